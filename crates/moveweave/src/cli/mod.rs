@@ -1,0 +1,143 @@
+//! The command line: a thin layer that parses, calls the library and prints.
+
+mod arguments;
+mod progress_bar;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+use self::arguments::{Arguments, Command, Destination};
+use self::progress_bar::ProgressBar;
+use crate::output::check_destination;
+use crate::{Error, ErrorKind, Input, Outcome, Progress, TableFormat};
+
+/// Runs a command line, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let console = Console { bar: ProgressBar::new(arguments.quiet), is_quiet: arguments.quiet };
+    let result = console.dispatch(arguments.command);
+    console.bar.clear();
+    match result {
+        Ok(()) => 0,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            _ = writeln!(io::stderr(), "error: {error}");
+            if error.kind() == ErrorKind::Usage { 2 } else { 1 }
+        }
+    }
+}
+
+struct Console {
+    bar: ProgressBar,
+    is_quiet: bool,
+}
+
+impl Console {
+    fn dispatch(&self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Report { input, options, mut to } => {
+                to.output.get_or_insert_with(|| "report".into());
+                self.analyse(input, &to, |input| crate::report(input, &options))
+            }
+            Command::Info { input, to } => self.analyse(input, &to, crate::info),
+            Command::Games { input, options } => {
+                crate::games(&self.watched(input), &options, io::stdout())
+                    .map(|outcome| self.warn(&outcome))
+            }
+            Command::Import { input, output, json } => self.print(
+                &crate::import_games(&self.watched(input), output)?,
+                json,
+                TableFormat::Csv,
+            ),
+            Command::Network { input, options, to } => {
+                self.analyse(input, &to, |input| crate::network(input, &options))
+            }
+            Command::Rank { input, options, to } => {
+                self.analyse(input, &to, |input| crate::rank(input, &options))
+            }
+            Command::Tree { input, options, to } => {
+                self.analyse(input, &to, |input| crate::tree(input, &options))
+            }
+            Command::Growth { input, options, to } => {
+                self.analyse(input, &to, |input| crate::growth(input, &options))
+            }
+            Command::Simulate { options, to } => {
+                self.deliver(&[], options.threads, &to, |progress| {
+                    crate::simulate(&options, &progress)
+                })
+            }
+            Command::Merge { folders, threads, to } => {
+                self.deliver(&folders, threads, &to, |_| crate::merge(&folders))
+            }
+        }
+    }
+
+    fn watched(&self, mut input: Input) -> Input {
+        input.progress = self.bar.progress();
+        input
+    }
+
+    fn analyse<S: Sync>(
+        &self,
+        input: Input,
+        to: &Destination,
+        analysis: impl FnOnce(&Input) -> Result<Outcome<S>, Error>,
+    ) -> Result<(), Error> {
+        let input = self.watched(input);
+        self.deliver(&input.paths, input.threads, to, |_| analysis(&input))
+    }
+
+    fn deliver<S: Sync>(
+        &self,
+        inputs: &[PathBuf],
+        threads: Option<usize>,
+        to: &Destination,
+        work: impl FnOnce(Progress) -> Result<Outcome<S>, Error>,
+    ) -> Result<(), Error> {
+        // A folder that will be refused is refused before the work, not after it.
+        to.output.iter().try_for_each(|folder| check_destination(folder, inputs))?;
+        let outcome = work(self.bar.progress())?;
+        if let Some(folder) = &to.output {
+            self.bar.progress().step("writing", 0, None)?;
+            crate::input::on_threads(threads, || outcome.write(folder, to.tables))?;
+        }
+        self.print(&outcome, to.json, to.tables)?;
+        to.output.iter().filter(|_| !to.json).try_for_each(|folder| announce(&outcome, folder))
+    }
+
+    fn print<S>(
+        &self,
+        outcome: &Outcome<S>,
+        as_json: bool,
+        tables: TableFormat,
+    ) -> Result<(), Error> {
+        self.warn(outcome);
+        let text = if as_json { outcome.summary_json(tables) } else { outcome.to_string() };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+
+    fn warn<S>(&self, outcome: &Outcome<S>) {
+        self.bar.clear();
+        // A closed standard error is no reason to withhold the results.
+        outcome
+            .warnings
+            .iter()
+            .filter(|_| !self.is_quiet)
+            .for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
+    }
+}
+
+fn announce<S>(outcome: &Outcome<S>, folder: &Path) -> Result<(), Error> {
+    let has_page = outcome.contents.files.iter().any(|(path, _)| path == "index.html");
+    let written = if has_page { folder.join("index.html") } else { folder.into() };
+    Ok(writeln!(io::stdout(), "\nWrote {}", written.display())?)
+}

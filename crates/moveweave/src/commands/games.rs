@@ -1,0 +1,161 @@
+use std::io::{self, BufWriter, Write};
+
+use moveweave_records::corpus::GameColumns;
+use moveweave_records::{Record, export};
+use moveweave_report::words::count;
+use moveweave_rules::{Game, Kind, Move, named_enum};
+use moveweave_table::{Columns, CsvWriter};
+use serde_json::{Value, json};
+
+use crate::output::{Draft, Reading, options_json};
+use crate::{Error, Input, Outcome};
+
+named_enum! {
+    /// How [`games`] writes a game.
+    #[non_exhaustive]
+    pub enum GameFormat {
+        /// One JSON object a line.
+        Jsonl = "jsonl",
+        /// One row a game.
+        Csv = "csv",
+        /// Go games only.
+        Sgf = "sgf",
+        /// Chess games only.
+        Pgn = "pgn",
+    }
+}
+
+options! {
+    /// The options of [`games`].
+    pub struct GamesOptions {
+        /// How to write each game
+        #[flag(value_parser = choices!(GameFormat))]
+        format: GameFormat = GameFormat::Jsonl,
+    }
+}
+
+const CSV_BATCH: usize = 1000;
+
+/// Writes the selected games to `out` in input order, repeats included.
+pub fn games(
+    input: &Input,
+    options: &GamesOptions,
+    out: impl Write + Send,
+) -> Result<Outcome<()>, Error> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let (reader, mut unsuited) = (input.plain_reader()?, 0);
+    let tally = input.run(|| {
+        if options.format == GameFormat::Csv {
+            let (mut writer, mut batch) = (CsvWriter::new(&mut out), Vec::new());
+            let tally = reader.for_each(|record| {
+                batch.push(record.clone());
+                if batch.len() < CSV_BATCH {
+                    Ok(())
+                } else {
+                    writer.write(&flat_columns(&std::mem::take(&mut batch)).into_batch())
+                }
+            })?;
+            if tally.games > 0 {
+                writer.write(&flat_columns(&batch).into_batch())?;
+            }
+            return Ok(writer.flush().map(|()| tally)?);
+        }
+        Ok(reader.for_each(|record| match (options.format, record.game.kind) {
+            (GameFormat::Sgf, Kind::Go { .. }) => {
+                out.write_all(export::sgf(&record.game).as_bytes())
+            }
+            (GameFormat::Pgn, Kind::Chess) => out.write_all(export::pgn(&record.game).as_bytes()),
+            (GameFormat::Sgf | GameFormat::Pgn, _) => {
+                unsuited += 1;
+                Ok(())
+            }
+            _ => write_json(&mut out, record),
+        })?)
+    })?;
+    out.flush()?;
+    // As with grep, conditions that match nothing are an answer; an input without games is not.
+    if tally.games == 0 {
+        return Err(input.nothing_usable(&tally));
+    }
+    let mut draft = Draft::new(());
+    draft.warnings.extend((tally.selected == 0).then(|| "no game meets the conditions".into()));
+    if unsuited > 0 {
+        let (game, other) = if options.format == GameFormat::Sgf {
+            ("chess game", "pgn")
+        } else {
+            ("Go game", "sgf")
+        };
+        let problem = format!(
+            "{} cannot be written as {}; use --format {other}",
+            count(unsuited, game),
+            options.format
+        );
+        if unsuited == tally.selected {
+            return Err(Error::input(problem));
+        }
+        draft.warnings.push(problem);
+    }
+    Ok(draft.finish("games", options_json(input, options), &Reading::of_all(&tally)))
+}
+
+fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|&mv| game.kind.move_text(mv)).collect()
+}
+
+fn tags(game: &Game) -> Value {
+    game.tags.iter().collect()
+}
+
+fn write_json(out: &mut impl Write, Record { file, game_index, game }: &Record) -> io::Result<()> {
+    let facts = &game.facts;
+    let object = json!({
+        "file": &**file, "game_index": game_index, "game": game.kind.game(), "black": game.black, "white": game.white,
+        "black_rank": facts.ranks[0], "white_rank": facts.ranks[1], "black_elo": facts.elos[0], "white_elo": facts.elos[1],
+        "date": facts.date, "time": facts.time, "event": game.event, "speed": facts.speed,
+        "result": GameColumns::result(game), "winner": facts.winner, "size": game.kind.size(), "komi": GameColumns::komi(game),
+        "handicap": game.kind.size().map(|_| facts.handicap), "setup_black": texts(game, &game.setup_black), "setup_white": texts(game, &game.setup_white),
+        "first_player": game.first_player, "moves": texts(game, &game.moves), "tags": tags(game),
+    });
+    let line = object.to_string();
+    // JSON escapes the ASCII controls only, and terminals obey some others too.
+    for part in line.split_inclusive(char::is_control) {
+        match part.chars().next_back().filter(|last| last.is_control()) {
+            Some(last) => {
+                write!(out, "{}\\u{:04x}", &part[..part.len() - last.len_utf8()], u32::from(last))?
+            }
+            None => out.write_all(part.as_bytes())?,
+        }
+    }
+    out.write_all(b"\n")
+}
+
+/// The same fields as columns: lists joined by spaces, and the tags as JSON.
+fn flat_columns(records: &[Record]) -> Columns {
+    let games: Vec<_> = records.iter().map(|record| &record.game).collect();
+    let place = Columns::of(records)
+        .field("file", |record| &*record.file)
+        .field("game_index", |record| record.game_index);
+    let fields = Columns::of(&games)
+        .field("game", |game| game.kind.game())
+        .field("black", |game| game.black.as_deref())
+        .field("white", |game| game.white.as_deref())
+        .field("black_rank", |game| game.facts.ranks[0].map(|rank| rank.to_string()))
+        .field("white_rank", |game| game.facts.ranks[1].map(|rank| rank.to_string()))
+        .field("black_elo", |game| game.facts.elos[0])
+        .field("white_elo", |game| game.facts.elos[1])
+        .field("date", |game| game.facts.date.map(|date| date.to_string()))
+        .field("time", |game| game.facts.time.map(|time| time.to_string()))
+        .field("event", |game| game.event.as_deref())
+        .field("speed", |game| game.facts.speed.map(|speed| speed.name()))
+        .field("result", |game| GameColumns::result(game))
+        .field("winner", |game| game.facts.winner.map(|winner| winner.name()))
+        .field("size", |game| game.kind.size())
+        .field("komi", |game| GameColumns::komi(game))
+        .field("handicap", |game| game.kind.size().map(|_| game.facts.handicap))
+        .field("setup_black", |game| texts(game, &game.setup_black).join(" "))
+        .field("setup_white", |game| texts(game, &game.setup_white).join(" "))
+        .field("first_player", |game| game.first_player.name())
+        .field("moves", |game| texts(game, &game.moves).join(" "))
+        .field("tags", |game| tags(game).to_string());
+    place.done().beside(fields.done())
+}

@@ -1,0 +1,72 @@
+use std::path::Path;
+
+use moveweave_records::ReadError;
+use moveweave_records::corpus::{FORMAT_VERSION, Importer};
+use moveweave_report::words::{count, number};
+use serde::Serialize;
+
+use crate::output::{Draft, Reading, options_json, skipped_table, write_file};
+use crate::{Error, Input, Outcome};
+
+/// What an import did.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ImportSummary {
+    /// The games that were new.
+    pub added: u64,
+    /// The games that the corpus had already.
+    pub already_present: u64,
+    /// The games in the corpus now.
+    pub corpus_games: u64,
+    /// Its Parquet files.
+    pub parts: u64,
+    /// The version of its format.
+    pub corpus_format_version: u64,
+}
+
+/// Makes or extends a corpus. Stopped at any moment, it leaves one that opens with all it had.
+pub fn import_games(
+    input: &Input,
+    corpus: impl AsRef<Path>,
+) -> Result<Outcome<ImportSummary>, Error> {
+    let (corpus, reader) = (corpus.as_ref(), input.plain_reader()?);
+    input.progress.step("opening the corpus", 0, None)?;
+    let mut importer = Importer::open(corpus)?;
+    // A strict import adds all or nothing, so its parts wait until everything has been read.
+    importer.hold_parts = input.strict;
+    let tally = input.run(|| {
+        reader.for_each(|record| importer.add(record)).map_err(|error| match error {
+            ReadError::Output(error) => Error::at(corpus)(error),
+            other => other.into(),
+        })
+    })?;
+    input.require_games(&tally)?;
+    let last_part = importer.finish().map_err(Error::at(corpus))?;
+    let reading = Reading::of_all(&tally);
+    if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| importer.added > 0) {
+        write_file(&corpus.join(format!("_skipped-{last_part:07}.csv")), &[], |out| {
+            skipped.write_csv(out)
+        })?;
+    }
+    let (added, corpus_games) = (importer.added, importer.games_before + importer.added);
+    let already_present = tally.selected - added;
+    let mut draft = Draft::new(ImportSummary {
+        added,
+        already_present,
+        corpus_games,
+        parts: importer.parts,
+        corpus_format_version: FORMAT_VERSION,
+    });
+    let present = if already_present > 0 {
+        format!(" ({} it had already)", number(already_present))
+    } else {
+        Default::default()
+    };
+    draft.say(format!(
+        "Added {} to {}{present}. It now holds {}.",
+        count(added, "game"),
+        corpus.display(),
+        count(corpus_games, "game")
+    ));
+    Ok(draft.finish("import", options_json(input, &()), &reading))
+}

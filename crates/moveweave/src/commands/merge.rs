@@ -1,0 +1,93 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use moveweave_network::Network;
+use moveweave_report::words::count;
+
+use super::network::saved::{self, SavedNetwork, SourceFile};
+use super::network::{self, Definition};
+use crate::output::{Reading, json};
+use crate::{Error, ErrorKind, NetworkSummary, Outcome};
+
+/// Adds up the folders that [`network`](crate::network) wrote for different files.
+///
+/// A game that is in two of them counts twice: repeats are found only within one run.
+pub fn merge(
+    folders: impl IntoIterator<Item = impl Into<PathBuf>>,
+) -> Result<Outcome<NetworkSummary>, Error> {
+    let folders: Vec<PathBuf> = folders.into_iter().map(Into::into).collect();
+    let open = |folder: &PathBuf| match SavedNetwork::open(folder)? {
+        Some(saved) => Ok(saved),
+        None if folder.exists() => Err(Error::input(format!(
+            "{} is not a folder that `network` or `merge` wrote",
+            folder.display()
+        ))),
+        None => Err(Error::new(
+            ErrorKind::NotFound,
+            format!("{}: no such folder; check the path", folder.display()),
+        )),
+    };
+    let parts = folders.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    let first = parts.first().ok_or_else(|| Error::usage("no folder was given"))?;
+    parts.iter().try_for_each(|part| require_same_definition(first, part))?;
+    let sources = distinct_sources(&parts)?;
+    let (mut total, mut reading) = (Network::empty(first.definition.clone()), Reading::default());
+    for part in &parts {
+        total.add(part.read()?);
+        reading.summary.add(&part.input());
+    }
+    reading.headline = format!(
+        "Merged {} of {} in all.\n",
+        count(parts.len(), "network"),
+        count(total.games, "game")
+    );
+    let total = Arc::new(total);
+    let mut draft = network::draft(&total, &Arc::new(total.distributions()));
+    draft.warnings.push(
+        "repeats across the parts are not found, so a game that is in two of them counts twice"
+            .into(),
+    );
+    saved::add_links_and_sources(&mut draft, &total, move || sources.clone());
+    let inputs: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+    Ok(draft.finish("merge", serde_json::json!({ "inputs": inputs }), &reading))
+}
+
+fn require_same_definition(first: &SavedNetwork, other: &SavedNetwork) -> Result<(), Error> {
+    let [ours, theirs] = [first, other].map(|part| json(&Definition::of(&part.definition)));
+    let Some((key, value)) =
+        ours.as_object().into_iter().flatten().find(|&(key, value)| theirs[key] != *value)
+    else {
+        return Ok(());
+    };
+    let (first, other) = (first.folder.display(), other.folder.display());
+    Err(Error::input(format!(
+        "the definitions differ: {key} is {value} in {first} and {} in {other}; count both in the same way",
+        theirs[key]
+    )))
+}
+
+/// A file is known again by its path and size, or by its games. One game alone may be a mere repeat.
+fn distinct_sources(parts: &[SavedNetwork]) -> Result<Vec<SourceFile>, Error> {
+    let (mut sources, mut owners) = (Vec::new(), HashMap::new());
+    for (number, part) in parts.iter().enumerate() {
+        for file in part.sources()? {
+            let by_path = file.bytes.map(|bytes| (file.path.clone(), bytes));
+            for key in by_path
+                .into_iter()
+                .chain((file.games > 1).then(|| (file.digest.clone(), file.games)))
+            {
+                let owner: usize = *owners.entry(key).or_insert(number);
+                if owner != number {
+                    let (first, other) = (parts[owner].folder.display(), part.folder.display());
+                    return Err(Error::input(format!(
+                        "{first} and {other} both counted the same file, {}; leave one of them out",
+                        file.path
+                    )));
+                }
+            }
+            sources.push(file);
+        }
+    }
+    Ok(sources)
+}

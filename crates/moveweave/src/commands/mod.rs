@@ -1,0 +1,35 @@
+//! One module a command: its options, its summary, and its tables.
+
+mod games;
+mod growth;
+mod import;
+mod info;
+mod merge;
+mod network;
+mod rank;
+mod report;
+mod sequences;
+mod simulate;
+mod tree;
+
+pub use games::{GameFormat, GamesOptions, games};
+pub use growth::{GrowthOptions, GrowthSummary, growth};
+pub use import::{ImportSummary, import_games};
+pub use info::{InfoSummary, KindCount, info};
+pub use merge::merge;
+pub use network::{Definition, DefinitionOptions, NetworkOptions, NetworkSummary, network};
+pub use rank::{MatrixOptions, RankOptions, RankSummary, Trap, rank};
+pub use report::{ReportOptions, ReportSummary, Section, report};
+pub use simulate::{Model, SimulateOptions, simulate};
+pub use tree::{PlayerOptions, Symmetry, TreeOptions, TreeSummary, tree};
+
+/// The columns that name some games of a store.
+fn game_columns(store: &moveweave_rules::GameStore, games: &[u32]) -> moveweave_table::Columns {
+    moveweave_table::Columns::of(games)
+        .field("file", |&game| store.file(game))
+        .field("game_index", |&game| store.game(game).game_index)
+        .field("black", |&game| store.players(game)[0])
+        .field("white", |&game| store.players(game)[1])
+        .field("date", |&game| store.game(game).facts.date.map(|date| date.to_string()))
+        .done()
+}

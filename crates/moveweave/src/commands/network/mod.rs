@@ -1,0 +1,240 @@
+mod definition;
+mod graphml;
+mod per_move;
+pub(super) mod saved;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use definition::{Definition, DefinitionOptions};
+use moveweave_network::{Counter, Distributions, Network, Node, count_store};
+use moveweave_records::Record;
+use moveweave_report::words::{number, percent};
+use moveweave_report::{Grid, sections};
+use moveweave_rules::{GameStore, Kind};
+use moveweave_table::{Columns, Table};
+use serde::Serialize;
+
+use crate::output::{Draft, Reading, options_json, write_file};
+use crate::{Error, Input, Outcome, Pattern, Slope};
+
+options! {
+    /// The options of [`network`].
+    pub struct NetworkOptions with definition: DefinitionOptions {
+        /// Also write the table `moves`: each move's node, linked move and tactics
+        per_move: bool,
+        /// Write the network to this file as GraphML, for Gephi
+        #[flag(value_name = "FILE")]
+        graph: Option<PathBuf>,
+        /// Leave links that occur fewer times out of the GraphML file
+        #[flag(value_name = "N")]
+        min_links: u64 = 1,
+    }
+}
+
+impl NetworkOptions {
+    /// Sets what a node describes.
+    #[must_use]
+    pub fn pattern(mut self, pattern: Pattern) -> Self {
+        self.definition.pattern = Some(pattern);
+        self
+    }
+}
+
+/// The size and shape of a network.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NetworkSummary {
+    /// The games counted.
+    pub games: u64,
+    /// The size of the catalogue.
+    pub nodes: u64,
+    /// The nodes with a count or a link.
+    pub nodes_seen: u64,
+    /// The links, with their repeats.
+    pub links: u64,
+    /// The different links.
+    pub distinct_links: u64,
+    /// What was counted.
+    pub definition: Definition,
+    /// Of frequency against rank.
+    pub frequency_slope: Option<Slope>,
+    /// Of the density of a node's incoming links.
+    pub in_links_slope: Option<Slope>,
+    /// Of the density of a node's outgoing links.
+    pub out_links_slope: Option<Slope>,
+}
+
+/// Counts patterns and links. Its tables are `nodes` and `links`.
+pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
+    input.run(|| {
+        let counted = Counted::from_games(input, &options.definition, options.per_move)?;
+        if let Some(path) = &options.graph {
+            write_file(path, &input.paths, |out| {
+                graphml::write(out, &counted.network, options.min_links)
+            })?;
+        }
+        let mut draft = draft(&counted.network, &Arc::new(counted.network.distributions()));
+        saved::add_links_and_sources(
+            &mut draft,
+            &counted.network,
+            saved::sources(&counted.reading),
+        );
+        if let Some(store) = counted.store {
+            draft.table(per_move::table(store, counted.network.definition.clone()));
+        }
+        let options =
+            options.clone().definition(DefinitionOptions::of(&counted.network.definition));
+        Ok(draft.finish("network", options_json(input, &options), &counted.reading))
+    })
+}
+
+/// A network, and the games behind it where they were kept.
+pub(crate) struct Counted {
+    pub network: Arc<Network>,
+    pub reading: Reading,
+    pub store: Option<Arc<GameStore>>,
+}
+
+impl Counted {
+    /// From a folder that `network` wrote, if the input is one, and else from its games.
+    pub fn new(
+        input: &Input,
+        options: &DefinitionOptions,
+        keep_games: bool,
+    ) -> Result<Self, Error> {
+        saved::open(input, options)?
+            .map_or_else(|| Self::from_games(input, options, keep_games), Ok)
+    }
+
+    pub fn from_games(
+        input: &Input,
+        options: &DefinitionOptions,
+        keep_games: bool,
+    ) -> Result<Self, Error> {
+        if !keep_games {
+            return Self::streamed(input, options);
+        }
+        let loaded = input.load()?;
+        let network = count_store(
+            &options.resolve(loaded.store.kind(), input.seed)?,
+            &loaded.store,
+            &loaded.store.all(),
+            &input.progress,
+        )?;
+        Ok(Self {
+            network: Arc::new(network),
+            reading: Reading::of_analysis(&loaded.tally),
+            store: Some(loaded.store),
+        })
+    }
+
+    /// Which kind of game is the commonest shows only at the end, so each has its own count.
+    fn streamed(input: &Input, options: &DefinitionOptions) -> Result<Self, Error> {
+        type Counters = BTreeMap<Kind, (Counter, Arc<Mutex<Network>>)>;
+        let totals = Mutex::new(BTreeMap::<Kind, Arc<Mutex<Network>>>::new());
+        let count = |counters: &mut Counters, records: &[Record]| {
+            for Record { game, .. } in records {
+                let (counter, total) = match counters.entry(game.kind) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        let Ok(definition) = options.resolve(game.kind, input.seed) else {
+                            continue;
+                        };
+                        let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+                        let total = totals.entry(game.kind).or_insert_with(|| {
+                            Arc::new(Mutex::new(Network::empty(definition.clone())))
+                        });
+                        new.insert((Counter::new(definition), total.clone()))
+                    }
+                };
+                let sides = counter.definition().sides(&game.facts, game.players());
+                counter.count(game.play(), sides, total);
+            }
+        };
+        let (parts, tally) = input.reader()?.fold(Counters::new, count)?;
+        let kind = tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?;
+        let mut network = Network::empty(options.resolve(kind, input.seed)?);
+        rayon::scope(|scope| {
+            for (mut counter, total) in
+                parts.into_iter().filter_map(|mut counters| counters.remove(&kind))
+            {
+                scope.spawn(move |_| counter.flush(&total));
+            }
+        });
+        if let Some(total) = totals.lock().unwrap_or_else(PoisonError::into_inner).get(&kind) {
+            std::mem::swap(&mut network, &mut total.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+        Ok(Self { network: Arc::new(network), reading: Reading::of_analysis(&tally), store: None })
+    }
+}
+
+/// Fails for a network that there is nothing to learn from.
+pub(crate) fn require_links(network: &Network) -> Result<(), Error> {
+    match network.links.distinct() {
+        0 => Err(Error::input(
+            "the network has no links: no counted move is followed by another within the distance",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// A table that starts with these nodes and their patterns.
+pub(crate) fn node_columns(pattern: Pattern, nodes: &[Node]) -> moveweave_table::Rows<'_, Node> {
+    Columns::of(nodes)
+        .field("node", |&node| node)
+        .field("pattern", |&node| pattern.catalogue().text(node))
+}
+
+/// Everything but the links, which a report leaves out.
+pub(super) fn draft(network: &Arc<Network>, shape: &Arc<Distributions>) -> Draft<NetworkSummary> {
+    let mut draft = Draft::new(NetworkSummary {
+        games: network.games,
+        nodes: network.counts.len() as u64,
+        nodes_seen: shape.seen.len() as u64,
+        links: network.links.total(),
+        distinct_links: network.links.distinct() as u64,
+        definition: Definition::of(&network.definition),
+        frequency_slope: shape.frequency_slope,
+        in_links_slope: shape.in_slope,
+        out_links_slope: shape.out_slope,
+    });
+    draft.say_findings(sections::network::findings(network, shape));
+    let total: u64 = network.counts.iter().sum();
+    let rows = sections::network::commonest(network, 10).into_iter().map(|node| {
+        let count = network.counts[node as usize];
+        [
+            node.to_string(),
+            network.catalogue().text(node),
+            number(count),
+            percent(count as f64 / total as f64),
+        ]
+    });
+    draft.say_grid("Most played", &Grid::new(&["node", "pattern", "count", "share"], rows));
+    if let Some(side) = network.definition.moves_by.as_ref().filter(|_| total == 0) {
+        draft.warnings.push(format!("no move was counted; check --moves-by {side}"));
+    }
+    let bins = [("in", &shape.in_links), ("out", &shape.out_links)]
+        .map(|(way, links)| links.doubling_bins().into_iter().map(move |bin| (way, bin)));
+    let bins: Vec<_> = bins.into_iter().flatten().collect();
+    let densities = Columns::of(&bins)
+        .field("direction", |bin| bin.0)
+        .field("from", |bin| bin.1.0)
+        .field("to", |bin| 2 * bin.1.0 - 1)
+        .field("density", |bin| bin.1.2);
+    let (network, shape) = (network.clone(), shape.clone());
+    draft.table(Table::lazy("nodes", move || {
+        let totals = |&node: &Node| shape.totals[node as usize];
+        node_columns(network.definition.pattern, &shape.seen)
+            .field("count", |&node| network.counts[node as usize])
+            .field("in_links", |node| totals(node).in_links)
+            .field("out_links", |node| totals(node).out_links)
+            .field("in_degree", |node| totals(node).in_degree)
+            .field("out_degree", |node| totals(node).out_degree)
+            .done()
+    }));
+    draft.table(Table::ready("link_distribution", densities.done()));
+    draft
+}

@@ -1,0 +1,155 @@
+use std::path::PathBuf;
+
+use moveweave_report::words::count;
+use moveweave_rules::named_enum;
+use moveweave_tree::growth::{self as internal, Choice};
+
+use super::growth::laws;
+use super::tree::DEPTH;
+use crate::input::on_threads;
+use crate::options::require;
+use crate::output::{Reading, json, write_file};
+use crate::{Error, ErrorKind, GrowthSummary, Outcome, Progress};
+
+named_enum! {
+    /// How a simulated game chooses among known moves.
+    #[non_exhaustive]
+    pub enum Model {
+        /// In proportion to their popularity.
+        Linear = "linear",
+        /// By the arcsine law of their share.
+        Nonlinear = "nonlinear",
+        /// Equally: the control, which should fail to match real games.
+        Uniform = "uniform",
+        /// By fixed shares, which also decide when a move is new; nu plays no part.
+        Fragmentation = "fragmentation",
+    }
+}
+
+options! {
+    /// The options of [`simulate`].
+    pub struct SimulateOptions {
+        /// How a game chooses among known moves
+        #[flag(value_parser = choices!(Model))]
+        model: Model = Model::Linear,
+        /// A position seen n times gets a new move with chance n^-nu
+        #[flag(value_name = "X")]
+        nu: f64 = 0.85,
+        /// Games in each tree
+        #[flag(value_name = "N")]
+        games: u32 = 100_000,
+        /// Trees in the ensemble
+        #[flag(value_name = "N")]
+        trees: u32 = 1,
+        /// Follow the games for this many plies
+        #[flag(value_name = "PLIES")]
+        depth: usize = DEPTH,
+        /// With this chance a known move is chosen uniformly
+        #[flag(value_name = "X")]
+        noise: f64 = 0.0,
+        /// Let this many more games shape each tree before measuring starts
+        #[flag(value_name = "N")]
+        burn_in: u32 = 0,
+        /// Find the nu that gives this B, and use it
+        #[flag(value_name = "B", conflicts_with = "nu")]
+        calibrate: Option<f64>,
+        /// Write the first tree's games to this file, for --sequences
+        #[flag(value_name = "FILE")]
+        write_games: Option<PathBuf>,
+        /// Fix all randomness
+        #[flag(value_name = "N")]
+        seed: u64 = 0,
+        /// Use this many threads; all cores by default
+        #[flag(value_name = "N")]
+        threads: Option<usize>,
+    }
+}
+
+/// More trees than this make the search for nu slower and no surer.
+const CALIBRATION_TREES: u32 = 8;
+
+/// Grows trees by nested preferential growth, and measures them as [`growth`](crate::growth) does.
+///
+/// ```
+/// use moveweave::{Progress, SimulateOptions};
+///
+/// let model = moveweave::simulate(&SimulateOptions::default().nu(0.9), &Progress::default())?;
+/// assert!((model.summary.nu.unwrap() - 0.9).abs() < 0.02);
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+pub fn simulate(
+    options: &SimulateOptions,
+    progress: &Progress,
+) -> Result<Outcome<GrowthSummary>, Error> {
+    let mut model = options.checked_model()?;
+    on_threads(options.threads, || {
+        if let Some(b) = options.calibrate {
+            let unreachable = || {
+                Error::new(
+                    ErrorKind::Numerical,
+                    format!(
+                        "no nu from 0.2 to 2 gives B = {b} with this model and {}",
+                        count(options.games, "game")
+                    ),
+                )
+            };
+            model.nu = model
+                .calibrate(b, options.trees.min(CALIBRATION_TREES), progress)?
+                .ok_or_else(unreachable)?;
+        }
+        let mut draft = laws(&model.ensemble(options.trees, progress)?.fitted());
+        draft.summary.model_nu = (options.model != Model::Fragmentation).then_some(model.nu);
+        if let Some(path) = &options.write_games {
+            let tokens = model.sequences(progress)?;
+            let line = |game: &[u32]| game.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+            write_file(path, &[], |out| {
+                tokens.chunks(model.depth).try_for_each(|game| writeln!(out, "{}", line(game)))
+            })?;
+        }
+        let setting =
+            draft.summary.model_nu.map(|nu| format!(" at nu = {nu:.3}")).unwrap_or_default();
+        let headline = format!(
+            "Grew {} of {} by the {} model{setting}.\n",
+            count(options.trees, "tree"),
+            count(options.games, "game"),
+            options.model
+        );
+        Ok(draft.finish("simulate", json(options), &Reading { headline, ..Reading::default() }))
+    })
+}
+
+impl SimulateOptions {
+    pub(super) fn checked_model(&self) -> Result<internal::Model, Error> {
+        require(self.games > 0 && self.trees > 0, "--games and --trees must be at least 1")?;
+        require(
+            self.games.checked_add(self.burn_in).is_some_and(|games| games <= 1_000_000_000),
+            "--games and --burn-in together must be at most 1,000,000,000",
+        )?;
+        require((1..=10_000).contains(&self.depth), "--depth must be from 1 to 10,000")?;
+        require(self.nu >= 0.0 && self.nu.is_finite(), "--nu must be 0 or more")?;
+        require((0.0..=1.0).contains(&self.noise), "--noise must be from 0 to 1")?;
+        require(
+            self.calibrate.is_none_or(|b| b > 0.0 && b < 1.0),
+            "--calibrate takes a B between 0 and 1",
+        )?;
+        require(
+            self.calibrate.is_none() || self.model != Model::Fragmentation,
+            "the fragmentation model has no nu to calibrate",
+        )?;
+        let choice = match self.model {
+            Model::Linear => Choice::Linear,
+            Model::Nonlinear => Choice::Nonlinear,
+            Model::Uniform => Choice::Uniform,
+            Model::Fragmentation => Choice::Fragmentation,
+        };
+        Ok(internal::Model {
+            choice,
+            nu: self.nu,
+            noise: self.noise,
+            burn_in: self.burn_in,
+            games: self.games,
+            depth: self.depth,
+            seed: self.seed,
+        })
+    }
+}

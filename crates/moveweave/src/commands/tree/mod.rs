@@ -1,0 +1,220 @@
+mod book;
+pub(super) mod player;
+pub(super) mod tables;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use moveweave_openings::{Lines, Study, StudyPlan};
+use moveweave_report::words::{count, decimal, list, number};
+use moveweave_report::{Grid, sections};
+use moveweave_rules::{GameStore, Kind, named_enum};
+use moveweave_tree::Tree;
+pub use player::PlayerOptions;
+use serde::Serialize;
+
+use super::sequences::Sequences;
+use crate::options::require;
+use crate::output::{Draft, Reading, options_json, write_file};
+use crate::{Error, Input, Outcome};
+
+named_enum! {
+    /// Whether Go games that mirror each other are one line.
+    #[non_exhaustive]
+    pub enum Symmetry {
+        /// They are.
+        Fold = "fold",
+        /// Each stays as it was played.
+        Keep = "keep",
+    }
+}
+
+pub(super) const DEPTH: usize = 40;
+
+options! {
+    /// The options of [`tree`].
+    pub struct TreeOptions with own: PlayerOptions {
+        /// Follow the games for this many plies
+        #[flag(value_name = "PLIES")]
+        depth: usize = DEPTH,
+        /// Whether Go games that mirror each other are one line
+        #[flag(value_parser = choices!(Symmetry))]
+        symmetry: Symmetry = Symmetry::Fold,
+        /// Count positions in place of sequences, for the widths, popularity and openings
+        transpositions: bool,
+        /// List this many lines at each depth
+        #[flag(value_name = "N")]
+        top: usize = 20,
+        /// Test each power law with this many bootstrap samples
+        #[flag(value_name = "N")]
+        bootstrap: u32 = 0,
+        /// Write the tree to this file as one PGN or SGF game with variations
+        #[flag(value_name = "FILE")]
+        book: Option<PathBuf>,
+        /// Leave lines with fewer games out of the book
+        #[flag(value_name = "N")]
+        min_games: usize = 2,
+        /// Read plain token sequences, one a line, in place of games
+        sequences: bool,
+    }
+}
+
+/// The main figures of an opening tree.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TreeSummary {
+    /// The games in the tree.
+    pub games: u64,
+    /// Games left out for having no moves.
+    pub games_without_moves: u64,
+    /// Games left out for having setup stones.
+    pub games_with_setup: u64,
+    /// The vertices down to the depth limit.
+    pub vertices: u64,
+    /// The exponent of popularity over all depths; Zipf's law is 2.
+    pub pooled_exponent: Option<f64>,
+    /// Its standard error, from half-samples of the games.
+    pub pooled_exponent_error: Option<f64>,
+    /// The least popularity that it was fitted to.
+    pub pooled_x_min: Option<u64>,
+    /// The exponent of the number of children.
+    pub out_degree_exponent: Option<f64>,
+    /// The median depth at which a game is first alone.
+    pub median_uniqueness: Option<u64>,
+    /// The games that never are.
+    pub never_unique: u64,
+}
+
+/// Opening tree statistics, in the tables `depths`, `popularity`, `out_degree`, `branching`,
+/// `uniqueness`, `fits` and `openings`.
+pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
+    require(options.depth > 0, "--depth must be at least 1")?;
+    input.run(|| {
+        if options.sequences {
+            return of_sequences(input, options);
+        }
+        let loaded = input.load()?;
+        let lines = lines_of(loaded.store, options.symmetry)?;
+        let tree = lines.tree();
+        let own = player::Own::study(input, &options.own, &lines, &tree, options.depth)?;
+        let mut draft = draft(
+            &lines,
+            &Study::of_games(&lines, &tree, &options.plan(input.seed), &input.progress)?,
+        );
+        own.add_to(&mut draft, &lines);
+        if let Some(path) = &options.book {
+            let inputs = [input.paths.as_slice(), &options.own.reference].concat();
+            write_file(path, &inputs, |out| {
+                out.write_all(
+                    book::text(&lines, &tree, options.depth, options.min_games).as_bytes(),
+                )
+            })?;
+        }
+        Ok(draft.finish(
+            "tree",
+            options_json(input, options),
+            &Reading::of_analysis(&loaded.tally).with_side_input(own.reading),
+        ))
+    })
+}
+
+impl TreeOptions {
+    pub(super) fn plan(&self, seed: u64) -> StudyPlan {
+        StudyPlan {
+            depth: self.depth,
+            top: self.top,
+            transpositions: self.transpositions,
+            bootstrap: self.bootstrap,
+            seed,
+        }
+    }
+}
+
+pub(crate) fn lines_of(store: Arc<GameStore>, symmetry: Symmetry) -> Result<Arc<Lines>, Error> {
+    let lines = Lines::new(store, symmetry == Symmetry::Fold);
+    match lines.games.len() {
+        0 => {
+            Err(Error::input(format!("no game is left for an opening tree. {}", left_out(&lines))))
+        }
+        _ => Ok(Arc::new(lines)),
+    }
+}
+
+/// A sentence on the games that a tree cannot use, if there are any.
+pub(super) fn left_out(lines: &Lines) -> String {
+    let reasons = [
+        (lines.with_setup, "with handicap or setup stones"),
+        (lines.without_moves, "without moves"),
+    ];
+    let parts: Vec<_> = reasons
+        .iter()
+        .filter(|reason| reason.0 > 0)
+        .map(|(games, reason)| format!("{} {reason}", count(*games, "game")))
+        .collect();
+    if parts.is_empty() { String::new() } else { format!("The tree leaves out {}.", list(&parts)) }
+}
+
+fn of_sequences(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
+    let needs_games = options.transpositions
+        || options.book.is_some()
+        || options.own.player.is_some()
+        || !options.own.reference.is_empty();
+    require(
+        !needs_games,
+        "--transpositions, --book, --player and --reference need games, not --sequences",
+    )?;
+    let sequences = Sequences::read(input)?;
+    let tree = Tree::new(&sequences.all());
+    let study = Study::of_tree(&tree, &options.plan(input.seed), &input.progress)?;
+    let mut draft = statistics(&study);
+    draft.table(tables::sequence_openings(&sequences, &tree, study.laws.depths.len(), options.top));
+    Ok(draft.finish("tree", options_json(input, options), &sequences.reading))
+}
+
+pub(super) fn draft(lines: &Lines, study: &Study) -> Draft<TreeSummary> {
+    let mut draft = statistics(study);
+    (draft.summary.games_without_moves, draft.summary.games_with_setup) =
+        (lines.without_moves, lines.with_setup);
+    draft.contents.text.insert_str(0, &left_out(lines).replace('.', ".\n"));
+    let depth = study.laws.depths.len().min(if lines.kind() == Kind::Chess { 4 } else { 2 });
+    draft.say_grid("Most played", &sections::tree::lines_grid(study, lines.kind(), depth, 10));
+    draft.table(tables::openings(study, lines.kind()));
+    draft
+}
+
+fn statistics(study: &Study) -> Draft<TreeSummary> {
+    let pooled = study.laws.pooled_law().map(|law| law.fit);
+    let mut draft = Draft::new(TreeSummary {
+        games: study.games as u64,
+        games_without_moves: 0,
+        games_with_setup: 0,
+        vertices: study.laws.pooled.total(),
+        pooled_exponent: pooled.map(|fit| fit.exponent),
+        pooled_exponent_error: pooled.map(|fit| fit.error),
+        pooled_x_min: pooled.map(|fit| fit.x_min),
+        out_degree_exponent: study.out_degree_law.map(|law| law.fit.exponent),
+        median_uniqueness: study.shape.uniqueness.quantile(0.5),
+        never_unique: study.shape.never_alone,
+    });
+    draft.say_findings(sections::tree::findings(study));
+    let shown = study.laws.depths.iter().filter(|level| {
+        level.depth <= 4 || [6, 10, 20, study.laws.depths.len()].contains(&level.depth)
+    });
+    let rows = shown.map(|level| {
+        let [exponent, pooled] =
+            [level.law, level.pooled].map(|law| decimal(law.map(|law| law.fit.exponent), 2));
+        [
+            number(level.depth),
+            number(level.popularity.sum()),
+            number(level.popularity.total()),
+            exponent,
+            pooled,
+        ]
+    });
+    draft.say_grid(
+        "By depth",
+        &Grid::new(&["depth", "games", "vertices", "exponent", "pooled"], rows),
+    );
+    tables::statistics(study).into_iter().for_each(|table| draft.table(table));
+    draft
+}

@@ -1,0 +1,102 @@
+use std::io;
+use std::path::Path;
+
+use moveweave_numerics::SolveError;
+use moveweave_progress::Cancelled;
+use moveweave_records::ReadError;
+use moveweave_report::words::plain;
+
+/// Why a command failed. Its text names the place, the cause and, where there is one, the remedy.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The class of an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option is wrong, or does not suit the games.
+    Usage,
+    /// An input does not exist.
+    NotFound,
+    /// The input has no usable games, or in strict mode a bad one.
+    Input,
+    /// Reading or writing failed.
+    Io,
+    /// The reader of the output has gone.
+    BrokenPipe,
+    /// A solver did not converge, or would not fit in memory.
+    Numerical,
+    /// [`Progress::cancel`](crate::Progress::cancel) was called.
+    Cancelled,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+        Self { kind, message: plain(message.as_ref()) }
+    }
+
+    pub(crate) fn usage(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    pub(crate) fn input(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::new(ErrorKind::Io, format!("{}: {error}", path.display()))
+    }
+}
+
+#[doc(hidden)]
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let kind = match &error {
+            ReadError::Missing { .. } => ErrorKind::NotFound,
+            ReadError::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                ErrorKind::BrokenPipe
+            }
+            ReadError::Io { .. } | ReadError::Output(_) => ErrorKind::Io,
+            ReadError::Skipped(_) | ReadError::Damaged(_) | ReadError::Corpus { .. } => {
+                ErrorKind::Input
+            }
+            ReadError::Cancelled(_) => ErrorKind::Cancelled,
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        ReadError::Output(error).into()
+    }
+}
+
+#[doc(hidden)]
+impl From<Cancelled> for Error {
+    fn from(cancelled: Cancelled) -> Self {
+        ReadError::from(cancelled).into()
+    }
+}
+
+#[doc(hidden)]
+impl From<SolveError> for Error {
+    fn from(error: SolveError) -> Self {
+        match error {
+            SolveError::Cancelled(cancelled) => cancelled.into(),
+            _ => Self::new(
+                ErrorKind::Numerical,
+                format!("{error}; an --alpha below 1 usually helps"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Which games to read.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use moveweave_records::{Condition, Reader, Source, Tally, game_from_moves};
+use moveweave_report::words::count;
+use moveweave_rules::{Game, GameStore, Kind};
+use serde::{Deserialize, Serialize};
+
+use crate::options::require;
+use crate::{Error, ErrorKind, Progress};
+
+/// The games that a command reads, and how it runs.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Input {
+    /// Files, folders, archives or a corpus; - is standard input
+    #[cfg_attr(feature = "cli", arg(value_name = "INPUT", required = true))]
+    #[serde(rename = "inputs", serialize_with = "lossy_paths")]
+    pub paths: Vec<PathBuf>,
+    /// Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4 c5'; repeatable
+    #[cfg_attr(
+        feature = "cli",
+        arg(long = "where", value_name = "COND", help_heading = "Selection")
+    )]
+    #[serde(rename = "where")]
+    pub conditions: Vec<String>,
+    /// Count a game each time it occurs
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Selection"))]
+    pub keep_repeats: bool,
+    /// Use a random sample of this many games
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = "Selection"))]
+    pub sample: Option<u64>,
+    /// Fix all randomness
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", default_value_t, help_heading = "Selection")
+    )]
+    pub seed: u64,
+    /// Fail on any skipped game or damaged file
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Selection"))]
+    pub strict: bool,
+    /// Use this many threads; all cores by default
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub threads: Option<usize>,
+    /// Hears of the work's progress, and can stop it.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub progress: Progress,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    games: Option<Arc<[Game]>>,
+}
+
+fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}
+
+/// The selected games of one kind, in memory.
+pub(crate) struct Loaded {
+    pub store: Arc<GameStore>,
+    pub tally: Tally,
+}
+
+impl Input {
+    /// All the games in these files, folders and archives.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Chess games, each a list of moves in SAN or UCI.
+    ///
+    /// ```
+    /// let games = moveweave::Input::chess_games(&[vec!["e4", "c5"], vec!["e2e4", "e7e5"]])?;
+    /// assert_eq!(moveweave::info(&games)?.input.moves, 4);
+    /// # Ok::<(), moveweave::Error>(())
+    /// ```
+    pub fn chess_games<M: AsRef<str>>(games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
+        Self::of_moves(Kind::Chess, games)
+    }
+
+    /// Go games from the empty board, each a list of moves such as `Q16` and `pass`.
+    pub fn go_games<M: AsRef<str>>(size: u8, games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
+        Self::of_moves(
+            Kind::from_parts("go", Some(size))
+                .ok_or_else(|| Error::usage("a board has 1 to 25 lines"))?,
+            games,
+        )
+    }
+
+    /// Such games have no headers to tell them apart, so equal ones are not taken for repeats.
+    fn of_moves<M: AsRef<str>>(kind: Kind, games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
+        let checked = games.iter().enumerate().map(|(index, moves)| {
+            game_from_moves(kind, moves.as_ref()).map_err(|refusal| {
+                Error::input(format!(
+                    "game {index}, move {}: {}: {}",
+                    refusal.move_number.unwrap_or(1),
+                    refusal.reason,
+                    refusal.detail
+                ))
+            })
+        });
+        Ok(Self {
+            games: Some(checked.collect::<Result<_, _>>()?),
+            keep_repeats: true,
+            ..Self::default()
+        })
+    }
+
+    /// Keeps only the games that also meet this condition, written as for `--where`.
+    #[must_use]
+    pub fn condition(mut self, condition: impl Into<String>) -> Self {
+        self.conditions.push(condition.into());
+        self
+    }
+
+    /// Other games, read with the same settings but for the selection.
+    pub(crate) fn elsewhere(&self, paths: &[PathBuf]) -> Self {
+        Self {
+            paths: paths.to_vec(),
+            conditions: Vec::new(),
+            sample: None,
+            games: None,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn of_kind(self, kind: Kind) -> Self {
+        self.condition(kind_condition(kind))
+    }
+
+    /// Runs `work` on this input's number of threads.
+    pub(crate) fn run<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        on_threads(self.threads, work)
+    }
+
+    /// A reader for an analysis, which takes one kind of game and drops repeats.
+    pub(crate) fn reader(&self) -> Result<Reader, Error> {
+        require(self.sample != Some(0), "--sample must be at least 1")?;
+        require(!self.paths.is_empty() || self.games.is_some(), "no input was given")?;
+        let in_memory = self.games.clone().map(|games| Source::Games("<moves>".into(), games));
+        Ok(Reader {
+            sources: self.paths.iter().cloned().map(Source::Path).chain(in_memory).collect(),
+            conditions: parse_conditions("--where", &self.conditions)?,
+            keep_repeats: self.keep_repeats,
+            sample: self.sample,
+            seed: self.seed,
+            strict: self.strict,
+            one_kind: true,
+            progress: self.progress.clone(),
+        })
+    }
+
+    /// A reader of every game, for commands that list rather than analyse.
+    pub(crate) fn plain_reader(&self) -> Result<Reader, Error> {
+        Ok(Reader { keep_repeats: true, one_kind: false, ..self.reader()? })
+    }
+
+    pub(crate) fn load(&self) -> Result<Loaded, Error> {
+        let (store, tally) = self.reader()?.store()?;
+        Ok(Loaded { store: Arc::new(store.ok_or_else(|| self.nothing_usable(&tally))?), tally })
+    }
+
+    pub(crate) fn names(&self) -> String {
+        let mut names: Vec<_> = self
+            .paths
+            .iter()
+            .take(3)
+            .map(|path| {
+                if path.as_os_str() == "-" {
+                    "standard input".into()
+                } else {
+                    path.display().to_string()
+                }
+            })
+            .collect();
+        names.extend((self.paths.len() > 3).then(|| format!("{} more", self.paths.len() - 3)));
+        if names.is_empty() {
+            "the given moves".into()
+        } else {
+            moveweave_report::words::list(&names)
+        }
+    }
+
+    /// Fails unless some game was selected.
+    pub(crate) fn require_games(&self, tally: &Tally) -> Result<(), Error> {
+        if tally.selected > 0 { Ok(()) } else { Err(self.nothing_usable(tally)) }
+    }
+
+    pub(crate) fn nothing_usable(&self, tally: &Tally) -> Error {
+        let is_empty = |path: &PathBuf| {
+            path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
+        };
+        let cause = match (&tally.first_skip, tally.damage.first()) {
+            _ if tally.games > 0 => format!("none of its {} meets --where {}", count(tally.games, "game"), self.conditions.join(" --where ")),
+            (Some(skip), _) => format!("every game was skipped, the first at {skip}"),
+            (_, Some(damage)) => damage.to_string(),
+            _ if !self.paths.is_empty() && self.paths.iter().all(is_empty) => "the file is empty".into(),
+            _ if tally.files + tally.other_files == 0 => "there are no files in it".into(),
+            _ => "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, plain or in archives".into(),
+        };
+        Error::input(format!("no usable game in {}: {cause}", self.names()))
+    }
+}
+
+pub(crate) fn parse_conditions(option: &str, texts: &[String]) -> Result<Vec<Condition>, Error> {
+    texts
+        .iter()
+        .map(|text| {
+            text.parse().map_err(|problem| Error::usage(format!("{option} {text}: {problem}")))
+        })
+        .collect()
+}
+
+pub(crate) fn on_threads<T: Send>(
+    threads: Option<usize>,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    require(
+        threads.is_none_or(|threads| (1..=4096).contains(&threads)),
+        "--threads must be from 1 to 4096",
+    )?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|error| Error::new(ErrorKind::Io, format!("threads cannot be started: {error}")))?
+        .install(work)
+}
+
+/// The condition that selects one kind of game.
+pub(crate) fn kind_condition(kind: Kind) -> String {
+    kind.size().map_or("game=chess".into(), |size| format!("size={size}"))
+}

@@ -1,0 +1,40 @@
+//! Turns a database of Go or chess games into its network of moves and its opening tree.
+//!
+//! Every command is a function from an [`Input`] and its options to an [`Outcome`]: a typed
+//! summary, and tables that can be written as a result folder.
+//!
+//! ```
+//! use moveweave::{Input, NetworkOptions, Pattern};
+//!
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+//! let games = Input::new(["samples/gnugo.tar.gz"]).condition("winner=black");
+//! let outcome = moveweave::network(&games, &NetworkOptions::default().pattern(Pattern::Square))?;
+//! assert_eq!(outcome.summary.nodes, 1107);
+//! outcome.table("nodes").unwrap().write_csv(std::io::sink())?;
+//! # Ok::<(), moveweave::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+#[macro_use]
+mod options;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod commands;
+mod error;
+mod input;
+mod output;
+
+pub use commands::*;
+pub use error::{Error, ErrorKind};
+pub use input::Input;
+pub use moveweave_network::{MovesBy, Pattern, Phase};
+pub use moveweave_numerics::Slope;
+pub use moveweave_openings::Order;
+pub use moveweave_progress::Progress;
+pub use output::{InputSummary, Outcome, Table, TableFormat};
+
+/// The version of this library, as result folders record it.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

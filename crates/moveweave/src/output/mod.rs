@@ -1,0 +1,81 @@
+//! What a command gives back, and how it is written.
+
+mod folder;
+mod input_summary;
+mod outcome;
+
+use std::io::Write;
+
+pub(crate) use folder::{check_destination, read_summary, write_file};
+pub use input_summary::InputSummary;
+pub(crate) use input_summary::{Reading, skipped_table};
+use moveweave_rules::named_enum;
+pub use outcome::Outcome;
+pub(crate) use outcome::{Draft, FORMAT_VERSION, json, options_json};
+
+use crate::Error;
+
+named_enum! {
+    /// The format of a result folder's tables.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum TableFormat {
+        /// UTF-8 text with a header row.
+        #[default]
+        Csv = "csv",
+        /// Parquet with zstd compression.
+        Parquet = "parquet",
+    }
+}
+
+/// One of a command's tables. Its rows are made when they are asked for.
+#[derive(Clone)]
+pub struct Table(pub(crate) moveweave_table::Table);
+
+impl Table {
+    /// The name of its file, without the extension.
+    pub fn name(&self) -> &str {
+        self.0.name
+    }
+
+    /// Writes the table as CSV.
+    pub fn write_csv(&self, out: impl Write) -> Result<(), Error> {
+        Ok(self.0.write_csv(out)?)
+    }
+
+    /// The rows, each as any type that serde can read from the columns' names and values.
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Width {
+    ///     depth: u32,
+    ///     vertices: u64,
+    /// }
+    ///
+    /// let games = moveweave::Input::chess_games(&[["e4", "c5"], ["e4", "e5"]])?;
+    /// let tree = moveweave::tree(&games, &Default::default())?;
+    /// let widths: Vec<Width> = tree.table("depths").unwrap().rows()?;
+    /// assert_eq!((widths[1].depth, widths[1].vertices), (2, 2));
+    /// # Ok::<(), moveweave::Error>(())
+    /// ```
+    pub fn rows<Row: serde::de::DeserializeOwned>(&self) -> Result<Vec<Row>, Error> {
+        let read = |row| {
+            serde_json::from_value(serde_json::Value::Object(row)).map_err(|error| {
+                Error::usage(format!("a row of '{}' does not fit the type: {error}", self.name()))
+            })
+        };
+        self.0.batches()?.iter().flat_map(moveweave_table::json_rows).map(read).collect()
+    }
+
+    /// For the Python package. Arrow's types change with its version, so they are no part of the API.
+    #[doc(hidden)]
+    pub fn arrow_batches(&self) -> Result<Vec<moveweave_table::RecordBatch>, Error> {
+        Ok(self.0.batches()?)
+    }
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Table").field(&self.name()).finish()
+    }
+}

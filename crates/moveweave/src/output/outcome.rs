@@ -1,0 +1,200 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use moveweave_report::words::plain;
+use moveweave_report::{Finding, Page};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{InputSummary, Reading, Table, TableFormat, folder, skipped_table};
+use crate::{Error, Input, VERSION};
+
+/// The version of the layout of result folders.
+pub(crate) const FORMAT_VERSION: u64 = 1;
+
+type FileWriter = Arc<dyn Fn(&mut dyn Write) -> io::Result<()> + Send + Sync>;
+
+/// What goes into a result folder, and what is printed.
+#[derive(Clone, Default)]
+pub(crate) struct Contents {
+    pub text: String,
+    pub json: Map<String, Value>,
+    pub tables: Vec<Table>,
+    /// By path within the folder.
+    pub files: Vec<(String, FileWriter)>,
+    pub folders: Vec<(String, Contents)>,
+}
+
+/// A command's own results, before the account of its input and options is added.
+pub(crate) struct Draft<S> {
+    pub summary: S,
+    pub warnings: Vec<String>,
+    pub contents: Contents,
+}
+
+impl<S: Serialize> Draft<S> {
+    pub fn new(summary: S) -> Self {
+        Self { summary, warnings: Vec::new(), contents: Contents::default() }
+    }
+
+    pub fn say(&mut self, text: impl AsRef<str>) {
+        for line in text.as_ref().lines() {
+            self.contents.text += &(plain(line) + "\n");
+        }
+    }
+
+    pub fn say_findings(&mut self, findings: Vec<Finding>) {
+        findings.into_iter().for_each(|finding| self.say(plain(&finding.text)));
+    }
+
+    /// Prints a table after a blank line and its title, unless it is empty.
+    pub fn say_grid(&mut self, title: &str, grid: &moveweave_report::Grid) {
+        let text = grid.text();
+        if !text.is_empty() {
+            self.say(format!("\n{title}:\n{text}"));
+        }
+    }
+
+    pub fn table(&mut self, table: moveweave_table::Table) {
+        self.contents.tables.push(Table(table));
+    }
+
+    pub fn file(
+        &mut self,
+        path: impl Into<String>,
+        write: impl Fn(&mut dyn Write) -> io::Result<()> + Send + Sync + 'static,
+    ) {
+        self.contents.files.push((path.into(), Arc::new(write)));
+    }
+
+    /// Adds a page as `index.html`, and each of its figures as a drawing and a table.
+    pub fn page(&mut self, page: Page) {
+        for figure in page.figures() {
+            let (drawn, listed) = (Arc::new(figure.clone()), figure.clone());
+            self.file(format!("figures/{}.svg", figure.id), move |out| {
+                out.write_all(drawn.svg().as_bytes())
+            });
+            self.file(format!("figures/{}.csv", figure.id), move |out| {
+                moveweave_table::Table::ready("figure", listed.table()).write_csv(out)
+            });
+        }
+        self.file("index.html", move |out| out.write_all(page.html().as_bytes()));
+    }
+
+    /// `options` comes from [`options_json`].
+    pub fn finish(self, command: &str, options: Value, reading: &Reading) -> Outcome<S> {
+        let Self { summary, warnings, mut contents } = self;
+        contents.tables.extend(skipped_table(&reading.tallies).map(Table));
+        contents.text.insert_str(0, &reading.headline);
+        let sources = options["inputs"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .map(PathBuf::from)
+            .collect();
+        let head = [
+            ("format_version", FORMAT_VERSION.into()),
+            ("version", VERSION.into()),
+            ("command", command.into()),
+            ("options", options),
+            ("input", json(&reading.summary)),
+        ];
+        contents.json = head
+            .into_iter()
+            .map(|(key, value)| (key.to_string(), value))
+            .chain(object(&summary))
+            .collect();
+        let warnings =
+            reading.warnings.iter().chain(&warnings).map(|warning| plain(warning)).collect();
+        Outcome { summary, input: reading.summary.clone(), warnings, contents, sources }
+    }
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
+}
+
+fn object(value: &impl Serialize) -> Map<String, Value> {
+    if let Value::Object(map) = json(value) { map } else { Map::new() }
+}
+
+/// Every option of a run, as `summary.json` records them.
+pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
+    Value::Object(object(input).into_iter().chain(object(options)).collect())
+}
+
+/// The results of a command. Printing it gives the summary for people.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Outcome<S> {
+    /// The command's own figures.
+    pub summary: S,
+    /// What was read.
+    pub input: InputSummary,
+    /// What the user should know: skipped games, damaged files, games left out.
+    pub warnings: Vec<String>,
+    pub(crate) contents: Contents,
+    /// The input's paths, which writing must not replace.
+    sources: Vec<PathBuf>,
+}
+
+impl<S> Outcome<S> {
+    /// Every table.
+    pub fn tables(&self) -> &[Table] {
+        &self.contents.tables
+    }
+
+    /// The table of this name, such as `nodes`.
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables().iter().find(|table| table.name() == name)
+    }
+
+    /// The text of `summary.json`, in a folder whose tables have this format.
+    pub fn summary_json(&self, tables: TableFormat) -> String {
+        folder::summary_text(&self.contents, tables)
+    }
+
+    /// Writes a result folder, whole or not at all. It replaces an earlier result, and nothing else.
+    pub fn write(&self, folder: impl AsRef<Path>, tables: TableFormat) -> Result<(), Error> {
+        folder::check_destination(folder.as_ref(), &self.sources)?;
+        folder::write(&self.contents, folder.as_ref(), tables)
+    }
+
+    /// The same outcome without its typed summary, so that those of all commands have one type.
+    #[doc(hidden)]
+    pub fn untyped(self) -> Outcome<()> {
+        Outcome {
+            summary: (),
+            input: self.input,
+            warnings: self.warnings,
+            contents: self.contents,
+            sources: self.sources,
+        }
+    }
+
+    /// A file of the result folder that is no table, such as a page.
+    #[doc(hidden)]
+    pub fn file(&self, path: &str) -> Option<io::Result<Vec<u8>>> {
+        let (_, write) = self.contents.files.iter().find(|(known, _)| known == path)?;
+        let mut bytes = Vec::new();
+        Some(write(&mut bytes).map(|()| bytes))
+    }
+}
+
+impl<S> std::fmt::Display for Outcome<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.contents.text)
+    }
+}
+
+impl<S: std::fmt::Debug> std::fmt::Debug for Outcome<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Outcome")
+            .field("summary", &self.summary)
+            .field("input", &self.input)
+            .field("tables", &self.tables())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,230 @@
+//! Small files as real programs write them, each with its right answer.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn cases() -> Vec<Value> {
+    serde_json::from_str(&std::fs::read_to_string(fixture("cases/expected.json")).unwrap()).unwrap()
+}
+
+fn path_of(case: &Value) -> String {
+    fixture(&format!("cases/{}", case["file"].as_str().unwrap()))
+}
+
+fn unordered(value: &Value) -> Value {
+    let Some(mut items) = value.as_array().cloned() else { return value.clone() };
+    items.sort_by_key(Value::to_string);
+    items.into()
+}
+
+#[test]
+fn every_case_gives_its_answer() {
+    const ABOUT_THE_FILE: [&str; 8] =
+        ["file", "why", "note", "games", "skipped", "skip_reasons", "moves", "per_game"];
+    let scratch = Scratch::new();
+    assert_eq!(cases().len(), 45);
+    for case in cases() {
+        let path = path_of(&case);
+        let games = scratch.games(&[&path]);
+        assert_eq!(
+            games.iter().map(|game| game["moves"].clone()).collect::<Value>(),
+            case["moves"],
+            "{path}"
+        );
+        let expected = case["per_game"].as_array().cloned().unwrap_or(vec![case.clone()]);
+        for (game, expected) in games.iter().zip(expected) {
+            for (key, value) in expected
+                .as_object()
+                .unwrap()
+                .iter()
+                .filter(|(key, _)| !ABOUT_THE_FILE.contains(&key.as_str()))
+            {
+                assert_eq!(unordered(&game[key]), unordered(value), "{path}: {key}");
+            }
+        }
+        scratch.ok(&["info", &path, "-o", "out"]);
+        let reasons = if scratch.path("out/skipped.csv").exists() {
+            column::<String>(&scratch.table("out/skipped"), "reason")
+        } else {
+            Vec::new()
+        };
+        assert_eq!(Value::from(reasons), case["skip_reasons"], "{path}");
+    }
+}
+
+#[test]
+fn exported_games_read_back_the_same() {
+    let scratch = Scratch::new();
+    for (folder, format) in [("go", "sgf"), ("chess", "pgn")] {
+        let source = fixture(&format!("cases/{folder}"));
+        scratch.write("export", scratch.ok(&["games", &source, "--format", format]));
+        let (before, after) = (scratch.games(&[&source]), scratch.games(&["export", "--strict"]));
+        assert_eq!(before.len(), after.len());
+        for (before, after) in before.iter().zip(&after) {
+            let is_kept = |key: &str| {
+                !["file", "game_index", "tags"].contains(&key)
+                    && (key != "result" || format == "pgn")
+            };
+            for (key, value) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {
+                assert_eq!(value, &after[key], "{}: {key}", before["file"]);
+            }
+        }
+    }
+}
+
+/// Each game's moves, or the reason for skipping it, in file order.
+fn verdicts(text: &[u8]) -> Vec<String> {
+    let scratch = Scratch::new();
+    let anchor = if text.contains(&b';') && text.contains(&b'(') && !text.contains(&b'"') {
+        "\n(;GM[1];B[aa])"
+    } else {
+        "\n[Event \"last\"]\n\n1. h4 *\n"
+    };
+    scratch.write("in", [text, anchor.as_bytes()].concat()).ok(&["info", "in", "-o", "out"]);
+    let moves = |game: &Value| {
+        game["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|mv| mv.as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let mut all: Vec<_> = scratch
+        .games(&["in"])
+        .iter()
+        .map(|game| (game["game_index"].as_u64().unwrap(), moves(game)))
+        .collect();
+    if scratch.path("out/skipped.csv").exists() {
+        all.extend(
+            scratch
+                .table("out/skipped")
+                .iter()
+                .map(|row| (row["game_index"].parse().unwrap(), row["reason"].clone())),
+        );
+    }
+    all.sort();
+    assert!(
+        matches!(all.pop().unwrap().1.as_str(), "A19" | "h2h4"),
+        "the game after the damage is read"
+    );
+    all.into_iter().map(|(_, verdict)| verdict).collect()
+}
+
+#[test]
+fn sgf_of_the_same_kinds() {
+    let cases: &[(&[u8], &[&str])] = &[
+        (b"From: a@example.org\nSubject: my game :)\n\n(;GM[1];B[p\nd];W[dp])\n-- \nbye (really)", &["Q16 D4"]),
+        (b"(;CA[SJIS]PB[\x83]\x81[\x83\x93]C[\x83]];B[pd]C[\x95\\];W[dp])", &["Q16 D4"]),
+        (b"(;PB[\xb3\\\xa5\\]PW[\xb3\\];B[pd])", &["Q16"]),
+        (b"(;PB[\xe6\x9f]BR[9d];B[pd])", &["Q16"]),
+        (b"(;C[Ash [3k]: hi :)\nBirch [2k]: hello; (smile)];B[pd];W[dp])", &["Q16 D4"]),
+        (b"(;C[not \\];B[aa\\] a move];B[pd]C[ends in \\\\];W[dp])", &["Q16 D4"]),
+        (b"(;GM[1];B[pd];W[dp];W[dd])", &["Q16 D4 pass D16"]),
+        (b"(;GM[1]SZ[25];B[tt];W[yy])", &["U6 Z1"]),
+        (b"(;GM[1]SZ[9];B[pd])(;SZ[26])(;SZ[9:13])(;SZ[big])", &["off-board", "too-large", "variant", "malformed"]),
+        (b"(;GM[1];B[pd];W[dp](;GM[1];B[dd])", &["malformed", "D16"]),
+        (b"(;GM[1];B[pd];W[d(;GM[1];B[dd])", &["malformed", "D16"]),
+        (b"(;GM[1];B[pd]C[cut (;GM[1];B[dd])", &["malformed", "D16"]),
+        (b"(;GM[1];B[pd]);W[dp];B[dd])", &["malformed"]),
+        (b"(;GM[1];B[pd];Wdp];B[dd])", &["malformed"]),
+        (b"(;GM[1]HA[2];B[pd];W[dp])", &["Q16 D4"]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(verdicts(text), *expected, "{}", String::from_utf8_lossy(text));
+    }
+}
+
+#[test]
+fn pgn_of_the_same_kinds() {
+    let cases: &[(&str, &[&str])] = &[
+        ("[Event \"a\"]\r\r1. e4 ; 1-0 [x]\re5\r% escape d5\r2. Nf3 *\r", &["e2e4 e7e5 g1f3"]),
+        (
+            "\u{feff}[Event \"a\"] [White \"b\"] 1.e4 e5 1-0 \u{feff}[Event \"b\"] 1.d4 *",
+            &["e2e4 e7e5", "d2d4"],
+        ),
+        (
+            "1.\u{a0}e4\u{a0}e5 2.\u{a0}Nf3 Nf6 3. Bc4 Bc5 4. 0-0 O–O 1–0",
+            &["e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8"],
+        ),
+        (
+            "1. e4 a6 2. e5 d5 3. exd6 e.p. Q:d6 4. Qh5 Qe6+1-0",
+            &["e2e4 a7a6 e4e5 d7d5 e5d6 d8d6 d1h5 d6e6"],
+        ),
+        ("Round 1\n-------\n1. e4 e5\n1. d4 d5\n", &["e2e4 e7e5", "d2d4 d7d5"]),
+        (
+            "[Event \"a\"]\n\n1. e4 {never closed e5 *\n\n[Event \"b\"]\n\n1. d4 {fine} *",
+            &["malformed", "d2d4"],
+        ),
+        ("[Event \"a\"]\n\n1. e4 {as in\n\n[Event \"b\"]\n[Site \"c\"]\n} e5 *", &["e2e4 e7e5"]),
+        ("[Event \"a\"]\n\n1. e4 (1. d4 e5 *\n", &["malformed"]),
+        ("[Event \"a\"]\n[White \"b\"]\n\n[Event \"c\"]\n\n1. e4 *", &["", "e2e4"]),
+        ("[Event \"a]\n[White b]\n[Site \"C:\\\"]\n\n1. e4 [1. d4] e5 *", &["e2e4 e7e5"]),
+        ("[Event \"a\"]\n\n1. e4 e5 1-0 2. Nf3 *", &["e2e4 e7e5 g1f3"]),
+        (
+            "[Event \"a\"]\n\n1. e4 e5 2. N f3 *\n[Event \"b\"]\n\n1. e4 e5 2. ♘ f3 *\n[Event \"c\"]\n\n1. Кf3 *\n[Event \"d\"]\n\n1. ¤f3 *",
+            &["illegal-san"; 4],
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(verdicts(text.as_bytes()), *expected, "{text}");
+    }
+}
+
+#[test]
+fn utf16_is_read_with_or_without_its_mark() {
+    let scratch = Scratch::new();
+    for mark in ["", "\u{feff}"] {
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            scratch.write(
+                "in",
+                format!("{mark}(;GM[1]PB[柯洁];B[pd])")
+                    .encode_utf16()
+                    .flat_map(bytes)
+                    .collect::<Vec<_>>(),
+            );
+            assert_eq!(scratch.games(&["in"])[0]["black"], "柯洁");
+        }
+    }
+}
+
+#[test]
+fn a_skip_names_its_place_far_into_a_file() {
+    let scratch = Scratch::new();
+    let good = pgn(&[("Event", "padding")], "1. e4 e5 2. Nf3 Nc6").repeat(40_000);
+    scratch
+        .write("in.pgn", good.clone() + &pgn(&[("Event", "bad")], "1. e4 e5\n2. Ke3"))
+        .ok(&["info", "in.pgn", "-o", "out"]);
+    let row = &scratch.table("out/skipped")[0];
+    assert_eq!(
+        [&row["file"], &row["game_index"], &row["line"], &row["move"]],
+        ["in.pgn", "40000", &(good.lines().count() + 4).to_string(), "3"]
+    );
+    scratch.fails(&["info", "in.pgn", "--strict"], 1, "'Ke3' is not legal here");
+}
+
+#[test]
+fn limits_refuse_one_game_and_read_the_next() {
+    let long_chess = format!("[Event \"a\"]\n\n{} *", "Nf3 Nf6 Ng1 Ng8 ".repeat(5001));
+    let huge = "x".repeat(65 << 20);
+    for text in [
+        long_chess,
+        format!("(;GM[1]{})", ";B[];W[]".repeat(10_001)),
+        format!("(;GM[1]C[{huge}])"),
+        format!("[Event \"a\"]\n\n1. e4 {{{huge}}} *"),
+    ] {
+        assert_eq!(verdicts(text.as_bytes()), ["too-large"]);
+    }
+    let deep = 1_000_000;
+    assert_eq!(
+        verdicts(format!("(;GM[1];B[pd]{}{})", "(;".repeat(deep), ")".repeat(deep)).as_bytes()),
+        ["Q16"]
+    );
+    assert_eq!(
+        verdicts(
+            format!("[Event \"a\"]\n\n1. e4 {}{} *", "(".repeat(deep), ")".repeat(deep)).as_bytes()
+        ),
+        ["e2e4"]
+    );
+}

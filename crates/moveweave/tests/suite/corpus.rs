@@ -1,0 +1,143 @@
+//! `import`, and commands on a corpus.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::support::*;
+
+/// Games that differ, enough of them for several parts when `games` is large.
+fn numbered_games(games: std::ops::Range<usize>) -> String {
+    games.map(|round| pgn(&[("Round", &round.to_string())], "1. e4 e5")).collect()
+}
+
+fn games_in(scratch: &Scratch, corpus: &str) -> u64 {
+    scratch.summary(&["info", corpus, "--strict"])["input"]["games"].as_u64().unwrap()
+}
+
+#[test]
+fn a_corpus_gives_what_its_sources_give() {
+    let scratch = Scratch::new();
+    let sources = [fixture("cases"), go_sample(), chess_sample()];
+    let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
+    scratch.ok(&[&["import", "-o", "corpus"], &sources[..]].concat());
+    assert_eq!(scratch.games(&["corpus"]), scratch.games(&sources));
+    for (command, table, options) in [
+        ("network", "links", &["--where", "game=go"][..]),
+        ("tree", "openings", &["--sample", "300", "--seed", "4"]),
+    ] {
+        scratch.ok(&[&[command, "corpus", "-o", "a"], options].concat());
+        scratch.ok(&[&[command, "-o", "b"], options, &sources[..]].concat());
+        assert_eq!(scratch.table(&format!("a/{table}")), scratch.table(&format!("b/{table}")));
+    }
+}
+
+#[test]
+fn importing_adds_only_what_is_new() {
+    let scratch = Scratch::new();
+    let added = |file| scratch.summary(&["import", file, "-o", "corpus"])["added"].clone();
+    scratch.write("first.pgn", numbered_games(0..10) + &numbered_games(0..1));
+    assert_eq!(added("first.pgn"), 11, "a repeat within the input is kept");
+    let before = scratch.list("corpus");
+    assert_eq!((added("first.pgn"), scratch.list("corpus")), (0.into(), before));
+    scratch.write(
+        "longer.pgn",
+        numbered_games(20..23) + &scratch.read("first.pgn") + &numbered_games(10..12),
+    );
+    assert_eq!(added("longer.pgn"), 5);
+    assert_eq!(games_in(&scratch, "corpus"), 16);
+}
+
+#[test]
+fn the_first_format_version_still_opens() {
+    let scratch = Scratch::new();
+    let games = scratch.ok(&["games", &fixture("corpus-v1"), "--strict"]);
+    assert_eq!(games, std::fs::read_to_string(fixture("corpus-v1.jsonl")).unwrap());
+}
+
+#[test]
+fn a_newer_or_damaged_corpus_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", numbered_games(0..3)).ok(&["import", "in.pgn", "-o", "corpus"]);
+    let part = std::fs::read(scratch.path("corpus/part-0000001.parquet")).unwrap();
+    scratch.write("corpus/part-0000002.parquet", &part[..part.len() / 2]);
+    assert!(scratch.run(&["info", "corpus"]).stderr.contains("part-0000002.parquet is damaged"));
+    scratch.fails(&["import", "in.pgn", "-o", "corpus"], 1, "this part is damaged");
+    scratch.write("corpus/_corpus.json", r#"{"format_version": 99}"#);
+    scratch.fails(&["info", "corpus"], 1, "format version 99");
+    scratch.fails(&["import", "in.pgn", "-o", "corpus"], 1, "format version 99");
+}
+
+#[test]
+fn an_import_never_touches_other_folders_and_a_failed_one_leaves_nothing() {
+    let scratch = Scratch::new();
+    scratch
+        .write("in.pgn", numbered_games(0..3) + &pgn(&[], "1. e4 e4"))
+        .write("notes/mine.txt", "keep");
+    scratch.fails(&["import", "in.pgn", "-o", "notes"], 1, "not a corpus");
+    scratch.fails(&["import", "in.pgn", "--strict", "-o", "corpus"], 1, "illegal-san");
+    scratch.fails(&["import", "missing.pgn", "-o", "corpus"], 1, "no such file");
+    assert_eq!(
+        (scratch.list(""), scratch.list("notes").len()),
+        (vec!["in.pgn".into(), "notes".into()], 1)
+    );
+}
+
+#[test]
+fn killed_imports_leave_a_corpus_that_a_later_one_completes() {
+    const GAMES: usize = 300_000;
+    let scratch = Scratch::new();
+    scratch
+        .write("small.pgn", numbered_games(0..10))
+        .write("large.pgn", numbered_games(0..GAMES))
+        .ok(&["import", "small.pgn", "-o", "corpus"]);
+    let mut held = 10;
+    for milliseconds in [5, 40, 130, 290, 470, 710, 1100] {
+        let mut import = scratch
+            .command(&["import", "large.pgn", "-o", "corpus"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        import.kill().unwrap();
+        import.wait().unwrap();
+        let now = games_in(&scratch, "corpus");
+        assert!(now >= held);
+        held = now;
+    }
+    scratch.ok(&["import", "large.pgn", "-o", "corpus"]);
+    assert_eq!(games_in(&scratch, "corpus"), GAMES as u64);
+}
+
+#[test]
+fn imports_at_once_take_turns() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.pgn", numbered_games(0..30_000))
+        .write("b.pgn", numbered_games(20_000..50_000));
+    let imports = ["a.pgn", "b.pgn", "a.pgn"].map(|file| {
+        scratch.command(&["import", file, "-o", "corpus"]).stdout(Stdio::null()).spawn().unwrap()
+    });
+    assert_eq!(imports.map(|mut import| import.wait().unwrap().success()), [true; 3]);
+    assert_eq!(games_in(&scratch, "corpus"), 50_000);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_import_that_cannot_write_keeps_what_there_was() {
+    let scratch = Scratch::new();
+    scratch
+        .write("small.pgn", numbered_games(0..10))
+        .write("large.pgn", numbered_games(0..50_000))
+        .ok(&["import", "small.pgn", "-o", "corpus"]);
+    let before = scratch.list("corpus");
+    // A limit on the size of files fails a write as a full disk does, and needs no privilege.
+    let script = "trap '' XFSZ; ulimit -f 100; exec \"$0\" import large.pgn -o corpus";
+    let output = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_moveweave")])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("error: corpus: "));
+    assert_eq!((scratch.list("corpus"), games_in(&scratch, "corpus")), (before, 10));
+}

@@ -1,0 +1,12 @@
+//! The command line and the library, tested as their users meet them. One binary, to link once.
+
+mod cases;
+mod containers;
+mod corpus;
+mod naive_go;
+mod networks;
+mod openings;
+mod real_data;
+mod selection;
+mod support;
+mod usage;

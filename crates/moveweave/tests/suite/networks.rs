@@ -1,0 +1,412 @@
+//! `network`, `rank` and `merge`.
+
+use std::collections::BTreeMap;
+
+use moveweave_numerics::random::generator;
+use rand::prelude::*;
+
+use crate::naive_go::{Board, Point, random_game, sgf, turned};
+use crate::support::*;
+
+type Game = Vec<Option<Point>>;
+type Counts = (BTreeMap<String, u64>, BTreeMap<(String, String), u64>);
+
+fn random_games(size: i32, games: usize, seed: u64) -> Vec<Game> {
+    let mut rng = generator(seed, 0);
+    (0..games)
+        .map(|_| {
+            random_game(size, rng.random_range(0..(2 * size * size).min(420) as usize), &mut rng)
+        })
+        .collect()
+}
+
+fn collection(size: i32, games: &[Game]) -> String {
+    games.iter().map(|game| sgf(size, game, true)).collect()
+}
+
+fn counted(scratch: &Scratch, arguments: &[&str]) -> Counts {
+    scratch.ok(&[&["network", "--keep-repeats", "--strict", "-o", "net"], arguments].concat());
+    read_counts(scratch, "net")
+}
+
+fn read_counts(scratch: &Scratch, folder: &str) -> Counts {
+    let nodes = scratch.table(&format!("{folder}/nodes"));
+    assert!(column::<String>(&nodes, "pattern").is_sorted(), "ids follow the order of the texts");
+    let patterns: BTreeMap<_, _> =
+        nodes.iter().map(|row| (row["node"].clone(), row["pattern"].clone())).collect();
+    let link = |row: &Row| {
+        (
+            (patterns[&row["source"]].clone(), patterns[&row["target"]].clone()),
+            number(row, "count") as u64,
+        )
+    };
+    let counts = nodes
+        .iter()
+        .map(|row| (row["pattern"].clone(), number(row, "count") as u64))
+        .filter(|node| node.1 > 0);
+    (counts.collect(), scratch.table(&format!("{folder}/links")).iter().map(link).collect())
+}
+
+fn naive_counts(
+    size: i32,
+    games: &[Game],
+    pattern: &str,
+    distance: i32,
+    keeps: impl Fn(usize, usize) -> (bool, bool),
+) -> Counts {
+    let mut counts = Counts::default();
+    for game in games {
+        let (mut board, mut moves) = (Board::new(size), Vec::new());
+        for (index, &point) in game.iter().enumerate() {
+            moves.extend(point.map(|point| {
+                (keeps(index, game.len()), point, board.pattern(pattern, index % 2 == 0, point))
+            }));
+            board = board.after(index % 2 == 0, point).unwrap();
+        }
+        for (index, ((in_window, by_side), (x, y), text)) in moves.iter().enumerate() {
+            if *in_window && *by_side {
+                *counts.0.entry(text.clone()).or_default() += 1;
+            }
+            let next = moves[index + 1..]
+                .iter()
+                .find(|(_, (u, v), _)| (x - u).abs().max((y - v).abs()) <= distance);
+            if let (true, Some(((true, true), _, target))) = (in_window, next) {
+                *counts.1.entry((text.clone(), target.clone())).or_default() += 1;
+            }
+        }
+    }
+    counts
+}
+
+#[test]
+fn catalogues_have_the_papers_sizes() {
+    let scratch = Scratch::new();
+    for (pattern, classes) in [("square", 1107), ("atari", 2051), ("diamond", 193_995)] {
+        assert_eq!(
+            scratch.summary(&["network", &go_sample(), "--pattern", pattern])["nodes"],
+            classes
+        );
+    }
+    // Kings 420, queens 1456, rooks 896, bishops 560 and knights 336, with and without a capture; two
+    // castlings; 48 steps and 70 captures of pawns, and 22 ways to each of four promotions.
+    assert_eq!(
+        scratch.summary(&["network", &chess_sample()])["nodes"],
+        2 * 3668 + 2 + 48 + 70 + 4 * 22
+    );
+}
+
+#[test]
+fn counts_agree_with_a_naive_version() {
+    let scratch = Scratch::new();
+    for (size, games, distance) in [(4, 60, 1), (7, 30, 0), (9, 20, 2), (19, 3, 4), (25, 2, 30)] {
+        let games = random_games(size, games, size as u64);
+        scratch.write("in", collection(size, &games));
+        for pattern in ["square", "atari", "diamond"] {
+            let fast = counted(
+                &scratch,
+                &["in", "--pattern", pattern, "--distance", &distance.to_string()],
+            );
+            assert_eq!(
+                fast,
+                naive_counts(size, &games, pattern, distance, |_, _| (true, true)),
+                "{size} {pattern}"
+            );
+        }
+    }
+}
+
+#[test]
+fn phases_and_sides_agree_with_a_naive_version() {
+    let (scratch, games) = (Scratch::new(), random_games(9, 25, 1));
+    scratch.write("in", collection(9, &games));
+    for (phase, halves) in [("first:31", 0), ("middle:31", 1), ("last:31", 2)] {
+        let keeps = |index: usize, length: usize| {
+            let start = length.saturating_sub(31) * halves / 2;
+            ((start..start + 31).contains(&index), index % 2 == 1)
+        };
+        assert_eq!(
+            counted(&scratch, &["in", "--phase", phase, "--moves-by", "white"]),
+            naive_counts(9, &games, "diamond", 4, keeps),
+            "{phase}"
+        );
+    }
+}
+
+#[test]
+fn the_board_refuses_what_a_naive_one_does() {
+    let (scratch, mut text, mut expected) = (Scratch::new(), String::new(), Vec::new());
+    for game in random_games(4, 300, 2) {
+        let board = game.iter().enumerate().fold(Board::new(4), |board, (index, &point)| {
+            board.after(index % 2 == 0, point).unwrap()
+        });
+        for point in (0..16).map(|point| Some((point % 4, point / 4))) {
+            expected.extend(
+                board
+                    .after(game.len() % 2 == 0, point)
+                    .err()
+                    .map(|reason| (text.lines().count(), reason.to_string())),
+            );
+            text += &sgf(4, &[&game[..], &[point]].concat(), true);
+        }
+    }
+    scratch.write("in", text).ok(&["info", "in", "-o", "out"]);
+    let skipped = scratch.table("out/skipped");
+    assert!(["ko", "suicide"].iter().all(|reason| expected.iter().any(|skip| skip.1 == *reason)));
+    assert_eq!(
+        column::<usize>(&skipped, "game_index")
+            .into_iter()
+            .zip(column(&skipped, "reason"))
+            .collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn turning_mirroring_and_swapping_colours_change_nothing() {
+    let (scratch, games, mut rng) = (Scratch::new(), random_games(9, 40, 3), generator(4, 0));
+    let transform = |game: &Game| {
+        let symmetry = rng.random_range(0..8);
+        let image = game.iter().map(|point| {
+            point.map(|(x, y)| turned((x - 4, y - 4), symmetry)).map(|(x, y)| (x + 4, y + 4))
+        });
+        sgf(9, &image.collect::<Vec<_>>(), rng.random())
+    };
+    scratch
+        .write("a", collection(9, &games))
+        .write("b", games.iter().map(transform).collect::<String>());
+    for pattern in ["square", "atari", "diamond"] {
+        assert_eq!(
+            counted(&scratch, &["a", "--pattern", pattern]),
+            counted(&scratch, &["b", "--pattern", pattern])
+        );
+    }
+}
+
+#[test]
+fn threads_change_no_count() {
+    let scratch = Scratch::new();
+    let text = scratch.ok(&["games", &go_sample(), "--format", "sgf"]);
+    scratch
+        .write("in", text.repeat(12) + &collection(19, &random_games(19, 5, 5)) + &text.repeat(12));
+    for options in [
+        &["--keep-repeats"][..],
+        &["--moves-by", "winner", "--shuffle"],
+        &["--keep-repeats", "--sample", "500"],
+    ] {
+        let on = |threads| {
+            (
+                scratch.summary(
+                    &[&["network", "in", "-o", "net", "--threads", threads], options].concat(),
+                )["input"]
+                    .clone(),
+                scratch.read("net/links.csv"),
+            )
+        };
+        assert!(on("1") == on("2") && on("1") == on("7"), "{options:?}");
+    }
+}
+
+#[test]
+fn shuffling_keeps_the_degrees_and_not_the_links() {
+    let scratch = Scratch::new();
+    scratch.ok(&["network", &go_sample(), "-o", "real"]);
+    scratch.ok(&["network", &go_sample(), "-o", "null", "--shuffle"]);
+    for name in ["count", "in_links", "out_links"] {
+        assert_eq!(
+            column::<u64>(&scratch.table("real/nodes"), name),
+            column::<u64>(&scratch.table("null/nodes"), name)
+        );
+    }
+    assert!(scratch.table("null/links").len() > scratch.table("real/links").len());
+}
+
+#[test]
+fn the_table_of_moves_rebuilds_the_links_and_knows_captures() {
+    let (scratch, games) = (Scratch::new(), random_games(7, 20, 6));
+    scratch.write("in", collection(7, &games)).ok(&[
+        "network",
+        "in",
+        "--per-move",
+        "--keep-repeats",
+        "-o",
+        "net",
+    ]);
+    let (moves, mut links) = (scratch.table("net/moves"), BTreeMap::new());
+    for (place, row) in moves.iter().enumerate().filter(|(_, row)| !row["linked_move"].is_empty()) {
+        let target =
+            &moves[place + (number(row, "linked_move") - number(row, "move_number")) as usize];
+        *links.entry([&row["node"], &target["node"]]).or_insert(0.0) += 1.0;
+    }
+    let table = scratch.table("net/links");
+    assert_eq!(
+        links,
+        table.iter().map(|row| ([&row["source"], &row["target"]], number(row, "count"))).collect()
+    );
+    let (mut captures, mut kos) = (Vec::new(), Vec::new());
+    for game in &games {
+        game.iter().enumerate().fold(Board::new(7), |board, (index, &point)| {
+            let next = board.after(index % 2 == 0, point).unwrap();
+            captures.push(point.is_some() && next.stones() <= board.stones());
+            kos.push(point.is_some_and(|(x, y)| {
+                [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+                    .iter()
+                    .any(|&near| next.after(index % 2 == 1, Some(near)).err() == Some("ko"))
+            }));
+            next
+        });
+    }
+    assert_eq!((column::<bool>(&moves, "capture"), column::<bool>(&moves, "ko")), (captures, kos));
+}
+
+#[test]
+fn chess_moves_are_seen_from_the_mover_s_side() {
+    let scratch = Scratch::new();
+    let (nodes, links) = counted(scratch.write("in", "1. e4 e5 2. Nf3 Nf6 3. Nxe5 a6 *"), &["in"]);
+    assert_eq!(
+        nodes,
+        [("Nf3xe5", 1), ("Ng1-f3", 2), ("Pa2-a3", 1), ("Pe2-e4", 2)]
+            .map(|(text, count)| (text.into(), count))
+            .into()
+    );
+    let expected = [("Pe2-e4", "Pe2-e4", 1), ("Pe2-e4", "Ng1-f3", 1), ("Ng1-f3", "Nf3xe5", 2)];
+    assert_eq!(links, expected.map(|(from, to, count)| ((from.into(), to.into()), count)).into());
+}
+
+/// The long-run average of the walk on the whole square catalogue, by lazy steps with a dense vector.
+fn naive_pagerank(
+    links: &[[usize; 3]],
+    alpha: f64,
+    favourite: Option<usize>,
+    emptied: &[usize],
+) -> Vec<f64> {
+    const N: usize = 1107;
+    let links: Vec<_> = links.iter().filter(|link| !emptied.contains(&link[0])).collect();
+    let out: Vec<f64> = (0..N)
+        .map(|node| links.iter().filter(|link| link[0] == node).map(|link| link[2] as f64).sum())
+        .collect();
+    (0..20_000).fold(vec![1.0 / N as f64; N], |x, _| {
+        let spread = alpha
+            * (0..N).filter(|&node| out[node] == 0.0).map(|node| x[node]).sum::<f64>()
+            / N as f64;
+        let mut next: Vec<_> = (0..N)
+            .map(|node| {
+                spread
+                    + (1.0 - alpha)
+                        * favourite.map_or(1.0 / N as f64, |favourite| f64::from(node == favourite))
+            })
+            .collect();
+        links
+            .iter()
+            .for_each(|&&[from, to, count]| next[to] += alpha * x[from] * count as f64 / out[from]);
+        x.iter().zip(next).map(|(x, next)| (x + next) / 2.0).collect()
+    })
+}
+
+#[test]
+fn rankings_agree_with_a_naive_walk() {
+    let scratch = Scratch::new();
+    let inputs = [
+        collection(7, &random_games(7, 3, 7)),
+        "(;SZ[19];B[dd];W[dg];B[dj])".into(),
+        collection(19, &random_games(19, 1, 8)),
+    ];
+    for text in inputs {
+        scratch.write("in", text).ok(&["network", "in", "--pattern", "square", "-o", "net"]);
+        let links: Vec<_> = scratch
+            .table("net/links")
+            .iter()
+            .map(|row| ["source", "target", "count"].map(|name| number(row, name) as usize))
+            .collect();
+        let favourite = links[0][0].to_string();
+        for (options, alpha, favourite) in [
+            (&[][..], 1.0, None),
+            (&["--alpha", "0.5"], 0.5, None),
+            (&["--personalize", &favourite], 0.85, Some(links[0][0])),
+        ] {
+            let summary = scratch.summary(&[&["rank", "net", "-o", "rank"], options].concat());
+            for (name, matrix, links) in [
+                ("pagerank", "G", links.clone()),
+                (
+                    "cheirank",
+                    "G*",
+                    links.iter().map(|&[from, to, count]| [to, from, count]).collect(),
+                ),
+            ] {
+                let traps = summary["traps"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .filter(|trap| trap["matrix"] == matrix);
+                let trapped: Vec<_> = traps
+                    .flat_map(|trap| trap["nodes"].as_array().unwrap())
+                    .map(|node| node.as_u64().unwrap() as usize)
+                    .collect();
+                let expected = naive_pagerank(&links, alpha, favourite, &trapped);
+                scratch.table("rank/ranks").iter().for_each(|row| {
+                    assert_near(number(row, name), expected[number(row, "node") as usize], 1e-7)
+                });
+            }
+        }
+    }
+}
+
+#[test]
+fn a_trap_is_set_aside_unless_it_is_asked_for() {
+    let scratch = Scratch::new();
+    // The rook pawns' single steps link only to each other, and no other game has them.
+    scratch.write("in", "1. e4 e5 2. d4 d5 3. Nf3 *\n1. d4 d5 2. e4 e5 3. Nc3 *\n1. a3 a6 *\n");
+    let options = ["rank", "in", "--distance", "7", "-o", "out"];
+    let share = |more: &[&str]| {
+        let summary = scratch.summary(&[&options, more].concat());
+        assert_eq!(summary["traps"][0]["patterns"], serde_json::json!(["Pa2-a3"]));
+        number(
+            scratch.table("out/ranks").iter().find(|row| row["pattern"] == "Pa2-a3").unwrap(),
+            "pagerank",
+        )
+    };
+    assert!(share(&[]) < 0.001);
+    assert_near(share(&["--keep-traps"]), 1.0, 1e-9);
+}
+
+#[test]
+fn parts_merge_into_the_whole_and_misfits_are_refused() {
+    let (scratch, games) = (Scratch::new(), random_games(9, 30, 9));
+    scratch
+        .write("a", collection(9, &games[..10]))
+        .write("b", collection(9, &games[10..]))
+        .write("copy", scratch.read("a"));
+    for (file, options) in [("a", &["--tables", "parquet"][..]), ("b", &[]), ("copy", &[])] {
+        scratch
+            .ok(&[&["network", file, "--keep-repeats", "-o", &format!("net-{file}")], options]
+                .concat());
+    }
+    assert!(
+        scratch
+            .run(&["merge", "net-a", "net-b", "-o", "sum"])
+            .stderr
+            .contains("repeats across the parts are not found")
+    );
+    assert_eq!(read_counts(&scratch, "sum"), counted(&scratch, &["a", "b"]));
+    scratch.fails(&["merge", "sum", "net-copy"], 1, "both counted the same file");
+    scratch.ok(&["network", "b", "--distance", "2", "-o", "near"]);
+    scratch.fails(&["merge", "net-a", "near"], 1, "distance is 4 in net-a and 2 in near");
+    scratch.fails(&["rank", "near", "--distance", "3"], 2, "was counted with distance 2");
+    scratch.write("near/links.csv", "source,target,count\n1,2,3\n").fails(
+        &["rank", "near"],
+        1,
+        "changed or cut off",
+    );
+}
+
+#[test]
+fn network_folders_of_the_first_format_version_still_open() {
+    let scratch = Scratch::new();
+    for (folder, source) in [
+        ("network-v1/csv", "cases/go/ko-recapture.sgf"),
+        ("network-v1/parquet", "cases/chess/long-algebraic-and-uci.pgn"),
+    ] {
+        scratch.ok(&["merge", &fixture(folder), "-o", "opened"]);
+        scratch.ok(&["network", &fixture(source), "--keep-repeats", "-o", "fresh"]);
+        assert_eq!(read_counts(&scratch, "opened"), read_counts(&scratch, "fresh"));
+    }
+}

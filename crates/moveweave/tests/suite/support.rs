@@ -1,0 +1,144 @@
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+pub type Row = HashMap<String, String>;
+
+pub fn root(path: &str) -> String {
+    format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn fixture(path: &str) -> String {
+    root(&format!("crates/moveweave/tests/fixtures/{path}"))
+}
+
+pub fn go_sample() -> String {
+    root("samples/gnugo.tar.gz")
+}
+
+pub fn chess_sample() -> String {
+    root("samples/stockfish.pgn.gz")
+}
+
+/// An empty folder in which commands run.
+pub struct Scratch(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<_> = std::fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_moveweave"));
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: &[u8]) -> Ran {
+        let output = assert_cmd::Command::from_std(self.command(arguments))
+            .write_stdin(input)
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        self.run_with_input(arguments, b"")
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &[&str]) -> String {
+        let ran = self.run(arguments);
+        assert_eq!(ran.status, 0, "{arguments:?}: {}", ran.stderr);
+        ran.stdout
+    }
+
+    /// Expects this exit status, and an error that says `cause`.
+    #[track_caller]
+    pub fn fails(&self, arguments: &[&str], status: i32, cause: &str) {
+        let ran = self.run(arguments);
+        assert!(
+            ran.status == status && ran.stderr.contains(cause),
+            "{arguments:?} gave {}: {}",
+            ran.status,
+            ran.stderr
+        );
+    }
+
+    #[track_caller]
+    pub fn summary(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.ok(&[arguments, &["--json"]].concat())).unwrap()
+    }
+
+    #[track_caller]
+    pub fn games(&self, arguments: &[&str]) -> Vec<Value> {
+        self.ok(&[&["games"], arguments].concat())
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    pub fn table(&self, path: &str) -> Vec<Row> {
+        table(&self.path(&format!("{path}.csv")))
+    }
+}
+
+fn table(path: &Path) -> Vec<Row> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+pub fn column<T: std::str::FromStr<Err: std::fmt::Debug>>(rows: &[Row], name: &str) -> Vec<T> {
+    rows.iter().map(|row| row[name].parse().unwrap()).collect()
+}
+
+pub fn number(row: &Row, name: &str) -> f64 {
+    row[name].parse().unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value} is not within {tolerance} of {expected}"
+    );
+}
+
+/// A PGN game with these tags and moves.
+pub fn pgn(tags: &[(&str, &str)], moves: &str) -> String {
+    tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>()
+        + "\n"
+        + moves
+        + " *\n\n"
+}

@@ -1,0 +1,144 @@
+//! Errors, result folders, and text that must stay text.
+
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::support::*;
+
+#[test]
+fn unusable_input_gets_a_clear_error_and_leaves_nothing() {
+    let scratch = Scratch::new();
+    scratch
+        .write("empty.sgf", "")
+        .write("notes.pgn", "Dear diary (today; as ever) nothing [much] happened.");
+    for command in ["report", "info", "import", "network", "rank", "tree", "growth"] {
+        for (file, cause) in [
+            ("missing.sgf", "missing.sgf: no such file"),
+            ("empty.sgf", "empty.sgf: the file is empty"),
+            ("notes.pgn", "notes.pgn: it holds no game record"),
+        ] {
+            scratch.fails(&[command, file, "-o", "out"], 1, cause);
+        }
+    }
+    assert_eq!(scratch.list(""), ["empty.sgf", "notes.pgn"]);
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let (scratch, go) = (Scratch::new(), go_sample());
+    scratch.fails(&["network", &go, "--pattern", "move"], 2, "does not suit 19x19 Go");
+    scratch.fails(&["network", &go, "--phase", "early"], 2, "first:N");
+    scratch.fails(
+        &["rank", &go, "--alpha", "1", "--personalize", "7"],
+        2,
+        "no effect at --alpha 1",
+    );
+    scratch.fails(&["rank", &go, "--personalize", "XX"], 2, "is no node");
+    scratch.fails(&["info", &go, "--threads", "0"], 2, "--threads");
+    scratch.fails(&["simulate", "--noise", "2"], 2, "--noise");
+}
+
+#[test]
+fn only_an_earlier_result_is_replaced() {
+    let (scratch, go) = (Scratch::new(), go_sample());
+    scratch.ok(&["report", &go, "--only", "network,tree", "-o", "out"]);
+    scratch.write("out/figures/mine.svg", "keep").fails(
+        &["network", &go, "-o", "out"],
+        1,
+        "figures/mine.svg",
+    );
+    assert_eq!(scratch.read("out/figures/mine.svg"), "keep");
+    std::fs::remove_file(scratch.path("out/figures/mine.svg")).unwrap();
+    let printed = scratch.ok(&["tree", &go, "-o", "out", "--json", "--tables", "parquet"]);
+    assert_eq!(printed, scratch.read("out/summary.json"));
+    assert!(
+        scratch.list("out").iter().all(|name| name.ends_with(".parquet") || name == "summary.json")
+    );
+    scratch.ok(&["network", &go, "-o", "out"]);
+    scratch.fails(&["rank", "out", "-o", "out"], 1, "holds the input");
+    scratch.write("file", "keep").fails(&["info", &go, "-o", "file"], 1, "is a file");
+    assert_eq!(scratch.list(""), ["file", "out"]);
+}
+
+#[test]
+fn the_working_folder_can_take_a_result() {
+    let scratch = Scratch::new();
+    scratch.ok(&["network", &go_sample(), "-o", "."]);
+    scratch.ok(&["info", &go_sample(), "-o", "."]);
+    assert_eq!(scratch.list(""), ["summary.json"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let scratch = Scratch::new();
+    for format in ["jsonl", "csv", "pgn"] {
+        let mut child = scratch
+            .command(&["games", &chess_sample(), "--format", format])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let scratch = Scratch::new();
+    let text = scratch.ok(&["games", &chess_sample(), "--sample", "300", "--format", "pgn"]);
+    let named = text
+        .replace("[White \"", "[White \"<script>alert(1)</script>\u{1b}\u{9b}")
+        .replace("[Black \"", "[Black \"=1+1");
+    let printed = scratch.write("in", named).ok(&[
+        "report",
+        "in",
+        "--player",
+        "<script>*",
+        "--only",
+        "info,player,growth",
+        "-o",
+        "out",
+    ]);
+    assert!(scratch.read("out/index.html").contains("&lt;script&gt;alert(1)"));
+    let figures = scratch
+        .list("out/figures")
+        .into_iter()
+        .filter(|name| name.ends_with(".svg"))
+        .map(|name| scratch.read(&format!("out/figures/{name}")));
+    assert!(
+        figures
+            .chain([scratch.read("out/index.html")])
+            .all(|markup| !markup.contains("<script") && !markup.contains('\u{1b}'))
+    );
+    assert!(scratch.table("out/growth/novelties")[0]["black"].starts_with("'=1+1"));
+    let csv = scratch.ok(&["games", "in", "--format", "csv"]);
+    assert!(csv.contains(",'=1+1"));
+    for shown in [
+        printed,
+        csv,
+        scratch.ok(&["games", "in"]),
+        scratch.ok(&["games", "in", "--format", "pgn"]),
+        scratch.ok(&["growth", "in", "--order", "input"]),
+    ] {
+        assert!(!shown.contains(['\u{1b}', '\u{9b}']));
+    }
+}
+
+#[test]
+fn a_report_of_one_game_says_what_it_cannot_show() {
+    let scratch = Scratch::new();
+    for file in [
+        "go/handicap-ab-in-second-node.sgf",
+        "go/ogs-nested-variation-per-move.sgf",
+        "chess/figurine-notation.pgn",
+    ] {
+        let ran = scratch.run(&["report", &fixture(&format!("cases/{file}"))]);
+        assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
+        let page = scratch.read("report/index.html");
+        assert!(
+            page.contains("Too few games") && page.contains("Not shown") && !page.contains("NaN")
+        );
+    }
+}

@@ -1,0 +1,275 @@
+//! The Go plaquettes, by enumeration.
+
+use moveweave_rules::go::{Board, Symmetry};
+use moveweave_rules::{Color, Move};
+
+use super::{Node, Pattern};
+use crate::NO_NODE;
+
+/// What a point of a pattern holds, in the byte order of its letter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Off,
+    Empty,
+    Theirs,
+    Ours,
+    TheirsInAtari,
+    OursInAtari,
+}
+
+use Mark::*;
+
+const MARKS: [Mark; 6] = [Off, Empty, Theirs, Ours, TheirsInAtari, OursInAtari];
+const LETTERS: &[u8; 6] = b"#.OXox";
+const SQUARE: [(i8, i8); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+const DIAMOND: [(i8, i8); 12] = [
+    (0, -2),
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-2, 0),
+    (-1, 0),
+    (1, 0),
+    (2, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+    (0, 2),
+];
+/// The places in [`SQUARE`] of the four nearest points.
+const NEAREST: [usize; 4] = [1, 3, 4, 6];
+/// The places in [`SQUARE`] going round, so that neighbours in it touch on the board.
+const RING: [usize; 8] = [1, 2, 4, 7, 6, 5, 3, 0];
+
+/// The marks of a pattern in reading order, three bits each, so that keys sort as their texts do.
+type Key = u64;
+
+pub struct GoCatalogue {
+    pattern: Pattern,
+    offsets: &'static [(i8, i8)],
+    /// Where each symmetry sends each place.
+    images: [[u8; 12]; 8],
+    /// The canonical keys, sorted.
+    keys: Vec<Key>,
+    /// For the bits of the eight neighbours, where their row of `nodes` starts.
+    rows: Vec<u32>,
+    /// Rows of 1, 16 or 256 nodes: by nothing, by the atari bits, or by the four far points.
+    nodes: Vec<Node>,
+}
+
+impl GoCatalogue {
+    pub fn enumerate(pattern: Pattern) -> Self {
+        let offsets: &[_] = if pattern == Pattern::Diamond { &DIAMOND } else { &SQUARE };
+        let place = |offset| offsets.iter().position(|&known| known == offset).unwrap_or(0) as u8;
+        let images = Symmetry::ALL.map(|symmetry| {
+            std::array::from_fn(|i| {
+                offsets.get(i).map_or(0, |&(dx, dy)| place(symmetry.offset(dx, dy)))
+            })
+        });
+        let mut catalogue = Self {
+            pattern,
+            offsets,
+            images,
+            keys: Vec::new(),
+            rows: vec![0; 1 << 16],
+            nodes: Vec::new(),
+        };
+        // Row 0 takes the neighbourhoods that no board has.
+        catalogue.nodes.resize(catalogue.row_length(), NO_NODE);
+        let mut found = Vec::new();
+        let reach = if pattern == Pattern::Diamond { 2 } else { 1 };
+        // One corner is enough: the others are its images.
+        for (room_left, room_above) in
+            (0..=reach).flat_map(|left| (0..=left).map(move |above| (left, above)))
+        {
+            let on_board: Vec<_> = (0..offsets.len())
+                .filter(|&i| offsets[i].0 >= -room_left && offsets[i].1 >= -room_above)
+                .collect();
+            let mut marks = [Off; 12];
+            on_board.iter().for_each(|&i| marks[i] = Empty);
+            loop {
+                catalogue.add_with_ataris(marks, &mut found);
+                // Counts in base three.
+                let Some(carry) = on_board.iter().position(|&i| marks[i] != Ours) else { break };
+                on_board[..carry].iter().for_each(|&i| marks[i] = Empty);
+                marks[on_board[carry]] =
+                    if marks[on_board[carry]] == Empty { Theirs } else { Ours };
+            }
+        }
+        catalogue.number_in_order(found);
+        catalogue
+    }
+
+    fn row_length(&self) -> usize {
+        match self.pattern {
+            Pattern::Diamond => 256,
+            Pattern::Atari => 16,
+            _ => 1,
+        }
+    }
+
+    fn add_with_ataris(&mut self, marks: [Mark; 12], found: &mut Vec<Key>) {
+        if self.pattern != Pattern::Atari {
+            return self.add(&marks, found);
+        }
+        for ataris in 0..16 {
+            let mut marks = marks;
+            let mut all_are_stones = true;
+            for place in (0..4).filter(|bit| ataris >> bit & 1 == 1).map(|bit| NEAREST[bit]) {
+                all_are_stones &= matches!(marks[place], Ours | Theirs);
+                marks[place] = if marks[place] == Ours { OursInAtari } else { TheirsInAtari };
+            }
+            if all_are_stones && ataris_are_possible(&marks) && !is_suicide(&marks) {
+                self.add(&marks, found);
+            }
+        }
+    }
+
+    /// Gives a pattern and its images the next number, unless one of them has been met.
+    fn add(&mut self, marks: &[Mark; 12], found: &mut Vec<Key>) {
+        let slot = self.slot(marks);
+        if self.nodes[slot] != NO_NODE {
+            return;
+        }
+        for image in self.images_of(marks) {
+            let slot = self.slot(&image);
+            self.nodes[slot] = found.len() as Node;
+        }
+        found.push(self.canonical_key(marks));
+    }
+
+    fn number_in_order(&mut self, found: Vec<Key>) {
+        let mut order: Vec<_> = found.into_iter().zip(0..).collect();
+        order.sort_unstable();
+        let mut renumbered = vec![0; order.len()];
+        for (node, &(_, first_number)) in (0..).zip(&order) {
+            renumbered[first_number] = node;
+        }
+        self.nodes
+            .iter_mut()
+            .filter(|node| **node != NO_NODE)
+            .for_each(|node| *node = renumbered[*node as usize]);
+        self.keys = order.into_iter().map(|(key, _): (Key, usize)| key).collect();
+    }
+
+    fn images_of(&self, marks: &[Mark; 12]) -> [[Mark; 12]; 8] {
+        self.images.map(|places| places.map(|place| marks[usize::from(place)]))
+    }
+
+    fn canonical_key(&self, marks: &[Mark; 12]) -> Key {
+        let key = |image: [Mark; 12]| {
+            image[..self.offsets.len()].iter().fold(0, |key, &mark| key << 3 | mark as Key)
+        };
+        self.images_of(marks).into_iter().map(key).min().unwrap_or(0)
+    }
+
+    /// Where in `nodes` a pattern stands when Black is to move. Adds its row if need be.
+    fn slot(&mut self, marks: &[Mark; 12]) -> usize {
+        const DIAMOND_INNER: [usize; 8] = [1, 2, 3, 5, 6, 8, 9, 10];
+        const DIAMOND_FAR: [usize; 4] = [0, 4, 7, 11];
+        let bits = |places: &[usize]| {
+            places
+                .iter()
+                .rev()
+                .fold(0, |bits, &i| bits << 2 | [3, 0, 2, 1, 2, 1][marks[i] as usize])
+        };
+        let in_atari = |bits, &i: &usize| {
+            bits << 1 | usize::from(matches!(marks[i], OursInAtari | TheirsInAtari))
+        };
+        let (inner, column) = match self.pattern {
+            Pattern::Diamond => (bits(&DIAMOND_INNER), bits(&DIAMOND_FAR)),
+            _ => (bits(&[0, 1, 2, 3, 4, 5, 6, 7]), NEAREST.iter().rev().fold(0, in_atari)),
+        };
+        if self.rows[inner] == 0 {
+            self.rows[inner] = self.nodes.len() as u32;
+            self.nodes.resize(self.nodes.len() + self.row_length(), NO_NODE);
+        }
+        self.rows[inner] as usize + column
+    }
+
+    pub fn size(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Where to look up the node of a legal move that `mover` is about to play.
+    ///
+    /// Looking up a whole game's slots afterwards lets the cache misses overlap.
+    #[inline]
+    pub fn slot_on(&self, board: &Board, mover: Color, mv: Move) -> u32 {
+        let (inner, far) = board.neighbourhood(mv);
+        let bits = u32::from(inner) | u32::from(far) << 16;
+        // Exchanging each point's two bits exchanges the colours.
+        let bits = if mover == Color::Black {
+            bits
+        } else {
+            (bits & 0x55_5555) << 1 | bits >> 1 & 0x55_5555
+        };
+        let column = match self.pattern {
+            Pattern::Diamond => bits >> 16,
+            Pattern::Atari => board.neighbours_in_atari(mv).into(),
+            _ => 0,
+        };
+        self.rows[bits as usize & 0xffff] + column
+    }
+
+    /// Slot 0 has no node.
+    #[inline]
+    pub fn node_in(&self, slot: u32) -> Node {
+        self.nodes[slot as usize]
+    }
+
+    pub fn text(&self, node: Node) -> String {
+        let key = self.keys[node as usize];
+        let mut letters = (0..self.offsets.len())
+            .rev()
+            .map(|i| char::from(LETTERS[(key >> (3 * i) & 7) as usize]));
+        self.template()
+            .chars()
+            .filter_map(|c| if c == '_' { letters.next() } else { Some(c) })
+            .collect()
+    }
+
+    pub fn find(&self, text: &str) -> Option<Node> {
+        let template = self.template();
+        let fits = text.len() == template.len()
+            && text
+                .bytes()
+                .zip(template.bytes())
+                .all(|(byte, wanted)| wanted == b'_' || byte == wanted);
+        let letters = text.bytes().zip(template.bytes()).filter(|&(_, wanted)| wanted == b'_');
+        let mut marks = [Off; 12];
+        for (mark, (letter, _)) in marks.iter_mut().zip(letters) {
+            *mark = MARKS[LETTERS.iter().position(|&known| known == letter)?];
+        }
+        self.keys
+            .binary_search(&self.canonical_key(&marks))
+            .ok()
+            .filter(|_| fits)
+            .map(|node| node as Node)
+    }
+
+    fn template(&self) -> &'static str {
+        if self.pattern == Pattern::Diamond { "_/___/__*__/___/_" } else { "___/_*_/___" }
+    }
+}
+
+/// Stones joined inside the square share a status, and a chain with a liberty there is not in atari.
+fn ataris_are_possible(marks: &[Mark; 12]) -> bool {
+    (0..8).step_by(2).all(|start| {
+        let stone = match marks[RING[start]] {
+            OursInAtari => Ours,
+            TheirsInAtari => Theirs,
+            _ => return true,
+        };
+        [1, 7].into_iter().all(|turn| {
+            let (corner, beyond) =
+                (marks[RING[(start + turn) % 8]], marks[RING[(start + 2 * turn) % 8]]);
+            corner != Empty && (corner != stone || beyond != Empty && beyond != stone)
+        })
+    })
+}
+
+fn is_suicide(marks: &[Mark; 12]) -> bool {
+    NEAREST.iter().all(|&place| matches!(marks[place], Off | Theirs | OursInAtari))
+}

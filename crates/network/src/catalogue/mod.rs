@@ -1,0 +1,84 @@
+//! Every possible pattern of a kind, numbered the same for every database.
+
+mod chess;
+mod go;
+
+use std::sync::OnceLock;
+
+pub use chess::{ChessCatalogue, ChessMove};
+pub use go::GoCatalogue;
+use moveweave_rules::{Kind, named_enum};
+
+/// A pattern's place in its sorted catalogue.
+pub type Node = u32;
+
+named_enum! {
+    /// What a move's node describes.
+    #[non_exhaustive]
+    pub enum Pattern {
+        /// Go: the eight neighbours.
+        Square = "square",
+        /// Go: the eight neighbours, and which of the nearest four are in atari.
+        Atari = "atari",
+        /// Go: the eight neighbours and the four points two steps away.
+        Diamond = "diamond",
+        /// Chess: piece, origin, destination, capture and promotion.
+        Move = "move",
+    }
+}
+
+#[doc(hidden)]
+impl Pattern {
+    /// The patterns that a kind of game allows; the last is its default.
+    pub fn for_kind(kind: Kind) -> &'static [Self] {
+        // On smaller boards a pattern would see two opposite edges, which no class does.
+        match kind {
+            Kind::Chess => &[Self::Move],
+            Kind::Go { size: 4.. } => &[Self::Square, Self::Atari, Self::Diamond],
+            Kind::Go { size: 2.. } => &[Self::Square, Self::Atari],
+            Kind::Go { .. } => &[],
+        }
+    }
+
+    /// Built on first use.
+    pub fn catalogue(self) -> &'static Catalogue {
+        static CATALOGUES: [OnceLock<Catalogue>; 4] = [const { OnceLock::new() }; 4];
+        CATALOGUES[self as usize].get_or_init(|| match self {
+            Self::Move => Catalogue::Chess(ChessCatalogue::enumerate()),
+            _ => Catalogue::Go(GoCatalogue::enumerate(self)),
+        })
+    }
+}
+
+pub enum Catalogue {
+    Go(GoCatalogue),
+    Chess(ChessCatalogue),
+}
+
+impl Catalogue {
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Go(catalogue) => catalogue.size(),
+            Self::Chess(catalogue) => catalogue.size(),
+        }
+    }
+
+    /// A node's canonical text form.
+    pub fn text(&self, node: Node) -> String {
+        match self {
+            Self::Go(catalogue) => catalogue.text(node),
+            Self::Chess(catalogue) => catalogue.get(node).to_string(),
+        }
+    }
+
+    /// The node named by its id, or by its text in any orientation.
+    pub fn find(&self, text: &str) -> Result<Node, String> {
+        let found = match (text.trim().parse::<Node>(), self) {
+            (Ok(node), _) => Some(node).filter(|&node| (node as usize) < self.size()),
+            (_, Self::Go(catalogue)) => catalogue.find(text.trim()),
+            (_, Self::Chess(catalogue)) => catalogue.find(text.trim()),
+        };
+        let last = self.size() as Node - 1;
+        found.ok_or_else(|| format!("'{text}' is no node of this network; give an id up to {last} or a pattern such as '{}'", self.text(last / 2)))
+    }
+}

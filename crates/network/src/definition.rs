@@ -1,0 +1,149 @@
+//! What a network counts.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use moveweave_rules::{Color, Facts, Kind, TextPattern, Winner, serde_as_text};
+
+use crate::Pattern;
+
+/// Networks can be added up only if their definitions are equal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Definition {
+    pub kind: Kind,
+    pub pattern: Pattern,
+    pub distance: u32,
+    pub phase: Option<Phase>,
+    pub moves_by: Option<MovesBy>,
+    /// The seed of a null network, in which each game's link targets are permuted.
+    pub shuffle: Option<u64>,
+}
+
+impl Definition {
+    /// The papers' network, or the nearest to it that the board allows.
+    pub fn usual(kind: Kind) -> Self {
+        let pattern = Pattern::for_kind(kind).last().copied().unwrap_or(Pattern::Square);
+        Self {
+            kind,
+            pattern,
+            distance: if kind == Kind::Chess { 2 } else { 4 },
+            phase: None,
+            moves_by: None,
+            shuffle: None,
+        }
+    }
+
+    pub fn window(&self, moves: usize) -> Range<usize> {
+        let Some(phase) = self.phase else { return 0..moves };
+        let (Phase::First(length) | Phase::Middle(length) | Phase::Last(length)) = phase;
+        let spare = moves.saturating_sub(length as usize);
+        let start = match phase {
+            Phase::First(_) => 0,
+            Phase::Middle(_) => spare / 2,
+            Phase::Last(_) => spare,
+        };
+        start..start + moves - spare
+    }
+
+    /// Whose moves count in a game, in the order of [`Color`].
+    pub fn sides(&self, facts: &Facts, players: [Option<&str>; 2]) -> [bool; 2] {
+        let winner = facts.winner.and_then(Winner::color);
+        [Color::Black, Color::White].map(|side| match &self.moves_by {
+            None => true,
+            Some(MovesBy::Black) => side == Color::Black,
+            Some(MovesBy::White) => side == Color::White,
+            Some(MovesBy::Winner) => winner == Some(side),
+            Some(MovesBy::Loser) => winner == Some(!side),
+            Some(MovesBy::Player(name)) => {
+                players[side as usize].is_some_and(|player| TextPattern::new(name).matches(player))
+            }
+        })
+    }
+}
+
+/// A window of so many moves in each game: `first:50`, `middle:50` or `last:50`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The opening.
+    First(u32),
+    /// The moves around the middle.
+    Middle(u32),
+    /// The end.
+    Last(u32),
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::First(length) => write!(f, "first:{length}"),
+            Self::Middle(length) => write!(f, "middle:{length}"),
+            Self::Last(length) => write!(f, "last:{length}"),
+        }
+    }
+}
+
+impl FromStr for Phase {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once(':').map(|(part, length)| (part, length.parse())) {
+            Some(("first", Ok(length @ 1..))) => Ok(Self::First(length)),
+            Some(("middle", Ok(length @ 1..))) => Ok(Self::Middle(length)),
+            Some(("last", Ok(length @ 1..))) => Ok(Self::Last(length)),
+            _ => Err(format!(
+                "'{text}' is not a phase; write first:N, middle:N or last:N, with N at least 1"
+            )),
+        }
+    }
+}
+
+serde_as_text!(Phase);
+
+/// Whose moves a network keeps: `black`, `white`, `winner`, `loser` or `player=NAME`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MovesBy {
+    /// Black's.
+    Black,
+    /// White's.
+    White,
+    /// The winner's; none in a game without one.
+    Winner,
+    /// The loser's; none in a game without one.
+    Loser,
+    /// Those of the player with this name, in any case and with `*` for any text.
+    Player(String),
+}
+
+impl fmt::Display for MovesBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Black => f.write_str("black"),
+            Self::White => f.write_str("white"),
+            Self::Winner => f.write_str("winner"),
+            Self::Loser => f.write_str("loser"),
+            Self::Player(name) => write!(f, "player={name}"),
+        }
+    }
+}
+
+impl FromStr for MovesBy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let player = text
+            .strip_prefix("player=")
+            .filter(|name| !name.trim().is_empty())
+            .map(|name| Self::Player(name.into()));
+        let side = [Self::Black, Self::White, Self::Winner, Self::Loser]
+            .into_iter()
+            .find(|side| side.to_string() == text);
+        player.or(side).ok_or_else(|| {
+            format!("'{text}' is not one of: black, white, winner, loser, player=NAME")
+        })
+    }
+}
+
+serde_as_text!(MovesBy);

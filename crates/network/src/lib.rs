@@ -1,0 +1,19 @@
+//! Networks of moves: patterns, links, and what can be learnt from them.
+
+mod catalogue;
+mod counter;
+mod definition;
+mod google;
+mod links;
+mod network;
+mod ranking;
+mod trace;
+
+pub use catalogue::{Catalogue, ChessMove, Node, Pattern};
+pub use counter::{Counter, count_store};
+pub use definition::{Definition, MovesBy, Phase};
+pub use google::{Google, Graph, Surfer, Trap};
+pub use links::Links;
+pub use network::{Distributions, Network, NodeTotals};
+pub use ranking::{Rankings, falling, places, rank_correlation};
+pub use trace::{NO_NODE, Trace};

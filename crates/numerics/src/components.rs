@@ -1,0 +1,42 @@
+use crate::Sparse;
+
+/// Each row's strongly connected component, numbered from 0: Tarjan's method without recursion.
+pub fn strong_components(graph: &Sparse) -> Vec<u32> {
+    const UNSEEN: u32 = 0;
+    const DONE: u32 = u32::MAX;
+    // The earliest open node that a node is known to reach, in order of discovery.
+    let mut low = vec![UNSEEN; graph.size()];
+    let mut component = vec![0; graph.size()];
+    let (mut open, mut path) = (Vec::new(), Vec::new());
+    let (mut discovered, mut components) = (0, 0);
+    for root in 0..graph.size() {
+        let mut entering = (low[root] == UNSEEN).then_some(root);
+        loop {
+            if let Some(node) = entering.take() {
+                discovered += 1;
+                low[node] = discovered;
+                path.push((node, discovered, open.len(), graph.columns(node)));
+                open.push(node);
+            }
+            let Some((node, number, first_open, edges)) = path.last_mut() else { break };
+            // An edge to a new node stays in the list, to be taken again when that node is finished.
+            let known =
+                edges.iter().map(|&next| low[next as usize]).take_while(|&low| low != UNSEEN);
+            let (taken, least) =
+                known.fold((0, low[*node]), |(taken, least), low| (taken + 1, least.min(low)));
+            (low[*node], *edges) = (least, &edges[taken..]);
+            entering = edges.first().map(|&next| next as usize);
+            if entering.is_some() {
+                continue;
+            }
+            if least == *number {
+                for member in open.drain(*first_open..) {
+                    (low[member], component[member]) = (DONE, components);
+                }
+                components += 1;
+            }
+            path.pop();
+        }
+    }
+    component
+}

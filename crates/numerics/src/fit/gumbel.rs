@@ -1,0 +1,50 @@
+use serde::Serialize;
+
+use super::minimise;
+use crate::Histogram;
+
+/// The Gumbel distribution for maxima.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Gumbel {
+    pub location: f64,
+    pub location_error: f64,
+    pub scale: f64,
+    pub scale_error: f64,
+    /// The Kolmogorov-Smirnov distance.
+    pub distance: f64,
+}
+
+impl Gumbel {
+    /// Needs 50 observations of 5 values.
+    pub fn fit(sample: &Histogram) -> Option<Self> {
+        let (n, mean) = (sample.total() as f64, sample.mean()?);
+        let least =
+            sample.iter().next().filter(|_| n >= 50.0 && sample.iter().count() >= 5)?.0 as f64;
+        let location = |scale: f64| {
+            let sum: f64 = sample
+                .iter()
+                .map(|(x, times)| times as f64 * ((least - x as f64) / scale).exp())
+                .sum();
+            least - scale * (sum / n).ln()
+        };
+        let scale = minimise(-3.0, 12.0, |log_scale| {
+            log_scale + (mean - location(log_scale.exp())) / log_scale.exp()
+        })
+        .exp();
+        // The errors are the asymptotic ones, from the distribution's Fisher information.
+        let (location_error, scale_error) = (1.0529 * scale / n.sqrt(), 0.7797 * scale / n.sqrt());
+        let mut fit =
+            Self { location: location(scale), location_error, scale, scale_error, distance: 0.0 };
+        let mut left = n;
+        for (x, times) in sample.iter() {
+            left -= times as f64;
+            fit.distance = fit.distance.max((left / n - fit.survival(x as f64 + 0.5)).abs());
+        }
+        Some(fit)
+    }
+
+    /// The chance of a value above `x`.
+    pub fn survival(&self, x: f64) -> f64 {
+        -(-((self.location - x) / self.scale).exp()).exp_m1()
+    }
+}

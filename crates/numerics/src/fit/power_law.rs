@@ -1,0 +1,132 @@
+//! Discrete power laws, after Clauset, Shalizi and Newman (2009).
+
+use rand::RngExt;
+use rand_distr::{Binomial, Distribution};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::minimise;
+use super::zeta::hurwitz;
+use crate::Histogram;
+use crate::random::{Generator, generator};
+
+/// A tail with fewer observations or distinct values, or a narrower span, gives no exponent.
+const FEWEST_OBSERVATIONS: u64 = 50;
+const FEWEST_VALUES: usize = 6;
+const LEAST_SPAN: u64 = 5;
+const EXPONENTS: (f64, f64) = (1.01, 12.0);
+
+/// `P(x)` proportional to `x^-exponent` for `x` from `x_min`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct PowerLaw {
+    pub exponent: f64,
+    pub error: f64,
+    pub x_min: u64,
+    pub x_max: u64,
+    /// The observations from `x_min` up, and their share of the positive ones.
+    pub tail: u64,
+    pub tail_share: f64,
+    /// The Kolmogorov-Smirnov distance.
+    pub distance: f64,
+}
+
+impl PowerLaw {
+    /// The fit whose `x_min` gives the least distance.
+    pub fn fit(sample: &Histogram) -> Option<Self> {
+        let values: Vec<_> = sample.iter().filter(|&(value, _)| value > 0).collect();
+        let (total, x_max) = (values.iter().map(|value| value.1).sum::<u64>(), values.last()?.0);
+        let (mut tail, mut log_sum) =
+            (total, values.iter().map(|&(x, times)| times as f64 * (x as f64).ln()).sum::<f64>());
+        let mut best: Option<Self> = None;
+        for (start, &(x_min, times)) in values.iter().enumerate() {
+            if tail < FEWEST_OBSERVATIONS
+                || values.len() - start < FEWEST_VALUES
+                || x_max < LEAST_SPAN * x_min
+            {
+                break;
+            }
+            let cost = |exponent: f64| {
+                hurwitz(exponent, x_min as f64).ln() + exponent * log_sum / tail as f64
+            };
+            let exponent = minimise(EXPONENTS.0, EXPONENTS.1, cost);
+            let bound = best.map_or(f64::INFINITY, |best| best.distance);
+            if let Some(distance) = distance_below(bound, &values[start..], tail, exponent) {
+                let step = 1e-3;
+                let curvature = (cost(exponent - step) - 2.0 * cost(exponent)
+                    + cost(exponent + step))
+                    / (step * step);
+                let error = (curvature * tail as f64).sqrt().recip();
+                best = Some(Self {
+                    exponent,
+                    error,
+                    x_min,
+                    x_max,
+                    tail,
+                    tail_share: tail as f64 / total as f64,
+                    distance,
+                });
+            }
+            tail -= times;
+            log_sum -= times as f64 * (x_min as f64).ln();
+        }
+        best.filter(|fit| (EXPONENTS.0 + 0.01..EXPONENTS.1 - 0.01).contains(&fit.exponent))
+    }
+
+    /// The fitted share of the whole sample that has this value.
+    pub fn density(&self, x: f64) -> f64 {
+        self.tail_share * x.powf(-self.exponent) / hurwitz(self.exponent, self.x_min as f64)
+    }
+
+    /// The share of samples drawn from this fit that lie at least as far from their own fits.
+    pub fn bootstrap_p(&self, sample: &Histogram, draws: u32, seed: u64) -> f64 {
+        let refits = (0..draws)
+            .into_par_iter()
+            .map(|draw| Self::fit(&self.imitate(sample, &mut generator(seed, draw.into()))));
+        let distances: Vec<f64> = refits.flatten().map(|refit| refit.distance).collect();
+        distances.iter().filter(|&&distance| distance >= self.distance).count() as f64
+            / distances.len() as f64
+    }
+
+    /// A sample of the same size: as observed below `x_min`, and from the law above it. Counts are
+    /// drawn a value at a time, so millions of observations cost no more than thousands.
+    fn imitate(&self, sample: &Histogram, rng: &mut Generator) -> Histogram {
+        let body = sample.iter().filter(|&(value, _)| (1..self.x_min).contains(&value));
+        let mut weight_left = self.tail + body.clone().map(|(_, times)| times).sum::<u64>();
+        let (mut drawn, mut left) = (Histogram::default(), weight_left);
+        let mut take = |value, chance: f64| {
+            let times =
+                Binomial::new(left, chance.min(1.0)).map_or(0, |binomial| binomial.sample(rng));
+            drawn.add(value, times);
+            left -= times;
+        };
+        for (value, times) in body {
+            take(value, times as f64 / weight_left as f64);
+            weight_left -= times;
+        }
+        let far = self.x_min + 200;
+        (self.x_min..far).for_each(|value| {
+            take(value, (value as f64).powf(-self.exponent) / hurwitz(self.exponent, value as f64))
+        });
+        for _ in 0..left {
+            let value =
+                (far as f64 - 0.5) * (1.0 - rng.random::<f64>()).powf(-1.0 / (self.exponent - 1.0));
+            drawn.add(value.round().min(1e15) as u64, 1);
+        }
+        drawn
+    }
+}
+
+/// The distance between a tail and its fit, unless it reaches `bound`.
+fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) -> Option<f64> {
+    let whole = hurwitz(exponent, values[0].0 as f64);
+    let (mut left, mut distance) = (total, 0.0f64);
+    for &(x, times) in values {
+        distance =
+            distance.max((left as f64 / total as f64 - hurwitz(exponent, x as f64) / whole).abs());
+        left -= times;
+        if distance >= bound {
+            return None;
+        }
+    }
+    Some(distance)
+}

@@ -1,0 +1,68 @@
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Local, maximise};
+
+/// A chance that falls as `prefactor * n^-exponent`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct FallingRate {
+    pub exponent: f64,
+    pub error: f64,
+    pub prefactor: f64,
+    pub prefactor_error: f64,
+    pub from: u64,
+    pub to: u64,
+}
+
+impl FallingRate {
+    /// The binomial fit to rows of n, trials and successes. It needs 30 successes and a span of 3.
+    pub fn fit(rows: &[(u64, u64, u64)]) -> Option<Self> {
+        let (from, to) = (rows.first()?.0, rows.last()?.0);
+        let (trials, successes) = rows
+            .iter()
+            .fold((0, 0), |(trials, successes), row| (trials + row.1, successes + row.2));
+        if successes < 30 || to < 3 * from {
+            return None;
+        }
+        let logs: Vec<_> = rows
+            .iter()
+            .map(|&(n, trials, successes)| [(n as f64).ln(), trials as f64, successes as f64])
+            .collect();
+        let add = |a: [f64; 6], b: [f64; 6]| std::array::from_fn(|i| a[i] + b[i]);
+        let likelihood = |[log_prefactor, exponent]: [f64; 2]| {
+            let term = |&[log, trials, successes]: &[f64; 3]| {
+                let log_chance = log_prefactor - exponent * log;
+                let chance = log_chance.exp();
+                let (score, weight) = (
+                    (successes - trials * chance) / (1.0 - chance),
+                    trials * chance / (1.0 - chance),
+                );
+                let value = successes * log_chance + (trials - successes) * (-chance).ln_1p();
+                [value, score, -score * log, weight, -weight * log, weight * log * log]
+            };
+            let parts: Vec<_> = logs
+                .par_chunks(1 << 14)
+                .map(|rows| rows.iter().map(term).fold([0.0; 6], add))
+                .collect();
+            let [value, g, h, a, b, c] = parts.into_iter().fold([0.0; 6], add);
+            Local { value, gradient: [g, h], information: [a, b, c] }
+        };
+        let expected: f64 = logs.iter().map(|[log, trials, _]| trials * (-0.8 * log).exp()).sum();
+        let start = (successes as f64 / expected).min(0.9 * (from as f64).powf(0.8));
+        let ([log_prefactor, exponent], best) =
+            maximise([start.ln(), 0.8], likelihood).filter(|_| successes < trials)?;
+        let ([relative_error, error], prefactor) = (best.standard_errors(), log_prefactor.exp());
+        Some(Self {
+            exponent,
+            error,
+            prefactor,
+            prefactor_error: prefactor * relative_error,
+            from,
+            to,
+        })
+    }
+
+    pub fn at(&self, n: f64) -> f64 {
+        self.prefactor * n.powf(-self.exponent)
+    }
+}

@@ -1,0 +1,47 @@
+use moveweave_progress::Progress;
+
+use crate::{SolveError, Sparse};
+
+const TOLERANCE: f64 = 1e-12;
+/// Matrix entries to visit before giving up.
+const BUDGET: usize = 20_000_000_000;
+
+/// Kleinberg's hubs and authorities, each summing to 1, as the limit from equal hubs.
+///
+/// Entry (i, j) of `into` is the weight of the links from j to i, and `out_of` is its transpose.
+pub fn hits(
+    into: &Sparse,
+    out_of: &Sparse,
+    progress: &Progress,
+) -> Result<(Vec<f64>, Vec<f64>), SolveError> {
+    let size = into.size();
+    let (mut hubs, mut authorities, mut next) =
+        (vec![1.0 / size as f64; size], vec![0.0; size], vec![0.0; size]);
+    if into.entries() == 0 {
+        return Ok((next, authorities));
+    }
+    let (mut change, mut error) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..(BUDGET / (into.entries() + size)).min(1_000_000) {
+        progress.check()?;
+        into.multiply(&hubs, &mut authorities);
+        normalise(&mut authorities);
+        out_of.multiply(&authorities, &mut next);
+        normalise(&mut next);
+        let before = std::mem::replace(
+            &mut change,
+            hubs.iter().zip(&next).map(|(a, b)| (a - b).abs()).sum(),
+        );
+        std::mem::swap(&mut hubs, &mut next);
+        // What remains is a geometric series, which is long when the change shrinks slowly.
+        error = change / (1.0 - change / before).max(1e-3);
+        if error <= TOLERANCE {
+            return Ok((hubs, authorities));
+        }
+    }
+    Err(SolveError::Unconverged { what: "hubs and authorities", error })
+}
+
+fn normalise(vector: &mut [f64]) {
+    let total: f64 = vector.iter().sum();
+    vector.iter_mut().for_each(|value| *value /= total);
+}

@@ -1,0 +1,29 @@
+//! Sparse products, stationary vectors, eigenpairs and distribution fits. Knows nothing of games.
+
+mod chain;
+mod components;
+pub mod fit;
+mod histogram;
+mod hits;
+pub mod random;
+mod slope;
+mod sparse;
+mod stationary;
+
+pub use chain::Chain;
+pub use components::strong_components;
+pub use histogram::Histogram;
+pub use hits::hits;
+use moveweave_progress::Cancelled;
+pub use slope::{Line, Slope, log_spaced, mean_and_deviation};
+pub use sparse::{LANES, Lanes, Sparse};
+pub use stationary::stationary;
+
+/// Why a solver gave no answer. None of them returns a poor one.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum SolveError {
+    #[error("{what} did not converge: the error is still about {error:.1e}")]
+    Unconverged { what: &'static str, error: f64 },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

@@ -1,0 +1,105 @@
+//! Straight lines by least squares.
+
+use serde::Serialize;
+
+use crate::Histogram;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line {
+    pub slope: f64,
+    pub intercept: f64,
+    /// The standard error of the slope, were the points independent.
+    pub error: f64,
+}
+
+impl Line {
+    /// Needs three points, not all at one x.
+    pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
+        let n = points.len() as f64;
+        let (mean_x, mean_y) =
+            points.iter().fold((0.0, 0.0), |(x, y), point| (x + point.0 / n, y + point.1 / n));
+        let sum = |term: &dyn Fn(f64, f64) -> f64| {
+            points.iter().map(|(x, y)| term(x - mean_x, y - mean_y)).sum::<f64>()
+        };
+        let spread = sum(&|x, _| x * x);
+        let slope = sum(&|x, y| x * y) / spread;
+        let error = (sum(&|x, y| (y - slope * x).powi(2)) / (n - 2.0) / spread).sqrt();
+        (points.len() >= 3 && spread > 1e-18 && error.is_finite()).then_some(Self {
+            slope,
+            intercept: mean_y - slope * mean_x,
+            error,
+        })
+    }
+}
+
+/// A power law `y = scale * x^slope`, fitted on log-log axes between `from` and `to`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Slope {
+    /// The exponent.
+    pub slope: f64,
+    /// Its standard error.
+    pub error: f64,
+    /// The value at x = 1.
+    pub scale: f64,
+    /// The start of the fitted range.
+    pub from: u64,
+    /// The end of the fitted range.
+    pub to: u64,
+}
+
+impl Slope {
+    #[doc(hidden)]
+    pub fn fit(points: impl Iterator<Item = (f64, f64)>, from: u64, to: u64) -> Option<Self> {
+        let line = Line::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
+        Some(Self { slope: line.slope, error: line.error, scale: line.intercept.exp(), from, to })
+    }
+
+    /// The fall of sorted values with their rank, at log-spaced ranks up to `last_rank`.
+    #[doc(hidden)]
+    pub fn of_ranks(falling: &[f64], last_rank: usize) -> Option<Self> {
+        const FEWEST_RANKS: usize = 20;
+        let last = last_rank.min(falling.partition_point(|&value| value > 0.0));
+        let points = log_spaced(last, 60).into_iter().map(|rank| (rank as f64, falling[rank - 1]));
+        Self::fit(points, 1, last as u64).filter(|_| last >= FEWEST_RANKS)
+    }
+
+    /// The fall of a density over the doubling bins from `from` up to `to`.
+    #[doc(hidden)]
+    pub fn of_density(sample: &Histogram, from: u64, to: u64) -> Option<Self> {
+        const FEWEST_BINS: usize = 4;
+        let bins: Vec<_> = sample
+            .doubling_bins()
+            .into_iter()
+            .filter(|&(low, ..)| (from..to).contains(&low))
+            .collect();
+        let (first, last) = (bins.first()?.0, bins.get(FEWEST_BINS - 1..)?.last()?.0);
+        Self::fit(bins.iter().map(|&(_, middle, density)| (middle, density)), first, 2 * last)
+    }
+
+    /// The fitted value at `x`.
+    pub fn at(&self, x: f64) -> f64 {
+        self.scale * x.powf(self.slope)
+    }
+}
+
+/// Up to `count` distinct whole numbers from 1 to `last`, evenly spaced on a log scale.
+pub fn log_spaced(last: usize, count: usize) -> Vec<usize> {
+    let mut values: Vec<_> = (0..count)
+        .map(|i| (last as f64).powf(i as f64 / (count - 1) as f64).round() as usize)
+        .collect();
+    values.dedup();
+    values.retain(|value| (1..=last).contains(value));
+    values
+}
+
+/// The mean, and the standard deviation of the sample. Fewer than two values give a deviation of NaN.
+pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
+    let n = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / n;
+    (
+        mean,
+        (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (n - 1.0).max(0.0))
+            .sqrt(),
+    )
+}

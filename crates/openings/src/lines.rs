@@ -1,0 +1,96 @@
+//! The games of a store as the sequences of an opening tree.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{GameStore, Kind, Move, chess};
+use moveweave_tree::{Branch, Tree};
+
+use crate::Results;
+
+/// The games that start from the empty board and have moves. Here they are numbered from 0.
+#[derive(Debug, Clone)]
+pub struct Lines {
+    pub store: Arc<GameStore>,
+    /// Each line's game in the store.
+    pub games: Vec<u32>,
+    pub without_moves: u64,
+    pub with_setup: u64,
+    /// The folded moves of Go games, and where each line's start.
+    folded: Option<(Vec<Move>, Vec<usize>)>,
+}
+
+impl Lines {
+    pub fn new(store: Arc<GameStore>, fold: bool) -> Self {
+        let mut games = store.all();
+        games.retain(|&game| !store.play(game).moves.is_empty());
+        let with_moves = games.len();
+        games.retain(|&game| !store.play(game).has_setup());
+        let folded = store.kind().size().filter(|_| fold).map(|size| {
+            let (mut folded, mut starts) = (Vec::new(), vec![0]);
+            for &game in &games {
+                let moves = store.play(game).moves;
+                let symmetry = Symmetry::fold(moves, size);
+                folded.extend(moves.iter().map(|&mv| symmetry.apply(mv, size)));
+                starts.push(folded.len());
+            }
+            (folded, starts)
+        });
+        Self {
+            without_moves: (store.len() - with_moves) as u64,
+            with_setup: (with_moves - games.len()) as u64,
+            games,
+            folded,
+            store,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.store.kind()
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.folded.is_some()
+    }
+
+    pub fn moves(&self, line: u32) -> &[Move] {
+        match &self.folded {
+            Some((moves, starts)) => &moves[starts[line as usize]..starts[line as usize + 1]],
+            None => self.store.play(self.games[line as usize]).moves,
+        }
+    }
+
+    pub fn sequences(&self) -> Vec<&[Move]> {
+        (0..self.games.len() as u32).map(|line| self.moves(line)).collect()
+    }
+
+    pub fn tree(&self) -> Tree {
+        Tree::new(&self.sequences())
+    }
+
+    /// The moves that lead to a vertex.
+    pub fn path(&self, tree: &Tree, branch: &Branch) -> &[Move] {
+        tree.games_of(branch).first().map_or(&[], |&line| &self.moves(line)[..branch.depth])
+    }
+
+    /// A vertex's children, most played first.
+    pub fn children(&self, tree: &Tree, branch: &Branch) -> Vec<(Move, Branch)> {
+        let mut children: Vec<_> =
+            tree.children(branch, |line, depth| self.moves(line).get(depth).copied()).collect();
+        children.sort_by_key(|(_, child)| Reverse(child.games()));
+        children
+    }
+
+    pub fn results(&self, lines: &[u32]) -> Results {
+        Results::of(&self.store, lines.iter().map(|&line| self.games[line as usize]))
+    }
+}
+
+/// A line as players write it: `1.e4 c5` or `Q16 D4`. `--where opening=` reads both.
+pub fn line_text(kind: Kind, moves: &[Move]) -> String {
+    match kind {
+        Kind::Chess => chess::line_text(moves),
+        Kind::Go { .. } => moves.iter().map(|&mv| kind.move_text(mv)).collect::<Vec<_>>().join(" "),
+    }
+}

@@ -1,0 +1,50 @@
+//! Progress reports and cancellation for long work.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The work was stopped on request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("interrupted")]
+pub struct Cancelled;
+
+type Listener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
+
+/// Hears how far long work has come, and can stop it. Clones share their state.
+#[derive(Clone, Default)]
+pub struct Progress {
+    listener: Option<Arc<Listener>>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Progress {
+    /// Calls `listener` with the stage's name, the steps done and, where known, their total.
+    pub fn new(listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), cancelled: Arc::default() }
+    }
+
+    /// Asks the work to stop at its next step.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    #[doc(hidden)]
+    pub fn step(&self, stage: &str, done: u64, total: Option<u64>) -> Result<(), Cancelled> {
+        if let Some(listener) = &self.listener {
+            listener(stage, done, total);
+        }
+        self.check()
+    }
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress").field("cancelled", &self.cancelled).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,31 @@
+use std::io;
+
+use moveweave_progress::Cancelled;
+
+use crate::{Damage, Skip};
+
+/// Why reading stopped. A bad game or file stops it only in strict mode.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("{path}: no such file or folder; check the path")]
+    Missing { path: String },
+    #[error("{path}: {source}")]
+    Io { path: String, source: io::Error },
+    #[error("{0}; without --strict this game would be skipped")]
+    Skipped(Skip),
+    #[error("{0}; without --strict the rest would be read")]
+    Damaged(Damage),
+    #[error("{path}: {problem}")]
+    Corpus { path: String, problem: String },
+    /// The receiver of the games failed.
+    #[error(transparent)]
+    Output(io::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl ReadError {
+    pub(crate) fn at(path: &std::path::Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { path: path.display().to_string(), source }
+    }
+}

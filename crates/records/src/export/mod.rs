@@ -1,0 +1,7 @@
+//! Games back out as text.
+
+mod pgn;
+mod sgf;
+
+pub use pgn::{pgn, pgn_tag, wrap};
+pub use sgf::{sgf, sgf_move, sgf_property};

@@ -1,0 +1,61 @@
+use moveweave_rules::chess::line_text;
+use moveweave_rules::{Game, Winner};
+
+const LINE_WIDTH: usize = 79;
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
+/// A chess game in the standard's export format: the seven tags, the others as written, the moves.
+pub fn pgn(game: &Game) -> String {
+    let result = Winner::chess_result(game.facts.winner);
+    let part = |part: Option<u8>| part.map_or("??".into(), |part| format!("{part:02}"));
+    let date = game.facts.date.map_or("????.??.??".into(), |date| {
+        format!("{:04}.{}.{}", date.year(), part(date.month()), part(date.day()))
+    });
+    let first = |name| game.tags.get(name).and_then(|value| value.lines().next());
+    let roster = [
+        game.event.as_deref(),
+        first("Site"),
+        Some(&date),
+        first("Round"),
+        game.white.as_deref(),
+        game.black.as_deref(),
+        Some(result),
+    ];
+    let mut text: String = ROSTER
+        .iter()
+        .zip(roster)
+        .map(|(name, value)| pgn_tag(name, value.unwrap_or("?")))
+        .collect();
+    for (name, value) in game
+        .tags
+        .iter()
+        .filter(|(name, _)| !ROSTER.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    {
+        // A repeated tag's values are joined by line breaks, which a tag cannot hold.
+        text.extend(value.split('\n').map(|value| pgn_tag(name, value)));
+    }
+    let moves = format!("{} {result}", line_text(&game.moves).replace('.', ". "));
+    format!("{text}\n{}\n\n", wrap(&moves))
+}
+
+pub fn pgn_tag(name: &str, value: &str) -> String {
+    format!(
+        "[{name} \"{}\"]\n",
+        value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+    )
+}
+
+/// Breaks movetext into lines of the standard's length.
+pub fn wrap(movetext: &str) -> String {
+    let (mut wrapped, mut width) = (String::with_capacity(movetext.len()), 0);
+    for word in movetext.split_whitespace() {
+        if width > 0 {
+            let fits = width + 1 + word.len() <= LINE_WIDTH;
+            wrapped.push(if fits { ' ' } else { '\n' });
+            width = if fits { width + 1 } else { 0 };
+        }
+        wrapped.push_str(word);
+        width += word.len();
+    }
+    wrapped
+}

@@ -1,0 +1,173 @@
+//! What every Go format shares: from the stones and moves as recorded to a checked game.
+
+use std::collections::BTreeMap;
+
+use moveweave_rules::go::{self, Board, Illegal, PASS, ThirdStone};
+use moveweave_rules::{Color, Game, Kind, Move};
+
+use super::Parsed;
+use crate::limits::MAX_MOVES;
+use crate::{Refusal, SkipReason};
+
+#[derive(Debug, Clone, Copy)]
+pub struct RecordedMove {
+    pub color: Color,
+    /// Column and row from the top, not yet known to be on the board. `None` is a pass.
+    pub point: Option<(u8, u8)>,
+    pub offset: usize,
+}
+
+#[derive(Debug)]
+pub struct GoRecord {
+    /// Where the record starts.
+    pub offset: usize,
+    pub size: u32,
+    pub setup: BTreeMap<(u8, u8), Color>,
+    pub declared_handicap: u32,
+    pub third_stone: ThirdStone,
+    /// Who is to play first, where the record says so apart from its moves.
+    pub to_play: Option<Color>,
+    pub moves: Vec<RecordedMove>,
+}
+
+impl GoRecord {
+    pub fn new(offset: usize, third_stone: ThirdStone) -> Self {
+        Self {
+            offset,
+            size: 19,
+            setup: BTreeMap::new(),
+            declared_handicap: 0,
+            third_stone,
+            to_play: None,
+            moves: Vec::new(),
+        }
+    }
+
+    /// Replays the record. The game has no headers yet, but for its handicap.
+    pub fn check(&self) -> Parsed {
+        let size = match self.size {
+            0 => return Err(Refusal::malformed(self.offset, "the board size is 0")),
+            size if size > go::MAX_SIZE.into() => {
+                return Err(Refusal::too_many(
+                    self.offset,
+                    go::MAX_SIZE.into(),
+                    "lines on the board",
+                ));
+            }
+            size => size as u8,
+        };
+        let (handicap_run, recorded) = self.moves.split_at(self.handicap_run());
+        let mut game = Game::new(Kind::Go { size }, Vec::new());
+        self.place_setup(&mut game, handicap_run, size)?;
+        let is_handicap = game.setup_white.is_empty() && !game.setup_black.is_empty();
+        let usual_first = if is_handicap { Color::White } else { Color::Black };
+        game.first_player =
+            recorded.first().map(|mv| mv.color).or(self.to_play).unwrap_or(usual_first);
+        let stones = game.setup_black.len() as u32;
+        game.facts.handicap = match self.declared_handicap {
+            _ if is_handicap && game.first_player == Color::White => stones,
+            declared @ 2.. if declared <= stones => declared,
+            _ => 0,
+        } as u16;
+        game.moves = replay(Board::at_start(&game.play(), size), game.first_player, recorded)?;
+        Ok(game)
+    }
+
+    /// How many opening moves are really handicap stones: two or more by Black in a row.
+    fn handicap_run(&self) -> usize {
+        let run = self
+            .moves
+            .iter()
+            .take_while(|mv| mv.color == Color::Black && mv.point.is_some())
+            .count();
+        if run >= 2 { run } else { 0 }
+    }
+
+    fn place_setup(
+        &self,
+        game: &mut Game,
+        handicap_run: &[RecordedMove],
+        size: u8,
+    ) -> Result<(), Refusal> {
+        let mut setup = self.setup.clone();
+        for (played, mv) in handicap_run.iter().enumerate() {
+            if mv.point.and_then(|point| setup.insert(point, Color::Black)).is_some() {
+                let detail = "a handicap stone is placed on another stone";
+                return Err(
+                    Refusal::new(SkipReason::OccupiedPoint, mv.offset, detail).after(played)
+                );
+            }
+        }
+        for (&point, color) in &setup {
+            let stone = on_board(point, size, self.offset)?;
+            if *color == Color::Black { &mut game.setup_black } else { &mut game.setup_white }
+                .push(stone);
+        }
+        let white_opens = self.moves.first().is_some_and(|mv| mv.color == Color::White);
+        if setup.is_empty() && white_opens && self.declared_handicap >= 2 {
+            game.setup_black = go::star_points(size, self.declared_handicap, self.third_stone)
+                .ok_or_else(|| {
+                    let detail = format!(
+                        "a handicap of {} has no stones, and no customary places on this board",
+                        self.declared_handicap
+                    );
+                    Refusal::malformed(self.offset, detail)
+                })?;
+        }
+        game.setup_black.sort_unstable();
+        game.setup_white.sort_unstable();
+        Ok(())
+    }
+}
+
+#[inline]
+fn on_board((x, y): (u8, u8), size: u8, offset: usize) -> Result<Move, Refusal> {
+    if x < size && y < size {
+        return Ok(go::point(x, y));
+    }
+    Err(Refusal::new(
+        SkipReason::OffBoard,
+        offset,
+        format!("a stone lies outside the {size}x{size} board"),
+    ))
+}
+
+fn replay(
+    mut board: Board,
+    mut turn: Color,
+    recorded: &[RecordedMove],
+) -> Result<Vec<Move>, Refusal> {
+    let size = board.size();
+    let mut moves = Vec::with_capacity(recorded.len());
+    for &RecordedMove { color, point, offset } in recorded {
+        if color != turn {
+            board.replay(turn, PASS);
+            moves.push(PASS);
+        }
+        let mv = match point {
+            Some(point) => {
+                on_board(point, size, offset).map_err(|refusal| refusal.after(moves.len()))?
+            }
+            None => PASS,
+        };
+        if let Err(illegal) = board.play(color, mv) {
+            let (reason, what) = match illegal {
+                Illegal::Occupied => (SkipReason::OccupiedPoint, "is on a stone"),
+                Illegal::Suicide => (SkipReason::Suicide, "leaves its own chain without a liberty"),
+                Illegal::Ko => (SkipReason::Ko, "retakes a ko at once"),
+            };
+            return Err(Refusal::new(
+                reason,
+                offset,
+                format!("{color} {} {what}", go::move_text(mv, size)),
+            )
+            .after(moves.len()));
+        }
+        moves.push(mv);
+        turn = !color;
+        if moves.len() > MAX_MOVES {
+            return Err(Refusal::too_many(offset, MAX_MOVES, "moves"));
+        }
+    }
+    Ok(moves)
+}

@@ -1,0 +1,215 @@
+//! PGN as the standard's import format allows it, and as programs and people write it.
+
+mod boundary;
+mod headers;
+mod movetext;
+mod tag;
+mod word;
+
+pub use boundary::resume;
+use moveweave_rules::chess::{Position, San};
+use moveweave_rules::{Game, Kind};
+
+use self::headers::{Headers, Known};
+use self::movetext::{Ending, Movetext};
+use super::{Parsed, line_end, skip_blanks};
+use crate::Refusal;
+use crate::limits::MAX_TAGS;
+
+pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
+    if text.starts_with(b"[") {
+        let Some(tag) = tag::read(text, 0) else { return false };
+        let is_known = Known::named(&text[tag.name.clone()]).is_some();
+        let is_quoted = tag::opens(text, 0);
+        return is_quoted
+            && (is_known || is_first_line && text[tag.name.start].is_ascii_uppercase())
+            || is_first_line && is_known && !tag.value.is_empty();
+    }
+    // Without tags it takes legal moves to tell a game from prose.
+    let head = &text[..text.len().min(400)];
+    if !looks_like_moves(head) {
+        return false;
+    }
+    let mut movetext = Movetext::new(head, 0, false, None);
+    movetext.read();
+    movetext.moves.len() >= 2
+        || is_first_line && movetext.refusal.is_none() && !movetext.moves.is_empty()
+}
+
+/// Whether a line outside any game starts one, with a move number and a move, or a first move.
+fn looks_like_moves(text: &[u8]) -> bool {
+    let number = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let punctuation = text[number..]
+        .iter()
+        .take_while(|&&byte| b".)".contains(&byte) || super::is_blank(byte))
+        .count();
+    let mut rest = &text[number + punctuation..];
+    while let Some(space) = word::wide_space(rest) {
+        rest = &rest[space..];
+    }
+    let first_word = if rest.is_empty() { rest } else { &rest[..word::length(rest)] };
+    let is_legal = |san: San| { Position::START }.play(san).is_ok();
+    match word::read(first_word, true) {
+        Ok(Some(san)) => number > 0 || is_legal(san),
+        // `1. Sf3` is a game to be refused, and `1. Download` is not one.
+        _ => text.starts_with(b"1.") && matches!(first_word, [.., b'a'..=b'h', b'1'..=b'8']),
+    }
+}
+
+pub fn parse(text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
+    let mut games = Games::new(text, is_cut_off);
+    let mut parsed = Vec::with_capacity(text.len() / 600);
+    while let Some((_, game)) = games.next() {
+        parsed.push(game);
+    }
+    parsed
+}
+
+pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
+    boundary::last_plain_start(text, limit).or_else(|| {
+        let mut games = Games::new(text, false);
+        let starts = std::iter::from_fn(|| games.next().map(|(start, _)| start));
+        starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
+    })
+}
+
+pub fn game_from_moves(moves: &[impl AsRef<str>]) -> Parsed {
+    let mut movetext = Movetext::new(&[], 0, false, None);
+    for written in moves {
+        let played = movetext.moves.len();
+        movetext.play_word(written.as_ref().as_bytes(), 0, true);
+        if let Some(refusal) = movetext.refusal {
+            return Err(refusal);
+        }
+        if movetext.moves.len() == played {
+            let detail =
+                format!("{} is not a move", crate::skip::quoted(written.as_ref().as_bytes()));
+            return Err(Refusal::new(crate::SkipReason::IllegalSan, 0, detail).after(played));
+        }
+    }
+    Ok(Game::new(Kind::Chess, movetext.moves))
+}
+
+/// The games of a text, one after another.
+struct Games<'a> {
+    text: &'a [u8],
+    at: usize,
+    is_cut_off: bool,
+    headers: Headers,
+    last_had_marker: bool,
+}
+
+impl<'a> Games<'a> {
+    fn new(text: &'a [u8], is_cut_off: bool) -> Self {
+        Self { text, at: 0, is_cut_off, headers: Headers::default(), last_had_marker: false }
+    }
+
+    /// The next game, and where it starts.
+    fn next(&mut self) -> Option<(usize, Parsed)> {
+        let start = self.find_game()?;
+        let (refusal, moves_may_follow) = self.read_tags();
+        let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
+        let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
+        let ending = if moves_may_follow { movetext.read() } else { Ending::NextGame };
+        self.at = movetext.at;
+        if ending == Ending::EndOfText
+            && (self.is_cut_off || movetext.ends_on_number() || self.stops_short())
+        {
+            movetext.refusal.get_or_insert(Refusal::cut_off(self.at));
+        }
+        self.last_had_marker = matches!(ending, Ending::Marker(_));
+        if let Some(refusal) = movetext.refusal {
+            return Some((start, Err(refusal)));
+        }
+        let mut game = Game::new(Kind::Chess, movetext.moves);
+        self.headers.describe(
+            self.text,
+            if let Ending::Marker(winner) = ending { winner } else { None },
+            &mut game,
+        );
+        Some((start, Ok(game)))
+    }
+
+    /// A file whose games end in a result, and which stops in mid-line without one, was cut.
+    fn stops_short(&self) -> bool {
+        let in_mid_line = !matches!(self.text.last(), Some(b'\n' | b'\r'));
+        let in_tags = self.text.trim_ascii_end().last() != Some(&b']')
+            && self.headers.ends_at(self.text.len());
+        in_mid_line && (in_tags || self.last_had_marker && self.headers.len() > 0)
+    }
+
+    /// Passes over what stands between games: blanks, comments, headings and other prose.
+    fn find_game(&mut self) -> Option<usize> {
+        let text = self.text;
+        loop {
+            self.at = skip_blanks(text, self.at);
+            let rest = &text[self.at..];
+            self.at = match *rest.first()? {
+                b'[' if tag::opens(text, self.at) || self.is_damaged_tag() => return Some(self.at),
+                b'{' => {
+                    boundary::comment_end(text, self.at).map_or_else(|next| next, |close| close + 1)
+                }
+                b';' | b'%' => line_end(text, self.at),
+                _ if let Some(space) = word::wide_space(rest) => self.at + space,
+                _ if looks_like_moves(rest) => return Some(self.at),
+                _ => self.end_of_prose(),
+            };
+        }
+    }
+
+    fn is_damaged_tag(&self) -> bool {
+        movetext::starts_line(self.text, self.at)
+            && tag::read(self.text, self.at)
+                .is_some_and(|tag| Known::named(&self.text[tag.name]).is_some())
+    }
+
+    /// The end of the line, or the first tag or comment on it.
+    fn end_of_prose(&self) -> usize {
+        let text = self.text;
+        let ends = |&at: &usize| matches!(text[at], b'\n' | b'\r' | b'{') || tag::opens(text, at);
+        (self.at + 1..text.len()).find(ends).unwrap_or(text.len())
+    }
+
+    /// Reads the tags, and says whether moves may follow: they do not where the next game's tags do.
+    fn read_tags(&mut self) -> (Option<Refusal>, bool) {
+        let text = self.text;
+        let mut refusal = None;
+        self.headers.clear();
+        loop {
+            let after_last = self.at;
+            self.at = skip_blanks(text, self.at);
+            self.at = match text.get(self.at) {
+                Some(b'[') if let Some(tag) = tag::read(text, self.at) => {
+                    let (known, end) = (Known::named(&text[tag.name.clone()]), tag.end);
+                    if known.is_some_and(|known| {
+                        self.opens_another_game(known, &text[after_last..self.at])
+                    }) {
+                        return (refusal, false);
+                    }
+                    if self.headers.len() < MAX_TAGS {
+                        self.headers.push(tag, known);
+                    } else {
+                        refusal
+                            .get_or_insert_with(|| Refusal::too_many(self.at, MAX_TAGS, "headers"));
+                    }
+                    end
+                }
+                Some(b';' | b'%') => line_end(text, self.at),
+                Some(b'{') if let Ok(close) = boundary::comment_end(text, self.at) => close + 1,
+                Some(0x80..) if let Some(space) = word::wide_space(&text[self.at..]) => {
+                    self.at + space
+                }
+                _ => return (refusal, true),
+            };
+        }
+    }
+
+    /// A tag that comes again starts a game if it is `Event`, or if a blank line precedes it.
+    fn opens_another_game(&self, known: Known, gap: &[u8]) -> bool {
+        let follows_blank_line =
+            || memchr::memchr_iter(super::line_break(gap), gap).nth(1).is_some();
+        self.headers.has(known)
+            && known != Known::Time
+            && (known == Known::Event && self.headers.len() > 1 || follows_blank_line())
+    }
+}

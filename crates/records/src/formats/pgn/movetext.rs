@@ -1,0 +1,254 @@
+//! The moves of one PGN game, checked as they are read.
+
+use moveweave_rules::chess::{Position, San, SanError};
+use moveweave_rules::{Move, Winner};
+
+use super::{boundary, tag, word};
+use crate::formats::{is_blank, line_end, skip_blanks};
+use crate::limits::MAX_MOVES;
+use crate::skip::quoted;
+use crate::{Refusal, SkipReason, header};
+
+/// What ended a game's moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Marker(Option<Winner>),
+    NextGame,
+    EndOfText,
+}
+
+pub struct Movetext<'a> {
+    text: &'a [u8],
+    pub at: usize,
+    position: Position,
+    pub moves: Vec<Move>,
+    /// Once a game is refused, the rest of it is only passed over.
+    pub refusal: Option<Refusal>,
+    /// Where the last move number ended, to tell whether a move has followed it.
+    number_end: usize,
+    has_tags: bool,
+}
+
+impl<'a> Movetext<'a> {
+    pub fn new(text: &'a [u8], at: usize, has_tags: bool, refusal: Option<Refusal>) -> Self {
+        Self {
+            text,
+            at,
+            position: Position::START,
+            moves: Vec::with_capacity(128),
+            refusal,
+            number_end: usize::MAX,
+            has_tags,
+        }
+    }
+
+    /// Reads to the end of the game.
+    pub fn read(&mut self) -> Ending {
+        let (text, start) = (self.text, self.at);
+        loop {
+            if self.refusal.is_none() {
+                self.read_plain_run();
+            }
+            let Some(&byte) = text.get(self.at) else { return Ending::EndOfText };
+            match byte {
+                _ if is_blank(byte) => self.at += 1,
+                b'{' => self.skip_comment(),
+                b';' => self.at = line_end(text, self.at),
+                b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
+                b'[' if tag::opens(text, self.at) => return Ending::NextGame,
+                b'(' | b'[' => self.skip_variation(),
+                b')' | b'}' | b']' => {
+                    self.refuse(Refusal::malformed(
+                        self.at,
+                        format!("'{}' closes nothing", char::from(byte)),
+                    ));
+                    self.at += 1;
+                }
+                b'$' => self.at += 1 + digits(text, self.at + 1),
+                b',' => self.at += 1,
+                _ if self.at > start && self.starts_untagged_game() => return Ending::NextGame,
+                _ => {
+                    if let Some(winner) = self.read_word() {
+                        return Ending::Marker(winner);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the text stops between a move number and its move.
+    pub fn ends_on_number(&self) -> bool {
+        self.number_end != usize::MAX && skip_blanks(self.text, self.number_end) == self.text.len()
+    }
+
+    /// The fast path: move numbers, common moves and comments, as programs export them.
+    #[inline]
+    fn read_plain_run(&mut self) {
+        let text = self.text;
+        let mut at = self.at;
+        while let Some(&window) = text.get(at..).and_then(|rest| rest.first_chunk::<8>()) {
+            if window[0].is_ascii_alphabetic() {
+                let Some((san, length)) = San::parse_common(window) else { break };
+                let length = length + usize::from(window[length] == b'+');
+                if !is_blank(window[length]) || self.moves.len() == MAX_MOVES {
+                    break;
+                }
+                let Ok(mv) = self.position.play(san) else { break };
+                self.moves.push(mv);
+                at += length + 1;
+            } else if let Some(length) =
+                plain_number(window).filter(|_| self.moves.len() < 2 || window[..2] != *b"1.")
+            {
+                at += length;
+                self.number_end = at;
+            } else if is_blank(window[0]) {
+                at += 1;
+            } else if window[0] == b'{'
+                && let Ok(close) = boundary::comment_end(text, at)
+            {
+                at = close + 1;
+            } else {
+                break;
+            }
+        }
+        self.at = at;
+    }
+
+    /// Reads a result, a move number, a move or a remark. Returns a result that ends the game.
+    fn read_word(&mut self) -> Option<Option<Winner>> {
+        let (text, start) = (self.text, self.at);
+        let rest = &text[start..];
+        if let Some(space) = word::wide_space(rest) {
+            self.at += space;
+        } else if let Some((length, winner)) = header::chess_result(rest) {
+            self.at += length;
+            return (!self.next_number_follows()).then_some(winner);
+        } else if matches!(rest[0], b'1'..=b'9')
+            && let Some(length) = loose_number(rest)
+        {
+            self.at += length;
+            self.number_end = self.at;
+        } else {
+            self.at += word::length(rest);
+            if self.refusal.is_none() {
+                let follows_number =
+                    self.number_end <= start && skip_blanks(text, self.number_end) == start;
+                self.play_word(&text[start..self.at], start, follows_number);
+            }
+        }
+        None
+    }
+
+    pub fn play_word(&mut self, written: &[u8], offset: usize, follows_number: bool) {
+        let played = word::read(written, follows_number)
+            .and_then(|san| san.map(|san| self.position.play(san)).transpose());
+        let (reason, problem) = match played {
+            Ok(Some(_)) if self.moves.len() == MAX_MOVES => {
+                return self.refuse(Refusal::too_many(offset, MAX_MOVES, "moves"));
+            }
+            Ok(mv) => return self.moves.extend(mv),
+            Err(SanError::Null) => (SkipReason::NullMove, "is a null move"),
+            Err(SanError::Illegal) => (SkipReason::IllegalSan, "is not legal here"),
+            Err(SanError::Ambiguous) => (SkipReason::IllegalSan, "could be more than one move"),
+            Err(SanError::Unreadable) => {
+                (SkipReason::IllegalSan, "is not a move in English algebraic notation")
+            }
+        };
+        self.refuse(
+            Refusal::new(reason, offset, format!("{} {problem}", quoted(written)))
+                .after(self.moves.len()),
+        );
+    }
+
+    /// Whether the game's own next move number follows, so that a result was only a remark.
+    fn next_number_follows(&self) -> bool {
+        let at = skip_blanks(self.text, self.at);
+        let digits = digits(self.text, at);
+        let expected = self.moves.len() / 2 + 1;
+        digits > 0
+            && expected > 1
+            && self.text.get(at + digits) == Some(&b'.')
+            && crate::formats::number(&self.text[at..at + digits]) == Some(expected)
+    }
+
+    /// Games typed without tags or results are parted only by a line that starts with `1.` again.
+    fn starts_untagged_game(&self) -> bool {
+        let is_first_move = matches!(self.text[self.at..], [b'1', b'.', next, ..] if next != b'.');
+        is_first_move
+            && !self.has_tags
+            && (self.moves.len() >= 2 || self.refusal.is_some())
+            && starts_line(self.text, self.at)
+    }
+
+    fn skip_comment(&mut self) {
+        match boundary::comment_end(self.text, self.at) {
+            Ok(close) => self.at = close + 1,
+            Err(next_game) => {
+                self.refuse(Refusal::malformed(self.at, "a comment is never closed"));
+                self.at = next_game;
+            }
+        }
+    }
+
+    /// Side lines are not checked. Printed notes also put them in square brackets.
+    fn skip_variation(&mut self) {
+        let (text, open) = (self.text, self.at);
+        let mut depth = 0usize;
+        while let Some(&byte) = text.get(self.at).filter(|_| !tag::opens(text, self.at)) {
+            match byte {
+                b'{' => {
+                    self.skip_comment();
+                    continue;
+                }
+                b';' if !closes_on_its_line(text, self.at) => self.at = line_end(text, self.at) - 1,
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth -= 1,
+                _ => {}
+            }
+            self.at += 1;
+            if depth == 0 {
+                return;
+            }
+        }
+        self.refuse(Refusal::malformed(open, "a variation is never closed"));
+    }
+
+    #[cold]
+    fn refuse(&mut self, refusal: Refusal) {
+        self.refusal.get_or_insert(refusal);
+    }
+}
+
+/// In `[%clk 0:01; x]` or `[1...c5; 1...e6]` a semicolon is punctuation, not a comment.
+fn closes_on_its_line(text: &[u8], at: usize) -> bool {
+    let near = &text[at..text.len().min(at + 200)];
+    near[..line_end(near, 0)].iter().find(|byte| b"[]".contains(byte)) == Some(&b']')
+}
+
+pub fn starts_line(text: &[u8], at: usize) -> bool {
+    at == 0 || matches!(text[at - 1], b'\n' | b'\r')
+}
+
+fn digits(text: &[u8], from: usize) -> usize {
+    text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The length of `7.`, `27. ` or `127... `.
+#[inline]
+fn plain_number(window: [u8; 8]) -> Option<usize> {
+    let is_digit = |at: usize| window[at].is_ascii_digit();
+    let dot = 1 + usize::from(is_digit(1)) + usize::from(is_digit(1) & is_digit(2));
+    let end = dot + if window[dot + 1] == b'.' && window[dot + 2] == b'.' { 3 } else { 1 };
+    (matches!(window[0], b'1'..=b'9') && window[dot] == b'.')
+        .then(|| end + usize::from(window[end] == b' '))
+}
+
+/// The length of a move number with any dots, or none, or a `)`.
+fn loose_number(text: &[u8]) -> Option<usize> {
+    let digits = digits(text, 0);
+    match text.get(digits) {
+        Some(b')') => Some(digits + 1),
+        Some(b'-' | b'/') => None,
+        _ => Some(digits + text[digits..].iter().take_while(|&&byte| byte == b'.').count()),
+    }
+}

@@ -1,0 +1,212 @@
+use moveweave_rules::{Date, Time};
+
+use super::narrow;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+/// Japanese eras, each with the year before its first.
+const ERAS: [(&str, u32); 5] =
+    [("明治", 1867), ("大正", 1911), ("昭和", 1925), ("平成", 1988), ("令和", 2018)];
+
+/// A run of digits and the text up to the next one.
+#[derive(Clone, Copy)]
+struct Number<'a> {
+    value: u32,
+    digits: usize,
+    after: &'a str,
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> + Clone {
+    let mut rest = text.trim_start_matches(|c: char| !c.is_ascii_digit());
+    std::iter::from_fn(move || {
+        let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
+        let (number, tail) = rest.split_at(digits);
+        let (after, next) =
+            tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
+        rest = next;
+        (digits > 0).then(|| Number { value: number.parse().unwrap_or(u32::MAX), digits, after })
+    })
+}
+
+/// The first day that `text` names, as far as it is certain.
+pub fn date(text: &str) -> Option<Date> {
+    if let Some(date) = standard_date(text.as_bytes()) {
+        return date;
+    }
+    let text = narrow(text);
+    let mut in_time = false;
+    let mut parts = numbers(&text).filter(move |number| {
+        let follows_colon =
+            std::mem::replace(&mut in_time, number.after == ":" && number.digits <= 2);
+        !follows_colon && !in_time
+    });
+    let first = parts.next()?;
+    if let Some((_, base)) =
+        ERAS.iter().find(|(era, _)| text.trim_start().starts_with(era) && first.digits <= 2)
+    {
+        return year_first(Number { value: base + first.value, ..first }, parts);
+    }
+    if first.digits == 8 {
+        return Date::new(first.value / 10_000, first.value / 100 % 100, first.value % 100);
+    }
+    let (second, third) = (parts.clone().next(), parts.clone().nth(1));
+    let is_numeric = first.digits == 4 && second.is_some() && joins(first.after);
+    if !is_numeric && let Some(month) = named_month(&text) {
+        let year = numbers(&text).find(|number| number.digits == 4)?;
+        let day = if first.digits <= 2 {
+            Some(first)
+        } else {
+            second.filter(|second| second.digits <= 2)
+        };
+        return Date::new(year.value, month, day.map_or(0, |day| day.value));
+    }
+    match (first.digits, second, third) {
+        (3 | 4, ..)
+            if !first.after.starts_with('s')
+                && (first.digits == 4 || !first.after.starts_with('?')) =>
+        {
+            year_first(first, parts)
+        }
+        (1 | 2, Some(year), _) if year.digits == 4 => {
+            Date::new(year.value, if joins(first.after) { first.value } else { 0 }, 0)
+        }
+        (1 | 2, Some(second), Some(year)) if year.digits == 4 => {
+            year_last(first, second, year.value)
+        }
+        _ => None,
+    }
+}
+
+/// `2003.04.05` and `2003.??.??`, which are nearly all dates, without the general search.
+fn standard_date(text: &[u8]) -> Option<Option<Date>> {
+    let [a, b, c, d, b'.' | b'-', e, f, b'.' | b'-', g, h] = *text else { return None };
+    let number = |digits: &[u8]| match digits {
+        [b'?', b'?'] | [b'?', b'?', b'?', b'?'] => Some(0),
+        _ => digits.iter().try_fold(0, |n, digit| Some(n * 10 + char::from(*digit).to_digit(10)?)),
+    };
+    Some(Date::new(number(&[a, b, c, d])?, number(&[e, f])?, number(&[g, h])?))
+}
+
+/// Whether a separator joins the parts of one date, where `,` or `..` starts another.
+fn joins(separator: &str) -> bool {
+    matches!(separator.trim(), "" | "-" | "." | "/" | "_" | "–" | "年" | "月" | "년" | "월")
+}
+
+fn year_first<'a>(year: Number<'a>, mut rest: impl Iterator<Item = Number<'a>>) -> Option<Date> {
+    let month = rest.next().filter(|month| joins(year.after) && month.digits <= 2);
+    let day =
+        rest.next().filter(|day| month.is_some_and(|month| joins(month.after)) && day.digits <= 2);
+    Date::new(year.value, month.map_or(0, |month| month.value), day.map_or(0, |day| day.value))
+}
+
+/// Dots put the day first everywhere. With other marks 04/05 is ambiguous, and only the year stays.
+fn year_last(first: Number<'_>, second: Number<'_>, year: u32) -> Option<Date> {
+    if second.value > 12 {
+        Date::new(year, first.value, second.value)
+    } else if first.value > 12 || first.value == second.value || first.after.trim() == "." {
+        Date::new(year, second.value, first.value)
+    } else {
+        Date::new(year, 0, 0)
+    }
+}
+
+fn named_month(text: &str) -> Option<u32> {
+    let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() >= 3);
+    let month = words
+        .map(str::to_ascii_lowercase)
+        .find_map(|word| MONTHS.iter().position(|month| month.starts_with(&word)));
+    month.map(|index| index as u32 + 1)
+}
+
+/// The first `hours:minutes` in `text`, with its seconds if it has any.
+pub fn time(text: &str) -> Option<Time> {
+    if !text.contains(':') {
+        return None;
+    }
+    let mut parts = numbers(text).skip_while(|number| number.after != ":" || number.digits > 2);
+    let (hour, minute) = (parts.next()?, parts.next()?);
+    let second = parts.next().filter(|_| minute.after == ":");
+    let half_of_day =
+        second.unwrap_or(minute).after.trim_start().get(..2).map(str::to_ascii_lowercase);
+    let hour = match half_of_day.as_deref() {
+        Some("pm") => hour.value % 12 + 12,
+        Some("am") => hour.value % 12,
+        _ => hour.value,
+    };
+    Time::new(hour, minute.value, second.map_or(0, |second| second.value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn date_spellings() {
+        for (text, expected) in [
+            ("5 April 2003", "2003-04-05"),
+            ("April 5th, 2003", "2003-04-05"),
+            ("Sat Apr 5 18:30:00 2003", "2003-04-05"),
+            ("2003-Apr-05", "2003-04-05"),
+            ("Sept. 2003", "2003-09"),
+            ("Sept 2003 10:15", "2003-09"),
+            ("05.04.2003", "2003-04-05"),
+            ("25/04/2003", "2003-04-25"),
+            ("04/25/2003", "2003-04-25"),
+            ("04/05/2003", "2003"),
+            ("20030405 [10:00]", "2003-04-05"),
+            ("2003. 4. 5", "2003-04-05"),
+            ("２００３年４月５日", "2003-04-05"),
+            ("2003년 4월 5일", "2003-04-05"),
+            ("平成15年4月5日", "2003-04-05"),
+            ("2003-04,05", "2003-04"),
+            ("2003-04..06", "2003-04"),
+            ("2003-04 10:15", "2003-04"),
+            ("2003.??.05", "2003"),
+            ("1998-1999", "1998"),
+            ("ca. 1700", "1700"),
+            ("2000.02.31", "2000-02"),
+        ] {
+            assert_eq!(
+                date(text).map(|date| date.to_string()).as_deref(),
+                Some(expected),
+                "{text}"
+            );
+        }
+        for text in [
+            "",
+            "19??.??.??",
+            "199?.??.??",
+            "????.04.05",
+            "1700s",
+            "0000.00.00",
+            "4/5/03",
+            "Not played",
+        ] {
+            assert_eq!(date(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn time_spellings() {
+        for (text, expected) in [
+            ("2003-04-05T18:30:07.000Z", "18:30:07"),
+            ("6:30 PM", "18:30:00"),
+            ("20150607 [20:10]", "20:10:00"),
+        ] {
+            assert_eq!(time(text).unwrap().to_string(), expected);
+        }
+        assert_eq!(time("??:??:??"), None);
+    }
+}

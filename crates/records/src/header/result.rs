@@ -1,0 +1,84 @@
+use moveweave_rules::Winner;
+
+use super::narrow;
+
+const DRAWS: [&str; 8] = ["draw", "jigo", "和棋", "和局", "持碁", "ジゴ", "무승부", "빅"];
+const BLACK: [&str; 4] = ["black", "黑", "黒", "흑"];
+const WHITE: [&str; 3] = ["white", "白", "백"];
+const WINS: [&str; 6] = ["win", "won", "+", "胜", "勝", "승"];
+const LOSES: [&str; 8] = ["lose", "lost", "resign", "forfeit", "负", "負", "패", "认输"];
+
+/// The winner that a Go result names, as `B+R` or in words.
+pub fn go_winner(text: &str) -> Option<Winner> {
+    let text = narrow(text.trim()).to_lowercase();
+    let (initial, rest) = text.split_at_checked(1).unwrap_or(("", ""));
+    let is_short = rest.is_empty() || rest.trim_start().starts_with('+');
+    match initial {
+        "b" if is_short => return Some(Winner::Black),
+        "w" if is_short => return Some(Winner::White),
+        "0" | "d" | "=" if rest.is_empty() => return Some(Winner::Draw),
+        _ if DRAWS.iter().any(|word| text.contains(word)) => return Some(Winner::Draw),
+        _ => {}
+    }
+    let first = |words: &[&str]| {
+        words.iter().filter_map(|word| text.find(word)).min().unwrap_or(usize::MAX)
+    };
+    let (black, white, wins, loses) = (first(&BLACK), first(&WHITE), first(&WINS), first(&LOSES));
+    (black != white && wins != loses).then_some(if (black < white) == (wins < loses) {
+        Winner::Black
+    } else {
+        Winner::White
+    })
+}
+
+/// A chess result at the start of `text`: its length, and the winner unless it is `*`.
+pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
+    fn strip<'a>(text: &'a [u8], spellings: &[&[u8]]) -> Option<&'a [u8]> {
+        spellings.iter().find_map(|spelling| text.strip_prefix(*spelling))
+    }
+    fn half_points(text: &[u8]) -> Option<(u8, &[u8])> {
+        let half =
+            strip(text, &[b"1/2", "½".as_bytes(), b"\xbd", b"0.5", b"0,5"]).map(|rest| (1, rest));
+        half.or(text.strip_prefix(b"1").map(|rest| (2, rest)))
+            .or(text.strip_prefix(b"0").map(|rest| (0, rest)))
+    }
+    if text.first() == Some(&b'*') {
+        return Some((1, None));
+    }
+    let (white, rest) = half_points(text)?;
+    let dashes: [&[u8]; 6] = [b"-", b":", "–".as_bytes(), "—".as_bytes(), "−".as_bytes(), b"\x96"];
+    let black = strip(rest.trim_ascii_start(), &dashes)
+        .and_then(|rest| half_points(rest.trim_ascii_start()));
+    let (winner, rest) = match (white, black) {
+        (2, Some((0, rest))) => (Winner::White, rest),
+        (0, Some((2, rest))) => (Winner::Black, rest),
+        (1, Some((1, rest))) => (Winner::Draw, rest),
+        (1, None) => (Winner::Draw, rest),
+        _ => return None,
+    };
+    (!rest.starts_with(b"-")).then_some((text.len() - rest.len(), Some(winner)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn go_results_in_words() {
+        for text in [
+            "b+resign",
+            "B + 2.5",
+            "Black wins by resignation",
+            "White resigns",
+            "White loses on time",
+            "257手完, 黒中押し勝ち",
+            "흑 시간승",
+        ] {
+            assert_eq!(go_winner(text), Some(Winner::Black), "{text}");
+        }
+        assert_eq!(go_winner("Jigo"), Some(Winner::Draw));
+        for text in ["Void", "?", "Both lost", "WB+R", "X+", ""] {
+            assert_eq!(go_winner(text), None, "{text}");
+        }
+    }
+}

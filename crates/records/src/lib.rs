@@ -1,0 +1,23 @@
+//! From files and archives to checked, selected games, and back out as SGF, PGN or a corpus.
+
+mod charset;
+pub mod corpus;
+mod error;
+pub mod export;
+mod formats;
+mod header;
+mod limits;
+mod pipeline;
+mod reader;
+mod select;
+mod skip;
+mod sources;
+mod tally;
+
+pub use error::ReadError;
+pub use formats::{Format, Parsed, game_from_moves, parse_line};
+pub use reader::{Reader, Record, Source};
+pub use select::Condition;
+pub use skip::{Refusal, Skip, SkipLog, SkipReason};
+pub use sources::for_each_line;
+pub use tally::{Damage, InputFile, Tally};

@@ -1,0 +1,139 @@
+//! Reading inputs from end to end: every command's way in.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use moveweave_progress::Progress;
+use moveweave_rules::{Game, GameStore};
+
+use crate::pipeline::{self, Stages};
+use crate::select::{Admission, Finding, examine};
+use crate::sources::{Files, Piece, Pieces};
+use crate::{Condition, ReadError, Tally};
+
+#[derive(Debug, Clone)]
+pub enum Source {
+    /// A file, a folder, or `-` for standard input.
+    Path(PathBuf),
+    /// Games that are in memory, under a name that stands in for their file.
+    Games(Arc<str>, Arc<[Game]>),
+}
+
+/// A selected game and where it came from.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub file: Arc<str>,
+    pub game_index: u64,
+    pub game: Game,
+}
+
+/// What to read, and which games to keep. It uses as many threads as the current Rayon pool has.
+#[derive(Debug, Clone, Default)]
+pub struct Reader {
+    pub sources: Vec<Source>,
+    pub conditions: Vec<Condition>,
+    pub keep_repeats: bool,
+    pub sample: Option<u64>,
+    pub seed: u64,
+    pub strict: bool,
+    /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
+    pub one_kind: bool,
+    pub progress: Progress,
+}
+
+impl Reader {
+    /// Folds the selected games, of every kind and in no set order, into an accumulator a thread.
+    pub fn fold<A: Send>(
+        &self,
+        start: impl Fn() -> A + Sync,
+        fold: impl Fn(&mut A, &[Record]) + Sync,
+    ) -> Result<(Vec<A>, Tally), ReadError> {
+        self.run(|_| Ok(()), start, fold)
+    }
+
+    /// Gives the selected games to `receive` in input order.
+    pub fn for_each(
+        &self,
+        mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
+    ) -> Result<Tally, ReadError> {
+        Ok(self.run(|records| records.iter().try_for_each(&mut receive), || (), |(), _| ())?.1)
+    }
+
+    /// The selected games of the commonest kind, if there are any.
+    pub fn store(&self) -> Result<(Option<GameStore>, Tally), ReadError> {
+        let mut stores = BTreeMap::new();
+        let tally = self.for_each(|Record { file, game_index, game }| {
+            stores.entry(game.kind).or_insert_with(|| GameStore::new(game.kind)).push(
+                file,
+                *game_index,
+                game,
+            );
+            Ok(())
+        })?;
+        Ok((tally.commonest_kind().and_then(|kind| stores.remove(&kind)), tally))
+    }
+
+    fn run<A: Send>(
+        &self,
+        mut in_order: impl FnMut(&[Record]) -> io::Result<()> + Send,
+        start: impl Fn() -> A + Sync,
+        fold: impl Fn(&mut A, &[Record]) + Sync,
+    ) -> Result<(Vec<A>, Tally), ReadError> {
+        let mut admission = Admission::new(self);
+        let stages = Stages {
+            parse: |job: Vec<Piece>| {
+                let mut findings = Vec::new();
+                job.into_iter().for_each(|piece| examine(piece, &self.conditions, &mut findings));
+                findings
+            },
+            admit: |findings: Vec<Finding>| {
+                let records = admission.admit(findings)?;
+                in_order(&records).map_err(ReadError::Output)?;
+                Ok(records)
+            },
+            start,
+            fold: |accumulator: &mut A, records: Vec<Record>| fold(accumulator, &records),
+        };
+        let mut accumulators =
+            pipeline::run(rayon::current_num_threads(), |submit| self.produce(submit), stages)?;
+        let (sample, tally) = admission.finish();
+        for records in sample.chunks(1000) {
+            self.progress.check()?;
+            in_order(records).map_err(ReadError::Output)?;
+            fold(&mut accumulators[0], records);
+        }
+        Ok((accumulators, tally))
+    }
+
+    fn produce(
+        &self,
+        submit: &mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        // Every path is looked up first, so that a typing error does not surface after an hour.
+        let find = |source: &Source| {
+            if let Source::Path(path) = source { Files::find(path).map(Some) } else { Ok(None) }
+        };
+        let found = self.sources.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let total_bytes = found.iter().flatten().map(|files| files.bytes).sum();
+        let bytes_read = AtomicU64::new(0);
+        let mut submit = |job| {
+            self.progress.step("reading", bytes_read.load(Ordering::Relaxed), total_bytes)?;
+            submit(job)
+        };
+        let mut pieces = Pieces::new(&mut submit);
+        for (source, files) in self.sources.iter().zip(found) {
+            if let Some(files) = files {
+                files.visit(&mut pieces, &bytes_read)?;
+            } else if let Source::Games(file, games) = source {
+                pieces.push(Piece::File(file.clone()))?;
+                games.chunks(1000).try_for_each(|games| {
+                    pieces.push(Piece::Games { file: file.clone(), games: games.to_vec() })
+                })?;
+            }
+        }
+        pieces.flush()
+    }
+}

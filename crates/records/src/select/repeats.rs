@@ -1,0 +1,91 @@
+//! Finding games that the input holds more than once.
+
+use foldhash::HashSet;
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{Game, Kind, Move};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Different people do play the same short game, so under this length the headers count too.
+const SHORT_GAME: usize = 50;
+
+/// 72 bits of a hash: among a billion games, a false repeat has a chance of 1 in 10,000.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RepeatKey {
+    shard: u8,
+    rest: u64,
+}
+
+impl RepeatKey {
+    pub fn bits(self) -> u64 {
+        self.rest
+    }
+
+    pub fn of(game: &Game) -> Self {
+        let mut bytes = Vec::with_capacity(2 * game.moves.len() + 64);
+        bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);
+        bytes.extend((game.moves.len() as u32).to_le_bytes());
+        match game.kind {
+            Kind::Chess => push_moves(&mut bytes, game.moves.iter().copied()),
+            Kind::Go { size } => {
+                let setup = |symmetry: Symmetry| {
+                    [&game.setup_black, &game.setup_white].map(|stones| {
+                        let mut image: Vec<_> =
+                            stones.iter().map(|&stone| symmetry.apply(stone, size)).collect();
+                        image.sort_unstable();
+                        image
+                    })
+                };
+                let foldings = Symmetry::folding(game.moves.iter().copied(), size);
+                if let Some((stones, symmetry)) = foldings
+                    .map(|symmetry| (setup(symmetry), symmetry))
+                    .min_by(|a, b| a.0.cmp(&b.0))
+                {
+                    push_moves(&mut bytes, game.moves.iter().map(|&mv| symmetry.apply(mv, size)));
+                    for stones in stones {
+                        push_moves(&mut bytes, stones.into_iter());
+                        bytes.extend([0xff; 2]);
+                    }
+                }
+            }
+        }
+        if game.moves.len() < SHORT_GAME {
+            bytes.extend(game.facts.date.map_or(0, |date| date.ordinal()).to_le_bytes());
+            bytes.extend(game.facts.time.map_or(u32::MAX, |time| time.seconds()).to_le_bytes());
+            for name in game.players() {
+                let initials = name
+                    .unwrap_or("")
+                    .chars()
+                    .filter(|c| c.is_alphanumeric())
+                    .take(3)
+                    .flat_map(char::to_lowercase);
+                bytes.extend(initials.chain(['|']).flat_map(|c| u32::from(c).to_le_bytes()));
+            }
+        }
+        let hash = xxh3_128(&bytes);
+        Self { shard: (hash >> 64) as u8, rest: hash as u64 }
+    }
+}
+
+fn push_moves(bytes: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>) {
+    let start = bytes.len();
+    bytes.resize(start + 2 * moves.len(), 0);
+    for (pair, mv) in bytes[start..].chunks_exact_mut(2).zip(moves) {
+        pair.copy_from_slice(&mv.0.to_le_bytes());
+    }
+}
+
+/// At most 21 bytes a game. The shards grow one at a time, so growing never doubles that.
+pub struct SeenGames(Vec<HashSet<u64>>);
+
+impl Default for SeenGames {
+    fn default() -> Self {
+        Self(vec![HashSet::default(); 256])
+    }
+}
+
+impl SeenGames {
+    /// Returns whether the game is new.
+    pub fn insert(&mut self, key: RepeatKey) -> bool {
+        self.0[usize::from(key.shard)].insert(key.rest)
+    }
+}

@@ -1,0 +1,50 @@
+//! Patterns and positions drawn as boards.
+
+mod chess;
+mod go;
+
+use maud::{Markup, html};
+use moveweave_network::{Catalogue, Node, Pattern};
+use moveweave_rules::{Kind, Play};
+
+use crate::plot::FONT;
+
+/// The colour of the move in question.
+const ACCENT: &str = "#c43d00";
+
+/// A square drawing.
+#[derive(Debug, Clone)]
+pub struct Diagram {
+    side: u32,
+    body: Markup,
+    /// What it shows, for those who cannot see it.
+    pub description: String,
+}
+
+impl Diagram {
+    pub fn of_node(pattern: Pattern, node: Node) -> Self {
+        match pattern.catalogue() {
+            Catalogue::Go(catalogue) => go::plaquette(&catalogue.text(node)),
+            Catalogue::Chess(catalogue) => chess::single_move(catalogue.get(node)),
+        }
+    }
+
+    /// The position after these moves, with the last one marked.
+    pub fn of_play(play: Play<'_>) -> Self {
+        match play.kind {
+            Kind::Go { size } => go::position(play, size),
+            Kind::Chess => chess::position(play.moves),
+        }
+    }
+
+    pub fn svg(&self) -> Markup {
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {0} {0}", self.side)) role="img" aria-label=(self.description) font-family=(FONT) { (self.body) }
+        }
+    }
+
+    /// The drawing as part of a larger one.
+    pub(crate) fn placed(&self, x: usize, y: usize, size: usize) -> Markup {
+        html! { svg x=(x) y=(y) width=(size) height=(size) viewBox=(format!("0 0 {0} {0}", self.side)) { (self.body) } }
+    }
+}

@@ -1,0 +1,394 @@
+//! How the tree grew.
+
+use std::collections::BTreeMap;
+
+use moveweave_numerics::Histogram;
+use moveweave_openings::{History, Innovation, Lines, Year, line_text};
+use moveweave_rules::{Kind, Play};
+use moveweave_tree::growth::{Growth, Measures};
+
+use super::has_enough;
+use super::tree::{arcsine_guide, ratio_points};
+use crate::diagram::Diagram;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{count, estimate, game_title, number, percent};
+use crate::{Card, Figure, Finding, Section};
+
+pub fn findings(growth: &Growth) -> Vec<Finding> {
+    let innovation = growth.innovation.map(|fit| {
+        let odds = |seen| format!("1 in {}", number(fit.at(seen).recip().round() as u64));
+        let examples = if fit.to >= 1000 { format!(", and {} after 1,000", odds(1000.0)) } else { String::new() };
+        let text = format!("The better known an opening, the rarer a new move in it: {} games after 10 earlier ones{examples} (ν = {}).", odds(10.0), estimate(fit.exponent, fit.error));
+        Finding::new(text).beside("Chess innovation paper: ν = 0.88.")
+    });
+    let saturation = growth.saturation.map(|fit| {
+        let text = format!("New openings keep appearing, as new words do in a text (Heaps' law), and faster the deeper one looks (B = {}, plies 1 to {}).", estimate(fit.b, fit.error), fit.deepest);
+        Finding::new(text).beside("Chess innovation paper: B = 0.85.")
+    });
+    innovation.into_iter().chain(saturation).collect()
+}
+
+/// A novelty's line, with the new move last.
+pub fn novelty_play<'a>(lines: &'a Lines, innovation: &Innovation) -> Play<'a> {
+    Play::from_start(
+        lines.kind(),
+        &lines.moves(innovation.line)[..=innovation.novelty.depth as usize],
+    )
+}
+
+/// `6...a6` or `7 R14`
+pub fn last_move_text(play: Play<'_>) -> String {
+    let (text, index) = (line_text(play.kind, play.moves), play.moves.len() - 1);
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    match play.kind {
+        Kind::Chess if index % 2 == 0 => last.into(),
+        Kind::Chess => format!("{}...{last}", index / 2 + 1),
+        Kind::Go { .. } => format!("{} {last}", index + 1),
+    }
+}
+
+pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
+    let growth = &history.growth;
+    let mut section = Section::new("growth", "How the tree grew", findings(growth));
+    section.text(format!("Add the games to the tree one by one. Each follows known moves for a while, and then plays a novelty: a move that no earlier game here has. {remark}"));
+    if !has_enough(&mut section, growth.measures.games as u64, 100, "the laws of growth") {
+        return section;
+    }
+    let caption = "Each depth starts along the diagonal, where every game is new, and then bends into a power law; dashed lines are the fits to the last decade. (Chess innovation paper, figure 2.)";
+    let plots = [
+        Figure::plot(
+            "growing-tree",
+            "The tree of the first games",
+            "Each line is one of the first 40 games. It shares the path of earlier games up to its novelty, which a circle marks. (Chess innovation paper, figure 1.)",
+            first_games(lines, history),
+        ),
+        Figure::plot("heaps", "Heaps' law", caption, heaps_axes().with(heaps_series(growth))),
+        Figure::plot(
+            "heaps-exponents",
+            "The Heaps exponent by depth",
+            "Near 1, almost every game brings a new opening at that depth. (Chess innovation paper, figure 2, inset.)",
+            exponents(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "crossovers",
+            "Where Heaps' law sets in",
+            "A straight line means that the crossover grows exponentially with the exponent. (Chess innovation paper, equation 3.)",
+            crossovers(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "innovation",
+            "The chance of a novelty",
+            "It falls as a power of how often the position was reached before, and never to zero. (Chess innovation paper, figure 3a.)",
+            innovation(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "preference",
+            "Preference for popular moves",
+            "How popular, at that moment, were the known moves that games chose from ply 5 on. A rise to the right means that the popular get more popular. (Chess innovation paper, figure 3b.)",
+            preference(&growth.measures),
+        ),
+        Figure::plot(
+            "survival-branching",
+            "How long games follow known paths",
+            "The more games the tree has, the later a game leaves it. (Chess innovation paper, figure 3c.)",
+            survival(growth, false),
+        ),
+        Figure::plot(
+            "survival-length",
+            "How long games last",
+            "If the curves coincide, game length does not depend on the size of the tree. (Chess innovation paper, figure 3c, inset.)",
+            survival(growth, true),
+        ),
+    ];
+    plots.into_iter().for_each(|figure| section.figure(figure));
+    if growth.innovation.is_none() || growth.saturation.is_none() {
+        section.note("Too few games share their openings to fit both ν and B.");
+    }
+    let by_year = |label: &str, value: fn(&Year) -> Option<f64>| {
+        let points: Vec<_> = history
+            .years
+            .iter()
+            .filter(|year| year.games >= 30)
+            .filter_map(|year| Some((year.year.into(), value(year)?)))
+            .collect();
+        Plot::new(Axis::years(), Axis::linear(label).starting_at(0.0))
+            .with((points.len() >= 3).then(|| Series::points("Years with enough games", 0, points)))
+    };
+    section.figure(Figure::plot(
+        "novelty-by-year",
+        "Depth of novelties by year",
+        "It rises as opening theory deepens, and also simply as this tree fills.",
+        by_year("Mean ply of the novelty", |year| year.novelty_ply),
+    ));
+    let caption = format!(
+        "How many equally played openings of {} plies would be as varied as each year's, in samples of {}. A dip is a fashion.",
+        history.diversity_depth,
+        count(history.diversity_sample, "game")
+    );
+    section.figure(Figure::plot(
+        "diversity-by-year",
+        "Diversity of openings by year",
+        caption,
+        by_year("Effective number of openings", |year| year.diversity),
+    ));
+    let cards = history.influential().take(10).map(|innovation| {
+        let (play, followers) = (novelty_play(lines, innovation), innovation.novelty.followers);
+        let title = game_title(&lines.store, lines.games[innovation.line as usize]);
+        Card::new(
+            Diagram::of_play(play),
+            [format!("{}, followed by {}", last_move_text(play), number(followers)), title],
+        )
+    });
+    let followed =
+        history.innovations.iter().filter(|innovation| innovation.novelty.followers > 0).count()
+            as f64
+            / history.innovations.len() as f64;
+    let caption = format!(
+        "New moves in positions that many games had reached, which the most later games took up. Only {} of all novelties were ever repeated. New means new to these games.",
+        percent(followed)
+    );
+    section.figure(
+        Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180),
+    );
+    section
+}
+
+fn first_games(lines: &Lines, history: &History) -> Plot {
+    const DEPTH: usize = 12;
+    let games: Vec<_> = history
+        .first_lines
+        .iter()
+        .map(|&line| &lines.moves(line)[..lines.moves(line).len().min(DEPTH)])
+        .collect();
+    let mut sorted = games.clone();
+    sorted.sort_unstable();
+    sorted.dedup();
+    // A vertex lies midway between the outermost games through it.
+    let height = |path: &[_]| {
+        (sorted.partition_point(|game| *game < path)
+            + sorted.partition_point(|game| *game < path || game.starts_with(path))
+            + 1) as f64
+            / 2.0
+    };
+    let (mut branches, mut novelties) = (Vec::new(), Vec::new());
+    for (time, game) in games.iter().enumerate() {
+        let known = games[..time]
+            .iter()
+            .map(|earlier| earlier.iter().zip(*game).take_while(|(a, b)| a == b).count())
+            .max()
+            .unwrap_or(0);
+        let points: Vec<_> =
+            (known..=game.len()).map(|depth| (depth as f64, height(&game[..depth]))).collect();
+        novelties.extend(points.get(1));
+        branches.push(Series::line(format!("Game {}", time + 1), 0, points).unlisted());
+    }
+    Plot::new(Axis::whole("Depth in plies"), Axis::whole("Games, sorted by their moves"))
+        .with(branches)
+        .with([Series::points("Novelty", 1, novelties).marker(0)])
+}
+
+pub(super) fn heaps_axes() -> Plot {
+    Plot::new(Axis::log("Games that reached the depth, t"), Axis::log("Distinct openings, N"))
+}
+
+/// The depths that the plots of Heaps' law show, each with its style and curve.
+pub(super) fn heaps_curves(
+    growth: &Growth,
+) -> impl Iterator<Item = (usize, usize, Vec<(f64, f64)>)> {
+    let curves = [1, 2, 4, 6, 10, 20]
+        .into_iter()
+        .enumerate()
+        .filter_map(|(style, depth)| Some((style, depth, growth.measures.heaps.get(depth - 1)?)));
+    curves.map(|(style, depth, curve)| {
+        (
+            style,
+            depth,
+            curve
+                .iter()
+                .map(|&(time, total)| (time as f64, total as f64 / growth.measures.trees as f64))
+                .collect(),
+        )
+    })
+}
+
+fn heaps_series(growth: &Growth) -> impl Iterator<Item = Series> {
+    let each = heaps_curves(growth).flat_map(|(style, depth, curve)| {
+        let fit = growth.heaps[depth - 1];
+        let name = format!(
+            "Ply {depth}{}",
+            fit.exponent().map(|exponent| format!(", λ = {exponent:.2}")).unwrap_or_default()
+        );
+        let ends = [fit.games as f64 / 10.0, fit.games as f64];
+        let guide = fit.line.map(|line| {
+            Series::guide(
+                format!("Fit at ply {depth}"),
+                ends.map(|time| (time, (line.intercept + line.slope * time.ln()).exp())),
+            )
+            .unlisted()
+        });
+        [Series::line(name, style, curve)].into_iter().chain(guide)
+    });
+    each.chain([Series::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted()])
+}
+
+/// One plot for several trees: the points of each, and its fit. The second fit is dotted.
+fn overlay(
+    plot: Plot,
+    trees: &[(&str, &Growth)],
+    points: impl Fn(&Growth) -> Vec<(f64, f64)>,
+    fit: impl Fn(&str, &Growth) -> Option<Series>,
+) -> Plot {
+    trees.iter().enumerate().fold(plot, |plot, (style, (name, growth))| {
+        plot.with([Series::points(*name, style, points(growth))])
+            .with(fit(name, growth).map(|guide| if style == 0 { guide } else { guide.dotted() }))
+    })
+}
+
+pub(super) fn exponents(trees: &[(&str, &Growth)]) -> Plot {
+    let plot = Plot::new(
+        Axis::whole("Depth in plies, d").starting_at(0.0),
+        Axis::linear("Heaps exponent, λ").between(0.0, 1.05),
+    );
+    overlay(
+        plot,
+        trees,
+        |growth| {
+            growth
+                .heaps
+                .iter()
+                .filter_map(|fit| Some((fit.depth as f64, fit.exponent()?)))
+                .collect()
+        },
+        |name, growth| {
+            let fit = growth.saturation?;
+            let curve = (0..=growth.heaps.len() as i32)
+                .map(|depth| (depth.into(), 1.0 - fit.b.powi(depth)));
+            Some(Series::guide(
+                format!(
+                    "{name}: 1 − Bᵈ with B = {}, fitted to ply {}",
+                    estimate(fit.b, fit.error),
+                    fit.deepest
+                ),
+                curve,
+            ))
+        },
+    )
+}
+
+pub(super) fn crossovers(trees: &[(&str, &Growth)]) -> Plot {
+    let points = |growth: &Growth| {
+        growth
+            .heaps
+            .iter()
+            .filter(|fit| fit.is_past_crossover())
+            .filter_map(|fit| fit.exponent().zip(fit.crossover()))
+            .collect()
+    };
+    overlay(
+        Plot::new(Axis::linear("Heaps exponent, λ"), Axis::log("Crossover in games, t*")),
+        trees,
+        points,
+        |name, growth| {
+            let line = growth.crossovers?;
+            Some(Series::guide(
+                format!("{name}: ln t* has slope {}", estimate(line.slope, line.error)),
+                [0.0, 1.0].map(|x| (x, (line.intercept + line.slope * x).exp())),
+            ))
+        },
+    )
+}
+
+pub(super) fn innovation(trees: &[(&str, &Growth)]) -> Plot {
+    let points = |growth: &Growth| {
+        let mut bins = BTreeMap::<u32, [f64; 3]>::new();
+        for (seen, games, opened) in growth.measures.innovation() {
+            let bin = bins.entry(seen.ilog2()).or_default();
+            *bin = [
+                bin[0] + games as f64 * (seen as f64).ln(),
+                bin[1] + games as f64,
+                bin[2] + opened as f64,
+            ];
+        }
+        bins.into_values()
+            .map(|[log_sum, games, opened]| ((log_sum / games).exp(), opened / games))
+            .collect()
+    };
+    overlay(
+        Plot::new(
+            Axis::log("Earlier games in the position, n"),
+            Axis::log("Chance of a new move, p(n)"),
+        ),
+        trees,
+        points,
+        |name, growth| {
+            let fit = growth.innovation?;
+            let name = format!(
+                "{name}: ν = {}, from {} to {}",
+                estimate(fit.exponent, fit.error),
+                fit.from,
+                number(fit.to)
+            );
+            Some(Series::guide(
+                name,
+                [fit.from as f64, fit.to as f64].map(|seen| (seen, fit.at(seen))),
+            ))
+        },
+    )
+}
+
+fn preference(measures: &Measures) -> Plot {
+    let (taken, parent) = (&measures.children_taken, f64::from(Measures::PARENT_GAMES));
+    let mut bins = [0.0; 20];
+    taken.iter().for_each(|(child, games)| {
+        bins[((child - 1) * 20 / u64::from(Measures::PARENT_GAMES)) as usize] += games as f64
+    });
+    let scaled = (0..)
+        .zip(bins)
+        .map(|(bin, games)| ((f64::from(bin) + 0.5) / 20.0, 20.0 * games / taken.total() as f64));
+    let at_hundred = (taken.total() >= 400)
+        .then(|| Series::line(format!("n′ π(n | n′) at n′ = {parent}"), 1, scaled));
+    let plot = Plot::new(
+        Axis::linear("The move's share of earlier games, r = n / n′").between(0.0, 1.0),
+        Axis::linear("Density").starting_at(0.0),
+    );
+    plot.with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
+        .with(at_hundred)
+        .with([arcsine_guide()])
+}
+
+fn survival(growth: &Growth, of_lengths: bool) -> Plot {
+    let curve = |sample: &Histogram| {
+        let (total, last) = (sample.total() as f64, sample.quantile(0.999).unwrap_or(0));
+        let left = sample.iter().scan(total, |left, (depth, games)| {
+            *left -= games as f64;
+            Some((depth as f64, *left / total))
+        });
+        left.filter(|&(depth, _)| depth <= last as f64).collect::<Vec<_>>()
+    };
+    let curves = growth.measures.survival.iter().enumerate().map(|(style, first)| {
+        Series::line(
+            format!("First {}", count(first.games, "game")),
+            style,
+            curve(if of_lengths { &first.lengths } else { &first.branching }),
+        )
+    });
+    let gumbel = growth.gumbel.filter(|_| of_lengths).map(|fit| {
+        let name = format!(
+            "Gumbel: location {:.1} ± {:.1}, scale {:.1} ± {:.1}",
+            fit.location, fit.location_error, fit.scale, fit.scale_error
+        );
+        Series::guide(
+            name,
+            (0..100)
+                .map(|i| f64::from(i) * (fit.location + 8.0 * fit.scale) / 100.0)
+                .map(|plies| (plies, fit.survival(plies))),
+        )
+    });
+    let share = Axis::linear(if of_lengths {
+        "Share of games that go on"
+    } else {
+        "Share still on a known path"
+    })
+    .between(0.0, 1.02);
+    Plot::new(Axis::whole("Depth in plies").starting_at(0.0), share).with(curves).with(gumbel)
+}

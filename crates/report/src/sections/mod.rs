@@ -1,0 +1,55 @@
+//! One module a section. Each has `findings`, which the command line prints too, and `section`.
+
+pub mod growth;
+pub mod info;
+pub mod model;
+pub mod network;
+pub mod player;
+pub mod rank;
+pub mod tree;
+
+use moveweave_network::Pattern;
+
+use crate::Section;
+
+/// With fewer games a distribution is mostly noise, and is not drawn.
+const FEWEST_GAMES: u64 = 20;
+
+/// Says so in the section if there are too few games.
+fn has_enough(section: &mut Section, games: u64, fewest: u64, what: &str) -> bool {
+    if games < fewest {
+        section.note(format!(
+            "Too few games for {what}: that takes at least {fewest}, and there {}.",
+            if games == 1 { "is 1".into() } else { format!("are {games}") }
+        ));
+    }
+    games >= fewest
+}
+
+/// Each pattern has one colour throughout.
+fn style_of(pattern: Pattern) -> usize {
+    match pattern {
+        Pattern::Square => 1,
+        Pattern::Atari => 2,
+        _ => 0,
+    }
+}
+
+fn how_to_read(pattern: Pattern) -> &'static str {
+    match pattern {
+        Pattern::Move => "Each is shown from the mover's side; a ring marks a capture.",
+        Pattern::Atari => {
+            "Black plays at the cross; a triangle marks a stone in atari, and a thick line the edge."
+        }
+        _ => "Black plays at the cross; a thick line is the edge of the board.",
+    }
+}
+
+fn noun(pattern: Pattern) -> &'static str {
+    if pattern == Pattern::Move { "move" } else { "pattern" }
+}
+
+/// The paper's figure, for Go only: it has no chess networks.
+fn go_paper(pattern: Pattern, figure: &str) -> String {
+    if pattern == Pattern::Move { String::new() } else { format!(" (Go network paper, {figure}.)") }
+}

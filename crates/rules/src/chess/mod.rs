@@ -1,0 +1,65 @@
+//! Chess replay, on the attack tables of `cozy-chess`.
+//!
+//! A [`Move`] holds its origin (6 bits, a1 = 0), its destination (6 bits) and the piece it promotes
+//! to (0 for none). Castling is the king's two steps.
+
+mod position;
+mod san;
+
+pub use cozy_chess::{Piece, Square};
+pub use position::Position;
+pub use san::{San, SanError};
+
+use crate::Move;
+
+/// Piece letters in the order of [`Piece`].
+pub const PIECE_LETTERS: [char; 6] = ['P', 'N', 'B', 'R', 'Q', 'K'];
+
+pub fn pack(from: Square, to: Square, promotion: Option<Piece>) -> Move {
+    Move(from as u16 | (to as u16) << 6 | promotion.map_or(0, |piece| piece as u16) << 12)
+}
+
+pub fn origin(mv: Move) -> Square {
+    Square::index(usize::from(mv.0 & 63))
+}
+
+pub fn destination(mv: Move) -> Square {
+    Square::index(usize::from(mv.0 >> 6 & 63))
+}
+
+pub fn promotion(mv: Move) -> Option<Piece> {
+    Piece::try_index(usize::from(mv.0 >> 12)).filter(|&piece| piece != Piece::Pawn)
+}
+
+pub fn uci(mv: Move) -> String {
+    let mut text = format!("{}{}", origin(mv), destination(mv));
+    text.extend(promotion(mv).map(char::from));
+    text
+}
+
+pub fn parse_uci(text: &str) -> Option<Move> {
+    let promotion = match text.get(4..)? {
+        "" => None,
+        "n" | "b" | "r" | "q" => text[4..].parse().ok(),
+        _ => return None,
+    };
+    Some(pack(text.get(..2)?.parse().ok()?, text.get(2..4)?.parse().ok()?, promotion))
+}
+
+/// The squares that `piece` attacks from `from` on an empty board; a pawn moves up.
+pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
+    position::attacks(piece, from, cozy_chess::Color::White, cozy_chess::BitBoard::EMPTY)
+        .into_iter()
+}
+
+/// A line from the usual start as players write it: `1.e4 c5 2.Nf3`.
+pub fn line_text(moves: &[Move]) -> String {
+    let mut position = Position::START;
+    let plies = moves.iter().enumerate().map(|(index, &mv)| {
+        let number = if index % 2 == 0 { format!("{}.", index / 2 + 1) } else { String::new() };
+        let text = number + &position.san(mv);
+        position.replay(mv);
+        text
+    });
+    plies.collect::<Vec<_>>().join(" ")
+}

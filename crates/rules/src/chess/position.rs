@@ -1,0 +1,329 @@
+use cozy_chess::{
+    BitBoard, Color as Side, File, Piece, Rank, Square, get_between_rays, get_bishop_moves,
+    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
+
+use super::san::{San, SanError};
+use super::{PIECE_LETTERS, destination, origin, pack, promotion};
+use crate::{Color, Move, Tactic, Tactics};
+
+/// A chess position that checks one named move at a time. Unlike a move generator's board it keeps
+/// no pins and no hash up to date, which is where a reader's time would go.
+#[derive(Debug, Clone, Copy)]
+pub struct Position {
+    pieces: [BitBoard; 6],
+    sides: [BitBoard; 2],
+    turn: Side,
+    /// The kings and rooks that have not moved.
+    unmoved: BitBoard,
+    /// The square that a pawn has just skipped.
+    skipped: BitBoard,
+}
+
+#[inline]
+pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard) -> BitBoard {
+    match piece {
+        Piece::Pawn => get_pawn_attacks(from, side),
+        Piece::Knight => get_knight_moves(from),
+        Piece::Bishop => get_bishop_moves(from, occupied),
+        Piece::Rook => get_rook_moves(from, occupied),
+        Piece::Queen => get_bishop_moves(from, occupied) | get_rook_moves(from, occupied),
+        Piece::King => get_king_moves(from),
+    }
+}
+
+const BACK_RANKS: BitBoard = BitBoard(0xff00_0000_0000_00ff);
+
+impl Position {
+    pub const START: Self = Self {
+        pieces: [
+            BitBoard(0x00ff_0000_0000_ff00),
+            BitBoard(0x4200_0000_0000_0042),
+            BitBoard(0x2400_0000_0000_0024),
+            BitBoard(0x8100_0000_0000_0081),
+            BitBoard(0x0800_0000_0000_0008),
+            BitBoard(0x1000_0000_0000_0010),
+        ],
+        sides: [BitBoard(0xffff), BitBoard(0xffff << 48)],
+        turn: Side::White,
+        unmoved: BitBoard(0x9100_0000_0000_0091),
+        skipped: BitBoard::EMPTY,
+    };
+
+    pub fn piece_on(&self, square: Square) -> Option<(Color, Piece)> {
+        let piece =
+            Piece::ALL.into_iter().find(|&piece| self.pieces[piece as usize].has(square))?;
+        let is_white = self.sides[Side::White as usize].has(square);
+        Some((if is_white { Color::White } else { Color::Black }, piece))
+    }
+
+    /// The piece that a legal move moves.
+    pub fn moving_piece(&self, mv: Move) -> Piece {
+        self.piece_on(origin(mv)).map_or(Piece::Pawn, |(_, piece)| piece)
+    }
+
+    pub fn is_capture(&self, mv: Move) -> bool {
+        let is_pawn = self.pieces[Piece::Pawn as usize].has(origin(mv));
+        self.occupied().has(destination(mv))
+            || is_pawn && origin(mv).file() != destination(mv).file()
+    }
+
+    /// Plays the one legal move that `san` names.
+    #[inline]
+    pub fn play(&mut self, san: San) -> Result<Move, SanError> {
+        let (piece, origins, to, promotes_to, captures) = match san {
+            San::Null => return Err(SanError::Null),
+            San::Castle { king_side } => return self.castle(king_side),
+            San::Step { piece, origins, to, promotion, captures } => {
+                (piece, origins, to, promotion, captures)
+            }
+        };
+        let piece = match piece {
+            Some(piece) => piece,
+            None => {
+                origins
+                    .next_square()
+                    .and_then(|from| self.piece_on(from))
+                    .ok_or(SanError::Illegal)?
+                    .1
+            }
+        };
+        let movers = self.own(piece) & origins;
+        if piece == Piece::King
+            && origins.len() == 1
+            && promotes_to.is_none()
+            && let Some(king_side) = self.castling_side(movers, to)
+        {
+            return self.castle(king_side);
+        }
+        let candidates = movers & self.origins_of(piece, to, origins != BitBoard::FULL);
+        let must_promote = (piece == Piece::Pawn) & BACK_RANKS.has(to);
+        let is_empty = !self.occupied().has(to) & !((piece == Piece::Pawn) & self.skipped.has(to));
+        if self.sides[self.turn as usize].has(to)
+            | (must_promote != promotes_to.is_some())
+            | (captures & is_empty)
+        {
+            return Err(SanError::Illegal);
+        }
+        let mut found = None;
+        for from in candidates {
+            let mut next = *self;
+            next.step(piece, from, to, promotes_to);
+            if !next.is_king_attacked(self.turn) {
+                if found.is_some() {
+                    return Err(SanError::Ambiguous);
+                }
+                found = Some((next, pack(from, to, promotes_to)));
+            }
+        }
+        let (next, mv) = found.ok_or(SanError::Illegal)?;
+        *self = next;
+        Ok(mv)
+    }
+
+    /// Plays a move if it is legal.
+    pub fn try_play(&mut self, mv: Move) -> Result<Move, SanError> {
+        let origins = origin(mv).bitboard();
+        self.play(San::Step {
+            piece: None,
+            origins,
+            to: destination(mv),
+            promotion: promotion(mv),
+            captures: false,
+        })
+    }
+
+    /// Plays a move of a game that a reader has checked.
+    #[inline]
+    pub fn replay(&mut self, mv: Move) {
+        let (piece, from, to) = (self.moving_piece(mv), origin(mv), destination(mv));
+        if self.is_castling(mv) {
+            self.move_rook_for_castling(to);
+        }
+        self.step(piece, from, to, promotion(mv));
+    }
+
+    /// Plays a move of a checked game and says what it did. `previous` is the move before it.
+    pub fn replay_with_tactics(&mut self, mv: Move, previous: Option<(Move, Tactics)>) -> Tactics {
+        let (from, to, mover) = (origin(mv), destination(mv), self.turn);
+        let takes_back =
+            |(last, did): (Move, Tactics)| destination(last) == to && did.has(Tactic::Capture);
+        let tactics = Tactics::default()
+            .with(Tactic::Capture, self.is_capture(mv))
+            .with(Tactic::Recapture, previous.is_some_and(takes_back))
+            .with(Tactic::Evasion, self.is_king_attacked(mover))
+            .with(Tactic::Castling, self.is_castling(mv))
+            .with(Tactic::Promotion, promotion(mv).is_some())
+            .with(Tactic::Retreat, to.rank().relative_to(mover) < from.rank().relative_to(mover))
+            .with(Tactic::PawnMove, self.moving_piece(mv) == Piece::Pawn)
+            .with(Tactic::Edge, BitBoard::EDGES.has(to));
+        self.replay(mv);
+        tactics.with(Tactic::Check, self.is_king_attacked(!mover))
+    }
+
+    /// Every legal move. It tries each pair of squares, so it suits single positions only.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Move> {
+        let pairs = self.sides[self.turn as usize]
+            .into_iter()
+            .flat_map(|from| Square::ALL.map(|to| (from, to)));
+        let tried = pairs.flat_map(|(from, to)| {
+            let promotes = self.pieces[Piece::Pawn as usize].has(from) && BACK_RANKS.has(to);
+            let pieces: &[_] = if promotes {
+                &[Some(Piece::Queen), Some(Piece::Rook), Some(Piece::Bishop), Some(Piece::Knight)]
+            } else {
+                &[None]
+            };
+            pieces.iter().map(move |&piece| pack(from, to, piece))
+        });
+        tried.filter(|&mv| { *self }.try_play(mv) == Ok(mv))
+    }
+
+    /// A legal move in standard algebraic notation.
+    pub fn san(&self, mv: Move) -> String {
+        let mut text = self.san_without_check(mv);
+        let mut next = *self;
+        next.replay(mv);
+        if next.is_king_attacked(next.turn) {
+            text.push(if next.legal_moves().next().is_some() { '+' } else { '#' });
+        }
+        text
+    }
+
+    fn san_without_check(&self, mv: Move) -> String {
+        let (piece, from, to) = (self.moving_piece(mv), origin(mv), destination(mv));
+        if self.is_castling(mv) {
+            return if to.file() == File::G { "O-O" } else { "O-O-O" }.into();
+        }
+        let takes = if self.is_capture(mv) { "x" } else { "" };
+        if piece == Piece::Pawn {
+            let file = if takes.is_empty() { String::new() } else { from.file().to_string() };
+            let promotes = promotion(mv).map(|piece| format!("={}", PIECE_LETTERS[piece as usize]));
+            return format!("{file}{takes}{to}{}", promotes.unwrap_or_default());
+        }
+        let suffices = |origins| {
+            let san =
+                San::Step { piece: Some(piece), origins, to, promotion: None, captures: false };
+            { *self }.play(san).is_ok()
+        };
+        let hint = match () {
+            () if suffices(BitBoard::FULL) => String::new(),
+            () if suffices(from.file().bitboard()) => from.file().to_string(),
+            () if suffices(from.rank().bitboard()) => from.rank().to_string(),
+            () => from.to_string(),
+        };
+        format!("{}{hint}{takes}{to}", PIECE_LETTERS[piece as usize])
+    }
+
+    /// A hash that is equal for positions with the same pieces, turn and rights.
+    pub fn key(&self) -> u64 {
+        let may_capture = |to| {
+            let takers = get_pawn_attacks(to, !self.turn) & self.own(Piece::Pawn);
+            takers.into_iter().any(|from| { *self }.try_play(pack(from, to, None)).is_ok())
+        };
+        let en_passant = self.skipped.next_square().filter(|&to| may_capture(to));
+        let kings = self.unmoved & self.pieces[Piece::King as usize];
+        let home_ranks =
+            kings.into_iter().fold(BitBoard::EMPTY, |all, king| all | king.rank().bitboard());
+        let rights = self.unmoved & self.pieces[Piece::Rook as usize] & home_ranks;
+        let extra = rights.0 | en_passant.map_or(0, |to| to.bitboard().0) | (self.turn as u64) << 8;
+        let [p, n, b, r, q, k] = self.pieces.map(|set| set.0);
+        let words = [p, n, b, r, q, k, self.sides[0].0, extra];
+        xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
+    }
+
+    fn occupied(&self) -> BitBoard {
+        self.sides[0] | self.sides[1]
+    }
+
+    fn own(&self, piece: Piece) -> BitBoard {
+        self.pieces[piece as usize] & self.sides[self.turn as usize]
+    }
+
+    /// The squares from which `piece` could go to `to`. A pawn captures only if its file was named.
+    #[inline]
+    fn origins_of(&self, piece: Piece, to: Square, origin_named: bool) -> BitBoard {
+        let occupied = self.occupied();
+        if piece != Piece::Pawn {
+            return attacks(piece, to, self.turn, occupied);
+        }
+        let back = |set: BitBoard| {
+            BitBoard(if self.turn == Side::White { set.0 >> 8 } else { set.0 << 8 })
+        };
+        let one_back = back(to.bitboard() - occupied);
+        let two_back = back(one_back - occupied) & Rank::Second.relative_to(self.turn).bitboard();
+        let may_capture = origin_named & (occupied | self.skipped).has(to);
+        let captures = if may_capture { get_pawn_attacks(to, !self.turn) } else { BitBoard::EMPTY };
+        one_back | two_back | captures
+    }
+
+    #[inline]
+    fn step(&mut self, piece: Piece, from: Square, to: Square, promotes_to: Option<Piece>) {
+        let (us, them) = (self.turn as usize, !self.turn as usize);
+        let is_pawn = piece == Piece::Pawn;
+        let mut emptied = from.bitboard() | to.bitboard();
+        if is_pawn & self.skipped.has(to) {
+            emptied |= Square::new(to.file(), from.rank()).bitboard();
+        }
+        self.pieces = self.pieces.map(|set| set - emptied);
+        self.pieces[promotes_to.unwrap_or(piece) as usize] |= to.bitboard();
+        self.sides[us] = (self.sides[us] - emptied) | to.bitboard();
+        self.sides[them] -= emptied;
+        self.unmoved -= emptied;
+        let is_double = is_pawn & ((from as u8).abs_diff(to as u8) == 16);
+        self.skipped = BitBoard(u64::from(is_double) << ((from as u8 + to as u8) / 2));
+        self.turn = !self.turn;
+    }
+
+    #[inline]
+    fn is_king_attacked(&self, side: Side) -> bool {
+        let king = self.pieces[Piece::King as usize] & self.sides[side as usize];
+        king.next_square().is_some_and(|king| self.is_attacked(king, !side))
+    }
+
+    #[inline]
+    fn is_attacked(&self, square: Square, by: Side) -> bool {
+        let [pawns, knights, bishops, rooks, queens, kings] = self.pieces;
+        let occupied = self.occupied();
+        let attackers = get_pawn_attacks(square, !by) & pawns
+            | get_knight_moves(square) & knights
+            | get_king_moves(square) & kings
+            | get_bishop_moves(square, occupied) & (bishops | queens)
+            | get_rook_moves(square, occupied) & (rooks | queens);
+        !attackers.is_disjoint(self.sides[by as usize])
+    }
+
+    fn is_castling(&self, mv: Move) -> bool {
+        self.pieces[Piece::King as usize].has(origin(mv))
+            && (origin(mv) as u8).abs_diff(destination(mv) as u8) == 2
+    }
+
+    /// Whether a king's move names castling, as its two steps or as a step onto its rook.
+    fn castling_side(&self, king: BitBoard, to: Square) -> Option<bool> {
+        let from = (king & self.unmoved).next_square().filter(|from| from.rank() == to.rank())?;
+        matches!(to.file(), File::A | File::C | File::G | File::H).then_some(to > from)
+    }
+
+    fn castle(&mut self, king_side: bool) -> Result<Move, SanError> {
+        let on = |file| Square::new(file, Rank::First.relative_to(self.turn));
+        let files =
+            if king_side { [File::H, File::F, File::G] } else { [File::A, File::D, File::C] };
+        let (king, [rook, crossed, to]) = (on(File::E), files.map(on));
+        let allowed = self.unmoved.has(king)
+            && self.unmoved.has(rook)
+            && get_between_rays(king, rook).is_disjoint(self.occupied())
+            && [king, crossed, to].iter().all(|&square| !self.is_attacked(square, !self.turn));
+        if !allowed {
+            return Err(SanError::Illegal);
+        }
+        self.move_rook_for_castling(to);
+        self.step(Piece::King, king, to, None);
+        Ok(pack(king, to, None))
+    }
+
+    fn move_rook_for_castling(&mut self, king_to: Square) {
+        let files = if king_to.file() == File::G { [File::H, File::F] } else { [File::A, File::D] };
+        let [from, to] = files.map(|file| Square::new(file, king_to.rank()).bitboard());
+        self.pieces[Piece::Rook as usize] ^= from | to;
+        self.sides[self.turn as usize] ^= from | to;
+    }
+}

@@ -1,0 +1,257 @@
+//! Header values in their normal form.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Color, named_enum, serde_as_text};
+
+/// The headers of a game that are not free text. Pairs are in the order of [`Color`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Facts {
+    pub ranks: [Option<Rank>; 2],
+    pub elos: [Option<u16>; 2],
+    pub date: Option<Date>,
+    pub time: Option<Time>,
+    pub speed: Option<Speed>,
+    pub winner: Option<Winner>,
+    pub komi: Option<f32>,
+    pub handicap: u16,
+}
+
+named_enum! {
+    /// How a game ended.
+    pub enum Winner {
+        Black = "black",
+        White = "white",
+        Draw = "draw",
+    }
+}
+
+impl Winner {
+    pub fn color(self) -> Option<Color> {
+        match self {
+            Self::Black => Some(Color::Black),
+            Self::White => Some(Color::White),
+            Self::Draw => None,
+        }
+    }
+
+    /// The result as PGN writes it.
+    pub fn chess_result(winner: Option<Self>) -> &'static str {
+        match winner {
+            Some(Self::White) => "1-0",
+            Some(Self::Black) => "0-1",
+            Some(Self::Draw) => "1/2-1/2",
+            None => "*",
+        }
+    }
+}
+
+named_enum! {
+    /// Lichess's classes of time control.
+    pub enum Speed {
+        UltraBullet = "ultrabullet",
+        Bullet = "bullet",
+        Blitz = "blitz",
+        Rapid = "rapid",
+        Classical = "classical",
+        Correspondence = "correspondence",
+    }
+}
+
+/// A Go rank, ordered by strength: kyu, then dan, then professional dan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rank(i8);
+
+impl Rank {
+    const TOP_DAN: i8 = 10;
+
+    pub fn kyu(grade: u32) -> Option<Self> {
+        (1..=50).contains(&grade).then(|| Self(1 - grade as i8))
+    }
+
+    pub fn dan(grade: u32) -> Option<Self> {
+        (1..=Self::TOP_DAN as u32).contains(&grade).then_some(Self(grade as i8))
+    }
+
+    pub fn professional(grade: u32) -> Option<Self> {
+        Self::dan(grade).map(|dan| Self(dan.0 + Self::TOP_DAN))
+    }
+
+    /// A scale on which ranks can be averaged: 1k is 0, 1d is 1, and 1p follows 10d.
+    pub fn steps(self) -> i8 {
+        self.0
+    }
+
+    /// The inverse of [`Self::steps`].
+    pub fn from_steps(steps: i8) -> Self {
+        Self(steps.clamp(-49, 2 * Self::TOP_DAN))
+    }
+}
+
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            ..=0 => write!(f, "{}k", 1 - self.0),
+            1..=Self::TOP_DAN => write!(f, "{}d", self.0),
+            _ => write!(f, "{}p", self.0 - Self::TOP_DAN),
+        }
+    }
+}
+
+impl FromStr for Rank {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let grade = |unit| text.strip_suffix::<[char; 2]>(unit)?.parse().ok();
+        (grade(['k', 'K']).and_then(Self::kyu))
+            .or_else(|| grade(['d', 'D']).and_then(Self::dan))
+            .or_else(|| grade(['p', 'P']).and_then(Self::professional))
+            .ok_or_else(|| format!("'{text}' is not a rank such as 3k, 6d or 9p"))
+    }
+}
+
+serde_as_text!(Rank);
+
+/// A year, a month or a day. A partial date sorts before the days in it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Date {
+    year: u16,
+    /// 0 when unknown, as is `day`.
+    month: u8,
+    day: u8,
+}
+
+impl Date {
+    /// Keeps the valid leading part: 31 February 2000 is February 2000.
+    pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
+        let year = (1..=9999).contains(&year).then_some(year as u16)?;
+        let month = if month <= 12 { month as u8 } else { 0 };
+        let day = if day <= u32::from(days_in(year, month)) { day as u8 } else { 0 };
+        Some(Self { year, month, day })
+    }
+
+    pub fn year(self) -> u16 {
+        self.year
+    }
+
+    pub fn month(self) -> Option<u8> {
+        (self.month > 0).then_some(self.month)
+    }
+
+    pub fn day(self) -> Option<u8> {
+        (self.day > 0).then_some(self.day)
+    }
+
+    pub fn first_day(self) -> Self {
+        Self { month: self.month.max(1), day: self.day.max(1), ..self }
+    }
+
+    pub fn last_day(self) -> Self {
+        let month = self.month().unwrap_or(12);
+        Self { month, day: self.day().unwrap_or(days_in(self.year, month)), ..self }
+    }
+
+    /// A number that grows with the date, with 31 to each month.
+    pub fn ordinal(self) -> u32 {
+        (u32::from(self.year) * 13 + u32::from(self.month)) * 32 + u32::from(self.day)
+    }
+}
+
+fn days_in(year: u16, month: u8) -> u8 {
+    let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    match month {
+        0 => 0,
+        2 => 28 + u8::from(leap),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04}", self.year)?;
+        [self.month(), self.day()].iter().flatten().try_for_each(|part| write!(f, "-{part:02}"))
+    }
+}
+
+impl FromStr for Date {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let mut parts = text.split(['-', '.', '/']).map(str::parse::<u32>);
+            let year = parts.next()?.ok()?;
+            let month = parts.next().transpose().ok()?;
+            let day = parts.next().transpose().ok()?;
+            let date = Self::new(year, month.unwrap_or(0), day.unwrap_or(0))?;
+            let whole = date.month().map(u32::from) == month && date.day().map(u32::from) == day;
+            (whole && parts.next().is_none()).then_some(date)
+        };
+        read().ok_or_else(|| format!("'{text}' is not a date such as 2003, 2003-04 or 2003-04-05"))
+    }
+}
+
+serde_as_text!(Date);
+
+/// A time of day, to the second.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time([u8; 3]);
+
+impl Time {
+    pub fn new(hour: u32, minute: u32, second: u32) -> Option<Self> {
+        (hour < 24 && minute < 60 && second < 60).then_some(Self([
+            hour as u8,
+            minute as u8,
+            second as u8,
+        ]))
+    }
+
+    pub fn seconds(self) -> u32 {
+        self.0.iter().fold(0, |total, &part| total * 60 + u32::from(part))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [hour, minute, second] = self.0;
+        write!(f, "{hour:02}:{minute:02}:{second:02}")
+    }
+}
+
+serde_as_text!(Time);
+
+impl FromStr for Time {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parts = text.split(':').map(|part| part.parse().ok());
+        let mut next = || parts.next().flatten();
+        let mut read = || Self::new(next()?, next()?, next()?);
+        read().ok_or_else(|| format!("'{text}' is not a time such as 18:30:00"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_run_from_kyu_to_professional() {
+        let texts = ["30k", "2k", "1k", "1d", "9d", "1p", "9p"];
+        let ranks = texts.map(|text| text.parse::<Rank>().unwrap());
+        assert!(ranks.is_sorted_by(|a, b| a < b));
+        assert_eq!(ranks.map(|rank| rank.to_string()), texts);
+        assert!("0d".parse::<Rank>().is_err());
+    }
+
+    #[test]
+    fn an_impossible_date_keeps_its_valid_start() {
+        let text = |y, m, d| Date::new(y, m, d).unwrap().to_string();
+        assert_eq!(text(2000, 2, 31), "2000-02");
+        assert_eq!(text(2000, 2, 29), "2000-02-29");
+        assert_eq!(text(1900, 2, 29), "1900-02");
+        assert_eq!(text(2000, 13, 1), "2000");
+        assert!("2000-02-31".parse::<Date>().is_err());
+    }
+}

@@ -1,0 +1,170 @@
+use std::fmt;
+use std::ops::Not;
+
+use crate::{Facts, Tags, chess, go, named_enum};
+
+named_enum! {
+    /// A side of the board.
+    pub enum Color {
+        /// Black.
+        Black = "black",
+        /// White.
+        White = "white",
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+/// Which game is played, and on what board. One analysis covers one kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Go { size: u8 },
+    Chess,
+}
+
+impl Kind {
+    pub fn game(self) -> &'static str {
+        match self {
+            Self::Go { .. } => "go",
+            Self::Chess => "chess",
+        }
+    }
+
+    /// The side of a Go board. Chess has no `size`.
+    pub fn size(self) -> Option<u8> {
+        match self {
+            Self::Go { size } => Some(size),
+            Self::Chess => None,
+        }
+    }
+
+    /// The inverse of [`Self::game`] and [`Self::size`].
+    pub fn from_parts(game: &str, size: Option<u8>) -> Option<Self> {
+        match (game, size) {
+            ("go", Some(size @ 1..=go::MAX_SIZE)) => Some(Self::Go { size }),
+            ("chess", _) => Some(Self::Chess),
+            _ => None,
+        }
+    }
+
+    /// `Q16` or `pass` in Go, UCI in chess.
+    pub fn move_text(self, mv: Move) -> String {
+        match self {
+            Self::Go { size } => go::move_text(mv, size),
+            Self::Chess => chess::uci(mv),
+        }
+    }
+
+    /// The inverse of [`Self::move_text`]. It does not check that the move is legal.
+    pub fn parse_move(self, text: &str) -> Option<Move> {
+        match self {
+            Self::Go { size } => go::parse_move(text, size),
+            Self::Chess => chess::parse_uci(text),
+        }
+    }
+
+    /// The side that opens a game from the usual start.
+    pub fn first_player(self) -> Color {
+        match self {
+            Self::Go { .. } => Color::Black,
+            Self::Chess => Color::White,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Go { size } => write!(f, "{size}x{size} Go"),
+            Self::Chess => f.write_str("chess"),
+        }
+    }
+}
+
+/// A move of either game in two bytes. [`go`] and [`chess`] say what the bits mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Move(pub u16);
+
+/// A checked game with its headers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Game {
+    pub kind: Kind,
+    pub first_player: Color,
+    /// Setup stones, sorted.
+    pub setup_black: Vec<Move>,
+    pub setup_white: Vec<Move>,
+    pub moves: Vec<Move>,
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub event: Option<String>,
+    pub facts: Facts,
+    pub tags: Tags,
+}
+
+impl Game {
+    /// A game from the usual start, without headers.
+    pub fn new(kind: Kind, moves: Vec<Move>) -> Self {
+        Self {
+            kind,
+            first_player: kind.first_player(),
+            setup_black: Vec::new(),
+            setup_white: Vec::new(),
+            moves,
+            black: None,
+            white: None,
+            event: None,
+            facts: Facts::default(),
+            tags: Tags::default(),
+        }
+    }
+
+    pub fn play(&self) -> Play<'_> {
+        Play {
+            kind: self.kind,
+            first_player: self.first_player,
+            setup_black: &self.setup_black,
+            setup_white: &self.setup_white,
+            moves: &self.moves,
+        }
+    }
+
+    /// The names, in the order of [`Color`].
+    pub fn players(&self) -> [Option<&str>; 2] {
+        [self.black.as_deref(), self.white.as_deref()]
+    }
+}
+
+/// What happened on the board: all that is needed to replay a game. Colours alternate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Play<'a> {
+    pub kind: Kind,
+    pub first_player: Color,
+    pub setup_black: &'a [Move],
+    pub setup_white: &'a [Move],
+    pub moves: &'a [Move],
+}
+
+impl<'a> Play<'a> {
+    /// These moves from the usual start.
+    pub fn from_start(kind: Kind, moves: &'a [Move]) -> Self {
+        Self { kind, first_player: kind.first_player(), setup_black: &[], setup_white: &[], moves }
+    }
+
+    /// Who makes the move at `index`, counted from 0.
+    pub fn mover(&self, index: usize) -> Color {
+        if index.is_multiple_of(2) { self.first_player } else { !self.first_player }
+    }
+
+    pub fn has_setup(&self) -> bool {
+        !self.setup_black.is_empty() || !self.setup_white.is_empty()
+    }
+}

@@ -1,0 +1,305 @@
+use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
+use crate::{Color, Move, Play, Tactic, Tactics};
+
+/// What a point holds. The numbers are the two bits of [`Board::neighbourhood`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cell {
+    Empty = 0,
+    Black = 1,
+    White = 2,
+    Off = 3,
+}
+
+impl From<Color> for Cell {
+    fn from(color: Color) -> Self {
+        match color {
+            Color::Black => Self::Black,
+            Color::White => Self::White,
+        }
+    }
+}
+
+/// Why a move cannot be played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Illegal {
+    Occupied,
+    Suicide,
+    Ko,
+}
+
+/// A chain's liberties, each counted once for every stone that touches it.
+///
+/// One word packs their number, the sum of their indices and the sum of the squares. They are all
+/// the same point exactly when their variance is zero, which tells atari without a search.
+#[derive(Clone, Copy, Default)]
+struct Liberties(u64);
+
+impl Liberties {
+    fn term(at: usize) -> u64 {
+        let at = at as u64;
+        1 | at << 12 | (at * at) << 33
+    }
+
+    fn add(&mut self, term: u64) {
+        self.0 = self.0.wrapping_add(term);
+    }
+
+    fn remove(&mut self, term: u64) {
+        self.0 = self.0.wrapping_sub(term);
+    }
+
+    fn is_single(self) -> bool {
+        let (count, sum, squares) = (self.0 & 0xfff, self.0 >> 12 & 0x1f_ffff, self.0 >> 33);
+        count > 0 && count * squares == sum * sum
+    }
+}
+
+/// A Go position that follows captures and simple ko.
+#[derive(Clone)]
+pub struct Board {
+    size: u8,
+    cells: [Cell; GRID],
+    /// `cells` again at two bits each, so that a neighbourhood is five shifts.
+    rows: [u64; STRIDE],
+    /// Each stone's chain, named by one of its stones. Other points have chain 0, which takes the
+    /// updates meant for no chain and so saves a branch.
+    chain: [u16; GRID],
+    /// The stones of a chain form a ring.
+    next: [u16; GRID],
+    stones: [u16; GRID],
+    liberties: [Liberties; GRID],
+    ko: Option<Move>,
+}
+
+/// The masks let the compiler drop its bounds tests.
+fn neighbours(at: usize) -> [usize; 4] {
+    [at.wrapping_sub(STRIDE), at.wrapping_sub(1), at + 1, at + STRIDE].map(|near| near % GRID)
+}
+
+fn index(mv: Move) -> usize {
+    usize::from(mv.0) % GRID
+}
+
+impl Board {
+    pub fn new(size: u8) -> Self {
+        let mut board = Self {
+            size,
+            cells: [Cell::Off; GRID],
+            rows: [u64::MAX; STRIDE],
+            chain: [0; GRID],
+            next: [0; GRID],
+            stones: [0; GRID],
+            liberties: [Liberties::default(); GRID],
+            ko: None,
+        };
+        let (margin, size) = (usize::from(MARGIN), usize::from(size));
+        for row in margin..margin + size {
+            board.cells[row * STRIDE + margin..][..size].fill(Cell::Empty);
+            board.rows[row] = !(((1 << (2 * size)) - 1) << (2 * margin));
+        }
+        board
+    }
+
+    /// The position before the first move.
+    pub fn at_start(play: &Play<'_>, size: u8) -> Self {
+        let mut board = Self::new(size);
+        for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
+        {
+            for &stone in stones {
+                if board.cell(stone) == Cell::Empty {
+                    board.place(color.into(), index(stone));
+                }
+            }
+        }
+        board
+    }
+
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    pub fn cell(&self, at: Move) -> Cell {
+        self.cells[index(at)]
+    }
+
+    /// The position itself, for hashing and comparing.
+    pub fn rows(&self) -> &[u64; STRIDE] {
+        &self.rows
+    }
+
+    /// Plays a move and returns the number of stones it captured.
+    ///
+    /// After [`Illegal::Suicide`] the stone stays; ask [`Self::is_legal`] first to go on playing.
+    #[inline]
+    pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, Illegal> {
+        let forbidden = self.ko.take();
+        if mv == PASS {
+            return Ok(0);
+        }
+        let at = index(mv);
+        if self.cells[at] != Cell::Empty {
+            return Err(Illegal::Occupied);
+        }
+        if forbidden == Some(mv) {
+            return Err(Illegal::Ko);
+        }
+        self.place(color.into(), at);
+        let (mut captured, mut last_captured) = (0, at);
+        for near in neighbours(at) {
+            let is_dead = self.liberties[self.chain_at(near)].0 == 0;
+            if is_dead & (self.cells[near] == Cell::from(!color)) {
+                captured += self.remove_chain(near);
+                last_captured = near;
+            }
+        }
+        let own = self.chain_at(at);
+        if self.liberties[own].0 == 0 {
+            return Err(Illegal::Suicide);
+        }
+        if captured == 1 && self.stones[own] == 1 && self.liberties[own].is_single() {
+            self.ko = Some(Move(last_captured as u16));
+        }
+        Ok(captured)
+    }
+
+    /// Plays a move of a game that a reader has checked.
+    #[inline]
+    pub fn replay(&mut self, color: Color, mv: Move) -> u16 {
+        self.play(color, mv).unwrap_or(0)
+    }
+
+    /// Plays a move of a checked game and says what it did.
+    pub fn replay_with_tactics(&mut self, color: Color, mv: Move) -> Tactics {
+        let Some((x, y)) = coordinates(mv) else {
+            self.ko = None;
+            return Tactics::default();
+        };
+        let around = neighbours(index(mv));
+        let own = around.into_iter().filter(|&near| self.cells[near] == color.into());
+        let first_chain = own.clone().next().map(|near| self.chain[near]);
+        let connects = own.clone().any(|near| Some(self.chain[near]) != first_chain);
+        let was_in_atari = own.clone().any(|near| self.is_in_atari(near));
+        let touches = around.iter().any(|&near| self.cells[near] == (!color).into());
+        let captured = self.replay(color, mv);
+        let threatens =
+            |&near: &usize| self.cells[near] == (!color).into() && self.is_in_atari(near);
+        Tactics::default()
+            .with(Tactic::Capture, captured > 0)
+            .with(Tactic::Ko, self.ko.is_some())
+            .with(Tactic::Atari, around.iter().any(threatens))
+            .with(Tactic::Escape, was_in_atari && !self.is_in_atari(index(mv)))
+            .with(Tactic::Connection, connects)
+            .with(Tactic::Contact, touches)
+            .with(Tactic::Edge, line(x, y, self.size) == 1)
+    }
+
+    /// Whether `color`, whose turn it is, may play here.
+    pub fn is_legal(&self, color: Color, mv: Move) -> bool {
+        let gives_liberty = |&near: &usize| match self.cells[near] {
+            Cell::Empty => true,
+            Cell::Off => false,
+            stone => (stone == color.into()) != self.is_in_atari(near),
+        };
+        let is_free = self.cell(mv) == Cell::Empty && self.ko != Some(mv);
+        mv == PASS || is_free && neighbours(index(mv)).iter().any(gives_liberty)
+    }
+
+    /// The points around `mv`, two bits each in reading order from the lowest bits: the eight
+    /// neighbours, and the four points two steps away.
+    #[inline]
+    pub fn neighbourhood(&self, mv: Move) -> (u16, u8) {
+        let (column, row) = (index(mv) % STRIDE, index(mv) / STRIDE);
+        let shift = 2 * column.saturating_sub(2);
+        let [top, above, level, below, bottom] =
+            [0, 1, 2, 3, 4].map(|dy| self.rows[(row + STRIDE - 2 + dy) % STRIDE] >> shift);
+        let inner = (above >> 2 & 0x3f)
+            | (level >> 2 & 3) << 6
+            | (level >> 6 & 3) << 8
+            | (below >> 2 & 0x3f) << 10;
+        let outer =
+            (top >> 4 & 3) | (level & 3) << 2 | (level >> 8 & 3) << 4 | (bottom >> 4 & 3) << 6;
+        (inner as u16, outer as u8)
+    }
+
+    /// One bit for each of the four nearest points, in reading order: is it a stone in atari?
+    #[inline]
+    pub fn neighbours_in_atari(&self, mv: Move) -> u8 {
+        let around = neighbours(index(mv));
+        (0..4).fold(0, |bits, i| bits | u8::from(self.is_in_atari(around[i])) << i)
+    }
+
+    /// The four points next to `mv`, on the board or not.
+    pub fn neighbours(mv: Move) -> [Move; 4] {
+        neighbours(index(mv)).map(|near| Move(near as u16))
+    }
+
+    /// A number below [`GRID`] that the stones of one chain share, and how many they are.
+    pub fn chain(&self, stone: Move) -> (usize, u16) {
+        let chain = self.chain_at(index(stone));
+        (chain, self.stones[chain])
+    }
+
+    fn chain_at(&self, at: usize) -> usize {
+        usize::from(self.chain[at]) % GRID
+    }
+
+    fn is_in_atari(&self, at: usize) -> bool {
+        let chain = self.chain_at(at);
+        (chain != 0) & self.liberties[chain].is_single()
+    }
+
+    fn set(&mut self, at: usize, cell: Cell) {
+        self.rows[at / STRIDE] ^= (self.cells[at] as u64 ^ cell as u64) << (2 * (at % STRIDE));
+        self.cells[at] = cell;
+    }
+
+    #[inline]
+    fn place(&mut self, stone: Cell, at: usize) {
+        self.set(at, stone);
+        let around = neighbours(at);
+        let (mut own, mut friends) = (Liberties::default(), 0u8);
+        for (i, near) in around.into_iter().enumerate() {
+            own.add(Liberties::term(near) * u64::from(self.cells[near] == Cell::Empty));
+            self.liberties[self.chain_at(near)].remove(Liberties::term(at));
+            friends |= u8::from(self.cells[near] == stone) << i;
+        }
+        self.chain[at] = at as u16;
+        self.next[at] = at as u16;
+        self.stones[at] = 1;
+        self.liberties[at] = own;
+        while friends != 0 {
+            let near = around[friends.trailing_zeros() as usize % 4];
+            self.join(self.chain_at(near), self.chain_at(at));
+            friends &= friends - 1;
+        }
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        if a == b {
+            return;
+        }
+        let (kept, absorbed) = if self.stones[a] >= self.stones[b] { (a, b) } else { (b, a) };
+        let mut stone = absorbed;
+        for _ in 0..self.stones[absorbed] {
+            self.chain[stone] = kept as u16;
+            stone = usize::from(self.next[stone]) % GRID;
+        }
+        self.next.swap(kept, absorbed);
+        self.stones[kept] += self.stones[absorbed];
+        self.liberties[kept].add(self.liberties[absorbed].0);
+    }
+
+    #[cold]
+    fn remove_chain(&mut self, mut stone: usize) -> u16 {
+        let count = self.stones[self.chain_at(stone)];
+        for _ in 0..count {
+            self.set(stone, Cell::Empty);
+            self.chain[stone] = 0;
+            for near in neighbours(stone) {
+                self.liberties[self.chain_at(near)].add(Liberties::term(stone));
+            }
+            stone = usize::from(self.next[stone]) % GRID;
+        }
+        count
+    }
+}

@@ -1,0 +1,68 @@
+//! Go: coordinates, the board, symmetry and handicap stones.
+//!
+//! A [`Move`] is its point's index in a grid 32 wide with a margin of two, so that a neighbourhood
+//! is read without bounds tests. Rows count from the top.
+
+mod board;
+mod handicap;
+mod symmetry;
+
+pub use board::{Board, Cell, Illegal};
+pub use handicap::{ThirdStone, star_points};
+pub use symmetry::Symmetry;
+
+use crate::Move;
+
+pub const MAX_SIZE: u8 = 25;
+/// Every move's index is below this.
+pub const GRID: usize = 1024;
+pub const PASS: Move = Move(GRID as u16 - 1);
+
+const STRIDE: usize = 32;
+const MARGIN: u8 = 2;
+const COLUMN_LETTERS: &[u8] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
+
+/// The point in column `x` and row `y`, both below [`MAX_SIZE`].
+pub const fn point(x: u8, y: u8) -> Move {
+    Move((y + MARGIN) as u16 * STRIDE as u16 + (x + MARGIN) as u16)
+}
+
+/// Column and row, or `None` for a pass.
+pub fn coordinates(mv: Move) -> Option<(u8, u8)> {
+    let (column, row) = (usize::from(mv.0) % STRIDE, usize::from(mv.0) / STRIDE);
+    (mv != PASS).then(|| (column as u8 - MARGIN, row as u8 - MARGIN))
+}
+
+/// Every point of a board, row by row.
+pub fn points(size: u8) -> impl Iterator<Item = Move> {
+    (0..size).flat_map(move |y| (0..size).map(move |x| point(x, y)))
+}
+
+/// The line that a point is on, 1 being the edge.
+pub fn line(x: u8, y: u8, size: u8) -> u8 {
+    1 + x.min(y).min(size - 1 - x).min(size - 1 - y)
+}
+
+pub fn column_letter(x: u8) -> char {
+    COLUMN_LETTERS[usize::from(x)].into()
+}
+
+pub fn move_text(mv: Move, size: u8) -> String {
+    coordinates(mv).map_or("pass".into(), |(x, y)| format!("{}{}", column_letter(x), size - y))
+}
+
+pub fn parse_move(text: &str, size: u8) -> Option<Move> {
+    if text.eq_ignore_ascii_case("pass") {
+        return Some(PASS);
+    }
+    let letter = text.bytes().next()?.to_ascii_uppercase();
+    let x = COLUMN_LETTERS.iter().position(|&known| known == letter)? as u8;
+    let row: u8 = text[1..].parse().ok()?;
+    (x < size && (1..=size).contains(&row)).then(|| point(x, size - row))
+}
+
+/// The two letters of SGF; none for a pass.
+pub fn sgf_text(mv: Move) -> String {
+    coordinates(mv)
+        .map_or_else(String::new, |(x, y)| [x, y].map(|v| char::from(b'a' + v)).iter().collect())
+}

@@ -1,0 +1,59 @@
+use super::{PASS, coordinates, point};
+use crate::Move;
+
+/// One of the eight symmetries of a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// The image of an offset from the centre.
+    pub fn offset(self, dx: i8, dy: i8) -> (i8, i8) {
+        let dx = if self.0 & 1 == 0 { dx } else { -dx };
+        let dy = if self.0 & 2 == 0 { dy } else { -dy };
+        if self.0 & 4 == 0 { (dx, dy) } else { (dy, dx) }
+    }
+
+    pub fn apply(self, mv: Move, size: u8) -> Move {
+        let Some((x, y)) = coordinates(mv) else { return PASS };
+        let x = if self.0 & 1 == 0 { x } else { size - 1 - x };
+        let y = if self.0 & 2 == 0 { y } else { size - 1 - y };
+        if self.0 & 4 == 0 { point(x, y) } else { point(y, x) }
+    }
+
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        match self.0 {
+            5 => Self(6),
+            6 => Self(5),
+            _ => self,
+        }
+    }
+
+    /// The symmetries that give the smallest image of `moves`; several if they are symmetric.
+    ///
+    /// Points are ordered from the right and then from the top, so that a folded game opens in the
+    /// upper right corner, as custom has it.
+    pub fn folding(moves: impl IntoIterator<Item = Move>, size: u8) -> impl Iterator<Item = Self> {
+        let mut tied = u8::MAX;
+        for mv in moves {
+            let order = Self::ALL.map(|symmetry| {
+                let image = coordinates(symmetry.apply(mv, size));
+                (tied >> symmetry.0 & 1 == 0, image.map(|(x, y)| (size - x, y)))
+            });
+            let least = order.iter().min();
+            tied = (0..8).filter(|&i| Some(&order[i]) == least).fold(0, |set, i| set | 1 << i);
+            if tied.is_power_of_two() {
+                break;
+            }
+        }
+        Self::ALL.into_iter().filter(move |symmetry| tied >> symmetry.0 & 1 == 1)
+    }
+
+    /// The first of [`Self::folding`].
+    pub fn fold(moves: &[Move], size: u8) -> Self {
+        Self::folding(moves.iter().copied(), size).next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,111 @@
+//! What a collection of games holds, in memory that does not grow with it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::{Date, Facts, Kind, Rank, Speed, Winner};
+
+/// A player's strength: a Go rank, or a band of Elo ratings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    Rank(Rank),
+    /// The band's lowest rating.
+    Elo(u16),
+}
+
+impl Level {
+    const BAND: u16 = 200;
+
+    /// The level of each player, in the order of [`crate::Color`].
+    pub fn of_players(facts: &Facts) -> [Option<Self>; 2] {
+        [0, 1].map(|side| {
+            facts.ranks[side]
+                .map(Self::Rank)
+                .or(facts.elos[side].map(|elo| Self::Elo(elo - elo % Self::BAND)))
+        })
+    }
+
+    /// The level of a game whose players have the same one.
+    pub fn of_game(facts: &Facts) -> Option<Self> {
+        let [black, white] = Self::of_players(facts);
+        black.filter(|_| black == white)
+    }
+
+    /// The condition that selects the games of this level.
+    pub fn condition(self) -> String {
+        match self {
+            Self::Rank(rank) => format!("rank={rank}"),
+            Self::Elo(low) => format!("elo={low}..{}", low + Self::BAND - 1),
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rank(rank) => write!(f, "{rank}"),
+            Self::Elo(low) => write!(f, "{low}-{}", low + Self::BAND - 1),
+        }
+    }
+}
+
+/// Games counted by each of their traits. Overviews add up.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Overview {
+    pub games: u64,
+    pub moves: u64,
+    pub kinds: BTreeMap<Kind, u64>,
+    pub lengths: BTreeMap<usize, u64>,
+    pub years: BTreeMap<u16, u64>,
+    pub dates: Option<(Date, Date)>,
+    pub full_dates: u64,
+    /// Each game counts for both of its players.
+    pub player_levels: BTreeMap<Level, u64>,
+    pub winners: BTreeMap<Winner, u64>,
+    pub speeds: BTreeMap<Speed, u64>,
+    pub handicap_games: u64,
+}
+
+fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
+    more.into_iter().for_each(|(key, games)| *counts.entry(key).or_default() += games);
+}
+
+impl Overview {
+    pub fn add(&mut self, kind: Kind, facts: &Facts, moves: usize) {
+        self.games += 1;
+        self.moves += moves as u64;
+        self.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
+        self.handicap_games += u64::from(facts.handicap > 0);
+        self.widen(facts.date.map(|date| (date, date)));
+        count(&mut self.kinds, [(kind, 1)]);
+        count(&mut self.lengths, [(moves, 1)]);
+        count(&mut self.years, facts.date.map(|date| (date.year(), 1)));
+        count(
+            &mut self.player_levels,
+            Level::of_players(facts).into_iter().flatten().map(|level| (level, 1)),
+        );
+        count(&mut self.winners, facts.winner.map(|winner| (winner, 1)));
+        count(&mut self.speeds, facts.speed.map(|speed| (speed, 1)));
+    }
+
+    #[must_use]
+    pub fn merged(mut self, other: Self) -> Self {
+        self.games += other.games;
+        self.moves += other.moves;
+        self.full_dates += other.full_dates;
+        self.handicap_games += other.handicap_games;
+        self.widen(other.dates);
+        count(&mut self.kinds, other.kinds);
+        count(&mut self.lengths, other.lengths);
+        count(&mut self.years, other.years);
+        count(&mut self.player_levels, other.player_levels);
+        count(&mut self.winners, other.winners);
+        count(&mut self.speeds, other.speeds);
+        self
+    }
+
+    fn widen(&mut self, dates: Option<(Date, Date)>) {
+        self.dates =
+            self.dates.into_iter().chain(dates).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+}

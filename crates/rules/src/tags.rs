@@ -1,0 +1,61 @@
+/// A game's headers as written, in order, packed into two allocations.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Tags {
+    text: String,
+    /// Where each name and each value ends in `text`.
+    ends: Vec<(u32, u32)>,
+    /// One bit for each name's hash, which rules out most repeats without a search.
+    name_bits: u64,
+}
+
+impl Tags {
+    pub fn with_capacity(tags: usize, bytes: usize) -> Self {
+        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(tags), name_bits: 0 }
+    }
+
+    /// Adds a header. The values of a repeated name are joined by line breaks.
+    pub fn push(&mut self, name: &str, value: &str) {
+        let ends_of_name = name.bytes().next().zip(name.bytes().last()).unwrap_or_default();
+        let bit = 1
+            << ((usize::from(ends_of_name.0) * 7 + usize::from(ends_of_name.1) * 3 + name.len())
+                % 64);
+        let earlier = if self.name_bits & bit == 0 {
+            None
+        } else {
+            self.iter().position(|(known, _)| known == name)
+        };
+        if let Some(earlier) = earlier {
+            return self.extend_value(earlier, &format!("\n{value}"));
+        }
+        self.name_bits |= bit;
+        self.text.push_str(name);
+        let name_end = self.text.len() as u32;
+        self.text.push_str(value);
+        self.ends.push((name_end, self.text.len() as u32));
+    }
+
+    fn extend_value(&mut self, tag: usize, more: &str) {
+        let added = more.len() as u32;
+        self.text.insert_str(self.ends[tag].1 as usize, more);
+        self.ends[tag].1 += added;
+        for (name_end, end) in &mut self.ends[tag + 1..] {
+            *name_end += added;
+            *end += added;
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut start = 0;
+        self.ends.iter().map(move |&(name_end, end)| {
+            let (name_end, end) = (name_end as usize, end as usize);
+            let tag = (&self.text[start..name_end], &self.text[name_end..end]);
+            start = end;
+            tag
+        })
+    }
+
+    /// The value of this name, in any case.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+}

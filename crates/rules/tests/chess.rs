@@ -1,0 +1,79 @@
+//! Chess replay against the move generator of `cozy-chess`.
+
+use std::collections::{BTreeMap, HashMap};
+
+use cozy_chess::util::{display_san_move, display_uci_move};
+use moveweave_rules::chess::{Position, San, SanError, parse_uci, uci};
+use rand::prelude::*;
+
+fn play(position: &mut Position, text: &str) -> Result<String, SanError> {
+    position.play(San::parse(text.as_bytes())?).map(uci)
+}
+
+fn after(line: &str) -> Position {
+    let mut position = Position::START;
+    for text in line.split_whitespace() {
+        play(&mut position, text).unwrap();
+    }
+    position
+}
+
+#[test]
+fn random_games_have_the_generator_s_moves_and_notation() {
+    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut keys = HashMap::new();
+    for _ in 0..60 {
+        let (mut peer, mut ours) = (cozy_chess::Board::default(), Position::START);
+        for _ in 0..200 {
+            let mut legal = BTreeMap::new();
+            peer.generate_moves(|moves| {
+                legal.extend(
+                    moves.into_iter().map(|mv| (display_uci_move(&peer, mv).to_string(), mv)),
+                );
+                false
+            });
+            let mut found: Vec<_> = ours.legal_moves().map(uci).collect();
+            found.sort();
+            assert_eq!(found, legal.keys().cloned().collect::<Vec<_>>(), "{peer}");
+            assert!(
+                keys.entry(ours.key()).or_insert_with(|| peer.clone()).same_position(&peer)
+                    || peer.halfmove_clock() >= 100
+            );
+            let Some((text, &mv)) = legal.iter().choose(&mut rng) else { break };
+            let san = display_san_move(&peer, mv).to_string();
+            let packed = parse_uci(text).unwrap();
+            assert_eq!(ours.san(packed).replace('#', "+"), san.replace('#', "+"), "{peer}");
+            assert_eq!(&play(&mut { ours }, &san).unwrap(), text);
+            let padded = format!("{san:8}").into_bytes();
+            if let Some((quick, length)) = San::parse_common(padded.try_into().unwrap()) {
+                assert_eq!(Ok(quick), San::parse(&san.as_bytes()[..length]));
+            }
+            ours.replay(packed);
+            peer.play(mv);
+        }
+    }
+}
+
+#[test]
+fn moves_that_break_a_rule_are_refused() {
+    for (line, text, error) in [
+        ("e4 e5 f4 Qh4+", "Nf3", SanError::Illegal),
+        ("d4 d5 Nf3 Nf6", "Nd2", SanError::Ambiguous),
+        ("e4 b6 g3 Ba6 Bg2 e6 Nf3 Nf6", "O-O", SanError::Illegal),
+        ("e4 e5 Nf3 Nf6 Be2 Be7 Rg1 a6 Rh1 a5", "O-O", SanError::Illegal),
+        ("e4 d5", "d5", SanError::Illegal),
+        ("e4 a6 e5 d5 a3 a5", "exd6", SanError::Illegal),
+        ("", "Nxf3", SanError::Illegal),
+        ("e4 d5 exd5 c6 dxc6 Nf6 cxb7 Nbd7", "b8", SanError::Illegal),
+        ("", "Sf3", SanError::Unreadable),
+    ] {
+        assert_eq!(play(&mut after(line), text), Err(error), "{line} {text}");
+    }
+}
+
+#[test]
+fn transpositions_share_a_key_unless_their_rights_differ() {
+    assert_eq!(after("d4 Nf6 c4").key(), after("c4 Nf6 d4").key());
+    assert_ne!(after("Nf3 Nf6 Rg1 Ng8 Rh1 Nf6").key(), after("Nf3 Nf6").key());
+    assert_ne!(after("e4 a6 e5 d5").key(), after("e4 d5 e5 a6").key());
+}

@@ -1,0 +1,54 @@
+//! The values that a table can hold: whole numbers, floats, booleans and text, or nothing.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{
+    Array, ArrayRef, BooleanArray, Float64Array, Int64Array, RecordBatch, StringArray,
+};
+use serde_json::{Map, Value};
+
+pub trait Cell: Sized {
+    fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef;
+}
+
+macro_rules! cells {
+    ($($type:ty),+ => $array:ty, $convert:expr) => {$(
+        impl Cell for $type {
+            fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef {
+                Arc::new(values.map(|value| value.and_then($convert)).collect::<$array>())
+            }
+        }
+    )+};
+}
+
+cells!(u8, u16, u32, u64, usize, i32 => Int64Array, |value| Some(value as i64));
+cells!(f64 => Float64Array, |value| Some(value).filter(|value| value.is_finite()));
+cells!(bool => BooleanArray, Some);
+cells!(&str, String => StringArray, Some);
+
+impl<C: Cell> Cell for Option<C> {
+    fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef {
+        C::column(values.map(Option::flatten))
+    }
+}
+
+/// A batch as JSON objects, one a row.
+pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>> {
+    let value = |column: &ArrayRef, row| match () {
+        () if column.is_null(row) => Value::Null,
+        () if let Some(numbers) = column.as_primitive_opt::<Int64Type>() => {
+            numbers.value(row).into()
+        }
+        () if let Some(numbers) = column.as_primitive_opt::<Float64Type>() => {
+            numbers.value(row).into()
+        }
+        () if let Some(flags) = column.as_boolean_opt() => flags.value(row).into(),
+        () => column.as_string::<i32>().value(row).into(),
+    };
+    let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+    (0..batch.num_rows()).map(move |row| {
+        columns.clone().map(|(field, column)| (field.name().clone(), value(column, row))).collect()
+    })
+}

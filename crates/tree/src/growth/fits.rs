@@ -1,0 +1,127 @@
+//! The growth laws, fitted.
+
+use moveweave_numerics::Line;
+use moveweave_numerics::fit::{FallingRate, Gumbel, minimise};
+
+use super::Measures;
+use super::measures::fitted_times;
+
+/// Below this a decade of games has too few whole numbers in it.
+const FEWEST_GAMES: u64 = 100;
+/// Smaller vertices have not reached the power law.
+const LEAST_SEEN: u64 = 10;
+
+/// Heaps' law at one depth, over the last decade of games.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HeapsFit {
+    pub depth: usize,
+    pub games: u64,
+    /// The mean over the trees.
+    pub vertices: f64,
+    /// ln N against ln t.
+    pub line: Option<Line>,
+}
+
+impl HeapsFit {
+    pub fn exponent(&self) -> Option<f64> {
+        self.line.map(|line| line.slope)
+    }
+
+    /// Where the fitted line meets N = t.
+    pub fn crossover(&self) -> Option<f64> {
+        self.line
+            .filter(|line| line.slope < 1.0 - 1e-6)
+            .map(|line| (line.intercept / (1.0 - line.slope)).exp())
+    }
+
+    /// Whether the depth has left the regime in which every game is new.
+    pub fn is_past_crossover(&self) -> bool {
+        self.line.is_some() && self.vertices <= self.games as f64 / 4.0
+    }
+}
+
+/// `lambda_d = 1 - B^d`
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Saturation {
+    pub b: f64,
+    pub error: f64,
+    pub deepest: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Growth {
+    pub measures: Measures,
+    pub heaps: Vec<HeapsFit>,
+    pub saturation: Option<Saturation>,
+    /// ln t* against lambda, over the depths that B is fitted to.
+    pub crossovers: Option<Line>,
+    pub innovation: Option<FallingRate>,
+    /// Of the games' lengths.
+    pub gumbel: Option<Gumbel>,
+}
+
+impl Measures {
+    pub fn heaps_fits(&self) -> Vec<HeapsFit> {
+        let fit = |(index, curve): (usize, &Vec<(u64, u64)>)| {
+            let (games, total) = curve.last().copied().unwrap_or_default();
+            let mean = |vertices: u64| vertices as f64 / self.trees as f64;
+            let at = |time| {
+                curve
+                    .iter()
+                    .find(|point| point.0 == time)
+                    .map(|point| ((time as f64).ln(), mean(point.1).ln()))
+            };
+            let line = Line::fit(&fitted_times(games).filter_map(at).collect::<Vec<_>>())
+                .filter(|_| games >= FEWEST_GAMES);
+            HeapsFit { depth: index + 1, games, vertices: mean(total), line }
+        };
+        self.heaps.iter().enumerate().map(fit).collect()
+    }
+
+    pub fn fitted(self) -> Growth {
+        let heaps = self.heaps_fits();
+        let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
+        let crossovers = Line::fit(
+            &settled
+                .filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())))
+                .collect::<Vec<_>>(),
+        );
+        let mut arrivals = self.innovation();
+        arrivals.retain(|&(seen, ..)| seen >= LEAST_SEEN);
+        let gumbel = self.survival.first().and_then(|all| Gumbel::fit(&all.lengths));
+        Growth {
+            saturation: Saturation::fit(&heaps),
+            crossovers,
+            innovation: FallingRate::fit(&arrivals),
+            gumbel,
+            heaps,
+            measures: self,
+        }
+    }
+}
+
+impl Saturation {
+    /// Needs three depths past their crossover.
+    pub fn fit(heaps: &[HeapsFit]) -> Option<Self> {
+        let points: Vec<_> = heaps
+            .iter()
+            .filter(|fit| fit.is_past_crossover())
+            .filter_map(|fit| Some((fit.depth as i32, fit.exponent()?)))
+            .collect();
+        let deepest = points.get(2..)?.last()?.0 as usize;
+        let squares = |b: f64| {
+            points
+                .iter()
+                .map(|&(depth, exponent)| (1.0 - b.powi(depth) - exponent).powi(2))
+                .sum::<f64>()
+        };
+        let b = minimise(0.0, 1.0, squares);
+        let sensitivity: f64 =
+            points.iter().map(|&(depth, _)| (f64::from(depth) * b.powi(depth - 1)).powi(2)).sum();
+        Some(Self {
+            b,
+            error: (squares(b) / (points.len() - 1) as f64 / sensitivity).sqrt(),
+            deepest,
+        })
+    }
+}

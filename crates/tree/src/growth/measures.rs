@@ -1,0 +1,230 @@
+//! What is counted while a tree grows. The counts of several trees add up.
+
+use foldhash::HashMap;
+use moveweave_numerics::{Histogram, log_spaced};
+use moveweave_progress::{Cancelled, Progress};
+use rayon::prelude::*;
+
+use super::walk::{ENDS, Novelty, Walk};
+use crate::{RatioHistogram, Token};
+
+/// The preference is measured only for steps this deep, into children this popular.
+const PREFERENCE_DEPTH: usize = 5;
+const PREFERENCE_GAMES: u32 = 100;
+
+/// The first so many games.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Survival {
+    pub games: usize,
+    /// The depths at which they branched, for those that did.
+    pub branching: Histogram,
+    /// Simulated games that had not branched at the depth limit.
+    pub unbranched: u64,
+    /// Their lengths. Simulated games have none.
+    pub lengths: Histogram,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Measures {
+    pub depth: usize,
+    pub trees: u64,
+    /// In each tree.
+    pub games: usize,
+    /// For each depth from 1: numbers of games that reached it, and the vertices there by then.
+    pub heaps: Vec<Vec<(u64, u64)>>,
+    pub survival: Vec<Survival>,
+    /// The ratios of the steps into known children, at the moment of the step.
+    pub ratios: RatioHistogram,
+    /// For steps from a vertex seen [`Self::PARENT_GAMES`] times: how often the child had been.
+    pub children_taken: Histogram,
+    vertex_sizes: Histogram,
+    /// By how often the vertex had been seen.
+    endings: Histogram,
+    openings: Histogram,
+}
+
+impl Measures {
+    pub const PARENT_GAMES: u32 = 100;
+
+    pub(super) fn new(depth: usize, games: usize) -> Self {
+        let none = Histogram::default;
+        let (heaps, survival, ratios) = Default::default();
+        Self {
+            depth,
+            trees: 1,
+            games,
+            heaps,
+            survival,
+            ratios,
+            children_taken: none(),
+            vertex_sizes: none(),
+            endings: none(),
+            openings: none(),
+        }
+    }
+
+    /// Adds games in their order. Returns also each one's novelty, if it has one.
+    pub fn of_games<T: Token>(
+        games: &[&[T]],
+        depth: usize,
+        progress: &Progress,
+    ) -> Result<(Self, Vec<Option<Novelty>>), Cancelled> {
+        let depth = depth.min(games.iter().map(|game| game.len()).max().unwrap_or(0));
+        let (mut measures, mut novelties) =
+            (Self::new(depth, games.len()), vec![None; games.len()]);
+        let mut numbers = HashMap::default();
+        let split = |depth: usize, arrivals: &[u32], choices: &mut [u32]| {
+            // Clearing costs as much as the table is large, and most vertices are small.
+            if numbers.capacity() > 4 * arrivals.len() + 16 {
+                numbers = HashMap::default();
+            }
+            numbers.clear();
+            for (&game, choice) in arrivals.iter().zip(choices) {
+                let next = numbers.len() as u32;
+                *choice = games[game as usize]
+                    .get(depth)
+                    .map_or(ENDS, |&token| *numbers.entry(token).or_insert(next));
+            }
+            numbers.len()
+        };
+        let note = |game: u32, novelty| _ = novelties[game as usize].get_or_insert(novelty);
+        Walk { games: games.len(), first_measured: 0, deepest: usize::MAX }.run(
+            split,
+            note,
+            &mut measures,
+            progress,
+        )?;
+        let lengths: Vec<u32> = games.iter().map(|game| game.len() as u32).collect();
+        let branchings: Vec<u32> = novelties
+            .iter()
+            .map(|novelty| novelty.map_or(u32::MAX, |novelty| novelty.depth))
+            .collect();
+        measures.note_games(&branchings, Some(&lengths));
+        Ok((measures, novelties))
+    }
+
+    #[inline]
+    pub(super) fn note_vertex(&mut self, depth: usize, arrivals: usize) {
+        self.vertex_sizes.add(arrivals as u64, u64::from(depth < self.depth));
+    }
+
+    pub(super) fn note_ending(&mut self, depth: usize, seen: u32) {
+        self.endings.add(seen.into(), u64::from(depth < self.depth));
+    }
+
+    /// A step from a vertex at `depth` that had been seen `seen` times, into a child seen `child` times.
+    #[inline]
+    pub(super) fn note_step(&mut self, depth: usize, seen: u32, child: u32) {
+        if depth >= self.depth {
+        } else if child == 0 {
+            self.openings.add(seen.into(), 1);
+        } else if depth + 1 >= PREFERENCE_DEPTH && seen >= PREFERENCE_GAMES {
+            self.ratios.add(child, seen, u64::from(child >= PREFERENCE_GAMES));
+            if seen == Self::PARENT_GAMES {
+                self.children_taken.add(child.into(), 1);
+            }
+        }
+    }
+
+    /// Takes each game's branching depth, `u32::MAX` for none, and its length if games end.
+    pub(super) fn note_games(&mut self, branchings: &[u32], lengths: Option<&[u32]>) {
+        let curve = |depth: u32| match lengths {
+            Some(lengths) => {
+                let reaching: Vec<u32> = branchings
+                    .iter()
+                    .zip(lengths)
+                    .filter(|&(_, &length)| length >= depth)
+                    .map(|(&branching, _)| branching)
+                    .collect();
+                heaps_curve(&reaching, depth)
+            }
+            None => heaps_curve(branchings, depth),
+        };
+        self.heaps = (1..=self.depth as u32).into_par_iter().map(curve).collect();
+        let counts = std::iter::successors(Some(branchings.len()), |games| {
+            Some(games / 10).filter(|&games| games >= 100)
+        });
+        let survival = counts.take(4).map(|games| {
+            let branching: Histogram = branchings[..games]
+                .iter()
+                .filter(|&&depth| depth != u32::MAX)
+                .map(|&depth| depth.into())
+                .collect();
+            let unbranched = if lengths.is_none() { games as u64 - branching.total() } else { 0 };
+            Survival {
+                games,
+                branching,
+                unbranched,
+                lengths: lengths
+                    .unwrap_or_default()
+                    .iter()
+                    .take(games)
+                    .map(|&length| length.into())
+                    .collect(),
+            }
+        });
+        self.survival = survival.collect();
+    }
+
+    /// Adds a tree of the same size.
+    #[must_use]
+    pub(super) fn merged(mut self, other: Self) -> Self {
+        self.trees += other.trees;
+        self.heaps
+            .iter_mut()
+            .flatten()
+            .zip(other.heaps.iter().flatten())
+            .for_each(|(point, more)| point.1 += more.1);
+        for (survival, more) in self.survival.iter_mut().zip(&other.survival) {
+            survival.branching.merge(&more.branching);
+            survival.unbranched += more.unbranched;
+        }
+        self.ratios.merge(&other.ratios);
+        self.children_taken.merge(&other.children_taken);
+        self.vertex_sizes.merge(&other.vertex_sizes);
+        self.endings.merge(&other.endings);
+        self.openings.merge(&other.openings);
+        self
+    }
+
+    /// For each n from 1: the games that went on from a vertex seen n times, and those that opened a branch.
+    pub fn innovation(&self) -> Vec<(u64, u64, u64)> {
+        let mut rows: Vec<_> =
+            (0..self.vertex_sizes.max().unwrap_or(0)).map(|seen| (seen, 0, 0)).collect();
+        self.vertex_sizes
+            .iter()
+            .filter(|&(size, _)| size > 0)
+            .for_each(|(size, vertices)| rows[size as usize - 1].1 = vertices);
+        (1..rows.len()).rev().for_each(|seen| rows[seen - 1].1 += rows[seen].1);
+        self.endings.iter().for_each(|(seen, games)| rows[seen as usize].1 -= games);
+        self.openings.iter().for_each(|(seen, games)| rows[seen as usize].2 = games);
+        rows.retain(|&(seen, games, _)| seen > 0 && games > 0);
+        rows
+    }
+}
+
+/// The eleven numbers of games, over the last decade, to which Heaps' law is fitted.
+pub(super) fn fitted_times(games: u64) -> impl Iterator<Item = u64> {
+    (0..=10).map(move |i| (games as f64 * 10f64.powf(-f64::from(i) / 10.0)).round() as u64)
+}
+
+/// A game adds a vertex at every depth below the one at which it branched.
+fn heaps_curve(branchings: &[u32], depth: u32) -> Vec<(u64, u64)> {
+    let drawn = log_spaced(branchings.len(), 50).into_iter().map(|time| time as u64);
+    let mut times: Vec<u64> =
+        drawn.chain(fitted_times(branchings.len() as u64)).filter(|&time| time > 0).collect();
+    times.sort_unstable();
+    times.dedup();
+    let (mut counted, mut vertices) = (0, 0);
+    let point = |time: u64| {
+        vertices += u64::from(
+            branchings[counted..time as usize]
+                .iter()
+                .map(|&branching| u32::from(branching < depth))
+                .sum::<u32>(),
+        );
+        counted = time as usize;
+        (time, vertices)
+    };
+    times.into_iter().map(point).collect()
+}

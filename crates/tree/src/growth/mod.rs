@@ -1,0 +1,11 @@
+//! How a tree grew, measured in the same way for real and simulated games.
+
+mod fits;
+mod measures;
+mod model;
+mod walk;
+
+pub use fits::{Growth, HeapsFit, Saturation};
+pub use measures::{Measures, Survival};
+pub use model::{Choice, Model};
+pub use walk::Novelty;

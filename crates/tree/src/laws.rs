@@ -1,0 +1,102 @@
+//! Power laws of popularity, at each depth and pooled.
+
+use moveweave_numerics::fit::{LikelihoodRatio, PowerLaw, TwoRegimes};
+use moveweave_numerics::random::mix;
+use moveweave_numerics::{Histogram, mean_and_deviation};
+use moveweave_progress::{Cancelled, Progress};
+use rayon::prelude::*;
+
+const HALF_SAMPLES: u64 = 12;
+
+/// A power law with its tests.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Law {
+    pub fit: PowerLaw,
+    pub against_log_normal: Option<LikelihoodRatio>,
+    pub bootstrap_p: Option<f64>,
+}
+
+impl Law {
+    pub fn of(sample: &Histogram, bootstrap: u32, seed: u64) -> Option<Self> {
+        let fit = PowerLaw::fit(sample)?;
+        let bootstrap_p = (bootstrap > 0).then(|| fit.bootstrap_p(sample, bootstrap, seed));
+        Some(Self {
+            fit,
+            against_log_normal: LikelihoodRatio::against_log_normal(&fit, sample),
+            bootstrap_p,
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct DepthLaws {
+    pub depth: usize,
+    pub popularity: Histogram,
+    pub law: Option<Law>,
+    pub two_regimes: Option<TwoRegimes>,
+    /// Over depths 1 to this one. Its error comes from half-samples of the games.
+    pub pooled: Option<Law>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Laws {
+    pub depths: Vec<DepthLaws>,
+    /// Popularity over all depths.
+    pub pooled: Histogram,
+}
+
+/// Says whether a game, by its number, is in a sample.
+type Keep<'a> = &'a (dyn Fn(u32) -> bool + Sync);
+
+impl Laws {
+    /// `popularity` gives the histogram of each depth for the games that it is told to keep.
+    pub fn fit(
+        popularity: impl Fn(Keep<'_>) -> Vec<Histogram> + Sync,
+        bootstrap: u32,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let levels = popularity(&|_| true);
+        let pooled = running_sums(&levels);
+        let half_sample = |half: u64| {
+            progress.step("fitting power laws", half, Some(HALF_SAMPLES))?;
+            let salt = mix(mix(seed) ^ half);
+            let sums = running_sums(&popularity(&|game| mix(salt ^ u64::from(game)) & 1 == 0));
+            Ok(sums.iter().map(|sum| PowerLaw::fit(sum).map(|fit| fit.exponent)).collect())
+        };
+        let halves: Vec<Vec<Option<f64>>> =
+            (0..HALF_SAMPLES).into_par_iter().map(half_sample).collect::<Result<_, Cancelled>>()?;
+        let depths =
+            levels.into_par_iter().zip(&pooled).enumerate().map(|(index, (popularity, pooled))| {
+                progress.check()?;
+                // Estimates from halves scatter as much as the whole's estimate does.
+                let estimates: Vec<f64> = halves.iter().filter_map(|half| half[index]).collect();
+                let pooled = Law::of(pooled, bootstrap, seed)
+                    .filter(|_| 2 * estimates.len() >= halves.len());
+                let pooled = pooled.map(|law| Law {
+                    fit: PowerLaw { error: mean_and_deviation(&estimates).1, ..law.fit },
+                    ..law
+                });
+                let (law, two_regimes) =
+                    (Law::of(&popularity, bootstrap, seed), TwoRegimes::fit(&popularity));
+                Ok(DepthLaws { depth: index + 1, popularity, law, two_regimes, pooled })
+            });
+        Ok(Self {
+            depths: depths.collect::<Result<_, Cancelled>>()?,
+            pooled: pooled.last().cloned().unwrap_or_default(),
+        })
+    }
+
+    /// The pooled law over all depths.
+    pub fn pooled_law(&self) -> Option<Law> {
+        self.depths.last()?.pooled
+    }
+}
+
+fn running_sums(levels: &[Histogram]) -> Vec<Histogram> {
+    let add = |sum: &mut Histogram, level| {
+        sum.merge(level);
+        Some(sum.clone())
+    };
+    levels.iter().scan(Histogram::default(), add).collect()
+}

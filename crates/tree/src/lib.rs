@@ -1,0 +1,12 @@
+//! Trees of token sequences, their growth, and a model of it. Knows nothing of games.
+
+pub mod growth;
+mod laws;
+mod ratios;
+mod shape;
+mod sorted;
+
+pub use laws::{DepthLaws, Law, Laws};
+pub use ratios::{RatioHistogram, arcsine_density};
+pub use shape::Shape;
+pub use sorted::{Branch, Token, Tree};

@@ -1,0 +1,69 @@
+use std::f64::consts::FRAC_2_PI;
+
+/// Blasius and Tönjes's density of branching ratios.
+pub fn arcsine_density(ratio: f64) -> f64 {
+    FRAC_2_PI / (1.0 - ratio * ratio).sqrt()
+}
+
+/// Ratios of a child's games to its parent's, in equal bins, with the ratio 1 apart.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RatioHistogram {
+    pub bins: [u64; Self::BINS],
+    pub whole: u64,
+}
+
+impl Default for RatioHistogram {
+    fn default() -> Self {
+        Self { bins: [0; Self::BINS], whole: 0 }
+    }
+}
+
+impl RatioHistogram {
+    pub const BINS: usize = 40;
+
+    #[inline]
+    pub fn add(&mut self, child: u32, parent: u32, weight: u64) {
+        let bin = (f64::from(child) * Self::BINS as f64 / f64::from(parent)) as usize;
+        *self.bins.get_mut(bin).unwrap_or(&mut self.whole) += weight;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.bins.iter_mut().zip(other.bins).for_each(|(bin, more)| *bin += more);
+        self.whole += other.whole;
+    }
+
+    /// The weight below the ratio 1.
+    pub fn split(&self) -> u64 {
+        self.bins.iter().sum()
+    }
+
+    /// The share of all weight that has the ratio 1.
+    pub fn whole_share(&self) -> Option<f64> {
+        let total = self.whole + self.split();
+        (total > 0).then(|| self.whole as f64 / total as f64)
+    }
+
+    pub fn middle(bin: usize) -> f64 {
+        (bin as f64 + 0.5) / Self::BINS as f64
+    }
+
+    /// The density in a bin, among the ratios below 1.
+    pub fn density(&self, bin: usize) -> f64 {
+        self.bins[bin] as f64 * Self::BINS as f64 / self.split() as f64
+    }
+
+    /// The mean of [`arcsine_density`] over a bin.
+    pub fn arcsine(bin: usize) -> f64 {
+        let below = |edge: usize| FRAC_2_PI * (edge as f64 / Self::BINS as f64).asin();
+        (below(bin + 1) - below(bin)) * Self::BINS as f64
+    }
+
+    /// The largest gap between the cumulative shares and the arcsine law's.
+    pub fn distance_from_arcsine(&self) -> Option<f64> {
+        let gaps = (0..Self::BINS).scan(0.0, |gap, bin| {
+            *gap += (self.density(bin) - Self::arcsine(bin)) / Self::BINS as f64;
+            Some(gap.abs())
+        });
+        (self.split() > 0).then(|| gaps.fold(0.0, f64::max))
+    }
+}
