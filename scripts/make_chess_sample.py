@@ -45,7 +45,10 @@ def main() -> None:
     rng = random.Random(0)
     book: dict[str, Choices] = {}
     program = shutil.which("stockfish") or "/usr/games/stockfish"
-    with chess.engine.SimpleEngine.popen_uci(program) as engine, gzip.GzipFile("samples/stockfish.pgn.gz", "wb", mtime=0) as out:
+    with (
+        chess.engine.SimpleEngine.popen_uci(program) as engine,
+        gzip.GzipFile("samples/stockfish.pgn.gz", "wb", mtime=0) as out,
+    ):
         for number in range(1, GAMES + 1):
             board, result = play(engine, book, rng)
             game = chess.pgn.Game.from_board(board)

@@ -93,6 +93,9 @@ impl From<SolveError> for Error {
     fn from(error: SolveError) -> Self {
         match error {
             SolveError::Cancelled(cancelled) => cancelled.into(),
+            SolveError::TooLarge { .. } => {
+                Self::new(ErrorKind::Numerical, format!("{error}; ask for fewer with -k"))
+            }
             _ => Self::new(
                 ErrorKind::Numerical,
                 format!("{error}; an --alpha below 1 usually helps"),

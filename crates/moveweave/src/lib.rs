@@ -30,6 +30,7 @@ mod output;
 pub use commands::*;
 pub use error::{Error, ErrorKind};
 pub use input::Input;
+pub use moveweave_network::communities::Method;
 pub use moveweave_network::{MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
 pub use moveweave_openings::Order;

@@ -81,6 +81,10 @@ impl Graph {
         self.into.size()
     }
 
+    pub fn state(&self, node: Node) -> usize {
+        self.states[node as usize] as usize
+    }
+
     /// How many nodes a state stands for.
     pub fn nodes_in(&self, state: usize) -> usize {
         if state < self.nodes.len() { 1 } else { self.states.len() - self.nodes.len() }
@@ -106,17 +110,18 @@ impl Graph {
         let traps =
             if surfer.alpha == 1.0 { self.traps(out_of, &weights, dual) } else { Vec::new() };
         for &node in traps.iter().flat_map(|trap| &trap.nodes).filter(|_| !surfer.keep_traps) {
-            weights[self.states[node as usize] as usize] = 0.0;
+            weights[self.state(node)] = 0.0;
         }
-        let uniform: Vec<f64> = (0..self.size())
-            .map(|state| self.nodes_in(state) as f64 / self.states.len() as f64)
-            .collect();
-        let mut teleport =
-            if surfer.favourites.is_empty() { uniform.clone() } else { vec![0.0; self.size()] };
-        for &node in &surfer.favourites {
-            teleport[self.states[node as usize] as usize] += 1.0 / surfer.favourites.len() as f64;
-        }
-        Google { chain: Chain::new(into.clone(), &weights, uniform, teleport, surfer.alpha), traps }
+        let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
+        let teleport = (!surfer.favourites.is_empty()).then(|| {
+            let mut shares = vec![0.0; self.size()];
+            surfer
+                .favourites
+                .iter()
+                .for_each(|&node| shares[self.state(node)] += 1.0 / surfer.favourites.len() as f64);
+            shares
+        });
+        Google { chain: Chain::new(into.clone(), &weights, nodes, teleport, surfer.alpha), traps }
     }
 
     /// The strong components that hold a link and that no link leaves, but for the main one.

@@ -1,12 +1,17 @@
 //! Networks of moves: patterns, links, and what can be learnt from them.
 
+pub mod anomalies;
 mod catalogue;
+pub mod communities;
+pub mod compare;
 mod counter;
 mod definition;
 mod google;
 mod links;
 mod network;
+pub mod priors;
 mod ranking;
+mod spectrum;
 mod trace;
 
 pub use catalogue::{Catalogue, ChessMove, Node, Pattern};
@@ -16,4 +21,5 @@ pub use google::{Google, Graph, Surfer, Trap};
 pub use links::Links;
 pub use network::{Distributions, Network, NodeTotals};
 pub use ranking::{Rankings, falling, places, rank_correlation};
+pub use spectrum::{Eigenpair, Spectrum};
 pub use trace::{NO_NODE, Trace};

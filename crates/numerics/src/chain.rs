@@ -10,30 +10,39 @@ pub struct Chain {
     /// `alpha` over each column's weight; 0 for a column that counts as empty.
     scales: Vec<f64>,
     empty_columns: Vec<usize>,
-    /// Where an empty column leads. A state may stand for many nodes, so it is not always even.
+    /// How many nodes each state stands for. Its component is the sum of theirs.
+    nodes: Vec<f64>,
+    /// Where an empty column leads: to every node alike.
     uniform: Vec<f64>,
     teleport: Vec<f64>,
     alpha: f64,
 }
 
 impl Chain {
-    /// A column whose entry in `column_sums` is 0 counts as empty.
+    /// A column whose entry in `column_sums` is 0 counts as empty. Without `teleport`, jumps are uniform.
     pub fn new(
         weights: Arc<Sparse>,
         column_sums: &[f64],
-        uniform: Vec<f64>,
-        teleport: Vec<f64>,
+        nodes: Vec<f64>,
+        teleport: Option<Vec<f64>>,
         alpha: f64,
     ) -> Self {
+        let total: f64 = nodes.iter().sum();
+        let uniform: Vec<f64> = nodes.iter().map(|nodes| nodes / total).collect();
+        let teleport = teleport.unwrap_or_else(|| uniform.clone());
         let scales =
             column_sums.iter().map(|&sum| if sum > 0.0 { alpha / sum } else { 0.0 }).collect();
         let empty_columns =
             (0..column_sums.len()).filter(|&column| column_sums[column] == 0.0).collect();
-        Self { weights, scales, empty_columns, uniform, teleport, alpha }
+        Self { weights, scales, empty_columns, nodes, uniform, teleport, alpha }
     }
 
     pub fn size(&self) -> usize {
         self.scales.len()
+    }
+
+    pub fn nodes(&self) -> &[f64] {
+        &self.nodes
     }
 
     pub fn teleport(&self) -> &[f64] {

@@ -78,12 +78,19 @@ pub fn shortened(text: &str, limit: usize) -> String {
     short
 }
 
-/// `Ash – Birch, 2003-04-05`, the side that usually opens first.
-pub fn game_title(store: &GameStore, game: u32) -> String {
+/// `Ash – Birch`, the side that usually opens first.
+pub fn game_players(store: &GameStore, game: u32) -> String {
     let first = store.kind().first_player();
     let name = |side: Color| shortened(store.players(game)[side as usize].unwrap_or("?"), 40);
-    let date = store.game(game).facts.date.map(|date| format!(", {date}"));
-    format!("{} – {}{}", name(first), name(!first), date.unwrap_or_default())
+    format!("{} – {}", name(first), name(!first))
+}
+
+pub fn game_date(store: &GameStore, game: u32) -> String {
+    store.game(game).facts.date.map_or("undated".into(), |date| date.to_string())
+}
+
+pub fn game_title(store: &GameStore, game: u32) -> String {
+    format!("{}, {}", game_players(store, game), game_date(store, game))
 }
 
 #[test]

@@ -100,6 +100,58 @@ pub enum Command {
         #[command(flatten)]
         to: Destination,
     },
+    /// Find the eigenvalues and eigenvectors of the Google matrix
+    #[command(after_help = "Example:\n  moveweave spectrum kgs/ -k 200 --dual -o spectrum")]
+    Spectrum {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: SpectrumOptions,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Find and name groups of moves that belong together
+    #[command(
+        after_help = "Example:\n  moveweave communities kgs/ --method ancestry -o communities"
+    )]
+    Communities {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: CommunitiesOptions,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Rank games by how unreal they look
+    #[command(after_help = "Example:\n  moveweave anomalies kgs/ -o anomalies")]
+    Anomalies {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: AnomaliesOptions,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Test whether two groups of games play differently
+    #[command(after_help = "Example:\n  moveweave compare kgs/ --a rank=6d --b rank=9d -o levels")]
+    Compare {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: CompareOptions,
+        #[command(flatten)]
+        to: Destination,
+    },
+    /// Fit Go move priors, and measure how well they predict
+    #[command(after_help = "Example:\n  moveweave priors train/ --test test/ -o priors")]
+    Priors {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: PriorsOptions,
+        #[command(flatten)]
+        to: Destination,
+    },
     /// Measure the opening tree: widths, popularity, branching, most played lines
     #[command(
         after_help = "Example:\n  moveweave tree my-games.pgn --player 'Ash*' --reference masters.pgn.zst -o tree"
@@ -133,6 +185,16 @@ pub enum Command {
         options: SimulateOptions,
         #[command(flatten)]
         to: Destination,
+    },
+    /// Browse openings, patterns, the spectrum and games in a local web page
+    #[command(
+        after_help = "Example:\n  moveweave explore my-games.pgn --player 'Ash*' --reference masters.pgn.zst"
+    )]
+    Explore {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: ExploreOptions,
     },
     /// Add up the network folders of different files
     #[command(after_help = "Example:\n  moveweave merge parts/* -o network")]

@@ -51,7 +51,7 @@ impl Console {
             Command::Info { input, to } => self.analyse(input, &to, crate::info),
             Command::Games { input, options } => {
                 crate::games(&self.watched(input), &options, io::stdout())
-                    .map(|outcome| self.warn(&outcome))
+                    .map(|outcome| self.warn(&outcome.warnings))
             }
             Command::Import { input, output, json } => self.print(
                 &crate::import_games(&self.watched(input), output)?,
@@ -64,6 +64,21 @@ impl Console {
             Command::Rank { input, options, to } => {
                 self.analyse(input, &to, |input| crate::rank(input, &options))
             }
+            Command::Spectrum { input, options, to } => {
+                self.analyse(input, &to, |input| crate::spectrum(input, &options))
+            }
+            Command::Communities { input, options, to } => {
+                self.analyse(input, &to, |input| crate::communities(input, &options))
+            }
+            Command::Anomalies { input, options, to } => {
+                self.analyse(input, &to, |input| crate::anomalies(input, &options))
+            }
+            Command::Compare { input, options, to } => {
+                self.analyse(input, &to, |input| crate::compare(input, &options))
+            }
+            Command::Priors { input, options, to } => {
+                self.analyse(input, &to, |input| crate::priors(input, &options))
+            }
             Command::Tree { input, options, to } => {
                 self.analyse(input, &to, |input| crate::tree(input, &options))
             }
@@ -74,6 +89,16 @@ impl Console {
                 self.deliver(&[], options.threads, &to, |progress| {
                     crate::simulate(&options, &progress)
                 })
+            }
+            Command::Explore { input, options } => {
+                let explorer = crate::explore(&self.watched(input), &options)?;
+                self.warn(&explorer.warnings);
+                writeln!(
+                    io::stdout(),
+                    "Open {} in a browser. Ctrl-C stops the server.",
+                    explorer.url
+                )?;
+                explorer.serve()
             }
             Command::Merge { folders, threads, to } => {
                 self.deliver(&folders, threads, &to, |_| crate::merge(&folders))
@@ -120,16 +145,15 @@ impl Console {
         as_json: bool,
         tables: TableFormat,
     ) -> Result<(), Error> {
-        self.warn(outcome);
+        self.warn(&outcome.warnings);
         let text = if as_json { outcome.summary_json(tables) } else { outcome.to_string() };
         Ok(io::stdout().write_all(text.as_bytes())?)
     }
 
-    fn warn<S>(&self, outcome: &Outcome<S>) {
+    fn warn(&self, warnings: &[String]) {
         self.bar.clear();
         // A closed standard error is no reason to withhold the results.
-        outcome
-            .warnings
+        warnings
             .iter()
             .filter(|_| !self.is_quiet)
             .for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));

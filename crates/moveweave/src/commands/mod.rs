@@ -1,26 +1,38 @@
 //! One module a command: its options, its summary, and its tables.
 
+mod anomalies;
+mod communities;
+mod compare;
+mod explore;
 mod games;
 mod growth;
 mod import;
 mod info;
 mod merge;
 mod network;
+mod priors;
 mod rank;
 mod report;
 mod sequences;
 mod simulate;
+mod spectrum;
 mod tree;
 
+pub use anomalies::{AnomaliesOptions, AnomaliesSummary, anomalies};
+pub use communities::{CommunitiesOptions, CommunitiesSummary, communities};
+pub use compare::{CompareOptions, CompareSummary, compare};
+pub use explore::{ExploreOptions, Explorer, explore};
 pub use games::{GameFormat, GamesOptions, games};
 pub use growth::{GrowthOptions, GrowthSummary, growth};
 pub use import::{ImportSummary, import_games};
 pub use info::{InfoSummary, KindCount, info};
 pub use merge::merge;
 pub use network::{Definition, DefinitionOptions, NetworkOptions, NetworkSummary, network};
+pub use priors::{Prediction, PriorsOptions, PriorsSummary, priors};
 pub use rank::{MatrixOptions, RankOptions, RankSummary, Trap, rank};
 pub use report::{ReportOptions, ReportSummary, Section, report};
 pub use simulate::{Model, SimulateOptions, simulate};
+pub use spectrum::{Count, SpectrumOptions, SpectrumSummary, spectrum};
 pub use tree::{PlayerOptions, Symmetry, TreeOptions, TreeSummary, tree};
 
 /// The columns that name some games of a store.

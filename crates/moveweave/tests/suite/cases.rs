@@ -130,6 +130,7 @@ fn sgf_of_the_same_kinds() {
         (b"(;GM[1];B[pd]);W[dp];B[dd])", &["malformed"]),
         (b"(;GM[1];B[pd];Wdp];B[dd])", &["malformed"]),
         (b"(;GM[1]HA[2];B[pd];W[dp])", &["Q16 D4"]),
+        (b"(;GM[1]HA[3];W[pp])(;GM[1]HA[3]TC[3]TT[30];W[pp])(;HA[3]AP[foxwq];W[dd])", &["occupied-point", "Q4", "occupied-point"]),
     ];
     for (text, expected) in cases {
         assert_eq!(verdicts(text), *expected, "{}", String::from_utf8_lossy(text));

@@ -1,5 +1,6 @@
 //! The command line and the library, tested as their users meet them. One binary, to link once.
 
+mod analyses;
 mod cases;
 mod containers;
 mod corpus;

@@ -284,7 +284,7 @@ fn naive_pagerank(
     let out: Vec<f64> = (0..N)
         .map(|node| links.iter().filter(|link| link[0] == node).map(|link| link[2] as f64).sum())
         .collect();
-    (0..20_000).fold(vec![1.0 / N as f64; N], |x, _| {
+    (0..30_000).fold(vec![1.0 / N as f64; N], |x, _| {
         let spread = alpha
             * (0..N).filter(|&node| out[node] == 0.0).map(|node| x[node]).sum::<f64>()
             / N as f64;
@@ -298,7 +298,7 @@ fn naive_pagerank(
         links
             .iter()
             .for_each(|&&[from, to, count]| next[to] += alpha * x[from] * count as f64 / out[from]);
-        x.iter().zip(next).map(|(x, next)| (x + next) / 2.0).collect()
+        x.iter().zip(next).map(|(x, next)| 0.1 * x + 0.9 * next).collect()
     })
 }
 

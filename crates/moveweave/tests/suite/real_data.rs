@@ -3,8 +3,14 @@
 //! These need the folder that `MOVEWEAVE_DATA` names, with `reference.json` beside it, so they run
 //! only with `--ignored`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use moveweave_numerics::random::generator;
+use rand::prelude::*;
 use serde_json::Value;
 
+use crate::analyses::shuffled;
+use crate::naive_go::{random_game, sgf};
 use crate::support::*;
 
 pub fn data(path: &str) -> String {
@@ -173,5 +179,203 @@ fn masters_tree_and_growth() {
             .unwrap(),
         2.05,
         0.15,
+    );
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn kgs_spectra() {
+    let (scratch, expected) = (Scratch::new(), reference("go/kgs"));
+    for pattern in ["square", "atari", "diamond"] {
+        scratch.ok(&[
+            "network",
+            &data("go/kgs"),
+            "--keep-repeats",
+            "--pattern",
+            pattern,
+            "-o",
+            "net",
+        ]);
+        for (key, options) in
+            [("dual_eigenvalues", &["-k", "12", "--dual"][..]), ("eigenvalues", &["-k", "200"])]
+        {
+            scratch.ok(&[&["spectrum", "net", "-o", "out"], options].concat());
+            let rows = scratch.table("out/eigenvalues");
+            assert!(rows.iter().all(|row| number(row, "residual") < 1e-8));
+            for (row, text) in
+                rows.iter().zip(expected["networks"][pattern][key].as_array().unwrap())
+            {
+                let text = text.as_str().unwrap().trim_end_matches('i');
+                let (re, im) = text.split_at(text.rfind(['+', '-']).unwrap());
+                [("re", re), ("im", im)].iter().for_each(|(name, part)| {
+                    assert_near(number(row, name), part.parse().unwrap(), 1e-7)
+                });
+            }
+        }
+    }
+    assert_near(number(&scratch.table("out/eigenvalues")[199], "modulus"), 0.322_289_12, 1e-7);
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn kgs_has_communities_of_ko_and_of_the_edge() {
+    let scratch = Scratch::new();
+    scratch.ok(&["communities", &data("go/kgs"), "-o", "out"]);
+    let overall = scratch.table("out/overall_tactics");
+    let lift = |row: &Row, tactic: &str| {
+        number(row, tactic)
+            / number(overall.iter().find(|all| all["tactic"] == tactic).unwrap(), "share")
+    };
+    let large: Vec<_> = scratch
+        .table("out/communities")
+        .into_iter()
+        .filter(|row| number(row, "size") >= 5.0)
+        .collect();
+    assert!(large.iter().any(|row| lift(row, "ko") >= 5.0 && row["label"].contains("ko fights")));
+    assert!(
+        large.iter().any(|row| number(row, "edge") > 0.8 && row["label"].contains("on the edge"))
+    );
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn fakes_hidden_among_kgs_games() {
+    let (scratch, kgs, mut rng) = (Scratch::new(), data("go/kgs"), generator(0, 0));
+    scratch.write(
+        "real",
+        scratch.ok(&[
+            "games",
+            &kgs,
+            "--where",
+            "date=..2017",
+            "--sample",
+            "10000",
+            "--format",
+            "sgf",
+        ]),
+    );
+    let others = scratch.games(&[
+        &kgs,
+        "--where",
+        "date=2018..",
+        "--where",
+        "handicap=0",
+        "--where",
+        "moves=60..",
+        "--sample",
+        "20",
+    ]);
+    scratch.write(
+        "random",
+        others
+            .iter()
+            .map(|game| {
+                sgf(19, &random_game(19, game["moves"].as_array().unwrap().len(), &mut rng), true)
+            })
+            .collect::<String>(),
+    );
+    scratch
+        .write("shuffled", others.iter().map(|game| shuffled(game, &mut rng)).collect::<String>());
+    for (fakes, top) in [("random", 40), ("shuffled", 100)] {
+        scratch.ok(&["anomalies", "real", fakes, "--strict", "-o", "out"]);
+        let places: Vec<_> = (1..)
+            .zip(scratch.table("out/anomalies"))
+            .filter(|(_, row)| row["file"] == fakes)
+            .map(|(place, _)| place)
+            .collect();
+        println!("{fakes} games rank {places:?}");
+        assert!(places[18] <= top);
+    }
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn compare_is_calibrated_and_has_power() {
+    let (scratch, mut rng) = (Scratch::new(), generator(0, 0));
+    scratch.ok(&["import", &data("go/kgs"), "--where", "rank=6d", "-o", "6d"]);
+    let games = scratch.games(&["6d"]);
+    let players: BTreeSet<&str> = games
+        .iter()
+        .flat_map(|game| [&game["black"], &game["white"]])
+        .filter_map(Value::as_str)
+        .collect();
+    let records = scratch.ok(&["games", "6d", "--format", "sgf"]);
+    let records: Vec<_> = records.split_inclusive("])\n").collect();
+    assert_eq!(records.len(), games.len());
+    let rejects = |sides: Vec<Option<bool>>, key: &str, seed: u32| {
+        for (name, side) in [("a", true), ("b", false)] {
+            let own: Vec<_> = records
+                .iter()
+                .zip(&sides)
+                .filter(|(_, each)| **each == Some(side))
+                .map(|(record, _)| *record)
+                .collect();
+            scratch.write(
+                name,
+                own.sample(&mut generator(seed.into(), 1), 400).copied().collect::<String>(),
+            );
+        }
+        scratch.summary(&[
+            "compare",
+            "a",
+            "--vs",
+            "b",
+            "--permutations",
+            "99",
+            "--seed",
+            &seed.to_string(),
+        ])[key]
+            .as_f64()
+            .unwrap()
+            < 0.05
+    };
+    let by_games = (0..200)
+        .filter(|&seed| {
+            rejects(games.iter().map(|_| Some(rng.random())).collect(), "p_value", seed)
+        })
+        .count();
+    let by_players = (0..100).filter(|&seed| {
+        // A game counts only where both of its players fell on one side.
+        let sides: BTreeMap<&str, bool> =
+            players.iter().map(|&player| (player, rng.random())).collect();
+        let side = |game: &Value, colour| sides.get(game[colour].as_str()?).copied();
+        rejects(
+            games
+                .iter()
+                .map(|game| {
+                    side(game, "black").filter(|_| side(game, "black") == side(game, "white"))
+                })
+                .collect(),
+            "p_value_players",
+            seed,
+        )
+    });
+    let by_players = by_players.count();
+    println!(
+        "false alarms: {by_games} of 200 splits of games, {by_players} of 100 splits of players"
+    );
+    assert!((4..=18).contains(&by_games) && by_players <= 15);
+    assert!(
+        scratch.summary(&["compare", &go_sample(), "--vs", "6d", "--sample", "50"])["p_value"]
+            .as_f64()
+            .unwrap()
+            < 0.01
+    );
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn every_database_reads_without_a_malformed_game() {
+    let input = Scratch::new().summary(&["info", &data("go"), &data("chess")])["input"].take();
+    let skipped = input["skipped"].as_object().unwrap();
+    // The README's counts, less eight files of NUL bytes.
+    assert_eq!(
+        input["games"].as_u64().unwrap() + skipped.values().filter_map(Value::as_u64).sum::<u64>(),
+        193_872 - 8 + 566_611
+    );
+    assert!(
+        !skipped.contains_key("malformed")
+            && input["damaged_files"] == 8
+            && input["other_files"] == 0
     );
 }

@@ -63,6 +63,14 @@ impl Catalogue {
         }
     }
 
+    /// For callers that have made sure of the game.
+    pub(crate) fn go(&self) -> &GoCatalogue {
+        match self {
+            Self::Go(catalogue) => catalogue,
+            Self::Chess(_) => unreachable!("a Go pattern was asked for"),
+        }
+    }
+
     /// A node's canonical text form.
     pub fn text(&self, node: Node) -> String {
         match self {

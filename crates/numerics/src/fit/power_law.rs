@@ -14,6 +14,8 @@ use crate::random::{Generator, generator};
 const FEWEST_OBSERVATIONS: u64 = 50;
 const FEWEST_VALUES: usize = 6;
 const LEAST_SPAN: u64 = 5;
+/// A distance above this, over the root of the sample's size, rejects a law at the 1% level.
+const KS_ONE_PERCENT: f64 = 1.63;
 const EXPONENTS: (f64, f64) = (1.01, 12.0);
 
 /// `P(x)` proportional to `x^-exponent` for `x` from `x_min`.
@@ -50,7 +52,20 @@ impl PowerLaw {
             };
             let exponent = minimise(EXPONENTS.0, EXPONENTS.1, cost);
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
-            if let Some(distance) = distance_below(bound, &values[start..], tail, exponent) {
+            // Where one value is nearly all of a sample, any exponent that fits it has a tiny distance.
+            let rest = tail - times;
+            let rest_fits = || {
+                distance_below(
+                    KS_ONE_PERCENT / (rest as f64).sqrt(),
+                    &values[start + 1..],
+                    rest,
+                    exponent,
+                )
+                .is_some()
+            };
+            if let Some(distance) = distance_below(bound, &values[start..], tail, exponent)
+                .filter(|_| 10 * rest > tail || rest_fits())
+            {
                 let step = 1e-3;
                 let curvature = (cost(exponent - step) - 2.0 * cost(exponent)
                     + cost(exponent + step))

@@ -83,6 +83,9 @@ pub fn sgf_move(color: Color, mv: Move) -> String {
 }
 
 pub fn sgf_property(name: &str, value: &str) -> String {
-    let plain = value.replace(|c: char| c.is_control() && c != '\n', " ");
-    format!("{name}[{}]", plain.replace('\\', "\\\\").replace(']', "\\]"))
+    // Tolerant readers judge a bracket by what is near it, so near one nothing may look like SGF.
+    let special = if value.contains(['[', ']']) { "\\[]()" } else { "\\" };
+    let plain = value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c });
+    let escaped = plain.flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]));
+    format!("{name}[{}]", escaped.collect::<String>())
 }

@@ -36,7 +36,15 @@ impl Format {
     pub fn detect(text: &[u8]) -> Option<Self> {
         let text = text.strip_prefix(BOM).unwrap_or(text);
         let text = &text[..text.len().min(LOOKAHEAD)];
+        let mut checked = skip_blanks(text, 0);
         for (number, (offset, line)) in lines(text).enumerate() {
+            // Records may follow prose, as in a mail, but not the header of an image.
+            if text[std::mem::replace(&mut checked, offset)..offset]
+                .iter()
+                .any(|byte| matches!(byte, 0..=8 | 14..=26))
+            {
+                return None;
+            }
             let (from_here, is_first) = (&text[offset..], number == 0);
             let tests = [
                 (sgf::starts_file as fn(&[u8], bool) -> bool, Self::Sgf),
@@ -50,9 +58,6 @@ impl Format {
             }
             if ngf::shows_format(text, number, line) {
                 return Some(Self::Ngf);
-            }
-            if line.iter().any(|byte| matches!(byte, 1..=8 | 14..=25)) {
-                return None;
             }
         }
         None

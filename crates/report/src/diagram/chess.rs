@@ -45,7 +45,7 @@ pub fn single_move(mv: ChessMove) -> Diagram {
         (arrow(mv.from, mv.to))
         (piece(mv.from, Color::White, mv.piece, 24.0))
     };
-    Diagram { side: SIDE, body, description: mv.to_string() }
+    Diagram::square(SIDE, body, mv.to_string())
 }
 
 pub fn position(moves: &[Move]) -> Diagram {
@@ -60,5 +60,5 @@ pub fn position(moves: &[Move]) -> Diagram {
             @if let Some((color, kind)) = position.piece_on(square) { (piece(square, color, kind, 18.0)) }
         }
     };
-    Diagram { side: SIDE, body, description: chess::line_text(moves) }
+    Diagram::square(SIDE, body, chess::line_text(moves))
 }

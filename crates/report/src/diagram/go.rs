@@ -58,7 +58,7 @@ pub fn plaquette(text: &str) -> Diagram {
             @if mark == '*' { path d=(format!("M{x} {y}m-5.5-5.5l11 11m0-11l-11 11")) stroke=(ACCENT) stroke-width="3" stroke-linecap="round" {} }
         }
     };
-    Diagram { side: side as u32 * STEP, body, description: text.into() }
+    Diagram::square(side as u32 * STEP, body, text.into())
 }
 
 /// A whole board. In an opening the stones have their move numbers.
@@ -89,5 +89,5 @@ pub fn position(play: Play<'_>, size: u8) -> Diagram {
         }
         @if let Some((_, x, y)) = play.moves.last().copied().and_then(place) { circle cx=(x) cy=(y) r="11" fill="none" stroke=(ACCENT) stroke-width="3" {} }
     };
-    Diagram { side: u32::from(size) * STEP, body, description: line_text(play.kind, play.moves) }
+    Diagram::square(u32::from(size) * STEP, body, line_text(play.kind, play.moves))
 }

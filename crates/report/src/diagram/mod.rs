@@ -12,10 +12,11 @@ use crate::plot::FONT;
 /// The colour of the move in question.
 const ACCENT: &str = "#c43d00";
 
-/// A square drawing.
+/// A drawing of one board, or of two side by side.
 #[derive(Debug, Clone)]
 pub struct Diagram {
     side: u32,
+    width: u32,
     body: Markup,
     /// What it shows, for those who cannot see it.
     pub description: String,
@@ -37,14 +38,39 @@ impl Diagram {
         }
     }
 
+    /// This board, an arrow, and the next.
+    #[must_use]
+    pub fn then(&self, next: &Self) -> Self {
+        let (side, gap) = (self.side as usize, self.side as usize / 4);
+        let body = html! {
+            (self.placed(0, 0, side))
+            text x=(side + gap / 2) y=(side / 2 + gap / 4) font-size=(gap * 4 / 5) text-anchor="middle" { "→" }
+            (next.placed(side + gap, 0, side))
+        };
+        Self {
+            side: self.side,
+            width: (2 * side + gap) as u32,
+            body,
+            description: format!("{} then {}", self.description, next.description),
+        }
+    }
+
+    fn square(side: u32, body: Markup, description: String) -> Self {
+        Self { side, width: side, body, description }
+    }
+
+    fn view(&self) -> String {
+        format!("0 0 {} {}", self.width, self.side)
+    }
+
     pub fn svg(&self) -> Markup {
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {0} {0}", self.side)) role="img" aria-label=(self.description) font-family=(FONT) { (self.body) }
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(self.view()) role="img" aria-label=(self.description) font-family=(FONT) { (self.body) }
         }
     }
 
     /// The drawing as part of a larger one.
     pub(crate) fn placed(&self, x: usize, y: usize, size: usize) -> Markup {
-        html! { svg x=(x) y=(y) width=(size) height=(size) viewBox=(format!("0 0 {0} {0}", self.side)) { (self.body) } }
+        html! { svg x=(x) y=(y) width=(size) height=(size) viewBox=(self.view()) { (self.body) } }
     }
 }

@@ -156,7 +156,7 @@ impl Plot {
         const START: f64 = 14.0;
         let (mut left, mut down) = (START, 0.0);
         let place = |series: &Series| {
-            let width = 42.0 + 6.3 * series.name.chars().count() as f64;
+            let width = 50.0 + 6.3 * series.name.chars().count() as f64;
             if left > START && left + width > WIDTH {
                 (left, down) = (START, down + LEGEND_ROW);
             }

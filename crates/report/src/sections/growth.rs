@@ -11,7 +11,7 @@ use super::has_enough;
 use super::tree::{arcsine_guide, ratio_points};
 use crate::diagram::Diagram;
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, estimate, game_title, number, percent};
+use crate::words::{count, estimate, game_date, game_players, number, percent};
 use crate::{Card, Figure, Finding, Section};
 
 pub fn findings(growth: &Growth) -> Vec<Finding> {
@@ -43,7 +43,7 @@ pub fn last_move_text(play: Play<'_>) -> String {
     match play.kind {
         Kind::Chess if index % 2 == 0 => last.into(),
         Kind::Chess => format!("{}...{last}", index / 2 + 1),
-        Kind::Go { .. } => format!("{} {last}", index + 1),
+        Kind::Go { .. } => format!("{last} at move {}", index + 1),
     }
 }
 
@@ -133,10 +133,14 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     ));
     let cards = history.influential().take(10).map(|innovation| {
         let (play, followers) = (novelty_play(lines, innovation), innovation.novelty.followers);
-        let title = game_title(&lines.store, lines.games[innovation.line as usize]);
+        let game = lines.games[innovation.line as usize];
         Card::new(
             Diagram::of_play(play),
-            [format!("{}, followed by {}", last_move_text(play), number(followers)), title],
+            [
+                format!("{}, followed by {}", last_move_text(play), number(followers)),
+                game_players(&lines.store, game),
+                game_date(&lines.store, game),
+            ],
         )
     });
     let followed =

@@ -61,7 +61,7 @@ pub fn traits(overview: &Overview) -> Vec<[String; 2]> {
         ),
         ("With a full date", share(overview.full_dates)),
         ("With a handicap", if is_go { share(overview.handicap_games) } else { String::new() }),
-        ("Winners", shares(&overview.winners, overview.games)),
+        ("Winners", shares(&overview.winners, overview.winners.values().sum())),
         ("Commonest levels", shares(&overview.player_levels, 2 * overview.games)),
         ("Speeds", shares(&overview.speeds, overview.games)),
     ];
@@ -105,11 +105,8 @@ pub fn section(
         9.0,
         lengths.iter().map(|(&bin, &games)| (10.0 * bin as f64 + 5.0, games as f64)),
     );
-    let plot = Plot::new(
-        Axis::whole("Moves in the game (each side's count apart)").starting_at(0.0),
-        games(),
-    )
-    .with([bars]);
+    let plot = Plot::new(Axis::whole("Moves in the game, by both sides").starting_at(0.0), games())
+        .with([bars]);
     section.figure(Figure::plot(
         "game-lengths",
         "Length of the games",

@@ -1,11 +1,16 @@
 //! One module a section. Each has `findings`, which the command line prints too, and `section`.
 
+pub mod anomalies;
+pub mod communities;
+pub mod compare;
 pub mod growth;
 pub mod info;
 pub mod model;
 pub mod network;
+pub mod phases;
 pub mod player;
 pub mod rank;
+pub mod spectrum;
 pub mod tree;
 
 use moveweave_network::Pattern;

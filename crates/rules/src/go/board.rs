@@ -122,11 +122,6 @@ impl Board {
         self.cells[index(at)]
     }
 
-    /// The position itself, for hashing and comparing.
-    pub fn rows(&self) -> &[u64; STRIDE] {
-        &self.rows
-    }
-
     /// Plays a move and returns the number of stones it captured.
     ///
     /// After [`Illegal::Suicide`] the stone stays; ask [`Self::is_legal`] first to go on playing.
@@ -202,6 +197,26 @@ impl Board {
         };
         let is_free = self.cell(mv) == Cell::Empty && self.ko != Some(mv);
         mv == PASS || is_free && neighbours(index(mv)).iter().any(gives_liberty)
+    }
+
+    /// Fills `points` with those where `color` may play, in rising order.
+    pub fn legal_points(&self, color: Color, points: &mut Vec<Move>) {
+        points.clear();
+        for y in 0..self.size {
+            // Each empty point of the row has its low bit set here.
+            let row = self.rows[usize::from(y + MARGIN)];
+            let mut empty = !(row | row >> 1) & 0x5555_5555_5555_5555;
+            while empty != 0 {
+                let at = usize::from(y + MARGIN) * STRIDE + empty.trailing_zeros() as usize / 2;
+                let has_room = neighbours(at)
+                    .iter()
+                    .fold(false, |room, &near| room | (self.cells[near] == Cell::Empty));
+                if has_room || self.is_legal(color, Move(at as u16)) {
+                    points.push(Move(at as u16));
+                }
+                empty &= empty - 1;
+            }
+        }
     }
 
     /// The points around `mv`, two bits each in reading order from the lowest bits: the eight

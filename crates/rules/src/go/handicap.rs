@@ -6,7 +6,7 @@ use crate::Move;
 pub enum ThirdStone {
     /// The Japanese custom, which SGF files follow.
     BottomRight,
-    /// Tygem and WBaduk.
+    /// Tygem, WBaduk and Fox.
     TopLeft,
 }
 

@@ -17,6 +17,7 @@ use moveweave_rules::{GameStore, Kind};
 use moveweave_table::{Columns, Table};
 use serde::Serialize;
 
+use crate::input::Loaded;
 use crate::output::{Draft, Reading, options_json, write_file};
 use crate::{Error, Input, Outcome, Pattern, Slope};
 
@@ -117,7 +118,14 @@ impl Counted {
         if !keep_games {
             return Self::streamed(input, options);
         }
-        let loaded = input.load()?;
+        Self::from_loaded(input, options, &input.load()?)
+    }
+
+    pub fn from_loaded(
+        input: &Input,
+        options: &DefinitionOptions,
+        loaded: &Loaded,
+    ) -> Result<Self, Error> {
         let network = count_store(
             &options.resolve(loaded.store.kind(), input.seed)?,
             &loaded.store,
@@ -127,7 +135,7 @@ impl Counted {
         Ok(Self {
             network: Arc::new(network),
             reading: Reading::of_analysis(&loaded.tally),
-            store: Some(loaded.store),
+            store: Some(loaded.store.clone()),
         })
     }
 

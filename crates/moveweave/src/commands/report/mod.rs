@@ -31,6 +31,16 @@ named_enum! {
         Network = "network",
         /// PageRank and CheiRank.
         Rank = "rank",
+        /// Eigenvalues and eigenvectors.
+        Spectrum = "spectrum",
+        /// Groups of moves.
+        Communities = "communities",
+        /// The first, middle and last moves.
+        Phases = "phases",
+        /// The weakest players against the strongest.
+        Levels = "levels",
+        /// Games that do not look real.
+        Anomalies = "anomalies",
         /// The opening tree.
         Tree = "tree",
         /// How it grew.
@@ -49,6 +59,9 @@ options! {
         /// Leave these sections out
         #[flag(value_name = "SECTION", value_delimiter = ',', value_parser = choices!(Section))]
         skip: Vec<Section>,
+        /// Eigenpairs of the largest network
+        #[flag(short = 'k', value_name = "N")]
+        count: usize = 50,
         /// Follow the openings for this many plies
         #[flag(value_name = "PLIES")]
         depth: usize = DEPTH,
@@ -135,7 +148,7 @@ impl Context<'_> {
 ///
 /// An analysis that fails, or has too few games, says so on the page and costs no other.
 pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSummary>, Error> {
-    require(options.depth > 0, "--depth must be at least 1")?;
+    require(options.depth > 0 && options.count > 0, "--depth and -k must be at least 1")?;
     options.matrix.checked()?;
     let has_player = options.own.player.is_some() || !options.own.reference.is_empty();
     require(
@@ -175,6 +188,11 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
                 Section::Player => openings.player(&mut reading),
                 Section::Network => networks.network(),
                 Section::Rank => networks.rank(),
+                Section::Spectrum => networks.spectrum(),
+                Section::Communities => networks.communities(),
+                Section::Phases => networks.phases(),
+                Section::Levels => networks.levels(),
+                Section::Anomalies => networks.anomalies(),
                 Section::Tree => openings.tree(),
                 Section::Growth => openings.growth(),
                 Section::Model => openings.model(),
@@ -231,6 +249,11 @@ impl Section {
             Self::Player => "A player's openings",
             Self::Network => "The network of moves",
             Self::Rank => "Rankings",
+            Self::Spectrum => "Spectra",
+            Self::Communities => "Communities of moves",
+            Self::Phases => "Phases of the game",
+            Self::Levels => "Weaker and stronger players",
+            Self::Anomalies => "Unusual games",
             Self::Tree => "The opening tree",
             Self::Growth => "How the tree grew",
             Self::Model => "The growth model",

@@ -216,6 +216,10 @@ impl<'a> Reading<'a> {
         self.record.size = self.size()?;
         self.record.declared_handicap =
             self.raw(b"HA").or(self.raw(b"HD")).and_then(number).unwrap_or(0);
+        // Older Fox files do not name their server, but have its two clock properties.
+        if self.raw(b"TC").and(self.raw(b"TT")).is_some() || self.headers.iter().any(|(name, value)| name.as_bytes() == b"AP" && *value == b"foxwq") {
+            self.record.third_stone = ThirdStone::TopLeft;
+        }
         self.record.to_play = match self.raw(b"PL") {
             Some(b"B" | b"b" | b"1") => Some(Color::Black),
             Some(b"W" | b"w" | b"2") => Some(Color::White),

@@ -62,11 +62,13 @@ fn continues_as_text(after: &[u8]) -> bool {
         return true;
     }
     let between = after[..gap].trim_ascii();
-    let has_name = between
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_alphabetic())
-        .any(u8::is_ascii_uppercase);
+    let letters = between.iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let (lead, word) = between.split_at(between.len() - letters);
+    // After other words, only capitals that touch their bracket are taken for a property.
+    let has_name = match lead.iter().any(u8::is_ascii_alphabetic) {
+        true => letters > 0 && word.iter().all(u8::is_ascii_uppercase) && !is_blank(after[gap - 1]),
+        false => word.iter().any(u8::is_ascii_uppercase),
+    };
     let ends_game =
         between.starts_with(b")") && between.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
     !(between.is_empty() || has_name || ends_game)

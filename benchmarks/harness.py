@@ -1,0 +1,58 @@
+"""Running and timing programs in turn."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Command = Sequence[str | Path | int]
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    answer: dict[str, Any]
+
+
+def run(command: Command, threads: int = 1) -> Timing:
+    """Times a command that prints JSON. One that reports its own `seconds` is believed."""
+    # These two pin an old BLAS kernel on some machines, which would slow the peers.
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    }
+    environment |= dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads))
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, env=environment) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    seconds = time.perf_counter() - start
+    if process.returncode != 0:
+        raise SystemExit(f"failed: {command}")
+    answer = json.loads(output)
+    return Timing(answer.get("seconds", seconds), usage.ru_maxrss / 1000, answer)
+
+
+def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[Timing]:
+    """Each command's median time and greatest memory, over rounds in which all take turns."""
+    results = [[run(command, threads) for command in commands] for _ in range(rounds)]
+    return [
+        Timing(statistics.median(each.seconds for each in runs), max(each.megabytes for each in runs), runs[-1].answer)
+        for runs in zip(*results, strict=True)
+    ]
+
+
+def report(work: str, ours: Timing, against: str, theirs: Timing) -> None:
+    cells = [f"{timing.seconds:.2f} s, {timing.megabytes:,.0f} MB" for timing in (ours, theirs)]
+    print(f"| {work} | {cells[0]} | {against} | {cells[1]} | {theirs.seconds / ours.seconds:.2f} |", flush=True)
+
+
+def require(agrees: bool, what: str) -> None:
+    if not agrees:
+        raise SystemExit(f"the answers differ: {what}")

@@ -1,0 +1,191 @@
+"""Measures moveweave against its peers on real games, and prints the table of docs/performance.md.
+
+    python3 benchmarks/run.py DATA [ROW...]
+
+DATA holds go/kgs/*.tar.gz, chess/masters.pgn.zst and chess/online.pgn.zst. Needs `zstd` and Linux.
+Run nothing else meanwhile. Without ROW it runs every row, which takes about half an hour.
+"""
+
+import argparse
+import csv
+import gzip
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import clicks
+from harness import Command, Timing, in_turn, report, require, run
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "benchmarks/work"
+PYTHON_PEER: Command = [WORK / "venv/bin/python", ROOT / "benchmarks/peers.py"]
+RUST_PEER = ROOT / "benchmarks/peers/target/release/peers"
+
+
+def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
+    return [ROOT / "target/release/moveweave", *arguments, "--threads", threads, "--json", "--quiet"]
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+class Benchmarks:
+    def __init__(self, data: Path, rounds: int) -> None:
+        self.kgs, self.chess, self.rounds = data / "go/kgs", data / "chess", rounds
+        self.tars = [WORK / archive.stem for archive in sorted(self.kgs.glob("*.tar.gz"))]
+
+    def set_up(self) -> None:
+        subprocess.run(["cargo", "build", "-q", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
+        subprocess.run(["cargo", "build", "-q", "--release", "--locked"], cwd=ROOT / "benchmarks/peers", check=True)
+        if (WORK / "network/links.bin").exists():
+            return
+        subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
+        subprocess.run(
+            [WORK / "venv/bin/pip", "install", "-q", "numpy", "scipy", "igraph", "numba", "sgfmill"], check=True
+        )
+        for name in ("masters.pgn", "online.pgn"):
+            subprocess.run(["zstd", "-qdf", self.chess / f"{name}.zst", "-o", WORK / name], check=True)
+        for tar in self.tars:
+            tar.write_bytes(gzip.decompress((self.kgs / f"{tar.name}.gz").read_bytes()))
+        run(moveweave("network", self.kgs, "--keep-repeats", "-o", WORK / "network"))
+        run([*PYTHON_PEER, "save_links", WORK / "network"])
+
+    def network(self) -> None:
+        commands: list[Command] = [
+            moveweave("network", self.kgs),
+            [RUST_PEER, "sgf", *self.tars],
+            [*PYTHON_PEER, "sgfmill_replay", 80, *self.tars],
+        ]
+        ours, parser, sgfmill = in_turn(commands, self.rounds)
+        moves = ours.answer["input"]["moves"]
+        # A few records have two moves of one colour in a row, between which moveweave counts a pass.
+        require(
+            ours.answer["input"]["games"] == parser.answer["games"] and 0 <= moves - parser.answer["moves"] < 1000,
+            "SGF",
+        )
+        sgfmill.seconds *= moves / sgfmill.answer["moves"]
+        report("`network` on KGS", ours, "`sgf-parse`, parsing unpacked games", parser)
+        report("`network` on KGS", ours, "`sgfmill`, scaled from every 80th game", sgfmill)
+
+    def info(self) -> None:
+        for name in ("masters.pgn", "online.pgn"):
+            ours, peer = in_turn([moveweave("info", WORK / name), [RUST_PEER, "pgn", WORK / name]], self.rounds)
+            require(ours.answer["input"]["moves"] == peer.answer["moves"], name)
+            report(f"`info` on {name}", ours, "`pgn-reader` and `shakmaty`", peer)
+
+    def threads(self) -> None:
+        single = WORK / "kgs.tar.gz"
+        single.write_bytes(b"".join(archive.read_bytes() for archive in sorted(self.kgs.glob("*.tar.gz"))))
+        for command, path in (("network", single), ("info", self.chess / "masters.pgn.zst")):
+            two, one = in_turn([moveweave(command, path, threads=threads) for threads in (2, 1)], self.rounds)
+            require(two.answer["input"] == one.answer["input"], path.name)
+            report(f"`{command}` on {path.name}, two threads", two, "one thread", one)
+
+    def corpus(self) -> None:
+        run(moveweave("import", self.kgs, "-o", WORK / "corpus"))
+        corpus, archives = in_turn([moveweave("network", path) for path in (WORK / "corpus", self.kgs)], self.rounds)
+        require(corpus.answer["distinct_links"] == archives.answer["distinct_links"], "corpus")
+        report("`network` on the corpus of KGS", corpus, "on its archives", archives)
+
+    def trees(self) -> None:
+        masters = self.chess / "masters.pgn.zst"
+        info, tree, growth = in_turn(
+            [moveweave(command, masters) for command in ("info", "tree", "growth")], self.rounds
+        )
+        report("`tree` on masters.pgn.zst", tree, "`info`", info)
+        report("`growth` on masters.pgn.zst", growth, "`info`", info)
+
+    def pagerank(self) -> None:
+        commands: list[Command] = [
+            [ROOT / "target/release/examples/pagerank", WORK / "network/links.bin"],
+            [*PYTHON_PEER, "igraph_pagerank", WORK / "network"],
+        ]
+        ours, peer = in_turn(commands, self.rounds)
+        require(all(abs(a - b) < 1e-9 for a, b in zip(ours.answer["top"], peer.answer["top"], strict=True)), "PageRank")
+        report("PageRank of `diamond` at 0.85", ours, "`igraph`", peer)
+
+    def eigenpairs(self, count: int) -> Timing:
+        command = moveweave("spectrum", WORK / "network", "-k", count, "-o", WORK / "spectrum")
+        ours, peer = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count]], rounds=1)
+        found = [
+            complex(float(row["re"]), abs(float(row["im"]))) for row in read_table(WORK / "spectrum/eigenvalues.csv")
+        ]
+        for re, im in peer.answer["values"]:
+            nearest = min(found, key=lambda value: abs(value - complex(re, abs(im))))
+            require(abs(nearest - complex(re, abs(im))) < 1e-7, f"the eigenvalue {re}{im:+}i")
+            found.remove(nearest)
+        report(f"{count:,} eigenpairs of `diamond`", ours, "ARPACK through SciPy", peer)
+        return peer
+
+    def eigen200(self) -> None:
+        arpack = self.eigenpairs(200)
+        report(
+            "`report` on KGS, two threads",
+            run(moveweave("report", self.kgs, "-o", WORK / "report", threads=2)),
+            "those 200 by ARPACK",
+            arpack,
+        )
+
+    def eigen1000(self) -> None:
+        self.eigenpairs(1000)
+
+    def simulate(self) -> None:
+        command = moveweave("simulate", "--games", 1_000_000, "--trees", 4)
+        ours, peer = in_turn([command, [*PYTHON_PEER, "numba_model", 1_000_000]], self.rounds)
+        run([*command, "-o", WORK / "model"])
+        widths = [float(row["vertices"]) for row in read_table(WORK / "model/heaps_fits.csv")]
+        require(abs(widths[19] / peer.answer["widths"][19] - 1) < 0.3, "the width at depth 20")
+        report("`simulate`, 4 trees of a million games", ours, "a plain Numba version", peer)
+
+    def explorer(self) -> None:
+        for path, level in ((self.chess / "masters.pgn.zst", "2500.."), (self.kgs, "6d..")):
+            times = sorted(clicks.time_clicks([ROOT / "target/release/moveweave", "explore", path], level))
+            figures = f"median {statistics.median(times):.1f} ms, 95% within {times[len(times) * 95 // 100]:.1f} ms"
+            print(f"| {len(times)} clicks in the explorer of {path.name} | {figures} | | | |", flush=True)
+
+    def scaling(self) -> None:
+        small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
+        for path, games in ((small, 500_000), (large, 5_000_000)):
+            if not path.exists():
+                with path.open("wb") as file:
+                    subprocess.run([ROOT / "target/release/examples/random_games", str(games)], stdout=file, check=True)
+        for command in ("info", "network", "tree", "growth"):
+            once, tenfold = in_turn([moveweave(command, path, threads=2) for path in (small, large)], rounds=1)
+            report(f"`{command}` on 500,000 generated games, two threads", once, "on 5,000,000", tenfold)
+
+
+def main() -> None:
+    names = [
+        "network",
+        "info",
+        "threads",
+        "corpus",
+        "trees",
+        "pagerank",
+        "eigen200",
+        "eigen1000",
+        "simulate",
+        "explorer",
+        "scaling",
+    ]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(names)}")
+    parser.add_argument("--rounds", type=int, default=3, help="runs to take the median of")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - set(names):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    benchmarks = Benchmarks(arguments.data.resolve(), arguments.rounds)
+    benchmarks.set_up()
+    print("| Work | moveweave | Against | Its time and memory | Ratio |\n|---|--:|---|--:|--:|")
+    for name in arguments.rows or names:
+        row: Callable[[], None] = getattr(benchmarks, name)
+        row()
+
+
+if __name__ == "__main__":
+    main()

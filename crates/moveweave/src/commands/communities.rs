@@ -1,0 +1,275 @@
+use std::sync::Arc;
+
+use moveweave_network::communities::{COMPONENTS, Community, Profiles, Search, TOP, label, leiden};
+use moveweave_network::{self as internal, Graph, places};
+use moveweave_report::Page;
+use moveweave_report::sections::communities::{self as view, Named};
+use moveweave_rules::{GameStore, Tactic};
+use moveweave_table::{Columns, Table};
+use serde::Serialize;
+
+use super::network::{Counted, node_columns, require_links};
+use super::report::provenance;
+use super::spectrum::memory_limit;
+use crate::options::require;
+use crate::output::{Draft, options_json};
+use crate::{
+    Count, Definition, DefinitionOptions, Error, ErrorKind, Input, MatrixOptions, Method, Outcome,
+};
+
+options! {
+    /// The options of [`communities`].
+    pub struct CommunitiesOptions with definition: DefinitionOptions, matrix: MatrixOptions {
+        /// How to find them
+        #[flag(value_parser = choices!(Method))]
+        method: Method = Method::Ancestry,
+        /// Search this many leading eigenvectors
+        #[flag(short = 'k', value_name = "N|all")]
+        count: Count = Count::Largest(50),
+        /// Take G*, the matrix of the reversed network
+        dual: bool,
+        /// Search only the eigenvector of this number
+        #[flag(value_name = "N")]
+        eigenvector: Option<usize>,
+        /// For ancestry: the share of predecessors that two nodes must have in common; by default the least from 0.3 to 0.7 that splits the candidates
+        #[flag(value_name = "X")]
+        epsilon: Option<f64>,
+        /// For ancestry: give only the group that grows from this node or pattern
+        #[flag(value_name = "NODE")]
+        start: Option<String>,
+        /// For leiden: a higher value gives smaller communities
+        #[flag(value_name = "X")]
+        resolution: f64 = 1.0,
+    }
+}
+
+/// What the search for communities found.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CommunitiesSummary {
+    /// The network that was analysed.
+    pub definition: Definition,
+    /// How many there are.
+    pub communities: usize,
+    /// For Leiden, the directed modularity of the partition.
+    pub modularity: Option<f64>,
+}
+
+/// Groups of moves, in the tables `communities`, `members` and `examples`, and on a page.
+///
+/// The input may be a network folder, but tactical profiles and examples need the games.
+pub fn communities(
+    input: &Input,
+    options: &CommunitiesOptions,
+) -> Result<Outcome<CommunitiesSummary>, Error> {
+    let matrix = options.matrix.checked()?;
+    require(
+        options.epsilon.is_none_or(|epsilon| (0.0..=1.0).contains(&epsilon)),
+        "--epsilon must be from 0 to 1",
+    )?;
+    require(
+        options.resolution > 0.0 && options.resolution.is_finite(),
+        "--resolution must be above 0",
+    )?;
+    require(
+        options.method == Method::Ancestry || options.epsilon.is_none() && options.start.is_none(),
+        "--epsilon and --start belong to --method ancestry",
+    )?;
+    require(
+        options.method != Method::Leiden || options.eigenvector.is_none(),
+        "--method leiden uses no eigenvector",
+    )?;
+    input.run(|| {
+        let Counted { network, reading, store } = Counted::new(input, &options.definition, true)?;
+        require_links(&network)?;
+        let (definition, progress) = (&network.definition, &input.progress);
+        require(
+            options.eigenvector.is_none_or(|number| (1..=network.counts.len()).contains(&number)),
+            "--eigenvector counts from 1, up to the number of nodes",
+        )?;
+        let start = options
+            .start
+            .as_deref()
+            .map(|text| network.catalogue().find(text))
+            .transpose()
+            .map_err(|problem| Error::usage(format!("--start: {problem}")))?;
+        let surfer = matrix.surfer(definition.pattern)?;
+        let graph = Graph::new(&network, &surfer.favourites);
+        let found = if options.method == Method::Leiden {
+            progress.step("partitioning", 0, None)?;
+            partition(&graph, options.dual, options.resolution, input.seed)?
+        } else {
+            let count = options.eigenvector.unwrap_or(options.count.number());
+            let spectrum = graph.spectrum(
+                &surfer,
+                options.dual,
+                count,
+                COMPONENTS,
+                memory_limit(None),
+                progress,
+            )?;
+            let head = &places(&graph.pagerank(&surfer, options.dual, progress)?.0)[..TOP];
+            Search {
+                graph: &graph,
+                spectrum: &spectrum,
+                head,
+                eigenvector: options.eigenvector,
+                epsilon: options.epsilon,
+                start,
+            }
+            .find(options.method)
+        };
+        let profiles =
+            store.as_ref().map(|store| Profiles::count(definition, store, progress)).transpose()?;
+        let found = Found::new(definition, found, store.zip(profiles));
+        let mut draft = found.draft();
+        if found.games.is_none() {
+            draft.say(
+                "A network folder has no games, so there are no tactical profiles or examples.",
+            );
+        }
+        let title = format!("Communities of moves in {}", definition.kind);
+        draft.page(Page {
+            title,
+            sections: vec![found.section(40)],
+            provenance: provenance("communities", input, options),
+        });
+        let options = options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix);
+        Ok(draft.finish("communities", options_json(input, &options), &reading))
+    })
+}
+
+pub(crate) fn partition(
+    graph: &Graph,
+    dual: bool,
+    resolution: f64,
+    seed: u64,
+) -> Result<Vec<Community>, Error> {
+    leiden(graph, dual, resolution, seed).map_err(|error| {
+        Error::new(ErrorKind::Numerical, format!("the Leiden method failed: {error}"))
+    })
+}
+
+/// Communities with their names.
+pub(crate) struct Found {
+    definition: internal::Definition,
+    pub named: Vec<Named>,
+    games: Option<(Arc<GameStore>, Profiles)>,
+}
+
+impl Found {
+    pub fn new(
+        definition: &internal::Definition,
+        communities: Vec<Community>,
+        games: Option<(Arc<GameStore>, Profiles)>,
+    ) -> Self {
+        let profiles = games.as_ref().map(|games| &games.1);
+        let name = |(number, community): (usize, Community)| Named {
+            number,
+            label: label(definition.pattern, &community.members, profiles),
+            profile: profiles.map(|profiles| profiles.of(&community.members)),
+            examples: profiles
+                .map_or_else(Vec::new, |profiles| profiles.examples(&community.members, 3)),
+            community,
+        };
+        Self {
+            definition: definition.clone(),
+            named: (1..).zip(communities).map(name).collect(),
+            games,
+        }
+    }
+
+    pub fn section(&self, most: usize) -> moveweave_report::Section {
+        view::section(
+            self.definition.pattern,
+            &self.named,
+            self.games.as_ref().map(|(store, profiles)| (&**store, &profiles.overall)),
+            most,
+        )
+    }
+
+    pub fn draft(&self) -> Draft<CommunitiesSummary> {
+        let (pattern, named) = (self.definition.pattern, &self.named);
+        let is_partition = named.iter().all(|each| each.community.method == Method::Leiden);
+        let modularity = named
+            .iter()
+            .map(|each| {
+                each.community.outflow
+                    * (each.community.persistence.unwrap_or(0.0) - each.community.chance)
+            })
+            .sum();
+        let mut draft = Draft::new(CommunitiesSummary {
+            definition: Definition::of(&self.definition),
+            communities: named.len(),
+            modularity: (is_partition && !named.is_empty()).then_some(modularity),
+        });
+        draft.say_findings(view::findings(pattern, named));
+        draft.say_grid("Most distinct", &view::overview(&view::highlights(named, 12)));
+        let columns = Columns::of(named)
+            .field("community", |each| each.number)
+            .field("method", |each| each.community.method.name())
+            .field("eigenvector", |each| each.community.eigenvectors.first().copied())
+            .field("size", |each| each.community.members.len())
+            .field("persistence", |each| each.community.persistence)
+            .field("label", |each| each.label.as_str())
+            .field("chance", |each| each.community.chance)
+            .field("matrix", |each| if each.community.dual { "G*" } else { "G" })
+            .field("also_in", |each| {
+                each.community
+                    .eigenvectors
+                    .iter()
+                    .skip(1)
+                    .map(usize::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            })
+            .field("epsilon", |each| each.community.epsilon)
+            .field("occurrences", |each| each.profile.map(|profile| profile.moves))
+            .field("mean_line", |each| each.profile.map(|profile| profile.mean_line()))
+            .field("mean_move_number", |each| {
+                each.profile.map(|profile| profile.mean_move_number())
+            });
+        let tactics = Tactic::of(self.definition.kind);
+        let columns = tactics.iter().fold(columns, |columns, &tactic| {
+            columns.field(tactic.name(), |each| each.profile.map(|profile| profile.share(tactic)))
+        });
+        draft.table(Table::ready("communities", columns.done()));
+        let (numbers, nodes): (Vec<_>, Vec<_>) = named
+            .iter()
+            .flat_map(|each| each.community.members.iter().map(|&node| (each.number, node)))
+            .unzip();
+        draft.table(Table::lazy("members", move || {
+            Columns::default()
+                .with("community", numbers.iter().copied())
+                .beside(node_columns(pattern, &nodes).done())
+        }));
+        if let Some((store, profiles)) = &self.games {
+            let rows: Vec<_> = named
+                .iter()
+                .flat_map(|each| each.examples.iter().map(|&(node, at)| (each.number, node, at)))
+                .collect();
+            let own = Columns::of(&rows)
+                .field("community", |row| row.0)
+                .field("node", |row| row.1)
+                .field("move_number", |row| row.2.index + 1);
+            let own = own.field("move", |row| {
+                store.kind().move_text(store.play(row.2.game).moves[usize::from(row.2.index)])
+            });
+            draft.table(Table::ready(
+                "examples",
+                own.done().beside(super::game_columns(
+                    store,
+                    &rows.iter().map(|row| row.2.game).collect::<Vec<_>>(),
+                )),
+            ));
+            draft.table(Table::ready(
+                "overall_tactics",
+                Columns::of(tactics)
+                    .field("tactic", |tactic| tactic.name())
+                    .field("share", |&tactic| profiles.overall.share(tactic))
+                    .done(),
+            ));
+        }
+        draft
+    }
+}

@@ -1,0 +1,325 @@
+use std::path::PathBuf;
+
+use moveweave_network::compare::{self as internal, Comparison, Feature, Group, Plan};
+use moveweave_numerics::mean_and_deviation;
+use moveweave_records::{Condition, Record, Tally};
+use moveweave_report::Page;
+use moveweave_report::sections::compare as view;
+use moveweave_report::words::count;
+use moveweave_rules::{GameStore, Kind};
+use moveweave_table::{Columns, Table};
+use serde::Serialize;
+
+use super::network::node_columns;
+use super::report::provenance;
+use crate::input::parse_conditions;
+use crate::options::require;
+use crate::output::{Draft, Reading, options_json};
+use crate::{DefinitionOptions, Error, Input, MovesBy, Outcome, Pattern, Phase, Progress};
+
+options! {
+    /// The options of [`compare`].
+    pub struct CompareOptions with definition: DefinitionOptions {
+        /// Take group B from these games, not from INPUT
+        #[flag(value_name = "INPUT", num_args = 1.., help_heading = "Groups")]
+        vs: Vec<PathBuf>,
+        /// Group A's games meet this condition; repeatable
+        #[flag(value_name = "COND", help_heading = "Groups")]
+        a: Vec<String>,
+        /// Group B's games meet this condition; repeatable
+        #[flag(value_name = "COND", help_heading = "Groups")]
+        b: Vec<String>,
+        /// As --phase, for group A
+        #[flag(value_name = "PHASE", help_heading = "Groups")]
+        a_phase: Option<Phase>,
+        /// As --phase, for group B
+        #[flag(value_name = "PHASE", help_heading = "Groups")]
+        b_phase: Option<Phase>,
+        /// As --moves-by, for group A
+        #[flag(value_name = "SIDE", help_heading = "Groups")]
+        a_moves_by: Option<MovesBy>,
+        /// As --moves-by, for group B
+        #[flag(value_name = "SIDE", help_heading = "Groups")]
+        b_moves_by: Option<MovesBy>,
+        /// Compare this many nodes, the highest by PageRank
+        #[flag(value_name = "N")]
+        nodes: usize = 1500,
+        /// Shuffle this many times for each test
+        #[flag(value_name = "N")]
+        permutations: u32 = 999,
+    }
+}
+
+/// How two groups differ.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CompareSummary {
+    /// The names of A and B.
+    pub groups: [String; 2],
+    /// The size of the smaller group, to which the larger was sampled down.
+    pub games_per_group: usize,
+    /// The players that those games were assigned to.
+    pub players: [usize; 2],
+    /// The paper's mean difference in outgoing links, relative to A.
+    pub r: f64,
+    /// Its mean between groups that differ by chance alone.
+    pub r_null_mean: f64,
+    /// Its standard deviation there.
+    pub r_null_sd: f64,
+    /// Where those came from: two samples of `a` or of `b`, or `shuffled` groups.
+    pub r_null_from: String,
+    /// The mean Jensen-Shannon divergence of the nodes' outgoing links, in bits.
+    pub divergence: f64,
+    /// How much that exceeds its mean between shuffled groups: the size of the difference.
+    pub divergence_excess: f64,
+    /// From shuffling games: do these games differ?
+    pub p_value: f64,
+    /// From shuffling players: do such players differ? It needs 10 in each group.
+    pub p_value_players: Option<f64>,
+    /// Spearman's correlation of the two PageRanks over the compared nodes.
+    pub rank_correlation: Option<f64>,
+    /// How many of the 30 highest nodes the groups share.
+    pub top_30_shared: usize,
+    /// The answer in one sentence.
+    pub verdict: String,
+}
+
+/// Whether two groups play differently, in the tables `node_differences` and `distinctive` and on a page.
+///
+/// Where only one group is described, the other is the remaining games.
+pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<CompareSummary>, Error> {
+    require(
+        options.nodes > 0 && (1..=10_000_000).contains(&options.permutations),
+        "--nodes must be at least 1, and --permutations from 1 to 10,000,000",
+    )?;
+    let conditions = [parse_conditions("--a", &options.a)?, parse_conditions("--b", &options.b)?];
+    let is_split = !(options.vs.is_empty() && options.a.is_empty() && options.b.is_empty());
+    require(
+        is_split || options.a_phase != options.b_phase || options.a_moves_by != options.b_moves_by,
+        "say what the two groups are, with --vs, --a and --b, or their phases or sides",
+    )?;
+    input.run(|| {
+        let (store, members, reading) = read_groups(input, options, &conditions)?;
+        let names = options.names(input);
+        let (groups, shared) = options.groups(&store, members, input.seed)?;
+        if let Some(side) = groups.iter().position(|group| group.games.is_empty()) {
+            let cause = if shared > 0 { " that the other lacks" } else { "" };
+            return Err(Error::input(format!(
+                "group {} ({}) has no game of {}{cause}",
+                ["A", "B"][side],
+                names[side],
+                store.kind()
+            )));
+        }
+        let compared =
+            Compared::new(&store, &groups, names, &options.plan(input.seed), &input.progress)?;
+        let mut draft = compared.draft();
+        draft.warnings.extend(
+            (shared > 0).then(|| {
+                format!("left out {} that would be in both groups", count(shared, "game"))
+            }),
+        );
+        let title = format!("{} against {}", compared.names[0], compared.names[1]);
+        draft.page(Page {
+            title,
+            sections: vec![compared.section("compare", "The two groups")],
+            provenance: provenance("compare", input, options),
+        });
+        let definition =
+            DefinitionOptions::of(&options.definition.resolve(store.kind(), input.seed)?);
+        Ok(draft.finish(
+            "compare",
+            options_json(input, &options.clone().definition(definition)),
+            &reading,
+        ))
+    })
+}
+
+/// The games, and for each whether it meets each group's conditions.
+fn read_groups(
+    input: &Input,
+    options: &CompareOptions,
+    conditions: &[Vec<Condition>; 2],
+) -> Result<(GameStore, Vec<[bool; 2]>, Reading), Error> {
+    type Stores = std::collections::BTreeMap<Kind, (GameStore, Vec<[bool; 2]>)>;
+    let read = |input: &Input, open: [bool; 2], stores: &mut Stores| -> Result<Tally, Error> {
+        let tally = input.reader()?.for_each(|Record { file, game_index, game }| {
+            let (store, members) =
+                stores.entry(game.kind).or_insert_with(|| (GameStore::new(game.kind), Vec::new()));
+            store.push(file, *game_index, game);
+            members.push([0, 1].map(|side| {
+                open[side] && conditions[side].iter().all(|condition| condition.holds(file, game))
+            }));
+            Ok(())
+        })?;
+        input.require_games(&tally).map(|()| tally)
+    };
+    let mut stores = Stores::new();
+    let tally = read(input, [true, options.vs.is_empty()], &mut stores)?;
+    let (kind, mut reading) = (
+        tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?,
+        Reading::of_analysis(&tally),
+    );
+    if !options.vs.is_empty() {
+        let mut other = input.elsewhere(&options.vs);
+        (other.conditions, other.sample) = (input.conditions.clone(), input.sample);
+        let second = Reading::of_analysis(&read(&other.of_kind(kind), [false, true], &mut stores)?);
+        reading.summary.add(&second.summary);
+        reading.headline += &second.headline.replacen("Using", "Against", 1);
+        reading = reading.with_side_input(second);
+    }
+    stores
+        .remove(&kind)
+        .map(|(store, members)| (store, members, reading))
+        .ok_or_else(|| input.nothing_usable(&tally))
+}
+
+impl CompareOptions {
+    pub(super) fn plan(&self, seed: u64) -> Plan {
+        Plan { nodes: self.nodes, permutations: self.permutations, seed }
+    }
+
+    fn sides(&self) -> [(&Vec<String>, Option<Phase>, Option<MovesBy>); 2] {
+        [
+            (&self.a, self.a_phase, self.a_moves_by.clone()),
+            (&self.b, self.b_phase, self.b_moves_by.clone()),
+        ]
+    }
+
+    fn names(&self, input: &Input) -> [String; 2] {
+        let mut sources = [input.names(), input.elsewhere(&self.vs).names()].into_iter();
+        self.sides().map(|(conditions, phase, side)| {
+            let source = sources.next().filter(|_| !self.vs.is_empty());
+            let parts: Vec<_> = source
+                .into_iter()
+                .chain(conditions.clone())
+                .chain(phase.map(|phase| phase.to_string()))
+                .chain(side.map(|side| format!("moves by {side}")))
+                .collect();
+            if parts.is_empty() { "the rest".into() } else { parts.join(", ") }
+        })
+    }
+
+    /// Also how many games were dropped for being the same in both groups.
+    fn groups(
+        &self,
+        store: &GameStore,
+        members: Vec<[bool; 2]>,
+        seed: u64,
+    ) -> Result<([Group; 2], usize), Error> {
+        let [a, b] = self.sides().map(|(_, phase, side)| {
+            let shared = self.definition.clone();
+            let (phase, side) = (phase.or(shared.phase), side.or(shared.moves_by.clone()));
+            shared.phase(phase).moves_by(side).resolve(store.kind(), seed)
+        });
+        let definitions = [a?, b?];
+        let is_rest =
+            [self.a.is_empty() && !self.b.is_empty(), self.b.is_empty() && !self.a.is_empty()];
+        let (mut games, mut dropped) = ([Vec::new(), Vec::new()], 0);
+        for (game, meets) in (0..).zip(members) {
+            let mut is_in = [0, 1].map(|side| {
+                meets[side]
+                    && definitions[side]
+                        .sides(&store.game(game).facts, store.players(game))
+                        .contains(&true)
+            });
+            if is_in == [true; 2] && definitions[0] == definitions[1] {
+                is_in = [is_rest[1], is_rest[0]];
+                dropped += usize::from(is_in == [false; 2]);
+            }
+            (0..2).filter(|&side| is_in[side]).for_each(|side| games[side].push(game));
+        }
+        Ok((
+            [0, 1].map(|side| Group {
+                definition: definitions[side].clone(),
+                games: std::mem::take(&mut games[side]),
+            }),
+            dropped,
+        ))
+    }
+}
+
+pub(super) struct Compared {
+    comparison: Comparison,
+    names: [String; 2],
+    pattern: Pattern,
+}
+
+impl Compared {
+    pub fn new(
+        store: &GameStore,
+        groups: &[Group; 2],
+        names: [String; 2],
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let nothing_shared = || {
+            Error::input(
+                "no node has links in both groups, so there is nothing to compare; use more games or a smaller --pattern",
+            )
+        };
+        Ok(Self {
+            comparison: internal::compare(store, groups, plan, progress)?
+                .ok_or_else(nothing_shared)?,
+            names,
+            pattern: groups[0].definition.pattern,
+        })
+    }
+
+    pub fn section(&self, id: &'static str, title: &str) -> moveweave_report::Section {
+        view::section(id, title, self.pattern, &self.comparison, &self.names)
+    }
+
+    pub fn draft(&self) -> Draft<CompareSummary> {
+        let (comparison, text) = (&self.comparison, |node| self.pattern.catalogue().text(node));
+        let (r_null_mean, r_null_sd) = mean_and_deviation(&comparison.r_null);
+        let mut draft = Draft::new(CompareSummary {
+            groups: self.names.clone(),
+            games_per_group: comparison.games_per_group,
+            players: comparison.players,
+            r: comparison.r,
+            r_null_mean,
+            r_null_sd,
+            r_null_from: comparison
+                .baseline_group
+                .map_or("shuffled", |side| ["a", "b"][side])
+                .into(),
+            divergence: comparison.divergence,
+            divergence_excess: comparison.divergence_excess(),
+            p_value: comparison.by_games.p_value,
+            p_value_players: comparison.by_players.as_ref().map(|test| test.p_value),
+            rank_correlation: comparison.rank_correlation,
+            top_30_shared: comparison.top_overlap,
+            verdict: view::verdict(comparison, &self.names),
+        });
+        draft.say(format!("\n{}\n{}", view::figures(comparison).text(), draft.summary.verdict));
+        let (nodes, r): (Vec<_>, Vec<_>) =
+            comparison.nodes.iter().filter_map(|&(node, r, null)| Some((node, (r?, null)))).unzip();
+        draft.table(Table::ready(
+            "node_differences",
+            node_columns(self.pattern, &nodes)
+                .done()
+                .beside(Columns::of(&r).field("r", |r| r.0).field("r_null", |r| r.1).done()),
+        ));
+        let ends = |feature| match feature {
+            Feature::Pattern(node) => (node, None),
+            Feature::Reply(source, target) => (source, Some(target)),
+        };
+        let distinctive = Columns::of(&comparison.distinctive)
+            .field("kind", |each| if ends(each.feature).1.is_some() { "reply" } else { "pattern" })
+            .field("node", |each| ends(each.feature).0)
+            .field("pattern", |each| text(ends(each.feature).0))
+            .field("reply_node", |each| ends(each.feature).1)
+            .field("reply_pattern", |each| ends(each.feature).1.map(text))
+            .field("more_in", |each| if each.z > 0.0 { "a" } else { "b" })
+            .field("count_a", |each| each.counts[0])
+            .field("count_b", |each| each.counts[1])
+            .field("share_a", |each| each.shares[0])
+            .field("share_b", |each| each.shares[1])
+            .field("z", |each| each.z)
+            .field("p_value", |each| each.p_value)
+            .field("q_value", |each| each.q_value);
+        draft.table(Table::ready("distinctive", distinctive.done()));
+        draft
+    }
+}

@@ -1,0 +1,252 @@
+use std::fmt;
+use std::io::{self, Write};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use moveweave_network::{Graph, Node, Spectrum};
+use moveweave_numerics::eigen::available_memory;
+use moveweave_report::Grid;
+use moveweave_report::sections::spectrum::{complex, findings};
+use moveweave_table::{Columns, Table};
+use serde::Serialize;
+
+use super::network::{Counted, require_links};
+use crate::options::require;
+use crate::output::{Draft, options_json};
+use crate::{Definition, DefinitionOptions, Error, Input, MatrixOptions, Outcome, Pattern, Trap};
+
+/// How many eigenpairs: a number, or `all`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Count {
+    /// This many, from the largest modulus down.
+    Largest(usize),
+    /// One for each node.
+    All,
+}
+
+impl Count {
+    /// Everything for the small Go networks, and 50 for the others.
+    pub(crate) fn usual(pattern: Pattern) -> Self {
+        if matches!(pattern, Pattern::Square | Pattern::Atari) {
+            Self::All
+        } else {
+            Self::Largest(50)
+        }
+    }
+
+    pub(crate) fn number(self) -> usize {
+        if let Self::Largest(count) = self { count.max(1) } else { usize::MAX }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Largest(count) = self { count.fmt(f) } else { f.write_str("all") }
+    }
+}
+
+impl FromStr for Count {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(count @ 1..) => Ok(Self::Largest(count)),
+            _ if text == "all" => Ok(Self::All),
+            _ => Err(format!("'{text}' is neither a number from 1 nor 'all'")),
+        }
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Self::Largest(count) = self {
+            count.serialize(serializer)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Count {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_json::Value::deserialize(deserializer)?
+            .to_string()
+            .trim_matches('"')
+            .parse()
+            .map_err(serde::de::Error::custom)
+    }
+}
+
+options! {
+    /// The options of [`spectrum`].
+    pub struct SpectrumOptions with definition: DefinitionOptions, matrix: MatrixOptions {
+        /// How many eigenpairs; by default all for square and atari, and 50 otherwise
+        #[flag(short = 'k', value_name = "N|all")]
+        count: Option<Count>,
+        /// Take G*, the matrix of the reversed network
+        dual: bool,
+        /// List this many of each eigenvector's largest components
+        #[flag(value_name = "N")]
+        components: usize = 100,
+        /// Also write the whole eigenvectors, as eigenvectors.npy
+        #[flag(visible_alias = "npy")]
+        vectors: bool,
+        /// Refuse to start if the solver would need more; by default the free memory
+        #[flag(value_name = "GB")]
+        max_memory: Option<f64>,
+    }
+}
+
+/// The main figures of a spectrum.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpectrumSummary {
+    /// The network that was analysed.
+    pub definition: Definition,
+    /// `G` or `G*`.
+    pub matrix: String,
+    /// The eigenpairs found.
+    pub count: usize,
+    /// One less the second largest modulus.
+    pub gap: Option<f64>,
+    /// The largest true residual.
+    pub max_residual: f64,
+    /// The median number of nodes that an eigenvector lies on.
+    pub median_ipr: Option<f64>,
+    /// The matrix's traps.
+    pub traps: Vec<Trap>,
+}
+
+/// The bytes that a solver may take.
+pub(crate) fn memory_limit(gigabytes: Option<f64>) -> u64 {
+    gigabytes
+        .map(|gigabytes| (gigabytes * 1e9) as u64)
+        .or_else(available_memory)
+        .unwrap_or(u64::MAX)
+}
+
+/// Eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be a
+/// network folder. It fails rather than return a pair whose residual is above 1e-8.
+pub fn spectrum(
+    input: &Input,
+    options: &SpectrumOptions,
+) -> Result<Outcome<SpectrumSummary>, Error> {
+    let matrix = options.matrix.checked()?;
+    require(
+        options.max_memory.is_none_or(|gigabytes| gigabytes > 0.0),
+        "--max-memory must be above 0",
+    )?;
+    input.run(|| {
+        let Counted { network, reading, .. } = Counted::new(input, &options.definition, false)?;
+        require_links(&network)?;
+        let (definition, surfer) =
+            (network.definition.clone(), matrix.surfer(network.definition.pattern)?);
+        let graph = Graph::new(&network, &surfer.favourites);
+        drop(network);
+        let count = options.count.unwrap_or(Count::usual(definition.pattern));
+        let spectrum = Arc::new(graph.spectrum(
+            &surfer,
+            options.dual,
+            count.number(),
+            options.components,
+            memory_limit(options.max_memory),
+            &input.progress,
+        )?);
+        let mut draft = draft(&definition, &spectrum, options.components, surfer.keep_traps);
+        if options.vectors {
+            draft.file("eigenvectors.npy", move |out| write_npy(out, &spectrum));
+        }
+        let options = options
+            .clone()
+            .definition(DefinitionOptions::of(&definition))
+            .matrix(matrix)
+            .count(count);
+        Ok(draft.finish("spectrum", options_json(input, &options), &reading))
+    })
+}
+
+pub(super) fn draft(
+    definition: &moveweave_network::Definition,
+    spectrum: &Spectrum,
+    components: usize,
+    keeps_traps: bool,
+) -> Draft<SpectrumSummary> {
+    let (pattern, pairs) = (definition.pattern, Arc::new(spectrum.pairs.clone()));
+    let mut draft = Draft::new(SpectrumSummary {
+        definition: Definition::of(definition),
+        matrix: spectrum.matrix_name().into(),
+        count: pairs.len(),
+        gap: spectrum.gap(),
+        max_residual: pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max),
+        median_ipr: spectrum.median_ipr(),
+        traps: Trap::all(&spectrum.traps, pattern),
+    });
+    draft.say_findings(findings(pattern, spectrum));
+    draft.say(Trap::remark(&draft.summary.traps, keeps_traps));
+    let rows = (1..).zip(pairs.iter().take(12)).map(|(number, pair): (usize, _)| {
+        let leader = pair
+            .largest
+            .first()
+            .map(|leader| pattern.catalogue().text(leader.0))
+            .unwrap_or_default();
+        [
+            number.to_string(),
+            complex(pair.value, 6),
+            format!("{:.1}", pair.ipr),
+            format!("{:.0e}", pair.residual),
+            leader,
+        ]
+    });
+    draft.say_grid(
+        "Largest eigenvalues",
+        &Grid::new(&["number", "eigenvalue", "ipr", "residual", "largest component"], rows),
+    );
+    let values = Columns::of(&pairs)
+        .field("re", |pair| pair.value.re)
+        .field("im", |pair| pair.value.im)
+        .field("modulus", |pair| pair.value.norm());
+    let values =
+        values.field("ipr", |pair| pair.ipr).field("residual", |pair| pair.residual).done();
+    draft.table(Table::ready(
+        "eigenvalues",
+        Columns::default().with("eigenvector", 1..=pairs.len()).beside(values),
+    ));
+    draft.table(Table::lazy("eigenvectors", move || {
+        let rows: Vec<_> = (1usize..)
+            .zip(pairs.iter())
+            .flat_map(|(number, pair)| {
+                pair.largest.iter().take(components).map(move |&(node, x)| (number, node, x))
+            })
+            .collect();
+        let nodes = Columns::of(&rows)
+            .field("eigenvector", |row| row.0)
+            .field("node", |row| row.1)
+            .field("pattern", |row| pattern.catalogue().text(row.1));
+        nodes.field("re", |row| row.2.re).field("im", |row| row.2.im).done()
+    }));
+    draft
+}
+
+/// NumPy's format 1.0: a row for each node and, as in SciPy, a column for each eigenvector.
+fn write_npy(out: &mut dyn Write, spectrum: &Spectrum) -> io::Result<()> {
+    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+    let layout = format!(
+        "{{'descr': '<c16', 'fortran_order': True, 'shape': ({}, {}), }}",
+        spectrum.nodes(),
+        spectrum.pairs.len()
+    );
+    let length = (MAGIC.len() + 2 + layout.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
+    out.write_all(&[MAGIC, &(length as u16).to_le_bytes()].concat())?;
+    writeln!(out, "{layout:0$}", length - 1)?;
+    (0..spectrum.pairs.len()).try_for_each(|index| {
+        let vector = spectrum.components(index, 0..spectrum.nodes() as Node);
+        out.write_all(
+            vector
+                .iter()
+                .flat_map(|x| [x.re, x.im].map(f64::to_le_bytes))
+                .collect::<Vec<_>>()
+                .as_flattened(),
+        )
+    })
+}

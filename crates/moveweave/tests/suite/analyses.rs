@@ -1,0 +1,244 @@
+//! `spectrum`, `communities`, `anomalies`, `compare` and `priors`, on games with a known answer.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use moveweave_network::communities::{COMPONENTS, Method, Search, leiden};
+use moveweave_network::{Definition, Graph, Links, Network, Node, Surfer};
+use moveweave_numerics::random::generator;
+use moveweave_rules::Kind;
+use rand::prelude::*;
+
+use crate::naive_go::{Board, random_game, sgf};
+use crate::support::*;
+
+#[test]
+fn planted_groups_are_recovered() {
+    let (mut rng, mut links) = (generator(0, 0), Vec::<(Node, Node, u64)>::new());
+    // A busy core of 300 nodes, and five groups of 16 that keep most of their links to themselves.
+    links.extend((0..20_000).map(|_| (rng.random_range(0..300), rng.random_range(0..300), 20)));
+    let planted: BTreeSet<BTreeSet<Node>> =
+        (0..5).map(|group| (400 + 20 * group..416 + 20 * group).collect()).collect();
+    for (leak, group) in (3..).zip(&planted) {
+        for &node in group {
+            links.extend(
+                group.iter().filter(|_| rng.random_bool(0.8)).map(|&other| (node, other, 30)),
+            );
+            links.extend((0..leak).flat_map(|_| {
+                [(node, rng.random_range(0..300), 20), (rng.random_range(0..300), node, 2)]
+            }));
+        }
+    }
+    let mut network = Network::empty(Definition::usual(Kind::Chess));
+    network.links = Links::from_counts(network.counts.len(), links);
+    let graph = Graph::new(&network, &[]);
+    let spectrum = graph
+        .spectrum(&Surfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
+        .unwrap();
+    // Each eigenvector here is a single group, which the default would go on to split by raising epsilon.
+    let search = Search { graph: &graph, spectrum: &spectrum, head: &[], eigenvector: None, epsilon: Some(0.3), start: None };
+    for found in [search.find(Method::Ancestry), leiden(&graph, false, 1.0, 0).unwrap()] {
+        for group in &planted {
+            let same: Vec<_> = found
+                .iter()
+                .filter(|community| {
+                    community.members.iter().copied().collect::<BTreeSet<_>>() == *group
+                })
+                .collect();
+            assert!(
+                same.len() == 1 && same[0].persistence.unwrap() > 0.7 && same[0].chance < 0.03,
+                "{group:?} by {}",
+                found[0].method
+            );
+        }
+    }
+}
+
+#[test]
+fn each_method_gives_communities_that_can_personalise_a_ranking() {
+    let scratch = Scratch::new();
+    for sample in [go_sample(), chess_sample()] {
+        scratch.ok(&["rank", &sample, "-o", "rank"]);
+        let head = column::<String>(&scratch.table("rank/ranks")[..30], "node");
+        for method in ["top", "filtered", "ancestry", "angle", "leiden"] {
+            scratch.ok(&["communities", &sample, "--method", method, "-o", "found"]);
+            let (first, members) =
+                (scratch.table("found/communities").remove(0), scratch.table("found/members"));
+            let nodes: Vec<_> = members
+                .iter()
+                .filter(|row| row["community"] == "1")
+                .map(|row| &row["node"])
+                .collect();
+            assert!(
+                nodes.len() == number(&first, "size") as usize
+                    && !first["label"].is_empty()
+                    && !scratch.table("found/examples").is_empty()
+            );
+            assert!(
+                !["filtered", "ancestry"].contains(&method)
+                    || members.iter().all(|row| !head.contains(&row["node"]))
+            );
+            scratch.ok(&[
+                "rank",
+                &sample,
+                "--personalize",
+                "found:1",
+                "--alpha",
+                "0.2",
+                "-o",
+                "own",
+            ]);
+            assert!(
+                scratch
+                    .table("own/ranks")
+                    .iter()
+                    .filter(|row| nodes.contains(&&row["node"]))
+                    .map(|row| number(row, "pagerank"))
+                    .sum::<f64>()
+                    >= 0.8
+            );
+        }
+    }
+}
+
+#[test]
+fn a_one_game_network_has_a_spectrum() {
+    let scratch = Scratch::new();
+    for sample in [go_sample(), chess_sample()] {
+        let summary =
+            scratch.summary(&["spectrum", &sample, "--sample", "1", "-k", "400", "-o", "out"]);
+        assert!(summary["count"] == 400 && summary["max_residual"].as_f64().unwrap() < 1e-8);
+        assert_near(number(&scratch.table("out/eigenvalues")[0], "re"), 1.0, 1e-12);
+    }
+    scratch.fails(
+        &["spectrum", &go_sample(), "-k", "300", "--max-memory", "0.001"],
+        1,
+        "GB of memory",
+    );
+}
+
+/// A real game's moves in another legal order, changed only within windows of 30.
+pub fn shuffled(game: &serde_json::Value, rng: &mut impl Rng) -> String {
+    let point = |text: &str| {
+        Some(("ABCDEFGHJKLMNOPQRST".find(&text[..1])? as i32, 19 - text[1..].parse::<i32>().ok()?))
+    };
+    let moves: Vec<_> =
+        game["moves"].as_array().unwrap().iter().map(|mv| point(mv.as_str().unwrap())).collect();
+    let (mut board, mut order) = (Board::new(19), Vec::new());
+    for window in moves.chunks(30) {
+        let mut left: [Vec<_>; 2] =
+            [0, 1].map(|side| window.iter().skip(side).step_by(2).copied().collect());
+        left.iter_mut().for_each(|moves| moves.shuffle(rng));
+        for turn in 0..window.len() {
+            // A move that has become illegal for good is dropped for a pass.
+            let place =
+                left[turn % 2].iter().position(|&mv| board.after(turn % 2 == 0, mv).is_ok());
+            order.push(place.and_then(|place| left[turn % 2].remove(place)));
+            board = board.after(turn % 2 == 0, order[order.len() - 1]).unwrap();
+        }
+    }
+    sgf(19, &order, true)
+}
+
+#[test]
+fn fakes_come_first_and_a_trap_leads_to_its_game() {
+    let (scratch, mut rng) = (Scratch::new(), generator(0, 0));
+    scratch.write(
+        "fakes",
+        sgf(19, &random_game(19, 200, &mut rng), true)
+            + &shuffled(&scratch.games(&[&go_sample()])[0], &mut rng),
+    );
+    scratch.ok(&["anomalies", &go_sample(), "fakes", "-o", "out"]);
+    assert_eq!(column::<String>(&scratch.table("out/anomalies")[..2], "file"), ["fakes"; 2]);
+    scratch
+        .write("in", "1. e4 e5 2. d4 d5 3. Nf3 *\n1. a3 a6 *\n1. d4 d5 2. e4 e5 3. Nc3 *\n")
+        .ok(&["anomalies", "in", "--distance", "7", "-k", "0", "-o", "out"]);
+    let traced: BTreeMap<_, _> = scratch
+        .table("out/traced")
+        .into_iter()
+        .map(|row| (row["cause"].clone(), row["game_index"].clone()))
+        .collect();
+    assert_eq!(traced["trap of G"], "1");
+}
+
+#[test]
+fn compare_finds_real_differences_only() {
+    let (scratch, go) = (Scratch::new(), go_sample());
+    let same = scratch.summary(&["compare", &go, "--a", "tag.RO=1..50"]);
+    assert!(
+        same["games_per_group"] == 50
+            && same["p_value"].as_f64().unwrap() > 0.05
+            && same["p_value_players"].is_null()
+            && same["r_null_from"] == "b"
+    );
+    let phases = ["compare", &go, "--a-phase", "first:50", "--b-phase", "last:50", "-o", "out"];
+    assert!(scratch.ok(&phases).contains("These games of first:50 and last:50 differ"));
+    let distinctive = scratch.table("out/distinctive");
+    assert_eq!(
+        distinctive.iter().find(|row| row["pattern"] == "./.../..*../.../.").unwrap()["more_in"],
+        "a"
+    );
+    let on = |threads| {
+        scratch.summary(&[
+            "compare",
+            &go,
+            "--a-moves-by",
+            "winner",
+            "--b-moves-by",
+            "loser",
+            "--threads",
+            threads,
+        ])["p_value"]
+            .clone()
+    };
+    assert_eq!(on("1"), on("3"));
+    scratch.fails(&["compare", &go], 2, "what the two groups are");
+    scratch.fails(&["compare", &go, "--a", "rank=9p"], 1, "group A (rank=9p) has no game");
+}
+
+#[test]
+fn priors_count_every_legal_point_and_never_train_on_the_test() {
+    let (scratch, mut rng) = (Scratch::new(), generator(1, 0));
+    let games: Vec<_> = (0..12).map(|_| random_game(5, 40, &mut rng)).collect();
+    scratch
+        .write("train", games.iter().map(|game| sgf(5, game, true)).collect::<String>())
+        .write("test", sgf(5, &games[0], true));
+    let summary =
+        scratch.summary(&["priors", "train", "--test", "test", "--pattern", "atari", "-o", "out"]);
+    assert_eq!([&summary["training_games"], &summary["overlap_dropped"]], [11, 1]);
+    let mut expected = BTreeMap::<String, [f64; 2]>::new();
+    for game in &games[1..] {
+        game.iter().enumerate().fold(Board::new(5), |board, (index, &played)| {
+            for point in (0..25).map(|point| (point % 5, point / 5)).filter(|&point| {
+                played.is_some() && board.after(index % 2 == 0, Some(point)).is_ok()
+            }) {
+                let counts =
+                    expected.entry(board.pattern("atari", index % 2 == 0, point)).or_default();
+                *counts = [counts[0] + 1.0, counts[1] + f64::from(Some(point) == played)];
+            }
+            board.after(index % 2 == 0, played).unwrap()
+        });
+    }
+    assert_eq!(
+        scratch
+            .table("out/priors")
+            .iter()
+            .map(|row| (
+                row["pattern"].clone(),
+                ["available", "played"].map(|name| number(row, name))
+            ))
+            .collect::<BTreeMap<_, _>>(),
+        expected
+    );
+}
+
+#[test]
+fn real_moves_are_predicted_and_random_ones_are_not() {
+    let (scratch, mut rng) = (Scratch::new(), generator(2, 0));
+    assert!(scratch.summary(&["priors", &go_sample()])["top1"].as_f64().unwrap() > 0.2);
+    // A feature that gave the move away would predict these too.
+    scratch.write(
+        "random",
+        (0..200).map(|_| sgf(9, &random_game(9, 40, &mut rng), true)).collect::<String>(),
+    );
+    assert!(scratch.summary(&["priors", "random"])["top1"].as_f64().unwrap() < 0.04);
+}

@@ -1,0 +1,44 @@
+//! Move priors for Go: how strong each pattern is, and how well moves can be predicted.
+
+mod features;
+mod predictor;
+mod strengths;
+
+use moveweave_numerics::random::mix;
+use moveweave_rules::go::{Board, PASS};
+use moveweave_rules::{GameStore, Play};
+pub use predictor::{Accuracy, Predictors};
+pub use strengths::Strengths;
+
+/// The positions of some games, thinned at random to about a given number.
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    pub store: &'a GameStore,
+    pub games: &'a [u32],
+    /// How many there are before thinning. A pass is none.
+    pub available: u64,
+    share: f64,
+    seed: u64,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(store: &'a GameStore, games: &'a [u32], most: u64, seed: u64) -> Self {
+        let available = games
+            .iter()
+            .map(|&game| store.play(game).moves.iter().filter(|&&mv| mv != PASS).count() as u64)
+            .sum();
+        Self { store, games, available, share: most as f64 / available as f64, seed }
+    }
+
+    /// Calls `visit` before each move of a game, saying whether its position is one of these.
+    fn walk(&self, game: u32, mut visit: impl FnMut(&Board, Play<'_>, usize, bool)) {
+        let play = self.store.play(game);
+        let mut board = Board::at_start(&play, play.kind.size().unwrap_or(19));
+        for (index, &mv) in play.moves.iter().enumerate() {
+            let luck =
+                mix(mix(self.seed) ^ u64::from(game) << 16 ^ index as u64) as f64 / u64::MAX as f64;
+            visit(&board, play, index, mv != PASS && luck <= self.share);
+            board.replay(play.mover(index), mv);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! A softmax over the legal points, trained by AdaGrad.
+//!
+//! A link is a feature with a weight of its own, learnt one position at a time. No count of links
+//! is a feature, so none can contain the very move that is to be predicted.
+
+use moveweave_numerics::random::generator;
+use moveweave_progress::{Cancelled, Progress};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use super::features::{self, ALL, Describer, PLAIN};
+use super::{Positions, Strengths};
+use crate::Pattern;
+
+const LEARNING_RATE: f32 = 0.18;
+/// Added to a weight's squared gradients, so that a link seen once moves it only a little.
+const CAUTION: f32 = 0.25;
+/// Points less likely than this are not updated, which spares most of the memory traffic.
+const NEGLIGIBLE: f32 = 0.001;
+
+/// How well the moves of some positions were predicted.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Accuracy {
+    pub positions: u64,
+    /// Sums over the positions. Ties for a place share it.
+    pub top1: f64,
+    pub top5: f64,
+    pub log_likelihood: f64,
+}
+
+impl Accuracy {
+    fn add(&mut self, other: Self) {
+        self.positions += other.positions;
+        self.top1 += other.top1;
+        self.top5 += other.top5;
+        self.log_likelihood += other.log_likelihood;
+    }
+
+    fn of_position(odds: &[f32], played: usize) -> Self {
+        let better = odds.iter().filter(|&&other| other > odds[played]).count() as f64;
+        let equal = odds.iter().filter(|&&other| other == odds[played]).count() as f64;
+        let within = |places: f64| ((places - better) / equal).clamp(0.0, 1.0);
+        Self {
+            positions: 1,
+            top1: within(1.0),
+            top5: within(5.0),
+            log_likelihood: f64::from(odds[played] / odds.iter().sum::<f32>()).max(1e-30).ln(),
+        }
+    }
+}
+
+/// A model that uses the first `N` features.
+struct Softmax<const N: usize> {
+    /// Each weight, with the sum of its squared gradients.
+    weights: Vec<[f32; 2]>,
+}
+
+impl<const N: usize> Softmax<N> {
+    fn odds(&self, points: &[[u32; ALL]], odds: &mut Vec<f32>) {
+        odds.clear();
+        odds.extend(points.iter().map(|places| {
+            places[..N].iter().map(|&place| self.weights[place as usize][0]).sum::<f32>()
+        }));
+        let best = odds.iter().copied().fold(f32::MIN, f32::max);
+        odds.iter_mut().for_each(|score| *score = (*score - best).exp());
+    }
+
+    fn train(
+        positions: &Positions<'_>,
+        order: &[u32],
+        communities: &[u8],
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let (mut model, mut odds) =
+            (Self { weights: vec![[0.0, CAUTION]; features::weights(N)] }, Vec::new());
+        for (done, &game) in order.iter().enumerate() {
+            if N == ALL {
+                progress.step("training", done as u64, Some(order.len() as u64))
+            } else {
+                progress.check()
+            }?;
+            for_each_position(positions, game, communities, |describer, played, _| {
+                model.odds(&describer.features, &mut odds);
+                let total: f32 = odds.iter().sum();
+                for (point, (places, odds)) in describer.features.iter().zip(&odds).enumerate() {
+                    let gradient = f32::from(point == played) - odds / total;
+                    for &place in places[..N].iter().filter(|_| gradient.abs() > NEGLIGIBLE) {
+                        let [weight, squares] = &mut model.weights[place as usize];
+                        *squares += gradient * gradient;
+                        *weight += LEARNING_RATE * gradient / squares.sqrt();
+                    }
+                }
+            });
+        }
+        Ok(model)
+    }
+}
+
+/// Calls `visit` with each position described, the place of its move among the points, and a way
+/// to find any point's node.
+fn for_each_position(
+    positions: &Positions<'_>,
+    game: u32,
+    communities: &[u8],
+    mut visit: impl FnMut(&Describer<'_>, usize, &dyn Fn(Pattern, usize) -> usize),
+) {
+    let mut describer = Describer::new(communities);
+    positions.walk(game, |board, play, index, is_chosen| {
+        if is_chosen {
+            describer.describe(board, play, index);
+            let node = |pattern: Pattern, point: usize| {
+                let catalogue = pattern.catalogue().go();
+                catalogue.node_in(catalogue.slot_on(
+                    board,
+                    play.mover(index),
+                    describer.points[point],
+                )) as usize
+            };
+            describer
+                .points
+                .binary_search(&play.moves[index])
+                .into_iter()
+                .for_each(|played| visit(&describer, played, &node));
+        }
+        describer.note(board, play, index);
+    });
+}
+
+/// The same model with and without the network's features.
+pub struct Predictors {
+    with_network: Softmax<ALL>,
+    without: Softmax<PLAIN>,
+    communities: Vec<u8>,
+}
+
+impl Predictors {
+    /// `communities` has a number below 64 for each diamond node.
+    pub fn train(
+        positions: &Positions<'_>,
+        communities: Vec<u8>,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut order = positions.games.to_vec();
+        order.shuffle(&mut generator(positions.seed, 0));
+        let (with_network, without) = rayon::join(
+            || Softmax::train(positions, &order, &communities, progress),
+            || Softmax::train(positions, &order, &communities, progress),
+        );
+        Ok(Self { with_network: with_network?, without: without?, communities })
+    }
+
+    /// For each game, the accuracy with the network, without it, and by the strengths alone.
+    pub fn test(
+        &self,
+        positions: &Positions<'_>,
+        pattern: Pattern,
+        strengths: &Strengths,
+        progress: &Progress,
+    ) -> Result<Vec<[Accuracy; 3]>, Cancelled> {
+        progress.step("testing", 0, None)?;
+        let test = |&game: &u32| {
+            let (mut sums, mut odds) = ([Accuracy::default(); 3], Vec::new());
+            for_each_position(positions, game, &self.communities, |describer, played, node| {
+                self.with_network.odds(&describer.features, &mut odds);
+                sums[0].add(Accuracy::of_position(&odds, played));
+                self.without.odds(&describer.features, &mut odds);
+                sums[1].add(Accuracy::of_position(&odds, played));
+                odds.iter_mut().enumerate().for_each(|(point, odds)| {
+                    *odds = strengths.strength[node(pattern, point)] as f32
+                });
+                sums[2].add(Accuracy::of_position(&odds, played));
+            });
+            progress.check().map(|()| sums)
+        };
+        positions.games.par_iter().map(test).collect()
+    }
+}

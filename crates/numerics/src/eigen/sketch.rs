@@ -1,0 +1,57 @@
+//! A random map to a short space that nearly keeps the lengths and angles within a basis.
+//!
+//! Measuring overlaps there leaves one pass over the long basis for each block, where Gram-Schmidt
+//! done twice takes four (Balabanov and Grigori, randomized Gram-Schmidt).
+
+use faer::{Mat, MatRef};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::random::Generator;
+
+/// Rows that each component is added to. With one, two large components could cancel.
+const COPIES: usize = 4;
+/// Rows for each vector of the basis.
+const OVERSAMPLING: usize = 3;
+
+pub struct Sketch {
+    rows: usize,
+    /// Each copy's row, times two, plus one if its sign is changed. Empty for the identity.
+    targets: Vec<[u32; COPIES]>,
+}
+
+impl Sketch {
+    pub fn rows_for(size: usize, columns: usize) -> usize {
+        Some((OVERSAMPLING * columns + 200).next_multiple_of(COPIES))
+            .filter(|rows| 2 * rows < size)
+            .unwrap_or(size)
+    }
+
+    pub fn new(size: usize, columns: usize, rng: &mut Generator) -> Self {
+        let rows = Self::rows_for(size, columns);
+        let band = (2 * rows / COPIES) as u32;
+        let draw = |_| std::array::from_fn(|copy| copy as u32 * band + rng.random_range(0..band));
+        Self { rows, targets: (0..if rows < size { size } else { 0 }).map(draw).collect() }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn of(&self, block: MatRef<'_, f64>) -> Mat<f64> {
+        if self.targets.is_empty() {
+            return block.to_owned();
+        }
+        let column = |column: usize| {
+            let mut sums = vec![0.0; 2 * self.rows];
+            for (&value, targets) in block.col(column).iter().zip(&self.targets) {
+                targets.iter().for_each(|&target| sums[target as usize] += value);
+            }
+            sums
+        };
+        let sums: Vec<Vec<f64>> = (0..block.ncols()).into_par_iter().map(column).collect();
+        Mat::from_fn(self.rows, block.ncols(), |row, column| {
+            (sums[column][2 * row] - sums[column][2 * row + 1]) / (COPIES as f64).sqrt()
+        })
+    }
+}

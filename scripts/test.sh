@@ -1,0 +1,11 @@
+#!/bin/sh
+# Runs every test. It needs Rust and Python, and keeps what it installs in .venv.
+# With MOVEWEAVE_DATA set to a folder of real games (see docs/development.md), their tests run too.
+set -eu
+cd "$(dirname "$0")/.."
+
+cargo test --locked -- ${MOVEWEAVE_DATA:+--include-ignored}
+
+[ -x .venv/bin/python ] || python3 -m venv .venv
+.venv/bin/pip install --quiet --requirement tests/requirements.txt
+.venv/bin/pytest --quiet tests

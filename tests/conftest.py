@@ -1,0 +1,37 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+GO, CHESS = ROOT / "samples/gnugo.tar.gz", ROOT / "samples/stockfish.pgn.gz"
+CASES = ROOT / "crates/moveweave/tests/fixtures/cases"
+PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug/moveweave"
+
+
+def run(*arguments):
+    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def summary(*arguments):
+    return json.loads(run(*arguments, "--json"))
+
+
+def games(*arguments):
+    return [json.loads(line) for line in run("games", *arguments).split("\n") if line]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def data():
+    if "MOVEWEAVE_DATA" not in os.environ:
+        pytest.skip("needs real games")
+    return Path(os.environ["MOVEWEAVE_DATA"])

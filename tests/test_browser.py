@@ -1,0 +1,184 @@
+"""The report and the explorer in a real Chromium."""
+
+import http.client
+import json
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from conftest import CHESS, GO, PROGRAM, games, run
+from playwright.sync_api import expect, sync_playwright
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@contextmanager
+def watched(browser, url, width=1280):
+    """A page on which any error, dialog or request to another place fails the test."""
+    page, faults = browser.new_page(viewport={"width": width, "height": 900}), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
+    page.goto(url)
+    yield page
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.close()
+    assert faults == []
+
+
+@contextmanager
+def explorer(*arguments):
+    command = [PROGRAM, "explore", *arguments, "--port", "0", "-k", "12"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+        finally:
+            server.kill()
+
+
+def request(url, path, method="GET", **headers):
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
+    connection.request(method, path, headers=headers)
+    reply = connection.getresponse()
+    return reply.status, json.load(reply)
+
+
+def hostile_copy(sample):
+    """The sample under names that would run, if they were not kept as text."""
+    text = run("games", sample, "--format", "sgf" if sample == GO else "pgn")
+    text = re.sub(r'(PB\[|\[White ")[^]"]*', rf"\1{HOSTILE}", text)
+    text = re.sub(r'(PW\[|\[Black ")[^]"]*', r"\1=1+1", text).replace("????.??.??", "2020.01.02")
+    Path("games").write_text(text)
+    return "games"
+
+
+@pytest.mark.parametrize("sample", [GO, CHESS])
+def test_the_report_opens_alone_at_any_width(browser, sample):
+    run("report", hostile_copy(sample), "--player", "<script>*", "-o", "out")
+    assert Path("out/index.html").stat().st_size < 10e6
+    for width in (1280, 375):
+        with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
+            assert page.locator("figure").count() > 30 and page.locator(".findings li").count() > 8
+            expect(page.locator("#info")).to_contain_text(HOSTILE)
+            for link in page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"):
+                assert page.locator(link).count() == 1 if link.startswith("#") else Path("out", link).is_file()
+    with watched(browser, Path("out").resolve().as_uri()) as page:
+        for figure in Path("out/figures").glob("*.svg"):
+            page.goto(figure.resolve().as_uri())
+            assert page.evaluate("document.querySelectorAll('parsererror, script').length") == 0
+        page.goto("about:blank")
+
+
+@pytest.mark.parametrize(("sample", "width"), [(GO, 1280), (CHESS, 1280), (GO, 375), (CHESS, 375)])
+def test_a_walk_through_every_view(browser, sample, width):
+    with explorer(hostile_copy(sample), "--reference", sample) as url, watched(browser, url, width) as page:
+        for point in ["D4"] if sample == GO else ["e2", "e4"]:
+            page.get_by_label(point, exact=True).click()
+        expect(page.locator("#line")).to_have_text("D4" if sample == GO else "1.e4")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#line")).to_contain_text(" ")
+        expect(page.get_by_role("columnheader", name="Reference")).to_be_visible()
+        line = page.locator("#line").inner_text()
+        page.reload()
+        expect(page.locator("#line")).to_have_text(line)
+        for date, heading in (("1900", "No games"), ("2000..", re.compile(r"^\d"))):
+            page.get_by_label("Date").fill(date)
+            page.get_by_label("Date").press("Enter")
+            expect(page.locator("h2").first).to_contain_text(heading)
+
+        page.locator("#games a").first.click()
+        expect(page.locator("h2")).to_have_text(f"{HOSTILE} – =1+1")
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+        expect(page.locator("#place")).to_contain_text("Move 5 of")
+        assert (page.locator(".moves .novelty").count(), page.locator(".moves .surprise").count()) == (1, 5)
+
+        page.get_by_role("link", name="Its pattern").click()
+        expect(page.get_by_role("heading", name="What follows it")).to_be_visible()
+        expect(page.get_by_role("heading", name="Its communities")).to_be_visible()
+        if sample == GO:
+            page.get_by_label("Pattern or node").fill("./.../..*../.../.")
+            page.get_by_label("Pattern or node").press("Enter")
+            page.wait_for_function("document.querySelector('main').dataset.address === location.hash")
+            page.get_by_label("Column 3, row 2").click()
+            expect(page.get_by_label("Pattern or node")).to_have_value("./.../..*../.X./.")
+
+        page.get_by_role("link", name="Spectrum").click()
+        page.get_by_label(re.compile("^Eigenvalue 1:")).click()
+        expect(page.locator("h2")).to_contain_text("Eigenvector 1 of G, with eigenvalue 1.000")
+        page.locator(".cards a").first.click()
+        expect(page.locator("#games a").first).to_be_visible()
+
+
+def opening(url, **parameters):
+    status, body = request(url, f"/api/openings?{urlencode(parameters)}")
+    assert status == 200, body
+    return body
+
+
+def test_openings_fold_and_come_back_as_played():
+    with explorer(GO) as url:
+        for line in ("Q16 D4", "D4 Q16", "C4"):
+            found = opening(url, moves=line)
+            assert found["games"] == len(games(GO, "--where", f"folded_opening={line}"))
+            for move in found["continuations"][:3]:
+                assert move["results"]["games"] == len(games(GO, "--where", f"folded_opening={line} {move['move']}"))
+
+
+def test_transpositions_filters_and_order():
+    rows = [
+        ("d4 Nf6 c4 e6", "Ash", 2001, 2000),
+        ("c4 Nf6 d4 g6", "Birch", 1999, 2600),
+        ("c4 Nf6 d4 e6", "Ash", 1990, 2300),
+    ]
+    template = '[White "{1}"][Black "Oak"][Date "{2}"][WhiteElo "{3}"][BlackElo "{3}"] {0} 1-0\n'
+    Path("games").write_text("".join(template.format(*row) for row in rows))
+    with explorer("games") as url:
+        top = opening(url, moves="d4 Nf6 c4")["continuations"][0]
+        assert (top["text"], top["results"]["white_wins"], top["mean_rating"], top["first"]["date"]) == (
+            "e6",
+            2,
+            "2150",
+            "1990",
+        )
+        for parameters, ids in (
+            ({"transpositions": "false"}, [0]),
+            ({"sort": "oldest"}, [2, 1, 0]),
+            ({"sort": "strongest", "offset": 1}, [2, 0]),
+            ({"level": "2200..", "date": "..1995"}, [2]),
+            ({"player": "ash", "color": "white"}, [0, 2]),
+            ({"player": "ash", "color": "black"}, []),
+        ):
+            assert [each["game"]["id"] for each in opening(url, moves="d4 Nf6 c4", **parameters)["page"]] == ids
+
+
+def test_bad_requests_get_a_reason():
+    with explorer(CHESS, "--sample", "50") as url:
+        for path, status, cause in (
+            ("/api/openings?moves=e5", 400, "not legal"),
+            ("/api/openings?level=strong", 400, "whole number"),
+            ("/api/openings?colour=white", 400, "not a parameter"),
+            ("/api/openings?moves=" + "a" * 9000, 414, "at most"),
+            ("/api/game?id=50", 404, "0 to 49"),
+            ("/api/game?id=1&move=-1", 400, "move"),
+            ("/api/pattern?node=Ke1-e8", 404, "no node"),
+            ("/api/spectrum?eigenvector=0", 404, "from 1"),
+            ("/nothing", 404, "no such"),
+        ):
+            reply = request(url, path)
+            assert reply[0] == status and cause in reply[1]["error"], reply
+        assert request(url, "/api/info", Host="example.org")[0] == 403
+        assert request(url, "/api/info", "POST")[0] == 405
