@@ -100,7 +100,7 @@ def test_a_walk_through_every_view(browser, sample, width):
             expect(page.locator("h2").first).to_contain_text(heading)
 
         page.locator("#games a").first.click()
-        expect(page.locator("h2")).to_have_text(f"{HOSTILE} – =1+1")
+        expect(page.locator("h2").first).to_have_text(f"{HOSTILE} – =1+1")
         for _ in range(3):
             page.keyboard.press("ArrowRight")
         expect(page.locator("#place")).to_contain_text("Move 5 of")
@@ -112,13 +112,13 @@ def test_a_walk_through_every_view(browser, sample, width):
         if sample == GO:
             page.get_by_label("Pattern or node").fill("./.../..*../.../.")
             page.get_by_label("Pattern or node").press("Enter")
-            page.wait_for_function("document.querySelector('main').dataset.address === location.hash")
+            expect(page.locator("main")).to_have_attribute("data-address", re.compile("%2F"))
             page.get_by_label("Column 3, row 2").click()
             expect(page.get_by_label("Pattern or node")).to_have_value("./.../..*../.X./.")
 
         page.get_by_role("link", name="Spectrum").click()
         page.get_by_label(re.compile("^Eigenvalue 1:")).click()
-        expect(page.locator("h2")).to_contain_text("Eigenvector 1 of G, with eigenvalue 1.000")
+        expect(page.locator("h2").first).to_contain_text("Eigenvector 1 of G, with eigenvalue 1.000")
         page.locator(".cards a").first.click()
         expect(page.locator("#games a").first).to_be_visible()
 

@@ -84,7 +84,7 @@ def test_a_book_has_every_shared_line(sample):
         node, depth = pending.pop()
         children = node.variations if sample == CHESS else list(node)
         counts = [
-            int((child.comment if sample == CHESS else child.get("C")).split()[0].replace(",", ""))
+            int((child.comments[0] if sample == CHESS else child.get("C")).split()[0].replace(",", ""))
             for child in children
         ]
         assert counts == sorted(counts, reverse=True)

@@ -43,7 +43,9 @@ impl OpeningIndex {
                 position_keys(lines.kind(), &moves[..moves.len().min(POSITION_PLIES)], false);
             // A game that repeats a position counts there once.
             let firsts = (0..keys.len()).filter(|&ply| !keys[..ply].contains(&keys[ply]));
-            firsts.map(|ply| entry(keys[ply] & !PLY_MASK | (ply as u64 + 1), line)).collect::<Vec<_>>()
+            firsts
+                .map(|ply| entry(keys[ply] & !PLY_MASK | (ply as u64 + 1), line))
+                .collect::<Vec<_>>()
         };
         let indexed = if lines.kind() == Kind::Chess { lines.games.len() as u32 } else { 0 };
         let mut positions: Vec<_> = (0..indexed).flat_map(reached).collect();

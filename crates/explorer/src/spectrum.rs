@@ -26,7 +26,12 @@ impl NetworkViews {
                 format!("Eigenvalue {number}: {}", complex(pair.value, 3)),
             )
         });
-        let mark = Series::points("Chosen", 1, [(chosen.value.re, chosen.value.im)]).marker(1);
+        let ring = (0..=24).map(|step| f64::from(15 * step).to_radians().sin_cos());
+        let mark = Series::line(
+            "Chosen",
+            1,
+            ring.map(|(y, x)| (chosen.value.re + 0.05 * x, chosen.value.im + 0.05 * y)),
+        );
         let plot = unit_disk()
             .with([mark, eigenvalues(spectrum.matrix_name(), 0, spectrum).linked(links.collect())]);
         Ok(json!({

@@ -60,7 +60,7 @@ function continuations(info, opening, after) {
         first &&
         element(
           "a",
-          { href: address("game", { id: first.id, move: opening.moves.length + 1 }) },
+          { href: address("game", { id: first.id, move: opening.moves.length + 1 }), className: "nowrap" },
           `${first[to_move] ?? "?"}, ${first.date?.slice(0, 4)}`,
         ),
     ],

@@ -53,6 +53,9 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     games: Option<Arc<[Game]>>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    kind: Option<Kind>,
 }
 
 fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
@@ -128,8 +131,9 @@ impl Input {
         }
     }
 
+    /// Only the games that can stand beside those of another input.
     pub(crate) fn of_kind(self, kind: Kind) -> Self {
-        self.condition(kind_condition(kind))
+        Self { kind: Some(kind), ..self }
     }
 
     /// Runs `work` on this input's number of threads.
@@ -144,15 +148,32 @@ impl Input {
     pub(crate) fn reader(&self) -> Result<Reader, Error> {
         require(self.sample != Some(0), "--sample must be at least 1")?;
         require(!self.paths.is_empty() || self.games.is_some(), "no input was given")?;
+        if let Some(folder) =
+            self.paths.iter().find(|path| crate::output::read_summary(path).is_some())
+        {
+            return Err(Error::input(format!(
+                "{} is a result folder, and this command needs games",
+                folder.display()
+            )));
+        }
         let in_memory = self.games.clone().map(|games| Source::Games("<moves>".into(), games));
         Ok(Reader {
             sources: self.paths.iter().cloned().map(Source::Path).chain(in_memory).collect(),
-            conditions: parse_conditions("--where", &self.conditions)?,
+            conditions: parse_conditions(
+                "--where",
+                &self
+                    .conditions
+                    .iter()
+                    .cloned()
+                    .chain(self.kind.map(kind_condition))
+                    .collect::<Vec<_>>(),
+            )?,
             keep_repeats: self.keep_repeats,
             sample: self.sample,
             seed: self.seed,
             strict: self.strict,
             one_kind: true,
+            output: None,
             progress: self.progress.clone(),
         })
     }
@@ -198,7 +219,8 @@ impl Input {
             path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
         };
         let cause = match (&tally.first_skip, tally.damage.first()) {
-            _ if tally.games > 0 => format!("none of its {} meets --where {}", count(tally.games, "game"), self.conditions.join(" --where ")),
+            _ if let Some(kind) = self.kind.filter(|_| tally.games > 0) => format!("the other input is {kind}, and no selected game here is"),
+            _ if tally.games > 0 => format!("it has {}, but none meets --where {}", count(tally.games, "game"), self.conditions.join(" --where ")),
             (Some(skip), _) => format!("every game was skipped, the first at {skip}"),
             (_, Some(damage)) => damage.to_string(),
             _ if !self.paths.is_empty() && self.paths.iter().all(is_empty) => "the file is empty".into(),

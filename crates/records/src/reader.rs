@@ -41,6 +41,8 @@ pub struct Reader {
     pub strict: bool,
     /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
     pub one_kind: bool,
+    /// A folder that is being written, and so is no input even if it lies inside one.
+    pub output: Option<PathBuf>,
     pub progress: Progress,
 }
 
@@ -114,7 +116,11 @@ impl Reader {
     ) -> Result<(), ReadError> {
         // Every path is looked up first, so that a typing error does not surface after an hour.
         let find = |source: &Source| {
-            if let Source::Path(path) = source { Files::find(path).map(Some) } else { Ok(None) }
+            if let Source::Path(path) = source {
+                Files::find(path, self.output.as_deref()).map(Some)
+            } else {
+                Ok(None)
+            }
         };
         let found = self.sources.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let total_bytes = found.iter().flatten().map(|files| files.bytes).sum();

@@ -97,15 +97,12 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
             &input.progress,
         )?;
         if history.growth.measures.games == 0 {
-            let (dates, remedy) = if options.order == Order::Date {
-                ("a full date", "--order year or --order input")
+            let has_dates = !lines.in_order(Order::Year, 0).is_empty();
+            return Err(Error::input(if has_dates {
+                "no game has a full date; use --order year or --order input"
             } else {
-                ("a date", "--order input")
-            };
-            return Err(Error::input(format!(
-                "none of the {} has {dates}; use {remedy}",
-                count(lines.games.len(), "game")
-            )));
+                "no game has a date; use --order input"
+            }));
         }
         Ok(draft(&lines, &Arc::new(history)).finish(
             "growth",

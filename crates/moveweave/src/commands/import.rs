@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use moveweave_records::ReadError;
 use moveweave_records::corpus::{FORMAT_VERSION, Importer};
+use moveweave_records::{ReadError, Reader};
 use moveweave_report::words::{count, number};
 use serde::Serialize;
 
@@ -29,7 +29,8 @@ pub fn import_games(
     input: &Input,
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
-    let (corpus, reader) = (corpus.as_ref(), input.plain_reader()?);
+    let corpus = corpus.as_ref();
+    let reader = Reader { output: Some(corpus.into()), ..input.plain_reader()? };
     input.progress.step("opening the corpus", 0, None)?;
     let mut importer = Importer::open(corpus)?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.

@@ -175,9 +175,9 @@ fn draft(summary: PriorsSummary, pattern: Pattern, strengths: Strengths) -> Draf
     });
     draft.say_grid("Prediction", &Grid::new(&["model", "top 1", "top 5", "log likelihood"], rows));
     let error =
-        summary.top1_gain_error.map(|error| format!(" ± {:.1}", 100.0 * error)).unwrap_or_default();
+        summary.top1_gain_error.map(|error| format!(" ± {:.2}", 100.0 * error)).unwrap_or_default();
     draft.say(format!(
-        "\nThe network's links and communities change top-1 accuracy by {:+.1}{error} points.",
+        "\nThe network's links and communities change top-1 accuracy by {:+.2}{error} points.",
         100.0 * (summary.with_network.top1 - summary.without_network.top1)
     ));
     draft.warnings.extend((summary.overlap_dropped > 0).then(|| {

@@ -33,7 +33,7 @@ options! {
         #[flag(value_parser = choices!(Model))]
         model: Model = Model::Linear,
         /// A position seen n times gets a new move with chance n^-nu
-        #[flag(value_name = "X")]
+        #[flag(value_name = "X", allow_negative_numbers = true)]
         nu: f64 = 0.85,
         /// Games in each tree
         #[flag(value_name = "N")]
@@ -45,7 +45,7 @@ options! {
         #[flag(value_name = "PLIES")]
         depth: usize = DEPTH,
         /// With this chance a known move is chosen uniformly
-        #[flag(value_name = "X")]
+        #[flag(value_name = "X", allow_negative_numbers = true)]
         noise: f64 = 0.0,
         /// Let this many more games shape each tree before measuring starts
         #[flag(value_name = "N")]

@@ -143,6 +143,7 @@ pub fn spectrum(
         let (definition, surfer) =
             (network.definition.clone(), matrix.surfer(network.definition.pattern)?);
         let graph = Graph::new(&network, &surfer.favourites);
+        let games = network.games;
         drop(network);
         let count = options.count.unwrap_or(Count::usual(definition.pattern));
         let spectrum = Arc::new(graph.spectrum(
@@ -154,6 +155,9 @@ pub fn spectrum(
             &input.progress,
         )?);
         let mut draft = draft(&definition, &spectrum, options.components, surfer.keep_traps);
+        draft.warnings.extend((games < 20).then(|| {
+            "with under 20 games, a spectrum describes those games and not how people play".into()
+        }));
         if options.vectors {
             draft.file("eigenvectors.npy", move |out| write_npy(out, &spectrum));
         }

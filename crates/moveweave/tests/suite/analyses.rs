@@ -35,7 +35,14 @@ fn planted_groups_are_recovered() {
         .spectrum(&Surfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
         .unwrap();
     // Each eigenvector here is a single group, which the default would go on to split by raising epsilon.
-    let search = Search { graph: &graph, spectrum: &spectrum, head: &[], eigenvector: None, epsilon: Some(0.3), start: None };
+    let search = Search {
+        graph: &graph,
+        spectrum: &spectrum,
+        head: &[],
+        eigenvector: None,
+        epsilon: Some(0.3),
+        start: None,
+    };
     for found in [search.find(Method::Ancestry), leiden(&graph, false, 1.0, 0).unwrap()] {
         for group in &planted {
             let same: Vec<_> = found

@@ -76,7 +76,7 @@ fn exported_games_read_back_the_same() {
 /// Each game's moves, or the reason for skipping it, in file order.
 fn verdicts(text: &[u8]) -> Vec<String> {
     let scratch = Scratch::new();
-    let anchor = if text.contains(&b';') && text.contains(&b'(') && !text.contains(&b'"') {
+    let anchor = if text.windows(2).any(|pair| pair == b"(;") {
         "\n(;GM[1];B[aa])"
     } else {
         "\n[Event \"last\"]\n\n1. h4 *\n"
@@ -130,6 +130,9 @@ fn sgf_of_the_same_kinds() {
         (b"(;GM[1];B[pd]);W[dp];B[dd])", &["malformed"]),
         (b"(;GM[1];B[pd];Wdp];B[dd])", &["malformed"]),
         (b"(;GM[1]HA[2];B[pd];W[dp])", &["Q16 D4"]),
+        (b"(;HA[2];B[pd];W[];B[dp];W[dd])(;SZ[19];b[pd];w[dp])", &["D16", "Q16 D4"]),
+        (b"(;B[pd]C[nice :\\];W[dd];B[qf])(;B[pd]C[oops;W[dp];B[pp])(;PB[a;B[pd];W[dp])", &["malformed"; 3]),
+        (b"(;B[pd]C[see [1]; W[dd] is better];W[dp])(;B[pd](;W[pp]);B[dd])", &["malformed"; 2]),
         (b"(;GM[1]HA[3];W[pp])(;GM[1]HA[3]TC[3]TT[30];W[pp])(;HA[3]AP[foxwq];W[dd])", &["occupied-point", "Q4", "occupied-point"]),
     ];
     for (text, expected) in cases {
@@ -162,6 +165,11 @@ fn pgn_of_the_same_kinds() {
         ("[Event \"a\"]\n\n1. e4 (1. d4 e5 *\n", &["malformed"]),
         ("[Event \"a\"]\n[White \"b\"]\n\n[Event \"c\"]\n\n1. e4 *", &["", "e2e4"]),
         ("[Event \"a]\n[White b]\n[Site \"C:\\\"]\n\n1. e4 [1. d4] e5 *", &["e2e4 e7e5"]),
+        (
+            "[Event \"a\"]\n\n1. e4 e5\n\n1. d4 d5 *\nGame 3: 1. c4 1-0\nOpen games, 1. e4 e5\n",
+            &["e2e4 e7e5", "d2d4 d7d5", "c2c4"],
+        ),
+        ("[Event \"a\"]\n\n1. e4, e5; 2. Nf3, Nc6\n1-0", &["malformed"]),
         ("[Event \"a\"]\n\n1. e4 e5 1-0 2. Nf3 *", &["e2e4 e7e5 g1f3"]),
         (
             "[Event \"a\"]\n\n1. e4 e5 2. N f3 *\n[Event \"b\"]\n\n1. e4 e5 2. ♘ f3 *\n[Event \"c\"]\n\n1. Кf3 *\n[Event \"d\"]\n\n1. ¤f3 *",

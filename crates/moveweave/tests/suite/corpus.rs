@@ -48,6 +48,20 @@ fn importing_adds_only_what_is_new() {
 }
 
 #[test]
+fn what_moveweave_wrote_inside_the_input_is_not_input() {
+    let scratch = Scratch::new();
+    scratch
+        .write(
+            "games.pgn",
+            scratch.ok(&["games", &chess_sample(), "--sample", "200", "--format", "pgn"]),
+        )
+        .ok(&["report", ".", "--only", "tree,growth"]);
+    for added in [200, 0] {
+        assert_eq!(scratch.summary(&["import", ".", "--strict", "-o", "corpus"])["added"], added);
+    }
+}
+
+#[test]
 fn the_first_format_version_still_opens() {
     let scratch = Scratch::new();
     let games = scratch.ok(&["games", &fixture("corpus-v1"), "--strict"]);

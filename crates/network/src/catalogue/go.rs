@@ -195,7 +195,7 @@ impl GoCatalogue {
     /// Where to look up the node of a legal move that `mover` is about to play.
     ///
     /// Looking up a whole game's slots afterwards lets the cache misses overlap.
-    #[inline]
+    #[inline(always)]
     pub fn slot_on(&self, board: &Board, mover: Color, mv: Move) -> u32 {
         let (inner, far) = board.neighbourhood(mv);
         let bits = u32::from(inner) | u32::from(far) << 16;

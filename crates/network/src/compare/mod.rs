@@ -160,7 +160,13 @@ pub fn compare(
         by_games,
         by_players,
         rank_correlation: rank_correlation(&top, &rankings[0], &rankings[1]),
-        top_overlap: first[..30].iter().filter(|node| second[..30].contains(node)).count(),
+        top_overlap: first[..30]
+            .iter()
+            .filter(|&&node| {
+                second[..30].contains(&node)
+                    && networks.iter().all(|network| network.counts[node as usize] > 0)
+            })
+            .count(),
         features_tested,
         distinctive,
     }))

@@ -70,7 +70,7 @@ fn hashed(feature: usize, parts: [u32; 3]) -> u32 {
 /// An offset up to symmetry, as one of 32 classes: exact when near, and by distance when far.
 fn offset_class(dx: u8, dy: u8) -> u32 {
     let (far, near) = (u32::from(dx.max(dy)), u32::from(dx.min(dy)));
-    if far <= 5 { far * (far + 1) / 2 + near } else { 15 + far.min(15) }
+    std::hint::select_unpredictable(far <= 5, far * (far + 1) / 2 + near, 15 + far.min(15))
 }
 
 fn nodes_at(board: &Board, mover: Color, point: Move) -> [Node; 2] {
@@ -113,11 +113,14 @@ impl<'a> Describer<'a> {
             (Pattern::Diamond.catalogue().go(), Pattern::Atari.catalogue().go());
         let describe = |&point: &Move| {
             let (x, y) = go::coordinates(point).unwrap_or_default();
-            let [diamond, square] = [diamonds, squares]
-                .map(|catalogue| catalogue.node_in(catalogue.slot_on(board, mover, point)));
-            let [last, second, third, fourth] = recent.map(|earlier| {
-                earlier.map_or(31, |(u, v)| offset_class(x.abs_diff(u), y.abs_diff(v)))
-            });
+            let [diamond, square] = [
+                diamonds.node_in(diamonds.slot_on(board, mover, point)),
+                squares.node_in(squares.slot_on(board, mover, point)),
+            ];
+            let from = |back: usize| {
+                recent[back].map_or(31, |(u, v)| offset_class(x.abs_diff(u), y.abs_diff(v)))
+            };
+            let (last, second, third, fourth) = (from(0), from(1), from(2), from(3));
             let [column, row] = [x, y].map(|line| u32::from(line.min(size - 1 - line).min(7)));
             let closeness =
                 |class: u32| u32::from(class > 2) + u32::from(class > 5) + u32::from(class > 14);

@@ -12,6 +12,7 @@ use super::features::{self, ALL, Describer, PLAIN};
 use super::{Positions, Strengths};
 use crate::Pattern;
 
+const GAMES_AHEAD: usize = 16;
 const LEARNING_RATE: f32 = 0.18;
 /// Added to a weight's squared gradients, so that a link seen once moves it only a little.
 const CAUTION: f32 = 0.25;
@@ -65,36 +66,32 @@ impl<const N: usize> Softmax<N> {
         odds.iter_mut().for_each(|score| *score = (*score - best).exp());
     }
 
-    fn train(
-        positions: &Positions<'_>,
-        order: &[u32],
-        communities: &[u8],
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let (mut model, mut odds) =
-            (Self { weights: vec![[0.0, CAUTION]; features::weights(N)] }, Vec::new());
-        for (done, &game) in order.iter().enumerate() {
-            if N == ALL {
-                progress.step("training", done as u64, Some(order.len() as u64))
-            } else {
-                progress.check()
-            }?;
-            for_each_position(positions, game, communities, |describer, played, _| {
-                model.odds(&describer.features, &mut odds);
-                let total: f32 = odds.iter().sum();
-                for (point, (places, odds)) in describer.features.iter().zip(&odds).enumerate() {
-                    let gradient = f32::from(point == played) - odds / total;
-                    for &place in places[..N].iter().filter(|_| gradient.abs() > NEGLIGIBLE) {
-                        let [weight, squares] = &mut model.weights[place as usize];
-                        *squares += gradient * gradient;
-                        *weight += LEARNING_RATE * gradient / squares.sqrt();
-                    }
+    fn new() -> Self {
+        Self { weights: vec![[0.0, CAUTION]; features::weights(N)] }
+    }
+
+    fn learn(&mut self, lessons: &[Lesson]) {
+        let mut odds = Vec::new();
+        for (points, played) in lessons {
+            self.odds(points, &mut odds);
+            let total: f32 = odds.iter().sum();
+            for (point, (places, odds)) in points.iter().zip(&odds).enumerate() {
+                let gradient = f32::from(point == *played) - odds / total;
+                if gradient.abs() <= NEGLIGIBLE {
+                    continue;
                 }
-            });
+                for &place in &places[..N] {
+                    let [weight, squares] = &mut self.weights[place as usize];
+                    *squares += gradient * gradient;
+                    *weight += LEARNING_RATE * gradient / squares.sqrt();
+                }
+            }
         }
-        Ok(model)
     }
 }
+
+/// A position's legal points, and which of them was played.
+type Lesson = (Vec<[u32; ALL]>, usize);
 
 /// Calls `visit` with each position described, the place of its move among the points, and a way
 /// to find any point's node.
@@ -142,11 +139,22 @@ impl Predictors {
     ) -> Result<Self, Cancelled> {
         let mut order = positions.games.to_vec();
         order.shuffle(&mut generator(positions.seed, 0));
-        let (with_network, without) = rayon::join(
-            || Softmax::train(positions, &order, &communities, progress),
-            || Softmax::train(positions, &order, &communities, progress),
-        );
-        Ok(Self { with_network: with_network?, without: without?, communities })
+        let describe = |&game: &u32| {
+            let mut lessons = Vec::new();
+            for_each_position(positions, game, &communities, |describer, played, _| {
+                lessons.push((describer.features.clone(), played))
+            });
+            lessons
+        };
+        let (mut with_network, mut without, mut lessons) =
+            (Softmax::new(), Softmax::new(), Vec::new());
+        // Each model learns in order on one thread, while the others describe the next games.
+        for (done, games) in order.chunks(GAMES_AHEAD).chain([&[][..]]).enumerate() {
+            progress.step("training", (done * GAMES_AHEAD) as u64, Some(order.len() as u64))?;
+            let learn = || rayon::join(|| with_network.learn(&lessons), || without.learn(&lessons));
+            lessons = rayon::join(learn, || games.par_iter().flat_map_iter(describe).collect()).1;
+        }
+        Ok(Self { with_network, without, communities })
     }
 
     /// For each game, the accuracy with the network, without it, and by the strengths alone.

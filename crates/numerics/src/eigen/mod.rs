@@ -78,7 +78,7 @@ pub fn largest(
 }
 
 fn dense_bytes(size: usize) -> u64 {
-    8 * 7 * (size as u64).pow(2)
+    8 * 8 * (size as u64).pow(2)
 }
 
 /// The same pairs from the whole matrix.
@@ -91,6 +91,14 @@ pub fn dense(chain: &Chain, count: usize, progress: &Progress) -> Result<Eigenpa
     }
     let mut modes = Modes::of(matrix.as_ref())?;
     modes.keep_leading(count);
+    let residuals = Eigenpairs::measure(chain, modes.clone(), usize::MAX, progress)?.residuals;
+    for (index, residual) in residuals.into_iter().enumerate() {
+        // Back substitution can lose a vector whose eigenvalue is nearly defective.
+        if modes.values[index].im >= 0.0 && (residual.is_nan() || residual > TOLERANCE / 10.0) {
+            progress.check()?;
+            modes.recompute_vector(matrix.as_ref(), index);
+        }
+    }
     let pairs = Eigenpairs::measure(chain, modes, count, progress)?;
     match pairs.worst_residual() {
         ..=TOLERANCE => Ok(pairs),

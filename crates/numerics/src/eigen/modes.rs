@@ -1,14 +1,18 @@
 //! The eigenpairs of a small dense matrix, in real storage.
 
+use faer::linalg::solvers::Solve;
 use faer::{Mat, MatRef};
+use rand::RngExt;
 
 use super::Complex;
 use crate::SolveError;
+use crate::random::generator;
 
 /// Moduli this close count as equal, so that rounding does not decide the order of `x` and `-x`.
 const TIE: f64 = 1e-10;
 
 /// Eigenvalues by falling modulus, a conjugate pair with its positive imaginary part first.
+#[derive(Clone)]
 pub struct Modes {
     pub values: Vec<Complex>,
     /// A real eigenvalue's column is its vector. A pair's two are the first one's real and imaginary parts.
@@ -42,6 +46,26 @@ impl Modes {
             .map(|&(i, is_second)| if is_second { all[i].conj() } else { all[i] })
             .collect();
         Ok(Self { values, vectors: Mat::from_fn(all.nrows(), columns.len(), entry) })
+    }
+
+    /// One step of inverse iteration, which leaves a small residual even where more steps would not.
+    pub fn recompute_vector(&mut self, matrix: MatRef<'_, f64>, index: usize) {
+        // The nudge keeps the factors from being exactly singular.
+        let (size, shift, mut rng) =
+            (matrix.nrows(), self.values[index] + 1e-14, generator(0, index as u64));
+        let shifted = Mat::from_fn(size, size, |i, j| {
+            if i == j { matrix[(i, j)] - shift } else { matrix[(i, j)].into() }
+        });
+        let vector = shifted
+            .partial_piv_lu()
+            .solve(Mat::from_fn(size, 1, |_, _| Complex::from(rng.random::<f64>() - 0.5)));
+        let length = vector.norm_l2();
+        for (part, column) in columns_of(&self.values, index).enumerate() {
+            (0..size).for_each(|row| {
+                self.vectors[(row, column)] =
+                    [vector[(row, 0)].re, vector[(row, 0)].im][part] / length
+            });
+        }
     }
 
     /// `count`, or one more if that would part a pair.

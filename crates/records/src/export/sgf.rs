@@ -3,9 +3,9 @@ use moveweave_rules::{Color, Game, Move, Winner, go};
 use crate::header;
 
 /// Properties that are written from the game's fields, or that would change how it is read.
-const REWRITTEN: [&str; 22] = [
+const REWRITTEN: [&str; 23] = [
     "GM", "FF", "CA", "SZ", "PB", "PW", "BR", "WR", "EV", "DT", "KM", "HA", "RE", "PL", "B", "W",
-    "AB", "AW", "AE", "KO", "HD", "RD",
+    "AB", "AW", "AE", "KO", "HD", "RD", "TIME",
 ];
 
 /// A Go game as FF[4] in UTF-8, with its known headers in their standard spelling.
@@ -17,13 +17,12 @@ pub fn sgf(game: &Game) -> String {
             .map(|rank| rank.to_string())
             .or(game.tags.get(name).map(first_value))
     };
-    let date =
-        facts.date.map(|date| facts.time.map_or(date.to_string(), |time| format!("{date} {time}")));
+    let date = facts.date.map(|date| date.to_string());
     // What is written stays where it is standard, as it can say more: the margin, or the second day.
     let written_date = game.tags.get("DT").map(first_value).filter(|written| {
         facts.date.is_none_or(|date| written.starts_with(&date.to_string()))
             && header::date(written) == facts.date
-            && header::time(written) == facts.time
+            && !written.contains(':')
     });
     let result = facts.winner.map(|winner| match winner {
         Winner::Black => "B+",
@@ -40,6 +39,8 @@ pub fn sgf(game: &Game) -> String {
         ("WR", rank(Color::White, "WR")),
         ("EV", game.event.clone()),
         ("DT", written_date.or(date)),
+        // A standard date has no time of day, so that goes in a property of our own.
+        ("TIME", facts.time.map(|time| time.to_string())),
         ("KM", facts.komi.map(|komi| komi.to_string())),
         ("HA", (facts.handicap > 0).then(|| facts.handicap.to_string())),
         ("RE", written_result.or(result.map(String::from))),

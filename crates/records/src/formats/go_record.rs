@@ -80,7 +80,19 @@ impl GoRecord {
             .iter()
             .take_while(|mv| mv.color == Color::Black && mv.point.is_some())
             .count();
-        if run >= 2 { run } else { 0 }
+        if run >= 2 {
+            return run;
+        }
+        // A declared handicap may also be placed while White passes.
+        let with_passes = (2 * self.declared_handicap as usize).saturating_sub(1);
+        let is_placing = |(index, mv): (usize, &RecordedMove)| {
+            (mv.color == Color::Black) == (index % 2 == 0) && mv.point.is_some() == (index % 2 == 0)
+        };
+        let placed = self
+            .moves
+            .get(..with_passes)
+            .is_some_and(|moves| moves.iter().enumerate().all(is_placing));
+        if placed && self.declared_handicap >= 2 && self.setup.is_empty() { with_passes } else { 0 }
     }
 
     fn place_setup(

@@ -7,7 +7,7 @@ pub fn rank(text: &str) -> Option<Rank> {
     if let Ok(rank) = text.parse() {
         return Some(rank);
     }
-    let text = narrow(text).to_lowercase();
+    let text = narrow(text).to_lowercase().replace("shodan", "1d");
     let is_numeral = |c: char| c.is_ascii_digit() || digit(c).is_some();
     let start = text.find(is_numeral)?;
     let (before, rest) = text.split_at(start);
@@ -26,6 +26,7 @@ pub fn rank(text: &str) -> Option<Rank> {
             && !text.contains("prov");
     match unit {
         "k" | "kyu" | "gup" | "geup" => Rank::kyu(grade),
+        "" if rest.is_empty() && before.trim() == "p" => Rank::professional(grade),
         "p" | "dp" | "pro" => Rank::professional(grade),
         _ if rest.starts_with(['级', '級', '급']) => Rank::kyu(grade),
         _ if !matches!(unit, "d" | "dan" | "a") && !rest.starts_with(['段', '단']) => None,
@@ -72,6 +73,8 @@ mod tests {
             ("9p, Meijin", "9p"),
             ("6d ama", "6d"),
             ("9DP", "9p"),
+            ("P9", "9p"),
+            ("shodan", "1d"),
             ("3-dan", "3d"),
             ("2nd kyu", "2k"),
             ("7.3k", "7k"),

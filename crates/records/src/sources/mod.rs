@@ -77,7 +77,8 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn find(path: &Path) -> Result<Self, ReadError> {
+    /// Folders within `path` are left out if they are results, or are `output`.
+    pub fn find(path: &Path, output: Option<&Path>) -> Result<Self, ReadError> {
         if path == Path::new(STANDARD_INPUT) {
             return Ok(Self { entries: vec![Ok(path.into())], bytes: None });
         }
@@ -93,9 +94,15 @@ impl Files {
         }
         let (mut entries, mut bytes) = (Vec::new(), 0);
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        for entry in
-            walk.filter_entry(|entry| entry.depth() == 0 || !corpus::is_bookkeeping(entry.path()))
-        {
+        let output = output.and_then(|output| output.canonicalize().ok());
+        let is_ours = |entry: &walkdir::DirEntry| match entry.file_type().is_dir() {
+            true => {
+                is_result(entry.path())
+                    || output.is_some() && entry.path().canonicalize().ok() == output
+            }
+            false => corpus::is_bookkeeping(entry.path()),
+        };
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_ours(entry)) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => corpus::check_version(entry.path())?,
                 Ok(entry) if entry.file_type().is_file() => {
@@ -133,6 +140,15 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// The tables of a result folder quote openings, and could pass for games.
+fn is_result(folder: &Path) -> bool {
+    let summary = std::fs::read(folder.join("summary.json"))
+        .ok()
+        .and_then(|text| serde_json::from_slice::<serde_json::Value>(&text).ok());
+    summary
+        .is_some_and(|summary| summary["format_version"].is_u64() && summary["outputs"].is_array())
 }
 
 /// Reports a file's damage, and says whether there was any.
@@ -275,6 +291,6 @@ pub fn for_each_line(paths: &[PathBuf], receive: LineReceiver<'_>) -> Result<(),
         }
     }
 
-    let files = paths.iter().map(|path| Files::find(path)).collect::<Result<Vec<_>, _>>()?;
+    let files = paths.iter().map(|path| Files::find(path, None)).collect::<Result<Vec<_>, _>>()?;
     files.iter().try_for_each(|files| files.visit(&mut Lines(receive), &AtomicU64::new(0)))
 }

@@ -17,6 +17,9 @@ pub fn commonest(network: &Network, most: usize) -> Vec<Node> {
 pub fn findings(network: &Network, shape: &Distributions) -> Vec<Finding> {
     let pattern = network.definition.pattern;
     let (noun, total) = (noun(pattern), shape.frequencies.iter().sum::<f64>());
+    if total == 0.0 {
+        return vec![Finding::new("No move was counted.")];
+    }
     let half = shape
         .frequencies
         .iter()

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use cozy_chess::{
     BitBoard, Color as Side, File, Piece, Rank, Square, get_between_rays, get_bishop_moves,
     get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
@@ -31,6 +33,16 @@ pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard
         Piece::King => get_king_moves(from),
     }
 }
+
+/// For each piece, a full set in its own place and empty ones in the others.
+static ONLY: [[BitBoard; 6]; 6] = {
+    let (mut sets, mut piece) = ([[BitBoard::EMPTY; 6]; 6], 0);
+    while piece < 6 {
+        sets[piece][piece] = BitBoard::FULL;
+        piece += 1;
+    }
+    sets
+};
 
 const BACK_RANKS: BitBoard = BitBoard(0xff00_0000_0000_00ff);
 
@@ -69,8 +81,57 @@ impl Position {
     }
 
     /// Plays the one legal move that `san` names.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, san: San) -> Result<Move, SanError> {
+        if let San::Step { piece: Some(piece), origins, to, promotion: None, captures } = san
+            && let Some(mv) = self.play_plain(piece, origins, to, captures)
+        {
+            return Ok(mv);
+        }
+        self.play_any(san)
+    }
+
+    /// Nearly every move: one piece can make it, and it is no promotion, castling or en passant.
+    /// Which piece moves next cannot be predicted, so nothing here branches on it.
+    #[inline(always)]
+    fn play_plain(
+        &mut self,
+        piece: Piece,
+        origins: BitBoard,
+        to: Square,
+        captures: bool,
+    ) -> Option<Move> {
+        let (us, occupied, target) = (self.turn, self.occupied(), to.bitboard());
+        let (diagonal, straight) = (get_bishop_moves(to, occupied), get_rook_moves(to, occupied));
+        let pawns = self.pawn_origins(to, captures & (origins != BitBoard::FULL));
+        let reach = [
+            pawns,
+            get_knight_moves(to),
+            diagonal,
+            straight,
+            diagonal | straight,
+            get_king_moves(to),
+        ];
+        let mover = self.own(piece) & origins & reach[piece as usize];
+        let is_special = (piece == Piece::Pawn) & (BACK_RANKS | self.skipped).has(to);
+        if is_special
+            | !mover.0.is_power_of_two()
+            | self.sides[us as usize].has(to)
+            | (captures & !occupied.has(to))
+        {
+            return None;
+        }
+        let king = select_unpredictable(piece == Piece::King, target, self.own(Piece::King))
+            .next_square()?;
+        if !(self.attackers(king, !us, (occupied ^ mover) | target) - target).is_empty() {
+            return None;
+        }
+        let from = mover.next_square()?;
+        self.step(piece, from, to, None);
+        Some(pack(from, to, None))
+    }
+
+    fn play_any(&mut self, san: San) -> Result<Move, SanError> {
         let (piece, origins, to, promotes_to, captures) = match san {
             San::Null => return Err(SanError::Null),
             San::Castle { king_side } => return self.castle(king_side),
@@ -242,21 +303,28 @@ impl Position {
     /// The squares from which `piece` could go to `to`. A pawn captures only if its file was named.
     #[inline]
     fn origins_of(&self, piece: Piece, to: Square, origin_named: bool) -> BitBoard {
-        let occupied = self.occupied();
-        if piece != Piece::Pawn {
-            return attacks(piece, to, self.turn, occupied);
+        if piece == Piece::Pawn {
+            self.pawn_origins(to, origin_named)
+        } else {
+            attacks(piece, to, self.turn, self.occupied())
         }
+    }
+
+    #[inline(always)]
+    fn pawn_origins(&self, to: Square, origin_named: bool) -> BitBoard {
+        let occupied = self.occupied();
         let back = |set: BitBoard| {
-            BitBoard(if self.turn == Side::White { set.0 >> 8 } else { set.0 << 8 })
+            BitBoard(select_unpredictable(self.turn == Side::White, set.0 >> 8, set.0 << 8))
         };
         let one_back = back(to.bitboard() - occupied);
         let two_back = back(one_back - occupied) & Rank::Second.relative_to(self.turn).bitboard();
         let may_capture = origin_named & (occupied | self.skipped).has(to);
-        let captures = if may_capture { get_pawn_attacks(to, !self.turn) } else { BitBoard::EMPTY };
+        let captures =
+            select_unpredictable(may_capture, get_pawn_attacks(to, !self.turn), BitBoard::EMPTY);
         one_back | two_back | captures
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, piece: Piece, from: Square, to: Square, promotes_to: Option<Piece>) {
         let (us, them) = (self.turn as usize, !self.turn as usize);
         let is_pawn = piece == Piece::Pawn;
@@ -264,8 +332,10 @@ impl Position {
         if is_pawn & self.skipped.has(to) {
             emptied |= Square::new(to.file(), from.rank()).bitboard();
         }
-        self.pieces = self.pieces.map(|set| set - emptied);
-        self.pieces[promotes_to.unwrap_or(piece) as usize] |= to.bitboard();
+        // Every set is written in the same way, since a wide read after a narrow write stalls.
+        let lands = ONLY[promotes_to.unwrap_or(piece) as usize];
+        self.pieces =
+            std::array::from_fn(|i| (self.pieces[i] - emptied) | (to.bitboard() & lands[i]));
         self.sides[us] = (self.sides[us] - emptied) | to.bitboard();
         self.sides[them] -= emptied;
         self.unmoved -= emptied;
@@ -282,14 +352,18 @@ impl Position {
 
     #[inline]
     fn is_attacked(&self, square: Square, by: Side) -> bool {
+        !self.attackers(square, by, self.occupied()).is_empty()
+    }
+
+    #[inline(always)]
+    fn attackers(&self, square: Square, by: Side, occupied: BitBoard) -> BitBoard {
         let [pawns, knights, bishops, rooks, queens, kings] = self.pieces;
-        let occupied = self.occupied();
         let attackers = get_pawn_attacks(square, !by) & pawns
             | get_knight_moves(square) & knights
             | get_king_moves(square) & kings
             | get_bishop_moves(square, occupied) & (bishops | queens)
             | get_rook_moves(square, occupied) & (rooks | queens);
-        !attackers.is_disjoint(self.sides[by as usize])
+        attackers & self.sides[by as usize]
     }
 
     fn is_castling(&self, mv: Move) -> bool {

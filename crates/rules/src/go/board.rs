@@ -72,8 +72,14 @@ pub struct Board {
 }
 
 /// The masks let the compiler drop its bounds tests.
+#[inline(always)]
 fn neighbours(at: usize) -> [usize; 4] {
-    [at.wrapping_sub(STRIDE), at.wrapping_sub(1), at + 1, at + STRIDE].map(|near| near % GRID)
+    [
+        at.wrapping_sub(STRIDE) % GRID,
+        at.wrapping_sub(1) % GRID,
+        (at + 1) % GRID,
+        (at + STRIDE) % GRID,
+    ]
 }
 
 fn index(mv: Move) -> usize {
@@ -118,6 +124,7 @@ impl Board {
         self.size
     }
 
+    #[inline]
     pub fn cell(&self, at: Move) -> Cell {
         self.cells[index(at)]
     }
@@ -221,12 +228,12 @@ impl Board {
 
     /// The points around `mv`, two bits each in reading order from the lowest bits: the eight
     /// neighbours, and the four points two steps away.
-    #[inline]
+    #[inline(always)]
     pub fn neighbourhood(&self, mv: Move) -> (u16, u8) {
         let (column, row) = (index(mv) % STRIDE, index(mv) / STRIDE);
         let shift = 2 * column.saturating_sub(2);
-        let [top, above, level, below, bottom] =
-            [0, 1, 2, 3, 4].map(|dy| self.rows[(row + STRIDE - 2 + dy) % STRIDE] >> shift);
+        let line = |dy: usize| self.rows[(row + STRIDE - 2 + dy) % STRIDE] >> shift;
+        let (top, above, level, below, bottom) = (line(0), line(1), line(2), line(3), line(4));
         let inner = (above >> 2 & 0x3f)
             | (level >> 2 & 3) << 6
             | (level >> 6 & 3) << 8
@@ -237,18 +244,20 @@ impl Board {
     }
 
     /// One bit for each of the four nearest points, in reading order: is it a stone in atari?
-    #[inline]
+    #[inline(always)]
     pub fn neighbours_in_atari(&self, mv: Move) -> u8 {
         let around = neighbours(index(mv));
         (0..4).fold(0, |bits, i| bits | u8::from(self.is_in_atari(around[i])) << i)
     }
 
     /// The four points next to `mv`, on the board or not.
+    #[inline]
     pub fn neighbours(mv: Move) -> [Move; 4] {
         neighbours(index(mv)).map(|near| Move(near as u16))
     }
 
     /// A number below [`GRID`] that the stones of one chain share, and how many they are.
+    #[inline]
     pub fn chain(&self, stone: Move) -> (usize, u16) {
         let chain = self.chain_at(index(stone));
         (chain, self.stones[chain])

@@ -56,6 +56,16 @@ fn looks_like_moves(text: &[u8]) -> bool {
     }
 }
 
+/// Whether a space and a game follow, as in `Game 2: 1. d4 d5 0-1`. A heading may name a move or two.
+fn is_labelled_game(text: &[u8]) -> bool {
+    if !text.starts_with(b" 1.") {
+        return false;
+    }
+    let mut movetext = Movetext::new(&text[1..text.len().min(400)], 0, true, None);
+    let has_result = matches!(movetext.read(), Ending::Marker(_)) && movetext.refusal.is_none();
+    movetext.moves.len() >= if has_result { 1 } else { 6 }
+}
+
 pub fn parse(text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
     let mut games = Games::new(text, is_cut_off);
     let mut parsed = Vec::with_capacity(text.len() / 600);
@@ -163,10 +173,14 @@ impl<'a> Games<'a> {
                 .is_some_and(|tag| Known::named(&self.text[tag.name]).is_some())
     }
 
-    /// The end of the line, or the first tag or comment on it.
+    /// The end of the line, or the first tag, comment or game on it.
     fn end_of_prose(&self) -> usize {
         let text = self.text;
-        let ends = |&at: &usize| matches!(text[at], b'\n' | b'\r' | b'{') || tag::opens(text, at);
+        let ends = |&at: &usize| {
+            matches!(text[at], b'\n' | b'\r' | b'{')
+                || tag::opens(text, at)
+                || is_labelled_game(&text[at - 1..])
+        };
         (self.at + 1..text.len()).find(ends).unwrap_or(text.len())
     }
 

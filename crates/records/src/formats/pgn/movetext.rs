@@ -53,7 +53,18 @@ impl<'a> Movetext<'a> {
             match byte {
                 _ if is_blank(byte) => self.at += 1,
                 b'{' => self.skip_comment(),
-                b';' => self.at = line_end(text, self.at),
+                b';' => {
+                    let touches_move =
+                        text[..self.at].last().is_some_and(u8::is_ascii_alphanumeric);
+                    self.at += 1;
+                    if touches_move && self.next_number_follows() {
+                        self.refuse(Refusal::malformed(
+                            self.at,
+                            "a ';' between moves makes the rest of its line a comment",
+                        ));
+                    }
+                    self.at = line_end(text, self.at);
+                }
                 b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
                 b'[' if tag::opens(text, self.at) => return Ending::NextGame,
                 b'(' | b'[' => self.skip_variation(),
@@ -174,8 +185,11 @@ impl<'a> Movetext<'a> {
     /// Games typed without tags or results are parted only by a line that starts with `1.` again.
     fn starts_untagged_game(&self) -> bool {
         let is_first_move = matches!(self.text[self.at..], [b'1', b'.', next, ..] if next != b'.');
+        let before = &self.text[..self.at];
+        let follows_blank_line =
+            || [&b"\n\n"[..], b"\n\r\n", b"\r\r"].iter().any(|ending| before.ends_with(ending));
         is_first_move
-            && !self.has_tags
+            && (!self.has_tags || self.refusal.is_none() && follows_blank_line())
             && (self.moves.len() >= 2 || self.refusal.is_some())
             && starts_line(self.text, self.at)
     }

@@ -34,19 +34,8 @@ pub fn parse(text: &[u8]) -> Vec<Parsed> {
         }
         games.push(reading.finish());
         from = walked.end;
-        if let Some(offset) = orphaned_move(text, from) {
-            games.pop();
-            games
-                .push(Err(Refusal::malformed(offset, "moves follow the ')' that closes the game")));
-        }
     }
     games
-}
-
-/// A `)` too many would otherwise shorten a game unnoticed.
-fn orphaned_move(text: &[u8], from: usize) -> Option<usize> {
-    let at = super::skip_blanks(text, from);
-    matches!(text[at..], [b';', b'B' | b'W', b'[', ..]).then_some(at)
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
@@ -66,6 +55,8 @@ struct Reading<'a> {
     record: GoRecord,
     headers: Vec<(Name, &'a [u8])>,
     comments: Vec<&'a [u8]>,
+    /// Values that end like a move: after how many moves, whose move, and where.
+    swallowed: Vec<(usize, Color, usize)>,
     refusal: Option<Refusal>,
 }
 
@@ -76,6 +67,13 @@ impl<'a> MainLine<'a> for Reading<'a> {
     }
 
     fn value(&mut self, name: Name, value: &'a [u8], offset: usize) {
+        if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
+            self.swallowed.push((
+                self.record.moves.len(),
+                if *color == b'B' { Color::Black } else { Color::White },
+                offset,
+            ));
+        }
         match name.as_bytes() {
             b"B" => self.written_move(Color::Black, value, offset),
             b"W" => self.written_move(Color::White, value, offset),
@@ -104,13 +102,16 @@ impl<'a> MainLine<'a> for Reading<'a> {
     }
 
     fn stray(&mut self, text: &'a [u8], offset: usize) {
-        // `;Bpd]` is a move that lost its bracket; to go on would put a pass in its place.
-        if matches!(text, [b'B' | b'W'] | [b'B' | b'W', b'a'..=b'y', b'a'..=b'y']) {
-            self.refuse(Refusal::malformed(
-                offset,
-                format!("the move {} has no value", quoted(text)),
-            ));
-        }
+        // To go on after any of these would lose a move, or take one from a comment.
+        let problem = match text {
+            [b'B' | b'W'] | [b'B' | b'W', b'a'..=b'y', b'a'..=b'y'] => {
+                "is a move without its value"
+            }
+            b"]" => "closes nothing",
+            b")" => "ends the game, but moves follow it",
+            _ => return,
+        };
+        self.refuse(Refusal::malformed(offset, format!("{} {problem}", quoted(text))));
     }
 }
 
@@ -118,7 +119,13 @@ impl<'a> Reading<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
         let mut record = GoRecord::new(offset, ThirdStone::BottomRight);
         record.moves.reserve(likely_bytes / 6);
-        Self { record, headers: Vec::with_capacity(20), comments: Vec::new(), refusal: None }
+        Self {
+            record,
+            headers: Vec::with_capacity(20),
+            comments: Vec::new(),
+            swallowed: Vec::new(),
+            refusal: None,
+        }
     }
 
     #[cold]
@@ -213,11 +220,28 @@ impl<'a> Reading<'a> {
         if let Some(refusal) = self.refusal {
             return Err(refusal);
         }
+        // Such a value has lost its own bracket if the other side moves next.
+        let is_missed = |&&(played, color, _): &&(usize, Color, usize)| {
+            self.record.moves.get(played).is_some_and(|next| next.color != color)
+                && self.record.moves[..played].last().is_none_or(|last| last.color != color)
+        };
+        if let Some(&(played, _, offset)) = self.swallowed.iter().find(is_missed) {
+            return Err(Refusal::malformed(
+                offset,
+                "a value is not closed, and takes in the next move",
+            )
+            .after(played));
+        }
         self.record.size = self.size()?;
         self.record.declared_handicap =
             self.raw(b"HA").or(self.raw(b"HD")).and_then(number).unwrap_or(0);
         // Older Fox files do not name their server, but have its two clock properties.
-        if self.raw(b"TC").and(self.raw(b"TT")).is_some() || self.headers.iter().any(|(name, value)| name.as_bytes() == b"AP" && *value == b"foxwq") {
+        if self.raw(b"TC").and(self.raw(b"TT")).is_some()
+            || self
+                .headers
+                .iter()
+                .any(|(name, value)| name.as_bytes() == b"AP" && *value == b"foxwq")
+        {
             self.record.third_stone = ThirdStone::TopLeft;
         }
         self.record.to_play = match self.raw(b"PL") {
@@ -260,7 +284,7 @@ impl<'a> Reading<'a> {
         let (facts, date) = (&mut game.facts, text(&[b"DT", b"RD"]));
         facts.ranks = [b"BR", b"WR"].map(|name| text(&[name]).and_then(|rank| header::rank(&rank)));
         facts.date = date.as_deref().and_then(header::date);
-        facts.time = date.as_deref().and_then(header::time);
+        facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
         facts.komi = text(&[b"KM", b"KO"]).and_then(|komi| header::komi(&komi));
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }

@@ -39,7 +39,7 @@ pub trait MainLine<'a> {
     /// A move in its usual form, `;B[pd]`, with letters counted from 0.
     fn plain_move(&mut self, color: Color, x: u8, y: u8, offset: usize);
     fn value(&mut self, name: Name, value: &'a [u8], offset: usize);
-    /// Text that belongs to no property.
+    /// Text that belongs to no property, or a `)` that ends the main line though moves follow.
     fn stray(&mut self, text: &'a [u8], offset: usize);
 }
 
@@ -126,7 +126,13 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
                 depth += 1;
                 variation = Some(at);
             }
+            b']' if in_main_line && text[at - 1] != b']' => line.stray(b"]", at),
             b')' => {
+                if in_main_line
+                    && matches!(text[skip_blanks(text, at + 1)..], [b';', b'B' | b'W', b'[', ..])
+                {
+                    line.stray(b")", at);
+                }
                 (in_main_line, variation) = (false, None);
                 depth -= 1;
                 if depth == 0 {

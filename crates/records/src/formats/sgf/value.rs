@@ -67,7 +67,7 @@ fn continues_as_text(after: &[u8]) -> bool {
     // After other words, only capitals that touch their bracket are taken for a property.
     let has_name = match lead.iter().any(u8::is_ascii_alphabetic) {
         true => letters > 0 && word.iter().all(u8::is_ascii_uppercase) && !is_blank(after[gap - 1]),
-        false => word.iter().any(u8::is_ascii_uppercase),
+        false => word.iter().any(u8::is_ascii_uppercase) || letters == 1 && lead.ends_with(b";"),
     };
     let ends_game =
         between.starts_with(b")") && between.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
