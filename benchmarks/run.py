@@ -108,9 +108,9 @@ class Benchmarks:
         require(all(abs(a - b) < 1e-9 for a, b in zip(ours.answer["top"], peer.answer["top"], strict=True)), "PageRank")
         report("PageRank of `diamond` at 0.85", ours, "`igraph`", peer)
 
-    def eigenpairs(self, count: int) -> Timing:
-        command = moveweave("spectrum", WORK / "network", "-k", count, "-o", WORK / "spectrum")
-        ours, peer = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count]], rounds=1)
+    def eigenpairs(self, count: int, threads: int) -> Timing:
+        command = moveweave("spectrum", WORK / "network", "-k", count, "-o", WORK / "spectrum", threads=threads)
+        ours, peer = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count]], rounds=1, threads=threads)
         found = [
             complex(float(row["re"]), abs(float(row["im"]))) for row in read_table(WORK / "spectrum/eigenvalues.csv")
         ]
@@ -118,11 +118,11 @@ class Benchmarks:
             nearest = min(found, key=lambda value: abs(value - complex(re, abs(im))))
             require(abs(nearest - complex(re, abs(im))) < 1e-7, f"the eigenvalue {re}{im:+}i")
             found.remove(nearest)
-        report(f"{count:,} eigenpairs of `diamond`", ours, "ARPACK through SciPy", peer)
+        report(f"{count:,} eigenpairs of `diamond`, threads: {threads}", ours, "ARPACK through SciPy", peer)
         return peer
 
     def eigen200(self) -> None:
-        arpack = self.eigenpairs(200)
+        arpack = self.eigenpairs(200, threads=1)
         report(
             "`report` on KGS, two threads",
             run(moveweave("report", self.kgs, "-o", WORK / "report", threads=2)),
@@ -131,7 +131,7 @@ class Benchmarks:
         )
 
     def eigen1000(self) -> None:
-        self.eigenpairs(1000)
+        self.eigenpairs(1000, threads=2)
 
     def simulate(self) -> None:
         command = moveweave("simulate", "--games", 1_000_000, "--trees", 4)

@@ -24,7 +24,9 @@ impl Visitor for Checker {
     fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<Self::Output> {
         let is_other_game = match name {
             b"Variant" => !matches!(value.as_bytes(), b"Standard" | b"From Position"),
-            b"FEN" => !value.as_bytes().starts_with(b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq"),
+            b"FEN" => {
+                !value.as_bytes().starts_with(b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq")
+            }
             _ => false,
         };
         if is_other_game { ControlFlow::Break(None) } else { ControlFlow::Continue(()) }
@@ -34,7 +36,11 @@ impl Visitor for Checker {
         ControlFlow::Continue((Chess::default(), 0))
     }
 
-    fn san(&mut self, (position, moves): &mut Self::Movetext, written: SanPlus) -> ControlFlow<Self::Output> {
+    fn san(
+        &mut self,
+        (position, moves): &mut Self::Movetext,
+        written: SanPlus,
+    ) -> ControlFlow<Self::Output> {
         let Ok(mv) = written.san.to_move(position) else { return ControlFlow::Break(None) };
         position.play_unchecked(mv);
         *moves += 1;
@@ -65,7 +71,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             entry?.read_to_end(&mut bytes)?;
             for game in sgf_parse::go::parse(&String::from_utf8_lossy(&bytes)).unwrap_or_default() {
                 games += 1;
-                moves += game.main_variation().filter(|node| node.get_move().is_some()).count() as u64;
+                moves +=
+                    game.main_variation().filter(|node| node.get_move().is_some()).count() as u64;
             }
         }
     }

@@ -27,7 +27,7 @@ pub struct Repertoire {
     pub totals: [Results; 2],
     /// Every line played twice: by colour, depth and games.
     pub lines: Vec<PlayerLine>,
-    /// Frequent lines below the usual score, costliest first. None continues or precedes another.
+    /// Frequent lines below the usual score, the surest first. None continues or precedes another.
     pub worst: Vec<PlayerLine>,
 }
 
@@ -82,8 +82,11 @@ impl Lines {
             .iter()
             .filter(|line| line.results.finished() >= FREQUENT && line.points_lost >= 0.5)
             .collect();
+        // By points alone, the commonest lines would lead on any small shortfall.
+        let sureness =
+            |line: &PlayerLine| line.points_lost / f64::from(line.results.finished()).sqrt();
         losing.sort_by(|a, b| {
-            b.points_lost.total_cmp(&a.points_lost).then(b.moves.len().cmp(&a.moves.len()))
+            sureness(b).total_cmp(&sureness(a)).then(b.moves.len().cmp(&a.moves.len()))
         });
         let mut worst: Vec<PlayerLine> = Vec::new();
         for line in losing {

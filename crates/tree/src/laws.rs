@@ -7,6 +7,8 @@ use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 const HALF_SAMPLES: u64 = 12;
+/// A pooled exponent that is less sure than this says nothing about Zipf's law.
+const LARGEST_ERROR: f64 = 0.3;
 
 /// A power law with its tests.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -77,6 +79,7 @@ impl Laws {
                     fit: PowerLaw { error: mean_and_deviation(&estimates).1, ..law.fit },
                     ..law
                 });
+                let pooled = pooled.filter(|law| law.fit.error <= LARGEST_ERROR);
                 let (law, two_regimes) =
                     (Law::of(&popularity, bootstrap, seed), TwoRegimes::fit(&popularity));
                 Ok(DepthLaws { depth: index + 1, popularity, law, two_regimes, pooled })

@@ -137,14 +137,14 @@ fn of_sequences(input: &Input, options: &GrowthOptions) -> Result<Outcome<Growth
 pub(super) fn order_remark(history: &History) -> String {
     let (games, undated) = (count(history.growth.measures.games, "game"), number(history.undated));
     match history.order {
-        Order::Input => format!("The {games} are added in input order."),
-        Order::Date if history.undated > 0 => format!(
-            "The {games} with a full date are added in order; {undated} without one are left out."
-        ),
-        _ if history.undated > 0 => format!(
-            "The {games} with a date are added in order; {undated} without one are left out."
-        ),
-        _ => format!("The {games} are added in order of date."),
+        Order::Input => format!("The tree takes {games} in input order."),
+        Order::Date if history.undated > 0 => {
+            format!("The tree takes {games} by date, and leaves out {undated} without a full date.")
+        }
+        _ if history.undated > 0 => {
+            format!("The tree takes {games} by date, and leaves out {undated} without one.")
+        }
+        _ => format!("The tree takes {games} by date."),
     }
 }
 

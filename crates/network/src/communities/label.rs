@@ -49,9 +49,11 @@ pub fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) ->
     let what = match (&earned[..], profile.share(Tactic::Contact)) {
         ([first, second, ..], _) => format!("{first} and {second}"),
         ([only], _) => only.to_string(),
-        _ if profiles.kind == Kind::Chess => {
-            chess_pieces(pattern, members).unwrap_or("mixed moves".into())
-        }
+        _ if profile.share(Tactic::PawnMove) >= 0.6 => "pawn moves".into(),
+        // A few busy pawn moves can outweigh many members of another piece.
+        _ if profiles.kind == Kind::Chess => chess_pieces(pattern, members)
+            .filter(|_| profile.share(Tactic::PawnMove) < 0.3)
+            .unwrap_or("mixed moves".into()),
         (_, 0.7..) => "contact plays".into(),
         (_, ..0.25) => "quiet moves".into(),
         _ => "mixed moves".into(),

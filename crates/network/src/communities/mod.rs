@@ -91,7 +91,14 @@ impl Search<'_> {
                     shared as f64 >= NEAR_IDENTICAL * (set.len() + members.len() - shared) as f64
                 };
                 if let Some(earlier) = sets.iter().position(is_like) {
-                    found[earlier].eigenvectors.push(number);
+                    let community = &mut found[earlier];
+                    // One eigenvector may show only the larger part of a group that another shows whole.
+                    if members.len() > community.members.len() {
+                        community.eigenvectors.insert(0, number);
+                        (community.members, community.epsilon) = (members, epsilon);
+                    } else {
+                        community.eigenvectors.push(number);
+                    }
                 } else {
                     sets.push(members.iter().copied().collect());
                     found.push(Community {

@@ -108,7 +108,7 @@ impl Scale<'_> {
         let tick = |power: i32, digit: i32| {
             let value = f64::from(digit) * 10f64.powi(power);
             let is_named = digit == 1 && power % stride == 0
-                || is_plain && (decades < 0.8 || decades < 2.0 && matches!(digit, 2 | 5));
+                || is_plain && (decades < 0.8 || decades < 2.4 && matches!(digit, 2 | 5));
             let label = || match is_plain {
                 true => html! { (format!("{value:.0$}", (-power).max(0) as usize)) },
                 false => {

@@ -46,9 +46,9 @@ pub fn highlights(all: &[Named], most: usize) -> Vec<&Named> {
     let mut ranked: Vec<_> = all.iter().collect();
     ranked.sort_by(|a, b| b.distinction().total_cmp(&a.distinction()));
     let mut labels = HashSet::new();
-    let (first, again): (Vec<_>, Vec<_>) = ranked
-        .into_iter()
-        .partition(|each| labels.insert(&each.label) && each.community.members.len() >= 4);
+    let (first, again): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|each| {
+        each.community.members.len() >= 4 && each.distinction() > 0.0 && labels.insert(&each.label)
+    });
     first.into_iter().chain(again).take(most).collect()
 }
 

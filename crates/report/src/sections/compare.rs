@@ -212,10 +212,12 @@ pub fn section(
             .sized(110),
         );
         let replies = own().filter_map(|difference| match difference.feature {
-            Feature::Reply(source, target) => Some(Card::new(
-                Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target)),
-                [shares(difference)],
-            )),
+            Feature::Reply(source, target) => {
+                let diagram =
+                    Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
+                let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
+                Some(Card::new(diagram, name.into_iter().chain([shares(difference)])))
+            }
             Feature::Pattern(_) => None,
         });
         let caption = "A move, the next one nearby, and how often the one leads to the other in each group. Each is drawn from its own mover's side.";

@@ -378,8 +378,9 @@ fn survival(growth: &Growth, of_lengths: bool) -> Plot {
     });
     let gumbel = growth.gumbel.filter(|_| of_lengths).map(|fit| {
         let name = format!(
-            "Gumbel: location {:.1} ± {:.1}, scale {:.1} ± {:.1}",
-            fit.location, fit.location_error, fit.scale, fit.scale_error
+            "Gumbel: location {}, scale {}",
+            estimate(fit.location, fit.location_error),
+            estimate(fit.scale, fit.scale_error)
         );
         Series::guide(
             name,

@@ -31,7 +31,7 @@ pub fn findings(name: &str, kind: Kind, repertoire: &Repertoire) -> Vec<Finding>
     });
     let worst = repertoire.worst.first().map(|line| {
         Finding::new(format!(
-            "The costliest line is {} as {}: {} from {}.",
+            "The worst frequent line is {} as {}: {} from {}.",
             line_text(kind, &line.moves),
             line.color,
             score(line),
@@ -104,7 +104,7 @@ pub fn section(
                 [line_text(kind, &line.moves), facts],
             )
         });
-        let caption = "Lines with at least five finished games, ordered by the points lost against the player's usual score with that colour.";
+        let caption = "Lines with at least five finished games, ordered by how surely they fall below the player's usual score with that colour.";
         section.figure(
             Figure::gallery("worst-lines", "The worst frequent lines", caption, cards).sized(180),
         );
