@@ -122,6 +122,7 @@ class Benchmarks:
         return peer
 
     def eigen200(self) -> None:
+        self.eigenpairs(200, threads=2)
         arpack = self.eigenpairs(200, threads=1)
         report(
             "`report` on KGS, two threads",

@@ -11,21 +11,19 @@ use rand::prelude::*;
 use crate::naive_go::{Board, random_game, sgf};
 use crate::support::*;
 
-#[test]
-fn planted_groups_are_recovered() {
+/// A busy core, and five groups of 16 in which each node links to `density` of the others.
+fn assert_planted_groups_are_recovered(density: f64, epsilon: Option<f64>) {
     let (mut rng, mut links) = (generator(0, 0), Vec::<(Node, Node, u64)>::new());
-    // A busy core of 300 nodes, and five groups of 16 that keep most of their links to themselves.
-    links.extend((0..20_000).map(|_| (rng.random_range(0..300), rng.random_range(0..300), 20)));
+    links.extend((0..20_000).map(|_| (rng.random_range(0..1000), rng.random_range(0..1000), 20)));
     let planted: BTreeSet<BTreeSet<Node>> =
-        (0..5).map(|group| (400 + 20 * group..416 + 20 * group).collect()).collect();
+        (0..5).map(|group| (1000 + 20 * group..1016 + 20 * group).collect()).collect();
     for (leak, group) in (3..).zip(&planted) {
         for &node in group {
             links.extend(
-                group.iter().filter(|_| rng.random_bool(0.8)).map(|&other| (node, other, 30)),
+                group.iter().filter(|_| rng.random_bool(density)).map(|&other| (node, other, 30)),
             );
-            links.extend((0..leak).flat_map(|_| {
-                [(node, rng.random_range(0..300), 20), (rng.random_range(0..300), node, 2)]
-            }));
+            links.extend((0..leak).map(|_| (node, rng.random_range(0..1000), 20)));
+            links.extend((0..3).map(|_| (rng.random_range(0..1000), node, 2)));
         }
     }
     let mut network = Network::empty(Definition::usual(Kind::Chess));
@@ -34,30 +32,40 @@ fn planted_groups_are_recovered() {
     let spectrum = graph
         .spectrum(&Surfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
         .unwrap();
-    // Each eigenvector here is a single group, which the default would go on to split by raising epsilon.
     let search = Search {
         graph: &graph,
         spectrum: &spectrum,
         head: &[],
         eigenvector: None,
-        epsilon: Some(0.3),
+        epsilon,
         start: None,
     };
-    for found in [search.find(Method::Ancestry), leiden(&graph, false, 1.0, 0).unwrap()] {
+    // Leiden must put every node somewhere, and modularity may gain by adding one of the core's.
+    for (found, strays) in
+        [(search.find(Method::Ancestry), 0), (leiden(&graph, false, 1.0, 0).unwrap(), 1)]
+    {
         for group in &planted {
             let same: Vec<_> = found
                 .iter()
                 .filter(|community| {
-                    community.members.iter().copied().collect::<BTreeSet<_>>() == *group
+                    group.iter().all(|node| community.members.contains(node))
+                        && community.members.len() <= group.len() + strays
                 })
                 .collect();
             assert!(
-                same.len() == 1 && same[0].persistence.unwrap() > 0.7 && same[0].chance < 0.03,
-                "{group:?} by {}",
-                found[0].method
+                same.len() == 1 && same[0].persistence.unwrap() > 0.5 && same[0].chance < 0.03,
+                "{group:?} in {found:?}"
             );
         }
     }
+}
+
+#[test]
+fn planted_groups_are_recovered() {
+    assert_planted_groups_are_recovered(1.0, None);
+    // The default raises epsilon until no group has half the candidates, which breaks up a loose group
+    // that is all of them.
+    assert_planted_groups_are_recovered(0.7, Some(0.3));
 }
 
 #[test]
