@@ -21,7 +21,7 @@ from harness import Command, Timing, in_turn, report, require, run
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
 PYTHON_PEER: Command = [WORK / "venv/bin/python", ROOT / "benchmarks/peers.py"]
-RUST_PEER = ROOT / "benchmarks/peers/target/release/peers"
+RUST_PEER = ROOT / "benchmarks/peers/target/release/examples/peers"
 
 
 def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
@@ -40,7 +40,9 @@ class Benchmarks:
 
     def set_up(self) -> None:
         subprocess.run(["cargo", "build", "-q", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
-        subprocess.run(["cargo", "build", "-q", "--release", "--locked"], cwd=ROOT / "benchmarks/peers", check=True)
+        subprocess.run(
+            ["cargo", "build", "-q", "--release", "--locked", "--examples"], cwd=ROOT / "benchmarks/peers", check=True
+        )
         if (WORK / "network/links.bin").exists():
             return
         subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)

@@ -8,4 +8,7 @@ cargo test --locked -- ${MOVEWEAVE_DATA:+--include-ignored}
 
 [ -x .venv/bin/python ] || python3 -m venv .venv
 .venv/bin/pip install --quiet --requirement tests/requirements.txt
+rm -rf target/test-wheel
+.venv/bin/maturin build --quiet --profile dev --interpreter .venv/bin/python --out target/test-wheel
+.venv/bin/pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
 .venv/bin/pytest --quiet tests

@@ -110,9 +110,10 @@ def test_a_walk_through_every_view(browser, sample, width):
         expect(page.get_by_role("heading", name="What follows it")).to_be_visible()
         expect(page.get_by_role("heading", name="Its communities")).to_be_visible()
         if sample == GO:
-            page.get_by_label("Pattern or node").fill("./.../..*../.../.")
-            page.get_by_label("Pattern or node").press("Enter")
-            expect(page.locator("main")).to_have_attribute("data-address", re.compile("%2F"))
+            for typed, canonical in (("./.O./..*../.../.", "./.../..*../.O./."), ("./.../..*../.../.",) * 2):
+                page.get_by_label("Pattern or node").fill(typed)
+                page.get_by_label("Pattern or node").press("Enter")
+                expect(page.locator("main").get_by_role("img").first).to_have_accessible_name(canonical)
             page.get_by_label("Column 3, row 2").click()
             expect(page.get_by_label("Pattern or node")).to_have_value("./.../..*../.X./.")
 

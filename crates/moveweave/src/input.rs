@@ -120,6 +120,11 @@ impl Input {
         self
     }
 
+    /// The same settings for the games that another input holds in memory.
+    pub(crate) fn with_games_of(self, other: &Self) -> Self {
+        Self { games: other.games.clone(), keep_repeats: true, ..self }
+    }
+
     /// Other games, read with the same settings but for the selection.
     pub(crate) fn elsewhere(&self, paths: &[PathBuf]) -> Self {
         Self {
@@ -173,8 +178,8 @@ impl Input {
             seed: self.seed,
             strict: self.strict,
             one_kind: true,
-            output: None,
             progress: self.progress.clone(),
+            ..Reader::default()
         })
     }
 

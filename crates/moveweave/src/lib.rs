@@ -19,6 +19,8 @@
 #[macro_use]
 mod options;
 
+#[doc(hidden)]
+pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -9,7 +9,7 @@ use moveweave_rules::{Color, Facts, Kind, TextPattern, Winner, serde_as_text};
 use crate::Pattern;
 
 /// Networks can be added up only if their definitions are equal.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Definition {
     pub kind: Kind,
     pub pattern: Pattern,

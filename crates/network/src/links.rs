@@ -1,7 +1,7 @@
 use crate::Node;
 
 /// How often each node links to each other one, sorted by source and then target.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Links {
     starts: Vec<usize>,
     targets: Vec<Node>,

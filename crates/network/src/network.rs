@@ -3,7 +3,7 @@ use moveweave_numerics::{Histogram, Slope};
 use crate::{Catalogue, Definition, Links, Node, Pattern};
 
 /// How often each pattern and each link occurs. Networks of one definition add up.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Network {
     pub definition: Definition,
     pub games: u64,

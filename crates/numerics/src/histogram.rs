@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 const DENSE: usize = 256;
 
 /// How often each whole number occurs.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Histogram {
     small: Vec<u64>,
     large: BTreeMap<u64, u64>,

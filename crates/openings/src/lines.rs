@@ -9,14 +9,20 @@ use moveweave_tree::{Branch, Tree};
 
 use crate::Results;
 
+/// The games that a tree cannot use.
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct LeftOut {
+    pub without_moves: u64,
+    pub with_setup: u64,
+}
+
 /// The games that start from the empty board and have moves. Here they are numbered from 0.
 #[derive(Debug, Clone)]
 pub struct Lines {
     pub store: Arc<GameStore>,
     /// Each line's game in the store.
     pub games: Vec<u32>,
-    pub without_moves: u64,
-    pub with_setup: u64,
+    pub left_out: LeftOut,
     /// The folded moves of Go games, and where each line's start.
     folded: Option<(Vec<Move>, Vec<usize>)>,
 }
@@ -38,8 +44,10 @@ impl Lines {
             (folded, starts)
         });
         Self {
-            without_moves: (store.len() - with_moves) as u64,
-            with_setup: (with_moves - games.len()) as u64,
+            left_out: LeftOut {
+                without_moves: (store.len() - with_moves) as u64,
+                with_setup: (with_moves - games.len()) as u64,
+            },
             games,
             folded,
             store,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::{Lines, Results};
 
 /// A line counts as frequent from this many finished games.
-const FREQUENT: u32 = 5;
+const FREQUENT: u64 = 5;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlayerLine {
@@ -67,7 +67,7 @@ impl Lines {
                     .score(color)
                     .zip(results.score(color))
                     .map_or(0.0, |(usual, here)| usual - here);
-                let points_lost = shortfall * f64::from(results.finished());
+                let points_lost = shortfall * (results.finished() as f64);
                 lines.extend((branch.depth > 0).then(|| PlayerLine {
                     color,
                     moves: self.path(&own, &branch).to_vec(),
@@ -84,7 +84,7 @@ impl Lines {
             .collect();
         // By points alone, the commonest lines would lead on any small shortfall.
         let sureness =
-            |line: &PlayerLine| line.points_lost / f64::from(line.results.finished()).sqrt();
+            |line: &PlayerLine| line.points_lost / (line.results.finished() as f64).sqrt();
         losing.sort_by(|a, b| {
             sureness(b).total_cmp(&sureness(a)).then(b.moves.len().cmp(&a.moves.len()))
         });

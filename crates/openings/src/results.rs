@@ -1,13 +1,13 @@
 use moveweave_rules::{Color, GameStore, Winner};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How some games ended. Those without a result count only in `games`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Results {
-    pub games: u32,
-    pub black_wins: u32,
-    pub white_wins: u32,
-    pub draws: u32,
+    pub games: u64,
+    pub black_wins: u64,
+    pub white_wins: u64,
+    pub draws: u64,
 }
 
 impl Results {
@@ -20,23 +20,29 @@ impl Results {
     #[inline]
     pub fn add(&mut self, winner: Option<Winner>) {
         self.games += 1;
-        self.black_wins += u32::from(winner == Some(Winner::Black));
-        self.white_wins += u32::from(winner == Some(Winner::White));
-        self.draws += u32::from(winner == Some(Winner::Draw));
+        self.black_wins += u64::from(winner == Some(Winner::Black));
+        self.white_wins += u64::from(winner == Some(Winner::White));
+        self.draws += u64::from(winner == Some(Winner::Draw));
     }
 
-    pub fn wins(&self, side: Color) -> u32 {
+    pub fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        self.black_wins += other.black_wins;
+        self.white_wins += other.white_wins;
+        self.draws += other.draws;
+    }
+
+    pub fn wins(&self, side: Color) -> u64 {
         if side == Color::Black { self.black_wins } else { self.white_wins }
     }
 
-    pub fn finished(&self) -> u32 {
+    pub fn finished(&self) -> u64 {
         self.black_wins + self.white_wins + self.draws
     }
 
     /// A side's points a finished game, a draw being half.
     pub fn score(&self, side: Color) -> Option<f64> {
-        (self.finished() > 0).then(|| {
-            (f64::from(self.wins(side)) + f64::from(self.draws) / 2.0) / f64::from(self.finished())
-        })
+        (self.finished() > 0)
+            .then(|| (self.wins(side) as f64 + self.draws as f64 / 2.0) / self.finished() as f64)
     }
 }

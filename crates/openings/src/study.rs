@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::Move;
-use moveweave_tree::{Law, Laws, Shape, Tree};
+use moveweave_tree::{Law, Laws, Popularity, Shape, Tree};
 
 use crate::positions::Positions;
 use crate::{Lines, Results};
@@ -21,7 +21,7 @@ pub struct StudyPlan {
 }
 
 /// A line, or with transpositions a position under its most played line.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Opening {
     pub moves: Vec<Move>,
     pub results: Results,
@@ -40,14 +40,8 @@ pub struct Study {
 impl Study {
     /// What any sequences have: all but the openings.
     pub fn of_tree(tree: &Tree, plan: &StudyPlan, progress: &Progress) -> Result<Self, Cancelled> {
-        let depth = plan.depth.min(tree.height());
-        let laws = Laws::fit(
-            |keep| tree.subset(keep).popularity(depth),
-            plan.bootstrap,
-            plan.seed,
-            progress,
-        )?;
-        Ok(Self::with_laws(tree, laws, plan))
+        let (popularity, shape) = measure(tree, |game| game.into(), plan, progress)?;
+        Self::fitted(tree.order.len(), popularity, shape, Vec::new(), plan, progress)
     }
 
     pub fn of_games(
@@ -57,62 +51,97 @@ impl Study {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let depth = plan.depth.min(tree.height());
-        let describe =
-            |(depth, groups): (usize, Vec<&[u32]>)| most_played(lines, depth, groups, plan.top);
-        if plan.transpositions {
-            let levels = Positions::by_depth(lines, depth);
-            let laws = Laws::fit(
-                |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
-                plan.bootstrap,
-                plan.seed,
-                progress,
-            )?;
-            let openings = (1..)
-                .zip(levels.iter().map(|level| level.groups().collect()))
-                .flat_map(describe)
-                .collect();
-            return Ok(Self { openings, ..Self::with_laws(tree, laws, plan) });
+        let describe = |group: &[u32], depth| Opening {
+            moves: commonest_path(lines, group, depth),
+            results: lines.results(group),
+        };
+        if !plan.transpositions {
+            let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
+                let moves = lines.moves(group[0])[..depth].to_vec();
+                Opening { moves, results: lines.results(group) }
+            });
+            return Ok(Self { openings, ..Self::of_tree(tree, plan, progress)? });
         }
-        let mut levels = vec![Vec::new(); depth + 1];
-        tree.for_each_shared(depth, |branch, _| levels[branch.depth].push(tree.games_of(&branch)));
-        // Lines played once fill the lists of a small collection.
-        for (depth, groups) in
-            levels.iter_mut().enumerate().filter(|(_, groups)| groups.len() < plan.top)
-        {
-            let alone = tree
-                .company()
-                .zip(tree.order.chunks(1))
-                .filter(|&((shared, length), _)| shared < depth && depth <= length);
-            groups.extend(alone.map(|(_, line)| line).take(plan.top));
-        }
-        Ok(Self {
-            openings: levels.into_iter().enumerate().skip(1).flat_map(describe).collect(),
-            ..Self::of_tree(tree, plan, progress)?
-        })
+        let levels = Positions::by_depth(lines, depth);
+        let popularity = Popularity::count(
+            |keep| levels.iter().map(|level| level.popularity(|game| keep(game.into()))).collect(),
+            plan.seed,
+            progress,
+        )?;
+        let groups = levels.iter().map(|level| level.groups().collect());
+        let openings = most_played(groups, plan.top, describe);
+        Self::fitted(tree.order.len(), popularity, Shape::of(tree, depth), openings, plan, progress)
     }
 
-    fn with_laws(tree: &Tree, laws: Laws, plan: &StudyPlan) -> Self {
-        let shape = Shape::of(tree, laws.depths.len());
-        Self {
-            games: tree.order.len(),
+    pub(crate) fn fitted(
+        games: usize,
+        popularity: Popularity,
+        shape: Shape,
+        openings: Vec<Opening>,
+        plan: &StudyPlan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        Ok(Self {
+            games,
+            laws: Laws::fit(popularity, plan.bootstrap, plan.seed, progress)?,
             out_degree_law: Law::of(&shape.out_degree, plan.bootstrap, plan.seed),
             shape,
-            laws,
-            openings: Vec::new(),
-        }
+            openings,
+        })
     }
 }
 
-fn most_played(lines: &Lines, depth: usize, mut groups: Vec<&[u32]>, top: usize) -> Vec<Opening> {
-    groups.sort_by_key(|group| Reverse(group.len()));
-    let describe = |group: &[u32]| {
-        let mut paths: Vec<_> = group.iter().map(|&line| &lines.moves(line)[..depth]).collect();
-        paths.sort_unstable();
-        let commonest = paths.chunk_by(|a, b| a == b).min_by_key(|run| Reverse(run.len()));
-        Opening {
-            moves: commonest.map_or_else(Vec::new, |run| run[0].to_vec()),
-            results: lines.results(group),
-        }
-    };
-    groups.into_iter().take(top).map(describe).collect()
+/// `number` gives a game's place in the whole input, which decides the samples that it is in.
+pub(crate) fn measure(
+    tree: &Tree,
+    number: impl Fn(u32) -> u64 + Sync,
+    plan: &StudyPlan,
+    progress: &Progress,
+) -> Result<(Popularity, Shape), Cancelled> {
+    let depth = plan.depth.min(tree.height());
+    let popularity = Popularity::count(
+        |keep| tree.subset(|game| keep(number(game))).popularity(depth),
+        plan.seed,
+        progress,
+    )?;
+    Ok((popularity, Shape::of(tree, depth)))
+}
+
+/// For each depth from 1, the games of the vertices that could be listed, in the order of their moves.
+pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StudyPlan) -> Vec<Vec<&'a [u32]>> {
+    let depth = plan.depth.min(tree.height());
+    let mut levels = vec![Vec::new(); depth + 1];
+    tree.for_each_shared(depth, |branch, _| levels[branch.depth].push(tree.games_of(&branch)));
+    // Lines played once fill the lists of a small collection.
+    for (depth, groups) in
+        levels.iter_mut().enumerate().skip(1).filter(|(_, groups)| groups.len() < plan.top)
+    {
+        let alone = tree
+            .company()
+            .zip(tree.order.chunks(1))
+            .filter(|&((shared, length), _)| shared < depth && depth <= length);
+        groups.extend(alone.map(|(_, line)| line).take(plan.top));
+    }
+    levels.split_off(1)
+}
+
+/// The `top` largest groups of each depth from 1.
+pub(crate) fn most_played<'a>(
+    levels: impl IntoIterator<Item = Vec<&'a [u32]>>,
+    top: usize,
+    describe: impl Fn(&[u32], usize) -> Opening,
+) -> Vec<Opening> {
+    let mut openings = Vec::new();
+    for (depth, mut groups) in (1..).zip(levels) {
+        groups.sort_by_key(|group| Reverse(group.len()));
+        openings.extend(groups.into_iter().take(top).map(|group| describe(group, depth)));
+    }
+    openings
+}
+
+fn commonest_path(lines: &Lines, group: &[u32], depth: usize) -> Vec<Move> {
+    let mut paths: Vec<_> = group.iter().map(|&line| &lines.moves(line)[..depth]).collect();
+    paths.sort_unstable();
+    let commonest = paths.chunk_by(|a, b| a == b).min_by_key(|run| Reverse(run.len()));
+    commonest.map_or_else(Vec::new, |run| run[0].to_vec())
 }

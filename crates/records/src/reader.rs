@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::Progress;
-use moveweave_rules::{Game, GameStore};
+use moveweave_rules::{Game, GameStore, Kind};
 
 use crate::pipeline::{self, Stages};
 use crate::select::{Admission, Finding, examine};
 use crate::sources::{Files, Piece, Pieces};
-use crate::{Condition, ReadError, Tally};
+use crate::{Condition, ReadError, RepeatKey, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -43,6 +43,10 @@ pub struct Reader {
     pub one_kind: bool,
     /// A folder that is being written, and so is no input even if it lies inside one.
     pub output: Option<PathBuf>,
+    /// Games that an earlier share of the input had, and that are repeats here.
+    pub earlier_keys: Vec<RepeatKey>,
+    /// Whether to fill [`Tally::keys`].
+    pub lists_keys: bool,
     pub progress: Progress,
 }
 
@@ -66,6 +70,12 @@ impl Reader {
 
     /// The selected games of the commonest kind, if there are any.
     pub fn store(&self) -> Result<(Option<GameStore>, Tally), ReadError> {
+        let (mut stores, tally) = self.stores()?;
+        Ok((tally.commonest_kind().and_then(|kind| stores.remove(&kind)), tally))
+    }
+
+    /// The selected games of each kind.
+    pub fn stores(&self) -> Result<(BTreeMap<Kind, GameStore>, Tally), ReadError> {
         let mut stores = BTreeMap::new();
         let tally = self.for_each(|Record { file, game_index, game }| {
             stores.entry(game.kind).or_insert_with(|| GameStore::new(game.kind)).push(
@@ -75,7 +85,7 @@ impl Reader {
             );
             Ok(())
         })?;
-        Ok((tally.commonest_kind().and_then(|kind| stores.remove(&kind)), tally))
+        Ok((stores, tally))
     }
 
     fn run<A: Send>(

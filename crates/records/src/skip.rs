@@ -125,3 +125,23 @@ impl SkipLog {
         }
     }
 }
+
+impl Serialize for SkipLog {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut all = Vec::new();
+        let gather = |skips: &[Skip]| {
+            all.extend_from_slice(skips);
+            Ok(())
+        };
+        self.for_each_batch(gather).map_err(serde::ser::Error::custom)?;
+        all.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SkipLog {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (skips, log) = (Vec::<Skip>::deserialize(deserializer)?, Self::default());
+        skips.iter().try_for_each(|skip| log.push(skip)).map_err(serde::de::Error::custom)?;
+        Ok(log)
+    }
+}

@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_rules::Kind;
 
-use crate::{Skip, SkipLog, SkipReason};
+use crate::{RepeatKey, Skip, SkipLog, SkipReason};
 
 /// A file that could not be read to its end.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Damage {
     pub file: String,
     pub cause: String,
@@ -21,16 +22,21 @@ impl fmt::Display for Damage {
 }
 
 /// A file on disk, and the games in it that met the conditions.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct InputFile {
+    #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     pub games: u64,
     /// The same for the same games, however they are packed.
     pub digest: u64,
 }
 
+fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
 /// What a run read, and what became of it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub inputs: Vec<InputFile>,
     /// Files that hold game records, and those that do not.
@@ -53,10 +59,35 @@ pub struct Tally {
     pub skipped: BTreeMap<SkipReason, u64>,
     pub first_skip: Option<Skip>,
     pub skips: Arc<SkipLog>,
+    /// The distinct games that met the conditions, where the reader was asked to list them.
+    #[serde(skip)]
+    pub keys: Vec<RepeatKey>,
 }
 
 impl Tally {
     pub const DAMAGE_KEPT: usize = 100;
+
+    /// Adds the tally of the files that follow these. No sample can have been drawn.
+    pub fn append(&mut self, later: Self) -> io::Result<()> {
+        self.inputs.extend(later.inputs);
+        self.files += later.files;
+        self.other_files += later.other_files;
+        self.first_other_file = self.first_other_file.take().or(later.first_other_file);
+        self.damaged_files += later.damaged_files;
+        self.damage.extend(later.damage);
+        self.damage.truncate(Self::DAMAGE_KEPT);
+        self.games += later.games;
+        self.moves += later.moves;
+        self.matching += later.matching;
+        self.repeats += later.repeats;
+        later.kinds.iter().for_each(|(&kind, games)| *self.kinds.entry(kind).or_default() += games);
+        self.selected = self.commonest_kind().map_or(0, |kind| self.kinds[&kind]);
+        for (reason, games) in later.skipped {
+            *self.skipped.entry(reason).or_default() += games;
+        }
+        self.first_skip = self.first_skip.take().or(later.first_skip);
+        later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
+    }
 
     /// The kind that an analysis uses. A tie goes to chess, then to the larger board.
     pub fn commonest_kind(&self) -> Option<Kind> {

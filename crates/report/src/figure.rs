@@ -39,8 +39,8 @@ enum Content {
 pub struct Figure {
     /// The stem of its files.
     pub id: String,
-    title: String,
-    caption: String,
+    pub title: String,
+    pub caption: String,
     content: Content,
 }
 

@@ -127,6 +127,10 @@ impl Section {
         })
     }
 
+    pub fn into_figures(self) -> Vec<Figure> {
+        self.figures().cloned().collect()
+    }
+
     /// `figures` is the number of figures so far on the page.
     pub(crate) fn html(&self, figures: &mut usize) -> Markup {
         let mut next_number = || {

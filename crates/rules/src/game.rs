@@ -25,7 +25,9 @@ impl Not for Color {
 }
 
 /// Which game is played, and on what board. One analysis covers one kind.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum Kind {
     Go { size: u8 },
     Chess,
@@ -91,7 +93,19 @@ impl fmt::Display for Kind {
 }
 
 /// A move of either game in two bytes. [`go`] and [`chess`] say what the bits mean.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Default,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Move(pub u16);
 
 /// A checked game with its headers.

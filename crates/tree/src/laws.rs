@@ -1,12 +1,12 @@
 //! Power laws of popularity, at each depth and pooled.
 
 use moveweave_numerics::fit::{LikelihoodRatio, PowerLaw, TwoRegimes};
-use moveweave_numerics::random::mix;
 use moveweave_numerics::{Histogram, mean_and_deviation};
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
-const HALF_SAMPLES: u64 = 12;
+use crate::Popularity;
+
 /// A pooled exponent that is less sure than this says nothing about Zipf's law.
 const LARGEST_ERROR: f64 = 0.3;
 
@@ -47,27 +47,21 @@ pub struct Laws {
     pub pooled: Histogram,
 }
 
-/// Says whether a game, by its number, is in a sample.
-type Keep<'a> = &'a (dyn Fn(u32) -> bool + Sync);
-
 impl Laws {
-    /// `popularity` gives the histogram of each depth for the games that it is told to keep.
     pub fn fit(
-        popularity: impl Fn(Keep<'_>) -> Vec<Histogram> + Sync,
+        popularity: Popularity,
         bootstrap: u32,
         seed: u64,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let levels = popularity(&|_| true);
+        progress.step("fitting power laws", 0, None)?;
+        let mut samples = popularity.0;
+        let levels = samples.remove(0);
         let pooled = running_sums(&levels);
-        let half_sample = |half: u64| {
-            progress.step("fitting power laws", half, Some(HALF_SAMPLES))?;
-            let salt = mix(mix(seed) ^ half);
-            let sums = running_sums(&popularity(&|game| mix(salt ^ u64::from(game)) & 1 == 0));
-            Ok(sums.iter().map(|sum| PowerLaw::fit(sum).map(|fit| fit.exponent)).collect())
+        let exponents = |half: &Vec<Histogram>| {
+            running_sums(half).iter().map(|sum| Some(PowerLaw::fit(sum)?.exponent)).collect()
         };
-        let halves: Vec<Vec<Option<f64>>> =
-            (0..HALF_SAMPLES).into_par_iter().map(half_sample).collect::<Result<_, Cancelled>>()?;
+        let halves: Vec<Vec<Option<f64>>> = samples.par_iter().map(exponents).collect();
         let depths =
             levels.into_par_iter().zip(&pooled).enumerate().map(|(index, (popularity, pooled))| {
                 progress.check()?;

@@ -2,11 +2,13 @@
 
 pub mod growth;
 mod laws;
+pub mod popularity;
 mod ratios;
 mod shape;
 mod sorted;
 
 pub use laws::{DepthLaws, Law, Laws};
+pub use popularity::Popularity;
 pub use ratios::{RatioHistogram, arcsine_density};
 pub use shape::Shape;
 pub use sorted::{Branch, Token, Tree};

@@ -6,15 +6,15 @@ pub fn arcsine_density(ratio: f64) -> f64 {
 }
 
 /// Ratios of a child's games to its parent's, in equal bins, with the ratio 1 apart.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct RatioHistogram {
-    pub bins: [u64; Self::BINS],
+    pub bins: Vec<u64>,
     pub whole: u64,
 }
 
 impl Default for RatioHistogram {
     fn default() -> Self {
-        Self { bins: [0; Self::BINS], whole: 0 }
+        Self { bins: vec![0; Self::BINS], whole: 0 }
     }
 }
 
@@ -22,13 +22,13 @@ impl RatioHistogram {
     pub const BINS: usize = 40;
 
     #[inline]
-    pub fn add(&mut self, child: u32, parent: u32, weight: u64) {
-        let bin = (f64::from(child) * Self::BINS as f64 / f64::from(parent)) as usize;
+    pub fn add(&mut self, child: u64, parent: u64, weight: u64) {
+        let bin = (child as f64 * Self::BINS as f64 / parent as f64) as usize;
         *self.bins.get_mut(bin).unwrap_or(&mut self.whole) += weight;
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.bins.iter_mut().zip(other.bins).for_each(|(bin, more)| *bin += more);
+        self.bins.iter_mut().zip(&other.bins).for_each(|(bin, more)| *bin += more);
         self.whole += other.whole;
     }
 

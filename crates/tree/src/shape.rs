@@ -3,7 +3,7 @@ use moveweave_numerics::Histogram;
 use crate::{RatioHistogram, Tree};
 
 /// How a tree branches.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Shape {
     /// The number of children of each vertex above the depth limit that has any.
     pub out_degree: Histogram,
@@ -22,11 +22,7 @@ impl Shape {
     pub fn of(tree: &Tree, depth: usize) -> Self {
         let mut shape = Self::default();
         tree.for_each_shared(depth, |branch, children| {
-            shape.out_degree.add(children.len() as u64, u64::from(!children.is_empty()));
-            for &child in children.iter().filter(|_| branch.games() >= Self::LEAST_PARENT) {
-                shape.ratios_per_edge.add(child, branch.games() as u32, 1);
-                shape.ratios_per_game.add(child, branch.games() as u32, child.into());
-            }
+            shape.add_vertex(branch.games() as u64, children.iter().map(|&child| child.into()));
         });
         for (shared, length) in tree.company() {
             shape.out_degree.add(1, length.min(depth).saturating_sub(shared + 1) as u64);
@@ -34,5 +30,22 @@ impl Shape {
             shape.never_alone += u64::from(shared == length);
         }
         shape
+    }
+
+    /// Counts a vertex that several games share, given the games of each of its children.
+    pub fn add_vertex(&mut self, games: u64, children: impl ExactSizeIterator<Item = u64>) {
+        self.out_degree.add(children.len() as u64, u64::from(children.len() > 0));
+        for child in children.filter(|_| games >= Self::LEAST_PARENT as u64) {
+            self.ratios_per_edge.add(child, games, 1);
+            self.ratios_per_game.add(child, games, child);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.out_degree.merge(&other.out_degree);
+        self.ratios_per_edge.merge(&other.ratios_per_edge);
+        self.ratios_per_game.merge(&other.ratios_per_game);
+        self.uniqueness.merge(&other.uniqueness);
+        self.never_alone += other.never_alone;
     }
 }

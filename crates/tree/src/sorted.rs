@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 use moveweave_numerics::Histogram;
 use rayon::prelude::*;
@@ -30,6 +31,8 @@ pub struct Tree {
     /// How many tokens each place shares with the one before.
     shared: Vec<u32>,
     lengths: Vec<u32>,
+    /// For a part of a larger tree: down to what depth each game's vertices are counted elsewhere.
+    trunk_depths: Option<Arc<[u32]>>,
 }
 
 impl Tree {
@@ -45,12 +48,28 @@ impl Tree {
             (0..sorted.len()).into_par_iter().map(|place| with_previous(place) as u32).collect();
         let (order, lengths) =
             sorted.iter().map(|&(tokens, game)| (game, tokens.len() as u32)).unzip();
-        Self { order, shared, lengths }
+        Self { order, shared, lengths, trunk_depths: None }
+    }
+
+    /// Leaves each game's vertices down to its depth here out of all statistics. They must be ones
+    /// that other games share, here or elsewhere.
+    #[must_use]
+    pub fn without_trunk(self, depths: Arc<[u32]>) -> Self {
+        Self { trunk_depths: Some(depths), ..self }
+    }
+
+    fn trunk_depth(&self, place: usize) -> Option<usize> {
+        Some(self.trunk_depths.as_ref()?[*self.order.get(place)? as usize] as usize)
     }
 
     /// The tree of some of the games, without sorting again.
     pub fn subset(&self, keep: impl Fn(u32) -> bool) -> Self {
-        let mut subset = Self { order: Vec::new(), shared: Vec::new(), lengths: Vec::new() };
+        let mut subset = Self {
+            order: Vec::new(),
+            shared: Vec::new(),
+            lengths: Vec::new(),
+            trunk_depths: self.trunk_depths.clone(),
+        };
         let mut shared = 0;
         for (place, &game) in self.order.iter().enumerate() {
             shared = shared.min(self.shared[place]);
@@ -96,7 +115,7 @@ impl Tree {
     }
 
     /// Calls `visit` for each vertex down to `depth` that two or more games share, children first.
-    /// The root is always visited. With each come the sizes of its children.
+    /// The root of a whole tree is always visited. With each come the sizes of its children.
     pub fn for_each_shared(&self, depth: usize, mut visit: impl FnMut(Branch, &[u32])) {
         // Where each open vertex starts: in the games, and in `sizes`.
         let mut open = vec![(0, 0)];
@@ -111,22 +130,25 @@ impl Tree {
             while open.len() > with_next + 1
                 && let Some((start, first_child)) = open.pop()
             {
-                visit(
-                    Branch { depth: open.len(), places: start..place + 1 },
-                    &sizes[first_child..],
-                );
+                if self.trunk_depth(start) < Some(open.len()) {
+                    let branch = Branch { depth: open.len(), places: start..place + 1 };
+                    visit(branch, &sizes[first_child..]);
+                }
                 sizes.truncate(first_child);
                 sizes.push((place + 1 - start) as u32);
             }
         }
-        visit(self.root(), &sizes);
+        if self.trunk_depths.is_none() {
+            visit(self.root(), &sizes);
+        }
     }
 
     /// For each place, the deepest vertex that it shares with another game, and its length.
     pub fn company(&self) -> impl Iterator<Item = (usize, usize)> {
         let shared = |place: usize| self.shared.get(place).copied().unwrap_or(0);
         (0..self.order.len()).map(move |place| {
-            (shared(place).max(shared(place + 1)) as usize, self.lengths[place] as usize)
+            let here = shared(place).max(shared(place + 1)) as usize;
+            (here.max(self.trunk_depth(place).unwrap_or(0)), self.lengths[place] as usize)
         })
     }
 

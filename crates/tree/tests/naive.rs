@@ -66,8 +66,12 @@ fn the_finished_tree() {
                 u64::from(level < depth && !vertex.children.is_empty()),
             );
             for child in vertex.children.values().filter(|_| level < depth && vertex.games >= 100) {
-                shape.ratios_per_edge.add(child.games, vertex.games, 1);
-                shape.ratios_per_game.add(child.games, vertex.games, child.games.into());
+                shape.ratios_per_edge.add(child.games.into(), vertex.games.into(), 1);
+                shape.ratios_per_game.add(
+                    child.games.into(),
+                    vertex.games.into(),
+                    child.games.into(),
+                );
             }
         });
         for game in kept() {
@@ -100,7 +104,7 @@ fn the_growing_tree() {
                 path.get(level + 1)
                     .into_iter()
                     .filter(|&&child| child >= 100 && level + 1 >= 5)
-                    .for_each(|&child| ratios.add(child, seen, 1));
+                    .for_each(|&child| ratios.add(child.into(), seen.into(), 1));
             }
             widths.iter_mut().take(game.len()).enumerate().for_each(|(level, curve)| {
                 curve.push(curve[curve.len() - 1] + u64::from(level >= known))

@@ -208,4 +208,21 @@ pub enum Command {
         #[command(flatten)]
         to: Destination,
     },
+    /// Print a script that completes commands and options in a shell
+    #[command(
+        after_help = "Example:\n  moveweave completions bash > ~/.local/share/bash-completion/completions/moveweave"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, or write one for each command
+    #[command(
+        after_help = "Example:\n  moveweave man | man -l -\n  moveweave man -o ~/.local/share/man/man1"
+    )]
+    Man {
+        /// Write moveweave.1, and a page such as moveweave-rank.1 for each command, to this folder
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
 }

@@ -1,6 +1,7 @@
 //! The command line: a thin layer that parses, calls the library and prints.
 
 mod arguments;
+mod manual;
 mod progress_bar;
 
 use std::ffi::OsString;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 
 use self::arguments::{Arguments, Command, Destination};
-use self::progress_bar::ProgressBar;
+pub use self::progress_bar::ProgressBar;
 use crate::output::check_destination;
 use crate::{Error, ErrorKind, Input, Outcome, Progress, TableFormat};
 
@@ -103,6 +104,8 @@ impl Console {
             Command::Merge { folders, threads, to } => {
                 self.deliver(&folders, threads, &to, |_| crate::merge(&folders))
             }
+            Command::Completions { shell } => manual::completions(shell),
+            Command::Man { output } => manual::pages(output.as_deref()),
         }
     }
 

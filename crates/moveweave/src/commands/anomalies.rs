@@ -40,6 +40,15 @@ pub struct AnomaliesSummary {
 
 /// Ranks games by how unlikely their links are under all the others, in the table `anomalies`. The
 /// table `traced` has the links on which traps and eigenvectors rest.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let judged = moveweave::anomalies(&games, &Default::default())?;
+/// judged.table("anomalies").unwrap().write_csv(std::io::sink())?;
+/// assert_eq!(judged.summary.games as u64, judged.input.selected);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn anomalies(
     input: &Input,
     options: &AnomaliesOptions,
@@ -72,13 +81,14 @@ pub fn anomalies(
                 Err(error) => return Err(error),
             }
         }
-        let mut draft = Judged::new(
+        let judged = Judged::new(
             &network,
             &loaded.store,
             &spectra.iter().collect::<Vec<_>>(),
             &input.progress,
-        )?
-        .draft();
+        )?;
+        let mut draft = judged.draft();
+        draft.figures(move || judged.section().into_figures());
         draft.warnings = warnings;
         let options =
             options.clone().definition(DefinitionOptions::of(&network.definition)).matrix(matrix);

@@ -58,6 +58,16 @@ pub struct CommunitiesSummary {
 /// Groups of moves, in the tables `communities`, `members` and `examples`, and on a page.
 ///
 /// The input may be a network folder, but tactical profiles and examples need the games.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{CommunitiesOptions, Method};
+///
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = CommunitiesOptions::default().method(Method::Leiden);
+/// assert!(moveweave::communities(&games, &options)?.summary.modularity > Some(0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn communities(
     input: &Input,
     options: &CommunitiesOptions,

@@ -87,6 +87,14 @@ pub struct CompareSummary {
 /// Whether two groups play differently, in the tables `node_differences` and `distinctive` and on a page.
 ///
 /// Where only one group is described, the other is the remaining games.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = moveweave::CompareOptions::default().a(["opening=e4".to_string()]);
+/// assert!(moveweave::compare(&games, &options)?.summary.p_value < 0.01);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<CompareSummary>, Error> {
     require(
         options.nodes > 0 && (1..=10_000_000).contains(&options.permutations),

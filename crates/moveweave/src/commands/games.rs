@@ -4,7 +4,7 @@ use moveweave_records::corpus::GameColumns;
 use moveweave_records::{Record, export};
 use moveweave_report::words::count;
 use moveweave_rules::{Game, Kind, Move, named_enum};
-use moveweave_table::{Columns, CsvWriter};
+use moveweave_table::{Columns, CsvWriter, Table};
 use serde_json::{Value, json};
 
 use crate::output::{Draft, Reading, options_json};
@@ -34,9 +34,18 @@ options! {
     }
 }
 
-const CSV_BATCH: usize = 1000;
+const BATCH: usize = 1000;
 
 /// Writes the selected games to `out` in input order, repeats included.
+///
+/// ```
+/// use moveweave::{GameFormat, GamesOptions, Input};
+///
+/// let (games, mut pgn) = (Input::chess_games(&[["e2e4", "c7c5"]])?, Vec::new());
+/// moveweave::games(&games, &GamesOptions::default().format(GameFormat::Pgn), &mut pgn)?;
+/// assert!(String::from_utf8(pgn)?.contains("e4 c5"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn games(
     input: &Input,
     options: &GamesOptions,
@@ -49,7 +58,7 @@ pub fn games(
             let (mut writer, mut batch) = (CsvWriter::new(&mut out), Vec::new());
             let tally = reader.for_each(|record| {
                 batch.push(record.clone());
-                if batch.len() < CSV_BATCH {
+                if batch.len() < BATCH {
                     Ok(())
                 } else {
                     writer.write(&flat_columns(&std::mem::take(&mut batch)).into_batch())
@@ -78,6 +87,7 @@ pub fn games(
         return Err(input.nothing_usable(&tally));
     }
     let mut draft = Draft::new(());
+    draft.say(format!("Wrote {}.", count(tally.selected - unsuited, "game")));
     draft.warnings.extend((tally.selected == 0).then(|| "no game meets the conditions".into()));
     if unsuited > 0 {
         let (game, other) = if options.format == GameFormat::Sgf {
@@ -96,6 +106,26 @@ pub fn games(
         draft.warnings.push(problem);
     }
     Ok(draft.finish("games", options_json(input, options), &Reading::of_all(&tally)))
+}
+
+/// The selected games as the table `games`, with the columns of a corpus.
+pub(crate) fn table(input: &Input) -> Result<Outcome<()>, Error> {
+    let (reader, mut batches, mut records) = (input.plain_reader()?, Vec::new(), Vec::new());
+    let gather = |record: &Record| {
+        records.push(record.clone());
+        if records.len() == 16 * BATCH {
+            batches.push(GameColumns(&std::mem::take(&mut records)).to_batch());
+        }
+        Ok(())
+    };
+    let tally = input.run(|| Ok(reader.for_each(gather)?))?;
+    if tally.games == 0 {
+        return Err(input.nothing_usable(&tally));
+    }
+    batches.push(GameColumns(&records).to_batch());
+    let mut draft = Draft::new(());
+    draft.table(Table::streamed("games", move |sink| batches.iter().cloned().try_for_each(sink)));
+    Ok(draft.finish("games", options_json(input, &()), &Reading::of_all(&tally)))
 }
 
 fn texts(game: &Game, moves: &[Move]) -> Vec<String> {

@@ -78,6 +78,15 @@ pub struct GrowthSummary {
 
 /// How the opening tree grew, in the tables `heaps_fits`, `heaps`, `innovation`, `preference`,
 /// `survival`, `novelties` and `years`.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = moveweave::GrowthOptions::default().order(moveweave::Order::Input);
+/// let growth = moveweave::growth(&games, &options)?;
+/// assert!(growth.summary.nu > Some(0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSummary>, Error> {
     require(
         options.depth > 0 && options.diversity_depth > 0,
@@ -104,7 +113,10 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
                 "no game has a date; use --order input"
             }));
         }
-        Ok(draft(&lines, &Arc::new(history)).finish(
+        let history = Arc::new(history);
+        let mut draft = draft(&lines, &history);
+        draft.figures(move || view::section(&lines, &history, "").into_figures());
+        Ok(draft.finish(
             "growth",
             options_json(input, options),
             &Reading::of_analysis(&loaded.tally),
@@ -116,7 +128,9 @@ fn of_sequences(input: &Input, options: &GrowthOptions) -> Result<Outcome<Growth
     let sequences = Sequences::read(input)?;
     let (measures, novelties) =
         Measures::of_games(&sequences.all(), options.depth, &input.progress)?;
-    let mut draft = laws(&measures.fitted());
+    let growth = measures.fitted();
+    let mut draft = laws(&growth);
+    draft.figures(move || view::laws(&growth));
     let mut rows: Vec<_> =
         (0u32..).zip(novelties).filter_map(|(game, novelty)| Some((game, novelty?))).collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.1.followers));
@@ -151,10 +165,10 @@ pub(super) fn order_remark(history: &History) -> String {
 pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthSummary> {
     let mut draft = laws(&history.growth);
     draft.summary.games_without_date = history.undated as u64;
-    draft
-        .contents
-        .text
-        .insert_str(0, format!("{} {}\n", left_out(lines), order_remark(history)).trim_start());
+    draft.contents.text.insert_str(
+        0,
+        format!("{} {}\n", left_out(lines.left_out), order_remark(history)).trim_start(),
+    );
     let rows = history.influential().take(5).map(|innovation| {
         let play = novelty_play(lines, innovation);
         let title = game_title(&lines.store, lines.games[innovation.line as usize]);

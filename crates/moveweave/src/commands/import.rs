@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use moveweave_records::corpus::{FORMAT_VERSION, Importer};
-use moveweave_records::{ReadError, Reader};
+use moveweave_records::{ReadError, Reader, Tally};
 use moveweave_report::words::{count, number};
 use serde::Serialize;
 
@@ -25,6 +25,16 @@ pub struct ImportSummary {
 }
 
 /// Makes or extends a corpus. Stopped at any moment, it leaves one that opens with all it had.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// # let folder = tempfile::tempdir()?;
+/// # let corpus = folder.path().join("corpus");
+/// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
+/// assert_eq!(moveweave::import_games(&games, &corpus)?.summary.added, 150);
+/// assert_eq!(moveweave::import_games(&games, &corpus)?.summary.added, 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn import_games(
     input: &Input,
     corpus: impl AsRef<Path>,
@@ -35,15 +45,30 @@ pub fn import_games(
     let mut importer = Importer::open(corpus)?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
-    let tally = input.run(|| {
-        reader.for_each(|record| importer.add(record)).map_err(|error| match error {
-            ReadError::Output(error) => Error::at(corpus)(error),
-            other => other.into(),
-        })
-    })?;
-    input.require_games(&tally)?;
+    let tally = input.run(|| add_all(&reader, &mut importer, corpus))?;
+    finish(input, importer, corpus, &tally)
+}
+
+pub(crate) fn add_all(
+    reader: &Reader,
+    importer: &mut Importer,
+    corpus: &Path,
+) -> Result<Tally, Error> {
+    reader.for_each(|record| importer.add(record)).map_err(|error| match error {
+        ReadError::Output(error) => Error::at(corpus)(error),
+        other => other.into(),
+    })
+}
+
+pub(crate) fn finish(
+    input: &Input,
+    mut importer: Importer,
+    corpus: &Path,
+    tally: &Tally,
+) -> Result<Outcome<ImportSummary>, Error> {
+    input.require_games(tally)?;
     let last_part = importer.finish().map_err(Error::at(corpus))?;
-    let reading = Reading::of_all(&tally);
+    let reading = Reading::of_all(tally);
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| importer.added > 0) {
         write_file(&corpus.join(format!("_skipped-{last_part:07}.csv")), &[], |out| {
             skipped.write_csv(out)

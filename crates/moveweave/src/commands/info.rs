@@ -48,6 +48,14 @@ pub struct KindCount {
 }
 
 /// Reads and checks everything, and says what is there. Repeats are counted and kept.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
+/// let info = moveweave::info(&games)?;
+/// assert_eq!((info.input.games, info.summary.kinds[0].size), (150, Some(19)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn info(input: &Input) -> Result<Outcome<InfoSummary>, Error> {
     let add = |overview: &mut Overview, records: &[Record]| {
         records
@@ -58,7 +66,10 @@ pub fn info(input: &Input) -> Result<Outcome<InfoSummary>, Error> {
     input.require_games(&tally)?;
     let reading = Reading::of_all(&tally);
     let overview = parts.into_iter().fold(Overview::default(), Overview::merged);
-    Ok(draft(&overview, &reading.summary).finish("info", options_json(input, &()), &reading))
+    let (mut draft, rows) = (draft(&overview, &reading.summary), reading_rows(&reading.summary));
+    draft
+        .figures(move || sections::info::section(&overview, rows.clone(), &[], &[]).into_figures());
+    Ok(draft.finish("info", options_json(input, &()), &reading))
 }
 
 pub(super) fn draft(overview: &Overview, input: &InputSummary) -> Draft<InfoSummary> {

@@ -13,6 +13,19 @@ use crate::{Error, ErrorKind, NetworkSummary, Outcome};
 /// Adds up the folders that [`network`](crate::network) wrote for different files.
 ///
 /// A game that is in two of them counts twice: repeats are found only within one run.
+///
+/// ```
+/// use moveweave::{Input, TableFormat};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folders = [scratch.path().join("a"), scratch.path().join("b")];
+/// for (moves, folder) in [["e4", "e5"], ["d4", "d5"]].iter().zip(&folders) {
+///     let part = moveweave::network(&Input::chess_games(&[moves])?, &Default::default())?;
+///     part.write(folder, TableFormat::Parquet)?;
+/// }
+/// assert_eq!(moveweave::merge(&folders)?.summary.games, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn merge(
     folders: impl IntoIterator<Item = impl Into<PathBuf>>,
 ) -> Result<Outcome<NetworkSummary>, Error> {

@@ -74,6 +74,15 @@ pub struct PriorsSummary {
 const COMMUNITY_GAMES: usize = 3000;
 
 /// Go move priors, in the table `priors`, and how well they and the network predict unseen games.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
+/// let options = moveweave::PriorsOptions::default().positions(5_000u64);
+/// let guesses = moveweave::priors(&games, &options)?.summary.with_network;
+/// assert!(guesses.top5 > guesses.top1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSummary>, Error> {
     require(options.positions >= 1000, "--positions must be at least 1000")?;
     input.run(|| {

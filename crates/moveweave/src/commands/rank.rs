@@ -155,6 +155,22 @@ pub struct RankSummary {
 }
 
 /// PageRank, CheiRank, hubs and authorities, in the table `ranks`. The input may be a network folder.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// #[derive(serde::Deserialize)]
+/// struct Row {
+///     pattern: String,
+///     pagerank: f64,
+/// }
+///
+/// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
+/// let ranked = moveweave::rank(&games, &Default::default())?;
+/// let rows: Vec<Row> = ranked.table("ranks").unwrap().rows()?;
+/// println!("{} leads", rows[0].pattern);
+/// assert!(rows[0].pagerank >= rows[1].pagerank);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>, Error> {
     let matrix = options.matrix.checked()?;
     input.run(|| {
@@ -208,6 +224,8 @@ pub(super) fn draft(
         "Highest PageRank",
         &Grid::new(&["node", "pattern", "pagerank", "cheirank", "hub", "authority"], rows),
     );
+    let shown = (network.clone(), rankings.clone());
+    draft.figures(move || sections::rank::section(&[(&shown.0, &shown.1)]).into_figures());
     let (network, rankings) = (network.clone(), rankings.clone());
     draft.table(Table::lazy("ranks", move || {
         let columns =

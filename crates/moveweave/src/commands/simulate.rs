@@ -97,7 +97,9 @@ pub fn simulate(
                 .calibrate(b, options.trees.min(CALIBRATION_TREES), progress)?
                 .ok_or_else(unreachable)?;
         }
-        let mut draft = laws(&model.ensemble(options.trees, progress)?.fitted());
+        let growth = model.ensemble(options.trees, progress)?.fitted();
+        let mut draft = laws(&growth);
+        draft.figures(move || moveweave_report::sections::growth::laws(&growth));
         draft.summary.model_nu = (options.model != Model::Fragmentation).then_some(model.nu);
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;

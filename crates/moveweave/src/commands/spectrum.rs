@@ -6,7 +6,7 @@ use std::sync::Arc;
 use moveweave_network::{Graph, Node, Spectrum};
 use moveweave_numerics::eigen::available_memory;
 use moveweave_report::Grid;
-use moveweave_report::sections::spectrum::{complex, findings};
+use moveweave_report::sections::spectrum::{complex, figures, findings};
 use moveweave_table::{Columns, Table};
 use serde::Serialize;
 
@@ -128,6 +128,17 @@ pub(crate) fn memory_limit(gigabytes: Option<f64>) -> u64 {
 
 /// Eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be a
 /// network folder. It fails rather than return a pair whose residual is above 1e-8.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{Count, SpectrumOptions};
+///
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = SpectrumOptions::default().count(Count::Largest(10)).dual(true);
+/// let spectrum = moveweave::spectrum(&games, &options)?.summary;
+/// assert!(spectrum.matrix == "G*" && spectrum.max_residual < 1e-8);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn spectrum(
     input: &Input,
     options: &SpectrumOptions,
@@ -158,6 +169,9 @@ pub fn spectrum(
         draft.warnings.extend((games < 20).then(|| {
             "with under 20 games, a spectrum describes those games and not how people play".into()
         }));
+        let shown = spectrum.clone();
+        draft.figures(move || figures(definition.pattern, &shown));
+        draft.contents.eigenvectors = Some(spectrum.clone());
         if options.vectors {
             draft.file("eigenvectors.npy", move |out| write_npy(out, &spectrum));
         }

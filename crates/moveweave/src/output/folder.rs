@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::Contents;
 use super::TableFormat;
-use super::outcome::Contents;
 use crate::{Error, ErrorKind};
 
 const SUMMARY: &str = "summary.json";
@@ -174,26 +174,26 @@ fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<(
     for (name, write) in &contents.files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        write_buffered(&path, &**write)?;
+        write_buffered(&path, |out| write(out))?;
     }
     fs::write(folder.join(SUMMARY), summary_text(contents, tables))
 }
 
-fn write_buffered(
+fn write_buffered<T>(
     path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>,
+) -> io::Result<T> {
     let mut out = BufWriter::new(File::create(path)?);
-    write(&mut out)?;
-    out.flush()
+    let value = write(&mut out)?;
+    out.flush().map(|()| value)
 }
 
 /// Writes a file that an option names, whole or not at all, and never over an input.
-pub(crate) fn write_file(
+pub(crate) fn write_file<T>(
     path: &Path,
     inputs: &[PathBuf],
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>,
+) -> Result<T, Error> {
     let real = path.canonicalize().ok();
     if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
         return Err(Error::usage(format!(
@@ -204,14 +204,14 @@ pub(crate) fn write_file(
     let write = || {
         // A pipe or a device must be written to, not replaced.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return write_buffered(path, write);
+            return write_buffered(path, |out| write(out));
         }
         let path = real.clone().map_or_else(|| std::path::absolute(path), Ok)?;
         let parent = path.parent().unwrap_or(&path);
         fs::create_dir_all(parent)?;
         let staging = staging_in(parent)?;
-        write_buffered(&staging.path().join("new"), write)?;
-        fs::rename(staging.path().join("new"), &path)
+        let value = write_buffered(&staging.path().join("new"), |out| write(out))?;
+        fs::rename(staging.path().join("new"), &path).map(|()| value)
     };
-    write().map_err(Error::at(path))
+    write().map_err(|error| error.downcast::<Error>().unwrap_or_else(Error::at(path)))
 }

@@ -11,7 +11,7 @@ pub use input_summary::InputSummary;
 pub(crate) use input_summary::{Reading, skipped_table};
 use moveweave_rules::named_enum;
 pub use outcome::Outcome;
-pub(crate) use outcome::{Draft, FORMAT_VERSION, json, options_json};
+pub(crate) use outcome::{Contents, Draft, FORMAT_VERSION, json, options_json};
 
 use crate::Error;
 
@@ -65,12 +65,6 @@ impl Table {
             })
         };
         self.0.batches()?.iter().flat_map(moveweave_table::json_rows).map(read).collect()
-    }
-
-    /// For the Python package. Arrow's types change with its version, so they are no part of the API.
-    #[doc(hidden)]
-    pub fn arrow_batches(&self) -> Result<Vec<moveweave_table::RecordBatch>, Error> {
-        Ok(self.0.batches()?)
     }
 }
 

@@ -2,8 +2,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use moveweave_network::Spectrum;
 use moveweave_report::words::plain;
-use moveweave_report::{Finding, Page};
+use moveweave_report::{Figure, Finding, Page};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -24,6 +25,9 @@ pub(crate) struct Contents {
     /// By path within the folder.
     pub files: Vec<(String, FileWriter)>,
     pub folders: Vec<(String, Contents)>,
+    /// What a notebook can ask for, whether or not the folder has it.
+    pub figures: Option<Arc<dyn Fn() -> Vec<Figure> + Send + Sync>>,
+    pub eigenvectors: Option<Arc<Spectrum>>,
 }
 
 /// A command's own results, before the account of its input and options is added.
@@ -68,6 +72,10 @@ impl<S: Serialize> Draft<S> {
         self.contents.files.push((path.into(), Arc::new(write)));
     }
 
+    pub fn figures(&mut self, draw: impl Fn() -> Vec<Figure> + Send + Sync + 'static) {
+        self.contents.figures = Some(Arc::new(draw));
+    }
+
     /// Adds a page as `index.html`, and each of its figures as a drawing and a table.
     pub fn page(&mut self, page: Page) {
         for figure in page.figures() {
@@ -79,6 +87,9 @@ impl<S: Serialize> Draft<S> {
                 moveweave_table::Table::ready("figure", listed.table()).write_csv(out)
             });
         }
+        let page = Arc::new(page);
+        let shown = page.clone();
+        self.figures(move || shown.figures().cloned().collect());
         self.file("index.html", move |out| out.write_all(page.html().as_bytes()));
     }
 
@@ -163,8 +174,7 @@ impl<S> Outcome<S> {
     }
 
     /// The same outcome without its typed summary, so that those of all commands have one type.
-    #[doc(hidden)]
-    pub fn untyped(self) -> Outcome<()> {
+    pub(crate) fn untyped(self) -> Outcome<()> {
         Outcome {
             summary: (),
             input: self.input,
@@ -172,14 +182,6 @@ impl<S> Outcome<S> {
             contents: self.contents,
             sources: self.sources,
         }
-    }
-
-    /// A file of the result folder that is no table, such as a page.
-    #[doc(hidden)]
-    pub fn file(&self, path: &str) -> Option<io::Result<Vec<u8>>> {
-        let (_, write) = self.contents.files.iter().find(|(known, _)| known == path)?;
-        let mut bytes = Vec::new();
-        Some(write(&mut bytes).map(|()| bytes))
     }
 }
 

@@ -142,3 +142,27 @@ fn a_report_of_one_game_says_what_it_cannot_show() {
         );
     }
 }
+
+#[test]
+fn every_command_has_an_example_a_manual_page_and_completions() {
+    let scratch = Scratch::new();
+    let help = scratch.ok(&["--help"]);
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines();
+    let commands: Vec<_> = listed
+        .map_while(|line| line.strip_prefix("  "))
+        .filter_map(|line| line.split(' ').next().filter(|word| !["", "help"].contains(word)))
+        .collect();
+    assert!(commands.contains(&"report") && commands.contains(&"man"));
+    scratch.ok(&["man", "-o", "pages"]);
+    let scripts = ["bash", "zsh", "fish"].map(|shell| scratch.ok(&["completions", shell]));
+    for command in commands {
+        let example = format!("moveweave {command}");
+        assert!(scratch.ok(&[command, "--help"]).contains(&format!("Example:\n  {example}")));
+        assert!(scratch.read(&format!("pages/moveweave-{command}.1")).contains(&example));
+        assert!(scripts.iter().all(|script| script.contains(command)));
+    }
+    assert!(
+        scripts.iter().all(|script| script.contains("keep-traps") && script.contains("diamond"))
+    );
+    assert_eq!(scratch.ok(&["man"]), scratch.read("pages/moveweave.1"));
+}

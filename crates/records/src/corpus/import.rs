@@ -1,6 +1,7 @@
 //! Extending a corpus. A part is written under a hidden name and renamed when it is whole, so a
 //! corpus is valid at every moment.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -52,22 +53,7 @@ impl Importer {
         let failed = ReadError::at(folder);
         let made_folder = !folder.exists();
         fs::create_dir_all(folder).map_err(&failed)?;
-        let names = || -> io::Result<Vec<String>> {
-            fs::read_dir(folder)?
-                .map(|entry| Ok(entry?.file_name().to_string_lossy().into()))
-                .collect()
-        };
-        let is_foreign = names()
-            .map_err(&failed)?
-            .iter()
-            .any(|name| name != LOCK && !name.starts_with(UNFINISHED));
-        if is_foreign && !is_corpus(folder) {
-            let problem =
-                "this folder holds other files and is not a corpus; choose a new or empty one"
-                    .into();
-            return Err(ReadError::Corpus { path: folder.display().to_string(), problem });
-        }
-        check_version(folder)?;
+        Self::check(folder)?;
         let lock =
             File::options().create(true).append(true).open(folder.join(LOCK)).map_err(&failed)?;
         lock.lock().map_err(&failed)?;
@@ -90,39 +76,56 @@ impl Importer {
             added: 0,
             parts: 0,
         };
-        for name in names().map_err(&failed)? {
-            if let Some(number) = name
-                .strip_prefix("part-")
-                .and_then(|name| name.strip_suffix(".parquet")?.parse().ok())
-            {
-                importer.last_part = importer.last_part.max(number);
-                importer.learn_part(&folder.join(name))?;
+        for (number, path) in parts_in(folder)? {
+            importer.last_part = number;
+            importer.parts += 1;
+            for fingerprint in fingerprints_in(&path)? {
+                *importer.held.entry(fingerprint).or_default() += 1;
+                importer.games_before += 1;
             }
         }
         Ok(importer)
     }
 
-    fn learn_part(&mut self, path: &Path) -> Result<(), ReadError> {
-        let name = path.display().to_string();
-        let damaged = |cause| ReadError::Corpus {
-            path: name.clone(),
-            problem: format!(
-                "this part is damaged ({cause}); move it away and import its games again"
-            ),
-        };
-        let groups =
-            RowGroup::all(&name, PartFile::Input(path.into())).map_err(|stop| match stop {
-                Stop::Damaged(cause) => damaged(cause),
-                Stop::Fatal(error) => error,
-            })?;
-        for group in groups.unwrap_or_default() {
-            for fingerprint in group.fingerprints().map_err(|damage| damaged(damage.cause))? {
-                *self.held.entry(fingerprint).or_default() += 1;
-                self.games_before += 1;
+    /// Refuses a folder that cannot be made a corpus or extended.
+    pub fn check(folder: &Path) -> Result<(), ReadError> {
+        let is_foreign = |name: &String| name != LOCK && !name.starts_with(UNFINISHED);
+        if folder.exists() && names_in(folder)?.iter().any(is_foreign) && !is_corpus(folder) {
+            let problem =
+                "this folder holds other files and is not a corpus; choose a new or empty one"
+                    .into();
+            return Err(ReadError::Corpus { path: folder.display().to_string(), problem });
+        }
+        check_version(folder)
+    }
+
+    /// Adds the games of another corpus, which stays as it is. A part that is all new is not decoded.
+    pub fn adopt(&mut self, other: &Path) -> Result<(), ReadError> {
+        let folder = self.folder.clone();
+        let failed = ReadError::at(&folder);
+        for (_, path) in parts_in(other)? {
+            let fingerprints = fingerprints_in(&path)?;
+            if fingerprints.iter().any(|each| self.held.get(each).is_some_and(|&left| left > 0)) {
+                for group in groups_in(&path)? {
+                    let records = group.read().map_err(|damage| damaged(&path, damage.cause))?;
+                    records.iter().try_for_each(|record| self.add(record)).map_err(&failed)?;
+                }
+            } else {
+                self.link_part(&path).map_err(&failed)?;
+                self.added += fingerprints.len() as u64;
             }
         }
-        self.parts += 1;
         Ok(())
+    }
+
+    fn link_part(&mut self, part: &Path) -> io::Result<()> {
+        self.close_part()?;
+        let link = self.unfinished()?;
+        fs::hard_link(part, &link).or_else(|_| {
+            fs::copy(part, &link)?;
+            File::options().write(true).open(&link)?.sync_all()
+        })?;
+        self.hand_in(link)
     }
 
     /// Adds a record, unless it matches a copy that the corpus held and no earlier record matched.
@@ -146,9 +149,6 @@ impl Importer {
 
     /// Writes what is left, and returns the number of the last part.
     pub fn finish(&mut self) -> io::Result<u64> {
-        if !self.group.is_empty() {
-            self.write_group()?;
-        }
         self.close_part()?;
         self.publish().map(|()| self.last_part)
     }
@@ -159,7 +159,7 @@ impl Importer {
         let writer = match &mut self.writer {
             Some(writer) => writer,
             None => {
-                let file = File::create(self.unfinished())?;
+                let file = File::create(self.unfinished()?)?;
                 self.writer.insert(
                     ArrowWriter::try_new(file, batch.schema(), Some(properties()))
                         .map_err(plain)?,
@@ -171,13 +171,26 @@ impl Importer {
     }
 
     fn close_part(&mut self) -> io::Result<()> {
+        if !self.group.is_empty() {
+            self.write_group()?;
+        }
         let Some(writer) = self.writer.take() else { return Ok(()) };
         writer.into_inner().map_err(plain)?.sync_all()?;
-        self.waiting.push(self.unfinished());
+        self.hand_in(self.hidden_name())
+    }
+
+    fn hand_in(&mut self, part: PathBuf) -> io::Result<()> {
+        self.waiting.push(part);
         if self.hold_parts { Ok(()) } else { self.publish() }
     }
 
-    fn unfinished(&self) -> PathBuf {
+    /// Where the next part is made. A killed import may have left a link there, to be kept whole.
+    fn unfinished(&self) -> io::Result<PathBuf> {
+        let path = self.hidden_name();
+        if path.exists() { fs::remove_file(&path).map(|()| path) } else { Ok(path) }
+    }
+
+    fn hidden_name(&self) -> PathBuf {
         self.folder.join(format!("{UNFINISHED}-{}", self.waiting.len()))
     }
 
@@ -218,6 +231,40 @@ impl Drop for Importer {
             }
         }
     }
+}
+
+fn names_in(folder: &Path) -> Result<Vec<String>, ReadError> {
+    let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
+    fs::read_dir(folder).and_then(|all| all.map(name).collect()).map_err(ReadError::at(folder))
+}
+
+/// A corpus's parts with their numbers, in order.
+fn parts_in(folder: &Path) -> Result<BTreeMap<u64, PathBuf>, ReadError> {
+    let numbered = |name: String| {
+        let number = name.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()?;
+        Some((number, folder.join(name)))
+    };
+    Ok(names_in(folder)?.into_iter().filter_map(numbered).collect())
+}
+
+fn damaged(part: &Path, cause: String) -> ReadError {
+    ReadError::Corpus {
+        path: part.display().to_string(),
+        problem: format!("this part is damaged ({cause}); move it away and import its games again"),
+    }
+}
+
+fn groups_in(part: &Path) -> Result<Vec<RowGroup>, ReadError> {
+    match RowGroup::all(&part.display().to_string(), PartFile::Input(part.into())) {
+        Ok(groups) => Ok(groups.unwrap_or_default()),
+        Err(Stop::Damaged(cause)) => Err(damaged(part, cause)),
+        Err(Stop::Fatal(error)) => Err(error),
+    }
+}
+
+fn fingerprints_in(part: &Path) -> Result<Vec<Fingerprint>, ReadError> {
+    let groups = groups_in(part)?.iter().map(RowGroup::fingerprints).collect::<Result<Vec<_>, _>>();
+    Ok(groups.map_err(|damage| damaged(part, damage.cause))?.concat())
 }
 
 fn properties() -> WriterProperties {

@@ -23,10 +23,12 @@ pub struct Admission<'a> {
 
 impl<'a> Admission<'a> {
     pub fn new(reader: &'a Reader) -> Self {
+        let mut seen = SeenGames::default();
+        reader.earlier_keys.iter().for_each(|&key| _ = seen.insert(key));
         Self {
             reader,
             tally: Tally::default(),
-            seen: SeenGames::default(),
+            seen,
             file: "".into(),
             next_game_index: 0,
             lines_read: 0,
@@ -81,6 +83,9 @@ impl<'a> Admission<'a> {
         let available =
             kind.map_or(self.tally.kinds.values().sum(), |kind| self.tally.kinds[&kind]);
         self.tally.selected = available.min(self.reader.sample.unwrap_or(u64::MAX));
+        if self.reader.lists_keys {
+            self.tally.keys = self.seen.keys().collect();
+        }
         let mut sample: Vec<_> =
             self.samples.remove(&kind).unwrap_or_default().into_iter().collect();
         sample.sort_unstable_by_key(|&((_, place), _)| place);

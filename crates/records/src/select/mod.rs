@@ -8,3 +8,4 @@ mod repeats;
 pub use admission::Admission;
 pub use condition::Condition;
 pub use examine::{Finding, examine};
+pub use repeats::RepeatKey;

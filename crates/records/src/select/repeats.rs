@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 const SHORT_GAME: usize = 50;
 
 /// 72 bits of a hash: among a billion games, a false repeat has a chance of 1 in 10,000.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct RepeatKey {
     shard: u8,
     rest: u64,
@@ -84,6 +84,11 @@ impl Default for SeenGames {
 }
 
 impl SeenGames {
+    pub fn keys(&self) -> impl Iterator<Item = RepeatKey> {
+        let shards = (0..=u8::MAX).zip(&self.0);
+        shards.flat_map(|(shard, keys)| keys.iter().map(move |&rest| RepeatKey { shard, rest }))
+    }
+
     /// Returns whether the game is new.
     pub fn insert(&mut self, key: RepeatKey) -> bool {
         self.0[usize::from(key.shard)].insert(key.rest)

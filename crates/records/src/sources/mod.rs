@@ -95,12 +95,12 @@ impl Files {
         let (mut entries, mut bytes) = (Vec::new(), 0);
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         let output = output.and_then(|output| output.canonicalize().ok());
-        let is_ours = |entry: &walkdir::DirEntry| match entry.file_type().is_dir() {
-            true => {
-                is_result(entry.path())
-                    || output.is_some() && entry.path().canonicalize().ok() == output
-            }
-            false => corpus::is_bookkeeping(entry.path()),
+        let is_output = |folder: &Path| {
+            is_result(folder) || output.is_some() && folder.canonicalize().ok() == output
+        };
+        let is_ours = |entry: &walkdir::DirEntry| {
+            corpus::is_bookkeeping(entry.path())
+                || entry.file_type().is_dir() && is_output(entry.path())
         };
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_ours(entry)) {
             match entry {
@@ -140,6 +140,15 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// The files that reading these paths would open, in order.
+pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>, ReadError> {
+    let unlisted =
+        |Damage { file, cause }| ReadError::Io { path: file, source: io::Error::other(cause) };
+    let found =
+        paths.iter().map(|path| Files::find(path, output)).collect::<Result<Vec<_>, _>>()?;
+    found.into_iter().flat_map(|files| files.entries).map(|entry| entry.map_err(unlisted)).collect()
 }
 
 /// The tables of a result folder quote openings, and could pass for games.

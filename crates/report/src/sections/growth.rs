@@ -54,53 +54,13 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     if !has_enough(&mut section, growth.measures.games as u64, 100, "the laws of growth") {
         return section;
     }
-    let caption = "Each depth starts along the diagonal, where every game is new, and then bends into a power law; dashed lines are the fits to the last decade. (Chess innovation paper, figure 2.)";
-    let plots = [
-        Figure::plot(
+    section.figure(Figure::plot(
             "growing-tree",
             "The tree of the first games",
             "Each line is one of the first 40 games. It shares the path of earlier games up to its novelty, which a circle marks. (Chess innovation paper, figure 1.)",
             first_games(lines, history),
-        ),
-        Figure::plot("heaps", "Heaps' law", caption, heaps_axes().with(heaps_series(growth))),
-        Figure::plot(
-            "heaps-exponents",
-            "The Heaps exponent by depth",
-            "Near 1, almost every game brings a new opening at that depth. (Chess innovation paper, figure 2, inset.)",
-            exponents(&[("Games", growth)]),
-        ),
-        Figure::plot(
-            "crossovers",
-            "Where Heaps' law sets in",
-            "A straight line means that the crossover grows exponentially with the exponent. (Chess innovation paper, equation 3.)",
-            crossovers(&[("Games", growth)]),
-        ),
-        Figure::plot(
-            "innovation",
-            "The chance of a novelty",
-            "It falls as a power of how often the position was reached before, and never to zero. (Chess innovation paper, figure 3a.)",
-            innovation(&[("Games", growth)]),
-        ),
-        Figure::plot(
-            "preference",
-            "Preference for popular moves",
-            "How popular, at that moment, were the known moves that games chose from ply 5 on. A rise to the right means that the popular get more popular. (Chess innovation paper, figure 3b.)",
-            preference(&growth.measures),
-        ),
-        Figure::plot(
-            "survival-branching",
-            "How long games follow known paths",
-            "The more games the tree has, the later a game leaves it. (Chess innovation paper, figure 3c.)",
-            survival(growth, false),
-        ),
-        Figure::plot(
-            "survival-length",
-            "How long games last",
-            "If the curves coincide, game length does not depend on the size of the tree. (Chess innovation paper, figure 3c, inset.)",
-            survival(growth, true),
-        ),
-    ];
-    plots.into_iter().for_each(|figure| section.figure(figure));
+        ));
+    laws(growth).into_iter().for_each(|figure| section.figure(figure));
     if growth.innovation.is_none() || growth.saturation.is_none() {
         section.note("Too few games share their openings to fit both ν and B.");
     }
@@ -155,6 +115,50 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
         Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180),
     );
     section
+}
+
+/// The figures that any growing tree has, a simulated one too.
+pub fn laws(growth: &Growth) -> Vec<Figure> {
+    let caption = "Each depth starts along the diagonal, where every game is new, and then bends into a power law; dashed lines are the fits to the last decade. (Chess innovation paper, figure 2.)";
+    vec![
+        Figure::plot("heaps", "Heaps' law", caption, heaps_axes().with(heaps_series(growth))),
+        Figure::plot(
+            "heaps-exponents",
+            "The Heaps exponent by depth",
+            "Near 1, almost every game brings a new opening at that depth. (Chess innovation paper, figure 2, inset.)",
+            exponents(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "crossovers",
+            "Where Heaps' law sets in",
+            "A straight line means that the crossover grows exponentially with the exponent. (Chess innovation paper, equation 3.)",
+            crossovers(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "innovation",
+            "The chance of a novelty",
+            "It falls as a power of how often the position was reached before, and never to zero. (Chess innovation paper, figure 3a.)",
+            innovation(&[("Games", growth)]),
+        ),
+        Figure::plot(
+            "preference",
+            "Preference for popular moves",
+            "How popular, at that moment, were the known moves that games chose from ply 5 on. A rise to the right means that the popular get more popular. (Chess innovation paper, figure 3b.)",
+            preference(&growth.measures),
+        ),
+        Figure::plot(
+            "survival-branching",
+            "How long games follow known paths",
+            "The more games the tree has, the later a game leaves it. (Chess innovation paper, figure 3c.)",
+            survival(growth, false),
+        ),
+        Figure::plot(
+            "survival-length",
+            "How long games last",
+            "If the curves coincide, game length does not depend on the size of the tree. (Chess innovation paper, figure 3c, inset.)",
+            survival(growth, true),
+        ),
+    ]
 }
 
 fn first_games(lines: &Lines, history: &History) -> Plot {

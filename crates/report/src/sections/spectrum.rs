@@ -17,6 +17,8 @@ pub struct Spectra<'a> {
     pub order: [Vec<Node>; 2],
 }
 
+const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. An empty centre only means that small ones were not computed.";
+
 pub fn complex(value: Complex, decimals: usize) -> String {
     if value.im == 0.0 {
         format!("{:.decimals$}", value.re)
@@ -67,6 +69,20 @@ pub fn component_cards<'a>(
         .map(move |&(node, x)| Card::of_node(pattern, node, [complex(x, 2)]))
 }
 
+/// The figures of one matrix, without its dual or its rankings.
+pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
+    let name = spectrum.matrix_name();
+    vec![
+        Figure::plot(
+            format!("spectrum-{pattern}"),
+            format!("Eigenvalues of {name} ({pattern})"),
+            GAP_CAPTION,
+            unit_disk().with([eigenvalues(name, usize::from(spectrum.dual), spectrum)]),
+        ),
+        spread_figure(pattern, spectrum.dual, [(pattern, spectrum)].into_iter()),
+    ]
+}
+
 /// The last network is the main one.
 pub fn section(networks: &[Spectra<'_>]) -> Section {
     let main = &networks[networks.len() - 1];
@@ -94,10 +110,7 @@ pub fn section(networks: &[Spectra<'_>]) -> Section {
     );
     for network in networks.iter().rev() {
         let pattern = network.pattern;
-        let caption = format!(
-            "The gap is the space between the eigenvalue 1 and the next largest. An empty centre only means that small ones were not computed.{}",
-            go_paper(pattern, "figure 8")
-        );
+        let caption = format!("{GAP_CAPTION}{}", go_paper(pattern, "figure 8"));
         let disk = unit_disk()
             .with([eigenvalues("G", 0, network.forward), eigenvalues("G*", 1, network.dual)]);
         section.figure(Figure::plot(
@@ -117,20 +130,11 @@ pub fn section(networks: &[Spectra<'_>]) -> Section {
             map(network),
         ));
     }
-    for (id, dual) in [("ipr", false), ("ipr-dual", true)] {
+    for dual in [false, true] {
         let spectra = networks
             .iter()
             .map(|network| (network.pattern, if dual { network.dual } else { network.forward }));
-        let caption = format!(
-            "The inverse participation ratio is about the number of {noun}s that a vector lies on; a random one would lie on a third of them all.{}",
-            go_paper(pattern, "figure 10")
-        );
-        section.figure(Figure::plot(
-            id,
-            format!("Spread of the eigenvectors of {}", if dual { "G*" } else { "G" }),
-            caption,
-            spread(spectra),
-        ));
+        section.figure(spread_figure(pattern, dual, spectra));
     }
     for (spectrum, order, figures) in [
         (main.forward, &main.order[0], ["figure 11", "figure 13"]),
@@ -221,4 +225,18 @@ fn spread<'a>(spectra: impl Iterator<Item = (Pattern, &'a Spectrum)>) -> Plot {
         Axis::linear("Share of the eigenvectors").starting_at(0.0),
     )
     .with(histograms)
+}
+
+fn spread_figure<'a>(
+    main: Pattern,
+    dual: bool,
+    spectra: impl Iterator<Item = (Pattern, &'a Spectrum)>,
+) -> Figure {
+    let (id, matrix) = if dual { ("ipr-dual", "G*") } else { ("ipr", "G") };
+    let caption = format!(
+        "The inverse participation ratio is about the number of {}s that a vector lies on; a random one would lie on a third of them all.{}",
+        noun(main),
+        go_paper(main, "figure 10")
+    );
+    Figure::plot(id, format!("Spread of the eigenvectors of {matrix}"), caption, spread(spectra))
 }

@@ -38,13 +38,12 @@ pub fn findings(study: &Study) -> Vec<Finding> {
 /// The most played lines at one depth.
 pub fn lines_grid(study: &Study, kind: Kind, depth: usize, most: usize) -> Grid {
     let first = kind.first_player();
-    let wins = |opening: &Opening, wins: u32| {
-        percent(f64::from(wins) / f64::from(opening.results.finished()))
-    };
+    let wins =
+        |opening: &Opening, wins: u64| percent(wins as f64 / opening.results.finished() as f64);
     let rows = study.openings.iter().filter(|opening| opening.moves.len() == depth).take(most).map(
         |opening| {
             let results = opening.results;
-            let share = percent(f64::from(results.games) / study.games as f64);
+            let share = percent(results.games as f64 / study.games as f64);
             [
                 line_text(kind, &opening.moves),
                 number(results.games),

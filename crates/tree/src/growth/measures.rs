@@ -119,7 +119,7 @@ impl Measures {
         } else if child == 0 {
             self.openings.add(seen.into(), 1);
         } else if depth + 1 >= PREFERENCE_DEPTH && seen >= PREFERENCE_GAMES {
-            self.ratios.add(child, seen, u64::from(child >= PREFERENCE_GAMES));
+            self.ratios.add(child.into(), seen.into(), u64::from(child >= PREFERENCE_GAMES));
             if seen == Self::PARENT_GAMES {
                 self.children_taken.add(child.into(), 1);
             }

@@ -2,20 +2,21 @@ mod definition;
 mod graphml;
 mod per_move;
 pub(super) mod saved;
+mod streamed;
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 pub use definition::{Definition, DefinitionOptions};
-use moveweave_network::{Counter, Distributions, Network, Node, count_store};
-use moveweave_records::Record;
+use moveweave_network::{Distributions, Network, Node, count_store};
+use moveweave_records::Tally;
 use moveweave_report::words::{number, percent};
 use moveweave_report::{Grid, sections};
 use moveweave_rules::{GameStore, Kind};
 use moveweave_table::{Columns, Table};
 use serde::Serialize;
+pub(crate) use streamed::count_each_kind;
 
 use crate::input::Loaded;
 use crate::output::{Draft, Reading, options_json, write_file};
@@ -69,27 +70,34 @@ pub struct NetworkSummary {
 }
 
 /// Counts patterns and links. Its tables are `nodes` and `links`.
+///
+/// ```
+/// let games = moveweave::Input::go_games(19, &[["Q16", "D4", "R14"]])?;
+/// let network = moveweave::network(&games, &Default::default())?;
+/// assert_eq!(network.summary.links, 1); // from Q16 to R14
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
     input.run(|| {
-        let counted = Counted::from_games(input, &options.definition, options.per_move)?;
-        if let Some(path) = &options.graph {
-            write_file(path, &input.paths, |out| {
-                graphml::write(out, &counted.network, options.min_links)
-            })?;
-        }
-        let mut draft = draft(&counted.network, &Arc::new(counted.network.distributions()));
-        saved::add_links_and_sources(
-            &mut draft,
-            &counted.network,
-            saved::sources(&counted.reading),
-        );
-        if let Some(store) = counted.store {
-            draft.table(per_move::table(store, counted.network.definition.clone()));
-        }
-        let options =
-            options.clone().definition(DefinitionOptions::of(&counted.network.definition));
-        Ok(draft.finish("network", options_json(input, &options), &counted.reading))
+        outcome(input, options, Counted::from_games(input, &options.definition, options.per_move)?)
     })
+}
+
+pub(crate) fn outcome(
+    input: &Input,
+    options: &NetworkOptions,
+    Counted { network, reading, store }: Counted,
+) -> Result<Outcome<NetworkSummary>, Error> {
+    if let Some(path) = &options.graph {
+        write_file(path, &input.paths, |out| graphml::write(out, &network, options.min_links))?;
+    }
+    let mut draft = draft(&network, &Arc::new(network.distributions()));
+    saved::add_links_and_sources(&mut draft, &network, saved::sources(&reading));
+    if let Some(store) = store {
+        draft.table(per_move::table(store, network.definition.clone()));
+    }
+    let options = options.clone().definition(DefinitionOptions::of(&network.definition));
+    Ok(draft.finish("network", options_json(input, &options), &reading))
 }
 
 /// A network, and the games behind it where they were kept.
@@ -139,43 +147,21 @@ impl Counted {
         })
     }
 
-    /// Which kind of game is the commonest shows only at the end, so each has its own count.
     fn streamed(input: &Input, options: &DefinitionOptions) -> Result<Self, Error> {
-        type Counters = BTreeMap<Kind, (Counter, Arc<Mutex<Network>>)>;
-        let totals = Mutex::new(BTreeMap::<Kind, Arc<Mutex<Network>>>::new());
-        let count = |counters: &mut Counters, records: &[Record]| {
-            for Record { game, .. } in records {
-                let (counter, total) = match counters.entry(game.kind) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => {
-                        let Ok(definition) = options.resolve(game.kind, input.seed) else {
-                            continue;
-                        };
-                        let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-                        let total = totals.entry(game.kind).or_insert_with(|| {
-                            Arc::new(Mutex::new(Network::empty(definition.clone())))
-                        });
-                        new.insert((Counter::new(definition), total.clone()))
-                    }
-                };
-                let sides = counter.definition().sides(&game.facts, game.players());
-                counter.count(game.play(), sides, total);
-            }
-        };
-        let (parts, tally) = input.reader()?.fold(Counters::new, count)?;
-        let kind = tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?;
-        let mut network = Network::empty(options.resolve(kind, input.seed)?);
-        rayon::scope(|scope| {
-            for (mut counter, total) in
-                parts.into_iter().filter_map(|mut counters| counters.remove(&kind))
-            {
-                scope.spawn(move |_| counter.flush(&total));
-            }
-        });
-        if let Some(total) = totals.lock().unwrap_or_else(PoisonError::into_inner).get(&kind) {
-            std::mem::swap(&mut network, &mut total.lock().unwrap_or_else(PoisonError::into_inner));
-        }
-        Ok(Self { network: Arc::new(network), reading: Reading::of_analysis(&tally), store: None })
+        let (networks, tally) = count_each_kind(&input.reader()?, options)?;
+        Self::of_commonest_kind(input, options, networks, &tally)
+    }
+
+    pub fn of_commonest_kind(
+        input: &Input,
+        options: &DefinitionOptions,
+        mut networks: BTreeMap<Kind, Network>,
+        tally: &Tally,
+    ) -> Result<Self, Error> {
+        let kind = tally.commonest_kind().ok_or_else(|| input.nothing_usable(tally))?;
+        let definition = options.resolve(kind, input.seed)?;
+        let network = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
+        Ok(Self { network: Arc::new(network), reading: Reading::of_analysis(tally), store: None })
     }
 }
 
@@ -232,6 +218,8 @@ pub(super) fn draft(network: &Arc<Network>, shape: &Arc<Distributions>) -> Draft
         .field("from", |bin| bin.1.0)
         .field("to", |bin| 2 * bin.1.0 - 1)
         .field("density", |bin| bin.1.2);
+    let shown = (network.clone(), shape.clone());
+    draft.figures(move || sections::network::section(&[(&shown.0, &shown.1)]).into_figures());
     let (network, shape) = (network.clone(), shape.clone());
     draft.table(Table::lazy("nodes", move || {
         let totals = |&node: &Node| shape.totals[node as usize];

@@ -147,6 +147,19 @@ impl Context<'_> {
 /// Every analysis that suits the games, as one page: `index.html` in the written folder.
 ///
 /// An analysis that fails, or has too few games, says so on the page and costs no other.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{ReportOptions, Section, TableFormat};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().join("report");
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = ReportOptions::default().only([Section::Info, Section::Tree]);
+/// moveweave::report(&games, &options)?.write(&folder, TableFormat::Csv)?;
+/// assert!(folder.join("index.html").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSummary>, Error> {
     require(options.depth > 0 && options.count > 0, "--depth and -k must be at least 1")?;
     options.matrix.checked()?;

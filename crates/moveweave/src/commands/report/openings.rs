@@ -93,11 +93,18 @@ impl<'a> Openings<'a> {
         let study = Study::of_games(lines, tree, &options.plan(input.seed), &input.progress)?;
         let folded =
             if lines.is_folded() { "Games that mirror each other count as one line. " } else { "" };
-        let page =
-            sections::tree::section(&study, lines.kind(), &format!("{folded}{}", left_out(lines)));
+        let page = sections::tree::section(
+            &study,
+            lines.kind(),
+            &format!("{folded}{}", left_out(lines.left_out)),
+        );
         Ok(Part {
             page,
-            results: self.context.folder("tree", &options, tree::draft(lines, &study)),
+            results: self.context.folder(
+                "tree",
+                &options,
+                tree::draft(lines.kind(), lines.left_out, study),
+            ),
         })
     }
 

@@ -5,7 +5,7 @@ pub(super) mod tables;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_openings::{Lines, Study, StudyPlan};
+use moveweave_openings::{LeftOut, Lines, Study, StudyPlan};
 use moveweave_report::words::{count, decimal, list, number};
 use moveweave_report::{Grid, sections};
 use moveweave_rules::{GameStore, Kind, named_enum};
@@ -87,6 +87,12 @@ pub struct TreeSummary {
 
 /// Opening tree statistics, in the tables `depths`, `popularity`, `out_degree`, `branching`,
 /// `uniqueness`, `fits` and `openings`.
+///
+/// ```
+/// let games = moveweave::Input::chess_games(&[["e4", "c5"], ["e4", "e5"]])?;
+/// assert_eq!(moveweave::tree(&games, &Default::default())?.summary.vertices, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
     require(options.depth > 0, "--depth must be at least 1")?;
     input.run(|| {
@@ -97,10 +103,8 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
         let lines = lines_of(loaded.store, options.symmetry)?;
         let tree = lines.tree();
         let own = player::Own::study(input, &options.own, &lines, &tree, options.depth)?;
-        let mut draft = draft(
-            &lines,
-            &Study::of_games(&lines, &tree, &options.plan(input.seed), &input.progress)?,
-        );
+        let study = Study::of_games(&lines, &tree, &options.plan(input.seed), &input.progress)?;
+        let mut draft = draft(lines.kind(), lines.left_out, study);
         own.add_to(&mut draft, &lines);
         if let Some(path) = &options.book {
             let inputs = [input.paths.as_slice(), &options.own.reference].concat();
@@ -119,7 +123,7 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
 }
 
 impl TreeOptions {
-    pub(super) fn plan(&self, seed: u64) -> StudyPlan {
+    pub(crate) fn plan(&self, seed: u64) -> StudyPlan {
         StudyPlan {
             depth: self.depth,
             top: self.top,
@@ -133,18 +137,20 @@ impl TreeOptions {
 pub(crate) fn lines_of(store: Arc<GameStore>, symmetry: Symmetry) -> Result<Arc<Lines>, Error> {
     let lines = Lines::new(store, symmetry == Symmetry::Fold);
     match lines.games.len() {
-        0 => {
-            Err(Error::input(format!("no game is left for an opening tree. {}", left_out(&lines))))
-        }
+        0 => Err(no_lines(lines.left_out)),
         _ => Ok(Arc::new(lines)),
     }
 }
 
+pub(crate) fn no_lines(games: LeftOut) -> Error {
+    Error::input(format!("no game is left for an opening tree. {}", left_out(games)))
+}
+
 /// A sentence on the games that a tree cannot use, if there are any.
-pub(super) fn left_out(lines: &Lines) -> String {
+pub(super) fn left_out(games: LeftOut) -> String {
     let reasons = [
-        (lines.with_setup, "with handicap or setup stones"),
-        (lines.without_moves, "without moves"),
+        (games.with_setup, "with handicap or setup stones"),
+        (games.without_moves, "without moves"),
     ];
     let parts: Vec<_> = reasons
         .iter()
@@ -171,14 +177,15 @@ fn of_sequences(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSumm
     Ok(draft.finish("tree", options_json(input, options), &sequences.reading))
 }
 
-pub(super) fn draft(lines: &Lines, study: &Study) -> Draft<TreeSummary> {
-    let mut draft = statistics(study);
+pub(crate) fn draft(kind: Kind, unused: LeftOut, study: Study) -> Draft<TreeSummary> {
+    let mut draft = statistics(&study);
     (draft.summary.games_without_moves, draft.summary.games_with_setup) =
-        (lines.without_moves, lines.with_setup);
-    draft.contents.text.insert_str(0, &left_out(lines).replace('.', ".\n"));
-    let depth = study.laws.depths.len().min(if lines.kind() == Kind::Chess { 4 } else { 2 });
-    draft.say_grid("Most played", &sections::tree::lines_grid(study, lines.kind(), depth, 10));
-    draft.table(tables::openings(study, lines.kind()));
+        (unused.without_moves, unused.with_setup);
+    draft.contents.text.insert_str(0, &left_out(unused).replace('.', ".\n"));
+    let depth = study.laws.depths.len().min(if kind == Kind::Chess { 4 } else { 2 });
+    draft.say_grid("Most played", &sections::tree::lines_grid(&study, kind, depth, 10));
+    draft.table(tables::openings(&study, kind));
+    draft.figures(move || sections::tree::section(&study, kind, "").into_figures());
     draft
 }
 

@@ -1,0 +1,52 @@
+//! The steps of a command that is spread over machines. Each is a pure function of its arguments, so
+//! a scheduler may run it again, and what passes between them is bytes.
+//!
+//! The input is cut into shares of consecutive files. A share's request has only its own files.
+
+pub mod import;
+pub mod network;
+pub mod repeats;
+pub mod tree;
+
+use std::path::PathBuf;
+
+use moveweave_records::{Tally, files_on_disk};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Request;
+use crate::{Error, ErrorKind, VERSION};
+
+pub type Message = Vec<u8>;
+
+fn encode(value: &impl Serialize) -> Result<Message, Error> {
+    postcard::to_stdvec(&(VERSION, value))
+        .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))
+}
+
+fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Error> {
+    let body = postcard::take_from_bytes::<&str>(message).ok().filter(|head| head.0 == VERSION);
+    body.and_then(|(_, body)| postcard::from_bytes(body).ok()).ok_or_else(|| {
+        Error::usage(format!(
+            "another machine sent what moveweave {VERSION} cannot read; install one version on all"
+        ))
+    })
+}
+
+fn decode_all<T: DeserializeOwned>(messages: &[&[u8]]) -> Result<Vec<T>, Error> {
+    messages.iter().map(|message| decode(message)).collect()
+}
+
+/// The files of a request's inputs, in the order in which one process would read them.
+pub fn files(request: &Request) -> Result<Vec<PathBuf>, Error> {
+    let input = request.input()?;
+    input.reader()?;
+    Ok(files_on_disk(&input.paths, request.required_output().ok().as_deref())?)
+}
+
+/// The tallies of all shares, in order, as one.
+fn total(tallies: &[&[u8]]) -> Result<Tally, Error> {
+    let mut total = Tally::default();
+    tallies.iter().try_for_each(|tally| Ok::<_, Error>(total.append(decode(tally)?)?))?;
+    Ok(total)
+}

@@ -1,0 +1,56 @@
+//! Repeats across shares. Keys are sent to shards by their value, so that no machine sees them all.
+
+use std::collections::HashSet;
+
+use moveweave_records::{Reader, RepeatKey, Tally};
+
+use super::{Message, Request, decode, decode_all, encode};
+use crate::Error;
+
+/// The first reading of a share, where repeats are to be dropped: only its keys, for each shard.
+pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
+    let input = request.input()?;
+    let reader = Reader { lists_keys: true, ..input.reader()? };
+    let (_, tally) = input.run(|| Ok(reader.fold(|| (), |(), _| ())?))?;
+    by_shard(&tally.keys, shards)
+}
+
+fn by_shard(keys: &[RepeatKey], shards: usize) -> Result<Vec<Message>, Error> {
+    let mut lists = vec![Vec::new(); shards];
+    for &key in keys.iter().filter(|_| shards > 0) {
+        lists[(key.bits() % shards as u64) as usize].push(key);
+    }
+    lists.iter().map(encode).collect()
+}
+
+/// Takes one shard's keys from each share, and gives each those that an earlier share has too.
+pub fn find(keys: &[&[u8]]) -> Result<Vec<Message>, Error> {
+    let mut seen = HashSet::new();
+    let repeated = |message: &&[u8]| {
+        let mut keys: Vec<RepeatKey> = decode(message)?;
+        keys.retain(|&key| !seen.insert(key));
+        encode(&keys)
+    };
+    keys.iter().map(repeated).collect()
+}
+
+/// How many keys [`find`] gave.
+pub fn count(found: &[&[u8]]) -> Result<u64, Error> {
+    Ok(decode_all::<Vec<RepeatKey>>(found)?.iter().map(|keys| keys.len() as u64).sum())
+}
+
+/// What reading a share gives: its tally, what was counted, and its keys for each shard.
+pub type Share = (Message, Message, Vec<Message>);
+
+/// Reads a share. `earlier` comes from [`find`]. Without a survey, the keys are asked for here.
+pub(super) fn read<T: serde::Serialize + Send>(
+    request: &Request,
+    earlier: &[&[u8]],
+    shards: usize,
+    count: impl FnOnce(&Reader) -> Result<(T, Tally), Error> + Send,
+) -> Result<Share, Error> {
+    let (input, earlier_keys) = (request.input()?, decode_all::<Vec<_>>(earlier)?.concat());
+    let reader = Reader { earlier_keys, lists_keys: shards > 0, ..input.reader()? };
+    let (counted, tally) = input.run(|| count(&reader))?;
+    Ok((encode(&tally)?, encode(&counted)?, by_shard(&tally.keys, shards)?))
+}

@@ -1,0 +1,124 @@
+//! Shares are read, their lines are sent to parts by their first moves, and each part is measured.
+
+use std::collections::BTreeMap;
+
+use moveweave_openings::partition::{Batch, PartMeasures, Trunk};
+use moveweave_openings::{LeftOut, Lines};
+use moveweave_rules::Kind;
+
+use super::repeats::{self, Share};
+use super::{Message, Request, decode, decode_all, encode, total};
+use crate::bindings::Results;
+use crate::commands::tree::{draft, no_lines};
+use crate::options::require;
+use crate::output::{Reading, options_json};
+use crate::{Error, Symmetry, TreeOptions};
+
+type ByKind = BTreeMap<Kind, (Batch, LeftOut)>;
+
+/// The kind of game that the tree takes, and how sparse its sample is.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Choice {
+    kind: Kind,
+    stride: u64,
+}
+
+impl Choice {
+    fn lines(&self, share: &[u8]) -> Result<(Batch, LeftOut), Error> {
+        Ok(decode::<ByKind>(share)?.remove(&self.kind).unwrap_or_default())
+    }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Layout {
+    choice: Choice,
+    trunk: Trunk,
+    /// The number of each share's first line.
+    firsts: Vec<u64>,
+    left_out: LeftOut,
+}
+
+pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
+    let options: TreeOptions = request.options()?;
+    require(options.depth > 0, "--depth must be at least 1")?;
+    repeats::read(request, earlier, shards, |reader| {
+        let (stores, tally) = reader.stores()?;
+        let batches = stores.into_iter().map(|(kind, store)| {
+            let lines = Lines::new(store.into(), options.symmetry == Symmetry::Fold);
+            (kind, (Batch::of(&lines), lines.left_out))
+        });
+        Ok((batches.collect::<ByKind>(), tally))
+    })
+}
+
+pub fn choose(request: &Request, tallies: &[&[u8]], parts: usize) -> Result<Message, Error> {
+    let (input, tally) = (request.input()?, total(tallies)?);
+    let kind = tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?;
+    encode(&Choice {
+        kind,
+        stride: (tally.selected / (Trunk::SAMPLE_A_PART * parts as u64)).max(1),
+    })
+}
+
+pub fn sample(choice: &[u8], share: &[u8]) -> Result<Message, Error> {
+    let choice: Choice = decode(choice)?;
+    let (batch, left_out) = choice.lines(share)?;
+    encode(&(batch.sample(choice.stride), batch.games() as u64, left_out))
+}
+
+pub fn lay_out(choice: &[u8], samples: &[&[u8]], parts: usize) -> Result<Message, Error> {
+    let (mut all, mut firsts, mut lines) = (Batch::default(), Vec::new(), 0);
+    let mut left_out = LeftOut::default();
+    for (sample, games, unused) in decode_all::<(Batch, u64, LeftOut)>(samples)? {
+        all.append(sample);
+        firsts.push(lines);
+        lines += games;
+        left_out.without_moves += unused.without_moves;
+        left_out.with_setup += unused.with_setup;
+    }
+    if lines == 0 {
+        return Err(no_lines(left_out));
+    }
+    encode(&Layout { choice: decode(choice)?, trunk: Trunk::new(&all, parts), firsts, left_out })
+}
+
+/// The lines of the share of this index, for each part.
+pub fn split(layout: &[u8], index: usize, share: &[u8]) -> Result<Vec<Message>, Error> {
+    let Layout { choice, trunk, firsts, .. } = decode(layout)?;
+    choice.lines(share)?.0.split(&trunk, firsts[index]).iter().map(encode).collect()
+}
+
+/// Takes one part's lines from each share.
+pub fn measure(request: &Request, layout: &[u8], pieces: &[&[u8]]) -> Result<Message, Error> {
+    let (input, layout, mut part) = (request.input()?, decode::<Layout>(layout)?, Batch::default());
+    pieces.iter().try_for_each(|piece| decode(piece).map(|piece| part.append(piece)))?;
+    let plan = request.options::<TreeOptions>()?.plan(input.seed);
+    input.run(|| encode(&PartMeasures::of(&part, &layout.trunk, &plan, &input.progress)?))
+}
+
+pub fn merge(request: &Request, parts: &[&[u8]]) -> Result<Message, Error> {
+    let plan = request.options::<TreeOptions>()?.plan(request.input()?.seed);
+    let (first, others) = parts.split_first().ok_or_else(|| Error::usage("no part was given"))?;
+    let mut sum: PartMeasures = decode(first)?;
+    others.iter().try_for_each(|other| decode(other).map(|other| sum.merge(other, &plan)))?;
+    encode(&sum)
+}
+
+/// `repeats` are those that the tallies do not know of.
+pub fn finish(
+    request: &Request,
+    tallies: &[&[u8]],
+    repeats: u64,
+    layout: &[u8],
+    sum: &[u8],
+) -> Result<Results, Error> {
+    let (input, options, mut tally) =
+        (request.input()?, request.options::<TreeOptions>()?, total(tallies)?);
+    tally.repeats += repeats;
+    let (Layout { choice, left_out, .. }, sum) = (decode(layout)?, decode::<PartMeasures>(sum)?);
+    request.deliver(|| {
+        let study = input.run(|| Ok(sum.finish(&options.plan(input.seed), &input.progress)?))?;
+        let (options, reading) = (options_json(&input, &options), Reading::of_analysis(&tally));
+        Ok(draft(choice.kind, left_out, study).finish("tree", options, &reading).untyped())
+    })
+}

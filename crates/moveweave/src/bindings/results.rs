@@ -1,0 +1,108 @@
+//! An outcome of any command, taken apart.
+
+use std::path::Path;
+
+use moveweave_numerics::eigen::Complex;
+use moveweave_report::Figure;
+use moveweave_report::diagram::Diagram;
+use moveweave_table::RecordBatch;
+use rayon::prelude::*;
+
+use crate::input::on_threads;
+use crate::output::Contents;
+use crate::{Error, Outcome, Pattern, TableFormat};
+
+pub struct Results {
+    outcome: Outcome<()>,
+    tables: TableFormat,
+}
+
+impl Results {
+    pub(super) fn new(outcome: Outcome<()>, tables: TableFormat) -> Self {
+        Self { outcome, tables }
+    }
+
+    pub(super) fn of<S>(outcome: Outcome<S>) -> Self {
+        Self::new(outcome.untyped(), TableFormat::default())
+    }
+
+    fn contents(&self) -> &Contents {
+        &self.outcome.contents
+    }
+
+    pub fn outcome(&self) -> &Outcome<()> {
+        &self.outcome
+    }
+
+    pub fn summary_json(&self) -> String {
+        self.outcome.summary_json(self.tables)
+    }
+
+    pub fn write(&self, folder: &Path, tables: &str) -> Result<(), Error> {
+        let tables =
+            tables.parse().map_err(|problem| Error::usage(format!("tables: {problem}")))?;
+        on_threads(None, || self.outcome.write(folder, tables))
+    }
+
+    /// At least one batch.
+    pub fn table(&self, name: &str) -> Result<Vec<RecordBatch>, Error> {
+        let table = self.outcome.table(name).ok_or_else(|| missing("table", name))?;
+        Ok(table.0.batches()?)
+    }
+
+    /// The results in the subfolders, such as a report's sections.
+    pub fn folders(&self) -> Vec<(String, Self)> {
+        let inner = |(name, contents): &(String, Contents)| {
+            let mut outcome = self.outcome.clone();
+            (outcome.contents, outcome.warnings) = (contents.clone(), Vec::new());
+            (name.clone(), Self::new(outcome, self.tables))
+        };
+        self.contents().folders.iter().map(inner).collect()
+    }
+
+    pub fn figures(&self) -> Vec<Figure> {
+        let all = self.contents().figures.iter().flat_map(|draw| draw());
+        all.filter(Figure::has_data).collect()
+    }
+
+    pub fn page(&self) -> Result<Option<String>, Error> {
+        let mut bytes = Vec::new();
+        let page = self.contents().files.iter().find(|(path, _)| path == "index.html");
+        page.map(|(_, write)| write(&mut bytes)).transpose()?;
+        Ok(page.map(|_| String::from_utf8_lossy(&bytes).into()))
+    }
+
+    /// The eigenvectors of these indices, one after the other, each over every node.
+    pub fn eigenvectors(&self, indices: &[usize]) -> Result<Vec<Complex>, Error> {
+        let spectrum = self.contents().eigenvectors.as_ref().ok_or_else(|| {
+            Error::usage("a report keeps no whole eigenvectors; use spectrum() for them")
+        })?;
+        if let Some(index) = indices.iter().find(|&&index| index >= spectrum.pairs.len()) {
+            return Err(missing("eigenvector", &(index + 1).to_string()));
+        }
+        let nodes = spectrum.nodes();
+        let mut all = vec![Complex::default(); nodes * indices.len()];
+        on_threads(None, || {
+            all.par_chunks_mut(nodes).zip(indices).for_each(|(vector, &index)| {
+                vector.copy_from_slice(&spectrum.components(index, 0..nodes as u32));
+            });
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+fn missing(what: &str, name: &str) -> Error {
+    Error::usage(format!("this result has no {what} {name}"))
+}
+
+pub fn figure_table(figure: &Figure) -> RecordBatch {
+    figure.table().into_batch()
+}
+
+/// The id, the canonical text and the drawing of a node that is named by its id or its text.
+pub fn draw_pattern(catalogue: &str, node: &str) -> Result<(u32, String, String), Error> {
+    let pattern: Pattern = catalogue.parse().map_err(Error::usage)?;
+    let node = pattern.catalogue().find(node).map_err(Error::usage)?;
+    Ok((node, pattern.catalogue().text(node), Diagram::of_node(pattern, node).svg().into_string()))
+}

@@ -1,0 +1,33 @@
+"""What can go wrong. Each message names the place, the cause and, where there is one, the remedy."""
+
+
+class Error(Exception):
+    """The base of moveweave's errors."""
+
+
+class UsageError(Error, ValueError):
+    """An option is wrong, or does not suit the games."""
+
+
+class InputError(Error, ValueError):
+    """The input has no usable game, or with `strict` a bad one."""
+
+
+class FileError(Error, OSError):
+    """Reading or writing failed, or was refused because it would destroy something."""
+
+
+class NotFoundError(FileError, FileNotFoundError):
+    """An input does not exist."""
+
+
+class NumericalError(Error, ArithmeticError):
+    """A solver did not converge, or would not fit in memory."""
+
+
+class InputWarning(UserWarning):
+    """Games were skipped or left out, or a file is damaged. `quiet=True` silences it."""
+
+
+for _each in (Error, UsageError, InputError, FileError, NotFoundError, NumericalError, InputWarning):
+    _each.__module__ = "moveweave"

@@ -1,0 +1,219 @@
+"""What the commands give back."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from html import escape
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from . import _native
+from ._drawings import Community, Figure, Figures, Pattern, Patterns
+from ._errors import UsageError
+
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+    import pandas
+    import polars
+    import scipy.sparse
+
+TableFormat = Literal["csv", "parquet"]
+
+
+class Tables(Mapping[str, pa.Table]):
+    """A result's tables by name. Each is made when it is first asked for."""
+
+    def __init__(self, native: _native.Results) -> None:
+        self._native = native
+        self._made: dict[str, pa.Table | None] = dict.fromkeys(native.table_names())
+
+    def __getitem__(self, name: str) -> pa.Table:
+        if name not in self._made:
+            raise KeyError(f"there is no table {name!r}; this result has {list(self)}")
+        if self._made[name] is None:
+            self._made[name] = pa.table(self._native.table(name))
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._made
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __repr__(self) -> str:
+        return f"<Tables {list(self)}>"
+
+
+class Result:
+    """A command's summary, tables and figures. `result["nodes"]` is a table, as Arrow."""
+
+    summary: dict[str, Any]
+    """What `summary.json` holds."""
+    tables: Tables
+    warnings: list[str]
+    """Skipped games, damaged files, games left out."""
+
+    def __init__(self, native: _native.Results) -> None:
+        self._native = native
+        self.summary, self.tables, self.warnings = json.loads(native.summary()), Tables(native), native.warnings()
+
+    def __getitem__(self, name: str) -> pa.Table:
+        return self.tables[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def to_pandas(self, table: str | None = None) -> "pandas.DataFrame":
+        """A table, by default the first, as a pandas frame."""
+        return self._table(table).to_pandas()
+
+    def to_polars(self, table: str | None = None) -> "polars.DataFrame":
+        """A table, by default the first, as a Polars frame."""
+        import polars
+
+        return polars.DataFrame(self._table(table))
+
+    def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
+        """The patterns in the first rows of a table, by default the first that has patterns."""
+        name = table or next((name for name in self.tables if "pattern" in self[name].column_names), None)
+        if name is None or "pattern" not in self[name].column_names:
+            raise UsageError(f"{table or 'this result'} has no patterns")
+        return Patterns(Pattern(node, self._catalogue) for node in self[name]["node"][:count].to_pylist())
+
+    @cached_property
+    def figures(self) -> Figures:
+        """The figures that the report draws of this analysis, by name."""
+        return Figures((figure.name, figure) for figure in map(Figure, self._native.figures()))
+
+    @cached_property
+    def folders(self) -> dict[str, "Result"]:
+        """The results in its subfolders: a report's sections, and their other patterns."""
+        return {name: wrap(inner) for name, inner in self._native.folders()}
+
+    @property
+    def page(self) -> str | None:
+        """The HTML that `report`, `communities` and `compare` write."""
+        return self._native.page()
+
+    def write(self, folder: str | PathLike[str], tables: TableFormat = "csv") -> None:
+        """Writes a result folder, whole or not at all. It replaces an earlier result, and nothing else."""
+        self._native.write(folder, tables)
+
+    def __repr__(self) -> str:
+        return self._native.text().rstrip() or f"<Result of {self.summary['command']}: {list(self.tables)}>"
+
+    def _repr_html_(self) -> str:
+        if page := self.page:
+            # Links to the folder's other files would lead nowhere, and those within the page need a base.
+            page = page.replace("</head>", '<base href="about:srcdoc"><style>.files{display:none}</style></head>', 1)
+            return f'<iframe sandbox srcdoc="{escape(page)}" style="width:100%;height:640px;border:0"></iframe>'
+        return f"<pre>{escape(repr(self))}</pre>"
+
+    def _table(self, name: str | None) -> pa.Table:
+        return self[name or next(iter(self.tables), "")]
+
+    @property
+    def _catalogue(self) -> str:
+        return str(self.summary["options"].get("pattern") or self.summary["definition"]["pattern"])
+
+
+class Network(Result):
+    """Patterns and links. It can stand for its games in `rank`, `spectrum`, `communities` and `merge`."""
+
+    def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
+        """The most played patterns."""
+        nodes = self[table or "nodes"].sort_by([("count", "descending")])["node"]
+        return Patterns(Pattern(node, self._catalogue) for node in nodes[:count].to_pylist())
+
+    def to_scipy(self, min_links: int = 1) -> "scipy.sparse.csr_array":
+        """Entry (i, j) counts the links from node i to node j. Every node of the catalogue has its row."""
+        from scipy.sparse import csr_array
+
+        sources, targets, counts = self._links(min_links)
+        return csr_array((counts, (sources, targets)), shape=(self.summary["nodes"],) * 2)
+
+    def to_igraph(self, min_links: int = 1) -> "igraph.Graph":
+        """The seen nodes, with the columns of `nodes` as attributes, and each link's count as `weight`."""
+        import igraph
+
+        nodes, (sources, targets, counts) = self["nodes"], self._links(min_links)
+        edges = np.searchsorted(nodes["node"].to_numpy(), np.column_stack([sources, targets]))
+        graph = igraph.Graph(n=len(nodes), edges=edges, directed=True)
+        graph.es["weight"] = counts.tolist()
+        for name, values in nodes.to_pydict().items():
+            graph.vs[name] = values
+        return graph
+
+    def to_networkx(self, min_links: int = 1) -> "networkx.DiGraph":
+        """As `to_igraph`, with the nodes under their ids."""
+        import networkx
+
+        graph = networkx.DiGraph()
+        graph.add_nodes_from((row.pop("node"), row) for row in self["nodes"].to_pylist())
+        graph.add_weighted_edges_from(zip(*(column.tolist() for column in self._links(min_links)), strict=True))
+        return graph
+
+    def _links(self, least: int) -> list[NDArray[np.int64]]:
+        if "links" not in self.tables:
+            raise UsageError("a report keeps no links; use network() for them")
+        columns = [self["links"][name].to_numpy() for name in ("source", "target", "count")]
+        return [column[columns[2] >= least] for column in columns]
+
+    @cached_property
+    def _folder(self) -> tempfile.TemporaryDirectory[str]:
+        folder = tempfile.TemporaryDirectory(prefix="moveweave-network-")
+        self.write(folder.name, "parquet")
+        return folder
+
+
+class Spectrum(Result):
+    """Eigenpairs, from the largest modulus down."""
+
+    @property
+    def eigenvalues(self) -> NDArray[np.complex128]:
+        """Those of the table `eigenvalues`."""
+        table = self["eigenvalues"]
+        return np.asarray(table["re"].to_numpy() + 1j * table["im"].to_numpy())
+
+    @cached_property
+    def eigenvectors(self) -> NDArray[np.complex128]:
+        """A row for each node of the catalogue and, as in SciPy, a column for each eigenvalue."""
+        count = self.summary["count"]
+        return self._native.eigenvectors(range(count)).reshape(count, -1).T
+
+    def eigenvector(self, number: int) -> NDArray[np.complex128]:
+        """One of them, without the memory that all take. They are numbered from 1, as in the tables."""
+        if number < 1:
+            raise UsageError("eigenvectors are numbered from 1")
+        return self._native.eigenvectors([number - 1])
+
+
+class Communities(Result):
+    """Groups of moves."""
+
+    @cached_property
+    def communities(self) -> dict[int, Community]:
+        """Each under its number."""
+        groups = self["members"].group_by("community", use_threads=False).aggregate([("node", "list")])
+        members = dict(zip(groups["community"].to_pylist(), groups["node_list"].to_pylist(), strict=True))
+        return {
+            (number := row["community"]): Community(number, row["label"], self._catalogue, tuple(members[number]), row)
+            for row in self["communities"].to_pylist()
+        }
+
+
+def wrap(native: _native.Results) -> Result:
+    kinds = {"network": Network, "merge": Network, "spectrum": Spectrum, "communities": Communities}
+    return kinds.get(json.loads(native.summary())["command"], Result)(native)

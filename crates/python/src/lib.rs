@@ -1,0 +1,79 @@
+//! The module `moveweave._native`. The Python package beside it gives it names and types.
+
+mod arrow;
+mod cluster;
+mod request;
+mod results;
+mod work;
+
+use std::ffi::OsString;
+use std::thread::JoinHandle;
+
+use moveweave::{Progress, bindings};
+use pyo3::prelude::*;
+
+use self::request::Request;
+use self::results::Results;
+use self::work::{exception, interruptible};
+
+#[pyfunction]
+fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> {
+    request.run(py, move |request| bindings::run(&command, request)).map(Results::from)
+}
+
+#[pyfunction]
+fn defaults(command: &str) -> String {
+    bindings::defaults(command).to_string()
+}
+
+#[pyfunction]
+fn draw_pattern(py: Python<'_>, catalogue: &str, node: &str) -> PyResult<(u32, String, String)> {
+    py.detach(|| bindings::draw_pattern(catalogue, node)).map_err(exception)
+}
+
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| moveweave::cli::run(arguments))
+}
+
+/// An explorer that serves from a thread of its own.
+#[pyclass(module = "moveweave._native")]
+struct Server {
+    #[pyo3(get)]
+    url: String,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+    progress: Progress,
+    thread: Option<JoinHandle<Result<(), moveweave::Error>>>,
+}
+
+#[pymethods]
+impl Server {
+    #[new]
+    fn new(py: Python<'_>, request: &Request) -> PyResult<Self> {
+        let (explorer, progress) = request.run(py, |request| {
+            let explorer = moveweave::explore(&request.input()?, &request.options()?)?;
+            Ok((explorer, request.progress.clone()))
+        })?;
+        let (url, warnings) = (explorer.url.clone(), explorer.warnings.clone());
+        Ok(Self { url, warnings, progress, thread: Some(std::thread::spawn(|| explorer.serve())) })
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.progress.cancel();
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        interruptible(py, &self.progress, || thread.join().unwrap_or(Ok(())))
+    }
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    const VERSION: &str = moveweave::VERSION;
+    #[pymodule_export]
+    use super::cluster::Steps;
+    #[pymodule_export]
+    use super::results::Figure;
+    #[pymodule_export]
+    use super::{Request, Results, Server, defaults, draw_pattern, main, run};
+}

@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use moveweave::{Error, Progress, bindings};
+use numpy::{Complex64, PyArray1};
+use pyo3::prelude::*;
+
+use crate::arrow::Batches;
+use crate::work::interruptible;
+
+#[pyclass(frozen, module = "moveweave._native")]
+pub struct Results(Arc<bindings::Results>);
+
+impl From<bindings::Results> for Results {
+    fn from(results: bindings::Results) -> Self {
+        Self(results.into())
+    }
+}
+
+impl Results {
+    /// Tables, figures and pages are made when they are asked for, which may take a while.
+    fn make<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&bindings::Results) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let results = self.0.clone();
+        interruptible(py, &Progress::default(), move || work(&results))
+    }
+}
+
+#[pymethods]
+impl Results {
+    fn summary(&self) -> String {
+        self.0.summary_json()
+    }
+
+    fn text(&self) -> String {
+        self.0.outcome().to_string()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.outcome().warnings.clone()
+    }
+
+    fn table_names(&self) -> Vec<&str> {
+        self.0.outcome().tables().iter().map(moveweave::Table::name).collect()
+    }
+
+    fn table(&self, py: Python<'_>, name: String) -> PyResult<Batches> {
+        self.make(py, move |results| results.table(&name)).map(Batches)
+    }
+
+    fn folders(&self) -> Vec<(String, Self)> {
+        self.0.folders().into_iter().map(|(name, inner)| (name, inner.into())).collect()
+    }
+
+    fn figures(&self, py: Python<'_>) -> PyResult<Vec<Figure>> {
+        self.make(py, |results| Ok(results.figures().into_iter().map(Figure).collect()))
+    }
+
+    fn page(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        self.make(py, bindings::Results::page)
+    }
+
+    fn eigenvectors<'py>(
+        &self,
+        py: Python<'py>,
+        indices: Vec<usize>,
+    ) -> PyResult<Bound<'py, PyArray1<Complex64>>> {
+        Ok(PyArray1::from_vec(py, self.make(py, move |results| results.eigenvectors(&indices))?))
+    }
+
+    fn write(&self, py: Python<'_>, folder: PathBuf, tables: String) -> PyResult<()> {
+        self.make(py, move |results| results.write(&folder, &tables))
+    }
+}
+
+#[pyclass(frozen, module = "moveweave._native")]
+pub struct Figure(bindings::Figure);
+
+#[pymethods]
+impl Figure {
+    fn labels(&self) -> (&str, &str, &str) {
+        (&self.0.id, &self.0.title, &self.0.caption)
+    }
+
+    fn svg(&self) -> String {
+        self.0.svg()
+    }
+
+    fn table(&self) -> Batches {
+        Batches(vec![bindings::figure_table(&self.0)])
+    }
+}

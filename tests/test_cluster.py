@@ -1,0 +1,147 @@
+"""`moveweave.dask` on two worker processes, held against one process."""
+
+import os
+import random
+import signal
+from pathlib import Path
+
+import cloudpickle
+import moveweave as mw
+import moveweave.dask as cluster
+import pytest
+from conftest import CASES, CHESS, GO, games, run
+from distributed import Client, LocalCluster, WorkerPlugin
+
+pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local, Client(local) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def chess(tmp_path_factory):
+    """Files that overlap, with short games, skipped games, other files and Go among them."""
+    folder = tmp_path_factory.mktemp("chess")
+    texts = ["[Event" + text for text in run("games", CHESS, "--format=pgn").split("[Event")[1:]]
+    for number in range(9):
+        short = f'[White "{number % 5}"]\n\n1. e4 1-0\n\n' * 40 + "1. e4 e4 *\n\n"
+        (folder / f"{number}.pgn").write_text("".join(texts[220 * number : 220 * number + 300]) + short)
+    (folder / "3.sgf").write_text("(;SZ[9];B[cc];W[dd])")
+    (folder / "notes.txt").write_text("no games")
+    return folder
+
+
+def assert_same(ours, theirs):
+    assert ours.summary == theirs.summary
+    assert (repr(ours), ours.warnings, list(ours)) == (repr(theirs), theirs.warnings, list(theirs))
+    for name in theirs:
+        assert ours[name].equals(theirs[name]), name
+
+
+@pytest.mark.parametrize("keep_repeats", [True, False])
+@pytest.mark.parametrize("name", ["network", "tree"])
+def test_results_equal_those_of_one_process(client, chess, name, keep_repeats):
+    expected = getattr(mw, name)(chess, keep_repeats=keep_repeats, seed=3)
+    assert expected.summary["input"]["repeats"] > 900
+    for parts in (1, 3, 17):
+        assert_same(getattr(cluster, name)(client, chess, keep_repeats=keep_repeats, seed=3, parts=parts), expected)
+
+
+def test_go_and_messy_files_with_options(client):
+    options = {"pattern": "atari", "phase": "first:80", "shuffle": True, "where": "size=19"}
+    assert_same(cluster.network(client, CASES, GO, **options), mw.network(CASES, GO, **options))
+    options = {"depth": 7, "top": 3, "bootstrap": 5}
+    assert_same(cluster.tree(client, CASES, GO, **options), mw.tree(CASES, GO, **options))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_trees_full_of_copies_and_prefixes(client, seed):
+    rng = random.Random(seed)
+    for file in range(rng.randint(1, 4)):
+        lines = [
+            "".join(f";{'BW'[ply % 2]}[{rng.choice('aaab')}{'acegi'[ply]}]" for ply in range(rng.randint(1, 5)))
+            for _ in range(rng.choice([1, 3, 40, 900]))
+        ]
+        Path(f"{file}.sgf").write_text("".join(f"(;SZ[9]RE[{rng.choice('BW')}+R]{line})" for line in lines))
+    options = {"keep_repeats": True, "depth": rng.randint(1, 6), "top": rng.randint(1, 30)}
+    assert_same(cluster.tree(client, Path.cwd(), parts=rng.randint(1, 6), **options), mw.tree(Path.cwd(), **options))
+
+
+def test_an_import_extends_a_corpus_as_one_process_does(client, chess):
+    for inputs in ([chess / "2.pgn", chess / "5.pgn"], [chess, GO], [chess]):
+        ours, theirs = cluster.import_games(client, inputs, output="ours"), mw.import_games(inputs, output="theirs")
+        assert ours.summary | {"parts": 0} == theirs.summary | {"parts": 0}
+        assert games("ours") == games("theirs")
+    assert ours.summary["added"] == 0
+    assert not list(Path("ours").glob(".*"))
+    assert_same(cluster.tree(client, Path("ours").resolve()), mw.tree(Path("ours").resolve()))
+
+
+def test_errors_come_from_the_workers_and_leave_nothing(client, chess):
+    with pytest.raises(mw.InputError, match="illegal-san"):
+        cluster.import_games(client, chess, output="corpus", strict=True)
+    with pytest.raises(mw.InputError, match="no usable game"):
+        cluster.tree(client, chess, where="elo=4000..", output="tree")
+    with pytest.raises(mw.InputError, match="no usable game"):
+        cluster.network(client, Path.cwd())
+    with pytest.raises(mw.InputError, match="not a corpus"):
+        cluster.import_games(client, GO, output=chess)
+    assert os.listdir() == []
+
+
+def test_no_part_holds_much_of_a_tree_whose_games_open_alike(client, chess, monkeypatch):
+    pieces, task = [], cluster.Job.task
+
+    def spy(job, name, *arguments, **named):
+        if name == "measure":
+            pieces.append(arguments[1])
+        return task(job, name, *arguments, **named)
+
+    monkeypatch.setattr(cluster.Job, "task", spy)
+    cluster.tree(client, chess, where="opening=e4", parts=4)
+    sizes = [sum(map(len, part)) for part in client.compute(pieces, sync=True)]
+    assert len(sizes) == 4 and max(sizes) < 0.35 * sum(sizes)
+
+
+class KillOnce(WorkerPlugin):
+    """Kills the first worker that has finished a task of one kind, and with it all that it held."""
+
+    name = "kill-once"
+
+    def __init__(self, kind, marker):
+        self.kind, self.marker = kind, marker
+
+    def transition(self, key, start, finish, **details):
+        if str(key).startswith(self.kind) and start == "executing" and finish == "memory":
+            try:
+                self.marker.touch(exist_ok=False)
+            except FileExistsError:
+                return
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("network", "merge_networks"), ("tree", "measure"), ("import_games", "stage")]
+)
+def test_a_killed_worker_changes_nothing(client, chess, name, kind):
+    cloudpickle.register_pickle_by_value(__import__(__name__))
+    marker = Path("killed").resolve()
+    client.wait_for_workers(2)
+    client.register_plugin(KillOnce(kind, marker))
+    if name == "import_games":
+        cluster.import_games(client, chess, output="corpus", parts=8)
+        assert games("corpus") == games(chess)
+    else:
+        ours = getattr(cluster, name)(client, chess, keep_repeats=True, parts=8)
+        assert_same(ours, getattr(mw, name)(chess, keep_repeats=True))
+    assert marker.exists()
+
+
+def test_real_games(client, data):
+    kgs, mixed = data / "go/kgs", [data / "chess/masters.pgn.zst", data / "chess/online.pgn.zst"]
+    assert_same(cluster.network(client, kgs, keep_repeats=True), mw.network(kgs, keep_repeats=True))
+    assert_same(cluster.tree(client, mixed, parts=7), mw.tree(mixed))

@@ -1,0 +1,193 @@
+"""The Python package, held against the command line."""
+
+import doctest
+import inspect
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+from xml.etree import ElementTree
+
+import moveweave as mw
+import nbclient
+import nbformat
+import networkx
+import numpy as np
+import pyarrow.parquet as parquet
+import pytest
+from conftest import CHESS, GO, ROOT, games, run, summary
+from moveweave import _native
+
+CALLS = [
+    ("info", CHESS, {}),
+    ("network", GO, {"pattern": "atari", "phase": "first:60", "moves_by": "winner", "per_move": True}),
+    ("rank", GO, {"pattern": "square", "personalize": 7, "where": "moves=200.."}),
+    ("spectrum", CHESS, {"count": 8, "dual": True, "alpha": 0.9}),
+    ("communities", CHESS, {"count": 10}),
+    ("anomalies", CHESS, {"count": 3, "sample": 300, "seed": 4}),
+    ("compare", CHESS, {"a": "opening=e4", "permutations": 99}),
+    ("priors", GO, {"positions": 3000, "pattern": "square"}),
+    ("tree", GO, {"depth": 6, "symmetry": "keep"}),
+    ("growth", CHESS, {"order": "input"}),
+    ("simulate", None, {"games": 5000, "model": "nonlinear"}),
+]
+
+
+@pytest.mark.parametrize(("name", "source", "options"), CALLS, ids=[call[0] for call in CALLS])
+def test_each_function_gives_what_its_command_gives(name, source, options):
+    inputs = [source] if source else []
+    flags = [f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}") for key, value in options.items()]
+    expected = summary(name, *inputs, *flags, "--threads=1", "--tables=parquet", "-o", "command")
+    result = getattr(mw, name)(*inputs, **options, threads=1, tables="parquet", output="function")
+    assert result.summary == expected
+    assert sorted(os.listdir("function")) == sorted(os.listdir("command"))
+    assert set(result) == {path.stem for path in Path("command").glob("*.parquet")}
+    for table in result:
+        assert result[table].equals(parquet.read_table(f"command/{table}.parquet")), table
+    assert result.figures or name == "priors"
+    for figure in result.figures.values():
+        assert ElementTree.fromstring(figure._repr_svg_()).tag.endswith("svg")
+        assert len(figure.table) > 0
+
+
+@pytest.mark.parametrize("name", [call[0] for call in CALLS] + ["report", "games", "import_games", "explore"])
+def test_options_have_the_names_and_defaults_of_the_command_line(name):
+    parameters = dict(inspect.signature(getattr(mw, name)).parameters)
+    ours = {key: [] if each.default == () else each.default for key, each in parameters.items()}
+    theirs = json.loads(_native.defaults(name))
+    for key in ("inputs", "output", "tables", "quiet"):
+        ours.pop(key, None)
+        theirs.pop(key, None)
+    assert ours == theirs
+    described = run(name.removesuffix("_games"), "--help")
+    assert all(f"--{key.replace('_', '-')}" in described for key in parameters.keys() - {"inputs", "output"})
+
+
+def test_a_network_converts_and_its_eigenvectors_are_those_of_its_matrix():
+    net = mw.network(CHESS)
+    links, matrix, graph = net.to_pandas("links"), net.to_scipy(), net.to_networkx()
+    assert net.to_polars("links")["count"].sum() == matrix.sum() == net.summary["links"]
+    assert np.array_equal(matrix[links["source"], links["target"]], links["count"])
+    assert dict(graph.in_degree(weight="weight")) == dict(graph.nodes(data="in_links"))
+    other = net.to_igraph()
+    assert other.strength(mode="out", weights="weight") == other.vs["out_links"]
+    assert net.to_igraph(min_links=5).ecount() == (links["count"] >= 5).sum() == net.to_scipy(5).nnz
+    mw.network(CHESS, graph="moves.graphml", min_links=5)
+    assert networkx.read_graphml("moves.graphml").number_of_edges() == net.to_networkx(5).number_of_edges()
+
+    spectrum = mw.spectrum(net, count=6, keep_traps=True)
+    vectors, outflow = spectrum.eigenvectors, matrix.sum(axis=1)[:, None]
+    image = matrix.T @ (vectors / np.maximum(outflow, 1)) + (vectors * (outflow == 0)).sum(axis=0) / len(vectors)
+    assert np.abs(image - vectors * spectrum.eigenvalues).max() < 1e-8
+    assert np.allclose(np.linalg.norm(vectors, axis=0), 1)
+    assert np.array_equal(spectrum.eigenvector(3), vectors[:, 2])
+
+
+def test_lists_of_moves_are_games():
+    listed = [game["moves"] for game in games(CHESS)]
+    assert mw.network(listed)["links"] == mw.network(CHESS, keep_repeats=True)["links"]
+    listed = mw.go_games(game["moves"] for game in games(GO))
+    assert mw.tree(listed)["depths"] == mw.tree(GO, keep_repeats=True)["depths"]
+    halves = [mw.network(mw.go_games(listed.games[start::2])) for start in (0, 1)]
+    with pytest.warns(mw.InputWarning, match="repeats across"):
+        assert mw.merge(halves)["links"] == mw.network(listed)["links"]
+    with pytest.raises(mw.InputError, match="game 1, move 2: illegal-san"):
+        mw.info([["e4"], ["e4", "e4"]])
+    with pytest.raises(mw.UsageError, match="go_games"):
+        mw.info([["E4", "E5"]])
+
+
+def test_games_are_listed_exported_and_imported():
+    assert mw.import_games(GO, output="corpus").summary["added"] == 150
+    assert mw.games("corpus")["games"]["moves"].to_pylist() == [game["moves"] for game in games(GO)]
+    mw.games(CHESS, where="opening=e4", format="pgn", output="e4.pgn")
+    assert Path("e4.pgn").read_text() == run("games", CHESS, "--where=opening=e4", "--format=pgn")
+    with pytest.raises(mw.InputError, match="cannot be written as sgf"):
+        mw.games(CHESS, format="sgf", output="none.sgf")
+    assert sorted(os.listdir()) == ["corpus", "e4.pgn"]
+
+
+def test_errors_have_their_classes_and_name_their_cause():
+    Path("bad.pgn").write_text("1. e4 e5 1-0\n\n1. e4 e4 0-1\n")
+    for error, words, call in [
+        (FileNotFoundError, "nowhere", lambda: mw.info("nowhere")),
+        (mw.UsageError, "pattern=.*square, atari", lambda: mw.network(GO, pattern="round")),
+        (ValueError, "depth=-1", lambda: mw.tree(GO, depth=-1)),
+        (mw.UsageError, "alpha", lambda: mw.rank(GO, alpha=float("nan"))),
+        (mw.InputError, "line 3.*illegal-san", lambda: mw.info("bad.pgn", strict=True)),
+        (mw.NumericalError, "memory", lambda: mw.spectrum(CHESS, max_memory=1e-6)),
+        (OSError, "left untouched", lambda: mw.info(GO, output=".")),
+        (TypeError, "must be paths", lambda: mw.info(3)),
+        (KeyError, "nodes", lambda: mw.network(CHESS)["knots"]),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+    with pytest.warns(mw.InputWarning, match="skipped 1 game") as caught:
+        assert mw.info("bad.pgn")["skipped"]["line"].to_pylist() == [3]
+    assert caught[0].filename == __file__
+
+
+def test_communities_draw_themselves_and_personalize_a_ranking():
+    found = mw.communities(GO, pattern="square", method="leiden", output="found")
+    first = found.communities[1]
+    assert first._repr_html_().count("<svg") == min(24, first.traits["size"])
+    by_folder = mw.rank(GO, pattern="square", personalize="found:1", threads=1)
+    assert mw.rank(GO, pattern="square", personalize=first, threads=1)["ranks"] == by_folder["ranks"]
+    assert mw.Pattern(first.patterns[0].text, "square").node == first.nodes[0]
+
+
+def test_names_from_files_stay_text_in_a_notebook():
+    Path("x.pgn").write_text('[White "<script>alert(1)</script>"]\n\n1. e4 e5 1-0\n')
+    for result in (mw.anomalies("x.pgn"), mw.report("x.pgn")):
+        assert "alert(1)" in result._repr_html_()
+        assert "<script" not in result._repr_html_()
+    assert Path("report/index.html").read_text() == result.page
+    assert result.folders["tree"]["openings"]["line"].to_pylist() == ["1.e4", "1.e4 e5"]
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_work():
+    """The work would take hours, and the signal comes from a thread that needs the GIL."""
+    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        mw.simulate(games=200_000, trees=100_000, output="model")
+    assert os.listdir() == []
+    for _ in range(100):
+        before = time.process_time()
+        time.sleep(0.2)
+        if time.process_time() - before < 0.02:
+            return
+    pytest.fail("the work goes on")
+
+
+def test_the_explorer_serves_until_it_is_closed():
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with mw.explore(CHESS, port=0, count=3) as explorer:
+        assert b"moveweave" in opener.open(explorer.url).read()
+    with pytest.raises(urllib.error.URLError):
+        opener.open(explorer.url)
+
+
+def test_the_package_installs_the_command():
+    command = Path(sys.executable).with_name("moveweave")
+    assert subprocess.check_output([command, "info", GO], text=True) == run("info", GO)
+    assert subprocess.run([command, "info"], capture_output=True).returncode == 2
+
+
+@pytest.mark.parametrize("module", [mw, mw._drawings, mw._request], ids=lambda module: module.__name__)
+def test_the_examples_in_docstrings_run(module, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    outcome = doctest.testmod(module, extraglobs=vars(mw))
+    assert outcome.attempted > 0 and outcome.failed == 0
+
+
+def test_the_notebook_runs_and_draws():
+    notebook = nbformat.read(ROOT / "docs/tour.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT / "docs"}}).execute()
+    outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("<svg" in data.get("text/html", "") + data.get("image/svg+xml", "") for data in outputs) >= 5
