@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ def run(command: Command, threads: int = 1) -> Timing:
         name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     }
     environment |= dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads))
+    # A virtual machine hands idle memory back to its host, and whoever ran next would pay to fetch it.
+    subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
     start = time.perf_counter()
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, env=environment) as process:
         output = process.stdout.read() if process.stdout else b""
@@ -56,3 +59,9 @@ def report(work: str, ours: Timing, against: str, theirs: Timing) -> None:
 def require(agrees: bool, what: str) -> None:
     if not agrees:
         raise SystemExit(f"the answers differ: {what}")
+
+
+def save(command: Command, path: Path) -> None:
+    """Keeps a command's output. A child's peak memory starts at its parent's, so nothing is held here."""
+    with path.open("wb") as file:
+        subprocess.run([str(word) for word in command], stdout=file, check=True)

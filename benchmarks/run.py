@@ -3,12 +3,12 @@
     python3 benchmarks/run.py DATA [ROW...]
 
 DATA holds go/kgs/*.tar.gz, chess/masters.pgn.zst and chess/online.pgn.zst. Needs `zstd` and Linux.
-Run nothing else meanwhile. Without ROW it runs every row, which takes about half an hour.
+Run nothing else meanwhile. Without ROW it runs every row, which takes about 45 minutes.
 """
 
 import argparse
 import csv
-import gzip
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clicks
-from harness import Command, Timing, in_turn, report, require, run
+from harness import Command, Timing, in_turn, report, require, run, save
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
@@ -50,10 +50,12 @@ class Benchmarks:
             [WORK / "venv/bin/pip", "install", "-q", "numpy", "scipy", "igraph", "numba", "sgfmill"], check=True
         )
         for name in ("masters.pgn", "online.pgn"):
-            subprocess.run(["zstd", "-qdf", self.chess / f"{name}.zst", "-o", WORK / name], check=True)
+            save(["zstd", "-dc", self.chess / f"{name}.zst"], WORK / name)
         for tar in self.tars:
-            tar.write_bytes(gzip.decompress((self.kgs / f"{tar.name}.gz").read_bytes()))
+            save(["gzip", "-dc", self.kgs / f"{tar.name}.gz"], tar)
+        save(["cat", *sorted(self.kgs.glob("*.tar.gz"))], WORK / "kgs.tar.gz")
         run(moveweave("network", self.kgs, "--keep-repeats", "-o", WORK / "network"))
+        run(moveweave("network", self.kgs, "--keep-repeats", "--tables", "parquet", "-o", WORK / "parquet"))
         run([*PYTHON_PEER, "save_links", WORK / "network"])
 
     def network(self) -> None:
@@ -80,9 +82,8 @@ class Benchmarks:
             report(f"`info` on {name}", ours, "`pgn-reader` and `shakmaty`", peer)
 
     def threads(self) -> None:
-        single = WORK / "kgs.tar.gz"
-        single.write_bytes(b"".join(archive.read_bytes() for archive in sorted(self.kgs.glob("*.tar.gz"))))
-        for command, path in (("network", single), ("info", self.chess / "masters.pgn.zst")):
+        masters = self.chess / "masters.pgn.zst"
+        for command, path in (("network", self.kgs), ("network", WORK / "kgs.tar.gz"), ("info", masters)):
             two, one = in_turn([moveweave(command, path, threads=threads) for threads in (2, 1)], self.rounds)
             require(two.answer["input"] == one.answer["input"], path.name)
             report(f"`{command}` on {path.name}, two threads", two, "one thread", one)
@@ -110,31 +111,29 @@ class Benchmarks:
         require(all(abs(a - b) < 1e-9 for a, b in zip(ours.answer["top"], peer.answer["top"], strict=True)), "PageRank")
         report("PageRank of `diamond` at 0.85", ours, "`igraph`", peer)
 
-    def eigenpairs(self, count: int, threads: int) -> Timing:
-        command = moveweave("spectrum", WORK / "network", "-k", count, "-o", WORK / "spectrum", threads=threads)
-        ours, peer = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count]], rounds=1, threads=threads)
+    def eigenpairs(self, count: int, threads: int, rounds: int, *others: Command) -> list[Timing]:
+        """Returns the timing of ARPACK, and those of other commands that took turns with it."""
+        command = moveweave("spectrum", WORK / "parquet", "-k", count, "-o", WORK / "spectrum", threads=threads)
+        ours, *rest = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count], *others], rounds, threads)
         found = [
             complex(float(row["re"]), abs(float(row["im"]))) for row in read_table(WORK / "spectrum/eigenvalues.csv")
         ]
-        for re, im in peer.answer["values"]:
+        for re, im in rest[0].answer["values"]:
             nearest = min(found, key=lambda value: abs(value - complex(re, abs(im))))
             require(abs(nearest - complex(re, abs(im))) < 1e-7, f"the eigenvalue {re}{im:+}i")
             found.remove(nearest)
-        report(f"{count:,} eigenpairs of `diamond`, threads: {threads}", ours, "ARPACK through SciPy", peer)
-        return peer
+        report(f"{count:,} eigenpairs of `diamond`, threads: {threads}", ours, "ARPACK through SciPy", rest[0])
+        return rest
 
     def eigen200(self) -> None:
-        self.eigenpairs(200, threads=2)
-        arpack = self.eigenpairs(200, threads=1)
-        report(
-            "`report` on KGS, two threads",
-            run(moveweave("report", self.kgs, "-o", WORK / "report", threads=2)),
-            "those 200 by ARPACK",
-            arpack,
-        )
+        self.eigenpairs(200, 2, self.rounds)
+        command = moveweave("report", self.kgs, "-o", WORK / "report", threads=2)
+        arpack, whole = self.eigenpairs(200, 1, self.rounds, command)
+        require(not whole.answer["omitted"], "the report lacks a section")
+        report("`report` on KGS, two threads", whole, "those 200 by ARPACK", arpack)
 
     def eigen1000(self) -> None:
-        self.eigenpairs(1000, threads=2)
+        self.eigenpairs(1000, threads=2, rounds=1)
 
     def simulate(self) -> None:
         command = moveweave("simulate", "--games", 1_000_000, "--trees", 4)
@@ -154,11 +153,31 @@ class Benchmarks:
         small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
         for path, games in ((small, 500_000), (large, 5_000_000)):
             if not path.exists():
-                with path.open("wb") as file:
-                    subprocess.run([ROOT / "target/release/examples/random_games", str(games)], stdout=file, check=True)
+                save([ROOT / "target/release/examples/random_games", games], path)
         for command in ("info", "network", "tree", "growth"):
-            once, tenfold = in_turn([moveweave(command, path, threads=2) for path in (small, large)], rounds=1)
+            once, tenfold = in_turn([moveweave(command, path, threads=2) for path in (small, large)], self.rounds)
             report(f"`{command}` on 500,000 generated games, two threads", once, "on 5,000,000", tenfold)
+
+    def per_million(self) -> None:
+        """The figures of docs/scale.md."""
+        subprocess.run([WORK / "venv/bin/pip", "install", "-q", f"{ROOT}[dask]"], check=True)
+        for name in ("masters", "online"):
+            source, corpus = self.chess / f"{name}.pgn.zst", WORK / f"{name}-corpus"
+            shutil.rmtree(corpus, ignore_errors=True)
+            timings = {f"`import` of {source.name}": run(moveweave("import", source, "-o", corpus))}
+            for command, path in (("info", source), ("network", corpus), ("tree", corpus)):
+                (timings[f"`{command}` on {path.name}"],) = in_turn([moveweave(command, path)], self.rounds)
+            for work, timing in timings.items():
+                millions = timing.answer["input"]["games"] / 1e6
+                print(f"| {work} | {timing.seconds / millions:.1f} s a million, {timing.megabytes:,.0f} MB | | | |")
+            size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
+            print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
+        for command in ("network", "tree"):
+            spread = [WORK / "venv/bin/python", ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
+            alone = moveweave(command, WORK / "masters-corpus", "--keep-repeats")
+            ours, one = in_turn([spread, alone], self.rounds)
+            require(all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}), command)
+            report(f"`dask.{command}` on masters-corpus, two workers", ours, "one thread", one)
 
 
 def main() -> None:
@@ -174,6 +193,7 @@ def main() -> None:
         "simulate",
         "explorer",
         "scaling",
+        "per_million",
     ]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)

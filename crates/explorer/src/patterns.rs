@@ -57,7 +57,7 @@ impl NetworkViews {
         let standing = |values: &[f64]| json!({ "value": values[node as usize], "rank": 1 + values.iter().filter(|&&other| other > values[node as usize]).count() });
         let neighbours = |is_outgoing: bool| {
             let mut links: Vec<_> =
-                self.graph.oriented(is_outgoing).0.row(self.graph.state(node)).collect();
+                self.graph.incoming(is_outgoing).row(self.graph.state(node)).collect();
             let total: f64 = links.iter().map(|link| link.1).sum();
             links.sort_by(|a, b| b.1.total_cmp(&a.1));
             let describe = |&(state, links): &(usize, f64)| json!({ "card": self.card(self.graph.nodes[state]), "links": links as u64, "share": links / total });

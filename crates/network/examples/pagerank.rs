@@ -5,6 +5,10 @@
 use moveweave_network::{Definition, Graph, Links, Network, Surfer, falling};
 use moveweave_rules::Kind;
 
+// As in the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bytes = std::fs::read(std::env::args().nth(1).ok_or("usage: pagerank FILE")?)?;
     let (numbers, links) = (bytes.as_chunks().0, bytes.len() / 12);

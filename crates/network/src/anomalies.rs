@@ -66,8 +66,9 @@ impl<'a> Judge<'a> {
             trace.links.len(),
             Default::default(),
         );
-        for (&(source, target), count) in &mut own {
-            let others = self.network.links.count(source, target) - *count;
+        let in_all = self.network.links.count_each(&own.keys().copied().collect::<Vec<_>>());
+        for ((&(source, target), count), in_all) in own.iter_mut().zip(in_all) {
+            let others = in_all - *count;
             shares.entry(target).or_default().in_links += *count;
             let share = shares.entry(source).or_default();
             share.out_links += std::mem::replace(count, others);

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, Play};
+use moveweave_rules::{Game, GameStore};
 use rayon::prelude::*;
 
 use crate::{Definition, Links, Network, Node, Trace};
@@ -20,15 +20,19 @@ pub struct Counter {
 
 impl Counter {
     pub fn new(definition: Definition) -> Self {
-        Self { part: Network::empty(definition), pairs: Vec::new(), trace: Trace::default() }
+        Self {
+            part: Network::empty(definition),
+            pairs: Vec::with_capacity(PAIRS_HELD),
+            trace: Trace::default(),
+        }
     }
 
-    pub fn definition(&self) -> &Definition {
-        &self.part.definition
+    pub fn count(&mut self, game: &Game, total: &Mutex<Network>) {
+        self.trace.follow_game(&self.part.definition, game);
+        self.add_trace(total);
     }
 
-    pub fn count(&mut self, play: Play<'_>, sides: [bool; 2], total: &Mutex<Network>) {
-        self.trace.follow(&self.part.definition, play, sides);
+    fn add_trace(&mut self, total: &Mutex<Network>) {
         if self.pairs.len() + self.trace.links.len() > PAIRS_HELD {
             self.flush(total);
         }
@@ -59,11 +63,8 @@ pub fn count_store(
             let mut counter = Counter::new(definition.clone());
             for &game in games {
                 progress.check()?;
-                counter.count(
-                    store.play(game),
-                    definition.sides(&store.game(game).facts, store.players(game)),
-                    &total,
-                );
+                counter.trace.follow_stored(definition, store, game);
+                counter.add_trace(&total);
             }
             counter.flush(&total);
             Ok(())

@@ -1,7 +1,7 @@
 //! A network as a Google matrix, and its traps.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use moveweave_numerics::{Chain, Sparse, strong_components};
 
@@ -32,10 +32,10 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// The state of each node of the catalogue.
     pub states: Vec<u32>,
-    /// Row i has the links into state i.
-    pub into: Arc<Sparse>,
-    /// Row i has the links out of state i.
-    pub out_of: Arc<Sparse>,
+    into: Arc<Sparse>,
+    out_of: OnceLock<Arc<Sparse>>,
+    /// The links out of each state.
+    outflow: Vec<f64>,
 }
 
 /// A few nodes that link only to each other.
@@ -55,12 +55,13 @@ pub struct Google {
 impl Graph {
     /// The nodes of `apart` get states of their own even if they have no links.
     pub fn new(network: &Network, apart: &[Node]) -> Self {
-        let mut degrees = vec![0u32; network.counts.len()];
-        apart.iter().for_each(|&node| degrees[node as usize] = 1);
-        network.links.iter().for_each(|(source, target, _)| {
-            degrees[source as usize] += 1;
-            degrees[target as usize] += 1;
-        });
+        let in_degrees = network.links.in_degrees().into_iter().map(|links| links as usize);
+        let in_degrees: Vec<_> = in_degrees.collect();
+        let mut degrees: Vec<usize> = (0..)
+            .zip(&in_degrees)
+            .map(|(node, into)| into + network.links.from(node).len())
+            .collect();
+        apart.iter().for_each(|&node| degrees[node as usize] += 1);
         let mut nodes: Vec<Node> =
             (0..degrees.len() as Node).filter(|&node| degrees[node as usize] > 0).collect();
         nodes.sort_by_key(|&node| Reverse(degrees[node as usize]));
@@ -70,11 +71,12 @@ impl Graph {
         let row = |node| {
             network.links.from(node).map(|(target, count)| (states[target as usize], count as f64))
         };
-        let out_of = Sparse::from_rows(
-            nodes.iter().copied().chain(shared).map(row),
-            network.links.distinct(),
-        );
-        Self { into: Arc::new(out_of.transposed()), out_of: Arc::new(out_of), nodes, states }
+        let rows = nodes.iter().copied().chain(shared).map(row);
+        let outflow = rows.clone().map(|row| row.map(|link| link.1).sum()).collect();
+        let mut lengths: Vec<_> = nodes.iter().map(|&node| in_degrees[node as usize]).collect();
+        lengths.extend(shared.map(|_| 0));
+        let into = Arc::new(Sparse::from_columns(rows, lengths));
+        Self { into, out_of: OnceLock::new(), outflow, nodes, states }
     }
 
     pub fn size(&self) -> usize {
@@ -98,17 +100,16 @@ impl Graph {
             .collect()
     }
 
-    /// The links into and out of each state, in the network or in its reverse.
-    pub fn oriented(&self, dual: bool) -> (&Arc<Sparse>, &Arc<Sparse>) {
-        if dual { (&self.out_of, &self.into) } else { (&self.into, &self.out_of) }
+    /// Row i has the links into state i: in the network, or with `dual` in its reverse.
+    pub fn incoming(&self, dual: bool) -> &Arc<Sparse> {
+        if dual { self.out_of.get_or_init(|| self.into.transposed().into()) } else { &self.into }
     }
 
     /// G, or with `dual` G*.
     pub fn google(&self, surfer: &Surfer, dual: bool) -> Google {
-        let (into, out_of) = self.oriented(dual);
-        let mut weights = out_of.row_sums();
-        let traps =
-            if surfer.alpha == 1.0 { self.traps(out_of, &weights, dual) } else { Vec::new() };
+        let into = self.incoming(dual);
+        let mut weights = if dual { self.into.row_sums() } else { self.outflow.clone() };
+        let traps = if surfer.alpha == 1.0 { self.traps(into, &weights, dual) } else { Vec::new() };
         for &node in traps.iter().flat_map(|trap| &trap.nodes).filter(|_| !surfer.keep_traps) {
             weights[self.state(node)] = 0.0;
         }
@@ -125,8 +126,8 @@ impl Graph {
     }
 
     /// The strong components that hold a link and that no link leaves, but for the main one.
-    fn traps(&self, out_of: &Sparse, weights: &[f64], dual: bool) -> Vec<Trap> {
-        let component = strong_components(out_of);
+    fn traps(&self, into: &Sparse, weights: &[f64], dual: bool) -> Vec<Trap> {
+        let component = strong_components(into);
         let mut states: Vec<usize> = (0..self.nodes.len()).collect();
         states.sort_unstable_by_key(|&state| (component[state], self.nodes[state]));
         let groups = states.chunk_by(|&a, &b| component[a] == component[b]);
@@ -134,13 +135,15 @@ impl Graph {
             |group: &[usize]| group.iter().map(|&state| weights[state]).sum::<f64>() as u64;
         let main =
             groups.clone().max_by_key(|group| (weight(group), Reverse(self.nodes[group[0]])));
-        let stays_inside = |&state: &usize| {
-            out_of.columns(state).iter().all(|&next| component[next as usize] == component[state])
-        };
+        let mut is_left = vec![false; self.size()];
+        for (state, &own) in component.iter().enumerate() {
+            let sources = into.columns(state).iter().map(|&source| component[source as usize]);
+            sources.filter(|&other| other != own).for_each(|other| is_left[other as usize] = true);
+        }
         let closed = groups.filter(|&group| {
             Some(group[0]) != main.map(|main| main[0])
                 && weight(group) > 0
-                && group.iter().all(stays_inside)
+                && !is_left[component[group[0]] as usize]
         });
         let mut traps: Vec<_> = closed
             .map(|group| Trap {

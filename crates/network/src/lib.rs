@@ -11,6 +11,7 @@ mod links;
 mod network;
 pub mod priors;
 mod ranking;
+mod sequels;
 mod spectrum;
 mod trace;
 

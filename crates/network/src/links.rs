@@ -15,22 +15,38 @@ impl Links {
 
     /// Counts pairs by partitioning them: two passes of a radix sort, with no hashing.
     pub fn from_pairs(nodes: usize, pairs: &[(Node, Node)]) -> Self {
-        let (target_starts, sources) =
-            partition(nodes, pairs.iter().map(|&(source, target)| (target, source)));
-        let by_target = (0..).zip(target_starts.windows(2)).flat_map(|(target, range)| {
-            sources[range[0] as usize..range[1] as usize]
-                .iter()
-                .map(move |&source| (source, target))
-        });
-        let (source_starts, targets) = partition(nodes, by_target);
-        let mut links = Self { starts: vec![0], targets: Vec::new(), counts: Vec::new() };
-        for range in source_starts.windows(2) {
-            for run in targets[range[0] as usize..range[1] as usize].chunk_by(|a, b| a == b) {
-                links.push(run[0], run.len() as u64);
-            }
-            links.starts.push(links.targets.len());
+        let (mut next_by_source, mut next_by_target) = (vec![0u32; nodes], vec![0u32; nodes]);
+        for &(source, target) in pairs {
+            next_by_source[source as usize] += 1;
+            next_by_target[target as usize] += 1;
         }
-        links
+        let [source_starts, target_starts] =
+            [&mut next_by_source, &mut next_by_target].map(|sizes| into_starts(sizes));
+        let (mut sources, mut targets) = (vec![0; pairs.len()], vec![0; pairs.len()]);
+        for &(source, target) in pairs {
+            put(&mut sources, &mut next_by_target[target as usize], source);
+        }
+        for (target, range) in (0..).zip(target_starts.windows(2)) {
+            for &source in &sources[range[0] as usize..range[1] as usize] {
+                put(&mut targets, &mut next_by_source[source as usize], target);
+            }
+        }
+        drop(sources);
+        // Equal targets are now neighbours. They are added up in place, without a branch.
+        let (mut starts, mut counts, mut distinct) = (vec![0], vec![0; pairs.len()], 0);
+        for range in source_starts.windows(2) {
+            let (mut last, mut count) = (Node::MAX, 0);
+            for place in range[0] as usize..range[1] as usize {
+                let is_new = targets[place] != last;
+                (last, count) = (targets[place], count * u64::from(!is_new) + 1);
+                distinct += usize::from(is_new);
+                (targets[distinct - 1], counts[distinct - 1]) = (last, count);
+            }
+            starts.push(distinct);
+        }
+        targets.truncate(distinct);
+        counts.truncate(distinct);
+        Self { starts, targets, counts }
     }
 
     /// Takes links in any order, and adds up those that are given twice.
@@ -96,6 +112,21 @@ impl Links {
         self.counts.iter().sum()
     }
 
+    pub fn in_links(&self) -> Vec<u64> {
+        let mut sums = vec![0; self.nodes()];
+        self.targets
+            .iter()
+            .zip(&self.counts)
+            .for_each(|(&target, count)| sums[target as usize] += count);
+        sums
+    }
+
+    pub fn in_degrees(&self) -> Vec<u32> {
+        let mut degrees = vec![0; self.nodes()];
+        self.targets.iter().for_each(|&target| degrees[target as usize] += 1);
+        degrees
+    }
+
     /// The targets of a node's links, with their counts.
     pub fn from(&self, source: Node) -> impl ExactSizeIterator<Item = (Node, u64)> + Clone {
         let range = self.starts[source as usize]..self.starts[source as usize + 1];
@@ -120,22 +151,40 @@ impl Links {
     pub fn count(&self, source: Node, target: Node) -> u64 {
         self.place(source, target).map_or(0, |place| self.counts[place])
     }
+
+    /// The counts of many links. Their searches take turns, so that they wait for memory together.
+    pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
+        let row = |&(source, _): &(Node, Node)| {
+            let start = self.starts[source as usize];
+            (start, self.starts[source as usize + 1] - start)
+        };
+        let mut ranges: Vec<_> = links.iter().map(row).collect();
+        let mut open: Vec<_> = (0..links.len()).filter(|&link| ranges[link].1 > 1).collect();
+        while !open.is_empty() {
+            for &link in &open {
+                let ((start, length), half) = (ranges[link], ranges[link].1 / 2);
+                let is_later = self.targets[start + half] <= links[link].1;
+                let start = std::hint::select_unpredictable(is_later, start + half, start);
+                ranges[link] = (start, length - half);
+            }
+            open.retain(|&link| ranges[link].1 > 1);
+        }
+        let count = |((place, length), link): ((usize, usize), &(Node, Node))| {
+            if length == 1 && self.targets[place] == link.1 { self.counts[place] } else { 0 }
+        };
+        ranges.into_iter().zip(links).map(count).collect()
+    }
 }
 
-/// A stable counting sort: where each key's values start, and the values.
-fn partition(
-    keys: usize,
-    pairs: impl Iterator<Item = (Node, Node)> + Clone,
-) -> (Vec<u32>, Vec<Node>) {
-    let mut starts = vec![0u32; keys + 2];
-    pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
-    (1..=keys).for_each(|key| starts[key + 1] += starts[key]);
-    let mut values = vec![0; starts[keys + 1] as usize];
-    pairs.for_each(|(key, value)| {
-        let next = &mut starts[key as usize + 1];
-        values[*next as usize] = value;
-        *next += 1;
-    });
-    starts.pop();
-    (starts, values)
+/// Turns the sizes of some groups into their starts. Returns those too, with the end of the last.
+fn into_starts(sizes: &mut [u32]) -> Vec<u32> {
+    let mut end = 0;
+    sizes.iter_mut().for_each(|size| end += std::mem::replace(size, end));
+    sizes.iter().copied().chain([end]).collect()
+}
+
+#[inline]
+fn put(values: &mut [Node], next: &mut u32, value: Node) {
+    values[*next as usize] = value;
+    *next += 1;
 }

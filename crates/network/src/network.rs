@@ -54,14 +54,21 @@ impl Network {
     }
 
     pub fn totals(&self) -> Vec<NodeTotals> {
-        let mut totals = vec![NodeTotals::default(); self.counts.len()];
-        self.links.iter().for_each(|(source, target, count)| {
-            totals[source as usize].out_links += count;
-            totals[source as usize].out_degree += 1;
-            totals[target as usize].in_links += count;
-            totals[target as usize].in_degree += 1;
-        });
-        totals
+        let outgoing = |node: Node| {
+            let links = self.links.from(node);
+            (links.len() as u32, links.map(|link| link.1).sum::<u64>())
+        };
+        let ((in_links, in_degrees), outgoing) = rayon::join(
+            || rayon::join(|| self.links.in_links(), || self.links.in_degrees()),
+            || (0..self.counts.len() as Node).map(outgoing).collect::<Vec<_>>(),
+        );
+        let totals = |((in_links, in_degree), (out_degree, out_links))| NodeTotals {
+            in_links,
+            out_links,
+            in_degree,
+            out_degree,
+        };
+        in_links.into_iter().zip(in_degrees).zip(outgoing).map(totals).collect()
     }
 
     /// The last rank that a slope is fitted to: where a finite catalogue bends the curve down, or

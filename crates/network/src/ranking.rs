@@ -34,7 +34,7 @@ impl Graph {
         );
         let ((pagerank, mut traps), (cheirank, dual_traps)) = (forward?, backward?);
         traps.extend(dual_traps);
-        let (hub, authority) = hits(&self.into, &self.out_of, progress)?;
+        let (hub, authority) = hits(self.incoming(false), self.incoming(true), progress)?;
         Ok(Rankings {
             pagerank,
             cheirank,

@@ -48,12 +48,16 @@ impl Graph {
                 .zip(google.chain.nodes())
                 .map(|(x, nodes)| x.norm_sqr().powi(2) * nodes)
                 .sum();
+            // The busiest nodes come first, and their components set a bar that few others pass.
+            let busiest = vector.iter().take(self.nodes.len().min(components.saturating_mul(20)));
+            let sizes = crate::falling(&busiest.map(Complex::norm_sqr).collect::<Vec<_>>());
+            let bar = sizes.get(components).map_or(1e-24, |size| size.max(1e-24));
             let mut largest: Vec<_> = self
                 .nodes
                 .iter()
                 .copied()
                 .zip(vector)
-                .filter(|(_, x)| x.norm_sqr() > 1e-24)
+                .filter(|(_, x)| x.norm_sqr() >= bar)
                 .collect();
             let by_size = |a: &(Node, Complex), b: &(Node, Complex)| {
                 b.1.norm_sqr().total_cmp(&a.1.norm_sqr()).then(a.0.cmp(&b.0))

@@ -1,19 +1,16 @@
 //! One game as nodes and links.
 
 use moveweave_numerics::random;
-use moveweave_rules::chess::{self, Position};
-use moveweave_rules::go::{self, Board, PASS};
-use moveweave_rules::{GameStore, Kind, Play, Tactics};
+use moveweave_rules::chess::Position;
+use moveweave_rules::go::{Board, PASS};
+use moveweave_rules::{Game, GameStore, Kind, Play, Tactics};
 use rand::seq::SliceRandom;
 
+use crate::sequels::Sequels;
 use crate::{Catalogue, Definition, Node, Pattern};
 
 /// The node of a pass.
 pub const NO_NODE: Node = Node::MAX;
-
-/// Further from every point than any distance, and small enough for the byte arithmetic below.
-const NOWHERE: u8 = 100;
-const EACH_BYTE: u64 = u64::from_ne_bytes([1; 8]);
 
 /// The last game traced. Its buffers are used again, so tracing allocates nothing.
 #[derive(Debug, Clone, Default)]
@@ -26,8 +23,7 @@ pub struct Trace {
     pub counted: Vec<u16>,
     /// The links that count, as the indices of their two moves, by source.
     pub links: Vec<(u16, u16)>,
-    columns: Vec<u8>,
-    rows: Vec<u8>,
+    sequels: Sequels,
 }
 
 impl Trace {
@@ -35,6 +31,22 @@ impl Trace {
     pub fn follow(&mut self, definition: &Definition, play: Play<'_>, sides: [bool; 2]) {
         let window = definition.window(play.moves.len());
         self.find_nodes(definition.pattern, Play { moves: &play.moves[..window.end], ..play });
+        self.find_links(definition, play, sides);
+    }
+
+    /// As [`Self::follow`], without a second replay where the reader's has left enough.
+    pub fn follow_game(&mut self, definition: &Definition, game: &Game) {
+        let (play, sides) = (game.play(), definition.sides(&game.facts, game.players()));
+        if game.neighbourhoods.is_empty() || definition.pattern == Pattern::Atari {
+            return self.follow(definition, play, sides);
+        }
+        let catalogue = definition.pattern.catalogue().go();
+        let moves = play.moves.iter().zip(&game.neighbourhoods).enumerate();
+        self.nodes.clear();
+        self.nodes.extend(moves.map(|(index, (&mv, around))| {
+            if mv == PASS { 0 } else { catalogue.slot(around.seen_by(play.mover(index)), 0) }
+        }));
+        self.nodes.iter_mut().for_each(|slot| *slot = catalogue.node_in(*slot));
         self.find_links(definition, play, sides);
     }
 
@@ -62,7 +74,8 @@ impl Trace {
         let moves = play.moves.iter().enumerate().map(|(index, &mv)| (play.mover(index), mv));
         match (pattern.catalogue(), play.kind) {
             (Catalogue::Go(catalogue), Kind::Go { size }) => {
-                let mut board = Board::at_start(&play, size);
+                let mut board = Board::new(size);
+                board.set_up(&play);
                 self.nodes.extend(moves.map(|(mover, mv)| {
                     let slot = if mv == PASS { 0 } else { catalogue.slot_on(&board, mover, mv) };
                     board.replay(mover, mv);
@@ -105,52 +118,27 @@ impl Trace {
     /// Needs the nodes up to the end of the window.
     pub fn find_links(&mut self, definition: &Definition, play: Play<'_>, sides: [bool; 2]) {
         let window = definition.window(play.moves.len());
-        let points = play.moves[..window.end].iter().map(|&mv| match play.kind {
-            Kind::Go { .. } => go::coordinates(mv).unwrap_or((NOWHERE, NOWHERE)),
-            Kind::Chess => {
-                (chess::destination(mv).file() as u8, chess::destination(mv).rank() as u8)
-            }
-        });
-        self.columns.clear();
-        self.rows.clear();
-        self.columns.extend(points.clone().map(|point| point.0).chain([NOWHERE; 8]));
-        self.rows.extend(points.map(|point| point.1).chain([NOWHERE; 8]));
-        self.counted.clear();
-        self.links.clear();
-        let distance = definition.distance.min(go::MAX_SIZE.into()) as u8;
+        let moves = &play.moves[window.clone()];
+        self.sequels.find(play.kind, moves, definition.distance);
         let by_parity = [0, 1].map(|index| sides[play.mover(index) as usize]);
-        for index in window.clone() {
-            if self.nodes[index] == NO_NODE {
-                continue;
-            }
-            if by_parity[index % 2] {
-                self.counted.push(index as u16);
-            }
-            if let Some(next) =
-                self.next_near(index, window.end, distance).filter(|next| by_parity[next % 2])
-            {
-                self.links.push((index as u16, next as u16));
-            }
+        // Each entry is written, and kept by moving on, as a branch would often be mispredicted.
+        self.counted.resize(moves.len(), 0);
+        self.links.resize(moves.len(), (0, 0));
+        let (all_counted, all_links) = (self.counted.as_mut_slice(), self.links.as_mut_slice());
+        let (mut counted, mut links) = (0, 0);
+        for ((index, &node), gap) in
+            (window.start..).zip(&self.nodes[window]).zip(self.sequels.gaps())
+        {
+            let next = index + usize::from(*gap);
+            (all_counted[counted], all_links[links]) = (index as u16, (index as u16, next as u16));
+            counted += usize::from((node != NO_NODE) & by_parity[index % 2]);
+            links += usize::from((node != NO_NODE) & (next > index) & by_parity[next % 2]);
         }
+        self.counted.truncate(counted);
+        self.links.truncate(links);
         if let Some(seed) = definition.shuffle {
             self.shuffle_targets(seed, play);
         }
-    }
-
-    /// The first move after `index` within `distance` of it. Eight moves are tested at once.
-    #[inline]
-    fn next_near(&self, index: usize, end: usize, distance: u8) -> Option<usize> {
-        // A byte keeps its top bit where a subtraction from 128 more does not borrow.
-        let within = |line: &[u8], from: usize| {
-            let others = line[from..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
-            let not_below = others + EACH_BYTE * u64::from(128 + distance - line[index]);
-            let not_above = EACH_BYTE * u64::from(128 + distance + line[index]) - others;
-            not_below & not_above & (EACH_BYTE << 7)
-        };
-        (index + 1..end).step_by(8).find_map(|from| {
-            let near = within(&self.columns, from) & within(&self.rows, from);
-            (near != 0).then(|| from + near.trailing_zeros() as usize / 8)
-        })
     }
 
     /// The order depends on the game alone, not on its place in the input or on the thread.

@@ -1,5 +1,8 @@
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use crate::sparse::ROWS_A_TASK;
 use crate::{Lanes, Sparse};
 
 /// A Google matrix, `G = alpha S + (1 - alpha) v e^T`, kept sparse.
@@ -45,6 +48,10 @@ impl Chain {
         &self.nodes
     }
 
+    pub fn alpha(&self) -> f64 {
+        self.alpha
+    }
+
     pub fn teleport(&self) -> &[f64] {
         &self.teleport
     }
@@ -60,18 +67,77 @@ impl Chain {
         }
     }
 
-    /// `y = G x` for a block of vectors. It leaves `x` changed.
-    pub fn multiply_block(&self, x: &mut [Lanes], y: &mut [Lanes]) {
-        let (mut spread, mut jumping) = (Lanes::default(), Lanes::default());
-        self.empty_columns.iter().for_each(|&column| spread.add_scaled(self.alpha, &x[column]));
-        for (x, scale) in x.iter_mut().zip(&self.scales) {
-            jumping.add_scaled(1.0 - self.alpha, x);
-            x.0 = x.0.map(|x| x * scale);
+    /// Replaces a block of vectors by `G^power` times it. `spare` is as long, and is overwritten.
+    pub fn multiply_block(&self, power: u32, x: &mut Vec<Lanes>, spare: &mut Vec<Lanes>) {
+        let arch = pulp::Arch::new();
+        let mut leaving = Leaving::default();
+        for step in (0..=power).filter(|_| power > 0) {
+            let tasks = spare.par_chunks_mut(ROWS_A_TASK).enumerate().map(|(task, y)| {
+                let (first, before) = (task * ROWS_A_TASK, (step > 0).then_some(leaving));
+                arch.dispatch(BlockStep {
+                    chain: self,
+                    first,
+                    x,
+                    y,
+                    before,
+                    is_last: step == power,
+                })
+            });
+            // Added in order, so that the threads do not change the rounding.
+            leaving = tasks.collect::<Vec<_>>().iter().fold(Leaving::default(), Leaving::plus);
+            std::mem::swap(x, spare);
         }
-        self.weights.multiply_block(x, y);
-        for ((y, &uniform), &teleport) in y.iter_mut().zip(&self.uniform).zip(&self.teleport) {
-            y.add_scaled(uniform, &spread);
-            y.add_scaled(teleport, &jumping);
+    }
+}
+
+/// The sums of a block's components: over the empty columns, and over all.
+#[derive(Clone, Copy, Default)]
+struct Leaving {
+    empty: Lanes,
+    all: Lanes,
+}
+
+impl Leaving {
+    fn plus(mut self, other: &Self) -> Self {
+        self.empty.add_scaled(1.0, &other.empty);
+        self.all.add_scaled(1.0, &other.all);
+        self
+    }
+}
+
+/// Some rows of one step, compiled for each set of vector instructions. Between steps a block is kept
+/// divided by its columns' weights, so that a step is a single pass.
+struct BlockStep<'a> {
+    chain: &'a Chain,
+    first: usize,
+    x: &'a [Lanes],
+    y: &'a mut [Lanes],
+    /// Without it the step only brings the block into that form.
+    before: Option<Leaving>,
+    is_last: bool,
+}
+
+impl pulp::WithSimd for BlockStep<'_> {
+    type Output = Leaving;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Leaving {
+        let Chain { weights, scales, uniform, teleport, alpha, .. } = self.chain;
+        let mut leaving = Leaving::default();
+        for (row, y) in (self.first..).zip(self.y) {
+            let value = if let Some(before) = &self.before {
+                let mut sum = weights.row_times(row, self.x);
+                sum.add_scaled(alpha * uniform[row], &before.empty);
+                sum.add_scaled((1.0 - alpha) * teleport[row], &before.all);
+                sum
+            } else {
+                self.x[row]
+            };
+            leaving.all.add_scaled(1.0, &value);
+            leaving.empty.add_scaled(f64::from(scales[row] == 0.0), &value);
+            *y = Lanes::default();
+            y.add_scaled(if self.is_last { 1.0 } else { scales[row] }, &value);
         }
+        leaving
     }
 }

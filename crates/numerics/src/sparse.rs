@@ -18,7 +18,7 @@ impl Lanes {
 }
 
 /// Rows a task. Heavy rows come first in the matrices here, so tasks are small.
-const ROWS_A_TASK: usize = 256;
+pub(crate) const ROWS_A_TASK: usize = 256;
 
 /// A square matrix in compressed rows.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,22 +29,23 @@ pub struct Sparse {
 }
 
 impl Sparse {
-    /// Takes each row's entries as column and value.
-    pub fn from_rows<Row: IntoIterator<Item = (u32, f64)>>(
-        rows: impl IntoIterator<Item = Row>,
-        entries: usize,
+    /// Takes each column's entries as row and value, and how many entries each row has.
+    pub fn from_columns<Column: IntoIterator<Item = (u32, f64)>>(
+        columns: impl IntoIterator<Item = Column>,
+        row_lengths: Vec<usize>,
     ) -> Self {
-        let mut matrix = Self {
-            starts: vec![0],
-            columns: Vec::with_capacity(entries),
-            values: Vec::with_capacity(entries),
-        };
-        for row in rows {
-            for (column, value) in row {
-                matrix.columns.push(column);
-                matrix.values.push(value);
+        let (mut next, mut entries) = (row_lengths, 0);
+        for place in &mut next {
+            entries += std::mem::replace(place, entries);
+        }
+        let starts = next.iter().copied().chain([entries]).collect();
+        let mut matrix = Self { starts, columns: vec![0; entries], values: vec![0.0; entries] };
+        for (column, cells) in (0..).zip(columns) {
+            for (row, value) in cells {
+                let place = &mut next[row as usize];
+                (matrix.columns[*place], matrix.values[*place]) = (column, value);
+                *place += 1;
             }
-            matrix.starts.push(matrix.columns.len());
         }
         matrix
     }
@@ -81,22 +82,10 @@ impl Sparse {
 
     /// The transpose, whose rows are sorted by column.
     pub fn transposed(&self) -> Self {
-        let mut starts = vec![0; self.starts.len()];
-        for &column in &self.columns {
-            starts[column as usize + 1] += 1;
-        }
-        for row in 0..self.size() {
-            starts[row + 1] += starts[row];
-        }
-        let mut next = starts.clone();
-        let (mut columns, mut values) = (vec![0; self.entries()], vec![0.0; self.entries()]);
-        for row in 0..self.size() {
-            for (column, value) in self.row(row) {
-                (columns[next[column]], values[next[column]]) = (row as u32, value);
-                next[column] += 1;
-            }
-        }
-        Self { starts, columns, values }
+        let mut lengths = vec![0; self.size()];
+        self.columns.iter().for_each(|&column| lengths[column as usize] += 1);
+        let row = |row| self.row(row).map(|(column, value)| (column as u32, value));
+        Self::from_columns((0..self.size()).map(row), lengths)
     }
 
     /// `y = A x`
@@ -120,34 +109,28 @@ impl Sparse {
         });
     }
 
-    /// `y = A x` for [`LANES`] vectors.
-    pub fn multiply_block(&self, x: &[Lanes], y: &mut [Lanes]) {
-        let arch = pulp::Arch::new();
-        y.par_chunks_mut(ROWS_A_TASK).enumerate().for_each(|(task, y)| {
-            arch.dispatch(BlockRows { matrix: self, first: task * ROWS_A_TASK, x, y })
-        });
+    /// One row of `A x` for [`LANES`] vectors.
+    #[inline(always)]
+    pub(crate) fn row_times(&self, row: usize, x: &[Lanes]) -> Lanes {
+        const AHEAD: usize = 96;
+        let (first, length) = (self.starts[row], self.columns(row).len());
+        let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
+        let mut sum = Lanes::default();
+        for ((column, value), &coming) in self.row(row).zip(coming) {
+            prefetch(x.as_ptr().wrapping_add(coming as usize));
+            sum.add_scaled(value, &x[column]);
+        }
+        sum
     }
 }
 
-/// Some rows of a block product, compiled for each set of vector instructions.
-struct BlockRows<'a> {
-    matrix: &'a Sparse,
-    first: usize,
-    x: &'a [Lanes],
-    y: &'a mut [Lanes],
-}
-
-impl pulp::WithSimd for BlockRows<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) {
-        for (row, y) in (self.first..).zip(self.y) {
-            let mut sum = Lanes::default();
-            for (column, value) in self.matrix.row(row) {
-                sum.add_scaled(value, &self.x[column]);
-            }
-            *y = sum;
-        }
+/// A block product waits on memory. Asking early made it a quarter faster on the network of KGS.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch(lanes: *const Lanes) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and faults on no address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(lanes.cast());
     }
 }

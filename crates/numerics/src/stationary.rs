@@ -13,6 +13,8 @@ use crate::{Chain, SolveError};
 const TOLERANCE: f64 = 1e-9;
 /// A mode with a gap of 1e-5 shows in the residual only this faintly, so it is driven this low.
 const RESIDUAL_GOAL: f64 = 2e-15;
+/// With damping the gap is known, and so is the residual that leaves this error.
+const DAMPED_ERROR: f64 = 1e-11;
 const CYCLES: usize = 60;
 const BASIS_BYTES: usize = 400 << 20;
 
@@ -20,14 +22,16 @@ pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveE
     let size = chain.size();
     let mut x = Col::from_fn(size, |i| chain.teleport()[i]);
     let (mut gap, mut residual_norm, mut steps) = (1.0f64, f64::INFINITY, 50);
+    let goal = RESIDUAL_GOAL.max(DAMPED_ERROR * (1.0 - chain.alpha()));
     for _ in 0..CYCLES {
         let residual = step_minus_identity(chain, x.as_ref());
         let before = std::mem::replace(&mut residual_norm, residual.norm_l2());
         let is_at_rounding_level = residual_norm > before / 2.0 && residual_norm < 1e-13;
-        if residual_norm <= RESIDUAL_GOAL || is_at_rounding_level {
+        if residual_norm <= goal || is_at_rounding_level {
             break;
         }
-        let (correction, least_singular_value) = cycle(chain, residual, steps.min(size), progress)?;
+        let (correction, least_singular_value) =
+            cycle(chain, residual, goal, steps.min(size), progress)?;
         x += correction;
         gap = gap.min(least_singular_value);
         // Long paths and cycles stall a short basis.
@@ -56,6 +60,7 @@ fn step_minus_identity(chain: &Chain, x: ColRef<'_, f64>) -> Col<f64> {
 fn cycle(
     chain: &Chain,
     residual: Col<f64>,
+    goal: f64,
     steps: usize,
     progress: &Progress,
 ) -> Result<(Col<f64>, f64), SolveError> {
@@ -87,7 +92,7 @@ fn cycle(
         target.push(-sin * target[k]);
         target[k] *= cos;
         // Past ten digits a cycle only follows its own rounding errors.
-        if target[k + 1].abs() <= (RESIDUAL_GOAL / 4.0).max(1e-11 * norm) || length < 1e-12 {
+        if target[k + 1].abs() <= (goal / 4.0).max(1e-11 * norm) || length < 1e-12 {
             break;
         }
         basis.push(next / length);

@@ -14,8 +14,10 @@ fn chain(size: usize, links: &[Link]) -> Chain {
     let row = |source| {
         links.iter().filter(move |link| link.0 == source).map(|link| (link.1 as u32, link.2))
     };
-    let out_of = Sparse::from_rows((0..size).map(row), links.len());
-    Chain::new(Arc::new(out_of.transposed()), &out_of.row_sums(), vec![1.0; size], None, 1.0)
+    let mut lengths = vec![0; size];
+    (0..size).flat_map(row).for_each(|(target, _)| lengths[target as usize] += 1);
+    let into = Arc::new(Sparse::from_columns((0..size).map(row), lengths));
+    Chain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)
 }
 
 /// A well-mixed network on the first 600 nodes, whose other eigenvalues lie within 0.5.

@@ -16,6 +16,10 @@ use self::request::Request;
 use self::results::Results;
 use self::work::{exception, interruptible};
 
+// As in the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyfunction]
 fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> {
     request.run(py, move |request| bindings::run(&command, request)).map(Results::from)

@@ -117,6 +117,8 @@ pub struct Game {
     pub setup_black: Vec<Move>,
     pub setup_white: Vec<Move>,
     pub moves: Vec<Move>,
+    /// What surrounded each Go move, where a reader has replayed the game, and else empty.
+    pub neighbourhoods: Vec<go::Neighbourhood>,
     pub black: Option<String>,
     pub white: Option<String>,
     pub event: Option<String>,
@@ -133,6 +135,7 @@ impl Game {
             setup_black: Vec::new(),
             setup_white: Vec::new(),
             moves,
+            neighbourhoods: Vec::new(),
             black: None,
             white: None,
             event: None,

@@ -18,10 +18,23 @@ fn after(line: &str) -> Position {
     position
 }
 
+/// One letter is changed, added or dropped, but the first stays a letter.
+fn misspelt(san: &str, rng: &mut impl Rng) -> String {
+    let (mut text, at) = (san.to_string(), rng.random_range(0..san.len()));
+    let letters = if at == 0 { "abcdefghxNBRQKP" } else { "abcdefgh12345678x+N" };
+    let letter = letters.chars().choose(rng).unwrap().to_string();
+    match rng.random_range(0..3) {
+        0 if at > 0 => text.replace_range(at..=at, ""),
+        1 => text.insert_str(at, &letter),
+        _ => text.replace_range(at..=at, &letter),
+    }
+    text
+}
+
 #[test]
 fn random_games_have_the_generator_s_moves_and_notation() {
     let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut keys = HashMap::new();
+    let (mut keys, mut played_quickly) = (HashMap::new(), 0);
     for _ in 0..60 {
         let (mut peer, mut ours) = (cozy_chess::Board::default(), Position::START);
         for _ in 0..200 {
@@ -44,14 +57,21 @@ fn random_games_have_the_generator_s_moves_and_notation() {
             let packed = parse_uci(text).unwrap();
             assert_eq!(ours.san(packed).replace('#', "+"), san.replace('#', "+"), "{peer}");
             assert_eq!(&play(&mut { ours }, &san).unwrap(), text);
-            let padded = format!("{san:8}").into_bytes();
-            if let Some((quick, length)) = San::parse_common(padded.try_into().unwrap()) {
-                assert_eq!(Ok(quick), San::parse(&san.as_bytes()[..length]));
+            // The fast path may pass a move up, but what it plays is right, misspelt or not.
+            for written in [san.clone(), misspelt(&san, &mut rng), misspelt(&san, &mut rng)] {
+                let (mut quick, mut full) = (ours, ours);
+                let padded = format!("{written:8.8}").into_bytes().try_into().unwrap();
+                if let Some(mv) = quick.play_common(padded, written.len().min(8)) {
+                    assert_eq!(play(&mut full, &written), Ok(uci(mv)), "{written} in {peer}");
+                    played_quickly += 1;
+                }
+                assert_eq!(quick.key(), full.key(), "{written} in {peer}");
             }
             ours.replay(packed);
             peer.play(mv);
         }
     }
+    assert!(played_quickly > 11_000);
 }
 
 #[test]

@@ -82,15 +82,23 @@ pub fn read_counts<const N: usize>(file: impl Read, names: [&str; N]) -> io::Res
             .position(|known| known == name)
             .ok_or_else(|| invalid(format!("the column '{name}' is missing")))?;
     }
-    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
-    while reader.read_record(&mut record).map_err(plain)? {
+    let (mut rows, mut record) = (Vec::new(), csv::ByteRecord::new());
+    while reader.read_byte_record(&mut record).map_err(plain)? {
         let mut row = [0; N];
         for (value, place) in row.iter_mut().zip(places) {
-            *value = record[place].parse().map_err(|_| {
-                invalid(format!("line {}: '{}' is not a count", rows.len() + 2, &record[place]))
+            *value = count(&record[place]).ok_or_else(|| {
+                let text = String::from_utf8_lossy(&record[place]);
+                invalid(format!("line {}: '{text}' is not a count", rows.len() + 2))
             })?;
         }
         rows.push(row);
     }
     Ok(rows)
+}
+
+fn count(digits: &[u8]) -> Option<u64> {
+    let append = |number: u64, &digit: &u8| {
+        number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
+    };
+    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
 }

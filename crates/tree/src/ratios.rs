@@ -57,13 +57,4 @@ impl RatioHistogram {
         let below = |edge: usize| FRAC_2_PI * (edge as f64 / Self::BINS as f64).asin();
         (below(bin + 1) - below(bin)) * Self::BINS as f64
     }
-
-    /// The largest gap between the cumulative shares and the arcsine law's.
-    pub fn distance_from_arcsine(&self) -> Option<f64> {
-        let gaps = (0..Self::BINS).scan(0.0, |gap, bin| {
-            *gap += (self.density(bin) - Self::arcsine(bin)) / Self::BINS as f64;
-            Some(gap.abs())
-        });
-        (self.split() > 0).then(|| gaps.fold(0.0, f64::max))
-    }
 }

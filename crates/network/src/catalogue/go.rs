@@ -1,6 +1,6 @@
 //! The Go plaquettes, by enumeration.
 
-use moveweave_rules::go::{Board, Symmetry};
+use moveweave_rules::go::{Board, Cell, Neighbourhood, Symmetry};
 use moveweave_rules::{Color, Move};
 
 use super::{Node, Pattern};
@@ -45,11 +45,15 @@ const RING: [usize; 8] = [1, 2, 4, 7, 6, 5, 3, 0];
 /// The marks of a pattern in reading order, three bits each, so that keys sort as their texts do.
 type Key = u64;
 
+/// A pattern's key, above its [`Neighbourhood`], above four bits for the stones in atari.
+type Code = u64;
+const KEY_SHIFT: u32 = 28;
+
 pub struct GoCatalogue {
     pattern: Pattern,
     offsets: &'static [(i8, i8)],
-    /// Where each symmetry sends each place.
-    images: [[u8; 12]; 8],
+    /// What each mark at each place adds to the code of each of the eight images.
+    terms: Vec<[[Code; 8]; 6]>,
     /// The canonical keys, sorted.
     keys: Vec<Key>,
     /// For the bits of the eight neighbours, where their row of `nodes` starts.
@@ -61,16 +65,14 @@ pub struct GoCatalogue {
 impl GoCatalogue {
     pub fn enumerate(pattern: Pattern) -> Self {
         let offsets: &[_] = if pattern == Pattern::Diamond { &DIAMOND } else { &SQUARE };
-        let place = |offset| offsets.iter().position(|&known| known == offset).unwrap_or(0) as u8;
-        let images = Symmetry::ALL.map(|symmetry| {
-            std::array::from_fn(|i| {
-                offsets.get(i).map_or(0, |&(dx, dy)| place(symmetry.offset(dx, dy)))
-            })
+        let terms = offsets.iter().map(|&(dx, dy)| {
+            let image = |symmetry: Symmetry, mark| term(offsets, symmetry.offset(dx, dy), mark);
+            MARKS.map(|mark| Symmetry::ALL.map(|symmetry| image(symmetry, mark)))
         });
         let mut catalogue = Self {
             pattern,
             offsets,
-            images,
+            terms: terms.collect(),
             keys: Vec::new(),
             rows: vec![0; 1 << 16],
             nodes: Vec::new(),
@@ -128,15 +130,16 @@ impl GoCatalogue {
 
     /// Gives a pattern and its images the next number, unless one of them has been met.
     fn add(&mut self, marks: &[Mark; 12], found: &mut Vec<Key>) {
-        let slot = self.slot(marks);
+        let codes = self.codes(marks);
+        let slot = self.make_slot(codes[0]);
         if self.nodes[slot] != NO_NODE {
             return;
         }
-        for image in self.images_of(marks) {
-            let slot = self.slot(&image);
+        for code in codes {
+            let slot = self.make_slot(code);
             self.nodes[slot] = found.len() as Node;
         }
-        found.push(self.canonical_key(marks));
+        found.push(canonical_key(codes));
     }
 
     fn number_in_order(&mut self, found: Vec<Key>) {
@@ -153,39 +156,21 @@ impl GoCatalogue {
         self.keys = order.into_iter().map(|(key, _): (Key, usize)| key).collect();
     }
 
-    fn images_of(&self, marks: &[Mark; 12]) -> [[Mark; 12]; 8] {
-        self.images.map(|places| places.map(|place| marks[usize::from(place)]))
+    fn codes(&self, marks: &[Mark; 12]) -> [Code; 8] {
+        self.terms.iter().zip(marks).fold([0; 8], |sums, (terms, &mark)| {
+            std::array::from_fn(|image| sums[image] | terms[mark as usize][image])
+        })
     }
 
-    fn canonical_key(&self, marks: &[Mark; 12]) -> Key {
-        let key = |image: [Mark; 12]| {
-            image[..self.offsets.len()].iter().fold(0, |key, &mark| key << 3 | mark as Key)
-        };
-        self.images_of(marks).into_iter().map(key).min().unwrap_or(0)
-    }
-
-    /// Where in `nodes` a pattern stands when Black is to move. Adds its row if need be.
-    fn slot(&mut self, marks: &[Mark; 12]) -> usize {
-        const DIAMOND_INNER: [usize; 8] = [1, 2, 3, 5, 6, 8, 9, 10];
-        const DIAMOND_FAR: [usize; 4] = [0, 4, 7, 11];
-        let bits = |places: &[usize]| {
-            places
-                .iter()
-                .rev()
-                .fold(0, |bits, &i| bits << 2 | [3, 0, 2, 1, 2, 1][marks[i] as usize])
-        };
-        let in_atari = |bits, &i: &usize| {
-            bits << 1 | usize::from(matches!(marks[i], OursInAtari | TheirsInAtari))
-        };
-        let (inner, column) = match self.pattern {
-            Pattern::Diamond => (bits(&DIAMOND_INNER), bits(&DIAMOND_FAR)),
-            _ => (bits(&[0, 1, 2, 3, 4, 5, 6, 7]), NEAREST.iter().rev().fold(0, in_atari)),
-        };
-        if self.rows[inner] == 0 {
-            self.rows[inner] = self.nodes.len() as u32;
+    /// Where in `nodes` a pattern stands. Adds its row if need be.
+    fn make_slot(&mut self, code: Code) -> usize {
+        let around = Neighbourhood((code >> 4) as u32 & 0xff_ffff);
+        let row = around.0 as usize & 0xffff;
+        if self.rows[row] == 0 {
+            self.rows[row] = self.nodes.len() as u32;
             self.nodes.resize(self.nodes.len() + self.row_length(), NO_NODE);
         }
-        self.rows[inner] as usize + column
+        self.slot(around, code as u8 & 0xf) as usize
     }
 
     pub fn size(&self) -> usize {
@@ -197,19 +182,14 @@ impl GoCatalogue {
     /// Looking up a whole game's slots afterwards lets the cache misses overlap.
     #[inline(always)]
     pub fn slot_on(&self, board: &Board, mover: Color, mv: Move) -> u32 {
-        let (inner, far) = board.neighbourhood(mv);
-        let bits = u32::from(inner) | u32::from(far) << 16;
-        // Exchanging each point's two bits exchanges the colours.
-        let bits = if mover == Color::Black {
-            bits
-        } else {
-            (bits & 0x55_5555) << 1 | bits >> 1 & 0x55_5555
-        };
-        let column = match self.pattern {
-            Pattern::Diamond => bits >> 16,
-            Pattern::Atari => board.neighbours_in_atari(mv).into(),
-            _ => 0,
-        };
+        let ataris = if self.pattern == Pattern::Atari { board.neighbours_in_atari(mv) } else { 0 };
+        self.slot(board.neighbourhood(mv).seen_by(mover), ataris)
+    }
+
+    /// The same for a move of Black's. `ataris` must be 0 unless the pattern tells them.
+    #[inline(always)]
+    pub fn slot(&self, Neighbourhood(bits): Neighbourhood, ataris: u8) -> u32 {
+        let column = if self.pattern == Pattern::Diamond { bits >> 16 } else { ataris.into() };
         self.rows[bits as usize & 0xffff] + column
     }
 
@@ -243,7 +223,7 @@ impl GoCatalogue {
             *mark = MARKS[LETTERS.iter().position(|&known| known == letter)?];
         }
         self.keys
-            .binary_search(&self.canonical_key(&marks))
+            .binary_search(&canonical_key(self.codes(&marks)))
             .ok()
             .filter(|_| fits)
             .map(|node| node as Node)
@@ -252,6 +232,28 @@ impl GoCatalogue {
     fn template(&self) -> &'static str {
         if self.pattern == Pattern::Diamond { "_/___/__*__/___/_" } else { "___/_*_/___" }
     }
+}
+
+/// What one point adds to a pattern's code.
+fn term(offsets: &[(i8, i8)], offset: (i8, i8), mark: Mark) -> Code {
+    const FAR: [(i8, i8); 4] = [(0, -2), (-2, 0), (2, 0), (0, 2)];
+    let later = offsets.iter().rev().take_while(|&&known| known != offset).count();
+    let place = SQUARE.iter().chain(&FAR).take_while(|&&known| known != offset).count();
+    let cell = match mark {
+        Off => Cell::Off,
+        Empty => Cell::Empty,
+        Ours | OursInAtari => Cell::Black,
+        Theirs | TheirsInAtari => Cell::White,
+    };
+    let nearest = NEAREST.iter().position(|&near| near == place);
+    let atari = nearest.filter(|_| matches!(mark, OursInAtari | TheirsInAtari));
+    (mark as Code) << (3 * later) << KEY_SHIFT
+        | (cell as Code) << (2 * place + 4)
+        | atari.map_or(0, |bit| 1 << bit)
+}
+
+fn canonical_key(images: [Code; 8]) -> Key {
+    images.into_iter().fold(Code::MAX, Code::min) >> KEY_SHIFT
 }
 
 /// Stones joined inside the square share a status, and a chain with a liberty there is not in atari.

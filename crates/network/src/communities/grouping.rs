@@ -40,7 +40,7 @@ impl Search<'_> {
             nodes.retain(|&node| node != start);
             nodes.insert(0, start);
         }
-        let (into, _) = self.graph.oriented(self.spectrum.dual);
+        let into = self.graph.incoming(self.spectrum.dual);
         let ancestors = |&node: &Node| {
             let mut bits = vec![0u64; self.graph.size().div_ceil(64)];
             into.columns(self.graph.state(node))
@@ -112,7 +112,7 @@ pub fn leiden(
 ) -> Result<Vec<Community>, LeidenError> {
     let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
     for source in 0..graph.nodes.len() {
-        for (target, weight) in graph.out_of.row(source) {
+        for (target, weight) in graph.incoming(true).row(source) {
             builder.add_edge(source, target, weight)?;
         }
     }

@@ -131,11 +131,11 @@ impl Community {
 
 /// Fills in persistence and chance, in the network or its reverse as each community asks.
 fn measure(graph: &Graph, communities: &mut [Community]) {
-    let total: f64 = graph.into.row_sums().iter().sum();
+    let total: f64 = graph.incoming(false).row_sums().iter().sum();
     communities.par_iter_mut().for_each_init(
         || vec![false; graph.size()],
         |is_member, community| {
-            let (into, out_of) = graph.oriented(community.dual);
+            let (into, out_of) = (graph.incoming(community.dual), graph.incoming(!community.dual));
             let states: Vec<_> = community.members.iter().map(|&node| graph.state(node)).collect();
             states.iter().for_each(|&state| is_member[state] = true);
             let links = states.iter().flat_map(|&state| out_of.row(state));

@@ -15,42 +15,43 @@ const ROWS_A_TASK: usize = 1024;
 /// Overlaps up to this are left. The Arnoldi relation holds whatever they are.
 const ORTHOGONAL_ENOUGH: f64 = 1e-6;
 
-/// Replaces a block by `G^power` times it.
-pub fn apply(chain: &Chain, power: u32, mut block: MatMut<'_, f64>) {
-    let (mut x, mut y) =
-        (vec![Lanes::default(); chain.size()], vec![Lanes::default(); chain.size()]);
-    for first in (0..block.ncols()).step_by(LANES) {
-        let width = LANES.min(block.ncols() - first);
-        let mut columns = block.rb_mut().subcols_mut(first, width);
-        x.par_iter_mut().enumerate().with_min_len(ROWS_A_TASK).for_each(|(row, x)| {
-            x.0 = std::array::from_fn(|lane| if lane < width { columns[(row, lane)] } else { 0.0 })
-        });
-        for _ in 0..power {
-            chain.multiply_block(&mut x, &mut y);
-            std::mem::swap(&mut x, &mut y);
-        }
-        columns.rb_mut().par_row_chunks_mut(ROWS_A_TASK).zip(x.par_chunks(ROWS_A_TASK)).for_each(
-            |(mut rows, x)| {
-                x.iter()
-                    .enumerate()
-                    .for_each(|(row, x)| (0..width).for_each(|lane| rows[(row, lane)] = x.0[lane]));
-            },
-        );
-    }
+/// Up to [`LANES`] columns, a row at a time.
+fn interleaved(columns: MatRef<'_, f64>) -> Vec<Lanes> {
+    let mut lanes = vec![Lanes::default(); columns.nrows()];
+    lanes.par_chunks_mut(ROWS_A_TASK / 4).zip(columns.par_row_chunks(ROWS_A_TASK / 4)).for_each(
+        |(lanes, rows)| {
+            for (lane, column) in rows.col_iter().enumerate().take(LANES) {
+                lanes.iter_mut().zip(column.iter()).for_each(|(x, &value)| x.0[lane] = value);
+            }
+        },
+    );
+    lanes
+}
+
+fn write_back(lanes: &[Lanes], columns: MatMut<'_, f64>) {
+    lanes.par_chunks(ROWS_A_TASK / 4).zip(columns.par_row_chunks_mut(ROWS_A_TASK / 4)).for_each(
+        |(lanes, rows)| {
+            for (lane, column) in rows.col_iter_mut().enumerate().take(LANES) {
+                lanes.iter().zip(column.iter_mut()).for_each(|(x, value)| *value = x.0[lane]);
+            }
+        },
+    );
+}
+
+/// G times up to [`LANES`] columns.
+pub fn image(chain: &Chain, columns: MatRef<'_, f64>) -> Mat<f64> {
+    let (mut x, mut image) = (interleaved(columns), Mat::zeros(columns.nrows(), columns.ncols()));
+    chain.multiply_block(1, &mut x, &mut vec![Lanes::default(); chain.size()]);
+    write_back(&x, image.as_mut());
+    image
 }
 
 /// Replaces the first columns of `matrix` by its first columns times `mixing`, in place.
 pub fn mix(matrix: MatMut<'_, f64>, mixing: MatRef<'_, f64>) {
     matrix.par_row_chunks_mut(ROWS_A_TASK).for_each(|mut rows| {
         let mut mixed = Mat::zeros(rows.nrows(), mixing.ncols());
-        matmul(
-            mixed.as_mut(),
-            Accum::Replace,
-            rows.rb().subcols(0, mixing.nrows()),
-            mixing,
-            1.0,
-            Par::Seq,
-        );
+        let first = rows.rb().subcols(0, mixing.nrows());
+        matmul(mixed.as_mut(), Accum::Replace, first, mixing, 1.0, Par::Seq);
         rows.rb_mut().subcols_mut(0, mixing.ncols()).copy_from(&mixed);
     });
 }
@@ -59,7 +60,9 @@ pub struct Basis {
     pub vectors: Mat<f64>,
     /// The sketch of each vector.
     pub shadows: Mat<f64>,
-    pub sketch: Sketch,
+    /// The sketch of G times each vector that has been expanded.
+    pub images: Mat<f64>,
+    sketch: Sketch,
     rng: Generator,
 }
 
@@ -70,8 +73,28 @@ impl Basis {
         Self {
             vectors: Mat::zeros(size, columns),
             shadows: Mat::zeros(sketch.rows(), columns),
+            images: Mat::zeros(sketch.rows(), columns),
             sketch,
             rng,
+        }
+    }
+
+    /// Makes the next block `G^power` times the one at `first`.
+    pub fn expand(&mut self, chain: &Chain, power: u32, first: usize, width: usize) {
+        let mut spare = vec![Lanes::default(); chain.size()];
+        for first in (first..first + width).step_by(LANES) {
+            let mut x = interleaved(self.vectors.subcols(first, LANES));
+            chain.multiply_block(1, &mut x, &mut spare);
+            self.images.as_mut().subcols_mut(first, LANES).copy_from(self.sketch.of_lanes(&x));
+            chain.multiply_block(power - 1, &mut x, &mut spare);
+            write_back(&x, self.vectors.as_mut().subcols_mut(first + width, LANES));
+        }
+    }
+
+    /// Replaces the first vectors by their combinations.
+    pub fn mix(&mut self, mixing: MatRef<'_, f64>) {
+        for matrix in [&mut self.vectors, &mut self.shadows, &mut self.images] {
+            mix(matrix.as_mut(), mixing);
         }
     }
 
@@ -113,14 +136,8 @@ impl Basis {
     fn subtract(&mut self, first: usize, overlaps: MatRef<'_, f64>) {
         self.vectors.as_mut().par_row_chunks_mut(ROWS_A_TASK).for_each(|rows| {
             let (earlier, rest) = rows.split_at_col_mut(first);
-            matmul(
-                rest.subcols_mut(0, overlaps.ncols()),
-                Accum::Add,
-                earlier.rb(),
-                overlaps,
-                -1.0,
-                Par::Seq,
-            );
+            let block = rest.subcols_mut(0, overlaps.ncols());
+            matmul(block, Accum::Add, earlier.rb(), overlaps, -1.0, Par::Seq);
         });
     }
 

@@ -59,10 +59,10 @@ impl Plan {
         self.length + self.block
     }
 
-    /// The basis, its sketch, the dense work, and blocks in transit.
+    /// The basis, its sketches, the dense work, and blocks in transit.
     pub fn bytes(&self, size: usize) -> u64 {
         let (size, columns) = (size as u64, self.columns() as u64);
-        8 * (columns * (size + Sketch::rows_for(size as usize, self.columns()) as u64)
+        8 * (columns * (size + 2 * Sketch::rows_for(size as usize, self.columns()) as u64)
             + 8 * columns * columns
             + 4 * self.block as u64 * size)
     }
@@ -94,8 +94,7 @@ pub fn attempt(chain: &Chain, plan: &Plan, progress: &Progress) -> Result<Attemp
                 filled as u64,
                 Some(length as u64),
             )?;
-            basis.copy_block(filled, filled + block, block);
-            basis::apply(chain, power, basis.vectors.as_mut().subcols_mut(filled + block, block));
+            basis.expand(chain, power, filled, block);
             projection
                 .as_mut()
                 .submatrix_mut(0, filled, filled + 2 * block, block)
@@ -149,8 +148,7 @@ pub fn attempt(chain: &Chain, plan: &Plan, progress: &Progress) -> Result<Attemp
         error = (0..needed).map(relative_miss).fold(0.0, f64::max);
         let kept = span(ritz.vectors.subcols(0, ritz.whole_pairs(count + (length - count) / 2)));
         let (square, coupling) = (kept.transpose() * (square * &kept), coupling * &kept);
-        basis::mix(basis.vectors.as_mut(), kept.as_ref());
-        basis::mix(basis.shadows.as_mut(), kept.as_ref());
+        basis.mix(kept.as_ref());
         basis.copy_block(filled, kept.ncols(), block);
         filled = kept.ncols();
         projection.fill(0.0);
@@ -194,23 +192,12 @@ fn extract(
     count: usize,
     progress: &Progress,
 ) -> Result<Eigenpairs, SolveError> {
-    let dimension = subspace.ncols();
-    basis::mix(basis.vectors.as_mut(), subspace);
-    basis::mix(basis.shadows.as_mut(), subspace);
-    let mut images = Mat::zeros(basis.sketch.rows(), dimension);
-    for first in (0..dimension).step_by(LANES) {
-        progress.step("checking eigenpairs", first as u64, Some(dimension as u64))?;
-        let mut block = basis.vectors.subcols(first, LANES.min(dimension - first)).to_owned();
-        basis::apply(chain, 1, block.as_mut());
-        images
-            .as_mut()
-            .subcols_mut(first, block.ncols())
-            .copy_from(basis.sketch.of(block.as_ref()));
-    }
-    let mut modes =
-        Modes::of(basis.shadows.subcols(0, dimension).qr().solve_lstsq(images).as_ref())?;
+    progress.step("checking eigenpairs", 0, None)?;
+    let [shadows, images] =
+        [&basis.shadows, &basis.images].map(|all| all.subcols(0, subspace.nrows()) * subspace);
+    let mut modes = Modes::of(shadows.qr().solve_lstsq(images).as_ref())?;
     modes.keep_leading(count);
-    basis::mix(basis.vectors.as_mut(), modes.vectors.as_ref());
+    basis::mix(basis.vectors.as_mut(), (subspace * &modes.vectors).as_ref());
     Ok(Eigenpairs::measure(
         chain,
         Modes { values: modes.values, vectors: basis.vectors },

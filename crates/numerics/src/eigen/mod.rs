@@ -87,7 +87,8 @@ pub fn dense(chain: &Chain, count: usize, progress: &Progress) -> Result<Eigenpa
     let size = chain.size();
     let mut matrix = Mat::identity(size, size);
     for first in (0..size).step_by(LANES) {
-        basis::apply(chain, 1, matrix.as_mut().subcols_mut(first, LANES.min(size - first)));
+        let image = basis::image(chain, matrix.subcols(first, LANES.min(size - first)));
+        matrix.as_mut().subcols_mut(first, image.ncols()).copy_from(image);
     }
     let mut modes = Modes::of(matrix.as_ref())?;
     modes.keep_leading(count);

@@ -1,5 +1,6 @@
 use faer::Mat;
 use moveweave_progress::{Cancelled, Progress};
+use rayon::prelude::*;
 
 use super::modes::{Modes, columns_of};
 use super::{Complex, basis};
@@ -12,7 +13,8 @@ pub struct Eigenpairs {
     pub residuals: Vec<f64>,
     /// As in [`Modes`], over states.
     vectors: Mat<f64>,
-    nodes: Vec<f64>,
+    /// One over the nodes of each state.
+    shares: Vec<f64>,
 }
 
 impl Eigenpairs {
@@ -22,39 +24,32 @@ impl Eigenpairs {
         count: usize,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        let shares: Vec<f64> = chain.nodes().iter().map(|nodes| nodes.recip()).collect();
         let mut residuals = Vec::new();
         while residuals.len() < values.len() {
             progress.check()?;
             let first = residuals.len();
             let end = (first + LANES).min(values.len());
             let block = vectors.subcols(first, end - first - usize::from(values[end - 1].im > 0.0));
-            let mut image = block.to_owned();
-            basis::apply(chain, 1, image.as_mut());
-            for index in first..first + block.ncols() {
+            let image = basis::image(chain, block);
+            let residual = |index: usize| {
                 let columns = columns_of(&values, index);
-                let value = values[columns.start];
-                let entry = |matrix: faer::MatRef<'_, f64>, row| {
-                    Complex::new(
-                        matrix[(row, columns.start - first)],
-                        if columns.len() == 2 {
-                            matrix[(row, columns.end - 1 - first)]
-                        } else {
-                            0.0
-                        },
-                    )
-                };
+                let (value, last) = (values[columns.start], columns.end - 1);
+                let sign = f64::from(columns.len() == 2);
+                let own = complex(&vectors, [columns.start, last], sign);
+                let images = complex(&image, [columns.start - first, last - first], sign);
                 let (mut miss, mut length) = (0.0, 0.0);
-                for (row, nodes) in chain.nodes().iter().enumerate() {
-                    miss +=
-                        (entry(image.as_ref(), row) - value * entry(block, row)).norm_sqr() / nodes;
-                    length += entry(block, row).norm_sqr() / nodes;
+                for ((x, image), share) in own.zip(images).zip(&shares) {
+                    miss += (image - value * x).norm_sqr() * share;
+                    length += x.norm_sqr() * share;
                 }
-                residuals.push((miss / length).sqrt());
-            }
+                (miss / length).sqrt()
+            };
+            residuals.par_extend((first..first + block.ncols()).into_par_iter().map(residual));
         }
         values.truncate(count);
         residuals.truncate(count);
-        Ok(Self { values, residuals, vectors, nodes: chain.nodes().to_vec() })
+        Ok(Self { values, residuals, vectors, shares })
     }
 
     /// Infinite if any is not a number.
@@ -70,28 +65,31 @@ impl Eigenpairs {
     pub fn vector(&self, index: usize) -> Vec<Complex> {
         let columns = columns_of(&self.values, index);
         let sign = if columns.len() == 2 { self.values[index].im.signum() } else { 0.0 };
-        let parts = self
-            .vectors
-            .col_as_slice(columns.start)
-            .iter()
-            .zip(self.vectors.col_as_slice(columns.end - 1));
-        let mut vector: Vec<Complex> = parts
-            .zip(&self.nodes)
-            .map(|((re, im), nodes)| Complex::new(*re, sign * im) / nodes)
-            .collect();
-        let length = vector
-            .iter()
-            .zip(&self.nodes)
-            .map(|(x, nodes)| x.norm_sqr() * nodes)
-            .sum::<f64>()
-            .sqrt();
-        let largest = (0..vector.len())
-            .max_by(|&a, &b| vector[a].norm_sqr().total_cmp(&vector[b].norm_sqr()))
-            .unwrap_or(0);
+        let parts = complex(&self.vectors, [columns.start, columns.end - 1], sign);
+        let (mut vector, mut squares, mut largest) =
+            (Vec::with_capacity(parts.len()), 0.0, (0.0, 0));
+        for (state, (x, share)) in parts.zip(&self.shares).enumerate() {
+            vector.push(x * share);
+            squares += x.norm_sqr() * share;
+            if vector[state].norm_sqr() >= largest.0 {
+                largest = (vector[state].norm_sqr(), state);
+            }
+        }
+        let (length, largest) = (squares.sqrt(), largest.1);
         let factor = vector[largest].conj() / (vector[largest].norm() * length);
         // Adding 0 turns a negative zero into the usual one.
         vector.iter_mut().for_each(|x| *x = *x * factor + Complex::new(0.0, 0.0));
         vector[largest].im = 0.0;
         vector
     }
+}
+
+/// Two columns as the real parts and, times `sign`, the imaginary parts of a vector.
+fn complex(
+    matrix: &Mat<f64>,
+    [re, im]: [usize; 2],
+    sign: f64,
+) -> impl ExactSizeIterator<Item = Complex> {
+    let parts = matrix.col_as_slice(re).iter().zip(matrix.col_as_slice(im));
+    parts.map(move |(&re, im)| Complex::new(re, sign * im))
 }

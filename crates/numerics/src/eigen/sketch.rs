@@ -8,6 +8,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::random::Generator;
+use crate::{LANES, Lanes};
 
 /// Rows that each component is added to. With one, two large components could cancel.
 const COPIES: usize = 4;
@@ -38,6 +39,24 @@ impl Sketch {
         self.rows
     }
 
+    /// As [`Self::of`], for a block that is stored by rows.
+    pub fn of_lanes(&self, block: &[Lanes]) -> Mat<f64> {
+        if self.targets.is_empty() {
+            return Mat::from_fn(self.rows, LANES, |row, lane| block[row].0[lane]);
+        }
+        let mut sums = vec![Lanes::default(); 2 * self.rows];
+        for (x, targets) in block.iter().zip(&self.targets) {
+            targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, x));
+        }
+        self.signed(LANES, |target, lane| sums[target].0[lane])
+    }
+
+    fn signed(&self, columns: usize, sum: impl Fn(usize, usize) -> f64) -> Mat<f64> {
+        Mat::from_fn(self.rows, columns, |row, column| {
+            (sum(2 * row, column) - sum(2 * row + 1, column)) / (COPIES as f64).sqrt()
+        })
+    }
+
     pub fn of(&self, block: MatRef<'_, f64>) -> Mat<f64> {
         if self.targets.is_empty() {
             return block.to_owned();
@@ -50,8 +69,6 @@ impl Sketch {
             sums
         };
         let sums: Vec<Vec<f64>> = (0..block.ncols()).into_par_iter().map(column).collect();
-        Mat::from_fn(self.rows, block.ncols(), |row, column| {
-            (sums[column][2 * row] - sums[column][2 * row + 1]) / (COPIES as f64).sqrt()
-        })
+        self.signed(block.ncols(), |target, column| sums[column][target])
     }
 }

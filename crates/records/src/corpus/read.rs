@@ -242,6 +242,7 @@ fn records(batch: &RecordBatch) -> Result<Vec<Record>, Failure> {
             setup_black: setup_black.get(row, kind),
             setup_white: setup_white.get(row, kind),
             moves: moves.get(row, kind),
+            neighbourhoods: Vec::new(),
             black,
             white,
             event,

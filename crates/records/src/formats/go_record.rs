@@ -69,7 +69,7 @@ impl GoRecord {
             declared @ 2.. if declared <= stones => declared,
             _ => 0,
         } as u16;
-        game.moves = replay(Board::at_start(&game.play(), size), game.first_player, recorded)?;
+        replay(&mut game, size, recorded)?;
         Ok(game)
     }
 
@@ -144,17 +144,18 @@ fn on_board((x, y): (u8, u8), size: u8, offset: usize) -> Result<Move, Refusal> 
     ))
 }
 
-fn replay(
-    mut board: Board,
-    mut turn: Color,
-    recorded: &[RecordedMove],
-) -> Result<Vec<Move>, Refusal> {
-    let size = board.size();
+/// Fills in the game's moves and their neighbourhoods.
+fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), Refusal> {
+    let mut board = Board::new(size);
+    board.set_up(&game.play());
+    let mut turn = game.first_player;
     let mut moves = Vec::with_capacity(recorded.len());
+    let mut neighbourhoods = Vec::with_capacity(recorded.len());
     for &RecordedMove { color, point, offset } in recorded {
         if color != turn {
             board.replay(turn, PASS);
             moves.push(PASS);
+            neighbourhoods.push(Default::default());
         }
         let mv = match point {
             Some(point) => {
@@ -162,6 +163,7 @@ fn replay(
             }
             None => PASS,
         };
+        neighbourhoods.push(board.neighbourhood(mv));
         if let Err(illegal) = board.play(color, mv) {
             let (reason, what) = match illegal {
                 Illegal::Occupied => (SkipReason::OccupiedPoint, "is on a stone"),
@@ -181,5 +183,6 @@ fn replay(
             return Err(Refusal::too_many(offset, MAX_MOVES, "moves"));
         }
     }
-    Ok(moves)
+    (game.moves, game.neighbourhoods) = (moves, neighbourhoods);
+    Ok(())
 }

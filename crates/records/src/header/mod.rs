@@ -14,7 +14,9 @@ pub use result::{chess_result, go_winner};
 /// A name or event, without padding. Placeholders are unknown.
 pub fn text(value: &str) -> Option<String> {
     let value = value.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    (!value.bytes().all(|byte| byte == b'?')).then(|| value.replace(['\n', '\r'], " "))
+    let is_one_line = value.bytes().fold(true, |plain, byte| plain & (byte > b'\r'));
+    let joined = || if is_one_line { value.into() } else { value.replace(['\n', '\r'], " ") };
+    (!value.bytes().all(|byte| byte == b'?')).then(joined)
 }
 
 pub fn elo(value: &str) -> Option<u16> {

@@ -1,9 +1,9 @@
 //! The members of tar, zip and 7z archives, as stored.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufRead, BufReader, Read, Seek};
 
-use super::stream::Member;
+use super::stream::{Forward, Member};
 use super::{Depth, Stop, Visitor, settle, unpack};
 use crate::ReadError;
 use crate::charset::Charset;
@@ -45,15 +45,15 @@ fn broke_off(error: impl ToString, inside_member: bool) -> Result<(), Stop> {
 
 pub fn tar(
     name: &str,
-    bytes: &mut dyn Read,
+    bytes: &mut dyn BufRead,
     depth: Depth,
     visitor: &mut dyn Visitor,
 ) -> Result<(), Stop> {
-    let mut archive = tar::Archive::new(bytes);
+    let mut archive = tar::Archive::new(Forward::new(bytes));
     // This reads joined archives whole, and reaches the checksum of a compressed one.
     archive.set_ignore_zeros(true);
     let mut was_damaged = false;
-    for entry in archive.entries()? {
+    for entry in archive.entries_with_seek()? {
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => return broke_off(error, was_damaged),

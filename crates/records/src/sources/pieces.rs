@@ -13,7 +13,7 @@ use crate::limits::MAX_GAME_BYTES;
 use crate::{Damage, Format, ReadError};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
-const JOB_BYTES: usize = 512 << 10;
+const JOB_BYTES: usize = 192 << 10;
 
 /// Something that can be parsed without looking at anything else.
 pub enum Piece {

@@ -1,6 +1,6 @@
 //! Small adapters for readers.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
@@ -83,5 +83,41 @@ impl<R: Read> Read for Member<R> {
         }
         self.left = self.left.saturating_sub(length as u64);
         Ok(length)
+    }
+}
+
+/// A stream that can seek ahead. Without that, `tar` clears 32 KiB of memory to pass each padding.
+pub struct Forward<R> {
+    inner: R,
+    position: u64,
+}
+
+impl<R: BufRead> Forward<R> {
+    pub fn new(inner: R) -> Self {
+        Self { inner, position: 0 }
+    }
+}
+
+impl<R: BufRead> Read for Forward<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&length| self.position += length as u64)
+    }
+}
+
+impl<R: BufRead> Seek for Forward<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let SeekFrom::Current(ahead @ 0..) = to else {
+            return Err(io::Error::other("a stream cannot be read again"));
+        };
+        let end = self.position.saturating_add(ahead as u64);
+        while self.position < end {
+            let passed = (self.inner.fill_buf()?.len() as u64).min(end - self.position);
+            if passed == 0 {
+                return Err(io::Error::other("the archive ends too early"));
+            }
+            self.inner.consume(passed as usize);
+            self.position += passed;
+        }
+        Ok(end)
     }
 }

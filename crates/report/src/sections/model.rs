@@ -2,7 +2,7 @@
 
 use moveweave_tree::growth::Growth;
 
-use super::growth::{crossovers, exponents, heaps_axes, heaps_curves, innovation};
+use super::growth::plots::{crossovers, exponents, heaps_axes, heaps_curves, innovation};
 use crate::plot::Series;
 use crate::words::count;
 use crate::{Figure, Finding, Section};

@@ -4,6 +4,7 @@
 //! to (0 for none). Castling is the king's two steps.
 
 mod position;
+mod rays;
 mod san;
 
 pub use cozy_chess::{Piece, Square};

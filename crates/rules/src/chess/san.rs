@@ -26,7 +26,7 @@ pub enum SanError {
     Null,
 }
 
-/// The piece that each capital letter names. A table, as a branch here is often mispredicted.
+/// The piece that each capital letter names.
 static PIECES: [Option<Piece>; 256] = {
     let mut pieces = [None; 256];
     let mut i = 0;
@@ -46,27 +46,6 @@ fn rank(digit: u8) -> Option<Rank> {
 }
 
 impl San {
-    /// Reads the forms that make up nearly all real moves (`e4`, `Nf3`, `exd5`, `Nbxd7`) from the
-    /// start of eight bytes, without a branch. Returns the move and its length; what follows it is
-    /// the caller's to check.
-    #[inline]
-    pub fn parse_common(bytes: [u8; 8]) -> Option<(Self, usize)> {
-        let word = u64::from_le_bytes(bytes);
-        let byte = |at: usize| (word >> (8 * at)) as u8;
-        let is_file = |at| byte(at).wrapping_sub(b'a') < 8;
-        let named = PIECES[usize::from(bytes[0])];
-        let start = usize::from(named.is_some());
-        let has_file = is_file(start) & (byte(start + 1).wrapping_sub(b'1') >= 8);
-        let mark = start + usize::from(has_file);
-        let captures = byte(mark) == b'x';
-        let square = mark + usize::from(captures);
-        let to = Square::new(file(byte(square))?, rank(byte(square + 1))?);
-        let one_file = File::A.bitboard().0 << (byte(start).wrapping_sub(b'a') & 7);
-        let origins = BitBoard(std::hint::select_unpredictable(has_file, one_file, u64::MAX));
-        let piece = Some(named.unwrap_or(Piece::Pawn));
-        Some((Self::Step { piece, origins, to, promotion: None, captures }, square + 2))
-    }
-
     /// Reads standard, long or UCI notation, with any check marks and annotations after it.
     pub fn parse(text: &[u8]) -> Result<Self, SanError> {
         if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" | b"<>") {

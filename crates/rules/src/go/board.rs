@@ -1,7 +1,10 @@
+use std::hint::select_unpredictable;
+
+use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
 use crate::{Color, Move, Play, Tactic, Tactics};
 
-/// What a point holds. The numbers are the two bits of [`Board::neighbourhood`].
+/// What a point holds. The numbers are the two bits of [`Neighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cell {
     Empty = 0,
@@ -19,39 +22,26 @@ impl From<Color> for Cell {
     }
 }
 
+/// The [`Cell`]s around a point, two bits each in reading order from the lowest bits: the eight
+/// neighbours, and then the four points two steps away.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Neighbourhood(pub u32);
+
+impl Neighbourhood {
+    /// The same with the colours exchanged if need be, so that Black is to move.
+    #[inline(always)]
+    pub fn seen_by(self, mover: Color) -> Self {
+        let exchanged = (self.0 & 0x55_5555) << 1 | self.0 >> 1 & 0x55_5555;
+        Self(if mover == Color::Black { self.0 } else { exchanged })
+    }
+}
+
 /// Why a move cannot be played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Illegal {
     Occupied,
     Suicide,
     Ko,
-}
-
-/// A chain's liberties, each counted once for every stone that touches it.
-///
-/// One word packs their number, the sum of their indices and the sum of the squares. They are all
-/// the same point exactly when their variance is zero, which tells atari without a search.
-#[derive(Clone, Copy, Default)]
-struct Liberties(u64);
-
-impl Liberties {
-    fn term(at: usize) -> u64 {
-        let at = at as u64;
-        1 | at << 12 | (at * at) << 33
-    }
-
-    fn add(&mut self, term: u64) {
-        self.0 = self.0.wrapping_add(term);
-    }
-
-    fn remove(&mut self, term: u64) {
-        self.0 = self.0.wrapping_sub(term);
-    }
-
-    fn is_single(self) -> bool {
-        let (count, sum, squares) = (self.0 & 0xfff, self.0 >> 12 & 0x1f_ffff, self.0 >> 33);
-        count > 0 && count * squares == sum * sum
-    }
 }
 
 /// A Go position that follows captures and simple ko.
@@ -87,37 +77,43 @@ fn index(mv: Move) -> usize {
 }
 
 impl Board {
+    #[inline(always)]
     pub fn new(size: u8) -> Self {
-        let mut board = Self {
+        let (mut cells, mut rows) = ([Cell::Off; GRID], [u64::MAX; STRIDE]);
+        let (margin, side) = (usize::from(MARGIN), usize::from(size));
+        for row in margin..margin + side {
+            cells[row * STRIDE + margin..][..side].fill(Cell::Empty);
+            rows[row] = !(((1 << (2 * side)) - 1) << (2 * margin));
+        }
+        Self {
             size,
-            cells: [Cell::Off; GRID],
-            rows: [u64::MAX; STRIDE],
+            cells,
+            rows,
             chain: [0; GRID],
             next: [0; GRID],
             stones: [0; GRID],
             liberties: [Liberties::default(); GRID],
             ko: None,
-        };
-        let (margin, size) = (usize::from(MARGIN), usize::from(size));
-        for row in margin..margin + size {
-            board.cells[row * STRIDE + margin..][..size].fill(Cell::Empty);
-            board.rows[row] = !(((1 << (2 * size)) - 1) << (2 * margin));
         }
-        board
     }
 
     /// The position before the first move.
     pub fn at_start(play: &Play<'_>, size: u8) -> Self {
         let mut board = Self::new(size);
+        board.set_up(play);
+        board
+    }
+
+    /// The same from a new board, where copying one would show in the time.
+    pub fn set_up(&mut self, play: &Play<'_>) {
         for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
         {
             for &stone in stones {
-                if board.cell(stone) == Cell::Empty {
-                    board.place(color.into(), index(stone));
+                if self.cell(stone) == Cell::Empty {
+                    self.place(color.into(), index(stone));
                 }
             }
         }
-        board
     }
 
     pub fn size(&self) -> u8 {
@@ -132,7 +128,7 @@ impl Board {
     /// Plays a move and returns the number of stones it captured.
     ///
     /// After [`Illegal::Suicide`] the stone stays; ask [`Self::is_legal`] first to go on playing.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, Illegal> {
         let forbidden = self.ko.take();
         if mv == PASS {
@@ -147,11 +143,15 @@ impl Board {
         }
         self.place(color.into(), at);
         let (mut captured, mut last_captured) = (0, at);
-        for near in neighbours(at) {
-            let is_dead = self.liberties[self.chain_at(near)].0 == 0;
-            if is_dead & (self.cells[near] == Cell::from(!color)) {
-                captured += self.remove_chain(near);
-                last_captured = near;
+        let is_dead = |board: &Self, near: usize| {
+            (board.liberties[board.chain_at(near)].0 == 0) & (board.cells[near] == (!color).into())
+        };
+        if neighbours(at).into_iter().fold(false, |any, near| any | is_dead(self, near)) {
+            for near in neighbours(at) {
+                if is_dead(self, near) {
+                    captured += self.remove_chain(near);
+                    last_captured = near;
+                }
             }
         }
         let own = self.chain_at(at);
@@ -226,10 +226,8 @@ impl Board {
         }
     }
 
-    /// The points around `mv`, two bits each in reading order from the lowest bits: the eight
-    /// neighbours, and the four points two steps away.
     #[inline(always)]
-    pub fn neighbourhood(&self, mv: Move) -> (u16, u8) {
+    pub fn neighbourhood(&self, mv: Move) -> Neighbourhood {
         let (column, row) = (index(mv) % STRIDE, index(mv) / STRIDE);
         let shift = 2 * column.saturating_sub(2);
         let line = |dy: usize| self.rows[(row + STRIDE - 2 + dy) % STRIDE] >> shift;
@@ -240,7 +238,7 @@ impl Board {
             | (below >> 2 & 0x3f) << 10;
         let outer =
             (top >> 4 & 3) | (level & 3) << 2 | (level >> 8 & 3) << 4 | (bottom >> 4 & 3) << 6;
-        (inner as u16, outer as u8)
+        Neighbourhood((inner | outer << 16) as u32)
     }
 
     /// One bit for each of the four nearest points, in reading order: is it a stone in atari?
@@ -263,6 +261,7 @@ impl Board {
         (chain, self.stones[chain])
     }
 
+    #[inline]
     fn chain_at(&self, at: usize) -> usize {
         usize::from(self.chain[at]) % GRID
     }
@@ -272,32 +271,39 @@ impl Board {
         (chain != 0) & self.liberties[chain].is_single()
     }
 
+    #[inline]
     fn set(&mut self, at: usize, cell: Cell) {
         self.rows[at / STRIDE] ^= (self.cells[at] as u64 ^ cell as u64) << (2 * (at % STRIDE));
         self.cells[at] = cell;
     }
 
-    #[inline]
+    /// Whether a stone has a friend cannot be predicted, so only a second chain takes a branch.
+    #[inline(always)]
     fn place(&mut self, stone: Cell, at: usize) {
         self.set(at, stone);
         let around = neighbours(at);
-        let (mut own, mut friends) = (Liberties::default(), 0u8);
-        for (i, near) in around.into_iter().enumerate() {
-            own.add(Liberties::term(near) * u64::from(self.cells[near] == Cell::Empty));
-            self.liberties[self.chain_at(near)].remove(Liberties::term(at));
-            friends |= u8::from(self.cells[near] == stone) << i;
+        let (mut own, mut head, mut friends) = (Liberties::default(), at, [0; 4]);
+        for (friend, near) in friends.iter_mut().zip(around) {
+            let (cell, chain) = (self.cells[near], self.chain_at(near));
+            own.add(select_unpredictable(cell == Cell::Empty, Liberties::term(near), 0));
+            self.liberties[chain].remove(Liberties::term(at));
+            head = select_unpredictable(cell == stone, chain, head);
+            *friend = select_unpredictable(cell == stone, chain, 0);
         }
-        self.chain[at] = at as u16;
-        self.next[at] = at as u16;
-        self.stones[at] = 1;
-        self.liberties[at] = own;
-        while friends != 0 {
-            let near = around[friends.trailing_zeros() as usize % 4];
-            self.join(self.chain_at(near), self.chain_at(at));
-            friends &= friends - 1;
+        (self.next[at], self.stones[at], self.liberties[at]) = (at as u16, 0, Liberties(0));
+        self.chain[at] = head as u16;
+        self.next.swap(at, head);
+        self.stones[head] += 1;
+        self.liberties[head].add(own.0);
+        if friends.iter().fold(false, |more, &chain| more | ((chain != 0) & (chain != head))) {
+            for near in around {
+                let chain = select_unpredictable(self.cells[near] == stone, near, at);
+                self.join(self.chain_at(chain), self.chain_at(at));
+            }
         }
     }
 
+    #[inline]
     fn join(&mut self, a: usize, b: usize) {
         if a == b {
             return;

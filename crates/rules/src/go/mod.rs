@@ -5,9 +5,10 @@
 
 mod board;
 mod handicap;
+mod liberties;
 mod symmetry;
 
-pub use board::{Board, Cell, Illegal};
+pub use board::{Board, Cell, Illegal, Neighbourhood};
 pub use handicap::{ThirdStone, star_points};
 pub use symmetry::Symmetry;
 

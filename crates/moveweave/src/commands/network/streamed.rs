@@ -32,8 +32,7 @@ pub(crate) fn count_each_kind(
                     new.insert((Counter::new(definition), total.clone()))
                 }
             };
-            let sides = counter.definition().sides(&game.facts, game.players());
-            counter.count(game.play(), sides, total);
+            counter.count(game, total);
         }
     };
     let (parts, tally) = reader.fold(BTreeMap::new, count)?;

@@ -14,6 +14,16 @@ pub struct Tag {
     pub end: usize,
 }
 
+static IS_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 fn skip_spaces(text: &[u8], from: usize) -> usize {
     from + text[from..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
@@ -22,11 +32,8 @@ fn skip_spaces(text: &[u8], from: usize) -> usize {
 #[inline]
 fn name(text: &[u8], at: usize) -> Option<Range<usize>> {
     let start = skip_spaces(text, at + 1);
-    let length = text[start..]
-        .iter()
-        .take(255)
-        .take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-        .count();
+    let length =
+        text[start..].iter().take(255).take_while(|&&byte| IS_NAME[usize::from(byte)]).count();
     text.get(start)?.is_ascii_alphabetic().then_some(start..start + length)
 }
 

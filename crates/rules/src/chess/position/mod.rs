@@ -1,3 +1,6 @@
+mod common;
+mod notation;
+
 use std::hint::select_unpredictable;
 
 use cozy_chess::{
@@ -5,15 +8,19 @@ use cozy_chess::{
     get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 
+use super::rays::{REACH, unblocked};
 use super::san::{San, SanError};
-use super::{PIECE_LETTERS, destination, origin, pack, promotion};
+use super::{destination, origin, pack, promotion};
 use crate::{Color, Move, Tactic, Tactics};
 
 /// A chess position that checks one named move at a time. Unlike a move generator's board it keeps
 /// no pins and no hash up to date, which is where a reader's time would go.
 #[derive(Debug, Clone, Copy)]
 pub struct Position {
-    pieces: [BitBoard; 6],
+    /// By [`Piece`]. The sets after those take the updates meant for no piece, which saves a branch.
+    pieces: [BitBoard; 8],
+    /// The same by square.
+    squares: [u8; 64],
     sides: [BitBoard; 2],
     turn: Side,
     /// The kings and rooks that have not moved.
@@ -34,16 +41,8 @@ pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard
     }
 }
 
-/// For each piece, a full set in its own place and empty ones in the others.
-static ONLY: [[BitBoard; 6]; 6] = {
-    let (mut sets, mut piece) = ([[BitBoard::EMPTY; 6]; 6], 0);
-    while piece < 6 {
-        sets[piece][piece] = BitBoard::FULL;
-        piece += 1;
-    }
-    sets
-};
-
+/// What [`Position::squares`] has for an empty square.
+const NO_PIECE: u8 = 6;
 const BACK_RANKS: BitBoard = BitBoard(0xff00_0000_0000_00ff);
 
 impl Position {
@@ -55,25 +54,39 @@ impl Position {
             BitBoard(0x8100_0000_0000_0081),
             BitBoard(0x0800_0000_0000_0008),
             BitBoard(0x1000_0000_0000_0010),
+            BitBoard::EMPTY,
+            BitBoard::EMPTY,
         ],
+        squares: {
+            let (mut squares, mut file) = ([NO_PIECE; 64], 0);
+            while file < 8 {
+                let piece = [3, 1, 2, 4, 5, 2, 1, 3][file];
+                (squares[file], squares[8 + file]) = (piece, Piece::Pawn as u8);
+                (squares[56 + file], squares[48 + file]) = (piece, Piece::Pawn as u8);
+                file += 1;
+            }
+            squares
+        },
         sides: [BitBoard(0xffff), BitBoard(0xffff << 48)],
         turn: Side::White,
         unmoved: BitBoard(0x9100_0000_0000_0091),
         skipped: BitBoard::EMPTY,
     };
 
+    #[inline]
     pub fn piece_on(&self, square: Square) -> Option<(Color, Piece)> {
-        let piece =
-            Piece::ALL.into_iter().find(|&piece| self.pieces[piece as usize].has(square))?;
+        let piece = Piece::try_index(self.squares[square as usize].into())?;
         let is_white = self.sides[Side::White as usize].has(square);
         Some((if is_white { Color::White } else { Color::Black }, piece))
     }
 
     /// The piece that a legal move moves.
+    #[inline]
     pub fn moving_piece(&self, mv: Move) -> Piece {
         self.piece_on(origin(mv)).map_or(Piece::Pawn, |(_, piece)| piece)
     }
 
+    #[inline]
     pub fn is_capture(&self, mv: Move) -> bool {
         let is_pawn = self.pieces[Piece::Pawn as usize].has(origin(mv));
         self.occupied().has(destination(mv))
@@ -81,57 +94,7 @@ impl Position {
     }
 
     /// Plays the one legal move that `san` names.
-    #[inline(always)]
     pub fn play(&mut self, san: San) -> Result<Move, SanError> {
-        if let San::Step { piece: Some(piece), origins, to, promotion: None, captures } = san
-            && let Some(mv) = self.play_plain(piece, origins, to, captures)
-        {
-            return Ok(mv);
-        }
-        self.play_any(san)
-    }
-
-    /// Nearly every move: one piece can make it, and it is no promotion, castling or en passant.
-    /// Which piece moves next cannot be predicted, so nothing here branches on it.
-    #[inline(always)]
-    fn play_plain(
-        &mut self,
-        piece: Piece,
-        origins: BitBoard,
-        to: Square,
-        captures: bool,
-    ) -> Option<Move> {
-        let (us, occupied, target) = (self.turn, self.occupied(), to.bitboard());
-        let (diagonal, straight) = (get_bishop_moves(to, occupied), get_rook_moves(to, occupied));
-        let pawns = self.pawn_origins(to, captures & (origins != BitBoard::FULL));
-        let reach = [
-            pawns,
-            get_knight_moves(to),
-            diagonal,
-            straight,
-            diagonal | straight,
-            get_king_moves(to),
-        ];
-        let mover = self.own(piece) & origins & reach[piece as usize];
-        let is_special = (piece == Piece::Pawn) & (BACK_RANKS | self.skipped).has(to);
-        if is_special
-            | !mover.0.is_power_of_two()
-            | self.sides[us as usize].has(to)
-            | (captures & !occupied.has(to))
-        {
-            return None;
-        }
-        let king = select_unpredictable(piece == Piece::King, target, self.own(Piece::King))
-            .next_square()?;
-        if !(self.attackers(king, !us, (occupied ^ mover) | target) - target).is_empty() {
-            return None;
-        }
-        let from = mover.next_square()?;
-        self.step(piece, from, to, None);
-        Some(pack(from, to, None))
-    }
-
-    fn play_any(&mut self, san: San) -> Result<Move, SanError> {
         let (piece, origins, to, promotes_to, captures) = match san {
             San::Null => return Err(SanError::Null),
             San::Castle { king_side } => return self.castle(king_side),
@@ -239,42 +202,6 @@ impl Position {
         tried.filter(|&mv| { *self }.try_play(mv) == Ok(mv))
     }
 
-    /// A legal move in standard algebraic notation.
-    pub fn san(&self, mv: Move) -> String {
-        let mut text = self.san_without_check(mv);
-        let mut next = *self;
-        next.replay(mv);
-        if next.is_king_attacked(next.turn) {
-            text.push(if next.legal_moves().next().is_some() { '+' } else { '#' });
-        }
-        text
-    }
-
-    fn san_without_check(&self, mv: Move) -> String {
-        let (piece, from, to) = (self.moving_piece(mv), origin(mv), destination(mv));
-        if self.is_castling(mv) {
-            return if to.file() == File::G { "O-O" } else { "O-O-O" }.into();
-        }
-        let takes = if self.is_capture(mv) { "x" } else { "" };
-        if piece == Piece::Pawn {
-            let file = if takes.is_empty() { String::new() } else { from.file().to_string() };
-            let promotes = promotion(mv).map(|piece| format!("={}", PIECE_LETTERS[piece as usize]));
-            return format!("{file}{takes}{to}{}", promotes.unwrap_or_default());
-        }
-        let suffices = |origins| {
-            let san =
-                San::Step { piece: Some(piece), origins, to, promotion: None, captures: false };
-            { *self }.play(san).is_ok()
-        };
-        let hint = match () {
-            () if suffices(BitBoard::FULL) => String::new(),
-            () if suffices(from.file().bitboard()) => from.file().to_string(),
-            () if suffices(from.rank().bitboard()) => from.rank().to_string(),
-            () => from.to_string(),
-        };
-        format!("{}{hint}{takes}{to}", PIECE_LETTERS[piece as usize])
-    }
-
     /// A hash that is equal for positions with the same pieces, turn and rights.
     pub fn key(&self) -> u64 {
         let may_capture = |to| {
@@ -287,7 +214,7 @@ impl Position {
             kings.into_iter().fold(BitBoard::EMPTY, |all, king| all | king.rank().bitboard());
         let rights = self.unmoved & self.pieces[Piece::Rook as usize] & home_ranks;
         let extra = rights.0 | en_passant.map_or(0, |to| to.bitboard().0) | (self.turn as u64) << 8;
-        let [p, n, b, r, q, k] = self.pieces.map(|set| set.0);
+        let [p, n, b, r, q, k, ..] = self.pieces.map(|set| set.0);
         let words = [p, n, b, r, q, k, self.sides[0].0, extra];
         xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
     }
@@ -326,21 +253,36 @@ impl Position {
 
     #[inline(always)]
     fn step(&mut self, piece: Piece, from: Square, to: Square, promotes_to: Option<Piece>) {
-        let (us, them) = (self.turn as usize, !self.turn as usize);
-        let is_pawn = piece == Piece::Pawn;
-        let mut emptied = from.bitboard() | to.bitboard();
-        if is_pawn & self.skipped.has(to) {
-            emptied |= Square::new(to.file(), from.rank()).bitboard();
+        if (piece == Piece::Pawn) & self.skipped.has(to) {
+            self.take(Square::new(to.file(), from.rank()));
         }
-        // Every set is written in the same way, since a wide read after a narrow write stalls.
-        let lands = ONLY[promotes_to.unwrap_or(piece) as usize];
-        self.pieces =
-            std::array::from_fn(|i| (self.pieces[i] - emptied) | (to.bitboard() & lands[i]));
-        self.sides[us] = (self.sides[us] - emptied) | to.bitboard();
-        self.sides[them] -= emptied;
-        self.unmoved -= emptied;
-        let is_double = is_pawn & ((from as u8).abs_diff(to as u8) == 16);
-        self.skipped = BitBoard(u64::from(is_double) << ((from as u8 + to as u8) / 2));
+        self.shift(piece as usize, from, to, promotes_to.unwrap_or(piece) as usize);
+    }
+
+    /// Clears a square that holds no piece of the side to move.
+    #[inline(always)]
+    fn take(&mut self, square: Square) {
+        let piece = std::mem::replace(&mut self.squares[square as usize], NO_PIECE);
+        self.pieces[usize::from(piece % 8)] -= square.bitboard();
+        self.sides[!self.turn as usize] -= square.bitboard();
+    }
+
+    #[inline(always)]
+    fn carry(&mut self, piece: usize, from: Square, to: Square, lands: usize) {
+        self.pieces[piece % 8] ^= from.bitboard();
+        self.pieces[lands % 8] |= to.bitboard();
+        (self.squares[from as usize], self.squares[to as usize]) = (NO_PIECE, lands as u8);
+        self.sides[self.turn as usize] ^= from.bitboard() | to.bitboard();
+    }
+
+    /// Ends a turn with a move that is not en passant.
+    #[inline(always)]
+    fn shift(&mut self, piece: usize, from: Square, to: Square, lands: usize) {
+        self.take(to);
+        self.carry(piece, from, to, lands);
+        self.unmoved -= from.bitboard() | to.bitboard();
+        let is_double = (piece == Piece::Pawn as usize) & (from as u8 ^ to as u8 == 16);
+        self.skipped = BitBoard(u64::from(is_double) << (to as u8 ^ 8));
         self.turn = !self.turn;
     }
 
@@ -357,13 +299,13 @@ impl Position {
 
     #[inline(always)]
     fn attackers(&self, square: Square, by: Side, occupied: BitBoard) -> BitBoard {
-        let [pawns, knights, bishops, rooks, queens, kings] = self.pieces;
-        let attackers = get_pawn_attacks(square, !by) & pawns
-            | get_knight_moves(square) & knights
-            | get_king_moves(square) & kings
-            | get_bishop_moves(square, occupied) & (bishops | queens)
-            | get_rook_moves(square, occupied) & (rooks | queens);
-        attackers & self.sides[by as usize]
+        let [pawns, knights, bishops, rooks, queens, kings, ..] = self.pieces;
+        let [_, jumps, diagonal, straight, _, steps, takers, _] =
+            &REACH[by as usize][square as usize];
+        let near = *takers & pawns | *jumps & knights | *steps & kings;
+        let aligned = *diagonal & (bishops | queens) | *straight & (rooks | queens);
+        let theirs = self.sides[by as usize];
+        near & theirs | unblocked(aligned & theirs, square, occupied)
     }
 
     fn is_castling(&self, mv: Move) -> bool {
@@ -396,8 +338,7 @@ impl Position {
 
     fn move_rook_for_castling(&mut self, king_to: Square) {
         let files = if king_to.file() == File::G { [File::H, File::F] } else { [File::A, File::D] };
-        let [from, to] = files.map(|file| Square::new(file, king_to.rank()).bitboard());
-        self.pieces[Piece::Rook as usize] ^= from | to;
-        self.sides[self.turn as usize] ^= from | to;
+        let [from, to] = files.map(|file| Square::new(file, king_to.rank()));
+        self.carry(Piece::Rook as usize, from, to, Piece::Rook as usize);
     }
 }

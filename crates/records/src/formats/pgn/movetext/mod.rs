@@ -1,6 +1,8 @@
 //! The moves of one PGN game, checked as they are read.
 
-use moveweave_rules::chess::{Position, San, SanError};
+mod plain_run;
+
+use moveweave_rules::chess::{Position, SanError};
 use moveweave_rules::{Move, Winner};
 
 use super::{boundary, tag, word};
@@ -47,7 +49,7 @@ impl<'a> Movetext<'a> {
         let (text, start) = (self.text, self.at);
         loop {
             if self.refusal.is_none() {
-                self.read_plain_run();
+                plain_run::read(self);
             }
             let Some(&byte) = text.get(self.at) else { return Ending::EndOfText };
             match byte {
@@ -90,39 +92,6 @@ impl<'a> Movetext<'a> {
     /// Whether the text stops between a move number and its move.
     pub fn ends_on_number(&self) -> bool {
         self.number_end != usize::MAX && skip_blanks(self.text, self.number_end) == self.text.len()
-    }
-
-    /// The fast path: move numbers, common moves and comments, as programs export them.
-    #[inline]
-    fn read_plain_run(&mut self) {
-        let text = self.text;
-        let mut at = self.at;
-        while let Some(&window) = text.get(at..).and_then(|rest| rest.first_chunk::<8>()) {
-            if window[0].is_ascii_alphabetic() {
-                let Some((san, length)) = San::parse_common(window) else { break };
-                let length = length + usize::from(window[length] == b'+');
-                if !is_blank(window[length]) || self.moves.len() == MAX_MOVES {
-                    break;
-                }
-                let Ok(mv) = self.position.play(san) else { break };
-                self.moves.push(mv);
-                at += length + 1;
-            } else if let Some(length) =
-                plain_number(window).filter(|_| self.moves.len() < 2 || window[..2] != *b"1.")
-            {
-                at += length;
-                self.number_end = at;
-            } else if is_blank(window[0]) {
-                at += 1;
-            } else if window[0] == b'{'
-                && let Ok(close) = boundary::comment_end(text, at)
-            {
-                at = close + 1;
-            } else {
-                break;
-            }
-        }
-        self.at = at;
     }
 
     /// Reads a result, a move number, a move or a remark. Returns a result that ends the game.
@@ -245,16 +214,6 @@ pub fn starts_line(text: &[u8], at: usize) -> bool {
 
 fn digits(text: &[u8], from: usize) -> usize {
     text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-}
-
-/// The length of `7.`, `27. ` or `127... `.
-#[inline]
-fn plain_number(window: [u8; 8]) -> Option<usize> {
-    let is_digit = |at: usize| window[at].is_ascii_digit();
-    let dot = 1 + usize::from(is_digit(1)) + usize::from(is_digit(1) & is_digit(2));
-    let end = dot + if window[dot + 1] == b'.' && window[dot + 2] == b'.' { 3 } else { 1 };
-    (matches!(window[0], b'1'..=b'9') && window[dot] == b'.')
-        .then(|| end + usize::from(window[end] == b' '))
 }
 
 /// The length of a move number with any dots, or none, or a `)`.

@@ -1,0 +1,77 @@
+//! The reader's fast path, from the text of a common move straight to the next position.
+//!
+//! Which piece moves next cannot be predicted, so nothing here branches on it.
+
+use std::hint::select_unpredictable;
+
+use cozy_chess::{BitBoard, File, Piece, Rank, Square};
+
+use super::Position;
+use crate::Move;
+use crate::chess::rays::{PAWN_CAPTURE, REACH, unblocked};
+use crate::chess::{PIECE_LETTERS, pack};
+
+/// For each byte, the piece that it names as a move's first, a pawn if none.
+static PIECES: [u8; 256] = {
+    let (mut pieces, mut piece) = ([0; 256], 1);
+    while piece < 6 {
+        pieces[PIECE_LETTERS[piece] as usize] = piece as u8;
+        piece += 1;
+    }
+    pieces
+};
+
+/// For each byte, the file or rank that it names.
+static LINES: [BitBoard; 256] = {
+    let (mut lines, mut line) = ([BitBoard::EMPTY; 256], 0);
+    while line < 8 {
+        lines[b'a' as usize + line] = File::ALL[line].bitboard();
+        lines[b'1' as usize + line] = Rank::ALL[line].bitboard();
+        line += 1;
+    }
+    lines
+};
+
+impl Position {
+    /// Plays a legal move of the forms `e4`, `exd5`, `Nf3`, `Nbxd7+` or `R1e2`, which is the first
+    /// `length` bytes of `text` and starts with a letter. It leaves all else to [`Self::play`]: other
+    /// forms, castling, promotion, en passant, and a second piece that only a pin holds back.
+    #[inline(always)]
+    pub fn play_common(&mut self, text: [u8; 8], length: usize) -> Option<Move> {
+        let word = u64::from_le_bytes(text);
+        // The word's last bytes, in the highest places.
+        let ending = word.wrapping_shl(64u32.wrapping_sub(8 * length as u32));
+        let is_check = ending >> 56 == u64::from(b'+');
+        let [.., mark, file, rank] =
+            select_unpredictable(is_check, ending << 8, ending).to_le_bytes();
+        let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
+        let piece = usize::from(PIECES[usize::from(text[0])] % 8);
+        let (is_pawn, captures) = (piece == 0, mark == b'x');
+        let known = 2 + usize::from(is_check) + usize::from(captures) + usize::from(!is_pawn);
+        let hints = length.wrapping_sub(known);
+        if (file | rank >= 8) | (hints > 1) | (is_pawn & (hints != usize::from(captures))) {
+            return None;
+        }
+        let hint = LINES[usize::from(select_unpredictable(is_pawn, text[0], text[1]))];
+        let origins = select_unpredictable(hints == 1, hint, BitBoard::FULL);
+        let to = Square::index(usize::from(8 * rank + file) % 64);
+        let (us, occupied, target) = (self.turn, self.occupied(), to.bitboard());
+        let way = select_unpredictable(is_pawn & captures, PAWN_CAPTURE, piece);
+        let own = self.sides[us as usize];
+        let reach = REACH[us as usize][to as usize][way % 8] & origins;
+        let mover = unblocked(self.pieces[piece] & own & reach, to, occupied);
+        let allowed = select_unpredictable(captures, occupied ^ own, !occupied);
+        let barred = select_unpredictable(is_pawn, super::BACK_RANKS, BitBoard::EMPTY);
+        if !mover.0.is_power_of_two() | !(allowed - barred).has(to) {
+            return None;
+        }
+        let king = self.pieces[Piece::King as usize] & own;
+        let king = select_unpredictable(king == mover, target, king).next_square()?;
+        if !(self.attackers(king, !us, (occupied ^ mover) | target) - target).is_empty() {
+            return None;
+        }
+        let from = mover.next_square()?;
+        self.shift(piece, from, to, piece);
+        Some(pack(from, to, None))
+    }
+}

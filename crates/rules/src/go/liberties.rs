@@ -1,0 +1,39 @@
+use super::GRID;
+
+/// A chain's liberties, each counted once for every stone that touches it.
+///
+/// One word packs their number, the sum of their indices and the sum of the squares. They are all
+/// the same point exactly when their variance is zero, which tells atari without a search.
+#[derive(Clone, Copy, Default)]
+pub struct Liberties(pub u64);
+
+impl Liberties {
+    #[inline(always)]
+    pub fn term(at: usize) -> u64 {
+        static TERMS: [u64; GRID] = {
+            let (mut terms, mut at) = ([0; GRID], 0);
+            while at < GRID as u64 {
+                terms[at as usize] = 1 | at << 12 | (at * at) << 33;
+                at += 1;
+            }
+            terms
+        };
+        TERMS[at]
+    }
+
+    #[inline]
+    pub fn add(&mut self, term: u64) {
+        self.0 = self.0.wrapping_add(term);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, term: u64) {
+        self.0 = self.0.wrapping_sub(term);
+    }
+
+    #[inline]
+    pub fn is_single(self) -> bool {
+        let (count, sum, squares) = (self.0 & 0xfff, self.0 >> 12 & 0x1f_ffff, self.0 >> 33);
+        count > 0 && count * squares == sum * sum
+    }
+}
