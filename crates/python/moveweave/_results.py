@@ -119,7 +119,7 @@ class Result:
             # Links to the folder's other files would lead nowhere, and those within the page need a base.
             page = page.replace("</head>", '<base href="about:srcdoc"><style>.files{display:none}</style></head>', 1)
             return f'<iframe sandbox srcdoc="{escape(page)}" style="width:100%;height:640px;border:0"></iframe>'
-        return f"<pre>{escape(repr(self))}</pre>"
+        return f'<pre style="white-space:pre-wrap">{escape(repr(self))}</pre>'
 
     def _table(self, name: str | None) -> pa.Table:
         return self[name or next(iter(self.tables), "")]

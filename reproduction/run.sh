@@ -1,0 +1,9 @@
+#!/bin/sh
+# Tests every claim of the three papers on a folder of databases, and prints docs/reproduction.md.
+# Usage: reproduction/run.sh DATA. It needs Rust and Python, and keeps what it installs in target/.
+set -eu
+root="$(cd "$(dirname "$0")/.." && pwd)"
+venv="$root/target/reproduction"
+[ -x "$venv/bin/python" ] || python3 -m venv "$venv"
+"$venv/bin/pip" install --quiet "$root" pandas >&2
+PYTHONPATH="$root" exec "$venv/bin/python" -m reproduction "$@"
