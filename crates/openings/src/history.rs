@@ -1,10 +1,10 @@
 //! Games in the order in which they were played: who brought what, and how each year looked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use moveweave_numerics::random::{generator, mix};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Date, Facts, named_enum};
+use moveweave_rules::{Date, Facts, Move, named_enum};
 use moveweave_tree::growth::{Growth, Measures, Novelty};
 use rand::seq::SliceRandom;
 
@@ -168,13 +168,21 @@ fn random_day(period: Date, luck: u64) -> Option<Date> {
 }
 
 /// Entropy grows with the sample, so years are compared on samples of one size.
-fn diversity<T: Ord>(mut openings: Vec<T>, sample: usize, seed: u64) -> Option<f64> {
-    let mut rng = generator(seed, 0);
+fn diversity(openings: Vec<&[Move]>, sample: usize, seed: u64) -> Option<f64> {
+    // The moves lie all over memory, so they are read once and the samples take their numbers.
+    let mut numbers = HashMap::new();
+    let number = |opening| {
+        let next = numbers.len();
+        *numbers.entry(opening).or_insert(next)
+    };
+    let mut openings: Vec<usize> = openings.into_iter().map(number).collect();
+    let (mut rng, mut games) = (generator(seed, 0), vec![0u32; numbers.len()]);
     let is_enough = openings.len() >= sample;
     let draw = |_| {
         let (drawn, _) = openings.partial_shuffle(&mut rng, sample);
-        drawn.sort_unstable();
-        let shares = drawn.chunk_by(|a, b| a == b).map(|run| run.len() as f64 / sample as f64);
+        games.fill(0);
+        drawn.iter().for_each(|&opening| games[opening] += 1);
+        let shares = games.iter().filter(|&&n| n > 0).map(|&n| f64::from(n) / sample as f64);
         shares.map(|share| -share * share.ln()).sum::<f64>().exp()
     };
     is_enough.then(|| (0..DIVERSITY_SAMPLES).map(draw).sum::<f64>() / DIVERSITY_SAMPLES as f64)

@@ -72,18 +72,19 @@ impl Measures {
         let depth = depth.min(games.iter().map(|game| game.len()).max().unwrap_or(0));
         let (mut measures, mut novelties) =
             (Self::new(depth, games.len()), vec![None; games.len()]);
-        let mut numbers = HashMap::default();
+        let (mut numbers, mut tokens) = (HashMap::default(), Vec::new());
         let split = |depth: usize, arrivals: &[u32], choices: &mut [u32]| {
             // Clearing costs as much as the table is large, and most vertices are small.
             if numbers.capacity() > 4 * arrivals.len() + 16 {
                 numbers = HashMap::default();
             }
             numbers.clear();
-            for (&game, choice) in arrivals.iter().zip(choices) {
+            // In a loop of their own, the reads from all over memory overlap.
+            tokens.clear();
+            tokens.extend(arrivals.iter().map(|&game| games[game as usize].get(depth).copied()));
+            for (token, choice) in tokens.iter().zip(choices) {
                 let next = numbers.len() as u32;
-                *choice = games[game as usize]
-                    .get(depth)
-                    .map_or(ENDS, |&token| *numbers.entry(token).or_insert(next));
+                *choice = token.map_or(ENDS, |token| *numbers.entry(token).or_insert(next));
             }
             numbers.len()
         };
