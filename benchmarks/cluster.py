@@ -4,9 +4,8 @@ import json
 import sys
 import time
 
-from distributed import Client, LocalCluster
-
 import moveweave.dask
+from distributed import Client, LocalCluster
 
 if __name__ == "__main__":
     local = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)

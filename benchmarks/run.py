@@ -173,7 +173,7 @@ class Benchmarks:
             size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
             print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
         for command in ("network", "tree"):
-            spread = [WORK / "venv/bin/python", ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
+            spread: Command = [PYTHON_PEER[0], ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
             alone = moveweave(command, WORK / "masters-corpus", "--keep-repeats")
             ours, one = in_turn([spread, alone], self.rounds)
             require(all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}), command)

@@ -4,7 +4,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-cargo test --locked -- ${MOVEWEAVE_DATA:+--include-ignored}
+# With the whole workspace the features are those of the wheel, which then reuses this build.
+cargo test --locked --workspace -- ${MOVEWEAVE_DATA:+--include-ignored}
 
 [ -x .venv/bin/python ] || python3 -m venv .venv
 .venv/bin/pip install --quiet --requirement tests/requirements.txt
