@@ -151,11 +151,14 @@ def test_names_from_files_stay_text_in_a_notebook():
     assert result.folders["tree"]["openings"]["line"].to_pylist() == ["1.e4", "1.e4 e5"]
 
 
-def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_work():
-    """The work would take hours, and the signal comes from a thread that needs the GIL."""
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_work(request):
+    """The work would take minutes, and the signal comes from a thread that needs the GIL."""
+    # A shell starts background jobs with Ctrl-C ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        mw.simulate(games=200_000, trees=100_000, output="model")
+        mw.simulate(games=200_000, trees=5_000, output="model")
     assert os.listdir() == []
     for _ in range(100):
         before = time.process_time()
