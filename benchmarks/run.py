@@ -3,7 +3,7 @@
     python3 benchmarks/run.py DATA [ROW...]
 
 DATA holds go/kgs/*.tar.gz, chess/masters.pgn.zst and chess/online.pgn.zst. Needs `zstd` and Linux.
-Run nothing else meanwhile. Without ROW it runs every row, which takes about 45 minutes.
+Run nothing else meanwhile. Without ROW it runs every row, which takes about an hour.
 """
 
 import argparse
@@ -39,10 +39,9 @@ class Benchmarks:
         self.tars = [WORK / archive.stem for archive in sorted(self.kgs.glob("*.tar.gz"))]
 
     def set_up(self) -> None:
-        subprocess.run(["cargo", "build", "-q", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
-        subprocess.run(
-            ["cargo", "build", "-q", "--release", "--locked", "--examples"], cwd=ROOT / "benchmarks/peers", check=True
-        )
+        build = ["cargo", "build", "-q", "--release", "--locked", "--workspace", "--examples"]
+        subprocess.run([*build, "--bins"], cwd=ROOT, check=True)
+        subprocess.run(build, cwd=ROOT / "benchmarks/peers", check=True)
         if (WORK / "network/links.bin").exists():
             return
         subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
