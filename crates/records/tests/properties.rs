@@ -82,3 +82,10 @@ proptest! {
         prop_assert_eq!([verdicts(head), verdicts(tail)].concat(), verdicts(&text));
     }
 }
+
+#[test]
+fn control_characters_in_a_result_give_the_export_no_winner() {
+    let text = b"(;SZ[9]RE[B\0\0];B[cc];W[dd])";
+    assert_eq!(Format::Sgf.parse(text, false)[0].as_ref().unwrap().facts.winner, None);
+    invariants::check(Format::Sgf, text);
+}

@@ -71,8 +71,13 @@ pub fn sgf(game: &Game) -> String {
     text + ")\n"
 }
 
+/// As it will be written, so that a check of its meaning holds for the exported text.
 fn first_value(value: &str) -> String {
-    value.lines().next().unwrap_or("").into()
+    plain(value.lines().next().unwrap_or("")).collect()
+}
+
+fn plain(value: &str) -> impl Iterator<Item = char> {
+    value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c })
 }
 
 fn letter(color: Color) -> char {
@@ -86,7 +91,7 @@ pub fn sgf_move(color: Color, mv: Move) -> String {
 pub fn sgf_property(name: &str, value: &str) -> String {
     // Tolerant readers judge a bracket by what is near it, so near one nothing may look like SGF.
     let special = if value.contains(['[', ']']) { "\\[]()" } else { "\\" };
-    let plain = value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c });
-    let escaped = plain.flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]));
+    let escaped =
+        plain(value).flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]));
     format!("{name}[{}]", escaped.collect::<String>())
 }
