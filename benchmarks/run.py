@@ -20,7 +20,8 @@ from harness import Command, Timing, in_turn, report, require, run, save
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
-PYTHON_PEER: Command = [WORK / "venv/bin/python", ROOT / "benchmarks/peers.py"]
+PYTHON = WORK / "venv/bin/python"
+PYTHON_PEER: Command = [PYTHON, ROOT / "benchmarks/peers.py"]
 RUST_PEER = ROOT / "benchmarks/peers/target/release/examples/peers"
 
 
@@ -172,7 +173,7 @@ class Benchmarks:
             size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
             print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
         for command in ("network", "tree"):
-            spread: Command = [PYTHON_PEER[0], ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
+            spread: Command = [PYTHON, ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
             alone = moveweave(command, WORK / "masters-corpus", "--keep-repeats")
             ours, one = in_turn([spread, alone], self.rounds)
             require(all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}), command)
