@@ -14,12 +14,18 @@ from conftest import CHESS, GO, PROGRAM, games, run
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "<script>alert(1)</script>"
+# With late replies, a step that does not wait for its view fails every time, and not only on a busy machine.
+LATE_REPLIES = """{
+  const prompt = window.fetch;
+  window.fetch = (...request) => new Promise((go) => setTimeout(go, 150)).then(() => prompt(...request));
+}"""
 
 
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -32,6 +38,7 @@ def watched(browser, url, width=1280):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
+    page.add_init_script(LATE_REPLIES)
     page.goto(url)
     yield page
     assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -87,11 +94,11 @@ def test_a_walk_through_every_view(browser, sample, width):
     with explorer(hostile_copy(sample), "--reference", sample) as url, watched(browser, url, width) as page:
         for point in ["D4"] if sample == GO else ["e2", "e4"]:
             page.get_by_label(point, exact=True).click()
-        expect(page.locator("#line")).to_have_text("D4" if sample == GO else "1.e4")
+        first, line = ("D4", "D4 Q16") if sample == GO else ("1.e4", "1.e4 c5")
+        expect(page.locator("#line")).to_have_text(first)
         page.keyboard.press("ArrowRight")
-        expect(page.locator("#line")).to_contain_text(" ")
+        expect(page.locator("#line")).to_have_text(line)
         expect(page.get_by_role("columnheader", name="Reference")).to_be_visible()
-        line = page.locator("#line").inner_text()
         page.reload()
         expect(page.locator("#line")).to_have_text(line)
         for date, heading in (("1900", "No games"), ("2000..", re.compile(r"^\d"))):
