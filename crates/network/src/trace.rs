@@ -127,7 +127,7 @@ impl Trace {
         let (all_counted, all_links) = (self.counted.as_mut_slice(), self.links.as_mut_slice());
         let (mut counted, mut links) = (0, 0);
         for ((index, &node), gap) in
-            (window.start..).zip(&self.nodes[window]).zip(self.sequels.gaps())
+            (window.start..).zip(&self.nodes[window.clone()]).zip(self.sequels.gaps())
         {
             let next = index + usize::from(*gap);
             (all_counted[counted], all_links[links]) = (index as u16, (index as u16, next as u16));
@@ -137,16 +137,16 @@ impl Trace {
         self.counted.truncate(counted);
         self.links.truncate(links);
         if let Some(seed) = definition.shuffle {
-            self.shuffle_targets(seed, play);
+            self.shuffle_targets(seed, play.moves.len(), window.end);
         }
     }
 
-    /// The order depends on the game alone, not on its place in the input or on the thread.
-    fn shuffle_targets(&mut self, seed: u64, play: Play<'_>) {
-        let game = self
-            .nodes
+    /// The order depends on the game alone: not on its place in the input, on the thread, or on
+    /// whether the nodes after the window are known.
+    fn shuffle_targets(&mut self, seed: u64, moves: usize, window_end: usize) {
+        let game = self.nodes[..window_end]
             .iter()
-            .fold(play.moves.len() as u64, |hash, &node| random::mix(hash ^ u64::from(node)));
+            .fold(moves as u64, |hash, &node| random::mix(hash ^ u64::from(node)));
         let mut targets: Vec<_> = self.links.iter().map(|link| link.1).collect();
         targets.shuffle(&mut random::generator(seed, game));
         self.links.iter_mut().zip(targets).for_each(|(link, target)| link.1 = target);
