@@ -211,6 +211,29 @@ fn compare_finds_real_differences_only() {
 }
 
 #[test]
+fn the_rest_is_other_games_and_no_game_is_compared_with_itself() {
+    let (scratch, chess) = (Scratch::new(), chess_sample());
+    let export = |opening: &str| {
+        scratch.ok(&["games", &chess, "--sample", "200", "--where", opening, "--format", "pgn"])
+    };
+    let open_games = export("opening=e4").replace("[White \"", "[White \"Ash ");
+    scratch.write("e4.pgn", &open_games).write("all.pgn", open_games + &export("opening!=e4"));
+    let compared = |groups: &[&str]| {
+        let summary = scratch.summary(&[&["compare", "--permutations", "19"], groups].concat());
+        (summary["divergence"].as_f64().unwrap(), summary["games_per_group"].clone())
+    };
+    let expected = compared(&["all.pgn", "--a", "opening=e4", "--b", "opening!=e4"]);
+    assert!(expected.0 > 0.0);
+    assert_eq!(compared(&["all.pgn", "--a", "opening=e4", "--a-phase", "first:9999"]), expected);
+    assert_eq!(compared(&["e4.pgn", "--vs", "all.pgn"]), expected);
+    assert_eq!(
+        compared(&["all.pgn", "--a-moves-by", "player=Ash*"]),
+        compared(&["all.pgn", "--a", "opening=e4", "--b", "opening!=e4", "--a-moves-by", "white"])
+    );
+    scratch.fails(&["compare", "e4.pgn", "--vs", "e4.pgn"], 1, "that the other lacks");
+}
+
+#[test]
 fn priors_count_every_legal_point_and_never_train_on_the_test() {
     let (scratch, mut rng) = (Scratch::new(), generator(1, 0));
     let games: Vec<_> = (0..12).map(|_| random_game(5, 40, &mut rng)).collect();

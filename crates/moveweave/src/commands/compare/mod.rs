@@ -1,20 +1,22 @@
+mod groups;
+
 use std::path::PathBuf;
 
 use moveweave_network::compare::{self as internal, Comparison, Feature, Group, Plan};
 use moveweave_numerics::mean_and_deviation;
-use moveweave_records::{Condition, Record, Tally};
 use moveweave_report::Page;
 use moveweave_report::sections::compare as view;
 use moveweave_report::words::count;
-use moveweave_rules::{GameStore, Kind};
+use moveweave_rules::GameStore;
 use moveweave_table::{Columns, Table};
 use serde::Serialize;
 
+use self::groups::Candidates;
 use super::network::node_columns;
 use super::report::provenance;
 use crate::input::parse_conditions;
 use crate::options::require;
-use crate::output::{Draft, Reading, options_json};
+use crate::output::{Draft, options_json};
 use crate::{DefinitionOptions, Error, Input, MovesBy, Outcome, Pattern, Phase, Progress};
 
 options! {
@@ -86,12 +88,12 @@ pub struct CompareSummary {
 
 /// Whether two groups play differently, in the tables `node_differences` and `distinctive` and on a page.
 ///
-/// Where only one group is described, the other is the remaining games.
+/// Where only one group has conditions or is one player's moves, the other is the remaining games.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
 /// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
-/// let options = moveweave::CompareOptions::default().a(["opening=e4".to_string()]);
+/// let options = moveweave::CompareOptions::default().a(["opening=e4"]);
 /// assert!(moveweave::compare(&games, &options)?.summary.p_value < 0.01);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -107,11 +109,12 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
         "say what the two groups are, with --vs, --a and --b, or their phases or sides",
     )?;
     input.run(|| {
-        let (store, members, reading) = read_groups(input, options, &conditions)?;
+        let Candidates { store, members, in_both_inputs, reading } =
+            Candidates::read(input, options, &conditions)?;
         let names = options.names(input);
         let (groups, shared) = options.groups(&store, members, input.seed)?;
         if let Some(side) = groups.iter().position(|group| group.games.is_empty()) {
-            let cause = if shared > 0 { " that the other lacks" } else { "" };
+            let cause = if shared + in_both_inputs > 0 { " that the other lacks" } else { "" };
             return Err(Error::input(format!(
                 "group {} ({}) has no game of {}{cause}",
                 ["A", "B"][side],
@@ -127,6 +130,9 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
                 format!("left out {} that would be in both groups", count(shared, "game"))
             }),
         );
+        draft.warnings.extend((in_both_inputs > 0).then(|| {
+            format!("left {} out of group B that group A has too", count(in_both_inputs, "game"))
+        }));
         let title = format!("{} against {}", compared.names[0], compared.names[1]);
         draft.page(Page {
             title,
@@ -143,107 +149,9 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
     })
 }
 
-/// The games, and for each whether it meets each group's conditions.
-fn read_groups(
-    input: &Input,
-    options: &CompareOptions,
-    conditions: &[Vec<Condition>; 2],
-) -> Result<(GameStore, Vec<[bool; 2]>, Reading), Error> {
-    type Stores = std::collections::BTreeMap<Kind, (GameStore, Vec<[bool; 2]>)>;
-    let read = |input: &Input, open: [bool; 2], stores: &mut Stores| -> Result<Tally, Error> {
-        let tally = input.reader()?.for_each(|Record { file, game_index, game }| {
-            let (store, members) =
-                stores.entry(game.kind).or_insert_with(|| (GameStore::new(game.kind), Vec::new()));
-            store.push(file, *game_index, game);
-            members.push([0, 1].map(|side| {
-                open[side] && conditions[side].iter().all(|condition| condition.holds(file, game))
-            }));
-            Ok(())
-        })?;
-        input.require_games(&tally).map(|()| tally)
-    };
-    let mut stores = Stores::new();
-    let tally = read(input, [true, options.vs.is_empty()], &mut stores)?;
-    let (kind, mut reading) = (
-        tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?,
-        Reading::of_analysis(&tally),
-    );
-    if !options.vs.is_empty() {
-        let mut other = input.elsewhere(&options.vs);
-        (other.conditions, other.sample) = (input.conditions.clone(), input.sample);
-        let second = Reading::of_analysis(&read(&other.of_kind(kind), [false, true], &mut stores)?);
-        reading.summary.add(&second.summary);
-        reading.headline += &second.headline.replacen("Using", "Against", 1);
-        reading = reading.with_side_input(second);
-    }
-    stores
-        .remove(&kind)
-        .map(|(store, members)| (store, members, reading))
-        .ok_or_else(|| input.nothing_usable(&tally))
-}
-
 impl CompareOptions {
     pub(super) fn plan(&self, seed: u64) -> Plan {
         Plan { nodes: self.nodes, permutations: self.permutations, seed }
-    }
-
-    fn sides(&self) -> [(&Vec<String>, Option<Phase>, Option<MovesBy>); 2] {
-        [
-            (&self.a, self.a_phase, self.a_moves_by.clone()),
-            (&self.b, self.b_phase, self.b_moves_by.clone()),
-        ]
-    }
-
-    fn names(&self, input: &Input) -> [String; 2] {
-        let mut sources = [input.names(), input.elsewhere(&self.vs).names()].into_iter();
-        self.sides().map(|(conditions, phase, side)| {
-            let source = sources.next().filter(|_| !self.vs.is_empty());
-            let parts: Vec<_> = source
-                .into_iter()
-                .chain(conditions.clone())
-                .chain(phase.map(|phase| phase.to_string()))
-                .chain(side.map(|side| format!("moves by {side}")))
-                .collect();
-            if parts.is_empty() { "the rest".into() } else { parts.join(", ") }
-        })
-    }
-
-    /// Also how many games were dropped for being the same in both groups.
-    fn groups(
-        &self,
-        store: &GameStore,
-        members: Vec<[bool; 2]>,
-        seed: u64,
-    ) -> Result<([Group; 2], usize), Error> {
-        let [a, b] = self.sides().map(|(_, phase, side)| {
-            let shared = self.definition.clone();
-            let (phase, side) = (phase.or(shared.phase), side.or(shared.moves_by.clone()));
-            shared.phase(phase).moves_by(side).resolve(store.kind(), seed)
-        });
-        let definitions = [a?, b?];
-        let is_rest =
-            [self.a.is_empty() && !self.b.is_empty(), self.b.is_empty() && !self.a.is_empty()];
-        let (mut games, mut dropped) = ([Vec::new(), Vec::new()], 0);
-        for (game, meets) in (0..).zip(members) {
-            let mut is_in = [0, 1].map(|side| {
-                meets[side]
-                    && definitions[side]
-                        .sides(&store.game(game).facts, store.players(game))
-                        .contains(&true)
-            });
-            if is_in == [true; 2] && definitions[0] == definitions[1] {
-                is_in = [is_rest[1], is_rest[0]];
-                dropped += usize::from(is_in == [false; 2]);
-            }
-            (0..2).filter(|&side| is_in[side]).for_each(|side| games[side].push(game));
-        }
-        Ok((
-            [0, 1].map(|side| Group {
-                definition: definitions[side].clone(),
-                games: std::mem::take(&mut games[side]),
-            }),
-            dropped,
-        ))
     }
 }
 
