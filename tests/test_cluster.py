@@ -93,6 +93,22 @@ def test_errors_come_from_the_workers_and_leave_nothing(client, chess):
     assert os.listdir() == []
 
 
+def test_a_task_that_outlives_its_import_leaves_nothing(client, chess, monkeypatch):
+    late = []
+
+    def fail(job, *wanted):
+        late.append((job, list(Path("corpus").resolve().glob(".*/*"))))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(cluster.Job, "compute", fail)
+    with pytest.raises(KeyboardInterrupt):
+        cluster.import_games(client, chess, output="corpus")
+    ((job, folders),) = late
+    with pytest.raises(OSError, match="unfinished"):
+        job.here("stage", str(folders[0]), 1)
+    assert os.listdir() == []
+
+
 def test_no_part_holds_much_of_a_tree_whose_games_open_alike(client, chess, monkeypatch):
     pieces, task = [], cluster.Job.task
 

@@ -75,6 +75,12 @@ impl From<ReadError> for Error {
     }
 }
 
+impl From<crate::ParseError> for Error {
+    fn from(error: crate::ParseError) -> Self {
+        Self::usage(error.to_string())
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         ReadError::Output(error).into()

@@ -78,7 +78,7 @@ impl Input {
     ///
     /// ```
     /// let games = moveweave::Input::chess_games(&[vec!["e4", "c5"], vec!["e2e4", "e7e5"]])?;
-    /// assert_eq!(moveweave::info(&games)?.input.moves, 4);
+    /// assert_eq!(moveweave::info(&games, &Default::default())?.input.moves, 4);
     /// # Ok::<(), moveweave::Error>(())
     /// ```
     pub fn chess_games<M: AsRef<str>>(games: &[impl AsRef<[M]>]) -> Result<Self, Error> {

@@ -13,6 +13,19 @@
 //! outcome.table("nodes").unwrap().write_csv(std::io::sink())?;
 //! # Ok::<(), moveweave::Error>(())
 //! ```
+//!
+//! Options start from their defaults, and have a setter each:
+//!
+//! ```
+//! use moveweave::{PlayerOptions, TreeOptions};
+//!
+//! let mine = PlayerOptions::default().player("Ash*").reference(["masters.pgn.zst"]);
+//! let options = TreeOptions::default().depth(6).book("book.pgn").own(mine);
+//! assert_eq!(options.depth, 6);
+//! ```
+//!
+//! What is documented here keeps working in later releases. The implementations of `clap`'s traits
+//! that the feature `cli` adds are the command's own, and are not covered.
 
 #![warn(missing_docs)]
 
@@ -37,6 +50,7 @@ pub use moveweave_network::{MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
 pub use moveweave_openings::Order;
 pub use moveweave_progress::Progress;
+pub use moveweave_rules::ParseError;
 pub use output::{InputSummary, Outcome, Table, TableFormat};
 
 /// The version of this library, as result folders record it.

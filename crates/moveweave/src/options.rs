@@ -10,7 +10,7 @@ macro_rules! options {
     (
         $(#[doc = $doc:literal])*
         pub struct $name:ident $(with $($group:ident: $group_type:ty),+)? {
-            $($(#[doc = $help:literal])* $(#[flag($($flag:tt)*)])? $field:ident: $type:ty $(= $default:expr)?,)*
+            $($(#[doc = $help:literal])* $(#[flag($($flag:tt)*)])? $field:ident: $type:ident $(<$item:ident>)? $(= $default:expr)?,)*
         }
     ) => {
         $(#[doc = $doc])*
@@ -22,7 +22,7 @@ macro_rules! options {
             $(
                 $(#[doc = $help])*
                 #[cfg_attr(feature = "cli", arg(long, $(default_value_t = $default,)? $($($flag)*)?))]
-                pub $field: $type,
+                pub $field: $type $(<$item>)?,
             )*
             $($(
                 #[doc = concat!("See [`", stringify!($group_type), "`].")]
@@ -42,8 +42,8 @@ macro_rules! options {
             $(
                 $(#[doc = $help])*
                 #[must_use]
-                pub fn $field(mut self, value: impl Into<$type>) -> Self {
-                    self.$field = value.into();
+                pub fn $field(mut self, value: options!(@argument $type $($item)?)) -> Self {
+                    self.$field = options!(@value value, $type $($item)?);
                     self
                 }
             )*
@@ -57,6 +57,17 @@ macro_rules! options {
             )+)?
         }
     };
+    // A setter takes what its caller would write: a bare number, a `&str`, or an array of them.
+    (@argument Vec $item:ident) => { impl IntoIterator<Item = impl Into<$item>> };
+    (@argument Option String) => { impl Into<String> };
+    (@argument Option PathBuf) => { impl Into<PathBuf> };
+    (@argument Option $item:ident) => { impl Into<Option<$item>> };
+    (@argument $type:ident) => { $type };
+    (@value $value:ident, Vec $item:ident) => { $value.into_iter().map(Into::into).collect() };
+    (@value $value:ident, Option String) => { Some($value.into()) };
+    (@value $value:ident, Option PathBuf) => { Some($value.into()) };
+    (@value $value:ident, Option $item:ident) => { $value.into() };
+    (@value $value:ident, $type:ident) => { $value };
     (@default) => { Default::default() };
     (@default $default:expr) => { $default };
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use moveweave_rules::{Color, Facts, Kind, TextPattern, Winner, serde_as_text};
+use moveweave_rules::{Color, Facts, Kind, ParseError, TextPattern, Winner, serde_as_text};
 
 use crate::Pattern;
 
@@ -85,16 +85,16 @@ impl fmt::Display for Phase {
 }
 
 impl FromStr for Phase {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         match text.split_once(':').map(|(part, length)| (part, length.parse())) {
             Some(("first", Ok(length @ 1..))) => Ok(Self::First(length)),
             Some(("middle", Ok(length @ 1..))) => Ok(Self::Middle(length)),
             Some(("last", Ok(length @ 1..))) => Ok(Self::Last(length)),
-            _ => Err(format!(
+            _ => Err(ParseError::new(format!(
                 "'{text}' is not a phase; write first:N, middle:N or last:N, with N at least 1"
-            )),
+            ))),
         }
     }
 }
@@ -130,9 +130,9 @@ impl fmt::Display for MovesBy {
 }
 
 impl FromStr for MovesBy {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let player = text
             .strip_prefix("player=")
             .filter(|name| !name.trim().is_empty())
@@ -141,7 +141,9 @@ impl FromStr for MovesBy {
             .into_iter()
             .find(|side| side.to_string() == text);
         player.or(side).ok_or_else(|| {
-            format!("'{text}' is not one of: black, white, winner, loser, player=NAME")
+            ParseError::new(format!(
+                "'{text}' is not one of: black, white, winner, loser, player=NAME"
+            ))
         })
     }
 }

@@ -1,7 +1,9 @@
 """One command's files, cut into shares, and the pieces of task graph that all commands use."""
 
 import os
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate, groupby
 from typing import Any, TypeVar
@@ -42,6 +44,27 @@ def cut(files: Sequence[str], shares: int) -> list[list[str]]:
 def transposed(rows: Sequence[Any], width: int) -> list[list[Delayed]]:
     """For each place in the lists that `rows` give, the item from each of them."""
     return [[row[place] for row in rows] for place in range(width)]
+
+
+@contextmanager
+def staging_folders(corpus: str, count: int) -> Iterator[list[str]]:
+    """Empty folders inside a corpus, under a name that its readers pass over."""
+    is_new, staging = not os.path.exists(corpus), os.path.join(corpus, f".unfinished-{uuid4().hex}")
+    folders = [os.path.join(staging, str(index)) for index in range(count)]
+    try:
+        os.makedirs(corpus, exist_ok=True)
+        for folder in (staging, *folders):
+            os.mkdir(folder)
+            shutil.copymode(corpus, folder)
+        yield folders
+    finally:
+        with suppress(OSError):
+            # Dask cannot stop a running task. After the renaming, none can add a file.
+            os.rename(staging, f"{staging}-done")
+            shutil.rmtree(f"{staging}-done", ignore_errors=True)
+        if is_new:
+            with suppress(OSError):
+                os.rmdir(corpus)
 
 
 class Job:

@@ -9,16 +9,12 @@ huge file first. Besides their namesakes' options they take:
     threads: For each task; 1 by default.
 """
 
-import contextlib
-import os
-import tempfile
-
 try:
     from distributed import Client
 except ImportError as error:
     raise ImportError("moveweave.dask needs Dask: pip install 'moveweave[dask]'") from error
 
-from ._cluster import Job, transposed
+from ._cluster import Job, staging_folders, transposed
 from ._names import PatternName, Symmetry
 from ._request import Path, Paths, Texts
 from ._results import Network, Result, TableFormat
@@ -42,19 +38,9 @@ def import_games(
     """
     job = Job(locals())
     job.here("check_corpus")
-    corpus, is_new = job.options["output"], not os.path.exists(output)
-    os.makedirs(corpus, exist_ok=True)
-    try:
-        # Readers of a corpus pass over this name.
-        with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=corpus, ignore_cleanup_errors=True) as staging:
-            os.chmod(staging, os.stat(corpus).st_mode)
-            staged = [os.path.join(staging, str(index)) for index in range(len(job.shares))]
-            tallies, _, repeats = job.read_once("stage", staged.__getitem__)
-            return job.finish(Result, "finish_import", *job.compute(tallies, repeats), staged)
-    finally:
-        if is_new:
-            with contextlib.suppress(OSError):
-                os.rmdir(corpus)
+    with staging_folders(job.options["output"], len(job.shares)) as staged:
+        tallies, _, repeats = job.read_once("stage", staged.__getitem__)
+        return job.finish(Result, "finish_import", *job.compute(tallies, repeats), staged)
 
 
 def network(

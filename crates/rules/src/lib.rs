@@ -17,4 +17,5 @@ pub use overview::{Level, Overview};
 pub use store::{GameStore, NameId, StoredGame};
 pub use tactics::{Tactic, Tactics};
 pub use tags::Tags;
+pub use text_form::ParseError;
 pub use text_pattern::TextPattern;

@@ -1,3 +1,28 @@
+/// A text that names no value of the type asked for. Its message says what would.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParseError(String);
+
+impl ParseError {
+    #[doc(hidden)]
+    pub fn new(message: String) -> Self {
+        Self(message)
+    }
+}
+
+impl std::fmt::Display for ParseError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+impl From<ParseError> for String {
+    fn from(error: ParseError) -> Self {
+        error.0
+    }
+}
+
 /// Serialises a type as its `Display` text and reads it back through `FromStr`.
 #[macro_export]
 macro_rules! serde_as_text {
@@ -43,11 +68,11 @@ macro_rules! named_enum {
         }
 
         impl std::str::FromStr for $name {
-            type Err = String;
+            type Err = $crate::ParseError;
 
-            fn from_str(text: &str) -> Result<Self, String> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let known = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(text));
-                known.copied().ok_or_else(|| format!("'{text}' is not one of: {}", [$($text),+].join(", ")))
+                known.copied().ok_or_else(|| $crate::ParseError::new(format!("'{text}' is not one of: {}", [$($text),+].join(", "))))
             }
         }
 

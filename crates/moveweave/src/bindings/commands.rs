@@ -79,8 +79,6 @@ macro_rules! analyses {
         fn analyse(command: &str, input: &Input, request: &Request) -> Result<Outcome<()>, Error> {
             match command {
                 $(stringify!($name) => $name(input, &request.options()?).map(Outcome::untyped),)+
-                "info" => info(input).map(Outcome::untyped),
-                "merge" => on_threads(input.threads, || merge(&input.paths)).map(Outcome::untyped),
                 "simulate" => simulate(&request.options()?, &input.progress).map(Outcome::untyped),
                 _ => Err(Error::usage(format!("there is no command '{command}'"))),
             }
@@ -105,6 +103,8 @@ analyses! {
     communities: CommunitiesOptions,
     compare: CompareOptions,
     growth: GrowthOptions,
+    info: InfoOptions,
+    merge: MergeOptions,
     network: NetworkOptions,
     priors: PriorsOptions,
     rank: RankOptions,
@@ -117,7 +117,9 @@ analyses! {
 pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
     let input = request.input()?;
     match command {
-        "import" => import_games(&input, request.required_output()?).map(Results::of),
+        "import" => {
+            import_games(&input, &request.options()?, request.required_output()?).map(Results::of)
+        }
         "games" if request.options::<Destination>()?.output.is_none() => {
             commands::games::table(&input).map(Results::of)
         }
@@ -126,7 +128,7 @@ pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
     }
 }
 
-fn export(input: &Input, request: &Request) -> Result<Outcome<()>, Error> {
+fn export(input: &Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
     let options = request.options()?;
     write_file(&request.required_output()?, &input.paths, |out| {
         games(input, &options, out).map_err(std::io::Error::other)

@@ -102,7 +102,7 @@ pub fn figure_table(figure: &Figure) -> RecordBatch {
 
 /// The id, the canonical text and the drawing of a node that is named by its id or its text.
 pub fn draw_pattern(catalogue: &str, node: &str) -> Result<(u32, String, String), Error> {
-    let pattern: Pattern = catalogue.parse().map_err(Error::usage)?;
+    let pattern: Pattern = catalogue.parse()?;
     let node = pattern.catalogue().find(node).map_err(Error::usage)?;
     Ok((node, pattern.catalogue().text(node), Diagram::of_node(pattern, node).svg().into_string()))
 }

@@ -49,13 +49,15 @@ impl Console {
                 to.output.get_or_insert_with(|| "report".into());
                 self.analyse(input, &to, |input| crate::report(input, &options))
             }
-            Command::Info { input, to } => self.analyse(input, &to, crate::info),
+            Command::Info { input, to } => {
+                self.analyse(input, &to, |input| crate::info(input, &Default::default()))
+            }
             Command::Games { input, options } => {
                 crate::games(&self.watched(input), &options, io::stdout())
                     .map(|outcome| self.warn(&outcome.warnings))
             }
             Command::Import { input, output, json } => self.print(
-                &crate::import_games(&self.watched(input), output)?,
+                &crate::import_games(&self.watched(input), &Default::default(), output)?,
                 json,
                 TableFormat::Csv,
             ),
@@ -102,7 +104,9 @@ impl Console {
                 explorer.serve()
             }
             Command::Merge { folders, threads, to } => {
-                self.deliver(&folders, threads, &to, |_| crate::merge(&folders))
+                let mut input = Input::new(folders);
+                input.threads = threads;
+                self.analyse(input, &to, |input| crate::merge(input, &Default::default()))
             }
             Command::Completions { shell } => manual::completions(shell),
             Command::Man { output } => manual::pages(output.as_deref()),

@@ -105,6 +105,10 @@ pub fn communities(
             .map_err(|problem| Error::usage(format!("--start: {problem}")))?;
         let surfer = matrix.surfer(definition.pattern)?;
         let graph = Graph::new(&network, &surfer.favourites);
+        if let Some(node) = start.filter(|node| !graph.nodes.contains(node)) {
+            let pattern = network.catalogue().text(node);
+            return Err(Error::usage(format!("--start: '{pattern}' has no links in these games")));
+        }
         let found = if options.method == Method::Leiden {
             progress.step("partitioning", 0, None)?;
             partition(&graph, options.dual, options.resolution, input.seed)?

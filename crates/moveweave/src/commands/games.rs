@@ -34,6 +34,14 @@ options! {
     }
 }
 
+/// What [`games`] wrote.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct GamesSummary {
+    /// The selected games that the format can hold.
+    pub written: u64,
+}
+
 const BATCH: usize = 1000;
 
 /// Writes the selected games to `out` in input order, repeats included.
@@ -50,7 +58,7 @@ pub fn games(
     input: &Input,
     options: &GamesOptions,
     out: impl Write + Send,
-) -> Result<Outcome<()>, Error> {
+) -> Result<Outcome<GamesSummary>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let (reader, mut unsuited) = (input.plain_reader()?, 0);
     let tally = input.run(|| {
@@ -86,8 +94,8 @@ pub fn games(
     if tally.games == 0 {
         return Err(input.nothing_usable(&tally));
     }
-    let mut draft = Draft::new(());
-    draft.say(format!("Wrote {}.", count(tally.selected - unsuited, "game")));
+    let mut draft = Draft::new(GamesSummary { written: tally.selected - unsuited });
+    draft.say(format!("Wrote {}.", count(draft.summary.written, "game")));
     draft.warnings.extend((tally.selected == 0).then(|| "no game meets the conditions".into()));
     if unsuited > 0 {
         let (game, other) = if options.format == GameFormat::Sgf {

@@ -8,8 +8,13 @@ use serde::Serialize;
 use crate::output::{Draft, Reading, options_json, skipped_table, write_file};
 use crate::{Error, Input, Outcome};
 
+options! {
+    /// The options of [`import_games`]. It has none beyond its [`Input`].
+    pub struct ImportOptions {}
+}
+
 /// What an import did.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ImportSummary {
     /// The games that were new.
@@ -31,12 +36,13 @@ pub struct ImportSummary {
 /// # let folder = tempfile::tempdir()?;
 /// # let corpus = folder.path().join("corpus");
 /// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
-/// assert_eq!(moveweave::import_games(&games, &corpus)?.summary.added, 150);
-/// assert_eq!(moveweave::import_games(&games, &corpus)?.summary.added, 0);
+/// assert_eq!(moveweave::import_games(&games, &Default::default(), &corpus)?.summary.added, 150);
+/// assert_eq!(moveweave::import_games(&games, &Default::default(), &corpus)?.summary.added, 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn import_games(
     input: &Input,
+    options: &ImportOptions,
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
@@ -46,7 +52,7 @@ pub fn import_games(
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
     let tally = input.run(|| add_all(&reader, &mut importer, corpus))?;
-    finish(input, importer, corpus, &tally)
+    finish(input, options, importer, corpus, &tally)
 }
 
 pub(crate) fn add_all(
@@ -62,6 +68,7 @@ pub(crate) fn add_all(
 
 pub(crate) fn finish(
     input: &Input,
+    options: &ImportOptions,
     mut importer: Importer,
     corpus: &Path,
     tally: &Tally,
@@ -94,5 +101,5 @@ pub(crate) fn finish(
         corpus.display(),
         count(corpus_games, "game")
     ));
-    Ok(draft.finish("import", options_json(input, &()), &reading))
+    Ok(draft.finish("import", options_json(input, options), &reading))
 }

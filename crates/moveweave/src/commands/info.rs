@@ -9,6 +9,11 @@ use serde::Serialize;
 use crate::output::{Draft, Reading, options_json};
 use crate::{Error, Input, InputSummary, Outcome};
 
+options! {
+    /// The options of [`info`]. It has none beyond its [`Input`].
+    pub struct InfoOptions {}
+}
+
 /// The selected games, counted by their traits.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -36,7 +41,7 @@ pub struct InfoSummary {
 }
 
 /// The games of one kind.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct KindCount {
     /// `go` or `chess`.
@@ -52,11 +57,11 @@ pub struct KindCount {
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
 /// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
-/// let info = moveweave::info(&games)?;
+/// let info = moveweave::info(&games, &Default::default())?;
 /// assert_eq!((info.input.games, info.summary.kinds[0].size), (150, Some(19)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn info(input: &Input) -> Result<Outcome<InfoSummary>, Error> {
+pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>, Error> {
     let add = |overview: &mut Overview, records: &[Record]| {
         records
             .iter()
@@ -69,7 +74,7 @@ pub fn info(input: &Input) -> Result<Outcome<InfoSummary>, Error> {
     let (mut draft, rows) = (draft(&overview, &reading.summary), reading_rows(&reading.summary));
     draft
         .figures(move || sections::info::section(&overview, rows.clone(), &[], &[]).into_figures());
-    Ok(draft.finish("info", options_json(input, &()), &reading))
+    Ok(draft.finish("info", options_json(input, options), &reading))
 }
 
 pub(super) fn draft(overview: &Overview, input: &InputSummary) -> Draft<InfoSummary> {

@@ -7,10 +7,16 @@ use moveweave_report::words::count;
 
 use super::network::saved::{self, SavedNetwork, SourceFile};
 use super::network::{self, Definition};
+use crate::options::require;
 use crate::output::{Reading, json};
-use crate::{Error, ErrorKind, NetworkSummary, Outcome};
+use crate::{Error, ErrorKind, Input, NetworkSummary, Outcome, Progress};
 
-/// Adds up the folders that [`network`](crate::network) wrote for different files.
+options! {
+    /// The options of [`merge`]. It has none beyond its [`Input`].
+    pub struct MergeOptions {}
+}
+
+/// Adds up the input's folders, which [`network`](crate::network) wrote for different files.
 ///
 /// A game that is in two of them counts twice: repeats are found only within one run.
 ///
@@ -23,13 +29,18 @@ use crate::{Error, ErrorKind, NetworkSummary, Outcome};
 ///     let part = moveweave::network(&Input::chess_games(&[moves])?, &Default::default())?;
 ///     part.write(folder, TableFormat::Parquet)?;
 /// }
-/// assert_eq!(moveweave::merge(&folders)?.summary.games, 2);
+/// assert_eq!(moveweave::merge(&Input::new(folders), &Default::default())?.summary.games, 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn merge(
-    folders: impl IntoIterator<Item = impl Into<PathBuf>>,
-) -> Result<Outcome<NetworkSummary>, Error> {
-    let folders: Vec<PathBuf> = folders.into_iter().map(Into::into).collect();
+pub fn merge(input: &Input, _options: &MergeOptions) -> Result<Outcome<NetworkSummary>, Error> {
+    require(
+        input.conditions.is_empty() && input.sample.is_none(),
+        "conditions and samples choose games, and network folders have none",
+    )?;
+    input.run(|| add_up(&input.paths, &input.progress))
+}
+
+fn add_up(folders: &[PathBuf], progress: &Progress) -> Result<Outcome<NetworkSummary>, Error> {
     let open = |folder: &PathBuf| match SavedNetwork::open(folder)? {
         Some(saved) => Ok(saved),
         None if folder.exists() => Err(Error::input(format!(
@@ -46,7 +57,8 @@ pub fn merge(
     parts.iter().try_for_each(|part| require_same_definition(first, part))?;
     let sources = distinct_sources(&parts)?;
     let (mut total, mut reading) = (Network::empty(first.definition.clone()), Reading::default());
-    for part in &parts {
+    for (done, part) in (0..).zip(&parts) {
+        progress.step("merging", done, Some(parts.len() as u64))?;
         total.add(part.read()?);
         reading.summary.add(&part.input());
     }
@@ -94,7 +106,7 @@ fn distinct_sources(parts: &[SavedNetwork]) -> Result<Vec<SourceFile>, Error> {
                 if owner != number {
                     let (first, other) = (parts[owner].folder.display(), part.folder.display());
                     return Err(Error::input(format!(
-                        "{first} and {other} both counted the same file, {}; leave one of them out",
+                        "{first} and {other} both counted the same file, {}; give each file to one part only, and choose its games with one --where",
                         file.path
                     )));
                 }

@@ -100,7 +100,7 @@ options! {
 }
 
 /// Nodes that link only to each other.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Trap {
     /// `G`, or `G*` for the reversed network.

@@ -9,9 +9,18 @@ use crate::options::require;
 use crate::output::Reading;
 use crate::{Error, Input, InputSummary};
 
+#[derive(Clone)]
+struct Place {
+    tokens: std::ops::Range<usize>,
+    file: usize,
+    /// Among its file's sequences.
+    index: u64,
+}
+
 pub(super) struct Sequences {
     tokens: Vec<u32>,
-    places: Vec<std::ops::Range<usize>>,
+    places: Vec<Place>,
+    files: Vec<String>,
     words: Vec<String>,
     pub reading: Reading,
 }
@@ -26,7 +35,12 @@ impl Sequences {
         require(input.sample != Some(0), "--sample must be at least 1")?;
         let (mut tokens, mut places, mut words, mut numbers) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        moveweave_records::for_each_line(&input.paths, &mut |_, _, line| {
+        let (mut files, mut index) = (Vec::new(), 0);
+        moveweave_records::for_each_line(&input.paths, &mut |file, line_index, line| {
+            if line_index == 0 {
+                files.push(file.to_string());
+                index = 0;
+            }
             let start = tokens.len();
             for word in line.split_whitespace() {
                 tokens.push(numbers.get(word).copied().unwrap_or_else(|| {
@@ -34,7 +48,10 @@ impl Sequences {
                     *numbers.entry(word.to_string()).or_insert(words.len() as u32 - 1)
                 }));
             }
-            places.extend((tokens.len() > start).then_some(start..tokens.len()));
+            if tokens.len() > start {
+                places.push(Place { tokens: start..tokens.len(), file: files.len() - 1, index });
+                index += 1;
+            }
             input.progress.check().map_err(std::io::Error::other)
         })?;
         if places.is_empty() {
@@ -54,24 +71,32 @@ impl Sequences {
             games: games as u64,
             moves: tokens.len() as u64,
             selected: places.len() as u64,
+            files: files.len() as u64,
             ..InputSummary::default()
         };
         let headline = format!("Using {}.\n", count(places.len(), "sequence"));
         Ok(Self {
             tokens,
             places,
+            files,
             words,
             reading: Reading { summary, headline, ..Reading::default() },
         })
     }
 
     pub fn all(&self) -> Vec<&[u32]> {
-        self.places.iter().map(|place| &self.tokens[place.clone()]).collect()
+        self.places.iter().map(|place| &self.tokens[place.tokens.clone()]).collect()
+    }
+
+    /// A sequence's file, and its number there from 0.
+    pub fn origin(&self, sequence: u32) -> (&str, u64) {
+        let place = &self.places[sequence as usize];
+        (&self.files[place.file], place.index)
     }
 
     /// The first `length` tokens of a sequence.
     pub fn text(&self, sequence: u32, length: usize) -> String {
-        let tokens = &self.tokens[self.places[sequence as usize].clone()][..length];
+        let tokens = &self.tokens[self.places[sequence as usize].tokens.clone()][..length];
         tokens
             .iter()
             .map(|&token| self.words[token as usize].as_str())

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use moveweave_numerics::eigen::available_memory;
 use moveweave_report::words::count;
 use moveweave_rules::named_enum;
 use moveweave_tree::growth::{self as internal, Choice};
@@ -83,6 +84,7 @@ pub fn simulate(
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let mut model = options.checked_model()?;
     on_threads(options.threads, || {
+        options.require_memory()?;
         if let Some(b) = options.calibrate {
             let unreachable = || {
                 Error::new(
@@ -121,6 +123,25 @@ pub fn simulate(
 }
 
 impl SimulateOptions {
+    fn require_memory(&self) -> Result<(), Error> {
+        /// The measured peak of a growing tree.
+        const BYTES_A_GAME: u64 = 48;
+        let trees_at_once = u64::from(self.trees).min(rayon::current_num_threads() as u64);
+        let tokens = if self.write_games.is_some() { self.depth as u64 } else { 0 };
+        let needed = u64::from(self.games + self.burn_in) * BYTES_A_GAME * trees_at_once
+            + u64::from(self.games) * tokens * size_of::<u32>() as u64;
+        let Some(available) = available_memory().filter(|&available| available < needed) else {
+            return Ok(());
+        };
+        let [needed, available] = [needed, available].map(|bytes| bytes as f64 / 1e9);
+        Err(Error::new(
+            ErrorKind::Numerical,
+            format!(
+                "the simulation needs about {needed:.1} GB of memory, and {available:.1} GB is free; use fewer --games"
+            ),
+        ))
+    }
+
     pub(super) fn checked_model(&self) -> Result<internal::Model, Error> {
         require(self.games > 0 && self.trees > 0, "--games and --trees must be at least 1")?;
         require(

@@ -13,7 +13,9 @@ use serde::Serialize;
 use super::network::{Counted, require_links};
 use crate::options::require;
 use crate::output::{Draft, options_json};
-use crate::{Definition, DefinitionOptions, Error, Input, MatrixOptions, Outcome, Pattern, Trap};
+use crate::{
+    Definition, DefinitionOptions, Error, Input, MatrixOptions, Outcome, ParseError, Pattern, Trap,
+};
 
 /// How many eigenpairs: a number, or `all`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,13 +49,13 @@ impl fmt::Display for Count {
 }
 
 impl FromStr for Count {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         match text.parse() {
             Ok(count @ 1..) => Ok(Self::Largest(count)),
             _ if text == "all" => Ok(Self::All),
-            _ => Err(format!("'{text}' is neither a number from 1 nor 'all'")),
+            _ => Err(ParseError::new(format!("'{text}' is neither a number from 1 nor 'all'"))),
         }
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::input::kind_condition;
 
 /// The `input` of a summary.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct InputSummary {

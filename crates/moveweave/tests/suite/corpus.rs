@@ -1,5 +1,6 @@
 //! `import`, and commands on a corpus.
 
+use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -105,19 +106,29 @@ fn killed_imports_leave_a_corpus_that_a_later_one_completes() {
         .write("large.pgn", numbered_games(0..GAMES))
         .ok(&["import", "small.pgn", "-o", "corpus"]);
     let mut held = 10;
-    for milliseconds in [5, 40, 130, 290, 470, 710, 1100] {
+    // The input stays open, so no import can end before it is killed, however fast the machine.
+    for (games_sent, awaited) in
+        [(0, "_lock"), (120_000, ".unfinished-0"), (GAMES, "part-0000002.parquet")]
+    {
         let mut import = scratch
-            .command(&["import", "large.pgn", "-o", "corpus"])
-            .stdout(Stdio::null())
+            .command(&["import", "-", "--threads", "1", "-o", "corpus"])
+            .stdin(Stdio::piped())
             .spawn()
             .unwrap();
-        std::thread::sleep(Duration::from_millis(milliseconds));
+        let mut input = import.stdin.take().unwrap();
+        input.write_all(numbered_games(0..games_sent).as_bytes()).unwrap();
+        let appears = |_| {
+            std::thread::sleep(Duration::from_millis(5));
+            scratch.path("corpus").join(awaited).exists()
+        };
+        let appeared = (0..20_000).any(appears);
         import.kill().unwrap();
         import.wait().unwrap();
         let now = games_in(&scratch, "corpus");
-        assert!(now >= held);
+        assert!(appeared && now >= held, "{awaited}");
         held = now;
     }
+    assert!(10 < held && held < GAMES as u64);
     scratch.ok(&["import", "large.pgn", "-o", "corpus"]);
     assert_eq!(games_in(&scratch, "corpus"), GAMES as u64);
 }

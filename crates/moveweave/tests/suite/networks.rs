@@ -221,6 +221,18 @@ fn shuffling_keeps_the_degrees_and_not_the_links() {
 }
 
 #[test]
+fn a_shuffled_phase_does_not_depend_on_how_the_games_were_read() {
+    let (scratch, go) = (Scratch::new(), go_sample());
+    scratch.ok(&["import", &go, "-o", "corpus"]);
+    for phase in ["first:50", "middle:50"] {
+        let shuffled =
+            |input: &[&str]| counted(&scratch, &[input, &["--shuffle", "--phase", phase]].concat());
+        let streamed = shuffled(&[&go]);
+        assert!(streamed == shuffled(&["corpus"]) && streamed == shuffled(&[&go, "--per-move"]));
+    }
+}
+
+#[test]
 fn the_table_of_moves_rebuilds_the_links_and_knows_captures() {
     let (scratch, games) = (Scratch::new(), random_games(7, 20, 6));
     scratch.write("in", collection(7, &games)).ok(&[
@@ -408,5 +420,26 @@ fn network_folders_of_the_first_format_version_still_open() {
         scratch.ok(&["merge", &fixture(folder), "-o", "opened"]);
         scratch.ok(&["network", &fixture(source), "--keep-repeats", "-o", "fresh"]);
         assert_eq!(read_counts(&scratch, "opened"), read_counts(&scratch, "fresh"));
+        let [stored, fresh] = ["opened", "fresh"].map(|folder| {
+            let sources = scratch.read(&format!("{folder}/sources.json"));
+            serde_json::from_str::<serde_json::Value>(&sources).unwrap()[0]["digest"].clone()
+        });
+        assert!(stored.is_string() && stored == fresh, "{stored} {fresh}");
     }
+}
+
+#[test]
+fn a_network_folder_is_not_taken_for_one_that_was_counted_otherwise() {
+    let (scratch, chess) = (Scratch::new(), chess_sample());
+    scratch.ok(&["network", &chess, &chess, "--shuffle", "--seed", "2", "-o", "net"]);
+    scratch.ok(&["rank", "net", "--shuffle", "--seed", "2"]);
+    scratch.fails(&["rank", "net", "--shuffle", "--seed", "5"], 2, "shuffled with seed 2, not 5");
+    scratch.fails(&["rank", "net", "--keep-repeats"], 2, "without its repeats");
+    let mut summary: serde_json::Value =
+        serde_json::from_str(&scratch.read("net/summary.json")).unwrap();
+    summary["definition"]["later_option"] = false.into();
+    scratch.write("net/summary.json", summary.to_string()).ok(&["rank", "net"]);
+    summary["definition"]["later_option"] = true.into();
+    scratch.write("net/summary.json", summary.to_string());
+    scratch.fails(&["merge", "net"], 1, "'later_option', which this moveweave does not know");
 }

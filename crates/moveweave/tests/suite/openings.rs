@@ -202,3 +202,18 @@ fn calibration_hits_its_b_on_any_number_of_threads() {
     assert_near(on("1")["b"].as_f64().unwrap(), 0.85, 0.005);
     assert_eq!(on("1")["model_nu"], on("3")["model_nu"]);
 }
+
+#[test]
+fn novelties_of_sampled_sequences_name_their_place_in_their_file() {
+    let scratch = Scratch::new();
+    for file in ["a", "b"] {
+        scratch
+            .write(file, (0..50).map(|index| format!("{file}{index} x\n\n")).collect::<String>());
+    }
+    scratch.ok(&["growth", "--sequences", "a", "b", "--sample", "20", "-o", "out"]);
+    let rows = scratch.table("out/novelties");
+    assert_eq!(rows.len(), 20);
+    for row in rows {
+        assert_eq!(row["line"], format!("{}{}", row["file"], row["game_index"]));
+    }
+}

@@ -36,6 +36,15 @@ fn wrong_usage_exits_with_2() {
     scratch.fails(&["rank", &go, "--personalize", "XX"], 2, "is no node");
     scratch.fails(&["info", &go, "--threads", "0"], 2, "--threads");
     scratch.fails(&["simulate", "--noise", "2"], 2, "--noise");
+    scratch.write("game", "1. e4 d5 2. exd5 *");
+    scratch.fails(&["communities", "game", "--start", "Ka1xa2"], 2, "has no links");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_simulation_that_cannot_fit_is_refused_at_once() {
+    let terabytes = ["simulate", "--games=1000000000", "--depth=10000", "--write-games=games"];
+    Scratch::new().fails(&terabytes, 1, "GB of memory");
 }
 
 #[test]

@@ -50,16 +50,25 @@ pub struct Importer {
 impl Importer {
     /// Waits until no other import has the folder. It becomes a corpus when the first part is whole.
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
-        let failed = ReadError::at(folder);
         let made_folder = !folder.exists();
-        fs::create_dir_all(folder).map_err(&failed)?;
+        fs::create_dir_all(folder).map_err(ReadError::at(folder))?;
+        Self::take(folder, made_folder)?.map_or_else(|| Self::open(folder), Ok)
+    }
+
+    /// As [`Self::open`], but a folder that has gone is not made again.
+    pub fn open_existing(folder: &Path) -> Result<Self, ReadError> {
+        Self::take(folder, false)?.map_or_else(|| Self::open_existing(folder), Ok)
+    }
+
+    fn take(folder: &Path, made_folder: bool) -> Result<Option<Self>, ReadError> {
+        let failed = ReadError::at(folder);
         Self::check(folder)?;
         let lock =
             File::options().create(true).append(true).open(folder.join(LOCK)).map_err(&failed)?;
         lock.lock().map_err(&failed)?;
         if !folder.join(LOCK).exists() {
             // The import that held the lock failed before its first part, and cleared the folder away.
-            return Self::open(folder);
+            return Ok(None);
         }
         let mut importer = Self {
             folder: folder.into(),
@@ -84,7 +93,7 @@ impl Importer {
                 importer.games_before += 1;
             }
         }
-        Ok(importer)
+        Ok(Some(importer))
     }
 
     /// Refuses a folder that cannot be made a corpus or extended.

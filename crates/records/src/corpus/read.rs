@@ -183,8 +183,11 @@ fn text(column: &StringArray, row: usize) -> Option<&str> {
     column.is_valid(row).then(|| column.value(row))
 }
 
-fn parsed<T: FromStr<Err = String>>(column: &StringArray, row: usize) -> Result<Option<T>, String> {
-    text(column, row).map(str::parse).transpose()
+fn parsed<T: FromStr<Err: Into<String>>>(
+    column: &StringArray,
+    row: usize,
+) -> Result<Option<T>, String> {
+    text(column, row).map(str::parse).transpose().map_err(Into::into)
 }
 
 fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {

@@ -16,6 +16,7 @@ pub struct RepeatKey {
 }
 
 impl RepeatKey {
+    /// Network folders store sums of these, so they must not change.
     pub fn bits(self) -> u64 {
         self.rest
     }

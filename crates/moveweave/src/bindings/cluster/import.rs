@@ -17,10 +17,12 @@ pub fn check(request: &Request) -> Result<(), Error> {
 }
 
 /// A second attempt finds the parts that the first finished, and adds only the rest.
+///
+/// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
     repeats::read(request, &[], shards, |reader| {
         let reader = Reader { keep_repeats: true, one_kind: false, ..reader.clone() };
-        let mut importer = Importer::open(staging)?;
+        let mut importer = Importer::open_existing(staging)?;
         let tally = add_all(&reader, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
         Ok(((), tally))
@@ -44,5 +46,5 @@ pub fn finish(
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;
         importer.adopt(staging)?;
     }
-    import::finish(&input, importer, &corpus, &tally).map(Results::of)
+    import::finish(&input, &request.options()?, importer, &corpus, &tally).map(Results::of)
 }

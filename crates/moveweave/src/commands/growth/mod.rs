@@ -139,7 +139,8 @@ fn of_sequences(input: &Input, options: &GrowthOptions) -> Result<Outcome<Growth
     let reading = sequences.reading.clone();
     draft.table(Table::lazy("novelties", move || {
         let place = Columns::of(&rows)
-            .field("game_index", |row| row.0)
+            .field("file", |row| sequences.origin(row.0).0)
+            .field("game_index", |row| sequences.origin(row.0).1)
             .field("depth", |row| row.1.depth + 1);
         let line = place.field("line", |row| sequences.text(row.0, row.1.depth as usize + 1));
         line.field("followers", |row| row.1.followers)

@@ -67,7 +67,7 @@ impl DefinitionOptions {
 }
 
 /// What a network counted. Networks can be merged only if this is the same.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Definition {
     /// `go` or `chess`.

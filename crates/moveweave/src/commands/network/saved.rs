@@ -104,6 +104,15 @@ impl SavedNetwork {
             Definition::deserialize(&summary["definition"]).ok().and_then(Definition::internal);
         match (summary["command"].as_str().unwrap_or_default(), definition) {
             ("network" | "merge", Some(definition)) => {
+                let known = json(&Definition::of(&definition));
+                let mut stored = summary["definition"].as_object().into_iter().flatten();
+                if let Some((key, _)) =
+                    stored.find(|(key, value)| known.get(key).is_none() && is_set(value))
+                {
+                    return Err(refuse(format!(
+                        "it was counted with '{key}', which this moveweave does not know; upgrade moveweave"
+                    )));
+                }
                 Ok(Some(Self { folder: folder.into(), definition, summary }))
             }
             ("network" | "merge", None) => {
@@ -121,6 +130,9 @@ impl SavedNetwork {
 
     pub fn sources(&self) -> Result<Vec<SourceFile>, Error> {
         let path = self.folder.join(SOURCES);
+        if !path.exists() {
+            return Err(self.lacks(SOURCES));
+        }
         std::fs::read(&path)
             .and_then(|text| Ok(serde_json::from_slice(&text)?))
             .map_err(Error::at(&path))
@@ -135,8 +147,15 @@ impl SavedNetwork {
             .iter()
             .map(|format| self.folder.join(format!("{name}.{format}")))
             .find(|path| path.exists());
-        let path = path.ok_or_else(|| Error::input(format!("{} has no table '{name}'; run `moveweave network` with -o to make a whole network folder", self.folder.display())))?;
+        let path = path.ok_or_else(|| self.lacks(&format!("table '{name}'")))?;
         read_counts(&path, columns).map_err(Error::at(&path))
+    }
+
+    fn lacks(&self, part: &str) -> Error {
+        Error::input(format!(
+            "{} has no {part}; run `moveweave network` with -o to make a whole network folder",
+            self.folder.display()
+        ))
     }
 
     pub fn read(&self) -> Result<Network, Error> {
@@ -172,6 +191,10 @@ impl SavedNetwork {
     }
 }
 
+fn is_set(option: &Value) -> bool {
+    !option.is_null() && *option != false
+}
+
 /// The network that the input names, if it is a network folder.
 pub fn open(input: &Input, options: &DefinitionOptions) -> Result<Option<Counted>, Error> {
     let opened = input.paths.iter().filter_map(|path| SavedNetwork::open(path).transpose()).next();
@@ -185,18 +208,29 @@ pub fn open(input: &Input, options: &DefinitionOptions) -> Result<Option<Counted
         "--where and --sample choose games, and a network folder has none; give the games",
     )?;
     let (asked, stored) = (json(options), json(&DefinitionOptions::of(&saved.definition)));
-    for (key, value) in asked
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(_, value)| !value.is_null() && **value != false)
-    {
+    for (key, value) in asked.as_object().into_iter().flatten().filter(|(_, value)| is_set(value)) {
         let problem = format!(
             "{} was counted with {key} {}, not {value}; give the games to count again",
             saved.folder.display(),
             stored[key]
         );
         require(*value == stored[key], &problem)?;
+    }
+    let recount = |how: String| {
+        Err(Error::usage(format!(
+            "{} was {how}; give the games to count again",
+            saved.folder.display()
+        )))
+    };
+    if let Some(seed) =
+        saved.definition.shuffle.filter(|&seed| options.shuffle && seed != input.seed)
+    {
+        return recount(format!("shuffled with seed {seed}, not {}", input.seed));
+    }
+    let dropped_repeats =
+        saved.summary["options"]["keep_repeats"] == false && saved.input().repeats > 0;
+    if input.keep_repeats && dropped_repeats {
+        return recount("counted without its repeats".into());
     }
     let network = saved.read()?;
     let headline = format!(
