@@ -182,6 +182,40 @@ fn pgn_of_the_same_kinds() {
 }
 
 #[test]
+fn go_and_chess_joined_into_one_file_are_both_read() {
+    let scratch = Scratch::new();
+    let [go, chess] = [(go_sample(), "sgf"), (chess_sample(), "pgn")]
+        .map(|(sample, format)| scratch.ok(&["games", &sample, "--format", format]));
+    let unfinished = "[Event \"a\"]\n\n1. e4 e5\n".to_string();
+    for parts in [[&go, &chess, &go, &unfinished], [&chess, &go, &unfinished, &go]] {
+        for (name, part) in ["a", "b", "c", "d"].iter().zip(parts) {
+            scratch.write(name, part);
+        }
+        scratch.write("joined", parts.map(String::as_str).concat());
+        let moves = |arguments: &[&str]| -> Vec<_> {
+            scratch.games(arguments).iter().map(|game| game["moves"].clone()).collect()
+        };
+        assert!(moves(&["joined", "--strict"]) == moves(&["a", "b", "c", "d"]));
+    }
+}
+
+#[test]
+fn an_exported_game_that_is_cut_off_is_skipped_even_if_it_is_the_first() {
+    let scratch = Scratch::new();
+    let tags = |result| {
+        let known =
+            ["Event", "Site", "Date", "White", "Black"].map(|name| format!("[{name} \"?\"]\n"));
+        format!("{}[Result \"{result}\"]\n\n", known.concat())
+    };
+    scratch.write("in", tags("0-1") + "1. f3 e5 2. g4").fails(&["info", "in"], 1, "cut off");
+    for whole in
+        [tags("0-1") + "1. f3 e5 2. g4 Qh4#", tags("0-1") + "1. f3 e5\n", tags("*") + "1. f3"]
+    {
+        scratch.write("in", whole).ok(&["info", "in", "--strict"]);
+    }
+}
+
+#[test]
 fn utf16_is_read_with_or_without_its_mark() {
     let scratch = Scratch::new();
     for mark in ["", "\u{feff}"] {

@@ -56,6 +56,7 @@ fn each_condition_and_its_exact_negation() {
         ("event=club*", "5"),
         ("opening=1.e4 c5", "4"),
         ("opening=Q16 D4", "0"),
+        ("opening=q16 d4", "0"),
         ("folded_opening=Q16 D4", "03"),
         ("file=*/b.*", "45"),
         ("tag.eco=B20..B99", "4"),

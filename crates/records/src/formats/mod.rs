@@ -66,8 +66,8 @@ impl Format {
     /// Every record of `text`. `is_cut_off` says that the file broke off at its end.
     pub fn parse(self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
         match self {
-            Self::Sgf => sgf::parse(text),
-            Self::Pgn => pgn::parse(text, is_cut_off),
+            Self::Sgf => sgf::parse(text, is_cut_off),
+            Self::Pgn => pgn::parse_from(text, 0, is_cut_off),
             _ if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
             Self::Gib => gib::parse(text),
             Self::Ngf => vec![ngf::parse(text)],

@@ -188,8 +188,11 @@ fn tag_in_range(value: &str, range: &Bounds<String>) -> bool {
 
 fn opening_lines(text: &str) -> Result<Vec<(Kind, Vec<Move>)>, String> {
     let kinds = (1..=go::MAX_SIZE).map(|size| Kind::Go { size }).chain([Kind::Chess]);
-    // A line in small letters is meant as chess, and a slip in it must not pass as Go.
-    let could_be_go = text.contains(|c: char| c.is_ascii_uppercase()) || text.contains("pass");
+    // A line in small letters that starts on a square is chess, and a slip in it must not pass as Go.
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let could_be_go = text.contains(|c: char| c.is_ascii_uppercase())
+        || text.contains("pass")
+        || !matches!(first.as_bytes(), [b'a'..=b'h', b'1'..=b'8']);
     let lines: Vec<_> =
         kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
     match parse_line(Kind::Chess, text) {

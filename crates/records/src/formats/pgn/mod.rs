@@ -12,9 +12,9 @@ use moveweave_rules::{Game, Kind};
 
 use self::headers::{Headers, Known};
 use self::movetext::{Ending, Movetext};
-use super::{Parsed, line_end, skip_blanks};
-use crate::Refusal;
+use super::{Parsed, line_end, sgf, skip_blanks};
 use crate::limits::MAX_TAGS;
+use crate::{Refusal, header};
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if text.starts_with(b"[") {
@@ -66,9 +66,9 @@ fn is_labelled_game(text: &[u8]) -> bool {
     movetext.moves.len() >= if has_result { 1 } else { 6 }
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
-    let mut games = Games::new(text, is_cut_off);
-    let mut parsed = Vec::with_capacity(text.len() / 600);
+pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool) -> Vec<Parsed> {
+    let mut games = Games { at, ..Games::new(text, is_cut_off) };
+    let mut parsed = Vec::with_capacity((text.len() - at) / 600);
     while let Some((_, game)) = games.next() {
         parsed.push(game);
     }
@@ -117,6 +117,12 @@ impl<'a> Games<'a> {
     /// The next game, and where it starts.
     fn next(&mut self) -> Option<(usize, Parsed)> {
         let start = self.find_game()?;
+        // Joined files may have Go games between the chess games.
+        if self.text[start] == b'(' {
+            let (game, end) = sgf::read_game(self.text, start);
+            self.at = end;
+            return Some((start, game));
+        }
         let (refusal, moves_may_follow) = self.read_tags();
         let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
         let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
@@ -140,12 +146,21 @@ impl<'a> Games<'a> {
         Some((start, Ok(game)))
     }
 
-    /// A file whose games end in a result, and which stops in mid-line without one, was cut.
+    /// A file that stops in mid-line without a result was cut, if its writer would have put one:
+    /// the game before has one, or this one has a winner and the tags that programs export.
     fn stops_short(&self) -> bool {
         let in_mid_line = !matches!(self.text.last(), Some(b'\n' | b'\r'));
         let in_tags = self.text.trim_ascii_end().last() != Some(&b']')
             && self.headers.ends_at(self.text.len());
-        in_mid_line && (in_tags || self.last_had_marker && self.headers.len() > 0)
+        let is_exported = [Known::Event, Known::Site, Known::Date, Known::White, Known::Black]
+            .into_iter()
+            .all(|known| self.headers.has(known))
+            && matches!(
+                header::chess_result(self.headers.raw(self.text, Known::Result)),
+                Some((_, Some(_)))
+            )
+            && !matches!(self.text.trim_ascii_end().last(), Some(b'#' | b']'));
+        in_mid_line && (in_tags || is_exported || self.last_had_marker && self.headers.len() > 0)
     }
 
     /// Passes over what stands between games: blanks, comments, headings and other prose.
@@ -159,6 +174,7 @@ impl<'a> Games<'a> {
                 b'{' => {
                     boundary::comment_end(text, self.at).map_or_else(|next| next, |close| close + 1)
                 }
+                b'(' if sgf::opens_with_header(rest) => return Some(self.at),
                 b';' | b'%' => line_end(text, self.at),
                 _ if let Some(space) = word::wide_space(rest) => self.at + space,
                 _ if looks_like_moves(rest) => return Some(self.at),

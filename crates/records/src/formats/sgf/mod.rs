@@ -6,9 +6,10 @@ mod value;
 use moveweave_rules::go::ThirdStone;
 use moveweave_rules::{Color, Game, Tags};
 
+pub use self::tree::opens_with_header;
 use self::tree::{MainLine, Name};
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, number};
+use super::{Parsed, number, pgn};
 use crate::charset::Charset;
 use crate::limits::{MAX_MOVES, MAX_TAGS};
 use crate::skip::quoted;
@@ -24,18 +25,30 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     tree::opens_game(text) || is_first_line && resume(line).is_some()
 }
 
-pub fn parse(text: &[u8]) -> Vec<Parsed> {
+pub fn parse(text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
     let (mut games, mut from) = (Vec::new(), 0);
-    while let Some(start) = tree::next_game(text, from) {
-        let mut reading = Reading::new(start, (text.len() - start).min(3000));
-        let walked = tree::walk(text, start, &mut reading);
-        if !walked.main_line_is_whole {
-            reading.refusal = Some(Refusal::cut_off(walked.end - 1));
+    loop {
+        let next = tree::next_game(text, from);
+        // Joined files may have chess games between the Go games.
+        let before_next = &text[..next.unwrap_or(text.len())];
+        if let Some(chess) = pgn::resume(&before_next[from..]) {
+            games.extend(pgn::parse_from(before_next, from + chess, is_cut_off && next.is_none()));
         }
-        games.push(reading.finish());
-        from = walked.end;
+        let Some(start) = next else { return games };
+        let (game, end) = read_game(text, start);
+        games.push(game);
+        from = end;
     }
-    games
+}
+
+/// The game that opens at `start`, and where to look for the next.
+pub fn read_game(text: &[u8], start: usize) -> (Parsed, usize) {
+    let mut reading = Reading::new(start, (text.len() - start).min(3000));
+    let walked = tree::walk(text, start, &mut reading);
+    if !walked.main_line_is_whole {
+        reading.refusal = Some(Refusal::cut_off(walked.end - 1));
+    }
+    (reading.finish(), walked.end)
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {

@@ -84,12 +84,20 @@ pub fn opens_game(text: &[u8]) -> bool {
     }
 }
 
+/// The first property of the tree that opens here.
+fn opening_property(text: &[u8]) -> Option<Name> {
+    let node = text.strip_prefix(b"(")?.trim_ascii_start().strip_prefix(b";")?;
+    leading_property(node.trim_ascii_start())
+}
+
 /// Whether a tree opens here with `GM` or `FF`, which a variation never does.
 pub fn opens_root(text: &[u8]) -> bool {
-    let node =
-        text.strip_prefix(b"(").and_then(|inside| inside.trim_ascii_start().strip_prefix(b";"));
-    node.and_then(|node| leading_property(node.trim_ascii_start()))
-        .is_some_and(|name| matches!(name.as_bytes(), b"GM" | b"FF"))
+    opening_property(text).is_some_and(|name| matches!(name.as_bytes(), b"GM" | b"FF"))
+}
+
+/// Whether a tree opens here with a header, which is sign enough of SGF in the midst of another format.
+pub fn opens_with_header(text: &[u8]) -> bool {
+    opening_property(text).is_some_and(|name| ROOT_NAMES.contains(&name.as_bytes()))
 }
 
 pub fn next_game(text: &[u8], from: usize) -> Option<usize> {

@@ -6,7 +6,7 @@ use moveweave_rules::chess::{Position, SanError};
 use moveweave_rules::{Move, Winner};
 
 use super::{boundary, tag, word};
-use crate::formats::{is_blank, line_end, skip_blanks};
+use crate::formats::{is_blank, line_end, sgf, skip_blanks};
 use crate::limits::MAX_MOVES;
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason, header};
@@ -69,6 +69,7 @@ impl<'a> Movetext<'a> {
                 }
                 b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
                 b'[' if tag::opens(text, self.at) => return Ending::NextGame,
+                b'(' if sgf::opens_with_header(&text[self.at..]) => return Ending::NextGame,
                 b'(' | b'[' => self.skip_variation(),
                 b')' | b'}' | b']' => {
                     self.refuse(Refusal::malformed(
