@@ -124,6 +124,9 @@ def test_errors_have_their_classes_and_name_their_cause():
         (mw.NumericalError, "memory", lambda: mw.spectrum(CHESS, max_memory=1e-6)),
         (OSError, "left untouched", lambda: mw.info(GO, output=".")),
         (TypeError, "must be paths", lambda: mw.info(3)),
+        (TypeError, "list of games", lambda: mw.chess_games("e4 e5")),
+        (TypeError, "where takes a text", lambda: mw.info(GO, where={"rank": "6d"})),
+        (mw.UsageError, "format='pgn'", lambda: mw.games(CHESS, output="games.pgn")),
         (KeyError, "nodes", lambda: mw.network(CHESS)["knots"]),
     ]:
         with pytest.raises(error, match=words):
@@ -131,6 +134,10 @@ def test_errors_have_their_classes_and_name_their_cause():
     with pytest.warns(mw.InputWarning, match="skipped 1 game") as caught:
         assert mw.info("bad.pgn")["skipped"]["line"].to_pylist() == [3]
     assert caught[0].filename == __file__
+
+
+def test_a_count_may_be_written_as_a_power_of_ten():
+    assert mw.simulate(games=1e3, nu=1.0).summary == summary("simulate", "--games=1000", "--nu=1")
 
 
 def test_communities_draw_themselves_and_personalize_a_ranking():

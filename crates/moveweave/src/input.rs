@@ -224,7 +224,10 @@ impl Input {
             path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
         };
         let cause = match (&tally.first_skip, tally.damage.first()) {
-            _ if let Some(kind) = self.kind.filter(|_| tally.games > 0) => format!("the other input is {kind}, and no selected game here is"),
+            _ if let Some(kind) = self.kind.filter(|_| tally.games > 0) => {
+                let conditions: String = self.conditions.iter().map(|each| format!(" and meets --where {each}")).collect();
+                format!("it has {}, but none that is {kind} like the other input{conditions}", count(tally.games, "game"))
+            }
             _ if tally.games > 0 => format!("it has {}, but none meets --where {}", count(tally.games, "game"), self.conditions.join(" --where ")),
             (Some(skip), _) => format!("every game was skipped, the first at {skip}"),
             (_, Some(damage)) => damage.to_string(),

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
@@ -42,6 +42,8 @@ NetworkInput: TypeAlias = Input | Network | Iterable[Network]
 
 
 def _lists(games: Iterable[str | Iterable[str]]) -> list[list[str]]:
+    if isinstance(games, str):
+        raise TypeError(f"give a list of games, such as [{games[:40]!r}]")
     return [game.split() if isinstance(game, str) else list(game) for game in games]
 
 
@@ -72,7 +74,7 @@ def _plain(value: Any) -> Any:
         return value.item()
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    raise TypeError(f"an option cannot be {value!r}")
+    raise TypeError(f"an option cannot be a {type(value).__name__}; give text, numbers or paths")
 
 
 def _node_names(nodes: Iterable[Node | Community]) -> Iterator[str]:
@@ -99,6 +101,9 @@ def _paths_and_moves(inputs: Iterable[NetworkInput]) -> tuple[list[str], Moves |
 
 def normalised(arguments: dict[str, Any]) -> tuple[dict[str, Any], Moves | None]:
     """Takes a function's `locals()`. A single value stands for a list of it where an option is repeatable."""
+    for name in REPEATABLE & arguments.keys():
+        if isinstance(arguments[name], Mapping):
+            raise TypeError(f"{name} takes a text or a list of texts, not a mapping")
     options = {name: _each(value) if name in REPEATABLE else value for name, value in arguments.items()}
     options["inputs"], moves = _paths_and_moves(options.get("inputs", ()))
     if "personalize" in options:
@@ -112,7 +117,9 @@ def request(options: dict[str, Any], moves: Moves | None = None) -> _native.Requ
     for name, value in options.items():
         if isinstance(value, float) and not np.isfinite(value):
             raise UsageError(f"{name} must be a finite number")
-    text = json.dumps(options, default=_plain)
+    # `games=1e6` is a whole number, and any option that takes a fraction takes a whole number too.
+    whole = {name: int(value) for name, value in options.items() if isinstance(value, float) and value.is_integer()}
+    text = json.dumps(options | whole, default=_plain)
     return _native.Request(text, moves.games, moves.size) if moves else _native.Request(text)
 
 

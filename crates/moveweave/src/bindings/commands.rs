@@ -46,10 +46,10 @@ impl Request {
         work: impl FnOnce() -> Result<Outcome<()>, Error>,
     ) -> Result<Results, Error> {
         let (to, input) = (self.check_output()?, self.input()?);
-        let outcome = work()?;
+        let mut outcome = work()?;
         self.progress.check()?;
         if let Some(folder) = &to.output {
-            on_threads(input.threads, || outcome.write(folder, to.tables))?;
+            on_threads(input.threads, || outcome.settle_in(folder, to.tables))?;
         }
         Ok(Results::new(outcome, to.tables))
     }
@@ -129,8 +129,12 @@ pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
 }
 
 fn export(input: &Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
-    let options = request.options()?;
-    write_file(&request.required_output()?, &input.paths, |out| {
+    let (options, path) = (request.options::<GamesOptions>()?, request.required_output()?);
+    if let Some(named) = GameFormat::by_extension(&path).filter(|&named| named != options.format) {
+        let (path, format) = (path.display(), options.format);
+        return Err(Error::usage(format!("{path} would hold {format}; give format='{named}'")));
+    }
+    write_file(&path, &input.paths, |out| {
         games(input, &options, out).map_err(std::io::Error::other)
     })
 }

@@ -118,7 +118,7 @@ impl Console {
         input
     }
 
-    fn analyse<S: Sync>(
+    fn analyse<S: Send>(
         &self,
         input: Input,
         to: &Destination,
@@ -128,7 +128,7 @@ impl Console {
         self.deliver(&input.paths, input.threads, to, |_| analysis(&input))
     }
 
-    fn deliver<S: Sync>(
+    fn deliver<S: Send>(
         &self,
         inputs: &[PathBuf],
         threads: Option<usize>,
@@ -137,10 +137,10 @@ impl Console {
     ) -> Result<(), Error> {
         // A folder that will be refused is refused before the work, not after it.
         to.output.iter().try_for_each(|folder| check_destination(folder, inputs))?;
-        let outcome = work(self.bar.progress())?;
+        let mut outcome = work(self.bar.progress())?;
         if let Some(folder) = &to.output {
             self.bar.progress().step("writing", 0, None)?;
-            crate::input::on_threads(threads, || outcome.write(folder, to.tables))?;
+            crate::input::on_threads(threads, || outcome.settle_in(folder, to.tables))?;
         }
         self.print(&outcome, to.json, to.tables)?;
         to.output.iter().filter(|_| !to.json).try_for_each(|folder| announce(&outcome, folder))

@@ -65,6 +65,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         options.own.find_player(&loaded.store)?;
         let Counted { network, mut reading, .. } =
             Counted::from_loaded(input, &options.definition, &loaded)?;
+        reading.warnings.extend(options.own.pooled_names(&loaded.store));
         let lines = Arc::new(Lines::new(loaded.store.clone(), true));
         let reference = options.own.load_reference(input, &lines)?.map(|(reference, more)| {
             reading.warnings.extend(more.warnings);

@@ -25,6 +25,12 @@ named_enum! {
     }
 }
 
+impl GameFormat {
+    pub(crate) fn by_extension(path: &std::path::Path) -> Option<Self> {
+        path.extension()?.to_str()?.parse().ok()
+    }
+}
+
 options! {
     /// The options of [`games`].
     pub struct GamesOptions {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use moveweave_numerics::random::generator;
+use moveweave_records::Format;
 use moveweave_report::words::count;
 
 use crate::options::require;
@@ -35,11 +36,17 @@ impl Sequences {
         require(input.sample != Some(0), "--sample must be at least 1")?;
         let (mut tokens, mut places, mut words, mut numbers) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        let (mut files, mut index) = (Vec::new(), 0);
+        let (mut files, mut index, mut warnings) = (Vec::new(), 0, Vec::new());
         moveweave_records::for_each_line(&input.paths, &mut |file, line_index, line| {
             if line_index == 0 {
                 files.push(file.to_string());
                 index = 0;
+                if warnings.is_empty()
+                    && line.starts_with(['(', '['])
+                    && Format::detect(line.as_bytes()).is_some()
+                {
+                    warnings.push(format!("{file} looks like game records; leave out --sequences to read them as games"));
+                }
             }
             let start = tokens.len();
             for word in line.split_whitespace() {
@@ -80,7 +87,7 @@ impl Sequences {
             places,
             files,
             words,
-            reading: Reading { summary, headline, ..Reading::default() },
+            reading: Reading { summary, headline, warnings, ..Reading::default() },
         })
     }
 

@@ -9,7 +9,7 @@ use super::growth::laws;
 use super::tree::DEPTH;
 use crate::input::on_threads;
 use crate::options::require;
-use crate::output::{Reading, json, write_file};
+use crate::output::{Reading, json};
 use crate::{Error, ErrorKind, GrowthSummary, Outcome, Progress};
 
 named_enum! {
@@ -106,7 +106,7 @@ pub fn simulate(
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
             let line = |game: &[u32]| game.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-            write_file(path, &[], |out| {
+            draft.named_file(path, &[], |out| {
                 tokens.chunks(model.depth).try_for_each(|game| writeln!(out, "{}", line(game)))
             })?;
         }

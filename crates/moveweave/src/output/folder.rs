@@ -10,9 +10,10 @@ use tempfile::TempDir;
 
 use super::Contents;
 use super::TableFormat;
+use crate::options::require;
 use crate::{Error, ErrorKind};
 
-const SUMMARY: &str = "summary.json";
+pub(super) const SUMMARY: &str = "summary.json";
 const STAGING: &str = ".moveweave-";
 /// What file managers leave in any folder they show.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
@@ -20,13 +21,7 @@ const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 pub(super) fn summary_text(contents: &Contents, tables: TableFormat) -> String {
     let mut json = contents.json.clone();
     json["options"]["tables"] = tables.name().into();
-    let table_files = contents.tables.iter().map(|table| format!("{}.{tables}", table.name()));
-    let others = contents
-        .files
-        .iter()
-        .map(|file| file.0.clone())
-        .chain(contents.folders.iter().map(|folder| format!("{}/", folder.0)));
-    json.insert("outputs".into(), table_files.chain(others).collect());
+    json.insert("outputs".into(), contents.outputs(tables).collect());
     format!("{:#}\n", Value::Object(json))
 }
 
@@ -41,6 +36,15 @@ pub(crate) fn read_summary(folder: &Path) -> Option<Value> {
 
 /// Refuses a folder that writing a result to would destroy something.
 pub(crate) fn check_destination(folder: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    check_replaceable(folder, inputs, &[])
+}
+
+/// The same, where the result has already put the files `written` there.
+pub(super) fn check_replaceable(
+    folder: &Path,
+    inputs: &[PathBuf],
+    written: &[PathBuf],
+) -> Result<(), Error> {
     let refuse = |problem: String| {
         Err(Error::new(
             ErrorKind::Io,
@@ -61,18 +65,18 @@ pub(crate) fn check_destination(folder: &Path, inputs: &[PathBuf]) -> Result<(),
     {
         return refuse("holds the input".into());
     }
-    match foreign_file(folder).map_err(Error::at(folder))? {
+    match foreign_file(&real, written).map_err(Error::at(folder))? {
         Some(file) => refuse(format!(
             "holds {}, which is not part of an earlier result",
-            file.strip_prefix(folder).unwrap_or(&file).display()
+            file.strip_prefix(&real).unwrap_or(&file).display()
         )),
         None => Ok(()),
     }
 }
 
 /// The first file in a folder that no summary lists as an output.
-fn foreign_file(top: &Path) -> io::Result<Option<PathBuf>> {
-    let (mut folders, mut ours) = (vec![top.to_path_buf()], Vec::new());
+fn foreign_file(top: &Path, written: &[PathBuf]) -> io::Result<Option<PathBuf>> {
+    let (mut folders, mut ours) = (vec![top.to_path_buf()], written.to_vec());
     while let Some(folder) = folders.pop() {
         if let Some(summary) = read_summary(&folder) {
             let outputs =
@@ -194,6 +198,7 @@ pub(crate) fn write_file<T>(
     inputs: &[PathBuf],
     write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>,
 ) -> Result<T, Error> {
+    require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
     let real = path.canonicalize().ok();
     if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
         return Err(Error::usage(format!(

@@ -1,3 +1,4 @@
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use moveweave_report::{Figure, Finding, Page};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{InputSummary, Reading, Table, TableFormat, folder, skipped_table};
+use super::{InputSummary, Reading, Table, TableFormat, folder, skipped_table, write_file};
 use crate::{Error, Input, VERSION};
 
 /// The version of the layout of result folders.
@@ -25,9 +26,38 @@ pub(crate) struct Contents {
     /// By path within the folder.
     pub files: Vec<(String, FileWriter)>,
     pub folders: Vec<(String, Contents)>,
+    /// The files that options named, which have been written already.
+    pub named_files: Vec<PathBuf>,
     /// What a notebook can ask for, whether or not the folder has it.
     pub figures: Option<Arc<dyn Fn() -> Vec<Figure> + Send + Sync>>,
     pub eigenvectors: Option<Arc<Spectrum>>,
+}
+
+impl Contents {
+    /// The names of the folder's entries, but for the summary.
+    pub fn outputs(&self, tables: TableFormat) -> impl Iterator<Item = String> {
+        let table_files = self.tables.iter().map(move |table| format!("{}.{tables}", table.name()));
+        table_files
+            .chain(self.files.iter().map(|file| file.0.clone()))
+            .chain(self.folders.iter().map(|folder| format!("{}/", folder.0)))
+    }
+
+    /// Counts the named files that lie in `folder` among its own, so that replacing it keeps them.
+    fn take_in_named_files(&mut self, folder: &Path, tables: TableFormat) -> Result<(), Error> {
+        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        for path in &self.named_files {
+            let Ok(name) = path.strip_prefix(&folder) else { continue };
+            let (name, source) = (name.to_string_lossy().into_owned(), path.clone());
+            if name == folder::SUMMARY || self.outputs(tables).any(|output| output == name) {
+                let problem = "is also a file of the result folder; choose another name";
+                return Err(Error::usage(format!("{} {problem}", path.display())));
+            }
+            let copy =
+                move |out: &mut dyn Write| io::copy(&mut File::open(&source)?, out).map(drop);
+            self.files.push((name, Arc::new(copy)));
+        }
+        Ok(())
+    }
 }
 
 /// A command's own results, before the account of its input and options is added.
@@ -70,6 +100,19 @@ impl<S: Serialize> Draft<S> {
         write: impl Fn(&mut dyn Write) -> io::Result<()> + Send + Sync + 'static,
     ) {
         self.contents.files.push((path.into(), Arc::new(write)));
+    }
+
+    /// Writes a file that an option names. One that lies in the result folder becomes part of it.
+    pub fn named_file(
+        &mut self,
+        path: &Path,
+        inputs: &[PathBuf],
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        write_file(path, inputs, write)?;
+        self.contents.named_files.extend(path.canonicalize().ok().filter(|path| path.is_file()));
+        self.say(format!("\nWrote {}", path.display()));
+        Ok(())
     }
 
     pub fn figures(&mut self, draw: impl Fn() -> Vec<Figure> + Send + Sync + 'static) {
@@ -169,8 +212,16 @@ impl<S> Outcome<S> {
 
     /// Writes a result folder, whole or not at all. It replaces an earlier result, and nothing else.
     pub fn write(&self, folder: impl AsRef<Path>, tables: TableFormat) -> Result<(), Error> {
-        folder::check_destination(folder.as_ref(), &self.sources)?;
-        folder::write(&self.contents, folder.as_ref(), tables)
+        let mut contents = self.contents.clone();
+        contents.take_in_named_files(folder.as_ref(), tables)?;
+        folder::check_replaceable(folder.as_ref(), &self.sources, &contents.named_files)?;
+        folder::write(&contents, folder.as_ref(), tables)
+    }
+
+    /// As [`Self::write`], after which [`Self::summary_json`] lists what that folder holds.
+    pub(crate) fn settle_in(&mut self, folder: &Path, tables: TableFormat) -> Result<(), Error> {
+        self.write(folder, tables)?;
+        self.contents.take_in_named_files(folder, tables)
     }
 
     /// The same outcome without its typed summary, so that those of all commands have one type.

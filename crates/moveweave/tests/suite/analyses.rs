@@ -187,6 +187,9 @@ fn compare_finds_real_differences_only() {
     );
     let phases = ["compare", &go, "--a-phase", "first:50", "--b-phase", "last:50", "-o", "out"];
     assert!(scratch.ok(&phases).contains("These games of first:50 and last:50 differ"));
+    assert!(
+        scratch.ok(&[&phases[..6], &["--permutations", "5"]].concat()).contains("too few to tell")
+    );
     let distinctive = scratch.table("out/distinctive");
     assert_eq!(
         distinctive.iter().find(|row| row["pattern"] == "./.../..*../.../.").unwrap()["more_in"],

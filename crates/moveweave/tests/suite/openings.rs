@@ -107,6 +107,10 @@ fn a_player_meets_a_reference() {
             .map(|name| &departures[0][name]),
         ["3", "a2a3", "3", "g1f3", "c2c3"]
     );
+    assert_eq!(
+        ["color", "move_text", "reference_move_text"].map(|name| &departures[0][name]),
+        ["white", "a3", "Nf3"]
+    );
     assert_eq!(departures[9]["move"], "");
     scratch.fails(&["tree", "in", "--player", "As"], 1, "there is 'Ash'");
     // The reference's answer comes back in the corner that the player used.
@@ -129,6 +133,38 @@ fn a_book_s_main_line_is_the_most_played() {
     let expected = "1. e4 {3 games: White 1, draws 0, Black 1} ( 1. d4 {2 games: White 0, draws 0, Black 0} ) 1... c5 {2 games: White 1, draws 0, Black 1} *";
     assert!(scratch.read("book.pgn").replace('\n', " ").contains(expected));
     scratch.fails(&["tree", "in", "--book", "in"], 2, "would be overwritten");
+}
+
+#[test]
+fn a_book_replaces_only_a_book_and_may_lie_in_the_result_folder() {
+    let scratch = Scratch::new();
+    scratch.write("games/in", "1. e4 e5 *\n1. e4 c5 *\n").write("precious.pgn", "1. d4 *\n");
+    scratch.fails(&["tree", "games", "--book", "precious.pgn"], 2, "not an earlier book");
+    scratch.fails(&["tree", "games", "--book", "book.sgf"], 2, "end its name in .pgn");
+    scratch.fails(&["tree", "games", "--book", "-"], 2, "no file to write to");
+    assert_eq!(scratch.list(""), ["games", "precious.pgn"]);
+    assert_eq!(scratch.read("precious.pgn"), "1. d4 *\n");
+    for _ in 0..2 {
+        let printed =
+            scratch.ok(&["tree", "games", "--book", "out/book.pgn", "-o", "out", "--json"]);
+        assert!(printed == scratch.read("out/summary.json") && printed.contains("\"book.pgn\""));
+        assert!(scratch.read("out/book.pgn").contains("1. e4 {2 games"));
+    }
+    scratch.fails(&["network", "games", "--graph", "net/links.csv", "-o", "net"], 2, "also a file");
+    let warned = scratch.run(&["tree", "games", "--book", "games/book", "--min-games", "3"]).stderr;
+    assert!(warned.contains("the book is empty") && warned.contains("read it as a game"));
+}
+
+#[test]
+fn a_name_that_fits_several_players_and_games_read_as_sequences_are_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.write("in", pgn(&[("White", "Ash, T"), ("Black", "Ashley, K")], "1. e4 e5"));
+    let warned = |options: &[&str]| scratch.run(&[&["tree", "in"], options].concat()).stderr;
+    assert!(
+        warned(&["--player", "Ash*"]).contains("2 names, whose games are pooled: 'Ash, T' and")
+    );
+    assert_eq!(warned(&["--player", "Ash,*"]), "");
+    assert!(warned(&["--sequences"]).contains("in looks like game records"));
 }
 
 #[test]

@@ -12,10 +12,13 @@ use crate::{Card, Figure, Finding, Grid, Section};
 
 const SIGNIFICANT: f64 = 0.05;
 
+/// Whether no shuffle got as far, so that p is only the least that their number can show.
+fn is_bound(test: &Test) -> bool {
+    test.p_value * (test.null.len() + 1) as f64 <= 1.0
+}
+
 fn p_value(test: &Test) -> String {
-    // No shuffle got as far, so this is only the least that their number can show.
-    let is_bound = test.p_value * (test.null.len() + 1) as f64 <= 1.0;
-    format!("p {} {:.3}", if is_bound { "≤" } else { "=" }, test.p_value.max(0.001))
+    format!("p {} {:.3}", if is_bound(test) { "≤" } else { "=" }, test.p_value.max(0.001))
 }
 
 /// One sentence: do they differ, by how much, and how sure is that.
@@ -30,8 +33,14 @@ pub fn verdict(comparison: &Comparison, [a, b]: &[String; 2]) -> String {
         format!("{} each", count(comparison.games_per_group, "game")),
     );
     match (&comparison.by_players, comparison.by_games.p_value < SIGNIFICANT) {
+        (_, false) if is_bound(&comparison.by_games) => format!(
+            "No shuffle set {a} and {b} as far apart as they are, but {} are too few to tell ({games}); raise --permutations.",
+            comparison.by_games.null.len()
+        ),
         (_, false) => format!(
-            "No difference shows between {a} and {b} in {sample}: their moves are {excess:+.3} bits further apart than chance gives ({games})."
+            "No difference shows between {a} and {b} in {sample}: their moves are {:.3} bits {} than chance gives ({games}).",
+            excess.abs(),
+            if excess < 0.0 { "closer" } else { "further apart" }
         ),
         (Some(players), true) if players.p_value < SIGNIFICANT => format!(
             "The groups {a} and {b} play differently, {size}, and not only through a few players ({} by players, {sample}).",

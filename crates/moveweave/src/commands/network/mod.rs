@@ -19,7 +19,7 @@ use serde::Serialize;
 pub(crate) use streamed::count_each_kind;
 
 use crate::input::Loaded;
-use crate::output::{Draft, Reading, options_json, write_file};
+use crate::output::{Draft, Reading, options_json};
 use crate::{Error, Input, Outcome, Pattern, Slope};
 
 options! {
@@ -88,10 +88,12 @@ pub(crate) fn outcome(
     options: &NetworkOptions,
     Counted { network, reading, store }: Counted,
 ) -> Result<Outcome<NetworkSummary>, Error> {
-    if let Some(path) = &options.graph {
-        write_file(path, &input.paths, |out| graphml::write(out, &network, options.min_links))?;
-    }
     let mut draft = draft(&network, &Arc::new(network.distributions()));
+    if let Some(path) = &options.graph {
+        draft.named_file(path, &input.paths, |out| {
+            graphml::write(out, &network, options.min_links)
+        })?;
+    }
     saved::add_links_and_sources(&mut draft, &network, saved::sources(&reading));
     if let Some(store) = store {
         draft.table(per_move::table(store, network.definition.clone()));

@@ -50,7 +50,7 @@ fn columns(store: &GameStore, definition: &Definition, games: &[u32]) -> Columns
         .field("file", |row| store.file(row.game))
         .field("game_index", |row| store.game(row.game).game_index)
         .field("move_number", |row| row.index + 1)
-        .field("player", |row| store.play(row.game).mover(row.index).name())
+        .field("color", |row| store.play(row.game).mover(row.index).name())
         .field("move", |row| store.kind().move_text(store.play(row.game).moves[row.index]))
         .field("node", |row| row.node)
         .field("linked_move", |row| row.linked)

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::sequences::Sequences;
 use crate::options::require;
-use crate::output::{Draft, Reading, options_json, write_file};
+use crate::output::{Draft, Reading, options_json};
 use crate::{Error, Input, Outcome};
 
 named_enum! {
@@ -107,12 +107,7 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
         let mut draft = draft(lines.kind(), lines.left_out, study);
         own.add_to(&mut draft, &lines);
         if let Some(path) = &options.book {
-            let inputs = [input.paths.as_slice(), &options.own.reference].concat();
-            write_file(path, &inputs, |out| {
-                out.write_all(
-                    book::text(&lines, &tree, options.depth, options.min_games).as_bytes(),
-                )
-            })?;
+            book::write(path, input, options, &lines, &tree, &mut draft)?;
         }
         Ok(draft.finish(
             "tree",

@@ -1,12 +1,14 @@
 //! Someone's own games, and a reference beside them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire, line_text};
 use moveweave_report::sections::player as view;
-use moveweave_report::words::list;
-use moveweave_rules::{GameStore, TextPattern};
+use moveweave_report::words::{count, list};
+use moveweave_rules::chess::Position;
+use moveweave_rules::{GameStore, Kind, Move, TextPattern};
 use moveweave_table::{Columns, Table};
 use moveweave_tree::Tree;
 use serde::Serialize;
@@ -41,7 +43,7 @@ impl PlayerOptions {
             "*{}*",
             name.split([' ', ',']).max_by_key(|word| word.len()).unwrap_or_default()
         ));
-        let similar: std::collections::BTreeSet<_> = names()
+        let similar: BTreeSet<_> = names()
             .filter(|known| loose.matches(known))
             .map(|known| format!("'{known}'"))
             .collect();
@@ -51,6 +53,22 @@ impl PlayerOptions {
             format!("there is {}", list(&similar.into_iter().take(5).collect::<Vec<_>>()))
         };
         Err(Error::input(format!("no selected game has the player '{name}'; {hint}")))
+    }
+
+    /// A warning, if the name fits more than one player.
+    pub(crate) fn pooled_names(&self, store: &GameStore) -> Option<String> {
+        const NAMED: usize = 5;
+        let name = self.player.as_ref().filter(|name| name.contains('*'))?;
+        let pattern = TextPattern::new(name);
+        let names = store.all().into_iter().flat_map(|game| store.players(game)).flatten();
+        let fitting: BTreeSet<_> = names.filter(|known| pattern.matches(known)).collect();
+        let mut shown: Vec<_> =
+            fitting.iter().take(NAMED).map(|known| format!("'{known}'")).collect();
+        shown.extend((fitting.len() > NAMED).then(|| format!("{} more", fitting.len() - NAMED)));
+        (fitting.len() > 1).then(|| {
+            let names = count(fitting.len(), "name");
+            format!("--player '{name}' fits {names}, whose games are pooled: {}", list(&shown))
+        })
     }
 
     /// The reference's games of the same kind as `lines`.
@@ -87,9 +105,12 @@ impl Own {
             .player
             .clone()
             .zip(pattern.as_ref().map(|pattern| lines.repertoire(tree, pattern, depth)));
-        let Some((reference, reading)) = options.load_reference(input, lines)? else {
-            return Ok(Self { player, departures: None, reading: Reading::default() });
+        let warnings = options.pooled_names(&lines.store).into_iter().collect();
+        let reading = Reading { warnings, ..Reading::default() };
+        let Some((reference, of_reference)) = options.load_reference(input, lines)? else {
+            return Ok(Self { player, departures: None, reading });
         };
+        let reading = reading.with_side_input(of_reference);
         let is_own = |&line: &u32| {
             pattern.as_ref().is_none_or(|pattern| lines.color_of(line, pattern).is_some())
         };
@@ -148,13 +169,25 @@ fn departure_columns(lines: &Lines, departures: &[Departure]) -> Columns {
     let (store, kind) = (&lines.store, lines.kind());
     let games: Vec<_> = departures.iter().map(|row| lines.games[row.line as usize]).collect();
     let play = |row: &Departure| store.play(lines.games[row.line as usize]);
+    let written = |row: &Departure, mv: Move| match kind {
+        Kind::Go { .. } => kind.move_text(mv),
+        Kind::Chess => {
+            let mut position = Position::START;
+            play(row).moves[..row.depth].iter().for_each(|&earlier| position.replay(earlier));
+            position.san(mv)
+        }
+    };
     let own = Columns::of(departures)
         .field("depth", |row| row.leaves.then_some(row.depth + 1))
         .field("line", |row| line_text(kind, &play(row).moves[..row.depth]))
         .field("move", |row| row.leaves.then(|| kind.move_text(play(row).moves[row.depth])))
-        .field("moved_by", |row| row.leaves.then(|| play(row).mover(row.depth).name()))
+        .field("move_text", |row| row.leaves.then(|| written(row, play(row).moves[row.depth])))
+        .field("color", |row| row.leaves.then(|| play(row).mover(row.depth).name()))
         .field("reference_games", |row| row.reference_games)
         .field("reference_move", |row| row.alternatives.first().map(|best| kind.move_text(best.0)))
+        .field("reference_move_text", |row| {
+            row.alternatives.first().map(|best| written(row, best.0))
+        })
         .field("reference_move_games", |row| row.alternatives.first().map(|best| best.1.games))
         .field("reference_move_score", |row| {
             row.alternatives.first().and_then(|best| best.1.score(play(row).mover(row.depth)))
