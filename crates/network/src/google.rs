@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use moveweave_numerics::{Chain, Sparse, strong_components};
+use moveweave_numerics::{Chain, RowLength, Sparse, strong_components};
 
 use crate::{Network, Node};
 
@@ -55,11 +55,18 @@ pub struct Google {
 impl Graph {
     /// The nodes of `apart` get states of their own even if they have no links.
     pub fn new(network: &Network, apart: &[Node]) -> Self {
-        let in_degrees = network.links.in_degrees().into_iter().map(|links| links as usize);
-        let in_degrees: Vec<_> = in_degrees.collect();
+        let mut incoming = vec![RowLength::default(); network.links.nodes()];
+        let count_links_of = |source| {
+            let links = network.links.from(source);
+            links.fold(0, |sum, (target, count)| {
+                incoming[target as usize].count(count != 1);
+                sum + count
+            })
+        };
+        let out_links: Vec<u64> = (0..network.links.nodes() as Node).map(count_links_of).collect();
         let mut degrees: Vec<usize> = (0..)
-            .zip(&in_degrees)
-            .map(|(node, into)| into + network.links.from(node).len())
+            .zip(&incoming)
+            .map(|(node, into)| into.entries as usize + network.links.from(node).len())
             .collect();
         apart.iter().for_each(|&node| degrees[node as usize] += 1);
         let mut nodes: Vec<Node> =
@@ -71,11 +78,10 @@ impl Graph {
         let row = |node| {
             network.links.from(node).map(|(target, count)| (states[target as usize], count as f64))
         };
-        let rows = nodes.iter().copied().chain(shared).map(row);
-        let outflow = rows.clone().map(|row| row.map(|link| link.1).sum()).collect();
-        let mut lengths: Vec<_> = nodes.iter().map(|&node| in_degrees[node as usize]).collect();
-        lengths.extend(shared.map(|_| 0));
-        let into = Arc::new(Sparse::from_columns(rows, lengths));
+        let in_order = nodes.iter().copied().chain(shared);
+        let outflow = in_order.clone().map(|node| out_links[node as usize] as f64).collect();
+        let lengths: Vec<_> = in_order.clone().map(|node| incoming[node as usize]).collect();
+        let into = Arc::new(Sparse::from_columns(in_order.map(row), &lengths));
         Self { into, out_of: OnceLock::new(), outflow, nodes, states }
     }
 

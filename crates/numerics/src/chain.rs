@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::sparse::ROWS_A_TASK;
 use crate::{Lanes, Sparse};
 
 /// A Google matrix, `G = alpha S + (1 - alpha) v e^T`, kept sparse.
@@ -72,8 +71,8 @@ impl Chain {
         let arch = pulp::Arch::new();
         let mut leaving = Leaving::default();
         for step in (0..=power).filter(|_| power > 0) {
-            let tasks = spare.par_chunks_mut(ROWS_A_TASK).enumerate().map(|(task, y)| {
-                let (first, before) = (task * ROWS_A_TASK, (step > 0).then_some(leaving));
+            let tasks = self.weights.tasks(spare).map(|(first, y)| {
+                let before = (step > 0).then_some(leaving);
                 arch.dispatch(BlockStep {
                     chain: self,
                     first,

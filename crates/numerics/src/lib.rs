@@ -17,7 +17,7 @@ pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;
 pub use slope::{Line, Slope, log_spaced, mean_and_deviation};
-pub use sparse::{LANES, Lanes, Sparse};
+pub use sparse::{LANES, Lanes, RowLength, Sparse};
 pub use stationary::stationary;
 
 /// Why a solver gave no answer. None of them returns a poor one.

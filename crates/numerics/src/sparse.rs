@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 /// How many vectors a block product handles at once: a cache line of them.
@@ -17,37 +19,76 @@ impl Lanes {
     }
 }
 
-/// Rows a task. Heavy rows come first in the matrices here, so tasks are small.
-pub(crate) const ROWS_A_TASK: usize = 256;
+/// The rows here differ in length ten thousand times, so tasks are cut by their entries.
+const ENTRIES_A_TASK: usize = 1 << 15;
+/// What a row costs beyond its entries, in entries.
+const ROW_COST: usize = 16;
+
+/// How many entries a row has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct RowLength {
+    pub entries: u32,
+    /// Those that are not 1.
+    pub weighted: u32,
+}
+
+impl RowLength {
+    #[inline]
+    pub fn count(&mut self, is_weighted: bool) {
+        self.entries += 1;
+        self.weighted += u32::from(is_weighted);
+    }
+}
+
+/// Where a row starts.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Start {
+    column: usize,
+    value: usize,
+}
 
 /// A square matrix in compressed rows.
+///
+/// Four links in five occur once. So a row has its entries of 1 first, and stores no values for them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sparse {
-    starts: Vec<usize>,
+    starts: Vec<Start>,
     columns: Vec<u32>,
     values: Vec<f64>,
+    /// Runs of rows that take about equal work.
+    tasks: Vec<Range<usize>>,
 }
 
 impl Sparse {
     /// Takes each column's entries as row and value, and how many entries each row has.
     pub fn from_columns<Column: IntoIterator<Item = (u32, f64)>>(
         columns: impl IntoIterator<Item = Column>,
-        row_lengths: Vec<usize>,
+        rows: &[RowLength],
     ) -> Self {
-        let (mut next, mut entries) = (row_lengths, 0);
-        for place in &mut next {
-            entries += std::mem::replace(place, entries);
+        let (mut starts, mut end) = (vec![Start::default()], Start::default());
+        // For each row: the places of its next 1, of its next other entry, and of that one's value.
+        let mut next = Vec::with_capacity(rows.len());
+        for row in rows {
+            next.push([end.column, end.column + (row.entries - row.weighted) as usize, end.value]);
+            end.column += row.entries as usize;
+            end.value += row.weighted as usize;
+            starts.push(end);
         }
-        let starts = next.iter().copied().chain([entries]).collect();
-        let mut matrix = Self { starts, columns: vec![0; entries], values: vec![0.0; entries] };
+        let (mut all, mut values) = (vec![0; end.column], vec![0.0; end.value]);
         for (column, cells) in (0..).zip(columns) {
             for (row, value) in cells {
-                let place = &mut next[row as usize];
-                (matrix.columns[*place], matrix.values[*place]) = (column, value);
-                *place += 1;
+                let [one, other, its_value] = &mut next[row as usize];
+                if value == 1.0 {
+                    all[*one] = column;
+                    *one += 1;
+                } else {
+                    (all[*other], values[*its_value]) = (column, value);
+                    *other += 1;
+                    *its_value += 1;
+                }
             }
         }
-        matrix
+        Self { tasks: even_tasks(rows), starts, columns: all, values }
     }
 
     pub fn size(&self) -> usize {
@@ -58,53 +99,72 @@ impl Sparse {
         self.columns.len()
     }
 
+    /// In no set order.
     #[inline(always)]
     pub fn columns(&self, row: usize) -> &[u32] {
-        &self.columns[self.starts[row]..self.starts[row + 1]]
+        &self.columns[self.starts[row].column..self.starts[row + 1].column]
     }
 
+    /// The columns of a row's ones, those of its other entries, and their values.
     #[inline(always)]
-    pub fn values(&self, row: usize) -> &[f64] {
-        &self.values[self.starts[row]..self.starts[row + 1]]
+    fn parts(&self, row: usize) -> (&[u32], &[u32], &[f64]) {
+        let columns = self.columns(row);
+        let values = &self.values[self.starts[row].value..self.starts[row + 1].value];
+        let (ones, others) = columns.split_at(columns.len() - values.len());
+        (ones, others, values)
     }
 
-    #[inline(always)]
+    /// In no set order.
+    #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
-        self.columns(row)
-            .iter()
-            .zip(self.values(row))
-            .map(|(&column, &value)| (column as usize, value))
+        let (ones, others, values) = self.parts(row);
+        let others = others.iter().zip(values).map(|(&column, &value)| (column as usize, value));
+        ones.iter().map(|&column| (column as usize, 1.0)).chain(others)
+    }
+
+    pub fn row_sum(&self, row: usize) -> f64 {
+        let (ones, _, values) = self.parts(row);
+        ones.len() as f64 + values.iter().sum::<f64>()
     }
 
     pub fn row_sums(&self) -> Vec<f64> {
-        (0..self.size()).map(|row| self.values(row).iter().sum()).collect()
+        (0..self.size()).map(|row| self.row_sum(row)).collect()
     }
 
-    /// The transpose, whose rows are sorted by column.
     pub fn transposed(&self) -> Self {
-        let mut lengths = vec![0; self.size()];
-        self.columns.iter().for_each(|&column| lengths[column as usize] += 1);
+        let mut lengths = vec![RowLength::default(); self.size()];
+        for row in 0..self.size() {
+            self.row(row).for_each(|(column, value)| lengths[column].count(value != 1.0));
+        }
         let row = |row| self.row(row).map(|(column, value)| (column as u32, value));
-        Self::from_columns((0..self.size()).map(row), lengths)
+        Self::from_columns((0..self.size()).map(row), &lengths)
+    }
+
+    /// Shares out `y`, which has an item for each row, as tasks with their first rows.
+    pub(crate) fn tasks<'y, T: Send>(
+        &self,
+        mut y: &'y mut [T],
+    ) -> impl IndexedParallelIterator<Item = (usize, &'y mut [T])> + use<'y, T> {
+        let task = |rows: &Range<usize>| Some((rows.start, y.split_off_mut(..rows.len())?));
+        self.tasks.iter().map_while(task).collect::<Vec<_>>().into_par_iter().with_max_len(1)
     }
 
     /// `y = A x`
     pub fn multiply(&self, x: &[f64], y: &mut [f64]) {
-        y.par_chunks_mut(ROWS_A_TASK).enumerate().for_each(|(task, y)| {
-            for (row, y) in (task * ROWS_A_TASK..).zip(y) {
-                let ((columns, last_columns), (values, last_values)) =
-                    (self.columns(row).as_chunks::<4>(), self.values(row).as_chunks::<4>());
+        self.tasks(y).for_each(|(first, y)| {
+            for (row, y) in (first..).zip(y) {
+                let (ones, others, values) = self.parts(row);
+                let (fours, rest) = ones.as_chunks::<4>();
                 // Four sums, so that an addition need not wait for the one before.
                 let mut sums = [0.0; 4];
-                for (columns, values) in columns.iter().zip(values) {
-                    sums = std::array::from_fn(|i| sums[i] + values[i] * x[columns[i] as usize]);
+                for columns in fours {
+                    sums = std::array::from_fn(|i| sums[i] + x[columns[i] as usize]);
                 }
-                let rest: f64 = last_columns
-                    .iter()
-                    .zip(last_values)
-                    .map(|(&column, value)| value * x[column as usize])
-                    .sum();
-                *y = sums.iter().sum::<f64>() + rest;
+                rest.iter().for_each(|&column| sums[0] += x[column as usize]);
+                for (&column, value) in others.iter().zip(values) {
+                    sums[1] += value * x[column as usize];
+                }
+                *y = (sums[0] + sums[1]) + (sums[2] + sums[3]);
             }
         });
     }
@@ -113,15 +173,33 @@ impl Sparse {
     #[inline(always)]
     pub(crate) fn row_times(&self, row: usize, x: &[Lanes]) -> Lanes {
         const AHEAD: usize = 96;
-        let (first, length) = (self.starts[row], self.columns(row).len());
+        let (ones, others, values) = self.parts(row);
+        let (first, length) = (self.starts[row].column, ones.len() + others.len());
         let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
+        let (coming_with_ones, coming_with_others) = coming.split_at(ones.len());
         let mut sum = Lanes::default();
-        for ((column, value), &coming) in self.row(row).zip(coming) {
+        for (&column, &coming) in ones.iter().zip(coming_with_ones) {
             prefetch(x.as_ptr().wrapping_add(coming as usize));
-            sum.add_scaled(value, &x[column]);
+            sum.add_scaled(1.0, &x[column as usize]);
+        }
+        for ((&column, &value), &coming) in others.iter().zip(values).zip(coming_with_others) {
+            prefetch(x.as_ptr().wrapping_add(coming as usize));
+            sum.add_scaled(value, &x[column as usize]);
         }
         sum
     }
+}
+
+fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
+    let (mut tasks, mut first, mut work) = (Vec::new(), 0, 0);
+    for (end, row) in (1..).zip(rows) {
+        work += row.entries as usize + ROW_COST;
+        if work >= ENTRIES_A_TASK || end == rows.len() {
+            tasks.push(first..end);
+            (first, work) = (end, 0);
+        }
+    }
+    tasks
 }
 
 /// A block product waits on memory. Asking early made it a quarter faster on the network of KGS.

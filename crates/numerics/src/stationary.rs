@@ -20,19 +20,19 @@ const BASIS_BYTES: usize = 400 << 20;
 
 pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveError> {
     let size = chain.size();
-    let mut x = Col::from_fn(size, |i| chain.teleport()[i]);
+    let mut x = chain.teleport().to_vec();
     let (mut gap, mut residual_norm, mut steps) = (1.0f64, f64::INFINITY, 50);
     let goal = RESIDUAL_GOAL.max(DAMPED_ERROR * (1.0 - chain.alpha()));
     for _ in 0..CYCLES {
-        let residual = step_minus_identity(chain, x.as_ref());
-        let before = std::mem::replace(&mut residual_norm, residual.norm_l2());
+        let residual = step_minus_identity(chain, &x);
+        let before = std::mem::replace(&mut residual_norm, column(&residual).norm_l2());
         let is_at_rounding_level = residual_norm > before / 2.0 && residual_norm < 1e-13;
         if residual_norm <= goal || is_at_rounding_level {
             break;
         }
         let (correction, least_singular_value) =
             cycle(chain, residual, goal, steps.min(size), progress)?;
-        x += correction;
+        add_scaled(&mut x, 1.0, &correction);
         gap = gap.min(least_singular_value);
         // Long paths and cycles stall a short basis.
         steps = (2 * steps).min(BASIS_BYTES / (8 * size)).clamp(50, 1000);
@@ -46,38 +46,50 @@ pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveE
 }
 
 /// `(G - I) x`. Its sum is zero in exact arithmetic, and is kept so.
-fn step_minus_identity(chain: &Chain, x: ColRef<'_, f64>) -> Col<f64> {
-    let x: Vec<f64> = x.iter().copied().collect();
+fn step_minus_identity(chain: &Chain, x: &[f64]) -> Vec<f64> {
     let mut y = vec![0.0; x.len()];
-    chain.multiply(&x, &mut y);
-    y.iter_mut().zip(&x).for_each(|(y, x)| *y -= x);
-    let (drift, weight) =
-        y.iter().fold((0.0, f64::MIN_POSITIVE), |(sum, weight), y| (sum + y, weight + y.abs()));
-    Col::from_fn(y.len(), |i| y[i] - drift * y[i].abs() / weight)
+    chain.multiply(x, &mut y);
+    add_scaled(&mut y, -1.0, x);
+    let drift = column(&y).sum() / column(&y).norm_l1().max(f64::MIN_POSITIVE);
+    y.iter_mut().for_each(|y| *y -= drift * y.abs());
+    y
+}
+
+fn column(x: &[f64]) -> ColRef<'_, f64> {
+    ColRef::from_slice(x)
+}
+
+fn add_scaled(sum: &mut [f64], factor: f64, terms: &[f64]) {
+    sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+}
+
+fn scaled(mut x: Vec<f64>, factor: f64) -> Vec<f64> {
+    x.iter_mut().for_each(|x| *x *= factor);
+    x
 }
 
 /// One GMRES cycle: the correction that leaves the least residual, and an estimate of the gap.
 fn cycle(
     chain: &Chain,
-    residual: Col<f64>,
+    residual: Vec<f64>,
     goal: f64,
     steps: usize,
     progress: &Progress,
-) -> Result<(Col<f64>, f64), SolveError> {
-    let norm = residual.norm_l2();
-    let mut basis = vec![residual / norm];
+) -> Result<(Vec<f64>, f64), SolveError> {
+    let norm = column(&residual).norm_l2();
+    let mut basis = vec![scaled(residual, norm.recip())];
     let mut triangle = Mat::<f64>::zeros(steps + 1, steps);
     let mut rotations: Vec<(f64, f64)> = Vec::new();
     let mut target = vec![norm];
     for k in 0..steps {
         progress.check()?;
-        let mut next = -step_minus_identity(chain, basis[k].as_ref());
+        let mut next = scaled(step_minus_identity(chain, &basis[k]), -1.0);
         for (i, earlier) in basis.iter().enumerate() {
-            let overlap = earlier.transpose() * &next;
-            zip!(&mut next, earlier).for_each(|unzip!(next, earlier)| *next -= overlap * *earlier);
+            let overlap = column(earlier).transpose() * column(&next);
+            add_scaled(&mut next, -overlap, earlier);
             triangle[(i, k)] = overlap;
         }
-        let length = next.norm_l2();
+        let length = column(&next).norm_l2();
         for (i, &(cos, sin)) in rotations.iter().enumerate() {
             let (a, b) = (triangle[(i, k)], triangle[(i + 1, k)]);
             (triangle[(i, k)], triangle[(i + 1, k)]) = (cos * a + sin * b, cos * b - sin * a);
@@ -95,15 +107,15 @@ fn cycle(
         if target[k + 1].abs() <= (goal / 4.0).max(1e-11 * norm) || length < 1e-12 {
             break;
         }
-        basis.push(next / length);
+        basis.push(scaled(next, length.recip()));
     }
     let used = rotations.len();
     let triangle = triangle.get(..used, ..used);
     let mut weights = Col::from_fn(used, |i| target[i]);
     triangle.solve_upper_triangular_in_place(weights.as_mat_mut());
-    let mut correction = Col::zeros(chain.size());
+    let mut correction = vec![0.0; chain.size()];
     for (vector, &weight) in basis.iter().zip(weights.iter()) {
-        zip!(&mut correction, vector).for_each(|unzip!(sum, term)| *sum += weight * *term);
+        add_scaled(&mut correction, weight, vector);
     }
     let least = triangle.singular_values().ok().and_then(|values| values.last().copied());
     Ok((correction, least.unwrap_or(1.0)))

@@ -14,9 +14,9 @@ fn chain(size: usize, links: &[Link]) -> Chain {
     let row = |source| {
         links.iter().filter(move |link| link.0 == source).map(|link| (link.1 as u32, link.2))
     };
-    let mut lengths = vec![0; size];
-    (0..size).flat_map(row).for_each(|(target, _)| lengths[target as usize] += 1);
-    let into = Arc::new(Sparse::from_columns((0..size).map(row), lengths));
+    let mut lengths = vec![moveweave_numerics::RowLength::default(); size];
+    links.iter().for_each(|link| lengths[link.1].count(link.2 != 1.0));
+    let into = Arc::new(Sparse::from_columns((0..size).map(row), &lengths));
     Chain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)
 }
 

@@ -144,8 +144,7 @@ fn measure(graph: &Graph, communities: &mut [Community]) {
             });
             community.persistence = (leaving > 0.0).then(|| staying / leaving);
             community.outflow = leaving / total;
-            community.chance =
-                states.iter().flat_map(|&state| into.values(state)).sum::<f64>() / total;
+            community.chance = states.iter().map(|&state| into.row_sum(state)).sum::<f64>() / total;
             states.iter().for_each(|&state| is_member[state] = false);
         },
     );
