@@ -1,6 +1,7 @@
 //! Counting a network: a fold over games, whose partial results add up.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Game, GameStore};
@@ -8,45 +9,118 @@ use rayon::prelude::*;
 
 use crate::{Definition, Links, Network, Node, Trace};
 
-/// Links that a thread gathers before it sorts them into the total: 32 MB.
+/// Links that a thread gathers before they are sorted into the total: 32 MB.
 const PAIRS_HELD: usize = 4 << 20;
 
-/// One thread's counts. They go into a shared total, so memory grows little with the threads.
+type Pairs = Vec<(Node, Node)>;
+
+/// The links that all threads have sorted so far. With one total, memory grows little with the threads.
+pub struct Total {
+    definition: Definition,
+    links: Mutex<Links>,
+    /// Pairs that one thread has left for another to sort.
+    unsorted: Mutex<Pairs>,
+    has_unsorted: AtomicBool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Total {
+    pub fn new(definition: Definition) -> Self {
+        let links = Mutex::new(Links::empty(definition.pattern.catalogue().size()));
+        Self { definition, links, unsorted: Mutex::default(), has_unsorted: false.into() }
+    }
+
+    /// A thread that others wait for should not stop to sort, and `hands_over` its pairs if it can.
+    pub fn counter(&self, hands_over: bool) -> Counter {
+        Counter {
+            games: 0,
+            counts: vec![0; self.nodes()],
+            pairs: Vec::with_capacity(PAIRS_HELD),
+            trace: Trace::default(),
+            hands_over,
+        }
+    }
+
+    fn nodes(&self) -> usize {
+        self.definition.pattern.catalogue().size()
+    }
+
+    fn add(&self, pairs: &[(Node, Node)]) {
+        let links = Links::from_pairs(self.nodes(), pairs);
+        lock(&self.links).add(links);
+    }
+
+    /// Takes the pairs, unless others are waiting already.
+    fn accept(&self, pairs: &mut Pairs) -> bool {
+        let mut unsorted = lock(&self.unsorted);
+        let has_room = unsorted.is_empty();
+        if has_room {
+            *unsorted = std::mem::replace(pairs, Vec::with_capacity(PAIRS_HELD));
+            self.has_unsorted.store(true, Ordering::Relaxed);
+        }
+        has_room
+    }
+
+    fn take_unsorted(&self) -> Pairs {
+        let mut unsorted = lock(&self.unsorted);
+        self.has_unsorted.store(false, Ordering::Relaxed);
+        std::mem::take(&mut unsorted)
+    }
+
+    /// The network of all that these counters were given. It leaves the total empty.
+    pub fn finish(&self, counters: Vec<Counter>) -> Network {
+        let mut network = Network::empty(self.definition.clone());
+        let mut left = vec![self.take_unsorted()];
+        for Counter { games, counts, pairs, .. } in counters {
+            network.games += games;
+            network.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            left.push(pairs);
+        }
+        left.retain(|pairs| !pairs.is_empty());
+        let sorted = left.into_par_iter().map(|pairs| Links::from_pairs(self.nodes(), &pairs));
+        let rest = sorted.reduce_with(|mut sum, links| {
+            sum.par_add(links);
+            sum
+        });
+        std::mem::swap(&mut network.links, &mut lock(&self.links));
+        rest.into_iter().for_each(|links| network.links.par_add(links));
+        network
+    }
+}
+
+/// One thread's share of a [`Total`].
 pub struct Counter {
-    part: Network,
-    pairs: Vec<(Node, Node)>,
+    games: u64,
+    counts: Vec<u64>,
+    pairs: Pairs,
     trace: Trace,
+    hands_over: bool,
 }
 
 impl Counter {
-    pub fn new(definition: Definition) -> Self {
-        Self {
-            part: Network::empty(definition),
-            pairs: Vec::with_capacity(PAIRS_HELD),
-            trace: Trace::default(),
-        }
-    }
-
-    pub fn count(&mut self, game: &Game, total: &Mutex<Network>) {
-        self.trace.follow_game(&self.part.definition, game);
+    pub fn count(&mut self, game: &Game, total: &Total) {
+        self.trace.follow_game(&total.definition, game);
         self.add_trace(total);
     }
 
-    fn add_trace(&mut self, total: &Mutex<Network>) {
-        if self.pairs.len() + self.trace.links.len() > PAIRS_HELD {
-            self.flush(total);
+    fn add_trace(&mut self, total: &Total) {
+        if !self.hands_over && total.has_unsorted.load(Ordering::Relaxed) {
+            let pairs = total.take_unsorted();
+            if !pairs.is_empty() {
+                total.add(&pairs);
+            }
         }
-        self.part.games += 1;
-        self.trace.counted_nodes().for_each(|node| self.part.counts[node as usize] += 1);
+        let is_full = self.pairs.len() + self.trace.links.len() > PAIRS_HELD;
+        if is_full && !(self.hands_over && total.accept(&mut self.pairs)) {
+            total.add(&self.pairs);
+            self.pairs.clear();
+        }
+        self.games += 1;
+        self.trace.counted_nodes().for_each(|node| self.counts[node as usize] += 1);
         self.pairs.extend(self.trace.node_links());
-    }
-
-    pub fn flush(&mut self, total: &Mutex<Network>) {
-        let empty = Network::empty(self.part.definition.clone());
-        let mut part = std::mem::replace(&mut self.part, empty);
-        part.links = Links::from_pairs(part.counts.len(), &self.pairs);
-        self.pairs.clear();
-        total.lock().unwrap_or_else(PoisonError::into_inner).add(part);
     }
 }
 
@@ -57,18 +131,44 @@ pub fn count_store(
     games: &[u32],
     progress: &Progress,
 ) -> Result<Network, Cancelled> {
-    let total = Mutex::new(Network::empty(definition.clone()));
-    games.par_chunks(games.len().div_ceil(rayon::current_num_threads()).max(256)).try_for_each(
-        |games| {
-            let mut counter = Counter::new(definition.clone());
-            for &game in games {
-                progress.check()?;
-                counter.trace.follow_stored(definition, store, game);
-                counter.add_trace(&total);
-            }
-            counter.flush(&total);
-            Ok(())
-        },
-    )?;
-    Ok(total.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let total = Total::new(definition.clone());
+    let count = |games: &[u32]| {
+        let mut counter = total.counter(false);
+        for &game in games {
+            progress.check()?;
+            counter.trace.follow_stored(definition, store, game);
+            counter.add_trace(&total);
+        }
+        Ok(counter)
+    };
+    let shares = games.par_chunks(games.len().div_ceil(rayon::current_num_threads()).max(256));
+    Ok(total.finish(shares.map(count).collect::<Result<_, Cancelled>>()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use moveweave_rules::Kind;
+
+    use super::*;
+
+    #[test]
+    fn pairs_that_are_handed_over_count_once_whoever_sorts_them() {
+        let moves = ["g1f3", "g8f6", "f3g1", "f6g8"].map(|mv| Kind::Chess.parse_move(mv).unwrap());
+        let game = Game::new(Kind::Chess, moves.repeat(2500));
+        let count = |of_feeder: u64, of_worker: u64| {
+            let total = Total::new(Definition::usual(Kind::Chess));
+            let (mut feeder, mut worker) = (total.counter(true), total.counter(false));
+            (0..of_feeder).for_each(|_| feeder.count(&game, &total));
+            (0..of_worker).for_each(|_| worker.count(&game, &total));
+            total.finish(vec![feeder, worker])
+        };
+        let once = count(1, 0);
+        let games = 2 * PAIRS_HELD as u64 / once.links.total() + 9;
+        let expected: Vec<_> =
+            once.links.iter().map(|(a, b, links)| (a, b, links * games)).collect();
+        for of_worker in [0, 1] {
+            let network = count(games - of_worker, of_worker);
+            assert_eq!((network.games, network.links.iter().collect()), (games, expected.clone()));
+        }
+    }
 }

@@ -16,7 +16,7 @@ mod spectrum;
 mod trace;
 
 pub use catalogue::{Catalogue, ChessMove, Node, Pattern};
-pub use counter::{Counter, count_store};
+pub use counter::{Counter, Total, count_store};
 pub use definition::{Definition, MovesBy, Phase};
 pub use google::{Google, Graph, Surfer, Trap};
 pub use links::Links;

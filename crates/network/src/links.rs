@@ -1,3 +1,7 @@
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use crate::Node;
 
 /// How often each node links to each other one, sorted by source and then target.
@@ -53,51 +57,94 @@ impl Links {
     pub fn from_counts(nodes: usize, mut counts: Vec<(Node, Node, u64)>) -> Self {
         counts.sort_unstable();
         let mut links = Self::empty(nodes);
+        links.targets.reserve(counts.len());
+        links.counts.reserve(counts.len());
         for run in counts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            links.push(run[0].1, run.iter().map(|link| link.2).sum());
+            links.targets.push(run[0].1);
+            links.counts.push(run.iter().map(|link| link.2).sum());
             links.starts[run[0].0 as usize + 1] += 1;
         }
         (0..nodes).for_each(|node| links.starts[node + 1] += links.starts[node]);
         links
     }
 
-    #[inline]
-    fn push(&mut self, target: Node, count: u64) {
-        self.targets.push(target);
-        self.counts.push(count);
+    /// Adds on this thread alone, and so may be called under a lock.
+    pub fn add(&mut self, other: Self) {
+        self.add_in_pieces(other, 1);
     }
 
-    pub fn add(&mut self, other: Self) {
+    /// Adds with the threads of the current pool.
+    pub fn par_add(&mut self, other: Self) {
+        self.add_in_pieces(other, rayon::current_num_threads());
+    }
+
+    fn add_in_pieces(&mut self, other: Self, pieces: usize) {
         if self.distinct() == 0 {
             *self = other;
             return;
         }
-        let most = self.distinct() + other.distinct();
-        let mut sum = Self {
-            starts: vec![0],
-            targets: Vec::with_capacity(most),
-            counts: Vec::with_capacity(most),
+        // Each piece has room for the links of both sides, and the gaps are closed afterwards.
+        let room: Vec<_> = self.starts.iter().zip(&other.starts).map(|(a, b)| a + b).collect();
+        let most = room[self.nodes()];
+        let first_node = |piece| room.partition_point(|&start| start * pieces < most * piece);
+        let bounds: Vec<_> = (0..pieces).map(first_node).chain([self.nodes()]).collect();
+        let (mut targets, mut counts) = (vec![0; most], vec![0; most]);
+        let (mut free_targets, mut free_counts) = (targets.as_mut_slice(), counts.as_mut_slice());
+        let piece = |nodes: &[usize]| {
+            let length = ..room[nodes[1]] - room[nodes[0]];
+            let slices = (free_targets.split_off_mut(length)?, free_counts.split_off_mut(length)?);
+            Some((nodes[0]..nodes[1], slices))
         };
-        for node in 0..self.nodes() {
+        let tasks: Vec<_> = bounds.windows(2).map_while(piece).collect();
+        let merge = |(nodes, (targets, counts))| self.merge_rows(&other, nodes, targets, counts);
+        let all_ends: Vec<_> = if pieces == 1 {
+            tasks.into_iter().map(merge).collect()
+        } else {
+            tasks.into_par_iter().map(merge).collect()
+        };
+        let (mut starts, mut filled) = (vec![0], 0);
+        for (ends, &node) in all_ends.iter().zip(&bounds) {
+            let written = room[node]..room[node] + ends.last().unwrap_or(&0);
+            if written.start > filled {
+                targets.copy_within(written.clone(), filled);
+                counts.copy_within(written.clone(), filled);
+            }
+            starts.extend(ends.iter().map(|end| filled + end));
+            filled += written.len();
+        }
+        targets.truncate(filled);
+        counts.truncate(filled);
+        *self = Self { starts, targets, counts };
+    }
+
+    /// Writes the sum of both sides' links from some nodes, and returns where each node's end.
+    fn merge_rows(
+        &self,
+        other: &Self,
+        nodes: Range<usize>,
+        targets: &mut [Node],
+        counts: &mut [u64],
+    ) -> Vec<usize> {
+        let mut end = 0;
+        let merge_row = |node: usize| {
             let (mut i, mut j) = (self.starts[node], other.starts[node]);
             let (i_end, j_end) = (self.starts[node + 1], other.starts[node + 1]);
             while i < i_end && j < j_end {
                 // Which list is ahead cannot be predicted, so this has no branch on it.
                 let (ours, theirs) =
                     (self.targets[i] <= other.targets[j], other.targets[j] <= self.targets[i]);
-                sum.push(
-                    self.targets[i].min(other.targets[j]),
-                    self.counts[i] * u64::from(ours) + other.counts[j] * u64::from(theirs),
-                );
-                (i, j) = (i + usize::from(ours), j + usize::from(theirs));
+                targets[end] = self.targets[i].min(other.targets[j]);
+                counts[end] =
+                    self.counts[i] * u64::from(ours) + other.counts[j] * u64::from(theirs);
+                (i, j, end) = (i + usize::from(ours), j + usize::from(theirs), end + 1);
             }
-            for (links, rest) in [(&*self, i..i_end), (&other, j..j_end)] {
-                sum.targets.extend_from_slice(&links.targets[rest.clone()]);
-                sum.counts.extend_from_slice(&links.counts[rest]);
-            }
-            sum.starts.push(sum.targets.len());
-        }
-        *self = sum;
+            let (links, rest) = if i < i_end { (self, i..i_end) } else { (other, j..j_end) };
+            targets[end..][..rest.len()].copy_from_slice(&links.targets[rest.clone()]);
+            counts[end..][..rest.len()].copy_from_slice(&links.counts[rest.clone()]);
+            end += rest.len();
+            end
+        };
+        nodes.map(merge_row).collect()
     }
 
     pub fn nodes(&self) -> usize {
@@ -187,4 +234,29 @@ fn into_starts(sizes: &mut [u32]) -> Vec<u32> {
 fn put(values: &mut [Node], next: &mut u32, value: Node) {
     values[*next as usize] = value;
     *next += 1;
+}
+
+#[cfg(test)]
+mod tests {
+    use moveweave_numerics::random::generator;
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn a_sum_is_the_same_in_any_number_of_pieces() {
+        let mut rng = generator(0, 0);
+        for _ in 0..300 {
+            let nodes = rng.random_range(1..12);
+            let [a, b] = [(); 2].map(|()| {
+                let length = rng.random_range(0..40);
+                let mut node = || rng.random_range(0..nodes);
+                (0..length).map(|_| (node().min(node()), node(), 3)).collect::<Vec<_>>()
+            });
+            let links = |counts| Links::from_counts(nodes as usize, counts);
+            let mut sum = links(a.clone());
+            sum.add_in_pieces(links(b.clone()), rng.random_range(1..20));
+            assert_eq!(sum, links([a, b].concat()));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! For each move, the first later one near it. The loops are shaped for vector instructions.
 
+use std::hint::select_unpredictable;
+
 use moveweave_rules::{Kind, Move, chess, go};
 
 /// Where a pass is: further from every point than any distance.
@@ -11,12 +13,13 @@ const SOON: usize = 16;
 pub struct Sequels {
     columns: Vec<u8>,
     rows: Vec<u8>,
+    soonest: Vec<u8>,
     gaps: Vec<u16>,
 }
 
 impl Sequels {
     pub fn find(&mut self, kind: Kind, moves: &[Move], distance: u32) {
-        let Self { columns, rows, gaps } = self;
+        let Self { columns, rows, soonest, gaps } = self;
         for (line, axis) in [(&mut *columns, 0), (&mut *rows, 1)] {
             line.clear();
             match kind {
@@ -28,7 +31,7 @@ impl Sequels {
                 Kind::Chess => line
                     .extend(moves.iter().map(|&mv| chess::destination(mv) as u8 >> (3 * axis) & 7)),
             }
-            line.extend([NOWHERE; 2 * SOON]);
+            line.extend([NOWHERE; 3 * SOON]);
         }
         let distance = distance.min(go::MAX_SIZE.into()) as u8;
         // An offset from -distance to distance lands from 0 to twice that, and any other beyond it.
@@ -39,19 +42,21 @@ impl Sequels {
         let run = |from: usize| -> [[u8; SOON]; 2] {
             [&*columns, &*rows].map(|line| line[from..].first_chunk().copied().unwrap_or_default())
         };
-        gaps.clear();
-        for first in (0..moves.len()).step_by(SOON) {
-            let ([x, y], mut soonest) = (run(first), [u8::MAX; SOON]);
-            for gap in 1..SOON + 1 {
-                let [later_x, later_y] = run(first + gap);
-                for i in 0..SOON {
-                    let is_near = is_near([x[i], y[i], later_x[i], later_y[i]]);
-                    soonest[i] = soonest[i].min(gap as u8 | u8::from(is_near).wrapping_sub(1));
-                }
+        // In whole vectors, and from the furthest gap to the nearest, which is thus the one kept.
+        soonest.clear();
+        soonest.resize(moves.len().next_multiple_of(2 * SOON), u8::MAX);
+        for gap in (1..=SOON).rev() {
+            let (own, later) =
+                (columns.iter().zip(&*rows), columns[gap..].iter().zip(&rows[gap..]));
+            for (soonest, ((&x, &y), (&later_x, &later_y))) in
+                soonest.iter_mut().zip(own.zip(later))
+            {
+                *soonest =
+                    select_unpredictable(is_near([x, y, later_x, later_y]), gap as u8, *soonest);
             }
-            gaps.extend(soonest.map(u16::from));
         }
-        gaps.truncate(moves.len());
+        gaps.clear();
+        gaps.extend(soonest[..moves.len()].iter().map(|&gap| u16::from(gap)));
         for (index, gap) in gaps.iter_mut().enumerate().filter(|(_, gap)| **gap == u8::MAX.into()) {
             let (x, y) = (columns[index], rows[index]);
             let found = (index + 1 + SOON..moves.len()).step_by(SOON).find_map(|first| {

@@ -85,9 +85,11 @@ impl GoCatalogue {
         for (room_left, room_above) in
             (0..=reach).flat_map(|left| (0..=left).map(move |above| (left, above)))
         {
-            let on_board: Vec<_> = (0..offsets.len())
+            let mut on_board: Vec<_> = (0..offsets.len())
                 .filter(|&i| offsets[i].0 >= -room_left && offsets[i].1 >= -room_above)
                 .collect();
+            // With the far points changing fastest, one row of `nodes` is finished before the next.
+            on_board.sort_by_key(|&i| SQUARE.contains(&offsets[i]));
             let mut marks = [Off; 12];
             on_board.iter().for_each(|&i| marks[i] = Empty);
             loop {
@@ -130,11 +132,16 @@ impl GoCatalogue {
 
     /// Gives a pattern and its images the next number, unless one of them has been met.
     fn add(&mut self, marks: &[Mark; 12], found: &mut Vec<Key>) {
-        let codes = self.codes(marks);
-        let slot = self.make_slot(codes[0]);
+        let own = self
+            .terms
+            .iter()
+            .zip(marks)
+            .fold(0, |sum, (terms, &mark)| sum | terms[mark as usize][0]);
+        let slot = self.make_slot(own);
         if self.nodes[slot] != NO_NODE {
             return;
         }
+        let codes = self.codes(marks);
         for code in codes {
             let slot = self.make_slot(code);
             self.nodes[slot] = found.len() as Node;
@@ -163,6 +170,7 @@ impl GoCatalogue {
     }
 
     /// Where in `nodes` a pattern stands. Adds its row if need be.
+    #[inline]
     fn make_slot(&mut self, code: Code) -> usize {
         let around = Neighbourhood((code >> 4) as u32 & 0xff_ffff);
         let row = around.0 as usize & 0xffff;

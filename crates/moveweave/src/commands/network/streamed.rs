@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 
-use moveweave_network::{Counter, Network};
+use moveweave_network::{Counter, Network, Total};
 use moveweave_records::{Reader, Record, Tally};
 use moveweave_rules::Kind;
-use rayon::prelude::*;
 
 use super::DefinitionOptions;
 use crate::Error;
@@ -17,29 +17,32 @@ pub(crate) fn count_each_kind(
     reader: &Reader,
     options: &DefinitionOptions,
 ) -> Result<(BTreeMap<Kind, Network>, Tally), Error> {
-    type Total = Arc<Mutex<Network>>;
-    let totals = Mutex::new(BTreeMap::<Kind, Total>::new());
-    let count = |counters: &mut BTreeMap<Kind, (Counter, Total)>, records: &[Record]| {
+    let totals = Mutex::new(BTreeMap::<Kind, Arc<Total>>::new());
+    // The thread that reads feeds the others, which would run dry while it sorted.
+    let feeder = (rayon::current_num_threads() > 1).then(|| thread::current().id());
+    let count = |counters: &mut BTreeMap<Kind, (Counter, Arc<Total>)>, records: &[Record]| {
         for Record { game, .. } in records {
             let (counter, total) = match counters.entry(game.kind) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let Ok(definition) = options.resolve(game.kind, reader.seed) else { continue };
                     let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-                    let total = totals
-                        .entry(game.kind)
-                        .or_insert_with(|| Arc::new(Network::empty(definition.clone()).into()));
-                    new.insert((Counter::new(definition), total.clone()))
+                    let total =
+                        totals.entry(game.kind).or_insert_with(|| Total::new(definition).into());
+                    new.insert((
+                        total.counter(feeder == Some(thread::current().id())),
+                        total.clone(),
+                    ))
                 }
             };
             counter.count(game, total);
         }
     };
-    let (parts, tally) = reader.fold(BTreeMap::new, count)?;
-    parts.into_par_iter().flatten().for_each(|(_, (mut counter, total))| counter.flush(&total));
-    let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
-    let networks = totals.filter_map(|(kind, total)| {
-        Some((kind, Arc::into_inner(total)?.into_inner().unwrap_or_else(PoisonError::into_inner)))
-    });
-    Ok((networks.collect(), tally))
+    let (mut parts, tally) = reader.fold(BTreeMap::new, count)?;
+    let finish = |(kind, total): (Kind, Arc<Total>)| {
+        let counters = parts.iter_mut().filter_map(|part| Some(part.remove(&kind)?.0));
+        (kind, total.finish(counters.collect()))
+    };
+    let totals = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok((totals.into_iter().map(finish).collect(), tally))
 }
