@@ -52,12 +52,13 @@ pub struct Reader {
 
 impl Reader {
     /// Folds the selected games, of every kind and in no set order, into an accumulator a thread.
+    /// They may lack their `tags`, which take a tenth of the time to copy.
     pub fn fold<A: Send>(
         &self,
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
-        self.run(|_| Ok(()), start, fold)
+        self.run(false, |_| Ok(()), start, fold)
     }
 
     /// Gives the selected games to `receive` in input order.
@@ -65,7 +66,9 @@ impl Reader {
         &self,
         mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
     ) -> Result<Tally, ReadError> {
-        Ok(self.run(|records| records.iter().try_for_each(&mut receive), || (), |(), _| ())?.1)
+        Ok(self
+            .run(true, |records| records.iter().try_for_each(&mut receive), || (), |(), _| ())?
+            .1)
     }
 
     /// The selected games of the commonest kind, if there are any.
@@ -77,28 +80,31 @@ impl Reader {
     /// The selected games of each kind.
     pub fn stores(&self) -> Result<(BTreeMap<Kind, GameStore>, Tally), ReadError> {
         let mut stores = BTreeMap::new();
-        let tally = self.for_each(|Record { file, game_index, game }| {
-            stores.entry(game.kind).or_insert_with(|| GameStore::new(game.kind)).push(
-                file,
-                *game_index,
-                game,
-            );
+        let keep = |records: &[Record]| {
+            for Record { file, game_index, game } in records {
+                let store = stores.entry(game.kind).or_insert_with(|| GameStore::new(game.kind));
+                store.push(file, *game_index, game);
+            }
             Ok(())
-        })?;
+        };
+        let (_, tally) = self.run(false, keep, || (), |(), _| ())?;
         Ok((stores, tally))
     }
 
     fn run<A: Send>(
         &self,
+        keeps_tags: bool,
         mut in_order: impl FnMut(&[Record]) -> io::Result<()> + Send,
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
         let mut admission = Admission::new(self);
+        let keeps_tags = keeps_tags || self.conditions.iter().any(Condition::reads_tags);
         let stages = Stages {
             parse: |job: Vec<Piece>| {
                 let mut findings = Vec::new();
-                job.into_iter().for_each(|piece| examine(piece, &self.conditions, &mut findings));
+                job.into_iter()
+                    .for_each(|piece| examine(piece, &self.conditions, keeps_tags, &mut findings));
                 findings
             },
             admit: |findings: Vec<Finding>| {

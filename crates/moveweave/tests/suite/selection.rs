@@ -126,3 +126,13 @@ fn a_sample_is_seeded_in_order_and_spread_over_the_input() {
     );
     assert_near(first.iter().sum::<u64>() as f64 / 400.0, 1000.0, 100.0);
 }
+
+#[test]
+fn commands_that_keep_no_tags_can_select_by_them() {
+    let scratch = Scratch::new();
+    scratch.write("in", pgn(&[("ECO", "B20")], "1. e4 c5") + &pgn(&[("ECO", "D00")], "1. d4 d5"));
+    for command in ["info", "network", "tree"] {
+        let summary = scratch.summary(&[command, "in", "--where", "tag.ECO=B20"]);
+        assert_eq!(summary["input"]["selected"], 1, "{command}");
+    }
+}

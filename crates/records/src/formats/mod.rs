@@ -65,9 +65,19 @@ impl Format {
 
     /// Every record of `text`. `is_cut_off` says that the file broke off at its end.
     pub fn parse(self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
+        self.parse_keeping(text, is_cut_off, true)
+    }
+
+    /// Without `keeps_tags` a game has all its fields, but may lack the headers as written.
+    pub(crate) fn parse_keeping(
+        self,
+        text: &[u8],
+        is_cut_off: bool,
+        keeps_tags: bool,
+    ) -> Vec<Parsed> {
         match self {
-            Self::Sgf => sgf::parse(text, is_cut_off),
-            Self::Pgn => pgn::parse_from(text, 0, is_cut_off),
+            Self::Sgf => sgf::parse(text, is_cut_off, keeps_tags),
+            Self::Pgn => pgn::parse_from(text, 0, is_cut_off, keeps_tags),
             _ if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
             Self::Gib => gib::parse(text),
             Self::Ngf => vec![ngf::parse(text)],

@@ -215,6 +215,10 @@ fn opens_with(game: &Game, line: &[Move], is_folded: bool) -> bool {
 }
 
 impl Condition {
+    pub(crate) fn reads_tags(&self) -> bool {
+        self.alternatives.iter().any(|test| matches!(test, Test::Tag(..)))
+    }
+
     pub fn holds(&self, file: &str, game: &Game) -> bool {
         self.alternatives.iter().any(|test| test.holds(file, game)) != self.is_negated
     }

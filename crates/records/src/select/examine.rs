@@ -36,7 +36,12 @@ pub enum Finding {
     Damage(Damage),
 }
 
-pub fn examine(piece: Piece, conditions: &[Condition], findings: &mut Vec<Finding>) {
+pub fn examine(
+    piece: Piece,
+    conditions: &[Condition],
+    keeps_tags: bool,
+    findings: &mut Vec<Finding>,
+) {
     let judge = |file: &Arc<str>, game_index: Option<u64>, game: Game| {
         if !conditions.iter().all(|condition| condition.holds(file, &game)) {
             return Finding::Mismatch { moves: game.moves.len() };
@@ -77,7 +82,7 @@ pub fn examine(piece: Piece, conditions: &[Condition], findings: &mut Vec<Findin
                 counted_to = offset;
                 line
             };
-            findings.extend(format.parse(&text, is_cut_off).into_iter().map(
+            findings.extend(format.parse_keeping(&text, is_cut_off, keeps_tags).into_iter().map(
                 |parsed| match parsed {
                     Ok(game) => judge(&file, None, game),
                     Err(refusal) => Finding::Refused { line: line_at(refusal.offset), refusal },

@@ -125,7 +125,7 @@ impl Headers {
     }
 
     /// Fills in the game's headers. `marker` is the result that ended its moves.
-    pub fn describe(&self, text: &[u8], marker: Option<Winner>, game: &mut Game) {
+    pub fn describe(&self, text: &[u8], marker: Option<Winner>, keeps_tags: bool, game: &mut Game) {
         game.facts.winner = marker;
         let (Some(first), Some(last)) = (self.tags.first(), self.tags.last()) else { return };
         let (base, section) = (first.name.start, &text[first.name.start..last.value.end]);
@@ -141,9 +141,11 @@ impl Headers {
             Some(plain) => Cow::Borrowed(plain),
             None => unescape(&charset.decode(&text[range.clone()])).into(),
         };
-        game.tags = Tags::with_capacity(self.tags.len(), section.len());
-        for tag in &self.tags {
-            game.tags.push(&decode(&tag.name), &decode(&tag.value));
+        if keeps_tags {
+            game.tags = Tags::with_capacity(self.tags.len(), section.len());
+            for tag in &self.tags {
+                game.tags.push(&decode(&tag.name), &decode(&tag.value));
+            }
         }
         let value = |known| self.tag(known).map(|tag| decode(&tag.value));
         [game.black, game.white, game.event] =

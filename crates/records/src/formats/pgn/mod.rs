@@ -66,8 +66,8 @@ fn is_labelled_game(text: &[u8]) -> bool {
     movetext.moves.len() >= if has_result { 1 } else { 6 }
 }
 
-pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool) -> Vec<Parsed> {
-    let mut games = Games { at, ..Games::new(text, is_cut_off) };
+pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool, keeps_tags: bool) -> Vec<Parsed> {
+    let mut games = Games { at, keeps_tags, ..Games::new(text, is_cut_off) };
     let mut parsed = Vec::with_capacity((text.len() - at) / 600);
     while let Some((_, game)) = games.next() {
         parsed.push(game);
@@ -105,13 +105,21 @@ struct Games<'a> {
     text: &'a [u8],
     at: usize,
     is_cut_off: bool,
+    keeps_tags: bool,
     headers: Headers,
     last_had_marker: bool,
 }
 
 impl<'a> Games<'a> {
     fn new(text: &'a [u8], is_cut_off: bool) -> Self {
-        Self { text, at: 0, is_cut_off, headers: Headers::default(), last_had_marker: false }
+        Self {
+            text,
+            at: 0,
+            is_cut_off,
+            keeps_tags: false,
+            headers: Headers::default(),
+            last_had_marker: false,
+        }
     }
 
     /// The next game, and where it starts.
@@ -119,7 +127,7 @@ impl<'a> Games<'a> {
         let start = self.find_game()?;
         // Joined files may have Go games between the chess games.
         if self.text[start] == b'(' {
-            let (game, end) = sgf::read_game(self.text, start);
+            let (game, end) = sgf::read_game(self.text, start, self.keeps_tags);
             self.at = end;
             return Some((start, game));
         }
@@ -141,6 +149,7 @@ impl<'a> Games<'a> {
         self.headers.describe(
             self.text,
             if let Ending::Marker(winner) = ending { winner } else { None },
+            self.keeps_tags,
             &mut game,
         );
         Some((start, Ok(game)))

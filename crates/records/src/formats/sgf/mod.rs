@@ -25,30 +25,35 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     tree::opens_game(text) || is_first_line && resume(line).is_some()
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
+pub fn parse(text: &[u8], is_cut_off: bool, keeps_tags: bool) -> Vec<Parsed> {
     let (mut games, mut from) = (Vec::new(), 0);
     loop {
         let next = tree::next_game(text, from);
         // Joined files may have chess games between the Go games.
         let before_next = &text[..next.unwrap_or(text.len())];
         if let Some(chess) = pgn::resume(&before_next[from..]) {
-            games.extend(pgn::parse_from(before_next, from + chess, is_cut_off && next.is_none()));
+            games.extend(pgn::parse_from(
+                before_next,
+                from + chess,
+                is_cut_off && next.is_none(),
+                keeps_tags,
+            ));
         }
         let Some(start) = next else { return games };
-        let (game, end) = read_game(text, start);
+        let (game, end) = read_game(text, start, keeps_tags);
         games.push(game);
         from = end;
     }
 }
 
 /// The game that opens at `start`, and where to look for the next.
-pub fn read_game(text: &[u8], start: usize) -> (Parsed, usize) {
+pub fn read_game(text: &[u8], start: usize, keeps_tags: bool) -> (Parsed, usize) {
     let mut reading = Reading::new(start, (text.len() - start).min(3000));
     let walked = tree::walk(text, start, &mut reading);
     if !walked.main_line_is_whole {
         reading.refusal = Some(Refusal::cut_off(walked.end - 1));
     }
-    (reading.finish(), walked.end)
+    (reading.finish(keeps_tags), walked.end)
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
@@ -195,8 +200,10 @@ impl<'a> Reading<'a> {
         }
     }
 
+    #[inline]
     fn raw(&self, name: &[u8]) -> Option<&'a [u8]> {
-        let mut values = self.headers.iter().filter(|(known, _)| known.as_bytes() == name);
+        let name = Name::read(name);
+        let mut values = self.headers.iter().filter(|(known, _)| *known == name);
         values.find_map(|(_, value)| Some(value.trim_ascii()).filter(|value| !value.is_empty()))
     }
 
@@ -219,7 +226,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn finish(mut self) -> Parsed {
+    fn finish(mut self, keeps_tags: bool) -> Parsed {
         if let Some(game) = self
             .raw(b"GM")
             .filter(|game| number(game) != Some(1) && !game.eq_ignore_ascii_case(b"go"))
@@ -268,21 +275,23 @@ impl<'a> Reading<'a> {
             }
         }
         let mut game = self.record.check()?;
-        self.read_headers(&mut game);
+        self.read_headers(&mut game, keeps_tags);
         Ok(game)
     }
 
-    fn read_headers(&self, game: &mut Game) {
+    fn read_headers(&self, game: &mut Game, keeps_tags: bool) {
         let texts =
             self.headers.iter().map(|(_, value)| *value).chain(self.comments.iter().copied());
         let charset = Charset::detect(self.raw(b"CA"), texts);
-        let bytes = self.headers.iter().map(|(_, value)| value.len() + 2).sum();
-        game.tags = Tags::with_capacity(self.headers.len(), bytes);
-        for (name, raw) in &self.headers {
-            game.tags.push(
-                &String::from_utf8_lossy(name.as_bytes()),
-                &value::unescape(charset.decode(raw)),
-            );
+        if keeps_tags {
+            let bytes = self.headers.iter().map(|(_, value)| value.len() + 2).sum();
+            game.tags = Tags::with_capacity(self.headers.len(), bytes);
+            for (name, raw) in &self.headers {
+                game.tags.push(
+                    &String::from_utf8_lossy(name.as_bytes()),
+                    &value::unescape(charset.decode(raw)),
+                );
+            }
         }
         // The second names are those of Cyberoro, Sina and Nihon Ki-in.
         let text = |names: &[&[u8]]| {

@@ -14,7 +14,8 @@ pub struct Name {
 }
 
 impl Name {
-    fn read(word: &[u8]) -> Self {
+    #[inline]
+    pub fn read(word: &[u8]) -> Self {
         let mut name = Self::default();
         // Some typists write a short name all in small letters.
         let is_small = word.len() <= 2 && word.iter().all(u8::is_ascii_lowercase);
