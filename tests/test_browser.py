@@ -131,6 +131,25 @@ def test_a_walk_through_every_view(browser, sample, width):
         expect(page.locator("#games a").first).to_be_visible()
 
 
+def test_a_flipped_board_plays_an_underpromotion(browser):
+    with explorer(CHESS, "--sample", "50") as url, watched(browser, url) as page:
+        page.goto(f"{url}#/openings?moves=e4,d5,exd5,c6,dxc6,Nf6,cxb7,Nc6")
+        expect(page.locator("#line")).to_contain_text("cxb7 Nc6")
+        page.get_by_role("button", name="Flip").click()
+
+        def centre(locator):
+            box = locator.bounding_box()
+            return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+        a1, h8 = (centre(page.get_by_label(square, exact=True)) for square in ("a1", "h8"))
+        assert a1[0] > h8[0] and a1[1] < h8[1]
+        assert centre(page.locator(".board text").first) == pytest.approx(a1, abs=8)
+        for square in ("b7", "a8"):
+            page.get_by_label(square, exact=True).click()
+        page.get_by_role("button", name="Knight").click()
+        expect(page.locator("#line")).to_contain_text("5.bxa8=N")
+
+
 def opening(url, **parameters):
     status, body = request(url, f"/api/openings?{urlencode(parameters)}")
     assert status == 200, body

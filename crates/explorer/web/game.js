@@ -1,4 +1,4 @@
-import { board } from "./board.js";
+import { board, flipButton } from "./board.js";
 import { address, ask, element, field, players } from "./dom.js";
 
 /** @typedef {{game: import("./dom.js").Headers, moves: string[], texts: string[], move: number, board: string, node: number | null, from_start: boolean, novelty: number | null, surprises: {move: number, bits: number}[]}} Game */
@@ -35,6 +35,7 @@ export async function game(info, parameters) {
       ...buttons.map(([label, onclick]) =>
         element("button", { type: "button", id: `button-${label}`, onclick }, label),
       ),
+      info.game === "chess" && flipButton(),
     ),
     element(
       "p",

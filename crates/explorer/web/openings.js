@@ -1,4 +1,4 @@
-import { board } from "./board.js";
+import { board, flipButton } from "./board.js";
 import { address, ask, button, choice, element, field, gameTable, go, percent, table } from "./dom.js";
 
 /** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} Results */
@@ -125,7 +125,7 @@ export async function openings(info, given) {
       { className: "controls" },
       button("Start", back && changed({ moves: "" })),
       button("Back", back),
-      isGo && button("Pass", after("pass")),
+      isGo ? button("Pass", after("pass")) : flipButton(),
     ),
     element("p", { id: "line" }, opening.line || "Play on the board, or pick a move from the table."),
     element("div", { className: "controls" }, ...filters),
