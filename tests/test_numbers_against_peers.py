@@ -58,14 +58,24 @@ def test_power_law_fits_agree_with_powerlaw(exponent, head):
     assert ours.exponent == pytest.approx(exponent, abs=3 * ours.exponent_error)
 
 
-def test_leiden_is_as_good_as_leidenalg():
-    run("network", GO, "-o", "net")
-    ours = summary("communities", "net", "--method", "leiden", "-o", "out")
+@pytest.mark.parametrize(
+    ("sample", "resolution", "seed"), [(GO, 1, 0), (GO, 1, 1), (GO, 3, 2), (CHESS, 1, 0), (CHESS, 5, 1)]
+)
+def test_leiden_is_connected_and_as_good_as_leidenalg(sample, resolution, seed):
+    run("network", sample, "-o", "net")
+    ours = summary("communities", "net", "--method=leiden", "--resolution", resolution, "--seed", seed, "-o", "out")
     links, members = pd.read_csv("net/links.csv"), pd.read_csv("out/members.csv").set_index("node").community
     graph = igraph.Graph.DataFrame(links, use_vids=False)
-    theirs = leidenalg.find_partition(graph, leidenalg.ModularityVertexPartition, weights="count", seed=0)
-    assert ours["modularity"] == pytest.approx(graph.modularity(members[graph.vs["name"]].tolist(), weights="count"))
-    assert ours["modularity"] > 0.97 * theirs.quality()
+    membership = members[graph.vs["name"]].tolist()
+    assert ours["modularity"] == pytest.approx(graph.modularity(membership, weights="count"))
+    theirs = leidenalg.find_partition(
+        graph, leidenalg.RBConfigurationVertexPartition, weights="count", resolution_parameter=resolution, seed=0
+    )
+    for partition in (membership, theirs.membership):
+        communities = igraph.VertexClustering(graph, partition).subgraphs()
+        assert all(community.is_connected("weak") for community in communities if community.vcount())
+    quality = [graph.modularity(each, weights="count", resolution=resolution) for each in (membership, theirs)]
+    assert quality[0] > 0.97 * quality[1]
 
 
 def test_compare_s_measures_follow_their_definitions():

@@ -1,10 +1,9 @@
-//! The methods themselves.
+//! The methods that find groups in an eigenvector.
 
-use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig, LeidenError};
 use moveweave_numerics::eigen::Complex;
 
-use super::{Community, Method, Search, TOP, measure};
-use crate::{Eigenpair, Graph, Node};
+use super::{Method, Search, TOP};
+use crate::{Eigenpair, Node};
 
 const CANDIDATES: usize = 100;
 /// Of the largest candidate.
@@ -101,36 +100,4 @@ fn by_angle(mut left: Vec<(Node, Complex)>) -> Groups {
     }
     groups.retain(|group| group.len() >= 3);
     groups
-}
-
-/// The partition of the weighted, directed network by modularity, the busiest community first.
-pub fn leiden(
-    graph: &Graph,
-    dual: bool,
-    resolution: f64,
-    seed: u64,
-) -> Result<Vec<Community>, LeidenError> {
-    let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
-    for source in 0..graph.nodes.len() {
-        for (target, weight) in graph.incoming(true).row(source) {
-            builder.add_edge(source, target, weight)?;
-        }
-    }
-    let config = LeidenConfig { resolution, seed: Some(seed), ..LeidenConfig::default() };
-    let partition = Leiden::new(config).run(&builder.build()?)?.partition;
-    let mut states: Vec<usize> = (0..graph.nodes.len()).collect();
-    states.sort_by_key(|&state| partition.community_of(state));
-    let groups = states.chunk_by(|&a, &b| partition.community_of(a) == partition.community_of(b));
-    let mut found: Vec<_> = groups
-        .map(|group| {
-            Community::new(
-                Method::Leiden,
-                dual,
-                group.iter().map(|&state| graph.nodes[state]).collect(),
-            )
-        })
-        .collect();
-    measure(graph, &mut found);
-    found.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    Ok(found)
 }

@@ -2,12 +2,13 @@
 
 mod grouping;
 mod label;
+mod partition;
 mod profile;
 
 use foldhash::HashSet;
-pub use grouping::leiden;
 pub use label::label;
 use moveweave_rules::named_enum;
+pub use partition::leiden;
 pub use profile::{Occurrence, Profile, Profiles};
 use rayon::prelude::*;
 
