@@ -174,7 +174,8 @@ fn standardised(games: &[(f64, f64)]) -> Vec<f64> {
         b = Some((n * xy - x * y) / (n * xx - x * x))
             .filter(|b| b.is_finite())
             .unwrap_or(0.0)
-            .clamp(0.0, y / x);
+            .min(y / x)
+            .max(0.0);
         a = ((y - b * x) / n).max(1e-12);
     }
     games.iter().map(|(links, excess)| excess / (a + b / links).sqrt()).collect()

@@ -175,3 +175,25 @@ fn every_command_has_an_example_a_manual_page_and_completions() {
     );
     assert_eq!(scratch.ok(&["man"]), scratch.read("pages/moveweave.1"));
 }
+
+#[test]
+fn games_that_give_few_links_or_none_end_no_command_in_a_panic() {
+    let scratch = Scratch::new();
+    for games in
+        ["(;GM[1])", "(;B[pd];W[dp])(;B[];W[])", "(;SZ[1];B[])", "(;B[pd];W[pe])", "1. e4 *\n"]
+    {
+        scratch.write("in", games);
+        scratch.ok(&["report", "in"]);
+        assert!(!scratch.read("report/index.html").contains("NaN"), "{games}");
+        for command in
+            ["network", "rank", "spectrum", "communities", "anomalies", "priors", "tree", "growth"]
+        {
+            let ran = scratch.run(&[command, "in", "-o", "out"]);
+            assert!(
+                ran.status == 0 || ran.stderr.starts_with("error: "),
+                "{command} {games}: {}",
+                ran.stderr
+            );
+        }
+    }
+}
