@@ -115,7 +115,7 @@ impl Test {
             }
             "speed" => Self::Speed(one_of(Speed::ALL.iter().map(|speed| speed.name()).collect())?),
             "event" => Self::Event(text()),
-            "file" => Self::File(text()),
+            "file" => Self::File(TextPattern::new(&with_slashes(value))),
             "opening" => Self::Opening { lines: opening_lines(value)?, is_folded: false },
             "folded_opening" => Self::Opening { lines: opening_lines(value)?, is_folded: true },
             lower if lower.len() > 4 && lower.starts_with("tag.") => {
@@ -160,7 +160,7 @@ impl Test {
             Self::Moves(bounds) => bounds.contains(&(game.moves.len() as u32)),
             Self::Game(name) => name.matches(game.kind.game()),
             Self::Event(name) => game.event.as_deref().is_some_and(|event| name.matches(event)),
-            Self::File(name) => name.matches(file),
+            Self::File(name) => name.matches(&with_slashes(file)),
             Self::Tag(name, text, range) => {
                 game.tags.get(name).map(str::trim).is_some_and(|value| {
                     text.matches(value)
@@ -173,6 +173,11 @@ impl Test {
             _ => self.holds_for_headers(&game.facts, game.players()) == Some(true),
         }
     }
+}
+
+/// Windows parts folders with backslashes, also in what it stores in a corpus or a zip.
+fn with_slashes(path: &str) -> String {
+    path.replace('\\', "/")
 }
 
 /// Ends that are numbers compare as numbers; others, like ECO codes, as text.
