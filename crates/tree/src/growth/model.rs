@@ -1,5 +1,7 @@
 //! Nested preferential growth.
 
+use std::collections::HashMap;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_numerics::random::{Generator, generator};
@@ -51,15 +53,18 @@ impl Model {
     }
 
     /// The measured games of the ensemble's first tree: `depth` tokens each, one game after another.
+    /// At each vertex they number the moves in the order in which these games first play them.
     pub fn sequences(&self, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
         let mut tokens = vec![0; self.games as usize * self.depth];
         let record = |depth, arrivals: &[u32], choices: &[u32]| {
+            let mut numbers = HashMap::new();
             for (game, &choice) in arrivals
                 .iter()
                 .zip(choices)
                 .filter_map(|(game, choice)| Some((game.checked_sub(self.burn_in)?, choice)))
             {
-                tokens[game as usize * self.depth + depth] = choice;
+                let next = numbers.len() as u32;
+                tokens[game as usize * self.depth + depth] = *numbers.entry(choice).or_insert(next);
             }
         };
         self.grow(0, &self.odds(), record, progress)?;
