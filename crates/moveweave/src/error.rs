@@ -66,9 +66,10 @@ impl From<ReadError> for Error {
                 ErrorKind::BrokenPipe
             }
             ReadError::Io { .. } | ReadError::Output(_) => ErrorKind::Io,
-            ReadError::Skipped(_) | ReadError::Damaged(_) | ReadError::Corpus { .. } => {
-                ErrorKind::Input
-            }
+            ReadError::Skipped(_)
+            | ReadError::Damaged(_)
+            | ReadError::DamagedCorpus(_)
+            | ReadError::Corpus { .. } => ErrorKind::Input,
             ReadError::Cancelled(_) => ErrorKind::Cancelled,
         };
         Self::new(kind, error.to_string())

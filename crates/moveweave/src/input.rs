@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_records::{Condition, Reader, Source, Tally, game_from_moves};
+use moveweave_records::{Charset, Condition, Reader, Source, Tally, game_from_moves};
 use moveweave_report::words::count;
 use moveweave_rules::{Game, GameStore, Kind};
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,9 @@ pub struct Input {
     /// Fail on any skipped game or damaged file
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Selection"))]
     pub strict: bool,
+    /// Read text in this charset, such as gbk or windows-1251, in place of a guess for each game
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
+    pub charset: Option<String>,
     /// Use this many threads; all cores by default
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub threads: Option<usize>,
@@ -177,10 +180,18 @@ impl Input {
             sample: self.sample,
             seed: self.seed,
             strict: self.strict,
+            charset: self.named_charset()?,
             one_kind: true,
             progress: self.progress.clone(),
             ..Reader::default()
         })
+    }
+
+    pub(crate) fn named_charset(&self) -> Result<Option<Charset>, Error> {
+        let parse = |name: &String| {
+            name.parse().map_err(|problem| Error::usage(format!("--charset {name}: {problem}")))
+        };
+        self.charset.as_ref().map(parse).transpose()
     }
 
     /// A reader of every game, for commands that list rather than analyse.
@@ -220,22 +231,33 @@ impl Input {
     }
 
     pub(crate) fn nothing_usable(&self, tally: &Tally) -> Error {
+        Error::input(format!("no usable game in {}: {}", self.names(), self.why_unusable(tally)))
+    }
+
+    fn why_unusable(&self, tally: &Tally) -> String {
         let is_empty = |path: &PathBuf| {
             path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
         };
-        let cause = match (&tally.first_skip, tally.damage.first()) {
-            _ if let Some(kind) = self.kind.filter(|_| tally.games > 0) => {
-                let conditions: String = self.conditions.iter().map(|each| format!(" and meets --where {each}")).collect();
-                format!("it has {}, but none that is {kind} like the other input{conditions}", count(tally.games, "game"))
-            }
-            _ if tally.games > 0 => format!("it has {}, but none meets --where {}", count(tally.games, "game"), self.conditions.join(" --where ")),
-            (Some(skip), _) => format!("every game was skipped, the first at {skip}"),
-            (_, Some(damage)) => damage.to_string(),
-            _ if !self.paths.is_empty() && self.paths.iter().all(is_empty) => "the file is empty".into(),
-            _ if tally.files + tally.other_files == 0 => "there are no files in it".into(),
-            _ => "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, plain or in archives".into(),
-        };
-        Error::input(format!("no usable game in {}: {cause}", self.names()))
+        let games = count(tally.games, "game");
+        if let Some(kind) = self.kind.filter(|_| tally.games > 0) {
+            let met: String =
+                self.conditions.iter().map(|each| format!(" and meets --where {each}")).collect();
+            format!("it has {games}, but none that is {kind} like the other input{met}")
+        } else if tally.games > 0 {
+            format!("it has {games}, but none meets --where {}", self.conditions.join(" --where "))
+        } else if let Some(skip) = &tally.first_skip {
+            format!("every game was skipped, the first at {skip}")
+        } else if let Some(damage) = tally.damage.first() {
+            damage.to_string()
+        } else if !self.paths.is_empty() && self.paths.iter().all(is_empty) {
+            "the file is empty".into()
+        } else if tally.files + tally.other_files == 0 {
+            "there are no files in it".into()
+        } else {
+            "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, and tables (CSV, \
+             JSON Lines, Parquet) with a column 'moves' or 'movetext', plain or in archives"
+                .into()
+        }
     }
 }
 

@@ -8,14 +8,15 @@ Each command is a function with the command line's options and defaults, and giv
 1107
 >>> ranks = moveweave.rank(net).to_pandas()
 
-Inputs are files, folders, archives and corpora, or games as lists of moves. These options are common:
+Inputs are files, folders, archives, tables and corpora, or games as lists of moves. These options are common:
 
     where: Keeps the games that meet these conditions, such as `rank=7d..9d` or `opening=e4 c5`.
     keep_repeats: Counts a game each time it occurs.
     sample: Uses a random sample of this many games.
     seed: Fixes all randomness.
     strict: Raises `InputError` on any skipped game or damaged file.
-    output: A result folder to write, with `tables` as `csv` or `parquet`.
+    charset: Reads text in this charset, such as `gbk`, in place of a guess for each game.
+    output: A result folder to write, with `tables` as `csv`, `parquet` or `excel` (CSV marked as UTF-8).
     threads: All cores by default.
     quiet: Shows no progress and no `InputWarning`.
 """

@@ -32,6 +32,7 @@ def report(
     sample: int | None = None,
     seed: int = 0,
     strict: bool = False,
+    charset: str | None = None,
     output: Path | None = "report",
     tables: TableFormat = "csv",
     threads: int | None = None,
@@ -57,6 +58,7 @@ def info(
     sample: int | None = None,
     seed: int = 0,
     strict: bool = False,
+    charset: str | None = None,
     output: Path | None = None,
     tables: TableFormat = "csv",
     threads: int | None = None,
@@ -74,13 +76,15 @@ def games(
     sample: int | None = None,
     seed: int = 0,
     strict: bool = False,
+    charset: str | None = None,
     output: Path | None = None,
     threads: int | None = None,
     quiet: bool = False,
 ) -> Result:
     """Lists the selected games, repeats included, as the table `games` with the columns of a corpus.
 
-    With `output` it writes them to that file in `format` instead, and holds none in memory.
+    With `output` it writes them to that file in `format` instead, and holds none in memory. An existing
+    file is replaced only if it is an earlier export in that format.
     """
     return run("games", Result, locals())
 
@@ -93,10 +97,11 @@ def import_games(
     sample: int | None = None,
     seed: int = 0,
     strict: bool = False,
+    charset: str | None = None,
     threads: int | None = None,
     quiet: bool = False,
 ) -> Result:
-    """Makes or extends the corpus `output`: checked games as Parquet, which every function reads.
+    """Makes, extends or repairs the corpus `output`: checked games as Parquet, which every function reads.
 
     Games that it has already are not added again.
     """
@@ -146,6 +151,7 @@ def explore(
     sample: int | None = None,
     seed: int = 0,
     strict: bool = False,
+    charset: str | None = None,
     threads: int | None = None,
     quiet: bool = False,
 ) -> Explorer:

@@ -15,6 +15,8 @@ pub enum ReadError {
     Skipped(Skip),
     #[error("{0}; without --strict the rest would be read")]
     Damaged(Damage),
+    #[error("{0}")]
+    DamagedCorpus(Damage),
     #[error("{path}: {problem}")]
     Corpus { path: String, problem: String },
     /// The receiver of the games failed.

@@ -1,7 +1,10 @@
 //! From files and archives to checked, selected games, and back out as SGF, PGN or a corpus.
 
+mod batch;
 mod charset;
 pub mod corpus;
+mod damage;
+pub mod disk;
 mod error;
 pub mod export;
 mod formats;
@@ -14,10 +17,13 @@ mod skip;
 mod sources;
 mod tally;
 
+pub use batch::Batch;
+pub use charset::Charset;
+pub use damage::{Damage, Fault};
 pub use error::ReadError;
 pub use formats::{Format, Parsed, game_from_moves, parse_line};
 pub use reader::{Reader, Record, Source};
 pub use select::{Condition, RepeatKey};
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
 pub use sources::{files_on_disk, for_each_line};
-pub use tally::{Damage, InputFile, Tally};
+pub use tally::{InputFile, Tally};

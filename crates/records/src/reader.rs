@@ -12,7 +12,7 @@ use moveweave_rules::{Game, GameStore, Kind};
 use crate::pipeline::{self, Stages};
 use crate::select::{Admission, Finding, examine};
 use crate::sources::{Files, Piece, Pieces};
-use crate::{Condition, ReadError, RepeatKey, Tally};
+use crate::{Charset, Condition, ReadError, RepeatKey, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -39,6 +39,8 @@ pub struct Reader {
     pub sample: Option<u64>,
     pub seed: u64,
     pub strict: bool,
+    /// The charset of all text files, in place of a guess for each record.
+    pub charset: Option<Charset>,
     /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
     pub one_kind: bool,
     /// A folder that is being written, and so is no input even if it lies inside one.
@@ -131,29 +133,27 @@ impl Reader {
         submit: &mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
         // Every path is looked up first, so that a typing error does not surface after an hour.
-        let find = |source: &Source| {
-            if let Source::Path(path) = source {
-                Files::find(path, self.output.as_deref()).map(Some)
-            } else {
-                Ok(None)
-            }
-        };
-        let found = self.sources.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        let total_bytes = found.iter().flatten().map(|files| files.bytes).sum();
+        let paths = self.sources.iter().filter_map(|source| match source {
+            Source::Path(path) => Some(path.as_path()),
+            Source::Games(..) => None,
+        });
+        let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref())?;
+        let total_bytes = found.iter().map(|files| files.bytes).sum();
         let bytes_read = AtomicU64::new(0);
         let mut submit = |job| {
             self.progress.step("reading", bytes_read.load(Ordering::Relaxed), total_bytes)?;
             submit(job)
         };
-        let mut pieces = Pieces::new(&mut submit);
-        for (source, files) in self.sources.iter().zip(found) {
-            if let Some(files) = files {
-                files.visit(&mut pieces, &bytes_read)?;
-            } else if let Source::Games(file, games) = source {
+        let mut pieces = Pieces::new(&mut submit, self.charset);
+        let mut found = found.into_iter();
+        for source in &self.sources {
+            if let Source::Games(file, games) = source {
                 pieces.push(Piece::File(file.clone()))?;
                 games.chunks(1000).try_for_each(|games| {
                     pieces.push(Piece::Games { file: file.clone(), games: games.to_vec() })
                 })?;
+            } else if let Some(files) = found.next() {
+                files.visit(&mut pieces, &bytes_read)?;
             }
         }
         pieces.flush()

@@ -1,25 +1,11 @@
 use std::collections::BTreeMap;
-use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_rules::Kind;
 
-use crate::{RepeatKey, Skip, SkipLog, SkipReason};
-
-/// A file that could not be read to its end.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Damage {
-    pub file: String,
-    pub cause: String,
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} is damaged or cut off: {}", self.file, self.cause)
-    }
-}
+use crate::{Damage, RepeatKey, Skip, SkipLog, SkipReason};
 
 /// A file on disk, and the games in it that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -59,6 +45,9 @@ pub struct Tally {
     pub skipped: BTreeMap<SkipReason, u64>,
     pub first_skip: Option<Skip>,
     pub skips: Arc<SkipLog>,
+    /// Valid games with a header that could not be read, and the first of them with its place.
+    pub doubts: u64,
+    pub first_doubt: Option<String>,
     /// The distinct games that met the conditions, where the reader was asked to list them.
     #[serde(skip)]
     pub keys: Vec<RepeatKey>,
@@ -86,6 +75,8 @@ impl Tally {
             *self.skipped.entry(reason).or_default() += games;
         }
         self.first_skip = self.first_skip.take().or(later.first_skip);
+        self.doubts += later.doubts;
+        self.first_doubt = self.first_doubt.take().or(later.first_doubt);
         later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
     }
 

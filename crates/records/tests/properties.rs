@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-const PUNCTUATION: &[u8] = b"()[]{};:\\\"\n\r %$*.-/01289BWaestxNOQ\0\x81\x5c\xa0\xc2\xe2\xff";
+const PUNCTUATION: &[u8] = b"()[]{},\t;:\\\"\n\r %$*.-/01289BWaestxNOQ\0\x81\x5c\xa0\xc2\xe2\xff";
 
 fn seeds(extension: &str) -> Vec<Vec<u8>> {
-    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/../moveweave/tests/fixtures/cases");
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/../moveweave/tests/fixtures");
     let paths = walkdir::WalkDir::new(cases)
         .sort_by_file_name()
         .into_iter()
@@ -64,6 +64,15 @@ proptest! {
 
     #[test]
     fn ugf(text in damaged("ugf")) { invariants::check(Format::Ugf, &text) }
+
+    #[test]
+    fn sgf_lines(text in damaged("txt")) { invariants::check(Format::SgfLines, &text) }
+
+    #[test]
+    fn csv(text in damaged("csv")) { invariants::check_as_detected(&text) }
+
+    #[test]
+    fn json_lines(text in damaged("jsonl")) { invariants::check(Format::JsonLines, &text) }
 }
 
 proptest! {

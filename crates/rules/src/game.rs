@@ -124,6 +124,8 @@ pub struct Game {
     pub event: Option<String>,
     pub facts: Facts,
     pub tags: Tags,
+    /// What a reader could not make of a header, for a warning.
+    pub doubt: Option<String>,
 }
 
 impl Game {
@@ -141,6 +143,7 @@ impl Game {
             event: None,
             facts: Facts::default(),
             tags: Tags::default(),
+            doubt: None,
         }
     }
 

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use moveweave_records::corpus::{FORMAT_VERSION, Importer};
+use moveweave_records::corpus::{FORMAT_VERSION, Imported, Importer, Missing};
 use moveweave_records::{ReadError, Reader, Tally};
 use moveweave_report::words::{count, number};
 use serde::Serialize;
@@ -17,8 +17,12 @@ options! {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ImportSummary {
-    /// The games that were new.
+    /// The games that were new, or had been lost.
     pub added: u64,
+    /// Those of them that had been lost with a damaged part.
+    pub restored: u64,
+    /// The games of damaged parts that this input could not make whole.
+    pub missing: u64,
     /// The games that the corpus had already.
     pub already_present: u64,
     /// The games in the corpus now.
@@ -29,7 +33,7 @@ pub struct ImportSummary {
     pub corpus_format_version: u64,
 }
 
-/// Makes or extends a corpus. Stopped at any moment, it leaves one that opens with all it had.
+/// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it had.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -46,9 +50,10 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let reader = Reader { output: Some(corpus.into()), ..input.plain_reader()? };
+    let folder = corpus.to_path_buf();
+    let reader = Reader { output: Some(folder.clone()), ..input.plain_reader()? };
     input.progress.step("opening the corpus", 0, None)?;
-    let mut importer = Importer::open(corpus)?;
+    let mut importer = Importer::open(&folder)?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
     let tally = input.run(|| add_all(&reader, &mut importer, corpus))?;
@@ -74,32 +79,62 @@ pub(crate) fn finish(
     tally: &Tally,
 ) -> Result<Outcome<ImportSummary>, Error> {
     input.require_games(tally)?;
-    let last_part = importer.finish().map_err(Error::at(corpus))?;
-    let reading = Reading::of_all(tally);
-    if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| importer.added > 0) {
-        write_file(&corpus.join(format!("_skipped-{last_part:07}.csv")), &[], |out| {
-            skipped.write_csv(out)
-        })?;
+    importer.close_part().map_err(Error::at(corpus))?;
+    if let Some(missing) = importer.missing().first().filter(|_| input.strict) {
+        return Err(Error::input(still_missing(corpus, missing)));
     }
-    let (added, corpus_games) = (importer.added, importer.games_before + importer.added);
-    let already_present = tally.selected - added;
+    let imported = importer.finish().map_err(Error::at(corpus))?;
+    let reading = Reading::of_all(tally);
+    if let Some(skipped) =
+        skipped_table(&reading.tallies).filter(|_| imported.added > imported.restored)
+    {
+        let name = format!("_skipped-{:07}.csv", imported.last_part);
+        write_file(&importer.folder().join(name), &[], |out| skipped.write_csv(out))?;
+    }
+    Ok(draft(corpus, &imported).finish("import", options_json(input, options), &reading))
+}
+
+fn draft(corpus: &Path, imported: &Imported) -> Draft<ImportSummary> {
     let mut draft = Draft::new(ImportSummary {
-        added,
-        already_present,
-        corpus_games,
-        parts: importer.parts,
+        added: imported.added,
+        restored: imported.restored,
+        missing: imported.missing.iter().map(|part| part.games).sum(),
+        already_present: imported.already_present,
+        corpus_games: imported.games,
+        parts: imported.parts,
         corpus_format_version: FORMAT_VERSION,
     });
-    let present = if already_present > 0 {
-        format!(" ({} it had already)", number(already_present))
-    } else {
-        Default::default()
+    let aside = |games: u64, what: &str| match games {
+        0 => String::new(),
+        _ => format!(" ({} {what})", number(games)),
     };
     draft.say(format!(
-        "Added {} to {}{present}. It now holds {}.",
-        count(added, "game"),
+        "Added {}{} to {}{}. It now holds {}.",
+        count(imported.added, "game"),
+        aside(imported.restored, "that it had lost"),
         corpus.display(),
-        count(corpus_games, "game")
+        aside(imported.already_present, "it had already"),
+        count(imported.games, "game")
     ));
-    Ok(draft.finish("import", options_json(input, options), &reading))
+    for (name, new_name) in &imported.set_aside {
+        let file = corpus.join(name);
+        let mut warning =
+            format!("{} was not a sound part of the corpus, and is now {new_name}", file.display());
+        if imported.restored == 0 {
+            warning += "; any games that only it had must be imported again";
+        }
+        draft.warnings.push(warning);
+    }
+    draft.warnings.extend(imported.missing.iter().map(|missing| still_missing(corpus, missing)));
+    draft
+}
+
+fn still_missing(corpus: &Path, Missing { name, games, found }: &Missing) -> String {
+    format!(
+        "{} is damaged or missing, and this input has {} of its {}; the corpus cannot be read until \
+         one import has them all, so give the other sources too, or import into a new folder",
+        corpus.join(name).display(),
+        number(*found),
+        count(*games, "game")
+    )
 }

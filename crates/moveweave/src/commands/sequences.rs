@@ -37,30 +37,38 @@ impl Sequences {
         let (mut tokens, mut places, mut words, mut numbers) =
             (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
         let (mut files, mut index, mut warnings) = (Vec::new(), 0, Vec::new());
-        moveweave_records::for_each_line(&input.paths, &mut |file, line_index, line| {
-            if line_index == 0 {
-                files.push(file.to_string());
-                index = 0;
-                if warnings.is_empty()
-                    && line.starts_with(['(', '['])
-                    && Format::detect(line.as_bytes()).is_some()
-                {
-                    warnings.push(format!("{file} looks like game records; leave out --sequences to read them as games"));
+        moveweave_records::for_each_line(
+            &input.paths,
+            input.named_charset()?,
+            &mut |file, line_index, line| {
+                if line_index == 0 {
+                    files.push(file.to_string());
+                    index = 0;
+                    if warnings.is_empty()
+                        && line.starts_with(['(', '['])
+                        && Format::detect(line.as_bytes()).is_some()
+                    {
+                        warnings.push(format!("{file} looks like game records; leave out --sequences to read them as games"));
+                    }
                 }
-            }
-            let start = tokens.len();
-            for word in line.split_whitespace() {
-                tokens.push(numbers.get(word).copied().unwrap_or_else(|| {
-                    words.push(word.to_string());
-                    *numbers.entry(word.to_string()).or_insert(words.len() as u32 - 1)
-                }));
-            }
-            if tokens.len() > start {
-                places.push(Place { tokens: start..tokens.len(), file: files.len() - 1, index });
-                index += 1;
-            }
-            input.progress.check().map_err(std::io::Error::other)
-        })?;
+                let start = tokens.len();
+                for word in line.split_whitespace() {
+                    tokens.push(numbers.get(word).copied().unwrap_or_else(|| {
+                        words.push(word.to_string());
+                        *numbers.entry(word.to_string()).or_insert(words.len() as u32 - 1)
+                    }));
+                }
+                if tokens.len() > start {
+                    places.push(Place {
+                        tokens: start..tokens.len(),
+                        file: files.len() - 1,
+                        index,
+                    });
+                    index += 1;
+                }
+                input.progress.check().map_err(std::io::Error::other)
+            },
+        )?;
         if places.is_empty() {
             return Err(Error::input(format!(
                 "no sequence in {}: write one a line, with spaces between its tokens",

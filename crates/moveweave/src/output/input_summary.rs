@@ -89,11 +89,9 @@ impl Reading {
         };
         let mut warnings: Vec<_> =
             tally.damage.iter().take(DAMAGE_NAMED).map(ToString::to_string).collect();
-        warnings.extend(
-            damaged_files
-                .checked_sub(DAMAGE_NAMED as u64 + 1)
-                .map(|more| format!("{} damaged too", count(more + 1, "more file"))),
-        );
+        warnings.extend(damaged_files.checked_sub(DAMAGE_NAMED as u64 + 1).map(|more| {
+            format!("{} could not be read whole either", count(more + 1, "more file"))
+        }));
         let total = tally.skipped.values().sum::<u64>();
         warnings.extend(tally.first_skip.iter().map(|first| {
             format!(
@@ -101,6 +99,10 @@ impl Reading {
                 count(total, "game"),
                 summary.skip_reasons()
             )
+        }));
+        warnings.extend(tally.first_doubt.iter().map(|first| {
+            let games = count(tally.doubts, "game");
+            format!("a header is unknown or incomplete in {games}; the first is in {first}")
         }));
         Self { summary, warnings, headline: String::new(), tallies: vec![tally.clone()] }
     }

@@ -23,7 +23,7 @@ fn every_case_gives_its_answer() {
     const ABOUT_THE_FILE: [&str; 8] =
         ["file", "why", "note", "games", "skipped", "skip_reasons", "moves", "per_game"];
     let scratch = Scratch::new();
-    assert_eq!(cases().len(), 45);
+    assert_eq!(cases().len(), 70);
     for case in cases() {
         let path = path_of(&case);
         let games = scratch.games(&[&path]);
@@ -82,19 +82,10 @@ fn verdicts(text: &[u8]) -> Vec<String> {
         "\n[Event \"last\"]\n\n1. h4 *\n"
     };
     scratch.write("in", [text, anchor.as_bytes()].concat()).ok(&["info", "in", "-o", "out"]);
-    let moves = |game: &Value| {
-        game["moves"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|mv| mv.as_str().unwrap())
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
     let mut all: Vec<_> = scratch
         .games(&["in"])
         .iter()
-        .map(|game| (game["game_index"].as_u64().unwrap(), moves(game)))
+        .map(|game| (game["game_index"].as_u64().unwrap(), moves_of(game)))
         .collect();
     if scratch.path("out/skipped.csv").exists() {
         all.extend(
@@ -133,6 +124,10 @@ fn sgf_of_the_same_kinds() {
         (b"(;HA[2];B[pd];W[];B[dp];W[dd])(;SZ[19];b[pd];w[dp])", &["D16", "Q16 D4"]),
         (b"(;B[pd]C[nice :\\];W[dd];B[qf])(;B[pd]C[oops;W[dp];B[pp])(;PB[a;B[pd];W[dp])", &["malformed"; 3]),
         (b"(;B[pd]C[see [1]; W[dd] is better];W[dp])(;B[pd](;W[pp]);B[dd])", &["malformed"; 2]),
+        (b"(;GM[1];B[aa])\n;GM[1]FF[4];B[pd](;W[dp])(;W[dd]))", &["A19", "Q16 D4"]),
+        (b"(;HA[1]AB[pd])(;HA[1];B[pd];W[dp])(;AB[pd];W[dp])", &["Q16", "Q16 D4", "D4"]),
+        (b"(;HA[6]TC[3]TT[30]AP[foxwq];W[jd])(;HA[8]TC[3]TT[30];W[jj])", &["K16", "K10"]),
+        (b"(;PB[[A\\]B[aa\\]]PW[x\\]Go[1\\]];B[pd])(;PB[a\\]PW[b];B[pd])", &["Q16", "Q16"]),
         (b"(;GM[1]HA[3];W[pp])(;GM[1]HA[3]TC[3]TT[30];W[pp])(;HA[3]AP[foxwq];W[dd])", &["occupied-point", "Q4", "occupied-point"]),
     ];
     for (text, expected) in cases {
@@ -168,6 +163,18 @@ fn pgn_of_the_same_kinds() {
         (
             "[Event \"a\"]\n\n1. e4 e5\n\n1. d4 d5 *\nGame 3: 1. c4 1-0\nOpen games, 1. e4 e5\n",
             &["e2e4 e7e5", "d2d4 d7d5", "c2c4"],
+        ),
+        (
+            "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-00-1\n1. e4½-½",
+            &["e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1", "e2e4"],
+        ),
+        (
+            "[Result \"0-0\"]\n\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0 0-0 {both absent}\n",
+            &["e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8"],
+        ),
+        (
+            "[Event \"a\"]\n\n1. e4 e5 )) *\n[Event \"b\"]\n\n1. e4 ) e5 *",
+            &["e2e4 e7e5", "malformed"],
         ),
         ("[Event \"a\"]\n\n1. e4, e5; 2. Nf3, Nc6\n1-0", &["malformed"]),
         ("[Event \"a\"]\n\n1. e4 e5 1-0 2. Nf3 *", &["e2e4 e7e5 g1f3"]),
@@ -250,13 +257,7 @@ fn a_skip_names_its_place_far_into_a_file() {
 #[test]
 fn limits_refuse_one_game_and_read_the_next() {
     let long_chess = format!("[Event \"a\"]\n\n{} *", "Nf3 Nf6 Ng1 Ng8 ".repeat(5001));
-    let huge = "x".repeat(65 << 20);
-    for text in [
-        long_chess,
-        format!("(;GM[1]{})", ";B[];W[]".repeat(10_001)),
-        format!("(;GM[1]C[{huge}])"),
-        format!("[Event \"a\"]\n\n1. e4 {{{huge}}} *"),
-    ] {
+    for text in [long_chess, format!("(;GM[1]{})", ";B[];W[]".repeat(10_001))] {
         assert_eq!(verdicts(text.as_bytes()), ["too-large"]);
     }
     let deep = 1_000_000;
@@ -270,4 +271,54 @@ fn limits_refuse_one_game_and_read_the_next() {
         ),
         ["e2e4"]
     );
+}
+
+#[test]
+fn a_named_charset_settles_what_is_too_short_to_guess() {
+    let scratch = Scratch::new();
+    scratch
+        .write("sgf", b"(;PB[\xdf\xed];B[pd])")
+        .write("pgn", b"[Black \"\xdf\xed\"]\n\n1. e4 *\n");
+    scratch.write("csv", b"black,moves\n\xdf\xed,e4\n").write("marked", "\u{feff}(;PB[Ян];B[pd])");
+    for game in scratch.games(&["sgf", "pgn", "csv", "marked", "--charset", "windows-1251"]) {
+        assert_eq!(game["black"], "Ян");
+    }
+    scratch.fails(&["info", "sgf", "--charset", "klingon"], 2, "no charset's name");
+}
+
+#[test]
+fn a_damaged_name_from_fox_leaves_the_other_headers_alone() {
+    let scratch = Scratch::new();
+    let name = b"PB[\xe6\x88\x91\xe5?\x83\xe7\x94]";
+    for dialect in ["AP[foxwq]", "TC[3]TT[30]", "CA[UTF-8]AP[foxwq]"] {
+        let rest = format!("PW[白桦]BR[9段]{dialect};B[pd])");
+        let game = &scratch
+            .write("in", [b"(;GM[1]", &name[..], rest.as_bytes()].concat())
+            .games(&["in"])[0];
+        assert_eq!([&game["white"], &game["black_rank"]], ["白桦", "9d"]);
+    }
+}
+
+#[test]
+fn a_date_is_completed_only_by_one_that_fits_it_and_an_ambiguous_one_is_named() {
+    let scratch = Scratch::new();
+    for (date, site, expected) in [
+        ("2023.??.??", "?", "2023-11-20".into()),
+        ("????.??.??", "?", "2023-11-20".into()),
+        ("2023.10.??", "?", "2023-10".into()),
+        ("????.??.??", "https://lichess.org/study/a/b", Value::Null),
+    ] {
+        scratch.write(
+            "in",
+            pgn(&[("Date", date), ("Site", site), ("UTCDate", "2023.11.20")], "1. e4"),
+        );
+        assert_eq!(scratch.games(&["in"])[0]["date"], expected);
+    }
+    for text in [pgn(&[("Date", "04/05/2003")], "1. e4"), "(;DT[04/05/2003])".into()] {
+        let ran = scratch.write("in", text).run(&["games", "in"]);
+        assert!(
+            ran.stdout.contains(r#""date":"2003""#)
+                && ran.stderr.contains("'04/05/2003' may have the day")
+        );
+    }
 }

@@ -6,7 +6,7 @@ use crate::support::*;
 
 const GAME: &[u8] = b"(;GM[1];B[pd];W[dp])";
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -22,7 +22,7 @@ fn zstd(bytes: &[u8]) -> Vec<u8> {
     zstd::encode_all(bytes, 1).unwrap()
 }
 
-fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
     for (name, bytes) in members {
         let mut header = tar::Header::new_gnu();
@@ -32,7 +32,7 @@ fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
     builder.into_inner().unwrap()
 }
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -117,5 +117,116 @@ fn a_cut_file_gives_its_whole_games_and_a_warning() {
         assert!(scratch.run(&["info", "cut"]).stderr.contains("is damaged or cut off"));
         assert_eq!(scratch.summary(&["info", "cut"])["input"]["damaged_files"], 1);
         scratch.fails(&["info", "cut", "--strict"], 1, "cut");
+    }
+}
+
+#[test]
+fn archives_as_real_tools_make_them_give_all_their_games() {
+    let scratch = Scratch::new();
+    for name in ["duplicate-names.zip", "bsdtar-stdout.tar.gz", "hardlink.tar"] {
+        let path = fixture(&format!("containers/{name}"));
+        assert_eq!(scratch.games(&[&path, "--strict"]).len(), 3, "{name}");
+        let piped =
+            scratch.run_with_input(&["games", "-", "--strict"], &std::fs::read(path).unwrap());
+        assert_eq!(piped.stdout.lines().count(), 3, "{name}");
+    }
+    let sparse = fixture("containers/sparse-in-five-formats.tar.gz");
+    assert_eq!(scratch.moves(&[&sparse, "--strict"]), ["Q16 D4", "D16 Q4", "R3"].repeat(5));
+    assert_eq!(scratch.games(&[&sparse, "--where", "file=*.gz/games.sgf"]).len(), 10);
+}
+
+#[test]
+fn padding_after_any_compression_is_no_damage_and_other_bytes_are() {
+    let scratch = Scratch::new();
+    let xz = std::fs::read(fixture("containers/game.sgf.xz")).unwrap();
+    for stream in [gzip(GAME), bzip2(GAME), zstd(GAME), xz] {
+        let padded = [stream, vec![0; 1001]].concat();
+        assert_eq!(scratch.write("in", padded.repeat(2)).games(&["in", "--strict"]).len(), 2);
+        scratch.write("in", [&padded, &b"and then something else"[..]].concat());
+        scratch.fails(&["info", "in", "--strict"], 1, "damaged");
+    }
+}
+
+#[test]
+fn a_split_archive_is_read_once_or_called_split() {
+    let scratch = Scratch::new();
+    scratch.copy_fixture("containers/split-7z", "in");
+    let volumes = ["in/games.7z.001", "in/games.7z.002", "in/games.7z.003"];
+    for input in [&["in"][..], &volumes, &volumes[..1]] {
+        assert_eq!(scratch.games(&[input, &["--strict"]].concat()).len(), 3);
+    }
+    scratch.fails(&["info", volumes[1]], 1, "one volume of a split archive");
+    std::fs::remove_file(scratch.path(volumes[2])).unwrap();
+    scratch.fails(&["info", "in"], 1, "split into volumes, and in/games.7z.003 may be missing");
+
+    let whole = zip(&[("a", GAME), ("b", GAME)]);
+    scratch.write("zip/a.zip.001", &whole[..50]).write("zip/a.zip.002", &whole[50..]);
+    scratch.write("zip/round.001", GAME).write("zip/round.002", GAME);
+    assert_eq!(scratch.games(&["zip", "--strict"]).len(), 4);
+}
+
+#[test]
+fn a_sound_archive_that_cannot_be_read_is_not_called_damaged() {
+    let scratch = Scratch::new();
+    scratch.write("games.rar", b"Rar!\x1a\x07\x01\0");
+    for (path, cause) in [
+        (fixture("containers/encrypted.zip"), "needs a password"),
+        (fixture("containers/encrypted.7z"), "needs a password"),
+        (fixture("containers/encrypted-names.7z"), "needs a password"),
+        ("games.rar".into(), "RAR archive"),
+    ] {
+        let ran = scratch.run(&["info", &path]);
+        assert!(
+            ran.status == 1 && ran.stderr.contains(cause) && !ran.stderr.contains("damaged"),
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn a_hard_link_far_from_its_target_is_read_from_a_file_and_named_in_a_stream() {
+    let scratch = Scratch::new();
+    let mut link = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::Link);
+    header.set_size(0);
+    link.append_link(&mut header, "link", "a").unwrap();
+    let filler = b"\x01 no game".repeat(8 << 20);
+    let members = tar(&[("a", b"(;B[aa])"), ("filler", &filler), ("a", GAME)]);
+    let archive = zstd(&[members, link.into_inner().unwrap(), tar(&[("a", b"(;B[bb])")])].concat());
+    assert_eq!(
+        scratch.write("in", &archive).moves(&["in", "--strict"]),
+        ["A19", "Q16 D4", "Q16 D4", "B18"]
+    );
+    let piped = scratch.run_with_input(&["games", "-"], &archive);
+    assert!(piped.stdout.lines().count() == 3 && piped.stderr.contains("-/link cannot be read"));
+}
+
+#[test]
+#[cfg(unix)]
+fn links_between_folders_count_each_game_once() {
+    use std::os::unix::fs::symlink;
+    let scratch = Scratch::new();
+    for folder in 0..20 {
+        scratch.write(&format!("all/{folder}/game"), GAME);
+        for other in 0..20 {
+            symlink(format!("../{other}"), scratch.path(&format!("all/{folder}/to-{other}")))
+                .unwrap();
+        }
+        symlink("game", scratch.path(&format!("all/{folder}/alias"))).unwrap();
+    }
+    for input in [&["all"][..], &["all/3"], &["all/3", "all/4"]] {
+        assert_eq!(scratch.games(&[input, &["--strict"]].concat()).len(), 20);
+    }
+    assert_eq!(scratch.games(&["all", "--where", "file=all/7/game"]).len(), 1);
+}
+
+#[test]
+fn a_pattern_for_files_takes_either_slash() {
+    let scratch = Scratch::new();
+    scratch.write("in", zip(&[("2016\\a.sgf", GAME), ("2016/b.sgf", GAME), ("2017/c.sgf", GAME)]));
+    for pattern in ["file=*/2016/*", "file=*\\2016\\*"] {
+        assert_eq!(scratch.games(&["in", "--where", pattern]).len(), 2);
     }
 }

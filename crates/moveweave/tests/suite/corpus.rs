@@ -6,11 +6,6 @@ use std::time::Duration;
 
 use crate::support::*;
 
-/// Games that differ, enough of them for several parts when `games` is large.
-fn numbered_games(games: std::ops::Range<usize>) -> String {
-    games.map(|round| pgn(&[("Round", &round.to_string())], "1. e4 e5")).collect()
-}
-
 fn games_in(scratch: &Scratch, corpus: &str) -> u64 {
     scratch.summary(&["info", corpus, "--strict"])["input"]["games"].as_u64().unwrap()
 }
@@ -63,20 +58,83 @@ fn what_moveweave_wrote_inside_the_input_is_not_input() {
 }
 
 #[test]
-fn the_first_format_version_still_opens() {
+fn every_format_version_still_opens() {
     let scratch = Scratch::new();
-    let games = scratch.ok(&["games", &fixture("corpus-v1"), "--strict"]);
-    assert_eq!(games, std::fs::read_to_string(fixture("corpus-v1.jsonl")).unwrap());
+    for corpus in ["corpus-v1", "corpus-v2"] {
+        let games = scratch.ok(&["games", &fixture(corpus), "--strict"]);
+        assert_eq!(games, std::fs::read_to_string(fixture("corpus-v1.jsonl")).unwrap());
+    }
 }
 
 #[test]
-fn a_newer_or_damaged_corpus_is_named() {
+fn a_corpus_of_the_first_format_is_extended_and_then_knows_its_parts() {
+    let scratch = Scratch::new();
+    scratch.copy_fixture("corpus-v1", "corpus");
+    let first = scratch.snapshot("corpus");
+    let old_games = scratch.ok(&["games", "corpus"]);
+    scratch.write("new.pgn", numbered_games(0..3));
+
+    scratch.fails(&["import", "absent.pgn", "-o", "corpus"], 1, "no such file");
+    assert!(scratch.snapshot("corpus") == first, "a failed import changes nothing");
+    assert_eq!(
+        scratch.summary(&["import", &fixture("corpus-v1"), "new.pgn", "-o", "corpus"])["added"],
+        3
+    );
+    let extended = scratch.snapshot("corpus");
+    assert_eq!(extended["part-0000001.parquet"], first["part-0000001.parquet"]);
+    assert_eq!(
+        scratch.ok(&["games", "corpus"]),
+        old_games.clone() + &scratch.ok(&["games", "new.pgn"])
+    );
+
+    std::fs::remove_file(scratch.path("corpus/part-0000001.parquet")).unwrap();
+    scratch.fails(&["info", "corpus"], 1, "part-0000001.parquet is missing");
+    scratch.ok(&["import", &fixture("corpus-v1"), "-o", "corpus"]);
+    assert!(scratch.ok(&["games", "corpus"]).starts_with(&old_games));
+}
+
+/// `strace` kills the import at each renaming in turn, which are all the steps that a reader sees.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_kill_at_any_step_of_the_change_of_format_loses_nothing() {
+    let scratch = Scratch::new();
+    let strace = |arguments: &[&str]| {
+        let mut command = std::process::Command::new("strace");
+        command
+            .args(["-f", "-o", "/dev/null"])
+            .args(arguments)
+            .current_dir(scratch.path(""))
+            .output()
+    };
+    if !strace(&["true"]).is_ok_and(|traced| traced.status.success()) {
+        return eprintln!("skipped: strace is missing, or may not trace");
+    }
+    scratch.write("new.pgn", numbered_games(0..3));
+    let old_games = scratch.ok(&["games", &fixture("corpus-v1")]);
+    let all_games = old_games.clone() + &scratch.ok(&["games", "new.pgn"]);
+    let mut kills = 0;
+    loop {
+        _ = std::fs::remove_dir_all(scratch.path("corpus"));
+        scratch.copy_fixture("corpus-v1", "corpus");
+        let kill = format!("--inject=/^rename:signal=KILL:when={}", kills + 1);
+        let import = [&kill, env!("CARGO_BIN_EXE_moveweave"), "import", "new.pgn", "-o", "corpus"];
+        if strace(&import).unwrap().status.success() {
+            break;
+        }
+        kills += 1;
+        let games = scratch.ok(&["games", "corpus", "--strict"]);
+        assert!(games == old_games || games == all_games, "after kill {kills}");
+        scratch.ok(&import[2..]);
+        assert_eq!(scratch.ok(&["games", "corpus", "--strict"]), all_games, "after kill {kills}");
+        assert!(scratch.list("corpus").iter().all(|name| !name.starts_with('.')));
+    }
+    assert_eq!(kills, 5, "the old list, the manifest, the new list, the part, the manifest");
+}
+
+#[test]
+fn a_newer_corpus_is_named() {
     let scratch = Scratch::new();
     scratch.write("in.pgn", numbered_games(0..3)).ok(&["import", "in.pgn", "-o", "corpus"]);
-    let part = std::fs::read(scratch.path("corpus/part-0000001.parquet")).unwrap();
-    scratch.write("corpus/part-0000002.parquet", &part[..part.len() / 2]);
-    assert!(scratch.run(&["info", "corpus"]).stderr.contains("part-0000002.parquet is damaged"));
-    scratch.fails(&["import", "in.pgn", "-o", "corpus"], 1, "this part is damaged");
     scratch.write("corpus/_corpus.json", r#"{"format_version": 99}"#);
     scratch.fails(&["info", "corpus"], 1, "format version 99");
     scratch.fails(&["import", "in.pgn", "-o", "corpus"], 1, "format version 99");

@@ -4,10 +4,14 @@ mod analyses;
 mod cases;
 mod containers;
 mod corpus;
+mod corpus_damage;
 mod naive_go;
 mod networks;
 mod openings;
+#[cfg(unix)]
+mod overlong;
 mod real_data;
 mod selection;
 mod support;
+mod tables;
 mod usage;

@@ -371,11 +371,33 @@ fn every_database_reads_without_a_malformed_game() {
     // The README's counts, less eight files of NUL bytes.
     assert_eq!(
         input["games"].as_u64().unwrap() + skipped.values().filter_map(Value::as_u64).sum::<u64>(),
-        193_872 - 8 + 566_611
+        199_496 - 8 + 566_611
     );
     assert!(
         !skipped.contains_key("malformed")
             && input["damaged_files"] == 8
             && input["other_files"] == 0
     );
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn fox_keeps_its_ranks_and_winners_beside_damaged_names() {
+    let summary = Scratch::new().summary(&["info", &data("go/fox-9d.7z"), "--where", "rank=9d"]);
+    assert_eq!(summary["input"]["selected"], 16_220);
+    assert_eq!(summary["input"]["skipped"], serde_json::json!({}));
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn tygem_s_lines_make_a_report() {
+    let tygem = data("go/tygem-2016-12.zip");
+    let summary = Scratch::new().summary(&[
+        "report",
+        &tygem,
+        "--strict",
+        "--skip",
+        "spectrum,communities,phases",
+    ]);
+    assert_eq!(summary["input"]["games"], 5_204);
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -56,6 +56,41 @@ impl Scratch {
             .collect();
         names.sort();
         names
+    }
+
+    /// Every file under a folder, by its path there, with its bytes. Links are not followed.
+    pub fn snapshot(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for name in self.list(folder) {
+            let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
+            let kind = self.path(&path).symlink_metadata().unwrap().file_type();
+            if kind.is_dir() {
+                let inner = self.snapshot(&path).into_iter();
+                files.extend(inner.map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
+            } else if kind.is_file() {
+                files.insert(name, std::fs::read(self.path(&path)).unwrap());
+            }
+        }
+        files
+    }
+
+    /// Makes `folder` hold just these files.
+    pub fn restore(&self, folder: &str, files: &BTreeMap<String, Vec<u8>>) {
+        _ = std::fs::remove_dir_all(self.path(folder));
+        files.iter().for_each(|(name, bytes)| _ = self.write(&format!("{folder}/{name}"), bytes));
+    }
+
+    pub fn copy_fixture(&self, name: &str, folder: &str) {
+        for entry in std::fs::read_dir(fixture(name)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            self.write(&format!("{folder}/{name}"), std::fs::read(entry.path()).unwrap());
+        }
+    }
+
+    /// The moves of each game, with spaces between them.
+    #[track_caller]
+    pub fn moves(&self, arguments: &[&str]) -> Vec<String> {
+        self.games(arguments).iter().map(moves_of).collect()
     }
 
     pub fn command(&self, arguments: &[&str]) -> std::process::Command {
@@ -141,4 +176,14 @@ pub fn pgn(tags: &[(&str, &str)], moves: &str) -> String {
         + "\n"
         + moves
         + " *\n\n"
+}
+
+pub fn moves_of(game: &Value) -> String {
+    let moves = game["moves"].as_array().unwrap().iter();
+    moves.map(|mv| mv.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// Games that differ, enough of them for several parts of a corpus when `games` is large.
+pub fn numbered_games(games: std::ops::Range<usize>) -> String {
+    games.map(|round| pgn(&[("Round", &round.to_string())], "1. e4 e5")).collect()
 }

@@ -1,5 +1,17 @@
+//! What a corpus knows a record by, and the list of them that it keeps beside each part.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
 use moveweave_rules::Game;
 use xxhash_rust::xxh3::xxh3_128;
+
+use super::checksum::Checksum;
+use crate::disk::open_regular;
+
+/// The NUL keeps a list from being taken for text, in an archive of the corpus.
+const HEAD: &[u8; 24] = b"moveweave\0fingerprints\0\n";
 
 pub type Fingerprint = [u8; 16];
 
@@ -18,4 +30,42 @@ pub fn fingerprint(game: &Game) -> Fingerprint {
     // Without tags, the marker after the moves is all that says who won.
     bytes.push(game.facts.winner.map_or(0, |winner| 1 + winner as u8));
     xxh3_128(&bytes).to_be_bytes()
+}
+
+/// The same for the same games in any order.
+pub fn sum(fingerprints: &[Fingerprint]) -> Checksum {
+    Checksum(fingerprints.iter().map(|&each| u128::from_be_bytes(each)).fold(0, u128::wrapping_add))
+}
+
+pub fn list_path(folder: &Path, part: &str) -> PathBuf {
+    folder.join(format!("_{}.fingerprints", part.trim_end_matches(".parquet")))
+}
+
+/// The part whose list has this name.
+pub fn listed_part(name: &str) -> Option<String> {
+    Some(format!("{}.parquet", name.strip_prefix('_')?.strip_suffix(".fingerprints")?))
+}
+
+pub fn is_list(folder: &Path, name: &str) -> bool {
+    let mut head = [0; HEAD.len()];
+    listed_part(name).is_some()
+        && open_regular(&folder.join(name)).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && head == *HEAD
+}
+
+pub fn write_list(path: &Path, fingerprints: &[Fingerprint]) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    file.write_all(
+        &[HEAD, fingerprints.as_flattened(), &sum(fingerprints).0.to_be_bytes()].concat(),
+    )?;
+    file.sync_all()
+}
+
+/// `None` if the list is missing or damaged.
+pub fn read_list(folder: &Path, part: &str) -> Option<Vec<Fingerprint>> {
+    let mut bytes = Vec::new();
+    open_regular(&list_path(folder, part)).ok()?.read_to_end(&mut bytes).ok()?;
+    let (all, []) = bytes.strip_prefix(HEAD)?.as_chunks() else { return None };
+    let (stated, fingerprints) = all.split_last()?;
+    (sum(fingerprints).0.to_be_bytes() == *stated).then(|| fingerprints.to_vec())
 }

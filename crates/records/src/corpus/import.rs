@@ -1,298 +1,310 @@
-//! Extending a corpus. A part is written under a hidden name and renamed when it is whole, so a
-//! corpus is valid at every moment.
+//! Extending and repairing a corpus. A part is written under a hidden name, announced in the
+//! manifest, and then renamed, so a corpus is valid at every moment.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
-use parquet::arrow::ArrowWriter;
-use parquet::basic::{Compression, ZstdLevel};
-use parquet::errors::ParquetError;
-use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
-
-use super::fingerprint::{Fingerprint, fingerprint};
-use super::{
-    FORMAT_VERSION, GameColumns, MARKER, PartFile, RowGroup, VERSION_KEY, check_version, is_corpus,
-};
-use crate::sources::Stop;
+use super::copies::{Claim, Copies};
+use super::fingerprint::{self, Fingerprint, fingerprint};
+use super::folder::{self, LockedFolder, names_in};
+use super::manifest::{Listing, Manifest, Part};
+use super::part_writer::{Draft, PartWriter};
+use super::survey::{self, Survey};
+use super::{damaged, part_number};
 use crate::{ReadError, Record};
 
-const GROUP_GAMES: usize = 4096;
-/// Bounds a row group whose games have huge headers.
-const GROUP_BYTES: usize = 64 << 20;
-const PART_GROUPS: usize = 32;
-const UNFINISHED: &str = ".unfinished";
-const LOCK: &str = "_lock";
+/// What an import did.
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// The games that were new, those put back into lost parts among them.
+    pub added: u64,
+    pub restored: u64,
+    pub already_present: u64,
+    /// The games and parts that can be read now.
+    pub games: u64,
+    pub parts: u64,
+    pub last_part: u64,
+    /// The parts that are still lost.
+    pub missing: Vec<Missing>,
+    /// Files that were in the way, each with its new name.
+    pub set_aside: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Missing {
+    pub name: String,
+    pub games: u64,
+    /// How many of them this import had.
+    pub found: u64,
+}
+
+/// A part that the corpus lists and cannot read.
+#[derive(Default)]
+struct Gap {
+    writer: Option<PartWriter>,
+    found: u64,
+}
+
+/// A whole part that waits for its name.
+struct Waiting {
+    draft: Draft,
+    list: PathBuf,
+}
 
 /// Adds games to a corpus, which it keeps locked against other imports.
 pub struct Importer {
-    folder: PathBuf,
-    made_folder: bool,
-    _lock: File,
-    /// How many copies of each record the corpus holds that this import has not met yet.
-    held: HashMap<Fingerprint, u32>,
-    last_part: u64,
-    group: Vec<Record>,
-    group_bytes: usize,
-    writer: Option<ArrowWriter<File>>,
-    /// Whole parts that still have their hidden names.
-    waiting: Vec<PathBuf>,
+    writer: Option<PartWriter>,
+    /// By the index of their parts.
+    gaps: BTreeMap<usize, Gap>,
+    /// After the writers, so that their files are closed before it removes them.
+    folder: LockedFolder,
+    manifest: Manifest,
+    /// The manifest as it is on disk, if there is a sound one.
+    written: Option<Manifest>,
+    copies: Copies,
+    waiting: Vec<Waiting>,
+    /// Lists of fingerprints that sound parts lacked, each with its part's name.
+    lists: Vec<(PathBuf, String)>,
+    strays: Vec<String>,
+    imported: Imported,
     /// Whether parts wait for [`Self::finish`], so that a failed import adds nothing.
     pub hold_parts: bool,
-    pub games_before: u64,
-    pub added: u64,
-    pub parts: u64,
 }
 
 impl Importer {
     /// Waits until no other import has the folder. It becomes a corpus when the first part is whole.
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
-        let made_folder = !folder.exists();
+        let was_made = !folder.exists();
         fs::create_dir_all(folder).map_err(ReadError::at(folder))?;
-        Self::take(folder, made_folder)?.map_or_else(|| Self::open(folder), Ok)
+        LockedFolder::take(folder, was_made)?.map_or_else(|| Self::open(folder), Self::new)
     }
 
     /// As [`Self::open`], but a folder that has gone is not made again.
     pub fn open_existing(folder: &Path) -> Result<Self, ReadError> {
-        Self::take(folder, false)?.map_or_else(|| Self::open_existing(folder), Ok)
-    }
-
-    fn take(folder: &Path, made_folder: bool) -> Result<Option<Self>, ReadError> {
-        let failed = ReadError::at(folder);
-        Self::check(folder)?;
-        let lock =
-            File::options().create(true).append(true).open(folder.join(LOCK)).map_err(&failed)?;
-        lock.lock().map_err(&failed)?;
-        if !folder.join(LOCK).exists() {
-            // The import that held the lock failed before its first part, and cleared the folder away.
-            return Ok(None);
-        }
-        let mut importer = Self {
-            folder: folder.into(),
-            made_folder,
-            _lock: lock,
-            held: HashMap::default(),
-            last_part: 0,
-            group: Vec::new(),
-            group_bytes: 0,
-            writer: None,
-            waiting: Vec::new(),
-            hold_parts: false,
-            games_before: 0,
-            added: 0,
-            parts: 0,
-        };
-        for (number, path) in parts_in(folder)? {
-            importer.last_part = number;
-            importer.parts += 1;
-            for fingerprint in fingerprints_in(&path)? {
-                *importer.held.entry(fingerprint).or_default() += 1;
-                importer.games_before += 1;
-            }
-        }
-        Ok(Some(importer))
+        LockedFolder::take(folder, false)?.map_or_else(|| Self::open_existing(folder), Self::new)
     }
 
     /// Refuses a folder that cannot be made a corpus or extended.
     pub fn check(folder: &Path) -> Result<(), ReadError> {
-        let is_foreign = |name: &String| name != LOCK && !name.starts_with(UNFINISHED);
-        if folder.exists() && names_in(folder)?.iter().any(is_foreign) && !is_corpus(folder) {
-            let problem =
-                "this folder holds other files and is not a corpus; choose a new or empty one"
-                    .into();
-            return Err(ReadError::Corpus { path: folder.display().to_string(), problem });
-        }
-        check_version(folder)
+        folder::check(folder)
     }
 
-    /// Adds the games of another corpus, which stays as it is. A part that is all new is not decoded.
-    pub fn adopt(&mut self, other: &Path) -> Result<(), ReadError> {
-        let folder = self.folder.clone();
-        let failed = ReadError::at(&folder);
-        for (_, path) in parts_in(other)? {
-            let fingerprints = fingerprints_in(&path)?;
-            if fingerprints.iter().any(|each| self.held.get(each).is_some_and(|&left| left > 0)) {
-                for group in groups_in(&path)? {
-                    let records = group.read().map_err(|damage| damaged(&path, damage.cause))?;
-                    records.iter().try_for_each(|record| self.add(record)).map_err(&failed)?;
-                }
-            } else {
-                self.link_part(&path).map_err(&failed)?;
-                self.added += fingerprints.len() as u64;
-            }
-        }
-        Ok(())
+    pub fn folder(&self) -> &Path {
+        &self.folder.path
     }
 
-    fn link_part(&mut self, part: &Path) -> io::Result<()> {
-        self.close_part()?;
-        let link = self.unfinished()?;
-        fs::hard_link(part, &link).or_else(|_| {
-            fs::copy(part, &link)?;
-            File::options().write(true).open(&link)?.sync_all()
-        })?;
-        self.hand_in(link)
+    fn new(mut folder: LockedFolder) -> Result<Self, ReadError> {
+        let names = names_in(&folder.path)?;
+        let listing = Listing::read(&folder.path, &names)?;
+        let Survey { mut parts, strays } = Survey::of(&folder.path, &listing, &names)?;
+        let mut lists = Vec::new();
+        for found in parts.iter().filter(|found| found.lacks_list) {
+            let path = folder.draft();
+            fingerprint::write_list(&path, found.fingerprints.as_deref().unwrap_or_default())
+                .map_err(ReadError::at(&folder.path))?;
+            lists.push((path, found.part.name.clone()));
+        }
+        let lost = parts.iter().enumerate().filter(|(_, found)| !found.is_sound);
+        let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
+        Ok(Self {
+            writer: None,
+            gaps: lost.map(|(index, _)| (index, Gap::default())).collect(),
+            folder,
+            imported: Imported { last_part: numbers.max().unwrap_or(0), ..Imported::default() },
+            copies: Copies::of(&mut parts),
+            manifest: Manifest {
+                parts: parts.into_iter().map(|found| found.part).collect(),
+                adding: Vec::new(),
+            },
+            written: if let Listing::Parts(manifest) = listing { Some(manifest) } else { None },
+            waiting: Vec::new(),
+            lists,
+            strays,
+            hold_parts: false,
+        })
     }
 
     /// Adds a record, unless it matches a copy that the corpus held and no earlier record matched.
     pub fn add(&mut self, record: &Record) -> io::Result<()> {
-        if !self.held.is_empty()
-            && let Some(copies @ 1..) = self.held.get_mut(&fingerprint(&record.game))
-        {
-            *copies -= 1;
-            return Ok(());
-        }
-        self.added += 1;
-        self.group_bytes += record.game.tags.iter().map(|(_, value)| value.len()).sum::<usize>()
-            + 8 * record.game.moves.len();
-        self.group.push(record.clone());
-        if self.group.len() == GROUP_GAMES || self.group_bytes >= GROUP_BYTES {
-            self.write_group()
+        let claim = if self.copies.is_empty() {
+            Claim::New
         } else {
-            Ok(())
-        }
-    }
-
-    /// Writes what is left, and returns the number of the last part.
-    pub fn finish(&mut self) -> io::Result<u64> {
-        self.close_part()?;
-        self.publish().map(|()| self.last_part)
-    }
-
-    fn write_group(&mut self) -> io::Result<()> {
-        let batch = GameColumns(&std::mem::take(&mut self.group)).to_batch();
-        self.group_bytes = 0;
-        let writer = match &mut self.writer {
-            Some(writer) => writer,
-            None => {
-                let file = File::create(self.unfinished()?)?;
-                self.writer.insert(
-                    ArrowWriter::try_new(file, batch.schema(), Some(properties()))
-                        .map_err(plain)?,
-                )
-            }
+            self.copies.claim(&fingerprint(&record.game))
         };
-        writer.write(&batch).and_then(|()| writer.flush()).map_err(plain)?;
-        if writer.flushed_row_groups().len() == PART_GROUPS { self.close_part() } else { Ok(()) }
-    }
-
-    fn close_part(&mut self) -> io::Result<()> {
-        if !self.group.is_empty() {
-            self.write_group()?;
+        match claim {
+            Claim::Held => self.imported.already_present += 1,
+            Claim::Lost(index) => self.restore(index, record)?,
+            Claim::New => {
+                let writer = started(&mut self.writer, &mut self.folder)?;
+                writer.push(record)?;
+                if writer.is_full() {
+                    self.close_part()?;
+                }
+            }
         }
-        let Some(writer) = self.writer.take() else { return Ok(()) };
-        writer.into_inner().map_err(plain)?.sync_all()?;
-        self.hand_in(self.hidden_name())
+        Ok(())
     }
 
-    fn hand_in(&mut self, part: PathBuf) -> io::Result<()> {
-        self.waiting.push(part);
+    /// Adds the games of another corpus, which stays as it is. A part that is all new is not decoded.
+    pub fn adopt(&mut self, other: &Path) -> Result<(), ReadError> {
+        let folder = self.folder.path.clone();
+        let failed = ReadError::at(&folder);
+        let names = names_in(other)?;
+        for found in Survey::of(other, &Listing::read(other, &names)?, &names)?.parts {
+            let path = other.join(&found.part.name);
+            let changed = || damaged(&path, "it has changed since it was written");
+            let fingerprints = found.fingerprints.filter(|_| found.is_sound).ok_or_else(changed)?;
+            if !fingerprints.iter().any(|each| self.copies.has(each)) {
+                self.link_part(&path, found.part, &fingerprints).map_err(&failed)?;
+                continue;
+            }
+            for group in survey::row_groups(&path)?.ok_or_else(changed)? {
+                let records = group.read().map_err(ReadError::DamagedCorpus)?;
+                records.iter().try_for_each(|record| self.add(record)).map_err(&failed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The lost parts that the records so far would not make whole.
+    pub fn missing(&self) -> Vec<Missing> {
+        let missing = self.gaps.iter().filter_map(|(&index, gap)| {
+            let part = &self.manifest.parts[index];
+            let is_whole =
+                self.waiting.iter().any(|waiting| has_games_of(&waiting.draft.part, part));
+            (!is_whole).then(|| Missing {
+                name: part.name.clone(),
+                games: part.games,
+                found: gap.found,
+            })
+        });
+        missing.collect()
+    }
+
+    /// Writes the part in hand. It is published at once, unless parts are held.
+    pub fn close_part(&mut self) -> io::Result<()> {
+        self.writer.take().map_or(Ok(()), |writer| self.close(writer))
+    }
+
+    /// Publishes what is left. The corpus stays locked until the importer is dropped.
+    pub fn finish(&mut self) -> io::Result<Imported> {
+        self.close_part()?;
+        self.publish()?;
+        let sound = self
+            .manifest
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.gaps.contains_key(index));
+        Ok(Imported {
+            games: sound.clone().map(|(_, part)| part.games).sum(),
+            parts: sound.count() as u64,
+            missing: self.missing(),
+            ..std::mem::take(&mut self.imported)
+        })
+    }
+
+    fn restore(&mut self, index: usize, record: &Record) -> io::Result<()> {
+        let gap = self.gaps.entry(index).or_default();
+        started(&mut gap.writer, &mut self.folder)?.push(record)?;
+        gap.found += 1;
+        let is_whole = gap.found == self.manifest.parts[index].games;
+        gap.writer.take_if(|_| is_whole).map_or(Ok(()), |writer| self.close(writer))
+    }
+
+    fn link_part(
+        &mut self,
+        source: &Path,
+        part: Part,
+        fingerprints: &[Fingerprint],
+    ) -> io::Result<()> {
+        self.close_part()?;
+        let path = self.folder.draft();
+        fs::hard_link(source, &path).or_else(|_| {
+            fs::copy(source, &path)?;
+            File::options().write(true).open(&path)?.sync_all()
+        })?;
+        self.hand_in(Draft { path, part }, fingerprints)
+    }
+
+    fn close(&mut self, writer: PartWriter) -> io::Result<()> {
+        let (draft, fingerprints) = writer.finish()?;
+        self.hand_in(draft, &fingerprints)
+    }
+
+    fn hand_in(&mut self, draft: Draft, fingerprints: &[Fingerprint]) -> io::Result<()> {
+        let list = self.folder.draft();
+        fingerprint::write_list(&list, fingerprints)?;
+        self.imported.added += draft.part.games;
+        self.waiting.push(Waiting { draft, list });
         if self.hold_parts { Ok(()) } else { self.publish() }
     }
 
-    /// Where the next part is made. A killed import may have left a link there, to be kept whole.
-    fn unfinished(&self) -> io::Result<PathBuf> {
-        let path = self.hidden_name();
-        if path.exists() { fs::remove_file(&path).map(|()| path) } else { Ok(path) }
-    }
-
-    fn hidden_name(&self) -> PathBuf {
-        self.folder.join(format!("{UNFINISHED}-{}", self.waiting.len()))
-    }
-
     fn publish(&mut self) -> io::Result<()> {
-        if !is_corpus(&self.folder) {
-            let draft = self.folder.join(UNFINISHED).with_extension("json");
-            let mut file = File::create(&draft)?;
-            writeln!(
-                file,
-                "{{\"format\": \"moveweave corpus\", \"format_version\": {FORMAT_VERSION}}}"
-            )?;
-            file.sync_all()?;
-            fs::rename(draft, self.folder.join(MARKER))?;
+        for name in std::mem::take(&mut self.strays) {
+            self.set_aside(&name)?;
         }
-        for part in self.waiting.drain(..) {
-            self.last_part += 1;
-            self.parts += 1;
-            fs::rename(part, self.folder.join(format!("part-{:07}.parquet", self.last_part)))?;
+        for (list, name) in self.lists.drain(..) {
+            fs::rename(list, fingerprint::list_path(&self.folder.path, &name))?;
         }
-        // Not every system can sync a folder; there the rename is as durable as it gets.
-        _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
+        let mut waiting = std::mem::take(&mut self.waiting);
+        for each in &mut waiting {
+            self.announce(&mut each.draft.part);
+        }
+        self.write_manifest()?;
+
+        for Waiting { draft, list } in waiting {
+            self.set_aside(&draft.part.name)?;
+            fs::rename(list, fingerprint::list_path(&self.folder.path, &draft.part.name))?;
+            fs::rename(draft.path, self.folder.path.join(&draft.part.name))?;
+        }
+        self.manifest.parts.append(&mut self.manifest.adding);
+        self.write_manifest()
+    }
+
+    /// Names a part, and lists it: in the place of a lost one that had its games, or else last.
+    fn announce(&mut self, part: &mut Part) {
+        let lost = self.gaps.keys().find(|&&index| has_games_of(part, &self.manifest.parts[index]));
+        if let Some(&index) = lost {
+            part.name.clone_from(&self.manifest.parts[index].name);
+            self.manifest.parts[index] = part.clone();
+            self.gaps.remove(&index);
+            self.imported.restored += part.games;
+        } else {
+            self.imported.last_part += 1;
+            part.name = format!("part-{:07}.parquet", self.imported.last_part);
+            self.manifest.adding.push(part.clone());
+        }
+    }
+
+    fn set_aside(&mut self, name: &str) -> io::Result<()> {
+        if self.folder.path.join(name).symlink_metadata().is_ok() {
+            self.imported.set_aside.push((name.into(), self.folder.set_aside(name)?));
+        }
+        Ok(())
+    }
+
+    fn write_manifest(&mut self) -> io::Result<()> {
+        if self.written.as_ref() != Some(&self.manifest) {
+            self.manifest.write(&self.folder.path)?;
+            self.written = Some(self.manifest.clone());
+        }
         Ok(())
     }
 }
 
-impl Drop for Importer {
-    /// Leaves nothing of a part that was not finished, nor of a corpus that never began.
-    fn drop(&mut self) {
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
-                _ = fs::remove_file(entry.path());
-            }
-        }
-        if !is_corpus(&self.folder) {
-            _ = fs::remove_file(self.folder.join(LOCK));
-            if self.made_folder {
-                _ = fs::remove_dir(&self.folder);
-            }
-        }
-    }
+fn has_games_of(part: &Part, other: &Part) -> bool {
+    part.games == other.games && part.fingerprints == other.fingerprints
 }
 
-fn names_in(folder: &Path) -> Result<Vec<String>, ReadError> {
-    let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
-    fs::read_dir(folder).and_then(|all| all.map(name).collect()).map_err(ReadError::at(folder))
-}
-
-/// A corpus's parts with their numbers, in order.
-fn parts_in(folder: &Path) -> Result<BTreeMap<u64, PathBuf>, ReadError> {
-    let numbered = |name: String| {
-        let number = name.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()?;
-        Some((number, folder.join(name)))
-    };
-    Ok(names_in(folder)?.into_iter().filter_map(numbered).collect())
-}
-
-fn damaged(part: &Path, cause: String) -> ReadError {
-    ReadError::Corpus {
-        path: part.display().to_string(),
-        problem: format!("this part is damaged ({cause}); move it away and import its games again"),
-    }
-}
-
-fn groups_in(part: &Path) -> Result<Vec<RowGroup>, ReadError> {
-    match RowGroup::all(&part.display().to_string(), PartFile::Input(part.into())) {
-        Ok(groups) => Ok(groups.unwrap_or_default()),
-        Err(Stop::Damaged(cause)) => Err(damaged(part, cause)),
-        Err(Stop::Fatal(error)) => Err(error),
-    }
-}
-
-fn fingerprints_in(part: &Path) -> Result<Vec<Fingerprint>, ReadError> {
-    let groups = groups_in(part)?.iter().map(RowGroup::fingerprints).collect::<Result<Vec<_>, _>>();
-    Ok(groups.map_err(|damage| damaged(part, damage.cause))?.concat())
-}
-
-fn properties() -> WriterProperties {
-    WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(3).unwrap_or_default()))
-        .set_statistics_enabled(EnabledStatistics::Chunk)
-        .set_key_value_metadata(Some(vec![KeyValue::new(
-            VERSION_KEY.into(),
-            FORMAT_VERSION.to_string(),
-        )]))
-        .build()
-}
-
-/// Unwraps an I/O error, so that a full disk reads as one.
-fn plain(error: ParquetError) -> io::Error {
-    match error {
-        ParquetError::External(inner) => {
-            inner.downcast::<io::Error>().map_or_else(io::Error::other, |error| *error)
-        }
-        other => io::Error::other(other),
-    }
+fn started<'a>(
+    writer: &'a mut Option<PartWriter>,
+    folder: &mut LockedFolder,
+) -> io::Result<&'a mut PartWriter> {
+    Ok(match writer {
+        Some(writer) => writer,
+        None => writer.insert(PartWriter::create(folder.draft())?),
+    })
 }

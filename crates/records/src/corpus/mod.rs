@@ -1,56 +1,117 @@
 //! The corpus: checked games as a folder of Parquet parts. `docs/corpus.md` describes the format.
+//!
+//! Reading starts at [`check_folder`] and [`RowGroup`], and writing at [`Importer`].
 
+mod checksum;
+mod columns;
+mod copies;
 mod fingerprint;
+mod folder;
 mod import;
+mod manifest;
+mod part_writer;
 mod read;
 mod schema;
+mod survey;
 
 use std::path::Path;
 
-pub use import::Importer;
-pub(crate) use read::{PartFile, RowGroup};
+pub use import::{Imported, Importer, Missing};
+pub(crate) use read::RowGroup;
 pub use schema::GameColumns;
 
-use crate::ReadError;
+use self::checksum::Checksum;
+use self::manifest::{Listing, MANIFEST};
+use crate::{Damage, Fault, ReadError};
 
-pub const FORMAT_VERSION: u64 = 1;
-/// The file that marks a folder as a corpus. Readers of Parquet folders ignore names like it.
-const MARKER: &str = "_corpus.json";
+pub const FORMAT_VERSION: u64 = 2;
 /// The key under which each part states its format version.
 const VERSION_KEY: &str = "moveweave.corpus.format_version";
 
 pub fn is_corpus(folder: &Path) -> bool {
-    folder.join(MARKER).is_file()
+    folder.join(MANIFEST).is_file()
 }
 
-/// Whether this is one of a corpus's files that hold no games.
-pub(crate) fn is_bookkeeping(path: &Path) -> bool {
-    let is_hidden = path
-        .file_name()
-        .is_some_and(|name| matches!(name.as_encoded_bytes().first(), Some(b'_' | b'.')));
-    is_hidden && path.parent().is_some_and(is_corpus)
+/// Whether a file of this name in a corpus holds no games. Readers of Parquet folders agree.
+pub(crate) fn is_bookkeeping(name: &str) -> bool {
+    name.starts_with(['_', '.'])
 }
 
-/// Refuses a corpus that a later release wrote. Any other folder passes.
-pub(crate) fn check_version(folder: &Path) -> Result<(), ReadError> {
-    if !is_corpus(folder) {
+/// Whether other tools would take a file of this name in a corpus for a part.
+fn is_part_name(name: &str) -> bool {
+    name.ends_with(".parquet") && !is_bookkeeping(name)
+}
+
+/// The number in a name such as `part-0000001.parquet`.
+fn part_number(name: &str) -> Option<u64> {
+    name.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()
+}
+
+/// Says whether a folder with these entries is a corpus, and refuses one that has other parts than
+/// it lists. Their bytes are checked as they are read.
+pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<bool, ReadError> {
+    let manifest = match Listing::read(folder, names)? {
+        Listing::NoCorpus => return Ok(false),
+        Listing::FirstFormat => return Ok(true),
+        Listing::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
+        Listing::Parts(manifest) => manifest,
+    };
+    for part in &manifest.parts {
+        let path = folder.join(&part.name);
+        match path.metadata() {
+            Ok(metadata) if metadata.is_file() && metadata.len() == part.bytes => {}
+            Ok(_) => return Err(damaged(&path, "it has another size than it was written with")),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Err(damaged(folder, &format!("its part {} is missing", part.name)));
+            }
+            Err(error) => return Err(ReadError::at(&path)(error)),
+        }
+    }
+    match names.iter().find(|name| is_part_name(name) && manifest.find(name).is_none()) {
+        Some(stray) => {
+            Err(damaged(&folder.join(stray), "it is none of the parts that the corpus lists"))
+        }
+        None => Ok(true),
+    }
+}
+
+fn damaged(path: &Path, cause: &str) -> ReadError {
+    let file = path.display().to_string();
+    ReadError::DamagedCorpus(Damage { file, fault: Fault::BrokenCorpus, cause: cause.into() })
+}
+
+/// What the folder around a file says of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Membership {
+    None,
+    /// A part of a corpus that keeps no checksums.
+    Unchecked,
+    Listed(Checksum),
+}
+
+impl Membership {
+    pub fn of(path: &Path) -> Result<Self, ReadError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let Some(folder) = path.parent().filter(|_| is_part_name(&name)) else {
+            return Ok(Self::None);
+        };
+        Ok(match Listing::read(folder, &[])? {
+            Listing::Parts(manifest) => {
+                manifest.find(&name).map_or(Self::None, |part| Self::Listed(part.checksum))
+            }
+            Listing::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
+            _ => Self::None,
+        })
+    }
+}
+
+fn accept_version(path: &str, version: u64) -> Result<(), ReadError> {
+    if version <= FORMAT_VERSION {
         return Ok(());
     }
-    let marker = folder.join(MARKER);
-    let text = std::fs::read(&marker).map_err(ReadError::at(&marker))?;
-    let version = serde_json::from_slice::<serde_json::Value>(&text)
-        .ok()
-        .and_then(|json| json["format_version"].as_u64());
-    accept_version(&marker.display().to_string(), version)
-}
-
-fn accept_version(path: &str, version: Option<u64>) -> Result<(), ReadError> {
-    let problem = match version {
-        Some(1..=FORMAT_VERSION) => return Ok(()),
-        Some(version) => format!(
-            "this corpus has format version {version}, and this moveweave reads up to version {FORMAT_VERSION}; upgrade moveweave"
-        ),
-        None => "the corpus's format version cannot be read".into(),
-    };
+    let problem = format!(
+        "this corpus has format version {version}, and this moveweave reads up to version \
+         {FORMAT_VERSION}; upgrade moveweave"
+    );
     Err(ReadError::Corpus { path: path.into(), problem })
 }

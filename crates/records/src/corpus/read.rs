@@ -1,103 +1,90 @@
-//! Games from the parts of a corpus.
+//! Opening a part of a corpus.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Int32Type;
-use arrow_array::{
-    Array, FixedSizeBinaryArray, Float64Array, Int32Array, Int64Array, ListArray, MapArray,
-    RecordBatch, StringArray,
-};
-use arrow_schema::{DataType, Field, Schema};
-use moveweave_rules::{Facts, Game, Kind, Move, Tags};
+use arrow_array::RecordBatch;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
-use tempfile::TempPath;
 
-use super::fingerprint::{Fingerprint, fingerprint};
-use super::{VERSION_KEY, accept_version};
-use crate::sources::Stop;
-use crate::{Damage, ReadError, Record};
+use super::checksum::{self, Seal};
+use super::columns::{self, Failure};
+use super::fingerprint::Fingerprint;
+use super::{Membership, VERSION_KEY, accept_version};
+use crate::sources::{SharedFile, Stop, guarded};
+use crate::{Damage, Fault, Record};
 
-type Failure = Box<dyn std::error::Error>;
-
-/// A file that can be opened again and again: an input itself, or a temporary copy of a stream.
-#[derive(Debug)]
-pub enum PartFile {
-    Input(PathBuf),
-    Copy(TempPath),
-}
-
-impl PartFile {
-    pub fn seekable(on_disk: Option<&Path>, bytes: &mut dyn Read) -> Result<Self, Stop> {
-        if let Some(path) = on_disk {
-            return Ok(Self::Input(path.into()));
-        }
-        let no_room = |error| ReadError::at(&std::env::temp_dir())(error);
-        let mut copy = tempfile::NamedTempFile::new().map_err(no_room)?;
-        match io::copy(bytes, &mut copy) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge
-                ) =>
-            {
-                Err(no_room(error).into())
-            }
-            // A copy that broke off is read as far as it goes, and is then found to be cut.
-            _ => Ok(Self::Copy(copy.into_temp_path())),
-        }
-    }
-
-    pub fn open(&self) -> io::Result<File> {
-        match self {
-            Self::Input(path) => File::open(path),
-            Self::Copy(path) => File::open(path),
-        }
-    }
+struct OpenPart {
+    name: String,
+    file: SharedFile,
+    metadata: ArrowReaderMetadata,
+    /// What it means if this part turns out to be damaged.
+    fault: Fault,
 }
 
 /// Some thousand games of a part, which one thread can decode alone.
 pub struct RowGroup {
-    part: Arc<(String, PartFile, ArrowReaderMetadata)>,
+    part: Arc<OpenPart>,
     index: usize,
 }
 
 impl RowGroup {
     /// The row groups of a Parquet file, or `None` if it is not a part of a corpus.
-    pub fn all(name: &str, part: PartFile) -> Result<Option<Vec<Self>>, Stop> {
-        let damaged = |error: parquet::errors::ParquetError| Stop::Damaged(error.to_string());
-        let plain =
-            ArrowReaderMetadata::load(&part.open()?, ArrowReaderOptions::new()).map_err(damaged)?;
-        let mut entries =
-            plain.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-        let Some(version) = entries.find(|entry| entry.key == VERSION_KEY) else { return Ok(None) };
-        accept_version(name, version.value.as_deref().and_then(|version| version.parse().ok()))?;
-        let options =
-            ArrowReaderOptions::new().with_schema(Arc::new(with_move_dictionaries(plain.schema())));
-        let metadata =
-            ArrowReaderMetadata::try_new(plain.metadata().clone(), options).map_err(damaged)?;
+    pub fn all(
+        name: &str,
+        file: &SharedFile,
+        membership: &Membership,
+    ) -> Result<Option<Vec<Self>>, Stop> {
+        let is_member = *membership != Membership::None;
+        let fault = if is_member { Fault::BrokenCorpus } else { Fault::Broken };
+        let damaged = |cause: String| Stop::Fault(fault, cause);
+
+        let is_sealed = Seal::find(file).map_err(|error| damaged(error.to_string()))?.is_some();
+        if is_sealed || matches!(membership, Membership::Listed(_)) {
+            let measured = checksum::measure(file).map_err(|error| damaged(error.to_string()))?;
+            let is_listed =
+                |measured| !matches!(*membership, Membership::Listed(listed) if listed != measured);
+            if !measured.is_some_and(is_listed) {
+                return Err(damaged("it has changed since it was written".into()));
+            }
+        }
+
+        let plain = guarded(|| ArrowReaderMetadata::load(file, ArrowReaderOptions::new()))
+            .map_err(damaged)?;
+        let stated = plain.metadata().file_metadata();
+        let mut entries = stated.key_value_metadata().into_iter().flatten();
+        let version = entries
+            .find(|entry| entry.key == VERSION_KEY)
+            .and_then(|entry| entry.value.as_ref()?.parse().ok());
+        // A program that rewrites a part keeps its version. What it made is a table like any other.
+        let is_first_format = version == Some(1)
+            && (is_member
+                || stated.created_by().is_some_and(|name| name.starts_with("parquet-rs")));
+        accept_version(name, version.unwrap_or(0))?;
+        if !is_sealed && !is_first_format {
+            return if is_member {
+                Err(damaged("it is no part of a corpus".into()))
+            } else {
+                Ok(None)
+            };
+        }
+
+        let options = ArrowReaderOptions::new()
+            .with_schema(Arc::new(columns::with_move_dictionaries(plain.schema())));
+        let metadata = guarded(|| ArrowReaderMetadata::try_new(plain.metadata().clone(), options))
+            .map_err(damaged)?;
         let count = metadata.metadata().num_row_groups();
-        let part = Arc::new((name.to_string(), part, metadata));
+        let part = Arc::new(OpenPart { name: name.into(), file: file.clone(), metadata, fault });
         Ok(Some((0..count).map(|index| Self { part: part.clone(), index }).collect()))
     }
 
     pub fn read(&self) -> Result<Vec<Record>, Damage> {
-        self.decode(None, records)
+        self.decode(None, columns::records)
     }
 
     pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Damage> {
-        self.decode(Some("fingerprint"), |batch| {
-            let column = column::<FixedSizeBinaryArray>(batch, "fingerprint")?;
-            column.iter().map(|bytes| Ok(bytes.unwrap_or_default().try_into()?)).collect()
-        })
+        self.decode(Some("fingerprint"), columns::fingerprints)
     }
 
     fn decode<T>(
@@ -105,10 +92,10 @@ impl RowGroup {
         only: Option<&str>,
         convert: impl Fn(&RecordBatch) -> Result<Vec<T>, Failure>,
     ) -> Result<Vec<T>, Damage> {
-        let (name, part, metadata) = &*self.part;
+        let OpenPart { name, file, metadata, fault } = &*self.part;
         let decode = || -> Result<Vec<T>, Failure> {
             let builder =
-                ParquetRecordBatchReaderBuilder::new_with_metadata(part.open()?, metadata.clone());
+                ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), metadata.clone());
             let columns = only.map_or(ProjectionMask::all(), |name| {
                 ProjectionMask::columns(builder.parquet_schema(), [name])
             });
@@ -120,147 +107,10 @@ impl RowGroup {
             }
             Ok(rows)
         };
-        // The Parquet decoder trusts some lengths, and panics where damage has changed one.
-        let decoded = catch_unwind(AssertUnwindSafe(decode))
-            .unwrap_or_else(|_| Err("its data cannot be decoded".into()));
-        decoded.map_err(|cause| Damage {
+        guarded(decode).map_err(|cause| Damage {
             file: name.clone(),
+            fault: *fault,
             cause: format!("row group {}: {cause}", self.index),
         })
     }
-}
-
-/// Asks for moves as indices into their few distinct texts, so that each text is parsed once.
-fn with_move_dictionaries(schema: &Schema) -> Schema {
-    let dictionary = DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8));
-    let convert = |field: &Arc<Field>| match field.data_type() {
-        DataType::List(item) => Field::clone(field).with_data_type(DataType::List(Arc::new(
-            Field::clone(item).with_data_type(dictionary.clone()),
-        ))),
-        _ => Field::clone(field),
-    };
-    Schema::new(schema.fields().iter().map(convert).collect::<Vec<_>>())
-}
-
-fn column<'a, A: 'static>(batch: &'a RecordBatch, name: &str) -> Result<&'a A, Failure> {
-    let found = batch.column_by_name(name).and_then(|column| column.as_any().downcast_ref());
-    found.ok_or_else(|| format!("the column '{name}' is missing or has another type").into())
-}
-
-/// A column of move lists, with its dictionary parsed for the kind of game last asked for.
-struct MoveLists<'a> {
-    lists: &'a ListArray,
-    keys: &'a [i32],
-    texts: &'a StringArray,
-    parsed: foldhash::HashMap<Kind, Vec<Move>>,
-}
-
-impl<'a> MoveLists<'a> {
-    fn new(batch: &'a RecordBatch, name: &str) -> Result<Self, Failure> {
-        let lists = column::<ListArray>(batch, name)?;
-        let items = lists.values().as_dictionary_opt::<Int32Type>().ok_or("moves are not text")?;
-        let texts = items.values().as_string_opt().ok_or("moves are not text")?;
-        Ok(Self { lists, keys: items.keys().values(), texts, parsed: Default::default() })
-    }
-
-    /// A text that is no move of this kind becomes one that the fingerprint will refuse.
-    fn get(&mut self, row: usize, kind: Kind) -> Vec<Move> {
-        const NO_MOVE: Move = Move(u16::MAX);
-        let parse = || {
-            self.texts
-                .iter()
-                .map(|text| text.and_then(|text| kind.parse_move(text)).unwrap_or(NO_MOVE))
-                .collect()
-        };
-        let moves = self.parsed.entry(kind).or_insert_with(parse);
-        let offsets = self.lists.value_offsets();
-        let keys = &self.keys[offsets[row] as usize..offsets[row + 1] as usize];
-        keys.iter().map(|&key| moves.get(key as usize).copied().unwrap_or(NO_MOVE)).collect()
-    }
-}
-
-fn text(column: &StringArray, row: usize) -> Option<&str> {
-    column.is_valid(row).then(|| column.value(row))
-}
-
-fn parsed<T: FromStr<Err: Into<String>>>(
-    column: &StringArray,
-    row: usize,
-) -> Result<Option<T>, String> {
-    text(column, row).map(str::parse).transpose().map_err(Into::into)
-}
-
-fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {
-    column.is_valid(row).then(|| column.value(row).try_into().ok())?
-}
-
-fn records(batch: &RecordBatch) -> Result<Vec<Record>, Failure> {
-    let texts = |name| column::<StringArray>(batch, name);
-    let numbers = |name| column::<Int32Array>(batch, name);
-    let (files, games, first_players) = (texts("file")?, texts("game")?, texts("first_player")?);
-    let (blacks, whites, events) = (texts("black")?, texts("white")?, texts("event")?);
-    let (ranks, elos) = (
-        [texts("black_rank")?, texts("white_rank")?],
-        [numbers("black_elo")?, numbers("white_elo")?],
-    );
-    let (dates, times, speeds, winners) =
-        (texts("date")?, texts("time")?, texts("speed")?, texts("winner")?);
-    let (sizes, handicaps, komis) =
-        (numbers("size")?, numbers("handicap")?, column::<Float64Array>(batch, "komi")?);
-    let (indices, fingerprints) = (
-        column::<Int64Array>(batch, "game_index")?,
-        column::<FixedSizeBinaryArray>(batch, "fingerprint")?,
-    );
-    let [mut setup_black, mut setup_white, mut moves] = [
-        MoveLists::new(batch, "setup_black")?,
-        MoveLists::new(batch, "setup_white")?,
-        MoveLists::new(batch, "moves")?,
-    ];
-    let tags = column::<MapArray>(batch, "tags")?;
-    let (names, values) = tags
-        .keys()
-        .as_string_opt::<i32>()
-        .zip(tags.values().as_string_opt::<i32>())
-        .ok_or("tags are not text")?;
-    let mut file: Arc<str> = "".into();
-    let record = |row| -> Result<Record, Failure> {
-        let kind = Kind::from_parts(games.value(row), number(sizes, row))
-            .ok_or("a game is of no known kind")?;
-        let facts = Facts {
-            ranks: [parsed(ranks[0], row)?, parsed(ranks[1], row)?],
-            elos: elos.map(|elos| number(elos, row)),
-            date: parsed(dates, row)?,
-            time: parsed(times, row)?,
-            speed: parsed(speeds, row)?,
-            winner: parsed(winners, row)?,
-            komi: komis.is_valid(row).then(|| komis.value(row) as f32),
-            handicap: number(handicaps, row).unwrap_or(0),
-        };
-        let [black, white, event] =
-            [blacks, whites, events].map(|column| text(column, row).map(String::from));
-        let entries = tags.value_offsets()[row] as usize..tags.value_offsets()[row + 1] as usize;
-        let mut game = Game {
-            kind,
-            first_player: first_players.value(row).parse()?,
-            setup_black: setup_black.get(row, kind),
-            setup_white: setup_white.get(row, kind),
-            moves: moves.get(row, kind),
-            neighbourhoods: Vec::new(),
-            black,
-            white,
-            event,
-            facts,
-            tags: Tags::with_capacity(entries.len(), 20 * entries.len()),
-        };
-        entries.for_each(|entry| game.tags.push(names.value(entry), values.value(entry)));
-        // The moves were checked at import; the fingerprint shows that they are still those moves.
-        if fingerprint(&game) != fingerprints.value(row) {
-            return Err("a game does not match its fingerprint".into());
-        }
-        if *file != *files.value(row) {
-            file = files.value(row).into();
-        }
-        Ok(Record { file: file.clone(), game_index: indices.value(row) as u64, game })
-    };
-    (0..batch.num_rows()).map(record).collect()
 }

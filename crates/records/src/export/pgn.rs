@@ -32,10 +32,24 @@ pub fn pgn(game: &Game) -> String {
         .filter(|(name, _)| !ROSTER.iter().any(|known| known.eq_ignore_ascii_case(name)))
     {
         // A repeated tag's values are joined by line breaks, which a tag cannot hold.
-        text.extend(value.split('\n').map(|value| pgn_tag(name, value)));
+        text.extend(value.split('\n').map(|value| pgn_tag(&tag_name(name), value)));
     }
+    // A table has these under names that no reader of PGN knows.
+    let lacks = |names: &[&str]| names.iter().all(|name| game.tags.get(name).is_none());
+    for (name, elo) in ["BlackElo", "WhiteElo"].into_iter().zip(game.facts.elos) {
+        text.extend(elo.filter(|_| lacks(&[name])).map(|elo| pgn_tag(name, &elo.to_string())));
+    }
+    let time = game.facts.time.filter(|_| lacks(&["Time", "UTCTime", "StartTime"]));
+    text.extend(time.map(|time| pgn_tag("Time", &time.to_string())));
     let moves = format!("{} {result}", line_text(&game.moves).replace('.', ". "));
     format!("{text}\n{}\n\n", wrap(&moves))
+}
+
+/// A table's column may have any name, and a tag only letters, digits and `_`.
+fn tag_name(name: &str) -> String {
+    let start = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "Tag" };
+    let allowed = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    start.chars().chain(name.chars().map(allowed)).take(255).collect()
 }
 
 pub fn pgn_tag(name: &str, value: &str) -> String {

@@ -1,25 +1,30 @@
 //! Tygem's GIB: `\[NAME=value\]` headers, then a line a move.
 
-use moveweave_rules::go::ThirdStone;
-use moveweave_rules::{Color, Game, Time, Winner};
+use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::{Color, Game, Rank, Time, Winner};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, number, records_opening_with};
-use crate::charset::Charset;
+use super::{Parsed, Settings, number, record_bytes, records_opening_with};
+use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
 use crate::{Refusal, header};
 
+pub const OPENING: &[u8] = b"\\HS";
+
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
-    text.starts_with(b"\\[GAME") || is_first_line && text.starts_with(b"\\HS")
+    text.starts_with(b"\\[GAME") || is_first_line && text.starts_with(OPENING)
 }
 
-pub fn parse(text: &[u8]) -> Vec<Parsed> {
-    records_opening_with(text, b"\\HS").iter().map(|lines| parse_record(lines)).collect()
+pub fn parse(text: &[u8], settings: Settings) -> Vec<Parsed> {
+    let read = |lines: &Vec<_>| {
+        parse_record(lines, &Decoder::new(record_bytes(text, lines), settings.charset))
+    };
+    records_opening_with(text, OPENING).iter().map(read).collect()
 }
 
-fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
-    let mut record = GoRecord::new(lines[0].0, ThirdStone::TopLeft);
+fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
+    let mut record = GoRecord::new(lines[0].0, HandicapCustom::Korean);
     let mut headers = Vec::new();
     let mut is_whole = false;
     for &(offset, line) in lines {
@@ -45,7 +50,11 @@ fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
                 let color = record.moves.last().map_or(first, |last| !last.color);
                 record.moves.push(RecordedMove { color, point: None, offset });
             }
-            [b"\\GE", ..] => is_whole = true,
+            [b"\\GE", ..] => {
+                // What follows are the diagrams of a commentary.
+                is_whole = true;
+                break;
+            }
             _ => {}
         }
     }
@@ -56,9 +65,8 @@ fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
         return Err(Refusal::too_many(record.offset, MAX_TAGS, "headers"));
     }
     let mut game = record.check()?;
-    let charset = Charset::detect(None, headers.iter().copied());
     for header in headers {
-        if let Some((name, value)) = charset.decode(header).split_once('=') {
+        if let Some((name, value)) = decoder.decode(header).split_once('=') {
             game.tags.push(name, value);
         }
     }
@@ -69,12 +77,19 @@ fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
 fn read_headers(game: &mut Game) {
     let tag = |name| game.tags.get(name).unwrap_or("");
     let field = |list, name| tag(list).split(',').find_map(|item| item.trim().strip_prefix(name));
-    let players =
-        ["GAMEBLACKNAME", "GAMEWHITENAME"].map(|name| header::split_name_and_rank(tag(name)));
-    [game.black, game.white] = players.map(|(name, _)| header::text(name));
-    game.event = header::text(tag("GAMENAME"));
+    let player = |name, info, id, level| {
+        let (name, rank) = header::split_name_and_rank(tag(name));
+        let name = header::text(name).or_else(|| header::text(field(info, id)?));
+        (name, rank.or_else(|| rank_of_level(field(info, level)?.parse().ok()?)))
+    };
+    let (black, black_rank) = player("GAMEBLACKNAME", "BUSERINFO", "BID:", "BLV:");
+    let (white, white_rank) = player("GAMEWHITENAME", "WUSERINFO", "WID:", "WLV:");
+    game.black = black;
+    game.white = white;
+    game.event =
+        header::text(tag("GAMENAME")).or_else(|| header::text(field("GAMEINFOSUB", "GNAME:")?));
     let facts = &mut game.facts;
-    facts.ranks = players.map(|(_, rank)| rank);
+    facts.ranks = [black_rank, white_rank];
     let moment = field("GAMEINFOSUB", "GDATE:").unwrap_or(tag("GAMEDATE"));
     facts.date = header::date(moment).or(header::date(tag("GAMEDATE")));
     if let Some(&[_, _, _, hour, minute, second]) = moment
@@ -94,4 +109,13 @@ fn read_headers(game: &mut Game) {
         Some("1" | "4" | "8") => Some(Winner::White),
         _ => header::go_winner(tag("GAMERESULT")),
     };
+}
+
+/// Tygem numbers its levels upwards from 18 kyu.
+fn rank_of_level(level: u32) -> Option<Rank> {
+    match level {
+        0..=17 => Rank::kyu(18 - level),
+        18..=26 => Rank::dan(level - 17),
+        _ => Rank::professional(level - 26),
+    }
 }

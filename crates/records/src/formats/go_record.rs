@@ -1,19 +1,18 @@
 //! What every Go format shares: from the stones and moves as recorded to a checked game.
 
-use std::collections::BTreeMap;
-
-use moveweave_rules::go::{self, Board, Illegal, PASS, ThirdStone};
+use moveweave_rules::go::{self, Board, HandicapCustom, Illegal, PASS};
 use moveweave_rules::{Color, Game, Kind, Move};
 
 use super::Parsed;
+use super::setup::{Point, Setup};
 use crate::limits::MAX_MOVES;
 use crate::{Refusal, SkipReason};
 
 #[derive(Debug, Clone, Copy)]
 pub struct RecordedMove {
     pub color: Color,
-    /// Column and row from the top, not yet known to be on the board. `None` is a pass.
-    pub point: Option<(u8, u8)>,
+    /// `None` is a pass.
+    pub point: Option<Point>,
     pub offset: usize,
 }
 
@@ -22,22 +21,22 @@ pub struct GoRecord {
     /// Where the record starts.
     pub offset: usize,
     pub size: u32,
-    pub setup: BTreeMap<(u8, u8), Color>,
+    pub setup: Setup,
     pub declared_handicap: u32,
-    pub third_stone: ThirdStone,
+    pub custom: HandicapCustom,
     /// Who is to play first, where the record says so apart from its moves.
     pub to_play: Option<Color>,
     pub moves: Vec<RecordedMove>,
 }
 
 impl GoRecord {
-    pub fn new(offset: usize, third_stone: ThirdStone) -> Self {
+    pub fn new(offset: usize, custom: HandicapCustom) -> Self {
         Self {
             offset,
             size: 19,
-            setup: BTreeMap::new(),
+            setup: Setup::default(),
             declared_handicap: 0,
-            third_stone,
+            custom,
             to_play: None,
             moves: Vec::new(),
         }
@@ -103,21 +102,26 @@ impl GoRecord {
     ) -> Result<(), Refusal> {
         let mut setup = self.setup.clone();
         for (played, mv) in handicap_run.iter().enumerate() {
-            if mv.point.and_then(|point| setup.insert(point, Color::Black)).is_some() {
+            let Some(point) = mv.point else { continue };
+            if setup.has_stone(point) {
                 let detail = "a handicap stone is placed on another stone";
                 return Err(
                     Refusal::new(SkipReason::OccupiedPoint, mv.offset, detail).after(played)
                 );
             }
+            setup.place(point, Color::Black);
         }
-        for (&point, color) in &setup {
-            let stone = on_board(point, size, self.offset)?;
-            if *color == Color::Black { &mut game.setup_black } else { &mut game.setup_white }
-                .push(stone);
-        }
+        let stones = |color| {
+            setup
+                .stones(color)
+                .map(|point| on_board(point, size, self.offset))
+                .collect::<Result<_, _>>()
+        };
+        game.setup_black = stones(Color::Black)?;
+        game.setup_white = stones(Color::White)?;
         let white_opens = self.moves.first().is_some_and(|mv| mv.color == Color::White);
         if setup.is_empty() && white_opens && self.declared_handicap >= 2 {
-            game.setup_black = go::star_points(size, self.declared_handicap, self.third_stone)
+            game.setup_black = go::star_points(size, self.declared_handicap, self.custom)
                 .ok_or_else(|| {
                     let detail = format!(
                         "a handicap of {} has no stones, and no customary places on this board",
@@ -133,7 +137,7 @@ impl GoRecord {
 }
 
 #[inline]
-fn on_board((x, y): (u8, u8), size: u8, offset: usize) -> Result<Move, Refusal> {
+fn on_board((x, y): Point, size: u8, offset: usize) -> Result<Move, Refusal> {
     if x < size && y < size {
         return Ok(go::point(x, y));
     }

@@ -3,15 +3,22 @@
 mod gib;
 mod go_record;
 mod ngf;
+mod overlong;
 mod pgn;
+mod setup;
 mod sgf;
+pub(crate) mod table;
 mod typed;
 mod ugf;
 
+use std::sync::Arc;
+
 use moveweave_rules::Game;
+pub(crate) use overlong::Overlong;
 pub use typed::{game_from_moves, parse_line};
 
-use crate::Refusal;
+use self::table::csv;
+use crate::{Charset, Refusal};
 
 /// What a parser made of one record.
 pub type Parsed = Result<Game, Refusal>;
@@ -22,24 +29,46 @@ pub(crate) const LOOKAHEAD: usize = 64 << 10;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How to read records.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Settings {
+    /// Without it a game has all its fields, but may lack the headers as written.
+    pub keeps_tags: bool,
+    /// The charset of the text, where it needs no guess.
+    pub charset: Option<Charset>,
+}
+
+/// Where a game was first read, as a corpus or a table remembers it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub file: Arc<str>,
+    pub game_index: u64,
+}
+
+/// Takes each record of a text in turn.
+pub(crate) type Receiver<'a> = &'a mut dyn FnMut(Parsed, Option<Origin>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Format {
     Sgf,
+    /// SGF nodes after an id, one game a line.
+    SgfLines,
     Pgn,
     Gib,
     Ngf,
     Ugf,
+    Csv(Arc<csv::Layout>),
+    JsonLines,
 }
 
 impl Format {
     /// The format of a file that starts like this, if it holds game records.
     pub fn detect(text: &[u8]) -> Option<Self> {
-        let text = text.strip_prefix(BOM).unwrap_or(text);
         let text = &text[..text.len().min(LOOKAHEAD)];
         let mut checked = skip_blanks(text, 0);
         for (number, (offset, line)) in lines(text).enumerate() {
             // Records may follow prose, as in a mail, but not the header of an image.
-            if text[std::mem::replace(&mut checked, offset)..offset]
+            if text[std::mem::replace(&mut checked, offset).min(offset)..offset]
                 .iter()
                 .any(|byte| matches!(byte, 0..=8 | 14..=26))
             {
@@ -47,62 +76,90 @@ impl Format {
             }
             let (from_here, is_first) = (&text[offset..], number == 0);
             let tests = [
-                (sgf::starts_file as fn(&[u8], bool) -> bool, Self::Sgf),
+                (table::json::starts_file as fn(&[u8], bool) -> bool, Self::JsonLines),
+                (sgf::starts_file, Self::Sgf),
+                (sgf::starts_file_of_lines, Self::SgfLines),
                 (pgn::starts_file, Self::Pgn),
                 (gib::starts_file, Self::Gib),
                 (ugf::starts_file, Self::Ugf),
             ];
-            if let Some((_, format)) = tests.iter().find(|(starts, _)| starts(from_here, is_first))
+            if let Some((_, format)) = tests.into_iter().find(|(test, _)| test(from_here, is_first))
             {
-                return Some(*format);
+                return Some(format);
             }
             if ngf::shows_format(text, number, line) {
                 return Some(Self::Ngf);
+            }
+            if let Some(layout) = csv::Layout::detect(text, offset, number) {
+                return Some(Self::Csv(layout.into()));
             }
         }
         None
     }
 
-    /// Every record of `text`. `is_cut_off` says that the file broke off at its end.
-    pub fn parse(self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
-        self.parse_keeping(text, is_cut_off, true)
+    /// The length of what stands before the records of a file: a table's title and header.
+    pub fn preamble(&self) -> usize {
+        if let Self::Csv(layout) = self { layout.first_row } else { 0 }
     }
 
-    /// Without `keeps_tags` a game has all its fields, but may lack the headers as written.
-    pub(crate) fn parse_keeping(
-        self,
+    /// Every record of `text`, which lacks the preamble. `is_cut_off` says that the file broke off
+    /// at its end.
+    pub fn parse(&self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
+        let mut all = Vec::new();
+        let settings = Settings { keeps_tags: true, charset: None };
+        self.read(text, is_cut_off, settings, &mut |parsed, _| all.push(parsed));
+        all
+    }
+
+    pub(crate) fn read(
+        &self,
         text: &[u8],
         is_cut_off: bool,
-        keeps_tags: bool,
-    ) -> Vec<Parsed> {
-        match self {
-            Self::Sgf => sgf::parse(text, is_cut_off, keeps_tags),
-            Self::Pgn => pgn::parse_from(text, 0, is_cut_off, keeps_tags),
-            _ if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
-            Self::Gib => gib::parse(text),
-            Self::Ngf => vec![ngf::parse(text)],
-            Self::Ugf => ugf::parse(text),
-        }
+        settings: Settings,
+        receive: Receiver<'_>,
+    ) {
+        let records = match self {
+            Self::Csv(layout) => return layout.read(text, is_cut_off, settings, receive),
+            Self::JsonLines => return table::json::read(text, settings, receive),
+            Self::Sgf => sgf::parse(text, is_cut_off, settings),
+            Self::SgfLines => sgf::parse_lines(text, is_cut_off, settings),
+            Self::Pgn => pgn::parse_from(text, 0, is_cut_off, settings),
+            Self::Gib => gib::parse(text, settings),
+            Self::Ugf => ugf::parse(text, is_cut_off, settings),
+            Self::Ngf if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
+            Self::Ngf => vec![ngf::parse(text, settings)],
+        };
+        records.into_iter().for_each(|parsed| receive(parsed, None));
     }
 
     /// A late place at which `text`, which starts between games, can be cut between games.
-    pub fn cut(self, text: &[u8]) -> Option<usize> {
+    pub fn cut(&self, text: &[u8]) -> Option<usize> {
         let limit = text.len().checked_sub(LOOKAHEAD)?;
+        let last_opening = |opening: &[u8]| {
+            let openings =
+                lines(&text[..limit]).filter(|(_, line)| line.eq_ignore_ascii_case(opening));
+            openings.skip(1).last().map(|(offset, _)| offset)
+        };
         match self {
             Self::Sgf => sgf::cut(text, limit),
             Self::Pgn => pgn::cut(text, limit),
-            Self::Gib | Self::Ngf | Self::Ugf => None,
+            Self::Csv(layout) => layout.cut(text, limit),
+            Self::SgfLines | Self::JsonLines => last_line_start(&text[..limit]),
+            Self::Gib => last_opening(gib::OPENING),
+            Self::Ugf => last_opening(ugf::OPENING),
+            Self::Ngf => None,
         }
     }
+}
 
-    /// The first likely start of a game in `text`, which starts in the middle of one.
-    pub(crate) fn resume(self, text: &[u8]) -> Option<usize> {
-        match self {
-            Self::Sgf => sgf::resume(text),
-            Self::Pgn => pgn::resume(text),
-            Self::Gib | Self::Ngf | Self::Ugf => None,
-        }
-    }
+fn last_line_start(text: &[u8]) -> Option<usize> {
+    memchr::memrchr(line_break(text), text).map(|at| at + 1)
+}
+
+/// A late place to cut, where no game lies between `start` and `limit`.
+fn gap_end(text: &[u8], start: usize, limit: usize) -> Option<usize> {
+    let gap = text.get(start..limit)?;
+    Some(start + last_line_start(gap).unwrap_or(0)).filter(|&end| end > 0)
 }
 
 /// White space, and the NUL and end-of-file bytes that pad old files.
@@ -142,6 +199,12 @@ fn records_opening_with<'a>(text: &'a [u8], opening: &[u8]) -> Vec<Vec<(usize, &
         }
     }
     records
+}
+
+/// The bytes from the first of some lines to the last.
+fn record_bytes<'a>(text: &'a [u8], lines: &[(usize, &[u8])]) -> &'a [u8] {
+    let ends = lines.first().zip(lines.last());
+    ends.map_or(&[], |((start, _), (offset, last))| &text[*start..offset + last.len()])
 }
 
 fn number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {

@@ -1,11 +1,11 @@
 //! WBaduk's NGF: twelve header lines known by their place, then a line a move.
 
-use moveweave_rules::go::ThirdStone;
+use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{BOM, Parsed, line_break, lines, number};
-use crate::charset::Charset;
+use super::{BOM, Parsed, Settings, line_break, lines, number};
+use crate::charset::Decoder;
 use crate::skip::quoted;
 use crate::{Refusal, header};
 
@@ -50,8 +50,8 @@ pub fn shows_format(text: &[u8], number: usize, line: &[u8]) -> bool {
         || number == 11 && is_empty_game()
 }
 
-pub fn parse(text: &[u8]) -> Parsed {
-    let mut record = GoRecord::new(0, ThirdStone::TopLeft);
+pub fn parse(text: &[u8], settings: Settings) -> Parsed {
+    let mut record = GoRecord::new(0, HandicapCustom::Korean);
     let mut old_result = None;
     for (offset, line) in lines(text) {
         if is_move(line) {
@@ -96,9 +96,9 @@ pub fn parse(text: &[u8]) -> Parsed {
         ));
     }
     let mut game = record.check()?;
-    let charset = Charset::detect(None, headers.iter().map(|(_, value)| *value));
+    let decoder = Decoder::new(text, settings.charset);
     for (name, value) in headers {
-        game.tags.push(name, &charset.decode(value));
+        game.tags.push(name, &decoder.decode(value));
     }
     read_headers(&mut game);
     Ok(game)

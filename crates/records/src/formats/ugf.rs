@@ -1,24 +1,33 @@
 //! Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
 
-use moveweave_rules::go::ThirdStone;
+use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, lines, number, records_opening_with};
-use crate::charset::Charset;
+use super::{Parsed, Settings, lines, number, record_bytes, records_opening_with};
+use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason, header};
+
+pub const OPENING: &[u8] = b"[Header]";
 
 pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
     let is_known = |(_, line): (usize, &[u8])| {
         [&b"Ver=UGF"[..], b"Hdcp=", b"PlayerB="].iter().any(|key| line.starts_with(key))
     };
-    text.starts_with(b"[Header]") && lines(text).take(50).any(is_known)
+    text.starts_with(OPENING) && lines(text).take(50).any(is_known)
 }
 
-pub fn parse(text: &[u8]) -> Vec<Parsed> {
-    records_opening_with(text, b"[Header]").iter().map(|lines| parse_record(lines)).collect()
+pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+    let read = |lines: &Vec<_>| {
+        parse_record(lines, &Decoder::new(record_bytes(text, lines), settings.charset))
+    };
+    let mut records: Vec<_> = records_opening_with(text, OPENING).iter().map(read).collect();
+    if let Some(last) = records.last_mut().filter(|_| is_cut_off) {
+        *last = Err(Refusal::cut_off(text.len()));
+    }
+    records
 }
 
 fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usize, &'a [u8])]> {
@@ -26,10 +35,9 @@ fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usi
     Some(&rest[..rest.iter().take_while(|(_, line)| !line.starts_with(b"[")).count()])
 }
 
-fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
-    let mut record = GoRecord::new(lines[0].0, ThirdStone::BottomRight);
-    let (Some(headers), Some(data)) = (section(lines, b"[Header]"), section(lines, b"[Data]"))
-    else {
+fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
+    let mut record = GoRecord::new(lines[0].0, HandicapCustom::Japanese);
+    let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
         return Err(Refusal::malformed(record.offset, "the record has no [Data] section"));
     };
     if headers.len() > MAX_TAGS {
@@ -51,9 +59,8 @@ fn parse_record(lines: &[(usize, &[u8])]) -> Parsed {
             .map_err(|refusal| refusal.after(record.moves.len()))?;
     }
     let mut game = record.check()?;
-    let charset = Charset::detect(raw(b"Lang="), headers.iter().map(|(_, line)| *line));
     for (_, line) in headers {
-        if let Some((name, value)) = charset.decode(line).split_once('=') {
+        if let Some((name, value)) = decoder.decode(line).split_once('=') {
             game.tags.push(name, value);
         }
     }
@@ -80,7 +87,7 @@ fn add_stone(
     let point = (x < b'Y' || x - b'A' < size).then_some((x - b'A', row));
     match point.filter(|_| number(move_number) == Some(0)) {
         None => record.moves.push(RecordedMove { color, point, offset }),
-        Some(point) if record.moves.is_empty() => _ = record.setup.insert(point, color),
+        Some(point) if record.moves.is_empty() => record.setup.place(point, color),
         Some(_) => {
             return Err(Refusal::new(
                 SkipReason::MidGameSetup,

@@ -1,6 +1,7 @@
 use moveweave_rules::{Date, Time};
 
 use super::narrow;
+use crate::skip::quoted;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -122,6 +123,21 @@ fn year_last(first: Number<'_>, second: Number<'_>, year: u32) -> Option<Date> {
     }
 }
 
+/// Why `date`, which was read from `text`, has lost its day and month, if they were ambiguous.
+pub fn date_doubt(text: &str, date: Option<Date>) -> Option<String> {
+    if date.is_some_and(|date| date.month().is_some()) {
+        return None;
+    }
+    let mut parts = numbers(text);
+    let is_day_or_month =
+        |number: Number<'_>| number.digits <= 2 && (1..=12).contains(&number.value);
+    let is_ambiguous = is_day_or_month(parts.next()?) && is_day_or_month(parts.next()?);
+    (is_ambiguous && parts.next().is_some()).then(|| {
+        let date = quoted(text.as_bytes());
+        format!("the date {date} may have the day or the month first; write dates as 2003-04-05")
+    })
+}
+
 fn named_month(text: &str) -> Option<u32> {
     let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() >= 3);
     let month = words
@@ -138,14 +154,25 @@ pub fn time(text: &str) -> Option<Time> {
     let mut parts = numbers(text).skip_while(|number| number.after != ":" || number.digits > 2);
     let (hour, minute) = (parts.next()?, parts.next()?);
     let second = parts.next().filter(|_| minute.after == ":");
-    let half_of_day =
-        second.unwrap_or(minute).after.trim_start().get(..2).map(str::to_ascii_lowercase);
-    let hour = match half_of_day.as_deref() {
-        Some("pm") => hour.value % 12 + 12,
-        Some("am") => hour.value % 12,
+    let hour = match half_of_day(text, second.unwrap_or(minute).after) {
+        Some(start) if hour.value <= 12 => start + hour.value % 12,
         _ => hour.value,
     };
     Time::new(hour, minute.value, second.map_or(0, |second| second.value))
+}
+
+/// The hour at which a twelve-hour clock started. `after` is what follows the digits of the time.
+fn half_of_day(text: &str, after: &str) -> Option<u32> {
+    if after.is_empty() && text.is_ascii() {
+        return None;
+    }
+    let after = after.to_ascii_lowercase().replace(". m", "m").replace('.', "");
+    let word = after.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    let halves = [(0, "am", ["上午", "午前", "오전"]), (12, "pm", ["下午", "午後", "오후"])];
+    let half = halves.into_iter().find(|(_, suffix, prefixes)| {
+        word == Some(suffix) || prefixes.iter().any(|prefix| text.contains(prefix))
+    });
+    half.map(|(start, ..)| start)
 }
 
 #[cfg(test)]
@@ -203,6 +230,11 @@ mod tests {
         for (text, expected) in [
             ("2003-04-05T18:30:07.000Z", "18:30:07"),
             ("6:30 PM", "18:30:00"),
+            ("6:30:07\u{202f}p. m.", "18:30:07"),
+            ("12:30 P.M.", "12:30:00"),
+            ("12:30am", "00:30:00"),
+            ("下午 6:30", "18:30:00"),
+            ("18:30 Amsterdam", "18:30:00"),
             ("20150607 [20:10]", "20:10:00"),
         ] {
             assert_eq!(time(text).unwrap().to_string(), expected);

@@ -1,69 +1,58 @@
 //! The many spellings of header values, read into one form. What cannot be read is unknown.
 
 mod date;
+mod komi;
 mod rank;
 mod result;
+mod speed;
 
 use std::borrow::Cow;
 
-pub use date::{date, time};
-use moveweave_rules::Speed;
+pub use date::{date, date_doubt, time};
+pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
-pub use result::{chess_result, go_winner};
+pub use result::{chess_result, chess_winner, go_winner};
+pub use speed::{Venue, speed};
+
+use crate::limits::shortened;
 
 /// A name or event, without padding. Placeholders are unknown.
 pub fn text(value: &str) -> Option<String> {
-    let value = value.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+    let value = shortened(value.trim_matches(|c: char| c.is_whitespace() || c == '\0'));
+    if value.bytes().all(|byte| byte == b'?') {
+        return None;
+    }
     let is_one_line = value.bytes().fold(true, |plain, byte| plain & (byte > b'\r'));
-    let joined = || if is_one_line { value.into() } else { value.replace(['\n', '\r'], " ") };
-    (!value.bytes().all(|byte| byte == b'?')).then(joined)
+    Some(if is_one_line { value.into() } else { value.replace(['\n', '\r'], " ") })
 }
 
+/// A rating. Its source or a provisional mark may follow it.
 pub fn elo(value: &str) -> Option<u16> {
-    value.trim().trim_end_matches('?').parse().ok().filter(|elo| (1..10_000).contains(elo))
+    let rating = value.parse().ok().or_else(|| {
+        let value = narrow(value.trim());
+        let marks = |c: char| c.is_alphabetic() || "?*(/".contains(c);
+        whole_number(&value).or_else(|| whole_number(value.split(marks).next()?))
+    })?;
+    (1..10_000).contains(&rating).then_some(rating as u16)
 }
 
-/// Komi in points.
-pub fn komi(value: &str) -> Option<f32> {
-    let value = narrow(value).replace(',', ".").replace('−', "-");
-    let start = value.find(|c: char| c.is_ascii_digit() || c == '.')?;
-    let digits = value[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-    let mut points: f32 = digits.parse().ok()?;
-    let is_whole = !digits.contains('.');
-    if is_whole && (value.contains(['半', '반', '½']) || value.contains("1/2")) {
-        points += 0.5;
-    } else if is_whole && points >= 200.0 {
-        // Fox writes hundredths: of a point, or under Chinese rules of a stone, which is two.
-        points /= if points % 50.0 == 25.0 { 50.0 } else { 100.0 };
-    } else if value.contains('子') || matches!(digits, "2.75" | "3.25" | "3.75") {
-        points *= 2.0;
-    }
-    Some(if value[..start].ends_with('-') { -points } else { points })
-        .filter(|komi| komi.abs() < 1000.0)
-}
-
-/// Lichess's class for a PGN `TimeControl`: by the seconds for a game of 40 moves.
-pub fn speed(value: &str) -> Option<Speed> {
-    let period = value.trim().split(':').next()?;
-    if period == "-" {
-        return Some(Speed::Correspondence);
-    }
-    let (base, increment) = period.split_once('+').unwrap_or((period, "0"));
-    let (moves, base) = base.split_once('/').unwrap_or(("40", base));
-    let number = |text: &str| text.parse::<f64>().ok().filter(|n| n.is_finite() && *n >= 0.0);
-    let periods = (40.0 / number(moves)?.max(1.0)).max(1.0);
-    Some(match number(base)? * periods + 40.0 * number(increment)? {
-        ..30.0 => Speed::UltraBullet,
-        ..180.0 => Speed::Bullet,
-        ..480.0 => Speed::Blitz,
-        ..1500.0 => Speed::Rapid,
-        ..21_600.0 => Speed::Classical,
-        _ => Speed::Correspondence,
-    })
+/// A number as spreadsheets write it: `1510`, `1510.0`, `1,510` or `1.51E+03`.
+pub fn whole_number(value: &str) -> Option<u64> {
+    let value = narrow(value.trim());
+    let is_mark = |c: char| c.is_whitespace() || ",.'".contains(c);
+    let grouped = value.split_once(is_mark).filter(|(thousands, rest)| {
+        let units = rest.split(is_mark).next().unwrap_or_default();
+        matches!(thousands.as_bytes(), [b'1'..=b'9'])
+            && units.len() == 3
+            && units.bytes().all(|byte| byte.is_ascii_digit())
+    });
+    let plain = grouped.map_or(value.to_string(), |(thousands, rest)| [thousands, rest].concat());
+    let number: f64 = plain.replace(',', ".").parse().ok()?;
+    (0.0..1e15).contains(&number).then(|| number.round() as u64)
 }
 
 /// Full-width letters and digits as ASCII.
-fn narrow(text: &str) -> Cow<'_, str> {
+pub fn narrow(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
@@ -77,38 +66,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn komi_spellings() {
-        let cases = [
-            ("6.50", 6.5),
-            ("6,5", 6.5),
-            ("375", 7.5),
-            ("650", 6.5),
-            ("-5.5", -5.5),
-            ("黒6目半", 6.5),
-            (".5", 0.5),
-            ("3.75", 7.5),
-            ("100", 100.0),
-        ];
-        for (text, points) in cases {
-            assert_eq!(komi(text), Some(points), "{text}");
+    fn rating_spellings() {
+        for text in [
+            "1735",
+            " 1735?",
+            "1735 (FIDE)",
+            "1735P",
+            "1735/12",
+            "1735.0",
+            "1734,6",
+            "1,735",
+            "1.735,0",
+            "1\u{a0}735",
+            "1.735E+03",
+            "１７３５",
+        ] {
+            assert_eq!(elo(text), Some(1735), "{text}");
         }
-        assert_eq!(komi("none"), None);
-    }
-
-    #[test]
-    fn speed_boundaries() {
-        let cases = [
-            ("15+0", "ultrabullet"),
-            ("120+1", "bullet"),
-            ("180", "blitz"),
-            ("240+6", "rapid"),
-            ("40/7200:3600", "classical"),
-            ("1/86400", "correspondence"),
-            ("-", "correspondence"),
-        ];
-        for (text, class) in cases {
-            assert_eq!(speed(text).map(Speed::name), Some(class), "{text}");
+        for text in ["", "-", "0", "?", "unrated", "-1735", "17350", "nan", "inf"] {
+            assert_eq!(elo(text), None, "{text}");
         }
-        assert_eq!(speed("?"), None);
     }
 }

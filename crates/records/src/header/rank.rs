@@ -22,6 +22,7 @@ pub fn rank(text: &str) -> Option<Rank> {
         .unwrap_or(rest);
     let unit = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
     let is_professional = before.trim() == "p"
+        || rest.strip_prefix(['段', '단']).is_some_and(|mark| mark.trim_matches([' ', '*']) == "p")
         || ["pro", "职业", "職業", "プロ", "프로"].iter().any(|word| text.contains(word))
             && !text.contains("prov");
     match unit {
@@ -81,6 +82,7 @@ mod tests {
             ("二十五级", "25k"),
             ("职业九段", "9p"),
             ("５段", "5d"),
+            ("5단P*", "5p"),
             ("초단", "1d"),
             ("9 dan pro", "9p"),
         ] {

@@ -31,7 +31,7 @@ pub fn go_winner(text: &str) -> Option<Winner> {
     })
 }
 
-/// A chess result at the start of `text`: its length, and the winner unless it is `*`.
+/// A chess result at the start of `text`: its length, and the winner if it has one.
 pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
     fn strip<'a>(text: &'a [u8], spellings: &[&[u8]]) -> Option<&'a [u8]> {
         spellings.iter().find_map(|spelling| text.strip_prefix(*spelling))
@@ -50,13 +50,24 @@ pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
     let black = strip(rest.trim_ascii_start(), &dashes)
         .and_then(|rest| half_points(rest.trim_ascii_start()));
     let (winner, rest) = match (white, black) {
-        (2, Some((0, rest))) => (Winner::White, rest),
-        (0, Some((2, rest))) => (Winner::Black, rest),
-        (1, Some((1, rest))) => (Winner::Draw, rest),
-        (1, None) => (Winner::Draw, rest),
+        (2, Some((0, rest))) => (Some(Winner::White), rest),
+        (0, Some((2, rest))) => (Some(Winner::Black), rest),
+        (1, Some((1, rest))) => (Some(Winner::Draw), rest),
+        (1, None) => (Some(Winner::Draw), rest),
+        // An arbiter's decision, which nobody won. `0-0` is one too, but is more often castling.
+        (1, Some((0, rest))) | (0, Some((1, rest))) => (None, rest),
         _ => return None,
     };
-    (!rest.starts_with(b"-")).then_some((text.len() - rest.len(), Some(winner)))
+    (!rest.starts_with(b"-")).then_some((text.len() - rest.len(), winner))
+}
+
+/// The winner that a `Result` header names. Forfeits are written with signs.
+pub fn chess_winner(text: &str) -> Option<Winner> {
+    match text.trim().as_bytes() {
+        [b'+', b'/' | b':', b'-'] | b"+-" => Some(Winner::White),
+        [b'-', b'/' | b':', b'+'] | b"-+" => Some(Winner::Black),
+        result => chess_result(result)?.1,
+    }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Finding;
 use super::repeats::SeenGames;
-use crate::{Damage, InputFile, ReadError, Reader, Record, Refusal, Skip, Tally};
+use crate::{Damage, Fault, InputFile, ReadError, Reader, Record, Refusal, Skip, Tally};
 
 pub struct Admission<'a> {
     reader: &'a Reader,
@@ -52,7 +52,7 @@ impl<'a> Admission<'a> {
                     if !is_numbered {
                         record.game_index = self.next_game_index;
                     }
-                    self.count_game(record.game.moves.len());
+                    self.count_game(record.game.moves.len(), record.game.doubt.take());
                     self.tally.matching += 1;
                     if let Some(input) = self.tally.inputs.last_mut() {
                         input.games += 1;
@@ -64,7 +64,7 @@ impl<'a> Admission<'a> {
                         self.select(record, &mut records);
                     }
                 }
-                Finding::Mismatch { moves } => self.count_game(moves),
+                Finding::Mismatch { moves, doubt } => self.count_game(moves, doubt),
                 Finding::Refused { refusal, line } => self.skip(refusal, line)?,
                 Finding::Lines(lines) => self.lines_read += lines,
                 Finding::OtherFile(name) => {
@@ -92,7 +92,12 @@ impl<'a> Admission<'a> {
         (sample.into_iter().map(|(_, record)| record).collect(), self.tally)
     }
 
-    fn count_game(&mut self, moves: usize) {
+    fn count_game(&mut self, moves: usize, doubt: Option<String>) {
+        if let Some(doubt) = doubt {
+            self.tally.doubts += 1;
+            let placed = || format!("{} (game_index {}): {doubt}", self.file, self.next_game_index);
+            self.tally.first_doubt.get_or_insert_with(placed);
+        }
         self.next_game_index += 1;
         self.tally.games += 1;
         self.tally.moves += moves as u64;
@@ -141,6 +146,9 @@ impl<'a> Admission<'a> {
     }
 
     fn note_damage(&mut self, damage: Damage) -> Result<(), ReadError> {
+        if damage.fault == Fault::BrokenCorpus {
+            return Err(ReadError::DamagedCorpus(damage));
+        }
         if self.reader.strict {
             return Err(ReadError::Damaged(damage));
         }

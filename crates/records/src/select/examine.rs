@@ -6,7 +6,8 @@ use std::sync::Arc;
 use moveweave_rules::Game;
 
 use super::repeats::RepeatKey;
-use crate::formats::line_break;
+use crate::formats::table::arrow;
+use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
 use crate::sources::Piece;
 use crate::{Condition, Damage, Record, Refusal, SkipReason};
@@ -16,7 +17,7 @@ use crate::{Condition, Damage, Record, Refusal, SkipReason};
 pub enum Finding {
     Input(PathBuf),
     File(Arc<str>),
-    /// `is_numbered` says that the record has its `game_index` already, from a corpus.
+    /// `is_numbered` says that the record has its `game_index` already, from a corpus or a table.
     Match {
         record: Record,
         is_numbered: bool,
@@ -25,6 +26,7 @@ pub enum Finding {
     /// A valid game that fails a condition.
     Mismatch {
         moves: usize,
+        doubt: Option<String>,
     },
     /// `line` counts from the last `Lines`.
     Refused {
@@ -42,13 +44,15 @@ pub fn examine(
     keeps_tags: bool,
     findings: &mut Vec<Finding>,
 ) {
-    let judge = |file: &Arc<str>, game_index: Option<u64>, game: Game| {
-        if !conditions.iter().all(|condition| condition.holds(file, &game)) {
-            return Finding::Mismatch { moves: game.moves.len() };
+    let judge = |file: &Arc<str>, origin: Option<Origin>, game: Game| {
+        let is_numbered = origin.is_some();
+        let Origin { file, game_index } =
+            origin.unwrap_or_else(|| Origin { file: file.clone(), game_index: 0 });
+        if !conditions.iter().all(|condition| condition.holds(&file, &game)) {
+            return Finding::Mismatch { moves: game.moves.len(), doubt: game.doubt };
         }
         let key = RepeatKey::of(&game);
-        let record = Record { file: file.clone(), game_index: game_index.unwrap_or(0), game };
-        Finding::Match { record, is_numbered: game_index.is_some(), key }
+        Finding::Match { record: Record { file, game_index, game }, is_numbered, key }
     };
     match piece {
         Piece::Input(path) => findings.push(Finding::Input(path)),
@@ -59,13 +63,23 @@ pub fn examine(
             findings.extend(games.into_iter().map(|game| judge(&file, None, game)))
         }
         Piece::Rows(group) => match group.read() {
-            Ok(records) => findings.extend(
-                records
-                    .into_iter()
-                    .map(|record| judge(&record.file, Some(record.game_index), record.game)),
-            ),
+            Ok(records) => {
+                findings.extend(records.into_iter().map(|Record { file, game_index, game }| {
+                    judge(&file, Some(Origin { file: file.clone(), game_index }), game)
+                }))
+            }
             Err(damage) => findings.push(Finding::Damage(damage)),
         },
+        Piece::Table { file, rows } => {
+            arrow::read(&rows, Settings { keeps_tags, charset: None }, &mut |parsed, origin| {
+                findings.push(match parsed {
+                    Ok(game) => judge(&file, origin, game),
+                    Err(refusal) => Finding::Refused { line: refusal.offset as u64, refusal },
+                });
+            });
+            findings.push(Finding::Lines(rows.num_rows() as u64));
+        }
+        Piece::Lines(lines) => findings.push(Finding::Lines(lines)),
         Piece::TooLarge { lines } => {
             let refusal = Refusal::new(
                 SkipReason::TooLarge,
@@ -74,7 +88,7 @@ pub fn examine(
             );
             findings.extend([Finding::Refused { refusal, line: 0 }, Finding::Lines(lines)]);
         }
-        Piece::Text { file, format, text, is_cut_off } => {
+        Piece::Text { file, format, charset, text, is_cut_off } => {
             let (line_break, mut counted_to, mut line) = (line_break(&text), 0, 0);
             let mut line_at = |offset: usize| {
                 let offset = offset.clamp(counted_to, text.len());
@@ -82,12 +96,17 @@ pub fn examine(
                 counted_to = offset;
                 line
             };
-            findings.extend(format.parse_keeping(&text, is_cut_off, keeps_tags).into_iter().map(
-                |parsed| match parsed {
-                    Ok(game) => judge(&file, None, game),
-                    Err(refusal) => Finding::Refused { line: line_at(refusal.offset), refusal },
+            format.read(
+                &text,
+                is_cut_off,
+                Settings { keeps_tags, charset },
+                &mut |parsed, origin| {
+                    findings.push(match parsed {
+                        Ok(game) => judge(&file, origin, game),
+                        Err(refusal) => Finding::Refused { line: line_at(refusal.offset), refusal },
+                    });
                 },
-            ));
+            );
             findings.push(Finding::Lines(line_at(text.len())));
         }
     }

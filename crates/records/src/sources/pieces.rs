@@ -1,16 +1,21 @@
 //! Cutting files into pieces of whole games, and gathering pieces into jobs of even size.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arrow_array::RecordBatch;
 use moveweave_rules::Game;
+use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Compression;
 
-use super::{Stop, Visitor, stream};
-use crate::corpus::{PartFile, RowGroup};
-use crate::formats::{LOOKAHEAD, line_break};
+use super::window::Window;
+use super::{SharedFile, Stop, Visitor, guarded, stream};
+use crate::corpus::{Membership, RowGroup};
+use crate::formats::table::arrow;
+use crate::formats::{LOOKAHEAD, Overlong, line_break};
 use crate::limits::MAX_GAME_BYTES;
-use crate::{Damage, Format, ReadError};
+use crate::{Charset, Damage, Format, ReadError};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
 const JOB_BYTES: usize = 192 << 10;
@@ -24,14 +29,22 @@ pub enum Piece {
     Text {
         file: Arc<str>,
         format: Format,
+        charset: Option<Charset>,
         text: Vec<u8>,
         is_cut_off: bool,
     },
+    /// Lines that hold no game.
+    Lines(u64),
     /// A game past the size limit, which was passed over.
     TooLarge {
         lines: u64,
     },
     Rows(RowGroup),
+    /// Rows of a Parquet file that is no part of a corpus.
+    Table {
+        file: Arc<str>,
+        rows: RecordBatch,
+    },
     Games {
         file: Arc<str>,
         games: Vec<Game>,
@@ -45,17 +58,22 @@ pub struct Pieces<'a> {
     submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
     job: Vec<Piece>,
     job_bytes: usize,
+    /// The charset that the user named.
+    charset: Option<Charset>,
 }
 
 impl<'a> Pieces<'a> {
-    pub fn new(submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>) -> Self {
-        Self { submit, job: Vec::new(), job_bytes: 0 }
+    pub fn new(
+        submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
+        charset: Option<Charset>,
+    ) -> Self {
+        Self { submit, job: Vec::new(), job_bytes: 0, charset }
     }
 
     pub fn push(&mut self, piece: Piece) -> Result<(), ReadError> {
         self.job_bytes += match &piece {
             Piece::Text { text, .. } => text.len(),
-            Piece::Rows(_) | Piece::Games { .. } => JOB_BYTES,
+            Piece::Rows(_) | Piece::Table { .. } | Piece::Games { .. } => JOB_BYTES,
             _ => 100,
         };
         self.job.push(piece);
@@ -67,39 +85,62 @@ impl<'a> Pieces<'a> {
         (self.submit)(std::mem::take(&mut self.job))
     }
 
-    /// Drops text up to the next game's start. Returns whether the file has more to read.
-    fn pass_over_game(
+    /// Drops the record that `window` starts with, to its end.
+    fn pass_over_record(
         &mut self,
-        format: Format,
-        text: &mut Vec<u8>,
-        bytes: &mut dyn Read,
-    ) -> Result<io::Result<bool>, ReadError> {
-        let (mut lines, mut more) = (0, Ok(true));
-        // The games that could be cut off have been, so any start before here is this game's own.
-        let mut from = text.len().saturating_sub(LOOKAHEAD);
+        format: &Format,
+        window: &mut Window<'_>,
+    ) -> Result<(), ReadError> {
+        let mut record = Overlong::new(format, &window.text);
+        let line_break = line_break(&window.text);
+        let mut lines = 0;
         loop {
-            let next_game = format.resume(&text[from..]).map(|at| from + at);
-            let is_last = !matches!(more, Ok(true));
-            let dropped = next_game.unwrap_or(if is_last {
-                text.len()
-            } else {
-                text.len().saturating_sub(64)
-            });
-            lines += memchr::memchr_iter(line_break(text), &text[..dropped]).count() as u64;
-            *text = text[dropped..].to_vec();
-            if next_game.is_some() || is_last {
-                return self.push(Piece::TooLarge { lines }).map(|()| more);
+            let kept = if window.has_more() { LOOKAHEAD } else { 0 };
+            let length = window.text.len().saturating_sub(kept);
+            let end = record.end(&window.text, length);
+            let dropped = window.take(end.unwrap_or(length));
+            lines += memchr::memchr_iter(line_break, &dropped).count() as u64;
+            if end.is_some() || !window.has_more() {
+                return self.push(Piece::TooLarge { lines });
             }
+            // This is where a cancellation is noticed.
             self.flush()?;
-            (from, more) = (0, fill(text, bytes, JOB_BYTES));
+            window.fill(JOB_BYTES);
         }
+    }
+
+    fn table(&mut self, name: &str, file: SharedFile) -> Result<(), Stop> {
+        const ROWS: usize = 256;
+        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+        let builder =
+            guarded(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
+        let builder = builder.map_err(Stop::broken)?;
+        if !arrow::has_moves(builder.schema()) {
+            return Ok(self.push(Piece::OtherFile(name.into()))?);
+        }
+        let mut columns = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+        if let Some(codec) = columns.find_map(|column| unknown_codec(column.compression())) {
+            return Err(Stop::unreadable(format!(
+                "it is compressed with {codec}; save it with zstd or snappy"
+            )));
+        }
+        let file: Arc<str> = name.into();
+        self.push(Piece::File(file.clone()))?;
+        let mut batches =
+            guarded(|| builder.with_batch_size(ROWS).build()).map_err(Stop::broken)?;
+        while let Some(rows) = guarded(|| batches.next().transpose()).map_err(Stop::broken)? {
+            self.push(Piece::Table { file: file.clone(), rows })?;
+        }
+        Ok(())
     }
 }
 
-/// Reads until `text` has `length` bytes. Returns whether the file may have more.
-fn fill(text: &mut Vec<u8>, bytes: &mut dyn Read, length: usize) -> io::Result<bool> {
-    bytes.take(length.saturating_sub(text.len()) as u64).read_to_end(text)?;
-    Ok(text.len() >= length)
+fn unknown_codec(compression: Compression) -> Option<&'static str> {
+    match compression {
+        Compression::BROTLI(_) => Some("Brotli"),
+        Compression::LZ4 | Compression::LZ4_RAW | Compression::LZO => Some("LZ4 or LZO"),
+        _ => None,
+    }
 }
 
 impl Visitor for Pieces<'_> {
@@ -108,44 +149,57 @@ impl Visitor for Pieces<'_> {
     }
 
     fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
-        let bytes = &mut *stream::as_utf8(bytes);
-        let mut text = Vec::with_capacity(4096);
-        let mut more = fill(&mut text, bytes, LOOKAHEAD);
-        let Some(format) = Format::detect(&text) else {
-            more?;
-            if !text.is_empty() && text.iter().all(|&byte| byte == 0) {
-                return Err(Stop::Damaged("it holds only NUL bytes".into()));
+        let (mut bytes, charset) = stream::text(bytes, self.charset);
+        let mut window = Window::new(&mut bytes);
+        let Some(format) = Format::detect(&window.text) else {
+            let is_all_nul = window.is_all_nul();
+            window.finish()?;
+            if is_all_nul {
+                return Err(Stop::broken("it holds only NUL bytes"));
             }
             return Ok(self.push(Piece::OtherFile(name.into()))?);
         };
         let file: Arc<str> = name.into();
         self.push(Piece::File(file.clone()))?;
-        let piece = |text, is_cut_off| Piece::Text { file: file.clone(), format, text, is_cut_off };
-        let mut wanted = JOB_BYTES + 2 * LOOKAHEAD;
-        while matches!(more, Ok(true)) {
-            text.reserve_exact(wanted.saturating_sub(text.len()) + 32);
-            more = fill(&mut text, bytes, wanted);
-            if !matches!(more, Ok(true)) {
-                break;
-            }
-            if let Some(cut) = format.cut(&text) {
-                let rest = text.split_off(cut);
-                self.push(piece(std::mem::replace(&mut text, rest), false))?;
-                wanted = text.len() + JOB_BYTES + LOOKAHEAD;
-            } else if text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
-                more = self.pass_over_game(format, &mut text, bytes)?;
-                wanted = text.len() + JOB_BYTES + LOOKAHEAD;
-            } else {
-                wanted = (4 * text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
-            }
+        if format.preamble() > 0 {
+            let line_break = line_break(&window.text);
+            let preamble = window.take(format.preamble());
+            self.push(Piece::Lines(memchr::memchr_iter(line_break, &preamble).count() as u64))?;
         }
-        self.push(piece(text, more.is_err()))?;
-        Ok(more.map(drop)?)
+
+        let piece = |text, is_cut_off| Piece::Text {
+            file: file.clone(),
+            format: format.clone(),
+            charset,
+            text,
+            is_cut_off,
+        };
+        let mut wanted = JOB_BYTES + 2 * LOOKAHEAD;
+        while window.fill(wanted) {
+            if let Some(cut) = format.cut(&window.text) {
+                self.push(piece(window.take(cut), false))?;
+            } else if window.text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
+                self.pass_over_record(&format, &mut window)?;
+            } else {
+                wanted = (4 * window.text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
+                continue;
+            }
+            wanted = window.text.len() + JOB_BYTES + LOOKAHEAD;
+        }
+        let rest = std::mem::take(&mut window.text);
+        let ending = window.finish();
+        self.push(piece(rest, ending.is_err()))?;
+        Ok(ending?)
     }
 
-    fn parquet(&mut self, name: &str, part: PartFile) -> Result<(), Stop> {
-        let Some(groups) = RowGroup::all(name, part)? else {
-            return Ok(self.push(Piece::OtherFile(name.into()))?);
+    fn parquet(
+        &mut self,
+        name: &str,
+        file: SharedFile,
+        membership: Membership,
+    ) -> Result<(), Stop> {
+        let Some(groups) = RowGroup::all(name, &file, &membership)? else {
+            return self.table(name, file);
         };
         self.push(Piece::File(name.into()))?;
         Ok(groups.into_iter().try_for_each(|group| self.push(Piece::Rows(group)))?)

@@ -1,10 +1,17 @@
 //! Small adapters for readers.
 
-use std::io::{self, BufRead, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Cursor, Read, Seek};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::Charset;
+use crate::limits::MAX_PADDING_BYTES;
+
+pub trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
 
 /// A stream whose first bytes can be looked at before it is read.
 pub struct Peeked<R> {
@@ -18,6 +25,11 @@ impl<R: Read> Peeked<R> {
     pub fn new(mut rest: R, length: usize) -> Self {
         let mut head = Vec::with_capacity(length);
         let error = rest.by_ref().take(length as u64).read_to_end(&mut head).err();
+        Self::after(head, error, rest)
+    }
+
+    /// Puts back what has been taken from `rest`.
+    pub fn after(head: Vec<u8>, error: Option<io::Error>, rest: R) -> Self {
         Self { head: Cursor::new(head), error, rest }
     }
 
@@ -35,15 +47,50 @@ impl<R: Read> Read for Peeked<R> {
     }
 }
 
-/// Transcodes UTF-16, told by its byte-order mark or by the NUL in every other byte.
-pub fn as_utf8<'a>(bytes: &'a mut dyn Read) -> Box<dyn Read + 'a> {
+/// A file's text, and its charset if that needs no guess.
+///
+/// The lexers take ASCII bytes for what they are. So UTF-16 is turned into UTF-8 first, as is any
+/// charset that the user has `named`.
+pub fn text<'a>(
+    bytes: &'a mut dyn Read,
+    named: Option<Charset>,
+) -> (Box<dyn Read + 'a>, Option<Charset>) {
     let stream = Peeked::new(bytes, 6);
-    let encoding = match stream.head() {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, 1..=255, 0] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255] => UTF_16BE,
-        _ => return Box::new(stream),
+    let encoding = match (stream.head(), named) {
+        ([0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, 1..=255, 0], _) => UTF_16LE,
+        ([0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255], _) => UTF_16BE,
+        (_, Some(named)) => named.0,
+        (_, None) => return (Box::new(stream), None),
     };
-    Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream))
+    let decoder =
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(stream);
+    (Box::new(decoder), Some(Charset::UTF8))
+}
+
+/// How many NUL bytes `bytes` starts with.
+pub fn leading_nuls(bytes: &[u8]) -> usize {
+    let blocks = bytes.chunks_exact(64).take_while(|block| **block == [0; 64]).count();
+    64 * blocks + bytes[64 * blocks..].iter().take_while(|&&byte| byte == 0).count()
+}
+
+pub fn too_much_padding() -> io::Error {
+    let cause = format!("it has more than {} GiB of NUL bytes", MAX_PADDING_BYTES >> 30);
+    io::Error::new(io::ErrorKind::Unsupported, cause)
+}
+
+/// Passes over NUL bytes, and says whether anything follows them.
+pub fn skip_padding(bytes: &mut impl BufRead) -> io::Result<bool> {
+    let mut skipped = 0;
+    while skipped <= MAX_PADDING_BYTES {
+        let buffer = bytes.fill_buf()?;
+        let length = leading_nuls(buffer);
+        if length == 0 {
+            return Ok(!buffer.is_empty());
+        }
+        bytes.consume(length);
+        skipped += length as u64;
+    }
+    Err(too_much_padding())
 }
 
 /// Adds up the bytes read, for the progress bar.
@@ -83,41 +130,5 @@ impl<R: Read> Read for Member<R> {
         }
         self.left = self.left.saturating_sub(length as u64);
         Ok(length)
-    }
-}
-
-/// A stream that can seek ahead. Without that, `tar` clears 32 KiB of memory to pass each padding.
-pub struct Forward<R> {
-    inner: R,
-    position: u64,
-}
-
-impl<R: BufRead> Forward<R> {
-    pub fn new(inner: R) -> Self {
-        Self { inner, position: 0 }
-    }
-}
-
-impl<R: BufRead> Read for Forward<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&length| self.position += length as u64)
-    }
-}
-
-impl<R: BufRead> Seek for Forward<R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let SeekFrom::Current(ahead @ 0..) = to else {
-            return Err(io::Error::other("a stream cannot be read again"));
-        };
-        let end = self.position.saturating_add(ahead as u64);
-        while self.position < end {
-            let passed = (self.inner.fill_buf()?.len() as u64).min(end - self.position);
-            if passed == 0 {
-                return Err(io::Error::other("the archive ends too early"));
-            }
-            self.inner.consume(passed as usize);
-            self.position += passed;
-        }
-        Ok(end)
     }
 }

@@ -1,7 +1,15 @@
 //! What must hold for any bytes at all. The property tests and the fuzz targets share it.
 
 use moveweave_records::{Format, export};
-use moveweave_rules::Kind;
+use moveweave_rules::{Game, Kind};
+
+/// As the format that the text shows, which for CSV includes its columns.
+#[allow(dead_code, reason = "each fuzz target calls one of the two")]
+pub fn check_as_detected(text: &[u8]) {
+    if let Some(format) = Format::detect(text) {
+        check(format.clone(), &text[format.preamble()..]);
+    }
+}
 
 pub fn check(format: Format, text: &[u8]) {
     Format::detect(text);
@@ -14,10 +22,11 @@ pub fn check(format: Format, text: &[u8]) {
             }
         };
         // An accepted game survives export, which also checks its moves a second time.
-        let (format, exported) = match game.kind {
-            Kind::Chess => (Format::Pgn, export::pgn(&game)),
-            Kind::Go { .. } => (Format::Sgf, export::sgf(&game)),
+        let (format, export): (_, fn(&Game) -> String) = match game.kind {
+            Kind::Chess => (Format::Pgn, export::pgn),
+            Kind::Go { .. } => (Format::Sgf, export::sgf),
         };
+        let exported = export(&game);
         match format.parse(exported.as_bytes(), false).as_slice() {
             [Ok(again)] => assert_eq!(
                 (again.play(), again.facts.winner),

@@ -1,6 +1,6 @@
 use maud::{Markup, html};
 use moveweave_openings::line_text;
-use moveweave_rules::go::{self, Board, Cell, ThirdStone};
+use moveweave_rules::go::{self, Board, Cell, HandicapCustom};
 use moveweave_rules::{Move, Play};
 
 use super::{ACCENT, Diagram};
@@ -74,7 +74,7 @@ pub fn position(play: Play<'_>, size: u8) -> Diagram {
     let place = |point: Move| {
         go::coordinates(point).map(|(x, y)| (point, centre(x.into()), centre(y.into())))
     };
-    let stars = go::star_points(size, if size >= 15 { 9 } else { 4 }, ThirdStone::BottomRight)
+    let stars = go::star_points(size, if size >= 15 { 9 } else { 4 }, HandicapCustom::Japanese)
         .unwrap_or_default();
     let body = html! {
         rect width="100%" height="100%" fill=(WOOD) {}

@@ -9,7 +9,7 @@ mod liberties;
 mod symmetry;
 
 pub use board::{Board, Cell, Illegal, Neighbourhood};
-pub use handicap::{ThirdStone, star_points};
+pub use handicap::{HandicapCustom, star_points};
 pub use symmetry::Symmetry;
 
 use crate::Move;

@@ -7,7 +7,7 @@ use crate::formats::{LOOKAHEAD, is_blank, skip_blanks};
 
 /// The next brace within the lookahead, if it is a closing one.
 #[inline]
-fn closing_brace_ahead(text: &[u8], from: usize) -> Option<usize> {
+pub fn closing_brace_ahead(text: &[u8], from: usize) -> Option<usize> {
     let ahead = &text[from..text.len().min(from + LOOKAHEAD)];
     memchr2(b'{', b'}', ahead).filter(|&at| ahead[at] == b'}').map(|at| from + at)
 }
@@ -61,6 +61,6 @@ fn follows_result(before: &[u8]) -> bool {
         && [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].iter().any(|result| line.ends_with(result))
 }
 
-pub fn resume(text: &[u8]) -> Option<usize> {
+pub fn next_event_tag(text: &[u8]) -> Option<usize> {
     memmem::find(text, b"[Event \"")
 }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use moveweave_rules::{Game, Tags, Winner};
+use moveweave_rules::{Date, Game, Tags};
 
 use super::tag::Tag;
-use crate::charset::Charset;
+use crate::charset::Decoder;
+use crate::header::Venue;
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason, header};
 
@@ -26,6 +27,8 @@ pub enum Known {
     TimeControl,
     Fen,
     Variant,
+    /// Only programs that test engines write it.
+    GameDuration,
 }
 
 impl Known {
@@ -50,6 +53,7 @@ impl Known {
             b"timecontrol" => Self::TimeControl,
             b"fen" => Self::Fen,
             b"variant" => Self::Variant,
+            b"gameduration" => Self::GameDuration,
             _ => return None,
         })
     }
@@ -64,7 +68,7 @@ const USUAL_VARIANTS: [&str; 8] =
 pub struct Headers {
     tags: Vec<Tag>,
     /// Where each [`Known`] tag first stands in `tags`.
-    places: [Option<u16>; 14],
+    places: [Option<u16>; 15],
 }
 
 impl Headers {
@@ -103,43 +107,23 @@ impl Headers {
 
     /// Refuses a game that is not ordinary chess from the usual start.
     pub fn check_rules(&self, text: &[u8]) -> Result<(), Refusal> {
-        let offset = |known| self.tag(known).map_or(0, |tag| tag.name.start);
-        let variant = self.raw(text, Known::Variant);
-        if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
-            return Err(Refusal::new(
-                SkipReason::Variant,
-                offset(Known::Variant),
-                format!("the variant is {}", quoted(variant)),
-            ));
-        }
-        let fen = self.raw(text, Known::Fen);
-        let fields = fen.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
-        if fields.zip(USUAL_START).any(|(field, usual)| field != usual.as_bytes()) {
-            return Err(Refusal::new(
-                SkipReason::NonStandardFen,
-                offset(Known::Fen),
-                "the game starts from another position",
-            ));
-        }
-        Ok(())
+        let Err((known, refusal)) = check_rules(|known| self.raw(text, known)) else {
+            return Ok(());
+        };
+        Err(Refusal { offset: self.tag(known).map_or(0, |tag| tag.name.start), ..refusal })
     }
 
-    /// Fills in the game's headers. `marker` is the result that ended its moves.
-    pub fn describe(&self, text: &[u8], marker: Option<Winner>, keeps_tags: bool, game: &mut Game) {
-        game.facts.winner = marker;
+    /// Fills in the game's headers.
+    pub fn describe(&self, text: &[u8], decoder: &Decoder<'_>, keeps_tags: bool, game: &mut Game) {
         let (Some(first), Some(last)) = (self.tags.first(), self.tags.last()) else { return };
-        let (base, section) = (first.name.start, &text[first.name.start..last.value.end]);
-        let plain =
-            std::str::from_utf8(section).ok().filter(|_| memchr::memchr(b'\\', section).is_none());
-        let charset = match plain {
-            Some(_) => Charset::UTF8,
-            None => Charset::detect(None, self.tags.iter().map(|tag| &text[tag.value.clone()])),
-        };
-        let decode = |range: &std::ops::Range<usize>| match plain
-            .and_then(|plain| plain.get(range.start - base..range.end - base))
-        {
-            Some(plain) => Cow::Borrowed(plain),
-            None => unescape(&charset.decode(&text[range.clone()])).into(),
+        let base = first.name.start;
+        let section = &text[base..last.value.end];
+        // Nearly every game has nothing to decode or unescape, which one look at all its tags shows.
+        let is_plain = section.is_ascii() && memchr::memchr(b'\\', section).is_none();
+        let plain = std::str::from_utf8(section).ok().filter(|_| is_plain);
+        let decode = |range: &std::ops::Range<usize>| match plain {
+            Some(plain) => Cow::Borrowed(&plain[range.start - base..range.end - base]),
+            None => unescape(&decoder.decode(&text[range.clone()])).into(),
         };
         if keeps_tags {
             game.tags = Tags::with_capacity(self.tags.len(), section.len());
@@ -147,23 +131,58 @@ impl Headers {
                 game.tags.push(&decode(&tag.name), &decode(&tag.value));
             }
         }
-        let value = |known| self.tag(known).map(|tag| decode(&tag.value));
-        [game.black, game.white, game.event] =
-            [Known::Black, Known::White, Known::Event].map(|known| header::text(&value(known)?));
-        let facts = &mut game.facts;
-        facts.elos = [Known::BlackElo, Known::WhiteElo].map(|known| header::elo(&value(known)?));
-        facts.speed = value(Known::TimeControl).and_then(|control| header::speed(&control));
-        let [local, utc] = [Known::Date, Known::UtcDate].map(|known| header::date(&value(known)?));
-        facts.date =
-            if local.is_some_and(|date| date.day().is_some()) { local } else { utc.or(local) };
-        let time = |known| header::time(&value(known)?);
-        facts.time = time(Known::UtcTime)
-            .filter(|_| utc.is_none() || utc == facts.date)
-            .or_else(|| time(Known::Time));
-        if let Some((_, Some(winner))) = header::chess_result(self.raw(text, Known::Result)) {
-            facts.winner = Some(winner);
-        }
+        read_fields(game, |known| self.tag(known).map(|tag| decode(&tag.value)));
     }
+}
+
+/// Refuses a game that is not ordinary chess from the usual start, and names the tag that says so.
+pub fn check_rules<'a>(value: impl Fn(Known) -> &'a [u8]) -> Result<(), (Known, Refusal)> {
+    let variant = value(Known::Variant);
+    if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
+        let detail = format!("the variant is {}", quoted(variant));
+        return Err((Known::Variant, Refusal::new(SkipReason::Variant, 0, detail)));
+    }
+    let fields = value(Known::Fen).split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
+    if fields.zip(USUAL_START).any(|(field, usual)| field != usual.as_bytes()) {
+        let detail = "the game starts from another position";
+        return Err((Known::Fen, Refusal::new(SkipReason::NonStandardFen, 0, detail)));
+    }
+    Ok(())
+}
+
+/// Sets the fields that PGN's tags give. A winner that they do not name stays as it is.
+pub fn read_fields<'a>(game: &mut Game, value: impl Fn(Known) -> Option<Cow<'a, str>>) {
+    [game.black, game.white, game.event] =
+        [Known::Black, Known::White, Known::Event].map(|known| header::text(&value(known)?));
+    let facts = &mut game.facts;
+    facts.elos = [Known::BlackElo, Known::WhiteElo].map(|known| header::elo(&value(known)?));
+    facts.winner =
+        value(Known::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
+
+    let site = || value(Known::Site).unwrap_or_default();
+    let venue = || match value(Known::GameDuration) {
+        Some(_) => Venue::Computer,
+        None => Venue::of(&site(), game.event.as_deref().unwrap_or_default()),
+    };
+    facts.speed = value(Known::TimeControl).and_then(|control| header::speed(&control, venue));
+
+    let written = value(Known::Date);
+    let local = written.as_deref().and_then(header::date);
+    let utc = value(Known::UtcDate).and_then(|date| header::date(&date));
+    // A study stamps the day on which its chapter was made.
+    let completes = |utc: &Date| {
+        let fits = local.is_none_or(|date| {
+            date.day().is_none() && (date.first_day()..=date.last_day()).contains(utc)
+        });
+        fits && !site().contains("/study/")
+    };
+    facts.date = utc.filter(completes).or(local);
+    game.doubt = written.and_then(|text| header::date_doubt(&text, facts.date));
+
+    let time = |known| header::time(&value(known)?);
+    facts.time = time(Known::UtcTime)
+        .filter(|_| utc.is_none() || utc == facts.date)
+        .or_else(|| time(Known::Time));
 }
 
 /// Only `\"` and `\\` are escapes; any other backslash is itself.

@@ -6,13 +6,16 @@ mod movetext;
 mod tag;
 mod word;
 
-pub use boundary::resume;
 use moveweave_rules::chess::{Position, San};
 use moveweave_rules::{Game, Kind};
 
-use self::headers::{Headers, Known};
+pub use self::boundary::{closing_brace_ahead, next_event_tag};
+use self::headers::Headers;
+pub use self::headers::{Known, check_rules, read_fields};
 use self::movetext::{Ending, Movetext};
-use super::{Parsed, line_end, sgf, skip_blanks};
+pub use self::tag::opens as opens_tag;
+use super::{Parsed, Settings, gap_end, line_end, sgf, skip_blanks};
+use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::{Refusal, header};
 
@@ -23,7 +26,8 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
         let is_quoted = tag::opens(text, 0);
         return is_quoted
             && (is_known || is_first_line && text[tag.name.start].is_ascii_uppercase())
-            || is_first_line && is_known && !tag.value.is_empty();
+            || is_first_line && is_known && !tag.value.is_empty()
+            || is_quoted && opens_game_with_moves(&text[..text.len().min(1000)]);
     }
     // Without tags it takes legal moves to tell a game from prose.
     let head = &text[..text.len().min(400)];
@@ -34,6 +38,11 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     movetext.read();
     movetext.moves.len() >= 2
         || is_first_line && movetext.refusal.is_none() && !movetext.moves.is_empty()
+}
+
+fn opens_game_with_moves(text: &[u8]) -> bool {
+    let first = Games::new(text, false, Settings::default()).next();
+    matches!(first, Some((_, Ok(game))) if !game.moves.is_empty())
 }
 
 /// Whether a line outside any game starts one, with a move number and a move, or a first move.
@@ -66,8 +75,8 @@ fn is_labelled_game(text: &[u8]) -> bool {
     movetext.moves.len() >= if has_result { 1 } else { 6 }
 }
 
-pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool, keeps_tags: bool) -> Vec<Parsed> {
-    let mut games = Games { at, keeps_tags, ..Games::new(text, is_cut_off) };
+pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+    let mut games = Games { at, ..Games::new(text, is_cut_off, settings) };
     let mut parsed = Vec::with_capacity((text.len() - at) / 600);
     while let Some((_, game)) = games.next() {
         parsed.push(game);
@@ -76,11 +85,41 @@ pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool, keeps_tags: bool) ->
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
-    boundary::last_plain_start(text, limit).or_else(|| {
-        let mut games = Games::new(text, false);
-        let starts = std::iter::from_fn(|| games.next().map(|(start, _)| start));
-        starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
-    })
+    if let Some(start) = boundary::last_plain_start(text, limit) {
+        return Some(start);
+    }
+    let mut games = Games::new(text, false, Settings::default());
+    let (mut last_start, mut last_end) = (0, 0);
+    while let Some((start, _)) = games.next().filter(|&(start, _)| start <= limit) {
+        last_start = start;
+        last_end = games.at;
+    }
+    if last_start > 0 {
+        return Some(last_start);
+    }
+    // What a comment between games holds would pass for games after a cut.
+    let comment = memchr::memchr(b'{', &text[last_end..]).map(|at| last_end + at);
+    gap_end(text, last_end, comment.unwrap_or(limit).min(limit))
+}
+
+/// A game without tags, from the whole of `text`. `result` is what its headers say.
+pub fn game_from_movetext(text: &[u8], result: &str) -> Parsed {
+    let mut movetext = Movetext::new(text, 0, true, None);
+    movetext.is_double_forfeit = result == "0-0";
+    let ending = movetext.read();
+    if let Some(refusal) = movetext.refusal {
+        return Err(refusal);
+    }
+    if ending == Ending::EndOfText && movetext.ends_on_number() {
+        return Err(Refusal::malformed(0, "the moves end on a number"));
+    }
+    let mut rest = Games { at: movetext.at, ..Games::new(text, false, Settings::default()) };
+    if rest.find_game().is_some() {
+        return Err(Refusal::malformed(0, "more than one game is given as the moves"));
+    }
+    let mut game = Game::new(Kind::Chess, movetext.moves);
+    game.facts.winner = ending.winner();
+    Ok(game)
 }
 
 pub fn game_from_moves(moves: &[impl AsRef<str>]) -> Parsed {
@@ -105,18 +144,18 @@ struct Games<'a> {
     text: &'a [u8],
     at: usize,
     is_cut_off: bool,
-    keeps_tags: bool,
+    settings: Settings,
     headers: Headers,
     last_had_marker: bool,
 }
 
 impl<'a> Games<'a> {
-    fn new(text: &'a [u8], is_cut_off: bool) -> Self {
+    fn new(text: &'a [u8], is_cut_off: bool, settings: Settings) -> Self {
         Self {
             text,
             at: 0,
             is_cut_off,
-            keeps_tags: false,
+            settings,
             headers: Headers::default(),
             last_had_marker: false,
         }
@@ -127,13 +166,14 @@ impl<'a> Games<'a> {
         let start = self.find_game()?;
         // Joined files may have Go games between the chess games.
         if self.text[start] == b'(' {
-            let (game, end) = sgf::read_game(self.text, start, self.keeps_tags);
+            let (game, end) = sgf::read_game(self.text, start, self.settings);
             self.at = end;
             return Some((start, game));
         }
         let (refusal, moves_may_follow) = self.read_tags();
         let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
         let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
+        movetext.is_double_forfeit = self.headers.raw(self.text, Known::Result) == b"0-0";
         let ending = if moves_may_follow { movetext.read() } else { Ending::NextGame };
         self.at = movetext.at;
         if ending == Ending::EndOfText
@@ -146,12 +186,9 @@ impl<'a> Games<'a> {
             return Some((start, Err(refusal)));
         }
         let mut game = Game::new(Kind::Chess, movetext.moves);
-        self.headers.describe(
-            self.text,
-            if let Ending::Marker(winner) = ending { winner } else { None },
-            self.keeps_tags,
-            &mut game,
-        );
+        game.facts.winner = ending.winner();
+        let decoder = Decoder::new(&self.text[start..self.at], self.settings.charset);
+        self.headers.describe(self.text, &decoder, self.settings.keeps_tags, &mut game);
         Some((start, Ok(game)))
     }
 

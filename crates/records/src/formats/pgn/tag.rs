@@ -28,10 +28,16 @@ fn skip_spaces(text: &[u8], from: usize) -> usize {
     from + text[from..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
+/// The standard lets line breaks stand between the parts of a tag, as spaces do.
+#[inline]
+fn skip_gap(text: &[u8], from: usize) -> usize {
+    from + text[from..].iter().take(255).take_while(|byte| byte.is_ascii_whitespace()).count()
+}
+
 /// The name after the `[` at `at`.
 #[inline]
 fn name(text: &[u8], at: usize) -> Option<Range<usize>> {
-    let start = skip_spaces(text, at + 1);
+    let start = skip_gap(text, at + 1);
     let length =
         text[start..].iter().take(255).take_while(|&&byte| IS_NAME[usize::from(byte)]).count();
     text.get(start)?.is_ascii_alphabetic().then_some(start..start + length)
@@ -40,29 +46,31 @@ fn name(text: &[u8], at: usize) -> Option<Range<usize>> {
 /// Whether `[Name "` stands at `at`.
 pub fn opens(text: &[u8], at: usize) -> bool {
     text.get(at) == Some(&b'[')
-        && name(text, at).is_some_and(|name| text.get(skip_spaces(text, name.end)) == Some(&b'"'))
+        && name(text, at).is_some_and(|name| text.get(skip_gap(text, name.end)) == Some(&b'"'))
 }
 
 /// Reads the tag whose `[` is at `at`. A value may hold bare quotes, or lack its quotes.
 #[inline]
 pub fn read(text: &[u8], at: usize) -> Option<Tag> {
     let name = name(text, at)?;
-    let open = skip_spaces(text, name.end);
+    let open = skip_gap(text, name.end);
     if text.get(open) == Some(&b'"') {
         let mut from = open + 1;
         while let Some(quote) = memchr3(b'"', b'\n', b'\r', &text[from..])
             .map(|n| from + n)
             .filter(|&at| text[at] == b'"')
         {
-            let bracket = skip_spaces(text, quote + 1);
+            let bracket = skip_gap(text, quote + 1);
             if text.get(bracket) == Some(&b']') && is_last_close(text, open + 1..quote, bracket + 1)
             {
                 return Some(Tag { name, value: open + 1..quote, end: bracket + 1 });
             }
             from = quote + 1;
         }
+        return Some(read_damaged(text, name, open));
     }
-    Some(read_damaged(text, name, open))
+    let start = skip_spaces(text, name.end);
+    Some(read_damaged(text, name, start))
 }
 
 /// Whether a `"]` ends its tag, and does not merely stand inside the value.

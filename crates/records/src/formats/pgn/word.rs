@@ -1,9 +1,9 @@
 //! One word of movetext, in whatever way it was typed.
 
-use encoding_rs::WINDOWS_1252;
 use moveweave_rules::chess::{San, SanError};
 
 use crate::formats::is_blank;
+use crate::header;
 
 /// Words that annotate a move and change nothing. `N` marks a novelty, and `D` a diagram.
 const REMARKS: [&str; 17] = [
@@ -63,8 +63,7 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
     let word = if word.is_ascii() {
         word
     } else {
-        let text = std::str::from_utf8(word)
-            .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(word).0, Into::into);
+        let text = symbols(word);
         // `♘ f3` must not become a pawn's move.
         if text.chars().all(|c| figurine(c).is_some()) {
             return Err(SanError::Unreadable);
@@ -89,6 +88,28 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
             }
         }
     }
+}
+
+/// Where a result starts that touches the move before it, as in `Nc60-1`.
+pub fn glued_result(word: &[u8]) -> Option<usize> {
+    const LONGEST_MOVE: usize = 12;
+    (2..word.len().saturating_sub(2).min(LONGEST_MOVE)).find(|&at| {
+        header::chess_result(&word[at..]).is_some_and(|(length, _)| at + length == word.len())
+            && matches!(read(&word[..at], true), Ok(Some(_)))
+    })
+}
+
+/// A word's symbols. Word processors write three of chess notation's as single bytes.
+fn symbols(word: &[u8]) -> String {
+    let single = |byte: &u8| match byte {
+        0x96 | 0x97 => '–',
+        0xd7 => '×',
+        0x85 => '…',
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    word.utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(single)))
+        .collect()
 }
 
 fn figurine(c: char) -> Option<char> {

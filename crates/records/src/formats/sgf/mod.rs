@@ -1,78 +1,94 @@
 //! SGF, FF[1] to FF[4]: what the properties of a main line mean.
 
+mod headers;
+mod lines;
 mod tree;
 mod value;
 
-use moveweave_rules::go::ThirdStone;
-use moveweave_rules::{Color, Game, Tags};
+use moveweave_rules::Color;
+use moveweave_rules::go::HandicapCustom;
 
-pub use self::tree::opens_with_header;
+use self::headers::Headers;
+pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
 use self::tree::{MainLine, Name};
+pub use self::tree::{opens_root, opens_with_header};
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, number, pgn};
-use crate::charset::Charset;
+use super::setup::Point;
+use super::{Parsed, Settings, gap_end, number, pgn};
 use crate::limits::{MAX_MOVES, MAX_TAGS};
 use crate::skip::quoted;
-use crate::{Refusal, SkipReason, header};
+use crate::{Refusal, SkipReason};
 
 /// Game information, which some programs put after the first move.
 const LATE_HEADERS: [&[u8]; 9] = [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
-/// Comments after the header are kept only to tell the charset, for which a few are enough.
-const COMMENTS_KEPT: usize = 20;
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     let line = &text[..super::line_end(text, 0).min(200)];
-    tree::opens_game(text) || is_first_line && resume(line).is_some()
+    let has_root = || memchr::memchr_iter(b'(', line).any(|at| opens_root(&line[at..]));
+    tree::opens_game(text) || tree::opens_bare_game(text, 0) || is_first_line && has_root()
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool, keeps_tags: bool) -> Vec<Parsed> {
+pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
     let (mut games, mut from) = (Vec::new(), 0);
     loop {
         let next = tree::next_game(text, from);
         // Joined files may have chess games between the Go games.
         let before_next = &text[..next.unwrap_or(text.len())];
-        if let Some(chess) = pgn::resume(&before_next[from..]) {
-            games.extend(pgn::parse_from(
-                before_next,
-                from + chess,
-                is_cut_off && next.is_none(),
-                keeps_tags,
-            ));
+        if let Some(chess) = pgn::next_event_tag(&before_next[from..]) {
+            let is_cut_off = is_cut_off && next.is_none();
+            games.extend(pgn::parse_from(before_next, from + chess, is_cut_off, settings));
         }
         let Some(start) = next else { return games };
-        let (game, end) = read_game(text, start, keeps_tags);
+        let (game, end) = read_game(text, start, settings);
         games.push(game);
         from = end;
     }
 }
 
 /// The game that opens at `start`, and where to look for the next.
-pub fn read_game(text: &[u8], start: usize, keeps_tags: bool) -> (Parsed, usize) {
+pub fn read_game(text: &[u8], start: usize, settings: Settings) -> (Parsed, usize) {
     let mut reading = Reading::new(start, (text.len() - start).min(3000));
     let walked = tree::walk(text, start, &mut reading);
     if !walked.main_line_is_whole {
         reading.refusal = Some(Refusal::cut_off(walked.end - 1));
     }
-    (reading.finish(keeps_tags), walked.end)
+    (reading.finish(&text[start..walked.end], settings), walked.end)
+}
+
+/// Plays nodes such as `;B[pd];W[dp]` from the start that `record` describes. It reads no headers.
+pub fn game_from_nodes(nodes: &str, record: GoRecord) -> Parsed {
+    let text = format!("(;{nodes})");
+    let mut reading = Reading { record, ..Reading::new(0, 0) };
+    if !tree::walk(text.as_bytes(), 0, &mut reading).main_line_is_whole {
+        return Err(Refusal::cut_off(0));
+    }
+    reading.check()
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
-    let next = |&start: &usize| tree::next_game(text, tree::walk(text, start, &mut ()).end);
-    std::iter::successors(tree::next_game(text, 0), next)
-        .take_while(|&start| start <= limit)
-        .last()
-        .filter(|&start| start > 0)
-}
-
-pub fn resume(text: &[u8]) -> Option<usize> {
-    memchr::memchr_iter(b'(', text).find(|&at| tree::opens_root(&text[at..]))
+    let (mut last_start, mut last_end) = (0, 0);
+    while let Some(start) = tree::next_game(text, last_end).filter(|&start| start <= limit) {
+        last_start = start;
+        last_end = tree::walk(text, start, &mut ()).end;
+    }
+    if last_start > 0 {
+        return Some(last_start);
+    }
+    match pgn::next_event_tag(&text[last_end..]) {
+        Some(chess) if last_end + chess <= limit => {
+            let first = last_end + chess;
+            let is_chess = |&at: &usize| pgn::next_event_tag(&text[at..]) == Some(0);
+            let later = pgn::cut(&text[first..], limit - first).map(|cut| first + cut);
+            later.filter(is_chess).or(Some(first)).filter(|&cut| cut > 0)
+        }
+        _ => gap_end(text, last_end, limit),
+    }
 }
 
 /// One game while its main line is read.
 struct Reading<'a> {
     record: GoRecord,
-    headers: Vec<(Name, &'a [u8])>,
-    comments: Vec<&'a [u8]>,
+    headers: Headers<'a>,
     /// Values that end like a move: after how many moves, whose move, and where.
     swallowed: Vec<(usize, Color, usize)>,
     refusal: Option<Refusal>,
@@ -106,14 +122,10 @@ impl<'a> MainLine<'a> for Reading<'a> {
             }
             b"" => {}
             other if self.record.moves.is_empty() || LATE_HEADERS.contains(&other) => {
-                if self.headers.len() < MAX_TAGS {
-                    self.headers.push((name, value));
-                } else if self.headers.last().is_none_or(|(last, _)| *last != name) {
+                let had_room = self.headers.push(name, value);
+                if !had_room {
                     self.refuse(Refusal::too_many(offset, MAX_TAGS, "headers"));
                 }
-            }
-            b"C" if self.comments.len() < COMMENTS_KEPT && !value.is_ascii() => {
-                self.comments.push(value)
             }
             _ => {}
         }
@@ -135,15 +147,9 @@ impl<'a> MainLine<'a> for Reading<'a> {
 
 impl<'a> Reading<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
-        let mut record = GoRecord::new(offset, ThirdStone::BottomRight);
+        let mut record = GoRecord::new(offset, HandicapCustom::Japanese);
         record.moves.reserve(likely_bytes / 6);
-        Self {
-            record,
-            headers: Vec::with_capacity(20),
-            comments: Vec::new(),
-            swallowed: Vec::new(),
-            refusal: None,
-        }
+        Self { record, headers: Headers::new(), swallowed: Vec::new(), refusal: None }
     }
 
     #[cold]
@@ -152,7 +158,7 @@ impl<'a> Reading<'a> {
     }
 
     #[inline]
-    fn push_move(&mut self, color: Color, point: Option<(u8, u8)>, offset: usize) {
+    fn push_move(&mut self, color: Color, point: Option<Point>, offset: usize) {
         // Enough are kept for the check to find the game too long.
         if self.record.moves.len() <= 2 * MAX_MOVES {
             self.record.moves.push(RecordedMove { color, point, offset });
@@ -186,29 +192,15 @@ impl<'a> Reading<'a> {
         }
         let mut corners = letters.splitn(2, |&byte| byte == b':').map(point);
         let first = corners.next().flatten();
-        let Some(((x0, y0), (x1, y1))) = first.zip(corners.next().unwrap_or(first)) else {
+        let Some((corner, opposite)) = first.zip(corners.next().unwrap_or(first)) else {
             return self
                 .refuse(Refusal::malformed(offset, format!("{} is not a point", quoted(value))));
         };
-        for point in
-            (x0.min(x1)..=x0.max(x1)).flat_map(|x| (y0.min(y1)..=y0.max(y1)).map(move |y| (x, y)))
-        {
-            match stone {
-                Some(color) => self.record.setup.insert(point, color),
-                None => self.record.setup.remove(&point),
-            };
-        }
-    }
-
-    #[inline]
-    fn raw(&self, name: &[u8]) -> Option<&'a [u8]> {
-        let name = Name::read(name);
-        let mut values = self.headers.iter().filter(|(known, _)| *known == name);
-        values.find_map(|(_, value)| Some(value.trim_ascii()).filter(|value| !value.is_empty()))
+        self.record.setup.fill(corner, opposite, stone);
     }
 
     fn size(&self) -> Result<u32, Refusal> {
-        let Some(value) = self.raw(b"SZ") else { return Ok(19) };
+        let Some(value) = self.headers.raw(b"SZ") else { return Ok(19) };
         let sides: Option<Vec<u32>> =
             value.split(|byte| b":xX*".contains(byte)).map(number).collect();
         match sides.as_deref() {
@@ -226,8 +218,9 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn finish(mut self, keeps_tags: bool) -> Parsed {
+    fn finish(mut self, text: &[u8], settings: Settings) -> Parsed {
         if let Some(game) = self
+            .headers
             .raw(b"GM")
             .filter(|game| number(game) != Some(1) && !game.eq_ignore_ascii_case(b"go"))
         {
@@ -237,7 +230,18 @@ impl<'a> Reading<'a> {
                 format!("GM is {}, and Go is 1", quoted(game)),
             ));
         }
-        if let Some(refusal) = self.refusal {
+        self.record.size =
+            self.size().map_err(|bad_size| self.refusal.take().unwrap_or(bad_size))?;
+        self.record.declared_handicap = self.headers.handicap();
+        self.record.custom = self.headers.handicap_custom();
+        self.record.to_play = self.headers.to_play();
+        let mut game = self.check()?;
+        self.headers.describe(&mut game, text, settings);
+        Ok(game)
+    }
+
+    fn check(&mut self) -> Parsed {
+        if let Some(refusal) = self.refusal.take() {
             return Err(refusal);
         }
         // Such a value has lost its own bracket if the other side moves next.
@@ -252,63 +256,32 @@ impl<'a> Reading<'a> {
             )
             .after(played));
         }
-        self.record.size = self.size()?;
-        self.record.declared_handicap =
-            self.raw(b"HA").or(self.raw(b"HD")).and_then(number).unwrap_or(0);
-        // Older Fox files do not name their server, but have its two clock properties.
-        if self.raw(b"TC").and(self.raw(b"TT")).is_some()
-            || self
-                .headers
-                .iter()
-                .any(|(name, value)| name.as_bytes() == b"AP" && *value == b"foxwq")
-        {
-            self.record.third_stone = ThirdStone::TopLeft;
+        if self.headers.handicap() == 1 {
+            self.play_lone_stone();
         }
-        self.record.to_play = match self.raw(b"PL") {
-            Some(b"B" | b"b" | b"1") => Some(Color::Black),
-            Some(b"W" | b"w" | b"2") => Some(Color::White),
-            _ => None,
-        };
         if self.record.size <= 19 {
             for mv in self.record.moves.iter_mut().filter(|mv| mv.point == Some((19, 19))) {
                 mv.point = None;
             }
         }
-        let mut game = self.record.check()?;
-        self.read_headers(&mut game, keeps_tags);
-        Ok(game)
+        self.record.check()
     }
 
-    fn read_headers(&self, game: &mut Game, keeps_tags: bool) {
-        let texts =
-            self.headers.iter().map(|(_, value)| *value).chain(self.comments.iter().copied());
-        let charset = Charset::detect(self.raw(b"CA"), texts);
-        if keeps_tags {
-            let bytes = self.headers.iter().map(|(_, value)| value.len() + 2).sum();
-            game.tags = Tags::with_capacity(self.headers.len(), bytes);
-            for (name, raw) in &self.headers {
-                game.tags.push(
-                    &String::from_utf8_lossy(name.as_bytes()),
-                    &value::unescape(charset.decode(raw)),
-                );
-            }
+    /// OGS wrote the first move of a game without komi as one handicap stone.
+    fn play_lone_stone(&mut self) {
+        let record = &mut self.record;
+        let black: Vec<Point> = record.setup.stones(Color::Black).take(2).collect();
+        let has_white_stones = record.setup.stones(Color::White).next().is_some();
+        let white_follows = record.moves.first().is_none_or(|mv| mv.color == Color::White);
+        if let [stone] = black[..]
+            && !has_white_stones
+            && white_follows
+        {
+            record.setup.fill(stone, stone, None);
+            let first =
+                RecordedMove { color: Color::Black, point: Some(stone), offset: record.offset };
+            record.moves.insert(0, first);
         }
-        // The second names are those of Cyberoro, Sina and Nihon Ki-in.
-        let text = |names: &[&[u8]]| {
-            names
-                .iter()
-                .find_map(|name| self.raw(name))
-                .map(|raw| value::unescape(charset.decode(raw)))
-        };
-        game.black = text(&[b"PB"]).and_then(|name| header::text(&name));
-        game.white = text(&[b"PW"]).and_then(|name| header::text(&name));
-        game.event = text(&[b"EV", b"TE"]).and_then(|event| header::text(&event));
-        let (facts, date) = (&mut game.facts, text(&[b"DT", b"RD"]));
-        facts.ranks = [b"BR", b"WR"].map(|name| text(&[name]).and_then(|rank| header::rank(&rank)));
-        facts.date = date.as_deref().and_then(header::date);
-        facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
-        facts.komi = text(&[b"KM", b"KO"]).and_then(|komi| header::komi(&komi));
-        facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }
 }
 
@@ -318,7 +291,7 @@ fn without_blanks(value: &[u8]) -> Vec<u8> {
 }
 
 /// Capitals are the lines after the 26th.
-fn point(letters: &[u8]) -> Option<(u8, u8)> {
+fn point(letters: &[u8]) -> Option<Point> {
     let line = |letter: u8| match letter {
         b'a'..=b'z' => Some(letter - b'a'),
         b'A'..=b'Z' => Some(letter - b'A' + 26),

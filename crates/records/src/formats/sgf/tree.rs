@@ -1,15 +1,16 @@
 //! The grammar of SGF: finding a game tree and walking its main line, without recursion.
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr2_iter};
 use moveweave_rules::Color;
 
 use super::value;
 use crate::formats::skip_blanks;
+use crate::limits::MAX_NAME_LETTERS;
 
 /// A property's name: its capitals, as FF[1] to FF[3] allow small letters between them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Name {
-    letters: [u8; 23],
+    letters: [u8; MAX_NAME_LETTERS],
     length: u8,
 }
 
@@ -101,13 +102,23 @@ pub fn opens_with_header(text: &[u8]) -> bool {
     opening_property(text).is_some_and(|name| ROOT_NAMES.contains(&name.as_bytes()))
 }
 
+/// Whether a game starts at `at` without its `(`, as in some relays from Fox.
+pub fn opens_bare_game(text: &[u8], at: usize) -> bool {
+    let Some(name) = text[at..].strip_prefix(b";").and_then(leading_property) else { return false };
+    let starts_line = at == 0 || matches!(text[at - 1], b'\n' | b'\r');
+    matches!(name.as_bytes(), b"GM" | b"FF")
+        || starts_line && matches!(name.as_bytes(), b"SZ" | b"CA" | b"AP" | b"PB" | b"PW")
+}
+
 pub fn next_game(text: &[u8], from: usize) -> Option<usize> {
-    memchr_iter(b'(', &text[from..]).map(|at| from + at).find(|&at| opens_game(&text[at..]))
+    memchr2_iter(b'(', b';', &text[from..])
+        .map(|at| from + at)
+        .find(|&at| opens_game(&text[at..]) || opens_bare_game(text, at))
 }
 
 /// Walks the tree that opens at `start`. The main line ends at the first `)`.
 pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> Walked {
-    let (mut at, mut depth) = (start + 1, 1usize);
+    let (mut at, mut depth) = (start + usize::from(text[start] == b'('), 1usize);
     let (mut in_main_line, mut has_moves) = (true, false);
     let mut name = Name::default();
     // Where the current node opens a variation, and so may turn out to be the next game's root.

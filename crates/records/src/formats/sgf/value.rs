@@ -23,8 +23,15 @@ pub fn end(text: &[u8], start: usize, is_name: bool) -> Option<usize> {
         let backslashes = before.iter().rev().take_while(|&&byte| byte == b'\\').count();
         let closes = if backslashes == 0 {
             !continues_as_text(after)
-        } else if may_end_in_lead_byte(&before[..before.len() - backslashes]) || is_name {
+        } else if opens_bracket(before)
+            && backslashes % 2 == 1
+            && before[before.len() - backslashes - 1].is_ascii()
+        {
+            false
+        } else if may_end_in_lead_byte(&before[..before.len() - backslashes]) {
             is_structure(after) || backslashes % 2 == 0 && !continues_as_text(after)
+        } else if is_name {
+            is_rest_of_header(after) || backslashes % 2 == 0 && !continues_as_text(after)
         } else {
             backslashes % 2 == 0
         };
@@ -33,6 +40,17 @@ pub fn end(text: &[u8], start: usize, is_name: bool) -> Option<usize> {
         }
         from = at + 1;
     }
+}
+
+/// Whether text has a `[` of its own, to which an escaped `]` then belongs.
+fn opens_bracket(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'[', text).any(|at| at == 0 || text[at - 1].is_ascii())
+}
+
+/// As [`is_structure`], but `Aster[2\]` is more of a name: a header has only capitals.
+fn is_rest_of_header(after: &[u8]) -> bool {
+    let word = after.trim_ascii_start().iter().take_while(|byte| byte.is_ascii_alphabetic());
+    is_structure(after) && word.clone().all(u8::is_ascii_uppercase) && word.count() <= 2
 }
 
 fn may_end_in_lead_byte(text: &[u8]) -> bool {

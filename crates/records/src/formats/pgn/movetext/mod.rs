@@ -19,6 +19,12 @@ pub enum Ending {
     EndOfText,
 }
 
+impl Ending {
+    pub fn winner(self) -> Option<Winner> {
+        if let Self::Marker(winner) = self { winner } else { None }
+    }
+}
+
 pub struct Movetext<'a> {
     text: &'a [u8],
     pub at: usize,
@@ -29,6 +35,8 @@ pub struct Movetext<'a> {
     /// Where the last move number ended, to tell whether a move has followed it.
     number_end: usize,
     has_tags: bool,
+    /// Whether the result is `0-0`, so that the last word may be that and not castling.
+    pub is_double_forfeit: bool,
 }
 
 impl<'a> Movetext<'a> {
@@ -41,6 +49,7 @@ impl<'a> Movetext<'a> {
             refusal,
             number_end: usize::MAX,
             has_tags,
+            is_double_forfeit: false,
         }
     }
 
@@ -71,6 +80,7 @@ impl<'a> Movetext<'a> {
                 b'[' if tag::opens(text, self.at) => return Ending::NextGame,
                 b'(' if sgf::opens_with_header(&text[self.at..]) => return Ending::NextGame,
                 b'(' | b'[' => self.skip_variation(),
+                b')' if self.only_result_follows() => self.at += 1,
                 b')' | b'}' | b']' => {
                     self.refuse(Refusal::malformed(
                         self.at,
@@ -110,11 +120,16 @@ impl<'a> Movetext<'a> {
             self.at += length;
             self.number_end = self.at;
         } else {
-            self.at += word::length(rest);
+            let follows_number =
+                self.number_end <= start && skip_blanks(text, self.number_end) == start;
+            let word = &rest[..word::length(rest)];
+            let word = &word[..word::glued_result(word).unwrap_or(word.len())];
+            self.at += word.len();
+            if word == b"0-0" && self.is_double_forfeit && !follows_number && self.is_at_end() {
+                return Some(None);
+            }
             if self.refusal.is_none() {
-                let follows_number =
-                    self.number_end <= start && skip_blanks(text, self.number_end) == start;
-                self.play_word(&text[start..self.at], start, follows_number);
+                self.play_word(word, start, follows_number);
             }
         }
         None
@@ -139,6 +154,24 @@ impl<'a> Movetext<'a> {
             Refusal::new(reason, offset, format!("{} {problem}", quoted(written)))
                 .after(self.moves.len()),
         );
+    }
+
+    /// Whether a spare `)` stands after the last move, where it cannot hide one.
+    fn only_result_follows(&self) -> bool {
+        let mut rest = self.text[self.at..].iter().take(100);
+        let next = rest.position(|&byte| !is_blank(byte) && byte != b')');
+        next.is_some_and(|next| header::chess_result(&self.text[self.at + next..]).is_some())
+    }
+
+    /// Whether nothing more of this game follows, but for a comment.
+    fn is_at_end(&self) -> bool {
+        let mut at = skip_blanks(self.text, self.at);
+        if self.text.get(at) == Some(&b'{')
+            && let Ok(close) = boundary::comment_end(self.text, at)
+        {
+            at = skip_blanks(self.text, close + 1);
+        }
+        at == self.text.len() || tag::opens(self.text, at)
     }
 
     /// Whether the game's own next move number follows, so that a result was only a remark.

@@ -1,0 +1,24 @@
+//! A whole file as a command reads it: archives, compression and Parquet too.
+
+#![no_main]
+
+use moveweave_records::{Reader, Source};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
+    std::fs::write(&path, bytes).unwrap();
+    let reader = Reader {
+        sources: vec![Source::Path(path.clone())],
+        keep_repeats: true,
+        ..Reader::default()
+    };
+    let mut games = 0;
+    let count = |_: &_| {
+        games += 1;
+        Ok(())
+    };
+    if let Ok(tally) = reader.for_each(count) {
+        assert_eq!(tally.selected, games);
+    }
+    std::fs::remove_file(path).unwrap();
+});

@@ -1,0 +1,32 @@
+use crate::Record;
+
+/// Arrow cannot hold 2 GiB of text in one column, which a few games with huge headers would be.
+const MOST_BYTES: usize = 64 << 20;
+
+/// Gathers records until there are enough to turn into columns.
+pub struct Batch {
+    records: Vec<Record>,
+    bytes: usize,
+    most_games: usize,
+}
+
+impl Batch {
+    pub fn of(most_games: usize) -> Self {
+        Self { records: Vec::new(), bytes: 0, most_games }
+    }
+
+    /// Adds a record, and gives them all back once the batch is full.
+    pub fn push(&mut self, record: &Record) -> Option<Vec<Record>> {
+        let game = &record.game;
+        let tags = game.tags.iter().map(|(name, value)| name.len() + value.len());
+        let names = game.players().into_iter().flatten().map(str::len);
+        self.bytes += record.file.len() + tags.chain(names).sum::<usize>() + 8 * game.moves.len();
+        self.records.push(record.clone());
+        (self.records.len() == self.most_games || self.bytes >= MOST_BYTES).then(|| self.take())
+    }
+
+    pub fn take(&mut self) -> Vec<Record> {
+        self.bytes = 0;
+        std::mem::take(&mut self.records)
+    }
+}

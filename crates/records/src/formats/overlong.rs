@@ -1,0 +1,147 @@
+//! Finding the end of a record that is too long to hold, a stretch at a time.
+
+use super::{Format, gib, is_blank, pgn, sgf, ugf};
+use crate::header;
+
+/// What is known of the record so far.
+pub enum Overlong {
+    Sgf(SgfState),
+    Pgn(PgnState),
+    /// The record is one line.
+    Line,
+    /// The next record opens with this line.
+    UntilLine {
+        opening: &'static [u8],
+        is_inside: bool,
+    },
+    WholeFile,
+}
+
+impl Overlong {
+    /// `text` starts with the record.
+    pub fn new(format: &Format, text: &[u8]) -> Self {
+        // Either format may have games of the other among its own.
+        let start = text.trim_ascii_start();
+        match format {
+            Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnState::default()),
+            Format::Pgn if !sgf::opens_with_header(start) => Self::Pgn(PgnState::default()),
+            Format::Sgf | Format::Pgn => Self::Sgf(SgfState::default()),
+            Format::SgfLines | Format::Csv(_) | Format::JsonLines => Self::Line,
+            Format::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
+            Format::Ugf => Self::UntilLine { opening: ugf::OPENING, is_inside: false },
+            Format::Ngf => Self::WholeFile,
+        }
+    }
+
+    /// Passes over the first `length` bytes of `text`, and says where the record ends if that is
+    /// among them. The rest is only looked at, and starts the next call's text.
+    pub fn end(&mut self, text: &[u8], length: usize) -> Option<usize> {
+        let mut line_starts = memchr::memchr2_iter(b'\n', b'\r', &text[..length]).map(|at| at + 1);
+        match self {
+            Self::Sgf(state) => (0..length).find_map(|at| state.step(text, at)),
+            Self::Pgn(state) => (0..length).find_map(|at| state.step(text, at)),
+            Self::Line => line_starts.next(),
+            Self::UntilLine { opening, is_inside } => {
+                *is_inside |= text.starts_with(opening);
+                line_starts.find(|&at| {
+                    text[at..].starts_with(opening) && std::mem::replace(is_inside, true)
+                })
+            }
+            Self::WholeFile => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct SgfState {
+    depth: u64,
+    is_in_value: bool,
+    is_escaped: bool,
+}
+
+impl SgfState {
+    #[inline]
+    fn step(&mut self, text: &[u8], at: usize) -> Option<usize> {
+        match text[at] {
+            _ if self.is_escaped => self.is_escaped = false,
+            b'(' if self.depth > 0 && sgf::opens_root(&text[at..]) => return Some(at),
+            b'\\' if self.is_in_value => self.is_escaped = true,
+            b']' => self.is_in_value = false,
+            _ if self.is_in_value => {}
+            b'[' if self.depth > 0 => self.is_in_value = true,
+            b'(' => self.depth += 1,
+            b';' if self.depth == 0 => self.depth = 1,
+            b')' if self.depth == 1 => return Some(at + 1),
+            b')' => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        None
+    }
+}
+
+#[derive(Default)]
+pub struct PgnState {
+    inside: Inside,
+    variations: u64,
+    has_tags: bool,
+    has_movetext: bool,
+    previous: u8,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Eq)]
+enum Inside {
+    #[default]
+    Nothing,
+    Tag,
+    Comment,
+    LineComment,
+}
+
+impl PgnState {
+    #[inline]
+    fn step(&mut self, text: &[u8], at: usize) -> Option<usize> {
+        let byte = text[at];
+        let previous = std::mem::replace(&mut self.previous, byte);
+        let starts_line = matches!(previous, b'\n' | b'\r');
+        match (self.inside, byte) {
+            (Inside::Tag | Inside::LineComment, b'\n' | b'\r') | (Inside::Comment, b'}') => {
+                self.inside = Inside::Nothing;
+            }
+            (Inside::Tag, b']') if previous == b'"' => self.inside = Inside::Nothing,
+            (Inside::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
+                // As for the parser, a tag ends a comment that was never closed.
+                return pgn::closing_brace_ahead(text, at).is_none().then_some(at);
+            }
+            (Inside::Nothing, _) if !is_blank(byte) => {
+                return self.step_outside(text, at, is_blank(previous) || previous == b'}');
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn step_outside(&mut self, text: &[u8], at: usize, starts_word: bool) -> Option<usize> {
+        let rest = &text[at..];
+        if pgn::opens_tag(text, at) {
+            if self.has_movetext || self.has_tags && rest.starts_with(b"[Event \"") {
+                return Some(at);
+            }
+            self.has_tags = true;
+            self.inside = Inside::Tag;
+            return None;
+        }
+        self.has_movetext = true;
+        match rest[0] {
+            b'{' => self.inside = Inside::Comment,
+            b';' => self.inside = Inside::LineComment,
+            b'(' if sgf::opens_with_header(rest) => return Some(at),
+            b'(' => self.variations += 1,
+            b')' => self.variations = self.variations.saturating_sub(1),
+            b'0' | b'1' | b'*' if starts_word && self.variations == 0 => {
+                return header::chess_result(rest).map(|(length, _)| at + length);
+            }
+            _ => {}
+        }
+        None
+    }
+}

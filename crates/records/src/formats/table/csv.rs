@@ -1,0 +1,271 @@
+//! CSV as spreadsheets save it and people type it.
+//!
+//! The rows are split here, not by the crate `csv`: one unclosed quote must cost one row and not all
+//! that follow, and a quote may come after a space.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr3};
+
+use super::column::{Column, MovesName};
+use super::row::{self, Cell};
+use crate::Refusal;
+use crate::charset::Decoder;
+use crate::formats::{BOM, Receiver, Settings, is_blank, line_end};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How many lines of titles and notes may stand above the header.
+const TITLE_LINES: usize = 50;
+/// How many rows are looked at to see that a line is their header.
+const SAMPLE_ROWS: usize = 10;
+
+/// A table's columns.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Layout {
+    separator: u8,
+    names: Vec<Vec<u8>>,
+    columns: Vec<Column>,
+    /// Where the file's first row starts.
+    pub first_row: usize,
+}
+
+impl Layout {
+    /// The layout whose header is the line at `offset`, the `number`th of `text`.
+    pub fn detect(text: &[u8], offset: usize, number: usize) -> Option<Self> {
+        if number > TITLE_LINES {
+            return None;
+        }
+        // Lines come trimmed, but a tab at the start is a column without a name.
+        let offset =
+            offset - text[..offset].iter().rev().take_while(|&&byte| byte == b'\t').count();
+        let layouts =
+            SEPARATORS.into_iter().filter_map(|separator| Self::with(separator, text, offset));
+        layouts.max_by_key(|layout| layout.columns.len())
+    }
+
+    fn with(separator: u8, text: &[u8], at: usize) -> Option<Self> {
+        let mut rows = Rows { text, at, separator };
+        let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
+        let columns: Vec<_> =
+            names.iter().map(|name| Column::named(&String::from_utf8_lossy(name))).collect();
+        if !columns.iter().any(|column| matches!(column, Column::Moves(_))) {
+            return None;
+        }
+        let layout = Self { separator, names, columns, first_row: rows.at };
+        let sample: Vec<_> = rows.take(SAMPLE_ROWS).collect();
+        layout.fits(&sample).then_some(layout)
+    }
+
+    /// Prose may have the word `moves` between commas, and an index of files counts them.
+    fn fits(&self, sample: &[Row<'_>]) -> bool {
+        let mut rows = sample.iter().filter_map(|row| row.cells.as_ref().ok());
+        if let [column] = self.columns[..] {
+            // Under the heading `Moves`, one game may also be typed over several lines.
+            let goes_on = |cell: &[u8]| matches!(cell, [b'[' | b'(' | b'2'..=b'9', ..]);
+            let is_named = column != Column::Moves(MovesName::Other);
+            return is_named && !sample.is_empty() && rows.all(|cells| !goes_on(&cells[0]));
+        }
+        let (mut written, mut empty, mut other) = (0, 0, 0);
+        for cells in rows.filter(|cells| 2 * cells.len() > self.columns.len()) {
+            for (column, cell) in self.columns.iter().zip(cells) {
+                match column {
+                    Column::Moves(name) if cell.is_empty() => empty += usize::from(name.admits("")),
+                    Column::Moves(name) if name.admits(&String::from_utf8_lossy(cell)) => {
+                        written += 1
+                    }
+                    Column::Moves(_) => other += 1,
+                    _ => {}
+                }
+            }
+        }
+        // A first row may be longer than what is looked at.
+        let shows_nothing = matches!(sample, [] | [Row { cells: Err(Quote::NeverClosed), .. }, ..]);
+        written > 0 || empty > 0 && other == 0 || shows_nothing
+    }
+
+    pub(crate) fn read(
+        &self,
+        text: &[u8],
+        is_cut_off: bool,
+        settings: Settings,
+        receive: Receiver<'_>,
+    ) {
+        let rows: Vec<_> = self.rows(text).collect();
+        // A table has one charset, and one name is too little to tell it from.
+        let cells = rows.iter().filter_map(|row| row.cells.as_ref().ok()).flatten();
+        let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|cell| &**cell));
+        let words = texts.filter(|text| !text.is_ascii()).collect::<Vec<_>>().join(&b'\n');
+        let decoder = Decoder::new(&words, settings.charset);
+        let names: Vec<_> = self.names.iter().map(|name| decoder.decode(name)).collect();
+
+        for row in &rows {
+            let cells = match self.cells_of(row, is_cut_off) {
+                Ok(cells) if self.is_header(cells) => continue,
+                Ok(cells) => cells,
+                Err(problem) => {
+                    receive(Err(Refusal::malformed(row.offset, problem)), None);
+                    continue;
+                }
+            };
+            let named = names.iter().zip(&self.columns).zip(cells);
+            let wanted =
+                named.filter(|((_, column), _)| settings.keeps_tags || **column != Column::Other);
+            let cells = wanted.map(|((name, &column), cell)| Cell {
+                name: Cow::Borrowed(name),
+                column,
+                text: decoder.decode(without_formula_guard(cell)),
+            });
+            row::read(cells.collect(), row.offset, settings, receive);
+        }
+    }
+
+    pub fn cut(&self, text: &[u8], limit: usize) -> Option<usize> {
+        let mut last = None;
+        for row in self.rows(text).take_while(|row| row.offset <= limit) {
+            last = Some(row.offset).filter(|&offset| offset > 0);
+            // The closing quote may be in what has not been read yet.
+            if row.cells == Err(Quote::NeverClosed) {
+                break;
+            }
+        }
+        last
+    }
+
+    fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
+        Rows { text, at: 0, separator: self.separator }
+    }
+
+    /// Joined files repeat their header.
+    fn is_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
+        cells.iter().map(|cell| &**cell).eq(self.names.iter().map(Vec::as_slice))
+    }
+
+    fn cells_of<'r, 'a>(
+        &self,
+        row: &'r Row<'a>,
+        is_cut_off: bool,
+    ) -> Result<&'r [Cow<'a, [u8]>], String> {
+        let cells =
+            row.cells.as_ref().map_err(|_| "a quote is not closed at the end of its cell")?;
+        let width = self.columns.len();
+        let is_moves = |column: &Column| matches!(column, Column::Moves(_));
+        let lacks_moves = !self.columns.iter().take(cells.len()).any(is_moves);
+        // Spreadsheets leave out empty cells at the end of a row, and add others.
+        let has_extra = cells.iter().skip(width).any(|cell| !cell.is_empty());
+        if !row.is_ended && (is_cut_off || cells.len() < width) {
+            Err("the row is cut off".into())
+        } else if has_extra || lacks_moves {
+            Err(format!("the header has {width} cells, and this row has {}", cells.len()))
+        } else {
+            Ok(cells)
+        }
+    }
+}
+
+/// Takes off the `'` that keeps a spreadsheet from running a text.
+fn without_formula_guard(cell: &[u8]) -> &[u8] {
+    match cell {
+        [b'\'', text @ ..]
+            if matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..]) =>
+        {
+            text
+        }
+        _ => cell,
+    }
+}
+
+struct Row<'a> {
+    offset: usize,
+    cells: Result<Vec<Cow<'a, [u8]>>, Quote>,
+    /// Whether a line break follows it.
+    is_ended: bool,
+}
+
+/// What is wrong with a quote.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Quote {
+    NeverClosed,
+    ClosedInsideCell,
+}
+
+/// The rows that have something in them. After one with a wrong quote, the next line is the next.
+struct Rows<'a> {
+    text: &'a [u8],
+    at: usize,
+    separator: u8,
+}
+
+impl<'a> Iterator for Rows<'a> {
+    type Item = Row<'a>;
+
+    fn next(&mut self) -> Option<Row<'a>> {
+        while self.at < self.text.len() {
+            let gap = self.text[self.at..]
+                .iter()
+                .take_while(|&&byte| byte != self.separator && is_blank(byte));
+            self.at += gap.count();
+            self.at += if self.text[self.at..].starts_with(BOM) { BOM.len() } else { 0 };
+            let offset = self.at;
+            let cells = self.cells();
+            if cells.is_err() {
+                self.at = line_end(self.text, offset);
+            }
+            if !cells.as_ref().is_ok_and(|cells| cells.iter().all(|cell| cell.is_empty())) {
+                return Some(Row { offset, cells, is_ended: self.at < self.text.len() });
+            }
+        }
+        None
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Reads up to the row's line break.
+    fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, Quote> {
+        let mut cells = Vec::new();
+        loop {
+            self.skip_spaces();
+            let is_quoted = self.text.get(self.at) == Some(&b'"');
+            let cell = if is_quoted { self.quoted_cell()? } else { self.plain_cell().into() };
+            // More than this is refused anyway, and would only take memory.
+            if cells.len() <= 2 * crate::limits::MAX_TAGS {
+                cells.push(cell);
+            }
+            match self.text.get(self.at) {
+                Some(&byte) if byte == self.separator => self.at += 1,
+                None | Some(b'\n' | b'\r') => return Ok(cells),
+                Some(_) => return Err(Quote::ClosedInsideCell),
+            }
+        }
+    }
+
+    fn skip_spaces(&mut self) {
+        self.at += self.text[self.at..].iter().take_while(|&&byte| byte == b' ').count();
+    }
+
+    fn plain_cell(&mut self) -> &'a [u8] {
+        let rest = &self.text[self.at..];
+        let length = memchr3(self.separator, b'\n', b'\r', rest).unwrap_or(rest.len());
+        self.at += length;
+        rest[..length].trim_ascii_end()
+    }
+
+    fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, Quote> {
+        let mut cell = Cow::Borrowed(&[][..]);
+        loop {
+            let rest = &self.text[self.at + 1..];
+            let length = memchr(b'"', rest).ok_or(Quote::NeverClosed)?;
+            self.at += length + 2;
+            let is_doubled = self.text.get(self.at) == Some(&b'"');
+            let part = &rest[..length + usize::from(is_doubled)];
+            if cell.is_empty() {
+                cell = part.into();
+            } else {
+                cell.to_mut().extend_from_slice(part);
+            }
+            if !is_doubled {
+                self.skip_spaces();
+                return Ok(cell);
+            }
+        }
+    }
+}

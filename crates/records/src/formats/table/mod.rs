@@ -1,0 +1,9 @@
+//! Tables with one game a row. Each kind of file turns its rows into named cells of text, and
+//! [`row`] turns those into a game.
+
+pub mod arrow;
+mod column;
+pub mod csv;
+pub mod json;
+mod moves;
+mod row;

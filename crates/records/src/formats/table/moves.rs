@@ -1,0 +1,108 @@
+//! A cell of moves, in either game.
+
+use std::borrow::Cow;
+
+use moveweave_rules::Color;
+use moveweave_rules::go::{self, HandicapCustom};
+
+use crate::formats::go_record::{GoRecord, RecordedMove};
+use crate::formats::typed::go_point;
+use crate::formats::{Parsed, Settings, pgn, sgf};
+use crate::skip::quoted;
+use crate::{Charset, Refusal};
+
+/// What a row says of a Go game besides its moves.
+pub struct GoStart<'a> {
+    pub size: u8,
+    pub handicap: u32,
+    /// In the order of [`Color`].
+    pub stones: [&'a str; 2],
+    pub first_player: Option<Color>,
+}
+
+/// A cell without the brackets, quotes and commas that it has if a list was printed into it.
+pub fn unlisted(cell: &str) -> Cow<'_, str> {
+    match cell.strip_prefix('[').and_then(|cell| cell.strip_suffix(']')) {
+        Some(items) if !pgn::opens_tag(cell.as_bytes(), 0) => {
+            items.replace(['\'', '"', ','], " ").trim().to_string().into()
+        }
+        _ => cell.into(),
+    }
+}
+
+/// Chess starts with a small letter or a knight, and never leaves the first eight lines.
+pub fn looks_like_go(cell: &str) -> bool {
+    let is_point = |word: &str| go::parse_move(word, go::MAX_SIZE).is_some();
+    let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'1'..=b'8']);
+    is_nodes(cell)
+        || words(cell).next().is_some_and(is_point)
+            && words(cell).take(10).all(is_point)
+            && !words(cell).all(is_square)
+}
+
+fn is_nodes(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..])
+}
+
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+    cell.split(|c: char| c.is_whitespace() || ",.".contains(c)).filter(move |word| !is_number(word))
+}
+
+/// The game of a cell that holds a whole record, with its own headers.
+pub fn whole_record(cell: &str) -> Option<Parsed> {
+    let text = cell.as_bytes();
+    let settings = Settings { keeps_tags: true, charset: Some(Charset::UTF8) };
+    let records = if pgn::opens_tag(text, 0) {
+        pgn::parse_from(text, 0, false, settings)
+    } else if text.starts_with(b"(;") {
+        sgf::parse(text, false, settings)
+    } else {
+        return None;
+    };
+    let only: Result<[Parsed; 1], _> = records.try_into();
+    Some(
+        only.map_or_else(|_| Err(Refusal::malformed(0, "the cell is not one game")), |[game]| game),
+    )
+}
+
+pub fn chess_game(cell: &str, result: &str) -> Parsed {
+    let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
+    let is_count = !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+    if is_count || game.moves.is_empty() && cell.starts_with('#') {
+        return Err(Refusal::malformed(0, format!("{} is not moves", quoted(cell.as_bytes()))));
+    }
+    Ok(game)
+}
+
+pub fn go_game(cell: &str, start: &GoStart<'_>) -> Parsed {
+    let size = start.size;
+    let mut record = GoRecord::new(0, HandicapCustom::Japanese);
+    record.size = size.into();
+    record.declared_handicap = start.handicap;
+    for (&color, stones) in Color::ALL.iter().zip(start.stones) {
+        for word in words(&unlisted(stones)) {
+            let stone =
+                go_point(word, size)?.ok_or_else(|| Refusal::malformed(0, "a pass is no stone"))?;
+            record.setup.place(stone, color);
+        }
+    }
+    record.to_play = start.first_player;
+    if is_nodes(cell) {
+        return sgf::game_from_nodes(cell, record);
+    }
+
+    let has_stones = |color| record.setup.stones(color).next().is_some();
+    let is_handicap = start.handicap >= 2 || has_stones(Color::Black) && !has_stones(Color::White);
+    let mut color =
+        start.first_player.unwrap_or(if is_handicap { Color::White } else { Color::Black });
+    for (played, word) in words(cell).enumerate() {
+        let point = go_point(word, size).map_err(|refusal| refusal.after(played))?;
+        record.moves.push(RecordedMove { color, point, offset: 0 });
+        color = !color;
+    }
+    if record.moves.is_empty() && !cell.is_empty() {
+        return Err(Refusal::malformed(0, format!("{} is not moves", quoted(cell.as_bytes()))));
+    }
+    record.check()
+}

@@ -1,0 +1,354 @@
+//! One row of a table, as a game.
+
+use std::borrow::Cow;
+
+use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
+use moveweave_rules::{Color, Game, Kind, Speed, Tags, Winner, go};
+use serde_json::Value;
+
+use super::column::Column;
+use super::moves::{self, GoStart};
+use crate::formats::pgn::{self, Known};
+use crate::formats::{Origin, Parsed, Receiver, Settings};
+use crate::header::{self, Venue};
+use crate::limits::{MAX_TAGS, shortened};
+use crate::skip::quoted;
+use crate::{Refusal, SkipReason};
+
+/// What programs and people write in a cell for a value that they lack.
+const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "unrated"];
+
+pub struct Cell<'a> {
+    pub name: Cow<'a, str>,
+    pub column: Column,
+    pub text: Cow<'a, str>,
+}
+
+/// Gives `receive` the game of a row. A refusal has `offset` as its place.
+pub fn read(cells: Vec<Cell<'_>>, offset: usize, settings: Settings, receive: Receiver<'_>) {
+    let row = Row::new(cells);
+    let game = row.game(settings).map_err(|refusal| Refusal { offset, ..refusal });
+    receive(game, row.origin());
+}
+
+struct Row<'a> {
+    cells: Vec<Cell<'a>>,
+    /// The headers in the column `tags`.
+    tags: Option<Vec<(String, String)>>,
+}
+
+impl<'a> Row<'a> {
+    fn new(cells: Vec<Cell<'a>>) -> Self {
+        let mut row = Self { cells, tags: None };
+        row.tags = row.text(Column::Tags).and_then(named_values);
+        row
+    }
+
+    fn cell(&self, column: Column) -> Option<&Cell<'a>> {
+        self.cells.iter().find(|cell| cell.column == column && !cell.text.trim().is_empty())
+    }
+
+    fn text(&self, column: Column) -> Option<&str> {
+        self.cell(column).map(|cell| cell.text.trim())
+    }
+
+    /// As [`Self::text`], for a column in which `NA` cannot be somebody's name.
+    fn value(&self, column: Column) -> Option<&str> {
+        self.text(column).filter(|text| !is_missing(text))
+    }
+
+    /// A header's own column decides, even by being empty. Only without one is `tags` asked.
+    fn header(&self, known: Known) -> Option<&str> {
+        let own = self.text(Column::Header(known)).or_else(|| self.text(Column::Alias(known)));
+        let decided_by = match known {
+            Known::UtcDate => Column::Header(Known::Date),
+            Known::UtcTime => Column::Header(Known::Time),
+            Known::TimeControl => Column::Speed,
+            _ => Column::Header(known),
+        };
+        own.or_else(|| {
+            let mut tags = self.tags.as_ref()?.iter();
+            let (_, value) = tags.find(|(name, _)| Known::named(name.as_bytes()) == Some(known))?;
+            self.cells.iter().all(|cell| cell.column != decided_by).then(|| value.trim())
+        })
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        let game_index = header::whole_number(self.text(Column::GameIndex)?)?;
+        Some(Origin { file: shortened(self.text(Column::File)?).into(), game_index })
+    }
+
+    fn game(&self, settings: Settings) -> Parsed {
+        if self.cells.len() + self.tags.as_ref().map_or(0, Vec::len) > 2 * MAX_TAGS {
+            return Err(Refusal::too_many(0, 2 * MAX_TAGS, "columns and headers"));
+        }
+        let moves_cell = self.moves_cell();
+        let cell = moves_cell.map_or("", |cell| cell.text.trim());
+        let cell = moves::unlisted(if is_missing(cell) { "" } else { cell });
+        let mut game = match moves::whole_record(&cell) {
+            Some(game) => game?,
+            None => self.play(&cell)?,
+        };
+        self.describe(&mut game);
+        if settings.keeps_tags {
+            self.add_tags(&mut game, moves_cell);
+        }
+        Ok(game)
+    }
+
+    fn moves_cell(&self) -> Option<&Cell<'a>> {
+        let candidates = self.cells.iter().filter_map(|cell| match cell.column {
+            Column::Moves(name) if !cell.text.trim().is_empty() => {
+                Some((!name.admits(cell.text.trim()), name, cell))
+            }
+            _ => None,
+        });
+        candidates.min_by_key(|&(is_unfit, name, _)| (is_unfit, name)).map(|(.., cell)| cell)
+    }
+
+    fn play(&self, cell: &str) -> Parsed {
+        let has_players = self.header(Known::Black).and(self.header(Known::White)).is_some();
+        let has_result = self.header(Known::Result).is_some_and(|result| !is_missing(result));
+        if cell.is_empty() && !has_players && !has_result && self.named_game().is_none() {
+            // Such as a row of totals.
+            return Err(Refusal::malformed(0, "the row has no moves, players or result"));
+        }
+        if self.is_go(cell) {
+            return moves::go_game(cell, &self.go_start()?);
+        }
+        let rule =
+            |known| self.header(known).filter(|text| !is_missing(text)).unwrap_or("").as_bytes();
+        pgn::check_rules(rule).map_err(|(_, refusal)| refusal)?;
+        moves::chess_game(cell, self.header(Known::Result).unwrap_or(""))
+    }
+
+    /// Other tables have a game's number or address under `game`.
+    fn named_game(&self) -> Option<&'static str> {
+        let word = keyword(self.text(Column::Game)?);
+        ["go", "chess"].into_iter().find(|game| *game == word)
+    }
+
+    fn is_go(&self, cell: &str) -> bool {
+        let has = |column| self.value(column).is_some();
+        match self.named_game() {
+            Some(game) => game == "go",
+            None => {
+                has(Column::Komi)
+                    || self
+                        .value(Column::Size)
+                        .is_some_and(|size| matches!(size, "9" | "13" | "19"))
+                    || moves::looks_like_go(cell)
+            }
+        }
+    }
+
+    fn go_start(&self) -> Result<GoStart<'_>, Refusal> {
+        let size = self.required(Column::Size, |text| {
+            let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+            header::whole_number(rows).filter(|_| columns.trim() == rows.trim())
+        })?;
+        let size = size.unwrap_or(19);
+        if size > go::MAX_SIZE.into() {
+            return Err(Refusal::new(
+                SkipReason::TooLarge,
+                0,
+                format!("the board has {size} lines"),
+            ));
+        }
+        let handicap =
+            self.required(Column::Handicap, |text| header::whole_number(text)?.try_into().ok())?;
+        Ok(GoStart {
+            size: size as u8,
+            handicap: handicap.unwrap_or(0),
+            stones: [Color::Black, Color::White]
+                .map(|color| self.value(Column::Setup(color)).unwrap_or("")),
+            first_player: self.required(Column::FirstPlayer, |text| {
+                keyword(text).parse().ok().or_else(|| header::go_winner(text)?.color())
+            })?,
+        })
+    }
+
+    /// A value that the moves depend on, so that a game is refused if it cannot be read.
+    fn required<T>(
+        &self,
+        column: Column,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Refusal> {
+        let Some(cell) = self.cell(column).filter(|cell| !is_missing(cell.text.trim())) else {
+            return Ok(None);
+        };
+        read(cell.text.trim()).map(Some).ok_or_else(|| Refusal::malformed(0, unreadable(cell)))
+    }
+
+    /// Sets the game's fields. What the row lacks stays as a whole record in its cell had it.
+    fn describe(&self, game: &mut Game) {
+        let mut own = Game::new(game.kind, Vec::new());
+        pgn::read_fields(&mut own, |known| self.header(known).map(Cow::from));
+        game.black = own.black.or(game.black.take());
+        game.white = own.white.or(game.white.take());
+        game.event = own.event.or(game.event.take());
+
+        let winner = self.winner(game);
+        let facts = &mut game.facts;
+        let moment = self.moment();
+        let moment = moment.as_deref();
+        for &color in Color::ALL {
+            let side = color as usize;
+            facts.elos[side] = own.facts.elos[side].or(facts.elos[side]);
+            facts.ranks[side] =
+                self.value(Column::Rank(color)).and_then(header::rank).or(facts.ranks[side]);
+        }
+        facts.date = own.facts.date.or_else(|| header::date(moment?)).or(facts.date);
+        facts.time = own.facts.time.or_else(|| header::time(moment?)).or(facts.time);
+        facts.speed = self.speed().or(own.facts.speed).or(facts.speed);
+        facts.winner = winner.or(facts.winner);
+        if game.kind != Kind::Chess {
+            facts.komi = self.value(Column::Komi).and_then(komi).or(facts.komi);
+        }
+        game.doubt =
+            own.doubt.or_else(|| self.unread_cell(game).map(unreadable)).or(game.doubt.take());
+    }
+
+    /// A date with a time of day, from a column that has both or that counts from 1970.
+    fn moment(&self) -> Option<Cow<'_, str>> {
+        let text = self.header(Known::Date).or_else(|| self.value(Column::CreatedAt))?;
+        let milliseconds = match header::whole_number(text) {
+            Some(seconds @ 100_000_000..10_000_000_000) => 1000 * seconds,
+            Some(milliseconds @ 100_000_000_000..) => milliseconds,
+            _ => return Some(text.into()),
+        };
+        Some(timestamp_ms_to_datetime(milliseconds as i64)?.to_string().into())
+    }
+
+    fn speed(&self) -> Option<Speed> {
+        let named = self.value(Column::Speed).and_then(|text| match keyword(text).as_str() {
+            "daily" => Some(Speed::Correspondence),
+            word => word.parse().ok(),
+        });
+        named.or_else(|| header::speed(&self.time_control()?, || Venue::Computer))
+    }
+
+    /// A clock in minutes, as PGN writes it.
+    fn time_control(&self) -> Option<String> {
+        let (minutes, increment) = self.value(Column::ClockInMinutes)?.split_once('+')?;
+        Some(format!("{}+{increment}", 60.0 * minutes.trim().parse::<f64>().ok()?))
+    }
+
+    fn winner(&self, game: &Game) -> Option<Winner> {
+        let read =
+            |text: &str| {
+                let player =
+                    Color::ALL.iter().zip(game.players()).find(|(_, name)| *name == Some(text));
+                let as_chess = || header::chess_winner(text).filter(|_| game.kind == Kind::Chess);
+                // `0` is a draw in Go, and in a table of chess perhaps a loss.
+                let in_words =
+                    || header::go_winner(text).filter(|_| game.kind != Kind::Chess || text != "0");
+                (keyword(text).parse().ok())
+                    .or_else(|| {
+                        player.map(|(&color, _)| {
+                            if color == Color::Black { Winner::Black } else { Winner::White }
+                        })
+                    })
+                    .or_else(as_chess)
+                    .or_else(in_words)
+            };
+        let is_draw = |status: &str| matches!(keyword(status).as_str(), "draw" | "stalemate");
+        (self.text(Column::Winner).and_then(read))
+            .or_else(|| self.header(Known::Result).and_then(read))
+            .or_else(|| self.text(Column::Status).is_some_and(is_draw).then_some(Winner::Draw))
+    }
+
+    /// The first cell that says something, though its field has stayed unknown.
+    fn unread_cell(&self, game: &Game) -> Option<&Cell<'a>> {
+        let facts = &game.facts;
+        let is_unread = |cell: &&Cell<'_>| {
+            let is_unknown = match cell.column {
+                Column::Header(known) | Column::Alias(known) => match known {
+                    Known::Date => facts.date.is_none(),
+                    Known::Time => facts.time.is_none(),
+                    Known::BlackElo => facts.elos[Color::Black as usize].is_none(),
+                    Known::WhiteElo => facts.elos[Color::White as usize].is_none(),
+                    // Go has results such as `Void`.
+                    Known::Result => facts.winner.is_none() && game.kind == Kind::Chess,
+                    _ => false,
+                },
+                Column::Rank(color) => facts.ranks[color as usize].is_none(),
+                Column::Speed => facts.speed.is_none(),
+                Column::Winner => facts.winner.is_none(),
+                Column::Komi => facts.komi.is_none(),
+                _ => false,
+            };
+            let is_placeholder = || cell.text.chars().all(|c| " ?*-.:/0".contains(c));
+            is_unknown && !is_placeholder() && !is_missing(cell.text.trim())
+        };
+        self.cells.iter().find(is_unread)
+    }
+
+    /// Every column but the moves is a header. Beside `tags`, the fields only repeat what it has.
+    fn add_tags(&self, game: &mut Game, moves_cell: Option<&Cell<'_>>) {
+        let mut tags = std::mem::take(&mut game.tags);
+        for (name, value) in self.tags.iter().flatten() {
+            tags.push(name, value);
+        }
+        let is_header = |cell: &&Cell<'_>| match cell.column {
+            Column::Moves(_) => moves_cell.is_some_and(|moves| moves.name != cell.name),
+            Column::Fingerprint => false,
+            Column::Other => true,
+            _ => self.tags.is_none(),
+        };
+        for cell in self.cells.iter().filter(is_header) {
+            add_new(&mut tags, cell.name.trim(), cell.text.trim());
+        }
+        add_new(&mut tags, "TimeControl", &self.time_control().unwrap_or_default());
+        // A Go game's result, with its margin, is kept only under SGF's name for it.
+        let result = self.header(Known::Result).filter(|text| !["B+", "W+", "0"].contains(text));
+        if let Some(result) = result.filter(|text| game.kind != Kind::Chess && !is_missing(text)) {
+            add_new(&mut tags, "RE", result);
+        }
+        game.tags = tags;
+    }
+}
+
+fn add_new(tags: &mut Tags, name: &str, value: &str) {
+    if !name.is_empty() && !value.is_empty() && tags.get(name).is_none() {
+        tags.push(name, value);
+    }
+}
+
+/// A number may have an exponent here, which no record's komi has.
+fn komi(text: &str) -> Option<f32> {
+    match text.parse::<f32>() {
+        Ok(number) if text.contains(['e', 'E']) => header::komi(&number.to_string()),
+        _ => header::komi(text),
+    }
+}
+
+fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+fn keyword(text: &str) -> String {
+    header::narrow(text).trim_end_matches('.').to_ascii_lowercase()
+}
+
+fn unreadable(cell: &Cell<'_>) -> String {
+    let name = quoted(cell.name.trim().as_bytes());
+    format!("{} in the column {name} cannot be read", quoted(cell.text.trim().as_bytes()))
+}
+
+/// A JSON object, or the list of pairs that pandas and Polars make of one.
+fn named_values(json: &str) -> Option<Vec<(String, String)>> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let pair = |item: &Value| {
+        let name = item.get(0).or(item.get("key"))?.as_str()?;
+        Some((name.to_string(), text(item.get(1).or(item.get("value"))?)))
+    };
+    match serde_json::from_str(json).ok()? {
+        Value::Object(map) => {
+            let present = map.into_iter().filter(|(_, value)| !value.is_null());
+            Some(present.map(|(name, value)| (name, text(&value))).collect())
+        }
+        Value::Array(items) => items.iter().map(pair).collect(),
+        _ => None,
+    }
+}

@@ -1,0 +1,190 @@
+//! A time control's class.
+
+use moveweave_rules::Speed;
+
+/// Parts of a `Site` or `Event` by which a server or an engine test names itself.
+const SERVERS: [&str; 10] = [
+    "http",
+    "lichess",
+    "chess.com",
+    "chessdom",
+    "fics",
+    "freechess",
+    "internet chess",
+    "playchess",
+    "rated ",
+    "casual ",
+];
+/// A server's pages that show games played elsewhere.
+const RELAYS: [&str; 3] = ["/broadcast", "/study", "/events"];
+/// No period over the board is longer.
+const MOST_MINUTES: f64 = 150.0;
+
+/// Where a game was played, which decides what a bare `90+30` means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Venue {
+    /// Servers and engine tests write seconds, as the standard says.
+    Computer,
+    /// Organisers write minutes, and an increment in seconds.
+    Board,
+    Unknown,
+}
+
+impl Venue {
+    pub fn of(site: &str, event: &str) -> Self {
+        let site = site.trim().to_ascii_lowercase();
+        let event = event.trim().to_ascii_lowercase();
+        if RELAYS.iter().any(|relay| site.contains(relay)) {
+            Self::Board
+        } else if SERVERS.iter().any(|server| site.contains(server) || event.starts_with(server)) {
+            Self::Computer
+        } else if matches!(site.as_str(), "" | "?") {
+            Self::Unknown
+        } else {
+            Self::Board
+        }
+    }
+}
+
+/// Lichess's class for a PGN `TimeControl`: by the seconds for a game of 40 moves.
+///
+/// `venue` is asked only where the text could mean minutes.
+pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
+    let control = control.trim();
+    if control == "-" || control.contains("day") {
+        return Some(Speed::Correspondence);
+    }
+    let period = Period::first_of(control)?;
+    let base = match period.base.unit {
+        Some(unit) => period.base.number * unit,
+        None if period.is_in_minutes(venue) => period.base.number * 60.0,
+        None => period.base.number,
+    };
+    Some(match base * (40.0 / period.moves).max(1.0) + 40.0 * period.increment {
+        0.0 => return None,
+        ..30.0 => Speed::UltraBullet,
+        ..180.0 => Speed::Bullet,
+        ..480.0 => Speed::Blitz,
+        ..1500.0 => Speed::Rapid,
+        ..21_600.0 => Speed::Classical,
+        _ => Speed::Correspondence,
+    })
+}
+
+/// A number, and its unit in seconds if one is written.
+#[derive(Clone, Copy)]
+pub struct Duration {
+    pub number: f64,
+    pub unit: Option<f64>,
+}
+
+impl Duration {
+    /// The duration at the start of `text`, and what follows its unit.
+    pub fn read(text: &str) -> Option<(Self, &str)> {
+        let text = text.trim_start();
+        let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+        let number = text[..digits].parse().ok()?;
+        let rest = text[digits..].trim_start();
+        let letters = rest.find(|c: char| !c.is_alphabetic() && !"'\"".contains(c));
+        let (word, rest) = rest.split_at(letters.unwrap_or(rest.len()));
+        let unit = match word.to_ascii_lowercase().as_str() {
+            "" => None,
+            "h" | "hr" | "hrs" | "hour" | "hours" | "時間" | "小时" => Some(3600.0),
+            "'" | "m" | "min" | "mins" | "minute" | "minutes" | "分" => Some(60.0),
+            "''" | "\"" | "s" | "sec" | "secs" | "second" | "seconds" | "秒" => Some(1.0),
+            _ => return None,
+        };
+        Some((Self { number, unit }, rest))
+    }
+}
+
+struct Period {
+    moves: f64,
+    base: Duration,
+    increment: f64,
+}
+
+impl Period {
+    fn first_of(control: &str) -> Option<Self> {
+        // `G/90` is a whole game in minutes, and `*300` an hourglass.
+        let whole_game = control.strip_prefix("G/");
+        let text = whole_game.unwrap_or(control).trim_start_matches('*');
+        let (first, rest) = Duration::read(text)?;
+        let (moves, (mut base, rest)) =
+            match rest.strip_prefix('/').filter(|_| first.unit.is_none()) {
+                Some(rest) => (first.number, Duration::read(rest)?),
+                None => (0.0, (first, rest)),
+            };
+        if whole_game.is_some() {
+            base.unit.get_or_insert(60.0);
+        }
+        // Banksia writes `0/240:0.2`: no count of moves, and the increment after a colon.
+        let is_sudden_death = moves == 0.0;
+        let rest = rest.trim_start();
+        let increment = match rest.strip_prefix(['+', '|']) {
+            Some(increment) => Some(increment),
+            None => rest.strip_prefix(':').filter(|_| is_sudden_death && text.contains('/')),
+        };
+        let increment = match increment {
+            Some(text) => Duration::read(text)?.0,
+            None => Duration { number: 0.0, unit: None },
+        };
+        Some(Self {
+            moves: if is_sudden_death { 40.0 } else { moves.max(1.0) },
+            base,
+            increment: increment.number * increment.unit.unwrap_or(1.0),
+        })
+    }
+
+    fn is_in_minutes(&self, venue: impl FnOnce() -> Venue) -> bool {
+        let base = self.base.number;
+        let has_fraction = base.fract() != 0.0 || self.increment.fract() != 0.0;
+        // Nobody adds a second or two a move to an hour.
+        let is_bullet = base >= 60.0 && (1.0..=2.0).contains(&self.increment);
+        if base > MOST_MINUTES || has_fraction || is_bullet || self.moves < 10.0 {
+            return false;
+        }
+        match venue() {
+            Venue::Computer => false,
+            Venue::Board => true,
+            Venue::Unknown => self.increment >= 2.0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_controls_have_their_class() {
+        for (control, site, class) in [
+            ("15+0", "", "ultrabullet"),
+            ("120+1", "?", "bullet"),
+            ("10+0.1", "LAB-PC", "ultrabullet"),
+            ("180", "", "blitz"),
+            ("240+6", "", "rapid"),
+            ("180+2", "Elmtown", "blitz"),
+            ("60+1", "Elmtown", "bullet"),
+            ("45+45", "https://lichess.org/abcdefgh", "classical"),
+            ("30+2", "https://lichess.org/abcdefgh", "bullet"),
+            ("90+30", "", "classical"),
+            ("25+10", "https://lichess.org/broadcast/elm/1/abcdefgh", "classical"),
+            ("5+0", "Elmtown", "blitz"),
+            ("40/120:20/60:15+30", "Elmtown", "classical"),
+            ("40/7200:3600", "", "classical"),
+            ("90 min + 30 sec/move", "", "classical"),
+            ("3'+2''", "", "blitz"),
+            ("G/15;d5", "", "rapid"),
+            ("1/86400", "", "correspondence"),
+            ("3 days per move", "", "correspondence"),
+            ("-", "", "correspondence"),
+        ] {
+            let found = speed(control, || Venue::of(site, ""));
+            assert_eq!(found.map(Speed::name), Some(class), "{control} at {site}");
+        }
+        for control in ["?", "", "inf", "0", "0+0", "1/0", "40 moves"] {
+            assert_eq!(speed(control, || Venue::Unknown), None, "{control}");
+        }
+    }
+}

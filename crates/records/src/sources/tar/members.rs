@@ -1,0 +1,114 @@
+//! Walking a tar stream, and any that are joined to it.
+
+use std::cell::Cell;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
+use tar::{Archive, Entry, EntryType};
+
+use super::sparse::PaxSparse;
+use crate::limits::{MAX_MEMBER_HEADER_BYTES, MAX_PADDING_BYTES};
+use crate::sources::Stop;
+use crate::sources::stream::{Member, skip_padding};
+
+const BUFFER: usize = 128 << 10;
+
+pub enum Content<'a> {
+    Bytes(&'a mut dyn Read),
+    /// A hard link: the bytes are those of an earlier member.
+    LinkTo(&'a [u8]),
+    Refused(Stop),
+}
+
+/// Takes a member's number, its path and its content.
+pub type Receiver<'a> = &'a mut dyn FnMut(u64, &[u8], Content<'_>) -> Result<(), Stop>;
+
+/// It reads to the end of the stream, and so reaches the checksum of a compressed one.
+pub fn for_each(bytes: &mut dyn Read, receive: Receiver<'_>) -> Result<(), Stop> {
+    let mut bytes = BufReader::with_capacity(BUFFER, bytes);
+    let allowance = Cell::new(0);
+    let mut number = 0;
+    loop {
+        let mut archive =
+            Archive::new(Forward { inner: &mut bytes, position: 0, allowance: &allowance });
+        let mut entries = archive.entries_with_seek()?;
+        loop {
+            // `tar` reads a name of any length into memory.
+            allowance.set(MAX_MEMBER_HEADER_BYTES);
+            let Some(entry) = entries.next() else { break };
+            allowance.set(u64::MAX);
+            visit(number, entry?, receive)?;
+            number += 1;
+        }
+        if !skip_padding(&mut bytes)? {
+            return Ok(());
+        }
+    }
+}
+
+fn visit(number: u64, mut entry: Entry<'_, impl Read>, receive: Receiver<'_>) -> Result<(), Stop> {
+    let path = entry.path_bytes().into_owned();
+    match entry.header().entry_type() {
+        EntryType::Link => {
+            receive(number, &path, Content::LinkTo(&entry.link_name_bytes().unwrap_or_default()))
+        }
+        EntryType::GNUSparse
+            if entry.size().saturating_sub(entry.header().entry_size()?) > MAX_PADDING_BYTES =>
+        {
+            receive(number, &path, Content::Refused(super::sparse::too_many_holes()))
+        }
+        EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+            let sparse = entry.pax_extensions()?.and_then(PaxSparse::of);
+            let mut bytes = Member { left: entry.size(), inner: entry };
+            let Some(sparse) = sparse else {
+                return receive(number, &path, Content::Bytes(&mut bytes));
+            };
+            let path = sparse.name.clone().unwrap_or(path);
+            match sparse.fill(bytes) {
+                Ok(mut bytes) => receive(number, &path, Content::Bytes(&mut bytes)),
+                Err(stop) => receive(number, &path, Content::Refused(stop)),
+            }
+        }
+        // A symbolic link adds nothing, as in a folder: its target is read under its own name.
+        _ => Ok(()),
+    }
+}
+
+/// A stream that can seek ahead. Without that, `tar` clears 32 KiB of memory to pass each padding.
+struct Forward<'a, R> {
+    inner: R,
+    position: u64,
+    /// How much more may be read.
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: BufRead> Read for Forward<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.position += length as u64;
+        let left = self.allowance.get().checked_sub(length as u64).ok_or_else(|| {
+            let most = MAX_MEMBER_HEADER_BYTES >> 20;
+            let cause = format!("the name and attributes of a member take more than {most} MiB");
+            io::Error::new(io::ErrorKind::Unsupported, cause)
+        })?;
+        self.allowance.set(left);
+        Ok(length)
+    }
+}
+
+impl<R: BufRead> Seek for Forward<'_, R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let SeekFrom::Current(ahead @ 0..) = to else {
+            return Err(io::Error::other("a stream cannot be read again"));
+        };
+        let end = self.position.saturating_add(ahead as u64);
+        while self.position < end {
+            let passed = (self.inner.fill_buf()?.len() as u64).min(end - self.position);
+            if passed == 0 {
+                return Err(io::Error::other("the archive ends too early"));
+            }
+            self.inner.consume(passed as usize);
+            self.position += passed;
+        }
+        Ok(end)
+    }
+}

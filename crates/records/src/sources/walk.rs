@@ -1,0 +1,160 @@
+//! The files on disk that some paths name.
+
+use std::collections::HashSet;
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+
+use super::{STANDARD_INPUT, Visitor, settle, unpack, volumes};
+use crate::disk::{Staging, read_summary};
+use crate::{Damage, Fault, ReadError, corpus};
+
+/// The files under one path, in input order.
+pub struct Files {
+    /// A folder's entry that cannot be listed is damage; it does not stop the run.
+    entries: Vec<Result<PathBuf, Damage>>,
+    pub bytes: Option<u64>,
+}
+
+impl Files {
+    /// Those of each path. Folders within one are left out if they are results, or are `output`.
+    pub fn find(paths: &[&Path], output: Option<&Path>) -> Result<Vec<Self>, ReadError> {
+        let mut walk = Walk {
+            roots: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            linked: HashSet::new(),
+            output: output.and_then(|output| output.canonicalize().ok()),
+        };
+        let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
+
+        let all = found.iter().flat_map(|files| files.entries.iter().flatten());
+        let later_volumes: HashSet<_> = all.flat_map(|path| volumes::after(path)).collect();
+        for files in &mut found {
+            files
+                .entries
+                .retain(|entry| !entry.as_ref().is_ok_and(|path| later_volumes.contains(path)));
+        }
+        Ok(found)
+    }
+
+    /// Visits each file, adding the bytes taken from disk to `bytes_read`.
+    pub fn visit(
+        &self,
+        visitor: &mut dyn Visitor,
+        bytes_read: &AtomicU64,
+    ) -> Result<(), ReadError> {
+        for entry in &self.entries {
+            match entry {
+                Ok(path) => {
+                    let name = path.display().to_string();
+                    visitor.input(path)?;
+                    let outcome = unpack::open(path, &name, visitor, bytes_read);
+                    settle(&name, outcome, visitor)?;
+                }
+                Err(damage) => visitor.damage(damage.clone())?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The files that reading these paths would open, in order.
+pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>, ReadError> {
+    let unlisted =
+        |Damage { file, cause, .. }| ReadError::Io { path: file, source: io::Error::other(cause) };
+    let found = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output)?;
+    found.into_iter().flat_map(|files| files.entries).map(|entry| entry.map_err(unlisted)).collect()
+}
+
+/// Follows links, and takes each file once however many of them lead to it.
+struct Walk {
+    /// The inputs, resolved. What lies in them is read under its own name, not a link's.
+    roots: HashSet<PathBuf>,
+    /// What has been reached through links, resolved.
+    linked: HashSet<PathBuf>,
+    output: Option<PathBuf>,
+}
+
+/// A file or folder that the walk has yet to look at.
+struct Pending {
+    path: PathBuf,
+    /// Whether it is a link, or lies in a folder that one led to.
+    is_linked: bool,
+}
+
+impl Walk {
+    fn files(&mut self, path: &Path) -> Result<Files, ReadError> {
+        if path == Path::new(STANDARD_INPUT) {
+            return Ok(Files { entries: vec![Ok(path.into())], bytes: None });
+        }
+        let metadata = path.metadata().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => ReadError::Missing { path: path.display().to_string() },
+            _ => ReadError::at(path)(error),
+        })?;
+        if !metadata.is_dir() {
+            let bytes = metadata.is_file().then_some(metadata.len());
+            return Ok(Files { entries: vec![Ok(path.into())], bytes });
+        }
+
+        let mut entries = Vec::new();
+        let mut bytes = 0;
+        let mut stack = vec![Pending { path: path.into(), is_linked: false }];
+        while let Some(next) = stack.pop() {
+            if next.is_linked && !self.is_new(&next.path) {
+                continue;
+            }
+            match next.path.metadata() {
+                Ok(metadata) if metadata.is_file() => {
+                    bytes += metadata.len();
+                    entries.push(Ok(next.path));
+                }
+                // Pipes and devices in a folder could block for ever.
+                Ok(metadata) if !metadata.is_dir() => {}
+                Ok(_) if next.path != path && self.is_ours(&next.path) => {}
+                Ok(_) => match list(&next.path) {
+                    Ok(listed) => stack.extend(inside(&next, listed)?.into_iter().rev()),
+                    Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+                },
+                Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+            }
+        }
+        Ok(Files { entries, bytes: Some(bytes) })
+    }
+
+    fn is_new(&mut self, linked: &Path) -> bool {
+        // A link that leads nowhere is kept, to be reported.
+        let Ok(real) = linked.canonicalize() else { return true };
+        !real.ancestors().any(|above| self.roots.contains(above)) && self.linked.insert(real)
+    }
+
+    /// The tables of a result folder quote openings, and could pass for games.
+    fn is_ours(&self, folder: &Path) -> bool {
+        Staging::is_one(folder)
+            || read_summary(folder).is_some()
+            || self.output.is_some() && folder.canonicalize().ok() == self.output
+    }
+}
+
+fn list(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_cached_key(DirEntry::file_name);
+    Ok(entries)
+}
+
+/// What to read of a folder's entries. A corpus is checked against its list of parts here.
+fn inside(folder: &Pending, mut entries: Vec<DirEntry>) -> Result<Vec<Pending>, ReadError> {
+    let names: Vec<_> =
+        entries.iter().map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    if corpus::check_folder(&folder.path, &names)? {
+        entries.retain(|entry| !corpus::is_bookkeeping(&entry.file_name().to_string_lossy()));
+    }
+    let pending = |entry: DirEntry| Pending {
+        is_linked: folder.is_linked || entry.file_type().is_ok_and(|kind| kind.is_symlink()),
+        path: entry.path(),
+    };
+    Ok(entries.into_iter().map(pending).collect())
+}
+
+fn unlisted(path: &Path, error: &io::Error) -> Damage {
+    Damage { file: path.display().to_string(), fault: Fault::Unreadable, cause: error.to_string() }
+}
