@@ -1,6 +1,7 @@
 //! Games back out as text.
 
 mod pgn;
+mod property;
 mod sgf;
 
 pub use pgn::{pgn, pgn_tag, wrap};

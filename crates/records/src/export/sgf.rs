@@ -1,21 +1,25 @@
 use moveweave_rules::{Color, Game, Move, Winner, go};
 
+use super::property::{conform, escaped, printable};
 use crate::header;
+use crate::limits::MAX_NAME_LETTERS;
 
 /// Properties that are written from the game's fields, or that would change how it is read.
-const REWRITTEN: [&str; 23] = [
+const REWRITTEN: [&str; 22] = [
     "GM", "FF", "CA", "SZ", "PB", "PW", "BR", "WR", "EV", "DT", "KM", "HA", "RE", "PL", "B", "W",
-    "AB", "AW", "AE", "KO", "HD", "RD", "TIME",
+    "AB", "AW", "AE", "HD", "RD", "TIME",
 ];
 
 /// A Go game as FF[4] in UTF-8, with its known headers in their standard spelling.
 pub fn sgf(game: &Game) -> String {
     let facts = &game.facts;
-    let mut text = format!("(;GM[1]FF[4]CA[UTF-8]SZ[{}]", game.kind.size().unwrap_or(19));
+    let size = game.kind.size().unwrap_or(19);
+    let mut text = format!("(;GM[1]FF[4]CA[UTF-8]SZ[{size}]");
     let rank = |side: Color, name| {
         facts.ranks[side as usize]
             .map(|rank| rank.to_string())
             .or(game.tags.get(name).map(first_value))
+            .or(facts.elos[side as usize].map(|elo| elo.to_string()))
     };
     let date = facts.date.map(|date| date.to_string());
     // What is written stays where it is standard, as it can say more: the margin, or the second day.
@@ -42,7 +46,8 @@ pub fn sgf(game: &Game) -> String {
         // A standard date has no time of day, so that goes in a property of our own.
         ("TIME", facts.time.map(|time| time.to_string())),
         ("KM", facts.komi.map(|komi| komi.to_string())),
-        ("HA", (facts.handicap > 0).then(|| facts.handicap.to_string())),
+        // `HA[1]` would make a move of the stone.
+        ("HA", (facts.handicap > 1).then(|| facts.handicap.to_string())),
         ("RE", written_result.or(result.map(String::from))),
         (
             "PL",
@@ -52,14 +57,7 @@ pub fn sgf(game: &Game) -> String {
     ] {
         text.extend(value.map(|value| sgf_property(name, &value)));
     }
-    let is_property = |name: &str| {
-        (1..=8).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_uppercase())
-    };
-    for (name, value) in
-        game.tags.iter().filter(|(name, _)| is_property(name) && !REWRITTEN.contains(name))
-    {
-        text += &sgf_property(name, value);
-    }
+    text += &other_headers(game, size);
     for (name, stones) in [("AB", &game.setup_black), ("AW", &game.setup_white)] {
         text += if stones.is_empty() { "" } else { name };
         text.extend(stones.iter().map(|&stone| format!("[{}]", go::sgf_text(stone))));
@@ -71,13 +69,35 @@ pub fn sgf(game: &Game) -> String {
     text + ")\n"
 }
 
-/// As it will be written, so that a check of its meaning holds for the exported text.
-fn first_value(value: &str) -> String {
-    plain(value.lines().next().unwrap_or("")).collect()
+/// What a property's type cannot hold, as in `TM[3h]`, is kept whole under its name and an `X`.
+fn other_headers(game: &Game, size: u8) -> String {
+    let is_property = |name: &str| {
+        (1..=MAX_NAME_LETTERS).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_uppercase())
+    };
+    let mut text = String::new();
+    let mut write = |name: &str, values: Vec<String>| {
+        if !values.is_empty() {
+            text += &format!("{name}[{}]", values.join("]["));
+        }
+    };
+    for (name, value) in
+        game.tags.iter().filter(|(name, _)| is_property(name) && !REWRITTEN.contains(name))
+    {
+        let value: String = printable(value).collect();
+        let conformed = conform(name, &value, size);
+        write(name, conformed.values);
+        let private = format!("{name}X");
+        if conformed.is_partial && game.tags.get(&private).is_none() {
+            write(&private, conform(&private, &value, size).values);
+        }
+    }
+    text
 }
 
-fn plain(value: &str) -> impl Iterator<Item = char> {
-    value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c })
+/// As it will be written, so that a check of its meaning holds for the exported text.
+fn first_value(value: &str) -> String {
+    printable(value.lines().next().unwrap_or("")).collect()
 }
 
 fn letter(color: Color) -> char {
@@ -89,9 +109,5 @@ pub fn sgf_move(color: Color, mv: Move) -> String {
 }
 
 pub fn sgf_property(name: &str, value: &str) -> String {
-    // Tolerant readers judge a bracket by what is near it, so near one nothing may look like SGF.
-    let special = if value.contains(['[', ']']) { "\\[]()" } else { "\\" };
-    let escaped =
-        plain(value).flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]));
-    format!("{name}[{}]", escaped.collect::<String>())
+    format!("{name}[{}]", escaped(value))
 }
