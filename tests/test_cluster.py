@@ -93,18 +93,31 @@ def test_errors_come_from_the_workers_and_leave_nothing(client, chess):
     assert os.listdir() == []
 
 
+def test_a_cluster_notices_a_damaged_corpus_and_repairs_it(client, chess):
+    cluster.import_games(client, chess, output="corpus", quiet=True)
+    before = mw.games("corpus")["games"]
+    part = Path("corpus/part-0000001.parquet")
+    damaged = bytearray(part.read_bytes())
+    damaged[100] ^= 1
+    part.write_bytes(damaged)
+    with pytest.raises(mw.InputError, match="has changed since it was written"):
+        cluster.network(client, "corpus")
+    assert cluster.import_games(client, chess, output="corpus", quiet=True).summary["restored"] > 0
+    assert mw.games("corpus")["games"] == before
+
+
 def test_a_task_that_outlives_its_import_leaves_nothing(client, chess, monkeypatch):
     late = []
 
     def fail(job, *wanted):
-        late.append((job, list(Path("corpus").resolve().glob(".*/*"))))
+        late.append((job, list(Path("corpus").resolve().glob(".*/*/*"))))
         raise KeyboardInterrupt
 
     monkeypatch.setattr(cluster.Job, "compute", fail)
     with pytest.raises(KeyboardInterrupt):
         cluster.import_games(client, chess, output="corpus")
     ((job, folders),) = late
-    with pytest.raises(OSError, match="unfinished"):
+    with pytest.raises(OSError, match=r"\.moveweave-"):
         job.here("stage", str(folders[0]), 1)
     assert os.listdir() == []
 

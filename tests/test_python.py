@@ -21,7 +21,7 @@ import networkx
 import numpy as np
 import pyarrow.parquet as parquet
 import pytest
-from conftest import CHESS, GO, ROOT, games, run, summary
+from conftest import CASES, CHESS, GO, ROOT, games, run, summary
 from moveweave import _native
 
 CALLS = [
@@ -111,6 +111,43 @@ def test_games_are_listed_exported_and_imported():
     with pytest.raises(mw.InputError, match="cannot be written as sgf"):
         mw.games(CHESS, format="sgf", output="none.sgf")
     assert sorted(os.listdir()) == ["corpus", "e4.pgn"]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "excel", "sgf", "pgn"])
+def test_an_export_replaces_only_an_earlier_export(format):
+    sources = [CASES / "chess", CHESS] if format == "pgn" else [CASES / "go", GO]
+    for where in ("moves=1..", "moves=4"):
+        mw.games(sources, where=where, format=format, output="absent/../export", quiet=True)
+        assert Path("export").read_text() == run("games", *sources, "--where", where, "--format", format)
+    roster = "".join(f'[{name} "?"]\n' for name in ("Event", "Site")) + '[Date "????.??.??"]\n'
+    roster += "".join(f'[{name} "?"]\n' for name in ("Round", "White", "Black")) + '[Result "*"]\n'
+    own = ["notes", roster + "\n1. e4 *\n\n", "(;GM[1]FF[4]CA[UTF-8]SZ[19];B[pd]C[mine])\n", "moves\ne4\n"]
+    for text in own:
+        Path("mine").write_text(text)
+        with pytest.raises(mw.UsageError, match="not an earlier export"):
+            mw.games(sources, format=format, output="absent/../mine")
+        assert Path("mine").read_text() == text
+
+
+def test_no_spelling_of_an_output_harms_a_file():
+    Path("keep").mkdir()
+    Path("keep/games.pgn").write_text("1. e4 e5 *\n")
+    Path("link").symlink_to("keep")
+    network = mw.network("keep")
+    for folder in ("keep", "absent/../keep", "link", "link/absent/..", Path("keep").absolute()):
+        for call in (
+            network.write,
+            lambda path: mw.info(GO, output=path),
+            lambda path: mw.import_games(GO, output=path),
+            lambda path: mw.network(GO, graph=f"{path}/games.pgn"),
+            lambda path: mw.tree(CHESS, book=f"{path}/games.pgn"),
+            lambda path: mw.simulate(games=9, write_games=f"{path}/games.pgn"),
+            lambda path: mw.games("keep", output=f"{path}/new.jsonl"),
+        ):
+            with pytest.raises(mw.Error):
+                call(folder)
+    assert sorted(os.listdir()) == ["keep", "link"]
+    assert {file.name: file.read_text() for file in Path("keep").iterdir()} == {"games.pgn": "1. e4 e5 *\n"}
 
 
 def test_errors_have_their_classes_and_name_their_cause():

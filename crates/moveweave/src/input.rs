@@ -59,6 +59,10 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     kind: Option<Kind>,
+    /// Where the results will be written, if that is known before the work.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) result_folder: Option<PathBuf>,
 }
 
 fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {

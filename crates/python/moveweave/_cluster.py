@@ -1,9 +1,7 @@
 """One command's files, cut into shares, and the pieces of task graph that all commands use."""
 
 import os
-import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, groupby
 from typing import Any, TypeVar
@@ -32,6 +30,12 @@ def step(options: dict[str, Any], name: str, *arguments: Any) -> Any:
     return getattr(_native.Steps(request(options)), name)(*arguments)
 
 
+def absolute(path: str) -> str:
+    """As `os.path.abspath`, which alone would take `link/..` for the folder that holds the link."""
+    plain, real = os.path.abspath(path), os.path.realpath(path)
+    return plain if os.path.realpath(plain) == real else real
+
+
 def cut(files: Sequence[str], shares: int) -> list[list[str]]:
     """Runs of consecutive files, at most `shares` of them, of about equal size."""
     sizes = [os.path.getsize(file) + 1 for file in files]
@@ -44,27 +48,6 @@ def cut(files: Sequence[str], shares: int) -> list[list[str]]:
 def transposed(rows: Sequence[Any], width: int) -> list[list[Delayed]]:
     """For each place in the lists that `rows` give, the item from each of them."""
     return [[row[place] for row in rows] for place in range(width)]
-
-
-@contextmanager
-def staging_folders(corpus: str, count: int) -> Iterator[list[str]]:
-    """Empty folders inside a corpus, under a name that its readers pass over."""
-    is_new, staging = not os.path.exists(corpus), os.path.join(corpus, f".unfinished-{uuid4().hex}")
-    folders = [os.path.join(staging, str(index)) for index in range(count)]
-    try:
-        os.makedirs(corpus, exist_ok=True)
-        for folder in (staging, *folders):
-            os.mkdir(folder)
-            shutil.copymode(corpus, folder)
-        yield folders
-    finally:
-        with suppress(OSError):
-            # Dask cannot stop a running task. After the renaming, none can add a file.
-            os.rename(staging, f"{staging}-done")
-            shutil.rmtree(f"{staging}-done", ignore_errors=True)
-        if is_new:
-            with suppress(OSError):
-                os.rmdir(corpus)
 
 
 class Job:
@@ -81,9 +64,9 @@ class Job:
         if parts is not None and parts < 1:
             raise UsageError("parts must be at least 1")
         # A worker's working folder is not the client's.
-        self.options["inputs"] = [os.path.abspath(path) for path in self.options["inputs"]]
+        self.options["inputs"] = [absolute(path) for path in self.options["inputs"]]
         if self.options["output"] is not None:
-            self.options["output"] = os.path.abspath(self.options["output"])
+            self.options["output"] = absolute(self.options["output"])
         files = self.here("files")
         slots = SHARES_A_THREAD * sum(self.client.nthreads().values())
         self.parts: int = parts or max(slots, 1 + sum(map(os.path.getsize, files)) // SHARE_BYTES, 2)

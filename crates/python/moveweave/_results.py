@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import polars
     import scipy.sparse
 
-TableFormat = Literal["csv", "parquet"]
+TableFormat = Literal["csv", "parquet", "excel"]
 
 
 class Tables(Mapping[str, pa.Table]):

@@ -9,12 +9,14 @@ huge file first. Besides their namesakes' options they take:
     threads: For each task; 1 by default.
 """
 
+from contextlib import closing
+
 try:
     from distributed import Client
 except ImportError as error:
     raise ImportError("moveweave.dask needs Dask: pip install 'moveweave[dask]'") from error
 
-from ._cluster import Job, staging_folders, transposed
+from ._cluster import Job, transposed
 from ._names import PatternName, Symmetry
 from ._request import Path, Paths, Texts
 from ._results import Network, Result, TableFormat
@@ -38,8 +40,8 @@ def import_games(
     The new games appear together at the end. To extend a corpus the client holds its fingerprints.
     """
     job = Job(locals())
-    job.here("check_corpus")
-    with staging_folders(job.options["output"], len(job.shares)) as staged:
+    with closing(job.here("staging", len(job.shares))) as staging:
+        staged = staging.folders()
         tallies, _, repeats = job.read_once("stage", staged.__getitem__)
         return job.finish(Result, "finish_import", *job.compute(tallies, repeats), staged)
 

@@ -16,6 +16,21 @@ fn slices(messages: &[Bytes]) -> Vec<&[u8]> {
     messages.iter().map(|message| &**message).collect()
 }
 
+/// The folders in which the workers of an import write, until it is closed.
+#[pyclass(module = "moveweave._native")]
+pub struct Staging(Option<import::StagingFolders>);
+
+#[pymethods]
+impl Staging {
+    fn folders(&self) -> Vec<OsString> {
+        self.0.iter().flat_map(|staging| &staging.folders).map(OsString::from).collect()
+    }
+
+    fn close(&mut self) {
+        self.0 = None;
+    }
+}
+
 /// The steps of one request.
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Steps(Py<Request>);
@@ -48,8 +63,10 @@ impl Steps {
         py.detach(|| repeats::count(&slices(&keys))).map_err(exception)
     }
 
-    fn check_corpus(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.get().run(py, import::check)
+    fn staging(&self, py: Python<'_>, shares: usize) -> PyResult<Staging> {
+        let made =
+            self.0.get().run(py, move |request| import::StagingFolders::new(request, shares));
+        made.map(|folders| Staging(Some(folders)))
     }
 
     fn stage(&self, py: Python<'_>, staging: PathBuf, shards: usize) -> PyResult<Share> {

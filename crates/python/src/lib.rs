@@ -75,7 +75,7 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = moveweave::VERSION;
     #[pymodule_export]
-    use super::cluster::Steps;
+    use super::cluster::{Staging, Steps};
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]

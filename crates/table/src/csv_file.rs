@@ -7,6 +7,9 @@ use arrow_array::{Array, ArrayRef, RecordBatch};
 
 use crate::invalid;
 
+/// Without it at the start of a file, Excel takes UTF-8 for the charset of its system.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// Writes batches under one header. Text is never written so that a spreadsheet would run it.
 pub struct CsvWriter<W: Write> {
     out: csv::Writer<W>,

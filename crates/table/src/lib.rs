@@ -5,14 +5,14 @@ mod csv_file;
 mod parquet_file;
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 pub use arrow_array::RecordBatch;
 pub use cell::{Cell, json_rows};
-pub use csv_file::CsvWriter;
+pub use csv_file::{BYTE_ORDER_MARK, CsvWriter};
 
 /// Rows under construction, column by column.
 #[derive(Debug, Clone, Default)]
@@ -104,14 +104,8 @@ impl Table {
         writer.flush()
     }
 
-    /// Writes Parquet if the path ends in `.parquet`, and else CSV.
-    pub fn write(&self, path: &Path) -> io::Result<()> {
-        let file = File::create(path)?;
-        if is_parquet(path) {
-            parquet_file::write(file, &*self.produce)
-        } else {
-            self.write_csv(BufWriter::with_capacity(1 << 16, file))
-        }
+    pub fn write_parquet(&self, file: File) -> io::Result<()> {
+        parquet_file::write(file, &*self.produce)
     }
 }
 
@@ -119,9 +113,12 @@ fn is_parquet(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "parquet")
 }
 
-/// Reads columns of counts back from a table that [`Table::write`] wrote.
-pub fn read_counts<const N: usize>(path: &Path, names: [&str; N]) -> io::Result<Vec<[u64; N]>> {
-    let file = File::open(path)?;
+/// Reads columns of counts back from a table that was written as Parquet or CSV, as its name says.
+pub fn read_counts<const N: usize>(
+    path: &Path,
+    file: File,
+    names: [&str; N],
+) -> io::Result<Vec<[u64; N]>> {
     if is_parquet(path) {
         parquet_file::read_counts(file, names)
     } else {

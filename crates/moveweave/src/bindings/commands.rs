@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Results;
 use crate::input::on_threads;
-use crate::output::{check_destination, json, options_json, write_file};
+use crate::output::{Destinations, json, options_json};
 use crate::*;
 
 /// A command's options, with the games where they are lists of moves.
@@ -34,6 +34,7 @@ impl Request {
     pub fn input(&self) -> Result<Input, Error> {
         let mut input: Input = self.options()?;
         input.progress = self.progress.clone();
+        input.result_folder = self.options::<Destination>()?.output;
         Ok(match &self.games {
             Some(games) => input.with_games_of(games),
             None => input,
@@ -56,8 +57,10 @@ impl Request {
 
     /// Refuses a result folder that could not be written.
     pub fn check_output(&self) -> Result<Destination, Error> {
-        let (to, input) = (self.options::<Destination>()?, self.input()?);
-        to.output.iter().try_for_each(|folder| check_destination(folder, &input.paths))?;
+        let to = self.options::<Destination>()?;
+        if let Some(folder) = &to.output {
+            Destinations::of_options(&self.options).result_folder(folder, &[])?;
+        }
         Ok(to)
     }
 
@@ -130,11 +133,12 @@ pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
 
 fn export(input: &Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
     let (options, path) = (request.options::<GamesOptions>()?, request.required_output()?);
-    if let Some(named) = GameFormat::by_extension(&path).filter(|&named| named != options.format) {
+    if let Some(named) = GameFormat::by_extension(&path)
+        .filter(|&named| named.extension() != options.format.extension())
+    {
         let (path, format) = (path.display(), options.format);
         return Err(Error::usage(format!("{path} would hold {format}; give format='{named}'")));
     }
-    write_file(&path, &input.paths, |out| {
-        games(input, &options, out).map_err(std::io::Error::other)
-    })
+    let target = Destinations::of(input, &options).file(&path, options.format.file_kind())?;
+    target.write(|out| games(input, &options, out).map_err(std::io::Error::other))
 }

@@ -26,7 +26,7 @@ pub struct Destination {
     /// Write the results to this folder
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
-    /// The format of its tables
+    /// The format of its tables; excel is CSV in which Excel shows every name right
     #[arg(long, value_name = "FORMAT", default_value_t, value_parser = choices!(TableFormat))]
     pub tables: TableFormat,
     /// Print summary.json in place of the summary for people
@@ -64,7 +64,7 @@ pub enum Command {
         #[command(flatten)]
         options: GamesOptions,
     },
-    /// Make or extend a corpus: checked games as Parquet, which every command reads
+    /// Make, extend or repair a corpus: checked games as Parquet, which every command reads
     #[command(after_help = "Example:\n  moveweave import downloads/*.zip -o corpus")]
     Import {
         #[command(flatten)]

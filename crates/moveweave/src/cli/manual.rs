@@ -5,9 +5,16 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use clap_mangen::Man;
 
 use super::arguments::Arguments;
 use crate::Error;
+use crate::output::{Destinations, FileKind, head};
+
+const PAGE: FileKind = FileKind {
+    name: "manual page of moveweave",
+    is_one: |path| String::from_utf8_lossy(&head(path, 200)).contains("\n.TH moveweave"),
+};
 
 pub fn completions(shell: Shell) -> Result<(), Error> {
     // The generator panics if it cannot write, as into a closed pipe.
@@ -17,11 +24,14 @@ pub fn completions(shell: Shell) -> Result<(), Error> {
 }
 
 pub fn pages(folder: Option<&Path>) -> Result<(), Error> {
-    let command = Arguments::command().disable_help_subcommand(true);
+    let mut command = Arguments::command().disable_help_subcommand(true);
     let Some(folder) = folder else {
-        return Ok(clap_mangen::Man::new(command).render(&mut io::stdout())?);
+        return Ok(Man::new(command).render(&mut io::stdout())?);
     };
-    std::fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(command, folder))
-        .map_err(Error::at(folder))
+    command.build();
+    let commands = command.get_subcommands().chain([&command]);
+    let pages: Vec<_> = commands.cloned().map(Man::new).collect();
+    let target = |page: &Man| Destinations::default().file(&folder.join(page.get_filename()), PAGE);
+    let targets = pages.iter().map(target).collect::<Result<Vec<_>, _>>()?;
+    pages.iter().zip(targets).try_for_each(|(page, target)| target.write(|out| page.render(out)))
 }

@@ -6,13 +6,13 @@ mod progress_bar;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Parser;
 
 use self::arguments::{Arguments, Command, Destination};
 pub use self::progress_bar::ProgressBar;
-use crate::output::check_destination;
+use crate::output::Destinations;
 use crate::{Error, ErrorKind, Input, Outcome, Progress, TableFormat};
 
 /// Runs a command line, and returns its exit status.
@@ -47,10 +47,10 @@ impl Console {
         match command {
             Command::Report { input, options, mut to } => {
                 to.output.get_or_insert_with(|| "report".into());
-                self.analyse(input, &to, |input| crate::report(input, &options))
+                self.analyse(input, &options, &to, crate::report)
             }
             Command::Info { input, to } => {
-                self.analyse(input, &to, |input| crate::info(input, &Default::default()))
+                self.analyse(input, &Default::default(), &to, crate::info)
             }
             Command::Games { input, options } => {
                 crate::games(&self.watched(input), &options, io::stdout())
@@ -62,34 +62,30 @@ impl Console {
                 TableFormat::Csv,
             ),
             Command::Network { input, options, to } => {
-                self.analyse(input, &to, |input| crate::network(input, &options))
+                self.analyse(input, &options, &to, crate::network)
             }
-            Command::Rank { input, options, to } => {
-                self.analyse(input, &to, |input| crate::rank(input, &options))
-            }
+            Command::Rank { input, options, to } => self.analyse(input, &options, &to, crate::rank),
             Command::Spectrum { input, options, to } => {
-                self.analyse(input, &to, |input| crate::spectrum(input, &options))
+                self.analyse(input, &options, &to, crate::spectrum)
             }
             Command::Communities { input, options, to } => {
-                self.analyse(input, &to, |input| crate::communities(input, &options))
+                self.analyse(input, &options, &to, crate::communities)
             }
             Command::Anomalies { input, options, to } => {
-                self.analyse(input, &to, |input| crate::anomalies(input, &options))
+                self.analyse(input, &options, &to, crate::anomalies)
             }
             Command::Compare { input, options, to } => {
-                self.analyse(input, &to, |input| crate::compare(input, &options))
+                self.analyse(input, &options, &to, crate::compare)
             }
             Command::Priors { input, options, to } => {
-                self.analyse(input, &to, |input| crate::priors(input, &options))
+                self.analyse(input, &options, &to, crate::priors)
             }
-            Command::Tree { input, options, to } => {
-                self.analyse(input, &to, |input| crate::tree(input, &options))
-            }
+            Command::Tree { input, options, to } => self.analyse(input, &options, &to, crate::tree),
             Command::Growth { input, options, to } => {
-                self.analyse(input, &to, |input| crate::growth(input, &options))
+                self.analyse(input, &options, &to, crate::growth)
             }
             Command::Simulate { options, to } => {
-                self.deliver(&[], options.threads, &to, |progress| {
+                self.deliver(&Destinations::default(), options.threads, &to, |progress| {
                     crate::simulate(&options, &progress)
                 })
             }
@@ -106,7 +102,7 @@ impl Console {
             Command::Merge { folders, threads, to } => {
                 let mut input = Input::new(folders);
                 input.threads = threads;
-                self.analyse(input, &to, |input| crate::merge(input, &Default::default()))
+                self.analyse(input, &Default::default(), &to, crate::merge)
             }
             Command::Completions { shell } => manual::completions(shell),
             Command::Man { output } => manual::pages(output.as_deref()),
@@ -118,25 +114,30 @@ impl Console {
         input
     }
 
-    fn analyse<S: Send>(
+    fn analyse<Options: serde::Serialize, S: Send>(
         &self,
         input: Input,
+        options: &Options,
         to: &Destination,
-        analysis: impl FnOnce(&Input) -> Result<Outcome<S>, Error>,
+        analysis: impl FnOnce(&Input, &Options) -> Result<Outcome<S>, Error>,
     ) -> Result<(), Error> {
-        let input = self.watched(input);
-        self.deliver(&input.paths, input.threads, to, |_| analysis(&input))
+        let mut input = self.watched(input);
+        input.result_folder.clone_from(&to.output);
+        let destinations = Destinations::of(&input, options);
+        self.deliver(&destinations, input.threads, to, |_| analysis(&input, options))
     }
 
     fn deliver<S: Send>(
         &self,
-        inputs: &[PathBuf],
+        destinations: &Destinations,
         threads: Option<usize>,
         to: &Destination,
         work: impl FnOnce(Progress) -> Result<Outcome<S>, Error>,
     ) -> Result<(), Error> {
         // A folder that will be refused is refused before the work, not after it.
-        to.output.iter().try_for_each(|folder| check_destination(folder, inputs))?;
+        if let Some(folder) = &to.output {
+            destinations.result_folder(folder, &[])?;
+        }
         let mut outcome = work(self.bar.progress())?;
         if let Some(folder) = &to.output {
             self.bar.progress().step("writing", 0, None)?;

@@ -5,7 +5,7 @@ use moveweave_records::{ReadError, Reader, Tally};
 use moveweave_report::words::{count, number};
 use serde::Serialize;
 
-use crate::output::{Draft, Reading, options_json, skipped_table, write_file};
+use crate::output::{Destinations, Draft, FileTarget, Reading, options_json, skipped_table};
 use crate::{Error, Input, Outcome};
 
 options! {
@@ -50,7 +50,7 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let folder = corpus.to_path_buf();
+    let folder = Destinations::corpus(corpus)?;
     let reader = Reader { output: Some(folder.clone()), ..input.plain_reader()? };
     input.progress.step("opening the corpus", 0, None)?;
     let mut importer = Importer::open(&folder)?;
@@ -89,7 +89,7 @@ pub(crate) fn finish(
         skipped_table(&reading.tallies).filter(|_| imported.added > imported.restored)
     {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
-        write_file(&importer.folder().join(name), &[], |out| skipped.write_csv(out))?;
+        FileTarget::File(importer.folder().join(name)).write(|out| skipped.write_csv(out))?;
     }
     Ok(draft(corpus, &imported).finish("import", options_json(input, options), &reading))
 }

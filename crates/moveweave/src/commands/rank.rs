@@ -4,6 +4,7 @@ use std::sync::Arc;
 use moveweave_network::{
     self as internal, Graph, Network, Node, Rankings, Surfer, falling, places,
 };
+use moveweave_records::disk::open_regular;
 use moveweave_report::words::count;
 use moveweave_report::{Grid, sections};
 use moveweave_table::{Table, read_counts};
@@ -81,10 +82,12 @@ fn community_members(folder: &Path, community: &str, pattern: Pattern) -> Result
     }
     let path = TableFormat::ALL
         .iter()
-        .map(|format| folder.join(format!("members.{format}")))
+        .map(|format| folder.join(format.file_name("members")))
         .find(|path| path.exists())
         .unwrap_or(folder.join("members.csv"));
-    let rows = read_counts(&path, ["community", "node"]).map_err(Error::at(&path))?;
+    let rows = open_regular(&path)
+        .and_then(|file| read_counts(&path, file, ["community", "node"]))
+        .map_err(Error::at(&path))?;
     let members = rows
         .iter()
         .filter(|row| community.parse() == Ok(row[0]) && row[1] < pattern.catalogue().size() as u64)

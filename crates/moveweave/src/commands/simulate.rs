@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use moveweave_numerics::eigen::available_memory;
 use moveweave_report::words::count;
@@ -9,7 +10,7 @@ use super::growth::laws;
 use super::tree::DEPTH;
 use crate::input::on_threads;
 use crate::options::require;
-use crate::output::{Reading, json};
+use crate::output::{Destinations, FileKind, Reading, head, json};
 use crate::{Error, ErrorKind, GrowthSummary, Outcome, Progress};
 
 named_enum! {
@@ -68,6 +69,7 @@ options! {
 
 /// More trees than this make the search for nu slower and no surer.
 const CALIBRATION_TREES: u32 = 8;
+const GAMES_FILE: FileKind = FileKind { name: "file of simulated games", is_one: is_simulated };
 
 /// Grows trees by nested preferential growth, and measures them as [`growth`](crate::growth) does.
 ///
@@ -83,6 +85,10 @@ pub fn simulate(
     progress: &Progress,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let mut model = options.checked_model()?;
+    // A file that will be refused is refused before the work, not after it.
+    if let Some(path) = &options.write_games {
+        Destinations::default().file(path, GAMES_FILE)?;
+    }
     on_threads(options.threads, || {
         options.require_memory()?;
         if let Some(b) = options.calibrate {
@@ -106,7 +112,8 @@ pub fn simulate(
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
             let line = |game: &[u32]| game.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-            draft.named_file(path, &[], |out| {
+            let target = Destinations::default().file(path, GAMES_FILE)?;
+            draft.named_file(path, target, |out| {
                 tokens.chunks(model.depth).try_for_each(|game| writeln!(out, "{}", line(game)))
             })?;
         }
@@ -175,4 +182,33 @@ impl SimulateOptions {
             seed: self.seed,
         })
     }
+}
+
+/// Simulated games are equally long, and number the moves of each position from 0 as they appear.
+/// A user's own sequences, even of numbers, do not.
+fn is_simulated(path: &Path) -> bool {
+    let start = head(path, 1 << 20);
+    let start = String::from_utf8_lossy(&start);
+    let Some((whole_lines, _)) = start.rsplit_once('\n') else { return false };
+    let mut children = HashMap::<usize, Vec<usize>>::new();
+    let mut vertices = 0;
+    let mut depth = None;
+    for line in whole_lines.split('\n') {
+        let mut vertex = 0;
+        for token in line.split(' ') {
+            let known = children.entry(vertex).or_default();
+            let Ok(child) = token.parse::<usize>() else { return false };
+            if child == known.len() {
+                vertices += 1;
+                known.push(vertices);
+            }
+            let Some(&next) = known.get(child) else { return false };
+            vertex = next;
+        }
+        let length = line.split(' ').count();
+        if *depth.get_or_insert(length) != length {
+            return false;
+        }
+    }
+    true
 }

@@ -1,14 +1,18 @@
 //! What a command gives back, and how it is written.
 
+mod destination;
+mod file;
 mod folder;
 mod input_summary;
 mod outcome;
 
 use std::io::Write;
 
-pub(crate) use folder::{check_destination, read_summary, write_file};
+pub(crate) use destination::{Destinations, FileKind, FileTarget};
+pub(crate) use file::head;
 pub use input_summary::InputSummary;
 pub(crate) use input_summary::{Reading, skipped_table};
+pub(crate) use moveweave_records::disk::read_summary;
 use moveweave_rules::named_enum;
 pub use outcome::Outcome;
 pub(crate) use outcome::{Contents, Draft, FORMAT_VERSION, json, options_json};
@@ -25,6 +29,19 @@ named_enum! {
         Csv = "csv",
         /// Parquet with zstd compression.
         Parquet = "parquet",
+        /// CSV after a byte-order mark, by which Excel knows that it is UTF-8.
+        Excel = "excel",
+    }
+}
+
+impl TableFormat {
+    pub(crate) fn file_name(self, table: &str) -> String {
+        format!("{table}.{}", if self == Self::Parquet { "parquet" } else { "csv" })
+    }
+
+    /// What stands before the header of each CSV file in a result folder.
+    fn csv_start(self) -> &'static [u8] {
+        if self == Self::Excel { moveweave_table::BYTE_ORDER_MARK } else { b"" }
     }
 }
 

@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_network::Spectrum;
+use moveweave_records::disk::SUMMARY;
 use moveweave_report::words::plain;
 use moveweave_report::{Figure, Finding, Page};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{InputSummary, Reading, Table, TableFormat, folder, skipped_table, write_file};
+use super::destination::resolve;
+use super::{
+    Destinations, FileTarget, InputSummary, Reading, Table, TableFormat, folder, skipped_table,
+};
 use crate::{Error, Input, VERSION};
 
 /// The version of the layout of result folders.
@@ -36,7 +40,7 @@ pub(crate) struct Contents {
 impl Contents {
     /// The names of the folder's entries, but for the summary.
     pub fn outputs(&self, tables: TableFormat) -> impl Iterator<Item = String> {
-        let table_files = self.tables.iter().map(move |table| format!("{}.{tables}", table.name()));
+        let table_files = self.tables.iter().map(move |table| tables.file_name(table.name()));
         table_files
             .chain(self.files.iter().map(|file| file.0.clone()))
             .chain(self.folders.iter().map(|folder| format!("{}/", folder.0)))
@@ -44,11 +48,11 @@ impl Contents {
 
     /// Counts the named files that lie in `folder` among its own, so that replacing it keeps them.
     fn take_in_named_files(&mut self, folder: &Path, tables: TableFormat) -> Result<(), Error> {
-        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        let folder = resolve(folder).map_err(Error::at(folder))?;
         for path in &self.named_files {
             let Ok(name) = path.strip_prefix(&folder) else { continue };
             let (name, source) = (name.to_string_lossy().into_owned(), path.clone());
-            if name == folder::SUMMARY || self.outputs(tables).any(|output| output == name) {
+            if name == SUMMARY || self.outputs(tables).any(|output| output == name) {
                 let problem = "is also a file of the result folder; choose another name";
                 return Err(Error::usage(format!("{} {problem}", path.display())));
             }
@@ -106,11 +110,13 @@ impl<S: Serialize> Draft<S> {
     pub fn named_file(
         &mut self,
         path: &Path,
-        inputs: &[PathBuf],
+        target: FileTarget,
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<(), Error> {
-        write_file(path, inputs, write)?;
-        self.contents.named_files.extend(path.canonicalize().ok().filter(|path| path.is_file()));
+        target.write(write)?;
+        if let FileTarget::File(real) = target {
+            self.contents.named_files.push(real);
+        }
         self.say(format!("\nWrote {}", path.display()));
         Ok(())
     }
@@ -141,13 +147,7 @@ impl<S: Serialize> Draft<S> {
         let Self { summary, warnings, mut contents } = self;
         contents.tables.extend(skipped_table(&reading.tallies).map(Table));
         contents.text.insert_str(0, &reading.headline);
-        let sources = options["inputs"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .map(PathBuf::from)
-            .collect();
+        let destinations = Destinations::of_options(&options);
         let head = [
             ("format_version", FORMAT_VERSION.into()),
             ("version", VERSION.into()),
@@ -162,7 +162,7 @@ impl<S: Serialize> Draft<S> {
             .collect();
         let warnings =
             reading.warnings.iter().chain(&warnings).map(|warning| plain(warning)).collect();
-        Outcome { summary, input: reading.summary.clone(), warnings, contents, sources }
+        Outcome { summary, input: reading.summary.clone(), warnings, contents, destinations }
     }
 }
 
@@ -190,8 +190,7 @@ pub struct Outcome<S> {
     /// What the user should know: skipped games, damaged files, games left out.
     pub warnings: Vec<String>,
     pub(crate) contents: Contents,
-    /// The input's paths, which writing must not replace.
-    sources: Vec<PathBuf>,
+    destinations: Destinations,
 }
 
 impl<S> Outcome<S> {
@@ -212,10 +211,11 @@ impl<S> Outcome<S> {
 
     /// Writes a result folder, whole or not at all. It replaces an earlier result, and nothing else.
     pub fn write(&self, folder: impl AsRef<Path>, tables: TableFormat) -> Result<(), Error> {
+        let folder = folder.as_ref();
         let mut contents = self.contents.clone();
-        contents.take_in_named_files(folder.as_ref(), tables)?;
-        folder::check_replaceable(folder.as_ref(), &self.sources, &contents.named_files)?;
-        folder::write(&contents, folder.as_ref(), tables)
+        contents.take_in_named_files(folder, tables)?;
+        let real = self.destinations.result_folder(folder, &contents.named_files)?;
+        folder::write(&contents, &real, tables).map_err(Error::at(folder))
     }
 
     /// As [`Self::write`], after which [`Self::summary_json`] lists what that folder holds.
@@ -231,7 +231,7 @@ impl<S> Outcome<S> {
             input: self.input,
             warnings: self.warnings,
             contents: self.contents,
-            sources: self.sources,
+            destinations: self.destinations,
         }
     }
 }

@@ -5,6 +5,8 @@ mod cases;
 mod containers;
 mod corpus;
 mod corpus_damage;
+#[cfg(unix)]
+mod destinations;
 mod naive_go;
 mod networks;
 mod openings;

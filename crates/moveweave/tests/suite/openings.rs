@@ -151,8 +151,8 @@ fn a_book_replaces_only_a_book_and_may_lie_in_the_result_folder() {
         assert!(scratch.read("out/book.pgn").contains("1. e4 {2 games"));
     }
     scratch.fails(&["network", "games", "--graph", "net/links.csv", "-o", "net"], 2, "also a file");
-    let warned = scratch.run(&["tree", "games", "--book", "games/book", "--min-games", "3"]).stderr;
-    assert!(warned.contains("the book is empty") && warned.contains("read it as a game"));
+    let warned = scratch.run(&["tree", "games", "--book", "book", "--min-games", "3"]).stderr;
+    assert!(warned.contains("the book is empty"));
 }
 
 #[test]

@@ -187,3 +187,8 @@ pub fn moves_of(game: &Value) -> String {
 pub fn numbered_games(games: std::ops::Range<usize>) -> String {
     games.map(|round| pgn(&[("Round", &round.to_string())], "1. e4 e5")).collect()
 }
+
+#[cfg(unix)]
+pub fn make_pipe(path: &Path) {
+    assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
+}

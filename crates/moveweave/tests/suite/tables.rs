@@ -26,7 +26,7 @@ fn games_reads_its_own_output_back() {
     let sources = [fixture("cases"), go_sample(), chess_sample()];
     let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
     let games = scratch.games(&sources);
-    for format in ["jsonl", "csv"] {
+    for format in ["jsonl", "csv", "excel"] {
         scratch
             .write("table", scratch.ok(&[&["games", "--format", format], &sources[..]].concat()));
         let ran = scratch.run(&["games", "table", "--strict"]);
@@ -179,4 +179,18 @@ fn what_only_mentions_moves_is_no_table_of_games() {
     );
     scratch.write("in/typed", "Moves\n1. d4 d5\n2. c4 e6\n");
     assert_eq!(scratch.moves(&["in", "--strict"]), ["e2e4 e7e5", "d2d4 d7d5 c2c4 e7e6"]);
+}
+
+#[test]
+fn tables_for_excel_differ_only_by_their_mark() {
+    let scratch = Scratch::new();
+    for format in ["csv", "excel"] {
+        scratch.ok(&["report", &go_sample(), "--only", "tree", "--tables", format, "-o", format]);
+    }
+    let marked = scratch.snapshot("excel");
+    for (name, plain) in scratch.snapshot("csv").iter().filter(|(name, _)| name.ends_with(".csv")) {
+        assert_eq!(marked[name], ["\u{feff}".as_bytes(), plain].concat(), "{name}");
+    }
+    scratch.ok(&["network", &go_sample(), "--tables", "excel", "-o", "net"]);
+    scratch.ok(&["rank", "net"]);
 }

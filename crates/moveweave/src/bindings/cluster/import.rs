@@ -1,19 +1,63 @@
 //! Each share is imported into a corpus of its own, whose parts then join the real one in order.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use moveweave_records::Reader;
 use moveweave_records::corpus::Importer;
+use moveweave_records::disk::Staging;
 
 use super::repeats::{self, Share};
 use super::{Request, total};
 use crate::Error;
 use crate::bindings::Results;
 use crate::commands::import::{self, add_all};
+use crate::output::Destinations;
 
-/// Refuses a folder that cannot become a corpus.
-pub fn check(request: &Request) -> Result<(), Error> {
-    Ok(Importer::check(&request.required_output()?)?)
+/// Folders inside the corpus that its readers pass over, one for each share. They go with this value.
+pub struct StagingFolders {
+    staging: Option<Staging>,
+    /// The corpus's folder, if it was made for these.
+    made: Option<PathBuf>,
+    pub folders: Vec<PathBuf>,
+}
+
+impl StagingFolders {
+    /// Refuses a folder that cannot become a corpus.
+    pub fn new(request: &Request, shares: usize) -> Result<Self, Error> {
+        let corpus = Destinations::corpus(&request.required_output()?)?;
+        let mut all = Self {
+            staging: None,
+            made: (!corpus.exists()).then(|| corpus.clone()),
+            folders: Vec::new(),
+        };
+        all.make(&corpus, shares).map_err(Error::at(&corpus))?;
+        Ok(all)
+    }
+
+    fn make(&mut self, corpus: &Path, shares: usize) -> io::Result<()> {
+        fs::create_dir_all(corpus)?;
+        let staging = self.staging.insert(Staging::new(corpus)?);
+        let [parent, _] = staging.places();
+        self.folders = (0..shares).map(|share| parent.join(share.to_string())).collect();
+        // Workers may run as other users, who have the rights that the corpus gives them.
+        let rights = corpus.metadata()?.permissions();
+        for folder in
+            [staging.path(), &parent].into_iter().chain(self.folders.iter().map(PathBuf::as_path))
+        {
+            fs::create_dir_all(folder)?;
+            _ = fs::set_permissions(folder, rights.clone());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for StagingFolders {
+    fn drop(&mut self) {
+        self.staging = None;
+        // This fails, as it should, if the import has put something there.
+        _ = self.made.as_ref().map(fs::remove_dir);
+    }
 }
 
 /// A second attempt finds the parts that the first finished, and adds only the rest.
@@ -40,7 +84,7 @@ pub fn finish(
         (request.input()?, request.required_output()?, total(tallies)?);
     tally.repeats += repeats;
     tally.selected = tally.matching;
-    let mut importer = Importer::open(&corpus)?;
+    let mut importer = Importer::open(&Destinations::corpus(&corpus)?)?;
     importer.hold_parts = true;
     for (done, staging) in (0..).zip(staged) {
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;

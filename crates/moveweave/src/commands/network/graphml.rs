@@ -3,6 +3,11 @@ use std::io::{self, Write};
 
 use moveweave_network::Network;
 
+use crate::output::{FileKind, head};
+
+pub const FILE: FileKind =
+    FileKind { name: "graph", is_one: |path| head(path, HEAD.len()) == HEAD.as_bytes() };
+
 const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="label" for="node" attr.name="label" attr.type="string"/>

@@ -19,7 +19,7 @@ use serde::Serialize;
 pub(crate) use streamed::count_each_kind;
 
 use crate::input::Loaded;
-use crate::output::{Draft, Reading, options_json};
+use crate::output::{Destinations, Draft, Reading, options_json};
 use crate::{Error, Input, Outcome, Pattern, Slope};
 
 options! {
@@ -78,6 +78,10 @@ pub struct NetworkSummary {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
+    // A file that will be refused is refused before the work, not after it.
+    if let Some(path) = &options.graph {
+        Destinations::of(input, options).file(path, graphml::FILE)?;
+    }
     input.run(|| {
         outcome(input, options, Counted::from_games(input, &options.definition, options.per_move)?)
     })
@@ -90,9 +94,8 @@ pub(crate) fn outcome(
 ) -> Result<Outcome<NetworkSummary>, Error> {
     let mut draft = draft(&network, &Arc::new(network.distributions()));
     if let Some(path) = &options.graph {
-        draft.named_file(path, &input.paths, |out| {
-            graphml::write(out, &network, options.min_links)
-        })?;
+        let target = Destinations::of(input, options).file(path, graphml::FILE)?;
+        draft.named_file(path, target, |out| graphml::write(out, &network, options.min_links))?;
     }
     saved::add_links_and_sources(&mut draft, &network, saved::sources(&reading));
     if let Some(store) = store {

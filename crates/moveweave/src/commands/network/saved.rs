@@ -1,9 +1,11 @@
 //! Network folders: what `network` and `merge` write, and the other commands read back.
 
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_network::{Links, Network, Node};
+use moveweave_records::disk::open_regular;
 use moveweave_report::words::count;
 use moveweave_table::{Columns, Table, read_counts};
 use serde::{Deserialize, Serialize};
@@ -133,8 +135,8 @@ impl SavedNetwork {
         if !path.exists() {
             return Err(self.lacks(SOURCES));
         }
-        std::fs::read(&path)
-            .and_then(|text| Ok(serde_json::from_slice(&text)?))
+        open_regular(&path)
+            .and_then(|file| Ok(serde_json::from_reader(BufReader::new(file))?))
             .map_err(Error::at(&path))
     }
 
@@ -145,10 +147,12 @@ impl SavedNetwork {
     ) -> Result<Vec<[u64; N]>, Error> {
         let path = TableFormat::ALL
             .iter()
-            .map(|format| self.folder.join(format!("{name}.{format}")))
+            .map(|format| self.folder.join(format.file_name(name)))
             .find(|path| path.exists());
         let path = path.ok_or_else(|| self.lacks(&format!("table '{name}'")))?;
-        read_counts(&path, columns).map_err(Error::at(&path))
+        open_regular(&path)
+            .and_then(|file| read_counts(&path, file, columns))
+            .map_err(Error::at(&path))
     }
 
     fn lacks(&self, part: &str) -> Error {

@@ -1,10 +1,9 @@
 //! The tree as one game with variations, most played first.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use moveweave_openings::{BookEntry, BookStep, Lines, Results};
+use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_report::words::count;
 use moveweave_rules::chess::Position;
@@ -13,10 +12,12 @@ use moveweave_tree::Tree;
 
 use super::{TreeOptions, TreeSummary};
 use crate::options::require;
-use crate::output::Draft;
+use crate::output::{Destinations, Draft, FileKind, head};
 use crate::{Error, GameFormat, Input};
 
 const TITLE: &str = "Opening book of ";
+
+pub const FILE: FileKind = FileKind { name: "book", is_one: is_book };
 
 pub fn write(
     path: &Path,
@@ -32,35 +33,30 @@ pub fn write(
         GameFormat::by_extension(path).is_none_or(|named| named == format),
         &format!("{name}: a book of {kind} is {format}; end its name in .{format}"),
     )?;
-    require(
-        !holds_something_else(path),
-        &format!("{name} is not an earlier book, and would be overwritten; choose another name"),
-    )?;
-    let inputs = [input.paths.as_slice(), &options.own.reference].concat();
+    let target = Destinations::of(input, options).file(path, FILE)?;
     let book = text(lines, tree, options.depth, options.min_games);
-    draft.named_file(path, &inputs, |out| out.write_all(book.as_bytes()))?;
+    draft.named_file(path, target, |out| out.write_all(book.as_bytes()))?;
     if lines.children(tree, &tree.root()).iter().all(|(_, first)| first.games() < options.min_games)
     {
         let least = count(options.min_games, "game");
         draft.warnings.push(format!("the book is empty: no move has {least}; lower --min-games"));
     }
-    let holds_book = |folder: &&PathBuf| {
-        let both = folder.canonicalize().ok().zip(path.canonicalize().ok());
-        both.is_some_and(|(folder, book)| book.starts_with(folder))
-    };
-    draft.warnings.extend(inputs.iter().find(holds_book).map(|folder| {
-        format!("{name} lies in {}, where a later run may read it as a game", folder.display())
-    }));
     Ok(())
 }
 
-/// A book looks like a file of games, so a slip in its name could cost a collection.
-fn holds_something_else(path: &Path) -> bool {
-    let mut head = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(100).read_to_end(&mut head)).is_ok()
-        && !head.is_empty()
-        && !String::from_utf8_lossy(&head).contains(TITLE)
+/// A book looks like a file of games, and games may have been added to one.
+fn is_book(path: &Path) -> bool {
+    let start = head(path, 100);
+    let start = String::from_utf8_lossy(&start);
+    let format = if start.starts_with(&format!("[Event \"{TITLE}")) {
+        Format::Pgn
+    } else if start.starts_with("(;GM[1]FF[4]CA[UTF-8]") && start.contains(&format!("]GN[{TITLE}"))
+    {
+        Format::Sgf
+    } else {
+        return false;
+    };
+    std::fs::read(path).is_ok_and(|text| format.parse(&text, false).len() == 1)
 }
 
 fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::sequences::Sequences;
 use crate::options::require;
-use crate::output::{Draft, Reading, options_json};
+use crate::output::{Destinations, Draft, Reading, options_json};
 use crate::{Error, Input, Outcome};
 
 named_enum! {
@@ -95,6 +95,10 @@ pub struct TreeSummary {
 /// ```
 pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
     require(options.depth > 0, "--depth must be at least 1")?;
+    // A file that will be refused is refused before the work, not after it.
+    if let Some(path) = &options.book {
+        Destinations::of(input, options).file(path, book::FILE)?;
+    }
     input.run(|| {
         if options.sequences {
             return of_sequences(input, options);

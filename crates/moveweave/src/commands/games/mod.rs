@@ -1,10 +1,12 @@
+mod earlier;
+
 use std::io::{self, BufWriter, Write};
 
 use moveweave_records::corpus::GameColumns;
-use moveweave_records::{Record, export};
+use moveweave_records::{Batch, Reader, Record, Tally, export};
 use moveweave_report::words::count;
 use moveweave_rules::{Game, Kind, Move, named_enum};
-use moveweave_table::{Columns, CsvWriter, Table};
+use moveweave_table::{BYTE_ORDER_MARK, Columns, CsvWriter, Table};
 use serde_json::{Value, json};
 
 use crate::output::{Draft, Reading, options_json};
@@ -22,12 +24,18 @@ named_enum! {
         Sgf = "sgf",
         /// Chess games only.
         Pgn = "pgn",
+        /// CSV after a byte-order mark, by which Excel knows that it is UTF-8.
+        Excel = "excel",
     }
 }
 
 impl GameFormat {
     pub(crate) fn by_extension(path: &std::path::Path) -> Option<Self> {
         path.extension()?.to_str()?.parse().ok()
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Self::Excel { "csv" } else { self.name() }
     }
 }
 
@@ -68,20 +76,8 @@ pub fn games(
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let (reader, mut unsuited) = (input.plain_reader()?, 0);
     let tally = input.run(|| {
-        if options.format == GameFormat::Csv {
-            let (mut writer, mut batch) = (CsvWriter::new(&mut out), Vec::new());
-            let tally = reader.for_each(|record| {
-                batch.push(record.clone());
-                if batch.len() < BATCH {
-                    Ok(())
-                } else {
-                    writer.write(&flat_columns(&std::mem::take(&mut batch)).into_batch())
-                }
-            })?;
-            if tally.games > 0 {
-                writer.write(&flat_columns(&batch).into_batch())?;
-            }
-            return Ok(writer.flush().map(|()| tally)?);
+        if matches!(options.format, GameFormat::Csv | GameFormat::Excel) {
+            return write_csv(&reader, options.format, &mut out);
         }
         Ok(reader.for_each(|record| match (options.format, record.game.kind) {
             (GameFormat::Sgf, Kind::Go { .. }) => {
@@ -95,6 +91,9 @@ pub fn games(
             _ => write_json(&mut out, record),
         })?)
     })?;
+    if options.format == GameFormat::Pgn && tally.selected > unsuited {
+        out.write_all(earlier::PGN_ENDING)?;
+    }
     out.flush()?;
     // As with grep, conditions that match nothing are an answer; an input without games is not.
     if tally.games == 0 {
@@ -122,21 +121,39 @@ pub fn games(
     Ok(draft.finish("games", options_json(input, options), &Reading::of_all(&tally)))
 }
 
+fn write_csv(
+    reader: &Reader,
+    format: GameFormat,
+    mut out: impl Write + Send,
+) -> Result<Tally, Error> {
+    if format == GameFormat::Excel {
+        out.write_all(BYTE_ORDER_MARK)?;
+    }
+    let mut writer = CsvWriter::new(out);
+    let mut batch = Batch::of(BATCH);
+    let mut write = |records: Vec<Record>| writer.write(&flat_columns(&records).into_batch());
+    let tally = reader.for_each(|record| batch.push(record).map_or(Ok(()), &mut write))?;
+    if tally.games > 0 {
+        write(batch.take())?;
+    }
+    writer.flush()?;
+    Ok(tally)
+}
+
 /// The selected games as the table `games`, with the columns of a corpus.
 pub(crate) fn table(input: &Input) -> Result<Outcome<()>, Error> {
-    let (reader, mut batches, mut records) = (input.plain_reader()?, Vec::new(), Vec::new());
+    let reader = input.plain_reader()?;
+    let mut batches = Vec::new();
+    let mut batch = Batch::of(16 * BATCH);
     let gather = |record: &Record| {
-        records.push(record.clone());
-        if records.len() == 16 * BATCH {
-            batches.push(GameColumns(&std::mem::take(&mut records)).to_batch());
-        }
+        batches.extend(batch.push(record).map(|records| GameColumns(&records).to_batch()));
         Ok(())
     };
     let tally = input.run(|| Ok(reader.for_each(gather)?))?;
     if tally.games == 0 {
         return Err(input.nothing_usable(&tally));
     }
-    batches.push(GameColumns(&records).to_batch());
+    batches.push(GameColumns(&batch.take()).to_batch());
     let mut draft = Draft::new(());
     draft.table(Table::streamed("games", move |sink| batches.iter().cloned().try_for_each(sink)));
     Ok(draft.finish("games", options_json(input, &()), &Reading::of_all(&tally)))

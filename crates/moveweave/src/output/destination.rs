@@ -1,0 +1,225 @@
+//! The one place that decides where an output may go.
+//!
+//! A path is resolved first, judged as resolved, and then written as resolved, so its spelling never
+//! matters. What exists is replaced only if it is an earlier output of the same kind.
+
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use moveweave_records::corpus::is_corpus;
+use moveweave_records::disk::{SUMMARY, Staging, is_litter, read_summary};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{json, options_json};
+use crate::options::require;
+use crate::{Error, ErrorKind, Input};
+
+/// The options that name files or folders to read.
+const INPUT_OPTIONS: [&str; 4] = ["inputs", "reference", "test", "vs"];
+/// As many as Linux follows.
+const MOST_LINKS: u32 = 40;
+
+/// A kind of file that an option writes.
+#[derive(Clone, Copy)]
+pub(crate) struct FileKind {
+    /// Such as `book`.
+    pub name: &'static str,
+    /// Whether an existing file is one that moveweave wrote.
+    pub is_one: fn(&Path) -> bool,
+}
+
+/// Where a file may be written.
+pub(crate) enum FileTarget {
+    File(PathBuf),
+    /// A pipe or a device, which is written to and not replaced.
+    Stream(PathBuf),
+}
+
+/// Knows what a run reads, and keeps its outputs away from that and from the user's other files.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Destinations {
+    inputs: Vec<PathBuf>,
+    result_folder: Option<PathBuf>,
+}
+
+impl Destinations {
+    pub fn of(input: &Input, options: &impl Serialize) -> Self {
+        let mut all = Self::of_options(&options_json(input, options));
+        // JSON cannot spell every path.
+        all.inputs.extend(input.paths.iter().filter_map(|path| path.canonicalize().ok()));
+        all.result_folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
+        all
+    }
+
+    /// From options as `summary.json` has them.
+    pub fn of_options(options: &impl Serialize) -> Self {
+        let options = json(options);
+        let texts =
+            |name: &str| options[name].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let communities = texts("personalize").filter_map(|text| Some(text.rsplit_once(':')?.0));
+        let paths = INPUT_OPTIONS.into_iter().flat_map(texts).chain(communities);
+        Self {
+            inputs: paths.filter_map(|path| fs::canonicalize(path).ok()).collect(),
+            result_folder: None,
+        }
+    }
+
+    pub fn file(&self, path: &Path, kind: FileKind) -> Result<FileTarget, Error> {
+        require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
+        let is_stream =
+            |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        // `/dev/stdout` may lead to a pipe that has no name to resolve.
+        let real =
+            if is_stream(path) { path.into() } else { resolve(path).map_err(Error::at(path))? };
+        if is_stream(&real) {
+            return Ok(FileTarget::Stream(real));
+        }
+        let has_content = real.metadata().is_ok_and(|metadata| metadata.len() > 0);
+        let problem = if self.inputs.contains(&real) {
+            "is an input, and would be overwritten".into()
+        } else if real.is_dir() {
+            "is a folder".into()
+        } else if let Some(problem) = inside_corpus(&real) {
+            problem
+        } else if let Some(input) = self.input_around(&real) {
+            format!("lies inside the input {}", input.display())
+        } else if has_content && !(kind.is_one)(&real) {
+            format!("is not an earlier {}, and would be overwritten", kind.name)
+        } else {
+            return Ok(FileTarget::File(real));
+        };
+        Err(Error::usage(format!("{} {problem}; choose another name", path.display())))
+    }
+
+    /// `written` are files that the result has already put there.
+    ///
+    /// It may lie in a folder of games, as a corpus may: neither is ever read as a part of that.
+    pub fn result_folder(&self, path: &Path, written: &[PathBuf]) -> Result<PathBuf, Error> {
+        let real = resolve(path).map_err(Error::at(path))?;
+        let problem = if let Some(problem) = inside_corpus(&real) {
+            problem
+        } else if !real.exists() {
+            return Ok(real);
+        } else if !real.is_dir() {
+            "is a file".into()
+        } else if self.inputs.iter().any(|input| input.starts_with(&real)) {
+            "holds the input".into()
+        } else if let Some(file) = foreign_file(&real, written).map_err(Error::at(path))? {
+            let file = file.strip_prefix(&real).unwrap_or(&file).display();
+            format!("holds {file}, which is not part of an earlier result")
+        } else {
+            return Ok(real);
+        };
+        Err(refusal(path, &problem))
+    }
+
+    /// A corpus is extended and never replaced, so it may be its own input.
+    pub fn corpus(path: &Path) -> Result<PathBuf, Error> {
+        let real = resolve(path).map_err(Error::at(path))?;
+        if let Some(problem) = inside_corpus(&real) {
+            return Err(refusal(path, &problem));
+        }
+        if real.exists() && !real.is_dir() {
+            return Err(refusal(path, "is a file"));
+        }
+        moveweave_records::corpus::Importer::check(&real)?;
+        Ok(real)
+    }
+
+    /// The input folder of which a file would become a part. A result folder is no part of any.
+    fn input_around(&self, file: &Path) -> Option<&Path> {
+        let is_result = |folder: &Path| {
+            self.result_folder.as_deref() == Some(folder) || read_summary(folder).is_some()
+        };
+        for folder in file.ancestors().skip(1) {
+            if let Some(input) = self.inputs.iter().find(|input| *input == folder) {
+                return Some(input);
+            }
+            if is_result(folder) {
+                break;
+            }
+        }
+        None
+    }
+}
+
+fn refusal(folder: &Path, problem: &str) -> Error {
+    let message = format!(
+        "{} {problem}, so it was left untouched; choose another folder for -o",
+        folder.display()
+    );
+    Error::new(ErrorKind::Io, message)
+}
+
+fn inside_corpus(real: &Path) -> Option<String> {
+    let corpus = real.ancestors().skip(1).find(|folder| is_corpus(folder))?;
+    Some(format!("lies inside the corpus {}", corpus.display()))
+}
+
+/// The absolute path without links or `..` that `path` would lead to once its folders were made.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut links_left = MOST_LINKS;
+    resolve_following(&std::path::absolute(path)?, &mut links_left)
+}
+
+fn resolve_following(absolute: &Path, links_left: &mut u32) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for component in absolute.components() {
+        if component == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(component);
+        match (real.canonicalize(), real.read_link()) {
+            (Ok(existing), _) => real = existing,
+            // A link to what does not exist yet.
+            (Err(_), Ok(target)) => {
+                *links_left = links_left
+                    .checked_sub(1)
+                    .ok_or_else(|| io::Error::other("its links form a loop"))?;
+                real.pop();
+                real = resolve_following(&real.join(target), links_left)?;
+            }
+            (Err(_), Err(_)) => {}
+        }
+    }
+    Ok(real)
+}
+
+/// The first file in a folder that no summary lists as an output.
+fn foreign_file(top: &Path, written: &[PathBuf]) -> io::Result<Option<PathBuf>> {
+    let mut ours = written.to_vec();
+    let mut subfolders = Vec::new();
+    let mut folders = vec![top.to_path_buf()];
+    while let Some(folder) = folders.pop() {
+        let entries = fs::read_dir(&folder)?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()?;
+        let (stagings, entries): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|path| Staging::is_one(path));
+        // A run that was killed while it moved files has their summaries in its staging folder.
+        let staged = stagings.iter().flat_map(|staging| Staging::places_in(staging));
+        for summary in staged.chain([folder.clone()]).filter_map(|place| read_summary(&place)) {
+            let outputs =
+                summary["outputs"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            for output in outputs {
+                let list = if output.ends_with('/') { &mut subfolders } else { &mut ours };
+                list.push(folder.join(output));
+            }
+        }
+        ours.extend(read_summary(&folder).map(|_| folder.join(SUMMARY)));
+
+        for path in entries.into_iter().filter(|path| !is_litter(path)) {
+            let kind = path.symlink_metadata()?.file_type();
+            let holds_ours = || ours.iter().any(|file| file.starts_with(&path) && *file != path);
+            if kind.is_dir() && (subfolders.contains(&path) || holds_ours()) {
+                folders.push(path);
+            } else if !kind.is_file() || !ours.contains(&path) {
+                return Ok(Some(path));
+            }
+        }
+    }
+    Ok(None)
+}
