@@ -14,8 +14,10 @@ impl Charset {
     pub const UTF8: Self = Self(encoding_rs::UTF_8);
 
     fn guess(record: &[u8]) -> Self {
+        // The moves after the last name would tell it nothing, and take most of its time.
+        let last = record.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(0);
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(record, true);
+        detector.feed(&record[..record.len().min(last + 16)], true);
         Self(detector.guess(None, Utf8Detection::Allow))
     }
 }

@@ -50,8 +50,7 @@ impl<'a> MoveLists<'a> {
         Ok(Self { lists, keys: items.keys().values(), texts, parsed: Default::default() })
     }
 
-    /// A text that is no move of this kind becomes one that the fingerprint will refuse.
-    fn get(&mut self, row: usize, kind: Kind) -> Vec<Move> {
+    fn get(&mut self, row: usize, kind: Kind) -> Result<Vec<Move>, Failure> {
         const NO_MOVE: Move = Move(u16::MAX);
         let parse = || {
             self.texts
@@ -59,10 +58,12 @@ impl<'a> MoveLists<'a> {
                 .map(|text| text.and_then(|text| kind.parse_move(text)).unwrap_or(NO_MOVE))
                 .collect()
         };
-        let moves = self.parsed.entry(kind).or_insert_with(parse);
+        let known = self.parsed.entry(kind).or_insert_with(parse);
         let offsets = self.lists.value_offsets();
         let keys = &self.keys[offsets[row] as usize..offsets[row + 1] as usize];
-        keys.iter().map(|&key| moves.get(key as usize).copied().unwrap_or(NO_MOVE)).collect()
+        let moves: Vec<_> =
+            keys.iter().map(|&key| known.get(key as usize).copied().unwrap_or(NO_MOVE)).collect();
+        if moves.contains(&NO_MOVE) { Err("a move cannot be read".into()) } else { Ok(moves) }
     }
 }
 
@@ -81,7 +82,8 @@ fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {
     column.is_valid(row).then(|| column.value(row).try_into().ok())?
 }
 
-pub fn records(batch: &RecordBatch) -> Result<Vec<Record>, Failure> {
+/// `is_verified` says that the part has matched its checksum, which covers more than fingerprints do.
+pub fn records(batch: &RecordBatch, is_verified: bool) -> Result<Vec<Record>, Failure> {
     let texts = |name| column::<StringArray>(batch, name);
     let numbers = |name| column::<Int32Array>(batch, name);
     let (files, games, first_players) = (texts("file")?, texts("game")?, texts("first_player")?);
@@ -129,9 +131,9 @@ pub fn records(batch: &RecordBatch) -> Result<Vec<Record>, Failure> {
         let mut game = Game {
             kind,
             first_player: first_players.value(row).parse()?,
-            setup_black: setup_black.get(row, kind),
-            setup_white: setup_white.get(row, kind),
-            moves: moves.get(row, kind),
+            setup_black: setup_black.get(row, kind)?,
+            setup_white: setup_white.get(row, kind)?,
+            moves: moves.get(row, kind)?,
             neighbourhoods: Vec::new(),
             black,
             white,
@@ -142,7 +144,7 @@ pub fn records(batch: &RecordBatch) -> Result<Vec<Record>, Failure> {
         };
         entries.for_each(|entry| game.tags.push(names.value(entry), values.value(entry)));
         // The moves were checked at import; the fingerprint shows that they are still those moves.
-        if fingerprint(&game) != fingerprints.value(row) {
+        if !is_verified && fingerprint(&game) != fingerprints.value(row) {
             return Err("a game does not match its fingerprint".into());
         }
         if *file != *files.value(row) {

@@ -21,6 +21,8 @@ struct OpenPart {
     metadata: ArrowReaderMetadata,
     /// What it means if this part turns out to be damaged.
     fault: Fault,
+    /// Whether its bytes have matched a checksum.
+    is_verified: bool,
 }
 
 /// Some thousand games of a part, which one thread can decode alone.
@@ -41,7 +43,8 @@ impl RowGroup {
         let damaged = |cause: String| Stop::Fault(fault, cause);
 
         let is_sealed = Seal::find(file).map_err(|error| damaged(error.to_string()))?.is_some();
-        if is_sealed || matches!(membership, Membership::Listed(_)) {
+        let is_verified = is_sealed || matches!(membership, Membership::Listed(_));
+        if is_verified {
             let measured = checksum::measure(file).map_err(|error| damaged(error.to_string()))?;
             let is_listed =
                 |measured| !matches!(*membership, Membership::Listed(listed) if listed != measured);
@@ -75,12 +78,18 @@ impl RowGroup {
         let metadata = guarded(|| ArrowReaderMetadata::try_new(plain.metadata().clone(), options))
             .map_err(damaged)?;
         let count = metadata.metadata().num_row_groups();
-        let part = Arc::new(OpenPart { name: name.into(), file: file.clone(), metadata, fault });
+        let part = Arc::new(OpenPart {
+            name: name.into(),
+            file: file.clone(),
+            metadata,
+            fault,
+            is_verified,
+        });
         Ok(Some((0..count).map(|index| Self { part: part.clone(), index }).collect()))
     }
 
     pub fn read(&self) -> Result<Vec<Record>, Damage> {
-        self.decode(None, columns::records)
+        self.decode(None, |batch| columns::records(batch, self.part.is_verified))
     }
 
     pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Damage> {
@@ -92,7 +101,7 @@ impl RowGroup {
         only: Option<&str>,
         convert: impl Fn(&RecordBatch) -> Result<Vec<T>, Failure>,
     ) -> Result<Vec<T>, Damage> {
-        let OpenPart { name, file, metadata, fault } = &*self.part;
+        let OpenPart { name, file, metadata, fault, .. } = &*self.part;
         let decode = || -> Result<Vec<T>, Failure> {
             let builder =
                 ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), metadata.clone());

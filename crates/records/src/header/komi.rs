@@ -11,8 +11,10 @@ pub fn fox_komi(text: &str) -> Option<f32> {
 }
 
 fn read(text: &str, is_in_hundredths: impl Fn(f32) -> bool) -> Option<f32> {
-    if text == "0" {
-        return Some(0.0);
+    if let [points @ b'0'..=b'9', b'.', b'5'] | [points @ b'0'..=b'9', b'.', b'5', b'0'] =
+        text.as_bytes()
+    {
+        return Some(f32::from(points - b'0') + 0.5);
     }
     let text = narrow(text).replace(',', ".").replace('−', "-");
     let start = text.find(|c: char| c.is_ascii_digit() || c == '.')?;

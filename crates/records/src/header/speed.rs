@@ -32,6 +32,10 @@ pub enum Venue {
 
 impl Venue {
     pub fn of(site: &str, event: &str) -> Self {
+        // Nearly all games with a clock are Lichess's, whose addresses end in an id of 8 letters.
+        if site.strip_prefix("https://lichess.org/").is_some_and(|id| id.len() == 8) {
+            return Self::Computer;
+        }
         let site = site.trim().to_ascii_lowercase();
         let event = event.trim().to_ascii_lowercase();
         if RELAYS.iter().any(|relay| site.contains(relay)) {
@@ -51,7 +55,7 @@ impl Venue {
 /// `venue` is asked only where the text could mean minutes.
 pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
     let control = control.trim();
-    if control == "-" || control.contains("day") {
+    if control == "-" || control.contains(" day") {
         return Some(Speed::Correspondence);
     }
     let period = Period::first_of(control)?;
@@ -82,9 +86,12 @@ impl Duration {
     /// The duration at the start of `text`, and what follows its unit.
     pub fn read(text: &str) -> Option<(Self, &str)> {
         let text = text.trim_start();
-        let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+        let digits = text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').count();
         let number = text[..digits].parse().ok()?;
         let rest = text[digits..].trim_start();
+        if rest.is_empty() || rest.starts_with('+') {
+            return Some((Self { number, unit: None }, rest));
+        }
         let letters = rest.find(|c: char| !c.is_alphabetic() && !"'\"".contains(c));
         let (word, rest) = rest.split_at(letters.unwrap_or(rest.len()));
         let unit = match word.to_ascii_lowercase().as_str() {

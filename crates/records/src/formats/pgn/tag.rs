@@ -31,7 +31,17 @@ fn skip_spaces(text: &[u8], from: usize) -> usize {
 /// The standard lets line breaks stand between the parts of a tag, as spaces do.
 #[inline]
 fn skip_gap(text: &[u8], from: usize) -> usize {
-    from + text[from..].iter().take(255).take_while(|byte| byte.is_ascii_whitespace()).count()
+    match text[from..] {
+        [b'!'..=b'~', ..] => from,
+        [b' ', b'"', ..] => from + 1,
+        _ => {
+            from + text[from..]
+                .iter()
+                .take(255)
+                .take_while(|byte| byte.is_ascii_whitespace())
+                .count()
+        }
+    }
 }
 
 /// The name after the `[` at `at`.

@@ -93,6 +93,9 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
 /// Where a result starts that touches the move before it, as in `Nc60-1`.
 pub fn glued_result(word: &[u8]) -> Option<usize> {
     const LONGEST_MOVE: usize = 12;
+    if !matches!(word.last(), Some(b'0'..=b'2' | b'5' | 0xbd)) {
+        return None;
+    }
     (2..word.len().saturating_sub(2).min(LONGEST_MOVE)).find(|&at| {
         header::chess_result(&word[at..]).is_some_and(|(length, _)| at + length == word.len())
             && matches!(read(&word[..at], true), Ok(Some(_)))
