@@ -255,6 +255,8 @@ impl Input {
             damage.to_string()
         } else if !self.paths.is_empty() && self.paths.iter().all(is_empty) {
             "the file is empty".into()
+        } else if tally.files > 0 {
+            "it has a header and no rows".into()
         } else if tally.files + tally.other_files == 0 {
             "there are no files in it".into()
         } else {

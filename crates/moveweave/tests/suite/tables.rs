@@ -87,16 +87,18 @@ fn a_bad_row_costs_only_itself_and_is_named_by_its_line() {
         ("Total,,", "malformed"),
         ("a,b,42", "malformed"),
         ("a,b,e4 e5 1-0 1. d4", "malformed"),
+        ("a,b,ничья", "malformed"),
+        ("a,b,**e4 e5**", "malformed"),
         ("a,b,e4 e4", "illegal-san"),
         ("a,b,Q16 Q16", "occupied-point"),
     ];
     let rows: String = bad.iter().map(|(row, _)| format!("{good}{row}\n")).collect();
     scratch.write("in", format!("A title\nwhite,black,moves\n{rows}a,b"));
-    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 140_000);
+    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 180_000);
     let skipped = scratch.table("out/skipped");
     let reasons: Vec<_> = bad.iter().map(|(_, reason)| *reason).chain(["malformed"]).collect();
     assert_eq!(column::<String>(&skipped, "reason"), reasons);
-    let lines: Vec<u64> = (1..=7).map(|row| 2 + 20_001 * row).chain([140_010]).collect();
+    let lines: Vec<u64> = (1..=9).map(|row| 2 + 20_001 * row).chain([180_012]).collect();
     assert_eq!(column::<u64>(&skipped, "line"), lines);
 }
 

@@ -113,9 +113,13 @@ pub fn game_from_movetext(text: &[u8], result: &str) -> Parsed {
     if ending == Ending::EndOfText && movetext.ends_on_number() {
         return Err(Refusal::malformed(0, "the moves end on a number"));
     }
-    let mut rest = Games { at: movetext.at, ..Games::new(text, false, Settings::default()) };
-    if rest.find_game().is_some() {
-        return Err(Refusal::malformed(0, "more than one game is given as the moves"));
+    let rest = text[movetext.at..].trim_ascii();
+    let is_comment = rest.starts_with(b"{") && rest.ends_with(b"}");
+    if !is_comment && rest.iter().any(u8::is_ascii_alphanumeric) {
+        return Err(Refusal::malformed(
+            0,
+            format!("{} follows the end of the game", crate::skip::quoted(rest)),
+        ));
     }
     let mut game = Game::new(Kind::Chess, movetext.moves);
     game.facts.winner = ending.winner();

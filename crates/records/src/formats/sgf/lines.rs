@@ -12,6 +12,8 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
 
 pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
     let read = |(offset, line): (usize, &[u8])| {
+        let separators = line.iter().rev().take_while(|byte| b" \t,;".contains(byte)).count();
+        let line = &line[..line.len() - separators];
         let end = offset + line.len();
         let Some(first) = first_node(line) else {
             let problem = format!("{} is not an id followed by moves", quoted(line));
@@ -23,7 +25,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
         let walked = tree::walk(&text[..end], offset + first, &mut reading);
         let is_whole = walked.end == end && line.ends_with(b"]");
         if !is_whole || is_cut_off && end == text.len() {
-            return Err(Refusal::cut_off(end));
+            return Err(Refusal::malformed(end, "the line is cut off, or has more than moves"));
         }
         reading.finish(line, settings)
     };

@@ -9,7 +9,7 @@ use crate::formats::go_record::{GoRecord, RecordedMove};
 use crate::formats::typed::go_point;
 use crate::formats::{Parsed, Settings, pgn, sgf};
 use crate::skip::quoted;
-use crate::{Charset, Refusal};
+use crate::{Charset, Refusal, header};
 
 /// What a row says of a Go game besides its moves.
 pub struct GoStart<'a> {
@@ -68,9 +68,11 @@ pub fn whole_record(cell: &str) -> Option<Parsed> {
 
 pub fn chess_game(cell: &str, result: &str) -> Parsed {
     let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
-    let is_count = !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
-    if is_count || game.moves.is_empty() && cell.starts_with('#') {
-        return Err(Refusal::malformed(0, format!("{} is not moves", quoted(cell.as_bytes()))));
+    // Movetext passes over numbers and signs, which alone are no game.
+    let is_annotation =
+        cell.is_empty() || cell.starts_with('{') || header::chess_result(cell.as_bytes()).is_some();
+    if game.moves.is_empty() && !is_annotation && cell != "0-0" {
+        return Err(not_moves(cell));
     }
     Ok(game)
 }
@@ -102,7 +104,11 @@ pub fn go_game(cell: &str, start: &GoStart<'_>) -> Parsed {
         color = !color;
     }
     if record.moves.is_empty() && !cell.is_empty() {
-        return Err(Refusal::malformed(0, format!("{} is not moves", quoted(cell.as_bytes()))));
+        return Err(not_moves(cell));
     }
     record.check()
+}
+
+fn not_moves(cell: &str) -> Refusal {
+    Refusal::malformed(0, format!("{} holds no move", quoted(cell.as_bytes())))
 }

@@ -24,6 +24,16 @@ pub struct Cell<'a> {
     pub text: Cow<'a, str>,
 }
 
+impl Cell<'_> {
+    /// Fixed-width exports pad with NUL as well as with spaces.
+    fn trim(&mut self) {
+        let is_padding = |c: char| c.is_whitespace() || c == '\0';
+        if self.text.starts_with(is_padding) || self.text.ends_with(is_padding) {
+            self.text = self.text.trim_matches(is_padding).to_string().into();
+        }
+    }
+}
+
 /// Gives `receive` the game of a row. A refusal has `offset` as its place.
 pub fn read(cells: Vec<Cell<'_>>, offset: usize, settings: Settings, receive: Receiver<'_>) {
     let row = Row::new(cells);
@@ -38,18 +48,19 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new(cells: Vec<Cell<'a>>) -> Self {
+    fn new(mut cells: Vec<Cell<'a>>) -> Self {
+        cells.iter_mut().for_each(Cell::trim);
         let mut row = Self { cells, tags: None };
         row.tags = row.text(Column::Tags).and_then(named_values);
         row
     }
 
     fn cell(&self, column: Column) -> Option<&Cell<'a>> {
-        self.cells.iter().find(|cell| cell.column == column && !cell.text.trim().is_empty())
+        self.cells.iter().find(|cell| cell.column == column && !cell.text.is_empty())
     }
 
     fn text(&self, column: Column) -> Option<&str> {
-        self.cell(column).map(|cell| cell.text.trim())
+        self.cell(column).map(|cell| &*cell.text)
     }
 
     /// As [`Self::text`], for a column in which `NA` cannot be somebody's name.
@@ -83,7 +94,7 @@ impl<'a> Row<'a> {
             return Err(Refusal::too_many(0, 2 * MAX_TAGS, "columns and headers"));
         }
         let moves_cell = self.moves_cell();
-        let cell = moves_cell.map_or("", |cell| cell.text.trim());
+        let cell = moves_cell.map_or("", |cell| &*cell.text);
         let cell = moves::unlisted(if is_missing(cell) { "" } else { cell });
         let mut game = match moves::whole_record(&cell) {
             Some(game) => game?,
@@ -98,8 +109,8 @@ impl<'a> Row<'a> {
 
     fn moves_cell(&self) -> Option<&Cell<'a>> {
         let candidates = self.cells.iter().filter_map(|cell| match cell.column {
-            Column::Moves(name) if !cell.text.trim().is_empty() => {
-                Some((!name.admits(cell.text.trim()), name, cell))
+            Column::Moves(name) if !cell.text.is_empty() => {
+                Some((!name.admits(&cell.text), name, cell))
             }
             _ => None,
         });
@@ -174,10 +185,10 @@ impl<'a> Row<'a> {
         column: Column,
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Refusal> {
-        let Some(cell) = self.cell(column).filter(|cell| !is_missing(cell.text.trim())) else {
+        let Some(cell) = self.cell(column).filter(|cell| !is_missing(&cell.text)) else {
             return Ok(None);
         };
-        read(cell.text.trim()).map(Some).ok_or_else(|| Refusal::malformed(0, unreadable(cell)))
+        read(&cell.text).map(Some).ok_or_else(|| Refusal::malformed(0, unreadable(cell)))
     }
 
     /// Sets the game's fields. What the row lacks stays as a whole record in its cell had it.
@@ -279,7 +290,7 @@ impl<'a> Row<'a> {
                 _ => false,
             };
             let is_placeholder = || cell.text.chars().all(|c| " ?*-.:/0".contains(c));
-            is_unknown && !is_placeholder() && !is_missing(cell.text.trim())
+            is_unknown && !is_placeholder() && !is_missing(&cell.text)
         };
         self.cells.iter().find(is_unread)
     }
@@ -297,7 +308,7 @@ impl<'a> Row<'a> {
             _ => self.tags.is_none(),
         };
         for cell in self.cells.iter().filter(is_header) {
-            add_new(&mut tags, cell.name.trim(), cell.text.trim());
+            add_new(&mut tags, cell.name.trim(), &cell.text);
         }
         add_new(&mut tags, "TimeControl", &self.time_control().unwrap_or_default());
         // A Go game's result, with its margin, is kept only under SGF's name for it.
@@ -318,6 +329,8 @@ fn add_new(tags: &mut Tags, name: &str, value: &str) {
 /// A number may have an exponent here, which no record's komi has.
 fn komi(text: &str) -> Option<f32> {
     match text.parse::<f32>() {
+        // A spreadsheet's error, such as `#DIV/0!`.
+        _ if text.starts_with('#') => None,
         Ok(number) if text.contains(['e', 'E']) => header::komi(&number.to_string()),
         _ => header::komi(text),
     }
@@ -333,7 +346,7 @@ fn keyword(text: &str) -> String {
 
 fn unreadable(cell: &Cell<'_>) -> String {
     let name = quoted(cell.name.trim().as_bytes());
-    format!("{} in the column {name} cannot be read", quoted(cell.text.trim().as_bytes()))
+    format!("{} in the column {name} cannot be read", quoted(cell.text.as_bytes()))
 }
 
 /// A JSON object, or the list of pairs that pandas and Polars make of one.
