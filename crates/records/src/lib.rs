@@ -25,5 +25,5 @@ pub use formats::{Format, Parsed, game_from_moves, parse_line};
 pub use reader::{Reader, Record, Source};
 pub use select::{Condition, RepeatKey};
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
-pub use sources::{files_on_disk, for_each_line};
+pub use sources::{files_on_disk, for_each_line, reached_through_links};
 pub use tally::{InputFile, Tally};

@@ -21,8 +21,6 @@ pub struct ImportSummary {
     pub added: u64,
     /// Those of them that had been lost with a damaged part.
     pub restored: u64,
-    /// The games of damaged parts that this input could not make whole.
-    pub missing: u64,
     /// The games that the corpus had already.
     pub already_present: u64,
     /// The games in the corpus now.
@@ -80,8 +78,8 @@ pub(crate) fn finish(
 ) -> Result<Outcome<ImportSummary>, Error> {
     input.require_games(tally)?;
     importer.close_part().map_err(Error::at(corpus))?;
-    if let Some(missing) = importer.missing().first().filter(|_| input.strict) {
-        return Err(Error::input(still_missing(corpus, missing)));
+    if let Some(missing) = importer.first_missing().filter(|_| input.strict) {
+        return Err(still_missing(corpus, &missing));
     }
     let imported = importer.finish().map_err(Error::at(corpus))?;
     let reading = Reading::of_all(tally);
@@ -91,6 +89,9 @@ pub(crate) fn finish(
         let name = format!("_skipped-{:07}.csv", imported.last_part);
         FileTarget::File(importer.folder().join(name)).write(|out| skipped.write_csv(out))?;
     }
+    if let Some(missing) = imported.missing.first() {
+        return Err(still_missing(corpus, missing));
+    }
     Ok(draft(corpus, &imported).finish("import", options_json(input, options), &reading))
 }
 
@@ -98,7 +99,6 @@ fn draft(corpus: &Path, imported: &Imported) -> Draft<ImportSummary> {
     let mut draft = Draft::new(ImportSummary {
         added: imported.added,
         restored: imported.restored,
-        missing: imported.missing.iter().map(|part| part.games).sum(),
         already_present: imported.already_present,
         corpus_games: imported.games,
         parts: imported.parts,
@@ -118,23 +118,37 @@ fn draft(corpus: &Path, imported: &Imported) -> Draft<ImportSummary> {
     ));
     for (name, new_name) in &imported.set_aside {
         let file = corpus.join(name);
-        let mut warning =
-            format!("{} was not a sound part of the corpus, and is now {new_name}", file.display());
-        if imported.restored == 0 {
-            warning += "; any games that only it had must be imported again";
-        }
-        draft.warnings.push(warning);
+        let file = file.display();
+        draft
+            .warnings
+            .push(format!("{file} was no sound part of the corpus, and is now {new_name}"));
     }
-    draft.warnings.extend(imported.missing.iter().map(|missing| still_missing(corpus, missing)));
+    for part in &imported.presumed {
+        draft.warnings.push(format!(
+            "{}; the new games are taken for the rest, so import any other sources that it had",
+            lost_part(corpus, part)
+        ));
+    }
+    draft
+        .warnings
+        .extend(imported.gap_in_numbers.iter().map(|gap| format!("{}: {gap}", corpus.display())));
     draft
 }
 
-fn still_missing(corpus: &Path, Missing { name, games, found }: &Missing) -> String {
-    format!(
-        "{} is damaged or missing, and this input has {} of its {}; the corpus cannot be read until \
-         one import has them all, so give the other sources too, or import into a new folder",
-        corpus.join(name).display(),
-        number(*found),
-        count(*games, "game")
-    )
+fn still_missing(corpus: &Path, part: &Missing) -> Error {
+    Error::input(format!(
+        "{}; the corpus cannot be read until one import has them all, so give all its sources \
+         together, or import into a new folder",
+        lost_part(corpus, part)
+    ))
+}
+
+fn lost_part(corpus: &Path, Missing { name, games, found }: &Missing) -> String {
+    let share = match games {
+        Some(games) => {
+            format!("this input matches {} of its {}", number(*found), count(*games, "game"))
+        }
+        None => "nothing says which games it had".into(),
+    };
+    format!("{} is damaged or missing, and {share}", corpus.join(name).display())
 }

@@ -210,5 +210,7 @@ fn is_simulated(path: &Path) -> bool {
             return false;
         }
     }
-    true
+    // A list that counts from 0 would pass for games of one move.
+    let games = whole_lines.split('\n').count();
+    depth != Some(1) || vertices < games
 }

@@ -8,15 +8,17 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use moveweave_records::corpus::is_corpus;
-use moveweave_records::disk::{SUMMARY, Staging, is_litter, read_summary};
+use moveweave_records::disk::read_summary;
+use moveweave_records::reached_through_links;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::foreign::foreign_file;
 use super::{json, options_json};
 use crate::options::require;
 use crate::{Error, ErrorKind, Input};
 
-/// The options that name files or folders to read.
+/// The options that name files or folders to read. A new one must be added here.
 const INPUT_OPTIONS: [&str; 4] = ["inputs", "reference", "test", "vs"];
 /// As many as Linux follows.
 const MOST_LINKS: u32 = 40;
@@ -77,13 +79,14 @@ impl Destinations {
             return Ok(FileTarget::Stream(real));
         }
         let has_content = real.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        let problem = if self.inputs.contains(&real) {
+        let inputs = [reached_through_links(&self.inputs), self.inputs.clone()].concat();
+        let problem = if inputs.contains(&real) {
             "is an input, and would be overwritten".into()
-        } else if real.is_dir() {
+        } else if real.is_dir() || self.result_folder.as_ref() == Some(&real) {
             "is a folder".into()
         } else if let Some(problem) = inside_corpus(&real) {
             problem
-        } else if let Some(input) = self.input_around(&real) {
+        } else if let Some(input) = self.input_around(&real, &inputs) {
             format!("lies inside the input {}", input.display())
         } else if has_content && !(kind.is_one)(&real) {
             format!("is not an earlier {}, and would be overwritten", kind.name)
@@ -95,7 +98,7 @@ impl Destinations {
 
     /// `written` are files that the result has already put there.
     ///
-    /// It may lie in a folder of games, as a corpus may: neither is ever read as a part of that.
+    /// It may lie in a folder of games, as it is never read as a part of that.
     pub fn result_folder(&self, path: &Path, written: &[PathBuf]) -> Result<PathBuf, Error> {
         let real = resolve(path).map_err(Error::at(path))?;
         let problem = if let Some(problem) = inside_corpus(&real) {
@@ -129,12 +132,12 @@ impl Destinations {
     }
 
     /// The input folder of which a file would become a part. A result folder is no part of any.
-    fn input_around(&self, file: &Path) -> Option<&Path> {
+    fn input_around<'a>(&self, file: &Path, inputs: &'a [PathBuf]) -> Option<&'a Path> {
         let is_result = |folder: &Path| {
             self.result_folder.as_deref() == Some(folder) || read_summary(folder).is_some()
         };
         for folder in file.ancestors().skip(1) {
-            if let Some(input) = self.inputs.iter().find(|input| *input == folder) {
+            if let Some(input) = inputs.iter().find(|input| *input == folder) {
                 return Some(input);
             }
             if is_result(folder) {
@@ -186,40 +189,4 @@ fn resolve_following(absolute: &Path, links_left: &mut u32) -> io::Result<PathBu
         }
     }
     Ok(real)
-}
-
-/// The first file in a folder that no summary lists as an output.
-fn foreign_file(top: &Path, written: &[PathBuf]) -> io::Result<Option<PathBuf>> {
-    let mut ours = written.to_vec();
-    let mut subfolders = Vec::new();
-    let mut folders = vec![top.to_path_buf()];
-    while let Some(folder) = folders.pop() {
-        let entries = fs::read_dir(&folder)?
-            .map(|entry| Ok(entry?.path()))
-            .collect::<io::Result<Vec<_>>>()?;
-        let (stagings, entries): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|path| Staging::is_one(path));
-        // A run that was killed while it moved files has their summaries in its staging folder.
-        let staged = stagings.iter().flat_map(|staging| Staging::places_in(staging));
-        for summary in staged.chain([folder.clone()]).filter_map(|place| read_summary(&place)) {
-            let outputs =
-                summary["outputs"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            for output in outputs {
-                let list = if output.ends_with('/') { &mut subfolders } else { &mut ours };
-                list.push(folder.join(output));
-            }
-        }
-        ours.extend(read_summary(&folder).map(|_| folder.join(SUMMARY)));
-
-        for path in entries.into_iter().filter(|path| !is_litter(path)) {
-            let kind = path.symlink_metadata()?.file_type();
-            let holds_ours = || ours.iter().any(|file| file.starts_with(&path) && *file != path);
-            if kind.is_dir() && (subfolders.contains(&path) || holds_ours()) {
-                folders.push(path);
-            } else if !kind.is_file() || !ours.contains(&path) {
-                return Ok(Some(path));
-            }
-        }
-    }
-    Ok(None)
 }

@@ -29,7 +29,7 @@ fn replace<T>(
     let parent = path.parent().unwrap_or(path);
     fs::create_dir_all(parent)?;
     let staging = Staging::new(parent)?;
-    let [new, _] = staging.places();
+    let new = staging.new_path();
     let value = write_buffered(&new, write)?;
     copy_access(path, &new)?;
     fs::rename(new, path).map(|()| value)

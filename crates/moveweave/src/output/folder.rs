@@ -51,7 +51,8 @@ fn swap_folder(
     staging: &Staging,
     tables: TableFormat,
 ) -> io::Result<()> {
-    let [new, old] = staging.places();
+    let new = staging.new_path();
+    let old = staging.old_path();
     fs::create_dir(&new)?;
     // Before the files are made, so that they inherit the folder's group where it says so.
     copy_access(folder, &new)?;
@@ -66,18 +67,24 @@ fn swap_folder(
 /// The summary goes first and comes last, so a folder that has one is whole.
 fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
     let staging = Staging::new(folder)?;
-    let [new, old] = staging.places();
+    let new = staging.new_path();
+    let old = staging.old_path();
     fill(contents, &new, tables)?;
     require_intact(&staging)?;
     fs::create_dir(&old)?;
-    for (from, to, summary_last) in [(folder, old.as_path(), false), (new.as_path(), folder, true)]
-    {
-        let mut names = fs::read_dir(from)?
-            .map(|entry| Ok(entry?.file_name()))
-            .collect::<io::Result<Vec<_>>>()?;
-        names.retain(|name| !Staging::is_one(&from.join(name)));
-        names.sort_by_key(|name| (name == SUMMARY) == summary_last);
-        names.iter().try_for_each(|name| fs::rename(from.join(name), to.join(name)))?;
+    if folder.join(SUMMARY).exists() {
+        fs::rename(folder.join(SUMMARY), old.join(SUMMARY))?;
+    }
+    move_all_but_summary(folder, &old)?;
+    move_all_but_summary(&new, folder)?;
+    fs::rename(new.join(SUMMARY), folder.join(SUMMARY))
+}
+
+fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
+        if entry.file_name() != SUMMARY && !Staging::is_one(&entry.path()) {
+            fs::rename(entry.path(), to.join(entry.file_name()))?;
+        }
     }
     Ok(())
 }

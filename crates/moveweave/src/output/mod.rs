@@ -3,6 +3,7 @@
 mod destination;
 mod file;
 mod folder;
+mod foreign;
 mod input_summary;
 mod outcome;
 

@@ -90,8 +90,7 @@ fn a_part_away_from_its_corpus_is_checked_too() {
 fn a_corpus_stays_damaged_until_an_import_has_the_games_that_it_lost() {
     let (scratch, games) = three_parts();
     scratch.write(&format!("corpus/{}", PARTS[0]), "somebody's work");
-    let warning = scratch.run(&["import", "b.sgf", "-o", "corpus"]).stderr;
-    assert!(warning.contains("this input has 0 of its 20 games"), "{warning}");
+    scratch.fails(&["import", "b.sgf", "-o", "corpus"], 1, "matches 0 of its 20 games");
     scratch.fails(&["import", "b.sgf", "--strict", "-o", "corpus"], 1, PARTS[0]);
     scratch.fails(&["info", "corpus"], 1, PARTS[0]);
     scratch.fails(&["info", &format!("corpus/{}", PARTS[0])], 1, "has changed");
@@ -99,7 +98,7 @@ fn a_corpus_stays_damaged_until_an_import_has_the_games_that_it_lost() {
 
     scratch.write("a.pgn", scratch.read("a.pgn") + &numbered_games(50..51));
     let summary = scratch.summary(&["import", "a.pgn", "-o", "corpus"]);
-    assert_eq!([&summary["added"], &summary["restored"], &summary["missing"]], [21, 20, 0]);
+    assert_eq!([&summary["added"], &summary["restored"]], [21, 20]);
     assert!(scratch.ok(&["games", "corpus"]).starts_with(&games));
     assert_eq!(scratch.read(&format!("corpus/_{}.set-aside-1", PARTS[0])), "somebody's work");
 }
@@ -133,6 +132,72 @@ fn an_emptied_part_of_the_first_format_is_noticed_and_imported_again() {
     let scratch = Scratch::new();
     scratch.copy_fixture("corpus-v1", "corpus");
     scratch.write("corpus/part-0000001.parquet", "").fails(&["info", "corpus"], 1, "is damaged");
-    scratch.ok(&["import", &fixture("corpus-v1"), "-o", "corpus"]);
+    let source = fixture("corpus-v1");
+    scratch.fails(&["import", &source, "--strict", "-o", "corpus"], 1, "nothing says which games");
+    assert!(
+        scratch.run(&["import", &source, "-o", "corpus"]).stderr.contains("taken for the rest")
+    );
     assert_eq!(scratch.games(&["corpus"]), scratch.games(&[&fixture("corpus-v1")]));
+}
+
+#[test]
+fn a_hole_in_the_numbers_of_the_first_format_is_noticed() {
+    let scratch = Scratch::new();
+    scratch.copy_fixture("corpus-v1", "corpus");
+    std::fs::rename(
+        scratch.path(&format!("corpus/{}", PARTS[0])),
+        scratch.path(&format!("corpus/{}", PARTS[1])),
+    )
+    .unwrap();
+    scratch.fails(&["info", "corpus", "--strict"], 1, "has no part-0000001.parquet");
+    assert!(
+        scratch
+            .run(&["import", &fixture("corpus-v1"), "-o", "corpus"])
+            .stderr
+            .contains("has no part")
+    );
+}
+
+#[test]
+fn sources_repair_a_part_of_the_first_format_though_a_record_now_reads_differently() {
+    let scratch = Scratch::new();
+    scratch.copy_fixture("corpus-v1", "corpus");
+    let mut games = scratch.games(&["corpus"]);
+    games[0]["tags"]["C"] = "read in another way".into();
+    scratch.write("sources", games.iter().map(|game| format!("{game}\n")).collect::<String>());
+    scratch.ok(&["import", "corpus", "-o", "corpus"]);
+    scratch.write(&format!("corpus/{}", PARTS[0]), "");
+    assert!(
+        scratch
+            .run(&["import", "sources", "-o", "corpus"])
+            .stderr
+            .contains("matches 10 of its 11 games")
+    );
+    games.rotate_left(1);
+    assert_eq!(scratch.games(&["corpus", "--strict"]), games);
+}
+
+#[test]
+fn parts_that_are_lost_with_their_lists_are_repaired_by_enough_new_games() {
+    let (scratch, games) = three_parts();
+    for name in
+        scratch.list("corpus").iter().filter(|name| name.contains("0001") || name.contains("0002"))
+    {
+        std::fs::remove_file(scratch.path(&format!("corpus/{name}"))).unwrap();
+    }
+    scratch.fails(&["import", "c.pgn", "-o", "corpus"], 1, "damaged or missing");
+    scratch.ok(&[&["import", "-o", "corpus"], &SOURCES[..]].concat());
+    let repaired = scratch.ok(&["games", "corpus", "--strict"]);
+    let sorted =
+        |games: &str| games.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
+    assert_eq!(sorted(&repaired), sorted(&games));
+}
+
+#[test]
+fn other_games_in_a_corpus_are_left_out_with_a_word() {
+    let (scratch, games) = three_parts();
+    scratch.write("corpus/README", "Our club's games.\n").ok(&["info", "corpus", "--strict"]);
+    scratch.write("corpus/copy.bak", &scratch.snapshot("corpus")[PARTS[0]]);
+    let ran = scratch.write("corpus/export.jsonl", &games).run(&["games", "corpus"]);
+    assert!(ran.stdout == games && ran.stderr.matches("is no part of it").count() == 2);
 }

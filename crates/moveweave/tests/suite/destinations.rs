@@ -163,6 +163,9 @@ fn no_file_lands_in_an_input_and_no_result_on_one() {
     let scratch = users_files();
     scratch.fails(&["tree", "games", "--book", "games/new/book.pgn"], 2, "inside the input");
     scratch.fails(&["network", "games", "--graph", "corpus/net.graphml"], 2, "inside the corpus");
+    symlink("../keep", scratch.path("games/more")).unwrap();
+    scratch.fails(&["tree", "games", "--book", "keep/book.pgn"], 2, "inside the input");
+    fs::remove_file(scratch.path("games/more")).unwrap();
     scratch.ok(&["tree", "games", "--book", "games/out/book.pgn", "-o", "games/out"]);
     assert_eq!(scratch.games(&["games"]).len(), 2);
     scratch.fails(

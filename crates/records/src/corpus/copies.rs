@@ -27,17 +27,15 @@ pub struct Copies {
 impl Copies {
     /// Takes the fingerprints out of `parts`.
     pub fn of(parts: &mut [Surveyed]) -> Self {
-        let lost = parts
-            .iter()
-            .filter(|part| !part.is_sound)
-            .flat_map(|part| part.fingerprints.iter().flatten());
+        let lost =
+            parts.iter().filter(|part| !part.state.is_sound()).flat_map(|part| &part.fingerprints);
         let mut copies = Self {
             partly_lost: lost.map(|&each| (each, VecDeque::new())).collect(),
             ..Self::default()
         };
         for (index, part) in parts.iter_mut().enumerate() {
-            let claim = if part.is_sound { Claim::Held } else { Claim::Lost(index) };
-            for fingerprint in part.fingerprints.take().into_iter().flatten() {
+            let claim = if part.state.is_sound() { Claim::Held } else { Claim::Lost(index) };
+            for fingerprint in std::mem::take(&mut part.fingerprints) {
                 match copies.partly_lost.get_mut(&fingerprint) {
                     Some(claims) => claims.push_back(claim),
                     None => *copies.held.entry(fingerprint).or_default() += 1,

@@ -1,7 +1,6 @@
 //! Extending and repairing a corpus. A part is written under a hidden name, announced in the
 //! manifest, and then renamed, so a corpus is valid at every moment.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,10 +8,11 @@ use std::path::{Path, PathBuf};
 use super::copies::{Claim, Copies};
 use super::fingerprint::{self, Fingerprint, fingerprint};
 use super::folder::{self, LockedFolder, names_in};
+use super::gaps::{Gaps, Missing, gaps_of, presumed_filled};
 use super::manifest::{Listing, Manifest, Part};
 use super::part_writer::{Draft, PartWriter};
-use super::survey::{self, Survey};
-use super::{damaged, part_number};
+use super::survey::{self, State, Survey};
+use super::{damaged, gap_in_numbers, part_name, part_number};
 use crate::{ReadError, Record};
 
 /// What an import did.
@@ -28,23 +28,12 @@ pub struct Imported {
     pub last_part: u64,
     /// The parts that are still lost.
     pub missing: Vec<Missing>,
+    /// Lost parts whose games the new ones are taken to be, though that cannot be shown.
+    pub presumed: Vec<Missing>,
+    /// What showed that a corpus without a list of its parts had lost one.
+    pub gap_in_numbers: Option<String>,
     /// Files that were in the way, each with its new name.
     pub set_aside: Vec<(String, String)>,
-}
-
-#[derive(Debug)]
-pub struct Missing {
-    pub name: String,
-    pub games: u64,
-    /// How many of them this import had.
-    pub found: u64,
-}
-
-/// A part that the corpus lists and cannot read.
-#[derive(Default)]
-struct Gap {
-    writer: Option<PartWriter>,
-    found: u64,
 }
 
 /// A whole part that waits for its name.
@@ -56,8 +45,7 @@ struct Waiting {
 /// Adds games to a corpus, which it keeps locked against other imports.
 pub struct Importer {
     writer: Option<PartWriter>,
-    /// By the index of their parts.
-    gaps: BTreeMap<usize, Gap>,
+    gaps: Gaps,
     /// After the writers, so that their files are closed before it removes them.
     folder: LockedFolder,
     manifest: Manifest,
@@ -100,19 +88,25 @@ impl Importer {
         let listing = Listing::read(&folder.path, &names)?;
         let Survey { mut parts, strays } = Survey::of(&folder.path, &listing, &names)?;
         let mut lists = Vec::new();
-        for found in parts.iter().filter(|found| found.lacks_list) {
+        for found in parts.iter().filter(|found| found.state == State::SoundWithoutList) {
             let path = folder.draft();
-            fingerprint::write_list(&path, found.fingerprints.as_deref().unwrap_or_default())
+            fingerprint::write_list(&path, &found.fingerprints)
                 .map_err(ReadError::at(&folder.path))?;
             lists.push((path, found.part.name.clone()));
         }
-        let lost = parts.iter().enumerate().filter(|(_, found)| !found.is_sound);
+        let known: Vec<_> = parts.iter().map(|found| found.part.name.clone()).collect();
+        let gap_in_numbers =
+            gap_in_numbers(&known).filter(|_| !matches!(listing, Listing::Parts(_)));
         let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
         Ok(Self {
             writer: None,
-            gaps: lost.map(|(index, _)| (index, Gap::default())).collect(),
+            gaps: gaps_of(&parts),
             folder,
-            imported: Imported { last_part: numbers.max().unwrap_or(0), ..Imported::default() },
+            imported: Imported {
+                last_part: numbers.max().unwrap_or(0),
+                gap_in_numbers,
+                ..Imported::default()
+            },
             copies: Copies::of(&mut parts),
             manifest: Manifest {
                 parts: parts.into_iter().map(|found| found.part).collect(),
@@ -155,7 +149,10 @@ impl Importer {
         for found in Survey::of(other, &Listing::read(other, &names)?, &names)?.parts {
             let path = other.join(&found.part.name);
             let changed = || damaged(&path, "it has changed since it was written");
-            let fingerprints = found.fingerprints.filter(|_| found.is_sound).ok_or_else(changed)?;
+            if !found.state.is_sound() {
+                return Err(changed());
+            }
+            let fingerprints = found.fingerprints;
             if !fingerprints.iter().any(|each| self.copies.has(each)) {
                 self.link_part(&path, found.part, &fingerprints).map_err(&failed)?;
                 continue;
@@ -168,19 +165,12 @@ impl Importer {
         Ok(())
     }
 
-    /// The lost parts that the records so far would not make whole.
-    pub fn missing(&self) -> Vec<Missing> {
-        let missing = self.gaps.iter().filter_map(|(&index, gap)| {
-            let part = &self.manifest.parts[index];
-            let is_whole =
-                self.waiting.iter().any(|waiting| has_games_of(&waiting.draft.part, part));
-            (!is_whole).then(|| Missing {
-                name: part.name.clone(),
-                games: part.games,
-                found: gap.found,
-            })
-        });
-        missing.collect()
+    /// The first lost part whose games the records so far have not all matched.
+    pub fn first_missing(&self) -> Option<Missing> {
+        let mut gaps = self.gaps.values();
+        let open =
+            gaps.find(|gap| !self.waiting.iter().any(|each| gap.is_filled_by(&each.draft.part)));
+        open.map(|gap| gap.missing())
     }
 
     /// Writes the part in hand. It is published at once, unless parts are held.
@@ -192,25 +182,49 @@ impl Importer {
     pub fn finish(&mut self) -> io::Result<Imported> {
         self.close_part()?;
         self.publish()?;
+        self.close_vague_gaps()?;
         let sound = self
             .manifest
             .parts
             .iter()
-            .enumerate()
-            .filter(|(index, _)| !self.gaps.contains_key(index));
+            .filter(|part| self.gaps.values().all(|gap| gap.lost != **part));
         Ok(Imported {
-            games: sound.clone().map(|(_, part)| part.games).sum(),
+            games: sound.clone().map(|part| part.games).sum(),
             parts: sound.count() as u64,
-            missing: self.missing(),
+            missing: self.gaps.values().map(|gap| gap.missing()).collect(),
             ..std::mem::take(&mut self.imported)
         })
     }
 
+    /// What was found of each takes its place. If that is nothing, the corpus stops listing it.
+    fn close_vague_gaps(&mut self) -> io::Result<()> {
+        let mut emptied = Vec::new();
+        for index in presumed_filled(&self.gaps, self.imported.added - self.imported.restored) {
+            let Some(gap) = self.gaps.get_mut(&index) else { continue };
+            self.imported.presumed.push(gap.missing());
+            if let Some(writer) = gap.writer.take() {
+                let (draft, fingerprints) = writer.finish()?;
+                gap.lost.games = draft.part.games;
+                gap.lost.fingerprints = draft.part.fingerprints;
+                self.hand_in(draft, &fingerprints)?;
+            } else {
+                emptied.extend(self.gaps.remove(&index).map(|gap| gap.lost.name));
+            }
+        }
+        self.publish()?;
+        for name in &emptied {
+            self.set_aside(name)?;
+            _ = fs::remove_file(fingerprint::list_path(&self.folder.path, name));
+        }
+        self.manifest.parts.retain(|part| !emptied.contains(&part.name));
+        self.write_manifest()
+    }
+
     fn restore(&mut self, index: usize, record: &Record) -> io::Result<()> {
-        let gap = self.gaps.entry(index).or_default();
+        let Some(gap) = self.gaps.get_mut(&index) else { return Ok(()) };
         started(&mut gap.writer, &mut self.folder)?.push(record)?;
         gap.found += 1;
-        let is_whole = gap.found == self.manifest.parts[index].games;
+        let is_whole = gap.found == gap.lost.games;
         gap.writer.take_if(|_| is_whole).map_or(Ok(()), |writer| self.close(writer))
     }
 
@@ -266,15 +280,15 @@ impl Importer {
 
     /// Names a part, and lists it: in the place of a lost one that had its games, or else last.
     fn announce(&mut self, part: &mut Part) {
-        let lost = self.gaps.keys().find(|&&index| has_games_of(part, &self.manifest.parts[index]));
-        if let Some(&index) = lost {
+        let filled = self.gaps.iter().find(|(_, gap)| gap.is_filled_by(part));
+        if let Some((&index, _)) = filled {
             part.name.clone_from(&self.manifest.parts[index].name);
             self.manifest.parts[index] = part.clone();
             self.gaps.remove(&index);
             self.imported.restored += part.games;
         } else {
             self.imported.last_part += 1;
-            part.name = format!("part-{:07}.parquet", self.imported.last_part);
+            part.name = part_name(self.imported.last_part);
             self.manifest.adding.push(part.clone());
         }
     }
@@ -293,10 +307,6 @@ impl Importer {
         }
         Ok(())
     }
-}
-
-fn has_games_of(part: &Part, other: &Part) -> bool {
-    part.games == other.games && part.fingerprints == other.fingerprints
 }
 
 fn started<'a>(

@@ -18,6 +18,7 @@ pub const DRAFT: &str = ".unfinished.json";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     pub name: String,
+    pub format_version: u64,
     pub games: u64,
     pub bytes: u64,
     pub checksum: Checksum,

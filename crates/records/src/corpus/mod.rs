@@ -7,6 +7,7 @@ mod columns;
 mod copies;
 mod fingerprint;
 mod folder;
+mod gaps;
 mod import;
 mod manifest;
 mod part_writer;
@@ -14,9 +15,11 @@ mod read;
 mod schema;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use import::{Imported, Importer, Missing};
+pub use gaps::Missing;
+pub use import::{Imported, Importer};
 pub(crate) use read::RowGroup;
 pub use schema::GameColumns;
 
@@ -38,8 +41,12 @@ pub(crate) fn is_bookkeeping(name: &str) -> bool {
 }
 
 /// Whether other tools would take a file of this name in a corpus for a part.
-fn is_part_name(name: &str) -> bool {
+pub(crate) fn is_part_name(name: &str) -> bool {
     name.ends_with(".parquet") && !is_bookkeeping(name)
+}
+
+fn part_name(number: u64) -> String {
+    format!("part-{number:07}.parquet")
 }
 
 /// The number in a name such as `part-0000001.parquet`.
@@ -47,12 +54,22 @@ fn part_number(name: &str) -> Option<u64> {
     name.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()
 }
 
-/// Says whether a folder with these entries is a corpus, and refuses one that has other parts than
-/// it lists. Their bytes are checked as they are read.
-pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<bool, ReadError> {
+/// All that shows a lost part in format 1, whose parts are numbered from 1.
+pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
+    let numbers: BTreeSet<_> = names.iter().filter_map(|name| part_number(name)).collect();
+    let (lacking, _) = (1..).zip(numbers).find(|(expected, number)| expected < number)?;
+    Some(format!(
+        "it has no {}; import the games of that part again if you have not",
+        part_name(lacking)
+    ))
+}
+
+/// The format version of a folder with these entries, if it is a corpus. One that has other parts
+/// than it lists is refused; their bytes are checked as they are read.
+pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64>, ReadError> {
     let manifest = match Listing::read(folder, names)? {
-        Listing::NoCorpus => return Ok(false),
-        Listing::FirstFormat => return Ok(true),
+        Listing::NoCorpus => return Ok(None),
+        Listing::FirstFormat => return Ok(Some(1)),
         Listing::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
         Listing::Parts(manifest) => manifest,
     };
@@ -71,7 +88,7 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<bool, Read
         Some(stray) => {
             Err(damaged(&folder.join(stray), "it is none of the parts that the corpus lists"))
         }
-        None => Ok(true),
+        None => Ok(Some(FORMAT_VERSION)),
     }
 }
 

@@ -61,6 +61,7 @@ impl PartWriter {
         let bytes = self.writer.into_inner().map_err(io_error)?.metadata()?.len();
         let part = Part {
             name: String::new(),
+            format_version: FORMAT_VERSION,
             games: self.fingerprints.len() as u64,
             bytes,
             checksum: Seal::set(&self.path)?,

@@ -1,5 +1,6 @@
 //! Opening a part of a corpus.
 
+use std::io;
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
@@ -25,6 +26,32 @@ struct OpenPart {
     is_verified: bool,
 }
 
+/// What shows that a file's bytes are those that were written.
+#[derive(PartialEq, Eq)]
+enum Integrity {
+    Sealed,
+    /// Only its corpus does, as it was written in format 1.
+    Listed,
+    Unknown,
+}
+
+impl Integrity {
+    /// Fails if a checksum does not match.
+    fn of(file: &SharedFile, membership: &Membership) -> io::Result<Self> {
+        let listed =
+            if let Membership::Listed(checksum) = membership { Some(*checksum) } else { None };
+        let integrity = match (Seal::find(file)?, listed) {
+            (Some(_), _) => Self::Sealed,
+            (None, Some(_)) => Self::Listed,
+            (None, None) => return Ok(Self::Unknown),
+        };
+        match checksum::measure(file)? {
+            Some(measured) if listed.is_none_or(|listed| listed == measured) => Ok(integrity),
+            _ => Err(io::Error::other("it has changed since it was written")),
+        }
+    }
+}
+
 /// Some thousand games of a part, which one thread can decode alone.
 pub struct RowGroup {
     part: Arc<OpenPart>,
@@ -42,16 +69,8 @@ impl RowGroup {
         let fault = if is_member { Fault::BrokenCorpus } else { Fault::Broken };
         let damaged = |cause: String| Stop::Fault(fault, cause);
 
-        let is_sealed = Seal::find(file).map_err(|error| damaged(error.to_string()))?.is_some();
-        let is_verified = is_sealed || matches!(membership, Membership::Listed(_));
-        if is_verified {
-            let measured = checksum::measure(file).map_err(|error| damaged(error.to_string()))?;
-            let is_listed =
-                |measured| !matches!(*membership, Membership::Listed(listed) if listed != measured);
-            if !measured.is_some_and(is_listed) {
-                return Err(damaged("it has changed since it was written".into()));
-            }
-        }
+        let integrity =
+            Integrity::of(file, membership).map_err(|error| damaged(error.to_string()))?;
 
         let plain = guarded(|| ArrowReaderMetadata::load(file, ArrowReaderOptions::new()))
             .map_err(damaged)?;
@@ -65,7 +84,7 @@ impl RowGroup {
             && (is_member
                 || stated.created_by().is_some_and(|name| name.starts_with("parquet-rs")));
         accept_version(name, version.unwrap_or(0))?;
-        if !is_sealed && !is_first_format {
+        if integrity != Integrity::Sealed && !is_first_format {
             return if is_member {
                 Err(damaged("it is no part of a corpus".into()))
             } else {
@@ -78,6 +97,7 @@ impl RowGroup {
         let metadata = guarded(|| ArrowReaderMetadata::try_new(plain.metadata().clone(), options))
             .map_err(damaged)?;
         let count = metadata.metadata().num_row_groups();
+        let is_verified = integrity != Integrity::Unknown;
         let part = Arc::new(OpenPart {
             name: name.into(),
             file: file.clone(),

@@ -4,20 +4,33 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
-use super::checksum::{self, Checksum};
+use super::checksum::{self, Checksum, Seal};
 use super::fingerprint::{self, Fingerprint};
-use super::manifest::{Listing, Manifest, Part};
-use super::{Membership, RowGroup, is_part_name};
+use super::manifest::{Listing, Part};
+use super::{FORMAT_VERSION, Membership, RowGroup, is_part_name, part_number};
 use crate::ReadError;
 use crate::sources::{SharedFile, Stop};
 
 pub struct Surveyed {
     pub part: Part,
-    pub is_sound: bool,
-    /// Its games. They are unknown only if the part and its list are both lost.
-    pub fingerprints: Option<Vec<Fingerprint>>,
-    /// Whether its list has to be written again.
-    pub lacks_list: bool,
+    pub state: State,
+    /// Its games, as far as they are known.
+    pub fingerprints: Vec<Fingerprint>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Sound,
+    SoundWithoutList,
+    Lost,
+    /// Nothing says which games it had.
+    LostWithoutList,
+}
+
+impl State {
+    pub fn is_sound(self) -> bool {
+        matches!(self, Self::Sound | Self::SoundWithoutList)
+    }
 }
 
 #[derive(Default)]
@@ -29,79 +42,98 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(folder: &Path, listing: &Listing, names: &[String]) -> Result<Self, ReadError> {
-        match listing {
-            Listing::NoCorpus => Ok(Self::default()),
-            Listing::Parts(manifest) => Self::by_manifest(folder, manifest, names),
-            Listing::FirstFormat | Listing::Damaged(_) => Self::by_files(folder, names),
-        }
-    }
-
-    fn by_manifest(
-        folder: &Path,
-        manifest: &Manifest,
-        names: &[String],
-    ) -> Result<Self, ReadError> {
-        let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
-        let mut parts = Vec::new();
-        for part in manifest.parts.iter().chain(arrived) {
-            let path = folder.join(&part.name);
-            let is_sound = measure(&path)?.is_some_and(|(checksum, _)| checksum == part.checksum);
-            let list = fingerprint::read_list(folder, &part.name);
-            let list = list.filter(|list| fingerprint::sum(list) == part.fingerprints);
-            let lacks_list = is_sound && list.is_none();
-            let fingerprints =
-                if lacks_list { decode(&path, RowGroup::fingerprints)? } else { list };
-            parts.push(Surveyed { part: part.clone(), is_sound, fingerprints, lacks_list });
-        }
-        let strays =
-            names.iter().filter(|name| is_part_name(name) && manifest.find(name).is_none());
-        Ok(Self { parts, strays: strays.cloned().collect() })
-    }
-
-    /// Without a manifest, a part is sound if all its games decode and match their fingerprints.
-    fn by_files(folder: &Path, names: &[String]) -> Result<Self, ReadError> {
-        let listed = names.iter().filter_map(|name| fingerprint::listed_part(name));
-        let all: BTreeSet<_> =
-            names.iter().cloned().chain(listed).filter(|name| is_part_name(name)).collect();
         let mut survey = Self::default();
-        for name in all {
-            let path = folder.join(&name);
-            let list = fingerprint::read_list(folder, &name);
-            let checked = |group: &RowGroup| group.read().and_then(|_| group.fingerprints());
-            let found = match measure(&path)? {
-                Some(measured) => decode(&path, checked)?.map(|games| (measured, games)),
-                None => None,
-            };
-            let agrees = |games: &[Fingerprint]| {
-                list.as_ref().is_none_or(|list| fingerprint::sum(list) == fingerprint::sum(games))
-            };
-            let found = found.filter(|(_, games)| agrees(games));
-            let is_sound = found.is_some();
-            let lacks_list = list.is_none();
-            match found.or(list.map(|list| (Default::default(), list))) {
-                Some(((checksum, bytes), games)) => {
-                    let fingerprints = fingerprint::sum(&games);
-                    let part =
-                        Part { name, games: games.len() as u64, bytes, checksum, fingerprints };
-                    survey.parts.push(Surveyed {
-                        part,
-                        is_sound,
-                        fingerprints: Some(games),
-                        lacks_list,
-                    });
+        match listing {
+            Listing::NoCorpus => {}
+            Listing::Parts(manifest) => {
+                let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
+                for part in manifest.parts.iter().chain(arrived) {
+                    survey.parts.push(Surveyed::listed(folder, part.clone())?);
                 }
-                None if names.contains(&name) => survey.strays.push(name),
-                None => {}
+                let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
+                survey.strays = names.iter().filter(is_stray).cloned().collect();
+            }
+            Listing::FirstFormat | Listing::Damaged(_) => {
+                let listed = names.iter().filter_map(|name| fingerprint::listed_part(name));
+                let all: BTreeSet<_> = names.iter().cloned().chain(listed).collect();
+                for name in all.into_iter().filter(|name| is_part_name(name)) {
+                    let found = Surveyed::unlisted(folder, name)?;
+                    let name = &found.part.name;
+                    if found.state != State::LostWithoutList || part_number(name).is_some() {
+                        survey.parts.push(found);
+                    } else if names.contains(name) {
+                        survey.strays.push(found.part.name);
+                    }
+                }
             }
         }
         Ok(survey)
     }
 }
 
-/// A file's checksum and size, unless it is gone or its seal is broken.
-fn measure(path: &Path) -> Result<Option<(Checksum, u64)>, ReadError> {
-    let measured = SharedFile::open(path)
-        .and_then(|file| Ok(checksum::measure(&file)?.map(|sum| (sum, file.length()))));
+impl Surveyed {
+    fn listed(folder: &Path, part: Part) -> Result<Self, ReadError> {
+        let path = folder.join(&part.name);
+        let is_unchanged = measure(&path)?.is_some_and(|file| file.checksum == part.checksum);
+        let list = fingerprint::read_list(folder, &part.name);
+        let list = list.filter(|list| fingerprint::sum(list) == part.fingerprints);
+        let (state, fingerprints) = match (is_unchanged, list) {
+            (true, Some(list)) => (State::Sound, list),
+            (true, None) => (
+                State::SoundWithoutList,
+                decode(&path, RowGroup::fingerprints)?.unwrap_or_default(),
+            ),
+            (false, Some(list)) => (State::Lost, list),
+            (false, None) => (State::LostWithoutList, Vec::new()),
+        };
+        Ok(Self { part, state, fingerprints })
+    }
+
+    /// Without a manifest, a part is sound if all its games decode and agree with any list of them.
+    fn unlisted(folder: &Path, name: String) -> Result<Self, ReadError> {
+        let path = folder.join(&name);
+        let file = measure(&path)?;
+        let read_whole = |group: &RowGroup| group.read().and_then(|_| group.fingerprints());
+        let games = if file.is_some() { decode(&path, read_whole)? } else { None };
+        let (state, fingerprints) = match (games, fingerprint::read_list(folder, &name)) {
+            (Some(games), None) => (State::SoundWithoutList, games),
+            (Some(games), Some(list)) if fingerprint::sum(&games) == fingerprint::sum(&list) => {
+                (State::Sound, list)
+            }
+            (_, Some(list)) => (State::Lost, list),
+            (None, None) => (State::LostWithoutList, Vec::new()),
+        };
+        // A lost part is listed with a checksum that no file has.
+        let file = file.filter(|_| state.is_sound()).unwrap_or_default();
+        let part = Part {
+            name,
+            format_version: if file.is_sealed { FORMAT_VERSION } else { 1 },
+            games: fingerprints.len() as u64,
+            bytes: file.bytes,
+            checksum: file.checksum,
+            fingerprints: fingerprint::sum(&fingerprints),
+        };
+        Ok(Self { part, state, fingerprints })
+    }
+}
+
+#[derive(Default)]
+struct Measured {
+    checksum: Checksum,
+    bytes: u64,
+    is_sealed: bool,
+}
+
+/// `None` if the file is gone or its seal is broken.
+fn measure(path: &Path) -> Result<Option<Measured>, ReadError> {
+    let measured = SharedFile::open(path).and_then(|file| {
+        let is_sealed = Seal::find(&file)?.is_some();
+        Ok(checksum::measure(&file)?.map(|checksum| Measured {
+            checksum,
+            bytes: file.length(),
+            is_sealed,
+        }))
+    });
     match measured {
         Err(error)
             if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidInput) =>

@@ -50,7 +50,7 @@ impl Staging {
                 && let Ok(lock) = open_lock(&folder)
                 && lock.try_lock().is_ok()
             {
-                drop(Self { folder, lock: Some(lock) });
+                discard(&folder, Some(lock));
             }
         }
     }
@@ -73,13 +73,19 @@ impl Staging {
             && fs::read_dir(path).is_ok_and(|mut entries| entries.all(is_part))
     }
 
-    /// Where the output is made, and where the one that it replaces is put. Neither exists at first.
-    pub fn places_in(folder: &Path) -> [PathBuf; 2] {
-        [NEW, OLD].map(|name| folder.join(name))
+    /// Where the output is made. It does not exist at first.
+    pub fn new_path(&self) -> PathBuf {
+        self.folder.join(NEW)
     }
 
-    pub fn places(&self) -> [PathBuf; 2] {
-        Self::places_in(&self.folder)
+    /// Where the output that is replaced is put.
+    pub fn old_path(&self) -> PathBuf {
+        self.folder.join(OLD)
+    }
+
+    /// Both of those, in the staging folder of another run.
+    pub fn outputs_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        [NEW, OLD].into_iter().map(|name| folder.join(name))
     }
 
     pub fn path(&self) -> &Path {
@@ -94,14 +100,19 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // After the renaming, a straggler on another machine can no longer add a file.
-        let mut discarded = self.folder.clone().into_os_string();
-        discarded.push(DISCARDED);
-        let is_renamed = fs::rename(&self.folder, &discarded).is_ok();
-        // Some file systems cannot remove an open file.
-        self.lock = None;
-        _ = fs::remove_dir_all(if is_renamed { discarded.as_ref() } else { self.folder.as_path() });
+        discard(&self.folder, self.lock.take());
     }
+}
+
+/// Removes a staging folder with all that is in it.
+fn discard(folder: &Path, lock: Option<File>) {
+    // After the renaming, a straggler on another machine can no longer add a file.
+    let mut discarded = folder.as_os_str().to_owned();
+    discarded.push(DISCARDED);
+    let is_renamed = fs::rename(folder, &discarded).is_ok();
+    // Some file systems cannot remove an open file.
+    drop(lock);
+    _ = fs::remove_dir_all(if is_renamed { discarded.as_ref() } else { folder });
 }
 
 fn open_lock(folder: &Path) -> io::Result<File> {

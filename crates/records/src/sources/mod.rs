@@ -20,7 +20,7 @@ pub use lines::for_each_line;
 pub use parquet_file::{SharedFile, guarded};
 pub use pieces::{Piece, Pieces};
 pub use stream::Seekable;
-pub use walk::{Files, files_on_disk};
+pub use walk::{Files, files_on_disk, reached_through_links};
 
 use crate::corpus::Membership;
 use crate::{Damage, Fault, ReadError};

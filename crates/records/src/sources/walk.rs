@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 
 use super::{STANDARD_INPUT, Visitor, settle, unpack, volumes};
-use crate::disk::{Staging, read_summary};
-use crate::{Damage, Fault, ReadError, corpus};
+use crate::disk::{Staging, is_litter, open_regular, read_summary};
+use crate::formats::LOOKAHEAD;
+use crate::{Damage, Fault, Format, ReadError, corpus};
 
 /// The files under one path, in input order.
 pub struct Files {
@@ -20,11 +21,7 @@ pub struct Files {
 impl Files {
     /// Those of each path. Folders within one are left out if they are results, or are `output`.
     pub fn find(paths: &[&Path], output: Option<&Path>) -> Result<Vec<Self>, ReadError> {
-        let mut walk = Walk {
-            roots: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(),
-            linked: HashSet::new(),
-            output: output.and_then(|output| output.canonicalize().ok()),
-        };
+        let mut walk = Walk::new(paths, output);
         let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
 
         let all = found.iter().flat_map(|files| files.entries.iter().flatten());
@@ -66,6 +63,15 @@ pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Pat
     found.into_iter().flat_map(|files| files.entries).map(|entry| entry.map_err(unlisted)).collect()
 }
 
+/// The files and folders outside these paths that reading them would reach, resolved.
+pub fn reached_through_links(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+    let mut walk = Walk::new(&paths, None);
+    // What cannot be walked is reported when it is read.
+    paths.iter().for_each(|path| _ = walk.files(path));
+    walk.linked.into_iter().collect()
+}
+
 /// Follows links, and takes each file once however many of them lead to it.
 struct Walk {
     /// The inputs, resolved. What lies in them is read under its own name, not a link's.
@@ -82,7 +88,22 @@ struct Pending {
     is_linked: bool,
 }
 
+impl Pending {
+    fn child(&self, entry: &DirEntry) -> Self {
+        let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+        Self { path: entry.path(), is_linked: self.is_linked || is_link }
+    }
+}
+
 impl Walk {
+    fn new(paths: &[&Path], output: Option<&Path>) -> Self {
+        Self {
+            roots: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            linked: HashSet::new(),
+            output: output.and_then(|output| output.canonicalize().ok()),
+        }
+    }
+
     fn files(&mut self, path: &Path) -> Result<Files, ReadError> {
         if path == Path::new(STANDARD_INPUT) {
             return Ok(Files { entries: vec![Ok(path.into())], bytes: None });
@@ -112,7 +133,10 @@ impl Walk {
                 Ok(metadata) if !metadata.is_dir() => {}
                 Ok(_) if next.path != path && self.is_ours(&next.path) => {}
                 Ok(_) => match list(&next.path) {
-                    Ok(listed) => stack.extend(inside(&next, listed)?.into_iter().rev()),
+                    Ok(mut listed) => {
+                        entries.extend(sift_corpus(&next.path, &mut listed)?.into_iter().map(Err));
+                        stack.extend(listed.iter().rev().map(|entry| next.child(entry)));
+                    }
                     Err(error) => entries.push(Err(unlisted(&next.path, &error))),
                 },
                 Err(error) => entries.push(Err(unlisted(&next.path, &error))),
@@ -141,18 +165,34 @@ fn list(folder: &Path) -> io::Result<Vec<DirEntry>> {
     Ok(entries)
 }
 
-/// What to read of a folder's entries. A corpus is checked against its list of parts here.
-fn inside(folder: &Pending, mut entries: Vec<DirEntry>) -> Result<Vec<Pending>, ReadError> {
-    let names: Vec<_> =
-        entries.iter().map(|entry| entry.file_name().to_string_lossy().into()).collect();
-    if corpus::check_folder(&folder.path, &names)? {
-        entries.retain(|entry| !corpus::is_bookkeeping(&entry.file_name().to_string_lossy()));
+/// Checks a folder that is a corpus, and takes out of its entries what is not to be read.
+fn sift_corpus(folder: &Path, entries: &mut Vec<DirEntry>) -> Result<Vec<Damage>, ReadError> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let names: Vec<_> = entries.iter().map(name).collect();
+    let Some(version) = corpus::check_folder(folder, &names)? else { return Ok(Vec::new()) };
+    entries.retain(|entry| !corpus::is_bookkeeping(&name(entry)));
+    if version == 1 {
+        let file = folder.display().to_string();
+        let gap = corpus::gap_in_numbers(&names);
+        return Ok(Vec::from_iter(gap.map(|cause| Damage { file, fault: Fault::Broken, cause })));
     }
-    let pending = |entry: DirEntry| Pending {
-        is_linked: folder.is_linked || entry.file_type().is_ok_and(|kind| kind.is_symlink()),
-        path: entry.path(),
+    // A corpus that lists its parts is those and no more. A note beside them does no harm.
+    let is_intruder =
+        |entry: &mut DirEntry| !corpus::is_part_name(&name(entry)) && may_hold_games(&entry.path());
+    let left_out = |entry: DirEntry| Damage {
+        file: entry.path().display().to_string(),
+        fault: Fault::Unreadable,
+        cause: "it lies in a corpus, and is no part of it; move it out".into(),
     };
-    Ok(entries.into_iter().map(pending).collect())
+    Ok(entries.extract_if(.., is_intruder).map(left_out).collect())
+}
+
+fn may_hold_games(path: &Path) -> bool {
+    let mut head = Vec::new();
+    _ = open_regular(path).and_then(|file| file.take(LOOKAHEAD as u64).read_to_end(&mut head));
+    // Archives, Parquet and UTF-16 all have such bytes early on, and notes have none.
+    let is_binary = head.iter().any(|byte| matches!(byte, 0..=8));
+    path.is_dir() || !is_litter(path) && (is_binary || Format::detect(&head).is_some())
 }
 
 fn unlisted(path: &Path, error: &io::Error) -> Damage {

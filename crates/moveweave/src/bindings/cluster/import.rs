@@ -38,7 +38,7 @@ impl StagingFolders {
     fn make(&mut self, corpus: &Path, shares: usize) -> io::Result<()> {
         fs::create_dir_all(corpus)?;
         let staging = self.staging.insert(Staging::new(corpus)?);
-        let [parent, _] = staging.places();
+        let parent = staging.new_path();
         self.folders = (0..shares).map(|share| parent.join(share.to_string())).collect();
         // Workers may run as other users, who have the rights that the corpus gives them.
         let rights = corpus.metadata()?.permissions();

@@ -10,7 +10,7 @@ use super::{GameFormat, GamesOptions, games};
 use crate::Input;
 use crate::output::{FileKind, head};
 
-/// One more empty line than the standard's export format has, which other programs write too.
+/// Other programs write the standard's export format too. This extra empty line tells ours.
 pub const PGN_ENDING: &[u8] = b"\n";
 
 impl GameFormat {
@@ -25,16 +25,15 @@ impl GameFormat {
     }
 }
 
+/// A field that somebody has added makes it their table.
 fn is_json_lines(path: &Path) -> bool {
-    let start = head(path, 1 << 16);
-    let start = String::from_utf8_lossy(&start);
-    let first = start.lines().next().unwrap_or_default();
-    first.starts_with(r#"{"file":""#)
-        && first.contains(r#"","game_index":"#)
-        && first.contains(r#","first_player":"#)
+    let start = head(path, 1 << 20);
+    let first = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let fields = super::flat_columns(&[]).into_batch().schema();
+    serde_json::from_slice::<serde_json::Map<_, _>>(first)
+        .is_ok_and(|game| game.keys().eq(fields.fields().iter().map(|field| field.name())))
 }
 
-/// A column that somebody has added makes it their table.
 fn is_csv(path: &Path) -> bool {
     let mut header = Vec::new();
     _ = moveweave_table::Table::ready("games", super::flat_columns(&[])).write_csv(&mut header);
