@@ -176,6 +176,14 @@ fn pgn_of_the_same_kinds() {
             "[Event \"a\"]\n\n1. e4 e5 )) *\n[Event \"b\"]\n\n1. e4 ) e5 *",
             &["e2e4 e7e5", "malformed"],
         ),
+        (
+            "[Event \"a\"]\n\n1. e4 e5 2. Nf3* Nc6 *\n[Event \"b\"]\n\n1. e4 0:15 e5 *",
+            &["e2e4 e7e5 g1f3 b8c6", "illegal-san"],
+        ),
+        (
+            "[Result \"-/-\"]\n\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 0–0",
+            &["e2e4 e7e5 g1f3 g8f6 f1c4 f8c5"],
+        ),
         ("[Event \"a\"]\n\n1. e4, e5; 2. Nf3, Nc6\n1-0", &["malformed"]),
         ("[Event \"a\"]\n\n1. e4 e5 1-0 2. Nf3 *", &["e2e4 e7e5 g1f3"]),
         (
@@ -320,5 +328,24 @@ fn a_date_is_completed_only_by_one_that_fits_it_and_an_ambiguous_one_is_named() 
             ran.stdout.contains(r#""date":"2003""#)
                 && ran.stderr.contains("'04/05/2003' may have the day")
         );
+    }
+}
+
+#[test]
+fn joined_records_of_the_servers_stay_apart() {
+    let scratch = Scratch::new();
+    for name in [
+        "tygem-user-info-header.gib",
+        "wbaduk-professional-rank.ngf",
+        "pandanet-rows-from-bottom.ugf",
+    ] {
+        let path = fixture(&format!("cases/go/{name}"));
+        let record = std::fs::read(&path).unwrap();
+        let alone = scratch.games(&[&path]).remove(0);
+        let joined = scratch
+            .write("in", [&record, record.trim_ascii_end(), &record].concat())
+            .games(&["in", "--strict"]);
+        let read: Vec<_> = joined.iter().map(|game| [&game["black"], &game["moves"]]).collect();
+        assert_eq!(read, [[&alone["black"], &alone["moves"]]; 3], "{name}");
     }
 }

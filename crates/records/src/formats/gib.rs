@@ -64,6 +64,7 @@ fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
     if headers.len() > MAX_TAGS {
         return Err(Refusal::too_many(record.offset, MAX_TAGS, "headers"));
     }
+    record.size = headers.iter().find_map(|header| board_size(header)).unwrap_or(19);
     let mut game = record.check()?;
     for header in headers {
         if let Some((name, value)) = decoder.decode(header).split_once('=') {
@@ -72,6 +73,11 @@ fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
     }
     read_headers(&mut game);
     Ok(game)
+}
+
+fn board_size(header: &[u8]) -> Option<u32> {
+    let mut fields = header.strip_prefix(b"GAMEINFOMAIN=")?.split(|&byte| byte == b',');
+    fields.find_map(|field| number(field.strip_prefix(b"LINE:")?)).filter(|&size| size > 0)
 }
 
 fn read_headers(game: &mut Game) {

@@ -127,7 +127,7 @@ impl Format {
             Self::Gib => gib::parse(text, settings),
             Self::Ugf => ugf::parse(text, is_cut_off, settings),
             Self::Ngf if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
-            Self::Ngf => vec![ngf::parse(text, settings)],
+            Self::Ngf => ngf::parse(text, settings),
         };
         records.into_iter().for_each(|parsed| receive(parsed, None));
     }
@@ -191,7 +191,14 @@ fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 /// The lines of each record, in a format whose records each open with a line of their own.
 fn records_opening_with<'a>(text: &'a [u8], opening: &[u8]) -> Vec<Vec<(usize, &'a [u8])>> {
     let mut records: Vec<Vec<_>> = Vec::new();
-    for (offset, line) in lines(text) {
+    // In joined files, a record may open on the last line of the one before.
+    let split = |(offset, line): (usize, &'a [u8])| {
+        let (before, last) = line.split_at(line.strip_suffix(opening).map_or(0, <[u8]>::len));
+        [(offset, before), (offset + before.len(), last)]
+            .into_iter()
+            .filter(|(_, part)| !part.is_empty())
+    };
+    for (offset, line) in lines(text).flat_map(split) {
         match records.last_mut() {
             Some(record) if !line.eq_ignore_ascii_case(opening) => record.push((offset, line)),
             None if !line.starts_with(&opening[..1]) => {}

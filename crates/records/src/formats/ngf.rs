@@ -19,6 +19,8 @@ const OLD_LAYOUT: [&str; 11] = [
     "Moves",
 ];
 
+const MOVE_LETTERS: usize = 9;
+
 fn is_move(line: &[u8]) -> bool {
     matches!(line, [b'P', b'M', _, _, b'B' | b'W', b'A'..=b'Z', b'A'..=b'Z', ..])
 }
@@ -46,11 +48,29 @@ pub fn shows_format(text: &[u8], number: usize, line: &[u8]) -> bool {
             ]
         )
     };
-    (4..=14).contains(&number) && line.len() == 9 && is_move(line)
+    (4..=14).contains(&number) && line.len() == MOVE_LETTERS && is_move(line)
         || number == 11 && is_empty_game()
 }
 
-pub fn parse(text: &[u8], settings: Settings) -> Parsed {
+/// Joined files have nothing between their records, but the numbers of the moves start again.
+pub fn parse(text: &[u8], settings: Settings) -> Vec<Parsed> {
+    let mut starts = vec![0];
+    let mut end_of_moves = None;
+    for (offset, line) in lines(text).filter(|(_, line)| is_move(line)) {
+        let follows_header =
+            |&end: &usize| lines(&text[end..offset]).nth(LAYOUT.len() / 2).is_some();
+        starts.extend(end_of_moves.filter(|end| line.starts_with(b"PMAB") && follows_header(end)));
+        end_of_moves = Some(offset + line.len().min(MOVE_LETTERS));
+    }
+    starts.push(text.len());
+    let read = |bounds: &[usize]| {
+        let placed = |refusal: Refusal| Refusal { offset: bounds[0] + refusal.offset, ..refusal };
+        parse_record(&text[bounds[0]..bounds[1]], settings).map_err(placed)
+    };
+    starts.windows(2).map(read).collect()
+}
+
+fn parse_record(text: &[u8], settings: Settings) -> Parsed {
     let mut record = GoRecord::new(0, HandicapCustom::Korean);
     let mut old_result = None;
     for (offset, line) in lines(text) {

@@ -46,7 +46,8 @@ pub fn date(text: &str) -> Option<Date> {
     if let Some(date) = standard_date(text.as_bytes()) {
         return date;
     }
-    let text = narrow(text);
+    // The first year of an era has a name in place of its number.
+    let text = narrow(text).replace("元年", "1年");
     let mut in_time = false;
     let mut parts = numbers(&text).filter(move |number| {
         let follows_colon =
@@ -60,7 +61,9 @@ pub fn date(text: &str) -> Option<Date> {
         return year_first(Number { value: base + first.value, ..first }, parts);
     }
     if first.digits == 8 {
-        return Date::new(first.value / 10_000, first.value / 100 % 100, first.value % 100);
+        let (year, month) = (first.value / 10_000, first.value / 100 % 100);
+        // With the year last, `12052003` would pass for one in the Middle Ages.
+        return Date::new(year, month, first.value % 100).filter(|_| year >= 1000 && month <= 12);
     }
     let (second, third) = (parts.clone().next(), parts.clone().nth(1));
     let is_numeric = first.digits == 4 && second.is_some() && joins(first.after);
@@ -163,14 +166,18 @@ pub fn time(text: &str) -> Option<Time> {
 
 /// The hour at which a twelve-hour clock started. `after` is what follows the digits of the time.
 fn half_of_day(text: &str, after: &str) -> Option<u32> {
-    if after.is_empty() && text.is_ascii() {
+    if text.bytes().all(|byte| byte <= b':') {
         return None;
     }
-    let after = after.to_ascii_lowercase().replace(". m", "m").replace('.', "");
-    let word = after.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    let halves = [(0, "am", ["上午", "午前", "오전"]), (12, "pm", ["下午", "午後", "오후"])];
-    let half = halves.into_iter().find(|(_, suffix, prefixes)| {
-        word == Some(suffix) || prefixes.iter().any(|prefix| text.contains(prefix))
+    let text = text.to_ascii_lowercase().replace(". m", "m").replace('.', "");
+    let has_word =
+        |wanted: &str| text.split(|c: char| !c.is_alphabetic()).any(|word| word == wanted);
+    let halves =
+        [(0, "am", ["上午", "午前", "오전", "凌晨"]), (12, "pm", ["下午", "午後", "오후", "晚上"])];
+    let half = halves.into_iter().find(|(_, latin, others)| {
+        has_word(latin)
+            || after.trim().eq_ignore_ascii_case(&latin[..1])
+            || others.iter().any(|word| text.contains(word))
     });
     half.map(|(start, ..)| start)
 }
@@ -197,6 +204,7 @@ mod tests {
             ("２００３年４月５日", "2003-04-05"),
             ("2003년 4월 5일", "2003-04-05"),
             ("平成15年4月5日", "2003-04-05"),
+            ("平成元年4月5日", "1989-04-05"),
             ("2003-04,05", "2003-04"),
             ("2003-04..06", "2003-04"),
             ("2003-04 10:15", "2003-04"),
@@ -219,6 +227,7 @@ mod tests {
             "1700s",
             "0000.00.00",
             "4/5/03",
+            "12052003",
             "Not played",
         ] {
             assert_eq!(date(text), None, "{text}");
@@ -232,6 +241,9 @@ mod tests {
             ("6:30 PM", "18:30:00"),
             ("6:30:07\u{202f}p. m.", "18:30:07"),
             ("12:30 P.M.", "12:30:00"),
+            ("6:30:07.123 PM", "18:30:07"),
+            ("PM 6:30", "18:30:00"),
+            ("6:30p", "18:30:00"),
             ("12:30am", "00:30:00"),
             ("下午 6:30", "18:30:00"),
             ("18:30 Amsterdam", "18:30:00"),

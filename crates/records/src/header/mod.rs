@@ -11,7 +11,7 @@ use std::borrow::Cow;
 pub use date::{date, date_doubt, time};
 pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
-pub use result::{chess_result, chess_winner, go_winner};
+pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit};
 pub use speed::{Duration, Venue, speed};
 
 use crate::limits::shortened;

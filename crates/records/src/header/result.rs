@@ -1,4 +1,4 @@
-use moveweave_rules::Winner;
+use moveweave_rules::{Color, Winner};
 
 use super::narrow;
 
@@ -17,18 +17,27 @@ pub fn go_winner(text: &str) -> Option<Winner> {
         "b" if is_short => return Some(Winner::Black),
         "w" if is_short => return Some(Winner::White),
         "0" | "d" | "=" if rest.is_empty() => return Some(Winner::Draw),
-        _ if DRAWS.iter().any(|word| text.contains(word)) => return Some(Winner::Draw),
+        _ if !text.contains("withdraw") && DRAWS.iter().any(|word| text.contains(word)) => {
+            return Some(Winner::Draw);
+        }
         _ => {}
     }
-    let first = |words: &[&str]| {
-        words.iter().filter_map(|word| text.find(word)).min().unwrap_or(usize::MAX)
+    let first = |words: &[&str]| words.iter().filter_map(|word| text.find(word)).min();
+    let color = match (first(&WINS), first(&LOSES)) {
+        (Some(wins), _) => subject(&text, wins)?,
+        (None, Some(loses)) => !subject(&text, loses)?,
+        (None, None) => return None,
     };
-    let (black, white, wins, loses) = (first(&BLACK), first(&WHITE), first(&WINS), first(&LOSES));
-    (black != white && wins != loses).then_some(if (black < white) == (wins < loses) {
-        Winner::Black
-    } else {
-        Winner::White
-    })
+    Some(if color == Color::Black { Winner::Black } else { Winner::White })
+}
+
+/// The side that is named last before the verb at `verb`, or else first after it.
+fn subject(text: &str, verb: usize) -> Option<Color> {
+    let sides = [(Color::Black, &BLACK[..]), (Color::White, &WHITE[..])];
+    let mentions = sides.into_iter().flat_map(|(color, words)| {
+        words.iter().flat_map(|word| text.match_indices(word)).map(move |(at, _)| (at, color))
+    });
+    mentions.min_by_key(|&(at, _)| (at > verb, at.abs_diff(verb))).map(|(_, color)| color)
 }
 
 /// A chess result at the start of `text`: its length, and the winner if it has one.
@@ -58,7 +67,20 @@ pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
         (1, Some((0, rest))) | (0, Some((1, rest))) => (None, rest),
         _ => return None,
     };
-    (!rest.starts_with(b"-")).then_some((text.len() - rest.len(), winner))
+    // `0:15` is a clock, but the next game's `1.` may touch a result.
+    let goes_on = matches!(rest, [b'-' | b'0'..=b'9', ..]) && !rest.starts_with(b"1.");
+    (!goes_on).then_some((text.len() - rest.len(), winner))
+}
+
+/// Whether a `Result` header says that both sides lost.
+pub fn is_double_forfeit(result: &[u8]) -> bool {
+    let marks: Vec<u8> = result
+        .iter()
+        .copied()
+        .filter(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'))
+        .take(4)
+        .collect();
+    matches!(&marks[..], b"0-0" | b"00" | b"--" | b"---")
 }
 
 /// The winner that a `Result` header names. Forfeits are written with signs.
@@ -81,6 +103,9 @@ mod tests {
             "B + 2.5",
             "Black wins by resignation",
             "White resigns",
+            "White timed out, Black wins",
+            "White withdraws, Black wins",
+            "白超时黑胜",
             "White loses on time",
             "257手完, 黒中押し勝ち",
             "흑 시간승",

@@ -3,14 +3,16 @@
 use moveweave_rules::Speed;
 
 /// Parts of a `Site` or `Event` by which a server or an engine test names itself.
-const SERVERS: [&str; 10] = [
+const SERVERS: [&str; 12] = [
     "http",
+    ".com",
+    ".org",
+    ".net",
     "lichess",
-    "chess.com",
-    "chessdom",
     "fics",
     "freechess",
-    "internet chess",
+    "internet",
+    "online",
     "playchess",
     "rated ",
     "casual ",
@@ -36,16 +38,20 @@ impl Venue {
         if site.strip_prefix("https://lichess.org/").is_some_and(|id| id.len() == 8) {
             return Self::Computer;
         }
+        // A test names the computer that it ran on, and a place has small letters and no digits.
+        let is_place = site.contains(char::is_lowercase)
+            && !site.contains(|c: char| c.is_ascii_digit())
+            || site.trim().contains(' ');
         let site = site.trim().to_ascii_lowercase();
         let event = event.trim().to_ascii_lowercase();
         if RELAYS.iter().any(|relay| site.contains(relay)) {
             Self::Board
         } else if SERVERS.iter().any(|server| site.contains(server) || event.starts_with(server)) {
             Self::Computer
-        } else if matches!(site.as_str(), "" | "?") {
-            Self::Unknown
-        } else {
+        } else if is_place {
             Self::Board
+        } else {
+            Self::Unknown
         }
     }
 }
@@ -122,6 +128,13 @@ impl Period {
                 Some(rest) => (first.number, Duration::read(rest)?),
                 None => (0.0, (first, rest)),
             };
+        // `1:30` may be hours or minutes, and the `2` of `40/2` hours or seconds.
+        let is_clock_face = !text.contains('/') && rest.starts_with(':') && base.number < 10.0;
+        if base.unit.is_none()
+            && (is_clock_face || moves >= 10.0 && base.number < 3.0 && rest.starts_with(','))
+        {
+            return None;
+        }
         if whole_game.is_some() {
             base.unit.get_or_insert(60.0);
         }
@@ -146,8 +159,8 @@ impl Period {
     fn is_in_minutes(&self, venue: impl FnOnce() -> Venue) -> bool {
         let base = self.base.number;
         let has_fraction = base.fract() != 0.0 || self.increment.fract() != 0.0;
-        // Nobody adds a second or two a move to an hour.
-        let is_bullet = base >= 60.0 && (1.0..=2.0).contains(&self.increment);
+        // Nobody at a board adds one second a move, or two to an hour.
+        let is_bullet = self.increment == 1.0 || base >= 60.0 && self.increment == 2.0;
         if base > MOST_MINUTES || has_fraction || is_bullet || self.moves < 10.0 {
             return false;
         }
@@ -177,6 +190,10 @@ mod tests {
             ("30+2", "https://lichess.org/abcdefgh", "bullet"),
             ("90+30", "", "classical"),
             ("25+10", "https://lichess.org/broadcast/elm/1/abcdefgh", "classical"),
+            ("60+0", "ICC", "bullet"),
+            ("60+0", "chess24.com", "bullet"),
+            ("120", "DESKTOP-4F2K", "bullet"),
+            ("10+1", "Elmtown", "bullet"),
             ("5+0", "Elmtown", "blitz"),
             ("40/120:20/60:15+30", "Elmtown", "classical"),
             ("40/7200:3600", "", "classical"),
@@ -190,7 +207,7 @@ mod tests {
             let found = speed(control, || Venue::of(site, ""));
             assert_eq!(found.map(Speed::name), Some(class), "{control} at {site}");
         }
-        for control in ["?", "", "inf", "0", "0+0", "1/0", "40 moves"] {
+        for control in ["?", "", "inf", "0", "0+0", "1/0", "40 moves", "1:30+30", "40/2, SD/1"] {
             assert_eq!(speed(control, || Venue::Unknown), None, "{control}");
         }
     }

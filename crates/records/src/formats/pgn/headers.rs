@@ -60,8 +60,8 @@ impl Known {
 }
 
 const USUAL_START: [&str; 3] = ["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", "w", "KQkq"];
-const USUAL_VARIANTS: [&str; 8] =
-    ["", "?", "standard", "normal", "chess", "classical", "from position", "fromposition"];
+const USUAL_VARIANTS: [&str; 9] =
+    ["", "?", "standard", "normal", "chess", "classical", "fide", "from position", "fromposition"];
 
 /// The tags of the game being read.
 #[derive(Default)]

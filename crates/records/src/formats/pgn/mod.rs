@@ -105,7 +105,7 @@ pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
 /// A game without tags, from the whole of `text`. `result` is what its headers say.
 pub fn game_from_movetext(text: &[u8], result: &str) -> Parsed {
     let mut movetext = Movetext::new(text, 0, true, None);
-    movetext.is_double_forfeit = result == "0-0";
+    movetext.is_double_forfeit = header::is_double_forfeit(result.as_bytes());
     let ending = movetext.read();
     if let Some(refusal) = movetext.refusal {
         return Err(refusal);
@@ -177,7 +177,8 @@ impl<'a> Games<'a> {
         let (refusal, moves_may_follow) = self.read_tags();
         let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
         let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
-        movetext.is_double_forfeit = self.headers.raw(self.text, Known::Result) == b"0-0";
+        movetext.is_double_forfeit =
+            header::is_double_forfeit(self.headers.raw(self.text, Known::Result));
         let ending = if moves_may_follow { movetext.read() } else { Ending::NextGame };
         self.at = movetext.at;
         if ending == Ending::EndOfText

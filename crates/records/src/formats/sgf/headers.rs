@@ -37,7 +37,10 @@ impl<'a> Headers<'a> {
     }
 
     pub fn handicap(&self) -> u32 {
-        self.raw(b"HA").or_else(|| self.raw(b"HD")).and_then(number).unwrap_or(0)
+        let value = self.raw(b"HA").or_else(|| self.raw(b"HD")).unwrap_or_default();
+        // A unit or a decimal point may follow the number.
+        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        number(&value[..digits]).unwrap_or(0)
     }
 
     pub fn handicap_custom(&self) -> HandicapCustom {

@@ -113,7 +113,7 @@ impl<'a> Movetext<'a> {
             self.at += space;
         } else if let Some((length, winner)) = header::chess_result(rest) {
             self.at += length;
-            return (!self.next_number_follows()).then_some(winner);
+            return (!self.next_number_follows() && !self.reply_follows()).then_some(winner);
         } else if matches!(rest[0], b'1'..=b'9')
             && let Some(length) = loose_number(rest)
         {
@@ -125,7 +125,8 @@ impl<'a> Movetext<'a> {
             let word = &rest[..word::length(rest)];
             let word = &word[..word::glued_result(word).unwrap_or(word.len())];
             self.at += word.len();
-            if word == b"0-0" && self.is_double_forfeit && !follows_number && self.is_at_end() {
+            let is_noughts = matches!(word, [b'0', b'-' | b':' | 0x96, b'0'] | b"0\xe2\x80\x930");
+            if is_noughts && self.is_double_forfeit && !follows_number && self.is_at_end() {
                 return Some(None);
             }
             if self.refusal.is_none() {
@@ -172,6 +173,16 @@ impl<'a> Movetext<'a> {
             at = skip_blanks(self.text, close + 1);
         }
         at == self.text.len() || tag::opens(self.text, at)
+    }
+
+    /// Whether Black's next move follows on the line, so that a result was only a remark.
+    fn reply_follows(&self) -> bool {
+        let spaces = self.text[self.at..].iter().take_while(|&&byte| byte == b' ').count();
+        let rest = &self.text[self.at + spaces..];
+        let is_legal = |san| { self.position }.play(san).is_ok();
+        self.moves.len() % 2 == 1
+            && rest.first().is_some_and(u8::is_ascii_alphabetic)
+            && matches!(word::read(&rest[..word::length(rest)], true), Ok(Some(san)) if is_legal(san))
     }
 
     /// Whether the game's own next move number follows, so that a result was only a remark.
