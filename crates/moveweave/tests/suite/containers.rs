@@ -230,3 +230,12 @@ fn a_pattern_for_files_takes_either_slash() {
         assert_eq!(scratch.games(&["in", "--where", pattern]).len(), 2);
     }
 }
+
+#[test]
+fn joined_zips_are_not_taken_for_one() {
+    let scratch = Scratch::new();
+    for second in [zip(&[("b", GAME)]), zip(&[("longer", GAME)])] {
+        scratch.write("in", [zip(&[("a", GAME)]), second].concat());
+        assert_eq!(scratch.run(&["info", "in", "--strict"]).status, 1);
+    }
+}

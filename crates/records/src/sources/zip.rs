@@ -29,11 +29,13 @@ pub fn read(
     };
     let entries = archive.files().map_err(stop)?;
     let mut is_encrypted = false;
+    let mut last_listing = 0;
     while let Some(entry) = entries.next() {
         let entry = entry.map_err(stop)?;
         unclaimed_bytes = unclaimed_bytes
             .checked_sub(entry.compressed_size())
             .ok_or_else(|| Stop::broken("its members claim more bytes than it has"))?;
+        last_listing = entry.central_header_start();
         is_encrypted |= entry.encrypted();
         if !entry.is_file() || entry.encrypted() {
             continue;
@@ -44,7 +46,25 @@ pub fn read(
             Err(error) => settle(&name, Err(stop(error)), visitor)?,
         };
     }
-    if is_encrypted { Err(Stop::unreadable(ENCRYPTED)) } else { Ok(()) }
+    if is_encrypted {
+        Err(Stop::unreadable(ENCRYPTED))
+    } else if last_listing > 0 && has_member_after(entries.reader_mut(), last_listing)? {
+        Err(Stop::unreadable(
+            "another zip archive is joined to its end; give each as a file of its own",
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+fn has_member_after(file: &mut (impl Read + Seek), offset: u64) -> std::io::Result<bool> {
+    /// A listing and the end of the directory, with their longest names and comments.
+    const TAIL: u64 = 4 << 16;
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(TAIL).read_to_end(&mut tail)?;
+    let end = memchr::memmem::find(&tail, b"PK\x05\x06").unwrap_or(tail.len());
+    Ok(memchr::memmem::find(&tail[end..], b"PK\x03\x04").is_some())
 }
 
 /// A cut-off zip has lost its directory, but its members can be read from the front.
