@@ -134,3 +134,14 @@ fn a_header_that_asks_for_too_much_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_quote_that_is_never_closed_costs_one_row_of_a_large_table() {
+    let scratch = Scratch::new();
+    let rows = format!("{},e4\n", "x".repeat(60)).repeat(PAST_THE_LIMIT / 64);
+    scratch.write("in", format!("id,moves\n1,d4\n\"2,e4\n{rows}{}3,d4\n", ",\n".repeat(1 << 20)));
+    let summary: serde_json::Value =
+        serde_json::from_str(&capped(&scratch, &["info", "in", "--json"]).stdout).unwrap();
+    assert_eq!(summary["input"]["games"], 2 + PAST_THE_LIMIT / 64);
+    assert_eq!(summary["input"]["skipped"], serde_json::json!({"malformed": 1}));
+}

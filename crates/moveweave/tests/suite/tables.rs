@@ -51,6 +51,8 @@ fn a_csv_is_the_same_however_it_was_saved() {
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace('\n', "\r"),
         CLEAN.trim_end().into(),
+        CLEAN.replace("e5\n", "e5,\n").replace("d5\n", "d5,\n"),
+        CLEAN.replace("e4 e5", "e4;e5").replace("1. d4 d5", "\"{d4,d5}\""),
         CLEAN.replace('\n', ",,\n\n") + ",,,,,\n",
         format!("sep=;\n{}", with(";")),
         format!("Club games;;\n;;\n# Exported today\n{}", with(";")),
@@ -88,17 +90,19 @@ fn a_bad_row_costs_only_itself_and_is_named_by_its_line() {
         ("a,b,42", "malformed"),
         ("a,b,e4 e5 1-0 1. d4", "malformed"),
         ("a,b,ничья", "malformed"),
+        ("Ash, T,e4,", "malformed"),
+        ("moves,black,white", "malformed"),
         ("a,b,**e4 e5**", "malformed"),
         ("a,b,e4 e4", "illegal-san"),
         ("a,b,Q16 Q16", "occupied-point"),
     ];
     let rows: String = bad.iter().map(|(row, _)| format!("{good}{row}\n")).collect();
     scratch.write("in", format!("A title\nwhite,black,moves\n{rows}a,b"));
-    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 180_000);
+    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 220_000);
     let skipped = scratch.table("out/skipped");
     let reasons: Vec<_> = bad.iter().map(|(_, reason)| *reason).chain(["malformed"]).collect();
     assert_eq!(column::<String>(&skipped, "reason"), reasons);
-    let lines: Vec<u64> = (1..=9).map(|row| 2 + 20_001 * row).chain([180_012]).collect();
+    let lines: Vec<u64> = (1..=11).map(|row| 2 + 20_001 * row).chain([220_014]).collect();
     assert_eq!(column::<u64>(&skipped, "line"), lines);
 }
 
@@ -135,7 +139,7 @@ fn the_tables_of_servers_are_read_by_their_own_names() {
         "players": {"white": {"user": {"name": "Ash"}}, "black": {"rating": 1388}}, "moves": "d4 d5",
     });
     let from_position = json!({"initialFen": "8/8/8/8/8/8/4P3/K6k w - - 0 1", "moves": "e4"});
-    let whole = json!({"pgn": pgn(&[("White", "Birch"), ("Date", "2020.01.02")], "1. e4"), "time_class": "daily"});
+    let whole = json!({"pgn": pgn(&[("White", "Birch"), ("Date", "2020.01.02")], "1. e4"), "time_class": "daily", "fen": "8/8/8/8/8/8/8/K6k w"});
     let games =
         scratch.write("in", format!("{lichess}\n{from_position}\n{whole}\n")).games(&["in"]);
     assert_eq!(
@@ -145,6 +149,17 @@ fn the_tables_of_servers_are_read_by_their_own_names() {
             json!(["Birch", null, null, "correspondence", "2020-01-02"])
         ]
     );
+}
+
+#[test]
+fn a_whole_record_beside_its_last_position_is_exported_without_that() {
+    let scratch = Scratch::new();
+    let row = json!({"pgn": pgn(&[("White", "Birch")], "1. e4"), "fen": "8/8/8/8/8/8/8/K6k w", "time_control": "60"});
+    scratch.write("in", format!("[{row},\n{row}]\n"));
+    for format in ["csv", "jsonl", "pgn"] {
+        scratch.write("export", scratch.ok(&["games", "in", "--strict", "--format", format]));
+        assert_eq!(scratch.moves(&["export", "--strict", "--where", "speed=bullet"]), ["e2e4"; 2]);
+    }
 }
 
 #[test]

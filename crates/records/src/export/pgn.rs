@@ -47,6 +47,10 @@ pub fn pgn(game: &Game) -> String {
 
 /// A table's column may have any name, and a tag only letters, digits and `_`.
 fn tag_name(name: &str) -> String {
+    let joined = name.replace([' ', '_'], "");
+    if joined.eq_ignore_ascii_case("TimeControl") && joined != name {
+        return "TimeControl".into();
+    }
     let start = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "Tag" };
     let allowed = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     start.chars().chain(name.chars().map(allowed)).take(255).collect()

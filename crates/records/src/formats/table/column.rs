@@ -67,26 +67,33 @@ impl Column {
             "file" => Self::File,
             "gameindex" => Self::GameIndex,
             "game" => Self::Game,
-            "blackrank" => Self::Rank(Color::Black),
-            "whiterank" => Self::Rank(Color::White),
+            "blackrank" | "br" => Self::Rank(Color::Black),
+            "whiterank" | "wr" => Self::Rank(Color::White),
             "speed" | "timeclass" => Self::Speed,
             "winner" => Self::Winner,
-            "size" | "boardsize" => Self::Size,
-            "komi" => Self::Komi,
-            "handicap" => Self::Handicap,
-            "setupblack" => Self::Setup(Color::Black),
-            "setupwhite" => Self::Setup(Color::White),
+            "size" | "boardsize" | "sz" => Self::Size,
+            "komi" | "km" => Self::Komi,
+            "handicap" | "ha" => Self::Handicap,
+            "setupblack" | "ab" => Self::Setup(Color::Black),
+            "setupwhite" | "aw" => Self::Setup(Color::White),
             "firstplayer" => Self::FirstPlayer,
             "tags" => Self::Tags,
             "fingerprint" => Self::Fingerprint,
             "incrementcode" | "timeincrement" => Self::ClockInMinutes,
             "createdat" => Self::CreatedAt,
             "status" | "victorystatus" => Self::Status,
-            "blackid" | "blackusername" | "playersblackusername" => Self::Alias(Known::Black),
-            "whiteid" | "whiteusername" | "playerswhiteusername" => Self::Alias(Known::White),
+            "pb" | "blackid" | "blackusername" | "playersblackusername" => {
+                Self::Alias(Known::Black)
+            }
+            "pw" | "whiteid" | "whiteusername" | "playerswhiteusername" => {
+                Self::Alias(Known::White)
+            }
             "blackrating" | "playersblackrating" => Self::Alias(Known::BlackElo),
             "whiterating" | "playerswhiterating" => Self::Alias(Known::WhiteElo),
             "initialfen" | "initialsetup" => Self::Alias(Known::Fen),
+            "re" => Self::Alias(Known::Result),
+            "dt" => Self::Alias(Known::Date),
+            "ev" => Self::Alias(Known::Event),
             "rules" => Self::Alias(Known::Variant),
             other => Known::named(other.as_bytes()).map_or(Self::Other, Self::Header),
         }

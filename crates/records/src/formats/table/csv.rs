@@ -11,7 +11,7 @@ use super::column::{Column, MovesName};
 use super::row::{self, Cell};
 use crate::Refusal;
 use crate::charset::Decoder;
-use crate::formats::{BOM, Receiver, Settings, is_blank, line_end};
+use crate::formats::{BOM, Receiver, Settings, gap_end, is_blank, line_end};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How many lines of titles and notes may stand above the header.
@@ -19,12 +19,17 @@ const TITLE_LINES: usize = 50;
 /// How many rows are looked at to see that a line is their header.
 const SAMPLE_ROWS: usize = 10;
 
+/// A quoted cell of several lines that is longer than this has lost its closing quote.
+const LONGEST_PASSAGE: usize = 4 << 20;
+
 /// A table's columns.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
     separator: u8,
     names: Vec<Vec<u8>>,
     columns: Vec<Column>,
+    /// The cells of a row. Some programs end every row but the header with a separator.
+    width: usize,
     /// Where the file's first row starts.
     pub first_row: usize,
 }
@@ -51,8 +56,11 @@ impl Layout {
         if !columns.iter().any(|column| matches!(column, Column::Moves(_))) {
             return None;
         }
-        let layout = Self { separator, names, columns, first_row: rows.at };
+        let first_row = rows.at;
         let sample: Vec<_> = rows.take(SAMPLE_ROWS).collect();
+        let usual = sample.iter().filter_map(|row| Some(row.cells.as_ref().ok()?.len())).min();
+        let width = usual.filter(|_| sample.len() > 1).unwrap_or(0).max(columns.len());
+        let layout = Self { separator, names, columns, width, first_row };
         layout.fits(&sample).then_some(layout)
     }
 
@@ -120,15 +128,18 @@ impl Layout {
     }
 
     pub fn cut(&self, text: &[u8], limit: usize) -> Option<usize> {
-        let mut last = None;
-        for row in self.rows(text).take_while(|row| row.offset <= limit) {
-            last = Some(row.offset).filter(|&offset| offset > 0);
+        let mut rows = self.rows(text);
+        let mut last_start = 0;
+        let mut last_end = 0;
+        while let Some(row) = rows.next().filter(|row| row.offset <= limit) {
+            last_start = row.offset;
+            last_end = rows.at;
             // The closing quote may be in what has not been read yet.
             if row.cells == Err(Quote::NeverClosed) {
-                break;
+                return Some(last_start).filter(|&start| start > 0);
             }
         }
-        last
+        Some(last_start).filter(|&start| start > 0).or_else(|| gap_end(text, last_end, limit))
     }
 
     fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
@@ -150,15 +161,35 @@ impl Layout {
         let width = self.columns.len();
         let is_moves = |column: &Column| matches!(column, Column::Moves(_));
         let lacks_moves = !self.columns.iter().take(cells.len()).any(is_moves);
-        // Spreadsheets leave out empty cells at the end of a row, and add others.
-        let has_extra = cells.iter().skip(width).any(|cell| !cell.is_empty());
+        // Spreadsheets leave out empty cells at the end of a row.
+        let has_extra =
+            cells.len() > self.width || cells.iter().skip(width).any(|cell| !cell.is_empty());
+        let names_moves = |cell: &Cow<'_, [u8]>| {
+            cell.eq_ignore_ascii_case(b"moves") || cell.eq_ignore_ascii_case(b"movetext")
+        };
         if !row.is_ended && (is_cut_off || cells.len() < width) {
             Err("the row is cut off".into())
         } else if has_extra || lacks_moves {
             Err(format!("the header has {width} cells, and this row has {}", cells.len()))
+        } else if self
+            .columns
+            .iter()
+            .zip(cells)
+            .any(|(column, cell)| self.holds_rows(*column, cell))
+        {
+            Err("two stray quotes make one cell of several rows".into())
+        } else if cells.iter().any(names_moves) && !self.is_header(cells) {
+            Err("another table starts here, with other columns; give it as a file of its own"
+                .into())
         } else {
             Ok(cells)
         }
+    }
+
+    fn holds_rows(&self, column: Column, cell: &[u8]) -> bool {
+        matches!(column, Column::Header(_) | Column::Alias(_))
+            && memchr::memchr2(b'\n', b'\r', cell).is_some()
+            && memchr::memchr_iter(self.separator, cell).count() + 1 >= self.columns.len()
     }
 }
 
@@ -184,8 +215,10 @@ struct Row<'a> {
 /// What is wrong with a quote.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Quote {
+    /// More text might close it.
     NeverClosed,
     ClosedInsideCell,
+    ClosedTooLate,
 }
 
 /// The rows that have something in them. After one with a wrong quote, the next line is the next.
@@ -250,10 +283,19 @@ impl<'a> Rows<'a> {
     }
 
     fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, Quote> {
+        let start = self.at;
+        let mut first_line_end = None;
         let mut cell = Cow::Borrowed(&[][..]);
         loop {
             let rest = &self.text[self.at + 1..];
-            let length = memchr(b'"', rest).ok_or(Quote::NeverClosed)?;
+            let quote = memchr(b'"', rest);
+            let reach = self.at + quote.unwrap_or(rest.len());
+            if reach > start + LONGEST_PASSAGE
+                && *first_line_end.get_or_insert_with(|| line_end(self.text, start)) < reach
+            {
+                return Err(Quote::ClosedTooLate);
+            }
+            let length = quote.ok_or(Quote::NeverClosed)?;
             self.at += length + 2;
             let is_doubled = self.text.get(self.at) == Some(&b'"');
             let part = &rest[..length + usize::from(is_doubled)];

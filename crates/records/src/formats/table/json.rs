@@ -6,16 +6,23 @@ use serde_json::{Map, Value};
 
 use super::column::Column;
 use super::row::{self, Cell};
-use crate::Refusal;
 use crate::formats::{Receiver, Settings, line_end, lines};
+use crate::{Refusal, SkipReason};
+
+/// Parsed, a value takes many times the memory of its text.
+const MAX_VALUES: usize = 500_000;
 
 type Object = Map<String, Value>;
 
 pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
-    if !text.starts_with(b"{") || !text[1..].trim_ascii_start().starts_with(b"\"") {
+    // Most files are of another format, and their first line can be long.
+    if !matches!(text, [b'{', ..] | [b'[', b'{', ..]) {
         return false;
     }
-    let line = &text[..line_end(text, 0)];
+    let line = without_array_marks(&text[..line_end(text, 0)]);
+    if !line.get(1..).is_some_and(|inside| inside.trim_ascii_start().starts_with(b"\"")) {
+        return false;
+    }
     match serde_json::from_slice(line) {
         Ok(object) => has_moves(&object),
         // The line may be damaged, or longer than what is looked at.
@@ -27,15 +34,35 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
 
 pub fn read(text: &[u8], settings: Settings, receive: Receiver<'_>) {
     for (offset, line) in lines(text) {
-        match serde_json::from_slice(line) {
+        let line = without_array_marks(line);
+        if line.is_empty() {
+            continue;
+        }
+        match parse(line, offset) {
             Ok(object) => read_object(&object, offset, settings, receive),
-            Err(error) => {
-                let cause = error.to_string().replace("line 1 ", "");
-                let problem = format!("the line is not a JSON object: {cause}");
-                receive(Err(Refusal::malformed(offset, problem)), None);
-            }
+            Err(refusal) => receive(Err(refusal), None),
         }
     }
+}
+
+/// An array with one object a line differs from JSON Lines only by these.
+fn without_array_marks(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix(b"[").unwrap_or(line);
+    line.strip_suffix(b",").or(line.strip_suffix(b"]")).unwrap_or(line)
+}
+
+fn parse(line: &[u8], offset: usize) -> Result<Object, Refusal> {
+    if line.len() > MAX_VALUES && memchr::memchr_iter(b',', line).nth(MAX_VALUES).is_some() {
+        let detail = format!("more than {MAX_VALUES} values; write one game a line");
+        return Err(Refusal::new(SkipReason::TooLarge, offset, detail));
+    }
+    serde_json::from_slice(line).map_err(|error| {
+        let cause = error.to_string().replace("line 1 ", "");
+        Refusal::malformed(
+            offset,
+            format!("the line is not one JSON object ({cause}); write one game a line"),
+        )
+    })
 }
 
 pub fn has_moves(object: &Object) -> bool {

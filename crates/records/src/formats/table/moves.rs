@@ -20,14 +20,22 @@ pub struct GoStart<'a> {
     pub first_player: Option<Color>,
 }
 
-/// A cell without the brackets, quotes and commas that it has if a list was printed into it.
+/// A cell without the marks of a list, as Python, DuckDB, PostgreSQL or a typist writes one.
 pub fn unlisted(cell: &str) -> Cow<'_, str> {
-    match cell.strip_prefix('[').and_then(|cell| cell.strip_suffix(']')) {
-        Some(items) if !pgn::opens_tag(cell.as_bytes(), 0) => {
-            items.replace(['\'', '"', ','], " ").trim().to_string().into()
-        }
-        _ => cell.into(),
+    let is_list = match cell.as_bytes() {
+        [b'[', .., b']'] => !pgn::opens_tag(cell.as_bytes(), 0),
+        [b'(', b'\'' | b'"', .., b')'] => true,
+        [b'{', .., b'}'] => !cell.contains(' '),
+        _ => false,
+    };
+    if is_list {
+        return cell[1..cell.len() - 1].replace(['\'', '"', ','], " ").trim().to_string().into();
     }
+    // In PGN a semicolon would make a comment of all the other moves.
+    if cell.contains(';') && !cell.contains(['[', '{', '\n']) {
+        return cell.replace(';', " ").into();
+    }
+    cell.into()
 }
 
 /// Chess starts with a small letter or a knight, and never leaves the first eight lines.
@@ -69,8 +77,9 @@ pub fn whole_record(cell: &str) -> Option<Parsed> {
 pub fn chess_game(cell: &str, result: &str) -> Parsed {
     let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
     // Movetext passes over numbers and signs, which alone are no game.
-    let is_annotation =
-        cell.is_empty() || cell.starts_with('{') || header::chess_result(cell.as_bytes()).is_some();
+    let is_annotation = cell.is_empty()
+        || cell.starts_with("{ ")
+        || header::chess_result(cell.as_bytes()).is_some();
     if game.moves.is_empty() && !is_annotation && cell != "0-0" {
         return Err(not_moves(cell));
     }

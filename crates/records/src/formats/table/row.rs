@@ -97,7 +97,14 @@ impl<'a> Row<'a> {
         let cell = moves_cell.map_or("", |cell| &*cell.text);
         let cell = moves::unlisted(if is_missing(cell) { "" } else { cell });
         let mut game = match moves::whole_record(&cell) {
-            Some(game) => game?,
+            Some(game) => {
+                let game = game?;
+                if game.kind == Kind::Chess {
+                    // Beside a whole record, Chess.com's `fen` is the last position.
+                    self.check_rules(&[Known::Variant])?;
+                }
+                game
+            }
             None => self.play(&cell)?,
         };
         self.describe(&mut game);
@@ -127,10 +134,15 @@ impl<'a> Row<'a> {
         if self.is_go(cell) {
             return moves::go_game(cell, &self.go_start()?);
         }
-        let rule =
-            |known| self.header(known).filter(|text| !is_missing(text)).unwrap_or("").as_bytes();
-        pgn::check_rules(rule).map_err(|(_, refusal)| refusal)?;
+        self.check_rules(&[Known::Variant, Known::Fen])?;
         moves::chess_game(cell, self.header(Known::Result).unwrap_or(""))
+    }
+
+    fn check_rules(&self, asked: &[Known]) -> Result<(), Refusal> {
+        let value =
+            |known| self.header(known).filter(|text| asked.contains(&known) && !is_missing(text));
+        pgn::check_rules(|known| value(known).unwrap_or("").as_bytes())
+            .map_err(|(_, refusal)| refusal)
     }
 
     /// Other tables have a game's number or address under `game`.
@@ -223,12 +235,22 @@ impl<'a> Row<'a> {
     /// A date with a time of day, from a column that has both or that counts from 1970.
     fn moment(&self) -> Option<Cow<'_, str>> {
         let text = self.header(Known::Date).or_else(|| self.value(Column::CreatedAt))?;
-        let milliseconds = match header::whole_number(text) {
-            Some(seconds @ 100_000_000..10_000_000_000) => 1000 * seconds,
-            Some(milliseconds @ 100_000_000_000..) => milliseconds,
+        let milliseconds = match text.parse::<f64>().map(|number| number as i64) {
+            Ok(19_000_101_000_000..21_000_000_000_000) => {
+                let part = |range| text.get(range).unwrap_or_default();
+                return Some(
+                    format!("{} {}:{}:{}", part(0..8), part(8..10), part(10..12), part(12..14))
+                        .into(),
+                );
+            }
+            // A smaller number may count seconds or milliseconds, and one of 12 digits may be a date.
+            Ok(seconds @ 1_000_000_000..2_000_000_000) if self.header(Known::Date).is_none() => {
+                1000 * seconds
+            }
+            Ok(milliseconds @ (..-10_000_000_000 | 210_000_000_000..)) => milliseconds,
             _ => return Some(text.into()),
         };
-        Some(timestamp_ms_to_datetime(milliseconds as i64)?.to_string().into())
+        Some(timestamp_ms_to_datetime(milliseconds)?.to_string().into())
     }
 
     fn speed(&self) -> Option<Speed> {
@@ -303,7 +325,7 @@ impl<'a> Row<'a> {
         }
         let is_header = |cell: &&Cell<'_>| match cell.column {
             Column::Moves(_) => moves_cell.is_some_and(|moves| moves.name != cell.name),
-            Column::Fingerprint => false,
+            Column::Fingerprint | Column::Header(Known::Fen) => false,
             Column::Other => true,
             _ => self.tags.is_none(),
         };
