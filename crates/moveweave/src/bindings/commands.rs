@@ -139,6 +139,9 @@ fn export(input: &Input, request: &Request) -> Result<Outcome<GamesSummary>, Err
         let (path, format) = (path.display(), options.format);
         return Err(Error::usage(format!("{path} would hold {format}; give format='{named}'")));
     }
-    let target = Destinations::of(input, &options).file(&path, options.format.file_kind())?;
-    target.write(|out| games(input, &options, out).map_err(std::io::Error::other))
+    // Here `output` names the file, and no folder of results.
+    let mut input = input.clone();
+    input.result_folder = None;
+    let target = Destinations::of(&input, &options).file(&path, options.format.file_kind())?;
+    target.write(|out| games(&input, &options, out).map_err(std::io::Error::other))
 }
