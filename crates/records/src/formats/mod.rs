@@ -123,7 +123,10 @@ impl Format {
             Self::JsonLines => return table::json::read(text, settings, receive),
             Self::Sgf => sgf::parse(text, is_cut_off, settings),
             Self::SgfLines => sgf::parse_lines(text, is_cut_off, settings),
-            Self::Pgn => pgn::parse_from(text, 0, is_cut_off, settings),
+            Self::Pgn => {
+                let games = pgn::parse_from(text, 0, is_cut_off, settings);
+                return games.for_each(|parsed| receive(parsed, None));
+            }
             Self::Gib => gib::parse(text, settings),
             Self::Ugf => ugf::parse(text, is_cut_off, settings),
             Self::Ngf if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],

@@ -74,13 +74,9 @@ pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
 
 /// Whether a `Result` header says that both sides lost.
 pub fn is_double_forfeit(result: &[u8]) -> bool {
-    let marks: Vec<u8> = result
-        .iter()
-        .copied()
-        .filter(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'))
-        .take(4)
-        .collect();
-    matches!(&marks[..], b"0-0" | b"00" | b"--" | b"---")
+    let has_score = result.iter().any(|byte| matches!(byte, b'1'..=b'9' | b'+'));
+    let marks = result.iter().filter(|byte| matches!(byte, b'0' | b'-'));
+    !has_score && marks.count() >= 2
 }
 
 /// The winner that a `Result` header names. Forfeits are written with signs.

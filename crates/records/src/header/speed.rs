@@ -61,7 +61,7 @@ impl Venue {
 /// `venue` is asked only where the text could mean minutes.
 pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
     let control = control.trim();
-    if control == "-" || control.contains(" day") {
+    if control == "-" || control.ends_with(char::is_alphabetic) && control.contains("day") {
         return Some(Speed::Correspondence);
     }
     let period = Period::first_of(control)?;

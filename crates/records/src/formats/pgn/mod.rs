@@ -75,13 +75,14 @@ fn is_labelled_game(text: &[u8]) -> bool {
     movetext.moves.len() >= if has_result { 1 } else { 6 }
 }
 
-pub fn parse_from(text: &[u8], at: usize, is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+pub fn parse_from(
+    text: &[u8],
+    at: usize,
+    is_cut_off: bool,
+    settings: Settings,
+) -> impl Iterator<Item = Parsed> {
     let mut games = Games { at, ..Games::new(text, is_cut_off, settings) };
-    let mut parsed = Vec::with_capacity((text.len() - at) / 600);
-    while let Some((_, game)) = games.next() {
-        parsed.push(game);
-    }
-    parsed
+    std::iter::from_fn(move || games.next().map(|(_, game)| game))
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {

@@ -91,6 +91,8 @@ struct Reading<'a> {
     headers: Headers<'a>,
     /// Values that end like a move: after how many moves, whose move, and where.
     swallowed: Vec<(usize, Color, usize)>,
+    /// Whether a move is `tt`, which on a board without that point is a pass.
+    has_far_corner: bool,
     refusal: Option<Refusal>,
 }
 
@@ -149,7 +151,13 @@ impl<'a> Reading<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
         let mut record = GoRecord::new(offset, HandicapCustom::Japanese);
         record.moves.reserve(likely_bytes / 6);
-        Self { record, headers: Headers::new(), swallowed: Vec::new(), refusal: None }
+        Self {
+            record,
+            headers: Headers::new(),
+            swallowed: Vec::new(),
+            has_far_corner: false,
+            refusal: None,
+        }
     }
 
     #[cold]
@@ -159,6 +167,7 @@ impl<'a> Reading<'a> {
 
     #[inline]
     fn push_move(&mut self, color: Color, point: Option<Point>, offset: usize) {
+        self.has_far_corner |= point == Some((19, 19));
         // Enough are kept for the check to find the game too long.
         if self.record.moves.len() <= 2 * MAX_MOVES {
             self.record.moves.push(RecordedMove { color, point, offset });
@@ -259,7 +268,7 @@ impl<'a> Reading<'a> {
         if self.headers.handicap() == 1 {
             self.play_lone_stone();
         }
-        if self.record.size <= 19 {
+        if self.has_far_corner && self.record.size <= 19 {
             for mv in self.record.moves.iter_mut().filter(|mv| mv.point == Some((19, 19))) {
                 mv.point = None;
             }

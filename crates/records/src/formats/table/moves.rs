@@ -62,7 +62,7 @@ pub fn whole_record(cell: &str) -> Option<Parsed> {
     let text = cell.as_bytes();
     let settings = Settings { keeps_tags: true, charset: Some(Charset::UTF8) };
     let records = if pgn::opens_tag(text, 0) {
-        pgn::parse_from(text, 0, false, settings)
+        pgn::parse_from(text, 0, false, settings).take(2).collect()
     } else if text.starts_with(b"(;") {
         sgf::parse(text, false, settings)
     } else {
