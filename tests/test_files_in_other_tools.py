@@ -80,12 +80,13 @@ def test_exported_sgf_is_the_same_games_in_sgfmill():
 
 def test_exported_sgf_keeps_lists_and_composed_values():
     source = rb"(;AP[A\:B:1.0]LB[aa:x\:y][bb:2]TR[cc][dd:ee]AR[aa:bb]FG[1:a\:b]VW[]C[a: b\]];BL[9]MN[3]B[pd])"
-    Path("in").write_bytes(source + b"(;TM[1h 30m]AP[bare]AP[second])(;TM[sudden death]TR[zz][aa])")
+    Path("in").write_bytes(source + b"(;TM[1h 30m]AP[bare]AP[second])(;RE[Both lost]TM[sudden death]TR[zz][aa])")
     (_, first), (_, second), (_, third) = exported_roots("in")
     root = sgf.Sgf_game.from_bytes(source).get_root()
     for name in ["AP", "LB", "TR", "AR", "FG", "VW", "C"]:
         assert first[name] == root.get(name), name
     assert (second["TM"], second["TMX"], second["AP"]) == (5400, "1h 30m", ("bare", ""))
+    assert (third["RE"], third["REX"]) == ("?", "Both lost")
     assert ("TM" in third, third["TMX"], third["TR"]) == (False, "sudden death", {(18, 0)})
 
 

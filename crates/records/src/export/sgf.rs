@@ -33,9 +33,13 @@ pub fn sgf(game: &Game) -> String {
         Winner::White => "W+",
         Winner::Draw => "0",
     });
-    let written_result = game.tags.get("RE").map(first_value).filter(|written| {
+    let mut written_result = game.tags.get("RE").map(first_value).filter(|written| {
         written.starts_with(result.unwrap_or("")) && header::go_winner(written) == facts.winner
     });
+    // Readers go by a result's first letter, and would make Black the winner of `Both lost`.
+    let misleading_result = written_result
+        .take_if(|written| result.is_none() && written.starts_with(['B', 'W', 'b', 'w']));
+    let result = result.or(misleading_result.as_ref().map(|_| "?"));
     for (name, value) in [
         ("PB", game.black.clone()),
         ("BR", rank(Color::Black, "BR")),
@@ -54,6 +58,7 @@ pub fn sgf(game: &Game) -> String {
             (game.moves.is_empty() || game.play().has_setup())
                 .then(|| letter(game.first_player).to_string()),
         ),
+        ("REX", misleading_result.filter(|_| game.tags.get("REX").is_none())),
     ] {
         text.extend(value.map(|value| sgf_property(name, &value)));
     }
