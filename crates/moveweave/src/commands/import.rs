@@ -31,7 +31,8 @@ pub struct ImportSummary {
     pub corpus_format_version: u64,
 }
 
-/// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it had.
+/// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it
+/// had.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();

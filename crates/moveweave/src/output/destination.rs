@@ -1,7 +1,7 @@
 //! The one place that decides where an output may go.
 //!
-//! A path is resolved first, judged as resolved, and then written as resolved, so its spelling never
-//! matters. What exists is replaced only if it is an earlier output of the same kind.
+//! A path is resolved first, judged as resolved, and then written as resolved, so its spelling
+//! never matters. What exists is replaced only if it is an earlier output of the same kind.
 
 use std::fs;
 use std::io;

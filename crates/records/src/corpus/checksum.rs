@@ -1,7 +1,7 @@
 //! The checksum of a part, which covers every byte of it.
 //!
-//! A part carries it as a seal, in the name of the program that wrote the file. So it can be checked
-//! away from its corpus, and a program that rewrites the file does not copy the seal.
+//! A part carries it as a seal, in the name of the program that wrote the file. So it can be
+//! checked away from its corpus, and a program that rewrites the file does not copy the seal.
 
 use std::fmt;
 use std::fs::File;

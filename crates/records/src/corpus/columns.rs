@@ -82,7 +82,8 @@ fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {
     column.is_valid(row).then(|| column.value(row).try_into().ok())?
 }
 
-/// `is_verified` says that the part has matched its checksum, which covers more than fingerprints do.
+/// `is_verified` says that the part has matched its checksum, which covers more than fingerprints
+/// do.
 pub fn records(batch: &RecordBatch, is_verified: bool) -> Result<Vec<Record>, Failure> {
     let texts = |name| column::<StringArray>(batch, name);
     let numbers = |name| column::<Int32Array>(batch, name);

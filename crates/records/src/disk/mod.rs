@@ -42,7 +42,8 @@ pub fn is_litter(path: &Path) -> bool {
     (is_known || name.starts_with("._")) && path.is_file()
 }
 
-/// Opens or makes a file that is there to be locked. Windows locks none that is open only to append.
+/// Opens or makes a file that is there to be locked. Windows locks none that is open only to
+/// append.
 pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

@@ -8,7 +8,8 @@ pub enum HandicapCustom {
     Japanese,
     /// Tygem, WBaduk and Fox: the third stone top left.
     Korean,
-    /// Fox, before it named itself in its records: besides, the fifth and sixth at the top and bottom.
+    /// Fox, before it named itself in its records: besides, the fifth and sixth at the top and
+    /// bottom.
     EarlyFox,
 }
 

@@ -14,7 +14,8 @@ use crate::bindings::Results;
 use crate::commands::import::{self, add_all};
 use crate::output::Destinations;
 
-/// Folders inside the corpus that its readers pass over, one for each share. They go with this value.
+/// Folders inside the corpus that its readers pass over, one for each share. They go with this
+/// value.
 pub struct StagingFolders {
     staging: Option<Staging>,
     /// The corpus's folder, if it was made for these.

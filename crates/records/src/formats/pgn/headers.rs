@@ -118,7 +118,8 @@ impl Headers {
         let (Some(first), Some(last)) = (self.tags.first(), self.tags.last()) else { return };
         let base = first.name.start;
         let section = &text[base..last.value.end];
-        // Nearly every game has nothing to decode or unescape, which one look at all its tags shows.
+        // Nearly every game has nothing to decode or unescape, which one look at all its tags
+        // shows.
         let is_plain = section.is_ascii() && memchr::memchr(b'\\', section).is_none();
         let plain = std::str::from_utf8(section).ok().filter(|_| is_plain);
         let decode = |range: &std::ops::Range<usize>| match plain {

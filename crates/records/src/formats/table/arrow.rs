@@ -75,10 +75,14 @@ fn items(list: &dyn Array) -> Value {
 fn moment(column: &dyn Array, row: usize) -> Option<String> {
     downcast_temporal_array!(
         column => match column.data_type() {
-            DataType::Date32 | DataType::Date64 => column.value_as_date(row).map(|date| date.to_string()),
-            DataType::Timestamp(..) => column.value_as_datetime(row).map(|moment| moment.to_string()),
-            _ => column.value_as_time(row).map(|time| time.to_string()),
+            DataType::Date32 | DataType::Date64 => column.value_as_date(row).map(text),
+            DataType::Timestamp(..) => column.value_as_datetime(row).map(text),
+            _ => column.value_as_time(row).map(text),
         },
         _ => None,
     )
+}
+
+fn text(value: impl ToString) -> String {
+    value.to_string()
 }

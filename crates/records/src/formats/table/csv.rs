@@ -1,7 +1,7 @@
 //! CSV as spreadsheets save it and people type it.
 //!
-//! The rows are split here, not by the crate `csv`: one unclosed quote must cost one row and not all
-//! that follow, and a quote may come after a space.
+//! The rows are split here, not by the crate `csv`: one unclosed quote must cost one row and not
+//! all that follow, and a quote may come after a space.
 
 use std::borrow::Cow;
 

@@ -1,8 +1,8 @@
 //! Hard links, whose bytes went by earlier in the stream.
 //!
-//! An archive on disk is read twice more when its first link is met: to see which members are linked
-//! to, and to copy those. One without links costs nothing. Any other stream is copied as it passes,
-//! up to a limit.
+//! An archive on disk is read twice more when its first link is met: to see which members are
+//! linked to, and to copy those. One without links costs nothing. Any other stream is copied as it
+//! passes, up to a limit.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! Sparse members in the POSIX format, which `bsdtar` writes by default. `tar` knows only GNU's own.
+//! Sparse members in the POSIX format, which `bsdtar` writes by default. `tar` knows only GNU's
+//! own.
 
 use std::io::{self, BufRead, BufReader, Read};
 
