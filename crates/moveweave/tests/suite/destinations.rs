@@ -126,13 +126,12 @@ fn any_spelling_replaces_an_earlier_output_of_its_kind_and_keeps_its_mode() {
         }
     }
     assert_eq!(scratch.list("new").len(), WRITERS.len());
-    let (book, graph, games) = (2, 3, 4);
-    for (writer, other) in [(book, graph), (graph, games), (games, book)] {
-        scratch.fails(
-            &[WRITERS[writer], &[&format!("new/{other}")]].concat(),
-            2,
-            "is not an earlier",
-        );
+    let writer_of = |option| WRITERS.iter().position(|writer| writer.contains(option)).unwrap();
+    let options = ["--book", "--graph", "--write-games"];
+    for (option, other) in options.iter().zip(options.iter().cycle().skip(1)) {
+        let other_file = format!("new/{}", writer_of(other));
+        let arguments = [WRITERS[writer_of(option)], &[&other_file]].concat();
+        scratch.fails(&arguments, 2, "is not an earlier");
     }
     for _ in 0..2 {
         scratch.ok(&["simulate", "--games=99", "--burn-in=500", "--write-games=new/4"]);

@@ -87,25 +87,28 @@ fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {
 pub fn records(batch: &RecordBatch, is_verified: bool) -> Result<Vec<Record>, Failure> {
     let texts = |name| column::<StringArray>(batch, name);
     let numbers = |name| column::<Int32Array>(batch, name);
-    let (files, games, first_players) = (texts("file")?, texts("game")?, texts("first_player")?);
-    let (blacks, whites, events) = (texts("black")?, texts("white")?, texts("event")?);
-    let (ranks, elos) = (
-        [texts("black_rank")?, texts("white_rank")?],
-        [numbers("black_elo")?, numbers("white_elo")?],
-    );
-    let (dates, times, speeds, winners) =
-        (texts("date")?, texts("time")?, texts("speed")?, texts("winner")?);
-    let (sizes, handicaps, komis) =
-        (numbers("size")?, numbers("handicap")?, column::<Float64Array>(batch, "komi")?);
-    let (indices, fingerprints) = (
-        column::<Int64Array>(batch, "game_index")?,
-        column::<FixedSizeBinaryArray>(batch, "fingerprint")?,
-    );
-    let [mut setup_black, mut setup_white, mut moves] = [
-        MoveLists::new(batch, "setup_black")?,
-        MoveLists::new(batch, "setup_white")?,
-        MoveLists::new(batch, "moves")?,
-    ];
+    let files = texts("file")?;
+    let indices = column::<Int64Array>(batch, "game_index")?;
+    let fingerprints = column::<FixedSizeBinaryArray>(batch, "fingerprint")?;
+
+    let blacks = texts("black")?;
+    let whites = texts("white")?;
+    let events = texts("event")?;
+    let ranks = [texts("black_rank")?, texts("white_rank")?];
+    let elos = [numbers("black_elo")?, numbers("white_elo")?];
+    let dates = texts("date")?;
+    let times = texts("time")?;
+    let speeds = texts("speed")?;
+    let winners = texts("winner")?;
+
+    let games = texts("game")?;
+    let sizes = numbers("size")?;
+    let handicaps = numbers("handicap")?;
+    let komis = column::<Float64Array>(batch, "komi")?;
+    let first_players = texts("first_player")?;
+    let mut setup_black = MoveLists::new(batch, "setup_black")?;
+    let mut setup_white = MoveLists::new(batch, "setup_white")?;
+    let mut moves = MoveLists::new(batch, "moves")?;
     let tags = column::<MapArray>(batch, "tags")?;
     let (names, values) = tags
         .keys()

@@ -57,7 +57,8 @@ fn part_number(name: &str) -> Option<u64> {
 /// All that shows a lost part in format 1, whose parts are numbered from 1.
 pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
     let numbers: BTreeSet<_> = names.iter().filter_map(|name| part_number(name)).collect();
-    let (lacking, _) = (1..).zip(numbers).find(|(expected, number)| expected < number)?;
+    let last = *numbers.last()?;
+    let lacking = (1..last).find(|number| !numbers.contains(number))?;
     Some(format!(
         "it has no {}; import the games of that part again if you have not",
         part_name(lacking)

@@ -170,12 +170,29 @@ fn tags(game: &Game) -> Value {
 fn write_json(out: &mut impl Write, Record { file, game_index, game }: &Record) -> io::Result<()> {
     let facts = &game.facts;
     let object = json!({
-        "file": &**file, "game_index": game_index, "game": game.kind.game(), "black": game.black, "white": game.white,
-        "black_rank": facts.ranks[0], "white_rank": facts.ranks[1], "black_elo": facts.elos[0], "white_elo": facts.elos[1],
-        "date": facts.date, "time": facts.time, "event": game.event, "speed": facts.speed,
-        "result": GameColumns::result(game), "winner": facts.winner, "size": game.kind.size(), "komi": GameColumns::komi(game),
-        "handicap": game.kind.size().map(|_| facts.handicap), "setup_black": texts(game, &game.setup_black), "setup_white": texts(game, &game.setup_white),
-        "first_player": game.first_player, "moves": texts(game, &game.moves), "tags": tags(game),
+        "file": &**file,
+        "game_index": game_index,
+        "game": game.kind.game(),
+        "black": game.black,
+        "white": game.white,
+        "black_rank": facts.ranks[0],
+        "white_rank": facts.ranks[1],
+        "black_elo": facts.elos[0],
+        "white_elo": facts.elos[1],
+        "date": facts.date,
+        "time": facts.time,
+        "event": game.event,
+        "speed": facts.speed,
+        "result": GameColumns::result(game),
+        "winner": facts.winner,
+        "size": game.kind.size(),
+        "komi": GameColumns::komi(game),
+        "handicap": game.kind.size().map(|_| facts.handicap),
+        "setup_black": texts(game, &game.setup_black),
+        "setup_white": texts(game, &game.setup_white),
+        "first_player": game.first_player,
+        "moves": texts(game, &game.moves),
+        "tags": tags(game),
     });
     let line = object.to_string();
     // JSON escapes the ASCII controls only, and terminals obey some others too.
