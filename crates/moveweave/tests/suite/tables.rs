@@ -91,19 +91,45 @@ fn a_bad_row_costs_only_itself_and_is_named_by_its_line() {
         ("a,b,e4 e5 1-0 1. d4", "malformed"),
         ("a,b,ничья", "malformed"),
         ("Ash, T,e4,", "malformed"),
-        ("moves,black,white", "malformed"),
         ("a,b,**e4 e5**", "malformed"),
         ("a,b,e4 e4", "illegal-san"),
         ("a,b,Q16 Q16", "occupied-point"),
     ];
     let rows: String = bad.iter().map(|(row, _)| format!("{good}{row}\n")).collect();
     scratch.write("in", format!("A title\nwhite,black,moves\n{rows}a,b"));
-    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 220_000);
+    assert_eq!(scratch.summary(&["info", "in", "-o", "out"])["input"]["games"], 200_000);
     let skipped = scratch.table("out/skipped");
     let reasons: Vec<_> = bad.iter().map(|(_, reason)| *reason).chain(["malformed"]).collect();
     assert_eq!(column::<String>(&skipped, "reason"), reasons);
-    let lines: Vec<u64> = (1..=11).map(|row| 2 + 20_001 * row).chain([220_014]).collect();
+    let lines: Vec<u64> = (1..=10).map(|row| 2 + 20_001 * row).chain([200_013]).collect();
     assert_eq!(column::<u64>(&skipped, "line"), lines);
+}
+
+#[test]
+fn joined_tables_are_each_read_by_their_own_header() {
+    let scratch = Scratch::new();
+    let tables = [
+        ("white,black,moves\n", "Ash,Birch,e4 e5\n"),
+        ("\u{feff}black,white,moves\n", "Birch,Ash,e4 e5\n"),
+        ("Movetext,round,Black,White\n", "1. e4 e5,1,Birch,Ash\n"),
+    ];
+    for rows in [1, 25_000] {
+        let joined = tables.map(|(header, row)| header.to_string() + &row.repeat(rows)).concat();
+        scratch.write("in", joined + "e4 e4,2,Birch,Ash\n");
+        let ash_as_white = ["--where", "white=Ash", "--where", "black=Birch"];
+        let summary = scratch.summary(&[&["info", "in", "-o", "out"], &ash_as_white[..]].concat());
+        assert_eq!(summary["input"]["selected"], 3 * rows);
+        let skipped = scratch.table("out/skipped");
+        assert_eq!(column::<usize>(&skipped, "line"), [3 * rows + 4]);
+        assert_eq!(column::<usize>(&skipped, "game_index"), [3 * rows]);
+    }
+}
+
+#[test]
+fn a_player_called_moves_starts_no_table() {
+    let scratch = Scratch::new();
+    scratch.write("in", "white,winner,moves\nMoves,black,e4\nMoves,white,\nAsh,white,d4\n");
+    assert_eq!(scratch.moves(&["in", "--strict"]), ["e2e4", "", "d2d4"]);
 }
 
 #[test]

@@ -102,6 +102,14 @@ impl Format {
         if let Self::Csv(layout) = self { layout.first_row } else { 0 }
     }
 
+    /// Where, up to `limit`, a table with other columns is joined to `text`. The preamble of its
+    /// format counts from the start of `text`.
+    pub(crate) fn next_table(&self, text: &[u8], limit: usize) -> Option<(usize, Self)> {
+        let Self::Csv(layout) = self else { return None };
+        let (header, next) = layout.next_table(text, limit)?;
+        Some((header, Self::Csv(next.into())))
+    }
+
     /// Every record of `text`, which lacks the preamble. `is_cut_off` says that the file broke off
     /// at its end.
     pub fn parse(&self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {

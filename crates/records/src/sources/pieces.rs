@@ -1,6 +1,7 @@
 //! Cutting files into pieces of whole games, and gathering pieces into jobs of even size.
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +54,25 @@ pub enum Piece {
     Damage(Damage),
 }
 
+/// What the pieces of one text have in common.
+struct TextFile {
+    name: Arc<str>,
+    format: Format,
+    charset: Option<Charset>,
+}
+
+impl TextFile {
+    fn piece(&self, text: Vec<u8>, is_cut_off: bool) -> Piece {
+        Piece::Text {
+            file: self.name.clone(),
+            format: self.format.clone(),
+            charset: self.charset,
+            text,
+            is_cut_off,
+        }
+    }
+}
+
 /// Turns files into pieces, and hands them on a job at a time.
 pub struct Pieces<'a> {
     submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
@@ -85,6 +105,52 @@ impl<'a> Pieces<'a> {
         (self.submit)(std::mem::take(&mut self.job))
     }
 
+    fn text(&mut self, mut file: TextFile, mut window: Window<'_>) -> Result<(), Stop> {
+        self.push(Piece::File(file.name.clone()))?;
+        if file.format.preamble() > 0 {
+            self.push(lines_within(&window.text, 0..file.format.preamble()))?;
+            window.take(file.format.preamble());
+        }
+        let mut wanted = JOB_BYTES + 2 * LOOKAHEAD;
+        while window.fill(wanted) {
+            self.push_ended_tables(&mut file, &mut window)?;
+            if let Some(cut) = file.format.cut(&window.text) {
+                self.push(file.piece(window.take(cut), false))?;
+            } else if window.text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
+                self.pass_over_record(&file.format, &mut window)?;
+            } else {
+                wanted = (4 * window.text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
+                continue;
+            }
+            wanted = window.text.len() + JOB_BYTES + LOOKAHEAD;
+        }
+        self.push_ended_tables(&mut file, &mut window)?;
+        let rest = std::mem::take(&mut window.text);
+        let ending = window.finish();
+        self.push(file.piece(rest, ending.is_err()))?;
+        Ok(ending?)
+    }
+
+    /// Hands on each table in `window` that another is joined to, and goes on with the last.
+    fn push_ended_tables(
+        &mut self,
+        file: &mut TextFile,
+        window: &mut Window<'_>,
+    ) -> Result<(), ReadError> {
+        let mut start = 0;
+        loop {
+            let rest = &window.text[start..];
+            let limit = window.decidable_length().saturating_sub(start);
+            let Some((header, next)) = file.format.next_table(rest, limit) else { break };
+            self.push(file.piece(rest[..header].to_vec(), false))?;
+            self.push(lines_within(rest, header..next.preamble()))?;
+            start += next.preamble();
+            file.format = next;
+        }
+        window.text.drain(..start);
+        Ok(())
+    }
+
     /// Drops the record that `window` starts with, to its end.
     fn pass_over_record(
         &mut self,
@@ -95,8 +161,7 @@ impl<'a> Pieces<'a> {
         let line_break = line_break(&window.text);
         let mut lines = 0;
         loop {
-            let kept = if window.has_more() { LOOKAHEAD } else { 0 };
-            let length = window.text.len().saturating_sub(kept);
+            let length = window.decidable_length();
             let end = record.end(&window.text, length);
             let dropped = window.take(end.unwrap_or(length));
             lines += memchr::memchr_iter(line_break, &dropped).count() as u64;
@@ -135,6 +200,10 @@ impl<'a> Pieces<'a> {
     }
 }
 
+fn lines_within(text: &[u8], span: Range<usize>) -> Piece {
+    Piece::Lines(memchr::memchr_iter(line_break(text), &text[span]).count() as u64)
+}
+
 fn unknown_codec(compression: Compression) -> Option<&'static str> {
     match compression {
         Compression::BROTLI(_) => Some("Brotli"),
@@ -159,37 +228,7 @@ impl Visitor for Pieces<'_> {
             }
             return Ok(self.push(Piece::OtherFile(name.into()))?);
         };
-        let file: Arc<str> = name.into();
-        self.push(Piece::File(file.clone()))?;
-        if format.preamble() > 0 {
-            let line_break = line_break(&window.text);
-            let preamble = window.take(format.preamble());
-            self.push(Piece::Lines(memchr::memchr_iter(line_break, &preamble).count() as u64))?;
-        }
-
-        let piece = |text, is_cut_off| Piece::Text {
-            file: file.clone(),
-            format: format.clone(),
-            charset,
-            text,
-            is_cut_off,
-        };
-        let mut wanted = JOB_BYTES + 2 * LOOKAHEAD;
-        while window.fill(wanted) {
-            if let Some(cut) = format.cut(&window.text) {
-                self.push(piece(window.take(cut), false))?;
-            } else if window.text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
-                self.pass_over_record(&format, &mut window)?;
-            } else {
-                wanted = (4 * window.text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
-                continue;
-            }
-            wanted = window.text.len() + JOB_BYTES + LOOKAHEAD;
-        }
-        let rest = std::mem::take(&mut window.text);
-        let ending = window.finish();
-        self.push(piece(rest, ending.is_err()))?;
-        Ok(ending?)
+        self.text(TextFile { name: name.into(), format, charset }, window)
     }
 
     fn parquet(

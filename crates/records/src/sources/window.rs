@@ -56,6 +56,11 @@ impl<'a> Window<'a> {
         self.ending.is_none()
     }
 
+    /// How much of the text has all after it that a decision may look at.
+    pub fn decidable_length(&self) -> usize {
+        self.text.len().saturating_sub(if self.has_more() { LOOKAHEAD } else { 0 })
+    }
+
     pub fn is_all_nul(&self) -> bool {
         !self.text.is_empty() && leading_nuls(&self.text) == self.text.len()
     }

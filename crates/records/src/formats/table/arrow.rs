@@ -16,8 +16,7 @@ pub fn has_moves(schema: &Schema) -> bool {
             DataType::List(item) => item.data_type(),
             other => other,
         };
-        matches!(Column::named(field.name()), Column::Moves(_))
-            && matches!(item, DataType::Utf8 | DataType::Binary)
+        Column::named(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
     })
 }
 

@@ -53,6 +53,10 @@ impl MovesName {
 }
 
 impl Column {
+    pub fn is_moves(&self) -> bool {
+        matches!(self, Self::Moves(_))
+    }
+
     /// Case, spaces and punctuation do not count: `white_elo` is `WhiteElo`.
     pub fn named(name: &str) -> Self {
         let name: String = header::narrow(name)

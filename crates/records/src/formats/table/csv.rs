@@ -53,7 +53,7 @@ impl Layout {
         let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
         let columns: Vec<_> =
             names.iter().map(|name| Column::named(&String::from_utf8_lossy(name))).collect();
-        if !columns.iter().any(|column| matches!(column, Column::Moves(_))) {
+        if !columns.iter().any(Column::is_moves) {
             return None;
         }
         let first_row = rows.at;
@@ -142,6 +142,14 @@ impl Layout {
         Some(last_start).filter(|&start| start > 0).or_else(|| gap_end(text, last_end, limit))
     }
 
+    /// Where a table with other columns is joined to this one, up to `limit`, and its layout.
+    pub fn next_table(&self, text: &[u8], limit: usize) -> Option<(usize, Self)> {
+        self.rows(text)
+            .take_while(|row| row.offset <= limit)
+            .filter(|row| row.cells.as_ref().is_ok_and(|cells| self.is_other_header(cells)))
+            .find_map(|row| Some((row.offset, Self::with(self.separator, text, row.offset)?)))
+    }
+
     fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
         Rows { text, at: 0, separator: self.separator }
     }
@@ -149,6 +157,20 @@ impl Layout {
     /// Joined files repeat their header.
     fn is_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
         cells.iter().map(|cell| &**cell).eq(self.names.iter().map(Vec::as_slice))
+    }
+
+    /// A player may be called Moves too, but that row has a game where this table keeps them.
+    fn is_other_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
+        let names_moves = |cell: &Cow<'_, [u8]>| {
+            cell.eq_ignore_ascii_case(b"moves") || cell.eq_ignore_ascii_case(b"movetext")
+        };
+        let holds_game = |(column, cell): (&Column, &Cow<'_, [u8]>)| {
+            column.is_moves()
+                && (cell.is_empty() || cell.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'[')))
+        };
+        cells.iter().any(names_moves)
+            && !self.is_header(cells)
+            && !self.columns.iter().zip(cells).any(holds_game)
     }
 
     fn cells_of<'r, 'a>(
@@ -159,14 +181,10 @@ impl Layout {
         let cells =
             row.cells.as_ref().map_err(|_| "a quote is not closed at the end of its cell")?;
         let width = self.columns.len();
-        let is_moves = |column: &Column| matches!(column, Column::Moves(_));
-        let lacks_moves = !self.columns.iter().take(cells.len()).any(is_moves);
+        let lacks_moves = !self.columns.iter().take(cells.len()).any(Column::is_moves);
         // Spreadsheets leave out empty cells at the end of a row.
         let has_extra =
             cells.len() > self.width || cells.iter().skip(width).any(|cell| !cell.is_empty());
-        let names_moves = |cell: &Cow<'_, [u8]>| {
-            cell.eq_ignore_ascii_case(b"moves") || cell.eq_ignore_ascii_case(b"movetext")
-        };
         if !row.is_ended && (is_cut_off || cells.len() < width) {
             Err("the row is cut off".into())
         } else if has_extra || lacks_moves {
@@ -178,9 +196,6 @@ impl Layout {
             .any(|(column, cell)| self.holds_rows(*column, cell))
         {
             Err("two stray quotes make one cell of several rows".into())
-        } else if cells.iter().any(names_moves) && !self.is_header(cells) {
-            Err("another table starts here, with other columns; give it as a file of its own"
-                .into())
         } else {
             Ok(cells)
         }

@@ -78,7 +78,7 @@ pub fn read_object(object: &Object, offset: usize, settings: Settings, receive: 
     for (name, value) in object {
         add_cells(name.into(), value, &mut cells);
     }
-    if cells.iter().any(|cell| matches!(cell.column, Column::Moves(_))) {
+    if cells.iter().any(|cell| cell.column.is_moves()) {
         row::read(cells, offset, settings, receive);
     } else {
         receive(Err(Refusal::malformed(offset, "the object has no 'moves' or 'movetext'")), None);
