@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use moveweave_numerics::random::generator;
-use moveweave_records::Format;
+use moveweave_records::{Format, for_each_line};
 use moveweave_report::words::count;
 
 use crate::options::require;
@@ -34,41 +34,15 @@ impl Sequences {
             "--where needs games; plain sequences have no headers",
         )?;
         require(input.sample != Some(0), "--sample must be at least 1")?;
-        let (mut tokens, mut places, mut words, mut numbers) =
-            (Vec::new(), Vec::new(), Vec::new(), HashMap::new());
-        let (mut files, mut index, mut warnings) = (Vec::new(), 0, Vec::new());
-        moveweave_records::for_each_line(
-            &input.paths,
-            input.named_charset()?,
-            &mut |file, line_index, line| {
-                if line_index == 0 {
-                    files.push(file.to_string());
-                    index = 0;
-                    if warnings.is_empty()
-                        && line.starts_with(['(', '['])
-                        && Format::detect(line.as_bytes()).is_some()
-                    {
-                        warnings.push(format!("{file} looks like game records; leave out --sequences to read them as games"));
-                    }
-                }
-                let start = tokens.len();
-                for word in line.split_whitespace() {
-                    tokens.push(numbers.get(word).copied().unwrap_or_else(|| {
-                        words.push(word.to_string());
-                        *numbers.entry(word.to_string()).or_insert(words.len() as u32 - 1)
-                    }));
-                }
-                if tokens.len() > start {
-                    places.push(Place {
-                        tokens: start..tokens.len(),
-                        file: files.len() - 1,
-                        index,
-                    });
-                    index += 1;
-                }
-                input.progress.check().map_err(std::io::Error::other)
-            },
-        )?;
+        let mut collector = Collector::default();
+        for_each_line(&input.paths, input.named_charset()?, &mut |file, line_index, line| {
+            if line_index == 0 {
+                collector.start_file(file, line);
+            }
+            collector.add_line(line);
+            input.progress.check().map_err(std::io::Error::other)
+        })?;
+        let Collector { tokens, mut places, files, words, warnings, .. } = collector;
         if places.is_empty() {
             return Err(Error::input(format!(
                 "no sequence in {}: write one a line, with spaces between its tokens",
@@ -117,5 +91,57 @@ impl Sequences {
             .map(|&token| self.words[token as usize].as_str())
             .collect::<Vec<_>>()
             .join(" ")
+    }
+}
+
+/// The sequences read so far, with a number for each distinct word.
+#[derive(Default)]
+struct Collector {
+    tokens: Vec<u32>,
+    places: Vec<Place>,
+    files: Vec<String>,
+    words: Vec<String>,
+    numbers: HashMap<String, u32>,
+    sequences_in_file: u64,
+    warnings: Vec<String>,
+}
+
+impl Collector {
+    fn start_file(&mut self, file: &str, first_line: &str) {
+        self.files.push(file.to_string());
+        self.sequences_in_file = 0;
+        let has_games =
+            first_line.starts_with(['(', '[']) && Format::detect(first_line.as_bytes()).is_some();
+        if has_games && self.warnings.is_empty() {
+            self.warnings.push(format!(
+                "{file} looks like game records; leave out --sequences to read them as games"
+            ));
+        }
+    }
+
+    fn add_line(&mut self, line: &str) {
+        let start = self.tokens.len();
+        for word in line.split_whitespace() {
+            let token = self.number_of(word);
+            self.tokens.push(token);
+        }
+        if self.tokens.len() > start {
+            self.places.push(Place {
+                tokens: start..self.tokens.len(),
+                file: self.files.len() - 1,
+                index: self.sequences_in_file,
+            });
+            self.sequences_in_file += 1;
+        }
+    }
+
+    fn number_of(&mut self, word: &str) -> u32 {
+        if let Some(&number) = self.numbers.get(word) {
+            return number;
+        }
+        let number = self.words.len() as u32;
+        self.words.push(word.to_string());
+        self.numbers.insert(word.to_string(), number);
+        number
     }
 }
