@@ -12,7 +12,7 @@ use super::gaps::{Gaps, Missing, gaps_of, presumed_filled};
 use super::manifest::{Listing, Manifest, Part};
 use super::part_writer::{Draft, PartWriter};
 use super::survey::{self, State, Survey};
-use super::{damaged, gap_in_numbers, part_name, part_number};
+use super::{CHANGED, damaged, gap_in_numbers, part_name, part_number};
 use crate::{ReadError, Record};
 
 /// What an import did.
@@ -148,7 +148,7 @@ impl Importer {
         let names = names_in(other)?;
         for found in Survey::of(other, &Listing::read(other, &names)?, &names)?.parts {
             let path = other.join(&found.part.name);
-            let changed = || damaged(&path, "it has changed since it was written");
+            let changed = || damaged(&path, CHANGED);
             if !found.state.is_sound() {
                 return Err(changed());
             }

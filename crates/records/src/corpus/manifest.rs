@@ -9,7 +9,7 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::checksum::Checksum;
-use super::{FORMAT_VERSION, accept_version, fingerprint, is_corpus, is_part_name};
+use super::{CHANGED, FORMAT_VERSION, accept_version, fingerprint, is_corpus, is_part_name};
 use crate::ReadError;
 
 pub const MANIFEST: &str = "_corpus.json";
@@ -62,20 +62,15 @@ impl Listing {
         let text = fs::read(&path).map_err(ReadError::at(&path))?;
         let json: Value = serde_json::from_slice(&text).unwrap_or_default();
         let version = json["format_version"].as_u64();
-        let changed = Self::Damaged("it has changed since it was written");
-        if let Some(manifest) = Stored::deserialize(&json).ok().and_then(Stored::checked) {
-            return Ok(if version == Some(FORMAT_VERSION) {
-                Self::Parts(manifest)
-            } else {
-                changed
-            });
+        match (Stored::deserialize(&json).ok().and_then(Stored::checked), version) {
+            (Some(manifest), Some(FORMAT_VERSION)) => Ok(Self::Parts(manifest)),
+            (Some(_), _) => Ok(Self::Damaged(CHANGED)),
+            (None, Some(1)) if json.get("checksum").is_none() => Ok(Self::FirstFormat),
+            (None, _) => {
+                accept_version(&path.display().to_string(), version.unwrap_or(0))?;
+                Ok(Self::Damaged(CHANGED))
+            }
         }
-        accept_version(&path.display().to_string(), version.unwrap_or(0))?;
-        Ok(if version == Some(1) && json.get("checksum").is_none() {
-            Self::FirstFormat
-        } else {
-            changed
-        })
     }
 }
 

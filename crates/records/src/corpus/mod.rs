@@ -30,6 +30,8 @@ use crate::{Damage, Fault, ReadError};
 pub const FORMAT_VERSION: u64 = 2;
 /// The key under which each part states its format version.
 const VERSION_KEY: &str = "moveweave.corpus.format_version";
+/// The cause of damage where a checksum does not match.
+const CHANGED: &str = "it has changed since it was written";
 
 pub fn is_corpus(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()

@@ -12,7 +12,7 @@ use parquet::arrow::arrow_reader::{
 use super::checksum::{self, Seal};
 use super::columns::{self, Failure};
 use super::fingerprint::Fingerprint;
-use super::{Membership, VERSION_KEY, accept_version};
+use super::{CHANGED, Membership, VERSION_KEY, accept_version};
 use crate::sources::{SharedFile, Stop, guarded};
 use crate::{Damage, Fault, Record};
 
@@ -47,7 +47,7 @@ impl Integrity {
         };
         match checksum::measure(file)? {
             Some(measured) if listed.is_none_or(|listed| listed == measured) => Ok(integrity),
-            _ => Err(io::Error::other("it has changed since it was written")),
+            _ => Err(io::Error::other(CHANGED)),
         }
     }
 }
