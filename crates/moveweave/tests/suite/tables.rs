@@ -161,11 +161,19 @@ fn the_tables_of_servers_are_read_by_their_own_names() {
     assert_eq!(kaggle["tags"]["opening_eco"], "D30");
 
     let lichess = json!({
-        "variant": "standard", "speed": "ultraBullet", "createdAt": 1_514_505_150_384u64, "status": "draw",
-        "players": {"white": {"user": {"name": "Ash"}}, "black": {"rating": 1388}}, "moves": "d4 d5",
+        "variant": "standard",
+        "speed": "ultraBullet",
+        "createdAt": 1_514_505_150_384u64,
+        "status": "draw",
+        "players": {"white": {"user": {"name": "Ash"}}, "black": {"rating": 1388}},
+        "moves": "d4 d5",
     });
     let from_position = json!({"initialFen": "8/8/8/8/8/8/4P3/K6k w - - 0 1", "moves": "e4"});
-    let whole = json!({"pgn": pgn(&[("White", "Birch"), ("Date", "2020.01.02")], "1. e4"), "time_class": "daily", "fen": "8/8/8/8/8/8/8/K6k w"});
+    let whole = json!({
+        "pgn": pgn(&[("White", "Birch"), ("Date", "2020.01.02")], "1. e4"),
+        "time_class": "daily",
+        "fen": "8/8/8/8/8/8/8/K6k w",
+    });
     let games =
         scratch.write("in", format!("{lichess}\n{from_position}\n{whole}\n")).games(&["in"]);
     assert_eq!(
@@ -180,7 +188,11 @@ fn the_tables_of_servers_are_read_by_their_own_names() {
 #[test]
 fn a_whole_record_beside_its_last_position_is_exported_without_that() {
     let scratch = Scratch::new();
-    let row = json!({"pgn": pgn(&[("White", "Birch")], "1. e4"), "fen": "8/8/8/8/8/8/8/K6k w", "time_control": "60"});
+    let row = json!({
+        "pgn": pgn(&[("White", "Birch")], "1. e4"),
+        "fen": "8/8/8/8/8/8/8/K6k w",
+        "time_control": "60",
+    });
     scratch.write("in", format!("[{row},\n{row}]\n"));
     for format in ["csv", "jsonl", "pgn"] {
         scratch.write("export", scratch.ok(&["games", "in", "--strict", "--format", format]));

@@ -74,7 +74,8 @@ impl Format {
             {
                 return None;
             }
-            let (from_here, is_first) = (&text[offset..], number == 0);
+            let from_here = &text[offset..];
+            let is_first = number == 0;
             let tests = [
                 (table::json::starts_file as fn(&[u8], bool) -> bool, Self::JsonLines),
                 (sgf::starts_file, Self::Sgf),

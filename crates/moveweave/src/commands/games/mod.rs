@@ -74,7 +74,8 @@ pub fn games(
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let (reader, mut unsuited) = (input.plain_reader()?, 0);
+    let reader = input.plain_reader()?;
+    let mut unsuited = 0;
     let tally = input.run(|| {
         if matches!(options.format, GameFormat::Csv | GameFormat::Excel) {
             return write_csv(&reader, options.format, &mut out);

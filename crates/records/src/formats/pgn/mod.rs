@@ -90,7 +90,8 @@ pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
         return Some(start);
     }
     let mut games = Games::new(text, false, Settings::default());
-    let (mut last_start, mut last_end) = (0, 0);
+    let mut last_start = 0;
+    let mut last_end = 0;
     while let Some((start, _)) = games.next().filter(|&(start, _)| start <= limit) {
         last_start = start;
         last_end = games.at;

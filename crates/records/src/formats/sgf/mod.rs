@@ -66,7 +66,8 @@ pub fn game_from_nodes(nodes: &str, record: GoRecord) -> Parsed {
 }
 
 pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
-    let (mut last_start, mut last_end) = (0, 0);
+    let mut last_start = 0;
+    let mut last_end = 0;
     while let Some(start) = tree::next_game(text, last_end).filter(|&start| start <= limit) {
         last_start = start;
         last_end = tree::walk(text, start, &mut ()).end;

@@ -118,8 +118,10 @@ pub fn next_game(text: &[u8], from: usize) -> Option<usize> {
 
 /// Walks the tree that opens at `start`. The main line ends at the first `)`.
 pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> Walked {
-    let (mut at, mut depth) = (start + usize::from(text[start] == b'('), 1usize);
-    let (mut in_main_line, mut has_moves) = (true, false);
+    let mut at = start + usize::from(text[start] == b'(');
+    let mut depth = 1usize;
+    let mut in_main_line = true;
+    let mut has_moves = false;
     let mut name = Name::default();
     // Where the current node opens a variation, and so may turn out to be the next game's root.
     let mut variation = None;

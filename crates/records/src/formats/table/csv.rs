@@ -73,22 +73,24 @@ impl Layout {
             let is_named = column != Column::Moves(MovesName::Other);
             return is_named && !sample.is_empty() && rows.all(|cells| !goes_on(&cells[0]));
         }
-        let (mut written, mut empty, mut other) = (0, 0, 0);
+        let mut has_game = false;
+        let mut has_empty = false;
+        let mut has_other = false;
         for cells in rows.filter(|cells| 2 * cells.len() > self.columns.len()) {
             for (column, cell) in self.columns.iter().zip(cells) {
                 match column {
-                    Column::Moves(name) if cell.is_empty() => empty += usize::from(name.admits("")),
+                    Column::Moves(name) if cell.is_empty() => has_empty |= name.admits(""),
                     Column::Moves(name) if name.admits(&String::from_utf8_lossy(cell)) => {
-                        written += 1
+                        has_game = true
                     }
-                    Column::Moves(_) => other += 1,
+                    Column::Moves(_) => has_other = true,
                     _ => {}
                 }
             }
         }
         // A first row may be longer than what is looked at.
         let shows_nothing = matches!(sample, [] | [Row { cells: Err(Quote::NeverClosed), .. }, ..]);
-        written > 0 || empty > 0 && other == 0 || shows_nothing
+        has_game || has_empty && !has_other || shows_nothing
     }
 
     pub(crate) fn read(

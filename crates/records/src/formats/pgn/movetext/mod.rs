@@ -182,7 +182,8 @@ impl<'a> Movetext<'a> {
         let is_legal = |san| { self.position }.play(san).is_ok();
         self.moves.len() % 2 == 1
             && rest.first().is_some_and(u8::is_ascii_alphabetic)
-            && matches!(word::read(&rest[..word::length(rest)], true), Ok(Some(san)) if is_legal(san))
+            && word::read(&rest[..word::length(rest)], true)
+                .is_ok_and(|san| san.is_some_and(is_legal))
     }
 
     /// Whether the game's own next move number follows, so that a result was only a remark.
