@@ -219,7 +219,7 @@ impl Visitor for Pieces<'_> {
 
     fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
         let (mut bytes, charset) = stream::text(bytes, self.charset);
-        let mut window = Window::new(&mut bytes);
+        let window = Window::new(&mut bytes);
         let Some(format) = Format::detect(&window.text) else {
             let is_all_nul = window.is_all_nul();
             window.finish()?;
