@@ -4,7 +4,7 @@ mod fields;
 
 use std::borrow::Cow;
 
-use moveweave_rules::{Color, Game, Kind, Tags, go};
+use moveweave_rules::{Color, Game, Kind, Tags, Winner, go};
 use serde_json::Value;
 
 use super::column::Column;
@@ -127,7 +127,9 @@ impl<'a> Row<'a> {
 
     fn play(&self, cell: &str) -> Parsed {
         let has_players = self.header(Known::Black).and(self.header(Known::White)).is_some();
-        let has_result = self.header(Known::Result).is_some_and(|result| !is_missing(result));
+        let names_winner = |text| keyword(text).parse::<Winner>().is_ok();
+        let has_result = self.header(Known::Result).is_some_and(|result| !is_missing(result))
+            || self.text(Column::Winner).is_some_and(names_winner);
         if cell.is_empty() && !has_players && !has_result && self.named_game().is_none() {
             // Such as a row of totals.
             return Err(Refusal::malformed(0, "the row has no moves, players or result"));
