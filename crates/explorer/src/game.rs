@@ -2,10 +2,9 @@
 
 use moveweave_network::anomalies::Judge;
 use moveweave_network::{NO_NODE, Trace};
-use moveweave_openings::line_text;
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{plain, shortened};
-use moveweave_rules::{GameStore, Play};
+use moveweave_rules::{GameStore, Play, line_text};
 use serde_json::{Value, json};
 
 use crate::{Explorer, Query, Refusal};

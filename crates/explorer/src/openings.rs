@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::{Results, line_text};
+use moveweave_openings::Results;
 use moveweave_records::parse_line;
 use moveweave_report::diagram::Diagram;
-use moveweave_rules::chess::Position;
-use moveweave_rules::go::{self, Board, Symmetry};
-use moveweave_rules::{Date, Facts, Kind, Move, Play, Rank, TextPattern, named_enum};
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{
+    Date, Facts, Kind, Move, Play, Position, Rank, TextPattern, line_text, named_enum,
+};
 use serde_json::{Value, json};
 
 use crate::game::headers;
@@ -161,7 +162,7 @@ impl Explorer {
         });
         moves.dedup();
         let (play, none) = (Play::from_start(kind, &played), Continuation::default());
-        let (position, legal) = legal_moves(play);
+        let position = Position::after(play);
         let describe = |&mv: &Move| {
             let (next, shown) = (
                 own.get(&Some(mv)).unwrap_or(&none),
@@ -171,7 +172,7 @@ impl Explorer {
                 .then(|| (next.ratings.0 as f64 / next.ratings.1 as f64).round());
             json!({
                 "move": kind.move_text(shown),
-                "text": position.map_or_else(|| kind.move_text(shown), |position| position.san(shown)),
+                "text": position.notation(shown),
                 "results": next.results,
                 "mean_rating": mean.map(|mean| if kind == Kind::Chess { mean.to_string() } else { Rank::from_steps(mean as i8).to_string() }),
                 "games_by_period": next.by_period[..periods.count],
@@ -186,7 +187,7 @@ impl Explorer {
             "line": line_text(kind, &played),
             "to_move": play.mover(played.len()),
             "board": Diagram::of_play(play).svg().into_string(),
-            "legal": legal.into_iter().map(|mv| kind.move_text(mv)).collect::<Vec<_>>(),
+            "legal": position.legal_moves().into_iter().map(|mv| kind.move_text(mv)).collect::<Vec<_>>(),
             "games": hits.len(),
             "periods": { "first_year": periods.first, "years": periods.years, "games": (0..periods.count).map(by_period).collect::<Vec<_>>() },
             "continuations": moves.iter().take(MOST_MOVES).map(describe).collect::<Vec<_>>(),
@@ -217,18 +218,4 @@ impl Explorer {
         order.sort_unstable();
         order.iter().map(|&(_, line, plies)| json!({ "game": headers(&self.store, self.openings.lines.games[line as usize]), "move": plies })).collect()
     }
-}
-
-/// With the position itself, in chess.
-fn legal_moves(play: Play<'_>) -> (Option<Position>, Vec<Move>) {
-    let Kind::Go { size } = play.kind else {
-        let mut position = Position::START;
-        play.moves.iter().for_each(|&mv| position.replay(mv));
-        return (Some(position), position.legal_moves().collect());
-    };
-    let (mut board, mut points) = (Board::new(size), Vec::new());
-    play.moves.iter().enumerate().for_each(|(index, &mv)| _ = board.replay(play.mover(index), mv));
-    board.legal_points(play.mover(play.moves.len()), &mut points);
-    points.push(go::PASS);
-    (None, points)
 }

@@ -1,9 +1,8 @@
 //! One game as nodes and links.
 
 use moveweave_numerics::random;
-use moveweave_rules::chess::Position;
-use moveweave_rules::go::{Board, PASS};
-use moveweave_rules::{Game, GameStore, Kind, Play, Tactics};
+use moveweave_rules::go::PASS;
+use moveweave_rules::{Board, Game, GameStore, Play, Position, Tactics};
 use rand::seq::SliceRandom;
 
 use crate::sequels::Sequels;
@@ -71,48 +70,34 @@ impl Trace {
 
     pub fn find_nodes(&mut self, pattern: Pattern, play: Play<'_>) {
         self.nodes.clear();
-        let moves = play.moves.iter().enumerate().map(|(index, &mv)| (play.mover(index), mv));
-        match (pattern.catalogue(), play.kind) {
-            (Catalogue::Go(catalogue), Kind::Go { size }) => {
-                let mut board = Board::new(size);
-                board.set_up(&play);
-                self.nodes.extend(moves.map(|(mover, mv)| {
-                    let slot = if mv == PASS { 0 } else { catalogue.slot_on(&board, mover, mv) };
-                    board.replay(mover, mv);
-                    slot
-                }));
-                self.nodes.iter_mut().for_each(|slot| *slot = catalogue.node_in(*slot));
+        self.nodes.resize(play.moves.len(), 0);
+        let nodes = self.nodes.as_mut_slice();
+        match pattern.catalogue() {
+            Catalogue::Go(catalogue) => {
+                Position::replay(play, |position, mv| {
+                    if let Board::Go(board) = position.board()
+                        && mv != PASS
+                    {
+                        nodes[position.ply()] = catalogue.slot_on(board, position.to_move(), mv);
+                    }
+                });
+                // Apart from the replay, these misses of the cache overlap.
+                nodes.iter_mut().for_each(|slot| *slot = catalogue.node_in(*slot));
             }
-            (Catalogue::Chess(catalogue), Kind::Chess) => {
-                let mut position = Position::START;
-                self.nodes.extend(moves.map(|(mover, mv)| {
-                    let node = catalogue.node_on(&position, mover, mv);
-                    position.replay(mv);
-                    node
-                }));
+            Catalogue::Chess(catalogue) => {
+                Position::replay(play, |position, mv| {
+                    if let Board::Chess(board) = position.board() {
+                        nodes[position.ply()] = catalogue.node_on(board, position.to_move(), mv);
+                    }
+                });
             }
-            _ => unreachable!("a definition's pattern suits its game"),
         }
     }
 
     pub fn find_tactics(&mut self, play: Play<'_>) {
+        let mut position = Position::before(play);
         self.tactics.clear();
-        if let Kind::Go { size } = play.kind {
-            let mut board = Board::at_start(&play, size);
-            self.tactics.extend(
-                play.moves
-                    .iter()
-                    .enumerate()
-                    .map(|(index, &mv)| board.replay_with_tactics(play.mover(index), mv)),
-            );
-        } else {
-            let (mut position, mut previous) = (Position::START, None);
-            self.tactics.extend(
-                play.moves
-                    .iter()
-                    .map(|&mv| previous.insert((mv, position.replay_with_tactics(mv, previous))).1),
-            );
-        }
+        self.tactics.extend(play.moves.iter().map(|&mv| position.play_with_tactics(mv)));
     }
 
     /// Needs the nodes up to the end of the window.

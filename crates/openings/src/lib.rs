@@ -11,7 +11,7 @@ mod study;
 
 pub use book::{BookEntry, BookStep};
 pub use history::{History, Innovation, Order, Year};
-pub use lines::{LeftOut, Lines, line_text};
+pub use lines::{LeftOut, Lines};
 pub use player::{Departure, PlayerLine, Repertoire};
 pub use positions::position_keys;
 pub use results::Results;

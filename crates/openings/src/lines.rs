@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{GameStore, Kind, Move, chess};
+use moveweave_rules::{GameStore, Kind, Move};
 use moveweave_tree::{Branch, Tree};
 
 use crate::Results;
@@ -92,13 +92,5 @@ impl Lines {
 
     pub fn results(&self, lines: &[u32]) -> Results {
         Results::of(&self.store, lines.iter().map(|&line| self.games[line as usize]))
-    }
-}
-
-/// A line as players write it: `1.e4 c5` or `Q16 D4`. `--where opening=` reads both.
-pub fn line_text(kind: Kind, moves: &[Move]) -> String {
-    match kind {
-        Kind::Chess => chess::line_text(moves),
-        Kind::Go { .. } => moves.iter().map(|&mv| kind.move_text(mv)).collect::<Vec<_>>().join(" "),
     }
 }

@@ -2,41 +2,62 @@
 
 use moveweave_numerics::Histogram;
 use moveweave_numerics::random::mix;
-use moveweave_rules::chess::Position;
-use moveweave_rules::go::{self, Board, Cell, PASS, Symmetry};
-use moveweave_rules::{Kind, Move, Play};
+use moveweave_rules::go::{self, Cell, PASS, Symmetry};
+use moveweave_rules::{Board, Kind, Move, Position};
 use rayon::prelude::*;
 
 use crate::Lines;
 
-/// A hash of the position after each move. With `fold`, Go positions that mirror each other share one.
+/// A hash of the position after each move. With `fold`, Go positions that mirror each other share
+/// one.
 pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
-    let Kind::Go { size } = kind else {
-        let mut position = Position::START;
-        let after = |&mv: &Move| {
-            position.replay(mv);
-            position.key()
-        };
-        return moves.iter().map(after).collect();
-    };
-    let (play, mut board, mut keys) = (Play::from_start(kind, moves), Board::new(size), [0; 8]);
-    let toggle = |keys: &mut [u64; 8], point: Move, cell: Cell| {
-        keys.iter_mut().zip(Symmetry::ALL).for_each(|(key, symmetry)| {
-            *key ^= mix(u64::from(symmetry.apply(point, size).0) << 2 | cell as u64)
+    let mut position = Position::start(kind);
+    let mut stones = StoneKeys::default();
+    let mut keys = Vec::with_capacity(moves.len());
+    for &mv in moves {
+        let stones_taken = position.play(mv);
+        keys.push(match position.board() {
+            Board::Chess(board) => board.key(),
+            Board::Go(board) => {
+                if stones_taken > 0 {
+                    stones = StoneKeys::of(board);
+                } else if mv != PASS {
+                    stones.add(board, mv);
+                }
+                if fold { stones.least() } else { stones.as_played() }
+            }
         });
-    };
-    let after = |(index, &mv): (usize, &Move)| {
-        if board.replay(play.mover(index), mv) > 0 {
-            keys = [0; 8];
-            go::points(size)
-                .filter(|&point| board.cell(point) != Cell::Empty)
-                .for_each(|point| toggle(&mut keys, point, board.cell(point)));
-        } else if mv != PASS {
-            toggle(&mut keys, mv, board.cell(mv));
+    }
+    keys
+}
+
+/// A hash of the stones on a Go board under each symmetry.
+#[derive(Default)]
+struct StoneKeys([u64; 8]);
+
+impl StoneKeys {
+    fn of(board: &go::Board) -> Self {
+        let mut keys = Self::default();
+        for stone in go::points(board.size()).filter(|&point| board.cell(point) != Cell::Empty) {
+            keys.add(board, stone);
         }
-        if fold { keys.into_iter().fold(u64::MAX, u64::min) } else { keys[0] }
-    };
-    moves.iter().enumerate().map(after).collect()
+        keys
+    }
+
+    fn add(&mut self, board: &go::Board, stone: Move) {
+        for (key, symmetry) in self.0.iter_mut().zip(Symmetry::ALL) {
+            let image = symmetry.apply(stone, board.size());
+            *key ^= mix(u64::from(image.0) << 2 | board.cell(stone) as u64);
+        }
+    }
+
+    fn as_played(&self) -> u64 {
+        self.0[0]
+    }
+
+    fn least(&self) -> u64 {
+        self.0.into_iter().fold(u64::MAX, u64::min)
+    }
 }
 
 /// The lines at one depth, grouped by the position they have reached.

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 
 use cozy_chess::util::{display_san_move, display_uci_move};
-use moveweave_rules::chess::{Position, San, SanError, parse_uci, uci};
+use moveweave_rules::chess::{Board, San, SanError, parse_uci, uci};
 use rand::prelude::*;
 
-fn play(position: &mut Position, text: &str) -> Result<String, SanError> {
+fn play(position: &mut Board, text: &str) -> Result<String, SanError> {
     position.play(San::parse(text.as_bytes())?).map(uci)
 }
 
-fn after(line: &str) -> Position {
-    let mut position = Position::START;
+fn after(line: &str) -> Board {
+    let mut position = Board::START;
     for text in line.split_whitespace() {
         play(&mut position, text).unwrap();
     }
@@ -36,7 +36,7 @@ fn random_games_have_the_generator_s_moves_and_notation() {
     let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut keys, mut played_quickly) = (HashMap::new(), 0);
     for _ in 0..60 {
-        let (mut peer, mut ours) = (cozy_chess::Board::default(), Position::START);
+        let (mut peer, mut ours) = (cozy_chess::Board::default(), Board::START);
         for _ in 0..200 {
             let mut legal = BTreeMap::new();
             peer.generate_moves(|moves| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use moveweave_rules::chess::{self, PIECE_LETTERS, Piece, Position, Square};
+use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, Square};
 use moveweave_rules::{Color, Move};
 
 use super::Node;
@@ -110,7 +110,7 @@ impl ChessCatalogue {
 
     /// The node of a legal move that `mover` is about to play.
     #[inline]
-    pub fn node_on(&self, position: &Position, mover: Color, mv: Move) -> Node {
+    pub fn node_on(&self, position: &Board, mover: Color, mv: Move) -> Node {
         let [from, to] = [chess::origin(mv), chess::destination(mv)]
             .map(|square| if mover == Color::White { square } else { square.flip_rank() });
         let seen = ChessMove {

@@ -5,8 +5,8 @@ mod predictor;
 mod strengths;
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::go::{Board, PASS};
-use moveweave_rules::{GameStore, Play};
+use moveweave_rules::go::{self, PASS};
+use moveweave_rules::{Board, GameStore, Play, Position};
 pub use predictor::{Accuracy, Predictors};
 pub use strengths::Strengths;
 
@@ -31,14 +31,14 @@ impl<'a> Positions<'a> {
     }
 
     /// Calls `visit` before each move of a game, saying whether its position is one of these.
-    fn walk(&self, game: u32, mut visit: impl FnMut(&Board, Play<'_>, usize, bool)) {
+    fn walk(&self, game: u32, mut visit: impl FnMut(&go::Board, Play<'_>, usize, bool)) {
         let play = self.store.play(game);
-        let mut board = Board::at_start(&play, play.kind.size().unwrap_or(19));
-        for (index, &mv) in play.moves.iter().enumerate() {
+        Position::replay(play, |position, mv| {
+            let Board::Go(board) = position.board() else { return };
+            let index = position.ply();
             let luck =
                 mix(mix(self.seed) ^ u64::from(game) << 16 ^ index as u64) as f64 / u64::MAX as f64;
-            visit(&board, play, index, mv != PASS && luck <= self.share);
-            board.replay(play.mover(index), mv);
-        }
+            visit(board, play, index, mv != PASS && luck <= self.share);
+        });
     }
 }

@@ -1,5 +1,4 @@
-use moveweave_rules::chess::line_text;
-use moveweave_rules::{Game, Winner};
+use moveweave_rules::{Game, Winner, line_text};
 
 const LINE_WIDTH: usize = 79;
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
@@ -41,7 +40,7 @@ pub fn pgn(game: &Game) -> String {
     }
     let time = game.facts.time.filter(|_| lacks(&["Time", "UTCTime", "StartTime"]));
     text.extend(time.map(|time| pgn_tag("Time", &time.to_string())));
-    let moves = format!("{} {result}", line_text(&game.moves).replace('.', ". "));
+    let moves = format!("{} {result}", line_text(game.kind, &game.moves).replace('.', ". "));
     format!("{text}\n{}\n\n", wrap(&moves))
 }
 

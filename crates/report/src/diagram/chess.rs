@@ -1,7 +1,7 @@
 use maud::{Markup, html};
 use moveweave_network::ChessMove;
-use moveweave_rules::chess::{self, Piece, Position, Square};
-use moveweave_rules::{Color, Move};
+use moveweave_rules::chess::{self, Board, Piece, Square};
+use moveweave_rules::{Color, Kind, Move, line_text};
 
 use super::{ACCENT, Diagram};
 
@@ -51,17 +51,15 @@ pub fn single_move(mv: ChessMove) -> Diagram {
     Diagram::square(SIDE, body, mv.to_string())
 }
 
-pub fn position(moves: &[Move]) -> Diagram {
-    let mut position = Position::START;
-    moves.iter().for_each(|&mv| position.replay(mv));
+pub fn position(pieces: &Board, moves: &[Move]) -> Diagram {
     let body = html! {
         (board(WOOD))
         @for (x, y) in moves.last().into_iter().flat_map(|&last| [chess::origin(last), chess::destination(last)]).map(centre) {
             rect x=(x - 9.0) y=(y - 9.0) width="18" height="18" fill="#f5cf6b" stroke=(ACCENT) stroke-width="1.5" {}
         }
         @for square in Square::ALL {
-            @if let Some((color, kind)) = position.piece_on(square) { (piece(square, color, kind, 18.0)) }
+            @if let Some((color, kind)) = pieces.piece_on(square) { (piece(square, color, kind, 18.0)) }
         }
     };
-    Diagram::square(SIDE, body, chess::line_text(moves))
+    Diagram::square(SIDE, body, line_text(Kind::Chess, moves))
 }

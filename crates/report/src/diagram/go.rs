@@ -1,7 +1,6 @@
 use maud::{Markup, html};
-use moveweave_openings::line_text;
 use moveweave_rules::go::{self, Board, Cell, HandicapCustom};
-use moveweave_rules::{Move, Play};
+use moveweave_rules::{Move, Play, line_text};
 
 use super::{ACCENT, Diagram};
 
@@ -62,10 +61,9 @@ pub fn plaquette(text: &str) -> Diagram {
 }
 
 /// A whole board. In an opening the stones have their move numbers.
-pub fn position(play: Play<'_>, size: u8) -> Diagram {
+pub fn position(board: &Board, play: Play<'_>) -> Diagram {
     const NUMBERED: usize = 40;
-    let mut board = Board::at_start(&play, size);
-    play.moves.iter().enumerate().for_each(|(index, &mv)| _ = board.replay(play.mover(index), mv));
+    let size = board.size();
     let (first, length) = (centre(0), (u32::from(size) - 1) * STEP);
     let grid: String = (0..size.into())
         .map(centre)

@@ -5,7 +5,7 @@ mod go;
 
 use maud::{Markup, html};
 use moveweave_network::{Catalogue, Node, Pattern};
-use moveweave_rules::{Kind, Play};
+use moveweave_rules::{Board, Play, Position};
 
 use crate::plot::FONT;
 
@@ -32,9 +32,9 @@ impl Diagram {
 
     /// The position after these moves, with the last one marked.
     pub fn of_play(play: Play<'_>) -> Self {
-        match play.kind {
-            Kind::Go { size } => go::position(play, size),
-            Kind::Chess => chess::position(play.moves),
+        match Position::after(play).board() {
+            Board::Go(board) => go::position(board, play),
+            Board::Chess(board) => chess::position(board, play.moves),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire, line_text};
-use moveweave_rules::{Color, Kind, Move, Play};
+use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire};
+use moveweave_rules::{Color, Kind, Move, Play, line_text};
 
 use super::growth::last_move_text;
 use crate::diagram::Diagram;

@@ -1,8 +1,8 @@
 //! The opening tree as it stands.
 
 use moveweave_numerics::Histogram;
-use moveweave_openings::{Opening, Study, line_text};
-use moveweave_rules::{Color, Kind, Play};
+use moveweave_openings::{Opening, Study};
+use moveweave_rules::{Color, Kind, Play, line_text};
 use moveweave_tree::{DepthLaws, Law, RatioHistogram, Shape, arcsine_density};
 
 use super::{FEWEST_GAMES, has_enough};

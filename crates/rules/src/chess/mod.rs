@@ -3,12 +3,12 @@
 //! A [`Move`] holds its origin (6 bits, a1 = 0), its destination (6 bits) and the piece it promotes
 //! to (0 for none). Castling is the king's two steps.
 
-mod position;
+mod board;
 mod rays;
 mod san;
 
+pub use board::Board;
 pub use cozy_chess::{Piece, Square};
-pub use position::Position;
 pub use san::{San, SanError};
 
 use crate::Move;
@@ -49,18 +49,5 @@ pub fn parse_uci(text: &str) -> Option<Move> {
 
 /// The squares that `piece` attacks from `from` on an empty board; a pawn moves up.
 pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
-    position::attacks(piece, from, cozy_chess::Color::White, cozy_chess::BitBoard::EMPTY)
-        .into_iter()
-}
-
-/// A line from the usual start as players write it: `1.e4 c5 2.Nf3`.
-pub fn line_text(moves: &[Move]) -> String {
-    let mut position = Position::START;
-    let plies = moves.iter().enumerate().map(|(index, &mv)| {
-        let number = if index % 2 == 0 { format!("{}.", index / 2 + 1) } else { String::new() };
-        let text = number + &position.san(mv);
-        position.replay(mv);
-        text
-    });
-    plies.collect::<Vec<_>>().join(" ")
+    board::attacks(piece, from, cozy_chess::Color::White, cozy_chess::BitBoard::EMPTY).into_iter()
 }

@@ -97,14 +97,7 @@ impl Board {
         }
     }
 
-    /// The position before the first move.
-    pub fn at_start(play: &Play<'_>, size: u8) -> Self {
-        let mut board = Self::new(size);
-        board.set_up(play);
-        board
-    }
-
-    /// The same from a new board, where copying one would show in the time.
+    /// Puts a game's setup stones on a new board.
     pub fn set_up(&mut self, play: &Play<'_>) {
         for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
         {

@@ -3,10 +3,11 @@ mod tables;
 use self::tables::law_tables;
 use std::sync::Arc;
 
-use moveweave_openings::{History, Innovation, Lines, line_text};
+use moveweave_openings::{History, Innovation, Lines};
 use moveweave_report::Grid;
 use moveweave_report::sections::growth::{self as view, last_move_text, novelty_play};
 use moveweave_report::words::{count, decimal, game_title, number};
+use moveweave_rules::line_text;
 use moveweave_table::{Columns, Table};
 use moveweave_tree::growth::{Growth, Measures};
 use serde::Serialize;

@@ -6,8 +6,7 @@ use moveweave_openings::{BookEntry, BookStep, Lines, Results};
 use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_report::words::count;
-use moveweave_rules::chess::Position;
-use moveweave_rules::{Kind, Play};
+use moveweave_rules::{Kind, Play, Position};
 use moveweave_tree::Tree;
 
 use super::{TreeOptions, TreeSummary};
@@ -69,7 +68,7 @@ fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {
             text + ")\n"
         }
         Kind::Chess => {
-            let (mut movetext, mut positions) = (String::new(), vec![Position::START]);
+            let (mut movetext, mut positions) = (String::new(), vec![Position::start(Kind::Chess)]);
             lines.book(tree, depth, min_games, true, |step| {
                 movetext += &pgn_step(&mut positions, &step)
             });
@@ -126,7 +125,7 @@ fn pgn_step(positions: &mut Vec<Position>, step: &BookStep) -> String {
         format!(
             "{}{dots} {} {{{}}} ",
             entry.index / 2 + 1,
-            positions[entry.index].san(entry.mv),
+            positions[entry.index].notation(entry.mv),
             comment(entry.results)
         )
     };
@@ -135,8 +134,8 @@ fn pgn_step(positions: &mut Vec<Position>, step: &BookStep) -> String {
         BookStep::Enter(entry) => {
             let text =
                 if entry.place > 0 { format!("( {}", written(entry)) } else { String::new() };
-            let mut next = positions[entry.index];
-            next.replay(entry.mv);
+            let mut next = positions[entry.index].clone();
+            next.play(entry.mv);
             positions.truncate(entry.index + 1);
             positions.push(next);
             text

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire, line_text};
+use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire};
 use moveweave_report::sections::player as view;
 use moveweave_report::words::{count, list};
-use moveweave_rules::chess::Position;
-use moveweave_rules::{GameStore, Kind, Move, TextPattern};
+use moveweave_rules::{GameStore, Move, Play, Position, TextPattern, line_text};
 use moveweave_table::{Columns, Table};
 use moveweave_tree::Tree;
 use serde::Serialize;
@@ -169,13 +168,8 @@ fn departure_columns(lines: &Lines, departures: &[Departure]) -> Columns {
     let (store, kind) = (&lines.store, lines.kind());
     let games: Vec<_> = departures.iter().map(|row| lines.games[row.line as usize]).collect();
     let play = |row: &Departure| store.play(lines.games[row.line as usize]);
-    let written = |row: &Departure, mv: Move| match kind {
-        Kind::Go { .. } => kind.move_text(mv),
-        Kind::Chess => {
-            let mut position = Position::START;
-            play(row).moves[..row.depth].iter().for_each(|&earlier| position.replay(earlier));
-            position.san(mv)
-        }
+    let written = |row: &Departure, mv: Move| {
+        Position::after(Play::from_start(kind, &play(row).moves[..row.depth])).notation(mv)
     };
     let own = Columns::of(departures)
         .field("depth", |row| row.leaves.then_some(row.depth + 1))

@@ -1,8 +1,9 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::Histogram;
-use moveweave_openings::{Results, Study, line_text};
+use moveweave_openings::{Results, Study};
 use moveweave_rules::Kind;
+use moveweave_rules::line_text;
 use moveweave_table::{Columns, Rows, Table};
 use moveweave_tree::{Law, RatioHistogram, Tree};
 

@@ -6,7 +6,7 @@ mod movetext;
 mod tag;
 mod word;
 
-use moveweave_rules::chess::{Position, San};
+use moveweave_rules::chess::{Board, San};
 use moveweave_rules::{Game, Kind};
 
 pub use self::boundary::{closing_brace_ahead, next_event_tag};
@@ -57,7 +57,7 @@ fn looks_like_moves(text: &[u8]) -> bool {
         rest = &rest[space..];
     }
     let first_word = if rest.is_empty() { rest } else { &rest[..word::length(rest)] };
-    let is_legal = |san: San| { Position::START }.play(san).is_ok();
+    let is_legal = |san: San| { Board::START }.play(san).is_ok();
     match word::read(first_word, true) {
         Ok(Some(san)) => number > 0 || is_legal(san),
         // `1. Sf3` is a game to be refused, and `1. Download` is not one.

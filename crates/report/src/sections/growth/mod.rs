@@ -6,8 +6,8 @@ use self::plots::{
     crossovers, exponents, first_games, heaps_axes, heaps_series, innovation, preference, survival,
 };
 
-use moveweave_openings::{History, Innovation, Lines, Year, line_text};
-use moveweave_rules::{Kind, Play};
+use moveweave_openings::{History, Innovation, Lines, Year};
+use moveweave_rules::{Kind, Play, line_text};
 use moveweave_tree::growth::Growth;
 
 use super::has_enough;

@@ -2,7 +2,7 @@
 
 mod plain_run;
 
-use moveweave_rules::chess::{Position, SanError};
+use moveweave_rules::chess::{Board, SanError};
 use moveweave_rules::{Move, Winner};
 
 use super::{boundary, tag, word};
@@ -28,7 +28,7 @@ impl Ending {
 pub struct Movetext<'a> {
     text: &'a [u8],
     pub at: usize,
-    position: Position,
+    position: Board,
     pub moves: Vec<Move>,
     /// Once a game is refused, the rest of it is only passed over.
     pub refusal: Option<Refusal>,
@@ -44,7 +44,7 @@ impl<'a> Movetext<'a> {
         Self {
             text,
             at,
-            position: Position::START,
+            position: Board::START,
             moves: Vec::with_capacity(128),
             refusal,
             number_end: usize::MAX,

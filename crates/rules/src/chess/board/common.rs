@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
-use super::Position;
+use super::Board;
 use crate::Move;
 use crate::chess::rays::{PAWN_CAPTURE, REACH, unblocked};
 use crate::chess::{PIECE_LETTERS, pack};
@@ -32,7 +32,7 @@ static LINES: [BitBoard; 256] = {
     lines
 };
 
-impl Position {
+impl Board {
     /// Plays a legal move of the forms `e4`, `exd5`, `Nf3`, `Nbxd7+` or `R1e2`, which is the first
     /// `length` bytes of `text` and starts with a letter. It leaves all else to [`Self::play`]: other
     /// forms, castling, promotion, en passant, and a second piece that only a pin holds back.

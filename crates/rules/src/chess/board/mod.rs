@@ -16,7 +16,7 @@ use crate::{Color, Move, Tactic, Tactics};
 /// A chess position that checks one named move at a time. Unlike a move generator's board it keeps
 /// no pins and no hash up to date, which is where a reader's time would go.
 #[derive(Debug, Clone, Copy)]
-pub struct Position {
+pub struct Board {
     /// By [`Piece`]. The sets after those take the updates meant for no piece, which saves a branch.
     pieces: [BitBoard; 8],
     /// The same by square.
@@ -41,11 +41,11 @@ pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard
     }
 }
 
-/// What [`Position::squares`] has for an empty square.
+/// What [`Board::squares`] has for an empty square.
 const NO_PIECE: u8 = 6;
 const BACK_RANKS: BitBoard = BitBoard(0xff00_0000_0000_00ff);
 
-impl Position {
+impl Board {
     pub const START: Self = Self {
         pieces: [
             BitBoard(0x00ff_0000_0000_ff00),

@@ -2,11 +2,11 @@
 
 use cozy_chess::{BitBoard, File, Piece};
 
-use super::Position;
+use super::Board;
 use crate::Move;
 use crate::chess::{PIECE_LETTERS, San, destination, origin, promotion};
 
-impl Position {
+impl Board {
     /// A legal move in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let mut text = self.san_without_check(mv);

@@ -1,0 +1,152 @@
+//! One position for both games. Every replay of a checked game goes through it.
+
+use crate::{Color, Kind, Move, Play, Tactics, chess, go};
+
+/// The stones or pieces of a [`Position`], for what only one of the games has.
+#[derive(Clone)]
+pub enum Board {
+    /// Boxed, as it is a hundred times the size of the other.
+    Go(Box<go::Board>),
+    Chess(chess::Board),
+}
+
+/// A board, and whose turn it is.
+#[derive(Clone)]
+pub struct Position {
+    board: Board,
+    to_move: Color,
+    ply: usize,
+    /// The last move and what it did, if it was played with [`Self::play_with_tactics`].
+    last: Option<(Move, Tactics)>,
+}
+
+impl Position {
+    /// The usual start.
+    pub fn start(kind: Kind) -> Self {
+        Self::before(Play::from_start(kind, &[]))
+    }
+
+    /// Before a game's first move, with its setup stones.
+    #[inline]
+    pub fn before(play: Play<'_>) -> Self {
+        let board = match play.kind {
+            Kind::Go { size } => {
+                let mut board = Box::new(go::Board::new(size));
+                board.set_up(&play);
+                Board::Go(board)
+            }
+            Kind::Chess => Board::Chess(chess::Board::START),
+        };
+        Self { board, to_move: play.first_player, ply: 0, last: None }
+    }
+
+    /// After a game's last move.
+    pub fn after(play: Play<'_>) -> Self {
+        Self::replay(play, |_, _| {})
+    }
+
+    /// Shows `visit` each move of a game with the position before it. Returns the last position.
+    #[inline(always)]
+    pub fn replay(play: Play<'_>, mut visit: impl FnMut(&Self, Move)) -> Self {
+        let mut position = Self::before(play);
+        for &mv in play.moves {
+            visit(&position, mv);
+            position.play(mv);
+        }
+        position
+    }
+
+    #[inline(always)]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn kind(&self) -> Kind {
+        match &self.board {
+            Board::Go(board) => Kind::Go { size: board.size() },
+            Board::Chess(_) => Kind::Chess,
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    /// The moves played so far, which is the index of the next.
+    #[inline(always)]
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// Plays a legal move, and returns how many Go stones it took off the board.
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) -> u16 {
+        let stones_taken = match &mut self.board {
+            Board::Go(board) => board.replay(self.to_move, mv),
+            Board::Chess(board) => {
+                board.replay(mv);
+                0
+            }
+        };
+        self.end_turn(None);
+        stones_taken
+    }
+
+    /// Plays a legal move and says what it did. A recapture shows only after a move played so too.
+    pub fn play_with_tactics(&mut self, mv: Move) -> Tactics {
+        let tactics = match &mut self.board {
+            Board::Go(board) => board.replay_with_tactics(self.to_move, mv),
+            Board::Chess(board) => board.replay_with_tactics(mv, self.last),
+        };
+        self.end_turn(Some((mv, tactics)));
+        tactics
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self, last: Option<(Move, Tactics)>) {
+        self.to_move = !self.to_move;
+        self.ply += 1;
+        self.last = last;
+    }
+
+    /// In Go the pass comes last.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        match &self.board {
+            Board::Go(board) => {
+                let mut moves = Vec::new();
+                board.legal_points(self.to_move, &mut moves);
+                moves.push(go::PASS);
+                moves
+            }
+            Board::Chess(board) => board.legal_moves().collect(),
+        }
+    }
+
+    /// A legal move as players write it: `Q16` or `Nf3`.
+    pub fn notation(&self, mv: Move) -> String {
+        match &self.board {
+            Board::Go(board) => go::move_text(mv, board.size()),
+            Board::Chess(board) => board.san(mv),
+        }
+    }
+}
+
+/// A line from the usual start as players write it: `1.e4 c5` or `Q16 D4`.
+pub fn line_text(kind: Kind, moves: &[Move]) -> String {
+    let mut words = Vec::with_capacity(moves.len());
+    match kind {
+        // A point's name does not depend on the position.
+        Kind::Go { size } => words.extend(moves.iter().map(|&mv| go::move_text(mv, size))),
+        Kind::Chess => {
+            Position::replay(Play::from_start(kind, moves), |position, mv| {
+                let notation = position.notation(mv);
+                words.push(match position.to_move() {
+                    Color::White => format!("{}.{notation}", position.ply() / 2 + 1),
+                    Color::Black => notation,
+                });
+            });
+        }
+    }
+    words.join(" ")
+}
