@@ -11,11 +11,9 @@ mod spectrum;
 use std::sync::Arc;
 
 pub use index::OpeningIndex;
-use moveweave_network::communities::Occurrence;
+use moveweave_network::communities::{LabelledCommunity, Occurrence};
 use moveweave_network::{Graph, Network, NodeTotals, Rankings, Spectrum};
-use moveweave_report::sections::communities::Named;
 use moveweave_rules::GameStore;
-pub use patterns::occurrences;
 use serde_json::{Value, json};
 pub use server::serve;
 
@@ -40,7 +38,7 @@ pub struct NetworkViews {
     pub rankings: Rankings,
     /// Of G and of G*, unless the solver failed.
     pub spectra: Vec<Spectrum>,
-    pub communities: Vec<Named>,
+    pub communities: Vec<LabelledCommunity>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<Occurrence>>,
 }

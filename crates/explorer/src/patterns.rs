@@ -1,39 +1,14 @@
 //! `/api/patterns` and `/api/pattern`: the nodes of the network.
 
-use moveweave_network::communities::Occurrence;
-use moveweave_network::{Definition, Node, Trace};
-use moveweave_progress::{Cancelled, Progress};
+use moveweave_network::Node;
 use moveweave_report::diagram::Diagram;
-use moveweave_report::sections::network::commonest;
 use moveweave_rules::GameStore;
 use serde_json::{Value, json};
 
 use crate::game::headers;
 use crate::{NetworkViews, Query, Refusal};
 
-const GAMES_A_NODE: usize = 10;
 const NEIGHBOURS: usize = 12;
-
-/// For each node, its first occurrence in each of the last few games that have it.
-pub fn occurrences(
-    definition: &Definition,
-    store: &GameStore,
-    progress: &Progress,
-) -> Result<Vec<Vec<Occurrence>>, Cancelled> {
-    let (mut found, mut trace) =
-        (vec![Vec::<Occurrence>::new(); definition.pattern.catalogue().size()], Trace::default());
-    for game in store.all().into_iter().rev() {
-        progress.check()?;
-        trace.follow_stored(definition, store, game);
-        for (&index, node) in trace.counted.iter().zip(trace.counted_nodes()) {
-            let known = &mut found[node as usize];
-            if known.len() < GAMES_A_NODE && known.last().is_none_or(|last| last.game != game) {
-                known.push(Occurrence { game, index });
-            }
-        }
-    }
-    Ok(found)
-}
 
 impl NetworkViews {
     pub(crate) fn card(&self, node: Node) -> Value {
@@ -44,7 +19,7 @@ impl NetworkViews {
     pub(crate) fn commonest(&self, query: &Query) -> Result<Value, Refusal> {
         query.allow(&[])?;
         Ok(
-            json!({ "patterns": commonest(&self.network, 40).into_iter().map(|node| self.card(node)).collect::<Vec<_>>() }),
+            json!({ "patterns": self.network.commonest(40).into_iter().map(|node| self.card(node)).collect::<Vec<_>>() }),
         )
     }
 
@@ -65,7 +40,7 @@ impl NetworkViews {
         };
         let communities = self.communities.iter().filter(|each| each.community.members.contains(&node)).take(4).map(|each| {
             let members: Vec<_> = each.community.members.iter().take(NEIGHBOURS).map(|&member| self.card(member)).collect();
-            json!({ "community": each.number, "method": each.community.method, "label": each.label, "size": each.community.members.len(), "members": members })
+            json!({ "community": each.number, "method": each.community.method, "label": each.label.to_string(), "size": each.community.members.len(), "members": members })
         });
         Ok(json!({
             "card": self.card(node),

@@ -1,6 +1,6 @@
 use moveweave_numerics::{Histogram, Slope};
 
-use crate::{Catalogue, Definition, Links, Node, Pattern};
+use crate::{Catalogue, Definition, Links, Node, Pattern, places};
 
 /// How often each pattern and each link occurs. Networks of one definition add up.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -51,6 +51,13 @@ impl Network {
 
     pub fn catalogue(&self) -> &'static Catalogue {
         self.definition.pattern.catalogue()
+    }
+
+    /// The most played nodes.
+    pub fn commonest(&self, most: usize) -> Vec<Node> {
+        let counts: Vec<f64> = self.counts.iter().map(|&count| count as f64).collect();
+        let leading = places(&counts).into_iter().take(most);
+        leading.filter(|&node| self.counts[node as usize] > 0).collect()
     }
 
     pub fn totals(&self) -> Vec<NodeTotals> {

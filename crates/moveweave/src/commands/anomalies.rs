@@ -172,8 +172,10 @@ impl Judged {
             .field("target", |culprit| text(culprit.link.1))
             .done();
         let games: Vec<_> = self.culprits.iter().map(|culprit| culprit.at.game).collect();
-        draft
-            .table(Table::ready("traced", traced.beside(super::game_columns(&self.store, &games))));
+        draft.table(Table::ready(
+            "traced",
+            traced.beside(moveweave_report::results::columns::game_columns(&self.store, &games)),
+        ));
         draft
     }
 }

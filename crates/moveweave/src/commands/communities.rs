@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use moveweave_network::communities::{COMPONENTS, Community, Profiles, Search, TOP, label, leiden};
+use moveweave_network::communities::{
+    COMPONENTS, Community, LabelledCommunity, Profiles, Search, TOP, leiden, modularity,
+};
 use moveweave_network::{self as internal, Graph, places};
 use moveweave_report::Page;
-use moveweave_report::sections::communities::{self as view, Named};
+use moveweave_report::sections::communities as view;
 use moveweave_rules::{GameStore, Tactic};
 use moveweave_table::{Columns, Table};
 use serde::Serialize;
@@ -167,7 +169,7 @@ pub(crate) fn partition(
 /// Communities with their names.
 pub(crate) struct Found {
     definition: internal::Definition,
-    pub named: Vec<Named>,
+    pub named: Vec<LabelledCommunity>,
     games: Option<(Arc<GameStore>, Profiles)>,
 }
 
@@ -178,17 +180,9 @@ impl Found {
         games: Option<(Arc<GameStore>, Profiles)>,
     ) -> Self {
         let profiles = games.as_ref().map(|games| &games.1);
-        let name = |(number, community): (usize, Community)| Named {
-            number,
-            label: label(definition.pattern, &community.members, profiles),
-            profile: profiles.map(|profiles| profiles.of(&community.members)),
-            examples: profiles
-                .map_or_else(Vec::new, |profiles| profiles.examples(&community.members, 3)),
-            community,
-        };
         Self {
             definition: definition.clone(),
-            named: (1..).zip(communities).map(name).collect(),
+            named: LabelledCommunity::all(definition.pattern, communities, profiles),
             games,
         }
     }
@@ -204,18 +198,10 @@ impl Found {
 
     pub fn draft(&self) -> Draft<CommunitiesSummary> {
         let (pattern, named) = (self.definition.pattern, &self.named);
-        let is_partition = named.iter().all(|each| each.community.method == Method::Leiden);
-        let modularity = named
-            .iter()
-            .map(|each| {
-                each.community.outflow
-                    * (each.community.persistence.unwrap_or(0.0) - each.community.chance)
-            })
-            .sum();
         let mut draft = Draft::new(CommunitiesSummary {
             definition: Definition::of(&self.definition),
             communities: named.len(),
-            modularity: (is_partition && !named.is_empty()).then_some(modularity),
+            modularity: modularity(named),
         });
         draft.say_findings(view::findings(pattern, named));
         draft.say_grid("Most distinct", &view::overview(&view::highlights(named, 12)));
@@ -225,7 +211,7 @@ impl Found {
             .field("eigenvector", |each| each.community.eigenvectors.first().copied())
             .field("size", |each| each.community.members.len())
             .field("persistence", |each| each.community.persistence)
-            .field("label", |each| each.label.as_str())
+            .field("label", |each| each.label.to_string())
             .field("chance", |each| each.community.chance)
             .field("matrix", |each| if each.community.dual { "G*" } else { "G" })
             .field("also_in", |each| {
@@ -271,7 +257,7 @@ impl Found {
             });
             draft.table(Table::ready(
                 "examples",
-                own.done().beside(super::game_columns(
+                own.done().beside(moveweave_report::results::columns::game_columns(
                     store,
                     &rows.iter().map(|row| row.2.game).collect::<Vec<_>>(),
                 )),

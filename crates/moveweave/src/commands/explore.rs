@@ -1,9 +1,9 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use moveweave_explorer::{NetworkViews, OpeningIndex, occurrences};
+use moveweave_explorer::{NetworkViews, OpeningIndex};
 use moveweave_network::communities::{COMPONENTS, Profiles, Search, TOP};
-use moveweave_network::{Graph, Network, places};
+use moveweave_network::{Graph, Network, occurrences, places};
 use moveweave_openings::Lines;
 use moveweave_rules::GameStore;
 

@@ -34,14 +34,3 @@ pub use report::{ReportOptions, ReportSummary, Section, report};
 pub use simulate::{Model, SimulateOptions, simulate};
 pub use spectrum::{Count, SpectrumOptions, SpectrumSummary, spectrum};
 pub use tree::{PlayerOptions, Symmetry, TreeOptions, TreeSummary, tree};
-
-/// The columns that name some games of a store.
-fn game_columns(store: &moveweave_rules::GameStore, games: &[u32]) -> moveweave_table::Columns {
-    moveweave_table::Columns::of(games)
-        .field("file", |&game| store.file(game))
-        .field("game_index", |&game| store.game(game).game_index)
-        .field("black", |&game| store.players(game)[0])
-        .field("white", |&game| store.players(game)[1])
-        .field("date", |&game| store.game(game).facts.date.map(|date| date.to_string()))
-        .done()
-}

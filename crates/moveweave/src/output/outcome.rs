@@ -76,6 +76,14 @@ impl<S: Serialize> Draft<S> {
         Self { summary, warnings: Vec::new(), contents: Contents::default() }
     }
 
+    #[allow(dead_code)]
+    pub fn present(&mut self, presentation: moveweave_report::Presentation) {
+        self.contents.text += &presentation.text;
+        self.warnings.extend(presentation.warnings);
+        self.contents.tables.extend(presentation.tables.into_iter().map(Table));
+        self.contents.figures = presentation.figures.or(self.contents.figures.take());
+    }
+
     pub fn say(&mut self, text: impl AsRef<str>) {
         for line in text.as_ref().lines() {
             self.contents.text += &(plain(line) + "\n");

@@ -5,8 +5,32 @@ use moveweave_rules::{Kind, Tactic};
 use super::Profiles;
 use crate::{Catalogue, Node, Pattern};
 
-/// Without games only the patterns themselves can speak.
-pub fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> String {
+/// A community's name, such as `ko fights on the edge`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Label {
+    text: String,
+    is_mixed: bool,
+}
+
+impl Label {
+    /// Without games only the patterns themselves can speak.
+    pub fn of(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> Self {
+        label(pattern, members, profiles)
+    }
+
+    /// Whether the moves have no character in common.
+    pub fn is_mixed(&self) -> bool {
+        self.is_mixed
+    }
+}
+
+impl std::fmt::Display for Label {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> Label {
     let Some((profiles, profile)) = profiles
         .map(|profiles| (profiles, profiles.of(members)))
         .filter(|(_, profile)| profile.moves > 0)
@@ -14,7 +38,8 @@ pub fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) ->
         let near_edge =
             members.iter().filter(|&&node| pattern.catalogue().text(node).contains('#')).count();
         let place = if 3 * near_edge >= 2 * members.len() { " near the edge" } else { "" };
-        return format!("{}{place}", chess_pieces(pattern, members).unwrap_or("moves".into()));
+        let what = chess_pieces(pattern, members).unwrap_or("moves".into());
+        return Label { text: format!("{what}{place}"), is_mixed: false };
     };
     let overall = &profiles.overall;
     let stands_out = |tactic, least| {
@@ -46,17 +71,17 @@ pub fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) ->
     earned.dedup_by(|later, earlier| {
         *later == "captures" && matches!(*earlier, "ko fights" | "exchanges")
     });
-    let what = match (&earned[..], profile.share(Tactic::Contact)) {
-        ([first, second, ..], _) => format!("{first} and {second}"),
-        ([only], _) => only.to_string(),
-        _ if profile.share(Tactic::PawnMove) >= 0.6 => "pawn moves".into(),
+    let character = match (&earned[..], profile.share(Tactic::Contact)) {
+        ([first, second, ..], _) => Some(format!("{first} and {second}")),
+        ([only], _) => Some(only.to_string()),
+        _ if profile.share(Tactic::PawnMove) >= 0.6 => Some("pawn moves".into()),
         // A few busy pawn moves can outweigh many members of another piece.
-        _ if profiles.kind == Kind::Chess => chess_pieces(pattern, members)
-            .filter(|_| profile.share(Tactic::PawnMove) < 0.3)
-            .unwrap_or("mixed moves".into()),
-        (_, 0.7..) => "contact plays".into(),
-        (_, ..0.25) => "quiet moves".into(),
-        _ => "mixed moves".into(),
+        _ if profiles.kind == Kind::Chess => {
+            chess_pieces(pattern, members).filter(|_| profile.share(Tactic::PawnMove) < 0.3)
+        }
+        (_, 0.7..) => Some("contact plays".into()),
+        (_, ..0.25) => Some("quiet moves".into()),
+        _ => None,
     };
     let place = match (profiles.kind, profile.share(Tactic::Edge), profile.mean_line()) {
         (Kind::Chess, _, 5.5..) => " in the far half",
@@ -70,7 +95,8 @@ pub fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) ->
         1.55.. => " in the endgame",
         _ => "",
     };
-    format!("{what}{place}{time}")
+    let what = character.as_deref().unwrap_or("mixed moves");
+    Label { text: format!("{what}{place}{time}"), is_mixed: character.is_none() }
 }
 
 /// `knight moves`, if most members move one kind of piece.

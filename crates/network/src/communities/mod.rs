@@ -2,11 +2,13 @@
 
 mod grouping;
 mod label;
+mod labelled;
 mod partition;
 mod profile;
 
 use foldhash::HashSet;
-pub use label::label;
+pub use label::Label;
+pub use labelled::{LabelledCommunity, modularity};
 use moveweave_rules::named_enum;
 pub use partition::leiden;
 pub use profile::{Occurrence, Profile, Profiles};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use moveweave_network::communities::{Community, Method, Occurrence, Profile};
+use moveweave_network::communities::{Community, LabelledCommunity, Method, Profile};
 use moveweave_network::{Node, Pattern, Spectrum};
 use moveweave_rules::{GameStore, Tactic};
 
@@ -12,52 +12,40 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_title, list, number, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
-/// A community with its number and what is known of it.
-#[derive(Debug, Clone)]
-pub struct Named {
-    pub number: usize,
-    pub community: Community,
-    pub label: String,
-    pub profile: Option<Profile>,
-    pub examples: Vec<(Node, Occurrence)>,
+/// Persistence beyond chance, marked down for groups that are tiny or have no character.
+fn distinction(labelled: &LabelledCommunity) -> f64 {
+    let Community { persistence, chance, members, .. } = &labelled.community;
+    let size = members.len().min(8) as f64;
+    let character = if labelled.label.is_mixed() { 0.3 } else { 1.0 };
+    (persistence.unwrap_or(0.0) - chance) * size.powi(2) * character
 }
 
-impl Named {
-    /// Persistence beyond chance, marked down for groups that are tiny or have no character.
-    fn distinction(&self) -> f64 {
-        let Community { persistence, chance, members, .. } = &self.community;
-        let is_named = !self.label.starts_with("mixed");
-        (persistence.unwrap_or(0.0) - chance)
-            * (members.len().min(8) as f64).powi(2)
-            * if is_named { 1.0 } else { 0.3 }
-    }
-
-    fn origin(&self) -> String {
-        let matrix = if self.community.dual { "G*" } else { "G" };
-        self.community
-            .eigenvectors
-            .first()
-            .map_or("Leiden".into(), |number| format!("eigenvector {number} of {matrix}"))
+fn origin(community: &Community) -> String {
+    let matrix = if community.dual { "G*" } else { "G" };
+    match community.eigenvectors.first() {
+        Some(number) => format!("eigenvector {number} of {matrix}"),
+        None => "Leiden".into(),
     }
 }
 
 /// The most distinct communities, one of each label before any label comes twice.
-pub fn highlights(all: &[Named], most: usize) -> Vec<&Named> {
+pub fn highlights(all: &[LabelledCommunity], most: usize) -> Vec<&LabelledCommunity> {
     let mut ranked: Vec<_> = all.iter().collect();
-    ranked.sort_by(|a, b| b.distinction().total_cmp(&a.distinction()));
+    ranked.sort_by(|a, b| distinction(b).total_cmp(&distinction(a)));
     let mut labels = HashSet::new();
     let (first, again): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|each| {
-        each.community.members.len() >= 4 && each.distinction() > 0.0 && labels.insert(&each.label)
+        each.community.members.len() >= 4 && distinction(each) > 0.0 && labels.insert(&each.label)
     });
     first.into_iter().chain(again).take(most).collect()
 }
 
-pub fn findings(pattern: Pattern, all: &[Named]) -> Vec<Finding> {
+pub fn findings(pattern: Pattern, all: &[LabelledCommunity]) -> Vec<Finding> {
     // Labels that start alike would make a dull list.
     let mut starts = HashSet::new();
-    let varied =
-        highlights(all, 40).into_iter().filter(|each| starts.insert(each.label.split(' ').next()));
-    let labels: Vec<_> = varied.take(4).map(|each| each.label.clone()).collect();
+    let varied = highlights(all, 40)
+        .into_iter()
+        .filter(|each| starts.insert(each.label.to_string().split(' ').next().map(String::from)));
+    let labels: Vec<_> = varied.take(4).map(|each| each.label.to_string()).collect();
     let text = match all.len() {
         0 => "No community was found.".into(),
         1 => format!("There is one community of {}s: {}.", noun(pattern), labels[0]),
@@ -75,16 +63,16 @@ pub fn findings(pattern: Pattern, all: &[Named]) -> Vec<Finding> {
     }]
 }
 
-pub fn overview(shown: &[&Named]) -> Grid {
+pub fn overview(shown: &[&LabelledCommunity]) -> Grid {
     let rows = shown.iter().map(|each| {
         let Community { members, persistence, chance, .. } = &each.community;
         [
             each.number.to_string(),
-            each.label.clone(),
+            each.label.to_string(),
             number(members.len()),
             persistence.map_or("-".into(), percent),
             percent(*chance),
-            each.origin(),
+            origin(&each.community),
         ]
     });
     Grid::new(&["Community", "Label", "Size", "Links that stay", "By chance", "From"], rows)
@@ -93,7 +81,7 @@ pub fn overview(shown: &[&Named]) -> Grid {
 /// `games` has the games, and the profile of all their moves.
 pub fn section(
     pattern: Pattern,
-    all: &[Named],
+    all: &[LabelledCommunity],
     games: Option<(&GameStore, &Profile)>,
     most: usize,
 ) -> Section {
@@ -105,7 +93,7 @@ pub fn section(
         let community = &each.community;
         let mut caption = format!(
             "From {}{}.",
-            each.origin(),
+            origin(&each.community),
             community
                 .epsilon
                 .map(|epsilon| format!(", by common ancestry at ε = {epsilon}"))

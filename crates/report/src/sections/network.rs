@@ -1,18 +1,12 @@
 //! How often patterns and links occur.
 
-use moveweave_network::{Distributions, Network, Node, Pattern, places};
+use moveweave_network::{Distributions, Network, Pattern};
 use moveweave_numerics::{Histogram, Slope};
 
 use super::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, number, percent, slope};
 use crate::{Card, Figure, Finding, Grid, Section};
-
-/// The most played nodes.
-pub fn commonest(network: &Network, most: usize) -> Vec<Node> {
-    let order = places(&network.counts.iter().map(|&count| count as f64).collect::<Vec<_>>());
-    order.into_iter().take(most).filter(|&node| network.counts[node as usize] > 0).collect()
-}
 
 pub fn findings(network: &Network, shape: &Distributions) -> Vec<Finding> {
     let pattern = network.definition.pattern;
@@ -131,7 +125,7 @@ pub fn section(networks: &[(&Network, &Distributions)]) -> Section {
         ));
     }
     let total: u64 = main.counts.iter().sum();
-    let cards = commonest(main, 30).into_iter().map(|node| {
+    let cards = main.commonest(30).into_iter().map(|node| {
         Card::of_node(pattern, node, [percent(main.counts[node as usize] as f64 / total as f64)])
     });
     let caption = format!(

@@ -3,14 +3,14 @@
 use moveweave_network::{Network, Node, Pattern, Rankings, falling, places, rank_correlation};
 use moveweave_numerics::Slope;
 
-use super::network::{commonest, slope_guides};
+use super::network::slope_guides;
 use super::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
 use crate::plot::{Axis, Heat, Plot, Series};
 use crate::words::{count, number, percent};
 use crate::{Card, Figure, Finding, Section};
 
 pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
-    let (pattern, top) = (network.definition.pattern, commonest(network, 1000));
+    let (pattern, top) = (network.definition.pattern, network.commonest(1000));
     let correlation = rank_correlation(&top, &rankings.pagerank, &rankings.cheirank)
         .filter(|_| network.games >= FEWEST_GAMES);
     let finding = correlation.map(|correlation| {
@@ -116,7 +116,7 @@ fn ranks(order: &[Node], nodes: usize) -> Vec<f64> {
 }
 
 fn against_each_other(network: &Network, rankings: &Rankings) -> Plot {
-    let seen = commonest(network, usize::MAX);
+    let seen = network.commonest(usize::MAX);
     let shown = seen.len().clamp(1, 20_000) as f64;
     let [page, chei] =
         [&rankings.pagerank, &rankings.cheirank].map(|values| ranks(&places(values), values.len()));
@@ -131,7 +131,7 @@ fn against_each_other(network: &Network, rankings: &Rankings) -> Plot {
 }
 
 fn against_frequency(network: &Network, rankings: &Rankings) -> Plot {
-    let top = commonest(network, 1000);
+    let top = network.commonest(1000);
     let series = [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)]
         .into_iter()
         .enumerate()

@@ -227,7 +227,9 @@ fn novelty_columns(lines: &Lines, rows: &[Innovation]) -> Columns {
         })
         .field("followers", |row| row.novelty.followers)
         .field("predecessors", |row| row.novelty.predecessors);
-    own.done().with("line", texts).beside(super::game_columns(&lines.store, &games))
+    own.done()
+        .with("line", texts)
+        .beside(moveweave_report::results::columns::game_columns(&lines.store, &games))
 }
 
 /// What real and simulated games share.

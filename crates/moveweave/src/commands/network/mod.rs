@@ -11,6 +11,7 @@ use std::sync::Arc;
 pub use definition::{Definition, DefinitionOptions};
 use moveweave_network::{Distributions, Network, Node, count_store};
 use moveweave_records::Tally;
+pub(crate) use moveweave_report::results::columns::node_columns;
 use moveweave_report::words::{number, percent};
 use moveweave_report::{Grid, sections};
 use moveweave_rules::{GameStore, Kind};
@@ -180,13 +181,6 @@ pub(crate) fn require_links(network: &Network) -> Result<(), Error> {
     }
 }
 
-/// A table that starts with these nodes and their patterns.
-pub(crate) fn node_columns(pattern: Pattern, nodes: &[Node]) -> moveweave_table::Rows<'_, Node> {
-    Columns::of(nodes)
-        .field("node", |&node| node)
-        .field("pattern", |&node| pattern.catalogue().text(node))
-}
-
 /// Everything but the links, which a report leaves out.
 pub(super) fn draft(network: &Arc<Network>, shape: &Arc<Distributions>) -> Draft<NetworkSummary> {
     let mut draft = Draft::new(NetworkSummary {
@@ -202,7 +196,7 @@ pub(super) fn draft(network: &Arc<Network>, shape: &Arc<Distributions>) -> Draft
     });
     draft.say_findings(sections::network::findings(network, shape));
     let total: u64 = network.counts.iter().sum();
-    let rows = sections::network::commonest(network, 10).into_iter().map(|node| {
+    let rows = network.commonest(10).into_iter().map(|node| {
         let count = network.counts[node as usize];
         [
             node.to_string(),

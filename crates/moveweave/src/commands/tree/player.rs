@@ -194,5 +194,5 @@ fn departure_columns(lines: &Lines, departures: &[Departure]) -> Columns {
                 .collect::<Vec<_>>()
                 .join(" ")
         });
-    crate::commands::game_columns(store, &games).beside(own.done())
+    moveweave_report::results::columns::game_columns(store, &games).beside(own.done())
 }

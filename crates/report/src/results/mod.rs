@@ -1,0 +1,4 @@
+//! What each command prints and tabulates: one module a result, whose `present` makes its
+//! [`Presentation`](crate::Presentation).
+
+pub mod columns;
