@@ -150,6 +150,7 @@ mod tests {
     use moveweave_rules::Kind;
 
     use super::*;
+    use crate::Link;
 
     #[test]
     fn pairs_that_are_handed_over_count_once_whoever_sorts_them() {
@@ -165,7 +166,7 @@ mod tests {
         let once = count(1, 0);
         let games = 2 * PAIRS_HELD as u64 / once.links.total() + 9;
         let expected: Vec<_> =
-            once.links.iter().map(|(a, b, links)| (a, b, links * games)).collect();
+            once.links.iter().map(|link| Link { count: link.count * games, ..link }).collect();
         for of_worker in [0, 1] {
             let network = count(games - of_worker, of_worker);
             assert_eq!((network.games, network.links.iter().collect()), (games, expected.clone()));

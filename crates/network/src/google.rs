@@ -45,6 +45,14 @@ pub struct Trap {
     pub links: u64,
     /// Whether it is a trap of the reversed network.
     pub dual: bool,
+    /// Whether its links stay in the matrix, where they absorb the ranking.
+    pub is_kept: bool,
+}
+
+impl Trap {
+    pub fn matrix_name(&self) -> &'static str {
+        if self.dual { "G*" } else { "G" }
+    }
 }
 
 pub struct Google {
@@ -115,7 +123,8 @@ impl Graph {
     pub fn google(&self, surfer: &Surfer, dual: bool) -> Google {
         let into = self.incoming(dual);
         let mut weights = if dual { self.into.row_sums() } else { self.outflow.clone() };
-        let traps = if surfer.alpha == 1.0 { self.traps(into, &weights, dual) } else { Vec::new() };
+        let traps =
+            if surfer.alpha == 1.0 { self.traps(into, &weights, dual, surfer) } else { Vec::new() };
         for &node in traps.iter().flat_map(|trap| &trap.nodes).filter(|_| !surfer.keep_traps) {
             weights[self.state(node)] = 0.0;
         }
@@ -132,7 +141,7 @@ impl Graph {
     }
 
     /// The strong components that hold a link and that no link leaves, but for the main one.
-    fn traps(&self, into: &Sparse, weights: &[f64], dual: bool) -> Vec<Trap> {
+    fn traps(&self, into: &Sparse, weights: &[f64], dual: bool, surfer: &Surfer) -> Vec<Trap> {
         let component = strong_components(into);
         let mut states: Vec<usize> = (0..self.nodes.len()).collect();
         states.sort_unstable_by_key(|&state| (component[state], self.nodes[state]));
@@ -156,6 +165,7 @@ impl Graph {
                 nodes: group.iter().map(|&state| self.nodes[state]).collect(),
                 links: weight(group),
                 dual,
+                is_kept: surfer.keep_traps,
             })
             .collect();
         traps.sort_unstable_by_key(|trap| trap.nodes[0]);

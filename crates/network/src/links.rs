@@ -4,6 +4,14 @@ use rayon::prelude::*;
 
 use crate::Node;
 
+/// How often one node links to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Link {
+    pub source: Node,
+    pub target: Node,
+    pub count: u64,
+}
+
 /// How often each node links to each other one, sorted by source and then target.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Links {
@@ -180,9 +188,9 @@ impl Links {
         self.targets[range.clone()].iter().copied().zip(self.counts[range].iter().copied())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Node, Node, u64)> {
+    pub fn iter(&self) -> impl Iterator<Item = Link> {
         (0..self.nodes() as Node).flat_map(|source| {
-            self.from(source).map(move |(target, count)| (source, target, count))
+            self.from(source).map(move |(target, count)| Link { source, target, count })
         })
     }
 

@@ -53,6 +53,11 @@ impl Network {
         self.definition.pattern.catalogue()
     }
 
+    /// The sum of the counts.
+    pub fn counted_moves(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
     /// The most played nodes.
     pub fn commonest(&self, most: usize) -> Vec<Node> {
         let counts: Vec<f64> = self.counts.iter().map(|&count| count as f64).collect();

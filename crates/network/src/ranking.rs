@@ -1,7 +1,7 @@
-use moveweave_numerics::{SolveError, hits, stationary};
+use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{Graph, Node, Surfer, Trap};
+use crate::{Graph, Network, Node, Surfer, Trap};
 
 /// The four rankings, each over every node of the catalogue and summing to 1.
 #[derive(Debug, Clone)]
@@ -12,6 +12,50 @@ pub struct Rankings {
     pub authority: Vec<f64>,
     /// Those of G, then those of G*.
     pub traps: Vec<Trap>,
+    /// For each node, whether it has links or the surfer jumps to it.
+    has_own_state: Vec<bool>,
+}
+
+/// The rankings set against the games: which nodes are worth listing, and how their values fall.
+#[derive(Debug, Clone)]
+pub struct Standings {
+    /// The nodes that are played, linked or jumped to, by falling PageRank.
+    pub seen: Vec<Node>,
+    pub pagerank_slope: Option<Slope>,
+    pub cheirank_slope: Option<Slope>,
+    /// The PageRank of all the other nodes.
+    pub unseen_pagerank: f64,
+    /// Their CheiRank.
+    pub unseen_cheirank: f64,
+}
+
+impl Rankings {
+    /// `network` is the one that was ranked.
+    pub fn standings(&self, network: &Network) -> Standings {
+        let (seen, unseen): (Vec<_>, Vec<_>) =
+            places(&self.pagerank).into_iter().partition(|&node| {
+                network.counts[node as usize] > 0 || self.has_own_state[node as usize]
+            });
+        Standings {
+            seen,
+            pagerank_slope: network.slope_of_ranking(&self.pagerank),
+            cheirank_slope: network.slope_of_ranking(&self.cheirank),
+            unseen_pagerank: share_of(&unseen, &self.pagerank),
+            unseen_cheirank: share_of(&unseen, &self.cheirank),
+        }
+    }
+}
+
+fn share_of(nodes: &[Node], ranking: &[f64]) -> f64 {
+    // The `sum` of no floats is -0, which would be written with its sign.
+    nodes.iter().fold(0.0, |sum, &node| sum + ranking[node as usize])
+}
+
+impl Network {
+    /// Of a ranking's values against their rank.
+    pub fn slope_of_ranking(&self, ranking: &[f64]) -> Option<Slope> {
+        Slope::of_ranks(&falling(ranking), self.last_fitted_rank())
+    }
 }
 
 impl Graph {
@@ -41,6 +85,11 @@ impl Graph {
             hub: self.spread(&hub),
             authority: self.spread(&authority),
             traps,
+            has_own_state: self
+                .states
+                .iter()
+                .map(|&state| (state as usize) < self.nodes.len())
+                .collect(),
         })
     }
 }

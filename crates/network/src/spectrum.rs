@@ -140,6 +140,10 @@ impl Spectrum {
         self.pairs.get(1).map(|second| 1.0 - second.value.norm())
     }
 
+    pub fn max_residual(&self) -> f64 {
+        self.pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max)
+    }
+
     /// The pairs after the first, within the leading fifth as in the paper, whose eigenvalue is not 0.
     pub fn telling(&self) -> impl Iterator<Item = &Eigenpair> {
         self.pairs.iter().skip(1).take(self.nodes() / 5).filter(|pair| pair.value.norm() > 1e-6)

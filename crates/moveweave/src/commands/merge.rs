@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use moveweave_network::Network;
-use moveweave_report::words::count;
+use moveweave_report::results::network::{MERGE_WARNING, merge_headline};
 
 use super::network::saved::{self, SavedNetwork, SourceFile};
 use super::network::{self, Definition};
@@ -62,17 +62,10 @@ fn add_up(folders: &[PathBuf], progress: &Progress) -> Result<Outcome<NetworkSum
         total.add(part.read()?);
         reading.summary.add(&part.input());
     }
-    reading.headline = format!(
-        "Merged {} of {} in all.\n",
-        count(parts.len(), "network"),
-        count(total.games, "game")
-    );
+    reading.headline = merge_headline(parts.len(), total.games);
     let total = Arc::new(total);
     let mut draft = network::draft(&total, &Arc::new(total.distributions()));
-    draft.warnings.push(
-        "repeats across the parts are not found, so a game that is in two of them counts twice"
-            .into(),
-    );
+    draft.warnings.push(MERGE_WARNING.into());
     saved::add_links_and_sources(&mut draft, &total, move || sources.clone());
     let inputs: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
     Ok(draft.finish("merge", serde_json::json!({ "inputs": inputs }), &reading))

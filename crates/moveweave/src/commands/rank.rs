@@ -1,16 +1,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_network::{
-    self as internal, Graph, Network, Node, Rankings, Surfer, falling, places,
-};
+use moveweave_network::{self as internal, Graph, Network, Node, Rankings, Surfer};
 use moveweave_records::disk::open_regular;
-use moveweave_report::words::count;
-use moveweave_report::{Grid, sections};
-use moveweave_table::{Table, read_counts};
+use moveweave_report::results;
+use moveweave_table::read_counts;
 use serde::Serialize;
 
-use super::network::{Counted, node_columns, require_links};
+use super::network::{Counted, require_links};
 use crate::options::require;
 use crate::output::{Draft, options_json, read_summary};
 use crate::{Definition, DefinitionOptions, Error, Input, Outcome, Pattern, Slope, TableFormat};
@@ -119,23 +116,12 @@ pub struct Trap {
 impl Trap {
     pub(crate) fn all(traps: &[internal::Trap], pattern: Pattern) -> Vec<Self> {
         let describe = |trap: &internal::Trap| Self {
-            matrix: if trap.dual { "G*" } else { "G" }.into(),
+            matrix: trap.matrix_name().into(),
             patterns: trap.nodes.iter().map(|&node| pattern.catalogue().text(node)).collect(),
             nodes: trap.nodes.clone(),
             links: trap.links,
         };
         traps.iter().map(describe).collect()
-    }
-
-    pub(crate) fn remark(traps: &[Self], are_kept: bool) -> String {
-        let Some(first) = traps.first() else { return String::new() };
-        let fate = if are_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
-        format!(
-            "Found {} (nodes that link only to each other, such as {} in {}), {fate}.",
-            count(traps.len(), "trap"),
-            first.patterns[0],
-            first.matrix
-        )
     }
 }
 
@@ -194,57 +180,19 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
 
 pub(super) fn draft(
     network: &Arc<Network>,
-    graph: &Graph,
+    _graph: &Graph,
     rankings: &Arc<Rankings>,
-    surfer: &Surfer,
+    _surfer: &Surfer,
 ) -> Draft<RankSummary> {
-    let pattern = network.definition.pattern;
-    let is_seen = |&node: &Node| {
-        network.counts[node as usize] > 0
-            || (graph.states[node as usize] as usize) < graph.nodes.len()
-    };
-    let (seen, unseen): (Vec<_>, Vec<_>) =
-        places(&rankings.pagerank).into_iter().partition(is_seen);
-    let slope = |values| Slope::of_ranks(&falling(values), network.last_fitted_rank());
-    let unseen_share =
-        |values: &[f64]| unseen.iter().fold(0.0, |sum, &node| sum + values[node as usize]);
+    let standings = rankings.standings(network);
     let mut draft = Draft::new(RankSummary {
         definition: Definition::of(&network.definition),
-        traps: Trap::all(&rankings.traps, pattern),
-        pagerank_slope: slope(&rankings.pagerank),
-        cheirank_slope: slope(&rankings.cheirank),
-        unseen_pagerank: unseen_share(&rankings.pagerank),
-        unseen_cheirank: unseen_share(&rankings.cheirank),
+        traps: Trap::all(&rankings.traps, network.definition.pattern),
+        pagerank_slope: standings.pagerank_slope,
+        cheirank_slope: standings.cheirank_slope,
+        unseen_pagerank: standings.unseen_pagerank,
+        unseen_cheirank: standings.unseen_cheirank,
     });
-    draft.say_findings(sections::rank::findings(network, rankings));
-    draft.say(Trap::remark(&draft.summary.traps, surfer.keep_traps));
-    let rows = seen.iter().take(10).map(|&node| {
-        let values = [&rankings.pagerank, &rankings.cheirank, &rankings.hub, &rankings.authority]
-            .map(|values| format!("{:.6}", values[node as usize]));
-        [node.to_string(), pattern.catalogue().text(node)].into_iter().chain(values)
-    });
-    draft.say_grid(
-        "Highest PageRank",
-        &Grid::new(&["node", "pattern", "pagerank", "cheirank", "hub", "authority"], rows),
-    );
-    let shown = (network.clone(), rankings.clone());
-    draft.figures(move || sections::rank::section(&[(&shown.0, &shown.1)]).into_figures());
-    let (network, rankings) = (network.clone(), rankings.clone());
-    draft.table(Table::lazy("ranks", move || {
-        let columns =
-            node_columns(pattern, &seen).field("count", |&node| network.counts[node as usize]);
-        let values = [
-            ("pagerank", &rankings.pagerank),
-            ("cheirank", &rankings.cheirank),
-            ("hub", &rankings.hub),
-            ("authority", &rankings.authority),
-        ];
-        values
-            .into_iter()
-            .fold(columns, |columns, (name, values)| {
-                columns.field(name, |&node| values[node as usize])
-            })
-            .done()
-    }));
+    draft.present(results::rank::present(network, rankings, &standings));
     draft
 }

@@ -1,13 +1,10 @@
 use std::fmt;
-use std::io::{self, Write};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use moveweave_network::{Graph, Node, Spectrum};
+use moveweave_network::{Graph, Spectrum};
 use moveweave_numerics::eigen::available_memory;
-use moveweave_report::Grid;
-use moveweave_report::sections::spectrum::{complex, figures, findings};
-use moveweave_table::{Columns, Table};
+use moveweave_report::results::{self, npy};
 use serde::Serialize;
 
 use super::network::{Counted, require_links};
@@ -167,15 +164,16 @@ pub fn spectrum(
             memory_limit(options.max_memory),
             &input.progress,
         )?);
-        let mut draft = draft(&definition, &spectrum, options.components, surfer.keep_traps);
-        draft.warnings.extend((games < 20).then(|| {
-            "with under 20 games, a spectrum describes those games and not how people play".into()
-        }));
-        let shown = spectrum.clone();
-        draft.figures(move || figures(definition.pattern, &shown));
+        let mut draft = Draft::new(summary(&definition, &spectrum));
+        draft.present(results::spectrum::present(
+            definition.pattern,
+            games,
+            &spectrum,
+            options.components,
+        ));
         draft.contents.eigenvectors = Some(spectrum.clone());
         if options.vectors {
-            draft.file("eigenvectors.npy", move |out| write_npy(out, &spectrum));
+            draft.file("eigenvectors.npy", move |out| npy::write(out, &spectrum));
         }
         let options = options
             .clone()
@@ -190,83 +188,21 @@ pub(super) fn draft(
     definition: &moveweave_network::Definition,
     spectrum: &Spectrum,
     components: usize,
-    keeps_traps: bool,
+    _keeps_traps: bool,
 ) -> Draft<SpectrumSummary> {
-    let (pattern, pairs) = (definition.pattern, Arc::new(spectrum.pairs.clone()));
-    let mut draft = Draft::new(SpectrumSummary {
-        definition: Definition::of(definition),
-        matrix: spectrum.matrix_name().into(),
-        count: pairs.len(),
-        gap: spectrum.gap(),
-        max_residual: pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max),
-        median_ipr: spectrum.median_ipr(),
-        traps: Trap::all(&spectrum.traps, pattern),
-    });
-    draft.say_findings(findings(pattern, spectrum));
-    draft.say(Trap::remark(&draft.summary.traps, keeps_traps));
-    let rows = (1..).zip(pairs.iter().take(12)).map(|(number, pair): (usize, _)| {
-        let leader = pair
-            .largest
-            .first()
-            .map(|leader| pattern.catalogue().text(leader.0))
-            .unwrap_or_default();
-        [
-            number.to_string(),
-            complex(pair.value, 6),
-            format!("{:.1}", pair.ipr),
-            format!("{:.0e}", pair.residual),
-            leader,
-        ]
-    });
-    draft.say_grid(
-        "Largest eigenvalues",
-        &Grid::new(&["number", "eigenvalue", "ipr", "residual", "largest component"], rows),
-    );
-    let values = Columns::of(&pairs)
-        .field("re", |pair| pair.value.re)
-        .field("im", |pair| pair.value.im)
-        .field("modulus", |pair| pair.value.norm());
-    let values =
-        values.field("ipr", |pair| pair.ipr).field("residual", |pair| pair.residual).done();
-    draft.table(Table::ready(
-        "eigenvalues",
-        Columns::default().with("eigenvector", 1..=pairs.len()).beside(values),
-    ));
-    draft.table(Table::lazy("eigenvectors", move || {
-        let rows: Vec<_> = (1usize..)
-            .zip(pairs.iter())
-            .flat_map(|(number, pair)| {
-                pair.largest.iter().take(components).map(move |&(node, x)| (number, node, x))
-            })
-            .collect();
-        let nodes = Columns::of(&rows)
-            .field("eigenvector", |row| row.0)
-            .field("node", |row| row.1)
-            .field("pattern", |row| pattern.catalogue().text(row.1));
-        nodes.field("re", |row| row.2.re).field("im", |row| row.2.im).done()
-    }));
+    let mut draft = Draft::new(summary(definition, spectrum));
+    draft.present(results::spectrum::present_in_report(definition.pattern, spectrum, components));
     draft
 }
 
-/// NumPy's format 1.0: a row for each node and, as in SciPy, a column for each eigenvector.
-fn write_npy(out: &mut dyn Write, spectrum: &Spectrum) -> io::Result<()> {
-    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-    let layout = format!(
-        "{{'descr': '<c16', 'fortran_order': True, 'shape': ({}, {}), }}",
-        spectrum.nodes(),
-        spectrum.pairs.len()
-    );
-    let length = (MAGIC.len() + 2 + layout.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
-    out.write_all(&[MAGIC, &(length as u16).to_le_bytes()].concat())?;
-    writeln!(out, "{layout:0$}", length - 1)?;
-    (0..spectrum.pairs.len()).try_for_each(|index| {
-        let vector = spectrum.components(index, 0..spectrum.nodes() as Node);
-        out.write_all(
-            vector
-                .iter()
-                .flat_map(|x| [x.re, x.im].map(f64::to_le_bytes))
-                .collect::<Vec<_>>()
-                .as_flattened(),
-        )
-    })
+fn summary(definition: &moveweave_network::Definition, spectrum: &Spectrum) -> SpectrumSummary {
+    SpectrumSummary {
+        definition: Definition::of(definition),
+        matrix: spectrum.matrix_name().into(),
+        count: spectrum.pairs.len(),
+        gap: spectrum.gap(),
+        max_residual: spectrum.max_residual(),
+        median_ipr: spectrum.median_ipr(),
+        traps: Trap::all(&spectrum.traps, definition.pattern),
+    }
 }

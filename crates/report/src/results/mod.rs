@@ -2,3 +2,9 @@
 //! [`Presentation`](crate::Presentation).
 
 pub mod columns;
+pub mod graphml;
+pub mod network;
+pub mod npy;
+pub mod per_move;
+pub mod rank;
+pub mod spectrum;

@@ -18,7 +18,7 @@ use moveweave_network::Pattern;
 use crate::Section;
 
 /// With fewer games a distribution is mostly noise, and is not drawn.
-const FEWEST_GAMES: u64 = 20;
+pub(crate) const FEWEST_GAMES: u64 = 20;
 
 /// Says so in the section if there are too few games.
 fn has_enough(section: &mut Section, games: u64, fewest: u64, what: &str) -> bool {

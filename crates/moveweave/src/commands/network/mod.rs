@@ -1,6 +1,4 @@
 mod definition;
-mod graphml;
-mod per_move;
 pub(super) mod saved;
 mod streamed;
 
@@ -9,19 +7,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use definition::{Definition, DefinitionOptions};
-use moveweave_network::{Distributions, Network, Node, count_store};
+use moveweave_network::{Distributions, Network, count_store};
 use moveweave_records::Tally;
 pub(crate) use moveweave_report::results::columns::node_columns;
-use moveweave_report::words::{number, percent};
-use moveweave_report::{Grid, sections};
+use moveweave_report::results::{self, graphml, per_move};
 use moveweave_rules::{GameStore, Kind};
-use moveweave_table::{Columns, Table};
 use serde::Serialize;
 pub(crate) use streamed::count_each_kind;
 
 use crate::input::Loaded;
-use crate::output::{Destinations, Draft, Reading, options_json};
+use crate::output::{Destinations, Draft, FileKind, Reading, head, options_json};
 use crate::{Error, Input, Outcome, Pattern, Slope};
+
+const GRAPH_FILE: FileKind = FileKind {
+    name: "graph",
+    is_one: |path| head(path, graphml::HEAD.len()) == graphml::HEAD.as_bytes(),
+};
 
 options! {
     /// The options of [`network`].
@@ -81,7 +82,7 @@ pub struct NetworkSummary {
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
     // A file that will be refused is refused before the work, not after it.
     if let Some(path) = &options.graph {
-        Destinations::of(input, options).file(path, graphml::FILE)?;
+        Destinations::of(input, options).file(path, GRAPH_FILE)?;
     }
     input.run(|| {
         outcome(input, options, Counted::from_games(input, &options.definition, options.per_move)?)
@@ -95,7 +96,7 @@ pub(crate) fn outcome(
 ) -> Result<Outcome<NetworkSummary>, Error> {
     let mut draft = draft(&network, &Arc::new(network.distributions()));
     if let Some(path) = &options.graph {
-        let target = Destinations::of(input, options).file(path, graphml::FILE)?;
+        let target = Destinations::of(input, options).file(path, GRAPH_FILE)?;
         draft.named_file(path, target, |out| graphml::write(out, &network, options.min_links))?;
     }
     saved::add_links_and_sources(&mut draft, &network, saved::sources(&reading));
@@ -194,42 +195,6 @@ pub(super) fn draft(network: &Arc<Network>, shape: &Arc<Distributions>) -> Draft
         in_links_slope: shape.in_slope,
         out_links_slope: shape.out_slope,
     });
-    draft.say_findings(sections::network::findings(network, shape));
-    let total: u64 = network.counts.iter().sum();
-    let rows = network.commonest(10).into_iter().map(|node| {
-        let count = network.counts[node as usize];
-        [
-            node.to_string(),
-            network.catalogue().text(node),
-            number(count),
-            percent(count as f64 / total as f64),
-        ]
-    });
-    draft.say_grid("Most played", &Grid::new(&["node", "pattern", "count", "share"], rows));
-    if let Some(side) = network.definition.moves_by.as_ref().filter(|_| total == 0) {
-        draft.warnings.push(format!("no move was counted; check --moves-by {side}"));
-    }
-    let bins = [("in", &shape.in_links), ("out", &shape.out_links)]
-        .map(|(way, links)| links.doubling_bins().into_iter().map(move |bin| (way, bin)));
-    let bins: Vec<_> = bins.into_iter().flatten().collect();
-    let densities = Columns::of(&bins)
-        .field("direction", |bin| bin.0)
-        .field("from", |bin| bin.1.0)
-        .field("to", |bin| 2 * bin.1.0 - 1)
-        .field("density", |bin| bin.1.2);
-    let shown = (network.clone(), shape.clone());
-    draft.figures(move || sections::network::section(&[(&shown.0, &shown.1)]).into_figures());
-    let (network, shape) = (network.clone(), shape.clone());
-    draft.table(Table::lazy("nodes", move || {
-        let totals = |&node: &Node| shape.totals[node as usize];
-        node_columns(network.definition.pattern, &shape.seen)
-            .field("count", |&node| network.counts[node as usize])
-            .field("in_links", |node| totals(node).in_links)
-            .field("out_links", |node| totals(node).out_links)
-            .field("in_degree", |node| totals(node).in_degree)
-            .field("out_degree", |node| totals(node).out_degree)
-            .done()
-    }));
-    draft.table(Table::ready("link_distribution", densities.done()));
+    draft.present(results::network::present(network, shape));
     draft
 }

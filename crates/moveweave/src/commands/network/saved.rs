@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use moveweave_network::{Links, Network, Node};
 use moveweave_records::disk::open_regular;
+use moveweave_report::results::network::links_table;
 use moveweave_report::words::count;
-use moveweave_table::{Columns, Table, read_counts};
+use moveweave_table::read_counts;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -62,24 +63,7 @@ pub fn add_links_and_sources(
     network: &Arc<Network>,
     sources: impl Fn() -> Vec<SourceFile> + Send + Sync + 'static,
 ) {
-    let network = network.clone();
-    draft.table(Table::streamed("links", move |sink| {
-        let mut links = network.links.iter().peekable();
-        loop {
-            let batch: Vec<_> = links.by_ref().take(1 << 18).collect();
-            sink(
-                Columns::of(&batch)
-                    .field("source", |link| link.0)
-                    .field("target", |link| link.1)
-                    .field("count", |link| link.2)
-                    .done()
-                    .into_batch(),
-            )?;
-            if links.peek().is_none() {
-                return Ok(());
-            }
-        }
-    }));
+    draft.table(links_table(network.clone()));
     draft.file(SOURCES, move |out| Ok(serde_json::to_writer_pretty(out, &sources())?));
 }
 
