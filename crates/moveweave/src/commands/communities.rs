@@ -4,13 +4,12 @@ use moveweave_network::communities::{
     COMPONENTS, Community, LabelledCommunity, Profiles, Search, TOP, leiden, modularity,
 };
 use moveweave_network::{self as internal, Graph, places};
-use moveweave_report::Page;
+use moveweave_report::results;
 use moveweave_report::sections::communities as view;
-use moveweave_rules::{GameStore, Tactic};
-use moveweave_table::{Columns, Table};
+use moveweave_rules::GameStore;
 use serde::Serialize;
 
-use super::network::{Counted, node_columns, require_links};
+use super::network::{Counted, require_links};
 use super::report::provenance;
 use super::spectrum::memory_limit;
 use crate::options::require;
@@ -139,17 +138,8 @@ pub fn communities(
             store.as_ref().map(|store| Profiles::count(definition, store, progress)).transpose()?;
         let found = Found::new(definition, found, store.zip(profiles));
         let mut draft = found.draft();
-        if found.games.is_none() {
-            draft.say(
-                "A network folder has no games, so there are no tactical profiles or examples.",
-            );
-        }
-        let title = format!("Communities of moves in {}", definition.kind);
-        draft.page(Page {
-            title,
-            sections: vec![found.section(40)],
-            provenance: provenance("communities", input, options),
-        });
+        let provenance = provenance("communities", input, options);
+        draft.page(results::communities::page(definition, &found.named, found.games(), provenance));
         let options = options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix);
         Ok(draft.finish("communities", options_json(input, &options), &reading))
     })
@@ -196,80 +186,17 @@ impl Found {
         )
     }
 
+    fn games(&self) -> Option<(&GameStore, &Profiles)> {
+        self.games.as_ref().map(|(store, profiles)| (&**store, profiles))
+    }
+
     pub fn draft(&self) -> Draft<CommunitiesSummary> {
-        let (pattern, named) = (self.definition.pattern, &self.named);
         let mut draft = Draft::new(CommunitiesSummary {
             definition: Definition::of(&self.definition),
-            communities: named.len(),
-            modularity: modularity(named),
+            communities: self.named.len(),
+            modularity: modularity(&self.named),
         });
-        draft.say_findings(view::findings(pattern, named));
-        draft.say_grid("Most distinct", &view::overview(&view::highlights(named, 12)));
-        let columns = Columns::of(named)
-            .field("community", |each| each.number)
-            .field("method", |each| each.community.method.name())
-            .field("eigenvector", |each| each.community.eigenvectors.first().copied())
-            .field("size", |each| each.community.members.len())
-            .field("persistence", |each| each.community.persistence)
-            .field("label", |each| each.label.to_string())
-            .field("chance", |each| each.community.chance)
-            .field("matrix", |each| if each.community.dual { "G*" } else { "G" })
-            .field("also_in", |each| {
-                each.community
-                    .eigenvectors
-                    .iter()
-                    .skip(1)
-                    .map(usize::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            })
-            .field("epsilon", |each| each.community.epsilon)
-            .field("occurrences", |each| each.profile.map(|profile| profile.moves))
-            .field("mean_line", |each| each.profile.map(|profile| profile.mean_line()))
-            .field("mean_move_number", |each| {
-                each.profile.map(|profile| profile.mean_move_number())
-            });
-        let tactics = Tactic::of(self.definition.kind);
-        let columns = tactics.iter().fold(columns, |columns, &tactic| {
-            columns.field(tactic.name(), |each| each.profile.map(|profile| profile.share(tactic)))
-        });
-        draft.table(Table::ready("communities", columns.done()));
-        let (numbers, nodes): (Vec<_>, Vec<_>) = named
-            .iter()
-            .flat_map(|each| each.community.members.iter().map(|&node| (each.number, node)))
-            .unzip();
-        draft.table(Table::lazy("members", move || {
-            Columns::default()
-                .with("community", numbers.iter().copied())
-                .beside(node_columns(pattern, &nodes).done())
-        }));
-        if let Some((store, profiles)) = &self.games {
-            let rows: Vec<_> = named
-                .iter()
-                .flat_map(|each| each.examples.iter().map(|&(node, at)| (each.number, node, at)))
-                .collect();
-            let own = Columns::of(&rows)
-                .field("community", |row| row.0)
-                .field("node", |row| row.1)
-                .field("move_number", |row| row.2.index + 1);
-            let own = own.field("move", |row| {
-                store.kind().move_text(store.play(row.2.game).moves[usize::from(row.2.index)])
-            });
-            draft.table(Table::ready(
-                "examples",
-                own.done().beside(moveweave_report::results::columns::game_columns(
-                    store,
-                    &rows.iter().map(|row| row.2.game).collect::<Vec<_>>(),
-                )),
-            ));
-            draft.table(Table::ready(
-                "overall_tactics",
-                Columns::of(tactics)
-                    .field("tactic", |tactic| tactic.name())
-                    .field("share", |&tactic| profiles.overall.share(tactic))
-                    .done(),
-            ));
-        }
+        draft.present(results::communities::present(&self.definition, &self.named, self.games()));
         draft
     }
 }

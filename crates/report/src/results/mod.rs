@@ -2,6 +2,7 @@
 //! [`Presentation`](crate::Presentation).
 
 pub mod columns;
+pub mod communities;
 pub mod graphml;
 pub mod network;
 pub mod npy;

@@ -20,8 +20,12 @@ fn distinction(labelled: &LabelledCommunity) -> f64 {
     (persistence.unwrap_or(0.0) - chance) * size.powi(2) * character
 }
 
+pub(crate) fn matrix_name(dual: bool) -> &'static str {
+    if dual { "G*" } else { "G" }
+}
+
 fn origin(community: &Community) -> String {
-    let matrix = if community.dual { "G*" } else { "G" };
+    let matrix = matrix_name(community.dual);
     match community.eigenvectors.first() {
         Some(number) => format!("eigenvector {number} of {matrix}"),
         None => "Leiden".into(),
