@@ -1,11 +1,9 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use moveweave_network::anomalies::{Culprit, Judge, Verdict, culprits};
+use moveweave_network::anomalies::Anomalies;
 use moveweave_network::{Graph, Network, Spectrum};
-use moveweave_report::sections::anomalies::{self as view, SUSPECT};
+use moveweave_report::{results, sections};
 use moveweave_rules::GameStore;
-use moveweave_table::{Columns, Table};
 use serde::Serialize;
 
 use super::network::{Counted, require_links};
@@ -76,7 +74,7 @@ pub fn anomalies(
             {
                 Ok(spectrum) => spectra.push(spectrum),
                 Err(error) if error.kind() == ErrorKind::Numerical => {
-                    warnings.push(format!("eigenvectors were not traced: {error}"))
+                    warnings.push(results::anomalies::untraced_warning(error))
                 }
                 Err(error) => return Err(error),
             }
@@ -88,7 +86,6 @@ pub fn anomalies(
             &input.progress,
         )?;
         let mut draft = judged.draft();
-        draft.figures(move || judged.section().into_figures());
         draft.warnings = warnings;
         let options =
             options.clone().definition(DefinitionOptions::of(&network.definition)).matrix(matrix);
@@ -99,8 +96,7 @@ pub fn anomalies(
 pub(super) struct Judged {
     network: Arc<Network>,
     store: Arc<GameStore>,
-    verdicts: Arc<Vec<Verdict>>,
-    culprits: Vec<Culprit>,
+    anomalies: Arc<Anomalies>,
 }
 
 impl Judged {
@@ -110,71 +106,26 @@ impl Judged {
         spectra: &[&Spectrum],
         progress: &Progress,
     ) -> Result<Self, Error> {
-        let verdicts = Arc::new(Judge::new(network, &network.totals()).verdicts(store, progress)?);
-        let traps: Vec<_> = spectra.iter().flat_map(|spectrum| spectrum.traps.clone()).collect();
-        Ok(Self {
-            network: network.clone(),
-            store: store.clone(),
-            verdicts,
-            culprits: culprits(network, store, &traps, spectra),
-        })
+        let anomalies = Arc::new(Anomalies::find(network, store, spectra, progress)?);
+        Ok(Self { network: network.clone(), store: store.clone(), anomalies })
     }
 
     pub fn section(&self) -> moveweave_report::Section {
-        view::section(&self.store, &self.verdicts, &self.culprits)
+        sections::anomalies::section(&self.store, &self.anomalies)
     }
 
     pub fn draft(&self) -> Draft<AnomaliesSummary> {
-        let mut causes = BTreeMap::<u32, Vec<String>>::new();
-        for Culprit { cause, at, .. } in &self.culprits {
-            let known = causes.entry(at.game).or_default();
-            known.extend((!known.contains(cause)).then(|| cause.clone()));
-        }
-        let suspects = self.verdicts.iter().filter(|verdict| verdict.score >= SUSPECT).count();
+        let definition = &self.network.definition;
         let mut draft = Draft::new(AnomaliesSummary {
-            definition: Definition::of(&self.network.definition),
-            games: self.verdicts.len(),
-            suspects,
-            traced_games: causes.len(),
+            definition: Definition::of(definition),
+            games: self.anomalies.verdicts.len(),
+            suspects: self.anomalies.suspects(),
+            traced_games: self.anomalies.traced_games(),
         });
-        draft.say_findings(view::findings(&self.verdicts, &self.culprits));
-        draft.say_grid("Least likely", &view::worst(&self.store, &self.verdicts));
-        let (store, verdicts) = (self.store.clone(), self.verdicts.clone());
-        draft.table(Table::lazy("anomalies", move || {
-            let reason = |verdict: &Verdict| {
-                causes
-                    .get(&verdict.game)
-                    .into_iter()
-                    .flatten()
-                    .fold(view::reason(verdict).to_string(), |reason, cause| {
-                        format!("{reason}; causes {cause}")
-                    })
-            };
-            Columns::of(&verdicts)
-                .field("file", |verdict| store.file(verdict.game))
-                .field("game_index", |verdict| store.game(verdict.game).game_index)
-                .field("score", |verdict| verdict.score)
-                .field("reason", reason)
-                .field("rarity", |verdict| verdict.rarity)
-                .field("disorder", |verdict| verdict.disorder)
-                .field("links", |verdict| verdict.links)
-                .field("bits_a_link", |verdict| verdict.bits_a_link)
-                .field("black", |verdict| store.players(verdict.game)[0])
-                .field("white", |verdict| store.players(verdict.game)[1])
-                .done()
-        }));
-        let text = |node| self.network.catalogue().text(node);
-        let traced = Columns::of(&self.culprits)
-            .field("cause", |culprit| culprit.cause.as_str())
-            .field("move_number", |culprit| culprit.at.index + 1);
-        let traced = traced
-            .field("source", |culprit| text(culprit.link.0))
-            .field("target", |culprit| text(culprit.link.1))
-            .done();
-        let games: Vec<_> = self.culprits.iter().map(|culprit| culprit.at.game).collect();
-        draft.table(Table::ready(
-            "traced",
-            traced.beside(moveweave_report::results::columns::game_columns(&self.store, &games)),
+        draft.present(results::anomalies::present(
+            definition.pattern,
+            &self.store,
+            &self.anomalies,
         ));
         draft
     }

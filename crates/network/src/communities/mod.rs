@@ -152,3 +152,9 @@ fn measure(graph: &Graph, communities: &mut [Community]) {
         },
     );
 }
+
+/// Whether the eigenvector of this number, from 1, can show a group. The first is the ranking
+/// itself, and a conjugate repeats its partner.
+pub(crate) fn is_telling(number: usize, pair: &crate::Eigenpair) -> bool {
+    number > 1 && pair.value.im >= 0.0 && pair.value.norm() > 1e-6
+}

@@ -1,6 +1,7 @@
 //! What each command prints and tabulates: one module a result, whose `present` makes its
 //! [`Presentation`](crate::Presentation).
 
+pub mod anomalies;
 pub mod columns;
 pub mod communities;
 pub mod graphml;

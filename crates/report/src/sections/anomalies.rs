@@ -1,20 +1,59 @@
 //! Games that do not look real.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
-use moveweave_network::anomalies::{Culprit, Verdict};
+use moveweave_network::anomalies::{Anomalies, Cause, Culprit, SUSPECT, Verdict};
 use moveweave_rules::GameStore;
 
 use super::FEWEST_GAMES;
+use super::communities::matrix_name;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_title, number};
 use crate::{Figure, Finding, Grid, Section};
 
-/// The score from which a game is worth a look.
-pub const SUSPECT: f64 = 5.0;
+const GRID_ROWS: usize = 10;
 
-pub fn reason(verdict: &Verdict) -> &'static str {
-    match (verdict.rarity >= 3.0, verdict.disorder >= 3.0) {
+const INTRODUCTION: &str = "Each game's links are judged by all the other games. A high score can \
+    mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to \
+    look, not a proof.";
+
+pub fn section(store: &GameStore, anomalies: &Anomalies) -> Section {
+    let mut section = Section::new("anomalies", "Unusual games", findings(anomalies));
+    section.text(INTRODUCTION);
+    section.figure(score_figure(&anomalies.verdicts));
+    section.grid("The least likely games", least_likely(store, anomalies));
+    section.grid(
+        "Traps and eigenvectors that rest on a few links",
+        culprit_grid(store, &anomalies.culprits),
+    );
+    section
+}
+
+pub fn findings(anomalies: &Anomalies) -> Vec<Finding> {
+    let games = anomalies.verdicts.len();
+    if (games as u64) < FEWEST_GAMES {
+        return Vec::new();
+    }
+
+    let mut text = match anomalies.suspects() {
+        0 => format!("None of the {} stands out as unreal.", count(games, "game")),
+        1 => "1 game is so unlike the rest that it is worth checking.".into(),
+        suspects => format!(
+            "{} are so unlike the rest that they are worth checking.",
+            count(suspects, "game")
+        ),
+    };
+    let traced = anomalies.traced_games();
+    if traced > 0 {
+        text += &format!(" Some traps or eigenvectors rest on just {}.", count(traced, "game"));
+    }
+
+    let paper = "Go network paper: one fake game, found through an eigenvector.";
+    vec![Finding::new(text).beside(paper)]
+}
+
+pub(crate) fn reason(verdict: &Verdict) -> &'static str {
+    match (verdict.has_rare_moves(), verdict.has_unusual_order()) {
         (true, true) => "rare moves in an unusual order",
         (true, false) => "rare moves",
         (false, true) => "moves in an unusual order",
@@ -22,84 +61,71 @@ pub fn reason(verdict: &Verdict) -> &'static str {
     }
 }
 
-pub fn findings(verdicts: &[Verdict], culprits: &[Culprit]) -> Vec<Finding> {
-    if (verdicts.len() as u64) < FEWEST_GAMES {
-        return Vec::new();
+/// `trap of G`, `eigenvector 7 of G*`
+pub(crate) fn cause_text(cause: Cause) -> String {
+    match cause {
+        Cause::Trap { dual } => format!("trap of {}", matrix_name(dual)),
+        Cause::Eigenvector { number, dual } => {
+            format!("eigenvector {number} of {}", matrix_name(dual))
+        }
     }
-    let mut text = match verdicts.iter().filter(|verdict| verdict.score >= SUSPECT).count() {
-        0 => format!("None of the {} stands out as unreal.", count(verdicts.len(), "game")),
-        1 => "1 game is so unlike the rest that it is worth checking.".into(),
-        suspects => format!(
-            "{} are so unlike the rest that they are worth checking.",
-            count(suspects, "game")
-        ),
-    };
-    let traced: BTreeSet<_> = culprits.iter().map(|culprit| culprit.at.game).collect();
-    text += &if traced.is_empty() {
-        String::new()
-    } else {
-        format!(" Some traps or eigenvectors rest on just {}.", count(traced.len(), "game"))
-    };
-    vec![
-        Finding::new(text).beside("Go network paper: one fake game, found through an eigenvector."),
-    ]
 }
 
-/// The file's own name and the game's place in it.
-fn place(store: &GameStore, game: u32) -> String {
-    format!(
-        "{} #{}",
-        store.file(game).rsplit(['/', '\\']).next().unwrap_or_default(),
-        store.game(game).game_index
-    )
-}
-
-pub fn worst(store: &GameStore, verdicts: &[Verdict]) -> Grid {
-    let rows = verdicts.iter().take(10).map(|verdict| {
+pub(crate) fn least_likely(store: &GameStore, anomalies: &Anomalies) -> Grid {
+    let rows = anomalies.verdicts.iter().take(GRID_ROWS).map(|verdict| {
         [
             format!("{:.1}", verdict.score),
             reason(verdict).into(),
             game_title(store, verdict.game),
             number(verdict.links),
-            place(store, verdict.game),
+            file_and_index(store, verdict.game),
         ]
     });
     Grid::new(&["Score", "Why", "Game", "Links", "File and index"], rows)
 }
 
-pub fn section(store: &GameStore, verdicts: &[Verdict], culprits: &[Culprit]) -> Section {
-    let mut section = Section::new("anomalies", "Unusual games", findings(verdicts, culprits));
-    section.text("Each game's links are judged by all the other games. A high score can mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to look, not a proof.");
-    let bin = |score: f64| (2.0 * score).floor() as i64;
-    let mut bins = BTreeMap::<i64, f64>::new();
-    verdicts.iter().for_each(|verdict| *bins.entry(bin(verdict.score)).or_default() += 1.0);
-    let bars = Series::bars(
-        "Games, in bins of 0.5",
-        0,
-        0.45,
-        bins.into_iter().map(|(bin, games)| (bin as f64 / 2.0 + 0.25, games)),
-    );
-    let plot = Plot::new(
-        Axis::linear("Score, in standard deviations"),
-        Axis::log("Games").starting_at(0.6),
-    )
-    .with([bars, Series::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)])]);
-    section.figure(Figure::plot(
+/// A game is listed once for each cause, at its first link.
+fn culprit_grid(store: &GameStore, culprits: &[Culprit]) -> Grid {
+    let mut listed = HashSet::new();
+    let firsts = culprits.iter().filter(|culprit| listed.insert((culprit.cause, culprit.at.game)));
+
+    let rows = firsts.take(GRID_ROWS).map(|culprit| {
+        [
+            cause_text(culprit.cause),
+            game_title(store, culprit.at.game),
+            number(culprit.at.index + 1),
+            file_and_index(store, culprit.at.game),
+        ]
+    });
+    Grid::new(&["What", "Game", "Move", "File and index"], rows)
+}
+
+/// The file's own name and the game's place in it.
+fn file_and_index(store: &GameStore, game: u32) -> String {
+    let name = store.file(game).rsplit(['/', '\\']).next().unwrap_or_default();
+    format!("{name} #{}", store.game(game).game_index)
+}
+
+fn score_figure(verdicts: &[Verdict]) -> Figure {
+    let bars = Series::bars("Games, in bins of 0.5", 0, 0.45, score_bins(verdicts));
+    let threshold = Series::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
+
+    let scores = Axis::linear("Score, in standard deviations");
+    let games = Axis::log("Games").starting_at(0.6);
+    Figure::plot(
         "anomaly-scores",
         "Scores of all games",
         "Ordinary games make the hill. Look at those that stand apart on its right.",
-        plot,
-    ));
-    section.grid("The least likely games", worst(store, verdicts));
-    let mut seen = BTreeSet::new();
-    let rows =
-        culprits.iter().filter(|culprit| seen.insert((&culprit.cause, culprit.at.game))).take(10);
-    let rows = rows.map(|Culprit { cause, at, .. }| {
-        [cause.clone(), game_title(store, at.game), number(at.index + 1), place(store, at.game)]
-    });
-    section.grid(
-        "Traps and eigenvectors that rest on a few links",
-        Grid::new(&["What", "Game", "Move", "File and index"], rows),
-    );
-    section
+        Plot::new(scores, games).with([bars, threshold]),
+    )
+}
+
+/// The middle of each bin of 0.5, and its number of games.
+fn score_bins(verdicts: &[Verdict]) -> Vec<(f64, f64)> {
+    let mut bins = BTreeMap::<i64, f64>::new();
+    for verdict in verdicts {
+        let bin = (2.0 * verdict.score).floor() as i64;
+        *bins.entry(bin).or_default() += 1.0;
+    }
+    bins.into_iter().map(|(bin, games)| (bin as f64 / 2.0 + 0.25, games)).collect()
 }

@@ -1,0 +1,60 @@
+//! Games that do not look real. Start at [`Anomalies::find`].
+
+mod culprits;
+mod judge;
+mod verdicts;
+
+use std::collections::BTreeMap;
+
+pub use culprits::{Cause, Culprit};
+pub use judge::{Judge, Surprise};
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::GameStore;
+pub use verdicts::{SUSPECT, Verdict};
+
+use crate::{Network, Spectrum};
+
+/// How each game stands among the others, and the links on which odd parts of a spectrum rest.
+#[derive(Debug, Clone)]
+pub struct Anomalies {
+    /// Every game with a link, worst first.
+    pub verdicts: Vec<Verdict>,
+    /// In the order of the games.
+    pub culprits: Vec<Culprit>,
+}
+
+impl Anomalies {
+    /// `network` was counted from all of `store`, and `spectra` are its own.
+    pub fn find(
+        network: &Network,
+        store: &GameStore,
+        spectra: &[&Spectrum],
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let verdicts = verdicts::of_all_games(network, store, progress)?;
+        let culprits = culprits::trace_back(network, store, spectra);
+        Ok(Self { verdicts, culprits })
+    }
+
+    /// The number of games that are worth a look.
+    pub fn suspects(&self) -> usize {
+        self.verdicts.iter().filter(|verdict| verdict.is_suspect()).count()
+    }
+
+    /// The number of games on whose links a trap or an eigenvector rests.
+    pub fn traced_games(&self) -> usize {
+        self.causes_by_game().len()
+    }
+
+    /// What rests on each of those games, without repeats.
+    pub fn causes_by_game(&self) -> BTreeMap<u32, Vec<Cause>> {
+        let mut by_game = BTreeMap::<u32, Vec<Cause>>::new();
+        for culprit in &self.culprits {
+            let causes = by_game.entry(culprit.at.game).or_default();
+            if !causes.contains(&culprit.cause) {
+                causes.push(culprit.cause);
+            }
+        }
+        by_game
+    }
+}
