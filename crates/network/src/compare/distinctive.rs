@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use moveweave_numerics::fit::two_sided_p;
 
+use super::Side;
 use super::pool::Pool;
 use super::shuffle::Cluster;
 use crate::{Network, Node};
@@ -22,15 +23,37 @@ pub enum Feature {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Difference {
     pub feature: Feature,
-    pub counts: [u64; 2],
-    pub shares: [f64; 2],
+    pub count_a: u64,
+    pub count_b: u64,
+    pub share_a: f64,
+    pub share_b: f64,
     /// Positive where the first group has more.
     pub z: f64,
     pub p_value: f64,
     pub q_value: f64,
 }
 
+impl Difference {
+    pub fn more_in(&self) -> Side {
+        if self.z > 0.0 { Side::A } else { Side::B }
+    }
+}
+
 impl Feature {
+    /// The pattern, or the move that is replied to.
+    pub fn node(self) -> Node {
+        match self {
+            Self::Pattern(node) | Self::Reply(node, _) => node,
+        }
+    }
+
+    pub fn reply(self) -> Option<Node> {
+        match self {
+            Self::Pattern(_) => None,
+            Self::Reply(_, reply) => Some(reply),
+        }
+    }
+
     /// What it is a share of: the links from a node, or else all moves.
     fn whole(self) -> Option<Node> {
         if let Self::Reply(source, _) = self { Some(source) } else { None }
@@ -103,8 +126,10 @@ pub fn find(
             (x - share * (a - b)) / (xx - 2.0 * share * xn + share * share * nn).max(1e-9).sqrt();
         Difference {
             feature,
-            counts,
-            shares: [counts[0] as f64 / a, counts[1] as f64 / b],
+            count_a: counts[0],
+            count_b: counts[1],
+            share_a: counts[0] as f64 / a,
+            share_b: counts[1] as f64 / b,
             z,
             p_value: two_sided_p(z),
             q_value: 1.0,

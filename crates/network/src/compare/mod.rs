@@ -1,9 +1,11 @@
 //! Do two groups of games play differently?
 
+mod comparison;
 mod distinctive;
 mod pool;
 mod shuffle;
 
+pub use comparison::{Baseline, Comparison, NodeDifference, Side, Test};
 pub use distinctive::{Difference, Feature};
 use foldhash::HashMap;
 use moveweave_numerics::random::generator;
@@ -34,41 +36,6 @@ pub struct Plan {
     pub nodes: usize,
     pub permutations: u32,
     pub seed: u64,
-}
-
-/// The divergences under one way of shuffling.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Test {
-    pub null: Vec<f64>,
-    pub p_value: f64,
-}
-
-#[derive(Debug, Clone)]
-pub struct Comparison {
-    pub games_per_group: usize,
-    pub players: [usize; 2],
-    /// The nodes by falling pooled PageRank, each with its r and the r between two null samples.
-    pub nodes: Vec<(Node, Option<f64>, Option<f64>)>,
-    pub r: f64,
-    pub r_null: Vec<f64>,
-    /// The group that the baseline was drawn from; `None` if neither has games for two samples.
-    pub baseline_group: Option<usize>,
-    pub divergence: f64,
-    pub by_games: Test,
-    pub by_players: Option<Test>,
-    /// Spearman's, of the two PageRanks over the compared nodes.
-    pub rank_correlation: Option<f64>,
-    /// How many of each group's 30 highest nodes the other has among its own.
-    pub top_overlap: usize,
-    pub features_tested: usize,
-    /// Those that differ at a false discovery rate of 5%, the surest first.
-    pub distinctive: Vec<Difference>,
-}
-
-impl Comparison {
-    pub fn divergence_excess(&self) -> f64 {
-        self.divergence - mean_and_deviation(&self.by_games.null).0
-    }
 }
 
 /// `None` if no compared node has links in both groups.
@@ -151,11 +118,12 @@ pub fn compare(
             .iter()
             .zip(&r)
             .zip(&baseline[0])
-            .map(|((&node, &r), &null)| (node, r, null))
+            .map(|((&node, &r), &null)| NodeDifference { node, r, r_null: null })
             .collect(),
         r: mean_r(&r),
         r_null: baseline.iter().map(|r| mean_r(r)).filter(|r| r.is_finite()).collect(),
-        baseline_group,
+        baseline: baseline_group
+            .map_or(Baseline::Shuffled, |side| Baseline::Within(Side::BOTH[side])),
         divergence,
         by_games,
         by_players,

@@ -4,6 +4,7 @@
 pub mod anomalies;
 pub mod columns;
 pub mod communities;
+pub mod compare;
 pub mod graphml;
 pub mod network;
 pub mod npy;

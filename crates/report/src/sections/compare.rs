@@ -1,7 +1,7 @@
 //! Two groups of games.
 
 use moveweave_network::Pattern;
-use moveweave_network::compare::{Comparison, Difference, FEWEST_PLAYERS, Feature, Test};
+use moveweave_network::compare::{Baseline, Comparison, Difference, FEWEST_PLAYERS, Feature, Test};
 use moveweave_numerics::mean_and_deviation;
 
 use super::{go_paper, how_to_read, noun};
@@ -56,7 +56,7 @@ pub fn verdict(comparison: &Comparison, [a, b]: &[String; 2]) -> String {
     }
 }
 
-pub fn figures(comparison: &Comparison) -> Grid {
+pub(crate) fn measures(comparison: &Comparison) -> Grid {
     let (null, deviation) = mean_and_deviation(&comparison.r_null);
     let rows = [
         ["Games in each group".into(), number(comparison.games_per_group)],
@@ -110,16 +110,17 @@ pub fn section(
     let mut section = Section::new(id, title, vec![finding]);
     let [a, b] = names.each_ref().map(|name| shortened(name, 26));
     section.text(format!("Group A is {}, and group B is {}. Any two samples of games differ a good deal by chance, so what counts is the excess over shuffled groups. The groups may also differ in era, handicap or speed, and the test cannot tell those causes apart.", names[0], names[1]));
-    section.grid("The comparison", figures(comparison));
-    let baseline = comparison
-        .baseline_group
-        .map_or("Shuffled groups".into(), |side| format!("Two samples of {}", [&a, &b][side]));
+    section.grid("The comparison", measures(comparison));
+    let baseline = match comparison.baseline {
+        Baseline::Within(side) => format!("Two samples of {}", side.of(&[&a, &b])),
+        Baseline::Shuffled => "Shuffled groups".into(),
+    };
     let by_rank = |name: &str, style, is_null: bool| {
         Series::points(
             name,
             style,
             comparison.nodes.iter().enumerate().filter_map(|(place, node)| {
-                Some((place as f64 + 1.0, if is_null { node.2 } else { node.1 }?))
+                Some((place as f64 + 1.0, if is_null { node.r_null } else { node.r }?))
             }),
         )
     };
@@ -191,7 +192,7 @@ pub fn section(
         plot,
     ));
     let shares = |difference: &Difference| {
-        format!("A {}, B {}", percent(difference.shares[0]), percent(difference.shares[1]))
+        format!("A {}, B {}", percent(difference.share_a), percent(difference.share_b))
     };
     for (side, name) in [&a, &b].into_iter().enumerate() {
         let own = || {

@@ -2,17 +2,13 @@ mod groups;
 
 use std::path::PathBuf;
 
-use moveweave_network::compare::{self as internal, Comparison, Feature, Group, Plan};
-use moveweave_numerics::mean_and_deviation;
-use moveweave_report::Page;
+use moveweave_network::compare::{self as internal, Comparison, Group, Plan};
+use moveweave_report::results::{self, compare::LeftOut};
 use moveweave_report::sections::compare as view;
-use moveweave_report::words::count;
 use moveweave_rules::GameStore;
-use moveweave_table::{Columns, Table};
 use serde::Serialize;
 
 use self::groups::Candidates;
-use super::network::node_columns;
 use super::report::provenance;
 use crate::input::parse_conditions;
 use crate::options::require;
@@ -124,21 +120,13 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
         }
         let compared =
             Compared::new(&store, &groups, names, &options.plan(input.seed), &input.progress)?;
-        let mut draft = compared.draft();
-        draft.warnings.extend(
-            (shared > 0).then(|| {
-                format!("left out {} that would be in both groups", count(shared, "game"))
-            }),
-        );
-        draft.warnings.extend((in_both_inputs > 0).then(|| {
-            format!("left {} out of group B that group A has too", count(in_both_inputs, "game"))
-        }));
-        let title = format!("{} against {}", compared.names[0], compared.names[1]);
-        draft.page(Page {
-            title,
-            sections: vec![compared.section("compare", "The two groups")],
-            provenance: provenance("compare", input, options),
-        });
+        let mut draft = compared.draft_without(LeftOut { in_both_groups: shared, in_both_inputs });
+        draft.page(results::compare::page(
+            compared.pattern,
+            &compared.comparison,
+            &compared.names,
+            provenance("compare", input, options),
+        ));
         let definition =
             DefinitionOptions::of(&options.definition.resolve(store.kind(), input.seed)?);
         Ok(draft.finish(
@@ -187,55 +175,28 @@ impl Compared {
     }
 
     pub fn draft(&self) -> Draft<CompareSummary> {
-        let (comparison, text) = (&self.comparison, |node| self.pattern.catalogue().text(node));
-        let (r_null_mean, r_null_sd) = mean_and_deviation(&comparison.r_null);
+        self.draft_without(LeftOut::default())
+    }
+
+    fn draft_without(&self, left_out: LeftOut) -> Draft<CompareSummary> {
+        let comparison = &self.comparison;
         let mut draft = Draft::new(CompareSummary {
             groups: self.names.clone(),
             games_per_group: comparison.games_per_group,
             players: comparison.players,
             r: comparison.r,
-            r_null_mean,
-            r_null_sd,
-            r_null_from: comparison
-                .baseline_group
-                .map_or("shuffled", |side| ["a", "b"][side])
-                .into(),
+            r_null_mean: comparison.r_null_mean(),
+            r_null_sd: comparison.r_null_sd(),
+            r_null_from: comparison.baseline.name().into(),
             divergence: comparison.divergence,
             divergence_excess: comparison.divergence_excess(),
             p_value: comparison.by_games.p_value,
-            p_value_players: comparison.by_players.as_ref().map(|test| test.p_value),
+            p_value_players: comparison.p_value_players(),
             rank_correlation: comparison.rank_correlation,
             top_30_shared: comparison.top_overlap,
             verdict: view::verdict(comparison, &self.names),
         });
-        draft.say(format!("\n{}\n{}", view::figures(comparison).text(), draft.summary.verdict));
-        let (nodes, r): (Vec<_>, Vec<_>) =
-            comparison.nodes.iter().filter_map(|&(node, r, null)| Some((node, (r?, null)))).unzip();
-        draft.table(Table::ready(
-            "node_differences",
-            node_columns(self.pattern, &nodes)
-                .done()
-                .beside(Columns::of(&r).field("r", |r| r.0).field("r_null", |r| r.1).done()),
-        ));
-        let ends = |feature| match feature {
-            Feature::Pattern(node) => (node, None),
-            Feature::Reply(source, target) => (source, Some(target)),
-        };
-        let distinctive = Columns::of(&comparison.distinctive)
-            .field("kind", |each| if ends(each.feature).1.is_some() { "reply" } else { "pattern" })
-            .field("node", |each| ends(each.feature).0)
-            .field("pattern", |each| text(ends(each.feature).0))
-            .field("reply_node", |each| ends(each.feature).1)
-            .field("reply_pattern", |each| ends(each.feature).1.map(text))
-            .field("more_in", |each| if each.z > 0.0 { "a" } else { "b" })
-            .field("count_a", |each| each.counts[0])
-            .field("count_b", |each| each.counts[1])
-            .field("share_a", |each| each.shares[0])
-            .field("share_b", |each| each.shares[1])
-            .field("z", |each| each.z)
-            .field("p_value", |each| each.p_value)
-            .field("q_value", |each| each.q_value);
-        draft.table(Table::ready("distinctive", distinctive.done()));
+        draft.present(results::compare::present(self.pattern, comparison, &self.names, left_out));
         draft
     }
 }
