@@ -8,6 +8,7 @@ use moveweave_progress::{Cancelled, Progress};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::accuracy::GameAccuracy;
 use super::features::{self, ALL, Describer, PLAIN};
 use super::{Positions, Strengths};
 use crate::Pattern;
@@ -18,37 +19,6 @@ const LEARNING_RATE: f32 = 0.18;
 const CAUTION: f32 = 0.25;
 /// Points less likely than this are not updated, which spares most of the memory traffic.
 const NEGLIGIBLE: f32 = 0.001;
-
-/// How well the moves of some positions were predicted.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Accuracy {
-    pub positions: u64,
-    /// Sums over the positions. Ties for a place share it.
-    pub top1: f64,
-    pub top5: f64,
-    pub log_likelihood: f64,
-}
-
-impl Accuracy {
-    fn add(&mut self, other: Self) {
-        self.positions += other.positions;
-        self.top1 += other.top1;
-        self.top5 += other.top5;
-        self.log_likelihood += other.log_likelihood;
-    }
-
-    fn of_position(odds: &[f32], played: usize) -> Self {
-        let better = odds.iter().filter(|&&other| other > odds[played]).count() as f64;
-        let equal = odds.iter().filter(|&&other| other == odds[played]).count() as f64;
-        let within = |places: f64| ((places - better) / equal).clamp(0.0, 1.0);
-        Self {
-            positions: 1,
-            top1: within(1.0),
-            top5: within(5.0),
-            log_likelihood: f64::from(odds[played] / odds.iter().sum::<f32>()).max(1e-30).ln(),
-        }
-    }
-}
 
 /// A model that uses the first `N` features.
 struct Softmax<const N: usize> {
@@ -164,19 +134,19 @@ impl Predictors {
         pattern: Pattern,
         strengths: &Strengths,
         progress: &Progress,
-    ) -> Result<Vec<[Accuracy; 3]>, Cancelled> {
+    ) -> Result<Vec<GameAccuracy>, Cancelled> {
         progress.step("testing", 0, None)?;
         let test = |&game: &u32| {
-            let (mut sums, mut odds) = ([Accuracy::default(); 3], Vec::new());
+            let (mut sums, mut odds) = (GameAccuracy::default(), Vec::new());
             for_each_position(positions, game, &self.communities, |describer, played, node| {
                 self.with_network.odds(&describer.features, &mut odds);
-                sums[0].add(Accuracy::of_position(&odds, played));
+                sums.with_network.add(&odds, played);
                 self.without.odds(&describer.features, &mut odds);
-                sums[1].add(Accuracy::of_position(&odds, played));
+                sums.without_network.add(&odds, played);
                 odds.iter_mut().enumerate().for_each(|(point, odds)| {
                     *odds = strengths.strength[node(pattern, point)] as f32
                 });
-                sums[2].add(Accuracy::of_position(&odds, played));
+                sums.strengths_alone.add(&odds, played);
             });
             progress.check().map(|()| sums)
         };

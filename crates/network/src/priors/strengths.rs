@@ -24,7 +24,13 @@ pub struct Strengths {
 }
 
 impl Strengths {
-    pub fn fit(
+    /// The nodes that some legal point had.
+    pub fn available_nodes(&self) -> Vec<Node> {
+        let nodes = 0..self.available.len() as Node;
+        nodes.filter(|&node| self.available[node as usize] > 0).collect()
+    }
+
+    pub(super) fn fit(
         pattern: Pattern,
         positions: &Positions<'_>,
         progress: &Progress,

@@ -9,5 +9,6 @@ pub mod graphml;
 pub mod network;
 pub mod npy;
 pub mod per_move;
+pub mod priors;
 pub mod rank;
 pub mod spectrum;

@@ -1,0 +1,73 @@
+//! How well moves were predicted.
+
+/// Sums over some positions. Ties for a place share it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Accuracy {
+    positions: u64,
+    top1: f64,
+    top5: f64,
+    log_likelihood: f64,
+}
+
+impl Accuracy {
+    /// Takes the odds of a position's legal points, and the place of its move among them.
+    pub fn add(&mut self, odds: &[f32], played: usize) {
+        let better = odds.iter().filter(|&&other| other > odds[played]).count() as f64;
+        let equal = odds.iter().filter(|&&other| other == odds[played]).count() as f64;
+        let chance = odds[played] / odds.iter().sum::<f32>();
+
+        self.positions += 1;
+        self.top1 += ((1.0 - better) / equal).clamp(0.0, 1.0);
+        self.top5 += ((5.0 - better) / equal).clamp(0.0, 1.0);
+        self.log_likelihood += f64::from(chance).max(1e-30).ln();
+    }
+}
+
+/// Each model's accuracy in one game.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct GameAccuracy {
+    pub with_network: Accuracy,
+    pub without_network: Accuracy,
+    pub strengths_alone: Accuracy,
+}
+
+/// How well a model predicts moves among all legal points. Passes are left out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Prediction {
+    /// The share of moves that were its first choice.
+    pub top1: f64,
+    /// The share that were among its first five.
+    pub top5: f64,
+    /// The mean log of the chance that it gave the move, in nats.
+    pub log_likelihood: f64,
+}
+
+impl Prediction {
+    pub(super) fn over(games: &[GameAccuracy], model: fn(&GameAccuracy) -> Accuracy) -> Self {
+        let games = games.iter().map(model);
+        let positions = games.clone().map(|game| game.positions).sum::<u64>() as f64;
+        Self {
+            top1: games.clone().map(|game| game.top1).sum::<f64>() / positions,
+            top5: games.clone().map(|game| game.top5).sum::<f64>() / positions,
+            log_likelihood: games.map(|game| game.log_likelihood).sum::<f64>() / positions,
+        }
+    }
+}
+
+/// The standard error of the network's gain in `top1`, taking games as independent.
+pub fn top1_gain_error(games: &[GameAccuracy], positions: u64) -> Option<f64> {
+    if games.len() < 2 {
+        return None;
+    }
+    let with_network = Prediction::over(games, |game| game.with_network);
+    let without_network = Prediction::over(games, |game| game.without_network);
+    let mean_gain = with_network.top1 - without_network.top1;
+
+    let mut scatter = 0.0;
+    for game in games {
+        let gain = game.with_network.top1 - game.without_network.top1;
+        let expected = mean_gain * game.with_network.positions as f64;
+        scatter += (gain - expected).powi(2);
+    }
+    Some(scatter.sqrt() / positions as f64)
+}

@@ -1,0 +1,42 @@
+//! The positions that a model learns from or is tested on.
+
+use moveweave_numerics::random::mix;
+use moveweave_rules::go::{self, PASS};
+use moveweave_rules::{Board, GameStore, Play, Position};
+
+/// The positions of some games, thinned at random to about a given number.
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    pub store: &'a GameStore,
+    pub games: &'a [u32],
+    /// How many there are before thinning. A pass is none.
+    pub available: u64,
+    share: f64,
+    pub seed: u64,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(store: &'a GameStore, games: &'a [u32], most: u64, seed: u64) -> Self {
+        let available = games
+            .iter()
+            .map(|&game| store.play(game).moves.iter().filter(|&&mv| mv != PASS).count() as u64)
+            .sum();
+        Self { store, games, available, share: most as f64 / available as f64, seed }
+    }
+
+    pub fn all(store: &'a GameStore, games: &'a [u32]) -> Self {
+        Self::new(store, games, u64::MAX, 0)
+    }
+
+    /// Calls `visit` before each move of a game, saying whether its position is one of these.
+    pub fn walk(&self, game: u32, mut visit: impl FnMut(&go::Board, Play<'_>, usize, bool)) {
+        let play = self.store.play(game);
+        Position::replay(play, |position, mv| {
+            let Board::Go(board) = position.board() else { return };
+            let index = position.ply();
+            let luck =
+                mix(mix(self.seed) ^ u64::from(game) << 16 ^ index as u64) as f64 / u64::MAX as f64;
+            visit(board, play, index, mv != PASS && luck <= self.share);
+        });
+    }
+}

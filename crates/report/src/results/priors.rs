@@ -1,0 +1,72 @@
+//! What `priors` prints and tabulates.
+
+use std::sync::Arc;
+
+use moveweave_network::priors::{Prediction, Priors};
+use moveweave_table::{Columns, Table};
+
+use super::columns::node_columns;
+use crate::words::{count, number};
+use crate::{Grid, Presentation};
+
+pub fn present(priors: &Arc<Priors>) -> Presentation {
+    let mut out = Presentation::default();
+
+    let trained = moves_of_games(priors.training_positions, priors.training_games);
+    let tested = moves_of_games(priors.test_positions, priors.test_games);
+    out.say(format!("Trained on {trained}, and tested on {tested}."));
+    out.say_grid("Prediction", &models(priors));
+    out.say(format!(
+        "\nThe network's links and communities change top-1 accuracy by {} points.",
+        gain_in_points(priors)
+    ));
+
+    if priors.overlap_dropped > 0 {
+        let games = count(priors.overlap_dropped, "training game");
+        out.warn(format!("dropped {games} that the test games have too"));
+    }
+
+    let priors = priors.clone();
+    out.table(Table::lazy("priors", move || strength_columns(&priors)));
+    out
+}
+
+fn moves_of_games(moves: u64, games: usize) -> String {
+    format!("{} moves of {}", number(moves), count(games, "game"))
+}
+
+fn models(priors: &Priors) -> Grid {
+    let rows = [
+        model_row("pattern strengths alone", priors.strengths_alone),
+        model_row("with tactics and distances", priors.without_network),
+        model_row("and with the network", priors.with_network),
+    ];
+    Grid::new(&["model", "top 1", "top 5", "log likelihood"], rows)
+}
+
+fn model_row(name: &str, prediction: Prediction) -> [String; 4] {
+    [
+        name.into(),
+        format!("{:.1}%", 100.0 * prediction.top1),
+        format!("{:.1}%", 100.0 * prediction.top5),
+        format!("{:.3}", prediction.log_likelihood),
+    ]
+}
+
+/// `+1.20 ± 0.15`
+fn gain_in_points(priors: &Priors) -> String {
+    let gain = 100.0 * priors.top1_gain();
+    match priors.top1_gain_error {
+        Some(error) => format!("{gain:+.2} ± {:.2}", 100.0 * error),
+        None => format!("{gain:+.2}"),
+    }
+}
+
+fn strength_columns(priors: &Priors) -> Columns {
+    let strengths = &priors.strengths;
+    node_columns(priors.pattern, &strengths.available_nodes())
+        .field("available", |&node| strengths.available[node as usize])
+        .field("played", |&node| strengths.played[node as usize])
+        .field("strength", |&node| strengths.strength[node as usize])
+        .done()
+}
