@@ -63,6 +63,21 @@ impl Lines {
         &self.store.game(self.games[line as usize]).facts
     }
 
+    /// The most exact order that places at least half of the dated games.
+    pub fn most_exact_order(&self) -> Order {
+        let dates = self.numbers().filter_map(|line| self.facts(line).date);
+        let dated = dates.clone().count();
+        let fully_dated = dates.filter(|date| date.day().is_some()).count();
+
+        if dated == 0 {
+            Order::Input
+        } else if 2 * fully_dated >= dated {
+            Order::Date
+        } else {
+            Order::Year
+        }
+    }
+
     /// The lines that `order` can place, in that order.
     pub fn in_order(&self, order: Order, seed: u64) -> Vec<u32> {
         let moment = |line: u32| {
@@ -131,12 +146,7 @@ impl Lines {
                 ),
             }
         });
-        let mut innovations: Vec<_> = lines
-            .iter()
-            .zip(novelties)
-            .filter_map(|(&line, novelty)| Some(Innovation { line, novelty: novelty? }))
-            .collect();
-        innovations.sort_by_key(|innovation| std::cmp::Reverse(innovation.novelty.followers));
+        let innovations = most_followed_first(lines.iter().copied(), novelties);
         Ok(History {
             order,
             first_lines: lines.iter().copied().take(40).collect(),
@@ -159,6 +169,19 @@ impl History {
             innovation.novelty.predecessors >= least && innovation.novelty.followers > 0
         })
     }
+}
+
+/// Takes each line's novelty, if it has one.
+pub(crate) fn most_followed_first(
+    lines: impl Iterator<Item = u32>,
+    novelties: Vec<Option<Novelty>>,
+) -> Vec<Innovation> {
+    let mut innovations: Vec<_> = lines
+        .zip(novelties)
+        .filter_map(|(line, novelty)| Some(Innovation { line, novelty: novelty? }))
+        .collect();
+    innovations.sort_by_key(|innovation| std::cmp::Reverse(innovation.novelty.followers));
+    innovations
 }
 
 fn random_day(period: Date, luck: u64) -> Option<Date> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{GameStore, Kind, Move};
+use moveweave_rules::{Color, GameStore, Kind, Move, Play};
 use moveweave_tree::{Branch, Tree};
 
 use crate::Results;
@@ -60,6 +60,35 @@ impl Lines {
 
     pub fn is_folded(&self) -> bool {
         self.folded.is_some()
+    }
+
+    /// The number of every line.
+    pub(crate) fn numbers(&self) -> std::ops::Range<u32> {
+        0..self.games.len() as u32
+    }
+
+    /// A line's game in the store.
+    pub fn game(&self, line: u32) -> u32 {
+        self.games[line as usize]
+    }
+
+    pub fn player(&self, line: u32, color: Color) -> Option<&str> {
+        self.store.players(self.game(line))[color as usize]
+    }
+
+    /// A line's game as it was played, whether or not the lines are folded.
+    pub fn as_played(&self, line: u32) -> Play<'_> {
+        self.store.play(self.game(line))
+    }
+
+    /// A move of the tree, turned back to the way in which a line's game was played.
+    pub(crate) fn unfold(&self, line: u32, mv: Move) -> Move {
+        match self.kind() {
+            Kind::Go { size } if self.is_folded() => {
+                Symmetry::fold(self.as_played(line).moves, size).inverse().apply(mv, size)
+            }
+            _ => mv,
+        }
     }
 
     pub fn moves(&self, line: u32) -> &[Move] {

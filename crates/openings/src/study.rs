@@ -73,6 +73,16 @@ impl Study {
         Self::fitted(tree.order.len(), popularity, Shape::of(tree, depth), openings, plan, progress)
     }
 
+    /// The deepest level that was measured.
+    pub fn depth(&self) -> usize {
+        self.laws.depths.len()
+    }
+
+    /// The median depth at which a game is first alone.
+    pub fn median_uniqueness(&self) -> Option<u64> {
+        self.shape.uniqueness.quantile(0.5)
+    }
+
     pub(crate) fn fitted(
         games: usize,
         popularity: Popularity,

@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_records::Record;
-use moveweave_report::words::{count, number};
-use moveweave_report::{Grid, sections};
+use moveweave_report::results::info::{self as view, InputCounts};
 use moveweave_rules::Overview;
 use serde::Serialize;
 
@@ -71,13 +70,18 @@ pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>
     input.require_games(&tally)?;
     let reading = Reading::of_all(&tally);
     let overview = parts.into_iter().fold(Overview::default(), Overview::merged);
-    let (mut draft, rows) = (draft(&overview, &reading.summary), reading_rows(&reading.summary));
-    draft
-        .figures(move || sections::info::section(&overview, rows.clone(), &[], &[]).into_figures());
+    let draft = draft_with_figures(&overview, &reading.summary);
     Ok(draft.finish("info", options_json(input, options), &reading))
 }
 
+/// In a report, the figures belong to the page.
 pub(super) fn draft(overview: &Overview, input: &InputSummary) -> Draft<InfoSummary> {
+    let mut draft = draft_with_figures(overview, input);
+    draft.contents.figures = None;
+    draft
+}
+
+fn draft_with_figures(overview: &Overview, input: &InputSummary) -> Draft<InfoSummary> {
     fn by_name<K: ToString>(counts: &BTreeMap<K, u64>) -> BTreeMap<String, u64> {
         counts.iter().map(|(key, &games)| (key.to_string(), games)).collect()
     }
@@ -97,36 +101,22 @@ pub(super) fn draft(overview: &Overview, input: &InputSummary) -> Draft<InfoSumm
         winners: by_name(&overview.winners),
         speeds: by_name(&overview.speeds),
     });
-    draft.say_findings(sections::info::findings(overview));
-    let rows = Grid::new(
-        &["", ""],
-        reading_rows(input).into_iter().chain(sections::info::traits(overview)),
-    );
-    draft.say(rows.text());
+    draft.present(view::present(overview, &counts(input)));
     draft
 }
 
 pub(super) fn reading_rows(input: &InputSummary) -> Vec<[String; 2]> {
-    let unless_none =
-        |value: u64, name: &str, text: String| (value > 0).then(|| [name.into(), text]);
-    let rows = [
-        Some([
-            "Read".into(),
-            format!("{} in {}", count(input.games, "valid game"), count(input.files, "file")),
-        ]),
-        unless_none(
-            input.games - input.selected.min(input.games),
-            "Selected",
-            number(input.selected),
-        ),
-        Some(["Repeats".into(), number(input.repeats)]),
-        unless_none(input.skipped.len() as u64, "Skipped", input.skip_reasons()),
-        unless_none(input.damaged_files, "Damaged files", number(input.damaged_files)),
-        unless_none(
-            input.other_files,
-            "Other files",
-            format!("{} passed over", number(input.other_files)),
-        ),
-    ];
-    rows.into_iter().flatten().collect()
+    view::reading_rows(&counts(input))
+}
+
+fn counts(input: &InputSummary) -> InputCounts {
+    InputCounts {
+        games: input.games,
+        selected: input.selected,
+        repeats: input.repeats,
+        skipped: input.skipped.clone(),
+        files: input.files,
+        damaged_files: input.damaged_files,
+        other_files: input.other_files,
+    }
 }

@@ -2,15 +2,16 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use moveweave_numerics::eigen::available_memory;
+use moveweave_report::results::growth as view;
 use moveweave_report::words::count;
 use moveweave_rules::named_enum;
 use moveweave_tree::growth::{self as internal, Choice};
 
-use super::growth::laws;
+use super::growth::summary;
 use super::tree::DEPTH;
 use crate::input::on_threads;
 use crate::options::require;
-use crate::output::{Destinations, FileKind, Reading, head, json};
+use crate::output::{Destinations, Draft, FileKind, Reading, head, json};
 use crate::{Error, ErrorKind, GrowthSummary, Outcome, Progress};
 
 named_enum! {
@@ -106,8 +107,8 @@ pub fn simulate(
                 .ok_or_else(unreachable)?;
         }
         let growth = model.ensemble(options.trees, progress)?.fitted();
-        let mut draft = laws(&growth);
-        draft.figures(move || moveweave_report::sections::growth::laws(&growth));
+        let mut draft = Draft::new(summary(&growth));
+        draft.present(view::present_simulation(&growth.into()));
         draft.summary.model_nu = (options.model != Model::Fragmentation).then_some(model.nu);
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
@@ -117,13 +118,11 @@ pub fn simulate(
                 tokens.chunks(model.depth).try_for_each(|game| writeln!(out, "{}", line(game)))
             })?;
         }
-        let setting =
-            draft.summary.model_nu.map(|nu| format!(" at nu = {nu:.3}")).unwrap_or_default();
-        let headline = format!(
-            "Grew {} of {} by the {} model{setting}.\n",
-            count(options.trees, "tree"),
-            count(options.games, "game"),
-            options.model
+        let headline = view::simulation_headline(
+            options.model.name(),
+            options.trees,
+            options.games,
+            draft.summary.model_nu,
         );
         Ok(draft.finish("simulate", json(options), &Reading { headline, ..Reading::default() }))
     })

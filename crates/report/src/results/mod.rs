@@ -2,13 +2,18 @@
 //! [`Presentation`](crate::Presentation).
 
 pub mod anomalies;
+pub mod book;
 pub mod columns;
 pub mod communities;
 pub mod compare;
 pub mod graphml;
+pub mod growth;
+pub mod info;
 pub mod network;
 pub mod npy;
 pub mod per_move;
+pub mod player;
 pub mod priors;
 pub mod rank;
 pub mod spectrum;
+pub mod tree;

@@ -16,7 +16,7 @@ fn score(line: &PlayerLine) -> String {
 
 pub fn findings(name: &str, kind: Kind, repertoire: &Repertoire) -> Vec<Finding> {
     let sides = [kind.first_player(), !kind.first_player()].into_iter().filter_map(|color| {
-        let results = repertoire.totals[color as usize];
+        let results = repertoire.total(color);
         Some(format!(
             "{} as {color} ({})",
             percent(results.score(color)?),
@@ -70,7 +70,7 @@ pub fn departures_grid(lines: &Lines, departures: &[Departure], most: usize) -> 
         let instead: Vec<_> = first
             .alternatives
             .iter()
-            .map(|(mv, results)| format!("{} ({})", after(*mv), number(results.games)))
+            .map(|other| format!("{} ({})", after(other.mv), number(other.results.games)))
             .collect();
         [line_text(kind, known), after(rest[0]), number(group.len()), instead.join(", ")]
     });

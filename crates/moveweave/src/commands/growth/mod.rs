@@ -1,19 +1,13 @@
-mod tables;
-
-use self::tables::law_tables;
 use std::sync::Arc;
 
-use moveweave_openings::{History, Innovation, Lines};
-use moveweave_report::Grid;
-use moveweave_report::sections::growth::{self as view, last_move_text, novelty_play};
-use moveweave_report::words::{count, decimal, game_title, number};
-use moveweave_rules::line_text;
-use moveweave_table::{Columns, Table};
-use moveweave_tree::growth::{Growth, Measures};
+use moveweave_openings::{History, Lines};
+use moveweave_report::results::growth as view;
+pub(super) use moveweave_report::results::growth::order_remark;
+use moveweave_tree::growth::Growth;
 use serde::Serialize;
 
-use super::sequences::Sequences;
-use super::tree::{DEPTH, left_out, lines_of};
+use super::sequences;
+use super::tree::{DEPTH, lines_of};
 use crate::options::require;
 use crate::output::{Draft, Reading, options_json};
 use crate::{Error, Input, Order, Outcome, Symmetry};
@@ -116,9 +110,7 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
                 "no game has a date; use --order input"
             }));
         }
-        let history = Arc::new(history);
-        let mut draft = draft(&lines, &history);
-        draft.figures(move || view::section(&lines, &history, "").into_figures());
+        let draft = draft_with_figures(&lines, &Arc::new(history));
         Ok(draft.finish(
             "growth",
             options_json(input, options),
@@ -128,114 +120,37 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
 }
 
 fn of_sequences(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSummary>, Error> {
-    let sequences = Sequences::read(input)?;
-    let (measures, novelties) =
-        Measures::of_games(&sequences.all(), options.depth, &input.progress)?;
-    let growth = measures.fitted();
-    let mut draft = laws(&growth);
-    draft.figures(move || view::laws(&growth));
-    let mut rows: Vec<_> =
-        (0u32..).zip(novelties).filter_map(|(game, novelty)| Some((game, novelty?))).collect();
-    rows.sort_by_key(|row| std::cmp::Reverse(row.1.followers));
-    let reading = sequences.reading.clone();
-    draft.table(Table::lazy("novelties", move || {
-        let place = Columns::of(&rows)
-            .field("file", |row| sequences.origin(row.0).0)
-            .field("game_index", |row| sequences.origin(row.0).1)
-            .field("depth", |row| row.1.depth + 1);
-        let line = place.field("line", |row| sequences.text(row.0, row.1.depth as usize + 1));
-        line.field("followers", |row| row.1.followers)
-            .field("predecessors", |row| row.1.predecessors)
-            .done()
-    }));
+    let (sequences, reading) = sequences::read(input)?;
+    let history = sequences.history(options.depth, &input.progress)?;
+    let mut draft = Draft::new(summary(&history.growth));
+    draft.present(view::present_sequences(&sequences.into(), &history.into()));
     Ok(draft.finish("growth", options_json(input, &options.clone().order(Order::Input)), &reading))
 }
 
-/// A sentence on the order of the games, and those that it leaves out.
-pub(super) fn order_remark(history: &History) -> String {
-    let (games, undated) = (count(history.growth.measures.games, "game"), number(history.undated));
-    match history.order {
-        Order::Input => format!("The tree takes {games} in input order."),
-        Order::Date if history.undated > 0 => {
-            format!("The tree takes {games} by date, and leaves out {undated} without a full date.")
-        }
-        _ if history.undated > 0 => {
-            format!("The tree takes {games} by date, and leaves out {undated} without one.")
-        }
-        _ => format!("The tree takes {games} by date."),
-    }
-}
-
+/// In a report, the figures belong to the page.
 pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthSummary> {
-    let mut draft = laws(&history.growth);
-    draft.summary.games_without_date = history.undated as u64;
-    draft.contents.text.insert_str(
-        0,
-        format!("{} {}\n", left_out(lines.left_out), order_remark(history)).trim_start(),
-    );
-    let rows = history.influential().take(5).map(|innovation| {
-        let play = novelty_play(lines, innovation);
-        let title = game_title(&lines.store, lines.games[innovation.line as usize]);
-        [
-            number(innovation.novelty.followers),
-            last_move_text(play),
-            line_text(play.kind, &play.moves[..play.moves.len() - 1]),
-            title,
-        ]
-    });
-    draft.say_grid(
-        "Most followed novelties",
-        &Grid::new(&["followers", "move", "after", "game"], rows),
-    );
-    let years = Columns::of(&history.years)
-        .field("year", |year| year.year)
-        .field("games", |year| year.games);
-    draft.table(Table::ready(
-        "years",
-        years
-            .field("mean_novelty_depth", |year| year.novelty_ply)
-            .field("diversity", |year| year.diversity)
-            .done(),
-    ));
-    let (lines, history) = (lines.clone(), history.clone());
-    draft.table(Table::streamed("novelties", move |sink| {
-        history
-            .innovations
-            .chunks(50_000)
-            .try_for_each(|rows| sink(novelty_columns(&lines, rows).into_batch()))
-    }));
+    let mut draft = draft_with_figures(lines, history);
+    draft.contents.figures = None;
     draft
 }
 
-fn novelty_columns(lines: &Lines, rows: &[Innovation]) -> Columns {
-    use rayon::prelude::*;
-    let games: Vec<_> = rows.iter().map(|row| lines.games[row.line as usize]).collect();
-    let texts: Vec<_> = rows
-        .par_iter()
-        .map(|row| line_text(lines.kind(), novelty_play(lines, row).moves))
-        .collect();
-    let mover = |row: &Innovation| {
-        lines.store.play(lines.games[row.line as usize]).mover(row.novelty.depth as usize)
-    };
-    let own = Columns::of(rows)
-        .field("depth", |row| row.novelty.depth + 1)
-        .field("move", |row| {
-            lines.kind().move_text(lines.moves(row.line)[row.novelty.depth as usize])
-        })
-        .field("player", |row| {
-            lines.store.players(lines.games[row.line as usize])[mover(row) as usize]
-        })
-        .field("followers", |row| row.novelty.followers)
-        .field("predecessors", |row| row.novelty.predecessors);
-    own.done()
-        .with("line", texts)
-        .beside(moveweave_report::results::columns::game_columns(&lines.store, &games))
+fn draft_with_figures(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthSummary> {
+    let mut draft = Draft::new(summary(&history.growth));
+    draft.summary.games_without_date = history.undated as u64;
+    draft.present(view::present(lines, history));
+    draft
 }
 
 /// What real and simulated games share.
 pub(super) fn laws(growth: &Growth) -> Draft<GrowthSummary> {
+    let mut draft = Draft::new(summary(growth));
+    draft.present(view::present_laws(growth));
+    draft
+}
+
+pub(super) fn summary(growth: &Growth) -> GrowthSummary {
     let Growth { innovation, saturation, gumbel, .. } = *growth;
-    let mut draft = Draft::new(GrowthSummary {
+    GrowthSummary {
         games: growth.measures.games as u64,
         games_without_date: 0,
         nu: innovation.map(|fit| fit.exponent),
@@ -253,24 +168,5 @@ pub(super) fn laws(growth: &Growth) -> Draft<GrowthSummary> {
         gumbel_scale_error: gumbel.map(|fit| fit.scale_error),
         gumbel_distance: gumbel.map(|fit| fit.distance),
         model_nu: None,
-    });
-    draft.say_findings(view::findings(growth));
-    if innovation.is_none() || saturation.is_none() {
-        draft.say("Too few games share their openings to fit both nu and B.");
     }
-    let shown = growth
-        .heaps
-        .iter()
-        .filter(|fit| [1, 2, 3, 4, 6, 10, 20].contains(&fit.depth) && fit.line.is_some());
-    let rows = shown.map(|fit| {
-        [
-            number(fit.depth),
-            number(fit.vertices.round() as u64),
-            decimal(fit.exponent(), 3),
-            decimal(fit.crossover(), 1),
-        ]
-    });
-    draft.say_grid("Heaps' law", &Grid::new(&["depth", "vertices", "exponent", "crossover"], rows));
-    law_tables(growth).into_iter().for_each(|table| draft.table(table));
-    draft
 }

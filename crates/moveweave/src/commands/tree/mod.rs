@@ -1,19 +1,17 @@
 mod book;
 pub(super) mod player;
-pub(super) mod tables;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use moveweave_openings::{LeftOut, Lines, Study, StudyPlan};
-use moveweave_report::words::{count, decimal, list, number};
-use moveweave_report::{Grid, sections};
+use moveweave_report::results::tree as view;
+pub(super) use moveweave_report::results::tree::left_out;
 use moveweave_rules::{GameStore, Kind, named_enum};
-use moveweave_tree::Tree;
 pub use player::PlayerOptions;
 use serde::Serialize;
 
-use super::sequences::Sequences;
+use super::sequences;
 use crate::options::require;
 use crate::output::{Destinations, Draft, Reading, options_json};
 use crate::{Error, Input, Outcome};
@@ -145,20 +143,6 @@ pub(crate) fn no_lines(games: LeftOut) -> Error {
     Error::input(format!("no game is left for an opening tree. {}", left_out(games)))
 }
 
-/// A sentence on the games that a tree cannot use, if there are any.
-pub(super) fn left_out(games: LeftOut) -> String {
-    let reasons = [
-        (games.with_setup, "with handicap or setup stones"),
-        (games.without_moves, "without moves"),
-    ];
-    let parts: Vec<_> = reasons
-        .iter()
-        .filter(|reason| reason.0 > 0)
-        .map(|(games, reason)| format!("{} {reason}", count(*games, "game")))
-        .collect();
-    if parts.is_empty() { String::new() } else { format!("The tree leaves out {}.", list(&parts)) }
-}
-
 fn of_sequences(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
     let needs_games = options.transpositions
         || options.book.is_some()
@@ -168,59 +152,33 @@ fn of_sequences(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSumm
         !needs_games,
         "--transpositions, --book, --player and --reference need games, not --sequences",
     )?;
-    let sequences = Sequences::read(input)?;
-    let tree = Tree::new(&sequences.all());
+    let (sequences, reading) = sequences::read(input)?;
+    let tree = sequences.tree();
     let study = Study::of_tree(&tree, &options.plan(input.seed), &input.progress)?;
-    let mut draft = statistics(&study);
-    draft.table(tables::sequence_openings(&sequences, &tree, study.laws.depths.len(), options.top));
-    Ok(draft.finish("tree", options_json(input, options), &sequences.reading))
+    let openings = sequences.openings(&tree, study.depth(), options.top);
+    let mut draft = Draft::new(summary(&study, LeftOut::default()));
+    draft.present(view::present_sequences(&study, &openings));
+    Ok(draft.finish("tree", options_json(input, options), &reading))
 }
 
 pub(crate) fn draft(kind: Kind, unused: LeftOut, study: Study) -> Draft<TreeSummary> {
-    let mut draft = statistics(&study);
-    (draft.summary.games_without_moves, draft.summary.games_with_setup) =
-        (unused.without_moves, unused.with_setup);
-    draft.contents.text.insert_str(0, &left_out(unused).replace('.', ".\n"));
-    let depth = study.laws.depths.len().min(if kind == Kind::Chess { 4 } else { 2 });
-    draft.say_grid("Most played", &sections::tree::lines_grid(&study, kind, depth, 10));
-    draft.table(tables::openings(&study, kind));
-    draft.figures(move || sections::tree::section(&study, kind, "").into_figures());
+    let mut draft = Draft::new(summary(&study, unused));
+    draft.present(view::present(&Arc::new(study), kind, unused));
     draft
 }
 
-fn statistics(study: &Study) -> Draft<TreeSummary> {
+fn summary(study: &Study, unused: LeftOut) -> TreeSummary {
     let pooled = study.laws.pooled_law().map(|law| law.fit);
-    let mut draft = Draft::new(TreeSummary {
+    TreeSummary {
         games: study.games as u64,
-        games_without_moves: 0,
-        games_with_setup: 0,
+        games_without_moves: unused.without_moves,
+        games_with_setup: unused.with_setup,
         vertices: study.laws.pooled.total(),
         pooled_exponent: pooled.map(|fit| fit.exponent),
         pooled_exponent_error: pooled.map(|fit| fit.error),
         pooled_x_min: pooled.map(|fit| fit.x_min),
         out_degree_exponent: study.out_degree_law.map(|law| law.fit.exponent),
-        median_uniqueness: study.shape.uniqueness.quantile(0.5),
+        median_uniqueness: study.median_uniqueness(),
         never_unique: study.shape.never_alone,
-    });
-    draft.say_findings(sections::tree::findings(study));
-    let shown = study.laws.depths.iter().filter(|level| {
-        level.depth <= 4 || [6, 10, 20, study.laws.depths.len()].contains(&level.depth)
-    });
-    let rows = shown.map(|level| {
-        let [exponent, pooled] =
-            [level.law, level.pooled].map(|law| decimal(law.map(|law| law.fit.exponent), 2));
-        [
-            number(level.depth),
-            number(level.popularity.sum()),
-            number(level.popularity.total()),
-            exponent,
-            pooled,
-        ]
-    });
-    draft.say_grid(
-        "By depth",
-        &Grid::new(&["depth", "games", "vertices", "exponent", "pooled"], rows),
-    );
-    tables::statistics(study).into_iter().for_each(|table| draft.table(table));
-    draft
+    }
 }

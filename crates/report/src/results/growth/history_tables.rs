@@ -1,0 +1,71 @@
+//! The tables of who brought which move, and when.
+
+use std::sync::Arc;
+
+use moveweave_openings::{History, Innovation, Lines, SequenceHistory, Sequences, Year};
+use moveweave_rules::line_text;
+use moveweave_table::{Columns, Table};
+use rayon::prelude::*;
+
+use crate::results::columns::game_columns;
+use crate::sections::growth::novelty_play;
+
+/// Nearly every game has a novelty, so their texts are never all in memory at once.
+const NOVELTIES_A_BATCH: usize = 50_000;
+
+pub(super) fn years(years: &[Year]) -> Table {
+    let rows = Columns::of(years)
+        .field("year", |year| year.year)
+        .field("games", |year| year.games)
+        .field("mean_novelty_depth", |year| year.novelty_ply)
+        .field("diversity", |year| year.diversity);
+    Table::ready("years", rows.done())
+}
+
+pub(super) fn novelties(lines: Arc<Lines>, history: Arc<History>) -> Table {
+    Table::streamed("novelties", move |sink| {
+        for batch in history.innovations.chunks(NOVELTIES_A_BATCH) {
+            sink(novelty_columns(&lines, batch).into_batch())?;
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn sequence_novelties(
+    sequences: Arc<Sequences>,
+    history: Arc<SequenceHistory>,
+) -> Table {
+    Table::lazy("novelties", move || {
+        Columns::of(&history.innovations)
+            .field("file", |row| sequences.file(row.line))
+            .field("game_index", |row| sequences.index_in_file(row.line))
+            .field("depth", |row| row.novelty.depth + 1)
+            .field("line", |row| sequences.text(row.line, row.novelty.depth as usize + 1))
+            .field("followers", |row| row.novelty.followers)
+            .field("predecessors", |row| row.novelty.predecessors)
+            .done()
+    })
+}
+
+fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
+    let kind = lines.kind();
+    let games: Vec<_> = innovations.iter().map(|row| lines.game(row.line)).collect();
+    let line_texts: Vec<_> =
+        innovations.par_iter().map(|row| line_text(kind, novelty_play(lines, row).moves)).collect();
+
+    Columns::of(innovations)
+        .field("depth", |row| row.novelty.depth + 1)
+        .field("move", |row| kind.move_text(lines.moves(row.line)[row.novelty.depth as usize]))
+        .field("player", |row| innovator(lines, row))
+        .field("followers", |row| row.novelty.followers)
+        .field("predecessors", |row| row.novelty.predecessors)
+        .done()
+        .with("line", line_texts)
+        .beside(game_columns(&lines.store, &games))
+}
+
+/// The player who made the new move.
+fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
+    let mover = lines.as_played(innovation.line).mover(innovation.novelty.depth as usize);
+    lines.player(innovation.line, mover)
+}

@@ -1,0 +1,117 @@
+//! The tables that any growing tree has, a simulated one too.
+
+use moveweave_numerics::Histogram;
+use moveweave_table::{Columns, Table};
+use moveweave_tree::growth::{Growth, HeapsFit, Measures};
+
+use crate::results::tree::tables::ratio_columns;
+
+pub(super) fn all(growth: &Growth) -> [Table; 6] {
+    let measures = &growth.measures;
+    [
+        Table::ready("heaps_fits", heaps_fit_columns(&growth.heaps)),
+        Table::ready("heaps", heaps_columns(measures)),
+        innovation_table(measures.clone()),
+        Table::ready("preference", ratio_columns(&[("steps", &measures.ratios)])),
+        Table::ready("child_choice", child_choice_columns(&measures.children_taken)),
+        Table::ready("survival", survival_columns(measures)),
+    ]
+}
+
+fn heaps_fit_columns(fits: &[HeapsFit]) -> Columns {
+    Columns::of(fits)
+        .field("depth", |fit| fit.depth)
+        .field("heaps_exponent", |fit| fit.exponent())
+        .field("crossover", |fit| fit.crossover())
+        .field("error", |fit| fit.line.map(|line| line.error))
+        .field("fitted_from", |fit| fit.line.map(|_| (fit.games as f64 / 10.0).round() as u64))
+        .field("games", |fit| fit.games)
+        .field("vertices", |fit| fit.vertices)
+        .field("used_for_b", |fit| fit.is_past_crossover())
+        .done()
+}
+
+struct HeapsRow {
+    depth: usize,
+    games: u64,
+    mean_vertices: f64,
+}
+
+fn heaps_columns(measures: &Measures) -> Columns {
+    let mut rows = Vec::new();
+    for (depth, curve) in (1..).zip(&measures.heaps) {
+        for &(games, vertices) in curve {
+            let mean_vertices = vertices as f64 / measures.trees as f64;
+            rows.push(HeapsRow { depth, games, mean_vertices });
+        }
+    }
+
+    Columns::of(&rows)
+        .field("depth", |row| row.depth)
+        .field("games", |row| row.games)
+        .field("vertices", |row| row.mean_vertices)
+        .done()
+}
+
+/// It has up to a row for each game, so it is made only when asked for.
+fn innovation_table(measures: Measures) -> Table {
+    Table::lazy("innovation", move || {
+        Columns::of(&measures.innovation())
+            .field("n", |&(seen, _, _)| seen)
+            .field("arrivals", |&(_, arrivals, _)| arrivals)
+            .field("new_branches", |&(_, _, opened)| opened)
+            .field("probability", |&(_, arrivals, opened)| opened as f64 / arrivals as f64)
+            .done()
+    })
+}
+
+fn child_choice_columns(children_taken: &Histogram) -> Columns {
+    let all_steps = children_taken.total() as f64;
+    let rows: Vec<_> = children_taken.iter().collect();
+    Columns::of(&rows)
+        .field("parent_games", |_| Measures::PARENT_GAMES)
+        .field("child_games", |&(child_games, _)| child_games)
+        .field("steps", |&(_, steps)| steps)
+        .field("probability", |&(_, steps)| steps as f64 / all_steps)
+        .done()
+}
+
+/// The share of the first so many games in which a quantity is greater than `depth`.
+struct SurvivalRow {
+    quantity: &'static str,
+    games: usize,
+    depth: u64,
+    survival: f64,
+}
+
+fn survival_columns(measures: &Measures) -> Columns {
+    let mut rows = Vec::new();
+    for first in &measures.survival {
+        let games = first.games;
+        for (depth, survival) in survival_curve(&first.branching, first.unbranched) {
+            rows.push(SurvivalRow { quantity: "branching_depth", games, depth, survival });
+        }
+        for (depth, survival) in survival_curve(&first.lengths, 0) {
+            rows.push(SurvivalRow { quantity: "game_length", games, depth, survival });
+        }
+    }
+
+    Columns::of(&rows)
+        .field("quantity", |row| row.quantity)
+        .field("games", |row| row.games)
+        .field("depth", |row| row.depth)
+        .field("survival", |row| row.survival)
+        .done()
+}
+
+/// Each depth, with the share of games that go deeper. `beyond` more games outlast every depth.
+fn survival_curve(depths: &Histogram, beyond: u64) -> Vec<(u64, f64)> {
+    let total = depths.total() + beyond;
+    let mut left = total;
+    let mut curve = Vec::new();
+    for (depth, games) in depths.iter() {
+        left -= games;
+        curve.push((depth, left as f64 / total as f64));
+    }
+    curve
+}

@@ -1,0 +1,116 @@
+//! How a tree grew: from games, from plain sequences, or in a simulation.
+
+mod history_tables;
+mod law_tables;
+
+use std::sync::Arc;
+
+use moveweave_openings::{History, Lines, Order, SequenceHistory, Sequences};
+use moveweave_rules::line_text;
+use moveweave_tree::growth::Growth;
+
+use super::tree::left_out;
+use crate::sections::growth::{self as page, last_move_text, novelty_play};
+use crate::words::{count, decimal, game_title, number};
+use crate::{Grid, Presentation};
+
+const NOVELTIES_PRINTED: usize = 5;
+const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
+
+pub fn present(lines: &Arc<Lines>, history: &Arc<History>) -> Presentation {
+    let mut presentation = Presentation::default();
+    let remarks = format!("{} {}", left_out(lines.left_out), order_remark(history));
+    presentation.say(remarks.trim_start());
+    presentation.append(present_laws(&history.growth));
+
+    presentation.say_grid("Most followed novelties", &novelties_grid(lines, history));
+    presentation.table(history_tables::years(&history.years));
+    presentation.table(history_tables::novelties(lines.clone(), history.clone()));
+
+    let lines = lines.clone();
+    let history = history.clone();
+    presentation.figures(move || page::section(&lines, &history, "").into_figures());
+    presentation
+}
+
+pub fn present_sequences(
+    sequences: &Arc<Sequences>,
+    history: &Arc<SequenceHistory>,
+) -> Presentation {
+    let mut presentation = present_laws(&history.growth);
+    presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
+
+    let history = history.clone();
+    presentation.figures(move || page::laws(&history.growth));
+    presentation
+}
+
+pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
+    let mut presentation = present_laws(growth);
+
+    let growth = growth.clone();
+    presentation.figures(move || page::laws(&growth));
+    presentation
+}
+
+/// The words and tables that real and simulated games share. It has no figures.
+pub fn present_laws(growth: &Growth) -> Presentation {
+    let mut presentation = Presentation::default();
+    presentation.say_findings(page::findings(growth));
+    if growth.innovation.is_none() || growth.saturation.is_none() {
+        presentation.say("Too few games share their openings to fit both nu and B.");
+    }
+    presentation.say_grid("Heaps' law", &heaps_grid(growth));
+    presentation.tables.extend(law_tables::all(growth));
+    presentation
+}
+
+/// The first line printed for a simulation. `nu` is `None` for a model that has none.
+pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>) -> String {
+    let trees = count(trees, "tree");
+    let games = count(games, "game");
+    let setting = nu.map(|nu| format!(" at nu = {nu:.3}")).unwrap_or_default();
+    format!("Grew {trees} of {games} by the {model} model{setting}.\n")
+}
+
+/// A sentence on the order of the games, and those that it leaves out.
+pub fn order_remark(history: &History) -> String {
+    let games = count(history.growth.measures.games, "game");
+    if history.order == Order::Input {
+        return format!("The tree takes {games} in input order.");
+    }
+    if history.undated == 0 {
+        return format!("The tree takes {games} by date.");
+    }
+
+    let undated = number(history.undated);
+    let lacking = if history.order == Order::Date { "a full date" } else { "one" };
+    format!("The tree takes {games} by date, and leaves out {undated} without {lacking}.")
+}
+
+fn heaps_grid(growth: &Growth) -> Grid {
+    let fitted = growth.heaps.iter().filter(|fit| fit.line.is_some());
+    let rows = fitted.filter(|fit| DEPTHS_PRINTED.contains(&fit.depth)).map(|fit| {
+        [
+            number(fit.depth),
+            number(fit.vertices.round() as u64),
+            decimal(fit.exponent(), 3),
+            decimal(fit.crossover(), 1),
+        ]
+    });
+    Grid::new(&["depth", "vertices", "exponent", "crossover"], rows)
+}
+
+fn novelties_grid(lines: &Lines, history: &History) -> Grid {
+    let rows = history.influential().take(NOVELTIES_PRINTED).map(|innovation| {
+        let play = novelty_play(lines, innovation);
+        let known_moves = &play.moves[..play.moves.len() - 1];
+        [
+            number(innovation.novelty.followers),
+            last_move_text(play),
+            line_text(play.kind, known_moves),
+            game_title(&lines.store, lines.game(innovation.line)),
+        ]
+    });
+    Grid::new(&["followers", "move", "after", "game"], rows)
+}

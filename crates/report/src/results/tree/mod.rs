@@ -1,0 +1,85 @@
+//! The statistics of an opening tree, of games or of plain sequences.
+
+pub(super) mod tables;
+
+use std::sync::Arc;
+
+use moveweave_openings::{LeftOut, SequenceOpening, Sequences, Study};
+use moveweave_rules::Kind;
+use moveweave_tree::DepthLaws;
+
+use crate::sections::tree::{findings, lines_grid, section};
+use crate::words::{count, decimal, list, number};
+use crate::{Grid, Presentation};
+
+const LINES_PRINTED: usize = 10;
+/// The deepest level is printed too.
+const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
+
+pub fn present(study: &Arc<Study>, kind: Kind, unused: LeftOut) -> Presentation {
+    let mut presentation = Presentation::default();
+    presentation.say(left_out(unused));
+    presentation.append(present_statistics(study));
+
+    let plies = if kind == Kind::Chess { 4 } else { 2 };
+    let most_played = lines_grid(study, kind, study.depth().min(plies), LINES_PRINTED);
+    presentation.say_grid("Most played", &most_played);
+    presentation.table(tables::openings(study, kind));
+
+    let study = study.clone();
+    presentation.figures(move || section(&study, kind, "").into_figures());
+    presentation
+}
+
+pub fn present_sequences(study: &Study, openings: &[SequenceOpening]) -> Presentation {
+    let mut presentation = present_statistics(study);
+    presentation.table(tables::sequence_openings(openings));
+    presentation
+}
+
+/// The first line printed for plain sequences.
+pub fn sequences_headline(sequences: &Sequences) -> String {
+    format!("Using {}.\n", count(sequences.len(), "sequence"))
+}
+
+/// A sentence on the games that a tree cannot use; empty if there are none.
+pub fn left_out(games: LeftOut) -> String {
+    let mut reasons = Vec::new();
+    if games.with_setup > 0 {
+        reasons.push(format!("{} with handicap or setup stones", count(games.with_setup, "game")));
+    }
+    if games.without_moves > 0 {
+        reasons.push(format!("{} without moves", count(games.without_moves, "game")));
+    }
+
+    if reasons.is_empty() {
+        return String::new();
+    }
+    format!("The tree leaves out {}.", list(&reasons))
+}
+
+/// What games and plain sequences share.
+fn present_statistics(study: &Study) -> Presentation {
+    let mut presentation = Presentation::default();
+    presentation.say_findings(findings(study));
+    presentation.say_grid("By depth", &depths_grid(study));
+    presentation.tables.extend(tables::statistics(study));
+    presentation
+}
+
+fn depths_grid(study: &Study) -> Grid {
+    let levels = study.laws.depths.iter();
+    let printed = levels
+        .filter(|level| DEPTHS_PRINTED.contains(&level.depth) || level.depth == study.depth());
+    Grid::new(&["depth", "games", "vertices", "exponent", "pooled"], printed.map(depth_row))
+}
+
+fn depth_row(level: &DepthLaws) -> [String; 5] {
+    [
+        number(level.depth),
+        number(level.popularity.sum()),
+        number(level.popularity.total()),
+        decimal(level.law.map(|law| law.fit.exponent), 2),
+        decimal(level.pooled.map(|law| law.fit.exponent), 2),
+    ]
+}
