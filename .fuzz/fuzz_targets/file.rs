@@ -2,14 +2,14 @@
 
 #![no_main]
 
-use moveweave_records::{Reader, Source};
+use moveweave_records::{Choice, Reader, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let reader = Reader {
         sources: vec![Source::Path(path.clone())],
-        keep_repeats: true,
+        choice: Choice { keep_repeats: true, ..Choice::default() },
         ..Reader::default()
     };
     let mut games = 0;

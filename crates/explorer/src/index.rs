@@ -103,9 +103,7 @@ impl OpeningIndex {
                     names.any(|name| {
                         *is_player.entry(name).or_insert_with(|| player.matches(store.name(name)))
                     })
-                }) && filter.conditions.iter().all(|condition| {
-                    condition.holds_for_headers(&stored.facts, [None; 2]) == Some(true)
-                })
+                }) && filter.conditions.iter().all(|condition| condition.holds(&store.view(game)))
             };
             *last = (filter.clone(), Arc::new(self.lines.games.iter().map(keeps).collect()));
         }

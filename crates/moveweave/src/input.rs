@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_records::{Charset, Condition, Reader, Source, Tally, game_from_moves};
+use moveweave_records::{
+    Charset, Choice, Condition, Reader, Sample, Source, Tally, game_from_moves,
+};
 use moveweave_report::words::count;
-use moveweave_rules::{Game, GameStore, Kind};
+use moveweave_rules::{GameStore, KeepTags, Kind, Shelf, Shelver};
 use serde::{Deserialize, Serialize};
 
 use crate::options::require;
@@ -55,7 +57,7 @@ pub struct Input {
     pub progress: Progress,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    games: Option<Arc<[Game]>>,
+    games: Option<Arc<Shelf>>,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     kind: Option<Kind>,
@@ -113,11 +115,11 @@ impl Input {
                 ))
             })
         });
-        Ok(Self {
-            games: Some(checked.collect::<Result<_, _>>()?),
-            keep_repeats: true,
-            ..Self::default()
-        })
+        let mut shelver = Shelver::new(KeepTags::No);
+        for (index, game) in (0..).zip(checked) {
+            shelver.push("<moves>", index, &game?);
+        }
+        Ok(Self { games: Some(shelver.finish()), keep_repeats: true, ..Self::default() })
     }
 
     /// Keeps only the games that also meet this condition, written as for `--where`.
@@ -168,7 +170,10 @@ impl Input {
                 folder.display()
             )));
         }
-        let in_memory = self.games.clone().map(|games| Source::Games("<moves>".into(), games));
+        let in_memory = self
+            .games
+            .clone()
+            .map(|shelf| Source::Shelved { rows: (0..shelf.len() as u32).collect(), shelf });
         Ok(Reader {
             sources: self.paths.iter().cloned().map(Source::Path).chain(in_memory).collect(),
             conditions: parse_conditions(
@@ -180,12 +185,13 @@ impl Input {
                     .chain(self.kind.map(kind_condition))
                     .collect::<Vec<_>>(),
             )?,
-            keep_repeats: self.keep_repeats,
-            sample: self.sample,
-            seed: self.seed,
+            choice: Choice {
+                keep_repeats: self.keep_repeats,
+                sample: self.sample.map(|size| Sample { size, seed: self.seed }),
+                one_kind: true,
+            },
             strict: self.strict,
             charset: self.named_charset()?,
-            one_kind: true,
             progress: self.progress.clone(),
             ..Reader::default()
         })
@@ -200,11 +206,16 @@ impl Input {
 
     /// A reader of every game, for commands that list rather than analyse.
     pub(crate) fn plain_reader(&self) -> Result<Reader, Error> {
-        Ok(Reader { keep_repeats: true, one_kind: false, ..self.reader()? })
+        let reader = self.reader()?;
+        Ok(Reader {
+            choice: Choice { keep_repeats: true, one_kind: false, ..reader.choice },
+            ..reader
+        })
     }
 
     pub(crate) fn load(&self) -> Result<Loaded, Error> {
-        let (store, tally) = self.reader()?.store()?;
+        let (shelf, tally) = self.reader()?.shelve(KeepTags::No)?;
+        let store = tally.commonest_kind().map(|kind| GameStore::of_kind(shelf, kind));
         Ok(Loaded { store: Arc::new(store.ok_or_else(|| self.nothing_usable(&tally))?), tally })
     }
 

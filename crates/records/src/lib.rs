@@ -1,4 +1,6 @@
 //! From files and archives to checked, selected games, and back out as SGF, PGN or a corpus.
+//!
+//! Start with [`Reader`]: `sources` gives it bytes, `formats` games, and `select` those that count.
 
 mod batch;
 mod charset;
@@ -23,7 +25,9 @@ pub use damage::{Damage, Fault};
 pub use error::ReadError;
 pub use formats::{Format, Parsed, game_from_moves, parse_line};
 pub use reader::{Reader, Record, Source};
-pub use select::{Condition, RepeatKey};
+pub use select::{
+    Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,
+};
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
 pub use sources::{files_on_disk, for_each_line, reached_through_links};
 pub use tally::{InputFile, Tally};

@@ -1,25 +1,26 @@
 //! Reading inputs from end to end: every command's way in.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::Progress;
-use moveweave_rules::{Game, GameStore, Kind};
+use moveweave_rules::{Game, KeepTags, Shelf, ShelvedGame, Shelver};
 
 use crate::pipeline::{self, Stages};
 use crate::select::{Admission, Finding, examine};
-use crate::sources::{Files, Piece, Pieces};
-use crate::{Charset, Condition, ReadError, RepeatKey, Tally};
+use crate::sources::{Files, Piece, Pieces, visit_bytes};
+use crate::{Charset, Choice, Condition, ReadError, RepeatKey, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Source {
     /// A file, a folder, or `-` for standard input.
     Path(PathBuf),
-    /// Games that are in memory, under a name that stands in for their file.
-    Games(Arc<str>, Arc<[Game]>),
+    /// The contents of a file, and a name for it.
+    Bytes { name: Arc<str>, bytes: Arc<[u8]> },
+    /// Some games that were read earlier.
+    Shelved { shelf: Arc<Shelf>, rows: Arc<[u32]> },
 }
 
 /// A selected game and where it came from.
@@ -30,19 +31,25 @@ pub struct Record {
     pub game: Game,
 }
 
+impl Record {
+    pub fn of_shelved(game: ShelvedGame<'_>) -> Self {
+        Self {
+            file: game.file_name().clone(),
+            game_index: game.stored.game_index,
+            game: game.to_game(),
+        }
+    }
+}
+
 /// What to read, and which games to keep. It uses as many threads as the current Rayon pool has.
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     pub sources: Vec<Source>,
     pub conditions: Vec<Condition>,
-    pub keep_repeats: bool,
-    pub sample: Option<u64>,
-    pub seed: u64,
+    pub choice: Choice,
     pub strict: bool,
     /// The charset of all text files, in place of a guess for each record.
     pub charset: Option<Charset>,
-    /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
-    pub one_kind: bool,
     /// A folder that is being written, and so is no input even if it lies inside one.
     pub output: Option<PathBuf>,
     /// Games that an earlier share of the input had, and that are repeats here.
@@ -60,7 +67,7 @@ impl Reader {
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
-        self.run(false, |_| Ok(()), start, fold)
+        self.run(KeepTags::No, |_| Ok(()), start, fold)
     }
 
     /// Gives the selected games to `receive` in input order.
@@ -69,39 +76,38 @@ impl Reader {
         mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
     ) -> Result<Tally, ReadError> {
         Ok(self
-            .run(true, |records| records.iter().try_for_each(&mut receive), || (), |(), _| ())?
+            .run(
+                KeepTags::Yes,
+                |records| records.iter().try_for_each(&mut receive),
+                || (),
+                |(), _| (),
+            )?
             .1)
     }
 
-    /// The selected games of the commonest kind, if there are any.
-    pub fn store(&self) -> Result<(Option<GameStore>, Tally), ReadError> {
-        let (mut stores, tally) = self.stores()?;
-        Ok((tally.commonest_kind().and_then(|kind| stores.remove(&kind)), tally))
-    }
-
-    /// The selected games of each kind.
-    pub fn stores(&self) -> Result<(BTreeMap<Kind, GameStore>, Tally), ReadError> {
-        let mut stores = BTreeMap::new();
-        let keep = |records: &[Record]| {
+    /// Keeps the selected games in memory, in input order.
+    pub fn shelve(&self, keep_tags: KeepTags) -> Result<(Arc<Shelf>, Tally), ReadError> {
+        let mut shelver = Shelver::new(keep_tags);
+        let shelve = |records: &[Record]| {
             for Record { file, game_index, game } in records {
-                let store = stores.entry(game.kind).or_insert_with(|| GameStore::new(game.kind));
-                store.push(file, *game_index, game);
+                shelver.push(file, *game_index, game);
             }
             Ok(())
         };
-        let (_, tally) = self.run(false, keep, || (), |(), _| ())?;
-        Ok((stores, tally))
+        let (_, tally) = self.run(keep_tags, shelve, || (), |(), _| ())?;
+        Ok((shelver.finish(), tally))
     }
 
     fn run<A: Send>(
         &self,
-        keeps_tags: bool,
+        keep_tags: KeepTags,
         mut in_order: impl FnMut(&[Record]) -> io::Result<()> + Send,
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
         let mut admission = Admission::new(self);
-        let keeps_tags = keeps_tags || self.conditions.iter().any(Condition::reads_tags);
+        let keeps_tags =
+            keep_tags == KeepTags::Yes || self.conditions.iter().any(Condition::reads_tags);
         let stages = Stages {
             parse: |job: Vec<Piece>| {
                 let mut findings = Vec::new();
@@ -135,7 +141,7 @@ impl Reader {
         // Every path is looked up first, so that a typing error does not surface after an hour.
         let paths = self.sources.iter().filter_map(|source| match source {
             Source::Path(path) => Some(path.as_path()),
-            Source::Games(..) => None,
+            Source::Bytes { .. } | Source::Shelved { .. } => None,
         });
         let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref())?;
         let total_bytes = found.iter().map(|files| files.bytes).sum();
@@ -147,13 +153,23 @@ impl Reader {
         let mut pieces = Pieces::new(&mut submit, self.charset);
         let mut found = found.into_iter();
         for source in &self.sources {
-            if let Source::Games(file, games) = source {
-                pieces.push(Piece::File(file.clone()))?;
-                games.chunks(1000).try_for_each(|games| {
-                    pieces.push(Piece::Games { file: file.clone(), games: games.to_vec() })
-                })?;
-            } else if let Some(files) = found.next() {
-                files.visit(&mut pieces, &bytes_read)?;
+            match source {
+                Source::Path(_) => {
+                    let files = found.next().expect("each path was looked up");
+                    files.visit(&mut pieces, &bytes_read)?;
+                }
+                Source::Bytes { name, bytes } => {
+                    pieces.push(Piece::Input(PathBuf::new()))?;
+                    visit_bytes(name, bytes.clone(), &mut pieces)?;
+                }
+                Source::Shelved { shelf, rows } => {
+                    pieces.push(Piece::Input(PathBuf::new()))?;
+                    pieces.push(Piece::File("<database>".into()))?;
+                    for rows in rows.chunks(1000) {
+                        pieces
+                            .push(Piece::Shelved { shelf: shelf.clone(), rows: rows.to_vec() })?;
+                    }
+                }
             }
         }
         pieces.flush()

@@ -10,11 +10,19 @@ use crate::{Damage, RepeatKey, Skip, SkipLog, SkipReason};
 /// A file on disk, and the games in it that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct InputFile {
+    /// Empty for an input that is in memory.
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     pub games: u64,
     /// The same for the same games, however they are packed.
     pub digest: u64,
+}
+
+impl InputFile {
+    pub fn add(&mut self, game: RepeatKey) {
+        self.games += 1;
+        self.digest = self.digest.wrapping_add(game.bits());
+    }
 }
 
 fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
@@ -78,6 +86,11 @@ impl Tally {
         self.doubts += later.doubts;
         self.first_doubt = self.first_doubt.take().or(later.first_doubt);
         later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
+    }
+
+    /// The repeats that were not kept.
+    pub fn dropped_repeats(&self) -> u64 {
+        self.matching - self.kinds.values().sum::<u64>()
     }
 
     /// The kind that an analysis uses. A tie goes to chess, then to the larger board.

@@ -143,6 +143,11 @@ impl Date {
         (self.day > 0).then_some(self.day)
     }
 
+    /// The month that it lies in, if that is known.
+    pub fn whole_month(self) -> Option<Self> {
+        self.month().map(|_| Self { day: 0, ..self })
+    }
+
     pub fn first_day(self) -> Self {
         Self { month: self.month.max(1), day: self.day.max(1), ..self }
     }

@@ -1,6 +1,7 @@
 //! The rules of both games, and games as values. No I/O.
 //!
-//! Start with [`Game`], which a reader makes, and [`Position`], which replays it.
+//! Start with [`Game`], which a reader makes, and [`Position`], which replays it. Many games
+//! lie on a [`Shelf`], and an analysis sees some of them as a [`GameStore`].
 
 pub mod chess;
 mod facts;
@@ -8,18 +9,22 @@ mod game;
 pub mod go;
 mod overview;
 mod position;
+mod shelf;
 mod store;
 mod tactics;
 mod tags;
 mod text_form;
 mod text_pattern;
+mod view;
 
 pub use facts::{Date, Facts, Rank, Speed, Time, Winner};
 pub use game::{Color, Game, Kind, Move, Play};
 pub use overview::{Level, Overview};
 pub use position::{Board, Position, line_text};
-pub use store::{GameStore, NameId, StoredGame};
+pub use shelf::{KeepTags, NameId, Shelf, ShelvedGame, Shelver, StoredGame};
+pub use store::{Activity, GameStore};
 pub use tactics::{Tactic, Tactics};
 pub use tags::Tags;
 pub use text_form::ParseError;
 pub use text_pattern::TextPattern;
+pub use view::{GameView, StreamedGame, Text};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Date, Facts, Kind, Rank, Speed, Winner};
+use crate::{Date, Facts, Kind, Rank, ShelvedGame, Speed, Winner};
 
 /// A player's strength: a Go rank, or a band of Elo ratings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,6 +71,14 @@ fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (
 }
 
 impl Overview {
+    pub fn of<'a>(games: impl IntoIterator<Item = ShelvedGame<'a>>) -> Self {
+        let mut overview = Self::default();
+        for game in games {
+            overview.add(game.stored.kind, &game.stored.facts, game.play().moves.len());
+        }
+        overview
+    }
+
     pub fn add(&mut self, kind: Kind, facts: &Facts, moves: usize) {
         self.games += 1;
         self.moves += moves as u64;

@@ -1,79 +1,54 @@
-//! Many games of one kind in memory, at about two bytes a move.
+//! The games that an analysis works on.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::{Color, Facts, Game, Kind, Move, Play};
+use crate::{KeepTags, Kind, NameId, Play, Shelf, ShelvedGame, Shelver, StoredGame};
 
-/// A text that a [`GameStore`] holds once, however many games use it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameId(std::num::NonZeroU32);
-
-/// A game's headers, and where its moves lie.
-#[derive(Debug, Clone, Copy)]
-pub struct StoredGame {
-    pub file: NameId,
-    pub game_index: u64,
-    /// In the order of [`Color`].
-    pub players: [Option<NameId>; 2],
-    pub event: Option<NameId>,
-    pub facts: Facts,
-    first_player: Color,
-    start: usize,
-    setup_lengths: [u16; 2],
-    length: u16,
-}
-
+/// Some games of one kind on a shared [`Shelf`], numbered here from 0.
 #[derive(Debug, Clone)]
 pub struct GameStore {
+    shelf: Arc<Shelf>,
     kind: Kind,
-    games: Vec<StoredGame>,
-    /// Each game's black setup, white setup and moves.
-    moves: Vec<Move>,
-    names: Vec<Arc<str>>,
-    name_ids: HashMap<Arc<str>, NameId>,
+    /// Each game's row, rising.
+    rows: Vec<u32>,
+}
+
+/// A player, and how many games they have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Activity<'a> {
+    pub name: &'a str,
+    pub games: u64,
 }
 
 impl GameStore {
-    pub fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            games: Vec::new(),
-            moves: Vec::new(),
-            names: Vec::new(),
-            name_ids: HashMap::default(),
-        }
+    /// The games of this kind among `rows`.
+    pub fn new(shelf: Arc<Shelf>, kind: Kind, mut rows: Vec<u32>) -> Self {
+        rows.retain(|&row| shelf.game(row).stored.kind == kind);
+        Self { shelf, kind, rows }
     }
 
-    pub fn push(&mut self, file: &str, game_index: u64, game: &Game) {
-        assert_eq!(game.kind, self.kind, "a store holds one kind of game");
-        let stored = StoredGame {
-            file: self.intern(file),
-            game_index,
-            players: game.players().map(|name| name.map(|name| self.intern(name))),
-            event: game.event.as_deref().map(|event| self.intern(event)),
-            facts: game.facts,
-            first_player: game.first_player,
-            start: self.moves.len(),
-            setup_lengths: [game.setup_black.len() as u16, game.setup_white.len() as u16],
-            length: u16::try_from(game.moves.len()).expect("readers refuse longer games"),
-        };
-        self.games.push(stored);
-        for part in [&game.setup_black, &game.setup_white, &game.moves] {
-            self.moves.extend_from_slice(part);
-        }
+    /// Every game of this kind on the shelf.
+    pub fn of_kind(shelf: Arc<Shelf>, kind: Kind) -> Self {
+        let rows = (0..shelf.len() as u32).collect();
+        Self::new(shelf, kind, rows)
     }
 
-    fn intern(&mut self, name: &str) -> NameId {
-        if let Some(&id) = self.name_ids.get(name) {
-            return id;
+    /// A copy of these games and then of `later`, without their tags.
+    pub fn followed_by(&self, later: &Self) -> Self {
+        let mut shelver = Shelver::new(KeepTags::No);
+        for game in self.iter().chain(later.iter()) {
+            shelver.push(game.file_name(), game.stored.game_index, &game.to_game());
         }
-        let id = NameId(std::num::NonZeroU32::MIN.saturating_add(self.names.len() as u32));
-        let name: Arc<str> = name.into();
-        self.names.push(name.clone());
-        self.name_ids.insert(name, id);
-        id
+        Self::of_kind(shelver.finish(), self.kind)
+    }
+
+    /// Whether both are parts of one shelf, with no game in common.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shelf, &other.shelf)
+            && self.rows.iter().all(|row| other.rows.binary_search(row).is_err())
     }
 
     pub fn kind(&self) -> Kind {
@@ -81,11 +56,11 @@ impl GameStore {
     }
 
     pub fn len(&self) -> usize {
-        self.games.len()
+        self.rows.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.games.is_empty()
+        self.rows.is_empty()
     }
 
     /// The number of every game.
@@ -93,32 +68,50 @@ impl GameStore {
         (0..self.len() as u32).collect()
     }
 
-    pub fn games(&self) -> &[StoredGame] {
-        &self.games
+    pub fn iter(&self) -> impl Iterator<Item = ShelvedGame<'_>> {
+        self.rows.iter().map(|&row| self.shelf.game(row))
     }
 
+    #[inline]
+    pub fn view(&self, game: u32) -> ShelvedGame<'_> {
+        self.shelf.game(self.rows[game as usize])
+    }
+
+    #[inline]
     pub fn game(&self, game: u32) -> &StoredGame {
-        &self.games[game as usize]
+        self.view(game).stored
     }
 
     pub fn name(&self, id: NameId) -> &str {
-        &self.names[id.0.get() as usize - 1]
+        self.shelf.name(id)
     }
 
     pub fn file(&self, game: u32) -> &str {
-        self.name(self.game(game).file)
+        self.view(game).file_name()
     }
 
+    #[inline]
     pub fn players(&self, game: u32) -> [Option<&str>; 2] {
-        self.game(game).players.map(|id| id.map(|id| self.name(id)))
+        self.view(game).players()
     }
 
+    #[inline]
     pub fn play(&self, game: u32) -> Play<'_> {
-        let stored = self.game(game);
-        let (setup_black, rest) =
-            self.moves[stored.start..].split_at(stored.setup_lengths[0].into());
-        let (setup_white, rest) = rest.split_at(stored.setup_lengths[1].into());
-        let moves = &rest[..stored.length.into()];
-        Play { kind: self.kind, first_player: stored.first_player, setup_black, setup_white, moves }
+        self.view(game).play()
+    }
+
+    /// Every player, the busiest first. Of equally busy ones, the first to appear comes first.
+    pub fn activities(&self) -> Vec<Activity<'_>> {
+        let mut places = HashMap::<NameId, usize>::default();
+        let mut activities = Vec::new();
+        for player in self.iter().flat_map(|game| game.stored.players).flatten() {
+            let place = *places.entry(player).or_insert(activities.len());
+            if place == activities.len() {
+                activities.push(Activity { name: self.name(player), games: 0 });
+            }
+            activities[place].games += 1;
+        }
+        activities.sort_by_key(|activity| Reverse(activity.games));
+        activities
     }
 }

@@ -71,7 +71,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             reading.warnings.extend(more.warnings);
             OpeningIndex::new(reference)
         });
-        let has_dates = loaded.store.games().iter().any(|game| game.facts.date.is_some());
+        let has_dates = loaded.store.iter().any(|game| game.stored.facts.date.is_some());
         let history = lines.history(
             if has_dates { Order::Year } else { Order::Input },
             1,

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_rules::Game;
+use moveweave_rules::{Game, StreamedGame};
 
 use super::repeats::RepeatKey;
 use crate::formats::table::arrow;
 use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
 use crate::sources::Piece;
-use crate::{Condition, Damage, Record, Refusal, SkipReason};
+use crate::{Condition, Damage, Record, Refusal, Sieve, SkipReason};
 
 /// One thing found in the input.
 #[expect(clippy::large_enum_variant, reason = "nearly every finding is a game")]
@@ -44,30 +44,32 @@ pub fn examine(
     keeps_tags: bool,
     findings: &mut Vec<Finding>,
 ) {
-    let judge = |file: &Arc<str>, origin: Option<Origin>, game: Game| {
+    let mut sieve = Sieve::new(conditions);
+    let mut judge = |file: &Arc<str>, origin: Option<Origin>, game: Game| {
         let is_numbered = origin.is_some();
         let Origin { file, game_index } =
             origin.unwrap_or_else(|| Origin { file: file.clone(), game_index: 0 });
-        if !conditions.iter().all(|condition| condition.holds(&file, &game)) {
+        let view = StreamedGame { file: &file, game: &game };
+        if !sieve.keeps(&view) {
             return Finding::Mismatch { moves: game.moves.len(), doubt: game.doubt };
         }
-        let key = RepeatKey::of(&game);
+        let key = RepeatKey::of(&view);
         Finding::Match { record: Record { file, game_index, game }, is_numbered, key }
+    };
+    let judge_numbered = |Record { file, game_index, game }| {
+        judge(&file, Some(Origin { file: file.clone(), game_index }), game)
     };
     match piece {
         Piece::Input(path) => findings.push(Finding::Input(path)),
         Piece::File(name) => findings.push(Finding::File(name)),
         Piece::OtherFile(name) => findings.push(Finding::OtherFile(name)),
         Piece::Damage(damage) => findings.push(Finding::Damage(damage)),
-        Piece::Games { file, games } => {
-            findings.extend(games.into_iter().map(|game| judge(&file, None, game)))
+        Piece::Shelved { shelf, rows } => {
+            let records = rows.into_iter().map(|row| Record::of_shelved(shelf.game(row)));
+            findings.extend(records.map(judge_numbered));
         }
         Piece::Rows(group) => match group.read() {
-            Ok(records) => {
-                findings.extend(records.into_iter().map(|Record { file, game_index, game }| {
-                    judge(&file, Some(Origin { file: file.clone(), game_index }), game)
-                }))
-            }
+            Ok(records) => findings.extend(records.into_iter().map(judge_numbered)),
             Err(damage) => findings.push(Finding::Damage(damage)),
         },
         Piece::Table { file, rows } => {

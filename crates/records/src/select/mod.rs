@@ -1,11 +1,16 @@
 //! Which games count: conditions first, then repeats, then the sample.
 
 mod admission;
+mod choice;
 mod condition;
 mod examine;
+mod grouping;
+mod key;
 mod repeats;
 
 pub use admission::Admission;
-pub use condition::Condition;
+pub use choice::{Choice, Chooser, Sample};
+pub use condition::{Condition, Sieve};
 pub use examine::{Finding, examine};
+pub use grouping::{Group, GroupValue, Grouping};
 pub use repeats::RepeatKey;

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Game, Kind, Move};
+use moveweave_rules::{Color, Facts, GameView, Kind, Move, Play};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Different people do play the same short game, so under this length the headers count too.
@@ -21,49 +21,55 @@ impl RepeatKey {
         self.rest
     }
 
-    pub fn of(game: &Game) -> Self {
-        let mut bytes = Vec::with_capacity(2 * game.moves.len() + 64);
-        bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);
-        bytes.extend((game.moves.len() as u32).to_le_bytes());
-        match game.kind {
-            Kind::Chess => push_moves(&mut bytes, game.moves.iter().copied()),
-            Kind::Go { size } => {
-                let setup = |symmetry: Symmetry| {
-                    [&game.setup_black, &game.setup_white].map(|stones| {
-                        let mut image: Vec<_> =
-                            stones.iter().map(|&stone| symmetry.apply(stone, size)).collect();
-                        image.sort_unstable();
-                        image
-                    })
-                };
-                let foldings = Symmetry::folding(game.moves.iter().copied(), size);
-                if let Some((stones, symmetry)) = foldings
-                    .map(|symmetry| (setup(symmetry), symmetry))
-                    .min_by(|a, b| a.0.cmp(&b.0))
-                {
-                    push_moves(&mut bytes, game.moves.iter().map(|&mv| symmetry.apply(mv, size)));
-                    for stones in stones {
-                        push_moves(&mut bytes, stones.into_iter());
-                        bytes.extend([0xff; 2]);
-                    }
-                }
-            }
-        }
-        if game.moves.len() < SHORT_GAME {
-            bytes.extend(game.facts.date.map_or(0, |date| date.ordinal()).to_le_bytes());
-            bytes.extend(game.facts.time.map_or(u32::MAX, |time| time.seconds()).to_le_bytes());
-            for name in game.players() {
-                let initials = name
-                    .unwrap_or("")
-                    .chars()
-                    .filter(|c| c.is_alphanumeric())
-                    .take(3)
-                    .flat_map(char::to_lowercase);
-                bytes.extend(initials.chain(['|']).flat_map(|c| u32::from(c).to_le_bytes()));
-            }
+    #[inline]
+    pub fn of(game: &impl GameView) -> Self {
+        let play = game.play();
+        let mut bytes = Vec::with_capacity(2 * play.moves.len() + 64);
+        push_play(&mut bytes, play);
+        if play.moves.len() < SHORT_GAME {
+            let names = [Color::Black, Color::White].map(|side| game.player(side));
+            push_headers(&mut bytes, game.facts(), names.map(|name| name.map(|name| name.value)));
         }
         let hash = xxh3_128(&bytes);
         Self { shard: (hash >> 64) as u8, rest: hash as u64 }
+    }
+}
+
+fn push_play(bytes: &mut Vec<u8>, play: Play<'_>) {
+    bytes.extend([play.kind.size().unwrap_or(0), play.first_player as u8]);
+    bytes.extend((play.moves.len() as u32).to_le_bytes());
+    let Kind::Go { size } = play.kind else {
+        return push_moves(bytes, play.moves.iter().copied());
+    };
+
+    // Where several symmetries fold the moves alike, the setup stones choose among them.
+    let foldings = Symmetry::folding(play.moves.iter().copied(), size);
+    let images = foldings.map(|symmetry| (setup_image(play, symmetry, size), symmetry));
+    if let Some((setup, symmetry)) = images.min_by(|(a, _), (b, _)| a.cmp(b)) {
+        push_moves(bytes, play.moves.iter().map(|&mv| symmetry.apply(mv, size)));
+        for stones in setup {
+            push_moves(bytes, stones.into_iter());
+            bytes.extend([0xff; 2]);
+        }
+    }
+}
+
+/// Each colour's setup stones under a symmetry, sorted.
+fn setup_image(play: Play<'_>, symmetry: Symmetry, size: u8) -> [Vec<Move>; 2] {
+    [play.setup_black, play.setup_white].map(|stones| {
+        let mut image: Vec<_> = stones.iter().map(|&stone| symmetry.apply(stone, size)).collect();
+        image.sort_unstable();
+        image
+    })
+}
+
+fn push_headers(bytes: &mut Vec<u8>, facts: &Facts, names: [Option<&str>; 2]) {
+    bytes.extend(facts.date.map_or(0, |date| date.ordinal()).to_le_bytes());
+    bytes.extend(facts.time.map_or(u32::MAX, |time| time.seconds()).to_le_bytes());
+    for name in names {
+        let letters = name.unwrap_or("").chars().filter(|c| c.is_alphanumeric());
+        let initials = letters.take(3).flat_map(char::to_lowercase);
+        bytes.extend(initials.chain(['|']).flat_map(|c| u32::from(c).to_le_bytes()));
     }
 }
 

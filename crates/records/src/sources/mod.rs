@@ -15,6 +15,7 @@ mod zip;
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 pub use lines::for_each_line;
 pub use parquet_file::{SharedFile, guarded};
@@ -71,6 +72,15 @@ pub trait Visitor {
     fn parquet(&mut self, name: &str, file: SharedFile, membership: Membership)
     -> Result<(), Stop>;
     fn damage(&mut self, damage: Damage) -> Result<(), ReadError>;
+}
+
+/// Gives a file that is in memory to `visitor`.
+pub fn visit_bytes(
+    name: &str,
+    bytes: Arc<[u8]>,
+    visitor: &mut dyn Visitor,
+) -> Result<(), ReadError> {
+    settle(name, unpack::open_bytes(name, bytes, visitor), visitor).map(drop)
 }
 
 /// Reports a file's damage, and says whether there was any.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use moveweave_rules::Game;
+use moveweave_rules::Shelf;
 use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Compression;
 
@@ -46,9 +46,10 @@ pub enum Piece {
         file: Arc<str>,
         rows: RecordBatch,
     },
-    Games {
-        file: Arc<str>,
-        games: Vec<Game>,
+    /// Games that were read earlier.
+    Shelved {
+        shelf: Arc<Shelf>,
+        rows: Vec<u32>,
     },
     OtherFile(String),
     Damage(Damage),
@@ -93,7 +94,7 @@ impl<'a> Pieces<'a> {
     pub fn push(&mut self, piece: Piece) -> Result<(), ReadError> {
         self.job_bytes += match &piece {
             Piece::Text { text, .. } => text.len(),
-            Piece::Rows(_) | Piece::Table { .. } | Piece::Games { .. } => JOB_BYTES,
+            Piece::Rows(_) | Piece::Table { .. } | Piece::Shelved { .. } => JOB_BYTES,
             _ => 100,
         };
         self.job.push(piece);

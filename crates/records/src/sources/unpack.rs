@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compression::Compression;
@@ -16,6 +17,7 @@ use crate::{Fault, ReadError};
 
 /// Enough to tell any layer by: the header of a tar member.
 const HEAD: usize = 512;
+const PARQUET_MARK: &[u8] = b"PAR1";
 
 /// Where a stream lies.
 #[derive(Clone, Copy, Default)]
@@ -77,6 +79,16 @@ impl<'a> Place<'a> {
         copy.rewind()?;
         Ok(Box::new(copy))
     }
+}
+
+/// As [`open`], for a file that is in memory.
+pub fn open_bytes(name: &str, bytes: Arc<[u8]>, visitor: &mut dyn Visitor) -> Result<(), Stop> {
+    // Parquet is read from its end, and need not be copied to the disk for that.
+    if bytes.starts_with(PARQUET_MARK) {
+        let file = SharedFile::new(Box::new(io::Cursor::new(bytes)))?;
+        return visitor.parquet(name, file, Membership::None);
+    }
+    unpack(name, &mut &bytes[..], Place::default(), visitor)
 }
 
 pub fn open(

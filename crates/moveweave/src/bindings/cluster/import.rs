@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moveweave_records::Reader;
 use moveweave_records::corpus::Importer;
 use moveweave_records::disk::Staging;
+use moveweave_records::{Choice, Reader};
 
 use super::repeats::{self, Share};
 use super::{Request, total};
@@ -66,7 +66,8 @@ impl Drop for StagingFolders {
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
     repeats::read(request, &[], shards, |reader| {
-        let reader = Reader { keep_repeats: true, one_kind: false, ..reader.clone() };
+        let choice = Choice { keep_repeats: true, one_kind: false, ..reader.choice };
+        let reader = Reader { choice, ..reader.clone() };
         let mut importer = Importer::open_existing(staging)?;
         let tally = add_all(&reader, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;

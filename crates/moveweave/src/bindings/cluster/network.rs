@@ -15,7 +15,8 @@ type Networks = BTreeMap<Kind, Network>;
 
 pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
-    repeats::read(request, earlier, shards, |reader| count_each_kind(reader, &options))
+    let seed = request.input()?.seed;
+    repeats::read(request, earlier, shards, |reader| count_each_kind(reader, &options, seed))
 }
 
 pub fn merge(parts: &[&[u8]]) -> Result<Message, Error> {

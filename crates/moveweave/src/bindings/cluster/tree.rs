@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use moveweave_openings::partition::{Batch, PartMeasures, Trunk};
 use moveweave_openings::{LeftOut, Lines};
-use moveweave_rules::Kind;
+use moveweave_rules::{GameStore, KeepTags, Kind};
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, decode_all, encode, total};
@@ -42,8 +42,9 @@ pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share
     let options: TreeOptions = request.options()?;
     require(options.depth > 0, "--depth must be at least 1")?;
     repeats::read(request, earlier, shards, |reader| {
-        let (stores, tally) = reader.stores()?;
-        let batches = stores.into_iter().map(|(kind, store)| {
+        let (shelf, tally) = reader.shelve(KeepTags::No)?;
+        let batches = tally.kinds.keys().map(|&kind| {
+            let store = GameStore::of_kind(shelf.clone(), kind);
             let lines = Lines::new(store.into(), options.symmetry == Symmetry::Fold);
             (kind, (Batch::of(&lines), lines.left_out))
         });

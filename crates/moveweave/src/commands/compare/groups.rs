@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use moveweave_network::compare::Group;
 use moveweave_records::{Condition, Record, RepeatKey, Tally};
-use moveweave_rules::{GameStore, Kind};
+use moveweave_rules::{GameStore, KeepTags, Kind, Shelver, StreamedGame};
 
 use super::CompareOptions;
 use crate::output::Reading;
@@ -30,20 +30,21 @@ impl Candidates {
         let finds_repeats = !options.vs.is_empty()
             && !input.keep_repeats
             && (a.phase, a.moves_by) == (b.phase, b.moves_by);
-        let mut stores = BTreeMap::<Kind, (GameStore, Vec<[bool; 2]>)>::new();
+        let mut stores = BTreeMap::<Kind, (Shelver, Vec<[bool; 2]>)>::new();
         let (mut keys_of_a, mut in_both_inputs) = (HashSet::new(), 0);
         let mut read = |input: &Input, open: [bool; 2]| -> Result<Tally, Error> {
             let tally = input.reader()?.for_each(|Record { file, game_index, game }| {
+                let view = StreamedGame { file, game };
                 let mut meets = [0, 1].map(|side| {
-                    open[side] && conditions[side].iter().all(|each| each.holds(file, game))
+                    open[side] && conditions[side].iter().all(|each| each.holds(&view))
                 });
                 if finds_repeats && meets[0] {
-                    keys_of_a.insert(RepeatKey::of(game));
-                } else if finds_repeats && meets[1] && keys_of_a.contains(&RepeatKey::of(game)) {
+                    keys_of_a.insert(RepeatKey::of(&view));
+                } else if finds_repeats && meets[1] && keys_of_a.contains(&RepeatKey::of(&view)) {
                     meets[1] = false;
                     in_both_inputs += 1;
                 }
-                let empty = || (GameStore::new(game.kind), Vec::new());
+                let empty = || (Shelver::new(KeepTags::No), Vec::new());
                 let (store, members) = stores.entry(game.kind).or_insert_with(empty);
                 store.push(file, *game_index, game);
                 members.push(meets);
@@ -65,7 +66,12 @@ impl Candidates {
             reading = reading.with_side_input(second);
         }
         let (store, members) = stores.remove(&kind).ok_or_else(|| input.nothing_usable(&tally))?;
-        Ok(Self { store, members, in_both_inputs, reading })
+        Ok(Self {
+            store: GameStore::of_kind(store.finish(), kind),
+            members,
+            in_both_inputs,
+            reading,
+        })
     }
 }
 

@@ -155,7 +155,7 @@ impl Counted {
     }
 
     fn streamed(input: &Input, options: &DefinitionOptions) -> Result<Self, Error> {
-        let (networks, tally) = count_each_kind(&input.reader()?, options)?;
+        let (networks, tally) = count_each_kind(&input.reader()?, options, input.seed)?;
         Self::of_commonest_kind(input, options, networks, &tally)
     }
 

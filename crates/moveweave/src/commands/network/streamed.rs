@@ -16,6 +16,7 @@ use crate::Error;
 pub(crate) fn count_each_kind(
     reader: &Reader,
     options: &DefinitionOptions,
+    seed: u64,
 ) -> Result<(BTreeMap<Kind, Network>, Tally), Error> {
     let totals = Mutex::new(BTreeMap::<Kind, Arc<Total>>::new());
     // The thread that reads feeds the others, which would run dry while it sorted.
@@ -25,7 +26,7 @@ pub(crate) fn count_each_kind(
             let (counter, total) = match counters.entry(game.kind) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
-                    let Ok(definition) = options.resolve(game.kind, reader.seed) else { continue };
+                    let Ok(definition) = options.resolve(game.kind, seed) else { continue };
                     let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
                     let total =
                         totals.entry(game.kind).or_insert_with(|| Total::new(definition).into());

@@ -1,0 +1,49 @@
+//! Whether a game starts with a given line.
+
+use moveweave_rules::go::{self, Symmetry};
+use moveweave_rules::{Kind, Move, Play};
+
+use crate::parse_line;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct OpeningTest {
+    /// The line as each kind of game reads it.
+    lines: Vec<(Kind, Vec<Move>)>,
+    is_folded: bool,
+}
+
+impl OpeningTest {
+    pub fn parse(text: &str, is_folded: bool) -> Result<Self, String> {
+        let kinds = (1..=go::MAX_SIZE).map(|size| Kind::Go { size }).chain([Kind::Chess]);
+        let lines: Vec<_> =
+            kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
+        match parse_line(Kind::Chess, text) {
+            Err(refusal) if lines.is_empty() || !could_be_go(text) => Err(format!(
+                "'{text}' is not an opening such as 'e4 c5' or 'Q16 D4': {}",
+                refusal.detail
+            )),
+            _ => Ok(Self { lines, is_folded }),
+        }
+    }
+
+    pub fn passes(&self, play: Play<'_>) -> bool {
+        let Some((_, line)) = self.lines.iter().find(|(kind, _)| *kind == play.kind) else {
+            return false;
+        };
+        let Some(start) = play.moves.get(..line.len()) else { return false };
+        match play.kind {
+            Kind::Go { size } if self.is_folded => Symmetry::ALL.iter().any(|symmetry| {
+                start.iter().map(|&mv| symmetry.apply(mv, size)).eq(line.iter().copied())
+            }),
+            _ => start == line,
+        }
+    }
+}
+
+/// A line in small letters that starts on a square is chess, and a slip in it must not pass as Go.
+fn could_be_go(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    text.contains(|c: char| c.is_ascii_uppercase())
+        || text.contains("pass")
+        || !matches!(first.as_bytes(), [b'a'..=b'h', b'1'..=b'8'])
+}

@@ -1,0 +1,71 @@
+//! Tests of free text, and the verdicts that a shelf's shared texts let us keep.
+
+use moveweave_rules::{GameView, Text, TextPattern};
+
+use super::bounds::Bounds;
+use crate::select::key::TextKey;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TextTest {
+    pub key: TextKey,
+    pattern: TextPattern,
+    /// For a tag, whose value may also be a range.
+    range: Option<Bounds<String>>,
+}
+
+/// One test's verdict on each text of one shelf that it has met.
+#[derive(Debug, Clone, Default)]
+pub struct TextVerdicts(Vec<Option<bool>>);
+
+impl TextTest {
+    pub fn parse(key: TextKey, value: &str) -> Result<Self, String> {
+        let pattern = match key {
+            TextKey::File => TextPattern::new(&with_slashes(value)),
+            _ => TextPattern::new(value),
+        };
+        let is_range = matches!(key, TextKey::Tag(_)) && value.contains("..");
+        let range = is_range.then(|| Bounds::parse(value, |end| Ok(end.to_lowercase())));
+        Ok(Self { key, pattern, range: range.transpose()? })
+    }
+
+    #[inline]
+    pub fn passes(&self, game: &impl GameView, verdicts: &mut TextVerdicts) -> bool {
+        self.key.of(game).into_iter().flatten().any(|text| self.verdict(text, verdicts))
+    }
+
+    #[inline]
+    fn verdict(&self, text: Text<'_>, TextVerdicts(known): &mut TextVerdicts) -> bool {
+        let Some(id) = text.id else { return self.accepts(text.value) };
+        if known.len() <= id.index() {
+            known.resize((id.index() + 1).next_power_of_two(), None);
+        }
+        *known[id.index()].get_or_insert_with(|| self.accepts(text.value))
+    }
+
+    fn accepts(&self, text: &str) -> bool {
+        match self.key {
+            TextKey::File => self.pattern.matches(&with_slashes(text)),
+            TextKey::Tag(_) => {
+                let value = text.trim();
+                self.pattern.matches(value)
+                    || self.range.as_ref().is_some_and(|range| is_in_range(value, range))
+            }
+            TextKey::Player(_) | TextKey::Event => self.pattern.matches(text),
+        }
+    }
+}
+
+/// Windows parts folders with backslashes, also in what it stores in a corpus or a zip.
+fn with_slashes(path: &str) -> String {
+    path.replace('\\', "/")
+}
+
+/// Ends that are numbers compare as numbers; others, like ECO codes, as text.
+fn is_in_range(value: &str, range: &Bounds<String>) -> bool {
+    match [&range.low, &range.high].map(|end| end.as_deref().map(str::parse::<f64>).transpose()) {
+        [Ok(low), Ok(high)] => {
+            value.parse().is_ok_and(|value| Bounds { low, high }.contains(&value))
+        }
+        _ => range.contains(&value.to_lowercase()),
+    }
+}
