@@ -1,0 +1,22 @@
+use moveweave_numerics::SolveError;
+use moveweave_openings::LeftOut;
+use moveweave_progress::Cancelled;
+
+/// Why a step of an analysis gave no result.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum AnalysisError {
+    #[error("the network has no links: no counted move is followed by another within the distance")]
+    NoLinks,
+    #[error("no game is left for an opening tree")]
+    NoLines(LeftOut),
+    #[error("the Leiden method failed: {0}")]
+    Partition(String),
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+}
+
+impl From<Cancelled> for AnalysisError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Solve(cancelled.into())
+    }
+}

@@ -1,0 +1,70 @@
+//! "These games": what every analysis starts from.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use moveweave_network::{Definition, count_store};
+use moveweave_openings::Lines;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{GameStore, Kind, Level};
+
+use crate::memo::Memo;
+use crate::{MoveNetwork, OpeningTree};
+
+/// Games of one kind, after conditions, repeats and any sample.
+pub struct Games {
+    store: Arc<GameStore>,
+    /// Enough for a report's three patterns.
+    networks: Memo<Definition, MoveNetwork, 3>,
+    /// Folded, and not.
+    trees: Memo<bool, OpeningTree, 2>,
+}
+
+impl Games {
+    pub fn new(store: GameStore) -> Arc<Self> {
+        Arc::new(Self { store: store.into(), networks: Memo::default(), trees: Memo::default() })
+    }
+
+    pub fn store(&self) -> &Arc<GameStore> {
+        &self.store
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.store.kind()
+    }
+
+    pub fn network(
+        &self,
+        definition: &Definition,
+        progress: &Progress,
+    ) -> Result<Arc<MoveNetwork>, Cancelled> {
+        self.networks.get_or_try(definition, || self.passing_network(definition, progress))
+    }
+
+    /// A network that is needed once, and is not kept.
+    pub fn passing_network(
+        &self,
+        definition: &Definition,
+        progress: &Progress,
+    ) -> Result<MoveNetwork, Cancelled> {
+        progress.step("counting patterns", 0, None)?;
+        let counts = count_store(definition, &self.store, &self.store.all(), progress)?;
+        Ok(MoveNetwork::new(counts, Some(self.store.clone())))
+    }
+
+    /// With `fold`, Go games that mirror each other are one line. The tree may have no lines.
+    pub fn tree(&self, fold: bool) -> Arc<OpeningTree> {
+        self.trees.get_or_make(&fold, || OpeningTree::new(Lines::new(self.store.clone(), fold)))
+    }
+
+    /// The games between players of one level, by that level.
+    pub fn by_level(&self) -> BTreeMap<Level, Vec<u32>> {
+        let mut levels = BTreeMap::<Level, Vec<u32>>::new();
+        for game in self.store.all() {
+            if let Some(level) = Level::of_game(&self.store.game(game).facts) {
+                levels.entry(level).or_default().push(game);
+            }
+        }
+        levels
+    }
+}

@@ -1,0 +1,32 @@
+//! Games in memory, and the only place where analyses are chained.
+//!
+//! ```text
+//! Selection -> Games -> MoveNetwork -> Matrix -> rankings, spectra, communities
+//!                    -> OpeningTree -> studies, histories
+//! ```
+//!
+//! Read in that order. Each value makes the next on first use and keeps it, so the command, the
+//! report, the explorer and Python all ask, and none wires. A [`Progress`] belongs to a call.
+//!
+//! [`Progress`]: moveweave_progress::Progress
+
+mod comparison;
+mod error;
+mod games;
+mod matrix;
+mod memo;
+mod network;
+mod selection;
+mod simulation;
+mod stream;
+mod tree;
+
+pub use comparison::{Contenders, GroupRule, Sides};
+pub use error::AnalysisError;
+pub use games::Games;
+pub use matrix::{CommunityPlan, Matrix, SpectrumPlan};
+pub use network::MoveNetwork;
+pub use selection::{Chosen, Selection};
+pub use simulation::{Calibration, Simulation};
+pub use stream::{count_each_kind, overview};
+pub use tree::{HistoryPlan, OpeningTree};

@@ -1,0 +1,186 @@
+//! Games that were read once, and any part of them.
+
+use std::sync::Arc;
+
+use moveweave_records::{
+    Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, Record,
+    RepeatKey, Sample, Sieve, Source, Tally,
+};
+use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
+use rayon::prelude::*;
+
+use crate::Games;
+use crate::memo::Memo;
+
+/// With fewer games than this, starting another thread costs more than it saves.
+const LEAST_GAMES_A_THREAD: usize = 20_000;
+
+/// All that one reading gave. It never changes, and its selections share it.
+struct Collection {
+    shelf: Arc<Shelf>,
+    /// Of each row.
+    keys: Vec<RepeatKey>,
+    tally: Tally,
+}
+
+/// Some games of one reading, of any kinds. It keeps repeats, as those are judged within it.
+pub struct Selection {
+    collection: Arc<Collection>,
+    /// Rising.
+    rows: Arc<[u32]>,
+    /// The repeats that were dropped before these games were drawn as a sample.
+    dropped_repeats: u64,
+    chosen: Memo<Choice, Chosen, 2>,
+}
+
+/// The games that an analysis uses, and the account of all that were read.
+pub struct Chosen {
+    /// `None` if there are none.
+    pub games: Option<Arc<Games>>,
+    pub tally: Tally,
+}
+
+impl Chosen {
+    /// Straight from files. It keeps only what an analysis will use, and so takes less memory than
+    /// a [`Selection`].
+    pub fn read(reader: &Reader, keep_tags: KeepTags) -> Result<Self, ReadError> {
+        let (shelf, tally) = reader.shelve(keep_tags)?;
+        let store = tally.commonest_kind().map(|kind| GameStore::of_kind(shelf, kind));
+        Ok(Self { games: store.map(Games::new), tally })
+    }
+}
+
+impl Selection {
+    pub fn read(reader: &Reader) -> Result<Self, ReadError> {
+        let (shelf, tally) = reader.shelve(KeepTags::Yes)?;
+        let rows: Arc<[u32]> = (0..shelf.len() as u32).collect();
+        let keys = rows.par_iter().map(|&row| RepeatKey::of(&shelf.game(row))).collect();
+        Ok(Self {
+            rows,
+            dropped_repeats: tally.dropped_repeats(),
+            collection: Arc::new(Collection { shelf, keys, tally }),
+            chosen: Memo::default(),
+        })
+    }
+
+    pub fn shelf(&self) -> &Arc<Shelf> {
+        &self.collection.shelf
+    }
+
+    pub fn rows(&self) -> &[u32] {
+        &self.rows
+    }
+
+    /// The account of the reading that these games come from.
+    pub fn tally_of_reading(&self) -> &Tally {
+        &self.collection.tally
+    }
+
+    /// These games as an input to read beside others.
+    pub fn source(&self) -> Source {
+        Source::Shelved { shelf: self.shelf().clone(), rows: self.rows.clone() }
+    }
+
+    /// The games that meet every condition.
+    pub fn filter(&self, conditions: &[Condition]) -> Self {
+        let shelf = self.shelf();
+        let share = self.rows.len().div_ceil(rayon::current_num_threads());
+        let shares = self.rows.par_chunks(share.max(LEAST_GAMES_A_THREAD)).map(|rows| {
+            let mut sieve = Sieve::new(conditions);
+            rows.iter().copied().filter(|&row| sieve.keeps(&shelf.game(row))).collect::<Vec<_>>()
+        });
+        self.part(shares.collect::<Vec<_>>().concat())
+    }
+
+    /// The games at these places, which rise.
+    pub fn pick(&self, places: impl IntoIterator<Item = usize>) -> Self {
+        self.part(places.into_iter().map(|place| self.rows[place]).collect())
+    }
+
+    /// Drawn from all kinds of game, after repeats are dropped unless they are kept.
+    pub fn sample(&self, sample: Sample, keep_repeats: bool) -> Self {
+        let (rows, tally) =
+            self.choose(Choice { keep_repeats, sample: Some(sample), one_kind: false });
+        Self { dropped_repeats: tally.dropped_repeats(), ..self.part(rows) }
+    }
+
+    pub fn groups(&self, grouping: &Grouping) -> Vec<(GroupValue, Self)> {
+        let groups = grouping.divide(self.shelf(), &self.rows);
+        groups.into_iter().map(|group| (group.value, self.part(group.rows))).collect()
+    }
+
+    /// The games of the commonest kind that `choice` leaves, with all that was derived from them.
+    pub fn for_analysis(&self, choice: Choice) -> Arc<Chosen> {
+        self.chosen.get_or_make(&choice, || {
+            let (rows, tally) = self.choose(choice);
+            let shelf = self.shelf().clone();
+            let store = tally.commonest_kind().map(|kind| GameStore::new(shelf, kind, rows));
+            Chosen { games: store.map(Games::new), tally }
+        })
+    }
+
+    /// The games that `choice` leaves, and the account that reading them from their files gives.
+    pub fn list(&self, choice: Choice) -> (impl Iterator<Item = ShelvedGame<'_>>, Tally) {
+        let (rows, tally) = self.choose(choice);
+        (rows.into_iter().map(|row| self.shelf().game(row)), tally)
+    }
+
+    /// As [`Self::list`], with each game as a reader gives it.
+    pub fn records(&self, choice: Choice) -> (impl Iterator<Item = Record>, Tally) {
+        let (games, tally) = self.list(choice);
+        (games.map(Record::of_shelved), tally)
+    }
+
+    fn part(&self, rows: Vec<u32>) -> Self {
+        Self {
+            collection: self.collection.clone(),
+            rows: rows.into(),
+            dropped_repeats: 0,
+            chosen: Memo::default(),
+        }
+    }
+
+    fn choose(&self, choice: Choice) -> (Vec<u32>, Tally) {
+        let Collection { shelf, keys, tally } = &*self.collection;
+        let mut tally = Tally {
+            inputs: self.inputs(),
+            matching: self.dropped_repeats,
+            repeats: self.dropped_repeats,
+            kinds: Default::default(),
+            ..tally.clone()
+        };
+
+        let mut chooser = Chooser::new(choice, &[]);
+        let mut chosen = Vec::new();
+        for &row in self.rows.iter() {
+            let kind = shelf.game(row).stored.kind;
+            if let Some(row) = chooser.offer(row, kind, keys[row as usize], &mut tally) {
+                chosen.push(row);
+            }
+        }
+        chosen.extend(chooser.finish(&mut tally));
+        (chosen, tally)
+    }
+
+    /// Each file on disk, with those of these games that came from it.
+    fn inputs(&self) -> Vec<InputFile> {
+        let Collection { shelf, keys, tally } = &*self.collection;
+        // Of a sample that was drawn while reading, nothing says which rows each file gave.
+        if tally.matching != shelf.len() as u64 {
+            return tally.inputs.clone();
+        }
+
+        let mut inputs = Vec::with_capacity(tally.inputs.len());
+        let mut rows = self.rows.iter().peekable();
+        let mut end_of_file = 0;
+        for whole in &tally.inputs {
+            end_of_file += whole.games;
+            let mut input = InputFile { path: whole.path.clone(), games: 0, digest: 0 };
+            while let Some(&row) = rows.next_if(|&&row| u64::from(row) < end_of_file) {
+                input.add(keys[row as usize]);
+            }
+            inputs.push(input);
+        }
+        inputs
+    }
+}
