@@ -1,7 +1,9 @@
 //! The record formats: telling them by content, and turning their text into checked games.
 
+mod game_start;
 mod gib;
 mod go_record;
+mod mixed;
 mod ngf;
 mod overlong;
 mod pgn;
@@ -130,10 +132,10 @@ impl Format {
         let records = match self {
             Self::Csv(layout) => return layout.read(text, is_cut_off, settings, receive),
             Self::JsonLines => return table::json::read(text, settings, receive),
-            Self::Sgf => sgf::parse(text, is_cut_off, settings),
+            Self::Sgf => mixed::parse_sgf(text, is_cut_off, settings),
             Self::SgfLines => sgf::parse_lines(text, is_cut_off, settings),
             Self::Pgn => {
-                let games = pgn::parse_from(text, 0, is_cut_off, settings);
+                let games = mixed::parse_pgn(text, 0, is_cut_off, settings);
                 return games.for_each(|parsed| receive(parsed, None));
             }
             Self::Gib => gib::parse(text, settings),
@@ -153,8 +155,8 @@ impl Format {
             openings.skip(1).last().map(|(offset, _)| offset)
         };
         match self {
-            Self::Sgf => sgf::cut(text, limit),
-            Self::Pgn => pgn::cut(text, limit),
+            Self::Sgf => mixed::cut_sgf(text, limit),
+            Self::Pgn => mixed::cut_pgn(text, limit),
             Self::Csv(layout) => layout.cut(text, limit),
             Self::SgfLines | Self::JsonLines => last_line_start(&text[..limit]),
             Self::Gib => last_opening(gib::OPENING),

@@ -1,6 +1,7 @@
 //! Finding the end of a record that is too long to hold, a stretch at a time.
 
-use super::{Format, gib, is_blank, pgn, sgf, ugf};
+use super::game_start::{opens_pgn_event, opens_sgf_root, opens_sgf_with_header};
+use super::{Format, gib, is_blank, pgn, ugf};
 use crate::header;
 
 /// What is known of the record so far.
@@ -24,7 +25,7 @@ impl Overlong {
         let start = text.trim_ascii_start();
         match format {
             Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnState::default()),
-            Format::Pgn if !sgf::opens_with_header(start) => Self::Pgn(PgnState::default()),
+            Format::Pgn if !opens_sgf_with_header(start) => Self::Pgn(PgnState::default()),
             Format::Sgf | Format::Pgn => Self::Sgf(SgfState::default()),
             Format::SgfLines | Format::Csv(_) | Format::JsonLines => Self::Line,
             Format::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
@@ -64,7 +65,7 @@ impl SgfState {
     fn step(&mut self, text: &[u8], at: usize) -> Option<usize> {
         match text[at] {
             _ if self.is_escaped => self.is_escaped = false,
-            b'(' if self.depth > 0 && sgf::opens_root(&text[at..]) => return Some(at),
+            b'(' if self.depth > 0 && opens_sgf_root(&text[at..]) => return Some(at),
             b'\\' if self.is_in_value => self.is_escaped = true,
             b']' => self.is_in_value = false,
             _ if self.is_in_value => {}
@@ -123,7 +124,7 @@ impl PgnState {
     fn step_outside(&mut self, text: &[u8], at: usize, starts_word: bool) -> Option<usize> {
         let rest = &text[at..];
         if pgn::opens_tag(text, at) {
-            if self.has_movetext || self.has_tags && rest.starts_with(b"[Event \"") {
+            if self.has_movetext || self.has_tags && opens_pgn_event(rest) {
                 return Some(at);
             }
             self.has_tags = true;
@@ -134,7 +135,7 @@ impl PgnState {
         match rest[0] {
             b'{' => self.inside = Inside::Comment,
             b';' => self.inside = Inside::LineComment,
-            b'(' if sgf::opens_with_header(rest) => return Some(at),
+            b'(' if opens_sgf_with_header(rest) => return Some(at),
             b'(' => self.variations += 1,
             b')' => self.variations = self.variations.saturating_sub(1),
             b'0' | b'1' | b'*' if starts_word && self.variations == 0 => {

@@ -1,6 +1,6 @@
 //! Where comments and games end, decided so that a file can be cut without parsing it.
 
-use memchr::{memchr2, memchr3, memmem, memrchr, memrchr2};
+use memchr::{memchr2, memchr3, memrchr, memrchr2};
 
 use super::tag;
 use crate::formats::{LOOKAHEAD, is_blank, skip_blanks};
@@ -59,8 +59,4 @@ fn follows_result(before: &[u8]) -> bool {
     let is_movetext = !matches!(line.first(), Some(b'[' | b'%' | b';'));
     is_movetext
         && [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].iter().any(|result| line.ends_with(result))
-}
-
-pub fn next_event_tag(text: &[u8]) -> Option<usize> {
-    memmem::find(text, b"[Event \"")
 }

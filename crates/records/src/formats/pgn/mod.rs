@@ -9,12 +9,13 @@ mod word;
 use moveweave_rules::chess::{Board, San};
 use moveweave_rules::{Game, Kind};
 
-pub use self::boundary::{closing_brace_ahead, next_event_tag};
+pub use self::boundary::{closing_brace_ahead, last_plain_start};
 use self::headers::Headers;
 pub use self::headers::{Known, check_rules, read_fields};
 use self::movetext::{Ending, Movetext};
 pub use self::tag::opens as opens_tag;
-use super::{Parsed, Settings, gap_end, line_end, sgf, skip_blanks};
+use super::game_start::opens_sgf_with_header;
+use super::{Parsed, Settings, line_end, skip_blanks};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::{Refusal, header};
@@ -40,9 +41,10 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
         || is_first_line && movetext.refusal.is_none() && !movetext.moves.is_empty()
 }
 
+/// Whether the tag that `text` starts with opens a game that has moves.
 fn opens_game_with_moves(text: &[u8]) -> bool {
-    let first = Games::new(text, false, Settings::default()).next();
-    matches!(first, Some((_, Ok(game))) if !game.moves.is_empty())
+    let mut reader = Reader::new(text, false, Settings::default());
+    reader.read_game().is_ok_and(|game| !game.moves.is_empty())
 }
 
 /// Whether a line outside any game starts one, with a move number and a move, or a first move.
@@ -65,7 +67,8 @@ fn looks_like_moves(text: &[u8]) -> bool {
     }
 }
 
-/// Whether a space and a game follow, as in `Game 2: 1. d4 d5 0-1`. A heading may name a move or two.
+/// Whether a space and a game follow, as in `Game 2: 1. d4 d5 0-1`. A heading may name a move or
+/// two.
 fn is_labelled_game(text: &[u8]) -> bool {
     if !text.starts_with(b" 1.") {
         return false;
@@ -73,35 +76,6 @@ fn is_labelled_game(text: &[u8]) -> bool {
     let mut movetext = Movetext::new(&text[1..text.len().min(400)], 0, true, None);
     let has_result = matches!(movetext.read(), Ending::Marker(_)) && movetext.refusal.is_none();
     movetext.moves.len() >= if has_result { 1 } else { 6 }
-}
-
-pub fn parse_from(
-    text: &[u8],
-    at: usize,
-    is_cut_off: bool,
-    settings: Settings,
-) -> impl Iterator<Item = Parsed> {
-    let mut games = Games { at, ..Games::new(text, is_cut_off, settings) };
-    std::iter::from_fn(move || games.next().map(|(_, game)| game))
-}
-
-pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
-    if let Some(start) = boundary::last_plain_start(text, limit) {
-        return Some(start);
-    }
-    let mut games = Games::new(text, false, Settings::default());
-    let mut last_start = 0;
-    let mut last_end = 0;
-    while let Some((start, _)) = games.next().filter(|&(start, _)| start <= limit) {
-        last_start = start;
-        last_end = games.at;
-    }
-    if last_start > 0 {
-        return Some(last_start);
-    }
-    // What a comment between games holds would pass for games after a cut.
-    let comment = memchr::memchr(b'{', &text[last_end..]).map(|at| last_end + at);
-    gap_end(text, last_end, comment.unwrap_or(limit).min(limit))
 }
 
 /// A game without tags, from the whole of `text`. `result` is what its headers say.
@@ -145,18 +119,19 @@ pub fn game_from_moves(moves: &[impl AsRef<str>]) -> Parsed {
     Ok(Game::new(Kind::Chess, movetext.moves))
 }
 
-/// The games of a text, one after another.
-struct Games<'a> {
+/// Reads the games of a text, one after another: `find_game`, then `read_game`.
+pub struct Reader<'a> {
     text: &'a [u8],
-    at: usize,
+    /// Where reading goes on.
+    pub at: usize,
     is_cut_off: bool,
     settings: Settings,
     headers: Headers,
     last_had_marker: bool,
 }
 
-impl<'a> Games<'a> {
-    fn new(text: &'a [u8], is_cut_off: bool, settings: Settings) -> Self {
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a [u8], is_cut_off: bool, settings: Settings) -> Self {
         Self {
             text,
             at: 0,
@@ -167,15 +142,9 @@ impl<'a> Games<'a> {
         }
     }
 
-    /// The next game, and where it starts.
-    fn next(&mut self) -> Option<(usize, Parsed)> {
-        let start = self.find_game()?;
-        // Joined files may have Go games between the chess games.
-        if self.text[start] == b'(' {
-            let (game, end) = sgf::read_game(self.text, start, self.settings);
-            self.at = end;
-            return Some((start, game));
-        }
+    /// Reads the game that starts here.
+    pub fn read_game(&mut self) -> Parsed {
+        let start = self.at;
         let (refusal, moves_may_follow) = self.read_tags();
         let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
         let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
@@ -183,6 +152,7 @@ impl<'a> Games<'a> {
             header::is_double_forfeit(self.headers.raw(self.text, Known::Result));
         let ending = if moves_may_follow { movetext.read() } else { Ending::NextGame };
         self.at = movetext.at;
+
         if ending == Ending::EndOfText
             && (self.is_cut_off || movetext.ends_on_number() || self.stops_short())
         {
@@ -190,13 +160,14 @@ impl<'a> Games<'a> {
         }
         self.last_had_marker = matches!(ending, Ending::Marker(_));
         if let Some(refusal) = movetext.refusal {
-            return Some((start, Err(refusal)));
+            return Err(refusal);
         }
+
         let mut game = Game::new(Kind::Chess, movetext.moves);
         game.facts.winner = ending.winner();
         let decoder = Decoder::new(&self.text[start..self.at], self.settings.charset);
         self.headers.describe(self.text, &decoder, self.settings.keeps_tags, &mut game);
-        Some((start, Ok(game)))
+        Ok(game)
     }
 
     /// A file that stops in mid-line without a result was cut, if its writer would have put one:
@@ -217,7 +188,8 @@ impl<'a> Games<'a> {
     }
 
     /// Passes over what stands between games: blanks, comments, headings and other prose.
-    fn find_game(&mut self) -> Option<usize> {
+    /// It also stops at the `(` of a Go game, which the caller has to read or pass over.
+    pub fn find_game(&mut self) -> Option<usize> {
         let text = self.text;
         loop {
             self.at = skip_blanks(text, self.at);
@@ -227,7 +199,7 @@ impl<'a> Games<'a> {
                 b'{' => {
                     boundary::comment_end(text, self.at).map_or_else(|next| next, |close| close + 1)
                 }
-                b'(' if sgf::opens_with_header(rest) => return Some(self.at),
+                b'(' if opens_sgf_with_header(rest) => return Some(self.at),
                 b';' | b'%' => line_end(text, self.at),
                 _ if let Some(space) = word::wide_space(rest) => self.at + space,
                 _ if looks_like_moves(rest) => return Some(self.at),
@@ -253,7 +225,8 @@ impl<'a> Games<'a> {
         (self.at + 1..text.len()).find(ends).unwrap_or(text.len())
     }
 
-    /// Reads the tags, and says whether moves may follow: they do not where the next game's tags do.
+    /// Reads the tags, and says whether moves may follow: they do not where the next game's tags
+    /// do.
     fn read_tags(&mut self) -> (Option<Refusal>, bool) {
         let text = self.text;
         let mut refusal = None;

@@ -3,9 +3,9 @@
 use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game, Tags};
 
-use super::tree::Name;
 use super::value;
 use crate::charset::{Charset, Decoder};
+use crate::formats::game_start::PropertyName;
 use crate::formats::{Settings, number};
 use crate::header;
 use crate::limits::MAX_TAGS;
@@ -13,7 +13,7 @@ use crate::limits::MAX_TAGS;
 /// CGOS writes ratings where ranks belong. No rank is so high a number.
 const LEAST_RATING: u16 = 100;
 
-pub struct Headers<'a>(Vec<(Name, &'a [u8])>);
+pub struct Headers<'a>(Vec<(PropertyName, &'a [u8])>);
 
 impl<'a> Headers<'a> {
     pub fn new() -> Self {
@@ -21,7 +21,7 @@ impl<'a> Headers<'a> {
     }
 
     /// Says whether there was room. A list that goes on past the limit is only shortened.
-    pub fn push(&mut self, name: Name, value: &'a [u8]) -> bool {
+    pub fn push(&mut self, name: PropertyName, value: &'a [u8]) -> bool {
         if self.0.len() == MAX_TAGS {
             return self.0.last().is_some_and(|(last, _)| *last == name);
         }
@@ -31,7 +31,7 @@ impl<'a> Headers<'a> {
 
     #[inline]
     pub fn raw(&self, name: &[u8]) -> Option<&'a [u8]> {
-        let name = Name::read(name);
+        let name = PropertyName::read(name);
         let mut values = self.0.iter().filter(|(known, _)| *known == name);
         values.find_map(|(_, value)| Some(value.trim_ascii()).filter(|value| !value.is_empty()))
     }

@@ -2,6 +2,7 @@
 
 use super::{Reading, tree};
 use crate::Refusal;
+use crate::formats::game_start::PropertyName;
 use crate::formats::{Parsed, Settings, line_end, lines};
 use crate::skip::quoted;
 
@@ -21,7 +22,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
         };
         let mut reading = Reading::new(offset, line.len());
         let id = line[..first].trim_ascii_end();
-        reading.headers.push(tree::Name::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
+        reading.headers.push(PropertyName::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
         let walked = tree::walk(&text[..end], offset + first, &mut reading);
         let is_whole = walked.end == end && line.ends_with(b"]");
         if !is_whole || is_cut_off && end == text.len() {

@@ -10,11 +10,11 @@ use moveweave_rules::go::HandicapCustom;
 
 use self::headers::Headers;
 pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
-use self::tree::{MainLine, Name};
-pub use self::tree::{opens_root, opens_with_header};
+use self::tree::MainLine;
+use super::game_start::{PropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
 use super::go_record::{GoRecord, RecordedMove};
 use super::setup::Point;
-use super::{Parsed, Settings, gap_end, number, pgn};
+use super::{Parsed, Settings, number};
 use crate::limits::{MAX_MOVES, MAX_TAGS};
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason};
@@ -24,25 +24,8 @@ const LATE_HEADERS: [&[u8]; 9] = [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     let line = &text[..super::line_end(text, 0).min(200)];
-    let has_root = || memchr::memchr_iter(b'(', line).any(|at| opens_root(&line[at..]));
-    tree::opens_game(text) || tree::opens_bare_game(text, 0) || is_first_line && has_root()
-}
-
-pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
-    let (mut games, mut from) = (Vec::new(), 0);
-    loop {
-        let next = tree::next_game(text, from);
-        // Joined files may have chess games between the Go games.
-        let before_next = &text[..next.unwrap_or(text.len())];
-        if let Some(chess) = pgn::next_event_tag(&before_next[from..]) {
-            let is_cut_off = is_cut_off && next.is_none();
-            games.extend(pgn::parse_from(before_next, from + chess, is_cut_off, settings));
-        }
-        let Some(start) = next else { return games };
-        let (game, end) = read_game(text, start, settings);
-        games.push(game);
-        from = end;
-    }
+    let has_root = || memchr::memchr_iter(b'(', line).any(|at| opens_sgf_root(&line[at..]));
+    opens_sgf_game(text) || opens_bare_sgf_game(text, 0) || is_first_line && has_root()
 }
 
 /// The game that opens at `start`, and where to look for the next.
@@ -65,25 +48,9 @@ pub fn game_from_nodes(nodes: &str, record: GoRecord) -> Parsed {
     reading.check()
 }
 
-pub fn cut(text: &[u8], limit: usize) -> Option<usize> {
-    let mut last_start = 0;
-    let mut last_end = 0;
-    while let Some(start) = tree::next_game(text, last_end).filter(|&start| start <= limit) {
-        last_start = start;
-        last_end = tree::walk(text, start, &mut ()).end;
-    }
-    if last_start > 0 {
-        return Some(last_start);
-    }
-    match pgn::next_event_tag(&text[last_end..]) {
-        Some(chess) if last_end + chess <= limit => {
-            let first = last_end + chess;
-            let is_chess = |&at: &usize| pgn::next_event_tag(&text[at..]) == Some(0);
-            let later = pgn::cut(&text[first..], limit - first).map(|cut| first + cut);
-            later.filter(is_chess).or(Some(first)).filter(|&cut| cut > 0)
-        }
-        _ => gap_end(text, last_end, limit),
-    }
+/// Where to look for the next game after the one that opens at `start`.
+pub fn skip_game(text: &[u8], start: usize) -> usize {
+    tree::walk(text, start, &mut ()).end
 }
 
 /// One game while its main line is read.
@@ -103,7 +70,7 @@ impl<'a> MainLine<'a> for Reading<'a> {
         self.push_move(color, Some((x, y)), offset);
     }
 
-    fn value(&mut self, name: Name, value: &'a [u8], offset: usize) {
+    fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize) {
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
             self.swallowed.push((
                 self.record.moves.len(),

@@ -7,7 +7,7 @@ use moveweave_rules::go::{self, HandicapCustom};
 
 use crate::formats::go_record::{GoRecord, RecordedMove};
 use crate::formats::typed::go_point;
-use crate::formats::{Parsed, Settings, pgn, sgf};
+use crate::formats::{Parsed, Settings, mixed, pgn, sgf};
 use crate::skip::quoted;
 use crate::{Charset, Refusal, header};
 
@@ -62,9 +62,9 @@ pub fn whole_record(cell: &str) -> Option<Parsed> {
     let text = cell.as_bytes();
     let settings = Settings { keeps_tags: true, charset: Some(Charset::UTF8) };
     let records = if pgn::opens_tag(text, 0) {
-        pgn::parse_from(text, 0, false, settings).take(2).collect()
+        mixed::parse_pgn(text, 0, false, settings).take(2).collect()
     } else if text.starts_with(b"(;") {
-        sgf::parse(text, false, settings)
+        mixed::parse_sgf(text, false, settings)
     } else {
         return None;
     };

@@ -6,7 +6,8 @@ use moveweave_rules::chess::{Board, SanError};
 use moveweave_rules::{Move, Winner};
 
 use super::{boundary, tag, word};
-use crate::formats::{is_blank, line_end, sgf, skip_blanks};
+use crate::formats::game_start::opens_sgf_with_header;
+use crate::formats::{is_blank, line_end, skip_blanks};
 use crate::limits::MAX_MOVES;
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason, header};
@@ -78,7 +79,7 @@ impl<'a> Movetext<'a> {
                 }
                 b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
                 b'[' if tag::opens(text, self.at) => return Ending::NextGame,
-                b'(' if sgf::opens_with_header(&text[self.at..]) => return Ending::NextGame,
+                b'(' if opens_sgf_with_header(&text[self.at..]) => return Ending::NextGame,
                 b'(' | b'[' => self.skip_variation(),
                 b')' if self.only_result_follows() => self.at += 1,
                 b')' | b'}' | b']' => {
