@@ -25,16 +25,16 @@ impl<W: Write> CsvWriter<W> {
         if !std::mem::replace(&mut self.has_header, true) {
             self.out
                 .write_record(batch.schema_ref().fields().iter().map(|field| field.name()))
-                .map_err(plain)?;
+                .map_err(to_io_error)?;
         }
         let mut text = String::new();
         for row in 0..batch.num_rows() {
             for column in batch.columns() {
                 text.clear();
                 format_cell(&mut text, column, row).map_err(io::Error::other)?;
-                self.out.write_field(&text).map_err(plain)?;
+                self.out.write_field(&text).map_err(to_io_error)?;
             }
-            self.out.write_record(None::<&[u8]>).map_err(plain)?;
+            self.out.write_record(None::<&[u8]>).map_err(to_io_error)?;
         }
         Ok(())
     }
@@ -45,7 +45,7 @@ impl<W: Write> CsvWriter<W> {
 }
 
 /// Keeps an I/O error's kind, by which a closed pipe is known.
-fn plain(error: csv::Error) -> io::Error {
+fn to_io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(inner) => io::Error::new(inner.kind(), inner.to_string()),
         _ => invalid(error.to_string()),
@@ -77,7 +77,7 @@ fn format_cell(text: &mut String, column: &ArrayRef, row: usize) -> std::fmt::Re
 
 pub fn read_counts<const N: usize>(file: impl Read, names: [&str; N]) -> io::Result<Vec<[u64; N]>> {
     let mut reader = csv::Reader::from_reader(file);
-    let header = reader.headers().map_err(plain)?;
+    let header = reader.headers().map_err(to_io_error)?;
     let mut places = [0; N];
     for (place, name) in places.iter_mut().zip(names) {
         *place = header
@@ -86,7 +86,7 @@ pub fn read_counts<const N: usize>(file: impl Read, names: [&str; N]) -> io::Res
             .ok_or_else(|| invalid(format!("the column '{name}' is missing")))?;
     }
     let (mut rows, mut record) = (Vec::new(), csv::ByteRecord::new());
-    while reader.read_byte_record(&mut record).map_err(plain)? {
+    while reader.read_byte_record(&mut record).map_err(to_io_error)? {
         let mut row = [0; N];
         for (value, place) in row.iter_mut().zip(places) {
             *value = count(&record[place]).ok_or_else(|| {

@@ -68,7 +68,7 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
         if text.chars().all(|c| figurine(c).is_some()) {
             return Err(SanError::Unreadable);
         }
-        translated = text.chars().filter_map(plain).collect::<String>();
+        translated = text.chars().filter_map(ascii_notation).collect::<String>();
         translated.as_bytes()
     };
     let word = &word[word.iter().take_while(|&&byte| byte == b'.').count()..];
@@ -121,7 +121,8 @@ fn figurine(c: char) -> Option<char> {
         .then(|| ['K', 'Q', 'R', 'B', 'N', 'P'][(c as usize - '♔' as usize) % 6])
 }
 
-fn plain(c: char) -> Option<char> {
+/// What stands for a typographic symbol in ASCII notation. A variation selector stands for nothing.
+fn ascii_notation(c: char) -> Option<char> {
     match c {
         '‐'..='―' | '−' => Some('-'),
         '×' => Some('x'),
