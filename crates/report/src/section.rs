@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::Figure;
 use crate::words::plain;
+use crate::{Figure, Grid};
 
 /// A sentence computed from the data, and what the papers found.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,69 +23,12 @@ impl Finding {
     }
 }
 
-/// A small table for people, on a page or on a terminal.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Grid {
-    heads: Vec<String>,
-    rows: Vec<Vec<String>>,
-}
-
-impl Grid {
-    pub fn new<Row: IntoIterator<Item = String>>(
-        heads: &[&str],
-        rows: impl IntoIterator<Item = Row>,
-    ) -> Self {
-        let rows = rows
-            .into_iter()
-            .map(|row| row.into_iter().map(|cell| plain(&cell)).collect())
-            .collect();
-        Self { heads: heads.iter().map(|head| plain(head)).collect(), rows }
-    }
-
-    fn is_numeric(&self, column: usize) -> bool {
-        let is_number = |cell: &str| {
-            cell.chars().all(|c| c.is_ascii_digit() || ",.%±+-ei× ".contains(c))
-                && !cell.contains(".e")
-        };
-        self.rows.iter().all(|row| is_number(&row[column]))
-    }
-
-    /// Aligned columns; nothing if there are no rows.
-    pub fn text(&self) -> String {
-        let lines =
-            || std::iter::once(&self.heads).chain(&self.rows).filter(|_| !self.rows.is_empty());
-        let layout: Vec<_> = (0..self.heads.len())
-            .map(|i| {
-                (lines().map(|line| line[i].chars().count()).max().unwrap_or(0), self.is_numeric(i))
-            })
-            .collect();
-        let pad = |(cell, &(width, is_numeric)): (&String, &(usize, bool))| {
-            if is_numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
-        };
-        lines()
-            .map(|line| {
-                line.iter().zip(&layout).map(pad).collect::<String>().trim_end().to_string() + "\n"
-            })
-            .collect()
-    }
-
-    fn html(&self) -> Markup {
-        let numeric: Vec<_> = (0..self.heads.len()).map(|column| self.is_numeric(column)).collect();
-        html! {
-            table {
-                thead { tr { @for (head, &is_numeric) in self.heads.iter().zip(&numeric) { th .number[is_numeric] { (head) } } } }
-                tbody { @for row in &self.rows { tr { @for (cell, &is_numeric) in row.iter().zip(&numeric) { td .number[is_numeric] { (cell) } } } } }
-            }
-        }
-    }
-}
-
 #[derive(Debug, Clone)]
 enum Block {
     Text(String),
     Note(String),
     Figure(Box<Figure>),
-    Grid(String, Grid),
+    Grid { title: String, grid: Grid },
 }
 
 #[derive(Debug, Clone)]
@@ -114,16 +57,22 @@ impl Section {
 
     /// A figure without data is left out.
     pub fn figure(&mut self, figure: Figure) {
-        self.blocks.extend(figure.has_data().then(|| Block::Figure(Box::new(figure))));
+        if figure.has_data() {
+            self.blocks.push(Block::Figure(Box::new(figure)));
+        }
     }
 
+    /// A grid without rows is left out.
     pub fn grid(&mut self, title: impl Into<String>, grid: Grid) {
-        self.blocks.extend((!grid.rows.is_empty()).then(|| Block::Grid(title.into(), grid)));
+        if !grid.is_empty() {
+            self.blocks.push(Block::Grid { title: title.into(), grid });
+        }
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.blocks.iter().filter_map(|block| {
-            if let Block::Figure(figure) = block { Some(&**figure) } else { None }
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Figure(figure) => Some(figure.as_ref()),
+            _ => None,
         })
     }
 
@@ -131,27 +80,46 @@ impl Section {
         self.figures().cloned().collect()
     }
 
-    /// `figures` is the number of figures so far on the page.
-    pub(crate) fn html(&self, figures: &mut usize) -> Markup {
-        let mut next_number = || {
-            *figures += 1;
-            *figures
-        };
+    /// Figures are numbered through the whole page, so this counts on from `figures_so_far`.
+    pub(crate) fn html(&self, figures_so_far: &mut usize) -> Markup {
         html! {
             section id=(self.id) {
                 h2 { (plain(&self.title)) }
                 @for block in &self.blocks {
-                    @match block {
-                        Block::Text(text) => p .wide { (plain(text)) },
-                        Block::Note(text) => p .wide .note { (plain(text)) },
-                        Block::Figure(figure) => (figure.html(next_number())),
-                        Block::Grid(title, grid) => div .wide { h3 { (plain(title)) } div .scroll tabindex="0" { (grid.html()) } },
-                    }
+                    (block.html(figures_so_far))
                 }
                 @if let Some(folder) = self.folder {
-                    p .wide .files { "The full tables are in the folder " code { (folder) "/" } ", beside its " a href=(format!("{folder}/summary.json")) { "summary" } "." }
+                    (folder_note(folder))
                 }
             }
+        }
+    }
+}
+
+impl Block {
+    fn html(&self, figures_so_far: &mut usize) -> Markup {
+        match self {
+            Self::Text(text) => html! { p .wide { (plain(text)) } },
+            Self::Note(text) => html! { p .wide .note { (plain(text)) } },
+            Self::Figure(figure) => {
+                *figures_so_far += 1;
+                figure.html(*figures_so_far)
+            }
+            Self::Grid { title, grid } => html! {
+                div .wide {
+                    h3 { (plain(title)) }
+                    div .scroll tabindex="0" { (grid.html()) }
+                }
+            },
+        }
+    }
+}
+
+fn folder_note(folder: &str) -> Markup {
+    html! {
+        p .wide .files {
+            "The full tables are in the folder " code { (folder) "/" }
+            ", beside its " a href=(format!("{folder}/summary.json")) { "summary" } "."
         }
     }
 }

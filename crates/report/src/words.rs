@@ -6,27 +6,41 @@ use moveweave_rules::{Color, GameStore};
 /// `1,234,567`
 pub fn number(value: impl TryInto<u64>) -> String {
     let digits = value.try_into().unwrap_or(0).to_string();
-    let separated = digits.chars().enumerate().flat_map(|(i, digit)| {
-        (i > 0 && (digits.len() - i) % 3 == 0).then_some(',').into_iter().chain([digit])
-    });
-    separated.collect()
+
+    let mut text = String::new();
+    for (i, digit) in digits.chars().enumerate() {
+        let digits_left = digits.len() - i;
+        if i > 0 && digits_left % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
 }
 
 /// `1 game`, `2 games`
 pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     let value = value.try_into().unwrap_or(0);
-    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+    let plural = if value == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", number(value))
 }
 
+/// `0.12%`, `4.6%`, `50%`, and `99.6%` for a share that must not pass for the whole.
 pub fn percent(share: f64) -> String {
-    match 100.0 * share {
-        value if !value.is_finite() => "-".into(),
-        value if value == 0.0 || value >= 9.95 && !(99.0..100.0).contains(&value) => {
-            format!("{value:.0}%")
-        }
-        value if value >= 0.995 => format!("{value:.1}%"),
-        value => format!("{value:.2}%"),
+    let value = 100.0 * share;
+    if !value.is_finite() {
+        return "-".into();
     }
+
+    let is_nearly_all = (99.0..100.0).contains(&value);
+    let decimals = if value == 0.0 || value >= 9.95 && !is_nearly_all {
+        0
+    } else if value >= 0.995 {
+        1
+    } else {
+        2
+    };
+    format!("{value:.decimals$}%")
 }
 
 /// An estimate and its error, to the error's first digit or to two decimals.
@@ -35,20 +49,18 @@ pub fn estimate(value: f64, error: f64) -> String {
     format!("{value:.decimals$} ± {error:.decimals$}")
 }
 
+/// A dash stands for a value that is missing or not finite.
 pub fn decimal(value: Option<f64>, decimals: usize) -> String {
-    value
-        .filter(|value| value.is_finite())
-        .map_or("-".into(), |value| format!("{value:.decimals$}"))
+    match value {
+        Some(value) if value.is_finite() => format!("{value:.decimals$}"),
+        _ => "-".into(),
+    }
 }
 
 /// `slope -0.94 ± 0.01 over 1 to 10,000`
 pub fn slope(fit: &Slope) -> String {
-    format!(
-        "slope {} over {} to {}",
-        estimate(fit.slope, fit.error),
-        number(fit.from),
-        number(fit.to)
-    )
+    let slope = estimate(fit.slope, fit.error);
+    format!("slope {slope} over {} to {}", number(fit.from), number(fit.to))
 }
 
 /// `a`, `a and b`, `a, b and c`
@@ -61,11 +73,13 @@ pub fn list(items: &[String]) -> String {
 
 /// Text from a file without the characters that would act on a terminal or break XML.
 pub fn plain(text: &str) -> String {
-    let is_harmful = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     text.replace(is_harmful, " ")
+}
+
+fn is_harmful(c: char) -> bool {
+    let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let breaks_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+    c.is_control() || changes_direction || breaks_xml
 }
 
 /// At most `limit` characters.
@@ -81,12 +95,19 @@ pub fn shortened(text: &str, limit: usize) -> String {
 /// `Ash – Birch`, the side that usually opens first.
 pub fn game_players(store: &GameStore, game: u32) -> String {
     let first = store.kind().first_player();
-    let name = |side: Color| shortened(store.players(game)[side as usize].unwrap_or("?"), 40);
-    format!("{} – {}", name(first), name(!first))
+    format!("{} – {}", player_name(store, game, first), player_name(store, game, !first))
+}
+
+fn player_name(store: &GameStore, game: u32, side: Color) -> String {
+    let name = store.players(game)[side as usize];
+    shortened(name.unwrap_or("?"), 40)
 }
 
 pub fn game_date(store: &GameStore, game: u32) -> String {
-    store.game(game).facts.date.map_or("undated".into(), |date| date.to_string())
+    match store.game(game).facts.date {
+        Some(date) => date.to_string(),
+        None => "undated".into(),
+    }
 }
 
 pub fn game_title(store: &GameStore, game: u32) -> String {

@@ -2,6 +2,7 @@
 
 mod chess;
 mod go;
+mod plaquette;
 
 use maud::{Markup, html};
 use moveweave_network::{Catalogue, Node, Pattern};
@@ -11,10 +12,13 @@ use crate::plot::FONT;
 
 /// The colour of the move in question.
 const ACCENT: &str = "#c43d00";
+const BLACK: &str = "#1a1a1a";
+const WHITE: &str = "#fff";
 
 /// A drawing of one board, or of two side by side.
 #[derive(Debug, Clone)]
 pub struct Diagram {
+    /// The side of one board, and so the height of the drawing.
     side: u32,
     width: u32,
     body: Markup,
@@ -25,7 +29,7 @@ pub struct Diagram {
 impl Diagram {
     pub fn of_node(pattern: Pattern, node: Node) -> Self {
         match pattern.catalogue() {
-            Catalogue::Go(catalogue) => go::plaquette(&catalogue.text(node)),
+            Catalogue::Go(catalogue) => plaquette::draw(&catalogue.text(node)),
             Catalogue::Chess(catalogue) => chess::single_move(catalogue.get(node)),
         }
     }
@@ -41,12 +45,15 @@ impl Diagram {
     /// This board, an arrow, and the next.
     #[must_use]
     pub fn then(&self, next: &Self) -> Self {
-        let (side, gap) = (self.side as usize, self.side as usize / 4);
+        let side = self.side as usize;
+        let gap = side / 4;
         let body = html! {
             (self.placed(0, 0, side))
-            text x=(side + gap / 2) y=(side / 2 + gap / 4) font-size=(gap * 4 / 5) text-anchor="middle" { "→" }
+            text x=(side + gap / 2) y=(side / 2 + gap / 4)
+                font-size=(gap * 4 / 5) text-anchor="middle" { "→" }
             (next.placed(side + gap, 0, side))
         };
+
         Self {
             side: self.side,
             width: (2 * side + gap) as u32,
@@ -65,7 +72,8 @@ impl Diagram {
 
     pub fn svg(&self) -> Markup {
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox=(self.view()) role="img" aria-label=(self.description) font-family=(FONT) { (self.body) }
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(self.view())
+                role="img" aria-label=(self.description) font-family=(FONT) { (self.body) }
         }
     }
 

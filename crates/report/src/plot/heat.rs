@@ -2,6 +2,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use maud::{Markup, html};
+use moveweave_table::Columns;
+
+use super::scale::Scale;
+use super::{Axis, FRAME_COLOR};
 
 /// White to dark blue, falling steadily in lightness, so that it survives grey print.
 const RAMP: [[f64; 3]; 5] = [
@@ -11,6 +16,9 @@ const RAMP: [[f64; 3]; 5] = [
     [25.0, 95.0, 165.0],
     [10.0, 25.0, 80.0],
 ];
+
+/// The length of the colour scale, in pixels.
+const SCALE_LENGTH: f64 = 190.0;
 
 /// A grid that fills a plot. Its first row is at the bottom.
 #[derive(Debug, Clone)]
@@ -22,49 +30,107 @@ pub struct Heat {
     pub range: (f64, f64),
 }
 
+/// A cell of a grid, with its column and row counted from 1.
+struct Cell {
+    column: usize,
+    row: usize,
+    value: f64,
+}
+
 impl Heat {
     /// Counts points of the unit square in `side` by `side` cells.
     pub fn of_points(label: &str, side: usize, points: impl Iterator<Item = (f64, f64)>) -> Self {
         let mut values = vec![0.0; side * side];
-        let cell = |share: f64| ((share * side as f64) as usize).min(side - 1);
-        points.for_each(|(x, y)| values[cell(y) * side + cell(x)] += 1.0);
-        Self {
-            label: label.into(),
-            columns: side,
-            range: (0.4, values.iter().copied().fold(2.0, f64::max)),
-            values,
+        for (x, y) in points {
+            values[cell_index(y, side) * side + cell_index(x, side)] += 1.0;
+        }
+
+        // The scale starts below 1, so that a single point is not white.
+        let highest = values.iter().copied().fold(2.0, f64::max);
+        Self { label: label.into(), columns: side, values, range: (0.4, highest) }
+    }
+
+    /// The cells that are not empty.
+    pub(super) fn table(&self) -> Columns {
+        let mut cells = Vec::new();
+        for (i, &value) in self.values.iter().enumerate() {
+            if value > 0.0 {
+                cells.push(Cell { column: i % self.columns + 1, row: i / self.columns + 1, value });
+            }
+        }
+
+        Columns::of(&cells)
+            .field("column", |cell| cell.column)
+            .field("row", |cell| cell.row)
+            .field("value", |cell| cell.value)
+            .done()
+    }
+
+    pub(super) fn image(&self, width: f64, height: f64) -> Markup {
+        let rows_from_top = self.values.chunks(self.columns).rev();
+        let shades: Vec<u8> = rows_from_top.flatten().map(|&value| self.shade(value)).collect();
+        html! {
+            image href=(data_url(self.columns, &shades)) width=(width) height=(height)
+                preserveAspectRatio="none" image-rendering="pixelated" {}
         }
     }
 
-    pub(super) fn image(&self) -> String {
-        let shade = |value: &f64| {
-            ((value / self.range.0).ln() / (self.range.1 / self.range.0).ln() * 255.0) as u8
-        };
-        data_url(
-            self.columns,
-            &self.values.chunks(self.columns).rev().flatten().map(shade).collect::<Vec<_>>(),
-        )
+    fn shade(&self, value: f64) -> u8 {
+        let (low, high) = self.range;
+        ((value / low).ln() / (high / low).ln() * 255.0) as u8
     }
 
-    pub(super) fn scale_image() -> String {
-        data_url(256, &(0..=255).collect::<Vec<_>>())
+    /// The bar that says which shade is which value, with its top right corner as given.
+    pub(super) fn color_scale(&self, right: f64, top: f64) -> Markup {
+        let (low, high) = self.range;
+        let axis = Axis::log("").between(low, high);
+        let scale = Scale::around(&axis, std::iter::empty(), SCALE_LENGTH);
+        let all_shades: Vec<u8> = (0..=255).collect();
+
+        html! {
+            g transform=(format!("translate({} {top})", right - SCALE_LENGTH)) font-size="13" {
+                text x="-10" y="10" text-anchor="end" { (self.label) }
+                image href=(data_url(all_shades.len(), &all_shades))
+                    width=(SCALE_LENGTH) height="11" preserveAspectRatio="none" {}
+                rect width=(SCALE_LENGTH) height="11" fill="none" stroke=(FRAME_COLOR) {}
+                @for tick in scale.ticks() {
+                    @if let Some(label) = tick.label {
+                        text x=(format!("{:.1}", tick.place)) y="29" text-anchor="middle" {
+                            (label)
+                        }
+                    }
+                }
+            }
+        }
     }
 }
 
+/// Which of `cells` equal parts of the unit interval holds `share`.
+fn cell_index(share: f64, cells: usize) -> usize {
+    ((share * cells as f64) as usize).min(cells - 1)
+}
+
+/// A PNG image of these shades, in rows of `width` from the top.
 fn data_url(width: usize, shades: &[u8]) -> String {
-    let color = |shade: u8| {
-        let place = f64::from(shade) / 256.0 * (RAMP.len() - 1) as f64;
-        let (from, to) = (RAMP[place as usize], RAMP[place as usize + 1]);
-        [0, 1, 2]
-            .map(|channel| (from[channel] + (to[channel] - from[channel]) * place.fract()) as u8)
-    };
+    let height = shades.len() / width;
+    let palette: Vec<u8> = (0..=255).flat_map(color).collect();
+
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width as u32, (shades.len() / width) as u32);
+    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette((0..=255).flat_map(color).collect::<Vec<_>>());
+    encoder.set_palette(palette);
     encoder
         .write_header()
         .and_then(|mut writer| writer.write_image_data(shades))
         .expect("a grid has whole rows");
+
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file))
+}
+
+/// The red, green and blue of a shade, mixed from its two neighbours on the ramp.
+fn color(shade: u8) -> [u8; 3] {
+    let place = f64::from(shade) / 256.0 * (RAMP.len() - 1) as f64;
+    let from = RAMP[place as usize];
+    let to = RAMP[place as usize + 1];
+    [0, 1, 2].map(|channel| (from[channel] + (to[channel] - from[channel]) * place.fract()) as u8)
 }

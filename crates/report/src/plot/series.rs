@@ -6,6 +6,7 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use moveweave_numerics::{Slope, log_spaced};
 
+use super::scale::Scale;
 use crate::words;
 
 /// Okabe and Ito's colours, which stay apart under every kind of colour blindness.
@@ -23,7 +24,7 @@ const MARKERS: [&str; 5] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Mark {
+enum Mark {
     Line { dashes: &'static str },
     Points { marker: usize },
     Bars { width: f64 },
@@ -33,7 +34,7 @@ pub(super) enum Mark {
 pub struct Series {
     pub(super) name: String,
     pub(super) points: Vec<(f64, f64)>,
-    pub(super) mark: Mark,
+    mark: Mark,
     /// A guide does not stretch the axes.
     pub(super) is_guide: bool,
     pub(super) in_legend: bool,
@@ -49,14 +50,13 @@ impl Series {
         mark: Mark,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        let (name, color) = (words::plain(&name.into()), PALETTE[style % PALETTE.len()]);
         Self {
-            name,
+            name: words::plain(&name.into()),
             points: points.into_iter().collect(),
             mark,
             is_guide: false,
             in_legend: true,
-            color,
+            color: PALETTE[style % PALETTE.len()],
             links: Vec::new(),
         }
     }
@@ -93,19 +93,16 @@ impl Series {
 
     /// Falling values against their rank, at enough ranks for a log axis.
     pub fn by_rank(name: impl Into<String>, style: usize, falling: &[f64]) -> Self {
-        Self::line(
-            name,
-            style,
-            log_spaced(falling.len(), 250).into_iter().map(|rank| (rank as f64, falling[rank - 1])),
-        )
+        let ranks = log_spaced(falling.len(), 250);
+        let points = ranks.into_iter().map(|rank| (rank as f64, falling[rank - 1]));
+        Self::line(name, style, points)
     }
 
     /// A fitted slope over its range.
     pub fn slope(what: &str, fit: &Slope, factor: f64) -> Self {
-        Self::guide(
-            format!("{what}: {}", words::slope(fit)),
-            [fit.from as f64, fit.to as f64].map(|x| (x, factor * fit.at(x))),
-        )
+        let name = format!("{what}: {}", words::slope(fit));
+        let ends = [fit.from as f64, fit.to as f64].map(|x| (x, factor * fit.at(x)));
+        Self::guide(name, ends)
     }
 
     #[must_use]
@@ -133,45 +130,100 @@ impl Series {
         Self { links, ..self }
     }
 
-    /// Draws the series at these pixels. A bar is `unit` wide for each step of x, and ends at `floor`.
-    pub(super) fn draw(&self, pixels: &[(f64, f64)], unit: f64, floor: f64) -> Markup {
-        let mut path = String::new();
-        // Points that fall on one spot are drawn once, which bounds the size of a dense plot.
-        let mut taken = HashSet::new();
-        for (i, &(x, y)) in pixels.iter().enumerate() {
-            _ = match self.mark {
-                Mark::Line { .. } => {
-                    write!(path, "{}{x:.1} {y:.1}", if i == 0 { 'M' } else { 'L' })
-                }
-                Mark::Points { marker } if taken.insert(((x / 2.0) as i32, (y / 2.0) as i32)) => {
-                    write!(path, "M{x:.1} {y:.1}{}", MARKERS[marker % MARKERS.len()])
-                }
-                Mark::Points { .. } => Ok(()),
-                Mark::Bars { width } => {
-                    let width = (width * unit).clamp(1.0, 60.0);
-                    write!(path, "M{:.1} {floor:.1}V{y:.1}h{width:.1}V{floor:.1}z", x - width / 2.0)
-                }
-            };
-        }
-        html! {
-            @match self.mark {
-                Mark::Line { dashes } => path d=(path) fill="none" stroke=(self.color) stroke-width=(if self.is_guide { 1.4 } else { 2.0 }) stroke-dasharray=(dashes) stroke-linejoin="round" {},
-                Mark::Points { .. } => path d=(path) fill="none" stroke=(self.color) stroke-width="1.3" {},
-                Mark::Bars { .. } => path d=(path) fill=(self.color) {},
+    /// The values that the x axis has to show: a bar reaches to both sides of its point.
+    pub(super) fn x_extents(&self) -> impl Iterator<Item = f64> {
+        let reach = match self.mark {
+            Mark::Bars { width } => width / 2.0,
+            Mark::Line { .. } | Mark::Points { .. } => 0.0,
+        };
+        self.points.iter().flat_map(move |&(x, _)| [x - reach, x + reach])
+    }
+
+    pub(super) fn y_values(&self) -> impl Iterator<Item = f64> {
+        self.points.iter().map(|&(_, y)| y)
+    }
+
+    /// Draws the series in a frame that is `height` pixels high.
+    pub(super) fn draw(&self, x_scale: &Scale<'_>, y_scale: &Scale<'_>, height: f64) -> Markup {
+        let pixels: Vec<_> =
+            self.points.iter().map(|&(x, y)| (x_scale.at(x), height - y_scale.at(y))).collect();
+
+        let marks = match self.mark {
+            Mark::Line { dashes } => self.draw_line(&pixels, dashes),
+            Mark::Points { marker } => self.draw_points(&pixels, marker),
+            Mark::Bars { width } => {
+                let pixels_per_unit = x_scale.at(2.0) - x_scale.at(1.0);
+                self.draw_bars(&pixels, width * pixels_per_unit, height)
             }
-            @for ((x, y), (target, title)) in pixels.iter().zip(&self.links).rev().filter(|_| pixels.len() == self.links.len()) {
-                a href=(target) aria-label=(title) { circle cx=(format!("{x:.1}")) cy=(format!("{y:.1}")) r="5" fill="transparent" { title { (title) } } }
-            }
-        }
+        };
+        html! { (marks) (self.draw_links(&pixels)) }
     }
 
     /// The sample of this series in a legend, centred on the origin.
     pub(super) fn key(&self) -> Markup {
-        let sample = Self { links: Vec::new(), points: Vec::new(), name: String::new(), ..*self };
         match self.mark {
-            Mark::Line { .. } => sample.draw(&[(-11.0, 0.0), (11.0, 0.0)], 0.0, 0.0),
-            Mark::Points { .. } => sample.draw(&[(0.0, 0.0)], 0.0, 0.0),
-            Mark::Bars { width } => sample.draw(&[(0.0, -5.0)], 12.0 / width, 5.0),
+            Mark::Line { dashes } => self.draw_line(&[(-11.0, 0.0), (11.0, 0.0)], dashes),
+            Mark::Points { marker } => self.draw_points(&[(0.0, 0.0)], marker),
+            Mark::Bars { .. } => self.draw_bars(&[(0.0, -5.0)], 12.0, 5.0),
+        }
+    }
+
+    fn draw_line(&self, pixels: &[(f64, f64)], dashes: &str) -> Markup {
+        let mut path = String::new();
+        for (x, y) in pixels {
+            let command = if path.is_empty() { 'M' } else { 'L' };
+            _ = write!(path, "{command}{x:.1} {y:.1}");
+        }
+
+        let thickness = if self.is_guide { 1.4 } else { 2.0 };
+        html! {
+            path d=(path) fill="none" stroke=(self.color) stroke-width=(thickness)
+                stroke-dasharray=(dashes) stroke-linejoin="round" {}
+        }
+    }
+
+    /// Points that fall on one spot are drawn once, which bounds the size of a dense plot.
+    fn draw_points(&self, pixels: &[(f64, f64)], marker: usize) -> Markup {
+        let outline = MARKERS[marker % MARKERS.len()];
+        let mut path = String::new();
+        let mut taken = HashSet::new();
+        for (x, y) in pixels {
+            let spot = ((x / 2.0) as i32, (y / 2.0) as i32);
+            if taken.insert(spot) {
+                _ = write!(path, "M{x:.1} {y:.1}{outline}");
+            }
+        }
+
+        html! { path d=(path) fill="none" stroke=(self.color) stroke-width="1.3" {} }
+    }
+
+    /// Bars of `width` pixels, which stand on `floor`.
+    fn draw_bars(&self, pixels: &[(f64, f64)], width: f64, floor: f64) -> Markup {
+        let width = width.clamp(1.0, 60.0);
+        let mut path = String::new();
+        for (x, top) in pixels {
+            let left = x - width / 2.0;
+            _ = write!(path, "M{left:.1} {floor:.1}V{top:.1}h{width:.1}V{floor:.1}z");
+        }
+
+        html! { path d=(path) fill=(self.color) {} }
+    }
+
+    /// An invisible disc to click on each point, the first on top. If the axes have dropped a
+    /// point, the links no longer match the points, and none is drawn.
+    fn draw_links(&self, pixels: &[(f64, f64)]) -> Markup {
+        if pixels.len() != self.links.len() {
+            return html! {};
+        }
+
+        html! {
+            @for ((x, y), (target, title)) in pixels.iter().zip(&self.links).rev() {
+                a href=(target) aria-label=(title) {
+                    circle cx=(format!("{x:.1}")) cy=(format!("{y:.1}")) r="5" fill="transparent" {
+                        title { (title) }
+                    }
+                }
+            }
         }
     }
 }
