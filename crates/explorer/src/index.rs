@@ -1,112 +1,176 @@
-//! Which games reach a position, and which of them a filter keeps.
+//! Which games reach a position.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foldhash::HashMap;
 use moveweave_openings::{Lines, position_keys};
-use moveweave_records::Condition;
-use moveweave_rules::{Color, Kind, Move, TextPattern};
-use moveweave_tree::Tree;
+use moveweave_rules::{Facts, Kind, Move};
+use moveweave_tree::{Branch, Tree};
 use rayon::prelude::*;
+
+use crate::filter::Filter;
 
 /// Chess transpositions are merged within this many plies.
 const POSITION_PLIES: usize = 40;
 /// The low bits of an indexed key hold the plies that led to the position.
 const PLY_MASK: u64 = 63;
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Filter {
-    pub conditions: Vec<Condition>,
-    pub player: Option<TextPattern>,
-    /// The player's colour; either by default.
-    pub color: Option<Color>,
-}
-
 pub struct OpeningIndex {
     pub lines: Arc<Lines>,
     tree: Tree,
-    /// For chess: each line's positions, sorted, as the two halves of a key and the line.
-    positions: Vec<[u32; 3]>,
-    /// The last filter and the lines that it keeps, since most clicks leave it as it is.
-    last_kept: Mutex<(Filter, Arc<Vec<bool>>)>,
+    /// For chess: the positions of all lines, sorted.
+    positions: Vec<IndexedPosition>,
+    /// Remembered because most clicks leave the filter as it is.
+    last_filter: Mutex<AppliedFilter>,
 }
 
-fn entry(key: u64, line: u32) -> [u32; 3] {
-    [(key >> 32) as u32, key as u32, line]
+/// A line that reaches a position.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hit {
+    pub line: u32,
+    /// How many plies it took.
+    pub plies: u32,
+}
+
+/// Whether other orders of the same chess moves count as reaching a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Transpositions {
+    Merged,
+    Apart,
+}
+
+/// A position of a line. With the key in two halves it takes 12 bytes, and not 16.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct IndexedPosition {
+    key_high: u32,
+    key_low: u32,
+    line: u32,
+}
+
+struct AppliedFilter {
+    filter: Filter,
+    /// For each line, whether the filter keeps it.
+    kept: Arc<Vec<bool>>,
 }
 
 impl OpeningIndex {
     pub fn new(lines: Arc<Lines>) -> Self {
-        let reached = |line: u32| {
-            let moves = lines.moves(line);
-            let keys =
-                position_keys(lines.kind(), &moves[..moves.len().min(POSITION_PLIES)], false);
-            // A game that repeats a position counts there once.
-            let firsts = (0..keys.len()).filter(|&ply| !keys[..ply].contains(&keys[ply]));
-            firsts
-                .map(|ply| entry(keys[ply] & !PLY_MASK | (ply as u64 + 1), line))
-                .collect::<Vec<_>>()
+        let positions = match lines.kind() {
+            Kind::Chess => sorted_positions(&lines),
+            Kind::Go { .. } => Vec::new(),
         };
-        let indexed = if lines.kind() == Kind::Chess { lines.games.len() as u32 } else { 0 };
-        let mut positions: Vec<_> = (0..indexed).flat_map(reached).collect();
-        positions.par_sort_unstable();
-        let last_kept = Mutex::new((Filter::default(), Arc::new(vec![true; lines.games.len()])));
-        Self { tree: lines.tree(), positions, last_kept, lines }
+        let unfiltered = AppliedFilter {
+            filter: Filter::default(),
+            kept: Arc::new(vec![true; lines.games.len()]),
+        };
+        Self { tree: lines.tree(), positions, last_filter: Mutex::new(unfiltered), lines }
     }
 
-    /// The kept lines that reach the end of `path`, each with the plies that it took. In Go the path is folded.
+    pub fn line_count(&self) -> usize {
+        self.lines.games.len()
+    }
+
+    /// The line's game in the store.
+    pub fn game(&self, line: u32) -> u32 {
+        self.lines.games[line as usize]
+    }
+
+    pub fn facts(&self, line: u32) -> &Facts {
+        &self.lines.store.game(self.game(line)).facts
+    }
+
+    /// The line's move after so many plies, unless it ends there.
+    pub fn move_after(&self, line: u32, plies: usize) -> Option<Move> {
+        self.lines.moves(line).get(plies).copied()
+    }
+
+    /// The lines that `filter` keeps and that reach the end of `path`. In Go the path is folded.
     pub fn reaching(
         &self,
         path: &[Move],
-        transpositions: bool,
+        transpositions: Transpositions,
         filter: &Filter,
-    ) -> Vec<(u32, usize)> {
+    ) -> Vec<Hit> {
         let kept = self.kept(filter);
-        if transpositions
-            && !self.positions.is_empty()
-            && (1..=POSITION_PLIES).contains(&path.len())
-        {
-            let key = position_keys(Kind::Chess, path, false)[path.len() - 1];
-            let [start, end] = [key & !PLY_MASK, key | PLY_MASK]
-                .map(|bound| self.positions.partition_point(|known| *known < entry(bound, 0)));
-            let found = self.positions[start..end].iter().filter(|found| kept[found[2] as usize]);
-            return found
-                .map(|found| (found[2], (u64::from(found[1]) & PLY_MASK) as usize))
-                .collect();
+        let is_indexed = !self.positions.is_empty() && (1..=POSITION_PLIES).contains(&path.len());
+        if transpositions == Transpositions::Merged && is_indexed {
+            self.reaching_in_any_order(path, &kept)
+        } else {
+            self.starting_with(path, &kept)
         }
-        let token = |line, depth| self.lines.moves(line).get(depth).copied();
-        let branch = path.iter().try_fold(self.tree.root(), |branch, mv| {
-            self.tree.children(&branch, token).find(|child| child.0 == *mv).map(|child| child.1)
-        });
-        let mut lines: Vec<u32> = branch
+    }
+
+    fn reaching_in_any_order(&self, path: &[Move], kept: &[bool]) -> Vec<Hit> {
+        let key = position_keys(Kind::Chess, path, false)[path.len() - 1];
+        let start = self.positions.partition_point(|known| known.key() < key & !PLY_MASK);
+        let end = self.positions.partition_point(|known| known.key() < key | PLY_MASK);
+
+        self.positions[start..end]
             .iter()
-            .flat_map(|branch| self.tree.games_of(branch))
-            .copied()
-            .filter(|&line| kept[line as usize])
-            .collect();
+            .filter(|position| kept[position.line as usize])
+            .map(|position| Hit { line: position.line, plies: position.plies() })
+            .collect()
+    }
+
+    fn starting_with(&self, path: &[Move], kept: &[bool]) -> Vec<Hit> {
+        let Some(branch) = self.branch_at(path) else { return Vec::new() };
+        let all = self.tree.games_of(&branch);
+        let mut lines: Vec<u32> = all.iter().copied().filter(|&line| kept[line as usize]).collect();
+
         // In the order of the store, the games' headers are read from the cache.
         lines.sort_unstable();
-        lines.into_iter().map(|line| (line, path.len())).collect()
+        lines.into_iter().map(|line| Hit { line, plies: path.len() as u32 }).collect()
+    }
+
+    fn branch_at(&self, path: &[Move]) -> Option<Branch> {
+        let mut branch = self.tree.root();
+        for &wanted in path {
+            let (_, child) = self
+                .tree
+                .children(&branch, |line, plies| self.move_after(line, plies))
+                .find(|&(mv, _)| mv == wanted)?;
+            branch = child;
+        }
+        Some(branch)
     }
 
     fn kept(&self, filter: &Filter) -> Arc<Vec<bool>> {
-        let mut last = self.last_kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.0 != *filter {
-            let (store, mut is_player) = (&self.lines.store, HashMap::default());
-            let keeps = |&game: &u32| {
-                let stored = store.game(game);
-                let sides = Color::ALL
-                    .iter()
-                    .filter(|&&side| filter.color.is_none_or(|color| color == side));
-                let mut names = sides.filter_map(|&side| stored.players[side as usize]);
-                filter.player.as_ref().is_none_or(|player| {
-                    names.any(|name| {
-                        *is_player.entry(name).or_insert_with(|| player.matches(store.name(name)))
-                    })
-                }) && filter.conditions.iter().all(|condition| condition.holds(&store.view(game)))
-            };
-            *last = (filter.clone(), Arc::new(self.lines.games.iter().map(keeps).collect()));
+        let mut last = self.last_filter.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.filter != *filter {
+            let kept = Arc::new(filter.kept(&self.lines));
+            *last = AppliedFilter { filter: filter.clone(), kept };
         }
-        last.1.clone()
+        last.kept.clone()
     }
+}
+
+impl IndexedPosition {
+    fn new(position_key: u64, plies: usize, line: u32) -> Self {
+        let key = position_key & !PLY_MASK | plies as u64;
+        Self { key_high: (key >> 32) as u32, key_low: key as u32, line }
+    }
+
+    fn key(self) -> u64 {
+        u64::from(self.key_high) << 32 | u64::from(self.key_low)
+    }
+
+    fn plies(self) -> u32 {
+        (self.key() & PLY_MASK) as u32
+    }
+}
+
+fn sorted_positions(lines: &Lines) -> Vec<IndexedPosition> {
+    let mut positions = Vec::new();
+    for line in 0..lines.games.len() as u32 {
+        let moves = lines.moves(line);
+        let keys = position_keys(lines.kind(), &moves[..moves.len().min(POSITION_PLIES)], false);
+        for (ply, &key) in keys.iter().enumerate() {
+            // A game that repeats a position counts there once.
+            if !keys[..ply].contains(&key) {
+                positions.push(IndexedPosition::new(key, ply + 1, line));
+            }
+        }
+    }
+
+    positions.par_sort_unstable();
+    positions
 }

@@ -1,9 +1,13 @@
 //! A request's parameters, and the ways in which it can be refused.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use axum::http::StatusCode;
 use moveweave_report::words::shortened;
+
+/// A message may quote the request, which can be long.
+const LONGEST_MESSAGE: usize = 400;
 
 pub struct Refusal {
     pub status: StatusCode,
@@ -12,11 +16,15 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
-        Self { status, message: shortened(message.as_ref(), 400) }
+        Self { status, message: shortened(message.as_ref(), LONGEST_MESSAGE) }
     }
 
     pub fn bad(message: impl AsRef<str>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub fn bad_parameter(name: &str, problem: impl Display) -> Self {
+        Self::bad(format!("{name}: {problem}"))
     }
 
     pub fn not_found(message: impl AsRef<str>) -> Self {
@@ -24,39 +32,43 @@ impl Refusal {
     }
 }
 
-pub struct Query(Vec<(String, String)>);
+pub struct Query {
+    parameters: Vec<Parameter>,
+}
+
+struct Parameter {
+    name: String,
+    value: String,
+}
 
 impl Query {
     pub fn parse(text: &str) -> Self {
-        Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+        let pairs = form_urlencoded::parse(text.as_bytes()).into_owned();
+        Self { parameters: pairs.map(|(name, value)| Parameter { name, value }).collect() }
     }
 
-    /// A misspelt filter must not be taken for no filter.
+    /// Refuses all other parameters, as a misspelt filter must not be taken for no filter.
     pub fn allow(&self, names: &[&str]) -> Result<(), Refusal> {
-        match self.0.iter().find(|(name, _)| !names.contains(&name.as_str())) {
-            Some((name, _)) => Err(Refusal::bad(format!(
-                "'{name}' is not a parameter of this route, which takes: {}",
-                names.join(", ")
-            ))),
-            None => Ok(()),
+        for Parameter { name, .. } in &self.parameters {
+            if !names.contains(&name.as_str()) {
+                return Err(Refusal::bad(format!(
+                    "'{name}' is not a parameter of this route, which takes: {}",
+                    names.join(", ")
+                )));
+            }
         }
+        Ok(())
     }
 
     /// An empty value counts as none.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.0
-            .iter()
-            .find(|(known, _)| known == name)
-            .map(|(_, value)| value.trim())
-            .filter(|value| !value.is_empty())
+        let parameter = self.parameters.iter().find(|parameter| parameter.name == name)?;
+        let value = parameter.value.trim();
+        (!value.is_empty()).then_some(value)
     }
 
-    pub fn get<T: FromStr<Err: std::fmt::Display>>(
-        &self,
-        name: &str,
-    ) -> Result<Option<T>, Refusal> {
-        self.text(name)
-            .map(|text| text.parse().map_err(|problem| Refusal::bad(format!("{name}: {problem}"))))
-            .transpose()
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Refusal> {
+        let Some(text) = self.text(name) else { return Ok(None) };
+        text.parse().map(Some).map_err(|problem| Refusal::bad_parameter(name, problem))
     }
 }

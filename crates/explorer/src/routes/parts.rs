@@ -1,0 +1,91 @@
+//! The parts that several replies have.
+
+use moveweave_network::{Network, Node};
+use moveweave_report::diagram::Diagram;
+use moveweave_report::words::{plain, shortened};
+use moveweave_rules::{Color, Date, Facts, GameStore, Kind, Move, Play, Winner};
+use serde::Serialize;
+
+/// A file can make a header any length.
+const LONGEST_HEADER: usize = 200;
+
+/// A game in brief.
+#[derive(Serialize)]
+pub struct Headers {
+    id: u32,
+    black: Option<String>,
+    white: Option<String>,
+    black_level: Option<String>,
+    white_level: Option<String>,
+    date: Option<Date>,
+    winner: Option<Winner>,
+    event: Option<String>,
+    file: String,
+    game_index: u64,
+}
+
+/// A game at one of its moves.
+#[derive(Serialize)]
+pub struct Place {
+    pub game: Headers,
+    #[serde(rename = "move")]
+    pub move_number: u32,
+}
+
+/// A node of the network, with its picture.
+#[derive(Serialize)]
+pub struct Card {
+    node: Node,
+    pattern: String,
+    count: u64,
+    board: String,
+}
+
+impl Headers {
+    pub fn of(store: &GameStore, game: u32) -> Self {
+        let stored = store.game(game);
+        let [black, white] = store.players(game);
+        Self {
+            id: game,
+            black: black.map(brief),
+            white: white.map(brief),
+            black_level: level(&stored.facts, Color::Black),
+            white_level: level(&stored.facts, Color::White),
+            date: stored.facts.date,
+            winner: stored.facts.winner,
+            event: stored.event.map(|event| brief(store.name(event))),
+            file: brief(store.file(game)),
+            game_index: stored.game_index,
+        }
+    }
+}
+
+fn brief(text: &str) -> String {
+    plain(&shortened(text, LONGEST_HEADER))
+}
+
+/// A player's rank, or else rating.
+fn level(facts: &Facts, side: Color) -> Option<String> {
+    match facts.ranks[side as usize] {
+        Some(rank) => Some(rank.to_string()),
+        None => facts.elos[side as usize].map(|elo| elo.to_string()),
+    }
+}
+
+impl Card {
+    pub fn of(network: &Network, node: Node) -> Self {
+        let diagram = Diagram::of_node(network.definition.pattern, node);
+        let board = diagram.svg().into_string();
+        Self { node, pattern: diagram.description, count: network.counts[node as usize], board }
+    }
+}
+
+/// The position after these moves, as SVG.
+pub fn board(play: Play<'_>) -> String {
+    Diagram::of_play(play).svg().into_string()
+}
+
+/// Moves in the form that the parameter `moves` takes.
+pub fn move_texts(kind: Kind, moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|&mv| kind.move_text(mv)).collect()
+}
