@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use moveweave_database::OpeningTree;
 use moveweave_openings::{Lines, position_keys};
 use moveweave_rules::{Facts, Kind, Move};
 use moveweave_tree::{Branch, Tree};
@@ -15,8 +16,8 @@ const POSITION_PLIES: usize = 40;
 const PLY_MASK: u64 = 63;
 
 pub struct OpeningIndex {
-    pub lines: Arc<Lines>,
-    tree: Tree,
+    lines: Arc<Lines>,
+    tree: Arc<Tree>,
     /// For chess: the positions of all lines, sorted.
     positions: Vec<IndexedPosition>,
     /// Remembered because most clicks leave the filter as it is.
@@ -53,7 +54,8 @@ struct AppliedFilter {
 }
 
 impl OpeningIndex {
-    pub fn new(lines: Arc<Lines>) -> Self {
+    pub fn new(tree: &OpeningTree) -> Self {
+        let lines = tree.lines().clone();
         let positions = match lines.kind() {
             Kind::Chess => sorted_positions(&lines),
             Kind::Go { .. } => Vec::new(),
@@ -62,7 +64,7 @@ impl OpeningIndex {
             filter: Filter::default(),
             kept: Arc::new(vec![true; lines.games.len()]),
         };
-        Self { tree: lines.tree(), positions, last_filter: Mutex::new(unfiltered), lines }
+        Self { tree: tree.sorted(), positions, last_filter: Mutex::new(unfiltered), lines }
     }
 
     pub fn line_count(&self) -> usize {

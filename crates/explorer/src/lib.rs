@@ -1,8 +1,8 @@
 //! A local, read-only web page for browsing games. `docs/explorer.md` describes its routes.
 //!
-//! Start at [`Explorer`], which holds all that the pages show. `server` checks each request and
-//! hands it to `routes`, which has one file for each reply. The routes only read parameters and
-//! shape replies; the modules beside them compute. The pages themselves are in `web/`.
+//! Start at [`Explorer::prepare`], which asks the database crate for all that the pages show.
+//! `server` checks each request and hands it to `routes`, which only read parameters and shape
+//! replies; the modules beside them compute. The pages themselves are in `web/`.
 
 mod continuations;
 mod filter;
@@ -10,25 +10,28 @@ mod index;
 mod network;
 mod opening;
 mod paging;
+mod prepare;
 mod query;
 mod routes;
 mod server;
 
 use std::sync::Arc;
 
-pub use index::OpeningIndex;
 use moveweave_rules::GameStore;
-pub use network::NetworkViews;
+pub use prepare::{Prepared, Setup};
 pub use server::serve;
+
+use self::index::OpeningIndex;
+use self::network::NetworkViews;
 
 /// Everything that the pages show, computed before the first request.
 pub struct Explorer {
-    pub store: Arc<GameStore>,
-    pub openings: OpeningIndex,
-    pub reference: Option<OpeningIndex>,
-    pub player: Option<String>,
+    store: Arc<GameStore>,
+    openings: OpeningIndex,
+    reference: Option<OpeningIndex>,
+    player: Option<String>,
     /// For each game, how many moves it shares with the games before it, if it then leaves them.
-    pub novelties: Vec<Option<u32>>,
+    novelties: Vec<Option<u32>>,
     /// `None` if the games have no links.
-    pub network: Option<NetworkViews>,
+    network: Option<NetworkViews>,
 }

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use moveweave_database::Matrix;
 use moveweave_network::anomalies::Judge;
 use moveweave_network::communities::{LabelledCommunity, Occurrence};
-use moveweave_network::{Graph, Network, Node, NodeTotals, Rankings, Spectrum, Trace};
+use moveweave_network::{Network, Node, NodeTotals, Rankings, Spectrum, Trace};
 use moveweave_rules::GameStore;
 
 pub struct NetworkViews {
     pub network: Arc<Network>,
     pub totals: Vec<NodeTotals>,
-    pub graph: Graph,
-    pub rankings: Rankings,
+    pub matrix: Arc<Matrix>,
+    pub rankings: Arc<Rankings>,
     /// Of G and of G*, unless the solver failed.
-    pub spectra: Vec<Spectrum>,
+    pub spectra: Vec<Arc<Spectrum>>,
     pub communities: Vec<LabelledCommunity>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<Occurrence>>,
@@ -42,16 +43,17 @@ pub struct SurprisingMove {
 impl NetworkViews {
     /// The `most` nodes that have the most links to or from `node`, in that order.
     pub fn neighbours(&self, node: Node, direction: Direction, most: usize) -> Vec<Neighbour> {
+        let graph = self.matrix.graph();
         // The links that leave a node are those that reach it in the dual graph.
         let dual = direction == Direction::Outgoing;
-        let mut row: Vec<_> = self.graph.incoming(dual).row(self.graph.state(node)).collect();
+        let mut row: Vec<_> = graph.incoming(dual).row(graph.state(node)).collect();
         let total: f64 = row.iter().map(|&(_, links)| links).sum();
 
         row.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         row.into_iter()
             .take(most)
             .map(|(state, links)| Neighbour {
-                node: self.graph.nodes[state],
+                node: graph.nodes[state],
                 links: links as u64,
                 share: links / total,
             })

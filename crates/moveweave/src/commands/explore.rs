@@ -1,20 +1,13 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use moveweave_explorer::{NetworkViews, OpeningIndex};
-use moveweave_network::communities::{COMPONENTS, Profiles, Search, TOP};
-use moveweave_network::{Graph, Network, occurrences, places};
-use moveweave_openings::Lines;
-use moveweave_rules::GameStore;
+use moveweave_database::{AnalysisError, Games};
+use moveweave_explorer::Setup;
 
-use super::communities::{Found, partition};
-use super::network::Counted;
-use super::spectrum::memory_limit;
+use super::tree::no_lines;
 use crate::options::require;
-use crate::{
-    DefinitionOptions, Error, ErrorKind, Input, MatrixOptions, Method, Order, PlayerOptions,
-    Progress,
-};
+use crate::output::Reading;
+use crate::{DefinitionOptions, Error, ErrorKind, Input, MatrixOptions, PlayerOptions, Progress};
 
 options! {
     /// The options of [`explore`].
@@ -63,98 +56,43 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     input.run(|| {
         let loaded = input.load()?;
         options.own.find_player(&loaded.store)?;
-        let Counted { network, mut reading, .. } =
-            Counted::from_loaded(input, &options.definition, &loaded)?;
-        reading.warnings.extend(options.own.pooled_names(&loaded.store));
-        let lines = Arc::new(Lines::new(loaded.store.clone(), true));
-        let reference = options.own.load_reference(input, &lines)?.map(|(reference, more)| {
-            reading.warnings.extend(more.warnings);
-            OpeningIndex::new(reference)
-        });
-        let has_dates = loaded.store.iter().any(|game| game.stored.facts.date.is_some());
-        let history = lines.history(
-            if has_dates { Order::Year } else { Order::Input },
-            1,
-            1,
-            input.seed,
-            &input.progress,
-        )?;
-        let mut novelties = vec![None; loaded.store.len()];
-        history.innovations.iter().for_each(|each| {
-            novelties[lines.games[each.line as usize] as usize] = Some(each.novelty.depth)
-        });
-        let network = (network.links.distinct() > 0)
-            .then(|| network_views(input, options, network, &loaded.store, &mut reading.warnings))
-            .transpose()?;
-        input.progress.step("indexing openings", 0, None)?;
-        let contents = moveweave_explorer::Explorer {
-            store: loaded.store,
-            openings: OpeningIndex::new(lines),
-            reference,
+        let kind = loaded.store.kind();
+        let definition = options.definition.resolve(kind, input.seed)?;
+        let mut warnings = Reading::of_analysis(&loaded.tally).warnings;
+        warnings.extend(options.own.pooled_names(&loaded.store));
+        let mut reference = None;
+        if !options.own.reference.is_empty() {
+            let loaded = input.elsewhere(&options.own.reference).of_kind(kind).load()?;
+            warnings.extend(Reading::of_analysis(&loaded.tally).warnings);
+            reference = Some(Games::new(Arc::unwrap_or_clone(loaded.store)));
+        }
+        let setup = Setup {
+            games: Games::new(Arc::unwrap_or_clone(loaded.store)),
+            surfer: options.matrix.surfer(definition.pattern)?,
+            definition,
+            eigenpairs: options.count,
+            seed: input.seed,
             player: options.own.player.clone(),
-            novelties,
-            network,
+            reference,
         };
+        let prepared =
+            moveweave_explorer::Explorer::prepare(setup, &input.progress).map_err(failed)?;
+        warnings.extend(prepared.warnings);
         Ok(Explorer {
             url,
-            warnings: reading.warnings,
-            contents: Arc::new(contents),
+            warnings,
+            contents: Arc::new(prepared.explorer),
             listener,
             progress: input.progress.clone(),
         })
     })
 }
 
-fn network_views(
-    input: &Input,
-    options: &ExploreOptions,
-    network: Arc<Network>,
-    store: &Arc<GameStore>,
-    warnings: &mut Vec<String>,
-) -> Result<NetworkViews, Error> {
-    let (definition, progress) = (&network.definition, &input.progress);
-    let surfer = options.matrix.surfer(definition.pattern)?;
-    let graph = Graph::new(&network, &surfer.favourites);
-    let rankings = graph.rankings(&surfer, progress)?;
-    let solve = |dual| {
-        graph.spectrum(&surfer, dual, options.count, COMPONENTS, memory_limit(None) / 2, progress)
-    };
-    let (solved, (groups, occurrences)) = rayon::join(
-        || [solve(false), solve(true)],
-        || (partition(&graph, false, 1.0, input.seed), occurrences(definition, store, progress)),
-    );
-    progress.check()?;
-    let spectra: Vec<_> = solved
-        .into_iter()
-        .filter_map(|spectrum| {
-            spectrum.map_err(|error| warnings.push(format!("a spectrum is left out: {error}"))).ok()
-        })
-        .collect();
-    let head = &places(&rankings.pagerank)[..TOP];
-    let forward = spectra.iter().filter(|spectrum| !spectrum.dual);
-    let mut communities: Vec<_> = forward
-        .flat_map(|spectrum| {
-            Search { graph: &graph, spectrum, head, eigenvector: None, epsilon: None, start: None }
-                .find(Method::Ancestry)
-        })
-        .collect();
-    communities
-        .sort_by(|a, b| b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0)));
-    // Every linked node has a Leiden community, so those come first.
-    communities.splice(..0, groups?);
-    let communities = Found::new(
-        definition,
-        communities,
-        Some((store.clone(), Profiles::count(definition, store, progress)?)),
-    )
-    .named;
-    Ok(NetworkViews {
-        totals: network.totals(),
-        occurrences: occurrences?,
-        network,
-        graph,
-        rankings,
-        spectra,
-        communities,
-    })
+fn failed(error: AnalysisError) -> Error {
+    match error {
+        AnalysisError::Solve(error) => error.into(),
+        AnalysisError::NoLines(left_out) => no_lines(left_out),
+        AnalysisError::NoLinks => Error::input(error.to_string()),
+        AnalysisError::Partition(_) => Error::new(ErrorKind::Numerical, error.to_string()),
+    }
 }
