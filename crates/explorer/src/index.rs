@@ -4,11 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use moveweave_database::OpeningTree;
 use moveweave_openings::{Lines, position_keys};
+use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{Facts, Kind, Move};
 use moveweave_tree::{Branch, Tree};
 use rayon::prelude::*;
-
-use crate::filter::Filter;
 
 /// Chess transpositions are merged within this many plies.
 const POSITION_PLIES: usize = 40;
@@ -48,8 +47,8 @@ struct IndexedPosition {
 }
 
 struct AppliedFilter {
-    filter: Filter,
-    /// For each line, whether the filter keeps it.
+    conditions: Vec<Condition>,
+    /// For each line, whether its game meets them.
     kept: Arc<Vec<bool>>,
 }
 
@@ -60,10 +59,8 @@ impl OpeningIndex {
             Kind::Chess => sorted_positions(&lines),
             Kind::Go { .. } => Vec::new(),
         };
-        let unfiltered = AppliedFilter {
-            filter: Filter::default(),
-            kept: Arc::new(vec![true; lines.games.len()]),
-        };
+        let unfiltered =
+            AppliedFilter { conditions: Vec::new(), kept: Arc::new(vec![true; lines.games.len()]) };
         Self { tree: tree.sorted(), positions, last_filter: Mutex::new(unfiltered), lines }
     }
 
@@ -85,14 +82,14 @@ impl OpeningIndex {
         self.lines.moves(line).get(plies).copied()
     }
 
-    /// The lines that `filter` keeps and that reach the end of `path`. In Go the path is folded.
+    /// The lines that meet `conditions` and reach the end of `path`. In Go the path is folded.
     pub fn reaching(
         &self,
         path: &[Move],
         transpositions: Transpositions,
-        filter: &Filter,
+        conditions: &[Condition],
     ) -> Vec<Hit> {
-        let kept = self.kept(filter);
+        let kept = self.kept(conditions);
         let is_indexed = !self.positions.is_empty() && (1..=POSITION_PLIES).contains(&path.len());
         if transpositions == Transpositions::Merged && is_indexed {
             self.reaching_in_any_order(path, &kept)
@@ -135,11 +132,13 @@ impl OpeningIndex {
         Some(branch)
     }
 
-    fn kept(&self, filter: &Filter) -> Arc<Vec<bool>> {
+    fn kept(&self, conditions: &[Condition]) -> Arc<Vec<bool>> {
         let mut last = self.last_filter.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.filter != *filter {
-            let kept = Arc::new(filter.kept(&self.lines));
-            *last = AppliedFilter { filter: filter.clone(), kept };
+        if last.conditions != conditions {
+            let Lines { store, games, .. } = &*self.lines;
+            let mut sieve = Sieve::new(conditions);
+            let kept = games.iter().map(|&game| sieve.keeps(&store.view(game))).collect();
+            *last = AppliedFilter { conditions: conditions.to_vec(), kept: Arc::new(kept) };
         }
         last.kept.clone()
     }

@@ -5,7 +5,6 @@
 //! replies; the modules beside them compute. The pages themselves are in `web/`.
 
 mod continuations;
-mod filter;
 mod index;
 mod network;
 mod opening;

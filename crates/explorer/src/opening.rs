@@ -1,18 +1,18 @@
 //! One position, looked up in the games and in the reference games.
 
+use moveweave_records::Condition;
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Move, Play};
 
 use crate::Explorer;
 use crate::continuations::Continuations;
-use crate::filter::Filter;
 use crate::index::{Hit, Transpositions};
 
 /// In Go the moves of the continuations are folded, as those of the index are.
 pub struct Opening {
     pub hits: Vec<Hit>,
     pub continuations: Continuations,
-    /// The filter does not apply to the reference games.
+    /// The conditions do not apply to the reference games.
     pub reference: Option<Continuations>,
     /// `None` in chess.
     folding: Option<Folding>,
@@ -30,7 +30,7 @@ impl Opening {
         explorer: &Explorer,
         play: Play<'_>,
         transpositions: Transpositions,
-        filter: &Filter,
+        conditions: &[Condition],
     ) -> Self {
         let size = play.kind.size();
         let folding = size.map(|size| Folding { symmetry: Symmetry::fold(play.moves, size), size });
@@ -41,11 +41,11 @@ impl Opening {
             None => play.moves.to_vec(),
         };
 
-        let hits = explorer.openings.reaching(&path, transpositions, filter);
+        let hits = explorer.openings.reaching(&path, transpositions, conditions);
         let continuations = Continuations::count(&explorer.openings, &hits);
 
         let reference = explorer.reference.as_ref().map(|index| {
-            let hits = index.reaching(&path, transpositions, &Filter::default());
+            let hits = index.reaching(&path, transpositions, &[]);
             Continuations::count(index, &hits)
         });
         Self { hits, continuations, reference, folding }

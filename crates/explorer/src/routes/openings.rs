@@ -2,13 +2,12 @@
 
 use moveweave_openings::Results;
 use moveweave_records::{Condition, parse_line};
-use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, TextPattern, line_text};
+use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, line_text};
 use serde::Serialize;
 
 use super::parts::{Headers, Place, board, move_texts};
 use crate::Explorer;
 use crate::continuations::Continuations;
-use crate::filter::Filter;
 use crate::index::{Hit, Transpositions};
 use crate::opening::Opening;
 use crate::paging::{self, Sort};
@@ -21,7 +20,7 @@ const MOST_CONTINUATIONS: usize = 50;
 struct Request {
     played: Vec<Move>,
     transpositions: Transpositions,
-    filter: Filter,
+    conditions: Vec<Condition>,
     sort: Sort,
     offset: usize,
 }
@@ -67,7 +66,7 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
     let play = Play::from_start(kind, &request.played);
     let position = Position::after(play);
 
-    let opening = Opening::look_up(explorer, play, request.transpositions, &request.filter);
+    let opening = Opening::look_up(explorer, play, request.transpositions, &request.conditions);
     let next_moves = opening.continuations.moves_by_popularity(opening.reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
     let page = paging::page(&explorer.openings, &opening.hits, request.sort, request.offset);
@@ -91,7 +90,7 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
 impl Request {
     fn read(kind: Kind, query: &Query) -> Result<Self, Refusal> {
         query.allow(&PARAMETERS)?;
-        let filter = read_filter(kind, query)?;
+        let conditions = read_conditions(kind, query)?;
         let transpositions = match query.get("transpositions")? {
             Some(true) | None => Transpositions::Merged,
             Some(false) => Transpositions::Apart,
@@ -100,22 +99,31 @@ impl Request {
             .map_err(|refusal| Refusal::bad_parameter("moves", refusal.detail))?;
         let sort = query.get("sort")?.unwrap_or(Sort::Newest);
         let offset = query.get("offset")?.unwrap_or(0);
-        Ok(Self { played, transpositions, filter, sort, offset })
+        Ok(Self { played, transpositions, conditions, sort, offset })
     }
 }
 
-fn read_filter(kind: Kind, query: &Query) -> Result<Filter, Refusal> {
+fn read_conditions(kind: Kind, query: &Query) -> Result<Vec<Condition>, Refusal> {
     let level_key = if kind == Kind::Chess { "elo" } else { "rank" };
-    let mut conditions = Vec::new();
-    conditions.extend(read_condition(query, "level", level_key)?);
-    conditions.extend(read_condition(query, "date", "date")?);
+    let level = read_condition(query, "level", level_key)?;
+    let date = read_condition(query, "date", "date")?;
+    let player = read_player(query)?;
+    Ok([level, date, player].into_iter().flatten().collect())
+}
 
-    let player = query.text("player").map(TextPattern::new);
-    let color = query.get("color")?;
-    if color.is_some() && player.is_none() {
+/// The player may have either colour, unless `color` names one.
+fn read_player(query: &Query) -> Result<Option<Condition>, Refusal> {
+    let color: Option<Color> = query.get("color")?;
+    if color.is_some() && query.text("player").is_none() {
         return Err(Refusal::bad_parameter("color", "this is the colour of a player, so name one"));
     }
-    Ok(Filter { conditions, player, color })
+
+    let key = match color {
+        Some(Color::Black) => "black",
+        Some(Color::White) => "white",
+        None => "player",
+    };
+    read_condition(query, "player", key)
 }
 
 /// A parameter's value, read as `--where` reads that of `key`.
