@@ -1,18 +1,20 @@
 //! A tree as an opening book, whatever its notation.
 
 use moveweave_rules::Move;
-use moveweave_tree::Tree;
+use moveweave_tree::{Branch, Tree};
 
 use crate::{Lines, Results};
 
+/// One move of a book.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BookEntry {
     /// The ply's index, from 0.
     pub index: usize,
     pub mv: Move,
     pub results: Results,
-    /// Its place among its siblings, most played first, and their number.
+    /// Its place among its siblings, from 0 for the most played.
     pub place: usize,
+    /// The number of moves from its vertex, itself included.
     pub siblings: usize,
 }
 
@@ -25,48 +27,77 @@ pub enum BookStep {
     Leave(BookEntry),
 }
 
+/// When a walk enters the most played move of a vertex.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MainLine {
+    /// Before the side lines, as in SGF.
+    First,
+    /// After them, as in PGN.
+    Last,
+}
+
+/// What a walk has still to do. Games can be too long for recursion.
+enum Pending {
+    /// Offer the moves from a vertex.
+    Choose(Branch),
+    Enter(BookEntry, Branch),
+    Leave(BookEntry),
+}
+
 impl Lines {
-    /// Walks the lines that `min_games` games share, down to `depth`. PGN lists the side lines before
-    /// it goes on with the main line, and SGF after; `main_line_last` chooses.
+    /// Walks the lines that `min_games` games share, down to `depth`.
     pub fn book(
         &self,
         tree: &Tree,
         depth: usize,
         min_games: usize,
-        main_line_last: bool,
+        main_line: MainLine,
         mut visit: impl FnMut(BookStep),
     ) {
-        let mut pending = vec![(None, Some(tree.root()))];
-        while let Some((entry, branch)) = pending.pop() {
-            let Some(branch) = branch else {
-                entry.into_iter().for_each(|entry| visit(BookStep::Leave(entry)));
-                continue;
-            };
-            entry.into_iter().for_each(|entry| visit(BookStep::Enter(entry)));
-            pending.push((entry, None));
-            let mut children =
-                if branch.depth < depth { self.children(tree, &branch) } else { Vec::new() };
-            children.retain(|(_, child)| child.games() >= min_games);
-            let siblings = children.len();
-            let describe = |(place, (mv, child))| {
-                (
-                    BookEntry {
-                        index: branch.depth,
-                        mv,
-                        results: self.results(tree.games_of(&child)),
-                        place,
-                        siblings,
-                    },
-                    child,
-                )
-            };
-            let mut entries: Vec<_> = children.into_iter().enumerate().map(describe).collect();
-            if !entries.is_empty() {
-                visit(BookStep::Choices(entries.iter().map(|(entry, _)| *entry).collect()));
-                entries.rotate_left(usize::from(main_line_last));
+        let mut pending = vec![Pending::Choose(tree.root())];
+        while let Some(task) = pending.pop() {
+            match task {
+                Pending::Choose(branch) if branch.depth >= depth => {}
+                Pending::Choose(branch) => {
+                    let mut choices = self.book_choices(tree, &branch, min_games);
+                    if choices.is_empty() {
+                        continue;
+                    }
+                    visit(BookStep::Choices(choices.iter().map(|(entry, _)| *entry).collect()));
+
+                    if main_line == MainLine::Last {
+                        choices.rotate_left(1);
+                    }
+                    for (entry, child) in choices.into_iter().rev() {
+                        pending.push(Pending::Enter(entry, child));
+                    }
+                }
+                Pending::Enter(entry, branch) => {
+                    visit(BookStep::Enter(entry));
+                    pending.push(Pending::Leave(entry));
+                    pending.push(Pending::Choose(branch));
+                }
+                Pending::Leave(entry) => visit(BookStep::Leave(entry)),
             }
-            pending
-                .extend(entries.into_iter().rev().map(|(entry, child)| (Some(entry), Some(child))));
         }
+    }
+
+    /// The moves from a vertex that enough games share, most played first, and where each leads.
+    fn book_choices(
+        &self,
+        tree: &Tree,
+        branch: &Branch,
+        min_games: usize,
+    ) -> Vec<(BookEntry, Branch)> {
+        let mut children = self.children(tree, branch);
+        children.retain(|(_, child)| child.games() >= min_games);
+        let siblings = children.len();
+
+        let mut choices = Vec::with_capacity(siblings);
+        for (place, (mv, child)) in children.into_iter().enumerate() {
+            let results = self.results(tree.games_of(&child));
+            choices.push((BookEntry { index: branch.depth, mv, results, place, siblings }, child));
+        }
+        choices
     }
 }

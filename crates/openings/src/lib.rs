@@ -1,4 +1,14 @@
 //! Games as opening trees: symmetry, transpositions, results by line, novelties and books.
+//!
+//! Start at [`Lines`], which turns a store of games into the sequences of a tree. From there:
+//!
+//! - [`Study`] has the statistics of the finished tree, and [`partition`] makes the same study in
+//!   parts, on several machines.
+//! - [`History`] says how the tree grew, game by game.
+//! - [`Review`] looks at one player's games, and holds games against a reference.
+//! - [`Lines::book`] walks the tree as an opening book.
+//!
+//! [`Sequences`] takes the place of [`Lines`] for plain words that are no games.
 
 mod book;
 mod history;
@@ -10,7 +20,7 @@ mod results;
 mod sequences;
 mod study;
 
-pub use book::{BookEntry, BookStep};
+pub use book::{BookEntry, BookStep, MainLine};
 pub use history::{History, Innovation, Order, Year};
 pub use lines::{LeftOut, Lines};
 pub use player::{

@@ -1,10 +1,11 @@
 //! The games of a store as the sequences of an opening tree.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Color, GameStore, Kind, Move, Play};
+use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play};
 use moveweave_tree::{Branch, Tree};
 
 use crate::Results;
@@ -23,35 +24,26 @@ pub struct Lines {
     /// Each line's game in the store.
     pub games: Vec<u32>,
     pub left_out: LeftOut,
-    /// The folded moves of Go games, and where each line's start.
-    folded: Option<(Vec<Move>, Vec<usize>)>,
+    folded: Option<FoldedMoves>,
 }
 
 impl Lines {
+    /// With `fold`, Go games that mirror each other are one line.
     pub fn new(store: Arc<GameStore>, fold: bool) -> Self {
         let mut games = store.all();
         games.retain(|&game| !store.play(game).moves.is_empty());
         let with_moves = games.len();
         games.retain(|&game| !store.play(game).has_setup());
-        let folded = store.kind().size().filter(|_| fold).map(|size| {
-            let (mut folded, mut starts) = (Vec::new(), vec![0]);
-            for &game in &games {
-                let moves = store.play(game).moves;
-                let symmetry = Symmetry::fold(moves, size);
-                folded.extend(moves.iter().map(|&mv| symmetry.apply(mv, size)));
-                starts.push(folded.len());
-            }
-            (folded, starts)
-        });
-        Self {
-            left_out: LeftOut {
-                without_moves: (store.len() - with_moves) as u64,
-                with_setup: (with_moves - games.len()) as u64,
-            },
-            games,
-            folded,
-            store,
-        }
+
+        let left_out = LeftOut {
+            without_moves: (store.len() - with_moves) as u64,
+            with_setup: (with_moves - games.len()) as u64,
+        };
+        let folded = match store.kind() {
+            Kind::Go { size } if fold => Some(FoldedMoves::of(&store, &games, size)),
+            _ => None,
+        };
+        Self { store, games, left_out, folded }
     }
 
     pub fn kind(&self) -> Kind {
@@ -63,13 +55,17 @@ impl Lines {
     }
 
     /// The number of every line.
-    pub(crate) fn numbers(&self) -> std::ops::Range<u32> {
+    pub(crate) fn numbers(&self) -> Range<u32> {
         0..self.games.len() as u32
     }
 
     /// A line's game in the store.
     pub fn game(&self, line: u32) -> u32 {
         self.games[line as usize]
+    }
+
+    pub(crate) fn facts(&self, line: u32) -> &Facts {
+        &self.store.game(self.game(line)).facts
     }
 
     pub fn player(&self, line: u32, color: Color) -> Option<&str> {
@@ -91,15 +87,21 @@ impl Lines {
         }
     }
 
+    /// A line's moves as the tree has them: folded, if the lines are.
     pub fn moves(&self, line: u32) -> &[Move] {
         match &self.folded {
-            Some((moves, starts)) => &moves[starts[line as usize]..starts[line as usize + 1]],
-            None => self.store.play(self.games[line as usize]).moves,
+            Some(folded) => folded.of_line(line),
+            None => self.as_played(line).moves,
         }
     }
 
+    pub(crate) fn moves_of(&self, lines: &[u32]) -> Vec<&[Move]> {
+        lines.iter().map(|&line| self.moves(line)).collect()
+    }
+
+    /// The moves of every line.
     pub fn sequences(&self) -> Vec<&[Move]> {
-        (0..self.games.len() as u32).map(|line| self.moves(line)).collect()
+        self.numbers().map(|line| self.moves(line)).collect()
     }
 
     pub fn tree(&self) -> Tree {
@@ -108,7 +110,10 @@ impl Lines {
 
     /// The moves that lead to a vertex.
     pub fn path(&self, tree: &Tree, branch: &Branch) -> &[Move] {
-        tree.games_of(branch).first().map_or(&[], |&line| &self.moves(line)[..branch.depth])
+        match tree.games_of(branch).first() {
+            Some(&line) => &self.moves(line)[..branch.depth],
+            None => &[],
+        }
     }
 
     /// A vertex's children, most played first.
@@ -120,6 +125,34 @@ impl Lines {
     }
 
     pub fn results(&self, lines: &[u32]) -> Results {
-        Results::of(&self.store, lines.iter().map(|&line| self.games[line as usize]))
+        Results::of(&self.store, lines.iter().map(|&line| self.game(line)))
+    }
+}
+
+/// Go games, each turned to the one form that it shares with its mirror images.
+#[derive(Debug, Clone)]
+struct FoldedMoves {
+    /// All lines, end to end.
+    moves: Vec<Move>,
+    /// Where each line starts, and then where the last one ends.
+    starts: Vec<usize>,
+}
+
+impl FoldedMoves {
+    fn of(store: &GameStore, games: &[u32], size: u8) -> Self {
+        let mut moves = Vec::new();
+        let mut starts = vec![0];
+        for &game in games {
+            let played = store.play(game).moves;
+            let symmetry = Symmetry::fold(played, size);
+            moves.extend(played.iter().map(|&mv| symmetry.apply(mv, size)));
+            starts.push(moves.len());
+        }
+        Self { moves, starts }
+    }
+
+    fn of_line(&self, line: u32) -> &[Move] {
+        let line = line as usize;
+        &self.moves[self.starts[line]..self.starts[line + 1]]
     }
 }

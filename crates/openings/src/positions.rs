@@ -16,7 +16,7 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
     let mut keys = Vec::with_capacity(moves.len());
     for &mv in moves {
         let stones_taken = position.play(mv);
-        keys.push(match position.board() {
+        let key = match position.board() {
             Board::Chess(board) => board.key(),
             Board::Go(board) => {
                 if stones_taken > 0 {
@@ -26,7 +26,8 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
                 }
                 if fold { stones.least() } else { stones.as_played() }
             }
-        });
+        };
+        keys.push(key);
     }
     keys
 }
@@ -61,34 +62,49 @@ impl StoneKeys {
 }
 
 /// The lines at one depth, grouped by the position they have reached.
-pub struct Positions {
+pub(crate) struct Positions {
     lines: Vec<u32>,
     /// Whether each line's position is the same as that of the one before.
     is_same: Vec<bool>,
 }
 
+/// A line and the key of its position. They sort by the key first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    key: u64,
+    line: u32,
+}
+
 impl Positions {
     /// Depths 1 to `depth`.
     pub fn by_depth(lines: &Lines, depth: usize) -> Vec<Self> {
-        let keys = |moves: &[Move]| {
-            position_keys(lines.kind(), &moves[..moves.len().min(depth)], lines.is_folded())
-        };
-        let keys: Vec<_> = lines.sequences().into_par_iter().map(keys).collect();
-        let level = |index: usize| {
-            let mut reached: Vec<(u64, u32)> = keys
-                .iter()
-                .zip(0..)
-                .filter_map(|(keys, line)| Some((*keys.get(index)?, line)))
-                .collect();
-            reached.sort_unstable();
-            let is_same = (0..reached.len())
-                .map(|place| place > 0 && reached[place - 1].0 == reached[place].0)
-                .collect();
-            Self { lines: reached.iter().map(|entry| entry.1).collect(), is_same }
-        };
-        (0..depth).into_par_iter().map(level).collect()
+        let keys_by_line: Vec<_> = lines
+            .sequences()
+            .into_par_iter()
+            .map(|moves| &moves[..moves.len().min(depth)])
+            .map(|opening| position_keys(lines.kind(), opening, lines.is_folded()))
+            .collect();
+        (0..depth).into_par_iter().map(|ply| Self::after_ply(&keys_by_line, ply)).collect()
     }
 
+    /// `ply` counts from 0.
+    fn after_ply(keys_by_line: &[Vec<u64>], ply: usize) -> Self {
+        let mut arrivals = Vec::new();
+        for (line, keys) in (0..).zip(keys_by_line) {
+            if let Some(&key) = keys.get(ply) {
+                arrivals.push(Arrival { key, line });
+            }
+        }
+        arrivals.sort_unstable();
+
+        let lines = arrivals.iter().map(|arrival| arrival.line).collect();
+        let is_same = (0..arrivals.len())
+            .map(|place| place > 0 && arrivals[place - 1].key == arrivals[place].key)
+            .collect();
+        Self { lines, is_same }
+    }
+
+    /// The lines of each position.
     pub fn groups(&self) -> impl Iterator<Item = &[u32]> {
         let mut rest = &self.lines[..];
         self.is_same
@@ -96,6 +112,7 @@ impl Positions {
             .filter_map(move |run| rest.split_off(..run.len()))
     }
 
+    /// How many positions have each number of games, among the lines to `keep`.
     pub fn popularity(&self, keep: impl Fn(u32) -> bool) -> Histogram {
         self.groups()
             .map(|group| group.iter().filter(|&&line| keep(line)).count() as u64)

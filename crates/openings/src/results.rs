@@ -1,3 +1,5 @@
+//! Wins, draws and scores.
+
 use moveweave_rules::{Color, GameStore, Winner};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,9 @@ pub struct Results {
 impl Results {
     pub fn of(store: &GameStore, games: impl IntoIterator<Item = u32>) -> Self {
         let mut results = Self::default();
-        games.into_iter().for_each(|game| results.add(store.game(game).facts.winner));
+        for game in games {
+            results.add(store.game(game).facts.winner);
+        }
         results
     }
 
@@ -36,13 +40,17 @@ impl Results {
         if side == Color::Black { self.black_wins } else { self.white_wins }
     }
 
+    /// The games that have a result.
     pub fn finished(&self) -> u64 {
         self.black_wins + self.white_wins + self.draws
     }
 
     /// A side's points a finished game, a draw being half.
     pub fn score(&self, side: Color) -> Option<f64> {
-        (self.finished() > 0)
-            .then(|| (self.wins(side) as f64 + self.draws as f64 / 2.0) / self.finished() as f64)
+        if self.finished() == 0 {
+            return None;
+        }
+        let points = self.wins(side) as f64 + self.draws as f64 / 2.0;
+        Some(points / self.finished() as f64)
     }
 }

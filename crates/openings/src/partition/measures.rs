@@ -1,33 +1,17 @@
+//! What one part of a tree measures, and how the parts add up.
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::Move;
 use moveweave_tree::popularity::{SAMPLES, sample};
-use moveweave_tree::{Popularity, Shape, Tree};
+use moveweave_tree::{Branch, Popularity, Shape, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Trunk};
-use crate::study::{measure, most_played, shared_groups};
+use crate::study::{count_popularity, most_played, shared_groups};
 use crate::{Opening, Results, Study, StudyPlan};
-
-/// What some parts of a tree have counted at a vertex of the trunk.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct Vertex {
-    results: Results,
-    in_samples: [u64; SAMPLES],
-    children: BTreeMap<Move, u64>,
-}
-
-impl Vertex {
-    fn merge(&mut self, other: Self) {
-        self.results.merge(other.results);
-        self.in_samples.iter_mut().zip(other.in_samples).for_each(|(games, more)| *games += more);
-        for (mv, games) in other.children {
-            *self.children.entry(mv).or_default() += games;
-        }
-    }
-}
 
 /// The statistics of some parts of a tree. Their size does not grow with the games.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,7 +20,7 @@ pub struct PartMeasures {
     shape: Shape,
     openings: Vec<Opening>,
     /// By path.
-    trunk: BTreeMap<Vec<Move>, Vertex>,
+    trunk: BTreeMap<Vec<Move>, TrunkVertex>,
 }
 
 impl PartMeasures {
@@ -47,73 +31,168 @@ impl PartMeasures {
         plan: &StudyPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let games = part.sequences();
-        let depths: Vec<u32> = games.iter().map(|moves| trunk.depth_of(moves) as u32).collect();
-        let tree = Tree::new(&games).without_trunk(depths.as_slice().into());
-        let number = |game: u32| part.lines[game as usize].number;
-        let results = |group: &[u32]| {
-            let mut results = Results::default();
-            group.iter().for_each(|&game| results.add(part.lines[game as usize].winner));
-            results
-        };
-        let path = |group: &[u32], depth: usize| {
-            group.first().map_or_else(Vec::new, |&game| games[game as usize][..depth].to_vec())
-        };
-        let (mut vertices, mut pending) = (BTreeMap::new(), vec![tree.root()]);
-        while let Some(branch) = pending.pop() {
-            progress.check()?;
-            let (group, mut children) = (tree.games_of(&branch), BTreeMap::new());
-            let token = |game: u32, depth| games[game as usize].get(depth).copied();
-            for (mv, child) in tree.children(&branch, token).filter(|_| branch.depth < plan.depth) {
-                children.insert(mv, child.games() as u64);
-                let is_trunk = child.depth <= depths[tree.games_of(&child)[0] as usize] as usize;
-                pending.extend(is_trunk.then_some(child));
-            }
-            let in_samples = std::array::from_fn(|index| {
-                let has = sample(index, plan.seed);
-                group.iter().filter(|&&game| has(number(game))).count() as u64
-            });
-            let vertex = Vertex { results: results(group), in_samples, children };
-            vertices.insert(path(group, branch.depth), vertex);
-        }
-        let (popularity, shape) = measure(&tree, number, plan, progress)?;
-        let openings = most_played(shared_groups(&tree, plan), plan.top, |group, depth| Opening {
-            moves: path(group, depth),
-            results: results(group),
+        let part = Part::new(part, trunk);
+        let tree = &part.tree;
+
+        let trunk = part.count_trunk(plan, progress)?;
+        let popularity = count_popularity(tree, |game| part.number(game), plan, progress)?;
+        let shape = Shape::of(tree, plan.depth_in(tree));
+        let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| Opening {
+            moves: part.path(group, depth),
+            results: part.results(group),
         });
-        Ok(Self { popularity, shape, openings, trunk: vertices })
+        Ok(Self { popularity, shape, openings, trunk })
     }
 
     pub fn merge(&mut self, other: Self, plan: &StudyPlan) {
         self.popularity.merge(&other.popularity);
         self.shape.merge(&other.shape);
+
         self.openings.extend(other.openings);
         self.keep_most_played(plan.top);
+
         for (path, vertex) in other.trunk {
             self.trunk.entry(path).or_default().merge(vertex);
         }
     }
 
-    fn keep_most_played(&mut self, top: usize) {
-        let order = |opening: &Opening| (opening.moves.len(), Reverse(opening.results.games));
-        self.openings.sort_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.moves.cmp(&b.moves)));
-        let levels = self.openings.chunk_by(|a, b| a.moves.len() == b.moves.len());
-        self.openings = levels.flat_map(|level| level.iter().take(top)).cloned().collect();
-    }
-
     /// The study of the whole tree, once every part has been merged in.
     pub fn finish(mut self, plan: &StudyPlan, progress: &Progress) -> Result<Study, Cancelled> {
         let mut games = 0;
-        for (moves, Vertex { results, in_samples, children }) in std::mem::take(&mut self.trunk) {
+        for (path, vertex) in std::mem::take(&mut self.trunk) {
+            let TrunkVertex { results, in_samples, children } = vertex;
             self.shape.add_vertex(results.games, children.into_values());
-            if moves.is_empty() {
+
+            let is_root = path.is_empty();
+            if is_root {
                 games = results.games as usize;
             } else {
-                self.popularity.add_vertex(moves.len(), &in_samples);
-                self.openings.push(Opening { moves, results });
+                self.popularity.add_vertex(path.len(), &in_samples);
+                self.openings.push(Opening { moves: path, results });
             }
         }
+
         self.keep_most_played(plan.top);
         Study::fitted(games, self.popularity, self.shape, self.openings, plan, progress)
+    }
+
+    fn keep_most_played(&mut self, top: usize) {
+        self.openings.sort_by(|a, b| listing_order(a).cmp(&listing_order(b)));
+        let levels = self.openings.chunk_by(|a, b| a.moves.len() == b.moves.len());
+        self.openings = levels.flat_map(|level| level.iter().take(top)).cloned().collect();
+    }
+}
+
+/// By depth, then most played first, and then by the moves, as in a whole tree.
+fn listing_order(opening: &Opening) -> (usize, Reverse<u64>, &[Move]) {
+    (opening.moves.len(), Reverse(opening.results.games), &opening.moves)
+}
+
+/// What some parts of a tree have counted at a vertex of the trunk.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct TrunkVertex {
+    results: Results,
+    /// Its games in each of the samples that give the errors of the fits.
+    in_samples: [u64; SAMPLES],
+    /// The games that go on with each move.
+    children: BTreeMap<Move, u64>,
+}
+
+impl TrunkVertex {
+    fn merge(&mut self, other: Self) {
+        self.results.merge(other.results);
+        for (games, more) in self.in_samples.iter_mut().zip(other.in_samples) {
+            *games += more;
+        }
+        for (mv, games) in other.children {
+            *self.children.entry(mv).or_default() += games;
+        }
+    }
+}
+
+/// The lines of one part as a tree. Its games are numbered as in the batch.
+struct Part<'a> {
+    batch: &'a Batch,
+    moves: Vec<&'a [Move]>,
+    /// How many of each game's moves stay in the trunk.
+    trunk_depths: Vec<u32>,
+    tree: Tree,
+}
+
+impl<'a> Part<'a> {
+    fn new(batch: &'a Batch, trunk: &Trunk) -> Self {
+        let moves = batch.sequences();
+        let trunk_depths: Vec<u32> = moves.iter().map(|game| trunk.depth_of(game) as u32).collect();
+        let tree = Tree::new(&moves).without_trunk(trunk_depths.as_slice().into());
+        Self { batch, moves, trunk_depths, tree }
+    }
+
+    /// A game's place among all lines of the input.
+    fn number(&self, game: u32) -> u64 {
+        self.batch.lines[game as usize].number
+    }
+
+    fn results(&self, games: &[u32]) -> Results {
+        let mut results = Results::default();
+        for &game in games {
+            results.add(self.batch.lines[game as usize].winner);
+        }
+        results
+    }
+
+    /// The first `depth` moves, which these games share.
+    fn path(&self, games: &[u32], depth: usize) -> Vec<Move> {
+        match games.first() {
+            Some(&game) => self.moves[game as usize][..depth].to_vec(),
+            None => Vec::new(),
+        }
+    }
+
+    fn children(&self, branch: &Branch) -> impl Iterator<Item = (Move, Branch)> {
+        self.tree.children(branch, |game, depth| self.moves[game as usize].get(depth).copied())
+    }
+
+    fn is_in_trunk(&self, branch: &Branch) -> bool {
+        let game = self.tree.games_of(branch)[0];
+        branch.depth <= self.trunk_depths[game as usize] as usize
+    }
+
+    /// This part's share of each vertex of the trunk, by path.
+    fn count_trunk(
+        &self,
+        plan: &StudyPlan,
+        progress: &Progress,
+    ) -> Result<BTreeMap<Vec<Move>, TrunkVertex>, Cancelled> {
+        let mut vertices = BTreeMap::new();
+        let mut pending = vec![self.tree.root()];
+        while let Some(branch) = pending.pop() {
+            progress.check()?;
+
+            let mut children = BTreeMap::new();
+            if branch.depth < plan.depth {
+                for (mv, child) in self.children(&branch) {
+                    children.insert(mv, child.games() as u64);
+                    if self.is_in_trunk(&child) {
+                        pending.push(child);
+                    }
+                }
+            }
+
+            let games = self.tree.games_of(&branch);
+            let vertex = TrunkVertex {
+                results: self.results(games),
+                in_samples: self.count_in_samples(games, plan.seed),
+                children,
+            };
+            vertices.insert(self.path(games, branch.depth), vertex);
+        }
+        Ok(vertices)
+    }
+
+    fn count_in_samples(&self, games: &[u32], seed: u64) -> [u64; SAMPLES] {
+        std::array::from_fn(|index| {
+            let is_in_sample = sample(index, seed);
+            games.iter().filter(|&&game| is_in_sample(self.number(game))).count() as u64
+        })
     }
 }

@@ -1,13 +1,14 @@
 //! A tree in parts, none of which holds much of it, whose statistics add up exactly.
 //!
-//! A sample shows the trunk: the few vertices with so many games that no one part should have them.
-//! Every subtree that grows from the trunk goes whole to one part, which measures it alone. The trunk's
-//! own vertices are counted by all parts, and measured at the end.
+//! A sample shows the trunk: the few vertices with so many games that no one part should have
+//! them. Every subtree that grows from the trunk goes whole to one part, which measures it alone.
+//! The trunk's own vertices are counted by all parts, and measured at the end.
 
 mod measures;
 mod trunk;
 
 pub use measures::PartMeasures;
+use moveweave_numerics::random::mix;
 use moveweave_rules::{Move, Winner};
 use serde::{Deserialize, Serialize};
 pub use trunk::Trunk;
@@ -17,6 +18,7 @@ use crate::Lines;
 /// Lines without their headers, fit to be sent to another machine.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Batch {
+    /// All lines, end to end.
     moves: Vec<Move>,
     lines: Vec<Line>,
 }
@@ -33,9 +35,14 @@ impl Batch {
     /// The lines are numbered from 0.
     pub fn of(lines: &Lines) -> Self {
         let mut batch = Self::default();
-        for (number, &game) in (0..).zip(&lines.games) {
-            let (moves, winner) = (lines.moves(number), lines.store.game(game).facts.winner);
-            batch.push(Line { number: number.into(), length: moves.len() as u16, winner }, moves);
+        for number in lines.numbers() {
+            let moves = lines.moves(number);
+            let line = Line {
+                number: number.into(),
+                length: moves.len() as u16,
+                winner: lines.facts(number).winner,
+            };
+            batch.push(line, moves);
         }
         batch
     }
@@ -53,11 +60,11 @@ impl Batch {
     #[must_use]
     pub fn sample(&self, stride: u64) -> Self {
         let mut sample = Self::default();
-        self.iter()
-            .filter(|(line, _)| {
-                moveweave_numerics::random::mix(line.number + 1).is_multiple_of(stride)
-            })
-            .for_each(|(line, moves)| sample.push(line, moves));
+        for (line, moves) in self.iter() {
+            if mix(line.number + 1).is_multiple_of(stride) {
+                sample.push(line, moves);
+            }
+        }
         sample
     }
 

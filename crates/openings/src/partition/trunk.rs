@@ -1,3 +1,5 @@
+//! Which part of a tree each line goes to.
+
 use moveweave_rules::Move;
 use moveweave_tree::Tree;
 use serde::{Deserialize, Serialize};
@@ -24,20 +26,13 @@ impl Trunk {
     /// The sample's lines must be among those that are split, each at most once.
     pub fn new(sample: &Batch, parts: usize) -> Self {
         let games = sample.sequences();
-        let (tree, mut tips) = (Tree::new(&games), Vec::new());
+        let tree = Tree::new(&games);
+
         let heavy = (games.len() / (parts * SUBTREES_A_PART)).max(2);
-        tree.for_each_shared(tree.height(), |branch, children| {
-            if branch.games() >= heavy && children.iter().all(|&child| (child as usize) < heavy) {
-                tips.push(games[tree.games_of(&branch)[0] as usize][..branch.depth].to_vec());
-            }
-        });
-        tips.sort_unstable();
+        let tips = deepest_heavy_paths(&games, &tree, heavy);
+
         let mut trunk = Self { tips, boundaries: Vec::new(), parts };
-        let subtrees: Vec<_> =
-            tree.order.iter().filter_map(|&game| trunk.subtree(games[game as usize])).collect();
-        trunk.boundaries = (1..parts)
-            .filter_map(|part| Some(subtrees.get(part * subtrees.len() / parts)?.to_vec()))
-            .collect();
+        trunk.boundaries = trunk.even_boundaries(&games, &tree);
         trunk
     }
 
@@ -47,9 +42,10 @@ impl Trunk {
 
     /// How many of a line's moves stay in the trunk.
     pub(super) fn depth_of(&self, moves: &[Move]) -> usize {
+        // Of sorted paths, those on either side of a line share the most with it.
         let after = self.tips.partition_point(|tip| tip.as_slice() < moves);
-        let shared = |tip: &Vec<Move>| tip.iter().zip(moves).take_while(|(a, b)| a == b).count();
-        self.tips.iter().skip(after.saturating_sub(1)).take(2).map(shared).max().unwrap_or(0)
+        let neighbours = self.tips.iter().skip(after.saturating_sub(1)).take(2);
+        neighbours.map(|tip| shared_length(tip, moves)).max().unwrap_or(0)
     }
 
     /// The path to a line's first vertex outside the trunk.
@@ -57,10 +53,38 @@ impl Trunk {
         moves.get(..=self.depth_of(moves))
     }
 
-    /// A line that ends in the trunk needs no company, and can go anywhere.
-    pub(super) fn part_of(&self, moves: &[Move], number: u64) -> usize {
-        self.subtree(moves).map_or((number % self.parts as u64) as usize, |path| {
-            self.boundaries.partition_point(|boundary| boundary.as_slice() <= path)
-        })
+    /// The boundaries that give each part as many of the sample's games as the others.
+    fn even_boundaries(&self, games: &[&[Move]], tree: &Tree) -> Vec<Vec<Move>> {
+        let subtrees: Vec<_> =
+            tree.order.iter().filter_map(|&game| self.subtree(games[game as usize])).collect();
+        (1..self.parts)
+            .filter_map(|part| subtrees.get(part * subtrees.len() / self.parts))
+            .map(|path| path.to_vec())
+            .collect()
     }
+
+    pub(super) fn part_of(&self, moves: &[Move], number: u64) -> usize {
+        match self.subtree(moves) {
+            Some(path) => self.boundaries.partition_point(|boundary| boundary.as_slice() <= path),
+            // A line that ends in the trunk needs no company, and can go anywhere.
+            None => (number % self.parts as u64) as usize,
+        }
+    }
+}
+
+/// The sorted paths to the vertices that have `heavy` games, and no child with as many.
+fn deepest_heavy_paths(games: &[&[Move]], tree: &Tree, heavy: usize) -> Vec<Vec<Move>> {
+    let mut paths = Vec::new();
+    tree.for_each_shared(tree.height(), |branch, child_sizes| {
+        if branch.games() >= heavy && child_sizes.iter().all(|&size| (size as usize) < heavy) {
+            let game = tree.games_of(&branch)[0];
+            paths.push(games[game as usize][..branch.depth].to_vec());
+        }
+    });
+    paths.sort_unstable();
+    paths
+}
+
+fn shared_length(a: &[Move], b: &[Move]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

@@ -78,6 +78,11 @@ impl Repertoire {
         }
     }
 
+    /// The lines of one colour and depth, most played first.
+    pub fn lines_at(&self, color: Color, depth: usize) -> impl Iterator<Item = &PlayerLine> {
+        self.lines.iter().filter(move |line| line.color == color && line.moves.len() == depth)
+    }
+
     /// `tree` has only the games in which the player had `color`.
     fn add_color(&mut self, lines: &Lines, tree: &Tree, color: Color, depth: usize) {
         let total = lines.results(&tree.order);

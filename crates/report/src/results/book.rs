@@ -1,6 +1,6 @@
 //! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
 
-use moveweave_openings::{BookEntry, BookStep, Lines, Results};
+use moveweave_openings::{BookEntry, BookStep, Lines, MainLine, Results};
 use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_rules::{Kind, Play, Position};
@@ -19,12 +19,14 @@ pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> Strin
     match lines.kind() {
         kind @ Kind::Go { size } => {
             let mut sgf = format!("{SGF_START}SZ[{size}]{}", sgf_property("GN", &title));
-            lines.book(tree, depth, min_games, false, |step| add_sgf_step(&mut sgf, kind, &step));
+            lines.book(tree, depth, min_games, MainLine::First, |step| {
+                add_sgf_step(&mut sgf, kind, &step)
+            });
             sgf + ")\n"
         }
         Kind::Chess => {
             let mut movetext = Movetext::new();
-            lines.book(tree, depth, min_games, true, |step| movetext.add(&step));
+            lines.book(tree, depth, min_games, MainLine::Last, |step| movetext.add(&step));
             format!("{}\n{}\n", pgn_tags(&title), movetext.finish())
         }
     }
