@@ -1,0 +1,162 @@
+//! The figures that any growing tree has, a simulated one too.
+
+use moveweave_numerics::Histogram;
+use moveweave_numerics::fit::Gumbel;
+use moveweave_tree::growth::{Growth, HeapsFit, Measures, Survival};
+
+use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use crate::Figure;
+use crate::plot::{Axis, Plot, Series};
+use crate::sections::tree::figures::{arcsine_guide, ratio_points};
+use crate::words::{count, estimate};
+
+const CHOICE_BINS: usize = 20;
+/// With fewer steps, the bins of the choice among children are mostly noise.
+const FEWEST_CHOICES: u64 = 400;
+
+/// The laws of growth, in the order of the chess innovation paper.
+pub fn laws(growth: &Growth) -> Vec<Figure> {
+    let games = [NamedGrowth { name: "Games", growth }];
+    vec![
+        heaps(growth),
+        exponents(&games),
+        crossovers(&games),
+        innovation(&games),
+        preference(&growth.measures),
+        branching_survival(&growth.measures),
+        length_survival(growth),
+    ]
+}
+
+fn heaps(growth: &Growth) -> Figure {
+    let mut plot = heaps_axes();
+    for curve in heaps_curves(growth) {
+        let fit = growth.heaps[curve.depth - 1];
+        let mut name = format!("Ply {}", curve.depth);
+        if let Some(exponent) = fit.exponent() {
+            name += &format!(", λ = {exponent:.2}");
+        }
+        plot = plot.with([Series::line(name, curve.style, curve.points)]).with(heaps_guide(fit));
+    }
+    let diagonal = Series::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
+
+    let caption = "Each depth starts along the diagonal, where every game is new, and then bends \
+                   into a power law; dashed lines are the fits to the last decade. \
+                   (Chess innovation paper, figure 2.)";
+    Figure::plot("heaps", "Heaps' law", caption, plot.with([diagonal]))
+}
+
+fn heaps_guide(fit: HeapsFit) -> Option<Series> {
+    let line = fit.line?;
+    let last_decade = [fit.games as f64 / 10.0, fit.games as f64];
+    let ends = last_decade.map(|games| (games, (line.intercept + line.slope * games.ln()).exp()));
+    Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).unlisted())
+}
+
+fn exponents(games: &[NamedGrowth]) -> Figure {
+    let caption = "Near 1, almost every game brings a new opening at that depth. \
+                   (Chess innovation paper, figure 2, inset.)";
+    Figure::plot("heaps-exponents", "The Heaps exponent by depth", caption, plots::exponents(games))
+}
+
+fn crossovers(games: &[NamedGrowth]) -> Figure {
+    let caption = "A straight line means that the crossover grows exponentially with the \
+                   exponent. (Chess innovation paper, equation 3.)";
+    Figure::plot("crossovers", "Where Heaps' law sets in", caption, plots::crossovers(games))
+}
+
+fn innovation(games: &[NamedGrowth]) -> Figure {
+    let caption = "It falls as a power of how often the position was reached before, and never to \
+                   zero. (Chess innovation paper, figure 3a.)";
+    Figure::plot("innovation", "The chance of a novelty", caption, plots::innovation(games))
+}
+
+fn preference(measures: &Measures) -> Figure {
+    let x = Axis::linear("The move's share of earlier games, r = n / n′").between(0.0, 1.0);
+    let y = Axis::linear("Density").starting_at(0.0);
+    let plot = Plot::new(x, y)
+        .with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
+        .with(child_choice(&measures.children_taken))
+        .with([arcsine_guide()]);
+
+    let caption = "How popular, at that moment, were the known moves that games chose from ply 5 \
+                   on. A rise to the right means that the popular get more popular. \
+                   (Chess innovation paper, figure 3b.)";
+    Figure::plot("preference", "Preference for popular moves", caption, plot)
+}
+
+/// The density of the chosen child's share, over the steps from parents of one size.
+fn child_choice(children_taken: &Histogram) -> Option<Series> {
+    let all_steps = children_taken.total();
+    if all_steps < FEWEST_CHOICES {
+        return None;
+    }
+
+    let parent_games = Measures::PARENT_GAMES;
+    let mut steps_by_bin = [0.0; CHOICE_BINS];
+    for (child_games, steps) in children_taken.iter() {
+        let bin = (child_games - 1) * CHOICE_BINS as u64 / u64::from(parent_games);
+        steps_by_bin[bin as usize] += steps as f64;
+    }
+
+    let bins = CHOICE_BINS as f64;
+    let points = steps_by_bin.into_iter().enumerate().map(|(bin, steps)| {
+        let middle = (bin as f64 + 0.5) / bins;
+        let density = bins * steps / all_steps as f64;
+        (middle, density)
+    });
+    Some(Series::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
+}
+
+fn branching_survival(measures: &Measures) -> Figure {
+    let plot = survival_plot(measures, "Share still on a known path", |first| &first.branching);
+
+    let caption = "The more games the tree has, the later a game leaves it. \
+                   (Chess innovation paper, figure 3c.)";
+    Figure::plot("survival-branching", "How long games follow known paths", caption, plot)
+}
+
+fn length_survival(growth: &Growth) -> Figure {
+    let plot = survival_plot(&growth.measures, "Share of games that go on", |first| &first.lengths)
+        .with(growth.gumbel.map(gumbel_guide));
+
+    let caption = "If the curves coincide, game length does not depend on the size of the tree. \
+                   (Chess innovation paper, figure 3c, inset.)";
+    Figure::plot("survival-length", "How long games last", caption, plot)
+}
+
+/// A curve for the first so many games, for each such number.
+fn survival_plot(measures: &Measures, label: &str, depths: fn(&Survival) -> &Histogram) -> Plot {
+    let curves = measures.survival.iter().enumerate().map(|(style, first)| {
+        let name = format!("First {}", count(first.games, "game"));
+        Series::line(name, style, survival_points(depths(first)))
+    });
+
+    let x = Axis::whole("Depth in plies").starting_at(0.0);
+    let y = Axis::linear(label).between(0.0, 1.02);
+    Plot::new(x, y).with(curves)
+}
+
+/// The share of the games that go beyond each depth. The rare deepest would stretch the axis.
+fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
+    let deepest_drawn = depths.quantile(0.999).unwrap_or(0);
+    let total = depths.total();
+
+    let mut left = total;
+    let mut points = Vec::new();
+    for (depth, games) in depths.iter().take_while(|&(depth, _)| depth <= deepest_drawn) {
+        left -= games;
+        points.push((depth as f64, left as f64 / total as f64));
+    }
+    points
+}
+
+fn gumbel_guide(fit: Gumbel) -> Series {
+    let location = estimate(fit.location, fit.location_error);
+    let scale = estimate(fit.scale, fit.scale_error);
+
+    let far_tail = fit.location + 8.0 * fit.scale;
+    let lengths = (0..100).map(|step| f64::from(step) * far_tail / 100.0);
+    let curve = lengths.map(|plies| (plies, fit.survival(plies)));
+    Series::guide(format!("Gumbel: location {location}, scale {scale}"), curve)
+}
