@@ -68,7 +68,7 @@ pub fn last_move_text(play: Play<'_>) -> String {
 
     match play.kind {
         // In a line, White's moves have their number already.
-        Kind::Chess if index % 2 == 0 => last.into(),
+        Kind::Chess if index.is_multiple_of(2) => last.into(),
         Kind::Chess => format!("{}...{last}", index / 2 + 1),
         Kind::Go { .. } => format!("{last} at move {}", index + 1),
     }
