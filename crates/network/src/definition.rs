@@ -13,6 +13,7 @@ use crate::Pattern;
 pub struct Definition {
     pub kind: Kind,
     pub pattern: Pattern,
+    /// A move links to the first later one within so many steps of it.
     pub distance: u32,
     pub phase: Option<Phase>,
     pub moves_by: Option<MovesBy>,
@@ -34,6 +35,7 @@ impl Definition {
         }
     }
 
+    /// The moves of the phase, in a game of this length.
     pub fn window(&self, moves: usize) -> Range<usize> {
         let Some(phase) = self.phase else { return 0..moves };
         let (Phase::First(length) | Phase::Middle(length) | Phase::Last(length)) = phase;
@@ -133,18 +135,20 @@ impl FromStr for MovesBy {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let player = text
-            .strip_prefix("player=")
-            .filter(|name| !name.trim().is_empty())
-            .map(|name| Self::Player(name.into()));
-        let side = [Self::Black, Self::White, Self::Winner, Self::Loser]
-            .into_iter()
-            .find(|side| side.to_string() == text);
-        player.or(side).ok_or_else(|| {
-            ParseError::new(format!(
+        if let Some(name) = text.strip_prefix("player=")
+            && !name.trim().is_empty()
+        {
+            return Ok(Self::Player(name.into()));
+        }
+        match text {
+            "black" => Ok(Self::Black),
+            "white" => Ok(Self::White),
+            "winner" => Ok(Self::Winner),
+            "loser" => Ok(Self::Loser),
+            _ => Err(ParseError::new(format!(
                 "'{text}' is not one of: black, white, winner, loser, player=NAME"
-            ))
-        })
+            ))),
+        }
     }
 }
 

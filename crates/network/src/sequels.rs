@@ -8,65 +8,77 @@ use moveweave_rules::{Kind, Move, chess, go};
 const NOWHERE: u8 = 100;
 /// Nearly every move is answered within this many.
 const SOON: usize = 16;
+/// In place of a gap, where the next [`SOON`] moves have no sequel.
+const NOT_SOON: u8 = u8::MAX;
 
 #[derive(Debug, Clone, Default)]
 pub struct Sequels {
+    /// Where each move lands, and then enough padding to read whole vectors past the end.
     columns: Vec<u8>,
     rows: Vec<u8>,
+    /// Each move's gap, if it is at most [`SOON`].
     soonest: Vec<u8>,
     gaps: Vec<u16>,
 }
 
 impl Sequels {
     pub fn find(&mut self, kind: Kind, moves: &[Move], distance: u32) {
-        let Self { columns, rows, soonest, gaps } = self;
-        for (line, axis) in [(&mut *columns, 0), (&mut *rows, 1)] {
+        let distance = distance.min(go::MAX_SIZE.into()) as u8;
+        self.find_coordinates(kind, moves);
+        self.find_soonest(moves.len(), distance);
+        self.find_gaps(moves.len(), distance);
+    }
+
+    #[inline]
+    fn find_coordinates(&mut self, kind: Kind, moves: &[Move]) {
+        for (line, axis) in [(&mut self.columns, 0), (&mut self.rows, 1)] {
             line.clear();
             match kind {
-                Kind::Go { .. } => line.extend(
-                    moves
-                        .iter()
-                        .map(|&mv| go::coordinates(mv).map_or(NOWHERE, |at| [at.0, at.1][axis])),
-                ),
-                Kind::Chess => line
-                    .extend(moves.iter().map(|&mv| chess::destination(mv) as u8 >> (3 * axis) & 7)),
+                Kind::Go { .. } => line.extend(moves.iter().map(|&mv| go_coordinate(mv, axis))),
+                Kind::Chess => line.extend(moves.iter().map(|&mv| chess_coordinate(mv, axis))),
             }
             line.extend([NOWHERE; 3 * SOON]);
         }
-        let distance = distance.min(go::MAX_SIZE.into()) as u8;
-        // An offset from -distance to distance lands from 0 to twice that, and any other beyond it.
-        let shifted = |own: u8, other: u8| own.wrapping_sub(other).wrapping_add(distance);
-        let is_near = |[x, y, other_x, other_y]: [u8; 4]| {
-            shifted(x, other_x).max(shifted(y, other_y)) <= 2 * distance
-        };
-        let run = |from: usize| -> [[u8; SOON]; 2] {
-            [&*columns, &*rows].map(|line| line[from..].first_chunk().copied().unwrap_or_default())
-        };
-        // In whole vectors, and from the furthest gap to the nearest, which is thus the one kept.
+    }
+
+    /// In whole vectors, and from the furthest gap to the nearest, which is thus the one kept.
+    #[inline]
+    fn find_soonest(&mut self, moves: usize, distance: u8) {
+        let Self { columns, rows, soonest, .. } = self;
         soonest.clear();
-        soonest.resize(moves.len().next_multiple_of(2 * SOON), u8::MAX);
+        soonest.resize(moves.next_multiple_of(2 * SOON), NOT_SOON);
         for gap in (1..=SOON).rev() {
-            let (own, later) =
-                (columns.iter().zip(&*rows), columns[gap..].iter().zip(&rows[gap..]));
+            let points = columns.iter().zip(&*rows);
+            let later_points = columns[gap..].iter().zip(&rows[gap..]);
             for (soonest, ((&x, &y), (&later_x, &later_y))) in
-                soonest.iter_mut().zip(own.zip(later))
+                soonest.iter_mut().zip(points.zip(later_points))
             {
-                *soonest =
-                    select_unpredictable(is_near([x, y, later_x, later_y]), gap as u8, *soonest);
+                let is_sequel = is_near((x, y), (later_x, later_y), distance);
+                *soonest = select_unpredictable(is_sequel, gap as u8, *soonest);
             }
         }
+    }
+
+    /// The few moves without a sequel so far look further, a vector of moves at a time.
+    #[inline]
+    fn find_gaps(&mut self, moves: usize, distance: u8) {
+        let Self { columns, rows, soonest, gaps } = self;
         gaps.clear();
-        gaps.extend(soonest[..moves.len()].iter().map(|&gap| u16::from(gap)));
-        for (index, gap) in gaps.iter_mut().enumerate().filter(|(_, gap)| **gap == u8::MAX.into()) {
-            let (x, y) = (columns[index], rows[index]);
-            let found = (index + 1 + SOON..moves.len()).step_by(SOON).find_map(|first| {
-                let [later_x, later_y] = run(first);
-                let near =
-                    std::array::from_fn(|i| u8::from(is_near([x, y, later_x[i], later_y[i]])));
-                let near = u128::from_le_bytes(near);
+        gaps.extend(soonest[..moves].iter().map(|&gap| u16::from(gap)));
+
+        let unanswered = gaps.iter_mut().enumerate().filter(|(_, gap)| **gap == NOT_SOON.into());
+        for (index, gap) in unanswered {
+            let point = (columns[index], rows[index]);
+            let sequel = (index + 1 + SOON..moves).step_by(SOON).find_map(|first| {
+                let later_x = vector_at(columns, first);
+                let later_y = vector_at(rows, first);
+                // A byte for each of those moves, which is 1 if it is near.
+                let near = u128::from_le_bytes(std::array::from_fn(|i| {
+                    u8::from(is_near(point, (later_x[i], later_y[i]), distance))
+                }));
                 (near != 0).then(|| first + near.trailing_zeros() as usize / 8)
             });
-            *gap = found.map_or(0, |next| (next - index) as u16);
+            *gap = sequel.map_or(0, |sequel| (sequel - index) as u16);
         }
     }
 
@@ -74,4 +86,29 @@ impl Sequels {
     pub fn gaps(&self) -> &[u16] {
         &self.gaps
     }
+}
+
+/// Axis 0 gives the column, and 1 the row.
+#[inline(always)]
+fn go_coordinate(mv: Move, axis: usize) -> u8 {
+    go::coordinates(mv).map_or(NOWHERE, |(column, row)| [column, row][axis])
+}
+
+/// A square has three bits for its file, and above them three for its rank.
+#[inline(always)]
+fn chess_coordinate(mv: Move, axis: usize) -> u8 {
+    chess::destination(mv) as u8 >> (3 * axis) & 7
+}
+
+#[inline(always)]
+fn is_near((x, y): (u8, u8), (other_x, other_y): (u8, u8), distance: u8) -> bool {
+    // An offset from -distance to distance lands from 0 to twice that, and any other beyond it.
+    let across = x.wrapping_sub(other_x).wrapping_add(distance);
+    let down = y.wrapping_sub(other_y).wrapping_add(distance);
+    across.max(down) <= 2 * distance
+}
+
+#[inline(always)]
+fn vector_at(line: &[u8], first: usize) -> [u8; SOON] {
+    line[first..].first_chunk().copied().unwrap_or_default()
 }

@@ -1,10 +1,11 @@
-//! One game as nodes and links.
+//! One game as nodes and links. Every counted move goes through these loops.
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Board, Game, GameStore, Play, Position, Tactics};
 use rand::seq::SliceRandom;
 
+use crate::catalogue::NO_SLOT;
 use crate::sequels::Sequels;
 use crate::{Catalogue, Definition, Node, Pattern};
 
@@ -35,26 +36,26 @@ impl Trace {
 
     /// As [`Self::follow`], without a second replay where the reader's has left enough.
     pub fn follow_game(&mut self, definition: &Definition, game: &Game) {
-        let (play, sides) = (game.play(), definition.sides(&game.facts, game.players()));
+        let play = game.play();
+        let sides = definition.sides(&game.facts, game.players());
         if game.neighbourhoods.is_empty() || definition.pattern == Pattern::Atari {
             return self.follow(definition, play, sides);
         }
+
         let catalogue = definition.pattern.catalogue().go();
         let moves = play.moves.iter().zip(&game.neighbourhoods).enumerate();
         self.nodes.clear();
         self.nodes.extend(moves.map(|(index, (&mv, around))| {
-            if mv == PASS { 0 } else { catalogue.slot(around.seen_by(play.mover(index)), 0) }
+            if mv == PASS { NO_SLOT } else { catalogue.slot(around.seen_by(play.mover(index)), 0) }
         }));
-        self.nodes.iter_mut().for_each(|slot| *slot = catalogue.node_in(*slot));
+        catalogue.replace_slots_by_nodes(&mut self.nodes);
+
         self.find_links(definition, play, sides);
     }
 
     pub fn follow_stored(&mut self, definition: &Definition, store: &GameStore, game: u32) {
-        self.follow(
-            definition,
-            store.play(game),
-            definition.sides(&store.game(game).facts, store.players(game)),
-        );
+        let sides = definition.sides(&store.game(game).facts, store.players(game));
+        self.follow(definition, store.play(game), sides);
     }
 
     /// The links as pairs of nodes.
@@ -70,7 +71,7 @@ impl Trace {
 
     pub fn find_nodes(&mut self, pattern: Pattern, play: Play<'_>) {
         self.nodes.clear();
-        self.nodes.resize(play.moves.len(), 0);
+        self.nodes.resize(play.moves.len(), NO_SLOT);
         let nodes = self.nodes.as_mut_slice();
         match pattern.catalogue() {
             Catalogue::Go(catalogue) => {
@@ -81,8 +82,7 @@ impl Trace {
                         nodes[position.ply()] = catalogue.slot_on(board, position.to_move(), mv);
                     }
                 });
-                // Apart from the replay, these misses of the cache overlap.
-                nodes.iter_mut().for_each(|slot| *slot = catalogue.node_in(*slot));
+                catalogue.replace_slots_by_nodes(nodes);
             }
             Catalogue::Chess(catalogue) => {
                 Position::replay(play, |position, mv| {
@@ -105,22 +105,27 @@ impl Trace {
         let window = definition.window(play.moves.len());
         let moves = &play.moves[window.clone()];
         self.sequels.find(play.kind, moves, definition.distance);
-        let by_parity = [0, 1].map(|index| sides[play.mover(index) as usize]);
+        let counts_by_parity = [0, 1].map(|index| sides[play.mover(index) as usize]);
+
         // Each entry is written, and kept by moving on, as a branch would often be mispredicted.
         self.counted.resize(moves.len(), 0);
         self.links.resize(moves.len(), (0, 0));
-        let (all_counted, all_links) = (self.counted.as_mut_slice(), self.links.as_mut_slice());
-        let (mut counted, mut links) = (0, 0);
-        for ((index, &node), gap) in
-            (window.start..).zip(&self.nodes[window.clone()]).zip(self.sequels.gaps())
-        {
+        let counted = self.counted.as_mut_slice();
+        let links = self.links.as_mut_slice();
+        let mut moves_kept = 0;
+        let mut links_kept = 0;
+        let nodes = (window.start..).zip(&self.nodes[window.clone()]);
+        for ((index, &node), gap) in nodes.zip(self.sequels.gaps()) {
             let next = index + usize::from(*gap);
-            (all_counted[counted], all_links[links]) = (index as u16, (index as u16, next as u16));
-            counted += usize::from((node != NO_NODE) & by_parity[index % 2]);
-            links += usize::from((node != NO_NODE) & (next > index) & by_parity[next % 2]);
+            let is_move = node != NO_NODE;
+            counted[moves_kept] = index as u16;
+            links[links_kept] = (index as u16, next as u16);
+            moves_kept += usize::from(is_move & counts_by_parity[index % 2]);
+            links_kept += usize::from(is_move & (next > index) & counts_by_parity[next % 2]);
         }
-        self.counted.truncate(counted);
-        self.links.truncate(links);
+        self.counted.truncate(moves_kept);
+        self.links.truncate(links_kept);
+
         if let Some(seed) = definition.shuffle {
             self.shuffle_targets(seed, play.moves.len(), window.end);
         }
@@ -129,11 +134,15 @@ impl Trace {
     /// The order depends on the game alone: not on its place in the input, on the thread, or on
     /// whether the nodes after the window are known.
     fn shuffle_targets(&mut self, seed: u64, moves: usize, window_end: usize) {
-        let game = self.nodes[..window_end]
-            .iter()
-            .fold(moves as u64, |hash, &node| random::mix(hash ^ u64::from(node)));
-        let mut targets: Vec<_> = self.links.iter().map(|link| link.1).collect();
-        targets.shuffle(&mut random::generator(seed, game));
-        self.links.iter_mut().zip(targets).for_each(|(link, target)| link.1 = target);
+        let mut hash_of_game = moves as u64;
+        for &node in &self.nodes[..window_end] {
+            hash_of_game = random::mix(hash_of_game ^ u64::from(node));
+        }
+
+        let mut targets: Vec<_> = self.links.iter().map(|&(_, target)| target).collect();
+        targets.shuffle(&mut random::generator(seed, hash_of_game));
+        for ((_, target), shuffled) in self.links.iter_mut().zip(targets) {
+            *target = shuffled;
+        }
     }
 }

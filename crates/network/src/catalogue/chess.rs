@@ -18,78 +18,64 @@ pub struct ChessMove {
     pub promotion: Option<Piece>,
 }
 
+/// The six pieces, and then a pawn that promotes to each of four.
+const MOVERS: usize = 10;
+const SLOTS: usize = MOVERS * 2 * 64 * 64;
+const PROMOTIONS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+
 impl ChessMove {
+    fn quiet(piece: Piece, from: Square, to: Square) -> Self {
+        Self { piece, from, to, captures: false, promotion: None }
+    }
+
+    /// A number below [`SLOTS`] that no other move has.
     fn slot(self) -> usize {
-        // A promoting pawn takes one of the four places after the six pieces.
         let mover = self.promotion.map_or(self.piece as usize, |piece| 5 + piece as usize);
-        ((mover * 2 + usize::from(self.captures)) * 64 + self.from as usize) * 64 + self.to as usize
+        let action = mover * 2 + usize::from(self.captures);
+        (action * 64 + self.from as usize) * 64 + self.to as usize
     }
 }
 
 /// Long algebraic notation: `Ng1-f3`, `Pe7xd8=Q`, and `Ke1-g1` for castling.
 impl fmt::Display for ChessMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}{}",
-            PIECE_LETTERS[self.piece as usize],
-            self.from,
-            if self.captures { 'x' } else { '-' },
-            self.to
-        )?;
-        self.promotion.map_or(Ok(()), |piece| write!(f, "={}", PIECE_LETTERS[piece as usize]))
+        let letter = PIECE_LETTERS[self.piece as usize];
+        let sign = if self.captures { 'x' } else { '-' };
+        write!(f, "{letter}{}{sign}{}", self.from, self.to)?;
+        if let Some(piece) = self.promotion {
+            write!(f, "={}", PIECE_LETTERS[piece as usize])?;
+        }
+        Ok(())
     }
 }
 
 pub struct ChessCatalogue {
     /// Sorted by their text.
     moves: Vec<ChessMove>,
+    /// The node in each slot.
     nodes: Vec<Node>,
 }
 
 impl ChessCatalogue {
     pub fn enumerate() -> Self {
-        let castle = |to| ChessMove {
-            piece: Piece::King,
-            from: Square::E1,
-            to,
-            captures: false,
-            promotion: None,
-        };
-        let mut moves = vec![castle(Square::G1), castle(Square::C1)];
-        for (piece, from) in
-            Piece::ALL.into_iter().flat_map(|piece| Square::ALL.map(|from| (piece, from)))
-        {
-            let (is_pawn, rank) = (piece == Piece::Pawn, from.rank() as u8);
-            if is_pawn && matches!(rank, 0 | 7) {
-                continue;
-            }
-            let steps_ahead =
-                (1..=if rank == 1 { 2 } else { 1 }).filter_map(|ranks| from.try_offset(0, ranks));
-            let quiet: Vec<_> =
-                if is_pawn { steps_ahead.collect() } else { chess::reach(piece, from).collect() };
-            let promotions: &[_] = if is_pawn && rank == 6 {
-                &[Some(Piece::Knight), Some(Piece::Bishop), Some(Piece::Rook), Some(Piece::Queen)]
-            } else {
-                &[None]
-            };
-            for (to, captures) in quiet
-                .into_iter()
-                .map(|to| (to, false))
-                .chain(chess::reach(piece, from).map(|to| (to, true)))
-            {
-                moves.extend(promotions.iter().map(|&promotion| ChessMove {
-                    piece,
-                    from,
-                    to,
-                    captures,
-                    promotion,
-                }));
+        let mut moves = vec![
+            ChessMove::quiet(Piece::King, Square::E1, Square::G1),
+            ChessMove::quiet(Piece::King, Square::E1, Square::C1),
+        ];
+        for piece in Piece::ALL {
+            for from in Square::ALL {
+                match piece {
+                    Piece::Pawn => add_pawn_moves(&mut moves, from),
+                    _ => add_piece_moves(&mut moves, piece, from),
+                }
             }
         }
         moves.sort_by_cached_key(ToString::to_string);
-        let mut nodes = vec![NO_NODE; 10 * 2 * 64 * 64];
-        (0..).zip(&moves).for_each(|(node, mv)| nodes[mv.slot()] = node);
+
+        let mut nodes = vec![NO_NODE; SLOTS];
+        for (node, mv) in (0..).zip(&moves) {
+            nodes[mv.slot()] = node;
+        }
         Self { moves, nodes }
     }
 
@@ -101,25 +87,62 @@ impl ChessCatalogue {
         self.moves[node as usize]
     }
 
+    /// A pawn's letter may be left out.
     pub fn find(&self, text: &str) -> Option<Node> {
-        let search = |text: &str| {
-            self.moves.binary_search_by(|known| known.to_string().as_str().cmp(text)).ok()
-        };
-        search(text).or_else(|| search(&format!("P{text}"))).map(|node| node as Node)
+        self.find_exactly(text).or_else(|| self.find_exactly(&format!("P{text}")))
+    }
+
+    fn find_exactly(&self, text: &str) -> Option<Node> {
+        let place = self.moves.binary_search_by(|known| known.to_string().as_str().cmp(text));
+        place.ok().map(|node| node as Node)
     }
 
     /// The node of a legal move that `mover` is about to play.
     #[inline]
     pub fn node_on(&self, position: &Board, mover: Color, mv: Move) -> Node {
-        let [from, to] = [chess::origin(mv), chess::destination(mv)]
-            .map(|square| if mover == Color::White { square } else { square.flip_rank() });
         let seen = ChessMove {
             piece: position.moving_piece(mv),
-            from,
-            to,
+            from: seen_by(mover, chess::origin(mv)),
+            to: seen_by(mover, chess::destination(mv)),
             captures: position.is_capture(mv),
             promotion: chess::promotion(mv),
         };
         self.nodes[seen.slot()]
+    }
+}
+
+#[inline]
+fn seen_by(mover: Color, square: Square) -> Square {
+    if mover == Color::White { square } else { square.flip_rank() }
+}
+
+fn add_piece_moves(moves: &mut Vec<ChessMove>, piece: Piece, from: Square) {
+    for to in chess::reach(piece, from) {
+        let quiet = ChessMove::quiet(piece, from, to);
+        moves.push(quiet);
+        moves.push(ChessMove { captures: true, ..quiet });
+    }
+}
+
+fn add_pawn_moves(moves: &mut Vec<ChessMove>, from: Square) {
+    let rank = from.rank() as u8 + 1;
+    let longest_step = match rank {
+        1 | 8 => return,
+        2 => 2,
+        _ => 1,
+    };
+
+    let steps = (1..=longest_step)
+        .filter_map(|ranks| from.try_offset(0, ranks))
+        .map(|to| ChessMove::quiet(Piece::Pawn, from, to));
+    let captures = chess::reach(Piece::Pawn, from)
+        .map(|to| ChessMove { captures: true, ..ChessMove::quiet(Piece::Pawn, from, to) });
+
+    for mv in steps.chain(captures) {
+        if rank == 7 {
+            moves.extend(PROMOTIONS.map(|piece| ChessMove { promotion: Some(piece), ..mv }));
+        } else {
+            moves.push(mv);
+        }
     }
 }

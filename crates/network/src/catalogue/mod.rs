@@ -6,7 +6,7 @@ mod go;
 use std::sync::OnceLock;
 
 pub use chess::{ChessCatalogue, ChessMove};
-pub use go::GoCatalogue;
+pub use go::{GoCatalogue, NO_SLOT};
 use moveweave_rules::{Kind, named_enum};
 
 /// A pattern's place in its sorted catalogue.
@@ -81,12 +81,25 @@ impl Catalogue {
 
     /// The node named by its id, or by its text in any orientation.
     pub fn find(&self, text: &str) -> Result<Node, String> {
-        let found = match (text.trim().parse::<Node>(), self) {
-            (Ok(node), _) => Some(node).filter(|&node| (node as usize) < self.size()),
-            (_, Self::Go(catalogue)) => catalogue.find(text.trim()),
-            (_, Self::Chess(catalogue)) => catalogue.find(text.trim()),
-        };
+        self.look_up(text.trim()).ok_or_else(|| self.no_such_node(text))
+    }
+
+    fn look_up(&self, text: &str) -> Option<Node> {
+        if let Ok(node) = text.parse::<Node>() {
+            return ((node as usize) < self.size()).then_some(node);
+        }
+        match self {
+            Self::Go(catalogue) => catalogue.find(text),
+            Self::Chess(catalogue) => catalogue.find(text),
+        }
+    }
+
+    fn no_such_node(&self, text: &str) -> String {
         let last = self.size() as Node - 1;
-        found.ok_or_else(|| format!("'{text}' is no node of this network; give an id up to {last} or a pattern such as '{}'", self.text(last / 2)))
+        let example = self.text(last / 2);
+        format!(
+            "'{text}' is no node of this network; \
+             give an id up to {last} or a pattern such as '{example}'"
+        )
     }
 }
