@@ -12,14 +12,21 @@ use crate::{Definition, Links, Network, Node, Trace};
 /// Links that a thread gathers before they are sorted into the total: 32 MB.
 const PAIRS_HELD: usize = 4 << 20;
 
+/// Fewer games are not worth a thread of their own.
+const FEWEST_GAMES_A_THREAD: usize = 256;
+
+/// Links as they are met: a source and a target each.
 type Pairs = Vec<(Node, Node)>;
 
-/// The links that all threads have sorted so far. With one total, memory grows little with the threads.
+/// The links that all threads have sorted so far.
+///
+/// With one total, memory grows little with the threads.
 pub struct Total {
     definition: Definition,
     links: Mutex<Links>,
     /// Pairs that one thread has left for another to sort.
     unsorted: Mutex<Pairs>,
+    /// Read before every game, where taking the lock would cost too much.
     has_unsorted: AtomicBool,
 }
 
@@ -64,6 +71,14 @@ impl Total {
         has_room
     }
 
+    /// Adds the pairs that another thread has handed over, if they are still there.
+    fn add_unsorted(&self) {
+        let pairs = self.take_unsorted();
+        if !pairs.is_empty() {
+            self.add(&pairs);
+        }
+    }
+
     fn take_unsorted(&self) -> Pairs {
         let mut unsorted = lock(&self.unsorted);
         self.has_unsorted.store(false, Ordering::Relaxed);
@@ -73,20 +88,24 @@ impl Total {
     /// The network of all that these counters were given. It leaves the total empty.
     pub fn finish(&self, counters: Vec<Counter>) -> Network {
         let mut network = Network::empty(self.definition.clone());
-        let mut left = vec![self.take_unsorted()];
-        for Counter { games, counts, pairs, .. } in counters {
-            network.games += games;
-            network.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-            left.push(pairs);
+        let mut unsorted = vec![self.take_unsorted()];
+        for counter in counters {
+            network.games += counter.games;
+            network.add_counts(&counter.counts);
+            unsorted.push(counter.pairs);
         }
-        left.retain(|pairs| !pairs.is_empty());
-        let sorted = left.into_par_iter().map(|pairs| Links::from_pairs(self.nodes(), &pairs));
-        let rest = sorted.reduce_with(|mut sum, links| {
+        unsorted.retain(|pairs| !pairs.is_empty());
+
+        let sorted = unsorted.into_par_iter().map(|pairs| Links::from_pairs(self.nodes(), &pairs));
+        let last_links = sorted.reduce_with(|mut sum, links| {
             sum.par_add(links);
             sum
         });
+
         std::mem::swap(&mut network.links, &mut lock(&self.links));
-        rest.into_iter().for_each(|links| network.links.par_add(links));
+        if let Some(links) = last_links {
+            network.links.par_add(links);
+        }
         network
     }
 }
@@ -108,19 +127,25 @@ impl Counter {
 
     fn add_trace(&mut self, total: &Total) {
         if !self.hands_over && total.has_unsorted.load(Ordering::Relaxed) {
-            let pairs = total.take_unsorted();
-            if !pairs.is_empty() {
-                total.add(&pairs);
-            }
+            total.add_unsorted();
         }
-        let is_full = self.pairs.len() + self.trace.links.len() > PAIRS_HELD;
-        if is_full && !(self.hands_over && total.accept(&mut self.pairs)) {
-            total.add(&self.pairs);
-            self.pairs.clear();
+        if self.pairs.len() + self.trace.links.len() > PAIRS_HELD {
+            self.give_pairs_to(total);
         }
+
         self.games += 1;
-        self.trace.counted_nodes().for_each(|node| self.counts[node as usize] += 1);
+        for node in self.trace.counted_nodes() {
+            self.counts[node as usize] += 1;
+        }
         self.pairs.extend(self.trace.node_links());
+    }
+
+    fn give_pairs_to(&mut self, total: &Total) {
+        if self.hands_over && total.accept(&mut self.pairs) {
+            return;
+        }
+        total.add(&self.pairs);
+        self.pairs.clear();
     }
 }
 
@@ -132,17 +157,27 @@ pub fn count_store(
     progress: &Progress,
 ) -> Result<Network, Cancelled> {
     let total = Total::new(definition.clone());
-    let count = |games: &[u32]| {
-        let mut counter = total.counter(false);
-        for &game in games {
-            progress.check()?;
-            counter.trace.follow_stored(definition, store, game);
-            counter.add_trace(&total);
-        }
-        Ok(counter)
-    };
-    let shares = games.par_chunks(games.len().div_ceil(rayon::current_num_threads()).max(256));
-    Ok(total.finish(shares.map(count).collect::<Result<_, Cancelled>>()?))
+    let share = games.len().div_ceil(rayon::current_num_threads()).max(FEWEST_GAMES_A_THREAD);
+    let counters = games
+        .par_chunks(share)
+        .map(|games| count_share(&total, store, games, progress))
+        .collect::<Result<_, Cancelled>>()?;
+    Ok(total.finish(counters))
+}
+
+fn count_share(
+    total: &Total,
+    store: &GameStore,
+    games: &[u32],
+    progress: &Progress,
+) -> Result<Counter, Cancelled> {
+    let mut counter = total.counter(false);
+    for &game in games {
+        progress.check()?;
+        counter.trace.follow_stored(&total.definition, store, game);
+        counter.add_trace(total);
+    }
+    Ok(counter)
 }
 
 #[cfg(test)]
@@ -152,24 +187,33 @@ mod tests {
     use super::*;
     use crate::Link;
 
+    /// Counts a game so many times by a thread that hands over, and then by one that sorts.
+    fn count_copies(game: &Game, by_feeder: u64, by_worker: u64) -> Network {
+        let total = Total::new(Definition::usual(Kind::Chess));
+        let mut feeder = total.counter(true);
+        let mut worker = total.counter(false);
+        for _ in 0..by_feeder {
+            feeder.count(game, &total);
+        }
+        for _ in 0..by_worker {
+            worker.count(game, &total);
+        }
+        total.finish(vec![feeder, worker])
+    }
+
     #[test]
     fn pairs_that_are_handed_over_count_once_whoever_sorts_them() {
         let moves = ["g1f3", "g8f6", "f3g1", "f6g8"].map(|mv| Kind::Chess.parse_move(mv).unwrap());
         let game = Game::new(Kind::Chess, moves.repeat(2500));
-        let count = |of_feeder: u64, of_worker: u64| {
-            let total = Total::new(Definition::usual(Kind::Chess));
-            let (mut feeder, mut worker) = (total.counter(true), total.counter(false));
-            (0..of_feeder).for_each(|_| feeder.count(&game, &total));
-            (0..of_worker).for_each(|_| worker.count(&game, &total));
-            total.finish(vec![feeder, worker])
-        };
-        let once = count(1, 0);
+        let once = count_copies(&game, 1, 0);
         let games = 2 * PAIRS_HELD as u64 / once.links.total() + 9;
         let expected: Vec<_> =
             once.links.iter().map(|link| Link { count: link.count * games, ..link }).collect();
-        for of_worker in [0, 1] {
-            let network = count(games - of_worker, of_worker);
-            assert_eq!((network.games, network.links.iter().collect()), (games, expected.clone()));
+
+        for by_worker in [0, 1] {
+            let network = count_copies(&game, games - by_worker, by_worker);
+            assert_eq!(network.games, games);
+            assert_eq!(network.links.iter().collect::<Vec<_>>(), expected);
         }
     }
 }

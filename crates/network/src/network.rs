@@ -1,3 +1,7 @@
+//! A counted network, and its distributions.
+
+use std::ops::RangeInclusive;
+
 use moveweave_numerics::{Histogram, Slope};
 
 use crate::{Catalogue, Definition, Links, Node, Pattern, places};
@@ -24,16 +28,33 @@ pub struct NodeTotals {
 /// The distributions of a network, with their slopes.
 #[derive(Debug, Clone)]
 pub struct Distributions {
+    /// For every node of the catalogue.
     pub totals: Vec<NodeTotals>,
     /// The nodes with a count or a link, rising.
     pub seen: Vec<Node>,
     /// The counts that are not 0, falling.
     pub frequencies: Vec<f64>,
+    /// How many nodes have each number of links, but for 0.
     pub in_links: Histogram,
     pub out_links: Histogram,
     pub frequency_slope: Option<Slope>,
     pub in_slope: Option<Slope>,
     pub out_slope: Option<Slope>,
+}
+
+impl Distributions {
+    /// How many of the commonest nodes make up half of all play.
+    pub fn nodes_in_half_of_play(&self) -> usize {
+        let half = self.frequencies.iter().sum::<f64>() / 2.0;
+        let mut covered = 0.0;
+        for (nodes, frequency) in self.frequencies.iter().enumerate() {
+            if covered >= half {
+                return nodes;
+            }
+            covered += frequency;
+        }
+        self.frequencies.len()
+    }
 }
 
 impl Network {
@@ -45,8 +66,14 @@ impl Network {
     pub fn add(&mut self, other: Self) {
         assert_eq!(self.definition, other.definition, "only networks of one definition add up");
         self.games += other.games;
-        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+        self.add_counts(&other.counts);
         self.links.add(other.links);
+    }
+
+    pub(crate) fn add_counts(&mut self, counts: &[u64]) {
+        for (sum, count) in self.counts.iter_mut().zip(counts) {
+            *sum += count;
+        }
     }
 
     pub fn catalogue(&self) -> &'static Catalogue {
@@ -58,6 +85,10 @@ impl Network {
         self.counts.iter().sum()
     }
 
+    pub fn links_a_game(&self) -> f64 {
+        self.links.total() as f64 / self.games.max(1) as f64
+    }
+
     /// The most played nodes.
     pub fn commonest(&self, most: usize) -> Vec<Node> {
         let counts: Vec<f64> = self.counts.iter().map(|&count| count as f64).collect();
@@ -65,22 +96,20 @@ impl Network {
         leading.filter(|&node| self.counts[node as usize] > 0).collect()
     }
 
+    /// For every node of the catalogue.
     pub fn totals(&self) -> Vec<NodeTotals> {
-        let outgoing = |node: Node| {
-            let links = self.links.from(node);
-            (links.len() as u32, links.map(|link| link.1).sum::<u64>())
-        };
-        let ((in_links, in_degrees), outgoing) = rayon::join(
-            || rayon::join(|| self.links.in_links(), || self.links.in_degrees()),
-            || (0..self.counts.len() as Node).map(outgoing).collect::<Vec<_>>(),
+        let links = &self.links;
+        let ((in_links, in_degrees), out_links) = rayon::join(
+            || rayon::join(|| links.in_links(), || links.in_degrees()),
+            || links.out_links(),
         );
-        let totals = |((in_links, in_degree), (out_degree, out_links))| NodeTotals {
-            in_links,
-            out_links,
-            in_degree,
-            out_degree,
-        };
-        in_links.into_iter().zip(in_degrees).zip(outgoing).map(totals).collect()
+        let totals = (0..self.counts.len()).map(|node| NodeTotals {
+            in_links: in_links[node],
+            out_links: out_links[node],
+            in_degree: in_degrees[node],
+            out_degree: links.from(node as Node).len() as u32,
+        });
+        totals.collect()
     }
 
     /// The last rank that a slope is fitted to: where a finite catalogue bends the curve down, or
@@ -91,30 +120,36 @@ impl Network {
         limit.min(self.counts.iter().filter(|&&count| count >= LEAST_COUNT).count())
     }
 
+    /// The numbers of links that the slope of their density is fitted over.
+    fn fitted_links(&self, frequencies: &[f64]) -> RangeInclusive<u64> {
+        const FEWEST: u64 = 8;
+        if self.definition.pattern == Pattern::Diamond {
+            return FEWEST..=1 << 15;
+        }
+        // The small catalogues have few rare nodes, so their densities start to fall later.
+        let median = frequencies.get(frequencies.len() / 2).map_or(0, |&median| median as u64);
+        median.max(FEWEST)..=u64::MAX
+    }
+
     pub fn distributions(&self) -> Distributions {
         let totals = self.totals();
-        let is_seen = |&node: &Node| {
-            self.counts[node as usize] > 0 || totals[node as usize] != NodeTotals::default()
-        };
-        let seen = (0..self.counts.len() as Node).filter(is_seen).collect();
+        let seen = (0..self.counts.len())
+            .filter(|&node| self.counts[node] > 0 || totals[node] != NodeTotals::default())
+            .map(|node| node as Node)
+            .collect();
+
         let mut frequencies: Vec<f64> =
             self.counts.iter().filter(|&&count| count > 0).map(|&count| count as f64).collect();
         frequencies.sort_unstable_by(|a, b| b.total_cmp(a));
+        let frequency_slope = Slope::of_ranks(&frequencies, self.last_fitted_rank());
+
         let in_links = totals.iter().map(|node| node.in_links).filter(|&links| links > 0).collect();
         let out_links =
             totals.iter().map(|node| node.out_links).filter(|&links| links > 0).collect();
-        // The small catalogues have few rare nodes, so their densities start to fall later.
-        let (from, to) = if self.definition.pattern == Pattern::Diamond {
-            (8, 1 << 15)
-        } else {
-            (
-                frequencies.get(frequencies.len() / 2).map_or(8, |&median| (median as u64).max(8)),
-                u64::MAX,
-            )
-        };
-        let [in_slope, out_slope] =
-            [&in_links, &out_links].map(|links| Slope::of_density(links, from, to));
-        let frequency_slope = Slope::of_ranks(&frequencies, self.last_fitted_rank());
+        let fitted = self.fitted_links(&frequencies);
+        let in_slope = Slope::of_density(&in_links, *fitted.start(), *fitted.end());
+        let out_slope = Slope::of_density(&out_links, *fitted.start(), *fitted.end());
+
         Distributions {
             totals,
             seen,
