@@ -1,15 +1,16 @@
-//! A network as a Google matrix, and its traps.
+//! A network as a Google matrix.
 
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use moveweave_numerics::{Chain, RowLength, Sparse, strong_components};
+use moveweave_numerics::{Chain, RowLength, Sparse};
 
-use crate::{Network, Node};
+use crate::{Links, Network, Node, Trap};
 
 /// How the random surfer moves.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Surfer {
+    /// The chance of following a link and not jumping.
     pub alpha: f64,
     pub keep_traps: bool,
     /// Where the surfer jumps to; every node if there are none.
@@ -38,61 +39,78 @@ pub struct Graph {
     outflow: Vec<f64>,
 }
 
-/// A few nodes that link only to each other.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Trap {
-    pub nodes: Vec<Node>,
-    pub links: u64,
-    /// Whether it is a trap of the reversed network.
-    pub dual: bool,
-    /// Whether its links stay in the matrix, where they absorb the ranking.
-    pub is_kept: bool,
-}
-
-impl Trap {
-    pub fn matrix_name(&self) -> &'static str {
-        if self.dual { "G*" } else { "G" }
-    }
-}
-
+/// G or G* for one surfer.
 pub struct Google {
     pub chain: Chain,
     pub traps: Vec<Trap>,
 }
 
+pub(crate) fn matrix_name(dual: bool) -> &'static str {
+    if dual { "G*" } else { "G" }
+}
+
+/// What one pass over the links tells of each node.
+struct Traffic {
+    incoming: Vec<RowLength>,
+    /// With their repeats.
+    out_links: Vec<u64>,
+}
+
+impl Traffic {
+    fn of(links: &Links) -> Self {
+        let mut incoming = vec![RowLength::default(); links.nodes()];
+        let mut out_links = Vec::with_capacity(links.nodes());
+        for source in 0..links.nodes() as Node {
+            let mut sum = 0;
+            for (target, count) in links.from(source) {
+                incoming[target as usize].count(count != 1);
+                sum += count;
+            }
+            out_links.push(sum);
+        }
+        Self { incoming, out_links }
+    }
+}
+
 impl Graph {
     /// The nodes of `apart` get states of their own even if they have no links.
     pub fn new(network: &Network, apart: &[Node]) -> Self {
-        let mut incoming = vec![RowLength::default(); network.links.nodes()];
-        let count_links_of = |source| {
-            let links = network.links.from(source);
-            links.fold(0, |sum, (target, count)| {
-                incoming[target as usize].count(count != 1);
-                sum + count
-            })
-        };
-        let out_links: Vec<u64> = (0..network.links.nodes() as Node).map(count_links_of).collect();
-        let mut degrees: Vec<usize> = (0..)
-            .zip(&incoming)
-            .map(|(node, into)| into.entries as usize + network.links.from(node).len())
+        let links = &network.links;
+        let all_nodes = 0..links.nodes() as Node;
+        let Traffic { incoming, out_links } = Traffic::of(links);
+
+        let mut degrees: Vec<usize> = all_nodes
+            .clone()
+            .map(|node| incoming[node as usize].entries as usize + links.from(node).len())
             .collect();
-        apart.iter().for_each(|&node| degrees[node as usize] += 1);
+        for &node in apart {
+            degrees[node as usize] += 1;
+        }
+
         let mut nodes: Vec<Node> =
-            (0..degrees.len() as Node).filter(|&node| degrees[node as usize] > 0).collect();
+            all_nodes.clone().filter(|&node| degrees[node as usize] > 0).collect();
         nodes.sort_by_key(|&node| Reverse(degrees[node as usize]));
-        let mut states = vec![nodes.len() as u32; degrees.len()];
-        (0..).zip(&nodes).for_each(|(state, &node)| states[node as usize] = state);
-        let shared = (0..degrees.len() as Node).find(|&node| degrees[node as usize] == 0);
-        let row = |node| {
-            network.links.from(node).map(|(target, count)| (states[target as usize], count as f64))
-        };
-        let in_order = nodes.iter().copied().chain(shared);
-        let outflow = in_order.clone().map(|node| out_links[node as usize] as f64).collect();
-        let lengths: Vec<_> = in_order.clone().map(|node| incoming[node as usize]).collect();
-        let into = Arc::new(Sparse::from_columns(in_order.map(row), &lengths));
-        Self { into, out_of: OnceLock::new(), outflow, nodes, states }
+
+        let shared_state = nodes.len() as u32;
+        let mut states = vec![shared_state; links.nodes()];
+        for (state, &node) in (0..).zip(&nodes) {
+            states[node as usize] = state;
+        }
+
+        // Any node without links can stand for the shared state.
+        let unlinked = all_nodes.clone().find(|&node| degrees[node as usize] == 0);
+        let by_state = nodes.iter().copied().chain(unlinked);
+        let outflow = by_state.clone().map(|node| out_links[node as usize] as f64).collect();
+        let row_lengths: Vec<_> = by_state.clone().map(|node| incoming[node as usize]).collect();
+        let columns = by_state.map(|node| {
+            links.from(node).map(|(target, count)| (states[target as usize], count as f64))
+        });
+        let into = Arc::new(Sparse::from_columns(columns, &row_lengths));
+
+        Self { nodes, states, into, out_of: OnceLock::new(), outflow }
     }
 
+    /// The number of states.
     pub fn size(&self) -> usize {
         self.into.size()
     }
@@ -101,12 +119,17 @@ impl Graph {
         self.states[node as usize] as usize
     }
 
+    /// Whether a node has links, or was set apart.
+    pub(crate) fn has_own_state(&self, node: Node) -> bool {
+        self.state(node) < self.nodes.len()
+    }
+
     /// How many nodes a state stands for.
     pub fn nodes_in(&self, state: usize) -> usize {
         if state < self.nodes.len() { 1 } else { self.states.len() - self.nodes.len() }
     }
 
-    /// A vector over states as one over all nodes, the shared state's value divided among its nodes.
+    /// A vector over states as one over all nodes. Those of the shared state divide its value.
     pub fn spread(&self, values: &[f64]) -> Vec<f64> {
         self.states
             .iter()
@@ -121,54 +144,31 @@ impl Graph {
 
     /// G, or with `dual` G*.
     pub fn google(&self, surfer: &Surfer, dual: bool) -> Google {
-        let into = self.incoming(dual);
-        let mut weights = if dual { self.into.row_sums() } else { self.outflow.clone() };
-        let traps =
-            if surfer.alpha == 1.0 { self.traps(into, &weights, dual, surfer) } else { Vec::new() };
-        for &node in traps.iter().flat_map(|trap| &trap.nodes).filter(|_| !surfer.keep_traps) {
-            weights[self.state(node)] = 0.0;
+        let mut outflow = if dual { self.into.row_sums() } else { self.outflow.clone() };
+
+        // Without its links, a trap sends the surfer anywhere.
+        let traps = self.traps(surfer, dual, &outflow);
+        if !surfer.keep_traps {
+            for &node in traps.iter().flat_map(|trap| &trap.nodes) {
+                outflow[self.state(node)] = 0.0;
+            }
         }
+
+        let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
-        let teleport = (!surfer.favourites.is_empty()).then(|| {
-            let mut shares = vec![0.0; self.size()];
-            surfer
-                .favourites
-                .iter()
-                .for_each(|&node| shares[self.state(node)] += 1.0 / surfer.favourites.len() as f64);
-            shares
-        });
-        Google { chain: Chain::new(into.clone(), &weights, nodes, teleport, surfer.alpha), traps }
+        let jumps = self.jump_shares(&surfer.favourites);
+        Google { chain: Chain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
     }
 
-    /// The strong components that hold a link and that no link leaves, but for the main one.
-    fn traps(&self, into: &Sparse, weights: &[f64], dual: bool, surfer: &Surfer) -> Vec<Trap> {
-        let component = strong_components(into);
-        let mut states: Vec<usize> = (0..self.nodes.len()).collect();
-        states.sort_unstable_by_key(|&state| (component[state], self.nodes[state]));
-        let groups = states.chunk_by(|&a, &b| component[a] == component[b]);
-        let weight =
-            |group: &[usize]| group.iter().map(|&state| weights[state]).sum::<f64>() as u64;
-        let main =
-            groups.clone().max_by_key(|group| (weight(group), Reverse(self.nodes[group[0]])));
-        let mut is_left = vec![false; self.size()];
-        for (state, &own) in component.iter().enumerate() {
-            let sources = into.columns(state).iter().map(|&source| component[source as usize]);
-            sources.filter(|&other| other != own).for_each(|other| is_left[other as usize] = true);
+    /// Each state's share of the jumps; `None` if they go to every node alike.
+    fn jump_shares(&self, favourites: &[Node]) -> Option<Vec<f64>> {
+        if favourites.is_empty() {
+            return None;
         }
-        let closed = groups.filter(|&group| {
-            Some(group[0]) != main.map(|main| main[0])
-                && weight(group) > 0
-                && !is_left[component[group[0]] as usize]
-        });
-        let mut traps: Vec<_> = closed
-            .map(|group| Trap {
-                nodes: group.iter().map(|&state| self.nodes[state]).collect(),
-                links: weight(group),
-                dual,
-                is_kept: surfer.keep_traps,
-            })
-            .collect();
-        traps.sort_unstable_by_key(|trap| trap.nodes[0]);
-        traps
+        let mut shares = vec![0.0; self.size()];
+        for &node in favourites {
+            shares[self.state(node)] += 1.0 / favourites.len() as f64;
+        }
+        Some(shares)
     }
 }

@@ -1,4 +1,9 @@
 //! Networks of moves: patterns, links, and what can be learnt from them.
+//!
+//! Start with [`Definition`], which says what is counted. A [`Trace`] turns one game into nodes of
+//! a [`Catalogue`] and links between them, and [`count_store`] adds those up to a [`Network`]. Its
+//! [`Graph`] is the Google matrix, which gives [`Rankings`] and a [`Spectrum`]. The public modules
+//! are analyses built on these.
 
 pub mod anomalies;
 mod catalogue;
@@ -15,14 +20,16 @@ mod ranking;
 mod sequels;
 mod spectrum;
 mod trace;
+mod traps;
 
 pub use catalogue::{Catalogue, ChessMove, Node, Pattern};
 pub use counter::{Counter, Total, count_store};
 pub use definition::{Definition, MovesBy, Phase};
-pub use google::{Google, Graph, Surfer, Trap};
+pub use google::{Google, Graph, Surfer};
 pub use links::{Link, Links};
 pub use network::{Distributions, Network, NodeTotals};
 pub use occurrences::occurrences;
 pub use ranking::{Rankings, Standings, falling, places, rank_correlation};
 pub use spectrum::{Eigenpair, Spectrum};
 pub use trace::{NO_NODE, Trace};
+pub use traps::Trap;

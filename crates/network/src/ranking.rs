@@ -1,3 +1,5 @@
+//! PageRank, CheiRank, hubs and authorities.
+
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
@@ -67,7 +69,8 @@ impl Graph {
         progress: &Progress,
     ) -> Result<(Vec<f64>, Vec<Trap>), SolveError> {
         let google = self.google(surfer, dual);
-        Ok((self.spread(&stationary(&google.chain, progress)?), google.traps))
+        let by_state = stationary(&google.chain, progress)?;
+        Ok((self.spread(&by_state), google.traps))
     }
 
     pub fn rankings(&self, surfer: &Surfer, progress: &Progress) -> Result<Rankings, SolveError> {
@@ -76,20 +79,19 @@ impl Graph {
             || self.pagerank(surfer, false, progress),
             || self.pagerank(surfer, true, progress),
         );
-        let ((pagerank, mut traps), (cheirank, dual_traps)) = (forward?, backward?);
+        let (pagerank, mut traps) = forward?;
+        let (cheirank, dual_traps) = backward?;
         traps.extend(dual_traps);
+
         let (hub, authority) = hits(self.incoming(false), self.incoming(true), progress)?;
+        let all_nodes = 0..self.states.len() as Node;
         Ok(Rankings {
             pagerank,
             cheirank,
             hub: self.spread(&hub),
             authority: self.spread(&authority),
             traps,
-            has_own_state: self
-                .states
-                .iter()
-                .map(|&state| (state as usize) < self.nodes.len())
-                .collect(),
+            has_own_state: all_nodes.map(|node| self.has_own_state(node)).collect(),
         })
     }
 }
@@ -101,6 +103,7 @@ pub fn places(values: &[f64]) -> Vec<Node> {
     nodes
 }
 
+/// The values from the highest down.
 pub fn falling(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -109,20 +112,26 @@ pub fn falling(values: &[f64]) -> Vec<f64> {
 
 /// Spearman's correlation of two rankings over some nodes. Ties share their mean rank.
 pub fn rank_correlation(nodes: &[Node], a: &[f64], b: &[f64]) -> Option<f64> {
-    let centred_ranks = |values: &[f64]| {
-        let mut sorted: Vec<f32> = nodes.iter().map(|&node| values[node as usize] as f32).collect();
-        let own = sorted.clone();
-        sorted.sort_unstable_by(f32::total_cmp);
-        let twice_rank = |value: f32| {
-            sorted.partition_point(|&other| other < value)
-                + sorted.partition_point(|&other| other <= value)
-        };
-        own.into_iter()
-            .map(|value| twice_rank(value) as f64 - nodes.len() as f64)
-            .collect::<Vec<_>>()
-    };
-    let (a, b) = (centred_ranks(a), centred_ranks(b));
-    let dot = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(x, y)| x * y).sum::<f64>();
-    Some(dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt())
-        .filter(|correlation| correlation.is_finite())
+    let a = centred_ranks(nodes, a);
+    let b = centred_ranks(nodes, b);
+    let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt();
+    correlation.is_finite().then_some(correlation)
+}
+
+/// Twice each node's rank, less the mean of that. Values equal but for rounding are tied.
+fn centred_ranks(nodes: &[Node], ranking: &[f64]) -> Vec<f64> {
+    let values: Vec<f32> = nodes.iter().map(|&node| ranking[node as usize] as f32).collect();
+    let mut sorted = values.clone();
+    sorted.sort_unstable_by(f32::total_cmp);
+
+    let ranks = values.into_iter().map(|value| {
+        let below = sorted.partition_point(|&other| other < value);
+        let up_to = sorted.partition_point(|&other| other <= value);
+        (below + up_to) as f64 - nodes.len() as f64
+    });
+    ranks.collect()
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(x, y)| x * y).sum()
 }

@@ -1,5 +1,6 @@
 //! The eigenpairs of a network, in terms of its nodes.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use moveweave_numerics::SolveError;
@@ -7,7 +8,14 @@ use moveweave_numerics::eigen::{self, Complex, Eigenpairs};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
 
-use crate::{Graph, Node, Surfer, Trap};
+use crate::google::matrix_name;
+use crate::{Graph, Node, Surfer, Trap, falling};
+
+const ZERO: Complex = Complex::new(0.0, 0.0);
+/// A component whose squared size is below this is only rounding.
+const LEAST_SQUARE: f64 = 1e-24;
+/// An eigenvalue up to this modulus counts as 0.
+const ZERO_MODULUS: f64 = 1e-6;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Eigenpair {
@@ -21,15 +29,20 @@ pub struct Eigenpair {
 
 #[derive(Clone)]
 pub struct Spectrum {
+    /// Whether it is of G*.
     pub dual: bool,
+    /// By falling modulus.
     pub pairs: Vec<Eigenpair>,
     pub traps: Vec<Trap>,
+    /// The whole vectors, over states. The pairs beyond these have all of theirs in `largest`.
     vectors: Arc<Eigenpairs>,
+    /// The state of each node.
     states: Vec<u32>,
 }
 
 impl Graph {
-    /// The `count` largest eigenpairs of G, or with `dual` of G*, each with its `components` largest.
+    /// The `count` largest eigenpairs of G, or with `dual` of G*, each with its `components`
+    /// largest. The solver may take `memory` bytes.
     pub fn spectrum(
         &self,
         surfer: &Surfer,
@@ -39,54 +52,16 @@ impl Graph {
         memory: u64,
         progress: &Progress,
     ) -> Result<Spectrum, SolveError> {
-        let (google, count) = (self.google(surfer, dual), count.min(self.states.len()));
+        let google = self.google(surfer, dual);
+        let count = count.min(self.states.len());
         let vectors = eigen::largest(&google.chain, count, memory, progress)?;
-        let describe = |index: usize| {
-            let vector = vectors.vector(index);
-            let fourth_powers: f64 = vector
-                .iter()
-                .zip(google.chain.nodes())
-                .map(|(x, nodes)| x.norm_sqr().powi(2) * nodes)
-                .sum();
-            // The busiest nodes come first, and their components set a bar that few others pass.
-            let busiest = vector.iter().take(self.nodes.len().min(components.saturating_mul(20)));
-            let sizes = crate::falling(&busiest.map(Complex::norm_sqr).collect::<Vec<_>>());
-            let bar = sizes.get(components).map_or(1e-24, |size| size.max(1e-24));
-            let mut largest: Vec<_> = self
-                .nodes
-                .iter()
-                .copied()
-                .zip(vector)
-                .filter(|(_, x)| x.norm_sqr() >= bar)
-                .collect();
-            let by_size = |a: &(Node, Complex), b: &(Node, Complex)| {
-                b.1.norm_sqr().total_cmp(&a.1.norm_sqr()).then(a.0.cmp(&b.0))
-            };
-            if largest.len() > components {
-                largest.select_nth_unstable_by(components, by_size);
-                largest = largest[..components].to_vec();
-            }
-            largest.sort_unstable_by(by_size);
-            Eigenpair {
-                value: vectors.values[index],
-                residual: vectors.residuals[index],
-                ipr: fourth_powers.recip(),
-                largest,
-            }
-        };
-        let mut pairs: Vec<_> = (0..vectors.values.len()).into_par_iter().map(describe).collect();
-        // G has equal columns for the nodes without links, so it sends their differences to 0.
-        let unlinked: Vec<Node> = (0..self.states.len() as Node)
-            .filter(|&node| self.state(node) == self.nodes.len())
+
+        let mut pairs: Vec<_> = (0..vectors.values.len())
+            .into_par_iter()
+            .map(|index| self.eigenpair(&vectors, index, google.chain.nodes(), components))
             .collect();
-        let half = Complex::new(0.5f64.sqrt(), 0.0);
-        let zeros = unlinked.windows(2).map(|two| Eigenpair {
-            value: Complex::new(0.0, 0.0),
-            residual: 0.0,
-            ipr: 2.0,
-            largest: vec![(two[0], half), (two[1], -half)],
-        });
-        pairs.extend(zeros.take(count - vectors.values.len()));
+        pairs.extend(self.null_pairs(count - pairs.len()));
+
         Ok(Spectrum {
             dual,
             pairs,
@@ -95,11 +70,73 @@ impl Graph {
             states: self.states.clone(),
         })
     }
+
+    fn eigenpair(
+        &self,
+        vectors: &Eigenpairs,
+        index: usize,
+        nodes_by_state: &[f64],
+        components: usize,
+    ) -> Eigenpair {
+        let vector = vectors.vector(index);
+        let fourth_powers: f64 =
+            vector.iter().zip(nodes_by_state).map(|(x, nodes)| x.norm_sqr().powi(2) * nodes).sum();
+        Eigenpair {
+            value: vectors.values[index],
+            residual: vectors.residuals[index],
+            ipr: fourth_powers.recip(),
+            largest: self.largest_components(&vector, components),
+        }
+    }
+
+    fn largest_components(&self, vector: &[Complex], most: usize) -> Vec<(Node, Complex)> {
+        // The busiest nodes come first, and their components set a bar that few others pass.
+        let busiest = self.nodes.len().min(most.saturating_mul(20));
+        let squares: Vec<f64> = vector.iter().take(busiest).map(Complex::norm_sqr).collect();
+        let bar = falling(&squares).get(most).map_or(LEAST_SQUARE, |bar| bar.max(LEAST_SQUARE));
+
+        let components = self.nodes.iter().copied().zip(vector.iter().copied());
+        let mut largest: Vec<_> = components.filter(|(_, x)| x.norm_sqr() >= bar).collect();
+        if largest.len() > most {
+            largest.select_nth_unstable_by(most, larger_first);
+            // A copy, unlike truncating, gives the spare memory back.
+            largest = largest[..most].to_vec();
+        }
+        largest.sort_unstable_by(larger_first);
+        largest
+    }
+
+    /// G has equal columns for the nodes without links, so it sends their differences to 0.
+    fn null_pairs(&self, most: usize) -> Vec<Eigenpair> {
+        let all_nodes = 0..self.states.len() as Node;
+        let unlinked: Vec<Node> = all_nodes.filter(|&node| !self.has_own_state(node)).collect();
+
+        let component = Complex::new(0.5f64.sqrt(), 0.0);
+        let pairs = unlinked.windows(2).take(most).map(|two| Eigenpair {
+            value: ZERO,
+            residual: 0.0,
+            ipr: 2.0,
+            largest: vec![(two[0], component), (two[1], -component)],
+        });
+        pairs.collect()
+    }
+}
+
+/// Components of one size go by their nodes.
+fn larger_first((a_node, a): &(Node, Complex), (b_node, b): &(Node, Complex)) -> Ordering {
+    b.norm_sqr().total_cmp(&a.norm_sqr()).then(a_node.cmp(b_node))
+}
+
+impl Eigenpair {
+    /// 0 for a node that is not among the largest.
+    fn listed_component(&self, node: Node) -> Complex {
+        self.largest.iter().find(|&&(listed, _)| listed == node).map_or(ZERO, |&(_, x)| x)
+    }
 }
 
 impl Spectrum {
     pub fn matrix_name(&self) -> &'static str {
-        if self.dual { "G*" } else { "G" }
+        matrix_name(self.dual)
     }
 
     /// The same spectrum with only its first pairs.
@@ -125,14 +162,7 @@ impl Spectrum {
             let vector = self.vectors.vector(index);
             return nodes.map(|node| vector[self.states[node as usize] as usize]).collect();
         }
-        let own = &self.pairs[index].largest;
-        nodes
-            .map(|node| {
-                own.iter()
-                    .find(|component| component.0 == node)
-                    .map_or(Complex::new(0.0, 0.0), |component| component.1)
-            })
-            .collect()
+        nodes.map(|node| self.pairs[index].listed_component(node)).collect()
     }
 
     /// One less the second modulus.
@@ -144,13 +174,15 @@ impl Spectrum {
         self.pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max)
     }
 
-    /// The pairs after the first, within the leading fifth as in the paper, whose eigenvalue is not 0.
+    /// The pairs after the first, within the leading fifth as in the paper, whose eigenvalue is
+    /// not 0.
     pub fn telling(&self) -> impl Iterator<Item = &Eigenpair> {
-        self.pairs.iter().skip(1).take(self.nodes() / 5).filter(|pair| pair.value.norm() > 1e-6)
+        let leading = self.pairs.iter().skip(1).take(self.nodes() / 5);
+        leading.filter(|pair| pair.value.norm() > ZERO_MODULUS)
     }
 
     pub fn median_ipr(&self) -> Option<f64> {
-        let iprs = crate::falling(&self.telling().map(|pair| pair.ipr).collect::<Vec<_>>());
-        iprs.get(iprs.len() / 2).copied()
+        let iprs: Vec<f64> = self.telling().map(|pair| pair.ipr).collect();
+        falling(&iprs).get(iprs.len() / 2).copied()
     }
 }
