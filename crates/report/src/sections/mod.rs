@@ -22,13 +22,14 @@ pub(crate) const FEWEST_GAMES: u64 = 20;
 
 /// Says so in the section if there are too few games.
 fn has_enough(section: &mut Section, games: u64, fewest: u64, what: &str) -> bool {
-    if games < fewest {
-        section.note(format!(
-            "Too few games for {what}: that takes at least {fewest}, and there {}.",
-            if games == 1 { "is 1".into() } else { format!("are {games}") }
-        ));
+    if games >= fewest {
+        return true;
     }
-    games >= fewest
+    let there_are = if games == 1 { "there is" } else { "there are" };
+    section.note(format!(
+        "Too few games for {what}: that takes at least {fewest}, and {there_are} {games}."
+    ));
+    false
 }
 
 /// Each pattern has one colour throughout.
@@ -40,16 +41,19 @@ fn style_of(pattern: Pattern) -> usize {
     }
 }
 
+/// The sentence of a caption that explains its small boards.
 fn how_to_read(pattern: Pattern) -> &'static str {
     match pattern {
         Pattern::Move => "Each is shown from the mover's side; a ring marks a capture.",
         Pattern::Atari => {
-            "Black plays at the cross; a triangle marks a stone in atari, and a thick line the edge."
+            "Black plays at the cross; a triangle marks a stone in atari, \
+             and a thick line the edge."
         }
         _ => "Black plays at the cross; a thick line is the edge of the board.",
     }
 }
 
+/// What a node is called in prose.
 fn noun(pattern: Pattern) -> &'static str {
     if pattern == Pattern::Move { "move" } else { "pattern" }
 }

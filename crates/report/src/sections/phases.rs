@@ -1,78 +1,96 @@
 //! The opening, the middle game and the ending, each as a network of its own.
 
-use moveweave_network::{Network, Pattern, Spectrum};
+use moveweave_network::{Network, Pattern, Phase, Spectrum};
 
-use super::spectrum::{complex, component_cards, eigenvalues, unit_disk};
+use super::spectrum::{GALLERY_COMPONENTS, complex, component_cards, eigenvalues, unit_disk};
 use super::{go_paper, how_to_read};
 use crate::words::{decimal, list, number};
 use crate::{Figure, Finding, Grid, Section};
 
-/// `phases` has each one's name, such as `first 50 moves`.
-pub fn section(
-    pattern: Pattern,
-    phases: &[(String, &Network, &Spectrum)],
-    whole: &Spectrum,
-) -> Section {
+/// The eigenvector that is shown of each phase, from 1.
+const SHOWN_EIGENVECTOR: usize = 4;
+/// Grey squares, which stand apart from the phases' marks.
+const WHOLE_GAME_STYLE: usize = 6;
+const WHOLE_GAME_MARKER: usize = 3;
+
+/// A phase's name, such as `first 50 moves`, its network, and the spectrum of that.
+type StudiedPhase<'a> = (String, &'a Network, &'a Spectrum);
+
+pub fn section(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) -> Section {
+    let findings = vec![gaps_finding(pattern, phases)];
+    let mut section = Section::new("phases", "Phases of the game", findings);
+    section.grid("The three networks", sizes_and_gaps(phases));
+    section.figure(disk_figure(pattern, phases, whole));
+    for phase in phases {
+        if let Some(figure) = eigenvector_figure(pattern, phase) {
+            section.figure(figure);
+        }
+    }
+    section
+}
+
+fn gaps_finding(pattern: Pattern, phases: &[StudiedPhase<'_>]) -> Finding {
     let gaps: Vec<_> = phases
         .iter()
         .map(|(name, _, spectrum)| format!("{} in the {name}", decimal(spectrum.gap(), 2)))
         .collect();
     let finding = Finding::new(format!(
-        "The spectral gap is {}; the smaller it is, the longer play stays among one group of moves.",
+        "The spectral gap is {}; the smaller it is, the longer play stays among one group \
+         of moves.",
         list(&gaps)
     ));
-    let finding = if pattern == Pattern::Move {
-        finding
-    } else {
-        finding.beside("Go network paper: smallest in the opening.")
-    };
-    let mut section = Section::new("phases", "Phases of the game", vec![finding]);
+
+    if pattern == Pattern::Move {
+        return finding;
+    }
+    finding.beside("Go network paper: smallest in the opening.")
+}
+
+fn sizes_and_gaps(phases: &[StudiedPhase<'_>]) -> Grid {
     let rows = phases.iter().map(|(name, network, spectrum)| {
-        let (links, last) =
-            (network.links.total(), spectrum.pairs.last().map(|pair| pair.value.norm()));
+        let least_modulus = spectrum.pairs.last().map(|pair| pair.value.norm());
         [
             name.clone(),
-            format!("{:.1}", links as f64 / network.games as f64),
+            format!("{:.1}", network.links_a_game()),
             number(network.links.distinct()),
             decimal(spectrum.gap(), 3),
-            decimal(last, 3),
+            decimal(least_modulus, 3),
         ]
     });
-    section.grid(
-        "The three networks",
-        Grid::new(&["Phase", "Links a game", "Distinct links", "Gap", "Least modulus found"], rows),
-    );
-    let series = phases
-        .iter()
-        .enumerate()
-        .map(|(style, (name, _, spectrum))| eigenvalues(name, style, spectrum));
-    let disk = unit_disk().with([eigenvalues("whole game", 6, whole).marker(3)]).with(series);
+    Grid::new(&["Phase", "Links a game", "Distinct links", "Gap", "Least modulus found"], rows)
+}
+
+fn disk_figure(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) -> Figure {
+    let mut series =
+        vec![eigenvalues("whole game", WHOLE_GAME_STYLE, whole).marker(WHOLE_GAME_MARKER)];
+    for (style, (name, _, spectrum)) in phases.iter().enumerate() {
+        series.push(eigenvalues(name, style, spectrum));
+    }
+
+    let title = "The largest eigenvalues of G in each phase";
     let caption = format!(
         "A wider cloud means more groups of moves in which play lingers.{}",
         go_paper(pattern, "figure 20")
     );
-    section.figure(Figure::plot(
-        "phase-spectra",
-        "The largest eigenvalues of G in each phase",
-        caption,
-        disk,
-    ));
-    for (name, pair) in
-        phases.iter().filter_map(|(name, _, spectrum)| Some((name, spectrum.pairs.get(3)?)))
-    {
-        let id = format!("phase-{}", name.split(' ').next().unwrap_or_default());
-        let caption = format!(
-            "Its largest components; the eigenvalue is {}. {}{}",
-            complex(pair.value, 3),
-            how_to_read(pattern),
-            go_paper(pattern, "figure 21")
-        );
-        section.figure(Figure::gallery(
-            id,
-            format!("Eigenvector 4 in the {name}"),
-            caption,
-            component_cards(pattern, pair, &[]).take(20),
-        ));
-    }
-    section
+    Figure::plot("phase-spectra", title, caption, unit_disk().with(series))
+}
+
+fn eigenvector_figure(pattern: Pattern, phase: &StudiedPhase<'_>) -> Option<Figure> {
+    let (name, network, spectrum) = phase;
+    let pair = spectrum.pairs.get(SHOWN_EIGENVECTOR - 1)?;
+
+    let id = match network.definition.phase? {
+        Phase::First(_) => "phase-first",
+        Phase::Middle(_) => "phase-middle",
+        _ => "phase-last",
+    };
+    let title = format!("Eigenvector {SHOWN_EIGENVECTOR} in the {name}");
+    let caption = format!(
+        "Its largest components; the eigenvalue is {}. {}{}",
+        complex(pair.value, 3),
+        how_to_read(pattern),
+        go_paper(pattern, "figure 21")
+    );
+    let cards = component_cards(pattern, pair, &[]).take(GALLERY_COMPONENTS);
+    Some(Figure::gallery(id, title, caption, cards))
 }

@@ -1,7 +1,6 @@
 //! PageRank and CheiRank.
 
-use moveweave_network::{Network, Node, Pattern, Rankings, falling, places, rank_correlation};
-use moveweave_numerics::Slope;
+use moveweave_network::{Network, Pattern, Rankings, Trap, falling, places, rank_correlation};
 
 use super::network::slope_guides;
 use super::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
@@ -9,144 +8,204 @@ use crate::plot::{Axis, Heat, Plot, Series};
 use crate::words::{count, number, percent};
 use crate::{Card, Figure, Finding, Section};
 
+/// The rankings are compared, with each other and with frequency, over the commonest nodes.
+const COMPARED_NODES: usize = 1000;
+const GALLERY_NODES: usize = 30;
+/// Where the axes of CheiRank against PageRank end, at the latest.
+const LAST_MAPPED_RANK: usize = 20_000;
+const CELLS_A_SIDE: usize = 90;
+
 pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
-    let (pattern, top) = (network.definition.pattern, network.commonest(1000));
-    let correlation = rank_correlation(&top, &rankings.pagerank, &rankings.cheirank)
-        .filter(|_| network.games >= FEWEST_GAMES);
-    let finding = correlation.map(|correlation| {
-        let verdict = if correlation > 0.7 { "mostly also" } else if correlation > 0.3 { "only in part" } else { "not" };
-        let text = format!("The {}s that play leads to (PageRank) are {verdict} those it starts from (CheiRank): among the {} commonest, the two rankings correlate at {correlation:.2}.", noun(pattern), number(top.len()));
-        if pattern == Pattern::Move { Finding::new(text) } else { Finding::new(text).beside("Go network paper: strongly but not exactly correlated.") }
-    });
-    finding.into_iter().collect()
+    if network.games < FEWEST_GAMES {
+        return Vec::new();
+    }
+    let commonest = network.commonest(COMPARED_NODES);
+    match rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank) {
+        Some(correlation) => {
+            vec![agreement_finding(network.definition.pattern, commonest.len(), correlation)]
+        }
+        None => Vec::new(),
+    }
+}
+
+fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> Finding {
+    let verdict = if correlation > 0.7 {
+        "mostly also"
+    } else if correlation > 0.3 {
+        "only in part"
+    } else {
+        "not"
+    };
+    let finding = Finding::new(format!(
+        "The {}s that play leads to (PageRank) are {verdict} those it starts from (CheiRank): \
+         among the {} commonest, the two rankings correlate at {correlation:.2}.",
+        noun(pattern),
+        number(nodes)
+    ));
+
+    if pattern == Pattern::Move {
+        return finding;
+    }
+    finding.beside("Go network paper: strongly but not exactly correlated.")
 }
 
 /// The last network is the main one.
 pub fn section(networks: &[(&Network, &Rankings)]) -> Section {
     let (main, rankings) = networks[networks.len() - 1];
-    let (pattern, noun) = (main.definition.pattern, noun(main.definition.pattern));
+    let pattern = main.definition.pattern;
+
     let mut section = Section::new("rank", "Rankings", findings(main, rankings));
-    section.text(format!("Follow the links at random for a long time. PageRank is the share of that time spent on each {noun}, so it is high where many well-trodden sequences arrive. CheiRank follows the links backwards, and is high where they begin."));
+    section.text(introduction(pattern));
     if !rankings.traps.is_empty() {
-        let nodes: usize = rankings.traps.iter().map(|trap| trap.nodes.len()).sum();
-        section.note(format!("The {pattern} network has {} of {} in all: rare {noun}s that link only to each other, and would otherwise absorb a whole ranking. The summary lists them.", count(rankings.traps.len(), "trap"), count(nodes, "node")));
+        section.note(note_on_traps(pattern, &rankings.traps));
     }
     if !has_enough(&mut section, main.games, FEWEST_GAMES, "rankings that mean anything") {
         return section;
     }
-    let curves = networks.iter().flat_map(|(network, rankings)| {
-        let pattern = network.definition.pattern;
-        let curve = |name, values| {
-            Series::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(values))
-        };
-        [curve("PageRank", &rankings.pagerank), curve("CheiRank", &rankings.cheirank).dashed()]
-    });
-    let fits = networks.iter().map(|(network, rankings)| {
-        (
-            network.definition.pattern,
-            Slope::of_ranks(&falling(&rankings.pagerank), network.last_fitted_rank()),
-        )
-    });
-    // A ranking can be zero but for rounding, where no link leads back.
-    let least = networks
-        .iter()
-        .map(|(network, _)| 0.001 / network.links.total().max(network.counts.len() as u64) as f64)
-        .fold(1.0, f64::min);
-    let plot = Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
-        .with(curves)
-        .with(slope_guides(fits));
-    let caption = format!(
-        "Both fall as a power of the rank; the fits are to PageRank. A flat end is the {noun}s that no game has.{}",
-        go_paper(pattern, "figure 4")
-    );
-    section.figure(Figure::plot(
-        "ranking-distributions",
-        "The two rankings by rank",
-        caption,
-        plot,
-    ));
-    let caption = format!(
-        "Points off the diagonal are {noun}s that matter more, or less, than their frequency suggests.{}",
-        go_paper(pattern, "figure 7")
-    );
-    section.figure(Figure::plot(
-        "rankings-against-frequency",
-        "The rankings against frequency",
-        caption,
-        against_frequency(main, rankings),
-    ));
+
+    section.figure(by_rank_figure(pattern, networks));
+    section.figure(against_frequency_figure(main, rankings));
     for (network, rankings) in networks.iter().rev() {
-        let pattern = network.definition.pattern;
-        let caption = format!(
-            "The narrower the band along the diagonal, the more the two rankings agree.{}",
-            go_paper(pattern, "figure 5")
-        );
-        section.figure(Figure::plot(
-            format!("pagerank-cheirank-{pattern}"),
-            format!("CheiRank against PageRank ({pattern})"),
-            caption,
-            against_each_other(network, rankings),
-        ));
+        section.figure(against_each_other_figure(network, rankings));
     }
-    for (name, values) in [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)] {
-        let cards = places(values)
-            .into_iter()
-            .take(30)
-            .map(|node| Card::of_node(pattern, node, [percent(values[node as usize])]));
-        let caption = format!(
-            "With their share of it. {}{}",
-            how_to_read(pattern),
-            go_paper(pattern, "figure 6")
-        );
-        section.figure(Figure::gallery(
-            format!("top-{}", name.to_lowercase()),
-            format!("The {noun}s with the highest {name}"),
-            caption,
-            cards,
-        ));
-    }
+    section.figure(leaders_figure(pattern, "PageRank", &rankings.pagerank));
+    section.figure(leaders_figure(pattern, "CheiRank", &rankings.cheirank));
     section
 }
 
+fn introduction(pattern: Pattern) -> String {
+    format!(
+        "Follow the links at random for a long time. PageRank is the share of that time spent \
+         on each {}, so it is high where many well-trodden sequences arrive. CheiRank follows \
+         the links backwards, and is high where they begin.",
+        noun(pattern)
+    )
+}
+
+fn note_on_traps(pattern: Pattern, traps: &[Trap]) -> String {
+    let nodes: usize = traps.iter().map(|trap| trap.nodes.len()).sum();
+    format!(
+        "The {pattern} network has {} of {} in all: rare {}s that link only to each other, \
+         and would otherwise absorb a whole ranking. The summary lists them.",
+        count(traps.len(), "trap"),
+        count(nodes, "node"),
+        noun(pattern)
+    )
+}
+
+fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
+    let title = "The two rankings by rank";
+    let caption = format!(
+        "Both fall as a power of the rank; the fits are to PageRank. \
+         A flat end is the {}s that no game has.{}",
+        noun(main),
+        go_paper(main, "figure 4")
+    );
+    Figure::plot("ranking-distributions", title, caption, by_rank_plot(networks))
+}
+
+fn by_rank_plot(networks: &[(&Network, &Rankings)]) -> Plot {
+    let mut curves = Vec::new();
+    let mut fits = Vec::new();
+    for (network, rankings) in networks {
+        let pattern = network.definition.pattern;
+        curves.push(curve(pattern, "PageRank", &rankings.pagerank));
+        curves.push(curve(pattern, "CheiRank", &rankings.cheirank).dashed());
+        fits.push((pattern, network.slope_of_ranking(&rankings.pagerank)));
+    }
+
+    let least = networks.iter().map(|(network, _)| least_shown(network)).fold(1.0, f64::min);
+    Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
+        .with(curves)
+        .with(slope_guides(&fits))
+}
+
+fn curve(pattern: Pattern, name: &str, ranking: &[f64]) -> Series {
+    Series::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(ranking))
+}
+
+/// A ranking can be zero but for rounding, where no link leads back.
+fn least_shown(network: &Network) -> f64 {
+    0.001 / network.links.total().max(network.counts.len() as u64) as f64
+}
+
+fn against_frequency_figure(network: &Network, rankings: &Rankings) -> Figure {
+    let pattern = network.definition.pattern;
+    let title = "The rankings against frequency";
+    let caption = format!(
+        "Points off the diagonal are {}s that matter more, or less, than their frequency \
+         suggests.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 7")
+    );
+    let plot = against_frequency_plot(network, rankings);
+    Figure::plot("rankings-against-frequency", title, caption, plot)
+}
+
+fn against_frequency_plot(network: &Network, rankings: &Rankings) -> Plot {
+    let commonest = network.commonest(COMPARED_NODES);
+    let both = [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)];
+
+    let mut series = Vec::new();
+    for (style, (name, ranking)) in both.into_iter().enumerate() {
+        let ranks = ranks(ranking);
+        let points = (1..)
+            .zip(&commonest)
+            .map(|(by_frequency, &node)| (f64::from(by_frequency), ranks[node as usize]));
+        series.push(Series::points(name, style, points));
+    }
+    let last = COMPARED_NODES as f64;
+    series.push(Series::guide("Same rank", [(1.0, 1.0), (last, last)]));
+
+    Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
+        .with(series)
+}
+
+fn against_each_other_figure(network: &Network, rankings: &Rankings) -> Figure {
+    let pattern = network.definition.pattern;
+    let id = format!("pagerank-cheirank-{pattern}");
+    let title = format!("CheiRank against PageRank ({pattern})");
+    let caption = format!(
+        "The narrower the band along the diagonal, the more the two rankings agree.{}",
+        go_paper(pattern, "figure 5")
+    );
+    Figure::plot(id, title, caption, against_each_other_plot(network, rankings))
+}
+
+fn against_each_other_plot(network: &Network, rankings: &Rankings) -> Plot {
+    let played = network.commonest(usize::MAX);
+    let last = played.len().clamp(1, LAST_MAPPED_RANK) as f64;
+    let by_pagerank = ranks(&rankings.pagerank);
+    let by_cheirank = ranks(&rankings.cheirank);
+    let points = played
+        .iter()
+        .map(|&node| (by_pagerank[node as usize] / last, by_cheirank[node as usize] / last))
+        .filter(|&(x, y)| x <= 1.0 && y <= 1.0);
+
+    let x = Axis::whole("Rank by PageRank, K").between(0.0, last);
+    let y = Axis::whole("Rank by CheiRank, K*").between(0.0, last);
+    Plot::new(x, y).square().heat(Heat::of_points("Nodes in a cell", CELLS_A_SIDE, points))
+}
+
 /// Each node's rank, from 1.
-fn ranks(order: &[Node], nodes: usize) -> Vec<f64> {
-    let mut ranks = vec![f64::NAN; nodes];
-    order.iter().enumerate().for_each(|(place, &node)| ranks[node as usize] = place as f64 + 1.0);
+fn ranks(ranking: &[f64]) -> Vec<f64> {
+    let mut ranks = vec![f64::NAN; ranking.len()];
+    for (rank, node) in (1..).zip(places(ranking)) {
+        ranks[node as usize] = f64::from(rank);
+    }
     ranks
 }
 
-fn against_each_other(network: &Network, rankings: &Rankings) -> Plot {
-    let seen = network.commonest(usize::MAX);
-    let shown = seen.len().clamp(1, 20_000) as f64;
-    let [page, chei] =
-        [&rankings.pagerank, &rankings.cheirank].map(|values| ranks(&places(values), values.len()));
-    let points = seen
-        .iter()
-        .map(|&node| (page[node as usize] / shown, chei[node as usize] / shown))
-        .filter(|&(x, y)| x <= 1.0 && y <= 1.0);
-    let axis = |label| Axis::whole(label).between(0.0, shown);
-    Plot::new(axis("Rank by PageRank, K"), axis("Rank by CheiRank, K*"))
-        .square()
-        .heat(Heat::of_points("Nodes in a cell", 90, points))
-}
+fn leaders_figure(pattern: Pattern, name: &str, ranking: &[f64]) -> Figure {
+    let leaders = places(ranking).into_iter().take(GALLERY_NODES);
+    let cards = leaders.map(|node| Card::of_node(pattern, node, [percent(ranking[node as usize])]));
 
-fn against_frequency(network: &Network, rankings: &Rankings) -> Plot {
-    let top = network.commonest(1000);
-    let series = [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)]
-        .into_iter()
-        .enumerate()
-        .map(|(style, (name, values))| {
-            let ranks = ranks(&places(values), values.len());
-            Series::points(
-                name,
-                style,
-                top.iter()
-                    .enumerate()
-                    .map(|(place, &node)| (place as f64 + 1.0, ranks[node as usize])),
-            )
-        });
-    let diagonal = Series::guide("Same rank", [(1.0, 1.0), (1000.0, 1000.0)]);
-    Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
-        .with(series)
-        .with([diagonal])
+    let id = format!("top-{}", name.to_lowercase());
+    let title = format!("The {}s with the highest {name}", noun(pattern));
+    let caption = format!(
+        "With their share of it. {}{}",
+        how_to_read(pattern),
+        go_paper(pattern, "figure 6")
+    );
+    Figure::gallery(id, title, caption, cards)
 }

@@ -17,7 +17,18 @@ pub struct Spectra<'a> {
     pub order: [Vec<Node>; 2],
 }
 
-const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. An empty centre only means that small ones were not computed.";
+const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. \
+    An empty centre only means that small ones were not computed.";
+
+/// From this gap on, no group of moves is said to hold play.
+const CLEAR_GAP: f64 = 0.1;
+pub(super) const GALLERY_COMPONENTS: usize = 20;
+/// So many nodes at the head of a ranking are in every eigenvector.
+const LEADERS: usize = 30;
+/// An eigenvector on fewer nodes makes a poor example.
+const LEAST_EXAMPLE_IPR: f64 = 5.0;
+/// The map of the eigenvectors has so many nodes, and at most so many vectors.
+const MAP_SIDE: usize = 200;
 
 pub fn complex(value: Complex, decimals: usize) -> String {
     if value.im == 0.0 {
@@ -28,33 +39,35 @@ pub fn complex(value: Complex, decimals: usize) -> String {
 }
 
 pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<Finding> {
-    let finding = spectrum.gap().zip(spectrum.median_ipr()).map(|(gap, ipr)| {
-        let verdict = if gap >= 0.1 { "No group of moves holds play for long" } else { "Some group of moves holds play for long" };
-        let text = format!("{verdict}: the spectral gap of {} is {gap:.2}. Its leading eigenvectors each lie on about {}.", spectrum.matrix_name(), count(ipr.round() as u64, noun(pattern)));
-        if pattern == Pattern::Diamond { Finding::new(text).beside("Go network paper: a clear gap, and a few dozen patterns.") } else { Finding::new(text) }
-    });
-    finding.into_iter().collect()
+    let Some(gap) = spectrum.gap() else { return Vec::new() };
+    let Some(ipr) = spectrum.median_ipr() else { return Vec::new() };
+
+    let which = if gap >= CLEAR_GAP { "No" } else { "Some" };
+    let mut finding = Finding::new(format!(
+        "{which} group of moves holds play for long: the spectral gap of {} is {gap:.2}. \
+         Its leading eigenvectors each lie on about {}.",
+        spectrum.matrix_name(),
+        count(ipr.round() as u64, noun(pattern))
+    ));
+    if pattern == Pattern::Diamond {
+        finding = finding.beside("Go network paper: a clear gap, and a few dozen patterns.");
+    }
+    vec![finding]
 }
 
 /// The complex plane, with the unit circle.
 pub fn unit_disk() -> Plot {
-    let circle = (0..=120)
-        .map(|step| f64::from(3 * step).to_radians())
-        .map(|angle| (angle.cos(), angle.sin()));
-    let axis = |label| Axis::linear(label).between(-1.08, 1.08);
-    Plot::new(axis("Real part"), axis("Imaginary part")).square().with([Series::guide(
-        "Unit circle",
-        circle,
-    )
-    .dotted()])
+    let angles = (0..=360).step_by(3).map(|degrees| f64::from(degrees).to_radians());
+    let circle = Series::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
+
+    let x = Axis::linear("Real part").between(-1.08, 1.08);
+    let y = Axis::linear("Imaginary part").between(-1.08, 1.08);
+    Plot::new(x, y).square().with([circle.dotted()])
 }
 
 pub fn eigenvalues(name: &str, style: usize, spectrum: &Spectrum) -> Series {
-    Series::points(
-        format!("{name} ({})", number(spectrum.pairs.len())),
-        style,
-        spectrum.pairs.iter().map(|pair| (pair.value.re, pair.value.im)),
-    )
+    let points = spectrum.pairs.iter().map(|pair| (pair.value.re, pair.value.im));
+    Series::points(format!("{name} ({})", number(spectrum.pairs.len())), style, points)
 }
 
 /// An eigenvector's largest components as boards.
@@ -71,172 +84,178 @@ pub fn component_cards<'a>(
 
 /// The figures of one matrix, without its dual or its rankings.
 pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
-    let name = spectrum.matrix_name();
+    let matrix = spectrum.matrix_name();
+    let title = format!("Eigenvalues of {matrix} ({pattern})");
+    let disk = unit_disk().with([eigenvalues(matrix, usize::from(spectrum.dual), spectrum)]);
     vec![
-        Figure::plot(
-            format!("spectrum-{pattern}"),
-            format!("Eigenvalues of {name} ({pattern})"),
-            GAP_CAPTION,
-            unit_disk().with([eigenvalues(name, usize::from(spectrum.dual), spectrum)]),
-        ),
-        spread_figure(pattern, spectrum.dual, [(pattern, spectrum)].into_iter()),
+        Figure::plot(format!("spectrum-{pattern}"), title, GAP_CAPTION, disk),
+        spread_figure(&[(pattern, spectrum)]),
     ]
 }
 
 /// The last network is the main one.
 pub fn section(networks: &[Spectra<'_>]) -> Section {
     let main = &networks[networks.len() - 1];
-    let (pattern, noun) = (main.pattern, noun(main.pattern));
+    let pattern = main.pattern;
+
     let mut section = Section::new("spectrum", "Spectra", findings(pattern, main.forward));
-    section.text(format!("The Google matrix G is one step along the links, and G* one step back. An eigenvalue near the unit circle marks a group of {noun}s in which play lingers, and its eigenvector says which they are. A negative one marks two groups that answer each other."));
-    let rows = networks
-        .iter()
-        .flat_map(|network| {
-            [network.forward, network.dual].map(|spectrum| (network.pattern, spectrum))
-        })
-        .map(|(pattern, spectrum)| {
-            let residual = spectrum.pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max);
-            [
-                format!("{pattern}, {}", spectrum.matrix_name()),
-                number(spectrum.pairs.len()),
-                decimal(spectrum.gap(), 3),
-                decimal(spectrum.median_ipr(), 1),
-                format!("{residual:.0e}"),
-            ]
-        });
-    section.grid(
-        "Gaps and spread",
-        Grid::new(&["Matrix", "Eigenpairs", "Gap", "Median IPR", "Largest residual"], rows),
-    );
+    section.text(introduction(pattern));
+    section.grid("Gaps and spread", gaps_and_spread(networks));
+
     for network in networks.iter().rev() {
-        let pattern = network.pattern;
-        let caption = format!("{GAP_CAPTION}{}", go_paper(pattern, "figure 8"));
-        let disk = unit_disk()
-            .with([eigenvalues("G", 0, network.forward), eigenvalues("G*", 1, network.dual)]);
-        section.figure(Figure::plot(
-            format!("spectrum-{pattern}"),
-            format!("Eigenvalues ({pattern})"),
-            caption,
-            disk,
-        ));
-        let caption = format!(
-            "Each row is an eigenvector of G. Vertical streaks are {noun}s that many of them share.{}",
-            go_paper(pattern, "figure 9")
-        );
-        section.figure(Figure::plot(
-            format!("eigenvector-map-{pattern}"),
-            format!("Map of the eigenvectors ({pattern})"),
-            caption,
-            map(network),
-        ));
+        section.figure(disk_figure(network));
+        section.figure(map_figure(network));
     }
-    for dual in [false, true] {
-        let spectra = networks
-            .iter()
-            .map(|network| (network.pattern, if dual { network.dual } else { network.forward }));
-        section.figure(spread_figure(pattern, dual, spectra));
-    }
-    for (spectrum, order, figures) in [
-        (main.forward, &main.order[0], ["figure 11", "figure 13"]),
-        (main.dual, &main.order[1], ["figure 12", "figure 14"]),
-    ] {
-        let has_common = |pair: &Eigenpair| {
-            pair.largest.iter().take(20).any(|(node, _)| order[..30].contains(node))
-        };
-        let Some((number, pair)) = (1..)
-            .zip(&spectrum.pairs)
-            .skip(1)
-            .find(|(_, pair)| pair.value.re < 0.0 && pair.ipr >= 5.0 && has_common(pair))
-            .or(spectrum.pairs.get(1).map(|pair| (2, pair)))
-        else {
-            continue;
-        };
-        let title = format!(
-            "Eigenvector {number} of {}, with eigenvalue {}",
-            spectrum.matrix_name(),
-            complex(pair.value, 3)
-        );
-        let id = format!("eigenvector{}", if spectrum.dual { "-dual" } else { "" });
-        let caption = format!(
-            "Its largest components. {}{}",
-            how_to_read(pattern),
-            go_paper(pattern, figures[0])
-        );
-        section.figure(Figure::gallery(
-            &id,
-            &title,
-            caption,
-            component_cards(pattern, pair, &[]).take(20),
-        ));
-        let caption = format!(
-            "Without the 30 highest in the ranking, which are in every eigenvector, what is special to this one remains.{}",
-            go_paper(pattern, figures[1])
-        );
-        section.figure(Figure::gallery(
-            format!("{id}-filtered"),
-            format!("{title}, filtered"),
-            caption,
-            component_cards(pattern, pair, &order[..30]).take(if has_common(pair) {
-                20
-            } else {
-                0
-            }),
-        ));
-    }
+
+    let forward: Vec<_> =
+        networks.iter().map(|network| (network.pattern, network.forward)).collect();
+    let dual: Vec<_> = networks.iter().map(|network| (network.pattern, network.dual)).collect();
+    section.figure(spread_figure(&forward));
+    section.figure(spread_figure(&dual));
+
+    let [by_pagerank, by_cheirank] = &main.order;
+    add_example(&mut section, pattern, main.forward, &by_pagerank[..LEADERS]);
+    add_example(&mut section, pattern, main.dual, &by_cheirank[..LEADERS]);
     section
 }
 
-fn map(network: &Spectra<'_>) -> Plot {
-    const SIDE: usize = 200;
-    let rows = network.forward.pairs.len().min(SIDE);
-    let values = (0..rows)
-        .flat_map(|index| {
-            network.forward.components(index, network.order[0][..SIDE].iter().copied())
-        })
-        .map(|x| x.norm())
-        .collect();
-    let axis = |label, last: usize| Axis::whole(label).between(0.5, last as f64 + 0.5);
-    Plot::new(axis("Node, by PageRank", SIDE), axis("Eigenvector", rows)).square().heat(Heat {
-        label: "Size of the component".into(),
-        columns: SIDE,
-        values,
-        range: (1e-3, 1.0),
-    })
-}
-
-fn spread<'a>(spectra: impl Iterator<Item = (Pattern, &'a Spectrum)>) -> Plot {
-    let histograms = spectra.map(|(pattern, spectrum)| {
-        let iprs: Vec<f64> = spectrum.telling().map(|pair| pair.ipr).collect();
-        let bin = |ipr: f64| (2.0 * ipr.log2()) as i32;
-        let bins = 0..=iprs.iter().map(|&ipr| bin(ipr)).max().unwrap_or(-1);
-        let steps = bins.flat_map(|each| {
-            let share =
-                iprs.iter().filter(|&&ipr| bin(ipr) == each).count() as f64 / iprs.len() as f64;
-            [each, each + 1].map(|edge| (2f64.powf(f64::from(edge) / 2.0), share))
-        });
-        Series::line(
-            format!("{pattern} ({})", count(iprs.len(), "vector")),
-            style_of(pattern),
-            steps,
-        )
-    });
-    Plot::new(
-        Axis::log("Inverse participation ratio"),
-        Axis::linear("Share of the eigenvectors").starting_at(0.0),
+fn introduction(pattern: Pattern) -> String {
+    format!(
+        "The Google matrix G is one step along the links, and G* one step back. An eigenvalue \
+         near the unit circle marks a group of {}s in which play lingers, and its eigenvector \
+         says which they are. A negative one marks two groups that answer each other.",
+        noun(pattern)
     )
-    .with(histograms)
 }
 
-fn spread_figure<'a>(
-    main: Pattern,
-    dual: bool,
-    spectra: impl Iterator<Item = (Pattern, &'a Spectrum)>,
-) -> Figure {
-    let (id, matrix) = if dual { ("ipr-dual", "G*") } else { ("ipr", "G") };
+fn gaps_and_spread(networks: &[Spectra<'_>]) -> Grid {
+    let mut rows = Vec::new();
+    for network in networks {
+        for spectrum in [network.forward, network.dual] {
+            rows.push([
+                format!("{}, {}", network.pattern, spectrum.matrix_name()),
+                number(spectrum.pairs.len()),
+                decimal(spectrum.gap(), 3),
+                decimal(spectrum.median_ipr(), 1),
+                format!("{:.0e}", spectrum.max_residual()),
+            ]);
+        }
+    }
+    Grid::new(&["Matrix", "Eigenpairs", "Gap", "Median IPR", "Largest residual"], rows)
+}
+
+fn disk_figure(network: &Spectra<'_>) -> Figure {
+    let pattern = network.pattern;
+    let caption = format!("{GAP_CAPTION}{}", go_paper(pattern, "figure 8"));
+    let disk = unit_disk()
+        .with([eigenvalues("G", 0, network.forward), eigenvalues("G*", 1, network.dual)]);
+    Figure::plot(format!("spectrum-{pattern}"), format!("Eigenvalues ({pattern})"), caption, disk)
+}
+
+fn map_figure(network: &Spectra<'_>) -> Figure {
+    let pattern = network.pattern;
+    let title = format!("Map of the eigenvectors ({pattern})");
     let caption = format!(
-        "The inverse participation ratio is about the number of {}s that a vector lies on; a random one would lie on a third of them all.{}",
-        noun(main),
-        go_paper(main, "figure 10")
+        "Each row is an eigenvector of G. Vertical streaks are {}s that many of them share.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 9")
     );
-    Figure::plot(id, format!("Spread of the eigenvectors of {matrix}"), caption, spread(spectra))
+    let [by_pagerank, _] = &network.order;
+    let plot = map_plot(network.forward, &by_pagerank[..MAP_SIDE]);
+    Figure::plot(format!("eigenvector-map-{pattern}"), title, caption, plot)
+}
+
+fn map_plot(spectrum: &Spectrum, nodes: &[Node]) -> Plot {
+    let columns = nodes.len();
+    let rows = spectrum.pairs.len().min(MAP_SIDE);
+    let values = (0..rows)
+        .flat_map(|index| spectrum.components(index, nodes.iter().copied()))
+        .map(|component| component.norm())
+        .collect();
+    let heat = Heat { label: "Size of the component".into(), columns, values, range: (1e-3, 1.0) };
+
+    let x = Axis::whole("Node, by PageRank").between(0.5, columns as f64 + 0.5);
+    let y = Axis::whole("Eigenvector").between(0.5, rows as f64 + 0.5);
+    Plot::new(x, y).square().heat(heat)
+}
+
+/// The spectra are all of G or all of G*, and the last is the main one.
+fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
+    let (pattern, main) = spectra[spectra.len() - 1];
+    let id = if main.dual { "ipr-dual" } else { "ipr" };
+    let title = format!("Spread of the eigenvectors of {}", main.matrix_name());
+    let caption = format!(
+        "The inverse participation ratio is about the number of {}s that a vector lies on; \
+         a random one would lie on a third of them all.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 10")
+    );
+
+    let x = Axis::log("Inverse participation ratio");
+    let y = Axis::linear("Share of the eigenvectors").starting_at(0.0);
+    let histograms = spectra.iter().map(|&(pattern, spectrum)| ipr_histogram(pattern, spectrum));
+    Figure::plot(id, title, caption, Plot::new(x, y).with(histograms))
+}
+
+/// A line of steps, with two bins to each doubling.
+fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
+    let bins: Vec<i32> = spectrum.telling().map(|pair| (2.0 * pair.ipr.log2()) as i32).collect();
+    let last_bin = bins.iter().copied().max().unwrap_or(-1);
+
+    let mut steps = Vec::new();
+    for bin in 0..=last_bin {
+        let share = bins.iter().filter(|&&other| other == bin).count() as f64 / bins.len() as f64;
+        for edge in [bin, bin + 1] {
+            steps.push((2f64.powf(f64::from(edge) / 2.0), share));
+        }
+    }
+    Series::line(format!("{pattern} ({})", count(bins.len(), "vector")), style_of(pattern), steps)
+}
+
+/// Shows one eigenvector: whole, and without the `leaders` of the ranking if it has any of them.
+fn add_example(section: &mut Section, pattern: Pattern, spectrum: &Spectrum, leaders: &[Node]) {
+    let Some(index) = choose_example(&spectrum.pairs, leaders) else { return };
+    let pair = &spectrum.pairs[index];
+    let id = if spectrum.dual { "eigenvector-dual" } else { "eigenvector" };
+    let title = format!(
+        "Eigenvector {} of {}, with eigenvalue {}",
+        index + 1,
+        spectrum.matrix_name(),
+        complex(pair.value, 3)
+    );
+
+    let caption = format!(
+        "Its largest components. {}{}",
+        how_to_read(pattern),
+        go_paper(pattern, if spectrum.dual { "figure 12" } else { "figure 11" })
+    );
+    let cards = component_cards(pattern, pair, &[]).take(GALLERY_COMPONENTS);
+    section.figure(Figure::gallery(id, &title, caption, cards));
+
+    if shows_a_leader(pair, leaders) {
+        let title = format!("{title}, filtered");
+        let caption = format!(
+            "Without the {LEADERS} highest in the ranking, which are in every eigenvector, \
+             what is special to this one remains.{}",
+            go_paper(pattern, if spectrum.dual { "figure 14" } else { "figure 13" })
+        );
+        let cards = component_cards(pattern, pair, leaders).take(GALLERY_COMPONENTS);
+        section.figure(Figure::gallery(format!("{id}-filtered"), title, caption, cards));
+    }
+}
+
+/// The first pair of groups that answer each other and that filtering changes, or else the second.
+fn choose_example(pairs: &[Eigenpair], leaders: &[Node]) -> Option<usize> {
+    if pairs.len() < 2 {
+        return None;
+    }
+    let answering = (1..pairs.len()).find(|&index| {
+        let pair = &pairs[index];
+        pair.value.re < 0.0 && pair.ipr >= LEAST_EXAMPLE_IPR && shows_a_leader(pair, leaders)
+    });
+    Some(answering.unwrap_or(1))
+}
+
+fn shows_a_leader(pair: &Eigenpair, leaders: &[Node]) -> bool {
+    pair.largest.iter().take(GALLERY_COMPONENTS).any(|(node, _)| leaders.contains(node))
 }
