@@ -1,112 +1,249 @@
 //! A community's name, from what its moves do.
 
+use std::fmt;
+
+use moveweave_rules::chess::Piece;
 use moveweave_rules::{Kind, Tactic};
 
-use super::Profiles;
+use super::{Profile, Profiles};
 use crate::{Catalogue, Node, Pattern};
 
 /// A community's name, such as `ko fights on the edge`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Label {
-    text: String,
-    is_mixed: bool,
+    character: Character,
+    second_character: Option<Character>,
+    place: Option<Place>,
+    stage: Option<Stage>,
 }
 
+/// What the moves of a community have in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Character {
+    KoFights,
+    Captures,
+    EscapesFromAtari,
+    Ataris,
+    Connections,
+    ContactPlays,
+    QuietMoves,
+    Promotions,
+    Castling,
+    Exchanges,
+    Checks,
+    EscapesFromCheck,
+    MovesOf(Piece),
+    /// Nothing, as the games show.
+    Mixed,
+    /// There are no games to show it.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    OnTheEdge,
+    NearTheEdge,
+    FarHalf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Stage {
+    Opening,
+    Endgame,
+}
+
+/// A character, and the share of moves with a tactic that earns it.
+struct Rule {
+    tactic: Tactic,
+    least: f64,
+    earns: Character,
+}
+
+/// An earlier rule says more than a later one.
+const GO_RULES: &[Rule] = &[
+    Rule { tactic: Tactic::Ko, least: 0.25, earns: Character::KoFights },
+    Rule { tactic: Tactic::Capture, least: 0.35, earns: Character::Captures },
+    Rule { tactic: Tactic::Escape, least: 0.35, earns: Character::EscapesFromAtari },
+    Rule { tactic: Tactic::Atari, least: 0.35, earns: Character::Ataris },
+    Rule { tactic: Tactic::Connection, least: 0.4, earns: Character::Connections },
+];
+const CHESS_RULES: &[Rule] = &[
+    Rule { tactic: Tactic::Promotion, least: 0.25, earns: Character::Promotions },
+    Rule { tactic: Tactic::Castling, least: 0.3, earns: Character::Castling },
+    Rule { tactic: Tactic::Recapture, least: 0.3, earns: Character::Exchanges },
+    Rule { tactic: Tactic::Capture, least: 0.5, earns: Character::Captures },
+    Rule { tactic: Tactic::Check, least: 0.2, earns: Character::Checks },
+    Rule { tactic: Tactic::Evasion, least: 0.2, earns: Character::EscapesFromCheck },
+];
+
 impl Label {
-    /// Without games only the patterns themselves can speak.
     pub fn of(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> Self {
-        label(pattern, members, profiles)
+        let Some(profiles) = profiles else { return Self::of_patterns(pattern, members) };
+        let profile = profiles.of(members);
+        if profile.moves == 0 {
+            return Self::of_patterns(pattern, members);
+        }
+
+        let earned = earned_characters(&profile, profiles);
+        let character = match (earned.first(), profiles.kind) {
+            (Some(&first), _) => first,
+            (None, Kind::Go { .. }) => character_by_contact(&profile),
+            (None, Kind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
+        };
+        Self {
+            character,
+            second_character: earned.get(1).copied(),
+            place: Place::of(&profile, profiles.kind),
+            stage: Stage::of(&profile, &profiles.overall),
+        }
+    }
+
+    /// Without games only the patterns themselves can speak.
+    fn of_patterns(pattern: Pattern, members: &[Node]) -> Self {
+        let near_edge = members.iter().filter(|&&node| shows_edge(pattern, node)).count();
+        let is_mostly_near_edge = 3 * near_edge >= 2 * members.len();
+        Self {
+            character: main_piece(pattern, members).map_or(Character::Unknown, Character::MovesOf),
+            second_character: None,
+            place: is_mostly_near_edge.then_some(Place::NearTheEdge),
+            stage: None,
+        }
+    }
+
+    /// What the label starts with.
+    pub fn character(&self) -> Character {
+        self.character
     }
 
     /// Whether the moves have no character in common.
     pub fn is_mixed(&self) -> bool {
-        self.is_mixed
+        self.character == Character::Mixed
     }
 }
 
-impl std::fmt::Display for Label {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
+/// The characters of the tactics that stand out, the most telling first.
+fn earned_characters(profile: &Profile, profiles: &Profiles) -> Vec<Character> {
+    let rules = match profiles.kind {
+        Kind::Go { .. } => GO_RULES,
+        Kind::Chess => CHESS_RULES,
+    };
+    let met =
+        rules.iter().filter(|rule| profile.stands_out(rule.tactic, rule.least, &profiles.overall));
+    let mut earned: Vec<_> = met.map(|rule| rule.earns).collect();
+
+    // These two imply captures.
+    if earned.contains(&Character::KoFights) || earned.contains(&Character::Exchanges) {
+        earned.retain(|&character| character != Character::Captures);
+    }
+    earned
+}
+
+fn character_by_contact(profile: &Profile) -> Character {
+    match profile.share(Tactic::Contact) {
+        0.7.. => Character::ContactPlays,
+        ..0.25 => Character::QuietMoves,
+        _ => Character::Mixed,
     }
 }
 
-fn label(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> Label {
-    let Some((profiles, profile)) = profiles
-        .map(|profiles| (profiles, profiles.of(members)))
-        .filter(|(_, profile)| profile.moves > 0)
-    else {
-        let near_edge =
-            members.iter().filter(|&&node| pattern.catalogue().text(node).contains('#')).count();
-        let place = if 3 * near_edge >= 2 * members.len() { " near the edge" } else { "" };
-        let what = chess_pieces(pattern, members).unwrap_or("moves".into());
-        return Label { text: format!("{what}{place}"), is_mixed: false };
-    };
-    let overall = &profiles.overall;
-    let stands_out = |tactic, least| {
-        profile.share(tactic) >= least && profile.share(tactic) >= 1.5 * overall.share(tactic)
-    };
-    // Each name with the share that earns it. An earlier one says more than a later one.
-    let names: &[(Tactic, f64, &str)] = match profiles.kind {
-        Kind::Go { .. } => &[
-            (Tactic::Ko, 0.25, "ko fights"),
-            (Tactic::Capture, 0.35, "captures"),
-            (Tactic::Escape, 0.35, "escapes from atari"),
-            (Tactic::Atari, 0.35, "ataris"),
-            (Tactic::Connection, 0.4, "connections"),
-        ],
-        Kind::Chess => &[
-            (Tactic::Promotion, 0.25, "promotions"),
-            (Tactic::Castling, 0.3, "castling"),
-            (Tactic::Recapture, 0.3, "exchanges"),
-            (Tactic::Capture, 0.5, "captures"),
-            (Tactic::Check, 0.2, "checks"),
-            (Tactic::Evasion, 0.2, "escapes from check"),
-        ],
-    };
-    let mut earned: Vec<_> = names
-        .iter()
-        .filter(|&&(tactic, least, _)| stands_out(tactic, least))
-        .map(|name| name.2)
-        .collect();
-    earned.dedup_by(|later, earlier| {
-        *later == "captures" && matches!(*earlier, "ko fights" | "exchanges")
-    });
-    let character = match (&earned[..], profile.share(Tactic::Contact)) {
-        ([first, second, ..], _) => Some(format!("{first} and {second}")),
-        ([only], _) => Some(only.to_string()),
-        _ if profile.share(Tactic::PawnMove) >= 0.6 => Some("pawn moves".into()),
-        // A few busy pawn moves can outweigh many members of another piece.
-        _ if profiles.kind == Kind::Chess => {
-            chess_pieces(pattern, members).filter(|_| profile.share(Tactic::PawnMove) < 0.3)
-        }
-        (_, 0.7..) => Some("contact plays".into()),
-        (_, ..0.25) => Some("quiet moves".into()),
-        _ => None,
-    };
-    let place = match (profiles.kind, profile.share(Tactic::Edge), profile.mean_line()) {
-        (Kind::Chess, _, 5.5..) => " in the far half",
-        (Kind::Chess, ..) => "",
-        (_, 0.5.., _) => " on the edge",
-        (_, _, ..2.3) => " near the edge",
-        _ => "",
-    };
-    let time = match profile.mean_move_number() / overall.mean_move_number() {
-        ..0.5 => " in the opening",
-        1.55.. => " in the endgame",
-        _ => "",
-    };
-    let what = character.as_deref().unwrap_or("mixed moves");
-    Label { text: format!("{what}{place}{time}"), is_mixed: character.is_none() }
+/// A few busy pawn moves can outweigh many members of another piece.
+fn character_by_piece(profile: &Profile, main_piece: Option<Piece>) -> Character {
+    match (profile.share(Tactic::PawnMove), main_piece) {
+        (0.6.., _) => Character::MovesOf(Piece::Pawn),
+        (..0.3, Some(piece)) => Character::MovesOf(piece),
+        _ => Character::Mixed,
+    }
 }
 
-/// `knight moves`, if most members move one kind of piece.
-fn chess_pieces(pattern: Pattern, members: &[Node]) -> Option<String> {
+/// The kind of chess piece that at least three fifths of the members move.
+fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
     let Catalogue::Chess(catalogue) = pattern.catalogue() else { return None };
-    let moved = |piece: usize| {
-        members.iter().filter(|&&node| catalogue.get(node).piece as usize == piece).count()
-    };
-    let names = ["pawn", "knight", "bishop", "rook", "queen", "king"];
-    (0..6)
-        .find(|&piece| 5 * moved(piece) >= 3 * members.len())
-        .map(|piece| format!("{} moves", names[piece]))
+    Piece::ALL.into_iter().find(|&piece| {
+        let moved = members.iter().filter(|&&node| catalogue.get(node).piece == piece).count();
+        5 * moved >= 3 * members.len()
+    })
+}
+
+/// In a pattern's notation, `#` is a point off the board.
+fn shows_edge(pattern: Pattern, node: Node) -> bool {
+    pattern.catalogue().text(node).contains('#')
+}
+
+impl Place {
+    fn of(profile: &Profile, kind: Kind) -> Option<Self> {
+        match kind {
+            Kind::Chess if profile.mean_line() >= 5.5 => Some(Self::FarHalf),
+            Kind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some(Self::OnTheEdge),
+            Kind::Go { .. } if profile.mean_line() < 2.3 => Some(Self::NearTheEdge),
+            _ => None,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::OnTheEdge => "on the edge",
+            Self::NearTheEdge => "near the edge",
+            Self::FarHalf => "in the far half",
+        }
+    }
+}
+
+impl Stage {
+    fn of(profile: &Profile, overall: &Profile) -> Option<Self> {
+        match profile.mean_move_number() / overall.mean_move_number() {
+            ..0.5 => Some(Self::Opening),
+            1.55.. => Some(Self::Endgame),
+            _ => None,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Opening => "in the opening",
+            Self::Endgame => "in the endgame",
+        }
+    }
+}
+
+impl Character {
+    fn words(self) -> &'static str {
+        match self {
+            Self::KoFights => "ko fights",
+            Self::Captures => "captures",
+            Self::EscapesFromAtari => "escapes from atari",
+            Self::Ataris => "ataris",
+            Self::Connections => "connections",
+            Self::ContactPlays => "contact plays",
+            Self::QuietMoves => "quiet moves",
+            Self::Promotions => "promotions",
+            Self::Castling => "castling",
+            Self::Exchanges => "exchanges",
+            Self::Checks => "checks",
+            Self::EscapesFromCheck => "escapes from check",
+            Self::MovesOf(Piece::Pawn) => "pawn moves",
+            Self::MovesOf(Piece::Knight) => "knight moves",
+            Self::MovesOf(Piece::Bishop) => "bishop moves",
+            Self::MovesOf(Piece::Rook) => "rook moves",
+            Self::MovesOf(Piece::Queen) => "queen moves",
+            Self::MovesOf(Piece::King) => "king moves",
+            Self::Mixed => "mixed moves",
+            Self::Unknown => "moves",
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.character.words())?;
+        if let Some(second) = self.second_character {
+            write!(f, " and {}", second.words())?;
+        }
+        if let Some(place) = self.place {
+            write!(f, " {}", place.words())?;
+        }
+        if let Some(stage) = self.stage {
+            write!(f, " {}", stage.words())?;
+        }
+        Ok(())
+    }
 }

@@ -1,6 +1,8 @@
 //! Communities with what the games say about them.
 
-use super::{Community, Label, Occurrence, Profile, Profiles};
+use std::collections::HashSet;
+
+use super::{Community, Label, Method, Occurrence, Profile, Profiles};
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
@@ -45,13 +47,39 @@ impl LabelledCommunity {
             community,
         }
     }
+
+    /// Persistence beyond chance, marked down for groups that are tiny or have no character.
+    fn distinction(&self) -> f64 {
+        let size = self.community.members.len().min(8) as f64;
+        let character = if self.label.is_mixed() { 0.3 } else { 1.0 };
+        self.community.persistence_beyond_chance() * size.powi(2) * character
+    }
+}
+
+/// The most distinct communities, one of each label before any label comes twice.
+pub fn highlights(communities: &[LabelledCommunity], most: usize) -> Vec<&LabelledCommunity> {
+    let mut ranked: Vec<_> = communities.iter().collect();
+    ranked.sort_by(|a, b| b.distinction().total_cmp(&a.distinction()));
+
+    let mut labels = HashSet::new();
+    let mut leading = Vec::new();
+    let mut others = Vec::new();
+    for labelled in ranked {
+        let can_lead = labelled.community.members.len() >= 4 && labelled.distinction() > 0.0;
+        if can_lead && labels.insert(&labelled.label) {
+            leading.push(labelled);
+        } else {
+            others.push(labelled);
+        }
+    }
+    leading.into_iter().chain(others).take(most).collect()
 }
 
 /// The directed modularity of communities that partition a network; `None` for any others.
 pub fn modularity(communities: &[LabelledCommunity]) -> Option<f64> {
-    let communities = communities.iter().map(|each| &each.community);
-    let is_partition = communities.clone().all(|each| each.method == super::Method::Leiden);
-    let terms =
-        communities.map(|each| each.outflow * (each.persistence.unwrap_or(0.0) - each.chance));
-    (is_partition && terms.len() > 0).then(|| terms.sum())
+    let parts = communities.iter().map(|labelled| &labelled.community);
+    if communities.is_empty() || parts.clone().any(|part| part.method != Method::Leiden) {
+        return None;
+    }
+    Some(parts.map(|part| part.outflow * part.persistence_beyond_chance()).sum())
 }

@@ -2,7 +2,8 @@
 
 use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig, LeidenError};
 
-use super::{Community, Method, measure};
+use super::community::measure_all;
+use super::{Community, Method};
 use crate::Graph;
 
 /// The partition of the weighted, directed network by modularity, the busiest community first.
@@ -12,55 +13,74 @@ pub fn leiden(
     resolution: f64,
     seed: u64,
 ) -> Result<Vec<Community>, LeidenError> {
+    let membership = membership(graph, resolution, seed)?;
+
+    let mut communities = Vec::new();
+    for states in connected_pieces(graph, &membership) {
+        let members = states.iter().map(|&state| graph.nodes[state]).collect();
+        communities.push(Community::new(Method::Leiden, dual, members));
+    }
+
+    measure_all(graph, &mut communities);
+    communities.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    Ok(communities)
+}
+
+/// The number of each state's community. The state that the unlinked nodes share has none.
+fn membership(graph: &Graph, resolution: f64, seed: u64) -> Result<Vec<usize>, LeidenError> {
+    let out_of = graph.incoming(true);
     let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
     for source in 0..graph.nodes.len() {
-        for (target, weight) in graph.incoming(true).row(source) {
+        for (target, weight) in out_of.row(source) {
             builder.add_edge(source, target, weight)?;
         }
     }
+
     let config = LeidenConfig { resolution, seed: Some(seed), ..LeidenConfig::default() };
     let partition = Leiden::new(config).run(&builder.build()?)?.partition;
-    let community = |states: Vec<usize>| {
-        Community::new(
-            Method::Leiden,
-            dual,
-            states.iter().map(|&state| graph.nodes[state]).collect(),
-        )
-    };
-    let mut found: Vec<_> =
-        connected_pieces(graph, partition.as_slice()).into_iter().map(community).collect();
-    measure(graph, &mut found);
-    found.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    Ok(found)
+    Ok(partition.as_slice().to_vec())
 }
 
 /// The states of each community, split where no link in either direction joins them.
 ///
 /// The method promises connected communities, but `leiden-rs` may stop on a level where they are
 /// not. Splitting one cuts no link, and so can only raise the modularity.
-fn connected_pieces(graph: &Graph, communities: &[usize]) -> Vec<Vec<usize>> {
-    let mut is_placed = vec![false; communities.len()];
+fn connected_pieces(graph: &Graph, membership: &[usize]) -> Vec<Vec<usize>> {
+    let mut is_placed = vec![false; membership.len()];
     let mut pieces = Vec::new();
-    for first in 0..communities.len() {
-        if std::mem::replace(&mut is_placed[first], true) {
-            continue;
+    for first in 0..membership.len() {
+        if !is_placed[first] {
+            pieces.push(piece_around(first, graph, membership, &mut is_placed));
         }
-        let mut piece = vec![first];
-        let mut followed = 0;
-        while let Some(&state) = piece.get(followed) {
-            let neighbours =
-                [false, true].into_iter().flat_map(|dual| graph.incoming(dual).columns(state));
-            for neighbour in neighbours.map(|&neighbour| neighbour as usize) {
-                if communities.get(neighbour) == Some(&communities[first]) && !is_placed[neighbour]
-                {
-                    is_placed[neighbour] = true;
-                    piece.push(neighbour);
-                }
-            }
-            followed += 1;
-        }
-        piece.sort_unstable();
-        pieces.push(piece);
     }
     pieces
+}
+
+/// The states that can be reached from `first` without leaving its community, rising.
+fn piece_around(
+    first: usize,
+    graph: &Graph,
+    membership: &[usize],
+    is_placed: &mut [bool],
+) -> Vec<usize> {
+    let mut piece = vec![first];
+    is_placed[first] = true;
+
+    let mut followed = 0;
+    while let Some(&state) = piece.get(followed) {
+        let sources = graph.incoming(false).columns(state);
+        let targets = graph.incoming(true).columns(state);
+        for &neighbour in sources.iter().chain(targets) {
+            let neighbour = neighbour as usize;
+            let is_fellow = membership.get(neighbour) == Some(&membership[first]);
+            if is_fellow && !is_placed[neighbour] {
+                is_placed[neighbour] = true;
+                piece.push(neighbour);
+            }
+        }
+        followed += 1;
+    }
+
+    piece.sort_unstable();
+    piece
 }

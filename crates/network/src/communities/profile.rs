@@ -1,12 +1,14 @@
 //! What the moves of a node do in real games.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, Kind, Tactic, chess, go};
+use moveweave_rules::{GameStore, Kind, Move, Tactic, Tactics, chess, go};
 use rayon::prelude::*;
 
 use crate::{Definition, Node, Trace};
 
 const TACTICS: usize = Tactic::ALL.len();
+/// Each part of the games is counted in a table of the whole catalogue, so there are only a few.
+const MOST_PARTS: usize = 8;
 
 /// A move of a game in a store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,15 +27,32 @@ pub struct Profile {
 }
 
 impl Profile {
+    fn of_move(index: u16, line: u8, tactics: Tactics) -> Self {
+        Self {
+            moves: 1,
+            tactics: std::array::from_fn(|tactic| tactics.has(Tactic::ALL[tactic]).into()),
+            lines: line.into(),
+            move_numbers: u64::from(index) + 1,
+        }
+    }
+
     fn add(&mut self, other: &Self) {
         self.moves += other.moves;
         self.lines += other.lines;
         self.move_numbers += other.move_numbers;
-        self.tactics.iter_mut().zip(other.tactics).for_each(|(count, more)| *count += more);
+        for (count, more) in self.tactics.iter_mut().zip(other.tactics) {
+            *count += more;
+        }
     }
 
     pub fn share(&self, tactic: Tactic) -> f64 {
         self.tactics[tactic as usize] as f64 / self.moves as f64
+    }
+
+    /// Whether a tactic's share reaches `least`, and half as much again as in `overall`.
+    pub fn stands_out(&self, tactic: Tactic, least: f64, overall: &Self) -> bool {
+        let share = self.share(tactic);
+        share >= least && share >= 1.5 * overall.share(tactic)
     }
 
     /// In Go the line from the edge; in chess the rank reached, from the mover's side.
@@ -46,10 +65,18 @@ impl Profile {
     }
 }
 
+/// The profile of every node of a catalogue.
 pub struct Profiles {
     pub kind: Kind,
-    nodes: Vec<(Profile, Option<Occurrence>)>,
+    nodes: Vec<NodeProfile>,
+    /// Of all moves.
     pub overall: Profile,
+}
+
+#[derive(Clone, Copy, Default)]
+struct NodeProfile {
+    profile: Profile,
+    first: Option<Occurrence>,
 }
 
 impl Profiles {
@@ -59,73 +86,88 @@ impl Profiles {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("reading tactics", 0, None)?;
-        let none = || vec![(Profile::default(), None); definition.pattern.catalogue().size()];
-        let count = |games: &[u32]| {
-            let (mut nodes, mut trace) = (none(), Trace::default());
-            for &game in games {
-                progress.check()?;
-                let play = store.play(game);
-                trace.follow_stored(definition, store, game);
-                trace.find_tactics(play);
-                for &index in &trace.counted {
-                    let (mv, did) =
-                        (play.moves[usize::from(index)], trace.tactics[usize::from(index)]);
-                    let line = match play.kind {
-                        Kind::Go { size } => {
-                            go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size))
-                        }
-                        Kind::Chess if index % 2 == 0 => 1 + chess::destination(mv).rank() as u8,
-                        Kind::Chess => 8 - chess::destination(mv).rank() as u8,
-                    };
-                    let (profile, first) = &mut nodes[trace.nodes[usize::from(index)] as usize];
-                    let tactics = std::array::from_fn(|tactic| did.has(Tactic::ALL[tactic]).into());
-                    profile.add(&Profile {
-                        moves: 1,
-                        tactics,
-                        lines: line.into(),
-                        move_numbers: u64::from(index) + 1,
-                    });
-                    first.get_or_insert(Occurrence { game, index });
-                }
-            }
-            Ok(nodes)
-        };
-        let join = |mut earlier: Vec<(Profile, Option<Occurrence>)>,
-                    later: Vec<(Profile, Option<Occurrence>)>| {
-            for ((profile, first), (more, other)) in earlier.iter_mut().zip(later) {
-                profile.add(&more);
-                *first = first.or(other);
-            }
-            Ok(earlier)
-        };
-        let share = store.len().div_ceil(rayon::current_num_threads().min(8)).max(1);
+        let parts = rayon::current_num_threads().min(MOST_PARTS);
+        let games_a_part = store.len().div_ceil(parts).max(1);
         let nodes = store
             .all()
-            .par_chunks(share)
-            .map(count)
-            .try_reduce_with(join)
-            .unwrap_or_else(|| Ok(none()))?;
+            .par_chunks(games_a_part)
+            .map(|games| count_part(definition, store, games, progress))
+            .try_reduce_with(|earlier, later| Ok(join_parts(earlier, later)))
+            .unwrap_or_else(|| Ok(empty_part(definition)))?;
+
         let mut overall = Profile::default();
-        nodes.iter().for_each(|(profile, _)| overall.add(profile));
+        for node in &nodes {
+            overall.add(&node.profile);
+        }
         Ok(Self { kind: store.kind(), nodes, overall })
     }
 
     pub fn of(&self, members: &[Node]) -> Profile {
         let mut profile = Profile::default();
-        members.iter().for_each(|&node| profile.add(&self.nodes[node as usize].0));
+        for &node in members {
+            profile.add(&self.nodes[node as usize].profile);
+        }
         profile
     }
 
     /// Where the leading members first occur, in up to `most` different games.
     pub fn examples(&self, members: &[Node], most: usize) -> Vec<(Node, Occurrence)> {
-        let mut examples: Vec<(Node, Occurrence)> = Vec::new();
-        for (node, first) in
-            members.iter().filter_map(|&node| Some((node, self.nodes[node as usize].1?)))
-        {
-            if examples.len() < most && examples.iter().all(|known| known.1.game != first.game) {
+        let mut examples = Vec::<(Node, Occurrence)>::new();
+        for &node in members {
+            if examples.len() == most {
+                break;
+            }
+            let Some(first) = self.nodes[node as usize].first else { continue };
+            if examples.iter().all(|(_, known)| known.game != first.game) {
                 examples.push((node, first));
             }
         }
         examples
+    }
+}
+
+fn empty_part(definition: &Definition) -> Vec<NodeProfile> {
+    vec![NodeProfile::default(); definition.pattern.catalogue().size()]
+}
+
+fn count_part(
+    definition: &Definition,
+    store: &GameStore,
+    games: &[u32],
+    progress: &Progress,
+) -> Result<Vec<NodeProfile>, Cancelled> {
+    let mut nodes = empty_part(definition);
+    let mut trace = Trace::default();
+    for &game in games {
+        progress.check()?;
+        let play = store.play(game);
+        trace.follow_stored(definition, store, game);
+        trace.find_tactics(play);
+
+        for &index in &trace.counted {
+            let ply = usize::from(index);
+            let line = line_of(play.kind, play.moves[ply], ply);
+            let node = &mut nodes[trace.nodes[ply] as usize];
+            node.profile.add(&Profile::of_move(index, line, trace.tactics[ply]));
+            node.first.get_or_insert(Occurrence { game, index });
+        }
+    }
+    Ok(nodes)
+}
+
+fn join_parts(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<NodeProfile> {
+    for (node, more) in earlier.iter_mut().zip(later) {
+        node.profile.add(&more.profile);
+        node.first = node.first.or(more.first);
+    }
+    earlier
+}
+
+/// What [`Profile::mean_line`] averages.
+fn line_of(kind: Kind, mv: Move, ply: usize) -> u8 {
+    match kind {
+        Kind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),
+        Kind::Chess if ply.is_multiple_of(2) => 1 + chess::destination(mv).rank() as u8,
+        Kind::Chess => 8 - chess::destination(mv).rank() as u8,
     }
 }

@@ -1,12 +1,14 @@
 //! What `communities` prints and tabulates, and its page.
 
-use moveweave_network::communities::{Community, LabelledCommunity, Occurrence, Profile, Profiles};
+use moveweave_network::communities::{
+    Community, LabelledCommunity, Occurrence, Profile, Profiles, highlights,
+};
 use moveweave_network::{Definition, Node, Pattern};
 use moveweave_rules::{GameStore, Kind, Tactic};
 use moveweave_table::{Columns, Table};
 
 use super::columns::{game_columns, node_columns};
-use crate::sections::communities::{findings, highlights, matrix_name, overview, section};
+use crate::sections::communities::{findings, matrix_name, overview, section};
 use crate::{Page, Presentation};
 
 const PRINTED: usize = 12;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use moveweave_network::communities::{Community, LabelledCommunity, Method, Profile};
-use moveweave_network::{Node, Pattern, Spectrum};
+use moveweave_network::communities::{Community, LabelledCommunity, Method, Profile, highlights};
+use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_rules::{GameStore, Tactic};
 
 use super::spectrum::complex;
@@ -12,75 +12,11 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_title, list, number, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
-/// Persistence beyond chance, marked down for groups that are tiny or have no character.
-fn distinction(labelled: &LabelledCommunity) -> f64 {
-    let Community { persistence, chance, members, .. } = &labelled.community;
-    let size = members.len().min(8) as f64;
-    let character = if labelled.label.is_mixed() { 0.3 } else { 1.0 };
-    (persistence.unwrap_or(0.0) - chance) * size.powi(2) * character
-}
-
-pub(crate) fn matrix_name(dual: bool) -> &'static str {
-    if dual { "G*" } else { "G" }
-}
-
-fn origin(community: &Community) -> String {
-    let matrix = matrix_name(community.dual);
-    match community.eigenvectors.first() {
-        Some(number) => format!("eigenvector {number} of {matrix}"),
-        None => "Leiden".into(),
-    }
-}
-
-/// The most distinct communities, one of each label before any label comes twice.
-pub fn highlights(all: &[LabelledCommunity], most: usize) -> Vec<&LabelledCommunity> {
-    let mut ranked: Vec<_> = all.iter().collect();
-    ranked.sort_by(|a, b| distinction(b).total_cmp(&distinction(a)));
-    let mut labels = HashSet::new();
-    let (first, again): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|each| {
-        each.community.members.len() >= 4 && distinction(each) > 0.0 && labels.insert(&each.label)
-    });
-    first.into_iter().chain(again).take(most).collect()
-}
-
-pub fn findings(pattern: Pattern, all: &[LabelledCommunity]) -> Vec<Finding> {
-    // Labels that start alike would make a dull list.
-    let mut starts = HashSet::new();
-    let varied = highlights(all, 40)
-        .into_iter()
-        .filter(|each| starts.insert(each.label.to_string().split(' ').next().map(String::from)));
-    let labels: Vec<_> = varied.take(4).map(|each| each.label.to_string()).collect();
-    let text = match all.len() {
-        0 => "No community was found.".into(),
-        1 => format!("There is one community of {}s: {}.", noun(pattern), labels[0]),
-        found => format!(
-            "There are {} communities of {}s. The most distinct are: {}.",
-            number(found),
-            noun(pattern),
-            labels.join("; ")
-        ),
-    };
-    vec![if pattern == Pattern::Move {
-        Finding::new(text)
-    } else {
-        Finding::new(text).beside("Go network paper: ko fights, and connections on the edge.")
-    }]
-}
-
-pub fn overview(shown: &[&LabelledCommunity]) -> Grid {
-    let rows = shown.iter().map(|each| {
-        let Community { members, persistence, chance, .. } = &each.community;
-        [
-            each.number.to_string(),
-            each.label.to_string(),
-            number(members.len()),
-            persistence.map_or("-".into(), percent),
-            percent(*chance),
-            origin(&each.community),
-        ]
-    });
-    Grid::new(&["Community", "Label", "Size", "Links that stay", "By chance", "From"], rows)
-}
+const MEMBERS_SHOWN: usize = 20;
+/// A tactic is mentioned only from this share of a community's moves.
+const NOTABLE_SHARE: f64 = 0.1;
+/// One for each direction that the phase plot shows.
+const DIRECTION_MARKERS: [usize; 4] = [0, 2, 3, 4];
 
 /// `games` has the games, and the profile of all their moves.
 pub fn section(
@@ -90,133 +26,228 @@ pub fn section(
     most: usize,
 ) -> Section {
     let mut section = Section::new("communities", "Communities of moves", findings(pattern, all));
-    section.text(format!("A community is a group of {}s that belong together in play. Its label comes from what they did in the games, by fixed rules. {}", noun(pattern), how_to_read(pattern)));
+    section.text(format!(
+        "A community is a group of {}s that belong together in play. Its label comes from what \
+         they did in the games, by fixed rules. {}",
+        noun(pattern),
+        how_to_read(pattern)
+    ));
+
     let shown = highlights(all, most);
     section.grid(format!("{} of the {}", number(shown.len()), number(all.len())), overview(&shown));
-    for each in shown {
-        let community = &each.community;
-        let mut caption = format!(
-            "From {}{}.",
-            origin(&each.community),
-            community
-                .epsilon
-                .map(|epsilon| format!(", by common ancestry at ε = {epsilon}"))
-                .unwrap_or_default()
-        );
-        caption += &if community.members.len() > 20 {
-            format!(" These are 20 of its {}.", count(community.members.len(), noun(pattern)))
-        } else {
-            String::new()
-        };
-        if let Some(((store, overall), profile)) =
-            games.zip(each.profile.filter(|profile| profile.moves > 0))
-        {
-            let notable = Tactic::of(store.kind())
-                .iter()
-                .filter(|&&tactic| profile.share(tactic) >= (1.5 * overall.share(tactic)).max(0.1));
-            let tactics: Vec<_> = notable
-                .map(|&tactic| {
-                    format!(
-                        "{} {} ({} of all moves)",
-                        tactic.name().replace('_', " "),
-                        percent(profile.share(tactic)),
-                        percent(overall.share(tactic))
-                    )
-                })
-                .collect();
-            let examples: Vec<_> = each
-                .examples
-                .iter()
-                .map(|(_, at)| format!("move {} of {}", at.index + 1, game_title(store, at.game)))
-                .collect();
-            let colon = if tactics.is_empty() { "" } else { ": " };
-            caption += &format!(
-                " Played {}, at move {:.0} on average{colon}{}. See {}.",
-                count(profile.moves, "time"),
-                profile.mean_move_number(),
-                list(&tactics),
-                examples.join("; ")
-            );
-        }
-        caption += &if community.method == Method::Ancestry {
-            go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" })
-        } else {
-            String::new()
-        };
-        let cards =
-            community.members.iter().take(20).map(|&node| Card::of_node(pattern, node, None));
-        section.figure(Figure::gallery(
-            format!("community-{}", each.number),
-            format!("Community {}: {}", each.number, each.label),
-            caption,
-            cards,
-        ));
+    for labelled in shown {
+        section.figure(gallery(pattern, labelled, games));
     }
     section
 }
 
-/// Adds the complex eigenvector whose components line up best, from the groups of the angle method.
+pub fn findings(pattern: Pattern, all: &[LabelledCommunity]) -> Vec<Finding> {
+    let noun = noun(pattern);
+    let labels = varied_labels(all).join("; ");
+    let finding = Finding::new(match all.len() {
+        0 => "No community was found.".into(),
+        1 => format!("There is one community of {noun}s: {labels}."),
+        found => format!(
+            "There are {} communities of {noun}s. The most distinct are: {labels}.",
+            number(found)
+        ),
+    });
+
+    if pattern == Pattern::Move {
+        return vec![finding];
+    }
+    vec![finding.beside("Go network paper: ko fights, and connections on the edge.")]
+}
+
+/// Up to four of the most distinct. Labels that start alike would make a dull list.
+fn varied_labels(all: &[LabelledCommunity]) -> Vec<String> {
+    let mut characters = HashSet::new();
+    let labels = highlights(all, 40).into_iter().map(|labelled| &labelled.label);
+    let varied = labels.filter(|label| characters.insert(label.character()));
+    varied.take(4).map(ToString::to_string).collect()
+}
+
+pub(crate) fn overview(shown: &[&LabelledCommunity]) -> Grid {
+    let rows = shown.iter().map(|labelled| {
+        let community = &labelled.community;
+        [
+            labelled.number.to_string(),
+            labelled.label.to_string(),
+            number(community.members.len()),
+            community.persistence.map_or("-".into(), percent),
+            percent(community.chance),
+            origin(community),
+        ]
+    });
+    Grid::new(&["Community", "Label", "Size", "Links that stay", "By chance", "From"], rows)
+}
+
+pub(crate) fn matrix_name(dual: bool) -> &'static str {
+    if dual { "G*" } else { "G" }
+}
+
+fn origin(community: &Community) -> String {
+    match community.eigenvectors.first() {
+        Some(number) => format!("eigenvector {number} of {}", matrix_name(community.dual)),
+        None => "Leiden".into(),
+    }
+}
+
+fn gallery(
+    pattern: Pattern,
+    labelled: &LabelledCommunity,
+    games: Option<(&GameStore, &Profile)>,
+) -> Figure {
+    let members = labelled.community.members.iter().take(MEMBERS_SHOWN);
+    Figure::gallery(
+        format!("community-{}", labelled.number),
+        format!("Community {}: {}", labelled.number, labelled.label),
+        caption(pattern, labelled, games),
+        members.map(|&node| Card::of_node(pattern, node, None)),
+    )
+}
+
+fn caption(
+    pattern: Pattern,
+    labelled: &LabelledCommunity,
+    games: Option<(&GameStore, &Profile)>,
+) -> String {
+    let community = &labelled.community;
+    let origin = origin(community);
+    let mut caption = match community.epsilon {
+        Some(epsilon) => format!("From {origin}, by common ancestry at ε = {epsilon}."),
+        None => format!("From {origin}."),
+    };
+
+    if community.members.len() > MEMBERS_SHOWN {
+        let members = count(community.members.len(), noun(pattern));
+        caption += &format!(" These are {MEMBERS_SHOWN} of its {members}.");
+    }
+    if let Some((store, overall)) = games
+        && let Some(profile) = &labelled.profile
+        && profile.moves > 0
+    {
+        let played = how_played(store, profile, overall);
+        caption += &format!(" {played}. See {}.", examples(store, labelled));
+    }
+    if community.method == Method::Ancestry {
+        caption += &go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" });
+    }
+    caption
+}
+
+/// `Played 90 times, at move 151 on average: ko 62% (3.1% of all moves)`
+fn how_played(store: &GameStore, profile: &Profile, overall: &Profile) -> String {
+    let mut tactics = Vec::new();
+    for &tactic in Tactic::of(store.kind()) {
+        if profile.stands_out(tactic, NOTABLE_SHARE, overall) {
+            tactics.push(format!(
+                "{} {} ({} of all moves)",
+                tactic.name().replace('_', " "),
+                percent(profile.share(tactic)),
+                percent(overall.share(tactic))
+            ));
+        }
+    }
+
+    let times = count(profile.moves, "time");
+    let mut text = format!("Played {times}, at move {:.0} on average", profile.mean_move_number());
+    if !tactics.is_empty() {
+        text += &format!(": {}", list(&tactics));
+    }
+    text
+}
+
+fn examples(store: &GameStore, labelled: &LabelledCommunity) -> String {
+    let mut moves = Vec::new();
+    for (_, at) in &labelled.examples {
+        moves.push(format!("move {} of {}", at.index + 1, game_title(store, at.game)));
+    }
+    moves.join("; ")
+}
+
+/// Adds the complex eigenvector whose components line up best, from the angle method's groups.
 pub fn add_phase_plot(
     section: &mut Section,
     pattern: Pattern,
     spectrum: &Spectrum,
     groups: &[Community],
 ) {
-    let of =
-        |number: usize| groups.iter().filter(move |group| group.eigenvectors[0] == number).take(4);
-    let aligned =
-        |&number: &usize| of(number).map(|group| group.members.len().min(8)).sum::<usize>();
-    let Some(number) = groups.iter().rev().map(|group| group.eigenvectors[0]).max_by_key(aligned)
-    else {
-        return;
-    };
-    let pair = &spectrum.pairs[number - 1];
-    let points = |keep: &dyn Fn(&Node) -> bool| {
-        pair.largest
-            .iter()
-            .filter(|(node, _)| keep(node))
-            .map(|(_, x)| (x.re, x.im))
-            .collect::<Vec<_>>()
-    };
-    let others = Series::points(
-        "Other components",
-        6,
-        points(&|node| of(number).all(|group| !group.members.contains(node))),
-    )
-    .marker(1);
-    let rays = of(number).enumerate().map(|(i, group)| {
-        Series::points(
-            format!("Direction {}", i + 1),
-            i,
-            points(&|node| group.members.contains(node)),
-        )
-        .marker([0, 2, 3, 4][i])
-    });
-    let reach = 1.08 * pair.largest[0].1.re;
-    let axis = |label| Axis::linear(label).between(-reach, reach);
-    let title = format!("Eigenvector {number} of {} in the complex plane", spectrum.matrix_name());
+    let Some(eigenvector) = best_aligned(groups) else { return };
+    let directions: Vec<_> = directions_of(eigenvector, groups).collect();
+
+    section.figure(phase_figure(pattern, spectrum, eigenvector, &directions));
+    section.figure(direction_gallery(pattern, &directions));
+}
+
+/// The members of an eigenvector's first groups, as many as the plot shows.
+fn directions_of(eigenvector: usize, groups: &[Community]) -> impl Iterator<Item = &[Node]> {
+    let its_groups = groups.iter().filter(move |group| group.eigenvectors[0] == eigenvector);
+    its_groups.take(DIRECTION_MARKERS.len()).map(|group| group.members.as_slice())
+}
+
+/// The eigenvector with the most members in its directions, counting up to 8 in each.
+fn best_aligned(groups: &[Community]) -> Option<usize> {
+    // Reversed, so that a tie goes to the earlier one.
+    let eigenvectors = groups.iter().rev().map(|group| group.eigenvectors[0]);
+    eigenvectors.max_by_key(|&eigenvector| {
+        directions_of(eigenvector, groups).map(|members| members.len().min(8)).sum::<usize>()
+    })
+}
+
+fn phase_figure(
+    pattern: Pattern,
+    spectrum: &Spectrum,
+    eigenvector: usize,
+    directions: &[&[Node]],
+) -> Figure {
+    let pair = &spectrum.pairs[eigenvector - 1];
+    let title =
+        format!("Eigenvector {eigenvector} of {} in the complex plane", spectrum.matrix_name());
     let caption = format!(
-        "Components along one direction rise and fall together as play goes round a cycle. The eigenvalue is {}.{}",
+        "Components along one direction rise and fall together as play goes round a cycle. The \
+         eigenvalue is {}.{}",
         complex(pair.value, 3),
         go_paper(pattern, "figure 17")
     );
-    section.figure(Figure::plot(
-        "phase-plot",
-        title,
-        caption,
-        Plot::new(axis("Real part"), axis("Imaginary part")).square().with([others]).with(rays),
-    ));
-    let cards = of(number).enumerate().flat_map(|(i, group)| {
-        group
-            .members
-            .iter()
-            .take(5)
-            .map(move |&node| Card::of_node(pattern, node, [format!("direction {}", i + 1)]))
-    });
-    section.figure(Figure::gallery(
+    Figure::plot("phase-plot", title, caption, phase_plot(pair, directions))
+}
+
+fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
+    let aligned = directions.concat();
+    let others = components(pair, |node| !aligned.contains(node));
+    let mut series = vec![Series::points("Other components", 6, others).marker(1)];
+    for (place, members) in directions.iter().enumerate() {
+        let name = format!("Direction {}", place + 1);
+        let points = components(pair, |node| members.contains(node));
+        series.push(Series::points(name, place, points).marker(DIRECTION_MARKERS[place]));
+    }
+
+    // An eigenvector is turned so that its largest component is real.
+    let (_, largest) = pair.largest[0];
+    let reach = 1.08 * largest.re;
+    let real = Axis::linear("Real part").between(-reach, reach);
+    let imaginary = Axis::linear("Imaginary part").between(-reach, reach);
+    Plot::new(real, imaginary).square().with(series)
+}
+
+/// As points of the complex plane.
+fn components(pair: &Eigenpair, is_wanted: impl Fn(&Node) -> bool) -> Vec<(f64, f64)> {
+    let wanted = pair.largest.iter().filter(|(node, _)| is_wanted(node));
+    wanted.map(|(_, value)| (value.re, value.im)).collect()
+}
+
+fn direction_gallery(pattern: Pattern, directions: &[&[Node]]) -> Figure {
+    let mut cards = Vec::new();
+    for (direction, members) in (1..).zip(directions) {
+        for &node in members.iter().take(5) {
+            cards.push(Card::of_node(pattern, node, [format!("direction {direction}")]));
+        }
+    }
+    Figure::gallery(
         "phase-groups",
         "The largest components along each direction",
         "Those of one direction tend to be the same step of a sequence.",
         cards,
-    ));
+    )
 }
