@@ -1,11 +1,16 @@
 //! The patterns and replies that set two groups apart.
+//!
+//! Moves of one game or player are not independent, so the variance is that of whole clusters. Let
+//! x be a cluster's count of a feature in group A less that in group B, and n the same for the
+//! whole that the feature is a share of. Then z is the sum of `x - share * n` over the root of its
+//! sum of squares.
 
 use foldhash::HashMap;
 use moveweave_numerics::fit::two_sided_p;
 
 use super::Side;
-use super::pool::Pool;
-use super::shuffle::Cluster;
+use super::clusters::Cluster;
+use super::pool::{Pool, PooledLink};
 use crate::{Network, Node};
 
 /// Rarer features could not reach significance, and would only add to the number of tests.
@@ -27,7 +32,7 @@ pub struct Difference {
     pub count_b: u64,
     pub share_a: f64,
     pub share_b: f64,
-    /// Positive where the first group has more.
+    /// Positive where group A has more.
     pub z: f64,
     pub p_value: f64,
     pub q_value: f64,
@@ -54,95 +59,192 @@ impl Feature {
         }
     }
 
-    /// What it is a share of: the links from a node, or else all moves.
-    fn whole(self) -> Option<Node> {
-        if let Self::Reply(source, _) = self { Some(source) } else { None }
+    fn of_link(link: PooledLink) -> Option<Self> {
+        link.target.map(|target| Self::Reply(link.source, target))
+    }
+
+    fn count_in(self, network: &Network) -> u64 {
+        match self {
+            Self::Pattern(node) => network.counts[node as usize],
+            Self::Reply(source, target) => network.links.count(source, target),
+        }
+    }
+
+    fn whole(self) -> Whole {
+        match self {
+            Self::Pattern(_) => Whole::AllMoves,
+            Self::Reply(source, _) => Whole::LinksFrom(source),
+        }
     }
 }
 
-/// The number of features tested, and those that differ.
-///
-/// Moves of one game or player are not independent, so the variance is that of whole clusters. With
-/// X a cluster's count of a feature in the first group less that in the second, and N the same for
-/// what the feature is a share of, z is the sum of X - share * N over the root of its sum of squares.
-pub fn find(
-    pool: &Pool,
-    networks: &[Network; 2],
-    clusters: &[Cluster],
-) -> (usize, Vec<Difference>) {
-    let counts = |feature| {
-        networks.each_ref().map(|network| match feature {
-            Feature::Pattern(node) => network.counts[node as usize],
-            Feature::Reply(source, target) => network.links.count(source, target),
-        })
-    };
-    let patterns = (0..networks[0].counts.len() as Node).map(Feature::Pattern);
-    let replies =
-        pool.links.iter().filter_map(|&(source, target)| Some(Feature::Reply(source, target?)));
-    // The sums of X squared and of X times N.
-    let mut tested: HashMap<Feature, [f64; 2]> = patterns
-        .chain(replies)
-        .filter(|&feature| counts(feature).iter().sum::<u64>() >= LEAST_COUNT)
-        .map(|feature| (feature, [0.0; 2]))
-        .collect();
-    // Each whole's size in the two groups, and the sum of N squared.
-    let mut wholes = HashMap::<Option<Node>, [f64; 3]>::default();
+/// What a feature is a share of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Whole {
+    AllMoves,
+    LinksFrom(Node),
+}
+
+pub struct Features {
+    pub tested: usize,
+    /// Those that differ, the surest first.
+    pub distinctive: Vec<Difference>,
+}
+
+pub fn find(pool: &Pool, networks: &[Network; 2], clusters: &[Cluster]) -> Features {
+    let mut sums = Sums::for_common_features(pool, networks);
     for cluster in clusters {
-        let (mut features, mut sizes) =
-            (HashMap::<Feature, f64>::default(), HashMap::<Option<Node>, [f64; 2]>::default());
-        for (side, unit) in (0..2)
-            .flat_map(|side| cluster.units[side].iter().map(move |&unit| (side, &pool.units[unit])))
-        {
-            let links = unit.links.iter().map(|&link| pool.links[link as usize]);
-            let replies = links.map(|(source, target)| {
-                (Some(source), target.map(|target| Feature::Reply(source, target)))
-            });
-            for (whole, feature) in
-                unit.nodes.iter().map(|&node| (None, Some(Feature::Pattern(node)))).chain(replies)
-            {
-                sizes.entry(whole).or_default()[side] += 1.0;
-                feature
-                    .into_iter()
-                    .for_each(|feature| *features.entry(feature).or_default() += [1.0, -1.0][side]);
-            }
-        }
-        for (feature, x) in features {
-            let [a, b] = sizes[&feature.whole()];
-            tested
-                .get_mut(&feature)
-                .into_iter()
-                .for_each(|sums| *sums = [sums[0] + x * x, sums[1] + x * (a - b)]);
-        }
-        for (whole, [a, b]) in sizes {
-            let sums = wholes.entry(whole).or_default();
-            *sums = [sums[0] + a, sums[1] + b, sums[2] + (a - b) * (a - b)];
-        }
+        sums.add(ClusterCounts::new(pool, cluster));
     }
-    let judge = |(feature, [xx, xn]): (Feature, [f64; 2])| {
-        let (counts, [a, b, nn]) = (counts(feature), wholes[&feature.whole()]);
-        let (share, x) =
-            ((counts[0] + counts[1]) as f64 / (a + b), counts[0] as f64 - counts[1] as f64);
-        let z =
-            (x - share * (a - b)) / (xx - 2.0 * share * xn + share * share * nn).max(1e-9).sqrt();
-        Difference {
-            feature,
-            count_a: counts[0],
-            count_b: counts[1],
-            share_a: counts[0] as f64 / a,
-            share_b: counts[1] as f64 / b,
-            z,
-            p_value: two_sided_p(z),
-            q_value: 1.0,
-        }
-    };
-    let mut all: Vec<_> = tested.into_iter().map(judge).collect();
-    all.sort_by(|a, b| b.z.abs().total_cmp(&a.z.abs()).then(a.feature.cmp(&b.feature)));
-    // Benjamini and Hochberg.
-    let (tests, mut least) = (all.len(), 1.0f64);
-    for (place, difference) in all.iter_mut().enumerate().rev() {
-        least = least.min(difference.p_value * tests as f64 / (place + 1) as f64);
+
+    let mut differences = sums.into_differences(networks);
+    differences.sort_by(|a, b| b.z.abs().total_cmp(&a.z.abs()).then(a.feature.cmp(&b.feature)));
+    set_q_values(&mut differences);
+
+    let tested = differences.len();
+    differences.retain(|difference| difference.q_value <= FALSE_DISCOVERY_RATE);
+    Features { tested, distinctive: differences }
+}
+
+/// By Benjamini and Hochberg's method, for differences with rising p-values.
+fn set_q_values(differences: &mut [Difference]) {
+    let tests = differences.len() as f64;
+    let mut least = 1.0f64;
+    for (place, difference) in differences.iter_mut().enumerate().rev() {
+        least = least.min(difference.p_value * tests / (place + 1) as f64);
         difference.q_value = least;
     }
-    all.retain(|difference| difference.q_value <= FALSE_DISCOVERY_RATE);
-    (tests, all)
+}
+
+/// The size of a whole in each group.
+#[derive(Clone, Copy, Default)]
+struct Sizes {
+    a: f64,
+    b: f64,
+}
+
+impl Sizes {
+    /// Over one cluster, this is n.
+    fn surplus(self) -> f64 {
+        self.a - self.b
+    }
+}
+
+/// What one cluster played.
+#[derive(Default)]
+struct ClusterCounts {
+    /// Each feature's x.
+    surpluses: HashMap<Feature, f64>,
+    sizes: HashMap<Whole, Sizes>,
+}
+
+impl ClusterCounts {
+    fn new(pool: &Pool, cluster: &Cluster) -> Self {
+        let mut counts = Self::default();
+        for side in Side::BOTH {
+            for &unit in cluster.units(side) {
+                let unit = &pool.units[unit];
+                for &node in &unit.nodes {
+                    counts.count(side, Whole::AllMoves, Some(Feature::Pattern(node)));
+                }
+                for &place in &unit.links {
+                    let link = pool.links[place as usize];
+                    counts.count(side, Whole::LinksFrom(link.source), Feature::of_link(link));
+                }
+            }
+        }
+        counts
+    }
+
+    /// A link that occurs only once is no feature, but counts towards its whole.
+    fn count(&mut self, side: Side, whole: Whole, feature: Option<Feature>) {
+        let sizes = self.sizes.entry(whole).or_default();
+        match side {
+            Side::A => sizes.a += 1.0,
+            Side::B => sizes.b += 1.0,
+        }
+
+        if let Some(feature) = feature {
+            let change = if side == Side::A { 1.0 } else { -1.0 };
+            *self.surpluses.entry(feature).or_default() += change;
+        }
+    }
+}
+
+/// Sums over the clusters.
+struct Sums {
+    /// Only those that are tested.
+    features: HashMap<Feature, FeatureSums>,
+    wholes: HashMap<Whole, WholeSums>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct FeatureSums {
+    xx: f64,
+    xn: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct WholeSums {
+    sizes: Sizes,
+    nn: f64,
+}
+
+impl Sums {
+    fn for_common_features(pool: &Pool, [a, b]: &[Network; 2]) -> Self {
+        let patterns = (0..a.counts.len() as Node).map(Feature::Pattern);
+        let replies = pool.links.iter().copied().filter_map(Feature::of_link);
+
+        let features = patterns
+            .chain(replies)
+            .filter(|feature| feature.count_in(a) + feature.count_in(b) >= LEAST_COUNT)
+            .map(|feature| (feature, FeatureSums::default()))
+            .collect();
+        Self { features, wholes: HashMap::default() }
+    }
+
+    fn add(&mut self, cluster: ClusterCounts) {
+        for (feature, x) in cluster.surpluses {
+            if let Some(sums) = self.features.get_mut(&feature) {
+                let n = cluster.sizes[&feature.whole()].surplus();
+                sums.xx += x * x;
+                sums.xn += x * n;
+            }
+        }
+
+        for (whole, sizes) in cluster.sizes {
+            let n = sizes.surplus();
+            let sums = self.wholes.entry(whole).or_default();
+            sums.sizes.a += sizes.a;
+            sums.sizes.b += sizes.b;
+            sums.nn += n * n;
+        }
+    }
+
+    /// In no order, and without their q-values.
+    fn into_differences(self, [a, b]: &[Network; 2]) -> Vec<Difference> {
+        let mut differences = Vec::with_capacity(self.features.len());
+        for (feature, FeatureSums { xx, xn }) in self.features {
+            let WholeSums { sizes, nn } = self.wholes[&feature.whole()];
+            let count_a = feature.count_in(a);
+            let count_b = feature.count_in(b);
+
+            let share = (count_a + count_b) as f64 / (sizes.a + sizes.b);
+            let surplus = count_a as f64 - count_b as f64;
+            let variance = xx - 2.0 * share * xn + share * share * nn;
+            let z = (surplus - share * sizes.surplus()) / variance.max(1e-9).sqrt();
+
+            differences.push(Difference {
+                feature,
+                count_a,
+                count_b,
+                share_a: count_a as f64 / sizes.a,
+                share_b: count_b as f64 / sizes.b,
+                z,
+                p_value: two_sided_p(z),
+                q_value: 1.0,
+            });
+        }
+        differences
+    }
 }

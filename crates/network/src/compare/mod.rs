@@ -1,5 +1,7 @@
-//! Do two groups of games play differently?
+//! Do two groups of games play differently? Start at [`compare`].
 
+mod baseline;
+mod clusters;
 mod comparison;
 mod distinctive;
 mod pool;
@@ -7,26 +9,30 @@ mod shuffle;
 
 pub use comparison::{Baseline, Comparison, NodeDifference, Side, Test};
 pub use distinctive::{Difference, Feature};
-use foldhash::HashMap;
+use moveweave_numerics::SolveError;
 use moveweave_numerics::random::generator;
-use moveweave_numerics::{SolveError, mean_and_deviation};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, NameId};
+use moveweave_rules::GameStore;
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
-use self::pool::Pool;
-use self::shuffle::{Cluster, Shuffle};
+use self::comparison::mean;
+use self::pool::{Pool, RByNode};
+use self::shuffle::Shuffles;
 use crate::{Definition, Graph, Network, Node, Surfer, count_store, places, rank_correlation};
 
 /// With fewer players in a group there are too few ways to shuffle them.
 pub const FEWEST_PLAYERS: usize = 10;
-const BASELINE_DRAWS: u64 = 30;
+/// The length of the heads of the two rankings whose overlap is counted.
+const HEAD: usize = 30;
+/// Mixed into the seed, so that the two tests draw apart.
+const GAMES_SALT: u64 = 1 << 32;
+const PLAYERS_SALT: u64 = 2 << 32;
 
 /// Some games of a store, and which of their moves count.
 #[derive(Debug, Clone)]
 pub struct Group {
     pub definition: Definition,
+    /// Rising.
     pub games: Vec<u32>,
 }
 
@@ -45,160 +51,126 @@ pub fn compare(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Option<Comparison>, SolveError> {
-    let sampled = equal_samples(groups, plan.seed);
-    let [a, b] = [0, 1]
-        .map(|side| count_store(&sampled[side].definition, store, &sampled[side].games, progress));
-    let networks = [a?, b?];
-    let mut pooled = Network { definition: networks[0].definition.clone(), ..networks[1].clone() };
-    pooled.add(networks[0].clone());
-    let pagerank = |network: &Network| {
-        Graph::new(network, &[])
-            .pagerank(&Surfer::default(), false, progress)
-            .map(|ranking| ranking.0)
-    };
-    let mut top = places(&pagerank(&pooled)?);
-    top.retain(|&node| pooled.links.from(node).len() > 0);
-    top.truncate(plan.nodes);
+    let samples = equal_samples(groups, plan.seed);
+    let size = Side::A.of(&samples).games.len();
+    let networks = count_networks(store, &samples, progress)?;
+    let top = compared_nodes(&networks, plan.nodes, progress)?;
 
-    // Units 0..n are the first group's games and n..2n the second's.
-    let pool = Pool::new(store, &sampled, &top, progress)?;
-    let size = sampled[0].games.len();
-    let units: Vec<usize> = (0..2 * size).collect();
-    let observed = pool.split(&units[..size]);
+    // The pool has A's games first, and then B's.
+    let pool = Pool::new(store, &samples, &top, progress)?;
+    let observed = pool.split(&Vec::from_iter(0..size));
     let divergence = pool.divergence(&observed);
     if divergence.is_nan() {
         return Ok(None);
     }
-    let unit_games = || sampled.iter().flat_map(|group| group.games.iter().copied());
-    let (games, players) = (
-        Cluster::all(unit_games().map(Some), size),
-        Cluster::all(busier_players(store, groups, unit_games()), size),
-    );
-    let player_counts =
-        [0, 1].map(|side| players.iter().filter(|player| !player.units[side].is_empty()).count());
-    let has_players = player_counts.iter().all(|&players| players >= FEWEST_PLAYERS);
-    let test = |clusters: &[Cluster], salt: u64| {
-        let draw = |draw: u32| {
-            progress.step("shuffling", draw.into(), None)?;
-            Ok(pool.divergence(&pool.split(
-                &Shuffle(clusters).first_group(&mut generator(plan.seed ^ salt, draw.into())),
-            )))
-        };
-        let mut null: Vec<f64> =
-            (0..plan.permutations).into_par_iter().map(draw).collect::<Result<_, Cancelled>>()?;
-        let as_large =
-            null.iter().filter(|&&null| null.is_nan() || null >= divergence - 1e-12).count();
-        null.retain(|null| !null.is_nan());
-        Ok::<_, Cancelled>(Test {
-            p_value: (as_large + 1) as f64 / f64::from(plan.permutations + 1),
-            null,
-        })
-    };
-    let (by_games, by_players) =
-        (test(&games, 1 << 32)?, has_players.then(|| test(&players, 2 << 32)).transpose()?);
 
-    let baseline_group = (0..2).find(|&side| groups[side].games.len() >= 2 * size);
-    let baseline = match baseline_group {
-        Some(side) => samples_of_one_group(store, &groups[side], size, &top, plan.seed, progress)?,
-        None => (0..BASELINE_DRAWS)
-            .map(|draw| {
-                pool.r(&pool.split(&Shuffle(&games).first_group(&mut generator(plan.seed, draw))))
-            })
-            .collect(),
+    let games = clusters::of_games(&samples);
+    let players = clusters::of_players(store, groups, &samples);
+    let player_counts = Side::BOTH.map(|side| clusters::count_in(side, &players));
+    let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
+
+    let shuffles = Shuffles { pool: &pool, observed: divergence, plan, progress };
+    let by_games = shuffles.test(&games, GAMES_SALT)?;
+    let by_players = if has_players { Some(shuffles.test(&players, PLAYERS_SALT)?) } else { None };
+
+    let baseline = baseline::choose(groups, size);
+    let draws = match baseline {
+        Baseline::Within(side) => {
+            baseline::within_group(store, side.of(groups), size, &top, plan.seed, progress)?
+        }
+        Baseline::Shuffled => baseline::shuffled(&pool, &games, plan.seed),
     };
     let r = pool.r(&observed);
-    let rankings = [pagerank(&networks[0])?, pagerank(&networks[1])?];
-    let [first, second] = [0, 1].map(|side| places(&rankings[side]));
-    let (features_tested, distinctive) =
-        distinctive::find(&pool, &networks, if has_players { &players } else { &games });
+
+    let [network_a, network_b] = &networks;
+    let pagerank_a = pagerank(network_a, progress)?;
+    let pagerank_b = pagerank(network_b, progress)?;
+
+    let independent = if has_players { &players } else { &games };
+    let features = distinctive::find(&pool, &networks, independent);
+
     Ok(Some(Comparison {
         games_per_group: size,
         players: player_counts,
-        nodes: top
-            .iter()
-            .zip(&r)
-            .zip(&baseline[0])
-            .map(|((&node, &r), &null)| NodeDifference { node, r, r_null: null })
-            .collect(),
+        nodes: node_differences(&top, &r, &draws[0]),
         r: mean_r(&r),
-        r_null: baseline.iter().map(|r| mean_r(r)).filter(|r| r.is_finite()).collect(),
-        baseline: baseline_group
-            .map_or(Baseline::Shuffled, |side| Baseline::Within(Side::BOTH[side])),
+        r_null: draws.iter().map(mean_r).filter(|r| r.is_finite()).collect(),
+        baseline,
         divergence,
         by_games,
         by_players,
-        rank_correlation: rank_correlation(&top, &rankings[0], &rankings[1]),
-        top_overlap: first[..30]
-            .iter()
-            .filter(|&&node| {
-                second[..30].contains(&node)
-                    && networks.iter().all(|network| network.counts[node as usize] > 0)
-            })
-            .count(),
-        features_tested,
-        distinctive,
+        rank_correlation: rank_correlation(&top, &pagerank_a, &pagerank_b),
+        top_overlap: head_overlap(&networks, &pagerank_a, &pagerank_b),
+        features_tested: features.tested,
+        distinctive: features.distinctive,
     }))
-}
-
-fn mean_r(r: &[Option<f64>]) -> f64 {
-    mean_and_deviation(&r.iter().flatten().copied().collect::<Vec<_>>()).0
 }
 
 /// Samples the larger group down to the smaller, keeping the games that are in both.
 fn equal_samples(groups: &[Group; 2], seed: u64) -> [Group; 2] {
-    let size = groups[0].games.len().min(groups[1].games.len());
-    [0, 1].map(|side| {
-        let mut games = groups[side].games.clone();
-        games.shuffle(&mut generator(seed, u64::MAX - side as u64));
-        games.sort_by_key(|game| groups[1 - side].games.binary_search(game).is_err());
-        games.truncate(size);
-        games.sort_unstable();
-        Group { games, ..groups[side].clone() }
-    })
+    let [a, b] = groups;
+    [sample(a, b, seed, u64::MAX), sample(b, a, seed, u64::MAX - 1)]
 }
 
-/// For each of `games`, the one of its players who has more games in the two groups.
-fn busier_players(
-    store: &GameStore,
-    groups: &[Group; 2],
-    games: impl Iterator<Item = u32>,
-) -> impl Iterator<Item = Option<NameId>> {
-    let mut played = HashMap::<NameId, u32>::default();
-    groups
-        .iter()
-        .flat_map(|group| &group.games)
-        .flat_map(|&game| store.game(game).players)
-        .flatten()
-        .for_each(|player| *played.entry(player).or_default() += 1);
-    games.map(move |game| {
-        store
-            .game(game)
-            .players
-            .into_iter()
-            .flatten()
-            .max_by_key(|player| (played[player], *player))
-    })
-}
-
-/// The paper's baseline: each node's r between two samples of one group, several times over.
-fn samples_of_one_group(
-    store: &GameStore,
-    group: &Group,
-    size: usize,
-    top: &[Node],
-    seed: u64,
-    progress: &Progress,
-) -> Result<Vec<Vec<Option<f64>>>, Cancelled> {
+fn sample(group: &Group, other: &Group, seed: u64, stream: u64) -> Group {
     let mut games = group.games.clone();
-    games.shuffle(&mut generator(seed, u64::MAX - 2));
-    // Eight samples' worth is variety enough, and bounds the work.
-    games.truncate(8 * size);
-    let units = games.len();
-    let pool = Pool::new(store, &[Group { games, ..group.clone() }], top, progress)?;
-    let draw = |draw| {
-        let chosen =
-            rand::seq::index::sample(&mut generator(seed, draw), units, 2 * size).into_vec();
-        pool.r(&[&chosen[..size], &chosen[size..]].map(|units| pool.count(units)))
-    };
-    Ok((0..BASELINE_DRAWS).into_par_iter().map(draw).collect())
+    games.shuffle(&mut generator(seed, stream));
+
+    // The sort is stable, and brings the games that the other group has too to the front.
+    games.sort_by_key(|game| other.games.binary_search(game).is_err());
+    games.truncate(other.games.len());
+
+    games.sort_unstable();
+    Group { definition: group.definition.clone(), games }
+}
+
+fn count_networks(
+    store: &GameStore,
+    [a, b]: &[Group; 2],
+    progress: &Progress,
+) -> Result<[Network; 2], Cancelled> {
+    Ok([
+        count_store(&a.definition, store, &a.games, progress)?,
+        count_store(&b.definition, store, &b.games, progress)?,
+    ])
+}
+
+/// The highest nodes with an outgoing link, by the PageRank of both networks together.
+fn compared_nodes(
+    [a, b]: &[Network; 2],
+    most: usize,
+    progress: &Progress,
+) -> Result<Vec<Node>, SolveError> {
+    // Only networks of one definition add up, and the groups may differ in phase or side.
+    let mut pooled = Network { definition: a.definition.clone(), ..b.clone() };
+    pooled.add(a.clone());
+
+    let mut nodes = places(&pagerank(&pooled, progress)?);
+    nodes.retain(|&node| pooled.links.from(node).len() > 0);
+    nodes.truncate(most);
+    Ok(nodes)
+}
+
+fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveError> {
+    let (ranking, _) = Graph::new(network, &[]).pagerank(&Surfer::default(), false, progress)?;
+    Ok(ranking)
+}
+
+/// How many nodes lie in the heads of both rankings, and were played in both groups.
+fn head_overlap(networks: &[Network; 2], pagerank_a: &[f64], pagerank_b: &[f64]) -> usize {
+    let head_a = &places(pagerank_a)[..HEAD];
+    let head_b = &places(pagerank_b)[..HEAD];
+
+    let shared = head_a.iter().filter(|node| head_b.contains(node));
+    shared.filter(|&&node| networks.iter().all(|network| network.counts[node as usize] > 0)).count()
+}
+
+fn node_differences(nodes: &[Node], r: &RByNode, r_null: &RByNode) -> Vec<NodeDifference> {
+    let rows = nodes.iter().zip(r).zip(r_null);
+    rows.map(|((&node, &r), &r_null)| NodeDifference { node, r, r_null }).collect()
+}
+
+fn mean_r(r: &RByNode) -> f64 {
+    let known: Vec<f64> = r.iter().flatten().copied().collect();
+    mean(&known)
 }

@@ -14,122 +14,201 @@ pub struct Unit {
     pub links: Vec<u32>,
 }
 
+#[derive(Clone, Copy)]
+pub struct PooledLink {
+    pub source: Node,
+    /// `None` stands for all the source's links that occur once, which are most. They can share a
+    /// place because, whatever the split, each is in one group only.
+    pub target: Option<Node>,
+}
+
 pub struct Pool {
+    /// The games of one group after those of the other.
     pub units: Vec<Unit>,
-    /// Source and target, grouped by compared node. The links that occur once, which are most, share
-    /// their node's first place and have no target: whatever the split, each is in one group only.
-    pub links: Vec<(Node, Option<Node>)>,
-    /// Where each compared node's links start.
+    /// Grouped by compared node. A node's first is the one without a target.
+    pub links: Vec<PooledLink>,
+    /// Where each compared node's links start, and where the last one's end.
     starts: Vec<usize>,
+    /// Each link's count in all the units.
     total: Vec<u32>,
 }
 
+/// The count of each of a pool's links in two groups.
+pub struct Counts {
+    pub a: Vec<u32>,
+    pub b: Vec<u32>,
+}
+
+/// Each compared node's r, if it has links in group A.
+pub type RByNode = Vec<Option<f64>>;
+
 impl Pool {
+    /// `top` has the compared nodes.
     pub fn new(
         store: &GameStore,
         groups: &[Group],
         top: &[Node],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut ranks = vec![None; groups[0].definition.pattern.catalogue().size()];
-        top.iter().zip(0u32..).for_each(|(&node, rank)| ranks[node as usize] = Some(rank));
-        let games: Vec<_> = groups
-            .iter()
-            .flat_map(|group| group.games.iter().map(move |&game| (group, game)))
-            .collect();
-        let follow = |trace: &mut Trace, (group, game): (&Group, u32)| {
-            progress.check()?;
-            trace.follow_stored(&group.definition, store, game);
-            let links: Vec<(u32, Node)> = trace
-                .node_links()
-                .filter_map(|(source, target)| Some((ranks[source as usize]?, target)))
-                .collect();
-            Ok((trace.counted_nodes().collect::<Vec<_>>(), links))
-        };
-        let traced: Vec<_> = games
-            .into_par_iter()
-            .map_init(Trace::default, follow)
-            .collect::<Result<_, Cancelled>>()?;
-        let mut all: Vec<(u32, Node)> =
-            traced.iter().flat_map(|unit| unit.1.iter().copied()).collect();
-        all.par_sort_unstable();
-        let repeated = all
-            .chunk_by(|a, b| a == b)
-            .filter(|run| run.len() > 1)
-            .map(|run| (run[0].0, Some(run[0].1)));
-        let mut keys: Vec<_> =
-            (0..top.len() as u32).map(|rank| (rank, None)).chain(repeated).collect();
-        keys.sort_unstable();
-        let starts: Vec<usize> =
-            (0..=top.len() as u32).map(|rank| keys.partition_point(|key| key.0 < rank)).collect();
-        let place = |(rank, target): (u32, Node)| {
-            let (start, end) = (starts[rank as usize], starts[rank as usize + 1]);
-            (start + keys[start..end].binary_search(&(rank, Some(target))).unwrap_or(0)) as u32
-        };
-        let units = traced
-            .into_par_iter()
-            .map(|(nodes, links)| Unit { nodes, links: links.into_iter().map(place).collect() })
-            .collect();
-        let mut pool = Self {
-            units,
-            links: keys.iter().map(|&(rank, target)| (top[rank as usize], target)).collect(),
-            starts,
-            total: Vec::new(),
-        };
-        pool.total = pool.count(&(0..pool.units.len()).collect::<Vec<_>>());
+        let games = trace_games(store, groups, top, progress)?;
+
+        let mut pool = Self::without_units(top, &games);
+        pool.units = games.into_par_iter().map(|game| pool.unit_of(game)).collect();
+        pool.total = pool.count(&Vec::from_iter(0..pool.units.len()));
         Ok(pool)
     }
 
+    /// Gives each link of these games its place.
+    fn without_units(top: &[Node], games: &[TracedGame]) -> Self {
+        let mut all: Vec<_> = games.iter().flat_map(|game| &game.links).copied().collect();
+        all.par_sort_unstable();
+        let runs = all.chunk_by(|a, b| a == b);
+        let mut repeated = runs.filter(|run| run.len() > 1).map(|run| run[0]).peekable();
+
+        let mut links = Vec::new();
+        let mut starts = vec![0];
+        for (rank, &source) in (0..).zip(top) {
+            links.push(PooledLink { source, target: None });
+            while let Some(link) = repeated.next_if(|link| link.source_rank == rank) {
+                links.push(PooledLink { source, target: Some(link.target) });
+            }
+            starts.push(links.len());
+        }
+        Self { units: Vec::new(), links, starts, total: Vec::new() }
+    }
+
+    fn unit_of(&self, game: TracedGame) -> Unit {
+        let links = game.links.into_iter().map(|link| self.place_of(link)).collect();
+        Unit { nodes: game.nodes, links }
+    }
+
+    fn place_of(&self, link: RankedLink) -> u32 {
+        let rank = link.source_rank as usize;
+        let start = self.starts[rank];
+        let of_source = &self.links[start..self.starts[rank + 1]];
+
+        let found = of_source.binary_search_by_key(&Some(link.target), |pooled| pooled.target);
+        (start + found.unwrap_or(0)) as u32
+    }
+
+    /// Each link's count in these units.
     pub fn count(&self, units: &[usize]) -> Vec<u32> {
         let mut counts = vec![0; self.links.len()];
-        units.iter().for_each(|&unit| {
-            self.units[unit].links.iter().for_each(|&link| counts[link as usize] += 1)
-        });
+        for &unit in units {
+            for &link in &self.units[unit].links {
+                counts[link as usize] += 1;
+            }
+        }
         counts
     }
 
-    /// The counts of these units, and of all the others.
-    pub fn split(&self, first: &[usize]) -> [Vec<u32>; 2] {
-        let counts = self.count(first);
-        let rest = self.total.iter().zip(&counts).map(|(total, count)| total - count).collect();
-        [counts, rest]
+    /// The counts with these units as group A, and all the others as group B.
+    pub fn split(&self, group_a: &[usize]) -> Counts {
+        let a = self.count(group_a);
+        let b = self.total.iter().zip(&a).map(|(total, in_a)| total - in_a).collect();
+        Counts { a, b }
     }
 
-    fn by_node<'a>(
-        &'a self,
-        [a, b]: &'a [Vec<u32>; 2],
-    ) -> impl Iterator<Item = (&'a [u32], &'a [u32])> {
-        self.starts.windows(2).map(|range| (&a[range[0]..range[1]], &b[range[0]..range[1]]))
+    fn by_node<'a>(&'a self, counts: &'a Counts) -> impl Iterator<Item = NodeCounts<'a>> {
+        let ranges = self.starts.iter().zip(&self.starts[1..]);
+        ranges
+            .map(|(&start, &end)| NodeCounts { a: &counts.a[start..end], b: &counts.b[start..end] })
     }
 
-    /// Each node's r, if it has links in the first group.
-    pub fn r(&self, counts: &[Vec<u32>; 2]) -> Vec<Option<f64>> {
-        let r = |(a, b): (&[u32], &[u32])| {
-            let apart =
-                a[0] + b[0] + a[1..].iter().zip(&b[1..]).map(|(a, b)| a.abs_diff(*b)).sum::<u32>();
-            Some(f64::from(apart) / f64::from(a.iter().sum::<u32>())).filter(|r| r.is_finite())
-        };
-        self.by_node(counts).map(r).collect()
+    pub fn r(&self, counts: &Counts) -> RByNode {
+        self.by_node(counts).map(|node| node.r()).collect()
     }
 
     /// The Jensen-Shannon divergence in bits, averaged over the nodes with links in both groups.
-    pub fn divergence(&self, counts: &[Vec<u32>; 2]) -> f64 {
-        let (mut sum, mut weight) = (0.0, 0.0);
-        for (a, b) in self.by_node(counts) {
-            let [in_a, in_b] = [a, b].map(|counts| f64::from(counts.iter().sum::<u32>()));
+    /// It is NaN if there are none.
+    pub fn divergence(&self, counts: &Counts) -> f64 {
+        let mut sum = 0.0;
+        let mut weight = 0.0;
+        for node in self.by_node(counts) {
+            let in_a = sum_of(node.a);
+            let in_b = sum_of(node.b);
             if in_a > 0.0 && in_b > 0.0 {
-                // It is 1 bit for groups with nothing in common, and each shared link takes some off.
-                let shared = a[1..]
-                    .iter()
-                    .zip(&b[1..])
-                    .filter(|&(&a, &b)| a > 0 && b > 0)
-                    .map(|(&a, &b)| (f64::from(a) / in_a, f64::from(b) / in_b));
-                let overlap: f64 =
-                    shared.map(|(p, q)| p * (1.0 + q / p).log2() + q * (1.0 + p / q).log2()).sum();
-                sum += (in_a + in_b) * (1.0 - overlap / 2.0);
+                sum += (in_a + in_b) * node.divergence(in_a, in_b);
                 weight += in_a + in_b;
             }
         }
         sum / weight
     }
+}
+
+/// The part of [`Counts`] that belongs to one compared node.
+struct NodeCounts<'a> {
+    a: &'a [u32],
+    b: &'a [u32],
+}
+
+impl NodeCounts<'_> {
+    /// The two counts of each link that occurs more than once.
+    fn repeated(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.a[1..].iter().zip(&self.b[1..]).map(|(&a, &b)| (a, b))
+    }
+
+    fn r(&self) -> Option<f64> {
+        let in_a = sum_of(self.a);
+        let single = self.a[0] + self.b[0];
+        let unmatched: u32 = self.repeated().map(|(a, b)| a.abs_diff(b)).sum();
+        (in_a > 0.0).then(|| f64::from(single + unmatched) / in_a)
+    }
+
+    /// It is 1 bit for groups with nothing in common, and each shared link takes some off.
+    fn divergence(&self, in_a: f64, in_b: f64) -> f64 {
+        let mut overlap = 0.0;
+        for (a, b) in self.repeated() {
+            if a > 0 && b > 0 {
+                let p = f64::from(a) / in_a;
+                let q = f64::from(b) / in_b;
+                overlap += p * (1.0 + q / p).log2() + q * (1.0 + p / q).log2();
+            }
+        }
+        1.0 - overlap / 2.0
+    }
+}
+
+fn sum_of(counts: &[u32]) -> f64 {
+    f64::from(counts.iter().sum::<u32>())
+}
+
+/// A [`Unit`] whose links have no places yet.
+struct TracedGame {
+    nodes: Vec<Node>,
+    links: Vec<RankedLink>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RankedLink {
+    /// Among the compared nodes.
+    source_rank: u32,
+    target: Node,
+}
+
+fn trace_games(
+    store: &GameStore,
+    groups: &[Group],
+    top: &[Node],
+    progress: &Progress,
+) -> Result<Vec<TracedGame>, Cancelled> {
+    let mut ranks = vec![None; groups[0].definition.pattern.catalogue().size()];
+    for (rank, &node) in (0..).zip(top) {
+        ranks[node as usize] = Some(rank);
+    }
+
+    let mut games = Vec::new();
+    for group in groups {
+        games.extend(group.games.iter().map(|&game| (&group.definition, game)));
+    }
+
+    let traced = games.into_par_iter().map_init(Trace::default, |trace, (definition, game)| {
+        progress.check()?;
+        trace.follow_stored(definition, store, game);
+        let links = trace.node_links().filter_map(|(source, target)| {
+            Some(RankedLink { source_rank: ranks[source as usize]?, target })
+        });
+        Ok(TracedGame { nodes: trace.counted_nodes().collect(), links: links.collect() })
+    });
+    traced.collect()
 }

@@ -1,8 +1,9 @@
 //! Two groups of games.
 
-use moveweave_network::Pattern;
-use moveweave_network::compare::{Baseline, Comparison, Difference, FEWEST_PLAYERS, Feature, Test};
-use moveweave_numerics::mean_and_deviation;
+use moveweave_network::compare::{
+    Baseline, Comparison, Difference, FEWEST_PLAYERS, Feature, Side, Test,
+};
+use moveweave_network::{Node, Pattern, falling};
 
 use super::{go_paper, how_to_read, noun};
 use crate::diagram::Diagram;
@@ -10,89 +11,10 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, decimal, number, percent, shortened};
 use crate::{Card, Figure, Finding, Grid, Section};
 
-const SIGNIFICANT: f64 = 0.05;
-
-/// Whether no shuffle got as far, so that p is only the least that their number can show.
-fn is_bound(test: &Test) -> bool {
-    test.p_value * (test.null.len() + 1) as f64 <= 1.0
-}
-
-fn p_value(test: &Test) -> String {
-    format!("p {} {:.3}", if is_bound(test) { "≤" } else { "=" }, test.p_value.max(0.001))
-}
-
-/// One sentence: do they differ, by how much, and how sure is that.
-pub fn verdict(comparison: &Comparison, [a, b]: &[String; 2]) -> String {
-    let excess = comparison.divergence_excess();
-    let size = format!(
-        "by {excess:.3} bits a move, {} more than chance gives",
-        percent(excess / (comparison.divergence - excess))
-    );
-    let (games, sample) = (
-        p_value(&comparison.by_games),
-        format!("{} each", count(comparison.games_per_group, "game")),
-    );
-    match (&comparison.by_players, comparison.by_games.p_value < SIGNIFICANT) {
-        (_, false) if is_bound(&comparison.by_games) => format!(
-            "No shuffle set {a} and {b} as far apart as they are, but {} are too few to tell ({games}); raise --permutations.",
-            comparison.by_games.null.len()
-        ),
-        (_, false) => format!(
-            "No difference shows between {a} and {b} in {sample}: their moves are {:.3} bits {} than chance gives ({games}).",
-            excess.abs(),
-            if excess < 0.0 { "closer" } else { "further apart" }
-        ),
-        (Some(players), true) if players.p_value < SIGNIFICANT => format!(
-            "The groups {a} and {b} play differently, {size}, and not only through a few players ({} by players, {sample}).",
-            p_value(players)
-        ),
-        (Some(players), true) => format!(
-            "These games of {a} and {b} differ {size} ({games}), but no more than any two sets of players would ({}, {sample}).",
-            p_value(players)
-        ),
-        (None, true) => format!(
-            "These games of {a} and {b} differ {size} ({games}, {sample}); with under {FEWEST_PLAYERS} players in a group, that says nothing of other such players."
-        ),
-    }
-}
-
-pub(crate) fn measures(comparison: &Comparison) -> Grid {
-    let (null, deviation) = mean_and_deviation(&comparison.r_null);
-    let rows = [
-        ["Games in each group".into(), number(comparison.games_per_group)],
-        ["Players in each group".into(), comparison.players.map(number).join(" and ")],
-        [
-            "r, and r by chance".into(),
-            format!("{:.3}, and {null:.3} ± {deviation:.3}", comparison.r),
-        ],
-        [
-            "Divergence, and its excess".into(),
-            format!("{:.4} and {:.4} bits", comparison.divergence, comparison.divergence_excess()),
-        ],
-        ["Shuffling games".into(), p_value(&comparison.by_games)],
-        [
-            "Shuffling players".into(),
-            comparison.by_players.as_ref().map_or("too few players".into(), p_value),
-        ],
-        [
-            "Correlation of the PageRanks".into(),
-            format!(
-                "{}; {} of the top 30 are shared",
-                decimal(comparison.rank_correlation, 2),
-                comparison.top_overlap
-            ),
-        ],
-        [
-            "Patterns and replies that differ".into(),
-            format!(
-                "{} of {} tested",
-                number(comparison.distinctive.len()),
-                number(comparison.features_tested)
-            ),
-        ],
-    ];
-    Grid::new(&["Measure", "Value"], rows)
-}
+/// The id of the section in which a report compares its lowest and highest levels.
+const LEVELS: &str = "levels";
+/// The name of the real groups' series in every plot.
+const OBSERVED: &str = "A against B";
 
 pub fn section(
     id: &'static str,
@@ -101,145 +23,268 @@ pub fn section(
     comparison: &Comparison,
     names: &[String; 2],
 ) -> Section {
-    let finding = Finding::new(verdict(comparison, names));
-    let finding = if id == "levels" && pattern != Pattern::Move {
-        finding.beside("Go network paper: 1d and 9d differ, a little.")
-    } else {
-        finding
-    };
+    let mut finding = Finding::new(verdict(comparison, names));
+    if id == LEVELS && pattern != Pattern::Move {
+        finding = finding.beside("Go network paper: 1d and 9d differ, a little.");
+    }
+
     let mut section = Section::new(id, title, vec![finding]);
-    let [a, b] = names.each_ref().map(|name| shortened(name, 26));
-    section.text(format!("Group A is {}, and group B is {}. Any two samples of games differ a good deal by chance, so what counts is the excess over shuffled groups. The groups may also differ in era, handicap or speed, and the test cannot tell those causes apart.", names[0], names[1]));
+    section.text(introduction(names));
     section.grid("The comparison", measures(comparison));
-    let baseline = match comparison.baseline {
-        Baseline::Within(side) => format!("Two samples of {}", side.of(&[&a, &b])),
-        Baseline::Shuffled => "Shuffled groups".into(),
-    };
-    let by_rank = |name: &str, style, is_null: bool| {
-        Series::points(
-            name,
-            style,
-            comparison.nodes.iter().enumerate().filter_map(|(place, node)| {
-                Some((place as f64 + 1.0, if is_null { node.r_null } else { node.r }?))
-            }),
-        )
-    };
-    let plot =
-        Plot::new(Axis::whole("Node, by PageRank"), Axis::log("Difference in outgoing links, r"))
-            .with([by_rank("A against B", 0, false), by_rank(&baseline, 1, true)]);
-    section.figure(Figure::plot(
-        format!("{id}-nodes"),
-        "The difference at each node",
-        format!(
-            "Both rise to the right, where nodes are rarer and chance is larger.{}",
-            go_paper(pattern, "figure 18")
-        ),
-        plot,
-    ));
-    let (null, deviation) = mean_and_deviation(&comparison.r_null);
-    let level = |name: &str, r: f64| Series::guide(name, [(-5.0, r), (100.0, r)]);
-    let plot = Plot::new(Axis::whole("Sample"), Axis::linear("Mean difference, r"))
-        .with([
-            Series::points("A against B", 0, [(0.0, comparison.r)]).marker(3),
-            Series::points(
-                baseline,
-                1,
-                (1..).map(f64::from).zip(comparison.r_null.iter().copied()),
-            ),
-        ])
-        .with([
-            level("Their mean", null),
-            level("One deviation", null + deviation).dotted(),
-            level("One deviation", null - deviation).dotted().unlisted(),
-        ]);
-    section.figure(Figure::plot(
-        format!("{id}-baseline"),
-        "The mean difference beside chance",
-        format!(
-            "The groups differ if the square lies well outside the band.{}",
-            go_paper(pattern, "figure 19")
-        ),
-        plot,
-    ));
-    let curve = |name, style, test: &Test| {
-        let falling = moveweave_network::falling(&test.null);
-        Series::line(
-            name,
-            style,
-            falling.iter().enumerate().map(|(place, &divergence)| {
-                (divergence, (place + 1) as f64 / falling.len() as f64)
-            }),
-        )
-    };
-    let plot = Plot::new(
-        Axis::linear("Divergence in bits"),
-        Axis::linear("Share of shuffles as far apart").between(0.0, 1.02),
-    )
-    .with([
-        curve("Games shuffled", 1, &comparison.by_games),
-        Series::line(
-            "A against B",
-            0,
-            [(comparison.divergence, 0.0), (comparison.divergence, 1.0)],
-        )
-        .dashed(),
-    ])
-    .with(comparison.by_players.as_ref().map(|test| curve("Players shuffled", 2, test)));
-    section.figure(Figure::plot(
-        format!("{id}-tests"),
-        "The permutation tests",
-        "The height at which the dashed line meets a curve is that test's p-value.",
-        plot,
-    ));
-    let shares = |difference: &Difference| {
-        format!("A {}, B {}", percent(difference.share_a), percent(difference.share_b))
-    };
-    for (side, name) in [&a, &b].into_iter().enumerate() {
-        let own = || {
-            comparison
-                .distinctive
-                .iter()
-                .filter(move |difference| (difference.z > 0.0) == (side == 0))
-        };
-        let patterns = own().filter_map(|difference| {
-            if let Feature::Pattern(node) = difference.feature {
-                Some(Card::of_node(pattern, node, [shares(difference)]))
-            } else {
-                None
-            }
-        });
-        let caption = format!(
-            "With their share of each group's moves; the surest first, at a false discovery rate of 5%. {}",
-            how_to_read(pattern)
-        );
-        section.figure(
-            Figure::gallery(
-                format!("{id}-patterns-{}", ["a", "b"][side]),
-                format!("The {}s that {name} plays more", noun(pattern)),
-                caption,
-                patterns.take(8),
-            )
-            .sized(110),
-        );
-        let replies = own().filter_map(|difference| match difference.feature {
-            Feature::Reply(source, target) => {
-                let diagram =
-                    Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
-                let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
-                Some(Card::new(diagram, name.into_iter().chain([shares(difference)])))
-            }
-            Feature::Pattern(_) => None,
-        });
-        let caption = "A move, the next one nearby, and how often the one leads to the other in each group. Each is drawn from its own mover's side.";
-        section.figure(
-            Figure::gallery(
-                format!("{id}-replies-{}", ["a", "b"][side]),
-                format!("The replies that {name} prefers"),
-                caption,
-                replies.take(4),
-            )
-            .sized(220),
-        );
+
+    let short_names = names.each_ref().map(|name| shortened(name, 26));
+    let figures = Figures { id, pattern, comparison, short_names };
+    section.figure(figures.nodes());
+    section.figure(figures.baseline());
+    section.figure(figures.tests());
+    for side in Side::BOTH {
+        section.figure(figures.patterns(side));
+        section.figure(figures.replies(side));
     }
     section
+}
+
+fn introduction([a, b]: &[String; 2]) -> String {
+    format!(
+        "Group A is {a}, and group B is {b}. Any two samples of games differ a good deal by \
+         chance, so what counts is the excess over shuffled groups. The groups may also differ in \
+         era, handicap or speed, and the test cannot tell those causes apart."
+    )
+}
+
+/// One sentence: do they differ, by how much, and how sure is that.
+pub fn verdict(comparison: &Comparison, names: &[String; 2]) -> String {
+    if comparison.by_games.is_significant() {
+        difference_shown(comparison, names)
+    } else {
+        no_difference_shown(comparison, names)
+    }
+}
+
+fn difference_shown(comparison: &Comparison, [a, b]: &[String; 2]) -> String {
+    let size = format!(
+        "by {:.3} bits a move, {} more than chance gives",
+        comparison.divergence_excess(),
+        percent(comparison.relative_excess())
+    );
+    let by_games = p_value(&comparison.by_games);
+    let games = count(comparison.games_per_group, "game");
+
+    match &comparison.by_players {
+        Some(by_players) if by_players.is_significant() => format!(
+            "The groups {a} and {b} play differently, {size}, and not only through a few players \
+             ({} by players, {games} each).",
+            p_value(by_players)
+        ),
+        Some(by_players) => format!(
+            "These games of {a} and {b} differ {size} ({by_games}), but no more than any two sets \
+             of players would ({}, {games} each).",
+            p_value(by_players)
+        ),
+        None => format!(
+            "These games of {a} and {b} differ {size} ({by_games}, {games} each); with under \
+             {FEWEST_PLAYERS} players in a group, that says nothing of other such players."
+        ),
+    }
+}
+
+fn no_difference_shown(comparison: &Comparison, [a, b]: &[String; 2]) -> String {
+    let by_games = p_value(&comparison.by_games);
+    if comparison.by_games.is_bound() {
+        let shuffles = comparison.by_games.null.len();
+        return format!(
+            "No shuffle set {a} and {b} as far apart as they are, but {shuffles} are too few to \
+             tell ({by_games}); raise --permutations."
+        );
+    }
+
+    let games = count(comparison.games_per_group, "game");
+    let excess = comparison.divergence_excess();
+    let direction = if excess < 0.0 { "closer" } else { "further apart" };
+    format!(
+        "No difference shows between {a} and {b} in {games} each: their moves are {:.3} bits \
+         {direction} than chance gives ({by_games}).",
+        excess.abs()
+    )
+}
+
+fn p_value(test: &Test) -> String {
+    let relation = if test.is_bound() { "≤" } else { "=" };
+    format!("p {relation} {:.3}", test.p_value.max(0.001))
+}
+
+pub(crate) fn measures(comparison: &Comparison) -> Grid {
+    let r = format!(
+        "{:.3}, and {:.3} ± {:.3}",
+        comparison.r,
+        comparison.r_null_mean(),
+        comparison.r_null_sd()
+    );
+    let divergence =
+        format!("{:.4} and {:.4} bits", comparison.divergence, comparison.divergence_excess());
+    let by_players = comparison.by_players.as_ref().map_or("too few players".into(), p_value);
+    let correlation = format!(
+        "{}; {} of the top 30 are shared",
+        decimal(comparison.rank_correlation, 2),
+        comparison.top_overlap
+    );
+    let features = format!(
+        "{} of {} tested",
+        number(comparison.distinctive.len()),
+        number(comparison.features_tested)
+    );
+
+    let rows = [
+        ("Games in each group", number(comparison.games_per_group)),
+        ("Players in each group", comparison.players.map(number).join(" and ")),
+        ("r, and r by chance", r),
+        ("Divergence, and its excess", divergence),
+        ("Shuffling games", p_value(&comparison.by_games)),
+        ("Shuffling players", by_players),
+        ("Correlation of the PageRanks", correlation),
+        ("Patterns and replies that differ", features),
+    ];
+    Grid::new(&["Measure", "Value"], rows.map(|(measure, value)| [measure.into(), value]))
+}
+
+/// What the figures of one section share.
+struct Figures<'a> {
+    /// The section's, with which each figure's starts.
+    id: &'static str,
+    pattern: Pattern,
+    comparison: &'a Comparison,
+    short_names: [String; 2],
+}
+
+impl Figures<'_> {
+    fn baseline_name(&self) -> String {
+        match self.comparison.baseline {
+            Baseline::Within(side) => format!("Two samples of {}", side.of(&self.short_names)),
+            Baseline::Shuffled => "Shuffled groups".into(),
+        }
+    }
+
+    fn nodes(&self) -> Figure {
+        let nodes = &self.comparison.nodes;
+        let observed = Series::points(OBSERVED, 0, numbered(nodes.iter().map(|node| node.r)));
+        let by_chance = numbered(nodes.iter().map(|node| node.r_null));
+        let by_chance = Series::points(self.baseline_name(), 1, by_chance);
+
+        let rank = Axis::whole("Node, by PageRank");
+        let difference = Axis::log("Difference in outgoing links, r");
+        let plot = Plot::new(rank, difference).with([observed, by_chance]);
+
+        let caption = format!(
+            "Both rise to the right, where nodes are rarer and chance is larger.{}",
+            go_paper(self.pattern, "figure 18")
+        );
+        Figure::plot(format!("{}-nodes", self.id), "The difference at each node", caption, plot)
+    }
+
+    fn baseline(&self) -> Figure {
+        let comparison = self.comparison;
+        let draws = numbered(comparison.r_null.iter().copied().map(Some));
+        let mean = comparison.r_null_mean();
+        let deviation = comparison.r_null_sd();
+        let plot = Plot::new(Axis::whole("Sample"), Axis::linear("Mean difference, r")).with([
+            Series::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
+            Series::points(self.baseline_name(), 1, draws),
+            level_line("Their mean", mean),
+            level_line("One deviation", mean + deviation).dotted(),
+            level_line("One deviation", mean - deviation).dotted().unlisted(),
+        ]);
+
+        let title = "The mean difference beside chance";
+        let caption = format!(
+            "The groups differ if the square lies well outside the band.{}",
+            go_paper(self.pattern, "figure 19")
+        );
+        Figure::plot(format!("{}-baseline", self.id), title, caption, plot)
+    }
+
+    fn tests(&self) -> Figure {
+        let Comparison { divergence, by_games, by_players, .. } = self.comparison;
+        let mut series = vec![
+            Series::line("Games shuffled", 1, shares_as_far(by_games)),
+            Series::line(OBSERVED, 0, [(*divergence, 0.0), (*divergence, 1.0)]).dashed(),
+        ];
+        if let Some(by_players) = by_players {
+            series.push(Series::line("Players shuffled", 2, shares_as_far(by_players)));
+        }
+
+        let bits = Axis::linear("Divergence in bits");
+        let share = Axis::linear("Share of shuffles as far apart").between(0.0, 1.02);
+        Figure::plot(
+            format!("{}-tests", self.id),
+            "The permutation tests",
+            "The height at which the dashed line meets a curve is that test's p-value.",
+            Plot::new(bits, share).with(series),
+        )
+    }
+
+    fn commoner_in(&self, side: Side) -> impl Iterator<Item = &Difference> {
+        self.comparison.distinctive.iter().filter(move |difference| difference.more_in() == side)
+    }
+
+    fn patterns(&self, side: Side) -> Figure {
+        let cards = self.commoner_in(side).filter_map(|difference| {
+            let Feature::Pattern(node) = difference.feature else { return None };
+            Some(Card::of_node(self.pattern, node, [shares(difference)]))
+        });
+
+        let id = format!("{}-patterns-{}", self.id, side.name());
+        let group = side.of(&self.short_names);
+        let title = format!("The {}s that {group} plays more", noun(self.pattern));
+        let caption = format!(
+            "With their share of each group's moves; the surest first, at a false discovery rate \
+             of 5%. {}",
+            how_to_read(self.pattern)
+        );
+        Figure::gallery(id, title, caption, cards.take(8)).sized(110)
+    }
+
+    fn replies(&self, side: Side) -> Figure {
+        let cards = self.commoner_in(side).filter_map(|difference| {
+            let Feature::Reply(source, target) = difference.feature else { return None };
+            Some(reply_card(self.pattern, source, target, shares(difference)))
+        });
+
+        let id = format!("{}-replies-{}", self.id, side.name());
+        let title = format!("The replies that {} prefers", side.of(&self.short_names));
+        let caption = "A move, the next one nearby, and how often the one leads to the other in \
+                       each group. Each is drawn from its own mover's side.";
+        Figure::gallery(id, title, caption, cards.take(4)).sized(220)
+    }
+}
+
+/// The values that there are, against their places from 1.
+fn numbered(values: impl Iterator<Item = Option<f64>>) -> impl Iterator<Item = (f64, f64)> {
+    (1..).zip(values).filter_map(|(place, value)| Some((f64::from(place), value?)))
+}
+
+/// A guide across the whole plot of the baseline.
+fn level_line(name: &str, r: f64) -> Series {
+    Series::guide(name, [(-5.0, r), (100.0, r)])
+}
+
+/// Each shuffle's divergence, with the share of shuffles that got as far.
+fn shares_as_far(test: &Test) -> impl Iterator<Item = (f64, f64)> {
+    let shuffles = test.null.len() as f64;
+    let ranked = (1..).zip(falling(&test.null));
+    ranked.map(move |(place, divergence)| (divergence, f64::from(place) / shuffles))
+}
+
+fn shares(difference: &Difference) -> String {
+    format!("A {}, B {}", percent(difference.share_a), percent(difference.share_b))
+}
+
+/// Chess moves are named as well, as a small board does not show its squares.
+fn reply_card(pattern: Pattern, source: Node, target: Node, shares: String) -> Card {
+    let diagram = Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
+    let mut lines = Vec::new();
+    if pattern == Pattern::Move {
+        lines.push(diagram.description.clone());
+    }
+    lines.push(shares);
+    Card::new(diagram, lines)
 }
