@@ -2,6 +2,7 @@
 //! Start at [`Priors::fit`].
 
 mod accuracy;
+mod chains;
 mod features;
 mod positions;
 mod predictor;

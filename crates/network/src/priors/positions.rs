@@ -11,16 +11,17 @@ pub struct Positions<'a> {
     pub games: &'a [u32],
     /// How many there are before thinning. A pass is none.
     pub available: u64,
+    /// The chance that one is kept.
     share: f64,
     pub seed: u64,
 }
 
 impl<'a> Positions<'a> {
     pub fn new(store: &'a GameStore, games: &'a [u32], most: u64, seed: u64) -> Self {
-        let available = games
-            .iter()
-            .map(|&game| store.play(game).moves.iter().filter(|&&mv| mv != PASS).count() as u64)
-            .sum();
+        let mut available = 0;
+        for &game in games {
+            available += store.play(game).moves.iter().filter(|&&mv| mv != PASS).count() as u64;
+        }
         Self { store, games, available, share: most as f64 / available as f64, seed }
     }
 
@@ -34,9 +35,13 @@ impl<'a> Positions<'a> {
         Position::replay(play, |position, mv| {
             let Board::Go(board) = position.board() else { return };
             let index = position.ply();
-            let luck =
-                mix(mix(self.seed) ^ u64::from(game) << 16 ^ index as u64) as f64 / u64::MAX as f64;
-            visit(board, play, index, mv != PASS && luck <= self.share);
+            visit(board, play, index, mv != PASS && self.is_kept(game, index));
         });
+    }
+
+    /// By a hash, so that every pass over the games, on any thread, keeps the same positions.
+    fn is_kept(&self, game: u32, index: usize) -> bool {
+        let hash = mix(mix(self.seed) ^ u64::from(game) << 16 ^ index as u64);
+        hash as f64 / u64::MAX as f64 <= self.share
     }
 }

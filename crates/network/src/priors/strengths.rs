@@ -1,7 +1,6 @@
 //! Bradley-Terry strengths of patterns, by Hunter's minorise-maximise steps.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::Move;
 use rayon::prelude::*;
 
 use super::Positions;
@@ -10,7 +9,7 @@ use crate::{Node, Pattern};
 /// Passes stop when the strengths of the moves played change by less than this, on average.
 const SETTLED: f64 = 0.01;
 const PASSES: u64 = 30;
-/// The games are summed in this many parts however many threads there are, so rounding is the same.
+/// The games are summed in this many parts on any number of threads, so rounding is the same.
 const PARTS: usize = 16;
 
 /// For every node of the catalogue.
@@ -38,48 +37,17 @@ impl Strengths {
         let nodes = pattern.catalogue().size();
         let mut fit =
             Self { available: vec![0; nodes], played: vec![0; nodes], strength: vec![1.0; nodes] };
+
         for pass in 0..PASSES {
             progress.step("fitting strengths", pass, None)?;
-            let parts = positions
-                .games
-                .par_chunks(positions.games.len().div_ceil(PARTS).max(1))
-                .map(|games| fit.expectations(pattern, positions, games, progress));
-            let mut sums = vec![Sums::default(); nodes];
-            for part in parts.collect::<Result<Vec<_>, _>>()? {
-                sums.iter_mut().zip(part).for_each(|(sum, more)| {
-                    *sum = Sums {
-                        available: sum.available + more.available,
-                        played: sum.played + more.played,
-                        exposure: sum.exposure + more.exposure,
-                    }
-                });
-            }
-            // The prior is one win and one loss against a pattern of strength 1.
-            let mut next: Vec<f64> = sums
-                .iter()
-                .zip(&fit.strength)
-                .map(|(sum, old)| (sum.played as f64 + 1.0) / (sum.exposure + 2.0 / (old + 1.0)))
-                .collect();
-            let mean = |values: &[f64], weight: fn(&Sums) -> u64| {
-                values.iter().zip(&sums).map(|(value, sum)| value * weight(sum) as f64).sum::<f64>()
-                    / sums.iter().map(weight).sum::<u64>() as f64
-            };
-            let scale = mean(&next, |sum| sum.available);
-            next.iter_mut().zip(&sums).for_each(|(strength, sum)| {
-                *strength = if sum.available > 0 { *strength / scale } else { 1.0 }
-            });
-            let change = mean(
-                &next
-                    .iter()
-                    .zip(&fit.strength)
-                    .map(|(new, old)| (new / old).ln().abs())
-                    .collect::<Vec<_>>(),
-                |sum| sum.played,
-            );
+            let sums = fit.sum_all_games(pattern, positions, progress)?;
+            let strength = next_strengths(&fit.strength, &sums);
+            let change = mean_change(&fit.strength, &strength, &sums);
+
             fit = Self {
                 available: sums.iter().map(|sum| sum.available).collect(),
                 played: sums.iter().map(|sum| sum.played).collect(),
-                strength: next,
+                strength,
             };
             if change.is_nan() || change < SETTLED {
                 break;
@@ -88,44 +56,100 @@ impl Strengths {
         Ok(fit)
     }
 
-    fn expectations(
+    fn sum_all_games(
+        &self,
+        pattern: Pattern,
+        positions: &Positions<'_>,
+        progress: &Progress,
+    ) -> Result<Vec<Sums>, Cancelled> {
+        let games_a_part = positions.games.len().div_ceil(PARTS).max(1);
+        let parts: Vec<Vec<Sums>> = positions
+            .games
+            .par_chunks(games_a_part)
+            .map(|games| self.sum_games(pattern, positions, games, progress))
+            .collect::<Result<_, _>>()?;
+
+        let mut sums = vec![Sums::default(); self.strength.len()];
+        for part in parts {
+            for (sum, more) in sums.iter_mut().zip(part) {
+                sum.available += more.available;
+                sum.played += more.played;
+                sum.exposure += more.exposure;
+            }
+        }
+        Ok(sums)
+    }
+
+    fn sum_games(
         &self,
         pattern: Pattern,
         positions: &Positions<'_>,
         games: &[u32],
         progress: &Progress,
     ) -> Result<Vec<Sums>, Cancelled> {
-        let (catalogue, mut sums) =
-            (pattern.catalogue().go(), vec![Sums::default(); self.strength.len()]);
-        let (mut points, mut nodes) = (Vec::<Move>::new(), Vec::<Node>::new());
+        let catalogue = pattern.catalogue().go();
+        let mut sums = vec![Sums::default(); self.strength.len()];
+        let mut points = Vec::new();
+        let mut nodes = Vec::<Node>::new();
+
         for &game in games {
             progress.check()?;
+            // This runs for every legal point of every position in every pass, so it stays tight.
             positions.walk(game, |board, play, index, is_chosen| {
                 if !is_chosen {
                     return;
                 }
-                let node =
-                    |point| catalogue.node_in(catalogue.slot_on(board, play.mover(index), point));
-                board.legal_points(play.mover(index), &mut points);
+                let mover = play.mover(index);
+                let node_at = |point| catalogue.node_in(catalogue.slot_on(board, mover, point));
+                board.legal_points(mover, &mut points);
                 nodes.clear();
-                nodes.extend(points.iter().map(|&point| node(point)));
-                let exposure =
-                    nodes.iter().map(|&node| self.strength[node as usize]).sum::<f64>().recip();
+                nodes.extend(points.iter().map(|&point| node_at(point)));
+
+                let total: f64 = nodes.iter().map(|&node| self.strength[node as usize]).sum();
+                let exposure = total.recip();
                 for &node in &nodes {
                     sums[node as usize].available += 1;
                     sums[node as usize].exposure += exposure;
                 }
-                sums[node(play.moves[index]) as usize].played += 1;
+                sums[node_at(play.moves[index]) as usize].played += 1;
             });
         }
         Ok(sums)
     }
 }
 
+/// One node's sums over some positions.
 #[derive(Clone, Copy, Default)]
 struct Sums {
     available: u64,
     played: u64,
     /// The times that it would have been played, for each unit of strength.
     exposure: f64,
+}
+
+/// One step, scaled so that the mean legal point has strength 1.
+fn next_strengths(strengths: &[f64], sums: &[Sums]) -> Vec<f64> {
+    let mut next = Vec::with_capacity(sums.len());
+    for (old, sum) in strengths.iter().zip(sums) {
+        // The prior is one win and one loss against a pattern of strength 1.
+        next.push((sum.played as f64 + 1.0) / (sum.exposure + 2.0 / (old + 1.0)));
+    }
+
+    let scale = weighted_mean(&next, sums, |sum| sum.available);
+    for (strength, sum) in next.iter_mut().zip(sums) {
+        *strength = if sum.available > 0 { *strength / scale } else { 1.0 };
+    }
+    next
+}
+
+/// How far the log of a played move's strength has moved, on average.
+fn mean_change(old: &[f64], new: &[f64], sums: &[Sums]) -> f64 {
+    let changes: Vec<_> = old.iter().zip(new).map(|(old, new)| (new / old).ln().abs()).collect();
+    weighted_mean(&changes, sums, |sum| sum.played)
+}
+
+fn weighted_mean(values: &[f64], sums: &[Sums], weight: fn(&Sums) -> u64) -> f64 {
+    let total: f64 = values.iter().zip(sums).map(|(value, sum)| value * weight(sum) as f64).sum();
+    let weights: u64 = sums.iter().map(weight).sum();
+    total / weights as f64
 }
