@@ -19,6 +19,10 @@ pub struct InputFile {
 }
 
 impl InputFile {
+    pub fn is_on_disk(&self) -> bool {
+        !self.path.as_os_str().is_empty()
+    }
+
     pub fn add(&mut self, game: RepeatKey) {
         self.games += 1;
         self.digest = self.digest.wrapping_add(game.bits());

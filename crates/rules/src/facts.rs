@@ -21,12 +21,16 @@ pub struct Facts {
 named_enum! {
     /// How a game ended.
     pub enum Winner {
+        /// Black won.
         Black = "black",
+        /// White won.
         White = "white",
+        /// A draw, or a jigo.
         Draw = "draw",
     }
 }
 
+#[doc(hidden)]
 impl Winner {
     pub fn color(self) -> Option<Color> {
         match self {

@@ -58,6 +58,11 @@ impl Kind {
         }
     }
 
+    /// The condition that selects the games of this kind.
+    pub fn condition(self) -> String {
+        self.size().map_or("game=chess".into(), |size| format!("size={size}"))
+    }
+
     /// `Q16` or `pass` in Go, UCI in chess.
     pub fn move_text(self, mv: Move) -> String {
         match self {

@@ -1,5 +1,9 @@
 //! One position for both games. Every replay of a checked game goes through it.
 
+use std::fmt;
+
+use crate::chess::Square;
+use crate::go::Cell;
 use crate::{Color, Kind, Move, Play, Tactics, chess, go};
 
 /// The stones or pieces of a [`Position`], for what only one of the games has.
@@ -123,12 +127,52 @@ impl Position {
         }
     }
 
+    /// What stands on a point such as `Q16` or `e4`: `X` or `O`, or a piece's letter as in FEN.
+    pub fn at(&self, point: &str) -> Option<char> {
+        let (x, y) = match &self.board {
+            Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?)?,
+            Board::Chess(_) => {
+                let square: Square = point.parse().ok()?;
+                (square.file() as u8, 7 - square.rank() as u8)
+            }
+        };
+        self.symbol(x, y)
+    }
+
+    /// Rows count from the top.
+    fn symbol(&self, x: u8, y: u8) -> Option<char> {
+        match &self.board {
+            Board::Go(board) => match board.cell(go::point(x, y)) {
+                Cell::Black => Some('X'),
+                Cell::White => Some('O'),
+                Cell::Empty | Cell::Off => None,
+            },
+            Board::Chess(board) => {
+                let (color, piece) = board.piece_on(Square::index(usize::from(8 * (7 - y) + x)))?;
+                let letter = chess::PIECE_LETTERS[piece as usize];
+                Some(if color == Color::White { letter } else { letter.to_ascii_lowercase() })
+            }
+        }
+    }
+
     /// A legal move as players write it: `Q16` or `Nf3`.
     pub fn notation(&self, mv: Move) -> String {
         match &self.board {
             Board::Go(board) => go::move_text(mv, board.size()),
             Board::Chess(board) => board.san(mv),
         }
+    }
+}
+
+/// Rows from the top, as White sees a chess board, with `.` for an empty point.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let side = self.kind().size().unwrap_or(8);
+        for y in 0..side {
+            let row: String = (0..side).map(|x| self.symbol(x, y).unwrap_or('.')).collect();
+            writeln!(f, "{row}")?;
+        }
+        Ok(())
     }
 }
 
