@@ -17,6 +17,12 @@ pub const MERGE_WARNING: &str =
     "repeats across the parts are not found, so a game that is in two of them counts twice";
 
 /// The first line of `merge`, where other commands say what they read.
+/// For a network that an earlier run counted.
+pub fn finished_headline(network: &Network) -> String {
+    let games = count(network.games, "game");
+    format!("Using the network of {games} of {}.\n", network.definition.kind)
+}
+
 pub fn merge_headline(parts: usize, games: u64) -> String {
     format!("Merged {} of {} in all.\n", count(parts, "network"), count(games, "game"))
 }

@@ -1,0 +1,86 @@
+//! What every command says of its input.
+
+use std::collections::BTreeMap;
+
+use moveweave_records::{Skip, Tally};
+use moveweave_rules::Kind;
+use moveweave_table::{Columns, Table};
+
+use super::info::skip_reasons;
+use crate::words::{count, list};
+
+/// Damaged files beyond these are only counted.
+const DAMAGE_NAMED: usize = 10;
+
+/// The skipped games, by the name of their reason.
+pub fn skipped_by_reason(tally: &Tally) -> BTreeMap<String, u64> {
+    tally.skipped.iter().map(|(reason, &games)| (reason.to_string(), games)).collect()
+}
+
+/// On damaged files, skipped games and doubtful headers.
+pub fn warnings(tally: &Tally) -> Vec<String> {
+    let mut warnings: Vec<_> =
+        tally.damage.iter().take(DAMAGE_NAMED).map(ToString::to_string).collect();
+
+    let unnamed = tally.damaged_files.saturating_sub(DAMAGE_NAMED as u64);
+    if unnamed > 0 {
+        warnings.push(format!("{} could not be read whole either", count(unnamed, "more file")));
+    }
+    if let Some(first) = &tally.first_skip {
+        let games = count(tally.skipped.values().sum::<u64>(), "game");
+        let reasons = skip_reasons(&skipped_by_reason(tally));
+        warnings.push(format!("skipped {games} ({reasons}); the first is in {first}"));
+    }
+    if let Some(first) = &tally.first_doubt {
+        let games = count(tally.doubts, "game");
+        warnings
+            .push(format!("a header is unknown or incomplete in {games}; the first is in {first}"));
+    }
+    warnings
+}
+
+/// On the kinds of game that an analysis of the `used` kind leaves out, if there are any.
+pub fn warning_on_other_kinds(tally: &Tally, used: Kind) -> Option<String> {
+    let mut others = Vec::new();
+    for (&kind, &games) in tally.kinds.iter().filter(|&(&kind, _)| kind != used) {
+        others.push(format!("{} of {kind} (--where {})", count(games, "game"), kind.condition()));
+    }
+    (!others.is_empty()).then(|| {
+        format!("an analysis takes one kind of game, here {used}; it left out {}", list(&others))
+    })
+}
+
+/// `150 games of chess, after dropping 2 repeats`
+pub fn games_used(tally: &Tally, used: Kind) -> String {
+    let games = format!("{} of {used}", count(tally.selected, "game"));
+    match tally.dropped_repeats() {
+        0 => games,
+        repeats => format!("{games}, after dropping {}", count(repeats, "repeat")),
+    }
+}
+
+/// Every skipped game, if there is any.
+pub fn skipped_table(tallies: &[Tally]) -> Option<Table> {
+    let with_skips = tallies.iter().filter(|tally| tally.first_skip.is_some());
+    let logs: Vec<_> = with_skips.map(|tally| tally.skips.clone()).collect();
+    if logs.is_empty() {
+        return None;
+    }
+    Some(Table::streamed("skipped", move |sink| {
+        for log in &logs {
+            log.for_each_batch(|skips| sink(skip_columns(skips).into_batch()))?;
+        }
+        Ok(())
+    }))
+}
+
+fn skip_columns(skips: &[Skip]) -> Columns {
+    Columns::of(skips)
+        .field("file", |skip| skip.file.as_str())
+        .field("game_index", |skip| skip.game_index)
+        .field("line", |skip| skip.line)
+        .field("move", |skip| skip.move_number)
+        .field("reason", |skip| skip.reason.name())
+        .field("detail", |skip| skip.detail.as_str())
+        .done()
+}
