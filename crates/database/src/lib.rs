@@ -19,6 +19,7 @@ mod network;
 mod selection;
 mod simulation;
 mod stream;
+mod supply;
 mod tree;
 
 pub use comparison::{Contenders, GroupRule, Sides};
@@ -28,5 +29,6 @@ pub use matrix::{CommunityPlan, Matrix, SpectrumPlan};
 pub use network::MoveNetwork;
 pub use selection::{Chosen, Selection};
 pub use simulation::{Calibration, Simulation};
-pub use stream::{count_each_kind, overview};
+pub use stream::count_each_kind;
+pub use supply::Supply;
 pub use tree::{HistoryPlan, OpeningTree};

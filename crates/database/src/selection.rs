@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use moveweave_records::{
-    Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, Record,
-    RepeatKey, Sample, Sieve, Source, Tally,
+    Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, RepeatKey,
+    Sample, Sieve, Source, Tally,
 };
 use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
 use rayon::prelude::*;
@@ -53,14 +53,30 @@ impl Chosen {
 impl Selection {
     pub fn read(reader: &Reader) -> Result<Self, ReadError> {
         let (shelf, tally) = reader.shelve(KeepTags::Yes)?;
+        Ok(Self::whole(shelf, tally))
+    }
+
+    /// Games that come from no file.
+    pub fn of_shelf(shelf: Arc<Shelf>) -> Self {
+        let rows = 0..shelf.len() as u32;
+        let tally = Tally {
+            files: 1,
+            games: shelf.len() as u64,
+            moves: rows.map(|row| shelf.game(row).play().moves.len() as u64).sum(),
+            ..Tally::default()
+        };
+        Self::whole(shelf, tally)
+    }
+
+    fn whole(shelf: Arc<Shelf>, tally: Tally) -> Self {
         let rows: Arc<[u32]> = (0..shelf.len() as u32).collect();
         let keys = rows.par_iter().map(|&row| RepeatKey::of(&shelf.game(row))).collect();
-        Ok(Self {
+        Self {
             rows,
             dropped_repeats: tally.dropped_repeats(),
             collection: Arc::new(Collection { shelf, keys, tally }),
             chosen: Memo::default(),
-        })
+        }
     }
 
     pub fn shelf(&self) -> &Arc<Shelf> {
@@ -123,12 +139,6 @@ impl Selection {
     pub fn list(&self, choice: Choice) -> (impl Iterator<Item = ShelvedGame<'_>>, Tally) {
         let (rows, tally) = self.choose(choice);
         (rows.into_iter().map(|row| self.shelf().game(row)), tally)
-    }
-
-    /// As [`Self::list`], with each game as a reader gives it.
-    pub fn records(&self, choice: Choice) -> (impl Iterator<Item = Record>, Tally) {
-        let (games, tally) = self.list(choice);
-        (games.map(Record::of_shelved), tally)
     }
 
     fn part(&self, rows: Vec<u32>) -> Self {

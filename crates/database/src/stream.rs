@@ -1,4 +1,4 @@
-//! What can be counted while reading, with no games kept. Stored games go through the same sums.
+//! Counting networks while reading, with no games kept. Stored games go through the same sums.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -7,16 +7,7 @@ use std::thread::{self, ThreadId};
 
 use moveweave_network::{Counter, Definition, Network, Total};
 use moveweave_records::{ReadError, Reader, Record, Tally};
-use moveweave_rules::{Kind, Overview};
-
-pub fn overview(reader: &Reader) -> Result<(Overview, Tally), ReadError> {
-    let (parts, tally) = reader.fold(Overview::default, |overview, records| {
-        for Record { game, .. } in records {
-            overview.add(game.kind, &game.facts, game.moves.len());
-        }
-    })?;
-    Ok((parts.into_iter().fold(Overview::default(), Overview::merged), tally))
-}
+use moveweave_rules::Kind;
 
 /// Which kind of game is the commonest shows only at the end, so each that `define` gives a
 /// definition for is counted.

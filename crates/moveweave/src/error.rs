@@ -1,9 +1,12 @@
 use std::io;
 use std::path::Path;
 
+use moveweave_database::AnalysisError;
+use moveweave_network::priors::PriorsError;
 use moveweave_numerics::SolveError;
 use moveweave_progress::Cancelled;
 use moveweave_records::ReadError;
+use moveweave_report::results::tree::left_out;
 use moveweave_report::words::plain;
 
 /// Why a command failed. Its text names the place, the cause and, where there is one, the remedy.
@@ -50,6 +53,11 @@ impl Error {
 
     pub(crate) fn input(message: impl AsRef<str>) -> Self {
         Self::new(ErrorKind::Input, message)
+    }
+
+    /// Turns a problem with this option's value into an error.
+    pub(crate) fn in_option(option: &str) -> impl Fn(String) -> Self {
+        move |problem| Self::usage(format!("{option}: {problem}"))
     }
 
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
@@ -107,6 +115,31 @@ impl From<SolveError> for Error {
                 ErrorKind::Numerical,
                 format!("{error}; an --alpha below 1 usually helps"),
             ),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<AnalysisError> for Error {
+    fn from(error: AnalysisError) -> Self {
+        match error {
+            AnalysisError::NoLinks => Self::input(error.to_string()),
+            AnalysisError::NoLines(games) => Self::input(format!("{error}. {}", left_out(games))),
+            AnalysisError::Partition(_) => Self::new(ErrorKind::Numerical, error.to_string()),
+            AnalysisError::Solve(error) => error.into(),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl From<PriorsError> for Error {
+    fn from(error: PriorsError) -> Self {
+        match error {
+            PriorsError::UnsuitableGames(_) | PriorsError::TooFewMoves => {
+                Self::input(error.to_string())
+            }
+            PriorsError::Leiden(_) => Self::new(ErrorKind::Numerical, error.to_string()),
+            PriorsError::Cancelled(cancelled) => cancelled.into(),
         }
     }
 }

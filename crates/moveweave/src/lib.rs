@@ -1,7 +1,24 @@
 //! Turns a database of Go or chess games into its network of moves and its opening tree.
 //!
+//! A [`Database`] reads games once. It is then selected, grouped and sampled without copying, and
+//! gives typed values: each [`Game`] with its positions, a [`Network`] with its [`GoogleMatrix`],
+//! and an [`OpeningTree`] to walk.
+//!
+//! ```
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+//! use moveweave::{Database, Input, Symmetry};
+//!
+//! let games = Database::open(&Input::new(["samples/stockfish.pgn.gz"]))?;
+//! let tree = games.select(["winner=white"])?.tree(Symmetry::Fold)?;
+//! for first_move in tree.root().children() {
+//!     println!("{first_move}: {} games", first_move.games());
+//! }
+//! # Ok::<(), moveweave::Error>(())
+//! ```
+//!
 //! Every command is a function from an [`Input`] and its options to an [`Outcome`]: a typed
-//! summary, and tables that can be written as a result folder.
+//! summary, and tables that can be written as a result folder. [`Database::input`] gives it games
+//! that are in memory.
 //!
 //! ```
 //! use moveweave::{Input, NetworkOptions, Pattern};
@@ -37,12 +54,14 @@ pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod commands;
+mod command;
+mod database;
 mod error;
 mod input;
 mod output;
+mod run;
 
-pub use commands::*;
+pub use database::*;
 pub use error::{Error, ErrorKind};
 pub use input::Input;
 pub use moveweave_network::communities::Method;
@@ -50,8 +69,10 @@ pub use moveweave_network::{MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
 pub use moveweave_openings::Order;
 pub use moveweave_progress::Progress;
-pub use moveweave_rules::ParseError;
+pub use moveweave_rules::{Color, ParseError, Winner};
+pub use options::*;
 pub use output::{InputSummary, Outcome, Table, TableFormat};
+pub use run::*;
 
 /// The version of this library, as result folders record it.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

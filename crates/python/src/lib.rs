@@ -26,8 +26,8 @@ fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> 
 }
 
 #[pyfunction]
-fn defaults(command: &str) -> String {
-    bindings::defaults(command).to_string()
+fn describe_commands() -> String {
+    bindings::describe_commands()
 }
 
 #[pyfunction]
@@ -79,5 +79,5 @@ mod _native {
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]
-    use super::{Request, Results, Server, defaults, draw_pattern, main, run};
+    use super::{Request, Results, Server, describe_commands, draw_pattern, main, run};
 }

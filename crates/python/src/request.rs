@@ -1,5 +1,5 @@
 use moveweave::cli::ProgressBar;
-use moveweave::{Error, Input, bindings};
+use moveweave::{Error, bindings};
 use pyo3::prelude::*;
 
 use crate::work::{UsageError, exception, interruptible};
@@ -21,12 +21,10 @@ impl Request {
     ) -> PyResult<Self> {
         let options = serde_json::from_str(options)
             .map_err(|error| UsageError::new_err(error.to_string()))?;
-        let check = |moves: Vec<Vec<String>>| match size {
-            Some(size) => Input::go_games(size, &moves),
-            None => Input::chess_games(&moves),
-        };
-        let games = py.detach(|| moves.map(check).transpose()).map_err(exception)?;
-        Ok(Self(bindings::Request { options, games, ..Default::default() }))
+        let games = py.detach(|| moves.map(|moves| bindings::of_moves(size, &moves)).transpose());
+        let games = games.map_err(exception)?.map(bindings::Held::Games);
+        let held = Vec::from_iter(games.map(|held| bindings::Placed { paths_before: 0, held }));
+        Ok(Self(bindings::Request { options, held, ..Default::default() }))
     }
 }
 

@@ -2,8 +2,18 @@
 
 pub mod cluster;
 mod commands;
+mod database;
+#[cfg(feature = "cli")]
+mod description;
+mod request;
 mod results;
 
-pub use commands::{Request, defaults, run};
+pub use commands::run;
+pub use database::{Opened, game_json, of_moves, open, pick};
+#[cfg(feature = "cli")]
+pub use description::describe_commands;
 pub use moveweave_report::Figure;
+pub use request::Request;
 pub use results::{Results, draw_pattern, figure_table};
+
+pub use crate::input::{Held, KeptNetwork, Placed};

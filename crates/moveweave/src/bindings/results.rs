@@ -8,7 +8,7 @@ use moveweave_report::diagram::Diagram;
 use moveweave_table::RecordBatch;
 use rayon::prelude::*;
 
-use crate::input::on_threads;
+use crate::input::{Held, on_threads};
 use crate::output::Contents;
 use crate::{Error, Outcome, Pattern, TableFormat};
 
@@ -34,6 +34,13 @@ impl Results {
         &self.outcome
     }
 
+    /// The network, as an input of other commands.
+    pub fn network(&self) -> Result<Held, Error> {
+        let kept = self.contents().network.clone();
+        kept.map(Held::Network)
+            .ok_or_else(|| Error::usage("a report keeps no links; use network() for them"))
+    }
+
     pub fn summary_json(&self) -> String {
         self.outcome.summary_json(self.tables)
     }
@@ -52,12 +59,13 @@ impl Results {
 
     /// The results in the subfolders, such as a report's sections.
     pub fn folders(&self) -> Vec<(String, Self)> {
-        let inner = |(name, contents): &(String, Contents)| {
+        let folders = self.contents().folders.iter().map(|(name, contents)| {
             let mut outcome = self.outcome.clone();
-            (outcome.contents, outcome.warnings) = (contents.clone(), Vec::new());
+            outcome.contents = contents.clone();
+            outcome.warnings.clear();
             (name.clone(), Self::new(outcome, self.tables))
-        };
-        self.contents().folders.iter().map(inner).collect()
+        });
+        folders.collect()
     }
 
     pub fn figures(&self) -> Vec<Figure> {
@@ -66,10 +74,10 @@ impl Results {
     }
 
     pub fn page(&self) -> Result<Option<String>, Error> {
+        let Some(write) = self.contents().page() else { return Ok(None) };
         let mut bytes = Vec::new();
-        let page = self.contents().files.iter().find(|(path, _)| path == "index.html");
-        page.map(|(_, write)| write(&mut bytes)).transpose()?;
-        Ok(page.map(|_| String::from_utf8_lossy(&bytes).into()))
+        write(&mut bytes)?;
+        Ok(Some(String::from_utf8_lossy(&bytes).into()))
     }
 
     /// The eigenvectors of these indices, one after the other, each over every node.

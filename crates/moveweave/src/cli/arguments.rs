@@ -1,63 +1,65 @@
+//! The command line's grammar.
+
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Subcommand};
 
-use crate::*;
+use crate::command::AnyCommand;
+use crate::output::Delivery;
+use crate::run::ANALYSES;
+use crate::{ExploreOptions, GamesOptions, Input, SimulateOptions};
 
-/// Move networks and opening trees from databases of Go and chess games
-#[derive(Parser)]
-#[command(
-    name = "moveweave",
-    version,
-    max_term_width = 110,
-    after_help = "Start with:\n  moveweave report my-games/ -o report"
-)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    /// Show no progress and no warnings
-    #[arg(short, long, global = true, display_order = 900)]
-    pub quiet: bool,
+/// The whole command line.
+pub(crate) fn grammar() -> clap::Command {
+    let quiet = clap::Arg::new("quiet")
+        .short('q')
+        .long("quiet")
+        .action(clap::ArgAction::SetTrue)
+        .global(true)
+        .display_order(900)
+        .help("Show no progress and no warnings");
+    let analyses =
+        clap::Command::new("moveweave").subcommands(ANALYSES.iter().copied().map(analysis));
+    OtherCommand::augment_subcommands(analyses)
+        .about("Move networks and opening trees from databases of Go and chess games")
+        .long_about(None)
+        .version(crate::VERSION)
+        .after_help("Start with:\n  moveweave report my-games/ -o report")
+        .max_term_width(110)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .arg(quiet)
+}
+
+fn analysis(command: &dyn AnyCommand) -> clap::Command {
+    let about = command.about();
+    let grammar = Input::augment_args(clap::Command::new(about.name));
+    Output::augment_args(command.add_flags(grammar))
+        .about(about.help)
+        .after_help(examples(&[&format!("{} {}", about.name, about.example)]))
+}
+
+fn examples(arguments: &[&str]) -> String {
+    let lines: String = arguments.iter().map(|line| format!("\n  moveweave {line}")).collect();
+    format!("Example:{lines}")
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct Destination {
-    /// Write the results to this folder
-    #[arg(short, long, value_name = "DIR")]
-    pub output: Option<PathBuf>,
-    /// The format of its tables; excel is CSV in which Excel shows every name right
-    #[arg(long, value_name = "FORMAT", default_value_t, value_parser = choices!(TableFormat))]
-    pub tables: TableFormat,
+pub(super) struct Output {
+    #[command(flatten)]
+    pub delivery: Delivery,
     /// Print summary.json in place of the summary for people
-    #[arg(long)]
+    #[arg(long, help_heading = "Output")]
     pub json: bool,
 }
 
+/// The commands whose input or output is not that of [`ANALYSES`].
 #[derive(Subcommand)]
-pub enum Command {
-    /// Run every analysis that suits the games, and write one page (to ./report without -o)
-    #[command(after_help = "Example:\n  moveweave report kgs/ --where rank=6d..9d -o report")]
-    Report {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: ReportOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Read and check everything, and say what is there
-    #[command(after_help = "Example:\n  moveweave info downloads/")]
-    Info {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        to: Destination,
-    },
+pub(super) enum OtherCommand {
     /// List or export the selected games
-    #[command(
-        after_help = "Example:\n  moveweave games masters.pgn.zst --where 'opening=e4 c5' --format pgn > sicilian.pgn"
-    )]
+    #[command(after_help = examples(&[
+        "games masters.pgn.zst --where 'opening=e4 c5' --format pgn > sicilian.pgn",
+    ]))]
     Games {
         #[command(flatten)]
         input: Input,
@@ -65,7 +67,9 @@ pub enum Command {
         options: GamesOptions,
     },
     /// Make, extend or repair a corpus: checked games as Parquet, which every command reads
-    #[command(after_help = "Example:\n  moveweave import downloads/*.zip -o corpus")]
+    #[command(after_help = examples(&[
+        "import downloads/*.zip -o corpus",
+    ]))]
     Import {
         #[command(flatten)]
         input: Input,
@@ -76,120 +80,20 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Count patterns and the links between them
-    #[command(
-        after_help = "Example:\n  moveweave network kgs/ --pattern atari --phase first:50 -o opening"
-    )]
-    Network {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: NetworkOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Rank patterns by PageRank, CheiRank, hubs and authorities
-    #[command(
-        after_help = "Example:\n  moveweave rank kgs/ --pattern square --personalize '.../.*O/.XO' -o ranks"
-    )]
-    Rank {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: RankOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Find the eigenvalues and eigenvectors of the Google matrix
-    #[command(after_help = "Example:\n  moveweave spectrum kgs/ -k 200 --dual -o spectrum")]
-    Spectrum {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: SpectrumOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Find and name groups of moves that belong together
-    #[command(
-        after_help = "Example:\n  moveweave communities kgs/ --method ancestry -o communities"
-    )]
-    Communities {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: CommunitiesOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Rank games by how unreal they look
-    #[command(after_help = "Example:\n  moveweave anomalies kgs/ -o anomalies")]
-    Anomalies {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: AnomaliesOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Test whether two groups of games play differently
-    #[command(after_help = "Example:\n  moveweave compare kgs/ --a rank=6d --b rank=9d -o levels")]
-    Compare {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: CompareOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Fit Go move priors, and measure how well they predict
-    #[command(after_help = "Example:\n  moveweave priors train/ --test test/ -o priors")]
-    Priors {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: PriorsOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Measure the opening tree: widths, popularity, branching, most played lines
-    #[command(
-        after_help = "Example:\n  moveweave tree my-games.pgn --player 'Ash*' --reference masters.pgn.zst -o tree"
-    )]
-    Tree {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: TreeOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
-    /// Measure how the opening tree grew, and who played what first
-    #[command(
-        after_help = "Example:\n  moveweave growth masters.pgn.zst --where date=1998..2007 -o growth"
-    )]
-    Growth {
-        #[command(flatten)]
-        input: Input,
-        #[command(flatten)]
-        options: GrowthOptions,
-        #[command(flatten)]
-        to: Destination,
-    },
     /// Grow trees by the model of nested preferential growth
-    #[command(
-        after_help = "Example:\n  moveweave simulate --model linear --nu 0.85 --games 1000000 --trees 8"
-    )]
+    #[command(after_help = examples(&[
+        "simulate --model linear --nu 0.85 --games 1000000 --trees 8",
+    ]))]
     Simulate {
         #[command(flatten)]
         options: SimulateOptions,
         #[command(flatten)]
-        to: Destination,
+        to: Output,
     },
     /// Browse openings, patterns, the spectrum and games in a local web page
-    #[command(
-        after_help = "Example:\n  moveweave explore my-games.pgn --player 'Ash*' --reference masters.pgn.zst"
-    )]
+    #[command(after_help = examples(&[
+        "explore my-games.pgn --player 'Ash*' --reference masters.pgn.zst",
+    ]))]
     Explore {
         #[command(flatten)]
         input: Input,
@@ -197,7 +101,9 @@ pub enum Command {
         options: ExploreOptions,
     },
     /// Add up the network folders of different files
-    #[command(after_help = "Example:\n  moveweave merge parts/* -o network")]
+    #[command(after_help = examples(&[
+        "merge parts/* -o network",
+    ]))]
     Merge {
         /// Folders that `network` or `merge` wrote
         #[arg(value_name = "DIR", required = true)]
@@ -206,20 +112,21 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         threads: Option<usize>,
         #[command(flatten)]
-        to: Destination,
+        to: Output,
     },
     /// Print a script that completes commands and options in a shell
-    #[command(
-        after_help = "Example:\n  moveweave completions bash > ~/.local/share/bash-completion/completions/moveweave"
-    )]
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/moveweave",
+    ]))]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
     /// Print the manual page, or write one for each command
-    #[command(
-        after_help = "Example:\n  moveweave man | man -l -\n  moveweave man -o ~/.local/share/man/man1"
-    )]
+    #[command(after_help = examples(&[
+        "man | man -l -",
+        "man -o ~/.local/share/man/man1",
+    ]))]
     Man {
         /// Write moveweave.1, and a page such as moveweave-rank.1 for each command, to this folder
         #[arg(short, long, value_name = "DIR")]

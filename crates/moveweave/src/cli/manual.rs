@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::arguments::Arguments;
+use super::arguments::grammar;
 use crate::Error;
 use crate::output::{Destinations, FileKind, head};
 
@@ -19,19 +18,23 @@ const PAGE: FileKind = FileKind {
 pub fn completions(shell: Shell) -> Result<(), Error> {
     // The generator panics if it cannot write, as into a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "moveweave", &mut script);
+    clap_complete::generate(shell, &mut grammar(), "moveweave", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 
 pub fn pages(folder: Option<&Path>) -> Result<(), Error> {
-    let mut command = Arguments::command().disable_help_subcommand(true);
+    let mut command = grammar().disable_help_subcommand(true);
     let Some(folder) = folder else {
         return Ok(Man::new(command).render(&mut io::stdout())?);
     };
     command.build();
     let commands = command.get_subcommands().chain([&command]);
     let pages: Vec<_> = commands.cloned().map(Man::new).collect();
-    let target = |page: &Man| Destinations::default().file(&folder.join(page.get_filename()), PAGE);
-    let targets = pages.iter().map(target).collect::<Result<Vec<_>, _>>()?;
+
+    // If one page is refused, none is written.
+    let mut targets = Vec::new();
+    for page in &pages {
+        targets.push(Destinations::default().file(&folder.join(page.get_filename()), PAGE)?);
+    }
     pages.iter().zip(targets).try_for_each(|(page, target)| target.write(|out| page.render(out)))
 }

@@ -1,4 +1,4 @@
-//! The command line: a thin layer that parses, calls the library and prints.
+//! The command line: a front that parses, calls the library and prints.
 
 mod arguments;
 mod manual;
@@ -6,26 +6,31 @@ mod progress_bar;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
 
-use clap::Parser;
+use clap::{ArgMatches, FromArgMatches};
 
-use self::arguments::{Arguments, Command, Destination};
+pub(crate) use self::arguments::grammar;
+use self::arguments::{OtherCommand, Output};
 pub use self::progress_bar::ProgressBar;
-use crate::output::Destinations;
-use crate::{Error, ErrorKind, Input, Outcome, Progress, TableFormat};
+use crate::command::Call;
+use crate::output::PAGE;
+use crate::run::ANALYSES;
+use crate::{Error, ErrorKind, Input, Outcome, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let arguments = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
+    let (is_quiet, task) = match parse(arguments) {
+        Ok(parsed) => parsed,
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    let console = Console { bar: ProgressBar::new(arguments.quiet), is_quiet: arguments.quiet };
-    let result = console.dispatch(arguments.command);
+    let console = Console { bar: ProgressBar::new(is_quiet), is_quiet };
+    let result = match task {
+        Task::Analysis { input, call, to } => console.deliver(input, call, &to),
+        Task::Other(command) => console.run_other(command),
+    };
     console.bar.clear();
     match result {
         Ok(()) => 0,
@@ -37,114 +42,86 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
+enum Task {
+    Analysis { input: Input, call: Call, to: Output },
+    Other(OtherCommand),
+}
+
+/// Also says whether `--quiet` was given.
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(bool, Task), clap::Error> {
+    let matches = grammar().try_get_matches_from(arguments)?;
+    Ok((matches.get_flag("quiet"), task(&matches)?))
+}
+
+fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
+    for command in ANALYSES {
+        let name = command.about().name;
+        let Some(flags) = matches.subcommand_matches(name) else { continue };
+        let mut to = Output::from_arg_matches(flags)?;
+        // A report is its page, so it is always written.
+        if name == "report" {
+            to.delivery.output.get_or_insert_with(|| "report".into());
+        }
+        let input = Input::from_arg_matches(flags)?;
+        return Ok(Task::Analysis { input, call: command.call_from_flags(flags)?, to });
+    }
+    OtherCommand::from_arg_matches(matches).map(Task::Other)
+}
+
 struct Console {
     bar: ProgressBar,
     is_quiet: bool,
 }
 
 impl Console {
-    fn dispatch(&self, command: Command) -> Result<(), Error> {
+    fn run_other(&self, command: OtherCommand) -> Result<(), Error> {
         match command {
-            Command::Report { input, options, mut to } => {
-                to.output.get_or_insert_with(|| "report".into());
-                self.analyse(input, &options, &to, crate::report)
+            OtherCommand::Games { input, options } => {
+                let outcome = crate::games(&self.watched(input), &options, io::stdout())?;
+                self.warn(&outcome.warnings);
+                Ok(())
             }
-            Command::Info { input, to } => {
-                self.analyse(input, &Default::default(), &to, crate::info)
+            OtherCommand::Import { input, output, json } => {
+                let outcome =
+                    crate::import_games(&self.watched(input), &Default::default(), output)?;
+                self.print(&outcome, json, TableFormat::Csv)
             }
-            Command::Games { input, options } => {
-                crate::games(&self.watched(input), &options, io::stdout())
-                    .map(|outcome| self.warn(&outcome.warnings))
+            OtherCommand::Simulate { options, to } => {
+                let input = Input { threads: options.threads, ..Input::default() };
+                let call =
+                    Call::new(options, |input, options| crate::simulate(options, &input.progress));
+                self.deliver(input, call, &to)
             }
-            Command::Import { input, output, json } => self.print(
-                &crate::import_games(&self.watched(input), &Default::default(), output)?,
-                json,
-                TableFormat::Csv,
-            ),
-            Command::Network { input, options, to } => {
-                self.analyse(input, &options, &to, crate::network)
-            }
-            Command::Rank { input, options, to } => self.analyse(input, &options, &to, crate::rank),
-            Command::Spectrum { input, options, to } => {
-                self.analyse(input, &options, &to, crate::spectrum)
-            }
-            Command::Communities { input, options, to } => {
-                self.analyse(input, &options, &to, crate::communities)
-            }
-            Command::Anomalies { input, options, to } => {
-                self.analyse(input, &options, &to, crate::anomalies)
-            }
-            Command::Compare { input, options, to } => {
-                self.analyse(input, &options, &to, crate::compare)
-            }
-            Command::Priors { input, options, to } => {
-                self.analyse(input, &options, &to, crate::priors)
-            }
-            Command::Tree { input, options, to } => self.analyse(input, &options, &to, crate::tree),
-            Command::Growth { input, options, to } => {
-                self.analyse(input, &options, &to, crate::growth)
-            }
-            Command::Simulate { options, to } => {
-                self.deliver(&Destinations::default(), options.threads, &to, |progress| {
-                    crate::simulate(&options, &progress)
-                })
-            }
-            Command::Explore { input, options } => {
+            OtherCommand::Explore { input, options } => {
                 let explorer = crate::explore(&self.watched(input), &options)?;
                 self.warn(&explorer.warnings);
-                writeln!(
-                    io::stdout(),
-                    "Open {} in a browser. Ctrl-C stops the server.",
-                    explorer.url
-                )?;
+                let url = &explorer.url;
+                writeln!(io::stdout(), "Open {url} in a browser. Ctrl-C stops the server.")?;
                 explorer.serve()
             }
-            Command::Merge { folders, threads, to } => {
-                let mut input = Input::new(folders);
-                input.threads = threads;
-                self.analyse(input, &Default::default(), &to, crate::merge)
+            OtherCommand::Merge { folders, threads, to } => {
+                let input = Input { threads, ..Input::new(folders) };
+                self.deliver(input, Call::new(Default::default(), crate::merge), &to)
             }
-            Command::Completions { shell } => manual::completions(shell),
-            Command::Man { output } => manual::pages(output.as_deref()),
+            OtherCommand::Completions { shell } => manual::completions(shell),
+            OtherCommand::Man { output } => manual::pages(output.as_deref()),
         }
     }
 
-    fn watched(&self, mut input: Input) -> Input {
-        input.progress = self.bar.progress();
-        input
+    fn watched(&self, input: Input) -> Input {
+        Input { progress: self.bar.progress(), ..input }
     }
 
-    fn analyse<Options: serde::Serialize, S: Send>(
-        &self,
-        input: Input,
-        options: &Options,
-        to: &Destination,
-        analysis: impl FnOnce(&Input, &Options) -> Result<Outcome<S>, Error>,
-    ) -> Result<(), Error> {
-        let mut input = self.watched(input);
-        input.result_folder.clone_from(&to.output);
-        let destinations = Destinations::of(&input, options);
-        self.deliver(&destinations, input.threads, to, |_| analysis(&input, options))
-    }
+    fn deliver(&self, input: Input, call: Call, to: &Output) -> Result<(), Error> {
+        let outcome = call.deliver(self.watched(input), &to.delivery)?;
+        self.print(&outcome, to.json, to.delivery.tables)?;
 
-    fn deliver<S: Send>(
-        &self,
-        destinations: &Destinations,
-        threads: Option<usize>,
-        to: &Destination,
-        work: impl FnOnce(Progress) -> Result<Outcome<S>, Error>,
-    ) -> Result<(), Error> {
-        // A folder that will be refused is refused before the work, not after it.
-        if let Some(folder) = &to.output {
-            destinations.result_folder(folder, &[])?;
+        if let Some(folder) = to.delivery.output.as_ref().filter(|_| !to.json) {
+            let has_page = outcome.contents.page().is_some();
+            let written = if has_page { folder.join(PAGE) } else { folder.clone() };
+            writeln!(io::stdout(), "\nWrote {}", written.display())?;
         }
-        let mut outcome = work(self.bar.progress())?;
-        if let Some(folder) = &to.output {
-            self.bar.progress().step("writing", 0, None)?;
-            crate::input::on_threads(threads, || outcome.settle_in(folder, to.tables))?;
-        }
-        self.print(&outcome, to.json, to.tables)?;
-        to.output.iter().filter(|_| !to.json).try_for_each(|folder| announce(&outcome, folder))
+        Ok(())
     }
 
     fn print<S>(
@@ -160,16 +137,12 @@ impl Console {
 
     fn warn(&self, warnings: &[String]) {
         self.bar.clear();
-        // A closed standard error is no reason to withhold the results.
-        warnings
-            .iter()
-            .filter(|_| !self.is_quiet)
-            .for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
+        if self.is_quiet {
+            return;
+        }
+        for warning in warnings {
+            // A closed standard error is no reason to withhold the results.
+            _ = writeln!(io::stderr(), "warning: {warning}");
+        }
     }
-}
-
-fn announce<S>(outcome: &Outcome<S>, folder: &Path) -> Result<(), Error> {
-    let has_page = outcome.contents.files.iter().any(|(path, _)| path == "index.html");
-    let written = if has_page { folder.join("index.html") } else { folder.into() };
-    Ok(writeln!(io::stdout(), "\nWrote {}", written.display())?)
 }

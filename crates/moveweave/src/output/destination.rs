@@ -14,12 +14,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::foreign::foreign_file;
-use super::{json, options_json};
+use super::json;
 use crate::options::require;
 use crate::{Error, ErrorKind, Input};
 
-/// The options that name files or folders to read. A new one must be added here.
-const INPUT_OPTIONS: [&str; 4] = ["inputs", "reference", "test", "vs"];
+/// The options that name a command's second input.
+const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
 /// As many as Linux follows.
 const MOST_LINKS: u32 = 40;
 
@@ -48,24 +48,10 @@ pub(crate) struct Destinations {
 
 impl Destinations {
     pub fn of(input: &Input, options: &impl Serialize) -> Self {
-        let mut all = Self::of_options(&options_json(input, options));
-        // JSON cannot spell every path.
-        all.inputs.extend(input.paths.iter().filter_map(|path| path.canonicalize().ok()));
-        all.result_folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
-        all
-    }
-
-    /// From options as `summary.json` has them.
-    pub fn of_options(options: &impl Serialize) -> Self {
-        let options = json(options);
-        let texts =
-            |name: &str| options[name].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let communities = texts("personalize").filter_map(|text| Some(text.rsplit_once(':')?.0));
-        let paths = INPUT_OPTIONS.into_iter().flat_map(texts).chain(communities);
-        Self {
-            inputs: paths.filter_map(|path| fs::canonicalize(path).ok()).collect(),
-            result_folder: None,
-        }
+        let mut inputs = input.real_paths();
+        inputs.extend(paths_to_read(&json(options)).filter_map(|path| fs::canonicalize(path).ok()));
+        let result_folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
+        Self { inputs, result_folder }
     }
 
     pub fn file(&self, path: &Path, kind: FileKind) -> Result<FileTarget, Error> {
@@ -146,6 +132,17 @@ impl Destinations {
         }
         None
     }
+}
+
+/// From options as `summary.json` has them.
+fn paths_to_read(options: &Value) -> impl Iterator<Item = &str> {
+    let communities = texts_of(&options["personalize"]).filter_map(|text| text.rsplit_once(':'));
+    let games = INPUT_OPTIONS.into_iter().flat_map(|name| texts_of(&options[name]));
+    games.chain(communities.map(|(folder, _)| folder))
+}
+
+fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 fn refusal(folder: &Path, problem: &str) -> Error {

@@ -1,22 +1,31 @@
 //! What a command gives back, and how it is written.
 
+mod delivery;
 mod destination;
+mod draft;
+mod earlier;
+mod export;
 mod file;
 mod folder;
 mod foreign;
 mod input_summary;
+mod invocation;
 mod outcome;
 
 use std::io::Write;
 
+pub(crate) use delivery::Delivery;
 pub(crate) use destination::{Destinations, FileKind, FileTarget};
+pub(crate) use draft::Draft;
+pub(crate) use export::{Exported, export_games, games_table};
 pub(crate) use file::head;
 pub use input_summary::InputSummary;
-pub(crate) use input_summary::{Reading, skipped_table};
+pub(crate) use input_summary::Reading;
+pub(crate) use invocation::{Invocation, json, options_json, provenance};
 pub(crate) use moveweave_records::disk::read_summary;
 use moveweave_rules::named_enum;
 pub use outcome::Outcome;
-pub(crate) use outcome::{Contents, Draft, FORMAT_VERSION, json, options_json};
+pub(crate) use outcome::{Contents, FORMAT_VERSION, PAGE};
 
 use crate::Error;
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use moveweave_database::Supply;
 use moveweave_records::corpus::Importer;
 use moveweave_records::disk::Staging;
 use moveweave_records::{Choice, Reader};
@@ -11,8 +12,8 @@ use super::repeats::{self, Share};
 use super::{Request, total};
 use crate::Error;
 use crate::bindings::Results;
-use crate::commands::import::{self, add_all};
 use crate::output::Destinations;
+use crate::run::import::{self, add_all};
 
 /// Folders inside the corpus that its readers pass over, one for each share. They go with this
 /// value.
@@ -67,9 +68,9 @@ impl Drop for StagingFolders {
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
     repeats::read(request, &[], shards, |reader| {
         let choice = Choice { keep_repeats: true, one_kind: false, ..reader.choice };
-        let reader = Reader { choice, ..reader.clone() };
+        let games = Supply::Stream(Reader { choice, ..reader.clone() });
         let mut importer = Importer::open_existing(staging)?;
-        let tally = add_all(&reader, &mut importer, staging)?;
+        let tally = add_all(&games, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
         Ok(((), tally))
     })
@@ -82,9 +83,9 @@ pub fn finish(
     repeats: u64,
     staged: &[PathBuf],
 ) -> Result<Results, Error> {
-    let (input, corpus, mut tally) =
-        (request.input()?, request.required_output()?, total(tallies)?);
-    tally.repeats += repeats;
+    let input = request.input()?;
+    let corpus = request.required_output()?;
+    let mut tally = total(tallies, repeats)?;
     tally.selected = tally.matching;
     let mut importer = Importer::open(&Destinations::corpus(&corpus)?)?;
     importer.hold_parts = true;

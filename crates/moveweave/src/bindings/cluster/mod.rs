@@ -1,4 +1,5 @@
-//! The steps of a command that is spread over machines. Each is a pure function of its arguments, so
+//! The steps of a command that is spread over machines. Each is a pure function of its arguments,
+//! so
 //! a scheduler may run it again, and what passes between them is bytes.
 //!
 //! The input is cut into shares of consecutive files. A share's request has only its own files.
@@ -15,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Request;
+use crate::input::Purpose;
 use crate::{Error, ErrorKind, VERSION};
 
 pub type Message = Vec<u8>;
@@ -40,13 +42,16 @@ fn decode_all<T: DeserializeOwned>(messages: &[&[u8]]) -> Result<Vec<T>, Error> 
 /// The files of a request's inputs, in the order in which one process would read them.
 pub fn files(request: &Request) -> Result<Vec<PathBuf>, Error> {
     let input = request.input()?;
-    input.reader()?;
+    input.reader(Purpose::Analysis)?;
     Ok(files_on_disk(&input.paths, request.required_output().ok().as_deref())?)
 }
 
-/// The tallies of all shares, in order, as one.
-fn total(tallies: &[&[u8]]) -> Result<Tally, Error> {
-    let mut total = Tally::default();
-    tallies.iter().try_for_each(|tally| Ok::<_, Error>(total.append(decode(tally)?)?))?;
+/// The tallies of all shares, in order, as one. `repeats` are those that the tallies do not know
+/// of.
+fn total(tallies: &[&[u8]], repeats: u64) -> Result<Tally, Error> {
+    let mut total = Tally { repeats, ..Tally::default() };
+    for tally in tallies {
+        total.append(decode(tally)?)?;
+    }
     Ok(total)
 }

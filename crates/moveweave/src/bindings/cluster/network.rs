@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use moveweave_database::count_each_kind;
 use moveweave_network::Network;
 use moveweave_rules::Kind;
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, encode, total};
 use crate::bindings::Results;
-use crate::commands::network::{Counted, count_each_kind, outcome};
+use crate::run::network::outcome;
 use crate::{DefinitionOptions, Error, NetworkOptions};
 
 type Networks = BTreeMap<Kind, Network>;
@@ -16,7 +17,9 @@ type Networks = BTreeMap<Kind, Network>;
 pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
     let seed = request.input()?.seed;
-    repeats::read(request, earlier, shards, |reader| count_each_kind(reader, &options, seed))
+    repeats::read(request, earlier, shards, |reader| {
+        Ok(count_each_kind(reader, |kind| options.resolve(kind, seed).ok())?)
+    })
 }
 
 pub fn merge(parts: &[&[u8]]) -> Result<Message, Error> {
@@ -38,12 +41,14 @@ pub fn finish(
     repeats: u64,
     sum: &[u8],
 ) -> Result<Results, Error> {
-    let (input, options, mut tally) =
-        (request.input()?, request.options::<NetworkOptions>()?, total(tallies)?);
-    tally.repeats += repeats;
+    let input = request.input()?;
+    let options: NetworkOptions = request.options()?;
+    let tally = total(tallies, repeats)?;
     request.deliver(|| {
-        let counted =
-            Counted::of_commonest_kind(&input, &options.definition, decode(sum)?, &tally)?;
-        Ok(outcome(&input, &options, counted)?.untyped())
+        outcome(
+            &input,
+            &options,
+            input.commonest_network(&options.definition, decode(sum)?, &tally)?,
+        )
     })
 }

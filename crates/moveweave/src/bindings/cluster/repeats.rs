@@ -6,11 +6,12 @@ use moveweave_records::{Reader, RepeatKey, Tally};
 
 use super::{Message, Request, decode, decode_all, encode};
 use crate::Error;
+use crate::input::Purpose;
 
 /// The first reading of a share, where repeats are to be dropped: only its keys, for each shard.
 pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
     let input = request.input()?;
-    let reader = Reader { lists_keys: true, ..input.reader()? };
+    let reader = Reader { lists_keys: true, ..input.reader(Purpose::Analysis)? };
     let (_, tally) = input.run(|| Ok(reader.fold(|| (), |(), _| ())?))?;
     by_shard(&tally.keys, shards)
 }
@@ -49,8 +50,10 @@ pub(super) fn read<T: serde::Serialize + Send>(
     shards: usize,
     count: impl FnOnce(&Reader) -> Result<(T, Tally), Error> + Send,
 ) -> Result<Share, Error> {
-    let (input, earlier_keys) = (request.input()?, decode_all::<Vec<_>>(earlier)?.concat());
-    let reader = Reader { earlier_keys, lists_keys: shards > 0, ..input.reader()? };
+    let input = request.input()?;
+    let earlier_keys = decode_all::<Vec<_>>(earlier)?.concat();
+    let reader =
+        Reader { earlier_keys, lists_keys: shards > 0, ..input.reader(Purpose::Analysis)? };
     let (counted, tally) = input.run(|| count(&reader))?;
     Ok((encode(&tally)?, encode(&counted)?, by_shard(&tally.keys, shards)?))
 }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use moveweave_database::AnalysisError;
 use moveweave_openings::partition::{Batch, PartMeasures, Trunk};
-use moveweave_openings::{LeftOut, Lines};
+use moveweave_openings::{LeftOut, Lines, StudyPlan};
 use moveweave_rules::{GameStore, KeepTags, Kind};
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, decode_all, encode, total};
 use crate::bindings::Results;
-use crate::commands::tree::{draft, no_lines};
-use crate::options::require;
-use crate::output::{Reading, options_json};
-use crate::{Error, Symmetry, TreeOptions};
+use crate::output::{Invocation, Reading};
+use crate::run::tree::draft;
+use crate::{Error, TreeOptions};
 
 type ByKind = BTreeMap<Kind, (Batch, LeftOut)>;
 
@@ -38,14 +38,18 @@ struct Layout {
     left_out: LeftOut,
 }
 
+fn plan(request: &Request) -> Result<StudyPlan, Error> {
+    request.options::<TreeOptions>()?.plan(request.input()?.seed)
+}
+
 pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: TreeOptions = request.options()?;
-    require(options.depth > 0, "--depth must be at least 1")?;
+    plan(request)?;
     repeats::read(request, earlier, shards, |reader| {
         let (shelf, tally) = reader.shelve(KeepTags::No)?;
         let batches = tally.kinds.keys().map(|&kind| {
             let store = GameStore::of_kind(shelf.clone(), kind);
-            let lines = Lines::new(store.into(), options.symmetry == Symmetry::Fold);
+            let lines = Lines::new(store.into(), options.symmetry.folds());
             (kind, (Batch::of(&lines), lines.left_out))
         });
         Ok((batches.collect::<ByKind>(), tally))
@@ -53,7 +57,8 @@ pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share
 }
 
 pub fn choose(request: &Request, tallies: &[&[u8]], parts: usize) -> Result<Message, Error> {
-    let (input, tally) = (request.input()?, total(tallies)?);
+    let input = request.input()?;
+    let tally = total(tallies, 0)?;
     let kind = tally.commonest_kind().ok_or_else(|| input.nothing_usable(&tally))?;
     encode(&Choice {
         kind,
@@ -68,7 +73,9 @@ pub fn sample(choice: &[u8], share: &[u8]) -> Result<Message, Error> {
 }
 
 pub fn lay_out(choice: &[u8], samples: &[&[u8]], parts: usize) -> Result<Message, Error> {
-    let (mut all, mut firsts, mut lines) = (Batch::default(), Vec::new(), 0);
+    let mut all = Batch::default();
+    let mut firsts = Vec::new();
+    let mut lines = 0;
     let mut left_out = LeftOut::default();
     for (sample, games, unused) in decode_all::<(Batch, u64, LeftOut)>(samples)? {
         all.append(sample);
@@ -78,7 +85,7 @@ pub fn lay_out(choice: &[u8], samples: &[&[u8]], parts: usize) -> Result<Message
         left_out.with_setup += unused.with_setup;
     }
     if lines == 0 {
-        return Err(no_lines(left_out));
+        return Err(AnalysisError::NoLines(left_out).into());
     }
     encode(&Layout { choice: decode(choice)?, trunk: Trunk::new(&all, parts), firsts, left_out })
 }
@@ -91,17 +98,23 @@ pub fn split(layout: &[u8], index: usize, share: &[u8]) -> Result<Vec<Message>, 
 
 /// Takes one part's lines from each share.
 pub fn measure(request: &Request, layout: &[u8], pieces: &[&[u8]]) -> Result<Message, Error> {
-    let (input, layout, mut part) = (request.input()?, decode::<Layout>(layout)?, Batch::default());
-    pieces.iter().try_for_each(|piece| decode(piece).map(|piece| part.append(piece)))?;
-    let plan = request.options::<TreeOptions>()?.plan(input.seed);
+    let input = request.input()?;
+    let plan = plan(request)?;
+    let layout: Layout = decode(layout)?;
+    let mut part = Batch::default();
+    for piece in pieces {
+        part.append(decode(piece)?);
+    }
     input.run(|| encode(&PartMeasures::of(&part, &layout.trunk, &plan, &input.progress)?))
 }
 
 pub fn merge(request: &Request, parts: &[&[u8]]) -> Result<Message, Error> {
-    let plan = request.options::<TreeOptions>()?.plan(request.input()?.seed);
+    let plan = plan(request)?;
     let (first, others) = parts.split_first().ok_or_else(|| Error::usage("no part was given"))?;
     let mut sum: PartMeasures = decode(first)?;
-    others.iter().try_for_each(|other| decode(other).map(|other| sum.merge(other, &plan)))?;
+    for other in others {
+        sum.merge(decode(other)?, &plan);
+    }
     encode(&sum)
 }
 
@@ -113,13 +126,15 @@ pub fn finish(
     layout: &[u8],
     sum: &[u8],
 ) -> Result<Results, Error> {
-    let (input, options, mut tally) =
-        (request.input()?, request.options::<TreeOptions>()?, total(tallies)?);
-    tally.repeats += repeats;
-    let (Layout { choice, left_out, .. }, sum) = (decode(layout)?, decode::<PartMeasures>(sum)?);
+    let input = request.input()?;
+    let options: TreeOptions = request.options()?;
+    let plan = options.plan(input.seed)?;
+    let reading = Reading::of_analysis(&total(tallies, repeats)?);
+    let Layout { choice, left_out, .. } = decode(layout)?;
+    let sum: PartMeasures = decode(sum)?;
     request.deliver(|| {
-        let study = input.run(|| Ok(sum.finish(&options.plan(input.seed), &input.progress)?))?;
-        let (options, reading) = (options_json(&input, &options), Reading::of_analysis(&tally));
-        Ok(draft(choice.kind, left_out, study).finish("tree", options, &reading).untyped())
+        let study = input.run(|| Ok(sum.finish(&plan, &input.progress)?))?;
+        let draft = draft(choice.kind, left_out, &study.into());
+        Ok(draft.finish(Invocation::new("tree", &input, &options), &reading))
     })
 }

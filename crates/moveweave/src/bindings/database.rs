@@ -1,0 +1,38 @@
+//! What Python's `Database` and `Game` need.
+
+use moveweave_report::results::games::write_json;
+use moveweave_rules::Kind;
+
+use super::Request;
+use crate::options::require;
+use crate::{Database, Error, Game};
+
+pub struct Opened {
+    pub database: Database,
+    pub warnings: Vec<String>,
+}
+
+pub fn open(request: &Request) -> Result<Opened, Error> {
+    let database = Database::open(&request.input()?)?;
+    Ok(Opened { warnings: database.warnings(), database })
+}
+
+/// `size` is that of a Go board; without it the moves are chess.
+pub fn of_moves(size: Option<u8>, games: &[Vec<String>]) -> Result<Database, Error> {
+    let kind = size.map_or(Ok(Kind::Chess), crate::input::go_board)?;
+    Database::of_moves(kind, games)
+}
+
+/// The games at these places, which must rise: a database is always in input order.
+pub fn pick(database: &Database, indices: &[usize]) -> Result<Database, Error> {
+    require(indices.is_sorted_by(|a, b| a < b), "a database keeps its games in input order")?;
+    require(indices.last().is_none_or(|&last| last < database.len()), "there is no such game")?;
+    Ok(database.pick(indices))
+}
+
+/// The object that `games` prints.
+pub fn game_json(game: &Game) -> String {
+    let mut line = Vec::new();
+    write_json(&mut line, &game.record()).expect("memory takes every write");
+    String::from_utf8_lossy(&line).into()
+}

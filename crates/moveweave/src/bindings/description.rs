@@ -1,0 +1,135 @@
+//! Every command's options, from the definitions that parse the command line. Python's signatures
+//! are generated from this.
+
+use std::any::TypeId;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, Args};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::commands::call;
+use crate::cli::grammar;
+use crate::command::Takes;
+use crate::output::{Delivery, json, options_json};
+use crate::run::ANALYSES;
+use crate::{Count, ExploreOptions, GamesOptions, Input};
+
+#[derive(Serialize)]
+struct CommandDescription {
+    name: String,
+    about: String,
+    takes: Takes,
+    options: Vec<OptionDescription>,
+}
+
+#[derive(Serialize)]
+struct OptionDescription {
+    name: String,
+    help: String,
+    /// The heading of options that several commands share.
+    group: Option<String>,
+    value: ValueKind,
+    choices: Vec<String>,
+    repeatable: bool,
+    optional: bool,
+    default: Value,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum ValueKind {
+    Bool,
+    Int,
+    Float,
+    Text,
+    Path,
+    /// Games, in any form that an input may have.
+    Input,
+    /// A number, or `all`.
+    Count,
+    Node,
+    Choice,
+}
+
+/// A JSON list of the commands that Python has, and of `open`.
+pub fn describe_commands() -> String {
+    let grammar = grammar();
+    let quiet = grammar.get_arguments().find(|flag| flag.get_id() == "quiet");
+    let open = Input::augment_args(clap::Command::new("open"))
+        .about("Read games once, to be asked any number of questions");
+
+    let commands = grammar.get_subcommands().chain([&open]);
+    let commands = commands.filter(|command| !matches!(command.get_name(), "completions" | "man"));
+    json(&commands.map(|command| describe(command, quiet)).collect::<Vec<_>>()).to_string()
+}
+
+fn describe(command: &clap::Command, quiet: Option<&Arg>) -> CommandDescription {
+    let name = command.get_name();
+    let defaults = defaults(name);
+    let flags = command.get_arguments().chain(quiet);
+    let flags = flags.filter(|flag| !flag.is_positional() && flag.get_id() != "json");
+    CommandDescription {
+        name: name.into(),
+        about: command.get_about().map(ToString::to_string).unwrap_or_default(),
+        takes: takes(name),
+        options: flags.map(|flag| describe_option(flag, &defaults)).collect(),
+    }
+}
+
+fn takes(command: &str) -> Takes {
+    match ANALYSES.iter().find(|analysis| analysis.about().name == command) {
+        Some(analysis) => analysis.about().takes,
+        None if command == "simulate" => Takes::Nothing,
+        None if command == "merge" => Takes::Networks,
+        None => Takes::Games,
+    }
+}
+
+/// By the names of the flags, which are those of `summary.json`.
+fn defaults(command: &str) -> Value {
+    let own = match command {
+        "games" => json(&GamesOptions::default()),
+        "explore" => json(&ExploreOptions::default()),
+        _ => call(command, &Map::new()).map(|call| call.options().clone()).unwrap_or_default(),
+    };
+    let mut all = options_json(&Input::default(), &own);
+    all["tables"] = json(&Delivery::default().tables);
+    all["quiet"] = false.into();
+    all
+}
+
+fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
+    let name = flag.get_long().unwrap_or_default().replace('-', "_");
+    let default = defaults[&name].clone();
+    let value = value_kind(flag);
+    let choices = flag.get_possible_values().into_iter().map(|choice| choice.get_name().into());
+    OptionDescription {
+        help: flag.get_help().map(ToString::to_string).unwrap_or_default(),
+        group: flag.get_help_heading().map(String::from),
+        choices: if matches!(value, ValueKind::Choice) { choices.collect() } else { Vec::new() },
+        repeatable: matches!(flag.get_action(), ArgAction::Append),
+        optional: default.is_null() && !flag.is_required_set(),
+        name,
+        value,
+        default,
+    }
+}
+
+fn value_kind(flag: &Arg) -> ValueKind {
+    const WHOLE: [TypeId; 4] =
+        [TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
+    let parsed = flag.get_value_parser().type_id();
+    let placeholder = flag.get_value_names().and_then(<[_]>::first).map(|name| name.as_str());
+    match placeholder {
+        _ if matches!(flag.get_action(), ArgAction::SetTrue) => ValueKind::Bool,
+        Some("INPUT") => ValueKind::Input,
+        Some("NODE") => ValueKind::Node,
+        _ if !flag.get_possible_values().is_empty() => ValueKind::Choice,
+        _ if WHOLE.iter().any(|whole| parsed == *whole) => ValueKind::Int,
+        _ if parsed == TypeId::of::<f64>() => ValueKind::Float,
+        _ if parsed == TypeId::of::<Count>() => ValueKind::Count,
+        _ if parsed == TypeId::of::<PathBuf>() => ValueKind::Path,
+        _ => ValueKind::Text,
+    }
+}

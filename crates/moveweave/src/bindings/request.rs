@@ -1,0 +1,64 @@
+//! A call from Python.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{Placed, Results};
+use crate::command::options_from_json;
+use crate::output::Delivery;
+use crate::{Error, Input, Outcome, Progress};
+
+/// A command's options as `summary.json` writes them, and its inputs that are in memory.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub options: Map<String, Value>,
+    /// Among the paths of `inputs`.
+    pub held: Vec<Placed>,
+    /// Among those of `vs`, `test` or `reference`.
+    pub held_beside: Vec<Placed>,
+    pub progress: Progress,
+}
+
+impl Request {
+    /// Those that `T` has.
+    pub fn options<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        options_from_json(&self.options)
+    }
+
+    pub fn input(&self) -> Result<Input, Error> {
+        let input = Input {
+            progress: self.progress.clone(),
+            result_folder: self.delivery()?.output,
+            held_beside: self.held_beside.clone(),
+            ..self.options()?
+        };
+        Ok(input.holding(self.held.clone()))
+    }
+
+    /// Refuses a result folder that could not be written.
+    pub fn check_output(&self) -> Result<(), Error> {
+        self.delivery()?.check(&self.input()?, &self.options)
+    }
+
+    pub(super) fn delivery(&self) -> Result<Delivery, Error> {
+        self.options()
+    }
+
+    pub(super) fn required_output(&self) -> Result<PathBuf, Error> {
+        self.delivery()?.output.ok_or_else(|| Error::usage("output is missing"))
+    }
+
+    /// For the last step on a cluster: runs `work`, and writes its results where the options say.
+    pub(super) fn deliver<S: Send>(
+        &self,
+        work: impl FnOnce() -> Result<Outcome<S>, Error>,
+    ) -> Result<Results, Error> {
+        self.check_output()?;
+        let delivery = self.delivery()?;
+        let mut outcome = work()?;
+        delivery.write(&mut outcome, &self.input()?)?;
+        Ok(Results::new(outcome.untyped(), delivery.tables))
+    }
+}

@@ -1,0 +1,205 @@
+//! A game of a database, its moves and its positions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use moveweave_records::Record;
+use moveweave_report::diagram::Diagram;
+use moveweave_rules::{self as rules, Kind, Play, Shelf, ShelvedGame};
+
+use crate::{Color, Winner};
+
+/// One game of a [`Database`](crate::Database), whose memory it shares.
+///
+/// ```
+/// use moveweave::{Database, Input};
+///
+/// let games = Database::open(&Input::chess_games(&[["e4", "d5", "exd5"]])?)?;
+/// let game = games.get(0).unwrap();
+/// assert_eq!(game.moves().last().unwrap().to_string(), "e4d5");
+/// let on_d5: Vec<_> = game.positions().map(|position| position.at("d5")).collect();
+/// assert_eq!(on_d5, [None, None, Some('p'), Some('P')]);
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    shelf: Arc<Shelf>,
+    row: u32,
+}
+
+impl Game {
+    pub(super) fn new(shelf: &Arc<Shelf>, row: u32) -> Self {
+        Self { shelf: shelf.clone(), row }
+    }
+
+    fn shelved(&self) -> ShelvedGame<'_> {
+        self.shelf.game(self.row)
+    }
+
+    pub(crate) fn record(&self) -> Record {
+        Record::of_shelved(self.shelved())
+    }
+
+    /// The file that it was read from.
+    pub fn file(&self) -> &str {
+        self.shelved().file_name()
+    }
+
+    /// Its place in that file, from 0.
+    pub fn game_index(&self) -> u64 {
+        self.shelved().stored.game_index
+    }
+
+    /// The side of its Go board; `None` in chess.
+    pub fn size(&self) -> Option<u8> {
+        self.shelved().stored.kind.size()
+    }
+
+    /// Who played this colour.
+    pub fn player(&self, side: Color) -> Option<&str> {
+        self.shelved().players()[side as usize]
+    }
+
+    /// That player's Go rank, such as `3k`, `6d` or `9p`.
+    pub fn rank(&self, side: Color) -> Option<String> {
+        self.shelved().stored.facts.ranks[side as usize].map(|rank| rank.to_string())
+    }
+
+    /// That player's Elo rating.
+    pub fn elo(&self, side: Color) -> Option<u16> {
+        self.shelved().stored.facts.elos[side as usize]
+    }
+
+    /// As much as is known: `2003-04-05`, `2003-04` or `2003`.
+    pub fn date(&self) -> Option<String> {
+        self.shelved().stored.facts.date.map(|date| date.to_string())
+    }
+
+    /// The tournament or match.
+    pub fn event(&self) -> Option<&str> {
+        self.shelved().event_name()
+    }
+
+    /// `None` if it has no result.
+    pub fn winner(&self) -> Option<Winner> {
+        self.shelved().stored.facts.winner
+    }
+
+    /// Every header's name and value, as written.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.shelved().tags()
+    }
+
+    /// The main line. Colours alternate, with passes where a Go record has none.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
+        let play = self.shelved().play();
+        play.moves.iter().map(move |&mv| Move::new(play.kind, mv))
+    }
+
+    /// The position after this many moves, if the game has as many.
+    pub fn position(&self, ply: usize) -> Option<Position> {
+        let position = rules::Position::after(self.start(ply)?);
+        Some(Position { game: self.clone(), position })
+    }
+
+    /// The position before the first move, and then that after each.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let play = self.shelved().play();
+        let positions = std::iter::successors(Some(rules::Position::before(play)), move |last| {
+            let mv = *play.moves.get(last.ply())?;
+            let mut next = last.clone();
+            next.play(mv);
+            Some(next)
+        });
+        positions.map(|position| Position { game: self.clone(), position })
+    }
+
+    fn start(&self, plies: usize) -> Option<Play<'_>> {
+        let play = self.shelved().play();
+        Some(Play { moves: play.moves.get(..plies)?, ..play })
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("file", &self.file())
+            .field("game_index", &self.game_index())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A move of either game. It is written `Q16` or `pass` in Go, and as UCI in chess.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    kind: Kind,
+    mv: rules::Move,
+}
+
+impl Move {
+    pub(super) fn new(kind: Kind, mv: rules::Move) -> Self {
+        Self { kind, mv }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.kind.move_text(self.mv))
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A board in a [`Game`]. It is written as rows of the letters that [`Self::at`] gives, with `.`
+/// for an empty point.
+#[derive(Clone)]
+pub struct Position {
+    game: Game,
+    position: rules::Position,
+}
+
+impl Position {
+    /// The moves played so far.
+    pub fn ply(&self) -> usize {
+        self.position.ply()
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Color {
+        self.position.to_move()
+    }
+
+    /// What stands on a point such as `Q16` or `e4`: `X` for a black stone and `O` for a white one,
+    /// or a piece's letter, White's in capitals. `None` if it is empty, or no point of this board.
+    pub fn at(&self, point: &str) -> Option<char> {
+        self.position.at(point)
+    }
+
+    /// In Go the pass is among them.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let kind = self.position.kind();
+        self.position.legal_moves().into_iter().map(|mv| Move::new(kind, mv)).collect()
+    }
+
+    /// A drawing, with the last move marked.
+    pub fn svg(&self) -> String {
+        let so_far = self.game.start(self.ply()).expect("a position lies in its game");
+        Diagram::of_play(so_far).svg().into_string()
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.position.fmt(f)
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Position").field("game", &self.game).field("ply", &self.ply()).finish()
+    }
+}

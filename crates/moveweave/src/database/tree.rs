@@ -1,0 +1,95 @@
+//! An opening tree to walk.
+
+use std::fmt;
+use std::sync::Arc;
+
+use moveweave_openings::Lines;
+use moveweave_rules::line_text;
+use moveweave_tree::{Branch, Tree};
+
+use super::Move;
+use crate::Color;
+
+/// Every line that a database's games began with.
+///
+/// ```
+/// use moveweave::{Database, Input, Symmetry};
+///
+/// let games = Input::chess_games(&[["d4", "d5"], ["e4", "c5"], ["e4", "e5"]])?;
+/// let tree = Database::open(&games)?.tree(Symmetry::Fold)?;
+/// let commonest = &tree.root().children()[0];
+/// assert_eq!((commonest.to_string(), commonest.games()), ("1.e4".into(), 2));
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct OpeningTree {
+    lines: Arc<Lines>,
+    sorted: Arc<Tree>,
+}
+
+impl OpeningTree {
+    pub(super) fn new(tree: &moveweave_database::OpeningTree) -> Self {
+        Self { lines: tree.lines().clone(), sorted: tree.sorted() }
+    }
+
+    /// The start, which every game of the tree shares.
+    pub fn root(&self) -> Vertex<'_> {
+        Vertex { tree: self, branch: self.sorted.root() }
+    }
+}
+
+/// A line of an [`OpeningTree`]. It is written as players write it: `1.e4 c5` or `Q16 D4`.
+#[derive(Clone)]
+pub struct Vertex<'a> {
+    tree: &'a OpeningTree,
+    branch: Branch,
+}
+
+impl<'a> Vertex<'a> {
+    /// The moves that lead here, turned as a folded tree turns them.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
+        let kind = self.tree.lines.kind();
+        self.path().iter().map(move |&mv| Move::new(kind, mv))
+    }
+
+    /// The games that began so.
+    pub fn games(&self) -> usize {
+        self.branch.games()
+    }
+
+    /// This side's points a game in them, a draw being half. `None` if none has a result.
+    pub fn score(&self, side: Color) -> Option<f64> {
+        self.tree.lines.results(self.tree.sorted.games_of(&self.branch)).score(side)
+    }
+
+    /// The lines that are one move longer, most played first.
+    pub fn children(&self) -> Vec<Vertex<'a>> {
+        let children = self.tree.lines.children(&self.tree.sorted, &self.branch);
+        children.into_iter().map(|(_, branch)| Vertex { tree: self.tree, branch }).collect()
+    }
+
+    fn path(&self) -> &'a [moveweave_rules::Move] {
+        self.tree.lines.path(&self.tree.sorted, &self.branch)
+    }
+}
+
+impl fmt::Display for Vertex<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&line_text(self.tree.lines.kind(), self.path()))
+    }
+}
+
+impl fmt::Debug for Vertex<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Vertex")
+            .field("line", &self.to_string())
+            .field("games", &self.games())
+            .finish()
+    }
+}
+
+impl fmt::Debug for OpeningTree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OpeningTree").field("games", &self.root().games()).finish_non_exhaustive()
+    }
+}

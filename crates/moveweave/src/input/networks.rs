@@ -1,0 +1,224 @@
+//! From an input to its network: counted from games, or taken as an earlier run left it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use moveweave_database::{MoveNetwork, count_each_kind};
+use moveweave_network::{Definition, Network};
+use moveweave_records::{InputFile, Tally};
+use moveweave_report::results::network::finished_headline;
+use moveweave_rules::Kind;
+
+use super::held::{Item, NETWORK};
+use super::network_folder::{NetworkFolder, is_set};
+use super::{Held, Input, Purpose, SourceFile};
+use crate::options::require;
+use crate::output::{Reading, json};
+use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
+
+/// Whether an analysis needs the games behind a network. If not, files stream by.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum KeepGames {
+    Yes,
+    No,
+}
+
+pub(crate) struct InputNetwork {
+    pub network: Arc<MoveNetwork>,
+    pub reading: Reading,
+}
+
+impl Input {
+    /// The network that the input is, if it is one, and else that of its games.
+    pub(crate) fn network(
+        &self,
+        options: &DefinitionOptions,
+        keep_games: KeepGames,
+    ) -> Result<InputNetwork, Error> {
+        let items = self.items();
+        let first = items.iter().find_map(|&item| FinishedNetwork::of(item).transpose());
+        let Some(finished) = first.transpose()? else {
+            return self.count_network(options, keep_games);
+        };
+        require(
+            items.len() == 1,
+            "a network folder must be the only input; add networks up with `moveweave merge`",
+        )?;
+        finished.require_counted_as_asked(self, options)?;
+
+        let network = finished.load()?;
+        let headline = finished_headline(network.counts());
+        let reading = Reading { summary: finished.input(), headline, ..Reading::default() };
+        Ok(InputNetwork { network, reading })
+    }
+
+    pub(crate) fn count_network(
+        &self,
+        options: &DefinitionOptions,
+        keep_games: KeepGames,
+    ) -> Result<InputNetwork, Error> {
+        if keep_games == KeepGames::No && self.sole_database().is_none() {
+            let reader = self.reader(Purpose::Analysis)?;
+            let (networks, tally) =
+                count_each_kind(&reader, |kind| options.resolve(kind, self.seed).ok())?;
+            return self.commonest_network(options, networks, &tally);
+        }
+        let loaded = self.load()?;
+        let definition = options.resolve(loaded.games.kind(), self.seed)?;
+        let network = loaded.games.network(&definition, &self.progress)?;
+        Ok(InputNetwork { network, reading: loaded.reading })
+    }
+
+    /// Of the networks that were counted while reading, that of the commonest kind of game.
+    pub(crate) fn commonest_network(
+        &self,
+        options: &DefinitionOptions,
+        mut networks: BTreeMap<Kind, Network>,
+        tally: &Tally,
+    ) -> Result<InputNetwork, Error> {
+        let kind = tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))?;
+        let definition = options.resolve(kind, self.seed)?;
+        let counts = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
+        Ok(InputNetwork {
+            network: Arc::new(MoveNetwork::new(counts, None)),
+            reading: Reading::of_analysis(tally),
+        })
+    }
+
+    /// For an input that must be networks and nothing else.
+    pub(crate) fn finished_networks(&self) -> Result<Vec<FinishedNetwork>, Error> {
+        let items = self.items().into_iter();
+        items.map(|item| FinishedNetwork::of(item)?.ok_or_else(|| no_network(item))).collect()
+    }
+}
+
+fn no_network(item: Item<'_>) -> Error {
+    let Item::Path(path) = item else {
+        return Error::input("only networks can be merged; count each part with `network` first");
+    };
+    let name = path.display();
+    if path.exists() {
+        Error::input(format!("{name} is not a folder that `network` or `merge` wrote"))
+    } else {
+        Error::new(ErrorKind::NotFound, format!("{name}: no such folder; check the path"))
+    }
+}
+
+/// A result of `network` or `merge` that stays in memory, with all that its folder would say.
+pub struct KeptNetwork {
+    pub(crate) network: Arc<MoveNetwork>,
+    pub(crate) input: InputSummary,
+    pub(crate) drops_repeats: bool,
+    /// Described only when they are asked for, as each takes a look at the disk.
+    pub(crate) files_read: Vec<InputFile>,
+    /// Those of the parts of a merge.
+    pub(crate) files_of_parts: Vec<SourceFile>,
+}
+
+impl KeptNetwork {
+    pub(crate) fn sources(&self) -> Vec<SourceFile> {
+        self.files_read.iter().map(SourceFile::of).chain(self.files_of_parts.clone()).collect()
+    }
+}
+
+/// A network that an earlier run counted.
+pub(crate) enum FinishedNetwork {
+    Folder(NetworkFolder),
+    Memory(Arc<KeptNetwork>),
+}
+
+impl FinishedNetwork {
+    fn of(item: Item<'_>) -> Result<Option<Self>, Error> {
+        Ok(match item {
+            Item::Path(path) => NetworkFolder::open(path)?.map(Self::Folder),
+            Item::Held(Held::Network(kept)) => Some(Self::Memory(kept.clone())),
+            Item::Held(_) => None,
+        })
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Folder(folder) => folder.path.display().to_string(),
+            Self::Memory(_) => NETWORK.into(),
+        }
+    }
+
+    pub fn definition(&self) -> &Definition {
+        match self {
+            Self::Folder(folder) => &folder.definition,
+            Self::Memory(kept) => kept.network.definition(),
+        }
+    }
+
+    pub fn input(&self) -> InputSummary {
+        match self {
+            Self::Folder(folder) => folder.input(),
+            Self::Memory(kept) => kept.input.clone(),
+        }
+    }
+
+    pub fn sources(&self) -> Result<Vec<SourceFile>, Error> {
+        match self {
+            Self::Folder(folder) => folder.sources(),
+            Self::Memory(kept) => Ok(kept.sources()),
+        }
+    }
+
+    pub fn load(&self) -> Result<Arc<MoveNetwork>, Error> {
+        match self {
+            Self::Folder(folder) => Ok(Arc::new(MoveNetwork::new(folder.read()?, None))),
+            Self::Memory(kept) => Ok(kept.network.clone()),
+        }
+    }
+
+    /// Whether both are known to have counted different games of one database.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let (Self::Memory(ours), Self::Memory(theirs)) = (self, other) else { return false };
+        let stores = ours.network.store().zip(theirs.network.store());
+        stores.is_some_and(|(ours, theirs)| ours.is_apart_from(theirs))
+    }
+
+    fn lacks_repeats(&self) -> bool {
+        let drops_repeats = match self {
+            Self::Folder(folder) => folder.drops_repeats(),
+            Self::Memory(kept) => kept.drops_repeats,
+        };
+        drops_repeats && self.input().repeats > 0
+    }
+
+    /// An option that only counting could obey must not be passed over.
+    fn require_counted_as_asked(
+        &self,
+        input: &Input,
+        options: &DefinitionOptions,
+    ) -> Result<(), Error> {
+        require(
+            input.conditions.is_empty() && input.sample.is_none(),
+            "--where and --sample choose games, and a network folder has none; give the games",
+        )?;
+        match self.difference_from(input, options) {
+            Some(how) => Err(Error::usage(format!(
+                "{} was {how}; give the games to count again",
+                self.name()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn difference_from(&self, input: &Input, options: &DefinitionOptions) -> Option<String> {
+        let asked = json(options);
+        let stored = json(&DefinitionOptions::of(self.definition()));
+        for (key, value) in asked.as_object().into_iter().flatten() {
+            if is_set(value) && *value != stored[key] {
+                return Some(format!("counted with {key} {}, not {value}", stored[key]));
+            }
+        }
+        if let Some(seed) = self.definition().shuffle
+            && options.shuffle
+            && seed != input.seed
+        {
+            return Some(format!("shuffled with seed {seed}, not {}", input.seed));
+        }
+        (input.keep_repeats && self.lacks_repeats()).then(|| "counted without its repeats".into())
+    }
+}

@@ -1,0 +1,67 @@
+//! From `--player` and `--reference` to a review of somebody's openings.
+
+use std::sync::Arc;
+
+use moveweave_database::{Games, OpeningTree};
+use moveweave_openings::{Review, has_player};
+use moveweave_report::results::player;
+use moveweave_rules::{GameStore, TextPattern};
+
+use crate::output::Reading;
+use crate::{Error, Input, PlayerOptions};
+
+/// The player that the options name, once some game is known to have them.
+pub(crate) struct Reviewer<'a> {
+    input: &'a Input,
+    options: &'a PlayerOptions,
+    player: Option<TextPattern>,
+}
+
+/// The games of `--reference`, and what there is to say of them and of the player's name.
+pub(crate) struct Reference {
+    pub games: Option<Arc<Games>>,
+    pub reading: Reading,
+}
+
+pub(crate) struct Reviewed {
+    pub review: Arc<Review>,
+    pub reading: Reading,
+}
+
+impl<'a> Reviewer<'a> {
+    pub fn new(input: &'a Input, options: &'a PlayerOptions, games: &Games) -> Result<Self, Error> {
+        let player = options.player.as_deref().map(TextPattern::new);
+        if let Some((name, pattern)) = options.player.as_ref().zip(player.as_ref())
+            && !has_player(games.store(), pattern)
+        {
+            return Err(Error::input(player::no_such_player(games.store(), name)));
+        }
+        Ok(Self { input, options, player })
+    }
+
+    pub fn review(&self, tree: &OpeningTree, depth: usize) -> Result<Reviewed, Error> {
+        let lines = tree.lines();
+        let Reference { games, reading } = self.reference(&lines.store)?;
+        let reference = games.map(|games| games.tree(lines.is_folded()));
+        if let Some(reference) = &reference {
+            reference.require_lines()?;
+        }
+        let review = tree.review(self.player.as_ref(), reference.as_deref(), depth);
+        Ok(Reviewed { review: Arc::new(review), reading })
+    }
+
+    /// The reference's games of the same kind as `own`.
+    pub fn reference(&self, own: &GameStore) -> Result<Reference, Error> {
+        let mut reading = Reading::default();
+        if let Some(name) = &self.options.player {
+            reading.warnings.extend(player::warning_if_pooled(own, name));
+        }
+
+        let Some(input) = self.input.second(&self.options.reference, own.kind()) else {
+            return Ok(Reference { games: None, reading });
+        };
+        let loaded = input.load()?;
+        reading.add_second_input(loaded.reading);
+        Ok(Reference { games: Some(loaded.games), reading })
+    }
+}

@@ -1,0 +1,63 @@
+//! Plain token sequences, one a line, in place of games.
+
+use moveweave_openings::{Sequences, SequencesBuilder};
+use moveweave_records::{Format, for_each_line};
+use moveweave_report::results::tree::sequences_headline;
+
+use crate::options::require;
+use crate::output::Reading;
+use crate::{Error, Input, InputSummary};
+
+const LOOKS_LIKE_GAMES: &str =
+    "looks like game records; leave out --sequences to read them as games";
+
+impl Input {
+    pub(crate) fn read_sequences(&self) -> Result<(Sequences, Reading), Error> {
+        require(
+            self.conditions.is_empty(),
+            "--where needs games; plain sequences have no headers",
+        )?;
+        require(self.held.is_empty(), "--sequences reads files, not games or tables in memory")?;
+        let sample = self.checked_sample()?;
+
+        let mut builder = SequencesBuilder::default();
+        let mut warnings = Vec::new();
+        for_each_line(&self.paths, self.named_charset()?, &mut |file, line_index, line| {
+            if line_index == 0 {
+                builder.start_file(file);
+                if warnings.is_empty() && starts_game_record(line) {
+                    warnings.push(format!("{file} {LOOKS_LIKE_GAMES}"));
+                }
+            }
+            builder.add_line(line);
+            self.progress.check().map_err(std::io::Error::other)
+        })?;
+
+        let mut sequences = builder.finish();
+        if sequences.is_empty() {
+            return Err(Error::input(format!(
+                "no sequence in {}: write one a line, with spaces between its tokens",
+                self.names()
+            )));
+        }
+
+        let sequences_read = sequences.len();
+        if let Some(sample) = sample {
+            sequences.keep_sample(sample.size as usize, sample.seed);
+        }
+
+        let summary = InputSummary {
+            games: sequences_read as u64,
+            moves: sequences.tokens_read() as u64,
+            selected: sequences.len() as u64,
+            files: sequences.files_read() as u64,
+            ..InputSummary::default()
+        };
+        let headline = sequences_headline(&sequences);
+        Ok((sequences, Reading { summary, headline, warnings, ..Reading::default() }))
+    }
+}
+
+fn starts_game_record(line: &str) -> bool {
+    line.starts_with(['(', '[']) && Format::detect(line.as_bytes()).is_some()
+}

@@ -1,0 +1,59 @@
+//! Saying why an input gave no games.
+
+use std::path::Path;
+
+use moveweave_records::Tally;
+use moveweave_report::words::count;
+
+use crate::{Error, Input};
+
+const NO_RECORD: &str = "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, and \
+                         tables (CSV, JSON Lines, Parquet) with a column 'moves' or 'movetext', \
+                         plain or in archives";
+
+impl Input {
+    /// Fails unless some game was selected.
+    pub(crate) fn require_games(&self, tally: &Tally) -> Result<(), Error> {
+        if tally.selected > 0 { Ok(()) } else { Err(self.nothing_usable(tally)) }
+    }
+
+    pub(crate) fn nothing_usable(&self, tally: &Tally) -> Error {
+        let cause =
+            if tally.games > 0 { self.why_none_selected(tally) } else { self.why_no_games(tally) };
+        Error::input(format!("no usable game in {}: {cause}", self.names()))
+    }
+
+    fn why_none_selected(&self, tally: &Tally) -> String {
+        let games = count(tally.games, "game");
+        let conditions = self.spelt_out().conditions;
+        let Some(kind) = self.kind else {
+            return format!(
+                "it has {games}, but none meets --where {}",
+                conditions.join(" --where ")
+            );
+        };
+        let met: String =
+            conditions.iter().map(|text| format!(" and meets --where {text}")).collect();
+        format!("it has {games}, but none that is {kind} like the other input{met}")
+    }
+
+    fn why_no_games(&self, tally: &Tally) -> String {
+        if let Some(skip) = &tally.first_skip {
+            format!("every game was skipped, the first at {skip}")
+        } else if let Some(damage) = tally.damage.first() {
+            damage.to_string()
+        } else if !self.paths.is_empty() && self.paths.iter().all(|path| is_empty_file(path)) {
+            "the file is empty".into()
+        } else if tally.files > 0 {
+            "it has a header and no rows".into()
+        } else if tally.other_files == 0 {
+            "there are no files in it".into()
+        } else {
+            NO_RECORD.into()
+        }
+    }
+}
+
+fn is_empty_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0)
+}

@@ -1,0 +1,68 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::{ParseError, Pattern};
+
+/// How many eigenpairs: a number, or `all`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Count {
+    /// This many, from the largest modulus down.
+    Largest(usize),
+    /// One for each node.
+    All,
+}
+
+impl Count {
+    /// Everything for the small Go networks, and `of_large` pairs of the others.
+    pub(crate) fn usual(pattern: Pattern, of_large: usize) -> Self {
+        match pattern {
+            Pattern::Square | Pattern::Atari => Self::All,
+            _ => Self::Largest(of_large),
+        }
+    }
+
+    pub(crate) fn number(self) -> usize {
+        if let Self::Largest(count) = self { count.max(1) } else { usize::MAX }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Largest(count) = self { count.fmt(f) } else { f.write_str("all") }
+    }
+}
+
+impl FromStr for Count {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match text.parse() {
+            Ok(count @ 1..) => Ok(Self::Largest(count)),
+            _ if text == "all" => Ok(Self::All),
+            _ => Err(ParseError::new(format!("'{text}' is neither a number from 1 nor 'all'"))),
+        }
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Self::Largest(count) = self {
+            count.serialize(serializer)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Count {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_json::Value::deserialize(deserializer)?
+            .to_string()
+            .trim_matches('"')
+            .parse()
+            .map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,50 @@
+//! The options of the commands that list and keep games.
+
+use moveweave_rules::named_enum;
+
+options! {
+    /// The options of [`info`](crate::info()). It has none beyond its [`Input`](crate::Input).
+    pub struct InfoOptions {}
+}
+
+options! {
+    /// The options of [`import_games`](crate::import_games()). It has none beyond its
+    /// [`Input`](crate::Input).
+    pub struct ImportOptions {}
+}
+
+options! {
+    /// The options of [`games`](crate::games()).
+    pub struct GamesOptions {
+        /// How to write each game
+        #[flag(value_parser = choices!(GameFormat))]
+        format: GameFormat = GameFormat::Jsonl,
+    }
+}
+
+named_enum! {
+    /// How [`games`](crate::games()) writes a game.
+    #[non_exhaustive]
+    pub enum GameFormat {
+        /// One JSON object a line.
+        Jsonl = "jsonl",
+        /// One row a game.
+        Csv = "csv",
+        /// Go games only.
+        Sgf = "sgf",
+        /// Chess games only.
+        Pgn = "pgn",
+        /// CSV after a byte-order mark, by which Excel knows that it is UTF-8.
+        Excel = "excel",
+    }
+}
+
+impl GameFormat {
+    pub(crate) fn by_extension(path: &std::path::Path) -> Option<Self> {
+        path.extension()?.to_str()?.parse().ok()
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Self::Excel { "csv" } else { self.name() }
+    }
+}

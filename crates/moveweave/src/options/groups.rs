@@ -1,0 +1,132 @@
+//! The groups of options that several commands include.
+
+use std::path::{Path, PathBuf};
+
+use moveweave_network::{Definition, Surfer};
+use moveweave_rules::Kind;
+
+use super::require;
+use crate::input::community_members;
+use crate::{Error, MovesBy, Pattern, Phase};
+
+options! {
+    /// What a network counts.
+    pub struct DefinitionOptions {
+        /// What a node describes; by default diamond for Go and move for chess
+        #[flag(value_parser = choices!(Pattern), help_heading = "Network")]
+        pattern: Option<Pattern>,
+        /// Link a move to the first later one this near; by default 4 for Go and 2 for chess
+        #[flag(value_name = "D", help_heading = "Network")]
+        distance: Option<u32>,
+        /// Keep only a window of each game: first:N, middle:N or last:N
+        #[flag(help_heading = "Network")]
+        phase: Option<Phase>,
+        /// Keep only one side's moves: black, white, winner, loser or player=NAME
+        #[flag(value_name = "SIDE", help_heading = "Network")]
+        moves_by: Option<MovesBy>,
+        /// Permute each game's link targets, giving a network of chance
+        #[flag(help_heading = "Network")]
+        shuffle: bool,
+    }
+}
+
+impl DefinitionOptions {
+    pub(crate) fn resolve(&self, kind: Kind, seed: u64) -> Result<Definition, Error> {
+        let usual = Definition::usual(kind);
+        let pattern = self.pattern.unwrap_or(usual.pattern);
+        require_suitable(pattern, kind)?;
+        Ok(Definition {
+            kind,
+            pattern,
+            distance: self.distance.unwrap_or(usual.distance),
+            phase: self.phase,
+            moves_by: self.moves_by.clone(),
+            shuffle: self.shuffle.then_some(seed),
+        })
+    }
+
+    /// The options that give this definition, with the defaults filled in.
+    pub(crate) fn of(definition: &Definition) -> Self {
+        Self {
+            pattern: Some(definition.pattern),
+            distance: Some(definition.distance),
+            phase: definition.phase,
+            moves_by: definition.moves_by.clone(),
+            shuffle: definition.shuffle.is_some(),
+        }
+    }
+}
+
+pub(crate) fn require_suitable(pattern: Pattern, kind: Kind) -> Result<(), Error> {
+    let suitable = Pattern::for_kind(kind);
+    let names: Vec<_> = suitable.iter().map(|pattern| pattern.name()).collect();
+    let remedy = match names[..] {
+        [] => "no pattern does".into(),
+        _ => format!("use {}", names.join(" or ")),
+    };
+    require(
+        suitable.contains(&pattern),
+        &format!("--pattern {pattern} does not suit {kind}; {remedy}"),
+    )
+}
+
+options! {
+    /// How the Google matrix is made from a network.
+    pub struct MatrixOptions {
+        /// The chance of following a link and not jumping; 1 by default, or 0.85 with --personalize
+        #[flag(value_name = "X", help_heading = "Google matrix")]
+        alpha: Option<f64>,
+        /// Keep groups of nodes that link only to each other, though they absorb the ranking
+        #[flag(help_heading = "Google matrix")]
+        keep_traps: bool,
+        /// Jump only to these nodes: an id, a quoted pattern, or DIR:COMMUNITY; repeatable
+        #[flag(value_name = "NODE", help_heading = "Google matrix")]
+        personalize: Vec<String>,
+    }
+}
+
+impl MatrixOptions {
+    /// The same options with the default damping filled in.
+    pub(crate) fn checked(&self) -> Result<Self, Error> {
+        let alpha = self.damping();
+        require(alpha > 0.0 && alpha <= 1.0, "--alpha must be above 0 and at most 1")?;
+        require(
+            alpha < 1.0 || self.personalize.is_empty(),
+            "--personalize has no effect at --alpha 1, where the surfer never jumps; use a \
+             smaller alpha",
+        )?;
+        Ok(self.clone().alpha(alpha))
+    }
+
+    fn damping(&self) -> f64 {
+        self.alpha.unwrap_or(if self.personalize.is_empty() { 1.0 } else { 0.85 })
+    }
+
+    /// For options that are checked, and a network of this pattern.
+    pub(crate) fn surfer(&self, pattern: Pattern) -> Result<Surfer, Error> {
+        let mut favourites = Vec::new();
+        for text in &self.personalize {
+            if let Some((folder, community)) = text.rsplit_once(':') {
+                favourites.extend(community_members(Path::new(folder), community, pattern)?);
+            } else {
+                let node = pattern.catalogue().find(text);
+                favourites.push(node.map_err(Error::in_option("--personalize"))?);
+            }
+        }
+        favourites.sort_unstable();
+        favourites.dedup();
+        Ok(Surfer { alpha: self.damping(), keep_traps: self.keep_traps, favourites })
+    }
+}
+
+options! {
+    /// Whose games to look at, and what to hold them against.
+    pub struct PlayerOptions {
+        /// Give this player's score by line and colour; any case, and * for any text
+        #[flag(value_name = "NAME", help_heading = "Own games")]
+        player: Option<String>,
+        /// Show where each game leaves these games, and what they play there; repeatable
+        #[flag(value_name = "INPUT", help_heading = "Own games")]
+        reference: Vec<PathBuf>,
+    }
+}

@@ -1,0 +1,115 @@
+//! One definition of each option serves the library, the command line, Python and `summary.json`.
+//!
+//! Beside each definition stand the checks of its values. Nothing here reads games.
+
+use crate::Error;
+
+/// Defines a struct of options, with their defaults, a setter each, and their command-line form.
+///
+/// `#[flag(...)]` holds what clap needs to know beyond the name. The structs after `with` are
+/// groups of options that this one includes.
+macro_rules! options {
+    (
+        $(#[doc = $doc:literal])*
+        pub struct $name:ident $(with $($group:ident: $group_type:ty),+)? {
+            $(
+                $(#[doc = $help:literal])*
+                $(#[flag($($flag:tt)*)])?
+                $field:ident: $type:ident $(<$item:ident>)? $(= $default:expr)?,
+            )*
+        }
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct $name {
+            $(
+                $(#[doc = $help])*
+                #[cfg_attr(
+                    feature = "cli",
+                    arg(long, $(default_value_t = $default,)? $($($flag)*)?)
+                )]
+                pub $field: $type $(<$item>)?,
+            )*
+            $($(
+                #[doc = concat!("See [`", stringify!($group_type), "`].")]
+                #[cfg_attr(feature = "cli", command(flatten))]
+                #[serde(flatten)]
+                pub $group: $group_type,
+            )+)?
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self {
+                    $($field: options!(@default $($default)?),)*
+                    $($($group: Default::default(),)+)?
+                }
+            }
+        }
+
+        impl $name {
+            $(
+                $(#[doc = $help])*
+                #[must_use]
+                pub fn $field(mut self, value: options!(@argument $type $($item)?)) -> Self {
+                    self.$field = options!(@value value, $type $($item)?);
+                    self
+                }
+            )*
+            $($(
+                #[doc = concat!("Sets the [`", stringify!($group_type), "`].")]
+                #[must_use]
+                pub fn $group(mut self, options: $group_type) -> Self {
+                    self.$group = options;
+                    self
+                }
+            )+)?
+        }
+    };
+    // A setter takes what its caller would write: a bare number, a `&str`, or an array of them.
+    (@argument Vec $item:ident) => { impl IntoIterator<Item = impl Into<$item>> };
+    (@argument Option String) => { impl Into<String> };
+    (@argument Option PathBuf) => { impl Into<PathBuf> };
+    (@argument Option $item:ident) => { impl Into<Option<$item>> };
+    (@argument $type:ident) => { $type };
+    (@value $value:ident, Vec $item:ident) => { $value.into_iter().map(Into::into).collect() };
+    (@value $value:ident, Option String) => { Some($value.into()) };
+    (@value $value:ident, Option PathBuf) => { Some($value.into()) };
+    (@value $value:ident, Option $item:ident) => { $value.into() };
+    (@value $value:ident, $type:ident) => { $value };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default };
+}
+
+/// Offers the names of a `named_enum!` to clap, for its help and completions.
+#[cfg(feature = "cli")]
+macro_rules! choices {
+    ($type:ty) => {
+        clap::builder::TypedValueParser::try_map(
+            clap::builder::PossibleValuesParser::new(<$type>::ALL.iter().map(|value| value.name())),
+            |name| name.parse::<$type>(),
+        )
+    };
+}
+
+mod count;
+mod games;
+mod groups;
+mod networks;
+mod pages;
+mod trees;
+
+pub use count::Count;
+pub use games::*;
+pub use groups::*;
+pub use networks::*;
+pub use pages::*;
+pub use trees::*;
+
+/// Refuses an option's value unless it `holds`.
+pub(crate) fn require(holds: bool, message: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::usage(message)) }
+}

@@ -1,0 +1,187 @@
+//! The options of the commands on the network of moves.
+
+use std::path::PathBuf;
+
+use moveweave_network::compare;
+
+use super::require;
+use crate::{Count, DefinitionOptions, Error, MatrixOptions, Method, MovesBy, Pattern, Phase};
+
+/// The eigenpairs that are solved for in a large network, unless more or fewer are asked for.
+pub(crate) const EIGENPAIRS: usize = 50;
+
+options! {
+    /// The options of [`network`](crate::network()).
+    pub struct NetworkOptions with definition: DefinitionOptions {
+        /// Also write the table `moves`: each move's node, linked move and tactics
+        per_move: bool,
+        /// Write the network to this file as GraphML, for Gephi
+        #[flag(value_name = "FILE")]
+        graph: Option<PathBuf>,
+        /// Leave links that occur fewer times out of the GraphML file
+        #[flag(value_name = "N")]
+        min_links: u64 = 1,
+    }
+}
+
+impl NetworkOptions {
+    /// Sets what a node describes.
+    #[must_use]
+    pub fn pattern(mut self, pattern: Pattern) -> Self {
+        self.definition.pattern = Some(pattern);
+        self
+    }
+}
+
+options! {
+    /// The options of [`merge`](crate::merge()). It has none beyond its [`Input`](crate::Input).
+    pub struct MergeOptions {}
+}
+
+options! {
+    /// The options of [`rank`](crate::rank()).
+    pub struct RankOptions with definition: DefinitionOptions, matrix: MatrixOptions {}
+}
+
+options! {
+    /// The options of [`spectrum`](crate::spectrum()).
+    pub struct SpectrumOptions with definition: DefinitionOptions, matrix: MatrixOptions {
+        /// How many eigenpairs; by default all for square and atari, and 50 otherwise
+        #[flag(short = 'k', value_name = "N|all")]
+        count: Option<Count>,
+        /// Take G*, the matrix of the reversed network
+        dual: bool,
+        /// List this many of each eigenvector's largest components
+        #[flag(value_name = "N")]
+        components: usize = 100,
+        /// Also write the whole eigenvectors, as eigenvectors.npy
+        #[flag(visible_alias = "npy")]
+        vectors: bool,
+        /// Refuse to start if the solver would need more; by default the free memory
+        #[flag(value_name = "GB")]
+        max_memory: Option<f64>,
+    }
+}
+
+impl SpectrumOptions {
+    /// In bytes.
+    pub(crate) fn memory_limit(&self) -> Result<Option<u64>, Error> {
+        require(self.max_memory.is_none_or(|limit| limit > 0.0), "--max-memory must be above 0")?;
+        Ok(self.max_memory.map(|gigabytes| (gigabytes * 1e9) as u64))
+    }
+}
+
+options! {
+    /// The options of [`communities`](crate::communities()).
+    pub struct CommunitiesOptions with definition: DefinitionOptions, matrix: MatrixOptions {
+        /// How to find them
+        #[flag(value_parser = choices!(Method))]
+        method: Method = Method::Ancestry,
+        /// Search this many leading eigenvectors
+        #[flag(short = 'k', value_name = "N|all")]
+        count: Count = Count::Largest(EIGENPAIRS),
+        /// Take G*, the matrix of the reversed network
+        dual: bool,
+        /// Search only the eigenvector of this number
+        #[flag(value_name = "N")]
+        eigenvector: Option<usize>,
+        /// For ancestry: the share of predecessors that two nodes must have in common; by default
+        /// the least from 0.3 to 0.7 that splits the candidates
+        #[flag(value_name = "X")]
+        epsilon: Option<f64>,
+        /// For ancestry: give only the group that grows from this node or pattern
+        #[flag(value_name = "NODE")]
+        start: Option<String>,
+        /// For leiden: a higher value gives smaller communities
+        #[flag(value_name = "X")]
+        resolution: f64 = 1.0,
+    }
+}
+
+impl CommunitiesOptions {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        require(
+            self.epsilon.is_none_or(|epsilon| (0.0..=1.0).contains(&epsilon)),
+            "--epsilon must be from 0 to 1",
+        )?;
+        require(
+            self.resolution > 0.0 && self.resolution.is_finite(),
+            "--resolution must be above 0",
+        )?;
+        require(
+            self.method == Method::Ancestry || self.epsilon.is_none() && self.start.is_none(),
+            "--epsilon and --start belong to --method ancestry",
+        )?;
+        require(
+            self.method != Method::Leiden || self.eigenvector.is_none(),
+            "--method leiden uses no eigenvector",
+        )
+    }
+}
+
+options! {
+    /// The options of [`anomalies`](crate::anomalies()).
+    pub struct AnomaliesOptions with definition: DefinitionOptions, matrix: MatrixOptions {
+        /// Trace this many leading eigenvectors of G and of G* back to games; 0 for none
+        #[flag(short = 'k', value_name = "N")]
+        count: usize = 20,
+    }
+}
+
+options! {
+    /// The options of [`compare`](crate::compare()).
+    pub struct CompareOptions with definition: DefinitionOptions {
+        /// Take group B from these games, not from INPUT
+        #[flag(value_name = "INPUT", num_args = 1.., help_heading = "Groups")]
+        vs: Vec<PathBuf>,
+        /// Group A's games meet this condition; repeatable
+        #[flag(value_name = "COND", help_heading = "Groups")]
+        a: Vec<String>,
+        /// Group B's games meet this condition; repeatable
+        #[flag(value_name = "COND", help_heading = "Groups")]
+        b: Vec<String>,
+        /// As --phase, for group A
+        #[flag(value_name = "PHASE", help_heading = "Groups")]
+        a_phase: Option<Phase>,
+        /// As --phase, for group B
+        #[flag(value_name = "PHASE", help_heading = "Groups")]
+        b_phase: Option<Phase>,
+        /// As --moves-by, for group A
+        #[flag(value_name = "SIDE", help_heading = "Groups")]
+        a_moves_by: Option<MovesBy>,
+        /// As --moves-by, for group B
+        #[flag(value_name = "SIDE", help_heading = "Groups")]
+        b_moves_by: Option<MovesBy>,
+        /// Compare this many nodes, the highest by PageRank
+        #[flag(value_name = "N")]
+        nodes: usize = 1500,
+        /// Shuffle this many times for each test
+        #[flag(value_name = "N")]
+        permutations: u32 = 999,
+    }
+}
+
+impl CompareOptions {
+    pub(crate) fn plan(&self, seed: u64) -> Result<compare::Plan, Error> {
+        require(
+            self.nodes > 0 && (1..=10_000_000).contains(&self.permutations),
+            "--nodes must be at least 1, and --permutations from 1 to 10,000,000",
+        )?;
+        Ok(compare::Plan { nodes: self.nodes, permutations: self.permutations, seed })
+    }
+}
+
+options! {
+    /// The options of [`priors`](crate::priors()).
+    pub struct PriorsOptions {
+        /// Predict the moves of these games; by default a tenth of INPUT, held out
+        #[flag(value_name = "INPUT", num_args = 1..)]
+        test: Vec<PathBuf>,
+        /// The patterns of the table
+        #[flag(value_parser = choices!(Pattern))]
+        pattern: Pattern = Pattern::Diamond,
+        /// Train on about this many positions at most, drawn at random
+        #[flag(value_name = "N")]
+        positions: u64 = 4_000_000,
+    }
+}

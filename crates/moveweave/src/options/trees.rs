@@ -1,0 +1,188 @@
+//! The options of the commands on the opening tree.
+
+use std::path::PathBuf;
+
+use moveweave_database::HistoryPlan;
+use moveweave_openings::StudyPlan;
+use moveweave_rules::named_enum;
+use moveweave_tree::growth::{self, Choice};
+
+use super::require;
+use crate::{Error, Order, PlayerOptions};
+
+/// The plies that openings are followed for by default.
+pub(crate) const DEPTH: usize = 40;
+
+named_enum! {
+    /// Whether Go games that mirror each other are one line.
+    #[non_exhaustive]
+    pub enum Symmetry {
+        /// They are.
+        Fold = "fold",
+        /// Each stays as it was played.
+        Keep = "keep",
+    }
+}
+
+impl Symmetry {
+    pub(crate) fn folds(self) -> bool {
+        self == Self::Fold
+    }
+}
+
+options! {
+    /// The options of [`tree`](crate::tree()).
+    pub struct TreeOptions with own: PlayerOptions {
+        /// Follow the games for this many plies
+        #[flag(value_name = "PLIES")]
+        depth: usize = DEPTH,
+        /// Whether Go games that mirror each other are one line
+        #[flag(value_parser = choices!(Symmetry))]
+        symmetry: Symmetry = Symmetry::Fold,
+        /// Count positions in place of sequences, for the widths, popularity and openings
+        transpositions: bool,
+        /// List this many lines at each depth
+        #[flag(value_name = "N")]
+        top: usize = 20,
+        /// Test each power law with this many bootstrap samples
+        #[flag(value_name = "N")]
+        bootstrap: u32 = 0,
+        /// Write the tree to this file as one PGN or SGF game with variations
+        #[flag(value_name = "FILE")]
+        book: Option<PathBuf>,
+        /// Leave lines with fewer games out of the book
+        #[flag(value_name = "N")]
+        min_games: usize = 2,
+        /// Read plain token sequences, one a line, in place of games
+        sequences: bool,
+    }
+}
+
+impl TreeOptions {
+    pub(crate) fn plan(&self, seed: u64) -> Result<StudyPlan, Error> {
+        require(self.depth > 0, "--depth must be at least 1")?;
+        let Self { depth, top, transpositions, bootstrap, .. } = *self;
+        Ok(StudyPlan { depth, top, transpositions, bootstrap, seed })
+    }
+}
+
+options! {
+    /// The options of [`growth`](crate::growth()).
+    pub struct GrowthOptions {
+        /// Add the games by full date, by year (placing partial dates at random), or as read
+        #[flag(value_parser = choices!(Order))]
+        order: Order = Order::Date,
+        /// Measure down to this many plies
+        #[flag(value_name = "PLIES")]
+        depth: usize = DEPTH,
+        /// Whether Go games that mirror each other are one line
+        #[flag(value_parser = choices!(Symmetry))]
+        symmetry: Symmetry = Symmetry::Fold,
+        /// Measure each year's diversity on openings of this many plies
+        #[flag(value_name = "PLIES")]
+        diversity_depth: usize = 4,
+        /// Read plain token sequences, one a line and in order, in place of games
+        sequences: bool,
+    }
+}
+
+impl GrowthOptions {
+    pub(crate) fn plan(&self, seed: u64) -> Result<HistoryPlan, Error> {
+        let Self { order, depth, diversity_depth, .. } = *self;
+        require(
+            depth > 0 && diversity_depth > 0,
+            "--depth and --diversity-depth must be at least 1",
+        )?;
+        Ok(HistoryPlan { order, depth, diversity_depth, seed })
+    }
+}
+
+named_enum! {
+    /// How a simulated game chooses among known moves.
+    #[non_exhaustive]
+    pub enum Model {
+        /// In proportion to their popularity.
+        Linear = "linear",
+        /// By the arcsine law of their share.
+        Nonlinear = "nonlinear",
+        /// Equally: the control, which should fail to match real games.
+        Uniform = "uniform",
+        /// By fixed shares, which also decide when a move is new; nu plays no part.
+        Fragmentation = "fragmentation",
+    }
+}
+
+options! {
+    /// The options of [`simulate`](crate::simulate()).
+    pub struct SimulateOptions {
+        /// How a game chooses among known moves
+        #[flag(value_parser = choices!(Model))]
+        model: Model = Model::Linear,
+        /// A position seen n times gets a new move with chance n^-nu
+        #[flag(value_name = "X", allow_negative_numbers = true)]
+        nu: f64 = 0.85,
+        /// Games in each tree
+        #[flag(value_name = "N")]
+        games: u32 = 100_000,
+        /// Trees in the ensemble
+        #[flag(value_name = "N")]
+        trees: u32 = 1,
+        /// Follow the games for this many plies
+        #[flag(value_name = "PLIES")]
+        depth: usize = DEPTH,
+        /// With this chance a known move is chosen uniformly
+        #[flag(value_name = "X", allow_negative_numbers = true)]
+        noise: f64 = 0.0,
+        /// Let this many more games shape each tree before measuring starts
+        #[flag(value_name = "N")]
+        burn_in: u32 = 0,
+        /// Find the nu that gives this B, and use it
+        #[flag(value_name = "B", conflicts_with = "nu")]
+        calibrate: Option<f64>,
+        /// Write the first tree's games to this file, for --sequences
+        #[flag(value_name = "FILE")]
+        write_games: Option<PathBuf>,
+        /// Fix all randomness
+        #[flag(value_name = "N")]
+        seed: u64 = 0,
+        /// Use this many threads; all cores by default
+        #[flag(value_name = "N")]
+        threads: Option<usize>,
+    }
+}
+
+impl SimulateOptions {
+    pub(crate) fn checked_model(&self) -> Result<growth::Model, Error> {
+        require(self.games > 0 && self.trees > 0, "--games and --trees must be at least 1")?;
+        require(
+            self.games.checked_add(self.burn_in).is_some_and(|games| games <= 1_000_000_000),
+            "--games and --burn-in together must be at most 1,000,000,000",
+        )?;
+        require((1..=10_000).contains(&self.depth), "--depth must be from 1 to 10,000")?;
+        require(self.nu >= 0.0 && self.nu.is_finite(), "--nu must be 0 or more")?;
+        require((0.0..=1.0).contains(&self.noise), "--noise must be from 0 to 1")?;
+        require(
+            self.calibrate.is_none_or(|b| b > 0.0 && b < 1.0),
+            "--calibrate takes a B between 0 and 1",
+        )?;
+        require(
+            self.calibrate.is_none() || self.model != Model::Fragmentation,
+            "the fragmentation model has no nu to calibrate",
+        )?;
+        let choice = match self.model {
+            Model::Linear => Choice::Linear,
+            Model::Nonlinear => Choice::Nonlinear,
+            Model::Uniform => Choice::Uniform,
+            Model::Fragmentation => Choice::Fragmentation,
+        };
+        Ok(growth::Model {
+            choice,
+            nu: self.nu,
+            noise: self.noise,
+            burn_in: self.burn_in,
+            games: self.games,
+            depth: self.depth,
+            seed: self.seed,
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! The result folder of `-o`, for the command line and Python alike.
+
+use std::path::PathBuf;
+
+use super::{Destinations, Outcome, TableFormat};
+use crate::input::on_threads;
+use crate::{Error, Input};
+
+/// Where a front writes a result.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[serde(default)]
+pub(crate) struct Delivery {
+    /// Write the results to this folder
+    #[cfg_attr(feature = "cli", arg(short, long, value_name = "DIR", help_heading = "Output"))]
+    pub output: Option<PathBuf>,
+    /// The format of its tables; excel is CSV in which Excel shows every name right
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "FORMAT", help_heading = "Output"),
+        arg(default_value_t, value_parser = choices!(TableFormat))
+    )]
+    pub tables: TableFormat,
+}
+
+impl Delivery {
+    /// A folder that will be refused is refused before the work, not after it.
+    pub fn check(&self, input: &Input, options: &impl serde::Serialize) -> Result<(), Error> {
+        if let Some(folder) = &self.output {
+            Destinations::of(input, options).result_folder(folder, &[])?;
+        }
+        Ok(())
+    }
+
+    /// Writes the folder, if one was asked for, on the input's threads.
+    pub fn write<S: Send>(&self, outcome: &mut Outcome<S>, input: &Input) -> Result<(), Error> {
+        input.progress.check()?;
+        let Some(folder) = &self.output else { return Ok(()) };
+        input.progress.step("writing", 0, None)?;
+        on_threads(input.threads, || outcome.settle_in(folder, self.tables))
+    }
+}

@@ -1,0 +1,97 @@
+//! A result in the making.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use moveweave_report::results::reading::skipped_table;
+use moveweave_report::words::plain;
+use moveweave_report::{Page, Presentation};
+use serde::Serialize;
+use serde_json::Map;
+
+use super::invocation::object;
+use super::{
+    Contents, FORMAT_VERSION, FileTarget, Invocation, Outcome, PAGE, Reading, Table, json,
+};
+use crate::{Error, VERSION};
+
+/// A command's own results, before the account of its input and options is added.
+pub(crate) struct Draft<S> {
+    pub summary: S,
+    pub presentation: Presentation,
+    pub contents: Contents,
+}
+
+impl<S: Serialize> Draft<S> {
+    pub fn new(summary: S, presentation: Presentation) -> Self {
+        Self { summary, presentation, contents: Contents::default() }
+    }
+
+    /// Adds a file to the result folder.
+    pub fn file(
+        &mut self,
+        path: impl Into<String>,
+        write: impl Fn(&mut dyn Write) -> io::Result<()> + Send + Sync + 'static,
+    ) {
+        self.contents.files.push((path.into(), Arc::new(write)));
+    }
+
+    /// Writes a file that an option names. One that lies in the result folder becomes part of it.
+    pub fn named_file(
+        &mut self,
+        path: &Path,
+        target: FileTarget,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        target.write(write)?;
+        if let FileTarget::File(real) = target {
+            self.contents.named_files.push(real);
+        }
+        self.presentation.say(format!("\nWrote {}", path.display()));
+        Ok(())
+    }
+
+    /// Adds a page, and each of its figures as a drawing and a table.
+    pub fn page(&mut self, page: Page) {
+        for figure in page.figures() {
+            let stem = format!("figures/{}", figure.id);
+            let drawn = Arc::new(figure.clone());
+            let listed = drawn.clone();
+            self.file(format!("{stem}.svg"), move |out| out.write_all(drawn.svg().as_bytes()));
+            self.file(format!("{stem}.csv"), move |out| {
+                moveweave_table::Table::ready("figure", listed.table()).write_csv(out)
+            });
+        }
+        let page = Arc::new(page);
+        let shown = page.clone();
+        self.presentation.figures(move || shown.figures().cloned().collect());
+        self.file(PAGE, move |out| out.write_all(page.html().as_bytes()));
+    }
+
+    pub fn finish(self, invocation: Invocation, reading: &Reading) -> Outcome<S> {
+        let Self { summary, presentation, mut contents } = self;
+        let Presentation { text, warnings, tables, figures } = presentation;
+        contents.text = reading.headline.clone() + &text;
+        contents.tables =
+            tables.into_iter().chain(skipped_table(&reading.tallies)).map(Table).collect();
+        contents.figures = figures;
+
+        contents.json = Map::from_iter([
+            ("format_version".into(), FORMAT_VERSION.into()),
+            ("version".into(), VERSION.into()),
+            ("command".into(), invocation.command.into()),
+            ("options".into(), invocation.options),
+            ("input".into(), json(&reading.summary)),
+        ]);
+        contents.json.extend(object(&summary));
+
+        Outcome {
+            summary,
+            input: reading.summary.clone(),
+            warnings: reading.warnings.iter().chain(&warnings).map(|text| plain(text)).collect(),
+            contents,
+            destinations: invocation.destinations,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! How a result was asked for.
+
+use moveweave_report::words::shortened;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Destinations;
+use crate::{Input, VERSION};
+
+/// A command with all its options, as `summary.json` records them.
+pub(crate) struct Invocation {
+    pub command: &'static str,
+    pub options: Value,
+    pub destinations: Destinations,
+}
+
+impl Invocation {
+    pub fn new(command: &'static str, input: &Input, options: &impl Serialize) -> Self {
+        Self {
+            command,
+            options: options_json(input, options),
+            destinations: Destinations::of(input, options),
+        }
+    }
+
+    /// For a result that has no input to protect, or lies inside another's folder.
+    pub fn bare(command: &'static str, options: Value) -> Self {
+        Self { command, options, destinations: Destinations::default() }
+    }
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
+}
+
+pub(super) fn object(value: &impl Serialize) -> Map<String, Value> {
+    if let Value::Object(map) = json(value) { map } else { Map::new() }
+}
+
+/// The options of the input, and then the command's own.
+pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
+    Value::Object(object(&input.spelt_out()).into_iter().chain(object(options)).collect())
+}
+
+/// How a page was made: the command line that makes it again, its inputs, and the version.
+pub(crate) fn provenance<O: Serialize + Default>(
+    command: &str,
+    input: &Input,
+    options: &O,
+) -> Vec<(&'static str, String)> {
+    let given = options_json(input, options);
+    let defaults = options_json(&Input::default(), &O::default());
+    let mut words = vec!["moveweave".into(), command.to_string()];
+    for (key, value) in given.as_object().into_iter().flatten() {
+        if defaults[key] != *value {
+            words.extend(words_of_option(key, value));
+        }
+    }
+    vec![
+        ("Command", shortened(&words.join(" "), 4000)),
+        ("Inputs", input.names()),
+        ("Version", format!("moveweave {VERSION}")),
+    ]
+}
+
+fn words_of_option(key: &str, value: &Value) -> Vec<String> {
+    let mut words = Vec::new();
+    for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        if key != "inputs" {
+            words.push(format!("--{}", key.replace('_', "-")));
+        }
+        if !item.is_boolean() {
+            words.push(shell_word(item));
+        }
+    }
+    words
+}
+
+fn shell_word(value: &Value) -> String {
+    let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+    let needs_quotes =
+        text.is_empty() || text.contains(|c: char| !c.is_alphanumeric() && !"_-./=:,".contains(c));
+    if needs_quotes { format!("'{}'", text.replace('\'', r"'\''")) } else { text }
+}

@@ -1,0 +1,102 @@
+use std::sync::Arc;
+
+use moveweave_database::SpectrumPlan;
+use moveweave_network::Spectrum;
+use moveweave_network::anomalies::Anomalies;
+use moveweave_numerics::SolveError;
+use moveweave_report::results;
+use moveweave_rules::GameStore;
+use serde::Serialize;
+
+use crate::command::{About, Command, Takes};
+use crate::input::Loaded;
+use crate::output::{Draft, Invocation};
+use crate::{AnomaliesOptions, Definition, DefinitionOptions, Error, Input, Outcome};
+
+pub(super) const COMMAND: Command<AnomaliesOptions, AnomaliesSummary> = Command {
+    about: About {
+        name: "anomalies",
+        help: "Rank games by how unreal they look",
+        example: "kgs/ -o anomalies",
+        takes: Takes::Games,
+    },
+    run: anomalies,
+};
+
+/// The largest components of an eigenvector among which its few main nodes are sought.
+const COMPONENTS: usize = 100;
+
+/// Ranks games by how unlikely their links are under all the others, in the table `anomalies`. The
+/// table `traced` has the links on which traps and eigenvectors rest.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let judged = moveweave::anomalies(&games, &Default::default())?;
+/// judged.table("anomalies").unwrap().write_csv(std::io::sink())?;
+/// assert_eq!(judged.summary.games as u64, judged.input.selected);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn anomalies(
+    input: &Input,
+    options: &AnomaliesOptions,
+) -> Result<Outcome<AnomaliesSummary>, Error> {
+    let matrix_options = options.matrix.checked()?;
+    let progress = &input.progress;
+    input.run(|| {
+        let Loaded { games, reading } = input.load()?;
+        let definition = options.definition.resolve(games.kind(), input.seed)?;
+        let network = games.network(&definition, progress)?;
+        let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
+
+        // The scores do not need the eigenvectors, so a failure there does not lose them.
+        let mut spectra = Vec::new();
+        let mut warnings = Vec::new();
+        for dual in [false, true] {
+            let plan = SpectrumPlan { dual, count: options.count.max(1), components: COMPONENTS };
+            match matrix.spectrum(plan, None, progress) {
+                Ok(spectrum) => spectra.push(spectrum),
+                Err(SolveError::Cancelled(cancelled)) => return Err(cancelled.into()),
+                Err(error) => {
+                    warnings.push(results::anomalies::untraced_warning(Error::from(error)))
+                }
+            }
+        }
+        let spectra: Vec<&Spectrum> = spectra.iter().map(Arc::as_ref).collect();
+        let anomalies = Anomalies::find(network.counts(), games.store(), &spectra, progress)?;
+
+        let mut draft = draft(&definition, games.store(), &Arc::new(anomalies));
+        draft.presentation.warnings.extend(warnings);
+        let used =
+            options.clone().definition(DefinitionOptions::of(&definition)).matrix(matrix_options);
+        Ok(draft.finish(Invocation::new("anomalies", input, &used), &reading))
+    })
+}
+
+pub(super) fn draft(
+    definition: &moveweave_network::Definition,
+    store: &Arc<GameStore>,
+    anomalies: &Arc<Anomalies>,
+) -> Draft<AnomaliesSummary> {
+    let summary = AnomaliesSummary {
+        definition: Definition::of(definition),
+        games: anomalies.verdicts.len(),
+        suspects: anomalies.suspects(),
+        traced_games: anomalies.traced_games(),
+    };
+    Draft::new(summary, results::anomalies::present(definition.pattern, store, anomalies))
+}
+
+/// How many games stand out.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AnomaliesSummary {
+    /// The network that the games were judged by.
+    pub definition: Definition,
+    /// The games with a link, which are those that can be judged.
+    pub games: usize,
+    /// Those with a score of 5 or more.
+    pub suspects: usize,
+    /// The games on whose links a trap or an eigenvector rests.
+    pub traced_games: usize,
+}

@@ -1,0 +1,125 @@
+use moveweave_database::{CommunityPlan, Matrix, MoveNetwork, SpectrumPlan};
+use moveweave_network::Node;
+use moveweave_network::communities::{
+    COMPONENTS, Community, LabelledCommunity, Profiles, modularity,
+};
+use moveweave_report::results;
+use moveweave_rules::GameStore;
+use serde::Serialize;
+
+use crate::command::{About, Command, Takes};
+use crate::input::{InputNetwork, KeepGames};
+use crate::options::require;
+use crate::output::{Draft, Invocation, provenance};
+use crate::{CommunitiesOptions, Definition, DefinitionOptions, Error, Input, Method, Outcome};
+
+pub(super) const COMMAND: Command<CommunitiesOptions, CommunitiesSummary> = Command {
+    about: About {
+        name: "communities",
+        help: "Find and name groups of moves that belong together",
+        example: "kgs/ --method ancestry -o communities",
+        takes: Takes::GamesOrNetwork,
+    },
+    run: communities,
+};
+
+/// Groups of moves, in the tables `communities`, `members` and `examples`, and on a page.
+///
+/// The input may be a network folder, but tactical profiles and examples need the games.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{CommunitiesOptions, Method};
+///
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = CommunitiesOptions::default().method(Method::Leiden);
+/// assert!(moveweave::communities(&games, &options)?.summary.modularity > Some(0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn communities(
+    input: &Input,
+    options: &CommunitiesOptions,
+) -> Result<Outcome<CommunitiesSummary>, Error> {
+    let matrix_options = options.matrix.checked()?;
+    options.check()?;
+    input.run(|| {
+        let InputNetwork { network, reading } =
+            input.network(&options.definition, KeepGames::Yes)?;
+        let definition = network.definition();
+        let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
+        let communities = find(input, options, &network, &matrix)?;
+        let communities = network.labelled(communities, &input.progress)?;
+
+        let profiles = network.profiles(&input.progress)?;
+        let games = network.store().map(|store| &**store).zip(profiles.as_deref());
+        let mut draft = draft(definition, &communities, games);
+        let provenance = provenance("communities", input, options);
+        draft.page(results::communities::page(definition, &communities, games, provenance));
+
+        let used =
+            options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix_options);
+        Ok(draft.finish(Invocation::new("communities", input, &used), &reading))
+    })
+}
+
+fn find(
+    input: &Input,
+    options: &CommunitiesOptions,
+    network: &MoveNetwork,
+    matrix: &Matrix,
+) -> Result<Vec<Community>, Error> {
+    let CommunitiesOptions { method, dual, eigenvector, epsilon, .. } = *options;
+    if method == Method::Leiden {
+        input.progress.step("partitioning", 0, None)?;
+        return Ok(matrix.partition(dual, options.resolution, input.seed)?);
+    }
+
+    let nodes = network.counts().catalogue().size();
+    require(
+        eigenvector.is_none_or(|number| (1..=nodes).contains(&number)),
+        "--eigenvector counts from 1, up to the number of nodes",
+    )?;
+    let start =
+        options.start.as_deref().map(|text| start_node(text, network, matrix)).transpose()?;
+
+    let count = eigenvector.unwrap_or(options.count.number());
+    let pairs = SpectrumPlan { dual, count, components: COMPONENTS };
+    let spectrum = matrix.spectrum(pairs, None, &input.progress)?;
+    let plan = CommunityPlan { method, eigenvector, epsilon, start };
+    Ok(matrix.communities(&spectrum, plan, &input.progress)?)
+}
+
+fn start_node(text: &str, network: &MoveNetwork, matrix: &Matrix) -> Result<Node, Error> {
+    let catalogue = network.counts().catalogue();
+    let node = catalogue.find(text).map_err(Error::in_option("--start"))?;
+    require(
+        matrix.graph().nodes.contains(&node),
+        &format!("--start: '{}' has no links in these games", catalogue.text(node)),
+    )?;
+    Ok(node)
+}
+
+pub(super) fn draft(
+    definition: &moveweave_network::Definition,
+    communities: &[LabelledCommunity],
+    games: Option<(&GameStore, &Profiles)>,
+) -> Draft<CommunitiesSummary> {
+    let summary = CommunitiesSummary {
+        definition: Definition::of(definition),
+        communities: communities.len(),
+        modularity: modularity(communities),
+    };
+    Draft::new(summary, results::communities::present(definition, communities, games))
+}
+
+/// What the search for communities found.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CommunitiesSummary {
+    /// The network that was analysed.
+    pub definition: Definition,
+    /// How many there are.
+    pub communities: usize,
+    /// For Leiden, the directed modularity of the partition.
+    pub modularity: Option<f64>,
+}

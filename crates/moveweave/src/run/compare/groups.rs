@@ -1,0 +1,125 @@
+//! From the options of `compare` to its two groups of games.
+
+use moveweave_database::{Contenders, GroupRule, Sides};
+use moveweave_records::Condition;
+use moveweave_report::results::reading::games_used;
+use moveweave_rules::{KeepTags, Kind};
+
+use crate::input::{Loaded, parse_conditions};
+use crate::options::require;
+use crate::output::Reading;
+use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
+
+/// The options that belong to one group.
+struct GroupOptions {
+    conditions: Vec<Condition>,
+    phase: Option<Phase>,
+    moves_by: Option<MovesBy>,
+}
+
+pub(super) struct Groups {
+    pub contenders: Contenders,
+    pub names: [String; 2],
+    pub reading: Reading,
+}
+
+impl Groups {
+    pub fn read(input: &Input, options: &CompareOptions) -> Result<Self, Error> {
+        let a = GroupOptions {
+            conditions: parse_conditions("--a", &options.a)?,
+            phase: options.a_phase,
+            moves_by: options.a_moves_by.clone(),
+        };
+        let b = GroupOptions {
+            conditions: parse_conditions("--b", &options.b)?,
+            phase: options.b_phase,
+            moves_by: options.b_moves_by.clone(),
+        };
+        require(
+            input.has_second(&options.vs) || a.differs_from(&b),
+            "say what the two groups are, with --vs, --a and --b, or their phases or sides",
+        )?;
+
+        let reads_tags = a.conditions.iter().chain(&b.conditions).any(Condition::reads_tags);
+        let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
+        let Loaded { games, mut reading } = input.load_with(keep_tags)?;
+        let kind = games.kind();
+        let mut rules = Sides {
+            a: a.rule(&options.definition, kind, input.seed)?,
+            b: b.rule(&options.definition, kind, input.seed)?,
+        };
+
+        let Some(mut second) = input.second(&options.vs, kind) else {
+            rules.a.is_rest = a.is_rest_of(&b);
+            rules.b.is_rest = b.is_rest_of(&a);
+            let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
+            return Ok(Self {
+                contenders: Contenders::within(games.store(), rules),
+                names,
+                reading,
+            });
+        };
+
+        // The selection holds for both inputs.
+        second.conditions.clone_from(&input.conditions);
+        second.sample = input.sample;
+        let other = second.load_with(keep_tags)?;
+        let stores = Sides { a: &**games.store(), b: &**other.games.store() };
+        let contenders = Contenders::between(stores, rules, second.keep_repeats);
+        add_second_group(&mut reading, other.reading, kind, contenders.in_both_inputs as u64);
+        let names = [a.name(Some(input.names())), b.name(Some(second.names()))];
+        Ok(Self { contenders, names, reading })
+    }
+}
+
+fn rest_name(rule: &GroupRule) -> Option<String> {
+    rule.is_rest.then(|| "the rest".into())
+}
+
+/// Unlike a reference, the second input counts in the summary.
+fn add_second_group(reading: &mut Reading, second: Reading, kind: Kind, in_both_inputs: u64) {
+    reading.summary.add(&second.summary);
+    reading.summary.repeats += in_both_inputs;
+    reading.summary.selected -= in_both_inputs;
+    for tally in &second.tallies {
+        reading.headline += &format!("Against {}.\n", games_used(tally, kind));
+    }
+    reading.add_second_input(second);
+}
+
+impl GroupOptions {
+    fn differs_from(&self, other: &Self) -> bool {
+        !self.conditions.is_empty()
+            || !other.conditions.is_empty()
+            || self.phase != other.phase
+            || self.moves_by != other.moves_by
+    }
+
+    /// Whether it is the games that the other leaves: the other picks games, and it does not.
+    fn is_rest_of(&self, other: &Self) -> bool {
+        let other_is_a_player =
+            self.moves_by.is_none() && matches!(other.moves_by, Some(MovesBy::Player(_)));
+        self.conditions.is_empty() && (!other.conditions.is_empty() || other_is_a_player)
+    }
+
+    fn rule(&self, shared: &DefinitionOptions, kind: Kind, seed: u64) -> Result<GroupRule, Error> {
+        let own = shared
+            .clone()
+            .phase(self.phase.or(shared.phase))
+            .moves_by(self.moves_by.clone().or(shared.moves_by.clone()));
+        Ok(GroupRule {
+            conditions: self.conditions.clone(),
+            definition: own.resolve(kind, seed)?,
+            is_rest: false,
+        })
+    }
+
+    /// `games` says where its games come from, if its conditions do not.
+    fn name(&self, games: Option<String>) -> String {
+        let mut parts = Vec::from_iter(games);
+        parts.extend(self.conditions.iter().map(Condition::to_string));
+        parts.extend(self.phase.map(|phase| phase.to_string()));
+        parts.extend(self.moves_by.as_ref().map(|side| format!("moves by {side}")));
+        if parts.is_empty() { "all moves".into() } else { parts.join(", ") }
+    }
+}

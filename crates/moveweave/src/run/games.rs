@@ -1,0 +1,71 @@
+use std::io::Write;
+
+use moveweave_records::Tally;
+use moveweave_report::words::count;
+use moveweave_report::{Presentation, results};
+
+use crate::input::Purpose;
+use crate::output::{Draft, Exported, Invocation, Reading, export_games, games_table};
+use crate::{Error, GameFormat, GamesOptions, Input, Outcome};
+
+/// Writes the selected games to `out` in input order, repeats included.
+///
+/// ```
+/// use moveweave::{GameFormat, GamesOptions, Input};
+///
+/// let (games, mut pgn) = (Input::chess_games(&[["e2e4", "c7c5"]])?, Vec::new());
+/// moveweave::games(&games, &GamesOptions::default().format(GameFormat::Pgn), &mut pgn)?;
+/// assert!(String::from_utf8(pgn)?.contains("e4 c5"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn games(
+    input: &Input,
+    options: &GamesOptions,
+    out: impl Write + Send,
+) -> Result<Outcome<GamesSummary>, Error> {
+    let Exported { tally, unsuited } =
+        input.run(|| export_games(&input.supply(Purpose::Listing)?, options.format, out))?;
+    require_some_game(input, &tally)?;
+
+    let written = tally.selected - unsuited;
+    let mut presentation = results::games::present(tally.selected, written);
+    if unsuited > 0 {
+        let problem = unsuited_games(unsuited, options.format);
+        if written == 0 {
+            return Err(Error::input(problem));
+        }
+        presentation.warn(problem);
+    }
+    let draft = Draft::new(GamesSummary { written }, presentation);
+    Ok(draft.finish(Invocation::new("games", input, options), &Reading::of_all(&tally)))
+}
+
+/// The selected games as the table `games`, with the columns of a corpus.
+pub(crate) fn table(input: &Input) -> Result<Outcome<()>, Error> {
+    let (table, tally) = input.run(|| games_table(&input.supply(Purpose::Listing)?))?;
+    require_some_game(input, &tally)?;
+
+    let draft = Draft::new((), Presentation { tables: vec![table], ..Presentation::default() });
+    Ok(draft.finish(Invocation::new("games", input, &()), &Reading::of_all(&tally)))
+}
+
+/// As with grep, conditions that match nothing are an answer; an input without games is not.
+fn require_some_game(input: &Input, tally: &Tally) -> Result<(), Error> {
+    if tally.games > 0 { Ok(()) } else { Err(input.nothing_usable(tally)) }
+}
+
+fn unsuited_games(games: u64, format: GameFormat) -> String {
+    let (noun, suitable) = match format {
+        GameFormat::Sgf => ("chess game", GameFormat::Pgn),
+        _ => ("Go game", GameFormat::Sgf),
+    };
+    format!("{} cannot be written as {format}; use --format {suitable}", count(games, noun))
+}
+
+/// What [`games`] wrote.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct GamesSummary {
+    /// The selected games that the format can hold.
+    pub written: u64,
+}

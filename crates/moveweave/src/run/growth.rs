@@ -1,0 +1,146 @@
+use std::sync::Arc;
+
+use moveweave_database::HistoryPlan;
+use moveweave_openings::{History, Lines};
+use moveweave_report::results;
+use moveweave_tree::growth::Growth;
+use serde::Serialize;
+
+use crate::command::{About, Command, Takes};
+use crate::input::Loaded;
+use crate::output::{Draft, Invocation};
+use crate::{Error, GrowthOptions, Input, Order, Outcome};
+
+pub(super) const COMMAND: Command<GrowthOptions, GrowthSummary> = Command {
+    about: About {
+        name: "growth",
+        help: "Measure how the opening tree grew, and who played what first",
+        example: "masters.pgn.zst --where date=1998..2007 -o growth",
+        takes: Takes::Games,
+    },
+    run: growth,
+};
+
+/// How the opening tree grew, in the tables `heaps_fits`, `heaps`, `innovation`, `preference`,
+/// `survival`, `novelties` and `years`.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = moveweave::GrowthOptions::default().order(moveweave::Order::Input);
+/// let growth = moveweave::growth(&games, &options)?;
+/// assert!(growth.summary.nu > Some(0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSummary>, Error> {
+    let plan = options.plan(input.seed)?;
+    let of_input = if options.sequences { of_sequences } else { of_games };
+    input.run(|| of_input(input, options, &plan))
+}
+
+fn of_games(
+    input: &Input,
+    options: &GrowthOptions,
+    plan: &HistoryPlan,
+) -> Result<Outcome<GrowthSummary>, Error> {
+    let Loaded { games, reading } = input.load()?;
+    let tree = games.tree(options.symmetry.folds());
+    tree.require_lines()?;
+
+    let history = tree.history(plan, &input.progress)?;
+    if history.growth.measures.games == 0 {
+        return Err(Error::input(match tree.lines().most_exact_order() {
+            Order::Input => "no game has a date; use --order input",
+            _ => "no game has a full date; use --order year or --order input",
+        }));
+    }
+    Ok(draft(tree.lines(), &history).finish(Invocation::new("growth", input, options), &reading))
+}
+
+fn of_sequences(
+    input: &Input,
+    options: &GrowthOptions,
+    plan: &HistoryPlan,
+) -> Result<Outcome<GrowthSummary>, Error> {
+    let (sequences, reading) = input.read_sequences()?;
+    let history = sequences.history(plan.depth, &input.progress)?;
+
+    let summary = GrowthSummary::of(&history.growth);
+    let presentation = results::growth::present_sequences(&sequences.into(), &history.into());
+    let used = options.clone().order(Order::Input);
+    Ok(Draft::new(summary, presentation).finish(Invocation::new("growth", input, &used), &reading))
+}
+
+pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthSummary> {
+    let summary = GrowthSummary {
+        games_without_date: history.undated as u64,
+        ..GrowthSummary::of(&history.growth)
+    };
+    Draft::new(summary, results::growth::present(lines, history))
+}
+
+/// The laws of a tree's growth. A figure is `None` where there are too few games for it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GrowthSummary {
+    /// The games added to each tree.
+    pub games: u64,
+    /// The games left out for want of a date.
+    pub games_without_date: u64,
+    /// The measured exponent of the chance of a new move, `prefactor * n^-nu`.
+    pub nu: Option<f64>,
+    /// Its standard error.
+    pub nu_error: Option<f64>,
+    /// The least and greatest n that it was fitted to.
+    pub nu_range: Option<[u64; 2]>,
+    /// That chance at n = 1, by the fit.
+    pub prefactor: Option<f64>,
+    /// Its standard error.
+    pub prefactor_error: Option<f64>,
+    /// B in `lambda_d = 1 - B^d`.
+    pub b: Option<f64>,
+    /// Its standard error.
+    pub b_error: Option<f64>,
+    /// The deepest level that it was fitted to.
+    pub b_depth: Option<usize>,
+    /// The slope of the logarithm of the crossover against `lambda_d`.
+    pub crossover_slope: Option<f64>,
+    /// The location of the Gumbel fit to the games' lengths.
+    pub gumbel_location: Option<f64>,
+    /// Its standard error.
+    pub gumbel_location_error: Option<f64>,
+    /// The scale of that fit.
+    pub gumbel_scale: Option<f64>,
+    /// Its standard error.
+    pub gumbel_scale_error: Option<f64>,
+    /// The largest gap between that fit and the survival curve.
+    pub gumbel_distance: Option<f64>,
+    /// In a simulation, the nu that the model was given or calibrated to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_nu: Option<f64>,
+}
+
+impl GrowthSummary {
+    pub(super) fn of(growth: &Growth) -> Self {
+        let Growth { innovation, saturation, gumbel, .. } = *growth;
+        Self {
+            games: growth.measures.games as u64,
+            games_without_date: 0,
+            nu: innovation.map(|fit| fit.exponent),
+            nu_error: innovation.map(|fit| fit.error),
+            nu_range: innovation.map(|fit| [fit.from, fit.to]),
+            prefactor: innovation.map(|fit| fit.prefactor),
+            prefactor_error: innovation.map(|fit| fit.prefactor_error),
+            b: saturation.map(|fit| fit.b),
+            b_error: saturation.map(|fit| fit.error),
+            b_depth: saturation.map(|fit| fit.deepest),
+            crossover_slope: growth.crossovers.map(|line| line.slope),
+            gumbel_location: gumbel.map(|fit| fit.location),
+            gumbel_location_error: gumbel.map(|fit| fit.location_error),
+            gumbel_scale: gumbel.map(|fit| fit.scale),
+            gumbel_scale_error: gumbel.map(|fit| fit.scale_error),
+            gumbel_distance: gumbel.map(|fit| fit.distance),
+            model_nu: None,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use std::path::Path;
+
+use moveweave_database::Supply;
+use moveweave_records::corpus::{FORMAT_VERSION, Importer};
+use moveweave_records::{ReadError, Tally};
+use moveweave_report::results::import::{present, still_missing};
+use moveweave_report::results::reading::skipped_table;
+use serde::Serialize;
+
+use crate::input::Purpose;
+use crate::output::{Destinations, Draft, FileTarget, Invocation, Reading};
+use crate::{Error, ImportOptions, Input, Outcome};
+
+/// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it
+/// had.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// # let folder = tempfile::tempdir()?;
+/// # let corpus = folder.path().join("corpus");
+/// let games = moveweave::Input::new(["samples/gnugo.tar.gz"]);
+/// assert_eq!(moveweave::import_games(&games, &Default::default(), &corpus)?.summary.added, 150);
+/// assert_eq!(moveweave::import_games(&games, &Default::default(), &corpus)?.summary.added, 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn import_games(
+    input: &Input,
+    options: &ImportOptions,
+    corpus: impl AsRef<Path>,
+) -> Result<Outcome<ImportSummary>, Error> {
+    let corpus = corpus.as_ref();
+    let folder = Destinations::corpus(corpus)?;
+    let mut games = input.run(|| input.supply(Purpose::Listing))?;
+    if let Supply::Stream(reader) = &mut games {
+        reader.output = Some(folder.clone());
+    }
+
+    input.progress.step("opening the corpus", 0, None)?;
+    let mut importer = Importer::open(&folder)?;
+    // A strict import adds all or nothing, so its parts wait until everything has been read.
+    importer.hold_parts = input.strict;
+    let tally = input.run(|| add_all(&games, &mut importer, corpus))?;
+    finish(input, options, importer, corpus, &tally)
+}
+
+pub(crate) fn add_all(
+    games: &Supply,
+    importer: &mut Importer,
+    corpus: &Path,
+) -> Result<Tally, Error> {
+    games.for_each(|record| importer.add(record)).map_err(|error| match error {
+        ReadError::Output(error) => Error::at(corpus)(error),
+        other => other.into(),
+    })
+}
+
+pub(crate) fn finish(
+    input: &Input,
+    options: &ImportOptions,
+    mut importer: Importer,
+    corpus: &Path,
+    tally: &Tally,
+) -> Result<Outcome<ImportSummary>, Error> {
+    input.require_games(tally)?;
+    importer.close_part().map_err(Error::at(corpus))?;
+    if let Some(missing) = importer.first_missing().filter(|_| input.strict) {
+        return Err(Error::input(still_missing(corpus, &missing)));
+    }
+    let imported = importer.finish().map_err(Error::at(corpus))?;
+
+    let reading = Reading::of_all(tally);
+    let has_new_games = imported.added > imported.restored;
+    if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
+        let name = format!("_skipped-{:07}.csv", imported.last_part);
+        FileTarget::File(importer.folder().join(name)).write(|out| skipped.write_csv(out))?;
+    }
+    if let Some(missing) = imported.missing.first() {
+        return Err(Error::input(still_missing(corpus, missing)));
+    }
+
+    let summary = ImportSummary {
+        added: imported.added,
+        restored: imported.restored,
+        already_present: imported.already_present,
+        corpus_games: imported.games,
+        parts: imported.parts,
+        corpus_format_version: FORMAT_VERSION,
+    };
+    let draft = Draft::new(summary, present(corpus, &imported));
+    Ok(draft.finish(Invocation::new("import", input, options), &reading))
+}
+
+/// What an import did.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ImportSummary {
+    /// The games that were new, or had been lost.
+    pub added: u64,
+    /// Those of them that had been lost with a damaged part.
+    pub restored: u64,
+    /// The games that the corpus had already.
+    pub already_present: u64,
+    /// The games in the corpus now.
+    pub corpus_games: u64,
+    /// Its Parquet files.
+    pub parts: u64,
+    /// The version of its format.
+    pub corpus_format_version: u64,
+}

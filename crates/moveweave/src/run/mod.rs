@@ -1,0 +1,54 @@
+//! One module a command. Each checks its options, asks the library for a result, and returns it as
+//! a typed summary with the presentation that `moveweave_report::results` makes of it.
+
+mod anomalies;
+mod communities;
+mod compare;
+mod explore;
+pub(crate) mod games;
+mod growth;
+pub(crate) mod import;
+mod info;
+mod merge;
+pub(crate) mod network;
+mod priors;
+mod rank;
+mod report;
+mod simulate;
+mod spectrum;
+pub(crate) mod tree;
+
+pub use anomalies::{AnomaliesSummary, anomalies};
+pub use communities::{CommunitiesSummary, communities};
+pub use compare::{CompareSummary, compare};
+pub use explore::{Explorer, explore};
+pub use games::{GamesSummary, games};
+pub use growth::{GrowthSummary, growth};
+pub use import::{ImportSummary, import_games};
+pub use info::{InfoSummary, KindCount, info};
+pub use merge::merge;
+pub use network::{Definition, NetworkSummary, network};
+pub use priors::{Prediction, PriorsSummary, priors};
+pub use rank::{RankSummary, Trap, rank};
+pub use report::{ReportSummary, report};
+pub use simulate::simulate;
+pub use spectrum::{SpectrumSummary, spectrum};
+pub use tree::{TreeSummary, tree};
+
+use crate::command::AnyCommand;
+
+/// The commands that read games and give a result folder. The command line and Python offer each
+/// that is listed here.
+pub(crate) const ANALYSES: &[&dyn AnyCommand] = &[
+    &report::COMMAND,
+    &info::COMMAND,
+    &network::COMMAND,
+    &rank::COMMAND,
+    &spectrum::COMMAND,
+    &communities::COMMAND,
+    &anomalies::COMMAND,
+    &compare::COMMAND,
+    &priors::COMMAND,
+    &tree::COMMAND,
+    &growth::COMMAND,
+];

@@ -1,0 +1,232 @@
+//! The report asks the library for each section's results. What two sections share is made once,
+//! as the library keeps it.
+
+mod networks;
+mod openings;
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use moveweave_database::Games;
+use moveweave_report::results::info::reading_rows;
+use moveweave_report::words::count;
+use moveweave_report::{Page, Presentation, sections};
+use moveweave_rules::Overview;
+use serde::Serialize;
+
+use self::networks::Networks;
+use self::openings::Openings;
+use crate::command::{About, Command, Takes};
+use crate::input::Loaded;
+use crate::options::require;
+use crate::output::{Contents, Draft, Invocation, Reading, options_json, provenance};
+use crate::{Error, ErrorKind, Input, InputSummary, Outcome, ReportOptions, Section};
+
+pub(super) const COMMAND: Command<ReportOptions, ReportSummary> = Command {
+    about: About {
+        name: "report",
+        help: "Run every analysis that suits the games, and write one page \
+               (to ./report without -o)",
+        example: "kgs/ --where rank=6d..9d -o report",
+        takes: Takes::Games,
+    },
+    run: report,
+};
+
+/// The players that the page names as the most active.
+const MOST_ACTIVE: usize = 5;
+
+/// Every analysis that suits the games, as one page: `index.html` in the written folder.
+///
+/// An analysis that fails, or has too few games, says so on the page and costs no other.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{ReportOptions, Section, TableFormat};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path().join("report");
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = ReportOptions::default().only([Section::Info, Section::Tree]);
+/// moveweave::report(&games, &options)?.write(&folder, TableFormat::Csv)?;
+/// assert!(folder.join("index.html").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSummary>, Error> {
+    require(options.depth > 0 && options.count > 0, "--depth and -k must be at least 1")?;
+    options.matrix.checked()?;
+    let has_player = options.own.player.is_some() || input.has_second(&options.own.reference);
+    let wanted = options.sections(has_player)?;
+
+    input.run(|| {
+        let Loaded { games, mut reading } = input.load()?;
+        let context = Context { input, options, games, read: reading.summary.clone() };
+        let networks = Networks::new(&context)?;
+        let openings = Openings::new(&context)?;
+
+        let mut assembly = Assembly::default();
+        for section in wanted {
+            let made = without_panic(|| match section {
+                Section::Info => Ok(context.info(&reading.warnings)),
+                Section::Player => openings.player(&mut reading),
+                Section::Network => networks.network(),
+                Section::Rank => networks.rank(),
+                Section::Spectrum => networks.spectrum(),
+                Section::Communities => networks.communities(),
+                Section::Phases => networks.phases(),
+                Section::Levels => networks.levels(),
+                Section::Anomalies => networks.anomalies(),
+                Section::Tree => openings.tree(),
+                Section::Growth => openings.growth(),
+                Section::Model => openings.model(),
+            });
+            match made {
+                Ok(part) => assembly.add(section, part),
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                // The user named the reference, so a fault in it is theirs to hear of at once.
+                Err(error) if section == Section::Player => return Err(error),
+                Err(error) => assembly.omit(section, &error),
+            }
+        }
+        Ok(assembly.draft(&context).finish(Invocation::new("report", input, options), &reading))
+    })
+}
+
+fn without_panic(make: impl FnOnce() -> Result<Part, Error>) -> Result<Part, Error> {
+    catch_unwind(AssertUnwindSafe(make)).unwrap_or_else(|_| {
+        let message = "this analysis failed on a fault in moveweave; please report it";
+        Err(Error::new(ErrorKind::Numerical, message))
+    })
+}
+
+/// What a report holds.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ReportSummary {
+    /// The sentences that the page opens with.
+    pub findings: Vec<String>,
+    /// The sections that have results.
+    pub sections: Vec<Section>,
+    /// The sections that have none, each with the reason.
+    pub omitted: BTreeMap<Section, String>,
+}
+
+/// A section's part of the page, and its result folder.
+struct Part {
+    page: moveweave_report::Section,
+    folder: Contents,
+}
+
+/// What every section works from.
+struct Context<'a> {
+    input: &'a Input,
+    options: &'a ReportOptions,
+    games: Arc<Games>,
+    read: InputSummary,
+}
+
+impl Context<'_> {
+    /// The folder that `command` would write, without the skipped games: the report lists those.
+    fn folder<S: Serialize>(
+        &self,
+        command: &'static str,
+        options: &impl Serialize,
+        draft: Draft<S>,
+    ) -> Contents {
+        let invocation = Invocation::bare(command, options_json(self.input, options));
+        draft
+            .finish(invocation, &Reading { summary: self.read.clone(), ..Reading::default() })
+            .contents
+    }
+
+    fn info(&self, warnings: &[String]) -> Part {
+        let store = self.games.store();
+        let overview = Overview::of(store.iter());
+        let players = store.activities().into_iter().take(MOST_ACTIVE);
+        let players: Vec<_> = players.map(|player| (player.name.into(), player.games)).collect();
+        let notes: Vec<_> = warnings.iter().map(|warning| format!("Note: {warning}.")).collect();
+        Part {
+            page: sections::info::section(
+                &overview,
+                reading_rows(&self.read.counts()),
+                &players,
+                &notes,
+            ),
+            folder: self.folder("info", &(), super::info::draft(&overview, &self.read)),
+        }
+    }
+}
+
+/// The sections so far.
+#[derive(Default)]
+struct Assembly {
+    page: Vec<moveweave_report::Section>,
+    folders: Vec<(Section, Contents)>,
+    omitted: BTreeMap<Section, String>,
+    warnings: Vec<String>,
+}
+
+impl Assembly {
+    fn add(&mut self, section: Section, mut part: Part) {
+        part.page.folder = Some(section.name());
+        self.page.push(part.page);
+        self.folders.push((section, part.folder));
+    }
+
+    fn omit(&mut self, section: Section, error: &Error) {
+        let mut missing =
+            moveweave_report::Section::new(section.name(), section.title(), Vec::new());
+        missing.note(format!("Not shown: {}.", error.to_string().trim_end_matches('.')));
+        self.page.push(missing);
+        self.omitted.insert(section, error.to_string());
+        // Too few games for a section is no failure.
+        if error.kind() != ErrorKind::Input {
+            self.warnings.push(format!("the section '{section}' failed: {error}"));
+        }
+    }
+
+    fn draft(self, context: &Context<'_>) -> Draft<ReportSummary> {
+        let findings: Vec<_> =
+            self.page.iter().flat_map(|section| section.findings.clone()).collect();
+        let summary = ReportSummary {
+            findings: findings.iter().map(|finding| finding.text.clone()).collect(),
+            sections: self.folders.iter().map(|&(section, _)| section).collect(),
+            omitted: self.omitted,
+        };
+        let mut presentation = Presentation { warnings: self.warnings, ..Presentation::default() };
+        presentation.say_findings(findings);
+
+        let mut draft = Draft::new(summary, presentation);
+        for (section, folder) in self.folders {
+            draft.contents.folders.push((section.name().into(), folder));
+        }
+        let store = context.games.store();
+        draft.page(Page {
+            title: format!("{} of {}", count(store.len(), "game"), store.kind()),
+            sections: self.page,
+            provenance: provenance("report", context.input, context.options),
+        });
+        draft
+    }
+}
+
+impl Section {
+    /// The heading of a section that has no results.
+    fn title(self) -> &'static str {
+        match self {
+            Self::Info => "The games",
+            Self::Player => "A player's openings",
+            Self::Network => "The network of moves",
+            Self::Rank => "Rankings",
+            Self::Spectrum => "Spectra",
+            Self::Communities => "Communities of moves",
+            Self::Phases => "Phases of the game",
+            Self::Levels => "Weaker and stronger players",
+            Self::Anomalies => "Unusual games",
+            Self::Tree => "The opening tree",
+            Self::Growth => "How the tree grew",
+            Self::Model => "The growth model",
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The report's sections on the opening tree.
+
+use std::sync::Arc;
+
+use moveweave_database::{Calibration, OpeningTree, Simulation};
+use moveweave_openings::History;
+use moveweave_report::results::growth::order_remark;
+use moveweave_report::results::tree::left_out;
+use moveweave_report::{results, sections};
+
+use super::{Context, Part};
+use crate::input::Reviewer;
+use crate::output::{Draft, Reading};
+use crate::run::{growth, simulate, tree};
+use crate::{Error, GrowthOptions, Order, SimulateOptions, TreeOptions};
+
+/// Small trees scatter, so enough are simulated to add up to about this many games.
+const SIMULATED_GAMES: usize = 500_000;
+
+pub(super) struct Openings<'a> {
+    context: &'a Context<'a>,
+    reviewer: Reviewer<'a>,
+}
+
+impl<'a> Openings<'a> {
+    pub fn new(context: &'a Context<'a>) -> Result<Self, Error> {
+        let reviewer = Reviewer::new(context.input, &context.options.own, &context.games)?;
+        Ok(Self { context, reviewer })
+    }
+
+    fn opening_tree(&self) -> Result<Arc<OpeningTree>, Error> {
+        let tree = self.context.games.tree(self.context.options.symmetry.folds());
+        tree.require_lines()?;
+        Ok(tree)
+    }
+
+    fn growth_options(&self, tree: &OpeningTree) -> GrowthOptions {
+        let options = self.context.options;
+        GrowthOptions::default()
+            .order(options.order.unwrap_or_else(|| tree.lines().most_exact_order()))
+            .depth(options.depth)
+            .symmetry(options.symmetry)
+    }
+
+    fn history(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
+        let input = self.context.input;
+        let plan = self.growth_options(tree).plan(input.seed)?;
+        let history = tree.history(&plan, &input.progress)?;
+        if history.growth.measures.games == 0 {
+            let order = plan.order;
+            return Err(Error::input(format!("no game has the date that --order {order} needs")));
+        }
+        Ok(history)
+    }
+
+    pub fn player(&self, reading: &mut Reading) -> Result<Part, Error> {
+        let options = self.context.options;
+        let tree = self.opening_tree()?;
+        let reviewed = self.reviewer.review(&tree, options.depth)?;
+        reading.add_second_input(reviewed.reading);
+
+        let name = options.own.player.as_deref();
+        let draft = Draft::new((), results::player::present(tree.lines(), name, &reviewed.review));
+        Ok(Part {
+            page: results::player::section(tree.lines(), name, &reviewed.review),
+            folder: self.context.folder("tree", &options.own, draft),
+        })
+    }
+
+    pub fn tree(&self) -> Result<Part, Error> {
+        let Context { input, options, .. } = self.context;
+        let options = TreeOptions::default().depth(options.depth).symmetry(options.symmetry);
+        let tree = self.opening_tree()?;
+        let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
+
+        let lines = tree.lines();
+        let mut remark = left_out(lines.left_out);
+        if lines.is_folded() {
+            remark.insert_str(0, "Games that mirror each other count as one line. ");
+        }
+        let draft = tree::draft(lines.kind(), lines.left_out, &study);
+        Ok(Part {
+            page: sections::tree::section(&study, lines.kind(), &remark),
+            folder: self.context.folder("tree", &options, draft),
+        })
+    }
+
+    pub fn growth(&self) -> Result<Part, Error> {
+        let tree = self.opening_tree()?;
+        let history = self.history(&tree)?;
+
+        let mut remark = order_remark(&history);
+        if history.order == Order::Input && self.context.options.order.is_none() {
+            remark.insert_str(0, "No game has a date. ");
+        }
+        let draft = growth::draft(tree.lines(), &history);
+        Ok(Part {
+            page: sections::growth::section(tree.lines(), &history, &remark),
+            folder: self.context.folder("growth", &self.growth_options(&tree), draft),
+        })
+    }
+
+    pub fn model(&self) -> Result<Part, Error> {
+        let input = self.context.input;
+        let history = self.history(&*self.opening_tree()?)?;
+        let measured = &history.growth;
+        let Some(b) = measured.saturation.map(|fit| fit.b) else {
+            return Err(Error::input(
+                "too few games share their openings to measure the B that the model is tuned to",
+            ));
+        };
+
+        let trees = (SIMULATED_GAMES / measured.measures.games).clamp(2, 32) as u32;
+        let options = SimulateOptions::default()
+            .games(measured.measures.games as u32)
+            .trees(trees)
+            .depth(measured.measures.depth)
+            .calibrate(b)
+            .seed(input.seed);
+        let calibration = Some(Calibration { b, trees });
+        let simulation =
+            Simulation::run(options.checked_model()?, trees, calibration, &input.progress)?;
+        let Simulation { model, growth } = simulation.ok_or_else(|| {
+            Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
+        })?;
+
+        let page = sections::model::section(measured, &growth, model.nu);
+        let draft = simulate::draft(&Arc::new(growth), Some(model.nu));
+        Ok(Part { page, folder: self.context.folder("simulate", &options, draft) })
+    }
+}

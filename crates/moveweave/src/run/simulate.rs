@@ -1,0 +1,99 @@
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use moveweave_database::{Calibration, Simulation};
+use moveweave_numerics::eigen::available_memory;
+use moveweave_report::results;
+use moveweave_report::words::count;
+use moveweave_tree::growth::Growth;
+
+use crate::input::on_threads;
+use crate::output::{Destinations, Draft, FileKind, Invocation, Reading, json};
+use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
+
+/// More trees than this make the search for nu slower and no surer.
+const CALIBRATION_TREES: u32 = 8;
+/// The measured peak of a growing tree.
+const BYTES_A_GAME: u64 = 48;
+
+/// Grows trees by nested preferential growth, and measures them as [`growth`](crate::growth) does.
+///
+/// ```
+/// use moveweave::{Progress, SimulateOptions};
+///
+/// let model = moveweave::simulate(&SimulateOptions::default().nu(0.9), &Progress::default())?;
+/// assert!((model.summary.nu.unwrap() - 0.9).abs() < 0.02);
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+pub fn simulate(
+    options: &SimulateOptions,
+    progress: &Progress,
+) -> Result<Outcome<GrowthSummary>, Error> {
+    let model = options.checked_model()?;
+    // A file that will be refused is refused before the work, not after it.
+    if let Some(path) = &options.write_games {
+        Destinations::default().file(path, FileKind::SIMULATED_GAMES)?;
+    }
+    on_threads(options.threads, || {
+        require_memory(options)?;
+        let calibration = options
+            .calibrate
+            .map(|b| Calibration { b, trees: options.trees.min(CALIBRATION_TREES) });
+        let simulation = Simulation::run(model, options.trees, calibration, progress)?;
+        let Simulation { model, growth } = simulation.ok_or_else(|| out_of_reach(options))?;
+
+        let nu = (options.model != Model::Fragmentation).then_some(model.nu);
+        let mut draft = draft(&Arc::new(growth), nu);
+        if let Some(path) = &options.write_games {
+            let tokens = model.sequences(progress)?;
+            let target = Destinations::default().file(path, FileKind::SIMULATED_GAMES)?;
+            draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
+        }
+
+        let headline = results::growth::simulation_headline(
+            options.model.name(),
+            options.trees,
+            options.games,
+            nu,
+        );
+        let reading = Reading { headline, ..Reading::default() };
+        Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
+    })
+}
+
+pub(super) fn draft(growth: &Arc<Growth>, model_nu: Option<f64>) -> Draft<GrowthSummary> {
+    let summary = GrowthSummary { model_nu, ..GrowthSummary::of(growth) };
+    Draft::new(summary, results::growth::present_simulation(growth))
+}
+
+fn write_games(out: &mut dyn Write, tokens: &[u32], depth: usize) -> io::Result<()> {
+    for game in tokens.chunks(depth) {
+        let words: Vec<_> = game.iter().map(u32::to_string).collect();
+        writeln!(out, "{}", words.join(" "))?;
+    }
+    Ok(())
+}
+
+fn out_of_reach(options: &SimulateOptions) -> Error {
+    let b = options.calibrate.unwrap_or_default();
+    let games = count(options.games, "game");
+    let message = format!("no nu from 0.2 to 2 gives B = {b} with this model and {games}");
+    Error::new(ErrorKind::Numerical, message)
+}
+
+fn require_memory(options: &SimulateOptions) -> Result<(), Error> {
+    let trees_at_once = u64::from(options.trees).min(rayon::current_num_threads() as u64);
+    let mut needed = u64::from(options.games + options.burn_in) * BYTES_A_GAME * trees_at_once;
+    if options.write_games.is_some() {
+        needed += u64::from(options.games) * (options.depth * size_of::<u32>()) as u64;
+    }
+    let Some(available) = available_memory().filter(|&available| available < needed) else {
+        return Ok(());
+    };
+    let [needed, available] = [needed, available].map(|bytes| bytes as f64 / 1e9);
+    let message = format!(
+        "the simulation needs about {needed:.1} GB of memory, and {available:.1} GB is free; use \
+         fewer --games"
+    );
+    Err(Error::new(ErrorKind::Numerical, message))
+}

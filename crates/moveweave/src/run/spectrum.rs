@@ -1,0 +1,107 @@
+use moveweave_database::SpectrumPlan;
+use moveweave_network::Spectrum;
+use moveweave_report::results::{self, npy};
+use serde::Serialize;
+
+use crate::command::{About, Command, Takes};
+use crate::input::{InputNetwork, KeepGames};
+use crate::options::EIGENPAIRS;
+use crate::output::{Draft, Invocation};
+use crate::{Count, Definition, DefinitionOptions, Error, Input, Outcome, SpectrumOptions, Trap};
+
+pub(super) const COMMAND: Command<SpectrumOptions, SpectrumSummary> = Command {
+    about: About {
+        name: "spectrum",
+        help: "Find the eigenvalues and eigenvectors of the Google matrix",
+        example: "kgs/ -k 200 --dual -o spectrum",
+        takes: Takes::GamesOrNetwork,
+    },
+    run: spectrum,
+};
+
+/// Eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be a
+/// network folder. It fails rather than return a pair whose residual is above 1e-8.
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+/// use moveweave::{Count, SpectrumOptions};
+///
+/// let games = moveweave::Input::new(["samples/stockfish.pgn.gz"]);
+/// let options = SpectrumOptions::default().count(Count::Largest(10)).dual(true);
+/// let spectrum = moveweave::spectrum(&games, &options)?.summary;
+/// assert!(spectrum.matrix == "G*" && spectrum.max_residual < 1e-8);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn spectrum(
+    input: &Input,
+    options: &SpectrumOptions,
+) -> Result<Outcome<SpectrumSummary>, Error> {
+    let matrix_options = options.matrix.checked()?;
+    let memory = options.memory_limit()?;
+    input.run(|| {
+        let InputNetwork { network, reading } =
+            input.network(&options.definition, KeepGames::No)?;
+        let definition = network.definition().clone();
+        let games = network.counts().games;
+        let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
+        // The solver can use the memory of the counts.
+        drop(network);
+
+        let count = options.count.unwrap_or(Count::usual(definition.pattern, EIGENPAIRS));
+        let plan = SpectrumPlan {
+            dual: options.dual,
+            count: count.number(),
+            components: options.components,
+        };
+        let spectrum = matrix.spectrum(plan, memory, &input.progress)?;
+
+        let mut draft = Draft::new(
+            SpectrumSummary::of(&definition, &spectrum),
+            results::spectrum::present(definition.pattern, games, &spectrum, options.components),
+        );
+        draft.contents.eigenvectors = Some(spectrum.clone());
+        if options.vectors {
+            draft.file("eigenvectors.npy", move |out| npy::write(out, &spectrum));
+        }
+        let used = options
+            .clone()
+            .definition(DefinitionOptions::of(&definition))
+            .matrix(matrix_options)
+            .count(count);
+        Ok(draft.finish(Invocation::new("spectrum", input, &used), &reading))
+    })
+}
+
+/// The main figures of a spectrum.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpectrumSummary {
+    /// The network that was analysed.
+    pub definition: Definition,
+    /// `G` or `G*`.
+    pub matrix: String,
+    /// The eigenpairs found.
+    pub count: usize,
+    /// One less the second largest modulus.
+    pub gap: Option<f64>,
+    /// The largest true residual.
+    pub max_residual: f64,
+    /// The median number of nodes that an eigenvector lies on.
+    pub median_ipr: Option<f64>,
+    /// The matrix's traps.
+    pub traps: Vec<Trap>,
+}
+
+impl SpectrumSummary {
+    pub(super) fn of(definition: &moveweave_network::Definition, spectrum: &Spectrum) -> Self {
+        Self {
+            definition: Definition::of(definition),
+            matrix: spectrum.matrix_name().into(),
+            count: spectrum.pairs.len(),
+            gap: spectrum.gap(),
+            max_residual: spectrum.max_residual(),
+            median_ipr: spectrum.median_ipr(),
+            traps: Trap::all(&spectrum.traps, definition.pattern),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use moveweave_database::OpeningTree;
+use moveweave_openings::{LeftOut, Study, StudyPlan};
+use moveweave_report::results::{self, book};
+use moveweave_rules::Kind;
+use serde::Serialize;
+
+use crate::command::{About, Command, Takes};
+use crate::input::{Loaded, Reviewer};
+use crate::options::require;
+use crate::output::{Destinations, Draft, FileKind, Invocation};
+use crate::{Error, GameFormat, Input, Outcome, TreeOptions};
+
+pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
+    about: About {
+        name: "tree",
+        help: "Measure the opening tree: widths, popularity, branching, most played lines",
+        example: "my-games.pgn --player 'Ash*' --reference masters.pgn.zst -o tree",
+        takes: Takes::Games,
+    },
+    run: tree,
+};
+
+/// Opening tree statistics, in the tables `depths`, `popularity`, `out_degree`, `branching`,
+/// `uniqueness`, `fits` and `openings`.
+///
+/// ```
+/// let games = moveweave::Input::chess_games(&[["e4", "c5"], ["e4", "e5"]])?;
+/// assert_eq!(moveweave::tree(&games, &Default::default())?.summary.vertices, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
+    let plan = options.plan(input.seed)?;
+    // A file that will be refused is refused before the work, not after it.
+    if let Some(path) = &options.book {
+        Destinations::of(input, options).file(path, FileKind::BOOK)?;
+    }
+    let of_input = if options.sequences { of_sequences } else { of_games };
+    input.run(|| of_input(input, options, &plan))
+}
+
+fn of_games(
+    input: &Input,
+    options: &TreeOptions,
+    plan: &StudyPlan,
+) -> Result<Outcome<TreeSummary>, Error> {
+    let Loaded { games, mut reading } = input.load()?;
+    let tree = games.tree(options.symmetry.folds());
+    tree.require_lines()?;
+    let reviewed = Reviewer::new(input, &options.own, &games)?.review(&tree, options.depth)?;
+    reading.add_second_input(reviewed.reading);
+    let study = tree.study(plan, &input.progress)?;
+
+    let mut draft = draft(games.kind(), tree.lines().left_out, &study);
+    let player = options.own.player.as_deref();
+    draft.presentation.append(results::player::present(tree.lines(), player, &reviewed.review));
+    if let Some(path) = &options.book {
+        write_book(path, input, options, &tree, &mut draft)?;
+    }
+    Ok(draft.finish(Invocation::new("tree", input, options), &reading))
+}
+
+fn of_sequences(
+    input: &Input,
+    options: &TreeOptions,
+    plan: &StudyPlan,
+) -> Result<Outcome<TreeSummary>, Error> {
+    let needs_games = options.transpositions
+        || options.book.is_some()
+        || options.own.player.is_some()
+        || input.has_second(&options.own.reference);
+    require(
+        !needs_games,
+        "--transpositions, --book, --player and --reference need games, not --sequences",
+    )?;
+
+    let (sequences, reading) = input.read_sequences()?;
+    let tree = sequences.tree();
+    let study = Study::of_tree(&tree, plan, &input.progress)?;
+    let openings = sequences.openings(&tree, study.depth(), options.top);
+
+    let summary = TreeSummary::of(&study, LeftOut::default());
+    let draft = Draft::new(summary, results::tree::present_sequences(&study, &openings));
+    Ok(draft.finish(Invocation::new("tree", input, options), &reading))
+}
+
+pub(crate) fn draft(kind: Kind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
+    Draft::new(TreeSummary::of(study, left_out), results::tree::present(study, kind, left_out))
+}
+
+fn write_book(
+    path: &Path,
+    input: &Input,
+    options: &TreeOptions,
+    tree: &OpeningTree,
+    draft: &mut Draft<TreeSummary>,
+) -> Result<(), Error> {
+    let kind = tree.lines().kind();
+    let format = if kind == Kind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
+    require(
+        GameFormat::by_extension(path).is_none_or(|named| named == format),
+        &format!("{}: a book of {kind} is {format}; end its name in .{format}", path.display()),
+    )?;
+    let target = Destinations::of(input, options).file(path, FileKind::BOOK)?;
+
+    let sorted = tree.sorted();
+    let text = book::text(tree.lines(), &sorted, options.depth, options.min_games);
+    draft.named_file(path, target, |out| out.write_all(text.as_bytes()))?;
+    draft.presentation.warnings.extend(book::warning_if_empty(
+        tree.lines(),
+        &sorted,
+        options.min_games,
+    ));
+    Ok(())
+}
+
+/// The main figures of an opening tree.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TreeSummary {
+    /// The games in the tree.
+    pub games: u64,
+    /// Games left out for having no moves.
+    pub games_without_moves: u64,
+    /// Games left out for having setup stones.
+    pub games_with_setup: u64,
+    /// The vertices down to the depth limit.
+    pub vertices: u64,
+    /// The exponent of popularity over all depths; Zipf's law is 2.
+    pub pooled_exponent: Option<f64>,
+    /// Its standard error, from half-samples of the games.
+    pub pooled_exponent_error: Option<f64>,
+    /// The least popularity that it was fitted to.
+    pub pooled_x_min: Option<u64>,
+    /// The exponent of the number of children.
+    pub out_degree_exponent: Option<f64>,
+    /// The median depth at which a game is first alone.
+    pub median_uniqueness: Option<u64>,
+    /// The games that never are.
+    pub never_unique: u64,
+}
+
+impl TreeSummary {
+    fn of(study: &Study, left_out: LeftOut) -> Self {
+        let pooled = study.laws.pooled_law().map(|law| law.fit);
+        Self {
+            games: study.games as u64,
+            games_without_moves: left_out.without_moves,
+            games_with_setup: left_out.with_setup,
+            vertices: study.laws.pooled.total(),
+            pooled_exponent: pooled.map(|fit| fit.exponent),
+            pooled_exponent_error: pooled.map(|fit| fit.error),
+            pooled_x_min: pooled.map(|fit| fit.x_min),
+            out_degree_exponent: study.out_degree_law.map(|law| law.fit.exponent),
+            median_uniqueness: study.median_uniqueness(),
+            never_unique: study.shape.never_alone,
+        }
+    }
+}
