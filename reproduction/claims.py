@@ -35,7 +35,12 @@ def positive(text: str, ours: str, *differences: Measured) -> Claim:
     """A statement that each of some differences is above zero."""
     if any(each.value < -2 * each.error for each in differences):
         return statement(text, ours, False)
-    return Claim(text, "", ours, "holds" if all(each.value > 2 * each.error for each in differences) else "unclear")
+    return Claim(
+        text,
+        "",
+        ours,
+        "holds" if all(each.value > 2 * each.error for each in differences) else "unclear",
+    )
 
 
 def untested(text: str, cause: str, paper: str = "") -> Claim:
@@ -55,7 +60,7 @@ class Study:
     rows: list[tuple[Claim, str, list[str]]] = field(default_factory=list)
 
     def at(self, where: str) -> Callable[[Test], None]:
-        """Registers the test of one place in the paper. Its docstring names it if it cannot be run."""
+        """Registers the test of one place in the paper. Its docstring names it if it is not run."""
         return lambda test: self.tests.append((where, test))
 
     def run(self, lab: Lab) -> Self:

@@ -59,12 +59,19 @@ class Lab:
             self._results[command] = getattr(moveweave, name)(*inputs, **options, quiet=True)
         return self._results[command]
 
-    def with_halves(self, figure: Callable[[Any], float | None], name: str, path: str, **options: Any) -> Measured:
+    def with_halves(
+        self, figure: Callable[[Any], float | None], name: str, path: str, **options: Any
+    ) -> Measured:
         """Estimates from random halves scatter as much as the whole's estimate does."""
         whole = self.run(name, path, **options)
         half = max(1, whole.summary["input"]["selected"] // 2)
-        halves = (getattr(moveweave, name)(path, **options, sample=half, seed=i, quiet=True) for i in range(HALVES))
-        return Measured.of(figure(whole), statistics.stdev(Measured.of(figure(each)).value for each in halves))
+        halves = (
+            getattr(moveweave, name)(path, **options, sample=half, seed=i, quiet=True)
+            for i in range(HALVES)
+        )
+        return Measured.of(
+            figure(whole), statistics.stdev(Measured.of(figure(each)).value for each in halves)
+        )
 
     def take_used(self) -> tuple[str, list[str]]:
         """The data and the commands since this was last called."""

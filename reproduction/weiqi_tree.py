@@ -11,7 +11,10 @@ from .lab import Lab, Measured, TooFewGames
 
 PROFESSIONALS = "go/professional.tar.zst"
 
-STUDY = Study("The Weiqi tree", "Only the abstract was at hand. It has five findings, and no figure but Zipf's 2.")
+STUDY = Study(
+    "The Weiqi tree",
+    "Only the abstract was at hand. It has five findings, and no figure but Zipf's 2.",
+)
 
 
 def tree(lab: Lab) -> Any:
@@ -31,7 +34,9 @@ def rising(text: str, rows: Any) -> Claim:
     if len(rows) < 2:
         raise TooFewGames
     values = [Measured(row.exponent, row.error) for row in rows.itertuples()]
-    ours = "; ".join(f"{value:.2f} at {depth:.0f}" for value, depth in zip(values, rows["depth"], strict=True))
+    ours = "; ".join(
+        f"{value:.2f} at {depth:.0f}" for value, depth in zip(values, rows["depth"], strict=True)
+    )
     return positive(text, ours, *(later - earlier for earlier, later in pairwise(values)))
 
 
@@ -50,22 +55,29 @@ def _pooled(lab: Lab) -> Iterator[Claim]:
     """Popularity pooled over depths."""
     rows = fits(lab, "pooled")
     yield rising("Pooled up to a depth, the exponent rises too", rows)
-    yield number("It approaches Zipf's law", 2, Measured(rows["exponent"].iloc[-1], rows["error"].iloc[-1]))
+    yield number(
+        "It approaches Zipf's law", 2, Measured(rows["exponent"].iloc[-1], rows["error"].iloc[-1])
+    )
 
 
 @STUDY.at("Finding 3")
 def _out_degree(lab: Lab) -> Iterator[Claim]:
     """Out-degrees."""
     fit = fits(lab, "out_degree").iloc[0]
-    ours = f"Exponent {Measured(fit['exponent'], fit['error']):.2f} from {fit['x_min']}, p = {fit['bootstrap_p']:.2f}"
-    yield statement("Out-degrees follow a power law (bootstrap p of 0.1)", ours, fit["bootstrap_p"] >= 0.1)
+    exponent = Measured(fit["exponent"], fit["error"])
+    ours = f"Exponent {exponent:.2f} from {fit['x_min']}, p = {fit['bootstrap_p']:.2f}"
+    yield statement(
+        "Out-degrees follow a power law (bootstrap p of 0.1)", ours, fit["bootstrap_p"] >= 0.1
+    )
 
 
 def peaks(counts: Any) -> list[int]:
     """The places of the maxima that stand three standard errors above the dips that part them."""
     found, low, high, place = [], 0, None, 0
     for index, count in enumerate([*counts, 0]):
-        if (high is None and count - low > 3 * np.sqrt(count + low)) or (high is not None and count > high):
+        if (high is None and count - low > 3 * np.sqrt(count + low)) or (
+            high is not None and count > high
+        ):
             high, place = count, index
         elif high is not None and high - count > 3 * np.sqrt(high + count):
             found.append(place)
@@ -80,7 +92,10 @@ def _branching(lab: Lab) -> Iterator[Claim]:
     bins = tree(lab).to_pandas("branching").dropna()
     shares = bins["games"].cumsum() / Measured.of(bins["games"].sum() or None).value
     gap = (shares - 2 / np.pi * np.arcsin(bins["ratio_to"])).abs().max()
-    text = "Branching ratios have a complicated pattern (our test: 0.1 away from the arcsine law of chess)"
+    text = (
+        "Branching ratios have a complicated pattern"
+        " (our test: 0.1 away from the arcsine law of chess)"
+    )
     yield statement(text, f"{gap:.3f}", gap > 0.1)
 
 

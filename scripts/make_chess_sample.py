@@ -20,23 +20,32 @@ RESIGN_AT = 600  # centipawns
 Choices = list[tuple[chess.Move, int]]
 
 
-def best_moves(engine: chess.engine.SimpleEngine, board: chess.Board, depth: int, count: int) -> Choices:
+def best_moves(
+    engine: chess.engine.SimpleEngine, board: chess.Board, depth: int, count: int
+) -> Choices:
     lines = engine.analyse(board, chess.engine.Limit(depth=depth), multipv=count)
     return [(line["pv"][0], line["score"].relative.score(mate_score=10_000)) for line in lines]
 
 
-def play(engine: chess.engine.SimpleEngine, book: dict[str, Choices], rng: random.Random) -> tuple[chess.Board, str]:
+def play(
+    engine: chess.engine.SimpleEngine, book: dict[str, Choices], rng: random.Random
+) -> tuple[chess.Board, str]:
     """Good moves are likelier than fair ones, so that openings are shared as in human play."""
     board = chess.Board()
     while not board.is_game_over() and board.ply() < MOST_PLIES:
         if board.ply() >= OPENING_PLIES:
             choices = best_moves(engine, board, depth=2, count=1)
         elif (choices := book.get(board.epd(), [])) == []:
-            choices = book[board.epd()] = best_moves(engine, board, depth=9 if board.ply() < 4 else 4, count=6)
+            choices = book[board.epd()] = best_moves(
+                engine, board, depth=9 if board.ply() < 4 else 4, count=6
+            )
         best = max(score for _, score in choices)
         if best < -RESIGN_AT:
             return board, "0-1" if board.turn == chess.WHITE else "1-0"
-        weights = [math.exp((score - best) / 25) / place**1.5 for place, (_, score) in enumerate(choices, 1)]
+        weights = [
+            math.exp((score - best) / 25) / place**1.5
+            for place, (_, score) in enumerate(choices, 1)
+        ]
         board.push(rng.choices([move for move, _ in choices], weights)[0])
     return board, board.result() if board.is_game_over() else "1/2-1/2"
 
@@ -53,7 +62,9 @@ def main() -> None:
             board, result = play(engine, book, rng)
             game = chess.pgn.Game.from_board(board)
             name = engine.id["name"]
-            game.headers.update(Event="Engine self-play", Round=str(number), White=name, Black=name, Result=result)
+            game.headers.update(
+                Event="Engine self-play", Round=str(number), White=name, Black=name, Result=result
+            )
             out.write(f"{game}\n\n".encode())
 
 

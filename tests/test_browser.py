@@ -14,10 +14,12 @@ from conftest import CHESS, GO, PROGRAM, games, run
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "<script>alert(1)</script>"
-# With late replies, a step that does not wait for its view fails every time, and not only on a busy machine.
+# With late replies, a step that does not wait for its view fails every time, and not only on a busy
+# machine.
 LATE_REPLIES = """{
   const prompt = window.fetch;
-  window.fetch = (...request) => new Promise((go) => setTimeout(go, 150)).then(() => prompt(...request));
+  window.fetch = (...request) =>
+    new Promise((go) => setTimeout(go, 150)).then(() => prompt(...request));
 }"""
 
 
@@ -37,7 +39,10 @@ def watched(browser, url, width=1280):
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+    )
     page.add_init_script(LATE_REPLIES)
     page.goto(url)
     yield page
@@ -80,8 +85,14 @@ def test_the_report_opens_alone_at_any_width(browser, sample):
         with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
             assert page.locator("figure").count() > 30 and page.locator(".findings li").count() > 8
             expect(page.locator("#info")).to_contain_text(HOSTILE)
-            for link in page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"):
-                assert page.locator(link).count() == 1 if link.startswith("#") else Path("out", link).is_file()
+            for link in page.eval_on_selector_all(
+                "a", "links => links.map(link => link.getAttribute('href'))"
+            ):
+                assert (
+                    page.locator(link).count() == 1
+                    if link.startswith("#")
+                    else Path("out", link).is_file()
+                )
     with watched(browser, Path("out").resolve().as_uri()) as page:
         for figure in Path("out/figures").glob("*.svg"):
             page.goto(figure.resolve().as_uri())
@@ -91,7 +102,10 @@ def test_the_report_opens_alone_at_any_width(browser, sample):
 
 @pytest.mark.parametrize(("sample", "width"), [(GO, 1280), (CHESS, 1280), (GO, 375), (CHESS, 375)])
 def test_a_walk_through_every_view(browser, sample, width):
-    with explorer(hostile_copy(sample), "--reference", sample) as url, watched(browser, url, width) as page:
+    with (
+        explorer(hostile_copy(sample), "--reference", sample) as url,
+        watched(browser, url, width) as page,
+    ):
         for point in ["D4"] if sample == GO else ["e2", "e4"]:
             page.get_by_label(point, exact=True).click()
         first, line = ("D4", "D4 Q16") if sample == GO else ("1.e4", "1.e4 c5")
@@ -111,22 +125,32 @@ def test_a_walk_through_every_view(browser, sample, width):
         for _ in range(3):
             page.keyboard.press("ArrowRight")
         expect(page.locator("#place")).to_contain_text("Move 5 of")
-        assert (page.locator(".moves .novelty").count(), page.locator(".moves .surprise").count()) == (1, 5)
+        assert (
+            page.locator(".moves .novelty").count(),
+            page.locator(".moves .surprise").count(),
+        ) == (1, 5)
 
         page.get_by_role("link", name="Its pattern").click()
         expect(page.get_by_role("heading", name="What follows it")).to_be_visible()
         expect(page.get_by_role("heading", name="Its communities")).to_be_visible()
         if sample == GO:
-            for typed, canonical in (("./.O./..*../.../.", "./.../..*../.O./."), ("./.../..*../.../.",) * 2):
+            for typed, canonical in (
+                ("./.O./..*../.../.", "./.../..*../.O./."),
+                ("./.../..*../.../.",) * 2,
+            ):
                 page.get_by_label("Pattern or node").fill(typed)
                 page.get_by_label("Pattern or node").press("Enter")
-                expect(page.locator("main").get_by_role("img").first).to_have_accessible_name(canonical)
+                expect(page.locator("main").get_by_role("img").first).to_have_accessible_name(
+                    canonical
+                )
             page.get_by_label("Column 3, row 2").click()
             expect(page.get_by_label("Pattern or node")).to_have_value("./.../..*../.X./.")
 
         page.get_by_role("link", name="Spectrum").click()
         page.get_by_label(re.compile("^Eigenvalue 1:")).click()
-        expect(page.locator("h2").first).to_contain_text("Eigenvector 1 of G, with eigenvalue 1.000")
+        expect(page.locator("h2").first).to_contain_text(
+            "Eigenvector 1 of G, with eigenvalue 1.000"
+        )
         page.locator(".cards a").first.click()
         expect(page.locator("#games a").first).to_be_visible()
 
@@ -162,7 +186,9 @@ def test_openings_fold_and_come_back_as_played():
             found = opening(url, moves=line)
             assert found["games"] == len(games(GO, "--where", f"folded_opening={line}"))
             for move in found["continuations"][:3]:
-                assert move["results"]["games"] == len(games(GO, "--where", f"folded_opening={line} {move['move']}"))
+                assert move["results"]["games"] == len(
+                    games(GO, "--where", f"folded_opening={line} {move['move']}")
+                )
 
 
 def test_transpositions_filters_and_order():
@@ -175,7 +201,12 @@ def test_transpositions_filters_and_order():
     Path("games").write_text("".join(template.format(*row) for row in rows))
     with explorer("games") as url:
         top = opening(url, moves="d4 Nf6 c4")["continuations"][0]
-        assert (top["text"], top["results"]["white_wins"], top["mean_rating"], top["first"]["date"]) == (
+        assert (
+            top["text"],
+            top["results"]["white_wins"],
+            top["mean_rating"],
+            top["first"]["date"],
+        ) == (
             "e6",
             2,
             "2150",
@@ -189,7 +220,9 @@ def test_transpositions_filters_and_order():
             ({"player": "ash", "color": "white"}, [0, 2]),
             ({"player": "ash", "color": "black"}, []),
         ):
-            assert [each["game"]["id"] for each in opening(url, moves="d4 Nf6 c4", **parameters)["page"]] == ids
+            assert [
+                each["game"]["id"] for each in opening(url, moves="d4 Nf6 c4", **parameters)["page"]
+            ] == ids
 
 
 def test_bad_requests_get_a_reason():

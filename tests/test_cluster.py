@@ -17,8 +17,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
 
 @pytest.fixture(scope="module")
 def client():
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local, Client(local) as client:
+    settings = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local,
+        Client(local) as client,
+    ):
         yield client
 
 
@@ -29,7 +36,9 @@ def chess(tmp_path_factory):
     texts = ["[Event" + text for text in run("games", CHESS, "--format=pgn").split("[Event")[1:]]
     for number in range(9):
         short = f'[White "{number % 5}"]\n\n1. e4 1-0\n\n' * 40 + "1. e4 e4 *\n\n"
-        (folder / f"{number}.pgn").write_text("".join(texts[220 * number : 220 * number + 300]) + short)
+        (folder / f"{number}.pgn").write_text(
+            "".join(texts[220 * number : 220 * number + 300]) + short
+        )
     (folder / "3.sgf").write_text("(;SZ[9];B[cc];W[dd])")
     (folder / "notes.txt").write_text("no games")
     return folder
@@ -48,7 +57,10 @@ def test_results_equal_those_of_one_process(client, chess, name, keep_repeats):
     expected = getattr(mw, name)(chess, keep_repeats=keep_repeats, seed=3)
     assert expected.summary["input"]["repeats"] > 900
     for parts in (1, 3, 17):
-        assert_same(getattr(cluster, name)(client, chess, keep_repeats=keep_repeats, seed=3, parts=parts), expected)
+        assert_same(
+            getattr(cluster, name)(client, chess, keep_repeats=keep_repeats, seed=3, parts=parts),
+            expected,
+        )
 
 
 def test_go_and_messy_files_with_options(client):
@@ -63,17 +75,28 @@ def test_random_trees_full_of_copies_and_prefixes(client, seed):
     rng = random.Random(seed)
     for file in range(rng.randint(1, 4)):
         lines = [
-            "".join(f";{'BW'[ply % 2]}[{rng.choice('aaab')}{'acegi'[ply]}]" for ply in range(rng.randint(1, 5)))
+            "".join(
+                f";{'BW'[ply % 2]}[{rng.choice('aaab')}{'acegi'[ply]}]"
+                for ply in range(rng.randint(1, 5))
+            )
             for _ in range(rng.choice([1, 3, 40, 900]))
         ]
-        Path(f"{file}.sgf").write_text("".join(f"(;SZ[9]RE[{rng.choice('BW')}+R]{line})" for line in lines))
+        Path(f"{file}.sgf").write_text(
+            "".join(f"(;SZ[9]RE[{rng.choice('BW')}+R]{line})" for line in lines)
+        )
     options = {"keep_repeats": True, "depth": rng.randint(1, 6), "top": rng.randint(1, 30)}
-    assert_same(cluster.tree(client, Path.cwd(), parts=rng.randint(1, 6), **options), mw.tree(Path.cwd(), **options))
+    assert_same(
+        cluster.tree(client, Path.cwd(), parts=rng.randint(1, 6), **options),
+        mw.tree(Path.cwd(), **options),
+    )
 
 
 def test_an_import_extends_a_corpus_as_one_process_does(client, chess):
     for inputs in ([chess / "2.pgn", chess / "5.pgn"], [chess, GO], [chess]):
-        ours, theirs = cluster.import_games(client, inputs, output="ours"), mw.import_games(inputs, output="theirs")
+        ours, theirs = (
+            cluster.import_games(client, inputs, output="ours"),
+            mw.import_games(inputs, output="theirs"),
+        )
         assert ours.summary | {"parts": 0} == theirs.summary | {"parts": 0}
         assert games("ours") == games("theirs")
     assert ours.summary["added"] == 0
@@ -154,7 +177,8 @@ class KillOnce(WorkerPlugin):
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), [("network", "merge_networks"), ("tree", "measure"), ("import_games", "stage")]
+    ("name", "kind"),
+    [("network", "merge_networks"), ("tree", "measure"), ("import_games", "stage")],
 )
 def test_a_killed_worker_changes_nothing(client, chess, name, kind):
     cloudpickle.register_pickle_by_value(__import__(__name__))

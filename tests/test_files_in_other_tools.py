@@ -1,4 +1,4 @@
-"""What moveweave reads and writes, as sgfmill, python-chess, DuckDB, pandas, Polars and NetworkX see it."""
+"""moveweave's files as sgfmill, python-chess, DuckDB, pandas, Polars and NetworkX see them."""
 
 import gzip
 import io
@@ -28,7 +28,9 @@ def replayed_by_sgfmill(game):
 
 
 def stones_and_moves(game):
-    return {*game["setup_black"], *game["setup_white"]}, [move for move in game["moves"] if move != "pass"]
+    return {*game["setup_black"], *game["setup_white"]}, [
+        move for move in game["moves"] if move != "pass"
+    ]
 
 
 def chess_games(file):
@@ -56,7 +58,10 @@ def exported_roots(*inputs):
         root = theirs.get_root()
         # This raises if a value is not of its property's type.
         values = {name: root.get(name) for name in root.properties() if name in KNOWN}
-        values |= {name: b" ".join(root.get_raw_list(name)).decode() for name in {*root.properties()} - KNOWN}
+        values |= {
+            name: b" ".join(root.get_raw_list(name)).decode()
+            for name in {*root.properties()} - KNOWN
+        }
         assert not MOVE_PROPERTIES & values.keys()
         black, white, _ = root.get_setup_stones()
         assert {*map(common.format_vertex, black)} == {*ours["setup_black"]}
@@ -79,8 +84,13 @@ def test_exported_sgf_is_the_same_games_in_sgfmill():
 
 
 def test_exported_sgf_keeps_lists_and_composed_values():
-    source = rb"(;AP[A\:B:1.0]LB[aa:x\:y][bb:2]TR[cc][dd:ee]AR[aa:bb]FG[1:a\:b]VW[]C[a: b\]];BL[9]MN[3]B[pd])"
-    Path("in").write_bytes(source + b"(;TM[1h 30m]AP[bare]AP[second])(;RE[Both lost]TM[sudden death]TR[zz][aa])")
+    source = (
+        rb"(;AP[A\:B:1.0]LB[aa:x\:y][bb:2]TR[cc][dd:ee]AR[aa:bb]FG[1:a\:b]VW[]C[a: b\]]"
+        rb";BL[9]MN[3]B[pd])"
+    )
+    Path("in").write_bytes(
+        source + b"(;TM[1h 30m]AP[bare]AP[second])(;RE[Both lost]TM[sudden death]TR[zz][aa])"
+    )
     (_, first), (_, second), (_, third) = exported_roots("in")
     root = sgf.Sgf_game.from_bytes(source).get_root()
     for name in ["AP", "LB", "TR", "AR", "FG", "VW", "C"]:
@@ -109,9 +119,14 @@ def test_real_games_have_the_peers_moves(data):
         records = [tar.extractfile(member).read() for member in tar if member.isfile()]
     for ours, record in zip(games(archive), records, strict=True):
         assert replayed_by_sgfmill(sgf.Sgf_game.from_bytes(record)) == stones_and_moves(ours)
-    for path, opener in ((data / "chess/lichess-2025-05-head.pgn", open), (data / "chess/twic1148.pgn.gz", gzip.open)):
+    for path, opener in (
+        (data / "chess/lichess-2025-05-head.pgn", open),
+        (data / "chess/twic1148.pgn.gz", gzip.open),
+    ):
         with opener(path, "rt", encoding="latin-1") as file:
-            assert [uci(game) for game in chess_games(file)] == [game["moves"] for game in games(path)]
+            assert [uci(game) for game in chess_games(file)] == [
+                game["moves"] for game in games(path)
+            ]
 
 
 def test_a_corpus_opens_as_it_is():
@@ -121,20 +136,30 @@ def test_a_corpus_opens_as_it_is():
     assert [list(moves) for moves in frame["moves"]] == [game["moves"] for game in expected]
     assert [dict(tags) for tags in frame["tags"]] == [game["tags"] for game in expected]
     rows = duckdb.sql("select black, date, komi, moves, tags from 'corpus/*.parquet'").fetchall()
-    assert rows == [tuple(game[key] for key in ("black", "date", "komi", "moves", "tags")) for game in expected]
+    assert rows == [
+        tuple(game[key] for key in ("black", "date", "komi", "moves", "tags")) for game in expected
+    ]
     frame = pl.read_parquet("corpus/*.parquet")
     assert frame["moves"].to_list() == [game["moves"] for game in expected]
     assert frame["black"].to_list() == [game["black"] for game in expected]
 
 
 SAVERS = {
-    "pandas to Parquet": lambda: pd.read_parquet("corpus").drop(columns="tags").to_parquet("saved", compression="gzip"),
-    "pandas to CSV": lambda: pd.read_parquet("corpus").drop(columns=["fingerprint", "tags"]).to_csv("saved"),
+    "pandas to Parquet": lambda: (
+        pd.read_parquet("corpus").drop(columns="tags").to_parquet("saved", compression="gzip")
+    ),
+    "pandas to CSV": lambda: (
+        pd.read_parquet("corpus").drop(columns=["fingerprint", "tags"]).to_csv("saved")
+    ),
     "Polars": lambda: pl.read_parquet("corpus/*.parquet").write_parquet("saved"),
-    "Polars to JSON": lambda: pl.read_parquet("corpus/*.parquet").drop("fingerprint").write_ndjson("saved"),
+    "Polars to JSON": lambda: (
+        pl.read_parquet("corpus/*.parquet").drop("fingerprint").write_ndjson("saved")
+    ),
     "Arrow": lambda: pq.write_table(pq.read_table("corpus"), "saved"),
     "DuckDB": lambda: duckdb.sql("copy 'corpus/*.parquet' to 'saved' (format parquet)"),
-    "DuckDB to CSV": lambda: duckdb.sql("copy (select * exclude fingerprint from 'corpus/*.parquet') to 'saved'"),
+    "DuckDB to CSV": lambda: duckdb.sql(
+        "copy (select * exclude fingerprint from 'corpus/*.parquet') to 'saved'"
+    ),
 }
 
 
@@ -148,11 +173,14 @@ def test_games_that_another_tool_saved_are_the_same_games(saver):
 
 
 def test_lichess_s_typed_columns_are_read():
-    row = """select 'Ash' White, 1510::smallint WhiteElo, date '2020-01-02' UTCDate, time '03:04:05' UTCTime,
-        '1-0' Result, '60+0' TimeControl, '1. e4 { [%clk 0:01:00] } 1... e5 1-0' movetext"""
+    row = """select 'Ash' White, 1510::smallint WhiteElo, date '2020-01-02' UTCDate,
+        time '03:04:05' UTCTime, '1-0' Result, '60+0' TimeControl,
+        '1. e4 { [%clk 0:01:00] } 1... e5 1-0' movetext"""
     duckdb.sql(f"copy ({row}) to 'games.parquet'")
     (game,) = games("games.parquet")
-    fields = [game[key] for key in ("white", "white_elo", "date", "time", "winner", "speed", "moves")]
+    fields = [
+        game[key] for key in ("white", "white_elo", "date", "time", "winner", "speed", "moves")
+    ]
     assert fields == ["Ash", 1510, "2020-01-02", "03:04:05", "white", "bullet", ["e2e4", "e7e5"]]
 
 
@@ -169,25 +197,37 @@ def test_pandas_reads_the_tables_for_excel_as_it_reads_the_plain_ones():
 def test_a_book_has_every_shared_line(sample):
     run("tree", sample, "--book", "book", "--min-games", 3, "--depth", 8, "-o", "tree")
     with open("book") as file:
-        root = chess.pgn.read_game(file) if sample == CHESS else sgf.Sgf_game.from_string(file.read()).get_root()
+        root = (
+            chess.pgn.read_game(file)
+            if sample == CHESS
+            else sgf.Sgf_game.from_string(file.read()).get_root()
+        )
     assert sample == GO or not root.errors
     found, pending = [], [(root, 0)]
     while pending:
         node, depth = pending.pop()
         children = node.variations if sample == CHESS else list(node)
         counts = [
-            int((child.comments[0] if sample == CHESS else child.get("C")).split()[0].replace(",", ""))
+            int(
+                (child.comments[0] if sample == CHESS else child.get("C"))
+                .split()[0]
+                .replace(",", "")
+            )
             for child in children
         ]
         assert counts == sorted(counts, reverse=True)
         found += [(depth + 1, count) for count in counts]
         pending += [(child, depth + 1) for child in children]
     table = pd.read_csv("tree/popularity.csv").query("popularity >= 3")
-    assert sorted(found) == [(row.depth, row.popularity) for row in table.itertuples() for _ in range(row.vertices)]
+    assert sorted(found) == [
+        (row.depth, row.popularity) for row in table.itertuples() for _ in range(row.vertices)
+    ]
 
 
 def test_graphml_has_the_frequent_links():
-    assert summary("network", GO, "--graph", "net.graphml", "--min-links", 3, "-o", "net")["links"] > 0
+    assert (
+        summary("network", GO, "--graph", "net.graphml", "--min-links", 3, "-o", "net")["links"] > 0
+    )
     links = pd.read_csv("net/links.csv").query("count >= 3")
     edges = networkx.read_graphml("net.graphml", node_type=int).edges(data="weight")
     assert sorted(edges) == list(links.itertuples(index=False, name=None))

@@ -26,7 +26,11 @@ from moveweave import _native
 
 CALLS = [
     ("info", CHESS, {}),
-    ("network", GO, {"pattern": "atari", "phase": "first:60", "moves_by": "winner", "per_move": True}),
+    (
+        "network",
+        GO,
+        {"pattern": "atari", "phase": "first:60", "moves_by": "winner", "per_move": True},
+    ),
     ("rank", GO, {"pattern": "square", "personalize": 7, "where": "moves=200.."}),
     ("spectrum", CHESS, {"count": 8, "dual": True, "alpha": 0.9}),
     ("communities", CHESS, {"count": 10}),
@@ -42,7 +46,10 @@ CALLS = [
 @pytest.mark.parametrize(("name", "source", "options"), CALLS, ids=[call[0] for call in CALLS])
 def test_each_function_gives_what_its_command_gives(name, source, options):
     inputs = [source] if source else []
-    flags = [f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}") for key, value in options.items()]
+    flags = [
+        f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for key, value in options.items()
+    ]
     expected = summary(name, *inputs, *flags, "--threads=1", "--tables=parquet", "-o", "command")
     result = getattr(mw, name)(*inputs, **options, threads=1, tables="parquet", output="function")
     assert result.summary == expected
@@ -56,7 +63,9 @@ def test_each_function_gives_what_its_command_gives(name, source, options):
         assert len(figure.table) > 0
 
 
-@pytest.mark.parametrize("name", [call[0] for call in CALLS] + ["report", "games", "import_games", "explore"])
+@pytest.mark.parametrize(
+    "name", [call[0] for call in CALLS] + ["report", "games", "import_games", "explore"]
+)
 def test_options_have_the_names_and_defaults_of_the_command_line(name):
     parameters = dict(inspect.signature(getattr(mw, name)).parameters)
     ours = {key: [] if each.default == () else each.default for key, each in parameters.items()}
@@ -66,7 +75,10 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
         theirs.pop(key, None)
     assert ours == theirs
     described = run(name.removesuffix("_games"), "--help")
-    assert all(f"--{key.replace('_', '-')}" in described for key in parameters.keys() - {"inputs", "output"})
+    assert all(
+        f"--{key.replace('_', '-')}" in described
+        for key in parameters.keys() - {"inputs", "output"}
+    )
 
 
 def test_a_network_converts_and_its_eigenvectors_are_those_of_its_matrix():
@@ -79,11 +91,16 @@ def test_a_network_converts_and_its_eigenvectors_are_those_of_its_matrix():
     assert other.strength(mode="out", weights="weight") == other.vs["out_links"]
     assert net.to_igraph(min_links=5).ecount() == (links["count"] >= 5).sum() == net.to_scipy(5).nnz
     mw.network(CHESS, graph="moves.graphml", min_links=5)
-    assert networkx.read_graphml("moves.graphml").number_of_edges() == net.to_networkx(5).number_of_edges()
+    assert (
+        networkx.read_graphml("moves.graphml").number_of_edges()
+        == net.to_networkx(5).number_of_edges()
+    )
 
     spectrum = mw.spectrum(net, count=6, keep_traps=True)
     vectors, outflow = spectrum.eigenvectors, matrix.sum(axis=1)[:, None]
-    image = matrix.T @ (vectors / np.maximum(outflow, 1)) + (vectors * (outflow == 0)).sum(axis=0) / len(vectors)
+    image = matrix.T @ (vectors / np.maximum(outflow, 1)) + (vectors * (outflow == 0)).sum(
+        axis=0
+    ) / len(vectors)
     assert np.abs(image - vectors * spectrum.eigenvalues).max() < 1e-8
     assert np.allclose(np.linalg.norm(vectors, axis=0), 1)
     assert np.array_equal(spectrum.eigenvector(3), vectors[:, 2])
@@ -118,10 +135,17 @@ def test_an_export_replaces_only_an_earlier_export(format):
     sources = [CASES / "chess", CHESS] if format == "pgn" else [CASES / "go", GO]
     for where in ("moves=1..", "moves=4"):
         mw.games(sources, where=where, format=format, output="absent/../export", quiet=True)
-        assert Path("export").read_text() == run("games", *sources, "--where", where, "--format", format)
+        assert Path("export").read_text() == run(
+            "games", *sources, "--where", where, "--format", format
+        )
     roster = "".join(f'[{name} "?"]\n' for name in ("Event", "Site")) + '[Date "????.??.??"]\n'
     roster += "".join(f'[{name} "?"]\n' for name in ("Round", "White", "Black")) + '[Result "*"]\n'
-    own = ["notes", roster + "\n1. e4 *\n\n", "(;GM[1]FF[4]CA[UTF-8]SZ[19];B[pd]C[mine])\n", "moves\ne4\n"]
+    own = [
+        "notes",
+        roster + "\n1. e4 *\n\n",
+        "(;GM[1]FF[4]CA[UTF-8]SZ[19];B[pd]C[mine])\n",
+        "moves\ne4\n",
+    ]
     for text in own:
         Path("mine").write_text(text)
         with pytest.raises(mw.UsageError, match="not an earlier export"):
@@ -147,7 +171,9 @@ def test_no_spelling_of_an_output_harms_a_file():
             with pytest.raises(mw.Error):
                 call(folder)
     assert sorted(os.listdir()) == ["keep", "link"]
-    assert {file.name: file.read_text() for file in Path("keep").iterdir()} == {"games.pgn": "1. e4 e5 *\n"}
+    assert {file.name: file.read_text() for file in Path("keep").iterdir()} == {
+        "games.pgn": "1. e4 e5 *\n"
+    }
 
 
 def test_errors_have_their_classes_and_name_their_cause():
@@ -182,7 +208,9 @@ def test_communities_draw_themselves_and_personalize_a_ranking():
     first = found.communities[1]
     assert first._repr_html_().count("<svg") == min(24, first.traits["size"])
     by_folder = mw.rank(GO, pattern="square", personalize="found:1", threads=1)
-    assert mw.rank(GO, pattern="square", personalize=first, threads=1)["ranks"] == by_folder["ranks"]
+    assert (
+        mw.rank(GO, pattern="square", personalize=first, threads=1)["ranks"] == by_folder["ranks"]
+    )
     assert mw.Pattern(first.patterns[0].text, "square").node == first.nodes[0]
 
 
@@ -226,7 +254,9 @@ def test_the_package_installs_the_command():
     assert subprocess.run([command, "info"], capture_output=True).returncode == 2
 
 
-@pytest.mark.parametrize("module", [mw, mw._drawings, mw._request], ids=lambda module: module.__name__)
+@pytest.mark.parametrize(
+    "module", [mw, mw._drawings, mw._request], ids=lambda module: module.__name__
+)
 def test_the_examples_in_docstrings_run(module, monkeypatch):
     monkeypatch.chdir(ROOT)
     outcome = doctest.testmod(module, extraglobs=vars(mw))
@@ -235,6 +265,13 @@ def test_the_examples_in_docstrings_run(module, monkeypatch):
 
 def test_the_notebook_runs_and_draws():
     notebook = nbformat.read(ROOT / "docs/tour.ipynb", as_version=4)
-    nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": ROOT / "docs"}}).execute()
-    outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("<svg" in data.get("text/html", "") + data.get("image/svg+xml", "") for data in outputs) >= 5
+    nbclient.NotebookClient(
+        notebook, timeout=300, resources={"metadata": {"path": ROOT / "docs"}}
+    ).execute()
+    outputs = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
+    ]
+    assert (
+        sum("<svg" in data.get("text/html", "") + data.get("image/svg+xml", "") for data in outputs)
+        >= 5
+    )

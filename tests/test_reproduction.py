@@ -9,7 +9,15 @@ from conftest import CHESS, GO, ROOT
 
 
 def rows():
-    command = [sys.executable, "-m", "reproduction", ".", "--trees=2", "--games=20000", "--eigenpairs=20"]
+    command = [
+        sys.executable,
+        "-m",
+        "reproduction",
+        ".",
+        "--trees=2",
+        "--games=20000",
+        "--eigenpairs=20",
+    ]
     text = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True)
     cells = [line.strip("| ").split(" | ") for line in text.splitlines() if line.endswith("** |")]
     return {row[1]: (row[3], row[6].strip("*")) for row in cells}
