@@ -14,12 +14,19 @@ VISITS = 40
 
 
 def time_clicks(command: Command, level: str) -> list[float]:
-    """Milliseconds for each click. Every visit starts at the root, the dearest position, with new filters."""
+    """Milliseconds for each click.
+
+    Every visit starts at the root, the dearest position, with new filters.
+    """
     times: list[float] = []
-    with subprocess.Popen([*map(str, command), "--port", "0", "--quiet"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*map(str, command), "--port", "0", "--quiet"], stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             assert server.stdout
-            connection = http.client.HTTPConnection(urlsplit(server.stdout.readline().split()[1]).netloc)
+            connection = http.client.HTTPConnection(
+                urlsplit(server.stdout.readline().split()[1]).netloc
+            )
 
             def click(route: str, **parameters: object) -> Any:
                 start = time.perf_counter()
@@ -30,12 +37,18 @@ def time_clicks(command: Command, level: str) -> list[float]:
 
             rng, game = random.Random(0), click("game", id=0)["game"]
             for visit in range(VISITS):
-                filters = [{}, {"level": level}, {"date": "2000..2018"}, {"player": game["white"], "color": "white"}][
-                    visit % 4
-                ]
+                filters = [
+                    {},
+                    {"level": level},
+                    {"date": "2000..2018"},
+                    {"player": game["white"], "color": "white"},
+                ][visit % 4]
                 moves: list[str] = []
                 while (
-                    len(moves) < 8 and (found := click("openings", moves=",".join(moves), **filters))["continuations"]
+                    len(moves) < 8
+                    and (found := click("openings", moves=",".join(moves), **filters))[
+                        "continuations"
+                    ]
                 ):
                     weights = [each["results"]["games"] for each in found["continuations"]]
                     moves.append(rng.choices(found["continuations"], weights)[0]["move"])

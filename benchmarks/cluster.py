@@ -1,4 +1,4 @@
-"""`cluster.py COMMAND PATH` times `moveweave.dask` on two local workers, and prints the summary as JSON."""
+"""`cluster.py COMMAND PATH` times `moveweave.dask` on two local workers, and prints JSON."""
 
 import json
 import sys
@@ -8,9 +8,13 @@ import moveweave.dask
 from distributed import Client, LocalCluster
 
 if __name__ == "__main__":
-    local = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    local = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
     with local, Client(local) as client:
         client.run(exec, "import moveweave.dask")
         start = time.perf_counter()
-        result = getattr(moveweave.dask, sys.argv[1])(client, sys.argv[2], keep_repeats=True, quiet=True)
+        result = getattr(moveweave.dask, sys.argv[1])(
+            client, sys.argv[2], keep_repeats=True, quiet=True
+        )
         print(json.dumps(result.summary | {"seconds": time.perf_counter() - start}))

@@ -25,13 +25,19 @@ def run(command: Command, threads: int = 1) -> Timing:
     """Times a command that prints JSON. One that reports its own `seconds` is believed."""
     # These two pin an old BLAS kernel on some machines, which would slow the peers.
     environment = {
-        name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     }
-    environment |= dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads))
-    # A virtual machine hands idle memory back to its host, and whoever ran next would pay to fetch it.
+    environment |= dict.fromkeys(
+        ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
+    )
+    # A virtual machine hands idle memory back to its host, and the next run would pay for it.
     subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
     start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, env=environment) as process:
+    with subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.PIPE, env=environment
+    ) as process:
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -46,14 +52,21 @@ def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[
     """Each command's median time and greatest memory, over rounds in which all take turns."""
     results = [[run(command, threads) for command in commands] for _ in range(rounds)]
     return [
-        Timing(statistics.median(each.seconds for each in runs), max(each.megabytes for each in runs), runs[-1].answer)
+        Timing(
+            statistics.median(each.seconds for each in runs),
+            max(each.megabytes for each in runs),
+            runs[-1].answer,
+        )
         for runs in zip(*results, strict=True)
     ]
 
 
 def report(work: str, ours: Timing, against: str, theirs: Timing) -> None:
     cells = [f"{timing.seconds:.2f} s, {timing.megabytes:,.0f} MB" for timing in (ours, theirs)]
-    print(f"| {work} | {cells[0]} | {against} | {cells[1]} | {theirs.seconds / ours.seconds:.2f} |", flush=True)
+    print(
+        f"| {work} | {cells[0]} | {against} | {cells[1]} | {theirs.seconds / ours.seconds:.2f} |",
+        flush=True,
+    )
 
 
 def require(agrees: bool, what: str) -> None:
@@ -62,6 +75,6 @@ def require(agrees: bool, what: str) -> None:
 
 
 def save(command: Command, path: Path) -> None:
-    """Keeps a command's output. A child's peak memory starts at its parent's, so nothing is held here."""
+    """Keeps a command's output, but not here: a child's peak memory starts at its parent's."""
     with path.open("wb") as file:
         subprocess.run([str(word) for word in command], stdout=file, check=True)

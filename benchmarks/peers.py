@@ -20,7 +20,7 @@ def read_links(folder: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def sgfmill_replay(stride: str, *archives: str) -> Answer:
-    """Parses and replays every `stride`th game. The time is scaled up to all moves by the caller."""
+    """Parses and replays every `stride`th game. The caller scales the time up to all moves."""
     from sgfmill import sgf, sgf_moves
 
     texts = []
@@ -54,19 +54,28 @@ def arpack(folder: str, count: str) -> Answer:
     from scipy.sparse.linalg import LinearOperator, eigs
 
     sources, targets, counts = read_links(folder)
-    degrees = np.bincount(sources, minlength=DIAMOND_NODES) + np.bincount(targets, minlength=DIAMOND_NODES)
+    degrees = np.bincount(sources, minlength=DIAMOND_NODES) + np.bincount(
+        targets, minlength=DIAMOND_NODES
+    )
     linked = int(np.count_nonzero(degrees))
     states = np.argsort(np.argsort(-degrees, kind="stable")).astype(np.int32)
     outflow = np.bincount(states[sources], weights=counts, minlength=linked + 1)
     shape = (linked + 1, linked + 1)
-    matrix = sparse.csr_array((counts / outflow[states[sources]], (states[targets], states[sources])), shape=shape)
+    matrix = sparse.csr_array(
+        (counts / outflow[states[sources]], (states[targets], states[sources])), shape=shape
+    )
     del sources, targets, counts
     empty = np.flatnonzero(outflow == 0)
     uniform = np.append(np.ones(linked), DIAMOND_NODES - linked) / DIAMOND_NODES
-    google = LinearOperator(shape, matvec=lambda x: matrix @ x + uniform * x[empty].sum(), dtype=float)
+    google = LinearOperator(
+        shape, matvec=lambda x: matrix @ x + uniform * x[empty].sum(), dtype=float
+    )
     start = time.perf_counter()
     values, _ = eigs(google, k=int(count), tol=1e-8, v0=np.random.default_rng(0).random(linked + 1))
-    return {"seconds": time.perf_counter() - start, "values": [[value.real, value.imag] for value in values]}
+    return {
+        "seconds": time.perf_counter() - start,
+        "values": [[value.real, value.imag] for value in values],
+    }
 
 
 def numba_model(games: str) -> Answer:
@@ -107,5 +116,11 @@ def save_links(folder: str) -> Answer:
 
 
 if __name__ == "__main__":
-    peers: list[Callable[..., Answer]] = [sgfmill_replay, igraph_pagerank, arpack, numba_model, save_links]
+    peers: list[Callable[..., Answer]] = [
+        sgfmill_replay,
+        igraph_pagerank,
+        arpack,
+        numba_model,
+        save_links,
+    ]
     print(json.dumps({peer.__name__: peer for peer in peers}[sys.argv[1]](*sys.argv[2:])))

@@ -26,7 +26,14 @@ RUST_PEER = ROOT / "benchmarks/peers/target/release/examples/peers"
 
 
 def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
-    return [ROOT / "target/release/moveweave", *arguments, "--threads", threads, "--json", "--quiet"]
+    return [
+        ROOT / "target/release/moveweave",
+        *arguments,
+        "--threads",
+        threads,
+        "--json",
+        "--quiet",
+    ]
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -47,7 +54,17 @@ class Benchmarks:
             return
         subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
         subprocess.run(
-            [WORK / "venv/bin/pip", "install", "-q", "numpy", "scipy", "igraph", "numba", "sgfmill"], check=True
+            [
+                WORK / "venv/bin/pip",
+                "install",
+                "-q",
+                "numpy",
+                "scipy",
+                "igraph",
+                "numba",
+                "sgfmill",
+            ],
+            check=True,
         )
         for name in ("masters.pgn", "online.pgn"):
             save(["zstd", "-dc", self.chess / f"{name}.zst"], WORK / name)
@@ -55,7 +72,11 @@ class Benchmarks:
             save(["gzip", "-dc", self.kgs / f"{tar.name}.gz"], tar)
         save(["cat", *sorted(self.kgs.glob("*.tar.gz"))], WORK / "kgs.tar.gz")
         run(moveweave("network", self.kgs, "--keep-repeats", "-o", WORK / "network"))
-        run(moveweave("network", self.kgs, "--keep-repeats", "--tables", "parquet", "-o", WORK / "parquet"))
+        run(
+            moveweave(
+                "network", self.kgs, "--keep-repeats", "--tables", "parquet", "-o", WORK / "parquet"
+            )
+        )
         run([*PYTHON_PEER, "save_links", WORK / "network"])
 
     def network(self) -> None:
@@ -66,9 +87,10 @@ class Benchmarks:
         ]
         ours, parser, sgfmill = in_turn(commands, self.rounds)
         moves = ours.answer["input"]["moves"]
-        # A few records have two moves of one colour in a row, between which moveweave counts a pass.
+        # A few records have two moves of one colour in a row; moveweave counts a pass between them.
         require(
-            ours.answer["input"]["games"] == parser.answer["games"] and 0 <= moves - parser.answer["moves"] < 1000,
+            ours.answer["input"]["games"] == parser.answer["games"]
+            and 0 <= moves - parser.answer["moves"] < 1000,
             "SGF",
         )
         sgfmill.seconds *= moves / sgfmill.answer["moves"]
@@ -77,20 +99,30 @@ class Benchmarks:
 
     def info(self) -> None:
         for name in ("masters.pgn", "online.pgn"):
-            ours, peer = in_turn([moveweave("info", WORK / name), [RUST_PEER, "pgn", WORK / name]], self.rounds)
+            ours, peer = in_turn(
+                [moveweave("info", WORK / name), [RUST_PEER, "pgn", WORK / name]], self.rounds
+            )
             require(ours.answer["input"]["moves"] == peer.answer["moves"], name)
             report(f"`info` on {name}", ours, "`pgn-reader` and `shakmaty`", peer)
 
     def threads(self) -> None:
         masters = self.chess / "masters.pgn.zst"
-        for command, path in (("network", self.kgs), ("network", WORK / "kgs.tar.gz"), ("info", masters)):
-            two, one = in_turn([moveweave(command, path, threads=threads) for threads in (2, 1)], self.rounds)
+        for command, path in (
+            ("network", self.kgs),
+            ("network", WORK / "kgs.tar.gz"),
+            ("info", masters),
+        ):
+            two, one = in_turn(
+                [moveweave(command, path, threads=threads) for threads in (2, 1)], self.rounds
+            )
             require(two.answer["input"] == one.answer["input"], path.name)
             report(f"`{command}` on {path.name}, two threads", two, "one thread", one)
 
     def corpus(self) -> None:
         run(moveweave("import", self.kgs, "-o", WORK / "corpus"))
-        corpus, archives = in_turn([moveweave("network", path) for path in (WORK / "corpus", self.kgs)], self.rounds)
+        corpus, archives = in_turn(
+            [moveweave("network", path) for path in (WORK / "corpus", self.kgs)], self.rounds
+        )
         require(corpus.answer["distinct_links"] == archives.answer["distinct_links"], "corpus")
         report("`network` on the corpus of KGS", corpus, "on its archives", archives)
 
@@ -108,21 +140,37 @@ class Benchmarks:
             [*PYTHON_PEER, "igraph_pagerank", WORK / "network"],
         ]
         ours, peer = in_turn(commands, self.rounds)
-        require(all(abs(a - b) < 1e-9 for a, b in zip(ours.answer["top"], peer.answer["top"], strict=True)), "PageRank")
+        require(
+            all(
+                abs(a - b) < 1e-9
+                for a, b in zip(ours.answer["top"], peer.answer["top"], strict=True)
+            ),
+            "PageRank",
+        )
         report("PageRank of `diamond` at 0.85", ours, "`igraph`", peer)
 
     def eigenpairs(self, count: int, threads: int, rounds: int, *others: Command) -> list[Timing]:
         """Returns the timing of ARPACK, and those of other commands that took turns with it."""
-        command = moveweave("spectrum", WORK / "parquet", "-k", count, "-o", WORK / "spectrum", threads=threads)
-        ours, *rest = in_turn([command, [*PYTHON_PEER, "arpack", WORK / "network", count], *others], rounds, threads)
+        command = moveweave(
+            "spectrum", WORK / "parquet", "-k", count, "-o", WORK / "spectrum", threads=threads
+        )
+        ours, *rest = in_turn(
+            [command, [*PYTHON_PEER, "arpack", WORK / "network", count], *others], rounds, threads
+        )
         found = [
-            complex(float(row["re"]), abs(float(row["im"]))) for row in read_table(WORK / "spectrum/eigenvalues.csv")
+            complex(float(row["re"]), abs(float(row["im"])))
+            for row in read_table(WORK / "spectrum/eigenvalues.csv")
         ]
         for re, im in rest[0].answer["values"]:
             nearest = min(found, key=lambda value: abs(value - complex(re, abs(im))))
             require(abs(nearest - complex(re, abs(im))) < 1e-7, f"the eigenvalue {re}{im:+}i")
             found.remove(nearest)
-        report(f"{count:,} eigenpairs of `diamond`, threads: {threads}", ours, "ARPACK through SciPy", rest[0])
+        report(
+            f"{count:,} eigenpairs of `diamond`, threads: {threads}",
+            ours,
+            "ARPACK through SciPy",
+            rest[0],
+        )
         return rest
 
     def eigen200(self) -> None:
@@ -145,9 +193,15 @@ class Benchmarks:
 
     def explorer(self) -> None:
         for path, level in ((self.chess / "masters.pgn.zst", "2500.."), (self.kgs, "6d..")):
-            times = sorted(clicks.time_clicks([ROOT / "target/release/moveweave", "explore", path], level))
-            figures = f"median {statistics.median(times):.1f} ms, 95% within {times[len(times) * 95 // 100]:.1f} ms"
-            print(f"| {len(times)} clicks in the explorer of {path.name} | {figures} | | | |", flush=True)
+            times = sorted(
+                clicks.time_clicks([ROOT / "target/release/moveweave", "explore", path], level)
+            )
+            slow = times[len(times) * 95 // 100]
+            figures = f"median {statistics.median(times):.1f} ms, 95% within {slow:.1f} ms"
+            print(
+                f"| {len(times)} clicks in the explorer of {path.name} | {figures} | | | |",
+                flush=True,
+            )
 
     def scaling(self) -> None:
         small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
@@ -155,8 +209,15 @@ class Benchmarks:
             if not path.exists():
                 save([ROOT / "target/release/examples/random_games", games], path)
         for command in ("info", "network", "tree", "growth"):
-            once, tenfold = in_turn([moveweave(command, path, threads=2) for path in (small, large)], self.rounds)
-            report(f"`{command}` on 500,000 generated games, two threads", once, "on 5,000,000", tenfold)
+            once, tenfold = in_turn(
+                [moveweave(command, path, threads=2) for path in (small, large)], self.rounds
+            )
+            report(
+                f"`{command}` on 500,000 generated games, two threads",
+                once,
+                "on 5,000,000",
+                tenfold,
+            )
 
     def per_million(self) -> None:
         """The figures of docs/scale.md."""
@@ -166,17 +227,28 @@ class Benchmarks:
             shutil.rmtree(corpus, ignore_errors=True)
             timings = {f"`import` of {source.name}": run(moveweave("import", source, "-o", corpus))}
             for command, path in (("info", source), ("network", corpus), ("tree", corpus)):
-                (timings[f"`{command}` on {path.name}"],) = in_turn([moveweave(command, path)], self.rounds)
+                (timings[f"`{command}` on {path.name}"],) = in_turn(
+                    [moveweave(command, path)], self.rounds
+                )
             for work, timing in timings.items():
                 millions = timing.answer["input"]["games"] / 1e6
-                print(f"| {work} | {timing.seconds / millions:.1f} s a million, {timing.megabytes:,.0f} MB | | | |")
+                cost = f"{timing.seconds / millions:.1f} s a million, {timing.megabytes:,.0f} MB"
+                print(f"| {work} | {cost} | | | |")
             size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
             print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
         for command in ("network", "tree"):
-            spread: Command = [PYTHON, ROOT / "benchmarks/cluster.py", command, WORK / "masters-corpus"]
+            spread: Command = [
+                PYTHON,
+                ROOT / "benchmarks/cluster.py",
+                command,
+                WORK / "masters-corpus",
+            ]
             alone = moveweave(command, WORK / "masters-corpus", "--keep-repeats")
             ours, one = in_turn([spread, alone], self.rounds)
-            require(all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}), command)
+            require(
+                all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
+                command,
+            )
             report(f"`dask.{command}` on masters-corpus, two workers", ours, "one thread", one)
 
 
@@ -195,7 +267,9 @@ def main() -> None:
         "scaling",
         "per_million",
     ]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(names)}")
     parser.add_argument("--rounds", type=int, default=3, help="runs to take the median of")
