@@ -123,7 +123,8 @@ fn read_player(query: &Query) -> Result<Option<Condition>, Refusal> {
         Some(Color::White) => "white",
         None => "player",
     };
-    read_condition(query, "player", key)
+    let condition = query.text("player").map(|name| Condition::with_one_value(key, name));
+    condition.transpose().map_err(|problem| Refusal::bad_parameter("player", problem))
 }
 
 /// A parameter's value, read as `--where` reads that of `key`.

@@ -99,6 +99,15 @@ fn numbers(text: &str) -> Result<Bounds<u32>, String> {
 }
 
 impl Condition {
+    /// `KEY=VALUE`, where a `|` in the value is part of it, as it may be of a name.
+    pub fn with_one_value(key: &str, value: &str) -> Result<Self, String> {
+        Ok(Self {
+            written: format!("{key}={value}"),
+            is_negated: false,
+            alternatives: vec![Test::parse(key.parse()?, value)?],
+        })
+    }
+
     pub fn reads_tags(&self) -> bool {
         self.alternatives
             .iter()
