@@ -127,20 +127,19 @@ impl Position {
         }
     }
 
-    /// What stands on a point such as `Q16` or `e4`: `X` or `O`, or a piece's letter as in FEN.
-    pub fn at(&self, point: &str) -> Option<char> {
-        let (x, y) = match &self.board {
-            Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?)?,
+    /// The column and row of a point such as `Q16` or `e4`, if this board has it.
+    pub fn locate(&self, point: &str) -> Option<(u8, u8)> {
+        match &self.board {
+            Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?),
             Board::Chess(_) => {
                 let square: Square = point.parse().ok()?;
-                (square.file() as u8, 7 - square.rank() as u8)
+                Some((square.file() as u8, 7 - square.rank() as u8))
             }
-        };
-        self.symbol(x, y)
+        }
     }
 
-    /// Rows count from the top.
-    fn symbol(&self, x: u8, y: u8) -> Option<char> {
+    /// `X` or `O`, or a piece's letter as in FEN. Rows count from the top.
+    pub fn symbol(&self, x: u8, y: u8) -> Option<char> {
         match &self.board {
             Board::Go(board) => match board.cell(go::point(x, y)) {
                 Cell::Black => Some('X'),

@@ -7,7 +7,7 @@ use moveweave_records::Record;
 use moveweave_report::diagram::Diagram;
 use moveweave_rules::{self as rules, Kind, Play, Shelf, ShelvedGame};
 
-use crate::{Color, Winner};
+use crate::{Color, Error, Winner};
 
 /// One game of a [`Database`](crate::Database), whose memory it shares.
 ///
@@ -17,7 +17,7 @@ use crate::{Color, Winner};
 /// let games = Database::open(&Input::chess_games(&[["e4", "d5", "exd5"]])?)?;
 /// let game = games.get(0).unwrap();
 /// assert_eq!(game.moves().last().unwrap().to_string(), "e4d5");
-/// let on_d5: Vec<_> = game.positions().map(|position| position.at("d5")).collect();
+/// let on_d5: Vec<_> = game.positions().map(|position| position.at("d5").unwrap()).collect();
 /// assert_eq!(on_d5, [None, None, Some('p'), Some('P')]);
 /// # Ok::<(), moveweave::Error>(())
 /// ```
@@ -174,9 +174,12 @@ impl Position {
     }
 
     /// What stands on a point such as `Q16` or `e4`: `X` for a black stone and `O` for a white one,
-    /// or a piece's letter, White's in capitals. `None` if it is empty, or no point of this board.
-    pub fn at(&self, point: &str) -> Option<char> {
-        self.position.at(point)
+    /// or a piece's letter, White's in capitals. `None` if it is empty.
+    pub fn at(&self, point: &str) -> Result<Option<char>, Error> {
+        let Some((x, y)) = self.position.locate(point) else {
+            return Err(Error::usage(format!("{} has no point '{point}'", self.position.kind())));
+        };
+        Ok(self.position.symbol(x, y))
     }
 
     /// In Go the pass is among them.
