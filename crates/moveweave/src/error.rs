@@ -7,7 +7,7 @@ use moveweave_numerics::SolveError;
 use moveweave_progress::Cancelled;
 use moveweave_records::ReadError;
 use moveweave_report::results::tree::left_out;
-use moveweave_report::words::plain;
+use moveweave_report::words::printable;
 
 /// Why a command failed. Its text names the place, the cause and, where there is one, the remedy.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -44,7 +44,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
-        Self { kind, message: plain(message.as_ref()) }
+        Self { kind, message: printable(message.as_ref()) }
     }
 
     pub(crate) fn usage(message: impl AsRef<str>) -> Self {

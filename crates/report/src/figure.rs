@@ -100,8 +100,8 @@ impl Figure {
     fn caption_html(&self, number: usize) -> Markup {
         html! {
             figcaption {
-                b { "Figure " (number) ". " (words::plain(&self.title)) "." }
-                " " (words::plain(&self.caption)) " "
+                b { "Figure " (number) ". " (words::printable(&self.title)) "." }
+                " " (words::printable(&self.caption)) " "
                 span .files {
                     a href=(format!("figures/{}.svg", self.id)) { "SVG" }
                     " · "

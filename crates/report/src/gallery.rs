@@ -26,7 +26,7 @@ pub struct Card {
 
 impl Card {
     pub fn new(diagram: Diagram, lines: impl IntoIterator<Item = String>) -> Self {
-        let lines = lines.into_iter().map(|line| words::plain(&line)).collect();
+        let lines = lines.into_iter().map(|line| words::printable(&line)).collect();
         Self { diagram, lines }
     }
 
@@ -69,7 +69,7 @@ impl Gallery {
 
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox=(view) font-family=(FONT) {
-                title { (words::plain(title)) }
+                title { (words::printable(title)) }
                 rect width="100%" height="100%" fill="white" {}
                 @for (i, card) in self.cards.iter().enumerate() {
                     @let left = i % columns * cell_width + MARGIN;

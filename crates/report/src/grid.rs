@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::words::plain;
+use crate::words::printable;
 
 /// Rows of text under their heads. Columns of numbers are aligned on the right.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,10 +23,10 @@ impl Grid {
         heads: &[&str],
         rows: impl IntoIterator<Item = Row>,
     ) -> Self {
-        let heads = heads.iter().map(|head| plain(head)).collect();
+        let heads = heads.iter().map(|head| printable(head)).collect();
         let rows = rows
             .into_iter()
-            .map(|row| row.into_iter().map(|cell| plain(&cell)).collect())
+            .map(|row| row.into_iter().map(|cell| printable(&cell)).collect())
             .collect();
         Self { heads, rows }
     }

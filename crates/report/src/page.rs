@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::words::plain;
+use crate::words::printable;
 use crate::{Figure, Finding, Section};
 
 pub const STYLE: &str = include_str!("page.css");
@@ -58,7 +58,7 @@ impl Page {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(CONTENT_POLICY);
                 link rel="icon" href="data:,";
-                title { (plain(&self.title)) " · moveweave" }
+                title { (printable(&self.title)) " · moveweave" }
                 style { (PreEscaped(STYLE)) }
             }
         }
@@ -69,10 +69,10 @@ impl Page {
         html! {
             header {
                 p .brand { "moveweave" }
-                h1 { (plain(&self.title)) }
+                h1 { (printable(&self.title)) }
                 nav aria-label="Contents" {
                     @for section in &self.sections {
-                        a href=(link_to(section)) { (plain(&section.title)) }
+                        a href=(link_to(section)) { (printable(&section.title)) }
                     }
                     a href="#about" { "About this page" }
                 }
@@ -103,7 +103,7 @@ impl Page {
                 dl .wide {
                     @for (term, value) in &self.provenance {
                         dt { (term) }
-                        dd { code { (plain(value)) } }
+                        dd { code { (printable(value)) } }
                     }
                     dt { "Papers" }
                     @for paper in PAPERS {
@@ -119,7 +119,7 @@ fn finding_item(finding: &Finding, section: &Section) -> Markup {
     html! {
         li {
             span {
-                (plain(&finding.text)) " "
+                (printable(&finding.text)) " "
                 a href=(link_to(section)) aria-label=(format!("See {}", section.title)) { "↓" }
             }
             @if let Some(paper) = &finding.paper {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_table::Table;
 
-use crate::words::plain;
+use crate::words::printable;
 use crate::{Figure, Finding, Grid};
 
 /// Draws a result's figures, when they are asked for.
@@ -23,14 +23,14 @@ pub struct Presentation {
 impl Presentation {
     pub fn say(&mut self, text: impl AsRef<str>) {
         for line in text.as_ref().lines() {
-            self.text += &plain(line);
+            self.text += &printable(line);
             self.text.push('\n');
         }
     }
 
     pub fn say_findings(&mut self, findings: Vec<Finding>) {
         for finding in findings {
-            self.say(plain(&finding.text));
+            self.say(printable(&finding.text));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::words::plain;
+use crate::words::printable;
 use crate::{Figure, Grid};
 
 /// A sentence computed from the data, and what the papers found.
@@ -84,7 +84,7 @@ impl Section {
     pub(crate) fn html(&self, figures_so_far: &mut usize) -> Markup {
         html! {
             section id=(self.id) {
-                h2 { (plain(&self.title)) }
+                h2 { (printable(&self.title)) }
                 @for block in &self.blocks {
                     (block.html(figures_so_far))
                 }
@@ -99,15 +99,15 @@ impl Section {
 impl Block {
     fn html(&self, figures_so_far: &mut usize) -> Markup {
         match self {
-            Self::Text(text) => html! { p .wide { (plain(text)) } },
-            Self::Note(text) => html! { p .wide .note { (plain(text)) } },
+            Self::Text(text) => html! { p .wide { (printable(text)) } },
+            Self::Note(text) => html! { p .wide .note { (printable(text)) } },
             Self::Figure(figure) => {
                 *figures_so_far += 1;
                 figure.html(*figures_so_far)
             }
             Self::Grid { title, grid } => html! {
                 div .wide {
-                    h3 { (plain(title)) }
+                    h3 { (printable(title)) }
                     div .scroll tabindex="0" { (grid.html()) }
                 }
             },

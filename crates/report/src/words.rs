@@ -72,7 +72,7 @@ pub fn list(items: &[String]) -> String {
 }
 
 /// Text from a file without the characters that would act on a terminal or break XML.
-pub fn plain(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(is_harmful, " ")
 }
 

@@ -2,7 +2,7 @@
 
 use moveweave_network::{Network, Node};
 use moveweave_report::diagram::Diagram;
-use moveweave_report::words::{plain, shortened};
+use moveweave_report::words::{printable, shortened};
 use moveweave_rules::{Color, Date, Facts, GameStore, Kind, Move, Play, Winner};
 use serde::Serialize;
 
@@ -61,7 +61,7 @@ impl Headers {
 }
 
 fn brief(text: &str) -> String {
-    plain(&shortened(text, LONGEST_HEADER))
+    printable(&shortened(text, LONGEST_HEADER))
 }
 
 /// A player's rank, or else rating.

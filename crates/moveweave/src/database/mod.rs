@@ -11,7 +11,7 @@ use std::sync::Arc;
 use moveweave_database::{Games, Selection};
 use moveweave_records::{Choice, Condition, GroupValue, Grouping, Reader, Sample, game_from_moves};
 use moveweave_report::results::reading;
-use moveweave_report::words::{count, list, plain};
+use moveweave_report::words::{count, list, printable};
 use moveweave_rules::{KeepTags, Kind, Overview, Shelver};
 
 pub use self::game::{Game, Move, Position};
@@ -132,7 +132,7 @@ impl Database {
     pub fn warnings(&self) -> Vec<String> {
         reading::warnings(self.selection.tally_of_reading())
             .iter()
-            .map(|text| plain(text))
+            .map(|text| printable(text))
             .collect()
     }
 

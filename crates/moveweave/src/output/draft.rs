@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_report::results::reading::skipped_table;
-use moveweave_report::words::plain;
+use moveweave_report::words::printable;
 use moveweave_report::{Page, Presentation};
 use serde::Serialize;
 use serde_json::Map;
@@ -89,7 +89,12 @@ impl<S: Serialize> Draft<S> {
         Outcome {
             summary,
             input: reading.summary.clone(),
-            warnings: reading.warnings.iter().chain(&warnings).map(|text| plain(text)).collect(),
+            warnings: reading
+                .warnings
+                .iter()
+                .chain(&warnings)
+                .map(|text| printable(text))
+                .collect(),
             contents,
             destinations: invocation.destinations,
         }

@@ -51,7 +51,7 @@ impl Series {
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
         Self {
-            name: words::plain(&name.into()),
+            name: words::printable(&name.into()),
             points: points.into_iter().collect(),
             mark,
             is_guide: false,
