@@ -5,6 +5,7 @@ mod cases;
 mod containers;
 mod corpus;
 mod corpus_damage;
+mod database;
 #[cfg(unix)]
 mod destinations;
 mod naive_go;
