@@ -1,4 +1,4 @@
-"""Runs each command once, and remembers which ones a claim used."""
+"""Opens each database and runs each command once, and remembers which ones a claim used."""
 
 import shlex
 import statistics
@@ -41,22 +41,32 @@ class Measured:
         return f"{value} ± {error}" if self.error else value
 
 
+def command_line(name: str, paths: tuple[str, ...], options: dict[str, Any]) -> str:
+    words = ["moveweave", name, *paths]
+    for key, value in options.items():
+        flag = f"--{key.replace('_', '-')}"
+        if value is True:
+            words.append(flag)
+        elif value is not False:
+            words += [flag, str(value)]
+    return shlex.join(words)
+
+
 class Lab:
     def __init__(self, trees: int, games: int, eigenpairs: int) -> None:
-        self.ensemble, self.eigenpairs = {"games": games, "trees": trees}, eigenpairs
+        self.ensemble = {"games": games, "trees": trees}
+        self.eigenpairs = eigenpairs
+        self._databases: dict[str, moveweave.Database] = {}
         self._results: dict[str, Any] = {}
         self._used: dict[str, str] = {}
 
-    def run(self, name: str, *inputs: str, **options: Any) -> Any:
-        words = ["moveweave", name, *inputs]
-        for key, value in options.items():
-            flag = f"--{key.replace('_', '-')}"
-            words += [flag] if value is True else [] if value is False else [flag, str(value)]
-        command = shlex.join(words)
-        self._used[command] = inputs[0] if inputs else "simulated"
+    def run(self, name: str, *paths: str, **options: Any) -> Any:
+        command = command_line(name, paths, options)
+        self._used[command] = paths[0] if paths else "simulated"
+
         if command not in self._results:
             print(command, file=sys.stderr)
-            self._results[command] = getattr(moveweave, name)(*inputs, **options, quiet=True)
+            self._results[command] = self._call(name, *paths, **options)
         return self._results[command]
 
     def with_halves(
@@ -64,16 +74,24 @@ class Lab:
     ) -> Measured:
         """Estimates from random halves scatter as much as the whole's estimate does."""
         whole = self.run(name, path, **options)
-        half = max(1, whole.summary["input"]["selected"] // 2)
-        halves = (
-            getattr(moveweave, name)(path, **options, sample=half, seed=i, quiet=True)
-            for i in range(HALVES)
-        )
-        return Measured.of(
-            figure(whole), statistics.stdev(Measured.of(figure(each)).value for each in halves)
-        )
+        size = max(1, whole.summary["input"]["selected"] // 2)
+
+        estimates = []
+        for seed in range(HALVES):
+            half = self._call(name, path, **options, sample=size, seed=seed)
+            estimates.append(Measured.of(figure(half)).value)
+        return Measured.of(figure(whole), statistics.stdev(estimates))
 
     def take_used(self) -> tuple[str, list[str]]:
         """The data and the commands since this was last called."""
-        used, self._used = self._used, {}
+        used = self._used
+        self._used = {}
         return ", ".join(dict.fromkeys(used.values())), list(used)
+
+    def _call(self, name: str, *paths: str, **options: Any) -> Any:
+        return getattr(moveweave, name)(*map(self._database, paths), **options, quiet=True)
+
+    def _database(self, path: str) -> moveweave.Database:
+        if path not in self._databases:
+            self._databases[path] = moveweave.open(path, quiet=True)
+        return self._databases[path]

@@ -25,6 +25,12 @@ def games(*arguments):
     return [json.loads(line) for line in run("games", *arguments).split("\n") if line]
 
 
+def assert_same_tables(ours, theirs):
+    assert list(ours) == list(theirs)
+    for name in theirs:
+        assert ours[name].equals(theirs[name]), name
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -9,7 +9,7 @@ import cloudpickle
 import moveweave as mw
 import moveweave.dask as cluster
 import pytest
-from conftest import CASES, CHESS, GO, games, run
+from conftest import CASES, CHESS, GO, assert_same_tables, games, run
 from distributed import Client, LocalCluster, WorkerPlugin
 
 pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
@@ -46,9 +46,9 @@ def chess(tmp_path_factory):
 
 def assert_same(ours, theirs):
     assert ours.summary == theirs.summary
-    assert (repr(ours), ours.warnings, list(ours)) == (repr(theirs), theirs.warnings, list(theirs))
-    for name in theirs:
-        assert ours[name].equals(theirs[name]), name
+    assert repr(ours) == repr(theirs)
+    assert ours.warnings == theirs.warnings
+    assert_same_tables(ours, theirs)
 
 
 @pytest.mark.parametrize("keep_repeats", [True, False])
@@ -114,6 +114,15 @@ def test_errors_come_from_the_workers_and_leave_nothing(client, chess):
     with pytest.raises(mw.InputError, match="not a corpus"):
         cluster.import_games(client, GO, output=chess)
     assert os.listdir() == []
+
+
+def test_games_in_memory_are_refused(client):
+    table = mw.games(GO)
+    for held in (mw.open(GO), table, table.to_pandas(), [["e4"]], [GO, table]):
+        with pytest.raises(mw.UsageError, match=r"in memory.*import_games"):
+            cluster.tree(client, held)
+    with pytest.raises(TypeError, match="unexpected keyword argument 'sample'"):
+        cluster.tree(client, GO, sample=5)
 
 
 def test_a_cluster_notices_a_damaged_corpus_and_repairs_it(client, chess):

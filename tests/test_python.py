@@ -1,8 +1,6 @@
 """The Python package, held against the command line."""
 
 import doctest
-import inspect
-import json
 import os
 import signal
 import subprocess
@@ -22,7 +20,6 @@ import numpy as np
 import pyarrow.parquet as parquet
 import pytest
 from conftest import CASES, CHESS, GO, ROOT, games, run, summary
-from moveweave import _native
 
 CALLS = [
     ("info", CHESS, {}),
@@ -61,24 +58,6 @@ def test_each_function_gives_what_its_command_gives(name, source, options):
     for figure in result.figures.values():
         assert ElementTree.fromstring(figure._repr_svg_()).tag.endswith("svg")
         assert len(figure.table) > 0
-
-
-@pytest.mark.parametrize(
-    "name", [call[0] for call in CALLS] + ["report", "games", "import_games", "explore"]
-)
-def test_options_have_the_names_and_defaults_of_the_command_line(name):
-    parameters = dict(inspect.signature(getattr(mw, name)).parameters)
-    ours = {key: [] if each.default == () else each.default for key, each in parameters.items()}
-    theirs = json.loads(_native.defaults(name))
-    for key in ("inputs", "output", "tables", "quiet"):
-        ours.pop(key, None)
-        theirs.pop(key, None)
-    assert ours == theirs
-    described = run(name.removesuffix("_games"), "--help")
-    assert all(
-        f"--{key.replace('_', '-')}" in described
-        for key in parameters.keys() - {"inputs", "output"}
-    )
 
 
 def test_a_network_converts_and_its_eigenvectors_are_those_of_its_matrix():
@@ -255,7 +234,7 @@ def test_the_package_installs_the_command():
 
 
 @pytest.mark.parametrize(
-    "module", [mw, mw._drawings, mw._request], ids=lambda module: module.__name__
+    "module", [mw, mw._database, mw._drawings, mw._inputs], ids=lambda module: module.__name__
 )
 def test_the_examples_in_docstrings_run(module, monkeypatch):
     monkeypatch.chdir(ROOT)

@@ -1,45 +1,52 @@
 """Move networks and opening trees from databases of Go and chess games.
 
-Each command is a function with the command line's options and defaults, and gives a `Result`:
+`open` reads games once. Each command is a method of the `Database` that it gives, with the command
+line's options and defaults, and gives a `Result`:
 
 >>> import moveweave
->>> net = moveweave.network("samples/gnugo.tar.gz", pattern="square", where="winner=black")
+>>> games = moveweave.open("samples/gnugo.tar.gz")
+>>> net = games.where("winner=black").network(pattern="square")
 >>> net.summary["nodes"]
 1107
 >>> ranks = moveweave.rank(net).to_pandas()
 
-Inputs are files, folders, archives, tables and corpora, or games as lists of moves. These options are common:
-
-    where: Keeps the games that meet these conditions, such as `rank=7d..9d` or `opening=e4 c5`.
-    keep_repeats: Counts a game each time it occurs.
-    sample: Uses a random sample of this many games.
-    seed: Fixes all randomness.
-    strict: Raises `InputError` on any skipped game or damaged file.
-    charset: Reads text in this charset, such as `gbk`, in place of a guess for each game.
-    output: A result folder to write, with `tables` as `csv`, `parquet` or `excel` (CSV marked as UTF-8).
-    threads: All cores by default.
-    quiet: Shows no progress and no `InputWarning`.
+Each command is also a function. It takes any mix of files, folders, archives, corpora, databases,
+DataFrames and Arrow tables, or games as lists of moves. `help(moveweave.rank)` lists the options.
 """
 
-from . import _native
-from ._drawings import Community, Figure, Figures, Pattern, Patterns
-from ._errors import Error, FileError, InputError, InputWarning, NotFoundError, NumericalError, UsageError
-from ._games import Explorer, explore, games, import_games, info, report
-from ._networks import anomalies, communities, compare, merge, network, priors, rank, spectrum
-from ._request import Moves, chess_games, go_games
+from . import _commands, _native
+from ._commands import *  # noqa: F403
+from ._database import Database
+from ._database import open as open
+from ._drawings import Community, Pattern, Patterns
+from ._errors import (
+    Error,
+    FileError,
+    InputError,
+    InputWarning,
+    NotFoundError,
+    NumericalError,
+    UsageError,
+)
+from ._explorer import Explorer
+from ._figures import Figure, Figures
+from ._games import Game, Position
+from ._inputs import Moves, chess_games, go_games
 from ._results import Communities, Network, Result, Spectrum
-from ._trees import growth, simulate, tree
 
 __version__ = _native.VERSION
 
+# Without `open`, so that `from moveweave import *` leaves Python's own in place.
 __all__ = [
     "Communities",
     "Community",
+    "Database",
     "Error",
     "Explorer",
     "Figure",
     "Figures",
     "FileError",
+    "Game",
     "InputError",
     "InputWarning",
     "Moves",
@@ -48,25 +55,11 @@ __all__ = [
     "NumericalError",
     "Pattern",
     "Patterns",
+    "Position",
     "Result",
     "Spectrum",
     "UsageError",
-    "anomalies",
     "chess_games",
-    "communities",
-    "compare",
-    "explore",
-    "games",
     "go_games",
-    "growth",
-    "import_games",
-    "info",
-    "merge",
-    "network",
-    "priors",
-    "rank",
-    "report",
-    "simulate",
-    "spectrum",
-    "tree",
 ]
+__all__ += _commands.__all__

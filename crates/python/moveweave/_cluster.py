@@ -1,9 +1,9 @@
 """One command's files, cut into shares, and the pieces of task graph that all commands use."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, groupby
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -13,7 +13,8 @@ from distributed import Client
 
 from . import _native
 from ._errors import UsageError
-from ._request import normalised, request, warn
+from ._inputs import Input
+from ._request import Request, warn
 from ._results import Result
 
 R = TypeVar("R", bound=Result)
@@ -24,25 +25,35 @@ SHARES_A_THREAD = 2
 SHARES_A_SHARD = 8
 MERGED_AT_ONCE = 4
 RETRIES = 2
+# A task that reads no files needs only as many as a message names.
+INPUTS_NAMED = 4
 
 
 def step(options: dict[str, Any], name: str, *arguments: Any) -> Any:
-    return getattr(_native.Steps(request(options)), name)(*arguments)
+    steps = _native.Steps(Request(options).native())
+    return getattr(steps, name)(*arguments)
 
 
 def absolute(path: str) -> str:
     """As `os.path.abspath`, which alone would take `link/..` for the folder that holds the link."""
-    plain, real = os.path.abspath(path), os.path.realpath(path)
-    return plain if os.path.realpath(plain) == real else real
+    spelled = os.path.abspath(path)
+    real = os.path.realpath(path)
+    return spelled if os.path.realpath(spelled) == real else real
 
 
 def cut(files: Sequence[str], shares: int) -> list[list[str]]:
     """Runs of consecutive files, at most `shares` of them, of about equal size."""
     sizes = [os.path.getsize(file) + 1 for file in files]
-    ends = list(accumulate(sizes))
-    places = [(2 * end - size) * shares // (2 * ends[-1]) for end, size in zip(ends, sizes, strict=True)]
-    runs = groupby(zip(places, files, strict=True), key=lambda placed: placed[0])
-    return [[file for _, file in run] for _, run in runs]
+    total = sum(sizes)
+
+    runs: dict[int, list[str]] = {}
+    start = 0
+    for file, size in zip(files, sizes, strict=True):
+        # A file goes to the share that holds its middle.
+        share = (2 * start + size) * shares // (2 * total)
+        runs.setdefault(share, []).append(file)
+        start += size
+    return list(runs.values())
 
 
 def transposed(rows: Sequence[Any], width: int) -> list[list[Delayed]]:
@@ -50,28 +61,61 @@ def transposed(rows: Sequence[Any], width: int) -> list[list[Delayed]]:
     return [[row[place] for row in rows] for place in range(width)]
 
 
+def options_for_workers(
+    command: str, inputs: Iterable[Input], options: Mapping[str, Any]
+) -> dict[str, Any]:
+    request = Request.of(command, inputs, options)
+    if request.held:
+        raise UsageError(
+            "a cluster reads files that all its workers can see, not a database, a table or moves "
+            "in memory; write those to a corpus first, with moveweave.import_games"
+        )
+    if "-" in request.options["inputs"]:
+        raise UsageError("a cluster reads files that all its workers can see, not standard input")
+
+    # A worker's working folder is not the client's.
+    request.options["inputs"] = [absolute(path) for path in request.options["inputs"]]
+    if request.options["output"] is not None:
+        request.options["output"] = absolute(request.options["output"])
+    return request.options
+
+
+@dataclass
+class Reading:
+    """The tasks that read the shares."""
+
+    tallies: list[Delayed]
+    counts: list[Delayed]
+    """What the command has made of each share."""
+    repeats: list[Delayed]
+    """Numbers of repeats that the tallies do not know of."""
+
+
 class Job:
-    def __init__(self, arguments: dict[str, Any]) -> None:
-        """Takes a function's `locals()`."""
-        arguments = dict(arguments)
-        self.client: Client = arguments.pop("client")
-        parts, self.is_quiet = arguments.pop("parts"), arguments["quiet"]
-        if not isinstance(self.client, Client):
+    def __init__(
+        self,
+        command: str,
+        client: Client,
+        inputs: Iterable[Input],
+        options: Mapping[str, Any],
+        parts: int | None,
+    ) -> None:
+        if not isinstance(client, Client):
             raise TypeError("the first argument must be a distributed.Client")
-        self.options, moves = normalised(arguments)
-        if moves or "-" in self.options["inputs"]:
-            raise UsageError("a cluster reads files that all its workers can see, not moves or standard input")
+        self.client = client
+        self.options = options_for_workers(command, inputs, options)
         if parts is not None and parts < 1:
             raise UsageError("parts must be at least 1")
-        # A worker's working folder is not the client's.
-        self.options["inputs"] = [absolute(path) for path in self.options["inputs"]]
-        if self.options["output"] is not None:
-            self.options["output"] = absolute(self.options["output"])
+
         files = self.here("files")
-        slots = SHARES_A_THREAD * sum(self.client.nthreads().values())
-        self.parts: int = parts or max(slots, 1 + sum(map(os.path.getsize, files)) // SHARE_BYTES, 2)
+        self.parts = parts or self._default_parts(files)
         self.shares = cut(files, self.parts) or [self.options["inputs"]]
         self.shards = 1 + len(self.shares) // SHARES_A_SHARD
+
+    def _default_parts(self, files: Sequence[str]) -> int:
+        by_threads = SHARES_A_THREAD * sum(self.client.nthreads().values())
+        by_size = 1 + sum(map(os.path.getsize, files)) // SHARE_BYTES
+        return int(max(by_threads, by_size, 2))
 
     def here(self, name: str, *arguments: Any) -> Any:
         """Runs a step on the client."""
@@ -79,34 +123,44 @@ class Job:
 
     def task(self, name: str, *arguments: Any, files: Sequence[str] | None = None) -> Delayed:
         """A step for a worker. Dask has counted its cores, so by default it takes one."""
-        inputs = self.options["inputs"][:4] if files is None else files
-        options = self.options | {"inputs": inputs, "threads": self.options["threads"] or 1, "quiet": True}
+        options = self.options | {
+            "inputs": self.options["inputs"][:INPUTS_NAMED] if files is None else files,
+            "threads": self.options["threads"] or 1,
+            "quiet": True,
+        }
         call = delayed(partial(step, options, name), pure=False)
         task: Delayed = call(*arguments, dask_key_name=f"{name}-{uuid4().hex}")
         return task
 
-    def read(self, name: str) -> tuple[list[Delayed], ...]:
-        """Each share's tally and counts, and the repeats that the tallies do not know of."""
+    def read(self, name: str) -> Reading:
+        """Runs a step on each share. To drop repeats, a first reading finds them."""
         if self.options["keep_repeats"]:
-            return self.read_once(name, lambda _: [])
-        keys = [self.task("survey", self.shards, files=files) for files in self.shares]
-        earlier = transposed(self._repeats(keys), len(self.shares))
-        shares = [self.task(name, seen, 0, files=files) for seen, files in zip(earlier, self.shares, strict=True)]
-        tallies, counts = transposed(shares, 2)
-        return tallies, counts, []
+            return self.read_once(name, [[] for _ in self.shares])
 
-    def read_once(self, name: str, argument: Callable[[int], Any]) -> tuple[list[Delayed], ...]:
-        """As `read`, where repeats are only counted. `argument` gives a share's own, from its index."""
-        shares = [self.task(name, argument(i), self.shards, files=files) for i, files in enumerate(self.shares)]
-        tallies, counts, keys = transposed(shares, 3)
-        return tallies, counts, [self.task("count_repeats", found) for found in self._repeats(keys)]
+        keys = [self.task("survey", self.shards, files=files) for files in self.shares]
+        seen_earlier = transposed(self._repeats(keys), len(self.shares))
+        tallies, counts = transposed(self._on_each_share(name, seen_earlier, shards=0), 2)
+        return Reading(tallies, counts, repeats=[])
+
+    def read_once(self, name: str, arguments: Sequence[Any]) -> Reading:
+        """As `read`, where repeats are only counted. Each share has its own argument."""
+        tallies, counts, keys = transposed(self._on_each_share(name, arguments, self.shards), 3)
+        repeats = [self.task("count_repeats", shard) for shard in self._repeats(keys)]
+        return Reading(tallies, counts, repeats)
+
+    def _on_each_share(self, name: str, arguments: Sequence[Any], shards: int) -> list[Delayed]:
+        return [
+            self.task(name, argument, shards, files=files)
+            for argument, files in zip(arguments, self.shares, strict=True)
+        ]
 
     def _repeats(self, keys: list[Delayed]) -> list[Delayed]:
         return [self.task("find_repeats", shard) for shard in transposed(keys, self.shards)]
 
     def reduce(self, name: str, parts: list[Delayed]) -> Delayed:
         while len(parts) > 1:
-            parts = [self.task(name, parts[i : i + MERGED_AT_ONCE]) for i in range(0, len(parts), MERGED_AT_ONCE)]
+            starts = range(0, len(parts), MERGED_AT_ONCE)
+            parts = [self.task(name, parts[start : start + MERGED_AT_ONCE]) for start in starts]
         return parts[0]
 
     def compute(self, *wanted: Any) -> Any:
@@ -116,7 +170,9 @@ class Job:
         finally:
             future.cancel()
 
-    def finish(self, kind: type[R], name: str, tallies: list[bytes], repeats: list[int], *arguments: Any) -> R:
+    def finish(self, kind: type[R], name: str, reading: Reading, *wanted: Any) -> R:
+        """Runs all tasks, and then the last step on the client."""
+        tallies, repeats, *arguments = self.compute(reading.tallies, reading.repeats, *wanted)
         result = kind(self.here(name, tallies, sum(repeats), *arguments))
-        warn(result.warnings, self.is_quiet, depth=2)
+        warn(result.warnings, self.options, depth=3)
         return result

@@ -1,21 +1,23 @@
-"""Patterns, communities and figures, which draw themselves in a notebook."""
+"""Patterns and communities, which draw themselves in a notebook."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
-from os import PathLike
-from pathlib import Path
 from typing import Any
-
-import pyarrow as pa
 
 from . import _native
 
 BOARDS_SHOWN = 24
+PATTERN_WIDTH = 110
 
 
-def _row(cells: Iterable[str]) -> str:
+def side_by_side(cells: Iterable[str]) -> str:
     return f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(cells)}</div>'
+
+
+def with_width(board: str, pixels: int) -> str:
+    """A board's SVG has no size of its own, and would fill the page."""
+    return board.replace("<svg ", f'<svg width="{pixels}" height="{pixels}" ', 1)
 
 
 @dataclass(frozen=True, init=False)
@@ -34,24 +36,26 @@ class Pattern:
     svg: str = field(repr=False)
 
     def __init__(self, node: int | str, catalogue: str = "diamond") -> None:
-        found = _native.draw_pattern(catalogue, str(node))
-        vars(self).update(zip(("node", "text", "svg"), found, strict=True), catalogue=catalogue)
+        node_id, text, svg = _native.draw_pattern(catalogue, str(node))
+        vars(self).update(catalogue=catalogue, node=node_id, text=text, svg=svg)
 
     def __str__(self) -> str:
         return self.text
 
     def _repr_svg_(self) -> str:
-        return self.svg.replace("<svg ", '<svg width="110" height="110" ', 1)
+        return with_width(self.svg, PATTERN_WIDTH)
 
 
 class Patterns(tuple[Pattern, ...]):
     """Some patterns, drawn side by side."""
 
     def _repr_html_(self) -> str:
-        return _row(
-            f'<div style="text-align:center">{each._repr_svg_()}<br><small>node {each.node}</small></div>'
-            for each in self
-        )
+        return side_by_side(map(_labelled, self))
+
+
+def _labelled(pattern: Pattern) -> str:
+    label = f"<small>node {pattern.node}</small>"
+    return f'<div style="text-align:center">{pattern._repr_svg_()}<br>{label}</div>'
 
 
 @dataclass(frozen=True)
@@ -72,45 +76,9 @@ class Community:
 
     def _repr_html_(self) -> str:
         shown = Patterns(Pattern(node, self.catalogue) for node in self.nodes[:BOARDS_SHOWN])
-        size = f"{len(shown)} of {len(self.nodes):,}" if len(shown) < len(self.nodes) else len(shown)
-        return f"<p><b>Community {self.number}: {escape(self.label)}</b> ({size} shown)</p>{shown._repr_html_()}"
+        size = str(len(shown))
+        if len(shown) < len(self.nodes):
+            size += f" of {len(self.nodes):,}"
 
-
-class Figure:
-    """A plot, or a gallery of boards, as the report has it."""
-
-    def __init__(self, native: _native.Figure) -> None:
-        self._native = native
-        self.name, self.title, self.caption = native.labels()
-
-    @property
-    def svg(self) -> str:
-        """The drawing."""
-        return self._native.svg()
-
-    @property
-    def table(self) -> pa.Table:
-        """What it draws."""
-        return pa.table(self._native.table())
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the drawing as SVG."""
-        Path(path).write_text(self.svg, encoding="utf-8")
-
-    def __repr__(self) -> str:
-        return f"<Figure {self.name!r}: {self.title}>"
-
-    def _repr_svg_(self) -> str:
-        return self.svg
-
-    def _repr_html_(self) -> str:
-        drawing = self.svg.replace("<svg ", '<svg style="width:100%;height:auto" ', 1)
-        caption = f"<figcaption><b>{escape(self.title)}.</b> {escape(self.caption)}</figcaption>"
-        return f'<figure style="width:520px;max-width:100%;margin:0">{drawing}{caption}</figure>'
-
-
-class Figures(dict[str, Figure]):
-    """Figures by name, drawn side by side."""
-
-    def _repr_html_(self) -> str:
-        return _row(figure._repr_html_() for figure in self.values())
+        heading = f"<p><b>Community {self.number}: {escape(self.label)}</b> ({size} shown)</p>"
+        return heading + shown._repr_html_()

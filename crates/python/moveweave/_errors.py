@@ -1,4 +1,4 @@
-"""What can go wrong. Each message names the place, the cause and, where there is one, the remedy."""
+"""What can go wrong. A message names the place, the cause and, where there is one, the remedy."""
 
 
 class Error(Exception):
@@ -29,5 +29,6 @@ class InputWarning(UserWarning):
     """Games were skipped or left out, or a file is damaged. `quiet=True` silences it."""
 
 
-for _each in (Error, UsageError, InputError, FileError, NotFoundError, NumericalError, InputWarning):
-    _each.__module__ = "moveweave"
+# Tracebacks then show the names that users import.
+for _class in (Error, *Error.__subclasses__(), NotFoundError, InputWarning):
+    _class.__module__ = "moveweave"

@@ -1,166 +1,125 @@
-"""Commands on whole collections of games."""
+"""A game and its positions, which draw themselves in a notebook."""
 
-from types import TracebackType
-from typing import Self
+import json
+from dataclasses import dataclass
+from html import escape
+from typing import Literal, TypeAlias
 
 from . import _native
-from ._names import GameFormat, Order, PatternName, Symmetry
-from ._request import Input, Nodes, Path, Paths, Texts, normalised, request, run, warn
-from ._results import Result, TableFormat
+from ._drawings import with_width
+
+Color: TypeAlias = Literal["black", "white"]
+
+BOARD_WIDTH = 320
 
 
-def report(
-    *inputs: Input,
-    only: Texts = (),
-    skip: Texts = (),
-    count: int = 50,
-    depth: int = 40,
-    symmetry: Symmetry = "fold",
-    order: Order | None = None,
-    pattern: PatternName | None = None,
-    distance: int | None = None,
-    phase: str | None = None,
-    moves_by: str | None = None,
-    shuffle: bool = False,
-    alpha: float | None = None,
-    keep_traps: bool = False,
-    personalize: Nodes = (),
-    player: str | None = None,
-    reference: Paths = (),
-    where: Texts = (),
-    keep_repeats: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    strict: bool = False,
-    charset: str | None = None,
-    output: Path | None = "report",
-    tables: TableFormat = "csv",
-    threads: int | None = None,
-    quiet: bool = False,
-) -> Result:
-    """Runs every analysis that suits the games, and writes one page to `output`/index.html.
+class Position:
+    """The board after some moves of a game. `str` gives it as rows of text."""
 
-    With `output=None` nothing is written. The result shows the page in a notebook, and has each
-    section's results in `folders`.
+    def __init__(self, native: _native.Position) -> None:
+        self._native = native
 
-    Args:
-        only, skip: The sections to make, or to leave out, such as `"tree"`.
-        count: Eigenpairs of the largest network.
-        order: How the tree grows; by default in the most exact order that the dates allow.
-    """
-    return run("report", Result, locals())
+    @property
+    def ply(self) -> int:
+        """How many moves have been played."""
+        return self._native.ply()
 
+    @property
+    def to_move(self) -> Color:
+        """Whose turn it is."""
+        return self._native.to_move()
 
-def info(
-    *inputs: Input,
-    where: Texts = (),
-    keep_repeats: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    strict: bool = False,
-    charset: str | None = None,
-    output: Path | None = None,
-    tables: TableFormat = "csv",
-    threads: int | None = None,
-    quiet: bool = False,
-) -> Result:
-    """Reads and checks everything, and says what is there. Repeats are counted and kept."""
-    return run("info", Result, locals())
+    @property
+    def legal_moves(self) -> list[str]:
+        """What may be played here, written as in `Game.moves`."""
+        return self._native.legal_moves()
 
+    @property
+    def svg(self) -> str:
+        """The drawing."""
+        return self._native.svg()
 
-def games(
-    *inputs: Input,
-    format: GameFormat = "jsonl",
-    where: Texts = (),
-    keep_repeats: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    strict: bool = False,
-    charset: str | None = None,
-    output: Path | None = None,
-    threads: int | None = None,
-    quiet: bool = False,
-) -> Result:
-    """Lists the selected games, repeats included, as the table `games` with the columns of a corpus.
+    def at(self, point: str) -> str | None:
+        """What stands on a point such as `Q16` or `e4`, if anything.
 
-    With `output` it writes them to that file in `format` instead, and holds none in memory. An existing
-    file is replaced only if it is an earlier export in that format.
-    """
-    return run("games", Result, locals())
+        A black stone is `X` and a white one `O`. A piece is its letter, White's in capitals.
+        """
+        return self._native.at(point)
 
-
-def import_games(
-    *inputs: Input,
-    output: Path,
-    where: Texts = (),
-    keep_repeats: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    strict: bool = False,
-    charset: str | None = None,
-    threads: int | None = None,
-    quiet: bool = False,
-) -> Result:
-    """Makes, extends or repairs the corpus `output`: checked games as Parquet, which every function reads.
-
-    Games that it has already are not added again.
-    """
-    return run("import", Result, locals())
-
-
-class Explorer:
-    """A running explorer. It serves until it is closed, or its `with` block or Python ends."""
-
-    def __init__(self, server: _native.Server) -> None:
-        self._server = server
-        self.url = server.url
-
-    def close(self) -> None:
-        """Stops the server and frees its port."""
-        self._server.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self.close()
+    def __str__(self) -> str:
+        return str(self._native)
 
     def __repr__(self) -> str:
-        return f"<Explorer at {self.url}>"
+        return f"<Position at ply {self.ply}, {self.to_move} to move>"
+
+    def _repr_svg_(self) -> str:
+        return with_width(self.svg, BOARD_WIDTH)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game:
+    """A game, with the fields that the command `games` lists. What is unknown is `None`."""
+
+    file: str
+    game_index: int
+    """From 0 in its file."""
+    game: Literal["go", "chess"]
+    black: str | None
+    white: str | None
+    black_rank: str | None
+    white_rank: str | None
+    black_elo: int | None
+    white_elo: int | None
+    date: str | None
+    """Such as `2003-04-05`, `2003-04` or `2003`."""
+    time: str | None
+    event: str | None
+    speed: str | None
+    result: str | None
+    winner: Literal["black", "white", "draw"] | None
+    size: int | None
+    komi: float | None
+    handicap: int | None
+    setup_black: list[str]
+    setup_white: list[str]
+    first_player: Color
+    moves: list[str]
+    """In Go such as `Q16` and `pass`, and in chess UCI."""
+    tags: dict[str, str]
+    """Every header as written."""
+
+    def __init__(self, native: _native.Game) -> None:
+        self._native: _native.Game
+        vars(self).update(json.loads(native.json()), _native=native)
+
+    def position(self, ply: int) -> Position:
+        """The position after `ply` moves: 0 is the start, and -1 the end."""
+        plies = range(self._native.plies() + 1)
+        if not -len(plies) <= ply < len(plies):
+            raise IndexError(f"there is no ply {ply} in a game of {plies[-1]} moves")
+        return Position(self._native.position(plies[ply]))
+
+    def positions(self) -> list[Position]:
+        """The start, and the position after each move."""
+        return [Position(position) for position in self._native.positions()]
+
+    def __hash__(self) -> int:
+        return hash((self.file, self.game_index))
+
+    def __repr__(self) -> str:
+        players = " against ".join(map(repr, self._players()))
+        return f"<Game of {self.game}: {players}, {len(self.moves)} moves>"
 
     def _repr_html_(self) -> str:
-        return f'Open <a href="{self.url}" target="_blank">{self.url}</a>'
+        players = " – ".join(self._players())
+        details = [self.event, self.date, self.result, f"{len(self.moves)} moves"]
+        known = ", ".join(detail for detail in details if detail)
 
+        caption = f"<figcaption><b>{escape(players)}</b><br>{escape(known)}</figcaption>"
+        board = self.position(-1)._repr_svg_()
+        return f'<figure style="width:{BOARD_WIDTH}px;margin:0">{board}{caption}</figure>'
 
-def explore(
-    *inputs: Input,
-    port: int = 8765,
-    count: int = 50,
-    pattern: PatternName | None = None,
-    distance: int | None = None,
-    phase: str | None = None,
-    moves_by: str | None = None,
-    shuffle: bool = False,
-    alpha: float | None = None,
-    keep_traps: bool = False,
-    personalize: Nodes = (),
-    player: str | None = None,
-    reference: Paths = (),
-    where: Texts = (),
-    keep_repeats: bool = False,
-    sample: int | None = None,
-    seed: int = 0,
-    strict: bool = False,
-    charset: str | None = None,
-    threads: int | None = None,
-    quiet: bool = False,
-) -> Explorer:
-    """Serves a read-only page for browsing the games on 127.0.0.1, in the background.
-
-    Args:
-        port: 0 takes any free one.
-        count: Eigenpairs of G and of G*.
-    """
-    server = _native.Server(request(*normalised(locals())))
-    warn(server.warnings, quiet, depth=1)
-    return Explorer(server)
+    def _players(self) -> list[str]:
+        """In the order that each game has by custom."""
+        names = [self.white, self.black] if self.game == "chess" else [self.black, self.white]
+        return [name or "?" for name in names]

@@ -1,20 +1,21 @@
 """What the commands give back."""
 
 import json
-import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from . import _native
-from ._drawings import Community, Figure, Figures, Pattern, Patterns
+from ._drawings import Community, Pattern, Patterns
 from ._errors import UsageError
+from ._figures import Figure, Figures
 
 if TYPE_CHECKING:
     import igraph
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     import scipy.sparse
 
 TableFormat = Literal["csv", "parquet", "excel"]
+
+# In a notebook, links to the folder's other files lead nowhere, and those in the page need a base.
+NOTEBOOK_HEAD = '<base href="about:srcdoc"><style>.files{display:none}</style>'
 
 
 class Tables(Mapping[str, pa.Table]):
@@ -64,7 +68,9 @@ class Result:
 
     def __init__(self, native: _native.Results) -> None:
         self._native = native
-        self.summary, self.tables, self.warnings = json.loads(native.summary()), Tables(native), native.warnings()
+        self.summary = json.loads(native.summary())
+        self.tables = Tables(native)
+        self.warnings = native.warnings()
 
     def __getitem__(self, name: str) -> pa.Table:
         return self.tables[name]
@@ -87,20 +93,21 @@ class Result:
 
     def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
         """The patterns in the first rows of a table, by default the first that has patterns."""
-        name = table or next((name for name in self.tables if "pattern" in self[name].column_names), None)
-        if name is None or "pattern" not in self[name].column_names:
-            raise UsageError(f"{table or 'this result'} has no patterns")
-        return Patterns(Pattern(node, self._catalogue) for node in self[name]["node"][:count].to_pylist())
+        for name in [table] if table else self.tables:
+            if "pattern" in self[name].column_names:
+                return self._patterns(self[name]["node"][:count])
+        raise UsageError(f"{table or 'this result'} has no patterns")
 
     @cached_property
     def figures(self) -> Figures:
         """The figures that the report draws of this analysis, by name."""
-        return Figures((figure.name, figure) for figure in map(Figure, self._native.figures()))
+        figures = map(Figure, self._native.figures())
+        return Figures((figure.name, figure) for figure in figures)
 
     @cached_property
     def folders(self) -> dict[str, "Result"]:
         """The results in its subfolders: a report's sections, and their other patterns."""
-        return {name: wrap(inner) for name, inner in self._native.folders()}
+        return {name: _of_its_class(inner) for name, inner in self._native.folders()}
 
     @property
     def page(self) -> str | None:
@@ -108,18 +115,24 @@ class Result:
         return self._native.page()
 
     def write(self, folder: str | PathLike[str], tables: TableFormat = "csv") -> None:
-        """Writes a result folder, whole or not at all. It replaces an earlier result, and nothing else."""
+        """Writes a result folder, whole or not at all, over nothing but an earlier result."""
         self._native.write(folder, tables)
 
     def __repr__(self) -> str:
-        return self._native.text().rstrip() or f"<Result of {self.summary['command']}: {list(self.tables)}>"
+        text = self._native.text().rstrip()
+        return text or f"<Result of {self.summary['command']}: {list(self.tables)}>"
 
     def _repr_html_(self) -> str:
-        if page := self.page:
-            # Links to the folder's other files would lead nowhere, and those within the page need a base.
-            page = page.replace("</head>", '<base href="about:srcdoc"><style>.files{display:none}</style></head>', 1)
-            return f'<iframe sandbox srcdoc="{escape(page)}" style="width:100%;height:640px;border:0"></iframe>'
-        return f'<pre style="white-space:pre-wrap">{escape(repr(self))}</pre>'
+        page = self.page
+        if not page:
+            return f'<pre style="white-space:pre-wrap">{escape(repr(self))}</pre>'
+
+        page = page.replace("</head>", f"{NOTEBOOK_HEAD}</head>", 1)
+        style = "width:100%;height:640px;border:0"
+        return f'<iframe sandbox srcdoc="{escape(page)}" style="{style}"></iframe>'
+
+    def _patterns(self, nodes: pa.ChunkedArray) -> Patterns:
+        return Patterns(Pattern(node, self._catalogue) for node in nodes.to_pylist())
 
     def _table(self, name: str | None) -> pa.Table:
         return self[name or next(iter(self.tables), "")]
@@ -129,27 +142,38 @@ class Result:
         return str(self.summary["options"].get("pattern") or self.summary["definition"]["pattern"])
 
 
+class Links(NamedTuple):
+    """A network's links, as columns."""
+
+    sources: NDArray[np.int64]
+    targets: NDArray[np.int64]
+    counts: NDArray[np.int64]
+
+
 class Network(Result):
-    """Patterns and links. It can stand for its games in `rank`, `spectrum`, `communities` and `merge`."""
+    """Patterns and links: an input to `rank`, `spectrum`, `communities` and `merge`."""
 
     def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
         """The most played patterns."""
         nodes = self[table or "nodes"].sort_by([("count", "descending")])["node"]
-        return Patterns(Pattern(node, self._catalogue) for node in nodes[:count].to_pylist())
+        return self._patterns(nodes[:count])
 
     def to_scipy(self, min_links: int = 1) -> "scipy.sparse.csr_array":
-        """Entry (i, j) counts the links from node i to node j. Every node of the catalogue has its row."""
+        """Entry (i, j) counts the links from node i to node j. Even unseen nodes have a row."""
         from scipy.sparse import csr_array
 
         sources, targets, counts = self._links(min_links)
-        return csr_array((counts, (sources, targets)), shape=(self.summary["nodes"],) * 2)
+        size = self.summary["nodes"]
+        return csr_array((counts, (sources, targets)), shape=(size, size))
 
     def to_igraph(self, min_links: int = 1) -> "igraph.Graph":
-        """The seen nodes, with the columns of `nodes` as attributes, and each link's count as `weight`."""
+        """The seen nodes, with the columns of `nodes` as attributes. A link's count is `weight`."""
         import igraph
 
-        nodes, (sources, targets, counts) = self["nodes"], self._links(min_links)
+        nodes = self["nodes"]
+        sources, targets, counts = self._links(min_links)
         edges = np.searchsorted(nodes["node"].to_numpy(), np.column_stack([sources, targets]))
+
         graph = igraph.Graph(n=len(nodes), edges=edges, directed=True)
         graph.es["weight"] = counts.tolist()
         for name, values in nodes.to_pydict().items():
@@ -160,22 +184,26 @@ class Network(Result):
         """As `to_igraph`, with the nodes under their ids."""
         import networkx
 
+        sources, targets, counts = self._links(min_links)
+        edges = zip(sources.tolist(), targets.tolist(), counts.tolist(), strict=True)
+
         graph = networkx.DiGraph()
         graph.add_nodes_from((row.pop("node"), row) for row in self["nodes"].to_pylist())
-        graph.add_weighted_edges_from(zip(*(column.tolist() for column in self._links(min_links)), strict=True))
+        graph.add_weighted_edges_from(edges)
         return graph
 
-    def _links(self, least: int) -> list[NDArray[np.int64]]:
+    def _links(self, min_links: int) -> Links:
         if "links" not in self.tables:
             raise UsageError("a report keeps no links; use network() for them")
-        columns = [self["links"][name].to_numpy() for name in ("source", "target", "count")]
-        return [column[columns[2] >= least] for column in columns]
 
-    @cached_property
-    def _folder(self) -> tempfile.TemporaryDirectory[str]:
-        folder = tempfile.TemporaryDirectory(prefix="moveweave-network-")
-        self.write(folder.name, "parquet")
-        return folder
+        links = self["links"]
+        counts = links["count"].to_numpy()
+        is_kept = counts >= min_links
+        return Links(
+            sources=links["source"].to_numpy()[is_kept],
+            targets=links["target"].to_numpy()[is_kept],
+            counts=counts[is_kept],
+        )
 
 
 class Spectrum(Result):
@@ -194,7 +222,7 @@ class Spectrum(Result):
         return self._native.eigenvectors(range(count)).reshape(count, -1).T
 
     def eigenvector(self, number: int) -> NDArray[np.complex128]:
-        """One of them, without the memory that all take. They are numbered from 1, as in the tables."""
+        """One of them, without the memory that all take. As in the tables, the first is 1."""
         if number < 1:
             raise UsageError("eigenvectors are numbered from 1")
         return self._native.eigenvectors([number - 1])
@@ -206,14 +234,27 @@ class Communities(Result):
     @cached_property
     def communities(self) -> dict[int, Community]:
         """Each under its number."""
-        groups = self["members"].group_by("community", use_threads=False).aggregate([("node", "list")])
-        members = dict(zip(groups["community"].to_pylist(), groups["node_list"].to_pylist(), strict=True))
-        return {
-            (number := row["community"]): Community(number, row["label"], self._catalogue, tuple(members[number]), row)
-            for row in self["communities"].to_pylist()
-        }
+        members = defaultdict(list)
+        for member in self["members"].select(["community", "node"]).to_pylist():
+            members[member["community"]].append(member["node"])
+
+        communities = {}
+        for row in self["communities"].to_pylist():
+            number = row["community"]
+            nodes = tuple(members[number])
+            communities[number] = Community(number, row["label"], self._catalogue, nodes, row)
+        return communities
 
 
-def wrap(native: _native.Results) -> Result:
-    kinds = {"network": Network, "merge": Network, "spectrum": Spectrum, "communities": Communities}
-    return kinds.get(json.loads(native.summary())["command"], Result)(native)
+RESULT_CLASSES: dict[str, type[Result]] = {
+    "network": Network,
+    "merge": Network,
+    "spectrum": Spectrum,
+    "communities": Communities,
+}
+"""The commands whose results can do more than a `Result`."""
+
+
+def _of_its_class(native: _native.Results) -> Result:
+    command = json.loads(native.summary())["command"]
+    return RESULT_CLASSES.get(command, Result)(native)

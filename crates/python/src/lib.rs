@@ -2,6 +2,7 @@
 
 mod arrow;
 mod cluster;
+mod database;
 mod request;
 mod results;
 mod work;
@@ -59,8 +60,12 @@ impl Server {
             let explorer = moveweave::explore(&request.input()?, &request.options()?)?;
             Ok((explorer, request.progress.clone()))
         })?;
-        let (url, warnings) = (explorer.url.clone(), explorer.warnings.clone());
-        Ok(Self { url, warnings, progress, thread: Some(std::thread::spawn(|| explorer.serve())) })
+        Ok(Self {
+            url: explorer.url.clone(),
+            warnings: explorer.warnings.clone(),
+            progress,
+            thread: Some(std::thread::spawn(|| explorer.serve())),
+        })
     }
 
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {
@@ -76,6 +81,10 @@ mod _native {
     const VERSION: &str = moveweave::VERSION;
     #[pymodule_export]
     use super::cluster::{Staging, Steps};
+    #[pymodule_export]
+    use super::database::{Database, Game, Position, open};
+    #[pymodule_export]
+    use super::request::Placed;
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]

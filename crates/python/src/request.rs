@@ -1,30 +1,54 @@
+//! A call's options, and its inputs that are in memory.
+
+use moveweave::Error;
+use moveweave::bindings::{self, Held};
 use moveweave::cli::ProgressBar;
-use moveweave::{Error, bindings};
 use pyo3::prelude::*;
 
+use crate::database::Database;
+use crate::results::Results;
 use crate::work::{UsageError, exception, interruptible};
 
-/// A command's options, and its games if they are lists of moves.
+/// An input in memory, and how many paths are read before it.
+#[pyclass(frozen, from_py_object, module = "moveweave._native")]
+#[derive(Clone)]
+pub struct Placed(bindings::Placed);
+
+#[pymethods]
+impl Placed {
+    #[staticmethod]
+    fn games(paths_before: usize, database: &Database) -> Self {
+        Self(bindings::Placed { paths_before, held: Held::Games(database.0.clone()) })
+    }
+
+    #[staticmethod]
+    fn file(paths_before: usize, name: &str, bytes: &[u8]) -> Self {
+        let held = Held::File { name: name.into(), bytes: bytes.into() };
+        Self(bindings::Placed { paths_before, held })
+    }
+
+    #[staticmethod]
+    fn network(paths_before: usize, results: &Results) -> PyResult<Self> {
+        let held = results.0.network().map_err(exception)?;
+        Ok(Self(bindings::Placed { paths_before, held }))
+    }
+}
+
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Request(bindings::Request);
 
 #[pymethods]
 impl Request {
-    /// `size` is that of a Go board; without it the moves are chess.
     #[new]
-    #[pyo3(signature = (options, moves = None, size = None))]
-    fn new(
-        py: Python<'_>,
-        options: &str,
-        moves: Option<Vec<Vec<String>>>,
-        size: Option<u8>,
-    ) -> PyResult<Self> {
+    fn new(options: &str, held: Vec<Placed>, held_beside: Vec<Placed>) -> PyResult<Self> {
         let options = serde_json::from_str(options)
             .map_err(|error| UsageError::new_err(error.to_string()))?;
-        let games = py.detach(|| moves.map(|moves| bindings::of_moves(size, &moves)).transpose());
-        let games = games.map_err(exception)?.map(bindings::Held::Games);
-        let held = Vec::from_iter(games.map(|held| bindings::Placed { paths_before: 0, held }));
-        Ok(Self(bindings::Request { options, held, ..Default::default() }))
+        Ok(Self(bindings::Request {
+            options,
+            held: held.into_iter().map(|placed| placed.0).collect(),
+            held_beside: held_beside.into_iter().map(|placed| placed.0).collect(),
+            ..Default::default()
+        }))
     }
 }
 

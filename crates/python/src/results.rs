@@ -9,7 +9,7 @@ use crate::arrow::Batches;
 use crate::work::interruptible;
 
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Results(Arc<bindings::Results>);
+pub struct Results(pub Arc<bindings::Results>);
 
 impl From<bindings::Results> for Results {
     fn from(results: bindings::Results) -> Self {

@@ -3,19 +3,8 @@
 use moveweave_report::results::games::write_json;
 use moveweave_rules::Kind;
 
-use super::Request;
 use crate::options::require;
 use crate::{Database, Error, Game};
-
-pub struct Opened {
-    pub database: Database,
-    pub warnings: Vec<String>,
-}
-
-pub fn open(request: &Request) -> Result<Opened, Error> {
-    let database = Database::open(&request.input()?)?;
-    Ok(Opened { warnings: database.warnings(), database })
-}
 
 /// `size` is that of a Go board; without it the moves are chess.
 pub fn of_moves(size: Option<u8>, games: &[Vec<String>]) -> Result<Database, Error> {

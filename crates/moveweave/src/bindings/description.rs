@@ -54,7 +54,12 @@ enum ValueKind {
 
 /// A JSON list of the commands that Python has, and of `open`.
 pub fn describe_commands() -> String {
-    let grammar = grammar();
+    // The command line prints games, and Python writes them to a file.
+    let games_file = Arg::new("output")
+        .long("output")
+        .value_parser(clap::value_parser!(PathBuf))
+        .help("Write the games to this file, and give no table");
+    let grammar = grammar().mut_subcommand("games", |games| games.arg(games_file));
     let quiet = grammar.get_arguments().find(|flag| flag.get_id() == "quiet");
     let open = Input::augment_args(clap::Command::new("open"))
         .about("Read games once, to be asked any number of questions");
@@ -94,6 +99,7 @@ fn defaults(command: &str) -> Value {
         _ => call(command, &Map::new()).map(|call| call.options().clone()).unwrap_or_default(),
     };
     let mut all = options_json(&Input::default(), &own);
+    all["output"] = json(&Delivery::default_folder(command));
     all["tables"] = json(&Delivery::default().tables);
     all["quiet"] = false.into();
     all
@@ -105,7 +111,7 @@ fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
     let value = value_kind(flag);
     let choices = flag.get_possible_values().into_iter().map(|choice| choice.get_name().into());
     OptionDescription {
-        help: flag.get_help().map(ToString::to_string).unwrap_or_default(),
+        help: with_keywords(&flag.get_help().map(ToString::to_string).unwrap_or_default()),
         group: flag.get_help_heading().map(String::from),
         choices: if matches!(value, ValueKind::Choice) { choices.collect() } else { Vec::new() },
         repeatable: matches!(flag.get_action(), ArgAction::Append),
@@ -114,6 +120,16 @@ fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
         value,
         default,
     }
+}
+
+/// Where the help names a flag, Python has a keyword.
+fn with_keywords(help: &str) -> String {
+    let words = help.split(' ').map(|word| {
+        let Some(flag) = word.strip_prefix("--") else { return word.into() };
+        let name = flag.trim_end_matches(|c: char| c.is_ascii_punctuation());
+        format!("`{}`{}", name.replace('-', "_"), &flag[name.len()..])
+    });
+    words.collect::<Vec<String>>().join(" ")
 }
 
 fn value_kind(flag: &Arg) -> ValueKind {

@@ -9,7 +9,7 @@ mod request;
 mod results;
 
 pub use commands::run;
-pub use database::{Opened, game_json, of_moves, open, pick};
+pub use database::{game_json, of_moves, pick};
 #[cfg(feature = "cli")]
 pub use description::describe_commands;
 pub use moveweave_report::Figure;

@@ -13,7 +13,7 @@ pub(crate) use self::arguments::grammar;
 use self::arguments::{OtherCommand, Output};
 pub use self::progress_bar::ProgressBar;
 use crate::command::Call;
-use crate::output::PAGE;
+use crate::output::{Delivery, PAGE};
 use crate::run::ANALYSES;
 use crate::{Error, ErrorKind, Input, Outcome, TableFormat};
 
@@ -58,10 +58,7 @@ fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
         let name = command.about().name;
         let Some(flags) = matches.subcommand_matches(name) else { continue };
         let mut to = Output::from_arg_matches(flags)?;
-        // A report is its page, so it is always written.
-        if name == "report" {
-            to.delivery.output.get_or_insert_with(|| "report".into());
-        }
+        to.delivery.output = to.delivery.output.or(Delivery::default_folder(name));
         let input = Input::from_arg_matches(flags)?;
         return Ok(Task::Analysis { input, call: command.call_from_flags(flags)?, to });
     }

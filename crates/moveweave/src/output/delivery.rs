@@ -24,6 +24,12 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
+    /// A report is its page, so it is written even if no folder is named.
+    #[cfg(feature = "cli")]
+    pub fn default_folder(command: &str) -> Option<PathBuf> {
+        (command == "report").then(|| "report".into())
+    }
+
     /// A folder that will be refused is refused before the work, not after it.
     pub fn check(&self, input: &Input, options: &impl serde::Serialize) -> Result<(), Error> {
         if let Some(folder) = &self.output {

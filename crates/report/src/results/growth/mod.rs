@@ -54,7 +54,7 @@ pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
 }
 
 /// The words and tables that real and simulated games share. It has no figures.
-pub fn present_laws(growth: &Growth) -> Presentation {
+fn present_laws(growth: &Growth) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(page::findings(growth));
     if growth.innovation.is_none() || growth.saturation.is_none() {

@@ -1,0 +1,86 @@
+"""Games that are read once, and then asked any number of questions."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from typing import Any, SupportsIndex, Unpack, overload
+
+from . import _native
+from ._commands import CommandMethods, OpenOptions
+from ._definitions import command
+from ._errors import UsageError
+from ._games import Game
+from ._inputs import Input, as_list
+from ._request import Request, Texts, checked_number, warn
+
+
+class Database(CommandMethods):
+    """Checked games in memory, from `open`. Every command that takes games is a method.
+
+    Selecting, sampling, grouping and slicing give a database that shares these games. It keeps
+    repeats, which an analysis drops as it does from files.
+    """
+
+    def where(self, *conditions: Texts) -> "Database":
+        """The games that meet every condition, such as `rank=7d..9d` or `opening=e4 c5`."""
+        texts = [text for condition in conditions for text in as_list(condition)]
+        has_mapping = any(isinstance(condition, Mapping) for condition in conditions)
+        if has_mapping or not all(isinstance(text, str) for text in texts):
+            raise TypeError("where takes texts, such as 'rank=7d..9d'")
+
+        return Database(self._native.select(texts))
+
+    def sample(self, n: int, seed: int = 0) -> "Database":
+        """A random sample of `n` games at most, in their order.
+
+        As for the option `sample`, repeats are dropped first, unless `open` was told to keep them.
+        """
+        return Database(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
+
+    def group_by(self, key: str) -> dict[Any, "Database"]:
+        """The games under each value of `key`, in order. Those without a value are in no group.
+
+        The key is `year`, `month`, `player`, or a key of `where` that has one value a game.
+        """
+        return {value: Database(group) for value, group in self._native.group_by(key)}
+
+    def __len__(self) -> int:
+        return len(self._native)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Game: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Database": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Game | Database":
+        indices = range(len(self))
+        if isinstance(index, slice):
+            return Database(self._native.pick(indices[index]))
+
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"there is no game {index} in a database of {len(self):,}")
+        return Game(self._native.game(indices[index]))
+
+    def __iter__(self) -> Iterator[Game]:
+        return (Game(self._native.game(index)) for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Database: {self._native}>"
+
+
+def _unsigned(name: str, value: int) -> int:
+    number = operator.index(checked_number(name, value))
+    if not 0 <= number < 2**64:
+        raise UsageError(f"{name} must be from 0 to 2**64 - 1")
+    return number
+
+
+@command("open")
+def open(*inputs: Input, **options: Unpack[OpenOptions]) -> Database:
+    """Reads and checks games once, and keeps them in memory.
+
+    >>> games = open("samples/stockfish.pgn.gz")
+    >>> games.where("opening=e4 c5")[0].moves[:2]
+    ['e2e4', 'c7c5']
+    """
+    database, warnings = _native.open(Request.of("open", inputs, options).native())
+    warn(warnings, options, depth=2)
+    return Database(database)

@@ -1,0 +1,92 @@
+"""Gives a command's function the options that the library defines for it."""
+
+import functools
+import inspect
+import json
+import textwrap
+import typing
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from . import _native
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    help: str
+    value: str
+    """What it takes, such as `int`, `path`, `input` or `node`."""
+    is_repeatable: bool
+    default: object
+
+
+def _options(command: dict[str, Any]) -> dict[str, Option]:
+    options = {}
+    for option in command["options"]:
+        options[option["name"]] = Option(
+            name=option["name"],
+            help=option["help"],
+            value=option["value"],
+            is_repeatable=option["repeatable"],
+            default=() if option["repeatable"] else option["default"],
+        )
+    return options
+
+
+OPTIONS = {each["name"]: _options(each) for each in json.loads(_native.describe_commands())}
+"""Each command's options by name."""
+
+
+def command(name: str) -> Callable[[Function], Function]:
+    """Decorates a function that ends in `**options: Unpack[SomeOptions]`.
+
+    It then refuses other keywords, gets the defaults of those not given, and shows each to `help`.
+    """
+
+    def decorate(function: Function) -> Function:
+        return typing.cast(Function, _with_options(function, OPTIONS[name]))
+
+    return decorate
+
+
+def _with_options(function: Callable[..., Any], defined: dict[str, Option]) -> Callable[..., Any]:
+    written = inspect.signature(function)
+    *leading, keywords = written.parameters.values()
+    (typed_dict,) = typing.get_args(keywords.annotation)
+
+    options = [option for option in defined.values() if option.name in typed_dict.__annotations__]
+    parameters = [_parameter(option, typed_dict) for option in options]
+    signature = written.replace(parameters=leading + parameters)
+
+    @functools.wraps(function)
+    def checked(*positional: Any, **named: Any) -> Any:
+        try:
+            bound = signature.bind(*positional, **named)
+        except TypeError as error:
+            raise TypeError(f"{function.__qualname__}() {error}") from None
+
+        bound.apply_defaults()
+        return function(*bound.args, **bound.kwargs)
+
+    checked.__signature__ = signature  # type: ignore[attr-defined]
+    checked.__doc__ = f"{inspect.getdoc(function)}\n\nArgs:\n" + "\n".join(map(_help, options))
+    return checked
+
+
+def _parameter(option: Option, typed_dict: Any) -> inspect.Parameter:
+    is_required = option.name in typed_dict.__required_keys__
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if is_required else option.default,
+        annotation=typed_dict.__annotations__[option.name],
+    )
+
+
+def _help(option: Option) -> str:
+    line = f"{option.name}: {option.help}."
+    return textwrap.fill(line, width=92, initial_indent=" " * 4, subsequent_indent=" " * 8)

@@ -1,0 +1,41 @@
+"""The explorer, which serves in the background."""
+
+from collections.abc import Iterable, Mapping
+from types import TracebackType
+from typing import Any, Self
+
+from . import _native
+from ._inputs import Input
+from ._request import Request, warn
+
+
+class Explorer:
+    """A running explorer. It serves until it is closed, or its `with` block or Python ends."""
+
+    def __init__(self, server: _native.Server) -> None:
+        self._server = server
+        self.url = server.url
+
+    def close(self) -> None:
+        """Stops the server and frees its port."""
+        self._server.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Explorer at {self.url}>"
+
+    def _repr_html_(self) -> str:
+        return f'Open <a href="{self.url}" target="_blank">{self.url}</a>'
+
+
+def serve(inputs: Iterable[Input], options: Mapping[str, Any]) -> Explorer:
+    server = _native.Server(Request.of("explore", inputs, options).native())
+    warn(server.warnings, options, depth=3)
+    return Explorer(server)

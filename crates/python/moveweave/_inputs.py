@@ -1,0 +1,136 @@
+"""What can be given where games are wanted."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from . import _native
+from ._errors import UsageError
+from ._results import Network, Result
+from ._tables import Table, is_table, to_parquet
+
+
+class GamesInMemory:
+    """What a `Database` is as an input."""
+
+    def __init__(self, native: _native.Database) -> None:
+        self._native = native
+
+
+@dataclass(frozen=True, repr=False)
+class Moves:
+    """Games as lists of moves, from `chess_games` or `go_games`."""
+
+    games: list[list[str]]
+    size: int | None
+
+    def __repr__(self) -> str:
+        kind = f"{self.size}x{self.size} Go" if self.size else "chess"
+        return f"<{len(self.games):,} games of {kind}>"
+
+
+Path: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = Path | Iterable[Path]
+Source: TypeAlias = Path | GamesInMemory | Table | Result | Moves
+Input: TypeAlias = Source | Iterable[Source] | Iterable[Sequence[str]]
+
+
+def chess_games(games: Iterable[str | Iterable[str]]) -> Moves:
+    """Chess games as input, each its moves in SAN or UCI. Equal games are not taken for repeats.
+
+    >>> info(chess_games([["e4", "c5"], "e2e4 e7e5 g1f3"])).summary["input"]["moves"]
+    5
+    """
+    return Moves(_move_lists(games), None)
+
+
+def go_games(games: Iterable[str | Iterable[str]], size: int = 19) -> Moves:
+    """Go games from the empty board as input, each its moves, such as `Q16` and `pass`."""
+    if not 1 <= size <= 25:
+        raise UsageError("a board has 1 to 25 lines")
+    return Moves(_move_lists(games), size)
+
+
+def _move_lists(games: Iterable[str | Iterable[str]]) -> list[list[str]]:
+    if isinstance(games, str):
+        raise TypeError(f"give a list of games, such as [{games[:40]!r}]")
+    return [game.split() if isinstance(game, str) else list(game) for game in games]
+
+
+def as_list(value: Any) -> list[Any]:
+    """Nothing, one thing or several, as a list."""
+    if value is None:
+        return []
+    return list(value) if _is_several(value) else [value]
+
+
+def _is_several(value: object) -> bool:
+    if isinstance(value, str | bytes | Result | GamesInMemory):
+        return False
+    return isinstance(value, Iterable) and not is_table(value)
+
+
+@dataclass
+class Sources:
+    """Inputs as the library takes them."""
+
+    paths: list[str] = field(default_factory=list)
+    held: list[_native.Placed] = field(default_factory=list)
+    """Those in memory, each with its place among the paths."""
+
+    @classmethod
+    def of(cls, inputs: Iterable[Input]) -> "Sources":
+        items = [item for each in inputs for item in as_list(each)]
+        if items and all(map(_is_several, items)):
+            items = [_plain_lists_as_chess(items)]
+
+        sources = cls()
+        for item in items:
+            sources._add(item)
+        return sources
+
+    def _add(self, item: object) -> None:
+        place = len(self.paths)
+        if isinstance(item, str | os.PathLike):
+            self.paths.append(os.fsdecode(item))
+        elif isinstance(item, GamesInMemory):
+            self.held.append(_native.Placed.games(place, item._native))
+        elif isinstance(item, Moves):
+            database = _native.Database.of_moves(item.games, item.size)
+            self.held.append(_native.Placed.games(place, database))
+        elif isinstance(item, Network):
+            self.held.append(_native.Placed.network(place, item._native))
+        elif isinstance(item, Result):
+            self._add(_table_of_games(item))
+        elif is_table(item):
+            name = f"<table {len(self.held) + 1}>" if self.held else "<table>"
+            self.held.append(_native.Placed.file(place, name, to_parquet(item)))
+        else:
+            raise TypeError(
+                "the input must be paths, databases, tables of games, chess_games(), go_games(), "
+                f"or only lists of moves; it has a {type(item).__name__}"
+            )
+
+
+def _plain_lists_as_chess(games: list[Any]) -> Moves:
+    moves = chess_games(games)
+    if not all(isinstance(game[0], str) for game in moves.games if game):
+        raise TypeError("the input must be paths, or lists of them; a list in a list holds moves")
+    if any(re.fullmatch(r"[A-Z]\d+|pass", game[0]) for game in moves.games if game):
+        raise UsageError(
+            "these look like Go moves, which need a board: use go_games(games, size=19)"
+        )
+    return moves
+
+
+def _table_of_games(result: Result) -> Table:
+    command = result.summary["command"]
+    if command != "games":
+        raise TypeError(f"a result of {command}() holds no games; one of games() does")
+    if "games" not in result:
+        raise TypeError("with output, games() keeps no games; give the file that it wrote")
+
+    table: Table = result["games"]
+    return table

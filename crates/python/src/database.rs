@@ -1,0 +1,128 @@
+//! A database, its games and their positions.
+
+use moveweave::{Color, GroupKey, Progress, bindings};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use crate::request::Request;
+use crate::work::{exception, interruptible};
+
+/// The database, and the warnings of reading it.
+#[pyfunction]
+pub fn open(py: Python<'_>, request: &Request) -> PyResult<(Database, Vec<String>)> {
+    let database = request.run(py, |request| moveweave::Database::open(&request.input()?))?;
+    let warnings = database.warnings();
+    Ok((Database(database), warnings))
+}
+
+#[pyclass(frozen, module = "moveweave._native")]
+pub struct Database(pub moveweave::Database);
+
+#[derive(IntoPyObject)]
+enum Key {
+    Number(u32),
+    Text(String),
+}
+
+impl From<GroupKey> for Key {
+    fn from(key: GroupKey) -> Self {
+        match key {
+            GroupKey::Number(number) => Self::Number(number),
+            other => Self::Text(other.to_string()),
+        }
+    }
+}
+
+#[pymethods]
+impl Database {
+    /// `size` is that of a Go board; without it the moves are chess.
+    #[staticmethod]
+    fn of_moves(py: Python<'_>, games: Vec<Vec<String>>, size: Option<u8>) -> PyResult<Self> {
+        py.detach(|| bindings::of_moves(size, &games)).map(Self).map_err(exception)
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __str__(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.to_string())
+    }
+
+    fn game(&self, index: usize) -> PyResult<Game> {
+        self.0.get(index).map(Game).ok_or_else(|| PyIndexError::new_err(index))
+    }
+
+    fn pick(&self, indices: Vec<usize>) -> PyResult<Self> {
+        bindings::pick(&self.0, &indices).map(Self).map_err(exception)
+    }
+
+    fn select(&self, py: Python<'_>, conditions: Vec<String>) -> PyResult<Self> {
+        let database = self.0.clone();
+        interruptible(py, &Progress::default(), move || database.select(conditions)).map(Self)
+    }
+
+    fn sample(&self, py: Python<'_>, size: u64, seed: u64) -> Self {
+        py.detach(|| Self(self.0.sample(size, seed)))
+    }
+
+    fn group_by(&self, py: Python<'_>, key: &str) -> PyResult<Vec<(Key, Self)>> {
+        let groups = py.detach(|| self.0.group_by(key)).map_err(exception)?;
+        Ok(groups.into_iter().map(|(key, group)| (key.into(), Self(group))).collect())
+    }
+}
+
+#[pyclass(frozen, module = "moveweave._native")]
+pub struct Game(moveweave::Game);
+
+#[pymethods]
+impl Game {
+    fn json(&self) -> String {
+        bindings::game_json(&self.0)
+    }
+
+    fn plies(&self) -> usize {
+        self.0.moves().len()
+    }
+
+    fn position(&self, ply: usize) -> PyResult<Position> {
+        self.0.position(ply).map(Position).ok_or_else(|| PyIndexError::new_err(ply))
+    }
+
+    fn positions(&self) -> Vec<Position> {
+        self.0.positions().map(Position).collect()
+    }
+}
+
+#[pyclass(frozen, module = "moveweave._native")]
+pub struct Position(moveweave::Position);
+
+#[pymethods]
+impl Position {
+    fn ply(&self) -> usize {
+        self.0.ply()
+    }
+
+    fn to_move(&self) -> &'static str {
+        match self.0.to_move() {
+            Color::Black => "black",
+            Color::White => "white",
+        }
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.0.legal_moves().iter().map(ToString::to_string).collect()
+    }
+
+    fn at(&self, point: &str) -> PyResult<Option<char>> {
+        self.0.at(point).map_err(exception)
+    }
+
+    fn svg(&self) -> String {
+        self.0.svg()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+}
