@@ -40,7 +40,8 @@ fn write_back(lanes: &[Lanes], columns: MatMut<'_, f64>) {
 
 /// G times up to [`LANES`] columns.
 pub fn image(chain: &Chain, columns: MatRef<'_, f64>) -> Mat<f64> {
-    let (mut x, mut image) = (interleaved(columns), Mat::zeros(columns.nrows(), columns.ncols()));
+    let mut x = interleaved(columns);
+    let mut image = Mat::zeros(columns.nrows(), columns.ncols());
     chain.multiply_block(1, &mut x, &mut vec![Lanes::default(); chain.size()]);
     write_back(&x, image.as_mut());
     image
@@ -141,29 +142,35 @@ impl Basis {
         });
     }
 
-    /// Gram-Schmidt on the block's sketch, then the same steps on the block. Returns their triangle.
+    /// Gram-Schmidt on the block's sketch, then the same steps on the block. Returns their
+    /// triangle.
     fn orthonormalise_within(&mut self, first: usize, lengths_before: &[f64]) -> Mat<f64> {
         let width = lengths_before.len();
         let mut shadow = self.sketch.of(self.vectors.subcols(first, width));
-        let (mut triangle, mut lost) = (Mat::<f64>::zeros(width, width), Vec::new());
+        let mut triangle = Mat::<f64>::zeros(width, width);
+        let mut lost = Vec::new();
         for column in 0..width {
             for earlier in (0..column).chain(0..column) {
                 let (done, rest) = shadow.as_mut().split_at_col_mut(column);
-                let (done, mut current) = (done.rb().col(earlier), rest.col_mut(0));
+                let done = done.rb().col(earlier);
+                let mut current = rest.col_mut(0);
                 let overlap = done.transpose() * current.rb();
                 current -= done * overlap;
                 triangle[(earlier, column)] += overlap;
             }
             let length = shadow.col(column).norm_l2();
             let is_lost = length <= 1e-14 * lengths_before[column] || length < 1e-200;
-            lost.extend(is_lost.then_some(column));
+            if is_lost {
+                lost.push(column);
+            }
             triangle[(column, column)] = if is_lost { 1.0 } else { length };
             shadow
                 .col_mut(column)
                 .iter_mut()
                 .for_each(|value| *value = if is_lost { 0.0 } else { *value / length });
         }
-        // Solving, unlike multiplying by an inverse, keeps block = basis * triangle exact to rounding.
+        // Solving, unlike multiplying by an inverse, keeps block = basis * triangle exact to
+        // rounding.
         self.vectors.as_mut().subcols_mut(first, width).par_row_chunks_mut(ROWS_A_TASK).for_each(
             |rows| {
                 faer::linalg::triangular_solve::solve_lower_triangular_in_place(

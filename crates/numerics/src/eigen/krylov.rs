@@ -7,7 +7,7 @@ use moveweave_progress::Progress;
 use super::basis::{self, Basis};
 use super::modes::{Modes, columns_of};
 use super::sketch::Sketch;
-use super::{Eigenpairs, TOLERANCE};
+use super::{Complex, Eigenpairs, TOLERANCE};
 use crate::{Chain, LANES, SolveError};
 
 const CYCLES: usize = 12;
@@ -23,7 +23,8 @@ const BEST_FAINTNESS: f64 = 1e-5;
 pub struct Plan {
     pub count: usize,
     pub power: u32,
-    /// It falls with every power that proves too high, so that the search cannot go round in circles.
+    /// It falls with every power that proves too high, so that the search cannot go round in
+    /// circles.
     pub highest_power: u32,
     /// The most copies of one eigenvalue that a run can find.
     pub block: usize,
@@ -32,8 +33,8 @@ pub struct Plan {
 
 impl Plan {
     pub fn for_count(count: usize) -> Self {
-        // On real networks this converges in one pass, at about the least cost. An odd power keeps x
-        // and -x apart.
+        // On real networks this converges in one pass, at about the least cost. An odd power keeps
+        // x and -x apart.
         let block = if count < 400 { LANES } else { 2 * LANES };
         Self {
             count,
@@ -61,10 +62,14 @@ impl Plan {
 
     /// The basis, its sketches, the dense work, and blocks in transit.
     pub fn bytes(&self, size: usize) -> u64 {
-        let (size, columns) = (size as u64, self.columns() as u64);
-        8 * (columns * (size + 2 * Sketch::rows_for(size as usize, self.columns()) as u64)
-            + 8 * columns * columns
-            + 4 * self.block as u64 * size)
+        let sketch_rows = Sketch::rows_for(size, self.columns()) as u64;
+        let size = size as u64;
+        let columns = self.columns() as u64;
+
+        let basis = columns * (size + 2 * sketch_rows);
+        let dense_work = 8 * columns * columns;
+        let in_transit = 4 * self.block as u64 * size;
+        8 * (basis + dense_work + in_transit)
     }
 }
 
@@ -81,90 +86,169 @@ pub enum Attempt {
 }
 
 pub fn attempt(chain: &Chain, plan: &Plan, progress: &Progress) -> Result<Attempt, SolveError> {
-    let Plan { count, power, highest_power, block, length } = *plan;
-    let mut basis = Basis::new(chain.size(), plan.columns());
-    // G^power * basis[..filled] = basis[..filled + block] * projection
-    let mut projection = Mat::<f64>::zeros(plan.columns(), length);
-    let (mut filled, mut error) = (0, f64::INFINITY);
-    basis.orthonormalise(0, block);
+    let mut arnoldi = Arnoldi::start(chain, plan);
+    let mut error = f64::INFINITY;
+
     for cycle in 1..=CYCLES {
-        while filled + block <= length {
-            progress.step(
-                &format!("eigenpairs, pass {cycle}"),
-                filled as u64,
-                Some(length as u64),
-            )?;
-            basis.expand(chain, power, filled, block);
-            projection
-                .as_mut()
-                .submatrix_mut(0, filled, filled + 2 * block, block)
-                .copy_from(basis.orthonormalise(filled + block, block));
-            filled += block;
+        arnoldi.expand(cycle, progress)?;
+
+        let ritz = Modes::of(arnoldi.square())?;
+        let faintest = ritz.values[plan.count - 1].norm();
+        let fitting = fitting_power(plan.power, faintest);
+        if faintest < FAINTEST && plan.power > 1 {
+            return Ok(Attempt::PowerTooHigh(fitting.clamp(1, plan.power - 1)));
         }
-        let (square, coupling) = projection.get(..filled + block, ..filled).split_at_row(filled);
-        let ritz = Modes::of(square)?;
-        let faintest = ritz.values[count - 1].norm();
-        let fitting =
-            (f64::from(power) * BEST_FAINTNESS.ln() / faintest.clamp(1e-30, 0.999).ln()) as u32;
-        if faintest < FAINTEST && power > 1 {
-            return Ok(Attempt::PowerTooHigh(fitting.clamp(1, power - 1)));
-        }
-        let misses = coupling * &ritz.vectors;
-        let floor = if power == 1 { 0.1 } else { 0.0 };
-        let relative_miss = |index: usize| {
-            misses.get(.., columns_of(&ritz.values, index)).norm_l2()
-                / ritz.values[index].norm().max(floor)
-        };
-        let converged =
-            (0..filled).take_while(|&index| relative_miss(index) <= RELATIVE_GOAL).count();
-        // Eigenvalues that the power makes equal can be told apart only if all of them are taken.
-        let tied = ritz.values[count..]
-            .iter()
-            .take_while(|value| power > 1 && value.norm() > faintest * (1.0 - 1e-4))
-            .count();
-        let needed = ritz.whole_pairs(count + tied);
+
+        let residuals = arnoldi.relative_residuals(&ritz);
+        let converged = residuals.iter().take_while(|&&residual| residual <= RELATIVE_GOAL).count();
+        let needed = needed_pairs(&ritz, plan);
         if converged >= needed {
-            if may_hide_copies(&ritz, count, block) {
-                return Ok(Attempt::BlockTooNarrow);
-            }
-            let pairs = extract(
-                chain,
-                basis,
-                span(ritz.vectors.subcols(0, needed)).as_ref(),
-                count,
-                progress,
-            )?;
-            let error = pairs.worst_residual();
-            return Ok(if error <= TOLERANCE && pairs.values.len() == count {
-                Attempt::Done(pairs)
-            } else {
-                Attempt::Inexact(error)
-            });
+            return arnoldi.finish(&ritz, needed, progress);
         }
+
         // A small database has a disc of large eigenvalues, which only a high power spreads out.
-        if 2 * converged < count && fitting.min(highest_power) >= 2 * power {
-            return Ok(Attempt::PowerTooLow((fitting | 1).min(highest_power)));
+        if 2 * converged < plan.count && fitting.min(plan.highest_power) >= 2 * plan.power {
+            return Ok(Attempt::PowerTooLow((fitting | 1).min(plan.highest_power)));
         }
-        error = (0..needed).map(relative_miss).fold(0.0, f64::max);
-        let kept = span(ritz.vectors.subcols(0, ritz.whole_pairs(count + (length - count) / 2)));
-        let (square, coupling) = (kept.transpose() * (square * &kept), coupling * &kept);
-        basis.mix(kept.as_ref());
-        basis.copy_block(filled, kept.ncols(), block);
-        filled = kept.ncols();
-        projection.fill(0.0);
-        projection.as_mut().submatrix_mut(0, 0, filled, filled).copy_from(square);
-        projection.as_mut().submatrix_mut(filled, 0, block, filled).copy_from(coupling);
+
+        error = residuals[..needed].iter().copied().fold(0.0, f64::max);
+        arnoldi.restart(&ritz);
     }
     Ok(Attempt::Slow(error))
 }
 
+/// The Arnoldi relation `G^power * basis[..filled] = basis[..filled + block] * projection`.
+struct Arnoldi<'a> {
+    chain: &'a Chain,
+    plan: &'a Plan,
+    basis: Basis,
+    projection: Mat<f64>,
+    filled: usize,
+}
+
+impl<'a> Arnoldi<'a> {
+    /// Starts from one random block.
+    fn start(chain: &'a Chain, plan: &'a Plan) -> Self {
+        let mut basis = Basis::new(chain.size(), plan.columns());
+        let projection = Mat::zeros(plan.columns(), plan.length);
+        basis.orthonormalise(0, plan.block);
+        Self { chain, plan, basis, projection, filled: 0 }
+    }
+
+    /// Adds blocks until the basis is full.
+    fn expand(&mut self, cycle: usize, progress: &Progress) -> Result<(), SolveError> {
+        let Plan { power, block, length, .. } = *self.plan;
+        let stage = format!("eigenpairs, pass {cycle}");
+
+        while self.filled + block <= length {
+            progress.step(&stage, self.filled as u64, Some(length as u64))?;
+
+            self.basis.expand(self.chain, power, self.filled, block);
+            let coefficients = self.basis.orthonormalise(self.filled + block, block);
+            self.projection
+                .as_mut()
+                .submatrix_mut(0, self.filled, self.filled + 2 * block, block)
+                .copy_from(coefficients);
+            self.filled += block;
+        }
+        Ok(())
+    }
+
+    /// The power of G within the basis. Its eigenpairs are the Ritz pairs.
+    fn square(&self) -> MatRef<'_, f64> {
+        self.projection.get(..self.filled, ..self.filled)
+    }
+
+    /// What the power of G carries out of the basis, into the next block.
+    fn coupling(&self) -> MatRef<'_, f64> {
+        self.projection.get(self.filled..self.filled + self.plan.block, ..self.filled)
+    }
+
+    /// Each Ritz pair's residual, as a share of its eigenvalue.
+    fn relative_residuals(&self, ritz: &Modes) -> Vec<f64> {
+        let residuals = self.coupling() * &ritz.vectors;
+        let least_modulus = if self.plan.power == 1 { 0.1 } else { 0.0 };
+
+        ritz.values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| {
+                let residual = residuals.get(.., columns_of(&ritz.values, index)).norm_l2();
+                residual / value.norm().max(least_modulus)
+            })
+            .collect()
+    }
+
+    /// Shrinks the basis to the wanted Ritz vectors and the better half of the others.
+    fn restart(&mut self, ritz: &Modes) {
+        let Plan { count, block, length, .. } = *self.plan;
+        let leading = ritz.whole_pairs(count + (length - count) / 2);
+        let subspace = span(ritz.vectors.subcols(0, leading));
+        let kept = subspace.ncols();
+
+        let square = subspace.transpose() * (self.square() * &subspace);
+        let coupling = self.coupling() * &subspace;
+
+        self.basis.mix(subspace.as_ref());
+        self.basis.copy_block(self.filled, kept, block);
+        self.filled = kept;
+
+        self.projection.fill(0.0);
+        self.projection.as_mut().submatrix_mut(0, 0, kept, kept).copy_from(square);
+        self.projection.as_mut().submatrix_mut(kept, 0, block, kept).copy_from(coupling);
+    }
+
+    /// Turns the first `needed` Ritz pairs, which have converged, into checked pairs of G.
+    fn finish(
+        self,
+        ritz: &Modes,
+        needed: usize,
+        progress: &Progress,
+    ) -> Result<Attempt, SolveError> {
+        let Plan { count, block, .. } = *self.plan;
+        if may_hide_copies(ritz, count, block) {
+            return Ok(Attempt::BlockTooNarrow);
+        }
+
+        let subspace = span(ritz.vectors.subcols(0, needed));
+        let pairs = extract(self.chain, self.basis, subspace.as_ref(), count, progress)?;
+
+        let error = pairs.worst_residual();
+        if error <= TOLERANCE && pairs.values.len() == count {
+            Ok(Attempt::Done(pairs))
+        } else {
+            Ok(Attempt::Inexact(error))
+        }
+    }
+}
+
+/// The power that takes an eigenvalue to [`BEST_FAINTNESS`], if `power` takes it to `faintest`.
+fn fitting_power(power: u32, faintest: f64) -> u32 {
+    (f64::from(power) * BEST_FAINTNESS.ln() / faintest.clamp(1e-30, 0.999).ln()) as u32
+}
+
+/// How many Ritz pairs must converge. Eigenvalues that the power makes equal can be told apart
+/// only if all of them are taken.
+fn needed_pairs(ritz: &Modes, plan: &Plan) -> usize {
+    let faintest = ritz.values[plan.count - 1].norm();
+    let tied = ritz.values[plan.count..]
+        .iter()
+        .take_while(|value| plan.power > 1 && value.norm() > faintest * (1.0 - 1e-4))
+        .count();
+    ritz.whole_pairs(plan.count + tied)
+}
+
 /// Whether an eigenvalue was found as often as a block can find it, ahead of smaller wanted ones.
 fn may_hide_copies(ritz: &Modes, count: usize, block: usize) -> bool {
-    let (wanted, last) = (&ritz.values[..count], ritz.values[count - 1].norm());
-    let copies = |value: &super::Complex| {
-        wanted.iter().filter(|&other| (other - value).norm() <= 1e-6 * value.norm()).count()
-    };
-    wanted.iter().any(|value| value.norm() > last * (1.0 + 1e-6) && copies(value) >= block)
+    let wanted = &ritz.values[..count];
+    let faintest = wanted[count - 1].norm();
+    wanted
+        .iter()
+        .any(|value| value.norm() > faintest * (1.0 + 1e-6) && copies_among(wanted, value) >= block)
+}
+
+fn copies_among(values: &[Complex], value: &Complex) -> usize {
+    values.iter().filter(|&other| (other - value).norm() <= 1e-6 * value.norm()).count()
 }
 
 /// An orthonormal basis of the vectors, without the directions that they barely have.
@@ -193,15 +277,13 @@ fn extract(
     progress: &Progress,
 ) -> Result<Eigenpairs, SolveError> {
     progress.step("checking eigenpairs", 0, None)?;
-    let [shadows, images] =
-        [&basis.shadows, &basis.images].map(|all| all.subcols(0, subspace.nrows()) * subspace);
+
+    let shadows = basis.shadows.subcols(0, subspace.nrows()) * subspace;
+    let images = basis.images.subcols(0, subspace.nrows()) * subspace;
     let mut modes = Modes::of(shadows.qr().solve_lstsq(images).as_ref())?;
     modes.keep_leading(count);
+
     basis::mix(basis.vectors.as_mut(), (subspace * &modes.vectors).as_ref());
-    Ok(Eigenpairs::measure(
-        chain,
-        Modes { values: modes.values, vectors: basis.vectors },
-        count,
-        progress,
-    )?)
+    let modes = Modes { values: modes.values, vectors: basis.vectors };
+    Ok(Eigenpairs::measure(chain, modes, count, progress)?)
 }

@@ -21,21 +21,23 @@ pub fn available_memory() -> Option<u64> {
 /// The lowest limit of this process's control group and of those above it. A batch scheduler or
 /// systemd sets it on a group far below the root.
 fn group_limit(groups: &str, read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
-    let limit = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, file) = match controllers {
-            "" => ("/sys/fs/cgroup", "memory.max"),
-            _ if controllers.split(',').any(|controller| controller == "memory") => {
-                ("/sys/fs/cgroup/memory", "memory.limit_in_bytes")
-            }
-            _ => return None,
-        };
-        let above = Path::new(group.trim_start_matches('/')).ancestors();
-        above
-            .filter_map(|group| read(&Path::new(mount).join(group).join(file))?.trim().parse().ok())
-            .min()
+    groups.lines().filter_map(|line| hierarchy_limit(line, &read)).min()
+}
+
+/// The same for one line of `/proc/self/cgroup`, if its hierarchy controls memory.
+fn hierarchy_limit(line: &str, read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
+    let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+    let (mount, file) = match controllers {
+        "" => ("/sys/fs/cgroup", "memory.max"),
+        _ if controllers.split(',').any(|controller| controller == "memory") => {
+            ("/sys/fs/cgroup/memory", "memory.limit_in_bytes")
+        }
+        _ => return None,
     };
-    groups.lines().filter_map(limit).min()
+    let above = Path::new(group.trim_start_matches('/')).ancestors();
+    above
+        .filter_map(|group| read(&Path::new(mount).join(group).join(file))?.trim().parse().ok())
+        .min()
 }
 
 #[test]

@@ -35,20 +35,15 @@ pub fn largest(
     memory: u64,
     progress: &Progress,
 ) -> Result<Eigenpairs, SolveError> {
-    let (size, count) = (chain.size(), count.min(chain.size()));
-    let reserve = |needed: u64| {
-        if needed <= memory {
-            Ok(())
-        } else {
-            Err(SolveError::TooLarge { needed, available: memory })
-        }
-    };
-    let (mut plan, mut error) = (Plan::for_count(count), f64::INFINITY);
+    let size = chain.size();
+    let count = count.min(chain.size());
+    let mut plan = Plan::for_count(count);
+    let mut error = f64::INFINITY;
     for _ in 0..ATTEMPTS {
         if 2 * plan.columns() > size {
             break;
         }
-        reserve(plan.bytes(size))?;
+        check_memory(plan.bytes(size), memory)?;
         plan = match krylov::attempt(chain, &plan, progress)? {
             // Eigenvalues this small are often a defective 0, which the dense solve blurs less.
             Attempt::Done(pairs)
@@ -73,8 +68,15 @@ pub fn largest(
     if size > DENSE_FALLBACK && 2 * plan.columns() <= size {
         return Err(SolveError::Unconverged { what: "the eigensolver", error });
     }
-    reserve(dense_bytes(size))?;
+    check_memory(dense_bytes(size), memory)?;
     dense(chain, count, progress)
+}
+
+fn check_memory(needed: u64, available: u64) -> Result<(), SolveError> {
+    if needed > available {
+        return Err(SolveError::TooLarge { needed, available });
+    }
+    Ok(())
 }
 
 fn dense_bytes(size: usize) -> u64 {

@@ -15,7 +15,8 @@ const TIE: f64 = 1e-10;
 #[derive(Clone)]
 pub struct Modes {
     pub values: Vec<Complex>,
-    /// A real eigenvalue's column is its vector. A pair's two are the first one's real and imaginary parts.
+    /// A real eigenvalue's column is its vector. A pair's two are the first one's real and
+    /// imaginary parts.
     pub vectors: Mat<f64>,
 }
 
@@ -24,7 +25,8 @@ impl Modes {
         let failed =
             SolveError::Unconverged { what: "the dense eigensolver", error: f64::INFINITY };
         let solved = matrix.eigen().map_err(|_| failed)?;
-        let (all, vectors) = (solved.S().column_vector(), solved.U());
+        let all = solved.S().column_vector();
+        let vectors = solved.U();
         let mut leaders: Vec<usize> = (0..all.nrows()).filter(|&i| all[i].im >= 0.0).collect();
         leaders.sort_by(|&a, &b| all[b].norm().total_cmp(&all[a].norm()));
         for tied in
@@ -48,11 +50,13 @@ impl Modes {
         Ok(Self { values, vectors: Mat::from_fn(all.nrows(), columns.len(), entry) })
     }
 
-    /// One step of inverse iteration, which leaves a small residual even where more steps would not.
+    /// One step of inverse iteration, which leaves a small residual even where more steps would
+    /// not.
     pub fn recompute_vector(&mut self, matrix: MatRef<'_, f64>, index: usize) {
         // The nudge keeps the factors from being exactly singular.
-        let (size, shift, mut rng) =
-            (matrix.nrows(), self.values[index] + 1e-14, generator(0, index as u64));
+        let size = matrix.nrows();
+        let shift = self.values[index] + 1e-14;
+        let mut rng = generator(0, index as u64);
         let shifted = Mat::from_fn(size, size, |i, j| {
             if i == j { matrix[(i, j)] - shift } else { matrix[(i, j)].into() }
         });
@@ -61,10 +65,11 @@ impl Modes {
             .solve(Mat::from_fn(size, 1, |_, _| Complex::from(rng.random::<f64>() - 0.5)));
         let length = vector.norm_l2();
         for (part, column) in columns_of(&self.values, index).enumerate() {
-            (0..size).for_each(|row| {
-                self.vectors[(row, column)] =
-                    [vector[(row, 0)].re, vector[(row, 0)].im][part] / length
-            });
+            for row in 0..size {
+                let entry = vector[(row, 0)];
+                let component = if part == 0 { entry.re } else { entry.im };
+                self.vectors[(row, column)] = component / length;
+            }
         }
     }
 

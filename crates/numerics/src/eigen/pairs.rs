@@ -34,12 +34,14 @@ impl Eigenpairs {
             let image = basis::image(chain, block);
             let residual = |index: usize| {
                 let columns = columns_of(&values, index);
-                let (value, last) = (values[columns.start], columns.end - 1);
+                let value = values[columns.start];
+                let last = columns.end - 1;
                 let sign = f64::from(columns.len() == 2);
-                let own = complex(&vectors, [columns.start, last], sign);
+                let vector = complex(&vectors, [columns.start, last], sign);
                 let images = complex(&image, [columns.start - first, last - first], sign);
-                let (mut miss, mut length) = (0.0, 0.0);
-                for ((x, image), share) in own.zip(images).zip(&shares) {
+                let mut miss = 0.0;
+                let mut length = 0.0;
+                for ((x, image), share) in vector.zip(images).zip(&shares) {
                     miss += (image - value * x).norm_sqr() * share;
                     length += x.norm_sqr() * share;
                 }
@@ -66,16 +68,21 @@ impl Eigenpairs {
         let columns = columns_of(&self.values, index);
         let sign = if columns.len() == 2 { self.values[index].im.signum() } else { 0.0 };
         let parts = complex(&self.vectors, [columns.start, columns.end - 1], sign);
-        let (mut vector, mut squares, mut largest) =
-            (Vec::with_capacity(parts.len()), 0.0, (0.0, 0));
+
+        let mut vector = Vec::with_capacity(parts.len());
+        let mut squares = 0.0;
+        let mut largest = 0;
+        let mut largest_square = 0.0;
         for (state, (x, share)) in parts.zip(&self.shares).enumerate() {
             vector.push(x * share);
             squares += x.norm_sqr() * share;
-            if vector[state].norm_sqr() >= largest.0 {
-                largest = (vector[state].norm_sqr(), state);
+            if vector[state].norm_sqr() >= largest_square {
+                largest = state;
+                largest_square = vector[state].norm_sqr();
             }
         }
-        let (length, largest) = (squares.sqrt(), largest.1);
+
+        let length = squares.sqrt();
         let factor = vector[largest].conj() / (vector[largest].norm() * length);
         // Adding 0 turns a negative zero into the usual one.
         vector.iter_mut().for_each(|x| *x = *x * factor + Complex::new(0.0, 0.0));

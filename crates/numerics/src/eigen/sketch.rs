@@ -23,9 +23,8 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn rows_for(size: usize, columns: usize) -> usize {
-        Some((OVERSAMPLING * columns + 200).next_multiple_of(COPIES))
-            .filter(|rows| 2 * rows < size)
-            .unwrap_or(size)
+        let rows = (OVERSAMPLING * columns + 200).next_multiple_of(COPIES);
+        if 2 * rows < size { rows } else { size }
     }
 
     pub fn new(size: usize, columns: usize, rng: &mut Generator) -> Self {
