@@ -21,7 +21,8 @@ pub struct Chain {
 }
 
 impl Chain {
-    /// A column whose entry in `column_sums` is 0 counts as empty. Without `teleport`, jumps are uniform.
+    /// A column whose entry in `column_sums` is 0 counts as empty. Without `teleport`, jumps are
+    /// uniform.
     pub fn new(
         weights: Arc<Sparse>,
         column_sums: &[f64],
@@ -104,8 +105,8 @@ impl Leaving {
     }
 }
 
-/// Some rows of one step, compiled for each set of vector instructions. Between steps a block is kept
-/// divided by its columns' weights, so that a step is a single pass.
+/// Some rows of one step, compiled for each set of vector instructions. Between steps a block is
+/// kept divided by its columns' weights, so that a step is a single pass.
 struct BlockStep<'a> {
     chain: &'a Chain,
     first: usize,

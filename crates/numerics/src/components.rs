@@ -7,8 +7,10 @@ pub fn strong_components(graph: &Sparse) -> Vec<u32> {
     // The earliest open node that a node is known to reach, in order of discovery.
     let mut low = vec![UNSEEN; graph.size()];
     let mut component = vec![0; graph.size()];
-    let (mut open, mut path) = (Vec::new(), Vec::new());
-    let (mut discovered, mut components) = (0, 0);
+    let mut open = Vec::new();
+    let mut path = Vec::new();
+    let mut discovered = 0;
+    let mut components = 0;
     for root in 0..graph.size() {
         let mut entering = (low[root] == UNSEEN).then_some(root);
         loop {
@@ -19,19 +21,23 @@ pub fn strong_components(graph: &Sparse) -> Vec<u32> {
                 open.push(node);
             }
             let Some((node, number, first_open, edges)) = path.last_mut() else { break };
-            // An edge to a new node stays in the list, to be taken again when that node is finished.
+            // An edge to a new node stays in the list, to be taken again when that node is
+            // finished.
             let known =
                 edges.iter().map(|&next| low[next as usize]).take_while(|&low| low != UNSEEN);
             let (taken, least) =
                 known.fold((0, low[*node]), |(taken, least), low| (taken + 1, least.min(low)));
-            (low[*node], *edges) = (least, &edges[taken..]);
+            low[*node] = least;
+            *edges = &edges[taken..];
+
             entering = edges.first().map(|&next| next as usize);
             if entering.is_some() {
                 continue;
             }
             if least == *number {
                 for member in open.drain(*first_open..) {
-                    (low[member], component[member]) = (DONE, components);
+                    low[member] = DONE;
+                    component[member] = components;
                 }
                 components += 1;
             }

@@ -52,12 +52,15 @@ impl Histogram {
 
     /// The least value that at least this share of the sample does not exceed.
     pub fn quantile(&self, share: f64) -> Option<u64> {
-        let (wanted, mut passed) = (share * self.total() as f64, 0);
-        let reaches = |&(_, times): &(u64, u64)| {
+        let wanted = share * self.total() as f64;
+        let mut passed = 0;
+        for (value, times) in self.iter() {
             passed += times;
-            passed as f64 >= wanted
-        };
-        self.iter().find(reaches).map(|(value, _)| value)
+            if passed as f64 >= wanted {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// The density of the positive values in bins that double: each bin's first value, its
@@ -68,11 +71,15 @@ impl Histogram {
             *bins.entry(1 << value.ilog2()).or_default() += times;
         }
         let total = bins.values().sum::<u64>() as f64;
-        let middle = |low: f64| (low * (2.0 * low - 1.0)).sqrt();
         bins.into_iter()
-            .map(|(low, times)| (low, middle(low as f64), times as f64 / total / low as f64))
+            .map(|(low, times)| (low, bin_middle(low as f64), times as f64 / total / low as f64))
             .collect()
     }
+}
+
+/// The geometric middle of the whole numbers from `low` to just below its double.
+fn bin_middle(low: f64) -> f64 {
+    (low * (2.0 * low - 1.0)).sqrt()
 }
 
 impl FromIterator<u64> for Histogram {

@@ -15,22 +15,22 @@ pub fn hits(
     progress: &Progress,
 ) -> Result<(Vec<f64>, Vec<f64>), SolveError> {
     let size = into.size();
-    let (mut hubs, mut authorities, mut next) =
-        (vec![1.0 / size as f64; size], vec![0.0; size], vec![0.0; size]);
+    let mut hubs = vec![1.0 / size as f64; size];
+    let mut authorities = vec![0.0; size];
+    let mut next = vec![0.0; size];
     if into.entries() == 0 {
         return Ok((next, authorities));
     }
-    let (mut change, mut error) = (f64::INFINITY, f64::INFINITY);
+    let mut change = f64::INFINITY;
+    let mut error = f64::INFINITY;
     for _ in 0..(BUDGET / (into.entries() + size)).min(1_000_000) {
         progress.check()?;
         into.multiply(&hubs, &mut authorities);
         normalise(&mut authorities);
         out_of.multiply(&authorities, &mut next);
         normalise(&mut next);
-        let before = std::mem::replace(
-            &mut change,
-            hubs.iter().zip(&next).map(|(a, b)| (a - b).abs()).sum(),
-        );
+        let before = change;
+        change = hubs.iter().zip(&next).map(|(a, b)| (a - b).abs()).sum();
         std::mem::swap(&mut hubs, &mut next);
         // What remains is a geometric series, which is long when the change shrinks slowly.
         error = change / (1.0 - change / before).max(1e-3);

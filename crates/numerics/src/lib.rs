@@ -25,7 +25,11 @@ pub use stationary::stationary;
 pub enum SolveError {
     #[error("{what} did not converge: the error is still about {error:.1e}")]
     Unconverged { what: &'static str, error: f64 },
-    #[error("these eigenpairs would take about {:.1} GB of memory, and {:.1} GB are available", *needed as f64 / 1e9, *available as f64 / 1e9)]
+    #[error(
+        "these eigenpairs would take about {:.1} GB of memory, and {:.1} GB are available",
+        *needed as f64 / 1e9,
+        *available as f64 / 1e9
+    )]
     TooLarge { needed: u64, available: u64 },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

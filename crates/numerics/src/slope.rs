@@ -73,7 +73,8 @@ impl Slope {
             .into_iter()
             .filter(|&(low, ..)| (from..to).contains(&low))
             .collect();
-        let (first, last) = (bins.first()?.0, bins.get(FEWEST_BINS - 1..)?.last()?.0);
+        let first = bins.first()?.0;
+        let last = bins.get(FEWEST_BINS - 1..)?.last()?.0;
         Self::fit(bins.iter().map(|&(_, middle, density)| (middle, density)), first, 2 * last)
     }
 
@@ -93,13 +94,12 @@ pub fn log_spaced(last: usize, count: usize) -> Vec<usize> {
     values
 }
 
-/// The mean, and the standard deviation of the sample. Fewer than two values give a deviation of NaN.
+/// The mean, and the standard deviation of the sample. Fewer than two values give a deviation of
+/// NaN.
 pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     let n = values.len() as f64;
     let mean = values.iter().sum::<f64>() / n;
-    (
-        mean,
-        (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (n - 1.0).max(0.0))
-            .sqrt(),
-    )
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    let variance = squares / (n - 1.0).max(0.0);
+    (mean, variance.sqrt())
 }

@@ -49,7 +49,8 @@ struct Start {
 
 /// A square matrix in compressed rows.
 ///
-/// Four links in five occur once. So a row has its entries of 1 first, and stores no values for them.
+/// Four links in five occur once. So a row has its entries of 1 first, and stores no values for
+/// them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sparse {
     starts: Vec<Start>,
@@ -65,7 +66,8 @@ impl Sparse {
         columns: impl IntoIterator<Item = Column>,
         rows: &[RowLength],
     ) -> Self {
-        let (mut starts, mut end) = (vec![Start::default()], Start::default());
+        let mut starts = vec![Start::default()];
+        let mut end = Start::default();
         // For each row: the places of its next 1, of its next other entry, and of that one's value.
         let mut next = Vec::with_capacity(rows.len());
         for row in rows {
@@ -74,7 +76,8 @@ impl Sparse {
             end.value += row.weighted as usize;
             starts.push(end);
         }
-        let (mut all, mut values) = (vec![0; end.column], vec![0.0; end.value]);
+        let mut all = vec![0; end.column];
+        let mut values = vec![0.0; end.value];
         for (column, cells) in (0..).zip(columns) {
             for (row, value) in cells {
                 let [one, other, its_value] = &mut next[row as usize];
@@ -174,7 +177,8 @@ impl Sparse {
     pub(crate) fn row_times(&self, row: usize, x: &[Lanes]) -> Lanes {
         const AHEAD: usize = 96;
         let (ones, others, values) = self.parts(row);
-        let (first, length) = (self.starts[row].column, ones.len() + others.len());
+        let first = self.starts[row].column;
+        let length = ones.len() + others.len();
         let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
         let (coming_with_ones, coming_with_others) = coming.split_at(ones.len());
         let mut sum = Lanes::default();
@@ -191,7 +195,9 @@ impl Sparse {
 }
 
 fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
-    let (mut tasks, mut first, mut work) = (Vec::new(), 0, 0);
+    let mut tasks = Vec::new();
+    let mut first = 0;
+    let mut work = 0;
     for (end, row) in (1..).zip(rows) {
         work += row.entries as usize + ROW_COST;
         if work >= ENTRIES_A_TASK || end == rows.len() {
@@ -207,7 +213,8 @@ fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
 #[allow(unsafe_code, unused_variables)]
 fn prefetch(lanes: *const Lanes) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and faults on no address.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and faults on no
+    // address.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(lanes.cast());
     }

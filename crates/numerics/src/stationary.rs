@@ -21,7 +21,9 @@ const BASIS_BYTES: usize = 400 << 20;
 pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveError> {
     let size = chain.size();
     let mut x = chain.teleport().to_vec();
-    let (mut gap, mut residual_norm, mut steps) = (1.0f64, f64::INFINITY, 50);
+    let mut gap = 1.0f64;
+    let mut residual_norm = f64::INFINITY;
+    let mut steps = 50;
     let goal = RESIDUAL_GOAL.max(DAMPED_ERROR * (1.0 - chain.alpha()));
     for _ in 0..CYCLES {
         let residual = step_minus_identity(chain, &x);
@@ -91,14 +93,16 @@ fn cycle(
         }
         let length = column(&next).norm_l2();
         for (i, &(cos, sin)) in rotations.iter().enumerate() {
-            let (a, b) = (triangle[(i, k)], triangle[(i + 1, k)]);
+            let a = triangle[(i, k)];
+            let b = triangle[(i + 1, k)];
             (triangle[(i, k)], triangle[(i + 1, k)]) = (cos * a + sin * b, cos * b - sin * a);
         }
         let pivot = triangle[(k, k)].hypot(length);
         if pivot < 1e-14 {
             break;
         }
-        let (cos, sin) = (triangle[(k, k)] / pivot, length / pivot);
+        let cos = triangle[(k, k)] / pivot;
+        let sin = length / pivot;
         triangle[(k, k)] = pivot;
         rotations.push((cos, sin));
         target.push(-sin * target[k]);

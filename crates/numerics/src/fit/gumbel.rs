@@ -17,7 +17,8 @@ pub struct Gumbel {
 impl Gumbel {
     /// Needs 50 observations of 5 values.
     pub fn fit(sample: &Histogram) -> Option<Self> {
-        let (n, mean) = (sample.total() as f64, sample.mean()?);
+        let n = sample.total() as f64;
+        let mean = sample.mean()?;
         let least =
             sample.iter().next().filter(|_| n >= 50.0 && sample.iter().count() >= 5)?.0 as f64;
         let location = |scale: f64| {
@@ -32,7 +33,8 @@ impl Gumbel {
         })
         .exp();
         // The errors are the asymptotic ones, from the distribution's Fisher information.
-        let (location_error, scale_error) = (1.0529 * scale / n.sqrt(), 0.7797 * scale / n.sqrt());
+        let location_error = 1.0529 * scale / n.sqrt();
+        let scale_error = 0.7797 * scale / n.sqrt();
         let mut fit =
             Self { location: location(scale), location_error, scale, scale_error, distance: 0.0 };
         let mut left = n;

@@ -16,7 +16,8 @@ const FEWEST_VALUES: usize = 6;
 const LEAST_SPAN: u64 = 5;
 /// A distance above this, over the root of the sample's size, rejects a law at the 1% level.
 const KS_ONE_PERCENT: f64 = 1.63;
-const EXPONENTS: (f64, f64) = (1.01, 12.0);
+const LEAST_EXPONENT: f64 = 1.01;
+const GREATEST_EXPONENT: f64 = 12.0;
 
 /// `P(x)` proportional to `x^-exponent` for `x` from `x_min`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -36,9 +37,11 @@ impl PowerLaw {
     /// The fit whose `x_min` gives the least distance.
     pub fn fit(sample: &Histogram) -> Option<Self> {
         let values: Vec<_> = sample.iter().filter(|&(value, _)| value > 0).collect();
-        let (total, x_max) = (values.iter().map(|value| value.1).sum::<u64>(), values.last()?.0);
-        let (mut tail, mut log_sum) =
-            (total, values.iter().map(|&(x, times)| times as f64 * (x as f64).ln()).sum::<f64>());
+        let total = values.iter().map(|value| value.1).sum::<u64>();
+        let x_max = values.last()?.0;
+        let mut tail = total;
+        let mut log_sum =
+            values.iter().map(|&(x, times)| times as f64 * (x as f64).ln()).sum::<f64>();
         let mut best: Option<Self> = None;
         for (start, &(x_min, times)) in values.iter().enumerate() {
             if tail < FEWEST_OBSERVATIONS
@@ -50,9 +53,10 @@ impl PowerLaw {
             let cost = |exponent: f64| {
                 hurwitz(exponent, x_min as f64).ln() + exponent * log_sum / tail as f64
             };
-            let exponent = minimise(EXPONENTS.0, EXPONENTS.1, cost);
+            let exponent = minimise(LEAST_EXPONENT, GREATEST_EXPONENT, cost);
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
-            // Where one value is nearly all of a sample, any exponent that fits it has a tiny distance.
+            // Where one value is nearly all of a sample, any exponent that fits it has a tiny
+            // distance.
             let rest = tail - times;
             let rest_fits = || {
                 distance_below(
@@ -66,11 +70,7 @@ impl PowerLaw {
             if let Some(distance) = distance_below(bound, &values[start..], tail, exponent)
                 .filter(|_| 10 * rest > tail || rest_fits())
             {
-                let step = 1e-3;
-                let curvature = (cost(exponent - step) - 2.0 * cost(exponent)
-                    + cost(exponent + step))
-                    / (step * step);
-                let error = (curvature * tail as f64).sqrt().recip();
+                let error = (curvature(cost, exponent) * tail as f64).sqrt().recip();
                 best = Some(Self {
                     exponent,
                     error,
@@ -84,7 +84,7 @@ impl PowerLaw {
             tail -= times;
             log_sum -= times as f64 * (x_min as f64).ln();
         }
-        best.filter(|fit| (EXPONENTS.0 + 0.01..EXPONENTS.1 - 0.01).contains(&fit.exponent))
+        best.filter(|fit| (LEAST_EXPONENT + 0.01..GREATEST_EXPONENT - 0.01).contains(&fit.exponent))
     }
 
     /// The fitted share of the whole sample that has this value.
@@ -107,7 +107,8 @@ impl PowerLaw {
     fn imitate(&self, sample: &Histogram, rng: &mut Generator) -> Histogram {
         let body = sample.iter().filter(|&(value, _)| (1..self.x_min).contains(&value));
         let mut weight_left = self.tail + body.clone().map(|(_, times)| times).sum::<u64>();
-        let (mut drawn, mut left) = (Histogram::default(), weight_left);
+        let mut drawn = Histogram::default();
+        let mut left = weight_left;
         let mut take = |value, chance: f64| {
             let times =
                 Binomial::new(left, chance.min(1.0)).map_or(0, |binomial| binomial.sample(rng));
@@ -134,7 +135,8 @@ impl PowerLaw {
 /// The distance between a tail and its fit, unless it reaches `bound`.
 fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) -> Option<f64> {
     let whole = hurwitz(exponent, values[0].0 as f64);
-    let (mut left, mut distance) = (total, 0.0f64);
+    let mut left = total;
+    let mut distance = 0.0f64;
     for &(x, times) in values {
         distance =
             distance.max((left as f64 / total as f64 - hurwitz(exponent, x as f64) / whole).abs());
@@ -144,4 +146,10 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
         }
     }
     Some(distance)
+}
+
+/// The second derivative, by central differences.
+fn curvature(function: impl Fn(f64) -> f64, at: f64) -> f64 {
+    const STEP: f64 = 1e-3;
+    (function(at - STEP) - 2.0 * function(at) + function(at + STEP)) / (STEP * STEP)
 }

@@ -17,7 +17,8 @@ pub struct FallingRate {
 impl FallingRate {
     /// The binomial fit to rows of n, trials and successes. It needs 30 successes and a span of 3.
     pub fn fit(rows: &[(u64, u64, u64)]) -> Option<Self> {
-        let (from, to) = (rows.first()?.0, rows.last()?.0);
+        let from = rows.first()?.0;
+        let to = rows.last()?.0;
         let (trials, successes) = rows
             .iter()
             .fold((0, 0), |(trials, successes), row| (trials + row.1, successes + row.2));
@@ -28,21 +29,14 @@ impl FallingRate {
             .iter()
             .map(|&(n, trials, successes)| [(n as f64).ln(), trials as f64, successes as f64])
             .collect();
-        let add = |a: [f64; 6], b: [f64; 6]| std::array::from_fn(|i| a[i] + b[i]);
         let likelihood = |[log_prefactor, exponent]: [f64; 2]| {
-            let term = |&[log, trials, successes]: &[f64; 3]| {
-                let log_chance = log_prefactor - exponent * log;
-                let chance = log_chance.exp();
-                let (score, weight) = (
-                    (successes - trials * chance) / (1.0 - chance),
-                    trials * chance / (1.0 - chance),
-                );
-                let value = successes * log_chance + (trials - successes) * (-chance).ln_1p();
-                [value, score, -score * log, weight, -weight * log, weight * log * log]
-            };
             let parts: Vec<_> = logs
                 .par_chunks(1 << 14)
-                .map(|rows| rows.iter().map(term).fold([0.0; 6], add))
+                .map(|rows| {
+                    rows.iter()
+                        .map(|row| likelihood_terms(row, log_prefactor, exponent))
+                        .fold([0.0; 6], add)
+                })
                 .collect();
             let [value, g, h, a, b, c] = parts.into_iter().fold([0.0; 6], add);
             Local { value, gradient: [g, h], information: [a, b, c] }
@@ -51,7 +45,8 @@ impl FallingRate {
         let start = (successes as f64 / expected).min(0.9 * (from as f64).powf(0.8));
         let ([log_prefactor, exponent], best) =
             maximise([start.ln(), 0.8], likelihood).filter(|_| successes < trials)?;
-        let ([relative_error, error], prefactor) = (best.standard_errors(), log_prefactor.exp());
+        let [relative_error, error] = best.standard_errors();
+        let prefactor = log_prefactor.exp();
         Some(Self {
             exponent,
             error,
@@ -65,4 +60,23 @@ impl FallingRate {
     pub fn at(&self, n: f64) -> f64 {
         self.prefactor * n.powf(-self.exponent)
     }
+}
+
+/// One row's part of the log likelihood, of its gradient (two terms) and of its information
+/// (three).
+#[inline]
+fn likelihood_terms(row: &[f64; 3], log_prefactor: f64, exponent: f64) -> [f64; 6] {
+    let [log, trials, successes] = *row;
+    let log_chance = log_prefactor - exponent * log;
+    let chance = log_chance.exp();
+
+    let score = (successes - trials * chance) / (1.0 - chance);
+    let weight = trials * chance / (1.0 - chance);
+    let value = successes * log_chance + (trials - successes) * (-chance).ln_1p();
+    [value, score, -score * log, weight, -weight * log, weight * log * log]
+}
+
+#[inline]
+fn add(a: [f64; 6], b: [f64; 6]) -> [f64; 6] {
+    std::array::from_fn(|i| a[i] + b[i])
 }

@@ -41,7 +41,8 @@ impl<F: Fn(f64) -> [f64; 2]> Family<F> {
     }
 
     fn likelihood(&self, values: &[(u64, u64)]) -> impl Fn([f64; 2]) -> Local {
-        let (mut n, mut totals) = (0.0, [0.0; 2]);
+        let mut n = 0.0;
+        let mut totals = [0.0; 2];
         for &(x, times) in values {
             n += times as f64;
             totals
@@ -75,7 +76,8 @@ impl LikelihoodRatio {
         let values: Vec<_> = sample.iter().filter(|&(x, _)| x >= law.x_min).collect();
         let origin = (law.x_min as f64).ln();
         let family = Family::new(law.x_min, |log| [log - origin, (log - origin).powi(2)]);
-        let (likelihood, straight) = (family.likelihood(&values), [law.exponent, 0.0]);
+        let likelihood = family.likelihood(&values);
+        let straight = [law.exponent, 0.0];
         if likelihood(straight).gradient[1] <= 0.0 {
             return Some(Self { ratio: 0.0, p_value: 1.0 });
         }
@@ -106,33 +108,36 @@ impl TwoRegimes {
     /// information criterion prefers this to one power law by 10.
     pub fn fit(sample: &Histogram) -> Option<Self> {
         let values: Vec<_> = sample.iter().filter(|&(x, _)| x >= 2).collect();
-        let from = |least: u64| {
-            values.iter().filter(|&&(x, _)| x >= least).map(|value| value.1).sum::<u64>()
-        };
         let crossovers =
             (5..120).map(|half_octaves| 2f64.powf(f64::from(half_octaves) / 2.0).round() as u64);
         let mut single = None;
         let fits = crossovers
-            .take_while(|&crossover| from(crossover) >= 50)
-            .filter(|&crossover| from(2) - from(crossover) >= 50)
+            .take_while(|&crossover| observations_from(&values, crossover) >= 50)
+            .filter(|&crossover| {
+                observations_from(&values, 2) - observations_from(&values, crossover) >= 50
+            })
             .filter_map(|crossover| {
                 let bend = (crossover as f64).ln();
                 let family = Family::new(2, |log| [log.min(bend), (log - bend).max(0.0)]);
                 let likelihood = family.likelihood(&values);
-                let (exponent, plain) = *single.get_or_insert_with(|| {
+                let (exponent, single_likelihood) = *single.get_or_insert_with(|| {
                     let exponent =
                         super::minimise(1.01, 12.0, |exponent| -likelihood([exponent; 2]).value);
                     (exponent, likelihood([exponent; 2]).value)
                 });
                 let ([low_exponent, high_exponent], best) = maximise([exponent; 2], likelihood)?;
                 Some((
-                    best.value - plain,
+                    best.value - single_likelihood,
                     Self { low_exponent, high_exponent, errors: best.standard_errors(), crossover },
                 ))
             });
         let (gain, fit) = fits.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        (2.0 * gain - 2.0 * (from(2) as f64).ln() > 10.0
+        (2.0 * gain - 2.0 * (observations_from(&values, 2) as f64).ln() > 10.0
             && (fit.high_exponent - fit.low_exponent).abs() >= 0.2)
             .then_some(fit)
     }
+}
+
+fn observations_from(values: &[(u64, u64)], least: u64) -> u64 {
+    values.iter().filter(|&&(x, _)| x >= least).map(|&(_, times)| times).sum()
 }
