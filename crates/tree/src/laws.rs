@@ -58,10 +58,8 @@ impl Laws {
         let mut samples = popularity.0;
         let levels = samples.remove(0);
         let pooled = running_sums(&levels);
-        let exponents = |half: &Vec<Histogram>| {
-            running_sums(half).iter().map(|sum| Some(PowerLaw::fit(sum)?.exponent)).collect()
-        };
-        let halves: Vec<Vec<Option<f64>>> = samples.par_iter().map(exponents).collect();
+        let halves: Vec<_> = samples.par_iter().map(|half| pooled_exponents(half)).collect();
+
         let depths =
             levels.into_par_iter().zip(&pooled).enumerate().map(|(index, (popularity, pooled))| {
                 progress.check()?;
@@ -74,8 +72,8 @@ impl Laws {
                     ..law
                 });
                 let pooled = pooled.filter(|law| law.fit.error <= LARGEST_ERROR);
-                let (law, two_regimes) =
-                    (Law::of(&popularity, bootstrap, seed), TwoRegimes::fit(&popularity));
+                let law = Law::of(&popularity, bootstrap, seed);
+                let two_regimes = TwoRegimes::fit(&popularity);
                 Ok(DepthLaws { depth: index + 1, popularity, law, two_regimes, pooled })
             });
         Ok(Self {
@@ -90,10 +88,17 @@ impl Laws {
     }
 }
 
+/// For each depth, the exponent over depths 1 to it.
+fn pooled_exponents(levels: &[Histogram]) -> Vec<Option<f64>> {
+    running_sums(levels).iter().map(|sum| Some(PowerLaw::fit(sum)?.exponent)).collect()
+}
+
 fn running_sums(levels: &[Histogram]) -> Vec<Histogram> {
-    let add = |sum: &mut Histogram, level| {
+    let mut sum = Histogram::default();
+    let mut sums = Vec::with_capacity(levels.len());
+    for level in levels {
         sum.merge(level);
-        Some(sum.clone())
-    };
-    levels.iter().scan(Histogram::default(), add).collect()
+        sums.push(sum.clone());
+    }
+    sums
 }

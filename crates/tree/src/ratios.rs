@@ -54,7 +54,11 @@ impl RatioHistogram {
 
     /// The mean of [`arcsine_density`] over a bin.
     pub fn arcsine(bin: usize) -> f64 {
-        let below = |edge: usize| FRAC_2_PI * (edge as f64 / Self::BINS as f64).asin();
-        (below(bin + 1) - below(bin)) * Self::BINS as f64
+        (Self::arcsine_below(bin + 1) - Self::arcsine_below(bin)) * Self::BINS as f64
+    }
+
+    /// The integral of [`arcsine_density`] up to the start of a bin.
+    fn arcsine_below(bin: usize) -> f64 {
+        FRAC_2_PI * (bin as f64 / Self::BINS as f64).asin()
     }
 }

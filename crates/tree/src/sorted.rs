@@ -101,7 +101,8 @@ impl Tree {
         branch: &Branch,
         token: impl Fn(u32, usize) -> Option<T>,
     ) -> impl Iterator<Item = (T, Branch)> {
-        let (depth, end) = (branch.depth, branch.places.end);
+        let depth = branch.depth;
+        let end = branch.places.end;
         let mut start = branch.places.start
             + self.games_of(branch).partition_point(|&game| token(game, depth).is_none());
         std::iter::from_fn(move || {

@@ -62,20 +62,19 @@ pub struct Growth {
 
 impl Measures {
     pub fn heaps_fits(&self) -> Vec<HeapsFit> {
-        let fit = |(index, curve): (usize, &Vec<(u64, u64)>)| {
-            let (games, total) = curve.last().copied().unwrap_or_default();
-            let mean = |vertices: u64| vertices as f64 / self.trees as f64;
-            let at = |time| {
-                curve
-                    .iter()
-                    .find(|point| point.0 == time)
-                    .map(|point| ((time as f64).ln(), mean(point.1).ln()))
-            };
-            let line = Line::fit(&fitted_times(games).filter_map(at).collect::<Vec<_>>())
-                .filter(|_| games >= FEWEST_GAMES);
-            HeapsFit { depth: index + 1, games, vertices: mean(total), line }
-        };
-        self.heaps.iter().enumerate().map(fit).collect()
+        (1..).zip(&self.heaps).map(|(depth, curve)| self.heaps_fit(depth, curve)).collect()
+    }
+
+    fn heaps_fit(&self, depth: usize, curve: &[(u64, u64)]) -> HeapsFit {
+        let trees = self.trees as f64;
+        let (games, all_vertices) = curve.last().copied().unwrap_or_default();
+
+        let log_points: Vec<_> = fitted_times(games)
+            .filter_map(|wanted| curve.iter().find(|&&(time, _)| time == wanted))
+            .map(|&(time, vertices)| ((time as f64).ln(), (vertices as f64 / trees).ln()))
+            .collect();
+        let line = Line::fit(&log_points).filter(|_| games >= FEWEST_GAMES);
+        HeapsFit { depth, games, vertices: all_vertices as f64 / trees, line }
     }
 
     pub fn fitted(self) -> Growth {

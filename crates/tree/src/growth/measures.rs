@@ -24,6 +24,18 @@ pub struct Survival {
     pub lengths: Histogram,
 }
 
+impl Survival {
+    fn of(games: usize, branchings: &[u32], lengths: Option<&[u32]>) -> Self {
+        let branched = branchings[..games].iter().filter(|&&depth| depth != u32::MAX);
+        let branching: Histogram = branched.map(|&depth| depth.into()).collect();
+        let unbranched = if lengths.is_none() { games as u64 - branching.total() } else { 0 };
+
+        let lengths = lengths.unwrap_or_default().iter().take(games);
+        let lengths = lengths.map(|&length| length.into()).collect();
+        Self { games, branching, unbranched, lengths }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Measures {
     pub depth: usize,
@@ -47,19 +59,17 @@ impl Measures {
     pub const PARENT_GAMES: u32 = 100;
 
     pub(super) fn new(depth: usize, games: usize) -> Self {
-        let none = Histogram::default;
-        let (heaps, survival, ratios) = Default::default();
         Self {
             depth,
             trees: 1,
             games,
-            heaps,
-            survival,
-            ratios,
-            children_taken: none(),
-            vertex_sizes: none(),
-            endings: none(),
-            openings: none(),
+            heaps: Vec::new(),
+            survival: Vec::new(),
+            ratios: RatioHistogram::default(),
+            children_taken: Histogram::default(),
+            vertex_sizes: Histogram::default(),
+            endings: Histogram::default(),
+            openings: Histogram::default(),
         }
     }
 
@@ -70,9 +80,10 @@ impl Measures {
         progress: &Progress,
     ) -> Result<(Self, Vec<Option<Novelty>>), Cancelled> {
         let depth = depth.min(games.iter().map(|game| game.len()).max().unwrap_or(0));
-        let (mut measures, mut novelties) =
-            (Self::new(depth, games.len()), vec![None; games.len()]);
-        let (mut numbers, mut tokens) = (HashMap::default(), Vec::new());
+        let mut measures = Self::new(depth, games.len());
+        let mut novelties = vec![None; games.len()];
+        let mut numbers = HashMap::default();
+        let mut tokens = Vec::new();
         let split = |depth: usize, arrivals: &[u32], choices: &mut [u32]| {
             // Clearing costs as much as the table is large, and most vertices are small.
             if numbers.capacity() > 4 * arrivals.len() + 16 {
@@ -89,12 +100,9 @@ impl Measures {
             numbers.len()
         };
         let note = |game: u32, novelty| _ = novelties[game as usize].get_or_insert(novelty);
-        Walk { games: games.len(), first_measured: 0, deepest: usize::MAX }.run(
-            split,
-            note,
-            &mut measures,
-            progress,
-        )?;
+        let walk = Walk { games: games.len(), first_measured: 0, deepest: usize::MAX };
+        walk.run(split, note, &mut measures, progress)?;
+
         let lengths: Vec<u32> = games.iter().map(|game| game.len() as u32).collect();
         let branchings: Vec<u32> = novelties
             .iter()
@@ -113,7 +121,8 @@ impl Measures {
         self.endings.add(seen.into(), u64::from(depth < self.depth));
     }
 
-    /// A step from a vertex at `depth` that had been seen `seen` times, into a child seen `child` times.
+    /// A step from a vertex at `depth` that had been seen `seen` times, into a child seen `child`
+    /// times.
     #[inline]
     pub(super) fn note_step(&mut self, depth: usize, seen: u32, child: u32) {
         if depth >= self.depth {
@@ -129,42 +138,16 @@ impl Measures {
 
     /// Takes each game's branching depth, `u32::MAX` for none, and its length if games end.
     pub(super) fn note_games(&mut self, branchings: &[u32], lengths: Option<&[u32]>) {
-        let curve = |depth: u32| match lengths {
-            Some(lengths) => {
-                let reaching: Vec<u32> = branchings
-                    .iter()
-                    .zip(lengths)
-                    .filter(|&(_, &length)| length >= depth)
-                    .map(|(&branching, _)| branching)
-                    .collect();
-                heaps_curve(&reaching, depth)
-            }
-            None => heaps_curve(branchings, depth),
-        };
-        self.heaps = (1..=self.depth as u32).into_par_iter().map(curve).collect();
+        self.heaps = (1..=self.depth as u32)
+            .into_par_iter()
+            .map(|depth| heaps_curve_of_reaching(branchings, lengths, depth))
+            .collect();
+
         let counts = std::iter::successors(Some(branchings.len()), |games| {
             Some(games / 10).filter(|&games| games >= 100)
         });
-        let survival = counts.take(4).map(|games| {
-            let branching: Histogram = branchings[..games]
-                .iter()
-                .filter(|&&depth| depth != u32::MAX)
-                .map(|&depth| depth.into())
-                .collect();
-            let unbranched = if lengths.is_none() { games as u64 - branching.total() } else { 0 };
-            Survival {
-                games,
-                branching,
-                unbranched,
-                lengths: lengths
-                    .unwrap_or_default()
-                    .iter()
-                    .take(games)
-                    .map(|&length| length.into())
-                    .collect(),
-            }
-        });
-        self.survival = survival.collect();
+        self.survival =
+            counts.take(4).map(|games| Survival::of(games, branchings, lengths)).collect();
     }
 
     /// Adds a tree of the same size.
@@ -188,7 +171,8 @@ impl Measures {
         self
     }
 
-    /// For each n from 1: the games that went on from a vertex seen n times, and those that opened a branch.
+    /// For each n from 1: the games that went on from a vertex seen n times, and those that opened
+    /// a branch.
     pub fn innovation(&self) -> Vec<(u64, u64, u64)> {
         let mut rows: Vec<_> =
             (0..self.vertex_sizes.max().unwrap_or(0)).map(|seen| (seen, 0, 0)).collect();
@@ -209,6 +193,22 @@ pub(super) fn fitted_times(games: u64) -> impl Iterator<Item = u64> {
     (0..=10).map(move |i| (games as f64 * 10f64.powf(-f64::from(i) / 10.0)).round() as u64)
 }
 
+/// The curve of only those games that are long enough to reach `depth`.
+fn heaps_curve_of_reaching(
+    branchings: &[u32],
+    lengths: Option<&[u32]>,
+    depth: u32,
+) -> Vec<(u64, u64)> {
+    let Some(lengths) = lengths else { return heaps_curve(branchings, depth) };
+    let reaching: Vec<u32> = branchings
+        .iter()
+        .zip(lengths)
+        .filter(|&(_, &length)| length >= depth)
+        .map(|(&branching, _)| branching)
+        .collect();
+    heaps_curve(&reaching, depth)
+}
+
 /// A game adds a vertex at every depth below the one at which it branched.
 fn heaps_curve(branchings: &[u32], depth: u32) -> Vec<(u64, u64)> {
     let drawn = log_spaced(branchings.len(), 50).into_iter().map(|time| time as u64);
@@ -216,16 +216,15 @@ fn heaps_curve(branchings: &[u32], depth: u32) -> Vec<(u64, u64)> {
         drawn.chain(fitted_times(branchings.len() as u64)).filter(|&time| time > 0).collect();
     times.sort_unstable();
     times.dedup();
-    let (mut counted, mut vertices) = (0, 0);
-    let point = |time: u64| {
-        vertices += u64::from(
-            branchings[counted..time as usize]
-                .iter()
-                .map(|&branching| u32::from(branching < depth))
-                .sum::<u32>(),
-        );
+    let mut counted = 0;
+    let mut vertices = 0;
+    let mut curve = Vec::with_capacity(times.len());
+    for time in times {
+        let arrivals = &branchings[counted..time as usize];
+        let added: u32 = arrivals.iter().map(|&branching| u32::from(branching < depth)).sum();
+        vertices += u64::from(added);
         counted = time as usize;
-        (time, vertices)
-    };
-    times.into_iter().map(point).collect()
+        curve.push((time, vertices));
+    }
+    curve
 }

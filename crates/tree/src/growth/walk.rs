@@ -53,7 +53,8 @@ impl Walk {
     ) -> Result<(), Cancelled> {
         // A depth's arrivals lie in one buffer and its children's in the other, at the same places.
         let mut buffers = [(0..self.games as u32).collect(), vec![0; self.games]];
-        let (mut choices, mut children) = (vec![0; self.games], Vec::new());
+        let mut choices = vec![0; self.games];
+        let mut children = Vec::new();
         let mut pending = vec![(0, 0..self.games)];
         while let Some((depth, places)) = pending.pop() {
             if places.len() > 1000 {
