@@ -188,17 +188,19 @@ impl FromStr for Date {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let read = || {
-            let mut parts = text.split(['-', '.', '/']).map(str::parse::<u32>);
-            let year = parts.next()?.ok()?;
-            let month = parts.next().transpose().ok()?;
-            let day = parts.next().transpose().ok()?;
-            let date = Self::new(year, month.unwrap_or(0), day.unwrap_or(0))?;
-            let whole = date.month().map(u32::from) == month && date.day().map(u32::from) == day;
-            (whole && parts.next().is_none()).then_some(date)
-        };
-        read().ok_or_else(|| format!("'{text}' is not a date such as 2003, 2003-04 or 2003-04-05"))
+        parse_date(text)
+            .ok_or_else(|| format!("'{text}' is not a date such as 2003, 2003-04 or 2003-04-05"))
     }
+}
+
+fn parse_date(text: &str) -> Option<Date> {
+    let mut parts = text.split(['-', '.', '/']).map(str::parse::<u32>);
+    let year = parts.next()?.ok()?;
+    let month = parts.next().transpose().ok()?;
+    let day = parts.next().transpose().ok()?;
+    let date = Date::new(year, month.unwrap_or(0), day.unwrap_or(0))?;
+    let whole = date.month().map(u32::from) == month && date.day().map(u32::from) == day;
+    (whole && parts.next().is_none()).then_some(date)
 }
 
 serde_as_text!(Date);
@@ -234,11 +236,16 @@ impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut parts = text.split(':').map(|part| part.parse().ok());
-        let mut next = || parts.next().flatten();
-        let mut read = || Self::new(next()?, next()?, next()?);
-        read().ok_or_else(|| format!("'{text}' is not a time such as 18:30:00"))
+        parse_time(text).ok_or_else(|| format!("'{text}' is not a time such as 18:30:00"))
     }
+}
+
+fn parse_time(text: &str) -> Option<Time> {
+    let mut parts = text.split(':').map(|part| part.parse().ok());
+    let hour = parts.next()??;
+    let minute = parts.next()??;
+    let second = parts.next()??;
+    Time::new(hour, minute, second)
 }
 
 #[cfg(test)]

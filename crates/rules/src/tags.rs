@@ -47,7 +47,8 @@ impl Tags {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut start = 0;
         self.ends.iter().map(move |&(name_end, end)| {
-            let (name_end, end) = (name_end as usize, end as usize);
+            let name_end = name_end as usize;
+            let end = end as usize;
             let tag = (&self.text[start..name_end], &self.text[name_end..end]);
             start = end;
             tag

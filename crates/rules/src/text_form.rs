@@ -46,10 +46,15 @@ macro_rules! serde_as_text {
 /// Defines an enum whose variants each have one name, used in options, files and messages alike.
 #[macro_export]
 macro_rules! named_enum {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$each:meta])* $variant:ident = $text:literal,)+ }) => {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $name:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        $vis enum $name { $($(#[$each])* $variant,)+ }
+        $vis enum $name { $($(#[$variant_meta])* $variant,)+ }
 
         impl $name {
             /// Every value, in order.
@@ -72,7 +77,10 @@ macro_rules! named_enum {
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let known = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(text));
-                known.copied().ok_or_else(|| $crate::ParseError::new(format!("'{text}' is not one of: {}", [$($text),+].join(", "))))
+                known.copied().ok_or_else(|| {
+                    let names = [$($text),+].join(", ");
+                    $crate::ParseError::new(format!("'{text}' is not one of: {names}"))
+                })
             }
         }
 

@@ -34,9 +34,8 @@ impl<C: Cell> Cell for Option<C> {
     }
 }
 
-/// A batch as JSON objects, one a row.
-pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>> {
-    let value = |column: &ArrayRef, row| match () {
+fn json_value(column: &ArrayRef, row: usize) -> Value {
+    match () {
         () if column.is_null(row) => Value::Null,
         () if let Some(numbers) = column.as_primitive_opt::<Int64Type>() => {
             numbers.value(row).into()
@@ -46,9 +45,16 @@ pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>
         }
         () if let Some(flags) = column.as_boolean_opt() => flags.value(row).into(),
         () => column.as_string::<i32>().value(row).into(),
-    };
+    }
+}
+
+/// A batch as JSON objects, one a row.
+pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>> {
     let columns = batch.schema_ref().fields().iter().zip(batch.columns());
     (0..batch.num_rows()).map(move |row| {
-        columns.clone().map(|(field, column)| (field.name().clone(), value(column, row))).collect()
+        columns
+            .clone()
+            .map(|(field, column)| (field.name().clone(), json_value(column, row)))
+            .collect()
     })
 }

@@ -85,7 +85,8 @@ pub fn read_counts<const N: usize>(file: impl Read, names: [&str; N]) -> io::Res
             .position(|known| known == name)
             .ok_or_else(|| invalid(format!("the column '{name}' is missing")))?;
     }
-    let (mut rows, mut record) = (Vec::new(), csv::ByteRecord::new());
+    let mut rows = Vec::new();
+    let mut record = csv::ByteRecord::new();
     while reader.read_byte_record(&mut record).map_err(to_io_error)? {
         let mut row = [0; N];
         for (value, place) in row.iter_mut().zip(places) {
@@ -100,8 +101,9 @@ pub fn read_counts<const N: usize>(file: impl Read, names: [&str; N]) -> io::Res
 }
 
 fn count(digits: &[u8]) -> Option<u64> {
-    let append = |number: u64, &digit: &u8| {
-        number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
-    };
-    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+    digits.iter().try_fold(0, append_digit).filter(|_| !digits.is_empty())
+}
+
+fn append_digit(number: u64, &digit: &u8) -> Option<u64> {
+    number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
 }

@@ -12,10 +12,12 @@ pub const PAWN_CAPTURE: usize = 6;
 pub static REACH: [[[BitBoard; 8]; 64]; 2] = [reach(Color::White), reach(Color::Black)];
 
 const fn reach(side: Color) -> [[BitBoard; 8]; 64] {
-    let (mut reach, mut index) = ([[BitBoard::EMPTY; 8]; 64], 0);
+    let mut reach = [[BitBoard::EMPTY; 8]; 64];
+    let mut index = 0;
     while index < 64 {
         let square = Square::ALL[index];
-        let (diagonal, straight) = (get_bishop_rays(square), get_rook_rays(square));
+        let diagonal = get_bishop_rays(square);
+        let straight = get_rook_rays(square);
         let to = square.bitboard().0;
         let (pushes, other) = match side {
             Color::White => (to >> 8 | (to >> 16) & (0xff << 8), Color::Black),
@@ -39,7 +41,8 @@ const fn reach(side: Color) -> [[BitBoard; 8]; 64] {
 /// Those of `pieces` that have nothing between them and `to`.
 #[inline(always)]
 pub fn unblocked(pieces: BitBoard, to: Square, occupied: BitBoard) -> BitBoard {
-    let (mut left, mut found) = (pieces.0, 0);
+    let mut left = pieces.0;
+    let mut found = 0;
     let mut take_one = || {
         let from = Square::index((left | 1 << 63).trailing_zeros() as usize);
         let is_clear = get_between_rays(to, from).is_disjoint(occupied);

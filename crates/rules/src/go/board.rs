@@ -79,8 +79,10 @@ fn index(mv: Move) -> usize {
 impl Board {
     #[inline(always)]
     pub fn new(size: u8) -> Self {
-        let (mut cells, mut rows) = ([Cell::Off; GRID], [u64::MAX; STRIDE]);
-        let (margin, side) = (usize::from(MARGIN), usize::from(size));
+        let mut cells = [Cell::Off; GRID];
+        let mut rows = [u64::MAX; STRIDE];
+        let margin = usize::from(MARGIN);
+        let side = usize::from(size);
         for row in margin..margin + side {
             cells[row * STRIDE + margin..][..side].fill(Cell::Empty);
             rows[row] = !(((1 << (2 * side)) - 1) << (2 * margin));
@@ -135,7 +137,8 @@ impl Board {
             return Err(Illegal::Ko);
         }
         self.place(color.into(), at);
-        let (mut captured, mut last_captured) = (0, at);
+        let mut captured = 0;
+        let mut last_captured = at;
         let is_dead = |board: &Self, near: usize| {
             (board.liberties[board.chain_at(near)].0 == 0) & (board.cells[near] == (!color).into())
         };
@@ -221,10 +224,15 @@ impl Board {
 
     #[inline(always)]
     pub fn neighbourhood(&self, mv: Move) -> Neighbourhood {
-        let (column, row) = (index(mv) % STRIDE, index(mv) / STRIDE);
+        let column = index(mv) % STRIDE;
+        let row = index(mv) / STRIDE;
         let shift = 2 * column.saturating_sub(2);
         let line = |dy: usize| self.rows[(row + STRIDE - 2 + dy) % STRIDE] >> shift;
-        let (top, above, level, below, bottom) = (line(0), line(1), line(2), line(3), line(4));
+        let top = line(0);
+        let above = line(1);
+        let level = line(2);
+        let below = line(3);
+        let bottom = line(4);
         let inner = (above >> 2 & 0x3f)
             | (level >> 2 & 3) << 6
             | (level >> 6 & 3) << 8
@@ -275,9 +283,12 @@ impl Board {
     fn place(&mut self, stone: Cell, at: usize) {
         self.set(at, stone);
         let around = neighbours(at);
-        let (mut own, mut head, mut friends) = (Liberties::default(), at, [0; 4]);
+        let mut own = Liberties::default();
+        let mut head = at;
+        let mut friends = [0; 4];
         for (friend, near) in friends.iter_mut().zip(around) {
-            let (cell, chain) = (self.cells[near], self.chain_at(near));
+            let cell = self.cells[near];
+            let chain = self.chain_at(near);
             own.add(select_unpredictable(cell == Cell::Empty, Liberties::term(near), 0));
             self.liberties[chain].remove(Liberties::term(at));
             head = select_unpredictable(cell == stone, chain, head);

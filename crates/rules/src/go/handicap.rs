@@ -20,7 +20,8 @@ pub fn star_points(size: u8, stones: u32, custom: HandicapCustom) -> Option<Vec<
         return None;
     }
     let near = if size >= 13 { 3 } else { 2 };
-    let (middle, far) = (size / 2, size - 1 - near);
+    let middle = size / 2;
+    let far = size - 1 - near;
     let mut order = vec![(far, near), (near, far), (far, far), (near, near)];
     if custom != HandicapCustom::Japanese {
         order.swap(2, 3);

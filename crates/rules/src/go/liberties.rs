@@ -11,7 +11,8 @@ impl Liberties {
     #[inline(always)]
     pub fn term(at: usize) -> u64 {
         static TERMS: [u64; GRID] = {
-            let (mut terms, mut at) = ([0; GRID], 0);
+            let mut terms = [0; GRID];
+            let mut at = 0;
             while at < GRID as u64 {
                 terms[at as usize] = 1 | at << 12 | (at * at) << 33;
                 at += 1;
@@ -33,7 +34,9 @@ impl Liberties {
 
     #[inline]
     pub fn is_single(self) -> bool {
-        let (count, sum, squares) = (self.0 & 0xfff, self.0 >> 12 & 0x1f_ffff, self.0 >> 33);
+        let count = self.0 & 0xfff;
+        let sum = self.0 >> 12 & 0x1f_ffff;
+        let squares = self.0 >> 33;
         count > 0 && count * squares == sum * sum
     }
 }

@@ -30,7 +30,8 @@ pub const fn point(x: u8, y: u8) -> Move {
 
 /// Column and row, or `None` for a pass.
 pub fn coordinates(mv: Move) -> Option<(u8, u8)> {
-    let (column, row) = (usize::from(mv.0) % STRIDE, usize::from(mv.0) / STRIDE);
+    let column = usize::from(mv.0) % STRIDE;
+    let row = usize::from(mv.0) / STRIDE;
     (mv != PASS).then(|| (column as u8 - MARGIN, row as u8 - MARGIN))
 }
 

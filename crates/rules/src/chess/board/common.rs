@@ -13,7 +13,8 @@ use crate::chess::{PIECE_LETTERS, pack};
 
 /// For each byte, the piece that it names as a move's first, a pawn if none.
 static PIECES: [u8; 256] = {
-    let (mut pieces, mut piece) = ([0; 256], 1);
+    let mut pieces = [0; 256];
+    let mut piece = 1;
     while piece < 6 {
         pieces[PIECE_LETTERS[piece] as usize] = piece as u8;
         piece += 1;
@@ -23,7 +24,8 @@ static PIECES: [u8; 256] = {
 
 /// For each byte, the file or rank that it names.
 static LINES: [BitBoard; 256] = {
-    let (mut lines, mut line) = ([BitBoard::EMPTY; 256], 0);
+    let mut lines = [BitBoard::EMPTY; 256];
+    let mut line = 0;
     while line < 8 {
         lines[b'a' as usize + line] = File::ALL[line].bitboard();
         lines[b'1' as usize + line] = Rank::ALL[line].bitboard();
@@ -34,8 +36,8 @@ static LINES: [BitBoard; 256] = {
 
 impl Board {
     /// Plays a legal move of the forms `e4`, `exd5`, `Nf3`, `Nbxd7+` or `R1e2`, which is the first
-    /// `length` bytes of `text` and starts with a letter. It leaves all else to [`Self::play`]: other
-    /// forms, castling, promotion, en passant, and a second piece that only a pin holds back.
+    /// `length` bytes of `text` and starts with a letter. It leaves all else to [`Self::play`]:
+    /// other forms, castling, promotion, en passant, and a second piece that only a pin holds back.
     #[inline(always)]
     pub fn play_common(&mut self, text: [u8; 8], length: usize) -> Option<Move> {
         let word = u64::from_le_bytes(text);
@@ -44,9 +46,11 @@ impl Board {
         let is_check = ending >> 56 == u64::from(b'+');
         let [.., mark, file, rank] =
             select_unpredictable(is_check, ending << 8, ending).to_le_bytes();
-        let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
+        let file = file.wrapping_sub(b'a');
+        let rank = rank.wrapping_sub(b'1');
         let piece = usize::from(PIECES[usize::from(text[0])] % 8);
-        let (is_pawn, captures) = (piece == 0, mark == b'x');
+        let is_pawn = piece == 0;
+        let captures = mark == b'x';
         let known = 2 + usize::from(is_check) + usize::from(captures) + usize::from(!is_pawn);
         let hints = length.wrapping_sub(known);
         if (file | rank >= 8) | (hints > 1) | (is_pawn & (hints != usize::from(captures))) {
@@ -55,7 +59,9 @@ impl Board {
         let hint = LINES[usize::from(select_unpredictable(is_pawn, text[0], text[1]))];
         let origins = select_unpredictable(hints == 1, hint, BitBoard::FULL);
         let to = Square::index(usize::from(8 * rank + file) % 64);
-        let (us, occupied, target) = (self.turn, self.occupied(), to.bitboard());
+        let us = self.turn;
+        let occupied = self.occupied();
+        let target = to.bitboard();
         let way = select_unpredictable(is_pawn & captures, PAWN_CAPTURE, piece);
         let own = self.sides[us as usize];
         let reach = REACH[us as usize][to as usize][way % 8] & origins;

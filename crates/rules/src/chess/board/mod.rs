@@ -17,7 +17,8 @@ use crate::{Color, Move, Tactic, Tactics};
 /// no pins and no hash up to date, which is where a reader's time would go.
 #[derive(Debug, Clone, Copy)]
 pub struct Board {
-    /// By [`Piece`]. The sets after those take the updates meant for no piece, which saves a branch.
+    /// By [`Piece`]. The sets after those take the updates meant for no piece, which saves a
+    /// branch.
     pieces: [BitBoard; 8],
     /// The same by square.
     squares: [u8; 64],
@@ -58,7 +59,8 @@ impl Board {
             BitBoard::EMPTY,
         ],
         squares: {
-            let (mut squares, mut file) = ([NO_PIECE; 64], 0);
+            let mut squares = [NO_PIECE; 64];
+            let mut file = 0;
             while file < 8 {
                 let piece = [3, 1, 2, 4, 5, 2, 1, 3][file];
                 (squares[file], squares[8 + file]) = (piece, Piece::Pawn as u8);
@@ -160,7 +162,9 @@ impl Board {
     /// Plays a move of a game that a reader has checked.
     #[inline]
     pub fn replay(&mut self, mv: Move) {
-        let (piece, from, to) = (self.moving_piece(mv), origin(mv), destination(mv));
+        let piece = self.moving_piece(mv);
+        let from = origin(mv);
+        let to = destination(mv);
         if self.is_castling(mv) {
             self.move_rook_for_castling(to);
         }
@@ -169,7 +173,9 @@ impl Board {
 
     /// Plays a move of a checked game and says what it did. `previous` is the move before it.
     pub fn replay_with_tactics(&mut self, mv: Move, previous: Option<(Move, Tactics)>) -> Tactics {
-        let (from, to, mover) = (origin(mv), destination(mv), self.turn);
+        let from = origin(mv);
+        let to = destination(mv);
+        let mover = self.turn;
         let takes_back =
             |(last, did): (Move, Tactics)| destination(last) == to && did.has(Tactic::Capture);
         let tactics = Tactics::default()

@@ -19,7 +19,9 @@ impl Board {
     }
 
     fn san_without_check(&self, mv: Move) -> String {
-        let (piece, from, to) = (self.moving_piece(mv), origin(mv), destination(mv));
+        let piece = self.moving_piece(mv);
+        let from = origin(mv);
+        let to = destination(mv);
         if self.is_castling(mv) {
             return if to.file() == File::G { "O-O" } else { "O-O-O" }.into();
         }
