@@ -15,7 +15,8 @@ const HEAD: &[u8; 24] = b"moveweave\0fingerprints\0\n";
 
 pub type Fingerprint = [u8; 16];
 
-/// A hash of a record's moves and headers, wherever it stands. Corpora store it, so it must not change.
+/// A hash of a record's moves and headers, wherever it stands. Corpora store it, so it must not
+/// change.
 pub fn fingerprint(game: &Game) -> Fingerprint {
     let mut bytes = Vec::with_capacity(1024);
     bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);

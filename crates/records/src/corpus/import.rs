@@ -62,7 +62,8 @@ pub struct Importer {
 }
 
 impl Importer {
-    /// Waits until no other import has the folder. It becomes a corpus when the first part is whole.
+    /// Waits until no other import has the folder. It becomes a corpus when the first part is
+    /// whole.
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
         let was_made = !folder.exists();
         fs::create_dir_all(folder).map_err(ReadError::at(folder))?;
@@ -141,7 +142,8 @@ impl Importer {
         Ok(())
     }
 
-    /// Adds the games of another corpus, which stays as it is. A part that is all new is not decoded.
+    /// Adds the games of another corpus, which stays as it is. A part that is all new is not
+    /// decoded.
     pub fn adopt(&mut self, other: &Path) -> Result<(), ReadError> {
         let folder = self.folder.path.clone();
         let failed = ReadError::at(&folder);

@@ -22,7 +22,8 @@ pub fn sgf(game: &Game) -> String {
             .or(facts.elos[side as usize].map(|elo| elo.to_string()))
     };
     let date = facts.date.map(|date| date.to_string());
-    // What is written stays where it is standard, as it can say more: the margin, or the second day.
+    // What is written stays where it is standard, as it can say more: the margin, or the second
+    // day.
     let written_date = game.tags.get("DT").map(first_value).filter(|written| {
         facts.date.is_none_or(|date| written.starts_with(&date.to_string()))
             && header::date(written) == facts.date
