@@ -134,6 +134,26 @@ class Benchmarks:
         report("`tree` on masters.pgn.zst", tree, "`info`", info)
         report("`growth` on masters.pgn.zst", growth, "`info`", info)
 
+    def database(self) -> None:
+        subprocess.run([WORK / "venv/bin/pip", "install", "-q", ROOT], check=True)
+        masters = self.chess / "masters.pgn.zst"
+        script: Command = [PYTHON, ROOT / "benchmarks/database.py"]
+
+        for row in run([*script, "selections", masters]).answer["selections"]:
+            flags = [f"--where={condition}" for condition in row["conditions"]]
+            command = run(moveweave("info", masters, *flags))
+            require(row["games"] == command.answer["input"]["selected"], str(flags))
+            work = f"`where` on masters.pgn.zst: {', '.join(row['conditions'])}"
+            print(f"| {work} | {1000 * row['seconds']:.1f} ms | | | |", flush=True)
+
+        trees, info = in_turn(
+            [[*script, "years", masters], moveweave("info", masters)], self.rounds
+        )
+        year, ours = trees.answer["trees"].popitem()
+        theirs = run(moveweave("tree", masters, f"--where=date={year}")).answer
+        require(all(ours[key] == theirs[key] for key in ours.keys() - {"options"}), year)
+        report("`open`, and a `tree` for each of 30 years", trees, "one `info`", info)
+
     def pagerank(self) -> None:
         commands: list[Command] = [
             [ROOT / "target/release/examples/pagerank", WORK / "network/links.bin"],
@@ -259,6 +279,7 @@ def main() -> None:
         "threads",
         "corpus",
         "trees",
+        "database",
         "pagerank",
         "eigen200",
         "eigen1000",
