@@ -4,16 +4,7 @@ use moveweave::{Color, GroupKey, Progress, bindings};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
-use crate::request::Request;
 use crate::work::{exception, interruptible};
-
-/// The database, and the warnings of reading it.
-#[pyfunction]
-pub fn open(py: Python<'_>, request: &Request) -> PyResult<(Database, Vec<String>)> {
-    let database = request.run(py, |request| moveweave::Database::open(&request.input()?))?;
-    let warnings = database.warnings();
-    Ok((Database(database), warnings))
-}
 
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Database(pub moveweave::Database);

@@ -13,6 +13,7 @@ use std::thread::JoinHandle;
 use moveweave::{Progress, bindings};
 use pyo3::prelude::*;
 
+use self::database::Database;
 use self::request::Request;
 use self::results::Results;
 use self::work::{exception, interruptible};
@@ -24,6 +25,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pyfunction]
 fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> {
     request.run(py, move |request| bindings::run(&command, request)).map(Results::from)
+}
+
+/// The database, and the warnings of reading it.
+#[pyfunction]
+fn open(py: Python<'_>, request: &Request) -> PyResult<(Database, Vec<String>)> {
+    let database = request.run(py, |request| moveweave::Database::open(&request.input()?))?;
+    let warnings = database.warnings();
+    Ok((Database(database), warnings))
 }
 
 #[pyfunction]
@@ -82,11 +91,11 @@ mod _native {
     #[pymodule_export]
     use super::cluster::{Staging, Steps};
     #[pymodule_export]
-    use super::database::{Database, Game, Position, open};
+    use super::database::{Database, Game, Position};
     #[pymodule_export]
     use super::request::Placed;
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]
-    use super::{Request, Results, Server, describe_commands, draw_pattern, main, run};
+    use super::{Request, Results, Server, describe_commands, draw_pattern, main, open, run};
 }

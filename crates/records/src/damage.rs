@@ -1,8 +1,10 @@
 //! Files that could not be read to their end.
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
+
+use crate::ReadError;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Damage {
@@ -31,5 +33,39 @@ impl fmt::Display for Damage {
                 "{file} is damaged: {cause}; to repair the corpus, import its sources into it again"
             ),
         }
+    }
+}
+
+/// Why a file was not read to its end.
+pub enum Stop {
+    /// The other files can still be read.
+    Fault(Fault, String),
+    Fatal(ReadError),
+}
+
+impl Stop {
+    pub fn broken(cause: impl ToString) -> Self {
+        Self::Fault(Fault::Broken, cause.to_string())
+    }
+
+    pub fn unreadable(cause: impl ToString) -> Self {
+        Self::Fault(Fault::Unreadable, cause.to_string())
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::PermissionDenied
+            | io::ErrorKind::OutOfMemory
+            | io::ErrorKind::Unsupported => Self::unreadable(error),
+            _ => Self::broken(error),
+        }
+    }
+}
+
+impl From<ReadError> for Stop {
+    fn from(error: ReadError) -> Self {
+        Self::Fatal(error)
     }
 }

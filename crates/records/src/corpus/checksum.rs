@@ -12,7 +12,7 @@ use std::str::FromStr;
 use moveweave_rules::serde_as_text;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::sources::SharedFile;
+use crate::disk::SharedFile;
 
 const BEFORE_DIGITS: &str = "moveweave version 2 (build xxh3:";
 const DIGITS: usize = 32;

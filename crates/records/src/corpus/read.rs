@@ -13,7 +13,8 @@ use super::checksum::{self, Seal};
 use super::columns::{self, Failure};
 use super::fingerprint::Fingerprint;
 use super::{CHANGED, Membership, VERSION_KEY, accept_version};
-use crate::sources::{SharedFile, Stop, guarded};
+use crate::damage::Stop;
+use crate::disk::{SharedFile, guarded};
 use crate::{Damage, Fault, Record};
 
 struct OpenPart {

@@ -9,7 +9,8 @@ use super::fingerprint::{self, Fingerprint};
 use super::manifest::{Listing, Part};
 use super::{FORMAT_VERSION, Membership, RowGroup, is_part_name, part_number};
 use crate::ReadError;
-use crate::sources::{SharedFile, Stop};
+use crate::damage::Stop;
+use crate::disk::SharedFile;
 
 pub struct Surveyed {
     pub part: Part,

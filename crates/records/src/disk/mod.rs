@@ -1,11 +1,13 @@
 //! What reading and writing must agree on: which files on disk are moveweave's own, or nobody's.
 
+mod parquet_file;
 mod staging;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+pub(crate) use parquet_file::{Seekable, SharedFile, guarded};
 use serde_json::Value;
 pub use staging::Staging;
 

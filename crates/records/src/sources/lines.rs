@@ -4,9 +4,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 
-use super::{Files, SharedFile, Stop, Visitor, stream};
+use super::{Files, Stop, Visitor, stream};
 use crate::charset::Decoder;
 use crate::corpus::Membership;
+use crate::disk::SharedFile;
 use crate::limits::MAX_GAME_BYTES;
 use crate::{Charset, Damage, ReadError};
 

@@ -2,7 +2,6 @@
 
 mod compression;
 mod lines;
-mod parquet_file;
 mod pieces;
 mod seven_zip;
 mod stream;
@@ -13,54 +12,20 @@ mod walk;
 mod window;
 mod zip;
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use lines::for_each_line;
-pub use parquet_file::{SharedFile, guarded};
 pub use pieces::{Piece, Pieces};
-pub use stream::Seekable;
 pub use walk::{Files, files_on_disk, reached_through_links};
 
 use crate::corpus::Membership;
-use crate::{Damage, Fault, ReadError};
+use crate::damage::Stop;
+use crate::disk::SharedFile;
+use crate::{Damage, ReadError};
 
 pub const STANDARD_INPUT: &str = "-";
-
-/// Why a file was not read to its end.
-pub enum Stop {
-    /// The other files can still be read.
-    Fault(Fault, String),
-    Fatal(ReadError),
-}
-
-impl Stop {
-    pub fn broken(cause: impl ToString) -> Self {
-        Self::Fault(Fault::Broken, cause.to_string())
-    }
-
-    pub fn unreadable(cause: impl ToString) -> Self {
-        Self::Fault(Fault::Unreadable, cause.to_string())
-    }
-}
-
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::PermissionDenied
-            | io::ErrorKind::OutOfMemory
-            | io::ErrorKind::Unsupported => Self::unreadable(error),
-            _ => Self::broken(error),
-        }
-    }
-}
-
-impl From<ReadError> for Stop {
-    fn from(error: ReadError) -> Self {
-        Self::Fatal(error)
-    }
-}
 
 /// Receives every file, unpacked, in input order.
 pub trait Visitor {

@@ -11,8 +11,9 @@ use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderB
 use parquet::basic::Compression;
 
 use super::window::Window;
-use super::{SharedFile, Stop, Visitor, guarded, stream};
+use super::{Stop, Visitor, stream};
 use crate::corpus::{Membership, RowGroup};
+use crate::disk::{SharedFile, guarded};
 use crate::formats::table::arrow;
 use crate::formats::{LOOKAHEAD, Overlong, line_break};
 use crate::limits::MAX_GAME_BYTES;

@@ -1,6 +1,6 @@
 //! Small adapters for readers.
 
-use std::io::{self, BufRead, Cursor, Read, Seek};
+use std::io::{self, BufRead, Cursor, Read};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
@@ -8,10 +8,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Charset;
 use crate::limits::MAX_PADDING_BYTES;
-
-pub trait Seekable: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Seekable for T {}
 
 /// A stream whose first bytes can be looked at before it is read.
 pub struct Peeked<R> {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compression::Compression;
-use super::stream::{Counted, Peeked, Seekable};
+use super::stream::{Counted, Peeked};
 use super::volumes::{self, Volumes};
-use super::{STANDARD_INPUT, SharedFile, Stop, Visitor, settle, seven_zip, tar, zip};
+use super::{STANDARD_INPUT, Stop, Visitor, settle, seven_zip, tar, zip};
 use crate::charset::Decoder;
 use crate::corpus::Membership;
+use crate::disk::{Seekable, SharedFile};
 use crate::limits::{MAX_ARCHIVE_DEPTH, MAX_LAYERS, shortened};
 use crate::{Fault, ReadError};
 
