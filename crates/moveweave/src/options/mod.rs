@@ -97,16 +97,16 @@ macro_rules! choices {
 
 mod count;
 mod games;
-mod groups;
 mod networks;
 mod pages;
+mod shared;
 mod trees;
 
 pub use count::Count;
 pub use games::*;
-pub use groups::*;
 pub use networks::*;
 pub use pages::*;
+pub use shared::*;
 pub use trees::*;
 
 /// Refuses an option's value unless it `holds`.
