@@ -195,6 +195,21 @@ def test_vs_test_and_reference_take_what_is_in_memory(club):
             assert_same_tables(command(source, **{option: held}, **options, threads=1), expected)
 
 
+def test_a_database_among_other_inputs_keeps_its_account(club):
+    database = mw.open(LISTED_CASES)
+    expected = mw.info(LISTED_CASES, club)
+    assert expected.summary["input"]["skipped"]
+
+    for inputs in ([database, club], [database[:9], database[9:], club], [mw.open(database), club]):
+        result = mw.info(inputs)
+        assert result.summary["input"] == expected.summary["input"]
+        assert result.warnings == expected.warnings
+        assert result["skipped"] == expected["skipped"]
+
+    with pytest.raises(mw.InputError, match="both counted the same file"):
+        mw.merge(mw.network(mw.open(club), CHESS), mw.network(club))
+
+
 def test_a_database_is_exported_and_imported(club):
     ash = mw.open(club).where("player=Ash")
     ash.games(format="pgn", output="ash.pgn")

@@ -1,10 +1,11 @@
 //! Games that were read once, and any part of them.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_records::{
     Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, RepeatKey,
-    Sample, Sieve, Source, Tally,
+    Sample, ShelvedFile, Sieve, Source, Tally,
 };
 use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ struct Collection {
     shelf: Arc<Shelf>,
     /// Of each row.
     keys: Vec<RepeatKey>,
-    tally: Tally,
+    tally: Arc<Tally>,
 }
 
 /// Some games of one reading, of any kinds. It keeps repeats, as those are judged within it.
@@ -74,7 +75,7 @@ impl Selection {
         Self {
             rows,
             dropped_repeats: tally.dropped_repeats(),
-            collection: Arc::new(Collection { shelf, keys, tally }),
+            collection: Arc::new(Collection { shelf, keys, tally: Arc::new(tally) }),
             chosen: Memo::default(),
         }
     }
@@ -94,7 +95,15 @@ impl Selection {
 
     /// These games as an input to read beside others.
     pub fn source(&self) -> Source {
-        Source::Shelved { shelf: self.shelf().clone(), rows: self.rows.clone() }
+        let files = self.rows_by_file().unwrap_or_else(|| vec![(Path::new(""), self.rows())]);
+        let files = files
+            .into_iter()
+            .map(|(path, rows)| ShelvedFile { path: path.into(), rows: rows.to_vec() });
+        Source::Shelved {
+            shelf: self.shelf().clone(),
+            files: files.collect(),
+            reading: self.collection.tally.clone(),
+        }
     }
 
     /// The games that meet every condition.
@@ -157,7 +166,7 @@ impl Selection {
             matching: self.dropped_repeats,
             repeats: self.dropped_repeats,
             kinds: Default::default(),
-            ..tally.clone()
+            ..Tally::clone(tally)
         };
 
         let mut chooser = Chooser::new(choice, &[]);
@@ -174,23 +183,34 @@ impl Selection {
 
     /// Each file on disk, with those of these games that came from it.
     fn inputs(&self) -> Vec<InputFile> {
-        let Collection { shelf, keys, tally } = &*self.collection;
-        // Of a sample that was drawn while reading, nothing says which rows each file gave.
-        if tally.matching != shelf.len() as u64 {
-            return tally.inputs.clone();
-        }
+        let Collection { keys, tally, .. } = &*self.collection;
+        let Some(files) = self.rows_by_file() else { return tally.inputs.clone() };
 
-        let mut inputs = Vec::with_capacity(tally.inputs.len());
-        let mut rows = self.rows.iter().peekable();
-        let mut end_of_file = 0;
-        for whole in &tally.inputs {
-            end_of_file += whole.games;
-            let mut input = InputFile { path: whole.path.clone(), games: 0, digest: 0 };
-            while let Some(&row) = rows.next_if(|&&row| u64::from(row) < end_of_file) {
-                input.add(keys[row as usize]);
-            }
+        let mut inputs = Vec::with_capacity(files.len());
+        for (path, rows) in files {
+            let mut input = InputFile { path: path.into(), games: 0, digest: 0 };
+            rows.iter().for_each(|&row| input.add(keys[row as usize]));
             inputs.push(input);
         }
         inputs
+    }
+
+    /// `None` if nothing says which rows each file gave, as for a sample drawn while reading.
+    fn rows_by_file(&self) -> Option<Vec<(&Path, &[u32])>> {
+        let Collection { shelf, tally, .. } = &*self.collection;
+        if tally.matching != shelf.len() as u64 {
+            return None;
+        }
+
+        let mut files = Vec::with_capacity(tally.inputs.len());
+        let mut rest = self.rows();
+        let mut end_of_file = 0;
+        for file in &tally.inputs {
+            end_of_file += file.games;
+            let in_file = rest.partition_point(|&row| u64::from(row) < end_of_file);
+            files.push((file.path.as_path(), &rest[..in_file]));
+            rest = &rest[in_file..];
+        }
+        Some(files)
     }
 }

@@ -24,7 +24,7 @@ pub use charset::Charset;
 pub use damage::{Damage, Fault};
 pub use error::ReadError;
 pub use formats::{Format, Parsed, game_from_moves, parse_line};
-pub use reader::{Reader, Record, Source};
+pub use reader::{Reader, Record, ShelvedFile, Source};
 pub use select::{
     Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,
 };

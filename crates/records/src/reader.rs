@@ -20,7 +20,15 @@ pub enum Source {
     /// The contents of a file, and a name for it.
     Bytes { name: Arc<str>, bytes: Arc<[u8]> },
     /// Some games that were read earlier.
-    Shelved { shelf: Arc<Shelf>, rows: Arc<[u32]> },
+    Shelved { shelf: Arc<Shelf>, files: Vec<ShelvedFile>, reading: Arc<Tally> },
+}
+
+/// Rows of a shelf that came from one file on disk.
+#[derive(Debug, Clone)]
+pub struct ShelvedFile {
+    /// Empty if it is not known.
+    pub path: PathBuf,
+    pub rows: Vec<u32>,
 }
 
 /// A selected game and where it came from.
@@ -162,16 +170,24 @@ impl Reader {
                     pieces.push(Piece::Input(PathBuf::new()))?;
                     visit_bytes(name, bytes.clone(), &mut pieces)?;
                 }
-                Source::Shelved { shelf, rows } => {
-                    pieces.push(Piece::Input(PathBuf::new()))?;
-                    pieces.push(Piece::File("<database>".into()))?;
-                    for rows in rows.chunks(1000) {
-                        pieces
-                            .push(Piece::Shelved { shelf: shelf.clone(), rows: rows.to_vec() })?;
+                Source::Shelved { shelf, files, reading } => {
+                    pieces.push(Piece::EarlierReading(reading.clone()))?;
+                    for file in files {
+                        file.visit(shelf, &mut pieces)?;
                     }
                 }
             }
         }
         pieces.flush()
+    }
+}
+
+impl ShelvedFile {
+    fn visit(&self, shelf: &Arc<Shelf>, pieces: &mut Pieces<'_>) -> Result<(), ReadError> {
+        pieces.push(Piece::Input(self.path.clone()))?;
+        for rows in self.rows.chunks(1000) {
+            pieces.push(Piece::Shelved { shelf: shelf.clone(), rows: rows.to_vec() })?;
+        }
+        Ok(())
     }
 }

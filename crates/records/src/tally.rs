@@ -70,25 +70,36 @@ impl Tally {
 
     /// Adds the tally of the files that follow these. No sample can have been drawn.
     pub fn append(&mut self, later: Self) -> io::Result<()> {
+        self.add_files_and_faults(&later)?;
         self.inputs.extend(later.inputs);
-        self.files += later.files;
-        self.other_files += later.other_files;
-        self.first_other_file = self.first_other_file.take().or(later.first_other_file);
-        self.damaged_files += later.damaged_files;
-        self.damage.extend(later.damage);
-        self.damage.truncate(Self::DAMAGE_KEPT);
         self.games += later.games;
         self.moves += later.moves;
         self.matching += later.matching;
         self.repeats += later.repeats;
-        later.kinds.iter().for_each(|(&kind, games)| *self.kinds.entry(kind).or_default() += games);
+        for (kind, games) in later.kinds {
+            *self.kinds.entry(kind).or_default() += games;
+        }
         self.selected = self.commonest_kind().map_or(0, |kind| self.kinds[&kind]);
-        for (reason, games) in later.skipped {
+        Ok(())
+    }
+
+    /// Adds all that a later tally says of anything but its valid games.
+    pub(crate) fn add_files_and_faults(&mut self, later: &Self) -> io::Result<()> {
+        self.files += later.files;
+        self.other_files += later.other_files;
+        self.first_other_file = self.first_other_file.take().or(later.first_other_file.clone());
+
+        self.damaged_files += later.damaged_files;
+        self.damage.extend_from_slice(&later.damage);
+        self.damage.truncate(Self::DAMAGE_KEPT);
+
+        self.doubts += later.doubts;
+        self.first_doubt = self.first_doubt.take().or(later.first_doubt.clone());
+
+        for (&reason, games) in &later.skipped {
             *self.skipped.entry(reason).or_default() += games;
         }
-        self.first_skip = self.first_skip.take().or(later.first_skip);
-        self.doubts += later.doubts;
-        self.first_doubt = self.first_doubt.take().or(later.first_doubt);
+        self.first_skip = self.first_skip.take().or(later.first_skip.clone());
         later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
     }
 

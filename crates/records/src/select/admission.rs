@@ -12,6 +12,7 @@ pub struct Admission<'a> {
     file: Arc<str>,
     next_game_index: u64,
     lines_read: u64,
+    earlier_readings: Vec<Arc<Tally>>,
 }
 
 impl<'a> Admission<'a> {
@@ -23,6 +24,7 @@ impl<'a> Admission<'a> {
             file: "".into(),
             next_game_index: 0,
             lines_read: 0,
+            earlier_readings: Vec::new(),
         }
     }
 
@@ -61,6 +63,7 @@ impl<'a> Admission<'a> {
                     self.tally.first_other_file.get_or_insert(name);
                 }
                 Finding::Damage(damage) => self.note_damage(damage)?,
+                Finding::EarlierReading(reading) => self.note_earlier_reading(reading)?,
             }
         }
         Ok(records)
@@ -105,11 +108,17 @@ impl<'a> Admission<'a> {
         }
         self.next_game_index += 1;
         *self.tally.skipped.entry(reason).or_default() += 1;
-        self.tally
-            .skips
-            .push(&skip)
-            .map_err(|error| ReadError::at(&std::env::temp_dir())(error))?;
+        self.tally.skips.push(&skip).map_err(skip_log_failed)?;
         self.tally.first_skip.get_or_insert(skip);
+        Ok(())
+    }
+
+    /// Its games are counted as they pass. Several selections may come from one reading.
+    fn note_earlier_reading(&mut self, reading: Arc<Tally>) -> Result<(), ReadError> {
+        if !self.earlier_readings.iter().any(|known| Arc::ptr_eq(known, &reading)) {
+            self.tally.add_files_and_faults(&reading).map_err(skip_log_failed)?;
+            self.earlier_readings.push(reading);
+        }
         Ok(())
     }
 
@@ -129,4 +138,8 @@ impl<'a> Admission<'a> {
         }
         Ok(())
     }
+}
+
+fn skip_log_failed(error: std::io::Error) -> ReadError {
+    ReadError::at(&std::env::temp_dir())(error)
 }

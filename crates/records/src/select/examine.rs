@@ -10,7 +10,7 @@ use crate::formats::table::arrow;
 use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
 use crate::sources::Piece;
-use crate::{Condition, Damage, Record, Refusal, Sieve, SkipReason};
+use crate::{Condition, Damage, Record, Refusal, Sieve, SkipReason, Tally};
 
 /// One thing found in the input.
 #[expect(clippy::large_enum_variant, reason = "nearly every finding is a game")]
@@ -36,6 +36,7 @@ pub enum Finding {
     Lines(u64),
     OtherFile(String),
     Damage(Damage),
+    EarlierReading(Arc<Tally>),
 }
 
 pub fn examine(
@@ -64,6 +65,7 @@ pub fn examine(
         Piece::File(name) => findings.push(Finding::File(name)),
         Piece::OtherFile(name) => findings.push(Finding::OtherFile(name)),
         Piece::Damage(damage) => findings.push(Finding::Damage(damage)),
+        Piece::EarlierReading(tally) => findings.push(Finding::EarlierReading(tally)),
         Piece::Shelved { shelf, rows } => {
             let records = rows.into_iter().map(|row| Record::of_shelved(shelf.game(row)));
             findings.extend(records.map(judge_numbered));

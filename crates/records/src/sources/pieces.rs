@@ -17,7 +17,7 @@ use crate::disk::{SharedFile, guarded};
 use crate::formats::table::arrow;
 use crate::formats::{LOOKAHEAD, Overlong, line_break};
 use crate::limits::MAX_GAME_BYTES;
-use crate::{Charset, Damage, Format, ReadError};
+use crate::{Charset, Damage, Format, ReadError, Tally};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
 const JOB_BYTES: usize = 192 << 10;
@@ -47,6 +47,8 @@ pub enum Piece {
         file: Arc<str>,
         rows: RecordBatch,
     },
+    /// The account of the reading that the shelved games which follow come from.
+    EarlierReading(Arc<Tally>),
     /// Games that were read earlier.
     Shelved {
         shelf: Arc<Shelf>,
