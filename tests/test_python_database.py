@@ -210,6 +210,17 @@ def test_a_database_among_other_inputs_keeps_its_account(club):
         mw.merge(mw.network(mw.open(club), CHESS), mw.network(club))
 
 
+def test_the_networks_of_selections_add_up_to_the_whole(club):
+    database = mw.open(club, keep_repeats=True)
+    parts = [group.network() for group in database.group_by("winner").values()]
+    merged, whole = mw.merge(parts), database.network()
+
+    assert_same_tables(merged, whole)
+    assert merged.summary["input"] == whole.summary["input"]
+    with pytest.raises(mw.InputError, match="networks 1 and 3 both counted some games"):
+        mw.merge(parts, whole)
+
+
 def test_a_database_is_exported_and_imported(club):
     ash = mw.open(club).where("player=Ash")
     ash.games(format="pgn", output="ash.pgn")

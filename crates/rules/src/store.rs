@@ -45,9 +45,13 @@ impl GameStore {
         Self::of_kind(shelver.finish(), self.kind)
     }
 
+    pub fn shares_shelf_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shelf, &other.shelf)
+    }
+
     /// Whether both are parts of one shelf, with no game in common.
     pub fn is_apart_from(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shelf, &other.shelf)
+        self.shares_shelf_with(other)
             && self.rows.iter().all(|row| other.rows.binary_search(row).is_err())
     }
 

@@ -7,7 +7,7 @@ use moveweave_database::{MoveNetwork, count_each_kind};
 use moveweave_network::{Definition, Network};
 use moveweave_records::{InputFile, Tally};
 use moveweave_report::results::network::finished_headline;
-use moveweave_rules::Kind;
+use moveweave_rules::{GameStore, Kind};
 
 use super::held::{Item, NETWORK};
 use super::network_folder::{NetworkFolder, is_set};
@@ -173,9 +173,18 @@ impl FinishedNetwork {
 
     /// Whether both are known to have counted different games of one database.
     pub fn is_apart_from(&self, other: &Self) -> bool {
-        let (Self::Memory(ours), Self::Memory(theirs)) = (self, other) else { return false };
-        let stores = ours.network.store().zip(theirs.network.store());
-        stores.is_some_and(|(ours, theirs)| ours.is_apart_from(theirs))
+        self.store().zip(other.store()).is_some_and(|(ours, theirs)| ours.is_apart_from(theirs))
+    }
+
+    pub fn shares_database_with(&self, other: &Self) -> bool {
+        self.store().zip(other.store()).is_some_and(|(ours, theirs)| ours.shares_shelf_with(theirs))
+    }
+
+    fn store(&self) -> Option<&Arc<GameStore>> {
+        match self {
+            Self::Folder(_) => None,
+            Self::Memory(kept) => kept.network.store(),
+        }
     }
 
     fn lacks_repeats(&self) -> bool {

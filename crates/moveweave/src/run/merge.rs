@@ -9,7 +9,7 @@ use super::network::{draft, make_readable_again};
 use crate::input::{FinishedNetwork, KeptNetwork, SourceFile};
 use crate::options::require;
 use crate::output::{Invocation, Reading, json};
-use crate::{Definition, Error, Input, MergeOptions, NetworkSummary, Outcome};
+use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
 /// Adds up the input's folders, which [`network`](crate::network) wrote for different files.
 ///
@@ -41,14 +41,16 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         let sources = distinct_sources(&parts)?;
 
         let mut total = Network::empty(first.definition().clone());
-        let mut reading = Reading::default();
         for (done, part) in (0..).zip(&parts) {
             input.progress.step("merging", done, Some(parts.len() as u64))?;
             let counts = part.load()?.counts().clone();
             total.add(Arc::unwrap_or_clone(counts));
-            reading.summary.add(&part.input());
         }
-        reading.headline = merge_headline(parts.len(), total.games);
+        let reading = Reading {
+            summary: total_input(&parts),
+            headline: merge_headline(parts.len(), total.games),
+            ..Reading::default()
+        };
 
         let network = Arc::new(MoveNetwork::new(total, None));
         let mut draft = draft(&network);
@@ -67,6 +69,21 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         invocation.options = serde_json::json!({ "inputs": invocation.options["inputs"] });
         Ok(draft.finish(invocation, &reading))
     })
+}
+
+/// A database was read once, however many of the parts are selections of it.
+fn total_input(parts: &[FinishedNetwork]) -> InputSummary {
+    let mut total = InputSummary::default();
+    for (number, part) in parts.iter().enumerate() {
+        let input = part.input();
+        if parts[..number].iter().any(|earlier| part.shares_database_with(earlier)) {
+            total.selected += input.selected;
+            total.repeats += input.repeats;
+        } else {
+            total.add(&input);
+        }
+    }
+    total
 }
 
 fn require_same_definition(first: &FinishedNetwork, other: &FinishedNetwork) -> Result<(), Error> {
@@ -119,14 +136,22 @@ fn distinct_sources(parts: &[FinishedNetwork]) -> Result<Vec<SourceFile>, Error>
         }
         for (earlier, path) in sharing {
             if !part.is_apart_from(&parts[earlier]) {
-                return Err(counted_twice(&parts[earlier], part, &path));
+                return Err(counted_twice(parts, [earlier, number], &path));
             }
         }
     }
     Ok(sources)
 }
 
-fn counted_twice(first: &FinishedNetwork, other: &FinishedNetwork, path: &str) -> Error {
+fn counted_twice(parts: &[FinishedNetwork], places: [usize; 2], path: &str) -> Error {
+    let [first, other] = places.map(|place| &parts[place]);
+    if first.shares_database_with(other) {
+        let [first, other] = places.map(|place| place + 1);
+        return Error::input(format!(
+            "networks {first} and {other} both counted some games of one database; merge only \
+             selections that share no game"
+        ));
+    }
     Error::input(format!(
         "{} and {} both counted the same file, {path}; give each file to one part only, and \
          choose its games with one --where",
