@@ -221,6 +221,22 @@ def test_the_networks_of_selections_add_up_to_the_whole(club):
         mw.merge(parts, whole)
 
 
+def test_a_summary_records_no_condition_that_would_choose_other_games(club):
+    database = mw.open(club)
+    early, late = database.where("date=2001"), database.where("date=2002..")
+    names = [f"<{club} where date=2001>", f"<{club} where date=2002..>"]
+
+    compared = early.compare(vs=late, permutations=9).summary
+    assert compared["groups"] == names
+    assert compared["options"]["inputs"] + compared["options"]["vs"] == names
+    assert compared["options"]["where"] == []
+    assert mw.info(early, CHESS).summary["options"]["inputs"] == [names[0], str(CHESS)]
+
+    by_date = {day: games.info().summary for day, games in database.group_by("date").items()}
+    assert by_date["2001-03-04"]["options"]["where"] == ["date=2001-03-04"]
+    assert by_date["2003"]["options"]["where"] == ["<exactly the date 2003>"]
+
+
 def test_a_database_is_exported_and_imported(club):
     ash = mw.open(club).where("player=Ash")
     ash.games(format="pgn", output="ash.pgn")

@@ -79,14 +79,15 @@ class Sources:
     paths: list[str] = field(default_factory=list)
     held: list[_native.Placed] = field(default_factory=list)
     """Those in memory, each with its place among the paths."""
+    table_name: str = "table"
 
     @classmethod
-    def of(cls, inputs: Iterable[Input]) -> "Sources":
+    def of(cls, inputs: Iterable[Input], table_name: str = "table") -> "Sources":
         items = [item for each in inputs for item in as_list(each)]
         if items and all(map(_is_several, items)):
             items = [_plain_lists_as_chess(items)]
 
-        sources = cls()
+        sources = cls(table_name=table_name)
         for item in items:
             sources._add(item)
         return sources
@@ -105,7 +106,8 @@ class Sources:
         elif isinstance(item, Result):
             self._add(_table_of_games(item))
         elif is_table(item):
-            name = f"<table {len(self.held) + 1}>" if self.held else "<table>"
+            number = f" {len(self.held) + 1}" if self.held else ""
+            name = f"<{self.table_name}{number}>"
             self.held.append(_native.Placed.file(place, name, to_parquet(item)))
         else:
             raise TypeError(

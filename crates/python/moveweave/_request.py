@@ -44,7 +44,7 @@ class Request:
                 raise TypeError(f"{name} takes a text or a list of texts, not a mapping")
 
             if option.value == "input":
-                beside = Sources.of([value])
+                beside = Sources.of([value], table_name=f"{name} table")
                 request.options[name] = beside.paths
                 request.held_beside += beside.held
             else:

@@ -182,7 +182,9 @@ impl Database {
     pub fn group_by(&self, key: &str) -> Result<Vec<(GroupKey, Self)>, Error> {
         let grouping: Grouping = key.parse().map_err(Error::usage)?;
         let groups = self.selection.groups(&grouping).into_iter().map(|(value, selection)| {
-            let group = self.part(Arc::new(selection), [grouping.condition(&value)]);
+            let chosen_by = grouping.condition(&value);
+            let chosen_by = chosen_by.unwrap_or_else(|| format!("<exactly the {key} {value}>"));
+            let group = self.part(Arc::new(selection), [chosen_by]);
             match value {
                 GroupValue::Number(number) => (GroupKey::Number(number), group),
                 other => (GroupKey::Text(other.to_string()), group),

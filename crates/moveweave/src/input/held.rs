@@ -50,11 +50,17 @@ pub(super) enum Item<'a> {
 }
 
 impl Item<'_> {
-    /// As `summary.json` lists it. A database stands for the files that it was read from.
+    /// As `summary.json` lists it. A whole database stands for the files that it was read from.
     fn names(self) -> Vec<PathBuf> {
         match self {
             Self::Path(path) => vec![path.into()],
-            Self::Held(Held::Games(database)) => database.origin().inputs.clone(),
+            Self::Held(Held::Games(database)) if database.conditions().is_empty() => {
+                database.origin().inputs.clone()
+            }
+            Self::Held(Held::Games(database)) => {
+                let files = listed(&database.origin().inputs);
+                vec![format!("<{files} where {}>", database.conditions().join(" and ")).into()]
+            }
             Self::Held(Held::File { name, .. }) => vec![PathBuf::from(&**name)],
             Self::Held(Held::Network(_)) => vec![NETWORK.into()],
         }
@@ -88,16 +94,25 @@ impl Input {
 
     /// The input that would take the same games from their files.
     pub(crate) fn spelt_out(&self) -> Self {
-        let mut spelt = Self {
-            paths: self.items().into_iter().flat_map(Item::names).collect(),
+        let Some(database) = self.sole_database() else { return self.named() };
+        Self {
+            paths: database.origin().inputs.clone(),
+            conditions: [database.conditions(), &self.conditions].concat(),
+            charset: self.charset.clone().or(database.origin().charset.clone()),
             held: Vec::new(),
             ..self.clone()
-        };
-        if let Some(database) = self.sole_database() {
-            spelt.conditions = [database.conditions(), &self.conditions].concat();
-            spelt.charset = spelt.charset.or(database.origin().charset.clone());
         }
-        spelt
+    }
+
+    /// With a name in place of each thing in memory. A selection's conditions are part of its name.
+    pub(crate) fn named(&self) -> Self {
+        let paths = self.items().into_iter().flat_map(Item::names).collect();
+        Self { paths, held: Vec::new(), ..self.clone() }
+    }
+
+    /// The names of the second input, of which the options give these paths.
+    pub(crate) fn second_names(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+        Self { paths, held: self.held_beside.clone(), ..Self::default() }.named().paths
     }
 
     /// Every file and folder that the games come from, as the file system knows it.
@@ -112,14 +127,17 @@ impl Input {
 
     /// For a message.
     pub(crate) fn names(&self) -> String {
-        const NAMED: usize = 3;
-        let paths = self.spelt_out().paths;
-        let mut names: Vec<_> = paths.iter().take(NAMED).map(|path| path_name(path)).collect();
-        if paths.len() > NAMED {
-            names.push(format!("{} more", paths.len() - NAMED));
-        }
-        if names.is_empty() { "the given moves".into() } else { list(&names) }
+        listed(&self.spelt_out().paths)
     }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    const NAMED: usize = 3;
+    let mut names: Vec<_> = paths.iter().take(NAMED).map(|path| path_name(path)).collect();
+    if paths.len() > NAMED {
+        names.push(format!("{} more", paths.len() - NAMED));
+    }
+    if names.is_empty() { "the given moves".into() } else { list(&names) }
 }
 
 fn databases(inputs: &[Placed]) -> impl Iterator<Item = &Database> {

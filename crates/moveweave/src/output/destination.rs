@@ -19,7 +19,7 @@ use crate::options::require;
 use crate::{Error, ErrorKind, Input};
 
 /// The options that name a command's second input.
-const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
+pub(super) const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
 /// As many as Linux follows.
 const MOST_LINKS: u32 = 40;
 
@@ -141,7 +141,7 @@ fn paths_to_read(options: &Value) -> impl Iterator<Item = &str> {
     games.chain(communities.map(|(folder, _)| folder))
 }
 
-fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
+pub(super) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 

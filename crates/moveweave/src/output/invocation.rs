@@ -1,10 +1,13 @@
 //! How a result was asked for.
 
+use std::path::PathBuf;
+
 use moveweave_report::words::shortened;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Destinations;
+use super::destination::{INPUT_OPTIONS, texts_of};
 use crate::{Input, VERSION};
 
 /// A command with all its options, as `summary.json` records them.
@@ -39,7 +42,17 @@ pub(super) fn object(value: &impl Serialize) -> Map<String, Value> {
 
 /// The options of the input, and then the command's own.
 pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
-    Value::Object(object(&input.spelt_out()).into_iter().chain(object(options)).collect())
+    let mut own = object(options);
+    for name in INPUT_OPTIONS {
+        if let Some(second) = own.get_mut(name).filter(|_| !input.held_beside.is_empty()) {
+            *second = json(&input.second_names(texts_of(second).map(PathBuf::from).collect()));
+        }
+    }
+
+    // `--where` would hold for `--vs` too, and a database's own conditions do not.
+    let has_vs = own.get("vs").is_some_and(|vs| texts_of(vs).next().is_some());
+    let input = if has_vs { input.named() } else { input.spelt_out() };
+    Value::Object(object(&input).into_iter().chain(own).collect())
 }
 
 /// How a page was made: the command line that makes it again, its inputs, and the version.

@@ -54,9 +54,14 @@ impl Grouping {
         groups.into_iter().map(|(value, rows)| Group { value, rows }).collect()
     }
 
-    /// A group as `--where` would write it.
-    pub fn condition(&self, value: &GroupValue) -> String {
-        format!("{}={value}", self.key_name)
+    /// A group as `--where` would write it, unless that would take in other games too.
+    pub fn condition(&self, value: &GroupValue) -> Option<String> {
+        let is_wider = match (&self.by, value) {
+            (GroupedBy::Key(_), GroupValue::Date(date)) => date.first_day() != date.last_day(),
+            (_, GroupValue::Text(text)) => text.contains(['*', '|']) || text.contains(".."),
+            _ => false,
+        };
+        (!is_wider).then(|| format!("{}={value}", self.key_name))
     }
 
     fn value_of(&self, game: &impl GameView) -> Option<GroupValue> {

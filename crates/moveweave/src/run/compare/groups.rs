@@ -67,7 +67,7 @@ impl Groups {
         let stores = Sides { a: &**games.store(), b: &**other.games.store() };
         let contenders = Contenders::between(stores, rules, second.keep_repeats);
         add_second_group(&mut reading, other.reading, kind, contenders.in_both_inputs as u64);
-        let names = [a.name(Some(input.names())), b.name(Some(second.names()))];
+        let names = [a.name(Some(input.named().names())), b.name(Some(second.named().names()))];
         Ok(Self { contenders, names, reading })
     }
 }
