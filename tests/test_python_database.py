@@ -237,6 +237,19 @@ def test_a_summary_records_no_condition_that_would_choose_other_games(club):
     assert by_date["2003"]["options"]["where"] == ["<exactly the date 2003>"]
 
 
+def test_what_a_database_was_opened_with_holds_unless_a_call_says_otherwise(club):
+    database = mw.open(club, club, seed=5, threads=1, keep_repeats=True).where("winner=white")
+
+    for given in ({}, {"seed": 0, "threads": 2, "keep_repeats": False}):
+        options = {"seed": 5, "threads": 1, "keep_repeats": True} | given
+        expected = mw.network(club, club, where="winner=white", shuffle=True, **options)
+        result = database.network(shuffle=True, **given)
+        assert result.summary == expected.summary
+        assert_same_tables(result, expected)
+
+    assert mw.tree(club, charset="utf-8", reference=database).summary["options"]["reference"]
+
+
 def test_a_database_is_exported_and_imported(club):
     ash = mw.open(club).where("player=Ash")
     ash.games(format="pgn", output="ash.pgn")

@@ -134,7 +134,7 @@ class Job:
 
     def read(self, name: str) -> Reading:
         """Runs a step on each share. To drop repeats, a first reading finds them."""
-        if self.options["keep_repeats"]:
+        if self.options.get("keep_repeats"):
             return self.read_once(name, [[] for _ in self.shares])
 
         keys = [self.task("survey", self.shards, files=files) for files in self.shares]

@@ -40,6 +40,9 @@ def _options(command: dict[str, Any]) -> dict[str, Option]:
 OPTIONS = {each["name"]: _options(each) for each in json.loads(_native.describe_commands())}
 """Each command's options by name."""
 
+INHERITED = {"seed", "keep_repeats"}
+"""Left out unless given, so that those which a database was opened with can hold."""
+
 
 def command(name: str) -> Callable[[Function], Function]:
     """Decorates a function that ends in `**options: Unpack[SomeOptions]`.
@@ -61,6 +64,7 @@ def _with_options(function: Callable[..., Any], defined: dict[str, Option]) -> C
     options = [option for option in defined.values() if option.name in typed_dict.__annotations__]
     parameters = [_parameter(option, typed_dict) for option in options]
     signature = written.replace(parameters=leading + parameters)
+    defaults = {option.name: option.default for option in options if option.name not in INHERITED}
 
     @functools.wraps(function)
     def checked(*positional: Any, **named: Any) -> Any:
@@ -69,8 +73,7 @@ def _with_options(function: Callable[..., Any], defined: dict[str, Option]) -> C
         except TypeError as error:
             raise TypeError(f"{function.__qualname__}() {error}") from None
 
-        bound.apply_defaults()
-        return function(*bound.args, **bound.kwargs)
+        return function(*bound.args, **(defaults | bound.kwargs))
 
     checked.__signature__ = signature  # type: ignore[attr-defined]
     checked.__doc__ = f"{inspect.getdoc(function)}\n\nArgs:\n" + "\n".join(map(_help, options))

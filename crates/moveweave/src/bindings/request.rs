@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{Placed, Results};
 use crate::command::options_from_json;
 use crate::output::Delivery;
-use crate::{Error, Input, Outcome, Progress};
+use crate::{Database, Error, Input, Outcome, Progress};
 
 /// A command's options as `summary.json` writes them, and its inputs that are in memory.
 #[derive(Debug, Clone, Default)]
@@ -34,7 +34,25 @@ impl Request {
             held_beside: self.held_beside.clone(),
             ..self.options()?
         };
-        Ok(input.holding(self.held.clone()))
+        let mut input = input.holding(self.held.clone());
+        if let Some(database) = input.sole_database().cloned() {
+            self.inherit(&mut input, &database)?;
+        }
+        Ok(input)
+    }
+
+    /// What a database was opened with holds unless the call says otherwise.
+    fn inherit(&self, input: &mut Input, database: &Database) -> Result<(), Error> {
+        let inherited = database.input();
+        input.threads = input.threads.or(inherited.threads);
+        if !self.options.contains_key("seed") {
+            input.seed = inherited.seed;
+        }
+        // Lists of moves come from no file, and never count as repeats.
+        if self.options.contains_key("keep_repeats") && !database.origin().inputs.is_empty() {
+            input.keep_repeats = self.options::<Input>()?.keep_repeats;
+        }
+        Ok(())
     }
 
     /// Refuses a result folder that could not be written.

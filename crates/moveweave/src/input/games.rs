@@ -106,7 +106,10 @@ impl Input {
     /// A database cannot be read again, so it must have been read as this call would read it.
     fn require_read_as_asked(&self, database: &Database) -> Result<(), Error> {
         let origin = database.origin();
-        let has_only_decoded_text = self.sole_database().is_some() && !origin.inputs.is_empty();
+        // In a second input, the charset may be meant for the first.
+        let is_second = self.kind.is_some();
+        let has_only_decoded_text =
+            self.sole_database().is_some() && !is_second && !origin.inputs.is_empty();
         require(
             !has_only_decoded_text || self.charset.is_none() || self.charset == origin.charset,
             "these games have been read already; give the charset when they are opened",
