@@ -250,6 +250,14 @@ def test_what_a_database_was_opened_with_holds_unless_a_call_says_otherwise(club
     assert mw.tree(club, charset="utf-8", reference=database).summary["options"]["reference"]
 
 
+def test_listing_other_components_gives_what_a_new_solve_gives():
+    network = mw.open(CHESS, threads=1).network()
+    mw.spectrum(network, count=6, components=3, threads=1)
+
+    options = {"count": 6, "components": 40, "threads": 1}
+    assert_same_tables(mw.spectrum(network, **options), mw.spectrum(CHESS, **options))
+
+
 def test_a_database_is_exported_and_imported(club):
     ash = mw.open(club).where("player=Ash")
     ash.games(format="pgn", output="ash.pgn")

@@ -85,8 +85,10 @@ impl Matrix {
         }
         let SpectrumPlan { dual, count, components } = plan;
         let memory = memory.unwrap_or_else(free_memory);
-        let solved = self.spectra.get_or_try(&plan, || {
-            self.graph.spectrum(&self.surfer, dual, count, components, memory, progress)
+        let same_pairs = self.spectra.find(|known| SpectrumPlan { components, ..*known } == plan);
+        let solved = self.spectra.get_or_try(&plan, || match same_pairs {
+            Some(spectrum) => Ok(self.graph.relisted(&spectrum, components)),
+            None => self.graph.spectrum(&self.surfer, dual, count, components, memory, progress),
         });
         if let Err(failure @ SolveError::Unconverged { .. }) = &solved {
             self.failures.get_or_make(&plan, || failure.clone());

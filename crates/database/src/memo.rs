@@ -24,8 +24,12 @@ impl<K, V, const MOST: usize> Default for Memo<K, V, MOST> {
 
 impl<K: PartialEq + Clone, V, const MOST: usize> Memo<K, V, MOST> {
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
+        self.find(|known| known == key)
+    }
+
+    pub fn find(&self, is_wanted: impl Fn(&K) -> bool) -> Option<Arc<V>> {
         let mut entries = self.entries();
-        let place = entries.iter().position(|(known, _)| known == key)?;
+        let place = entries.iter().position(|(known, _)| is_wanted(known))?;
         entries[place..].rotate_left(1);
         entries.last().map(|(_, value)| value.clone())
     }
@@ -40,15 +44,21 @@ impl<K: PartialEq + Clone, V, const MOST: usize> Memo<K, V, MOST> {
         if let Some(value) = self.get(key) {
             return Ok(value);
         }
+        // Making the value may need the memory of the one that it displaces.
+        Self::make_room(&mut self.entries());
         let value = Arc::new(make()?);
 
         let mut entries = self.entries();
         entries.retain(|(known, _)| known != key);
+        Self::make_room(&mut entries);
+        entries.push((key.clone(), value.clone()));
+        Ok(value)
+    }
+
+    fn make_room(entries: &mut Vec<(K, Arc<V>)>) {
         if entries.len() == MOST {
             entries.remove(0);
         }
-        entries.push((key.clone(), value.clone()));
-        Ok(value)
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<(K, Arc<V>)>> {

@@ -71,6 +71,16 @@ impl Graph {
         })
     }
 
+    /// One of its spectra, with another number of each vector's largest components.
+    pub fn relisted(&self, spectrum: &Spectrum, components: usize) -> Spectrum {
+        let mut relisted = spectrum.leading(spectrum.pairs.len());
+        let solved = relisted.pairs.par_iter_mut().take(spectrum.vectors.values.len());
+        solved.enumerate().for_each(|(index, pair)| {
+            pair.largest = self.largest_components(&spectrum.vectors.vector(index), components);
+        });
+        relisted
+    }
+
     fn eigenpair(
         &self,
         vectors: &Eigenpairs,
