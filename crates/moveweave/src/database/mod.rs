@@ -201,8 +201,7 @@ impl Database {
     ) -> Result<Network, Error> {
         let games = self.games()?;
         let definition = options.resolve(games.kind(), self.origin.seed)?;
-        let network = self.run(|| Ok(games.network(&definition, progress)?))?;
-        Ok(Network::new(network, self.origin.threads))
+        self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.origin.threads)))
     }
 
     /// The opening tree of those games that have moves and no setup stones.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use moveweave_database::{Matrix, MoveNetwork, SpectrumPlan};
-use moveweave_network::{self as counted, Spectrum};
+use moveweave_network::{self as counted, Distributions, Spectrum};
 
 use crate::input::on_threads;
 use crate::{Count, Definition, Error, MatrixOptions, Progress};
@@ -24,6 +24,7 @@ use crate::{Count, Definition, Error, MatrixOptions, Progress};
 #[derive(Clone)]
 pub struct Network {
     network: Arc<MoveNetwork>,
+    distributions: Arc<Distributions>,
     threads: Option<usize>,
 }
 
@@ -53,7 +54,7 @@ pub struct Link {
 
 impl Network {
     pub(super) fn new(network: Arc<MoveNetwork>, threads: Option<usize>) -> Self {
-        Self { network, threads }
+        Self { distributions: network.distributions(), network, threads }
     }
 
     /// What was counted.
@@ -80,8 +81,7 @@ impl Network {
 
     /// The nodes with a count or a link, by rising id.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        let seen = self.network.distributions().seen.clone();
-        seen.into_iter().filter_map(|id| self.node(id))
+        self.distributions.seen.iter().filter_map(|&id| self.node(id))
     }
 
     /// Every different link, by source and then target.
