@@ -68,7 +68,7 @@ fn empty_board(colors: &SquareColors) -> Markup {
         "M160 10H0M0 30H160M160 50H0M0 70H160M160 90H0M0 110H160M160 130H0M0 150H160";
     html! {
         rect width=(SIDE) height=(SIDE) fill=(colors.light) {}
-        path d=(RANKS) stroke=(colors.dark) stroke-width="20" stroke-dasharray="20" {}
+        path d=(RANKS) fill="none" stroke=(colors.dark) stroke-width="20" stroke-dasharray="20" {}
     }
 }
 
