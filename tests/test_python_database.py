@@ -153,6 +153,8 @@ def test_mistakes_are_named(club):
         (mw.InputError, "no usable game", lambda: database.where("elo=4000..").tree()),
         (mw.NotFoundError, "nowhere", lambda: mw.open("nowhere")),
         (mw.UsageError, "input order", lambda: database[::-1]),
+        (TypeError, "moveweave.open", lambda: mw.Database(club)),
+        (TypeError, r"^tree\(\) .* 'dept'", lambda: database.tree(dept=3)),
         (TypeError, "str", lambda: database["games"]),
         (IndexError, "no ply 999", lambda: database[0].position(999)),
         (mw.UsageError, "z9", lambda: database[0].position(0).at("z9")),

@@ -71,7 +71,7 @@ def _with_options(function: Callable[..., Any], defined: dict[str, Option]) -> C
         try:
             bound = signature.bind(*positional, **named)
         except TypeError as error:
-            raise TypeError(f"{function.__qualname__}() {error}") from None
+            raise TypeError(f"{function.__name__}() {error}") from None
 
         return function(*bound.args, **(defaults | bound.kwargs))
 

@@ -16,6 +16,8 @@ class GamesInMemory:
     """What a `Database` is as an input."""
 
     def __init__(self, native: _native.Database) -> None:
+        if not isinstance(native, _native.Database):
+            raise TypeError("a Database is made by moveweave.open()")
         self._native = native
 
 
