@@ -88,6 +88,12 @@ def test_a_frames_own_columns_are_headers_and_its_index_is_not():
     assert second.tags == {"Round": "2.1", "7": "y"}
 
 
+def test_a_date_with_a_time_zone_is_the_day_that_the_frame_shows():
+    midnight = pd.Timestamp("2020-01-01", tz="Asia/Tokyo")
+    frame = pd.DataFrame({"date": [midnight], "moves": ["e4 e5"]})
+    assert mw.open(frame)[0].date == "2020-01-01"
+
+
 def test_a_single_column_is_a_list_of_games_or_of_paths():
     assert len(mw.open(mw.games(CHESS, sample=5).to_pandas()["moves"])) == 5
     assert len(mw.open(pd.Series([str(GO)]))) == 150

@@ -32,7 +32,7 @@ def to_parquet(frame: Any) -> bytes:
     # Importing it takes time that only those who give a table should spend.
     from pyarrow import parquet
 
-    table = _with_text_moves(_to_arrow(frame))
+    table = _with_local_times(_with_text_moves(_to_arrow(frame)))
     sink = pa.BufferOutputStream()
     parquet.write_table(table, sink, store_schema=False, write_statistics=False)
     return bytes(sink.getvalue())
@@ -62,6 +62,16 @@ def _from_pandas(column: "pandas.Series") -> pa.Array:
     except (pa.ArrowException, OverflowError):
         # Mixed values, such as the rounds 1 and "2.1", are read as a CSV would have them.
         return pa.array(column.map(str, na_action="ignore"), pa.string(), from_pandas=True)
+
+
+def _with_local_times(table: pa.Table) -> pa.Table:
+    """Parquet has a time with a zone in UTC, which may be another day than the table shows."""
+    from pyarrow import compute
+
+    for place, column in enumerate(table.schema):
+        if pa.types.is_timestamp(column.type) and column.type.tz:
+            table = table.set_column(place, column.name, compute.local_timestamp(table[place]))
+    return table
 
 
 def _with_text_moves(table: pa.Table) -> pa.Table:
