@@ -16,6 +16,7 @@ use crate::{Color, Error, Winner};
 ///
 /// let games = Database::open(&Input::chess_games(&[["e4", "d5", "exd5"]])?)?;
 /// let game = games.get(0).unwrap();
+/// assert!(game.is_chess());
 /// assert_eq!(game.moves().last().unwrap().to_string(), "e4d5");
 /// let on_d5: Vec<_> = game.positions().map(|position| position.at("d5").unwrap()).collect();
 /// assert_eq!(on_d5, [None, None, Some('p'), Some('P')]);
@@ -48,6 +49,11 @@ impl Game {
     /// Its place in that file, from 0.
     pub fn game_index(&self) -> u64 {
         self.shelved().stored.game_index
+    }
+
+    /// Whether it is a game of chess, and not of Go.
+    pub fn is_chess(&self) -> bool {
+        self.shelved().stored.kind == Kind::Chess
     }
 
     /// The side of its Go board; `None` in chess.
