@@ -1,4 +1,4 @@
-//! Games in memory, and the only place where analyses are chained.
+//! Games in memory, and the chain of what is derived from them.
 //!
 //! ```text
 //! Selection -> Games -> MoveNetwork -> Matrix -> rankings, spectra, communities

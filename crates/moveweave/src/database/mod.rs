@@ -167,7 +167,9 @@ impl Database {
         Ok(self.part(selection, texts))
     }
 
-    /// A random sample of `size` games at most, drawn after dropping repeats as `--sample` is.
+    /// A random sample of `size` games at most, drawn from every kind after dropping repeats.
+    ///
+    /// For an analysis of games of one kind, it is the sample that `--sample` draws.
     #[must_use]
     pub fn sample(&self, size: u64, seed: u64) -> Self {
         let sample = Sample { size, seed };

@@ -122,7 +122,7 @@ impl Input {
     }
 
     /// Adds a database to the second input of a command that has one: the `vs` of `compare`, the
-    /// `test` of `priors`, or a `reference`.
+    /// `test` of `priors`, or a `reference`. Other commands do not look at it.
     #[must_use]
     pub fn beside(mut self, database: &Database) -> Self {
         let held = Held::Games(database.clone());
