@@ -218,7 +218,9 @@ def test_the_networks_of_selections_add_up_to_the_whole(club):
     merged, whole = mw.merge(parts), database.network()
 
     assert_same_tables(merged, whole)
-    assert merged.summary["input"] == whole.summary["input"]
+    # Repeats are found only within a part.
+    repeats = sum(part.summary["input"]["repeats"] for part in parts)
+    assert merged.summary["input"] == whole.summary["input"] | {"repeats": repeats}
     with pytest.raises(mw.InputError, match="networks 1 and 3 both counted some games"):
         mw.merge(parts, whole)
 
