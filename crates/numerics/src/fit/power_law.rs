@@ -5,7 +5,6 @@ use rand_distr::{Binomial, Distribution};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::minimise;
 use super::zeta::hurwitz;
 use crate::Histogram;
 use crate::random::{Generator, generator};
@@ -50,10 +49,8 @@ impl PowerLaw {
             {
                 break;
             }
-            let cost = |exponent: f64| {
-                hurwitz(exponent, x_min as f64).ln() + exponent * log_sum / tail as f64
-            };
-            let exponent = minimise(LEAST_EXPONENT, GREATEST_EXPONENT, cost);
+            let cost = Cost { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
+            let exponent = cost.least_at();
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
             // Where one value is nearly all of a sample, any exponent that fits it has a tiny
             // distance.
@@ -70,7 +67,8 @@ impl PowerLaw {
             if let Some(distance) = distance_below(bound, &values[start..], tail, exponent)
                 .filter(|_| 10 * rest > tail || rest_fits())
             {
-                let error = (curvature(cost, exponent) * tail as f64).sqrt().recip();
+                let error =
+                    (cost.derivatives(exponent, 1e-3).curvature * tail as f64).sqrt().recip();
                 best = Some(Self {
                     exponent,
                     error,
@@ -148,8 +146,59 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
     Some(distance)
 }
 
-/// The second derivative, by central differences.
-fn curvature(function: impl Fn(f64) -> f64, at: f64) -> f64 {
-    const STEP: f64 = 1e-3;
-    (function(at - STEP) - 2.0 * function(at) + function(at + STEP)) / (STEP * STEP)
+/// Minus the mean log-likelihood of a tail, as a function of the exponent. It is convex.
+struct Cost {
+    x_min: f64,
+    mean_log: f64,
+}
+
+struct Derivatives {
+    slope: f64,
+    curvature: f64,
+}
+
+impl Cost {
+    fn at(&self, exponent: f64) -> f64 {
+        hurwitz(exponent, self.x_min).ln() + exponent * self.mean_log
+    }
+
+    /// By central differences.
+    fn derivatives(&self, exponent: f64, step: f64) -> Derivatives {
+        let below = self.at(exponent - step);
+        let above = self.at(exponent + step);
+        Derivatives {
+            slope: (above - below) / (2.0 * step),
+            curvature: (below - 2.0 * self.at(exponent) + above) / (step * step),
+        }
+    }
+
+    /// Newton's method from the continuous approximation. A tree has thousands of tails to fit,
+    /// and this takes a sixth of the evaluations of a search by sections.
+    fn least_at(&self) -> f64 {
+        const STEP: f64 = 1e-4;
+        let approximation = 1.0 + 1.0 / (self.mean_log - (self.x_min - 0.5).ln());
+        let mut exponent = approximation.clamp(LEAST_EXPONENT, GREATEST_EXPONENT);
+        for _ in 0..50 {
+            let Derivatives { slope, curvature } = self.derivatives(exponent, STEP);
+            let last = exponent;
+            exponent = (last - slope / curvature).clamp(LEAST_EXPONENT, GREATEST_EXPONENT);
+            // The error that is left is about the square of the last change.
+            if (exponent - last).abs() < STEP {
+                break;
+            }
+        }
+        exponent
+    }
+}
+
+#[test]
+fn newtons_method_ends_where_a_search_by_sections_does() {
+    for x_min in [1.0f64, 2.0, 7.0, 40.0, 3e4, 1e9] {
+        // From tails that are nearly all one value to those too heavy for any exponent allowed.
+        for excess in [1e-5, 1e-3, 0.02, 0.1, 0.5, 1.0, 3.0, 20.0, 200.0] {
+            let cost = Cost { x_min, mean_log: x_min.ln() + excess };
+            let searched = super::minimise(LEAST_EXPONENT, GREATEST_EXPONENT, |at| cost.at(at));
+            assert!((cost.least_at() - searched).abs() < 1e-5, "{x_min} {excess}");
+        }
+    }
 }
