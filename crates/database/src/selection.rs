@@ -110,11 +110,10 @@ impl Selection {
     pub fn filter(&self, conditions: &[Condition]) -> Self {
         let shelf = self.shelf();
         let share = self.rows.len().div_ceil(rayon::current_num_threads());
-        let shares = self.rows.par_chunks(share.max(LEAST_GAMES_A_THREAD)).map(|rows| {
-            let mut sieve = Sieve::new(conditions);
-            rows.iter().copied().filter(|&row| sieve.keeps(&shelf.game(row))).collect::<Vec<_>>()
-        });
-        self.part(shares.collect::<Vec<_>>().concat())
+        let shares = self.rows.par_chunks(share.max(LEAST_GAMES_A_THREAD));
+        let kept: Vec<_> =
+            shares.map(|rows| Sieve::new(conditions).kept_rows(shelf, rows)).collect();
+        self.part(kept.concat())
     }
 
     /// The games at these places, which rise.

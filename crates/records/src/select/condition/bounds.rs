@@ -1,3 +1,5 @@
+use crate::select::key::Sides;
+
 /// An inclusive range, either end of which may be open.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bounds<T> {
@@ -23,6 +25,14 @@ impl<T: PartialOrd> Bounds<T> {
         }
     }
 
+    /// Whether each of these sides has a value, and it lies within.
+    #[inline]
+    pub fn contains_each<V: Copy + Into<T>>(&self, sides: Sides, values: [Option<V>; 2]) -> bool {
+        let mut values = sides.iter().map(|&side| values[side as usize]);
+        values.all(|value| value.is_some_and(|value| self.contains(&value.into())))
+    }
+
+    #[inline]
     pub fn contains(&self, value: &T) -> bool {
         self.low.as_ref().is_none_or(|low| low <= value)
             && self.high.as_ref().is_none_or(|high| value <= high)

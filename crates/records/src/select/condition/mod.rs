@@ -2,6 +2,7 @@
 
 mod bounds;
 mod opening;
+mod sieve;
 mod text;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use moveweave_rules::{Date, GameView, Rank, Speed, TextPattern, Winner, serde_as
 
 use self::bounds::Bounds;
 use self::opening::OpeningTest;
+pub use self::sieve::Sieve;
 use self::text::{TextTest, TextVerdicts};
 use super::key::{CountKey, Key, Sides, TextKey};
 
@@ -54,26 +56,54 @@ impl Test {
 
     /// A game that lacks the field fails.
     #[inline]
-    fn passes(&self, game: &impl GameView, verdicts: &mut TextVerdicts) -> bool {
-        let facts = game.facts();
+    fn judge(&self, batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
         match self {
-            Self::Game(names) => names.contains(&game.play().kind.game()),
-            Self::Date(bounds) => facts.date.is_some_and(|date| {
-                bounds.contains(&date.first_day()) && bounds.contains(&date.last_day())
-            }),
-            Self::Rank(sides, bounds) => sides
-                .iter()
-                .all(|&side| facts.ranks[side as usize].is_some_and(|rank| bounds.contains(&rank))),
-            Self::Elo(sides, bounds) => sides.iter().all(|&side| {
-                facts.elos[side as usize].is_some_and(|elo| bounds.contains(&elo.into()))
-            }),
-            Self::Winner(winners) => facts.winner.is_some_and(|winner| winners.contains(&winner)),
-            Self::Speed(speeds) => facts.speed.is_some_and(|speed| speeds.contains(&speed)),
-            Self::Count(key, bounds) => key.of(game).is_some_and(|count| bounds.contains(&count)),
-            Self::Text(test) => test.passes(game, verdicts),
-            Self::Opening(test) => test.passes(game.play()),
+            Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
+            Self::Date(bounds) => {
+                batch.pass_if(|game| game.facts().date.is_some_and(|date| is_within(date, bounds)));
+            }
+            Self::Rank(sides, bounds) => {
+                batch.pass_if(|game| bounds.contains_each(sides, game.facts().ranks));
+            }
+            Self::Elo(sides, bounds) => {
+                batch.pass_if(|game| bounds.contains_each(sides, game.facts().elos));
+            }
+            Self::Winner(winners) => batch.pass_if(|game| is_among(game.facts().winner, winners)),
+            Self::Speed(speeds) => batch.pass_if(|game| is_among(game.facts().speed, speeds)),
+            Self::Count(key, bounds) => {
+                batch.pass_if(|game| key.of(game).is_some_and(|count| bounds.contains(&count)));
+            }
+            Self::Text(test) => batch.pass_if(|game| test.passes(game, verdicts)),
+            Self::Opening(test) => batch.pass_if(|game| test.passes(game.play())),
         }
     }
+}
+
+/// Games that are tested together, so that the kind of test is looked up once and not for each.
+struct Batch<'a, G> {
+    games: &'a [G],
+    has_passed: &'a mut [bool],
+}
+
+impl<G> Batch<'_, G> {
+    #[inline]
+    fn pass_if(self, mut passes: impl FnMut(&G) -> bool) {
+        for (game, has_passed) in self.games.iter().zip(self.has_passed) {
+            *has_passed = *has_passed || passes(game);
+        }
+    }
+}
+
+/// All of a partial date must be.
+#[inline]
+fn is_within(date: Date, bounds: &Bounds<Date>) -> bool {
+    bounds.low.is_none_or(|low| low.ordinal() <= date.first_day().ordinal())
+        && bounds.high.is_none_or(|high| date.last_day().ordinal() <= high.ordinal())
+}
+
+#[inline]
+fn is_among<T: PartialEq>(value: Option<T>, wanted: &[T]) -> bool {
+    value.is_some_and(|value| wanted.iter().any(|each| *each == value))
 }
 
 /// Those of the `known` values whose names fit `pattern`.
@@ -112,36 +142,6 @@ impl Condition {
         self.alternatives
             .iter()
             .any(|test| matches!(test, Test::Text(text) if matches!(text.key, TextKey::Tag(_))))
-    }
-
-    /// For one game. [`Sieve`] is faster for many.
-    pub fn holds(&self, game: &impl GameView) -> bool {
-        Sieve::new(std::slice::from_ref(self)).keeps(game)
-    }
-}
-
-/// Tests many games against some conditions. It judges each text of a shelf once, so it must not
-/// be shown the games of two shelves.
-pub struct Sieve<'a> {
-    /// With each condition, the verdicts of each of its alternatives.
-    conditions: Vec<(&'a Condition, Vec<TextVerdicts>)>,
-}
-
-impl<'a> Sieve<'a> {
-    pub fn new(conditions: &'a [Condition]) -> Self {
-        let conditions = conditions.iter().map(|condition| {
-            (condition, vec![TextVerdicts::default(); condition.alternatives.len()])
-        });
-        Self { conditions: conditions.collect() }
-    }
-
-    /// Whether the game meets every condition.
-    #[inline]
-    pub fn keeps(&mut self, game: &impl GameView) -> bool {
-        self.conditions.iter_mut().all(|(condition, verdicts)| {
-            let mut tests = condition.alternatives.iter().zip(verdicts);
-            tests.any(|(test, verdicts)| test.passes(game, verdicts)) != condition.is_negated
-        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tests of free text, and the verdicts that a shelf's shared texts let us keep.
 
-use moveweave_rules::{GameView, Text, TextPattern};
+use moveweave_rules::{GameView, NameId, Text, TextPattern};
 
 use super::bounds::Bounds;
 use crate::select::key::TextKey;
@@ -30,16 +30,27 @@ impl TextTest {
 
     #[inline]
     pub fn passes(&self, game: &impl GameView, verdicts: &mut TextVerdicts) -> bool {
-        self.key.of(game).into_iter().flatten().any(|text| self.verdict(text, verdicts))
+        let [first, second] = self.key.of(game);
+        first.is_some_and(|text| self.verdict(text, verdicts))
+            || second.is_some_and(|text| self.verdict(text, verdicts))
     }
 
     #[inline]
-    fn verdict(&self, text: Text<'_>, TextVerdicts(known): &mut TextVerdicts) -> bool {
-        let Some(id) = text.id else { return self.accepts(text.value) };
-        if known.len() <= id.index() {
-            known.resize((id.index() + 1).next_power_of_two(), None);
+    fn verdict(&self, text: Text<'_>, verdicts: &mut TextVerdicts) -> bool {
+        let known = text.id.and_then(|id| *verdicts.0.get(id.index())?);
+        known.unwrap_or_else(|| self.first_verdict(text.value, text.id, verdicts))
+    }
+
+    /// Out of line, so that a known verdict is found without a look at the text.
+    #[cold]
+    fn first_verdict(&self, text: &str, id: Option<NameId>, verdicts: &mut TextVerdicts) -> bool {
+        let verdict = self.accepts(text);
+        if let Some(id) = id {
+            let TextVerdicts(known) = verdicts;
+            known.resize(known.len().max((id.index() + 1).next_power_of_two()), None);
+            known[id.index()] = Some(verdict);
         }
-        *known[id.index()].get_or_insert_with(|| self.accepts(text.value))
+        verdict
     }
 
     fn accepts(&self, text: &str) -> bool {
