@@ -111,7 +111,7 @@ impl GroupRule {
     }
 
     fn counts_moves_of(&self, game: ShelvedGame<'_>) -> bool {
-        self.definition.sides(&game.stored.facts, game.players()).contains(&true)
+        self.definition.sides(game.facts(), game.players()).contains(&true)
     }
 }
 

@@ -61,7 +61,7 @@ impl Games {
     pub fn by_level(&self) -> BTreeMap<Level, Vec<u32>> {
         let mut levels = BTreeMap::<Level, Vec<u32>>::new();
         for game in self.store.all() {
-            if let Some(level) = Level::of_game(&self.store.game(game).facts) {
+            if let Some(level) = Level::of_game(self.store.view(game).facts()) {
                 levels.entry(level).or_default().push(game);
             }
         }

@@ -171,7 +171,7 @@ impl Selection {
         let mut chooser = Chooser::new(choice, &[]);
         let mut chosen = Vec::new();
         for &row in self.rows.iter() {
-            let kind = shelf.game(row).stored.kind;
+            let kind = shelf.game(row).kind();
             if let Some(row) = chooser.offer(row, kind, keys[row as usize], &mut tally) {
                 chosen.push(row);
             }

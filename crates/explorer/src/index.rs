@@ -74,7 +74,7 @@ impl OpeningIndex {
     }
 
     pub fn facts(&self, line: u32) -> &Facts {
-        &self.lines.store.game(self.game(line)).facts
+        self.lines.store.view(self.game(line)).facts()
     }
 
     /// The line's move after so many plies, unless it ends there.

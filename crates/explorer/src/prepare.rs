@@ -82,7 +82,7 @@ fn novelties(
     progress: &Progress,
 ) -> Result<Vec<Option<u32>>, Cancelled> {
     let lines = tree.lines();
-    let has_dates = lines.store.iter().any(|game| game.stored.facts.date.is_some());
+    let has_dates = lines.store.iter().any(|game| game.facts().date.is_some());
     let order = if has_dates { Order::Year } else { Order::Input };
 
     // Only the innovations are needed, which are found whatever the depths.

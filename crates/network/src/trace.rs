@@ -54,7 +54,7 @@ impl Trace {
     }
 
     pub fn follow_stored(&mut self, definition: &Definition, store: &GameStore, game: u32) {
-        let sides = definition.sides(&store.game(game).facts, store.players(game));
+        let sides = definition.sides(store.view(game).facts(), store.players(game));
         self.follow(definition, store.play(game), sides);
     }
 

@@ -65,7 +65,7 @@ impl Lines {
     }
 
     pub(crate) fn facts(&self, line: u32) -> &Facts {
-        &self.store.game(self.game(line)).facts
+        self.store.view(self.game(line)).facts()
     }
 
     pub fn player(&self, line: u32, color: Color) -> Option<&str> {

@@ -16,7 +16,7 @@ impl Results {
     pub fn of(store: &GameStore, games: impl IntoIterator<Item = u32>) -> Self {
         let mut results = Self::default();
         for game in games {
-            results.add(store.game(game).facts.winner);
+            results.add(store.view(game).facts().winner);
         }
         results
     }

@@ -41,11 +41,7 @@ pub struct Record {
 
 impl Record {
     pub fn of_shelved(game: ShelvedGame<'_>) -> Self {
-        Self {
-            file: game.file_name().clone(),
-            game_index: game.stored.game_index,
-            game: game.to_game(),
-        }
+        Self { file: game.file_name().clone(), game_index: game.game_index(), game: game.to_game() }
     }
 }
 

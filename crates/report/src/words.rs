@@ -104,7 +104,7 @@ fn player_name(store: &GameStore, game: u32, side: Color) -> String {
 }
 
 pub fn game_date(store: &GameStore, game: u32) -> String {
-    match store.game(game).facts.date {
+    match store.view(game).facts().date {
         Some(date) => date.to_string(),
         None => "undated".into(),
     }

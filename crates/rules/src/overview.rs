@@ -74,7 +74,7 @@ impl Overview {
     pub fn of<'a>(games: impl IntoIterator<Item = ShelvedGame<'a>>) -> Self {
         let mut overview = Self::default();
         for game in games {
-            overview.add(game.stored.kind, &game.stored.facts, game.play().moves.len());
+            overview.add(game.kind(), game.facts(), game.play().moves.len());
         }
         overview
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::{KeepTags, Kind, NameId, Play, Shelf, ShelvedGame, Shelver, StoredGame};
+use crate::{KeepTags, Kind, NameId, Play, Shelf, ShelvedGame, Shelver};
 
 /// Some games of one kind on a shared [`Shelf`], numbered here from 0.
 #[derive(Debug, Clone)]
@@ -26,7 +26,7 @@ pub struct Activity<'a> {
 impl GameStore {
     /// The games of this kind among `rows`.
     pub fn new(shelf: Arc<Shelf>, kind: Kind, mut rows: Vec<u32>) -> Self {
-        rows.retain(|&row| shelf.game(row).stored.kind == kind);
+        rows.retain(|&row| shelf.game(row).kind() == kind);
         Self { shelf, kind, rows }
     }
 
@@ -40,7 +40,7 @@ impl GameStore {
     pub fn followed_by(&self, later: &Self) -> Self {
         let mut shelver = Shelver::new(KeepTags::No);
         for game in self.iter().chain(later.iter()) {
-            shelver.push(game.file_name(), game.stored.game_index, &game.to_game());
+            shelver.push(game.file_name(), game.game_index(), &game.to_game());
         }
         Self::of_kind(shelver.finish(), self.kind)
     }
@@ -81,11 +81,6 @@ impl GameStore {
         self.shelf.game(self.rows[game as usize])
     }
 
-    #[inline]
-    pub fn game(&self, game: u32) -> &StoredGame {
-        self.view(game).stored
-    }
-
     pub fn name(&self, id: NameId) -> &str {
         self.shelf.name(id)
     }
@@ -108,7 +103,7 @@ impl GameStore {
     pub fn activities(&self) -> Vec<Activity<'_>> {
         let mut places = HashMap::<NameId, usize>::default();
         let mut activities = Vec::new();
-        for player in self.iter().flat_map(|game| game.stored.players).flatten() {
+        for player in self.iter().flat_map(|game| game.player_ids()).flatten() {
             let place = *places.entry(player).or_insert(activities.len());
             if place == activities.len() {
                 activities.push(Activity { name: self.name(player), games: 0 });

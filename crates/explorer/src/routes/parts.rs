@@ -43,19 +43,19 @@ pub struct Card {
 
 impl Headers {
     pub fn of(store: &GameStore, game: u32) -> Self {
-        let stored = store.game(game);
+        let shelved = store.view(game);
         let [black, white] = store.players(game);
         Self {
             id: game,
             black: black.map(brief),
             white: white.map(brief),
-            black_level: level(&stored.facts, Color::Black),
-            white_level: level(&stored.facts, Color::White),
-            date: stored.facts.date,
-            winner: stored.facts.winner,
-            event: stored.event.map(|event| brief(store.name(event))),
+            black_level: level(shelved.facts(), Color::Black),
+            white_level: level(shelved.facts(), Color::White),
+            date: shelved.facts().date,
+            winner: shelved.facts().winner,
+            event: shelved.event_name().map(brief),
             file: brief(store.file(game)),
-            game_index: stored.game_index,
+            game_index: shelved.game_index(),
         }
     }
 }

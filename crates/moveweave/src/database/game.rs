@@ -48,17 +48,17 @@ impl Game {
 
     /// Its place in that file, from 0.
     pub fn game_index(&self) -> u64 {
-        self.shelved().stored.game_index
+        self.shelved().game_index()
     }
 
     /// Whether it is a game of chess, and not of Go.
     pub fn is_chess(&self) -> bool {
-        self.shelved().stored.kind == Kind::Chess
+        self.shelved().kind() == Kind::Chess
     }
 
     /// The side of its Go board; `None` in chess.
     pub fn size(&self) -> Option<u8> {
-        self.shelved().stored.kind.size()
+        self.shelved().kind().size()
     }
 
     /// Who played this colour.
@@ -68,17 +68,17 @@ impl Game {
 
     /// That player's Go rank, such as `3k`, `6d` or `9p`.
     pub fn rank(&self, side: Color) -> Option<String> {
-        self.shelved().stored.facts.ranks[side as usize].map(|rank| rank.to_string())
+        self.shelved().facts().ranks[side as usize].map(|rank| rank.to_string())
     }
 
     /// That player's Elo rating.
     pub fn elo(&self, side: Color) -> Option<u16> {
-        self.shelved().stored.facts.elos[side as usize]
+        self.shelved().facts().elos[side as usize]
     }
 
     /// As much as is known: `2003-04-05`, `2003-04` or `2003`.
     pub fn date(&self) -> Option<String> {
-        self.shelved().stored.facts.date.map(|date| date.to_string())
+        self.shelved().facts().date.map(|date| date.to_string())
     }
 
     /// The tournament or match.
@@ -88,7 +88,7 @@ impl Game {
 
     /// `None` if it has no result.
     pub fn winner(&self) -> Option<Winner> {
-        self.shelved().stored.facts.winner
+        self.shelved().facts().winner
     }
 
     /// Every header's name and value, as written.

@@ -91,5 +91,5 @@ fn busier_player(store: &GameStore, players: &HashMap<NameId, Player>, game: u32
 
 /// Black before White.
 fn names_in(store: &GameStore, game: u32) -> impl Iterator<Item = NameId> {
-    store.game(game).players.into_iter().flatten()
+    store.view(game).player_ids().into_iter().flatten()
 }

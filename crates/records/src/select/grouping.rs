@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use foldhash::HashMap;
-use moveweave_rules::{Date, GameView, Rank, Shelf};
+use moveweave_rules::{Date, GameView, Rank, Shelf, TagPlace};
 
 use super::key::{Key, Sides, TextKey};
 
@@ -94,14 +94,15 @@ fn divide_by_text(key: &TextKey, shelf: &Shelf, rows: &[u32]) -> Vec<Group> {
     let mut groups = Vec::<Group>::new();
     let mut place_of_lower_case = BTreeMap::<String, usize>::new();
     let mut place_of_id = HashMap::default();
+    let mut tag_place = TagPlace::default();
     for &row in rows {
         let game = shelf.game(row);
-        for text in key.of(&game).into_iter().flatten() {
-            let spelling = text.value.trim();
+        for text in key.of(&game, &mut tag_place).into_iter().flatten() {
+            let spelling = text.value().trim();
             if spelling.is_empty() {
                 continue;
             }
-            let place = *place_of_id.entry(text.id).or_insert_with(|| {
+            let place = *place_of_id.entry(text.id()).or_insert_with(|| {
                 *place_of_lower_case.entry(spelling.to_lowercase()).or_insert(groups.len())
             });
             if place == groups.len() {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use moveweave_rules::{Color, GameView, Text};
+use moveweave_rules::{Color, GameView, TagPlace, Text};
 
 const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
                     player, black, white, winner, handicap, moves, speed, event, opening, \
@@ -60,13 +60,13 @@ pub enum TextKey {
 impl TextKey {
     /// A game's values: two for `player`, and else one at most.
     #[inline]
-    pub fn of<'a>(&self, game: &'a impl GameView) -> [Option<Text<'a>>; 2] {
+    pub fn of<'a>(&self, game: &'a impl GameView, last: &mut TagPlace) -> [Option<Text<'a>>; 2] {
         match self {
             Self::Player([side]) => [game.player(*side), None],
             Self::Player(_) => [game.player(Color::Black), game.player(Color::White)],
             Self::Event => [game.event(), None],
             Self::File => [Some(game.file()), None],
-            Self::Tag(name) => [game.tag(name), None],
+            Self::Tag(name) => [game.tag(name, last), None],
         }
     }
 }

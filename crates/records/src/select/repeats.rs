@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Color, Facts, GameView, Kind, Move, Play};
+use moveweave_rules::{Color, Facts, GameView, Kind, Move, Play, Text};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Different people do play the same short game, so under this length the headers count too.
@@ -28,7 +28,7 @@ impl RepeatKey {
         push_play(&mut bytes, play);
         if play.moves.len() < SHORT_GAME {
             let names = [Color::Black, Color::White].map(|side| game.player(side));
-            push_headers(&mut bytes, game.facts(), names.map(|name| name.map(|name| name.value)));
+            push_headers(&mut bytes, game.facts(), names.map(|name| name.map(Text::value)));
         }
         let hash = xxh3_128(&bytes);
         Self { shard: (hash >> 64) as u8, rest: hash as u64 }

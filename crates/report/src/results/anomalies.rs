@@ -40,7 +40,7 @@ fn verdict_table(store: Arc<GameStore>, anomalies: Arc<Anomalies>) -> Table {
         let causes = anomalies.causes_by_game();
         Columns::of(&anomalies.verdicts)
             .field("file", |verdict| store.file(verdict.game))
-            .field("game_index", |verdict| store.game(verdict.game).game_index)
+            .field("game_index", |verdict| store.view(verdict.game).game_index())
             .field("score", |verdict| verdict.score)
             .field("reason", |verdict| {
                 full_reason(verdict, causes.get(&verdict.game).map_or(&[], Vec::as_slice))

@@ -15,9 +15,9 @@ pub fn node_columns(pattern: Pattern, nodes: &[Node]) -> Rows<'_, Node> {
 pub fn game_columns(store: &GameStore, games: &[u32]) -> Columns {
     Columns::of(games)
         .field("file", |&game| store.file(game))
-        .field("game_index", |&game| store.game(game).game_index)
+        .field("game_index", |&game| store.view(game).game_index())
         .field("black", |&game| store.players(game)[0])
         .field("white", |&game| store.players(game)[1])
-        .field("date", |&game| store.game(game).facts.date.map(|date| date.to_string()))
+        .field("date", |&game| store.view(game).facts().date.map(|date| date.to_string()))
         .done()
 }

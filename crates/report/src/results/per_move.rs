@@ -62,7 +62,7 @@ fn add_rows(rows: &mut Vec<MoveRow>, game: u32, trace: &Trace) {
 fn columns(store: &GameStore, rows: &[MoveRow]) -> Columns {
     let mut columns = Columns::of(rows)
         .field("file", |row| store.file(row.game))
-        .field("game_index", |row| store.game(row.game).game_index)
+        .field("game_index", |row| store.view(row.game).game_index())
         .field("move_number", |row| row.index + 1)
         .field("color", |row| store.play(row.game).mover(row.index).name())
         .field("move", |row| store.kind().move_text(store.play(row.game).moves[row.index]))

@@ -103,7 +103,7 @@ fn culprit_grid(store: &GameStore, culprits: &[Culprit]) -> Grid {
 /// The file's own name and the game's place in it.
 fn file_and_index(store: &GameStore, game: u32) -> String {
     let name = store.file(game).rsplit(['/', '\\']).next().unwrap_or_default();
-    format!("{name} #{}", store.game(game).game_index)
+    format!("{name} #{}", store.view(game).game_index())
 }
 
 fn score_figure(verdicts: &[Verdict]) -> Figure {

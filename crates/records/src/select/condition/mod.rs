@@ -103,7 +103,7 @@ fn is_within(date: Date, bounds: &Bounds<Date>) -> bool {
 
 #[inline]
 fn is_among<T: PartialEq>(value: Option<T>, wanted: &[T]) -> bool {
-    value.is_some_and(|value| wanted.iter().any(|each| *each == value))
+    value.is_some_and(|value| wanted.contains(&value))
 }
 
 /// Those of the `known` values whose names fit `pattern`.

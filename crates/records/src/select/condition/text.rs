@@ -1,6 +1,6 @@
 //! Tests of free text, and the verdicts that a shelf's shared texts let us keep.
 
-use moveweave_rules::{GameView, NameId, Text, TextPattern};
+use moveweave_rules::{GameView, TagPlace, Text, TextPattern};
 
 use super::bounds::Bounds;
 use crate::select::key::TextKey;
@@ -15,7 +15,10 @@ pub struct TextTest {
 
 /// One test's verdict on each text of one shelf that it has met.
 #[derive(Debug, Clone, Default)]
-pub struct TextVerdicts(Vec<Option<bool>>);
+pub struct TextVerdicts {
+    by_id: Vec<Option<bool>>,
+    tag_place: TagPlace,
+}
 
 impl TextTest {
     pub fn parse(key: TextKey, value: &str) -> Result<Self, String> {
@@ -30,25 +33,23 @@ impl TextTest {
 
     #[inline]
     pub fn passes(&self, game: &impl GameView, verdicts: &mut TextVerdicts) -> bool {
-        let [first, second] = self.key.of(game);
+        let [first, second] = self.key.of(game, &mut verdicts.tag_place);
         first.is_some_and(|text| self.verdict(text, verdicts))
             || second.is_some_and(|text| self.verdict(text, verdicts))
     }
 
     #[inline]
     fn verdict(&self, text: Text<'_>, verdicts: &mut TextVerdicts) -> bool {
-        let known = text.id.and_then(|id| *verdicts.0.get(id.index())?);
-        known.unwrap_or_else(|| self.first_verdict(text.value, text.id, verdicts))
+        let known = text.id().and_then(|id| *verdicts.by_id.get(id.index())?);
+        known.unwrap_or_else(|| self.first_verdict(text, &mut verdicts.by_id))
     }
 
-    /// Out of line, so that a known verdict is found without a look at the text.
-    #[cold]
-    fn first_verdict(&self, text: &str, id: Option<NameId>, verdicts: &mut TextVerdicts) -> bool {
-        let verdict = self.accepts(text);
-        if let Some(id) = id {
-            let TextVerdicts(known) = verdicts;
-            known.resize(known.len().max((id.index() + 1).next_power_of_two()), None);
-            known[id.index()] = Some(verdict);
+    #[inline(never)]
+    fn first_verdict(&self, text: Text<'_>, by_id: &mut Vec<Option<bool>>) -> bool {
+        let verdict = self.accepts(text.value());
+        if let Some(id) = text.id() {
+            by_id.resize(by_id.len().max((id.index() + 1).next_power_of_two()), None);
+            by_id[id.index()] = Some(verdict);
         }
         verdict
     }
