@@ -163,12 +163,14 @@ def test_mistakes_are_named(club):
             call()
 
 
-def test_opening_warns_at_the_callers_line():
+def test_opening_warns_once_and_at_the_callers_line():
     Path("bad.pgn").write_text("1. e4 e5 1-0\n\n1. e4 e4 0-1\n")
     with pytest.warns(mw.InputWarning, match="skipped 1 game") as caught:
         database = mw.open("bad.pgn")
+        result = database.where("winner=white").info()
 
-    assert caught[0].filename == __file__
+    assert [warning.filename for warning in caught] == [__file__]
+    assert result.warnings == [str(caught[0].message)]
     assert "1 game" in repr(database)
 
 

@@ -81,6 +81,6 @@ def open(*inputs: Input, **options: Unpack[OpenOptions]) -> Database:
     >>> games.where("opening=e4 c5")[0].moves[:2]
     ['e2e4', 'c7c5']
     """
-    database, warnings = _native.open(Request.of("open", inputs, options).native())
-    warn(warnings, options, depth=2)
+    database = _native.open(Request.of("open", inputs, options).native())
+    warn(database.warnings(), options, depth=2)
     return Database(database)

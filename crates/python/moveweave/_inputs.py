@@ -81,6 +81,8 @@ class Sources:
     paths: list[str] = field(default_factory=list)
     held: list[_native.Placed] = field(default_factory=list)
     """Those in memory, each with its place among the paths."""
+    warned: set[str] = field(default_factory=set)
+    """What `open` has said already of the databases among them."""
     table_name: str = "table"
 
     @classmethod
@@ -100,6 +102,7 @@ class Sources:
             self.paths.append(os.fsdecode(item))
         elif isinstance(item, GamesInMemory):
             self.held.append(_native.Placed.games(place, item._native))
+            self.warned.update(item._native.warnings())
         elif isinstance(item, Moves):
             database = _native.Database.of_moves(item.games, item.size)
             self.held.append(_native.Placed.games(place, database))

@@ -32,11 +32,12 @@ class Request:
     """The inputs that are in memory."""
     held_beside: list[_native.Placed] = field(default_factory=list)
     """Those of `vs`, `test` or `reference`, of which a command has at most one."""
+    warned: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, command: str, inputs: Iterable[Input], options: Mapping[str, Any]) -> "Request":
         sources = Sources.of(inputs)
-        request = cls({"inputs": sources.paths}, sources.held)
+        request = cls({"inputs": sources.paths}, sources.held, warned=sources.warned)
 
         for name, value in options.items():
             option = OPTIONS[command][name]
@@ -47,6 +48,7 @@ class Request:
                 beside = Sources.of([value], table_name=f"{name} table")
                 request.options[name] = beside.paths
                 request.held_beside += beside.held
+                request.warned |= beside.warned
             else:
                 request.options[name] = _option_value(option, value)
         return request
@@ -106,5 +108,5 @@ def warn(messages: Iterable[str], options: Mapping[str, Any], depth: int) -> Non
 def run(command: str, kind: type[R], inputs: Iterable[Input], options: Mapping[str, Any]) -> R:
     request = Request.of(command, inputs, options)
     result = kind(_native.run(command, request.native()))
-    warn(result.warnings, options, depth=3)
+    warn((text for text in result.warnings if text not in request.warned), options, depth=3)
     return result

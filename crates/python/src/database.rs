@@ -40,6 +40,10 @@ impl Database {
         py.detach(|| self.0.to_string())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+
     fn game(&self, index: usize) -> PyResult<Game> {
         self.0.get(index).map(Game).ok_or_else(|| PyIndexError::new_err(index))
     }

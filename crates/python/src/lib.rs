@@ -27,12 +27,9 @@ fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> 
     request.run(py, move |request| bindings::run(&command, request)).map(Results::from)
 }
 
-/// The database, and the warnings of reading it.
 #[pyfunction]
-fn open(py: Python<'_>, request: &Request) -> PyResult<(Database, Vec<String>)> {
-    let database = request.run(py, |request| moveweave::Database::open(&request.input()?))?;
-    let warnings = database.warnings();
-    Ok((Database(database), warnings))
+fn open(py: Python<'_>, request: &Request) -> PyResult<Database> {
+    request.run(py, |request| moveweave::Database::open(&request.input()?)).map(Database)
 }
 
 #[pyfunction]
