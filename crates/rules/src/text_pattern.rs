@@ -1,23 +1,29 @@
 /// Text to match whole, in any case, with `*` for any run of characters.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TextPattern(String);
+pub struct TextPattern {
+    /// The text before, between and after its stars, in lower case.
+    parts: Vec<String>,
+}
 
 impl TextPattern {
     pub fn new(pattern: &str) -> Self {
-        Self(pattern.trim().to_lowercase())
+        Self { parts: pattern.trim().to_lowercase().split('*').map(String::from).collect() }
     }
 
     pub fn matches(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let Some((start, rest)) = self.0.split_once('*') else { return text == self.0 };
-        let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-        let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-        inner
-            .and_then(|inner| {
-                middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))
-            })
-            .is_some()
+        let [start, middle @ .., end] = &self.parts[..] else { return text == self.parts[0] };
+        let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        inner.is_some_and(|inner| has_in_order(inner, middle))
     }
+}
+
+fn has_in_order(mut text: &str, parts: &[String]) -> bool {
+    for part in parts {
+        let Some((_, rest)) = text.split_once(part) else { return false };
+        text = rest;
+    }
+    true
 }
 
 #[test]
