@@ -1,5 +1,6 @@
 //! The conditions of `--where`, which test a streamed game and a stored one by the same code.
 
+mod batch;
 mod bounds;
 mod opening;
 mod sieve;
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 use moveweave_rules::{Date, GameView, Rank, Speed, TextPattern, Winner, serde_as_text};
 
+use self::batch::Batch;
 use self::bounds::Bounds;
 use self::opening::OpeningTest;
 pub use self::sieve::Sieve;
@@ -56,7 +58,7 @@ impl Test {
 
     /// A game that lacks the field fails.
     #[inline]
-    fn judge(&self, batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
+    fn judge(&self, mut batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
         match self {
             Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
             Self::Date(bounds) => {
@@ -73,23 +75,8 @@ impl Test {
             Self::Count(key, bounds) => {
                 batch.pass_if(|game| key.of(game).is_some_and(|count| bounds.contains(&count)));
             }
-            Self::Text(test) => batch.pass_if(|game| test.passes(game, verdicts)),
+            Self::Text(test) => test.judge(batch, verdicts),
             Self::Opening(test) => batch.pass_if(|game| test.passes(game.play())),
-        }
-    }
-}
-
-/// Games that are tested together, so that the kind of test is looked up once and not for each.
-struct Batch<'a, G> {
-    games: &'a [G],
-    has_passed: &'a mut [bool],
-}
-
-impl<G> Batch<'_, G> {
-    #[inline]
-    fn pass_if(self, mut passes: impl FnMut(&G) -> bool) {
-        for (game, has_passed) in self.games.iter().zip(self.has_passed) {
-            *has_passed = *has_passed || passes(game);
         }
     }
 }

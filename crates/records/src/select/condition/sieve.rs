@@ -2,8 +2,9 @@
 
 use moveweave_rules::{GameView, Shelf};
 
+use super::Condition;
+use super::batch::Batch;
 use super::text::TextVerdicts;
-use super::{Batch, Condition};
 
 /// Few enough that a batch stays in the nearest cache from one condition to the next.
 const BATCH_GAMES: usize = 256;

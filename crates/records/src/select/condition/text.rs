@@ -2,6 +2,7 @@
 
 use moveweave_rules::{GameView, TagPlace, Text, TextPattern};
 
+use super::batch::Batch;
 use super::bounds::Bounds;
 use crate::select::key::TextKey;
 
@@ -32,16 +33,28 @@ impl TextTest {
     }
 
     #[inline]
-    pub fn passes(&self, game: &impl GameView, verdicts: &mut TextVerdicts) -> bool {
-        let [first, second] = self.key.of(game, &mut verdicts.tag_place);
-        first.is_some_and(|text| self.verdict(text, verdicts))
-            || second.is_some_and(|text| self.verdict(text, verdicts))
+    pub fn judge(&self, mut batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
+        let TextVerdicts { by_id, tag_place } = verdicts;
+        // Not through `TextKey::of`: a loop for each key is twice as fast.
+        match &self.key {
+            TextKey::Player(sides) => {
+                for &side in *sides {
+                    batch.pass_if(|game| self.verdict(game.player(side), by_id));
+                }
+            }
+            TextKey::Event => batch.pass_if(|game| self.verdict(game.event(), by_id)),
+            TextKey::File => batch.pass_if(|game| self.verdict(Some(game.file()), by_id)),
+            TextKey::Tag(name) => {
+                batch.pass_if(|game| self.verdict(game.tag(name, tag_place), by_id))
+            }
+        }
     }
 
-    #[inline]
-    fn verdict(&self, text: Text<'_>, verdicts: &mut TextVerdicts) -> bool {
-        let known = text.id().and_then(|id| *verdicts.by_id.get(id.index())?);
-        known.unwrap_or_else(|| self.first_verdict(text, &mut verdicts.by_id))
+    #[inline(always)]
+    fn verdict(&self, text: Option<Text<'_>>, by_id: &mut Vec<Option<bool>>) -> bool {
+        let Some(text) = text else { return false };
+        let known = text.id().and_then(|id| *by_id.get(id.index())?);
+        known.unwrap_or_else(|| self.first_verdict(text, by_id))
     }
 
     #[inline(never)]

@@ -1,0 +1,15 @@
+//! Games that are tested together, so that the kind of test is looked up once and not for each.
+
+pub struct Batch<'a, G> {
+    pub games: &'a [G],
+    pub has_passed: &'a mut [bool],
+}
+
+impl<G> Batch<'_, G> {
+    #[inline]
+    pub fn pass_if(&mut self, mut passes: impl FnMut(&G) -> bool) {
+        for (game, has_passed) in self.games.iter().zip(&mut *self.has_passed) {
+            *has_passed = *has_passed || passes(game);
+        }
+    }
+}
