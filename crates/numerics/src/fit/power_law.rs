@@ -135,9 +135,17 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
     let whole = hurwitz(exponent, values[0].0 as f64);
     let mut left = total;
     let mut distance = 0.0f64;
+    let mut last = values[0].0;
+    let mut from_last = whole;
     for &(x, times) in values {
-        distance =
-            distance.max((left as f64 / total as f64 - hurwitz(exponent, x as f64) / whole).abs());
+        // Small values mostly follow each other, and their sums are the dearest to start anew.
+        from_last = match x - last {
+            0 => from_last,
+            1 => from_last - (last as f64).powf(-exponent),
+            _ => hurwitz(exponent, x as f64),
+        };
+        last = x;
+        distance = distance.max((left as f64 / total as f64 - from_last / whole).abs());
         left -= times;
         if distance >= bound {
             return None;
