@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::Results;
-use moveweave_rules::{Color, Date, Facts, Move};
+use moveweave_rules::{Color, Date, Facts, Move, Results};
 
 use crate::index::{Hit, OpeningIndex};
 

@@ -1,9 +1,9 @@
 //! A tree as an opening book, whatever its notation.
 
-use moveweave_rules::Move;
+use moveweave_rules::{Move, Results};
 use moveweave_tree::{Branch, Tree};
 
-use crate::{Lines, Results};
+use crate::Lines;
 
 /// One move of a book.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -16,7 +16,6 @@ mod lines;
 pub mod partition;
 mod player;
 mod positions;
-mod results;
 mod sequences;
 mod study;
 
@@ -27,6 +26,5 @@ pub use player::{
     Alternative, Departure, PlayerLine, Reference, Repertoire, Review, has_player, players_matching,
 };
 pub use positions::position_keys;
-pub use results::Results;
 pub use sequences::{SequenceHistory, SequenceOpening, Sequences, SequencesBuilder};
 pub use study::{Opening, Study, StudyPlan};

@@ -5,10 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play};
+use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play, Results};
 use moveweave_tree::{Branch, Tree};
-
-use crate::Results;
 
 /// The games that a tree cannot use.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::Move;
+use moveweave_rules::{Move, Results};
 use moveweave_tree::{Law, Laws, Popularity, Shape, Tree};
 
+use crate::Lines;
 use crate::positions::Positions;
-use crate::{Lines, Results};
 
 /// What a [`Study`] measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

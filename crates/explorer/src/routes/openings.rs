@@ -1,8 +1,7 @@
 //! `/api/openings`: what is played from a position.
 
-use moveweave_openings::Results;
 use moveweave_records::{Condition, parse_line};
-use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, line_text};
+use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, Results, line_text};
 use serde::Serialize;
 
 use super::parts::{Headers, Place, board, move_texts};

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::Move;
+use moveweave_rules::{Move, Results};
 use moveweave_tree::popularity::{SAMPLES, sample};
 use moveweave_tree::{Branch, Popularity, Shape, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Trunk};
 use crate::study::{count_popularity, most_played, shared_groups};
-use crate::{Opening, Results, Study, StudyPlan};
+use crate::{Opening, Study, StudyPlan};
 
 /// The statistics of some parts of a tree. Their size does not grow with the games.
 #[derive(Debug, Clone, Serialize, Deserialize)]

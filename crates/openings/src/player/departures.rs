@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_rules::Move;
+use moveweave_rules::{Move, Results};
 use moveweave_tree::Tree;
 use rayon::prelude::*;
 
-use crate::{Lines, Results};
+use crate::Lines;
 
 const MOST_ALTERNATIVES: usize = 3;
 

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use moveweave_rules::{Color, Move, TextPattern};
+use moveweave_rules::{Color, Move, Results, TextPattern};
 use moveweave_tree::Tree;
 
-use crate::{Lines, Results};
+use crate::Lines;
 
 /// A line counts as frequent from this many finished games.
 const FREQUENT: u64 = 5;

@@ -1,9 +1,9 @@
 //! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
 
-use moveweave_openings::{BookEntry, BookStep, Lines, MainLine, Results};
+use moveweave_openings::{BookEntry, BookStep, Lines, MainLine};
 use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
-use moveweave_rules::{Kind, Play, Position};
+use moveweave_rules::{Kind, Play, Position, Results};
 use moveweave_tree::Tree;
 
 use crate::words::count;

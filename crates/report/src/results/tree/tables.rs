@@ -1,8 +1,8 @@
 //! The tables of an opening tree.
 
 use moveweave_numerics::Histogram;
-use moveweave_openings::{Results, SequenceOpening, Study};
-use moveweave_rules::{Kind, Move, line_text};
+use moveweave_openings::{SequenceOpening, Study};
+use moveweave_rules::{Kind, Move, Results, line_text};
 use moveweave_table::{Columns, Rows, Table};
 use moveweave_tree::{DepthLaws, Law, RatioHistogram};
 

@@ -1,7 +1,8 @@
 //! Wins, draws and scores.
 
-use moveweave_rules::{Color, GameStore, Winner};
 use serde::{Deserialize, Serialize};
+
+use crate::{Color, GameStore, Winner};
 
 /// How some games ended. Those without a result count only in `games`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
