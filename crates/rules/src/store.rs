@@ -45,6 +45,16 @@ impl GameStore {
         Self::of_kind(shelver.finish(), self.kind)
     }
 
+    pub fn shelf(&self) -> &Arc<Shelf> {
+        &self.shelf
+    }
+
+    /// A game's place on the shelf.
+    #[inline]
+    pub fn row(&self, game: u32) -> u32 {
+        self.rows[game as usize]
+    }
+
     pub fn shares_shelf_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shelf, &other.shelf)
     }

@@ -42,6 +42,8 @@ pub struct TagPlace {
 
 /// All that conditions, groups and repeats ask of a game.
 pub trait GameView {
+    /// Its row, if it lies on a shelf.
+    fn row(&self) -> Option<u32>;
     fn play(&self) -> Play<'_>;
     fn facts(&self) -> &Facts;
     fn file(&self) -> Text<'_>;
@@ -59,6 +61,10 @@ pub struct StreamedGame<'a> {
 }
 
 impl GameView for StreamedGame<'_> {
+    fn row(&self) -> Option<u32> {
+        None
+    }
+
     fn play(&self) -> Play<'_> {
         self.game.play()
     }

@@ -8,7 +8,7 @@ mod rays;
 mod san;
 
 pub use board::Board;
-pub use cozy_chess::{Piece, Square};
+pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 pub use san::{San, SanError};
 
 use crate::Move;

@@ -160,9 +160,11 @@ impl Board {
         Ok(captured)
     }
 
-    /// Plays a move of a game that a reader has checked.
+    /// Plays a move of a game that a reader has checked. It allows any ko, since a corner's line
+    /// lacks the threats that were played elsewhere.
     #[inline]
     pub fn replay(&mut self, color: Color, mv: Move) -> u16 {
+        self.ko = None;
         self.play(color, mv).unwrap_or(0)
     }
 

@@ -1,14 +1,16 @@
-//! Go: coordinates, the board, symmetry and handicap stones.
+//! Go: coordinates, the board, symmetry, corners and handicap stones.
 //!
 //! A [`Move`] is its point's index in a grid 32 wide with a margin of two, so that a neighbourhood
 //! is read without bounds tests. Rows count from the top.
 
 mod board;
+mod corner;
 mod handicap;
 mod liberties;
 mod symmetry;
 
 pub use board::{Board, Cell, Illegal, Neighbourhood};
+pub use corner::{Corner, CornerMove};
 pub use handicap::{HandicapCustom, star_points};
 pub use symmetry::Symmetry;
 
@@ -19,8 +21,9 @@ pub const MAX_SIZE: u8 = 25;
 pub const GRID: usize = 1024;
 pub const PASS: Move = Move(GRID as u16 - 1);
 
-const STRIDE: usize = 32;
-const MARGIN: u8 = 2;
+/// The width of the grid.
+pub const STRIDE: usize = 32;
+pub const MARGIN: u8 = 2;
 const COLUMN_LETTERS: &[u8] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
 /// The point in column `x` and row `y`, both below [`MAX_SIZE`].

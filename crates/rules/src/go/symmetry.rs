@@ -18,9 +18,28 @@ impl Symmetry {
 
     pub fn apply(self, mv: Move, size: u8) -> Move {
         let Some((x, y)) = coordinates(mv) else { return PASS };
-        let x = if self.0 & 1 == 0 { x } else { size - 1 - x };
-        let y = if self.0 & 2 == 0 { y } else { size - 1 - y };
-        if self.0 & 4 == 0 { point(x, y) } else { point(y, x) }
+        let (x, y) = self.within(x, y, size, size);
+        point(x, y)
+    }
+
+    /// The column and row of a cell of a rectangle, in the rectangle's image.
+    pub fn within(self, x: u8, y: u8, width: u8, height: u8) -> (u8, u8) {
+        let x = if self.0 & 1 == 0 { x } else { width - 1 - x };
+        let y = if self.0 & 2 == 0 { y } else { height - 1 - y };
+        if self.transposes() { (y, x) } else { (x, y) }
+    }
+
+    /// Whether it turns rows into columns.
+    pub fn transposes(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    /// This symmetry, and then `next`.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        let (dx, dy) = self.offset(1, 2);
+        let image = next.offset(dx, dy);
+        Self::ALL.into_iter().find(|both| both.offset(1, 2) == image).unwrap_or_default()
     }
 
     #[must_use]

@@ -152,6 +152,11 @@ impl<'a> ShelvedGame<'a> {
 
 impl GameView for ShelvedGame<'_> {
     #[inline]
+    fn row(&self) -> Option<u32> {
+        Some(self.row as u32)
+    }
+
+    #[inline]
     fn play(&self) -> Play<'_> {
         ShelvedGame::play(*self)
     }

@@ -1,5 +1,6 @@
 mod common;
 mod notation;
+mod state;
 
 use std::hint::select_unpredictable;
 
@@ -208,27 +209,6 @@ impl Board {
         tried.filter(|&mv| { *self }.try_play(mv) == Ok(mv))
     }
 
-    /// A hash that is equal for positions with the same pieces, turn and rights.
-    pub fn key(&self) -> u64 {
-        let may_capture = |to| {
-            let takers = get_pawn_attacks(to, !self.turn) & self.own(Piece::Pawn);
-            takers.into_iter().any(|from| { *self }.try_play(pack(from, to, None)).is_ok())
-        };
-        let en_passant = self.skipped.next_square().filter(|&to| may_capture(to));
-        let kings = self.unmoved & self.pieces[Piece::King as usize];
-        let home_ranks =
-            kings.into_iter().fold(BitBoard::EMPTY, |all, king| all | king.rank().bitboard());
-        let rights = self.unmoved & self.pieces[Piece::Rook as usize] & home_ranks;
-        let extra = rights.0 | en_passant.map_or(0, |to| to.bitboard().0) | (self.turn as u64) << 8;
-        let [p, n, b, r, q, k, ..] = self.pieces.map(|set| set.0);
-        let words = [p, n, b, r, q, k, self.sides[0].0, extra];
-        xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
-    }
-
-    fn occupied(&self) -> BitBoard {
-        self.sides[0] | self.sides[1]
-    }
-
     fn own(&self, piece: Piece) -> BitBoard {
         self.pieces[piece as usize] & self.sides[self.turn as usize]
     }
@@ -314,7 +294,7 @@ impl Board {
         near & theirs | unblocked(aligned & theirs, square, occupied)
     }
 
-    fn is_castling(&self, mv: Move) -> bool {
+    pub fn is_castling(&self, mv: Move) -> bool {
         self.pieces[Piece::King as usize].has(origin(mv))
             && (origin(mv) as u8).abs_diff(destination(mv) as u8) == 2
     }
