@@ -1,0 +1,14 @@
+//! Chess: a [`Pattern`] of pieces, material and rights, and the names of openings.
+
+mod fen;
+mod man;
+mod material;
+mod openings;
+mod pattern;
+mod summary;
+
+pub use man::Man;
+pub(crate) use openings::{NamedPly, last_named};
+pub use openings::{Opening, opening_of};
+pub use pattern::Pattern;
+pub(crate) use summary::{Summaries, Summary};

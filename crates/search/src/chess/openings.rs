@@ -1,0 +1,101 @@
+//! The names of openings, by position, from Lichess's list.
+
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
+use moveweave_rules::Move;
+use moveweave_rules::chess::{Board, San};
+
+/// A header, and then a code, a name and a line in each row. `data/README.md` has its source.
+const LIST: &str = include_str!("../../data/openings.tsv");
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::read);
+
+/// A named position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Opening {
+    /// Such as `B90`.
+    pub eco: &'static str,
+    /// Such as `Sicilian Defense: Najdorf Variation`.
+    pub name: &'static str,
+}
+
+/// A ply after which a game is in a named position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct NamedPly {
+    pub ply: u16,
+    /// Its place in [`all`].
+    pub opening: u16,
+}
+
+struct Catalogue {
+    openings: Vec<Opening>,
+    by_key: HashMap<u64, u16>,
+    /// The occupied squares of each position. They cost nothing to find, and rule out most.
+    outlines: HashSet<u64>,
+    /// A game that has fewer left cannot reach a name.
+    fewest_men: u32,
+}
+
+impl Catalogue {
+    fn read() -> Self {
+        let mut catalogue = Self {
+            openings: Vec::new(),
+            by_key: HashMap::default(),
+            outlines: HashSet::default(),
+            fewest_men: u32::MAX,
+        };
+        for row in LIST.lines().skip(1) {
+            let (opening, board) = read_row(row).expect("a test reads every row of the list");
+            catalogue.by_key.entry(board.key()).or_insert(catalogue.openings.len() as u16);
+            catalogue.outlines.insert(board.occupied().0);
+            catalogue.fewest_men = catalogue.fewest_men.min(board.occupied().len());
+            catalogue.openings.push(opening);
+        }
+        catalogue
+    }
+}
+
+fn read_row(row: &'static str) -> Option<(Opening, Board)> {
+    let (eco, rest) = row.split_once('\t')?;
+    let (name, line) = rest.split_once('\t')?;
+    let mut board = Board::START;
+    for word in line.split(' ').filter(|word| !word.ends_with('.')) {
+        board.play(San::parse(word.as_bytes()).ok()?).ok()?;
+    }
+    Some((Opening { eco, name }, board))
+}
+
+/// In the order of the list.
+pub(super) fn all() -> &'static [Opening] {
+    &CATALOGUE.openings
+}
+
+/// The last named position that these moves from the start pass through.
+pub fn opening_of(moves: &[Move]) -> Option<Opening> {
+    last_named(moves).map(|named| all()[usize::from(named.opening)])
+}
+
+pub(crate) fn last_named(moves: &[Move]) -> Option<NamedPly> {
+    let catalogue = &*CATALOGUE;
+    let mut board = Board::START;
+    let mut last = None;
+    for (ply, &mv) in (1..).zip(moves) {
+        board.replay(mv);
+        if board.occupied().len() < catalogue.fewest_men {
+            break;
+        }
+        if catalogue.outlines.contains(&board.occupied().0)
+            && let Some(&opening) = catalogue.by_key.get(&board.key())
+        {
+            last = Some(NamedPly { ply, opening });
+        }
+    }
+    last
+}
+
+#[test]
+fn every_row_of_the_list_names_its_own_position() {
+    assert_eq!(all().len(), LIST.lines().count() - 1);
+    assert_eq!(CATALOGUE.by_key.len(), all().len());
+}

@@ -1,0 +1,257 @@
+//! What a chess position must have, and finding where a game has it.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
+use moveweave_rules::{Color, Move, TextPattern};
+
+use super::fen::Fen;
+use super::material::{Material, MaterialRange};
+use super::summary::Screen;
+use super::{Man, Opening, last_named, openings};
+use crate::hit::Receiver;
+use crate::{Clues, Continuation, Hit, Next, Orientation};
+
+/// Some demands that one position must meet.
+#[derive(Debug, Clone)]
+pub struct Pattern {
+    demands: Vec<Demand>,
+    /// For each opening of the list, whether it may be the game's. If that is asked, the pattern
+    /// holds from the game's last named position on.
+    openings: Option<Arc<[bool]>>,
+    screen: Screen,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Demand {
+    /// This man stands on these squares, and if `is_exact` on no other.
+    Squares {
+        man: Man,
+        squares: BitBoard,
+        is_exact: bool,
+    },
+    Material(MaterialRange),
+    ToMove(Color),
+    CastlingRooks(BitBoard),
+    /// A FEN names the skipped square even if no pawn may take there, and then it means nothing.
+    Skipped(Option<Square>),
+}
+
+impl Demand {
+    #[inline]
+    fn is_met(self, board: &Board) -> bool {
+        match self {
+            Self::Squares { man, squares, is_exact: true } => man.squares(board) == squares,
+            Self::Squares { man, squares, .. } => squares.is_subset(man.squares(board)),
+            Self::Material(range) => range.contains(Material::of(board)),
+            Self::ToMove(color) => board.to_move() == color,
+            Self::CastlingRooks(rooks) => board.castling_rooks() == rooks,
+            Self::Skipped(square) => {
+                board.en_passant() == square.filter(|&to| board.could_take_en_passant(to))
+            }
+        }
+    }
+
+    fn exactly(man: Man, squares: BitBoard) -> Self {
+        Self::Squares { man, squares, is_exact: true }
+    }
+}
+
+impl Pattern {
+    /// The position after these legal moves from the start.
+    pub fn position_after(moves: &[Move]) -> Self {
+        let mut board = Board::START;
+        moves.iter().for_each(|&mv| board.replay(mv));
+        let men = Man::all().map(|man| Demand::exactly(man, man.squares(&board)));
+        Self::of(men.chain([
+            Demand::ToMove(board.to_move()),
+            Demand::CastlingRooks(board.castling_rooks()),
+            Demand::Skipped(board.en_passant()),
+        ]))
+    }
+
+    /// The position of a FEN. The fields that it leaves out are free.
+    pub fn position(fen: &str) -> Result<Self, String> {
+        let fen: Fen = fen.parse()?;
+        fen.require_kings()?;
+        let men = Man::all().map(|man| Demand::exactly(man, fen.layout[man.index()]));
+        let rights = [
+            fen.to_move.map(Demand::ToMove),
+            fen.castling_rooks.map(Demand::CastlingRooks),
+            fen.skipped.map(Demand::Skipped),
+        ];
+        Ok(Self::of(men.chain(rights.into_iter().flatten())))
+    }
+
+    /// Exactly the pawns of a FEN.
+    pub fn pawns(fen: &str) -> Result<Self, String> {
+        let fen: Fen = fen.parse()?;
+        let pawns = Man::all().filter(|man| man.piece == Piece::Pawn);
+        Ok(Self::of(pawns.map(|man| Demand::exactly(man, fen.layout[man.index()]))))
+    }
+
+    /// Men on squares, such as `Bh7 Ng5 kg8`.
+    pub fn pieces(text: &str) -> Result<Self, String> {
+        let mut demands = Vec::new();
+        let mut taken = BitBoard::EMPTY;
+        for word in text.split([' ', ',']).filter(|word| !word.is_empty()) {
+            let (man, square) = man_on_square(word).ok_or_else(|| {
+                format!(
+                    "'{word}' is no piece on a square; write White's in capitals and pawns with \
+                     their letter, as in Bh7 kg8 Pe4 pe5"
+                )
+            })?;
+            if taken.has(square) {
+                return Err(format!("'{word}' is the second piece on {square}"));
+            }
+            taken |= square.bitboard();
+            demands.push(Demand::Squares { man, squares: square.bitboard(), is_exact: false });
+        }
+        if demands.is_empty() {
+            return Err("name a piece on a square, as in Bh7 Ng5 kg8".into());
+        }
+        Ok(Self::of(demands))
+    }
+
+    /// Exactly these men, such as `KRP*vKR`.
+    pub fn material(text: &str) -> Result<Self, String> {
+        Ok(Self::of([Demand::Material(text.parse()?)]))
+    }
+
+    /// The openings whose names fit `text`, in which `*` is any text.
+    pub fn opening_name(text: &str) -> Result<Self, String> {
+        let pattern = TextPattern::new(text);
+        Self::opening(|opening| pattern.matches(opening.name)).ok_or_else(|| no_such_name(text))
+    }
+
+    /// `None` if the list has no such opening.
+    pub fn opening(is_wanted: impl Fn(&Opening) -> bool) -> Option<Self> {
+        let wanted: Arc<[bool]> = openings::all().iter().map(is_wanted).collect();
+        wanted.contains(&true).then(|| Self { openings: Some(wanted), ..Self::of([]) })
+    }
+
+    fn of(demands: impl IntoIterator<Item = Demand>) -> Self {
+        let demands: Vec<_> = demands.into_iter().collect();
+        let mut screen = Screen::OPEN;
+        for &demand in &demands {
+            match demand {
+                Demand::Squares { man, squares, is_exact } => {
+                    screen.require_squares(man, squares, is_exact);
+                }
+                Demand::Material(range) => screen.require_material(range),
+                Demand::ToMove(_) | Demand::CastlingRooks(_) | Demand::Skipped(_) => {}
+            }
+        }
+        Self { demands, openings: None, screen }
+    }
+
+    pub(crate) fn and(&self, other: &Self) -> Self {
+        let openings = match (&self.openings, &other.openings) {
+            (Some(own), Some(others)) => {
+                Some(own.iter().zip(&**others).map(|(a, b)| a & b).collect())
+            }
+            (own, others) => own.clone().or(others.clone()),
+        };
+        Self { openings, ..Self::of(self.demands.iter().chain(&other.demands).copied()) }
+    }
+
+    /// The men that it puts on squares.
+    pub fn men(&self) -> Vec<(Square, Man)> {
+        let mut men = Vec::new();
+        for demand in &self.demands {
+            if let Demand::Squares { man, squares, .. } = *demand {
+                men.extend(squares.into_iter().map(|square| (square, man)));
+            }
+        }
+        men
+    }
+
+    /// Whether all its hits have the same men on the same squares.
+    pub fn is_whole_board(&self) -> bool {
+        let is_fixed = |wanted: Man| {
+            self.demands.iter().any(
+                |demand| matches!(*demand, Demand::Squares { man, is_exact: true, .. } if man == wanted),
+            )
+        };
+        Man::all().all(is_fixed)
+    }
+
+    /// It may leave out the hits after `last_ply`.
+    #[inline]
+    pub(crate) fn find(
+        &self,
+        moves: &[Move],
+        clues: Option<Clues<'_>>,
+        last_ply: usize,
+        receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        let mut window = 0..moves.len().min(last_ply) + 1;
+        if let Some(clues) = clues.filter(|_| !self.demands.is_empty()) {
+            let possible = self.screen.window(clues.summary());
+            window = possible.start..possible.end.min(window.end);
+        }
+        if let Some(wanted) = self.openings.as_ref().filter(|_| !window.is_empty()) {
+            let named = clues.map_or_else(|| last_named(moves), Clues::opening);
+            let named = named.filter(|named| wanted[usize::from(named.opening)]);
+            window.start = named.map_or(window.end, |named| window.start.max(named.ply.into()));
+            if self.demands.is_empty() {
+                window.end = window.end.min(window.start + 1);
+            }
+        }
+        if window.is_empty() {
+            ControlFlow::Continue(())
+        } else {
+            self.replay(moves, window, receive)
+        }
+    }
+
+    /// The pattern does not hold before `window`.
+    fn replay(
+        &self,
+        moves: &[Move],
+        window: Range<usize>,
+        mut receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        let mut board = Board::START;
+        moves[..window.start].iter().for_each(|&mv| board.replay(mv));
+
+        let mut held = false;
+        for ply in window {
+            let next_move = moves.get(ply).copied();
+            let holds = self.demands.iter().all(|demand| demand.is_met(&board));
+            if holds && !held {
+                let next = next_move.map(|mv| {
+                    let piece = Some(board.moving_piece(mv));
+                    Next::new(ply, Continuation { side: board.to_move(), mv, piece })
+                });
+                receive(Hit::new(ply, Orientation::default(), next))?;
+            }
+            held = holds;
+            if let Some(mv) = next_move {
+                board.replay(mv);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn man_on_square(word: &str) -> Option<(Man, Square)> {
+    let mut letters = word.chars();
+    let man = Man::from_letter(letters.next()?)?;
+    Some((man, letters.as_str().to_ascii_lowercase().parse().ok()?))
+}
+
+/// Names are matched whole, so one that has the text in it is the likely meaning.
+fn no_such_name(text: &str) -> String {
+    let longest_word = text.split([' ', '*', ':', ',']).max_by_key(|word| word.len());
+    for part in [text.trim_matches('*'), longest_word.unwrap_or_default()] {
+        let wider = format!("*{part}*");
+        let pattern = TextPattern::new(&wider);
+        let fitting = openings::all().iter().filter(|opening| pattern.matches(opening.name));
+        if let Some(shortest) = fitting.min_by_key(|opening| opening.name.len()) {
+            return format!("no opening is named '{text}'; '{wider}' fits '{}'", shortest.name);
+        }
+    }
+    format!("no opening is named '{text}'; the names are Lichess's, and * stands for any text")
+}

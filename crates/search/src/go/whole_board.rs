@@ -1,0 +1,93 @@
+//! Finding a whole position, in any orientation.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+
+use moveweave_rules::go::{self, Cell, PASS, Symmetry};
+use moveweave_rules::{Color, Move, Play};
+
+use super::stones::{Capture, Stones};
+use crate::hit::Receiver;
+use crate::{Continuation, Hit, Next, Orientation};
+
+/// The stones of a board, and whose turn it is.
+#[derive(Debug)]
+pub struct WholeBoard {
+    pub size: u8,
+    pub stones: Vec<(Move, Color)>,
+    pub to_move: Color,
+    /// Under each of [`Symmetry::ALL`].
+    images: [Stones; 8],
+}
+
+impl WholeBoard {
+    /// After these legal moves from the empty board.
+    pub(crate) fn after(size: u8, moves: &[Move]) -> Self {
+        let mut board = go::Board::new(size);
+        let mut to_move = Color::Black;
+        for &mv in moves {
+            board.replay(to_move, mv);
+            to_move = !to_move;
+        }
+
+        let mut stones = Vec::new();
+        for &color in Color::ALL {
+            let own = go::points(size).filter(|&point| board.cell(point) == Cell::from(color));
+            stones.extend(own.map(|point| (point, color)));
+        }
+        let images = Symmetry::ALL.map(|symmetry| {
+            let mut image = Stones::NONE;
+            stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
+            image
+        });
+        Self { size, stones, to_move, images }
+    }
+
+    pub(crate) fn find(
+        &self,
+        play: Play<'_>,
+        mut captures: &[Capture],
+        mut receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        let wanted = self.stones.len();
+        let mut stones = Stones::before(play);
+        let mut count = play.setup_black.len() + play.setup_white.len();
+        for ply in 0.. {
+            if count == wanted
+                && play.mover(ply) == self.to_move
+                && let Some(hit) = self.hit(&stones, play, ply)
+            {
+                receive(hit)?;
+            }
+
+            // Only captures can bring the number of stones down again.
+            let is_too_full = count > wanted + captures.len();
+            let Some(&mv) = play.moves.get(ply).filter(|_| !is_too_full) else { break };
+            stones.put(mv, play.mover(ply));
+            count += usize::from(mv != PASS);
+            while let [capture, later @ ..] = captures
+                && usize::from(capture.ply) == ply + 1
+            {
+                stones.remove(capture.point);
+                count -= 1;
+                captures = later;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn hit(&self, stones: &Stones, play: Play<'_>, ply: usize) -> Option<Hit> {
+        let images = Symmetry::ALL.into_iter().zip(&self.images);
+        let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
+        let next_move = play.moves.get(ply).copied();
+        let as_asked = |symmetry: Symmetry| Some(symmetry.inverse().apply(next_move?, self.size));
+
+        // In a symmetric position, equal moves take the name that is furthest right, then highest.
+        let symmetry = matching.map(|(symmetry, _)| symmetry).min_by_key(|&symmetry| {
+            as_asked(symmetry).and_then(go::coordinates).map(|(x, y)| (Reverse(x), y))
+        })?;
+        let next =
+            as_asked(symmetry).map(|mv| Next::new(ply, Continuation::stone(self.to_move, mv)));
+        Some(Hit::new(ply, Orientation { symmetry, swaps_colors: false }, next))
+    }
+}

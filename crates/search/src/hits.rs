@@ -1,0 +1,247 @@
+//! The hits of a query in many games, and their sums.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{Color, GameStore, Results, Winner};
+use rayon::prelude::*;
+
+use crate::{Continuation, Hit, Index, Query};
+
+/// A thread's task, after which it hears of a cancellation.
+const GAMES_A_TASK: usize = 2048;
+
+/// Everything that a search found.
+#[derive(Debug)]
+pub struct Hits {
+    pub query: Query,
+    pub store: Arc<GameStore>,
+    /// By game, and then by ply. They stay as the tasks found them, since there may be millions.
+    parts: Vec<Vec<GameHit>>,
+    /// The games that have a hit.
+    pub games: usize,
+    pub games_searched: usize,
+    /// How those games ended.
+    pub results: Results,
+    /// By alternative, and then most played first.
+    pub continuations: Vec<ContinuationCount>,
+    /// Every year that has a searched game.
+    pub years: Vec<YearShare>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GameHit {
+    /// In the store.
+    pub game: u32,
+    pub hit: Hit,
+}
+
+/// The hits that one move followed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ContinuationCount {
+    pub alternative: u8,
+    pub continuation: Continuation,
+    /// Of each hit's game, so that `games` is the number of hits.
+    pub results: Results,
+    /// The wins of the side that played it, whatever its colour in each game.
+    pub mover_wins: u64,
+    /// The hits after which the side to move played elsewhere first.
+    pub later: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct YearShare {
+    pub year: u16,
+    /// Those with a hit.
+    pub games: u64,
+    pub of: u64,
+}
+
+/// Some games of a store, and how many of them each year has. The same serve many searches.
+#[derive(Debug, Clone)]
+pub struct GamesByYear {
+    games: Vec<u32>,
+    counts: BTreeMap<u16, u64>,
+}
+
+impl GamesByYear {
+    /// `games` rise.
+    pub fn new(store: &GameStore, games: Vec<u32>) -> Self {
+        let mut counts = BTreeMap::new();
+        for date in games.iter().filter_map(|&game| store.view(game).facts().date) {
+            *counts.entry(date.year()).or_default() += 1;
+        }
+        Self { games, counts }
+    }
+}
+
+impl Hits {
+    /// `index` is that of the store's shelf. Building one does not pay for a single search.
+    pub fn find(
+        query: &Query,
+        store: &Arc<GameStore>,
+        among: &GamesByYear,
+        index: Option<&Index>,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        progress.step("searching", 0, None)?;
+        let tasks = among.games.par_chunks(GAMES_A_TASK);
+        let mut sums = tasks
+            .try_fold(Sums::default, |mut sums, games| {
+                progress.check()?;
+                sums.add(store, hits_in(query, store, games, index));
+                Ok(sums)
+            })
+            .try_reduce(Sums::default, |earlier, later| Ok(earlier.followed_by(later)))?;
+
+        let mut continuations: Vec<_> = sums.continuations.into_values().collect();
+        continuations
+            .sort_by_key(|row| (row.alternative, Reverse(row.results.games), row.continuation));
+        let years = among.counts.iter().map(|(&year, &of)| YearShare {
+            year,
+            games: sums.games_by_year.remove(&year).unwrap_or(0),
+            of,
+        });
+        Ok(Self {
+            query: query.clone(),
+            store: store.clone(),
+            years: years.collect(),
+            parts: sums.parts,
+            games: sums.results.games as usize,
+            games_searched: among.games.len(),
+            results: sums.results,
+            continuations,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.games == 0
+    }
+
+    /// By game, and then by ply.
+    pub fn iter(&self) -> impl Iterator<Item = &GameHit> + Clone {
+        self.parts.iter().flatten()
+    }
+
+    /// The same in runs of whole games.
+    pub fn batches(&self) -> impl Iterator<Item = &[GameHit]> {
+        self.parts.iter().map(Vec::as_slice)
+    }
+
+    /// The first hit of each game.
+    pub fn first_of_each_game(&self) -> impl Iterator<Item = &GameHit> {
+        self.batches().flat_map(|hits| hits.chunk_by(|a, b| a.game == b.game)).map(|hits| &hits[0])
+    }
+
+    /// The first hits of the `count` earliest games. Undated games come last.
+    pub fn earliest(&self, count: usize) -> Vec<GameHit> {
+        let mut earliest = BTreeMap::new();
+        for &found in self.first_of_each_game() {
+            let facts = self.store.view(found.game).facts();
+            let moment = (facts.date.is_none(), facts.date, facts.time, found.game);
+            let is_full = earliest.len() == count;
+            if is_full && earliest.last_key_value().is_none_or(|(last, _)| *last < moment) {
+                continue;
+            }
+            if is_full {
+                earliest.pop_last();
+            }
+            earliest.insert(moment, found);
+        }
+        earliest.into_values().collect()
+    }
+
+    /// The hits that no move followed.
+    pub fn without_continuation(&self) -> u64 {
+        self.len() as u64 - self.continuations.iter().map(|row| row.results.games).sum::<u64>()
+    }
+}
+
+fn hits_in(query: &Query, store: &GameStore, games: &[u32], index: Option<&Index>) -> Vec<GameHit> {
+    let mut found = Vec::new();
+    let mut of_game = Vec::new();
+    for &game in games {
+        let clues = index.map(|index| index.clues(store.row(game)));
+        query.find(store.play(game), clues, &mut of_game);
+        found.extend(of_game.iter().map(|&hit| GameHit { game, hit }));
+    }
+    found
+}
+
+impl ContinuationCount {
+    /// The points a finished game of the side that played it, a draw being half.
+    pub fn score(&self) -> Option<f64> {
+        let finished = self.results.finished();
+        let points = self.mover_wins as f64 + self.results.draws as f64 / 2.0;
+        (finished > 0).then(|| points / finished as f64)
+    }
+}
+
+/// What the hits of some consecutive games add up to.
+#[derive(Default)]
+struct Sums {
+    parts: Vec<Vec<GameHit>>,
+    results: Results,
+    games_by_year: HashMap<u16, u64>,
+    continuations: HashMap<(u8, Continuation), ContinuationCount>,
+}
+
+impl Sums {
+    fn add(&mut self, store: &GameStore, found: Vec<GameHit>) {
+        for of_game in found.chunk_by(|a, b| a.game == b.game) {
+            let game = store.view(of_game[0].game);
+            let facts = game.facts();
+            self.results.add(facts.winner);
+            if let Some(date) = facts.date {
+                *self.games_by_year.entry(date.year()).or_default() += 1;
+            }
+
+            for GameHit { hit, .. } in of_game {
+                let Some(next) = hit.next else { continue };
+                let movers_win = match game.play().mover(usize::from(next.ply) - 1) {
+                    Color::Black => Winner::Black,
+                    Color::White => Winner::White,
+                };
+                let count = self.count_of(hit.alternative, next.continuation);
+                count.results.add(facts.winner);
+                count.mover_wins += u64::from(facts.winner == Some(movers_win));
+                count.later += u64::from(hit.is_continued_later());
+            }
+        }
+        if !found.is_empty() {
+            self.parts.push(found);
+        }
+    }
+
+    fn count_of(&mut self, alternative: u8, continuation: Continuation) -> &mut ContinuationCount {
+        self.continuations.entry((alternative, continuation)).or_insert(ContinuationCount {
+            alternative,
+            continuation,
+            results: Results::default(),
+            mover_wins: 0,
+            later: 0,
+        })
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        self.parts.extend(later.parts);
+        self.results.merge(later.results);
+        for (year, games) in later.games_by_year {
+            *self.games_by_year.entry(year).or_default() += games;
+        }
+        for more in later.continuations.into_values() {
+            let count = self.count_of(more.alternative, more.continuation);
+            count.results.merge(more.results);
+            count.mover_wins += more.mover_wins;
+            count.later += more.later;
+        }
+        self
+    }
+}

@@ -1,0 +1,17 @@
+//! Finds positions, shapes and corner lines in games. No files, options or prose.
+//!
+//! Start at [`Query`], which gives the hits of one game. A condition asks it whether there is one,
+//! and [`Hits`] gathers those of many games, with what was played next. The matching itself is in
+//! [`go`] and [`chess`]. An [`Index`] makes it faster on a shelf, and never changes its answers.
+
+pub mod chess;
+pub mod go;
+mod hit;
+mod hits;
+mod index;
+mod query;
+
+pub use hit::{Continuation, Hit, Next, Orientation};
+pub use hits::{ContinuationCount, GameHit, GamesByYear, Hits, YearShare};
+pub use index::{Clues, Index};
+pub use query::{Alternative, GoTarget, Plies, Query};

@@ -1,0 +1,195 @@
+//! What a search looks for.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use moveweave_rules::{Kind, Move, Play};
+
+use crate::hit::Receiver;
+use crate::{Clues, Hit, chess, go};
+
+/// A hit names its alternative in one byte.
+const MOST_ALTERNATIVES: usize = 256;
+
+/// One or more things to find. Its hits are those of each.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Query {
+    alternatives: Vec<Alternative>,
+}
+
+/// One thing to find. A line such as `e4 c5` is one in both games.
+#[derive(Debug, Clone)]
+pub struct Alternative {
+    /// As a condition writes it.
+    pub text: String,
+    pub plies: Plies,
+    pub chess: Option<chess::Pattern>,
+    pub go: Option<Arc<GoTarget>>,
+}
+
+/// The plies whose hits count, both ends included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Plies {
+    pub first: usize,
+    pub last: usize,
+}
+
+#[derive(Debug)]
+pub enum GoTarget {
+    Shape(Box<go::ShapeFinder>),
+    /// For each size of board that the moves can be played on.
+    Position(Vec<go::WholeBoard>),
+    /// For each size of board that has the moves in one corner.
+    Corner(Vec<go::CornerLine>),
+}
+
+impl Query {
+    pub fn any_of(alternatives: Vec<Alternative>) -> Result<Self, String> {
+        if alternatives.len() > MOST_ALTERNATIVES {
+            return Err(format!("a search takes {MOST_ALTERNATIVES} alternatives at most"));
+        }
+        Ok(Self { alternatives })
+    }
+
+    /// Both in the same position, which only chess allows.
+    pub fn and(&self, other: &Self) -> Result<Self, String> {
+        let mut pairs = Vec::new();
+        for first in &self.alternatives {
+            for second in &other.alternatives {
+                pairs.push(first.and(second).ok_or(
+                    "only chess conditions can be sought in one position; seek one of these, and \
+                     give the others to --where",
+                )?);
+            }
+        }
+        Self::any_of(pairs)
+    }
+
+    pub fn alternatives(&self) -> &[Alternative] {
+        &self.alternatives
+    }
+
+    /// Whether a game of this kind could have a hit.
+    pub fn suits(&self, kind: Kind) -> bool {
+        self.alternatives.iter().any(|alternative| alternative.suits(kind))
+    }
+
+    /// Fills `hits` with a game's, by ply.
+    #[inline]
+    pub(crate) fn find(&self, play: Play<'_>, clues: Option<Clues<'_>>, hits: &mut Vec<Hit>) {
+        hits.clear();
+        for (number, alternative) in self.alternatives.iter().enumerate() {
+            _ = alternative.find(play, clues, |hit| {
+                hits.push(Hit { alternative: number as u8, ..hit });
+                ControlFlow::Continue(())
+            });
+        }
+
+        if hits.len() > 1 {
+            hits.sort_by_key(|hit| hit.ply);
+            // A Go game can have several at one ply, in different places.
+            if play.kind == Kind::Chess {
+                hits.dedup_by_key(|hit| hit.ply);
+            }
+        }
+    }
+}
+
+impl Alternative {
+    /// `clues` are those of this game, if it is indexed.
+    #[inline]
+    pub fn occurs_in(&self, play: Play<'_>, clues: Option<Clues<'_>>) -> bool {
+        self.find(play, clues, |_| ControlFlow::Break(())).is_break()
+    }
+
+    #[inline]
+    fn find(
+        &self,
+        play: Play<'_>,
+        clues: Option<Clues<'_>>,
+        mut receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        let Plies { first, last } = self.plies;
+        let receive = |hit: Hit| match (first..=last).contains(&hit.ply.into()) {
+            true => receive(hit),
+            false => ControlFlow::Continue(()),
+        };
+        match (play.kind, &self.chess, &self.go) {
+            (Kind::Chess, Some(pattern), _) => pattern.find(play.moves, clues, last, receive),
+            (Kind::Go { size }, _, Some(target)) => target.find(play, size, clues, last, receive),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    pub fn suits(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Chess => self.chess.is_some(),
+            Kind::Go { size } => self.go.as_ref().is_some_and(|target| target.fits(size)),
+        }
+    }
+
+    fn and(&self, other: &Self) -> Option<Self> {
+        Some(Self {
+            text: format!("{} and {}", self.text, other.text),
+            plies: Plies {
+                first: self.plies.first.max(other.plies.first),
+                last: self.plies.last.min(other.plies.last),
+            },
+            chess: Some(self.chess.as_ref()?.and(other.chess.as_ref()?)),
+            go: None,
+        })
+    }
+}
+
+impl PartialEq for Alternative {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Plies {
+    pub const ALL: Self = Self { first: 0, last: u16::MAX as usize };
+}
+
+impl GoTarget {
+    /// The position after a line, which is given as each kind of game reads it.
+    pub fn position(lines: &[(Kind, Vec<Move>)]) -> Self {
+        let boards = lines
+            .iter()
+            .filter_map(|(kind, moves)| Some(go::WholeBoard::after(kind.size()?, moves)));
+        Self::Position(boards.collect())
+    }
+
+    fn fits(&self, size: u8) -> bool {
+        match self {
+            Self::Shape(finder) => finder.shape().place_on(size).is_some(),
+            Self::Position(boards) => boards.iter().any(|board| board.size == size),
+            Self::Corner(lines) => lines.iter().any(|line| line.size == size),
+        }
+    }
+
+    /// It may leave out the hits after `last_ply`.
+    #[inline]
+    fn find(
+        &self,
+        play: Play<'_>,
+        size: u8,
+        clues: Option<Clues<'_>>,
+        last_ply: usize,
+        receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        match self {
+            Self::Shape(finder) => {
+                finder.find(play, size, &go::captures_of(play, clues, last_ply), last_ply, receive)
+            }
+            Self::Position(boards) => match boards.iter().find(|board| board.size == size) {
+                Some(board) => board.find(play, &go::captures_of(play, clues, last_ply), receive),
+                None => ControlFlow::Continue(()),
+            },
+            Self::Corner(lines) => match lines.iter().find(|line| line.size == size) {
+                Some(line) => line.find(play, receive),
+                None => ControlFlow::Continue(()),
+            },
+        }
+    }
+}
