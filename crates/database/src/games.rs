@@ -6,14 +6,19 @@ use std::sync::Arc;
 use moveweave_network::{Definition, count_store};
 use moveweave_openings::Lines;
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, Kind, Level};
+use moveweave_search::{GamesByYear, Hits, Index, Query};
 
-use crate::memo::Memo;
+use crate::memo::{Memo, Once};
 use crate::{MoveNetwork, OpeningTree};
 
 /// Games of one kind, after conditions, repeats and any sample.
 pub struct Games {
     store: Arc<GameStore>,
+    /// That of the store's whole shelf, which other selections share.
+    index: Arc<Index>,
+    by_year: Once<GamesByYear>,
     /// Enough for a report's three patterns.
     networks: Memo<Definition, MoveNetwork, 3>,
     /// Folded, and not.
@@ -21,8 +26,14 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(store: GameStore) -> Arc<Self> {
-        Arc::new(Self { store: store.into(), networks: Memo::default(), trees: Memo::default() })
+    pub(crate) fn new(store: GameStore, index: Arc<Index>) -> Arc<Self> {
+        Arc::new(Self {
+            store: store.into(),
+            index,
+            by_year: Once::default(),
+            networks: Memo::default(),
+            trees: Memo::default(),
+        })
     }
 
     pub fn store(&self) -> &Arc<GameStore> {
@@ -55,6 +66,31 @@ impl Games {
     /// With `fold`, Go games that mirror each other are one line. The tree may have no lines.
     pub fn tree(&self, fold: bool) -> Arc<OpeningTree> {
         self.trees.get_or_make(&fold, || OpeningTree::new(Lines::new(self.store.clone(), fold)))
+    }
+
+    /// Searches the games that meet the conditions. The first search indexes them for later ones.
+    pub fn search(
+        &self,
+        query: &Query,
+        conditions: &[Condition],
+        progress: &Progress,
+    ) -> Result<Hits, Cancelled> {
+        let store = &self.store;
+        let among = if conditions.is_empty() {
+            self.by_year.get_or_make(&(), || GamesByYear::new(store, store.all()))
+        } else {
+            let mut sieve = Sieve::new(conditions).with_index(&self.index);
+            let mut games = store.all();
+            games.retain(|&game| sieve.keeps(&store.view(game)));
+            GamesByYear::new(store, games).into()
+        };
+        Hits::find(query, store, &among, Some(&self.index), progress)
+    }
+
+    /// For games that will not be searched again, and so are not worth indexing.
+    pub fn passing_search(&self, query: &Query, progress: &Progress) -> Result<Hits, Cancelled> {
+        let all = GamesByYear::new(&self.store, self.store.all());
+        Hits::find(query, &self.store, &all, None, progress)
     }
 
     /// The games between players of one level, by that level.

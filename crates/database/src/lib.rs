@@ -3,6 +3,7 @@
 //! ```text
 //! Selection -> Games -> MoveNetwork -> Matrix -> rankings, spectra, communities
 //!                    -> OpeningTree -> studies, histories
+//!                    -> Hits
 //! ```
 //!
 //! Read in that order. Each value makes the next on first use and keeps it, so the command, the

@@ -8,6 +8,7 @@ use moveweave_records::{
     Sample, ShelvedFile, Sieve, Source, Tally,
 };
 use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
+use moveweave_search::Index;
 use rayon::prelude::*;
 
 use crate::Games;
@@ -19,6 +20,7 @@ const LEAST_GAMES_A_THREAD: usize = 20_000;
 /// All that one reading gave. It never changes, and its selections share it.
 struct Collection {
     shelf: Arc<Shelf>,
+    index: Arc<Index>,
     /// Of each row.
     keys: Vec<RepeatKey>,
     tally: Arc<Tally>,
@@ -46,8 +48,9 @@ impl Chosen {
     /// a [`Selection`].
     pub fn read(reader: &Reader, keep_tags: KeepTags) -> Result<Self, ReadError> {
         let (shelf, tally) = reader.shelve(keep_tags)?;
+        let index = Arc::new(Index::new(shelf.clone()));
         let store = tally.commonest_kind().map(|kind| GameStore::of_kind(shelf, kind));
-        Ok(Self { games: store.map(Games::new), tally })
+        Ok(Self { games: store.map(|store| Games::new(store, index)), tally })
     }
 }
 
@@ -72,10 +75,11 @@ impl Selection {
     fn whole(shelf: Arc<Shelf>, tally: Tally) -> Self {
         let rows: Arc<[u32]> = (0..shelf.len() as u32).collect();
         let keys = rows.par_iter().map(|&row| RepeatKey::of(&shelf.game(row))).collect();
+        let index = Arc::new(Index::new(shelf.clone()));
         Self {
             rows,
             dropped_repeats: tally.dropped_repeats(),
-            collection: Arc::new(Collection { shelf, keys, tally: Arc::new(tally) }),
+            collection: Arc::new(Collection { shelf, index, keys, tally: Arc::new(tally) }),
             chosen: Memo::default(),
         }
     }
@@ -108,11 +112,12 @@ impl Selection {
 
     /// The games that meet every condition.
     pub fn filter(&self, conditions: &[Condition]) -> Self {
-        let shelf = self.shelf();
+        let Collection { shelf, index, .. } = &*self.collection;
         let share = self.rows.len().div_ceil(rayon::current_num_threads());
         let shares = self.rows.par_chunks(share.max(LEAST_GAMES_A_THREAD));
-        let kept: Vec<_> =
-            shares.map(|rows| Sieve::new(conditions).kept_rows(shelf, rows)).collect();
+        let kept: Vec<_> = shares
+            .map(|rows| Sieve::new(conditions).with_index(index).kept_rows(shelf, rows))
+            .collect();
         self.part(kept.concat())
     }
 
@@ -139,7 +144,8 @@ impl Selection {
             let (rows, tally) = self.choose(choice);
             let shelf = self.shelf().clone();
             let store = tally.commonest_kind().map(|kind| GameStore::new(shelf, kind, rows));
-            Chosen { games: store.map(Games::new), tally }
+            let index = self.collection.index.clone();
+            Chosen { games: store.map(|store| Games::new(store, index)), tally }
         })
     }
 
@@ -159,7 +165,7 @@ impl Selection {
     }
 
     fn choose(&self, choice: Choice) -> (Vec<u32>, Tally) {
-        let Collection { shelf, keys, tally } = &*self.collection;
+        let Collection { shelf, keys, tally, .. } = &*self.collection;
         let mut tally = Tally {
             inputs: self.inputs(),
             matching: self.dropped_repeats,

@@ -27,6 +27,7 @@ pub use formats::{Format, Parsed, game_from_moves, parse_line};
 pub use reader::{Reader, Record, ShelvedFile, Source};
 pub use select::{
     Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,
+    with_shape_files,
 };
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
 pub use sources::{files_on_disk, for_each_line, reached_through_links};

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use moveweave_database::{Games, Supply};
-use moveweave_records::{Charset, Choice, Condition, ReadError, Reader, Sample, Source};
+use moveweave_records::{
+    Charset, Choice, Condition, ReadError, Reader, Sample, Source, with_shape_files,
+};
 use moveweave_rules::{KeepTags, Kind};
 
 use super::held::Item;
@@ -126,8 +128,9 @@ impl Input {
 
 /// `option` is the one that gave them, for the message.
 pub(crate) fn parse_conditions(option: &str, texts: &[String]) -> Result<Vec<Condition>, Error> {
-    let parsed = texts
-        .iter()
-        .map(|text| text.parse().map_err(Error::in_option(&format!("{option} {text}"))));
+    let parsed = texts.iter().map(|text| {
+        let condition = with_shape_files(text).and_then(|text| text.parse());
+        condition.map_err(Error::in_option(&format!("{option} {text}")))
+    });
     parsed.collect()
 }

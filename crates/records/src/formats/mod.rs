@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use moveweave_rules::Game;
 pub(crate) use overlong::Overlong;
+pub(crate) use sgf::marked_shape;
 pub use typed::{game_from_moves, parse_line};
 
 use self::table::csv;

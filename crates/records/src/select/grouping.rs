@@ -77,7 +77,7 @@ impl Grouping {
                 Key::Winner => GroupValue::Name(facts.winner?.name()),
                 Key::Speed => GroupValue::Name(facts.speed?.name()),
                 Key::Count(key) => GroupValue::Number(key.of(game)?),
-                Key::Text(_) | Key::Opening { .. } => return None,
+                Key::Text(_) | Key::Opening { .. } | Key::Search(_) => return None,
             },
         })
     }
@@ -127,7 +127,7 @@ impl FromStr for Grouping {
             "year" => (GroupedBy::Year, "date"),
             "month" => (GroupedBy::Month, "date"),
             _ => match name.parse() {
-                Ok(Key::Opening { .. }) | Err(_) => {
+                Ok(Key::Opening { .. } | Key::Search(_)) | Err(_) => {
                     return Err(format!(
                         "games cannot be grouped by '{name}'; use year, month, date, game, size, \
                          player, black, white, rank, elo, black_rank, white_rank, black_elo, \

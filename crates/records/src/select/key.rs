@@ -2,11 +2,12 @@
 
 use std::str::FromStr;
 
-use moveweave_rules::{Color, GameView, TagPlace, Text};
+use moveweave_rules::{Color, GameView, TagPlace, Text, named_enum};
 
 const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
                     player, black, white, winner, handicap, moves, speed, event, opening, \
-                    folded_opening, file and tag.NAME";
+                    folded_opening, file, tag.NAME, position, pieces, pawns, material, eco, \
+                    opening_name, shape and corner";
 
 /// One player, or both.
 pub type Sides = &'static [Color];
@@ -26,6 +27,21 @@ pub enum Key {
     Count(CountKey),
     Text(TextKey),
     Opening { is_folded: bool },
+    Search(SearchKey),
+}
+
+named_enum! {
+    /// A key whose value is something to find on the board.
+    pub enum SearchKey {
+        Position = "position",
+        Pieces = "pieces",
+        Pawns = "pawns",
+        Material = "material",
+        Eco = "eco",
+        OpeningName = "opening_name",
+        Shape = "shape",
+        Corner = "corner",
+    }
 }
 
 /// A key whose value is a whole number.
@@ -100,6 +116,7 @@ impl FromStr for Key {
             lower if lower.len() > TAG.len() && lower.starts_with(TAG) => {
                 Self::Text(TextKey::Tag(key[TAG.len()..].into()))
             }
+            lower if let Ok(key) = lower.parse() => Self::Search(key),
             _ => return Err(format!("'{key}' is not a key; the keys are {KEYS}")),
         })
     }

@@ -2,6 +2,7 @@
 
 mod headers;
 mod lines;
+mod region;
 mod tree;
 mod value;
 
@@ -10,6 +11,7 @@ use moveweave_rules::go::HandicapCustom;
 
 use self::headers::Headers;
 pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
+pub use self::region::marked_shape;
 use self::tree::MainLine;
 use super::game_start::{PropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
 use super::go_record::{GoRecord, RecordedMove};

@@ -3,6 +3,8 @@
 mod batch;
 mod bounds;
 mod opening;
+mod search;
+mod shape_file;
 mod sieve;
 mod text;
 
@@ -10,13 +12,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::{Date, GameView, Rank, Speed, TextPattern, Winner, serde_as_text};
+use moveweave_search::{Alternative, Index, Query};
 
 use self::batch::Batch;
 use self::bounds::Bounds;
 use self::opening::OpeningTest;
+pub use self::shape_file::with_shape_files;
 pub use self::sieve::Sieve;
 use self::text::{TextTest, TextVerdicts};
-use super::key::{CountKey, Key, Sides, TextKey};
+use super::key::{CountKey, Key, SearchKey, Sides, TextKey};
 
 /// `KEY=VALUE`, `KEY=LOW..HIGH` or `KEY=A|B`, or with `!=` its exact negation.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +41,7 @@ enum Test {
     Count(CountKey, Bounds<u32>),
     Text(TextTest),
     Opening(OpeningTest),
+    Search(Box<Alternative>),
 }
 
 impl Test {
@@ -53,12 +58,18 @@ impl Test {
             Key::Count(key) => Self::Count(key, numbers(value)?),
             Key::Text(key) => Self::Text(TextTest::parse(key, value)?),
             Key::Opening { is_folded } => Self::Opening(OpeningTest::parse(value, is_folded)?),
+            Key::Search(key) => Self::Search(search::parse(key, value)?.into()),
         })
     }
 
     /// A game that lacks the field fails.
     #[inline]
-    fn judge(&self, mut batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
+    fn judge(
+        &self,
+        mut batch: Batch<'_, impl GameView>,
+        verdicts: &mut TextVerdicts,
+        index: Option<&Index>,
+    ) {
         match self {
             Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
             Self::Date(bounds) => {
@@ -77,6 +88,10 @@ impl Test {
             }
             Self::Text(test) => test.judge(batch, verdicts),
             Self::Opening(test) => batch.pass_if(|game| test.passes(game.play())),
+            Self::Search(sought) => batch.pass_if(|game| {
+                let clues = index.zip(game.row()).map(|(index, row)| index.clues(row));
+                sought.occurs_in(game.play(), clues)
+            }),
         }
     }
 }
@@ -123,6 +138,30 @@ impl Condition {
             is_negated: false,
             alternatives: vec![Test::parse(key.parse()?, value)?],
         })
+    }
+
+    /// As something to search for.
+    pub fn query(&self) -> Result<Query, String> {
+        if !self.is_search() {
+            let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
+            return Err(format!(
+                "this selects games, so give it to --where; a search is for one of: {}",
+                keys.join(", ")
+            ));
+        }
+        if self.is_negated {
+            return Err("what a game lacks has no ply, so give this to --where".into());
+        }
+        let sought = self.alternatives.iter().filter_map(|test| match test {
+            Test::Search(sought) => Some(Alternative::clone(sought)),
+            _ => None,
+        });
+        Query::any_of(sought.collect())
+    }
+
+    /// Whether it replays the games.
+    fn is_search(&self) -> bool {
+        matches!(self.alternatives[..], [Test::Search(_), ..])
     }
 
     pub fn reads_tags(&self) -> bool {

@@ -14,16 +14,7 @@ pub struct OpeningTest {
 
 impl OpeningTest {
     pub fn parse(text: &str, is_folded: bool) -> Result<Self, String> {
-        let kinds = (1..=go::MAX_SIZE).map(|size| Kind::Go { size }).chain([Kind::Chess]);
-        let lines: Vec<_> =
-            kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
-        match parse_line(Kind::Chess, text) {
-            Err(refusal) if lines.is_empty() || !could_be_go(text) => Err(format!(
-                "'{text}' is not an opening such as 'e4 c5' or 'Q16 D4': {}",
-                refusal.detail
-            )),
-            _ => Ok(Self { lines, is_folded }),
-        }
+        Ok(Self { lines: line_in_each_kind(text)?, is_folded })
     }
 
     pub fn passes(&self, play: Play<'_>) -> bool {
@@ -38,6 +29,27 @@ impl OpeningTest {
             _ => start == line,
         }
     }
+}
+
+/// A line from the usual start, as each kind of game that can play it reads it.
+pub fn line_in_each_kind(text: &str) -> Result<Vec<(Kind, Vec<Move>)>, String> {
+    let kinds = (1..=go::MAX_SIZE).map(|size| Kind::Go { size }).chain([Kind::Chess]);
+    let lines: Vec<_> =
+        kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
+    let refusal = match parse_line(Kind::Chess, text) {
+        Err(refusal) if !could_be_go(text) => refusal,
+        // The game that read furthest is the one that was meant.
+        Err(as_chess) if lines.is_empty() => match parse_line(Kind::Go { size: 19 }, text) {
+            Err(as_go) if as_go.move_number > as_chess.move_number => as_go,
+            _ => as_chess,
+        },
+        _ => return Ok(lines),
+    };
+    let place = refusal.move_number.map(|number| format!("move {number}: ")).unwrap_or_default();
+    Err(format!(
+        "'{text}' is not an opening such as 'e4 c5' or 'Q16 D4': {place}{}",
+        refusal.detail
+    ))
 }
 
 /// A line in small letters that starts on a square is chess, and a slip in it must not pass as Go.

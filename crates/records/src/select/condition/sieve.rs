@@ -1,6 +1,7 @@
 //! Putting games through conditions: one as it streams by, or the rows of a shelf in batches.
 
 use moveweave_rules::{GameView, Shelf};
+use moveweave_search::Index;
 
 use super::Condition;
 use super::batch::Batch;
@@ -13,6 +14,7 @@ const BATCH_GAMES: usize = 256;
 /// be shown the games of two shelves.
 pub struct Sieve<'a> {
     layers: Vec<Layer<'a>>,
+    index: Option<&'a Index>,
 }
 
 struct Layer<'a> {
@@ -23,7 +25,16 @@ struct Layer<'a> {
 
 impl<'a> Sieve<'a> {
     pub fn new(conditions: &'a [Condition]) -> Self {
-        Self { layers: conditions.iter().map(Layer::new).collect() }
+        let mut layers: Vec<_> = conditions.iter().map(Layer::new).collect();
+        // Headers cost little, and leave fewer games to replay.
+        layers.sort_by_key(|layer| layer.condition.is_search());
+        Self { layers, index: None }
+    }
+
+    /// For the games of the shelf that this is the index of.
+    #[must_use]
+    pub fn with_index(self, index: &'a Index) -> Self {
+        Self { index: Some(index), ..self }
     }
 
     /// Whether the game meets every condition.
@@ -31,7 +42,7 @@ impl<'a> Sieve<'a> {
     pub fn keeps(&mut self, game: &impl GameView) -> bool {
         self.layers.iter_mut().all(|layer| {
             let mut meets = [false];
-            layer.judge(std::slice::from_ref(game), &mut meets);
+            layer.judge(std::slice::from_ref(game), &mut meets, self.index);
             meets[0]
         })
     }
@@ -47,7 +58,7 @@ impl<'a> Sieve<'a> {
             for layer in &mut self.layers {
                 games.clear();
                 games.extend(left.iter().map(|&row| shelf.game(row)));
-                layer.judge(&games, &mut meets[..games.len()]);
+                layer.judge(&games, &mut meets[..games.len()], self.index);
                 retain_marked(&mut left, &meets);
             }
             kept.append(&mut left);
@@ -63,10 +74,10 @@ impl<'a> Layer<'a> {
 
     /// Says for each game whether it meets the condition.
     #[inline]
-    fn judge(&mut self, games: &[impl GameView], meets: &mut [bool]) {
+    fn judge(&mut self, games: &[impl GameView], meets: &mut [bool], index: Option<&Index>) {
         meets.fill(false);
         for (test, verdicts) in self.condition.alternatives.iter().zip(&mut self.verdicts) {
-            test.judge(Batch { games, has_passed: meets }, verdicts);
+            test.judge(Batch { games, has_passed: meets }, verdicts, index);
         }
         for meets in meets {
             *meets ^= self.condition.is_negated;

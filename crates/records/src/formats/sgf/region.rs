@@ -1,0 +1,102 @@
+//! An SGF file as a shape: the stones of its last position, within the region that it marks.
+
+use moveweave_rules::go::{self, Cell};
+use moveweave_rules::{Board, Color, Position};
+use moveweave_search::go::{Area, Mark, Shape};
+
+use super::tree::{self, MainLine};
+use super::{opens_sgf_game, point, read_game, without_blanks};
+use crate::formats::Settings;
+use crate::formats::game_start::PropertyName;
+use crate::formats::setup::Point;
+use crate::skip::quoted;
+
+/// The region is the rectangle around the view (`VW`), or else around the marks of the last
+/// position, or else the whole board.
+pub fn marked_shape(text: &[u8]) -> Result<Shape, String> {
+    let start = memchr::memchr_iter(b'(', text).find(|&at| opens_sgf_game(&text[at..]));
+    let start = start.ok_or("the file has no game that starts with '(;'")?;
+    let (game, _) = read_game(text, start, Settings::default());
+    let game = game.map_err(|refusal| refusal.detail)?;
+    let position = Position::after(game.play());
+    let Board::Go(board) = position.board() else { unreachable!("SGF holds only Go") };
+
+    let mut region = Region::default();
+    tree::walk(text, start, &mut region);
+    let area = region.area(board.size())?;
+    Ok(Shape::of_area(area, board.size(), |x, y| match board.cell(go::point(x, y)) {
+        Cell::Black => Mark::Stone(Color::Black),
+        Cell::White => Mark::Stone(Color::White),
+        Cell::Empty | Cell::Off => Mark::Empty,
+    }))
+}
+
+/// The values that mark points, as the main line goes by.
+#[derive(Default)]
+struct Region<'a> {
+    /// It holds until the next one.
+    view: Vec<&'a [u8]>,
+    is_within_view: bool,
+    /// They hold for one position.
+    marks: Vec<&'a [u8]>,
+}
+
+impl<'a> MainLine<'a> for Region<'a> {
+    fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {
+        self.is_within_view = false;
+        self.marks.clear();
+    }
+
+    fn value(&mut self, name: PropertyName, value: &'a [u8], _: usize) {
+        let continues_view = std::mem::replace(&mut self.is_within_view, name.as_bytes() == b"VW");
+        match name.as_bytes() {
+            b"VW" if continues_view => self.view.push(value),
+            b"VW" => self.view = vec![value],
+            b"SQ" | b"MA" | b"TR" | b"CR" | b"SL" => self.marks.push(value),
+            b"B" | b"W" => self.marks.clear(),
+            _ => {}
+        }
+    }
+
+    fn stray(&mut self, _: &'a [u8], _: usize) {}
+}
+
+impl Region<'_> {
+    fn area(&self, size: u8) -> Result<Area, String> {
+        let mut points = points_of(&self.view, size)?;
+        if points.is_empty() {
+            points = points_of(&self.marks, size)?;
+        }
+        if let [(x, y)] = points[..] {
+            return Err(format!(
+                "only {} is marked; mark two opposite corners of the region, or nothing for the \
+                 whole board",
+                go::move_text(go::point(x, y), size)
+            ));
+        }
+
+        let columns = points.iter().map(|&(x, _)| x);
+        let rows = points.iter().map(|&(_, y)| y);
+        let left = columns.clone().min().unwrap_or(0);
+        let top = rows.clone().min().unwrap_or(0);
+        let width = columns.max().unwrap_or(size - 1) - left + 1;
+        let height = rows.max().unwrap_or(size - 1) - top + 1;
+        Ok(Area { left, top, width, height })
+    }
+}
+
+/// Each point, and the two corners of each rectangle such as `aa:gg`.
+fn points_of(values: &[&[u8]], size: u8) -> Result<Vec<Point>, String> {
+    let mut points = Vec::new();
+    for value in values {
+        let letters = without_blanks(value);
+        for letters in letters.split(|&byte| byte == b':').filter(|letters| !letters.is_empty()) {
+            let on_board = point(letters).filter(|&(x, y)| x.max(y) < size);
+            points.push(
+                on_board
+                    .ok_or_else(|| format!("the mark {} is not on the board", quoted(value)))?,
+            );
+        }
+    }
+    Ok(points)
+}
