@@ -7,10 +7,15 @@ use crate::gallery::{Card, Gallery};
 use crate::plot::Plot;
 use crate::words;
 
+/// Pixels for a board that is a figure by itself.
+const LARGE_BOARD: usize = 400;
+
 #[derive(Debug, Clone)]
 enum Content {
     Plot(Box<Plot>),
     Gallery(Gallery),
+    /// A gallery of one, which is set as a plot is.
+    Board(Gallery),
 }
 
 #[derive(Debug, Clone)]
@@ -52,6 +57,14 @@ impl Figure {
         }
     }
 
+    /// One large board. The card's lines are its caption.
+    pub fn board(id: impl Into<String>, title: impl Into<String>, card: Card) -> Self {
+        let caption = card.lines.join(" ");
+        let mut gallery = Gallery::new(vec![Card::new(card.diagram, [])]);
+        gallery.board_size = LARGE_BOARD;
+        Self { id: id.into(), title: title.into(), caption, content: Content::Board(gallery) }
+    }
+
     /// Gives a gallery's boards this many pixels each.
     #[must_use]
     pub fn sized(mut self, pixels: usize) -> Self {
@@ -64,14 +77,14 @@ impl Figure {
     pub fn has_data(&self) -> bool {
         match &self.content {
             Content::Plot(plot) => plot.has_data(),
-            Content::Gallery(gallery) => !gallery.cards.is_empty(),
+            Content::Gallery(gallery) | Content::Board(gallery) => !gallery.cards.is_empty(),
         }
     }
 
     pub fn table(&self) -> Columns {
         match &self.content {
             Content::Plot(plot) => plot.table(),
-            Content::Gallery(gallery) => gallery.table(),
+            Content::Gallery(gallery) | Content::Board(gallery) => gallery.table(),
         }
     }
 
@@ -79,18 +92,20 @@ impl Figure {
     pub fn svg(&self) -> String {
         let drawing = match &self.content {
             Content::Plot(plot) => plot.svg(&self.title),
-            Content::Gallery(gallery) => gallery.svg(&self.title),
+            Content::Gallery(gallery) | Content::Board(gallery) => gallery.svg(&self.title),
         };
         drawing.into_string()
     }
 
     pub(crate) fn html(&self, number: usize) -> Markup {
         let is_gallery = matches!(self.content, Content::Gallery(_));
+        let is_board = matches!(self.content, Content::Board(_));
         html! {
-            figure id=(format!("figure-{}", self.id)) .wide[is_gallery] {
+            figure id=(format!("figure-{}", self.id)) .wide[is_gallery] .sought[is_board] {
                 @match &self.content {
                     Content::Plot(plot) => (plot.svg(&self.title)),
                     Content::Gallery(gallery) => (gallery.html()),
+                    Content::Board(gallery) => (gallery.svg(&self.title)),
                 }
                 (self.caption_html(number))
             }

@@ -31,6 +31,19 @@ impl Grid {
         Self { heads, rows }
     }
 
+    /// With one more column, unless none of its cells has anything.
+    #[must_use]
+    pub fn with_column(mut self, head: &str, cells: impl Iterator<Item = Option<String>>) -> Self {
+        let cells: Vec<_> = cells.collect();
+        if cells.iter().any(Option::is_some) {
+            self.heads.push(printable(head));
+            for (row, cell) in self.rows.iter_mut().zip(cells) {
+                row.push(printable(&cell.unwrap_or_default()));
+            }
+        }
+        self
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }

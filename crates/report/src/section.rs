@@ -28,7 +28,7 @@ enum Block {
     Text(String),
     Note(String),
     Figure(Box<Figure>),
-    Grid { title: String, grid: Grid },
+    Grid { title: String, grid: Grid, is_wide: bool },
 }
 
 #[derive(Debug, Clone)]
@@ -64,8 +64,17 @@ impl Section {
 
     /// A grid without rows is left out.
     pub fn grid(&mut self, title: impl Into<String>, grid: Grid) {
+        self.add_grid(title.into(), grid, true);
+    }
+
+    /// The same at half the page's width.
+    pub fn grid_beside_figure(&mut self, title: impl Into<String>, grid: Grid) {
+        self.add_grid(title.into(), grid, false);
+    }
+
+    fn add_grid(&mut self, title: String, grid: Grid, is_wide: bool) {
         if !grid.is_empty() {
-            self.blocks.push(Block::Grid { title: title.into(), grid });
+            self.blocks.push(Block::Grid { title, grid, is_wide });
         }
     }
 
@@ -105,8 +114,8 @@ impl Block {
                 *figures_so_far += 1;
                 figure.html(*figures_so_far)
             }
-            Self::Grid { title, grid } => html! {
-                div .wide {
+            Self::Grid { title, grid, is_wide } => html! {
+                div .wide[*is_wide] {
                     h3 { (printable(title)) }
                     div .scroll tabindex="0" { (grid.html()) }
                 }

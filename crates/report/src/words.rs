@@ -1,7 +1,8 @@
 //! Numbers and names as people read them.
 
 use moveweave_numerics::Slope;
-use moveweave_rules::{Color, GameStore};
+use moveweave_rules::{Color, GameStore, Kind, Move};
+use moveweave_search::chess::opening_of;
 
 /// `1,234,567`
 pub fn number(value: impl TryInto<u64>) -> String {
@@ -90,6 +91,18 @@ pub fn shortened(text: &str, limit: usize) -> String {
         short.push('…');
     }
     short
+}
+
+pub fn color_title(color: Color) -> &'static str {
+    match color {
+        Color::Black => "Black",
+        Color::White => "White",
+    }
+}
+
+/// `B90 Sicilian Defense: Najdorf Variation`, for a line of chess that has reached a name.
+pub fn opening_name(kind: Kind, moves: &[Move]) -> Option<String> {
+    opening_of(kind, moves).map(|opening| format!("{} {}", opening.eco, opening.name))
 }
 
 /// `Ash – Birch`, the side that usually opens first.

@@ -50,6 +50,8 @@ pub struct ContinuationCount {
     pub mover_wins: u64,
     /// The hits after which the side to move played elsewhere first.
     pub later: u64,
+    /// The first of them.
+    pub example: GameHit,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -203,13 +205,13 @@ impl Sums {
                 *self.games_by_year.entry(date.year()).or_default() += 1;
             }
 
-            for GameHit { hit, .. } in of_game {
+            for &example @ GameHit { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
                 let movers_win = match game.play().mover(usize::from(next.ply) - 1) {
                     Color::Black => Winner::Black,
                     Color::White => Winner::White,
                 };
-                let count = self.count_of(hit.alternative, next.continuation);
+                let count = self.count_of(example, next.continuation);
                 count.results.add(facts.winner);
                 count.mover_wins += u64::from(facts.winner == Some(movers_win));
                 count.later += u64::from(hit.is_continued_later());
@@ -220,13 +222,15 @@ impl Sums {
         }
     }
 
-    fn count_of(&mut self, alternative: u8, continuation: Continuation) -> &mut ContinuationCount {
+    fn count_of(&mut self, example: GameHit, continuation: Continuation) -> &mut ContinuationCount {
+        let alternative = example.hit.alternative;
         self.continuations.entry((alternative, continuation)).or_insert(ContinuationCount {
             alternative,
             continuation,
             results: Results::default(),
             mover_wins: 0,
             later: 0,
+            example,
         })
     }
 
@@ -237,7 +241,7 @@ impl Sums {
             *self.games_by_year.entry(year).or_default() += games;
         }
         for more in later.continuations.into_values() {
-            let count = self.count_of(more.alternative, more.continuation);
+            let count = self.count_of(more.example, more.continuation);
             count.results.merge(more.results);
             count.mover_wins += more.mover_wins;
             count.later += more.later;

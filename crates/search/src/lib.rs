@@ -9,6 +9,7 @@ pub mod go;
 mod hit;
 mod hits;
 mod index;
+mod notation;
 mod query;
 
 pub use hit::{Continuation, Hit, Next, Orientation};

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use moveweave_rules::go::MAX_SIZE;
 use moveweave_rules::{Kind, Move, Play};
 
 use crate::hit::Receiver;
@@ -69,9 +70,20 @@ impl Query {
         &self.alternatives
     }
 
-    /// Whether a game of this kind could have a hit.
-    pub fn suits(&self, kind: Kind) -> bool {
-        self.alternatives.iter().any(|alternative| alternative.suits(kind))
+    /// Fails if no game of this kind could have a hit, as "not found" would mislead.
+    pub fn require_suited_to(&self, kind: Kind) -> Result<(), String> {
+        if self.alternatives.iter().any(|alternative| alternative.suits(kind)) {
+            return Ok(());
+        }
+        let fits_a_board = |alternative: &Alternative| {
+            (1..=MAX_SIZE).any(|size| alternative.suits(Kind::Go { size }))
+        };
+        let meant_for = match (self.alternatives.iter().any(fits_a_board), kind) {
+            (true, Kind::Go { .. }) => "a board of another size",
+            (true, Kind::Chess) => "Go",
+            (false, _) => "chess",
+        };
+        Err(format!("this search is for {meant_for}, and the games are {kind}"))
     }
 
     /// Fills `hits` with a game's, by ply.

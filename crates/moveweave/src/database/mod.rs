@@ -1,6 +1,7 @@
 //! Games that are read once, and the typed values that come from them.
 
 mod game;
+mod hits;
 mod network;
 mod tree;
 
@@ -15,6 +16,7 @@ use moveweave_report::words::{count, list, printable};
 use moveweave_rules::{KeepTags, Kind, Overview, Shelver};
 
 pub use self::game::{Game, Move, Position};
+pub use self::hits::{Continuation, Hit, Hits, YearShare};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Link, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
 use crate::input::{Held, Placed, Purpose, on_threads, parse_conditions};
@@ -193,6 +195,19 @@ impl Database {
             }
         });
         Ok(groups.collect())
+    }
+
+    /// Finds what the conditions describe, each written as for `search --for`.
+    ///
+    /// The first search indexes the games, and later ones are faster.
+    pub fn search(
+        &self,
+        conditions: impl IntoIterator<Item = impl Into<String>>,
+        progress: &Progress,
+    ) -> Result<Hits, Error> {
+        let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
+        let input = Input { progress: progress.clone(), ..self.input() };
+        crate::run::search::find(&input, &texts).map(|(hits, _)| Hits(hits))
     }
 
     /// The network of these games' moves.

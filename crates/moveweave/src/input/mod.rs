@@ -33,8 +33,8 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(value_name = "INPUT", required = true))]
     #[serde(rename = "inputs", serialize_with = "lossy_paths")]
     pub paths: Vec<PathBuf>,
-    /// Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4 c5';
-    /// repeatable
+    /// Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5' or
+    /// anything that `search` finds; repeatable
     #[cfg_attr(
         feature = "cli",
         arg(long = "where", value_name = "COND", help_heading = "Selection")

@@ -1,4 +1,4 @@
-//! The options of the commands that list and keep games.
+//! The options of the commands that list, find and keep games.
 
 use moveweave_rules::named_enum;
 
@@ -11,6 +11,18 @@ options! {
     /// The options of [`import_games`](crate::import_games()). It has none beyond its
     /// [`Input`](crate::Input).
     pub struct ImportOptions {}
+}
+
+options! {
+    /// The options of [`search`](crate::search()).
+    pub struct SearchOptions {
+        /// What to find: position, pieces, pawns, material, eco, opening_name, shape or corner, as
+        /// in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions must
+        /// hold in one position
+        #[flag(value_name = "COND", required = true)]
+        #[named("for")]
+        conditions: Vec<String>,
+    }
 }
 
 options! {

@@ -6,8 +6,8 @@ use crate::Error;
 
 /// Defines a struct of options, with their defaults, a setter each, and their command-line form.
 ///
-/// `#[flag(...)]` holds what clap needs to know beyond the name. The structs after `with` are
-/// groups of options that this one includes.
+/// `#[flag(...)]` holds what clap needs to know beyond the name, and `#[named(...)]` a name that a
+/// field cannot have. The structs after `with` are groups of options that this one includes.
 macro_rules! options {
     (
         $(#[doc = $doc:literal])*
@@ -15,6 +15,7 @@ macro_rules! options {
             $(
                 $(#[doc = $help:literal])*
                 $(#[flag($($flag:tt)*)])?
+                $(#[named($outer_name:literal)])?
                 $field:ident: $type:ident $(<$item:ident>)? $(= $default:expr)?,
             )*
         }
@@ -29,8 +30,9 @@ macro_rules! options {
                 $(#[doc = $help])*
                 #[cfg_attr(
                     feature = "cli",
-                    arg(long, $(default_value_t = $default,)? $($($flag)*)?)
+                    arg(long $(= $outer_name)?, $(default_value_t = $default,)? $($($flag)*)?)
                 )]
+                $(#[serde(rename = $outer_name)])?
                 pub $field: $type $(<$item>)?,
             )*
             $($(

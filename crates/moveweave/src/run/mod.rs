@@ -14,6 +14,7 @@ pub(crate) mod network;
 mod priors;
 mod rank;
 mod report;
+pub(crate) mod search;
 mod simulate;
 mod spectrum;
 pub(crate) mod tree;
@@ -31,6 +32,7 @@ pub use network::{Definition, NetworkSummary, network};
 pub use priors::{Prediction, PriorsSummary, priors};
 pub use rank::{RankSummary, Trap, rank};
 pub use report::{ReportSummary, report};
+pub use search::{SearchSummary, search};
 pub use simulate::simulate;
 pub use spectrum::{SpectrumSummary, spectrum};
 pub use tree::{TreeSummary, tree};
@@ -42,6 +44,7 @@ use crate::command::AnyCommand;
 pub(crate) const ANALYSES: &[&dyn AnyCommand] = &[
     &report::COMMAND,
     &info::COMMAND,
+    &search::COMMAND,
     &network::COMMAND,
     &rank::COMMAND,
     &spectrum::COMMAND,

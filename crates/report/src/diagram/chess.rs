@@ -8,7 +8,7 @@ use moveweave_rules::{Color, Kind, Move, line_text};
 use super::{ACCENT, BLACK, Diagram, WHITE};
 
 /// The side of the board, in pixels.
-const SIDE: u32 = 160;
+pub const SIDE: u32 = 160;
 
 /// Both sides use the solid symbols, so that white pieces are opaque.
 const SYMBOLS: [char; 6] = ['♟', '♞', '♝', '♜', '♛', '♚'];
@@ -16,12 +16,12 @@ const SYMBOL_FONT: &str = "DejaVu Sans, Segoe UI Symbol, Apple Symbols, sans-ser
 /// Keeps a symbol from being drawn as an emoji.
 const AS_TEXT: &str = "\u{fe0e}";
 
-struct SquareColors {
+pub struct SquareColors {
     light: &'static str,
     dark: &'static str,
 }
 
-const WOOD: SquareColors = SquareColors { light: "#f2e6cf", dark: "#c4a67c" };
+pub const WOOD: SquareColors = SquareColors { light: "#f2e6cf", dark: "#c4a67c" };
 /// For a small board, on which one move must stand out.
 const PALE: SquareColors = SquareColors { light: "#f8f2e6", dark: "#e6d8bd" };
 
@@ -56,14 +56,14 @@ pub fn position(board: &Board, moves: &[Move]) -> Diagram {
     Diagram::square(SIDE, body, line_text(Kind::Chess, moves))
 }
 
-fn centre(square: Square) -> (f64, f64) {
+pub fn centre(square: Square) -> (f64, f64) {
     let file = f64::from(square.file() as u8);
     let rank = f64::from(square.rank() as u8);
     (file * 20.0 + 10.0, 150.0 - rank * 20.0)
 }
 
 /// A dashed line along each rank draws the dark squares in a few bytes.
-fn empty_board(colors: &SquareColors) -> Markup {
+pub fn empty_board(colors: &SquareColors) -> Markup {
     const RANKS: &str =
         "M160 10H0M0 30H160M160 50H0M0 70H160M160 90H0M0 110H160M160 130H0M0 150H160";
     html! {
@@ -80,7 +80,7 @@ fn highlight(square: Square) -> Markup {
     }
 }
 
-fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Markup {
+pub fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Markup {
     let (x, y) = centre(square);
     let baseline = y + 0.35 * font_size;
     let fill = if color == Color::White { WHITE } else { BLACK };
@@ -97,7 +97,7 @@ fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Markup {
 }
 
 /// An arrow is drawn pointing right from the origin, then moved and turned.
-fn arrow(from: Square, to: Square) -> Markup {
+pub fn arrow(from: Square, to: Square) -> Markup {
     let (x, y) = centre(from);
     let (to_x, to_y) = centre(to);
     let length = (to_x - x).hypot(to_y - y);

@@ -39,16 +39,18 @@ fn empty_board(size: u8) -> Markup {
         .map(|line| format!("M{first} {line}h{length}M{line} {first}v{length}"))
         .collect();
 
-    let star_count = if size >= 15 { 9 } else { 4 };
-    let stars = go::star_points(size, star_count, HandicapCustom::Japanese).unwrap_or_default();
-
     html! {
         rect width="100%" height="100%" fill=(WOOD) {}
         path d=(grid) stroke=(LINE) stroke-width="0.8" {}
-        @for (x, y) in stars.into_iter().filter_map(point_centre) {
+        @for (x, y) in star_points(size).into_iter().filter_map(point_centre) {
             circle cx=(x) cy=(y) r="2.2" fill=(LINE) {}
         }
     }
+}
+
+pub fn star_points(size: u8) -> Vec<Move> {
+    let count = if size >= 15 { 9 } else { 4 };
+    go::star_points(size, count, HandicapCustom::Japanese).unwrap_or_default()
 }
 
 /// The stone on `point`, if there is one, with its number if it is among the `numbered` moves.

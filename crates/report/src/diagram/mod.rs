@@ -1,13 +1,17 @@
 //! Patterns and positions drawn as boards.
 
 mod chess;
+mod chess_men;
 mod go;
+mod go_part;
 mod plaquette;
 
 use maud::{Markup, html};
 use moveweave_network::{Catalogue, Node, Pattern};
 use moveweave_rules::{Board, Play, Position};
 
+pub(crate) use self::chess_men::ChessMen;
+pub(crate) use self::go_part::{GoPart, joseki_notes};
 use crate::plot::FONT;
 
 /// The colour of the move in question.

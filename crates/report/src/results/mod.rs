@@ -18,5 +18,6 @@ pub mod player;
 pub mod priors;
 pub mod rank;
 pub mod reading;
+pub mod search;
 pub mod spectrum;
 pub mod tree;

@@ -10,6 +10,7 @@ pub mod network;
 pub mod phases;
 pub mod player;
 pub mod rank;
+pub mod search;
 pub mod spectrum;
 pub mod tree;
 

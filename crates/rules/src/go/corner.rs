@@ -45,6 +45,24 @@ impl Corner {
         })
     }
 
+    pub fn board_size(self) -> u8 {
+        self.board
+    }
+
+    /// The length of its side.
+    pub fn lines(self) -> u8 {
+        self.lines
+    }
+
+    pub fn name(self) -> &'static str {
+        match (self.top, self.left) {
+            (0, 0) => "upper left",
+            (0, _) => "upper right",
+            (_, 0) => "lower left",
+            _ => "lower right",
+        }
+    }
+
     /// The column and row of its upper left point.
     pub fn origin(self) -> (u8, u8) {
         (self.left, self.top)

@@ -34,14 +34,6 @@ impl Symmetry {
         self.0 & 4 != 0
     }
 
-    /// This symmetry, and then `next`.
-    #[must_use]
-    pub fn then(self, next: Self) -> Self {
-        let (dx, dy) = self.offset(1, 2);
-        let image = next.offset(dx, dy);
-        Self::ALL.into_iter().find(|both| both.offset(1, 2) == image).unwrap_or_default()
-    }
-
     #[must_use]
     pub fn inverse(self) -> Self {
         match self.0 {

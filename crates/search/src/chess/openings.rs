@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
-use moveweave_rules::Move;
 use moveweave_rules::chess::{Board, San};
+use moveweave_rules::{Kind, Move};
 
 /// A header, and then a code, a name and a line in each row. `data/README.md` has its source.
 const LIST: &str = include_str!("../../data/openings.tsv");
@@ -71,8 +71,11 @@ pub(super) fn all() -> &'static [Opening] {
     &CATALOGUE.openings
 }
 
-/// The last named position that these moves from the start pass through.
-pub fn opening_of(moves: &[Move]) -> Option<Opening> {
+/// The last named position that these moves from the start pass through. Go has none.
+pub fn opening_of(kind: Kind, moves: &[Move]) -> Option<Opening> {
+    if kind != Kind::Chess {
+        return None;
+    }
     last_named(moves).map(|named| all()[usize::from(named.opening)])
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::Color;
-use moveweave_rules::go::{MAX_SIZE, Symmetry};
+use moveweave_rules::go::{Corner, MAX_SIZE, Symmetry};
 
 const OFF_BOARD: char = '#';
 
@@ -101,6 +101,11 @@ impl Edges {
 }
 
 impl Area {
+    pub fn of_corner(corner: Corner) -> Self {
+        let (left, top) = corner.origin();
+        Self { left, top, width: corner.lines(), height: corner.lines() }
+    }
+
     /// Each column and row of the board that it has, row by row.
     pub fn points(self) -> impl Iterator<Item = (u8, u8)> {
         let columns = self.left..self.left + self.width;

@@ -140,17 +140,23 @@ impl Condition {
         })
     }
 
-    /// As something to search for.
-    pub fn query(&self) -> Result<Query, String> {
+    /// What a search for all of these in one position looks for.
+    pub fn query_of_all(conditions: &[Self]) -> Result<Query, String> {
+        let (first, others) =
+            conditions.split_first().ok_or("name something to find, such as 'position=e4 c5'")?;
+        others.iter().try_fold(first.query()?, |query, other| query.and(&other.query()?))
+    }
+
+    fn query(&self) -> Result<Query, String> {
         if !self.is_search() {
             let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
             return Err(format!(
-                "this selects games, so give it to --where; a search is for one of: {}",
+                "'{self}' selects games, so give it to --where; a search is for one of: {}",
                 keys.join(", ")
             ));
         }
         if self.is_negated {
-            return Err("what a game lacks has no ply, so give this to --where".into());
+            return Err(format!("what a game lacks has no ply, so give '{self}' to --where"));
         }
         let sought = self.alternatives.iter().filter_map(|test| match test {
             Test::Search(sought) => Some(Alternative::clone(sought)),

@@ -1,0 +1,85 @@
+//! Some men on a chess board, with lettered moves, on a page or on a terminal.
+
+use maud::html;
+use moveweave_rules::Move;
+use moveweave_rules::chess::{self, Board, File, Rank, Square};
+use moveweave_search::chess::Man;
+
+use super::chess::{SIDE, WOOD, arrow, centre, empty_board, piece};
+use super::{ACCENT, Diagram, WHITE};
+
+/// More arrows would hide the position.
+const MOST_ARROWS: usize = 5;
+
+/// It need not be a whole position.
+#[derive(Debug, Clone)]
+pub struct ChessMen {
+    men: Vec<(Square, Man)>,
+    arrows: Vec<(Move, char)>,
+}
+
+impl ChessMen {
+    pub fn new(men: Vec<(Square, Man)>) -> Self {
+        Self { men, arrows: Vec::new() }
+    }
+
+    pub fn of_board(board: &Board) -> Self {
+        let men = Square::ALL.into_iter().filter_map(|square| {
+            board.piece_on(square).map(|(color, piece)| (square, Man { color, piece }))
+        });
+        Self::new(men.collect())
+    }
+
+    /// Only the first few are drawn.
+    pub fn add_letter(&mut self, mv: Move, letter: char) {
+        if self.arrows.len() < MOST_ARROWS {
+            self.arrows.push((mv, letter));
+        }
+    }
+
+    pub fn diagram(&self, description: String) -> Diagram {
+        let body = html! {
+            (empty_board(&WOOD))
+            @for &(square, man) in &self.men {
+                (piece(square, man.color, man.piece, 18.0))
+            }
+            g opacity="0.55" {
+                @for &(mv, _) in &self.arrows {
+                    (arrow(chess::origin(mv), chess::destination(mv)))
+                }
+            }
+            @for (place, &(mv, letter)) in self.arrows.iter().enumerate() {
+                @let (x, y) = self.badge_centre(place, mv);
+                circle cx=(x) cy=(y) r="4" fill=(ACCENT) {}
+                text x=(x) y=(y + 2.25) font-size="6.5" font-weight="bold" text-anchor="middle"
+                    fill=(WHITE) { (letter) }
+            }
+        };
+        Diagram::square(SIDE, body, description)
+    }
+
+    /// On the arrow's head, or further back if an earlier one ends on the same square.
+    fn badge_centre(&self, place: usize, mv: Move) -> (f64, f64) {
+        let to = chess::destination(mv);
+        let earlier = self.arrows[..place].iter();
+        let rivals = earlier.filter(|&&(other, _)| chess::destination(other) == to).count();
+
+        let ((x, y), (from_x, from_y)) = (centre(to), centre(chess::origin(mv)));
+        let back = (3.0 + 8.0 * rivals as f64) / (x - from_x).hypot(y - from_y);
+        let rounded = |value: f64| (value * 4.0).round() / 4.0;
+        (rounded(x + (from_x - x) * back), rounded(y + (from_y - y) * back))
+    }
+
+    /// White's men are in capitals, as in FEN.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for rank in Rank::ALL.into_iter().rev() {
+            let letters = File::ALL.map(|file| {
+                let man = self.men.iter().find(|(square, _)| *square == Square::new(file, rank));
+                format!(" {}", man.map_or('.', |(_, man)| man.letter()))
+            });
+            text += &format!("   {rank}  {}\n", letters.concat());
+        }
+        text + "       a b c d e f g h\n"
+    }
+}

@@ -1,0 +1,217 @@
+//! A rectangle of a Go board with its coordinates, on a page or on a terminal.
+
+use maud::{Markup, html};
+use moveweave_rules::go::{self, Corner, PASS};
+use moveweave_rules::{Color, Move};
+use moveweave_search::go::{Area, Edges, Mark, Shape};
+
+use super::go::{LINE, STEP, WOOD, centre, ink, star_points, stone};
+use super::{ACCENT, BLACK, Diagram};
+
+/// Points that a shape leaves free are paler than those that it wants empty.
+const FREE: &str = "#faf3e0";
+
+/// Some points of a board, what stands on them, and the numbers or letters that they bear.
+#[derive(Debug, Clone)]
+pub struct GoPart {
+    size: u8,
+    area: Area,
+    shape: Shape,
+    labels: Vec<(Move, String)>,
+}
+
+impl GoPart {
+    /// `None` if the board has no room for the shape.
+    pub fn of_shape(shape: &Shape, size: u8) -> Option<Self> {
+        Some(Self { size, area: shape.place_on(size)?, shape: shape.clone(), labels: Vec::new() })
+    }
+
+    pub fn whole_board(size: u8, stones: &[(Move, Color)]) -> Self {
+        Self::of_stones(size, Area { left: 0, top: 0, width: size, height: size }, stones)
+    }
+
+    /// A corner's line as books print a joseki: each point has its first stone and that stone's
+    /// number, even if it is captured later. [`joseki_notes`] has the other moves.
+    pub fn joseki(corner: Corner, moves: &[Move]) -> Self {
+        let is_drawn = |&(index, &mv): &(usize, &Move)| mv != PASS && !moves[..index].contains(&mv);
+        let drawn = moves.iter().enumerate().filter(is_drawn);
+        let stones: Vec<_> =
+            drawn.clone().map(|(index, &mv)| (mv, Color::ALL[index % 2])).collect();
+        Self {
+            labels: drawn.map(|(index, &mv)| (mv, (index + 1).to_string())).collect(),
+            ..Self::of_stones(corner.board_size(), Area::of_corner(corner), &stones)
+        }
+    }
+
+    fn of_stones(size: u8, area: Area, stones: &[(Move, Color)]) -> Self {
+        let shape = Shape::of_area(area, size, |x, y| {
+            let stone = stones.iter().find(|(point, _)| *point == go::point(x, y));
+            stone.map_or(Mark::Empty, |&(_, color)| Mark::Stone(color))
+        });
+        Self { size, area, shape, labels: Vec::new() }
+    }
+
+    /// Marks a point as one to play on. A pass has none.
+    pub fn add_letter(&mut self, point: Move, letter: char) {
+        self.labels.push((point, letter.into()));
+    }
+
+    pub fn diagram(&self, description: String) -> Diagram {
+        let Shape { width, height, .. } = self.shape;
+        // One more line of each holds the coordinates, and the drawing is square whatever the shape.
+        let side = u32::from(width.max(height) + 1) * STEP;
+        let left = STEP + u32::from(height.saturating_sub(width)) * STEP / 2;
+        let top = u32::from(width.saturating_sub(height)) * STEP / 2;
+
+        let body = html! {
+            g transform=(format!("translate({left} {top})")) text-anchor="middle" {
+                rect width=(u32::from(width) * STEP) height=(u32::from(height) * STEP) fill=(WOOD) {}
+                @for (x, y) in self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == Mark::Any) {
+                    rect x=(u32::from(x) * STEP) y=(u32::from(y) * STEP)
+                        width=(STEP) height=(STEP) fill=(FREE) {}
+                }
+                (self.lines())
+                (self.coordinates())
+                @for (x, y) in self.shape.cells() {
+                    (self.cell(x, y))
+                }
+            }
+        };
+        Diagram::square(side, body, description)
+    }
+
+    /// They stop at an edge of the board, which is thick, and run on elsewhere.
+    fn lines(&self) -> Markup {
+        let Shape { width, height, edges, .. } = self.shape;
+        let span = |count: u8, starts_at_edge: bool, ends_at_edge: bool| {
+            let overhang = |is_edge| if is_edge { 0 } else { STEP / 2 };
+            let last = centre(usize::from(count) - 1);
+            (centre(0) - overhang(starts_at_edge), last + overhang(ends_at_edge))
+        };
+        let (left, right) = span(width, edges.left, edges.right);
+        let (top, bottom) = span(height, edges.top, edges.bottom);
+        let column = |x: u8| format!("M{} {top}V{bottom}", centre(x.into()));
+        let row = |y: u8| format!("M{left} {}H{right}", centre(y.into()));
+
+        let grid: String = (0..width).map(column).chain((0..height).map(row)).collect();
+        let borders = [
+            edges.left.then(|| column(0)),
+            edges.right.then(|| column(width - 1)),
+            edges.top.then(|| row(0)),
+            edges.bottom.then(|| row(height - 1)),
+        ];
+        html! {
+            path d=(grid) stroke=(LINE) stroke-width="0.8" {}
+            path d=(borders.into_iter().flatten().collect::<String>())
+                stroke=(LINE) stroke-width="2" stroke-linecap="square" {}
+        }
+    }
+
+    fn coordinates(&self) -> Markup {
+        let Shape { width, height, .. } = self.shape;
+        html! {
+            g font-size="9" fill="#595959" {
+                @for x in 0..width {
+                    text x=(centre(x.into())) y=(centre(height.into()) + 2) { (self.column_name(x)) }
+                }
+                @for y in 0..height {
+                    text x="-8" y=(centre(y.into()) + 3) { (self.row_name(y)) }
+                }
+            }
+        }
+    }
+
+    fn cell(&self, column: u8, row: u8) -> Markup {
+        let (x, y) = (centre(column.into()), centre(row.into()));
+        let mark = self.shape.mark(column, row);
+        html! {
+            @match mark {
+                Mark::Stone(color) => (stone(x, y, color)),
+                Mark::StoneOrEmpty(color) => {
+                    circle cx=(x) cy=(y) r="5" fill=(ink(color)) stroke=(BLACK) {}
+                }
+                Mark::MoveBy(color) => {
+                    (stone(x, y, color))
+                    circle cx=(x) cy=(y) r="10.5" fill="none" stroke=(ACCENT) stroke-width="2.5" {}
+                }
+                Mark::Empty if self.has_star(column, row) => {
+                    circle cx=(x) cy=(y) r="2.2" fill=(LINE) {}
+                }
+                Mark::Empty | Mark::Any => {}
+            }
+            @match (self.label(column, row), mark) {
+                (Some(label), Mark::Stone(color) | Mark::MoveBy(color)) => {
+                    text x=(x) y=(y + 4) font-size="12" fill=(ink(!color)) { (label) }
+                }
+                (Some(label), _) => {
+                    text x=(x) y=(y + 5) font-size="14" font-weight="bold" fill=(ACCENT)
+                        stroke=(WOOD) stroke-width="4" paint-order="stroke" { (label) }
+                }
+                (None, _) => {}
+            }
+        }
+    }
+
+    /// Only a part that is tied to a corner has one place on the board.
+    fn has_star(&self, column: u8, row: u8) -> bool {
+        let Edges { left, right, top, bottom } = self.shape.edges;
+        (left || right)
+            && (top || bottom)
+            && star_points(self.size).contains(&self.point(column, row))
+    }
+
+    /// In the symbols of a shape. A letter shows only where no stone stands.
+    pub fn text(&self) -> String {
+        let Shape { width, height, edges, .. } = self.shape;
+        let border = |is_edge| if is_edge { '#' } else { ' ' };
+        let (left, right) = (border(edges.left), border(edges.right));
+        let edge = format!("     {left}{} {right}", " #".repeat(width.into()));
+
+        let mut lines = Vec::from_iter(edges.top.then(|| edge.clone()));
+        for y in 0..height {
+            let cells: String = (0..width).map(|x| format!(" {}", self.symbol(x, y))).collect();
+            lines.push(format!("{:>4} {left}{cells} {right}", self.row_name(y)));
+        }
+        lines.extend(edges.bottom.then_some(edge));
+        let columns: String = (0..width).map(|x| format!(" {}", self.column_name(x))).collect();
+        lines.push(format!("      {columns}"));
+        lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+    }
+
+    fn symbol(&self, column: u8, row: u8) -> String {
+        match (self.shape.mark(column, row), self.label(column, row)) {
+            (Mark::Empty | Mark::Any | Mark::StoneOrEmpty(_), Some(label)) => label.into(),
+            (mark, _) => mark.symbol().into(),
+        }
+    }
+
+    /// The latest, so that a letter hides the number of a captured stone.
+    fn label(&self, column: u8, row: u8) -> Option<&str> {
+        let point = self.point(column, row);
+        self.labels.iter().rfind(|(at, _)| *at == point).map(|(_, label)| label.as_str())
+    }
+
+    fn point(&self, column: u8, row: u8) -> Move {
+        go::point(self.area.left + column, self.area.top + row)
+    }
+
+    fn column_name(&self, column: u8) -> char {
+        go::column_letter(self.area.left + column)
+    }
+
+    fn row_name(&self, row: u8) -> u8 {
+        self.size - self.area.top - row
+    }
+}
+
+/// The moves that a joseki's diagram cannot show, such as `4 elsewhere, 9 at 3`.
+pub fn joseki_notes(moves: &[Move]) -> Option<String> {
+    let notes = moves.iter().enumerate().filter_map(|(index, &mv)| match mv {
+        PASS => Some(format!("{} elsewhere", index + 1)),
+        _ => {
+            let first = moves[..index].iter().position(|&earlier| earlier == mv)?;
+            Some(format!("{} at {}", index + 1, first + 1))
+        }
+    });
+    Some(notes.collect::<Vec<_>>().join(", ")).filter(|notes| !notes.is_empty())
+}

@@ -1,0 +1,87 @@
+//! The hits of a search, what followed them, and their share of each year.
+
+use std::sync::Arc;
+
+use moveweave_rules::Winner;
+use moveweave_search::{GameHit, Hits};
+use moveweave_table::{Columns, Table};
+
+use super::columns::game_columns;
+use crate::sections::search::{Sought, findings, games_grid, sections, title};
+use crate::{Page, Presentation};
+
+const GAMES_PRINTED: usize = 5;
+const GAMES_DRAWN: usize = 10;
+
+/// What is printed and tabulated, and the page.
+pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Presentation, Page) {
+    let mut presentation = Presentation::default();
+    presentation.say_findings(findings(hits));
+    for sought in Sought::all(hits) {
+        let remark = sought.remark.as_ref().map(|remark| format!(" ({remark})"));
+        let heading = title(&sought.alternative.text) + &remark.unwrap_or_default();
+        presentation.say(format!("\n{heading}\n{}", sought.text().unwrap_or_default()));
+        presentation.say_grid("What came next", &sought.continuations());
+    }
+
+    let earliest = hits.earliest(GAMES_DRAWN);
+    let printed = &earliest[..earliest.len().min(GAMES_PRINTED)];
+    presentation.say_grid("The first games", &games_grid(hits, printed));
+    presentation.tables = vec![hits_table(hits), continuations_table(hits), years_table(hits)];
+
+    let texts: Vec<_> = hits.query.alternatives().iter().map(|each| each.text.as_str()).collect();
+    let title = title(&texts.join(" or "));
+    (presentation, Page { title, sections: sections(hits, &earliest), provenance })
+}
+
+/// There may be millions of hits, so their texts are never all in memory at once.
+fn hits_table(hits: &Arc<Hits>) -> Table {
+    let hits = hits.clone();
+    Table::streamed("hits", move |sink| {
+        let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
+        batches.try_for_each(|batch| sink(hit_columns(&hits, batch).into_batch()))
+    })
+}
+
+fn hit_columns(hits: &Hits, batch: &[GameHit]) -> Columns {
+    let games: Vec<_> = batch.iter().map(|found| found.game).collect();
+    let own = Columns::of(batch)
+        .field("winner", |found| hits.store.view(found.game).facts().winner.map(Winner::name))
+        .field("ply", |found| found.hit.ply)
+        .field("continuation", |found| hits.name_after(found))
+        .field("continuation_ply", |found| found.hit.next.map(|next| next.ply))
+        .field("alternative", |found| found.hit.alternative);
+    game_columns(&hits.store, &games).beside(own.done())
+}
+
+fn continuations_table(hits: &Arc<Hits>) -> Table {
+    let hits = hits.clone();
+    Table::lazy("continuations", move || continuation_columns(&hits))
+}
+
+pub fn continuation_columns(hits: &Hits) -> Columns {
+    Columns::of(&hits.continuations)
+        .field("move", |row| hits.name(row))
+        .field("hits", |row| row.results.games)
+        .field("black_wins", |row| row.results.black_wins)
+        .field("white_wins", |row| row.results.white_wins)
+        .field("draws", |row| row.results.draws)
+        .field("move_text", |row| hits.text(row))
+        .field("side", |row| hits.side(row))
+        .field("score", |row| row.score())
+        .field("later", |row| row.later)
+        .field("alternative", |row| row.alternative)
+        .done()
+}
+
+fn years_table(hits: &Hits) -> Table {
+    Table::ready("years", year_columns(hits))
+}
+
+pub fn year_columns(hits: &Hits) -> Columns {
+    Columns::of(&hits.years)
+        .field("year", |year| year.year)
+        .field("games", |year| year.games)
+        .field("of", |year| year.of)
+        .done()
+}

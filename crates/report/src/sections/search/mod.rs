@@ -1,0 +1,161 @@
+//! Where something was played, and what came next.
+
+mod sought;
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{Kind, Move, Play, Winner};
+use moveweave_search::{GameHit, Hits};
+
+pub(crate) use self::sought::Sought;
+use super::FEWEST_GAMES;
+use crate::diagram::Diagram;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{
+    color_title, count, game_date, game_players, number, opening_name, percent, shortened,
+};
+use crate::{Card, Figure, Finding, Grid, Section};
+
+/// A shape's text can fill a page.
+const LONGEST_TITLE: usize = 80;
+
+pub fn findings(hits: &Hits) -> Vec<Finding> {
+    let searched = count(hits.games_searched, "game");
+    if hits.is_empty() {
+        return vec![Finding::new(format!("Not found in the {searched}."))];
+    }
+
+    let share = percent(hits.games as f64 / hits.games_searched as f64);
+    let found = format!(
+        "Found in {} of the {searched} ({share}), with {}.",
+        number(hits.games),
+        count(hits.len(), "hit")
+    );
+    [Some(found), results_sentence(hits)].into_iter().flatten().map(Finding::new).collect()
+}
+
+fn results_sentence(hits: &Hits) -> Option<String> {
+    let results = hits.results;
+    let first = hits.store.kind().first_player();
+    let score = percent(results.score(first)?);
+    let finished = number(results.finished());
+    Some(format!(
+        "{} scores {score} in the {finished} of them that have a result.",
+        color_title(first)
+    ))
+}
+
+/// `earliest` are the first hits of the earliest games.
+pub fn sections(hits: &Hits, earliest: &[GameHit]) -> Vec<Section> {
+    let mut sections = vec![continuations_section(hits)];
+    if hits.is_empty() {
+        return sections;
+    }
+
+    let by_year = share_by_year(hits);
+    if by_year.has_data() {
+        let mut section = Section::new("years", "When it was played", Vec::new());
+        section.figure(by_year);
+        sections.push(section);
+    }
+
+    let mut section = Section::new("games", "The first games", Vec::new());
+    section.figure(games_gallery(hits, earliest));
+    section.grid("Where to find them", games_grid(hits, earliest));
+    sections.push(section);
+    sections
+}
+
+pub fn title(text: &str) -> String {
+    shortened(text, LONGEST_TITLE)
+}
+
+fn continuations_section(hits: &Hits) -> Section {
+    let mut section = Section::new("continuations", "What came next", findings(hits));
+    section.text(how_to_read(hits.store.kind()));
+    for (place, sought) in (1..).zip(Sought::all(hits)) {
+        if let Some(diagram) = sought.diagram() {
+            let card = Card::new(diagram, sought.remark.clone());
+            let title = title(&sought.alternative.text);
+            section.figure(Figure::board(format!("sought-{place}"), title, card));
+        }
+        section.grid_beside_figure("The most played continuations", sought.continuations());
+    }
+
+    if hits.query.alternatives().len() > sought::MOST_SHOWN {
+        section.note("The table 'continuations' has those of the other alternatives.");
+    }
+    section
+}
+
+fn how_to_read(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Chess => {
+            "A score is the points a game of the side that made the move, a draw being half."
+        }
+        Kind::Go { .. } => {
+            "A continuation is the next move in the part of the board that is drawn, and is played \
+             later if other moves came between. A score is the share of games won by the side that \
+             made it. In a shape X is drawn black and O white, though each may be either; a pale \
+             point may hold anything, and a small stone may be missing."
+        }
+    }
+}
+
+fn share_by_year(hits: &Hits) -> Figure {
+    let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
+    let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
+    let shares: Vec<_> = shares.collect();
+
+    let series = (shares.len() > 1).then(|| Series::points("Games with a hit", 0, shares));
+    let y = Axis::linear("Share of the year's games, %").starting_at(0.0);
+    let caption = format!("Years with fewer than {FEWEST_GAMES} games are not drawn.");
+    Figure::plot(
+        "share-by-year",
+        "Share by year",
+        caption,
+        Plot::new(Axis::years(), y).with(series),
+    )
+}
+
+fn games_gallery(hits: &Hits, earliest: &[GameHit]) -> Figure {
+    let cards = earliest.iter().map(|found| {
+        let store = &hits.store;
+        let play = hits.play_until(found);
+        let when = format!("{}, ply {}", game_date(store, found.game), found.hit.ply);
+        let label = [game_players(store, found.game), when];
+        let name = opening_name(play.kind, play.moves);
+        Card::new(
+            turned(play, found.hit.orientation.symmetry.inverse()),
+            label.into_iter().chain(name),
+        )
+    });
+
+    let caption = match hits.store.kind() {
+        Kind::Chess => "Each at its first hit.",
+        Kind::Go { .. } => "Each at its first hit, turned to lie as the search was written.",
+    };
+    Figure::gallery("first-games", "The earliest games", caption, cards).sized(180)
+}
+
+fn turned(play: Play<'_>, symmetry: Symmetry) -> Diagram {
+    let Kind::Go { size } = play.kind else { return Diagram::of_play(play) };
+    let image = |moves: &[Move]| Vec::from_iter(moves.iter().map(|&mv| symmetry.apply(mv, size)));
+    let [setup_black, setup_white, moves] =
+        &[play.setup_black, play.setup_white, play.moves].map(image);
+    Diagram::of_play(Play { setup_black, setup_white, moves, ..play })
+}
+
+pub fn games_grid(hits: &Hits, earliest: &[GameHit]) -> Grid {
+    let store = &hits.store;
+    let rows = earliest.iter().map(|&GameHit { game, hit }| {
+        let winner = store.view(game).facts().winner;
+        [
+            game_date(store, game),
+            game_players(store, game),
+            winner.map_or("-", Winner::name).into(),
+            number(hit.ply),
+            format!("{} #{}", store.file(game), store.view(game).game_index()),
+        ]
+    });
+    Grid::new(&["Date", "Players", "Winner", "Ply", "Game"], rows)
+}

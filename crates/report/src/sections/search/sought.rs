@@ -1,0 +1,150 @@
+//! One thing that was sought: its board, and its continuations by letter.
+
+use moveweave_rules::{Board, Kind, Move, Position};
+use moveweave_search::chess::Pattern;
+use moveweave_search::{Alternative, ContinuationCount, GoTarget, Hits};
+
+use crate::Grid;
+use crate::diagram::{ChessMen, Diagram, GoPart, joseki_notes};
+use crate::words::{number, percent};
+
+/// None of them is a symbol of a shape.
+const LETTERS: [char; 12] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J', 'K', 'L'];
+/// A search with more alternatives has the rest in its tables only.
+pub const MOST_SHOWN: usize = 6;
+
+pub struct Sought<'a> {
+    hits: &'a Hits,
+    pub alternative: &'a Alternative,
+    /// `None` for a query that puts no man on a square, and has no hit to stand for it.
+    picture: Option<Picture>,
+    /// What the board needs said of it.
+    pub remark: Option<String>,
+    /// The most played, each with its letter. In Go both sides' moves on a point share one.
+    listed: Vec<(char, &'a ContinuationCount)>,
+    /// The hits that any move followed.
+    continued: u64,
+}
+
+enum Picture {
+    Go(GoPart),
+    Chess(ChessMen),
+}
+
+impl<'a> Sought<'a> {
+    /// The first few alternatives that suit the games.
+    pub fn all(hits: &'a Hits) -> impl Iterator<Item = Self> {
+        let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
+        let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.store.kind()));
+        suitable.take(MOST_SHOWN).map(|(number, alternative)| Self::new(hits, number, alternative))
+    }
+
+    fn new(hits: &'a Hits, number: u8, alternative: &'a Alternative) -> Self {
+        let (picture, remark) = match (hits.store.kind(), &alternative.go, &alternative.chess) {
+            (Kind::Go { size }, Some(target), _) => go_picture(target, size),
+            (Kind::Chess, _, Some(pattern)) => chess_picture(pattern, hits, number),
+            _ => None,
+        }
+        .unzip();
+
+        let rows = hits.continuations.iter().filter(|row| row.alternative == number);
+        let mut sought = Self {
+            hits,
+            alternative,
+            picture,
+            remark: remark.flatten(),
+            listed: Vec::new(),
+            continued: rows.clone().map(|row| row.results.games).sum(),
+        };
+        let mut lettered = Vec::<Move>::new();
+        for row in rows.take(LETTERS.len()) {
+            let mv = row.continuation.mv;
+            let place = lettered.iter().position(|&known| known == mv).unwrap_or(lettered.len());
+            if place == lettered.len() {
+                lettered.push(mv);
+                sought.add_letter(mv, LETTERS[place]);
+            }
+            sought.listed.push((LETTERS[place], row));
+        }
+        sought
+    }
+
+    /// Moves have a place on a chess board only if all hits share its position.
+    fn add_letter(&mut self, mv: Move, letter: char) {
+        let is_one_position = self.alternative.chess.as_ref().is_some_and(Pattern::is_whole_board);
+        match &mut self.picture {
+            Some(Picture::Go(part)) => part.add_letter(mv, letter),
+            Some(Picture::Chess(men)) if is_one_position => men.add_letter(mv, letter),
+            _ => {}
+        }
+    }
+
+    pub fn diagram(&self) -> Option<Diagram> {
+        let description = self.alternative.text.clone();
+        self.picture.as_ref().map(|picture| match picture {
+            Picture::Go(part) => part.diagram(description),
+            Picture::Chess(men) => men.diagram(description),
+        })
+    }
+
+    /// The board for a terminal.
+    pub fn text(&self) -> Option<String> {
+        self.picture.as_ref().map(|picture| match picture {
+            Picture::Go(part) => part.text(),
+            Picture::Chess(men) => men.text(),
+        })
+    }
+
+    pub fn continuations(&self) -> Grid {
+        let rows = self.listed.iter().map(|&(letter, row)| {
+            [
+                format!("{letter}: {}", self.hits.text(row)),
+                number(row.results.games),
+                percent(row.results.games as f64 / self.continued as f64),
+                row.score().map_or("-".into(), percent),
+            ]
+        });
+
+        let side = |row| self.hits.side(row).to_string();
+        let first_side = self.listed.first().map(|&(_, row)| side(row));
+        let has_two_sides = self.listed.iter().any(|&(_, row)| Some(side(row)) != first_side);
+        let names_sides = has_two_sides && self.hits.store.kind() == Kind::Chess;
+        let sides = self.listed.iter().map(|&(_, row)| names_sides.then(|| side(row)));
+
+        let is_ever_later = self.listed.iter().any(|(_, row)| row.later > 0);
+        let later = self.listed.iter().map(|(_, row)| {
+            is_ever_later.then(|| percent(row.later as f64 / row.results.games as f64))
+        });
+        Grid::new(&["Move", "Hits", "Share", "Mover's score"], rows)
+            .with_column("By", sides)
+            .with_column("Played later", later)
+    }
+}
+
+fn go_picture(target: &GoTarget, size: u8) -> Option<(Picture, Option<String>)> {
+    let (part, remark) = match target {
+        GoTarget::Shape(finder) => (GoPart::of_shape(finder.shape(), size)?, None),
+        GoTarget::Position(boards) => {
+            let board = boards.iter().find(|board| board.size == size)?;
+            (GoPart::whole_board(size, &board.stones), Some(format!("{} to move", board.to_move)))
+        }
+        GoTarget::Corner(lines) => {
+            let line = lines.iter().find(|line| line.size == size)?;
+            (GoPart::joseki(line.corner, &line.moves), joseki_notes(&line.moves))
+        }
+    };
+    Some((Picture::Go(part), remark))
+}
+
+fn chess_picture(pattern: &Pattern, hits: &Hits, number: u8) -> Option<(Picture, Option<String>)> {
+    let men = pattern.men();
+    if !men.is_empty() {
+        let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
+        return Some((Picture::Chess(ChessMen::new(men)), remark));
+    }
+
+    let example = hits.iter().find(|found| found.hit.alternative == number)?;
+    let position = Position::after(hits.play_until(example));
+    let Board::Chess(board) = position.board() else { return None };
+    Some((Picture::Chess(ChessMen::of_board(board)), Some("one of the hits, as an example".into())))
+}
