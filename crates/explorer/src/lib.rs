@@ -5,6 +5,7 @@
 //! replies; the modules beside them compute. The pages themselves are in `web/`.
 
 mod continuations;
+mod filters;
 mod index;
 mod network;
 mod opening;
@@ -16,6 +17,7 @@ mod server;
 
 use std::sync::Arc;
 
+use moveweave_database::Games;
 use moveweave_rules::GameStore;
 pub use prepare::{Prepared, Setup};
 pub use server::serve;
@@ -25,6 +27,7 @@ use self::network::NetworkViews;
 
 /// Everything that the pages show, computed before the first request.
 pub struct Explorer {
+    games: Arc<Games>,
     store: Arc<GameStore>,
     openings: OpeningIndex,
     reference: Option<OpeningIndex>,

@@ -1,14 +1,14 @@
-//! The games at a position, a page at a time.
+//! The games that were found, a page at a time.
 
 use moveweave_rules::{Facts, named_enum};
 
 use crate::continuations::ratings;
-use crate::index::{Hit, OpeningIndex};
+use crate::query::{Query, Refusal};
 
 const GAMES_A_PAGE: usize = 20;
 
 named_enum! {
-    pub enum Sort {
+    enum Sort {
         Newest = "newest",
         Oldest = "oldest",
         Strongest = "strongest",
@@ -27,23 +27,42 @@ impl Sort {
     }
 }
 
-/// The page of `hits` that starts at `offset`.
-pub fn page(index: &OpeningIndex, hits: &[Hit], sort: Sort, offset: usize) -> Vec<Hit> {
-    if offset >= hits.len() {
-        return Vec::new();
-    }
-    let mut keyed: Vec<(i64, Hit)> =
-        hits.iter().map(|&hit| (sort.key(index.facts(hit.line)), hit)).collect();
+/// Which page of a list of games is wanted.
+pub struct Paging {
+    sort: Sort,
+    offset: usize,
+}
 
-    // There may be a million hits, so the page is selected first, and only it is sorted.
-    let end = offset + GAMES_A_PAGE;
-    if end < keyed.len() {
-        keyed.select_nth_unstable(end);
-        keyed.truncate(end);
-    }
-    keyed.select_nth_unstable(offset);
+impl Paging {
+    pub const PARAMETERS: [&str; 2] = ["sort", "offset"];
 
-    let page = &mut keyed[offset..];
-    page.sort_unstable();
-    page.iter().map(|&(_, hit)| hit).collect()
+    pub fn read(query: &Query) -> Result<Self, Refusal> {
+        let sort = query.get("sort")?.unwrap_or(Sort::Newest);
+        Ok(Self { sort, offset: query.get("offset")?.unwrap_or(0) })
+    }
+
+    /// Hits that sort alike are in their own order.
+    pub fn page<'a, Hit: Copy + Ord>(
+        &self,
+        hits: &[Hit],
+        facts: impl Fn(Hit) -> &'a Facts,
+    ) -> Vec<Hit> {
+        let Self { sort, offset } = *self;
+        if offset >= hits.len() {
+            return Vec::new();
+        }
+        let mut keyed: Vec<_> = hits.iter().map(|&hit| (sort.key(facts(hit)), hit)).collect();
+
+        // There may be a million hits, so the page is selected first, and only it is sorted.
+        let end = offset + GAMES_A_PAGE;
+        if end < keyed.len() {
+            keyed.select_nth_unstable(end);
+            keyed.truncate(end);
+        }
+        keyed.select_nth_unstable(offset);
+
+        let page = &mut keyed[offset..];
+        page.sort_unstable();
+        page.iter().map(|&(_, hit)| hit).collect()
+    }
 }

@@ -59,6 +59,7 @@ impl Explorer {
         progress.step("indexing openings", 0, None)?;
         let explorer = Self {
             store: setup.games.store().clone(),
+            games: setup.games,
             openings: OpeningIndex::new(&tree),
             reference,
             player: setup.player,

@@ -67,6 +67,12 @@ impl Query {
         (!value.is_empty()).then_some(value)
     }
 
+    /// Every value of a parameter that may be repeated.
+    pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
+        let named = self.parameters.iter().filter(move |parameter| parameter.name == name);
+        named.map(|parameter| parameter.value.trim()).filter(|value| !value.is_empty())
+    }
+
     pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Refusal> {
         let Some(text) = self.text(name) else { return Ok(None) };
         text.parse().map(Some).map_err(|problem| Refusal::bad_parameter(name, problem))

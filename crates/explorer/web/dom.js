@@ -139,3 +139,10 @@ export function gameTable(info, items) {
   ]);
   return table(["Players", "Date", "Winner", "At move"], rows);
 }
+
+/** @typedef {{eco: string, name: string}} OpeningName */
+
+/** @param {OpeningName | null} opening */
+export function openingName(opening) {
+  return opening && `${opening.eco} ${opening.name}`;
+}

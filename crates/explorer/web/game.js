@@ -1,7 +1,7 @@
 import { board, flipButton } from "./board.js";
-import { address, ask, element, field, players } from "./dom.js";
+import { address, ask, element, field, openingName, players } from "./dom.js";
 
-/** @typedef {{game: import("./dom.js").Headers, moves: string[], texts: string[], move: number, board: string, node: number | null, from_start: boolean, novelty: number | null, surprises: {move: number, bits: number}[]}} Game */
+/** @typedef {{game: import("./dom.js").Headers, opening: import("./dom.js").OpeningName | null, moves: string[], texts: string[], move: number, board: string, node: number | null, from_start: boolean, novelty: number | null, surprises: {move: number, bits: number}[]}} Game */
 
 /** @param {import("./dom.js").Info} info @param {import("./dom.js").Parameters} parameters @returns {Promise<import("./dom.js").View>} */
 export async function game(info, parameters) {
@@ -75,7 +75,9 @@ export async function game(info, parameters) {
     element(
       "p",
       { className: "soft" },
-      [game.event, game.date, result, `${game.file} #${game.game_index}`].filter(Boolean).join(" · "),
+      [game.event, game.date, result, openingName(shown.opening), `${game.file} #${game.game_index}`]
+        .filter(Boolean)
+        .join(" · "),
     ),
     element(
       "h3",

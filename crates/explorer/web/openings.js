@@ -1,10 +1,10 @@
 import { board, flipButton } from "./board.js";
-import { address, ask, button, choice, element, field, gameTable, go, percent, table } from "./dom.js";
+import { address, ask, button, choice, element, field, gameTable, go, openingName, percent, table } from "./dom.js";
 
 /** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} Results */
 /** @typedef {{first_year: number, years: number, games: number[]}} Periods */
-/** @typedef {{move: string, text: string, results: Results, mean_rating: string | null, games_by_period: number[], first: import("./dom.js").Headers | null, reference: Results | null}} Continuation */
-/** @typedef {{moves: string[], line: string, to_move: "black" | "white", board: string, legal: string[], games: number, periods: Periods, continuations: Continuation[], more_continuations: number, page: {game: import("./dom.js").Headers, move: number}[]}} Opening */
+/** @typedef {{move: string, text: string, opening: import("./dom.js").OpeningName | null, results: Results, mean_rating: string | null, games_by_period: number[], first: import("./dom.js").Headers | null, reference: Results | null}} Continuation */
+/** @typedef {{moves: string[], line: string, opening: import("./dom.js").OpeningName | null, to_move: "black" | "white", board: string, legal: string[], games: number, periods: Periods, continuations: Continuation[], more_continuations: number, page: {game: import("./dom.js").Headers, move: number}[]}} Opening */
 
 const PAGE = 20;
 
@@ -34,6 +34,7 @@ function trend(games, periods) {
 /** @param {import("./dom.js").Info} info @param {Opening} opening @param {(move: string) => string} after */
 function continuations(info, opening, after) {
   const { periods, to_move } = opening;
+  const isRenamed = (/** @type {Continuation} */ next) => next.opening?.name !== opening.opening?.name;
   /** @type {[string, boolean, (next: Continuation, place: number) => import("./dom.js").Child][]} */
   const columns = [
     [
@@ -64,6 +65,7 @@ function continuations(info, opening, after) {
           `${first[to_move] ?? "?"}, ${first.date?.slice(0, 4)}`,
         ),
     ],
+    ["Opening", opening.continuations.some(isRenamed), (next) => isRenamed(next) && openingName(next.opening)],
   ];
   const shown = columns.filter(([, isShown]) => isShown);
   return table(
@@ -128,6 +130,7 @@ export async function openings(info, given) {
       isGo ? button("Pass", after("pass")) : flipButton(),
     ),
     element("p", { id: "line" }, opening.line || "Play on the board, or pick a move from the table."),
+    opening.opening && element("p", { id: "opening", className: "soft" }, openingName(opening.opening)),
     element("div", { className: "controls" }, ...filters),
     isGo &&
       element(

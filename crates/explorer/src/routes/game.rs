@@ -4,7 +4,7 @@ use moveweave_network::{NO_NODE, Node, Trace};
 use moveweave_rules::{GameStore, Play, line_text};
 use serde::Serialize;
 
-use super::parts::{Headers, board, move_texts};
+use super::parts::{Headers, OpeningName, board, move_texts};
 use crate::Explorer;
 use crate::network::NetworkViews;
 use crate::query::{Query, Refusal};
@@ -14,6 +14,7 @@ const MOST_SURPRISES: usize = 5;
 #[derive(Serialize)]
 pub struct GameReply {
     game: Headers,
+    opening: Option<OpeningName>,
     moves: Vec<String>,
     /// The moves as people write them.
     texts: Vec<String>,
@@ -53,6 +54,7 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
 
     Ok(GameReply {
         game: Headers::of(store, game),
+        opening: OpeningName::of(play.kind, play.moves),
         moves: move_texts(play.kind, play.moves),
         texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),
         move_number,

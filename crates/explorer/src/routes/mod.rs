@@ -7,6 +7,7 @@ mod info;
 mod openings;
 mod parts;
 mod patterns;
+mod search;
 mod spectrum;
 
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub fn answer(explorer: &Explorer, route: &str, query: &Query) -> Result<String,
     Ok(match route {
         "info" => to_json(&info::info(explorer, query)?),
         "openings" => to_json(&openings::openings(explorer, query)?),
+        "search" => to_json(&search::search(explorer, query)?),
         "game" => to_json(&game::game(explorer, query)?),
         "patterns" => to_json(&patterns::patterns(network(explorer)?, query)?),
         "pattern" => to_json(&patterns::pattern(network(explorer)?, &explorer.store, query)?),

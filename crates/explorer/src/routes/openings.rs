@@ -4,24 +4,21 @@ use moveweave_records::{Condition, parse_line};
 use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, Results, line_text};
 use serde::Serialize;
 
-use super::parts::{Headers, Place, board, move_texts};
-use crate::Explorer;
+use super::parts::{Headers, OpeningName, Place, board, move_texts};
 use crate::continuations::Continuations;
 use crate::index::{Hit, Transpositions};
 use crate::opening::Opening;
-use crate::paging::{self, Sort};
+use crate::paging::Paging;
 use crate::query::{Query, Refusal};
+use crate::{Explorer, filters};
 
-const PARAMETERS: [&str; 8] =
-    ["moves", "transpositions", "level", "date", "player", "color", "sort", "offset"];
 const MOST_CONTINUATIONS: usize = 50;
 
 struct Request {
     played: Vec<Move>,
     transpositions: Transpositions,
     conditions: Vec<Condition>,
-    sort: Sort,
-    offset: usize,
+    paging: Paging,
 }
 
 #[derive(Serialize)]
@@ -29,6 +26,7 @@ pub struct OpeningsReply {
     moves: Vec<String>,
     /// The moves as people write them.
     line: String,
+    opening: Option<OpeningName>,
     to_move: Color,
     board: String,
     legal: Vec<String>,
@@ -52,6 +50,7 @@ struct ContinuationEntry {
     mv: String,
     /// The move as people write it.
     text: String,
+    opening: Option<OpeningName>,
     results: Results,
     mean_rating: Option<String>,
     games_by_period: Vec<u32>,
@@ -68,18 +67,19 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
     let opening = Opening::look_up(explorer, play, request.transpositions, &request.conditions);
     let next_moves = opening.continuations.moves_by_popularity(opening.reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let page = paging::page(&explorer.openings, &opening.hits, request.sort, request.offset);
+    let page = request.paging.page(&opening.hits, |hit| explorer.openings.facts(hit.line));
 
     Ok(OpeningsReply {
         moves: move_texts(kind, play.moves),
         line: line_text(kind, play.moves),
+        opening: OpeningName::of(kind, play.moves),
         to_move: play.mover(play.moves.len()),
         board: board(play),
         legal: move_texts(kind, &position.legal_moves()),
         games: opening.hits.len(),
         periods: GamesByPeriod::of(&opening.continuations),
         continuations: listed
-            .map(|&mv| ContinuationEntry::of(&explorer.store, &opening, &position, mv))
+            .map(|&mv| ContinuationEntry::of(&explorer.store, &opening, play, mv))
             .collect(),
         more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
         page: page.into_iter().map(|hit| place(explorer, hit)).collect(),
@@ -88,49 +88,17 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
 
 impl Request {
     fn read(kind: Kind, query: &Query) -> Result<Self, Refusal> {
-        query.allow(&PARAMETERS)?;
-        let conditions = read_conditions(kind, query)?;
+        let own = ["moves", "transpositions"];
+        query.allow(&[&own[..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
+        let conditions = filters::read(kind, query)?;
         let transpositions = match query.get("transpositions")? {
             Some(true) | None => Transpositions::Merged,
             Some(false) => Transpositions::Apart,
         };
         let played = parse_line(kind, query.text("moves").unwrap_or_default())
             .map_err(|refusal| Refusal::bad_parameter("moves", refusal.detail))?;
-        let sort = query.get("sort")?.unwrap_or(Sort::Newest);
-        let offset = query.get("offset")?.unwrap_or(0);
-        Ok(Self { played, transpositions, conditions, sort, offset })
+        Ok(Self { played, transpositions, conditions, paging: Paging::read(query)? })
     }
-}
-
-fn read_conditions(kind: Kind, query: &Query) -> Result<Vec<Condition>, Refusal> {
-    let level_key = if kind == Kind::Chess { "elo" } else { "rank" };
-    let level = read_condition(query, "level", level_key)?;
-    let date = read_condition(query, "date", "date")?;
-    let player = read_player(query)?;
-    Ok([level, date, player].into_iter().flatten().collect())
-}
-
-/// The player may have either colour, unless `color` names one.
-fn read_player(query: &Query) -> Result<Option<Condition>, Refusal> {
-    let color: Option<Color> = query.get("color")?;
-    if color.is_some() && query.text("player").is_none() {
-        return Err(Refusal::bad_parameter("color", "this is the colour of a player, so name one"));
-    }
-
-    let key = match color {
-        Some(Color::Black) => "black",
-        Some(Color::White) => "white",
-        None => "player",
-    };
-    let condition = query.text("player").map(|name| Condition::with_one_value(key, name));
-    condition.transpose().map_err(|problem| Refusal::bad_parameter("player", problem))
-}
-
-/// A parameter's value, read as `--where` reads that of `key`.
-fn read_condition(query: &Query, parameter: &str, key: &str) -> Result<Option<Condition>, Refusal> {
-    let Some(value) = query.text(parameter) else { return Ok(None) };
-    let condition = format!("{key}={value}").parse();
-    condition.map(Some).map_err(|problem| Refusal::bad_parameter(parameter, problem))
 }
 
 impl GamesByPeriod {
@@ -144,7 +112,7 @@ impl GamesByPeriod {
 }
 
 impl ContinuationEntry {
-    fn of(store: &GameStore, opening: &Opening, position: &Position, folded: Move) -> Self {
+    fn of(store: &GameStore, opening: &Opening, play: Play<'_>, folded: Move) -> Self {
         let kind = store.kind();
         let shown = opening.unfold(folded);
         let continuation = opening.continuations.with(folded);
@@ -152,7 +120,8 @@ impl ContinuationEntry {
 
         Self {
             mv: kind.move_text(shown),
-            text: position.notation(shown),
+            text: Position::after(play).notation(shown),
+            opening: OpeningName::of(kind, &[play.moves, &[shown]].concat()),
             results: continuation.results,
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
             games_by_period: continuation.games_by_period[..periods].to_vec(),

@@ -4,6 +4,7 @@ use moveweave_network::{Network, Node};
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{printable, shortened};
 use moveweave_rules::{Color, Date, Facts, GameStore, Kind, Move, Play, Winner};
+use moveweave_search::chess::{Opening, opening_of};
 use serde::Serialize;
 
 /// A file can make a header any length.
@@ -30,6 +31,13 @@ pub struct Place {
     pub game: Headers,
     #[serde(rename = "move")]
     pub move_number: u32,
+}
+
+/// The last named position of a line of chess.
+#[derive(Serialize)]
+pub struct OpeningName {
+    eco: &'static str,
+    name: &'static str,
 }
 
 /// A node of the network, with its picture.
@@ -69,6 +77,12 @@ fn level(facts: &Facts, side: Color) -> Option<String> {
     match facts.ranks[side as usize] {
         Some(rank) => Some(rank.to_string()),
         None => facts.elos[side as usize].map(|elo| elo.to_string()),
+    }
+}
+
+impl OpeningName {
+    pub fn of(kind: Kind, moves: &[Move]) -> Option<Self> {
+        opening_of(kind, moves).map(|Opening { eco, name }| Self { eco, name })
     }
 }
 
