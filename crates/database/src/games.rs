@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moveweave_network::{Definition, count_store};
-use moveweave_openings::Lines;
+use moveweave_openings::{LinePlan, Lines};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, Kind, Level};
@@ -21,8 +21,8 @@ pub struct Games {
     by_year: Once<GamesByYear>,
     /// Enough for a report's three patterns.
     networks: Memo<Definition, MoveNetwork, 3>,
-    /// Folded, and not.
-    trees: Memo<bool, OpeningTree, 2>,
+    /// Enough for whole games, folded and not, and corners.
+    trees: Memo<LinePlan, OpeningTree, 3>,
 }
 
 impl Games {
@@ -63,9 +63,9 @@ impl Games {
         Ok(MoveNetwork::new(counts, Some(self.store.clone())))
     }
 
-    /// With `fold`, Go games that mirror each other are one line. The tree may have no lines.
-    pub fn tree(&self, fold: bool) -> Arc<OpeningTree> {
-        self.trees.get_or_make(&fold, || OpeningTree::new(Lines::new(self.store.clone(), fold)))
+    /// The tree may have no lines.
+    pub fn tree(&self, plan: LinePlan) -> Arc<OpeningTree> {
+        self.trees.get_or_make(&plan, || OpeningTree::new(Lines::new(self.store.clone(), plan)))
     }
 
     /// Searches the games that meet the conditions. The first search indexes them for later ones.

@@ -10,7 +10,7 @@ use moveweave_network::communities::{COMPONENTS, Community, Method};
 use moveweave_network::{Definition, Spectrum, Surfer, occurrences};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
-use moveweave_openings::Order;
+use moveweave_openings::{LinePlan, Order};
 use moveweave_progress::{Cancelled, Progress};
 
 use crate::Explorer;
@@ -18,7 +18,7 @@ use crate::index::OpeningIndex;
 use crate::network::NetworkViews;
 
 /// Go games that mirror each other are one line.
-const FOLD: bool = true;
+const FOLDED: LinePlan = LinePlan::whole_games(true);
 const LEIDEN_RESOLUTION: f64 = 1.0;
 
 /// What an explorer is to show.
@@ -47,7 +47,7 @@ impl Explorer {
     pub fn prepare(setup: Setup, progress: &Progress) -> Result<Prepared, AnalysisError> {
         let reference = setup.reference.as_deref().map(reference_index).transpose()?;
         let network = setup.games.network(&setup.definition, progress)?;
-        let tree = setup.games.tree(FOLD);
+        let tree = setup.games.tree(FOLDED);
         let novelties = novelties(&tree, setup.seed, progress)?;
 
         let mut warnings = Vec::new();
@@ -71,7 +71,7 @@ impl Explorer {
 }
 
 fn reference_index(games: &Games) -> Result<OpeningIndex, AnalysisError> {
-    let tree = games.tree(FOLD);
+    let tree = games.tree(FOLDED);
     tree.require_lines()?;
     Ok(OpeningIndex::new(&tree))
 }

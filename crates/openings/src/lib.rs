@@ -21,7 +21,7 @@ mod study;
 
 pub use book::{BookEntry, BookStep, MainLine};
 pub use history::{History, Innovation, Order, Year};
-pub use lines::{LeftOut, Lines};
+pub use lines::{LeftOut, LineKind, LinePlan, Lines};
 pub use player::{
     Alternative, Departure, PlayerLine, Reference, Repertoire, Review, has_player, players_matching,
 };

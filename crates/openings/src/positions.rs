@@ -15,13 +15,14 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
     let mut stones = StoneKeys::default();
     let mut keys = Vec::with_capacity(moves.len());
     for &mv in moves {
+        let is_placed = places_a_stone(&position, mv);
         let stones_taken = position.play(mv);
         let key = match position.board() {
             Board::Chess(board) => board.key(),
             Board::Go(board) => {
                 if stones_taken > 0 {
                     stones = StoneKeys::of(board);
-                } else if mv != PASS {
+                } else if is_placed && board.cell(mv) != Cell::Empty {
                     stones.add(board, mv);
                 }
                 if fold { stones.least() } else { stones.as_played() }
@@ -30,6 +31,12 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
         keys.push(key);
     }
     keys
+}
+
+/// A corner's line is replayed without the rest of its board, so a point may still hold a stone that
+/// was captured from outside. A move there changes nothing.
+fn places_a_stone(position: &Position, mv: Move) -> bool {
+    matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
 }
 
 /// A hash of the stones on a Go board under each symmetry.

@@ -32,6 +32,16 @@ named_enum! {
 
 #[doc(hidden)]
 impl Winner {
+    /// The result with the colours exchanged.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+            Self::Draw => Self::Draw,
+        }
+    }
+
     pub fn color(self) -> Option<Color> {
         match self {
             Self::Black => Some(Color::Black),

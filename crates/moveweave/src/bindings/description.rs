@@ -133,8 +133,13 @@ fn with_keywords(help: &str) -> String {
 }
 
 fn value_kind(flag: &Arg) -> ValueKind {
-    const WHOLE: [TypeId; 4] =
-        [TypeId::of::<u16>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
+    const WHOLE: [TypeId; 5] = [
+        TypeId::of::<u8>(),
+        TypeId::of::<u16>(),
+        TypeId::of::<u32>(),
+        TypeId::of::<u64>(),
+        TypeId::of::<usize>(),
+    ];
     let parsed = flag.get_value_parser().type_id();
     let placeholder = flag.get_value_names().and_then(<[_]>::first).map(|name| name.as_str());
     match placeholder {

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use moveweave_database::{Games, Selection};
+use moveweave_openings::LinePlan;
 use moveweave_records::{Choice, Condition, GroupValue, Grouping, Reader, Sample, game_from_moves};
 use moveweave_report::results::reading;
 use moveweave_report::words::{count, list, printable};
@@ -223,7 +224,22 @@ impl Database {
 
     /// The opening tree of those games that have moves and no setup stones.
     pub fn tree(&self, symmetry: Symmetry) -> Result<OpeningTree, Error> {
-        let tree = self.games()?.tree(symmetry.folds());
+        self.sorted_tree(&*self.games()?, symmetry.of_games())
+    }
+
+    /// The tree of joseki, in which each corner of each Go game is a line. A corner's side is
+    /// `corner_size`, or else 8 on 19x19. Black is the side that played there first.
+    pub fn corner_tree(
+        &self,
+        symmetry: Symmetry,
+        corner_size: Option<u8>,
+    ) -> Result<OpeningTree, Error> {
+        let games = self.games()?;
+        self.sorted_tree(&games, symmetry.of_corners(games.kind(), corner_size)?)
+    }
+
+    fn sorted_tree(&self, games: &Games, plan: LinePlan) -> Result<OpeningTree, Error> {
+        let tree = games.tree(plan);
         tree.require_lines()?;
         self.run(|| Ok(OpeningTree::new(&tree)))
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use moveweave_openings::Lines;
 use moveweave_rules::line_text;
+use moveweave_search::chess::opening_of;
 use moveweave_tree::{Branch, Tree};
 
 use super::Move;
@@ -50,6 +51,11 @@ impl<'a> Vertex<'a> {
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
         let kind = self.tree.lines.kind();
         self.path().iter().map(move |&mv| Move::new(kind, mv))
+    }
+
+    /// In chess, the ECO code and the name of the last named position on the way here.
+    pub fn opening(&self) -> Option<(&'static str, &'static str)> {
+        opening_of(self.tree.lines.kind(), self.path()).map(|opening| (opening.eco, opening.name))
     }
 
     /// The games that began so.

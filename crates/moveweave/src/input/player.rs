@@ -42,7 +42,7 @@ impl<'a> Reviewer<'a> {
     pub fn review(&self, tree: &OpeningTree, depth: usize) -> Result<Reviewed, Error> {
         let lines = tree.lines();
         let Reference { games, reading } = self.reference(&lines.store)?;
-        let reference = games.map(|games| games.tree(lines.is_folded()));
+        let reference = games.map(|games| games.tree(lines.plan()));
         if let Some(reference) = &reference {
             reference.require_lines()?;
         }

@@ -99,6 +99,7 @@ macro_rules! choices {
 
 mod count;
 mod games;
+mod lines;
 mod networks;
 mod pages;
 mod shared;
@@ -106,6 +107,7 @@ mod trees;
 
 pub use count::Count;
 pub use games::*;
+pub use lines::*;
 pub use networks::*;
 pub use pages::*;
 pub use shared::*;

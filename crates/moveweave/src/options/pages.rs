@@ -33,6 +33,8 @@ named_enum! {
         Growth = "growth",
         /// The calibrated growth model.
         Model = "model",
+        /// Joseki, in Go.
+        Corners = "corners",
     }
 }
 

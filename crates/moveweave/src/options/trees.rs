@@ -7,28 +7,11 @@ use moveweave_openings::StudyPlan;
 use moveweave_rules::named_enum;
 use moveweave_tree::growth::{self, Choice};
 
-use super::require;
+use super::{LineChoice, Symmetry, require};
 use crate::{Error, Order, PlayerOptions};
 
 /// The plies that openings are followed for by default.
 pub(crate) const DEPTH: usize = 40;
-
-named_enum! {
-    /// Whether Go games that mirror each other are one line.
-    #[non_exhaustive]
-    pub enum Symmetry {
-        /// They are.
-        Fold = "fold",
-        /// Each stays as it was played.
-        Keep = "keep",
-    }
-}
-
-impl Symmetry {
-    pub(crate) fn folds(self) -> bool {
-        self == Self::Fold
-    }
-}
 
 options! {
     /// The options of [`tree`](crate::tree()).
@@ -39,6 +22,11 @@ options! {
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
+        /// Take each corner of each Go game as a line, for joseki
+        corners: bool,
+        /// The side of a corner, which implies --corners; by default 8 on 19x19
+        #[flag(value_name = "LINES")]
+        corner_size: Option<u8>,
         /// Count positions in place of sequences, for the widths, popularity and openings
         transpositions: bool,
         /// List this many lines at each depth
@@ -59,6 +47,10 @@ options! {
 }
 
 impl TreeOptions {
+    pub(crate) fn lines(&self) -> LineChoice {
+        LineChoice::new(self.symmetry, self.corners, self.corner_size)
+    }
+
     pub(crate) fn plan(&self, seed: u64) -> Result<StudyPlan, Error> {
         require(self.depth > 0, "--depth must be at least 1")?;
         let Self { depth, top, transpositions, bootstrap, .. } = *self;
@@ -78,6 +70,11 @@ options! {
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
+        /// Take each corner of each Go game as a line, for joseki
+        corners: bool,
+        /// The side of a corner, which implies --corners; by default 8 on 19x19
+        #[flag(value_name = "LINES")]
+        corner_size: Option<u8>,
         /// Measure each year's diversity on openings of this many plies
         #[flag(value_name = "PLIES")]
         diversity_depth: usize = 4,
@@ -87,6 +84,10 @@ options! {
 }
 
 impl GrowthOptions {
+    pub(crate) fn lines(&self) -> LineChoice {
+        LineChoice::new(self.symmetry, self.corners, self.corner_size)
+    }
+
     pub(crate) fn plan(&self, seed: u64) -> Result<HistoryPlan, Error> {
         let Self { order, depth, diversity_depth, .. } = *self;
         require(

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::command::{About, Command, Takes};
 use crate::input::Loaded;
+use crate::options::require;
 use crate::output::{Draft, Invocation};
 use crate::{Error, GrowthOptions, Input, Order, Outcome};
 
@@ -44,7 +45,7 @@ fn of_games(
     plan: &HistoryPlan,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let Loaded { games, reading } = input.load()?;
-    let tree = games.tree(options.symmetry.folds());
+    let tree = games.tree(options.lines().plan(games.kind())?);
     tree.require_lines()?;
 
     let history = tree.history(plan, &input.progress)?;
@@ -62,6 +63,7 @@ fn of_sequences(
     options: &GrowthOptions,
     plan: &HistoryPlan,
 ) -> Result<Outcome<GrowthSummary>, Error> {
+    require(!options.lines().takes_corners, "--corners needs games, not --sequences")?;
     let (sequences, reading) = input.read_sequences()?;
     let history = sequences.history(plan.depth, &input.progress)?;
 
@@ -83,7 +85,7 @@ pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthS
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GrowthSummary {
-    /// The games added to each tree.
+    /// The games added to each tree, or the corner lines.
     pub games: u64,
     /// The games left out for want of a date.
     pub games_without_date: u64,

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_database::OpeningTree;
-use moveweave_openings::{LeftOut, Study, StudyPlan};
+use moveweave_openings::{LeftOut, LineKind, Study, StudyPlan};
 use moveweave_report::results::{self, book};
 use moveweave_rules::Kind;
 use serde::Serialize;
@@ -47,13 +47,13 @@ fn of_games(
     plan: &StudyPlan,
 ) -> Result<Outcome<TreeSummary>, Error> {
     let Loaded { games, mut reading } = input.load()?;
-    let tree = games.tree(options.symmetry.folds());
+    let tree = games.tree(options.lines().plan(games.kind())?);
     tree.require_lines()?;
     let reviewed = Reviewer::new(input, &options.own, &games)?.review(&tree, options.depth)?;
     reading.add_second_input(reviewed.reading);
     let study = tree.study(plan, &input.progress)?;
 
-    let mut draft = draft(games.kind(), tree.lines().left_out, &study);
+    let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
     let player = options.own.player.as_deref();
     draft.presentation.append(results::player::present(tree.lines(), player, &reviewed.review));
     if let Some(path) = &options.book {
@@ -68,12 +68,13 @@ fn of_sequences(
     plan: &StudyPlan,
 ) -> Result<Outcome<TreeSummary>, Error> {
     let needs_games = options.transpositions
+        || options.lines().takes_corners
         || options.book.is_some()
         || options.own.player.is_some()
         || input.has_second(&options.own.reference);
     require(
         !needs_games,
-        "--transpositions, --book, --player and --reference need games, not --sequences",
+        "--transpositions, --corners, --book, --player and --reference need games, not --sequences",
     )?;
 
     let (sequences, reading) = input.read_sequences()?;
@@ -86,7 +87,7 @@ fn of_sequences(
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
-pub(crate) fn draft(kind: Kind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
+pub(crate) fn draft(kind: LineKind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
     Draft::new(TreeSummary::of(study, left_out), results::tree::present(study, kind, left_out))
 }
 
@@ -116,7 +117,7 @@ fn write_book(
     Ok(())
 }
 
-/// The main figures of an opening tree.
+/// The main figures of an opening tree. In a tree of corner lines, each corner counts as a game.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TreeSummary {
@@ -124,7 +125,7 @@ pub struct TreeSummary {
     pub games: u64,
     /// Games left out for having no moves.
     pub games_without_moves: u64,
-    /// Games left out for having setup stones.
+    /// Games left out for having setup stones, or corners for having several.
     pub games_with_setup: u64,
     /// The vertices down to the depth limit.
     pub vertices: u64,

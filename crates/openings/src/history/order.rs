@@ -63,7 +63,9 @@ impl Lines {
         if date.day().is_some() {
             Some(Moment { day: Some(date), time: facts.time, luck: 0, line })
         } else if order == Order::Year {
-            let luck = mix(mix(seed) ^ u64::from(line));
+            // The corners of one game fall on one day.
+            let drawn_for = self.corner(line).map_or(line, |_| self.game(line));
+            let luck = mix(mix(seed) ^ u64::from(drawn_for));
             Some(Moment { day: random_day(date, luck), time: None, luck, line })
         } else {
             None

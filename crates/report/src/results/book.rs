@@ -1,11 +1,12 @@
 //! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
 
-use moveweave_openings::{BookEntry, BookStep, Lines, MainLine};
+use moveweave_openings::{BookEntry, BookStep, LineKind, Lines, MainLine};
 use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_rules::{Kind, Play, Position, Results};
 use moveweave_tree::Tree;
 
+use crate::lines::count_of;
 use crate::words::count;
 
 /// How a book's title starts. It tells a book from a file of games.
@@ -15,12 +16,12 @@ const SGF_START: &str = "(;GM[1]FF[4]CA[UTF-8]";
 
 /// The lines that `min_games` games share, down to `depth`.
 pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {
-    let title = format!("{TITLE}{}", count(lines.games.len(), "game"));
+    let title = format!("{TITLE}{}", count_of(lines.line_kind(), lines.games.len()));
     match lines.kind() {
-        kind @ Kind::Go { size } => {
+        Kind::Go { size } => {
             let mut sgf = format!("{SGF_START}SZ[{size}]{}", sgf_property("GN", &title));
             lines.book(tree, depth, min_games, MainLine::First, |step| {
-                add_sgf_step(&mut sgf, kind, &step)
+                add_sgf_step(&mut sgf, lines.line_kind(), &step)
             });
             sgf + ")\n"
         }
@@ -53,22 +54,22 @@ pub fn format_of(start: &str) -> Option<Format> {
     }
 }
 
-fn comment(results: Results) -> String {
+fn comment(kind: LineKind, results: Results) -> String {
     let Results { games, white_wins, draws, black_wins } = results;
-    format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count(games, "game"))
+    format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
 }
 
 /// Where there is a choice, SGF puts every move in brackets, the main one too.
-fn add_sgf_step(sgf: &mut String, kind: Kind, step: &BookStep) {
+fn add_sgf_step(sgf: &mut String, kind: LineKind, step: &BookStep) {
     match step {
         BookStep::Enter(entry) => {
             sgf.push('\n');
             if entry.siblings > 1 {
                 sgf.push('(');
             }
-            let mover = Play::from_start(kind, &[]).mover(entry.index);
+            let mover = Play::from_start(kind.game, &[]).mover(entry.index);
             *sgf += &sgf_move(mover, entry.mv);
-            *sgf += &sgf_property("C", &comment(entry.results));
+            *sgf += &sgf_property("C", &comment(kind, entry.results));
         }
         BookStep::Leave(entry) if entry.siblings > 1 => sgf.push(')'),
         BookStep::Leave(_) | BookStep::Choices(_) => {}
@@ -120,7 +121,7 @@ impl Movetext {
         let move_number = entry.index / 2 + 1;
         let dots = if entry.index.is_multiple_of(2) { "." } else { "..." };
         let notation = self.positions[entry.index].notation(entry.mv);
-        let comment = comment(entry.results);
+        let comment = comment(LineKind { game: Kind::Chess, corner: None }, entry.results);
         self.text += &format!("{move_number}{dots} {notation} {{{comment}}} ");
     }
 

@@ -1,7 +1,9 @@
 //! Columns that several tables share.
 
 use moveweave_network::{Node, Pattern};
-use moveweave_rules::GameStore;
+use moveweave_openings::Lines;
+use moveweave_rules::{GameStore, Kind, Move};
+use moveweave_search::chess::opening_of;
 use moveweave_table::{Columns, Rows};
 
 /// A table that starts with these nodes and their patterns.
@@ -19,5 +21,29 @@ pub fn game_columns(store: &GameStore, games: &[u32]) -> Columns {
         .field("black", |&game| store.players(game)[0])
         .field("white", |&game| store.players(game)[1])
         .field("date", |&game| store.view(game).facts().date.map(|date| date.to_string()))
+        .done()
+}
+
+/// The names of the openings that some lines of chess have reached. Go has no such columns.
+pub fn name_columns<'a>(kind: Kind, lines: impl Iterator<Item = &'a [Move]>) -> Columns {
+    if kind != Kind::Chess {
+        return Columns::default();
+    }
+    let openings: Vec<_> = lines.map(|moves| opening_of(kind, moves)).collect();
+    Columns::of(&openings)
+        .field("eco", |opening| opening.map(|opening| opening.eco))
+        .field("opening_name", |opening| opening.map(|opening| opening.name))
+        .done()
+}
+
+/// Where in their games some moves of corner lines are: each a line, and an index in it. Whole games
+/// have no such columns.
+pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) -> Columns {
+    if lines.plan().corner.is_none() {
+        return Columns::default();
+    }
+    Columns::of(&moves.collect::<Vec<_>>())
+        .field("corner", |&(line, _)| lines.corner(line).map(|corner| corner.name()))
+        .field("ply", |&(line, index)| lines.ply_in_game(line, index))
         .done()
 }

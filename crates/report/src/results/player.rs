@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{Departure, Lines, PlayerLine, Review, players_matching};
-use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, TextPattern, line_text};
+use moveweave_openings::{Departure, LineKind, Lines, PlayerLine, Review, players_matching};
+use moveweave_rules::{Color, GameStore, Move, Play, Position, TextPattern, line_text};
 use moveweave_table::{Columns, Table};
 
-use super::columns::game_columns;
+use super::columns::{corner_columns, game_columns, name_columns};
 use super::tree::tables::{moves_text, with_results};
+use crate::lines::side_name;
 use crate::sections::player::{self as page, departures_grid, findings, lines_grid};
 use crate::words::{count, list};
 use crate::{Presentation, Section};
@@ -17,7 +18,7 @@ const NAMES_LISTED: usize = 5;
 
 /// `name` is the player's as the user gave it, if the review is of a player.
 pub fn present(lines: &Arc<Lines>, name: Option<&str>, review: &Arc<Review>) -> Presentation {
-    let kind = lines.kind();
+    let kind = lines.line_kind();
     let mut presentation = Presentation::default();
 
     if let (Some(name), Some(repertoire)) = (name, &review.repertoire) {
@@ -82,15 +83,16 @@ fn quoted(name: &str) -> String {
     format!("'{name}'")
 }
 
-fn line_columns(kind: Kind, lines: &[PlayerLine]) -> Columns {
+fn line_columns(kind: LineKind, lines: &[PlayerLine]) -> Columns {
     let rows = Columns::of(lines)
-        .field("color", |line| line.color.name())
+        .field("color", |line| side_name(kind, line.color))
         .field("depth", |line| line.moves.len())
-        .field("line", |line| line_text(kind, &line.moves));
+        .field("line", |line| line_text(kind.game, &line.moves));
     with_results(rows, |line| line.results)
         .field("score", PlayerLine::score)
         .field("points_lost", |line| line.points_lost)
         .done()
+        .beside(name_columns(kind.game, lines.iter().map(|line| &line.moves[..])))
 }
 
 fn departures_table(lines: Arc<Lines>, review: Arc<Review>) -> Table {
@@ -100,6 +102,11 @@ fn departures_table(lines: Arc<Lines>, review: Arc<Review>) -> Table {
         game_columns(&lines.store, &games)
             .beside(departure_columns(&lines, departures))
             .beside(reference_columns(&lines, departures))
+            .beside(name_columns(
+                lines.kind(),
+                departures.iter().map(|row| row.shared_moves(&lines)),
+            ))
+            .beside(corner_columns(&lines, departures.iter().map(|row| (row.line, row.depth))))
     })
 }
 
@@ -111,7 +118,9 @@ fn departure_columns(lines: &Lines, departures: &[Departure]) -> Columns {
         .field("line", |row| line_text(kind, row.shared_moves(lines)))
         .field("move", |row| row.leaving_move(lines).map(|mv| kind.move_text(mv)))
         .field("move_text", |row| row.leaving_move(lines).map(|mv| notation(lines, row, mv)))
-        .field("color", |row| row.leaves.then(|| mover(lines, row).name()))
+        .field("color", |row| {
+            row.leaves.then(|| lines.color_in_game(row.line, mover(lines, row)).name())
+        })
         .done()
 }
 
@@ -134,7 +143,7 @@ fn reference_columns(lines: &Lines, departures: &[Departure]) -> Columns {
         .done()
 }
 
-/// The side to move where a game leaves.
+/// The side of its line that is to move where a game leaves.
 fn mover(lines: &Lines, departure: &Departure) -> Color {
     lines.as_played(departure.line).mover(departure.depth)
 }

@@ -3,6 +3,7 @@
 pub mod anomalies;
 pub mod communities;
 pub mod compare;
+pub mod corners;
 pub mod growth;
 pub mod info;
 pub mod model;

@@ -1,19 +1,20 @@
 //! One player's openings.
 
-use moveweave_openings::{Departure, Lines, PlayerLine, Repertoire};
+use moveweave_openings::{Departure, LineKind, Lines, PlayerLine, Repertoire};
 use moveweave_rules::{Color, Kind, Move, Play, line_text};
 
 use super::growth::last_move_text;
-use crate::diagram::Diagram;
-use crate::words::{count, list, number, percent};
-use crate::{Card, Figure, Finding, Grid, Section};
+use crate::lines::{card, count_of, side_name};
+use crate::words::{list, number, opening_name, percent};
+use crate::{Figure, Finding, Grid, Section};
 
-pub fn findings(name: &str, kind: Kind, repertoire: &Repertoire) -> Vec<Finding> {
+pub fn findings(name: &str, kind: LineKind, repertoire: &Repertoire) -> Vec<Finding> {
     let mut findings = vec![overall_finding(name, kind, repertoire)];
     if let Some(worst) = repertoire.worst.first() {
-        let line = line_text(kind, &worst.moves);
-        findings
-            .push(Finding::new(format!("The worst frequent line is {line} {}.", record(worst))));
+        let line = line_text(kind.game, &worst.moves);
+        let name = opening_name(kind.game, &worst.moves).map(|name| format!(" ({name})"));
+        let (name, record) = (name.unwrap_or_default(), record(kind, worst));
+        findings.push(Finding::new(format!("The worst frequent line is {line}{name} {record}.")));
     }
     findings
 }
@@ -25,7 +26,7 @@ pub fn section(
     departures: &[Departure],
 ) -> Section {
     let mut section = match player {
-        Some((name, repertoire)) => repertoire_section(name, lines.kind(), repertoire),
+        Some((name, repertoire)) => repertoire_section(name, lines.line_kind(), repertoire),
         None => Section::new("player", "Against the reference", Vec::new()),
     };
 
@@ -34,26 +35,31 @@ pub fn section(
     section
 }
 
-pub fn lines_grid<'a>(kind: Kind, lines: impl Iterator<Item = &'a PlayerLine>) -> Grid {
-    let rows = lines.map(|line| {
+pub fn lines_grid<'a>(kind: LineKind, lines: impl Iterator<Item = &'a PlayerLine>) -> Grid {
+    let lines: Vec<_> = lines.collect();
+    let rows = lines.iter().map(|line| {
         // Negating a zero would print as -0.0.
         let points_gained = 0.0 - line.points_lost;
         [
-            line_text(kind, &line.moves),
-            line.color.to_string(),
+            line_text(kind.game, &line.moves),
+            side_name(kind, line.color).into(),
             number(line.results.games),
             score(line),
             format!("{points_gained:+.1}"),
         ]
     });
     Grid::new(&["Line", "As", "Games", "Score", "Points against usual"], rows)
+        .with_column("Opening", lines.iter().map(|line| opening_name(kind.game, &line.moves)))
 }
 
 /// The moves with which games most often leave the reference.
 pub fn departures_grid(lines: &Lines, departures: &[Departure], most: usize) -> Grid {
     let groups = Departure::grouped(lines, departures);
-    let rows = groups.iter().take(most).map(|group| departure_row(lines, group[0], group.len()));
+    let listed = groups.iter().take(most);
+    let rows = listed.clone().map(|group| departure_row(lines, group[0], group.len()));
+    let names = listed.map(|group| opening_name(lines.kind(), group[0].shared_moves(lines)));
     Grid::new(&["After", "Played", "Games", "The reference plays"], rows)
+        .with_column("Opening", names)
 }
 
 fn departure_row(lines: &Lines, departure: &Departure, games: usize) -> [String; 4] {
@@ -75,13 +81,13 @@ fn move_after(kind: Kind, earlier: &[Move], mv: Move) -> String {
     last_move_text(Play::from_start(kind, &moves))
 }
 
-fn overall_finding(name: &str, kind: Kind, repertoire: &Repertoire) -> Finding {
+fn overall_finding(name: &str, kind: LineKind, repertoire: &Repertoire) -> Finding {
     let mut scores = Vec::new();
-    for color in [kind.first_player(), !kind.first_player()] {
+    for color in [kind.game.first_player(), !kind.game.first_player()] {
         let results = repertoire.total(color);
         if let Some(score) = results.score(color) {
-            let games = count(results.games, "game");
-            scores.push(format!("{} as {color} ({games})", percent(score)));
+            let games = count_of(kind, results.games);
+            scores.push(format!("{} as {} ({games})", percent(score), side_name(kind, color)));
         }
     }
 
@@ -92,7 +98,7 @@ fn overall_finding(name: &str, kind: Kind, repertoire: &Repertoire) -> Finding {
     }
 }
 
-fn repertoire_section(name: &str, kind: Kind, repertoire: &Repertoire) -> Section {
+fn repertoire_section(name: &str, kind: LineKind, repertoire: &Repertoire) -> Section {
     let title = format!("The openings of {name}");
     let mut section = Section::new("player", title, findings(name, kind, repertoire));
     section.text(
@@ -104,15 +110,15 @@ fn repertoire_section(name: &str, kind: Kind, repertoire: &Repertoire) -> Sectio
     for &color in Color::ALL {
         let short = repertoire.lines_at(color, 2).take(5);
         let longer = repertoire.lines_at(color, 4).take(5);
-        section.grid(format!("Most played as {color}"), lines_grid(kind, short.chain(longer)));
+        let title = format!("Most played as {}", side_name(kind, color));
+        section.grid(title, lines_grid(kind, short.chain(longer)));
     }
     section
 }
 
-fn worst_lines_gallery(kind: Kind, repertoire: &Repertoire) -> Figure {
+fn worst_lines_gallery(kind: LineKind, repertoire: &Repertoire) -> Figure {
     let cards = repertoire.worst.iter().take(10).map(|line| {
-        let diagram = Diagram::of_play(Play::from_start(kind, &line.moves));
-        Card::new(diagram, [line_text(kind, &line.moves), record(line)])
+        card(kind, &line.moves, [line_text(kind.game, &line.moves), record(kind, line)])
     });
 
     let caption = "Lines with at least five finished games, ordered by how surely they fall below \
@@ -121,8 +127,9 @@ fn worst_lines_gallery(kind: Kind, repertoire: &Repertoire) -> Figure {
 }
 
 /// `as white: 25% from 8 games`
-fn record(line: &PlayerLine) -> String {
-    format!("as {}: {} from {}", line.color, score(line), count(line.results.games, "game"))
+fn record(kind: LineKind, line: &PlayerLine) -> String {
+    let side = side_name(kind, line.color);
+    format!("as {side}: {} from {}", score(line), count_of(kind, line.results.games))
 }
 
 fn score(line: &PlayerLine) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use moveweave_database::AnalysisError;
 use moveweave_openings::partition::{Batch, PartMeasures, Trunk};
-use moveweave_openings::{LeftOut, Lines, StudyPlan};
+use moveweave_openings::{LeftOut, LineKind, Lines, StudyPlan};
 use moveweave_rules::{GameStore, KeepTags, Kind};
 
 use super::repeats::{self, Share};
@@ -49,7 +49,7 @@ pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share
         let (shelf, tally) = reader.shelve(KeepTags::No)?;
         let batches = tally.kinds.keys().map(|&kind| {
             let store = GameStore::of_kind(shelf.clone(), kind);
-            let lines = Lines::new(store.into(), options.symmetry.folds());
+            let lines = Lines::new(store.into(), options.symmetry.of_games());
             (kind, (Batch::of(&lines), lines.left_out))
         });
         Ok((batches.collect::<ByKind>(), tally))
@@ -134,7 +134,7 @@ pub fn finish(
     let sum: PartMeasures = decode(sum)?;
     request.deliver(|| {
         let study = input.run(|| Ok(sum.finish(&plan, &input.progress)?))?;
-        let draft = draft(choice.kind, left_out, &study.into());
+        let draft = draft(LineKind { game: choice.kind, corner: None }, left_out, &study.into());
         Ok(draft.finish(Invocation::new("tree", &input, &options), &reading))
     })
 }

@@ -12,7 +12,7 @@ use moveweave_database::Games;
 use moveweave_report::results::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{Page, Presentation, sections};
-use moveweave_rules::Overview;
+use moveweave_rules::{Kind, Overview};
 use serde::Serialize;
 
 use self::networks::Networks;
@@ -66,7 +66,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
         let openings = Openings::new(&context)?;
 
         let mut assembly = Assembly::default();
-        for section in wanted {
+        for section in wanted.into_iter().filter(|&section| context.has_place_for(section)) {
             let made = without_panic(|| match section {
                 Section::Info => Ok(context.info(&reading.warnings)),
                 Section::Player => openings.player(&mut reading),
@@ -80,6 +80,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
                 Section::Tree => openings.tree(),
                 Section::Growth => openings.growth(),
                 Section::Model => openings.model(),
+                Section::Corners => openings.corners(),
             });
             match made {
                 Ok(part) => assembly.add(section, part),
@@ -127,6 +128,12 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// A report on chess does not mention joseki, unless it is asked to.
+    fn has_place_for(&self, section: Section) -> bool {
+        let suits_the_game = section != Section::Corners || self.games.kind() != Kind::Chess;
+        suits_the_game || self.options.only.contains(&section)
+    }
+
     /// The folder that `command` would write, without the skipped games: the report lists those.
     fn folder<S: Serialize>(
         &self,
@@ -227,6 +234,7 @@ impl Section {
             Self::Tree => "The opening tree",
             Self::Growth => "How the tree grew",
             Self::Model => "The growth model",
+            Self::Corners => "Joseki",
         }
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Openings<'a> {
     }
 
     fn opening_tree(&self) -> Result<Arc<OpeningTree>, Error> {
-        let tree = self.context.games.tree(self.context.options.symmetry.folds());
+        let tree = self.context.games.tree(self.context.options.symmetry.of_games());
         tree.require_lines()?;
         Ok(tree)
     }
@@ -40,6 +40,7 @@ impl<'a> Openings<'a> {
             .order(options.order.unwrap_or_else(|| tree.lines().most_exact_order()))
             .depth(options.depth)
             .symmetry(options.symmetry)
+            .corners(tree.lines().plan().corner.is_some())
     }
 
     fn history(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
@@ -78,9 +79,9 @@ impl<'a> Openings<'a> {
         if lines.is_folded() {
             remark.insert_str(0, "Games that mirror each other count as one line. ");
         }
-        let draft = tree::draft(lines.kind(), lines.left_out, &study);
+        let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
         Ok(Part {
-            page: sections::tree::section(&study, lines.kind(), &remark),
+            page: sections::tree::section(&study, lines.line_kind(), &remark),
             folder: self.context.folder("tree", &options, draft),
         })
     }
@@ -89,7 +90,7 @@ impl<'a> Openings<'a> {
         let tree = self.opening_tree()?;
         let history = self.history(&tree)?;
 
-        let mut remark = order_remark(&history);
+        let mut remark = order_remark(tree.lines(), &history);
         if history.order == Order::Input && self.context.options.order.is_none() {
             remark.insert_str(0, "No game has a date. ");
         }
@@ -98,6 +99,30 @@ impl<'a> Openings<'a> {
             page: sections::growth::section(tree.lines(), &history, &remark),
             folder: self.context.folder("growth", &self.growth_options(&tree), draft),
         })
+    }
+
+    /// Its folder is that of `tree --corners`, with that of `growth --corners` inside.
+    pub fn corners(&self) -> Result<Part, Error> {
+        let Context { input, options, games, .. } = self.context;
+        let options =
+            TreeOptions::default().depth(options.depth).symmetry(options.symmetry).corners(true);
+        let tree = games.tree(options.lines().plan(games.kind())?);
+        tree.require_lines()?;
+        let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
+        let growth_options = self.growth_options(&tree);
+        let history = tree.history(&growth_options.plan(input.seed)?, &input.progress)?;
+
+        let lines = tree.lines();
+        let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
+        let mut folder = self.context.folder("tree", &options, draft);
+        if history.growth.measures.games > 0 {
+            let draft = growth::draft(lines, &history);
+            folder
+                .folders
+                .push(("growth".into(), self.context.folder("growth", &growth_options, draft)));
+        }
+        let page = sections::corners::section(lines, &study, &history, &left_out(lines.left_out));
+        Ok(Part { page, folder })
     }
 
     pub fn model(&self) -> Result<Part, Error> {

@@ -7,7 +7,7 @@ use moveweave_rules::line_text;
 use moveweave_table::{Columns, Table};
 use rayon::prelude::*;
 
-use crate::results::columns::game_columns;
+use crate::results::columns::{corner_columns, game_columns};
 use crate::sections::growth::novelty_play;
 
 /// Nearly every game has a novelty, so their texts are never all in memory at once.
@@ -52,6 +52,7 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
     let games: Vec<_> = innovations.iter().map(|row| lines.game(row.line)).collect();
     let line_texts: Vec<_> =
         innovations.par_iter().map(|row| line_text(kind, novelty_play(lines, row).moves)).collect();
+    let new_moves = innovations.iter().map(|row| (row.line, row.novelty.depth as usize));
 
     Columns::of(innovations)
         .field("depth", |row| row.novelty.depth + 1)
@@ -62,6 +63,7 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
         .done()
         .with("line", line_texts)
         .beside(game_columns(&lines.store, &games))
+        .beside(corner_columns(lines, new_moves))
 }
 
 /// The player who made the new move.

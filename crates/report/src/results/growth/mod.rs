@@ -10,8 +10,9 @@ use moveweave_rules::line_text;
 use moveweave_tree::growth::Growth;
 
 use super::tree::left_out;
+use crate::lines::count_of;
 use crate::sections::growth::{self as page, last_move_text, novelty_play};
-use crate::words::{count, decimal, game_title, number};
+use crate::words::{count, decimal, game_title, number, opening_name};
 use crate::{Grid, Presentation};
 
 const NOVELTIES_PRINTED: usize = 5;
@@ -19,7 +20,7 @@ const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
 pub fn present(lines: &Arc<Lines>, history: &Arc<History>) -> Presentation {
     let mut presentation = Presentation::default();
-    let remarks = format!("{} {}", left_out(lines.left_out), order_remark(history));
+    let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
     presentation.say(remarks.trim_start());
     presentation.append(present_laws(&history.growth));
 
@@ -74,8 +75,8 @@ pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>)
 }
 
 /// A sentence on the order of the games, and those that it leaves out.
-pub fn order_remark(history: &History) -> String {
-    let games = count(history.growth.measures.games, "game");
+pub fn order_remark(lines: &Lines, history: &History) -> String {
+    let games = count_of(lines.line_kind(), history.growth.measures.games);
     if history.order == Order::Input {
         return format!("The tree takes {games} in input order.");
     }
@@ -102,7 +103,8 @@ fn heaps_grid(growth: &Growth) -> Grid {
 }
 
 fn novelties_grid(lines: &Lines, history: &History) -> Grid {
-    let rows = history.influential().take(NOVELTIES_PRINTED).map(|innovation| {
+    let listed = || history.influential().take(NOVELTIES_PRINTED);
+    let rows = listed().map(|innovation| {
         let play = novelty_play(lines, innovation);
         let known_moves = &play.moves[..play.moves.len() - 1];
         [
@@ -112,5 +114,6 @@ fn novelties_grid(lines: &Lines, history: &History) -> Grid {
             game_title(&lines.store, lines.game(innovation.line)),
         ]
     });
-    Grid::new(&["followers", "move", "after", "game"], rows)
+    let names = listed().map(|new| opening_name(lines.kind(), novelty_play(lines, new).moves));
+    Grid::new(&["followers", "move", "after", "game"], rows).with_column("opening", names)
 }

@@ -4,7 +4,7 @@ pub(super) mod tables;
 
 use std::sync::Arc;
 
-use moveweave_openings::{LeftOut, SequenceOpening, Sequences, Study};
+use moveweave_openings::{LeftOut, LineKind, SequenceOpening, Sequences, Study};
 use moveweave_rules::Kind;
 use moveweave_tree::DepthLaws;
 
@@ -16,15 +16,15 @@ const LINES_PRINTED: usize = 10;
 /// The deepest level is printed too.
 const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
-pub fn present(study: &Arc<Study>, kind: Kind, unused: LeftOut) -> Presentation {
+pub fn present(study: &Arc<Study>, kind: LineKind, unused: LeftOut) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say(left_out(unused));
-    presentation.append(present_statistics(study));
+    presentation.append(present_statistics(study, Some(kind)));
 
-    let plies = if kind == Kind::Chess { 4 } else { 2 };
+    let plies = if kind.game == Kind::Chess || kind.corner.is_some() { 4 } else { 2 };
     let most_played = lines_grid(study, kind, study.depth().min(plies), LINES_PRINTED);
     presentation.say_grid("Most played", &most_played);
-    presentation.table(tables::openings(study, kind));
+    presentation.table(tables::openings(study, kind.game));
 
     let study = study.clone();
     presentation.figures(move || section(&study, kind, "").into_figures());
@@ -32,7 +32,7 @@ pub fn present(study: &Arc<Study>, kind: Kind, unused: LeftOut) -> Presentation 
 }
 
 pub fn present_sequences(study: &Study, openings: &[SequenceOpening]) -> Presentation {
-    let mut presentation = present_statistics(study);
+    let mut presentation = present_statistics(study, None);
     presentation.table(tables::sequence_openings(openings));
     presentation
 }
@@ -42,14 +42,18 @@ pub fn sequences_headline(sequences: &Sequences) -> String {
     format!("Using {}.\n", count(sequences.len(), "sequence"))
 }
 
-/// A sentence on the games that a tree cannot use; empty if there are none.
+/// A sentence on the games or corners that a tree cannot use; empty if there are none.
 pub fn left_out(games: LeftOut) -> String {
+    let (noun, setup) = match games.are_corners {
+        true => ("corner", "several setup stones"),
+        false => ("game", "handicap or setup stones"),
+    };
     let mut reasons = Vec::new();
     if games.with_setup > 0 {
-        reasons.push(format!("{} with handicap or setup stones", count(games.with_setup, "game")));
+        reasons.push(format!("{} with {setup}", count(games.with_setup, noun)));
     }
     if games.without_moves > 0 {
-        reasons.push(format!("{} without moves", count(games.without_moves, "game")));
+        reasons.push(format!("{} without moves", count(games.without_moves, noun)));
     }
 
     if reasons.is_empty() {
@@ -59,9 +63,9 @@ pub fn left_out(games: LeftOut) -> String {
 }
 
 /// What games and plain sequences share.
-fn present_statistics(study: &Study) -> Presentation {
+fn present_statistics(study: &Study, kind: Option<LineKind>) -> Presentation {
     let mut presentation = Presentation::default();
-    presentation.say_findings(findings(study));
+    presentation.say_findings(findings(study, kind));
     presentation.say_grid("By depth", &depths_grid(study));
     presentation.tables.extend(tables::statistics(study));
     presentation

@@ -6,6 +6,8 @@ use moveweave_rules::{Kind, Move, Results, line_text};
 use moveweave_table::{Columns, Rows, Table};
 use moveweave_tree::{DepthLaws, Law, RatioHistogram};
 
+use crate::results::columns::name_columns;
+
 pub(super) fn statistics(study: &Study) -> [Table; 6] {
     let shape = &study.shape;
     let ratios = [("edges", &shape.ratios_per_edge), ("games", &shape.ratios_per_game)];
@@ -24,7 +26,8 @@ pub(super) fn openings(study: &Study, kind: Kind) -> Table {
         .field("depth", |opening| opening.moves.len())
         .field("line", |opening| line_text(kind, &opening.moves))
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
-    Table::ready("openings", with_results(rows, |opening| opening.results).done())
+    let names = name_columns(kind, study.openings.iter().map(|opening| &opening.moves[..]));
+    Table::ready("openings", with_results(rows, |opening| opening.results).done().beside(names))
 }
 
 pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {

@@ -11,7 +11,6 @@ use moveweave_rules::{Kind, Play, line_text};
 use moveweave_tree::growth::{Growth, Saturation};
 
 use super::has_enough;
-use crate::diagram::Diagram;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, estimate, game_date, game_players, number, percent};
 use crate::{Card, Figure, Finding, Section};
@@ -145,7 +144,7 @@ fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
     Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180)
 }
 
-fn novelty_card(lines: &Lines, innovation: &Innovation) -> Card {
+pub(super) fn novelty_card(lines: &Lines, innovation: &Innovation) -> Card {
     let play = novelty_play(lines, innovation);
     let game = lines.game(innovation.line);
     let followers = number(innovation.novelty.followers);
@@ -155,5 +154,5 @@ fn novelty_card(lines: &Lines, innovation: &Innovation) -> Card {
         game_players(&lines.store, game),
         game_date(&lines.store, game),
     ];
-    Card::new(Diagram::of_play(play), label)
+    crate::lines::card(lines.line_kind(), play.moves, label)
 }

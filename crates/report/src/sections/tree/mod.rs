@@ -2,24 +2,25 @@
 
 pub(super) mod figures;
 
-use moveweave_openings::{Opening, Study};
-use moveweave_rules::{Color, Kind, Play, line_text};
+use moveweave_openings::{LineKind, Opening, Study};
+use moveweave_rules::{Kind, line_text};
 
 use super::{FEWEST_GAMES, has_enough};
-use crate::diagram::Diagram;
-use crate::words::{count, estimate, number, percent};
+use crate::lines::{self, count_of, side_title};
+use crate::words::{count, estimate, number, opening_name, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
 const ZIPF_EXPONENT: f64 = 2.0;
 /// An exponent within this of Zipf's counts as close to it.
 const ZIPF_TOLERANCE: f64 = 0.2;
 
-pub fn findings(study: &Study) -> Vec<Finding> {
-    [uniqueness_finding(study), popularity_finding(study)].into_iter().flatten().collect()
+/// `kind` is `None` for plain sequences.
+pub fn findings(study: &Study, kind: Option<LineKind>) -> Vec<Finding> {
+    [uniqueness_finding(study, kind), popularity_finding(study)].into_iter().flatten().collect()
 }
 
-pub fn section(study: &Study, kind: Kind, remark: &str) -> Section {
-    let mut section = Section::new("tree", "The opening tree", findings(study));
+pub fn section(study: &Study, kind: LineKind, remark: &str) -> Section {
+    let mut section = Section::new("tree", "The opening tree", findings(study, Some(kind)));
     section.text(format!(
         "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
          of games that began that way. {remark}"
@@ -42,15 +43,17 @@ pub fn section(study: &Study, kind: Kind, remark: &str) -> Section {
 }
 
 /// The most played lines at one depth.
-pub fn lines_grid(study: &Study, kind: Kind, depth: usize, most: usize) -> Grid {
-    let first = kind.first_player();
-    let first_wins = format!("{} wins", side_name(first));
-    let second_wins = format!("{} wins", side_name(!first));
+pub fn lines_grid(study: &Study, kind: LineKind, depth: usize, most: usize) -> Grid {
+    let first = kind.game.first_player();
+    let first_wins = format!("{} wins", side_title(kind, first));
+    let second_wins = format!("{} wins", side_title(kind, !first));
+    let games = if kind.corner.is_some() { "Corners" } else { "Games" };
 
-    let rows = study.openings_at(depth).take(most).map(|Opening { moves, results }| {
+    let listed = || study.openings_at(depth).take(most);
+    let rows = listed().map(|Opening { moves, results }| {
         let finished = results.finished() as f64;
         [
-            line_text(kind, moves),
+            line_text(kind.game, moves),
             number(results.games),
             percent(results.games as f64 / study.games as f64),
             percent(results.wins(first) as f64 / finished),
@@ -58,19 +61,21 @@ pub fn lines_grid(study: &Study, kind: Kind, depth: usize, most: usize) -> Grid 
             percent(results.wins(!first) as f64 / finished),
         ]
     });
-    Grid::new(&["Line", "Games", "Share", &first_wins, "Draws", &second_wins], rows)
+    Grid::new(&["Line", games, "Share", &first_wins, "Draws", &second_wins], rows)
+        .with_column("Opening", listed().map(|opening| opening_name(kind.game, &opening.moves)))
 }
 
-fn uniqueness_finding(study: &Study) -> Option<Finding> {
+fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> {
     if (study.games as u64) < FEWEST_GAMES {
         return None;
     }
 
     let depth = study.median_uniqueness()?;
-    let games = count(study.games, "game");
+    let games = kind.map_or(count(study.games, "game"), |kind| count_of(kind, study.games));
+    let other = if kind.is_some_and(|kind| kind.corner.is_some()) { "line" } else { "game" };
     let text = format!(
-        "Half of the {games} in the opening tree have left every other game's path by ply {depth} \
-         (a ply is one side's move)."
+        "Half of the {games} in the opening tree have left every other {other}'s path by ply \
+         {depth} (a ply is one side's move)."
     );
     Some(Finding::new(text).beside("Weiqi tree paper: this depth has a single peak."))
 }
@@ -90,8 +95,8 @@ fn popularity_finding(study: &Study) -> Option<Finding> {
     Some(Finding::new(text).beside("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
 
-fn openings_gallery(study: &Study, kind: Kind) -> Figure {
-    let plies = if kind == Kind::Chess { 6 } else { 4 };
+fn openings_gallery(study: &Study, kind: LineKind) -> Figure {
+    let plies = if kind.game == Kind::Chess || kind.corner.is_some() { 6 } else { 4 };
     let depth = study.depth().min(plies);
     let cards = study.openings_at(depth).take(10).map(|opening| opening_card(opening, kind));
 
@@ -99,20 +104,13 @@ fn openings_gallery(study: &Study, kind: Kind) -> Figure {
     Figure::gallery("openings", title, "A draw counts as half a point.", cards).sized(180)
 }
 
-fn opening_card(opening: &Opening, kind: Kind) -> Card {
+pub(super) fn opening_card(opening: &Opening, kind: LineKind) -> Card {
     let Opening { moves, results } = opening;
-    let first = kind.first_player();
+    let first = kind.game.first_player();
 
-    let mut label = vec![line_text(kind, moves), count(results.games, "game")];
+    let mut label = vec![line_text(kind.game, moves), count_of(kind, results.games)];
     if let Some(score) = results.score(first) {
-        label.push(format!("{} scores {}", side_name(first), percent(score)));
+        label.push(format!("{} scores {}", side_title(kind, first), percent(score)));
     }
-    Card::new(Diagram::of_play(Play::from_start(kind, moves)), label)
-}
-
-fn side_name(side: Color) -> &'static str {
-    match side {
-        Color::Black => "Black",
-        Color::White => "White",
-    }
+    lines::card(kind, moves, label)
 }

@@ -1,0 +1,63 @@
+//! The options that say how games become the lines of a tree.
+
+use moveweave_openings::LinePlan;
+use moveweave_rules::go::Corner;
+use moveweave_rules::{Kind, named_enum};
+
+use super::require;
+use crate::Error;
+
+named_enum! {
+    /// Whether Go games that mirror each other are one line.
+    #[non_exhaustive]
+    pub enum Symmetry {
+        /// They are.
+        Fold = "fold",
+        /// Each stays as it was played.
+        Keep = "keep",
+    }
+}
+
+impl Symmetry {
+    pub(crate) fn of_games(self) -> LinePlan {
+        LinePlan::whole_games(self == Self::Fold)
+    }
+
+    /// For corners whose side is `lines`, or else the usual one.
+    pub(crate) fn of_corners(self, kind: Kind, lines: Option<u8>) -> Result<LinePlan, Error> {
+        let Kind::Go { size } = kind else {
+            return Err(Error::input("corner lines are for Go, and these games are chess"));
+        };
+        let most = Corner::most_lines(size);
+        if lines.is_none() && Corner::usual_lines(size) == 0 || most == 0 {
+            return Err(Error::input(format!("a board of {size} lines is too small for corners")));
+        }
+
+        let lines = lines.unwrap_or(Corner::usual_lines(size));
+        let message = format!("--corner-size must be from 1 to {most} in {kind}");
+        require((1..=most).contains(&lines), &message)?;
+        let [upper_right, ..] = Corner::all(size, lines);
+        Ok(LinePlan { corner: Some(upper_right), ..self.of_games() })
+    }
+}
+
+/// What `--symmetry`, `--corners` and `--corner-size` say together.
+#[derive(Clone, Copy)]
+pub(crate) struct LineChoice {
+    symmetry: Symmetry,
+    pub takes_corners: bool,
+    corner_size: Option<u8>,
+}
+
+impl LineChoice {
+    pub fn new(symmetry: Symmetry, corners: bool, corner_size: Option<u8>) -> Self {
+        Self { symmetry, takes_corners: corners || corner_size.is_some(), corner_size }
+    }
+
+    pub fn plan(self, kind: Kind) -> Result<LinePlan, Error> {
+        match self.takes_corners {
+            true => self.symmetry.of_corners(kind, self.corner_size),
+            false => Ok(self.symmetry.of_games()),
+        }
+    }
+}

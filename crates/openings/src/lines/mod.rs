@@ -1,0 +1,203 @@
+//! The games of a store as the sequences of an opening tree: whole, or corner by corner.
+
+mod corners;
+mod turned;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::Arc;
+
+use moveweave_rules::go::{Corner, Symmetry};
+use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play, Results, Winner};
+use moveweave_tree::{Branch, Tree};
+
+use self::corners::CornerOrigin;
+use self::turned::TurnedMoves;
+
+/// How games become lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LinePlan {
+    /// Go lines that mirror each other are one.
+    pub fold: bool,
+    /// Makes a line of each corner of a Go game. This is the upper right one, where all are written.
+    pub corner: Option<Corner>,
+}
+
+/// What the lines of a tree are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LineKind {
+    pub game: Kind,
+    /// Where they are written, if they are corner lines.
+    pub corner: Option<Corner>,
+}
+
+/// The games, or the corners, that a tree cannot use.
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct LeftOut {
+    pub without_moves: u64,
+    /// A corner may have one setup stone, and a game none.
+    pub with_setup: u64,
+    pub are_corners: bool,
+}
+
+/// The games that start from the empty board and have moves, or the corners of all games. Here
+/// they are numbered from 0.
+///
+/// A corner's line is written as if Black had played first there. Where White did, its players and
+/// its results change sides too.
+#[derive(Debug, Clone)]
+pub struct Lines {
+    pub store: Arc<GameStore>,
+    /// Each line's game in the store.
+    pub games: Vec<u32>,
+    pub left_out: LeftOut,
+    plan: LinePlan,
+    /// `None` if the lines are the store's own moves.
+    turned: Option<TurnedMoves>,
+    /// Empty for whole games.
+    origins: Vec<CornerOrigin>,
+}
+
+impl LinePlan {
+    pub const fn whole_games(fold: bool) -> Self {
+        Self { fold, corner: None }
+    }
+}
+
+impl Lines {
+    pub fn new(store: Arc<GameStore>, plan: LinePlan) -> Self {
+        match plan.corner {
+            Some(corner) => Self::of_corners(store, corner, plan.fold),
+            None => Self::of_games(store, plan),
+        }
+    }
+
+    fn of_games(store: Arc<GameStore>, plan: LinePlan) -> Self {
+        let mut games = store.all();
+        games.retain(|&game| !store.play(game).moves.is_empty());
+        let with_moves = games.len();
+        games.retain(|&game| !store.play(game).has_setup());
+
+        let left_out = LeftOut {
+            without_moves: (store.len() - with_moves) as u64,
+            with_setup: (with_moves - games.len()) as u64,
+            are_corners: false,
+        };
+        let turned = store.kind().size().filter(|_| plan.fold).map(|size| {
+            let mut turned = TurnedMoves::default();
+            games.iter().for_each(|&game| turned.push_folded(store.play(game).moves, size));
+            turned
+        });
+        Self { store, games, left_out, plan, turned, origins: Vec::new() }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.store.kind()
+    }
+
+    pub fn line_kind(&self) -> LineKind {
+        LineKind { game: self.kind(), corner: self.plan.corner }
+    }
+
+    pub fn plan(&self) -> LinePlan {
+        self.plan
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.plan.fold && self.turned.is_some()
+    }
+
+    /// The number of every line.
+    pub(crate) fn numbers(&self) -> Range<u32> {
+        0..self.games.len() as u32
+    }
+
+    /// A line's game in the store.
+    pub fn game(&self, line: u32) -> u32 {
+        self.games[line as usize]
+    }
+
+    pub(crate) fn facts(&self, line: u32) -> &Facts {
+        self.store.view(self.game(line)).facts()
+    }
+
+    /// Who plays this side of a line.
+    pub fn player(&self, line: u32, side: Color) -> Option<&str> {
+        self.store.players(self.game(line))[self.color_in_game(line, side) as usize]
+    }
+
+    /// The colour that a side of a line has in its game.
+    pub fn color_in_game(&self, line: u32, side: Color) -> Color {
+        if self.swaps_colors(line) { !side } else { side }
+    }
+
+    /// A line as its players would know it: a game as it was played, whether or not the lines are
+    /// folded, and a corner as the tree has it.
+    pub fn as_played(&self, line: u32) -> Play<'_> {
+        match self.plan.corner {
+            Some(_) => Play::from_start(self.kind(), self.moves(line)),
+            None => self.store.play(self.game(line)),
+        }
+    }
+
+    /// A move of the tree, turned to lie as [`Self::as_played`] does.
+    pub(crate) fn unfold(&self, line: u32, mv: Move) -> Move {
+        match self.kind() {
+            Kind::Go { size } if self.is_folded() => {
+                Symmetry::fold(self.as_played(line).moves, size).inverse().apply(mv, size)
+            }
+            _ => mv,
+        }
+    }
+
+    /// A line's moves as the tree has them: folded, if the lines are.
+    pub fn moves(&self, line: u32) -> &[Move] {
+        match &self.turned {
+            Some(turned) => turned.of_line(line),
+            None => self.store.play(self.game(line)).moves,
+        }
+    }
+
+    pub(crate) fn moves_of(&self, lines: &[u32]) -> Vec<&[Move]> {
+        lines.iter().map(|&line| self.moves(line)).collect()
+    }
+
+    /// The moves of every line.
+    pub fn sequences(&self) -> Vec<&[Move]> {
+        self.numbers().map(|line| self.moves(line)).collect()
+    }
+
+    pub fn tree(&self) -> Tree {
+        Tree::new(&self.sequences())
+    }
+
+    /// The moves that lead to a vertex.
+    pub fn path(&self, tree: &Tree, branch: &Branch) -> &[Move] {
+        match tree.games_of(branch).first() {
+            Some(&line) => &self.moves(line)[..branch.depth],
+            None => &[],
+        }
+    }
+
+    /// A vertex's children, most played first.
+    pub fn children(&self, tree: &Tree, branch: &Branch) -> Vec<(Move, Branch)> {
+        let mut children: Vec<_> =
+            tree.children(branch, |line, depth| self.moves(line).get(depth).copied()).collect();
+        children.sort_by_key(|(_, child)| Reverse(child.games()));
+        children
+    }
+
+    /// By the sides of the lines.
+    pub fn results(&self, lines: &[u32]) -> Results {
+        let mut results = Results::default();
+        for &line in lines {
+            let winner = self.facts(line).winner;
+            results.add(if self.swaps_colors(line) {
+                winner.map(Winner::opposite)
+            } else {
+                winner
+            });
+        }
+        results
+    }
+}

@@ -1,0 +1,45 @@
+//! How the lines of a tree are shown: whole games with their openings' names, corners as joseki.
+
+use moveweave_openings::LineKind;
+use moveweave_rules::{Color, Move, Play, line_text};
+
+use crate::Card;
+use crate::diagram::{Diagram, GoPart, joseki_notes};
+use crate::words::{color_title, count, opening_name};
+
+/// `12 games` or `12 corner lines`
+pub fn count_of(kind: LineKind, lines: impl TryInto<u64>) -> String {
+    count(lines, if kind.corner.is_some() { "corner line" } else { "game" })
+}
+
+/// `black`, or in a corner, where colours do not matter, `first`.
+pub fn side_name(kind: LineKind, side: Color) -> &'static str {
+    match (kind.corner, side) {
+        (None, _) => side.name(),
+        (Some(_), Color::Black) => "first",
+        (Some(_), Color::White) => "second",
+    }
+}
+
+/// The same with a capital.
+pub fn side_title(kind: LineKind, side: Color) -> &'static str {
+    match (kind.corner, side) {
+        (None, _) => color_title(side),
+        (Some(_), Color::Black) => "First",
+        (Some(_), Color::White) => "Second",
+    }
+}
+
+/// The board after a line, with `label` under it, and then the opening's name or the joseki's notes.
+pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> Card {
+    let (diagram, last_line) = match kind.corner {
+        Some(corner) => (
+            GoPart::joseki(corner, moves).diagram(line_text(kind.game, moves)),
+            joseki_notes(moves),
+        ),
+        None => {
+            (Diagram::of_play(Play::from_start(kind.game, moves)), opening_name(kind.game, moves))
+        }
+    };
+    Card::new(diagram, label.into_iter().chain(last_line))
+}
