@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Color, GameStore, Results, Winner};
+use moveweave_rules::{Color, GameStore, Kind, Results, Winner};
 use rayon::prelude::*;
 
 use crate::{Continuation, Hit, Index, Query};
@@ -167,11 +168,24 @@ impl Hits {
 }
 
 fn hits_in(query: &Query, store: &GameStore, games: &[u32], index: Option<&Index>) -> Vec<GameHit> {
+    let screens = query.screens().filter(|_| store.kind() == Kind::Chess);
+    let screened =
+        index.zip(screens).map(|(index, screens)| index.screened(&screens, store, games));
+    let games = screened.as_deref().unwrap_or(games);
+
+    // The games may lie far apart. Asked for together, they come from memory side by side.
+    let plays: Vec<_> = games.iter().map(|&game| store.play(game)).collect();
+    if screened.is_some() {
+        for (&game, play) in games.iter().zip(&plays) {
+            black_box((play.moves.first().copied(), store.view(game).facts().winner));
+        }
+    }
+
     let mut found = Vec::new();
     let mut of_game = Vec::new();
-    for &game in games {
+    for (&game, play) in games.iter().zip(plays) {
         let clues = index.map(|index| index.clues(store.row(game)));
-        query.find(store.play(game), clues, &mut of_game);
+        query.find(play, clues, &mut of_game);
         found.extend(of_game.iter().map(|&hit| GameHit { game, hit }));
     }
     found

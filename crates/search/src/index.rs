@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use moveweave_rules::{Kind, Move, Play, Shelf};
+use moveweave_rules::{GameStore, Kind, Move, Play, Shelf};
 
-use crate::chess::{NamedPly, Summaries, Summary, last_named};
+use crate::chess::{NamedPly, Screen, Summaries, Summary, last_named};
 use crate::go::{Capture, list_captures};
 
 /// Few enough that threads seldom wait for the same block, and a small selection indexes little.
@@ -40,6 +40,36 @@ impl Index {
     pub fn clues(&self, row: u32) -> Clues<'_> {
         Clues { index: self, row: row as usize }
     }
+
+    /// Those of some rising games of chess that any of the screens lets through.
+    pub(crate) fn screened(
+        &self,
+        screens: &[&Screen],
+        store: &GameStore,
+        games: &[u32],
+    ) -> Vec<u32> {
+        let mut kept = Vec::new();
+        let mut rest = games;
+        while let Some(&first) = rest.first() {
+            let clues = self.clues(store.row(first));
+            let first_row = clues.row - clues.place();
+            let place = |game| store.row(game) as usize - first_row;
+            let (in_block, later) =
+                rest.split_at(rest.partition_point(|&game| place(game) < BLOCK_GAMES));
+            rest = later;
+
+            let places: Vec<_> = in_block.iter().map(|&game| place(game) as u16).collect();
+            for screen in screens {
+                let mut possible = places.clone();
+                screen.retain_possible(clues.summaries(), &mut possible);
+                let position = |wanted: &u16| places.partition_point(|place| place < wanted);
+                kept.extend(possible.iter().map(|place| in_block[position(place)]));
+            }
+        }
+        kept.sort_unstable();
+        kept.dedup();
+        kept
+    }
 }
 
 impl<'a> Clues<'a> {
@@ -51,7 +81,12 @@ impl<'a> Clues<'a> {
 
     #[inline]
     pub(crate) fn summary(self) -> Summary<'a> {
-        self.block().summaries.get_or_init(|| Summaries::of(self.chess_moves())).get(self.place())
+        self.summaries().get(self.place())
+    }
+
+    #[inline]
+    fn summaries(self) -> &'a Summaries {
+        self.block().summaries.get_or_init(|| Summaries::of(self.chess_moves()))
     }
 
     #[inline]

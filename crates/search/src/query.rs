@@ -86,6 +86,13 @@ impl Query {
         Err(format!("this search is for {meant_for}, and the games are {kind}"))
     }
 
+    /// A chess game that has a hit passes one of these. `None` if no summary could rule a game out.
+    pub(crate) fn screens(&self) -> Option<Vec<&chess::Screen>> {
+        let patterns =
+            self.alternatives.iter().filter_map(|alternative| alternative.chess.as_ref());
+        patterns.map(chess::Pattern::screen).collect()
+    }
+
     /// Fills `hits` with a game's, by ply.
     #[inline]
     pub(crate) fn find(&self, play: Play<'_>, clues: Option<Clues<'_>>, hits: &mut Vec<Hit>) {

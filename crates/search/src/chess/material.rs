@@ -35,6 +35,14 @@ impl Material {
         men.fold(Self::default(), |sum, man| sum.with(man, man.squares(board).len().into()))
     }
 
+    /// The lesser count of each man.
+    #[inline]
+    pub fn least_of(self, other: Self) -> Self {
+        let own_is_more = ((self.0 | BORROWS) - other.0) & BORROWS;
+        let from_other = own_is_more / (MOST + 1) * MOST;
+        Self(other.0 & from_other | self.0 & !from_other)
+    }
+
     fn count(self, man: Man) -> u64 {
         self.0 >> (FIELD_BITS * man.index()) & MOST
     }
@@ -57,6 +65,12 @@ impl MaterialRange {
     #[inline]
     pub fn contains(self, material: Material) -> bool {
         material.has_at_least(self.least) & self.most.has_at_least(material)
+    }
+
+    /// Whether a game could come into the range, if it never has fewer of any man than these.
+    #[inline]
+    pub fn allows_fewest(self, fewest: Material) -> bool {
+        self.most.has_at_least(fewest)
     }
 
     /// Narrowed to the boards with this man on these squares, and if `is_exact` on no other.

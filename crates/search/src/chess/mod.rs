@@ -11,4 +11,4 @@ pub use man::Man;
 pub(crate) use openings::{NamedPly, last_named};
 pub use openings::{Opening, opening_of};
 pub use pattern::Pattern;
-pub(crate) use summary::{Summaries, Summary};
+pub(crate) use summary::{Screen, Summaries, Summary};

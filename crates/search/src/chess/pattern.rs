@@ -177,6 +177,11 @@ impl Pattern {
         Man::all().all(is_fixed)
     }
 
+    /// `None` if it asks nothing of the board, as an opening's name does not.
+    pub(crate) fn screen(&self) -> Option<&Screen> {
+        (!self.demands.is_empty()).then_some(&self.screen)
+    }
+
     /// It may leave out the hits after `last_ply`.
     #[inline]
     pub(crate) fn find(
@@ -187,8 +192,8 @@ impl Pattern {
         receive: impl Receiver,
     ) -> ControlFlow<()> {
         let mut window = 0..moves.len().min(last_ply) + 1;
-        if let Some(clues) = clues.filter(|_| !self.demands.is_empty()) {
-            let possible = self.screen.window(clues.summary());
+        if let Some((screen, clues)) = self.screen().zip(clues) {
+            let possible = screen.window(clues.summary());
             window = possible.start..possible.end.min(window.end);
         }
         if let Some(wanted) = self.openings.as_ref().filter(|_| !window.is_empty()) {

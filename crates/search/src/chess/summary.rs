@@ -23,6 +23,8 @@ pub(crate) struct Summaries {
     departures: Vec<[u8; HOME_SQUARES]>,
     /// For each [`Man`], the squares that it has stood on in each game.
     visited: [Vec<BitBoard>; Man::COUNT],
+    /// The least of each man that each game has had.
+    fewest: Vec<Material>,
     stages: Lists<Stage>,
 }
 
@@ -41,7 +43,7 @@ pub(crate) struct Summary<'a> {
 
 /// What a pattern asks of a [`Summary`].
 #[derive(Debug, Clone)]
-pub(super) struct Screen {
+pub(crate) struct Screen {
     /// For each home square, all ones if its pawn must have left.
     gone: [u8; HOME_SQUARES],
     /// For each, 0 if its pawn must be there, and else all ones.
@@ -60,7 +62,10 @@ impl Summaries {
             departures.push(left_at);
             visited.iter_mut().zip(squares).for_each(|(column, squares)| column.push(squares));
         });
-        Self { departures, visited, stages }
+        let fewest = (0..departures.len()).filter_map(|game| {
+            stages.get(game).iter().map(|stage| stage.material()).reduce(Material::least_of)
+        });
+        Self { fewest: fewest.collect(), departures, visited, stages }
     }
 
     #[inline]
@@ -167,12 +172,28 @@ impl Screen {
         }
     }
 
+    /// Keeps the games that a glance does not rule out, given by their places among `all`. It takes
+    /// a column at a time, the most telling first.
+    pub fn retain_possible(&self, all: &Summaries, games: &mut Vec<u16>) {
+        for &(man, squares) in &self.visits {
+            let visited = &all.visited[man];
+            retain_without_branches(games, |game| squares.is_subset(visited[game]));
+        }
+        if self.material != MaterialRange::ANY {
+            retain_without_branches(games, |game| self.material.allows_fewest(all.fewest[game]));
+        }
+        retain_without_branches(games, |game| {
+            !self.window_of_pawns(&all.departures[game]).is_empty()
+        });
+    }
+
     /// The plies outside which the pattern cannot hold.
     #[inline]
     pub fn window(&self, summary: Summary<'_>) -> Range<usize> {
         let Summary { all, game } = summary;
         let by_pawns = self.window_of_pawns(&all.departures[game]);
         if by_pawns.is_empty()
+            || !self.material.allows_fewest(all.fewest[game])
             || !self.visits.iter().all(|&(man, squares)| squares.is_subset(all.visited[man][game]))
         {
             return 0..0;
@@ -203,4 +224,16 @@ impl Screen {
         let end = stages.get(last + 1).map(|stage| stage.ply()).filter(|&ply| ply < Stage::LATE);
         stages[first].ply()..end.unwrap_or(END)
     }
+}
+
+/// Whether a game passes cannot be predicted, and a wrong guess costs more than the test.
+#[inline]
+fn retain_without_branches(games: &mut Vec<u16>, passes: impl Fn(usize) -> bool) {
+    let mut kept = 0;
+    for place in 0..games.len() {
+        let game = games[place];
+        games[kept] = game;
+        kept += usize::from(passes(game.into()));
+    }
+    games.truncate(kept);
 }

@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use moveweave_rules::go::MAX_SIZE;
 use moveweave_rules::{Color, Move, Play};
 
+use super::horizon::Horizon;
 use super::placement::{Placement, Variant};
 use super::stones::{Capture, Stones};
 use super::triggers::Triggers;
-use super::{Mark, Shape};
+use super::{Area, Mark, Shape};
 use crate::hit::Receiver;
 
 /// A shape, with its tables for each size of board that it has met.
@@ -24,6 +25,7 @@ struct Tables {
     variants: Vec<Variant>,
     awaits_move: bool,
     has_stones: bool,
+    horizon: Option<Horizon>,
     /// For a move by each [`Color`].
     played: [Triggers; 2],
     /// For the capture of a stone of each.
@@ -52,6 +54,7 @@ impl ShapeFinder {
         let stones = Stones::before(play);
         let mut scan = Scan { tables, play, stones, holding: Vec::new(), receive };
         let moves = &play.moves[..play.moves.len().min(last_ply)];
+        let moves = tables.horizon.as_ref().map_or(moves, |end| end.open_moves(moves, captures));
         if tables.awaits_move {
             scan.moves::<true>(moves, captures)
         } else {
@@ -75,7 +78,14 @@ impl Tables {
             Triggers::of(&variants, |mark| !awaits_move && refusals.contains(&mark))
         });
         let has_stones = shape.cells().any(|(x, y)| matches!(shape.mark(x, y), Mark::Stone(_)));
-        Self { variants, awaits_move, has_stones, played, captured }
+        Self {
+            horizon: Horizon::of(&variants),
+            variants,
+            awaits_move,
+            has_stones,
+            played,
+            captured,
+        }
     }
 }
 
@@ -100,15 +110,10 @@ impl<R: Receiver> Scan<'_, R> {
             }
         } else {
             for (number, variant) in (0..).zip(&tables.variants) {
-                for top in variant.tops.clone() {
-                    let lefts = variant.lefts.clone();
-                    let holding = lefts.filter(|&left| variant.holds(&self.stones, left, top));
-                    self.holding.extend(holding.map(|left| Placement {
-                        variant: number,
-                        left,
-                        top,
-                    }));
-                }
+                let holding =
+                    variant.areas().filter(|at| variant.holds(&self.stones, at.left, at.top));
+                let placement = |Area { left, top, .. }| Placement { variant: number, left, top };
+                self.holding.extend(holding.map(placement));
             }
         }
         self.report(0)

@@ -2,6 +2,7 @@
 
 mod corner;
 mod finder;
+mod horizon;
 mod placement;
 mod shape;
 mod stones;

@@ -112,6 +112,13 @@ impl Variant {
         }
     }
 
+    /// Each rectangle of the board in which it can lie.
+    pub fn areas(&self) -> impl Iterator<Item = Area> {
+        let Shape { width, height, .. } = self.shape;
+        let row = move |top| self.lefts.clone().map(move |left| Area { left, top, width, height });
+        self.tops.clone().flat_map(row)
+    }
+
     /// Whether it can lie there, and the stones are as it asks.
     #[inline]
     pub fn holds(&self, stones: &Stones, left: u8, top: u8) -> bool {

@@ -29,7 +29,7 @@ pub struct Edges {
 }
 
 /// A rectangle of a board's points.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Area {
     pub left: u8,
     pub top: u8,

@@ -43,7 +43,8 @@ impl Stones {
         self.rows[row(point)] &= !(3 << shift(point));
     }
 
-    fn has(&self, point: Move) -> bool {
+    #[inline(always)]
+    pub fn has(&self, point: Move) -> bool {
         self.rows[row(point)] >> shift(point) & 3 != 0
     }
 

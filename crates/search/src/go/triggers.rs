@@ -68,11 +68,9 @@ impl Triggers {
 
     fn add(&mut self, group: usize, variant: &Variant, trigger: Trigger) {
         self.groups[group].push(trigger);
-        for top in variant.tops.clone() {
-            for left in variant.lefts.clone() {
-                let point = go::point(left + trigger.column, top + trigger.row);
-                self.by_point[usize::from(point.0)] |= 1 << group;
-            }
+        for area in variant.areas() {
+            let point = go::point(area.left + trigger.column, area.top + trigger.row);
+            self.by_point[usize::from(point.0)] |= 1 << group;
         }
     }
 
