@@ -10,6 +10,8 @@ use super::{ACCENT, BLACK, Diagram};
 
 /// Points that a shape leaves free are paler than those that it wants empty.
 const FREE: &str = "#faf3e0";
+/// A smaller shape gets a margin, and not larger stones.
+const LEAST_LINES: u8 = 6;
 
 /// Some points of a board, what stands on them, and the numbers or letters that they bear.
 #[derive(Debug, Clone)]
@@ -59,9 +61,10 @@ impl GoPart {
     pub fn diagram(&self, description: String) -> Diagram {
         let Shape { width, height, .. } = self.shape;
         // One more line of each holds the coordinates, and the drawing is square whatever the shape.
-        let side = u32::from(width.max(height) + 1) * STEP;
-        let left = STEP + u32::from(height.saturating_sub(width)) * STEP / 2;
-        let top = u32::from(width.saturating_sub(height)) * STEP / 2;
+        let lines = width.max(height).max(LEAST_LINES);
+        let side = u32::from(lines + 1) * STEP;
+        let left = STEP + u32::from(lines - width) * STEP / 2;
+        let top = u32::from(lines - height) * STEP / 2;
 
         let body = html! {
             g transform=(format!("translate({left} {top})")) text-anchor="middle" {
@@ -132,7 +135,7 @@ impl GoPart {
                 }
                 Mark::MoveBy(color) => {
                     (stone(x, y, color))
-                    circle cx=(x) cy=(y) r="10.5" fill="none" stroke=(ACCENT) stroke-width="2.5" {}
+                    circle cx=(x) cy=(y) r="9" fill="none" stroke=(ACCENT) stroke-width="2" {}
                 }
                 Mark::Empty if self.has_star(column, row) => {
                     circle cx=(x) cy=(y) r="2.2" fill=(LINE) {}
@@ -143,9 +146,13 @@ impl GoPart {
                 (Some(label), Mark::Stone(color) | Mark::MoveBy(color)) => {
                     text x=(x) y=(y + 4) font-size="12" fill=(ink(!color)) { (label) }
                 }
+                (Some(label), Mark::StoneOrEmpty(_)) => {
+                    text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) { (label) }
+                }
                 (Some(label), _) => {
                     text x=(x) y=(y + 5) font-size="14" font-weight="bold" fill=(ACCENT)
-                        stroke=(WOOD) stroke-width="4" paint-order="stroke" { (label) }
+                        stroke=(if mark == Mark::Any { FREE } else { WOOD })
+                        stroke-width="4" paint-order="stroke" { (label) }
                 }
                 (None, _) => {}
             }
@@ -160,7 +167,7 @@ impl GoPart {
             && star_points(self.size).contains(&self.point(column, row))
     }
 
-    /// In the symbols of a shape. A letter shows only where no stone stands.
+    /// In the symbols of a shape. A letter shows only where no stone may stand.
     pub fn text(&self) -> String {
         let Shape { width, height, edges, .. } = self.shape;
         let border = |is_edge| if is_edge { '#' } else { ' ' };
@@ -180,7 +187,7 @@ impl GoPart {
 
     fn symbol(&self, column: u8, row: u8) -> String {
         match (self.shape.mark(column, row), self.label(column, row)) {
-            (Mark::Empty | Mark::Any | Mark::StoneOrEmpty(_), Some(label)) => label.into(),
+            (Mark::Empty | Mark::Any, Some(label)) => label.into(),
             (mark, _) => mark.symbol().into(),
         }
     }

@@ -18,8 +18,8 @@ pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Pr
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(hits));
     for sought in Sought::all(hits) {
-        let remark = sought.remark.as_ref().map(|remark| format!(" ({remark})"));
-        let heading = title(&sought.alternative.text) + &remark.unwrap_or_default();
+        let heading =
+            Vec::from_iter([sought.title()].into_iter().chain(sought.remark.clone())).join(" ");
         presentation.say(format!("\n{heading}\n{}", sought.text().unwrap_or_default()));
         presentation.say_grid("What came next", &sought.continuations());
     }
@@ -29,9 +29,7 @@ pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Pr
     presentation.say_grid("The first games", &games_grid(hits, printed));
     presentation.tables = vec![hits_table(hits), continuations_table(hits), years_table(hits)];
 
-    let texts: Vec<_> = hits.query.alternatives().iter().map(|each| each.text.as_str()).collect();
-    let title = title(&texts.join(" or "));
-    (presentation, Page { title, sections: sections(hits, &earliest), provenance })
+    (presentation, Page { title: title(hits), sections: sections(hits, &earliest), provenance })
 }
 
 /// There may be millions of hits, so their texts are never all in memory at once.

@@ -15,9 +15,6 @@ use crate::words::{
 };
 use crate::{Card, Figure, Finding, Grid, Section};
 
-/// A shape's text can fill a page.
-const LONGEST_TITLE: usize = 80;
-
 pub fn findings(hits: &Hits) -> Vec<Finding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
@@ -34,6 +31,9 @@ pub fn findings(hits: &Hits) -> Vec<Finding> {
 }
 
 fn results_sentence(hits: &Hits) -> Option<String> {
+    if Sought::all(hits).any(|sought| sought.takes_either_colour()) {
+        return None;
+    }
     let results = hits.results;
     let first = hits.store.kind().first_player();
     let score = percent(results.score(first)?);
@@ -59,24 +59,32 @@ pub fn sections(hits: &Hits, earliest: &[GameHit]) -> Vec<Section> {
     }
 
     let mut section = Section::new("games", "The first games", Vec::new());
-    section.figure(games_gallery(hits, earliest));
+    if !Sought::all(hits).all(|sought| sought.is_chess_position()) {
+        section.figure(games_gallery(hits, earliest));
+    }
     section.grid("Where to find them", games_grid(hits, earliest));
     sections.push(section);
     sections
 }
 
-pub fn title(text: &str) -> String {
-    shortened(text, LONGEST_TITLE)
+pub fn title(hits: &Hits) -> String {
+    let titles: Vec<_> = Sought::all(hits).map(|sought| sought.title()).collect();
+    shortened(&titles.join(" | "), sought::LONGEST_TITLE)
 }
 
 fn continuations_section(hits: &Hits) -> Section {
     let mut section = Section::new("continuations", "What came next", findings(hits));
     section.text(how_to_read(hits.store.kind()));
+    if Sought::all(hits).any(|sought| sought.is_shape()) {
+        section.text(
+            "X is drawn black and O white, though each may be either. A pale point may hold \
+             anything, a small stone may be missing, and a ring marks the move that is sought.",
+        );
+    }
     for (place, sought) in (1..).zip(Sought::all(hits)) {
         if let Some(diagram) = sought.diagram() {
             let card = Card::new(diagram, sought.remark.clone());
-            let title = title(&sought.alternative.text);
-            section.figure(Figure::board(format!("sought-{place}"), title, card));
+            section.figure(Figure::board(format!("sought-{place}"), sought.title(), card));
         }
         section.grid_beside_figure("The most played continuations", sought.continuations());
     }
@@ -95,8 +103,7 @@ fn how_to_read(kind: Kind) -> &'static str {
         Kind::Go { .. } => {
             "A continuation is the next move in the part of the board that is drawn, and is played \
              later if other moves came between. A score is the share of games won by the side that \
-             made it. In a shape X is drawn black and O white, though each may be either; a pale \
-             point may hold anything, and a small stone may be missing."
+             made it."
         }
     }
 }

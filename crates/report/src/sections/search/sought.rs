@@ -2,23 +2,24 @@
 
 use moveweave_rules::{Board, Kind, Move, Position};
 use moveweave_search::chess::Pattern;
-use moveweave_search::{Alternative, ContinuationCount, GoTarget, Hits};
+use moveweave_search::{Alternative, ContinuationCount, GoTarget, Hits, Plies};
 
 use crate::Grid;
 use crate::diagram::{ChessMen, Diagram, GoPart, joseki_notes};
-use crate::words::{number, percent};
+use crate::words::{number, percent, shortened};
 
 /// None of them is a symbol of a shape.
 const LETTERS: [char; 12] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J', 'K', 'L'];
 /// A search with more alternatives has the rest in its tables only.
 pub const MOST_SHOWN: usize = 6;
+pub const LONGEST_TITLE: usize = 100;
 
 pub struct Sought<'a> {
     hits: &'a Hits,
-    pub alternative: &'a Alternative,
+    alternative: &'a Alternative,
     /// `None` for a query that puts no man on a square, and has no hit to stand for it.
     picture: Option<Picture>,
-    /// What the board needs said of it.
+    /// What the board needs said of it, in brackets.
     pub remark: Option<String>,
     /// The most played, each with its letter. In Go both sides' moves on a point share one.
     listed: Vec<(char, &'a ContinuationCount)>,
@@ -52,7 +53,7 @@ impl<'a> Sought<'a> {
             hits,
             alternative,
             picture,
-            remark: remark.flatten(),
+            remark: remark.flatten().map(|remark| format!("({remark})")),
             listed: Vec::new(),
             continued: rows.clone().map(|row| row.results.games).sum(),
         };
@@ -71,12 +72,41 @@ impl<'a> Sought<'a> {
 
     /// Moves have a place on a chess board only if all hits share its position.
     fn add_letter(&mut self, mv: Move, letter: char) {
-        let is_one_position = self.alternative.chess.as_ref().is_some_and(Pattern::is_whole_board);
+        let is_one_position = self.is_chess_position();
         match &mut self.picture {
             Some(Picture::Go(part)) => part.add_letter(mv, letter),
             Some(Picture::Chess(men)) if is_one_position => men.add_letter(mv, letter),
             _ => {}
         }
+    }
+
+    /// The condition, unless it is a shape, whose rows nobody can read in a line.
+    pub fn title(&self) -> String {
+        let Some(GoTarget::Shape(finder)) = self.alternative.go.as_deref() else {
+            return shortened(&self.alternative.text, LONGEST_TITLE);
+        };
+        let plies = match self.alternative.plies {
+            Plies::ALL => String::new(),
+            Plies { first, last } if last == Plies::ALL.last => format!(", from ply {first}"),
+            Plies { first, last } => format!(", at plies {first} to {last}"),
+        };
+        let shape = finder.shape();
+        format!("A shape of {} by {} points{plies}", shape.width, shape.height)
+    }
+
+    pub fn is_shape(&self) -> bool {
+        matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_)))
+    }
+
+    /// Whether it is sought with either side in Black's place.
+    pub fn takes_either_colour(&self) -> bool {
+        matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_) | GoTarget::Corner(_)))
+    }
+
+    /// Whether all its hits are one position of chess.
+    pub fn is_chess_position(&self) -> bool {
+        self.hits.store.kind() == Kind::Chess
+            && self.alternative.chess.as_ref().is_some_and(Pattern::is_whole_board)
     }
 
     pub fn diagram(&self) -> Option<Diagram> {
