@@ -6,6 +6,7 @@ Run it after changing a command or an option, with the package installed from th
 """
 
 import json
+import keyword
 import subprocess
 import sys
 import textwrap
@@ -28,7 +29,7 @@ from typing import Literal, Required, TypedDict, Unpack
 from ._definitions import command
 from ._explorer import Explorer, serve
 from ._inputs import GamesInMemory, Input, Path
-from ._request import Node, Nodes, Texts, run
+from ._request import Node, Nodes, Texts, run, with_sought
 from ._results import Communities, Network, Result, Spectrum'''
 
 TYPES = {
@@ -58,6 +59,8 @@ NOTES = {
     "report": "With `output=None` nothing is written. The result shows the page in a notebook, "
     "and has each section's results in `folders`.",
     "info": "Repeats are counted and kept.",
+    "search": "It gives the tables `hits`, `continuations` and `years`, and shows its page in a "
+    "notebook. A database's first search indexes it, and later ones are faster.",
     "games": "It gives the table `games`, repeats included, with the columns of a corpus. With "
     "`output` it writes that file in `format` instead, and holds no games in memory. An existing "
     "file is replaced only if it is an earlier export in that format.",
@@ -127,7 +130,7 @@ def parse_command(definition: dict[str, Any]) -> Command:
 
 
 def parse_option(definition: dict[str, Any]) -> Option:
-    name = definition["name"]
+    name = definition["name"] + "_" * keyword.iskeyword(definition["name"])
     group = "Common" if name in COMMON_OPTIONS else definition["group"]
     return Option(name, option_type(definition), option_help(definition), group)
 
@@ -210,14 +213,16 @@ def function_name(command: Command) -> str:
     return FUNCTION_NAMES.get(command.name, command.name)
 
 
-def definition(command: Command, first_parameter: str, inputs: str) -> str:
+def definition(
+    command: Command, first_parameter: str, inputs: str, options: str = "options"
+) -> str:
     result = RESULTS.get(command.name, "Result")
     parameters = f"{first_parameter}**options: Unpack[{class_name(command.name)}]"
     head = f'@command("{command.name}")\ndef {function_name(command)}({parameters}) -> {result}:'
 
     call = "serve(" if command.name == "explore" else f'run("{command.name}", {result}, '
     text = docstring(f"{command.about}.", NOTES.get(command.name, ""))
-    return block(head, text, f"return {call}{inputs}, options)")
+    return block(head, text, f"return {call}{inputs}, {options})")
 
 
 def function(command: Command) -> str:
@@ -226,12 +231,15 @@ def function(command: Command) -> str:
     return definition(command, "*inputs: Input, ", inputs="inputs")
 
 
+def method(command: Command) -> str:
+    if command.name == "search":
+        options = "with_sought(conditions, options)"
+        return definition(command, "self, *conditions: Texts, ", "[self]", options)
+    return definition(command, "self, ", inputs="[self]")
+
+
 def methods_class(commands: list[Command]) -> str:
-    methods = [
-        definition(command, "self, ", inputs="[self]")
-        for command in commands
-        if command.takes in ("games", "games_or_network")
-    ]
+    methods = [method(each) for each in commands if each.takes in ("games", "games_or_network")]
     text = docstring("The commands that take games, as methods of a `Database`.")
     return block("class CommandMethods(GamesInMemory):", text, *methods)
 

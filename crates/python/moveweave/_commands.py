@@ -8,7 +8,7 @@ from typing import Literal, Required, TypedDict, Unpack
 from ._definitions import command
 from ._explorer import Explorer, serve
 from ._inputs import GamesInMemory, Input, Path
-from ._request import Node, Nodes, Texts, run
+from ._request import Node, Nodes, Texts, run, with_sought
 from ._results import Communities, Network, Result, Spectrum
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "priors",
     "rank",
     "report",
+    "search",
     "simulate",
     "spectrum",
     "tree",
@@ -33,8 +34,8 @@ __all__ = [
 
 class SelectionGroup(TypedDict, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4
-    c5'; repeatable.
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
     """Count a game each time it occurs. Default: `False`."""
@@ -104,11 +105,11 @@ class ReportOptions(
 ):
     only: Texts
     """Make only these sections. They are: info, player, network, rank, spectrum,
-    communities, phases, levels, anomalies, tree, growth, model.
+    communities, phases, levels, anomalies, tree, growth, model, corners.
     """
     skip: Texts
     """Leave these sections out. They are: info, player, network, rank, spectrum,
-    communities, phases, levels, anomalies, tree, growth, model.
+    communities, phases, levels, anomalies, tree, growth, model, corners.
     """
     count: int
     """Eigenpairs of the largest network. Default: `50`."""
@@ -128,6 +129,14 @@ class ReportOptions(
 
 class InfoOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     pass
+
+
+class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
+    for_: Texts
+    """What to find: position, pieces, pawns, material, eco, opening_name, shape or corner,
+    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
+    must hold in one position.
+    """
 
 
 class NetworkOptions(SelectionGroup, CommonGroup, NetworkGroup, OutputGroup, total=False):
@@ -227,6 +236,10 @@ class TreeOptions(SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, total
     """Follow the games for this many plies. Default: `40`."""
     symmetry: Literal["fold", "keep"]
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    corners: bool
+    """Take each corner of each Go game as a line, for joseki. Default: `False`."""
+    corner_size: int | None
+    """The side of a corner, which implies `corners`; by default 8 on 19x19."""
     transpositions: bool
     """Count positions in place of sequences, for the widths, popularity and openings.
     Default: `False`.
@@ -252,6 +265,10 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     """Measure down to this many plies. Default: `40`."""
     symmetry: Literal["fold", "keep"]
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    corners: bool
+    """Take each corner of each Go game as a line, for joseki. Default: `False`."""
+    corner_size: int | None
+    """The side of a corner, which implies `corners`; by default 8 on 19x19."""
     diversity_depth: int
     """Measure each year's diversity on openings of this many plies. Default: `4`."""
     sequences: bool
@@ -314,8 +331,8 @@ class OpenOptions(SelectionGroup, CommonGroup, total=False):
 
 class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4
-    c5'; repeatable.
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
     """Count a game each time it occurs. Default: `False`."""
@@ -337,8 +354,8 @@ class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
 
 class ClusterTreeOptions(OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4
-    c5'; repeatable.
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
     """Count a game each time it occurs. Default: `False`."""
@@ -364,8 +381,8 @@ class ClusterTreeOptions(OutputGroup, total=False):
 
 class ClusterImportOptions(TypedDict, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007 or 'opening=e4
-    c5'; repeatable.
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
     """
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
@@ -396,6 +413,16 @@ def info(*inputs: Input, **options: Unpack[InfoOptions]) -> Result:
     Repeats are counted and kept.
     """
     return run("info", Result, inputs, options)
+
+
+@command("search")
+def search(*inputs: Input, **options: Unpack[SearchOptions]) -> Result:
+    """Find a position, shape or joseki: where it was played, and what came next.
+
+    It gives the tables `hits`, `continuations` and `years`, and shows its page in a
+    notebook. A database's first search indexes it, and later ones are faster.
+    """
+    return run("search", Result, inputs, options)
 
 
 @command("network")
@@ -544,6 +571,15 @@ class CommandMethods(GamesInMemory):
         Repeats are counted and kept.
         """
         return run("info", Result, [self], options)
+
+    @command("search")
+    def search(self, *conditions: Texts, **options: Unpack[SearchOptions]) -> Result:
+        """Find a position, shape or joseki: where it was played, and what came next.
+
+        It gives the tables `hits`, `continuations` and `years`, and shows its page in a
+        notebook. A database's first search indexes it, and later ones are faster.
+        """
+        return run("search", Result, [self], with_sought(conditions, options))
 
     @command("network")
     def network(self, **options: Unpack[NetworkOptions]) -> Network:

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import json
+import keyword
 import textwrap
 import typing
 from collections.abc import Callable
@@ -17,6 +18,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 @dataclass(frozen=True)
 class Option:
     name: str
+    """As a keyword argument: `for` is `for_`."""
+    key: str
+    """As `summary.json` has it."""
     help: str
     value: str
     """What it takes, such as `int`, `path`, `input` or `node`."""
@@ -27,8 +31,10 @@ class Option:
 def _options(command: dict[str, Any]) -> dict[str, Option]:
     options = {}
     for option in command["options"]:
-        options[option["name"]] = Option(
-            name=option["name"],
+        name = option["name"] + "_" * keyword.iskeyword(option["name"])
+        options[name] = Option(
+            name=name,
+            key=option["name"],
             help=option["help"],
             value=option["value"],
             is_repeatable=option["repeatable"],

@@ -46,16 +46,22 @@ class Request:
 
             if option.value == "input":
                 beside = Sources.of([value], table_name=f"{name} table")
-                request.options[name] = beside.paths
+                request.options[option.key] = beside.paths
                 request.held_beside += beside.held
                 request.warned |= beside.warned
             else:
-                request.options[name] = _option_value(option, value)
+                request.options[option.key] = _option_value(option, value)
         return request
 
     def native(self) -> _native.Request:
         text = json.dumps(self.options, default=_json_value)
         return _native.Request(text, self.held, self.held_beside)
+
+
+def with_sought(conditions: Iterable[Texts], options: Mapping[str, Any]) -> dict[str, Any]:
+    """A database's `search` takes what to find as its arguments, as well as by `for_`."""
+    sought = [text for texts in (*conditions, options["for_"]) for text in as_list(texts)]
+    return {**options, "for_": sought}
 
 
 def _option_value(option: Option, value: Any) -> Any:

@@ -111,7 +111,7 @@ class Result:
 
     @property
     def page(self) -> str | None:
-        """The HTML that `report`, `communities` and `compare` write."""
+        """The HTML that `report`, `search`, `communities` and `compare` write."""
         return self._native.page()
 
     def write(self, folder: str | PathLike[str], tables: TableFormat = "csv") -> None:
