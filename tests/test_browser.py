@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import pandas as pd
 import pytest
-from conftest import CHESS, GO, PROGRAM, games, run
+from conftest import CHESS, GO, PROGRAM, games, run, summary
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "<script>alert(1)</script>"
@@ -225,6 +226,42 @@ def test_transpositions_filters_and_order():
             ] == ids
 
 
+def test_the_search_route_answers_as_the_command_does():
+    sought = ["pieces=Nf3 pc5", "eco=B20..B99"]
+    flags = [f"--for={condition}" for condition in sought]
+    expected = summary("search", CHESS, *flags, "--where", "player=*", "-o", "out")
+    query = urlencode({"for": sought, "player": "*", "sort": "oldest", "offset": 3}, doseq=True)
+    with explorer(CHESS) as url:
+        _, found = request(url, f"/api/search?{query}")
+        assert request(url, f"/api/search?{query}&date=1900")[1]["games"] == 0
+
+    assert (found["games"], found["hits"]) == (expected["games"], expected["hits"])
+    commonest = pd.read_csv("out/continuations.csv").iloc[0].to_dict()
+    assert found["continuations"][0] == pytest.approx(commonest)
+    first_hits = pd.read_csv("out/hits.csv").groupby("game_index").ply.first()
+    places = {place["game"]["game_index"]: place["move"] for place in found["page"]}
+    assert places == first_hits.iloc[3:23].to_dict() and len(places) == 20
+
+
+def test_openings_have_their_names(browser):
+    with explorer(CHESS, "--sample", "200") as url, watched(browser, url) as page:
+        page.goto(f"{url}#/openings?moves=e4")
+        expect(page.get_by_role("cell", name="B20 Sicilian Defense")).to_be_visible()
+        page.goto(f"{url}#/openings?moves=d4,e6,e4,d5,e5")
+        expect(page.locator("#opening")).to_have_text("C02 French Defense: Advance Variation")
+
+
+@pytest.mark.parametrize(
+    ("sample", "sought"), [(GO, "shape=?X?/X.X/?X?|" + "?" * 19), (CHESS, "position=e4 c5")]
+)
+def test_a_search_page_opens_alone_at_any_width(browser, sample, sought):
+    run("search", hostile_copy(sample), "--for", sought, "-o", "out")
+    for width in (1280, 375):
+        with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
+            expect(page.locator("#figure-sought-1 text", has_text="A").last).to_be_visible()
+            expect(page.locator("#games")).to_contain_text(HOSTILE)
+
+
 def test_bad_requests_get_a_reason():
     with explorer(CHESS, "--sample", "50") as url:
         for path, status, cause in (
@@ -232,6 +269,10 @@ def test_bad_requests_get_a_reason():
             ("/api/openings?level=strong", 400, "whole number"),
             ("/api/openings?colour=white", 400, "not a parameter"),
             ("/api/openings?moves=" + "a" * 9000, 414, "at most"),
+            ("/api/search", 400, "name something to find"),
+            ("/api/search?for=shape=X", 400, "is for Go"),
+            ("/api/search?for=shape=@games", 400, "cannot be read from a file"),
+            ("/api/search?for=pawns=8/8", 400, "field 1 of the FEN"),
             ("/api/game?id=50", 404, "0 to 49"),
             ("/api/game?id=1&move=-1", 400, "move"),
             ("/api/pattern?node=Ke1-e8", 404, "no node"),

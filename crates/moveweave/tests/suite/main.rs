@@ -3,17 +3,22 @@
 mod analyses;
 mod cases;
 mod containers;
+mod corners;
 mod corpus;
 mod corpus_damage;
 mod database;
 #[cfg(unix)]
 mod destinations;
 mod naive_go;
+mod naive_search;
 mod networks;
 mod openings;
 #[cfg(unix)]
 mod overlong;
 mod real_data;
+mod real_search;
+mod search;
+mod search_go;
 mod selection;
 mod support;
 mod tables;

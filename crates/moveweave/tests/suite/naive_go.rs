@@ -24,7 +24,7 @@ impl Board {
         Self { size, stones: BTreeMap::new(), before: BTreeMap::new() }
     }
 
-    fn has(&self, (x, y): Point) -> bool {
+    pub fn has(&self, (x, y): Point) -> bool {
         (0..self.size).contains(&x) && (0..self.size).contains(&y)
     }
 
@@ -75,6 +75,16 @@ impl Board {
 
     pub fn stones(&self) -> usize {
         self.stones.len()
+    }
+
+    /// True for Black.
+    pub fn stone(&self, point: Point) -> Option<bool> {
+        self.stones.get(&point).copied()
+    }
+
+    /// The same stones, as if they had been set up.
+    pub fn without_history(&self) -> Self {
+        Self { before: BTreeMap::new(), ..self.clone() }
     }
 
     pub fn pattern(&self, name: &str, black: bool, (x, y): Point) -> String {

@@ -1,0 +1,97 @@
+//! `--corners`, and the report's joseki.
+
+use std::collections::BTreeMap;
+
+use moveweave_numerics::random::generator;
+
+use crate::naive_search::{Game, folded, line_name};
+use crate::support::*;
+
+/// The same joseki thrice: begun by Black, mirrored and begun by White, and on a handicap stone.
+const JOSEKI: &str = "(;PB[Ash]PW[Birch]DT[2001-01-01]RE[B+R];B[pd];W[qf];B[nc])
+    (;PB[Birch]PW[Ash]DT[2002-01-01]RE[W+R];B[jj];W[dp];B[fq];W[cn];B[jk];W[jl];B[cq])
+    (;PB[Cedar]PW[Ash]DT[2003-01-01]RE[W+R]AB[dd][pp][qq];W[fc];B[cf];W[cc])";
+
+#[test]
+fn corner_lines_and_their_results_are_those_of_a_naive_version() {
+    let (scratch, mut rng) = (Scratch::new(), generator(4, 0));
+    for (size, lines) in [(7, 2), (9, 3), (9, 4), (12, 6), (19, 8)] {
+        let games: Vec<_> = (0..40).map(|_| Game::random(size, &mut rng)).collect();
+        scratch.write("in", games.iter().map(|game| game.sgf("RE[B+R]")).collect::<String>());
+
+        // Each line's corners, and those in which the winner played first.
+        let mut expected = BTreeMap::<String, [f64; 2]>::new();
+        for line in games.iter().flat_map(|game| game.corner_lines(lines)) {
+            let points = folded(&Vec::from_iter(line.iter().map(|mv| mv.point)), size);
+            for depth in 1..=points.len().min(8) {
+                let counts = expected.entry(line_name(&points[..depth], size)).or_default();
+                *counts = [counts[0] + 1.0, counts[1] + f64::from(line[0].black)];
+            }
+        }
+
+        let side = lines.to_string();
+        let options = ["--corner-size", &side, "--depth", "8", "--top", "1000", "--keep-repeats"];
+        scratch.ok(&[&["tree", "in", "-o", "out"], &options[..]].concat());
+        let found = scratch
+            .table("out/openings")
+            .into_iter()
+            .map(|row| (row["line"].clone(), [number(&row, "games"), number(&row, "black_wins")]));
+        assert_eq!(BTreeMap::from_iter(found), expected, "{size} {lines}");
+        scratch.ok(&[&["tree", "in", "--transpositions"], &options[..]].concat());
+    }
+}
+
+#[test]
+fn players_books_and_references_follow_the_side_that_played_first() {
+    let scratch = Scratch::new();
+    scratch.write("in", JOSEKI).write("old", "(;B[pd];W[qf];B[pj];W[jj];B[pf])");
+    let own = ["--player", "Ash", "--reference", "old", "--book", "book.sgf"];
+    let summary = scratch.summary(&[&["tree", "in", "--corners", "-o", "out"], &own[..]].concat());
+    assert_eq!([&summary["games"], &summary["games_with_setup"]], [3, 1]);
+
+    let deepest = scratch.table("out/player_lines").pop().unwrap();
+    assert_eq!(
+        ["color", "line", "games", "score"].map(|name| &deepest[name]),
+        ["first", "Q16 R14 O17", "2", "1.0"]
+    );
+    let departure = &scratch.table("out/departures")[1];
+    assert_eq!(
+        ["move", "reference_move", "color", "corner", "ply"].map(|name| &departure[name]),
+        ["O17", "Q14", "white", "lower left", "4"]
+    );
+    assert_eq!(scratch.moves(&["book.sgf"]), ["Q16 R14 O17 R17"]);
+    assert!(scratch.read("book.sgf").contains("3 corner lines: White 1, draws 0, Black 2"));
+
+    scratch.ok(&["tree", "in", "--corners", "--symmetry", "keep", "-o", "out"]);
+    assert_eq!(column::<u64>(&scratch.table("out/depths"), "vertices"), [1, 2, 2, 1]);
+}
+
+#[test]
+fn a_new_move_in_a_corner_is_credited_to_its_player() {
+    let scratch = Scratch::new();
+    scratch.write("in", JOSEKI).ok(&["growth", "in", "--corners", "-o", "out"]);
+    let novelty = &scratch.table("out/novelties")[1];
+    assert_eq!(
+        ["line", "player", "followers", "corner", "ply"].map(|name| &novelty[name]),
+        ["Q16 R14 O17 R17", "Birch", "1", "lower left", "7"]
+    );
+}
+
+#[test]
+fn only_go_has_corners() {
+    let scratch = Scratch::new();
+    scratch.write("in", JOSEKI).write("tiny", "(;SZ[4];B[aa])").write("words", "a b\n");
+    scratch.fails(&["tree", &chess_sample(), "--corners"], 1, "corner lines are for Go");
+    scratch.fails(&["growth", "in", "--corner-size", "10"], 2, "from 1 to 9");
+    scratch.fails(&["tree", "tiny", "--corners"], 1, "too small for corners");
+    scratch.fails(&["growth", "words", "--sequences", "--corners"], 2, "needs games");
+
+    let report = scratch.summary(&["report", "in", "--only", "corners"]);
+    assert_eq!(
+        report["findings"][0],
+        "The commonest joseki of 3 moves is Q16 R14 O17, in 3 corners (100%)."
+    );
+    assert_eq!(scratch.table("report/corners/growth/novelties").len(), 2);
+    let chess = scratch.summary(&["report", &chess_sample(), "--only", "corners"]);
+    assert!(chess["omitted"]["corners"].as_str().unwrap().contains("for Go"));
+}
