@@ -22,7 +22,7 @@ mod view;
 pub use facts::{Date, Facts, Rank, Speed, Time, Winner};
 pub use game::{Color, Game, Kind, Move, Play};
 pub use overview::{Level, Overview};
-pub use position::{Board, Position, line_text};
+pub use position::{Board, Position, line_text, line_words};
 pub use results::Results;
 pub use shelf::{KeepTags, Shelf, ShelvedGame, Shelver};
 pub use store::{Activity, GameStore};

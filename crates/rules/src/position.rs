@@ -175,6 +175,12 @@ impl fmt::Display for Position {
     }
 }
 
+/// The moves of a line as it was typed or pasted, without their numbers.
+pub fn line_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',' || c == '.')
+        .filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// A line from the usual start as players write it: `1.e4 c5` or `Q16 D4`.
 pub fn line_text(kind: Kind, moves: &[Move]) -> String {
     let mut words = Vec::with_capacity(moves.len());

@@ -22,8 +22,7 @@ impl Hits {
         let Continuation { mv, piece: Some(piece), .. } = row.continuation else {
             return self.name(row);
         };
-        let pattern = &self.query.alternatives()[usize::from(row.alternative)].chess;
-        if !pattern.as_ref().is_some_and(|pattern| pattern.is_whole_board()) {
+        if !self.query.alternatives()[usize::from(row.alternative)].is_whole_chess_board() {
             return long_algebraic(piece, mv);
         }
         Position::after(self.play_until(&row.example)).notation(mv)

@@ -57,6 +57,9 @@ impl Query {
         let mut pairs = Vec::new();
         for first in &self.alternatives {
             for second in &other.alternatives {
+                if first.is_whole_chess_board() && second.is_whole_chess_board() {
+                    return Err("a board has one position; for either, write position=A|B".into());
+                }
                 pairs.push(first.and(second).ok_or(
                     "only chess conditions can be sought in one position; seek one of these, and \
                      give the others to --where",
@@ -75,6 +78,13 @@ impl Query {
         if self.alternatives.iter().any(|alternative| alternative.suits(kind)) {
             return Ok(());
         }
+        if let (Some(GoTarget::Corner(lines)), Kind::Go { size }) =
+            (self.alternatives[0].go.as_deref(), kind)
+            && let Err(problem) = lines[0].on_board(size)
+        {
+            return Err(format!("in {kind}, {problem}"));
+        }
+
         let fits_a_board = |alternative: &Alternative| {
             (1..=MAX_SIZE).any(|size| alternative.suits(Kind::Go { size }))
         };
@@ -83,7 +93,7 @@ impl Query {
             (true, Kind::Chess) => "Go",
             (false, _) => "chess",
         };
-        Err(format!("this search is for {meant_for}, and the games are {kind}"))
+        Err(format!("this search is for {meant_for}, and the games searched are {kind}"))
     }
 
     /// A chess game that has a hit passes one of these. `None` if no summary could rule a game out.
@@ -106,10 +116,6 @@ impl Query {
 
         if hits.len() > 1 {
             hits.sort_by_key(|hit| hit.ply);
-            // A Go game can have several at one ply, in different places.
-            if play.kind == Kind::Chess {
-                hits.dedup_by_key(|hit| hit.ply);
-            }
         }
     }
 }
@@ -145,6 +151,11 @@ impl Alternative {
             Kind::Chess => self.chess.is_some(),
             Kind::Go { size } => self.go.as_ref().is_some_and(|target| target.fits(size)),
         }
+    }
+
+    /// Whether all its hits in chess have the same men on the same squares.
+    pub fn is_whole_chess_board(&self) -> bool {
+        self.chess.as_ref().is_some_and(chess::Pattern::is_whole_board)
     }
 
     fn and(&self, other: &Self) -> Option<Self> {

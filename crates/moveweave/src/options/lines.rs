@@ -30,7 +30,7 @@ impl Symmetry {
         };
         let most = Corner::most_lines(size);
         if lines.is_none() && Corner::usual_lines(size) == 0 || most == 0 {
-            return Err(Error::input(format!("a board of {size} lines is too small for corners")));
+            return Err(Error::input(format!("{kind} is too small for corners")));
         }
 
         let lines = lines.unwrap_or(Corner::usual_lines(size));

@@ -20,9 +20,6 @@ pub(super) const COMMAND: Command<SearchOptions, SearchSummary> = Command {
     run: search,
 };
 
-const OTHER_KINDS: &str =
-    "if the input has other games too, choose them with --where game=chess or --where size=N";
-
 /// Where something was played and what came next, in the tables `hits`, `continuations` and `years`
 /// and on a page. To find nothing is no error.
 ///
@@ -54,7 +51,9 @@ pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(Hits, Readin
 
     input.run(|| {
         let Loaded { games, reading } = input.load()?;
-        let unsuited = |problem| Error::input(format!("{problem}; {OTHER_KINDS}"));
+        // The reading's warnings say what other kinds of game there are, and how to choose them.
+        let unsuited =
+            |problem| Error::input([vec![problem], reading.warnings.clone()].concat().join("; "));
         query.require_suited_to(games.kind()).map_err(unsuited)?;
         let hits = match input.sole_database() {
             Some(_) => games.search(&query, &[], &input.progress)?,

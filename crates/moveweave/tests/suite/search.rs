@@ -65,7 +65,8 @@ fn a_shape_in_a_file_is_the_same_shape() {
         )
         .write("view.sgf", format!("(;GM[1]{stones}VW[aa:dd])"))
         .write("marks.sgf", format!("(;GM[1]{stones}SQ[aa]TR[dd])"))
-        .write("played.sgf", "(;GM[1]MA[ss];B[cc];W[dd]MA[aa][dd])");
+        .write("played.sgf", "(;GM[1]MA[ss];B[cc];MA[aa][dd]W[dd])")
+        .write("views.sgf", "(;GM[1]VW[aa:ss];VW[aa:dd];B[cc];W[dd])");
     let hits = |shape: &str| {
         scratch.ok(&["search", "in", "--for", &format!("shape={shape}:..2"), "-o", "out"]);
         scratch.table("out/hits")
@@ -73,7 +74,7 @@ fn a_shape_in_a_file_is_the_same_shape() {
 
     let expected = hits(&INVASION.replace('*', "X"));
     assert_eq!(expected.len(), 2);
-    for file in ["@typed.txt", "@view.sgf", "@marks.sgf", "@played.sgf"] {
+    for file in ["@typed.txt", "@view.sgf", "@marks.sgf", "@played.sgf", "@views.sgf"] {
         assert_eq!(hits(file), expected, "{file}");
     }
     assert_eq!(scratch.games(&["in", "--where", "shape=@view.sgf"]).len(), 3);
@@ -104,13 +105,26 @@ fn openings_are_named_by_position() {
 }
 
 #[test]
+fn a_search_may_be_typed_as_players_type() {
+    let scratch = Scratch::new();
+    scratch.write("in", "1. d4 Nf6 2. c4 g6 3. Nc3 d5 4. cxd5 Nxd5 1/2-1/2\n1. e4 1-0\n");
+    for condition in ["position=1.d4\tNf6\r\n2. c4\u{a0}g6 1/2-1/2", "opening_name=grunfeld*"] {
+        assert_eq!(scratch.games(&["in", "--where", condition]).len(), 1, "{condition}");
+    }
+    let ran = scratch.run(&["search", "in", "--for", "opening_name=Grünfeld Defense"]);
+    assert!(
+        ran.stdout.contains("Not found") && ran.stderr.contains("'Grünfeld Defense*' has them")
+    );
+}
+
+#[test]
 fn a_bad_search_is_refused_with_its_place() {
     let scratch = Scratch::new();
     scratch.write("in", INVASIONS).write("one.sgf", "(;GM[1]SQ[aa])");
     let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
     for (condition, cause) in [
         ("shape=X./.Z", "row 2, column 2 of the shape: 'Z' is no cell"),
-        ("shape=X../X.", "row 2 of the shape has 2 cells"),
+        ("shape=X../X.", "row 2 of the shape is 2 wide"),
         ("shape=X*/*.", "row 2, column 1 of the shape: this is a second *"),
         ("shape=X../.#./...", "row 2, column 2 of the shape: # is off the board"),
         ("shape=##", "no point on the board"),
@@ -119,9 +133,12 @@ fn a_bad_search_is_refused_with_its_place() {
         ("shape=@one.sgf", "only A19 is marked"),
         ("shape=one.sgf", "write shape=@one.sgf"),
         ("corner=Q16 D4", "move 2, 'D4', lies in another corner"),
-        ("corner=K10", "lies in no corner"),
+        ("position=1.e4 c5 2.d5", "move 3"),
         ("position=e4 c5 Nf6", "move 3"),
-        ("position=8/8/8/8/8/8/8 w", "field 1 of the FEN (the board): it has 7 ranks"),
+        (
+            "position=8/8/8/8/8/8/8 w",
+            "field 1 of the FEN (the board): a board has 8 ranks, and this has 7",
+        ),
         ("pawns=8/8/8/4p4/8/8/8/8", "rank 5, '4p4', has 9 squares"),
         (&format!("position={start} x"), "field 2 of the FEN (the side to move)"),
         (&format!("position={start} w KQkq e3"), "field 4 of the FEN (en passant)"),
@@ -136,11 +153,16 @@ fn a_bad_search_is_refused_with_its_place() {
     }
 
     scratch.fails(&["search", "in"], 2, "--for");
+    scratch.fails(
+        &["search", "in", "--for", "corner=D4 K3"],
+        1,
+        "'K3', lies in no corner of 8 by 8",
+    );
     scratch.fails(&["search", "in", "--for", "shape=X", "--for", "corner=Q16"], 2, "only chess");
     scratch.fails(
         &["search", "in", "--for", "material=KvK"],
         1,
-        "for chess, and the games are 19x19",
+        "for chess, and the games searched are 19x19",
     );
     scratch.fails(&["search", &chess_sample(), "--for", "shape=X"], 1, "is for Go");
 }

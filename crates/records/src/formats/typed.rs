@@ -1,7 +1,7 @@
 //! Games given as moves, not as files.
 
 use moveweave_rules::go::{self, HandicapCustom};
-use moveweave_rules::{Color, Kind, Move};
+use moveweave_rules::{Color, Kind, Move, line_words};
 
 use super::go_record::{GoRecord, RecordedMove};
 use super::setup::Point;
@@ -35,7 +35,5 @@ pub(super) fn go_point(word: &str, size: u8) -> Result<Option<Point>, Refusal> {
 
 /// The moves of a line such as `1.e4 c5` or `Q16 D4`.
 pub fn parse_line(kind: Kind, line: &str) -> Result<Vec<Move>, Refusal> {
-    let words =
-        line.split([' ', ',', '.']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
-    game_from_moves(kind, &words.collect::<Vec<_>>()).map(|game| game.moves)
+    game_from_moves(kind, &line_words(line).collect::<Vec<_>>()).map(|game| game.moves)
 }

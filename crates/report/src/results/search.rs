@@ -17,6 +17,8 @@ const GAMES_DRAWN: usize = 10;
 pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Presentation, Page) {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(hits));
+    let patterns = hits.query.alternatives().iter().filter_map(|each| each.chess.as_ref());
+    presentation.warnings.extend(patterns.filter_map(|pattern| pattern.advice.clone()));
     for sought in Sought::all(hits) {
         let heading =
             Vec::from_iter([sought.title()].into_iter().chain(sought.remark.clone())).join(" ");

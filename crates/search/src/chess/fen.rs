@@ -62,7 +62,7 @@ fn field<T>(
 fn layout(text: &str) -> Result<Layout, String> {
     let ranks: Vec<_> = text.split('/').collect();
     if ranks.len() != Rank::NUM {
-        return Err(format!("it has {} ranks, and a board has 8", ranks.len()));
+        return Err(format!("a board has 8 ranks, and this has {}", ranks.len()));
     }
 
     let mut layout = [BitBoard::EMPTY; Man::COUNT];

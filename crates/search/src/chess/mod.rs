@@ -3,6 +3,7 @@
 mod fen;
 mod man;
 mod material;
+mod names;
 mod openings;
 mod pattern;
 mod summary;

@@ -4,12 +4,12 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
-use moveweave_rules::{Color, Move, TextPattern};
+use moveweave_rules::{Color, Move, line_words};
 
 use super::fen::Fen;
 use super::material::{Material, MaterialRange};
 use super::summary::Screen;
-use super::{Man, Opening, last_named, openings};
+use super::{Man, Opening, last_named, names, openings};
 use crate::hit::Receiver;
 use crate::{Clues, Continuation, Hit, Next, Orientation};
 
@@ -21,6 +21,8 @@ pub struct Pattern {
     /// holds from the game's last named position on.
     openings: Option<Arc<[bool]>>,
     screen: Screen,
+    /// What to tell someone who may have meant more than was asked.
+    pub advice: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -95,7 +97,7 @@ impl Pattern {
     pub fn pieces(text: &str) -> Result<Self, String> {
         let mut demands = Vec::new();
         let mut taken = BitBoard::EMPTY;
-        for word in text.split([' ', ',']).filter(|word| !word.is_empty()) {
+        for word in line_words(text) {
             let (man, square) = man_on_square(word).ok_or_else(|| {
                 format!(
                     "'{word}' is no piece on a square; write White's in capitals and pawns with \
@@ -121,8 +123,8 @@ impl Pattern {
 
     /// The openings whose names fit `text`, in which `*` is any text.
     pub fn opening_name(text: &str) -> Result<Self, String> {
-        let pattern = TextPattern::new(text);
-        Self::opening(|opening| pattern.matches(opening.name)).ok_or_else(|| no_such_name(text))
+        let pattern = Self::opening(names::fits(text)).ok_or_else(|| names::no_such_name(text))?;
+        Ok(Self { advice: names::advice(text), ..pattern })
     }
 
     /// `None` if the list has no such opening.
@@ -143,7 +145,7 @@ impl Pattern {
                 Demand::ToMove(_) | Demand::CastlingRooks(_) | Demand::Skipped(_) => {}
             }
         }
-        Self { demands, openings: None, screen }
+        Self { demands, openings: None, screen, advice: None }
     }
 
     pub(crate) fn and(&self, other: &Self) -> Self {
@@ -153,7 +155,8 @@ impl Pattern {
             }
             (own, others) => own.clone().or(others.clone()),
         };
-        Self { openings, ..Self::of(self.demands.iter().chain(&other.demands).copied()) }
+        let advice = self.advice.clone().or(other.advice.clone());
+        Self { openings, advice, ..Self::of(self.demands.iter().chain(&other.demands).copied()) }
     }
 
     /// The men that it puts on squares.
@@ -245,18 +248,4 @@ fn man_on_square(word: &str) -> Option<(Man, Square)> {
     let mut letters = word.chars();
     let man = Man::from_letter(letters.next()?)?;
     Some((man, letters.as_str().to_ascii_lowercase().parse().ok()?))
-}
-
-/// Names are matched whole, so one that has the text in it is the likely meaning.
-fn no_such_name(text: &str) -> String {
-    let longest_word = text.split([' ', '*', ':', ',']).max_by_key(|word| word.len());
-    for part in [text.trim_matches('*'), longest_word.unwrap_or_default()] {
-        let wider = format!("*{part}*");
-        let pattern = TextPattern::new(&wider);
-        let fitting = openings::all().iter().filter(|opening| pattern.matches(opening.name));
-        if let Some(shortest) = fitting.min_by_key(|opening| opening.name.len()) {
-            return format!("no opening is named '{text}'; '{wider}' fits '{}'", shortest.name);
-        }
-    }
-    format!("no opening is named '{text}'; the names are Lichess's, and * stands for any text")
 }

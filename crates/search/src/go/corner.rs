@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use moveweave_rules::go::{self, Corner, MAX_SIZE, PASS, Symmetry};
-use moveweave_rules::{Color, Move, Play};
+use moveweave_rules::{Color, Move, Play, line_words};
 
 use crate::hit::Receiver;
 use crate::{Continuation, Hit, Next, Orientation};
@@ -33,7 +33,7 @@ impl CornerLine {
     /// A line such as `Q16 R17 pass R16`, on each size of board that has it in one corner. Its moves
     /// are not checked by the rules, since a ko's threats lie outside it.
     pub fn on_each_board(text: &str) -> Result<Vec<Self>, String> {
-        let words: Vec<_> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = line_words(text).collect();
         let lines: Vec<_> =
             (1..=MAX_SIZE).filter_map(|size| Self::read(&words, size).ok()).collect();
         if lines.is_empty() {
@@ -43,20 +43,28 @@ impl CornerLine {
         }
     }
 
+    /// The points of the same names on another board.
+    pub(crate) fn on_board(&self, size: u8) -> Result<Self, String> {
+        let words: Vec<_> = self.moves.iter().map(|&mv| go::move_text(mv, self.size)).collect();
+        Self::read(&Vec::from_iter(words.iter().map(String::as_str)), size)
+    }
+
     fn read(words: &[&str], size: u8) -> Result<Self, String> {
-        let corners = Corner::all(size, Corner::usual_lines(size));
+        let lines = Corner::usual_lines(size);
+        let corners = Corner::all(size, lines);
         let mut moves = Vec::<Move>::new();
         let mut home = None;
         for (number, word) in (1..).zip(words) {
             let refuse = |problem: &str| format!("move {number}, '{word}', {problem}");
             let mv = go::parse_move(word, size)
-                .ok_or_else(|| refuse("is no point such as Q16, and no pass"))?;
+                .ok_or_else(|| refuse("is no point of the board, and no pass"))?;
             if mv == PASS && moves.last().is_none_or(|&last| last == PASS) {
                 return Err(refuse("follows no stone; a pass stands between two of one side"));
             }
             if mv != PASS {
                 let corner = corners.into_iter().find(|corner| corner.contains(mv));
-                let corner = corner.ok_or_else(|| refuse("lies in no corner"))?;
+                let corner = corner
+                    .ok_or_else(|| refuse(&format!("lies in no corner of {lines} by {lines}")))?;
                 if *home.get_or_insert(corner) != corner {
                     return Err(refuse("lies in another corner than the first"));
                 }

@@ -241,7 +241,7 @@ impl Grid {
         let width = self.rows.first().map_or(0, String::len);
         match self.rows.iter().position(|row| row.len() != width) {
             Some(y) => Err(format!(
-                "row {} of the shape has {} cells and row 1 has {width}; fill the rows with ? to \
+                "row {} of the shape is {} wide and row 1 is {width}; fill the rows with ? to \
                  one length",
                 y + 1,
                 self.rows[y].len()

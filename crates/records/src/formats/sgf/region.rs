@@ -12,7 +12,7 @@ use crate::formats::setup::Point;
 use crate::skip::quoted;
 
 /// The region is the rectangle around the view (`VW`), or else around the marks of the last
-/// position, or else the whole board.
+/// node that has any, or else the whole board.
 pub fn marked_shape(text: &[u8]) -> Result<Shape, String> {
     let start = memchr::memchr_iter(b'(', text).find(|&at| opens_sgf_game(&text[at..]));
     let start = start.ok_or("the file has no game that starts with '(;'")?;
@@ -34,26 +34,40 @@ pub fn marked_shape(text: &[u8]) -> Result<Shape, String> {
 /// The values that mark points, as the main line goes by.
 #[derive(Default)]
 struct Region<'a> {
-    /// It holds until the next one.
-    view: Vec<&'a [u8]>,
-    is_within_view: bool,
-    /// They hold for one position.
-    marks: Vec<&'a [u8]>,
+    nodes: usize,
+    view: Latest<'a>,
+    marks: Latest<'a>,
+}
+
+/// The values of the last node that had any.
+#[derive(Default)]
+struct Latest<'a> {
+    node: usize,
+    values: Vec<&'a [u8]>,
+}
+
+impl<'a> Latest<'a> {
+    fn add(&mut self, node: usize, value: &'a [u8]) {
+        if std::mem::replace(&mut self.node, node) != node {
+            self.values.clear();
+        }
+        self.values.push(value);
+    }
 }
 
 impl<'a> MainLine<'a> for Region<'a> {
     fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {
-        self.is_within_view = false;
-        self.marks.clear();
+        self.node();
+    }
+
+    fn node(&mut self) {
+        self.nodes += 1;
     }
 
     fn value(&mut self, name: PropertyName, value: &'a [u8], _: usize) {
-        let continues_view = std::mem::replace(&mut self.is_within_view, name.as_bytes() == b"VW");
         match name.as_bytes() {
-            b"VW" if continues_view => self.view.push(value),
-            b"VW" => self.view = vec![value],
-            b"SQ" | b"MA" | b"TR" | b"CR" | b"SL" => self.marks.push(value),
-            b"B" | b"W" => self.marks.clear(),
+            b"VW" => self.view.add(self.nodes, value),
+            b"SQ" | b"MA" | b"TR" | b"CR" | b"SL" => self.marks.add(self.nodes, value),
             _ => {}
         }
     }
@@ -63,9 +77,9 @@ impl<'a> MainLine<'a> for Region<'a> {
 
 impl Region<'_> {
     fn area(&self, size: u8) -> Result<Area, String> {
-        let mut points = points_of(&self.view, size)?;
+        let mut points = points_of(&self.view.values, size)?;
         if points.is_empty() {
-            points = points_of(&self.marks, size)?;
+            points = points_of(&self.marks.values, size)?;
         }
         if let [(x, y)] = points[..] {
             return Err(format!(

@@ -11,6 +11,9 @@ use crate::formats::skip_blanks;
 pub trait MainLine<'a> {
     /// A move in its usual form, `;B[pd]`, with letters counted from 0.
     fn plain_move(&mut self, color: Color, x: u8, y: u8, offset: usize);
+    /// A node starts, other than with a plain move.
+    #[inline]
+    fn node(&mut self) {}
     fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize);
     /// Text that belongs to no property, or a `)` that ends the main line though moves follow.
     fn stray(&mut self, text: &'a [u8], offset: usize);
@@ -96,7 +99,12 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
                 }
                 at = end;
             }
-            b';' => name = PropertyName::default(),
+            b';' => {
+                if in_main_line {
+                    line.node();
+                }
+                name = PropertyName::default();
+            }
             letter if letter.is_ascii_alphabetic() => {
                 let length =
                     text[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();

@@ -46,8 +46,9 @@ pub fn line_in_each_kind(text: &str) -> Result<Vec<(Kind, Vec<Move>)>, String> {
         _ => return Ok(lines),
     };
     let place = refusal.move_number.map(|number| format!("move {number}: ")).unwrap_or_default();
+    let if_go = if lines.is_empty() { "" } else { "; if it is Go, write it in capitals" };
     Err(format!(
-        "'{text}' is not an opening such as 'e4 c5' or 'Q16 D4': {place}{}",
+        "'{text}' is not an opening such as 'e4 c5' or 'Q16 D4': {place}{}{if_go}",
         refusal.detail
     ))
 }

@@ -1,6 +1,6 @@
 //! The conditions that look at the board: from their text to what a search finds.
 
-use moveweave_rules::Kind;
+use moveweave_rules::{Kind, line_words};
 use moveweave_search::chess::Pattern;
 use moveweave_search::go::{CornerLine, ShapeFinder};
 use moveweave_search::{Alternative, GoTarget, Plies};
@@ -10,6 +10,9 @@ use super::numbers;
 use super::opening::line_in_each_kind;
 use crate::select::key::SearchKey;
 
+/// Pasted moves may end in one.
+const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+
 pub fn parse(key: SearchKey, written: &str) -> Result<Alternative, String> {
     let (value, range) = split_plies(written);
     let plies = range.map_or(Ok(Plies::ALL), plies)?;
@@ -18,9 +21,10 @@ pub fn parse(key: SearchKey, written: &str) -> Result<Alternative, String> {
     }
 
     let (chess, go) = match key {
-        SearchKey::Position if value.contains('/') => (Some(Pattern::position(value)?), None),
+        SearchKey::Position if is_fen(value) => (Some(Pattern::position(value)?), None),
         SearchKey::Position => {
-            let lines = line_in_each_kind(value)?;
+            let moves: Vec<_> = line_words(value).filter(|word| !RESULTS.contains(word)).collect();
+            let lines = line_in_each_kind(&moves.join(" "))?;
             let in_chess = lines.iter().find(|(kind, _)| *kind == Kind::Chess);
             let pattern = in_chess.map(|(_, moves)| Pattern::position_after(moves));
             (pattern, Some(GoTarget::position(&lines)))
@@ -34,6 +38,10 @@ pub fn parse(key: SearchKey, written: &str) -> Result<Alternative, String> {
         SearchKey::Corner => (None, Some(GoTarget::Corner(CornerLine::on_each_board(value)?))),
     };
     Ok(Alternative { text: format!("{key}={written}"), plies, chess, go: go.map(Into::into) })
+}
+
+fn is_fen(value: &str) -> bool {
+    value.split_whitespace().any(|word| word.contains('/') && !RESULTS.contains(&word))
 }
 
 /// A value, and the `LOW..HIGH` after its last colon. Other colons belong to it, as in a name.

@@ -105,8 +105,7 @@ impl<'a> Sought<'a> {
 
     /// Whether all its hits are one position of chess.
     pub fn is_chess_position(&self) -> bool {
-        self.hits.store.kind() == Kind::Chess
-            && self.alternative.chess.as_ref().is_some_and(Pattern::is_whole_board)
+        self.hits.store.kind() == Kind::Chess && self.alternative.is_whole_chess_board()
     }
 
     pub fn diagram(&self) -> Option<Diagram> {
