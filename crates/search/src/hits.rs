@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Color, GameStore, Kind, Results, Winner};
+use moveweave_rules::{GameStore, Kind, Results};
 use rayon::prelude::*;
 
+use crate::sums::Sums;
 use crate::{Continuation, Hit, Index, Query};
 
 /// A thread's task, after which it hears of a cancellation.
@@ -31,6 +31,8 @@ pub struct Hits {
     pub continuations: Vec<ContinuationCount>,
     /// Every year that has a searched game.
     pub years: Vec<YearShare>,
+    /// The first hits of the few earliest games. Undated games come last.
+    pub earliest: Vec<GameHit>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,6 +114,7 @@ impl Hits {
             query: query.clone(),
             store: store.clone(),
             years: years.collect(),
+            earliest: sums.earliest.0.into_values().collect(),
             parts: sums.parts,
             games: sums.results.games as usize,
             games_searched: among.games.len(),
@@ -141,24 +144,6 @@ impl Hits {
     /// The first hit of each game.
     pub fn first_of_each_game(&self) -> impl Iterator<Item = &GameHit> {
         self.batches().flat_map(|hits| hits.chunk_by(|a, b| a.game == b.game)).map(|hits| &hits[0])
-    }
-
-    /// The first hits of the `count` earliest games. Undated games come last.
-    pub fn earliest(&self, count: usize) -> Vec<GameHit> {
-        let mut earliest = BTreeMap::new();
-        for &found in self.first_of_each_game() {
-            let facts = self.store.view(found.game).facts();
-            let moment = (facts.date.is_none(), facts.date, facts.time, found.game);
-            let is_full = earliest.len() == count;
-            if is_full && earliest.last_key_value().is_none_or(|(last, _)| *last < moment) {
-                continue;
-            }
-            if is_full {
-                earliest.pop_last();
-            }
-            earliest.insert(moment, found);
-        }
-        earliest.into_values().collect()
     }
 
     /// The hits that no move followed.
@@ -197,69 +182,5 @@ impl ContinuationCount {
         let finished = self.results.finished();
         let points = self.mover_wins as f64 + self.results.draws as f64 / 2.0;
         (finished > 0).then(|| points / finished as f64)
-    }
-}
-
-/// What the hits of some consecutive games add up to.
-#[derive(Default)]
-struct Sums {
-    parts: Vec<Vec<GameHit>>,
-    results: Results,
-    games_by_year: HashMap<u16, u64>,
-    continuations: HashMap<(u8, Continuation), ContinuationCount>,
-}
-
-impl Sums {
-    fn add(&mut self, store: &GameStore, found: Vec<GameHit>) {
-        for of_game in found.chunk_by(|a, b| a.game == b.game) {
-            let game = store.view(of_game[0].game);
-            let facts = game.facts();
-            self.results.add(facts.winner);
-            if let Some(date) = facts.date {
-                *self.games_by_year.entry(date.year()).or_default() += 1;
-            }
-
-            for &example @ GameHit { hit, .. } in of_game {
-                let Some(next) = hit.next else { continue };
-                let movers_win = match game.play().mover(usize::from(next.ply) - 1) {
-                    Color::Black => Winner::Black,
-                    Color::White => Winner::White,
-                };
-                let count = self.count_of(example, next.continuation);
-                count.results.add(facts.winner);
-                count.mover_wins += u64::from(facts.winner == Some(movers_win));
-                count.later += u64::from(hit.is_continued_later());
-            }
-        }
-        if !found.is_empty() {
-            self.parts.push(found);
-        }
-    }
-
-    fn count_of(&mut self, example: GameHit, continuation: Continuation) -> &mut ContinuationCount {
-        let alternative = example.hit.alternative;
-        self.continuations.entry((alternative, continuation)).or_insert(ContinuationCount {
-            alternative,
-            continuation,
-            results: Results::default(),
-            mover_wins: 0,
-            later: 0,
-            example,
-        })
-    }
-
-    fn followed_by(mut self, later: Self) -> Self {
-        self.parts.extend(later.parts);
-        self.results.merge(later.results);
-        for (year, games) in later.games_by_year {
-            *self.games_by_year.entry(year).or_default() += games;
-        }
-        for more in later.continuations.into_values() {
-            let count = self.count_of(more.example, more.continuation);
-            count.results.merge(more.results);
-            count.mover_wins += more.mover_wins;
-            count.later += more.later;
-        }
-        self
     }
 }

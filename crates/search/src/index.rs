@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use moveweave_rules::{GameStore, Kind, Move, Play, Shelf};
 
 use crate::chess::{NamedPly, Screen, Summaries, Summary, last_named};
+use crate::game_set::GameSet;
 use crate::go::{Capture, list_captures};
 
 /// Few enough that threads seldom wait for the same block, and a small selection indexes little.
-const BLOCK_GAMES: usize = 1024;
+pub(crate) const BLOCK_GAMES: usize = 1024;
 
 /// Each part of it is made when a search first needs it, for a block of games at a time.
 pub struct Index {
@@ -48,26 +49,21 @@ impl Index {
         store: &GameStore,
         games: &[u32],
     ) -> Vec<u32> {
-        let mut kept = Vec::new();
-        let mut rest = games;
-        while let Some(&first) = rest.first() {
-            let clues = self.clues(store.row(first));
-            let first_row = clues.row - clues.place();
-            let place = |game| store.row(game) as usize - first_row;
-            let (in_block, later) =
-                rest.split_at(rest.partition_point(|&game| place(game) < BLOCK_GAMES));
-            rest = later;
-
-            let places: Vec<_> = in_block.iter().map(|&game| place(game) as u16).collect();
-            for screen in screens {
-                let mut possible = places.clone();
-                screen.retain_possible(clues.summaries(), &mut possible);
-                let position = |wanted: &u16| places.partition_point(|place| place < wanted);
-                kept.extend(possible.iter().map(|place| in_block[position(place)]));
+        let mut kept = vec![0; games.len()];
+        let mut count = 0;
+        let (mut block, mut possible) = (usize::MAX, GameSet::NONE);
+        for &game in games {
+            let clues = self.clues(store.row(game));
+            if clues.row / BLOCK_GAMES != block {
+                (block, possible) = (clues.row / BLOCK_GAMES, GameSet::NONE);
+                let summaries = clues.summaries();
+                screens.iter().for_each(|screen| possible.unite(&screen.possible_games(summaries)));
             }
+            // Whether a game passes cannot be predicted, so there is no branch on it.
+            kept[count] = game;
+            count += usize::from(possible.has(clues.place()));
         }
-        kept.sort_unstable();
-        kept.dedup();
+        kept.truncate(count);
         kept
     }
 }

@@ -5,12 +5,14 @@
 //! [`go`] and [`chess`]. An [`Index`] makes it faster on a shelf, and never changes its answers.
 
 pub mod chess;
+mod game_set;
 pub mod go;
 mod hit;
 mod hits;
 mod index;
 mod notation;
 mod query;
+mod sums;
 
 pub use hit::{Continuation, Hit, Next, Orientation};
 pub use hits::{ContinuationCount, GameHit, GamesByYear, Hits, YearShare};

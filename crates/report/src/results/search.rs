@@ -11,7 +11,6 @@ use crate::sections::search::{Sought, findings, games_grid, sections, title};
 use crate::{Page, Presentation};
 
 const GAMES_PRINTED: usize = 5;
-const GAMES_DRAWN: usize = 10;
 
 /// What is printed and tabulated, and the page.
 pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Presentation, Page) {
@@ -26,12 +25,11 @@ pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Pr
         presentation.say_grid("What came next", &sought.continuations());
     }
 
-    let earliest = hits.earliest(GAMES_DRAWN);
-    let printed = &earliest[..earliest.len().min(GAMES_PRINTED)];
+    let printed = &hits.earliest[..hits.earliest.len().min(GAMES_PRINTED)];
     presentation.say_grid("The first games", &games_grid(hits, printed));
     presentation.tables = vec![hits_table(hits), continuations_table(hits), years_table(hits)];
 
-    (presentation, Page { title: title(hits), sections: sections(hits, &earliest), provenance })
+    (presentation, Page { title: title(hits), sections: sections(hits), provenance })
 }
 
 /// There may be millions of hits, so their texts are never all in memory at once.

@@ -4,11 +4,12 @@
 
 use std::ops::Range;
 
-use moveweave_rules::chess::{self, BitBoard, Board, Piece, Rank};
+use moveweave_rules::chess::{self, BitBoard, Board, Piece, Rank, Square};
 use moveweave_rules::{Color, Move};
 
 use super::Man;
 use super::material::{Material, MaterialRange};
+use crate::game_set::GameSet;
 use crate::index::Lists;
 
 const HOME_SQUARES: usize = 16;
@@ -16,13 +17,15 @@ const HOME_SQUARES: usize = 16;
 const LATE: u8 = u8::MAX;
 /// Plies that no game reaches.
 const END: usize = usize::MAX;
+/// So many take less time to replay than a game's material takes to come from memory.
+const PLIES_SOONER_REPLAYED: usize = 24;
 
 /// The summaries of some games, in columns, as most games are ruled out by the first one read.
 pub(crate) struct Summaries {
     /// For each pawn's home square, the ply after which it has left.
     departures: Vec<[u8; HOME_SQUARES]>,
-    /// For each [`Man`], the squares that it has stood on in each game.
-    visited: [Vec<BitBoard>; Man::COUNT],
+    /// For each [`Man`] on each square, by [`visit`], the games in which it has moved there.
+    visitors: Box<[GameSet]>,
     /// The least of each man that each game has had.
     fewest: Vec<Material>,
     stages: Lists<Stage>,
@@ -48,30 +51,38 @@ pub(crate) struct Screen {
     gone: [u8; HOME_SQUARES],
     /// For each, 0 if its pawn must be there, and else all ones.
     may_leave: [u8; HOME_SQUARES],
-    /// A man's index, and the squares that it must stand on. Home squares are left out.
-    visits: Vec<(usize, BitBoard)>,
+    /// Each man on a square that it must stand on, by [`visit`]. Its starting squares are left out.
+    visits: Vec<usize>,
     material: MaterialRange,
 }
 
 impl Summaries {
     pub fn of<'a>(games: impl Iterator<Item = &'a [Move]>) -> Self {
         let mut departures = Vec::new();
-        let mut visited = [const { Vec::new() }; Man::COUNT];
+        let mut visitors: Box<[_]> = vec![GameSet::NONE; Man::COUNT * Square::NUM].into();
         let stages = Lists::of(games, |moves, stages| {
-            let (left_at, squares) = follow(moves, stages);
+            let (left_at, visited) = follow(moves, stages);
+            for (man, squares) in Man::all().zip(visited) {
+                for square in squares {
+                    visitors[visit(man, square)].insert(departures.len());
+                }
+            }
             departures.push(left_at);
-            visited.iter_mut().zip(squares).for_each(|(column, squares)| column.push(squares));
         });
         let fewest = (0..departures.len()).filter_map(|game| {
             stages.get(game).iter().map(|stage| stage.material()).reduce(Material::least_of)
         });
-        Self { fewest: fewest.collect(), departures, visited, stages }
+        Self { fewest: fewest.collect(), departures, visitors, stages }
     }
 
     #[inline]
     pub fn get(&self, game: usize) -> Summary<'_> {
         Summary { all: self, game }
     }
+}
+
+fn visit(man: Man, square: Square) -> usize {
+    man.index() * Square::NUM + square as usize
 }
 
 /// Appends a game's stages, and gives its departures and the squares that each man has moved to.
@@ -153,10 +164,7 @@ impl Screen {
         self.material = self.material.with_squares(man, squares, is_exact);
 
         let moved_to = squares - man.squares(&Board::START);
-        if !moved_to.is_empty() {
-            self.visits.push((man.index(), moved_to));
-            self.visits.sort_by_key(|(_, squares)| std::cmp::Reverse(squares.len()));
-        }
+        self.visits.extend(moved_to.into_iter().map(|square| visit(man, square)));
 
         if man.piece == Piece::Pawn {
             let staying = homes(man.color, squares);
@@ -172,19 +180,15 @@ impl Screen {
         }
     }
 
-    /// Keeps the games that a glance does not rule out, given by their places among `all`. It takes
-    /// a column at a time, the most telling first.
-    pub fn retain_possible(&self, all: &Summaries, games: &mut Vec<u16>) {
-        for &(man, squares) in &self.visits {
-            let visited = &all.visited[man];
-            retain_without_branches(games, |game| squares.is_subset(visited[game]));
+    /// The games that a glance does not rule out. It takes a column at a time, the smallest first.
+    pub fn possible_games(&self, all: &Summaries) -> GameSet {
+        let mut games = GameSet::first(all.departures.len());
+        self.visits.iter().for_each(|&visit| games.intersect(&all.visitors[visit]));
+        if self.material != MaterialRange::ANY && self.visits.is_empty() {
+            games.retain(|game| self.material.allows_fewest(all.fewest[game]));
         }
-        if self.material != MaterialRange::ANY {
-            retain_without_branches(games, |game| self.material.allows_fewest(all.fewest[game]));
-        }
-        retain_without_branches(games, |game| {
-            !self.window_of_pawns(&all.departures[game]).is_empty()
-        });
+        games.retain(|game| !self.window_of_pawns(&all.departures[game]).is_empty());
+        games
     }
 
     /// The plies outside which the pattern cannot hold.
@@ -192,14 +196,14 @@ impl Screen {
     pub fn window(&self, summary: Summary<'_>) -> Range<usize> {
         let Summary { all, game } = summary;
         let by_pawns = self.window_of_pawns(&all.departures[game]);
-        if by_pawns.is_empty()
-            || !self.material.allows_fewest(all.fewest[game])
-            || !self.visits.iter().all(|&(man, squares)| squares.is_subset(all.visited[man][game]))
-        {
+        if by_pawns.is_empty() || !self.visits.iter().all(|&visit| all.visitors[visit].has(game)) {
             return 0..0;
         }
-        if self.material == MaterialRange::ANY {
+        if self.material == MaterialRange::ANY || by_pawns.end <= PLIES_SOONER_REPLAYED {
             return by_pawns;
+        }
+        if !self.material.allows_fewest(all.fewest[game]) {
+            return 0..0;
         }
         let by_material = self.window_of_material(all.stages.get(game));
         by_pawns.start.max(by_material.start)..by_pawns.end.min(by_material.end)
@@ -224,16 +228,4 @@ impl Screen {
         let end = stages.get(last + 1).map(|stage| stage.ply()).filter(|&ply| ply < Stage::LATE);
         stages[first].ply()..end.unwrap_or(END)
     }
-}
-
-/// Whether a game passes cannot be predicted, and a wrong guess costs more than the test.
-#[inline]
-fn retain_without_branches(games: &mut Vec<u16>, passes: impl Fn(usize) -> bool) {
-    let mut kept = 0;
-    for place in 0..games.len() {
-        let game = games[place];
-        games[kept] = game;
-        kept += usize::from(passes(game.into()));
-    }
-    games.truncate(kept);
 }

@@ -44,8 +44,7 @@ fn results_sentence(hits: &Hits) -> Option<String> {
     ))
 }
 
-/// `earliest` are the first hits of the earliest games.
-pub fn sections(hits: &Hits, earliest: &[GameHit]) -> Vec<Section> {
+pub fn sections(hits: &Hits) -> Vec<Section> {
     let mut sections = vec![continuations_section(hits)];
     if hits.is_empty() {
         return sections;
@@ -60,9 +59,9 @@ pub fn sections(hits: &Hits, earliest: &[GameHit]) -> Vec<Section> {
 
     let mut section = Section::new("games", "The first games", Vec::new());
     if !Sought::all(hits).all(|sought| sought.is_chess_position()) {
-        section.figure(games_gallery(hits, earliest));
+        section.figure(games_gallery(hits));
     }
-    section.grid("Where to find them", games_grid(hits, earliest));
+    section.grid("Where to find them", games_grid(hits, &hits.earliest));
     sections.push(section);
     sections
 }
@@ -124,8 +123,8 @@ fn share_by_year(hits: &Hits) -> Figure {
     )
 }
 
-fn games_gallery(hits: &Hits, earliest: &[GameHit]) -> Figure {
-    let cards = earliest.iter().map(|found| {
+fn games_gallery(hits: &Hits) -> Figure {
+    let cards = hits.earliest.iter().map(|found| {
         let store = &hits.store;
         let play = hits.play_until(found);
         let when = format!("{}, ply {}", game_date(store, found.game), found.hit.ply);
