@@ -6,10 +6,12 @@ mod material;
 mod names;
 mod openings;
 mod pattern;
+mod screen;
 mod summary;
 
 pub use man::Man;
 pub(crate) use openings::{NamedPly, last_named};
 pub use openings::{Opening, opening_of};
 pub use pattern::Pattern;
-pub(crate) use summary::{Screen, Summaries, Summary};
+pub(crate) use screen::Screen;
+pub(crate) use summary::{Summaries, Summary};

@@ -8,7 +8,7 @@ use moveweave_rules::{Color, Move, line_words};
 
 use super::fen::Fen;
 use super::material::{Material, MaterialRange};
-use super::summary::Screen;
+use super::screen::Screen;
 use super::{Man, Opening, last_named, names, openings};
 use crate::hit::Receiver;
 use crate::{Clues, Continuation, Hit, Next, Orientation};
