@@ -2,8 +2,9 @@
 
     python3 benchmarks/run.py DATA [ROW...]
 
-DATA holds go/kgs/*.tar.gz, chess/masters.pgn.zst and chess/online.pgn.zst. Needs `zstd` and Linux.
-Run nothing else meanwhile. Without ROW it runs every row, which takes about an hour.
+DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, chess/masters.pgn.zst and chess/online.pgn.zst.
+Needs Linux, `zstd` and Scid 4.7. Run nothing else meanwhile. Without ROW it runs every row, which
+takes about an hour.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clicks
+import searches
 from harness import Command, Timing, in_turn, report, require, run, save
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -39,6 +41,18 @@ def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
 def read_table(path: Path) -> list[dict[str, str]]:
     with path.open() as file:
         return list(csv.DictReader(file))
+
+
+def install_package(extras: str = "") -> None:
+    subprocess.run([WORK / "venv/bin/pip", "install", "-q", f"{ROOT}{extras}"], check=True)
+
+
+def generated_games() -> tuple[Path, Path]:
+    small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
+    for path, games in ((small, 500_000), (large, 5_000_000)):
+        if not path.exists():
+            save([ROOT / "target/release/examples/random_games", games], path)
+    return small, large
 
 
 class Benchmarks:
@@ -134,8 +148,19 @@ class Benchmarks:
         report("`tree` on masters.pgn.zst", tree, "`info`", info)
         report("`growth` on masters.pgn.zst", growth, "`info`", info)
 
+    def search(self) -> None:
+        install_package()
+        searches.shapes(PYTHON, self.kgs.parent / "professional.tar.zst", self.kgs, self.rounds)
+        searches.positions(
+            PYTHON, self.chess / "masters.pgn.zst", WORK / "masters.pgn", self.rounds
+        )
+
+    def search_scaling(self) -> None:
+        install_package()
+        searches.scaling(PYTHON, *generated_games())
+
     def database(self) -> None:
-        subprocess.run([WORK / "venv/bin/pip", "install", "-q", ROOT], check=True)
+        install_package()
         masters = self.chess / "masters.pgn.zst"
         script: Command = [PYTHON, ROOT / "benchmarks/database.py"]
 
@@ -224,10 +249,7 @@ class Benchmarks:
             )
 
     def scaling(self) -> None:
-        small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
-        for path, games in ((small, 500_000), (large, 5_000_000)):
-            if not path.exists():
-                save([ROOT / "target/release/examples/random_games", games], path)
+        small, large = generated_games()
         for command in ("info", "network", "tree", "growth"):
             once, tenfold = in_turn(
                 [moveweave(command, path, threads=2) for path in (small, large)], self.rounds
@@ -241,7 +263,7 @@ class Benchmarks:
 
     def per_million(self) -> None:
         """The figures of docs/scale.md."""
-        subprocess.run([WORK / "venv/bin/pip", "install", "-q", f"{ROOT}[dask]"], check=True)
+        install_package("[dask]")
         for name in ("masters", "online"):
             source, corpus = self.chess / f"{name}.pgn.zst", WORK / f"{name}-corpus"
             shutil.rmtree(corpus, ignore_errors=True)
@@ -280,12 +302,14 @@ def main() -> None:
         "corpus",
         "trees",
         "database",
+        "search",
         "pagerank",
         "eigen200",
         "eigen1000",
         "simulate",
         "explorer",
         "scaling",
+        "search_scaling",
         "per_million",
     ]
     parser = argparse.ArgumentParser(
