@@ -28,6 +28,7 @@ sc_search board RESET Exact false false
 sc_filter search $db dbfilter board
 
 play $position
+lappend rows [measure {sc_search board RESET Exact false false}]
 lappend rows [measure {sc_filter search $db dbfilter board}]
 play $pawns
 lappend rows [measure {sc_search board RESET Pawns false false}]

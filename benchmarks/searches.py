@@ -21,12 +21,18 @@ SHAPES = {
 
 NAJDORF = "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6"
 CARLSBAD = "d4 d5 c4 e6 Nc3 Nf6 cxd5 exd5 Bg5 c6 e3"
-# In the order of scid.tcl.
 CHESS = {
     "position": f"position={NAJDORF}",
     "pawns": "pawns=8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8",
     "material": "material=KRPvKR",
 }
+# In the order of scid.tcl, each with the one of ours that stands beside it.
+SCID_SEARCHES = [
+    ("board search", "position"),
+    ("tree search", "position"),
+    ("pawn search", "pawns"),
+    ("material search", "material"),
+]
 
 Answer = dict[str, Any]
 
@@ -92,12 +98,15 @@ def positions(python: Path, games: Path, unpacked: Path, rounds: int) -> None:
         scids.append(run(scid).answer)
         answers.append(ours(python, games, "1", list(CHESS.values())))
 
-    for search, name in enumerate(CHESS):
-        found, by_scid = (each[0]["searches"][search]["games"] for each in (answers, scids))
-        # Scid's pawn search also fixes the material. It reads two games that have an illegal move.
-        require(found > by_scid if name == "pawns" else abs(found - by_scid) <= 2, name)
-        theirs = statistics.median(answer["searches"][search]["seconds"] for answer in scids)
-        report(f"`{name}` in {games.name}", search_seconds(answers, search), "Scid", theirs)
+    for place, (scids_name, name) in enumerate(SCID_SEARCHES):
+        search = list(CHESS).index(name)
+        found = answers[0]["searches"][search]["games"]
+        by_scid = scids[0]["searches"][place]["games"]
+        # Scid's pawn search also fixes the material, and so finds fewer.
+        require(found > by_scid if name == "pawns" else found == by_scid, name)
+        theirs = statistics.median(answer["searches"][place]["seconds"] for answer in scids)
+        work = f"`{name}` in {games.name}"
+        report(work, search_seconds(answers, search), f"Scid's {scids_name}", theirs)
     report_index(python, games, CHESS["position"], answers)
 
 
