@@ -55,7 +55,8 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
 
     flags = {}
     for entry in re.split(r"\n(?:  -\w, | {6})--", text.partition("Example:")[0])[1:]:
-        flags[re.match(r"[a-z-]+", entry)[0].replace("-", "_")] = " ".join(entry.split())
+        flag = re.match(r"[a-z-]+", entry)[0].replace("-", "_")
+        flags["for_" if flag == "for" else flag] = " ".join(entry.split())
     assert ours.keys() - {"output"} == flags.keys() - {"output", "json", "help"}
 
     for option in ours.keys() - {"output"}:
