@@ -30,7 +30,7 @@ pub fn side_title(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
-/// The board after a line, with `label` under it, and then the opening's name or the joseki's notes.
+/// The board after a line, and under it `label` and the opening's name or the joseki's notes.
 pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> Card {
     let (diagram, last_line) = match kind.corner {
         Some(corner) => (

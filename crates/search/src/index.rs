@@ -51,11 +51,13 @@ impl Index {
     ) -> Vec<u32> {
         let mut kept = vec![0; games.len()];
         let mut count = 0;
-        let (mut block, mut possible) = (usize::MAX, GameSet::NONE);
+        let mut block = usize::MAX;
+        let mut possible = GameSet::NONE;
         for &game in games {
             let clues = self.clues(store.row(game));
             if clues.row / BLOCK_GAMES != block {
-                (block, possible) = (clues.row / BLOCK_GAMES, GameSet::NONE);
+                block = clues.row / BLOCK_GAMES;
+                possible = GameSet::NONE;
                 let summaries = clues.summaries();
                 screens.iter().for_each(|screen| possible.unite(&screen.possible_games(summaries)));
             }

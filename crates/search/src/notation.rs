@@ -17,7 +17,7 @@ impl Hits {
         self.name_in(row.alternative, row.continuation)
     }
 
-    /// As people write it. In chess that is SAN where all hits have one position, and else `Ng1-f3`.
+    /// As people write it: in chess, SAN where all hits have one position, and else `Ng1-f3`.
     pub fn text(&self, row: &ContinuationCount) -> String {
         let Continuation { mv, piece: Some(piece), .. } = row.continuation else {
             return self.name(row);
@@ -66,7 +66,8 @@ fn stone_symbol(side: Color) -> &'static str {
 
 /// Whether it takes a piece differs from hit to hit, so no capture is marked.
 fn long_algebraic(piece: Piece, mv: Move) -> String {
-    let (from, to) = (chess::origin(mv), chess::destination(mv));
+    let from = chess::origin(mv);
+    let to = chess::destination(mv);
     let letter = |piece: Piece| PIECE_LETTERS[piece as usize];
     match (piece, to.file() as i8 - from.file() as i8, chess::promotion(mv)) {
         (Piece::King, 2, _) => "O-O".into(),

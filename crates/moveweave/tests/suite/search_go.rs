@@ -27,7 +27,8 @@ impl Bench {
 
     /// Half the time with a range of plies.
     fn check(&mut self, condition: &str, naive: impl Fn(&Game) -> Vec<Hit>, rng: &mut impl Rng) {
-        let (low, high) = (rng.random_range(0..6), rng.random_range(6..40));
+        let low = rng.random_range(0..6);
+        let high = rng.random_range(6..40);
         let (condition, plies) = match rng.random() {
             true => (format!("{condition}:{low}..{high}"), low..=high),
             false => (condition.to_string(), 0..=usize::MAX),
@@ -89,7 +90,8 @@ fn random_shape(game: &Game, rng: &mut impl Rng) -> String {
         let first = rng.random_range(-1..game.size);
         first..=(first + rng.random_range(0..5)).clamp(0, game.size)
     };
-    let (columns, rows) = (span(), span());
+    let columns = span();
+    let rows = span();
     let vagueness = *[0.0, 0.3, 0.8].choose(rng).unwrap();
     let mut lacks_move = rng.random_ratio(1, 3);
 

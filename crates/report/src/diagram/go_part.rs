@@ -60,16 +60,18 @@ impl GoPart {
 
     pub fn diagram(&self, description: String) -> Diagram {
         let Shape { width, height, .. } = self.shape;
-        // One more line of each holds the coordinates, and the drawing is square whatever the shape.
+        // The drawing is square whatever the shape, with one more line for the coordinates.
         let lines = width.max(height).max(LEAST_LINES);
         let side = u32::from(lines + 1) * STEP;
         let left = STEP + u32::from(lines - width) * STEP / 2;
         let top = u32::from(lines - height) * STEP / 2;
+        let free_cells = self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == Mark::Any);
 
         let body = html! {
             g transform=(format!("translate({left} {top})")) text-anchor="middle" {
-                rect width=(u32::from(width) * STEP) height=(u32::from(height) * STEP) fill=(WOOD) {}
-                @for (x, y) in self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == Mark::Any) {
+                rect width=(u32::from(width) * STEP) height=(u32::from(height) * STEP)
+                    fill=(WOOD) {}
+                @for (x, y) in free_cells {
                     rect x=(u32::from(x) * STEP) y=(u32::from(y) * STEP)
                         width=(STEP) height=(STEP) fill=(FREE) {}
                 }
@@ -115,7 +117,9 @@ impl GoPart {
         html! {
             g font-size="9" fill="#595959" {
                 @for x in 0..width {
-                    text x=(centre(x.into())) y=(centre(height.into()) + 2) { (self.column_name(x)) }
+                    text x=(centre(x.into())) y=(centre(height.into()) + 2) {
+                        (self.column_name(x))
+                    }
                 }
                 @for y in 0..height {
                     text x="-8" y=(centre(y.into()) + 3) { (self.row_name(y)) }
@@ -125,7 +129,8 @@ impl GoPart {
     }
 
     fn cell(&self, column: u8, row: u8) -> Markup {
-        let (x, y) = (centre(column.into()), centre(row.into()));
+        let x = centre(column.into());
+        let y = centre(row.into());
         let mark = self.shape.mark(column, row);
         html! {
             @match mark {
@@ -147,7 +152,9 @@ impl GoPart {
                     text x=(x) y=(y + 4) font-size="12" fill=(ink(!color)) { (label) }
                 }
                 (Some(label), Mark::StoneOrEmpty(_)) => {
-                    text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) { (label) }
+                    text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) {
+                        (label)
+                    }
                 }
                 (Some(label), _) => {
                     text x=(x) y=(y + 5) font-size="14" font-weight="bold" fill=(ACCENT)
@@ -171,7 +178,8 @@ impl GoPart {
     pub fn text(&self) -> String {
         let Shape { width, height, edges, .. } = self.shape;
         let border = |is_edge| if is_edge { '#' } else { ' ' };
-        let (left, right) = (border(edges.left), border(edges.right));
+        let left = border(edges.left);
+        let right = border(edges.right);
         let edge = format!("     {left}{} {right}", " #".repeat(width.into()));
 
         let mut lines = Vec::from_iter(edges.top.then(|| edge.clone()));

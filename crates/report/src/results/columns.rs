@@ -36,8 +36,8 @@ pub fn name_columns<'a>(kind: Kind, lines: impl Iterator<Item = &'a [Move]>) -> 
         .done()
 }
 
-/// Where in their games some moves of corner lines are: each a line, and an index in it. Whole games
-/// have no such columns.
+/// Where in their games some moves of corner lines are: each a line, and an index in it. Whole
+/// games have no such columns.
 pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) -> Columns {
     if lines.plan().corner.is_none() {
         return Columns::default();

@@ -13,7 +13,8 @@ pub fn findings(name: &str, kind: LineKind, repertoire: &Repertoire) -> Vec<Find
     if let Some(worst) = repertoire.worst.first() {
         let line = line_text(kind.game, &worst.moves);
         let name = opening_name(kind.game, &worst.moves).map(|name| format!(" ({name})"));
-        let (name, record) = (name.unwrap_or_default(), record(kind, worst));
+        let name = name.unwrap_or_default();
+        let record = record(kind, worst);
         findings.push(Finding::new(format!("The worst frequent line is {line}{name} {record}.")));
     }
     findings

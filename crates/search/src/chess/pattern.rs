@@ -55,6 +55,11 @@ impl Demand {
         }
     }
 
+    /// Whether it gives every square of this man.
+    fn fixes(self, wanted: Man) -> bool {
+        matches!(self, Self::Squares { man, is_exact: true, .. } if man == wanted)
+    }
+
     fn exactly(man: Man, squares: BitBoard) -> Self {
         Self::Squares { man, squares, is_exact: true }
     }
@@ -172,11 +177,7 @@ impl Pattern {
 
     /// Whether all its hits have the same men on the same squares.
     pub fn is_whole_board(&self) -> bool {
-        let is_fixed = |wanted: Man| {
-            self.demands.iter().any(
-                |demand| matches!(*demand, Demand::Squares { man, is_exact: true, .. } if man == wanted),
-            )
-        };
+        let is_fixed = |man| self.demands.iter().any(|demand| demand.fixes(man));
         Man::all().all(is_fixed)
     }
 

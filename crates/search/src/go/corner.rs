@@ -30,8 +30,8 @@ struct Image {
 }
 
 impl CornerLine {
-    /// A line such as `Q16 R17 pass R16`, on each size of board that has it in one corner. Its moves
-    /// are not checked by the rules, since a ko's threats lie outside it.
+    /// A line such as `Q16 R17 pass R16`, on each size of board that has it in one corner. Its
+    /// moves are not checked by the rules, since a ko's threats lie outside it.
     pub fn on_each_board(text: &str) -> Result<Vec<Self>, String> {
         let words: Vec<_> = line_words(text).collect();
         let lines: Vec<_> =
