@@ -92,6 +92,7 @@ fn the_growing_tree() {
         let (games, depth, mut root) = (random_games(seed), 9, Vertex::default());
         let (mut arrivals, mut ratios, mut widths, mut branchings) =
             (BTreeMap::new(), RatioHistogram::default(), vec![vec![0]; depth], Vec::new());
+        let mut ratios_of_all = RatioHistogram::default();
         for game in &games {
             let path: Vec<u32> =
                 std::iter::once(&root).chain(root.along(game)).map(|vertex| vertex.games).collect();
@@ -105,6 +106,10 @@ fn the_growing_tree() {
                     .into_iter()
                     .filter(|&&child| child >= 100 && level + 1 >= 5)
                     .for_each(|&child| ratios.add(child.into(), seen.into(), 1));
+                path.get(level + 1)
+                    .into_iter()
+                    .filter(|&&child| child > 0 && seen >= 100 && level + 1 >= 5)
+                    .for_each(|&child| ratios_of_all.add(child.into(), seen.into(), 1));
             }
             widths.iter_mut().take(game.len()).enumerate().for_each(|(level, curve)| {
                 curve.push(curve[curve.len() - 1] + u64::from(level >= known))
@@ -139,6 +144,7 @@ fn the_growing_tree() {
                 .collect::<Vec<_>>()
         );
         assert_eq!(measures.ratios, ratios);
+        assert_eq!(measures.ratios_of_all, ratios_of_all);
         for (curve, naive) in measures.heaps.iter().zip(&widths) {
             assert!(
                 curve.iter().all(|&(time, vertices)| naive[time as usize] == vertices)

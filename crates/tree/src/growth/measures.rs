@@ -45,8 +45,10 @@ pub struct Measures {
     /// For each depth from 1: numbers of games that reached it, and the vertices there by then.
     pub heaps: Vec<Vec<(u64, u64)>>,
     pub survival: Vec<Survival>,
-    /// The ratios of the steps into known children, at the moment of the step.
+    /// The ratios of the steps into popular children, at the moment of the step.
     pub ratios: RatioHistogram,
+    /// The same into any known child. In a small tree no popular child has a small ratio.
+    pub ratios_of_all: RatioHistogram,
     /// For steps from a vertex seen [`Self::PARENT_GAMES`] times: how often the child had been.
     pub children_taken: Histogram,
     vertex_sizes: Histogram,
@@ -66,6 +68,7 @@ impl Measures {
             heaps: Vec::new(),
             survival: Vec::new(),
             ratios: RatioHistogram::default(),
+            ratios_of_all: RatioHistogram::default(),
             children_taken: Histogram::default(),
             vertex_sizes: Histogram::default(),
             endings: Histogram::default(),
@@ -130,6 +133,7 @@ impl Measures {
             self.openings.add(seen.into(), 1);
         } else if depth + 1 >= PREFERENCE_DEPTH && seen >= PREFERENCE_GAMES {
             self.ratios.add(child.into(), seen.into(), u64::from(child >= PREFERENCE_GAMES));
+            self.ratios_of_all.add(child.into(), seen.into(), 1);
             if seen == Self::PARENT_GAMES {
                 self.children_taken.add(child.into(), 1);
             }
@@ -164,6 +168,7 @@ impl Measures {
             survival.unbranched += more.unbranched;
         }
         self.ratios.merge(&other.ratios);
+        self.ratios_of_all.merge(&other.ratios_of_all);
         self.children_taken.merge(&other.children_taken);
         self.vertex_sizes.merge(&other.vertex_sizes);
         self.endings.merge(&other.endings);

@@ -12,10 +12,16 @@ pub(super) fn all(growth: &Growth) -> [Table; 6] {
         Table::ready("heaps_fits", heaps_fit_columns(&growth.heaps)),
         Table::ready("heaps", heaps_columns(measures)),
         innovation_table(measures.clone()),
-        Table::ready("preference", ratio_columns(&[("steps", &measures.ratios)])),
+        Table::ready("preference", preference_columns(measures)),
         Table::ready("child_choice", child_choice_columns(&measures.children_taken)),
         Table::ready("survival", survival_columns(measures)),
     ]
+}
+
+fn preference_columns(measures: &Measures) -> Columns {
+    let of_all = &measures.ratios_of_all;
+    ratio_columns(&[("steps", &measures.ratios)])
+        .with("all_steps", of_all.bins.iter().copied().chain([of_all.whole]))
 }
 
 fn heaps_fit_columns(fits: &[HeapsFit]) -> Columns {

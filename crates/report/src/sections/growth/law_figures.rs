@@ -76,6 +76,7 @@ fn preference(measures: &Measures) -> Figure {
     let y = Axis::linear("Density").starting_at(0.0);
     let plot = Plot::new(x, y)
         .with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
+        .with([ratio_points("q(r), all known moves", 2, &measures.ratios_of_all)])
         .with(child_choice(&measures.children_taken))
         .with([arcsine_guide()]);
 
