@@ -77,6 +77,7 @@ impl From<ReadError> for Error {
             ReadError::Skipped(_)
             | ReadError::Damaged(_)
             | ReadError::DamagedCorpus(_)
+            | ReadError::Aliases { .. }
             | ReadError::Corpus { .. } => ErrorKind::Input,
             ReadError::Cancelled(_) => ErrorKind::Cancelled,
         };

@@ -19,6 +19,8 @@ pub enum ReadError {
     DamagedCorpus(Damage),
     #[error("{path}: {problem}")]
     Corpus { path: String, problem: String },
+    #[error("{path}, line {line}: {problem}")]
+    Aliases { path: String, line: usize, problem: String },
     /// The receiver of the games failed.
     #[error(transparent)]
     Output(io::Error),

@@ -2,6 +2,7 @@
 //!
 //! Start with [`Reader`]: `sources` gives it bytes, `formats` games, and `select` those that count.
 
+mod alias_file;
 mod batch;
 mod charset;
 pub mod corpus;
@@ -14,17 +15,20 @@ mod header;
 mod limits;
 mod pipeline;
 mod reader;
+mod scribe;
 mod select;
 mod skip;
 mod sources;
 mod tally;
 
+pub use alias_file::read_aliases;
 pub use batch::Batch;
 pub use charset::Charset;
 pub use damage::{Damage, Fault};
 pub use error::ReadError;
-pub use formats::{Format, Parsed, game_from_moves, parse_line};
+pub use formats::{Format, GameText, Notation, Notes, Parsed, game_from_moves, parse_line};
 pub use reader::{Reader, Record, ShelvedFile, Source};
+pub use scribe::Scribe;
 pub use select::{
     Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,
     with_shape_files,

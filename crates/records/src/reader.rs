@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::Progress;
+use moveweave_rules::names::Aliases;
 use moveweave_rules::{Game, KeepTags, Shelf, ShelvedGame, Shelver};
 
 use crate::pipeline::{self, Stages};
-use crate::select::{Admission, Finding, examine};
+use crate::select::{Admission, Examiner, Finding, Wanted};
 use crate::sources::{Files, Piece, Pieces, visit_bytes};
-use crate::{Charset, Choice, Condition, ReadError, RepeatKey, Tally};
+use crate::{Charset, Choice, Condition, ReadError, RepeatKey, Scribe, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -50,6 +51,10 @@ impl Record {
 pub struct Reader {
     pub sources: Vec<Source>,
     pub conditions: Vec<Condition>,
+    /// Without them, games that were read earlier keep those that they had.
+    pub aliases: Option<Arc<Aliases>>,
+    /// A player for [`Tally::sought_players`], beside those of the conditions.
+    pub sought_player: Option<String>,
     pub choice: Choice,
     pub strict: bool,
     /// The charset of all text files, in place of a guess for each record.
@@ -71,7 +76,7 @@ impl Reader {
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
-        self.run(KeepTags::No, |_| Ok(()), start, fold)
+        self.run(KeepTags::No, None, |_| Ok(()), start, fold)
     }
 
     /// Gives the selected games to `receive` in input order.
@@ -79,14 +84,15 @@ impl Reader {
         &self,
         mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
     ) -> Result<Tally, ReadError> {
-        Ok(self
-            .run(
-                KeepTags::Yes,
-                |records| records.iter().try_for_each(&mut receive),
-                || (),
-                |(), _| (),
-            )?
-            .1)
+        let in_order = |records: &[Record]| records.iter().try_for_each(&mut receive);
+        let (_, tally) = self.run(KeepTags::Yes, None, in_order, || (), |(), _| ())?;
+        Ok(tally)
+    }
+
+    /// Tells `scribe` of every record, with its text. The choice plays no part in that.
+    pub fn dictate(&self, scribe: &mut dyn Scribe) -> Result<Tally, ReadError> {
+        let (_, tally) = self.run(KeepTags::Yes, Some(scribe), |_| Ok(()), || (), |(), _| ())?;
+        Ok(tally)
     }
 
     /// Keeps the selected games in memory, in input order.
@@ -98,27 +104,23 @@ impl Reader {
             }
             Ok(())
         };
-        let (_, tally) = self.run(keep_tags, shelve, || (), |(), _| ())?;
+        let (_, tally) = self.run(keep_tags, None, shelve, || (), |(), _| ())?;
         Ok((shelver.finish(), tally))
     }
 
-    fn run<A: Send>(
-        &self,
+    fn run<'a, A: Send>(
+        &'a self,
         keep_tags: KeepTags,
+        scribe: Option<&'a mut dyn Scribe>,
         mut in_order: impl FnMut(&[Record]) -> io::Result<()> + Send,
         start: impl Fn() -> A + Sync,
         fold: impl Fn(&mut A, &[Record]) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
-        let mut admission = Admission::new(self);
-        let keeps_tags =
-            keep_tags == KeepTags::Yes || self.conditions.iter().any(Condition::reads_tags);
+        let wanted = if scribe.is_some() { Wanted::Text } else { Wanted::Game(keep_tags) };
+        let examiner = Examiner::new(self, wanted);
+        let mut admission = Admission::new(self, scribe);
         let stages = Stages {
-            parse: |job: Vec<Piece>| {
-                let mut findings = Vec::new();
-                job.into_iter()
-                    .for_each(|piece| examine(piece, &self.conditions, keeps_tags, &mut findings));
-                findings
-            },
+            parse: |job: Vec<Piece>| examiner.examine(job),
             admit: |findings: Vec<Finding>| {
                 let records = admission.admit(findings)?;
                 in_order(&records).map_err(ReadError::Output)?;
@@ -129,7 +131,8 @@ impl Reader {
         };
         let mut accumulators =
             pipeline::run(rayon::current_num_threads(), |submit| self.produce(submit), stages)?;
-        let (sample, tally) = admission.finish();
+        let (sample, mut tally) = admission.finish();
+        tally.sought_players = examiner.sought_players();
         for records in sample.chunks(1000) {
             self.progress.check()?;
             in_order(records).map_err(ReadError::Output)?;

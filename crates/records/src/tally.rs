@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_rules::Kind;
+use moveweave_rules::names::SoughtPlayer;
 
 use crate::{Damage, RepeatKey, Skip, SkipLog, SkipReason};
 
@@ -60,6 +61,8 @@ pub struct Tally {
     /// Valid games with a header that could not be read, and the first of them with its place.
     pub doubts: u64,
     pub first_doubt: Option<String>,
+    /// The players whom the user named.
+    pub sought_players: Vec<SoughtPlayer>,
     /// The distinct games that met the conditions, where the reader was asked to list them.
     #[serde(skip)]
     pub keys: Vec<RepeatKey>,
@@ -78,6 +81,12 @@ impl Tally {
         self.repeats += later.repeats;
         for (kind, games) in later.kinds {
             *self.kinds.entry(kind).or_default() += games;
+        }
+        for (place, player) in later.sought_players.into_iter().enumerate() {
+            match self.sought_players.get_mut(place) {
+                Some(known) => known.merge(player),
+                None => self.sought_players.push(player),
+            }
         }
         self.selected = self.commonest_kind().map_or(0, |kind| self.kinds[&kind]);
         Ok(())
@@ -101,6 +110,11 @@ impl Tally {
         }
         self.first_skip = self.first_skip.take().or(later.first_skip.clone());
         later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
+    }
+
+    /// The sought players whom no game has.
+    pub fn missing_players(&self) -> impl Iterator<Item = &SoughtPlayer> {
+        self.sought_players.iter().filter(|player| !player.is_found)
     }
 
     /// The repeats that were not kept.

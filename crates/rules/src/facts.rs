@@ -171,6 +171,11 @@ impl Date {
         Self { month, day: self.day().unwrap_or(days_in(self.year, month)), ..self }
     }
 
+    /// Whether both can be the same day, as `2003` and `2003-04-05` can.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first_day() <= other.last_day() && other.first_day() <= self.last_day()
+    }
+
     /// A number that grows with the date, with 31 to each month.
     pub fn ordinal(self) -> u32 {
         (u32::from(self.year) * 13 + u32::from(self.month)) * 32 + u32::from(self.day)

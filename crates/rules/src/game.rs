@@ -1,5 +1,6 @@
 use std::fmt;
 use std::ops::Not;
+use std::sync::Arc;
 
 use crate::{Facts, Tags, chess, go, named_enum};
 
@@ -124,8 +125,11 @@ pub struct Game {
     pub moves: Vec<Move>,
     /// What surrounded each Go move, where a reader has replayed the game, and else empty.
     pub neighbourhoods: Vec<go::Neighbourhood>,
+    /// The names as the record has them.
     pub black: Option<String>,
     pub white: Option<String>,
+    /// What each player is called instead, where an alias says so.
+    pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
     pub facts: Facts,
     pub tags: Tags,
@@ -145,6 +149,7 @@ impl Game {
             neighbourhoods: Vec::new(),
             black: None,
             white: None,
+            known_as: [None, None],
             event: None,
             facts: Facts::default(),
             tags: Tags::default(),
@@ -162,8 +167,13 @@ impl Game {
         }
     }
 
-    /// The names, in the order of [`Color`].
+    /// Who played, after aliases, in the order of [`Color`].
     pub fn players(&self) -> [Option<&str>; 2] {
+        let written = self.written_names();
+        [0, 1].map(|side| self.known_as[side].as_deref().or(written[side]))
+    }
+
+    pub fn written_names(&self) -> [Option<&str>; 2] {
         [self.black.as_deref(), self.white.as_deref()]
     }
 }

@@ -133,6 +133,7 @@ pub fn records(batch: &RecordBatch, is_verified: bool) -> Result<Vec<Record>, Fa
             [blacks, whites, events].map(|column| text(column, row).map(String::from));
         let entries = tags.value_offsets()[row] as usize..tags.value_offsets()[row + 1] as usize;
         let mut game = Game {
+            known_as: [None, None],
             kind,
             first_player: first_players.value(row).parse()?,
             setup_black: setup_black.get(row, kind)?,

@@ -1,6 +1,6 @@
 use moveweave_rules::{Game, Winner, line_text};
 
-const LINE_WIDTH: usize = 79;
+pub(crate) const PGN_LINE_WIDTH: usize = 79;
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// A chess game in the standard's export format: the seven tags, the others as written, the moves.
@@ -67,7 +67,7 @@ pub fn wrap(movetext: &str) -> String {
     let (mut wrapped, mut width) = (String::with_capacity(movetext.len()), 0);
     for word in movetext.split_whitespace() {
         if width > 0 {
-            let fits = width + 1 + word.len() <= LINE_WIDTH;
+            let fits = width + 1 + word.len() <= PGN_LINE_WIDTH;
             wrapped.push(if fits { ' ' } else { '\n' });
             width = if fits { width + 1 } else { 0 };
         }

@@ -4,7 +4,7 @@ use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game, Rank, Time, Winner};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, Settings, number, record_bytes, records_opening_with};
+use super::{Parsed, Place, Settings, number, records_opening_with};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
@@ -16,9 +16,11 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     text.starts_with(b"\\[GAME") || is_first_line && text.starts_with(OPENING)
 }
 
-pub fn parse(text: &[u8], settings: Settings) -> Vec<Parsed> {
+pub fn parse(text: &[u8], settings: Settings) -> Vec<(Parsed, Place)> {
     let read = |lines: &Vec<_>| {
-        parse_record(lines, &Decoder::new(record_bytes(text, lines), settings.charset))
+        let place = Place::of_lines(lines);
+        let decoder = Decoder::new(&text[place.span.clone()], settings.charset);
+        (parse_record(lines, &decoder), place)
     };
     records_opening_with(text, OPENING).iter().map(read).collect()
 }

@@ -2,10 +2,10 @@
 //! this module hands over between the two readers, which know nothing of each other.
 
 use super::game_start::{next_pgn_event, next_sgf_game, opens_pgn_event};
-use super::{Parsed, Settings, gap_end, pgn, sgf};
+use super::{Notation, Parsed, Place, Settings, gap_end, pgn, sgf};
 
 /// The games of an SGF text, with any chess games between them.
-pub fn parse_sgf(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+pub fn parse_sgf(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<(Parsed, Place)> {
     let mut games = Vec::new();
     let mut from = 0;
     loop {
@@ -19,7 +19,7 @@ pub fn parse_sgf(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parse
 
         let Some(start) = next else { return games };
         let (game, end) = sgf::read_game(text, start, settings);
-        games.push(game);
+        games.push((game, Place::of(start..end, Notation::Sgf)));
         from = end;
     }
 }
@@ -30,12 +30,14 @@ pub fn parse_pgn(
     from: usize,
     is_cut_off: bool,
     settings: Settings,
-) -> impl Iterator<Item = Parsed> {
+) -> impl Iterator<Item = (Parsed, Place)> {
     let mut reader = pgn::Reader::new(text, is_cut_off, settings);
     reader.at = from;
     std::iter::from_fn(move || {
-        reader.find_game()?;
-        Some(read_either(text, &mut reader, settings))
+        let start = reader.find_game()?;
+        let notation = if text[start] == b'(' { Notation::Sgf } else { Notation::Pgn };
+        let game = read_either(text, &mut reader, settings);
+        Some((game, Place::of(start..reader.at, notation)))
     })
 }
 

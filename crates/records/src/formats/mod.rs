@@ -6,6 +6,7 @@ mod go_record;
 mod mixed;
 mod ngf;
 mod overlong;
+mod own_text;
 mod pgn;
 mod setup;
 mod sgf;
@@ -13,10 +14,12 @@ pub(crate) mod table;
 mod typed;
 mod ugf;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use moveweave_rules::Game;
 pub(crate) use overlong::Overlong;
+pub use own_text::{GameText, Notation, Notes};
 pub(crate) use sgf::marked_shape;
 pub use typed::{game_from_moves, parse_line};
 
@@ -48,8 +51,34 @@ pub(crate) struct Origin {
     pub game_index: u64,
 }
 
+/// Where a record lies in its text.
+pub(crate) struct Place {
+    pub span: Range<usize>,
+    pub notation: Notation,
+    pub origin: Option<Origin>,
+}
+
+impl Place {
+    fn of(span: Range<usize>, notation: Notation) -> Self {
+        Self { span, notation, origin: None }
+    }
+
+    fn row(span: Range<usize>, origin: Option<Origin>) -> Self {
+        Self { span, notation: Notation::Other, origin }
+    }
+
+    /// Of a record that is some lines.
+    fn of_lines(lines: &[(usize, &[u8])]) -> Self {
+        let ends = lines.first().zip(lines.last());
+        let span = ends.map_or(0..0, |((start, _), (offset, last))| *start..offset + last.len());
+        Self::of(span, Notation::Other)
+    }
+}
+
 /// Takes each record of a text in turn.
-pub(crate) type Receiver<'a> = &'a mut dyn FnMut(Parsed, Option<Origin>);
+pub(crate) type Receiver<'a> = &'a mut dyn FnMut(Parsed, Place);
+/// Takes the record of a table's row.
+pub(crate) type RowReceiver<'a> = &'a mut dyn FnMut(Parsed, Option<Origin>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Format {
@@ -137,14 +166,16 @@ impl Format {
             Self::SgfLines => sgf::parse_lines(text, is_cut_off, settings),
             Self::Pgn => {
                 let games = mixed::parse_pgn(text, 0, is_cut_off, settings);
-                return games.for_each(|parsed| receive(parsed, None));
+                return games.for_each(|(parsed, place)| receive(parsed, place));
             }
             Self::Gib => gib::parse(text, settings),
             Self::Ugf => ugf::parse(text, is_cut_off, settings),
-            Self::Ngf if is_cut_off => vec![Err(Refusal::cut_off(text.len()))],
+            Self::Ngf if is_cut_off => {
+                vec![(Err(Refusal::cut_off(text.len())), Place::of(0..text.len(), Notation::Other))]
+            }
             Self::Ngf => ngf::parse(text, settings),
         };
-        records.into_iter().for_each(|parsed| receive(parsed, None));
+        records.into_iter().for_each(|(parsed, place)| receive(parsed, place));
     }
 
     /// A late place at which `text`, which starts between games, can be cut between games.
@@ -221,12 +252,6 @@ fn records_opening_with<'a>(text: &'a [u8], opening: &[u8]) -> Vec<Vec<(usize, &
         }
     }
     records
-}
-
-/// The bytes from the first of some lines to the last.
-fn record_bytes<'a>(text: &'a [u8], lines: &[(usize, &[u8])]) -> &'a [u8] {
-    let ends = lines.first().zip(lines.last());
-    ends.map_or(&[], |((start, _), (offset, last))| &text[*start..offset + last.len()])
 }
 
 fn number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {

@@ -4,7 +4,7 @@ use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{BOM, Parsed, Settings, line_break, lines, number};
+use super::{BOM, Notation, Parsed, Place, Settings, line_break, lines, number};
 use crate::charset::Decoder;
 use crate::skip::quoted;
 use crate::{Refusal, header};
@@ -53,7 +53,7 @@ pub fn shows_format(text: &[u8], number: usize, line: &[u8]) -> bool {
 }
 
 /// Joined files have nothing between their records, but the numbers of the moves start again.
-pub fn parse(text: &[u8], settings: Settings) -> Vec<Parsed> {
+pub fn parse(text: &[u8], settings: Settings) -> Vec<(Parsed, Place)> {
     let mut starts = vec![0];
     let mut end_of_moves = None;
     for (offset, line) in lines(text).filter(|(_, line)| is_move(line)) {
@@ -65,7 +65,8 @@ pub fn parse(text: &[u8], settings: Settings) -> Vec<Parsed> {
     starts.push(text.len());
     let read = |bounds: &[usize]| {
         let placed = |refusal: Refusal| Refusal { offset: bounds[0] + refusal.offset, ..refusal };
-        parse_record(&text[bounds[0]..bounds[1]], settings).map_err(placed)
+        let place = Place::of(bounds[0]..bounds[1], Notation::Other);
+        (parse_record(&text[place.span.clone()], settings).map_err(placed), place)
     };
     starts.windows(2).map(read).collect()
 }

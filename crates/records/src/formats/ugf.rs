@@ -4,7 +4,7 @@ use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{Parsed, Settings, lines, number, record_bytes, records_opening_with};
+use super::{Parsed, Place, Settings, lines, number, records_opening_with};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
@@ -19,12 +19,14 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
     text.starts_with(OPENING) && lines(text).take(50).any(is_known)
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<(Parsed, Place)> {
     let read = |lines: &Vec<_>| {
-        parse_record(lines, &Decoder::new(record_bytes(text, lines), settings.charset))
+        let place = Place::of_lines(lines);
+        let decoder = Decoder::new(&text[place.span.clone()], settings.charset);
+        (parse_record(lines, &decoder), place)
     };
     let mut records: Vec<_> = records_opening_with(text, OPENING).iter().map(read).collect();
-    if let Some(last) = records.last_mut().filter(|_| is_cut_off) {
+    if let Some((last, _)) = records.last_mut().filter(|_| is_cut_off) {
         *last = Err(Refusal::cut_off(text.len()));
     }
     records

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::{Chooser, Finding};
-use crate::{Damage, Fault, InputFile, ReadError, Reader, Record, Refusal, Skip, Tally};
+use crate::formats::Origin;
+use crate::{Damage, Fault, InputFile, ReadError, Reader, Record, Refusal, Scribe, Skip, Tally};
 
 pub struct Admission<'a> {
     reader: &'a Reader,
+    scribe: Option<&'a mut dyn Scribe>,
     tally: Tally,
     chooser: Chooser<Record>,
     file: Arc<str>,
@@ -16,9 +18,10 @@ pub struct Admission<'a> {
 }
 
 impl<'a> Admission<'a> {
-    pub fn new(reader: &'a Reader) -> Self {
+    pub fn new(reader: &'a Reader, scribe: Option<&'a mut dyn Scribe>) -> Self {
         Self {
             reader,
+            scribe,
             tally: Tally::default(),
             chooser: Chooser::new(reader.choice, &reader.earlier_keys),
             file: "".into(),
@@ -42,7 +45,7 @@ impl<'a> Admission<'a> {
                     self.lines_read = 0;
                     self.tally.files += 1;
                 }
-                Finding::Match { mut record, is_numbered, key } => {
+                Finding::Match { mut record, is_numbered, key, text } => {
                     if !is_numbered {
                         record.game_index = self.next_game_index;
                     }
@@ -50,12 +53,28 @@ impl<'a> Admission<'a> {
                     if let Some(input) = self.tally.inputs.last_mut() {
                         input.add(key);
                     }
+                    if let Some((scribe, text)) = self.scribe.as_mut().zip(text) {
+                        scribe.game(&record, key, &text).map_err(ReadError::Output)?;
+                    }
                     let kind = record.game.kind;
                     if let Some(record) = self.chooser.offer(record, kind, key, &mut self.tally) {
                         records.push(record);
                     }
                 }
-                Finding::Mismatch { moves, doubt } => self.count_game(moves, doubt),
+                Finding::Mismatch { moves, doubt, origin } => {
+                    self.note_mismatch(origin);
+                    self.count_game(moves, doubt);
+                }
+                Finding::RefusedText(notation, text) => {
+                    if let Some(scribe) = &mut self.scribe {
+                        scribe.skipped_text(notation, &text).map_err(ReadError::Output)?;
+                    }
+                }
+                Finding::LooseText(text) => {
+                    if let Some(scribe) = &mut self.scribe {
+                        scribe.loose_text(&text).map_err(ReadError::Output)?;
+                    }
+                }
                 Finding::Refused { refusal, line } => self.skip(refusal, line)?,
                 Finding::Lines(lines) => self.lines_read += lines,
                 Finding::OtherFile(name) => {
@@ -76,6 +95,14 @@ impl<'a> Admission<'a> {
         }
         let sample = self.chooser.finish(&mut self.tally);
         (sample, self.tally)
+    }
+
+    fn note_mismatch(&mut self, origin: Option<Origin>) {
+        match (&mut self.scribe, origin) {
+            (Some(scribe), Some(origin)) => scribe.mismatch(&origin.file, origin.game_index),
+            (Some(scribe), None) => scribe.mismatch(&self.file, self.next_game_index),
+            (None, _) => {}
+        }
     }
 
     fn count_game(&mut self, moves: usize, doubt: Option<String>) {
@@ -105,6 +132,9 @@ impl<'a> Admission<'a> {
         };
         if self.reader.strict {
             return Err(ReadError::Skipped(skip));
+        }
+        if let Some(scribe) = &mut self.scribe {
+            scribe.skip(&self.file, self.next_game_index, reason).map_err(ReadError::Output)?;
         }
         self.next_game_index += 1;
         *self.tally.skipped.entry(reason).or_default() += 1;

@@ -1,16 +1,23 @@
 //! The part of selection that needs no other game, and so runs on any thread.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use moveweave_rules::{Game, StreamedGame};
+use arrow_array::RecordBatch;
+use moveweave_rules::names::{RollCall, SoughtPlayer};
+use moveweave_rules::{Game, KeepTags, StreamedGame};
+use serde_json::Value;
 
 use super::repeats::RepeatKey;
 use crate::formats::table::arrow;
 use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
 use crate::sources::Piece;
-use crate::{Condition, Damage, Record, Refusal, Sieve, SkipReason, Tally};
+use crate::{
+    Charset, Condition, Damage, Format, GameText, Notation, Reader, Record, Refusal, Sieve,
+    SkipReason, Tally,
+};
 
 /// One thing found in the input.
 #[expect(clippy::large_enum_variant, reason = "nearly every finding is a game")]
@@ -22,12 +29,18 @@ pub enum Finding {
         record: Record,
         is_numbered: bool,
         key: RepeatKey,
+        text: Option<Box<GameText>>,
     },
     /// A valid game that fails a condition.
     Mismatch {
         moves: usize,
         doubt: Option<String>,
+        origin: Option<Origin>,
     },
+    /// Some bytes of the record that is refused next.
+    RefusedText(Notation, Vec<u8>),
+    /// What stands between the records of a PGN or SGF file.
+    LooseText(Vec<u8>),
     /// `line` counts from the last `Lines`.
     Refused {
         refusal: Refusal,
@@ -39,79 +52,195 @@ pub enum Finding {
     EarlierReading(Arc<Tally>),
 }
 
-pub fn examine(
-    piece: Piece,
-    conditions: &[Condition],
+/// What is wanted of a record beyond its game's fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Game(KeepTags),
+    Text,
+}
+
+/// What all threads share.
+pub struct Examiner<'a> {
+    reader: &'a Reader,
     keeps_tags: bool,
-    findings: &mut Vec<Finding>,
-) {
-    let mut sieve = Sieve::new(conditions);
-    let mut judge = |file: &Arc<str>, origin: Option<Origin>, game: Game| {
-        let is_numbered = origin.is_some();
-        let Origin { file, game_index } =
-            origin.unwrap_or_else(|| Origin { file: file.clone(), game_index: 0 });
-        let view = StreamedGame { file: &file, game: &game };
-        if !sieve.keeps(&view) {
-            return Finding::Mismatch { moves: game.moves.len(), doubt: game.doubt };
+    keeps_text: bool,
+    roll_call: Mutex<RollCall>,
+    is_roll_call_over: AtomicBool,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(reader: &'a Reader, wanted: Wanted) -> Self {
+        let conditions = &reader.conditions;
+        let named = conditions.iter().flat_map(Condition::players);
+        let roll_call = RollCall::new(named.chain(reader.sought_player.as_deref()));
+        Self {
+            reader,
+            keeps_tags: wanted != Wanted::Game(KeepTags::No)
+                || conditions.iter().any(Condition::reads_tags),
+            keeps_text: wanted == Wanted::Text,
+            is_roll_call_over: roll_call.is_over().into(),
+            roll_call: roll_call.into(),
         }
-        let key = RepeatKey::of(&view);
-        Finding::Match { record: Record { file, game_index, game }, is_numbered, key }
-    };
-    let judge_numbered = |Record { file, game_index, game }| {
-        judge(&file, Some(Origin { file: file.clone(), game_index }), game)
-    };
-    match piece {
-        Piece::Input(path) => findings.push(Finding::Input(path)),
-        Piece::File(name) => findings.push(Finding::File(name)),
-        Piece::OtherFile(name) => findings.push(Finding::OtherFile(name)),
-        Piece::Damage(damage) => findings.push(Finding::Damage(damage)),
-        Piece::EarlierReading(tally) => findings.push(Finding::EarlierReading(tally)),
-        Piece::Shelved { shelf, rows } => {
-            let records = rows.into_iter().map(|row| Record::of_shelved(shelf.game(row)));
-            findings.extend(records.map(judge_numbered));
+    }
+
+    pub fn examine(&self, job: Vec<Piece>) -> Vec<Finding> {
+        let sieve = Sieve::new(&self.reader.conditions);
+        let mut examination = Examination { examiner: self, sieve, findings: Vec::new() };
+        job.into_iter().for_each(|piece| examination.piece(piece));
+        examination.findings
+    }
+
+    pub fn sought_players(self) -> Vec<SoughtPlayer> {
+        self.roll_call.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+    }
+
+    fn call_roll(&self, game: &Game) {
+        if !self.is_roll_call_over.load(Ordering::Relaxed) {
+            let mut roll_call = self.roll_call.lock().unwrap_or_else(PoisonError::into_inner);
+            roll_call.hear(game.players());
+            self.is_roll_call_over.store(roll_call.is_over(), Ordering::Relaxed);
         }
-        Piece::Rows(group) => match group.read() {
-            Ok(records) => findings.extend(records.into_iter().map(judge_numbered)),
-            Err(damage) => findings.push(Finding::Damage(damage)),
-        },
-        Piece::Table { file, rows } => {
-            arrow::read(&rows, Settings { keeps_tags, charset: None }, &mut |parsed, origin| {
-                findings.push(match parsed {
-                    Ok(game) => judge(&file, origin, game),
-                    Err(refusal) => Finding::Refused { line: refusal.offset as u64, refusal },
-                });
-            });
-            findings.push(Finding::Lines(rows.num_rows() as u64));
+    }
+}
+
+/// One thread's work on one job.
+struct Examination<'a> {
+    examiner: &'a Examiner<'a>,
+    sieve: Sieve<'a>,
+    findings: Vec<Finding>,
+}
+
+impl Examination<'_> {
+    fn piece(&mut self, piece: Piece) {
+        match piece {
+            Piece::Input(path) => self.findings.push(Finding::Input(path)),
+            Piece::File(name) => self.findings.push(Finding::File(name)),
+            Piece::OtherFile(name) => self.findings.push(Finding::OtherFile(name)),
+            Piece::Damage(damage) => self.findings.push(Finding::Damage(damage)),
+            Piece::EarlierReading(tally) => self.findings.push(Finding::EarlierReading(tally)),
+            Piece::Lines(lines) => self.findings.push(Finding::Lines(lines)),
+            Piece::Shelved { shelf, rows } => {
+                rows.into_iter().for_each(|row| self.numbered(Record::of_shelved(shelf.game(row))));
+            }
+            Piece::Rows(group) => match group.read() {
+                Ok(records) => records.into_iter().for_each(|record| self.numbered(record)),
+                Err(damage) => self.findings.push(Finding::Damage(damage)),
+            },
+            Piece::Table { file, rows } => self.table(&file, &rows),
+            Piece::Excess(notation, text) => self.refused_text(notation, || text),
+            Piece::TooLarge { lines } => {
+                let detail = format!("more than {} MiB of text", MAX_GAME_BYTES >> 20);
+                let refusal = Refusal::new(SkipReason::TooLarge, 0, detail);
+                self.findings
+                    .extend([Finding::Refused { refusal, line: 0 }, Finding::Lines(lines)]);
+            }
+            Piece::Text { file, format, charset, text, is_cut_off } => {
+                self.text(&file, &format, charset, &text, is_cut_off);
+            }
         }
-        Piece::Lines(lines) => findings.push(Finding::Lines(lines)),
-        Piece::TooLarge { lines } => {
-            let refusal = Refusal::new(
-                SkipReason::TooLarge,
-                0,
-                format!("more than {} MiB of text", MAX_GAME_BYTES >> 20),
-            );
-            findings.extend([Finding::Refused { refusal, line: 0 }, Finding::Lines(lines)]);
+    }
+
+    fn numbered(&mut self, Record { file, game_index, game }: Record) {
+        let origin = Origin { file: file.clone(), game_index };
+        self.game(&file, Some(origin), game, GameText::exported);
+    }
+
+    fn table(&mut self, file: &Arc<str>, rows: &RecordBatch) {
+        let settings = Settings { keeps_tags: self.examiner.keeps_tags, charset: None };
+        arrow::read(rows, settings, &mut |parsed, origin| match parsed {
+            Ok(game) => self.game(file, origin, game, GameText::exported),
+            Err(refusal) => {
+                let row = refusal.offset;
+                let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
+                self.refused_text(Notation::Other, json);
+                self.findings.push(Finding::Refused { refusal, line: row as u64 });
+            }
+        });
+        self.findings.push(Finding::Lines(rows.num_rows() as u64));
+    }
+
+    fn text(
+        &mut self,
+        file: &Arc<str>,
+        format: &Format,
+        charset: Option<Charset>,
+        text: &[u8],
+        is_cut_off: bool,
+    ) {
+        let line_break = line_break(text);
+        let mut counted_to = 0;
+        let mut line = 0;
+        let mut line_at = |offset: usize| {
+            let offset = offset.clamp(counted_to, text.len());
+            line += memchr::memchr_iter(line_break, &text[counted_to..offset]).count() as u64;
+            counted_to = offset;
+            line
+        };
+
+        let settings = Settings { keeps_tags: self.examiner.keeps_tags, charset };
+        let keeps_text = self.examiner.keeps_text;
+        let has_gaps = keeps_text && Notation::of_format(format) != Notation::Other;
+        let mut end_of_last = 0;
+        format.read(text, is_cut_off, settings, &mut |parsed, place| {
+            let span = if keeps_text { place.whole_span(text) } else { place.span };
+            if has_gaps {
+                self.loose_text(text.get(end_of_last..span.start).unwrap_or_default());
+                end_of_last = span.end;
+            }
+            match parsed {
+                Ok(game) => self.game(file, place.origin, game, |game| {
+                    GameText::of_record(&text[span], place.notation, game, settings)
+                }),
+                Err(refusal) => {
+                    self.refused_text(place.notation, || text[span].to_vec());
+                    self.findings.push(Finding::Refused { line: line_at(refusal.offset), refusal });
+                }
+            }
+        });
+        if has_gaps {
+            self.loose_text(&text[end_of_last..]);
         }
-        Piece::Text { file, format, charset, text, is_cut_off } => {
-            let (line_break, mut counted_to, mut line) = (line_break(&text), 0, 0);
-            let mut line_at = |offset: usize| {
-                let offset = offset.clamp(counted_to, text.len());
-                line += memchr::memchr_iter(line_break, &text[counted_to..offset]).count() as u64;
-                counted_to = offset;
-                line
-            };
-            format.read(
-                &text,
-                is_cut_off,
-                Settings { keeps_tags, charset },
-                &mut |parsed, origin| {
-                    findings.push(match parsed {
-                        Ok(game) => judge(&file, origin, game),
-                        Err(refusal) => Finding::Refused { line: line_at(refusal.offset), refusal },
-                    });
-                },
-            );
-            findings.push(Finding::Lines(line_at(text.len())));
+        self.findings.push(Finding::Lines(line_at(text.len())));
+    }
+
+    fn game(
+        &mut self,
+        file: &Arc<str>,
+        origin: Option<Origin>,
+        mut game: Game,
+        text_of: impl FnOnce(&Game) -> GameText,
+    ) {
+        if let Some(aliases) = &self.examiner.reader.aliases {
+            aliases.apply(&mut game);
+        }
+        self.examiner.call_roll(&game);
+
+        let file = origin.as_ref().map_or(file, |origin| &origin.file);
+        let view = StreamedGame { file, game: &game };
+        if !self.sieve.keeps(&view) {
+            let moves = game.moves.len();
+            return self.findings.push(Finding::Mismatch { moves, doubt: game.doubt, origin });
+        }
+
+        let game_index = origin.as_ref().map_or(0, |origin| origin.game_index);
+        self.findings.push(Finding::Match {
+            is_numbered: origin.is_some(),
+            key: RepeatKey::of(&view),
+            text: self.examiner.keeps_text.then(|| text_of(&game).into()),
+            record: Record { file: file.clone(), game_index, game },
+        });
+    }
+
+    fn loose_text(&mut self, gap: &[u8]) {
+        let is_writing = |c: char| c.is_alphanumeric() || c == char::REPLACEMENT_CHARACTER;
+        if String::from_utf8_lossy(gap).contains(is_writing) {
+            self.findings.push(Finding::LooseText(gap.trim_ascii().to_vec()));
+        }
+    }
+
+    fn refused_text(&mut self, notation: Notation, text: impl FnOnce() -> Vec<u8>) {
+        if self.examiner.keeps_text {
+            self.findings.push(Finding::RefusedText(notation, text()));
         }
     }
 }

@@ -11,6 +11,6 @@ mod repeats;
 pub use admission::Admission;
 pub use choice::{Choice, Chooser, Sample};
 pub use condition::{Condition, Sieve, with_shape_files};
-pub use examine::{Finding, examine};
+pub use examine::{Examiner, Finding, Wanted};
 pub use grouping::{Group, GroupValue, Grouping};
 pub use repeats::RepeatKey;

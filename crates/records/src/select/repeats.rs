@@ -2,14 +2,16 @@
 
 use foldhash::HashSet;
 use moveweave_rules::go::Symmetry;
+use moveweave_rules::names::stem;
 use moveweave_rules::{Color, Facts, GameView, Kind, Move, Play, Text};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Different people do play the same short game, so under this length the headers count too.
 const SHORT_GAME: usize = 50;
 
 /// 72 bits of a hash: among a billion games, a false repeat has a chance of 1 in 10,000.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RepeatKey {
     shard: u8,
     rest: u64,
@@ -44,7 +46,7 @@ fn push_play(bytes: &mut Vec<u8>, play: Play<'_>) {
 
     // Where several symmetries fold the moves alike, the setup stones choose among them.
     let foldings = Symmetry::folding(play.moves.iter().copied(), size);
-    let images = foldings.map(|symmetry| (setup_image(play, symmetry, size), symmetry));
+    let images = foldings.map(|symmetry| (symmetry.setup_image(play, size), symmetry));
     if let Some((setup, symmetry)) = images.min_by(|(a, _), (b, _)| a.cmp(b)) {
         push_moves(bytes, play.moves.iter().map(|&mv| symmetry.apply(mv, size)));
         for stones in setup {
@@ -54,22 +56,12 @@ fn push_play(bytes: &mut Vec<u8>, play: Play<'_>) {
     }
 }
 
-/// Each colour's setup stones under a symmetry, sorted.
-fn setup_image(play: Play<'_>, symmetry: Symmetry, size: u8) -> [Vec<Move>; 2] {
-    [play.setup_black, play.setup_white].map(|stones| {
-        let mut image: Vec<_> = stones.iter().map(|&stone| symmetry.apply(stone, size)).collect();
-        image.sort_unstable();
-        image
-    })
-}
-
 fn push_headers(bytes: &mut Vec<u8>, facts: &Facts, names: [Option<&str>; 2]) {
     bytes.extend(facts.date.map_or(0, |date| date.ordinal()).to_le_bytes());
     bytes.extend(facts.time.map_or(u32::MAX, |time| time.seconds()).to_le_bytes());
     for name in names {
-        let letters = name.unwrap_or("").chars().filter(|c| c.is_alphanumeric());
-        let initials = letters.take(3).flat_map(char::to_lowercase);
-        bytes.extend(initials.chain(['|']).flat_map(|c| u32::from(c).to_le_bytes()));
+        let letters = stem(name.unwrap_or("")).chain(['|']);
+        bytes.extend(letters.flat_map(|c| u32::from(c).to_le_bytes()));
     }
 }
 

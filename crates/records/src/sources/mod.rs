@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 pub use lines::for_each_line;
 pub use pieces::{Piece, Pieces};
+pub use stream::text;
 pub use walk::{Files, files_on_disk, reached_through_links};
 
 use crate::corpus::Membership;

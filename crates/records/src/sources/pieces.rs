@@ -17,7 +17,7 @@ use crate::disk::{SharedFile, guarded};
 use crate::formats::table::arrow;
 use crate::formats::{LOOKAHEAD, Overlong, line_break};
 use crate::limits::MAX_GAME_BYTES;
-use crate::{Charset, Damage, Format, ReadError, Tally};
+use crate::{Charset, Damage, Format, Notation, ReadError, Tally};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
 const JOB_BYTES: usize = 192 << 10;
@@ -37,6 +37,8 @@ pub enum Piece {
     },
     /// Lines that hold no game.
     Lines(u64),
+    /// A stretch of the game that the next `TooLarge` ends.
+    Excess(Notation, Vec<u8>),
     /// A game past the size limit, which was passed over.
     TooLarge {
         lines: u64,
@@ -169,6 +171,7 @@ impl<'a> Pieces<'a> {
             let end = record.end(&window.text, length);
             let dropped = window.take(end.unwrap_or(length));
             lines += memchr::memchr_iter(line_break, &dropped).count() as u64;
+            self.push(Piece::Excess(Notation::of_format(format), dropped))?;
             if end.is_some() || !window.has_more() {
                 return self.push(Piece::TooLarge { lines });
             }

@@ -52,7 +52,7 @@ struct GameObject<'a> {
 impl<'a> GameObject<'a> {
     fn of(Record { file, game_index, game }: &'a Record) -> Self {
         let facts = &game.facts;
-        let [black, white] = game.players();
+        let [black, white] = game.written_names();
         let [black_rank, white_rank] = facts.ranks;
         let [black_elo, white_elo] = facts.elos;
         Self {

@@ -1,5 +1,5 @@
 use super::{PASS, coordinates, point};
-use crate::Move;
+use crate::{Move, Play};
 
 /// One of the eight symmetries of a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -20,6 +20,15 @@ impl Symmetry {
         let Some((x, y)) = coordinates(mv) else { return PASS };
         let (x, y) = self.within(x, y, size, size);
         point(x, y)
+    }
+
+    /// Each colour's setup stones, sorted.
+    pub fn setup_image(self, play: Play<'_>, size: u8) -> [Vec<Move>; 2] {
+        [play.setup_black, play.setup_white].map(|stones| {
+            let mut image: Vec<_> = stones.iter().map(|&stone| self.apply(stone, size)).collect();
+            image.sort_unstable();
+            image
+        })
     }
 
     /// The column and row of a cell of a rectangle, in the rectangle's image.

@@ -2,6 +2,7 @@
 
 mod tag_columns;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::tag_columns::{TagColumns, TagWriter};
@@ -15,6 +16,8 @@ use crate::{Color, Facts, Game, GameView, Kind, Move, NameId, Play, TagPlace, Ta
 pub struct Shelf {
     facts: Vec<Facts>,
     names: Vec<Names>,
+    /// By row, the names as written of the games in which an alias changed one.
+    written_names: BTreeMap<usize, [Option<NameId>; 2]>,
     game_indices: Vec<u64>,
     plays: Vec<StoredPlay>,
     /// Each game's black setup, white setup and moves.
@@ -107,10 +110,23 @@ impl<'a> ShelvedGame<'a> {
         self.names().players
     }
 
-    /// The names, in the order of [`Color`].
+    /// Who played, after aliases, in the order of [`Color`].
     #[inline]
     pub fn players(self) -> [Option<&'a str>; 2] {
         self.player_ids().map(|id| id.map(|id| self.shelf.name(id)))
+    }
+
+    pub fn written_names(self) -> [Option<&'a str>; 2] {
+        self.written_ids().map(|id| id.map(|id| self.shelf.name(id)))
+    }
+
+    fn written_ids(self) -> [Option<NameId>; 2] {
+        self.shelf.written_names.get(&self.row).copied().unwrap_or(self.player_ids())
+    }
+
+    fn known_as(self, side: usize) -> Option<Arc<str>> {
+        let player = self.player_ids()[side].filter(|&id| Some(id) != self.written_ids()[side]);
+        player.map(|id| self.shelf.texts.get(id).clone())
     }
 
     pub fn event_name(self) -> Option<&'a str> {
@@ -131,7 +147,7 @@ impl<'a> ShelvedGame<'a> {
     /// A copy, as a reader would give it.
     pub fn to_game(self) -> Game {
         let play = self.play();
-        let [black, white] = self.players().map(|name| name.map(String::from));
+        let [black, white] = self.written_names().map(|name| name.map(String::from));
         let mut tags = Tags::default();
         for (name, value) in self.tags() {
             tags.push(name, value);
@@ -142,6 +158,7 @@ impl<'a> ShelvedGame<'a> {
             setup_white: play.setup_white.to_vec(),
             black,
             white,
+            known_as: [0, 1].map(|side| self.known_as(side)),
             event: self.event_name().map(String::from),
             facts: *self.facts(),
             tags,
@@ -213,6 +230,10 @@ impl Shelver {
 
     pub fn push(&mut self, file: &str, game_index: u64, game: &Game) {
         let Self { shelf, pool, tags } = self;
+        if game.known_as.iter().any(Option::is_some) {
+            let written = game.written_names().map(|name| name.map(|name| pool.id_of(name)));
+            shelf.written_names.insert(shelf.len(), written);
+        }
         shelf.facts.push(game.facts);
         shelf.game_indices.push(game_index);
         shelf.names.push(Names {

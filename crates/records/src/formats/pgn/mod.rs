@@ -3,6 +3,8 @@
 mod boundary;
 mod headers;
 mod movetext;
+mod own_text;
+mod standard;
 mod tag;
 mod word;
 
@@ -13,6 +15,7 @@ pub use self::boundary::{closing_brace_ahead, last_plain_start};
 use self::headers::Headers;
 pub use self::headers::{Known, check_rules, read_fields};
 use self::movetext::{Ending, Movetext};
+pub use self::own_text::{end_of_afterword, own_text};
 pub use self::tag::opens as opens_tag;
 use super::game_start::opens_sgf_with_header;
 use super::{Parsed, Settings, line_end, skip_blanks};

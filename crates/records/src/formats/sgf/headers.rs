@@ -70,14 +70,22 @@ impl<'a> Headers<'a> {
         self.raw(b"TC").is_some() && self.raw(b"TT").is_some()
     }
 
-    /// Fills in the game's headers. `record` is all of its text.
-    pub fn describe(&self, game: &mut Game, record: &[u8], settings: Settings) {
-        let is_fox = self.names_fox() || self.has_fox_clock();
+    fn is_from_fox(&self) -> bool {
+        self.names_fox() || self.has_fox_clock()
+    }
+
+    /// `record` is all of the game's text.
+    pub fn decoder<'r>(&self, record: &'r [u8], settings: Settings) -> Decoder<'r> {
         // Fox writes UTF-8, and damages many names, which would mislead a guess. Another `CA`
         // shows that an editor has saved the record since.
-        let is_utf8 =
-            is_fox && self.raw(b"CA").is_none_or(|name| name.eq_ignore_ascii_case(b"utf-8"));
-        let decoder = Decoder::new(record, settings.charset.or(is_utf8.then_some(Charset::UTF8)));
+        let is_utf8 = self.is_from_fox()
+            && self.raw(b"CA").is_none_or(|name| name.eq_ignore_ascii_case(b"utf-8"));
+        Decoder::new(record, settings.charset.or(is_utf8.then_some(Charset::UTF8)))
+    }
+
+    /// Fills in the game's headers.
+    pub fn describe(&self, game: &mut Game, record: &[u8], settings: Settings) {
+        let decoder = self.decoder(record, settings);
         if settings.keeps_tags {
             game.tags = self.tags(&decoder);
         }
@@ -103,7 +111,7 @@ impl<'a> Headers<'a> {
         facts.date = date.as_deref().and_then(header::date);
         game.doubt = date.as_deref().and_then(|date| header::date_doubt(date, facts.date));
         facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
-        let komi = if is_fox { header::fox_komi } else { header::komi };
+        let komi = if self.is_from_fox() { header::fox_komi } else { header::komi };
         facts.komi = text(&[b"KM", b"KO"]).and_then(|text| komi(&text));
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }

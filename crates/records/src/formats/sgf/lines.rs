@@ -3,7 +3,7 @@
 use super::{Reading, tree};
 use crate::Refusal;
 use crate::formats::game_start::PropertyName;
-use crate::formats::{Parsed, Settings, line_end, lines};
+use crate::formats::{Parsed, Place, Settings, line_end, lines};
 use crate::skip::quoted;
 
 pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
@@ -11,7 +11,7 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
     first_node(line).is_some_and(|at| at > 0)
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
+pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<(Parsed, Place)> {
     let read = |(offset, line): (usize, &[u8])| {
         let separators = line.iter().rev().take_while(|byte| b" \t,;".contains(byte)).count();
         let line = &line[..line.len() - separators];
@@ -30,7 +30,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<Parsed> {
         }
         reading.finish(line, settings)
     };
-    lines(text).map(read).collect()
+    lines(text).map(|line| (read(line), Place::of_lines(&[line]))).collect()
 }
 
 /// Where the nodes of a line start, after any id.

@@ -2,6 +2,7 @@
 
 mod headers;
 mod lines;
+mod own_text;
 mod region;
 mod tree;
 mod value;
@@ -11,6 +12,7 @@ use moveweave_rules::go::HandicapCustom;
 
 use self::headers::Headers;
 pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
+pub use self::own_text::own_text;
 pub use self::region::marked_shape;
 use self::tree::MainLine;
 use super::game_start::{PropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};

@@ -79,14 +79,7 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
                 }
             }
             b'[' => {
-                let is_point = matches!(name.as_bytes(), b"B" | b"W" | b"AB" | b"AW" | b"AE");
-                let is_name = matches!(name.as_bytes(), b"PB" | b"PW");
-                let end = if is_point {
-                    memchr(b']', &text[at..]).map(|n| at + n)
-                } else {
-                    value::end(text, at + 1, is_name)
-                };
-                let Some(end) = end else { break };
+                let Some(end) = value_end(text, at, name) else { break };
                 if let Some(root) = swallowed_root(text, at, end) {
                     return stop(root, in_main_line);
                 }
@@ -119,6 +112,19 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
         at += 1;
     }
     stop(text.len(), in_main_line)
+}
+
+pub fn places_stones(name: PropertyName) -> bool {
+    matches!(name.as_bytes(), b"B" | b"W" | b"AB" | b"AW" | b"AE")
+}
+
+/// The `]` of the value of this property that opens at `open`.
+#[inline]
+pub fn value_end(text: &[u8], open: usize, name: PropertyName) -> Option<usize> {
+    if places_stones(name) {
+        return memchr(b']', &text[open..]).map(|n| open + n);
+    }
+    value::end(text, open + 1, matches!(name.as_bytes(), b"PB" | b"PW"))
 }
 
 /// A file cut inside a value and joined to another makes that value end in `(;GM[1`.

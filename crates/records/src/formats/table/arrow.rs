@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::column::Column;
 use super::json;
-use crate::formats::{Receiver, Settings};
+use crate::formats::{RowReceiver, Settings};
 
 pub fn has_moves(schema: &Schema) -> bool {
     schema.fields().iter().any(|field| {
@@ -21,13 +21,15 @@ pub fn has_moves(schema: &Schema) -> bool {
 }
 
 /// A refusal has its row as its offset.
-pub fn read(batch: &RecordBatch, settings: Settings, receive: Receiver<'_>) {
-    let names = batch.schema_ref().fields().iter().map(|field| field.name());
+pub fn read(batch: &RecordBatch, settings: Settings, receive: RowReceiver<'_>) {
     for row in 0..batch.num_rows() {
-        let object =
-            names.clone().cloned().zip(batch.columns().iter().map(|column| value(column, row)));
-        json::read_object(&object.collect(), row, settings, receive);
+        json::read_object(&object(batch, row), row, settings, receive);
     }
+}
+
+pub fn object(batch: &RecordBatch, row: usize) -> Map<String, Value> {
+    let names = batch.schema_ref().fields().iter().map(|field| field.name().clone());
+    names.zip(batch.columns().iter().map(|column| value(column, row))).collect()
 }
 
 /// It knows the types that Parquet's own give, without the hints of the program that wrote it.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::column::Column;
 use super::row::{self, Cell};
-use crate::formats::{Receiver, Settings, line_end, lines};
+use crate::formats::{Place, Receiver, RowReceiver, Settings, line_end, lines};
 use crate::{Refusal, SkipReason};
 
 /// Parsed, a value takes many times the memory of its text.
@@ -34,6 +34,8 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
 
 pub fn read(text: &[u8], settings: Settings, receive: Receiver<'_>) {
     for (offset, line) in lines(text) {
+        let span = offset..offset + line.len();
+        let receive = &mut |parsed, origin| receive(parsed, Place::row(span.clone(), origin));
         let line = without_array_marks(line);
         if line.is_empty() {
             continue;
@@ -73,7 +75,7 @@ pub fn has_moves(object: &Object) -> bool {
     })
 }
 
-pub fn read_object(object: &Object, offset: usize, settings: Settings, receive: Receiver<'_>) {
+pub fn read_object(object: &Object, offset: usize, settings: Settings, receive: RowReceiver<'_>) {
     let mut cells = Vec::with_capacity(object.len());
     for (name, value) in object {
         add_cells(name.into(), value, &mut cells);

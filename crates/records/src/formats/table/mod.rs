@@ -4,6 +4,7 @@
 pub mod arrow;
 mod column;
 pub mod csv;
+pub mod csv_rows;
 pub mod json;
 mod moves;
 mod row;

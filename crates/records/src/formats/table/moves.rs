@@ -68,7 +68,8 @@ pub fn whole_record(cell: &str) -> Option<Parsed> {
     } else {
         return None;
     };
-    let only: Result<[Parsed; 1], _> = records.try_into();
+    let games: Vec<_> = records.into_iter().map(|(game, _)| game).collect();
+    let only: Result<[Parsed; 1], _> = games.try_into();
     Some(
         only.map_or_else(|_| Err(Refusal::malformed(0, "the cell is not one game")), |[game]| game),
     )

@@ -11,6 +11,7 @@ mod text;
 use std::fmt;
 use std::str::FromStr;
 
+use moveweave_rules::names::Aliases;
 use moveweave_rules::{Date, GameView, Rank, Speed, TextPattern, Winner, serde_as_text};
 use moveweave_search::{Alternative, Index, Query};
 
@@ -168,6 +169,25 @@ impl Condition {
     /// Whether it replays the games.
     fn is_search(&self) -> bool {
         matches!(self.alternatives[..], [Test::Search(_), ..])
+    }
+
+    /// The names of the players that it asks for.
+    pub fn players(&self) -> impl Iterator<Item = &str> {
+        self.alternatives.iter().filter_map(|test| match test {
+            Test::Text(text) => text.player(),
+            _ => None,
+        })
+    }
+
+    /// Makes each of a player's names stand for all their games.
+    #[must_use]
+    pub fn following(mut self, aliases: &Aliases) -> Self {
+        for test in &mut self.alternatives {
+            if let Test::Text(text) = test {
+                text.follow(aliases);
+            }
+        }
+        self
     }
 
     pub fn reads_tags(&self) -> bool {

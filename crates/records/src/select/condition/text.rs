@@ -1,5 +1,6 @@
 //! Tests of free text, and the verdicts that a shelf's shared texts let us keep.
 
+use moveweave_rules::names::Aliases;
 use moveweave_rules::{GameView, TagPlace, Text, TextPattern};
 
 use super::batch::Batch;
@@ -9,6 +10,7 @@ use crate::select::key::TextKey;
 #[derive(Debug, Clone, PartialEq)]
 pub struct TextTest {
     pub key: TextKey,
+    value: String,
     pattern: TextPattern,
     /// For a tag, whose value may also be a range.
     range: Option<Bounds<String>>,
@@ -29,7 +31,19 @@ impl TextTest {
         };
         let is_range = matches!(key, TextKey::Tag(_)) && value.contains("..");
         let range = is_range.then(|| Bounds::parse(value, |end| Ok(end.to_lowercase())));
-        Ok(Self { key, pattern, range: range.transpose()? })
+        Ok(Self { key, value: value.into(), pattern, range: range.transpose()? })
+    }
+
+    /// The name that it asks for, if it is a player's.
+    pub fn player(&self) -> Option<&str> {
+        matches!(self.key, TextKey::Player(_)).then_some(&self.value)
+    }
+
+    pub fn follow(&mut self, aliases: &Aliases) {
+        if let Some(name) = self.player() {
+            self.value = aliases.player(name).into();
+            self.pattern = TextPattern::new(&self.value);
+        }
     }
 
     #[inline]

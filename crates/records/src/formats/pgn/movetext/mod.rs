@@ -54,51 +54,61 @@ impl<'a> Movetext<'a> {
         }
     }
 
+    /// For the text between the parentheses of a variation that starts at this position.
+    pub fn of_variation(text: &'a [u8], position: Board) -> Self {
+        Self { position, ..Self::new(text, 0, true, None) }
+    }
+
     /// Reads to the end of the game.
     pub fn read(&mut self) -> Ending {
-        let (text, start) = (self.text, self.at);
+        let start = self.at;
         loop {
             if self.refusal.is_none() {
                 plain_run::read(self);
             }
-            let Some(&byte) = text.get(self.at) else { return Ending::EndOfText };
-            match byte {
-                _ if is_blank(byte) => self.at += 1,
-                b'{' => self.skip_comment(),
-                b';' => {
-                    let touches_move =
-                        text[..self.at].last().is_some_and(u8::is_ascii_alphanumeric);
-                    self.at += 1;
-                    if touches_move && self.next_number_follows() {
-                        self.refuse(Refusal::malformed(
-                            self.at,
-                            "a ';' between moves makes the rest of its line a comment",
-                        ));
-                    }
-                    self.at = line_end(text, self.at);
-                }
-                b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
-                b'[' if tag::opens(text, self.at) => return Ending::NextGame,
-                b'(' if opens_sgf_with_header(&text[self.at..]) => return Ending::NextGame,
-                b'(' | b'[' => self.skip_variation(),
-                b')' if self.only_result_follows() => self.at += 1,
-                b')' | b'}' | b']' => {
-                    self.refuse(Refusal::malformed(
-                        self.at,
-                        format!("'{}' closes nothing", char::from(byte)),
-                    ));
-                    self.at += 1;
-                }
-                b'$' => self.at += 1 + digits(text, self.at + 1),
-                b',' => self.at += 1,
-                _ if self.at > start && self.starts_untagged_game() => return Ending::NextGame,
-                _ => {
-                    if let Some(winner) = self.read_word() {
-                        return Ending::Marker(winner);
-                    }
-                }
+            if let Some(ending) = self.step(start) {
+                return ending;
             }
         }
+    }
+
+    /// Reads one blank, word, comment or variation of the moves that began at `start`.
+    #[inline(always)]
+    pub fn step(&mut self, start: usize) -> Option<Ending> {
+        let text = self.text;
+        let Some(&byte) = text.get(self.at) else { return Some(Ending::EndOfText) };
+        match byte {
+            _ if is_blank(byte) => self.at += 1,
+            b'{' => self.skip_comment(),
+            b';' => {
+                let touches_move = text[..self.at].last().is_some_and(u8::is_ascii_alphanumeric);
+                self.at += 1;
+                if touches_move && self.next_number_follows() {
+                    self.refuse(Refusal::malformed(
+                        self.at,
+                        "a ';' between moves makes the rest of its line a comment",
+                    ));
+                }
+                self.at = line_end(text, self.at);
+            }
+            b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
+            b'[' if tag::opens(text, self.at) => return Some(Ending::NextGame),
+            b'(' if opens_sgf_with_header(&text[self.at..]) => return Some(Ending::NextGame),
+            b'(' | b'[' => self.skip_variation(),
+            b')' if self.only_result_follows() => self.at += 1,
+            b')' | b'}' | b']' => {
+                self.refuse(Refusal::malformed(
+                    self.at,
+                    format!("'{}' closes nothing", char::from(byte)),
+                ));
+                self.at += 1;
+            }
+            b'$' => self.at += 1 + digits(text, self.at + 1),
+            b',' => self.at += 1,
+            _ if self.at > start && self.starts_untagged_game() => return Some(Ending::NextGame),
+            _ => return self.read_word().map(Ending::Marker),
+        }
+        None
     }
 
     /// Whether the text stops between a move number and its move.

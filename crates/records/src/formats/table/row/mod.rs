@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::column::Column;
 use super::moves::{self, GoStart};
 use crate::formats::pgn::{self, Known};
-use crate::formats::{Origin, Parsed, Receiver, Settings};
+use crate::formats::{Origin, Parsed, RowReceiver, Settings};
 use crate::header;
 use crate::limits::{MAX_TAGS, shortened};
 use crate::skip::quoted;
@@ -36,7 +36,7 @@ impl Cell<'_> {
 }
 
 /// Gives `receive` the game of a row. A refusal has `offset` as its place.
-pub fn read(cells: Vec<Cell<'_>>, offset: usize, settings: Settings, receive: Receiver<'_>) {
+pub fn read(cells: Vec<Cell<'_>>, offset: usize, settings: Settings, receive: RowReceiver<'_>) {
     let row = Row::new(cells);
     let game = row.game(settings).map_err(|refusal| Refusal { offset, ..refusal });
     receive(game, row.origin());

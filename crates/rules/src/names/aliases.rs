@@ -1,0 +1,84 @@
+//! Names that the user says are one player.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::Game;
+
+/// Each player who has several names, under all of them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Aliases {
+    by_lower_case: HashMap<String, Arc<str>>,
+}
+
+impl Aliases {
+    /// Takes pairs of a name and the name that it is the same as. All names that the pairs connect
+    /// are one player, who is called by the first that is said to be the same as no other.
+    pub fn of_pairs(pairs: &[[String; 2]]) -> Self {
+        let mut neighbours = BTreeMap::<String, Vec<String>>::new();
+        let mut renamed = HashSet::default();
+        for pair in pairs {
+            let [name, same_as] = pair.each_ref().map(|name| name.to_lowercase());
+            neighbours.entry(name.clone()).or_default().push(same_as.clone());
+            neighbours.entry(same_as.clone()).or_default().push(name.clone());
+            if name != same_as {
+                renamed.insert(name);
+            }
+        }
+
+        // Where the pairs form a circle, every name is renamed.
+        let mut candidates: Vec<_> = pairs.iter().map(|[_, same_as]| same_as).collect();
+        candidates.sort_by_cached_key(|name| renamed.contains(&name.to_lowercase()));
+
+        let mut by_lower_case = HashMap::default();
+        for candidate in candidates {
+            let player: Arc<str> = candidate.as_str().into();
+            let mut unvisited = vec![candidate.to_lowercase()];
+            while let Some(name) = unvisited.pop() {
+                if let Some(others) = neighbours.remove(&name) {
+                    unvisited.extend(others);
+                    by_lower_case.insert(name, player.clone());
+                }
+            }
+        }
+        Self { by_lower_case }
+    }
+
+    /// What the player of this name, in any case, is called.
+    pub fn player<'a>(&'a self, name: &'a str) -> &'a str {
+        self.find(name.trim()).map_or(name, |player| player)
+    }
+
+    /// The names that stand for others and are not among these, in lower case and sorted.
+    pub fn missing_from<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&str> {
+        let present: HashSet<_> = names.map(str::to_lowercase).collect();
+        let others =
+            self.by_lower_case.iter().filter(|(name, player)| **name != player.to_lowercase());
+        let mut missing: Vec<_> =
+            others.map(|(name, _)| name.as_str()).filter(|&name| !present.contains(name)).collect();
+        missing.sort_unstable();
+        missing
+    }
+
+    /// Says who a game's players are, in place of what other aliases said.
+    pub fn apply(&self, game: &mut Game) {
+        game.known_as = game.written_names().map(|name| {
+            let name = name?;
+            self.find(name).filter(|player| ***player != *name).cloned()
+        });
+    }
+
+    fn find(&self, name: &str) -> Option<&Arc<str>> {
+        self.by_lower_case.get(&name.to_lowercase())
+    }
+}
+
+#[test]
+fn chains_and_circles_are_one_player() {
+    let pairs = [["a", "b"], ["b", "C"], ["a", "d"], ["x", "y"], ["y", "x"], ["bob", "Bob"]];
+    let aliases = Aliases::of_pairs(&pairs.map(|pair| pair.map(String::from)));
+    let players = ["A", "b", "c", "d", "x", "y", "BOB", "other"].map(|name| aliases.player(name));
+    assert_eq!(players, ["C", "C", "C", "C", "y", "y", "Bob", "other"]);
+}

@@ -1,0 +1,41 @@
+//! Games of one player are alike. To treat them as one, each game has to belong to one player.
+
+use foldhash::HashMap;
+
+use crate::{NameId, ShelvedGame};
+
+/// Gives each game to the one of its players who has more games.
+#[derive(Debug)]
+pub struct Owners(HashMap<NameId, Player>);
+
+#[derive(Debug)]
+struct Player {
+    /// By first appearance. It breaks ties, which a `NameId` must not do: a shelf may hold other
+    /// games too.
+    number: usize,
+    games: u32,
+}
+
+impl Owners {
+    /// Numbers the players of `all`, and counts their games among `counted`, a part of those.
+    pub fn new<'a>(
+        all: impl Iterator<Item = ShelvedGame<'a>>,
+        counted: impl Iterator<Item = ShelvedGame<'a>>,
+    ) -> Self {
+        let mut players = HashMap::default();
+        for name in all.flat_map(ShelvedGame::player_ids).flatten() {
+            let number = players.len();
+            players.entry(name).or_insert(Player { number, games: 0 });
+        }
+        for name in counted.flat_map(ShelvedGame::player_ids).flatten() {
+            players.entry(name).and_modify(|player| player.games += 1);
+        }
+        Self(players)
+    }
+
+    /// The number of the game's owner, unless it names no player.
+    pub fn of(&self, game: ShelvedGame<'_>) -> Option<usize> {
+        let both = game.player_ids().into_iter().flatten().map(|name| &self.0[&name]);
+        both.max_by_key(|player| (player.games, player.number)).map(|player| player.number)
+    }
+}
