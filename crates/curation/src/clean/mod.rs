@@ -1,0 +1,240 @@
+//! A database without its copies.
+//!
+//! The input is read once, as it may be a pipe. Each record's text goes to a temporary file, and
+//! only a `ledger` stays in memory, from which `copies` are found.
+
+mod copies;
+mod ledger;
+mod spool;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use moveweave_records::{
+    Choice, Chooser, Notation, Notes, ReadError, Reader, Sample, SkipReason, Tally,
+};
+use moveweave_rules::{Date, Winner};
+
+use self::copies::Copies;
+pub use self::copies::Disagreement;
+use self::ledger::{Entry, Ledger, LedgerWriter, Outsider};
+use self::spool::Spool;
+
+/// Where a record stands in the input.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub game_index: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DropReason {
+    Copy,
+    CutShort,
+    /// By the conditions or the sample.
+    NotSelected,
+    Unreadable(SkipReason),
+}
+
+impl DropReason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Copy => "copy",
+            Self::CutShort => "cut-short",
+            Self::NotSelected => "not-selected",
+            Self::Unreadable(reason) => reason.name(),
+        }
+    }
+}
+
+/// A record that is not among the games written.
+#[derive(Debug, Clone, Copy)]
+pub struct Dropped<'a> {
+    pub place: &'a Place,
+    pub reason: DropReason,
+    /// The game that is written in its stead.
+    pub kept: Option<&'a Place>,
+    /// Those of a copy, which go with it.
+    pub notes: Option<Notes>,
+}
+
+/// Records of the same moves that cannot all be right.
+#[derive(Debug, Clone)]
+pub struct Conflict<'a> {
+    pub disagreement: Disagreement,
+    /// In input order.
+    pub witnesses: Vec<Witness<'a>>,
+}
+
+/// What one record of a conflict says.
+#[derive(Debug, Clone, Copy)]
+pub struct Witness<'a> {
+    pub place: &'a Place,
+    pub players: [Option<&'a str>; 2],
+    pub date: Option<Date>,
+    pub winner: Option<Winner>,
+    pub is_kept: bool,
+}
+
+/// One of the files of records that a cleaning gives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Listing {
+    Games(Notation),
+    /// Byte for byte.
+    Unreadable(Notation),
+    /// What stood between the records, byte for byte.
+    LooseText,
+}
+
+impl Listing {
+    pub fn file_name(self) -> String {
+        match self {
+            Self::Games(notation) => format!("games.{}", notation.extension()),
+            Self::Unreadable(notation) => format!("unreadable.{}", notation.extension()),
+            Self::LooseText => "between_games.txt".into(),
+        }
+    }
+}
+
+pub struct Cleaning {
+    ledger: Ledger,
+    spool: Spool,
+    copies: Copies,
+    /// For each entry of the ledger.
+    is_kept: Vec<bool>,
+}
+
+impl Cleaning {
+    /// The reader's choice says whether copies are kept, and what sample is drawn of the rest.
+    pub fn read(reader: Reader, spool_folder: &Path) -> Result<(Self, Tally), ReadError> {
+        let Choice { keep_repeats, sample, .. } = reader.choice;
+        let reader =
+            Reader { choice: Choice { keep_repeats: true, ..Choice::default() }, ..reader };
+        let mut writer = LedgerWriter::new(spool_folder).map_err(ReadError::Output)?;
+        let mut tally = reader.dictate(&mut writer)?;
+
+        reader.progress.step("finding copies", 0, None)?;
+        let LedgerWriter { ledger, spool, .. } = writer;
+        let spool = spool.finish().map_err(ReadError::Output)?;
+        let copies = Copies::find(&ledger, &spool).map_err(ReadError::Output)?;
+
+        let keepers = copies.keepers.iter().enumerate();
+        let is_kept = keepers.map(|(game, &keeper)| keep_repeats || game == keeper).collect();
+        let mut cleaning = Self { ledger, spool, copies, is_kept };
+        if let Some(sample) = sample {
+            cleaning.keep_only(sample);
+        }
+        tally.selected = cleaning.kept().count() as u64;
+        Ok((cleaning, tally))
+    }
+
+    fn keep_only(&mut self, sample: Sample) {
+        let choice = Choice { keep_repeats: true, sample: Some(sample), one_kind: false };
+        let mut chooser = Chooser::new(choice, &[]);
+        let mut tally = Tally::default();
+        for (game, entry) in self.ledger.entries.iter().enumerate() {
+            if std::mem::take(&mut self.is_kept[game]) {
+                chooser.offer(game, entry.kind, entry.key, &mut tally);
+            }
+        }
+        chooser.finish(&mut tally).into_iter().for_each(|game| self.is_kept[game] = true);
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Entry> {
+        let entries = self.ledger.entries.iter().zip(&self.is_kept);
+        entries.filter_map(|(entry, is_kept)| is_kept.then_some(entry))
+    }
+
+    /// The kept games whose records were no PGN or SGF, and are written from moves and headers.
+    pub fn converted(&self) -> usize {
+        self.kept().filter(|entry| !entry.has_own_text).count()
+    }
+
+    /// The kept games with bytes that were no characters of their charset.
+    pub fn garbled(&self) -> impl Iterator<Item = &Place> {
+        self.kept().filter(|entry| entry.is_garbled).map(|entry| &entry.place)
+    }
+
+    /// In input order.
+    pub fn dropped(&self) -> impl Iterator<Item = Dropped<'_>> {
+        let entries = &self.ledger.entries;
+        let mut games = (0..entries.len()).filter(|&game| !self.is_kept[game]).peekable();
+        let mut outsiders = self.ledger.outsiders.iter().peekable();
+        std::iter::from_fn(move || {
+            let next_game = games.peek().map_or(u64::MAX, |&game| entries[game].number);
+            match outsiders.next_if(|outsider| outsider.number < next_game) {
+                Some(outsider) => Some(dropped_outsider(outsider)),
+                None => games.next().map(|game| self.dropped_game(game)),
+            }
+        })
+    }
+
+    fn dropped_game(&self, game: usize) -> Dropped<'_> {
+        let entry = &self.ledger.entries[game];
+        let keeper = self.copies.keepers[game];
+        let kept = self.is_kept[keeper].then(|| &self.ledger.entries[keeper]);
+        let reason = match kept {
+            Some(kept) if kept.plies > entry.plies => DropReason::CutShort,
+            Some(_) => DropReason::Copy,
+            None => DropReason::NotSelected,
+        };
+        Dropped {
+            place: &entry.place,
+            reason,
+            kept: kept.map(|kept| &kept.place),
+            notes: kept.map(|_| entry.notes),
+        }
+    }
+
+    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = Conflict<'_>> {
+        self.copies.conflicts.iter().map(|(disagreement, games)| Conflict {
+            disagreement: *disagreement,
+            witnesses: games.iter().map(|&game| self.witness(game)).collect(),
+        })
+    }
+
+    fn witness(&self, game: usize) -> Witness<'_> {
+        let entry = &self.ledger.entries[game];
+        Witness {
+            place: &entry.place,
+            players: entry.occasion.players.map(|id| id.map(|id| &**self.ledger.names.name(id))),
+            date: entry.occasion.date,
+            winner: entry.winner,
+            is_kept: self.is_kept[game],
+        }
+    }
+
+    /// Those that have a record.
+    pub fn listings(&self) -> BTreeSet<Listing> {
+        self.texts().map(|(listing, _)| listing).collect()
+    }
+
+    pub fn write(&self, listing: Listing, out: &mut dyn Write) -> io::Result<()> {
+        let texts = self.texts().filter(|(other, _)| *other == listing);
+        self.spool.copy(texts.map(|(_, text)| text), out)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = (Listing, Range<u64>)> {
+        let games = self
+            .kept()
+            .map(|entry| (Listing::Games(Notation::of_kind(entry.kind)), entry.text.clone()));
+        let unreadable = self.ledger.outsiders.iter().flat_map(|outsider| &outsider.unreadable);
+        let unreadable =
+            unreadable.map(|each| (Listing::Unreadable(each.notation), each.text.clone()));
+        let loose = self.ledger.loose_texts.iter().map(|text| (Listing::LooseText, text.clone()));
+        games.chain(unreadable).chain(loose)
+    }
+}
+
+fn dropped_outsider(outsider: &Outsider) -> Dropped<'_> {
+    let unreadable = outsider.unreadable.as_ref().map(|each| DropReason::Unreadable(each.reason));
+    Dropped {
+        place: &outsider.place,
+        reason: unreadable.unwrap_or(DropReason::NotSelected),
+        kept: None,
+        notes: None,
+    }
+}

@@ -1,0 +1,167 @@
+//! Who is in a database.
+
+mod abbreviation;
+mod suggest;
+
+use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use moveweave_records::RepeatKey;
+use moveweave_rules::{Color, Date, Facts, Game, Rank, StreamedGame, Winner};
+
+pub use self::suggest::{Evidence, Suggestion};
+use crate::names::{Names, Occasion, PlayerId};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Player {
+    pub name: Arc<str>,
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The first and the last.
+    pub dates: Option<(Date, Date)>,
+    pub best_rank: Option<Rank>,
+    pub best_elo: Option<u16>,
+}
+
+impl Player {
+    fn named(name: Arc<str>) -> Self {
+        Self {
+            name,
+            games: 0,
+            wins: 0,
+            draws: 0,
+            losses: 0,
+            dates: None,
+            best_rank: None,
+            best_elo: None,
+        }
+    }
+
+    /// Points a finished game, a draw being half.
+    pub fn score(&self) -> Option<f64> {
+        let finished = self.wins + self.draws + self.losses;
+        (finished > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / finished as f64)
+    }
+
+    fn add(&mut self, facts: &Facts, side: Color) {
+        self.games += 1;
+        match facts.winner.map(Winner::color) {
+            Some(Some(winner)) if winner == side => self.wins += 1,
+            Some(Some(_)) => self.losses += 1,
+            Some(None) => self.draws += 1,
+            None => {}
+        }
+        if let Some(date) = facts.date {
+            let (first, last) = self.dates.unwrap_or((date, date));
+            self.dates = Some((first.min(date), last.max(date)));
+        }
+        self.best_rank = self.best_rank.max(facts.ranks[side as usize]);
+        self.best_elo = self.best_elo.max(facts.elos[side as usize]);
+    }
+}
+
+/// Two different players, the lower number first.
+type Couple = [PlayerId; 2];
+
+fn couple(one: PlayerId, other: PlayerId) -> Couple {
+    [one.min(other), one.max(other)]
+}
+
+/// Counts the games that it is shown, in input order.
+#[derive(Debug, Default)]
+pub struct Census {
+    keeps_repeats: bool,
+    names: Names,
+    /// By [`PlayerId`]. A name that only repeats have is here too, without games.
+    players: Vec<Player>,
+    /// The first record of each game.
+    originals: HashMap<RepeatKey, Occasion>,
+    opponents: HashSet<Couple>,
+    /// How many copies have one of the names where their original has the other.
+    exchanged: HashMap<Couple, u64>,
+    /// Without repeats, unless they are kept.
+    pub games: u64,
+    /// Those that lack a name.
+    pub unnamed: u64,
+}
+
+impl Census {
+    pub fn new(keeps_repeats: bool) -> Self {
+        Self { keeps_repeats, ..Self::default() }
+    }
+
+    pub fn add(&mut self, game: &Game) {
+        let pairing = self.names.pairing(game.players());
+        for id in pairing.into_iter().flatten() {
+            if id as usize == self.players.len() {
+                self.players.push(Player::named(self.names.name(id).clone()));
+            }
+        }
+        if let [Some(black), Some(white)] = pairing {
+            self.opponents.insert(couple(black, white));
+        }
+
+        let occasion = Occasion { players: pairing, date: game.facts.date };
+        match self.originals.entry(RepeatKey::of(&StreamedGame { file: "", game })) {
+            Entry::Vacant(new) => _ = new.insert(occasion),
+            Entry::Occupied(original) => {
+                let original = *original.get();
+                if self.names.are_copies(game.kind, occasion, original) {
+                    self.note_exchanged_names(occasion, original);
+                }
+                if !self.keeps_repeats {
+                    return;
+                }
+            }
+        }
+
+        self.games += 1;
+        self.unnamed += u64::from(pairing.contains(&None));
+        // Who plays both sides has one game, and neither wins nor loses it.
+        if let [Some(black), Some(white)] = pairing
+            && black == white
+        {
+            let facts = Facts { winner: None, ..game.facts };
+            return self.players[black as usize].add(&facts, Color::Black);
+        }
+        for (id, &side) in pairing.into_iter().zip(Color::ALL) {
+            if let Some(id) = id {
+                self.players[id as usize].add(&game.facts, side);
+            }
+        }
+    }
+
+    fn note_exchanged_names(&mut self, copy: Occasion, original: Occasion) {
+        let stems = self.names.stems(original.players);
+        let shared_stems = |pairing| {
+            let ours = self.names.stems(pairing);
+            [0, 1].map(|side| usize::from(ours[side] == stems[side]))
+        };
+        // Some copies have the colours the wrong way round.
+        let [black, white] = copy.players;
+        let arrangements = [[white, black], [black, white]].into_iter();
+        let best = arrangements.max_by_key(|&each| shared_stems(each).iter().sum::<usize>());
+        let players = best.unwrap_or(copy.players);
+
+        for (side, shared) in shared_stems(players).into_iter().enumerate() {
+            // Where the day differs too, one of the records has the header of another game.
+            if let Some((one, other)) = players[side].zip(original.players[side])
+                && one != other
+                && (shared > 0 || copy.may_share_its_day(original))
+            {
+                *self.exchanged.entry(couple(one, other)).or_default() += 1;
+            }
+        }
+    }
+
+    /// The busiest first, and equally busy ones by name.
+    pub fn players(&self) -> Vec<Player> {
+        let mut players: Vec<_> = self.players.iter().filter(|p| p.games > 0).cloned().collect();
+        players.sort_by_cached_key(|player| (Reverse(player.games), player.name.clone()));
+        players
+    }
+}
