@@ -59,6 +59,9 @@ NOTES = {
     "report": "With `output=None` nothing is written. The result shows the page in a notebook, "
     "and has each section's results in `folders`.",
     "info": "Repeats are counted and kept.",
+    "players": "They are in the tables `players` and `suggested_aliases`.",
+    "clean": "Give it files, as a database keeps no comments. The games are written to `output`, "
+    "and the tables `dropped` and `conflicts` account for the rest.",
     "search": "It gives the tables `hits`, `continuations` and `years`, and shows its page in a "
     "notebook. A database's first search indexes it, and later ones are faster.",
     "games": "It gives the table `games`, repeats included, with the columns of a corpus. With "
@@ -73,8 +76,8 @@ NOTES = {
     "communities": "The input may be a network, but tactical profiles and examples need the games.",
     "anomalies": "They are in the table `anomalies`, worst first. Traps, and eigenvectors that "
     "rest on a few links, are traced to their games.",
-    "compare": '`summary["verdict"]` says so in a sentence. With only one of `a` and `b`, the '
-    "other group is the rest.",
+    "compare": '`summary["verdict"]` says so in words, and the tables `distinctive` and '
+    "`distinctive_lines` say in what. With only one of `a` and `b`, the other group is the rest.",
     "priors": "They are in the table `priors`.",
     "simulate": "It measures them as `growth` does.",
     "explore": "The page is read-only, and is served in the background until the result is closed.",
@@ -84,11 +87,11 @@ NOTES = {
 
 # The options that the steps on a cluster obey. A new option is not among them until they do.
 CLUSTER_OPTIONS = {
-    "import": "output where strict charset quiet",
+    "import": "output where strict charset aliases quiet",
     "network": "pattern distance phase moves_by shuffle graph min_links "
-    "where keep_repeats seed strict charset output tables quiet",
+    "where keep_repeats seed strict charset aliases output tables quiet",
     "tree": "depth symmetry top bootstrap "
-    "where keep_repeats seed strict charset output tables quiet",
+    "where keep_repeats seed strict charset aliases output tables quiet",
 }
 
 # The command line lists these under no heading, but they are not a command's own.

@@ -32,6 +32,8 @@ pub struct Contenders {
     pub ambiguous: usize,
     /// The games of the second input that were kept out of B as repeats of games in A.
     pub in_both_inputs: usize,
+    /// The games that fit neither group.
+    pub in_neither: usize,
 }
 
 enum Membership {
@@ -72,7 +74,8 @@ impl Contenders {
         let first = of_a.into_iter().map(|a| Sides { a, b: false });
         let second = of_b.into_iter().map(|b| Sides { a: false, b });
         let store = Arc::new(stores.a.followed_by(stores.b));
-        Self { in_both_inputs, ..Self::divide(store, first.chain(second), rules) }
+        let divided = Self::divide(store, first.chain(second), rules);
+        Self { in_both_inputs, in_neither: divided.in_neither - in_both_inputs, ..divided }
     }
 
     /// `meets` says of each game whether it meets each group's conditions.
@@ -83,6 +86,7 @@ impl Contenders {
     ) -> Self {
         let mut games = Sides::<Vec<u32>>::default();
         let mut ambiguous = 0;
+        let mut in_neither = 0;
         for (game, meets) in (0..).zip(meets) {
             match rules.membership(store.view(game), meets) {
                 Membership::OnlyA => games.a.push(game),
@@ -92,14 +96,14 @@ impl Contenders {
                     games.b.push(game);
                 }
                 Membership::Ambiguous => ambiguous += 1,
-                Membership::Neither => {}
+                Membership::Neither => in_neither += 1,
             }
         }
         let groups = [
             Group { definition: rules.a.definition, games: games.a },
             Group { definition: rules.b.definition, games: games.b },
         ];
-        Self { store, groups, ambiguous, in_both_inputs: 0 }
+        Self { store, groups, ambiguous, in_both_inputs: 0, in_neither }
     }
 }
 

@@ -1,3 +1,4 @@
+use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_numerics::SolveError;
 use moveweave_openings::LeftOut;
 use moveweave_progress::Cancelled;
@@ -9,6 +10,11 @@ pub enum AnalysisError {
     NoLinks,
     #[error("no game is left for an opening tree")]
     NoLines(LeftOut),
+    #[error(
+        "errors over players need {FEWEST_PLAYERS} players; each game goes to the busier of its \
+         two, which here leaves {0}"
+    )]
+    TooFewPlayers(usize),
     #[error("the Leiden method failed: {0}")]
     Partition(String),
     #[error(transparent)]

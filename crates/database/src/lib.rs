@@ -14,6 +14,7 @@
 mod comparison;
 mod error;
 mod games;
+mod halves;
 mod matrix;
 mod memo;
 mod network;
@@ -26,6 +27,7 @@ mod tree;
 pub use comparison::{Contenders, GroupRule, Sides};
 pub use error::AnalysisError;
 pub use games::Games;
+pub use halves::halves_of_players;
 pub use matrix::{CommunityPlan, Matrix, SpectrumPlan};
 pub use network::MoveNetwork;
 pub use selection::{Chosen, Selection};

@@ -7,11 +7,13 @@ use moveweave_records::{
     Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, RepeatKey,
     Sample, ShelvedFile, Sieve, Source, Tally,
 };
+use moveweave_rules::names::{RollCall, SoughtPlayer};
 use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
 use moveweave_search::Index;
 use rayon::prelude::*;
 
 use crate::Games;
+use crate::halves::Holdings;
 use crate::memo::Memo;
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -33,6 +35,8 @@ pub struct Selection {
     rows: Arc<[u32]>,
     /// The repeats that were dropped before these games were drawn as a sample.
     dropped_repeats: u64,
+    /// The players whom its conditions named, after the reading.
+    named_players: Vec<String>,
     chosen: Memo<Choice, Chosen, 2>,
 }
 
@@ -79,6 +83,7 @@ impl Selection {
         Self {
             rows,
             dropped_repeats: tally.dropped_repeats(),
+            named_players: Vec::new(),
             collection: Arc::new(Collection { shelf, index, keys, tally: Arc::new(tally) }),
             chosen: Memo::default(),
         }
@@ -118,7 +123,9 @@ impl Selection {
         let kept: Vec<_> = shares
             .map(|rows| Sieve::new(conditions).with_index(index).kept_rows(shelf, rows))
             .collect();
-        self.part(kept.concat())
+        let mut part = self.part(kept.concat());
+        part.named_players.extend(conditions.iter().flat_map(Condition::players).map(String::from));
+        part
     }
 
     /// The games at these places, which rise.
@@ -131,6 +138,12 @@ impl Selection {
         let (rows, tally) =
             self.choose(Choice { keep_repeats, sample: Some(sample), one_kind: false });
         Self { dropped_repeats: tally.dropped_repeats(), ..self.part(rows) }
+    }
+
+    /// The games of a random half of the players, after repeats are dropped unless they are kept.
+    pub fn half_of_players(&self, seed: u64, keep_repeats: bool) -> Self {
+        let (rows, _) = self.choose(Choice { keep_repeats, ..Choice::default() });
+        self.part(Holdings::new(self.shelf(), &rows).half(seed))
     }
 
     pub fn groups(&self, grouping: &Grouping) -> Vec<(GroupValue, Self)> {
@@ -160,6 +173,7 @@ impl Selection {
             collection: self.collection.clone(),
             rows: rows.into(),
             dropped_repeats: 0,
+            named_players: self.named_players.clone(),
             chosen: Memo::default(),
         }
     }
@@ -174,6 +188,8 @@ impl Selection {
             ..Tally::clone(tally)
         };
 
+        tally.sought_players.extend(self.sought_players());
+
         let mut chooser = Chooser::new(choice, &[]);
         let mut chosen = Vec::new();
         for &row in self.rows.iter() {
@@ -184,6 +200,14 @@ impl Selection {
         }
         chosen.extend(chooser.finish(&mut tally));
         (chosen, tally)
+    }
+
+    /// As in a reading, any game counts. The selected ones mostly end the search at once.
+    fn sought_players(&self) -> Vec<SoughtPlayer> {
+        let shelf = self.shelf();
+        let others = (0..shelf.len() as u32).filter(|row| self.rows.binary_search(row).is_err());
+        let games = self.rows.iter().copied().chain(others).map(|row| shelf.game(row).players());
+        RollCall::new(self.named_players.iter().map(String::as_str)).among(games)
     }
 
     /// Each file on disk, with those of these games that came from it.

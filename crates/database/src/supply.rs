@@ -42,6 +42,14 @@ impl Supply {
         }
     }
 
+    /// With the repeats too, unless a sample is drawn after dropping them.
+    #[must_use]
+    pub fn with_repeats(mut self) -> Self {
+        let (Self::Stream(Reader { choice, .. }) | Self::Stored { choice, .. }) = &mut self;
+        choice.keep_repeats |= choice.sample.is_none();
+        self
+    }
+
     pub fn overview(&self) -> Result<(Overview, Tally), ReadError> {
         match self {
             Self::Stream(reader) => {

@@ -124,7 +124,9 @@ impl From<SolveError> for Error {
 impl From<AnalysisError> for Error {
     fn from(error: AnalysisError) -> Self {
         match error {
-            AnalysisError::NoLinks => Self::input(error.to_string()),
+            AnalysisError::NoLinks | AnalysisError::TooFewPlayers(_) => {
+                Self::input(error.to_string())
+            }
             AnalysisError::NoLines(games) => Self::input(format!("{error}. {}", left_out(games))),
             AnalysisError::Partition(_) => Self::new(ErrorKind::Numerical, error.to_string()),
             AnalysisError::Solve(error) => error.into(),

@@ -23,7 +23,7 @@ pub use book::{BookEntry, BookStep, MainLine};
 pub use history::{History, Innovation, Order, Year};
 pub use lines::{LeftOut, LineKind, LinePlan, Lines};
 pub use player::{
-    Alternative, Departure, PlayerLine, Reference, Repertoire, Review, has_player, players_matching,
+    Alternative, Departure, PlayerLine, Reference, Repertoire, Review, players_matching,
 };
 pub use positions::position_keys;
 pub use sequences::{SequenceHistory, SequenceOpening, Sequences, SequencesBuilder};

@@ -75,8 +75,9 @@ def options_for_workers(
 
     # A worker's working folder is not the client's.
     request.options["inputs"] = [absolute(path) for path in request.options["inputs"]]
-    if request.options["output"] is not None:
-        request.options["output"] = absolute(request.options["output"])
+    for name in ("output", "aliases"):
+        if request.options[name] is not None:
+            request.options[name] = absolute(request.options[name])
     return request.options
 
 

@@ -13,6 +13,7 @@ from ._results import Communities, Network, Result, Spectrum
 
 __all__ = [
     "anomalies",
+    "clean",
     "communities",
     "compare",
     "explore",
@@ -22,6 +23,7 @@ __all__ = [
     "info",
     "merge",
     "network",
+    "players",
     "priors",
     "rank",
     "report",
@@ -48,6 +50,10 @@ class SelectionGroup(TypedDict, total=False):
     charset: str | None
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
+    """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
     """
 
 
@@ -131,6 +137,14 @@ class InfoOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     pass
 
 
+class PlayersOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
+    pass
+
+
+class CleanOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
+    pass
+
+
 class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     for_: Texts
     """What to find: position, pieces, pawns, material, eco, opening_name, shape or corner,
@@ -148,12 +162,15 @@ class NetworkOptions(SelectionGroup, CommonGroup, NetworkGroup, OutputGroup, tot
     """Write the network to this file as GraphML, for Gephi."""
     min_links: int
     """Leave links that occur fewer times out of the GraphML file. Default: `1`."""
+    player_errors: int | None
+    """Also give errors over players, from this many random halves of them, such as 20."""
 
 
 class RankOptions(
     SelectionGroup, CommonGroup, NetworkGroup, GoogleMatrixGroup, OutputGroup, total=False
 ):
-    pass
+    player_errors: int | None
+    """Also give errors over players, from this many random halves of them, such as 20."""
 
 
 class SpectrumOptions(
@@ -254,6 +271,8 @@ class TreeOptions(SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, total
     """Leave lines with fewer games out of the book. Default: `2`."""
     sequences: bool
     """Read plain token sequences, one a line, in place of games. Default: `False`."""
+    player_errors: int | None
+    """Also give errors over players, from this many random halves of them, such as 20."""
 
 
 class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
@@ -275,6 +294,8 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     """Read plain token sequences, one a line and in order, in place of games. Default:
     `False`.
     """
+    player_errors: int | None
+    """Also give errors over players, from this many random halves of them, such as 20."""
 
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
@@ -344,6 +365,10 @@ class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
+    """
     graph: Path | None
     """Write the network to this file as GraphML, for Gephi."""
     min_links: int
@@ -366,6 +391,10 @@ class ClusterTreeOptions(OutputGroup, total=False):
     charset: str | None
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
+    """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
     """
     depth: int
     """Follow the games for this many plies. Default: `40`."""
@@ -390,6 +419,10 @@ class ClusterImportOptions(TypedDict, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
+    """
     output: Required[Path]
     """The corpus folder."""
     quiet: bool
@@ -413,6 +446,25 @@ def info(*inputs: Input, **options: Unpack[InfoOptions]) -> Result:
     Repeats are counted and kept.
     """
     return run("info", Result, inputs, options)
+
+
+@command("players")
+def players(*inputs: Input, **options: Unpack[PlayersOptions]) -> Result:
+    """List the players, and suggest which names are one player's.
+
+    They are in the tables `players` and `suggested_aliases`.
+    """
+    return run("players", Result, inputs, options)
+
+
+@command("clean")
+def clean(*inputs: Input, **options: Unpack[CleanOptions]) -> Result:
+    """Write the games without their copies, each with its comments and variations.
+
+    Give it files, as a database keeps no comments. The games are written to `output`, and
+    the tables `dropped` and `conflicts` account for the rest.
+    """
+    return run("clean", Result, inputs, options)
 
 
 @command("search")
@@ -477,8 +529,9 @@ def anomalies(*inputs: Input, **options: Unpack[AnomaliesOptions]) -> Result:
 def compare(*inputs: Input, **options: Unpack[CompareOptions]) -> Result:
     """Test whether two groups of games play differently.
 
-    `summary["verdict"]` says so in a sentence. With only one of `a` and `b`, the other
-    group is the rest.
+    `summary["verdict"]` says so in words, and the tables `distinctive` and
+    `distinctive_lines` say in what. With only one of `a` and `b`, the other group is the
+    rest.
     """
     return run("compare", Result, inputs, options)
 
@@ -572,6 +625,23 @@ class CommandMethods(GamesInMemory):
         """
         return run("info", Result, [self], options)
 
+    @command("players")
+    def players(self, **options: Unpack[PlayersOptions]) -> Result:
+        """List the players, and suggest which names are one player's.
+
+        They are in the tables `players` and `suggested_aliases`.
+        """
+        return run("players", Result, [self], options)
+
+    @command("clean")
+    def clean(self, **options: Unpack[CleanOptions]) -> Result:
+        """Write the games without their copies, each with its comments and variations.
+
+        Give it files, as a database keeps no comments. The games are written to `output`, and
+        the tables `dropped` and `conflicts` account for the rest.
+        """
+        return run("clean", Result, [self], options)
+
     @command("search")
     def search(self, *conditions: Texts, **options: Unpack[SearchOptions]) -> Result:
         """Find a position, shape or joseki: where it was played, and what came next.
@@ -628,8 +698,9 @@ class CommandMethods(GamesInMemory):
     def compare(self, **options: Unpack[CompareOptions]) -> Result:
         """Test whether two groups of games play differently.
 
-        `summary["verdict"]` says so in a sentence. With only one of `a` and `b`, the other
-        group is the rest.
+        `summary["verdict"]` says so in words, and the tables `distinctive` and
+        `distinctive_lines` say in what. With only one of `a` and `b`, the other group is the
+        rest.
         """
         return run("compare", Result, [self], options)
 

@@ -36,6 +36,14 @@ class Database(CommandMethods):
         """
         return Database(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
 
+    def half_of_players(self, seed: int = 0) -> "Database":
+        """The games of a random half of the players, after dropping repeats.
+
+        Each game belongs to its busier player. The standard deviation of a figure over the halves
+        of several seeds is its error over players.
+        """
+        return Database(self._native.half_of_players(_unsigned("seed", seed)))
+
     def group_by(self, key: str) -> dict[Any, "Database"]:
         """The games under each value of `key`, in order. Those without a value are in no group.
 

@@ -61,6 +61,10 @@ impl Database {
         py.detach(|| Self(self.0.sample(size, seed)))
     }
 
+    fn half_of_players(&self, py: Python<'_>, seed: u64) -> Self {
+        py.detach(|| Self(self.0.half_of_players(seed)))
+    }
+
     fn group_by(&self, py: Python<'_>, key: &str) -> PyResult<Vec<(Key, Self)>> {
         let groups = py.detach(|| self.0.group_by(key)).map_err(exception)?;
         Ok(groups.into_iter().map(|(key, group)| (key.into(), Self(group))).collect())

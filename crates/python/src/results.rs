@@ -60,7 +60,7 @@ impl Results {
     }
 
     fn page(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        self.make(py, bindings::Results::page)
+        self.make(py, |results| Ok(results.page()))
     }
 
     fn eigenvectors<'py>(

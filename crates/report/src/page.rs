@@ -30,7 +30,8 @@ impl Page {
         self.sections.iter().flat_map(Section::figures)
     }
 
-    pub fn html(&self) -> String {
+    /// It links to tables whose files end like this.
+    pub fn html(&self, table_extension: &str) -> String {
         let mut figures_so_far = 0;
         let page = html! {
             (DOCTYPE)
@@ -41,7 +42,7 @@ impl Page {
                     main {
                         (self.findings())
                         @for section in &self.sections {
-                            (section.html(&mut figures_so_far))
+                            (section.html(&mut figures_so_far, table_extension))
                         }
                         (self.about())
                     }

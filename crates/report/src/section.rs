@@ -38,12 +38,21 @@ pub struct Section {
     pub findings: Vec<Finding>,
     /// The folder that has the section's full results.
     pub folder: Option<&'static str>,
+    /// The tables that it links to, which lie in that folder or else beside the page.
+    pub tables: Vec<&'static str>,
     blocks: Vec<Block>,
 }
 
 impl Section {
     pub fn new(id: &'static str, title: impl Into<String>, findings: Vec<Finding>) -> Self {
-        Self { id, title: title.into(), findings, folder: None, blocks: Vec::new() }
+        Self {
+            id,
+            title: title.into(),
+            findings,
+            folder: None,
+            tables: Vec::new(),
+            blocks: Vec::new(),
+        }
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
@@ -90,16 +99,33 @@ impl Section {
     }
 
     /// Figures are numbered through the whole page, so this counts on from `figures_so_far`.
-    pub(crate) fn html(&self, figures_so_far: &mut usize) -> Markup {
+    pub(crate) fn html(&self, figures_so_far: &mut usize, table_extension: &str) -> Markup {
         html! {
             section id=(self.id) {
                 h2 { (printable(&self.title)) }
                 @for block in &self.blocks {
                     (block.html(figures_so_far))
                 }
+                @if !self.tables.is_empty() {
+                    (self.table_links(table_extension))
+                }
                 @if let Some(folder) = self.folder {
                     (folder_note(folder))
                 }
+            }
+        }
+    }
+
+    fn table_links(&self, extension: &str) -> Markup {
+        let folder = self.folder.map(|folder| format!("{folder}/")).unwrap_or_default();
+        html! {
+            p .wide .files {
+                "Every row: "
+                @for (place, table) in self.tables.iter().enumerate() {
+                    @if place > 0 { ", " }
+                    a href=(format!("{folder}{table}.{extension}")) { (table) "." (extension) }
+                }
+                "."
             }
         }
     }

@@ -73,11 +73,8 @@ impl Results {
         all.filter(Figure::has_data).collect()
     }
 
-    pub fn page(&self) -> Result<Option<String>, Error> {
-        let Some(write) = self.contents().page() else { return Ok(None) };
-        let mut bytes = Vec::new();
-        write(&mut bytes)?;
-        Ok(Some(String::from_utf8_lossy(&bytes).into()))
+    pub fn page(&self) -> Option<String> {
+        self.contents().page.as_ref().map(|page| page.html(self.tables.extension()))
     }
 
     /// The eigenvectors of these indices, one after the other, each over every node.

@@ -114,7 +114,7 @@ impl Console {
         self.print(&outcome, to.json, to.delivery.tables)?;
 
         if let Some(folder) = to.delivery.output.as_ref().filter(|_| !to.json) {
-            let has_page = outcome.contents.page().is_some();
+            let has_page = outcome.contents.page.is_some();
             let written = if has_page { folder.join(PAGE) } else { folder.clone() };
             writeln!(io::stdout(), "\nWrote {}", written.display())?;
         }

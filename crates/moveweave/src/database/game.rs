@@ -61,9 +61,9 @@ impl Game {
         self.shelved().kind().size()
     }
 
-    /// Who played this colour.
+    /// Who played this colour, as the record has the name.
     pub fn player(&self, side: Color) -> Option<&str> {
-        self.shelved().players()[side as usize]
+        self.shelved().written_names()[side as usize]
     }
 
     /// That player's Go rank, such as `3k`, `6d` or `9p`.

@@ -20,7 +20,7 @@ pub use self::game::{Game, Move, Position};
 pub use self::hits::{Continuation, Hit, Hits, YearShare};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Link, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
-use crate::input::{Held, Placed, Purpose, on_threads, parse_conditions};
+use crate::input::{AliasFile, Held, Placed, Purpose, on_threads};
 use crate::{DefinitionOptions, Error, Input, Progress, Symmetry};
 
 /// Games that were read once, to be asked any number of questions.
@@ -55,6 +55,7 @@ pub(crate) struct Origin {
     /// As the file system knows them, so that no output lands on one.
     pub real_paths: Vec<PathBuf>,
     pub charset: Option<String>,
+    pub aliases: Option<AliasFile>,
     pub keep_repeats: bool,
     seed: u64,
     threads: Option<usize>,
@@ -73,8 +74,8 @@ pub enum GroupKey {
 impl Database {
     /// Reads the games that meet the input's conditions, or a sample of them if it asks for one.
     ///
-    /// Its `keep_repeats`, `seed` and `threads` stay with the database. It fails for an input
-    /// without games, but not where none meets the conditions.
+    /// Its `aliases`, `keep_repeats`, `seed` and `threads` stay with the database. It fails for an
+    /// input without games, but not where none meets the conditions.
     pub fn open(input: &Input) -> Result<Self, Error> {
         let listing = input.reader(Purpose::Listing)?;
         let sample = listing.choice.sample;
@@ -91,6 +92,7 @@ impl Database {
             inputs: paths,
             real_paths: input.real_paths(),
             charset,
+            aliases: input.alias_file()?,
             keep_repeats: input.keep_repeats,
             seed: input.seed,
             threads: input.threads,
@@ -165,7 +167,7 @@ impl Database {
         conditions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, Error> {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
-        let conditions = parse_conditions("--where", &texts)?;
+        let conditions = self.input().parse_conditions("--where", &texts)?;
         let selection = self.run(|| Ok(self.selection_meeting(&conditions)))?;
         Ok(self.part(selection, texts))
     }
@@ -178,6 +180,16 @@ impl Database {
         let sample = Sample { size, seed };
         let selection = self.selection.sample(sample, self.origin.keep_repeats);
         self.part(Arc::new(selection), [sample_remark(sample)])
+    }
+
+    /// The games of a random half of the players, after dropping repeats.
+    ///
+    /// Each game belongs to its busier player. The standard deviation of a figure over the halves
+    /// of several seeds is its error over players.
+    #[must_use]
+    pub fn half_of_players(&self, seed: u64) -> Self {
+        let selection = self.selection.half_of_players(seed, self.origin.keep_repeats);
+        self.part(Arc::new(selection), [format!("<half of the players with seed {seed}>")])
     }
 
     /// The games by `year`, `month`, `player`, or any key of `--where` that has one value a game.
@@ -218,7 +230,7 @@ impl Database {
         progress: &Progress,
     ) -> Result<Network, Error> {
         let games = self.games()?;
-        let definition = options.resolve(games.kind(), self.origin.seed)?;
+        let definition = self.input().definition(options, games.kind())?;
         self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.origin.threads)))
     }
 

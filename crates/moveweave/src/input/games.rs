@@ -1,12 +1,13 @@
 //! From an input to its games.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use moveweave_curation::Listing;
 use moveweave_database::{Games, Supply};
-use moveweave_records::{
-    Charset, Choice, Condition, ReadError, Reader, Sample, Source, with_shape_files,
-};
+use moveweave_records::{Charset, Choice, Notation, ReadError, Reader, Sample, Source};
 use moveweave_rules::{KeepTags, Kind};
+use serde_json::Value;
 
 use super::held::Item;
 use super::{Held, Input};
@@ -19,6 +20,8 @@ use crate::{Database, Error};
 pub(crate) enum Purpose {
     /// It takes one kind of game, and drops repeats unless asked to keep them.
     Analysis,
+    /// It takes every kind of game, and drops repeats unless asked to keep them.
+    Survey,
     /// It takes every game.
     Listing,
 }
@@ -30,10 +33,15 @@ pub(crate) struct Loaded {
 }
 
 impl Input {
-    /// A database answers from memory. Anything else is read.
+    /// A database answers from memory, unless its players are to be others. Anything else is read.
     pub(crate) fn supply(&self, purpose: Purpose) -> Result<Supply, Error> {
         let reader = self.reader(purpose)?;
-        let Some(database) = self.sole_database() else { return Ok(Supply::Stream(reader)) };
+        let has_these_players = |database: &&Database| {
+            database.origin().aliases.as_ref().map(|file| &file.aliases) == reader.aliases.as_ref()
+        };
+        let Some(database) = self.sole_database().filter(has_these_players) else {
+            return Ok(Supply::Stream(reader));
+        };
         Ok(Supply::Stored {
             selection: database.selection_meeting(&reader.conditions),
             choice: reader.choice,
@@ -55,18 +63,23 @@ impl Input {
         let sample = self.checked_sample()?;
         let choice = match purpose {
             Purpose::Analysis => Choice { keep_repeats: self.keep_repeats, sample, one_kind: true },
+            Purpose::Survey => Choice { keep_repeats: self.keep_repeats, sample, one_kind: false },
             Purpose::Listing => Choice { keep_repeats: true, sample, one_kind: false },
         };
 
         let items = self.items();
         require(!items.is_empty(), "no input was given")?;
-        let sources = items.into_iter().map(|item| self.source(item)).collect::<Result<_, _>>()?;
+        let mut sources = Vec::new();
+        for item in items {
+            sources.extend(self.sources(item)?);
+        }
 
         let mut conditions = self.conditions.clone();
         conditions.extend(self.kind.map(Kind::condition));
         Ok(Reader {
             sources,
-            conditions: parse_conditions("--where", &conditions)?,
+            conditions: self.parse_conditions("--where", &conditions)?,
+            aliases: self.alias_file()?.map(|file| file.aliases),
             choice,
             strict: self.strict,
             charset: self.named_charset()?,
@@ -85,19 +98,18 @@ impl Input {
         name.parse().map(Some).map_err(Error::in_option(&format!("--charset {name}")))
     }
 
-    fn source(&self, item: Item<'_>) -> Result<Source, Error> {
+    fn sources(&self, item: Item<'_>) -> Result<Vec<Source>, Error> {
         match item {
-            Item::Path(path) if read_summary(path).is_some() => Err(Error::input(format!(
-                "{} is a result folder, and this command needs games",
-                path.display()
-            ))),
-            Item::Path(path) => Ok(Source::Path(path.into())),
+            Item::Path(path) if let Some(summary) = read_summary(path) => {
+                cleaned_games(path, &summary)
+            }
+            Item::Path(path) => Ok(vec![Source::Path(path.into())]),
             Item::Held(Held::File { name, bytes }) => {
-                Ok(Source::Bytes { name: name.clone(), bytes: bytes.clone() })
+                Ok(vec![Source::Bytes { name: name.clone(), bytes: bytes.clone() }])
             }
             Item::Held(Held::Games(database)) => {
                 self.require_read_as_asked(database)?;
-                Ok(database.selection().source())
+                Ok(vec![database.selection().source()])
             }
             Item::Held(Held::Network(_)) => {
                 Err(Error::input("this command needs games, and was given a network"))
@@ -126,11 +138,24 @@ impl Input {
     }
 }
 
-/// `option` is the one that gave them, for the message.
-pub(crate) fn parse_conditions(option: &str, texts: &[String]) -> Result<Vec<Condition>, Error> {
-    let parsed = texts.iter().map(|text| {
-        let condition = with_shape_files(text).and_then(|text| text.parse());
-        condition.map_err(Error::in_option(&format!("{option} {text}")))
-    });
-    parsed.collect()
+/// Whether the result folder with this summary does.
+pub(super) fn holds_games(summary: &Value) -> bool {
+    summary["command"] == "clean"
+}
+
+fn cleaned_games(folder: &Path, summary: &Value) -> Result<Vec<Source>, Error> {
+    let files = [Notation::Pgn, Notation::Sgf]
+        .map(|notation| folder.join(Listing::Games(notation).file_name()));
+    let found: Vec<_> = files
+        .into_iter()
+        .filter(|file| holds_games(summary) && file.exists())
+        .map(Source::Path)
+        .collect();
+    if found.is_empty() {
+        let folder = folder.display();
+        return Err(Error::input(format!(
+            "{folder} is a result folder, and this command needs games"
+        )));
+    }
+    Ok(found)
 }

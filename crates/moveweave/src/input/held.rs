@@ -72,6 +72,9 @@ impl Input {
     pub(crate) fn holding(mut self, held: Vec<Placed>) -> Self {
         self.held = held;
         self.keep_repeats |= databases(&self.held).any(|database| database.origin().keep_repeats);
+        let of_databases =
+            databases(&self.held).find_map(|database| database.origin().aliases.clone());
+        self.known_aliases.inherited = self.known_aliases.inherited.or(of_databases);
         self
     }
 
@@ -100,6 +103,7 @@ impl Input {
             conditions: [database.conditions(), &self.conditions].concat(),
             charset: self.charset.clone().or(database.origin().charset.clone()),
             held: Vec::new(),
+            aliases: self.alias_path(),
             ..self.clone()
         }
     }
@@ -107,7 +111,12 @@ impl Input {
     /// With a name in place of each thing in memory. A selection's conditions are part of its name.
     pub(crate) fn named(&self) -> Self {
         let paths = self.items().into_iter().flat_map(Item::names).collect();
-        Self { paths, held: Vec::new(), ..self.clone() }
+        Self { paths, held: Vec::new(), aliases: self.alias_path(), ..self.clone() }
+    }
+
+    fn alias_path(&self) -> Option<PathBuf> {
+        let inherited = self.known_aliases.inherited.as_ref();
+        self.aliases.clone().or(inherited.map(|file| file.path.clone()))
     }
 
     /// The names of the second input, of which the options give these paths.
@@ -115,10 +124,14 @@ impl Input {
         Self { paths, held: self.held_beside.clone(), ..Self::default() }.named().paths
     }
 
-    /// Every file and folder that the games come from, as the file system knows it.
+    /// Every file and folder that is read, as the file system knows it.
     pub(crate) fn real_paths(&self) -> Vec<PathBuf> {
-        let mut real: Vec<_> =
-            self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut real: Vec<_> = self
+            .paths
+            .iter()
+            .chain(&self.aliases)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         for database in databases(&self.held).chain(databases(&self.held_beside)) {
             real.extend_from_slice(&database.origin().real_paths);
         }

@@ -1,5 +1,6 @@
 //! Which games to read: from files, or from what is in memory already.
 
+mod aliases;
 mod games;
 mod held;
 mod network_folder;
@@ -14,7 +15,9 @@ use std::sync::Arc;
 use moveweave_rules::Kind;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::games::{Loaded, Purpose, parse_conditions};
+pub(crate) use self::aliases::AliasFile;
+use self::aliases::KnownAliases;
+pub(crate) use self::games::{Loaded, Purpose};
 pub use self::held::{Held, Placed};
 pub(crate) use self::network_folder::{SOURCES, SourceFile, community_members};
 pub use self::networks::KeptNetwork;
@@ -59,6 +62,10 @@ pub struct Input {
     /// Read text in this charset, such as gbk or windows-1251, in place of a guess for each game
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
     pub charset: Option<String>,
+    /// Treat as one player the names that this CSV of name,same_as joins; `players` suggests one
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Selection"))]
+    #[serde(serialize_with = "lossy_path")]
+    pub aliases: Option<PathBuf>,
     /// Use this many threads; all cores by default
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub threads: Option<usize>,
@@ -73,6 +80,9 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) held_beside: Vec<Placed>,
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) known_aliases: KnownAliases,
     /// The kind of the games that these must stand beside.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -85,6 +95,13 @@ pub struct Input {
 
 fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}
+
+fn lossy_path<S: serde::Serializer>(
+    path: &Option<PathBuf>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }
 
 impl Input {

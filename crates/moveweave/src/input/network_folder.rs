@@ -10,6 +10,7 @@ use moveweave_table::read_counts;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::games::holds_games;
 use crate::output::{FORMAT_VERSION, json, read_summary};
 use crate::{Definition, Error, InputSummary, Pattern, TableFormat};
 
@@ -46,9 +47,11 @@ pub(crate) struct NetworkFolder {
 }
 
 impl NetworkFolder {
-    /// `None` if the path is no result folder.
+    /// `None` if the path is no result folder, or one that holds games.
     pub fn open(path: &Path) -> Result<Option<Self>, Error> {
-        let Some(summary) = read_summary(path) else { return Ok(None) };
+        let Some(summary) = read_summary(path).filter(|summary| !holds_games(summary)) else {
+            return Ok(None);
+        };
         let definition = definition_in(&summary)
             .map_err(|problem| Error::input(format!("{}: {problem}", path.display())))?;
         Ok(Some(Self { path: path.into(), definition, summary }))

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use moveweave_database::{MoveNetwork, count_each_kind};
 use moveweave_network::{Definition, Network};
-use moveweave_records::{InputFile, Tally};
+use moveweave_records::{InputFile, Reader, Tally};
 use moveweave_report::results::network::finished_headline;
+use moveweave_report::results::reading::{no_such_player, player_missing_from};
 use moveweave_rules::{GameStore, Kind};
 
 use super::held::{Item, NETWORK};
 use super::network_folder::{NetworkFolder, is_set};
-use super::{Held, Input, Purpose, SourceFile};
+use super::{Held, Input, Loaded, Purpose, SourceFile};
 use crate::options::require;
 use crate::output::{Reading, json};
 use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
@@ -26,6 +27,8 @@ pub(crate) enum KeepGames {
 pub(crate) struct InputNetwork {
     pub network: Arc<MoveNetwork>,
     pub reading: Reading,
+    /// Says so, if the network is empty because no game has the player of `--moves-by`.
+    missing_mover: Option<String>,
 }
 
 impl Input {
@@ -38,7 +41,11 @@ impl Input {
         let items = self.items();
         let first = items.iter().find_map(|&item| FinishedNetwork::of(item).transpose());
         let Some(finished) = first.transpose()? else {
-            return self.count_network(options, keep_games);
+            let counted = self.count_network(options, keep_games)?;
+            return match counted.missing_mover {
+                Some(problem) => Err(Error::input(problem)),
+                None => Ok(counted),
+            };
         };
         require(
             items.len() == 1,
@@ -49,7 +56,7 @@ impl Input {
         let network = finished.load()?;
         let headline = finished_headline(network.counts());
         let reading = Reading { summary: finished.input(), headline, ..Reading::default() };
-        Ok(InputNetwork { network, reading })
+        Ok(InputNetwork { network, reading, missing_mover: None })
     }
 
     pub(crate) fn count_network(
@@ -58,15 +65,33 @@ impl Input {
         keep_games: KeepGames,
     ) -> Result<InputNetwork, Error> {
         if keep_games == KeepGames::No && self.sole_database().is_none() {
-            let reader = self.reader(Purpose::Analysis)?;
-            let (networks, tally) =
-                count_each_kind(&reader, |kind| options.resolve(kind, self.seed).ok())?;
+            let (networks, tally) = self.count_stream(options, self.reader(Purpose::Analysis)?)?;
             return self.commonest_network(options, networks, &tally);
         }
-        let loaded = self.load()?;
-        let definition = options.resolve(loaded.games.kind(), self.seed)?;
-        let network = loaded.games.network(&definition, &self.progress)?;
-        Ok(InputNetwork { network, reading: loaded.reading })
+        let Loaded { games, mut reading } = self.load()?;
+        let network = games.network(&self.definition(options, games.kind())?, &self.progress)?;
+        let missing_mover = self.missing_mover(options, games.store())?;
+        reading.warnings.extend(missing_mover.clone());
+        Ok(InputNetwork { network, reading, missing_mover })
+    }
+
+    /// Says so, if none of these games has the player of `--moves-by`.
+    pub(crate) fn missing_mover(
+        &self,
+        options: &DefinitionOptions,
+        store: &GameStore,
+    ) -> Result<Option<String>, Error> {
+        Ok(self.mover(options)?.and_then(|name| player_missing_from(store, &name)))
+    }
+
+    /// The network of each kind of game that the options suit.
+    pub(crate) fn count_stream(
+        &self,
+        options: &DefinitionOptions,
+        reader: Reader,
+    ) -> Result<(BTreeMap<Kind, Network>, Tally), Error> {
+        let reader = Reader { sought_player: self.mover(options)?, ..reader };
+        Ok(count_each_kind(&reader, |kind| self.definition(options, kind).ok())?)
     }
 
     /// Of the networks that were counted while reading, that of the commonest kind of game.
@@ -77,11 +102,14 @@ impl Input {
         tally: &Tally,
     ) -> Result<InputNetwork, Error> {
         let kind = tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))?;
-        let definition = options.resolve(kind, self.seed)?;
+        let definition = self.definition(options, kind)?;
+        let mover = self.mover(options)?;
+        let missing = tally.missing_players().find(|player| Some(&player.name) == mover.as_ref());
         let counts = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
         Ok(InputNetwork {
             network: Arc::new(MoveNetwork::new(counts, None)),
             reading: Reading::of_analysis(tally),
+            missing_mover: missing.map(|player| no_such_player(player, "game")),
         })
     }
 
@@ -204,6 +232,10 @@ impl FinishedNetwork {
         require(
             input.conditions.is_empty() && input.sample.is_none(),
             "--where and --sample choose games, and a network folder has none; give the games",
+        )?;
+        require(
+            input.aliases.is_none(),
+            "--aliases joins players, and a network folder has none; give the games",
         )?;
         match self.difference_from(input, options) {
             Some(how) => Err(Error::usage(format!(

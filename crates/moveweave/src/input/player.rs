@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use moveweave_database::{Games, OpeningTree};
-use moveweave_openings::{Review, has_player};
-use moveweave_report::results::player;
+use moveweave_openings::Review;
+use moveweave_report::results::{player, reading};
 use moveweave_rules::{GameStore, TextPattern};
 
 use crate::output::Reading;
@@ -30,13 +30,12 @@ pub(crate) struct Reviewed {
 
 impl<'a> Reviewer<'a> {
     pub fn new(input: &'a Input, options: &'a PlayerOptions, games: &Games) -> Result<Self, Error> {
-        let player = options.player.as_deref().map(TextPattern::new);
-        if let Some((name, pattern)) = options.player.as_ref().zip(player.as_ref())
-            && !has_player(games.store(), pattern)
-        {
-            return Err(Error::input(player::no_such_player(games.store(), name)));
+        let Some(name) = &options.player else { return Ok(Self { input, options, player: None }) };
+        let name = input.player_named(name)?;
+        match reading::player_missing_from(games.store(), &name) {
+            Some(problem) => Err(Error::input(problem)),
+            None => Ok(Self { input, options, player: Some(TextPattern::new(&name)) }),
         }
-        Ok(Self { input, options, player })
     }
 
     pub fn review(&self, tree: &OpeningTree, depth: usize) -> Result<Reviewed, Error> {

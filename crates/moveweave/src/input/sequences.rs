@@ -17,6 +17,7 @@ impl Input {
             self.conditions.is_empty(),
             "--where needs games; plain sequences have no headers",
         )?;
+        require(self.aliases.is_none(), "--aliases needs games; plain sequences have no players")?;
         require(self.held.is_empty(), "--sequences reads files, not games or tables in memory")?;
         let sample = self.checked_sample()?;
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use moveweave_records::Tally;
+use moveweave_report::results::reading::no_such_player;
 use moveweave_report::words::count;
 
 use crate::{Error, Input};
@@ -24,6 +25,12 @@ impl Input {
     }
 
     fn why_none_selected(&self, tally: &Tally) -> String {
+        let cause = self.unmet_conditions(tally);
+        let missing = tally.missing_players().map(|player| no_such_player(player, "game"));
+        [cause].into_iter().chain(missing).collect::<Vec<_>>().join("; ")
+    }
+
+    fn unmet_conditions(&self, tally: &Tally) -> String {
         let games = count(tally.games, "game");
         let conditions = self.spelt_out().conditions;
         let Some(kind) = self.kind else {

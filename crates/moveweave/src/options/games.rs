@@ -14,6 +14,17 @@ options! {
 }
 
 options! {
+    /// The options of [`players`](crate::players()). It has none beyond its
+    /// [`Input`](crate::Input).
+    pub struct PlayersOptions {}
+}
+
+options! {
+    /// The options of [`clean`](crate::clean()). It has none beyond its [`Input`](crate::Input).
+    pub struct CleanOptions {}
+}
+
+options! {
     /// The options of [`search`](crate::search()).
     pub struct SearchOptions {
         /// What to find: position, pieces, pawns, material, eco, opening_name, shape or corner, as

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use moveweave_network::compare;
 
 use super::require;
-use crate::{Count, DefinitionOptions, Error, MatrixOptions, Method, MovesBy, Pattern, Phase};
+use crate::{
+    Count, DefinitionOptions, Error, ErrorOptions, MatrixOptions, Method, MovesBy, Pattern, Phase,
+};
 
 /// The eigenpairs that are solved for in a large network, unless more or fewer are asked for.
 pub(crate) const EIGENPAIRS: usize = 50;
 
 options! {
     /// The options of [`network`](crate::network()).
-    pub struct NetworkOptions with definition: DefinitionOptions {
+    pub struct NetworkOptions with definition: DefinitionOptions, errors: ErrorOptions {
         /// Also write the table `moves`: each move's node, linked move and tactics
         per_move: bool,
         /// Write the network to this file as GraphML, for Gephi
@@ -40,7 +42,7 @@ options! {
 
 options! {
     /// The options of [`rank`](crate::rank()).
-    pub struct RankOptions with definition: DefinitionOptions, matrix: MatrixOptions {}
+    pub struct RankOptions with definition: DefinitionOptions, matrix: MatrixOptions, errors: ErrorOptions {}
 }
 
 options! {

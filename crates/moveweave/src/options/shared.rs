@@ -130,3 +130,23 @@ options! {
         reference: Vec<PathBuf>,
     }
 }
+
+options! {
+    /// Errors that allow for the games of one player being alike.
+    pub struct ErrorOptions {
+        /// Also give errors over players, from this many random halves of them, such as 20
+        #[flag(value_name = "N")]
+        player_errors: Option<u32>,
+    }
+}
+
+impl ErrorOptions {
+    /// Whether they are asked for, which takes games and their players.
+    pub(crate) fn are_wanted(&self) -> Result<bool, Error> {
+        require(
+            self.player_errors.is_none_or(|halves| halves >= 2),
+            "--player-errors must be at least 2",
+        )?;
+        Ok(self.player_errors.is_some())
+    }
+}

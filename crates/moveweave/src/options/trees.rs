@@ -8,14 +8,16 @@ use moveweave_rules::named_enum;
 use moveweave_tree::growth::{self, Choice};
 
 use super::{LineChoice, Symmetry, require};
-use crate::{Error, Order, PlayerOptions};
+use crate::{Error, ErrorOptions, Order, PlayerOptions};
 
 /// The plies that openings are followed for by default.
 pub(crate) const DEPTH: usize = 40;
 
+const NO_PLAYERS: &str = "--player-errors needs games; plain sequences have no players";
+
 options! {
     /// The options of [`tree`](crate::tree()).
-    pub struct TreeOptions with own: PlayerOptions {
+    pub struct TreeOptions with own: PlayerOptions, errors: ErrorOptions {
         /// Follow the games for this many plies
         #[flag(value_name = "PLIES")]
         depth: usize = DEPTH,
@@ -53,6 +55,7 @@ impl TreeOptions {
 
     pub(crate) fn plan(&self, seed: u64) -> Result<StudyPlan, Error> {
         require(self.depth > 0, "--depth must be at least 1")?;
+        require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
         let Self { depth, top, transpositions, bootstrap, .. } = *self;
         Ok(StudyPlan { depth, top, transpositions, bootstrap, seed })
     }
@@ -60,7 +63,7 @@ impl TreeOptions {
 
 options! {
     /// The options of [`growth`](crate::growth()).
-    pub struct GrowthOptions {
+    pub struct GrowthOptions with errors: ErrorOptions {
         /// Add the games by full date, by year (placing partial dates at random), or as read
         #[flag(value_parser = choices!(Order))]
         order: Order = Order::Date,
@@ -94,6 +97,7 @@ impl GrowthOptions {
             depth > 0 && diversity_depth > 0,
             "--depth and --diversity-depth must be at least 1",
         )?;
+        require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
         Ok(HistoryPlan { order, depth, diversity_depth, seed })
     }
 }

@@ -11,9 +11,7 @@ use serde::Serialize;
 use serde_json::Map;
 
 use super::invocation::object;
-use super::{
-    Contents, FORMAT_VERSION, FileTarget, Invocation, Outcome, PAGE, Reading, Table, json,
-};
+use super::{Contents, FORMAT_VERSION, FileTarget, Invocation, Outcome, Reading, Table, json};
 use crate::{Error, VERSION};
 
 /// A command's own results, before the account of its input and options is added.
@@ -66,7 +64,7 @@ impl<S: Serialize> Draft<S> {
         let page = Arc::new(page);
         let shown = page.clone();
         self.presentation.figures(move || shown.figures().cloned().collect());
-        self.file(PAGE, move |out| out.write_all(page.html().as_bytes()));
+        self.contents.page = Some(page);
     }
 
     pub fn finish(self, invocation: Invocation, reading: &Reading) -> Outcome<S> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::file::{copy_access, write_buffered};
-use super::{Contents, Table, TableFormat};
+use super::{Contents, PAGE, Table, TableFormat};
 
 pub(super) fn summary_text(contents: &Contents, tables: TableFormat) -> String {
     let mut json = contents.json.clone();
@@ -113,6 +113,9 @@ fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<(
             }
             write(out)
         })?;
+    }
+    if let Some(page) = &contents.page {
+        fs::write(folder.join(PAGE), page.html(tables.extension()))?;
     }
     fs::write(folder.join(SUMMARY), summary_text(contents, tables))
 }

@@ -46,7 +46,11 @@ named_enum! {
 
 impl TableFormat {
     pub(crate) fn file_name(self, table: &str) -> String {
-        format!("{table}.{}", if self == Self::Parquet { "parquet" } else { "csv" })
+        format!("{table}.{}", self.extension())
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Self::Parquet { "parquet" } else { "csv" }
     }
 
     /// What stands before the header of each CSV file in a result folder.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use moveweave_network::Spectrum;
 use moveweave_records::disk::SUMMARY;
-use moveweave_report::Drawing;
+use moveweave_report::{Drawing, Page};
 use serde_json::{Map, Value};
 
 use super::destination::resolve;
@@ -31,6 +31,7 @@ pub(crate) struct Contents {
     pub tables: Vec<Table>,
     /// By path within the folder.
     pub files: Vec<(String, FileWriter)>,
+    pub page: Option<Arc<Page>>,
     pub folders: Vec<(String, Contents)>,
     /// The files that options named, which have been written already.
     pub named_files: Vec<PathBuf>,
@@ -42,15 +43,12 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub fn page(&self) -> Option<&FileWriter> {
-        self.files.iter().find(|(path, _)| path == PAGE).map(|(_, write)| write)
-    }
-
     /// The names of the folder's entries, but for the summary.
     pub fn outputs(&self, tables: TableFormat) -> impl Iterator<Item = String> {
         let table_files = self.tables.iter().map(move |table| tables.file_name(table.name()));
         table_files
             .chain(self.files.iter().map(|(path, _)| path.clone()))
+            .chain(self.page.iter().map(|_| PAGE.into()))
             .chain(self.folders.iter().map(|(name, _)| format!("{name}/")))
     }
 

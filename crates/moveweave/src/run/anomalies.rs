@@ -45,7 +45,10 @@ pub fn anomalies(
     let progress = &input.progress;
     input.run(|| {
         let Loaded { games, reading } = input.load()?;
-        let definition = options.definition.resolve(games.kind(), input.seed)?;
+        let definition = input.definition(&options.definition, games.kind())?;
+        if let Some(problem) = input.missing_mover(&options.definition, games.store())? {
+            return Err(Error::input(problem));
+        }
         let network = games.network(&definition, progress)?;
         let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
 

@@ -43,7 +43,7 @@ pub fn communities(
     let matrix_options = options.matrix.checked()?;
     options.check()?;
     input.run(|| {
-        let InputNetwork { network, reading } =
+        let InputNetwork { network, reading, .. } =
             input.network(&options.definition, KeepGames::Yes)?;
         let definition = network.definition();
         let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;

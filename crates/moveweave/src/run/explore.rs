@@ -18,7 +18,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     input.run(|| {
         let Loaded { games, mut reading } = input.load()?;
         let reviewer = Reviewer::new(input, &options.own, &games)?;
-        let definition = options.definition.resolve(games.kind(), input.seed)?;
+        let definition = input.definition(&options.definition, games.kind())?;
         let surfer = matrix_options.surfer(definition.pattern)?;
         let reference = reviewer.reference(games.store())?;
         reading.add_second_input(reference.reading);

@@ -6,6 +6,7 @@ use moveweave_report::results;
 use moveweave_tree::growth::Growth;
 use serde::Serialize;
 
+use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::Loaded;
 use crate::options::require;
@@ -45,7 +46,8 @@ fn of_games(
     plan: &HistoryPlan,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let Loaded { games, reading } = input.load()?;
-    let tree = games.tree(options.lines().plan(games.kind())?);
+    let lines = options.lines().plan(games.kind())?;
+    let tree = games.tree(lines);
     tree.require_lines()?;
 
     let history = tree.history(plan, &input.progress)?;
@@ -55,7 +57,19 @@ fn of_games(
             _ => "no game has a full date; use --order year or --order input",
         }));
     }
-    Ok(draft(tree.lines(), &history).finish(Invocation::new("growth", input, options), &reading))
+
+    let mut draft = draft(tree.lines(), &history);
+    let errors = player_errors(input, &options.errors, games.store(), figures(&history), |half| {
+        Ok(figures(&*half.tree(lines).history(plan, &input.progress)?))
+    });
+    draft.presentation.append(errors?);
+    Ok(draft.finish(Invocation::new("growth", input, options), &reading))
+}
+
+fn figures(history: &History) -> Figures {
+    let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(&history.growth);
+    let difference = nu.zip(b).map(|(nu, b)| nu - b);
+    named([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])
 }
 
 fn of_sequences(

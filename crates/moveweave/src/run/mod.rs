@@ -2,6 +2,7 @@
 //! a typed summary with the presentation that `moveweave_report::results` makes of it.
 
 mod anomalies;
+mod clean;
 mod communities;
 mod compare;
 mod explore;
@@ -11,6 +12,8 @@ pub(crate) mod import;
 mod info;
 mod merge;
 pub(crate) mod network;
+mod player_errors;
+mod players;
 mod priors;
 mod rank;
 mod report;
@@ -20,6 +23,7 @@ mod spectrum;
 pub(crate) mod tree;
 
 pub use anomalies::{AnomaliesSummary, anomalies};
+pub use clean::{CleanSummary, clean};
 pub use communities::{CommunitiesSummary, communities};
 pub use compare::{CompareSummary, compare};
 pub use explore::{Explorer, explore};
@@ -29,6 +33,7 @@ pub use import::{ImportSummary, import_games};
 pub use info::{InfoSummary, KindCount, info};
 pub use merge::merge;
 pub use network::{Definition, NetworkSummary, network};
+pub use players::{PlayersSummary, players};
 pub use priors::{Prediction, PriorsSummary, priors};
 pub use rank::{RankSummary, Trap, rank};
 pub use report::{ReportSummary, report};
@@ -44,6 +49,8 @@ use crate::command::AnyCommand;
 pub(crate) const ANALYSES: &[&dyn AnyCommand] = &[
     &report::COMMAND,
     &info::COMMAND,
+    &players::COMMAND,
+    &clean::COMMAND,
     &search::COMMAND,
     &network::COMMAND,
     &rank::COMMAND,

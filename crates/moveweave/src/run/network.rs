@@ -6,6 +6,7 @@ use moveweave_report::results::{self, graphml, per_move};
 use moveweave_rules::Kind;
 use serde::{Deserialize, Serialize};
 
+use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{InputNetwork, KeepGames, KeptNetwork, SOURCES};
 use crate::output::{Destinations, Draft, FileKind, Invocation};
@@ -36,16 +37,26 @@ pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<Networ
     if let Some(path) = &options.graph {
         Destinations::of(input, options).file(path, FileKind::GRAPH)?;
     }
-    let keep_games = if options.per_move { KeepGames::Yes } else { KeepGames::No };
+    let keep_games = if options.errors.are_wanted()? || options.per_move {
+        KeepGames::Yes
+    } else {
+        KeepGames::No
+    };
     input.run(|| outcome(input, options, input.count_network(&options.definition, keep_games)?))
 }
 
 pub(crate) fn outcome(
     input: &Input,
     options: &NetworkOptions,
-    InputNetwork { network, reading }: InputNetwork,
+    InputNetwork { network, reading, .. }: InputNetwork,
 ) -> Result<Outcome<NetworkSummary>, Error> {
     let mut draft = draft(&network);
+    if let Some(store) = network.store() {
+        let errors = player_errors(input, &options.errors, store, figures(&network), |half| {
+            Ok(figures(&half.passing_network(network.definition(), &input.progress)?))
+        });
+        draft.presentation.append(errors?);
+    }
     if let Some(path) = &options.graph {
         let target = Destinations::of(input, options).file(path, FileKind::GRAPH)?;
         draft.named_file(path, target, |out| {
@@ -68,6 +79,16 @@ pub(crate) fn outcome(
 
     let options = options.clone().definition(DefinitionOptions::of(network.definition()));
     Ok(draft.finish(Invocation::new("network", input, &options), &reading))
+}
+
+fn figures(network: &MoveNetwork) -> Figures {
+    let distributions = network.distributions();
+    let slope = |fit: Option<Slope>| fit.map(|fit| fit.slope);
+    named([
+        ("frequency_slope", slope(distributions.frequency_slope)),
+        ("in_links_slope", slope(distributions.in_slope)),
+        ("out_links_slope", slope(distributions.out_slope)),
+    ])
 }
 
 /// Everything but the links, which a report leaves out.

@@ -4,8 +4,10 @@ use moveweave_network::{Network, Rankings};
 use moveweave_report::results;
 use serde::Serialize;
 
+use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{InputNetwork, KeepGames};
+use crate::options::require;
 use crate::output::{Draft, Invocation};
 use crate::{Definition, DefinitionOptions, Error, Input, Outcome, Pattern, RankOptions, Slope};
 
@@ -39,19 +41,42 @@ pub(super) const COMMAND: Command<RankOptions, RankSummary> = Command {
 /// ```
 pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>, Error> {
     let matrix_options = options.matrix.checked()?;
+    let keep_games = if options.errors.are_wanted()? { KeepGames::Yes } else { KeepGames::No };
     input.run(|| {
-        let InputNetwork { network, reading } =
-            input.network(&options.definition, KeepGames::No)?;
+        let InputNetwork { network, reading, .. } =
+            input.network(&options.definition, keep_games)?;
+        require(
+            keep_games == KeepGames::No || network.store().is_some(),
+            "--player-errors needs games, and a network folder has none; give the games",
+        )?;
         let surfer = matrix_options.surfer(network.definition().pattern)?;
         let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
 
         let used = RankOptions {
             definition: DefinitionOptions::of(network.definition()),
             matrix: matrix_options,
+            errors: options.errors.clone(),
         };
-        let draft = draft(network.counts(), &rankings);
+        let mut draft = draft(network.counts(), &rankings);
+        if let Some(store) = network.store() {
+            let whole = figures(&draft.summary);
+            let errors = player_errors(input, &options.errors, store, whole, |half| {
+                let network = half.passing_network(network.definition(), &input.progress)?;
+                let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
+                Ok(figures(&self::draft(network.counts(), &rankings).summary))
+            });
+            draft.presentation.append(errors?);
+        }
         Ok(draft.finish(Invocation::new("rank", input, &used), &reading))
     })
+}
+
+fn figures(summary: &RankSummary) -> Figures {
+    let slope = |fit: Option<Slope>| fit.map(|fit| fit.slope);
+    named([
+        ("pagerank_slope", slope(summary.pagerank_slope)),
+        ("cheirank_slope", slope(summary.cheirank_slope)),
+    ])
 }
 
 pub(super) fn draft(network: &Arc<Network>, rankings: &Arc<Rankings>) -> Draft<RankSummary> {

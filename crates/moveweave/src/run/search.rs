@@ -6,7 +6,7 @@ use moveweave_search::Hits;
 use serde::Serialize;
 
 use crate::command::{About, Command, Takes};
-use crate::input::{Loaded, parse_conditions};
+use crate::input::Loaded;
 use crate::output::{Draft, Invocation, Reading, provenance};
 use crate::{Error, Input, Outcome, SearchOptions};
 
@@ -46,7 +46,7 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
 }
 
 pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(Hits, Reading), Error> {
-    let conditions = parse_conditions("--for", conditions)?;
+    let conditions = input.parse_conditions("--for", conditions)?;
     let query = Condition::query_of_all(&conditions).map_err(Error::in_option("--for"))?;
 
     input.run(|| {

@@ -39,7 +39,7 @@ pub fn spectrum(
     let matrix_options = options.matrix.checked()?;
     let memory = options.memory_limit()?;
     input.run(|| {
-        let InputNetwork { network, reading } =
+        let InputNetwork { network, reading, .. } =
             input.network(&options.definition, KeepGames::No)?;
         let definition = network.definition().clone();
         let games = network.counts().games;

@@ -5,8 +5,10 @@ use moveweave_database::OpeningTree;
 use moveweave_openings::{LeftOut, LineKind, Study, StudyPlan};
 use moveweave_report::results::{self, book};
 use moveweave_rules::Kind;
+use moveweave_tree::Law;
 use serde::Serialize;
 
+use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
@@ -47,19 +49,39 @@ fn of_games(
     plan: &StudyPlan,
 ) -> Result<Outcome<TreeSummary>, Error> {
     let Loaded { games, mut reading } = input.load()?;
-    let tree = games.tree(options.lines().plan(games.kind())?);
+    let lines = options.lines().plan(games.kind())?;
+    let tree = games.tree(lines);
     tree.require_lines()?;
     let reviewed = Reviewer::new(input, &options.own, &games)?.review(&tree, options.depth)?;
     reading.add_second_input(reviewed.reading);
     let study = tree.study(plan, &input.progress)?;
 
     let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
+    let errors = player_errors(input, &options.errors, games.store(), figures(&study), |half| {
+        Ok(figures(
+            &*half.tree(lines).study(&StudyPlan { bootstrap: 0, ..*plan }, &input.progress)?,
+        ))
+    });
+    draft.presentation.append(errors?);
+
     let player = options.own.player.as_deref();
     draft.presentation.append(results::player::present(tree.lines(), player, &reviewed.review));
     if let Some(path) = &options.book {
         write_book(path, input, options, &tree, &mut draft)?;
     }
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
+}
+
+fn figures(study: &Study) -> Figures {
+    let exponent = |law: Option<Law>| law.map(|law| law.fit.exponent);
+    let mut figures = named([
+        ("pooled_exponent", exponent(study.laws.pooled_law())),
+        ("out_degree_exponent", exponent(study.out_degree_law)),
+    ]);
+    let depths = study.laws.depths.iter();
+    figures.extend(depths.clone().map(|at| (format!("exponent_{}", at.depth), exponent(at.law))));
+    figures.extend(depths.map(|at| (format!("pooled_exponent_{}", at.depth), exponent(at.pooled))));
+    figures
 }
 
 fn of_sequences(

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod cases;
+mod clean;
 mod containers;
 mod corners;
 mod corpus;
@@ -15,6 +16,7 @@ mod networks;
 mod openings;
 #[cfg(unix)]
 mod overlong;
+mod players;
 mod real_data;
 mod real_search;
 mod search;

@@ -112,7 +112,7 @@ fn a_player_meets_a_reference() {
         ["white", "a3", "Nf3"]
     );
     assert_eq!(departures[9]["move"], "");
-    scratch.fails(&["tree", "in", "--player", "As"], 1, "there is 'Ash'");
+    scratch.fails(&["tree", "in", "--player", "As"], 1, "the nearest name is 'Ash'");
     // The reference's answer comes back in the corner that the player used.
     scratch.write("in", "(;B[cp];W[jj])").write("masters", "(;B[qd];W[od])").ok(&[
         "tree",

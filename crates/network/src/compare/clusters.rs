@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use moveweave_rules::{GameStore, NameId};
+use moveweave_rules::{GameStore, Owners};
 
 use super::{Group, Side};
 
@@ -29,7 +28,7 @@ impl Cluster {
         clusters.into_values().collect()
     }
 
-    pub fn units(&self, side: Side) -> &[usize] {
+    fn units(&self, side: Side) -> &[usize] {
         match side {
             Side::A => &self.in_a,
             Side::B => &self.in_b,
@@ -45,6 +44,12 @@ pub fn count_in(side: Side, clusters: &[Cluster]) -> usize {
     clusters.iter().filter(|cluster| cluster.is_in(side)).count()
 }
 
+/// How many clusters of one size would weigh as a group's do.
+pub fn effective_count(side: Side, clusters: &[Cluster]) -> f64 {
+    let weights = clusters.iter().map(|cluster| cluster.units(side).len() as f64);
+    weights.clone().sum::<f64>().powi(2) / weights.map(|weight| weight * weight).sum::<f64>()
+}
+
 pub fn of_games([a, b]: &[Group; 2]) -> Vec<Cluster> {
     Cluster::by_key(a.games.iter().chain(&b.games), a.games.len())
 }
@@ -52,44 +57,8 @@ pub fn of_games([a, b]: &[Group; 2]) -> Vec<Cluster> {
 /// Each game of the samples goes to the one of its players who has more games in the whole groups.
 /// The games without a named player make one cluster.
 pub fn of_players(store: &GameStore, groups: &[Group; 2], [a, b]: &[Group; 2]) -> Vec<Cluster> {
-    let players = count_players(store, groups);
+    let in_groups = groups.iter().flat_map(|group| &group.games);
+    let owners = Owners::new(store.iter(), in_groups.map(|&game| store.view(game)));
     let games = a.games.iter().chain(&b.games);
-    Cluster::by_key(games.map(|&game| busier_player(store, &players, game)), a.games.len())
-}
-
-struct Player {
-    /// By first appearance in the store. It breaks ties and orders the clusters, which a `NameId`
-    /// must not do: a store may share its names with other games.
-    number: usize,
-    /// In the two groups.
-    games: u32,
-}
-
-fn count_players(store: &GameStore, groups: &[Group; 2]) -> HashMap<NameId, Player> {
-    let mut players = HashMap::default();
-    for game in store.all() {
-        for name in names_in(store, game) {
-            let number = players.len();
-            players.entry(name).or_insert(Player { number, games: 0 });
-        }
-    }
-
-    for &game in groups.iter().flat_map(|group| &group.games) {
-        for name in names_in(store, game) {
-            players.entry(name).and_modify(|player| player.games += 1);
-        }
-    }
-    players
-}
-
-/// That player's number.
-fn busier_player(store: &GameStore, players: &HashMap<NameId, Player>, game: u32) -> Option<usize> {
-    let both = names_in(store, game).map(|name| &players[&name]);
-    let busier = both.max_by_key(|player| (player.games, player.number))?;
-    Some(busier.number)
-}
-
-/// Black before White.
-fn names_in(store: &GameStore, game: u32) -> impl Iterator<Item = NameId> {
-    store.view(game).player_ids().into_iter().flatten()
+    Cluster::by_key(games.map(|&game| owners.of(store.view(game))), a.games.len())
 }

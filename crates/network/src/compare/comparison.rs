@@ -2,7 +2,6 @@
 
 use moveweave_numerics::mean_and_deviation;
 
-use super::Difference;
 use crate::Node;
 
 /// One of the two groups. An array of two has A's value first.
@@ -58,6 +57,13 @@ impl Test {
         self.p_value < 0.05
     }
 
+    /// The excess that this test would show four times in five.
+    pub fn reach(&self) -> f64 {
+        const ERRORS: f64 = 1.645 + 0.842;
+        let (_, deviation) = mean_and_deviation(&self.null);
+        ERRORS * deviation
+    }
+
     /// Whether no shuffle got as far, so that p is only the least that their number can show.
     pub fn is_bound(&self) -> bool {
         self.p_value * (self.null.len() + 1) as f64 <= 1.0
@@ -78,6 +84,8 @@ pub struct NodeDifference {
 pub struct Comparison {
     pub games_per_group: usize,
     pub players: [usize; 2],
+    /// Each weighs as the games that were given to them.
+    pub effective_players: [f64; 2],
     /// By falling pooled PageRank.
     pub nodes: Vec<NodeDifference>,
     /// The mean over those nodes.
@@ -92,9 +100,6 @@ pub struct Comparison {
     pub rank_correlation: Option<f64>,
     /// How many of each group's 30 highest nodes the other has among its own.
     pub top_overlap: usize,
-    pub features_tested: usize,
-    /// Those that differ at a false discovery rate of 5%, the surest first.
-    pub distinctive: Vec<Difference>,
 }
 
 impl Comparison {

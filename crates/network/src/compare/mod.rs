@@ -3,12 +3,10 @@
 mod baseline;
 mod clusters;
 mod comparison;
-mod distinctive;
 mod pool;
 mod shuffle;
 
 pub use comparison::{Baseline, Comparison, NodeDifference, Side, Test};
-pub use distinctive::{Difference, Feature};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::random::generator;
 use moveweave_progress::{Cancelled, Progress};
@@ -86,12 +84,10 @@ pub fn compare(
     let pagerank_a = pagerank(network_a, progress)?;
     let pagerank_b = pagerank(network_b, progress)?;
 
-    let independent = if has_players { &players } else { &games };
-    let features = distinctive::find(&pool, &networks, independent);
-
     Ok(Some(Comparison {
         games_per_group: size,
         players: player_counts,
+        effective_players: Side::BOTH.map(|side| clusters::effective_count(side, &players)),
         nodes: node_differences(&top, &r, &draws[0]),
         r: mean_r(&r),
         r_null: draws.iter().map(mean_r).filter(|r| r.is_finite()).collect(),
@@ -101,8 +97,6 @@ pub fn compare(
         by_players,
         rank_correlation: rank_correlation(&top, &pagerank_a, &pagerank_b),
         top_overlap: head_overlap(&networks, &pagerank_a, &pagerank_b),
-        features_tested: features.tested,
-        distinctive: features.distinctive,
     }))
 }
 

@@ -7,26 +7,16 @@ use rayon::prelude::*;
 use super::Group;
 use crate::{Node, Trace};
 
-/// A game as one group sees it.
-pub struct Unit {
-    pub nodes: Vec<Node>,
-    /// Its links from compared nodes, as places in [`Pool::links`].
-    pub links: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-pub struct PooledLink {
-    pub source: Node,
-    /// `None` stands for all the source's links that occur once, which are most. They can share a
-    /// place because, whatever the split, each is in one group only.
-    pub target: Option<Node>,
-}
+/// A game as one group sees it: its links from compared nodes, as places in [`Pool::targets`].
+type Unit = Vec<u32>;
 
 pub struct Pool {
     /// The games of one group after those of the other.
     pub units: Vec<Unit>,
-    /// Grouped by compared node. A node's first is the one without a target.
-    pub links: Vec<PooledLink>,
+    /// Of the links, grouped by compared node. A node's first is `None`, and stands for all its links
+    /// that occur once, which are most. They can share a place because, whatever the split, each is
+    /// in one group only.
+    targets: Vec<Option<Node>>,
     /// Where each compared node's links start, and where the last one's end.
     starts: Vec<usize>,
     /// Each link's count in all the units.
@@ -60,42 +50,41 @@ impl Pool {
 
     /// Gives each link of these games its place.
     fn without_units(top: &[Node], games: &[TracedGame]) -> Self {
-        let mut all: Vec<_> = games.iter().flat_map(|game| &game.links).copied().collect();
+        let mut all: Vec<_> = games.iter().flatten().copied().collect();
         all.par_sort_unstable();
         let runs = all.chunk_by(|a, b| a == b);
         let mut repeated = runs.filter(|run| run.len() > 1).map(|run| run[0]).peekable();
 
-        let mut links = Vec::new();
+        let mut targets = Vec::new();
         let mut starts = vec![0];
-        for (rank, &source) in (0..).zip(top) {
-            links.push(PooledLink { source, target: None });
+        for rank in 0..top.len() as u32 {
+            targets.push(None);
             while let Some(link) = repeated.next_if(|link| link.source_rank == rank) {
-                links.push(PooledLink { source, target: Some(link.target) });
+                targets.push(Some(link.target));
             }
-            starts.push(links.len());
+            starts.push(targets.len());
         }
-        Self { units: Vec::new(), links, starts, total: Vec::new() }
+        Self { units: Vec::new(), targets, starts, total: Vec::new() }
     }
 
     fn unit_of(&self, game: TracedGame) -> Unit {
-        let links = game.links.into_iter().map(|link| self.place_of(link)).collect();
-        Unit { nodes: game.nodes, links }
+        game.into_iter().map(|link| self.place_of(link)).collect()
     }
 
     fn place_of(&self, link: RankedLink) -> u32 {
         let rank = link.source_rank as usize;
         let start = self.starts[rank];
-        let of_source = &self.links[start..self.starts[rank + 1]];
+        let of_source = &self.targets[start..self.starts[rank + 1]];
 
-        let found = of_source.binary_search_by_key(&Some(link.target), |pooled| pooled.target);
+        let found = of_source.binary_search(&Some(link.target));
         (start + found.unwrap_or(0)) as u32
     }
 
     /// Each link's count in these units.
     pub fn count(&self, units: &[usize]) -> Vec<u32> {
-        let mut counts = vec![0; self.links.len()];
+        let mut counts = vec![0; self.targets.len()];
         for &unit in units {
-            for &link in &self.units[unit].links {
+            for &link in &self.units[unit] {
                 counts[link as usize] += 1;
             }
         }
@@ -174,10 +163,7 @@ fn sum_of(counts: &[u32]) -> f64 {
 }
 
 /// A [`Unit`] whose links have no places yet.
-struct TracedGame {
-    nodes: Vec<Node>,
-    links: Vec<RankedLink>,
-}
+type TracedGame = Vec<RankedLink>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RankedLink {
@@ -208,7 +194,7 @@ fn trace_games(
         let links = trace.node_links().filter_map(|(source, target)| {
             Some(RankedLink { source_rank: ranks[source as usize]?, target })
         });
-        Ok(TracedGame { nodes: trace.counted_nodes().collect(), links: links.collect() })
+        Ok(links.collect())
     });
     traced.collect()
 }

@@ -52,11 +52,6 @@ impl Lines {
     }
 }
 
-/// Whether the pattern fits a player of some game.
-pub fn has_player(store: &GameStore, pattern: &TextPattern) -> bool {
-    player_names(store).any(|name| pattern.matches(name))
-}
-
 /// The names that the pattern fits.
 pub fn players_matching<'a>(store: &'a GameStore, pattern: &TextPattern) -> BTreeSet<&'a str> {
     player_names(store).filter(|name| pattern.matches(name)).collect()

@@ -3,6 +3,7 @@
 
 pub mod anomalies;
 pub mod book;
+pub mod clean;
 pub mod columns;
 pub mod communities;
 pub mod compare;
@@ -15,6 +16,8 @@ pub mod network;
 pub mod npy;
 pub mod per_move;
 pub mod player;
+pub mod player_errors;
+pub mod players;
 pub mod priors;
 pub mod rank;
 pub mod reading;

@@ -45,22 +45,6 @@ pub fn section(lines: &Lines, name: Option<&str>, review: &Review) -> Section {
     page::section(lines, player, review.departures.as_deref().unwrap_or_default())
 }
 
-/// The error for a name that fits no player, with the names that have its longest word.
-pub fn no_such_player(store: &GameStore, name: &str) -> String {
-    let longest_word = name.split([' ', ',']).max_by_key(|word| word.len()).unwrap_or_default();
-    let pattern = TextPattern::new(&format!("*{longest_word}*"));
-    let mut similar: Vec<_> = players_matching(store, &pattern).into_iter().map(quoted).collect();
-    similar.sort();
-    similar.truncate(NAMES_LISTED);
-
-    let hint = if similar.is_empty() {
-        "a * stands for any text".into()
-    } else {
-        format!("there is {}", list(&similar))
-    };
-    format!("no selected game has the player '{name}'; {hint}")
-}
-
 /// A warning, if the name fits more than one player.
 pub fn warning_if_pooled(store: &GameStore, name: &str) -> Option<String> {
     if !name.contains('*') {

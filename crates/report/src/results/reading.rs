@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use moveweave_records::{Skip, Tally};
-use moveweave_rules::Kind;
+use moveweave_rules::names::{RollCall, SoughtPlayer};
+use moveweave_rules::{GameStore, Kind, ShelvedGame};
 use moveweave_table::{Columns, Table};
 
 use super::info::skip_reasons;
@@ -17,7 +18,7 @@ pub fn skipped_by_reason(tally: &Tally) -> BTreeMap<String, u64> {
     tally.skipped.iter().map(|(reason, &games)| (reason.to_string(), games)).collect()
 }
 
-/// On damaged files, skipped games and doubtful headers.
+/// On damaged files, skipped games, doubtful headers, and named players who are not there.
 pub fn warnings(tally: &Tally) -> Vec<String> {
     let mut warnings: Vec<_> =
         tally.damage.iter().take(DAMAGE_NAMED).map(ToString::to_string).collect();
@@ -36,7 +37,26 @@ pub fn warnings(tally: &Tally) -> Vec<String> {
         warnings
             .push(format!("a header is unknown or incomplete in {games}; the first is in {first}"));
     }
+    warnings.extend(tally.missing_players().map(|player| no_such_player(player, "game")));
     warnings
+}
+
+/// `games` says which were looked at, in the singular.
+pub fn no_such_player(player: &SoughtPlayer, games: &str) -> String {
+    let nearest: Vec<_> = player.nearest().map(|name| format!("'{name}'")).collect();
+    let hint = match nearest.len() {
+        0 => "a * stands for any text".into(),
+        1 => format!("the nearest name is {}", nearest[0]),
+        _ => format!("the nearest names are {}", list(&nearest)),
+    };
+    format!("no {games} has the player '{}'; {hint}", player.name)
+}
+
+/// The same, if none of these games has that player.
+pub fn player_missing_from(store: &GameStore, name: &str) -> Option<String> {
+    let sought = RollCall::new([name]).among(store.iter().map(ShelvedGame::players));
+    let missing = sought.iter().find(|player| !player.is_found)?;
+    Some(no_such_player(missing, "selected game"))
 }
 
 /// On the kinds of game that an analysis of the `used` kind leaves out, if there are any.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_database::count_each_kind;
 use moveweave_network::Network;
 use moveweave_rules::Kind;
 
@@ -16,10 +15,8 @@ type Networks = BTreeMap<Kind, Network>;
 
 pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
-    let seed = request.input()?.seed;
-    repeats::read(request, earlier, shards, |reader| {
-        Ok(count_each_kind(reader, |kind| options.resolve(kind, seed).ok())?)
-    })
+    let input = request.input()?;
+    repeats::read(request, earlier, shards, |reader| input.count_stream(&options, reader.clone()))
 }
 
 pub fn merge(parts: &[&[u8]]) -> Result<Message, Error> {

@@ -2,10 +2,10 @@
 
 use moveweave_database::{Contenders, GroupRule, Sides};
 use moveweave_records::Condition;
-use moveweave_report::results::reading::games_used;
-use moveweave_rules::{KeepTags, Kind};
+use moveweave_report::results::reading::{games_used, player_missing_from};
+use moveweave_rules::{GameStore, KeepTags, Kind};
 
-use crate::input::{Loaded, parse_conditions};
+use crate::input::Loaded;
 use crate::options::require;
 use crate::output::Reading;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
@@ -26,12 +26,12 @@ pub(super) struct Groups {
 impl Groups {
     pub fn read(input: &Input, options: &CompareOptions) -> Result<Self, Error> {
         let a = GroupOptions {
-            conditions: parse_conditions("--a", &options.a)?,
+            conditions: input.parse_conditions("--a", &options.a)?,
             phase: options.a_phase,
             moves_by: options.a_moves_by.clone(),
         };
         let b = GroupOptions {
-            conditions: parse_conditions("--b", &options.b)?,
+            conditions: input.parse_conditions("--b", &options.b)?,
             phase: options.b_phase,
             moves_by: options.b_moves_by.clone(),
         };
@@ -45,14 +45,16 @@ impl Groups {
         let Loaded { games, mut reading } = input.load_with(keep_tags)?;
         let kind = games.kind();
         let mut rules = Sides {
-            a: a.rule(&options.definition, kind, input.seed)?,
-            b: b.rule(&options.definition, kind, input.seed)?,
+            a: a.rule(&options.definition, kind, input)?,
+            b: b.rule(&options.definition, kind, input)?,
         };
 
         let Some(mut second) = input.second(&options.vs, kind) else {
             rules.a.is_rest = a.is_rest_of(&b);
             rules.b.is_rest = b.is_rest_of(&a);
             let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
+            reading.warnings.extend(missing_players(&rules.a, games.store()));
+            reading.warnings.extend(missing_players(&rules.b, games.store()));
             return Ok(Self {
                 contenders: Contenders::within(games.store(), rules),
                 names,
@@ -65,11 +67,23 @@ impl Groups {
         second.sample = input.sample;
         let other = second.load_with(keep_tags)?;
         let stores = Sides { a: &**games.store(), b: &**other.games.store() };
+        reading.warnings.extend(missing_players(&rules.a, stores.a));
+        reading.warnings.extend(missing_players(&rules.b, stores.b));
         let contenders = Contenders::between(stores, rules, second.keep_repeats);
         add_second_group(&mut reading, other.reading, kind, contenders.in_both_inputs as u64);
         let names = [a.name(Some(input.named().names())), b.name(Some(second.named().names()))];
         Ok(Self { contenders, names, reading })
     }
+}
+
+/// A warning for each player whom a group's rule names, and its games lack.
+fn missing_players(rule: &GroupRule, store: &GameStore) -> Vec<String> {
+    let mover = match &rule.definition.moves_by {
+        Some(MovesBy::Player(name)) => Some(name.as_str()),
+        _ => None,
+    };
+    let named = rule.conditions.iter().flat_map(Condition::players).chain(mover);
+    named.filter_map(|name| player_missing_from(store, name)).collect()
 }
 
 fn rest_name(rule: &GroupRule) -> Option<String> {
@@ -102,14 +116,19 @@ impl GroupOptions {
         self.conditions.is_empty() && (!other.conditions.is_empty() || other_is_a_player)
     }
 
-    fn rule(&self, shared: &DefinitionOptions, kind: Kind, seed: u64) -> Result<GroupRule, Error> {
+    fn rule(
+        &self,
+        shared: &DefinitionOptions,
+        kind: Kind,
+        input: &Input,
+    ) -> Result<GroupRule, Error> {
         let own = shared
             .clone()
             .phase(self.phase.or(shared.phase))
             .moves_by(self.moves_by.clone().or(shared.moves_by.clone()));
         Ok(GroupRule {
             conditions: self.conditions.clone(),
-            definition: own.resolve(kind, seed)?,
+            definition: input.definition(&own, kind)?,
             is_rest: false,
         })
     }

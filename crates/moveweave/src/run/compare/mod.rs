@@ -1,16 +1,17 @@
 mod groups;
 
+use moveweave_contrast::Contrast;
 use moveweave_database::Contenders;
-use moveweave_network::compare::{Comparison, Group, Plan};
+use moveweave_network::compare::{Group, Plan};
 use moveweave_report::results::compare::{LeftOut, page, present};
-use moveweave_report::sections::compare::verdict;
+use moveweave_report::sections::compare::Compared;
 use moveweave_rules::GameStore;
 use serde::Serialize;
 
 use self::groups::Groups;
 use crate::command::{About, Command, Takes};
 use crate::output::{Draft, Invocation, provenance};
-use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Pattern, Progress};
+use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Progress};
 
 pub(super) const COMMAND: Command<CompareOptions, CompareSummary> = Command {
     about: About {
@@ -22,8 +23,8 @@ pub(super) const COMMAND: Command<CompareOptions, CompareSummary> = Command {
     run: compare,
 };
 
-/// Whether two groups play differently, in the tables `node_differences` and `distinctive` and on a
-/// page.
+/// Whether two groups play differently, in the tables `distinctive`, `distinctive_lines` and
+/// `node_differences` and on a page.
 ///
 /// Where only one group has conditions or is one player's moves, the other is the remaining games.
 ///
@@ -38,55 +39,69 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
     let plan = options.plan(input.seed)?;
     input.run(|| {
         let Groups { contenders, names, reading } = Groups::read(input, options)?;
-        require_games_in_both(&contenders, &names)?;
-        let Contenders { store, groups, ambiguous, in_both_inputs } = contenders;
-        let comparison = comparison(&store, &groups, &plan, &input.progress)?;
+        require_games_in_both(&contenders, &names, &reading.warnings)?;
+        let Contenders { store, groups, ambiguous, in_both_inputs, in_neither } = contenders;
+        let compared = both_tests(&store, &groups, names, &plan, &input.progress)?;
 
-        let definition = options.definition.resolve(store.kind(), input.seed)?;
-        let left_out = LeftOut { in_both_groups: ambiguous, in_both_inputs };
-        let mut draft = draft(definition.pattern, &comparison, &names, left_out);
+        let left_out =
+            LeftOut { in_both_groups: ambiguous, in_both_inputs, in_neither_group: in_neither };
+        let mut draft = draft(&compared, left_out);
         let provenance = provenance("compare", input, options);
-        draft.page(page(definition.pattern, &comparison, &names, provenance));
+        draft.page(page(&compared, &left_out.causes(&reading.tallies), provenance));
 
+        let definition = input.definition(&options.definition, store.kind())?;
         let used = options.clone().definition(DefinitionOptions::of(&definition));
         Ok(draft.finish(Invocation::new("compare", input, &used), &reading))
     })
 }
 
-fn require_games_in_both(contenders: &Contenders, names: &[String; 2]) -> Result<(), Error> {
+/// The `warnings` of the reading may say why a group is empty.
+fn require_games_in_both(
+    contenders: &Contenders,
+    names: &[String; 2],
+    warnings: &[String],
+) -> Result<(), Error> {
     let Some(empty) = contenders.groups.iter().position(|group| group.games.is_empty()) else {
         return Ok(());
     };
     let shared_games = contenders.ambiguous + contenders.in_both_inputs;
-    Err(Error::input(format!(
+    let problem = format!(
         "group {} ({}) has no game of {}{}",
         ["A", "B"][empty],
         names[empty],
         contenders.store.kind(),
         if shared_games > 0 { " that the other lacks" } else { "" }
-    )))
+    );
+    Err(Error::input([&[problem], warnings].concat().join("; ")))
 }
 
-pub(super) fn comparison(
+/// Over all moves, and of each feature.
+pub(super) fn both_tests(
     store: &GameStore,
     groups: &[Group; 2],
+    names: [String; 2],
     plan: &Plan,
     progress: &Progress,
-) -> Result<Comparison, Error> {
-    moveweave_network::compare::compare(store, groups, plan, progress)?.ok_or_else(|| {
+) -> Result<Compared, Error> {
+    let comparison = moveweave_network::compare::compare(store, groups, plan, progress)?;
+    let comparison = comparison.ok_or_else(|| {
         Error::input(
             "no node has links in both groups, so there is nothing to compare; use more games or \
              a smaller --pattern",
         )
+    })?;
+    Ok(Compared {
+        pattern: groups[0].definition.pattern,
+        names,
+        games: groups.each_ref().map(|group| group.games.len()),
+        comparison,
+        contrast: Contrast::of(store, groups, progress)?,
     })
 }
 
-pub(super) fn draft(
-    pattern: Pattern,
-    comparison: &Comparison,
-    names: &[String; 2],
-    left_out: LeftOut,
-) -> Draft<CompareSummary> {
+pub(super) fn draft(compared: &Compared, left_out: LeftOut) -> Draft<CompareSummary> {
+    let Compared { names, comparison, contrast, .. } = compared;
+    let found = contrast.found();
     let summary = CompareSummary {
         groups: names.clone(),
         games_per_group: comparison.games_per_group,
@@ -101,9 +116,17 @@ pub(super) fn draft(
         p_value_players: comparison.p_value_players(),
         rank_correlation: comparison.rank_correlation,
         top_30_shared: comparison.top_overlap,
-        verdict: verdict(comparison, names),
+        games: compared.games,
+        effective_players: comparison.effective_players,
+        players_with_enough_moves: contrast.electorates.map(|group| group.voters),
+        units: contrast.unit.name().into(),
+        features_tested: contrast.tested.total(),
+        distinctive_patterns: found.patterns,
+        distinctive_replies: found.replies,
+        distinctive_lines: found.lines,
+        verdict: compared.verdict(),
     };
-    Draft::new(summary, present(pattern, comparison, names, left_out))
+    Draft::new(summary, present(compared, left_out))
 }
 
 /// How two groups differ.
@@ -116,6 +139,8 @@ pub struct CompareSummary {
     pub games_per_group: usize,
     /// The players that those games were assigned to.
     pub players: [usize; 2],
+    /// How many equally busy players would weigh as those do, in the tests over all moves.
+    pub effective_players: [f64; 2],
     /// The paper's mean difference in outgoing links, relative to A.
     pub r: f64,
     /// Its mean between groups that differ by chance alone.
@@ -136,6 +161,20 @@ pub struct CompareSummary {
     pub rank_correlation: Option<f64>,
     /// How many of the 30 highest nodes the groups share.
     pub top_30_shared: usize,
-    /// The answer in one sentence.
+    /// The whole of each group. The tests of patterns, replies and lines use all of them.
+    pub games: [usize; 2],
+    /// The players with 500 moves in each group.
+    pub players_with_enough_moves: [usize; 2],
+    /// What has one vote in those tests: `players`, or `games` if a group has under 10 of those.
+    pub units: String,
+    /// The patterns, replies and lines that were common enough to test.
+    pub features_tested: usize,
+    /// The patterns that differ.
+    pub distinctive_patterns: usize,
+    /// The replies that differ.
+    pub distinctive_replies: usize,
+    /// The openings and corner lines that differ.
+    pub distinctive_lines: usize,
+    /// The answer in words.
     pub verdict: String,
 }

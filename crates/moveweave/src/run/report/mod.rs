@@ -61,6 +61,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
 
     input.run(|| {
         let Loaded { games, mut reading } = input.load()?;
+        reading.warnings.extend(input.missing_mover(&options.definition, games.store())?);
         let context = Context { input, options, games, read: reading.summary.clone() };
         let networks = Networks::new(&context)?;
         let openings = Openings::new(&context)?;

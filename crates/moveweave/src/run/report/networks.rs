@@ -121,7 +121,7 @@ impl<'a> Networks<'a> {
             let definition = options.definition.clone().pattern(pattern);
             layers.push(Layer {
                 context,
-                definition: definition.resolve(games.kind(), input.seed)?,
+                definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(pattern)?,
             });
         }
@@ -176,6 +176,7 @@ impl<'a> Networks<'a> {
             let counts = layer.network()?.counts().clone();
             let rankings = layer.matrix()?.rankings(layer.progress())?;
             let options = RankOptions {
+                errors: Default::default(),
                 definition: layer.definition_options(),
                 matrix: layer.matrix_options(),
             };
@@ -281,18 +282,15 @@ impl<'a> Networks<'a> {
         let names = ends.each_ref().map(|&(level, _)| level_name(level));
         let groups = ends.map(|(_, games)| Group { definition: layer.definition.clone(), games });
         let plan = options.plan(input.seed)?;
-        let comparison = compare::comparison(games.store(), &groups, &plan, &input.progress)?;
+        let compared = compare::both_tests(games.store(), &groups, names, &plan, &input.progress)?;
 
-        let pattern = layer.definition.pattern;
-        let draft = compare::draft(pattern, &comparison, &names, LeftOut::default());
+        let in_groups: usize = compared.games.iter().sum();
+        let left_out =
+            LeftOut { in_neither_group: games.store().len() - in_groups, ..LeftOut::default() };
+        let draft = compare::draft(&compared, left_out);
+        let title = Section::Levels.title();
         Ok(Part {
-            page: sections::compare::section(
-                "levels",
-                Section::Levels.title(),
-                pattern,
-                &comparison,
-                &names,
-            ),
+            page: sections::compare::section("levels", title, &compared, &left_out.causes(&[])),
             folder: self.context.folder("compare", &options, draft),
         })
     }

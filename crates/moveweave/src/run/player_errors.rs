@@ -1,0 +1,43 @@
+//! `--player-errors`: a command's figures again, on random halves of the players.
+
+use std::collections::BTreeMap;
+
+use moveweave_database::{Games, halves_of_players};
+use moveweave_numerics::mean_and_deviation;
+use moveweave_report::Presentation;
+use moveweave_report::results::player_errors::{PlayerError, present};
+use moveweave_rules::GameStore;
+
+use crate::{Error, ErrorOptions, Input};
+
+/// Each figure's name, and its value if the games give one.
+pub(super) type Figures = Vec<(String, Option<f64>)>;
+
+pub(super) fn named<const N: usize>(figures: [(&str, Option<f64>); N]) -> Figures {
+    figures.map(|(name, value)| (name.into(), value)).into()
+}
+
+/// `whole` has the figures of all the games in `store`. It is empty if no errors were asked for.
+pub(super) fn player_errors(
+    input: &Input,
+    options: &ErrorOptions,
+    store: &GameStore,
+    whole: Figures,
+    measure: impl Fn(&Games) -> Result<Figures, Error>,
+) -> Result<Presentation, Error> {
+    let Some(halves) = options.player_errors else { return Ok(Presentation::default()) };
+    let mut estimates = BTreeMap::<String, Vec<f64>>::new();
+    for (done, half) in (0..halves).zip(halves_of_players(store, input.seed)?) {
+        input.progress.step("halves of the players", done.into(), Some(halves.into()))?;
+        for (figure, value) in measure(&half)? {
+            estimates.entry(figure).or_default().extend(value);
+        }
+    }
+
+    let errors = whole.into_iter().filter_map(|(figure, value)| {
+        let estimates = estimates.get(&figure).filter(|estimates| estimates.len() > 1)?;
+        let (mean_of_halves, error) = mean_and_deviation(estimates);
+        Some(PlayerError { figure, value: value?, error, mean_of_halves, halves: estimates.len() })
+    });
+    Ok(present(&errors.collect::<Vec<_>>()))
+}
