@@ -8,54 +8,44 @@ from pathlib import Path
 import moveweave
 
 from . import chess_growth, go_networks, weiqi_tree
-from .claims import AGREES, NEAR, Study
+from .claims import PLANTED_MISS, TOLERANCE, Study
 from .lab import HALVES, Lab
 
-INTRODUCTION = f"""# Do the papers reproduce?
+STUDIES = {"go": go_networks.STUDY, "chess": chess_growth.STUDY, "weiqi": weiqi_tree.STUDY}
 
-This page is the output of `reproduction/run.sh DATA`, with moveweave {moveweave.__version__}. \
-`DATA` holds the
-[public databases](results.md#the-games). The papers' own databases are not available, \
-so these are tests of
-their laws on other games. [Methods](methods.md) defines each quantity.
+INTRODUCTION = """# Do the papers reproduce?
 
-A number **agrees** if it is within {AGREES:.0%} of the paper's or within two standard errors, \
-is **near** within
-{NEAR:.0%}, and otherwise **differs**. A statement **holds** or **fails** by the test \
-written beside it, and a
-difference within two standard errors is **unclear**. ± is a standard error: \
-that of the fit or the mean, or
-else the scatter over {HALVES} random halves of the games. The points of a fitted curve \
-are not independent, so
-the error of a slope is a lower bound.
+This page is the output of `reproduction/run.sh DATA`, with moveweave {version}. `DATA` holds the
+[public databases](results.md#the-games). The databases of the first two papers are public too, but
+were not used, so these are tests of their laws on other games. [Methods](methods.md) defines each
+quantity.
+
+A claim **holds** or **fails** by the test beside it. It is **unclear** if the difference that the
+test looks for, or a number's miss of over {tolerance:.0%}, is within two standard errors.
+
+Each test also runs on two controls of the real data's size: one built so that the claim is true,
+and one so that it is false. For a number they have the paper's value, and {miss:.0%} less. Controls
+are judged with the real data's errors. A test that does not pass the first, or passes the second,
+gives **no verdict**. Each control is one seeded draw, so it shows that a test can go either way,
+and not how often it errs.
+
+± is the scatter over {halves} random [halves of the players](methods.md#errors-over-players). For
+a mean over patterns, groups or eigenvectors it is that mean's standard error, and for a simulation
+that of the fit.
 """
+
+HEADS = ["Where", "Claim", "Paper", "Ours", "Test", "If true", "If false", "Command", "Verdict"]
 
 
 def table(study: Study, commands: dict[str, int]) -> str:
-    lines = [
-        f"## {study.title}",
-        "",
-        study.remark,
-        "",
-        "| Where | Claim | Paper | Ours | Data | Command | Verdict |",
-    ]
-    lines.append("|---" * 7 + "|")
-    for claim, data, used in study.rows:
-        numbers = ", ".join(
-            str(commands.setdefault(command, len(commands) + 1)) for command in used
-        )
-        cells = [
-            claim.where,
-            claim.text,
-            claim.paper,
-            claim.ours,
-            data,
-            numbers,
-            f"**{claim.verdict}**",
-        ]
-        lines.append(
-            "| " + " | ".join(cell.replace("*", "\\*") for cell in cells[:-1]) + f" | {cells[-1]} |"
-        )
+    lines = [f"## {study.title}", "", study.remark, "", f"| {' | '.join(HEADS)} |"]
+    lines.append("|---" * len(HEADS) + "|")
+    for claim, used in study.rows:
+        numbers = [str(commands.setdefault(command, len(commands) + 1)) for command in used]
+        cells = [claim.where, claim.text, claim.paper, claim.ours, claim.test]
+        cells += [claim.if_true, claim.if_false, ", ".join(numbers)]
+        row = " | ".join(cells).replace("*", "\\*")
+        lines.append(f"| {row} | **{claim.verdict}** |")
     return "\n".join(lines) + "\n"
 
 
@@ -64,28 +54,27 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="with go/kgs, go/professional.tar.zst and chess/masters.pgn.zst"
     )
+    parser.add_argument("--only", choices=STUDIES, help="one paper")
     parser.add_argument("--trees", type=int, default=100, help="in each ensemble of the model")
     parser.add_argument("--games", type=int, default=1_000_000, help="in each of its trees")
     parser.add_argument("--eigenpairs", type=int, default=1000, help="of the largest network")
+    parser.add_argument("--halves", type=int, default=HALVES, help="of the players, for each error")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is no folder")
     os.chdir(arguments.data)
-    lab = Lab(arguments.trees, arguments.games, arguments.eigenpairs)
-    studies = [paper.STUDY.run(lab) for paper in (go_networks, chess_growth, weiqi_tree)]
-    verdicts = Counter(row[0].verdict for study in studies for row in study.rows)
+
+    lab = Lab(arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves)
+    studies = [each.run(lab) for name, each in STUDIES.items() if arguments.only in (None, name)]
+    verdicts = Counter(claim.verdict for study in studies for claim, _ in study.rows)
+    counts = ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())
+
     commands: dict[str, int] = {}
-    print(INTRODUCTION)
-    print(
-        "In all: "
-        + ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())
-        + ".\n"
-    )
+    settings = {"tolerance": TOLERANCE, "miss": PLANTED_MISS, "halves": lab.halves}
+    print(INTRODUCTION.format(version=moveweave.__version__, **settings))
+    print(f"In all: {counts}.\n")
     print("\n".join(table(study, commands) for study in studies))
-    print(
-        "## Commands\n\nRun in `DATA`, with `-o DIR` for the tables. "
-        "For a half add `--sample N --seed S`.\n"
-    )
+    print("## Commands\n\nRun in `DATA`, with `-o DIR` for the tables.\n")
     print("\n".join(f"{number}. `{command}`" for command, number in commands.items()))
 
 

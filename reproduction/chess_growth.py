@@ -1,19 +1,24 @@
 """Perotti and others, equation by equation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
+import moveweave
 import numpy as np
 
-from .claims import Claim, Study, number, positive, statement
-from .lab import Lab, Measured, TooFewGames
+from . import planted_trees as planted
+from .claims import PLANTED_MISS, Claim, Control, Finding, Study, calibrated, number, statement
+from .lab import Lab, Measured, TooFewGames, known
 
 MASTERS, YEARS = "chess/masters.pgn.zst", "date=1998..2007"
+PAPER_B = 0.85
 
 STUDY = Study(
     "Innovation in chess",
-    "The paper has 1.4 million games of 1998-2007 at all levels. Ours are of those years,"
-    " but far fewer, and all have an elite player.",
+    "The paper has 1.4 million games of 1998-2007 at all levels, which its authors offer on their"
+    f" data page as `all.pgn.zip`. Ours, from `{MASTERS}`, are of those years, but far fewer, and"
+    " all have an elite player.",
 )
 
 
@@ -21,146 +26,317 @@ def growth(lab: Lab) -> Any:
     return lab.run("growth", MASTERS, where=YEARS)
 
 
-def figure(result: Any, name: str) -> Measured:
-    return Measured.of(result.summary[name], result.summary[f"{name}_error"])
+def tree(lab: Lab) -> Any:
+    return lab.run("tree", MASTERS, where=YEARS)
+
+
+def size(lab: Lab) -> int:
+    return int(growth(lab).summary["games"])
+
+
+@cache
+def nu_and_b(lab: Lab) -> list[Measured]:
+    def figures(result: Any) -> list[float | None]:
+        nu, b = result.summary["nu"], result.summary["b"]
+        return [nu, b, nu and b and nu - b]
+
+    return lab.over_players(figures, "growth", MASTERS, where=YEARS)
+
+
+@cache
+def saturating(lab: Lab, games: int, b: float) -> Any:
+    return planted.grown(lab, games, planted.saturating(b))
+
+
+def planted_b(lab: Lab, games: int, b: float) -> float:
+    return known(saturating(lab, games, b).summary["b"])
+
+
+@cache
+def model(lab: Lab, **options: Any) -> Any:
+    """One simulated tree of as many games as we have real ones."""
+    return moveweave.simulate(games=size(lab), **options)
 
 
 def settled(result: Any) -> Any:
     """The depths that have left the linear regime."""
-    fits = result.to_pandas("heaps_fits").dropna().query("used_for_b")
+    fits = result.to_pandas("heaps_fits").dropna(subset="heaps_exponent").query("used_for_b")
     if len(fits) < 3:
         raise TooFewGames
     return fits
 
 
-def crossover_law(result: Any) -> tuple[str, bool]:
+def widths_are_powers(result: Any) -> Finding:
     fits = settled(result)
-    x, y = fits["heaps_exponent"], np.log(fits["crossover"])
-    tie = np.corrcoef(x, y)[0, 1]
-    return (
-        f"Slope {np.polyfit(x, y, 1)[0]:.1f}, correlation {tie:.2f} over {len(fits)} depths",
-        tie > 0.9,
+    exponents, error = fits["heaps_exponent"], fits["error"].max()
+    figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, errors up to {error:.3f}"
+    return statement(figures, exponents.max() < 0.95 and error < 0.02)
+
+
+def distance_from_law(result: Any, b: float | None) -> float:
+    """The root mean square of lambda_d - (1 - B^d), over the first ten depths."""
+    fits = result.to_pandas("heaps_fits").head(10)
+    return known(np.sqrt(((fits["heaps_exponent"] - (1 - known(b) ** fits["depth"])) ** 2).mean()))
+
+
+def exponents_saturate(result: Any) -> Finding:
+    miss = distance_from_law(result, result.summary["b"])
+    return statement(f"{miss:.3f}", miss < 0.05)
+
+
+def crossovers_rise(result: Any) -> Finding:
+    fits = settled(result).dropna()
+    tie = known(np.corrcoef(fits["heaps_exponent"], np.log(fits["crossover"]))[0, 1])
+    return statement(f"{tie:.2f} over {len(fits)} depths", tie > 0.9)
+
+
+def crossover_claim(lab: Lab, text: str, result: Any) -> Claim:
+    games = result.summary["games"]
+    return calibrated(
+        text,
+        "Correlation over 0.9",
+        crossovers_rise,
+        result,
+        Control("Planted", partial(saturating, lab, games, PAPER_B)),
+        Control("t* planted to fall", partial(with_falling_crossovers, lab, games)),
     )
 
 
-def distance_from_law(result: Any, b: float) -> float:
-    """The root mean square of lambda_d - (1 - B^d), over the first ten depths."""
-    fits = result.to_pandas("heaps_fits").head(10)
-    return Measured.of(
-        np.sqrt(((fits["heaps_exponent"] - (1 - b ** fits["depth"])) ** 2).mean())
-    ).value
+@cache
+def with_falling_crossovers(lab: Lab, games: int) -> Any:
+    exponents = planted.saturating(PAPER_B)
+    return planted.grown(lab, games, exponents, 5 - 2 * exponents)
+
+
+def has_two_regimes(result: Any) -> Finding:
+    depths = result.to_pandas("depths").dropna(subset="exponent")
+    double = depths["regime_crossover"].count()
+    return statement(f"At {double} of {len(depths)}", 2 * double > len(depths))
+
+
+def popularity(lab: Lab, low: float, high: float) -> Any:
+    """`tree` of games whose popularity has one exponent up to 20, and another above."""
+    sizes = planted.drawn_sizes(size(lab), lambda n: (n / 20) ** -np.where(n < 20, low, high))
+    return moveweave.tree(planted.with_popularity(lab, sizes), sequences=True)
 
 
 @STUDY.at("Figure 2, equations 1-3")
 def _heaps(lab: Lab) -> Iterator[Claim]:
     """Heaps' law."""
-    fits, b = settled(growth(lab)), figure(growth(lab), "b")
-    exponents = fits["heaps_exponent"]
-    ours = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, errors up to "
-    holds = exponents.max() < 1 and fits["error"].max() < 0.02
-    text = "Past a crossover each depth's width is a power below 1 of the games (errors under 0.02)"
-    yield statement(text, ours + f"{fits['error'].max():.3f}", holds)
-    miss = distance_from_law(growth(lab), b.value)
-    yield statement(
-        "λ saturates as 1 - B^d (within 0.05, root mean square to depth 10)",
-        f"{miss:.3f}",
-        miss < 0.05,
+    ours = growth(lab)
+    law = Control("Planted", lambda: saturating(lab, size(lab), PAPER_B))
+
+    def steady() -> Any:
+        return planted.branching_at(lab, np.random.default_rng(0).geometric(0.03, size(lab)) - 1)
+
+    text = "Past a crossover each depth's width is a power below 1 of the games"
+    false = Control("New moves at a steady rate", steady)
+    test = "λ under 0.95, errors under 0.02"
+    yield calibrated(text, test, widths_are_powers, ours, law, false)
+
+    flat = Control(
+        "λ planted at 0.5 throughout",
+        lambda: planted.grown(lab, size(lab), np.full(10, 0.5), np.linspace(2, 7, 10)),
     )
-    yield number("B", 0.85, b, ".3f")
-    yield statement(
-        "ln t* rises in a line with λ (correlation over 0.9)", *crossover_law(growth(lab))
+    test = "Within 0.05, root mean square to depth 10"
+    yield calibrated("λ saturates as 1 - B^d", test, exponents_saturate, ours, law, flat)
+    yield number("B", PAPER_B, nu_and_b(lab)[1], partial(planted_b, lab, size(lab)), ".3f")
+    yield crossover_claim(lab, "ln t* rises in a line with λ", ours)
+    yield calibrated(
+        "Popularity at a depth has two regimes",
+        "At over half of the depths",
+        has_two_regimes,
+        tree(lab),
+        Control("Planted 1.6, then 2.4", lambda: popularity(lab, 1.6, 2.4)),
+        Control("Planted 2", lambda: popularity(lab, 2, 2)),
     )
-    depths = lab.run("tree", MASTERS, where=YEARS).to_pandas("depths").dropna(subset="exponent")
-    double = depths["regime_crossover"].count()
-    text = "Popularity at a depth has two regimes (at over half of the depths)"
-    yield statement(text, f"At {double} of {len(depths)}", 2 * double > len(depths))
 
 
-@STUDY.at("Figure 3, equations 4, 5")
+def cumulative(result: Any, column: str = "all_steps") -> Any:
+    """The share of the steps with a ratio below 1, up to each bin's end."""
+    bins = result.to_pandas("preference").dropna(subset="arcsine").set_index("ratio_to")[column]
+    return bins.cumsum() / known(bins.sum() or None)
+
+
+def from_arcsine(result: Any, column: str = "all_steps") -> float:
+    shares = cumulative(result, column)
+    return float((shares - 2 / np.pi * np.arcsin(shares.index)).abs().max())
+
+
+def choices_from_ratios(of_choices: Any, of_ratios: Any) -> float:
+    choices = of_choices.to_pandas("child_choice").query("child_games < 100")
+    shares = cumulative(of_ratios)
+    below = [choices["steps"][choices["child_games"] < 100 * edge].sum() for edge in shares.index]
+    return float(np.abs(np.array(below) / known(choices["steps"].sum() or None) - shares).max())
+
+
+def popular_moves_lead(result: Any) -> Finding:
+    upper = 1 - cumulative(result)[0.5]
+    return statement(f"{upper:.0%}", upper > 0.5)
+
+
+def as_near_as(gaps_under_the_law: list[float]) -> Callable[[float], Finding]:
+    """A few large vertices decide these gaps, so no fixed bound suits a tree of every size."""
+
+    def judge(gap: float) -> Finding:
+        as_far = sum(other >= gap for other in gaps_under_the_law)
+        p_value = (1 + as_far) / (1 + len(gaps_under_the_law))
+        return statement(f"{gap:.3f}, p = {p_value:.2f}", p_value > 0.05)
+
+    return judge
+
+
+def nu_is_b(result: Any) -> Finding:
+    difference = known(result.summary["nu"]) - known(result.summary["b"])
+    return statement(f"ν - B = {difference:.3f}", abs(difference) < 0.05)
+
+
+@STUDY.at("Figure 3a, equation 4")
 def _processes(lab: Lab) -> Iterator[Claim]:
-    """Innovation and preference."""
-    result = growth(lab)
-    nu, b = figure(result, "nu"), figure(result, "b")
-    yield number("ν, in p(n) ~ n^-ν", 0.88, nu, ".3f")
-    yield statement(
-        "ν is about B (within 0.05)", f"ν - B = {nu - b:.3f}", abs((nu - b).value) < 0.05, "0.03"
+    """Innovation."""
+    ours = growth(lab)
+    nu, _, difference = nu_and_b(lab)
+
+    def planted_nu(value: float) -> float:
+        return known(model(lab, nu=value).summary["nu"])
+
+    yield number("ν, in p(n) ~ n^-ν", 0.88, nu, planted_nu, ".3f")
+    yield calibrated(
+        "ν is about B",
+        f"Within 0.05; our error is {difference.error:.3f}",
+        nu_is_b,
+        ours,
+        Control("The linear model at ν = 0.85", lambda: model(lab, nu=0.85)),
+        Control("At ν = 0.6", lambda: model(lab, nu=0.6)),
+        "0.03",
     )
-    bins = result.to_pandas("preference").dropna()
-    shares = bins["steps"].cumsum() / Measured.of(bins["steps"].sum() or None).value
-    upper = 1 - shares[bins["ratio_to"] == 0.5].iloc[0]
-    yield statement(
-        "Popular moves are preferred: most steps have r over 0.5",
-        f"{upper:.0%}",
-        upper > 0.5,
+
+
+@STUDY.at("Figure 3b")
+def _preference(lab: Lab) -> Iterator[Claim]:
+    """The preference for popular moves."""
+    ours = growth(lab)
+    fresh, *others = (model(lab, model="fragmentation", seed=seed) for seed in range(1, 101))
+    linear = model(lab, nu=0.85)
+
+    yield calibrated(
+        "Popular moves are preferred beyond their share",
+        "Most steps have r over 0.5",
+        popular_moves_lead,
+        ours,
+        Control("`fragmentation`", lambda: fresh),
+        Control("The linear model", lambda: linear),
         "67%",
     )
-    gap = (shares - 2 / np.pi * np.arcsin(bins["ratio_to"])).abs().max()
-    yield statement(
-        "q(r) is the arcsine law (cumulative shares within 0.1)", f"{gap:.3f}", gap < 0.1
+    test = "The largest gap in cumulative shares, against 99 trees of `fragmentation`: p > 0.05"
+    for column, children in (("steps", "children seen 100 times"), ("all_steps", "all children")):
+        yield calibrated(
+            f"q(r) is the arcsine law, over {children}",
+            test,
+            as_near_as([from_arcsine(other, column) for other in others]),
+            from_arcsine(ours, column),
+            Control("Another such tree", partial(from_arcsine, fresh, column)),
+            Control("The linear model", partial(from_arcsine, linear, column)),
+        )
+    yield calibrated(
+        "The choice at a vertex seen 100 times follows the same q(r)",
+        test,
+        as_near_as([choices_from_ratios(other, other) for other in others]),
+        choices_from_ratios(ours, ours),
+        Control("Another such tree", lambda: choices_from_ratios(fresh, fresh)),
+        Control("The linear model's choices", lambda: choices_from_ratios(linear, fresh)),
     )
-    choices = result.to_pandas("child_choice").query("child_games < 100")
-    below = [
-        choices.query(f"child_games < {100 * edge}")["steps"].sum() for edge in bins["ratio_to"]
-    ]
-    gap = np.abs(np.array(below) / Measured.of(choices["steps"].sum() or None).value - shares).max()
-    text = "The choice at a vertex seen 100 times follows the same q(r) (within 0.1)"
-    yield statement(text, f"{gap:.3f}, from {choices['steps'].sum():,} steps", gap < 0.1)
+
+
+def largest_two(result: Any, quantity: str) -> Any:
+    """How far the survival curve of all games lies above that of the first tenth."""
+    curves = result.to_pandas("survival").query(f"quantity == '{quantity}'")
+    curves = curves.pivot(index="depth", columns="games", values="survival").ffill().fillna(1)
+    if curves.shape[1] < 2:
+        raise TooFewGames
+    return curves.iloc[:, -1] - curves.iloc[:, -2]
+
+
+def lengths_are_gumbel(result: Any) -> Finding:
+    gap = known(result.summary["gumbel_distance"])
+    return statement(f"{gap:.3f}", gap < 0.05)
+
+
+def lengths_stay(result: Any) -> Finding:
+    gap = largest_two(result, "game_length").abs().max()
+    return statement(f"{gap:.3f}", gap < 0.05)
+
+
+def branching_moves_on(result: Any) -> Finding:
+    gap = largest_two(result, "branching_depth").max()
+    return statement(f"{gap:.3f}", gap > 0.05)
 
 
 @STUDY.at("Figure 3c")
 def _survival(lab: Lab) -> Iterator[Claim]:
     """The depths at which games branch and end."""
-    result = growth(lab)
-    gap = Measured.of(result.summary["gumbel_distance"]).value
-    yield statement(
-        "Game length follows a Gumbel law (cumulative shares within 0.05)", f"{gap:.3f}", gap < 0.05
-    )
-    curves = result.to_pandas("survival").pivot(
-        index="depth", columns=["quantity", "games"], values="survival"
-    )
-    lengths, branchings = (
-        curves[name].sort_index(axis=1).ffill().fillna(1).iloc[:, -2:]
-        for name in ("game_length", "branching_depth")
-    )
-    if lengths.shape[1] < 2:
-        raise TooFewGames
-    gap = (lengths.iloc[:, 1] - lengths.iloc[:, 0]).abs().max()
-    yield statement(
-        "It is the same in a tree a tenth the size (within 0.05)", f"{gap:.3f}", gap < 0.05
-    )
-    gap = (branchings.iloc[:, 1] - branchings.iloc[:, 0]).max()
-    yield statement(
-        "Games branch later in the larger tree (by over 0.05)", f"{gap:.3f}", gap > 0.05
-    )
+    ours, games = growth(lab), size(lab)
+    rng = np.random.default_rng(0)
+    gumbel = rng.gumbel(65, 25, games)
+
+    def with_lengths(name: str, lengths: Any) -> Control[Any]:
+        plies = np.maximum(1, lengths).astype(int)
+        exponents = planted.saturating(PAPER_B)
+        return Control(name, lambda: planted.grown(lab, games, exponents, lengths=plies))
+
+    law = with_lengths("Planted", gumbel)
+    even = with_lengths("Even lengths", rng.uniform(10, 150, games))
+    text, test = "Game length follows a Gumbel law", "Cumulative shares within 0.05"
+    yield calibrated(text, test, lengths_are_gumbel, ours, law, even)
+    drifting = with_lengths("Growing by 20 plies", gumbel + np.linspace(0, 20, games))
+    text = "It is the same in a tree a tenth the size"
+    yield calibrated(text, test, lengths_stay, ours, law, drifting)
+
+    steady = rng.geometric(0.1, games) - 1
+    false = Control("New moves at a steady rate", lambda: planted.branching_at(lab, steady))
+    text, test = "Games branch later in the larger tree", "Cumulative shares part by 0.05"
+    yield calibrated(text, test, branching_moves_on, ours, law, false)
 
 
 @STUDY.at("Figure 4")
 def _model(lab: Lab) -> Iterator[Claim]:
     """The model of nested preferential growth."""
-    for model, nu in (("linear", 0.85), ("nonlinear", 0.95)):
-        result = lab.run("simulate", model=model, nu=nu, **lab.ensemble)
-        yield number(f"B of the {model} model at ν = {nu}", 0.85, figure(result, "b"), ".3f")
-        yield statement(
-            "Its ln t* rises in a line with λ (correlation over 0.9)", *crossover_law(result)
-        )
-    misses = [
-        distance_from_law(lab.run("simulate", model=m, nu=0.85, **lab.ensemble), 0.85)
-        for m in ("uniform", "linear")
-    ]
-    text = "Without preference, λ lies further from the games' 1 - 0.85^d than in the linear model"
-    yield positive(
-        text, f"{misses[0]:.3f} against {misses[1]:.3f}", Measured(misses[0] - misses[1])
+    games = lab.ensemble["games"]
+
+    def b_claim(text: str, result: Any) -> Claim:
+        b = Measured.of(result.summary["b"], result.summary["b_error"])
+        return number(text, PAPER_B, b, partial(planted_b, lab, games), ".3f")
+
+    for name, nu in (("linear", 0.85), ("nonlinear", 0.95)):
+        result = lab.run("simulate", model=name, nu=nu, **lab.ensemble)
+        yield b_claim(f"B of the {name} model at ν = {nu}", result)
+        yield crossover_claim(lab, "Its ln t* rises in a line with λ", result)
+
+    def lies_further(results: list[Any]) -> Finding:
+        first, second = (distance_from_law(result, PAPER_B) for result in results)
+        return statement(f"{first:.3f} against {second:.3f}", first > second + 0.05)
+
+    def pair(*values: float) -> list[Any]:
+        return [saturating(lab, games, b) for b in values]
+
+    low = PAPER_B * (1 - PLANTED_MISS)
+    yield calibrated(
+        "Without preference, λ lies further from the games' 1 - 0.85^d than in the linear model",
+        "By 0.05, root mean square to depth 10",
+        lies_further,
+        [
+            lab.run("simulate", model=name, nu=0.85, **lab.ensemble)
+            for name in ("uniform", "linear")
+        ],
+        Control(f"B planted at {low:.2f} and 0.85", lambda: pair(low, PAPER_B)),
+        Control("Both at 0.85", lambda: pair(PAPER_B, PAPER_B)),
     )
+
     variations: dict[str, dict[str, Any]] = {
         "fragmentation": {"model": "fragmentation"},
         "noisy choice": {"noise": 0.1},
-        "the last tenth of the games": {"burn_in": 9 * lab.ensemble["games"]},
+        "the last tenth of the games": {"burn_in": 9 * games},
     }
+    ensemble = lab.ensemble | {"trees": max(1, lab.ensemble["trees"] // 5)}
     for name, options in variations.items():
-        ensemble = lab.ensemble | {"trees": max(1, lab.ensemble["trees"] // 5)}
-        yield number(
-            f"B stays the same with {name}",
-            0.85,
-            figure(lab.run("simulate", **options, **ensemble), "b"),
-            ".3f",
-        )
+        yield b_claim(f"B stays the same with {name}", lab.run("simulate", **options, **ensemble))

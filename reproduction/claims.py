@@ -1,50 +1,121 @@
-"""A claim, and the rules that give its verdict."""
+"""A claim, its test, and the two controls without which the test gives no verdict."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 import moveweave
 
 from .lab import Lab, Measured, TooFewGames
 
-AGREES, NEAR = 0.05, 0.15
+E = TypeVar("E")
+
+TOLERANCE = 0.05
+# A test of a number must tell the paper's value from one that is this much smaller.
+PLANTED_MISS = 0.15
+
+HOLDS, FAILS, UNCLEAR = "holds", "fails", "unclear"
+NO_VERDICT, NOT_TESTED = "no verdict", "not tested"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a test says of some data."""
+
+    figures: str
+    outcome: str
+
+
+@dataclass(frozen=True)
+class Control(Generic[E]):
+    """Data of the real size, in which the claim is true, or false, by construction."""
+
+    name: str
+    make: Callable[[], E]
 
 
 @dataclass(frozen=True)
 class Claim:
     text: str
+    test: str
     paper: str
     ours: str
     verdict: str
+    if_true: str = ""
+    if_false: str = ""
     where: str = ""
 
 
-def number(text: str, paper: float, ours: Measured, style: str = ".2f") -> Claim:
-    miss = abs(ours.value - paper)
-    agrees = miss <= max(AGREES * abs(paper), 2 * ours.error)
-    verdict = "agrees" if agrees else "near" if miss <= NEAR * abs(paper) else "differs"
-    return Claim(text, format(paper, style), format(ours, style), verdict)
-
-
-def statement(text: str, ours: str, holds: bool, paper: str = "") -> Claim:
-    return Claim(text, paper, ours, "holds" if holds else "fails")
-
-
-def positive(text: str, ours: str, *differences: Measured) -> Claim:
-    """A statement that each of some differences is above zero."""
-    if any(each.value < -2 * each.error for each in differences):
-        return statement(text, ours, False)
+def calibrated(
+    text: str,
+    test: str,
+    judge: Callable[[E], Finding],
+    real: E,
+    true: Control[E],
+    false: Control[E],
+    paper: str = "",
+) -> Claim:
+    """The real finding is the verdict only if the test passes one control and not the other."""
+    ours = judge(real)
+    if_true = _finding_of(true, judge)
+    if_false = _finding_of(false, judge)
+    goes_either_way = if_true.outcome == HOLDS and if_false.outcome in (FAILS, UNCLEAR)
     return Claim(
         text,
-        "",
-        ours,
-        "holds" if all(each.value > 2 * each.error for each in differences) else "unclear",
+        test,
+        paper,
+        ours.figures,
+        ours.outcome if goes_either_way else NO_VERDICT,
+        f"{true.name}: {if_true.figures} ({if_true.outcome})",
+        f"{false.name}: {if_false.figures} ({if_false.outcome})",
     )
 
 
+def _finding_of(control: Control[E], judge: Callable[[E], Finding]) -> Finding:
+    try:
+        return judge(control.make())
+    except (moveweave.InputError, TooFewGames):
+        return Finding("too few games", NOT_TESTED)
+
+
+def number(
+    text: str, paper: float, ours: Measured, planted: Callable[[float], float], style: str = ".2f"
+) -> Claim:
+    """`planted` measures data that were built with a value. It is judged with our error."""
+
+    def judge(value: float) -> Finding:
+        miss = abs(value - paper)
+        is_sure = miss > 2 * ours.error
+        outcome = HOLDS if miss <= TOLERANCE * abs(paper) else FAILS if is_sure else UNCLEAR
+        return Finding(format(Measured(value, ours.error * (value == ours.value)), style), outcome)
+
+    def control(value: float) -> Control[float]:
+        return Control(f"Planted {value:{style}}", lambda: planted(value))
+
+    true, false = control(paper), control(paper * (1 - PLANTED_MISS))
+    test = f"Within {TOLERANCE:.0%}"
+    return calibrated(text, test, judge, ours.value, true, false, format(paper, style))
+
+
+def statement(figures: str, holds: bool) -> Finding:
+    return Finding(figures, HOLDS if holds else FAILS)
+
+
+def positive(figures: str, *differences: Measured) -> Finding:
+    """That each of some differences is above zero, by two errors."""
+    if any(each.value < -2 * each.error for each in differences):
+        return Finding(figures, FAILS)
+    is_sure = all(each.value > 2 * each.error for each in differences)
+    return Finding(figures, HOLDS if is_sure else UNCLEAR)
+
+
 def untested(text: str, cause: str, paper: str = "") -> Claim:
-    return Claim(text, paper, cause, "not tested")
+    return Claim(text, "", paper, cause, NOT_TESTED)
+
+
+def each(values: Iterable[object], style: str) -> str:
+    return "; ".join(format(value, style) for value in values)
 
 
 Test = Callable[[Lab], Iterator[Claim]]
@@ -57,7 +128,7 @@ class Study:
     title: str
     remark: str
     tests: list[tuple[str, Test]] = field(default_factory=list)
-    rows: list[tuple[Claim, str, list[str]]] = field(default_factory=list)
+    rows: list[tuple[Claim, list[str]]] = field(default_factory=list)
 
     def at(self, where: str) -> Callable[[Test], None]:
         """Registers the test of one place in the paper. Its docstring names it if it is not run."""
@@ -65,12 +136,13 @@ class Study:
 
     def run(self, lab: Lab) -> Self:
         for where, test in self.tests:
-            used: tuple[str, list[str]] = ("", [])
+            used: list[str] = []
             for claim in self._claims(test, lab):
                 # A claim that ran nothing new rests on the commands of the one before.
                 fresh = lab.take_used()
-                used = fresh if fresh[1] or claim.verdict == "not tested" else used
-                self.rows.append((replace(claim, where=where), *used))
+                used = fresh if fresh or claim.verdict == NOT_TESTED else used
+                print(f"{claim.text}: {claim.verdict}", file=sys.stderr)
+                self.rows.append((replace(claim, where=where), used))
         return self
 
     @staticmethod

@@ -3,17 +3,29 @@
 import shlex
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Self, TypeGuard
 
 import moveweave
 
-HALVES = 6
+HALVES = 20
 
 
 class TooFewGames(Exception):
     """The games give no value for a figure."""
+
+
+def is_known(value: float | None) -> TypeGuard[float]:
+    return value is not None and value == value
+
+
+def known(value: float | None) -> float:
+    if not is_known(value):
+        raise TooFewGames
+    return value
 
 
 @dataclass(frozen=True)
@@ -23,13 +35,15 @@ class Measured:
 
     @classmethod
     def of(cls, value: float | None, error: float | None = 0.0) -> Self:
-        if value is None or error is None or value != value:
-            raise TooFewGames
-        return cls(value, error)
+        return cls(known(value), known(error))
 
     @classmethod
     def mean(cls, values: Any) -> Self:
         return cls.of(values.mean(), values.sem())
+
+    def at(self, value: float | None) -> "Measured":
+        """Another value with the same error, as a control is judged."""
+        return Measured(known(value), self.error)
 
     def __sub__(self, other: Self) -> "Measured":
         return Measured(self.value - other.value, (self.error**2 + other.error**2) ** 0.5)
@@ -53,45 +67,54 @@ def command_line(name: str, paths: tuple[str, ...], options: dict[str, Any]) -> 
 
 
 class Lab:
-    def __init__(self, trees: int, games: int, eigenpairs: int) -> None:
+    def __init__(self, trees: int, games: int, eigenpairs: int, halves: int) -> None:
         self.ensemble = {"games": games, "trees": trees}
         self.eigenpairs = eigenpairs
-        self._databases: dict[str, moveweave.Database] = {}
+        self.halves = halves
+        self._scratch = tempfile.TemporaryDirectory()
+        self._databases: dict[tuple[str, str | None], moveweave.Database] = {}
         self._results: dict[str, Any] = {}
-        self._used: dict[str, str] = {}
+        self._used: list[str] = []
+
+    def scratch(self, name: str) -> Path:
+        """A place for planted data, which the next of that name replaces."""
+        return Path(self._scratch.name) / name
 
     def run(self, name: str, *paths: str, **options: Any) -> Any:
         command = command_line(name, paths, options)
-        self._used[command] = paths[0] if paths else "simulated"
+        self._used += [command] * (command not in self._used)
 
         if command not in self._results:
             print(command, file=sys.stderr)
-            self._results[command] = self._call(name, *paths, **options)
+            games = map(self.database, paths)
+            self._results[command] = getattr(moveweave, name)(*games, **options, quiet=True)
         return self._results[command]
 
-    def with_halves(
-        self, figure: Callable[[Any], float | None], name: str, path: str, **options: Any
-    ) -> Measured:
-        """Estimates from random halves scatter as much as the whole's estimate does."""
-        whole = self.run(name, path, **options)
-        size = max(1, whole.summary["input"]["selected"] // 2)
+    def over_players(
+        self, figures: Callable[[Any], list[float | None]], name: str, path: str, **options: Any
+    ) -> list[Measured]:
+        """A command's figures, each with its scatter over random halves of the players."""
+        whole = figures(self.run(name, path, **options))
+        games = self.database(path, options.pop("where", None))
+        halves = [
+            figures(getattr(games.half_of_players(seed), name)(**options, quiet=True))
+            for seed in range(self.halves)
+        ]
 
-        estimates = []
-        for seed in range(HALVES):
-            half = self._call(name, path, **options, sample=size, seed=seed)
-            estimates.append(Measured.of(figure(half)).value)
-        return Measured.of(figure(whole), statistics.stdev(estimates))
+        measured = []
+        for value, *estimates in zip(whole, *halves, strict=True):
+            given = [estimate for estimate in estimates if is_known(estimate)]
+            measured.append(Measured.of(value, statistics.stdev(given) if len(given) > 1 else None))
+        return measured
 
-    def take_used(self) -> tuple[str, list[str]]:
-        """The data and the commands since this was last called."""
+    def take_used(self) -> list[str]:
+        """The commands since this was last called."""
         used = self._used
-        self._used = {}
-        return ", ".join(dict.fromkeys(used.values())), list(used)
+        self._used = []
+        return used
 
-    def _call(self, name: str, *paths: str, **options: Any) -> Any:
-        return getattr(moveweave, name)(*map(self._database, paths), **options, quiet=True)
-
-    def _database(self, path: str) -> moveweave.Database:
-        if path not in self._databases:
-            self._databases[path] = moveweave.open(path, quiet=True)
-        return self._databases[path]
+    def database(self, path: str, where: str | None = None) -> moveweave.Database:
+        if (path, where) not in self._databases:
+            games = self.database(path).where(where) if where else moveweave.open(path, quiet=True)
+            self._databases[path, where] = games
+        return self._databases[path, where]

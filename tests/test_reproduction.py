@@ -17,16 +17,18 @@ def rows():
         "--trees=2",
         "--games=20000",
         "--eigenpairs=20",
+        "--halves=2",
     ]
     text = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True)
     cells = [line.strip("| ").split(" | ") for line in text.splitlines() if line.endswith("** |")]
-    return {row[1]: (row[3], row[6].strip("*")) for row in cells}
+    return {row[1]: (row[3], row[8].strip("*")) for row in cells}
 
 
 def test_without_databases_only_the_model_is_tested():
     found = rows()
     assert found["Zipf's law of patterns"] == ("The database is missing", "not tested")
-    assert found["B of the linear model at ν = 0.85"][1] in ("agrees", "near")
+    assert found["B of the linear model at ν = 0.85"][1] == "holds"
+    assert found["B stays the same with fragmentation"][1] == "fails"
 
 
 def test_other_games_get_their_own_verdicts():
@@ -34,9 +36,25 @@ def test_other_games_get_their_own_verdicts():
     Path("chess").mkdir()
     Path("go/professional.tar.zst").symlink_to(GO)
     Path("chess/masters.pgn.zst").symlink_to(CHESS)
-    Path("go/kgs").write_text("(;SZ[19];B[pd];W[qf];B[nc];W[rd])(;SZ[19];B[dd];W[cf];B[fc])")
+    records = [f"(;PB[{n}]SZ[19];B[pd];W[qf];B[nc]{';W[rd]' * (n % 2)})" for n in range(20)]
+    Path("go/kgs").write_text("".join(records))
     found = rows()
-    assert found["Classes of `atari`, exactly"] == ("2,051", "holds")
+    assert found["Classes of `atari`"] == ("2,051", "holds")
     assert found["Links a game"][0].startswith("2.5")
-    assert found["Links a game"][1] == "differs"
+    assert found["Links a game"][1] == "fails"
     assert found["Heaps' law"] == ("The database has too few such games", "not tested")
+
+
+def test_a_test_that_cannot_go_either_way_gives_no_verdict(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from reproduction.claims import Control, calibrated, statement
+
+    def verdict(bound, real):
+        def judge(gap):
+            return statement(str(gap), gap < bound)
+
+        controls = Control("true", lambda: 0.12), Control("false", lambda: 0.5)
+        return calibrated("claim", "test", judge, real, *controls).verdict
+
+    assert [verdict(0.2, 0.15), verdict(0.2, 0.3)] == ["holds", "fails"]
+    assert [verdict(0.1, 0.15), verdict(0.6, 0.15)] == ["no verdict", "no verdict"]

@@ -1,0 +1,7 @@
+"""Kandiah, Georgeot and Giraud, figure by figure. Each module adds its claims to the study."""
+
+# isort: off
+from .study import STUDY
+from . import counts, spectra, communities, groups
+
+__all__ = ["STUDY", "communities", "counts", "groups", "spectra"]

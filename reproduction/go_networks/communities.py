@@ -1,0 +1,137 @@
+"""Communities of moves."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any, Final
+
+import moveweave
+import numpy as np
+
+from ..claims import Claim, Control, Finding, calibrated, each, positive, statement, untested
+from ..lab import Lab, Measured, TooFewGames
+from ..planted_networks import Group
+from .study import KGS, STUDY, planter
+
+FEWEST_MEMBERS = 5
+DEALINGS = 199
+METHODS: Final = ("top", "filtered", "ancestry")
+
+
+@cache
+def tactics_by_node(lab: Lab) -> Any:
+    """How often each pattern was played, and as each tactic, by falling count."""
+    moves = lab.database(KGS).network(per_move=True, quiet=True)["moves"]
+    sums = moves.group_by("node").aggregate([("node", "count"), ("ko", "sum"), ("edge", "sum")])
+    table = sums.to_pandas().dropna().set_index("node").sort_index()
+    return table.sort_values("node_count", ascending=False, kind="stable")
+
+
+def members_of(result: Any) -> list[Any]:
+    groups = result.to_pandas("members").groupby("community")["node"]
+    return [nodes.to_numpy() for _, nodes in groups if len(nodes) >= FEWEST_MEMBERS]
+
+
+class Tactic:
+    """Among many groups, chance alone gives one a common tactic. So each pattern is exchanged for
+    one about as frequent, to see how rich in it the best group would be."""
+
+    def __init__(self, lab: Lab, name: str) -> None:
+        table = tactics_by_node(lab)
+        self.nodes = table.index
+        self.shares = (table[f"{name}_sum"] / table["node_count"]).to_numpy()
+        self.rng = np.random.default_rng(0)
+
+    def places(self, groups: list[Any]) -> list[Any]:
+        if not groups:
+            raise TooFewGames
+        return [self.nodes.get_indexer(nodes) for nodes in groups]
+
+    def dealt(self, groups: list[Any]) -> list[Any]:
+        moved = [(1 + places) * self.rng.uniform(0.5, 2, len(places)) for places in groups]
+        return [np.minimum(places.astype(int), len(self.nodes) - 1) for places in moved]
+
+    def planted(self, groups: list[Any]) -> list[Any]:
+        """Dealt groups, of which the first is replaced by ten common patterns of this tactic."""
+        return [np.argsort(-self.shares[:5000], kind="stable")[:10], *self.dealt(groups)[1:]]
+
+    def richest(self, groups: list[Any]) -> float:
+        """The most patterns of this tactic in a group that is mostly of it."""
+        shares = [self.shares[places] for places in groups]
+        return max((each.sum() for each in shares if each.mean() > 0.5), default=0.0)
+
+    def judge(self, groups: list[Any]) -> Finding:
+        ours = self.richest(groups)
+        by_chance = [self.richest(self.dealt(groups)) for _ in range(DEALINGS)]
+        p_value = (1 + sum(each >= ours for each in by_chance)) / (1 + DEALINGS)
+        return statement(f"{ours:.0f} patterns, p = {p_value:.3f}", p_value < 0.05)
+
+
+def narrowing(results: list[Any]) -> Finding:
+    tables = [result.to_pandas().query(f"size >= {FEWEST_MEMBERS}") for result in results]
+    focus = [Measured.mean(100 * table["chance"]) for table in tables]
+    return positive(each(focus, ".2f"), focus[0] - focus[1], focus[1] - focus[2])
+
+
+def planted_communities(lab: Lab, size: int, has_hubs: bool) -> list[Any]:
+    plant = planter(lab)
+    groups = map(Group, plant.spare_nodes(49, size), np.linspace(0.5, 0.95, 49))
+    folder = plant.grouped(list(groups), has_hubs)
+    return [moveweave.communities(folder, method=method) for method in METHODS]
+
+
+def most_aligned(result: Any) -> int:
+    return int(max(result.to_pandas()["size"], default=0))
+
+
+def angles_claim(lab: Lab) -> Claim:
+    """Five of 100 components lie in one direction by chance, and more in a nearly real vector."""
+    plant = planter(lab)
+
+    def planted(*groups: Group) -> Any:
+        return moveweave.communities(plant.grouped(groups), dual=True, method="angle")
+
+    def judge(result: Any) -> Finding:
+        ours = most_aligned(result)
+        p_value = (1 + sum(each >= ours for each in by_chance)) / (1 + len(by_chance))
+        return statement(f"{ours} components, p = {p_value:.2f}", p_value <= 0.05)
+
+    by_chance = [most_aligned(planted()) for _ in range(39)]
+    return calibrated(
+        "Some complex eigenvectors of G* have their large components in one direction",
+        "The most of 100, against 39 networks of independent links: p ≤ 0.05",
+        judge,
+        lab.run("communities", KGS, dual=True, method="angle"),
+        Control("A planted cycle", lambda: planted(Group(plant.spare_nodes(1, 99)[0], 0.6, 3))),
+        Control("Another such network", planted),
+    )
+
+
+@STUDY.at("Figures 13-17")
+def _communities(lab: Lab) -> Iterator[Claim]:
+    """Communities of moves."""
+    for dual, matrix, name in ((False, "G", "ko"), (False, "G", "edge"), (True, "G*", "edge")):
+        found = members_of(lab.run("communities", KGS, dual=dual))
+        tactic = Tactic(lab, name)
+        groups = tactic.places(found)
+        yield calibrated(
+            f"Ancestry in {matrix} finds a group of `{name}` moves",
+            "More such patterns than in any group of like frequencies, p < 0.05",
+            tactic.judge,
+            groups,
+            Control("A planted group of 10", partial(tactic.planted, groups)),
+            Control("Random groups", partial(tactic.dealt, groups)),
+        )
+
+    yield calibrated(
+        "Filtering, and then ancestry, give narrower groups",
+        "Their percent of all links falls, by two errors",
+        narrowing,
+        [lab.run("communities", KGS, method=method) for method in METHODS],
+        Control("Groups of 10 around hubs", lambda: planted_communities(lab, 10, True)),
+        Control("Groups of 45 without hubs", lambda: planted_communities(lab, 45, False)),
+    )
+    yield angles_claim(lab)
+    yield untested(
+        "An eigenvector gave away a fake game",
+        "That game is not at hand; see [planted ones](results.md#fake-games)",
+    )
