@@ -155,6 +155,14 @@ class Benchmarks:
             PYTHON, self.chess / "masters.pgn.zst", WORK / "masters.pgn", self.rounds
         )
 
+    def clean(self) -> None:
+        games = WORK / "masters.pgn"
+        scid: Command = [searches.TKSCID, ROOT / "benchmarks/scid_clean.tcl", games, WORK / "twins"]
+        ours, peer = in_turn([moveweave("clean", games, "-o", WORK / "clean"), scid], self.rounds)
+        # Scid's copies need both names to start alike, and may be of any length and date.
+        require(abs(ours.answer["dropped"] / peer.answer["copies"] - 1) < 0.02, "the copies")
+        report("`clean` on masters.pgn", ours, "Scid's import and search for copies", peer)
+
     def search_scaling(self) -> None:
         install_package()
         searches.scaling(PYTHON, *generated_games())
@@ -303,6 +311,7 @@ def main() -> None:
         "trees",
         "database",
         "search",
+        "clean",
         "pagerank",
         "eigen200",
         "eigen1000",

@@ -11,6 +11,7 @@ from typing import Any
 from harness import Command, require, run
 
 HERE = Path(__file__).resolve().parent
+TKSCID = shutil.which("tkscid") or "/usr/games/tkscid"
 
 SHAPES = {
     "corner": "########/#......./#......./#..O..../#...X.../#......./#......./#.......",
@@ -84,9 +85,8 @@ def shapes(python: Path, games: Path, kgs: Path, rounds: int) -> None:
 
 
 def positions(python: Path, games: Path, unpacked: Path, rounds: int) -> None:
-    tkscid = shutil.which("tkscid") or "/usr/games/tkscid"
     scid: Command = [
-        tkscid,
+        TKSCID,
         HERE / "scid.tcl",
         unpacked,
         unpacked.with_suffix(""),
