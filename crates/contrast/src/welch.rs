@@ -2,6 +2,9 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+/// Equal shares leave a variance of less than this part of the least, and not quite none.
+const ROUNDING: f64 = 1e-6;
+
 /// The shares of one group's voters.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Shares {
@@ -49,12 +52,15 @@ pub fn test(groups: &[Shares; 2], chances: [u64; 2]) -> Option<Test> {
         0.0 => pooled_freedom,
         spread => (of_a + of_b).powi(2) / spread,
     };
-    let t = difference / (of_a + of_b).max(least_variance).sqrt();
+    let welchs = difference / (of_a + of_b).max(least_variance).sqrt();
 
     let pooled = (a.variance() * a.freedom() + b.variance() * b.freedom()) / pooled_freedom;
     let of_both: f64 = groups.iter().map(|group| pooled / group.voters as f64).sum();
     let students = difference / of_both.max(least_variance).sqrt();
-    let p_value = two_sided_p(t, freedom)?.max(two_sided_p(students, pooled_freedom)?);
+    let p_value = two_sided_p(welchs, freedom)?.max(two_sided_p(students, pooled_freedom)?);
+
+    let has_variance = of_a + of_b > ROUNDING * least_variance;
+    let t = if has_variance { difference / (of_a + of_b).sqrt() } else { welchs };
     Some(Test { t, p_value })
 }
 

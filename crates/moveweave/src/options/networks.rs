@@ -42,7 +42,8 @@ options! {
 
 options! {
     /// The options of [`rank`](crate::rank()).
-    pub struct RankOptions with definition: DefinitionOptions, matrix: MatrixOptions, errors: ErrorOptions {}
+    pub struct RankOptions
+    with definition: DefinitionOptions, matrix: MatrixOptions, errors: ErrorOptions {}
 }
 
 options! {

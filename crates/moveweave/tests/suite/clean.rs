@@ -112,7 +112,8 @@ fn what_strays_from_the_standard_is_mended_around_its_notes() {
     let scratch = Scratch::new();
     let pgn = b"[White \"J\xf6rg \"Ace\" M\xfcller\"]\r\n{before}\r\n1) e2-e4! ; sharp }\r\n\r\n\
                 e7e5 (1... c5 {Sicilian}) 2. Ng1f3 +- [2. f4] $1 1:0 {resigned}\r\n";
-    let sgf = b"(GaMe[1]SZ[9:9]CA[GBK]PB[\xb9\xc5\xc1\xa6]C[Ash [3d] says \xc4\xe3\xba\xc3\xa3\xac\xd5\xe2\xca\xc7\xd2\xbb\xc5\xcc\xba\xc3\xc6\xe5]\r\n\
+    let sgf = b"(GaMe[1]SZ[9:9]CA[GBK]PB[\xb9\xc5\xc1\xa6]C[Ash [3d] says \
+                \xc4\xe3\xba\xc3\xa3\xac\xd5\xe2\xca\xc7\xd2\xbb\xc5\xcc\xba\xc3\xc6\xe5]\r\n\
                 ;B[c c](;W[pass])(;W[dd]C[or]";
     scratch.write("in/a.pgn", pgn).write("in/b.sgf", sgf).ok(&["clean", "in", "-o", "out"]);
 
@@ -123,7 +124,8 @@ fn what_strays_from_the_standard_is_mended_around_its_notes() {
     );
     assert_eq!(
         scratch.read("out/games.sgf"),
-        "(;GM[1]SZ[9]CA[UTF-8]PB[古力]C[Ash [3d\\] says 你好，这是一盘好棋]\n;B[cc](;W[])(;W[dd]C[or]))\n"
+        "(;GM[1]SZ[9]CA[UTF-8]PB[古力]C[Ash [3d\\] says 你好，这是一盘好棋]\n\
+         ;B[cc](;W[])(;W[dd]C[or]))\n"
     );
 }
 
@@ -185,7 +187,8 @@ fn aliases_make_copies_and_the_names_stay_as_written() {
 #[test]
 fn no_comment_is_lost_without_a_word() {
     let scratch = Scratch::new();
-    let pgn = "Club games\n\n1. e4 e5 (1... ♘f6 2. e4-e5 and so on) 1-0 ; on time\n\n{A quiet one}\n\n\
+    let pgn = "Club games\n\n1. e4 e5 (1... ♘f6 2. e4-e5 and so on) 1-0 ; on time\n\n\
+               {A quiet one}\n\n\
                1. d4 {[%clk 0:03:00]} d5 {[%clk 0:03:00]} *\n\n1. d4 {solid} d5 *\n";
     scratch.write("club.pgn", pgn).ok(&["clean", "club.pgn", "-o", "out"]);
     assert_eq!(

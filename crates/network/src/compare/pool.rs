@@ -13,9 +13,9 @@ type Unit = Vec<u32>;
 pub struct Pool {
     /// The games of one group after those of the other.
     pub units: Vec<Unit>,
-    /// Of the links, grouped by compared node. A node's first is `None`, and stands for all its links
-    /// that occur once, which are most. They can share a place because, whatever the split, each is
-    /// in one group only.
+    /// Of the links, grouped by compared node. A node's first is `None`, and stands for all its
+    /// links that occur once, which are most. They can share a place because, whatever the split,
+    /// each is in one group only.
     targets: Vec<Option<Node>>,
     /// Where each compared node's links start, and where the last one's end.
     starts: Vec<usize>,

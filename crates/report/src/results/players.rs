@@ -27,8 +27,8 @@ pub fn present(
         let title = format!("{} may be another player's", count(suggestions.len(), "name"));
         out.say_grid(&title, &suggestions_grid(suggestions));
         out.say(
-            "\nWith -o they are all in suggested_aliases. Delete the wrong rows from a copy of that \
-             CSV, and give it to --aliases.",
+            "\nWith -o they are all in suggested_aliases. Delete the wrong rows from a copy of \
+             that CSV, and give it to --aliases.",
         );
     }
 

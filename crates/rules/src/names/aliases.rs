@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Game;
 
 /// Each player who has several names, under all of them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Aliases {
-    by_lower_case: HashMap<String, Arc<str>>,
+    by_key: HashMap<String, Arc<str>>,
 }
 
 impl Aliases {
@@ -20,7 +21,7 @@ impl Aliases {
         let mut neighbours = BTreeMap::<String, Vec<String>>::new();
         let mut renamed = HashSet::default();
         for pair in pairs {
-            let [name, same_as] = pair.each_ref().map(|name| name.to_lowercase());
+            let [name, same_as] = pair.each_ref().map(|name| key(name));
             neighbours.entry(name.clone()).or_default().push(same_as.clone());
             neighbours.entry(same_as.clone()).or_default().push(name.clone());
             if name != same_as {
@@ -30,20 +31,20 @@ impl Aliases {
 
         // Where the pairs form a circle, every name is renamed.
         let mut candidates: Vec<_> = pairs.iter().map(|[_, same_as]| same_as).collect();
-        candidates.sort_by_cached_key(|name| renamed.contains(&name.to_lowercase()));
+        candidates.sort_by_cached_key(|name| renamed.contains(&key(name)));
 
-        let mut by_lower_case = HashMap::default();
+        let mut by_key = HashMap::default();
         for candidate in candidates {
             let player: Arc<str> = candidate.as_str().into();
-            let mut unvisited = vec![candidate.to_lowercase()];
+            let mut unvisited = vec![key(candidate)];
             while let Some(name) = unvisited.pop() {
                 if let Some(others) = neighbours.remove(&name) {
                     unvisited.extend(others);
-                    by_lower_case.insert(name, player.clone());
+                    by_key.insert(name, player.clone());
                 }
             }
         }
-        Self { by_lower_case }
+        Self { by_key }
     }
 
     /// What the player of this name, in any case, is called.
@@ -53,9 +54,8 @@ impl Aliases {
 
     /// The names that stand for others and are not among these, in lower case and sorted.
     pub fn missing_from<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&str> {
-        let present: HashSet<_> = names.map(str::to_lowercase).collect();
-        let others =
-            self.by_lower_case.iter().filter(|(name, player)| **name != player.to_lowercase());
+        let present: HashSet<_> = names.map(key).collect();
+        let others = self.by_key.iter().filter(|(name, player)| **name != key(player));
         let mut missing: Vec<_> =
             others.map(|(name, _)| name.as_str()).filter(|&name| !present.contains(name)).collect();
         missing.sort_unstable();
@@ -71,8 +71,19 @@ impl Aliases {
     }
 
     fn find(&self, name: &str) -> Option<&Arc<str>> {
-        self.by_lower_case.get(&name.to_lowercase())
+        self.by_key.get(&key(name))
     }
+}
+
+/// A name in lower case, with its accents stored in one way.
+fn key(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+#[test]
+fn an_accent_may_be_stored_apart_from_its_letter() {
+    let aliases = Aliases::of_pairs(&[["Mu\u{308}ller".into(), "Miller".into()]]);
+    assert_eq!(aliases.player("MÜLLER"), "Miller");
 }
 
 #[test]

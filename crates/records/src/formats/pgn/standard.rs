@@ -104,7 +104,8 @@ fn move_number(text: &[u8]) -> Option<usize> {
 }
 
 fn is_glyph(word: &[u8]) -> bool {
-    matches!(word, [b'$', number @ ..] if !number.is_empty() && number.iter().all(u8::is_ascii_digit))
+    let number = word.strip_prefix(b"$").unwrap_or_default();
+    !number.is_empty() && number.iter().all(u8::is_ascii_digit)
 }
 
 /// The `!` and `?` that a word ends with.

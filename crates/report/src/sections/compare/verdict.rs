@@ -22,7 +22,10 @@ fn too_few_shuffles(test: &Test) -> Option<String> {
     (test.is_bound() && !test.is_significant()).then(|| {
         let shuffles = test.null.len();
         let p_value = p_value(test);
-        format!("no shuffle got as far, but {shuffles} are too few to tell ({p_value}); raise --permutations")
+        format!(
+            "no shuffle got as far, but {shuffles} are too few to tell ({p_value}); \
+             raise --permutations"
+        )
     })
 }
 
