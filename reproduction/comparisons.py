@@ -6,13 +6,16 @@ Usage: python -m reproduction.comparisons DATA
 import random
 import statistics
 import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import moveweave
 import pandas
 
-from .splits import split_players
+from .splits import names, split_players
 
 SPLITS = 100
 SPLITS_OF_6D = 300
@@ -22,29 +25,68 @@ INVASION = "Q16 R17"
 FEWEST_GAMES = 5
 
 
-def lists_anything(a: moveweave.Database, b: moveweave.Database) -> bool:
-    result = moveweave.compare(a, vs=b, permutations=1, quiet=True)
+def lists_anything(result: moveweave.Result) -> bool:
     return len(result["distinctive"]) + len(result["distinctive_lines"]) > 0
 
 
-def false_alarms(kgs: moveweave.Database) -> None:
-    print("| Players split at random | Alarm | Splits | With it |\n|---|---|--:|--:|")
-    games = kgs.where("handicap=0", "date=2015|2019")
-    for share, parts in ((0.5, "in halves"), (0.3, "3 to 7")):
-        alarms = sum(lists_anything(*split_players(games, seed, share)) for seed in range(SPLITS))
-        cells = f"Even games of 2015 and 2019, {parts} | Any pattern, reply or line is listed"
-        print(f"| {cells} | {SPLITS} | {alarms} |", flush=True)
+def moves_of_random_players(games: moveweave.Database, seed: int) -> moveweave.Result:
+    """Compares all the moves of half the players with those of the others."""
+    players = names(games)
+    chosen = set(random.Random(seed).sample(players, round(len(players) / 2)))
+    renamed = [f"{'a' if name in chosen else 'b'} {name}" for name in players]
+    with tempfile.TemporaryDirectory() as folder:
+        aliases = Path(folder) / "aliases.csv"
+        pandas.DataFrame({"name": players, "same_as": renamed}).to_csv(aliases, index=False)
+        return games.compare(
+            aliases=aliases,
+            a_moves_by="player=a *",
+            b_moves_by="player=b *",
+            permutations=1,
+            quiet=True,
+        )
 
+
+def games_of_random_players(games: moveweave.Database, seed: int) -> moveweave.Result:
+    a, b = split_players(games, seed)
+    return moveweave.compare(a, vs=b, permutations=1, quiet=True)
+
+
+def false_listings(kgs: moveweave.Database) -> None:
+    print("| Random groups | Alarm | Splits | With it |\n|---|---|--:|--:|")
+    games = kgs.where("handicap=0", "date=2015|2019")
+    ways: dict[str, Callable[[int], moveweave.Result]] = {
+        "The moves of half the players, and of the others": partial(moves_of_random_players, games),
+        "The games within each half of the players": partial(games_of_random_players, games),
+    }
+    for way, compare in ways.items():
+        alarms = sum(lists_anything(compare(seed)) for seed in range(SPLITS))
+        print(f"| {way} | Anything is listed | {SPLITS} | {alarms} |", flush=True)
+
+
+def false_verdicts(kgs: moveweave.Database) -> None:
     games = kgs.where("rank=6d")
-    summaries = [
-        moveweave.compare(a, vs=b, sample=400, permutations=199, seed=seed, quiet=True).summary
-        for seed in range(SPLITS_OF_6D)
-        for a, b in [split_players(games, seed)]
-    ]
-    for key in ("p_value_players", "p_value"):
-        values = [summary[key] for summary in summaries if summary[key] is not None]
-        alarms = sum(value < 0.05 for value in values)
-        print(f"| 6d games, 400 a group | `{key}` < 0.05 | {len(values)} | {alarms} |")
+    place = ["file", "game_index"]
+    table = games.games().to_pandas().set_index(place).drop(columns="tags")
+
+    def by_busier_player(seed: int) -> tuple[Any, Any]:
+        half = games.half_of_players(seed).games().to_pandas().set_index(place).index
+        parts = table.loc[half], table.drop(half)
+        a, b = (part.sample(400, random_state=seed).reset_index(drop=True) for part in parts)
+        return a, b
+
+    ways: dict[str, Callable[[int], tuple[Any, Any]]] = {
+        "6d games, by their busier players": by_busier_player,
+        "6d games within each half of the players": partial(split_players, games),
+    }
+    for way, split in ways.items():
+        summaries = [
+            moveweave.compare(a, vs=b, sample=400, permutations=199, seed=seed, quiet=True).summary
+            for seed in range(SPLITS_OF_6D)
+            for a, b in [split(seed)]
+        ]
+        for key in ("p_value_players", "p_value"):
+            alarms = sum(summary[key] < 0.05 for summary in summaries)
+            print(f"| {way} | `{key}` < 0.05 | {len(summaries)} | {alarms} |", flush=True)
 
 
 def early_invasions(kgs: moveweave.Database) -> list[tuple[str, Any]]:
@@ -78,7 +120,7 @@ def with_habit(
 
 
 def planted_habits(kgs: moveweave.Database) -> None:
-    strengths = (0.1, 0.25, 0.5, 1.0)
+    strengths = (0.0, 0.1, 0.25, 0.5)
     heads = " | ".join(f"{strength:.0%} of their games" for strength in strengths)
     print(f"| Even games of | Players with a vote, a group | {heads} |\n|---{'|--:' * 5}|")
 
@@ -104,4 +146,5 @@ if __name__ == "__main__":
     database = moveweave.open(Path(sys.argv[1]) / "go/kgs", quiet=True)
     planted_habits(database)
     print()
-    false_alarms(database)
+    false_listings(database)
+    false_verdicts(database)

@@ -67,7 +67,7 @@ class Planter:
     def grouped(self, groups: Sequence[Group], has_hubs: bool = False, fills: bool = False) -> Path:
         """The groups exchange links only with a core of the commonest nodes.
 
-        Nodes without links have an eigenvalue near 1. `fills` gives each one link, to the core.
+        Nodes without links have an eigenvalue near 1. `fills` links each to the core and back.
         """
         core = self.nodes[:CORE_NODES]
         weights = zipf(len(core), -1.0 if has_hubs else 0.0)
@@ -85,7 +85,8 @@ class Planter:
         if fills:
             linked = np.concatenate([core, *(group.members for group in groups)])
             others = np.setdiff1d(np.arange(self._summary["nodes"]), linked)
-            links.append((others << 32 | self.rng.choice(core, len(others)), np.ones_like(others)))
+            partners, once = self.rng.choice(core, (2, len(others))), np.ones_like(others)
+            links += [(others << 32 | partners[0], once), (partners[1] << 32 | others, once)]
         return self._write(links, np.ones(len(self.nodes)))
 
     def _draw(

@@ -1,4 +1,4 @@
-"""Random groups of players, between which no test should find a difference."""
+"""Random groups of players."""
 
 import random
 
@@ -11,14 +11,10 @@ def names(games: moveweave.Database) -> list[str]:
     return [name for name in players if not {"|", "*"} & set(name)]
 
 
-def any_of(players: list[str]) -> str:
-    return "|".join(players)
-
-
 def split_players(
-    games: moveweave.Database, seed: int, share: float = 0.5
+    games: moveweave.Database, seed: int
 ) -> tuple[moveweave.Database, moveweave.Database]:
-    """The games within a random `share` of the players, and those within the others."""
+    """The games within a random half of the players, and those within the other."""
     players = names(games)
-    chosen = any_of(random.Random(seed).sample(players, max(1, round(share * len(players)))))
+    chosen = "|".join(random.Random(seed).sample(players, max(1, round(len(players) / 2))))
     return games.where(f"black={chosen}", f"white={chosen}"), games.where(f"player!={chosen}")

@@ -35,7 +35,8 @@ def assert_peers_read(folder):
     if go_games:
         for game, theirs in zip(go_games, read_sgf(f"{folder}/games.sgf"), strict=True):
             played = [move for move in game["moves"] if move != "pass"]
-            # Handicap stones may be written as moves.
+            # A lone handicap stone is read as a move, and several may be written as moves.
+            played = played[theirs.get_root().has_property("AB") and not game["setup_black"] :]
             assert stones(theirs)[len(stones(theirs)) - len(played) :] == played, game
             if theirs.get_root().has_property("PB") and game["black"]:
                 assert theirs.get_player_name("b").split() == game["black"].split()

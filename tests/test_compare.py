@@ -67,13 +67,14 @@ def test_a_move_belongs_to_the_player_who_made_it(sample):
         for uci in game.moves.split():
             player = game.white if board.turn else game.black
             move = chess.Move.from_uci(uci)
-            is_pawn = board.piece_type_at(move.from_square) == chess.PAWN
-            played[player] += is_pawn and uci == ("c2c4" if board.turn else "c7c5")
+            is_bishop = board.piece_type_at(move.from_square) == chess.BISHOP
+            is_quiet = not board.is_capture(move)
+            played[player] += is_bishop and is_quiet and uci == ("f1g2" if board.turn else "f8g7")
             made[player] += 1
             board.push(move)
 
     shares = [[played[name] / made[name] for name in made if name[0] == event] for event in "ab"]
-    row = compare(table).to_pandas("distinctive").query("kind == 'pattern' and pattern == 'Pc2-c4'")
+    row = compare(table).to_pandas("distinctive").query("kind == 'pattern' and pattern == 'Bf1-g2'")
     assert row["z"].item() == pytest.approx(stats.ttest_ind(*shares, equal_var=False).statistic)
 
 
@@ -107,7 +108,7 @@ def test_the_page_links_its_tables_and_says_what_was_left_out(sample, tmp_path, 
     result = compare(table, output="out", tables=tables)
     page = (tmp_path / "out/index.html").read_text()
     assert result.summary["verdict"] in page
-    assert '<td>In neither group</td><td class="number">77</td>' in page
+    assert '>In neither group</td><td class="number">77</td>' in page
     for name in ("distinctive", "distinctive_lines", "node_differences"):
         assert f'href="{name}.{tables}"' in page and (tmp_path / f"out/{name}.{tables}").exists()
 

@@ -1,6 +1,6 @@
 """Communities of moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, Final
 
@@ -79,30 +79,34 @@ def planted_communities(lab: Lab, size: int, has_hubs: bool) -> list[Any]:
     return [moveweave.communities(folder, method=method) for method in METHODS]
 
 
-def most_aligned(result: Any) -> int:
-    return int(max(result.to_pandas()["size"], default=0))
+def most_aligned(run: Callable[..., Any]) -> int:
+    """A nearly real eigenvector is aligned in any network, and does not count."""
+    values = run("spectrum", dual=True).to_pandas()
+    complex_ones = values["eigenvector"][values["im"].abs() > 0.5 * values["modulus"]]
+    groups = run("communities", dual=True, method="angle").to_pandas()
+    return int(max(groups["size"][groups["eigenvector"].isin(complex_ones)], default=0))
 
 
 def angles_claim(lab: Lab) -> Claim:
-    """Five of 100 components lie in one direction by chance, and more in a nearly real vector."""
+    """Five of 100 components lie in one direction by chance, so it takes more."""
     plant = planter(lab)
 
-    def planted(*groups: Group) -> Any:
-        return moveweave.communities(plant.grouped(groups), dual=True, method="angle")
+    def planted(*groups: Group) -> int:
+        folder = plant.grouped(groups)
+        return most_aligned(lambda name, **options: getattr(moveweave, name)(folder, **options))
 
-    def judge(result: Any) -> Finding:
-        ours = most_aligned(result)
+    def judge(ours: int) -> Finding:
         p_value = (1 + sum(each >= ours for each in by_chance)) / (1 + len(by_chance))
         return statement(f"{ours} components, p = {p_value:.2f}", p_value <= 0.05)
 
-    by_chance = [most_aligned(planted()) for _ in range(39)]
+    by_chance = [planted() for _ in range(39)]
     return calibrated(
         "Some complex eigenvectors of G* have their large components in one direction",
-        "The most of 100, against 39 networks of independent links: p ≤ 0.05",
+        "The most of 100, 30° or more off the real axis, against 39 random networks: p ≤ 0.05",
         judge,
-        lab.run("communities", KGS, dual=True, method="angle"),
+        most_aligned(lambda name, **options: lab.run(name, KGS, **options)),
         Control("A planted cycle", lambda: planted(Group(plant.spare_nodes(1, 99)[0], 0.6, 3))),
-        Control("Another such network", planted),
+        Control("Another random network", planted),
     )
 
 
