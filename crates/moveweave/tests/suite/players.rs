@@ -200,15 +200,14 @@ fn a_player_whom_no_game_has_gets_the_nearest_names() {
     assert!(moveweave::tree(&nobody, &Default::default()).unwrap_err().to_string().contains(hint));
 }
 
-/// The sample's games under 40 names, by their openings or in turn.
+/// 40 games, each played 40 times: always by the same one of 40 players, or once by each.
 fn games_of_players(scratch: &Scratch, are_alike: bool) -> String {
-    let mut games = scratch.moves(&[&chess_sample()]);
-    if are_alike {
-        games.sort();
-    }
-    let player = |game: usize| if are_alike { game / 50 } else { game % 40 };
-    let records = games.iter().enumerate();
-    records.map(|(place, moves)| game(&format!("P{}", player(place)), "?", &[], moves)).collect()
+    let games = scratch.moves(&[&chess_sample(), "--sample", "40"]);
+    let records = (0..1600).map(|place| {
+        let player = if are_alike { place % 40 } else { place / 40 };
+        game(&format!("P{player}"), "?", &[], &games[place % 40])
+    });
+    records.collect()
 }
 
 #[test]
@@ -217,14 +216,14 @@ fn errors_over_players_are_large_only_where_a_players_games_are_alike() {
     let error = |are_alike| {
         scratch.write("games.pgn", games_of_players(&scratch, are_alike));
         let command =
-            ["network", "games.pgn", "--phase", "first:6", "--player-errors", "30", "-o", "out"];
+            ["network", "games.pgn", "--keep-repeats", "--player-errors", "30", "-o", "out"];
         let slope = scratch.summary(&command)["frequency_slope"]["slope"].as_f64().unwrap();
         let row = scratch.table("out/player_errors").remove(0);
         assert_near(number(&row, "value"), slope, 1e-12);
         number(&row, "error")
     };
     let [of_alike, of_mixed] = [true, false].map(error);
-    assert!(of_alike > 2.0 * of_mixed, "{of_alike} {of_mixed}");
+    assert!(of_alike > 0.005 && of_mixed < 1e-9, "{of_alike} {of_mixed}");
 
     scratch.fails(&["tree", &chess_sample(), "--player-errors", "5"], 1, "need 10 players");
     scratch.fails(&["growth", "games.pgn", "--player-errors", "1"], 2, "at least 2");
