@@ -207,3 +207,15 @@ def test_real_games(client, data):
     kgs, mixed = data / "go/kgs", [data / "chess/masters.pgn.zst", data / "chess/online.pgn.zst"]
     assert_same(cluster.network(client, kgs, keep_repeats=True), mw.network(kgs, keep_repeats=True))
     assert_same(cluster.tree(client, mixed, parts=7), mw.tree(mixed))
+
+
+def test_workers_follow_aliases_and_name_the_nearest_player(client):
+    Path("in").mkdir()
+    for number, name in enumerate(["Anand,V", "Anand, Viswanathan", "Ash"]):
+        Path(f"in/{number}.pgn").write_text(f'[White "{name}"]\n\n1. e4 {"abc"[number]}6 *')
+    Path("aliases.csv").write_text('name,same_as\n"Anand,V","Anand, Viswanathan"\n')
+
+    options = {"aliases": "aliases.csv", "parts": 3}
+    assert cluster.tree(client, "in", where="player=Anand,V", **options).summary["games"] == 2
+    with pytest.raises(mw.InputError, match="the nearest name is 'Ash'"):
+        cluster.network(client, "in", where="player=Asch", **options)
