@@ -1,4 +1,5 @@
-//! `tree`, `growth` and `simulate`, from the outside. The tree crate tests them against a naive tree.
+//! `tree`, `growth` and `simulate`, from the outside. The tree crate tests them against a naive
+//! tree.
 
 use crate::support::*;
 
@@ -130,7 +131,9 @@ fn a_book_s_main_line_is_the_most_played() {
     let scratch = Scratch::new();
     scratch.write("in", "1. d4 d5 *\n1. d4 Nf6 *\n1. e4 e5 *\n1. e4 c5 1-0\n1. e4 c5 2. Nf3 0-1\n");
     scratch.ok(&["tree", "in", "--book", "book.pgn"]);
-    let expected = "1. e4 {3 games: White 1, draws 0, Black 1} ( 1. d4 {2 games: White 0, draws 0, Black 0} ) 1... c5 {2 games: White 1, draws 0, Black 1} *";
+    let expected = "1. e4 {3 games: White 1, draws 0, Black 1} \
+                    ( 1. d4 {2 games: White 0, draws 0, Black 0} ) \
+                    1... c5 {2 games: White 1, draws 0, Black 1} *";
     assert!(scratch.read("book.pgn").replace('\n', " ").contains(expected));
     scratch.fails(&["tree", "in", "--book", "in"], 2, "would be overwritten");
 }
