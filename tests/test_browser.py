@@ -226,6 +226,15 @@ def test_transpositions_filters_and_order():
             ] == ids
 
 
+def test_any_of_a_players_names_finds_all_their_games(browser):
+    Path("games").write_text('[White "Ash,A"] 1. e4 *\n[White "Ash, Ann"] 1. d4 *\n1. c4 *\n')
+    Path("aliases").write_text('name,same_as\n"Ash,A","Ash, Ann"\n')
+    with explorer("games", "--aliases", "aliases", "--player", "Ash,A") as url:
+        assert [opening(url, player=name)["games"] for name in ("ash,a", "Ash, Ann")] == [2, 2]
+        with watched(browser, url) as page:
+            expect(page.get_by_role("link", name="Ash, Ann")).to_have_count(2)
+
+
 def test_the_search_route_answers_as_the_command_does():
     sought = ["pieces=Nf3 pc5", "eco=B20..B99"]
     flags = [f"--for={condition}" for condition in sought]

@@ -3,15 +3,16 @@
 use moveweave_records::Condition;
 use moveweave_rules::{Color, Kind};
 
+use crate::Explorer;
 use crate::query::{Query, Refusal};
 
 pub const PARAMETERS: [&str; 4] = ["level", "date", "player", "color"];
 
-pub fn read(kind: Kind, query: &Query) -> Result<Vec<Condition>, Refusal> {
-    let level_key = if kind == Kind::Chess { "elo" } else { "rank" };
+pub fn read(explorer: &Explorer, query: &Query) -> Result<Vec<Condition>, Refusal> {
+    let level_key = if explorer.store.kind() == Kind::Chess { "elo" } else { "rank" };
     let level = read_condition(query, "level", level_key)?;
     let date = read_condition(query, "date", "date")?;
-    let player = read_player(query)?;
+    let player = read_player(query)?.map(|player| player.following(&explorer.aliases));
     Ok([level, date, player].into_iter().flatten().collect())
 }
 

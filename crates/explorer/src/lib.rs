@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use moveweave_database::Games;
 use moveweave_rules::GameStore;
+use moveweave_rules::names::Aliases;
 pub use prepare::{Prepared, Setup};
 pub use server::serve;
 
@@ -32,6 +33,7 @@ pub struct Explorer {
     openings: OpeningIndex,
     reference: Option<OpeningIndex>,
     player: Option<String>,
+    aliases: Arc<Aliases>,
     /// For each game, how many moves it shares with the games before it, if it then leaves them.
     novelties: Vec<Option<u32>>,
     /// `None` if the games have no links.

@@ -12,6 +12,7 @@ use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
 use moveweave_openings::{LinePlan, Order};
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::names::Aliases;
 
 use crate::Explorer;
 use crate::index::OpeningIndex;
@@ -31,6 +32,8 @@ pub struct Setup {
     pub seed: u64,
     /// The player whose games the page shows at first.
     pub player: Option<String>,
+    /// Those that the games were read with, so that any of a player's names finds them.
+    pub aliases: Arc<Aliases>,
     /// Games of the same kind, whose moves are shown beside those of `games`.
     pub reference: Option<Arc<Games>>,
 }
@@ -63,6 +66,7 @@ impl Explorer {
             openings: OpeningIndex::new(&tree),
             reference,
             player: setup.player,
+            aliases: setup.aliases,
             novelties,
             network: views,
         };

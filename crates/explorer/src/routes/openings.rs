@@ -60,7 +60,7 @@ struct ContinuationEntry {
 
 pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Refusal> {
     let kind = explorer.store.kind();
-    let request = Request::read(kind, query)?;
+    let request = Request::read(explorer, query)?;
     let play = Play::from_start(kind, &request.played);
     let position = Position::after(play);
 
@@ -87,15 +87,15 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
 }
 
 impl Request {
-    fn read(kind: Kind, query: &Query) -> Result<Self, Refusal> {
+    fn read(explorer: &Explorer, query: &Query) -> Result<Self, Refusal> {
         let own = ["moves", "transpositions"];
         query.allow(&[&own[..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
-        let conditions = filters::read(kind, query)?;
+        let conditions = filters::read(explorer, query)?;
         let transpositions = match query.get("transpositions")? {
             Some(true) | None => Transpositions::Merged,
             Some(false) => Transpositions::Apart,
         };
-        let played = parse_line(kind, query.text("moves").unwrap_or_default())
+        let played = parse_line(explorer.store.kind(), query.text("moves").unwrap_or_default())
             .map_err(|refusal| Refusal::bad_parameter("moves", refusal.detail))?;
         Ok(Self { played, transpositions, conditions, paging: Paging::read(query)? })
     }

@@ -31,7 +31,7 @@ pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
     let store = &explorer.store;
     let sought = read_sought(explorer, query).map_err(|why| Refusal::bad_parameter("for", why))?;
-    let conditions = filters::read(store.kind(), query)?;
+    let conditions = filters::read(explorer, query)?;
     let paging = Paging::read(query)?;
 
     let hits = explorer.games.search(&sought, &conditions, &Progress::default());

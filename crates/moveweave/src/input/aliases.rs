@@ -36,10 +36,14 @@ impl Input {
         Ok(read.clone())
     }
 
+    /// Empty where the user gave none.
+    pub(crate) fn aliases_in_force(&self) -> Result<Arc<Aliases>, Error> {
+        Ok(self.alias_file()?.map(|file| file.aliases).unwrap_or_default())
+    }
+
     /// What the player of this name is called here.
     pub(crate) fn player_named(&self, name: &str) -> Result<String, Error> {
-        let file = self.alias_file()?;
-        Ok(file.as_ref().map_or(name, |file| file.aliases.player(name)).into())
+        Ok(self.aliases_in_force()?.player(name).into())
     }
 
     /// `option` is the one that gave them, for the message.
@@ -48,7 +52,7 @@ impl Input {
         option: &str,
         texts: &[String],
     ) -> Result<Vec<Condition>, Error> {
-        let aliases = self.alias_file()?.map(|file| file.aliases).unwrap_or_default();
+        let aliases = self.aliases_in_force()?;
         let parsed = texts.iter().map(|text| {
             let condition = with_shape_files(text).and_then(|text| text.parse::<Condition>());
             let condition = condition.map_err(Error::in_option(&format!("{option} {text}")))?;

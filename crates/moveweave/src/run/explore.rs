@@ -30,6 +30,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             eigenpairs: options.count,
             seed: input.seed,
             player: options.own.player.clone(),
+            aliases: input.aliases_in_force()?,
             reference: reference.games,
         };
         let Prepared { explorer, warnings } =
