@@ -174,6 +174,17 @@ def test_opening_warns_once_and_at_the_callers_line():
     assert "1 game" in repr(database)
 
 
+def test_where_names_the_nearest_player_once():
+    Path("two.pgn").write_text('[White "Birch"] 1. e4 *\n[White "Ash"] 1. d4 *\n')
+    with pytest.warns(mw.InputWarning, match="the nearest name is 'Birch'") as caught:
+        selected = mw.open("two.pgn").where("player=Ash|Birtch").where("moves=1")
+        assert len(caught) == 1
+        result = selected.info()
+
+    assert [warning.filename for warning in caught] == [__file__]
+    assert (len(selected), result.warnings) == (1, [str(caught[0].message)])
+
+
 def test_a_star_import_leaves_pythons_own_open():
     names = {}
     exec("from moveweave import *", names)

@@ -202,8 +202,10 @@ impl Selection {
         (chosen, tally)
     }
 
+    /// The players whom the conditions named after the reading.
+    ///
     /// As in a reading, any game counts. The selected ones mostly end the search at once.
-    fn sought_players(&self) -> Vec<SoughtPlayer> {
+    pub fn sought_players(&self) -> Vec<SoughtPlayer> {
         let shelf = self.shelf();
         let others = (0..shelf.len() as u32).filter(|row| self.rows.binary_search(row).is_err());
         let games = self.rows.iter().copied().chain(others).map(|row| shelf.game(row).players());

@@ -27,7 +27,11 @@ class Database(CommandMethods):
         if has_mapping or not all(isinstance(text, str) for text in texts):
             raise TypeError("where takes texts, such as 'rank=7d..9d'")
 
-        return Database(self._native.select(texts))
+        selected = self._native.select(texts)
+        warned = self._native.warnings()
+        news = [text for text in selected.warnings() if text not in warned]
+        warn(news, {"quiet": False}, depth=1)
+        return Database(selected)
 
     def sample(self, n: int, seed: int = 0) -> "Database":
         """A random sample of `n` games at most, in their order.

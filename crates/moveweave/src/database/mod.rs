@@ -133,12 +133,12 @@ impl Database {
         input.holding(vec![Placed { paths_before: 0, held: Held::Games(self.clone()) }])
     }
 
-    /// What the user should know of the reading: skipped games and damaged files.
+    /// What the user should know: skipped games, damaged files, and players whom a condition
+    /// named and no game has.
     pub fn warnings(&self) -> Vec<String> {
-        reading::warnings(self.selection.tally_of_reading())
-            .iter()
-            .map(|text| printable(text))
-            .collect()
+        let mut warnings = reading::warnings(self.selection.tally_of_reading());
+        warnings.extend(reading::missing_players(&self.selection.sought_players()));
+        warnings.iter().map(|text| printable(text)).collect()
     }
 
     /// The number of games, repeats included.

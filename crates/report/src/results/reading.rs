@@ -37,8 +37,13 @@ pub fn warnings(tally: &Tally) -> Vec<String> {
         warnings
             .push(format!("a header is unknown or incomplete in {games}; the first is in {first}"));
     }
-    warnings.extend(tally.missing_players().map(|player| no_such_player(player, "game")));
+    warnings.extend(missing_players(&tally.sought_players));
     warnings
+}
+
+/// A warning for each of them whom no game has.
+pub fn missing_players(sought: &[SoughtPlayer]) -> impl Iterator<Item = String> {
+    sought.iter().filter(|player| !player.is_found).map(|player| no_such_player(player, "game"))
 }
 
 /// `games` says which were looked at, in the singular.
