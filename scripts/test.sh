@@ -12,4 +12,4 @@ cargo test --locked --workspace -- ${MOVEWEAVE_DATA:+--include-ignored}
 rm -rf target/test-wheel
 .venv/bin/maturin build --quiet --profile dev --interpreter .venv/bin/python --out target/test-wheel
 .venv/bin/pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
-.venv/bin/pytest --quiet tests
+.venv/bin/pytest --quiet --numprocesses 2 --dist worksteal tests
