@@ -44,6 +44,7 @@ def uci(game):
 
 KNOWN = set(sgf_properties.Presenter(19, "UTF-8").property_types_by_ident)
 MOVE_PROPERTIES = {"B", "W", "KO", "MN", "BM", "DO", "IT", "TE", "BL", "WL", "OB", "OW"}
+EXPORT_PARTS = 6
 
 
 def one_line(text):
@@ -100,8 +101,12 @@ def test_exported_sgf_keeps_lists_and_composed_values():
     assert ("TM" in third, third["TMX"], third["TR"]) == (False, "sudden death", {(18, 0)})
 
 
-def test_every_real_go_collection_exports_as_sgfmill_reads_it(data):
-    for collection in sorted((data / "go").iterdir()):
+# It is the slowest test, so it comes in parts that can run side by side.
+@pytest.mark.parametrize("part", range(EXPORT_PARTS))
+def test_every_real_go_collection_exports_as_sgfmill_reads_it(data, part):
+    collections = sorted((data / "go").iterdir())[part::EXPORT_PARTS]
+    assert collections
+    for collection in collections:
         assert sum(1 for _ in exported_roots(collection)) > 0, collection
 
 
