@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::Games;
 use crate::halves::Holdings;
-use crate::memo::Memo;
+use crate::memo::{Memo, Once};
 
 /// With fewer games than this, starting another thread costs more than it saves.
 const LEAST_GAMES_A_THREAD: usize = 20_000;
@@ -37,6 +37,7 @@ pub struct Selection {
     dropped_repeats: u64,
     /// The players whom its conditions named, after the reading.
     named_players: Vec<String>,
+    sought_players: Once<Vec<SoughtPlayer>>,
     chosen: Memo<Choice, Chosen, 2>,
 }
 
@@ -85,6 +86,7 @@ impl Selection {
             dropped_repeats: tally.dropped_repeats(),
             named_players: Vec::new(),
             collection: Arc::new(Collection { shelf, index, keys, tally: Arc::new(tally) }),
+            sought_players: Once::default(),
             chosen: Memo::default(),
         }
     }
@@ -100,6 +102,11 @@ impl Selection {
     /// The account of the reading that these games come from.
     pub fn tally_of_reading(&self) -> &Tally {
         &self.collection.tally
+    }
+
+    /// Whether the players whom conditions named after the reading are there.
+    pub fn sought_players(&self) -> Arc<Vec<SoughtPlayer>> {
+        self.sought_players.get_or_make(&(), || self.call_roll())
     }
 
     /// These games as an input to read beside others.
@@ -174,6 +181,7 @@ impl Selection {
             rows: rows.into(),
             dropped_repeats: 0,
             named_players: self.named_players.clone(),
+            sought_players: Once::default(),
             chosen: Memo::default(),
         }
     }
@@ -188,7 +196,7 @@ impl Selection {
             ..Tally::clone(tally)
         };
 
-        tally.sought_players.extend(self.sought_players());
+        tally.sought_players.extend_from_slice(&self.sought_players());
 
         let mut chooser = Chooser::new(choice, &[]);
         let mut chosen = Vec::new();
@@ -202,10 +210,8 @@ impl Selection {
         (chosen, tally)
     }
 
-    /// The players whom the conditions named after the reading.
-    ///
     /// As in a reading, any game counts. The selected ones mostly end the search at once.
-    pub fn sought_players(&self) -> Vec<SoughtPlayer> {
+    fn call_roll(&self) -> Vec<SoughtPlayer> {
         let shelf = self.shelf();
         let others = (0..shelf.len() as u32).filter(|row| self.rows.binary_search(row).is_err());
         let games = self.rows.iter().copied().chain(others).map(|row| shelf.game(row).players());
