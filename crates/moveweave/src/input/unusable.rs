@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use moveweave_records::Tally;
-use moveweave_report::results::reading::no_such_player;
+use moveweave_report::results::reading::missing_players;
 use moveweave_report::words::count;
 
 use crate::{Error, Input};
@@ -26,7 +26,7 @@ impl Input {
 
     fn why_none_selected(&self, tally: &Tally) -> String {
         let cause = self.unmet_conditions(tally);
-        let missing = tally.missing_players().map(|player| no_such_player(player, "game"));
+        let missing = missing_players(&tally.sought_players);
         [cause].into_iter().chain(missing).collect::<Vec<_>>().join("; ")
     }
 
