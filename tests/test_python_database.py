@@ -185,6 +185,14 @@ def test_where_names_the_nearest_player_once():
     assert (len(selected), result.warnings) == (1, [str(caught[0].message)])
 
 
+def test_a_database_opened_quietly_is_narrowed_quietly(recwarn):
+    Path("two.pgn").write_text('[White "Birch"] 1. e4 *\n[White "Ash"] 1. d4 *\n')
+    selected = mw.open("two.pgn", quiet=True)[1:].where("moves=1").where("player=Ash|Birtch")
+
+    assert not recwarn
+    assert "the nearest name is 'Birch'" in selected.info(quiet=True).warnings[0]
+
+
 def test_a_star_import_leaves_pythons_own_open():
     names = {}
     exec("from moveweave import *", names)

@@ -20,6 +20,13 @@ class Database(CommandMethods):
     repeats, which an analysis drops as it does from files.
     """
 
+    _is_quiet = False
+
+    def _part(self, native: _native.Database) -> "Database":
+        part = Database(native)
+        part._is_quiet = self._is_quiet
+        return part
+
     def where(self, *conditions: Texts) -> "Database":
         """The games that meet every condition, such as `rank=7d..9d` or `opening=e4 c5`."""
         texts = [text for condition in conditions for text in as_list(condition)]
@@ -30,15 +37,15 @@ class Database(CommandMethods):
         selected = self._native.select(texts)
         warned = self._native.warnings()
         news = [text for text in selected.warnings() if text not in warned]
-        warn(news, {"quiet": False}, depth=1)
-        return Database(selected)
+        warn(news, {"quiet": self._is_quiet}, depth=1)
+        return self._part(selected)
 
     def sample(self, n: int, seed: int = 0) -> "Database":
         """A random sample of `n` games at most, in their order.
 
         As for the option `sample`, repeats are dropped first, unless `open` was told to keep them.
         """
-        return Database(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
+        return self._part(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
 
     def half_of_players(self, seed: int = 0) -> "Database":
         """The games of a random half of the players, after dropping repeats.
@@ -46,14 +53,14 @@ class Database(CommandMethods):
         Each game belongs to its busier player. The standard deviation of a figure over the halves
         of several seeds is its error over players.
         """
-        return Database(self._native.half_of_players(_unsigned("seed", seed)))
+        return self._part(self._native.half_of_players(_unsigned("seed", seed)))
 
     def group_by(self, key: str) -> dict[Any, "Database"]:
         """The games under each value of `key`, in order. Those without a value are in no group.
 
         The key is `year`, `month`, `player`, or a key of `where` that has one value a game.
         """
-        return {value: Database(group) for value, group in self._native.group_by(key)}
+        return {value: self._part(group) for value, group in self._native.group_by(key)}
 
     def __len__(self) -> int:
         return len(self._native)
@@ -65,7 +72,7 @@ class Database(CommandMethods):
     def __getitem__(self, index: SupportsIndex | slice) -> "Game | Database":
         indices = range(len(self))
         if isinstance(index, slice):
-            return Database(self._native.pick(indices[index]))
+            return self._part(self._native.pick(indices[index]))
 
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no game {index} in a database of {len(self):,}")
@@ -93,6 +100,7 @@ def open(*inputs: Input, **options: Unpack[OpenOptions]) -> Database:
     >>> games.where("opening=e4 c5")[0].moves[:2]
     ['e2e4', 'c7c5']
     """
-    database = _native.open(Request.of("open", inputs, options).native())
-    warn(database.warnings(), options, depth=2)
-    return Database(database)
+    database = Database(_native.open(Request.of("open", inputs, options).native()))
+    database._is_quiet = options["quiet"]
+    warn(database._native.warnings(), options, depth=2)
+    return database
