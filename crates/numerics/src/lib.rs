@@ -3,19 +3,23 @@
 mod chain;
 mod components;
 pub mod eigen;
+mod estimate;
 pub mod fit;
 mod histogram;
 mod hits;
 pub mod random;
+mod share;
 mod slope;
 mod sparse;
 mod stationary;
 
 pub use chain::Chain;
 pub use components::strong_components;
+pub use estimate::Estimate;
 pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;
+pub use share::{Share, effective_number, entropy};
 pub use slope::{Line, Slope, log_spaced, mean_and_deviation};
 pub use sparse::{LANES, Lanes, RowLength, Sparse};
 pub use stationary::stationary;

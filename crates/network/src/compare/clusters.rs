@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use moveweave_numerics::effective_number;
 use moveweave_rules::{GameStore, Owners};
 
 use super::{Group, Side};
@@ -46,8 +47,7 @@ pub fn count_in(side: Side, clusters: &[Cluster]) -> usize {
 
 /// How many clusters of one size would weigh as a group's do.
 pub fn effective_count(side: Side, clusters: &[Cluster]) -> f64 {
-    let weights = clusters.iter().map(|cluster| cluster.units(side).len() as f64);
-    weights.clone().sum::<f64>().powi(2) / weights.map(|weight| weight * weight).sum::<f64>()
+    effective_number(clusters.iter().map(|cluster| cluster.units(side).len() as f64))
 }
 
 pub fn of_games([a, b]: &[Group; 2]) -> Vec<Cluster> {

@@ -1,12 +1,14 @@
 //! Distributions fitted by maximum likelihood.
 
 mod gumbel;
+mod logistic;
 mod power_law;
 mod rate;
 mod rivals;
 mod zeta;
 
 pub use gumbel::Gumbel;
+pub use logistic::{Logistic, LogisticFit};
 pub use power_law::PowerLaw;
 pub use rate::FallingRate;
 pub use rivals::{LikelihoodRatio, TwoRegimes};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use moveweave_numerics::entropy;
 use moveweave_numerics::random::{generator, mix};
 use moveweave_rules::Move;
 use moveweave_tree::growth::Novelty;
@@ -114,16 +115,7 @@ fn diversity(openings: Vec<&[Move]>, sample_size: usize, seed: u64) -> Option<f6
         for &opening in drawn.iter() {
             games_by_opening[opening] += 1;
         }
-        sum += entropy(&games_by_opening, sample_size).exp();
+        sum += entropy(&games_by_opening).exp();
     }
     Some(sum / DIVERSITY_SAMPLES as f64)
-}
-
-fn entropy(counts: &[u32], total: usize) -> f64 {
-    counts
-        .iter()
-        .filter(|&&count| count > 0)
-        .map(|&count| f64::from(count) / total as f64)
-        .map(|share| -share * share.ln())
-        .sum()
 }
