@@ -1,5 +1,7 @@
 //! Positions in place of sequences, so that transpositions count as one.
 
+use std::sync::OnceLock;
+
 use moveweave_numerics::Histogram;
 use moveweave_numerics::random::mix;
 use moveweave_rules::go::{self, Cell, PASS, Symmetry};
@@ -12,7 +14,7 @@ use crate::Lines;
 /// one.
 pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
     let mut position = Position::start(kind);
-    let mut stones = StoneKeys::default();
+    let mut stones = Stones::default();
     let mut keys = Vec::with_capacity(moves.len());
     for &mv in moves {
         let is_placed = places_a_stone(&position, mv);
@@ -21,11 +23,12 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
             Board::Chess(board) => board.key(),
             Board::Go(board) => {
                 if stones_taken > 0 {
-                    stones = StoneKeys::of(board);
-                } else if is_placed && board.cell(mv) != Cell::Empty {
+                    stones.drop_captured(board);
+                }
+                if is_placed && board.cell(mv) != Cell::Empty {
                     stones.add(board, mv);
                 }
-                if fold { stones.least() } else { stones.as_played() }
+                if fold { stones.keys.least() } else { stones.keys.as_played() }
             }
         };
         keys.push(key);
@@ -39,24 +42,53 @@ fn places_a_stone(position: &Position, mv: Move) -> bool {
     matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
 }
 
-/// A hash of the stones on a Go board under each symmetry.
+/// The stones on a Go board. An opening has few, so looking them over costs less than the board.
 #[derive(Default)]
+struct Stones {
+    placed: Vec<(Move, Cell)>,
+    keys: StoneKeys,
+}
+
+impl Stones {
+    fn add(&mut self, board: &go::Board, point: Move) {
+        self.placed.push((point, board.cell(point)));
+        self.keys.toggle(board.size(), point, board.cell(point));
+    }
+
+    fn drop_captured(&mut self, board: &go::Board) {
+        for (point, cell) in self.placed.extract_if(.., |(point, cell)| board.cell(*point) != *cell)
+        {
+            self.keys.toggle(board.size(), point, cell);
+        }
+    }
+}
+
+/// A hash of some stones under each symmetry.
+#[derive(Clone, Copy, Default)]
 struct StoneKeys([u64; 8]);
 
 impl StoneKeys {
-    fn of(board: &go::Board) -> Self {
-        let mut keys = Self::default();
-        for stone in go::points(board.size()).filter(|&point| board.cell(point) != Cell::Empty) {
-            keys.add(board, stone);
-        }
-        keys
+    fn toggle(&mut self, size: u8, point: Move, cell: Cell) {
+        let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
+        let of_stone = of_point[usize::from(cell == Cell::White)];
+        self.0.iter_mut().zip(of_stone.0).for_each(|(key, part)| *key ^= part);
     }
 
-    fn add(&mut self, board: &go::Board, stone: Move) {
-        for (key, symmetry) in self.0.iter_mut().zip(Symmetry::ALL) {
-            let image = symmetry.apply(stone, board.size());
-            *key ^= mix(u64::from(image.0) << 2 | board.cell(stone) as u64);
-        }
+    /// By point, for a black stone and a white one.
+    fn of_each_stone(size: u8) -> &'static [[Self; 2]] {
+        static BY_SIZE: [OnceLock<Vec<[StoneKeys; 2]>>; go::MAX_SIZE as usize + 1] =
+            [const { OnceLock::new() }; _];
+
+        BY_SIZE[usize::from(size)].get_or_init(|| {
+            let last = go::point(size - 1, size - 1);
+            let mut stones = vec![[Self::default(); 2]; usize::from(last.0) + 1];
+            for point in go::points(size) {
+                let images = Symmetry::ALL.map(|symmetry| u64::from(symmetry.apply(point, size).0));
+                stones[usize::from(point.0)] = [Cell::Black, Cell::White]
+                    .map(|cell| Self(images.map(|image| mix(image << 2 | cell as u64))));
+            }
+            stones
+        })
     }
 
     fn as_played(&self) -> u64 {
