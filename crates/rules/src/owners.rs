@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{NameId, ShelvedGame};
+use crate::{Color, NameId, ShelvedGame};
 
 /// Gives each game to the one of its players who has more games.
 #[derive(Debug)]
@@ -35,7 +35,14 @@ impl Owners {
 
     /// The number of the game's owner, unless it names no player.
     pub fn of(&self, game: ShelvedGame<'_>) -> Option<usize> {
-        let both = game.player_ids().into_iter().flatten().map(|name| &self.0[&name]);
-        both.max_by_key(|player| (player.games, player.number)).map(|player| player.number)
+        self.with_side(game).map(|(number, _)| number)
+    }
+
+    /// The same, and the colour that they have in it.
+    pub fn with_side(&self, game: ShelvedGame<'_>) -> Option<(usize, Color)> {
+        let sides = game.player_ids().into_iter().zip(Color::ALL);
+        let both = sides.filter_map(|(name, &side)| Some((&self.0[&name?], side)));
+        let (owner, side) = both.max_by_key(|(player, _)| (player.games, player.number))?;
+        Some((owner.number, side))
     }
 }

@@ -46,12 +46,13 @@ impl Results {
         self.black_wins + self.white_wins + self.draws
     }
 
-    /// A side's points a finished game, a draw being half.
+    /// A draw is half a point.
+    pub fn points(&self, side: Color) -> f64 {
+        self.wins(side) as f64 + self.draws as f64 / 2.0
+    }
+
+    /// A side's points a finished game.
     pub fn score(&self, side: Color) -> Option<f64> {
-        if self.finished() == 0 {
-            return None;
-        }
-        let points = self.wins(side) as f64 + self.draws as f64 / 2.0;
-        Some(points / self.finished() as f64)
+        (self.finished() > 0).then(|| self.points(side) / self.finished() as f64)
     }
 }

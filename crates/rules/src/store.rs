@@ -45,6 +45,12 @@ impl GameStore {
         Self::of_kind(shelver.finish(), self.kind)
     }
 
+    /// These of its games, which rise, numbered anew.
+    pub fn part(&self, games: &[u32]) -> Arc<Self> {
+        let rows = games.iter().map(|&game| self.row(game)).collect();
+        Arc::new(Self { shelf: self.shelf.clone(), kind: self.kind, rows })
+    }
+
     pub fn shelf(&self) -> &Arc<Shelf> {
         &self.shelf
     }

@@ -16,7 +16,12 @@ pub(super) struct CornerOrigin {
 }
 
 impl Lines {
-    pub(super) fn of_corners(store: Arc<GameStore>, upper_right: Corner, fold: bool) -> Self {
+    pub(super) fn of_corners(
+        store: Arc<GameStore>,
+        upper_right: Corner,
+        fold: bool,
+        plies: usize,
+    ) -> Self {
         let size = upper_right.board_size();
         let mut left_out = LeftOut { are_corners: true, ..LeftOut::default() };
         let mut turned = TurnedMoves::default();
@@ -36,7 +41,7 @@ impl Lines {
                 };
 
                 line.clear();
-                Corner::line(moves).for_each(|played| line.push(played.point));
+                Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
                 match fold {
                     true => turned.push_folded(&line, size),
                     false => turned.push(&line, corner.to_upper_right(), size),

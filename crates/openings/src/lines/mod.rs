@@ -62,17 +62,30 @@ impl LinePlan {
     pub const fn whole_games(fold: bool) -> Self {
         Self { fold, corner: None }
     }
+
+    /// Folded openings, and then the usual corners if the board has any.
+    pub fn every_kind(kind: Kind) -> impl Iterator<Item = Self> {
+        let openings = Self::whole_games(true);
+        let board = kind.size().filter(|&size| Corner::usual_lines(size) > 0);
+        let corner = board.map(|size| Corner::all(size, Corner::usual_lines(size))[0]);
+        [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
+    }
 }
 
 impl Lines {
     pub fn new(store: Arc<GameStore>, plan: LinePlan) -> Self {
+        Self::to_depth(store, plan, usize::MAX)
+    }
+
+    /// The same lines, of which no move after the first `plies` will be asked for.
+    pub fn to_depth(store: Arc<GameStore>, plan: LinePlan, plies: usize) -> Self {
         match plan.corner {
-            Some(corner) => Self::of_corners(store, corner, plan.fold),
-            None => Self::of_games(store, plan),
+            Some(corner) => Self::of_corners(store, corner, plan.fold, plies),
+            None => Self::of_games(store, plan, plies),
         }
     }
 
-    fn of_games(store: Arc<GameStore>, plan: LinePlan) -> Self {
+    fn of_games(store: Arc<GameStore>, plan: LinePlan, plies: usize) -> Self {
         let mut games = store.all();
         games.retain(|&game| !store.play(game).moves.is_empty());
         let with_moves = games.len();
@@ -85,7 +98,9 @@ impl Lines {
         };
         let turned = store.kind().size().filter(|_| plan.fold).map(|size| {
             let mut turned = TurnedMoves::default();
-            games.iter().for_each(|&game| turned.push_folded(store.play(game).moves, size));
+            for moves in games.iter().map(|&game| store.play(game).moves) {
+                turned.push_folded(&moves[..moves.len().min(plies)], size);
+            }
             turned
         });
         Self { store, games, left_out, plan, turned, origins: Vec::new() }
