@@ -1,13 +1,11 @@
 //! What is common enough to be tested, and the counters that a player's moves add to.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 use moveweave_network::compare::Group;
 use moveweave_network::{Network, Node, Trace, count_store};
 use moveweave_openings::{LinePlan, Lines};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::go::{Corner, PASS};
+use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameStore, Kind, Play};
 
 use crate::Feature;
@@ -16,7 +14,8 @@ use crate::Feature;
 pub type Counter = u32;
 pub const ALL_MOVES: Counter = 0;
 
-const MOST_PLIES: usize = 30;
+/// No longer line is tested.
+pub const MOST_PLIES: usize = 30;
 
 /// A feature is tested if it is one in so many moves, or lines.
 const RAREST_PATTERN: u64 = 5000;
@@ -25,6 +24,11 @@ const RAREST_LINE: u64 = 500;
 /// Rarer features could not stand out, and would only add to the number of tests.
 fn least_count(all: u64, one_in: u64) -> u64 {
     (all / one_in).clamp(20, 200)
+}
+
+/// How often a line must occur among so many to be tested.
+pub fn least_line_count(lines: u64) -> u64 {
+    least_count(lines, RAREST_LINE)
 }
 
 pub struct Question {
@@ -67,9 +71,8 @@ impl Ballot {
             let mut games = [&a.games[..], &b.games].concat();
             games.sort_unstable();
             games.dedup();
-            let rows = games.iter().map(|&game| store.row(game)).collect();
-            let of_groups = Arc::new(GameStore::new(store.shelf().clone(), store.kind(), rows));
-            for plan in line_plans(store.kind()) {
+            let of_groups = store.part(&games);
+            for plan in LinePlan::every_kind(store.kind()) {
                 progress.check()?;
                 ballot.ask_about_lines(&Lines::new(of_groups.clone(), plan), &games);
             }
@@ -112,7 +115,7 @@ impl Ballot {
 
     /// `games` has the number that the groups know each of the lines' games by.
     fn ask_about_lines(&mut self, lines: &Lines, games: &[u32]) {
-        let least = least_count(lines.games.len() as u64, RAREST_LINE) as usize;
+        let least = least_line_count(lines.games.len() as u64) as usize;
         let tree = lines.tree();
         let mut unvisited = vec![tree.root()];
         while let Some(vertex) = unvisited.pop() {
@@ -164,11 +167,4 @@ impl Ballot {
         }
         self.lines.get(&seat).into_iter().flatten().copied().for_each(count);
     }
-}
-
-fn line_plans(kind: Kind) -> impl Iterator<Item = LinePlan> {
-    let openings = LinePlan::whole_games(true);
-    let board = kind.size().filter(|&size| Corner::usual_lines(size) > 0);
-    let corner = board.map(|size| Corner::all(size, Corner::usual_lines(size))[0]);
-    [openings].into_iter().chain(corner.map(|corner| LinePlan { corner: Some(corner), ..openings }))
 }

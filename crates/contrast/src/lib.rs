@@ -9,15 +9,17 @@ mod voters;
 mod welch;
 
 use moveweave_network::Node;
-use moveweave_network::compare::{FEWEST_PLAYERS, Group, Side};
+pub use moveweave_network::compare::FEWEST_PLAYERS;
+use moveweave_network::compare::{Group, Side};
 use moveweave_openings::LineKind;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameStore, Move};
 
 use self::ballot::{Ballot, Question};
+pub use self::ballot::{MOST_PLIES, least_line_count};
 pub use self::voters::{Electorate, LEAST_MOVES, Unit};
 use self::voters::{Poll, Voters};
-use self::welch::Shares;
+pub use self::welch::{Shares, test_shares};
 
 pub const FALSE_DISCOVERY_RATE: f64 = 0.05;
 
@@ -105,8 +107,7 @@ impl Contrast {
         let ballot = Ballot::new(store, groups, progress)?;
         let [a, b] = groups.each_ref().map(|group| Voters::new(store, group));
         let electorates = [a.electorate(), b.electorate()];
-        let has_players = electorates.iter().all(|group| group.voters >= FEWEST_PLAYERS);
-        let unit = if has_players { Unit::Players } else { Unit::Games };
+        let unit = Unit::for_voters(electorates.map(|group| group.voters));
 
         let polls = [a.poll(&ballot, unit, progress)?, b.poll(&ballot, unit, progress)?];
         let questions = ballot.questions.iter().enumerate();
@@ -114,7 +115,10 @@ impl Contrast {
             questions.filter_map(|(place, question)| difference(place, question, &polls)).collect();
         differences
             .sort_by(|a, b| a.p_value.total_cmp(&b.p_value).then(b.z.abs().total_cmp(&a.z.abs())));
-        set_q_values(&mut differences);
+        let p_values: Vec<_> = differences.iter().map(|difference| difference.p_value).collect();
+        for (difference, q_value) in differences.iter_mut().zip(q_values(&p_values)) {
+            difference.q_value = q_value;
+        }
 
         let tested = FeatureCounts::of(&differences);
         differences.retain(|difference| difference.q_value <= FALSE_DISCOVERY_RATE);
@@ -139,17 +143,18 @@ fn difference(place: usize, question: &Question, polls: &[Poll; 2]) -> Option<Di
         Usage { count, of: poll.count(question.whole), share: shares.mean(), voters: shares.voters }
     };
     let [a, b] = Side::BOTH.map(usage);
-    let test = welch::test(&shares, [a.of, b.of])?;
+    let test = test_shares(&shares, [a.of, b.of])?;
     let feature = question.feature.clone();
     Some(Difference { feature, a, b, z: test.t, p_value: test.p_value, q_value: 1.0 })
 }
 
-/// By Benjamini and Hochberg's method, for differences with rising p-values.
-fn set_q_values(differences: &mut [Difference]) {
-    let tests = differences.len() as f64;
+/// By Benjamini and Hochberg's method, for rising p-values.
+pub fn q_values(p_values: &[f64]) -> Vec<f64> {
+    let mut q_values = p_values.to_vec();
     let mut least = 1.0f64;
-    for (place, difference) in differences.iter_mut().enumerate().rev() {
-        least = least.min(difference.p_value * tests / (place + 1) as f64);
-        difference.q_value = least;
+    for (place, value) in q_values.iter_mut().enumerate().rev() {
+        least = least.min(*value * p_values.len() as f64 / (place + 1) as f64);
+        *value = least;
     }
+    q_values
 }

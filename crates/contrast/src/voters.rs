@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use moveweave_network::Trace;
-use moveweave_network::compare::Group;
+use moveweave_network::compare::{FEWEST_PLAYERS, Group};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameStore, Kind, named_enum};
@@ -24,6 +24,22 @@ named_enum! {
         Players = "players",
         /// A group has too few players with enough moves.
         Games = "games",
+    }
+}
+
+impl Unit {
+    /// For groups with so many players who have [`LEAST_MOVES`].
+    pub fn for_voters(voters: [usize; 2]) -> Self {
+        if voters.iter().all(|&voters| voters >= FEWEST_PLAYERS) {
+            Self::Players
+        } else {
+            Self::Games
+        }
+    }
+
+    /// Whether one of these, with so many chances to play a reply or a line, has a vote on it.
+    pub fn has_vote_on_a_choice(self, chances: u64) -> bool {
+        self == Self::Games || chances >= LEAST_CHANCES
     }
 }
 
@@ -161,8 +177,7 @@ impl Poll {
     fn is_enough(&self, whole: Counter, count: u64) -> bool {
         match self.unit {
             Unit::Players if whole == ALL_MOVES => count >= LEAST_MOVES,
-            Unit::Players => count >= LEAST_CHANCES,
-            Unit::Games => true,
+            unit => unit.has_vote_on_a_choice(count),
         }
     }
 
@@ -174,9 +189,7 @@ impl Poll {
             };
             let whole = ballot.questions[question].whole;
             if self.is_enough(whole, marks[&whole]) {
-                let share = count as f64 / marks[&whole] as f64;
-                self.shares[question].sum += share;
-                self.shares[question].sum_of_squares += share * share;
+                self.shares[question].add(count as f64 / marks[&whole] as f64);
             }
         }
     }

@@ -13,7 +13,21 @@ pub struct Shares {
     pub sum_of_squares: f64,
 }
 
+impl FromIterator<f64> for Shares {
+    fn from_iter<I: IntoIterator<Item = f64>>(shares: I) -> Self {
+        let mut all = Self::default();
+        shares.into_iter().for_each(|share| all.add(share));
+        all
+    }
+}
+
 impl Shares {
+    pub fn add(&mut self, share: f64) {
+        self.voters += 1;
+        self.sum += share;
+        self.sum_of_squares += share * share;
+    }
+
     pub fn mean(&self) -> f64 {
         self.sum / self.voters as f64
     }
@@ -36,7 +50,7 @@ pub struct Test {
 /// to play a rare move has no variance, and Welch's test alone takes that for certainty.
 ///
 /// `chances` are how often each group could have played it. `None` if all did always, or never.
-pub fn test(groups: &[Shares; 2], chances: [u64; 2]) -> Option<Test> {
+pub fn test_shares(groups: &[Shares; 2], chances: [u64; 2]) -> Option<Test> {
     let [a, b] = groups;
     let difference = a.mean() - b.mean();
     let common = (a.sum + b.sum) / (a.voters + b.voters) as f64;
