@@ -127,6 +127,16 @@ impl Alternative {
         self.find(play, clues, |_| ControlFlow::Break(())).is_break()
     }
 
+    /// The plies of a game's hits.
+    pub fn plies_in(&self, play: Play<'_>) -> Vec<usize> {
+        let mut plies = Vec::new();
+        _ = self.find(play, None, |hit| {
+            plies.push(hit.ply.into());
+            ControlFlow::Continue(())
+        });
+        plies
+    }
+
     #[inline]
     fn find(
         &self,

@@ -1,5 +1,6 @@
 //! The conditions of `--where`, which test a streamed game and a stored one by the same code.
 
+mod author;
 mod batch;
 mod bounds;
 mod opening;
@@ -12,7 +13,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::names::Aliases;
-use moveweave_rules::{Date, GameView, Rank, Speed, TextPattern, Winner, serde_as_text};
+use moveweave_rules::{Date, GameView, Kind, Rank, Speed, TextPattern, Winner, serde_as_text};
 use moveweave_search::{Alternative, Index, Query};
 
 use self::batch::Batch;
@@ -27,6 +28,7 @@ use super::key::{CountKey, Key, SearchKey, Sides, TextKey};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Condition {
     written: String,
+    key: Key,
     is_negated: bool,
     alternatives: Vec<Test>,
 }
@@ -61,6 +63,10 @@ impl Test {
             Key::Opening { is_folded } => Self::Opening(OpeningTest::parse(value, is_folded)?),
             Key::Search(key) => Self::Search(search::parse(key, value)?.into()),
         })
+    }
+
+    fn opens(&self, kind: Kind) -> bool {
+        matches!(self, Self::Opening(test) if test.line_in(kind).is_some())
     }
 
     /// A game that lacks the field fails.
@@ -136,6 +142,7 @@ impl Condition {
     pub fn with_one_value(key: &str, value: &str) -> Result<Self, String> {
         Ok(Self {
             written: format!("{key}={value}"),
+            key: key.parse()?,
             is_negated: false,
             alternatives: vec![Test::parse(key.parse()?, value)?],
         })
@@ -146,6 +153,17 @@ impl Condition {
         let (first, others) =
             conditions.split_first().ok_or("name something to find, such as 'position=e4 c5'")?;
         others.iter().try_fold(first.query()?, |query, other| query.and(&other.query()?))
+    }
+
+    /// Fails if it seeks something on the board that no game of this kind could have.
+    pub fn require_suited_to(&self, kind: Kind) -> Result<(), String> {
+        match &self.alternatives[..] {
+            [Test::Search(_), ..] => self.sought()?.require_suited_to(kind),
+            [Test::Opening(_), ..] if !self.alternatives.iter().any(|test| test.opens(kind)) => {
+                Err(format!("this is no opening of {kind}"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn query(&self) -> Result<Query, String> {
@@ -159,6 +177,10 @@ impl Condition {
         if self.is_negated {
             return Err(format!("what a game lacks has no ply, so give '{self}' to --where"));
         }
+        self.sought()
+    }
+
+    fn sought(&self) -> Result<Query, String> {
         let sought = self.alternatives.iter().filter_map(|test| match test {
             Test::Search(sought) => Some(Alternative::clone(sought)),
             _ => None,
@@ -213,7 +235,7 @@ impl FromStr for Condition {
             }
             alternatives.push(Test::parse(key.parse()?, value)?);
         }
-        Ok(Self { written: written.into(), is_negated, alternatives })
+        Ok(Self { written: written.into(), key: key.parse()?, is_negated, alternatives })
     }
 }
 

@@ -17,10 +17,13 @@ impl OpeningTest {
         Ok(Self { lines: line_in_each_kind(text)?, is_folded })
     }
 
+    /// `None` if this kind of game cannot play it.
+    pub fn line_in(&self, game: Kind) -> Option<&[Move]> {
+        self.lines.iter().find(|(kind, _)| *kind == game).map(|(_, line)| &line[..])
+    }
+
     pub fn passes(&self, play: Play<'_>) -> bool {
-        let Some((_, line)) = self.lines.iter().find(|(kind, _)| *kind == play.kind) else {
-            return false;
-        };
+        let Some(line) = self.line_in(play.kind) else { return false };
         let Some(start) = play.moves.get(..line.len()) else { return false };
         match play.kind {
             Kind::Go { size } if self.is_folded => Symmetry::ALL.iter().any(|symmetry| {
