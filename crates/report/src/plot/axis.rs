@@ -16,6 +16,8 @@ pub(super) enum Ticks {
     Any,
     Whole,
     Years,
+    /// The starts of months, on a scale of years.
+    Months,
     /// The names of 0, 1, 2 and so on.
     Named(Vec<String>),
 }
@@ -35,6 +37,10 @@ impl Axis {
 
     pub fn years() -> Self {
         Self { ticks: Ticks::Years, ..Self::linear("Year") }
+    }
+
+    pub fn months() -> Self {
+        Self { ticks: Ticks::Months, ..Self::linear("Date") }
     }
 
     pub fn named(label: impl Into<String>, names: Vec<String>) -> Self {

@@ -41,6 +41,7 @@ struct PointRow<'a> {
     series: &'a str,
     x: f64,
     y: f64,
+    interval: Option<(f64, f64)>,
 }
 
 /// A series' place in the legend.
@@ -70,7 +71,7 @@ impl Plot {
     #[must_use]
     pub fn with(mut self, series: impl IntoIterator<Item = Series>) -> Self {
         for mut series in series {
-            series.points.retain(|&(x, y)| self.x.shows(x) && self.y.shows(y));
+            series.retain(|x, y| self.x.shows(x) && self.y.shows(y));
             if !series.points.is_empty() {
                 self.series.push(series);
             }
@@ -96,16 +97,22 @@ impl Plot {
 
         let mut rows = Vec::new();
         for series in &self.series {
-            for &(x, y) in &series.points {
-                rows.push(PointRow { series: &series.name, x, y });
+            for (place, &(x, y)) in series.points.iter().enumerate() {
+                let interval = series.intervals.get(place).copied();
+                rows.push(PointRow { series: &series.name, x, y, interval });
             }
         }
 
-        Columns::of(&rows)
+        let mut columns = Columns::of(&rows)
             .field("series", |row| row.series)
             .field("x", |row| row.x)
-            .field("y", |row| row.y)
-            .done()
+            .field("y", |row| row.y);
+        if rows.iter().any(|row| row.interval.is_some()) {
+            columns = columns
+                .field("low", |row| row.interval.map(|(low, _)| low))
+                .field("high", |row| row.interval.map(|(_, high)| high));
+        }
+        columns.done()
     }
 
     pub fn svg(&self, title: &str) -> Markup {

@@ -45,6 +45,7 @@ impl<'a> Scale<'a> {
         let mut ticks = match &self.axis.ticks {
             _ if self.axis.is_log => self.log_ticks(),
             Ticks::Named(names) => self.named_ticks(names),
+            Ticks::Months => self.month_ticks(),
             Ticks::Any | Ticks::Whole | Ticks::Years => self.even_ticks(),
         };
         ticks.retain(|tick| (-0.01..=self.length + 0.01).contains(&tick.place));
@@ -99,6 +100,23 @@ impl<'a> Scale<'a> {
         ticks
     }
 
+    /// Ticks at every few months, or at years where too many of those would be needed.
+    fn month_ticks(&self) -> Vec<Tick> {
+        let months = (12.0 * self.low).ceil() as i64..=(12.0 * self.high).floor() as i64;
+        let Some(step) =
+            [1, 2, 3, 6].into_iter().find(|step| months.end() - months.start() < 5 * step)
+        else {
+            return self.even_ticks();
+        };
+
+        let ticks = months.map(|month| Tick {
+            place: self.at(month as f64 / 12.0),
+            label: (month % step == 0)
+                .then(|| html! { (format!("{}-{:02}", month / 12, month % 12 + 1)) }),
+        });
+        ticks.collect()
+    }
+
     /// Ticks at the multiples of a round step.
     fn even_ticks(&self) -> Vec<Tick> {
         let least_step = if self.axis.ticks == Ticks::Any { 0.0 } else { 1.0 };
@@ -119,7 +137,7 @@ impl<'a> Scale<'a> {
         if step >= 1e6 && value > 0.0 {
             return format!("{} M", value / 1e6);
         }
-        if step >= 1.0 && value >= 0.0 && self.axis.ticks != Ticks::Years {
+        if step >= 1.0 && value >= 0.0 && !matches!(self.axis.ticks, Ticks::Years | Ticks::Months) {
             return words::number(value as u64);
         }
 

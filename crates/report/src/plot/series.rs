@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use moveweave_numerics::{Slope, log_spaced};
+use moveweave_numerics::{Estimate, Slope, log_spaced};
 
 use super::scale::Scale;
 use crate::words;
@@ -34,6 +34,8 @@ enum Mark {
 pub struct Series {
     pub(super) name: String,
     pub(super) points: Vec<(f64, f64)>,
+    /// The low and the high end of each point's interval, if they have any.
+    pub(super) intervals: Vec<(f64, f64)>,
     mark: Mark,
     /// A guide does not stretch the axes.
     pub(super) is_guide: bool,
@@ -53,6 +55,7 @@ impl Series {
         Self {
             name: words::printable(&name.into()),
             points: points.into_iter().collect(),
+            intervals: Vec::new(),
             mark,
             is_guide: false,
             in_legend: true,
@@ -75,6 +78,17 @@ impl Series {
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
         Self::new(name, style, Mark::Points { marker: style }, points)
+    }
+
+    /// Points with their intervals.
+    pub fn estimates(
+        name: impl Into<String>,
+        style: usize,
+        estimates: impl IntoIterator<Item = (f64, Estimate)>,
+    ) -> Self {
+        let parts = estimates.into_iter().map(|(x, y)| ((x, y.value), (y.low, y.high)));
+        let (points, intervals): (Vec<_>, _) = parts.unzip();
+        Self { intervals, ..Self::points(name, style, points) }
     }
 
     pub fn bars(
@@ -140,7 +154,15 @@ impl Series {
     }
 
     pub(super) fn y_values(&self) -> impl Iterator<Item = f64> {
-        self.points.iter().map(|&(_, y)| y)
+        let ends = self.intervals.iter().flat_map(|&(low, high)| [low, high]);
+        self.points.iter().map(|&(_, y)| y).chain(ends)
+    }
+
+    /// Keeps the points that are shown, with their intervals.
+    pub(super) fn retain(&mut self, is_shown: impl Fn(f64, f64) -> bool) {
+        let mut points = self.points.iter();
+        self.intervals.retain(|_| points.next().is_some_and(|&(x, y)| is_shown(x, y)));
+        self.points.retain(|&(x, y)| is_shown(x, y));
     }
 
     /// Draws the series in a frame that is `height` pixels high.
@@ -156,7 +178,21 @@ impl Series {
                 self.draw_bars(&pixels, width * pixels_per_unit, height)
             }
         };
-        html! { (marks) (self.draw_links(&pixels)) }
+        let intervals = self.draw_intervals(&pixels, |y| height - y_scale.at(y));
+        html! { (intervals) (marks) (self.draw_links(&pixels)) }
+    }
+
+    fn draw_intervals(&self, pixels: &[(f64, f64)], pixel_of: impl Fn(f64) -> f64) -> Markup {
+        let mut path = String::new();
+        for ((x, _), &(low, high)) in pixels.iter().zip(&self.intervals) {
+            _ = write!(path, "M{x:.1} {:.1}V{:.1}", pixel_of(low), pixel_of(high));
+        }
+
+        html! {
+            @if !path.is_empty() {
+                path d=(path) stroke=(self.color) stroke-width="1.2" stroke-opacity="0.55" {}
+            }
+        }
     }
 
     /// The sample of this series in a legend, centred on the origin.
