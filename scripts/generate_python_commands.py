@@ -39,6 +39,7 @@ TYPES = {
     "text": "str",
     "path": "Path",
     "count": 'int | Literal["all"]',
+    "period": 'int | Literal["month", "year"]',
     "node": "Node",
 }
 REPEATABLE_TYPES = {"text": "Texts", "choice": "Texts", "input": "Input", "node": "Nodes"}
@@ -64,6 +65,9 @@ NOTES = {
     "and the tables `dropped` and `conflicts` account for the rest.",
     "search": "It gives the tables `hits`, `continuations` and `years`, and shows its page in a "
     "notebook. A database's first search indexes it, and later ones are faster.",
+    "trends": '`summary["findings"]` says so in words. It gives the tables `periods`, '
+    "`turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and `adopters`, "
+    "and shows its page in a notebook.",
     "games": "It gives the table `games`, repeats included, with the columns of a corpus. With "
     "`output` it writes that file in `format` instead, and holds no games in memory. An existing "
     "file is replaced only if it is an earlier export in that format.",

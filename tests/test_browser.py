@@ -271,6 +271,23 @@ def test_a_search_page_opens_alone_at_any_width(browser, sample, sought):
             expect(page.locator("#games")).to_contain_text(HOSTILE)
 
 
+def test_a_trends_page_opens_alone_at_any_width(browser):
+    rows = [
+        (year, HOSTILE if number % 2 else f"player {number}", f"Event {HOSTILE}", opening)
+        for year in range(2000, 2008)
+        for number, opening in enumerate(["e4 e5"] * 60 + ["e4 c5"] * (60 if year > 2003 else 0))
+    ]
+    pd.DataFrame(rows, columns=["date", "black", "event", "moves"]).to_csv("games.csv")
+    run("trends", "games.csv", "--keep-repeats", "-o", "out")
+    for width in (1280, 375):
+        with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
+            expect(page.locator("#findings")).to_contain_text("in 2004")
+            expect(page.locator("#figure-trends-risers-1")).to_contain_text("Sicilian")
+            expect(page.locator("#who")).to_contain_text(HOSTILE[:20])
+            for link in page.locator(".files a").all():
+                assert Path("out", link.get_attribute("href")).is_file()
+
+
 def test_bad_requests_get_a_reason():
     with explorer(CHESS, "--sample", "50") as url:
         for path, status, cause in (

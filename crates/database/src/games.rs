@@ -9,6 +9,7 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, Kind, Level};
 use moveweave_search::{GamesByYear, Hits, Index, Query};
+use moveweave_trends::{Plan, Trends};
 
 use crate::memo::{Memo, Once};
 use crate::{MoveNetwork, OpeningTree};
@@ -23,6 +24,7 @@ pub struct Games {
     networks: Memo<Definition, MoveNetwork, 3>,
     /// Enough for whole games, folded and not, and corners.
     trees: Memo<LinePlan, OpeningTree, 3>,
+    trends: Memo<Plan, Trends, 1>,
 }
 
 impl Games {
@@ -33,6 +35,7 @@ impl Games {
             by_year: Once::default(),
             networks: Memo::default(),
             trees: Memo::default(),
+            trends: Memo::default(),
         })
     }
 
@@ -66,6 +69,10 @@ impl Games {
     /// The tree may have no lines.
     pub fn tree(&self, plan: LinePlan) -> Arc<OpeningTree> {
         self.trees.get_or_make(&plan, || OpeningTree::new(Lines::new(self.store.clone(), plan)))
+    }
+
+    pub fn trends(&self, plan: &Plan, progress: &Progress) -> Result<Arc<Trends>, Cancelled> {
+        self.trends.get_or_try(plan, || Trends::of(&self.store, plan, progress))
     }
 
     /// Searches the games that meet the conditions. The first search indexes them for later ones.

@@ -4,6 +4,7 @@
 //! Selection -> Games -> MoveNetwork -> Matrix -> rankings, spectra, communities
 //!                    -> OpeningTree -> studies, histories
 //!                    -> Hits
+//!                    -> Trends -> Story
 //! ```
 //!
 //! Read in that order. Each value makes the next on first use and keeps it, so the command, the
@@ -23,6 +24,7 @@ mod simulation;
 mod stream;
 mod supply;
 mod tree;
+mod trends;
 
 pub use comparison::{Contenders, GroupRule, Sides};
 pub use error::AnalysisError;
@@ -35,3 +37,4 @@ pub use simulation::{Calibration, Simulation};
 pub use stream::count_each_kind;
 pub use supply::Supply;
 pub use tree::{HistoryPlan, OpeningTree};
+pub use trends::Questions;

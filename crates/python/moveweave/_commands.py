@@ -31,6 +31,7 @@ __all__ = [
     "simulate",
     "spectrum",
     "tree",
+    "trends",
 ]
 
 
@@ -111,11 +112,11 @@ class ReportOptions(
 ):
     only: Texts
     """Make only these sections. They are: info, player, network, rank, spectrum,
-    communities, phases, levels, anomalies, tree, growth, model, corners.
+    communities, phases, levels, anomalies, tree, growth, model, corners, trends.
     """
     skip: Texts
     """Leave these sections out. They are: info, player, network, rank, spectrum,
-    communities, phases, levels, anomalies, tree, growth, model, corners.
+    communities, phases, levels, anomalies, tree, growth, model, corners, trends.
     """
     count: int
     """Eigenpairs of the largest network. Default: `50`."""
@@ -151,6 +152,25 @@ class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
     must hold in one position.
     """
+
+
+class TrendsOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
+    period: int | Literal["month", "year"] | None
+    """Group the games by month, by year, or by this many years; by default by year, or by
+    month if they span under three.
+    """
+    follow: Texts
+    """Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'
+    or any condition of `where`; repeatable; by default what rose most.
+    """
+    before: str | None
+    """List the lines that rose and fell from these dates, such as 1990..1999, to those of
+    `after`.
+    """
+    after: str | None
+    """The later dates to hold against `before`, such as 2001..2015."""
+    diversity_depth: int
+    """Measure each period's diversity on openings of this many plies. Default: `4`."""
 
 
 class NetworkOptions(SelectionGroup, CommonGroup, NetworkGroup, OutputGroup, total=False):
@@ -477,6 +497,17 @@ def search(*inputs: Input, **options: Unpack[SearchOptions]) -> Result:
     return run("search", Result, inputs, options)
 
 
+@command("trends")
+def trends(*inputs: Input, **options: Unpack[TrendsOptions]) -> Result:
+    """Find when play changed, in which lines, and who took them up first.
+
+    `summary["findings"]` says so in words. It gives the tables `periods`,
+    `turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and
+    `adopters`, and shows its page in a notebook.
+    """
+    return run("trends", Result, inputs, options)
+
+
 @command("network")
 def network(*inputs: Input, **options: Unpack[NetworkOptions]) -> Network:
     """Count patterns and the links between them.
@@ -650,6 +681,16 @@ class CommandMethods(GamesInMemory):
         notebook. A database's first search indexes it, and later ones are faster.
         """
         return run("search", Result, [self], with_sought(conditions, options))
+
+    @command("trends")
+    def trends(self, **options: Unpack[TrendsOptions]) -> Result:
+        """Find when play changed, in which lines, and who took them up first.
+
+        `summary["findings"]` says so in words. It gives the tables `periods`,
+        `turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and
+        `adopters`, and shows its page in a notebook.
+        """
+        return run("trends", Result, [self], options)
 
     @command("network")
     def network(self, **options: Unpack[NetworkOptions]) -> Network:

@@ -10,7 +10,7 @@ pub mod diagram;
 mod figure;
 mod gallery;
 mod grid;
-mod lines;
+pub mod lines;
 mod page;
 pub mod plot;
 mod presentation;

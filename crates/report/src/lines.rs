@@ -7,6 +7,16 @@ use crate::Card;
 use crate::diagram::{Diagram, GoPart, joseki_notes};
 use crate::words::{color_title, count, opening_name};
 
+/// As tables write it.
+pub fn kind_name(kind: LineKind) -> &'static str {
+    if kind.corner.is_some() { "corner" } else { "opening" }
+}
+
+/// As prose does.
+pub fn plural(kind: LineKind) -> &'static str {
+    if kind.corner.is_some() { "corner lines" } else { "openings" }
+}
+
 /// `12 games` or `12 corner lines`
 pub fn count_of(kind: LineKind, lines: impl TryInto<u64>) -> String {
     count(lines, if kind.corner.is_some() { "corner line" } else { "game" })

@@ -25,6 +25,7 @@ impl Finding {
 
 #[derive(Debug, Clone)]
 enum Block {
+    Heading(String),
     Text(String),
     Note(String),
     Figure(Box<Figure>),
@@ -53,6 +54,15 @@ impl Section {
             tables: Vec::new(),
             blocks: Vec::new(),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty() && self.findings.is_empty()
+    }
+
+    /// Starts a part of the section.
+    pub fn heading(&mut self, title: impl Into<String>) {
+        self.blocks.push(Block::Heading(title.into()));
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
@@ -134,6 +144,7 @@ impl Section {
 impl Block {
     fn html(&self, figures_so_far: &mut usize) -> Markup {
         match self {
+            Self::Heading(title) => html! { h3 .wide .part { (printable(title)) } },
             Self::Text(text) => html! { p .wide { (printable(text)) } },
             Self::Note(text) => html! { p .wide .note { (printable(text)) } },
             Self::Figure(figure) => {

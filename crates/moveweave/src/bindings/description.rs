@@ -13,7 +13,7 @@ use crate::cli::grammar;
 use crate::command::Takes;
 use crate::output::{Delivery, json, options_json};
 use crate::run::ANALYSES;
-use crate::{Count, ExploreOptions, GamesOptions, Input};
+use crate::{Count, ExploreOptions, GamesOptions, Input, Period};
 
 #[derive(Serialize)]
 struct CommandDescription {
@@ -48,6 +48,8 @@ enum ValueKind {
     Input,
     /// A number, or `all`.
     Count,
+    /// `month`, `year`, or a number.
+    Period,
     Node,
     Choice,
 }
@@ -150,6 +152,7 @@ fn value_kind(flag: &Arg) -> ValueKind {
         _ if WHOLE.iter().any(|whole| parsed == *whole) => ValueKind::Int,
         _ if parsed == TypeId::of::<f64>() => ValueKind::Float,
         _ if parsed == TypeId::of::<Count>() => ValueKind::Count,
+        _ if parsed == TypeId::of::<Period>() => ValueKind::Period,
         _ if parsed == TypeId::of::<PathBuf>() => ValueKind::Path,
         _ => ValueKind::Text,
     }

@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+use super::number_or_word;
 use crate::{ParseError, Pattern};
 
 /// How many eigenpairs: a number, or `all`.
@@ -59,10 +60,6 @@ impl Serialize for Count {
 
 impl<'de> serde::Deserialize<'de> for Count {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_json::Value::deserialize(deserializer)?
-            .to_string()
-            .trim_matches('"')
-            .parse()
-            .map_err(serde::de::Error::custom)
+        number_or_word(deserializer)
     }
 }

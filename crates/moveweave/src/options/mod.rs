@@ -104,6 +104,7 @@ mod networks;
 mod pages;
 mod shared;
 mod trees;
+mod trends;
 
 pub use count::Count;
 pub use games::*;
@@ -112,8 +113,19 @@ pub use networks::*;
 pub use pages::*;
 pub use shared::*;
 pub use trees::*;
+pub use trends::*;
 
 /// Refuses an option's value unless it `holds`.
 pub(crate) fn require(holds: bool, message: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::usage(message)) }
+}
+
+/// Reads an option that JSON may have as a number or as a word, as the command line would.
+fn number_or_word<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: std::str::FromStr<Err = crate::ParseError>,
+{
+    let value: serde_json::Value = serde::Deserialize::deserialize(deserializer)?;
+    value.to_string().trim_matches('"').parse().map_err(serde::de::Error::custom)
 }

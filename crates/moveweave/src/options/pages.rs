@@ -35,6 +35,8 @@ named_enum! {
         Model = "model",
         /// Joseki, in Go.
         Corners = "corners",
+        /// When play changed, where the dates span three periods.
+        Trends = "trends",
     }
 }
 

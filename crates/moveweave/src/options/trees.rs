@@ -15,6 +15,9 @@ pub(crate) const DEPTH: usize = 40;
 
 const NO_PLAYERS: &str = "--player-errors needs games; plain sequences have no players";
 
+/// The plies of an opening whose diversity is measured.
+pub(super) const DIVERSITY_DEPTH: usize = 4;
+
 options! {
     /// The options of [`tree`](crate::tree()).
     pub struct TreeOptions with own: PlayerOptions, errors: ErrorOptions {
@@ -80,7 +83,7 @@ options! {
         corner_size: Option<u8>,
         /// Measure each year's diversity on openings of this many plies
         #[flag(value_name = "PLIES")]
-        diversity_depth: usize = 4,
+        diversity_depth: usize = DIVERSITY_DEPTH,
         /// Read plain token sequences, one a line and in order, in place of games
         sequences: bool,
     }

@@ -21,6 +21,7 @@ pub(crate) mod search;
 mod simulate;
 mod spectrum;
 pub(crate) mod tree;
+mod trends;
 
 pub use anomalies::{AnomaliesSummary, anomalies};
 pub use clean::{CleanSummary, clean};
@@ -41,6 +42,7 @@ pub use search::{SearchSummary, search};
 pub use simulate::simulate;
 pub use spectrum::{SpectrumSummary, spectrum};
 pub use tree::{TreeSummary, tree};
+pub use trends::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint, trends};
 
 use crate::command::AnyCommand;
 
@@ -52,6 +54,7 @@ pub(crate) const ANALYSES: &[&dyn AnyCommand] = &[
     &players::COMMAND,
     &clean::COMMAND,
     &search::COMMAND,
+    &trends::COMMAND,
     &network::COMMAND,
     &rank::COMMAND,
     &spectrum::COMMAND,

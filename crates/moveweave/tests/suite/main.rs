@@ -24,4 +24,5 @@ mod search_go;
 mod selection;
 mod support;
 mod tables;
+mod trends;
 mod usage;

@@ -9,9 +9,8 @@ use moveweave_search::chess::opening_of;
 use moveweave_table::{Columns, Table};
 
 use super::columns::node_columns;
-use crate::sections::compare::{
-    Compared, groups_grid, line_kind_name, lines_grid, section, tests_grid,
-};
+use crate::lines::kind_name;
+use crate::sections::compare::{Compared, groups_grid, lines_grid, section, tests_grid};
 use crate::words::count;
 use crate::{Page, Presentation};
 
@@ -119,7 +118,7 @@ fn lines_table(differences: &[Difference]) -> Table {
     let (lines, rows): (Vec<_>, Vec<_>) = of_lines.unzip();
 
     let features = Columns::of(&lines)
-        .field("kind", |&(kind, _)| line_kind_name(kind))
+        .field("kind", |&(kind, _)| kind_name(kind))
         .field("line", |&(kind, moves)| line_text(kind.game, moves));
     let openings: Vec<_> =
         lines.iter().map(|&(kind, moves)| opening_of(kind.game, moves)).collect();

@@ -24,3 +24,4 @@ pub mod reading;
 pub mod search;
 pub mod spectrum;
 pub mod tree;
+pub mod trends;

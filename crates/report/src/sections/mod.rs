@@ -14,6 +14,7 @@ pub mod rank;
 pub mod search;
 pub mod spectrum;
 pub mod tree;
+pub mod trends;
 
 use moveweave_network::Pattern;
 

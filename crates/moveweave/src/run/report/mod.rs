@@ -13,6 +13,7 @@ use moveweave_report::results::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{Page, Presentation, sections};
 use moveweave_rules::{Kind, Overview};
+use moveweave_trends::Calendar;
 use serde::Serialize;
 
 use self::networks::Networks;
@@ -82,6 +83,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
                 Section::Growth => openings.growth(),
                 Section::Model => openings.model(),
                 Section::Corners => openings.corners(),
+                Section::Trends => openings.trends(),
             });
             match made {
                 Ok(part) => assembly.add(section, part),
@@ -129,10 +131,14 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// A report on chess does not mention joseki, unless it is asked to.
+    /// Unless it is asked to, a report mentions no joseki in chess, and no trends in a short time.
     fn has_place_for(&self, section: Section) -> bool {
-        let suits_the_game = section != Section::Corners || self.games.kind() != Kind::Chess;
-        suits_the_game || self.options.only.contains(&section)
+        let suits_the_games = match section {
+            Section::Corners => self.games.kind() != Kind::Chess,
+            Section::Trends => Calendar::new(self.games.store(), None).spans_enough(),
+            _ => true,
+        };
+        suits_the_games || self.options.only.contains(&section)
     }
 
     /// The folder that `command` would write, without the skipped games: the report lists those.
@@ -236,6 +242,7 @@ impl Section {
             Self::Growth => "How the tree grew",
             Self::Model => "The growth model",
             Self::Corners => "Joseki",
+            Self::Trends => "When play changed",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_database::{Calibration, OpeningTree, Simulation};
+use moveweave_database::{Calibration, OpeningTree, Questions, Simulation};
 use moveweave_openings::History;
 use moveweave_report::results::growth::order_remark;
 use moveweave_report::results::tree::left_out;
@@ -11,8 +11,8 @@ use moveweave_report::{results, sections};
 use super::{Context, Part};
 use crate::input::Reviewer;
 use crate::output::{Draft, Reading};
-use crate::run::{growth, simulate, tree};
-use crate::{Error, GrowthOptions, Order, SimulateOptions, TreeOptions};
+use crate::run::{growth, simulate, tree, trends};
+use crate::{Error, GrowthOptions, Order, SimulateOptions, TreeOptions, TrendsOptions};
 
 /// Small trees scatter, so enough are simulated to add up to about this many games.
 const SIMULATED_GAMES: usize = 500_000;
@@ -123,6 +123,19 @@ impl<'a> Openings<'a> {
         }
         let page = sections::corners::section(lines, &study, &history, &left_out(lines.left_out));
         Ok(Part { page, folder })
+    }
+
+    pub fn trends(&self) -> Result<Part, Error> {
+        let Context { input, games, .. } = self.context;
+        let options = TrendsOptions::default();
+        let story =
+            Questions::default().answer(games, &options.plan(input.seed)?, &input.progress)?;
+        let draft = trends::draft(&story)?;
+        let options = options.period(draft.summary.period);
+        Ok(Part {
+            page: sections::trends::section(&story),
+            folder: self.context.folder("trends", &options, draft),
+        })
     }
 
     pub fn model(&self) -> Result<Part, Error> {

@@ -43,10 +43,6 @@ fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
     lines
 }
 
-pub fn line_kind_name(kind: LineKind) -> &'static str {
-    if kind.corner.is_some() { "corner" } else { "opening" }
-}
-
 pub fn lines_grid(contrast: &Contrast, most: usize) -> Grid {
     let mut lines = weightiest_lines(contrast);
     lines.truncate(most);
@@ -54,7 +50,7 @@ pub fn lines_grid(contrast: &Contrast, most: usize) -> Grid {
         let Difference { a, b, .. } = line.difference;
         [
             line_text(line.kind.game, line.moves),
-            line_kind_name(line.kind).into(),
+            lines::kind_name(line.kind).into(),
             percent(a.share),
             percent(b.share),
         ]

@@ -10,7 +10,7 @@ use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, Side};
 
 use self::figures::Figures;
 use self::galleries::Galleries;
-pub(crate) use self::galleries::{line_kind_name, lines_grid};
+pub(crate) use self::galleries::lines_grid;
 use self::verdict::p_value;
 use super::noun;
 use crate::words::{decimal, number, shortened};

@@ -1,0 +1,101 @@
+mod spans;
+mod summary;
+
+use moveweave_database::{Games, Questions};
+use moveweave_records::Condition;
+use moveweave_report::results::reading::player_missing_from;
+use moveweave_report::results::trends::{page, present};
+use moveweave_report::words::count;
+use moveweave_rules::KeepTags;
+use moveweave_trends::{Calendar, Story};
+
+use self::spans::NamedSpans;
+pub use self::summary::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint};
+use crate::command::{About, Command, Takes};
+use crate::input::Loaded;
+use crate::output::{Draft, Invocation, provenance};
+use crate::{Error, Input, Outcome, Period, TrendsOptions};
+
+pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
+    about: About {
+        name: "trends",
+        help: "Find when play changed, in which lines, and who took them up first",
+        example: "professional.tar.zst --where date=1990.. --follow 'corner=Q16 R17' -o trends",
+        takes: Takes::Games,
+    },
+    run: trends,
+};
+
+/// How play changed, in the tables `periods`, `turning_points`, `changes`, `followed`,
+/// `followed_levels`, `logistic_fits` and `adopters` and on a page. To find no turning point is no
+/// error.
+///
+/// ```
+/// use moveweave::{Input, TrendsOptions};
+///
+/// let game = |year| format!("[Date \"{year}\"]\n\n1. {} *\n\n", if year < 2003 { "e4" } else { "d4" });
+/// let text: String = (2000..2006).map(|year| game(year).repeat(50)).collect();
+/// let mut games = Input::from_bytes("mine", text.into_bytes());
+/// games.keep_repeats = true;
+///
+/// let summary = moveweave::trends(&games, &TrendsOptions::default())?.summary;
+/// assert_eq!(summary.turning_points[0].period, "2003");
+/// assert_eq!(summary.turning_points[0].lines.first_risers, ["1.d4"]);
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSummary>, Error> {
+    let plan = options.plan(input.seed)?;
+    let spans = NamedSpans::parse(options)?;
+    let mut follow = Vec::new();
+    for condition in input.parse_conditions("--follow", &options.follow)? {
+        if !follow.contains(&condition) {
+            follow.push(condition);
+        }
+    }
+
+    input.run(|| {
+        let reads_tags = follow.iter().any(Condition::reads_tags);
+        let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
+        let Loaded { games, mut reading } = input.load_with(keep_tags)?;
+        require_suited(&follow, &games, &reading.warnings)?;
+        let named = follow.iter().flat_map(Condition::players);
+        reading.warnings.extend(named.filter_map(|name| player_missing_from(games.store(), name)));
+
+        let spans = spans.map(|spans| spans.among(games.store())).transpose()?;
+        let story = Questions { spans, follow }.answer(&games, &plan, &input.progress)?;
+        let mut draft = draft(&story)?;
+        draft.page(page(&story, provenance("trends", input, options)));
+
+        let used = options.clone().period(draft.summary.period);
+        Ok(draft.finish(Invocation::new("trends", input, &used), &reading))
+    })
+}
+
+/// The `warnings` of the reading say what other kinds of game there are, and how to choose them.
+fn require_suited(follow: &[Condition], games: &Games, warnings: &[String]) -> Result<(), Error> {
+    follow.iter().try_for_each(|condition| {
+        condition.require_suited_to(games.kind()).map_err(|problem| {
+            Error::input(
+                [&[format!("--follow {condition}: {problem}")], warnings].concat().join("; "),
+            )
+        })
+    })
+}
+
+pub(super) fn draft(story: &Story) -> Result<Draft<TrendsSummary>, Error> {
+    let calendar = &story.trends.calendar;
+    if calendar.periods.is_empty() {
+        return Err(no_periods(calendar));
+    }
+    Ok(Draft::new(TrendsSummary::of(story, Period::of(calendar.length)), present(story)))
+}
+
+fn no_periods(calendar: &Calendar) -> Error {
+    Error::input(match calendar.too_coarse {
+        0 => "no game has a date, and trends need dates: DT in SGF, or Date in PGN".into(),
+        games => format!(
+            "no game's date has a month, and {} only a year; use --period year",
+            if games == 1 { "one has".into() } else { format!("{} have", count(games, "game")) }
+        ),
+    })
+}

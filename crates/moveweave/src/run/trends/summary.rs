@@ -1,0 +1,168 @@
+use moveweave_report::lines::kind_name;
+use moveweave_report::sections;
+use moveweave_rules::line_text;
+use moveweave_trends::{Followed, Shift, Shifts, Story, Trends};
+use serde::Serialize;
+
+use crate::Period;
+
+/// So many lines and players are named. The tables have all.
+const NAMED: usize = 10;
+
+/// How play changed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TrendsSummary {
+    /// The games that lie in a period.
+    pub games: usize,
+    /// Those that were left out for having no date.
+    pub undated: usize,
+    /// Those that were left out for having no month, where periods are months.
+    pub too_coarse: usize,
+    /// The length of a period.
+    pub period: Period,
+    /// The periods that have a game.
+    pub periods: usize,
+    /// Those with enough games for their change to be measured.
+    pub periods_measured: usize,
+    /// The games on which each period's diversity of openings was measured.
+    pub sample_size: usize,
+    /// The earlier games against which its novelty depth was.
+    pub reference_size: usize,
+    /// The median change from one period to the next, in bits.
+    pub usual_change: Option<f64>,
+    /// In order of time.
+    pub turning_points: Vec<TurningPoint>,
+    /// What rose and fell from the dates `before` to those `after`, if they were given.
+    pub between_spans: Option<LineChanges>,
+    /// Each condition that was followed.
+    pub followed: Vec<FollowedSummary>,
+    /// The answer in words.
+    pub findings: Vec<String>,
+}
+
+/// A period in which the games changed far more than they usually do.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TurningPoint {
+    /// `2017`, `2017-03` or `2010..2019`.
+    pub period: String,
+    /// The lines that show it most clearly: `opening` or `corner`.
+    pub kind: String,
+    /// In bits.
+    pub change: f64,
+    /// The chance that games with shuffled dates show so clear a change in any period.
+    pub p_value: f64,
+    /// Whether the players who are in it and in the period before changed too. `None` if too few
+    /// are.
+    pub holds: Option<bool>,
+    /// What rose and fell there.
+    pub lines: LineChanges,
+}
+
+/// The lines that rose and fell from one span of time to another.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LineChanges {
+    /// The earlier dates, such as `2012..2016`.
+    pub before: String,
+    /// The later ones.
+    pub after: String,
+    /// The lines that were common enough to test.
+    pub tested: usize,
+    /// How many rose.
+    pub risers: usize,
+    /// How many fell.
+    pub fallers: usize,
+    /// The ten that rose most clearly.
+    pub first_risers: Vec<String>,
+    /// The ten that fell most clearly.
+    pub first_fallers: Vec<String>,
+}
+
+/// The course of one condition.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FollowedSummary {
+    /// As `--where` writes it.
+    pub condition: String,
+    /// The games in a period that meet it.
+    pub games: u64,
+    /// When its share was halfway, in years, if that rose or fell along a logistic curve.
+    pub midpoint: Option<f64>,
+    /// The points a game of the side that played it, or where no one side does, of the side that
+    /// opens.
+    pub score: Option<f64>,
+    /// That of the same colours in the same periods' other games.
+    pub usual_score: Option<f64>,
+    /// The players who ever played it.
+    pub adopters: usize,
+    /// The first ten who made a habit of it.
+    pub leaders: Vec<String>,
+}
+
+impl TrendsSummary {
+    pub(super) fn of(story: &Story, period: Period) -> Self {
+        let trends = &story.trends;
+        let calendar = &trends.calendar;
+        let turning_points = trends.turning_points.iter().map(|(point, shifts)| TurningPoint {
+            period: calendar.periods[point.period].to_string(),
+            kind: kind_name(point.kind).into(),
+            change: point.change.value,
+            p_value: point.p_value,
+            holds: point.holds(),
+            lines: LineChanges::of(shifts),
+        });
+        let followed = story.followed.iter().map(|subject| FollowedSummary::of(trends, subject));
+        let findings = sections::trends::findings(story).into_iter();
+        Self {
+            games: calendar.placed(),
+            undated: calendar.undated,
+            too_coarse: calendar.too_coarse,
+            period,
+            periods: calendar.periods.len(),
+            periods_measured: trends.main_course().measures.len(),
+            sample_size: trends.openings().sample_size,
+            reference_size: trends.openings().reference_size(),
+            usual_change: trends.main_course().usual_change(calendar),
+            turning_points: turning_points.collect(),
+            between_spans: story.between_spans.as_ref().map(LineChanges::of),
+            followed: followed.collect(),
+            findings: findings.map(|finding| finding.text).collect(),
+        }
+    }
+}
+
+impl LineChanges {
+    fn of(shifts: &Shifts) -> Self {
+        Self {
+            before: shifts.names.before.clone(),
+            after: shifts.names.after.clone(),
+            tested: shifts.tested,
+            risers: shifts.risers.len(),
+            fallers: shifts.fallers.len(),
+            first_risers: first_lines(&shifts.risers),
+            first_fallers: first_lines(&shifts.fallers),
+        }
+    }
+}
+
+fn first_lines(shifts: &[Shift]) -> Vec<String> {
+    shifts.iter().take(NAMED).map(|shift| line_text(shift.kind.game, &shift.moves)).collect()
+}
+
+impl FollowedSummary {
+    fn of(trends: &Trends, subject: &Followed) -> Self {
+        let score = subject.score();
+        let leaders = subject.leaders(&trends.store).into_iter().take(NAMED);
+        Self {
+            condition: subject.condition.clone(),
+            games: subject.curve.total().count,
+            midpoint: subject.curve.fit.map(|fit| fit.midpoint.value),
+            score: score.estimate().map(|score| score.value),
+            usual_score: score.usual(),
+            adopters: subject.adopters.len(),
+            leaders: leaders.map(|leader| trends.store.name(leader.player).into()).collect(),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Each period's diversity and novelty, and the periods that could not be measured.
+
+use moveweave_trends::{Course, Length, Trends};
+
+use super::{INTERVALS, estimates, noun, time_axis};
+use crate::lines::{kind_name, plural};
+use crate::plot::{Axis, Plot};
+use crate::words::{count, decimal, list, number, percent};
+use crate::{Figure, Finding, Grid, Section};
+
+/// More sparse periods than these are not named one by one.
+const SPARSE_NAMED: usize = 4;
+
+pub fn left_out(trends: &Trends) -> Vec<Finding> {
+    let calendar = &trends.calendar;
+    let causes = [(calendar.undated, "without a date"), (calendar.too_coarse, "without a month")];
+    let causes = causes.into_iter().filter(|&(games, _)| games > 0);
+    let causes: Vec<_> =
+        causes.map(|(games, cause)| format!("{} {cause}", count(games, "game"))).collect();
+    let undated = (!causes.is_empty()).then(|| format!("Left out: {}.", list(&causes)));
+    undated.into_iter().chain(sparse_periods(trends)).map(Finding::new).collect()
+}
+
+fn sparse_periods(trends: &Trends) -> Option<String> {
+    let calendar = &trends.calendar;
+    let course = trends.main_course();
+    let places = (0..calendar.periods.len()).filter(|&place| course.in_period(place).is_none());
+    let games: usize = places.clone().map(|place| calendar.games[place].len()).sum();
+    let names: Vec<_> = places.map(|place| calendar.periods[place].to_string()).collect();
+    let which = match &names[..] {
+        [] => return None,
+        [first, .., last] if names.len() > SPARSE_NAMED => {
+            format!("{} between {first} and {last}", count(names.len(), noun(calendar)))
+        }
+        few => list(few),
+    };
+
+    let longer = match calendar.length {
+        Length::Month => "year".into(),
+        Length::Years(years) => (10 * u32::from(years)).to_string(),
+    };
+    let advice = match calendar.periods.len() > 1 && names.len() > SPARSE_NAMED {
+        true => format!(" Longer periods, as with --period {longer}, take in more."),
+        false => String::new(),
+    };
+    Some(format!(
+        "Not measured, for having fewer than {}: {which}, with {} in all.{advice}",
+        count(course.fewest_games, "game"),
+        count(games, "game"),
+    ))
+}
+
+pub fn add_to(section: &mut Section, trends: &Trends) {
+    for course in trends.courses.iter().filter(|course| course.measures.len() > 1) {
+        section.figure(diversity_figure(trends, course));
+        section.figure(novelty_figure(trends, course));
+    }
+}
+
+fn diversity_figure(trends: &Trends, course: &Course) -> Figure {
+    let lines = plural(course.kind);
+    let values = course.measures.iter().map(|measures| (measures.period, measures.diversity));
+    let series = estimates("Diversity", 0, &trends.calendar, values).unlisted();
+    let y = Axis::linear(format!("Effective number of {lines}")).starting_at(0.0);
+    let caption = format!(
+        "Exp of the entropy of their first {} plies, in samples of {}. {INTERVALS}",
+        course.diversity_depth,
+        count(course.sample_size, "game"),
+    );
+    Figure::plot(
+        format!("trends-diversity-{}", kind_name(course.kind)),
+        format!("How varied the {lines} were"),
+        caption,
+        Plot::new(time_axis(&trends.calendar), y).with([series]),
+    )
+}
+
+fn novelty_figure(trends: &Trends, course: &Course) -> Figure {
+    let measures = course.measures.iter();
+    let values = measures.filter_map(|measures| Some((measures.period, measures.novelty_depth?)));
+    let series = estimates("Novelty depth", 0, &trends.calendar, values).unlisted();
+    let caption = format!(
+        "The mean first ply whose position is in none of {} from the {} before. It falls when \
+         players leave known ground. {INTERVALS}",
+        count(course.reference_size(), "game"),
+        count(course.reference_periods, &format!("measured {}", noun(&trends.calendar))),
+    );
+    Figure::plot(
+        format!("trends-novelty-{}", kind_name(course.kind)),
+        format!("How soon the {} were new", plural(course.kind)),
+        caption,
+        Plot::new(time_axis(&trends.calendar), Axis::linear("Novelty depth, plies")).with([series]),
+    )
+}
+
+/// The last few measured periods, with their make-up beside them.
+pub fn periods_grid(trends: &Trends, most: usize) -> Grid {
+    let measures = &trends.main_course().measures;
+    let measures = &measures[measures.len().saturating_sub(most)..];
+    let rows = measures.iter().map(|main| {
+        let openings = trends.openings().in_period(main.period);
+        [
+            trends.calendar.periods[main.period].to_string(),
+            number(trends.calendar.games[main.period].len()),
+            decimal(openings.map(|openings| openings.diversity.value), 1),
+            decimal(openings.and_then(|openings| Some(openings.novelty_depth?.value)), 2),
+            decimal(main.change.as_ref().map(|change| change.divergence.excess.value), 3),
+            number(trends.make_up[main.period].players),
+            percent(trends.make_up[main.period].newcomers.value()),
+        ]
+    });
+    let levels = measures.iter().map(|main| trends.make_up[main.period].median_level);
+    let heads = ["Period", "Games", "Diversity", "Novelty depth", "Change", "Players", "Newcomers"];
+    Grid::new(&heads, rows)
+        .with_column("Median level", levels.map(|level| level.map(|level| level.to_string())))
+}

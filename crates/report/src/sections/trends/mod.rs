@@ -1,0 +1,109 @@
+//! When play changed, in what, and who led: the page of `trends`, and its part of the report.
+
+pub(crate) mod course;
+pub(crate) mod followed;
+mod make_up;
+pub(crate) mod shifts;
+mod turning;
+
+use moveweave_numerics::Estimate;
+use moveweave_trends::{Calendar, Length, Story};
+
+use crate::plot::{Axis, Series};
+use crate::{Finding, Section};
+
+const INTERVALS: &str = "Each period stands at its middle, with a 95% interval.";
+
+pub fn findings(story: &Story) -> Vec<Finding> {
+    let trends = &story.trends;
+    let mut findings = turning::findings(trends);
+    findings.extend(story.all_shifts().map(|(_, between)| shifts::finding(between)));
+    findings.extend(story.followed.iter().flat_map(|subject| followed::findings(trends, subject)));
+    findings.extend(course::left_out(trends));
+    findings
+}
+
+/// The whole story, in order.
+pub fn sections(story: &Story) -> Vec<Section> {
+    let trends = &story.trends;
+    let mut when = Section::new("when", "When play changed", turning::findings(trends));
+    turning::add_to(&mut when, trends);
+    when.tables = vec!["turning_points"];
+
+    let mut what = Section::new("what", "What changed", Vec::new());
+    for (place, (_, between)) in (1..).zip(story.all_shifts()) {
+        what.findings.push(shifts::finding(between));
+        shifts::add_to(&mut what, place, between);
+    }
+    what.tables = vec!["changes"];
+
+    let mut who = Section::new("who", "Who took it up", Vec::new());
+    for (place, subject) in (1..).zip(&story.followed) {
+        who.findings.extend(followed::findings(trends, subject));
+        followed::add_to(&mut who, place, trends, subject);
+    }
+    who.tables = vec!["followed", "followed_levels", "logistic_fits", "adopters"];
+
+    let mut variety = Section::new("variety", "Diversity and novelty", Vec::new());
+    course::add_to(&mut variety, trends);
+
+    let mut whose = Section::new("whose", "Whose games these are", course::left_out(trends));
+    make_up::add_to(&mut whose, trends);
+    whose.tables = vec!["periods"];
+
+    let mut sections = vec![when, what, who, variety, whose];
+    sections.retain(|section| !section.is_empty());
+    sections
+}
+
+/// Its core, for the report: the clearest turning point, and what rose most there.
+pub fn section(story: &Story) -> Section {
+    let trends = &story.trends;
+    let clearest = trends.clearest_first().first().map(|(_, between)| between);
+    let subject = story.followed.first();
+
+    let mut findings = turning::findings(trends);
+    findings.extend(clearest.map(shifts::finding));
+    findings
+        .extend(subject.and_then(|subject| followed::findings(trends, subject).into_iter().next()));
+    let mut section = Section::new("trends", "When play changed", findings);
+
+    turning::add_to(&mut section, trends);
+    for finding in course::left_out(trends) {
+        section.note(finding.text);
+    }
+    if let Some(between) = clearest {
+        shifts::add_to(&mut section, 1, between);
+    }
+    if let Some(subject) = subject {
+        followed::add_to(&mut section, 1, trends, subject);
+    }
+    section.tables = vec!["periods", "turning_points", "changes", "followed", "adopters"];
+    section
+}
+
+/// What a period is called in prose.
+fn noun(calendar: &Calendar) -> &'static str {
+    match calendar.length {
+        Length::Month => "month",
+        Length::Years(1) => "year",
+        Length::Years(10) => "decade",
+        Length::Years(_) => "period",
+    }
+}
+
+fn time_axis(calendar: &Calendar) -> Axis {
+    if calendar.length == Length::Month { Axis::months() } else { Axis::years() }
+}
+
+/// Takes each period by its place in the calendar.
+fn estimates(
+    name: impl Into<String>,
+    style: usize,
+    calendar: &Calendar,
+    by_period: impl IntoIterator<Item = (usize, Estimate)>,
+) -> Series {
+    let by_time =
+        by_period.into_iter().map(|(place, figure)| (calendar.periods[place].middle(), figure));
+    Series::estimates(name, style, by_time)
+}

@@ -1,0 +1,94 @@
+//! The lines that rose and fell, on boards.
+
+use moveweave_contrast::Unit;
+use moveweave_rules::line_text;
+use moveweave_trends::{Shift, Shifts};
+
+use crate::lines::{self, kind_name};
+use crate::words::{count, number, opening_name, percent};
+use crate::{Figure, Finding, Grid, Section};
+
+const LINES_DRAWN: usize = 5;
+
+pub fn from_to(between: &Shifts) -> String {
+    format!("from {} to {}", between.names.before, between.names.after)
+}
+
+pub fn finding(between: &Shifts) -> Finding {
+    let spans = format!("From {} to {}", between.names.before, between.names.after);
+    let firsts =
+        [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
+            let first = shifts.first()?;
+            Some(format!(" The first {noun} is {}, from {}.", title(first), shares(first)))
+        });
+    Finding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
+        (0, ..) => format!("{spans}, no line is common enough to be tested."),
+        (tested, 0, 0) => {
+            format!("{spans}, none of {} rose or fell.", count(tested, "common line"))
+        }
+        (_, risers, fallers) => format!(
+            "{spans}, {} rose and {} fell.{}",
+            count(risers, "line"),
+            number(fallers),
+            String::from_iter(firsts.into_iter().flatten())
+        ),
+    })
+}
+
+/// `Q16 R17 in a corner`, or `1.e4 c5 (B20 Sicilian Defense)`
+fn title(shift: &Shift) -> String {
+    let line = line_text(shift.kind.game, &shift.moves);
+    match opening_name(shift.kind.game, &shift.moves) {
+        Some(name) => format!("{line} ({name})"),
+        None if shift.kind.corner.is_some() => format!("{line} in a corner"),
+        None => line,
+    }
+}
+
+fn shares(shift: &Shift) -> String {
+    let percents = shift.shares.map(|share| percent(share.value()));
+    format!("{} to {}", percents.before, percents.after)
+}
+
+/// `place` sets its figures apart from those of other spans.
+pub fn add_to(section: &mut Section, place: usize, between: &Shifts) {
+    section.heading(format!("From {} to {}", between.names.before, between.names.after));
+    let voter = if between.unit == Unit::Players { "player" } else { "game" };
+    section.text(format!(
+        "{} against {}. Of {} that were tested, with one vote for each {voter}, {} rose and {} \
+         fell, at a false discovery rate of 5%.",
+        count(between.games.before, "game"),
+        number(between.games.after),
+        count(between.tested, "line"),
+        number(between.risers.len()),
+        number(between.fallers.len()),
+    ));
+
+    for (noun, shifts) in [("risers", &between.risers), ("fallers", &between.fallers)] {
+        let cards = shifts.iter().take(LINES_DRAWN).map(|shift| {
+            let label = [line_text(shift.kind.game, &shift.moves), shares(shift)];
+            lines::card(shift.kind, &shift.moves, label)
+        });
+        let title = format!("The first {noun} {}", from_to(between));
+        let caption =
+            "How often the last move was played when the moves before it were on the board.";
+        let id = format!("trends-{noun}-{place}");
+        section.figure(Figure::gallery(id, title, caption, cards).sized(180));
+    }
+}
+
+/// The first few risers, and then the first few fallers.
+pub fn grid(between: &Shifts, most: usize) -> Grid {
+    let shifts = between.risers.iter().take(most).chain(between.fallers.iter().take(most));
+    let rows = shifts.clone().map(|shift| {
+        [
+            line_text(shift.kind.game, &shift.moves),
+            kind_name(shift.kind).into(),
+            percent(shift.shares.before.value()),
+            percent(shift.shares.after.value()),
+            format!("{:+.1}", shift.z),
+        ]
+    });
+    Grid::new(&["Line", "Kind", "Before", "After", "z"], rows)
+        .with_column("Name", shifts.map(|shift| opening_name(shift.kind.game, &shift.moves)))
+}

@@ -1,0 +1,150 @@
+//! The change of each period, and the turning points.
+
+use moveweave_openings::LineKind;
+use moveweave_trends::{Course, FEWEST_PERIODS, TIMES_THE_USUAL, Trends, TurningPoint};
+
+use super::{INTERVALS, estimates, noun, time_axis};
+use crate::lines::{kind_name, plural};
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{count, decimal, number};
+use crate::{Figure, Finding, Grid, Section};
+
+pub fn findings(trends: &Trends) -> Vec<Finding> {
+    if trends.turning_points.is_empty() {
+        return vec![Finding::new(no_turning_point(trends))];
+    }
+    let points = trends.turning_points.iter();
+    points.map(|(point, _)| Finding::new(turning_point(trends, point))).collect()
+}
+
+fn no_turning_point(trends: &Trends) -> String {
+    let course = trends.main_course();
+    let noun = noun(&trends.calendar);
+    let measured = course.measures.len();
+    match course.usual_change(&trends.calendar) {
+        Some(usual) if measured >= FEWEST_PERIODS => format!(
+            "No turning point stands out in {}: the {} change by about {:.3} bits a {noun}, and \
+             no {noun} is both beyond chance and {TIMES_THE_USUAL} times the usual.",
+            count(measured, noun),
+            plural(course.kind),
+            usual.max(0.0),
+        ),
+        _ => format!(
+            "Too few games for a turning point: that takes {FEWEST_PERIODS} {noun}s with {} \
+             each, and there {} {measured}.",
+            count(course.fewest_games, "game"),
+            if measured == 1 { "is" } else { "are" },
+        ),
+    }
+}
+
+fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
+    let periods = &trends.calendar.periods;
+    let (since, period) = (periods[point.since], periods[point.period]);
+    let when = match period.since(since) {
+        1 => format!("in {period}"),
+        _ => format!("between {since} and {period}"),
+    };
+    let size = format!(
+        "{when}: the {} changed by {:.3} bits, where {:.3} is usual (p ≤ {:.3})",
+        plural(point.kind),
+        point.change.value,
+        point.usual.max(0.0),
+        point.p_value,
+    );
+
+    let steady = decimal(point.steady.map(|steady| steady.change.value.max(0.0)), 3);
+    let who = format!("players who are in both {}s", noun(&trends.calendar));
+    match point.holds() {
+        Some(true) => format!("Play turned {size}. The {who} changed too, by {steady}."),
+        Some(false) => format!(
+            "The games shifted {size}. The {who} changed by only {steady}, so it is mostly a \
+             change of whose games these are."
+        ),
+        None => format!(
+            "The games shifted {size}. The {who} have too few games to tell a change of play from \
+             one of sources."
+        ),
+    }
+}
+
+pub fn add_to(section: &mut Section, trends: &Trends) {
+    for course in trends.courses.iter().rev() {
+        section.figure(change_figure(trends, course));
+    }
+    section.grid("Turning points", grid(trends));
+    if !trends.turning_points.is_empty() {
+        section.text(
+            "A database changes its sources over the years, and that looks like a change of play. \
+             So each change is measured again on the steady players, who are in both periods, each \
+             against their own games. It holds if they show at least half of it.",
+        );
+    }
+}
+
+fn change_figure(trends: &Trends, course: &Course) -> Figure {
+    let calendar = &trends.calendar;
+    let noun = noun(calendar);
+    let changes = course.measures.iter();
+    let changes = changes.filter_map(|measures| Some((measures.period, measures.change.as_ref()?)));
+    let points = trends.turning_points.iter().map(|(point, _)| point);
+    let points: Vec<_> = points.filter(|point| point.kind == course.kind).collect();
+
+    let others = changes.filter(|(period, _)| points.iter().all(|point| point.period != *period));
+    let others = others.map(|(period, change)| (period, change.divergence.excess));
+    let steady = points.iter().filter_map(|point| Some((point.period, point.steady?.change)));
+    let steady = steady.map(|(period, change)| (calendar.periods[period].middle(), change.value));
+    let bar = course.usual_changes(calendar).into_iter();
+    let bar = bar.map(|(period, usual)| {
+        (calendar.periods[period].middle(), TIMES_THE_USUAL * usual.max(0.0))
+    });
+
+    let plot = Plot::new(time_axis(calendar), Axis::linear("Change, bits")).with([
+        estimates("Change", 0, calendar, others),
+        estimates("Turning point", 1, calendar, points.iter().map(|at| (at.period, at.change)))
+            .marker(4),
+        Series::points("Its steady players", 2, steady),
+        Series::guide(format!("{TIMES_THE_USUAL} times the usual"), bar),
+    ]);
+    let caption = format!(
+        "The Jensen-Shannon divergence of each {noun}'s {} from those of the last measured {noun}, \
+         less its mean with their games shuffled. The usual change is the median of all, or of the \
+         ten on each side if that is more. {INTERVALS}",
+        measured_part(course.kind),
+    );
+    let id = format!("trends-change-{}", kind_name(course.kind));
+    Figure::plot(id, format!("How much the {} changed", plural(course.kind)), caption, plot)
+}
+
+fn measured_part(kind: LineKind) -> &'static str {
+    if kind.corner.is_some() {
+        "first three moves in each corner"
+    } else {
+        "common opening positions"
+    }
+}
+
+fn grid(trends: &Trends) -> Grid {
+    let rows = trends.turning_points.iter().map(|(point, _)| {
+        let make_up = &trends.make_up;
+        let holds = match point.holds() {
+            Some(true) => "yes",
+            Some(false) => "no",
+            None => "too few to tell",
+        };
+        [
+            trends.calendar.periods[point.period].to_string(),
+            plural(point.kind).into(),
+            format!("{:.3}", point.change.value),
+            format!("{:.3}", point.usual),
+            decimal(point.steady.map(|steady| steady.change.value), 3),
+            holds.into(),
+            format!(
+                "{} to {}",
+                number(make_up[point.since].players),
+                number(make_up[point.period].players)
+            ),
+        ]
+    });
+    Grid::new(&["Period", "In", "Change", "Usual", "Steady players", "Holds", "Players"], rows)
+}

@@ -1,0 +1,184 @@
+//! How far the lines of two periods diverge, beyond what chance gives.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use moveweave_numerics::random::Generator;
+use moveweave_numerics::{Estimate, mean_and_deviation};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::paths::{Key, START, common_keys};
+
+pub const SHUFFLES: usize = 199;
+const HALF_SAMPLES: usize = 40;
+/// A line is followed while a sample of the common size would have it so often.
+const LEAST_IN_A_SAMPLE: usize = 2;
+
+/// One game of either period.
+pub struct Entry<'a> {
+    pub paths: &'a [Vec<Key>],
+    /// Games are shuffled only with those of the same stratum.
+    pub stratum: usize,
+}
+
+/// The divergence of two periods, and its values with their games shuffled.
+#[derive(Debug, Clone)]
+pub struct Divergence {
+    /// Less its mean over the shuffles, in bits.
+    pub excess: Estimate,
+    /// The same in standard deviations of the shuffles.
+    pub z: f64,
+    pub shuffled_z: Vec<f64>,
+}
+
+impl Divergence {
+    /// The games come in random order, and those of the larger period are cut to the other's number.
+    ///
+    /// Lines too rare for `sample_size` games count as their last commoner station. Otherwise they
+    /// would all seem new in any two samples, and the excess would grow with the number of games.
+    pub fn between(
+        earlier: &[Entry<'_>],
+        later: &[Entry<'_>],
+        sample_size: usize,
+        rng: &mut Generator,
+    ) -> Self {
+        let size = earlier.len().min(later.len());
+        let entries: Vec<_> = earlier[..size].iter().chain(&later[..size]).collect();
+        let least = LEAST_IN_A_SAMPLE * entries.len().max(2 * sample_size) / sample_size;
+        let (mut games, stations) = last_common_stations(&entries, least);
+
+        let mut counter = Counter::new(stations, &games);
+        let observed = counter.divergence(&games[..size], &games[size..]);
+        let shuffled = counter.shuffled(&games, &entries, rng);
+        let halves: Vec<_> = (0..HALF_SAMPLES)
+            .map(|_| {
+                let (earlier, later) = games.split_at_mut(size);
+                let (earlier, _) = earlier.partial_shuffle(rng, size / 2);
+                let (later, _) = later.partial_shuffle(rng, size / 2);
+                counter.divergence(earlier, later)
+            })
+            .collect();
+
+        // The noise that the shuffles show is three times in the scatter of halves, and once in
+        // that of the whole.
+        let (chance, deviation) = mean_and_deviation(&shuffled);
+        let noise = deviation * deviation;
+        let variance = (mean_and_deviation(&halves).1.powi(2) - 2.0 * noise).max(noise);
+        let z = |value: f64| if deviation > 1e-12 { (value - chance) / deviation } else { 0.0 };
+        Self {
+            excess: Estimate::with_variance(observed - chance, variance),
+            z: z(observed),
+            shuffled_z: shuffled.into_iter().map(z).collect(),
+        }
+    }
+
+    /// The share of shuffles, this order among them, whose `z` is as large.
+    pub fn p_value_among(&self, shuffled_z: &[f64]) -> f64 {
+        let as_large = shuffled_z.iter().filter(|&&z| z >= self.z - 1e-9).count();
+        (as_large + 1) as f64 / (shuffled_z.len() + 1) as f64
+    }
+}
+
+/// The station of each of a game's lines, by number.
+#[derive(Debug, Clone, Copy, Default)]
+struct Stations {
+    numbers: [u32; 4],
+    lines: u8,
+}
+
+impl Stations {
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.numbers[..self.lines.into()].iter().map(|&number| number as usize)
+    }
+}
+
+/// Also gives how many stations there are.
+fn last_common_stations(entries: &[&Entry<'_>], least: usize) -> (Vec<Stations>, usize) {
+    let all_keys = entries.iter().flat_map(|entry| entry.paths).flatten();
+    let common = common_keys(all_keys.copied().collect(), least);
+
+    let mut numbers = HashMap::default();
+    let mut games = vec![Stations::default(); entries.len()];
+    for (game, entry) in games.iter_mut().zip(entries) {
+        for (number, path) in game.numbers.iter_mut().zip(entry.paths) {
+            let key = path.iter().rfind(|key| common.contains(key)).unwrap_or(&START);
+            let next = numbers.len() as u32;
+            *number = *numbers.entry(key).or_insert(next);
+            game.lines += 1;
+        }
+    }
+    (games, numbers.len())
+}
+
+/// Works out divergences of one set of games, split in many ways.
+struct Counter {
+    /// `n log2 n` for every count that can occur.
+    terms: Vec<f64>,
+    earlier: Vec<u32>,
+    both: Vec<u32>,
+}
+
+impl Counter {
+    fn new(stations: usize, games: &[Stations]) -> Self {
+        let lines: usize = games.iter().map(|game| usize::from(game.lines)).sum();
+        let terms = (0..=lines).map(|n| n as f64 * (n.max(1) as f64).log2()).collect();
+        Self { terms, earlier: vec![0; stations], both: vec![0; stations] }
+    }
+
+    fn divergence(&mut self, earlier: &[Stations], later: &[Stations]) -> f64 {
+        self.earlier.fill(0);
+        count(earlier, &mut self.earlier);
+        self.both.copy_from_slice(&self.earlier);
+        count(later, &mut self.both);
+        self.of_counts()
+    }
+
+    /// The first half of the games are the earlier period's, and each stratum keeps its part of them.
+    fn shuffled(
+        &mut self,
+        games: &[Stations],
+        entries: &[&Entry<'_>],
+        rng: &mut Generator,
+    ) -> Vec<f64> {
+        let mut order: Vec<_> = (0..games.len()).collect();
+        order.sort_by_key(|&game| entries[game].stratum);
+        let mut strata = Vec::<(Range<usize>, usize)>::new();
+        for members in order.chunk_by(|&a, &b| entries[a].stratum == entries[b].stratum) {
+            let start = strata.last().map_or(0, |(range, _)| range.end);
+            let earlier = members.partition_point(|&game| game < games.len() / 2);
+            strata.push((start..start + members.len(), earlier));
+        }
+
+        let mut games: Vec<_> = order.iter().map(|&game| games[game]).collect();
+        self.both.fill(0);
+        count(&games, &mut self.both);
+        let shuffles = (0..SHUFFLES).map(|_| {
+            self.earlier.fill(0);
+            for (range, earlier) in &strata {
+                for place in range.start..range.start + earlier {
+                    let other = rng.random_range(place as u32..range.end as u32);
+                    games.swap(place, other as usize);
+                }
+                count(&games[range.start..range.start + earlier], &mut self.earlier);
+            }
+            self.of_counts()
+        });
+        shuffles.collect()
+    }
+
+    /// Jensen and Shannon's in bits, each period weighing as its lines do.
+    fn of_counts(&self) -> f64 {
+        let split = |earlier: u32, both: u32| {
+            let term = |count: u32| self.terms[count as usize];
+            term(both) - term(earlier) - term(both - earlier)
+        };
+        let lines = self.both.iter().sum();
+        let within: f64 = self.earlier.iter().zip(&self.both).map(|(&a, &b)| split(a, b)).sum();
+        (split(self.earlier.iter().sum(), lines) - within) / f64::from(lines)
+    }
+}
+
+fn count(games: &[Stations], counts: &mut [u32]) {
+    games.iter().flat_map(Stations::iter).for_each(|station| counts[station] += 1);
+}

@@ -1,0 +1,24 @@
+//! A database's trends, with the answers to what its user asked of them.
+
+use std::sync::Arc;
+
+use crate::{Followed, Shifts, Trends};
+
+#[derive(Debug, Clone)]
+pub struct Story {
+    pub trends: Arc<Trends>,
+    /// Between the spans that were asked for.
+    pub between_spans: Option<Shifts>,
+    pub followed: Vec<Followed>,
+}
+
+impl Story {
+    /// Those of the spans that were asked for, and then those of each turning point. Each has the
+    /// name of the later span, or of the point's period.
+    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &Shifts)> {
+        let asked = self.between_spans.iter().map(|shifts| (shifts.names.after.clone(), shifts));
+        let periods = &self.trends.calendar.periods;
+        let found = self.trends.turning_points.iter();
+        asked.chain(found.map(|(point, shifts)| (periods[point.period].to_string(), shifts)))
+    }
+}

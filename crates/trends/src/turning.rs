@@ -1,0 +1,166 @@
+//! The periods in which play changed far more than it usually does.
+
+use std::ops::Range;
+
+use moveweave_numerics::Estimate;
+use moveweave_openings::LineKind;
+
+use crate::course::{Change, SHUFFLES};
+use crate::{Calendar, Course, Steady};
+
+/// The chance that games with shuffled dates show a turning point anywhere.
+const LEVEL: f64 = 0.01;
+pub const TIMES_THE_USUAL: f64 = 3.0;
+/// The changes on each side of a period that are those of its age.
+const USUAL_REACH: usize = 10;
+/// What changed is sought in so many periods on each side.
+const SPAN_PERIODS: u32 = 5;
+
+#[derive(Debug, Clone)]
+pub struct TurningPoint {
+    /// Its place in the calendar.
+    pub period: usize,
+    /// That of the measured period before it.
+    pub since: usize,
+    /// The lines that show it most clearly.
+    pub kind: LineKind,
+    pub change: Estimate,
+    /// The usual change over as long a time.
+    pub usual: f64,
+    /// The chance that shuffled games give so clear a change in any period.
+    pub p_value: f64,
+    pub(crate) z: f64,
+    pub steady: Option<Steady>,
+}
+
+/// A change and the time that it took.
+struct Step<'a> {
+    period: usize,
+    change: &'a Change,
+    /// More than 1 across a gap, in which play has drifted for longer.
+    periods: f64,
+}
+
+impl Step<'_> {
+    fn pace(&self) -> f64 {
+        self.change.divergence.excess.value / self.periods
+    }
+}
+
+impl TurningPoint {
+    /// In order of time. Those of two courses that touch are one.
+    pub(crate) fn find(calendar: &Calendar, courses: &[Course]) -> Vec<Self> {
+        let by_chance = largest_by_chance(courses);
+        let peaks = courses.iter().flat_map(|course| peaks(calendar, course, &by_chance));
+        let mut peaks: Vec<_> = peaks.collect();
+        peaks.sort_by(|a, b| b.z.total_cmp(&a.z));
+
+        let mut points = Vec::<Self>::new();
+        for peak in peaks {
+            if points.iter().all(|point| point.period < peak.since || peak.period < point.since) {
+                points.push(peak);
+            }
+        }
+        points.sort_by_key(|point| point.period);
+        points
+    }
+
+    /// Whether the players who are in both periods changed too. `None` if too few can tell.
+    pub fn holds(&self) -> Option<bool> {
+        self.steady?.confirms(self.change.value)
+    }
+
+    /// The places in the calendar of the periods before it, and of those from it on. Neither span
+    /// reaches past another of `all` turning points.
+    pub(crate) fn spans(&self, calendar: &Calendar, all: &[Self]) -> [Range<usize>; 2] {
+        let periods = &calendar.periods;
+        let turns = all.iter().map(|point| point.period);
+        let earliest = turns.clone().rfind(|&turn| turn < self.period).unwrap_or(0);
+        let end = turns.clone().find(|&turn| turn > self.period).unwrap_or(periods.len());
+
+        let is_near =
+            |earlier: usize, later: usize| periods[later].since(periods[earlier]) < SPAN_PERIODS;
+        let first = (earliest..self.since).find(|&period| is_near(period, self.since));
+        let beyond = (self.period..end).find(|&period| !is_near(self.period, period));
+        [first.unwrap_or(self.since)..self.since + 1, self.period..beyond.unwrap_or(end)]
+    }
+}
+
+/// For each shuffle, its clearest change in any period of any course.
+fn largest_by_chance(courses: &[Course]) -> Vec<f64> {
+    let mut largest = vec![f64::NEG_INFINITY; SHUFFLES];
+    let measures = courses.iter().flat_map(|course| &course.measures);
+    for change in measures.filter_map(|measures| measures.change.as_ref()) {
+        for (largest, &z) in largest.iter_mut().zip(&change.divergence.shuffled_z) {
+            *largest = largest.max(z);
+        }
+    }
+    largest
+}
+
+fn peaks(calendar: &Calendar, course: &Course, by_chance: &[f64]) -> Vec<TurningPoint> {
+    let steps = steps(calendar, course);
+    let peaks = steps.iter().enumerate().filter_map(|(place, step)| {
+        let Change { since, divergence, steady } = step.change;
+        let point = TurningPoint {
+            period: step.period,
+            since: *since,
+            kind: course.kind,
+            change: divergence.excess,
+            usual: usual_around(&steps, place)?,
+            p_value: divergence.p_value_among(by_chance),
+            z: divergence.z,
+            steady: *steady,
+        };
+
+        let is_peak = nearest(&steps, place, 1).all(|other| other.pace() < step.pace());
+        let is_large = point.change.value >= TIMES_THE_USUAL * point.usual;
+        (is_peak && is_large && point.p_value <= LEVEL).then_some(point)
+    });
+    peaks.collect()
+}
+
+/// The other steps within `reach` of this one.
+fn nearest<'a>(
+    steps: &'a [Step<'a>],
+    place: usize,
+    reach: usize,
+) -> impl Iterator<Item = &'a Step<'a>> {
+    steps[..place].iter().rev().take(reach).chain(steps[place + 1..].iter().take(reach))
+}
+
+/// What play would change by in the step's time: the median of all other steps, or of those around
+/// it if that is more. An age with a few tournaments a year swings far more than one with thousands.
+fn usual_around(steps: &[Step<'_>], place: usize) -> Option<f64> {
+    let within = |reach| median(nearest(steps, place, reach).map(Step::pace).collect());
+    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[place].periods)
+}
+
+fn steps<'a>(calendar: &Calendar, course: &'a Course) -> Vec<Step<'a>> {
+    let steps = course.measures.iter().filter_map(|measures| {
+        let change = measures.change.as_ref()?;
+        let periods = calendar.periods[measures.period].since(calendar.periods[change.since]);
+        Some(Step { period: measures.period, change, periods: periods.into() })
+    });
+    steps.collect()
+}
+
+impl Course {
+    /// The usual change around each period that has one, by its place in the calendar.
+    pub fn usual_changes(&self, calendar: &Calendar) -> Vec<(usize, f64)> {
+        let steps = steps(calendar, self);
+        let usual = |place: usize| Some((steps[place].period, usual_around(&steps, place)?));
+        (0..steps.len()).filter_map(usual).collect()
+    }
+
+    /// The median change from one period to the next.
+    pub fn usual_change(&self, calendar: &Calendar) -> Option<f64> {
+        median(steps(calendar, self).iter().map(Step::pace).collect())
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let last = values.len().checked_sub(1)?;
+    Some(values[last / 2].midpoint(values[last.div_ceil(2)]))
+}
