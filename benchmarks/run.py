@@ -148,6 +148,17 @@ class Benchmarks:
         report("`tree` on masters.pgn.zst", tree, "`info`", info)
         report("`growth` on masters.pgn.zst", growth, "`info`", info)
 
+    def trends(self) -> None:
+        for path in (self.kgs.parent / "professional.tar.zst", self.chess / "masters.pgn.zst"):
+            for threads in (1, 2):
+                commands = [
+                    moveweave("trends", path, "-o", WORK / "trends", threads=threads),
+                    moveweave("info", path, threads=threads),
+                ]
+                trends, info = in_turn(commands, self.rounds)
+                require(trends.answer["input"]["games"] == info.answer["input"]["games"], path.name)
+                report(f"`trends` on {path.name}, threads: {threads}", trends, "`info`", info)
+
     def search(self) -> None:
         install_package()
         searches.shapes(PYTHON, self.kgs.parent / "professional.tar.zst", self.kgs, self.rounds)
@@ -309,6 +320,7 @@ def main() -> None:
         "threads",
         "corpus",
         "trees",
+        "trends",
         "database",
         "search",
         "clean",
