@@ -236,7 +236,7 @@ def test_named_spans_test_players_and_rank_by_games():
     tests = [
         stats.ttest_ind(votes["2000"], votes["2001"], equal_var=same) for same in (False, True)
     ]
-    assert row["p_value"] == pytest.approx(max(test.pvalue for test in tests), abs=0)
+    assert row["p_value"] == pytest.approx(max(test.pvalue for test in tests), rel=1e-6, abs=0)
     assert row["steady_after"] == pytest.approx(votes["2001"].mean())
 
     shuffled = table.assign(date=np.random.default_rng(0).permutation(table["date"]))

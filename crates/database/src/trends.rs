@@ -92,6 +92,12 @@ impl Sought {
         });
 
         let uses = tasks.collect::<Result<Vec<_>, Cancelled>>()?.concat();
-        Ok(Subject { condition: condition.to_string(), is_a_move, uses, rose_since: *rose_since })
+        Ok(Subject {
+            condition: condition.to_string(),
+            query: condition.query().ok(),
+            is_a_move,
+            uses,
+            rose_since: *rose_since,
+        })
     }
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use moveweave_numerics::fit::{Logistic, LogisticFit};
 use moveweave_numerics::{Estimate, Share};
 use moveweave_rules::{Color, GameStore, Level, Results};
+use moveweave_search::Query;
 use rayon::prelude::*;
 
 pub use self::adopters::Adopter;
@@ -24,6 +25,8 @@ pub struct Use {
 #[derive(Debug, Clone)]
 pub struct Subject {
     pub condition: String,
+    /// What it seeks on the board, if it is a search.
+    pub query: Option<Query>,
     /// Whether one side plays it. Anything else is credited to both players.
     pub is_a_move: bool,
     /// Of each game of the store.
@@ -54,6 +57,7 @@ pub struct Score {
 #[derive(Debug, Clone)]
 pub struct Followed {
     pub condition: String,
+    pub query: Option<Query>,
     pub is_a_move: bool,
     /// Of the games.
     pub curve: Curve,
@@ -103,6 +107,7 @@ impl Followed {
             adopters: Adopter::all(store, calendar, uses),
             is_a_move: subject.is_a_move,
             condition: subject.condition,
+            query: subject.query,
         }
     }
 

@@ -166,7 +166,8 @@ impl Condition {
         }
     }
 
-    fn query(&self) -> Result<Query, String> {
+    /// What a search for it looks for.
+    pub fn query(&self) -> Result<Query, String> {
         if !self.is_search() {
             let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
             return Err(format!(

@@ -29,7 +29,7 @@ pub fn present(story: &Story) -> Presentation {
     out.say_grid(&title, &course::periods_grid(trends, PERIODS_PRINTED));
 
     for (_, between) in story.all_shifts() {
-        let title = format!("Risers and fallers {}", shifts::from_to(between));
+        let title = format!("Risers and fallers from {}", shifts::spans(between));
         out.say_grid(&title, &shifts::grid(between, LINES_PRINTED));
     }
     for subject in &story.followed {

@@ -4,9 +4,9 @@ use moveweave_rules::{Board, Kind, Move, Position};
 use moveweave_search::chess::Pattern;
 use moveweave_search::{Alternative, ContinuationCount, GoTarget, Hits, Plies};
 
-use crate::Grid;
 use crate::diagram::{ChessMen, Diagram, GoPart, joseki_notes};
 use crate::words::{number, percent, shortened};
+use crate::{Card, Grid};
 
 /// None of them is a symbol of a shape.
 const LETTERS: [char; 12] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J', 'K', 'L'];
@@ -41,12 +41,8 @@ impl<'a> Sought<'a> {
     }
 
     fn new(hits: &'a Hits, number: u8, alternative: &'a Alternative) -> Self {
-        let (picture, remark) = match (hits.store.kind(), &alternative.go, &alternative.chess) {
-            (Kind::Go { size }, Some(target), _) => go_picture(target, size),
-            (Kind::Chess, _, Some(pattern)) => chess_picture(pattern, hits, number),
-            _ => None,
-        }
-        .unzip();
+        let example = || example_picture(hits, number);
+        let (picture, remark) = picture(alternative, hits.store.kind()).or_else(example).unzip();
 
         let rows = hits.continuations.iter().filter(|row| row.alternative == number);
         let mut sought = Self {
@@ -109,11 +105,7 @@ impl<'a> Sought<'a> {
     }
 
     pub fn diagram(&self) -> Option<Diagram> {
-        let description = self.alternative.text.clone();
-        self.picture.as_ref().map(|picture| match picture {
-            Picture::Go(part) => part.diagram(description),
-            Picture::Chess(men) => men.diagram(description),
-        })
+        self.picture.as_ref().map(|picture| picture.diagram(self.alternative))
     }
 
     /// The board for a terminal.
@@ -150,6 +142,29 @@ impl<'a> Sought<'a> {
     }
 }
 
+impl Picture {
+    fn diagram(&self, shown: &Alternative) -> Diagram {
+        match self {
+            Self::Go(part) => part.diagram(shown.text.clone()),
+            Self::Chess(men) => men.diagram(shown.text.clone()),
+        }
+    }
+}
+
+/// Its board, if it puts any man on a square.
+pub fn card_of(alternative: &Alternative, kind: Kind) -> Option<Card> {
+    let (picture, remark) = picture(alternative, kind)?;
+    Some(Card::new(picture.diagram(alternative), remark))
+}
+
+/// With what needs to be said of it.
+fn picture(alternative: &Alternative, kind: Kind) -> Option<(Picture, Option<String>)> {
+    match kind {
+        Kind::Go { size } => go_picture(alternative.go.as_ref()?, size),
+        Kind::Chess => chess_picture(alternative.chess.as_ref()?),
+    }
+}
+
 fn go_picture(target: &GoTarget, size: u8) -> Option<(Picture, Option<String>)> {
     let (part, remark) = match target {
         GoTarget::Shape(finder) => (GoPart::of_shape(finder.shape(), size)?, None),
@@ -165,13 +180,13 @@ fn go_picture(target: &GoTarget, size: u8) -> Option<(Picture, Option<String>)> 
     Some((Picture::Go(part), remark))
 }
 
-fn chess_picture(pattern: &Pattern, hits: &Hits, number: u8) -> Option<(Picture, Option<String>)> {
-    let men = pattern.men();
-    if !men.is_empty() {
-        let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
-        return Some((Picture::Chess(ChessMen::new(men)), remark));
-    }
+fn chess_picture(pattern: &Pattern) -> Option<(Picture, Option<String>)> {
+    let men = Some(pattern.men()).filter(|men| !men.is_empty())?;
+    let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
+    Some((Picture::Chess(ChessMen::new(men)), remark))
+}
 
+fn example_picture(hits: &Hits, number: u8) -> Option<(Picture, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let Board::Chess(board) = position.board() else { return None };

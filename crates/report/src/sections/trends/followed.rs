@@ -10,18 +10,20 @@ use moveweave_trends::{Calendar, Curve, Followed, Trends};
 use super::{INTERVALS, estimates, noun, time_axis};
 use crate::plot::{Axis, Plot, Series};
 use crate::sections::FEWEST_GAMES;
+use crate::sections::search::card_of;
 use crate::words::{color_title, count, game_date, list, number, percent, shortened};
 use crate::{Figure, Finding, Grid, Section};
 
 const LEADERS_NAMED: usize = 3;
 const LEADERS_LISTED: usize = 12;
+const BOARDS_DRAWN: usize = 5;
 const LEVELS_DRAWN: usize = 4;
 /// A fitted curve is drawn in so many pieces.
 const CURVE_PIECES: usize = 200;
 
-/// A shape's rows would fill a line.
+/// A large shape's rows would fill a page.
 pub fn name(subject: &Followed) -> String {
-    shortened(&subject.condition, 60)
+    shortened(&subject.condition, 100)
 }
 
 pub fn findings(trends: &Trends, subject: &Followed) -> Vec<Finding> {
@@ -128,8 +130,14 @@ pub fn add_to(section: &mut Section, place: usize, trends: &Trends, subject: &Fo
         return section.note("No dated game has it.");
     }
 
+    let sought = subject.query.iter().flat_map(|query| query.alternatives());
+    let cards = sought.filter_map(|sought| card_of(sought, trends.store.kind())).take(BOARDS_DRAWN);
+    let id = format!("trends-sought-{place}");
+    section.figure(Figure::gallery(id, "What was followed", "", cards).sized(180));
+
     section.figure(share_figure(place, &trends.calendar, subject));
     section.figure(levels_figure(place, &trends.calendar, subject));
+
     let leaders = leaders_grid(trends, subject, LEADERS_LISTED);
     if !leaders.is_empty() {
         section.grid(leaders_title(subject, "it"), leaders);
@@ -182,10 +190,23 @@ fn main_levels(subject: &Followed) -> Vec<&(Level, Curve)> {
     levels
 }
 
+/// Levels differ by a part of a rise, which a century's axis would hide.
+fn around_the_fit(calendar: &Calendar, curve: &Curve) -> Axis {
+    let axis = time_axis(calendar);
+    let Some(LogisticFit { curve: fit, .. }) = curve.fit else { return axis };
+    let [(first, _), .., (last, _)] = fitted_points(calendar, curve, fit)[..] else { return axis };
+    let period = calendar.length.years();
+    let reach = fit.duration() + 3.0 * period;
+    axis.between(
+        (fit.midpoint - reach).max(first - period),
+        (fit.midpoint + reach).min(last + period),
+    )
+}
+
 fn levels_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figure {
     let levels = Some(main_levels(subject)).filter(|levels| levels.len() > 1).unwrap_or_default();
     let y = Axis::linear("Share of a player's games, %").starting_at(0.0);
-    let mut plot = Plot::new(time_axis(calendar), y);
+    let mut plot = Plot::new(around_the_fit(calendar, &subject.curve), y);
     for (style, (level, curve)) in levels.into_iter().enumerate() {
         let shares = drawn_shares(curve);
         let shares = shares.map(|(place, share)| (calendar.periods[place].middle(), share.value));

@@ -10,12 +10,13 @@ use crate::{Figure, Finding, Grid, Section};
 
 const LINES_DRAWN: usize = 5;
 
-pub fn from_to(between: &Shifts) -> String {
-    format!("from {} to {}", between.names.before, between.names.after)
+/// `2012–2016 to 2017–2021`
+pub fn spans(between: &Shifts) -> String {
+    format!("{} to {}", between.names.before, between.names.after).replace("..", "–")
 }
 
 pub fn finding(between: &Shifts) -> Finding {
-    let spans = format!("From {} to {}", between.names.before, between.names.after);
+    let spans = format!("From {}", spans(between));
     let firsts =
         [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
             let first = shifts.first()?;
@@ -52,7 +53,7 @@ fn shares(shift: &Shift) -> String {
 
 /// `place` sets its figures apart from those of other spans.
 pub fn add_to(section: &mut Section, place: usize, between: &Shifts) {
-    section.heading(format!("From {} to {}", between.names.before, between.names.after));
+    section.heading(format!("From {}", spans(between)));
     let voter = if between.unit == Unit::Players { "player" } else { "game" };
     section.text(format!(
         "{} against {}. Of {} that were tested, with one vote for each {voter}, {} rose and {} \
@@ -69,7 +70,7 @@ pub fn add_to(section: &mut Section, place: usize, between: &Shifts) {
             let label = [line_text(shift.kind.game, &shift.moves), shares(shift)];
             lines::card(shift.kind, &shift.moves, label)
         });
-        let title = format!("The first {noun} {}", from_to(between));
+        let title = format!("The first {noun} from {}", spans(between));
         let caption =
             "How often the last move was played when the moves before it were on the board.";
         let id = format!("trends-{noun}-{place}");

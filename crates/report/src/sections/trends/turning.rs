@@ -73,6 +73,9 @@ pub fn add_to(section: &mut Section, trends: &Trends) {
         section.figure(change_figure(trends, course));
     }
     section.grid("Turning points", grid(trends));
+    if trends.corners().is_some() && !trends.turning_points.is_empty() {
+        section.text("Peaks of both kinds of line in neighbouring periods are one turning point.");
+    }
     if !trends.turning_points.is_empty() {
         section.text(
             "A database changes its sources over the years, and that looks like a change of play. \
@@ -99,10 +102,13 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
         (calendar.periods[period].middle(), TIMES_THE_USUAL * usual.max(0.0))
     });
 
+    let name = match points[..] {
+        [only] => format!("Turning point, {}", calendar.periods[only.period]),
+        _ => "Turning point".into(),
+    };
     let plot = Plot::new(time_axis(calendar), Axis::linear("Change, bits")).with([
         estimates("Change", 0, calendar, others),
-        estimates("Turning point", 1, calendar, points.iter().map(|at| (at.period, at.change)))
-            .marker(4),
+        estimates(name, 1, calendar, points.iter().map(|at| (at.period, at.change))).marker(4),
         Series::points("Its steady players", 2, steady),
         Series::guide(format!("{TIMES_THE_USUAL} times the usual"), bar),
     ]);
