@@ -59,12 +59,14 @@ impl Symmetry {
     pub fn folding(moves: impl IntoIterator<Item = Move>, size: u8) -> impl Iterator<Item = Self> {
         let mut tied = u8::MAX;
         for mv in moves {
+            let Some((x, y)) = coordinates(mv) else { continue };
             let order = Self::ALL.map(|symmetry| {
-                let image = coordinates(symmetry.apply(mv, size));
-                (tied >> symmetry.0 & 1 == 0, image.map(|(x, y)| (size - x, y)))
+                let (x, y) = symmetry.within(x, y, size, size);
+                let is_tied = tied >> symmetry.0 & 1 == 1;
+                if is_tied { u16::from_be_bytes([size - x, y]) } else { u16::MAX }
             });
-            let least = order.iter().min();
-            tied = (0..8).filter(|&i| Some(&order[i]) == least).fold(0, |set, i| set | 1 << i);
+            let least = order.into_iter().fold(u16::MAX, u16::min);
+            tied = (0..8).fold(0, |set, i| set | u8::from(order[i] == least) << i);
             if tied.is_power_of_two() {
                 break;
             }

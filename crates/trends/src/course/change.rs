@@ -10,8 +10,7 @@ use rand::seq::SliceRandom;
 
 use crate::paths::{Key, START, common_keys};
 
-pub const SHUFFLES: usize = 199;
-const HALF_SAMPLES: usize = 40;
+const HALF_SAMPLES: usize = 30;
 /// A line is followed while a sample of the common size would have it so often.
 const LEAST_IN_A_SAMPLE: usize = 2;
 
@@ -41,6 +40,7 @@ impl Divergence {
         earlier: &[Entry<'_>],
         later: &[Entry<'_>],
         sample_size: usize,
+        shuffles: usize,
         rng: &mut Generator,
     ) -> Self {
         let size = earlier.len().min(later.len());
@@ -50,7 +50,7 @@ impl Divergence {
 
         let mut counter = Counter::new(stations, &games);
         let observed = counter.divergence(&games[..size], &games[size..]);
-        let shuffled = counter.shuffled(&games, &entries, rng);
+        let shuffled = counter.shuffled(&games, &entries, shuffles, rng);
         let halves: Vec<_> = (0..HALF_SAMPLES)
             .map(|_| {
                 let (earlier, later) = games.split_at_mut(size);
@@ -139,6 +139,7 @@ impl Counter {
         &mut self,
         games: &[Stations],
         entries: &[&Entry<'_>],
+        shuffles: usize,
         rng: &mut Generator,
     ) -> Vec<f64> {
         let mut order: Vec<_> = (0..games.len()).collect();
@@ -153,7 +154,7 @@ impl Counter {
         let mut games: Vec<_> = order.iter().map(|&game| games[game]).collect();
         self.both.fill(0);
         count(&games, &mut self.both);
-        let shuffles = (0..SHUFFLES).map(|_| {
+        let divergences = (0..shuffles).map(|_| {
             self.earlier.fill(0);
             for (range, earlier) in &strata {
                 for place in range.start..range.start + earlier {
@@ -164,7 +165,7 @@ impl Counter {
             }
             self.of_counts()
         });
-        shuffles.collect()
+        divergences.collect()
     }
 
     /// Jensen and Shannon's in bits, each period weighing as its lines do.

@@ -13,17 +13,18 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameStore;
 use rayon::prelude::*;
 
-pub use self::change::SHUFFLES;
 use self::change::{Divergence, Entry};
 use self::diversity::diversity;
 pub use self::draw::CORNER_PLIES;
 use self::draw::Draw;
-use self::novelty::{GamePositions, Reference};
+use self::novelty::{Positions, Reference};
 pub use self::steady::Steady;
 use crate::{Calendar, Plan};
 
 /// No period with fewer games is measured.
 pub const FEWEST_GAMES: usize = 30;
+/// Of the games of two periods, to see what chance gives.
+pub const SHUFFLES: usize = 199;
 /// The largest common size of samples.
 const MOST_SAMPLED: usize = 1000;
 /// The smallest period sets that size, so it must have one in so many of a typical period's games.
@@ -70,13 +71,14 @@ pub struct Change {
 enum Task {
     Draw,
     Measure,
+    Halve,
 }
 
 /// A period with enough games.
 struct Sampled {
     period: usize,
     draw: Draw,
-    positions: Vec<GamePositions>,
+    positions: Positions,
 }
 
 impl Course {
@@ -109,7 +111,8 @@ impl Course {
 
         let sampled = draws.into_par_iter().map(|(period, draw)| {
             progress.check()?;
-            Ok(Sampled { period, positions: GamePositions::of_sample(&draw, sample_size), draw })
+            let positions = Positions::new(&draw, sample_size, &mut rng(Task::Halve, period));
+            Ok(Sampled { period, draw, positions })
         });
         let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
         let mut course = Self {
@@ -133,12 +136,17 @@ impl Course {
     fn measure(&self, this: &Sampled, earlier: &[Sampled], rng: &mut Generator) -> Measures {
         let size = self.sample_size;
         let reference = earlier.len().checked_sub(self.reference_periods).map(|first| {
-            let games = earlier[first..].iter().flat_map(|period| &period.positions[..size]);
-            Reference::new(games, rng)
+            Reference(earlier[first..].iter().map(|period| &period.positions).collect())
         });
         let change = earlier.last().map(|last| Change {
             since: last.period,
-            divergence: Divergence::between(&entries(&last.draw), &entries(&this.draw), size, rng),
+            divergence: Divergence::between(
+                &entries(&last.draw),
+                &entries(&this.draw),
+                size,
+                SHUFFLES,
+                rng,
+            ),
             steady: Steady::between([&last.draw, &this.draw], size, rng),
         });
         Measures {

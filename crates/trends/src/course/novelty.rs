@@ -3,13 +3,16 @@
 use foldhash::{HashMap, HashMapExt};
 use moveweave_numerics::random::Generator;
 use moveweave_numerics::{Estimate, mean_and_deviation};
+use moveweave_rules::Kind;
 use rand::RngExt;
 
 use super::draw::Draw;
 use crate::paths::{Key, Sameness};
 
-/// A line that is still in the reference after these is left out, as is one that ends in it.
-const PLIES: usize = 40;
+/// A line that is still in the reference after so many plies counts as leaving it with the next.
+/// Theory goes deeper in chess, where positions also cost less.
+const CHESS_PLIES: usize = 40;
+const GO_PLIES: usize = 24;
 /// A mean does not depend on the size of its sample, so it may take more than the common one.
 const LEAST_LINES: usize = 1000;
 
@@ -18,43 +21,47 @@ const LEAST_LINES: usize = 1000;
 type Halves = u32;
 const SPLITS: usize = Halves::BITS as usize / 2;
 
-/// The positions of each line of a game.
-pub struct GamePositions(Vec<Vec<Key>>);
+/// The positions of a sample of one period's games.
+pub struct Positions {
+    /// By game, and then by line.
+    games: Vec<Vec<Vec<Key>>>,
+    plies: usize,
+    /// Those that it gives to a reference, with the halves that have each.
+    known: HashMap<Key, Halves>,
+}
 
-impl GamePositions {
-    pub fn of_sample(draw: &Draw, sample_size: usize) -> Vec<Self> {
+impl Positions {
+    pub fn new(draw: &Draw, sample_size: usize, rng: &mut Generator) -> Self {
+        let plies = if draw.lines.kind() == Kind::Chess { CHESS_PLIES } else { GO_PLIES };
         let size = sample_size.max(LEAST_LINES * draw.games.len() / draw.paths.len());
-        let sample = draw.games.iter().take(size);
-        sample.map(|game| Self(draw.longer_paths(game, Sameness::Position, PLIES))).collect()
+        let games = draw.games.iter().take(size);
+        let games: Vec<_> =
+            games.map(|game| draw.longer_paths(game, Sameness::Position, plies)).collect();
+
+        let sample = &games[..sample_size];
+        let mut known = HashMap::with_capacity(sample.iter().flatten().map(Vec::len).sum());
+        for game in sample {
+            let first_halves: u16 = rng.random();
+            let halves = Halves::from(first_halves) | Halves::from(!first_halves) << SPLITS;
+            for &key in game.iter().flatten() {
+                *known.entry(key).or_default() |= halves;
+            }
+        }
+        Self { games, plies, known }
     }
 }
 
-/// Each position of some games, with the halves of them that have it.
-pub struct Reference(HashMap<Key, Halves>);
+/// The samples of some earlier periods.
+pub struct Reference<'a>(pub Vec<&'a Positions>);
 
-impl Reference {
-    pub fn new<'a>(
-        games: impl Iterator<Item = &'a GamePositions> + Clone,
-        rng: &mut Generator,
-    ) -> Self {
-        let plies = games.clone().flat_map(|game| &game.0).map(Vec::len).sum();
-        let mut positions = HashMap::with_capacity(plies);
-        for game in games {
-            let first_halves: u16 = rng.random();
-            let halves = Halves::from(first_halves) | Halves::from(!first_halves) << SPLITS;
-            for &key in game.0.iter().flatten() {
-                *positions.entry(key).or_default() |= halves;
-            }
-        }
-        Self(positions)
-    }
-
+impl Reference<'_> {
     /// The mean first ply out of it. `None` if hardly a game leaves it.
-    pub fn novelty_depth(&self, games: &[GamePositions]) -> Option<Estimate> {
+    pub fn novelty_depth(&self, period: &Positions) -> Option<Estimate> {
         let mut by_half = [0; 2 * SPLITS];
         let mut by_game = Vec::new();
-        for game in games {
-            let plies = game.0.iter().filter_map(|line| self.first_ply_out(line, &mut by_half));
+        for game in &period.games {
+            let plies =
+                game.iter().filter_map(|line| self.first_ply_out(line, period.plies, &mut by_half));
             let plies: Vec<_> = plies.map(|ply| ply as f64).collect();
             if !plies.is_empty() {
                 by_game.push((plies.iter().sum::<f64>(), plies.len() as f64));
@@ -77,19 +84,33 @@ impl Reference {
         Some(Estimate::with_variance(mean, of_games + of_reference))
     }
 
-    /// Adds the line's first ply out of each half to `by_half`.
-    fn first_ply_out(&self, line: &[Key], by_half: &mut [usize; 2 * SPLITS]) -> Option<usize> {
-        let known = line.iter().position(|key| !self.0.contains_key(key))?;
+    /// `None` for a line that ends in the reference before `plies`. For any other it adds the first
+    /// ply out of each half to `by_half`.
+    fn first_ply_out(
+        &self,
+        line: &[Key],
+        plies: usize,
+        by_half: &mut [usize; 2 * SPLITS],
+    ) -> Option<usize> {
+        let halves = line.iter().map(|key| self.halves_with(key));
+        let known: Vec<_> = halves.take_while(|&halves| halves != 0).collect();
+        if known.len() == line.len() && line.len() < plies {
+            return None;
+        }
 
         let mut inside = Halves::MAX;
-        for (ply, key) in (1..).zip(&line[..=known]) {
-            let mut leaving = inside & !self.0.get(key).unwrap_or(&0);
+        for (ply, halves) in (1..).zip(known.iter().chain([&0])) {
+            let mut leaving = inside & !halves;
             inside ^= leaving;
             while leaving != 0 {
                 by_half[leaving.trailing_zeros() as usize] += ply;
                 leaving &= leaving - 1;
             }
         }
-        Some(known + 1)
+        Some(known.len() + 1)
+    }
+
+    fn halves_with(&self, key: &Key) -> Halves {
+        self.0.iter().filter_map(|period| period.known.get(key)).fold(0, |all, halves| all | halves)
     }
 }

@@ -10,6 +10,8 @@ use super::draw::Draw;
 use crate::make_up::Attendance;
 
 const LEVEL: f64 = 0.05;
+/// Enough for that level.
+const SHUFFLES: usize = 59;
 /// Play always drifts, so the steady players must show this much of the whole change.
 const LEAST_PART: f64 = 0.5;
 
@@ -46,7 +48,7 @@ impl Steady {
 
         let games = earlier.len().min(later.len());
         (games >= FEWEST_GAMES).then(|| {
-            let divergence = Divergence::between(&earlier, &later, sample_size, rng);
+            let divergence = Divergence::between(&earlier, &later, sample_size, SHUFFLES, rng);
             let p_value = divergence.p_value_among(&divergence.shuffled_z);
             Self { games, change: divergence.excess, p_value }
         })

@@ -43,7 +43,9 @@ impl<'a> Electors<'a> {
     }
 
     pub fn test_each(&self, forks: &Forks) -> Vec<Tested> {
-        let tests = forks.stations().flat_map_iter(|station| {
+        let forked =
+            forks.stations().filter(|station| forks.common_moves(station).next().is_some());
+        let tests = forked.flat_map_iter(|station| {
             let mut chances = self.counts(station);
             chances.before.retain(|_, &mut count| self.unit.has_vote_on_a_choice(count));
             chances.after.retain(|_, &mut count| self.unit.has_vote_on_a_choice(count));
@@ -89,7 +91,7 @@ impl<'a> Electors<'a> {
     }
 
     fn counts(&self, choices: &[Choice]) -> Spans<Counts> {
-        let mut counts = Spans::<Counts>::default();
+        let mut counts = Spans::<HashMap<Voter, u64>>::default();
         for choice in choices {
             let voter = match self.unit {
                 Unit::Players => {
@@ -102,7 +104,7 @@ impl<'a> Electors<'a> {
                 *counts.side_mut(choice.is_after).entry(voter).or_default() += 1;
             }
         }
-        counts
+        counts.map(|counts| counts.iter().map(|(&voter, &count)| (voter, count)).collect())
     }
 }
 
