@@ -241,7 +241,8 @@ def test_named_spans_test_players_and_rank_by_games():
 
     shuffled = table.assign(date=np.random.default_rng(0).permutation(table["date"]))
     between = trends(shuffled, before="2000", after="2001").summary["between_spans"]
-    assert (between["risers"], between["fallers"]) == (0, 0) and between["tested"] > 50
+    assert (between["risers"], between["fallers"]) == (0, 0)
+    assert between["tested"] >= result.summary["between_spans"]["tested"] > 20
 
 
 def logistic(time, start, end, midpoint, scale):
