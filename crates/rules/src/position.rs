@@ -35,7 +35,8 @@ impl Position {
     pub fn before(play: Play<'_>) -> Self {
         let board = match play.kind {
             Kind::Go { size } => {
-                let mut board = Box::new(go::Board::new(size));
+                // `Box::new` would build the board on the stack and copy it.
+                let mut board = Box::write(Box::new_uninit(), go::Board::new(size));
                 board.set_up(&play);
                 Board::Go(board)
             }

@@ -50,8 +50,10 @@ fn keys_of_moves(moves: &[Move]) -> Vec<Key> {
     keys.collect()
 }
 
-/// Those that occur at least `least` times.
-pub fn common_keys(mut keys: Vec<Key>, least: usize) -> HashSet<Key> {
+/// Those that the paths pass at least `least` times.
+pub fn common_keys<'a>(paths: impl Iterator<Item = &'a Vec<Key>>, least: usize) -> HashSet<Key> {
+    let mut keys = Vec::new();
+    paths.for_each(|path| keys.extend_from_slice(path));
     keys.sort_unstable();
     keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= least).map(|run| run[0]).collect()
 }

@@ -194,9 +194,9 @@ impl Logistic {
         let mut information = 0.0;
         for (&(_, share), &way) in points.iter().zip(ways) {
             let chance = self.from + (self.to - self.from) * way;
-            let precision = share.of as f64 / (chance * (1.0 - chance));
-            slope += precision * weight(way) * (share.value() - chance);
-            information += precision * weight(way).powi(2);
+            let pull = weight(way) / (chance * (1.0 - chance));
+            slope += pull * (share.count as f64 - share.of as f64 * chance);
+            information += pull * weight(way) * share.of as f64;
         }
         let step = if information > 0.0 { slope / information } else { 0.0 };
         (level + step).clamp(MARGIN, 1.0 - MARGIN)

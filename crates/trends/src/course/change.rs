@@ -95,8 +95,7 @@ impl Stations {
 
 /// Also gives how many stations there are.
 fn last_common_stations(entries: &[&Entry<'_>], least: usize) -> (Vec<Stations>, usize) {
-    let all_keys = entries.iter().flat_map(|entry| entry.paths).flatten();
-    let common = common_keys(all_keys.copied().collect(), least);
+    let common = common_keys(entries.iter().flat_map(|entry| entry.paths), least);
 
     let mut numbers = HashMap::default();
     let mut games = vec![Stations::default(); entries.len()];

@@ -69,8 +69,7 @@ impl Forks {
             *lines.side_mut(batch.is_after) += batch.paths.len() as u64;
         }
         let least = least_line_count(lines.before + lines.after) as usize;
-        let keys = batches.iter().flat_map(|batch| &batch.paths).flatten();
-        let mut common = common_keys(keys.copied().collect(), least);
+        let mut common = common_keys(batches.iter().flat_map(|batch| &batch.paths), least);
         common.insert(START);
 
         let numbered = batches.par_iter().enumerate();
