@@ -23,6 +23,7 @@ use moveweave_rules::GameStore;
 pub use self::calendar::{Calendar, FEWEST_PERIODS, Length, Period};
 pub use self::course::{Change, Course, FEWEST_GAMES, Measures, Steady};
 pub use self::follow::{Adopter, Curve, Followed, Score, Subject, Use};
+use self::make_up::Attendance;
 pub use self::make_up::MakeUp;
 pub use self::shifts::{Shift, Shifts, Span, Spans};
 pub use self::story::Story;
@@ -54,8 +55,9 @@ impl Trends {
     pub fn of(store: &Arc<GameStore>, plan: &Plan, progress: &Progress) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
         let calendar = Calendar::new(store, plan.length);
+        let present = Attendance::of_each_period(store, &calendar);
         let courses = LinePlan::every_kind(store.kind())
-            .map(|lines| Course::of(store, &calendar, lines, plan, progress))
+            .map(|lines| Course::of(store, &calendar, &present, lines, plan, progress))
             .collect::<Result<Vec<_>, _>>()?;
 
         let points = TurningPoint::find(&calendar, &courses);
@@ -66,7 +68,7 @@ impl Trends {
             turning_points.push((point.clone(), shifts));
         }
 
-        let make_up = MakeUp::of_each_period(store, &calendar);
+        let make_up = MakeUp::of_each_period(store, &calendar, &present);
         Ok(Self { store: store.clone(), calendar, make_up, courses, turning_points })
     }
 

@@ -26,7 +26,11 @@ pub struct MakeUp {
 pub(crate) struct Attendance(HashMap<NameId, u64>);
 
 impl Attendance {
-    pub fn of(store: &GameStore, games: &[u32]) -> Self {
+    pub fn of_each_period(store: &GameStore, calendar: &Calendar) -> Vec<Self> {
+        calendar.games.par_iter().map(|games| Self::of(store, games)).collect()
+    }
+
+    fn of(store: &GameStore, games: &[u32]) -> Self {
         let mut by_player = HashMap::default();
         for player in games.iter().flat_map(|&game| store.view(game).player_ids()).flatten() {
             *by_player.entry(player).or_default() += 1;
@@ -45,10 +49,12 @@ impl Attendance {
 }
 
 impl MakeUp {
-    pub(crate) fn of_each_period(store: &GameStore, calendar: &Calendar) -> Vec<Self> {
-        let periods = calendar.games.par_iter();
-        let present: Vec<_> = periods.clone().map(|games| Attendance::of(store, games)).collect();
-        let make_ups = periods.enumerate().map(|(place, games)| {
+    pub(crate) fn of_each_period(
+        store: &GameStore,
+        calendar: &Calendar,
+        present: &[Attendance],
+    ) -> Vec<Self> {
+        let make_ups = calendar.games.par_iter().enumerate().map(|(place, games)| {
             let earlier = place.checked_sub(1).map(|before| &present[before]);
             Self::new(store, games, &present[place], earlier)
         });

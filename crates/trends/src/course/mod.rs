@@ -19,6 +19,7 @@ pub use self::draw::CORNER_PLIES;
 use self::draw::Draw;
 use self::novelty::{Positions, Reference};
 pub use self::steady::Steady;
+use crate::make_up::Attendance;
 use crate::{Calendar, Plan};
 
 /// No period with fewer games is measured.
@@ -75,8 +76,10 @@ enum Task {
 }
 
 /// A period with enough games.
-struct Sampled {
+struct Sampled<'a> {
     period: usize,
+    /// In all its games, drawn or not.
+    present: &'a Attendance,
     draw: Draw,
     positions: Positions,
 }
@@ -85,6 +88,7 @@ impl Course {
     pub(crate) fn of(
         store: &GameStore,
         calendar: &Calendar,
+        present: &[Attendance],
         lines: LinePlan,
         plan: &Plan,
         progress: &Progress,
@@ -112,7 +116,7 @@ impl Course {
         let sampled = draws.into_par_iter().map(|(period, draw)| {
             progress.check()?;
             let positions = Positions::new(&draw, sample_size, &mut rng(Task::Halve, period));
-            Ok(Sampled { period, draw, positions })
+            Ok(Sampled { period, present: &present[period], draw, positions })
         });
         let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
         let mut course = Self {
@@ -133,7 +137,12 @@ impl Course {
         Ok(course)
     }
 
-    fn measure(&self, this: &Sampled, earlier: &[Sampled], rng: &mut Generator) -> Measures {
+    fn measure(
+        &self,
+        this: &Sampled<'_>,
+        earlier: &[Sampled<'_>],
+        rng: &mut Generator,
+    ) -> Measures {
         let size = self.sample_size;
         let reference = earlier.len().checked_sub(self.reference_periods).map(|first| {
             Reference(earlier[first..].iter().map(|period| &period.positions).collect())
@@ -147,7 +156,7 @@ impl Course {
                 SHUFFLES,
                 rng,
             ),
-            steady: Steady::between([&last.draw, &this.draw], size, rng),
+            steady: Steady::between([last, this], size, rng),
         });
         Measures {
             period: this.period,
