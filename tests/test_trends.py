@@ -119,7 +119,7 @@ def test_a_gap_in_the_dates_may_hold_its_years_of_drift():
     result = trends(simulate(wandering, years=[*range(2000, 2005), *range(2020, 2025)], size=3000))
     after_gap = result.to_pandas("periods").set_index("period").loc["2020"]
     assert after_gap["since"] == "2004"
-    assert after_gap["change"] > 3 * result.summary["usual_change"]
+    assert after_gap["change"] > 3 * result.summary["median_change"]
     assert turns(result) == []
 
 

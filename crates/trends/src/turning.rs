@@ -25,7 +25,7 @@ pub struct TurningPoint {
     /// The lines that show it most clearly.
     pub kind: LineKind,
     pub change: Estimate,
-    /// The usual change over as long a time.
+    /// The most that the usual change comes to in as long a time.
     pub usual: f64,
     /// The chance that shuffled games give so clear a change in any period.
     pub p_value: f64,
@@ -42,8 +42,17 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn pace(&self) -> f64 {
-        self.change.divergence.excess.value / self.periods
+    /// Its change for each period.
+    fn pace(&self) -> Estimate {
+        self.change.divergence.excess.map(|change| change / self.periods)
+    }
+
+    /// Whether it is more than a shoulder of some larger step among those on one side, the nearest
+    /// first: the change has to fall clearly before it rises higher.
+    fn stands_above<'a>(&self, side: impl Iterator<Item = &'a Step<'a>>) -> bool {
+        let own = self.pace();
+        let mut before_a_dip = side.map(Step::pace).take_while(|other| other.high >= own.low);
+        before_a_dip.all(|other| other.value < own.value)
     }
 }
 
@@ -113,7 +122,8 @@ fn peaks(calendar: &Calendar, course: &Course, by_chance: &[f64]) -> Vec<Turning
             steady: *steady,
         };
 
-        let is_peak = nearest(&steps, place, 1).all(|other| other.pace() < step.pace());
+        let is_peak = step.stands_above(steps[..place].iter().rev())
+            && step.stands_above(steps[place + 1..].iter());
         let is_large = point.change.value >= TIMES_THE_USUAL * point.usual;
         (is_peak && is_large && point.p_value <= LEVEL).then_some(point)
     });
@@ -129,11 +139,13 @@ fn nearest<'a>(
     steps[..place].iter().rev().take(reach).chain(steps[place + 1..].iter().take(reach))
 }
 
-/// What play would change by in the step's time: the median of all other steps, or of those around
-/// it if that is more. An age with a few tournaments a year swings far more than one with thousands.
+/// What play would change by in the step's time, at the median pace of all other steps, or of those
+/// around it if that is more. An age with a few tournaments a year swings far more than one with
+/// thousands.
 fn usual_around(steps: &[Step<'_>], place: usize) -> Option<f64> {
-    let within = |reach| median(nearest(steps, place, reach).map(Step::pace).collect());
-    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[place].periods)
+    let within = |reach| median_pace(nearest(steps, place, reach));
+    // A drift that keeps its direction diverges with the square of the time.
+    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[place].periods.powi(2))
 }
 
 fn steps<'a>(calendar: &Calendar, course: &'a Course) -> Vec<Step<'a>> {
@@ -154,13 +166,15 @@ impl Course {
     }
 
     /// The median change from one period to the next.
-    pub fn usual_change(&self, calendar: &Calendar) -> Option<f64> {
-        median(steps(calendar, self).iter().map(Step::pace).collect())
+    pub fn median_change(&self, calendar: &Calendar) -> Option<f64> {
+        median_pace(steps(calendar, self).iter())
     }
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    let last = values.len().checked_sub(1)?;
-    Some(values[last / 2].midpoint(values[last.div_ceil(2)]))
+/// Only chance takes a change below 0.
+fn median_pace<'a>(steps: impl Iterator<Item = &'a Step<'a>>) -> Option<f64> {
+    let mut paces: Vec<_> = steps.map(|step| step.pace().value).collect();
+    paces.sort_by(f64::total_cmp);
+    let last = paces.len().checked_sub(1)?;
+    Some(paces[last / 2].midpoint(paces[last.div_ceil(2)]).max(0.0))
 }

@@ -30,7 +30,7 @@ pub struct TrendsSummary {
     /// The earlier games against which its novelty depth was.
     pub reference_size: usize,
     /// The median change from one period to the next, in bits.
-    pub usual_change: Option<f64>,
+    pub median_change: Option<f64>,
     /// In order of time.
     pub turning_points: Vec<TurningPoint>,
     /// What rose and fell from the dates `before` to those `after`, if they were given.
@@ -124,7 +124,7 @@ impl TrendsSummary {
             periods_measured: trends.main_course().measures.len(),
             sample_size: trends.openings().sample_size,
             reference_size: trends.openings().reference_size(),
-            usual_change: trends.main_course().usual_change(calendar),
+            median_change: trends.main_course().median_change(calendar),
             turning_points: turning_points.collect(),
             between_spans: story.between_spans.as_ref().map(LineChanges::of),
             followed: followed.collect(),

@@ -21,13 +21,13 @@ fn no_turning_point(trends: &Trends) -> String {
     let course = trends.main_course();
     let noun = noun(&trends.calendar);
     let measured = course.measures.len();
-    match course.usual_change(&trends.calendar) {
+    match course.median_change(&trends.calendar) {
         Some(usual) if measured >= FEWEST_PERIODS => format!(
             "No turning point stands out in {}: the {} change by about {:.3} bits a {noun}, and \
              no {noun} is both beyond chance and {TIMES_THE_USUAL} times the usual.",
             count(measured, noun),
             plural(course.kind),
-            usual.max(0.0),
+            usual,
         ),
         _ => format!(
             "Too few games for a turning point: that takes {FEWEST_PERIODS} {noun}s with {} \
@@ -49,7 +49,7 @@ fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
         "{when}: the {} changed by {:.3} bits, where {:.3} is usual (p ≤ {:.3})",
         plural(point.kind),
         point.change.value,
-        point.usual.max(0.0),
+        point.usual,
         point.p_value,
     );
 
@@ -98,9 +98,8 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
     let steady = points.iter().filter_map(|point| Some((point.period, point.steady?.change)));
     let steady = steady.map(|(period, change)| (calendar.periods[period].middle(), change.value));
     let bar = course.usual_changes(calendar).into_iter();
-    let bar = bar.map(|(period, usual)| {
-        (calendar.periods[period].middle(), TIMES_THE_USUAL * usual.max(0.0))
-    });
+    let bar =
+        bar.map(|(period, usual)| (calendar.periods[period].middle(), TIMES_THE_USUAL * usual));
 
     let name = match points[..] {
         [only] => format!("Turning point, {}", calendar.periods[only.period]),
