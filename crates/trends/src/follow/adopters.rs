@@ -11,6 +11,8 @@ use crate::{Calendar, Spans};
 const FOLLOWING_USES: usize = 2;
 /// The deviance that a rise needs. The best of a career's splits seldom has this by chance.
 const LEAST_EVIDENCE: f64 = 12.0;
+/// A split with this much less than the best is about as likely: the 95% limit of chi-square.
+const SLACK: f64 = 3.84;
 /// A player is taken to have started with so many games at the share of all players so far, so that
 /// a newcomer can lead too.
 const GAMES_OF_THE_FIELD: u64 = 50;
@@ -20,7 +22,7 @@ pub struct Adopter {
     pub player: NameId,
     pub first_game: u32,
     pub last_date: Date,
-    /// The game from which their share was most clearly higher than before, if it ever was.
+    /// The game by which their share was clearly higher than before, if it ever was.
     pub habit_from: Option<u32>,
     /// In that game, or else in their first.
     pub level: Option<Level>,
@@ -40,8 +42,13 @@ struct Seat {
 }
 
 impl Adopter {
-    /// By first use.
-    pub(super) fn all(store: &GameStore, calendar: &Calendar, uses: &[Use]) -> Vec<Self> {
+    /// By first use. A habit from the year `rose_since` on goes before an earlier one.
+    pub(super) fn all(
+        store: &GameStore,
+        calendar: &Calendar,
+        uses: &[Use],
+        rose_since: Option<u16>,
+    ) -> Vec<Self> {
         let mut careers = HashMap::<NameId, Vec<Seat>>::default();
         let mut users = Vec::new();
         let mut has_used = HashSet::default();
@@ -66,10 +73,13 @@ impl Adopter {
             }
             last_period = this_period;
         }
-        users.into_iter().filter_map(|player| Self::of(player, &careers[&player])).collect()
+        users
+            .into_iter()
+            .filter_map(|player| Self::of(player, &careers[&player], rose_since))
+            .collect()
     }
 
-    fn of(player: NameId, career: &[Seat]) -> Option<Self> {
+    fn of(player: NameId, career: &[Seat], rose_since: Option<u16>) -> Option<Self> {
         let uses: Vec<_> = (0..career.len()).filter(|&place| career[place].has_played).collect();
         let first = career[*uses.first()?];
         let all = Share { count: uses.len() as u64, of: career.len() as u64 };
@@ -82,12 +92,13 @@ impl Adopter {
             is_within_a_year(career[run[0]].date, career[run[FOLLOWING_USES]].date)
         });
         let judged = starts.map(|(number, run)| {
-            (evidence_of_a_rise(split_at(number), career[run[0]].field), number)
+            (number, evidence_of_a_rise(split_at(number), career[run[0]].field))
         });
-        let habit = judged
-            .filter(|&(evidence, _)| evidence >= LEAST_EVIDENCE)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, number)| number);
+        let judged: Vec<_> = judged.collect();
+        let before_the_rise = judged.partition_point(|&(number, _)| {
+            rose_since.is_some_and(|year| career[uses[number]].date.year() < year)
+        });
+        let habit = habit_among(&judged[before_the_rise..]).or_else(|| habit_among(&judged));
 
         Some(Self {
             player,
@@ -98,6 +109,15 @@ impl Adopter {
             shares: split_at(habit.unwrap_or(0)),
         })
     }
+}
+
+/// Takes uses in order, each with the evidence that a habit starts there. It gives the latest that
+/// is about as likely as the best, or else the earliest of many players would be one whose chance
+/// use came shortly before their habit.
+fn habit_among(starts: &[(usize, f64)]) -> Option<usize> {
+    let best = starts.iter().map(|&(_, evidence)| evidence).fold(0.0, f64::max);
+    let latest = starts.iter().rfind(|&&(_, evidence)| evidence >= best - SLACK);
+    latest.filter(|_| best >= LEAST_EVIDENCE).map(|&(number, _)| number)
 }
 
 /// By date, then time, then input.

@@ -97,14 +97,15 @@ impl Followed {
         let has_earlier_games = |year: &u16| {
             calendar.periods.first().is_some_and(|first| first.middle() < f64::from(*year))
         };
+        let rose_since = rose_since.or(subject.rose_since).filter(has_earlier_games);
 
         let levels = by_level.into_par_iter();
         Self {
             curve,
-            rose_since: rose_since.or(subject.rose_since).filter(has_earlier_games),
+            rose_since,
             scores: calendar.games.iter().map(|games| Score::of(store, games, &subject)).collect(),
             levels: levels.map(|(level, shares)| (level, Curve::new(calendar, shares))).collect(),
-            adopters: Adopter::all(store, calendar, uses),
+            adopters: Adopter::all(store, calendar, uses, rose_since),
             is_a_move: subject.is_a_move,
             condition: subject.condition,
             query: subject.query,
@@ -120,14 +121,13 @@ impl Followed {
         })
     }
 
-    /// Those who made a habit of it and took part in its rise, by when the habit began.
+    /// Those who made a habit of it during its rise, by when the habit began.
     pub fn leaders(&self, store: &GameStore) -> Vec<&Adopter> {
-        let mut leaders: Vec<_> = self.adopters.iter().collect();
-        leaders.retain(|adopter| adopter.habit_from.is_some());
-        leaders
-            .retain(|adopter| self.rose_since.is_none_or(|year| year <= adopter.last_date.year()));
-
         let date = |adopter: &Adopter| store.view(adopter.habit_from?).facts().date;
+        let first_year = self.rose_since.unwrap_or(0);
+        let mut leaders: Vec<_> = self.adopters.iter().collect();
+        leaders.retain(|&adopter| date(adopter).is_some_and(|date| date.year() >= first_year));
+
         // A game of an unknown day is no evidence of being first in its year.
         leaders.sort_by_key(|&adopter| date(adopter).map(|date| date.last_day()));
         leaders

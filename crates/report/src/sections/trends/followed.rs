@@ -142,8 +142,9 @@ pub fn add_to(section: &mut Section, place: usize, trends: &Trends, subject: &Fo
     if !leaders.is_empty() {
         section.grid(leaders_title(subject, "it"), leaders);
         section.text(format!(
-            "A habit starts at the game from which a player's share is most clearly higher than it \
-             was. {} A player with few games here may have led unseen.",
+            "A habit is dated by the game from which a player's share is clearly higher than it \
+             was. {} The busiest players show a habit soonest, and one with few games here may \
+             have led unseen.",
             match subject.is_a_move {
                 true => "A game counts for the player whose move completed it.",
                 false => "A game counts for both its players.",
@@ -226,9 +227,7 @@ fn levels_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figur
 /// `called` is what it is called.
 pub fn leaders_title(subject: &Followed, called: &str) -> String {
     match subject.rose_since {
-        Some(year) => format!(
-            "Of those who have played {called} since {year}, the first to make a habit of it"
-        ),
+        Some(year) => format!("From {year} on, the first to make a habit of {called}"),
         None => format!("The first to make a habit of {called}"),
     }
 }
