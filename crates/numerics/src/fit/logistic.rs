@@ -41,6 +41,17 @@ pub struct LogisticFit {
     pub midpoint: Estimate,
 }
 
+/// Why some points have no curve.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoLogistic {
+    TooFewPoints,
+    /// They follow one, but do not reach both its ends.
+    Unfinished {
+        rises: bool,
+    },
+    OtherShape,
+}
+
 /// The trials at one x.
 type Point = (f64, Share);
 
@@ -53,32 +64,35 @@ struct Sample {
 }
 
 impl LogisticFit {
-    /// By binomial maximum likelihood, to points with rising x. `None` unless the share does rise
-    /// or fall in this way.
-    pub fn of(points: &[Point]) -> Option<Self> {
+    /// By binomial maximum likelihood, to points with rising x.
+    pub fn of(points: &[Point]) -> Result<Self, NoLogistic> {
         let points: Vec<_> = points.iter().copied().filter(|(_, share)| share.of > 0).collect();
         let mean = points.iter().map(|&(_, share)| share).sum::<Share>().value();
         let of_constant: f64 = points.iter().map(|(_, share)| share.deviance(mean)).sum();
         let count = points.len();
-        if count < PARAMETERS || of_constant < LEAST_GAIN {
-            return None;
+        if count < PARAMETERS {
+            return Err(NoLogistic::TooFewPoints);
+        }
+        if of_constant < LEAST_GAIN {
+            return Err(NoLogistic::OtherShape);
         }
 
         let sample = Sample::new(points);
         let curve = sample.likeliest(mean);
         let deviance = curve.deviance(&sample.points);
         let beyond_chance = of_constant - (count - 1) as f64;
-        let is_good = of_constant - deviance >= LEAST_GAIN.max(LEAST_EXPLAINED * beyond_chance);
-        let is_seen = curve.way(sample.first) <= ENDS && curve.way(sample.last) >= 1.0 - ENDS;
-        if !is_good || !is_seen {
-            return None;
+        if of_constant - deviance < LEAST_GAIN.max(LEAST_EXPLAINED * beyond_chance) {
+            return Err(NoLogistic::OtherShape);
+        }
+        if curve.way(sample.first) > ENDS || curve.way(sample.last) < 1.0 - ENDS {
+            return Err(NoLogistic::Unfinished { rises: curve.rises() });
         }
 
         let scatter = (deviance / (count - PARAMETERS).max(1) as f64).max(1.0);
         let worst = deviance + REACH * REACH * scatter;
         let [low, high] =
             [sample.first, sample.last].map(|end| sample.furthest_midpoint(curve, end, worst));
-        Some(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
+        Ok(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
     }
 }
 

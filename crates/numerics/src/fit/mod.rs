@@ -8,7 +8,7 @@ mod rivals;
 mod zeta;
 
 pub use gumbel::Gumbel;
-pub use logistic::{Logistic, LogisticFit};
+pub use logistic::{Logistic, LogisticFit, NoLogistic};
 pub use power_law::PowerLaw;
 pub use rate::FallingRate;
 pub use rivals::{LikelihoodRatio, TwoRegimes};

@@ -4,7 +4,7 @@ mod adopters;
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::fit::{Logistic, LogisticFit};
+use moveweave_numerics::fit::{Logistic, LogisticFit, NoLogistic};
 use moveweave_numerics::{Estimate, Share};
 use moveweave_rules::{Color, GameStore, Level, Results};
 use moveweave_search::Query;
@@ -39,8 +39,8 @@ pub struct Subject {
 #[derive(Debug, Clone)]
 pub struct Curve {
     pub shares: Vec<Share>,
-    /// Over years, if the share rises or falls in that way.
-    pub fit: Option<LogisticFit>,
+    /// Over years.
+    pub fit: Result<LogisticFit, NoLogistic>,
 }
 
 /// Points a finished game: of the side that played it, or else of the side that opens.
@@ -92,7 +92,7 @@ impl Followed {
         }
 
         let curve = Curve::new(calendar, shares);
-        let rise = curve.fit.map(|fit| fit.curve).filter(Logistic::rises);
+        let rise = curve.fit.ok().map(|fit| fit.curve).filter(Logistic::rises);
         let rose_since = rise.map(|rise| (rise.midpoint - rise.duration() - 1.0) as u16);
         let has_earlier_games = |year: &u16| {
             calendar.periods.first().is_some_and(|first| first.middle() < f64::from(*year))

@@ -158,7 +158,7 @@ impl FollowedSummary {
         Self {
             condition: subject.condition.clone(),
             games: subject.curve.total().count,
-            midpoint: subject.curve.fit.map(|fit| fit.midpoint.value),
+            midpoint: subject.curve.fit.ok().map(|fit| fit.midpoint.value),
             score: score.estimate().map(|score| score.value),
             usual_score: score.usual(),
             adopters: subject.adopters.len(),

@@ -55,7 +55,9 @@ fn with_shares<'a, 'b>(rows: Rows<'a, Point<'b>>) -> Rows<'a, Point<'b>> {
         .field("games", |point| point.share().count)
         .field("of", |point| point.share().of);
     with_estimate(rows, ["share", "low", "high"], |point| point.share().estimate())
-        .field("fitted", |point| point.curve.fit.map(|fit| fit.curve.at(point.period.middle())))
+        .field("fitted", |point| {
+            point.curve.fit.ok().map(|fit| fit.curve.at(point.period.middle()))
+        })
 }
 
 pub fn followed(story: &Story) -> Table {
@@ -86,10 +88,10 @@ pub fn fits(story: &Story) -> Table {
         .field("level", |(_, level, _)| level.map(|level| level.to_string()))
         .field("games", |(.., curve)| curve.total().count)
         .field("of", |(.., curve)| curve.total().of);
-    let rows = with_estimate(rows, MIDPOINT, |(.., curve)| Some(curve.fit?.midpoint))
-        .field("years", |(.., curve)| curve.fit.map(|fit| fit.curve.duration()))
-        .field("from", |(.., curve)| curve.fit.map(|fit| fit.curve.from))
-        .field("to", |(.., curve)| curve.fit.map(|fit| fit.curve.to));
+    let rows = with_estimate(rows, MIDPOINT, |(.., curve)| Some(curve.fit.ok()?.midpoint))
+        .field("years", |(.., curve)| curve.fit.ok().map(|fit| fit.curve.duration()))
+        .field("from", |(.., curve)| curve.fit.ok().map(|fit| fit.curve.from))
+        .field("to", |(.., curve)| curve.fit.ok().map(|fit| fit.curve.to));
     Table::ready("logistic_fits", rows.done())
 }
 

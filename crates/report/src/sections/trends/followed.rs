@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use moveweave_numerics::fit::{Logistic, LogisticFit};
+use moveweave_numerics::fit::{Logistic, LogisticFit, NoLogistic};
 use moveweave_numerics::{Estimate, Share};
 use moveweave_rules::Level;
 use moveweave_trends::{Calendar, Curve, Followed, Trends};
@@ -43,35 +43,46 @@ pub fn findings(trends: &Trends, subject: &Followed) -> Vec<Finding> {
 }
 
 fn course(trends: &Trends, subject: &Followed) -> String {
-    let name = name(subject);
-    if let Some(LogisticFit { curve: fit, midpoint }) = subject.curve.fit {
-        let periods = &trends.calendar.periods;
-        let [first, last] =
-            [periods[0], periods[periods.len() - 1]].map(|end| fit.at(end.middle()));
-        return format!(
-            "{name} {} from {} of the games to {}, and was halfway at {}.",
-            if fit.rises() { "rose" } else { "fell" },
-            percent(first),
-            percent(last),
-            when(midpoint),
-        );
-    }
+    let calendar = &trends.calendar;
+    let course = match subject.curve.fit {
+        Ok(fit) => rise_or_fall(calendar, fit),
+        Err(cause) => format!("{}. {}", extent(calendar, &subject.curve), no_fit(calendar, cause)),
+    };
+    format!("{} {course}.", name(subject))
+}
 
-    let total = subject.curve.total();
-    let peak = drawn_shares(&subject.curve).max_by(|a, b| a.1.value.total_cmp(&b.1.value));
-    let peak = peak.map(|(place, share)| {
-        format!(
-            ", and most in {} ({})",
-            trends.calendar.periods[place],
-            percent(share.value / 100.0)
-        )
-    });
+fn rise_or_fall(calendar: &Calendar, LogisticFit { curve, midpoint }: LogisticFit) -> String {
+    let periods = &calendar.periods;
+    let [first, last] = [periods[0], periods[periods.len() - 1]].map(|end| curve.at(end.middle()));
     format!(
-        "{name} is in {} ({}){}. No single rise or fall describes its course.",
-        count(total.count, "game"),
-        percent(total.value()),
-        peak.unwrap_or_default(),
+        "{} from {} of the games to {}, and was halfway at {}",
+        if curve.rises() { "rose" } else { "fell" },
+        percent(first),
+        percent(last),
+        when(midpoint),
     )
+}
+
+fn extent(calendar: &Calendar, curve: &Curve) -> String {
+    let total = curve.total();
+    let peak = drawn_shares(curve).max_by(|a, b| a.1.value.total_cmp(&b.1.value));
+    let peak = peak.map(|(place, _)| {
+        let share = share_of_games(curve.shares[place]);
+        format!(", and commonest in {} ({share})", calendar.periods[place])
+    });
+    let games = count(total.count, "game");
+    format!("is in {games} ({}){}", percent(total.value()), peak.unwrap_or_default())
+}
+
+fn no_fit(calendar: &Calendar, cause: NoLogistic) -> String {
+    match cause {
+        NoLogistic::TooFewPoints => format!("There are too few {}s for a curve", noun(calendar)),
+        NoLogistic::Unfinished { rises } => format!(
+            "It is {}, but these dates show too little of that for a midpoint",
+            if rises { "rising" } else { "falling" }
+        ),
+        NoLogistic::OtherShape => "No single rise or fall describes its course".into(),
+    }
 }
 
 fn leaders(trends: &Trends, subject: &Followed) -> Option<String> {
@@ -93,9 +104,9 @@ fn when(Estimate { value, low, high }: Estimate) -> String {
 }
 
 fn levels(subject: &Followed) -> Option<String> {
-    let rises = subject.curve.fit?.curve.rises();
+    let rises = subject.curve.fit.ok()?.curve.rises();
     let midpoints = main_levels(subject).into_iter().filter_map(|(level, curve)| {
-        let fit = curve.fit.filter(|fit| fit.curve.rises() == rises)?;
+        let fit = curve.fit.ok().filter(|fit| fit.curve.rises() == rises)?;
         Some(format!("{level} at {}", when(fit.midpoint)))
     });
     let midpoints: Vec<_> = midpoints.collect();
@@ -169,7 +180,7 @@ fn fitted_points(calendar: &Calendar, curve: &Curve, fit: Logistic) -> Vec<(f64,
 
 fn share_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figure {
     let curve = &subject.curve;
-    let fit = curve.fit.map(|LogisticFit { curve: fit, .. }| {
+    let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
         let name = format!("Logistic fit, halfway at {:.1}", fit.midpoint);
         Series::guide(name, fitted_points(calendar, curve, fit))
     });
@@ -194,7 +205,7 @@ fn main_levels(subject: &Followed) -> Vec<&(Level, Curve)> {
 /// Levels differ by a part of a rise, which a century's axis would hide.
 fn around_the_fit(calendar: &Calendar, curve: &Curve) -> Axis {
     let axis = time_axis(calendar);
-    let Some(LogisticFit { curve: fit, .. }) = curve.fit else { return axis };
+    let Ok(LogisticFit { curve: fit, .. }) = curve.fit else { return axis };
     let [(first, _), .., (last, _)] = fitted_points(calendar, curve, fit)[..] else { return axis };
     let period = calendar.length.years();
     let reach = fit.duration() + 3.0 * period;
@@ -211,7 +222,7 @@ fn levels_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figur
     for (style, (level, curve)) in levels.into_iter().enumerate() {
         let shares = drawn_shares(curve);
         let shares = shares.map(|(place, share)| (calendar.periods[place].middle(), share.value));
-        let fit = curve.fit.map(|LogisticFit { curve: fit, .. }| {
+        let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
             Series::line(format!("{level}, fitted"), style, fitted_points(calendar, curve, fit))
         });
         plot = plot
