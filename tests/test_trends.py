@@ -123,6 +123,38 @@ def test_a_gap_in_the_dates_may_hold_its_years_of_drift():
     assert turns(result) == []
 
 
+def test_a_drift_in_one_direction_is_no_turn_across_a_gap():
+    def drifting(rng, year, *_):
+        return "e4" if rng.random() < math.sin(0.2 + 0.06 * (year - 2000)) ** 2 else "d4"
+
+    years = [*range(2000, 2006), *range(2010, 2016)]
+    assert turns(trends(simulate(drifting, years=years, size=3000))) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_slow_rise_has_one_turning_point_at_most(seed):
+    def rising(rng, year, *_):
+        return "e4 c6" if rng.random() < logistic(year, 0.02, 0.9, 2006, 2.5) else "e4 e5"
+
+    found = turns(trends(simulate(rising, years=range(1980, 2030), size=2000, seed=seed)))
+    assert len(found) <= 1 and all(abs(int(year) - 2006) <= 5 for year, _ in found)
+
+
+def test_two_changes_are_two_turning_points():
+    def opening(rng, year, *_):
+        return draw(rng, FASHION if 2004 <= year < 2007 else USUAL)
+
+    assert turns(trends(simulate(opening, size=1000))) == [("2004", True), ("2007", True)]
+
+
+def test_a_change_holds_among_thousands_of_occasional_players():
+    many = [f"player {number}" for number in range(6000)]
+    table = simulate(turning_in(2003), years=range(2000, 2006), size=6000, players=lambda _: many)
+    point = trends(table).to_pandas("turning_points").iloc[0]
+    assert (point["period"], point["holds"]) == ("2003", True)
+    assert point["steady_change"] == pytest.approx(point["change"], rel=0.25)
+
+
 def test_new_sources_are_told_from_new_play():
     guests = [f"guest {number}" for number in range(40)]
     table = simulate(
@@ -241,7 +273,7 @@ def test_named_spans_test_players_and_rank_by_games():
 
     shuffled = table.assign(date=np.random.default_rng(0).permutation(table["date"]))
     between = trends(shuffled, before="2000", after="2001").summary["between_spans"]
-    assert (between["risers"], between["fallers"]) == (0, 0)
+    assert (between["riser_count"], between["faller_count"]) == (0, 0)
     assert between["tested"] >= result.summary["between_spans"]["tested"] > 20
 
 
@@ -287,19 +319,21 @@ def test_a_followed_share_has_wilsons_intervals_and_the_likeliest_logistic(truth
 
 
 @pytest.mark.parametrize(
-    "share",
+    ("share", "words"),
     [
-        lambda year: 0.2,
-        lambda year: 0.4 if 2004 <= year < 2008 else 0.1,
-        lambda year: 0.001 * 1.7 ** (year - 2000),
+        (lambda year: 0.2, "No single rise or fall"),
+        (lambda year: 0.4 if 2004 <= year < 2008 else 0.1, "No single rise or fall"),
+        (lambda year: 0.001 * 1.7 ** (year - 2000), "It is rising"),
     ],
     ids=["constant", "up and down", "still taking off"],
 )
-def test_other_courses_get_no_midpoint(share):
+def test_other_courses_get_no_midpoint(share, words):
     table = simulate(
         lambda rng, year, *_: "e4 c6" if rng.random() < share(year) else "e4 e5", size=2000
     )
-    assert trends(table, follow="opening=e4 c6").summary["followed"][0]["midpoint"] is None
+    summary = trends(table, follow="opening=e4 c6").summary
+    assert summary["followed"][0]["midpoint"] is None
+    assert words in " ".join(summary["findings"])
 
 
 def test_the_planted_leaders_come_first_and_only_the_mover_is_credited():
@@ -338,6 +372,24 @@ def test_the_planted_leaders_come_first_and_only_the_mover_is_credited():
     assert [each["score"] for each in result.summary["followed"]] == pytest.approx(
         [score, 1 - score]
     )
+
+
+def test_an_old_habit_does_not_make_a_late_follower_a_leader():
+    def opening(rng, year, white, black):
+        start = {"player 7": 2006, "player 3": 2009}.get(black, 2007)
+        plays_it = year >= start or (black == "player 3" and year < 2000)
+        return "e4 c6" if rng.random() < (0.7 if plays_it else 0.005) else "e4 e5"
+
+    table = simulate(opening, years=range(1992, 2012), size=1000)
+    leaders = trends(table, follow="position=e4 c6").summary["followed"][0]["leaders"]
+    assert leaders[0] == "player 7" and "player 3" not in leaders
+
+
+def test_hardly_a_habit_is_dated_before_the_day_on_which_all_changed():
+    many = [f"player {number}" for number in range(300)]
+    table = simulate(turning_in(2004), range(2000, 2008), size=12000, players=lambda year: many)
+    habits = trends(table, follow="position=e4 c6").to_pandas("adopters")["habit_date"].dropna()
+    assert len(habits) > 200 and (habits < "2004").mean() < 0.02
 
 
 def test_few_players_seem_to_take_up_what_all_play_alike():

@@ -13,7 +13,7 @@ use crate::cli::grammar;
 use crate::command::Takes;
 use crate::output::{Delivery, json, options_json};
 use crate::run::ANALYSES;
-use crate::{Count, ExploreOptions, GamesOptions, Input, Period};
+use crate::{Count, ExploreOptions, GamesOptions, Input, PeriodLength};
 
 #[derive(Serialize)]
 struct CommandDescription {
@@ -152,7 +152,7 @@ fn value_kind(flag: &Arg) -> ValueKind {
         _ if WHOLE.iter().any(|whole| parsed == *whole) => ValueKind::Int,
         _ if parsed == TypeId::of::<f64>() => ValueKind::Float,
         _ if parsed == TypeId::of::<Count>() => ValueKind::Count,
-        _ if parsed == TypeId::of::<Period>() => ValueKind::Period,
+        _ if parsed == TypeId::of::<PeriodLength>() => ValueKind::Period,
         _ if parsed == TypeId::of::<PathBuf>() => ValueKind::Path,
         _ => ValueKind::Text,
     }

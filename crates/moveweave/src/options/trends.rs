@@ -16,7 +16,7 @@ options! {
         /// Group the games by month, by year, or by this many years; by default by year, or by month
         /// if they span under three
         #[flag(value_name = "month|year|N")]
-        period: Option<Period>,
+        period: Option<PeriodLength>,
         /// Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'
         /// or any condition of --where; repeatable; by default what rose most
         #[flag(value_name = "COND")]
@@ -38,8 +38,8 @@ impl TrendsOptions {
         require(self.diversity_depth > 0, "--diversity-depth must be at least 1")?;
         let length = match self.period {
             None => None,
-            Some(Period::Month) => Some(Length::Month),
-            Some(Period::Years(years)) => {
+            Some(PeriodLength::Month) => Some(Length::Month),
+            Some(PeriodLength::Years(years)) => {
                 require(years > 0, "--period must be at least 1")?;
                 Some(Length::Years(years))
             }
@@ -51,14 +51,14 @@ impl TrendsOptions {
 /// The length of a period: `month`, `year`, or a number of years.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Period {
+pub enum PeriodLength {
     /// A calendar month.
     Month,
     /// So many years, starting in those that their number divides.
     Years(u16),
 }
 
-impl Period {
+impl PeriodLength {
     pub(crate) fn of(length: Length) -> Self {
         match length {
             Length::Month => Self::Month,
@@ -67,7 +67,7 @@ impl Period {
     }
 }
 
-impl fmt::Display for Period {
+impl fmt::Display for PeriodLength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Month => f.write_str("month"),
@@ -77,7 +77,7 @@ impl fmt::Display for Period {
     }
 }
 
-impl FromStr for Period {
+impl FromStr for PeriodLength {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
@@ -91,7 +91,7 @@ impl FromStr for Period {
     }
 }
 
-impl Serialize for Period {
+impl Serialize for PeriodLength {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Years(years @ 2..) => years.serialize(serializer),
@@ -100,7 +100,7 @@ impl Serialize for Period {
     }
 }
 
-impl<'de> Deserialize<'de> for Period {
+impl<'de> Deserialize<'de> for PeriodLength {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         number_or_word(deserializer)
     }

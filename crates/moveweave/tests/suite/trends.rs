@@ -1,6 +1,6 @@
 //! `trends` as its users meet it. Its statistics are tested from Python, against SciPy.
 
-use moveweave::{Database, Input, Outcome, Period, TrendsOptions, TrendsSummary};
+use moveweave::{Database, Input, Outcome, PeriodLength, TrendsOptions, TrendsSummary};
 use serde_json::json;
 
 use crate::real_data::{data, reference};
@@ -125,7 +125,7 @@ fn professional_play_turned_with_the_3_3_invasion() {
 
     let expected = reference("go/professional.tar.zst --where size=19");
     let invasion = expected["search"]["3-3 invasion, as a move"]["shape"].as_str().unwrap();
-    let options = TrendsOptions::default().period(Period::Years(1));
+    let options = TrendsOptions::default().period(PeriodLength::Years(1));
     let options = options.follow([format!("shape={invasion}:1..20")]);
     let mut input = games.input();
     input.keep_repeats = true;

@@ -14,7 +14,7 @@ pub use self::summary::{FollowedSummary, LineChanges, TrendsSummary, TurningPoin
 use crate::command::{About, Command, Takes};
 use crate::input::Loaded;
 use crate::output::{Draft, Invocation, provenance};
-use crate::{Error, Input, Outcome, Period, TrendsOptions};
+use crate::{Error, Input, Outcome, PeriodLength, TrendsOptions};
 
 pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
     about: About {
@@ -87,7 +87,7 @@ pub(super) fn draft(story: &Story) -> Result<Draft<TrendsSummary>, Error> {
     if calendar.periods.is_empty() {
         return Err(no_periods(calendar));
     }
-    Ok(Draft::new(TrendsSummary::of(story, Period::of(calendar.length)), present(story)))
+    Ok(Draft::new(TrendsSummary::of(story, PeriodLength::of(calendar.length)), present(story)))
 }
 
 fn no_periods(calendar: &Calendar) -> Error {

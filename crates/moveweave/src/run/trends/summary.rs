@@ -4,7 +4,7 @@ use moveweave_rules::line_text;
 use moveweave_trends::{Followed, Shift, Shifts, Story, Trends};
 use serde::Serialize;
 
-use crate::Period;
+use crate::PeriodLength;
 
 /// So many lines and players are named. The tables have all.
 const NAMED: usize = 10;
@@ -20,12 +20,12 @@ pub struct TrendsSummary {
     /// Those that were left out for having no month, where periods are months.
     pub too_coarse: usize,
     /// The length of a period.
-    pub period: Period,
+    pub period: PeriodLength,
     /// The periods that have a game.
     pub periods: usize,
     /// Those with enough games for their change to be measured.
     pub periods_measured: usize,
-    /// The games on which each period's diversity of openings was measured.
+    /// The games on which each period's diversity of openings was measured; 0 if none was.
     pub sample_size: usize,
     /// The earlier games against which its novelty depth was.
     pub reference_size: usize,
@@ -71,9 +71,9 @@ pub struct LineChanges {
     /// The lines that were common enough to test.
     pub tested: usize,
     /// How many rose.
-    pub risers: usize,
+    pub riser_count: usize,
     /// How many fell.
-    pub fallers: usize,
+    pub faller_count: usize,
     /// The ten that rose most clearly.
     pub first_risers: Vec<String>,
     /// The ten that fell most clearly.
@@ -102,7 +102,7 @@ pub struct FollowedSummary {
 }
 
 impl TrendsSummary {
-    pub(super) fn of(story: &Story, period: Period) -> Self {
+    pub(super) fn of(story: &Story, period: PeriodLength) -> Self {
         let trends = &story.trends;
         let calendar = &trends.calendar;
         let turning_points = trends.turning_points.iter().map(|(point, shifts)| TurningPoint {
@@ -139,8 +139,8 @@ impl LineChanges {
             before: shifts.names.before.clone(),
             after: shifts.names.after.clone(),
             tested: shifts.tested,
-            risers: shifts.risers.len(),
-            fallers: shifts.fallers.len(),
+            riser_count: shifts.risers.len(),
+            faller_count: shifts.fallers.len(),
             first_risers: first_lines(&shifts.risers),
             first_fallers: first_lines(&shifts.fallers),
         }

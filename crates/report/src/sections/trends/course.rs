@@ -18,7 +18,22 @@ pub fn left_out(trends: &Trends) -> Vec<Finding> {
     let causes: Vec<_> =
         causes.map(|(games, cause)| format!("{} {cause}", count(games, "game"))).collect();
     let undated = (!causes.is_empty()).then(|| format!("Left out: {}.", list(&causes)));
-    undated.into_iter().chain(sparse_periods(trends)).map(Finding::new).collect()
+    let gaps = [undated, sparse_periods(trends), periods_without_openings(trends)];
+    gaps.into_iter().flatten().map(Finding::new).collect()
+}
+
+/// A game with a handicap has corner lines, but no opening.
+fn periods_without_openings(trends: &Trends) -> Option<String> {
+    let openings = trends.openings();
+    let measured = trends.corners()?.measures.iter();
+    let periods = measured.filter(|corners| openings.in_period(corners.period).is_none()).count();
+    (periods > 0).then(|| {
+        format!(
+            "Only the corner lines are measured in {}, where fewer than {} start on an empty board.",
+            count(periods, noun(&trends.calendar)),
+            count(openings.fewest_games, "game"),
+        )
+    })
 }
 
 fn sparse_periods(trends: &Trends) -> Option<String> {
