@@ -385,6 +385,15 @@ def test_an_old_habit_does_not_make_a_late_follower_a_leader():
     assert leaders[0] == "player 7" and "player 3" not in leaders
 
 
+def test_a_habit_that_grew_in_two_steps_dates_from_the_first():
+    def opening(rng, year, white, black):
+        share = 0.02 if black != "player 7" or year < 2003 else 0.4 if year < 2008 else 1
+        return "e4 c6" if rng.random() < share else "e4 e5"
+
+    adopters = trends(simulate(opening, size=2000), follow="opening=e4 c6").to_pandas("adopters")
+    assert adopters.set_index("player").loc["player 7", "habit_date"].startswith("2003")
+
+
 def test_hardly_a_habit_is_dated_before_the_day_on_which_all_changed():
     many = [f"player {number}" for number in range(300)]
     table = simulate(turning_in(2004), range(2000, 2008), size=12000, players=lambda year: many)

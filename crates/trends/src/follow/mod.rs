@@ -1,6 +1,7 @@
 //! One thing through time: its share of each period, how it scored, and who took it up.
 
 mod adopters;
+mod career;
 
 use std::collections::BTreeMap;
 
@@ -121,8 +122,12 @@ impl Followed {
         })
     }
 
-    /// Those who made a habit of it during its rise, by when the habit began.
+    /// Those who made a habit of it during its rise, by when the habit began. A fall has none.
     pub fn leaders(&self, store: &GameStore) -> Vec<&Adopter> {
+        if self.curve.fit.is_ok_and(|fit| !fit.curve.rises()) {
+            return Vec::new();
+        }
+
         let date = |adopter: &Adopter| store.view(adopter.habit_from?).facts().date;
         let first_year = self.rose_since.unwrap_or(0);
         let mut leaders: Vec<_> = self.adopters.iter().collect();

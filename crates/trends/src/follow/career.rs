@@ -1,0 +1,105 @@
+//! One player's games in order, and the use from which something was their habit.
+
+use moveweave_numerics::Share;
+use moveweave_rules::{Date, Level};
+
+use crate::Spans;
+
+/// A habit starts with a use that so many more follow within a year.
+const FOLLOWING_USES: usize = 2;
+/// A guest's only few games show none.
+const FEWEST_GAMES_AFTER: u64 = 10;
+/// The deviance that a rise needs. The best of a career's splits seldom has this by chance.
+const LEAST_EVIDENCE: f64 = 12.0;
+/// An earlier rise than the clearest needs more, as a false one would head the leaders.
+const LEAST_EVIDENCE_EARLIER: f64 = 24.0;
+/// A split with this much less than the best is about as likely: the 95% limit of chi-square.
+const SLACK: f64 = 3.84;
+/// A player is taken to have started with so many games at the share of all players so far, so that
+/// a newcomer can lead too.
+const GAMES_OF_THE_FIELD: u64 = 50;
+
+/// One side of one game.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    pub game: u32,
+    pub level: Option<Level>,
+    pub date: Date,
+    pub has_played: bool,
+    /// Its share among all players in this period and the last, up to this game.
+    pub field: Share,
+}
+
+/// A use is known by its number, from 0.
+pub struct Career<'a> {
+    seats: &'a [Seat],
+    /// The place of each among the seats.
+    uses: Vec<usize>,
+}
+
+impl<'a> Career<'a> {
+    pub fn new(seats: &'a [Seat]) -> Self {
+        Self { seats, uses: (0..seats.len()).filter(|&place| seats[place].has_played).collect() }
+    }
+
+    pub fn uses(&self) -> usize {
+        self.uses.len()
+    }
+
+    pub fn seat(&self, number: usize) -> Seat {
+        self.seats[self.uses[number]]
+    }
+
+    /// Its share before this use, and from it on.
+    pub fn split_at(&self, number: usize) -> Spans<Share> {
+        let before = Share { count: number as u64, of: self.uses[number] as u64 };
+        let all = Share { count: self.uses.len() as u64, of: self.seats.len() as u64 };
+        Spans { before, after: all - before }
+    }
+
+    /// The first use of the first habit that starts in `year` or later.
+    pub fn habit_since(&self, year: u16) -> Option<usize> {
+        let mut habit = self.clearest_rise(year, LEAST_EVIDENCE)?;
+        while let Some(earlier) = self.before(habit).clearest_rise(year, LEAST_EVIDENCE_EARLIER) {
+            habit = earlier;
+        }
+        Some(habit)
+    }
+
+    fn before(&self, number: usize) -> Self {
+        Self::new(&self.seats[..self.uses[number]])
+    }
+
+    /// The latest use that is about as likely a start as the best. Otherwise the earliest of many
+    /// players would be one whose chance use came shortly before their habit.
+    fn clearest_rise(&self, year: u16, least_evidence: f64) -> Option<usize> {
+        let starts = (0..self.uses().saturating_sub(FOLLOWING_USES)).filter(|&number| {
+            let date = self.seat(number).date;
+            date.year() >= year && is_within_a_year(date, self.seat(number + FOLLOWING_USES).date)
+        });
+        let judged: Vec<_> = starts.map(|number| (number, self.evidence_at(number))).collect();
+
+        let best = judged.iter().map(|&(_, evidence)| evidence).fold(0.0, f64::max);
+        let latest = judged.iter().rfind(|&&(_, evidence)| evidence >= best - SLACK);
+        latest.filter(|_| best >= least_evidence).map(|&(number, _)| number)
+    }
+
+    /// How much better two shares explain the career than one does. 0 for a fall.
+    fn evidence_at(&self, number: usize) -> f64 {
+        let Spans { before, after } = self.split_at(number);
+        let field = self.seat(number).field;
+        let lent = field.of.min(GAMES_OF_THE_FIELD);
+        let lent_uses = (field.count * lent).div_ceil(field.of.max(1));
+        let before = before + Share { count: lent_uses, of: lent };
+        if before.of == 0 || after.of < FEWEST_GAMES_AFTER || after.value() <= before.value() {
+            return 0.0;
+        }
+        let common = (before + after).value();
+        before.deviance(common) + after.deviance(common)
+    }
+}
+
+fn is_within_a_year(earlier: Date, later: Date) -> bool {
+    let months = |date: Date| 12 * u32::from(date.year()) + u32::from(date.month().unwrap_or(6));
+    months(later) <= months(earlier) + 12
+}
