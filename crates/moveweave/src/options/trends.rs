@@ -14,7 +14,7 @@ options! {
     /// The options of [`trends`](crate::trends()).
     pub struct TrendsOptions {
         /// Group the games by month, by year, or by this many years; by default by year, or by month
-        /// if they span under three
+        /// if only that gives three periods of 30 games
         #[flag(value_name = "month|year|N")]
         period: Option<PeriodLength>,
         /// Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'
@@ -85,7 +85,9 @@ impl FromStr for PeriodLength {
             "month" => Ok(Self::Month),
             "year" => Ok(Self::Years(1)),
             _ => text.parse::<NonZeroU16>().map(|years| Self::Years(years.get())).map_err(|_| {
-                ParseError::new(format!("'{text}' is not month, year or a number of years from 1"))
+                ParseError::new(format!(
+                    "'{text}' is not month, year or a number of years from 1 to 65535"
+                ))
             }),
         }
     }

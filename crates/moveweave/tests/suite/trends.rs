@@ -49,6 +49,17 @@ fn games_that_cannot_be_placed_or_measured_are_counted() {
 }
 
 #[test]
+fn gaps_and_open_spans_are_named() {
+    let scratch = six_years();
+    let spans = ["--before", "..2002", "--after", "2003.."];
+    let said =
+        scratch.ok(&[&["trends", "games.pgn", "--where", "date!=2001"][..], &spans].concat());
+    assert!(said.contains("From the games up to 2002 to the games since 2003, "), "{said}");
+    assert!(said.contains("Change since"), "{said}");
+    assert!(!scratch.ok(&["trends", "games.pgn"]).contains("Change since"));
+}
+
+#[test]
 fn any_condition_can_be_followed() {
     let scratch = six_years();
     let conditions = ["tag.Site=d4", "opening=d4", "pieces=Pd4", "position!=e4", "eco=A40"];

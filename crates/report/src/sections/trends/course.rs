@@ -2,7 +2,7 @@
 
 use moveweave_trends::{Course, Length, Trends};
 
-use super::{INTERVALS, estimates, noun, time_axis};
+use super::{INTERVALS, estimates, noun, time_axis, with_gaps};
 use crate::lines::{kind_name, plural};
 use crate::plot::{Axis, Plot};
 use crate::words::{count, decimal, list, number, percent};
@@ -40,7 +40,7 @@ fn sparse_periods(trends: &Trends) -> Option<String> {
     let calendar = &trends.calendar;
     let course = trends.main_course();
     let places = (0..calendar.periods.len()).filter(|&place| course.in_period(place).is_none());
-    let games: usize = places.clone().map(|place| calendar.games[place].len()).sum();
+    let sizes: Vec<_> = places.clone().map(|place| calendar.games[place].len()).collect();
     let names: Vec<_> = places.map(|place| calendar.periods[place].to_string()).collect();
     let which = match &names[..] {
         [] => return None,
@@ -50,19 +50,27 @@ fn sparse_periods(trends: &Trends) -> Option<String> {
         few => list(few),
     };
 
-    let longer = match calendar.length {
-        Length::Month => "year".into(),
-        Length::Years(years) => (10 * u32::from(years)).to_string(),
-    };
-    let advice = match calendar.periods.len() > 1 && names.len() > SPARSE_NAMED {
-        true => format!(" Longer periods, as with --period {longer}, take in more."),
-        false => String::new(),
-    };
+    let lack_lines = sizes.iter().any(|&games| games >= course.fewest_games);
+    let longer = longer_period(calendar.length).filter(|_| names.len() > SPARSE_NAMED);
+    let advice = longer
+        .filter(|_| !lack_lines)
+        .map(|longer| format!(" Longer periods, as with --period {longer}, take in more."));
     Some(format!(
-        "Not measured, for having fewer than {}: {which}, with {} in all.{advice}",
+        "Not measured, for having fewer than {}{}: {which}, with {} in all.{}",
         count(course.fewest_games, "game"),
-        count(games, "game"),
+        if lack_lines { format!(" with {}", plural(course.kind)) } else { String::new() },
+        count(sizes.iter().sum::<usize>(), "game"),
+        advice.unwrap_or_default(),
     ))
+}
+
+fn longer_period(length: Length) -> Option<&'static str> {
+    match length {
+        Length::Month => Some("year"),
+        Length::Years(..10) => Some("10"),
+        Length::Years(10..25) => Some("25"),
+        Length::Years(_) => None,
+    }
 }
 
 pub fn add_to(section: &mut Section, trends: &Trends) {
@@ -126,6 +134,6 @@ pub fn periods_grid(trends: &Trends, most: usize) -> Grid {
     });
     let levels = measures.iter().map(|main| trends.make_up[main.period].median_level);
     let heads = ["Period", "Games", "Diversity", "Novelty depth", "Change", "Players", "Newcomers"];
-    Grid::new(&heads, rows)
+    with_gaps(Grid::new(&heads, rows), trends, measures.iter().map(|main| main.period))
         .with_column("Median level", levels.map(|level| level.map(|level| level.to_string())))
 }

@@ -117,15 +117,17 @@ fn score(trends: &Trends, subject: &Followed) -> Option<String> {
     let score = subject.score();
     let Estimate { value, low, high } = score.estimate().filter(|_| score.games >= FEWEST_GAMES)?;
     let (scorer, others) = match subject.is_a_move {
-        true => ("The side that played it", "the same colours score"),
-        false => (color_title(trends.store.kind().first_player()), "it scores"),
+        true => ("Where only one side played it, that side".into(), "the same colours"),
+        false => {
+            (format!("With it, {}", color_title(trends.store.kind().first_player())), "that colour")
+        }
     };
     let usual = score.usual().map(|usual| {
         let noun = noun(&trends.calendar);
-        format!(", where {others} {:.1}% in those {noun}s' other games", 100.0 * usual)
+        format!(", against {:.1}% for {others} in those {noun}s' other games", 100.0 * usual)
     });
     Some(format!(
-        "{scorer} scores {:.1}% ({:.1}% to {:.1}%) in {} with it{}.",
+        "{scorer} scores {:.1}% ({:.1}% to {:.1}%) in {}{}.",
         100.0 * value,
         100.0 * low,
         100.0 * high,

@@ -2,7 +2,7 @@
 
 use moveweave_trends::{MakeUp, Trends};
 
-use super::{noun, time_axis};
+use super::{noun, time_axis, with_gaps};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, decimal, number, percent, shortened};
 use crate::{Figure, Grid, Section};
@@ -96,10 +96,9 @@ fn grid(trends: &Trends, places: &[usize]) -> Grid {
         let (name, share) = make_up.main_event.as_ref()?;
         Some(format!("{} ({})", shortened(name, 40), percent(share.value())))
     });
-    Grid::new(
-        &["Period", "Games", "Change", "Of steady players", "Players", "Newcomers", "Events"],
-        rows,
-    )
-    .with_column("Median level", levels)
-    .with_column("Main event", events)
+    let heads =
+        ["Period", "Games", "Change", "Of steady players", "Players", "Newcomers", "Events"];
+    with_gaps(Grid::new(&heads, rows), trends, places.iter().copied())
+        .with_column("Median level", levels)
+        .with_column("Main event", events)
 }

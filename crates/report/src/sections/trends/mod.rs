@@ -7,10 +7,10 @@ pub(crate) mod shifts;
 mod turning;
 
 use moveweave_numerics::Estimate;
-use moveweave_trends::{Calendar, Length, Story};
+use moveweave_trends::{Calendar, Course, Length, Period, Story, Trends};
 
 use crate::plot::{Axis, Series};
-use crate::{Finding, Section};
+use crate::{Finding, Grid, Section};
 
 const INTERVALS: &str = "Each period stands at its middle, with a 95% interval.";
 
@@ -90,6 +90,18 @@ fn noun(calendar: &Calendar) -> &'static str {
         Length::Years(10) => "decade",
         Length::Years(_) => "period",
     }
+}
+
+/// The period that a change is measured from, unless that is the one right before.
+fn gap_before(calendar: &Calendar, course: &Course, place: usize) -> Option<Period> {
+    let since = calendar.periods[course.in_period(place)?.change.as_ref()?.since];
+    (calendar.periods[place].since(since) > 1).then_some(since)
+}
+
+/// Marks the changes of these periods that cross a gap.
+fn with_gaps(grid: Grid, trends: &Trends, places: impl Iterator<Item = usize>) -> Grid {
+    let gaps = places.map(|place| gap_before(&trends.calendar, trends.main_course(), place));
+    grid.with_column("Change since", gaps.map(|since| since.map(|since| since.to_string())))
 }
 
 fn time_axis(calendar: &Calendar) -> Axis {

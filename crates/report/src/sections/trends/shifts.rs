@@ -12,7 +12,18 @@ const LINES_DRAWN: usize = 5;
 
 /// `2012–2016 to 2017–2021`
 pub fn spans(between: &Shifts) -> String {
-    format!("{} to {}", between.names.before, between.names.after).replace("..", "–")
+    let names = between.names.map(|dates| span(dates));
+    format!("{} to {}", names.before, names.after)
+}
+
+/// A dash would be misread beside a month, or at an open end.
+fn span(dates: &str) -> String {
+    match dates.split_once("..") {
+        Some(("", last)) => format!("the games up to {last}"),
+        Some((first, "")) => format!("the games since {first}"),
+        Some((first, last)) if !dates.contains('-') => format!("{first}–{last}"),
+        _ => dates.into(),
+    }
 }
 
 pub fn finding(between: &Shifts) -> Finding {

@@ -3,7 +3,7 @@
 use moveweave_openings::LineKind;
 use moveweave_trends::{Course, FEWEST_PERIODS, TIMES_THE_USUAL, Trends, TurningPoint};
 
-use super::{INTERVALS, estimates, noun, time_axis};
+use super::{INTERVALS, estimates, gap_before, noun, time_axis};
 use crate::lines::{kind_name, plural};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, decimal, number};
@@ -62,8 +62,8 @@ fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
              change of whose games these are."
         ),
         None => format!(
-            "The games shifted {size}. The {who} have too few games to tell a change of play from \
-             one of sources."
+            "The games shifted {size}. Too few games are between {who} to tell a change of play \
+             from one of sources."
         ),
     }
 }
@@ -93,11 +93,15 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
     let points = trends.turning_points.iter().map(|(point, _)| point);
     let points: Vec<_> = points.filter(|point| point.kind == course.kind).collect();
 
-    let others = changes.filter(|(period, _)| points.iter().all(|point| point.period != *period));
+    // A change across a gap would dwarf the rest.
+    let is_single_step = |period| gap_before(calendar, course, period).is_none();
+    let is_turn = |period| points.iter().any(|point| point.period == period);
+    let others = changes.filter(|&(period, _)| is_single_step(period) && !is_turn(period));
     let others = others.map(|(period, change)| (period, change.divergence.excess));
     let steady = points.iter().filter_map(|point| Some((point.period, point.steady?.change)));
     let steady = steady.map(|(period, change)| (calendar.periods[period].middle(), change.value));
     let bar = course.usual_changes(calendar).into_iter();
+    let bar = bar.filter(|&(period, _)| is_single_step(period) || is_turn(period));
     let bar =
         bar.map(|(period, usual)| (calendar.periods[period].middle(), TIMES_THE_USUAL * usual));
 
@@ -112,9 +116,9 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
         Series::guide(format!("{TIMES_THE_USUAL} times the usual"), bar),
     ]);
     let caption = format!(
-        "The Jensen-Shannon divergence of each {noun}'s {} from those of the last measured {noun}, \
-         less its mean with their games shuffled. The usual change is the median of all, or of the \
-         ten on each side if that is more. {INTERVALS}",
+        "The Jensen-Shannon divergence of each {noun}'s {} from those of the {noun} before, less \
+         its mean with their games shuffled. After a gap it is drawn only for a turning point. The \
+         usual change is the median of all, or of the ten on each side if that is more. {INTERVALS}",
         measured_part(course.kind),
     );
     let id = format!("trends-change-{}", kind_name(course.kind));
