@@ -157,7 +157,7 @@ class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 class TrendsOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     period: int | Literal["month", "year"] | None
     """Group the games by month, by year, or by this many years; by default by year, or by
-    month if they span under three.
+    month if only that gives three periods of 30 games.
     """
     follow: Texts
     """Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'

@@ -15,6 +15,8 @@ pub struct Adopter {
     pub last_date: Date,
     /// The game by which their share was clearly higher than before, if it ever was.
     pub habit_from: Option<u32>,
+    /// Whether that habit lasted into the rise.
+    pub is_in_the_rise: bool,
     /// In that game, or else in their first.
     pub level: Option<Level>,
     /// Of their games before that game, or else before their first use, and from it on.
@@ -22,7 +24,7 @@ pub struct Adopter {
 }
 
 impl Adopter {
-    /// By first use. A habit from the year `rose_since` on goes before an earlier one.
+    /// By first use. A habit that lasted into the year `rose_since` goes before one that lapsed.
     pub(super) fn all(
         store: &GameStore,
         calendar: &Calendar,
@@ -58,13 +60,14 @@ impl Adopter {
     }
 
     fn of(player: NameId, career: &Career<'_>, rose_since: Option<u16>) -> Self {
-        let in_the_rise = rose_since.and_then(|year| career.habit_since(year));
-        let habit = in_the_rise.or_else(|| career.habit_since(0));
+        let in_the_rise = career.habit_lasting_into(rose_since.unwrap_or(0));
+        let habit = in_the_rise.or_else(|| career.first_habit());
         Self {
             player,
             first_game: career.seat(0).game,
             last_date: career.seat(career.uses() - 1).date,
             habit_from: habit.map(|number| career.seat(number).game),
+            is_in_the_rise: in_the_rise.is_some(),
             level: career.seat(habit.unwrap_or(0)).level,
             shares: career.split_at(habit.unwrap_or(0)),
         }

@@ -13,8 +13,9 @@ const FEWEST_GAMES_AFTER: u64 = 10;
 const LEAST_EVIDENCE: f64 = 12.0;
 /// An earlier rise than the clearest needs more, as a false one would head the leaders.
 const LEAST_EVIDENCE_EARLIER: f64 = 24.0;
-/// A split with this much less than the best is about as likely: the 95% limit of chi-square.
-const SLACK: f64 = 3.84;
+/// Splits with this much less than the best make the 95% set for the place of a change. It is
+/// -2 ln(1 - sqrt 0.95), and not the limit of chi-square, as the likelihood there is not smooth.
+const SLACK: f64 = 7.35;
 /// A player is taken to have started with so many games at the share of all players so far, so that
 /// a newcomer can lead too.
 const GAMES_OF_THE_FIELD: u64 = 50;
@@ -57,8 +58,22 @@ impl<'a> Career<'a> {
         Spans { before, after: all - before }
     }
 
-    /// The first use of the first habit that starts in `year` or later.
-    pub fn habit_since(&self, year: u16) -> Option<usize> {
+    /// The first use of the first habit.
+    pub fn first_habit(&self) -> Option<usize> {
+        self.habit_since(0)
+    }
+
+    /// That of a habit which shows in `year` or later. It is an older one if that never lapsed.
+    pub fn habit_lasting_into(&self, year: u16) -> Option<usize> {
+        let habit = self.habit_since(year)?;
+        let older = self.first_habit().filter(|&older| older < habit).filter(|&older| {
+            let Spans { before, after } = self.split_at(habit);
+            evidence_of_a_rise(before - self.split_at(older).before, after) < LEAST_EVIDENCE
+        });
+        Some(older.unwrap_or(habit))
+    }
+
+    fn habit_since(&self, year: u16) -> Option<usize> {
         let mut habit = self.clearest_rise(year, LEAST_EVIDENCE)?;
         while let Some(earlier) = self.before(habit).clearest_rise(year, LEAST_EVIDENCE_EARLIER) {
             habit = earlier;
@@ -84,19 +99,22 @@ impl<'a> Career<'a> {
         latest.filter(|_| best >= least_evidence).map(|&(number, _)| number)
     }
 
-    /// How much better two shares explain the career than one does. 0 for a fall.
     fn evidence_at(&self, number: usize) -> f64 {
         let Spans { before, after } = self.split_at(number);
         let field = self.seat(number).field;
         let lent = field.of.min(GAMES_OF_THE_FIELD);
         let lent_uses = (field.count * lent).div_ceil(field.of.max(1));
-        let before = before + Share { count: lent_uses, of: lent };
-        if before.of == 0 || after.of < FEWEST_GAMES_AFTER || after.value() <= before.value() {
-            return 0.0;
-        }
-        let common = (before + after).value();
-        before.deviance(common) + after.deviance(common)
+        evidence_of_a_rise(before + Share { count: lent_uses, of: lent }, after)
     }
+}
+
+/// How much better two shares explain some games than one does. 0 for a fall.
+fn evidence_of_a_rise(before: Share, after: Share) -> f64 {
+    if before.of == 0 || after.of < FEWEST_GAMES_AFTER || after.value() <= before.value() {
+        return 0.0;
+    }
+    let common = (before + after).value();
+    before.deviance(common) + after.deviance(common)
 }
 
 fn is_within_a_year(earlier: Date, later: Date) -> bool {

@@ -122,17 +122,16 @@ impl Followed {
         })
     }
 
-    /// Those who made a habit of it during its rise, by when the habit began. A fall has none.
+    /// Those who had a habit of it during its rise, by when the habit began. A fall has none.
     pub fn leaders(&self, store: &GameStore) -> Vec<&Adopter> {
         if self.curve.fit.is_ok_and(|fit| !fit.curve.rises()) {
             return Vec::new();
         }
 
-        let date = |adopter: &Adopter| store.view(adopter.habit_from?).facts().date;
-        let first_year = self.rose_since.unwrap_or(0);
         let mut leaders: Vec<_> = self.adopters.iter().collect();
-        leaders.retain(|&adopter| date(adopter).is_some_and(|date| date.year() >= first_year));
+        leaders.retain(|adopter| adopter.is_in_the_rise);
 
+        let date = |adopter: &Adopter| store.view(adopter.habit_from?).facts().date;
         // A game of an unknown day is no evidence of being first in its year.
         leaders.sort_by_key(|&adopter| date(adopter).map(|date| date.last_day()));
         leaders

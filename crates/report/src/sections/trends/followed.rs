@@ -240,7 +240,10 @@ fn levels_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figur
 /// `called` is what it is called.
 pub fn leaders_title(subject: &Followed, called: &str) -> String {
     match subject.rose_since {
-        Some(year) => format!("From {year} on, the first to make a habit of {called}"),
+        Some(year) => format!(
+            "The first to make a habit of {called} that lasted beyond {}",
+            year.saturating_sub(1)
+        ),
         None => format!("The first to make a habit of {called}"),
     }
 }
