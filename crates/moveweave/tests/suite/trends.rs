@@ -97,6 +97,9 @@ fn what_cannot_be_answered_is_explained() {
         scratch.fails(&Vec::from_iter(arguments), status, cause);
     }
 
+    scratch.write("serial.csv", "date,moves\n36662,e4 e5\n");
+    scratch.fails(&["trends", "serial.csv"], 1, "'36662' in the column 'date' cannot be read");
+
     let said = scratch.ok(&["trends", "games.pgn", "--where", "date=1851"]);
     assert!(said.contains("Too few games for a turning point"), "{said}");
     let ran = scratch.run(&["trends", "games.pgn", "--follow", "opening=c4"]);

@@ -130,7 +130,7 @@ impl<'a> Openings<'a> {
         let options = TrendsOptions::default();
         let story =
             Questions::default().answer(games, &options.plan(input.seed)?, &input.progress)?;
-        let draft = trends::draft(&story)?;
+        let draft = trends::draft(&story, &[])?;
         let options = options.period(draft.summary.period);
         Ok(Part {
             page: sections::trends::section(&story),

@@ -63,7 +63,7 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
 
         let spans = spans.map(|spans| spans.among(games.store())).transpose()?;
         let story = Questions { spans, follow }.answer(&games, &plan, &input.progress)?;
-        let mut draft = draft(&story)?;
+        let mut draft = draft(&story, &reading.warnings)?;
         draft.page(page(&story, provenance("trends", input, options)));
 
         let used = options.clone().period(draft.summary.period);
@@ -71,31 +71,32 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     })
 }
 
-/// The `warnings` of the reading say what other kinds of game there are, and how to choose them.
 fn require_suited(follow: &[Condition], games: &Games, warnings: &[String]) -> Result<(), Error> {
     follow.iter().try_for_each(|condition| {
-        condition.require_suited_to(games.kind()).map_err(|problem| {
-            Error::input(
-                [&[format!("--follow {condition}: {problem}")], warnings].concat().join("; "),
-            )
-        })
+        let suited = condition.require_suited_to(games.kind());
+        suited.map_err(|problem| explained(format!("--follow {condition}: {problem}"), warnings))
     })
 }
 
-pub(super) fn draft(story: &Story) -> Result<Draft<TrendsSummary>, Error> {
-    let calendar = &story.trends.calendar;
-    if calendar.periods.is_empty() {
-        return Err(no_periods(calendar));
-    }
-    Ok(Draft::new(TrendsSummary::of(story, PeriodLength::of(calendar.length)), present(story)))
-}
-
-fn no_periods(calendar: &Calendar) -> Error {
-    Error::input(match calendar.too_coarse {
+fn require_periods(calendar: &Calendar, warnings: &[String]) -> Result<(), Error> {
+    let problem = match calendar.too_coarse {
+        _ if !calendar.periods.is_empty() => return Ok(()),
         0 => "no game has a date, and trends need dates: DT in SGF, or Date in PGN".into(),
         games => format!(
             "no game's date has a month, and {} only a year; use --period year",
             if games == 1 { "one has".into() } else { format!("{} have", count(games, "game")) }
         ),
-    })
+    };
+    Err(explained(problem, warnings))
+}
+
+/// The `warnings` of the reading may hold the cause: other kinds of game, or unreadable dates.
+fn explained(problem: String, warnings: &[String]) -> Error {
+    Error::input([&[problem], warnings].concat().join("; "))
+}
+
+pub(super) fn draft(story: &Story, warnings: &[String]) -> Result<Draft<TrendsSummary>, Error> {
+    let calendar = &story.trends.calendar;
+    require_periods(calendar, warnings)?;
+    Ok(Draft::new(TrendsSummary::of(story, PeriodLength::of(calendar.length)), present(story)))
 }
