@@ -100,8 +100,8 @@ fn largest_by_chance(courses: &[Course]) -> Vec<f64> {
     let mut largest = vec![f64::NEG_INFINITY; SHUFFLES];
     let measures = courses.iter().flat_map(|course| &course.measures);
     for change in measures.filter_map(|measures| measures.change.as_ref()) {
-        for (largest, &z) in largest.iter_mut().zip(&change.divergence.shuffled_z) {
-            *largest = largest.max(z);
+        for (largest, &score) in largest.iter_mut().zip(&change.divergence.shuffled_scores) {
+            *largest = largest.max(score);
         }
     }
     largest

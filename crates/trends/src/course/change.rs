@@ -28,7 +28,10 @@ pub struct Divergence {
     pub excess: Estimate,
     /// The same in standard deviations of the shuffles.
     pub z: f64,
-    pub shuffled_z: Vec<f64>,
+    /// The true order and the shuffles in standard deviations of them all. Against the shuffles
+    /// alone, which each widen their own scale, the true order would stand out too often.
+    true_score: f64,
+    pub shuffled_scores: Vec<f64>,
 }
 
 impl Divergence {
@@ -65,19 +68,24 @@ impl Divergence {
         let (chance, deviation) = mean_and_deviation(&shuffled);
         let noise = deviation * deviation;
         let variance = (mean_and_deviation(&halves).1.powi(2) - 2.0 * noise).max(noise);
-        let z = |value: f64| if deviation > 1e-12 { (value - chance) / deviation } else { 0.0 };
+        let all = mean_and_deviation(&[&shuffled[..], &[observed]].concat());
         Self {
             excess: Estimate::with_variance(observed - chance, variance),
-            z: z(observed),
-            shuffled_z: shuffled.into_iter().map(z).collect(),
+            z: standardised(observed, (chance, deviation)),
+            true_score: standardised(observed, all),
+            shuffled_scores: shuffled.iter().map(|&value| standardised(value, all)).collect(),
         }
     }
 
-    /// The share of shuffles, this order among them, whose `z` is as large.
-    pub fn p_value_among(&self, shuffled_z: &[f64]) -> f64 {
-        let as_large = shuffled_z.iter().filter(|&&z| z >= self.z - 1e-9).count();
-        (as_large + 1) as f64 / (shuffled_z.len() + 1) as f64
+    /// The share of shuffles, the true order among them, whose score is as large.
+    pub fn p_value_among(&self, scores: &[f64]) -> f64 {
+        let as_large = scores.iter().filter(|&&score| score >= self.true_score - 1e-9).count();
+        (as_large + 1) as f64 / (scores.len() + 1) as f64
     }
+}
+
+fn standardised(value: f64, (mean, deviation): (f64, f64)) -> f64 {
+    if deviation > 1e-12 { (value - mean) / deviation } else { 0.0 }
 }
 
 /// The station of each of a game's lines, by number.

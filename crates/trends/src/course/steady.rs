@@ -48,7 +48,7 @@ impl Steady {
         let games = earlier.len();
         (games >= FEWEST_GAMES).then(|| {
             let divergence = Divergence::between(&earlier, &later, sample_size, SHUFFLES, rng);
-            let p_value = divergence.p_value_among(&divergence.shuffled_z);
+            let p_value = divergence.p_value_among(&divergence.shuffled_scores);
             Self { games, change: divergence.excess, p_value }
         })
     }
