@@ -27,7 +27,7 @@ use self::make_up::Attendance;
 pub use self::make_up::MakeUp;
 pub use self::shifts::{Shift, Shifts, Span, Spans};
 pub use self::story::Story;
-pub use self::turning::{TIMES_THE_USUAL, TurningPoint};
+pub use self::turning::{TIMES_THE_USUAL, TurningPoint, USUAL_REACH};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Plan {

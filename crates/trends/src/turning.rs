@@ -12,7 +12,7 @@ use crate::{Calendar, Course, Steady};
 const LEVEL: f64 = 0.01;
 pub const TIMES_THE_USUAL: f64 = 3.0;
 /// The changes on each side of a period that are those of its age.
-const USUAL_REACH: usize = 10;
+pub const USUAL_REACH: usize = 10;
 /// What changed is sought in so many periods on each side.
 const SPAN_PERIODS: u32 = 5;
 

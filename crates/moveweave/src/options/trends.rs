@@ -13,15 +13,16 @@ use crate::{Error, ParseError};
 options! {
     /// The options of [`trends`](crate::trends()).
     pub struct TrendsOptions {
-        /// Group the games by month, by year, or by this many years; by default by year, or by month
-        /// if only that gives three periods of 30 games
+        /// Group the games by month, by year, or by this many years; by default by year, or by
+        /// month if only that gives three periods of 30 games
         #[flag(value_name = "month|year|N")]
         period: Option<PeriodLength>,
         /// Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'
         /// or any condition of --where; repeatable; by default what rose most
         #[flag(value_name = "COND")]
         follow: Vec<String>,
-        /// List the lines that rose and fell from these dates, such as 1990..1999, to those of --after
+        /// List the lines that rose and fell from these dates, such as 1990..1999, to those of
+        /// --after
         #[flag(value_name = "DATES")]
         before: Option<String>,
         /// The later dates to hold against --before, such as 2001..2015

@@ -35,7 +35,7 @@ pub struct Divergence {
 }
 
 impl Divergence {
-    /// The games come in random order, and those of the larger period are cut to the other's number.
+    /// The games come in random order, and the larger period is cut to the size of the other.
     ///
     /// Lines too rare for `sample_size` games count as their last commoner station. Otherwise they
     /// would all seem new in any two samples, and the excess would grow with the number of games.
@@ -141,7 +141,7 @@ impl Counter {
         self.of_counts()
     }
 
-    /// The first half of the games are the earlier period's, and each stratum keeps its part of them.
+    /// The first half of the games are the earlier period's. Each stratum keeps its part of them.
     fn shuffled(
         &mut self,
         games: &[Stations],

@@ -33,7 +33,8 @@ pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
 /// ```
 /// use moveweave::{Input, TrendsOptions};
 ///
-/// let game = |year| format!("[Date \"{year}\"]\n\n1. {} *\n\n", if year < 2003 { "e4" } else { "d4" });
+/// let opening = |year| if year < 2003 { "e4" } else { "d4" };
+/// let game = |year| format!("[Date \"{year}\"]\n\n1. {} *\n\n", opening(year));
 /// let text: String = (2000..2006).map(|year| game(year).repeat(50)).collect();
 /// let mut games = Input::from_bytes("mine", text.into_bytes());
 /// games.keep_repeats = true;

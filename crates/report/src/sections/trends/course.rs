@@ -29,7 +29,8 @@ fn periods_without_openings(trends: &Trends) -> Option<String> {
     let periods = measured.filter(|corners| openings.in_period(corners.period).is_none()).count();
     (periods > 0).then(|| {
         format!(
-            "Only the corner lines are measured in {}, where fewer than {} start on an empty board.",
+            "Only the corner lines are measured in {}, where fewer than {} start on an empty \
+             board.",
             count(periods, noun(&trends.calendar)),
             count(openings.fewest_games, "game"),
         )

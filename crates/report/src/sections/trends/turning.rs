@@ -1,7 +1,9 @@
 //! The change of each period, and the turning points.
 
 use moveweave_openings::LineKind;
-use moveweave_trends::{Course, FEWEST_PERIODS, TIMES_THE_USUAL, Trends, TurningPoint};
+use moveweave_trends::{
+    Course, FEWEST_PERIODS, TIMES_THE_USUAL, Trends, TurningPoint, USUAL_REACH,
+};
 
 use super::{INTERVALS, estimates, gap_before, noun, time_axis};
 use crate::lines::{kind_name, plural};
@@ -118,7 +120,8 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
     let caption = format!(
         "The Jensen-Shannon divergence of each {noun}'s {} from those of the {noun} before, less \
          its mean with their games shuffled. After a gap it is drawn only for a turning point. The \
-         usual change is the median of all, or of the ten on each side if that is more. {INTERVALS}",
+         usual change is the median of all, or of the {USUAL_REACH} on each side if that is more. \
+         {INTERVALS}",
         measured_part(course.kind),
     );
     let id = format!("trends-change-{}", kind_name(course.kind));
