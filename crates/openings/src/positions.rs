@@ -36,8 +36,8 @@ pub fn position_keys(kind: Kind, moves: &[Move], fold: bool) -> Vec<u64> {
     keys
 }
 
-/// A corner's line is replayed without the rest of its board, so a point may still hold a stone that
-/// was captured from outside. A move there changes nothing.
+/// A corner's line is replayed without the rest of its board, so a point may still hold a stone
+/// that was captured from outside. A move there changes nothing.
 fn places_a_stone(position: &Position, mv: Move) -> bool {
     matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
 }

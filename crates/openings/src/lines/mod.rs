@@ -19,7 +19,7 @@ use self::turned::TurnedMoves;
 pub struct LinePlan {
     /// Go lines that mirror each other are one.
     pub fold: bool,
-    /// Makes a line of each corner of a Go game. This is the upper right one, where all are written.
+    /// Makes a line of each corner of a Go game. All are written in this, the upper right.
     pub corner: Option<Corner>,
 }
 
