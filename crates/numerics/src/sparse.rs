@@ -2,6 +2,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::prefetch;
+
 /// How many vectors a block product handles at once: a cache line of them.
 pub const LANES: usize = 8;
 
@@ -206,16 +208,4 @@ fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
         }
     }
     tasks
-}
-
-/// A block product waits on memory. Asking early made it a quarter faster on the network of KGS.
-#[inline(always)]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch(lanes: *const Lanes) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing and faults on no
-    // address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(lanes.cast());
-    }
 }

@@ -80,6 +80,12 @@ impl Kind {
         }
     }
 
+    /// Chess has no pass, though one of its moves has the same bits.
+    #[inline]
+    pub fn is_pass(self, mv: Move) -> bool {
+        self != Self::Chess && mv == go::PASS
+    }
+
     /// The side that opens a game from the usual start.
     pub fn first_player(self) -> Color {
         match self {

@@ -15,7 +15,6 @@ pub enum Board {
 }
 
 /// A board, and whose turn it is.
-#[derive(Clone)]
 pub struct Position {
     board: Board,
     to_move: Color,
@@ -115,6 +114,14 @@ impl Position {
         self.last = last;
     }
 
+    /// For a move that is written for this kind of game.
+    pub fn is_legal(&self, mv: Move) -> bool {
+        match &self.board {
+            Board::Go(board) => board.is_legal(self.to_move, mv),
+            Board::Chess(board) => { *board }.try_play(mv) == Ok(mv),
+        }
+    }
+
     /// In Go the pass comes last.
     pub fn legal_moves(&self) -> Vec<Move> {
         match &self.board {
@@ -132,10 +139,7 @@ impl Position {
     pub fn locate(&self, point: &str) -> Option<(u8, u8)> {
         match &self.board {
             Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?),
-            Board::Chess(_) => {
-                let square: Square = point.parse().ok()?;
-                Some((square.file() as u8, 7 - square.rank() as u8))
-            }
+            Board::Chess(_) => point.parse().ok().map(chess::coordinates),
         }
     }
 
@@ -155,12 +159,46 @@ impl Position {
         }
     }
 
+    /// Rows of text under the columns' letters. `mark` may give an empty point a letter.
+    pub fn with_coordinates(&self, mark: impl Fn(u8, u8) -> Option<char>) -> String {
+        let side = self.kind().size().unwrap_or(8);
+        let mut text = String::from("  ");
+        for x in 0..side {
+            let is_chess = self.kind() == Kind::Chess;
+            text.extend([' ', if is_chess { char::from(b'a' + x) } else { go::column_letter(x) }]);
+        }
+        for y in 0..side {
+            text += &format!("\n{:2}", side - y);
+            for x in 0..side {
+                text.extend([' ', self.symbol(x, y).or_else(|| mark(x, y)).unwrap_or('.')]);
+            }
+        }
+        text
+    }
+
     /// A legal move as players write it: `Q16` or `Nf3`.
     pub fn notation(&self, mv: Move) -> String {
         match &self.board {
             Board::Go(board) => go::move_text(mv, board.size()),
             Board::Chess(board) => board.san(mv),
         }
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self { board: self.board.clone(), ..*self }
+    }
+
+    /// Between positions of one game it allocates nothing.
+    fn clone_from(&mut self, source: &Self) {
+        match (&mut self.board, &source.board) {
+            (Board::Go(own), Board::Go(other)) => own.clone_from(other),
+            (own, other) => *own = other.clone(),
+        }
+        self.to_move = source.to_move;
+        self.ply = source.ply;
+        self.last = source.last;
     }
 }
 

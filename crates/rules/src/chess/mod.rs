@@ -11,7 +11,7 @@ pub use board::Board;
 pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 pub use san::{San, SanError};
 
-use crate::Move;
+use crate::{Color, Move};
 
 /// Piece letters in the order of [`Piece`].
 pub const PIECE_LETTERS: [char; 6] = ['P', 'N', 'B', 'R', 'Q', 'K'];
@@ -32,6 +32,11 @@ pub fn promotion(mv: Move) -> Option<Piece> {
     Piece::try_index(usize::from(mv.0 >> 12)).filter(|&piece| piece != Piece::Pawn)
 }
 
+/// The column and row, from the upper left as White sees the board.
+pub fn coordinates(square: Square) -> (u8, u8) {
+    (square.file() as u8, 7 - square.rank() as u8)
+}
+
 pub fn uci(mv: Move) -> String {
     let mut text = format!("{}{}", origin(mv), destination(mv));
     text.extend(promotion(mv).map(char::from));
@@ -47,7 +52,15 @@ pub fn parse_uci(text: &str) -> Option<Move> {
     Some(pack(text.get(..2)?.parse().ok()?, text.get(2..4)?.parse().ok()?, promotion))
 }
 
+/// The squares that a piece of `side` attacks from `from`.
+#[inline]
+pub fn attacks(side: Color, piece: Piece, from: Square, occupied: BitBoard) -> BitBoard {
+    let side =
+        if side == Color::White { cozy_chess::Color::White } else { cozy_chess::Color::Black };
+    board::attacks(piece, from, side, occupied)
+}
+
 /// The squares that `piece` attacks from `from` on an empty board; a pawn moves up.
 pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
-    board::attacks(piece, from, cozy_chess::Color::White, cozy_chess::BitBoard::EMPTY).into_iter()
+    attacks(Color::White, piece, from, BitBoard::EMPTY).into_iter()
 }

@@ -264,6 +264,43 @@ impl Board {
         (chain, self.stones[chain])
     }
 
+    /// The stones of a stone's chain.
+    #[inline]
+    pub fn stones_of_chain(&self, stone: Move) -> impl Iterator<Item = Move> {
+        let mut next = stone;
+        (0..self.chain(stone).1).map(move |_| {
+            let stone = next;
+            next = Move(self.next[index(stone)]);
+            stone
+        })
+    }
+
+    /// The liberty of a stone's chain, if it has only one.
+    #[inline]
+    pub fn last_liberty(&self, stone: Move) -> Option<Move> {
+        let liberties = self.liberties[self.chain_at(index(stone))];
+        self.is_in_atari(index(stone)).then(|| Move(liberties.single()))
+    }
+
+    /// Shows `visit` each stone that a legal move would capture.
+    #[inline]
+    pub fn for_each_captive(&self, color: Color, mv: Move, mut visit: impl FnMut(Move)) {
+        let around = neighbours(index(mv));
+        for (i, &near) in around.iter().enumerate() {
+            let is_captive = self.cells[near] == (!color).into() && self.is_in_atari(near);
+            if is_captive && around[..i].iter().all(|&other| self.chain[other] != self.chain[near])
+            {
+                self.stones_of_chain(Move(near as u16)).for_each(&mut visit);
+            }
+        }
+    }
+
+    /// Where the side to move may not take back at once.
+    #[inline]
+    pub fn ko(&self) -> Option<Move> {
+        self.ko
+    }
+
     #[inline]
     fn chain_at(&self, at: usize) -> usize {
         usize::from(self.chain[at]) % GRID

@@ -32,6 +32,12 @@ impl Liberties {
         self.0 = self.0.wrapping_sub(term);
     }
 
+    /// The index of the liberty, if [`Self::is_single`].
+    #[inline]
+    pub fn single(self) -> u16 {
+        ((self.0 >> 12 & 0x1f_ffff) as u32 / (self.0 & 0xfff) as u32) as u16
+    }
+
     #[inline]
     pub fn is_single(self) -> bool {
         let count = self.0 & 0xfff;

@@ -7,11 +7,13 @@ mod board;
 mod corner;
 mod handicap;
 mod liberties;
+mod points;
 mod symmetry;
 
 pub use board::{Board, Cell, Illegal, Neighbourhood};
 pub use corner::{Corner, CornerMove};
 pub use handicap::{HandicapCustom, star_points};
+pub use points::PointSet;
 pub use symmetry::Symmetry;
 
 use crate::Move;

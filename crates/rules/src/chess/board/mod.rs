@@ -192,11 +192,11 @@ impl Board {
         tactics.with(Tactic::Check, self.is_king_attacked(!mover))
     }
 
-    /// Every legal move. It tries each pair of squares, so it suits single positions only.
+    /// Every legal move, by origin and then by destination.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> {
         let pairs = self.sides[self.turn as usize]
             .into_iter()
-            .flat_map(|from| Square::ALL.map(|to| (from, to)));
+            .flat_map(|from| self.destinations(from).into_iter().map(move |to| (from, to)));
         let tried = pairs.flat_map(|(from, to)| {
             let promotes = self.pieces[Piece::Pawn as usize].has(from) && BACK_RANKS.has(to);
             let pieces: &[_] = if promotes {
@@ -207,6 +207,22 @@ impl Board {
             pieces.iter().map(move |&piece| pack(from, to, piece))
         });
         tried.filter(|&mv| { *self }.try_play(mv) == Ok(mv))
+    }
+
+    /// Some squares, among them all that an own piece may go to.
+    fn destinations(&self, from: Square) -> BitBoard {
+        let piece = self.piece_on(from).map_or(Piece::Pawn, |(_, piece)| piece);
+        let attacked = attacks(piece, from, self.turn, self.occupied());
+        let forward = if self.turn == Side::White { 1 } else { -1 };
+        let (attacked, steps) = match piece {
+            Piece::Pawn => {
+                (attacked & (self.occupied() | self.skipped), [(0, forward), (0, 2 * forward)])
+            }
+            Piece::King if self.unmoved.has(from) => (attacked, [(-2, 0), (2, 0)]),
+            _ => return attacked - self.sides[self.turn as usize],
+        };
+        let steps = steps.into_iter().filter_map(|(files, ranks)| from.try_offset(files, ranks));
+        steps.fold(attacked, |all, to| all | to.bitboard()) - self.sides[self.turn as usize]
     }
 
     fn own(&self, piece: Piece) -> BitBoard {
