@@ -31,6 +31,8 @@ pub(crate) enum Takes {
     Games,
     GamesOrNetwork,
     Networks,
+    Model,
+    ModelAndGames,
 }
 
 type Run = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
@@ -44,7 +46,7 @@ pub(crate) struct Call {
 impl Call {
     pub fn new<Options: Serialize + 'static, Summary: 'static>(
         options: Options,
-        run: fn(&Input, &Options) -> Result<Outcome<Summary>, Error>,
+        run: impl FnOnce(&Input, &Options) -> Result<Outcome<Summary>, Error> + 'static,
     ) -> Self {
         Self {
             options: json(&options),

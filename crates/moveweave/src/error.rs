@@ -2,8 +2,8 @@ use std::io;
 use std::path::Path;
 
 use moveweave_database::AnalysisError;
-use moveweave_network::priors::PriorsError;
 use moveweave_numerics::SolveError;
+use moveweave_predict::PriorsError;
 use moveweave_progress::Cancelled;
 use moveweave_records::ReadError;
 use moveweave_report::results::tree::left_out;

@@ -59,6 +59,7 @@ mod database;
 mod error;
 mod input;
 mod output;
+mod predictor;
 mod run;
 
 pub use database::*;
@@ -68,10 +69,12 @@ pub use moveweave_network::communities::Method;
 pub use moveweave_network::{MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
 pub use moveweave_openings::Order;
+pub use moveweave_predict::Knowledge;
 pub use moveweave_progress::Progress;
 pub use moveweave_rules::{Color, ParseError, Winner};
 pub use options::*;
 pub use output::{InputSummary, Outcome, Table, TableFormat};
+pub use predictor::{Cursor, Predictor};
 pub use run::*;
 
 /// The version of this library, as result folders record it.

@@ -50,17 +50,7 @@ impl Definition {
 
     /// Whose moves count in a game, in the order of [`Color`].
     pub fn sides(&self, facts: &Facts, players: [Option<&str>; 2]) -> [bool; 2] {
-        let winner = facts.winner.and_then(Winner::color);
-        [Color::Black, Color::White].map(|side| match &self.moves_by {
-            None => true,
-            Some(MovesBy::Black) => side == Color::Black,
-            Some(MovesBy::White) => side == Color::White,
-            Some(MovesBy::Winner) => winner == Some(side),
-            Some(MovesBy::Loser) => winner == Some(!side),
-            Some(MovesBy::Player(name)) => {
-                players[side as usize].is_some_and(|player| TextPattern::new(name).matches(player))
-            }
-        })
+        self.moves_by.as_ref().map_or([true; 2], |moves_by| moves_by.sides(facts, players))
     }
 }
 
@@ -117,6 +107,23 @@ pub enum MovesBy {
     Loser,
     /// Those of the player with this name, in any case and with `*` for any text.
     Player(String),
+}
+
+#[doc(hidden)]
+impl MovesBy {
+    /// Whose moves these are in a game, in the order of [`Color`].
+    pub fn sides(&self, facts: &Facts, players: [Option<&str>; 2]) -> [bool; 2] {
+        let winner = facts.winner.and_then(Winner::color);
+        [Color::Black, Color::White].map(|side| match self {
+            Self::Black => side == Color::Black,
+            Self::White => side == Color::White,
+            Self::Winner => winner == Some(side),
+            Self::Loser => winner == Some(!side),
+            Self::Player(name) => {
+                players[side as usize].is_some_and(|player| TextPattern::new(name).matches(player))
+            }
+        })
+    }
 }
 
 impl fmt::Display for MovesBy {

@@ -15,14 +15,13 @@ mod google;
 mod links;
 mod network;
 mod occurrences;
-pub mod priors;
 mod ranking;
 mod sequels;
 mod spectrum;
 mod trace;
 mod traps;
 
-pub use catalogue::{Catalogue, ChessMove, Node, Pattern};
+pub use catalogue::{Catalogue, ChessCatalogue, ChessMove, GoCatalogue, Node, Pattern};
 pub use counter::{Counter, Total, count_store};
 pub use definition::{Definition, MovesBy, Phase};
 pub use google::{Google, Graph, Surfer};

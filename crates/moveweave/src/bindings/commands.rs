@@ -8,7 +8,7 @@ use crate::output::Destinations;
 use crate::run::ANALYSES;
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
-/// Runs any command but `explore`.
+/// Runs any command but `explore` and those that take a model.
 pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
     let input = request.input()?;
     let delivery = request.delivery()?;

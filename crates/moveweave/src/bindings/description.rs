@@ -13,7 +13,7 @@ use crate::cli::grammar;
 use crate::command::Takes;
 use crate::output::{Delivery, json, options_json};
 use crate::run::ANALYSES;
-use crate::{Count, ExploreOptions, GamesOptions, Input, PeriodLength};
+use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength, PredictOptions};
 
 #[derive(Serialize)]
 struct CommandDescription {
@@ -89,6 +89,8 @@ fn takes(command: &str) -> Takes {
         Some(analysis) => analysis.about().takes,
         None if command == "simulate" => Takes::Nothing,
         None if command == "merge" => Takes::Networks,
+        None if command == "predict" => Takes::ModelAndGames,
+        None if command == "gtp" => Takes::Model,
         None => Takes::Games,
     }
 }
@@ -98,6 +100,8 @@ fn defaults(command: &str) -> Value {
     let own = match command {
         "games" => json(&GamesOptions::default()),
         "explore" => json(&ExploreOptions::default()),
+        "predict" => json(&PredictOptions::default()),
+        "gtp" => json(&GtpOptions::default()),
         _ => call(command, &Map::new()).map(|call| call.options().clone()).unwrap_or_default(),
     };
     let mut all = options_json(&Input::default(), &own);

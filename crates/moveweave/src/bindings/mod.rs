@@ -5,6 +5,7 @@ mod commands;
 mod database;
 #[cfg(feature = "cli")]
 mod description;
+mod predictor;
 mod request;
 mod results;
 
@@ -13,6 +14,7 @@ pub use database::{game_json, of_moves, pick};
 #[cfg(feature = "cli")]
 pub use description::describe_commands;
 pub use moveweave_report::Figure;
+pub use predictor::{Forecast, predict};
 pub use request::Request;
 pub use results::{Results, draw_pattern, figure_table};
 

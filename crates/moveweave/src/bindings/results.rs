@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::input::{Held, on_threads};
 use crate::output::Contents;
-use crate::{Error, Outcome, Pattern, TableFormat};
+use crate::{Error, Outcome, Pattern, Predictor, TableFormat};
 
 pub struct Results {
     outcome: Outcome<()>,
@@ -39,6 +39,10 @@ impl Results {
         let kept = self.contents().network.clone();
         kept.map(Held::Network)
             .ok_or_else(|| Error::usage("a report keeps no links; use network() for them"))
+    }
+
+    pub fn predictor(&self) -> Result<Predictor, Error> {
+        self.contents().predictor().ok_or_else(|| Error::usage("this result has no predictor"))
     }
 
     pub fn summary_json(&self) -> String {

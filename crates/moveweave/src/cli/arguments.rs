@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use crate::command::AnyCommand;
 use crate::output::Delivery;
 use crate::run::ANALYSES;
-use crate::{ExploreOptions, GamesOptions, Input, SimulateOptions};
+use crate::{ExploreOptions, GamesOptions, GtpOptions, Input, PredictOptions, SimulateOptions};
 
 /// The whole command line.
 pub(crate) fn grammar() -> clap::Command {
@@ -79,6 +79,31 @@ pub(super) enum OtherCommand {
         /// Print the summary as JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Give the likeliest moves of a position, or how expected each move of some games was
+    #[command(mut_arg("paths", |games| games.required(false)), after_help = examples(&[
+        "predict model --position 'Q16 D4 R4'",
+        "predict model lesson.sgf --moves-by black -o review",
+    ]))]
+    Predict {
+        /// A folder that `priors` wrote
+        model: PathBuf,
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: PredictOptions,
+        #[command(flatten)]
+        to: Output,
+    },
+    /// Play Go over the Go Text Protocol, as an engine for Sabaki or GoGui
+    #[command(after_help = examples(&[
+        "gtp model --playouts 5000",
+    ]))]
+    Gtp {
+        /// A folder that `priors` wrote
+        model: PathBuf,
+        #[command(flatten)]
+        options: GtpOptions,
     },
     /// Grow trees by the model of nested preferential growth
     #[command(after_help = examples(&[

@@ -14,8 +14,8 @@ use self::arguments::{OtherCommand, Output};
 pub use self::progress_bar::ProgressBar;
 use crate::command::Call;
 use crate::output::{Delivery, PAGE};
-use crate::run::ANALYSES;
-use crate::{Error, ErrorKind, Input, Outcome, TableFormat};
+use crate::run::{ANALYSES, predict};
+use crate::{Error, ErrorKind, Input, Outcome, Predictor, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
@@ -82,6 +82,13 @@ impl Console {
                 let outcome =
                     crate::import_games(&self.watched(input), &Default::default(), output)?;
                 self.print(&outcome, json, TableFormat::Csv)
+            }
+            OtherCommand::Predict { model, input, options, to } => {
+                self.deliver(input, predict::call(Predictor::open(model)?, options), &to)
+            }
+            OtherCommand::Gtp { model, options } => {
+                let mut engine = crate::gtp(&Predictor::open(model)?, &options)?;
+                engine.serve(io::stdin().lock(), io::stdout().lock())
             }
             OtherCommand::Simulate { options, to } => {
                 let input = Input { threads: options.threads, ..Input::default() };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use moveweave_records::Record;
 use moveweave_report::diagram::Diagram;
-use moveweave_rules::{self as rules, Kind, Play, Shelf, ShelvedGame};
+use moveweave_rules::{self as rules, Kind, Play, Shelf, ShelvedGame, chess, go};
 
 use crate::{Color, Error, Winner};
 
@@ -143,8 +143,26 @@ pub struct Move {
 }
 
 impl Move {
-    pub(super) fn new(kind: Kind, mv: rules::Move) -> Self {
+    pub(crate) fn new(kind: Kind, mv: rules::Move) -> Self {
         Self { kind, mv }
+    }
+
+    pub(crate) fn in_game_of(self, kind: Kind) -> Option<rules::Move> {
+        (self.kind == kind).then_some(self.mv)
+    }
+
+    /// The column and row where it lands, counted from 0 at the upper left as White sees a chess
+    /// board. `None` for a pass.
+    pub fn point(self) -> Option<(u8, u8)> {
+        match self.kind {
+            Kind::Go { .. } => go::coordinates(self.mv),
+            Kind::Chess => Some(chess::coordinates(chess::destination(self.mv))),
+        }
+    }
+
+    /// The same for where a chess move starts. `None` in Go.
+    pub fn origin(self) -> Option<(u8, u8)> {
+        (self.kind == Kind::Chess).then(|| chess::coordinates(chess::origin(self.mv)))
     }
 }
 
@@ -196,8 +214,12 @@ impl Position {
 
     /// A drawing, with the last move marked.
     pub fn svg(&self) -> String {
-        let so_far = self.game.start(self.ply()).expect("a position lies in its game");
-        Diagram::of_play(so_far).svg().into_string()
+        Diagram::of_play(self.play()).svg().into_string()
+    }
+
+    /// Its game so far.
+    pub(crate) fn play(&self) -> Play<'_> {
+        self.game.start(self.ply()).expect("a position lies in its game")
     }
 }
 

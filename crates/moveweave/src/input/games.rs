@@ -6,6 +6,7 @@ use std::sync::Arc;
 use moveweave_curation::Listing;
 use moveweave_database::{Games, Supply};
 use moveweave_records::{Charset, Choice, Notation, ReadError, Reader, Sample, Source};
+use moveweave_report::words::count;
 use moveweave_rules::{KeepTags, Kind};
 use serde_json::Value;
 
@@ -51,6 +52,21 @@ impl Input {
 
     pub(crate) fn load(&self) -> Result<Loaded, Error> {
         self.load_with(KeepTags::No)
+    }
+
+    /// The games of the kind that a model is for, whether or not that is the commonest.
+    pub(crate) fn load_for_model(&self, kind: Kind) -> Result<Loaded, Error> {
+        let of_kind = Self { kind: Some(kind), ..self.clone() };
+        let chosen = of_kind.supply(Purpose::Analysis)?.for_analysis(KeepTags::No)?;
+        let tally = &chosen.tally;
+        let games = chosen.games.clone().ok_or_else(|| of_kind.nothing_like("the model", tally))?;
+
+        let mut reading = Reading::of_analysis(tally);
+        if self.conditions.is_empty() && self.held.is_empty() && tally.matching < tally.games {
+            let others = count(tally.games - tally.matching, "game");
+            reading.warnings.push(format!("left out {others}, as the model is for {kind}"));
+        }
+        Ok(Loaded { games, reading })
     }
 
     pub(crate) fn load_with(&self, keep_tags: KeepTags) -> Result<Loaded, Error> {

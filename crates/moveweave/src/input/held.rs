@@ -87,6 +87,10 @@ impl Input {
         items
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.held.is_empty()
+    }
+
     /// The database, if the input is one and nothing else.
     pub(crate) fn sole_database(&self) -> Option<&Database> {
         match &self.held[..] {

@@ -19,18 +19,26 @@ impl Input {
     }
 
     pub(crate) fn nothing_usable(&self, tally: &Tally) -> Error {
-        let cause =
-            if tally.games > 0 { self.why_none_selected(tally) } else { self.why_no_games(tally) };
+        self.nothing_like("the other input", tally)
+    }
+
+    /// `other` is what the games must be of one kind with, if anything.
+    pub(super) fn nothing_like(&self, other: &str, tally: &Tally) -> Error {
+        let cause = if tally.games > 0 {
+            self.why_none_selected(other, tally)
+        } else {
+            self.why_no_games(tally)
+        };
         Error::input(format!("no usable game in {}: {cause}", self.names()))
     }
 
-    fn why_none_selected(&self, tally: &Tally) -> String {
-        let cause = self.unmet_conditions(tally);
+    fn why_none_selected(&self, other: &str, tally: &Tally) -> String {
+        let cause = self.unmet_conditions(other, tally);
         let missing = missing_players(&tally.sought_players);
         [cause].into_iter().chain(missing).collect::<Vec<_>>().join("; ")
     }
 
-    fn unmet_conditions(&self, tally: &Tally) -> String {
+    fn unmet_conditions(&self, other: &str, tally: &Tally) -> String {
         let games = count(tally.games, "game");
         let conditions = self.spelt_out().conditions;
         let Some(kind) = self.kind else {
@@ -41,7 +49,7 @@ impl Input {
         };
         let met: String =
             conditions.iter().map(|text| format!(" and meets --where {text}")).collect();
-        format!("it has {games}, but none that is {kind} like the other input{met}")
+        format!("it has {games}, but none that is {kind} like {other}{met}")
     }
 
     fn why_no_games(&self, tally: &Tally) -> String {

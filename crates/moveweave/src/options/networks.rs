@@ -173,18 +173,3 @@ impl CompareOptions {
         Ok(compare::Plan { nodes: self.nodes, permutations: self.permutations, seed })
     }
 }
-
-options! {
-    /// The options of [`priors`](crate::priors()).
-    pub struct PriorsOptions {
-        /// Predict the moves of these games; by default a tenth of INPUT, held out
-        #[flag(value_name = "INPUT", num_args = 1..)]
-        test: Vec<PathBuf>,
-        /// The patterns of the table
-        #[flag(value_parser = choices!(Pattern))]
-        pattern: Pattern = Pattern::Diamond,
-        /// Train on about this many positions at most, drawn at random
-        #[flag(value_name = "N")]
-        positions: u64 = 4_000_000,
-    }
-}

@@ -138,7 +138,7 @@ impl Destinations {
 fn paths_to_read(options: &Value) -> impl Iterator<Item = &str> {
     let communities = texts_of(&options["personalize"]).filter_map(|text| text.rsplit_once(':'));
     let games = INPUT_OPTIONS.into_iter().flat_map(|name| texts_of(&options[name]));
-    games.chain(communities.map(|(folder, _)| folder))
+    games.chain(communities.map(|(folder, _)| folder)).chain(options["model"].as_str())
 }
 
 pub(super) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {

@@ -64,8 +64,10 @@ pub(crate) fn provenance<O: Serialize + Default>(
     let given = options_json(input, options);
     let defaults = options_json(&Input::default(), &O::default());
     let mut words = vec!["moveweave".into(), command.to_string()];
+    // A model stands before the inputs.
+    words.extend(given.get("model").filter(|model| model.is_string()).map(shell_word));
     for (key, value) in given.as_object().into_iter().flatten() {
-        if defaults[key] != *value {
+        if defaults[key] != *value && key != "model" {
             words.extend(words_of_option(key, value));
         }
     }

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_network::Spectrum;
+use moveweave_predict::Model;
 use moveweave_records::disk::SUMMARY;
 use moveweave_report::{Drawing, Page};
 use serde_json::{Map, Value};
 
 use super::destination::resolve;
 use super::{Destinations, InputSummary, Table, TableFormat, folder};
-use crate::Error;
 use crate::input::KeptNetwork;
+use crate::{Error, Predictor};
 
 /// The version of the layout of result folders.
 pub(crate) const FORMAT_VERSION: u64 = 1;
@@ -40,9 +41,14 @@ pub(crate) struct Contents {
     pub eigenvectors: Option<Arc<Spectrum>>,
     /// Lets the result stand for its folder as an input.
     pub network: Option<Arc<KeptNetwork>>,
+    pub model: Option<Arc<Model>>,
 }
 
 impl Contents {
+    pub fn predictor(&self) -> Option<Predictor> {
+        self.model.clone().map(|model| Predictor { model, path: None })
+    }
+
     /// The names of the folder's entries, but for the summary.
     pub fn outputs(&self, tables: TableFormat) -> impl Iterator<Item = String> {
         let table_files = self.tables.iter().map(move |table| tables.file_name(table.name()));

@@ -1,26 +1,29 @@
 use std::sync::Arc;
 
-use moveweave_network::priors::{self as fitted, Plan, Priors};
+use moveweave_predict::{self as fitted, MODEL_FORMAT, Plan, Priors};
 use moveweave_report::results;
+use moveweave_rules::Kind;
 use serde::Serialize;
 
 use crate::command::{About, Command, Takes};
 use crate::input::Loaded;
 use crate::options::{require, require_suitable};
 use crate::output::{Draft, Invocation};
-use crate::{Error, Input, Outcome, PriorsOptions};
+use crate::predictor::MODEL_FILE;
+use crate::{Error, Input, Outcome, Pattern, Predictor, PriorsOptions};
 
 pub(super) const COMMAND: Command<PriorsOptions, PriorsSummary> = Command {
     about: About {
         name: "priors",
-        help: "Fit Go move priors, and measure how well they predict",
-        example: "train/ --test test/ -o priors",
+        help: "Learn a move predictor, and measure how well it predicts",
+        example: "train/ --test test/ -o model",
         takes: Takes::Games,
     },
     run: priors,
 };
 
-/// Go move priors, in the table `priors`, and how well they and the network predict unseen games.
+/// The strengths of patterns, in the table `priors`, a [`Predictor`], and how well each predicts
+/// unseen games. The result folder holds the predictor as it was scored.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -32,11 +35,16 @@ pub(super) const COMMAND: Command<PriorsOptions, PriorsSummary> = Command {
 /// ```
 pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSummary>, Error> {
     require(options.positions >= 1000, "--positions must be at least 1000")?;
-    let plan = Plan { pattern: options.pattern, positions: options.positions, seed: input.seed };
     input.run(|| {
         let Loaded { games, mut reading } = input.load()?;
         Priors::check_kind(games.kind())?;
-        require_suitable(options.pattern, games.kind())?;
+        let pattern = match (games.kind(), options.pattern) {
+            (Kind::Chess, Pattern::Diamond) => Pattern::Move,
+            (_, pattern) => pattern,
+        };
+        require_suitable(pattern, games.kind())?;
+        let options = &options.clone().pattern(pattern);
+        let plan = Plan { pattern, positions: options.positions, seed: input.seed };
 
         let mut test_store = None;
         if let Some(second) = input.second(&options.test, games.kind()) {
@@ -46,10 +54,19 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
         }
         let priors = Priors::fit(games.store(), test_store.as_deref(), &plan, &input.progress)?;
 
-        let draft =
-            Draft::new(PriorsSummary::of(&priors), results::priors::present(&Arc::new(priors)));
+        let priors = Arc::new(priors);
+        let mut draft = Draft::new(PriorsSummary::of(&priors), results::priors::present(&priors));
+        draft.contents.model = Some(priors.model.clone());
+        draft.file(MODEL_FILE, move |out| priors.model.write(out));
         Ok(draft.finish(Invocation::new("priors", input, options), &reading))
     })
+}
+
+impl Outcome<PriorsSummary> {
+    /// The predictor that was scored, without the way through a file.
+    pub fn predictor(&self) -> Predictor {
+        self.contents.predictor().expect("`priors` keeps its model")
+    }
 }
 
 /// How well the moves of unseen games were predicted.
@@ -75,6 +92,8 @@ pub struct PriorsSummary {
     pub test_positions: u64,
     /// Training games that were dropped for having a test game's moves.
     pub overlap_dropped: usize,
+    /// The version of the format of `model.bin`.
+    pub model_format: u32,
 }
 
 impl PriorsSummary {
@@ -89,11 +108,12 @@ impl PriorsSummary {
             test_games: priors.test_games,
             test_positions: priors.test_positions,
             overlap_dropped: priors.overlap_dropped,
+            model_format: MODEL_FORMAT,
         }
     }
 }
 
-/// How well a model predicts moves among all legal points. Passes are left out.
+/// How well a model predicts moves among all legal ones. Passes are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Prediction {
@@ -106,7 +126,9 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    fn of(fitted::Prediction { top1, top5, log_likelihood }: fitted::Prediction) -> Self {
+    pub(super) fn of(
+        fitted::Prediction { top1, top5, log_likelihood }: fitted::Prediction,
+    ) -> Self {
         Self { top1, top5, log_likelihood }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 pub use chess::{ChessCatalogue, ChessMove};
 pub use go::{GoCatalogue, NO_SLOT};
-use moveweave_rules::{Kind, named_enum};
+use moveweave_rules::{Board, Kind, Move, Position, named_enum};
 
 /// A pattern's place in its sorted catalogue.
 pub type Node = u32;
@@ -64,10 +64,21 @@ impl Catalogue {
     }
 
     /// For callers that have made sure of the game.
-    pub(crate) fn go(&self) -> &GoCatalogue {
+    pub fn go(&self) -> &GoCatalogue {
         match self {
             Self::Go(catalogue) => catalogue,
             Self::Chess(_) => unreachable!("a Go pattern was asked for"),
+        }
+    }
+
+    /// The node of a legal move that is no pass, in a position of this catalogue's game.
+    #[inline(always)]
+    pub fn node_of(&self, position: &Position, mv: Move) -> Node {
+        let mover = position.to_move();
+        match (self, position.board()) {
+            (Self::Go(nodes), Board::Go(board)) => nodes.node_in(nodes.slot_on(board, mover, mv)),
+            (Self::Chess(nodes), Board::Chess(board)) => nodes.node_on(board, mover, mv),
+            _ => unreachable!("the pattern suits the game"),
         }
     }
 

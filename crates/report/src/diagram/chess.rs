@@ -33,7 +33,7 @@ pub fn single_move(mv: ChessMove) -> Diagram {
         @if mv.captures {
             circle cx=(x) cy=(y) r="8.5" fill="none" stroke=(BLACK) stroke-width="3" {}
         }
-        (arrow(mv.from, mv.to))
+        (arrow(mv.from, mv.to, ACCENT))
         (piece(mv.from, Color::White, mv.piece, 25.0))
     };
     Diagram::square(SIDE, body, mv.to_string())
@@ -97,7 +97,7 @@ pub fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Mark
 }
 
 /// An arrow is drawn pointing right from the origin, then moved and turned.
-pub fn arrow(from: Square, to: Square) -> Markup {
+pub fn arrow(from: Square, to: Square, color: &str) -> Markup {
     let (x, y) = centre(from);
     let (to_x, to_y) = centre(to);
     let length = (to_x - x).hypot(to_y - y);
@@ -105,5 +105,16 @@ pub fn arrow(from: Square, to: Square) -> Markup {
 
     let outline = format!("M6-3H{:.0}v-5l12 8l-12 8v-5H6z", length - 8.0);
     let placement = format!("translate({x} {y}) rotate({angle:.0})");
-    html! { path d=(outline) transform=(placement) fill=(ACCENT) {} }
+    html! { path d=(outline) transform=(placement) fill=(color) {} }
+}
+
+/// On a move's arrow: on its head, or further back if an earlier one ends on the same square.
+pub fn badge_centre(mv: Move, earlier: impl Iterator<Item = Move>) -> (f64, f64) {
+    let to = chess::destination(mv);
+    let rivals = earlier.filter(|&other| chess::destination(other) == to).count();
+
+    let ((x, y), (from_x, from_y)) = (centre(to), centre(chess::origin(mv)));
+    let back = (3.0 + 8.0 * rivals as f64) / (x - from_x).hypot(y - from_y);
+    let rounded = |value: f64| (value * 4.0).round() / 4.0;
+    (rounded(x + (from_x - x) * back), rounded(y + (from_y - y) * back))
 }

@@ -5,7 +5,7 @@ use moveweave_rules::Move;
 use moveweave_rules::chess::{self, Board, File, Rank, Square};
 use moveweave_search::chess::Man;
 
-use super::chess::{SIDE, WOOD, arrow, centre, empty_board, piece};
+use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece};
 use super::{ACCENT, Diagram, WHITE};
 
 /// More arrows would hide the position.
@@ -45,29 +45,17 @@ impl ChessMen {
             }
             g opacity="0.55" {
                 @for &(mv, _) in &self.arrows {
-                    (arrow(chess::origin(mv), chess::destination(mv)))
+                    (arrow(chess::origin(mv), chess::destination(mv), ACCENT))
                 }
             }
             @for (place, &(mv, letter)) in self.arrows.iter().enumerate() {
-                @let (x, y) = self.badge_centre(place, mv);
+                @let (x, y) = badge_centre(mv, self.arrows[..place].iter().map(|arrow| arrow.0));
                 circle cx=(x) cy=(y) r="4" fill=(ACCENT) {}
                 text x=(x) y=(y + 2.25) font-size="6.5" font-weight="bold" text-anchor="middle"
                     fill=(WHITE) { (letter) }
             }
         };
         Diagram::square(SIDE, body, description)
-    }
-
-    /// On the arrow's head, or further back if an earlier one ends on the same square.
-    fn badge_centre(&self, place: usize, mv: Move) -> (f64, f64) {
-        let to = chess::destination(mv);
-        let earlier = self.arrows[..place].iter();
-        let rivals = earlier.filter(|&&(other, _)| chess::destination(other) == to).count();
-
-        let ((x, y), (from_x, from_y)) = (centre(to), centre(chess::origin(mv)));
-        let back = (3.0 + 8.0 * rivals as f64) / (x - from_x).hypot(y - from_y);
-        let rounded = |value: f64| (value * 4.0).round() / 4.0;
-        (rounded(x + (from_x - x) * back), rounded(y + (from_y - y) * back))
     }
 
     /// White's men are in capitals, as in FEN.

@@ -15,9 +15,9 @@ pub const STEP: u32 = 20;
 const MOST_NUMBERED: usize = 40;
 
 /// A whole board, with a ring around the last move.
-pub fn position(board: &Board, play: Play<'_>) -> Diagram {
+pub fn position(board: &Board, play: Play<'_>, may_number: bool) -> Diagram {
     let size = board.size();
-    let numbered = if play.moves.len() <= MOST_NUMBERED { play.moves } else { &[] };
+    let numbered = if may_number && play.moves.len() <= MOST_NUMBERED { play.moves } else { &[] };
 
     let body = html! {
         (empty_board(size))
@@ -89,7 +89,7 @@ pub fn centre(line: usize) -> u32 {
 }
 
 /// A pass has no place on the board.
-fn point_centre(point: Move) -> Option<(u32, u32)> {
+pub fn point_centre(point: Move) -> Option<(u32, u32)> {
     let (column, row) = go::coordinates(point)?;
     Some((centre(column.into()), centre(row.into())))
 }

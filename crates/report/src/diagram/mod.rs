@@ -2,6 +2,7 @@
 
 mod chess;
 mod chess_men;
+mod forecast;
 mod go;
 mod go_part;
 mod plaquette;
@@ -41,7 +42,7 @@ impl Diagram {
     /// The position after these moves, with the last one marked.
     pub fn of_play(play: Play<'_>) -> Self {
         match Position::after(play).board() {
-            Board::Go(board) => go::position(board, play),
+            Board::Go(board) => go::position(board, play, true),
             Board::Chess(board) => chess::position(board, play.moves),
         }
     }

@@ -18,6 +18,7 @@ pub mod per_move;
 pub mod player;
 pub mod player_errors;
 pub mod players;
+pub mod predict;
 pub mod priors;
 pub mod rank;
 pub mod reading;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_network::priors::{Prediction, Priors};
+use moveweave_predict::{Prediction, Priors};
 use moveweave_table::{Columns, Table};
 
 use super::columns::node_columns;
@@ -38,7 +38,7 @@ fn moves_of_games(moves: u64, games: usize) -> String {
 fn models(priors: &Priors) -> Grid {
     let rows = [
         model_row("pattern strengths alone", priors.strengths_alone),
-        model_row("with tactics and distances", priors.without_network),
+        model_row("with larger shapes and tactics", priors.without_network),
         model_row("and with the network", priors.with_network),
     ];
     Grid::new(&["model", "top 1", "top 5", "log likelihood"], rows)

@@ -10,6 +10,7 @@ pub mod model;
 pub mod network;
 pub mod phases;
 pub mod player;
+pub mod predict;
 pub mod rank;
 pub mod search;
 pub mod spectrum;

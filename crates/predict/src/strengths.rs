@@ -1,10 +1,12 @@
 //! Bradley-Terry strengths of patterns, by Hunter's minorise-maximise steps.
 
+use moveweave_network::{Catalogue, Node, Pattern};
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{Board, Move, Position};
 use rayon::prelude::*;
 
-use super::Positions;
-use crate::{Node, Pattern};
+use crate::Chance;
+use crate::positions::Positions;
 
 /// Passes stop when the strengths of the moves played change by less than this, on average.
 const SETTLED: f64 = 0.01;
@@ -29,7 +31,23 @@ impl Strengths {
         nodes.filter(|&node| self.available[node as usize] > 0).collect()
     }
 
-    pub(super) fn fit(
+    /// Fills `chances` for the legal moves of a position, by the strengths alone.
+    pub(crate) fn predict(
+        &self,
+        position: &Position,
+        legal: &mut LegalNodes,
+        chances: &mut Vec<Chance>,
+    ) {
+        legal.fill(position);
+        let strengths = legal.nodes.iter().map(|&node| self.strength[node as usize] as f32);
+        let total: f32 = strengths.clone().sum();
+        chances.clear();
+        for (&mv, strength) in legal.moves.iter().zip(strengths) {
+            chances.push(Chance { mv, probability: strength / total });
+        }
+    }
+
+    pub(crate) fn fit(
         pattern: Pattern,
         positions: &Positions<'_>,
         progress: &Progress,
@@ -87,34 +105,49 @@ impl Strengths {
         games: &[u32],
         progress: &Progress,
     ) -> Result<Vec<Sums>, Cancelled> {
-        let catalogue = pattern.catalogue().go();
         let mut sums = vec![Sums::default(); self.strength.len()];
-        let mut points = Vec::new();
-        let mut nodes = Vec::<Node>::new();
+        let mut legal = LegalNodes::new(pattern);
 
         for &game in games {
             progress.check()?;
-            // This runs for every legal point of every position in every pass, so it stays tight.
-            positions.walk(game, |board, play, index, is_chosen| {
-                if !is_chosen {
-                    return;
-                }
-                let mover = play.mover(index);
-                let node_at = |point| catalogue.node_in(catalogue.slot_on(board, mover, point));
-                board.legal_points(mover, &mut points);
-                nodes.clear();
-                nodes.extend(points.iter().map(|&point| node_at(point)));
-
-                let total: f64 = nodes.iter().map(|&node| self.strength[node as usize]).sum();
+            // This runs for every legal move of every position in every pass, so it stays tight.
+            positions.walk(game, |position, played| {
+                legal.fill(position);
+                let total: f64 = legal.nodes.iter().map(|&node| self.strength[node as usize]).sum();
                 let exposure = total.recip();
-                for &node in &nodes {
+                for &node in &legal.nodes {
                     sums[node as usize].available += 1;
                     sums[node as usize].exposure += exposure;
                 }
-                sums[node_at(play.moves[index]) as usize].played += 1;
+                sums[legal.catalogue.node_of(position, played) as usize].played += 1;
             });
         }
         Ok(sums)
+    }
+}
+
+/// The legal moves of a position but the pass, and the node of each.
+pub(crate) struct LegalNodes {
+    catalogue: &'static Catalogue,
+    moves: Vec<Move>,
+    nodes: Vec<Node>,
+}
+
+impl LegalNodes {
+    pub fn new(pattern: Pattern) -> Self {
+        Self { catalogue: pattern.catalogue(), moves: Vec::new(), nodes: Vec::new() }
+    }
+
+    fn fill(&mut self, position: &Position) {
+        match position.board() {
+            Board::Go(board) => board.legal_points(position.to_move(), &mut self.moves),
+            Board::Chess(board) => {
+                self.moves.clear();
+                self.moves.extend(board.legal_moves());
+            }
+        }
+        self.nodes.clear();
+        self.nodes.extend(self.moves.iter().map(|&mv| self.catalogue.node_of(position, mv)));
     }
 }
 

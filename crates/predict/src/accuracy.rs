@@ -1,5 +1,7 @@
 //! How well moves were predicted.
 
+use crate::ReviewedMove;
+
 /// Sums over some positions. Ties for a place share it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Accuracy {
@@ -10,16 +12,13 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    /// Takes the odds of a position's legal points, and the place of its move among them.
-    pub fn add(&mut self, odds: &[f32], played: usize) {
-        let better = odds.iter().filter(|&&other| other > odds[played]).count() as f64;
-        let equal = odds.iter().filter(|&&other| other == odds[played]).count() as f64;
-        let chance = odds[played] / odds.iter().sum::<f32>();
-
+    pub fn add(&mut self, reviewed: &ReviewedMove) {
+        let likelier = f64::from(reviewed.likelier);
+        let as_likely = f64::from(reviewed.as_likely);
         self.positions += 1;
-        self.top1 += ((1.0 - better) / equal).clamp(0.0, 1.0);
-        self.top5 += ((5.0 - better) / equal).clamp(0.0, 1.0);
-        self.log_likelihood += f64::from(chance).max(1e-30).ln();
+        self.top1 += ((1.0 - likelier) / as_likely).clamp(0.0, 1.0);
+        self.top5 += ((5.0 - likelier) / as_likely).clamp(0.0, 1.0);
+        self.log_likelihood += f64::from(reviewed.played.probability).max(1e-30).ln();
     }
 }
 
@@ -31,7 +30,7 @@ pub struct GameAccuracy {
     pub strengths_alone: Accuracy,
 }
 
-/// How well a model predicts moves among all legal points. Passes are left out.
+/// How well a model predicts moves among all legal ones. Passes are left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Prediction {
     /// The share of moves that were its first choice.
@@ -43,7 +42,14 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn over(games: &[GameAccuracy], model: fn(&GameAccuracy) -> Accuracy) -> Self {
+    /// `None` without moves.
+    pub fn of<'a>(moves: impl IntoIterator<Item = &'a ReviewedMove>) -> Option<Self> {
+        let mut sums = Accuracy::default();
+        moves.into_iter().for_each(|reviewed| sums.add(reviewed));
+        (sums.positions > 0).then(|| Self::over(&[sums], |&sums| sums))
+    }
+
+    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> Accuracy) -> Self {
         let games = games.iter().map(model);
         let positions = games.clone().map(|game| game.positions).sum::<u64>() as f64;
         Self {

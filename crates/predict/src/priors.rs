@@ -1,25 +1,19 @@
-//! Move priors for Go: how strong each pattern is, and how well moves can be predicted.
-//! Start at [`Priors::fit`].
+//! Learning the strengths and a model from some games, and testing them on others.
 
-mod accuracy;
-mod chains;
-mod features;
-mod positions;
-mod predictor;
-mod split;
-mod strengths;
+use std::sync::Arc;
 
-pub use accuracy::Prediction;
 use leiden_rs::LeidenError;
+use moveweave_network::communities::leiden;
+use moveweave_network::{Definition, Graph, Pattern, count_store};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, Kind};
-pub use strengths::Strengths;
+use moveweave_rules::{GameStore, Kind, Play};
+use rayon::prelude::*;
 
-use self::positions::Positions;
-use self::predictor::Predictors;
-use self::split::Split;
-use crate::communities::leiden;
-use crate::{Definition, Graph, Pattern, count_store};
+use crate::accuracy::{self, Accuracy, GameAccuracy};
+use crate::positions::{Positions, count_moves};
+use crate::split::Split;
+use crate::strengths::LegalNodes;
+use crate::{Chance, Knowledge, Model, Prediction, ReviewedMove, Scene, Strengths, learn};
 
 /// The network whose communities are features is counted from at most this many training games.
 const COMMUNITY_GAMES: usize = 3000;
@@ -36,7 +30,7 @@ pub struct Plan {
 
 #[derive(Debug, thiserror::Error)]
 pub enum PriorsError {
-    #[error("priors are for Go on boards from 4x4, and these games are {0}")]
+    #[error("priors are for chess and for Go on boards from 4x4, and these games are {0}")]
     UnsuitableGames(Kind),
     #[error("priors need moves to train on, and moves of other games to test on; give more games")]
     TooFewMoves,
@@ -46,11 +40,11 @@ pub enum PriorsError {
     Cancelled(#[from] Cancelled),
 }
 
-/// The strengths of the patterns, and how well three models predicted the moves of unseen games.
-#[derive(Debug, Clone)]
+/// The strengths of the patterns, a model, and how well they predicted the moves of unseen games.
 pub struct Priors {
     pub pattern: Pattern,
     pub strengths: Strengths,
+    pub model: Arc<Model>,
     /// With every feature.
     pub with_network: Prediction,
     /// Without links and communities.
@@ -70,7 +64,7 @@ impl Priors {
     /// The first check of [`Self::fit`], for a caller that has yet to read the test games.
     pub fn check_kind(kind: Kind) -> Result<(), PriorsError> {
         match kind {
-            Kind::Go { size: 4.. } => Ok(()),
+            Kind::Go { size: 4.. } | Kind::Chess => Ok(()),
             _ => Err(PriorsError::UnsuitableGames(kind)),
         }
     }
@@ -86,28 +80,39 @@ impl Priors {
 
         let split = Split::new(training, test, plan.seed);
         let seen = Positions::new(training, &split.training, plan.positions, plan.seed);
-        let unseen = Positions::all(split.test_store, &split.test);
-        if seen.available == 0 || unseen.available == 0 {
+        let test_positions = count_moves(split.test_store, &split.test);
+        if seen.available == 0 || test_positions == 0 {
             return Err(PriorsError::TooFewMoves);
         }
 
-        let strengths = Strengths::fit(plan.pattern, &seen, progress)?;
-        let communities = community_numbers(training, &split.training, plan.seed, progress)?;
-        let predictors = Predictors::train(&seen, communities, progress)?;
-        let games = predictors.test(&unseen, plan.pattern, &strengths, progress)?;
+        // The communities are found on one thread.
+        let (communities, strengths) = rayon::join(
+            || community_numbers(training, &split.training, plan.seed, progress),
+            || Strengths::fit(plan.pattern, &seen, progress),
+        );
+        let strengths = strengths?;
+        let model = learn::train(&seen, communities?, progress)?;
+
+        progress.step("testing", 0, None)?;
+        let games = split.test.par_iter().map(|&game| {
+            progress.check()?;
+            Ok(test_game(split.test_store.play(game), &model, plan.pattern, &strengths))
+        });
+        let games: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
 
         Ok(Self {
             pattern: plan.pattern,
             with_network: Prediction::over(&games, |game| game.with_network),
             without_network: Prediction::over(&games, |game| game.without_network),
             strengths_alone: Prediction::over(&games, |game| game.strengths_alone),
-            top1_gain_error: accuracy::top1_gain_error(&games, unseen.available),
+            top1_gain_error: accuracy::top1_gain_error(&games, test_positions),
             training_games: split.training.len(),
             training_positions: strengths.played.iter().sum(),
             test_games: split.test.len(),
-            test_positions: unseen.available,
+            test_positions,
             overlap_dropped: split.overlap_dropped,
             strengths,
+            model: Arc::new(model),
         })
     }
 
@@ -117,7 +122,32 @@ impl Priors {
     }
 }
 
-/// Each diamond node's Leiden community from 1 to 63, or 0 for the rest.
+fn test_game(
+    play: Play<'_>,
+    model: &Model,
+    pattern: Pattern,
+    strengths: &Strengths,
+) -> GameAccuracy {
+    let mut sums = GameAccuracy::default();
+    let mut scene = Scene::before(play);
+    let mut scratch = model.scratch();
+    let mut legal = LegalNodes::new(pattern);
+    let mut chances = Vec::new();
+
+    for (index, &mv) in play.moves.iter().enumerate() {
+        let score = |sum: &mut Accuracy, chances: &[Chance]| {
+            ReviewedMove::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
+        };
+        score(&mut sums.with_network, model.predict(&scene, Knowledge::Network, &mut scratch));
+        score(&mut sums.without_network, model.predict(&scene, Knowledge::Patterns, &mut scratch));
+        strengths.predict(scene.position(), &mut legal, &mut chances);
+        score(&mut sums.strengths_alone, &chances);
+        scene.play(mv);
+    }
+    sums
+}
+
+/// Each node's Leiden community from 1 to 63, or 0 for the rest.
 fn community_numbers(
     store: &GameStore,
     training: &[u32],

@@ -40,7 +40,7 @@ impl<'a> Split<'a> {
 /// A game's moves, the same in any orientation.
 fn folded(store: &GameStore, game: u32) -> Vec<Move> {
     let moves = store.play(game).moves;
-    let size = store.kind().size().unwrap_or(19);
+    let Some(size) = store.kind().size() else { return moves.to_vec() };
     let symmetry = Symmetry::fold(moves, size);
     moves.iter().map(|&mv| symmetry.apply(mv, size)).collect()
 }

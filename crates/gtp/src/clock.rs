@@ -1,0 +1,122 @@
+//! One side's time: main time, and then periods of Canadian byo-yomi.
+
+use std::time::Duration;
+
+/// Of the time that a move could have, the rest is kept for the way to the controller.
+const SAFE_SHARE: f64 = 0.9;
+/// Main time is spread over at least this many more moves.
+const FEWEST_MOVES: u32 = 10;
+
+/// By default there is no limit.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Clock {
+    main_time: Duration,
+    period: Duration,
+    period_stones: u32,
+    /// Of the main time if `stones_left` is 0, and else of the period. `None` for no limit.
+    left: Option<Duration>,
+    stones_left: u32,
+}
+
+impl Clock {
+    pub fn new(main_time: Duration, period: Duration, period_stones: u32) -> Self {
+        let mut clock = Self { main_time, period, period_stones, ..Self::default() };
+        clock.restart();
+        clock
+    }
+
+    pub fn restart(&mut self) {
+        // A period without stones is the protocol's way to say that there is no limit.
+        let is_unlimited =
+            if self.period.is_zero() { self.main_time.is_zero() } else { self.period_stones == 0 };
+        self.left = (!is_unlimited).then_some(self.main_time);
+        self.stones_left = 0;
+        self.start_period_if_due();
+    }
+
+    pub fn set_left(&mut self, left: Duration, stones: u32) {
+        if self.left.is_some() || self.period.is_zero() && !left.is_zero() {
+            self.left = Some(left);
+            self.stones_left = stones;
+            self.start_period_if_due();
+        }
+    }
+
+    /// How long the next move may take.
+    pub fn allowance(&self, empty_points: u32) -> Option<Duration> {
+        let left = self.left?;
+        let share = match left.checked_div(self.stones_left) {
+            Some(share_of_period) => share_of_period,
+            None => {
+                let in_a_period = self.period.checked_div(self.period_stones).unwrap_or_default();
+                in_a_period.max(left / (empty_points / 2).max(FEWEST_MOVES))
+            }
+        };
+        Some(share.mul_f64(SAFE_SHARE))
+    }
+
+    /// For one move. A controller that sends `time_left` corrects this.
+    pub fn spend(&mut self, time: Duration) {
+        self.left = self.left.map(|left| left.saturating_sub(time));
+        if self.stones_left == 1 {
+            self.left = Some(Duration::ZERO);
+        }
+        self.stones_left = self.stones_left.saturating_sub(1);
+        self.start_period_if_due();
+    }
+
+    fn start_period_if_due(&mut self) {
+        if self.left == Some(Duration::ZERO) && self.stones_left == 0 && !self.period.is_zero() {
+            self.left = Some(self.period);
+            self.stones_left = self.period_stones;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clock(main_time: u64, period: u64, stones: u32) -> Clock {
+        Clock::new(Duration::from_secs(main_time), Duration::from_secs(period), stones)
+    }
+
+    /// The time that each of a game's moves takes, if it takes all that it may.
+    fn use_up(mut clock: Clock, moves: u32) -> Vec<Duration> {
+        let spend = |done: u32| {
+            let time = clock.allowance(361u32.saturating_sub(2 * done)).unwrap();
+            clock.spend(time);
+            time
+        };
+        (0..moves).map(spend).collect()
+    }
+
+    #[test]
+    fn a_period_without_stones_is_no_limit() {
+        assert_eq!(Clock::default().allowance(361), None);
+        let mut unlimited = clock(0, 1, 0);
+        unlimited.set_left(Duration::ZERO, 0);
+        assert_eq!(unlimited.allowance(361), None);
+    }
+
+    #[test]
+    fn main_time_is_used_and_never_runs_out() {
+        let total: Duration = use_up(clock(600, 0, 0), 250).iter().sum();
+        assert!((570..600).contains(&total.as_secs()), "{total:?}");
+    }
+
+    #[test]
+    fn each_period_is_used_and_kept() {
+        for period in use_up(clock(0, 30, 5), 20).chunks(5) {
+            let total: Duration = period.iter().sum();
+            assert!((27..30).contains(&total.as_secs()), "{total:?}");
+        }
+    }
+
+    #[test]
+    fn the_controller_has_the_last_word() {
+        let mut clock = clock(600, 30, 5);
+        clock.set_left(Duration::from_secs(2), 2);
+        assert_eq!(clock.allowance(361), Some(Duration::from_millis(900)));
+    }
+}

@@ -1,0 +1,44 @@
+//! What Python's `Predictor` needs.
+
+use moveweave_report::sections::predict::forecast::board;
+use moveweave_rules::Play;
+
+use super::{Request, Results};
+use crate::{Error, Move, Position, Predictor};
+
+/// As many as `predict` shows by default.
+const MOVES_DRAWN: usize = 10;
+
+pub fn predict(predictor: &Predictor, request: &Request) -> Result<Results, Error> {
+    let delivery = request.delivery()?;
+    let call = crate::run::predict::call(predictor.clone(), request.options()?);
+    Ok(Results::new(call.deliver(request.input()?, &delivery)?, delivery.tables))
+}
+
+/// The legal moves of a position, the likeliest first, and a drawing of them.
+pub struct Forecast {
+    pub chances: Vec<(Move, f32)>,
+    pub svg: String,
+}
+
+impl Forecast {
+    pub fn after(predictor: &Predictor, moves: &str) -> Result<Self, Error> {
+        Ok(Self::of(predictor, Play::from_start(predictor.kind(), &predictor.parse_line(moves)?)))
+    }
+
+    pub fn at(predictor: &Predictor, position: &Position) -> Result<Self, Error> {
+        Ok(Self::of(predictor, predictor.play_until(position)?))
+    }
+
+    fn of(predictor: &Predictor, play: Play<'_>) -> Self {
+        let chances = predictor.model.forecast(play);
+        let drawn = &chances[..chances.len().min(MOVES_DRAWN)];
+        Self {
+            svg: board(play, drawn, None).svg().into_string(),
+            chances: chances
+                .iter()
+                .map(|each| (Move::new(play.kind, each.mv), each.probability))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! A saved move predictor, and the position that it is asked about.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{BufReader, ErrorKind as IoErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use moveweave_predict::{Knowledge, Model, ModelFileError, Scene, Scratch};
+use moveweave_records::parse_line;
+use moveweave_rules::{self as rules, Kind, Play};
+
+use crate::options::require;
+use crate::output::read_summary;
+use crate::{Color, Error, ErrorKind, Move, Position};
+
+/// The predictor's file in the result folder of `priors`.
+pub(crate) const MODEL_FILE: &str = "model.bin";
+
+/// The move predictor that [`priors`](crate::priors()) learnt. A clone shares its weights.
+///
+/// ```
+/// # std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
+/// let predictor = moveweave::Predictor::open("tests/fixtures/model-v1/go")?;
+/// let mut root = predictor.after("Q16 D4")?;
+/// let mut node = root.clone();
+///
+/// // As an engine would: nothing from here on allocates.
+/// let (reply, _) = root.chances().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+/// node.clone_from(&root);
+/// node.play(reply)?;
+/// assert_eq!(node.chances().len(), 361 - 3);
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Predictor {
+    pub(crate) model: Arc<Model>,
+    /// Unless it was learnt just now.
+    pub(crate) path: Option<PathBuf>,
+}
+
+impl Predictor {
+    /// From a folder that `priors` wrote, or from the file `model.bin` in it. A damaged file, and
+    /// one of a later version, is an error.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let file = if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };
+        let opened = File::open(&file).map_err(|error| match error.kind() {
+            IoErrorKind::NotFound => no_model(path),
+            _ => Error::at(&file)(error),
+        })?;
+
+        let model = Model::read(BufReader::new(opened)).map_err(|problem| {
+            let remedy = match problem {
+                ModelFileError::Foreign => "give a folder that `priors -o` wrote",
+                ModelFileError::Newer(_) => "use a newer moveweave",
+                ModelFileError::Damaged(_) => "copy it again, or run `priors` again",
+            };
+            Error::input(format!("{} cannot be used: {problem}; {remedy}", file.display()))
+        })?;
+        Ok(Self { model: Arc::new(model), path: Some(path.into()) })
+    }
+
+    /// Whether it is for chess, and not for Go.
+    pub fn is_chess(&self) -> bool {
+        self.kind() == Kind::Chess
+    }
+
+    /// The side of the Go board that it learnt on; `None` in chess.
+    pub fn size(&self) -> Option<u8> {
+        self.kind().size()
+    }
+
+    /// At the start of a game.
+    pub fn start(&self) -> Cursor {
+        self.cursor(Play::from_start(self.kind(), &[]))
+    }
+
+    /// After moves as people write them, such as `Q16 D4` or `1.e4 c5`.
+    pub fn after(&self, moves: &str) -> Result<Cursor, Error> {
+        Ok(self.cursor(Play::from_start(self.kind(), &self.parse_line(moves)?)))
+    }
+
+    /// At a position of a game, which may have handicap stones.
+    pub fn at(&self, position: &Position) -> Result<Cursor, Error> {
+        Ok(self.cursor(self.play_until(position)?))
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.model.kind()
+    }
+
+    pub(crate) fn parse_line(&self, moves: &str) -> Result<Vec<rules::Move>, Error> {
+        let is_fen = moves.matches('/').count() >= 7;
+        require(
+            !is_fen,
+            "a prediction needs the moves that led to a position, and a FEN has none",
+        )?;
+        parse_line(self.kind(), moves).map_err(|refusal| {
+            let ply = refusal.move_number.unwrap_or(1);
+            let (kind, reason, detail) = (self.kind(), refusal.reason, refusal.detail);
+            Error::usage(format!(
+                "the position is no game of {kind}: ply {ply}: {reason}: {detail}"
+            ))
+        })
+    }
+
+    pub(crate) fn play_until<'a>(&self, position: &'a Position) -> Result<Play<'a>, Error> {
+        let play = position.play();
+        if play.kind != self.kind() {
+            let problem =
+                format!("the model is for {}, and the game is {}", self.kind(), play.kind);
+            return Err(Error::usage(problem));
+        }
+        Ok(play)
+    }
+
+    fn cursor(&self, play: Play<'_>) -> Cursor {
+        Cursor {
+            model: self.model.clone(),
+            scene: Scene::after(play),
+            scratch: self.model.scratch(),
+        }
+    }
+}
+
+fn no_model(path: &Path) -> Error {
+    let shown = path.display();
+    if !path.exists() {
+        let problem = format!("the model {shown} does not exist; `priors INPUT -o DIR` makes one");
+        return Error::new(ErrorKind::NotFound, problem);
+    }
+    let is_of_priors = read_summary(path).is_some_and(|summary| summary["command"] == "priors");
+    Error::input(match is_of_priors {
+        true => format!(
+            "{shown} has no {MODEL_FILE}, which earlier versions did not save; run `priors` again"
+        ),
+        false => format!("{shown} has no {MODEL_FILE}; give a folder that `priors -o` wrote"),
+    })
+}
+
+impl fmt::Debug for Predictor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Predictor({})", self.kind())
+    }
+}
+
+/// A game in progress, for a [`Predictor`] to be asked about.
+///
+/// Making or cloning one allocates. [`Self::chances`], [`Self::play`] and
+/// [`clone_from`](Clone::clone_from) do not, so a search keeps one for each depth or each thread.
+pub struct Cursor {
+    model: Arc<Model>,
+    scene: Scene,
+    scratch: Scratch,
+}
+
+impl Cursor {
+    /// Each legal move but the pass with its probability, in no set order. They add up to 1.
+    pub fn chances(&mut self) -> impl ExactSizeIterator<Item = (Move, f32)> {
+        let kind = self.model.kind();
+        let chances = self.model.predict(&self.scene, Knowledge::Network, &mut self.scratch);
+        chances.iter().map(move |chance| (Move::new(kind, chance.mv), chance.probability))
+    }
+
+    /// Makes a move. An illegal one is an error, and changes nothing.
+    pub fn play(&mut self, mv: Move) -> Result<(), Error> {
+        let position = self.scene.position();
+        match mv.in_game_of(position.kind()).filter(|&mv| position.is_legal(mv)) {
+            Some(mv) => self.scene.play(mv),
+            None => return Err(Error::usage(format!("{mv} is not legal here"))),
+        }
+        Ok(())
+    }
+
+    /// The move that is written `Q16` or `pass` in Go, and as UCI in chess. It may be illegal.
+    pub fn parse_move(&self, text: &str) -> Result<Move, Error> {
+        let kind = self.model.kind();
+        let mv = kind.parse_move(text).map(|mv| Move::new(kind, mv));
+        mv.ok_or_else(|| Error::usage(format!("'{text}' is no move of {kind}")))
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Color {
+        self.scene.position().to_move()
+    }
+}
+
+impl Clone for Cursor {
+    fn clone(&self) -> Self {
+        Self { model: self.model.clone(), scene: self.scene.clone(), scratch: self.model.scratch() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if Arc::ptr_eq(&self.model, &source.model) {
+            self.scene.clone_from(&source.scene);
+        } else {
+            *self = source.clone();
+        }
+    }
+}
+
+impl fmt::Debug for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cursor").field("ply", &self.scene.position().ply()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,60 @@
+use std::fmt;
+use std::io::{BufRead, Write};
+
+use moveweave_gtp::Settings;
+
+use crate::{Error, GtpOptions, Predictor, Progress};
+
+/// A Go engine that plays by a predictor, alone or as the guide of a Monte Carlo tree search.
+///
+/// ```
+/// # std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
+/// let predictor = moveweave::Predictor::open("tests/fixtures/model-v1/go")?;
+/// let mut engine = moveweave::gtp(&predictor, &moveweave::GtpOptions::default().playouts(50))?;
+/// engine.send("boardsize 9")?;
+/// let vertex = engine.send("genmove black")?;
+/// assert!(engine.send(&format!("play white {vertex}")).is_err());
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error> {
+    let settings = Settings {
+        playouts: options.playouts,
+        knowledge: options.priors,
+        may_resign: !options.never_resign,
+        seed: options.seed,
+    };
+    let engine = moveweave_gtp::Engine::new(predictor.model.clone(), settings);
+    engine
+        .map(Engine)
+        .ok_or_else(|| Error::input("the engine plays Go, and this model is for chess"))
+}
+
+/// It takes the commands of the Go Text Protocol, version 2.
+pub struct Engine(moveweave_gtp::Engine);
+
+impl Engine {
+    /// Carries out one command, and gives its answer. A refusal is an error in the protocol's words,
+    /// such as `illegal move`.
+    pub fn send(&mut self, command: &str) -> Result<String, Error> {
+        let is_one_line = !command.trim_end().contains('\n');
+        let response = is_one_line.then(|| self.0.respond(command)).flatten();
+        let response = response.ok_or_else(|| Error::usage("send one command at a time"))?;
+        response.result.map_err(|failure| Error::usage(failure.to_string()))
+    }
+
+    /// Speaks the protocol until `quit`, or the end of the input.
+    pub fn serve(&mut self, input: impl BufRead, output: impl Write) -> Result<(), Error> {
+        Ok(moveweave_gtp::serve(&mut self.0, input, output)?)
+    }
+
+    /// Once `progress` is cancelled, a search ends early with the best move so far.
+    pub fn watch(&mut self, progress: Progress) {
+        self.0.watch(progress);
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}

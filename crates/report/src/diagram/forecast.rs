@@ -1,0 +1,87 @@
+//! A board with the chances of its likeliest moves.
+
+use maud::{Markup, html};
+use moveweave_predict::Chance;
+use moveweave_rules::{Board, Move, Play, Position, chess as chess_rules};
+
+use super::{ACCENT, BLACK, Diagram, WHITE, chess, go};
+
+/// The colour of the move that was played in the end.
+const PLAYED: &str = "#0062a0";
+/// A smaller chance would be written as 0.
+const LEAST_DRAWN: f32 = 0.005;
+
+impl Diagram {
+    /// The position after these moves. `chances` has the likeliest first.
+    pub fn of_forecast(play: Play<'_>, chances: &[Chance], played: Option<Move>) -> Self {
+        let drawn = &chances[..chances.partition_point(|chance| chance.probability >= LEAST_DRAWN)];
+        let position = Position::after(play);
+        let (board, marks) = match position.board() {
+            // Move numbers would be taken for chances.
+            Board::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
+            Board::Chess(board) => (chess::position(board, play.moves), chess_marks(drawn, played)),
+        };
+
+        let named = drawn
+            .iter()
+            .map(|chance| format!("{} {}%", position.notation(chance.mv), percent(chance)));
+        let description = format!("Likeliest: {}", named.collect::<Vec<_>>().join(", "));
+        Self::square(board.side, html! { (board.body) (marks) }, description)
+    }
+}
+
+fn go_marks(chances: &[Chance], played: Option<Move>) -> Markup {
+    html! {
+        @for chance in chances {
+            @if let Some((x, y)) = go::point_centre(chance.mv) {
+                (badge(x.into(), y.into(), 9.0, &percent(chance), strength(chance, chances)))
+            }
+        }
+        @if let Some((x, y)) = played.and_then(go::point_centre) {
+            rect x=(x - 9) y=(y - 9) width="18" height="18"
+                fill="none" stroke=(PLAYED) stroke-width="3" {}
+        }
+    }
+}
+
+fn chess_marks(chances: &[Chance], played: Option<Move>) -> Markup {
+    let ends = |mv| (chess_rules::origin(mv), chess_rules::destination(mv));
+    html! {
+        @for chance in chances.iter().rev() {
+            @let (from, to) = ends(chance.mv);
+            g opacity=(format!("{:.2}", strength(chance, chances))) {
+                (chess::arrow(from, to, ACCENT))
+            }
+        }
+        @if let Some((from, to)) = played.map(ends) {
+            (chess::arrow(from, to, PLAYED))
+        }
+        @for (place, chance) in chances.iter().enumerate().rev() {
+            @let earlier = chances[..place].iter().map(|earlier| earlier.mv);
+            @let (x, y) = chess::badge_centre(chance.mv, earlier);
+            (badge(x, y, 4.5, &percent(chance), 0.0))
+        }
+    }
+}
+
+/// A disc with a number, which is the more orange the greater its `strength`.
+fn badge(x: f64, y: f64, radius: f64, text: &str, strength: f32) -> Markup {
+    let ink = if strength > 0.75 { WHITE } else { BLACK };
+    html! {
+        circle cx=(x) cy=(y) r=(radius) fill=(WHITE) {}
+        circle cx=(x) cy=(y) r=(radius) fill=(ACCENT) fill-opacity=(format!("{strength:.2}"))
+            stroke=(ACCENT) stroke-width="0.8" {}
+        text x=(x) y=(format!("{:.1}", y + 0.42 * radius)) text-anchor="middle" fill=(ink)
+            font-size=(format!("{:.1}", 1.2 * radius)) font-weight="bold" { (text) }
+    }
+}
+
+/// From a faint 0.3 to 1 for the likeliest.
+fn strength(chance: &Chance, all: &[Chance]) -> f32 {
+    0.3 + 0.7 * chance.probability / all[0].probability
+}
+
+/// In at most two digits.
+fn percent(chance: &Chance) -> String {
+    format!("{:.0}", (100.0 * chance.probability).clamp(1.0, 99.0))
+}

@@ -1,0 +1,125 @@
+//! What `predict` prints and tabulates.
+
+use std::sync::Arc;
+
+use moveweave_predict::{Prediction, Review, ReviewedMove};
+use moveweave_rules::{Color, Position};
+use moveweave_table::{Columns, Table};
+
+use super::columns::game_columns;
+use crate::sections::predict::forecast::Forecast;
+use crate::sections::predict::review::{self, departures_grid, games_grid, games_with_moves};
+use crate::{Page, Presentation};
+
+/// The rows of `plies` are made for this many games at a time.
+const GAMES_A_BATCH: usize = 512;
+
+/// What is printed and tabulated, and the page. At most `top` games or departures are printed.
+pub fn present(
+    forecast: Option<&Forecast>,
+    review: Option<&Arc<Review>>,
+    top: usize,
+    provenance: Vec<(&'static str, String)>,
+) -> (Presentation, Page) {
+    let mut out = Presentation::default();
+    let mut page =
+        Page { title: "Expected and unexpected moves".into(), sections: Vec::new(), provenance };
+
+    if let Some(forecast) = forecast {
+        out.say(format!("{}:\n\n{}", forecast.title(), forecast.board_text()));
+        out.say(format!("\n{}", forecast.finding().text));
+        out.say_grid("The likeliest moves", &forecast.lettered_grid());
+        out.table(Table::ready("moves", move_columns(forecast)));
+        page.sections.push(forecast.section());
+    }
+    match review {
+        Some(review) => {
+            out.append(present_review(review, top));
+            page.sections.push(review::section(review));
+        }
+        None => page.title = forecast.map(Forecast::title).unwrap_or_default(),
+    }
+    (out, page)
+}
+
+fn present_review(review: &Arc<Review>, top: usize) -> Presentation {
+    let mut out = Presentation::default();
+    out.say_findings(review::findings(review));
+    match games_with_moves(review).take(2).collect::<Vec<_>>()[..] {
+        [game] => out.say_grid("The first departures", &departures_grid(review, game, top)),
+        _ => out.say_grid("The first games", &games_grid(review, top)),
+    }
+
+    let reviewed = review.clone();
+    out.table(Table::streamed("plies", move |sink| {
+        let games = reviewed.store.all();
+        games
+            .chunks(GAMES_A_BATCH)
+            .try_for_each(|games| sink(ply_columns(&reviewed, games).into_batch()))
+    }));
+    let reviewed = review.clone();
+    out.table(Table::lazy("games", move || accuracy_columns(&reviewed)));
+    out
+}
+
+fn move_columns(forecast: &Forecast) -> Columns {
+    let position = &forecast.position;
+    Columns::of(&forecast.chances)
+        .field("move", |chance| position.kind().move_text(chance.mv))
+        .field("probability", |chance| f64::from(chance.probability))
+        .field("move_text", |chance| position.notation(chance.mv))
+        .done()
+}
+
+struct PlyRow<'a> {
+    game: u32,
+    reviewed: &'a ReviewedMove,
+    side: Color,
+    /// As players write it.
+    text: String,
+}
+
+fn ply_columns(review: &Review, games: &[u32]) -> Columns {
+    let store = &review.store;
+    let mut rows = Vec::new();
+    for &game in games {
+        let mut moves = review.moves[game as usize].iter().peekable();
+        Position::replay(store.play(game), |position, mv| {
+            if let Some(reviewed) = moves.next_if(|next| next.index as usize == position.ply()) {
+                rows.push(PlyRow {
+                    game,
+                    reviewed,
+                    side: position.to_move(),
+                    text: position.notation(mv),
+                });
+            }
+        });
+    }
+
+    Columns::of(&rows)
+        .field("file", |row| store.file(row.game))
+        .field("game_index", |row| store.view(row.game).game_index())
+        .field("ply", |row| row.reviewed.ply())
+        .field("move", |row| store.kind().move_text(row.reviewed.played.mv))
+        .field("probability", |row| f64::from(row.reviewed.played.probability))
+        .field("rank", |row| row.reviewed.rank())
+        .field("move_text", |row| row.text.as_str())
+        .field("side", |row| row.side.name())
+        .field("likeliest", |row| store.kind().move_text(row.reviewed.likeliest.mv))
+        .field("likeliest_probability", |row| f64::from(row.reviewed.likeliest.probability))
+        .field("departure", |row| row.reviewed.is_departure())
+        .done()
+}
+
+fn accuracy_columns(review: &Review) -> Columns {
+    let games = review.store.all();
+    let accuracy = |game: u32| Prediction::of(&review.moves[game as usize]);
+    let own = Columns::of(&games)
+        .field("moves", |&game| review.moves[game as usize].len() as u64)
+        .field("top1", |&game| accuracy(game).map(|accuracy| accuracy.top1))
+        .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
+        .field("log_likelihood", |&game| accuracy(game).map(|accuracy| accuracy.log_likelihood))
+        .field("departures", |&game| review.departures(game).count() as u64)
+        .field("first_departure", |&game| review.departures(game).next().map(ReviewedMove::ply));
+    game_columns(&review.store, &games).beside(own.done())
+}

@@ -1,0 +1,174 @@
+//! How expected the moves of some games were, and where they left the usual path.
+
+use moveweave_predict::{DEPARTURE_ODDS, Prediction, Review, ReviewedMove};
+use moveweave_rules::{Color, Kind, Position};
+
+use super::forecast::board;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{color_title, count, game_title, number, percent};
+use crate::{Card, Figure, Finding, Grid, Section};
+
+/// The games that have a plot and boards of their own.
+const GAMES_DRAWN: usize = 5;
+const DEPARTURES_DRAWN: usize = 6;
+const MOVES_A_BOARD: usize = 3;
+const GAMES_LISTED: usize = 30;
+/// The lowest chance on a plot, in percent.
+const PLOT_FLOOR: f64 = 0.01;
+
+pub fn findings(review: &Review) -> Vec<Finding> {
+    let Some(Prediction { top1, top5, .. }) = review.accuracy() else {
+        return vec![Finding::new("These games have no move to predict.")];
+    };
+    let moves = review.all_moves().count();
+    let departures = review.all_moves().filter(|(_, reviewed)| reviewed.is_departure()).count();
+    vec![
+        Finding::new(format!(
+            "Of {}, {} were the model's first choice, and {} among its first five.",
+            count(moves, "move"),
+            percent(top1),
+            percent(top5)
+        )),
+        Finding::new(format!(
+            "{} ({}) left the usual path: another move was at least {DEPARTURE_ODDS} times as \
+             likely. That is unusual, and need not be bad.",
+            number(departures),
+            percent(departures as f64 / moves as f64)
+        )),
+    ]
+}
+
+pub fn section(review: &Review) -> Section {
+    let mut section = Section::new("games", "How expected the moves were", findings(review));
+    for game in games_with_moves(review).take(GAMES_DRAWN) {
+        section.heading(game_title(&review.store, game));
+        section.figure(chances_by_ply(review, game));
+        section.grid_beside_figure("Its first departures", departures_grid(review, game, 10));
+        section.figure(departures_gallery(review, game));
+    }
+
+    let games = games_with_moves(review).count();
+    if games > GAMES_DRAWN {
+        section.note(format!(
+            "Only the first {GAMES_DRAWN} of {} are drawn; --where chooses others.",
+            count(games, "game")
+        ));
+    }
+    if games > 1 {
+        section.grid("Game by game", games_grid(review, GAMES_LISTED));
+    }
+    section.tables.extend(["games", "plies"]);
+    section
+}
+
+pub fn games_with_moves(review: &Review) -> impl Iterator<Item = u32> {
+    (0..review.moves.len() as u32).filter(|&game| !review.moves[game as usize].is_empty())
+}
+
+pub fn games_grid(review: &Review, most: usize) -> Grid {
+    let rows = games_with_moves(review).take(most).map(|game| {
+        let moves = &review.moves[game as usize];
+        let first =
+            review.departures(game).next().map(|reviewed| Described::new(review, game, reviewed));
+        [
+            game_title(&review.store, game),
+            number(moves.len()),
+            percent(Prediction::of(moves).map_or(0.0, |accuracy| accuracy.top1)),
+            number(review.departures(game).count()),
+            first.map_or("-".into(), |first| {
+                format!("{} for {}", first.numbered(), first.likeliest)
+            }),
+        ]
+    });
+    Grid::new(&["Game", "Moves", "First choice", "Departures", "The first"], rows)
+}
+
+pub fn departures_grid(review: &Review, game: u32, most: usize) -> Grid {
+    let rows = review.departures(game).take(most).map(|reviewed| {
+        let described = Described::new(review, game, reviewed);
+        [
+            color_title(described.side).into(),
+            described.numbered(),
+            percent(reviewed.played.probability.into()),
+            described.likeliest,
+            percent(reviewed.likeliest.probability.into()),
+        ]
+    });
+    Grid::new(&["Side", "Played", "Chance", "Expected", "Chance"], rows)
+}
+
+fn chances_by_ply(review: &Review, game: u32) -> Figure {
+    let play = review.store.play(game);
+    let series = [Color::Black, Color::White].into_iter().filter_map(|side| {
+        let moves = review.moves[game as usize].iter();
+        let own = moves.filter(|reviewed| play.mover(reviewed.index as usize) == side);
+        let points = own.map(|reviewed| {
+            (reviewed.ply().into(), PLOT_FLOOR.max(100.0 * f64::from(reviewed.played.probability)))
+        });
+        let points: Vec<_> = points.collect();
+        (!points.is_empty()).then(|| Series::points(color_title(side), side as usize, points))
+    });
+
+    let y = Axis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);
+    Figure::plot(
+        format!("chances-{}", game + 1),
+        "The chance of each move",
+        format!("A low point is a surprise. Those under {PLOT_FLOOR}% are drawn at that."),
+        Plot::new(Axis::whole("Ply"), y).with(series),
+    )
+}
+
+fn departures_gallery(review: &Review, game: u32) -> Figure {
+    let mut departures: Vec<_> = review.departures(game).collect();
+    departures.sort_by(|a, b| b.odds_against().total_cmp(&a.odds_against()));
+    departures.truncate(DEPARTURES_DRAWN);
+    departures.sort_by_key(|reviewed| reviewed.index);
+
+    let cards = departures.into_iter().map(|reviewed| {
+        let before = review.play_before(game, reviewed);
+        let mut chances = review.model.forecast(before);
+        chances.truncate(MOVES_A_BOARD);
+        let described = Described::new(review, game, reviewed);
+        let lines = [
+            format!("{} played {}", color_title(described.side), described.numbered()),
+            format!("in place of {}", described.likeliest),
+        ];
+        Card::new(board(before, &chances, Some(reviewed.played.mv)), lines)
+    });
+
+    let caption = format!("What was played is blue. {}", super::how_to_read(review.store.kind()));
+    Figure::gallery(format!("departures-{}", game + 1), "The greatest departures", caption, cards)
+        .sized(300)
+}
+
+/// A move and the likeliest one, as players write them.
+struct Described {
+    kind: Kind,
+    ply: u32,
+    side: Color,
+    played: String,
+    likeliest: String,
+}
+
+impl Described {
+    fn new(review: &Review, game: u32, reviewed: &ReviewedMove) -> Self {
+        let position = Position::after(review.play_before(game, reviewed));
+        Self {
+            kind: position.kind(),
+            ply: reviewed.ply(),
+            side: position.to_move(),
+            played: position.notation(reviewed.played.mv),
+            likeliest: position.notation(reviewed.likeliest.mv),
+        }
+    }
+
+    /// `17. Q16`, `9.Nf3` or `9...Nf6`
+    fn numbered(&self) -> String {
+        let Self { ply, played, .. } = self;
+        match (self.kind, self.side) {
+            (Kind::Go { .. }, _) => format!("{ply}. {played}"),
+            (Kind::Chess, Color::White) => format!("{}.{played}", ply.div_ceil(2)),
+            (Kind::Chess, Color::Black) => format!("{}...{played}", ply / 2),
+        }
+    }
+}
