@@ -1,7 +1,7 @@
 //! The commands.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use moveweave_predict::Model;
 use moveweave_progress::Progress;
@@ -9,6 +9,7 @@ use moveweave_rules::go::{self, HandicapCustom, PASS};
 use moveweave_rules::{Color, Move};
 
 use crate::Failure;
+use crate::arguments::{color, decimal, number, seconds, word};
 use crate::clock::Clock;
 use crate::game::Game;
 use crate::player::{Decision, Ending, Player, Settings};
@@ -119,7 +120,8 @@ impl Engine {
         Ok(self.vertices(self.game.handicap()))
     }
 
-    /// The star points, and then the predictor's choices. The protocol allows fewer than were asked.
+    /// The star points, and then the predictor's choices. The protocol allows fewer than were
+    /// asked.
     fn place_free_handicap(&mut self, arguments: &[&str]) -> Answer {
         let count = number(arguments, 0)?;
         self.require_empty_board()?;
@@ -171,8 +173,12 @@ impl Engine {
         Ok(self.decision_text(decision))
     }
 
+    /// It is for tests, so a position always gets the same answer.
     fn reg_genmove(&mut self, arguments: &[&str]) -> Answer {
-        let decision = self.decide(color(arguments, 0)?, Ending::ByAgreement);
+        let color = color(arguments, 0)?;
+        let of_the_game = self.player.restart_chance();
+        let decision = self.decide(color, Ending::ByAgreement);
+        self.player.rng = of_the_game;
         Ok(self.decision_text(decision))
     }
 
@@ -200,11 +206,14 @@ impl Engine {
     }
 
     fn final_score(&mut self, _: &[&str]) -> Answer {
-        Ok(match f64::from(self.player.survey(&self.game).black_lead()) - self.game.komi {
-            lead if lead > 0.0 => format!("B+{lead}"),
-            lead if lead < 0.0 => format!("W+{}", -lead),
-            _ => "0".into(),
-        })
+        Ok(
+            match f64::from(self.player.survey(&self.game).black_lead()) - self.game.compensation()
+            {
+                lead if lead > 0.0 => format!("B+{lead}"),
+                lead if lead < 0.0 => format!("W+{}", -lead),
+                _ => "0".into(),
+            },
+        )
     }
 
     /// A chain a line. Stones in seki count as alive, which is all that area scoring needs.
@@ -259,31 +268,4 @@ fn done() -> Answer {
 
 fn join(items: impl Iterator<Item = impl ToString>, separator: &str) -> String {
     items.map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
-
-fn word<'a>(arguments: &[&'a str], index: usize) -> Result<&'a str, Failure> {
-    arguments.get(index).copied().ok_or(Failure::Syntax)
-}
-
-fn number(arguments: &[&str], index: usize) -> Result<u32, Failure> {
-    word(arguments, index)?.parse().map_err(|_| Failure::Syntax)
-}
-
-fn decimal(arguments: &[&str], index: usize) -> Result<f64, Failure> {
-    let value = word(arguments, index)?.parse().ok();
-    value.filter(|value: &f64| value.is_finite()).ok_or(Failure::Syntax)
-}
-
-/// The protocol asks for whole seconds, but some controllers send fractions, or less than none.
-fn seconds(arguments: &[&str], index: usize) -> Result<Duration, Failure> {
-    let seconds = decimal(arguments, index)?.clamp(0.0, u32::MAX.into());
-    Ok(Duration::from_secs_f64(seconds))
-}
-
-fn color(arguments: &[&str], index: usize) -> Result<Color, Failure> {
-    match word(arguments, index)?.to_ascii_lowercase().as_str() {
-        "b" | "black" => Ok(Color::Black),
-        "w" | "white" => Ok(Color::White),
-        _ => Err(Failure::Syntax),
-    }
 }

@@ -39,6 +39,12 @@ impl Game {
         &self.handicap
     }
 
+    /// What White gets beside the area: the komi, and as in Chinese rules a point for each handicap
+    /// stone.
+    pub fn compensation(&self) -> f64 {
+        self.komi + self.handicap.len() as f64
+    }
+
     pub fn empty_points(&self) -> u32 {
         go::points(self.size()).filter(|&point| self.board.cell(point) == Cell::Empty).count()
             as u32

@@ -16,7 +16,8 @@ use crate::search::{Guide, Search};
 use crate::sense::{is_sensible, stones_put_in_atari};
 use crate::survey::Survey;
 
-/// The playouts that decide whether to pass, and those that decide the score.
+/// The playouts that show an open border, that decide whether to pass, and that decide the score.
+const BORDER_PLAYOUTS: u32 = 8;
 const PASSING_PLAYOUTS: u32 = 100;
 const SCORING_PLAYOUTS: u32 = 1000;
 /// A search resigns if its best move wins less often than this, in at least so many playouts.
@@ -50,7 +51,7 @@ pub struct Player {
     model: Arc<Model>,
     settings: Settings,
     scratch: Scratch,
-    rng: Generator,
+    pub rng: Generator,
     playouts_searched: u32,
     pub progress: Progress,
 }
@@ -65,6 +66,11 @@ impl Player {
             playouts_searched: 0,
             progress: Progress::default(),
         }
+    }
+
+    /// Gives the generator that it had.
+    pub fn restart_chance(&mut self) -> Generator {
+        std::mem::replace(&mut self.rng, generator(self.settings.seed, 0))
     }
 
     /// For the last move that it chose.
@@ -99,19 +105,20 @@ impl Player {
         let other_passed = game.last_move_of(!color) == Some(PASS);
         let is_late = 3 * game.empty_points() < 2 * u32::from(game.size()).pow(2);
         let is_ending = other_passed || ending == Ending::ByCapture;
-        if is_ending || is_late {
+        let is_alone = self.settings.playouts == 0;
+        if is_ending || is_late && (is_alone || !self.has_open_border(game, color, &options)) {
             let survey = Survey::of(game.board(), PASSING_PLAYOUTS, &mut self.rng, is_over);
             let matters =
                 |chance: &Chance| matters(game.board(), &survey, color, chance.mv, ending);
             // While the game goes on, a search may need a threat inside settled territory.
-            if is_ending || self.settings.playouts == 0 || !options.iter().any(matters) {
+            if is_ending || is_alone || !options.iter().any(matters) {
                 options.retain(matters);
             }
         }
 
         match options.first() {
             None => Decision::Play(PASS),
-            Some(likeliest) if self.settings.playouts == 0 => Decision::Play(likeliest.mv),
+            Some(likeliest) if is_alone => Decision::Play(likeliest.mv),
             Some(_) => {
                 let (mv, wins) = self.search(game, &scene, &options, is_over);
                 let is_hopeless = wins < HOPELESS && self.playouts_searched >= PLAYOUTS_TO_RESIGN;
@@ -123,6 +130,13 @@ impl Player {
                 }
             }
         }
+    }
+
+    /// A quick sign that the game goes on, which spares a search the whole survey.
+    fn has_open_border(&mut self, game: &Game, color: Color, options: &[Chance]) -> bool {
+        let survey = Survey::of(game.board(), BORDER_PLAYOUTS, &mut self.rng, || false);
+        let mut neutral = options.iter().filter(|chance| survey.is_neutral(chance.mv));
+        neutral.any(|chance| matters(game.board(), &survey, color, chance.mv, Ending::ByAgreement))
     }
 
     /// The sensible moves that repeat no position: the likeliest first, and equal ones by chance.
@@ -152,7 +166,7 @@ impl Player {
         let knowledge = self.settings.knowledge;
         let guide = Guide { model: &self.model, knowledge, scratch: &mut self.scratch, root };
 
-        let mut search = Search::new(guide, start, game.komi, options);
+        let mut search = Search::new(guide, start, game.compensation(), options);
         loop {
             search.play_once(&mut self.rng);
             self.playouts_searched += 1;

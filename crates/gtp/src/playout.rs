@@ -5,6 +5,7 @@ use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
 use moveweave_rules::{Color, Move};
 use rand::RngExt;
 
+use crate::eye_space::EyeSpace;
 use crate::replies::is_reply;
 use crate::sense::{diagonals, is_sensible, stones_put_in_atari};
 
@@ -22,6 +23,7 @@ pub struct Playout {
     empty: PointSet,
     /// Who played first at each point since the start.
     first_players: [Option<Color>; GRID],
+    minds_eye_spaces: bool,
 }
 
 impl Playout {
@@ -29,7 +31,12 @@ impl Playout {
         let mut empty = PointSet::default();
         let points = go::points(board.size()).filter(|&point| board.cell(point) == Cell::Empty);
         points.for_each(|point| empty.add(point));
-        Self { board, to_move, last, empty, first_players: [None; GRID] }
+        Self { board, to_move, last, empty, first_players: [None; GRID], minds_eye_spaces: false }
+    }
+
+    /// It judges life and death far better, and takes over twice as long.
+    pub fn minding_eye_spaces(self) -> Self {
+        Self { minds_eye_spaces: true, ..self }
     }
 
     pub fn board(&self) -> &Board {
@@ -86,7 +93,7 @@ impl Playout {
         go::points(self.board.size()).map(|point| self.owner(point)).sum()
     }
 
-    /// An answer to the last move: to its ataris, or else in a good shape beside it.
+    /// An answer to the last move: to its ataris, in an eye space, or in a good shape beside it.
     fn reflex(&self, rng: &mut Generator) -> Option<Move> {
         if self.last == PASS {
             return None;
@@ -94,6 +101,12 @@ impl Playout {
         let mut choice = Choice::default();
         if !rng.random_ratio(1, LAPSE) {
             self.answer_ataris(|point| choice.offer(point, rng));
+        }
+        if choice.chosen.is_none() && self.minds_eye_spaces {
+            let beside = Board::neighbours(self.last).map(|near| (!self.to_move, near));
+            for (owner, start) in beside.into_iter().chain([(self.to_move, self.last)]) {
+                self.offer_vital_points(owner, start, &mut choice, rng);
+            }
         }
         if choice.chosen.is_none() && !rng.random_ratio(1, LAPSE) {
             for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
@@ -123,6 +136,30 @@ impl Playout {
         }
     }
 
+    fn offer_vital_points(
+        &self,
+        owner: Color,
+        start: Move,
+        choice: &mut Choice,
+        rng: &mut Generator,
+    ) {
+        let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
+        for point in space.vital_points(&self.board) {
+            if is_sensible(&self.board, self.to_move, point) {
+                choice.offer(point, rng);
+            }
+        }
+    }
+
+    /// A move inside an eye space goes to its vital point.
+    fn improved(&self, point: Move, rng: &mut Generator) -> Move {
+        let mut choice = Choice::default();
+        for owner in [Color::Black, Color::White] {
+            self.offer_vital_points(owner, point, &mut choice, rng);
+        }
+        choice.chosen.unwrap_or(point)
+    }
+
     fn is_safe(&self, point: Move) -> bool {
         is_sensible(&self.board, self.to_move, point)
             && stones_put_in_atari(&self.board, self.to_move, point) == 0
@@ -136,7 +173,11 @@ impl Playout {
         for &point in late.iter().chain(early) {
             if is_sensible(&self.board, self.to_move, point) {
                 if stones_put_in_atari(&self.board, self.to_move, point) <= 1 {
-                    return Some(point);
+                    return Some(if self.minds_eye_spaces {
+                        self.improved(point, rng)
+                    } else {
+                        point
+                    });
                 }
                 sacrifice = sacrifice.or(Some(point));
             }

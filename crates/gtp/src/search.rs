@@ -71,7 +71,7 @@ pub struct Search<'a> {
     guide: Guide<'a>,
     scene: Scene,
     start: Playout,
-    komi: f64,
+    compensation: f64,
     /// The first stands for the last move before the search.
     branches: Vec<Branch>,
     path: Vec<usize>,
@@ -79,10 +79,10 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Among these moves, of which there is at least one.
-    pub fn new(guide: Guide<'a>, start: Playout, komi: f64, moves: &[Chance]) -> Self {
+    pub fn new(guide: Guide<'a>, start: Playout, compensation: f64, moves: &[Chance]) -> Self {
         let scene = guide.root.clone();
         let branches = vec![Branch::new(PASS, 1.0)];
-        let mut search = Self { guide, scene, start, komi, branches, path: Vec::new() };
+        let mut search = Self { guide, scene, start, compensation, branches, path: Vec::new() };
         search
             .branches
             .extend(moves.iter().map(|chance| Branch::new(chance.mv, chance.probability)));
@@ -178,7 +178,7 @@ impl<'a> Search<'a> {
     }
 
     fn note_result(&mut self, playout: &Playout) {
-        let lead = f64::from(playout.black_lead()) - self.komi;
+        let lead = f64::from(playout.black_lead()) - self.compensation;
         let for_black = if lead == 0.0 { 0.5 } else { f32::from(lead > 0.0) };
 
         let mut to_move = self.start.to_move();

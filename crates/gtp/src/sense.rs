@@ -3,8 +3,7 @@
 use moveweave_rules::go::{Board, Cell, STRIDE};
 use moveweave_rules::{Color, Move};
 
-/// No larger shape leaves its captor with one eye.
-const LARGEST_KILLING_SHAPE: u16 = 6;
+use crate::eye_space::{LARGEST, contacts};
 
 /// Legal, and neither the filling of an own eye nor a sacrifice that cannot kill, which would only
 /// give away a seki.
@@ -12,9 +11,9 @@ const LARGEST_KILLING_SHAPE: u16 = 6;
 pub fn is_sensible(board: &Board, color: Color, point: Move) -> bool {
     board.is_legal(color, point)
         && !is_eye(board, color, point)
-        && match stones_put_in_atari(board, color, point) {
+        && match usize::from(stones_put_in_atari(board, color, point)) {
             ..=3 => true,
-            4..=LARGEST_KILLING_SHAPE => makes_killing_shape(board, color, point),
+            4..=LARGEST => makes_killing_shape(board, color, point),
             _ => false,
         }
 }
@@ -29,9 +28,7 @@ fn makes_killing_shape(board: &Board, color: Color, point: Move) -> bool {
     stones.sort_unstable();
     stones.dedup();
 
-    let contacts = stones
-        .iter()
-        .map(|&stone| Board::neighbours(stone).iter().filter(|near| stones.contains(near)).count());
+    let contacts = stones.iter().map(|&stone| contacts(stone, &stones));
     let has_square = contacts.clone().sum::<usize>() >= 2 * stones.len();
     contacts.max().unwrap_or(0) + 1 + usize::from(has_square) >= stones.len()
 }

@@ -29,8 +29,8 @@ impl Survey {
     ) -> Self {
         let mut board = board.clone();
         board.replay(Color::Black, PASS);
-        let starts =
-            [Color::Black, Color::White].map(|side| Playout::new(board.clone(), side, PASS));
+        let starts = [Color::Black, Color::White]
+            .map(|side| Playout::new(board.clone(), side, PASS).minding_eye_spaces());
 
         let mut sums = [0; GRID];
         let mut done = 0;

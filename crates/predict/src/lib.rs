@@ -20,6 +20,6 @@ mod strengths;
 pub use accuracy::Prediction;
 pub use model::{Chance, Knowledge, MODEL_FORMAT, Model, ModelFileError, Scratch};
 pub use priors::{Plan, Priors, PriorsError};
-pub use review::{DEPARTURE_ODDS, Review, ReviewedMove};
+pub use review::{DEPARTURE_TAIL, Review, ReviewedMove};
 pub use scene::Scene;
 pub use strengths::Strengths;

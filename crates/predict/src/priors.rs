@@ -54,6 +54,8 @@ pub struct Priors {
     pub top1_gain_error: Option<f64>,
     pub training_games: usize,
     pub training_positions: u64,
+    /// Whether the test games are a random part of the input, and no second one.
+    pub is_held_out: bool,
     pub test_games: usize,
     pub test_positions: u64,
     /// Training games that were dropped for having a test game's moves.
@@ -108,6 +110,7 @@ impl Priors {
             top1_gain_error: accuracy::top1_gain_error(&games, test_positions),
             training_games: split.training.len(),
             training_positions: strengths.played.iter().sum(),
+            is_held_out: test.is_none(),
             test_games: split.test.len(),
             test_positions,
             overlap_dropped: split.overlap_dropped,

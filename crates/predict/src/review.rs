@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use crate::{Chance, Knowledge, Model, Prediction, Scene, Scratch};
 
-/// A move leaves the usual path if another was this many times as likely.
-pub const DEPARTURE_ODDS: f32 = 20.0;
+/// A move leaves the usual path if its tail is less than this. So in either game, about this share
+/// of moves does where people play as the model expects.
+pub const DEPARTURE_TAIL: f32 = 0.05;
 
 impl Model {
     /// Every legal move but the pass after a game's last move, the likeliest first.
@@ -28,6 +29,8 @@ pub struct ReviewedMove {
     pub index: u32,
     pub played: Chance,
     pub likeliest: Chance,
+    /// The chance of a move that is no likelier than this one.
+    pub tail: f32,
     /// The legal moves that were likelier, and those as likely, itself included.
     pub likelier: u16,
     pub as_likely: u16,
@@ -38,9 +41,12 @@ impl ReviewedMove {
     pub(crate) fn among(chances: &[Chance], index: usize, mv: Move) -> Option<Self> {
         let played = *chances.iter().find(|chance| chance.mv == mv)?;
         let index = index as u32;
-        let mut reviewed = Self { index, played, likeliest: played, likelier: 0, as_likely: 0 };
+        let mut reviewed =
+            Self { index, played, likeliest: played, tail: 0.0, likelier: 0, as_likely: 0 };
         for chance in chances {
-            reviewed.likelier += u16::from(chance.probability > played.probability);
+            let is_likelier = chance.probability > played.probability;
+            reviewed.tail += if is_likelier { 0.0 } else { chance.probability };
+            reviewed.likelier += u16::from(is_likelier);
             reviewed.as_likely += u16::from(chance.probability == played.probability);
         }
         if reviewed.likelier > 0 {
@@ -59,13 +65,8 @@ impl ReviewedMove {
         u32::from(self.likelier) + 1
     }
 
-    /// How many times as likely the likeliest move was.
-    pub fn odds_against(&self) -> f32 {
-        self.likeliest.probability / self.played.probability
-    }
-
     pub fn is_departure(&self) -> bool {
-        self.odds_against() >= DEPARTURE_ODDS
+        self.tail < DEPARTURE_TAIL
     }
 }
 

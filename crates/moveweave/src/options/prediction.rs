@@ -26,6 +26,9 @@ options! {
         /// default those of the start
         #[flag(value_name = "MOVES")]
         position: Option<String>,
+        /// Give the likeliest moves after this many of the one game that is given
+        #[flag(value_name = "N")]
+        ply: Option<usize>,
         /// In games, look only at one side's moves: black, white, winner, loser or player=NAME
         #[flag(value_name = "SIDE")]
         moves_by: Option<MovesBy>,

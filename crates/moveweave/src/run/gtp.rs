@@ -33,8 +33,8 @@ pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error>
 pub struct Engine(moveweave_gtp::Engine);
 
 impl Engine {
-    /// Carries out one command, and gives its answer. A refusal is an error in the protocol's words,
-    /// such as `illegal move`.
+    /// Carries out one command, and gives its answer. A refusal is an error in the protocol's
+    /// words, such as `illegal move`.
     pub fn send(&mut self, command: &str) -> Result<String, Error> {
         let is_one_line = !command.trim_end().contains('\n');
         let response = is_one_line.then(|| self.0.respond(command)).flatten();

@@ -1,19 +1,21 @@
 use std::sync::Arc;
 
 use moveweave_predict::Review;
-use moveweave_report::results::{self, reading};
+use moveweave_report::results;
+use moveweave_report::results::reading::player_missing_from;
 use moveweave_report::sections::predict::forecast::Forecast;
+use moveweave_report::words::count;
+use moveweave_rules::{Game, GameStore};
 use serde::Serialize;
 
 use crate::command::Call;
-use crate::input::Loaded;
 use crate::options::require;
 use crate::output::{Draft, Invocation, Reading, provenance};
 use crate::{Error, Input, MovesBy, Outcome, PredictOptions, Prediction, Predictor};
 
 /// The likeliest moves of a position, in the table `moves`, and how expected each move of the
-/// input's games was, in `plies` and `games`. Both are on a page. For a position alone, the input is
-/// `Input::default()`.
+/// input's games was, in `plies` and `games`. Both are on a page. For a position alone, the input
+/// is `Input::default()`.
 ///
 /// ```
 /// # std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
@@ -29,16 +31,30 @@ pub fn predict(
 ) -> Result<Outcome<PredictSummary>, Error> {
     require(options.top >= 1, "--top must be at least 1")?;
     let has_games = !input.is_empty();
-    let chooses_moves = options.moves_by.is_some() || !input.conditions.is_empty();
-    require(has_games || !chooses_moves, "--moves-by and --where need games to choose from")?;
+    let needs_games =
+        options.ply.is_some() || options.moves_by.is_some() || !input.conditions.is_empty();
+    require(has_games || !needs_games, "--ply, --moves-by and --where need games")?;
+    require(
+        options.ply.is_none() || options.position.is_none(),
+        "give --position or --ply, not both",
+    )?;
+    refuse_moves_as_path(predictor, input)?;
 
     let line = options.position.as_deref().or((!has_games).then_some(""));
     let line = line.map(|moves| predictor.parse_line(moves)).transpose()?;
-    let forecast = line.map(|line| Forecast::new(&predictor.model, line, options.top));
-    let (review, reading) = match has_games {
-        true => review(predictor, input, options).map(|(review, read)| (Some(review), read))?,
-        false => (None, Reading::default()),
-    };
+    let mut asked = line.map(|line| Game::new(predictor.kind(), line));
+    let mut review = None;
+    let mut reading = Reading::default();
+    if has_games {
+        let loaded = input.run(|| input.load_for_model(predictor.kind()))?;
+        let store = loaded.games.store();
+        match options.ply {
+            Some(ply) => asked = Some(sole_game_until(store, ply)?),
+            None => review = Some(review_games(predictor, store, input, options)?),
+        }
+        reading = loaded.reading;
+    }
+    let forecast = asked.map(|game| Forecast::new(&predictor.model, game, options.top));
 
     let recorded = RecordedOptions::of(predictor, options);
     let provenance = provenance("predict", input, &recorded);
@@ -56,28 +72,43 @@ pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> Call {
     Call::new(recorded, move |input, recorded| predict(&predictor, input, &recorded.options))
 }
 
-fn review(
+fn refuse_moves_as_path(predictor: &Predictor, input: &Input) -> Result<(), Error> {
+    let Some(path) = input.paths.first().filter(|path| !path.exists()) else { return Ok(()) };
+    let text = path.to_string_lossy();
+    let is_line = predictor.parse_line(&text).is_ok_and(|moves| !moves.is_empty());
+    require(!is_line, &format!("there is no file '{text}'; moves go after --position"))
+}
+
+fn sole_game_until(store: &GameStore, ply: usize) -> Result<Game, Error> {
+    let games = count(store.len(), "game");
+    require(store.len() == 1, &format!("--ply needs one game, not {games}; choose with --where"))?;
+    let mut game = store.view(0).to_game();
+    let moves = count(game.moves.len(), "move");
+    require(ply <= game.moves.len(), &format!("--ply {ply} is beyond a game of {moves}"))?;
+    game.moves.truncate(ply);
+    Ok(game)
+}
+
+fn review_games(
     predictor: &Predictor,
+    store: &Arc<GameStore>,
     input: &Input,
     options: &PredictOptions,
-) -> Result<(Arc<Review>, Reading), Error> {
-    input.run(|| {
-        let Loaded { games, reading } = input.load_for_model(predictor.kind())?;
-        let store = games.store();
-        let mut moves_by = options.moves_by.clone();
-        if let Some(MovesBy::Player(name)) = &mut moves_by {
-            *name = input.player_named(name)?;
-            reading::player_missing_from(store, name)
-                .map_or(Ok(()), |problem| Err(Error::input(problem)))?;
+) -> Result<Arc<Review>, Error> {
+    let mut moves_by = options.moves_by.clone();
+    if let Some(MovesBy::Player(name)) = &mut moves_by {
+        *name = input.player_named(name)?;
+        if let Some(problem) = player_missing_from(store, name) {
+            return Err(Error::input(problem));
         }
+    }
 
-        let sides = |game| match &moves_by {
-            Some(moves_by) => moves_by.sides(store.view(game).facts(), store.players(game)),
-            None => [true; 2],
-        };
-        let review = Review::of(predictor.model.clone(), store.clone(), sides, &input.progress)?;
-        Ok((Arc::new(review), reading))
-    })
+    let sides = |game| match &moves_by {
+        Some(moves_by) => moves_by.sides(store.view(game).facts(), store.players(game)),
+        None => [true; 2],
+    };
+    let model = predictor.model.clone();
+    input.run(|| Ok(Review::of(model, store.clone(), sides, &input.progress)?.into()))
 }
 
 /// As `summary.json` has them.
@@ -105,7 +136,7 @@ pub struct PredictSummary {
     pub probability: Option<f64>,
     /// The moves of the games that were predicted. Passes are not.
     pub moves: u64,
-    /// Those for which another move was at least 20 times as likely.
+    /// Those that left the usual path: with all that were no likelier, each had under 5%.
     pub departures: u64,
     /// Over those moves, if there are any.
     #[serde(flatten)]

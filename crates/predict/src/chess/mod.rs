@@ -1,54 +1,22 @@
 //! What a model knows of a chess move. Black's moves are seen with their ranks mirrored.
 
 mod attacks;
+mod memory;
 
 use moveweave_network::{Catalogue, ChessCatalogue, Node, Pattern};
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, Move, Position};
 
 use self::attacks::{Attacks, exchange};
+pub use self::memory::Memory;
+use self::memory::Played;
 use crate::features::{Class, Describe, GLANCE, Standing, class, doublings, flag, nested, up_to};
 use crate::scene::View;
 
-/// The moves of the catalogue, and one more for no move.
+/// Room for the moves of the catalogue. The last stands for no move.
 const NODES: u32 = 1 << 14;
-const NO_NODE: Node = NODES - 1;
 /// The six pieces, and none.
 const PIECES: u32 = 7;
-
-/// A move that was played.
-#[derive(Clone, Copy)]
-struct Played {
-    node: Node,
-    to: Option<Square>,
-    captured: Option<Piece>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Memory {
-    /// The last three moves, the latest first.
-    recent: [Played; 3],
-}
-
-impl Default for Memory {
-    fn default() -> Self {
-        Self { recent: [Played { node: NO_NODE, to: None, captured: None }; 3] }
-    }
-}
-
-impl Memory {
-    /// Plays a legal move in the position that this is the memory of.
-    pub fn play(&mut self, position: &mut Position, mv: Move) {
-        let board = board_of(position);
-        let played = Played {
-            node: catalogue().node_on(board, position.to_move(), mv),
-            to: Some(chess::destination(mv)),
-            captured: victim(board, mv),
-        };
-        self.recent = [played, self.recent[0], self.recent[1]];
-        position.play(mv);
-    }
-}
 
 /// A position as the side to move sees it.
 pub struct ChessView<'a> {

@@ -21,7 +21,8 @@ pub struct Chain {
     pub strength: Strength,
 }
 
-/// Points share a bit only if they are eight lines apart, so the bits of a few liberties count them.
+/// Points share a bit only if they are eight lines apart, so the bits of a few liberties count
+/// them.
 #[inline(always)]
 pub fn liberty_bit(point: Move) -> u64 {
     1 << (at(point) % 8 + 8 * (at(point) / STRIDE % 8))
@@ -92,7 +93,7 @@ impl Chains {
         &self.0[board.chain(stone).0]
     }
 
-    /// Counts a chain's liberties anew, and shows each to `visit`, with `true` for a liberty.
+    /// Counts a chain's liberties anew, after the move with this number.
     #[inline(always)]
     pub fn recount(&mut self, board: &Board, stone: Move, number: u16) -> &Chain {
         let (id, stones) = board.chain(stone);

@@ -88,7 +88,8 @@ impl Fight {
         }
     }
 
-    /// The liberties and size of the chain that the stone would be in, and whether a ladder takes it.
+    /// The liberties and size of the chain that the stone would be in, and whether a ladder takes
+    /// it.
     #[inline(always)]
     pub fn outcome(&self) -> Class {
         let liberties = up_to(self.liberties, 9).and(flag(self.is_laddered));

@@ -98,7 +98,8 @@ impl<'a> GoView<'a> {
         up_to(doublings((age / 2).into()), cases).and(flag(age % 2 == 1))
     }
 
-    /// Where an earlier move lies from a point, whose it was, and whether it is one of the last two.
+    /// Where an earlier move lies from a point, whose it was, and whether it is one of the last
+    /// two.
     #[inline(always)]
     fn relation(&self, source: &Source, point: Move) -> Class {
         let offset = class(Offsets::from(source.point).to(point), OFFSET_CLASSES);
@@ -143,7 +144,6 @@ impl View for GoView<'_> {
         let ours = Fight::at(point, mover, board, memory);
         let theirs = Fight::at(point, !mover, board, memory);
         let rings = Rings::around(point, &memory.marks[mover as usize], memory.recent);
-        let [latest, _] = memory.links_to(point);
         let our_influence = self.influence(mover, point);
         let their_influence = self.influence(!mover, point);
         let sectors = Sectors::around(point, mover, memory);
@@ -172,7 +172,6 @@ impl View for GoView<'_> {
             self.offset(2, point),
             self.offset(3, point),
             self.age(memory.surroundings.disturbed[point], 8),
-            self.age(latest.number, 8),
             self.age(memory.emptied[at(point)], 5),
             up_to(our_influence / 6, 20),
             up_to(their_influence / 6, 20),
@@ -207,6 +206,7 @@ impl View for GoView<'_> {
             class(earlier.square, SQUARES),
             to_latest,
             to_earlier,
+            self.age(latest.number, 8),
             community(look.diamond),
             community(latest.diamond),
         ];

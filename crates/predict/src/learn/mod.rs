@@ -1,8 +1,8 @@
 //! Training: one pass of AdaGrad over the screen, and then one over the rankers.
 //!
-//! A ranker scores each game before it learns from it, so no weight or shape can give away the
-//! move that is to be predicted. Each learner works in order on one thread while the others describe
-//! the next games, so the model is the same on any number of threads.
+//! A ranker scores each game before it learns from it, so no weight or shape can give away the move
+//! that is to be predicted. Each learner works in order on one thread while the others describe the
+//! next games, so the model is the same on any number of threads.
 
 mod lessons;
 mod ranker;

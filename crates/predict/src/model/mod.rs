@@ -1,6 +1,6 @@
-//! The predictor, in two stages. The screen gives odds to every legal move from a glance. Those with
-//! some chance are candidates, and a ranker multiplies their odds after a close study. There are two
-//! rankers, alike but that one also sees the network.
+//! The predictor, in two stages. The screen gives odds to every legal move from a glance. Those
+//! with some chance are candidates, and a ranker multiplies their odds after a close study. There
+//! are two rankers, alike but that one also sees the network.
 
 mod factors;
 mod file;

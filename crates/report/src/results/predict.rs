@@ -107,6 +107,7 @@ fn ply_columns(review: &Review, games: &[u32]) -> Columns {
         .field("side", |row| row.side.name())
         .field("likeliest", |row| store.kind().move_text(row.reviewed.likeliest.mv))
         .field("likeliest_probability", |row| f64::from(row.reviewed.likeliest.probability))
+        .field("tail", |row| f64::from(row.reviewed.tail))
         .field("departure", |row| row.reviewed.is_departure())
         .done()
 }

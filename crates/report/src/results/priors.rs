@@ -14,7 +14,8 @@ pub fn present(priors: &Arc<Priors>) -> Presentation {
 
     let trained = moves_of_games(priors.training_positions, priors.training_games);
     let tested = moves_of_games(priors.test_positions, priors.test_games);
-    out.say(format!("Trained on {trained}, and tested on {tested}."));
+    let origin = if priors.is_held_out { " that were held out at random" } else { "" };
+    out.say(format!("Trained on {trained}, and tested on {tested}{origin}."));
     out.say_grid("Prediction", &models(priors));
     out.say(format!(
         "\nThe network's links and communities change top-1 accuracy by {} points.",

@@ -1,10 +1,11 @@
 //! The likeliest moves of one position.
 
 use moveweave_predict::{Chance, Model};
-use moveweave_rules::{Kind, Move, Play, Position, go, line_text};
+use moveweave_rules::{Game, Kind, Move, Play, Position, go, line_text};
 
+use super::chance_text;
 use crate::diagram::Diagram;
-use crate::words::{color_title, percent, shortened};
+use crate::words::color_title;
 use crate::{Card, Figure, Finding, Grid, Section};
 
 /// More arrows hide a chess board.
@@ -12,10 +13,9 @@ const MOST_ARROWS: usize = 6;
 /// They mark the likeliest points on a board of text, and cannot be taken for stones.
 const LETTERS: &str = "abcdefghijklmnpqrstuvw";
 
-/// What a model expects after some moves from the usual start.
+/// What a model expects after the last move of a game.
 pub struct Forecast {
-    kind: Kind,
-    line: Vec<Move>,
+    game: Game,
     pub position: Position,
     /// The likeliest first.
     pub chances: Vec<Chance>,
@@ -24,10 +24,9 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(model: &Model, line: Vec<Move>, top: usize) -> Self {
-        let play = Play::from_start(model.kind(), &line);
-        let chances = model.forecast(play);
-        Self { kind: model.kind(), position: Position::after(play), chances, line, top }
+    pub fn new(model: &Model, game: Game, top: usize) -> Self {
+        let chances = model.forecast(game.play());
+        Self { position: Position::after(game.play()), chances, game, top }
     }
 
     fn shown(&self) -> &[Chance] {
@@ -35,9 +34,15 @@ impl Forecast {
     }
 
     pub fn title(&self) -> String {
-        match self.line[..] {
-            [] => "The first move".into(),
-            _ => format!("After {}", shortened(&line_text(self.kind, &self.line), 120)),
+        /// A longer line is no title.
+        const MOST_NAMED: usize = 16;
+
+        let Play { kind, moves, .. } = self.game.play();
+        let is_usual = self.game.play() == Play::from_start(kind, moves);
+        match moves.len() {
+            0 => "The first move".into(),
+            ..=MOST_NAMED if is_usual => format!("After {}", line_text(kind, moves)),
+            plies => format!("After ply {plies}"),
         }
     }
 
@@ -47,7 +52,7 @@ impl Forecast {
             Some(best) => format!(
                 "{side}'s likeliest move is {}, with {}.",
                 self.position.notation(best.mv),
-                percent(best.probability.into())
+                chance_text(best)
             ),
             None => format!("{side} has no move."),
         })
@@ -62,14 +67,14 @@ impl Forecast {
     }
 
     fn lettered(&self) -> impl Iterator<Item = (char, &Chance)> {
-        LETTERS.chars().zip(self.shown()).filter(|_| self.kind != Kind::Chess)
+        LETTERS.chars().zip(self.shown()).filter(|_| self.game.kind != Kind::Chess)
     }
 
     pub fn grid(&self) -> Grid {
         let rows = self
             .shown()
             .iter()
-            .map(|chance| [self.position.notation(chance.mv), percent(chance.probability.into())]);
+            .map(|chance| [self.position.notation(chance.mv), chance_text(chance)]);
         Grid::new(&["Move", "Chance"], rows)
     }
 
@@ -82,8 +87,8 @@ impl Forecast {
 
     pub fn section(&self) -> Section {
         let mut section = Section::new("moves", "The likeliest moves", vec![self.finding()]);
-        let diagram = board(Play::from_start(self.kind, &self.line), self.shown(), None);
-        let card = Card::new(diagram, [super::how_to_read(self.kind).into()]);
+        let diagram = board(self.game.play(), self.shown(), None);
+        let card = Card::new(diagram, [super::how_to_read(self.game.kind).into()]);
         section.figure(Figure::board("likeliest-moves", self.title(), card));
         section.grid_beside_figure("What players would choose", self.grid());
         section.tables.push("moves");

@@ -1,8 +1,9 @@
 //! How expected the moves of some games were, and where they left the usual path.
 
-use moveweave_predict::{DEPARTURE_ODDS, Prediction, Review, ReviewedMove};
+use moveweave_predict::{DEPARTURE_TAIL, Prediction, Review, ReviewedMove};
 use moveweave_rules::{Color, Kind, Position};
 
+use super::chance_text;
 use super::forecast::board;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{color_title, count, game_title, number, percent};
@@ -18,7 +19,10 @@ const PLOT_FLOOR: f64 = 0.01;
 
 pub fn findings(review: &Review) -> Vec<Finding> {
     let Some(Prediction { top1, top5, .. }) = review.accuracy() else {
-        return vec![Finding::new("These games have no move to predict.")];
+        return vec![Finding::new(
+            "There is no move to predict: the games have none, or --moves-by chose none. \
+             --ply 0 asks about a position that is set up.",
+        )];
     };
     let moves = review.all_moves().count();
     let departures = review.all_moves().filter(|(_, reviewed)| reviewed.is_departure()).count();
@@ -30,10 +34,11 @@ pub fn findings(review: &Review) -> Vec<Finding> {
             percent(top5)
         )),
         Finding::new(format!(
-            "{} ({}) left the usual path: another move was at least {DEPARTURE_ODDS} times as \
-             likely. That is unusual, and need not be bad.",
+            "{} ({}) left the usual path, where players like the model's would in {:.0}% of their \
+             moves. Such a move is unusual, and need not be bad.",
             number(departures),
-            percent(departures as f64 / moves as f64)
+            percent(departures as f64 / moves as f64),
+            100.0 * DEPARTURE_TAIL
         )),
     ]
 }
@@ -88,13 +93,11 @@ pub fn departures_grid(review: &Review, game: u32, most: usize) -> Grid {
         let described = Described::new(review, game, reviewed);
         [
             color_title(described.side).into(),
-            described.numbered(),
-            percent(reviewed.played.probability.into()),
-            described.likeliest,
-            percent(reviewed.likeliest.probability.into()),
+            format!("{} ({})", described.numbered(), chance_text(&reviewed.played)),
+            format!("{} ({})", described.likeliest, chance_text(&reviewed.likeliest)),
         ]
     });
-    Grid::new(&["Side", "Played", "Chance", "Expected", "Chance"], rows)
+    Grid::new(&["Side", "Played", "Expected"], rows)
 }
 
 fn chances_by_ply(review: &Review, game: u32) -> Figure {
@@ -120,7 +123,7 @@ fn chances_by_ply(review: &Review, game: u32) -> Figure {
 
 fn departures_gallery(review: &Review, game: u32) -> Figure {
     let mut departures: Vec<_> = review.departures(game).collect();
-    departures.sort_by(|a, b| b.odds_against().total_cmp(&a.odds_against()));
+    departures.sort_by(|a, b| a.tail.total_cmp(&b.tail));
     departures.truncate(DEPARTURES_DRAWN);
     departures.sort_by_key(|reviewed| reviewed.index);
 
