@@ -29,6 +29,7 @@ from typing import Literal, Required, TypedDict, Unpack
 from ._definitions import command
 from ._explorer import Explorer, serve
 from ._inputs import GamesInMemory, Input, Path
+from ._predictor import Engine, Model, Priors, run_predict, start_engine
 from ._request import Node, Nodes, Texts, run, with_sought
 from ._results import Communities, Network, Result, Spectrum'''
 
@@ -54,6 +55,15 @@ RESULTS = {
     "spectrum": "Spectrum",
     "communities": "Communities",
     "explore": "Explorer",
+    "priors": "Priors",
+    "gtp": "Engine",
+}
+
+# What does the work, where that is not `run`.
+CALLS = {
+    "explore": "serve({inputs}, {options})",
+    "predict": "run_predict(model, {inputs}, {options})",
+    "gtp": "start_engine(model, {options})",
 }
 
 NOTES = {
@@ -82,7 +92,12 @@ NOTES = {
     "rest on a few links, are traced to their games.",
     "compare": '`summary["verdict"]` says so in words, and the tables `distinctive` and '
     "`distinctive_lines` say in what. With only one of `a` and `b`, the other group is the rest.",
-    "priors": "They are in the table `priors`.",
+    "priors": "The table `priors` has the strengths of the patterns. The result is a model for "
+    "`predict` and `gtp`, and so is its folder.",
+    "predict": "The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives "
+    "the table `moves` for a position, and `plies` and `games` for games, and shows its page in a "
+    "notebook. `Predictor.forecast` gives a position's probabilities as an array.",
+    "gtp": "The engine's `send` takes one command, and gives its answer.",
     "simulate": "It measures them as `growth` does.",
     "explore": "The page is read-only, and is served in the background until the result is closed.",
     "merge": "It takes networks as well as their folders. They must have been counted in the same "
@@ -227,26 +242,30 @@ def definition(
     parameters = f"{first_parameter}**options: Unpack[{class_name(command.name)}]"
     head = f'@command("{command.name}")\ndef {function_name(command)}({parameters}) -> {result}:'
 
-    call = "serve(" if command.name == "explore" else f'run("{command.name}", {result}, '
+    call = CALLS.get(command.name, f'run("{command.name}", {result}, {{inputs}}, {{options}})')
     text = docstring(f"{command.about}.", NOTES.get(command.name, ""))
-    return block(head, text, f"return {call}{inputs}, {options})")
+    return block(head, text, "return " + call.format(inputs=inputs, options=options))
 
 
 def function(command: Command) -> str:
-    if command.takes == "nothing":
-        return definition(command, "", inputs="[]")
-    return definition(command, "*inputs: Input, ", inputs="inputs")
+    if command.takes in ("nothing", "model"):
+        return definition(command, model_parameter(command), inputs="[]")
+    return definition(command, f"{model_parameter(command)}*inputs: Input, ", inputs="inputs")
+
+
+def model_parameter(command: Command) -> str:
+    return "model: Model, " * command.takes.startswith("model")
 
 
 def method(command: Command) -> str:
     if command.name == "search":
         options = "with_sought(conditions, options)"
         return definition(command, "self, *conditions: Texts, ", "[self]", options)
-    return definition(command, "self, ", inputs="[self]")
+    return definition(command, f"self, {model_parameter(command)}", inputs="[self]")
 
 
 def methods_class(commands: list[Command]) -> str:
-    methods = [method(each) for each in commands if each.takes in ("games", "games_or_network")]
+    methods = [method(each) for each in commands if "games" in each.takes]
     text = docstring("The commands that take games, as methods of a `Database`.")
     return block("class CommandMethods(GamesInMemory):", text, *methods)
 

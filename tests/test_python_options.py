@@ -65,7 +65,7 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
         else:
             assert ours[option] in (None, False, ()), option
 
-    if name not in ("simulate", "merge"):
+    if name not in ("simulate", "merge", "gtp"):
         assert keywords(getattr(mw.Database, name)) == ours
 
 

@@ -32,6 +32,7 @@ from ._explorer import Explorer
 from ._figures import Figure, Figures
 from ._games import Game, Position
 from ._inputs import Moves, chess_games, go_games
+from ._predictor import Engine, Forecast, Predictor, Priors
 from ._results import Communities, Network, Result, Spectrum
 
 __version__ = _native.VERSION
@@ -41,11 +42,13 @@ __all__ = [
     "Communities",
     "Community",
     "Database",
+    "Engine",
     "Error",
     "Explorer",
     "Figure",
     "Figures",
     "FileError",
+    "Forecast",
     "Game",
     "InputError",
     "InputWarning",
@@ -56,6 +59,8 @@ __all__ = [
     "Pattern",
     "Patterns",
     "Position",
+    "Predictor",
+    "Priors",
     "Result",
     "Spectrum",
     "UsageError",

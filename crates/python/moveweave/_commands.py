@@ -8,6 +8,7 @@ from typing import Literal, Required, TypedDict, Unpack
 from ._definitions import command
 from ._explorer import Explorer, serve
 from ._inputs import GamesInMemory, Input, Path
+from ._predictor import Engine, Model, Priors, run_predict, start_engine
 from ._request import Node, Nodes, Texts, run, with_sought
 from ._results import Communities, Network, Result, Spectrum
 
@@ -19,11 +20,13 @@ __all__ = [
     "explore",
     "games",
     "growth",
+    "gtp",
     "import_games",
     "info",
     "merge",
     "network",
     "players",
+    "predict",
     "priors",
     "rank",
     "report",
@@ -263,7 +266,7 @@ class PriorsOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     test: Input
     """Predict the moves of these games; by default a tenth of INPUT, held out."""
     pattern: Literal["square", "atari", "diamond", "move"]
-    """The patterns of the table. Default: `'diamond'`."""
+    """The patterns of the table; in chess the default stands for move. Default: `'diamond'`."""
     positions: int
     """Train on about this many positions at most, drawn at random. Default: `4000000`."""
 
@@ -321,6 +324,36 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
     output: Required[Path]
     """The corpus folder."""
+
+
+class PredictOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
+    position: str | None
+    """Give the likeliest moves after these, such as 'Q16 D4' or '1.e4 c5'; without games, by
+    default those of the start.
+    """
+    ply: int | None
+    """Give the likeliest moves after this many of the one game that is given."""
+    moves_by: str | None
+    """In games, look only at one side's moves: black, white, winner, loser or player=NAME."""
+    top: int
+    """Show this many moves or games; the tables have all. Default: `10`."""
+
+
+class GtpOptions(TypedDict, total=False):
+    playouts: int
+    """Search each move with this many playouts, or fewer if the clock says so; with 0 the
+    predictor alone chooses. Default: `0`.
+    """
+    priors: Literal["none", "patterns", "network"]
+    """What the engine knows: nothing, patterns and tactics, or those and the network.
+    Default: `'network'`.
+    """
+    never_resign: bool
+    """Play every game to its end. Default: `False`."""
+    seed: int
+    """Fix all randomness. Default: `0`."""
+    quiet: bool
+    """Show no progress and no warnings. Default: `False`."""
 
 
 class SimulateOptions(CommonGroup, OutputGroup, total=False):
@@ -568,12 +601,13 @@ def compare(*inputs: Input, **options: Unpack[CompareOptions]) -> Result:
 
 
 @command("priors")
-def priors(*inputs: Input, **options: Unpack[PriorsOptions]) -> Result:
-    """Fit Go move priors, and measure how well they predict.
+def priors(*inputs: Input, **options: Unpack[PriorsOptions]) -> Priors:
+    """Learn a move predictor, and measure how well it predicts.
 
-    They are in the table `priors`.
+    The table `priors` has the strengths of the patterns. The result is a model for
+    `predict` and `gtp`, and so is its folder.
     """
-    return run("priors", Result, inputs, options)
+    return run("priors", Priors, inputs, options)
 
 
 @command("tree")
@@ -595,6 +629,26 @@ def import_games(*inputs: Input, **options: Unpack[ImportOptions]) -> Result:
     Games that the corpus has already are not added again.
     """
     return run("import", Result, inputs, options)
+
+
+@command("predict")
+def predict(model: Model, *inputs: Input, **options: Unpack[PredictOptions]) -> Result:
+    """Give the likeliest moves of a position, or how expected each move of some games was.
+
+    The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives the
+    table `moves` for a position, and `plies` and `games` for games, and shows its page in
+    a notebook. `Predictor.forecast` gives a position's probabilities as an array.
+    """
+    return run_predict(model, inputs, options)
+
+
+@command("gtp")
+def gtp(model: Model, **options: Unpack[GtpOptions]) -> Engine:
+    """Play Go over the Go Text Protocol, as an engine for Sabaki or GoGui.
+
+    The engine's `send` takes one command, and gives its answer.
+    """
+    return start_engine(model, options)
 
 
 @command("simulate")
@@ -746,12 +800,13 @@ class CommandMethods(GamesInMemory):
         return run("compare", Result, [self], options)
 
     @command("priors")
-    def priors(self, **options: Unpack[PriorsOptions]) -> Result:
-        """Fit Go move priors, and measure how well they predict.
+    def priors(self, **options: Unpack[PriorsOptions]) -> Priors:
+        """Learn a move predictor, and measure how well it predicts.
 
-        They are in the table `priors`.
+        The table `priors` has the strengths of the patterns. The result is a model for
+        `predict` and `gtp`, and so is its folder.
         """
-        return run("priors", Result, [self], options)
+        return run("priors", Priors, [self], options)
 
     @command("tree")
     def tree(self, **options: Unpack[TreeOptions]) -> Result:
@@ -770,6 +825,16 @@ class CommandMethods(GamesInMemory):
         Games that the corpus has already are not added again.
         """
         return run("import", Result, [self], options)
+
+    @command("predict")
+    def predict(self, model: Model, **options: Unpack[PredictOptions]) -> Result:
+        """Give the likeliest moves of a position, or how expected each move of some games was.
+
+        The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives the
+        table `moves` for a position, and `plies` and `games` for games, and shows its page in
+        a notebook. `Predictor.forecast` gives a position's probabilities as an array.
+        """
+        return run_predict(model, [self], options)
 
     @command("explore")
     def explore(self, **options: Unpack[ExploreOptions]) -> Explorer:

@@ -94,7 +94,7 @@ impl Game {
 }
 
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Position(moveweave::Position);
+pub struct Position(pub moveweave::Position);
 
 #[pymethods]
 impl Position {

@@ -3,6 +3,7 @@
 mod arrow;
 mod cluster;
 mod database;
+mod predictor;
 mod request;
 mod results;
 mod work;
@@ -89,6 +90,8 @@ mod _native {
     use super::cluster::{Staging, Steps};
     #[pymodule_export]
     use super::database::{Database, Game, Position};
+    #[pymodule_export]
+    use super::predictor::{Engine, Predictor};
     #[pymodule_export]
     use super::request::Placed;
     #[pymodule_export]

@@ -6,7 +6,8 @@ use numpy::{Complex64, PyArray1};
 use pyo3::prelude::*;
 
 use crate::arrow::Batches;
-use crate::work::interruptible;
+use crate::predictor::Predictor;
+use crate::work::{exception, interruptible};
 
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Results(pub Arc<bindings::Results>);
@@ -33,6 +34,10 @@ impl Results {
 impl Results {
     fn summary(&self) -> String {
         self.0.summary_json()
+    }
+
+    fn predictor(&self) -> PyResult<Predictor> {
+        self.0.predictor().map(Predictor).map_err(exception)
     }
 
     fn text(&self) -> String {
