@@ -15,10 +15,11 @@ STUDIES = {"go": go_networks.STUDY, "chess": chess_growth.STUDY, "weiqi": weiqi_
 
 INTRODUCTION = """# Do the papers reproduce?
 
-This page is the output of `reproduction/run.sh DATA`, with moveweave {version}. `DATA` holds the
-[public databases](results.md#the-games). The databases of the first two papers are public too, but
-were not used, so these are tests of their laws on other games. [Methods](methods.md) defines each
-quantity.
+This page is the output of `reproduction/run.sh DATA --matches MATCHES`, with moveweave {version}.
+`DATA` holds the [public databases](results.md#the-games), and `MATCHES` the
+[engine's games](results.md#does-it-guide-a-monte-carlo-program). The databases of the first two
+papers are public too, but were not used, so these are tests of their laws on other games.
+[Methods](methods.md) defines each quantity.
 
 A claim **holds** or **fails** by the test beside it. It is **unclear** if the difference that the
 test looks for, or a number's miss of over {tolerance:.0%}, is within two standard errors.
@@ -59,12 +60,16 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=1_000_000, help="in each of its trees")
     parser.add_argument("--eigenpairs", type=int, default=1000, help="of the largest network")
     parser.add_argument("--halves", type=int, default=HALVES, help="of the players, for each error")
+    parser.add_argument(
+        "--matches", type=Path, help="a folder that reproduction.monte_carlo filled"
+    )
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is no folder")
+    matches = arguments.matches and arguments.matches.resolve()
     os.chdir(arguments.data)
 
-    lab = Lab(arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves)
+    lab = Lab(arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves, matches)
     studies = [each.run(lab) for name, each in STUDIES.items() if arguments.only in (None, name)]
     verdicts = Counter(claim.verdict for study in studies for claim, _ in study.rows)
     counts = ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())

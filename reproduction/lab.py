@@ -67,10 +67,13 @@ def command_line(name: str, paths: tuple[str, ...], options: dict[str, Any]) -> 
 
 
 class Lab:
-    def __init__(self, trees: int, games: int, eigenpairs: int, halves: int) -> None:
+    def __init__(
+        self, trees: int, games: int, eigenpairs: int, halves: int, matches: Path | None
+    ) -> None:
         self.ensemble = {"games": games, "trees": trees}
         self.eigenpairs = eigenpairs
         self.halves = halves
+        self.matches = matches
         self._scratch = tempfile.TemporaryDirectory()
         self._databases: dict[tuple[str, str | None], moveweave.Database] = {}
         self._results: dict[str, Any] = {}
@@ -82,7 +85,7 @@ class Lab:
 
     def run(self, name: str, *paths: str, **options: Any) -> Any:
         command = command_line(name, paths, options)
-        self._used += [command] * (command not in self._used)
+        self.note_used(command)
 
         if command not in self._results:
             print(command, file=sys.stderr)
@@ -106,6 +109,9 @@ class Lab:
             given = [estimate for estimate in estimates if is_known(estimate)]
             measured.append(Measured.of(value, statistics.stdev(given) if len(given) > 1 else None))
         return measured
+
+    def note_used(self, command: str) -> None:
+        self._used += [command] * (command not in self._used)
 
     def take_used(self) -> list[str]:
         """The commands since this was last called."""

@@ -2,6 +2,6 @@
 
 # isort: off
 from .study import STUDY
-from . import counts, spectra, communities, groups
+from . import counts, spectra, communities, groups, play
 
-__all__ = ["STUDY", "communities", "counts", "groups", "spectra"]
+__all__ = ["STUDY", "communities", "counts", "groups", "play", "spectra"]
