@@ -1,4 +1,4 @@
-//! `spectrum`, `communities`, `anomalies`, `compare` and `priors`, on games with a known answer.
+//! `spectrum`, `communities`, `anomalies` and `compare`, on games with a known answer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -234,52 +234,4 @@ fn the_rest_is_other_games_and_no_game_is_compared_with_itself() {
         compared(&["all.pgn", "--a", "opening=e4", "--b", "opening!=e4", "--a-moves-by", "white"])
     );
     scratch.fails(&["compare", "e4.pgn", "--vs", "e4.pgn"], 1, "that the other lacks");
-}
-
-#[test]
-fn priors_count_every_legal_point_and_never_train_on_the_test() {
-    let (scratch, mut rng) = (Scratch::new(), generator(1, 0));
-    let games: Vec<_> = (0..12).map(|_| random_game(5, 40, &mut rng)).collect();
-    scratch
-        .write("train", games.iter().map(|game| sgf(5, game, true)).collect::<String>())
-        .write("test", sgf(5, &games[0], true));
-    let summary =
-        scratch.summary(&["priors", "train", "--test", "test", "--pattern", "atari", "-o", "out"]);
-    assert_eq!([&summary["training_games"], &summary["overlap_dropped"]], [11, 1]);
-    let mut expected = BTreeMap::<String, [f64; 2]>::new();
-    for game in &games[1..] {
-        game.iter().enumerate().fold(Board::new(5), |board, (index, &played)| {
-            for point in (0..25).map(|point| (point % 5, point / 5)).filter(|&point| {
-                played.is_some() && board.after(index % 2 == 0, Some(point)).is_ok()
-            }) {
-                let counts =
-                    expected.entry(board.pattern("atari", index % 2 == 0, point)).or_default();
-                *counts = [counts[0] + 1.0, counts[1] + f64::from(Some(point) == played)];
-            }
-            board.after(index % 2 == 0, played).unwrap()
-        });
-    }
-    assert_eq!(
-        scratch
-            .table("out/priors")
-            .iter()
-            .map(|row| (
-                row["pattern"].clone(),
-                ["available", "played"].map(|name| number(row, name))
-            ))
-            .collect::<BTreeMap<_, _>>(),
-        expected
-    );
-}
-
-#[test]
-fn real_moves_are_predicted_and_random_ones_are_not() {
-    let (scratch, mut rng) = (Scratch::new(), generator(2, 0));
-    assert!(scratch.summary(&["priors", &go_sample()])["top1"].as_f64().unwrap() > 0.2);
-    // A feature that gave the move away would predict these too.
-    scratch.write(
-        "random",
-        (0..200).map(|_| sgf(9, &random_game(9, 40, &mut rng), true)).collect::<String>(),
-    );
-    assert!(scratch.summary(&["priors", "random"])["top1"].as_f64().unwrap() < 0.04);
 }

@@ -10,6 +10,7 @@ mod corpus_damage;
 mod database;
 #[cfg(unix)]
 mod destinations;
+mod gtp;
 mod naive_go;
 mod naive_search;
 mod networks;
@@ -17,6 +18,8 @@ mod openings;
 #[cfg(unix)]
 mod overlong;
 mod players;
+mod predict;
+mod priors;
 mod real_data;
 mod real_search;
 mod search;

@@ -1,0 +1,226 @@
+//! Learning a predictor, and its file.
+
+use std::collections::BTreeMap;
+
+use moveweave::{ErrorKind, Predictor};
+use moveweave_numerics::random::generator;
+use moveweave_rules::{Kind, Position, chess, line_text};
+use rand::prelude::*;
+
+use crate::naive_go::{Board, random_game, sgf};
+use crate::real_data::data;
+use crate::support::*;
+
+#[test]
+fn priors_count_every_legal_point_and_never_train_on_the_test() {
+    let (scratch, mut rng) = (Scratch::new(), generator(1, 0));
+    let games: Vec<_> = (0..12).map(|_| random_game(5, 40, &mut rng)).collect();
+    scratch
+        .write("train", games.iter().map(|game| sgf(5, game, true)).collect::<String>())
+        .write("test", sgf(5, &games[0], true));
+    let summary =
+        scratch.summary(&["priors", "train", "--test", "test", "--pattern", "atari", "-o", "out"]);
+    assert_eq!([&summary["training_games"], &summary["overlap_dropped"]], [11, 1]);
+    let mut expected = BTreeMap::<String, [f64; 2]>::new();
+    for game in &games[1..] {
+        game.iter().enumerate().fold(Board::new(5), |board, (index, &played)| {
+            for point in (0..25).map(|point| (point % 5, point / 5)).filter(|&point| {
+                played.is_some() && board.after(index % 2 == 0, Some(point)).is_ok()
+            }) {
+                let counts =
+                    expected.entry(board.pattern("atari", index % 2 == 0, point)).or_default();
+                *counts = [counts[0] + 1.0, counts[1] + f64::from(Some(point) == played)];
+            }
+            board.after(index % 2 == 0, played).unwrap()
+        });
+    }
+    assert_eq!(
+        scratch
+            .table("out/priors")
+            .iter()
+            .map(|row| (
+                row["pattern"].clone(),
+                ["available", "played"].map(|name| number(row, name))
+            ))
+            .collect::<BTreeMap<_, _>>(),
+        expected
+    );
+}
+
+#[test]
+fn real_moves_are_predicted_and_random_ones_are_not() {
+    let (scratch, mut rng) = (Scratch::new(), generator(2, 0));
+    assert!(scratch.summary(&["priors", &go_sample()])["top1"].as_f64().unwrap() > 0.2);
+    // A feature that gave the move away would predict these too.
+    scratch.write(
+        "random",
+        (0..200).map(|_| sgf(9, &random_game(9, 40, &mut rng), true)).collect::<String>(),
+    );
+    assert!(scratch.summary(&["priors", "random"])["top1"].as_f64().unwrap() < 0.04);
+}
+
+/// Random chess games. With this chance a move starts on the file where the last one did, which
+/// only a link can tell.
+fn games_with_echoes(chance: f64) -> String {
+    let mut rng = generator(3, 0);
+    let mut game = |round: usize| {
+        let mut position = Position::start(Kind::Chess);
+        let mut moves = Vec::new();
+        for _ in 0..10 {
+            let mut legal = position.legal_moves();
+            let file = moves.last().map(|&last| chess::origin(last).file());
+            let echoes = |mv: &_| Some(chess::origin(*mv).file()) == file;
+            if rng.random_bool(chance) && legal.iter().any(echoes) {
+                legal.retain(echoes);
+            }
+            let Some(&mv) = legal.choose(&mut rng) else { break };
+            position.play(mv);
+            moves.push(mv);
+        }
+        pgn(&[("White", &round.to_string())], &line_text(Kind::Chess, &moves))
+    };
+    (0..4000).map(&mut game).collect()
+}
+
+#[test]
+fn the_network_gains_where_links_were_planted_and_nowhere_else() {
+    let scratch = Scratch::new();
+    let gain_in_errors = |chance| {
+        let summary = scratch.write("in", games_with_echoes(chance)).summary(&["priors", "in"]);
+        let [with, without, error] =
+            [&summary["top1"], &summary["without_network"]["top1"], &summary["top1_gain_error"]];
+        (with.as_f64().unwrap() - without.as_f64().unwrap()) / error.as_f64().unwrap()
+    };
+    let (planted, none) = (gain_in_errors(0.5), gain_in_errors(0.0));
+    assert!(planted > 3.0 && none.abs() < 2.5, "{planted} and {none}");
+}
+
+#[test]
+fn a_saved_model_has_the_accuracy_that_its_summary_claims() {
+    let scratch = Scratch::new();
+    for (sample, format) in [(go_sample(), "sgf"), (chess_sample(), "pgn")] {
+        scratch
+            .write("test", scratch.ok(&["games", &sample, "--sample", "10", "--format", format]));
+        let claimed = scratch.summary(&[
+            "priors",
+            &sample,
+            "--test",
+            "test",
+            "--positions",
+            "9000",
+            "-o",
+            "model",
+        ]);
+        let found = scratch.summary(&["predict", "model", "test", "-o", "out"]);
+        assert_eq!(found["moves"], claimed["test_positions"]);
+        for figure in ["top1", "top5", "log_likelihood"] {
+            assert_near(found[figure].as_f64().unwrap(), claimed[figure].as_f64().unwrap(), 1e-12);
+        }
+
+        let plies = scratch.table("out/plies");
+        let mean = |of: fn(&Row) -> f64| plies.iter().map(of).sum::<f64>() / plies.len() as f64;
+        let likelihood = mean(|row| number(row, "probability").ln());
+        assert_near(likelihood, claimed["log_likelihood"].as_f64().unwrap(), 1e-9);
+        // A tie has rank 1, but only its share of the credit.
+        assert_near(
+            mean(|row| f64::from(row["rank"] == "1")),
+            claimed["top1"].as_f64().unwrap(),
+            0.01,
+        );
+        assert!(claimed["top1"].as_f64() > claimed["strengths_alone"]["top1"].as_f64());
+    }
+}
+
+#[test]
+fn the_model_is_the_same_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    for threads in ["1", "3"] {
+        scratch.ok(&[
+            "priors",
+            &go_sample(),
+            "--positions",
+            "12000",
+            "--threads",
+            threads,
+            "-o",
+            threads,
+        ]);
+    }
+    assert!(scratch.snapshot("1")["model.bin"] == scratch.snapshot("3")["model.bin"]);
+}
+
+/// If this fails, a feature has changed, and saved models would silently predict worse.
+#[test]
+fn models_of_format_1_still_give_their_probabilities() {
+    let scratch = Scratch::new();
+    for (game, file) in [("go", "game.sgf"), ("chess", "game.pgn")] {
+        let folder = fixture(&format!("model-v1/{game}"));
+        scratch.ok(&["predict", &folder, &format!("{folder}/{file}"), "-o", "out"]);
+        let expected = std::fs::read_to_string(format!("{folder}/probabilities.txt")).unwrap();
+        let found: Vec<f64> = column(&scratch.table("out/plies"), "probability");
+        assert_eq!(found.len(), expected.lines().count());
+        for (found, expected) in found.into_iter().zip(expected.lines()) {
+            assert_near(found / expected.parse::<f64>().unwrap(), 1.0, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_model_is_refused_or_unharmed() {
+    let scratch = Scratch::new();
+    let whole = std::fs::read(fixture("model-v1/chess/model.bin")).unwrap();
+    let chances = |bytes: &[u8]| {
+        let predictor = Predictor::open(scratch.write("model.bin", bytes).path("model.bin"))?;
+        Ok::<_, moveweave::Error>(predictor.after("e4 c5")?.chances().collect::<Vec<_>>())
+    };
+    let expected = chances(&whole).unwrap();
+
+    let mut rng = generator(4, 0);
+    let anywhere = (0..60).map(|_| rng.random_range(0..whole.len()));
+    for place in (0..32).chain(whole.len() - 6..whole.len()).chain(anywhere) {
+        let mut flipped = whole.clone();
+        flipped[place] ^= 1 << (place % 8);
+        match chances(&flipped) {
+            // A few bits of a compressed stream mean nothing.
+            Ok(found) => assert_eq!(found, expected, "byte {place}"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Input, "{error}"),
+        }
+        let cut = chances(&whole[..place]).unwrap_err().to_string();
+        assert!(cut.contains("damaged (cut short)"), "{place} bytes: {cut}");
+    }
+    assert!(chances(&[&whole[..], b"more"].concat()).is_err());
+}
+
+#[test]
+fn what_is_no_usable_model_says_why() {
+    let scratch = Scratch::new();
+    let mut newer = std::fs::read(fixture("model-v1/go/model.bin")).unwrap();
+    newer[16] = 2;
+    scratch.write("newer/model.bin", newer).write("games.sgf", "(;SZ[19];B[pd];W[dd];B[pp])");
+    scratch.write(
+        "old/summary.json",
+        r#"{"format_version":1,"version":"0.1.0","command":"priors","options":{},"input":{},"outputs":[]}"#,
+    );
+    scratch.copy_fixture("network-v1/csv", "network");
+
+    for command in ["predict", "gtp"] {
+        scratch.fails(
+            &[command, "newer"],
+            1,
+            "model format 2, and this version reads only up to 1",
+        );
+        scratch.fails(&[command, "games.sgf"], 1, "it is no moveweave model");
+        scratch.fails(&[command, "old"], 1, "earlier versions did not save");
+        scratch.fails(&[command, "network"], 1, "network has no model.bin");
+        scratch.fails(&[command, "nowhere"], 1, "the model nowhere does not exist");
+    }
+    scratch.fails(&["gtp", &fixture("model-v1/chess")], 1, "this model is for chess");
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn half_of_peoples_moves_on_the_small_board_are_foreseen() {
+    let games = data("go/9x9-human.tar.xz");
+    let summary = Scratch::new().summary(&["priors", &games, "--positions", "200000"]);
+    assert!(summary["top1"].as_f64().unwrap() > 0.48, "{summary}");
+}
