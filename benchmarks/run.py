@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clicks
+import prediction
 import searches
 from harness import Command, Timing, in_turn, report, require, run, save
 
@@ -198,6 +199,9 @@ class Benchmarks:
         require(all(ours[key] == theirs[key] for key in ours.keys() - {"options"}), year)
         report("`open`, and a `tree` for each of 30 years", trees, "one `info`", info)
 
+    def predictor(self) -> None:
+        prediction.rows(self.kgs, WORK, self.rounds)
+
     def pagerank(self) -> None:
         commands: list[Command] = [
             [ROOT / "target/release/examples/pagerank", WORK / "network/links.bin"],
@@ -324,6 +328,7 @@ def main() -> None:
         "database",
         "search",
         "clean",
+        "predictor",
         "pagerank",
         "eigen200",
         "eigen1000",
