@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pandas as pd
 import pytest
-from conftest import CHESS, GO, PROGRAM, games, run, summary
+from conftest import CASES, CHESS, GO, PROGRAM, games, run, summary
 from playwright.sync_api import expect, sync_playwright
 
 HOSTILE = "<script>alert(1)</script>"
@@ -269,6 +269,17 @@ def test_a_search_page_opens_alone_at_any_width(browser, sample, sought):
         with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
             expect(page.locator("#figure-sought-1 text", has_text="A").last).to_be_visible()
             expect(page.locator("#games")).to_contain_text(HOSTILE)
+
+
+@pytest.mark.parametrize(("sample", "game"), [(GO, "go"), (CHESS, "chess")])
+def test_a_prediction_page_opens_alone_at_any_width(browser, sample, game):
+    model = CASES.parent / "model-v1" / game
+    run("predict", model, hostile_copy(sample), "--sample", "8", "--position", "", "-o", "out")
+    for width in (1280, 375):
+        with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
+            expect(page.locator("#figure-likeliest-moves svg").first).to_be_visible()
+            expect(page.locator("#games")).to_contain_text(HOSTILE)
+            assert page.locator("#games .cards svg").first.bounding_box()["width"] >= 300
 
 
 def test_a_trends_page_opens_alone_at_any_width(browser):

@@ -10,6 +10,8 @@ use crate::words;
 
 /// Pixels for a board that shows a pattern.
 const SMALL_BOARD: usize = 84;
+/// A board of this many pixels has details that need the whole width of a phone.
+const LARGE_CARD: usize = 300;
 /// The width at which the rows of an SVG file wrap.
 const MAX_WIDTH: usize = 1000;
 /// Pixels on each side of a card.
@@ -104,7 +106,7 @@ impl Gallery {
     /// The cards as a list, which a browser wraps.
     pub fn html(&self) -> Markup {
         html! {
-            ul .cards style=(format!("--card:{}px", self.board_size)) {
+            ul .cards .large[self.board_size >= LARGE_CARD] style=(format!("--card:{}px", self.board_size)) {
                 @for card in &self.cards {
                     li title=(card.diagram.description) {
                         (card.diagram.svg())
