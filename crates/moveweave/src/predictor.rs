@@ -98,10 +98,9 @@ impl Predictor {
         )?;
         parse_line(self.kind(), moves).map_err(|refusal| {
             let ply = refusal.move_number.unwrap_or(1);
-            let (kind, reason, detail) = (self.kind(), refusal.reason, refusal.detail);
-            Error::usage(format!(
-                "the position is no game of {kind}: ply {ply}: {reason}: {detail}"
-            ))
+            let kind = self.kind();
+            let cause = format!("{}: {}", refusal.reason, refusal.detail);
+            Error::usage(format!("the position is no game of {kind}: ply {ply}: {cause}"))
         })
     }
 

@@ -111,7 +111,7 @@ class Result:
 
     @property
     def page(self) -> str | None:
-        """The HTML that `report`, `search`, `communities` and `compare` write."""
+        """The HTML of a command that writes a page, such as `report` or `predict`."""
         return self._native.page()
 
     def write(self, folder: str | PathLike[str], tables: TableFormat = "csv") -> None:

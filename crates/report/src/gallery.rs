@@ -105,8 +105,9 @@ impl Gallery {
 
     /// The cards as a list, which a browser wraps.
     pub fn html(&self) -> Markup {
+        let is_large = self.board_size >= LARGE_CARD;
         html! {
-            ul .cards .large[self.board_size >= LARGE_CARD] style=(format!("--card:{}px", self.board_size)) {
+            ul .cards .large[is_large] style=(format!("--card:{}px", self.board_size)) {
                 @for card in &self.cards {
                     li title=(card.diagram.description) {
                         (card.diagram.svg())

@@ -4,10 +4,7 @@ use moveweave_report::sections::predict::forecast::board;
 use moveweave_rules::Play;
 
 use super::{Request, Results};
-use crate::{Error, Move, Position, Predictor};
-
-/// As many as `predict` shows by default.
-const MOVES_DRAWN: usize = 10;
+use crate::{Error, Move, Position, PredictOptions, Predictor};
 
 pub fn predict(predictor: &Predictor, request: &Request) -> Result<Results, Error> {
     let delivery = request.delivery()?;
@@ -32,7 +29,7 @@ impl Forecast {
 
     fn of(predictor: &Predictor, play: Play<'_>) -> Self {
         let chances = predictor.model.forecast(play);
-        let drawn = &chances[..chances.len().min(MOVES_DRAWN)];
+        let drawn = &chances[..chances.len().min(PredictOptions::default().top)];
         Self {
             svg: board(play, drawn, None).svg().into_string(),
             chances: chances

@@ -63,8 +63,8 @@ fn assert_planted_groups_are_recovered(density: f64, epsilon: Option<f64>) {
 #[test]
 fn planted_groups_are_recovered() {
     assert_planted_groups_are_recovered(1.0, None);
-    // The default raises epsilon until no group has half the candidates, which breaks up a loose group
-    // that is all of them.
+    // The default raises epsilon until no group has half the candidates, which breaks up a loose
+    // group that is all of them.
     assert_planted_groups_are_recovered(0.7, Some(0.3));
 }
 

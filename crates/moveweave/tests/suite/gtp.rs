@@ -260,7 +260,8 @@ fn referee(size: i32, engines: &mut [Engine; 2]) -> bool {
     let mut seen = Vec::new();
     let mut passes = 0;
     for turn in 0..3 * points.len() {
-        let (is_black, color) = (turn % 2 == 0, ["b", "w"][turn % 2]);
+        let is_black = turn % 2 == 0;
+        let color = if is_black { "b" } else { "w" };
         let answer = engines[turn % 2].send(&format!("genmove {color}")).unwrap();
         engines[1 - turn % 2].send(&format!("play {color} {answer}")).unwrap();
 

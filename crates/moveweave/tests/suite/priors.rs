@@ -91,7 +91,8 @@ fn the_network_gains_where_links_were_planted_and_nowhere_else() {
             [&summary["top1"], &summary["without_network"]["top1"], &summary["top1_gain_error"]];
         (with.as_f64().unwrap() - without.as_f64().unwrap()) / error.as_f64().unwrap()
     };
-    let (planted, none) = (gain_in_errors(0.5), gain_in_errors(0.0));
+    let planted = gain_in_errors(0.5);
+    let none = gain_in_errors(0.0);
     assert!(planted > 3.0 && none.abs() < 2.5, "{planted} and {none}");
 }
 
@@ -197,10 +198,10 @@ fn what_is_no_usable_model_says_why() {
     let mut newer = std::fs::read(fixture("model-v1/go/model.bin")).unwrap();
     newer[16] = 2;
     scratch.write("newer/model.bin", newer).write("games.sgf", "(;SZ[19];B[pd];W[dd];B[pp])");
-    scratch.write(
-        "old/summary.json",
-        r#"{"format_version":1,"version":"0.1.0","command":"priors","options":{},"input":{},"outputs":[]}"#,
-    );
+    let old = serde_json::json!({
+        "format_version": 1, "command": "priors", "options": {}, "input": {}, "outputs": [],
+    });
+    scratch.write("old/summary.json", old.to_string());
     scratch.copy_fixture("network-v1/csv", "network");
 
     for command in ["predict", "gtp"] {

@@ -18,7 +18,8 @@ const INFLUENCE: [[u8; 16]; SIDE] = {
     let mut kernel = [[0; 16]; SIDE];
     let mut index = 0;
     while index < SIDE * SIDE {
-        let (row, column) = (index / SIDE, index % SIDE);
+        let row = index / SIDE;
+        let column = index % SIDE;
         kernel[row][column] = by_steps[row.abs_diff(SIDE / 2) + column.abs_diff(SIDE / 2)];
         index += 1;
     }

@@ -63,7 +63,8 @@ fn read(diagram: &str) -> (bool, bool) {
         };
         go::points(size).filter(|&point| marks.contains(mark(point))).collect()
     };
-    let (setup_black, setup_white) = (&find("X"), &find("OP"));
+    let setup_black = &find("X");
+    let setup_white = &find("OP");
     let start = Play { setup_black, setup_white, ..Play::from_start(Kind::Go { size }, &[]) };
 
     let mut position = Position::before(start);

@@ -72,6 +72,7 @@ impl SavedRow {
     #[inline(always)]
     pub fn score(&self) -> f32 {
         let (first, second) = self.0.split_at(HALF);
+        // This term is the product with the 1 of `Row::START`.
         let mut units = i32::from(first[0]) * UNIT.recip() as i32;
         for (&first, &second) in first.iter().zip(second) {
             units = units.wrapping_add(i32::from(first) * i32::from(second));
