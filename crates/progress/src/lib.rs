@@ -29,6 +29,16 @@ impl Progress {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// One that is cancelled with this, and tells its steps to another listener.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn heard_by(
+        &self,
+        listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..Self::new(listener) }
+    }
+
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }

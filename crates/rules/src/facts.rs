@@ -18,6 +18,33 @@ pub struct Facts {
     pub handicap: u16,
 }
 
+/// When a game was played, to tell who was first. A partial date comes after the days in it, and
+/// none after all, so that neither claims a first unfairly.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(i64);
+
+impl Moment {
+    /// A day has room for an unknown time, for each second, and for the partial dates that it ends.
+    const STEPS_A_DAY: i64 = 24 * 60 * 60 + 2;
+
+    /// It grows with the moment.
+    pub fn number(self) -> i64 {
+        self.0
+    }
+}
+
+impl Facts {
+    #[inline]
+    pub fn moment(&self) -> Moment {
+        let Some(date) = self.date else { return Moment(i64::MAX) };
+        let (day, step) = match date.day() {
+            Some(_) => (date, self.time.map_or(0, |time| 1 + i64::from(time.seconds()))),
+            None => (date.last_day(), Moment::STEPS_A_DAY - 1),
+        };
+        Moment(i64::from(day.ordinal()) * Moment::STEPS_A_DAY + step)
+    }
+}
+
 named_enum! {
     /// How a game ended.
     pub enum Winner {
@@ -48,6 +75,11 @@ impl Winner {
             Self::White => Some(Color::White),
             Self::Draw => None,
         }
+    }
+
+    /// A draw is half a point.
+    pub fn points(self, side: Color) -> f64 {
+        self.color().map_or(0.5, |winner| f64::from(winner == side))
     }
 
     /// The result as PGN writes it.

@@ -21,7 +21,7 @@ mod text_pattern;
 mod texts;
 mod view;
 
-pub use facts::{Date, Facts, Rank, Speed, Time, Winner};
+pub use facts::{Date, Facts, Moment, Rank, Speed, Time, Winner};
 pub use game::{Color, Game, Kind, Move, Play};
 pub use overview::{Level, Overview};
 pub use owners::Owners;

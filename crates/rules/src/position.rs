@@ -151,11 +151,7 @@ impl Position {
                 Cell::White => Some('O'),
                 Cell::Empty | Cell::Off => None,
             },
-            Board::Chess(board) => {
-                let (color, piece) = board.piece_on(Square::index(usize::from(8 * (7 - y) + x)))?;
-                let letter = chess::PIECE_LETTERS[piece as usize];
-                Some(if color == Color::White { letter } else { letter.to_ascii_lowercase() })
-            }
+            Board::Chess(board) => board.letter_on(Square::index(usize::from(8 * (7 - y) + x))),
         }
     }
 

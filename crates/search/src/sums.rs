@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use moveweave_rules::{Color, Date, GameStore, Results, Time, Winner};
+use moveweave_rules::{Color, GameStore, Moment, Results, Winner};
 
 use crate::{Continuation, ContinuationCount, GameHit};
 
@@ -24,8 +24,7 @@ impl Sums {
             let game = store.view(of_game[0].game);
             let facts = game.facts();
             self.results.add(facts.winner);
-            let moment = (facts.date.is_none(), facts.date, facts.time, of_game[0].game);
-            self.earliest.offer(moment, of_game[0]);
+            self.earliest.offer((facts.moment(), of_game[0].game), of_game[0]);
             if let Some(date) = facts.date {
                 *self.games_by_year.entry(date.year()).or_default() += 1;
             }
@@ -76,15 +75,13 @@ impl Sums {
     }
 }
 
-/// Whether a game is undated, when it was played, and its number.
-type Moment = (bool, Option<Date>, Option<Time>, u32);
-
+/// By when each game was played, and then by its number.
 #[derive(Default)]
-pub(crate) struct Earliest(pub BTreeMap<Moment, GameHit>);
+pub(crate) struct Earliest(pub BTreeMap<(Moment, u32), GameHit>);
 
 impl Earliest {
     #[inline]
-    fn offer(&mut self, moment: Moment, found: GameHit) {
+    fn offer(&mut self, moment: (Moment, u32), found: GameHit) {
         let is_full = self.0.len() == EARLIEST_KEPT;
         if is_full && self.0.last_key_value().is_some_and(|(latest, _)| *latest < moment) {
             return;

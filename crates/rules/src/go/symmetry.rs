@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use super::{PASS, coordinates, point};
 use crate::{Move, Play};
 
@@ -52,6 +54,20 @@ impl Symmetry {
         }
     }
 
+    /// This one, followed by `next`.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        // After a transposition, the next one's two reflections change places.
+        let next =
+            if self.transposes() { next.0 & 4 | next.0 >> 1 & 1 | next.0 << 1 & 2 } else { next.0 };
+        Self(self.0 ^ next)
+    }
+
+    /// Its place in [`Self::ALL`].
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
     /// The symmetries that give the smallest image of `moves`; several if they are symmetric.
     ///
     /// Points are ordered from the right and then from the top, so that a folded game opens in the
@@ -74,8 +90,30 @@ impl Symmetry {
         Self::ALL.into_iter().filter(move |symmetry| tied >> symmetry.0 & 1 == 1)
     }
 
+    /// Of several that suit a symmetric position, the one that puts `mv` furthest right and then
+    /// highest, so that equal moves take one name.
+    pub fn naming(
+        suitable: impl Iterator<Item = Self>,
+        mv: Option<Move>,
+        size: u8,
+    ) -> Option<Self> {
+        suitable.min_by_key(|symmetry| {
+            mv.and_then(|mv| coordinates(symmetry.apply(mv, size))).map(|(x, y)| (Reverse(x), y))
+        })
+    }
+
     /// The first of [`Self::folding`].
     pub fn fold(moves: &[Move], size: u8) -> Self {
         Self::folding(moves.iter().copied(), size).next().unwrap_or_default()
+    }
+}
+
+#[test]
+fn two_symmetries_make_one() {
+    let mv = point(1, 3);
+    for first in Symmetry::ALL {
+        for second in Symmetry::ALL {
+            assert_eq!(first.then(second).apply(mv, 9), second.apply(first.apply(mv, 9), 9));
+        }
     }
 }

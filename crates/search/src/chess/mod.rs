@@ -11,7 +11,7 @@ mod summary;
 
 pub use man::Man;
 pub(crate) use openings::{NamedPly, last_named};
-pub use openings::{Opening, opening_of};
+pub use openings::{Opening, all as all_openings, opening_of};
 pub use pattern::Pattern;
 pub(crate) use screen::Screen;
 pub(crate) use summary::{Summaries, Summary};

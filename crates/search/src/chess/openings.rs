@@ -67,7 +67,7 @@ fn read_row(row: &'static str) -> Option<(Opening, Board)> {
 }
 
 /// In the order of the list.
-pub(super) fn all() -> &'static [Opening] {
+pub fn all() -> &'static [Opening] {
     &CATALOGUE.openings
 }
 

@@ -49,7 +49,8 @@ impl CornerLine {
         Self::read(&Vec::from_iter(words.iter().map(String::as_str)), size)
     }
 
-    fn read(words: &[&str], size: u8) -> Result<Self, String> {
+    /// The same on one size of board.
+    pub fn read(words: &[&str], size: u8) -> Result<Self, String> {
         let lines = Corner::usual_lines(size);
         let corners = Corner::all(size, lines);
         let mut moves = Vec::<Move>::new();

@@ -1,6 +1,5 @@
 //! Finding a whole position, in any orientation.
 
-use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use moveweave_rules::go::{self, Cell, PASS, Symmetry};
@@ -80,14 +79,11 @@ impl WholeBoard {
         let images = Symmetry::ALL.into_iter().zip(&self.images);
         let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
         let next_move = play.moves.get(ply).copied();
-        let as_asked = |symmetry: Symmetry| Some(symmetry.inverse().apply(next_move?, self.size));
 
-        // In a symmetric position, equal moves take the name that is furthest right, then highest.
-        let symmetry = matching.map(|(symmetry, _)| symmetry).min_by_key(|&symmetry| {
-            as_asked(symmetry).and_then(go::coordinates).map(|(x, y)| (Reverse(x), y))
-        })?;
-        let next =
-            as_asked(symmetry).map(|mv| Next::new(ply, Continuation::stone(self.to_move, mv)));
-        Some(Hit::new(ply, Orientation { symmetry, swaps_colors: false }, next))
+        let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
+        let to_query = Symmetry::naming(inverses, next_move, self.size)?;
+        let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
+        let next = as_asked.map(|mv| Next::new(ply, Continuation::stone(self.to_move, mv)));
+        Some(Hit::new(ply, Orientation { symmetry: to_query.inverse(), swaps_colors: false }, next))
     }
 }

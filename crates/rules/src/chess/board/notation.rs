@@ -1,12 +1,40 @@
 //! Writing moves.
 
-use cozy_chess::{BitBoard, File, Piece};
+use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
 use super::Board;
-use crate::Move;
 use crate::chess::{PIECE_LETTERS, San, destination, origin, promotion};
+use crate::{Color, Move};
 
 impl Board {
+    /// The first four fields of a FEN. As the standard has it, the last names the square that a
+    /// pawn has just skipped, whether or not it can be taken.
+    pub fn fen(&self) -> String {
+        let ranks: Vec<_> = Rank::ALL.into_iter().rev().map(|rank| self.fen_rank(rank)).collect();
+        let turn = if self.to_move() == Color::White { 'w' } else { 'b' };
+
+        let rights = [(Square::H1, 'K'), (Square::A1, 'Q'), (Square::H8, 'k'), (Square::A8, 'q')];
+        let kept = rights.into_iter().filter(|&(rook, _)| self.castling_rooks().has(rook));
+        let castling: String = kept.map(|(_, letter)| letter).collect();
+        let castling = if castling.is_empty() { "-" } else { &castling };
+
+        let skipped = self.skipped().map_or("-".into(), |square| square.to_string());
+        format!("{} {turn} {castling} {skipped}", ranks.join("/"))
+    }
+
+    fn fen_rank(&self, rank: Rank) -> String {
+        let letters = File::ALL.map(|file| self.letter_on(Square::new(file, rank)));
+        let runs = letters.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].unwrap_or(char::from(b'0' + run.len() as u8))).collect()
+    }
+
+    /// White's are capitals.
+    pub fn letter_on(&self, square: Square) -> Option<char> {
+        let (color, piece) = self.piece_on(square)?;
+        let letter = PIECE_LETTERS[piece as usize];
+        Some(if color == Color::White { letter } else { letter.to_ascii_lowercase() })
+    }
+
     /// A legal move in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let mut text = self.san_without_check(mv);

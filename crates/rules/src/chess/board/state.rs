@@ -31,9 +31,14 @@ impl Board {
         self.unmoved & self.pieces[Piece::Rook as usize] & home_ranks
     }
 
+    /// The square that a pawn has just skipped.
+    pub fn skipped(&self) -> Option<Square> {
+        self.skipped.next_square()
+    }
+
     /// Where the side to move may capture en passant.
     pub fn en_passant(&self) -> Option<Square> {
-        self.skipped.next_square().filter(|&to| self.could_take_en_passant(to))
+        self.skipped().filter(|&to| self.could_take_en_passant(to))
     }
 
     /// Whether the capture would be legal if a pawn had just skipped this square.
