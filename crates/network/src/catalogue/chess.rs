@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, Square};
+use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, San, Square};
 use moveweave_rules::{Color, Move};
 
 use super::Node;
@@ -26,6 +26,23 @@ const PROMOTIONS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece
 impl ChessMove {
     fn quiet(piece: Piece, from: Square, to: Square) -> Self {
         Self { piece, from, to, captures: false, promotion: None }
+    }
+
+    fn is_written_as(self, san: San, mover: Color) -> bool {
+        match san {
+            San::Step { piece, origins, to, promotion, captures } => {
+                piece.is_none_or(|piece| piece == self.piece)
+                    && origins.has(seen_by(mover, self.from))
+                    && to == seen_by(mover, self.to)
+                    && promotion == self.promotion
+                    && captures == self.captures
+            }
+            San::Castle { king_side } => {
+                let to = if king_side { Square::G1 } else { Square::C1 };
+                self == Self::quiet(Piece::King, Square::E1, to)
+            }
+            San::Null => false,
+        }
     }
 
     /// A number below [`SLOTS`] that no other move has.
@@ -90,6 +107,12 @@ impl ChessCatalogue {
     /// A pawn's letter may be left out.
     pub fn find(&self, text: &str) -> Option<Node> {
         self.find_exactly(text).or_else(|| self.find_exactly(&format!("P{text}")))
+    }
+
+    /// The nodes that a move of one side may be, as people write it: `Nf3`, `exd5` or `O-O`.
+    pub fn readings(&self, san: San, mover: Color) -> impl Iterator<Item = Node> {
+        let nodes = (0..).zip(&self.moves);
+        nodes.filter(move |(_, mv)| mv.is_written_as(san, mover)).map(|(node, _)| node)
     }
 
     fn find_exactly(&self, text: &str) -> Option<Node> {

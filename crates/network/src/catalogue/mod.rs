@@ -90,6 +90,11 @@ impl Catalogue {
         }
     }
 
+    /// Whether a Go move has only its own side's stones beside it, and none of the other's near.
+    pub fn fills_own_territory(&self, node: Node) -> bool {
+        matches!(self, Self::Go(catalogue) if catalogue.fills_own_territory(node))
+    }
+
     /// The node named by its id, or by its text in any orientation.
     pub fn find(&self, text: &str) -> Result<Node, String> {
         self.look_up(text.trim()).ok_or_else(|| self.no_such_node(text))

@@ -27,6 +27,7 @@ pub enum Character {
     Connections,
     ContactPlays,
     QuietMoves,
+    FillingOwnTerritory,
     Promotions,
     Castling,
     Exchanges,
@@ -77,15 +78,15 @@ const CHESS_RULES: &[Rule] = &[
 ];
 
 impl Label {
-    pub fn of(pattern: Pattern, members: &[Node], profiles: Option<&Profiles>) -> Self {
-        let Some(profiles) = profiles else { return Self::of_patterns(pattern, members) };
-        let profile = profiles.of(members);
-        if profile.moves == 0 {
+    /// `typical` is the profile of these members, where there are games.
+    pub fn of(pattern: Pattern, members: &[Node], typical: Option<(Profile, &Profiles)>) -> Self {
+        let Some((profile, profiles)) = typical.filter(|(profile, _)| profile.moves > 0) else {
             return Self::of_patterns(pattern, members);
-        }
+        };
 
         let earned = earned_characters(&profile, profiles);
         let character = match (earned.first(), profiles.kind) {
+            _ if mostly_fill_territory(pattern, members) => Character::FillingOwnTerritory,
             (Some(&first), _) => first,
             (None, Kind::Go { .. }) => character_by_contact(&profile),
             (None, Kind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
@@ -115,9 +116,9 @@ impl Label {
         self.character
     }
 
-    /// Whether the moves have no character in common.
-    pub fn is_mixed(&self) -> bool {
-        self.character == Character::Mixed
+    /// Whether the moves have no character in common, or none that belongs to real play.
+    pub fn says_little(&self) -> bool {
+        matches!(self.character, Character::Mixed | Character::FillingOwnTerritory)
     }
 }
 
@@ -136,6 +137,11 @@ fn earned_characters(profile: &Profile, profiles: &Profiles) -> Vec<Character> {
         earned.retain(|&character| character != Character::Captures);
     }
     earned
+}
+
+fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
+    let filling = members.iter().filter(|&&node| pattern.catalogue().fills_own_territory(node));
+    2 * filling.count() > members.len()
 }
 
 fn character_by_contact(profile: &Profile) -> Character {
@@ -215,6 +221,7 @@ impl Character {
             Self::Connections => "connections",
             Self::ContactPlays => "contact plays",
             Self::QuietMoves => "quiet moves",
+            Self::FillingOwnTerritory => "filling own territory",
             Self::Promotions => "promotions",
             Self::Castling => "castling",
             Self::Exchanges => "exchanges",

@@ -6,6 +6,8 @@ use super::{Community, Label, Method, Occurrence, Profile, Profiles};
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
+/// A community is drawn as its first members.
+pub const MEMBERS_SHOWN: usize = 20;
 
 /// A community with its number and what is known of it.
 #[derive(Debug, Clone)]
@@ -16,6 +18,8 @@ pub struct LabelledCommunity {
     pub label: Label,
     /// `None` without games, which also leaves no examples.
     pub profile: Option<Profile>,
+    /// The profile that its label goes by.
+    pub typical: Option<Profile>,
     pub examples: Vec<(Node, Occurrence)>,
 }
 
@@ -39,9 +43,17 @@ impl LabelledCommunity {
         profiles: Option<&Profiles>,
     ) -> Self {
         let members = &community.members;
+        // An eigenvector's first members are often rare, and a few common ones further down would
+        // give them a label that fits none. Those of a partition are its most played.
+        let is_partition = community.method == Method::Leiden;
+        let telling =
+            if is_partition { members } else { &members[..members.len().min(MEMBERS_SHOWN)] };
+        let typical =
+            profiles.map(|all| if is_partition { all.of(telling) } else { all.evenly(telling) });
         Self {
             number,
-            label: Label::of(pattern, members, profiles),
+            label: Label::of(pattern, telling, typical.zip(profiles)),
+            typical,
             profile: profiles.map(|profiles| profiles.of(members)),
             examples: profiles.map_or_else(Vec::new, |all| all.examples(members, EXAMPLES)),
             community,
@@ -51,7 +63,7 @@ impl LabelledCommunity {
     /// Persistence beyond chance, marked down for groups that are tiny or have no character.
     fn distinction(&self) -> f64 {
         let size = self.community.members.len().min(8) as f64;
-        let character = if self.label.is_mixed() { 0.3 } else { 1.0 };
+        let character = if self.label.says_little() { 0.3 } else { 1.0 };
         self.community.persistence_beyond_chance() * size.powi(2) * character
     }
 }

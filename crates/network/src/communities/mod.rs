@@ -13,7 +13,7 @@ mod search;
 
 pub use community::{Community, Method};
 pub use label::{Character, Label};
-pub use labelled::{LabelledCommunity, highlights, modularity};
+pub use labelled::{LabelledCommunity, MEMBERS_SHOWN, highlights, modularity};
 pub use partition::leiden;
 pub use profile::{Occurrence, Profile, Profiles};
 pub(crate) use search::is_telling;

@@ -10,6 +10,9 @@ const TACTICS: usize = Tactic::ALL.len();
 /// Each part of the games is counted in a table of the whole catalogue, so there are only a few.
 const MOST_PARTS: usize = 8;
 
+/// The moves that a member stands for where all weigh the same.
+const EVEN_WEIGHT: f64 = 1e6;
+
 /// A move of a game in a store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence {
@@ -106,6 +109,21 @@ impl Profiles {
         let mut profile = Profile::default();
         for &node in members {
             profile.add(&self.nodes[node as usize].profile);
+        }
+        profile
+    }
+
+    /// The same with every member weighing as much, however often it is played.
+    pub fn evenly(&self, members: &[Node]) -> Profile {
+        let mut profile = Profile::default();
+        for own in members.iter().map(|&node| self.nodes[node as usize].profile) {
+            let scaled = |sum: u64| (sum as f64 / own.moves as f64 * EVEN_WEIGHT) as u64;
+            profile.add(&Profile {
+                moves: scaled(own.moves),
+                tactics: own.tactics.map(scaled),
+                lines: scaled(own.lines),
+                move_numbers: scaled(own.move_numbers),
+            });
         }
         profile
     }

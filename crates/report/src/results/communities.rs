@@ -21,7 +21,7 @@ pub fn present(
     games: Option<(&GameStore, &Profiles)>,
 ) -> Presentation {
     let mut out = Presentation::default();
-    out.say_findings(findings(definition.pattern, communities));
+    out.say_findings(findings(definition.pattern, communities, PRINTED));
     out.say_grid("Most distinct", &overview(&highlights(communities, PRINTED)));
 
     out.table(community_table(definition.kind, communities));

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use moveweave_network::communities::{Community, LabelledCommunity, Method, Profile, highlights};
+use moveweave_network::communities::{
+    Community, LabelledCommunity, MEMBERS_SHOWN, Method, Profile, highlights,
+};
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_rules::{GameStore, Tactic};
 
@@ -12,7 +14,6 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_title, list, number, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
-const MEMBERS_SHOWN: usize = 20;
 /// A tactic is mentioned only from this share of a community's moves.
 const NOTABLE_SHARE: f64 = 0.1;
 /// One for each direction that the phase plot shows.
@@ -25,10 +26,11 @@ pub fn section(
     games: Option<(&GameStore, &Profile)>,
     most: usize,
 ) -> Section {
-    let mut section = Section::new("communities", "Communities of moves", findings(pattern, all));
+    let findings = findings(pattern, all, most);
+    let mut section = Section::new("communities", "Communities of moves", findings);
     section.text(format!(
         "A community is a group of {}s that belong together in play. Its label comes from what \
-         they did in the games, by fixed rules. {}",
+         those shown did in the games, by fixed rules. {}",
         noun(pattern),
         how_to_read(pattern)
     ));
@@ -41,9 +43,10 @@ pub fn section(
     section
 }
 
-pub fn findings(pattern: Pattern, all: &[LabelledCommunity]) -> Vec<Finding> {
+/// They name only communities among the `most` that are shown.
+pub fn findings(pattern: Pattern, all: &[LabelledCommunity], most: usize) -> Vec<Finding> {
     let noun = noun(pattern);
-    let labels = varied_labels(all).join("; ");
+    let labels = varied_labels(&highlights(all, most)).join("; ");
     let finding = Finding::new(match all.len() {
         0 => "No community was found.".into(),
         1 => format!("There is one community of {noun}s: {labels}."),
@@ -60,9 +63,9 @@ pub fn findings(pattern: Pattern, all: &[LabelledCommunity]) -> Vec<Finding> {
 }
 
 /// Up to four of the most distinct. Labels that start alike would make a dull list.
-fn varied_labels(all: &[LabelledCommunity]) -> Vec<String> {
+fn varied_labels(shown: &[&LabelledCommunity]) -> Vec<String> {
     let mut characters = HashSet::new();
-    let labels = highlights(all, 40).into_iter().map(|labelled| &labelled.label);
+    let labels = shown.iter().map(|labelled| &labelled.label);
     let varied = labels.filter(|label| characters.insert(label.character()));
     varied.take(4).map(ToString::to_string).collect()
 }
@@ -127,8 +130,12 @@ fn caption(
         && let Some(profile) = &labelled.profile
         && profile.moves > 0
     {
-        let played = how_played(store, profile, overall);
-        caption += &format!(" {played}. See {}.", examples(store, labelled));
+        caption += &format!(" {}.", how_played(profile));
+        if let Some(tactics) = labelled.typical.and_then(|it| notable_tactics(store, &it, overall))
+        {
+            caption += &format!(" Its label goes by {tactics}.");
+        }
+        caption += &format!(" See {}.", examples(store, labelled));
     }
     if community.method == Method::Ancestry {
         caption += &go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" });
@@ -136,8 +143,14 @@ fn caption(
     caption
 }
 
-/// `Played 90 times, at move 151 on average: ko 62% (3.1% of all moves)`
-fn how_played(store: &GameStore, profile: &Profile, overall: &Profile) -> String {
+/// `Played 90 times, at move 151 on average`
+fn how_played(profile: &Profile) -> String {
+    let times = count(profile.moves, "time");
+    format!("Played {times}, at move {:.0} on average", profile.mean_move_number())
+}
+
+/// `ko 62% (3.1% of all moves)`
+fn notable_tactics(store: &GameStore, profile: &Profile, overall: &Profile) -> Option<String> {
     let mut tactics = Vec::new();
     for &tactic in Tactic::of(store.kind()) {
         if profile.stands_out(tactic, NOTABLE_SHARE, overall) {
@@ -149,13 +162,7 @@ fn how_played(store: &GameStore, profile: &Profile, overall: &Profile) -> String
             ));
         }
     }
-
-    let times = count(profile.moves, "time");
-    let mut text = format!("Played {times}, at move {:.0} on average", profile.mean_move_number());
-    if !tactics.is_empty() {
-        text += &format!(": {}", list(&tactics));
-    }
-    text
+    (!tactics.is_empty()).then(|| list(&tactics))
 }
 
 fn examples(store: &GameStore, labelled: &LabelledCommunity) -> String {

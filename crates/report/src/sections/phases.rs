@@ -2,12 +2,14 @@
 
 use moveweave_network::{Network, Pattern, Phase, Spectrum};
 
-use super::spectrum::{GALLERY_COMPONENTS, complex, component_cards, eigenvalues, unit_disk};
+use super::spectrum::{
+    FILLING, GALLERY_COMPONENTS, complex, component_cards, eigenvalues, is_filling, unit_disk,
+};
 use super::{go_paper, how_to_read};
 use crate::words::{decimal, list, number};
 use crate::{Figure, Finding, Grid, Section};
 
-/// The eigenvector that is shown of each phase, from 1.
+/// The eigenvector that is shown of each phase, from 1, unless it only fills territory.
 const SHOWN_EIGENVECTOR: usize = 4;
 /// Grey squares, which stand apart from the phases' marks.
 const WHOLE_GAME_STYLE: usize = 6;
@@ -77,16 +79,21 @@ fn disk_figure(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) 
 
 fn eigenvector_figure(pattern: Pattern, phase: &StudiedPhase<'_>) -> Option<Figure> {
     let (name, network, spectrum) = phase;
-    let pair = spectrum.pairs.get(SHOWN_EIGENVECTOR - 1)?;
+    let mut from_usual = (1..).zip(&spectrum.pairs).skip(SHOWN_EIGENVECTOR - 1);
+    let (number, pair): (usize, _) = from_usual.find(|(_, pair)| !is_filling(pattern, pair))?;
 
     let id = match network.definition.phase? {
         Phase::First(_) => "phase-first",
         Phase::Middle(_) => "phase-middle",
         _ => "phase-last",
     };
-    let title = format!("Eigenvector {SHOWN_EIGENVECTOR} in the {name}");
+    let title = format!("Eigenvector {number} in the {name}");
+    let passed_over = match number {
+        SHOWN_EIGENVECTOR => String::new(),
+        _ => format!(" Those from number {SHOWN_EIGENVECTOR} up to it are passed over. {FILLING}"),
+    };
     let caption = format!(
-        "Its largest components; the eigenvalue is {}. {}{}",
+        "Its largest components; the eigenvalue is {}.{passed_over} {}{}",
         complex(pair.value, 3),
         how_to_read(pattern),
         go_paper(pattern, "figure 21")

@@ -5,7 +5,7 @@ use moveweave_numerics::eigen::Complex;
 
 use super::{go_paper, how_to_read, noun, style_of};
 use crate::plot::{Axis, Heat, Plot, Series};
-use crate::words::{count, decimal, number};
+use crate::words::{count, decimal, list, number};
 use crate::{Card, Figure, Finding, Grid, Section};
 
 /// One network's spectra.
@@ -27,6 +27,12 @@ pub(super) const GALLERY_COMPONENTS: usize = 20;
 const LEADERS: usize = 30;
 /// An eigenvector on fewer nodes makes a poor example.
 const LEAST_EXAMPLE_IPR: f64 = 5.0;
+/// An example is chosen among so many of the leading eigenvectors.
+const CANDIDATES: usize = 50;
+/// So many of a gallery's boards make an eigenvector one of filling.
+const FILLING_COMPONENTS: usize = 4;
+pub const FILLING: &str = "Their moves fill the mover's own territory, as some programs do at the \
+    end of a game, and say little about Go.";
 /// The map of the eigenvectors has so many nodes, and at most so many vectors.
 const MAP_SIDE: usize = 200;
 
@@ -214,7 +220,10 @@ fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
 
 /// Shows one eigenvector: whole, and without the `leaders` of the ranking if it has any of them.
 fn add_example(section: &mut Section, pattern: Pattern, spectrum: &Spectrum, leaders: &[Node]) {
-    let Some(index) = choose_example(&spectrum.pairs, leaders) else { return };
+    if let Some(note) = filling_note(pattern, spectrum) {
+        section.note(note);
+    }
+    let Some(index) = choose_example(pattern, &spectrum.pairs, leaders) else { return };
     let pair = &spectrum.pairs[index];
     let id = if spectrum.dual { "eigenvector-dual" } else { "eigenvector" };
     let title = format!(
@@ -244,16 +253,31 @@ fn add_example(section: &mut Section, pattern: Pattern, spectrum: &Spectrum, lea
     }
 }
 
-/// The first pair of groups that answer each other and that filtering changes, or else the second.
-fn choose_example(pairs: &[Eigenpair], leaders: &[Node]) -> Option<usize> {
-    if pairs.len() < 2 {
-        return None;
-    }
-    let answering = (1..pairs.len()).find(|&index| {
+/// Whether it lies largely on moves inside the mover's own territory.
+pub fn is_filling(pattern: Pattern, pair: &Eigenpair) -> bool {
+    let drawn = pair.largest.iter().take(GALLERY_COMPONENTS);
+    let filling = drawn.filter(|&&(node, _)| pattern.catalogue().fills_own_territory(node));
+    filling.count() >= FILLING_COMPONENTS
+}
+
+fn filling_note(pattern: Pattern, spectrum: &Spectrum) -> Option<String> {
+    let leading = (1..).zip(&spectrum.pairs).take(CANDIDATES).skip(1);
+    let filling = leading.filter(|(_, pair)| is_filling(pattern, pair));
+    let numbers: Vec<_> = filling.map(|(number, _): (usize, _)| number.to_string()).collect();
+    (!numbers.is_empty()).then(|| {
+        let matrix = spectrum.matrix_name();
+        format!("Passed over among the eigenvectors of {matrix}: {}. {FILLING}", list(&numbers))
+    })
+}
+
+/// Of those that show real play, the first that lies on enough nodes and that filtering changes.
+/// Two groups that answer each other are the most telling.
+fn choose_example(pattern: Pattern, pairs: &[Eigenpair], leaders: &[Node]) -> Option<usize> {
+    let real = (1..pairs.len().min(CANDIDATES)).filter(|&at| !is_filling(pattern, &pairs[at]));
+    real.min_by_key(|&index| {
         let pair = &pairs[index];
-        pair.value.re < 0.0 && pair.ipr >= LEAST_EXAMPLE_IPR && shows_a_leader(pair, leaders)
-    });
-    Some(answering.unwrap_or(1))
+        (pair.ipr < LEAST_EXAMPLE_IPR, !shows_a_leader(pair, leaders), pair.value.re >= 0.0)
+    })
 }
 
 fn shows_a_leader(pair: &Eigenpair, leaders: &[Node]) -> bool {

@@ -78,6 +78,18 @@ impl GoCatalogue {
         text
     }
 
+    pub fn fills_own_territory(&self, node: Node) -> bool {
+        let key = self.keys[node as usize];
+        let points = self.offsets.iter().rev().enumerate();
+        let mut letters =
+            points.map(|(later, &(dx, dy))| (dx.abs(), dy.abs(), letter_in(key, later)));
+        letters.all(|letter| match letter {
+            (1, 0, letter) | (0, 1, letter) => matches!(letter, 'X' | 'x' | '#'),
+            (1, 1, letter) => !matches!(letter, 'O' | 'o'),
+            _ => true,
+        })
+    }
+
     /// The node of a pattern's text, in any orientation.
     pub fn find(&self, text: &str) -> Option<Node> {
         let key = canonical_key(self.images(&self.parse(text)?));
