@@ -62,6 +62,24 @@ impl Axis {
         Self { low: Some(low), high: Some(high), ..self }
     }
 
+    pub(super) fn has_names(&self) -> bool {
+        matches!(self.ticks, Ticks::Named(_))
+    }
+
+    /// That of the nearest level of a named axis.
+    pub(super) fn name_at(&self, value: f64) -> Option<&str> {
+        let Ticks::Named(names) = &self.ticks else { return None };
+        names.get(value.round() as usize).map(String::as_str)
+    }
+
+    /// The value in the middle of one of so many equal cells, counted from 1, if the ends are set.
+    pub(super) fn middle_of(&self, cell: usize, cells: usize) -> Option<f64> {
+        let low = self.warp(self.low?);
+        let high = self.warp(self.high?);
+        let middle = low + (high - low) * (cell as f64 - 0.5) / cells as f64;
+        Some(if self.is_log { 10f64.powf(middle) } else { middle })
+    }
+
     pub(super) fn shows(&self, value: f64) -> bool {
         value.is_finite() && (!self.is_log || value > 0.0)
     }

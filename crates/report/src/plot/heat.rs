@@ -51,7 +51,7 @@ impl Heat {
     }
 
     /// The cells that are not empty.
-    pub(super) fn table(&self) -> Columns {
+    pub(super) fn table(&self, x: &Axis, y: &Axis) -> Columns {
         let mut cells = Vec::new();
         for (i, &value) in self.values.iter().enumerate() {
             if value > 0.0 {
@@ -63,6 +63,11 @@ impl Heat {
             .field("column", |cell| cell.column)
             .field("row", |cell| cell.row)
             .field("value", |cell| cell.value)
+            .field("x", |cell| x.middle_of(cell.column, self.columns))
+            .field("y", |cell| y.middle_of(cell.row, self.values.len() / self.columns))
+            .field("x_axis", |_| &*x.label)
+            .field("y_axis", |_| &*y.label)
+            .field("value_name", |_| &*self.label)
             .done()
     }
 

@@ -21,6 +21,8 @@ const WIDTH: f64 = 500.0;
 /// Where the frame starts.
 const LEFT: f64 = 72.0;
 const TOP: f64 = 10.0;
+/// Room on the left for the tall letters of the upright label.
+const BLEED: f64 = 6.0;
 
 const LEGEND_INDENT: f64 = 14.0;
 const LEGEND_ROW: f64 = 19.0;
@@ -92,7 +94,7 @@ impl Plot {
     /// What is drawn: the points, or the cells of the grid.
     pub fn table(&self) -> Columns {
         if let Some(heat) = &self.heat {
-            return heat.table();
+            return heat.table(&self.x, &self.y);
         }
 
         let mut rows = Vec::new();
@@ -112,7 +114,10 @@ impl Plot {
                 .field("low", |row| row.interval.map(|(low, _)| low))
                 .field("high", |row| row.interval.map(|(_, high)| high));
         }
-        columns.done()
+        if self.x.has_names() {
+            columns = columns.field("x_name", |row| self.x.name_at(row.x));
+        }
+        columns.field("x_axis", |_| &*self.x.label).field("y_axis", |_| &*self.y.label).done()
     }
 
     pub fn svg(&self, title: &str) -> Markup {
@@ -127,11 +132,12 @@ impl Plot {
             None => legend_top - 12.0,
         };
 
+        let view = format!("-{BLEED} 0 {} {bottom}", WIDTH + BLEED);
         html! {
-            svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {WIDTH} {bottom}"))
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(view)
                 role="img" aria-label=(title) font-family=(FONT) font-size="14" fill=(INK)
             {
-                rect width="100%" height="100%" fill="white" {}
+                rect x=(-BLEED) width="100%" height="100%" fill="white" {}
                 g transform=(format!("translate({LEFT} {TOP})")) {
                     @if let Some(heat) = &self.heat {
                         (heat.image(self.width, self.height))
