@@ -127,9 +127,7 @@ impl Ballot {
 
             let credit = |ballot: &mut Self, members: &[u32], counter| {
                 for &line in members {
-                    let mover =
-                        lines.color_in_game(line, lines.as_played(line).mover(vertex.depth));
-                    let seat = (games[lines.game(line) as usize], mover);
+                    let seat = (games[lines.game(line) as usize], lines.mover(line, vertex.depth));
                     ballot.lines.entry(seat).or_default().push(counter);
                 }
             };

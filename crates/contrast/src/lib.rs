@@ -11,6 +11,7 @@ mod welch;
 use moveweave_network::Node;
 pub use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_network::compare::{Group, Side};
+use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_openings::LineKind;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameStore, Move};
@@ -20,8 +21,6 @@ pub use self::ballot::{MOST_PLIES, least_line_count};
 pub use self::voters::{Electorate, LEAST_MOVES, Unit};
 use self::voters::{Poll, Voters};
 pub use self::welch::{Shares, test_shares};
-
-pub const FALSE_DISCOVERY_RATE: f64 = 0.05;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Feature {
@@ -146,15 +145,4 @@ fn difference(place: usize, question: &Question, polls: &[Poll; 2]) -> Option<Di
     let test = test_shares(&shares, [a.of, b.of])?;
     let feature = question.feature.clone();
     Some(Difference { feature, a, b, z: test.t, p_value: test.p_value, q_value: 1.0 })
-}
-
-/// By Benjamini and Hochberg's method, for rising p-values.
-pub fn q_values(p_values: &[f64]) -> Vec<f64> {
-    let mut q_values = p_values.to_vec();
-    let mut least = 1.0f64;
-    for (place, value) in q_values.iter_mut().enumerate().rev() {
-        least = least.min(*value * p_values.len() as f64 / (place + 1) as f64);
-        *value = least;
-    }
-    q_values
 }

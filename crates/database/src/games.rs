@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moveweave_network::{Definition, count_store};
-use moveweave_openings::{LinePlan, Lines};
+use moveweave_openings::{LinePlan, Lines, Plays};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, Kind, Level};
 use moveweave_search::{GamesByYear, Hits, Index, Query};
 use moveweave_trends::{Plan, Trends};
+use rayon::prelude::*;
 
 use crate::memo::{Memo, Once};
+use crate::selection::LEAST_GAMES_A_THREAD;
 use crate::{MoveNetwork, OpeningTree};
 
 /// Games of one kind, after conditions, repeats and any sample.
@@ -86,12 +88,36 @@ impl Games {
         let among = if conditions.is_empty() {
             self.by_year.get_or_make(&(), || GamesByYear::new(store, store.all()))
         } else {
-            let mut sieve = Sieve::new(conditions).with_index(&self.index);
-            let mut games = store.all();
-            games.retain(|&game| sieve.keeps(&store.view(game)));
-            GamesByYear::new(store, games).into()
+            GamesByYear::new(store, self.meeting(conditions)).into()
         };
-        Hits::find(query, store, &among, Some(&self.index), progress)
+        self.search_among(query, &among, progress)
+    }
+
+    pub fn search_among(
+        &self,
+        query: &Query,
+        among: &GamesByYear,
+        progress: &Progress,
+    ) -> Result<Hits, Cancelled> {
+        Hits::find(query, &self.store, among, Some(&self.index), progress)
+    }
+
+    /// The games that meet every condition, rising.
+    pub fn meeting(&self, conditions: &[Condition]) -> Vec<u32> {
+        let games = self.store.all().into_par_iter();
+        let judged = games.with_min_len(LEAST_GAMES_A_THREAD).map_init(
+            || Sieve::new(conditions).with_index(&self.index),
+            |sieve, game| sieve.keeps(&self.store.view(game)).then_some(game),
+        );
+        judged.flatten_iter().collect()
+    }
+
+    /// Its games or their corners, to follow by position.
+    pub fn plays(&self, plan: LinePlan) -> Plays {
+        match plan.corner {
+            Some(_) => Plays::Lines(self.tree(plan).lines().clone()),
+            None => Plays::EveryGame { store: self.store.clone(), fold: plan.fold },
+        }
     }
 
     /// For games that will not be searched again, and so are not worth indexing.

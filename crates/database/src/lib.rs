@@ -31,6 +31,7 @@ pub use error::AnalysisError;
 pub use games::Games;
 pub use halves::halves_of_players;
 pub use matrix::{CommunityPlan, Matrix, SpectrumPlan};
+pub use memo::Memo;
 pub use network::MoveNetwork;
 pub use selection::{Chosen, Selection};
 pub use simulation::{Calibration, Simulation};

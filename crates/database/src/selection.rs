@@ -17,7 +17,7 @@ use crate::halves::Holdings;
 use crate::memo::{Memo, Once};
 
 /// With fewer games than this, starting another thread costs more than it saves.
-const LEAST_GAMES_A_THREAD: usize = 20_000;
+pub(crate) const LEAST_GAMES_A_THREAD: usize = 20_000;
 
 /// All that one reading gave. It never changes, and its selections share it.
 struct Collection {

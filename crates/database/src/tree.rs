@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{History, Lines, Order, Reference, Review, Study, StudyPlan};
+use moveweave_openings::{History, Lines, Order, Study, StudyPlan};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::TextPattern;
 use moveweave_tree::Tree;
 
 use crate::AnalysisError;
@@ -56,19 +55,6 @@ impl OpeningTree {
     pub fn study(&self, plan: &StudyPlan, progress: &Progress) -> Result<Arc<Study>, Cancelled> {
         self.studies
             .get_or_try(plan, || Study::of_games(&self.lines, &self.sorted(), plan, progress))
-    }
-
-    /// One player's score by line, and where the games leave a reference that is folded alike.
-    pub fn review(
-        &self,
-        player: Option<&TextPattern>,
-        reference: Option<&Self>,
-        depth: usize,
-    ) -> Review {
-        let sorted_reference = reference.map(Self::sorted);
-        let reference = reference.zip(sorted_reference.as_deref());
-        let reference = reference.map(|(games, tree)| Reference { lines: &games.lines, tree });
-        Review::of(&self.lines, &self.sorted(), player, reference, depth)
     }
 
     pub fn history(

@@ -5,8 +5,13 @@
 //! - [`Study`] has the statistics of the finished tree, and [`partition`] makes the same study in
 //!   parts, on several machines.
 //! - [`History`] says how the tree grew, game by game.
-//! - [`Review`] looks at one player's games, and holds games against a reference.
 //! - [`Lines::book`] walks the tree as an opening book.
+//!
+//! What a player is told goes by positions, and so starts at [`Plays`]:
+//!
+//! - [`PositionIndex`] says which games reach a position.
+//! - [`Review`] looks at one player's games, and holds games against a reference.
+//! - [`polyglot`] writes a chess book for engines.
 //!
 //! [`Sequences`] takes the place of [`Lines`] for plain words that are no games.
 
@@ -15,6 +20,7 @@ mod history;
 mod lines;
 pub mod partition;
 mod player;
+pub mod polyglot;
 mod positions;
 mod sequences;
 mod study;
@@ -23,8 +29,11 @@ pub use book::{BookEntry, BookStep, MainLine};
 pub use history::{History, Innovation, Order, Year};
 pub use lines::{LeftOut, LineKind, LinePlan, Lines};
 pub use player::{
-    Alternative, Departure, PlayerLine, Reference, Repertoire, Review, players_matching,
+    Alternative, Choice, Departure, Exit, FEWEST_FOR_ADVICE, FEWEST_JUDGED, PlayerLine, Record,
+    Repertoire, Review, Seat, Standing, expected_score, players_matching,
 };
-pub use positions::position_keys;
+pub use positions::{
+    Arrival, Place, Plays, PositionIndex, Replay, Station, Symmetries, position_keys,
+};
 pub use sequences::{SequenceHistory, SequenceOpening, Sequences, SequencesBuilder};
 pub use study::{Opening, Study, StudyPlan};

@@ -24,12 +24,19 @@ const LINE_HEIGHT: usize = 14;
 pub struct Card {
     pub diagram: Diagram,
     pub lines: Vec<String>,
+    /// Some games that have its position. A page lists them on request.
+    games: Vec<String>,
 }
 
 impl Card {
     pub fn new(diagram: Diagram, lines: impl IntoIterator<Item = String>) -> Self {
         let lines = lines.into_iter().map(|line| words::printable(&line)).collect();
-        Self { diagram, lines }
+        Self { diagram, lines, games: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with_games(self, games: Vec<String>) -> Self {
+        Self { games: games.iter().map(|game| words::printable(game)).collect(), ..self }
     }
 
     /// A chess move is named as well, as a small board does not show its squares.
@@ -61,7 +68,7 @@ impl Gallery {
 
     /// The cards in rows of a fixed length.
     pub fn svg(&self, title: &str) -> Markup {
-        let most_lines = self.cards.iter().map(|card| card.lines.len()).max().unwrap_or(0);
+        let most_lines = self.cards.iter().map(|card| self.rows_of(card).len()).max().unwrap_or(0);
         let cell_width = self.cell_width();
         let cell_height = cell_width + LINE_HEIGHT * most_lines;
 
@@ -86,18 +93,26 @@ impl Gallery {
         self.board_size + 2 * MARGIN
     }
 
+    /// Its text, wrapped, as SVG does not do that.
+    fn rows_of(&self, card: &Card) -> Vec<String> {
+        // A letter is at most about three fifths as wide as it is high.
+        let most_letters = self.cell_width() * 5 / (3 * FONT_SIZE);
+        card.lines
+            .iter()
+            .flat_map(|line| textwrap::wrap(line, most_letters))
+            .map(String::from)
+            .collect()
+    }
+
     fn placed_card(&self, card: &Card, left: usize, top: usize) -> Markup {
         let size = self.board_size;
-        // A letter is about half as wide as it is high.
-        let most_letters = self.cell_width() * 2 / FONT_SIZE;
-
         html! {
             (card.diagram.placed(left, top, size))
-            @for (row, line) in (1..).zip(&card.lines) {
+            @for (row, line) in (1..).zip(self.rows_of(card)) {
                 text x=(left + size / 2) y=(top + size + LINE_HEIGHT * row)
                     text-anchor="middle" font-size=(FONT_SIZE)
                 {
-                    (words::shortened(line, most_letters))
+                    (line)
                 }
             }
         }
@@ -113,6 +128,12 @@ impl Gallery {
                         (card.diagram.svg())
                         @for line in &card.lines {
                             span { (line) }
+                        }
+                        @if !card.games.is_empty() {
+                            details {
+                                summary { "Latest games" }
+                                @for game in &card.games { p { (game) } }
+                            }
                         }
                     }
                 }

@@ -8,6 +8,7 @@
 
 pub mod diagram;
 mod figure;
+mod finding;
 mod gallery;
 mod grid;
 pub mod lines;
@@ -20,8 +21,9 @@ pub mod sections;
 pub mod words;
 
 pub use figure::Figure;
+pub use finding::Finding;
 pub use gallery::Card;
 pub use grid::Grid;
 pub use page::{Page, STYLE};
 pub use presentation::{Drawing, Presentation};
-pub use section::{Finding, Section};
+pub use section::Section;

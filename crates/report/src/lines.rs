@@ -40,6 +40,21 @@ pub fn side_title(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
+/// `as White`, or in a corner `when first in the corner`.
+pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
+    match (kind.corner, side) {
+        (None, Color::Black) => "as Black",
+        (None, Color::White) => "as White",
+        (Some(_), Color::Black) => "when first in the corner",
+        (Some(_), Color::White) => "when second in the corner",
+    }
+}
+
+/// The side that opens comes first.
+pub fn sides(kind: LineKind) -> [Color; 2] {
+    [kind.game.first_player(), !kind.game.first_player()]
+}
+
 /// The board after a line, and under it `label` and the opening's name or the joseki's notes.
 pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> Card {
     let (diagram, last_line) = match kind.corner {

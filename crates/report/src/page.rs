@@ -9,6 +9,9 @@ pub const STYLE: &str = include_str!("page.css");
 
 const CONTENT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
+/// About as many as fit on one screen.
+const MOST_HEADLINES: usize = 8;
+
 const PAPERS: [&str; 3] = [
     "Go networks: Kandiah, Georgeot and Giraud, \
      Move ordering and communities in complex networks describing the game of go.",
@@ -32,17 +35,23 @@ impl Page {
 
     /// It links to tables whose files end like this.
     pub fn html(&self, table_extension: &str) -> String {
+        let lead = self.lead();
         let mut figures_so_far = 0;
         let page = html! {
             (DOCTYPE)
             html lang="en" {
                 (self.head())
                 body {
-                    (self.header())
+                    header {
+                        p .brand { "moveweave" }
+                        h1 { (printable(&self.title)) }
+                    }
+                    (self.contents())
                     main {
-                        (self.findings())
+                        (lead_html(&lead))
                         @for section in &self.sections {
-                            (section.html(&mut figures_so_far, table_extension))
+                            @let findings = findings_within(section, &lead);
+                            (section.html(&findings, &mut figures_so_far, table_extension))
                         }
                         (self.about())
                     }
@@ -50,6 +59,22 @@ impl Page {
             }
         };
         page.into_string()
+    }
+
+    /// What it opens with: every finding, or if sections are folded, a screen of headlines.
+    pub fn lead(&self) -> Vec<(&Section, Finding)> {
+        let all = self.sections.iter().flat_map(|section| {
+            section.findings.iter().map(move |finding| (section, finding.clone()))
+        });
+        let headlines = all.clone().filter_map(|(section, finding)| {
+            Some((section, Finding { text: finding.headline.clone()?, paper: None, ..finding }))
+        });
+
+        let has_folds = self.sections.iter().any(|section| section.is_folded);
+        if has_folds && headlines.clone().next().is_some() {
+            return headlines.take(MOST_HEADLINES).collect();
+        }
+        all.collect()
     }
 
     fn head(&self) -> Markup {
@@ -65,34 +90,15 @@ impl Page {
         }
     }
 
-    /// The title, and a link to each section.
-    fn header(&self) -> Markup {
+    /// It stays at the top of the window.
+    fn contents(&self) -> Markup {
         html! {
-            header {
-                p .brand { "moveweave" }
-                h1 { (printable(&self.title)) }
-                nav aria-label="Contents" {
-                    @for section in &self.sections {
-                        a href=(link_to(section)) { (printable(&section.title)) }
-                    }
-                    a href="#about" { "About this page" }
+            nav .contents aria-label="Contents" {
+                a href="#findings" { "Findings" }
+                @for section in &self.sections {
+                    a href=(format!("#{}", section.id)) { (printable(&section.title)) }
                 }
-            }
-        }
-    }
-
-    /// The findings of all sections, in one list.
-    fn findings(&self) -> Markup {
-        html! {
-            section #findings {
-                h2 { "Findings" }
-                ul .findings .wide {
-                    @for section in &self.sections {
-                        @for finding in &section.findings {
-                            (finding_item(finding, section))
-                        }
-                    }
-                }
+                a href="#about" { "About this page" }
             }
         }
     }
@@ -116,20 +122,21 @@ impl Page {
     }
 }
 
-fn finding_item(finding: &Finding, section: &Section) -> Markup {
+fn lead_html(lead: &[(&Section, Finding)]) -> Markup {
     html! {
-        li {
-            span {
-                (printable(&finding.text)) " "
-                a href=(link_to(section)) aria-label=(format!("See {}", section.title)) { "↓" }
-            }
-            @if let Some(paper) = &finding.paper {
-                span .paper { (paper) }
+        section #findings {
+            h2 { "Findings" }
+            ul .findings .wide {
+                @for (section, finding) in lead {
+                    (finding.html(section.link_to_evidence(finding)))
+                }
             }
         }
     }
 }
 
-fn link_to(section: &Section) -> String {
-    format!("#{}", section.id)
+/// A folded section has all of its own, and an open one those that the page does not open with.
+fn findings_within<'a>(section: &'a Section, lead: &[(&Section, Finding)]) -> Vec<&'a Finding> {
+    let leads = |finding: &Finding| lead.iter().any(|(_, first)| first.text == finding.text);
+    section.findings.iter().filter(|finding| section.is_folded || !leads(finding)).collect()
 }

@@ -3,25 +3,7 @@
 use maud::{Markup, html};
 
 use crate::words::printable;
-use crate::{Figure, Grid};
-
-/// A sentence computed from the data, and what the papers found.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Finding {
-    pub text: String,
-    pub paper: Option<String>,
-}
-
-impl Finding {
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), paper: None }
-    }
-
-    #[must_use]
-    pub fn beside(self, paper: impl Into<String>) -> Self {
-        Self { paper: Some(paper.into()), ..self }
-    }
-}
+use crate::{Figure, Finding, Grid};
 
 #[derive(Debug, Clone)]
 enum Block {
@@ -41,6 +23,8 @@ pub struct Section {
     pub folder: Option<&'static str>,
     /// The tables that it links to, which lie in that folder or else beside the page.
     pub tables: Vec<&'static str>,
+    /// Only its title shows, until it is opened or a link leads into it.
+    pub is_folded: bool,
     blocks: Vec<Block>,
 }
 
@@ -52,6 +36,7 @@ impl Section {
             findings,
             folder: None,
             tables: Vec::new(),
+            is_folded: false,
             blocks: Vec::new(),
         }
     }
@@ -108,20 +93,49 @@ impl Section {
         self.figures().cloned().collect()
     }
 
-    /// Figures are numbered through the whole page, so this counts on from `figures_so_far`.
-    pub(crate) fn html(&self, figures_so_far: &mut usize, table_extension: &str) -> Markup {
+    /// To the figure that shows one of its findings, or else to itself.
+    pub(crate) fn link_to_evidence(&self, finding: &Finding) -> Markup {
+        let figure = self.figures().find(|figure| Some(&figure.id) == finding.figure.as_ref());
+        let target = figure.map_or(self.id.into(), |figure| format!("figure-{}", figure.id));
+        let title = figure.map_or(&self.title, |figure| &figure.title);
+        html! { a href=(format!("#{target}")) title=(printable(title)) { "See\u{a0}why" } }
+    }
+
+    /// It starts with `findings`. Figures are numbered through the whole page, so this counts on
+    /// from `figures_so_far`.
+    pub(crate) fn html(
+        &self,
+        findings: &[&Finding],
+        figures_so_far: &mut usize,
+        table_extension: &str,
+    ) -> Markup {
+        let heading = html! { h2 { (printable(&self.title)) } };
+        let body = html! {
+            @if !findings.is_empty() {
+                ul .findings .wide {
+                    @for finding in findings { (finding.html(html! {})) }
+                }
+            }
+            @for block in &self.blocks {
+                (block.html(figures_so_far))
+            }
+            @if !self.tables.is_empty() {
+                (self.table_links(table_extension))
+            }
+            @if let Some(folder) = self.folder {
+                (folder_note(folder))
+            }
+        };
+
+        // A browser opens a fold when a link leads inside it, so the id is there.
         html! {
-            section id=(self.id) {
-                h2 { (printable(&self.title)) }
-                @for block in &self.blocks {
-                    (block.html(figures_so_far))
+            @if self.is_folded {
+                details .fold {
+                    summary { (heading) }
+                    section id=(self.id) { (body) }
                 }
-                @if !self.tables.is_empty() {
-                    (self.table_links(table_extension))
-                }
-                @if let Some(folder) = self.folder {
-                    (folder_note(folder))
-                }
+            } @else {
+                section id=(self.id) { (heading) (body) }
             }
         }
     }

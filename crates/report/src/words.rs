@@ -93,6 +93,11 @@ pub fn shortened(text: &str, limit: usize) -> String {
     short
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub fn color_title(color: Color) -> &'static str {
     match color {
         Color::Black => "Black",
@@ -125,6 +130,12 @@ pub fn game_date(store: &GameStore, game: u32) -> String {
 
 pub fn game_title(store: &GameStore, game: u32) -> String {
     format!("{}, {}", game_players(store, game), game_date(store, game))
+}
+
+/// The file's own name and the game's place in it.
+pub fn game_source(store: &GameStore, game: u32) -> String {
+    let name = store.file(game).rsplit(['/', '\\']).next().unwrap_or_default();
+    format!("{name} #{}", store.view(game).game_index())
 }
 
 #[test]

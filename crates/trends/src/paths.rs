@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use moveweave_numerics::random::mix;
 use moveweave_openings::{LinePlan, Lines, position_keys};
-use moveweave_rules::{Kind, Move};
+use moveweave_rules::Move;
 
 pub type Key = u64;
 /// Where every line starts.
@@ -27,18 +27,11 @@ impl Sameness {
     pub fn paths(self, lines: &Lines, plies: usize) -> Vec<Vec<Key>> {
         let starts = lines.sequences().into_iter().map(|moves| &moves[..moves.len().min(plies)]);
         let paths = starts.map(|moves| match self {
-            Self::Position => keys_with_turn(lines.kind(), moves),
+            Self::Position => position_keys(lines.kind(), moves, true),
             Self::Moves => keys_of_moves(moves),
         });
         paths.collect()
     }
-}
-
-/// The key of a Go position holds only its stones, so a pass would lead nowhere.
-fn keys_with_turn(kind: Kind, moves: &[Move]) -> Vec<Key> {
-    let mut keys = position_keys(kind, moves, true);
-    keys.iter_mut().step_by(2).for_each(|key| *key = !*key);
-    keys
 }
 
 fn keys_of_moves(moves: &[Move]) -> Vec<Key> {

@@ -22,7 +22,7 @@ pub use self::held::{Held, Placed};
 pub(crate) use self::network_folder::{SOURCES, SourceFile, community_members};
 pub use self::networks::KeptNetwork;
 pub(crate) use self::networks::{FinishedNetwork, InputNetwork, KeepGames};
-pub(crate) use self::player::Reviewer;
+pub(crate) use self::player::{Reviewed, Reviewer};
 use crate::options::require;
 use crate::{Database, Error, ErrorKind, Progress};
 

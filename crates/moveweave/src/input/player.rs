@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use moveweave_database::{Games, OpeningTree};
-use moveweave_openings::Review;
+use moveweave_database::Games;
+use moveweave_openings::{LinePlan, PlayerLine, Review};
+use moveweave_report::Presentation;
 use moveweave_report::results::{player, reading};
 use moveweave_rules::{GameStore, TextPattern};
 
@@ -25,7 +26,7 @@ pub(crate) struct Reference {
 
 pub(crate) struct Reviewed {
     pub review: Arc<Review>,
-    pub reading: Reading,
+    pub presentation: Presentation,
 }
 
 impl<'a> Reviewer<'a> {
@@ -38,15 +39,27 @@ impl<'a> Reviewer<'a> {
         }
     }
 
-    pub fn review(&self, tree: &OpeningTree, depth: usize) -> Result<Reviewed, Error> {
-        let lines = tree.lines();
-        let Reference { games, reading } = self.reference(&lines.store)?;
-        let reference = games.map(|games| games.tree(lines.plan()));
-        if let Some(reference) = &reference {
-            reference.require_lines()?;
-        }
-        let review = tree.review(self.player.as_ref(), reference.as_deref(), depth);
-        Ok(Reviewed { review: Arc::new(review), reading })
+    /// Of whole games or of corners, as `plan` has it.
+    pub fn review(
+        &self,
+        games: &Games,
+        reference: Option<&Games>,
+        plan: LinePlan,
+        depth: usize,
+    ) -> Result<Reviewed, Error> {
+        let player = self.player.as_ref();
+        let reference = reference.map(|reference| reference.plays(plan));
+        let progress = &self.input.progress;
+        let review = Review::of(games.plays(plan), player, reference.as_ref(), depth, progress)?;
+
+        let sequences = player.map(|player| {
+            let tree = games.tree(plan);
+            PlayerLine::all(tree.lines(), &tree.sorted(), player, depth)
+        });
+        let review = Arc::new(review);
+        let name = self.options.player.as_deref();
+        let presentation = player::present(name, &review, &sequences.unwrap_or_default());
+        Ok(Reviewed { review, presentation })
     }
 
     /// The reference's games of the same kind as `own`.

@@ -1,5 +1,7 @@
 //! The options of the report and the explorer.
 
+use std::path::PathBuf;
+
 use moveweave_rules::named_enum;
 
 use super::{DEPTH, EIGENPAIRS, require};
@@ -66,7 +68,7 @@ options! {
 }
 
 impl ReportOptions {
-    /// The sections to make, in the page's order. `has_player` also holds for a reference.
+    /// The sections to make, a player's first. `has_player` also holds for a reference.
     pub(crate) fn sections(&self, has_player: bool) -> Result<Vec<Section>, Error> {
         require(
             has_player || !self.only.contains(&Section::Player),
@@ -76,6 +78,7 @@ impl ReportOptions {
         sections.retain(|section| self.only.is_empty() || self.only.contains(section));
         sections.retain(|section| !self.skip.contains(section));
         sections.retain(|&section| has_player || section != Section::Player);
+        sections.sort_by_key(|&section| section != Section::Player);
         require(!sections.is_empty(), "--only and --skip leave no section")?;
         Ok(sections)
     }
@@ -91,5 +94,8 @@ options! {
         /// Eigenpairs to show, of G and of G*
         #[flag(short = 'k', value_name = "N")]
         count: usize = EIGENPAIRS,
+        /// Show the moves that this predictor expects: a folder that `priors` wrote
+        #[flag(value_name = "MODEL")]
+        model: Option<PathBuf>,
     }
 }

@@ -40,7 +40,8 @@ options! {
         /// Test each power law with this many bootstrap samples
         #[flag(value_name = "N")]
         bootstrap: u32 = 0,
-        /// Write the tree to this file as one PGN or SGF game with variations
+        /// Write the tree to this file as one PGN or SGF game with variations, or if it ends in
+        /// .bin as a Polyglot book
         #[flag(value_name = "FILE")]
         book: Option<PathBuf>,
         /// Leave lines with fewer games out of the book

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
+use moveweave_openings::polyglot;
 use moveweave_report::results::games::flat_columns;
 use moveweave_report::results::{book, graphml};
 use moveweave_table::BYTE_ORDER_MARK;
@@ -77,6 +78,9 @@ fn is_graph(path: &Path) -> bool {
 /// A book looks like a file of games, and games may have been added to one.
 fn is_book(path: &Path) -> bool {
     let start = head(path, 100);
+    if polyglot::is_book(&start) {
+        return true;
+    }
     let Some(format) = book::format_of(&String::from_utf8_lossy(&start)) else { return false };
     std::fs::read(path).is_ok_and(|text| format.parse(&text, false).len() == 1)
 }

@@ -59,15 +59,21 @@ fn of_games(
     }
 
     let mut draft = draft(tree.lines(), &history);
-    let errors = player_errors(input, &options.errors, games.store(), figures(&history), |half| {
-        Ok(figures(&*half.tree(lines).history(plan, &input.progress)?))
-    });
+    let errors =
+        player_errors(input, &options.errors, games.store(), figures(&history.growth), |half| {
+            Ok(figures(&half.tree(lines).lines().growth(
+                plan.order,
+                plan.depth,
+                plan.seed,
+                &input.progress,
+            )?))
+        });
     draft.presentation.append(errors?);
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))
 }
 
-fn figures(history: &History) -> Figures {
-    let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(&history.growth);
+fn figures(growth: &Growth) -> Figures {
+    let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(growth);
     let difference = nu.zip(b).map(|(nu, b)| nu - b);
     named([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])
 }

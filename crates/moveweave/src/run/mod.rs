@@ -2,6 +2,7 @@
 //! a typed summary with the presentation that `moveweave_report::results` makes of it.
 
 mod anomalies;
+mod book;
 mod clean;
 mod communities;
 mod compare;

@@ -1,19 +1,17 @@
-use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_database::OpeningTree;
 use moveweave_openings::{LeftOut, LineKind, Study, StudyPlan};
-use moveweave_report::results::{self, book};
-use moveweave_rules::Kind;
+use moveweave_report::results;
 use moveweave_tree::Law;
 use serde::Serialize;
 
+use super::book::Book;
 use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
 use crate::output::{Destinations, Draft, FileKind, Invocation};
-use crate::{Error, GameFormat, Input, Outcome, TreeOptions};
+use crate::{Error, Input, Outcome, TreeOptions};
 
 pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
     about: About {
@@ -52,8 +50,11 @@ fn of_games(
     let lines = options.lines().plan(games.kind())?;
     let tree = games.tree(lines);
     tree.require_lines()?;
-    let reviewed = Reviewer::new(input, &options.own, &games)?.review(&tree, options.depth)?;
-    reading.add_second_input(reviewed.reading);
+    let book = options.book.as_deref().map(|path| Book::at(path, games.kind())).transpose()?;
+    let reviewer = Reviewer::new(input, &options.own, &games)?;
+    let reference = reviewer.reference(games.store())?;
+    reading.add_second_input(reference.reading);
+    let reviewed = reviewer.review(&games, reference.games.as_deref(), lines, options.depth)?;
     let study = tree.study(plan, &input.progress)?;
 
     let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
@@ -64,10 +65,9 @@ fn of_games(
     });
     draft.presentation.append(errors?);
 
-    let player = options.own.player.as_deref();
-    draft.presentation.append(results::player::present(tree.lines(), player, &reviewed.review));
-    if let Some(path) = &options.book {
-        write_book(path, input, options, &tree, &mut draft)?;
+    draft.presentation.append(reviewed.presentation);
+    if let Some(book) = book {
+        book.write(input, options, &tree, &mut draft)?;
     }
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
@@ -111,32 +111,6 @@ fn of_sequences(
 
 pub(crate) fn draft(kind: LineKind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
     Draft::new(TreeSummary::of(study, left_out), results::tree::present(study, kind, left_out))
-}
-
-fn write_book(
-    path: &Path,
-    input: &Input,
-    options: &TreeOptions,
-    tree: &OpeningTree,
-    draft: &mut Draft<TreeSummary>,
-) -> Result<(), Error> {
-    let kind = tree.lines().kind();
-    let format = if kind == Kind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
-    require(
-        GameFormat::by_extension(path).is_none_or(|named| named == format),
-        &format!("{}: a book of {kind} is {format}; end its name in .{format}", path.display()),
-    )?;
-    let target = Destinations::of(input, options).file(path, FileKind::BOOK)?;
-
-    let sorted = tree.sorted();
-    let text = book::text(tree.lines(), &sorted, options.depth, options.min_games);
-    draft.named_file(path, target, |out| out.write_all(text.as_bytes()))?;
-    draft.presentation.warnings.extend(book::warning_if_empty(
-        tree.lines(),
-        &sorted,
-        options.min_games,
-    ));
-    Ok(())
 }
 
 /// The main figures of an opening tree. In a tree of corner lines, each corner counts as a game.

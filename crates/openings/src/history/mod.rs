@@ -1,22 +1,26 @@
 //! Games in the order in which they were played: who brought what, and how each year looked.
 
+mod novelties;
 mod order;
 mod years;
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_tree::growth::{Growth, Measures, Novelty};
 pub use order::Order;
 pub use years::Year;
 
+use self::novelties::Open;
 use self::years::GamesByYear;
-use crate::Lines;
+use crate::{Lines, Plays};
 
 /// So many of the earliest lines are kept for a drawing.
 const FIRST_LINES: usize = 40;
 
-/// A game's first move out of the tree of the games before it.
+/// A game's first move to a position that no earlier game has. Plain sequences have no positions,
+/// and there it is the first move out of the tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Innovation {
     pub line: u32,
@@ -42,8 +46,20 @@ pub struct History {
 }
 
 impl Lines {
-    pub fn history(
+    /// The laws of growth alone, which count sequences.
+    pub fn growth(
         &self,
+        order: Order,
+        depth: usize,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<Growth, Cancelled> {
+        let ordered = self.in_order(order, seed);
+        Ok(Measures::of_games(&self.moves_of(&ordered), depth, progress)?.0.fitted())
+    }
+
+    pub fn history(
+        self: &Arc<Self>,
         order: Order,
         depth: usize,
         diversity_depth: usize,
@@ -52,7 +68,8 @@ impl Lines {
     ) -> Result<History, Cancelled> {
         progress.step("growing the tree", 0, None)?;
         let ordered = self.in_order(order, seed);
-        let (measures, novelties) = Measures::of_games(&self.moves_of(&ordered), depth, progress)?;
+        let (measures, branchings) = Measures::of_games(&self.moves_of(&ordered), depth, progress)?;
+        let novelties = self.novelties(order, &ordered, branchings, progress)?;
 
         let by_year = GamesByYear::new(self, &ordered, &novelties, diversity_depth);
         let diversity_sample = by_year.common_sample_size();
@@ -67,6 +84,34 @@ impl Lines {
             diversity_depth,
             diversity_sample,
         })
+    }
+
+    /// One for each of `ordered`, as `branchings` has where each left the tree of sequences.
+    fn novelties(
+        self: &Arc<Self>,
+        order: Order,
+        ordered: &[u32],
+        branchings: Vec<Option<Novelty>>,
+        progress: &Progress,
+    ) -> Result<Vec<Option<Novelty>>, Cancelled> {
+        let plays = Plays::Lines(self.clone());
+        // With the colours swapped, the same sequence is another position.
+        let has_swaps =
+            plays.corners().is_none() && ordered.iter().any(|&at| self.swaps_colors(at));
+        let open = ordered.iter().zip(branchings).filter_map(|(&play, branching)| {
+            let known_plies = if has_swaps { 0 } else { branching?.depth as usize };
+            Some(Open { play, known_plies })
+        });
+
+        // A game of which only the year is known has no place in the tree, but it precedes some.
+        let mut rivals = ordered.to_vec();
+        if order == Order::Date {
+            rivals = self.numbers().filter(|&line| self.facts(line).date.is_some()).collect();
+            rivals.sort_by_cached_key(|&line| plays.precedence(line));
+        }
+
+        let by_line = novelties::find(&plays, &rivals, open.collect(), progress)?;
+        Ok(ordered.iter().map(|&line| by_line[line as usize]).collect())
     }
 }
 

@@ -20,7 +20,7 @@ named_enum! {
 
 /// A line's place in time. Lines sort by these fields, from the first to the last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Moment {
+struct Turn {
     day: Option<Date>,
     time: Option<Time>,
     /// Shuffles the games that fell on one day by chance.
@@ -50,23 +50,23 @@ impl Lines {
             return self.numbers().collect();
         }
 
-        let mut moments: Vec<_> =
-            self.numbers().filter_map(|line| self.moment(line, order, seed)).collect();
-        moments.sort_unstable();
-        moments.iter().map(|moment| moment.line).collect()
+        let mut turns: Vec<_> =
+            self.numbers().filter_map(|line| self.turn(line, order, seed)).collect();
+        turns.sort_unstable();
+        turns.iter().map(|turn| turn.line).collect()
     }
 
-    fn moment(&self, line: u32, order: Order, seed: u64) -> Option<Moment> {
+    fn turn(&self, line: u32, order: Order, seed: u64) -> Option<Turn> {
         let facts = self.facts(line);
         let date = facts.date?;
 
         if date.day().is_some() {
-            Some(Moment { day: Some(date), time: facts.time, luck: 0, line })
+            Some(Turn { day: Some(date), time: facts.time, luck: 0, line })
         } else if order == Order::Year {
             // The corners of one game fall on one day.
             let drawn_for = self.corner(line).map_or(line, |_| self.game(line));
             let luck = mix(mix(seed) ^ u64::from(drawn_for));
-            Some(Moment { day: random_day(date, luck), time: None, luck, line })
+            Some(Turn { day: random_day(date, luck), time: None, luck, line })
         } else {
             None
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_rules::go::Corner;
+use moveweave_rules::go::{Corner, Symmetry};
 use moveweave_rules::{Color, GameStore};
 
 use super::turned::TurnedMoves;
@@ -12,7 +12,9 @@ use super::{LeftOut, LinePlan, Lines};
 #[derive(Debug, Clone, Copy)]
 pub(super) struct CornerOrigin {
     corner: Corner,
-    first_color: Color,
+    pub first_color: Color,
+    /// It turns the game's board into the line's.
+    turn: Symmetry,
 }
 
 impl Lines {
@@ -42,12 +44,10 @@ impl Lines {
 
                 line.clear();
                 Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
-                match fold {
-                    true => turned.push_folded(&line, size),
-                    false => turned.push(&line, corner.to_upper_right(), size),
-                }
+                let turn = if fold { Symmetry::fold(&line, size) } else { corner.to_upper_right() };
+                turned.push(&line, turn, size);
                 games.push(game);
-                origins.push(CornerOrigin { corner, first_color: first.color });
+                origins.push(CornerOrigin { corner, first_color: first.color, turn });
             }
         }
 
@@ -67,7 +67,7 @@ impl Lines {
         Corner::line(moves).nth(index).map(|played| played.ply)
     }
 
-    pub(super) fn swaps_colors(&self, line: u32) -> bool {
-        self.origins.get(line as usize).is_some_and(|origin| origin.first_color == Color::White)
+    pub(crate) fn turn_of_corner(&self, line: u32) -> Symmetry {
+        self.origins[line as usize].turn
     }
 }

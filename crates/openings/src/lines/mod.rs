@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use moveweave_rules::go::{Corner, Symmetry};
+use moveweave_rules::go::Corner;
 use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play, Results, Winner};
 use moveweave_tree::{Branch, Tree};
 
@@ -43,8 +43,8 @@ pub struct LeftOut {
 /// The games that start from the empty board and have moves, or the corners of all games. Here
 /// they are numbered from 0.
 ///
-/// A corner's line is written as if Black had played first there. Where White did, its players and
-/// its results change sides too.
+/// A line of Go is written as if Black had played first. Where White did, in its corner or in its
+/// game, its players and its results change sides too.
 #[derive(Debug, Clone)]
 pub struct Lines {
     pub store: Arc<GameStore>,
@@ -146,22 +146,25 @@ impl Lines {
         if self.swaps_colors(line) { !side } else { side }
     }
 
+    /// The colour in its game of the side that makes a line's move at `index`.
+    pub fn mover(&self, line: u32, index: usize) -> Color {
+        self.color_in_game(line, Play::from_start(self.kind(), &[]).mover(index))
+    }
+
+    pub(crate) fn swaps_colors(&self, line: u32) -> bool {
+        let first = match self.origins.get(line as usize) {
+            Some(origin) => origin.first_color,
+            None => self.store.play(self.game(line)).first_player,
+        };
+        first != self.kind().first_player()
+    }
+
     /// A line as its players would know it: a game as it was played, whether or not the lines are
     /// folded, and a corner as the tree has it.
     pub fn as_played(&self, line: u32) -> Play<'_> {
         match self.plan.corner {
             Some(_) => Play::from_start(self.kind(), self.moves(line)),
             None => self.store.play(self.game(line)),
-        }
-    }
-
-    /// A move of the tree, turned to lie as [`Self::as_played`] does.
-    pub(crate) fn unfold(&self, line: u32, mv: Move) -> Move {
-        match self.kind() {
-            Kind::Go { size } if self.is_folded() => {
-                Symmetry::fold(self.as_played(line).moves, size).inverse().apply(mv, size)
-            }
-            _ => mv,
         }
     }
 
@@ -202,17 +205,16 @@ impl Lines {
         children
     }
 
+    /// By the sides of the line.
+    pub(crate) fn winner(&self, line: u32) -> Option<Winner> {
+        let winner = self.facts(line).winner;
+        if self.swaps_colors(line) { winner.map(Winner::opposite) } else { winner }
+    }
+
     /// By the sides of the lines.
     pub fn results(&self, lines: &[u32]) -> Results {
         let mut results = Results::default();
-        for &line in lines {
-            let winner = self.facts(line).winner;
-            results.add(if self.swaps_colors(line) {
-                winner.map(Winner::opposite)
-            } else {
-                winner
-            });
-        }
+        lines.iter().for_each(|&line| results.add(self.winner(line)));
         results
     }
 }

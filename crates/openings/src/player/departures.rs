@@ -1,97 +1,196 @@
-//! Where games leave those of a reference.
+//! Where games first reach a position that no game of a reference has.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_rules::{Move, Results};
-use moveweave_tree::Tree;
+use foldhash::HashMap;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{Color, Move, Results};
 use rayon::prelude::*;
 
-use crate::Lines;
+use super::{Record, Standing, commonest_order, seat};
+use crate::positions::{Sought, Station};
+use crate::{Place, Plays};
 
 const MOST_ALTERNATIVES: usize = 3;
+/// Advice takes this many of the player's games, and as many of the reference with one move.
+pub const FEWEST_FOR_ADVICE: usize = 3;
 
-/// Games to hold others against. They must be folded if the others are.
-#[derive(Debug, Clone, Copy)]
-pub struct Reference<'a> {
-    pub lines: &'a Lines,
-    pub tree: &'a Tree,
-}
-
-/// A game's first move that no game of the reference has.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// The last position that a game shares with the reference before it first leaves.
+#[derive(Debug, Clone)]
 pub struct Departure {
-    pub line: u32,
-    /// The moves before it.
-    pub depth: usize,
-    /// False for a game that stays in the reference to its end.
-    pub leaves: bool,
-    /// The reference's games that got this far.
+    pub place: Place,
+    /// `None` for a game that stays in the reference to its end.
+    pub leaving_move: Option<Move>,
+    /// The reference's games that reach it. None, if they lack even the game's handicap.
     pub reference_games: usize,
-    /// Its three most played moves there.
+    /// Its most played moves there.
     pub alternatives: Vec<Alternative>,
+    station: Station,
 }
 
-/// A move that the reference plays where a game leaves it.
+/// A move, turned as the game was played, and the games that have it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Alternative {
-    /// Turned as the game was played.
     pub mv: Move,
     pub results: Results,
 }
 
-impl Reference<'_> {
-    /// Where each of the `chosen` among `lines` leaves the reference.
-    pub(super) fn departures(self, lines: &Lines, chosen: &[u32]) -> Vec<Departure> {
-        chosen.par_iter().map(|&line| self.departure(lines, line)).collect()
+/// A position at which several games leave the reference.
+#[derive(Debug, Clone)]
+pub struct Exit {
+    /// The side that leaves.
+    pub side: Color,
+    pub places: Vec<Place>,
+    /// One that took the commonest way there. The moves here are turned as it was played.
+    pub example: Place,
+    /// The moves that leave, the most played first.
+    pub played: Vec<Alternative>,
+    /// The reference's most played moves, of those that have enough games.
+    pub advice: Vec<Alternative>,
+    /// If a player was named.
+    pub standing: Option<Standing>,
+}
+
+/// What a reference has of some positions.
+struct Book {
+    sought: Sought,
+    /// By slot.
+    games: Vec<u32>,
+    /// By slot. The moves lie on the common board.
+    moves: HashMap<u32, Vec<Alternative>>,
+}
+
+/// One for each of the `chosen` plays. The reference is folded if they are.
+pub(super) fn departures(
+    plays: &Plays,
+    chosen: &[u32],
+    reference: &Plays,
+    progress: &Progress,
+) -> Result<Vec<Departure>, Cancelled> {
+    let keys = chosen.par_iter().flat_map_iter(|&play| plays.replay(play).map(|at| at.key));
+    let book = Book::of(reference, Sought::new(keys.collect::<Vec<_>>()), progress)?;
+    Ok(chosen.par_iter().map(|&play| book.departure(plays, play)).collect())
+}
+
+impl Book {
+    fn of(reference: &Plays, sought: Sought, progress: &Progress) -> Result<Self, Cancelled> {
+        let mut games = vec![0; sought.len()];
+        let mut moves = HashMap::<u32, Vec<Alternative>>::default();
+        let all = Vec::from_iter(reference.numbers());
+        sought.scan(reference, &all, progress, |play, sightings| {
+            for seen in sightings {
+                games[seen.slot as usize] += 1;
+                if let Some(next) = reference.next_move(Place { play, ply: seen.ply }) {
+                    let common = seen.to_common.common_move(reference.kind(), next);
+                    results_of(moves.entry(seen.slot).or_default(), common)
+                        .add(reference.winner(play));
+                }
+            }
+        })?;
+
+        moves.values_mut().for_each(|moves| sort_by_games(moves));
+        Ok(Self { sought, games, moves })
     }
 
-    fn departure(self, lines: &Lines, line: u32) -> Departure {
-        let moves = lines.moves(line);
+    fn games_at(&self, station: Station) -> usize {
+        self.sought.slot(station.key).map_or(0, |slot| self.games[slot as usize] as usize)
+    }
 
-        let mut branch = self.tree.root();
-        let mut children = self.lines.children(self.tree, &branch);
-        for played in moves {
-            let Some((_, child)) = children.iter().find(|(mv, _)| mv == played) else { break };
-            branch = child.clone();
-            children = self.lines.children(self.tree, &branch);
-        }
+    fn departure(&self, plays: &Plays, play: u32) -> Departure {
+        let start = Station::after(plays.until(Place { play, ply: 0 }), plays.is_folded());
+        let stations = plays.replay(play).zip(0..=u16::MAX);
+        let shared = stations.take_while(|&(station, _)| self.games_at(station) > 0);
+        let (station, ply) = shared.last().unwrap_or((start, 0));
 
-        let alternatives = children.iter().take(MOST_ALTERNATIVES).map(|(mv, child)| Alternative {
-            mv: lines.unfold(line, *mv),
-            results: self.lines.results(self.tree.games_of(child)),
+        let known = self.sought.slot(station.key).and_then(|slot| self.moves.get(&slot));
+        let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
+            Alternative { mv: station.to_common.own_move(plays.kind(), common.mv), ..common }
         });
+        let place = Place { play, ply };
         Departure {
-            line,
-            depth: branch.depth,
-            leaves: branch.depth < moves.len(),
-            reference_games: branch.games(),
+            place,
+            leaving_move: plays.next_move(place),
+            reference_games: self.games_at(station),
             alternatives: alternatives.collect(),
+            station,
         }
     }
 }
 
+fn results_of(moves: &mut Vec<Alternative>, mv: Move) -> &mut Results {
+    let place = moves.iter().position(|known| known.mv == mv).unwrap_or_else(|| {
+        moves.push(Alternative { mv, results: Results::default() });
+        moves.len() - 1
+    });
+    &mut moves[place].results
+}
+
+fn sort_by_games(moves: &mut [Alternative]) {
+    moves.sort_by_key(|known| (Reverse(known.results.games), known.mv));
+}
+
 impl Departure {
-    /// The moves that the game shares with the reference, as it played them.
-    pub fn shared_moves<'a>(&self, lines: &'a Lines) -> &'a [Move] {
-        &lines.as_played(self.line).moves[..self.depth]
+    /// The side of its play that is to move.
+    pub fn side(&self, plays: &Plays) -> Color {
+        plays.play(self.place.play).mover(self.place.ply.into())
     }
 
-    /// The move with which the game leaves, as it played it.
-    pub fn leaving_move(&self, lines: &Lines) -> Option<Move> {
-        lines.as_played(self.line).moves.get(self.depth).copied()
+    /// Whether it leaves a position of the reference by a move of this player's.
+    pub fn is_by(&self, plays: &Plays, record: &Record) -> bool {
+        self.leaves() && record.has(seat(plays, self.place.play, self.side(plays)))
     }
 
-    /// Groups the games that leave by the same move in the same line, the largest group first.
-    pub fn grouped<'a>(lines: &Lines, departures: &'a [Self]) -> Vec<Vec<&'a Self>> {
-        let mut by_path = BTreeMap::<&[Move], Vec<&Self>>::new();
-        for departure in departures.iter().filter(|departure| departure.leaves) {
-            let path = &lines.moves(departure.line)[..=departure.depth];
-            by_path.entry(path).or_default().push(departure);
+    fn leaves(&self) -> bool {
+        self.leaving_move.is_some() && self.reference_games > 0
+    }
+}
+
+impl Exit {
+    /// With a record, only the player's own, the costliest first. Else the commonest first.
+    pub(super) fn all(
+        plays: &Plays,
+        departures: &[Departure],
+        record: Option<&Record>,
+    ) -> Vec<Self> {
+        let mut by_position = BTreeMap::<u64, Vec<&Departure>>::new();
+        for departure in departures {
+            if record.map_or(departure.leaves(), |record| departure.is_by(plays, record)) {
+                by_position.entry(departure.station.key).or_default().push(departure);
+            }
         }
 
-        let mut groups: Vec<_> = by_path.into_values().collect();
-        groups.sort_by_key(|group| Reverse((group.len(), group[0].reference_games)));
-        groups
+        let groups = by_position.into_values().filter(|group| group.len() >= FEWEST_FOR_ADVICE);
+        let mut exits: Vec<_> =
+            groups.filter_map(|group| Self::of(plays, &group, record)).collect();
+        let cost = |exit: &Self| exit.standing.map_or(0.0, |standing| standing.cost());
+        exits.sort_by(|a, b| cost(b).total_cmp(&cost(a)).then(b.places.len().cmp(&a.places.len())));
+        exits
+    }
+
+    /// `None` if the reference has too few games there to advise a move.
+    fn of(plays: &Plays, group: &[&Departure], record: Option<&Record>) -> Option<Self> {
+        let places: Vec<_> = group.iter().map(|departure| departure.place).collect();
+        let example = commonest_order(plays, &places);
+        let shown = group.iter().find(|departure| departure.place == example)?;
+        let side = shown.side(plays);
+
+        let mut advice = shown.alternatives.clone();
+        advice.retain(|known| known.results.games >= FEWEST_FOR_ADVICE as u64);
+        if advice.is_empty() {
+            return None;
+        }
+
+        let mut played = Vec::new();
+        for Departure { place, leaving_move, station, .. } in group {
+            let common = station.to_common.common_move(plays.kind(), (*leaving_move)?);
+            let as_shown = shown.station.to_common.own_move(plays.kind(), common);
+            results_of(&mut played, as_shown).add(plays.winner(place.play));
+        }
+        sort_by_games(&mut played);
+
+        let seats = places.iter().map(|place| seat(plays, place.play, side));
+        let standing = record.map(|record| record.standing(seats));
+        Some(Self { side, places, example, played, advice, standing })
     }
 }

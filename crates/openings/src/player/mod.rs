@@ -1,55 +1,75 @@
-//! Someone's own games: their score by line, and where they leave a reference's.
+//! Someone's own games: how their openings fare, and where they leave a reference's.
 
 mod departures;
+mod expectation;
+mod record;
 mod repertoire;
+mod sequences;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-pub use departures::{Alternative, Departure, Reference};
+pub use departures::{Alternative, Departure, Exit, FEWEST_FOR_ADVICE};
+pub use expectation::expected_score;
+use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Color, GameStore, TextPattern};
-use moveweave_tree::Tree;
-pub use repertoire::{PlayerLine, Repertoire};
+pub use record::{Record, Seat, Standing};
+pub use repertoire::{Choice, FEWEST_JUDGED, Repertoire};
+pub use sequences::PlayerLine;
 
-use crate::Lines;
+use crate::{Place, Plays};
 
 /// What some games show about a player, against a reference, or both.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Review {
+    pub plays: Plays,
     /// If a player was named.
+    pub record: Option<Record>,
     pub repertoire: Option<Repertoire>,
-    /// If a reference was given: one for each of the player's games, or else for every game.
+    /// If a reference was given: one for each of the player's plays, or else for every one.
     pub departures: Option<Vec<Departure>>,
+    pub exits: Vec<Exit>,
 }
 
 impl Review {
+    /// The reference is folded if the plays are.
     pub fn of(
-        lines: &Lines,
-        tree: &Tree,
+        plays: Plays,
         player: Option<&TextPattern>,
-        reference: Option<Reference<'_>>,
+        reference: Option<&Plays>,
         depth: usize,
-    ) -> Self {
-        let repertoire = player.map(|player| Repertoire::of(lines, tree, player, depth));
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let record = player.map(|player| Record::of(plays.store(), player));
+        let repertoire = record.as_ref().map(|record| Repertoire::of(&plays, record, depth));
+
         let departures = reference.map(|reference| {
-            let reviewed: Vec<u32> = lines
-                .numbers()
-                .filter(|&line| player.is_none_or(|player| lines.color_of(line, player).is_some()))
-                .collect();
-            reference.departures(lines, &reviewed)
+            let reviewed =
+                plays.numbers().filter(|&play| is_reviewed(&plays, play, record.as_ref()));
+            departures::departures(&plays, &Vec::from_iter(reviewed), reference, progress)
         });
-        Self { repertoire, departures }
+        let departures = departures.transpose()?;
+        let exits = Exit::all(&plays, departures.as_deref().unwrap_or_default(), record.as_ref());
+        Ok(Self { plays, record, repertoire, departures, exits })
     }
 }
 
-impl Lines {
-    /// The colour that a player has in a line; Black if they have both.
-    pub fn color_of(&self, line: u32, player: &TextPattern) -> Option<Color> {
-        Color::ALL.iter().copied().find(|&color| self.is_played_by(line, color, player))
-    }
+fn is_reviewed(plays: &Plays, play: u32, record: Option<&Record>) -> bool {
+    let is_own =
+        |record: &Record| Color::ALL.iter().any(|&side| record.has(seat(plays, play, side)));
+    !plays.play(play).moves.is_empty() && record.is_none_or(is_own)
+}
 
-    fn is_played_by(&self, line: u32, color: Color, player: &TextPattern) -> bool {
-        self.player(line, color).is_some_and(|name| player.matches(name))
-    }
+fn seat(plays: &Plays, play: u32, side: Color) -> Seat {
+    Seat { game: plays.game(play), color: plays.color_in_game(play, side) }
+}
+
+/// The first of the places that the most came to by the same moves.
+fn commonest_order(plays: &Plays, places: &[Place]) -> Place {
+    let mut ways: Vec<_> = places.iter().map(|&place| (plays.until(place).moves, place)).collect();
+    ways.sort_unstable();
+    let commonest = ways.chunk_by(|a, b| a.0 == b.0).min_by_key(|same| Reverse(same.len()));
+    commonest.expect("a position that is judged has games")[0].1
 }
 
 /// The names that the pattern fits.

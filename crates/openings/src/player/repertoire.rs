@@ -1,134 +1,174 @@
-//! A player's score by line and colour.
+//! The positions that a player chooses to go into, and how they fare there.
 
 use std::cmp::Reverse;
 
-use moveweave_rules::{Color, Move, Results, TextPattern};
-use moveweave_tree::Tree;
+use foldhash::HashSet;
+use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
+use moveweave_rules::{Color, Results};
+use rayon::prelude::*;
 
-use crate::Lines;
+use super::{Record, Standing, commonest_order, seat};
+use crate::{Place, Plays};
 
-/// A line counts as frequent from this many finished games.
-const FREQUENT: u64 = 5;
-const LEAST_POINTS_LOST: f64 = 0.5;
-const MOST_WORST_LINES: usize = 20;
+/// A choice is judged from this many finished games.
+pub const FEWEST_JUDGED: usize = 5;
+/// A first move alone is no opening.
+const FIRST_JUDGED_PLY: u16 = 2;
+/// The games of a best or worst opening differ from what was expected by this many points.
+const LEAST_POINTS: f64 = 0.5;
+const MOST_LISTED_A_SIDE: usize = 10;
 
-/// A line that a player has played more than once with one colour.
+/// A position after one of the player's own moves, by any order of moves.
 #[derive(Debug, Clone, PartialEq)]
-pub struct PlayerLine {
-    pub color: Color,
-    pub moves: Vec<Move>,
+pub struct Choice {
+    pub side: Color,
+    /// Where each of its plays first reaches it.
+    pub places: Vec<Place>,
+    /// One of those that took the commonest way there.
+    pub example: Place,
     pub results: Results,
-    /// The points by which the line falls short of the player's usual score with this colour.
-    pub points_lost: f64,
+    pub standing: Standing,
+    /// The least false discovery rate at which it differs from what was expected.
+    pub q_value: f64,
 }
 
-impl PlayerLine {
-    /// The player's points a finished game.
-    pub fn score(&self) -> Option<f64> {
-        self.results.score(self.color)
-    }
-
-    fn is_frequent_and_losing(&self) -> bool {
-        self.results.finished() >= FREQUENT && self.points_lost >= LEAST_POINTS_LOST
-    }
-
-    /// How surely it is worse than usual. By points alone, the commonest lines would lead on any
-    /// small shortfall.
-    fn sureness(&self) -> f64 {
-        self.points_lost / (self.results.finished() as f64).sqrt()
-    }
-
-    /// Whether one of the two continues the other.
-    fn overlaps(&self, other: &Self) -> bool {
-        self.color == other.color && self.moves.iter().zip(&other.moves).all(|(a, b)| a == b)
-    }
-}
-
-/// The lines that a player plays, and how they fare.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Repertoire {
-    as_black: Results,
-    as_white: Results,
-    /// Every line played twice: by colour, depth and games.
-    pub lines: Vec<PlayerLine>,
-    /// Frequent lines below the usual score, the surest first. None continues or precedes another.
-    pub worst: Vec<PlayerLine>,
+    /// Of all the player's games with each side, in the order of [`Color`].
+    pub totals: [Standing; 2],
+    /// Those of them that start from set-up stones.
+    pub handicap_games: usize,
+    /// By side, depth and games.
+    pub choices: Vec<Choice>,
+    /// Those most below what was expected, the worst first. No two rest mostly on the same games.
+    pub worst: Vec<Choice>,
+    /// The same above it.
+    pub best: Vec<Choice>,
+}
+
+impl Choice {
+    /// Whether chance is no fair explanation, among so many choices.
+    pub fn is_clear(&self) -> bool {
+        let Standing { gain, .. } = self.standing;
+        self.q_value <= FALSE_DISCOVERY_RATE && (gain.high < 0.0 || gain.low > 0.0)
+    }
 }
 
 impl Repertoire {
-    pub(super) fn of(lines: &Lines, tree: &Tree, player: &TextPattern, depth: usize) -> Self {
-        let mut repertoire = Self::default();
-        for &color in Color::ALL {
-            let players_tree = tree.subset(|line| lines.is_played_by(line, color, player));
-            repertoire.add_color(lines, &players_tree, color, depth);
-        }
-
-        repertoire
-            .lines
-            .sort_by_key(|line| (line.color, line.moves.len(), Reverse(line.results.games)));
-        repertoire.worst = worst_of(&repertoire.lines);
-        repertoire
-    }
-
-    /// The results of all the player's games with one colour.
-    pub fn total(&self, color: Color) -> Results {
-        match color {
-            Color::Black => self.as_black,
-            Color::White => self.as_white,
-        }
-    }
-
-    /// The lines of one colour and depth, most played first.
-    pub fn lines_at(&self, color: Color, depth: usize) -> impl Iterator<Item = &PlayerLine> {
-        self.lines.iter().filter(move |line| line.color == color && line.moves.len() == depth)
-    }
-
-    /// `tree` has only the games in which the player had `color`.
-    fn add_color(&mut self, lines: &Lines, tree: &Tree, color: Color, depth: usize) {
-        let total = lines.results(&tree.order);
-        match color {
-            Color::Black => self.as_black = total,
-            Color::White => self.as_white = total,
-        }
-
-        tree.for_each_shared(depth, |branch, _| {
-            if branch.depth == 0 {
-                return;
-            }
-            let results = lines.results(tree.games_of(&branch));
-            self.lines.push(PlayerLine {
-                color,
-                moves: lines.path(tree, &branch).to_vec(),
-                results,
-                points_lost: points_lost(results, total, color),
-            });
+    pub(super) fn of(plays: &Plays, record: &Record, depth: usize) -> Self {
+        let own = [Color::Black, Color::White].map(|side| {
+            Vec::from_iter(plays.numbers().filter(|&play| record.has(seat(plays, play, side))))
         });
+        let totals = [Color::Black, Color::White].map(|side| {
+            record.standing(own[side as usize].iter().map(|&play| seat(plays, play, side)))
+        });
+
+        let mut choices = Vec::new();
+        for &side in Color::ALL {
+            choices.extend(choices_of(plays, record, &own[side as usize], side, depth));
+        }
+        add_q_values(&mut choices);
+        choices.sort_by_key(|choice| {
+            (choice.side, choice.example.ply, Reverse(choice.places.len()), choice.example)
+        });
+
+        // What the player does in most games is the measure of the rest, and has none itself.
+        let judged = choices.iter().filter(|choice| {
+            let is_the_rule = 2 * choice.places.len() > own[choice.side as usize].len();
+            choice.example.ply >= FIRST_JUDGED_PLY && !is_the_rule
+        });
+        Self {
+            totals,
+            handicap_games: own.iter().flatten().filter(|&&at| plays.play(at).has_setup()).count(),
+            worst: extremes(judged.clone(), -1.0),
+            best: extremes(judged, 1.0),
+            choices,
+        }
+    }
+
+    pub fn total(&self, side: Color) -> Standing {
+        self.totals[side as usize]
     }
 }
 
-fn points_lost(in_line: Results, total: Results, color: Color) -> f64 {
-    match (total.score(color), in_line.score(color)) {
-        (Some(usual), Some(here)) => (usual - here) * in_line.finished() as f64,
-        _ => 0.0,
+/// `own` are the plays in which the player had this side.
+fn choices_of(
+    plays: &Plays,
+    record: &Record,
+    own: &[u32],
+    side: Color,
+    depth: usize,
+) -> Vec<Choice> {
+    let mut reached: Vec<_> =
+        own.par_iter().flat_map_iter(|&play| after_own_moves(plays, play, side, depth)).collect();
+    reached.par_sort_unstable();
+    reached.dedup_by_key(|&mut (key, place)| (key, place.play));
+
+    let by_position = reached.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= FEWEST_JUDGED);
+    let choices = by_position.map(|arrivals| {
+        let places: Vec<_> = arrivals.iter().map(|&(_, place)| place).collect();
+        let mut results = Results::default();
+        places.iter().for_each(|place| results.add(plays.winner(place.play)));
+        let standing = record.standing(places.iter().map(|place| seat(plays, place.play, side)));
+        let example = commonest_order(plays, &places);
+        Choice { side, places, example, results, standing, q_value: 1.0 }
+    });
+    choices.filter(|choice| choice.standing.finished >= FEWEST_JUDGED).collect()
+}
+
+/// The key of each position that `side` makes by a stone or a piece. A setup stone is no choice.
+fn after_own_moves(
+    plays: &Plays,
+    number: u32,
+    side: Color,
+    depth: usize,
+) -> impl Iterator<Item = (u64, Place)> {
+    let play = plays.play(number);
+    let places = (1..=u16::MAX).map(move |ply| Place { play: number, ply });
+    let stations = plays.replay(number).skip(1).zip(places).take(depth);
+    stations.map(|(station, place)| (station.key, place)).filter(move |&(_, place)| {
+        let index = usize::from(place.ply) - 1;
+        let is_setup = index == 0 && plays.ply_in_game(place) == 0;
+        play.mover(index) == side && !play.kind.is_pass(play.moves[index]) && !is_setup
+    })
+}
+
+fn add_q_values(choices: &mut [Choice]) {
+    choices.sort_by(|a, b| a.standing.p_value.total_cmp(&b.standing.p_value));
+    let p_values: Vec<_> = choices.iter().map(|choice| choice.standing.p_value).collect();
+    for (choice, q_value) in choices.iter_mut().zip(q_values(&p_values)) {
+        choice.q_value = q_value;
     }
 }
 
-fn worst_of(lines: &[PlayerLine]) -> Vec<PlayerLine> {
-    let mut losing: Vec<_> = lines.iter().filter(|line| line.is_frequent_and_losing()).collect();
-    losing.sort_by(|a, b| {
-        let surer_first = b.sureness().total_cmp(&a.sureness());
-        let longer_first = b.moves.len().cmp(&a.moves.len());
-        surer_first.then(longer_first)
+/// Those whose gain has this sign: the clear ones first, and then the largest.
+fn extremes<'a>(judged: impl Iterator<Item = &'a Choice>, sign: f64) -> Vec<Choice> {
+    let mut ranked: Vec<_> =
+        judged.filter(|choice| -sign * choice.standing.points_lost() >= LEAST_POINTS).collect();
+    ranked.sort_by(|a, b| {
+        let larger_first = b.standing.gain.value.abs().total_cmp(&a.standing.gain.value.abs());
+        let longer_first = b.example.ply.cmp(&a.example.ply);
+        b.is_clear().cmp(&a.is_clear()).then(larger_first).then(longer_first)
     });
 
-    let mut worst: Vec<PlayerLine> = Vec::new();
-    for line in losing {
-        if worst.len() == MOST_WORST_LINES {
-            break;
-        }
-        if !worst.iter().any(|listed| listed.overlaps(line)) {
-            worst.push(line.clone());
+    let mut listed = Vec::<Choice>::new();
+    let mut counted = HashSet::default();
+    for choice in ranked {
+        let of_side = listed.iter().filter(|other| other.side == choice.side);
+        let seats = choice.places.iter().map(|place| (place.play, choice.side));
+        let shared = seats.clone().filter(|seat| counted.contains(seat)).count();
+        let has_room = of_side.clone().count() < MOST_LISTED_A_SIDE;
+        let swallows_one = || of_side.clone().any(|other| is_mostly_within(other, choice));
+        if has_room && 2 * shared <= choice.places.len() && !swallows_one() {
+            counted.extend(seats);
+            listed.push(choice.clone());
         }
     }
-    worst
+    listed
+}
+
+fn is_mostly_within(part: &Choice, whole: &Choice) -> bool {
+    let is_shared =
+        |own: &&Place| whole.places.binary_search_by_key(&own.play, |at| at.play).is_ok();
+    2 * part.places.iter().filter(is_shared).count() > part.places.len()
 }

@@ -1,4 +1,4 @@
-//! Chess boards, seen from White's side.
+//! Chess boards.
 
 use maud::{Markup, html};
 use moveweave_network::ChessMove;
@@ -40,20 +40,25 @@ pub fn single_move(mv: ChessMove) -> Diagram {
 }
 
 /// The board after `moves`, with the squares of the last one marked.
-pub fn position(board: &Board, moves: &[Move]) -> Diagram {
+pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
     let body = html! {
         (empty_board(&WOOD))
         @if let Some(&last) = moves.last() {
-            (highlight(chess::origin(last)))
-            (highlight(chess::destination(last)))
+            (highlight(seen_by(viewer, chess::origin(last))))
+            (highlight(seen_by(viewer, chess::destination(last))))
         }
         @for square in Square::ALL {
             @if let Some((color, kind)) = board.piece_on(square) {
-                (piece(square, color, kind, 18.0))
+                (piece(seen_by(viewer, square), color, kind, 18.0))
             }
         }
     };
     Diagram::square(SIDE, body, line_text(Kind::Chess, moves))
+}
+
+/// Where a square is drawn, when this side sits at the bottom.
+pub fn seen_by(viewer: Color, square: Square) -> Square {
+    if viewer == Color::White { square } else { square.flip_rank().flip_file() }
 }
 
 pub fn centre(square: Square) -> (f64, f64) {

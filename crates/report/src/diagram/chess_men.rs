@@ -1,11 +1,11 @@
 //! Some men on a chess board, with lettered moves, on a page or on a terminal.
 
 use maud::html;
-use moveweave_rules::Move;
 use moveweave_rules::chess::{self, Board, File, Rank, Square};
+use moveweave_rules::{Color, Move};
 use moveweave_search::chess::Man;
 
-use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece};
+use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece, seen_by};
 use super::{ACCENT, Diagram, WHITE};
 
 /// More arrows would hide the position.
@@ -35,6 +35,17 @@ impl ChessMen {
         if self.arrows.len() < MOST_ARROWS {
             self.arrows.push((mv, letter));
         }
+    }
+
+    /// With this side at the bottom.
+    #[must_use]
+    pub fn seen_by(mut self, viewer: Color) -> Self {
+        let turned = |square| seen_by(viewer, square);
+        self.men.iter_mut().for_each(|(square, _)| *square = turned(*square));
+        for (mv, _) in &mut self.arrows {
+            *mv = chess::pack(turned(chess::origin(*mv)), turned(chess::destination(*mv)), None);
+        }
+        self
     }
 
     pub fn diagram(&self, description: String) -> Diagram {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use moveweave_predict::Chance;
-use moveweave_rules::{Board, Move, Play, Position, chess as chess_rules};
+use moveweave_rules::{Board, Color, Move, Play, Position, chess as chess_rules};
 
 use super::{ACCENT, BLACK, Diagram, WHITE, chess, go};
 
@@ -19,7 +19,9 @@ impl Diagram {
         let (board, marks) = match position.board() {
             // Move numbers would be taken for chances.
             Board::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
-            Board::Chess(board) => (chess::position(board, play.moves), chess_marks(drawn, played)),
+            Board::Chess(board) => {
+                (chess::position(board, play.moves, Color::White), chess_marks(drawn, played))
+            }
         };
 
         let named = drawn

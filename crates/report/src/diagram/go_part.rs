@@ -32,6 +32,14 @@ impl GoPart {
         Self::of_stones(size, Area { left: 0, top: 0, width: size, height: size }, stones)
     }
 
+    pub fn of_board(board: &go::Board) -> Self {
+        let stones = go::points(board.size()).filter_map(|point| {
+            let color = Color::ALL.iter().find(|&&color| board.cell(point) == color.into())?;
+            Some((point, *color))
+        });
+        Self::whole_board(board.size(), &Vec::from_iter(stones))
+    }
+
     /// A corner's line as books print a joseki: each point has its first stone and that stone's
     /// number, even if it is captured later. [`joseki_notes`] has the other moves.
     pub fn joseki(corner: Corner, moves: &[Move]) -> Self {

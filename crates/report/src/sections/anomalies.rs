@@ -8,7 +8,7 @@ use moveweave_rules::GameStore;
 use super::FEWEST_GAMES;
 use super::communities::matrix_name;
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, game_title, number};
+use crate::words::{count, game_source, game_title, number};
 use crate::{Figure, Finding, Grid, Section};
 
 const GRID_ROWS: usize = 10;
@@ -43,13 +43,14 @@ pub fn findings(anomalies: &Anomalies) -> Vec<Finding> {
             count(suspects, "game")
         ),
     };
+    let headline = (anomalies.suspects() > 0).then(|| text.clone());
     let traced = anomalies.traced_games();
     if traced > 0 {
         text += &format!(" Some traps or eigenvectors rest on just {}.", count(traced, "game"));
     }
 
     let paper = "Go network paper: one fake game, found through an eigenvector.";
-    vec![Finding::new(text).beside(paper)]
+    vec![Finding::new(text).beside(paper).headlined(headline)]
 }
 
 pub(crate) fn reason(verdict: &Verdict) -> &'static str {
@@ -78,7 +79,7 @@ pub(crate) fn least_likely(store: &GameStore, anomalies: &Anomalies) -> Grid {
             reason(verdict).into(),
             game_title(store, verdict.game),
             number(verdict.links),
-            file_and_index(store, verdict.game),
+            game_source(store, verdict.game),
         ]
     });
     Grid::new(&["Score", "Why", "Game", "Links", "File and index"], rows)
@@ -94,16 +95,10 @@ fn culprit_grid(store: &GameStore, culprits: &[Culprit]) -> Grid {
             cause_text(culprit.cause),
             game_title(store, culprit.at.game),
             number(culprit.at.index + 1),
-            file_and_index(store, culprit.at.game),
+            game_source(store, culprit.at.game),
         ]
     });
     Grid::new(&["What", "Game", "Move", "File and index"], rows)
-}
-
-/// The file's own name and the game's place in it.
-fn file_and_index(store: &GameStore, game: u32) -> String {
-    let name = store.file(game).rsplit(['/', '\\']).next().unwrap_or_default();
-    format!("{name} #{}", store.view(game).game_index())
 }
 
 fn score_figure(verdicts: &[Verdict]) -> Figure {

@@ -51,12 +51,13 @@ fn commonest_finding(study: &Study, kind: LineKind) -> Option<Finding> {
         .rev()
         .find_map(|&depth| Some((depth, joseki(study, depth).next()?)))?;
     let games = commonest.results.games;
-    Some(Finding::new(format!(
+    let finding = Finding::new(format!(
         "The commonest joseki of {depth} moves is {}, in {} corners ({}).",
         line_text(kind.game, &commonest.moves),
         number(games),
         percent(games as f64 / study.games as f64)
-    )))
+    ));
+    Some(finding.leading().shown_in(format!("joseki-{depth}")))
 }
 
 fn growth_finding(growth: &Growth) -> Option<Finding> {

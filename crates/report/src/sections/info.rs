@@ -29,7 +29,7 @@ pub fn findings(overview: &Overview) -> Vec<Finding> {
         let white = percent(share_won(overview, Winner::White));
         text += &format!(" Black won {black} of those with a result and White {white}.");
     }
-    vec![Finding::new(text)]
+    vec![Finding::new(text).leading()]
 }
 
 /// The games by each of their traits, as rows of a name and a value.

@@ -81,7 +81,7 @@ fn crossovers(both: &[NamedGrowth]) -> Figure {
 }
 
 fn innovation(both: &[NamedGrowth]) -> Figure {
-    let title = "The chance of a novelty in the model";
+    let title = "The chance of a new branch in the model";
     let caption = "The model starts at certainty, so its line lies higher wherever real players \
                    repeat even a move seen once.";
     Figure::plot("model-innovation", title, caption, plots::innovation(both))

@@ -122,7 +122,6 @@ impl Batch {
         let mut choices = Vec::<Choice>::new();
         for (line, path) in (0..).zip(&self.paths) {
             let of_line = choices.len();
-            let play = self.lines.as_played(line);
             let stations = [START].into_iter().chain(path.iter().copied());
             for (depth, (from, &to)) in (0..).zip(stations.zip(path)) {
                 let is_new = || choices[of_line..].iter().all(|earlier| earlier.from != from);
@@ -135,7 +134,7 @@ impl Batch {
                         depth,
                         is_after: self.is_after,
                         game: self.games[self.lines.game(line) as usize],
-                        mover: self.lines.color_in_game(line, play.mover(depth.into())),
+                        mover: self.lines.mover(line, depth.into()),
                     });
                 }
             }

@@ -6,8 +6,9 @@
 mod forks;
 mod votes;
 
-use moveweave_contrast::{FALSE_DISCOVERY_RATE, Unit, q_values};
+use moveweave_contrast::Unit;
 use moveweave_numerics::Share;
+use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_openings::{LineKind, LinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Date, GameStore, Move, line_text};

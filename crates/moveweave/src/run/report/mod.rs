@@ -37,6 +37,17 @@ pub(super) const COMMAND: Command<ReportOptions, ReportSummary> = Command {
 
 /// The players that the page names as the most active.
 const MOST_ACTIVE: usize = 5;
+/// A page with more sections folds them.
+const MOST_UNFOLDED: usize = 2;
+/// The sections that a page starts with.
+const FOR_PLAYERS: [Section; 6] = [
+    Section::Player,
+    Section::Info,
+    Section::Tree,
+    Section::Corners,
+    Section::Trends,
+    Section::Growth,
+];
 
 /// Every analysis that suits the games, as one page: `index.html` in the written folder.
 ///
@@ -108,8 +119,10 @@ fn without_panic(make: impl FnOnce() -> Result<Part, Error>) -> Result<Part, Err
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ReportSummary {
-    /// The sentences that the page opens with.
+    /// The findings of every section.
     pub findings: Vec<String>,
+    /// The sentences that the page opens with.
+    pub headlines: Vec<String>,
     /// The sections that have results.
     pub sections: Vec<Section>,
     /// The sections that have none, each with the reason.
@@ -154,6 +167,25 @@ impl Context<'_> {
             .contents
     }
 
+    /// What players ask comes before the physics, and only a player's own section is open.
+    fn page(&self, mut parts: Vec<(Section, moveweave_report::Section)>) -> Page {
+        parts.sort_by_key(|(section, _)| {
+            FOR_PLAYERS.iter().position(|first| first == section).unwrap_or(FOR_PLAYERS.len())
+        });
+        let is_long = parts.len() > MOST_UNFOLDED;
+        let sections = parts.into_iter().map(|(section, mut part)| {
+            part.is_folded = is_long && section != Section::Player;
+            part
+        });
+
+        let store = self.games.store();
+        Page {
+            title: format!("{} of {}", count(store.len(), "game"), store.kind()),
+            sections: sections.collect(),
+            provenance: provenance("report", self.input, self.options),
+        }
+    }
+
     fn info(&self, warnings: &[String]) -> Part {
         let store = self.games.store();
         let overview = Overview::of(store.iter());
@@ -175,7 +207,7 @@ impl Context<'_> {
 /// The sections so far.
 #[derive(Default)]
 struct Assembly {
-    page: Vec<moveweave_report::Section>,
+    page: Vec<(Section, moveweave_report::Section)>,
     folders: Vec<(Section, Contents)>,
     omitted: BTreeMap<Section, String>,
     warnings: Vec<String>,
@@ -184,7 +216,7 @@ struct Assembly {
 impl Assembly {
     fn add(&mut self, section: Section, mut part: Part) {
         part.page.folder = Some(section.name());
-        self.page.push(part.page);
+        self.page.push((section, part.page));
         self.folders.push((section, part.folder));
     }
 
@@ -192,7 +224,7 @@ impl Assembly {
         let mut missing =
             moveweave_report::Section::new(section.name(), section.title(), Vec::new());
         missing.note(format!("Not shown: {}.", error.to_string().trim_end_matches('.')));
-        self.page.push(missing);
+        self.page.push((section, missing));
         self.omitted.insert(section, error.to_string());
         // Too few games for a section is no failure.
         if error.kind() != ErrorKind::Input {
@@ -202,9 +234,11 @@ impl Assembly {
 
     fn draft(self, context: &Context<'_>) -> Draft<ReportSummary> {
         let findings: Vec<_> =
-            self.page.iter().flat_map(|section| section.findings.clone()).collect();
+            self.page.iter().flat_map(|(_, part)| part.findings.clone()).collect();
+        let page = context.page(self.page);
         let summary = ReportSummary {
             findings: findings.iter().map(|finding| finding.text.clone()).collect(),
+            headlines: page.lead().into_iter().map(|(_, finding)| finding.text).collect(),
             sections: self.folders.iter().map(|&(section, _)| section).collect(),
             omitted: self.omitted,
         };
@@ -215,12 +249,7 @@ impl Assembly {
         for (section, folder) in self.folders {
             draft.contents.folders.push((section.name().into(), folder));
         }
-        let store = context.games.store();
-        draft.page(Page {
-            title: format!("{} of {}", count(store.len(), "game"), store.kind()),
-            sections: self.page,
-            provenance: provenance("report", context.input, context.options),
-        });
+        draft.page(page);
         draft
     }
 }

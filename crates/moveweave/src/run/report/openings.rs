@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use moveweave_database::{Calibration, OpeningTree, Questions, Simulation};
-use moveweave_openings::History;
+use moveweave_openings::{History, LinePlan};
 use moveweave_report::results::growth::order_remark;
 use moveweave_report::results::tree::left_out;
-use moveweave_report::{results, sections};
+use moveweave_report::sections;
 
 use super::{Context, Part};
-use crate::input::Reviewer;
+use crate::input::{Reviewed, Reviewer};
 use crate::output::{Draft, Reading};
 use crate::run::{growth, simulate, tree, trends};
 use crate::{Error, GrowthOptions, Order, SimulateOptions, TreeOptions, TrendsOptions};
@@ -54,18 +54,26 @@ impl<'a> Openings<'a> {
         Ok(history)
     }
 
+    /// Its folder has the same review of the joseki inside.
     pub fn player(&self, reading: &mut Reading) -> Result<Part, Error> {
-        let options = self.context.options;
-        let tree = self.opening_tree()?;
-        let reviewed = self.reviewer.review(&tree, options.depth)?;
-        reading.add_second_input(reviewed.reading);
+        let Context { options, games, .. } = self.context;
+        let reference = self.reviewer.reference(games.store())?;
+        reading.add_second_input(reference.reading);
+
+        let review = |plan: LinePlan| {
+            let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
+            let Reviewed { review, presentation } =
+                self.reviewer.review(games, reference.games.as_deref(), plan, options.depth)?;
+            let folder = self.context.folder("tree", &options.own, Draft::new((), presentation));
+            Ok::<_, Error>((review, folder))
+        };
+        let (openings, mut folder) = review(options.symmetry.of_games())?;
+        let corners = LinePlan::every_kind(games.kind()).find(|plan| plan.corner.is_some());
+        let (joseki, joseki_folder) = corners.map(review).transpose()?.unzip();
+        folder.folders.extend(joseki_folder.map(|inner| ("corners".into(), inner)));
 
         let name = options.own.player.as_deref();
-        let draft = Draft::new((), results::player::present(tree.lines(), name, &reviewed.review));
-        Ok(Part {
-            page: results::player::section(tree.lines(), name, &reviewed.review),
-            folder: self.context.folder("tree", &options.own, draft),
-        })
+        Ok(Part { page: sections::player::section(name, &openings, joseki.as_deref()), folder })
     }
 
     pub fn tree(&self) -> Result<Part, Error> {

@@ -8,7 +8,7 @@ use moveweave_table::{Columns, Table};
 use rayon::prelude::*;
 
 use crate::results::columns::{corner_columns, game_columns};
-use crate::sections::growth::novelty_play;
+use crate::sections::growth::{innovator, novelty_play};
 
 /// Nearly every game has a novelty, so their texts are never all in memory at once.
 const NOVELTIES_A_BATCH: usize = 50_000;
@@ -64,10 +64,4 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
         .with("line", line_texts)
         .beside(game_columns(&lines.store, &games))
         .beside(corner_columns(lines, new_moves))
-}
-
-/// The player who made the new move.
-fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
-    let mover = lines.as_played(innovation.line).mover(innovation.novelty.depth as usize);
-    lines.player(innovation.line, mover)
 }

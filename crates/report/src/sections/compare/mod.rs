@@ -4,9 +4,10 @@ mod figures;
 mod galleries;
 mod verdict;
 
-use moveweave_contrast::{Contrast, FALSE_DISCOVERY_RATE, LEAST_MOVES, Unit};
+use moveweave_contrast::{Contrast, LEAST_MOVES, Unit};
 use moveweave_network::Pattern;
 use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, Side};
+use moveweave_numerics::FALSE_DISCOVERY_RATE;
 
 use self::figures::Figures;
 use self::galleries::Galleries;

@@ -17,7 +17,7 @@ pub(super) fn figure(lines: &Lines, history: &History) -> Figure {
         .collect();
 
     let caption = "Each line is one of the first 40 games. It shares the path of earlier games up \
-                   to its novelty, which a circle marks. (Chess innovation paper, figure 1.)";
+                   to its new branch, which a circle marks. (Chess innovation paper, figure 1.)";
     Figure::plot("growing-tree", "The tree of the first games", caption, plot(&games))
 }
 
@@ -42,7 +42,7 @@ fn plot(games: &[&[Move]]) -> Plot {
 
     Plot::new(Axis::whole("Depth in plies"), Axis::whole("Games, sorted by their moves"))
         .with(branches)
-        .with([Series::points("Novelty", 1, novelties).marker(0)])
+        .with([Series::points("New branch", 1, novelties).marker(0)])
 }
 
 /// The most moves that a game shares with an earlier one.

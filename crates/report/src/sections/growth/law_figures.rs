@@ -68,7 +68,7 @@ fn crossovers(games: &[NamedGrowth]) -> Figure {
 fn innovation(games: &[NamedGrowth]) -> Figure {
     let caption = "It falls as a power of how often the position was reached before, and never to \
                    zero. (Chess innovation paper, figure 3a.)";
-    Figure::plot("innovation", "The chance of a novelty", caption, plots::innovation(games))
+    Figure::plot("innovation", "The chance of a new branch", caption, plots::innovation(games))
 }
 
 fn preference(measures: &Measures) -> Figure {

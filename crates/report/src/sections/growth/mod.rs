@@ -31,7 +31,8 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     let mut section = Section::new("growth", "How the tree grew", findings(growth));
     section.text(format!(
         "Add the games to the tree one by one. Each follows known moves for a while, and then \
-         plays a novelty: a move that no earlier game here has. {remark}"
+         branches off. The laws count those new sequences. A novelty is more: the first move to a \
+         position that no earlier game here has reached by any order of moves. {remark}"
     ));
 
     let games = growth.measures.games as u64;
@@ -53,10 +54,16 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     section
 }
 
-/// A novelty's line, with the new move last.
+/// A novelty's line, with the new move last, as the tree has it.
 pub fn novelty_play<'a>(lines: &'a Lines, innovation: &Innovation) -> Play<'a> {
     let moves = &lines.moves(innovation.line)[..=innovation.novelty.depth as usize];
     Play::from_start(lines.kind(), moves)
+}
+
+/// The player who made the new move.
+pub fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
+    let side = Play::from_start(lines.kind(), &[]).mover(innovation.novelty.depth as usize);
+    lines.player(innovation.line, side)
 }
 
 /// `6.Be3`, `6...a6` or `R14 at move 7`

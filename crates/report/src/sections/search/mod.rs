@@ -6,7 +6,8 @@ use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Kind, Move, Play, Winner};
 use moveweave_search::{GameHit, Hits};
 
-pub(crate) use self::sought::{Sought, card_of};
+pub use self::sought::Sought;
+pub(crate) use self::sought::card_of;
 use super::FEWEST_GAMES;
 use crate::diagram::Diagram;
 use crate::plot::{Axis, Plot, Series};

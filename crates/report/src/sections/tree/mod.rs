@@ -20,7 +20,8 @@ pub fn findings(study: &Study, kind: Option<LineKind>) -> Vec<Finding> {
 }
 
 pub fn section(study: &Study, kind: LineKind, remark: &str) -> Section {
-    let mut section = Section::new("tree", "The opening tree", findings(study, Some(kind)));
+    let findings = findings(study, Some(kind)).into_iter().chain(commonest_finding(study, kind));
+    let mut section = Section::new("tree", "The opening tree", findings.collect());
     section.text(format!(
         "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
          of games that began that way. {remark}"
@@ -65,6 +66,25 @@ pub fn lines_grid(study: &Study, kind: LineKind, depth: usize, most: usize) -> G
         .with_column("Opening", listed().map(|opening| opening_name(kind.game, &opening.moves)))
 }
 
+fn commonest_finding(study: &Study, kind: LineKind) -> Option<Finding> {
+    let Opening { moves, results } = study.openings_at(drawn_depth(study, kind)).next()?;
+    let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
+    let text = format!(
+        "The most played opening of {} is {}{}, in {} ({}).",
+        count(move_number(Some(kind), moves.len() as u64), "move"),
+        line_text(kind.game, moves),
+        name.unwrap_or_default(),
+        count_of(kind, results.games),
+        percent(results.games as f64 / study.games as f64)
+    );
+    (results.games > 1).then(|| Finding::new(text).leading().shown_in("openings"))
+}
+
+/// Chess players count a move of each side as one.
+fn move_number(kind: Option<LineKind>, ply: u64) -> u64 {
+    if kind.is_some_and(|kind| kind.game == Kind::Chess) { ply.div_ceil(2) } else { ply }
+}
+
 fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> {
     if (study.games as u64) < FEWEST_GAMES {
         return None;
@@ -77,7 +97,11 @@ fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> 
         "Half of the {games} in the opening tree have left every other {other}'s path by ply \
          {depth} (a ply is one side's move)."
     );
-    Some(Finding::new(text).beside("Weiqi tree paper: this depth has a single peak."))
+    let turn = move_number(kind, depth);
+    let headline =
+        format!("By move {turn}, half of the games have an order of moves of their own.");
+    let finding = Finding::new(text).headlined(Some(headline)).shown_in("uniqueness");
+    Some(finding.beside("Weiqi tree paper: this depth has a single peak."))
 }
 
 fn popularity_finding(study: &Study) -> Option<Finding> {
@@ -95,9 +119,13 @@ fn popularity_finding(study: &Study) -> Option<Finding> {
     Some(Finding::new(text).beside("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
 
-fn openings_gallery(study: &Study, kind: LineKind) -> Figure {
+fn drawn_depth(study: &Study, kind: LineKind) -> usize {
     let plies = if kind.game == Kind::Chess || kind.corner.is_some() { 6 } else { 4 };
-    let depth = study.depth().min(plies);
+    study.depth().min(plies)
+}
+
+fn openings_gallery(study: &Study, kind: LineKind) -> Figure {
+    let depth = drawn_depth(study, kind);
     let cards = study.openings_at(depth).take(10).map(|opening| opening_card(opening, kind));
 
     let title = format!("The most played openings after {depth} plies");

@@ -63,7 +63,7 @@ pub fn section(story: &Story) -> Section {
     let subject = story.followed.first();
 
     let mut findings = turning::findings(trends);
-    findings.extend(clearest.map(shifts::finding));
+    findings.extend(clearest.map(|between| shifts::finding(between).shown_in("trends-risers-1")));
     findings
         .extend(subject.and_then(|subject| followed::findings(trends, subject).into_iter().next()));
     let mut section = Section::new("trends", "When play changed", findings);

@@ -33,18 +33,26 @@ pub fn finding(between: &Shifts) -> Finding {
             let first = shifts.first()?;
             Some(format!(" The first {noun} is {}, from {}.", title(first), shares(first)))
         });
-    Finding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
-        (0, ..) => format!("{spans}, no line is common enough to be tested."),
-        (tested, 0, 0) => {
-            format!("{spans}, none of {} rose or fell.", count(tested, "common line"))
-        }
-        (_, risers, fallers) => format!(
-            "{spans}, {} rose and {} fell.{}",
-            count(risers, "line"),
-            number(fallers),
-            String::from_iter(firsts.into_iter().flatten())
-        ),
-    })
+    let finding =
+        Finding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
+            (0, ..) => format!("{spans}, no line is common enough to be tested."),
+            (tested, 0, 0) => {
+                format!("{spans}, none of {} rose or fell.", count(tested, "common line"))
+            }
+            (_, risers, fallers) => format!(
+                "{spans}, {} rose and {} fell.{}",
+                count(risers, "line"),
+                number(fallers),
+                String::from_iter(firsts.into_iter().flatten())
+            ),
+        });
+    finding.headlined(between.risers.first().map(|riser| {
+        format!(
+            "{spans}, {} came into fashion: from {} of the games that could play it.",
+            title(riser),
+            shares(riser)
+        )
+    }))
 }
 
 /// `Q16 R17 in a corner`, or `1.e4 c5 (B20 Sicilian Defense)`

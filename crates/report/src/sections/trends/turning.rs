@@ -16,7 +16,36 @@ pub fn findings(trends: &Trends) -> Vec<Finding> {
         return vec![Finding::new(no_turning_point(trends))];
     }
     let points = trends.turning_points.iter();
-    points.map(|(point, _)| Finding::new(turning_point(trends, point))).collect()
+    let largest = points.clone().map(|(point, _)| point.change.value).fold(0.0, f64::max);
+    let findings = points.map(|(point, _)| {
+        let headline = (point.change.value == largest).then(|| headline(trends, point));
+        Finding::new(turning_point(trends, point))
+            .headlined(headline)
+            .shown_in(figure_id(point.kind))
+    });
+    findings.collect()
+}
+
+fn headline(trends: &Trends, point: &TurningPoint) -> String {
+    let cause = match point.holds() {
+        Some(true) => ", also among the same players",
+        Some(false) => ", but mostly because other players came",
+        None => ", perhaps only because other players came",
+    };
+    format!("The {} changed most {}{cause}.", plural(point.kind), when(trends, point))
+}
+
+fn when(trends: &Trends, point: &TurningPoint) -> String {
+    let since = trends.calendar.periods[point.since];
+    let period = trends.calendar.periods[point.period];
+    match period.since(since) {
+        1 => format!("in {period}"),
+        _ => format!("between {since} and {period}"),
+    }
+}
+
+fn figure_id(kind: LineKind) -> String {
+    format!("trends-change-{}", kind_name(kind))
 }
 
 fn no_turning_point(trends: &Trends) -> String {
@@ -41,12 +70,7 @@ fn no_turning_point(trends: &Trends) -> String {
 }
 
 fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
-    let periods = &trends.calendar.periods;
-    let (since, period) = (periods[point.since], periods[point.period]);
-    let when = match period.since(since) {
-        1 => format!("in {period}"),
-        _ => format!("between {since} and {period}"),
-    };
+    let when = when(trends, point);
     let size = format!(
         "{when}: the {} changed by {:.3} bits, where {:.3} is usual (p ≤ {:.3})",
         plural(point.kind),
@@ -124,7 +148,7 @@ fn change_figure(trends: &Trends, course: &Course) -> Figure {
          {INTERVALS}",
         measured_part(course.kind),
     );
-    let id = format!("trends-change-{}", kind_name(course.kind));
+    let id = figure_id(course.kind);
     Figure::plot(id, format!("How much the {} changed", plural(course.kind)), caption, plot)
 }
 

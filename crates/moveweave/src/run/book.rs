@@ -1,0 +1,56 @@
+//! The file of `tree --book`.
+
+use std::path::Path;
+
+use moveweave_database::OpeningTree;
+use moveweave_openings::polyglot;
+use moveweave_report::results::book;
+use moveweave_rules::Kind;
+
+use crate::options::require;
+use crate::output::{Destinations, Draft, FileKind};
+use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
+
+pub(super) struct Book<'a> {
+    path: &'a Path,
+    is_polyglot: bool,
+}
+
+impl<'a> Book<'a> {
+    /// Fails if the name promises a format that the games cannot have.
+    pub fn at(path: &'a Path, kind: Kind) -> Result<Self, Error> {
+        let is_polyglot = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"));
+        let format = if kind == Kind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
+        let suits = match is_polyglot {
+            true => kind == Kind::Chess,
+            false => GameFormat::by_extension(path).is_none_or(|named| named == format),
+        };
+        let name = path.display();
+        require(
+            suits,
+            &format!("{name}: a book of {kind} is {format}; end its name in .{format}"),
+        )?;
+        Ok(Self { path, is_polyglot })
+    }
+
+    pub fn write(
+        &self,
+        input: &Input,
+        options: &TreeOptions,
+        tree: &OpeningTree,
+        draft: &mut Draft<TreeSummary>,
+    ) -> Result<(), Error> {
+        let target = Destinations::of(input, options).file(self.path, FileKind::BOOK)?;
+        let TreeOptions { depth, min_games, .. } = *options;
+        let lines = tree.lines();
+        let sorted = tree.sorted();
+
+        let bytes = match self.is_polyglot {
+            true => polyglot::book(&lines.store, depth, min_games),
+            false => book::text(lines, &sorted, depth, min_games).into_bytes(),
+        };
+        draft.named_file(self.path, target, |out| out.write_all(&bytes))?;
+        draft.presentation.warnings.extend(book::warning_if_empty(lines, &sorted, min_games));
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! A player's novelty: the first move to a position that no earlier game has reached.
+//!
+//! No position before a line's first new sequence can be new, and the novelty mostly comes within
+//! a few moves of that. So only those positions are sought, and then the rest of the lines that
+//! are still open.
+
+use foldhash::HashMap;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_tree::growth::Novelty;
+use rayon::prelude::*;
+
+use crate::positions::{Plays, Sighting, Sought};
+
+/// How many more moves of each open line are sought in each pass.
+const REACHES: [usize; 2] = [6, u16::MAX as usize];
+
+/// A play whose positions up to this ply are known to have been reached before.
+pub(super) struct Open {
+    pub play: u32,
+    pub known_plies: usize,
+}
+
+/// A novelty whose followers are still being counted.
+struct Claim {
+    depth: u32,
+    predecessors: u32,
+    slot: u32,
+}
+
+/// The novelty of each of the `open` plays that has one. `order` has every play that can precede
+/// or follow them, earliest first.
+pub(super) fn find(
+    plays: &Plays,
+    order: &[u32],
+    mut open: Vec<Open>,
+    progress: &Progress,
+) -> Result<Vec<Option<Novelty>>, Cancelled> {
+    let mut novelties = vec![None; plays.numbers().len()];
+    for reach in REACHES {
+        if open.is_empty() {
+            break;
+        }
+        settle(plays, order, &open, reach, progress, &mut novelties)?;
+
+        open.iter_mut().for_each(|line| line.known_plies += reach);
+        open.retain(|line| {
+            let has_more = line.known_plies < plays.play(line.play).moves.len();
+            has_more && novelties[line.play as usize].is_none()
+        });
+    }
+    Ok(novelties)
+}
+
+/// Adds the novelties that come within `reach` moves of what is known.
+fn settle(
+    plays: &Plays,
+    order: &[u32],
+    open: &[Open],
+    reach: usize,
+    progress: &Progress,
+    novelties: &mut [Option<Novelty>],
+) -> Result<(), Cancelled> {
+    let stations = open.par_iter().flat_map_iter(|line| {
+        plays.replay(line.play).skip(line.known_plies).take(reach + 1).map(|station| station.key)
+    });
+    let sought = Sought::new(stations.collect::<Vec<_>>());
+    let known_plies: HashMap<_, _> =
+        open.iter().map(|line| (line.play, line.known_plies)).collect();
+
+    let mut arrivals = vec![0; sought.len()];
+    let mut claims = Vec::new();
+    sought.scan(plays, order, progress, |play, sightings| {
+        if let Some(&known) = known_plies.get(&play) {
+            let is_in_reach = |ply: usize| known < ply && ply <= known + reach;
+            let new = sightings
+                .iter()
+                .find(|seen| is_in_reach(seen.ply.into()) && arrivals[seen.slot as usize] == 0);
+            let before = |new: &Sighting| slot_before(plays, &sought, play, sightings, new.ply);
+            claims.extend(new.map(|new| {
+                let predecessors = before(new).map_or(0, |slot| arrivals[slot as usize]);
+                (play, Claim { depth: u32::from(new.ply) - 1, predecessors, slot: new.slot })
+            }));
+        }
+        sightings.iter().for_each(|seen| arrivals[seen.slot as usize] += 1);
+    })?;
+
+    for (play, Claim { depth, predecessors, slot }) in claims {
+        let followers = arrivals[slot as usize] - 1;
+        novelties[play as usize] = Some(Novelty { depth, predecessors, followers });
+    }
+    Ok(())
+}
+
+/// That of the position before `ply`, which has no sighting there if the play is repeating it.
+fn slot_before(
+    plays: &Plays,
+    sought: &Sought,
+    play: u32,
+    sightings: &[Sighting],
+    ply: u16,
+) -> Option<u32> {
+    let sighted = sightings.iter().find(|seen| seen.ply == ply - 1).map(|seen| seen.slot);
+    sighted.or_else(|| sought.slot(plays.replay(play).nth(usize::from(ply) - 1)?.key))
+}

@@ -1,0 +1,104 @@
+//! A chess book in the Polyglot format: entries of 16 bytes, sorted by the key of their position.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use moveweave_numerics::random::mix;
+use moveweave_rules::chess::{self, Board, File, Square};
+use moveweave_rules::{GameStore, Move};
+use rayon::prelude::*;
+
+const ENTRY_BYTES: usize = 16;
+/// The format leaves an entry's last four bytes to each program. In the first entry they tell our
+/// books from others.
+const MARK: [u8; 4] = *b"mvwv";
+
+/// The moves that `min_games` games play in one position within `depth` plies, by any order of
+/// moves. A move's weight is its games, scaled down where a position has too many for two bytes.
+pub fn book(store: &GameStore, depth: usize, min_games: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (key, moves) in count_moves(store, depth, min_games) {
+        let mut moves = Vec::from_iter(moves);
+        moves.sort_by_key(|&(_, games)| Reverse(games));
+        let scale = (f64::from(u16::MAX) / f64::from(moves[0].1)).min(1.0);
+
+        for (code, games) in moves {
+            let weight = (f64::from(games) * scale).ceil() as u16;
+            let own_bytes = if bytes.is_empty() { MARK } else { [0; 4] };
+            bytes.extend(key.to_be_bytes());
+            bytes.extend(code.to_be_bytes());
+            bytes.extend(weight.to_be_bytes());
+            bytes.extend(own_bytes);
+        }
+    }
+    bytes
+}
+
+/// Whether a file that starts so is such a book.
+pub fn is_book(start: &[u8]) -> bool {
+    start.get(..ENTRY_BYTES).is_some_and(|entry| entry.ends_with(&MARK))
+}
+
+/// The games of each move's code, by the format's key.
+fn count_moves(
+    store: &GameStore,
+    depth: usize,
+    min_games: usize,
+) -> BTreeMap<u64, BTreeMap<u16, u32>> {
+    // The format's key takes long to work out, so rare moves are weeded out by our own.
+    let games = store.all().into_par_iter();
+    let mut steps: Vec<_> =
+        games.flat_map_iter(|game| steps_of(store, game, depth).map(|step| step.hash)).collect();
+    steps.par_sort_unstable();
+    let runs = steps.chunk_by(|a, b| a == b);
+    let common: HashSet<_> = runs.filter(|run| run.len() >= min_games).map(|run| run[0]).collect();
+
+    // It also tells positions apart by a capture en passant that is not legal.
+    let mut keys = HashMap::<(u64, Option<Square>), u64>::default();
+    let mut counts = BTreeMap::<u64, BTreeMap<u16, u32>>::new();
+    for game in store.all() {
+        for Step { board, mv, hash } in steps_of(store, game, depth) {
+            if common.contains(&hash) {
+                let key = keys.entry((board.key(), board.skipped())).or_insert_with(|| key(&board));
+                *counts.entry(*key).or_default().entry(code(&board, mv)).or_default() += 1;
+            }
+        }
+    }
+    counts
+}
+
+struct Step {
+    board: Board,
+    mv: Move,
+    /// Of both.
+    hash: u64,
+}
+
+/// A step that a game repeats comes once.
+fn steps_of(store: &GameStore, game: u32, depth: usize) -> impl Iterator<Item = Step> {
+    let mut board = Board::START;
+    let mut taken = HashSet::default();
+    let steps = store.play(game).moves.iter().take(depth).map(move |&mv| {
+        let step = Step { board, mv, hash: board.key() ^ mix(mv.0.into()) };
+        board.replay(mv);
+        step
+    });
+    steps.filter(move |step| taken.insert(step.hash))
+}
+
+fn key(board: &Board) -> u64 {
+    let position = esca::Position::from_fen(&board.fen());
+    position.expect("a position of a checked game is legal").polyglot_key()
+}
+
+/// Castling is written as the king's move to its rook.
+fn code(board: &Board, mv: Move) -> u16 {
+    let from = chess::origin(mv);
+    let mut to = chess::destination(mv);
+    if board.is_castling(mv) {
+        to = Square::new(if to.file() == File::G { File::H } else { File::A }, to.rank());
+    }
+    let promotion = chess::promotion(mv).map_or(0, |piece| piece as u16);
+    promotion << 12 | (from as u16) << 6 | to as u16
+}

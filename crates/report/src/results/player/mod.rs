@@ -1,0 +1,84 @@
+//! Someone's own games, and a reference beside them.
+
+mod departure_tables;
+mod repertoire_tables;
+
+use std::sync::Arc;
+
+use moveweave_openings::{Place, PlayerLine, Plays, Review, players_matching};
+use moveweave_rules::{GameStore, TextPattern, line_text};
+use moveweave_table::{Columns, Table};
+
+use super::columns::name_columns;
+use super::tree::tables::moves_text;
+use crate::Presentation;
+use crate::sections::player::{choices_grid, exits_grid, findings};
+use crate::words::{count, list};
+
+const ROWS_PRINTED: usize = 8;
+const NAMES_LISTED: usize = 5;
+
+/// `name` is the player's as the user gave it, if the review is of a player.
+pub fn present(name: Option<&str>, review: &Arc<Review>, sequences: &[PlayerLine]) -> Presentation {
+    let plays = &review.plays;
+    let mut presentation = Presentation::default();
+    let findings = findings(name, review);
+    if !findings.is_empty() {
+        presentation.say("\n");
+        presentation.say_findings(findings);
+    }
+
+    if let Some(repertoire) = &review.repertoire {
+        for (title, choices) in [("Worst", &repertoire.worst), ("Best", &repertoire.best)] {
+            let grid = choices_grid(plays, choices.iter().take(ROWS_PRINTED));
+            presentation.say_grid(&format!("{title} against what was expected"), &grid);
+        }
+        let all_lines = repertoire_tables::sequence_columns(plays.line_kind(), sequences);
+        presentation.table(Table::ready("player_lines", all_lines));
+        presentation.tables.extend(repertoire_tables::all(review, repertoire));
+    }
+
+    if review.departures.is_some() {
+        presentation.say_grid("Out of the reference", &exits_grid(review, ROWS_PRINTED));
+        presentation.tables.extend(departure_tables::all(review));
+    }
+    presentation
+}
+
+/// The moves that lead to some places.
+fn line_columns(plays: &Plays, places: &[Place]) -> Columns {
+    let kind = plays.kind();
+    Columns::of(places).field("line", |&place| line_text(kind, plays.until(place).moves)).done()
+}
+
+/// In chess the openings of some places, and in Go the stones that their games start from.
+fn context_columns(plays: &Plays, places: &[Place]) -> Columns {
+    let kind = plays.kind();
+    if kind.size().is_none() {
+        return name_columns(kind, places.iter().map(|&place| plays.until(place).moves));
+    }
+    let stones = |place: &Place| plays.play(place.play).setup_black.iter().copied();
+    Columns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()
+}
+
+/// A warning, if the name fits more than one player.
+pub fn warning_if_pooled(store: &GameStore, name: &str) -> Option<String> {
+    if !name.contains('*') {
+        return None;
+    }
+    let fitting = players_matching(store, &TextPattern::new(name));
+    if fitting.len() <= 1 {
+        return None;
+    }
+
+    let mut listed: Vec<_> = fitting.iter().copied().take(NAMES_LISTED).map(quoted).collect();
+    if fitting.len() > NAMES_LISTED {
+        listed.push(format!("{} more", fitting.len() - NAMES_LISTED));
+    }
+    let names = count(fitting.len(), "name");
+    Some(format!("--player '{name}' fits {names}, whose games are pooled: {}", list(&listed)))
+}
+
+fn quoted(name: &str) -> String {
+    format!("'{name}'")
+}

@@ -1,0 +1,79 @@
+//! How a position of a review, its results and its games are put.
+
+use std::cmp::Reverse;
+
+use moveweave_openings::{Place, Plays, Standing};
+use moveweave_rules::{Color, Play, line_text};
+
+use crate::words::{count, game_source, game_title, opening_name, percent};
+
+const GAMES_LISTED: usize = 8;
+
+/// `1.e4 c5`, or `2 stones: R14 O17`
+pub fn line(plays: &Plays, place: Place) -> String {
+    let play = plays.until(place);
+    let moves = line_text(play.kind, play.moves);
+    match (start_of(play), &moves[..]) {
+        (None, "") => "the start".into(),
+        (None, _) => moves,
+        (Some(start), "") => start,
+        (Some(start), _) => format!("{start}: {moves}"),
+    }
+}
+
+fn start_of(play: Play<'_>) -> Option<String> {
+    if play.has_setup() {
+        return Some(count(play.setup_black.len() + play.setup_white.len(), "stone"));
+    }
+    (play.first_player != play.kind.first_player()).then(|| "White first".into())
+}
+
+pub fn name(plays: &Plays, place: Place) -> Option<String> {
+    opening_name(plays.kind(), plays.until(place).moves)
+}
+
+/// The line with its name, if it has one.
+pub fn title(plays: &Plays, place: Place) -> String {
+    let name = name(plays, place).map(|name| format!(" ({name})"));
+    line(plays, place) + &name.unwrap_or_default()
+}
+
+/// `38% in 52 games, where 51% was expected`
+pub fn score(standing: Standing) -> String {
+    if standing.finished == 0 {
+        return format!("{} without a result", count(standing.games, "game"));
+    }
+    let games = count(standing.finished, "game");
+    format!(
+        "{} in {games}, where {} was expected",
+        percent(standing.score),
+        percent(standing.expected)
+    )
+}
+
+/// `−4.4% (−12.3% to +3.5%)`
+pub fn gain(standing: Standing) -> String {
+    let signed = |share: f64| format!("{:+.1}%", 100.0 * share).replace('-', "−");
+    let gain = standing.gain;
+    format!("{} ({} to {})", signed(gain.value), signed(gain.low), signed(gain.high))
+}
+
+/// The latest few, each with how it went for `side` and where it is.
+pub fn games(plays: &Plays, places: &[Place], side: Color) -> Vec<String> {
+    let mut latest: Vec<_> = places.iter().map(|place| place.play).collect();
+    latest.sort_by_key(|&play| (plays.facts(play).date.is_none(), Reverse(plays.precedence(play))));
+    latest.dedup_by_key(|play| plays.game(*play));
+
+    let listed = latest.into_iter().take(GAMES_LISTED).map(|play| {
+        let outcome = match plays.winner(play).map(|winner| winner.color()) {
+            None => "no result",
+            Some(None) => "drawn",
+            Some(Some(winner)) if winner == side => "won",
+            Some(Some(_)) => "lost",
+        };
+        let store = plays.store();
+        let game = plays.game(play);
+        format!("{}: {outcome} ({})", game_title(store, game), game_source(store, game))
+    });
+    listed.collect()
+}
