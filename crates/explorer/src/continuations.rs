@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_rules::{Color, Date, Facts, Move, Results};
+use moveweave_openings::{Plays, expected_score};
+use moveweave_rules::{Color, Date, Facts, Moment, Move, Results};
+use serde::Serialize;
 
-use crate::index::{Hit, OpeningIndex};
+use crate::atlas::Hit;
+use crate::filters::Kept;
 
 /// Popularity by year is given in at most this many periods.
 const MOST_PERIODS: u16 = 30;
@@ -29,32 +32,51 @@ pub struct Periods {
 pub struct Continuation {
     pub results: Results,
     pub games_by_period: [u32; MOST_PERIODS as usize],
-    pub earliest: Option<DatedGame>,
+    /// Of the games that have a date.
+    pub earliest: Option<(Moment, Hit)>,
+    /// The filter's player's, where they made the move.
+    pub played: Score,
+    /// The same where their opponent did.
+    pub faced: Score,
     rating_sum: i64,
     rated_players: i64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct DatedGame {
-    date: Date,
-    pub game: u32,
+/// How some games went for one player.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Score {
+    pub games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    /// The finished games whose ratings predict something.
+    rated: u64,
+    /// What they predict, in all.
+    predicted_points: f64,
 }
 
 impl Continuations {
-    pub fn count(index: &OpeningIndex, hits: &[Hit]) -> Self {
-        let dates = hits.iter().filter_map(|hit| index.facts(hit.line).date);
+    /// `player` has the games of the filter's player, and the side that is to move.
+    pub fn count(plays: &Plays, hits: &[Hit], player: Option<(&Kept, Color)>) -> Self {
+        let dates = hits.iter().filter_map(|hit| plays.facts(hit.place.play).date);
         let periods = Periods::spanning(dates.map(|date| date.year()));
 
         let mut by_move = HashMap::<_, Continuation>::default();
-        for hit in hits {
-            let next = index.move_after(hit.line, hit.plies as usize);
-            by_move.entry(next).or_default().add(
-                index.game(hit.line),
-                index.facts(hit.line),
-                &periods,
-            );
+        for &hit in hits {
+            let continuation = by_move.entry(hit.next).or_default();
+            continuation.add(plays, hit, &periods);
+            if let Some((kept, to_move)) = player {
+                continuation.add_players(plays, hit, kept, to_move);
+            }
         }
         Self { periods, by_move }
+    }
+
+    /// Of all games at the position, also those that end there.
+    pub fn results(&self) -> Results {
+        let mut results = Results::default();
+        self.by_move.values().for_each(|next| results.merge(next.results));
+        results
     }
 
     /// The games that go on with `mv`, which may be none.
@@ -118,8 +140,10 @@ impl Continuation {
             .then(|| (self.rating_sum as f64 / self.rated_players as f64).round())
     }
 
-    fn add(&mut self, game: u32, facts: &Facts, periods: &Periods) {
-        self.results.add(facts.winner);
+    #[inline]
+    fn add(&mut self, plays: &Plays, hit: Hit, periods: &Periods) {
+        let facts = plays.facts(hit.place.play);
+        self.results.add(plays.winner(hit.place.play));
 
         for rating in ratings(facts) {
             self.rating_sum += rating;
@@ -129,10 +153,35 @@ impl Continuation {
         let Some(date) = facts.date else { return };
         self.games_by_period[periods.index_of(date)] += 1;
 
-        // A partial date counts as its last day, so that it does not claim a first unfairly.
-        let dated = DatedGame { date: date.last_day(), game };
-        if self.earliest.is_none_or(|earliest| dated < earliest) {
-            self.earliest = Some(dated);
+        let moment = facts.moment();
+        if self.earliest.is_none_or(|(earliest, _)| moment < earliest) {
+            self.earliest = Some((moment, hit));
+        }
+    }
+
+    fn add_players(&mut self, plays: &Plays, hit: Hit, kept: &Kept, to_move: Color) {
+        let play = hit.place.play;
+        let mover = plays.color_in_game(play, to_move);
+        for (color, score) in [(mover, &mut self.played), (!mover, &mut self.faced)] {
+            if kept.is_players(plays.game(play), color) {
+                score.add(plays.facts(play), color);
+            }
+        }
+    }
+}
+
+impl Score {
+    fn add(&mut self, facts: &Facts, color: Color) {
+        self.games += 1;
+        let Some(winner) = facts.winner else { return };
+        match winner.color() {
+            None => self.draws += 1,
+            Some(winner) if winner == color => self.wins += 1,
+            Some(_) => self.losses += 1,
+        }
+        if let Some(points) = expected_score(facts, color) {
+            self.rated += 1;
+            self.predicted_points += points;
         }
     }
 }

@@ -1,40 +1,152 @@
 //! The parameters that narrow the games, as `--where` does.
 
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
+
+use moveweave_database::Games;
 use moveweave_records::Condition;
-use moveweave_rules::{Color, Kind};
+use moveweave_rules::{Color, GameStore, Kind, Winner, named_enum};
+use moveweave_search::GamesByYear;
 
 use crate::Explorer;
 use crate::query::{Query, Refusal};
 
-pub const PARAMETERS: [&str; 4] = ["level", "date", "player", "color"];
+pub const PARAMETERS: [&str; 7] = ["level", "date", "speed", "result", "where", "player", "color"];
 
-pub fn read(explorer: &Explorer, query: &Query) -> Result<Vec<Condition>, Refusal> {
-    let level_key = if explorer.store.kind() == Kind::Chess { "elo" } else { "rank" };
-    let level = read_condition(query, "level", level_key)?;
-    let date = read_condition(query, "date", "date")?;
-    let player = read_player(query)?.map(|player| player.following(&explorer.aliases));
-    Ok([level, date, player].into_iter().flatten().collect())
+named_enum! {
+    enum Outcome {
+        Black = "black",
+        White = "white",
+        Draw = "draw",
+        Win = "win",
+        Loss = "loss",
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Filter {
+    conditions: Vec<Condition>,
+    /// For each colour that the player may have, the condition that they have it.
+    seats: Vec<(Color, Condition)>,
+    outcome: Option<Outcome>,
+}
+
+/// The games that a filter leaves.
+pub struct Kept {
+    /// By game: `None` if it is left out, and else whether the player has each colour.
+    seats: Vec<Option<[bool; 2]>>,
+    by_year: OnceLock<GamesByYear>,
+}
+
+impl Filter {
+    pub fn read(explorer: &Explorer, query: &Query) -> Result<Self, Refusal> {
+        let kind = explorer.store.kind();
+        let level_key = if kind == Kind::Chess { "elo" } else { "rank" };
+        let mut conditions = Vec::new();
+        for (parameter, key) in [("level", level_key), ("date", "date"), ("speed", "speed")] {
+            let written = query.text(parameter).map(|value| format!("{key}={value}"));
+            conditions
+                .extend(written.map(|text| condition(explorer, parameter, &text)).transpose()?);
+        }
+        for text in query.texts("where") {
+            conditions.push(condition(explorer, "where", text)?);
+        }
+
+        let seats = read_seats(explorer, query)?;
+        let outcome = query.get("result")?;
+        if matches!(outcome, Some(Outcome::Win | Outcome::Loss)) && seats.is_empty() {
+            return Err(Refusal::bad_parameter(
+                "result",
+                "a win or a loss is a player's, so name one",
+            ));
+        }
+        Ok(Self { conditions, seats, outcome })
+    }
+
+    pub fn has_player(&self) -> bool {
+        !self.seats.is_empty()
+    }
+
+    pub fn kept(&self, explorer: &Explorer) -> Result<Arc<Kept>, Refusal> {
+        let apply = |_: &_| Ok::<_, Infallible>(self.apply(&explorer.games));
+        explorer.filtered.get_or_try(self, || explorer.workshop.run("Filtering the games", apply))
+    }
+
+    fn apply(&self, games: &Games) -> Kept {
+        let store = games.store();
+        let mut seats = vec![None; store.len()];
+        let anybody = (!self.has_player()).then_some((None, None));
+        let choices =
+            self.seats.iter().map(|(color, seat)| (Some(*color), Some(seat))).chain(anybody);
+
+        for (color, seat) in choices {
+            let conditions = Vec::from_iter(seat.into_iter().chain(&self.conditions).cloned());
+            let mut meeting = games.meeting(&conditions);
+            if let Some(outcome) = self.outcome {
+                meeting
+                    .retain(|&game| store.view(game).facts().winner == Some(outcome.winner(color)));
+            }
+            for game in meeting {
+                let own: &mut [bool; 2] = seats[game as usize].get_or_insert_default();
+                color.into_iter().for_each(|color| own[color as usize] = true);
+            }
+        }
+        Kept { seats, by_year: OnceLock::new() }
+    }
+}
+
+impl Outcome {
+    fn winner(self, player: Option<Color>) -> Winner {
+        match (self, player) {
+            (Self::Draw, _) => Winner::Draw,
+            (Self::Black, _)
+            | (Self::Win, Some(Color::Black))
+            | (Self::Loss, Some(Color::White)) => Winner::Black,
+            _ => Winner::White,
+        }
+    }
+}
+
+impl Kept {
+    #[inline]
+    pub fn has(&self, game: u32) -> bool {
+        self.seats[game as usize].is_some()
+    }
+
+    /// Whether the filter's player has this colour in the game.
+    #[inline]
+    pub fn is_players(&self, game: u32, color: Color) -> bool {
+        self.seats[game as usize].is_some_and(|own| own[color as usize])
+    }
+
+    pub fn by_year(&self, store: &GameStore) -> &GamesByYear {
+        let games = (0..store.len() as u32).filter(|&game| self.has(game));
+        self.by_year.get_or_init(|| GamesByYear::new(store, games.collect()))
+    }
 }
 
 /// The player may have either colour, unless `color` names one.
-fn read_player(query: &Query) -> Result<Option<Condition>, Refusal> {
+fn read_seats(explorer: &Explorer, query: &Query) -> Result<Vec<(Color, Condition)>, Refusal> {
     let color: Option<Color> = query.get("color")?;
-    if color.is_some() && query.text("player").is_none() {
-        return Err(Refusal::bad_parameter("color", "this is the colour of a player, so name one"));
-    }
-
-    let key = match color {
-        Some(Color::Black) => "black",
-        Some(Color::White) => "white",
-        None => "player",
+    let Some(name) = query.text("player") else {
+        let problem = "this is the colour of a player, so name one";
+        return color.map_or(Ok(Vec::new()), |_| Err(Refusal::bad_parameter("color", problem)));
     };
-    let condition = query.text("player").map(|name| Condition::with_one_value(key, name));
-    condition.transpose().map_err(|problem| Refusal::bad_parameter("player", problem))
+
+    let colors = Color::ALL.iter().filter(|&&each| color.is_none_or(|only| each == only));
+    let seats = colors.map(|&color| {
+        let seat = Condition::with_one_value(color.name(), name)?;
+        Ok((color, seat.following(&explorer.aliases)))
+    });
+    seats
+        .collect::<Result<_, String>>()
+        .map_err(|problem| Refusal::bad_parameter("player", problem))
 }
 
-/// A parameter's value, read as `--where` reads that of `key`.
-fn read_condition(query: &Query, parameter: &str, key: &str) -> Result<Option<Condition>, Refusal> {
-    let Some(value) = query.text(parameter) else { return Ok(None) };
-    let condition = format!("{key}={value}").parse();
-    condition.map(Some).map_err(|problem| Refusal::bad_parameter(parameter, problem))
+fn condition(explorer: &Explorer, parameter: &str, text: &str) -> Result<Condition, Refusal> {
+    let suited = text.parse().and_then(|condition: Condition| {
+        condition.require_suited_to(explorer.store.kind())?;
+        Ok(condition.following(&explorer.aliases))
+    });
+    suited.map_err(|problem| Refusal::bad_parameter(parameter, problem))
 }

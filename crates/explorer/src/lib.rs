@@ -1,41 +1,54 @@
 //! A local, read-only web page for browsing games. `docs/explorer.md` describes its routes.
 //!
-//! Start at [`Explorer::prepare`], which asks the database crate for all that the pages show.
-//! `server` checks each request and hands it to `routes`, which only read parameters and shape
-//! replies; the modules beside them compute. The pages themselves are in `web/`.
+//! Start at [`Explorer::new`], which does no slow work: each part is made on first use, in the
+//! `workshop`. `server` checks each request and hands it to `routes`, which only read parameters
+//! and shape replies; the modules beside them compute. The pages themselves are in `web/`.
 
+mod atlas;
 mod continuations;
+mod files;
 mod filters;
-mod index;
+mod names;
 mod network;
-mod opening;
+mod novelty;
 mod paging;
-mod prepare;
 mod query;
 mod routes;
 mod server;
+mod setup;
+mod workshop;
 
 use std::sync::Arc;
 
-use moveweave_database::Games;
+use moveweave_database::{Games, Memo};
+use moveweave_predict::Model;
 use moveweave_rules::GameStore;
 use moveweave_rules::names::Aliases;
-pub use prepare::{Prepared, Setup};
+use moveweave_search::{Hits, Query};
 pub use server::serve;
+pub use setup::Setup;
 
-use self::index::OpeningIndex;
+use self::atlas::Atlases;
+use self::filters::{Filter, Kept};
+use self::names::Names;
 use self::network::NetworkViews;
+use self::workshop::Workshop;
 
-/// Everything that the pages show, computed before the first request.
+/// The games, and all that has been made of them so far.
 pub struct Explorer {
     games: Arc<Games>,
     store: Arc<GameStore>,
-    openings: OpeningIndex,
-    reference: Option<OpeningIndex>,
-    player: Option<String>,
-    aliases: Arc<Aliases>,
-    /// For each game, how many moves it shares with the games before it, if it then leaves them.
-    novelties: Vec<Option<u32>>,
+    own: Atlases,
+    reference: Option<Atlases>,
     /// `None` if the games have no links.
     network: Option<NetworkViews>,
+    names: Names,
+    player: Option<String>,
+    aliases: Arc<Aliases>,
+    model: Option<Arc<Model>>,
+    workshop: Workshop,
+    /// Most clicks leave the filter as it is, or go back to one of the last.
+    filtered: Memo<Filter, Kept, 4>,
+    /// Turning a page need not search again.
+    last_search: Memo<(Query, Filter), Hits, 1>,
 }

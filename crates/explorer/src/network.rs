@@ -2,20 +2,44 @@
 
 use std::sync::Arc;
 
-use moveweave_database::Matrix;
+use moveweave_database::{AnalysisError, CommunityPlan, Games, Matrix, MoveNetwork, SpectrumPlan};
 use moveweave_network::anomalies::Judge;
-use moveweave_network::communities::{LabelledCommunity, Occurrence};
-use moveweave_network::{Network, Node, NodeTotals, Rankings, Spectrum, Trace};
+use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, Occurrence};
+use moveweave_network::{
+    Definition, Network, Node, NodeTotals, Rankings, Spectrum, Surfer, Trace, occurrences,
+};
+use moveweave_numerics::eigen::available_memory;
+use moveweave_progress::Cancelled;
 use moveweave_rules::GameStore;
 
+use crate::Setup;
+use crate::query::Refusal;
+use crate::workshop::{OnDemand, Workshop};
+
+const LEIDEN_RESOLUTION: f64 = 1.0;
+
+/// Each part is made when a page first needs it.
 pub struct NetworkViews {
-    pub network: Arc<Network>,
-    pub totals: Vec<NodeTotals>,
-    pub matrix: Arc<Matrix>,
+    games: Arc<Games>,
+    pub definition: Definition,
+    surfer: Surfer,
+    eigenpairs: usize,
+    seed: u64,
+    counted: OnDemand<Counted>,
+    ranked: OnDemand<Ranked>,
+    /// Of G and of G*.
+    spectra: [OnDemand<Arc<Spectrum>>; 2],
+    communities: OnDemand<Vec<LabelledCommunity>>,
+}
+
+pub struct Counted {
+    network: Arc<MoveNetwork>,
+    totals: Vec<NodeTotals>,
+}
+
+pub struct Ranked {
+    matrix: Arc<Matrix>,
     pub rankings: Arc<Rankings>,
-    /// Of G and of G*, unless the solver failed.
-    pub spectra: Vec<Arc<Spectrum>>,
-    pub communities: Vec<LabelledCommunity>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<Occurrence>>,
 }
@@ -41,6 +65,86 @@ pub struct SurprisingMove {
 }
 
 impl NetworkViews {
+    /// `None` if no game has a link.
+    pub fn if_linked(setup: &Setup) -> Option<Self> {
+        let store = setup.games.store();
+        let has_link = |game| !trace(&setup.definition, store, game).links.is_empty();
+        (0..store.len() as u32).any(has_link).then(|| Self {
+            games: setup.games.clone(),
+            definition: setup.definition.clone(),
+            surfer: setup.surfer.clone(),
+            eigenpairs: setup.eigenpairs,
+            seed: setup.seed,
+            counted: OnDemand::default(),
+            ranked: OnDemand::default(),
+            spectra: Default::default(),
+            communities: OnDemand::default(),
+        })
+    }
+
+    pub fn counted(&self, workshop: &Workshop) -> Result<&Counted, Refusal> {
+        self.counted.get(|| {
+            workshop.run("Counting patterns", |progress| {
+                let network = self.games.network(&self.definition, progress)?;
+                Ok::<_, Cancelled>(Counted { totals: network.counts().totals(), network })
+            })
+        })
+    }
+
+    pub fn ranked(&self, workshop: &Workshop) -> Result<&Ranked, Refusal> {
+        let network = &self.counted(workshop)?.network;
+        self.ranked.get(|| {
+            workshop.run("Ranking patterns", |progress| {
+                let matrix = network.matrix(&self.surfer)?;
+                let (rankings, occurrences) = rayon::join(
+                    || matrix.rankings(progress),
+                    || occurrences(&self.definition, self.games.store(), progress),
+                );
+                Ok::<_, AnalysisError>(Ranked {
+                    rankings: rankings?,
+                    occurrences: occurrences?,
+                    matrix,
+                })
+            })
+        })
+    }
+
+    pub fn spectrum(&self, dual: bool, workshop: &Workshop) -> Result<&Spectrum, Refusal> {
+        let matrix = &self.ranked(workshop)?.matrix;
+        let spectrum = self.spectra[usize::from(dual)].get(|| {
+            let plan = SpectrumPlan { dual, count: self.eigenpairs, components: COMPONENTS };
+            // Both spectra are kept, so each may take half of the free memory.
+            let memory = available_memory().map(|free| free / 2);
+            workshop.run("Finding eigenvectors", |progress| matrix.spectrum(plan, memory, progress))
+        });
+        Ok(spectrum?)
+    }
+
+    /// Every linked node has one by the Leiden method, so those come first. Then come those of
+    /// the eigenvectors, if the solver found any, the most persistent first.
+    pub fn communities(&self, workshop: &Workshop) -> Result<&[LabelledCommunity], Refusal> {
+        let network = &self.counted(workshop)?.network;
+        let matrix = &self.ranked(workshop)?.matrix;
+        let spectrum = self.spectrum(false, workshop).ok();
+        let communities = self.communities.get(|| {
+            workshop.run("Finding communities", |progress| {
+                let plan = CommunityPlan::by(Method::Ancestry);
+                let found = spectrum.map(|spectrum| matrix.communities(spectrum, plan, progress));
+                let mut found = found.transpose()?.unwrap_or_default();
+                found.sort_by(|a, b| {
+                    b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
+                });
+
+                let mut all = matrix.partition(false, LEIDEN_RESOLUTION, self.seed)?;
+                all.extend(found);
+                Ok::<_, AnalysisError>(network.labelled(all, progress)?)
+            })
+        });
+        Ok(communities?)
+    }
+}
+
+impl Ranked {
     /// The `most` nodes that have the most links to or from `node`, in that order.
     pub fn neighbours(&self, node: Node, direction: Direction, most: usize) -> Vec<Neighbour> {
         let graph = self.matrix.graph();
@@ -59,21 +163,16 @@ impl NetworkViews {
             })
             .collect()
     }
+}
 
-    pub fn communities_of(&self, node: Node) -> impl Iterator<Item = &LabelledCommunity> {
-        self.communities.iter().filter(move |labelled| labelled.community.members.contains(&node))
-    }
-
-    /// The nodes and links of one game.
-    pub fn trace(&self, store: &GameStore, game: u32) -> Trace {
-        let mut trace = Trace::default();
-        trace.follow_stored(&self.network.definition, store, game);
-        trace
+impl Counted {
+    pub fn network(&self) -> &Network {
+        self.network.counts()
     }
 
     /// The moves of a game on which a link ends, the most surprising first.
     pub fn surprising_moves(&self, trace: &Trace) -> Vec<SurprisingMove> {
-        let links = Judge::new(&self.network, &self.totals).surprises(trace);
+        let links = Judge::new(self.network(), &self.totals).surprises(trace);
         let mut moves: Vec<_> = links
             .iter()
             .map(|link| SurprisingMove {
@@ -89,6 +188,13 @@ impl NetworkViews {
         moves.sort_by(|a, b| b.bits.total_cmp(&a.bits));
         moves
     }
+}
+
+/// The nodes and links of one game.
+pub fn trace(definition: &Definition, store: &GameStore, game: u32) -> Trace {
+    let mut trace = Trace::default();
+    trace.follow_stored(definition, store, game);
+    trace
 }
 
 /// A node's rank by `values`, from 1. Equal values share a rank.

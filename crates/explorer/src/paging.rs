@@ -17,10 +17,12 @@ named_enum! {
 
 impl Sort {
     /// Games that lack what is sorted by come last.
+    #[inline]
     fn key(self, facts: &Facts) -> i64 {
+        let moment = facts.date.map(|_| facts.moment().number());
         let key = match self {
-            Self::Newest => facts.date.map(|date| -i64::from(date.ordinal())),
-            Self::Oldest => facts.date.map(|date| i64::from(date.ordinal())),
+            Self::Newest => moment.map(|moment| -moment),
+            Self::Oldest => moment,
             Self::Strongest => ratings(facts).min().map(|weaker| -weaker),
         };
         key.unwrap_or(i64::MAX)
@@ -42,16 +44,13 @@ impl Paging {
     }
 
     /// Hits that sort alike are in their own order.
-    pub fn page<'a, Hit: Copy + Ord>(
-        &self,
-        hits: &[Hit],
-        facts: impl Fn(Hit) -> &'a Facts,
-    ) -> Vec<Hit> {
+    pub fn page<'a, Hit: Copy>(&self, hits: &[Hit], facts: impl Fn(Hit) -> &'a Facts) -> Vec<Hit> {
         let Self { sort, offset } = *self;
         if offset >= hits.len() {
             return Vec::new();
         }
-        let mut keyed: Vec<_> = hits.iter().map(|&hit| (sort.key(facts(hit)), hit)).collect();
+        let keys = hits.iter().map(|&hit| sort.key(facts(hit)));
+        let mut keyed: Vec<_> = keys.zip(0..hits.len()).collect();
 
         // There may be a million hits, so the page is selected first, and only it is sorted.
         let end = offset + GAMES_A_PAGE;
@@ -63,6 +62,6 @@ impl Paging {
 
         let page = &mut keyed[offset..];
         page.sort_unstable();
-        page.iter().map(|&(_, hit)| hit).collect()
+        page.iter().map(|&(_, place)| hits[place]).collect()
     }
 }

@@ -9,14 +9,17 @@ use moveweave_report::words::shortened;
 /// A message may quote the request, which can be long.
 const LONGEST_MESSAGE: usize = 400;
 
+#[derive(Clone)]
 pub struct Refusal {
     pub status: StatusCode,
     pub message: String,
+    /// The one that is at fault, if one is.
+    pub parameter: Option<String>,
 }
 
 impl Refusal {
     pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
-        Self { status, message: shortened(message.as_ref(), LONGEST_MESSAGE) }
+        Self { status, message: shortened(message.as_ref(), LONGEST_MESSAGE), parameter: None }
     }
 
     pub fn bad(message: impl AsRef<str>) -> Self {
@@ -24,7 +27,7 @@ impl Refusal {
     }
 
     pub fn bad_parameter(name: &str, problem: impl Display) -> Self {
-        Self::bad(format!("{name}: {problem}"))
+        Self { parameter: Some(name.into()), ..Self::bad(format!("{name}: {problem}")) }
     }
 
     pub fn not_found(message: impl AsRef<str>) -> Self {

@@ -1,23 +1,27 @@
 //! HTTP: the one place that checks requests and sets statuses.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use moveweave_progress::Progress;
 use serde::Serialize;
 
+use crate::files::FILES;
 use crate::query::{Query, Refusal};
+use crate::routes::{Download, Reply};
 use crate::{Explorer, routes};
 
 const LONGEST_QUERY: usize = 8000;
-/// How many requests are worked on at once.
-const WORKERS: usize = 4;
+/// How many requests are worked on at once. Many may only be waiting for the same slow task.
+const WORKERS: usize = 64;
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -27,16 +31,27 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
 const HTML: &str = "text/html; charset=utf-8";
 const JSON: &str = "application/json";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
+const TEXT: &str = "text/plain; charset=utf-8";
 const STYLE: &str = "text/css; charset=utf-8";
 
 struct Content {
     media_type: &'static str,
-    body: String,
+    body: Body,
+    /// If it is to be saved, and not shown.
+    file_name: Option<&'static str>,
 }
 
 #[derive(Serialize)]
 struct ErrorReply {
     error: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameter: Option<String>,
+}
+
+impl Content {
+    fn shown(media_type: &'static str, body: impl Into<Body>) -> Self {
+        Self { media_type, body: body.into(), file_name: None }
+    }
 }
 
 /// Answers requests until `progress` is cancelled.
@@ -46,20 +61,28 @@ pub fn serve(
     progress: &Progress,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let router = Router::new().fallback(handle).with_state(explorer);
+    let router = Router::new().fallback(handle).with_state(explorer.clone());
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(WORKERS)
         .enable_all()
         .build()?;
 
-    runtime.block_on(async {
+    // A failure is kept, and the first request that meets it tells the user.
+    runtime.spawn_blocking(move || explorer.warm_up().is_ok());
+    let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let server = tokio::spawn(axum::serve(listener, router).into_future());
         while progress.check().is_ok() && !server.is_finished() {
             tokio::time::sleep(CANCEL_CHECK_INTERVAL).await;
         }
+        server.abort();
+        // Only then is the port free.
+        _ = server.await;
         Ok(())
-    })
+    });
+    // Not every task hears of a cancellation soon, and none has anything to save.
+    runtime.shutdown_background();
+    served
 }
 
 async fn handle(
@@ -91,10 +114,17 @@ fn answer(
     check_length(query)?;
 
     match uri.path().strip_prefix("/api/") {
-        Some(route) => {
-            let body = routes::answer(explorer, route, &Query::parse(query))?;
-            Ok(Content { media_type: JSON, body })
-        }
+        Some(route) => Ok(match routes::answer(explorer, route, &Query::parse(query))? {
+            Reply::Json(text) => Content::shown(JSON, text),
+            Reply::Download(Download { file_name, parts }) => {
+                let parts = futures_util::stream::iter(parts.map(Ok::<_, Infallible>));
+                Content {
+                    media_type: TEXT,
+                    body: Body::from_stream(parts),
+                    file_name: Some(file_name),
+                }
+            }
+        }),
         None => file(uri.path()),
     }
 }
@@ -128,27 +158,20 @@ fn check_length(query: &str) -> Result<(), Refusal> {
     Err(Refusal::new(StatusCode::URI_TOO_LONG, message))
 }
 
-/// The files of the pages, which are compiled in.
 fn file(path: &str) -> Result<Content, Refusal> {
-    let (media_type, text) = match path {
-        "/" => (HTML, include_str!("../web/index.html")),
-        "/page.css" => (STYLE, moveweave_report::STYLE),
-        "/explorer.css" => (STYLE, include_str!("../web/explorer.css")),
-        "/main.js" => (SCRIPT, include_str!("../web/main.js")),
-        "/dom.js" => (SCRIPT, include_str!("../web/dom.js")),
-        "/board.js" => (SCRIPT, include_str!("../web/board.js")),
-        "/openings.js" => (SCRIPT, include_str!("../web/openings.js")),
-        "/patterns.js" => (SCRIPT, include_str!("../web/patterns.js")),
-        "/spectrum.js" => (SCRIPT, include_str!("../web/spectrum.js")),
-        "/game.js" => (SCRIPT, include_str!("../web/game.js")),
-        _ => return Err(Refusal::not_found("there is no such page")),
+    let found = FILES.iter().find(|(name, _)| path.strip_prefix('/') == Some(name));
+    let (name, text) = found.ok_or_else(|| Refusal::not_found("there is no such page"))?;
+    let media_type = match name.rsplit_once('.') {
+        Some((_, "js")) => SCRIPT,
+        Some((_, "css")) => STYLE,
+        _ => HTML,
     };
-    Ok(Content { media_type, body: text.into() })
+    Ok(Content::shown(media_type, *text))
 }
 
-fn refuse(refusal: Refusal) -> Response {
-    let body = routes::to_json(&ErrorReply { error: refusal.message });
-    respond(refusal.status, Content { media_type: JSON, body })
+fn refuse(Refusal { status, message, parameter }: Refusal) -> Response {
+    let body = routes::to_json(&ErrorReply { error: message, parameter });
+    respond(status, Content::shown(JSON, body))
 }
 
 fn respond(status: StatusCode, content: Content) -> Response {
@@ -159,5 +182,8 @@ fn respond(status: StatusCode, content: Content) -> Response {
         (header::CACHE_CONTROL, "no-store"),
         (header::ALLOW, "GET, HEAD"),
     ];
-    (status, headers, content.body).into_response()
+    let saved = content
+        .file_name
+        .map(|name| [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))]);
+    (status, headers, saved, content.body).into_response()
 }

@@ -1,56 +1,166 @@
-// Shows the view that the address names, so that every view can be bookmarked.
+// Shows the view that the address names. Start here; `views/` has one module for each.
 
-import { ask, element } from "./dom.js";
-import { game } from "./game.js";
-import { openings } from "./openings.js";
-import { patterns } from "./patterns.js";
-import { spectrum } from "./spectrum.js";
+import { address, go, parse, refiltered } from "./address.js";
+import { ask } from "./api.js";
+import { block, element, update } from "./dom.js";
+import { count } from "./results.js";
+import { game } from "./views/game.js";
+import { joseki, openings } from "./views/openings.js";
+import { patterns } from "./views/patterns.js";
+import { search } from "./views/search.js";
+import { spectrum } from "./views/spectrum.js";
 
-const VIEWS = new Map(Object.entries({ openings, patterns, spectrum, game }));
+/** Milliseconds between two questions about the server's progress. */
+const POLLING = 400;
 
-const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
-/** @type {import("./dom.js").Info} */
+/** @type {import("./api.js").Info} */
 const info = await ask("info");
-/** @type {import("./dom.js").View} */
-let view = { content: [] };
-let shownName = "";
+const VIEWS = [
+  { name: "openings", title: "Openings", show: openings, suits: true },
+  { name: "joseki", title: "Joseki", show: joseki, suits: info.corner_size !== null },
+  { name: "search", title: "Search", show: search, suits: true },
+  { name: "game", title: "A game", show: game, suits: true },
+  { name: "patterns", title: "Patterns", show: patterns, suits: info.pattern !== null },
+  { name: "spectrum", title: "Spectrum", show: spectrum, suits: info.pattern !== null },
+];
 
-async function show() {
-  const asked = location.hash;
-  const [path, query] = asked.replace(/^#\/?/, "").split("?");
-  const name = path || "openings";
-  try {
-    const make = VIEWS.get(name);
-    if (!make) throw new Error(`There is no view called '${name}'.`);
-    const made = await make(info, Object.fromEntries(new URLSearchParams(query)));
-    if (asked !== location.hash) return;
-    const focused = document.activeElement?.id;
-    view = made;
-    part("main").replaceChildren(element("div", { className: "split" }, ...view.content));
-    if (focused) document.getElementById(focused)?.focus();
-    if (name !== shownName || name === "patterns") scrollTo(0, 0);
-    shownName = name;
-    part("#problem").hidden = true;
-  } catch (error) {
-    if (asked !== location.hash) return;
-    // The last view stays, so that a mistyped filter can be corrected.
-    part("#problem").textContent = error instanceof Error ? error.message : String(error);
-    part("#problem").hidden = false;
-  }
-  document
-    .querySelectorAll("nav a")
-    .forEach((link) => (link.ariaCurrent = link.getAttribute("href") === `#/${shownName}` ? "page" : null));
-  part("main").dataset.address = asked;
+/** How far down each address was left, for the way back from a game. @type {Map<string, number>} */
+const scrolled = new Map();
+let visits = 0;
+let shownName = "";
+/** @type {Record<string, () => void>} */
+let keys = {};
+/** What is to be drawn when the mouse button is let go, so that no link moves from under a click. @type {(() => void)[] | null} */
+let heldBack = null;
+
+/** @param {string} selector */
+function part(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
 }
 
-part("#collection").textContent =
-  `· ${info.games.toLocaleString("en")} ${info.games === 1 ? "game" : "games"} of ${info.size ? `${info.size}x${info.size} Go` : "chess"}`;
-addEventListener("hashchange", show);
-addEventListener("keydown", (event) => {
-  const action = view.keys?.[event.key];
+/** @param {() => void} draw */
+function whenReleased(draw) {
+  if (heldBack) heldBack.push(draw);
+  else draw();
+}
+
+/** Each link leads back to where its view was left. @param {string} current */
+function showNavigation(current) {
+  const links = VIEWS.filter(({ suits }) => suits).map(({ name, title }) => {
+    const href = refiltered(sessionStorage.getItem(name) ?? address(name));
+    return element("a", { href, ariaCurrent: name === current ? "page" : null }, title);
+  });
+  update(part("nav"), links);
+}
+
+/** @param {string[]} problems */
+function showProblems(problems) {
+  part("#problem").textContent = problems.join(" ");
+  part("#problem").hidden = problems.length === 0;
+}
+
+/** Says what the server is working on, for as long as a view waits. @param {() => boolean} isWaiting */
+async function showProgress(isWaiting) {
+  for (;;) {
+    await new Promise((resume) => setTimeout(resume, POLLING));
+    if (!isWaiting()) return;
+    /** @type {{tasks: {title: string, share: number | null}[]}} */
+    const { tasks } = await ask("progress").catch(() => ({ tasks: [] }));
+    if (!isWaiting()) return;
+    const bars = tasks.map(({ title, share }) =>
+      block("", `${title}… `, element("progress", share === null ? {} : { value: share })),
+    );
+    update(part("#working"), bars);
+  }
+}
+
+async function show() {
+  const number = ++visits;
+  const hash = location.hash;
+  const { view: name, parameters } = parse();
+  const isOver = () => number !== visits;
+  const ifCurrent = (/** @type {() => void} */ draw) => whenReleased(() => isOver() || draw());
+
+  /** @type {import("./api.js").Visit} */
+  const visit = {
+    info,
+    parameters,
+    ignored: new Map(),
+    isOver,
+    show: (content, ownKeys = {}) =>
+      ifCurrent(() => {
+        update(part("main"), [element("div", { id: `view-${name}`, className: "split" }, ...content)]);
+        showProblems([...visit.ignored.values()].map((problem) => `Left out, as it cannot be used. ${problem}.`));
+        if (name !== shownName) scrollTo(0, scrolled.get(hash) ?? 0);
+        shownName = name;
+        keys = ownKeys;
+        sessionStorage.setItem(name, hash);
+        showNavigation(name);
+      }),
+  };
+
+  let isDone = false;
+  showProgress(() => !isDone && !isOver());
+  try {
+    const view = VIEWS.find((each) => each.name === name);
+    if (!view) throw new Error(`There is no view called '${name}'.`);
+    await view.show(visit);
+  } catch (error) {
+    sessionStorage.removeItem(name);
+    ifCurrent(() => showProblems([error instanceof Error ? error.message : String(error)]));
+  }
+  isDone = true;
+  ifCurrent(() => {
+    update(part("#working"), []);
+    part("main").dataset.address = hash;
+  });
+}
+
+/** Not every press takes the focus from a field, but each must send what was typed there. @param {MouseEvent} event */
+function sendTyping(event) {
+  const typing = document.activeElement;
+  if (typing instanceof HTMLInputElement && event.target !== typing) typing.blur();
+}
+
+/** A link may be older than the filter that its own click has just sent. @param {MouseEvent} event */
+function followLink(event) {
+  const target = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+  if (!target || !target.startsWith("#/") || event.defaultPrevented) return;
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (event.target instanceof Element && event.target.closest("#games")) scrolled.set(location.hash, scrollY);
+  go(refiltered(target));
+}
+
+/** @param {KeyboardEvent} event */
+function followKey(event) {
+  const action = keys[event.key];
   const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
   if (!action || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   action();
+}
+
+function release() {
+  // The click comes right after the button is let go.
+  setTimeout(() => {
+    const waiting = heldBack ?? [];
+    heldBack = null;
+    waiting.forEach((draw) => draw());
+  });
+}
+
+part("#collection").textContent =
+  `· ${count(info.games, "game")} of ${info.size ? `${info.size}x${info.size} Go` : "chess"}`;
+showNavigation("");
+addEventListener("hashchange", show);
+addEventListener("keydown", followKey);
+addEventListener("click", sendTyping, true);
+addEventListener("click", followLink);
+addEventListener("pointerdown", (event) => {
+  // An open menu swallows the release.
+  const isOnControl = event.target instanceof Element && event.target.closest("a, button") !== null;
+  if (isOnControl && event.button === 0) heldBack ??= [];
 });
+for (const ending of ["pointerup", "pointercancel", "dragend", "blur"]) addEventListener(ending, release);
 await show();

@@ -1,12 +1,14 @@
 //! `/api/game`: one game, at one move.
 
 use moveweave_network::{NO_NODE, Node, Trace};
-use moveweave_rules::{GameStore, Play, line_text};
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{Game, GameStore, Play, line_text};
 use serde::Serialize;
 
-use super::parts::{Headers, OpeningName, board, move_texts};
+use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Start, move_texts};
 use crate::Explorer;
-use crate::network::NetworkViews;
+use crate::network::{Counted, trace};
+use crate::novelty::novelty;
 use crate::query::{Query, Refusal};
 
 const MOST_SURPRISES: usize = 5;
@@ -20,13 +22,15 @@ pub struct GameReply {
     texts: Vec<String>,
     #[serde(rename = "move")]
     move_number: usize,
-    board: String,
+    #[serde(flatten)]
+    position: Diagrammed,
+    start: Start,
+    forecast: Option<Vec<Forecast>>,
     /// The node of the move that is shown.
     node: Option<Node>,
-    /// Whether the opening explorer can follow this game.
+    /// Whether it has the usual start.
     from_start: bool,
-    /// The first move that no earlier game has.
-    novelty: Option<u32>,
+    novelty: Option<usize>,
     surprises: Vec<Surprise>,
 }
 
@@ -38,18 +42,20 @@ struct Surprise {
 }
 
 pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
-    query.allow(&["id", "move"])?;
+    query.allow(&["id", "move", "turn"])?;
     let store = &explorer.store;
     let game = chosen_game(store, query)?;
-    let play = store.play(game);
+    let turned = turned(store.play(game), chosen_turn(query)?);
+    let play = turned.play();
     let move_number = chosen_move(play, query)?;
+    let shown = Play { moves: &play.moves[..move_number], ..play };
 
     let mut node = None;
     let mut surprises = Vec::new();
     if let Some(views) = &explorer.network {
-        let trace = views.trace(store, game);
+        let trace = trace(&views.definition, store, game);
         node = node_of_move(&trace, move_number);
-        surprises = greatest_surprises(views, &trace);
+        surprises = greatest_surprises(views.counted(&explorer.workshop)?, &trace);
     }
 
     Ok(GameReply {
@@ -58,12 +64,33 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
         moves: move_texts(play.kind, play.moves),
         texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),
         move_number,
-        board: board(Play { moves: &play.moves[..move_number], ..play }),
+        position: Diagrammed::of(shown),
+        start: Start::of(play),
+        forecast: Forecast::after(explorer.model.as_deref(), shown),
         node,
         from_start: !play.has_setup() && play.first_player == play.kind.first_player(),
-        novelty: explorer.novelties[game as usize].map(|shared_moves| shared_moves + 1),
+        novelty: novelty(explorer, game)?,
         surprises,
     })
+}
+
+fn chosen_turn(query: &Query) -> Result<Symmetry, Refusal> {
+    let number: usize = query.get("turn")?.unwrap_or(0);
+    let symmetry = Symmetry::ALL.get(number).copied();
+    symmetry.ok_or_else(|| Refusal::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
+}
+
+/// A chess board stays as it is.
+fn turned(play: Play<'_>, turn: Symmetry) -> Game {
+    let Some(size) = play.kind.size() else { return Game::new(play.kind, play.moves.to_vec()) };
+    let [setup_black, setup_white] = turn.setup_image(play, size);
+    let moves = play.moves.iter().map(|&mv| turn.apply(mv, size)).collect();
+    Game {
+        first_player: play.first_player,
+        setup_black,
+        setup_white,
+        ..Game::new(play.kind, moves)
+    }
 }
 
 fn chosen_game(store: &GameStore, query: &Query) -> Result<u32, Refusal> {
@@ -92,8 +119,8 @@ fn node_of_move(trace: &Trace, move_number: usize) -> Option<Node> {
     trace.nodes.get(index).copied().filter(|&node| node != NO_NODE)
 }
 
-fn greatest_surprises(views: &NetworkViews, trace: &Trace) -> Vec<Surprise> {
-    views
+fn greatest_surprises(counted: &Counted, trace: &Trace) -> Vec<Surprise> {
+    counted
         .surprising_moves(trace)
         .iter()
         .take(MOST_SURPRISES)

@@ -1,24 +1,31 @@
 //! `/api/openings`: what is played from a position.
 
-use moveweave_records::{Condition, parse_line};
-use moveweave_rules::{Color, GameStore, Kind, Move, Play, Position, Rank, Results, line_text};
+use std::sync::Arc;
+
+use moveweave_openings::{LinePlan, Place as PlayPlace, Plays};
+use moveweave_rules::{Color, Game, Kind, Move, Position, Rank, Results, line_text};
 use serde::Serialize;
 
-use super::parts::{Headers, OpeningName, Place, board, move_texts};
-use crate::continuations::Continuations;
-use crate::index::{Hit, Transpositions};
-use crate::opening::Opening;
+use super::line;
+use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Place, Start, move_texts};
+use crate::Explorer;
+use crate::atlas::{Hit, Transpositions};
+use crate::continuations::{Continuations, Score};
+use crate::filters::{self, Filter, Kept};
 use crate::paging::Paging;
 use crate::query::{Query, Refusal};
-use crate::{Explorer, filters};
 
 const MOST_CONTINUATIONS: usize = 50;
 
-struct Request {
-    played: Vec<Move>,
+/// A position, and the games that reach it.
+pub struct Lookup<'a> {
+    asked: Game,
+    plan: LinePlan,
     transpositions: Transpositions,
-    conditions: Vec<Condition>,
-    paging: Paging,
+    /// `None` unless the filter names a player.
+    players_games: Option<Arc<Kept>>,
+    pub plays: &'a Plays,
+    pub hits: Vec<Hit>,
 }
 
 #[derive(Serialize)]
@@ -26,14 +33,18 @@ pub struct OpeningsReply {
     moves: Vec<String>,
     /// The moves as people write them.
     line: String,
+    start: Start,
     opening: Option<OpeningName>,
-    to_move: Color,
-    board: String,
+    #[serde(flatten)]
+    position: Diagrammed,
     legal: Vec<String>,
     games: usize,
+    results: Results,
+    reference_games: Option<u64>,
     periods: GamesByPeriod,
     continuations: Vec<ContinuationEntry>,
     more_continuations: usize,
+    forecast: Option<Vec<Forecast>>,
     page: Vec<Place>,
 }
 
@@ -55,49 +66,104 @@ struct ContinuationEntry {
     mean_rating: Option<String>,
     games_by_period: Vec<u32>,
     first: Option<Headers>,
+    /// That game after this move.
+    first_place: Option<Place>,
     reference: Option<Results>,
+    played: Option<Score>,
+    faced: Option<Score>,
 }
 
 pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Refusal> {
-    let kind = explorer.store.kind();
-    let request = Request::read(explorer, query)?;
-    let play = Play::from_start(kind, &request.played);
-    let position = Position::after(play);
+    let lookup = Lookup::of(explorer, query)?;
+    let Lookup { plays, hits, .. } = &lookup;
+    let play = lookup.asked.play();
+    let kind = play.kind;
 
-    let opening = Opening::look_up(explorer, play, request.transpositions, &request.conditions);
-    let next_moves = opening.continuations.moves_by_popularity(opening.reference.as_ref());
+    let player = lookup.players_games.as_deref().map(|kept| (kept, play.mover(play.moves.len())));
+    let own = Continuations::count(plays, hits, player);
+    let reference = lookup.in_reference(explorer)?;
+    let next_moves = own.moves_by_popularity(reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let page = request.paging.page(&opening.hits, |hit| explorer.openings.facts(hit.line));
+    let page = Paging::read(query)?.page(hits, |hit| plays.facts(hit.place.play));
+    // A corner lacks the rest of its board, which the predictor looks at.
+    let model = explorer.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
     Ok(OpeningsReply {
         moves: move_texts(kind, play.moves),
         line: line_text(kind, play.moves),
+        start: Start::of(play),
         opening: OpeningName::of(kind, play.moves),
-        to_move: play.mover(play.moves.len()),
-        board: board(play),
-        legal: move_texts(kind, &position.legal_moves()),
-        games: opening.hits.len(),
-        periods: GamesByPeriod::of(&opening.continuations),
-        continuations: listed
-            .map(|&mv| ContinuationEntry::of(&explorer.store, &opening, play, mv))
-            .collect(),
+        position: Diagrammed::of(play),
+        legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
+        games: hits.len(),
+        results: own.results(),
+        reference_games: reference.as_ref().map(|reference| reference.results().games),
+        periods: GamesByPeriod::of(&own),
+        continuations: listed.map(|&mv| lookup.entry(mv, &own, reference.as_ref())).collect(),
         more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
-        page: page.into_iter().map(|hit| place(explorer, hit)).collect(),
+        forecast: Forecast::after(model, play),
+        page: page.into_iter().map(|hit| place(plays, hit)).collect(),
     })
 }
 
-impl Request {
-    fn read(explorer: &Explorer, query: &Query) -> Result<Self, Refusal> {
-        let own = ["moves", "transpositions"];
-        query.allow(&[&own[..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
-        let conditions = filters::read(explorer, query)?;
+impl<'a> Lookup<'a> {
+    pub fn of(explorer: &'a Explorer, query: &Query) -> Result<Self, Refusal> {
+        let own = ["transpositions"];
+        query.allow(
+            &[&line::PARAMETERS[..], &own, &filters::PARAMETERS, &Paging::PARAMETERS].concat(),
+        )?;
+        let filter = Filter::read(explorer, query)?;
         let transpositions = match query.get("transpositions")? {
             Some(true) | None => Transpositions::Merged,
             Some(false) => Transpositions::Apart,
         };
-        let played = parse_line(explorer.store.kind(), query.text("moves").unwrap_or_default())
-            .map_err(|refusal| Refusal::bad_parameter("moves", refusal.detail))?;
-        Ok(Self { played, transpositions, conditions, paging: Paging::read(query)? })
+        let plan = line::read_plan(explorer.store.kind(), query)?;
+        let asked = line::read(explorer.store.kind(), plan, query)?;
+
+        let kept = filter.kept(explorer)?;
+        let atlas = explorer.own.of(plan, &explorer.workshop)?;
+        let hits = atlas.reaching(asked.play(), transpositions, Some(&kept), &explorer.workshop)?;
+        let players_games = filter.has_player().then_some(kept);
+        Ok(Self { asked, plan, transpositions, players_games, plays: &atlas.plays, hits })
+    }
+
+    /// The filter does not apply there.
+    fn in_reference(&self, explorer: &Explorer) -> Result<Option<Continuations>, Refusal> {
+        let Some(reference) = &explorer.reference else { return Ok(None) };
+        let atlas = reference.of(self.plan, &explorer.workshop)?;
+        let hits =
+            atlas.reaching(self.asked.play(), self.transpositions, None, &explorer.workshop)?;
+        Ok(Some(Continuations::count(&atlas.plays, &hits, None)))
+    }
+
+    fn entry(
+        &self,
+        mv: Move,
+        own: &Continuations,
+        reference: Option<&Continuations>,
+    ) -> ContinuationEntry {
+        let play = self.asked.play();
+        let kind = play.kind;
+        let continuation = own.with(mv);
+        let first = continuation.earliest.map(|(_, hit)| Hit {
+            place: PlayPlace { ply: hit.place.ply + 1, ..hit.place },
+            ..hit
+        });
+        let if_any = |score: Score| (score.games > 0).then_some(score);
+
+        ContinuationEntry {
+            mv: kind.move_text(mv),
+            text: Position::after(play).notation(mv),
+            opening: OpeningName::of(kind, &[play.moves, &[mv]].concat()),
+            results: continuation.results,
+            mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
+            games_by_period: continuation.games_by_period[..own.periods.count].to_vec(),
+            first: first.map(|hit| place(self.plays, hit).game),
+            first_place: first.map(|hit| place(self.plays, hit)),
+            reference: reference.map(|reference| reference.with(mv).results),
+            played: if_any(continuation.played),
+            faced: if_any(continuation.faced),
+        }
     }
 }
 
@@ -111,26 +177,6 @@ impl GamesByPeriod {
     }
 }
 
-impl ContinuationEntry {
-    fn of(store: &GameStore, opening: &Opening, play: Play<'_>, folded: Move) -> Self {
-        let kind = store.kind();
-        let shown = opening.unfold(folded);
-        let continuation = opening.continuations.with(folded);
-        let periods = opening.continuations.periods.count;
-
-        Self {
-            mv: kind.move_text(shown),
-            text: Position::after(play).notation(shown),
-            opening: OpeningName::of(kind, &[play.moves, &[shown]].concat()),
-            results: continuation.results,
-            mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
-            games_by_period: continuation.games_by_period[..periods].to_vec(),
-            first: continuation.earliest.map(|earliest| Headers::of(store, earliest.game)),
-            reference: opening.reference.as_ref().map(|reference| reference.with(folded).results),
-        }
-    }
-}
-
 fn rating_text(kind: Kind, rating: f64) -> String {
     match kind {
         Kind::Chess => rating.to_string(),
@@ -138,7 +184,11 @@ fn rating_text(kind: Kind, rating: f64) -> String {
     }
 }
 
-fn place(explorer: &Explorer, hit: Hit) -> Place {
-    let game = explorer.openings.game(hit.line);
-    Place { game: Headers::of(&explorer.store, game), move_number: hit.plies }
+fn place(plays: &Plays, Hit { place, turn, .. }: Hit) -> Place {
+    Place {
+        game: Headers::of(plays.store(), plays.game(place.play)),
+        move_number: plays.ply_in_game(place) as u32,
+        turn: plays.turn_from_game(place.play).then(turn).number(),
+        swapped: plays.color_in_game(place.play, Color::Black) == Color::White,
+    }
 }

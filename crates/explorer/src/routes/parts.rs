@@ -1,14 +1,16 @@
 //! The parts that several replies have.
 
 use moveweave_network::{Network, Node};
+use moveweave_predict::Model;
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{printable, shortened};
-use moveweave_rules::{Color, Date, Facts, GameStore, Kind, Move, Play, Winner};
+use moveweave_rules::{Board, Color, Date, Facts, GameStore, Kind, Move, Play, Position, Winner};
 use moveweave_search::chess::{Opening, opening_of};
 use serde::Serialize;
 
 /// A file can make a header any length.
 const LONGEST_HEADER: usize = 200;
+const MOVES_FORECAST: usize = 5;
 
 /// A game in brief.
 #[derive(Serialize)]
@@ -31,6 +33,38 @@ pub struct Place {
     pub game: Headers,
     #[serde(rename = "move")]
     pub move_number: u32,
+    /// The symmetry that shows the game as the position was asked for.
+    pub turn: u8,
+    /// Whether the game has it with the colours exchanged.
+    pub swapped: bool,
+}
+
+/// Where a game or a line starts from, as the parameters of the same names say it.
+#[derive(Serialize)]
+pub struct Start {
+    setup_black: Vec<String>,
+    setup_white: Vec<String>,
+    first_player: Color,
+}
+
+/// A position, for a page to draw.
+#[derive(Serialize)]
+pub struct Diagrammed {
+    /// As SVG.
+    board: String,
+    /// From the top, with `.` for an empty point.
+    rows: Vec<String>,
+    to_move: Color,
+    fen: Option<String>,
+}
+
+/// A move that the predictor expects.
+#[derive(Serialize)]
+pub struct Forecast {
+    #[serde(rename = "move")]
+    mv: String,
+    text: String,
+    probability: f32,
 }
 
 /// The last named position of a line of chess.
@@ -68,7 +102,7 @@ impl Headers {
     }
 }
 
-fn brief(text: &str) -> String {
+pub fn brief(text: &str) -> String {
     printable(&shortened(text, LONGEST_HEADER))
 }
 
@@ -94,9 +128,54 @@ impl Card {
     }
 }
 
-/// The position after these moves, as SVG.
-pub fn board(play: Play<'_>) -> String {
-    Diagram::of_play(play).svg().into_string()
+impl Place {
+    pub fn as_played(store: &GameStore, game: u32, move_number: u32) -> Self {
+        Self { game: Headers::of(store, game), move_number, turn: 0, swapped: false }
+    }
+}
+
+impl Start {
+    pub fn of(play: Play<'_>) -> Self {
+        Self {
+            setup_black: move_texts(play.kind, play.setup_black),
+            setup_white: move_texts(play.kind, play.setup_white),
+            first_player: play.first_player,
+        }
+    }
+}
+
+impl Diagrammed {
+    /// After these moves.
+    pub fn of(play: Play<'_>) -> Self {
+        let position = Position::after(play);
+        Self {
+            board: Diagram::of_play(play).svg().into_string(),
+            rows: position.to_string().lines().map(String::from).collect(),
+            to_move: position.to_move(),
+            fen: fen(&position),
+        }
+    }
+}
+
+pub fn fen(position: &Position) -> Option<String> {
+    match position.board() {
+        Board::Chess(board) => Some(board.fen()),
+        Board::Go(_) => None,
+    }
+}
+
+impl Forecast {
+    /// The likeliest few after these moves. `None` without a model.
+    pub fn after(model: Option<&Model>, play: Play<'_>) -> Option<Vec<Self>> {
+        let chances = model?.forecast(play);
+        let position = Position::after(play);
+        let likeliest = chances.iter().take(MOVES_FORECAST).map(|chance| Self {
+            mv: play.kind.move_text(chance.mv),
+            text: position.notation(chance.mv),
+            probability: chance.probability,
+        });
+        Some(likeliest.collect())
+    }
 }
 
 /// Moves in the form that the parameter `moves` takes.

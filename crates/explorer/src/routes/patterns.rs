@@ -1,14 +1,19 @@
 //! `/api/patterns` and `/api/pattern`: the nodes of the network.
 
+use std::cmp::Reverse;
+
 use moveweave_network::communities::{LabelledCommunity, Method};
-use moveweave_network::{Network, Node};
-use moveweave_rules::GameStore;
+use moveweave_network::{Catalogue, Network, Node, Rankings};
+use moveweave_rules::chess::San;
+use moveweave_rules::{Color, GameStore};
 use serde::Serialize;
 
-use super::parts::{Card, Headers, Place};
-use crate::network::{Direction, NetworkViews, rank_of};
+use super::parts::{Card, Place};
+use crate::Explorer;
+use crate::network::{Direction, Ranked, rank_of};
 use crate::query::{Query, Refusal};
 
+const MOST_READINGS: usize = 8;
 const MOST_PATTERNS: usize = 40;
 const MOST_NEIGHBOURS: usize = 12;
 const MOST_COMMUNITIES: usize = 4;
@@ -22,6 +27,7 @@ pub struct PatternsReply {
 #[derive(Serialize)]
 pub struct PatternReply {
     card: Card,
+    readings: Vec<Reading>,
     ranks: Ranks,
     communities: Vec<CommunityEntry>,
     before: Vec<NeighbourEntry>,
@@ -60,43 +66,79 @@ struct NeighbourEntry {
     share: f64,
 }
 
+/// A node that a typed chess move may mean.
+#[derive(Serialize)]
+struct Reading {
+    card: Card,
+    /// The side whose move it would be. Black's are mirrored.
+    mover: Color,
+}
+
 /// The most played patterns.
-pub fn patterns(views: &NetworkViews, query: &Query) -> Result<PatternsReply, Refusal> {
+pub fn patterns(explorer: &Explorer, query: &Query) -> Result<PatternsReply, Refusal> {
     query.allow(&[])?;
 
-    let network = &views.network;
+    let network = super::network(explorer)?.counted(&explorer.workshop)?.network();
     let commonest = network.commonest(MOST_PATTERNS);
     Ok(PatternsReply { patterns: cards(network, &commonest) })
 }
 
 /// All that is known of one pattern.
-pub fn pattern(
-    views: &NetworkViews,
-    store: &GameStore,
-    query: &Query,
-) -> Result<PatternReply, Refusal> {
-    query.allow(&["node"])?;
+pub fn pattern(explorer: &Explorer, query: &Query) -> Result<PatternReply, Refusal> {
+    query.allow(&["node", "communities"])?;
     let Some(asked) = query.text("node") else {
         return Err(Refusal::bad_parameter("node", "give an id or a pattern"));
     };
-    let network = &views.network;
-    let node = network.catalogue().find(asked).map_err(Refusal::not_found)?;
+    let Explorer { store, workshop, .. } = explorer;
+    let views = super::network(explorer)?;
+    let network = views.counted(workshop)?.network();
 
-    let communities = views.communities_of(node).take(MOST_COMMUNITIES);
+    let readings = readings(network, asked);
+    let likeliest = |problem| readings.first().map(|&(node, _)| node).ok_or(problem);
+    let node = network.catalogue().find(asked).or_else(likeliest).map_err(Refusal::not_found)?;
+
+    let wants_communities = query.get("communities")?.unwrap_or(true);
+    let all = if wants_communities { views.communities(workshop)? } else { &[] };
+    let own = all.iter().filter(|labelled| labelled.community.members.contains(&node));
+    let ranked = views.ranked(workshop)?;
     Ok(PatternReply {
         card: Card::of(network, node),
-        ranks: Ranks::of(views, node),
-        communities: communities.map(|labelled| CommunityEntry::of(network, labelled)).collect(),
-        before: neighbours(views, node, Direction::Incoming),
-        after: neighbours(views, node, Direction::Outgoing),
-        games: places(views, store, node),
+        readings: Vec::from_iter(
+            readings.iter().map(|&(node, mover)| Reading { card: Card::of(network, node), mover }),
+        ),
+        ranks: Ranks::of(network, &ranked.rankings, node),
+        communities: own.take(MOST_COMMUNITIES).map(|it| CommunityEntry::of(network, it)).collect(),
+        before: neighbours(network, ranked, node, Direction::Incoming),
+        after: neighbours(network, ranked, node, Direction::Outgoing),
+        games: places(ranked, store, node),
     })
 }
 
+/// What a chess move as people write it may be, the most played first. Its number says whose it
+/// is, as in `2.Nf3` and `2...Nc6`.
+fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
+    let Catalogue::Chess(catalogue) = network.catalogue() else { return Vec::new() };
+    let written = typed.rsplit(['.', '…']).next().unwrap_or(typed);
+    let number = &typed[..typed.len() - written.len()];
+    let movers = match number.trim_start_matches(char::is_numeric).trim() {
+        "" => &[Color::White, Color::Black][..],
+        "." => &[Color::White],
+        _ => &[Color::Black],
+    };
+    let Ok(san) = San::parse(written.trim().as_bytes()) else { return Vec::new() };
+
+    let by_mover =
+        movers.iter().map(|&mover| catalogue.readings(san, mover).map(move |node| (node, mover)));
+    let mut readings: Vec<_> = by_mover.flatten().collect();
+    readings.sort_by_key(|&(node, _)| (Reverse(network.counts[node as usize]), node));
+    readings.dedup_by_key(|&mut (node, _)| node);
+    readings.truncate(MOST_READINGS);
+    readings
+}
+
 impl Ranks {
-    fn of(views: &NetworkViews, node: Node) -> Self {
-        let counts: Vec<f64> = views.network.counts.iter().map(|&count| count as f64).collect();
-        let rankings = &views.rankings;
+    fn of(network: &Network, rankings: &Rankings, node: Node) -> Self {
+        let counts: Vec<f64> = network.counts.iter().map(|&count| count as f64).collect();
         Self {
             frequency: Standing::of(node, &counts),
             pagerank: Standing::of(node, &rankings.pagerank),
@@ -130,24 +172,24 @@ fn cards(network: &Network, nodes: &[Node]) -> Vec<Card> {
     nodes.iter().map(|&node| Card::of(network, node)).collect()
 }
 
-fn neighbours(views: &NetworkViews, node: Node, direction: Direction) -> Vec<NeighbourEntry> {
-    views
+fn neighbours(
+    network: &Network,
+    ranked: &Ranked,
+    node: Node,
+    direction: Direction,
+) -> Vec<NeighbourEntry> {
+    ranked
         .neighbours(node, direction, MOST_NEIGHBOURS)
         .iter()
         .map(|neighbour| NeighbourEntry {
-            card: Card::of(&views.network, neighbour.node),
+            card: Card::of(network, neighbour.node),
             links: neighbour.links,
             share: neighbour.share,
         })
         .collect()
 }
 
-fn places(views: &NetworkViews, store: &GameStore, node: Node) -> Vec<Place> {
-    views.occurrences[node as usize]
-        .iter()
-        .map(|occurrence| Place {
-            game: Headers::of(store, occurrence.game),
-            move_number: u32::from(occurrence.index) + 1,
-        })
-        .collect()
+fn places(ranked: &Ranked, store: &GameStore, node: Node) -> Vec<Place> {
+    let occurrences = ranked.occurrences[node as usize].iter();
+    occurrences.map(|at| Place::as_played(store, at.game, u32::from(at.index) + 1)).collect()
 }

@@ -1,16 +1,21 @@
 //! `/api/search`: where a position, a shape or a line was played.
 
-use moveweave_progress::Progress;
+use std::sync::Arc;
+
 use moveweave_records::Condition;
 use moveweave_report::results::search::{continuation_columns, year_columns};
+use moveweave_report::sections::search::Sought;
+use moveweave_rules::{Color, Position};
+use moveweave_search::{ContinuationCount, GameHit, GoTarget, Hits};
 use moveweave_table::{Columns, json_rows};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::parts::{Headers, Place};
+use super::parts::{Headers, Place, fen};
+use crate::Explorer;
+use crate::filters::{self, Filter};
 use crate::paging::Paging;
 use crate::query::{Query, Refusal};
-use crate::{Explorer, filters};
 
 const MOST_CONTINUATIONS: usize = 50;
 
@@ -20,35 +25,64 @@ pub struct SearchReply {
     games: usize,
     hits: usize,
     games_searched: usize,
+    /// What was sought, as SVG, if it can be drawn.
+    board: Option<String>,
+    /// The column and row from which a shape's points are named.
+    origin: Option<[u8; 2]>,
     continuations: Vec<Map<String, Value>>,
+    /// One for each of those.
+    marks: Vec<Mark>,
     more_continuations: usize,
     years: Vec<Map<String, Value>>,
     /// Each game at its first hit.
     page: Vec<Place>,
 }
 
+/// A continuation on the board of the search, and how it went for the side that played it.
+#[derive(Serialize)]
+struct Mark {
+    #[serde(rename = "move")]
+    mv: String,
+    side: Color,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    /// The position after it, if all its hits share one.
+    fen: Option<String>,
+}
+
 pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal> {
-    query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
+    let hits = find(explorer, query)?;
     let store = &explorer.store;
-    let sought = read_sought(explorer, query).map_err(|why| Refusal::bad_parameter("for", why))?;
-    let conditions = filters::read(explorer, query)?;
-    let paging = Paging::read(query)?;
+    let firsts: Vec<_> = hits.first_of_each_game().collect();
+    let page = Paging::read(query)?.page(&firsts, |found| store.view(found.game).facts());
+    let diagram = Sought::all(&hits).next().and_then(|sought| sought.diagram());
+    let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
 
-    let hits = explorer.games.search(&sought, &conditions, &Progress::default());
-    let hits = hits.expect("nothing can cancel this search");
-
-    let firsts: Vec<_> = hits.first_of_each_game().map(|each| (each.game, each.hit.ply)).collect();
-    let page = paging.page(&firsts, |(game, _)| store.view(game).facts()).into_iter();
-    let place =
-        |(game, ply): (u32, u16)| Place { game: Headers::of(store, game), move_number: ply.into() };
     Ok(SearchReply {
         games: hits.games,
         hits: hits.len(),
         games_searched: hits.games_searched,
+        board: diagram.map(|diagram| diagram.svg().into_string()),
+        origin: origin(&hits),
         continuations: rows(continuation_columns(&hits), MOST_CONTINUATIONS),
+        marks: listed.map(|row| Mark::of(&hits, row)).collect(),
         more_continuations: hits.continuations.len().saturating_sub(MOST_CONTINUATIONS),
         years: rows(year_columns(&hits), usize::MAX),
-        page: page.map(place).collect(),
+        page: page.into_iter().map(|found| place(&hits, found)).collect(),
+    })
+}
+
+pub fn find(explorer: &Explorer, query: &Query) -> Result<Arc<Hits>, Refusal> {
+    query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
+    let sought = read_sought(explorer, query).map_err(|why| Refusal::bad_parameter("for", why))?;
+    let filter = Filter::read(explorer, query)?;
+
+    explorer.last_search.get_or_try(&(sought.clone(), filter.clone()), || {
+        let kept = filter.kept(explorer)?;
+        let among = kept.by_year(&explorer.store);
+        let games = &explorer.games;
+        explorer.workshop.run("Searching", |progress| games.search_among(&sought, among, progress))
     })
 }
 
@@ -58,6 +92,43 @@ fn read_sought(explorer: &Explorer, query: &Query) -> Result<moveweave_search::Q
     let sought = Condition::query_of_all(&conditions)?;
     sought.require_suited_to(explorer.store.kind())?;
     Ok(sought)
+}
+
+fn origin(hits: &Hits) -> Option<[u8; 2]> {
+    let GoTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else { return None };
+    let area = finder.shape().place_on(hits.store.kind().size()?)?;
+    Some([area.left, area.top])
+}
+
+impl Mark {
+    fn of(hits: &Hits, row: &ContinuationCount) -> Self {
+        let mv = row.continuation.mv;
+        let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
+        let is_one_position =
+            hits.store.kind().size().is_none() && alternative.is_whole_chess_board();
+        let after = is_one_position.then(|| {
+            let mut position = Position::after(hits.play_until(&row.example));
+            position.play(mv);
+            position
+        });
+        Self {
+            mv: hits.store.kind().move_text(mv),
+            side: row.continuation.side,
+            wins: row.mover_wins,
+            draws: row.results.draws,
+            losses: row.results.finished() - row.results.draws - row.mover_wins,
+            fen: after.as_ref().and_then(fen),
+        }
+    }
+}
+
+fn place(hits: &Hits, &GameHit { game, hit }: &GameHit) -> Place {
+    Place {
+        game: Headers::of(&hits.store, game),
+        move_number: hit.ply.into(),
+        turn: hit.orientation.symmetry.inverse().number(),
+        swapped: hit.orientation.swaps_colors,
+    }
 }
 
 fn rows(columns: Columns, most: usize) -> Vec<Map<String, Value>> {

@@ -2,11 +2,11 @@
 
 use moveweave_network::{Eigenpair, Network, Spectrum};
 use moveweave_report::plot::Series;
-use moveweave_report::sections::spectrum::{complex, eigenvalues, unit_disk};
+use moveweave_report::sections::spectrum::{complex, eigenvalues, is_filling, unit_disk};
 use serde::Serialize;
 
 use super::parts::Card;
-use crate::network::NetworkViews;
+use crate::Explorer;
 use crate::query::{Query, Refusal};
 
 /// The first eigenvector is PageRank, so the second is the first that shows something new.
@@ -25,6 +25,7 @@ pub struct SpectrumReply {
     /// The number of the chosen one, from 1.
     eigenvector: usize,
     components: Vec<Component>,
+    fills_territory: bool,
 }
 
 #[derive(Serialize)]
@@ -43,12 +44,11 @@ struct Component {
     text: String,
 }
 
-pub fn spectrum(views: &NetworkViews, query: &Query) -> Result<SpectrumReply, Refusal> {
+pub fn spectrum(explorer: &Explorer, query: &Query) -> Result<SpectrumReply, Refusal> {
     query.allow(&["dual", "eigenvector"])?;
-    let dual = query.get("dual")?.unwrap_or(false);
-    let Some(spectrum) = views.spectra.iter().find(|spectrum| spectrum.dual == dual) else {
-        return Err(Refusal::not_found("this spectrum could not be computed"));
-    };
+    let views = super::network(explorer)?;
+    let spectrum = views.spectrum(query.get("dual")?.unwrap_or(false), &explorer.workshop)?;
+    let network = views.counted(&explorer.workshop)?.network();
 
     let count = spectrum.pairs.len();
     let number = query.get("eigenvector")?.unwrap_or(count.min(DEFAULT_EIGENVECTOR));
@@ -62,7 +62,8 @@ pub fn spectrum(views: &NetworkViews, query: &Query) -> Result<SpectrumReply, Re
         plot: plot(spectrum, chosen),
         eigenvalues: spectrum.pairs.iter().map(Eigenvalue::of).collect(),
         eigenvector: number,
-        components: largest_components(&views.network, chosen),
+        components: largest_components(network, chosen),
+        fills_territory: is_filling(views.definition.pattern, chosen),
     })
 }
 

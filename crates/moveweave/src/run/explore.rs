@@ -1,22 +1,33 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use moveweave_explorer::{Prepared, Setup};
+use moveweave_explorer::Setup;
+use moveweave_rules::KeepTags;
 
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
-use crate::{Error, ErrorKind, ExploreOptions, Input, Progress};
+use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
 
-/// Prepares a local, read-only web page for browsing the games.
+/// Reads the games for a local, read-only web page. All else is made when the page first asks.
 pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Error> {
     let matrix_options = options.matrix.checked()?;
     require((1..=2000).contains(&options.count), "-k must be from 1 to 2,000")?;
     // The port is taken first, so that a busy one does not surface after the long part.
     let listener = listen(options.port)?;
     let url = format!("http://{}/", listener.local_addr()?);
+    let predictor = options.model.as_ref().map(Predictor::open).transpose()?;
 
     input.run(|| {
-        let Loaded { games, mut reading } = input.load()?;
+        // Filters may ask for any header, and a download has them all.
+        let Loaded { games, mut reading } = input.load_with(KeepTags::Yes)?;
+        if let Some(predictor) = predictor.as_ref().filter(|it| it.kind() != games.kind()) {
+            let message = format!(
+                "the model is for {}, and the games are {}",
+                predictor.kind(),
+                games.kind()
+            );
+            return Err(Error::input(message));
+        }
         let reviewer = Reviewer::new(input, &options.own, &games)?;
         let definition = input.definition(&options.definition, games.kind())?;
         let surfer = matrix_options.surfer(definition.pattern)?;
@@ -32,13 +43,12 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             player: options.own.player.clone(),
             aliases: input.aliases_in_force()?,
             reference: reference.games,
+            model: predictor.map(|predictor| predictor.model),
         };
-        let Prepared { explorer, warnings } =
-            moveweave_explorer::Explorer::prepare(setup, &input.progress)?;
         Ok(Explorer {
             url,
-            warnings: [reading.warnings, warnings].concat(),
-            contents: Arc::new(explorer),
+            warnings: reading.warnings,
+            contents: Arc::new(moveweave_explorer::Explorer::new(setup, &input.progress)),
             listener,
             progress: input.progress.clone(),
         })

@@ -1,0 +1,64 @@
+//! Names to offer while one is being typed.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use moveweave_rules::{GameStore, Kind, named_enum};
+use moveweave_search::chess::all_openings;
+
+named_enum! {
+    /// A key of `--where` whose values are names.
+    pub enum NameKey {
+        Player = "player",
+        Event = "event",
+        OpeningName = "opening_name",
+    }
+}
+
+/// By [`NameKey`], each list made on first use.
+#[derive(Default)]
+pub struct Names([OnceLock<Vec<Name>>; NameKey::ALL.len()]);
+
+struct Name {
+    text: String,
+    lower_case: String,
+}
+
+impl Names {
+    /// Those that have every word of `typed` in any case, the commonest first. As in a filter, a
+    /// star stands for any text.
+    pub fn containing(
+        &self,
+        store: &GameStore,
+        key: NameKey,
+        typed: &str,
+    ) -> impl Iterator<Item = &str> {
+        let words: Vec<_> = typed.split([' ', ',', '*']).map(str::to_lowercase).collect();
+        let all = self.0[key as usize].get_or_init(|| list(store, key));
+        let fitting =
+            all.iter().filter(move |name| words.iter().all(|word| name.lower_case.contains(word)));
+        fitting.map(|name| &name.text[..])
+    }
+}
+
+fn list(store: &GameStore, key: NameKey) -> Vec<Name> {
+    match key {
+        NameKey::Player => commonest_first(store.iter().flat_map(|game| game.players()).flatten()),
+        NameKey::Event => commonest_first(store.iter().filter_map(|game| game.event_name())),
+        NameKey::OpeningName if store.kind() == Kind::Chess => {
+            commonest_first(all_openings().iter().map(|opening| opening.name))
+        }
+        NameKey::OpeningName => Vec::new(),
+    }
+}
+
+fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Name> {
+    let mut counts = HashMap::<&str, u32>::default();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+
+    let mut counted = Vec::from_iter(counts);
+    counted.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
+    let names = counted.into_iter().map(|(text, _)| text);
+    names.map(|text| Name { text: text.into(), lower_case: text.to_lowercase() }).collect()
+}

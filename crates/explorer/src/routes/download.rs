@@ -1,0 +1,42 @@
+//! `/api/download/...`: all the games of a list, as PGN or SGF.
+
+use moveweave_records::export;
+use moveweave_rules::Kind;
+
+use super::{openings, search};
+use crate::Explorer;
+use crate::query::{Query, Refusal};
+
+/// Other requests wait while a part is written.
+const GAMES_A_PART: usize = 100;
+
+/// There may be millions of games, so their text is made as it is sent.
+pub struct Download {
+    pub file_name: &'static str,
+    pub parts: Box<dyn Iterator<Item = String> + Send>,
+}
+
+pub fn openings(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
+    let openings::Lookup { plays, hits, .. } = openings::Lookup::of(explorer, query)?;
+    let mut games: Vec<_> = hits.iter().map(|hit| plays.game(hit.place.play)).collect();
+    // Several corners of one game may have a joseki.
+    games.dedup();
+    Ok(download(explorer, games))
+}
+
+pub fn search(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
+    let hits = search::find(explorer, query)?;
+    Ok(download(explorer, hits.first_of_each_game().map(|found| found.game).collect()))
+}
+
+fn download(explorer: &Explorer, games: Vec<u32>) -> Download {
+    let store = explorer.store.clone();
+    let is_chess = store.kind() == Kind::Chess;
+    let write = if is_chess { export::pgn } else { export::sgf };
+
+    let parts = (0..games.len()).step_by(GAMES_A_PART).map(move |start| {
+        let part = games[start..].iter().take(GAMES_A_PART);
+        part.map(|&game| write(&store.view(game).to_game())).collect()
+    });
+    Download { file_name: if is_chess { "games.pgn" } else { "games.sgf" }, parts: Box::new(parts) }
+}

@@ -1,0 +1,104 @@
+//! The parameters that say which position is on the user's board.
+
+use moveweave_openings::LinePlan;
+use moveweave_records::parse_line;
+use moveweave_rules::go::{self, Cell, Corner, PASS};
+use moveweave_rules::{Board, Color, Game, Kind, Move, Play, Position, line_words};
+use moveweave_search::go::CornerLine;
+
+use crate::query::{Query, Refusal};
+
+pub const PARAMETERS: [&str; 5] =
+    ["moves", "corners", "setup_black", "setup_white", "first_player"];
+
+/// Whole games, or their corners.
+pub fn read_plan(kind: Kind, query: &Query) -> Result<LinePlan, Refusal> {
+    let wants_corners = query.get("corners")?.unwrap_or(false);
+    let plan = LinePlan::every_kind(kind).find(|plan| plan.corner.is_some() == wants_corners);
+    plan.ok_or_else(|| Refusal::bad_parameter("corners", format!("{kind} has no joseki")))
+}
+
+/// The start, and the moves from there.
+pub fn read(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+    let mut game = read_start(kind, plan, query)?;
+    let text = query.text("moves").unwrap_or_default();
+    let moves = match (kind, plan.corner) {
+        (_, Some(corner)) => corner_moves(corner, text),
+        _ if game.play() == Play::from_start(kind, &[]) => {
+            parse_line(kind, text).map_err(|refusal| refusal.detail)
+        }
+        _ => moves_after_setup(game.play(), text),
+    };
+    game.moves = moves.map_err(|problem| Refusal::bad_parameter("moves", problem))?;
+    Ok(game)
+}
+
+/// Those that may follow. In a corner that is any empty point, as a ko's threats lie outside it.
+pub fn next_moves(play: Play<'_>, plan: LinePlan) -> Vec<Move> {
+    let position = Position::after(play);
+    let (Some(corner), Board::Go(board)) = (plan.corner, position.board()) else {
+        return position.legal_moves();
+    };
+    let is_open = |&point: &Move| {
+        let is_playable = board.is_legal(position.to_move(), point) || board.ko() == Some(point);
+        corner.contains(point) && board.cell(point) == Cell::Empty && is_playable
+    };
+    let may_pass = play.moves.last().is_some_and(|&last| last != PASS);
+    go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
+}
+
+fn read_start(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+    let setup_black = read_stones(kind, query, "setup_black")?;
+    let setup_white = read_stones(kind, query, "setup_white")?;
+    if setup_white.iter().any(|stone| setup_black.contains(stone)) {
+        return Err(Refusal::bad_parameter("setup_white", "a point holds one stone"));
+    }
+    let usual_first = if setup_black.is_empty() { kind.first_player() } else { Color::White };
+    let first_player = query.get("first_player")?.unwrap_or(usual_first);
+
+    let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
+    let may_differ = kind != Kind::Chess && plan.corner.is_none();
+    if !may_differ && game.play() != Play::from_start(kind, &[]) {
+        return Err(Refusal::bad("only whole games of Go have another start than the usual one"));
+    }
+    Ok(game)
+}
+
+fn read_stones(kind: Kind, query: &Query, parameter: &str) -> Result<Vec<Move>, Refusal> {
+    let mut stones = Vec::new();
+    for word in line_words(query.text(parameter).unwrap_or_default()) {
+        let point = kind.parse_move(word).filter(|&point| point != PASS);
+        stones.push(point.ok_or_else(|| Refusal::bad_parameter(parameter, no_point(word)))?);
+    }
+    stones.sort_unstable();
+    stones.dedup();
+    Ok(stones)
+}
+
+fn moves_after_setup(start: Play<'_>, text: &str) -> Result<Vec<Move>, String> {
+    let mut position = Position::before(start);
+    let mut moves = Vec::new();
+    for (number, word) in (1..).zip(line_words(text)) {
+        let mv = start.kind.parse_move(word).ok_or_else(|| no_point(word))?;
+        if !position.is_legal(mv) {
+            return Err(format!("move {number}, {word}, is not legal"));
+        }
+        position.play(mv);
+        moves.push(mv);
+    }
+    Ok(moves)
+}
+
+/// Written in any corner, they come back in the one where lines are drawn.
+fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
+    let words: Vec<_> = line_words(text).collect();
+    if words.is_empty() {
+        return Ok(Vec::new());
+    }
+    let CornerLine { corner, moves, size, .. } = CornerLine::read(&words, drawn.board_size())?;
+    Ok(moves.into_iter().map(|mv| corner.to_upper_right().apply(mv, size)).collect())
+}
+
+fn no_point(word: &str) -> String {
+    format!("'{word}' is no point of the board")
+}

@@ -1,0 +1,64 @@
+//! What an explorer is given, and what it starts on before it is asked.
+
+use std::sync::Arc;
+
+use moveweave_database::{Games, Memo};
+use moveweave_network::{Definition, Surfer};
+use moveweave_predict::Model;
+use moveweave_progress::Progress;
+use moveweave_rules::names::Aliases;
+
+use crate::Explorer;
+use crate::atlas::Atlases;
+use crate::names::Names;
+use crate::network::NetworkViews;
+use crate::query::Refusal;
+use crate::workshop::Workshop;
+
+/// What an explorer is to show.
+pub struct Setup {
+    pub games: Arc<Games>,
+    pub definition: Definition,
+    pub surfer: Surfer,
+    /// How many of G, and of G*.
+    pub eigenpairs: usize,
+    pub seed: u64,
+    /// The player whose games the page shows at first.
+    pub player: Option<String>,
+    /// Those that the games were read with, so that any of a player's names finds them.
+    pub aliases: Arc<Aliases>,
+    /// Games of the same kind, whose moves are shown beside those of `games`.
+    pub reference: Option<Arc<Games>>,
+    /// A predictor for that kind.
+    pub model: Option<Arc<Model>>,
+}
+
+impl Explorer {
+    /// Its later work takes as many threads as the caller has, and ends when `progress` is
+    /// cancelled.
+    pub fn new(setup: Setup, progress: &Progress) -> Self {
+        Self {
+            network: NetworkViews::if_linked(&setup),
+            store: setup.games.store().clone(),
+            own: Atlases::new(setup.games.clone()),
+            reference: setup.reference.map(Atlases::new),
+            games: setup.games,
+            names: Names::default(),
+            player: setup.player,
+            aliases: setup.aliases,
+            model: setup.model,
+            workshop: Workshop::new(progress),
+            filtered: Memo::default(),
+            last_search: Memo::default(),
+        }
+    }
+
+    /// Makes what the first move and the first game will need, while the page is being opened.
+    pub(crate) fn warm_up(&self) -> Result<(), Refusal> {
+        for atlases in [&self.own].into_iter().chain(&self.reference) {
+            atlases.games.index(&self.workshop)?;
+        }
+        self.network.as_ref().map(|views| views.counted(&self.workshop)).transpose()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+// A board with a button on each point, for the mouse, a finger and the keyboard.
+
+import { changed, go, parse } from "../address.js";
+import { button } from "../controls.js";
+import { block, element } from "../dom.js";
+import { MARGIN, draw, seen } from "./drawing.js";
+import { areaAround, contains, pointsIn } from "./points.js";
+
+/** @typedef {import("./points.js").Point} Point */
+/** @typedef {object} Handling
+ * @property {(point: Point) => void} press
+ * @property {(from: Point, to: Point) => void} [drag]
+ * @property {(point: Point) => string} [look] The classes of its button. A finger drags from `grip`, and else scrolls.
+ * @property {boolean} [sweeps] Whether a drag takes in a rectangle.
+ */
+
+/** @type {Record<string, Point>} */
+const STEPS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+/** @type {Record<string, string>} */
+const MEN = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+
+/** The board is one stop for the Tab key, at the point of this name. */
+let cursor = "";
+/** @type {Point | null} */
+let dragStart = null;
+
+/** A player who has Black sees the chess board from there, unless the address says otherwise. */
+export function isFlipped() {
+  const { parameters } = parse();
+  return (parameters.get("flip") ?? String(parameters.get("color") === "black")) === "true";
+}
+
+export function flipButton() {
+  return button("Flip", () => go(changed({ flip: String(!isFlipped()), offset: parse().parameters.get("offset") })));
+}
+
+/** @param {import("./drawing.js").Picture} unturned @param {Handling} [handling] */
+export function board(unturned, handling) {
+  const { game } = unturned.grid;
+  const picture = { ...unturned, isFlipped: game === "chess" && isFlipped() };
+  return block(`board ${game}`, draw(picture), handling && buttons(picture, handling));
+}
+
+/** @param {import("./drawing.js").Picture} picture @param {Handling} handling */
+function buttons(picture, handling) {
+  const { grid, rows, area = grid.whole } = picture;
+  const points = pointsIn(area).map((place) => seen(picture, place));
+  const stop = points.find((point) => grid.name(point) === cursor) ?? points[0];
+  const all = points.map((point) =>
+    element("button", {
+      type: "button",
+      ariaLabel: grid.name(point),
+      ariaDescription: occupant(grid.game, rows[point.y][point.x]),
+      className: handling.look?.(point) ?? "",
+      tabIndex: point === stop ? 0 : -1,
+      onclick: () => handling.press(point),
+    }),
+  );
+
+  const layer = element("div", { className: "points", role: "group", ariaLabel: "Board" }, ...all);
+  const margin = MARGIN[grid.game];
+  layer.style.inset = `0 0 ${(100 * margin) / (area.height + margin)}% ${(100 * margin) / (area.width + margin)}%`;
+  layer.style.gridTemplate = `repeat(${area.height}, minmax(0, 1fr)) / repeat(${area.width}, minmax(0, 1fr))`;
+  // A click leaves the arrow keys to step through the moves.
+  layer.onmousedown = (event) => event.preventDefault();
+  layer.onkeydown = (event) => moveCursor(event, area);
+  if (handling.drag) followDrags(layer, points, handling);
+  return layer;
+}
+
+/** @param {"go" | "chess"} game @param {string} symbol */
+function occupant(game, symbol) {
+  if (game === "go") return { X: "black stone", O: "white stone" }[symbol] ?? null;
+  const man = MEN[symbol.toLowerCase()];
+  return man ? `${symbol === symbol.toLowerCase() ? "black" : "white"} ${man}` : null;
+}
+
+/** @param {KeyboardEvent} event @param {import("./points.js").Area} area */
+function moveCursor(event, { width, height }) {
+  const step = STEPS[event.key];
+  if (!step || event.altKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+
+  const all = buttonsOf(event);
+  const from = all.indexOf(/** @type {HTMLElement} */ (event.target));
+  const to = { x: (from % width) + step.x, y: Math.floor(from / width) + step.y };
+  if (!contains({ left: 0, top: 0, width, height }, to)) return;
+  const next = all[to.y * width + to.x];
+  all.forEach((each) => (each.tabIndex = each === next ? 0 : -1));
+  cursor = next.ariaLabel ?? "";
+  next.focus();
+}
+
+/** @param {Event} event */
+function buttonsOf(event) {
+  return /** @type {HTMLElement[]} */ ([.../** @type {HTMLElement} */ (event.currentTarget).children]);
+}
+
+/** @param {HTMLElement} layer @param {Point[]} points Those of its buttons. @param {Handling} handling */
+function followDrags(layer, points, { drag, sweeps }) {
+  /** A finger's events all go to the button that it first touched. @param {PointerEvent} event */
+  const under = (event) => {
+    const found = /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY));
+    return points[buttonsOf(event).indexOf(found)];
+  };
+  /** @param {PointerEvent} event @param {Point[]} ends */
+  const showSweep = (event, ends) => {
+    const areas = sweeps && ends.length > 0 ? [areaAround(ends)] : ends.map((end) => areaAround([end]));
+    buttonsOf(event).forEach((each, place) =>
+      each.classList.toggle(
+        "swept",
+        areas.some((area) => contains(area, points[place])),
+      ),
+    );
+  };
+
+  layer.onpointerdown = (event) => (dragStart = event.button === 0 ? under(event) : null);
+  layer.onpointermove = (event) => {
+    if (event.buttons === 0) dragStart = null;
+    const here = under(event);
+    showSweep(event, dragStart && here ? [dragStart, here] : []);
+  };
+  layer.onpointerup = layer.onpointercancel = (event) => {
+    const from = dragStart;
+    const to = event.type === "pointerup" && under(event);
+    dragStart = null;
+    showSweep(event, []);
+    if (from && to && (from.x !== to.x || from.y !== to.y)) drag?.(from, to);
+  };
+}

@@ -1,0 +1,166 @@
+// A position as SVG, with one unit from point to point.
+
+import { shape } from "../dom.js";
+import { pointsIn } from "./points.js";
+
+/** @typedef {import("./points.js").Point} Point */
+/** @typedef {import("./points.js").Area} Area */
+/** A move that is pointed out. @typedef {{points: Point[], letter: string, note?: string}} Mark */
+/** @typedef {object} Picture
+ * @property {import("./points.js").Grid} grid
+ * @property {string[]} rows In the symbols of a FEN or of a shape.
+ * @property {string} description
+ * @property {Area} [area] The part that is drawn.
+ * @property {boolean} [isFlipped]
+ * @property {Point[]} [last] Of the last move.
+ * @property {Map<string, number>} [numbers] Of the stones, by their points' names.
+ * @property {Mark[]} [marks]
+ * @property {Area | null} [region] All else is dimmed.
+ */
+
+/** Room for the coordinates, on the left and below. */
+export const MARGIN = { go: 0.9, chess: 0.35 };
+/** Both sides use the solid symbols, so that white pieces are opaque. The selector keeps them from being emoji. */
+const PIECES = Object.fromEntries([..."pnbrqk"].map((letter, place) => [letter, `${"♟♞♝♜♛♚"[place]}\ufe0e`]));
+
+/** @param {Picture} picture */
+export function draw(picture) {
+  const { grid, description, area = grid.whole } = picture;
+  const margin = MARGIN[grid.game];
+  const viewBox = [area.left - 0.5 - margin, area.top - 0.5, area.width + margin, area.height + margin].join(" ");
+  const parts = grid.game === "go" ? goBoard(picture, area) : chessBoard(picture);
+  const marks = (picture.marks ?? []).map((each, place, all) => mark(picture, each, all.slice(0, place))).reverse();
+  return shape(
+    "svg",
+    { viewBox, role: "img", "aria-label": description },
+    ...parts,
+    ...marks,
+    coordinates(picture, area),
+  );
+}
+
+/** Where a point is drawn. @param {Picture} picture @param {Point} point */
+export function seen({ grid, isFlipped }, { x, y }) {
+  return isFlipped ? { x: grid.size - 1 - x, y: grid.size - 1 - y } : { x, y };
+}
+
+/** @param {string} className @param {Area} area */
+function rectangle(className, { left, top, width, height }) {
+  return shape("rect", { class: className, x: left - 0.5, y: top - 0.5, width, height });
+}
+
+/** @param {string} className @param {Point} point @param {number} r */
+function circle(className, { x, y }, r) {
+  return shape("circle", { class: className, cx: x, cy: y, r });
+}
+
+/** Browsers misplace type of less than a pixel, so it is set large and scaled down. @param {string} className @param {Point} point @param {string} content */
+function text(className, { x, y }, content) {
+  return shape("text", { class: className, dy: ".35em", transform: `translate(${x} ${y}) scale(.01)` }, content);
+}
+
+/** @param {string} letter As in a FEN. @param {Point} point */
+export function piece(letter, point) {
+  const isWhite = letter !== letter.toLowerCase();
+  return text(`piece ${isWhite ? "white" : "black"}`, point, PIECES[letter.toLowerCase()] ?? "");
+}
+
+/** @param {Picture} picture */
+function chessBoard(picture) {
+  const { grid, rows, last = [] } = picture;
+  const square = (/** @type {string} */ className, /** @type {Point} */ { x, y }) =>
+    rectangle(className, { left: x, top: y, width: 1, height: 1 });
+  const points = pointsIn(grid.whole).sort((a, b) => b.y - a.y);
+  const dark = points.filter(({ x, y }) => (x + y) % 2 === 1);
+  const occupied = points.filter(({ x, y }) => rows[y][x] !== ".");
+  return [
+    shape("g", {}, rectangle("light", grid.whole), ...dark.map((point) => square("dark", point))),
+    shape("g", {}, ...last.map((point) => square("last", seen(picture, point)))),
+    shape("g", {}, ...occupied.map((point) => piece(rows[point.y][point.x], seen(picture, point)))),
+  ];
+}
+
+/** What a symbol of a shape stands for. @param {string} symbol @param {Point} point */
+export function stone(symbol, point) {
+  const color = "Xb*".includes(symbol) ? "black" : "white";
+  if (symbol === "?") return text("any", point, "?");
+  if (symbol === "*") return circle("stone black awaited", point, 0.42);
+  return "XObw".includes(symbol) && circle(`stone ${color}`, point, "XO".includes(symbol) ? 0.47 : 0.26);
+}
+
+/** @param {Picture} picture @param {Area} area */
+function goBoard({ grid, rows, last = [], numbers, region }, area) {
+  const points = pointsIn(area);
+  const labels = points.flatMap((point) => {
+    const number = rows[point.y][point.x] !== "." && numbers?.get(grid.name(point));
+    return number ? text(`on-${rows[point.y][point.x] === "X" ? "black" : "white"}`, point, String(number)) : [];
+  });
+  return [
+    shape("g", {}, rectangle("wood", area), lines(grid.size, area), ...stars(grid.size, points)),
+    shape("g", {}, ...points.map((point) => stone(rows[point.y][point.x], point)), ...labels),
+    shape("g", {}, ...last.map((point) => circle("last", point, 0.5)), ...(region ? dimmed(area, region) : [])),
+  ];
+}
+
+/** They run on where the board does. @param {number} size @param {Area} area */
+function lines(size, { left, top, width, height }) {
+  const span = (/** @type {number} */ first, /** @type {number} */ length) => ({
+    from: Math.max(first - 0.5, 0),
+    to: Math.min(first + length - 0.5, size - 1),
+  });
+  const across = span(left, width);
+  const down = span(top, height);
+  const columns = Array.from({ length: width }, (_, x) => `M${left + x} ${down.from}V${down.to}`);
+  const rows = Array.from({ length: height }, (_, y) => `M${across.from} ${top + y}H${across.to}`);
+  return shape("path", { class: "lines", d: [...columns, ...rows].join("") });
+}
+
+/** @param {number} size @param {Point[]} points */
+function stars(size, points) {
+  const near = size >= 13 ? 3 : 2;
+  const starLines = size < 7 ? [] : [near, size - 1 - near, ...(size >= 15 ? [(size - 1) / 2] : [])];
+  const starred = points.filter(({ x, y }) => starLines.includes(x) && starLines.includes(y));
+  return starred.map((point) => circle("star", point, 0.11));
+}
+
+/** @param {Area} area @param {Area} region */
+function dimmed(area, region) {
+  const outline = (/** @type {Area} */ { left, top, width, height }) =>
+    `M${left - 0.5} ${top - 0.5}h${width}v${height}h${-width}z`;
+  return [shape("path", { class: "dimmed", d: outline(area) + outline(region) }), rectangle("region", region)];
+}
+
+/** A lettered disc, in chess at the head of an arrow. @param {Picture} picture @param {Mark} mark @param {Mark[]} earlier */
+function mark(picture, { points, letter, note }, earlier) {
+  const [from, to = from] = points.map((point) => seen(picture, point));
+  if (!from) return null;
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  // An arrow stops short of those that end on the same square.
+  const rivals = earlier.filter((other) => other.points[1]?.x === points[1]?.x && other.points[1]?.y === points[1]?.y);
+  const back = length && (0.55 * rivals.length) / length;
+  const end = { x: to.x + (from.x - to.x) * back, y: to.y + (from.y - to.y) * back };
+  const badge = shape(
+    "g",
+    { transform: `translate(${end.x} ${end.y}) scale(${length ? 0.5 : 1})` },
+    circle("", { x: 0, y: 0 }, note ? 0.54 : 0.42),
+    text("letter", { x: 0, y: note ? -0.24 : 0 }, letter),
+    note && text("figure", { x: 0, y: 0.22 }, note),
+  );
+  const arrow = length > 0 && shape("path", { d: `M${from.x} ${from.y}L${end.x} ${end.y}` });
+  return shape("g", { class: "mark" }, arrow, badge);
+}
+
+/** @param {Picture} picture @param {Area} area */
+function coordinates(picture, { left, top, width, height }) {
+  const { grid } = picture;
+  const beside = 0.5 + MARGIN[grid.game] / 2;
+  const columns = Array.from({ length: width }, (_, place) => {
+    const x = left + place;
+    return text("", { x: seen(picture, { x, y: 0 }).x, y: top + height - 1 + beside }, grid.letters[x]);
+  });
+  const rows = Array.from({ length: height }, (_, place) => {
+    const y = top + place;
+    return text("", { x: left - beside, y: seen(picture, { x: 0, y }).y }, String(grid.size - y));
+  });
+  return shape("g", { class: "coordinates" }, ...columns, ...rows);
+}

@@ -1,0 +1,71 @@
+// A board on which legal moves are played.
+
+import { element } from "../dom.js";
+import { board } from "./board.js";
+
+/** @typedef {import("./points.js").Point} Point */
+
+const PROMOTIONS = Object.entries({ q: "Queen", r: "Rook", b: "Bishop", n: "Knight" });
+
+export class PlayingBoard {
+  /** The square of the piece in hand, and then also the one on which it promotes. */
+  #begun = "";
+
+  /** @param {import("./drawing.js").Picture} picture @param {string[]} legal @param {(move: string) => void} play @param {() => void} redraw */
+  constructor(picture, legal, play, redraw) {
+    this.picture = picture;
+    this.legal = legal;
+    this.play = play;
+    this.redraw = redraw;
+  }
+
+  element() {
+    const { grid } = this.picture;
+    if (grid.game === "go") {
+      const isLegal = (/** @type {Point} */ point) => this.legal.includes(grid.name(point));
+      const press = (/** @type {Point} */ point) => isLegal(point) && this.play(grid.name(point));
+      return board(this.picture, { press, look: (point) => (isLegal(point) ? "" : "closed") });
+    }
+
+    const made = board(this.picture, {
+      press: (point) => this.#press(this.#begun.slice(0, 2), grid.name(point)),
+      drag: (from, to) => this.#press(grid.name(from), grid.name(to)),
+      look: (point) => this.#look(grid.name(point)),
+    });
+    if (this.#begun.length > 2) made.append(this.#promotions());
+    return made;
+  }
+
+  /** @param {string} start */
+  #begins(start) {
+    return this.legal.some((move) => move.startsWith(start));
+  }
+
+  /** @param {string} origin @param {string} square */
+  #press(origin, square) {
+    if (this.legal.includes(origin + square)) return this.play(origin + square);
+    if (origin && this.#begins(origin + square)) this.#begun = origin + square;
+    else this.#begun = square !== origin && this.#begins(square) ? square : "";
+    this.redraw();
+    if (this.#begun.length > 2) document.getElementById("promote-q")?.focus();
+  }
+
+  /** @param {string} square */
+  #look(square) {
+    const origin = this.#begun.slice(0, 2);
+    if (origin && this.#begins(origin + square)) return "target";
+    if (origin === square) return "grip chosen";
+    return this.#begins(square) ? "grip" : "closed";
+  }
+
+  #promotions() {
+    const choices = PROMOTIONS.map(([letter, name]) =>
+      element(
+        "button",
+        { type: "button", id: `promote-${letter}`, onclick: () => this.play(this.#begun + letter) },
+        name,
+      ),
+    );
+    return element("div", { className: "promotion", role: "group", ariaLabel: "Promote to" }, ...choices);
+  }
+}

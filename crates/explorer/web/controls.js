@@ -1,0 +1,95 @@
+// Buttons, fields and tables. The page keeps an old element in place of its new copy, so a handler asks its event.
+
+import { block, element } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @param {Event} event */
+export function valueOf(event) {
+  return /** @type {HTMLInputElement} */ (event.currentTarget).value.trim();
+}
+
+/** Without an action it stays in reach of the keyboard, and does nothing. @param {string} label @param {(() => void) | false} action */
+export function button(label, action) {
+  const properties = { id: `button-${label}`, ariaDisabled: action ? null : "true", onclick: action || null };
+  return element("button", { type: "button", ...properties }, label);
+}
+
+/** One of several, of which one is chosen. @param {string} label @param {boolean} isChosen @param {() => void} onclick @param {Child} [face] */
+export function toggle(label, isChosen, onclick, face = label) {
+  return element(
+    "button",
+    { type: "button", ariaLabel: label, title: label, ariaPressed: String(isChosen), onclick },
+    face,
+  );
+}
+
+/**
+ * @param {string} label @param {string | null} value @param {(value: string) => void} commit
+ * @param {{example?: string, isInvalid?: boolean, isWide?: boolean, suggest?: (typed: string) => Promise<string[]>}} [options]
+ */
+export function field(label, value, commit, { example = "", isInvalid, isWide, suggest } = {}) {
+  const input = element("input", {
+    id: `field-${label}`,
+    value: value ?? "",
+    placeholder: example,
+    autocapitalize: "off",
+    autocomplete: "off",
+    spellcheck: false,
+    ariaInvalid: isInvalid ? "true" : null,
+    onchange: (event) => commit(valueOf(event)),
+  });
+  if (suggest) {
+    input.setAttribute("list", "names");
+    input.oninput = input.onfocus = (/** @type {Event} */ event) =>
+      offer(/** @type {HTMLInputElement} */ (event.currentTarget), suggest);
+  }
+  return element("label", { className: isWide ? "whole-row" : "" }, label, input);
+}
+
+/** @param {HTMLInputElement} input @param {(typed: string) => Promise<string[]>} suggest */
+async function offer(input, suggest) {
+  const typed = input.value;
+  const names = await suggest(typed).catch(() => []);
+  if (input.value !== typed || input !== document.activeElement) return;
+  input.list?.replaceChildren(...names.map((value) => element("option", { value })));
+}
+
+/** @param {string} label @param {string | null} value @param {Record<string, string> | string[][]} options Each value's text. @param {(value: string) => void} commit */
+export function choice(label, value, options, commit) {
+  const pairs = Array.isArray(options) ? options : Object.entries(options);
+  // An address may have a value that is not on offer, and that must not pass for another.
+  const all = value && !pairs.some(([each]) => each === value) ? [...pairs, [value, value]] : pairs;
+  const items = all.map(([each, text]) => element("option", { value: each, selected: each === (value ?? "") }, text));
+  const onchange = (/** @type {Event} */ event) => commit(valueOf(event));
+  return element("label", {}, label, element("select", { id: `field-${label}`, ariaLabel: label, onchange }, ...items));
+}
+
+/** @param {...Child} children */
+export function controls(...children) {
+  return block("controls", ...children);
+}
+
+/** @template Row @typedef {{head: string, cell: (row: Row, place: number) => Child, title?: string}} Column */
+
+/** A column whose cells are all empty is left out. @template Row @param {string} name @param {Row[]} rows @param {Column<Row>[]} columns */
+export function table(name, rows, columns) {
+  const filled = columns
+    .map((column) => ({ ...column, cells: rows.map(column.cell) }))
+    .filter(({ cells }) => cells.some((cell) => cell || cell === 0))
+    .map((column) => ({ ...column, className: column.cells.some((cell) => typeof cell === "number") ? "number" : "" }));
+  const heads = filled.map(({ head, title = "", className }) => element("th", { className, title }, head));
+  const body = rows.map((_, row) =>
+    element("tr", {}, ...filled.map(({ cells, className }) => element("td", { className }, cells[row]))),
+  );
+  return element(
+    "div",
+    { className: "scroll", tabIndex: 0, role: "group", ariaLabel: name },
+    element("table", {}, element("thead", {}, element("tr", {}, ...heads)), element("tbody", {}, ...body)),
+  );
+}
+
+/** A board with its controls and filters, beside what was found. On a phone the parts interleave. @param {{stage: Child[], filters?: Child, found: Child[], games?: Child}} parts */
+export function layout({ stage, filters, found, games }) {
+  return [block("column", block("stage", ...stage), filters), block("column", block("found", ...found), games)];
+}

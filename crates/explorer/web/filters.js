@@ -1,0 +1,108 @@
+// The filters, which every list of games shares.
+
+import { FILTERS, changed, go, parse, picked } from "./address.js";
+import { ask } from "./api.js";
+import { button, choice, controls, field } from "./controls.js";
+import { element, remark } from "./dom.js";
+
+/** @typedef {import("./api.js").Visit} Visit */
+
+/** The list of names that each key of a condition takes. @type {Record<string, string>} */
+const NAMED = { player: "player", black: "player", white: "player", event: "event", opening_name: "opening_name" };
+const KEYS = {
+  go: ["black=", "white=", "event=", "handicap=", "black_rank=", "white_rank=", "moves=", "corner=", "file=", "tag."],
+  chess: ["black=", "white=", "event=", "opening_name=", "eco=", "black_elo=", "white_elo=", "moves=", "file=", "tag."],
+};
+
+/** As the routes take them. Until the address names a player, or none, it is the command's. @param {Visit} visit */
+export function filterParameters({ info, parameters }) {
+  const filters = picked(parameters, FILTERS);
+  if (info.player && !filters.has("player")) filters.set("player", info.player);
+  return filters;
+}
+
+/** @param {string} key @param {string} text @returns {Promise<string[]>} */
+async function names(key, text) {
+  return (await ask("names", { key, text })).names;
+}
+
+/** Completes the key of a condition, and then its name. @param {string[]} keys @param {string} typed */
+export async function conditions(keys, typed) {
+  const [, start, key, text] = /^((\w+)!?=)(.*)/.exec(typed) ?? [];
+  if (!key) return keys;
+  return Object.hasOwn(NAMED, key) ? (await names(NAMED[key], text)).map((name) => start + name) : [];
+}
+
+/** @param {string} name */
+function setting(name) {
+  return (/** @type {string} */ value) => go(changed({ [name]: value || null }));
+}
+
+/** A colour, a win and a loss go with their player. @param {string} player */
+function setPlayer(player) {
+  const result = parse().parameters.get("result");
+  const lapsed = player ? {} : { color: null, result: result === "win" || result === "loss" ? null : result };
+  go(changed({ player, ...lapsed }));
+}
+
+/** One for each condition, and one to add another. @param {Visit} visit */
+function conditionFields({ info, parameters, ignored }) {
+  const written = parameters.getAll("where");
+  return [...written, ""].map((condition, place) => {
+    const commit = (/** @type {string} */ value) => {
+      const all = parse().parameters.getAll("where");
+      all[place] = value;
+      go(changed({ where: all.filter(Boolean) }));
+    };
+    return field(place ? `Condition ${place + 1}` : "Condition", condition, commit, {
+      example: `Anything that --where takes, such as ${info.game === "go" ? "handicap=0" : "eco=B20..B99"}`,
+      isInvalid: ignored.has("where") && condition !== "",
+      isWide: true,
+      suggest: (typed) => conditions(KEYS[info.game], typed),
+    });
+  });
+}
+
+/** @param {Visit} visit @param {...import("./dom.js").Child} more Those of one view. */
+export function filterPanel(visit, ...more) {
+  const { info, ignored } = visit;
+  const filters = filterParameters(visit);
+  const isGo = info.game === "go";
+  const hasPlayer = Boolean(filters.get("player"));
+  const typed = (/** @type {string} */ label, /** @type {string} */ name, /** @type {string} */ example) =>
+    field(label, filters.get(name), setting(name), { example, isInvalid: ignored.has(name) });
+
+  const colors = { "": "Either colour", white: "White", black: "Black" };
+  const ownResults = hasPlayer ? { win: "The player won", loss: "The player lost" } : {};
+  const results = { "": "Any", ...ownResults, white: "White won", black: "Black won", draw: "Drawn" };
+  const speeds = [["", "Any"], ...info.speeds.map((speed) => [speed, speed])];
+  const none = Object.fromEntries(FILTERS.map((name) => [name, name === "player" && info.player ? "" : null]));
+
+  const playing = choice("Playing", filters.get("color"), colors, setting("color"));
+  playing.querySelector("select")?.toggleAttribute("disabled", !hasPlayer);
+  return element(
+    "div",
+    { className: "filters", role: "group", ariaLabel: "Filters" },
+    controls(
+      field("Player", filters.get("player"), setPlayer, {
+        example: "Name, * for any text",
+        suggest: (text) => names("player", text),
+      }),
+      playing,
+      isGo ? typed("Rank of both", "level", "6d..9d") : typed("Elo of both", "level", "2400.."),
+      typed("Date", "date", "1998..2007"),
+      choice("Result", filters.get("result"), Object.entries(results), setting("result")),
+      info.speeds.length > 0 && choice("Speed", filters.get("speed"), speeds, setting("speed")),
+      ...more,
+    ),
+    controls(...conditionFields(visit)),
+    button("Clear filters", [...filters.values()].some(Boolean) && (() => go(changed(none)))),
+  );
+}
+
+/** Says beside the figures which filters they are under. @param {URLSearchParams} asked */
+export function filterRemark(asked) {
+  const inForce = [...picked(asked, FILTERS)].filter(([, value]) => value);
+  const texts = inForce.map(([name, value]) => (name === "where" ? value : `${name} ${value}`));
+  return remark(texts.length > 0 && `Only: ${texts.join(" · ")}`);
+}

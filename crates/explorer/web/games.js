@@ -1,0 +1,74 @@
+// Lists of games, each of which opens at its place.
+
+import { address, changed, go } from "./address.js";
+import { button, choice, controls, table } from "./controls.js";
+import { element, remark } from "./dom.js";
+
+/** @typedef {import("./api.js").Info} Info */
+/** @typedef {import("./api.js").Place} Place */
+
+export const PAGING = ["sort", "offset"];
+const GAMES_A_PAGE = 20;
+const ORDERS = { newest: "Newest first", oldest: "Oldest first", strongest: "Strongest first" };
+const RESULTS = {
+  chess: { white: "1–0", black: "0–1", draw: "½–½" },
+  go: { white: "W+", black: "B+", draw: "Jigo" },
+};
+
+/** The side that usually opens comes first. @param {Info} info @param {import("./api.js").Headers} game */
+export function players(info, game) {
+  const sides = [
+    [game.black, game.black_level],
+    [game.white, game.white_level],
+  ].map(([name, level]) => `${name ?? "?"}${level ? ` (${level})` : ""}`);
+  return (info.game === "chess" ? sides.reverse() : sides).join(" – ");
+}
+
+/** @param {import("./api.js").OpeningName | null} opening */
+export function openingName(opening) {
+  return opening && `${opening.eco} ${opening.name}`;
+}
+
+/** Chess players count a move of each side as one. @param {Info} info @param {number} ply */
+export function moveNumber(info, ply) {
+  return info.game === "chess" ? Math.ceil(ply / 2) : ply;
+}
+
+/** @param {Place} place @param {...import("./dom.js").Child} text */
+export function gameLink({ game, move, turn }, ...text) {
+  return element("a", { href: address("game", { id: game.id, move, turn: turn || null }) }, ...text);
+}
+
+/** @param {Info} info @param {Place[]} places */
+export function gameTable(info, places) {
+  return table("Games", places, [
+    { head: "Players", cell: (place) => gameLink(place, players(info, place.game)) },
+    { head: "Date", cell: ({ game }) => game.date && element("span", { className: "nowrap" }, game.date) },
+    { head: "Result", cell: ({ game }) => game.winner && RESULTS[info.game][game.winner] },
+    { head: "Move", title: "Where the game has it", cell: ({ move }) => moveNumber(info, move) },
+    { head: "Colours", cell: ({ swapped }) => swapped && "reversed" },
+  ]);
+}
+
+/** One page of them, and all to download. @param {Info} info @param {string} route @param {URLSearchParams} asked @param {{games: number, page: Place[]}} found */
+export function gameList(info, route, asked, { games, page }) {
+  if (games === 0) return null;
+  const offset = Number(asked.get("offset"));
+  const turnTo = (/** @type {number} */ first) => () => go(changed({ offset: Math.max(first, 0) || null }));
+  const format = info.game === "go" ? "SGF" : "PGN";
+  return element(
+    "div",
+    { id: "games" },
+    element("h2", {}, "The games"),
+    gameTable(info, page),
+    controls(
+      choice("Order", asked.get("sort") ?? "newest", ORDERS, (sort) => go(changed({ sort }))),
+      button("Previous", offset > 0 && turnTo(offset - GAMES_A_PAGE)),
+      button("Next", offset + GAMES_A_PAGE < games && turnTo(offset + GAMES_A_PAGE)),
+    ),
+    remark(
+      page.length > 0 && `${offset + 1} to ${offset + page.length} of ${games.toLocaleString("en")}. `,
+      element("a", { href: `/api/download/${route}?${asked}`, download: "" }, `Download all as ${format}`),
+    ),
+  );
+}

@@ -1,0 +1,57 @@
+// How games ended, and how often something was played over the years.
+
+import { block, element } from "./dom.js";
+
+/** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} Results */
+/** @typedef {{wins: number, draws: number, losses: number}} Record */
+
+/** A narrower part of a bar has no room for its figure. */
+const LEAST_LABELLED = 0.22;
+
+/** @param {number} share */
+export function percent(share) {
+  return `${(100 * share).toFixed(share > 0 && share < 0.095 ? 1 : 0)}%`;
+}
+
+/** @param {number} number @param {string} noun */
+export function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** Points a finished game; NaN without one. @param {Record} record */
+export function score({ wins, draws, losses }) {
+  return (wins + draws / 2) / (wins + draws + losses);
+}
+
+/** @param {[string, number][]} parts Each one's class and games. @param {string} title */
+function bar(parts, title) {
+  const total = parts.reduce((sum, [, games]) => sum + games, 0);
+  const spans = parts.map(([className, games]) => {
+    const span = element("span", { className }, games / total >= LEAST_LABELLED && percent(games / total));
+    span.style.flex = `${games} 0 0`;
+    return span;
+  });
+  return total > 0 && element("div", { className: "results", role: "img", ariaLabel: title, title }, ...spans);
+}
+
+/** @param {Results} results */
+export function resultBar({ white_wins, draws, black_wins }) {
+  const parts = Object.entries({ white: white_wins, draw: draws, black: black_wins });
+  return bar(parts, `White ${white_wins}, draws ${draws}, Black ${black_wins}`);
+}
+
+/** The same for one player, whatever their colour. @param {Record} record */
+export function recordBar({ wins, draws, losses }) {
+  return bar(Object.entries({ won: wins, draw: draws, lost: losses }), `Won ${wins}, drawn ${draws}, lost ${losses}`);
+}
+
+/** A bar for each period, the highest filling the height. @param {{name: string, share: number}[]} periods */
+export function trend(periods) {
+  const highest = Math.max(...periods.map(({ share }) => share), Number.MIN_VALUE);
+  const bars = periods.map(({ name, share }) => {
+    const span = element("span", { title: `${name}: ${percent(share)}` });
+    span.style.height = `${(100 * share) / highest}%`;
+    return span;
+  });
+  return block("trend", ...bars);
+}

@@ -1,0 +1,86 @@
+// The table of what is played from a position, and what the predictor expects there.
+
+import { table } from "../controls.js";
+import { element, remark } from "../dom.js";
+import { gameLink, openingName } from "../games.js";
+import { percent, resultBar, score, trend } from "../results.js";
+
+/** @typedef {import("../results.js").Results} Results */
+/** @typedef {import("../results.js").Record & {games: number, rated: number, predicted_points: number}} Score */
+/** @typedef {{first_year: number, years: number, games: number[]}} Periods */
+/** @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results, mean_rating: string | null, games_by_period: number[], first_place: import("../api.js").Place | null, reference: Results | null, played: Score | null, faced: Score | null}} Continuation */
+/** @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start, opening: import("../api.js").OpeningName | null, legal: string[], games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[], more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}} Opening */
+
+/** Those of the moves that are marked on a Go board. */
+export const LETTERS = "abcdefgh";
+/** A score of fewer games is set apart, as it says next to nothing. */
+const FEWEST_TELLING = 10;
+
+/** `54% of 120` @param {Score | null} own */
+function ownScore(own) {
+  if (!own) return null;
+  const { games, wins, draws, losses, rated, predicted_points } = own;
+  const prediction = rated > 0 ? `; the ratings predict ${percent(predicted_points / rated)}` : "";
+  const title = `Won ${wins}, drawn ${draws}, lost ${losses}${prediction}`;
+  const points = wins + draws + losses > 0 ? percent(score(own)) : "–";
+  const className = `nowrap ${games < FEWEST_TELLING ? "few" : ""}`;
+  return element("span", { className, title }, element("b", {}, points), " of ", games);
+}
+
+/** The move's share of the position's games in each period. @param {Continuation} next @param {Periods} periods */
+function shares({ games_by_period }, { first_year, years, games }) {
+  const periods = games.map((all, period) => ({
+    name: `From ${first_year + period * years}`,
+    share: games_by_period[period] / Math.max(all, 1),
+  }));
+  return periods.length > 1 && trend(periods);
+}
+
+/** @param {Continuation} next @param {import("../api.js").Color} toMove */
+function firstPlayer({ first_place: place }, toMove) {
+  if (!place) return null;
+  const { black, white, date } = place.game;
+  const name = (toMove === "black") !== place.swapped ? black : white;
+  return gameLink(place, `${name ?? "?"}, ${date?.slice(0, 4)}`);
+}
+
+/**
+ * @param {Opening} opening @param {(move: string) => string} after
+ * @param {{isLettered: boolean, passName: string, counted: string}} options
+ */
+export function continuationTable(opening, after, { isLettered, passName, counted }) {
+  const { periods, to_move, continuations } = opening;
+  /** @param {Continuation} next @param {number} place */
+  const moveLink = ({ move, text }, place) => {
+    const letter = isLettered && move !== "pass" && LETTERS[place] && `${LETTERS[place]}: `;
+    return element("a", { href: after(move), className: "move" }, letter, move === "pass" ? passName : text);
+  };
+  const isRenamed = (/** @type {Continuation} */ next) => next.opening?.name !== opening.opening?.name;
+
+  const made = table("Continuations", continuations, [
+    { head: "Move", cell: moveLink },
+    { head: counted, cell: (next) => next.results.games },
+    { head: "Own score", title: "The player's, where they made this move", cell: (next) => ownScore(next.played) },
+    { head: "Against it", title: "The player's, where their opponent made it", cell: (next) => ownScore(next.faced) },
+    { head: "White, draw, Black", cell: (next) => resultBar(next.results) },
+    { head: "Reference", cell: (next) => next.reference?.games },
+    { head: "Its results", cell: (next) => next.reference && resultBar(next.reference) },
+    { head: "Opening", cell: (next) => isRenamed(next) && openingName(next.opening) },
+    { head: "Mean level", cell: (next) => next.mean_rating },
+    { head: `Share since ${periods.first_year}`, cell: (next) => shares(next, periods) },
+    { head: "First here", cell: (next) => firstPlayer(next, to_move) },
+  ]);
+  made.id = "continuations";
+  return continuations.length > 0 && made;
+}
+
+/** @param {import("../api.js").Forecast[] | null} forecast @param {(move: string) => string} after */
+export function forecastRemark(forecast, after) {
+  if (!forecast?.length) return null;
+  const moves = forecast.flatMap(({ move, text, probability }, place) => [
+    place > 0 && ", ",
+    element("a", { href: after(move) }, text),
+    `\u00a0${percent(probability)}`,
+  ]);
+  return Object.assign(remark("The predictor expects ", ...moves, "."), { id: "forecast" });
+}

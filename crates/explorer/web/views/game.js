@@ -1,0 +1,108 @@
+// One game, move by move.
+
+import { address, amend, changed, go, joined, parse, picked } from "../address.js";
+import { askLeniently } from "../api.js";
+import { board, flipButton } from "../board/board.js";
+import { Grid } from "../board/points.js";
+import { button, controls, field, layout } from "../controls.js";
+import { block, element, remark } from "../dom.js";
+import { openingName, players } from "../games.js";
+import { forecastRemark } from "./continuations.js";
+import { startParameters } from "./openings.js";
+import { searchAddress } from "./search.js";
+
+/** @typedef {import("../api.js").Info} Info */
+/** @typedef {import("../api.js").Position & {game: import("../api.js").Headers, opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[], texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game */
+
+const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
+const BUTTONS = { Start: -Infinity, Back: -1, Forward: 1, End: Infinity };
+
+/** @param {import("../api.js").Visit} visit */
+export async function game(visit) {
+  const { info } = visit;
+  const asked = picked(visit.parameters, ["id", "move", "turn"]);
+  if (!asked.has("id")) asked.set("id", "0");
+  /** @type {Game} */
+  const shown = await askLeniently(visit, "game", asked, "id");
+  const { moves, move, node } = shown;
+
+  // Keys can outrun the replies, so a step counts from the address. It adds nothing to the history.
+  const step = (/** @type {number} */ by) => () => {
+    const now = Number(parse().parameters.get("move")) || 0;
+    amend(changed({ move: Math.min(Math.max(now + by, 0), moves.length) }));
+  };
+  const inOpenings = (/** @type {string[]} */ ...more) =>
+    address("openings", { ...startParameters(info, shown.start), moves: joined([...moves.slice(0, move), ...more]) });
+
+  const grid = new Grid(info.game, info.size);
+  const description = `After move ${move}`;
+  const stage = [
+    board({ grid, rows: shown.rows, description, last: grid.pointsOf(moves[move - 1] ?? "") }),
+    controls(
+      ...Object.entries(BUTTONS).map(([label, by]) => button(label, step(by))),
+      info.game === "chess" && flipButton(),
+    ),
+    element(
+      "p",
+      { id: "place" },
+      `Move ${move} of ${moves.length}`,
+      info.game === "chess" && ", counting both sides",
+      ".",
+    ),
+    controls(
+      element("a", { href: inOpenings() }, "This position in the openings"),
+      element("a", { href: searchAddress(info, shown, null) }, "Search from here"),
+      node !== null && element("a", { href: address("patterns", { node }) }, "Its pattern"),
+    ),
+    forecastRemark(shown.forecast, inOpenings),
+  ];
+  const found = [
+    element("h2", {}, players(info, shown.game)),
+    remark(circumstances(shown), Number(asked.get("turn")) > 0 && " · turned to lie as your board does"),
+    moveList(info, shown),
+    legend(info, shown),
+    controls(field(`Game, from 0 to ${info.games - 1}`, String(shown.game.id), (id) => go(address("game", { id })))),
+  ];
+  const keys = Object.fromEntries(Object.entries(STEPS).map(([key, by]) => [key, step(by)]));
+  visit.show(layout({ stage, found }), keys);
+}
+
+/** @param {Game} shown */
+function circumstances({ game, opening }) {
+  const result = game.winner && { draw: "A draw", black: "Black won", white: "White won" }[game.winner];
+  return [game.event, game.date, result, openingName(opening), `${game.file} #${game.game_index}`]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** The arrow keys step through it, so the Tab key stops only at the move that is shown. @param {Info} info @param {Game} shown */
+function moveList(info, { texts, move, novelty, surprises }) {
+  const links = texts.map((text, index) => {
+    const number = index + 1;
+    const surprise = surprises.find((each) => each.move === number);
+    const properties = {
+      href: changed({ move: number }),
+      className: [number === novelty && "novelty", surprise && "surprise"].filter(Boolean).join(" "),
+      title: surprise ? `${surprise.bits.toFixed(0)} bits of surprise` : "",
+      ariaCurrent: number === move ? "step" : null,
+      tabIndex: number === move ? 0 : -1,
+    };
+    return element("a", properties, info.game === "go" ? `${number} ${text}` : text);
+  });
+  return block("moves", ...links);
+}
+
+/** @param {Info} info @param {Game} shown */
+function legend(info, { novelty, surprises }) {
+  const known =
+    info.reference_games === null ? "no earlier game here" : "neither the reference nor an earlier game here";
+  return remark(
+    novelty === null
+      ? "The game has no novelty: each of its positions was known. "
+      : element("span", { className: "key novelty" }, "The novelty"),
+    novelty !== null && ` is the first move to a position that ${known} has, by any order of moves. `,
+    surprises.length > 0 && element("span", { className: "key surprise" }, "Surprising moves"),
+    surprises.length > 0 && " are those that the other games would least expect. ",
+    "The arrow keys step through the game.",
+  );
+}

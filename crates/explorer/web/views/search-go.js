@@ -1,0 +1,176 @@
+// Drawing a shape on a Go board, and the region in which it must match.
+
+import { amend, changed, go } from "../address.js";
+import { board } from "../board/board.js";
+import { stone } from "../board/drawing.js";
+import { areaAround, contains, pointsIn, withSymbol } from "../board/points.js";
+import { button, controls, field, toggle } from "../controls.js";
+import { block, remark, shape } from "../dom.js";
+
+/** @typedef {import("../board/points.js").Point} Point */
+/** @typedef {import("../board/points.js").Area} Area */
+/** @typedef {import("../board/points.js").Grid} Grid */
+
+/** By the symbols of a shape. */
+const TOOLS = {
+  X: "Black",
+  O: "White",
+  b: "Black or empty",
+  w: "White or empty",
+  "?": "Anything",
+  "*": "Black plays here",
+};
+const REGION_TOOL = "region";
+/** Until one is chosen, the region takes in so many lines around the stones, and an edge that is as near again. */
+const REACH = 2;
+
+/** `M19-T12` @param {Grid} grid @param {Area} area */
+export function regionText(grid, { left, top, width, height }) {
+  return `${grid.name({ x: left, y: top })}-${grid.name({ x: left + width - 1, y: top + height - 1 })}`;
+}
+
+export class GoSketch {
+  /** The first corner of a region that is being chosen by two presses. @type {Point | null} */
+  #corner = null;
+
+  /** @param {Grid} grid @param {URLSearchParams} parameters @param {() => void} redraw */
+  constructor(grid, parameters, redraw) {
+    this.grid = grid;
+    this.redraw = redraw;
+    this.rows = grid.unpacked(parameters.get("board") ?? "");
+    this.tool = parameters.get("tool") ?? "X";
+    this.plies = parameters.get("plies");
+    const corners = (parameters.get("region") ?? "").split("-").flatMap((name) => grid.point(name) ?? []);
+    this.region = corners.length === 2 ? areaAround(corners) : this.#regionAroundStones();
+  }
+
+  #marked() {
+    return pointsIn(this.grid.whole).filter(({ x, y }) => this.rows[y][x] !== ".");
+  }
+
+  #regionAroundStones() {
+    const last = this.grid.size - 1;
+    const lower = (/** @type {number} */ line) => (line <= 2 * REACH ? 0 : line - REACH);
+    const upper = (/** @type {number} */ line) => last - lower(last - line);
+    const reached = this.#marked().flatMap(({ x, y }) => [
+      { x: lower(x), y: lower(y) },
+      { x: upper(x), y: upper(y) },
+    ]);
+    return reached.length > 0 ? areaAround(reached) : null;
+  }
+
+  /** An empty region would be found in every game. */
+  condition() {
+    const { region, grid } = this;
+    if (!region || !this.#marked().some((point) => contains(region, point))) return null;
+
+    const { left, top, width, height } = region;
+    const edge = (/** @type {boolean} */ isTouched) => (isTouched ? "#" : "");
+    const rows = this.rows
+      .slice(top, top + height)
+      .map((row) => edge(left === 0) + row.slice(left, left + width) + edge(left + width === grid.size));
+    const outside = (/** @type {boolean} */ isTouched) => (isTouched ? ["#".repeat(rows[0].length)] : []);
+    const all = [...outside(top === 0), ...rows, ...outside(top + height === grid.size)];
+    return `shape=${all.join("/")}${this.plies ? `:${this.plies}` : ""}`;
+  }
+
+  /** @param {import("./search.js").Next} next @param {string} text @param {import("./search.js").Found} found */
+  place(next, text, { origin }) {
+    const { grid, region } = this;
+    const named = grid.point(next.move);
+    if (!named || !origin || !region) return { points: [], text, target: null };
+
+    const point = { x: named.x - origin[0] + region.left, y: named.y - origin[1] + region.top };
+    const before = this.rows.map((row) => row.replace("*", "X"));
+    const rows = played(before, point, next.side === "black" ? "X" : "O");
+    return {
+      points: [point],
+      text: `${next.side === "black" ? "Black" : "White"} ${grid.name(point)}`,
+      target: changed({ board: grid.packed(rows), region: regionText(grid, region) }),
+    };
+  }
+
+  /** @param {import("../board/drawing.js").Mark[]} marks */
+  editor(marks) {
+    const { grid, rows, region } = this;
+    const isChoosingRegion = this.tool === REGION_TOOL;
+    const handling = {
+      press: (/** @type {Point} */ point) => (isChoosingRegion ? this.#pressCorner(point) : this.#put(point)),
+      drag: (/** @type {Point} */ from, /** @type {Point} */ to) => this.#setRegion(from, to),
+      look: (/** @type {Point} */ { x, y }) =>
+        `${isChoosingRegion ? "grip" : ""} ${this.#corner?.x === x && this.#corner.y === y ? "chosen" : ""}`,
+      sweeps: true,
+    };
+    const tool = (
+      /** @type {string} */ name,
+      /** @type {string} */ label,
+      /** @type {import("../dom.js").Child} */ face,
+    ) => toggle(label, this.tool === name, () => amend(changed({ tool: name })), face);
+    const icon = (/** @type {string} */ symbol) =>
+      shape("svg", { viewBox: "-.55 -.55 1.1 1.1" }, stone(symbol, { x: 0, y: 0 }));
+
+    return [
+      board({ grid, rows, region, marks, description: "The shape to find" }, handling),
+      block(
+        "tools",
+        ...Object.entries(TOOLS).map(([symbol, label]) => tool(symbol, label, icon(symbol))),
+        tool(REGION_TOOL, "Region", "Region"),
+      ),
+      remark(
+        isChoosingRegion
+          ? "Drag over the region, or press two of its corners."
+          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. Drag to choose the region.`,
+      ),
+      controls(
+        field("Between moves", this.plies, (plies) => go(changed({ plies: plies || null })), { example: "1..50" }),
+        button("Whole board", () => go(changed({ region: regionText(grid, grid.whole) }))),
+        button("Clear", () => go(changed({ board: null, region: null }))),
+      ),
+    ];
+  }
+
+  /** A shape waits for one move at most. @param {Point} point */
+  #put(point) {
+    const isSet = this.rows[point.y][point.x] === this.tool;
+    const others = this.tool === "*" ? this.rows.map((row) => row.replace("*", ".")) : this.rows;
+    go(changed({ board: this.grid.packed(withSymbol(others, point, isSet ? "." : this.tool[0])) }));
+  }
+
+  /** @param {Point} point */
+  #pressCorner(point) {
+    const first = this.#corner;
+    this.#corner = first ? null : point;
+    if (first) this.#setRegion(first, point);
+    this.redraw();
+  }
+
+  /** @param {Point} from @param {Point} to */
+  #setRegion(from, to) {
+    go(changed({ region: regionText(this.grid, areaAround([from, to])) }));
+  }
+}
+
+/** With a stone more, and without those that it surely captures. @param {string[]} before @param {Point} point @param {"X" | "O"} own */
+function played(before, point, own) {
+  let rows = withSymbol(before, point, own);
+  const at = (/** @type {Point} */ { x, y }) => rows[y]?.[x];
+  for (const start of neighbours(point).filter((near) => at(near) === (own === "X" ? "O" : "X"))) {
+    const color = at(start);
+    const chain = [start];
+    for (const member of chain) {
+      const isNew = (/** @type {Point} */ near) => !chain.some(({ x, y }) => x === near.x && y === near.y);
+      chain.push(...neighbours(member).filter((near) => at(near) === color && isNew(near)));
+    }
+    const isShutIn = chain.flatMap(neighbours).every((near) => [own, color, undefined].includes(at(near)));
+    if (isShutIn) rows = chain.reduce((left, member) => withSymbol(left, member, "."), rows);
+  }
+  return rows;
+}
+
+/** @param {Point} point */
+function neighbours({ x, y }) {
+  return [-1, 1].flatMap((step) => [
+    { x: x + step, y },
+    { x, y: y + step },
+  ]);
+}

@@ -1,0 +1,92 @@
+// The eigenvalues, and the moves of one eigenvector.
+
+import { address, changed, go, parse, picked } from "../address.js";
+import { askLeniently } from "../api.js";
+import { button, choice, controls, layout } from "../controls.js";
+import { drawing, element, remark } from "../dom.js";
+import { cards } from "./patterns.js";
+
+/** @typedef {{re: number, im: number, text: string, ipr: number}} Eigenvalue */
+/** @typedef {{matrix: string, plot: string, eigenvalues: Eigenvalue[], eigenvector: number, components: {card: import("../api.js").Card, text: string}[], fills_territory: boolean}} Spectrum */
+
+const MATRICES = { false: "G: along the links", true: "G*: against them" };
+/** Eigenvalues within this distance are hard to tell apart on the plot. */
+const CROWDED = 0.06;
+const MOST_NEARBY = 12;
+/** A press further from every eigenvalue than this many pixels means none. */
+const REACH = 40;
+
+/** @param {import("../api.js").Visit} visit */
+export async function spectrum(visit) {
+  const asked = picked(visit.parameters, ["dual", "eigenvector"]);
+  /** @type {Spectrum} */
+  const { matrix, plot, eigenvalues, eigenvector, components, fills_territory } = await askLeniently(
+    visit,
+    "spectrum",
+    asked,
+  );
+  const { text, ipr } = eigenvalues[eigenvector - 1];
+  const choose = (/** @type {number} */ number) =>
+    go(changed({ eigenvector: Math.min(Math.max(number, 1), eigenvalues.length) }));
+  const step = (/** @type {number} */ by) => () =>
+    choose((Number(parse().parameters.get("eigenvector")) || eigenvector) + by);
+  const numbered = eigenvalues.map((each, index) => [String(index + 1), `${index + 1}: ${each.text}`]);
+
+  const picture = drawing(plot);
+  picture.querySelectorAll("a").forEach((link) => link.setAttribute("tabindex", "-1"));
+  const stage = [
+    element("div", { className: "plot", onclick: (event) => chooseNearest(event, choose) }, picture),
+    nearby(eigenvalues, eigenvector),
+    controls(
+      choice("Matrix", asked.get("dual") ?? "false", MATRICES, (dual) => go(address("spectrum", { dual }))),
+      choice("Eigenvalue", String(eigenvector), numbered, (number) => choose(Number(number))),
+      button("Previous", eigenvector > 1 && step(-1)),
+      button("Next", eigenvector < eigenvalues.length && step(1)),
+    ),
+    remark(
+      "Press near an eigenvalue, or use the arrow keys. The nearer it is to the circle, the longer play stays among its moves.",
+    ),
+  ];
+  const found = [
+    element("h2", {}, `Eigenvector ${eigenvector} of ${matrix}, with eigenvalue ${text}`),
+    fills_territory &&
+      element(
+        "p",
+        { className: "note" },
+        "These moves fill the mover's own territory, as some programs do at the end of a game.",
+      ),
+    element("h3", {}, "It lies on about ", Math.round(ipr), " of the nodes. Its largest components are:"),
+    cards(components.map((each) => ({ card: each.card, label: each.text }))),
+  ];
+  visit.show(layout({ stage, found }), { ArrowLeft: step(-1), ArrowRight: step(1) });
+}
+
+/** The marks overlap, so the one on top need not be the one that is meant. @param {MouseEvent} event @param {(number: number) => void} choose */
+function chooseNearest(event, choose) {
+  if (event.detail === 0) return;
+  event.preventDefault();
+  const distances = [.../** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("a")].map((link) => {
+    const { x, y, width, height } = link.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY);
+  });
+  const least = Math.min(...distances);
+  if (least <= REACH) choose(distances.indexOf(least) + 1);
+}
+
+/** Links to those that crowd the chosen one, or hide under it. @param {Eigenvalue[]} eigenvalues @param {number} chosen */
+function nearby(eigenvalues, chosen) {
+  const centre = eigenvalues[chosen - 1];
+  const near = eigenvalues
+    .map(({ re, im, text }, index) => ({
+      number: index + 1,
+      text,
+      distance: Math.hypot(re - centre.re, im - centre.im),
+    }))
+    .filter(({ number, distance }) => number !== chosen && distance <= CROWDED)
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MOST_NEARBY);
+  const links = near.map(({ number, text }) =>
+    element("a", { href: changed({ eigenvector: number }) }, `${number}: ${text}`),
+  );
+  return element("div", { id: "nearby", className: "controls soft" }, links.length > 0 && "Close by:", ...links);
+}
