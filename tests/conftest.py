@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parent.parent
 GO, CHESS = ROOT / "samples/gnugo.tar.gz", ROOT / "samples/stockfish.pgn.gz"
@@ -41,3 +43,12 @@ def data():
     if "MOVEWEAVE_DATA" not in os.environ:
         pytest.skip("needs real games")
     return Path(os.environ["MOVEWEAVE_DATA"])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

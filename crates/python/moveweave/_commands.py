@@ -96,7 +96,9 @@ class GoogleMatrixGroup(TypedDict, total=False):
 
 class OwnGamesGroup(TypedDict, total=False):
     player: str | None
-    """Give this player's score by line and colour; any case, and * for any text."""
+    """Review this player's openings against what the ratings predict; any case, and * for
+    any text.
+    """
     reference: Input
     """Show where each game leaves these games, and what they play there; repeatable."""
 
@@ -289,7 +291,9 @@ class TreeOptions(SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, total
     bootstrap: int
     """Test each power law with this many bootstrap samples. Default: `0`."""
     book: Path | None
-    """Write the tree to this file as one PGN or SGF game with variations."""
+    """Write the tree to this file as one PGN or SGF game with variations, or if it ends in
+    .bin as a Polyglot book.
+    """
     min_games: int
     """Leave lines with fewer games out of the book. Default: `2`."""
     sequences: bool
@@ -386,6 +390,8 @@ class ExploreOptions(
     """Listen on this port of 127.0.0.1; 0 takes any free one. Default: `8765`."""
     count: int
     """Eigenpairs to show, of G and of G*. Default: `50`."""
+    model: Path | None
+    """Show the moves that this predictor expects: a folder that `priors` wrote."""
 
 
 class MergeOptions(CommonGroup, OutputGroup, total=False):

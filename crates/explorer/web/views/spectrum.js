@@ -1,6 +1,6 @@
 // The eigenvalues, and the moves of one eigenvector.
 
-import { address, changed, go, parse, picked } from "../address.js";
+import { address, changed, go, parse, picked, refiltered } from "../address.js";
 import { askLeniently } from "../api.js";
 import { button, choice, controls, layout } from "../controls.js";
 import { drawing, element, remark } from "../dom.js";
@@ -35,7 +35,7 @@ export async function spectrum(visit) {
   const picture = drawing(plot);
   picture.querySelectorAll("a").forEach((link) => link.setAttribute("tabindex", "-1"));
   const stage = [
-    element("div", { className: "plot", onclick: (event) => chooseNearest(event, choose) }, picture),
+    element("div", { className: "plot", onclick: chooseNearest }, picture),
     nearby(eigenvalues, eigenvector),
     controls(
       choice("Matrix", asked.get("dual") ?? "false", MATRICES, (dual) => go(address("spectrum", { dual }))),
@@ -61,16 +61,16 @@ export async function spectrum(visit) {
   visit.show(layout({ stage, found }), { ArrowLeft: step(-1), ArrowRight: step(1) });
 }
 
-/** The marks overlap, so the one on top need not be the one that is meant. @param {MouseEvent} event @param {(number: number) => void} choose */
-function chooseNearest(event, choose) {
+/** The marks overlap, so the one on top need not be the one that is meant. @param {MouseEvent} event */
+function chooseNearest(event) {
   if (event.detail === 0) return;
   event.preventDefault();
-  const distances = [.../** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("a")].map((link) => {
+  const marks = [.../** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("a")].map((link) => {
     const { x, y, width, height } = link.getBoundingClientRect();
-    return Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY);
+    return { link, distance: Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY) };
   });
-  const least = Math.min(...distances);
-  if (least <= REACH) choose(distances.indexOf(least) + 1);
+  const { link, distance } = marks.reduce((nearest, mark) => (mark.distance <= nearest.distance ? mark : nearest));
+  if (distance <= REACH) go(refiltered(link.getAttribute("href") ?? ""));
 }
 
 /** Links to those that crowd the chosen one, or hide under it. @param {Eigenvalue[]} eigenvalues @param {number} chosen */

@@ -1,0 +1,342 @@
+"""The explorer in a real Chromium, by mouse, touch and keyboard."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from browsing import HOSTILE, ask, explorer, hostile_copy, settled, watched
+from conftest import CASES, CHESS, GO, games, summary
+from playwright.sync_api import expect
+
+MODELS = CASES.parent / "model-v1"
+WORKING = {"tasks": [{"title": "Finding eigenvectors", "share": None}]}
+ONE_A_YEAR = """
+[White "Ash"][Black "Oak"][Date "2001.01.01"][TimeControl "60+0"] 1. e4 e5 2. Nf3 1-0
+[White "Ash"][Black "Elm"][Date "2002.01.01"][TimeControl "900+5"] 1. e4 c5 0-1
+[White "Oak"][Black "Ash"][Date "2003.01.01"][Event "Spring Open"] 1. d4 d5 1-0
+"""
+
+
+@pytest.fixture(scope="module")
+def go_url():
+    with explorer(GO, "--pattern", "atari", "--model", MODELS / "go") as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def chess_url():
+    with explorer(CHESS, "--sample", "300") as url:
+        yield url
+
+
+@pytest.fixture
+def small_url():
+    Path("games").write_text(ONE_A_YEAR)
+    with explorer("games") as url:
+        yield url
+
+
+def point(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, end):
+    page.mouse.move(*centre(point(page, start)))
+    page.mouse.down()
+    page.mouse.move(*centre(point(page, end)), steps=3)
+    page.mouse.up()
+
+
+def heading(page):
+    return page.locator(".found h2").first
+
+
+def commit(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label(label, exact=True).press("Enter")
+    settled(page)
+
+
+def state(page):
+    values = "fields => fields.map((field) => field.value)"
+    main = settled(page).locator("main")
+    return main.text_content(), page.eval_on_selector_all("input, select", values)
+
+
+@pytest.mark.parametrize("sample", [GO, CHESS])
+def test_a_walk_by_touch_survives_reloads_and_the_back_button(browser, sample):
+    source = [hostile_copy(sample), "--sample", "150", "--reference", sample]
+    with explorer(*source) as url, watched(browser, f"{url}#/openings?", 390) as page:
+        link = page.get_by_role
+        steps = [
+            *([point(page, "D4")] if sample == GO else [page.locator("#continuations a").first]),
+            link("button", name="Forward"),
+            link("button", name="Next"),
+            page.locator("#games a").first,
+            link("link", name="Search from here"),
+            page.locator("#continuations a").first,
+            page.locator("#games a").first,
+            link("link", name="Its pattern"),
+            link("link", name="Spectrum"),
+            link("button", name="Next"),
+            page.locator(".cards a").first,
+        ]
+        if sample == GO:
+            steps[2:3] = []
+            steps += [
+                link("link", name="Joseki"),
+                point(page, "Q16"),
+                link("button", name="Elsewhere"),
+            ]
+
+        states = [state(page)]
+        for step in steps:
+            step.tap()
+            states.append(state(page))
+            assert states[-1] != states[-2], step
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert sum(HOSTILE in text for text, _ in states) > 5
+
+        for here, before in pairwise(reversed(states)):
+            page.reload()
+            assert state(page) == here
+            page.go_back()
+            assert state(page) == before
+
+
+def test_a_typed_filter_is_kept_when_the_field_is_left(browser, small_url):
+    with watched(browser, small_url) as page:
+        settled(page).get_by_label("Date").fill("2002..")
+        # The reply to the filter comes while the button is down, and would put 1.d4 in this place.
+        page.mouse.move(*centre(page.get_by_role("link", name="e4", exact=True)))
+        with page.expect_response(re.compile("date=2002")):
+            page.mouse.down()
+        page.mouse.up()
+        expect(heading(page)).to_have_text("1 game, Black to move")
+        expect(page.locator("#line")).to_have_text("1.e4")
+
+        page.get_by_role("button", name="Start").click()
+        settled(page).get_by_label("Player", exact=True).fill("Ash")
+        page.keyboard.press("Tab")
+        page.get_by_label("Date").fill("..20")
+        expect(page.locator(".found")).to_contain_text("player Ash")
+        page.keyboard.type("01")
+        point(page, "e2").click()
+        expect(heading(page)).to_have_text("1 game, White to move")
+        expect(page.get_by_label("Date")).to_have_value("..2001")
+
+
+def test_filters_last_through_a_game_and_each_narrows_the_games(browser, small_url):
+    with watched(browser, small_url) as page:
+        settled(page).get_by_label("Player", exact=True).press_sequentially("a")
+        expect(page.locator("#names option")).to_have_count(2)
+        commit(page, "Player", "Ash")
+        expect(page.get_by_role("row", name="e4")).to_contain_text("50% of 2")
+
+        page.get_by_label("Result").select_option("loss")
+        settled(page).locator("#games a").first.click()
+        page.get_by_role("link", name="This position in the openings").click()
+        expect(heading(page)).to_have_text("2 games, White to move")
+
+        page.get_by_label("Speed").select_option("rapid")
+        expect(heading(page)).to_have_text("1 game, White to move")
+        page.get_by_role("button", name="Clear filters").click()
+        settled(page).get_by_label("Condition").press_sequentially("event=open")
+        expect(page.locator("#names option[value='event=Spring Open']")).to_have_count(1)
+        commit(page, "Condition", "event=Spring Open")
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download all as PGN").click()
+        assert [game["white"] for game in games(download.value.path())] == ["Oak"]
+
+
+def test_a_bad_filter_is_named_on_a_page_that_works_after_a_reload(browser, small_url):
+    with watched(browser, small_url, refusals=True) as page:
+        commit(page, "Date", "soon")
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("'soon' is not a date")
+        expect(page.get_by_label("Date")).to_have_value("soon")
+        commit(page, "Date", "2003")
+        expect(heading(page)).to_have_text("1 game, White to move")
+        expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_any_of_a_players_names_finds_all_their_games(browser):
+    Path("games").write_text('[White "Ash,A"] 1. e4 *\n[White "Ash, Ann"] 1. d4 *\n1. c4 *\n')
+    Path("aliases").write_text('name,same_as\n"Ash,A","Ash, Ann"\n')
+    with explorer("games", "--aliases", "aliases", "--player", "Ash,A") as url:
+        counts = [ask(url, "openings", player=name)["games"] for name in ("ash,a", "Ash, Ann")]
+        assert counts == [2, 2]
+        with watched(browser, url) as page:
+            expect(page.get_by_role("link", name="Ash, Ann")).to_have_count(2)
+            commit(page, "Player", "")
+            page.reload()
+            expect(heading(page)).to_have_text("3 games, White to move")
+
+
+def test_a_flipped_board_stays_so_and_plays_an_underpromotion(browser, chess_url):
+    with watched(browser, chess_url) as page:
+        page.goto(f"{chess_url}#/openings?moves=e4,d5,exd5,c6,dxc6,Nf6,cxb7,Nc6")
+        settled(page).get_by_role("button", name="Flip").click()
+        page.reload()
+        a1, h8 = (centre(point(settled(page), square)) for square in ("a1", "h8"))
+        assert a1[0] > h8[0] and a1[1] < h8[1]
+        assert centre(page.locator(".board .piece").first) == pytest.approx(a1, abs=8)
+        drag(page, "b7", "a8")
+        page.get_by_role("button", name="Knight").click()
+        expect(page.locator("#line")).to_contain_text("5.bxa8=N")
+
+
+def test_openings_have_their_names_and_work_by_keyboard(browser, chess_url):
+    with watched(browser, chess_url) as page:
+        settled(page).get_by_role("link", name="Spectrum").focus()
+        for key in ["Tab", *["ArrowDown"] * 6, *["ArrowRight"] * 4, "Enter"]:
+            page.keyboard.press(key)
+        for key in ["ArrowUp", "ArrowUp", "Enter"]:
+            page.keyboard.press(key)
+        expect(page.get_by_role("cell", name="B20 Sicilian Defense")).to_be_visible()
+        expect(point(page, "e4")).to_be_focused()
+
+        page.goto(f"{chess_url}#/openings?moves=d4,e6,e4,d5,e5")
+        expect(page.locator("#opening")).to_have_text("C02 French Defense: Advance Variation")
+        for key in ["Tab", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowRight"]:
+            page.keyboard.press(key)
+        expect(page.locator("#line")).to_have_text("1.d4 e6 2.e4")
+
+        settled(page).locator("#games a").first.press("Enter")
+        expect(page.locator("#place")).to_contain_text("Move 3 of")
+        for key in ["ArrowRight", "PageDown", "ArrowRight"]:
+            page.keyboard.press(key)
+        expect(page.locator("#place")).to_contain_text("Move 15 of")
+        expect(page.locator(".moves .novelty")).to_have_count(1)
+        expect(page.locator(".moves .surprise")).to_have_count(5)
+
+
+def stones(page):
+    return page.eval_on_selector_all(
+        ".board circle.stone",
+        "all => all.map((stone) => ['cx', 'cy', 'class'].map((name) => stone.getAttribute(name)))",
+    )
+
+
+def test_a_go_game_opens_as_the_board_lies(browser, go_url):
+    with watched(browser, go_url) as page:
+        point(settled(page), "C4").click()
+        settled(page).get_by_role("button", name="Forward").click()
+        expect(settled(page).locator("#forecast a")).to_have_count(5)
+        played = stones(page)
+        for place in range(3):
+            settled(page).locator("#games a").nth(place).click()
+            expect(page.locator("#place")).to_contain_text("Move 2 of")
+            assert stones(page) == played
+            page.go_back()
+
+
+def test_a_drawn_shape_is_sought_in_its_region_and_opens_as_drawn(browser, go_url):
+    shape = "shape=#......../#......../#..O...../#......../#...X..../#......../#......../#......../"
+    expected = summary("search", GO, "--for", shape + "#########")
+    with watched(browser, f"{go_url}#/search") as page:
+        point(settled(page), "D4").click()
+        page.get_by_role("button", name="White", exact=True).click()
+        point(settled(page), "C6").click()
+        drag(settled(page), "H8", "A1")
+        expect(heading(page)).to_contain_text(f"Found in {expected['games']} of 150 games")
+
+        letter, name = re.search(
+            r"(\w): \w+ (\w+)", settled(page).locator(".move").first.inner_text()
+        ).groups()
+        mark = page.locator(".mark", has_text=letter).locator("circle")
+        assert centre(mark) == pytest.approx(centre(point(page, name)), abs=2)
+
+        drawn = {(x, y) for x, y, _ in stones(page)}
+        for place in range(4):
+            settled(page).locator("#games a").nth(place).click()
+            expect(page.locator("#place")).to_be_visible()
+            assert {(x, y) for x, y, _ in stones(page) if int(x) < 8 and int(y) > 10} == drawn
+            page.go_back()
+
+        settled(page).get_by_role("button", name="Region").press("Enter")
+        for corner in ("B3", "E7"):
+            point(settled(page), corner).press("Enter")
+        expect(page).to_have_url(re.compile("region=B7-E3"))
+
+
+def test_pieces_are_set_up_or_pasted(browser, chess_url):
+    def found(condition):
+        return f"Found in {ask(chess_url, 'search', **{'for': condition})['games']} of 300"
+
+    with watched(browser, f"{chess_url}#/search", refusals=True) as page:
+        settled(page).get_by_role("button", name="Black knight").click()
+        point(settled(page), "d4").click()
+        drag(settled(page), "d4", "d5")
+        expect(heading(page)).to_contain_text(found("pieces=nd5"))
+
+        commit(page, "FEN or moves", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1")
+        expect(heading(page)).to_contain_text(found("position=e4"))
+        settled(page).get_by_role("link", name="A: c5").click()
+        expect(heading(page)).to_contain_text(found("position=e4 c5"))
+        commit(page, "FEN or moves", "1. d4 d5")
+        expect(heading(page)).to_contain_text(found("position=d4 d5"))
+        commit(page, "FEN or moves", "8/8/8/8/8/8/8/9")
+        expect(page.locator(".found")).not_to_contain_text("Found in")
+
+
+def test_the_share_of_each_year_is_drawn(browser, small_url):
+    with watched(browser, f"{small_url}#/search?for=position=e4") as page:
+        bars = settled(page).locator("#years .trend span")
+        titles = bars.evaluate_all("bars => bars.map((bar) => bar.title)")
+        assert titles == ["2001: 100%", "2002: 100%", "2003: 0%"]
+
+
+def test_the_pattern_editor_keeps_its_stones_and_knows_ataris(browser, go_url):
+    with watched(browser, f"{go_url}#/patterns?node=.../.*./...", refusals=True) as page:
+        for label, expected in [
+            ("Column 2, row 1", ".X./.*./..."),
+            ("Column 1, row 1", "XX./.*./..."),
+            ("Column 3, row 1", "XXX/.*./..."),
+            ("Column 2, row 1", "XOX/.*./..."),
+            ("Column 2, row 1", "XxX/.*./..."),
+            ("Column 2, row 1", "XoX/.*./..."),
+        ]:
+            settled(page).get_by_label(label).click()
+            expect(page.get_by_label("Pattern or node")).to_have_value(expected)
+            is_possible = "x" not in expected
+            expect(page.locator(".stage [role=alert]")).to_have_count(0 if is_possible else 1)
+        expect(page.get_by_role("heading", name="Its communities")).to_be_visible()
+
+
+def test_chess_patterns_take_san_and_say_that_blacks_are_mirrored(browser, chess_url):
+    with watched(browser, f"{chess_url}#/patterns") as page:
+        expect(page.locator(".stage")).to_contain_text("Black's are mirrored")
+        for typed, reading in [
+            ("Nf3", "White's: Ng1-f3"),
+            ("c5", "Black's, mirrored: Pc2-c4"),
+            ("3.e5", "White's: Pe4-e5"),
+            ("1...e5", "Black's, mirrored: Pe2-e4"),
+            ("O-O", "White's: Ke1-g1"),
+        ]:
+            commit(page, "Pattern or node", typed)
+            expect(page.locator("#reading")).to_have_text(f"Read as {reading}.")
+
+
+def test_every_eigenvalue_can_be_pressed_and_slow_work_is_shown(browser, chess_url):
+    with watched(browser, chess_url) as page:
+        held = []
+        page.route("**/api/spectrum?*", lambda route: held.append(route), times=1)
+        page.route("**/api/progress?*", lambda route: route.fulfill(json=WORKING))
+        settled(page).get_by_role("link", name="Spectrum").click()
+        expect(page.get_by_role("status")).to_contain_text("Finding eigenvectors")
+        held[0].continue_()
+        expect(page.get_by_role("status")).to_be_empty()
+
+        for number in range(1, 13):
+            mark = settled(page).get_by_label(re.compile(f"^Eigenvalue {number}:"))
+            page.mouse.click(*centre(mark))
+            expect(heading(page)).to_contain_text(f"Eigenvector {number} of G")
+        page.keyboard.press("ArrowLeft")
+        expect(heading(page)).to_contain_text("Eigenvector 11 of G")
