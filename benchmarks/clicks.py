@@ -1,60 +1,101 @@
-"""Times the explorer's answers to a made-up visitor."""
+"""Times the explorer's first answer, and its answers to a made-up visitor."""
 
 import http.client
 import json
 import random
 import subprocess
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from harness import Command
+from harness import Command, touch_memory
 
 VISITS = 40
+PLIES_A_LINE = 8
 
 
-def time_clicks(command: Command, level: str) -> list[float]:
-    """Milliseconds for each click.
+class Visitor:
+    """Keeps the milliseconds of each click by its view, waits for slow work included."""
 
-    Every visit starts at the root, the dearest position, with new filters.
-    """
-    times: list[float] = []
-    with subprocess.Popen(
-        [*map(str, command), "--port", "0", "--quiet"], stdout=subprocess.PIPE, text=True
-    ) as server:
+    def __init__(self, address: str) -> None:
+        self.connection = http.client.HTTPConnection(address)
+        self.rng = random.Random(0)
+        self.times: dict[str, list[float]] = defaultdict(list)
+
+    def click(self, route: str, **parameters: object) -> Any:
+        start = time.perf_counter()
+        self.connection.request("GET", f"/api/{route}?{urlencode(parameters)}")
+        reply = self.connection.getresponse()
+        body = reply.read()
+        view = "joseki" if "corners" in parameters else route
+        self.times[view].append(1000 * (time.perf_counter() - start))
+        if reply.status != 200:
+            raise SystemExit(f"{route} {parameters}: {body!r}")
+        return json.loads(body)
+
+    def play_a_line(self, filters: dict[str, str]) -> Any:
+        """From the start, the dearest position. It gives the last reply."""
+        moves: list[str] = []
+        while True:
+            found = self.click("openings", moves=",".join(moves), **filters)
+            if len(moves) == PLIES_A_LINE or not found["continuations"]:
+                return found
+            weights = [each["results"]["games"] for each in found["continuations"]]
+            moves.append(self.rng.choices(found["continuations"], weights)[0]["move"])
+
+    def visit(self, number: int, filters: dict[str, str], is_go: bool) -> int:
+        """Goes through every view, and gives a game that it saw."""
+        found = self.play_a_line(filters)
+        if is_go:
+            corner = self.play_a_line(filters | {"corners": "true"})["rows"][:8]
+            sought = "shape=#########/" + "/".join(row[-8:] + "#" for row in corner)
+        else:
+            sought = f"position={found['fen']}"
+        self.click("search", **{"for": sought}, **filters)
+
+        game: int = self.rng.choice(found["page"])["game"]["id"] if found["page"] else 0
+        self.click("pattern", node=self.click("game", id=game, move=1)["node"] or 0)
+        self.click("spectrum", eigenvector=1 + number)
+        return game
+
+
+@contextmanager
+def serving(command: Command) -> Iterator[Visitor]:
+    words = [*map(str, command), "--port", "0", "--quiet"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            connection = http.client.HTTPConnection(
-                urlsplit(server.stdout.readline().split()[1]).netloc
-            )
-
-            def click(route: str, **parameters: object) -> Any:
-                start = time.perf_counter()
-                connection.request("GET", f"/api/{route}?{urlencode(parameters)}")
-                body = connection.getresponse().read()
-                times.append(1000 * (time.perf_counter() - start))
-                return json.loads(body)
-
-            rng, game = random.Random(0), click("game", id=0)["game"]
-            for visit in range(VISITS):
-                filters = [
-                    {},
-                    {"level": level},
-                    {"date": "2000..2018"},
-                    {"player": game["white"], "color": "white"},
-                ][visit % 4]
-                moves: list[str] = []
-                while (
-                    len(moves) < 8
-                    and (found := click("openings", moves=",".join(moves), **filters))[
-                        "continuations"
-                    ]
-                ):
-                    weights = [each["results"]["games"] for each in found["continuations"]]
-                    moves.append(rng.choices(found["continuations"], weights)[0]["move"])
-                    game = rng.choice(found["page"])["game"]
-                click("pattern", node=click("game", id=game["id"], move=1)["node"] or 0)
-                click("spectrum", eigenvector=1 + visit)
+            yield Visitor(urlsplit(server.stdout.readline().split()[1]).netloc)
         finally:
             server.kill()
-    return times
+
+
+def time_first_answer(command: Command) -> float:
+    """Seconds from the start of the command to the replies that fill the first page."""
+    touch_memory()
+    start = time.perf_counter()
+    with serving(command) as visitor:
+        visitor.click("info")
+        visitor.click("openings")
+        return time.perf_counter() - start
+
+
+def time_clicks(command: Command, level: str) -> dict[str, list[float]]:
+    """Three visits in four have a filter, and each player and range of dates is a new one."""
+    with serving(command) as visitor:
+        is_go = visitor.click("info")["game"] == "go"
+        game = 0
+        for number in range(VISITS):
+            player = visitor.click("game", id=game)["game"]["white"]
+            visitor.click("names", text=player[:3])
+            filters = [
+                {},
+                {"level": level},
+                {"date": f"{1980 + number // 2}..2018"},
+                {"player": player, "color": "white"},
+            ]
+            game = visitor.visit(number, filters[number % len(filters)], is_go)
+        return visitor.times

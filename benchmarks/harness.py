@@ -21,6 +21,11 @@ class Timing:
     answer: dict[str, Any]
 
 
+def touch_memory() -> None:
+    """A virtual machine hands idle memory back to its host, and the next run would pay for it."""
+    subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
+
+
 def run(command: Command, threads: int = 1) -> Timing:
     """Times a command that prints JSON. One that reports its own `seconds` is believed."""
     # These two pin an old BLAS kernel on some machines, which would slow the peers.
@@ -32,8 +37,7 @@ def run(command: Command, threads: int = 1) -> Timing:
     environment |= dict.fromkeys(
         ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
     )
-    # A virtual machine hands idle memory back to its host, and the next run would pay for it.
-    subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
+    touch_memory()
     start = time.perf_counter()
     with subprocess.Popen(
         [str(word) for word in command], stdout=subprocess.PIPE, env=environment

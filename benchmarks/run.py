@@ -261,15 +261,24 @@ class Benchmarks:
 
     def explorer(self) -> None:
         for path, level in ((self.chess / "masters.pgn.zst", "2500.."), (self.kgs, "6d..")):
-            times = sorted(
-                clicks.time_clicks([ROOT / "target/release/moveweave", "explore", path], level)
-            )
-            slow = times[len(times) * 95 // 100]
-            figures = f"median {statistics.median(times):.1f} ms, 95% within {slow:.1f} ms"
+            explore: Command = [ROOT / "target/release/moveweave", "explore", path]
+            firsts, infos = [], []
+            for _ in range(self.rounds):
+                firsts.append(clicks.time_first_answer(explore))
+                infos.append(run(moveweave("info", path, threads=2), threads=2).seconds)
+            first, info = statistics.median(firsts), statistics.median(infos)
             print(
-                f"| {len(times)} clicks in the explorer of {path.name} | {figures} | | | |",
-                flush=True,
+                f"| The explorer's first answer on {path.name} | {first:.2f} s "
+                f"| `info`, two threads | {info:.2f} s | {info / first:.2f} |"
             )
+
+            by_view = clicks.time_clicks(explore, level)
+            every = [each for times in by_view.values() for each in times]
+            for view, times in {"every view": every, **by_view}.items():
+                slow = sorted(times)[len(times) * 95 // 100]
+                figures = f"median {statistics.median(times):.1f} ms, 95% within {slow:.1f} ms"
+                longest = f"the longest {max(times):,.0f} ms"
+                print(f"| {len(times)} clicks: {view} | {figures} | {longest} | | |", flush=True)
 
     def scaling(self) -> None:
         small, large = generated_games()

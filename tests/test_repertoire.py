@@ -36,8 +36,8 @@ def table(name):
 def test_a_planted_weakness_and_a_planted_strength_are_found():
     planted = {"e4 c5 f4": 0.1, "e4 e6 b3": 0.9}
     findings = review(lambda line, predicted: planted.get(line, predicted))
-    assert "The worst opening as White is 1.e4 c5 2.f4 (B21" in findings[1]
-    assert "The best opening as White is 1.e4 e6 2.b3" in findings[2]
+    assert "The worst opening as white is 1.e4 c5 2.f4 (B21" in findings[1]
+    assert "The best opening as white is 1.e4 e6 2.b3" in findings[2]
 
     worst = table("worst_lines").iloc[0]
     assert worst.score - worst.expected < worst.gain < worst.gain_high < 0
@@ -94,7 +94,7 @@ def test_handicap_games_are_reviewed_in_openings_and_joseki():
     Path("games").write_text("".join(games + [start.format(side, "pf") for side in "BW" * 20]))
     findings = report("games")
     assert "Handicap games, 120 of the 120," in findings[0]
-    assert "The worst opening as Black is 2 stones: R14 R12" in findings[1]
+    assert "The worst opening as black is 2 stones: R14 R12" in findings[1]
     assert "The best joseki when first in the corner is Q16 R14 O17" in findings[-1]
     assert table("worst_lines").setup_black[0] == "Q16 D4"
 

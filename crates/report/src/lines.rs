@@ -40,11 +40,11 @@ pub fn side_title(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
-/// `as White`, or in a corner `when first in the corner`.
+/// `as white`, or in a corner `when first in the corner`.
 pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
-        (None, Color::Black) => "as Black",
-        (None, Color::White) => "as White",
+        (None, Color::Black) => "as black",
+        (None, Color::White) => "as white",
         (Some(_), Color::Black) => "when first in the corner",
         (Some(_), Color::White) => "when second in the corner",
     }

@@ -25,7 +25,6 @@ pub struct InfoReply {
     pattern: Option<Pattern>,
     /// The side of a corner, if the board has joseki.
     corner_size: Option<u8>,
-    has_model: bool,
     speeds: Vec<Speed>,
     starts: Vec<StartEntry>,
 }
@@ -57,7 +56,6 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
         player: explorer.player.clone(),
         pattern: explorer.network.as_ref().map(|views| views.definition.pattern),
         corner_size: LinePlan::every_kind(kind).find_map(|plan| Some(plan.corner?.lines())),
-        has_model: explorer.model.is_some(),
         speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
         starts: other_starts(store),
     })
