@@ -46,6 +46,20 @@ def test_a_planted_weakness_and_a_planted_strength_are_found():
     assert (table("line_games").line == worst.line).sum() == worst.games
 
 
+def test_a_players_main_opening_is_named_if_it_is_clearly_bad():
+    rows = [("e4 c5", "1-0")] * 100 + [("e4 c5", "0-1")] * 20 + [("e4 e5", "0-1")] * 60
+    Path("games").write_text("".join(f'[Black "Ash"] {line} {result}\n' for line, result in rows))
+    assert "The worst opening as black is 1.e4 c5" in report("games")[1]
+
+
+def test_playing_elsewhere_is_no_departure_where_the_reference_never_answers():
+    Path("games").write_text("(;PW[Ash]RE[B+R];B[pd];W[jj];B[qf])" * 4)
+    Path("reference").write_text("(;B[pd];W[jj])" * 20 + "(;B[pd];W[nc])" * 3)
+    report("games", "--reference", "reference")
+    assert table("corners/departures").move.tolist() == ["R14"] * 4
+    assert table("corners/departure_positions").empty
+
+
 def test_luck_is_not_called_a_weakness():
     for seed in range(10):
         findings = review(lambda _, predicted: predicted, seed=seed)
@@ -97,6 +111,7 @@ def test_handicap_games_are_reviewed_in_openings_and_joseki():
     assert "The worst opening as black is 2 stones: R14 R12" in findings[1]
     assert "The best joseki when first in the corner is Q16 R14 O17" in findings[-1]
     assert table("worst_lines").setup_black[0] == "Q16 D4"
+    assert findings[1] in run("tree", "games", "--player", "Ash", "--keep-repeats")
 
 
 def test_a_go_book_is_not_passed_off_as_polyglot():

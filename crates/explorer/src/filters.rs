@@ -33,9 +33,16 @@ pub struct Filter {
 
 /// The games that a filter leaves.
 pub struct Kept {
-    /// By game: `None` if it is left out, and else whether the player has each colour.
-    seats: Vec<Option<[bool; 2]>>,
+    /// By game. `None` if it is left out.
+    games: Vec<Option<PlayersColors>>,
     by_year: OnceLock<GamesByYear>,
+}
+
+/// Those that the filter's player has in one game.
+#[derive(Clone, Copy, Default)]
+struct PlayersColors {
+    black: bool,
+    white: bool,
 }
 
 impl Filter {
@@ -73,25 +80,30 @@ impl Filter {
     }
 
     fn apply(&self, games: &Games) -> Kept {
-        let store = games.store();
-        let mut seats = vec![None; store.len()];
-        let anybody = (!self.has_player()).then_some((None, None));
-        let choices =
-            self.seats.iter().map(|(color, seat)| (Some(*color), Some(seat))).chain(anybody);
-
-        for (color, seat) in choices {
-            let conditions = Vec::from_iter(seat.into_iter().chain(&self.conditions).cloned());
-            let mut meeting = games.meeting(&conditions);
-            if let Some(outcome) = self.outcome {
-                meeting
-                    .retain(|&game| store.view(game).facts().winner == Some(outcome.winner(color)));
-            }
-            for game in meeting {
-                let own: &mut [bool; 2] = seats[game as usize].get_or_insert_default();
-                color.into_iter().for_each(|color| own[color as usize] = true);
+        let mut kept = vec![None::<PlayersColors>; games.store().len()];
+        if !self.has_player() {
+            for game in self.meeting(games, &self.conditions, None) {
+                kept[game as usize] = Some(PlayersColors::default());
             }
         }
-        Kept { seats, by_year: OnceLock::new() }
+        for (color, seat) in &self.seats {
+            let conditions = [std::slice::from_ref(seat), &self.conditions].concat();
+            for game in self.meeting(games, &conditions, Some(*color)) {
+                let colors = kept[game as usize].get_or_insert_default();
+                colors.black |= *color == Color::Black;
+                colors.white |= *color == Color::White;
+            }
+        }
+        Kept { games: kept, by_year: OnceLock::new() }
+    }
+
+    /// Those that also have the result, for a player of this colour.
+    fn meeting(&self, games: &Games, conditions: &[Condition], player: Option<Color>) -> Vec<u32> {
+        let mut meeting = games.meeting(conditions);
+        if let Some(winner) = self.outcome.map(|outcome| outcome.winner(player)) {
+            meeting.retain(|&game| games.store().view(game).facts().winner == Some(winner));
+        }
+        meeting
     }
 }
 
@@ -110,13 +122,14 @@ impl Outcome {
 impl Kept {
     #[inline]
     pub fn has(&self, game: u32) -> bool {
-        self.seats[game as usize].is_some()
+        self.games[game as usize].is_some()
     }
 
     /// Whether the filter's player has this colour in the game.
     #[inline]
     pub fn is_players(&self, game: u32, color: Color) -> bool {
-        self.seats[game as usize].is_some_and(|own| own[color as usize])
+        self.games[game as usize]
+            .is_some_and(|own| if color == Color::Black { own.black } else { own.white })
     }
 
     pub fn by_year(&self, store: &GameStore) -> &GamesByYear {

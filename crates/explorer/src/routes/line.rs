@@ -96,6 +96,10 @@ fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
         return Ok(Vec::new());
     }
     let CornerLine { corner, moves, size, .. } = CornerLine::read(&words, drawn.board_size())?;
+    // An earlier stone may have been captured from outside the corner, but not the last one.
+    if let Some(index) = moves.windows(2).position(|pair| pair[0] == pair[1]) {
+        return Err(format!("move {}, {}, is not legal", index + 2, words[index + 1]));
+    }
     Ok(moves.into_iter().map(|mv| corner.to_upper_right().apply(mv, size)).collect())
 }
 

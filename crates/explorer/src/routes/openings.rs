@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{LinePlan, Place as PlayPlace, Plays};
+use moveweave_openings::{LinePlan, Place, Plays};
 use moveweave_rules::{Color, Game, Kind, Move, Position, Rank, Results, line_text};
 use serde::Serialize;
 
 use super::line;
-use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Place, Start, move_texts};
+use super::parts::{Diagrammed, Forecast, GameAtMove, Headers, OpeningName, Start, move_texts};
 use crate::Explorer;
 use crate::atlas::{Hit, Transpositions};
 use crate::continuations::{Continuations, Score};
@@ -45,7 +45,7 @@ pub struct OpeningsReply {
     continuations: Vec<ContinuationEntry>,
     more_continuations: usize,
     forecast: Option<Vec<Forecast>>,
-    page: Vec<Place>,
+    page: Vec<GameAtMove>,
 }
 
 #[derive(Serialize)]
@@ -67,7 +67,7 @@ struct ContinuationEntry {
     games_by_period: Vec<u32>,
     first: Option<Headers>,
     /// That game after this move.
-    first_place: Option<Place>,
+    first_place: Option<GameAtMove>,
     reference: Option<Results>,
     played: Option<Score>,
     faced: Option<Score>,
@@ -145,10 +145,9 @@ impl<'a> Lookup<'a> {
         let play = self.asked.play();
         let kind = play.kind;
         let continuation = own.with(mv);
-        let first = continuation.earliest.map(|(_, hit)| Hit {
-            place: PlayPlace { ply: hit.place.ply + 1, ..hit.place },
-            ..hit
-        });
+        let first = continuation
+            .earliest
+            .map(|(_, hit)| Hit { place: Place { ply: hit.place.ply + 1, ..hit.place }, ..hit });
         let if_any = |score: Score| (score.games > 0).then_some(score);
 
         ContinuationEntry {
@@ -184,8 +183,8 @@ fn rating_text(kind: Kind, rating: f64) -> String {
     }
 }
 
-fn place(plays: &Plays, Hit { place, turn, .. }: Hit) -> Place {
-    Place {
+fn place(plays: &Plays, Hit { place, turn, .. }: Hit) -> GameAtMove {
+    GameAtMove {
         game: Headers::of(plays.store(), plays.game(place.play)),
         move_number: plays.ply_in_game(place) as u32,
         turn: plays.turn_from_game(place.play).then(turn).number(),

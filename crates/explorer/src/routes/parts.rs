@@ -29,7 +29,7 @@ pub struct Headers {
 
 /// A game at one of its moves.
 #[derive(Serialize)]
-pub struct Place {
+pub struct GameAtMove {
     pub game: Headers,
     #[serde(rename = "move")]
     pub move_number: u32,
@@ -128,7 +128,7 @@ impl Card {
     }
 }
 
-impl Place {
+impl GameAtMove {
     pub fn as_played(store: &GameStore, game: u32, move_number: u32) -> Self {
         Self { game: Headers::of(store, game), move_number, turn: 0, swapped: false }
     }

@@ -8,7 +8,7 @@ use moveweave_rules::chess::San;
 use moveweave_rules::{Color, GameStore};
 use serde::Serialize;
 
-use super::parts::{Card, Place};
+use super::parts::{Card, GameAtMove};
 use crate::Explorer;
 use crate::network::{Direction, Ranked, rank_of};
 use crate::query::{Query, Refusal};
@@ -32,7 +32,7 @@ pub struct PatternReply {
     communities: Vec<CommunityEntry>,
     before: Vec<NeighbourEntry>,
     after: Vec<NeighbourEntry>,
-    games: Vec<Place>,
+    games: Vec<GameAtMove>,
 }
 
 #[derive(Serialize)]
@@ -189,7 +189,7 @@ fn neighbours(
         .collect()
 }
 
-fn places(ranked: &Ranked, store: &GameStore, node: Node) -> Vec<Place> {
+fn places(ranked: &Ranked, store: &GameStore, node: Node) -> Vec<GameAtMove> {
     let occurrences = ranked.occurrences[node as usize].iter();
-    occurrences.map(|at| Place::as_played(store, at.game, u32::from(at.index) + 1)).collect()
+    occurrences.map(|at| GameAtMove::as_played(store, at.game, u32::from(at.index) + 1)).collect()
 }

@@ -11,7 +11,7 @@ use moveweave_table::{Columns, json_rows};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::parts::{Headers, Place, fen};
+use super::parts::{GameAtMove, Headers, fen};
 use crate::Explorer;
 use crate::filters::{self, Filter};
 use crate::paging::Paging;
@@ -35,7 +35,7 @@ pub struct SearchReply {
     more_continuations: usize,
     years: Vec<Map<String, Value>>,
     /// Each game at its first hit.
-    page: Vec<Place>,
+    page: Vec<GameAtMove>,
 }
 
 /// A continuation on the board of the search, and how it went for the side that played it.
@@ -122,8 +122,8 @@ impl Mark {
     }
 }
 
-fn place(hits: &Hits, &GameHit { game, hit }: &GameHit) -> Place {
-    Place {
+fn place(hits: &Hits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
+    GameAtMove {
         game: Headers::of(&hits.store, game),
         move_number: hit.ply.into(),
         turn: hit.orientation.symmetry.inverse().number(),

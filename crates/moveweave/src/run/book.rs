@@ -43,14 +43,20 @@ impl<'a> Book<'a> {
         let target = Destinations::of(input, options).file(self.path, FileKind::BOOK)?;
         let TreeOptions { depth, min_games, .. } = *options;
         let lines = tree.lines();
-        let sorted = tree.sorted();
 
-        let bytes = match self.is_polyglot {
-            true => polyglot::book(&lines.store, depth, min_games),
-            false => book::text(lines, &sorted, depth, min_games).into_bytes(),
+        let (bytes, is_empty) = if self.is_polyglot {
+            let bytes = polyglot::book(&lines.store, depth, min_games);
+            let is_empty = bytes.is_empty();
+            (bytes, is_empty)
+        } else {
+            let sorted = tree.sorted();
+            let text = book::text(lines, &sorted, depth, min_games);
+            (text.into_bytes(), book::is_empty(lines, &sorted, min_games))
         };
         draft.named_file(self.path, target, |out| out.write_all(&bytes))?;
-        draft.presentation.warnings.extend(book::warning_if_empty(lines, &sorted, min_games));
+        if is_empty {
+            draft.presentation.warn(book::emptiness_warning(min_games));
+        }
         Ok(())
     }
 }

@@ -49,7 +49,10 @@ fn of_games(
     let Loaded { games, mut reading } = input.load()?;
     let lines = options.lines().plan(games.kind())?;
     let tree = games.tree(lines);
-    tree.require_lines()?;
+    // A review follows handicap games too, so it has something to say without a tree.
+    if options.own.player.is_none() || lines.corner.is_some() {
+        tree.require_lines()?;
+    }
     let book = options.book.as_deref().map(|path| Book::at(path, games.kind())).transpose()?;
     let reviewer = Reviewer::new(input, &options.own, &games)?;
     let reference = reviewer.reference(games.store())?;

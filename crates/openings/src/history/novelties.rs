@@ -22,6 +22,7 @@ pub(super) struct Open {
 
 /// A novelty whose followers are still being counted.
 struct Claim {
+    play: u32,
     depth: u32,
     predecessors: u32,
     slot: u32,
@@ -70,21 +71,25 @@ fn settle(
     let mut arrivals = vec![0; sought.len()];
     let mut claims = Vec::new();
     sought.scan(plays, order, progress, |play, sightings| {
-        if let Some(&known) = known_plies.get(&play) {
-            let is_in_reach = |ply: usize| known < ply && ply <= known + reach;
-            let new = sightings
-                .iter()
-                .find(|seen| is_in_reach(seen.ply.into()) && arrivals[seen.slot as usize] == 0);
-            let before = |new: &Sighting| slot_before(plays, &sought, play, sightings, new.ply);
-            claims.extend(new.map(|new| {
-                let predecessors = before(new).map_or(0, |slot| arrivals[slot as usize]);
-                (play, Claim { depth: u32::from(new.ply) - 1, predecessors, slot: new.slot })
-            }));
+        let new = known_plies.get(&play).and_then(|&known| {
+            let open_plies = known + 1..=known + reach;
+            let mut open = sightings.iter().filter(|seen| open_plies.contains(&seen.ply.into()));
+            open.find(|seen| arrivals[seen.slot as usize] == 0)
+        });
+        if let Some(new) = new {
+            let before = slot_before(plays, &sought, play, sightings, new.ply);
+            let predecessors = before.map_or(0, |slot| arrivals[slot as usize]);
+            claims.push(Claim {
+                play,
+                depth: u32::from(new.ply) - 1,
+                predecessors,
+                slot: new.slot,
+            });
         }
         sightings.iter().for_each(|seen| arrivals[seen.slot as usize] += 1);
     })?;
 
-    for (play, Claim { depth, predecessors, slot }) in claims {
+    for Claim { play, depth, predecessors, slot } in claims {
         let followers = arrivals[slot as usize] - 1;
         novelties[play as usize] = Some(Novelty { depth, predecessors, followers });
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Color, Move, Results};
+use moveweave_rules::go::PASS;
+use moveweave_rules::{Color, Move, Play, Results};
 use rayon::prelude::*;
 
 use super::{Record, Standing, commonest_order, seat};
@@ -81,10 +82,16 @@ impl Book {
         sought.scan(reference, &all, progress, |play, sightings| {
             for seen in sightings {
                 games[seen.slot as usize] += 1;
-                if let Some(next) = reference.next_move(Place { play, ply: seen.ply }) {
+                let place = Place { play, ply: seen.ply };
+                let next = reference.next_move(place).or_else(|| {
+                    let left = after_leaving(reference, place)?;
+                    sought.slot(left.key).into_iter().for_each(|slot| games[slot as usize] += 1);
+                    Some(PASS)
+                });
+                if let Some(next) = next {
                     let common = seen.to_common.common_move(reference.kind(), next);
-                    results_of(moves.entry(seen.slot).or_default(), common)
-                        .add(reference.winner(play));
+                    let of_position = moves.entry(seen.slot).or_default();
+                    results_of(of_position, common).add(reference.winner(play));
                 }
             }
         })?;
@@ -116,6 +123,14 @@ impl Book {
             station,
         }
     }
+}
+
+/// Where a corner's line ends, the side to move has played elsewhere. `None` for a whole game.
+fn after_leaving(plays: &Plays, end: Place) -> Option<Station> {
+    plays.corners()?;
+    let play = plays.until(end);
+    let moves = [play.moves, &[PASS]].concat();
+    Some(Station::after(Play { moves: &moves, ..play }, plays.is_folded()))
 }
 
 fn results_of(moves: &mut Vec<Alternative>, mv: Move) -> &mut Results {

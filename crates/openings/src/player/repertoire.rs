@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_rules::{Color, Results};
 use rayon::prelude::*;
@@ -72,22 +71,34 @@ impl Repertoire {
             (choice.side, choice.example.ply, Reverse(choice.places.len()), choice.example)
         });
 
-        // What the player does in most games is the measure of the rest, and has none itself.
+        // What the player does in most games is the measure of the rest, so that any small
+        // difference there would lead the lists.
         let judged = choices.iter().filter(|choice| {
             let is_the_rule = 2 * choice.places.len() > own[choice.side as usize].len();
-            choice.example.ply >= FIRST_JUDGED_PLY && !is_the_rule
+            choice.example.ply >= FIRST_JUDGED_PLY && (!is_the_rule || choice.is_clear())
         });
+        let losing = judged.clone().filter(|choice| choice.standing.points_lost() >= LEAST_POINTS);
+        let gaining = judged.filter(|choice| choice.standing.points_lost() <= -LEAST_POINTS);
         Self {
             totals,
             handicap_games: own.iter().flatten().filter(|&&at| plays.play(at).has_setup()).count(),
-            worst: extremes(judged.clone(), -1.0),
-            best: extremes(judged, 1.0),
+            worst: extremes(losing.collect()),
+            best: extremes(gaining.collect()),
             choices,
         }
     }
 
     pub fn total(&self, side: Color) -> Standing {
         self.totals[side as usize]
+    }
+
+    /// One that clearly goes badly as a whole, though it is no opening to list.
+    pub fn weak_first_move(&self) -> Option<&Choice> {
+        let first_moves =
+            self.choices.iter().filter(|choice| choice.example.ply < FIRST_JUDGED_PLY);
+        first_moves
+            .filter(|choice| choice.is_clear())
+            .find(|choice| choice.standing.gain.value < 0.0)
     }
 }
 
@@ -141,10 +152,8 @@ fn add_q_values(choices: &mut [Choice]) {
     }
 }
 
-/// Those whose gain has this sign: the clear ones first, and then the largest.
-fn extremes<'a>(judged: impl Iterator<Item = &'a Choice>, sign: f64) -> Vec<Choice> {
-    let mut ranked: Vec<_> =
-        judged.filter(|choice| -sign * choice.standing.points_lost() >= LEAST_POINTS).collect();
+/// The clear ones first, and then those furthest from what was expected.
+fn extremes(mut ranked: Vec<&Choice>) -> Vec<Choice> {
     ranked.sort_by(|a, b| {
         let larger_first = b.standing.gain.value.abs().total_cmp(&a.standing.gain.value.abs());
         let longer_first = b.example.ply.cmp(&a.example.ply);
@@ -152,23 +161,22 @@ fn extremes<'a>(judged: impl Iterator<Item = &'a Choice>, sign: f64) -> Vec<Choi
     });
 
     let mut listed = Vec::<Choice>::new();
-    let mut counted = HashSet::default();
     for choice in ranked {
-        let of_side = listed.iter().filter(|other| other.side == choice.side);
-        let seats = choice.places.iter().map(|place| (place.play, choice.side));
-        let shared = seats.clone().filter(|seat| counted.contains(seat)).count();
+        let mut of_side = listed.iter().filter(|other| other.side == choice.side);
         let has_room = of_side.clone().count() < MOST_LISTED_A_SIDE;
-        let swallows_one = || of_side.clone().any(|other| is_mostly_within(other, choice));
-        if has_room && 2 * shared <= choice.places.len() && !swallows_one() {
-            counted.extend(seats);
+        if has_room && !of_side.any(|other| rest_on_the_same_games(other, choice)) {
             listed.push(choice.clone());
         }
     }
     listed
 }
 
-fn is_mostly_within(part: &Choice, whole: &Choice) -> bool {
-    let is_shared =
-        |own: &&Place| whole.places.binary_search_by_key(&own.play, |at| at.play).is_ok();
-    2 * part.places.iter().filter(is_shared).count() > part.places.len()
+/// Whether most plays of the smaller are also the larger's.
+fn rest_on_the_same_games(a: &Choice, b: &Choice) -> bool {
+    let (smaller, larger) = if a.places.len() <= b.places.len() { (a, b) } else { (b, a) };
+    let shared = smaller
+        .places
+        .iter()
+        .filter(|own| larger.places.binary_search_by_key(&own.play, |other| other.play).is_ok());
+    2 * shared.count() > smaller.places.len()
 }

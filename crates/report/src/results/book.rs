@@ -33,14 +33,12 @@ pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> Strin
     }
 }
 
-pub fn warning_if_empty(lines: &Lines, tree: &Tree, min_games: usize) -> Option<String> {
-    let first_moves = lines.children(tree, &tree.root());
-    if first_moves.iter().any(|(_, branch)| branch.games() >= min_games) {
-        return None;
-    }
+pub fn is_empty(lines: &Lines, tree: &Tree, min_games: usize) -> bool {
+    lines.children(tree, &tree.root()).iter().all(|(_, branch)| branch.games() < min_games)
+}
 
-    let least = count(min_games, "game");
-    Some(format!("the book is empty: no move has {least}; lower --min-games"))
+pub fn emptiness_warning(min_games: usize) -> String {
+    format!("the book is empty: no move has {}; lower --min-games", count(min_games, "game"))
 }
 
 /// The format of the book that starts so, if a book does. A hundred bytes are enough.

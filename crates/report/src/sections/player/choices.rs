@@ -15,7 +15,7 @@ const OWN_MOVES_LISTED: u16 = 3;
 const LISTED_A_MOVE: usize = 4;
 pub(super) const BOARD_PIXELS: usize = 220;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Worst,
     Best,
@@ -51,30 +51,42 @@ fn noun(plays: &Plays) -> &'static str {
 pub fn findings(plays: &Plays, repertoire: &Repertoire, verdict: Verdict) -> Vec<Finding> {
     let kind = plays.line_kind();
     let choices = verdict.choices(repertoire);
-    let noun = noun(plays);
-    let facts = |choice: &Choice| {
-        format!("{}: {}", words::title(plays, choice.example), words::score(choice.standing))
-    };
 
     let firsts = sides(kind).map(|side| choices.iter().find(|choice| choice.side == side));
-    let clear = firsts.into_iter().flatten().filter(|choice| choice.is_clear());
-    let mut texts: Vec<_> = clear
-        .map(|choice| {
-            let side = side_phrase(kind, choice.side);
-            format!("The {} {noun} {side} is {}.", verdict.name(), facts(choice))
-        })
-        .collect();
-    if let ([], Verdict::Worst, Some(first)) = (&texts[..], verdict, choices.first()) {
+    let mut texts = Vec::new();
+    for choice in firsts.into_iter().flatten().filter(|choice| choice.is_clear()) {
+        let side = side_phrase(kind, choice.side);
         texts.push(format!(
-            "No {noun} goes worse than luck can explain. The weakest, {}, is {}.",
-            side_phrase(kind, first.side),
-            facts(first)
+            "The {} {} {side} is {}.",
+            verdict.name(),
+            noun(plays),
+            facts(plays, choice)
         ));
     }
-    texts
-        .into_iter()
-        .map(|text| Finding::new(text).leading().shown_in(verdict.figure_id(plays)))
-        .collect()
+    if texts.is_empty() && verdict == Verdict::Worst {
+        texts.extend(without_a_clear_worst(plays, repertoire));
+    }
+
+    let findings = texts.into_iter().map(Finding::new);
+    findings.map(|finding| finding.leading().shown_in(verdict.figure_id(plays))).collect()
+}
+
+fn without_a_clear_worst(plays: &Plays, repertoire: &Repertoire) -> Option<String> {
+    let noun = noun(plays);
+    if let Some(first_move) = repertoire.weak_first_move() {
+        let facts = facts(plays, first_move);
+        return Some(format!(
+            "No one {noun} goes clearly badly, but together they do after {facts}."
+        ));
+    }
+    let weakest = repertoire.worst.first()?;
+    let side = side_phrase(plays.line_kind(), weakest.side);
+    let facts = facts(plays, weakest);
+    Some(format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {facts}."))
+}
+
+fn facts(plays: &Plays, choice: &Choice) -> String {
+    format!("{}: {}", words::title(plays, choice.example), words::score(choice.standing))
 }
 
 pub fn gallery(plays: &Plays, repertoire: &Repertoire, verdict: Verdict) -> Figure {

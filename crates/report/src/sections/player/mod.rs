@@ -73,7 +73,10 @@ fn add_review(section: &mut Section, review: &Review) {
     }
     if repertoire.worst.is_empty() && repertoire.best.is_empty() {
         let lines = plural(plays.line_kind());
-        section.note(format!("Too few games share their {lines} to name the best and the worst."));
+        section.note(match repertoire.choices[..] {
+            [] => format!("Too few games share their {lines} to name the best and the worst."),
+            _ => format!("None of the {lines} goes better or worse than the others."),
+        });
     }
     exits::add_to(section, review);
 
