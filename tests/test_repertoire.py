@@ -108,7 +108,7 @@ def test_handicap_games_are_reviewed_in_openings_and_joseki():
     Path("games").write_text("".join(games + [start.format(side, "pf") for side in "BW" * 20]))
     findings = report("games")
     assert "Handicap games, 120 of the 120," in findings[0]
-    assert "The worst opening as black is 2 stones: R14 R12" in findings[1]
+    assert "The worst opening as black is 2 stones (Q16 D4), then R14 R12" in findings[1]
     assert "The best joseki when first in the corner is Q16 R14 O17" in findings[-1]
     assert table("worst_lines").setup_black[0] == "Q16 D4"
     assert findings[1] in run("tree", "games", "--player", "Ash", "--keep-repeats")

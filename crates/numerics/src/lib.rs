@@ -1,5 +1,6 @@
 //! Sparse products, stationary vectors, eigenpairs and distribution fits. Knows nothing of games.
 
+mod bisection;
 mod chain;
 mod components;
 pub mod eigen;
@@ -16,6 +17,7 @@ mod slope;
 mod sparse;
 mod stationary;
 
+pub use bisection::crossing;
 pub use chain::Chain;
 pub use components::strong_components;
 pub use estimate::Estimate;

@@ -1,12 +1,10 @@
 //! Estimating one of many means that are mostly near 0, from few observations.
 
-use crate::Estimate;
 use crate::significance::normal_below;
+use crate::{Estimate, crossing};
 
 /// The chance on each side of a 95% interval.
 const TAIL: f64 = 0.025;
-/// Halvings, which pin an end of an interval down to rounding.
-const BISECTIONS: usize = 50;
 
 /// What is believed before any observation: most true means are small, and a few are large. Each
 /// kind is normal around 0, and as sure as so many observations would make it.
@@ -51,16 +49,6 @@ impl Part {
     fn below(&self, x: f64) -> f64 {
         normal_below((x - self.mean) / self.deviation)
     }
-}
-
-/// The point within `reach` of 0 up to which `is_low` holds.
-fn crossing(is_low: impl Fn(f64) -> bool, reach: f64) -> f64 {
-    let mut range = -reach..reach;
-    for _ in 0..BISECTIONS {
-        let middle = range.start.midpoint(range.end);
-        range = if is_low(middle) { middle..range.end } else { range.start..middle };
-    }
-    range.start
 }
 
 #[test]

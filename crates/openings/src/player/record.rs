@@ -1,7 +1,7 @@
 //! A player's results in some games, against what was to be expected.
 
 use foldhash::HashMap;
-use moveweave_numerics::{Estimate, Shrinkage, two_sided_normal_p};
+use moveweave_numerics::{Estimate, Shrinkage, crossing, two_sided_normal_p};
 use moveweave_rules::{Color, GameStore, TextPattern};
 
 use super::expected_score;
@@ -12,6 +12,8 @@ const SHRINKAGE: Shrinkage = Shrinkage { usual_weight: 400.0, rare_weight: 10.0,
 /// The variance of a short record is taken as if it had so many tosses of a coin too.
 const TOSSES: f64 = 20.0;
 const COINS_VARIANCE: f64 = 0.25;
+/// Beyond any that games could show.
+const LARGEST_LOG_FACTOR: f64 = 16.0;
 
 /// One side of one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,10 +80,9 @@ impl Record {
         let mut squares = TOSSES * COINS_VARIANCE;
         let mut games = TOSSES;
         for (_, group) in groups {
-            let excess = group.iter().map(|(_, outcome)| outcome.points - outcome.predicted);
-            let usual_excess = excess.sum::<f64>() / group.len() as f64;
+            let factor = usual_odds_factor(&group);
             for (seat, mut outcome) in group {
-                outcome.expected += usual_excess;
+                outcome.expected = with_odds_times(outcome.predicted, factor);
                 squares += (outcome.points - outcome.expected).powi(2);
                 games += 1.0;
                 outcomes.insert(seat, Some(outcome));
@@ -109,11 +110,24 @@ impl Record {
             rated: outcomes.iter().filter(|outcome| outcome.is_rated).count(),
             score: sum(|outcome| outcome.points) / finished,
             predicted: sum(|outcome| outcome.predicted) / finished,
-            expected: (sum(|outcome| outcome.expected) / finished).clamp(0.0, 1.0),
+            expected: sum(|outcome| outcome.expected) / finished,
             gain: SHRINKAGE.estimate(excess, finished, self.variance),
             p_value: two_sided_normal_p(excess / (self.variance * finished.max(1.0)).sqrt()),
         }
     }
+}
+
+/// By how much the player's odds in some games differ from what the ratings predict. One drawn game
+/// at even odds is added, so that a run of wins makes nothing certain.
+fn usual_odds_factor(games: &[(Seat, Outcome)]) -> f64 {
+    let points = 0.5 + games.iter().map(|(_, outcome)| outcome.points).sum::<f64>();
+    let predictions = games.iter().map(|(_, outcome)| outcome.predicted).chain([0.5]);
+    let expected = |factor| predictions.clone().map(|it| with_odds_times(it, factor)).sum::<f64>();
+    crossing(|log_factor| expected(log_factor.exp()) < points, LARGEST_LOG_FACTOR).exp()
+}
+
+fn with_odds_times(chance: f64, factor: f64) -> f64 {
+    chance * factor / (chance * factor + 1.0 - chance)
 }
 
 impl Outcome {

@@ -1,6 +1,6 @@
 //! The positions at which games leave the reference.
 
-use moveweave_openings::{Alternative, Exit, FEWEST_FOR_ADVICE, Plays, Review};
+use moveweave_openings::{Alternative, Exit, FEWEST_FOR_ADVICE, Plays, Review, Standing};
 use moveweave_rules::{Board, Move, Play, Position};
 
 use super::choices::BOARD_PIXELS;
@@ -21,8 +21,9 @@ pub fn finding(review: &Review) -> Option<Finding> {
     let text = match exit.standing {
         Some(standing) if standing.cost() <= 0.0 => return None,
         Some(standing) => format!(
-            "Leaving the reference has cost most {place}after {position}: {}.",
-            words::score(standing)
+            "Leaving the reference has cost most {place}after {position}: {}{}.",
+            words::score(standing),
+            caveat(standing)
         ),
         None => format!(
             "The games most often leave the reference {place}after {position}: {}.",
@@ -33,6 +34,10 @@ pub fn finding(review: &Review) -> Option<Finding> {
     let advice = move_text(plays, exit, exit.advice[0].mv);
     let text = format!("{text} Most played there: {played}; in the reference: {advice}.");
     Some(Finding::new(text).leading().shown_in(id(plays)))
+}
+
+fn caveat(Standing { gain, .. }: Standing) -> &'static str {
+    if (gain.low..=gain.high).contains(&0.0) { ", which may be luck" } else { "" }
 }
 
 fn id(plays: &Plays) -> &'static str {
@@ -76,7 +81,10 @@ fn card(plays: &Plays, exit: &Exit) -> Card {
         format!("Reference: {}", moves_text(plays, exit, &exit.advice)),
     ];
     if let Some(standing) = exit.standing {
-        label.extend([words::score(standing), format!("Gain {}", words::gain(standing))]);
+        label.extend([
+            words::score(standing),
+            format!("Gain {}{}", words::gain(standing), caveat(standing)),
+        ]);
     }
     label.extend(words::name(plays, exit.example));
     label.extend(plays.corners().and_then(|_| joseki_notes(play.moves)));

@@ -8,8 +8,10 @@ use moveweave_rules::{Color, Play, line_text};
 use crate::words::{count, game_source, game_title, opening_name, percent};
 
 const GAMES_LISTED: usize = 8;
+/// A larger handicap nearly always lies on the star points.
+const STONES_NAMED: usize = 3;
 
-/// `1.e4 c5`, or `2 stones: R14 O17`
+/// `1.e4 c5`, or `2 stones (Q16 D4), then R14 O17`
 pub fn line(plays: &Plays, place: Place) -> String {
     let play = plays.until(place);
     let moves = line_text(play.kind, play.moves);
@@ -17,13 +19,16 @@ pub fn line(plays: &Plays, place: Place) -> String {
         (None, "") => "the start".into(),
         (None, _) => moves,
         (Some(start), "") => start,
-        (Some(start), _) => format!("{start}: {moves}"),
+        (Some(start), _) => format!("{start}, then {moves}"),
     }
 }
 
 fn start_of(play: Play<'_>) -> Option<String> {
     if play.has_setup() {
-        return Some(count(play.setup_black.len() + play.setup_white.len(), "stone"));
+        let stones = [play.setup_black, play.setup_white].concat();
+        let named =
+            (stones.len() <= STONES_NAMED).then(|| format!(" ({})", line_text(play.kind, &stones)));
+        return Some(count(stones.len(), "stone") + &named.unwrap_or_default());
     }
     (play.first_player != play.kind.first_player()).then(|| "White first".into())
 }
