@@ -130,6 +130,8 @@ def test_a_typed_filter_is_kept_when_the_field_is_left(browser, small_url):
         point(page, "e2").click()
         expect(heading(page)).to_have_text("1 game, White to move")
         expect(page.get_by_label("Date")).to_have_value("..2001")
+        point(settled(page), "e4").click()
+        expect(page.locator("#line")).to_have_text("1.e4")
 
 
 def test_filters_last_through_a_game_and_each_narrows_the_games(browser, small_url):
@@ -149,7 +151,7 @@ def test_filters_last_through_a_game_and_each_narrows_the_games(browser, small_u
         page.get_by_role("button", name="Clear filters").click()
         settled(page).get_by_label("Condition").press_sequentially("event=open")
         expect(page.locator("#names option[value='event=Spring Open']")).to_have_count(1)
-        commit(page, "Condition", "event=Spring Open")
+        page.get_by_label("Condition").fill("event=Spring Open")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download all as PGN").click()
         assert [game["white"] for game in games(download.value.path())] == ["Oak"]
@@ -237,6 +239,20 @@ def test_a_go_game_opens_as_the_board_lies(browser, go_url):
             page.go_back()
 
 
+def test_handicap_games_are_pointed_out_and_followed(browser):
+    Path("games").write_text("(;B[pd])" + "(;PB[Ash]HA[2]AB[pd][dp];W[qf];B[nc])" * 2)
+    with explorer("games", "--keep-repeats") as url, watched(browser, url) as page:
+        expect(page.locator("#starts")).to_contain_text("2 games from 2 stones (Q16 D4)")
+        page.locator("#starts a").click()
+        expect(heading(page)).to_have_text("2 games, White to move")
+        page.locator("#games a").first.click()
+        expect(page.locator("h2 .go-black")).to_have_text("Ash")
+        page.keyboard.press("End")
+        settled(page).get_by_role("link", name="This position in the openings").click()
+        expect(page.locator("#line")).to_have_text("R14 O17")
+        expect(heading(page)).to_have_text("2 games, White to move")
+
+
 def test_a_drawn_shape_is_sought_in_its_region_and_opens_as_drawn(browser, go_url):
     shape = "shape=#......../#......../#..O...../#......../#...X..../#......../#......../#......../"
     expected = summary("search", GO, "--for", shape + "#########")
@@ -280,7 +296,11 @@ def test_pieces_are_set_up_or_pasted(browser, chess_url):
         expect(heading(page)).to_contain_text(found("position=e4"))
         settled(page).get_by_role("link", name="A: c5").click()
         expect(heading(page)).to_contain_text(found("position=e4 c5"))
-        commit(page, "FEN or moves", "1. d4 d5")
+        commit(page, "FEN or moves", "1. d4 d4")
+        page.reload()
+        expect(page.get_by_label("FEN or moves")).to_have_value("1. d4 d4")
+        expect(page.locator(".stage")).to_contain_text("'d4' is not legal")
+        commit(page, "FEN or moves", '[Event "?"] 1. d4 { [%clk 0:03:00] } 1... d5 1/2-1/2')
         expect(heading(page)).to_contain_text(found("position=d4 d5"))
         commit(page, "FEN or moves", "8/8/8/8/8/8/8/9")
         expect(page.locator(".found")).not_to_contain_text("Found in")

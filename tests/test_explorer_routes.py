@@ -132,7 +132,7 @@ def test_white_moving_first_keeps_its_colours_and_handicaps_have_their_own_start
         assert opening(url, first_player="white", moves="Q16")["results"]["white_wins"] == 1
         handicap = opening(url, setup_black="D4,Q16")
         assert (handicap["games"], handicap["to_move"]) == (1, "white")
-        assert [len(start["setup_black"]) for start in ask(url, "info")["starts"]] == [0, 2]
+        assert {len(start["setup_black"]) for start in ask(url, "info")["starts"]} == {0, 2}
     run("tree", "games", "-o", "out")
     assert pd.read_csv("out/openings.csv").black_wins.tolist() == [2, 2]
 

@@ -155,7 +155,7 @@ def test_the_explorer_counts_positions(make):
     ("path", "selection"),
     [
         ("chess/twic1148.pgn.gz", ["--where", "moves=1.."]),
-        ("go/kgs", ["--where", "date=2003-02..2003-06", "--where", "moves=1..100"]),
+        ("go/kgs", ["--where", "date=2002..2003", "--where", "moves=1..90"]),
     ],
 )
 def test_the_explorer_counts_real_positions(data, path, selection):

@@ -25,6 +25,7 @@ pub const FILES: &[(&str, &str)] = &[
     web!("board/points.js"),
     web!("views/continuations.js"),
     web!("views/game.js"),
+    web!("views/line.js"),
     web!("views/openings.js"),
     web!("views/patterns.js"),
     web!("views/plaquette.js"),
@@ -32,4 +33,5 @@ pub const FILES: &[(&str, &str)] = &[
     web!("views/search-chess.js"),
     web!("views/search-go.js"),
     web!("views/spectrum.js"),
+    web!("views/starts.js"),
 ];

@@ -161,5 +161,7 @@ fn condition(explorer: &Explorer, parameter: &str, text: &str) -> Result<Conditi
         condition.require_suited_to(explorer.store.kind())?;
         Ok(condition.following(&explorer.aliases))
     });
-    suited.map_err(|problem| Refusal::bad_parameter(parameter, problem))
+    let may_be_a_range = parameter != "where" && text.contains('-') && !text.contains("..");
+    let hint = if may_be_a_range { "; a range is written LOW..HIGH" } else { "" };
+    suited.map_err(|problem| Refusal::bad_parameter(parameter, problem + hint))
 }

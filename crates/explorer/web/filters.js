@@ -14,7 +14,7 @@ const KEYS = {
   chess: ["black=", "white=", "event=", "opening_name=", "eco=", "black_elo=", "white_elo=", "moves=", "file=", "tag."],
 };
 
-/** As the routes take them. Until the address names a player, or none, it is the command's. @param {Visit} visit */
+/** As the routes take them. Until the address names a player, or none, it is the command's. @param {Pick<Visit, "info" | "parameters">} visit */
 export function filterParameters({ info, parameters }) {
   const filters = picked(parameters, FILTERS);
   if (info.player && !filters.has("player")) filters.set("player", info.player);
@@ -76,7 +76,7 @@ export function filterPanel(visit, ...more) {
   const ownResults = hasPlayer ? { win: "The player won", loss: "The player lost" } : {};
   const results = { "": "Any", ...ownResults, white: "White won", black: "Black won", draw: "Drawn" };
   const speeds = [["", "Any"], ...info.speeds.map((speed) => [speed, speed])];
-  const none = Object.fromEntries(FILTERS.map((name) => [name, name === "player" && info.player ? "" : null]));
+  const none = Object.fromEntries(FILTERS.map((name) => [name, null]));
 
   const playing = choice("Playing", filters.get("color"), colors, setting("color"));
   playing.querySelector("select")?.toggleAttribute("disabled", !hasPlayer);
@@ -96,7 +96,7 @@ export function filterPanel(visit, ...more) {
       ...more,
     ),
     controls(...conditionFields(visit)),
-    button("Clear filters", [...filters.values()].some(Boolean) && (() => go(changed(none)))),
+    button("Clear filters", FILTERS.some((name) => visit.parameters.has(name)) && (() => go(changed(none)))),
   );
 }
 
@@ -105,4 +105,11 @@ export function filterRemark(asked) {
   const inForce = [...picked(asked, FILTERS)].filter(([, value]) => value);
   const texts = inForce.map(([name, value]) => (name === "where" ? value : `${name} ${value}`));
   return remark(texts.length > 0 && `Only: ${texts.join(" · ")}`);
+}
+
+/** For a view of the network, which is that of all games. @param {Visit} visit */
+export function unfilteredRemark(visit) {
+  return (
+    [...filterParameters(visit).values()].some(Boolean) && remark("This view is of all games: filters do not apply.")
+  );
 }

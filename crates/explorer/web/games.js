@@ -1,8 +1,9 @@
 // Lists of games, each of which opens at its place.
 
-import { address, changed, go } from "./address.js";
+import { FILTERS, address, applied, changed, go, parse } from "./address.js";
 import { button, choice, controls, table } from "./controls.js";
 import { element, remark } from "./dom.js";
+import { filterParameters } from "./filters.js";
 
 /** @typedef {import("./api.js").Info} Info */
 /** @typedef {import("./api.js").Place} Place */
@@ -17,11 +18,11 @@ const RESULTS = {
 
 /** The side that usually opens comes first. @param {Info} info @param {import("./api.js").Headers} game */
 export function players(info, game) {
-  const sides = [
-    [game.black, game.black_level],
-    [game.white, game.white_level],
-  ].map(([name, level]) => `${name ?? "?"}${level ? ` (${level})` : ""}`);
-  return (info.game === "chess" ? sides.reverse() : sides).join(" – ");
+  const names = { black: [game.black, game.black_level], white: [game.white, game.white_level] };
+  const [first, second] = Object.entries(names).map(([color, [name, level]]) =>
+    element("span", { className: `${info.game}-${color}` }, name ?? "?", level && ` (${level})`),
+  );
+  return info.game === "chess" ? [second, " – ", first] : [first, " – ", second];
 }
 
 /** @param {import("./api.js").OpeningName | null} opening */
@@ -42,7 +43,7 @@ export function gameLink({ game, move, turn }, ...text) {
 /** @param {Info} info @param {Place[]} places */
 export function gameTable(info, places) {
   return table("Games", places, [
-    { head: "Players", cell: (place) => gameLink(place, players(info, place.game)) },
+    { head: "Players", cell: (place) => gameLink(place, ...players(info, place.game)) },
     { head: "Date", cell: ({ game }) => game.date && element("span", { className: "nowrap" }, game.date) },
     { head: "Result", cell: ({ game }) => game.winner && RESULTS[info.game][game.winner] },
     { head: "Move", title: "Where the game has it", cell: ({ move }) => moveNumber(info, move) },
@@ -55,6 +56,14 @@ export function gameList(info, route, asked, { games, page }) {
   if (games === 0) return null;
   const offset = Number(asked.get("offset"));
   const turnTo = (/** @type {number} */ first) => () => go(changed({ offset: Math.max(first, 0) || null }));
+  const drawnAt = location.hash;
+  /** The click may just have sent a filter. @param {MouseEvent} event */
+  const refilter = (event) => {
+    if (location.hash === drawnAt) return;
+    const filters = filterParameters({ info, parameters: parse().parameters });
+    const now = applied(asked, Object.fromEntries(FILTERS.map((name) => [name, filters.getAll(name)])));
+    /** @type {HTMLAnchorElement} */ (event.currentTarget).search = String(now);
+  };
   const format = info.game === "go" ? "SGF" : "PGN";
   return element(
     "div",
@@ -68,7 +77,11 @@ export function gameList(info, route, asked, { games, page }) {
     ),
     remark(
       page.length > 0 && `${offset + 1} to ${offset + page.length} of ${games.toLocaleString("en")}. `,
-      element("a", { href: `/api/download/${route}?${asked}`, download: "" }, `Download all as ${format}`),
+      element(
+        "a",
+        { href: `/api/download/${route}?${asked}`, download: "", onclick: refilter },
+        `Download all as ${format}`,
+      ),
     ),
   );
 }

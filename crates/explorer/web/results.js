@@ -10,6 +10,7 @@ const LEAST_LABELLED = 0.22;
 
 /** @param {number} share */
 export function percent(share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
   return `${(100 * share).toFixed(share > 0 && share < 0.095 ? 1 : 0)}%`;
 }
 

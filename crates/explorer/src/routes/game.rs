@@ -5,17 +5,20 @@ use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Game, GameStore, Play, line_text};
 use serde::Serialize;
 
-use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Start, move_texts};
+use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Start, brief, move_texts};
 use crate::Explorer;
 use crate::network::{Counted, trace};
 use crate::novelty::novelty;
 use crate::query::{Query, Refusal};
 
 const MOST_SURPRISES: usize = 5;
+const MOST_TAGS: usize = 40;
 
 #[derive(Serialize)]
 pub struct GameReply {
     game: Headers,
+    /// Every header as it was written, as its name and its value.
+    tags: Vec<[String; 2]>,
     opening: Option<OpeningName>,
     moves: Vec<String>,
     /// The moves as people write them.
@@ -60,6 +63,12 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
 
     Ok(GameReply {
         game: Headers::of(store, game),
+        tags: store
+            .view(game)
+            .tags()
+            .take(MOST_TAGS)
+            .map(|(name, value)| [name, value].map(brief))
+            .collect(),
         opening: OpeningName::of(play.kind, play.moves),
         moves: move_texts(play.kind, play.moves),
         texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),

@@ -1,18 +1,13 @@
 //! `/api/info`: what there is to browse.
 
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
 use moveweave_network::Pattern;
-use moveweave_openings::{LinePlan, Station};
-use moveweave_rules::{GameStore, Play, Speed};
+use moveweave_openings::LinePlan;
+use moveweave_rules::{GameStore, Speed};
 use serde::Serialize;
 
-use super::parts::Start;
+use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
 use crate::query::{Query, Refusal};
-
-const MOST_STARTS: usize = 12;
 
 #[derive(Serialize)]
 pub struct InfoReply {
@@ -27,14 +22,6 @@ pub struct InfoReply {
     corner_size: Option<u8>,
     speeds: Vec<Speed>,
     starts: Vec<StartEntry>,
-}
-
-/// A position that games start from, other than the usual one.
-#[derive(Serialize)]
-struct StartEntry {
-    #[serde(flatten)]
-    start: Start,
-    games: usize,
 }
 
 pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
@@ -57,7 +44,7 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
         pattern: explorer.network.as_ref().map(|views| views.definition.pattern),
         corner_size: LinePlan::every_kind(kind).find_map(|plan| Some(plan.corner?.lines())),
         speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
-        starts: other_starts(store),
+        starts: other_starts(store, |_| true),
     })
 }
 
@@ -65,32 +52,4 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
 fn opening_games(store: &GameStore) -> usize {
     let plays = store.iter().map(|game| game.play());
     plays.filter(|play| !play.moves.is_empty() && !play.has_setup()).count()
-}
-
-/// The commonest, with mirror images as one.
-fn other_starts(store: &GameStore) -> Vec<StartEntry> {
-    let usual = Play::from_start(store.kind(), &[]);
-    let mut as_played = HashMap::<_, usize>::default();
-    for play in store.iter().map(|game| Play { moves: &[], ..game.play() }) {
-        if play != usual {
-            let start = (play.setup_black, play.setup_white, play.first_player);
-            *as_played.entry(start).or_default() += 1;
-        }
-    }
-    let mut as_played = Vec::from_iter(as_played);
-    as_played.sort_by_key(|&(start, games)| (Reverse(games), start));
-
-    let mut folded = HashMap::<u64, (Play<'_>, usize)>::default();
-    for ((setup_black, setup_white, first_player), games) in as_played {
-        let play = Play { setup_black, setup_white, first_player, ..usual };
-        folded.entry(Station::after(play, true).key).or_insert((play, 0)).1 += games;
-    }
-    let mut starts = Vec::from_iter(folded);
-    starts.sort_by_key(|&(key, (_, games))| (Reverse(games), key));
-    starts.truncate(MOST_STARTS);
-    starts.sort_by_key(|(_, (play, _))| play.setup_black.len() + play.setup_white.len());
-    starts
-        .into_iter()
-        .map(|(_, (play, games))| StartEntry { start: Start::of(play), games })
-        .collect()
 }

@@ -11,6 +11,7 @@ mod parts;
 mod patterns;
 mod search;
 mod spectrum;
+mod starts;
 
 pub use download::Download;
 use serde::Serialize;

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::line;
 use super::parts::{Diagrammed, Forecast, GameAtMove, Headers, OpeningName, Start, move_texts};
+use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
 use crate::atlas::{Hit, Transpositions};
 use crate::continuations::{Continuations, Score};
@@ -22,8 +23,8 @@ pub struct Lookup<'a> {
     asked: Game,
     plan: LinePlan,
     transpositions: Transpositions,
-    /// `None` unless the filter names a player.
-    players_games: Option<Arc<Kept>>,
+    kept: Arc<Kept>,
+    has_player: bool,
     pub plays: &'a Plays,
     pub hits: Vec<Hit>,
 }
@@ -34,6 +35,8 @@ pub struct OpeningsReply {
     /// The moves as people write them.
     line: String,
     start: Start,
+    /// Before the first move of a game of Go, under the filter.
+    starts: Vec<StartEntry>,
     opening: Option<OpeningName>,
     #[serde(flatten)]
     position: Diagrammed,
@@ -79,7 +82,7 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
     let play = lookup.asked.play();
     let kind = play.kind;
 
-    let player = lookup.players_games.as_deref().map(|kept| (kept, play.mover(play.moves.len())));
+    let player = lookup.has_player.then(|| (&*lookup.kept, play.mover(play.moves.len())));
     let own = Continuations::count(plays, hits, player);
     let reference = lookup.in_reference(explorer)?;
     let next_moves = own.moves_by_popularity(reference.as_ref());
@@ -92,6 +95,7 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
         moves: move_texts(kind, play.moves),
         line: line_text(kind, play.moves),
         start: Start::of(play),
+        starts: lookup.starts(),
         opening: OpeningName::of(kind, play.moves),
         position: Diagrammed::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
@@ -123,8 +127,16 @@ impl<'a> Lookup<'a> {
         let kept = filter.kept(explorer)?;
         let atlas = explorer.own.of(plan, &explorer.workshop)?;
         let hits = atlas.reaching(asked.play(), transpositions, Some(&kept), &explorer.workshop)?;
-        let players_games = filter.has_player().then_some(kept);
-        Ok(Self { asked, plan, transpositions, players_games, plays: &atlas.plays, hits })
+        let has_player = filter.has_player();
+        Ok(Self { asked, plan, transpositions, kept, has_player, plays: &atlas.plays, hits })
+    }
+
+    fn starts(&self) -> Vec<StartEntry> {
+        let has_choice = self.asked.kind != Kind::Chess && self.plan.corner.is_none();
+        if !has_choice || !self.asked.moves.is_empty() {
+            return Vec::new();
+        }
+        other_starts(self.plays.store(), |game| self.kept.has(game))
     }
 
     /// The filter does not apply there.

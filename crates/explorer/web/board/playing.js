@@ -7,16 +7,17 @@ import { board } from "./board.js";
 
 const PROMOTIONS = Object.entries({ q: "Queen", r: "Rook", b: "Bishop", n: "Knight" });
 
-export class PlayingBoard {
-  /** The square of the piece in hand, and then also the one on which it promotes. */
-  #begun = "";
+/** The square of the piece in hand, and then also the one on which it promotes. A new filter leaves it there. */
+const hand = { position: "", begun: "" };
 
+export class PlayingBoard {
   /** @param {import("./drawing.js").Picture} picture @param {string[]} legal @param {(move: string) => void} play @param {() => void} redraw */
   constructor(picture, legal, play, redraw) {
     this.picture = picture;
     this.legal = legal;
     this.play = play;
     this.redraw = redraw;
+    if (hand.position !== picture.description) Object.assign(hand, { position: picture.description, begun: "" });
   }
 
   element() {
@@ -28,11 +29,11 @@ export class PlayingBoard {
     }
 
     const made = board(this.picture, {
-      press: (point) => this.#press(this.#begun.slice(0, 2), grid.name(point)),
+      press: (point) => this.#press(hand.begun.slice(0, 2), grid.name(point)),
       drag: (from, to) => this.#press(grid.name(from), grid.name(to)),
       look: (point) => this.#look(grid.name(point)),
     });
-    if (this.#begun.length > 2) made.append(this.#promotions());
+    if (hand.begun.length > 2) made.append(this.#promotions());
     return made;
   }
 
@@ -44,15 +45,15 @@ export class PlayingBoard {
   /** @param {string} origin @param {string} square */
   #press(origin, square) {
     if (this.legal.includes(origin + square)) return this.play(origin + square);
-    if (origin && this.#begins(origin + square)) this.#begun = origin + square;
-    else this.#begun = square !== origin && this.#begins(square) ? square : "";
+    if (origin && this.#begins(origin + square)) hand.begun = origin + square;
+    else hand.begun = square !== origin && this.#begins(square) ? square : "";
     this.redraw();
-    if (this.#begun.length > 2) document.getElementById("promote-q")?.focus();
+    if (hand.begun.length > 2) document.getElementById("promote-q")?.focus();
   }
 
   /** @param {string} square */
   #look(square) {
-    const origin = this.#begun.slice(0, 2);
+    const origin = hand.begun.slice(0, 2);
     if (origin && this.#begins(origin + square)) return "target";
     if (origin === square) return "grip chosen";
     return this.#begins(square) ? "grip" : "closed";
@@ -62,7 +63,7 @@ export class PlayingBoard {
     const choices = PROMOTIONS.map(([letter, name]) =>
       element(
         "button",
-        { type: "button", id: `promote-${letter}`, onclick: () => this.play(this.#begun + letter) },
+        { type: "button", id: `promote-${letter}`, onclick: () => this.play(hand.begun + letter) },
         name,
       ),
     );

@@ -1,7 +1,7 @@
 // The table of what is played from a position, and what the predictor expects there.
 
 import { table } from "../controls.js";
-import { element, remark } from "../dom.js";
+import { block, element, remark } from "../dom.js";
 import { gameLink, openingName } from "../games.js";
 import { percent, resultBar, score, trend } from "../results.js";
 
@@ -9,7 +9,7 @@ import { percent, resultBar, score, trend } from "../results.js";
 /** @typedef {import("../results.js").Record & {games: number, rated: number, predicted_points: number}} Score */
 /** @typedef {{first_year: number, years: number, games: number[]}} Periods */
 /** @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results, mean_rating: string | null, games_by_period: number[], first_place: import("../api.js").Place | null, reference: Results | null, played: Score | null, faced: Score | null}} Continuation */
-/** @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start, opening: import("../api.js").OpeningName | null, legal: string[], games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[], more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}} Opening */
+/** @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start, starts: import("../api.js").Info["starts"], opening: import("../api.js").OpeningName | null, legal: string[], games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[], more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}} Opening */
 
 /** Those of the moves that are marked on a Go board. */
 export const LETTERS = "abcdefgh";
@@ -51,11 +51,13 @@ function firstPlayer({ first_place: place }, toMove) {
 export function continuationTable(opening, after, { isLettered, passName, counted }) {
   const { periods, to_move, continuations } = opening;
   /** @param {Continuation} next @param {number} place */
-  const moveLink = ({ move, text }, place) => {
+  const moveLink = (next, place) => {
+    const { move, text } = next;
     const letter = isLettered && move !== "pass" && LETTERS[place] && `${LETTERS[place]}: `;
-    return element("a", { href: after(move), className: "move" }, letter, move === "pass" ? passName : text);
+    const link = element("a", { href: after(move), className: "move" }, letter, move === "pass" ? passName : text);
+    const name = next.opening?.name !== opening.opening?.name && openingName(next.opening);
+    return block("", link, name && element("span", { className: "name", title: name }, name));
   };
-  const isRenamed = (/** @type {Continuation} */ next) => next.opening?.name !== opening.opening?.name;
 
   const made = table("Continuations", continuations, [
     { head: "Move", cell: moveLink },
@@ -65,7 +67,6 @@ export function continuationTable(opening, after, { isLettered, passName, counte
     { head: "White, draw, Black", cell: (next) => resultBar(next.results) },
     { head: "Reference", cell: (next) => next.reference?.games },
     { head: "Its results", cell: (next) => next.reference && resultBar(next.reference) },
-    { head: "Opening", cell: (next) => isRenamed(next) && openingName(next.opening) },
     { head: "Mean level", cell: (next) => next.mean_rating },
     { head: `Share since ${periods.first_year}`, cell: (next) => shares(next, periods) },
     { head: "First here", cell: (next) => firstPlayer(next, to_move) },

@@ -8,11 +8,11 @@ import { button, controls, field, layout } from "../controls.js";
 import { block, element, remark } from "../dom.js";
 import { openingName, players } from "../games.js";
 import { forecastRemark } from "./continuations.js";
-import { startParameters } from "./openings.js";
 import { searchAddress } from "./search.js";
+import { startParameters } from "./starts.js";
 
 /** @typedef {import("../api.js").Info} Info */
-/** @typedef {import("../api.js").Position & {game: import("../api.js").Headers, opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[], texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game */
+/** @typedef {import("../api.js").Position & {game: import("../api.js").Headers, tags: string[][], opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[], texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game */
 
 const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
 const BUTTONS = { Start: -Infinity, Back: -1, Forward: 1, End: Infinity };
@@ -57,10 +57,11 @@ export async function game(visit) {
     forecastRemark(shown.forecast, inOpenings),
   ];
   const found = [
-    element("h2", {}, players(info, shown.game)),
+    element("h2", {}, ...players(info, shown.game)),
     remark(circumstances(shown), Number(asked.get("turn")) > 0 && " · turned to lie as your board does"),
     moveList(info, shown),
     legend(info, shown),
+    block("tags soft", ...shown.tags.map(([name, value]) => element("span", {}, element("b", {}, name), ` ${value}`))),
     controls(field(`Game, from 0 to ${info.games - 1}`, String(shown.game.id), (id) => go(address("game", { id })))),
   ];
   const keys = Object.fromEntries(Object.entries(STEPS).map(([key, by]) => [key, step(by)]));
@@ -86,6 +87,7 @@ function moveList(info, { texts, move, novelty, surprises }) {
       title: surprise ? `${surprise.bits.toFixed(0)} bits of surprise` : "",
       ariaCurrent: number === move ? "step" : null,
       tabIndex: number === move ? 0 : -1,
+      onclick: () => document.querySelector(".board")?.scrollIntoView({ block: "nearest" }),
     };
     return element("a", properties, info.game === "go" ? `${number} ${text}` : text);
   });

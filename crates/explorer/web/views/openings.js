@@ -1,6 +1,6 @@
 // Playing through the openings of whole games, or the joseki of their corners.
 
-import { applied, changed, go, joined, listed, picked } from "../address.js";
+import { applied, changed, go, picked } from "../address.js";
 import { askLeniently } from "../api.js";
 import { flipButton } from "../board/board.js";
 import { PlayingBoard } from "../board/playing.js";
@@ -11,12 +11,13 @@ import { filterPanel, filterParameters, filterRemark } from "../filters.js";
 import { PAGING, gameList, openingName } from "../games.js";
 import { count } from "../results.js";
 import { LETTERS, continuationTable, forecastRemark } from "./continuations.js";
+import { Line } from "./line.js";
 import { searchAddress } from "./search.js";
+import { START, otherStarts, startChoice } from "./starts.js";
 
 /** @typedef {import("../api.js").Visit} Visit */
 /** @typedef {import("./continuations.js").Opening} Opening */
 
-const START = ["setup_black", "setup_white", "first_player"];
 /** More numbers would hide the stones. */
 const MOST_NUMBERED = 40;
 const JOSEKI_REMARK =
@@ -32,13 +33,6 @@ export function joseki(visit) {
   const { size, corner_size: side } = visit.info;
   if (!size || !side) throw new Error("These games have no joseki.");
   return showLine(visit, { left: size - side, top: 0, width: side, height: side });
-}
-
-/** The parameters of a start. The usual one has none. @param {import("../api.js").Info} info @param {import("../api.js").Start} start */
-export function startParameters(info, { setup_black, setup_white, first_player }) {
-  const usual = info.game === "go" && setup_black.length === 0 ? "black" : "white";
-  const first = first_player === usual ? null : first_player;
-  return { setup_black: joined(setup_black), setup_white: joined(setup_white), first_player: first };
 }
 
 /** @param {Visit} visit @param {import("../board/points.js").Area | null} corner */
@@ -72,6 +66,7 @@ async function showLine(visit, corner) {
     const found = [
       element("h2", {}, headline(opening, corner ? "corner" : "game")),
       filterRemark(asked),
+      otherStarts(info, opening),
       forecastRemark(opening.forecast, after),
       continuationTable(opening, after, { isLettered: isGo, passName, counted: corner ? "Corners" : "Games" }),
       opening.more_continuations > 0 && remark(`And ${count(opening.more_continuations, "rarer move")}.`),
@@ -85,56 +80,6 @@ async function showLine(visit, corner) {
     visit.show(layout({ stage, filters, found, games: gameList(info, "openings", asked, opening) }), keys);
   }
   draw();
-}
-
-/** The moves on the board, and those that were taken back. */
-class Line {
-  /** @param {Opening} opening */
-  constructor(opening) {
-    this.opening = opening;
-    this.ahead = listed("ahead");
-    this.all = [...opening.moves, ...this.ahead];
-  }
-
-  /** @param {number} plies */
-  at(plies) {
-    return changed({ moves: joined(this.all.slice(0, plies)), ahead: joined(this.all.slice(plies)) });
-  }
-
-  /** @param {string} move */
-  after(move) {
-    const { moves } = this.opening;
-    return move === this.ahead[0]
-      ? this.at(moves.length + 1)
-      : changed({ moves: joined([...moves, move]), ahead: null });
-  }
-
-  /** @returns {string | undefined} */
-  next() {
-    return this.ahead[0] ?? this.opening.continuations[0]?.move;
-  }
-
-  // Keys can outrun the replies, so a step counts from the address.
-  #pliesNow() {
-    return listed("moves").length;
-  }
-
-  back() {
-    if (this.#pliesNow() > 0) go(this.at(Math.min(this.#pliesNow(), this.all.length) - 1));
-  }
-
-  forward() {
-    const next = this.next();
-    if (this.#pliesNow() < this.all.length) go(this.at(this.#pliesNow() + 1));
-    else if (next && this.ahead.length === 0) go(this.after(next));
-  }
-
-  element() {
-    const words = this.opening.line.split(" ").filter(Boolean);
-    const links = words.flatMap((word, index) => [index > 0 && " ", element("a", { href: this.at(index + 1) }, word)]);
-    const hint = "Play on the board, or pick a move from the table.";
-    return element("p", { id: "line" }, ...(links.length > 0 ? links : [hint]));
-  }
 }
 
 /** @param {import("../api.js").Info} info @param {Opening} opening @param {import("../board/points.js").Area | null} corner */
@@ -161,27 +106,4 @@ function headline({ games, to_move }, noun) {
 function transpositionChoice(asked) {
   const commit = (/** @type {string} */ value) => go(changed({ transpositions: value === "true" ? null : value }));
   return choice("Transpositions", asked.get("transpositions") ?? "true", { true: "Merged", false: "Apart" }, commit);
-}
-
-/** Handicap games start elsewhere. @param {import("../api.js").Info} info @param {Opening} opening */
-function startChoice(info, opening) {
-  const value = (/** @type {import("../api.js").Start} */ start) =>
-    String(applied(new URLSearchParams(), startParameters(info, start)));
-  const name = (/** @type {import("../api.js").Start} */ { setup_black, setup_white, first_player }) => {
-    const stones = [...setup_black, ...setup_white];
-    return stones.length > 0 ? `${count(stones.length, "stone")}: ${stones.join(" ")}` : `Empty, ${first_player} first`;
-  };
-  const starts = new Map([
-    ["", "Empty board"],
-    [value(opening.start), value(opening.start) ? name(opening.start) : "Empty board"],
-  ]);
-  info.starts.forEach((start) => starts.set(value(start), `${name(start)} (${count(start.games, "game")})`));
-
-  const commit = (/** @type {string} */ chosen) => {
-    const start = new URLSearchParams(chosen);
-    go(changed({ ...Object.fromEntries(START.map((each) => [each, start.get(each)])), moves: null, ahead: null }));
-  };
-  const inOrder = [...new Set(["", ...info.starts.map(value), ...starts.keys()])];
-  const options = inOrder.map((each) => [each, starts.get(each) ?? ""]);
-  return starts.size > 1 && choice("Handicap", value(opening.start), options, commit);
 }

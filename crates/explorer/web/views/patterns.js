@@ -4,6 +4,7 @@ import { address, go } from "../address.js";
 import { Refusal, ask } from "../api.js";
 import { controls, field, layout, table } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
+import { unfilteredRemark } from "../filters.js";
 import { gameTable } from "../games.js";
 import { count, percent } from "../results.js";
 import { isDrawnLike, plaquetteEditor } from "./plaquette.js";
@@ -68,6 +69,7 @@ export async function patterns(visit) {
         : [element("p", { className: "note", role: "alert" }, problem)]),
     ];
     const found = [
+      unfilteredRemark(visit),
       pattern && neighbours("What leads to it", pattern.before),
       pattern && neighbours("What follows it", pattern.after),
       communities,

@@ -1,7 +1,7 @@
 // Setting up chess pieces, and saying how much of them must match.
 
 import { amend, changed, go } from "../address.js";
-import { ask } from "../api.js";
+import { Refusal, ask } from "../api.js";
 import { board, flipButton } from "../board/board.js";
 import { piece } from "../board/drawing.js";
 import { pointsIn, withSymbol } from "../board/points.js";
@@ -11,6 +11,8 @@ import { block, element, shape } from "../dom.js";
 /** @typedef {import("../board/points.js").Point} Point */
 
 const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+/** What pasted PGN has: headers, comments, marks and a result. */
+const BESIDE_MOVES = /\{[^}]*\}|\[[^\]]*\]|\$\d+|1-0|0-1|1\/2-1\/2|\*/g;
 const NAMES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
 const MATCHES = {
   position: "Exactly this position",
@@ -20,13 +22,13 @@ const MATCHES = {
 };
 
 export class ChessSketch {
-  /** Why the last text that was pasted is no position. */
-  #problem = "";
+  /** Why the moves that were typed give no position. */
+  problem = "";
 
-  /** @param {import("../board/points.js").Grid} grid @param {URLSearchParams} parameters @param {() => void} redraw */
-  constructor(grid, parameters, redraw) {
+  /** @param {import("../board/points.js").Grid} grid @param {URLSearchParams} parameters */
+  constructor(grid, parameters) {
     this.grid = grid;
-    this.redraw = redraw;
+    this.typed = parameters.get("typed");
     this.fen = parameters.get("fen") ?? "";
     const [layout, turn = ""] = this.fen.split(" ");
     this.rows = grid.unpacked(layout);
@@ -85,43 +87,53 @@ export class ChessSketch {
       block("tools", ...men.map(([letter, name]) => tool(letter, `White ${name}`)), tool(".", "Remove")),
       block("tools", ...men.map(([letter, name]) => tool(letter.toLowerCase(), `Black ${name}`))),
       controls(
-        button("Start", () => go(changed({ fen: START, match: null }))),
-        button("Clear", () => go(changed({ fen: null, match: null }))),
+        button("Start", () => go(changed({ fen: START, typed: null, match: null }))),
+        button("Clear", () => go(changed({ fen: null, typed: null, match: null }))),
         flipButton(),
       ),
       controls(
         choice("Find", this.match, MATCHES, (match) => go(changed({ match }))),
         this.match === "position" &&
           choice("To move", this.turn, { "": "Either side", w: "White", b: "Black" }, setTurn),
-        field("FEN or moves", this.#pasted ?? this.fen, (text) => this.#paste(text), {
+        field("FEN or moves", this.typed ?? this.fen, (text) => this.#paste(text), {
           example: "1.e4 c5",
           isWide: true,
-          isInvalid: this.#problem !== "",
+          isInvalid: this.problem !== "",
         }),
       ),
-      this.#problem && element("p", { className: "note", role: "alert" }, this.#problem),
+      this.problem && element("p", { className: "note", role: "alert" }, this.problem),
     ];
   }
 
-  /** That text, which stays to be corrected. @type {string | null} */
-  #pasted = null;
-
   /** A change by hand leaves the turn and the rights open. @param {string[]} rows */
   #set(rows) {
-    go(changed({ fen: this.grid.packed(rows), match: this.match }));
+    go(changed({ fen: this.grid.packed(rows), typed: null, match: this.match }));
   }
 
-  /** @param {string} text */
-  async #paste(text) {
-    const isFen = text === "" || text.split("/").length > 3;
+  /** Moves stay in the address until they are read, so that a slip can be corrected. @param {string} text */
+  #paste(text) {
+    const isFen = text === "" || /^\w+(\/\w+){3}/.test(text);
+    go(isFen ? this.#withFen(text) : changed({ typed: text }));
+  }
+
+  /** A whole position is mostly meant as one. @param {string} fen */
+  #withFen(fen) {
+    const isWhole = ["k", "K"].every((king) => fen.split(" ")[0].includes(king));
+    return changed({
+      fen: fen || null,
+      typed: null,
+      match: isWhole && this.match === "pieces" ? "position" : this.match,
+    });
+  }
+
+  /** The address of the position after the typed moves, unless they have a fault. */
+  async readTyped() {
     try {
-      const fen = isFen ? text : (await ask("openings", { moves: text })).fen;
-      const isWhole = /k/.test(fen.split(" ")[0]) && /K/.test(fen.split(" ")[0]);
-      go(changed({ fen: fen || null, match: isWhole && this.match === "pieces" ? "position" : this.match }));
+      return this.#withFen((await ask("openings", { moves: this.typed?.replace(BESIDE_MOVES, " ") ?? "" })).fen);
     } catch (error) {
-      this.#pasted = text;
-      this.#problem = error instanceof Error ? error.message : String(error);
-      this.redraw();
+      if (!(error instanceof Refusal)) throw error;
+      this.problem = error.message;
+      return null;
     }
   }
 }

@@ -119,10 +119,12 @@ export class GoSketch {
       remark(
         isChoosingRegion
           ? "Drag over the region, or press two of its corners."
-          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. Drag to choose the region.`,
+          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. Choose the region by dragging the mouse, or with “Region”.`,
       ),
       controls(
-        field("Between moves", this.plies, (plies) => go(changed({ plies: plies || null })), { example: "1..50" }),
+        field("Between moves", this.plies, (plies) => go(changed({ plies: plies.replace("-", "..") || null })), {
+          example: "1..50",
+        }),
         button("Whole board", () => go(changed({ region: regionText(grid, grid.whole) }))),
         button("Clear", () => go(changed({ board: null, region: null }))),
       ),

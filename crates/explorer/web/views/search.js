@@ -1,6 +1,6 @@
 // Where a shape or a position was played, what came next, and when.
 
-import { address, changed, go, picked } from "../address.js";
+import { address, amend, changed, go, picked } from "../address.js";
 import { Refusal, askLeniently } from "../api.js";
 import { Grid } from "../board/points.js";
 import { controls, field, layout, table } from "../controls.js";
@@ -49,9 +49,15 @@ export async function search(visit) {
   const { info, parameters } = visit;
   const grid = new Grid(info.game, info.size);
   const written = parameters.getAll("for").filter(Boolean);
+  const drawn = info.game === "go" ? new GoSketch(grid, parameters, draw) : new ChessSketch(grid, parameters);
+  if (drawn instanceof ChessSketch && drawn.typed) {
+    const position = await drawn.readTyped();
+    if (visit.isOver()) return;
+    if (position) return amend(position);
+  }
+
   /** @type {Sketch | null} */
-  const sketch =
-    written.length > 0 ? null : new (info.game === "go" ? GoSketch : ChessSketch)(grid, parameters, () => draw());
+  const sketch = written.length > 0 ? null : drawn;
   const sought = sketch ? [sketch.condition() ?? []].flat() : written;
   const asked = new URLSearchParams([...picked(parameters, PAGING), ...filterParameters(visit)]);
   sought.forEach((condition) => asked.append("for", condition));

@@ -4,6 +4,7 @@ import { address, changed, go, parse, picked, refiltered } from "../address.js";
 import { askLeniently } from "../api.js";
 import { button, choice, controls, layout } from "../controls.js";
 import { drawing, element, remark } from "../dom.js";
+import { unfilteredRemark } from "../filters.js";
 import { cards } from "./patterns.js";
 
 /** @typedef {{re: number, im: number, text: string, ipr: number}} Eigenvalue */
@@ -49,6 +50,7 @@ export async function spectrum(visit) {
   ];
   const found = [
     element("h2", {}, `Eigenvector ${eigenvector} of ${matrix}, with eigenvalue ${text}`),
+    unfilteredRemark(visit),
     fills_territory &&
       element(
         "p",

@@ -1,0 +1,62 @@
+// Where a Go game starts: on the empty board, or with handicap stones.
+
+import { applied, changed, go, joined } from "../address.js";
+import { choice } from "../controls.js";
+import { element, remark } from "../dom.js";
+import { count } from "../results.js";
+
+/** @typedef {import("../api.js").Info} Info */
+/** @typedef {import("../api.js").Start} Start */
+/** @typedef {import("./continuations.js").Opening} Opening */
+
+export const START = ["setup_black", "setup_white", "first_player"];
+/** @type {Start} */
+const EMPTY = { setup_black: [], setup_white: [], first_player: "black" };
+const MOST_LINKED = 5;
+
+/** The usual start has none. @param {Info} info @param {Start} start */
+export function startParameters(info, { setup_black, setup_white, first_player }) {
+  const usual = info.game === "go" && setup_black.length === 0 ? "black" : "white";
+  const first = first_player === usual ? null : first_player;
+  return { setup_black: joined(setup_black), setup_white: joined(setup_white), first_player: first };
+}
+
+/** Equal for equal starts. @param {Info} info @param {Start} start */
+function text(info, start) {
+  return String(applied(new URLSearchParams(), startParameters(info, start)));
+}
+
+/** @param {Start} start */
+function name({ setup_black, setup_white, first_player }) {
+  const stones = [...setup_black, ...setup_white];
+  if (stones.length > 0) return `${count(stones.length, "stone")} (${stones.join(" ")})`;
+  return first_player === "black" ? "Empty board" : "Empty board, White first";
+}
+
+/** @param {string} written A start's text. */
+function from(written) {
+  const start = new URLSearchParams(written);
+  return changed({ ...Object.fromEntries(START.map((each) => [each, start.get(each)])), moves: null, ahead: null });
+}
+
+/** @param {Info} info @param {Opening} opening */
+export function startChoice(info, opening) {
+  if (info.game !== "go") return null;
+  const bySize = [...info.starts].sort((a, b) => a.setup_black.length - b.setup_black.length);
+  const options = new Map([EMPTY, ...bySize, opening.start].map((start) => [text(info, start), name(start)]));
+  return options.size > 1 && choice("Handicap", text(info, opening.start), [...options], (chosen) => go(from(chosen)));
+}
+
+/** So that nobody misses the games that the empty board leaves out. @param {Info} info @param {Opening} opening */
+export function otherStarts(info, opening) {
+  if (text(info, opening.start) !== "" || opening.starts.length === 0) return null;
+  const links = opening.starts
+    .slice(0, MOST_LINKED)
+    .flatMap((start, place) => [
+      place > 0 && ", ",
+      `${count(start.games, "game")} from `,
+      element("a", { href: from(text(info, start)) }, name(start)),
+    ]);
+  const rest = opening.starts.length > MOST_LINKED ? ", and more under “Handicap”." : ".";
+  return Object.assign(remark("Others start elsewhere: ", ...links, rest), { id: "starts" });
+}
