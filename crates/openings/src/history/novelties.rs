@@ -4,7 +4,6 @@
 //! a few moves of that. So only those positions are sought, and then the rest of the lines that
 //! are still open.
 
-use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_tree::growth::Novelty;
 use rayon::prelude::*;
@@ -12,7 +11,7 @@ use rayon::prelude::*;
 use crate::positions::{Plays, Sighting, Sought};
 
 /// How many more moves of each open line are sought in each pass.
-const REACHES: [usize; 2] = [6, u16::MAX as usize];
+const REACHES: [usize; 2] = [4, u16::MAX as usize];
 
 /// A play whose positions up to this ply are known to have been reached before.
 pub(super) struct Open {
@@ -64,14 +63,14 @@ fn settle(
     let stations = open.par_iter().flat_map_iter(|line| {
         plays.replay(line.play).skip(line.known_plies).take(reach + 1).map(|station| station.key)
     });
-    let sought = Sought::new(stations.collect::<Vec<_>>());
-    let known_plies: HashMap<_, _> =
-        open.iter().map(|line| (line.play, line.known_plies)).collect();
+    let sought = Sought::new(&stations.collect::<Vec<_>>());
+    let mut known_plies = vec![None; novelties.len()];
+    open.iter().for_each(|line| known_plies[line.play as usize] = Some(line.known_plies as u16));
 
-    let mut arrivals = vec![0; sought.len()];
+    let mut arrivals = vec![0; sought.slots()];
     let mut claims = Vec::new();
     sought.scan(plays, order, progress, |play, sightings| {
-        let new = known_plies.get(&play).and_then(|&known| {
+        let new = known_plies[play as usize].map(usize::from).and_then(|known| {
             let open_plies = known + 1..=known + reach;
             let mut open = sightings.iter().filter(|seen| open_plies.contains(&seen.ply.into()));
             open.find(|seen| arrivals[seen.slot as usize] == 0)

@@ -70,13 +70,13 @@ pub(super) fn departures(
     progress: &Progress,
 ) -> Result<Vec<Departure>, Cancelled> {
     let keys = chosen.par_iter().flat_map_iter(|&play| plays.replay(play).map(|at| at.key));
-    let book = Book::of(reference, Sought::new(keys.collect::<Vec<_>>()), progress)?;
+    let book = Book::of(reference, Sought::new(&keys.collect::<Vec<_>>()), progress)?;
     Ok(chosen.par_iter().map(|&play| book.departure(plays, play)).collect())
 }
 
 impl Book {
     fn of(reference: &Plays, sought: Sought, progress: &Progress) -> Result<Self, Cancelled> {
-        let mut games = vec![0; sought.len()];
+        let mut games = vec![0; sought.slots()];
         let mut moves = HashMap::<u32, Vec<Alternative>>::default();
         let all = Vec::from_iter(reference.numbers());
         sought.scan(reference, &all, progress, |play, sightings| {

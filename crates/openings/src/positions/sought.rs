@@ -1,20 +1,26 @@
 //! Finding many positions in one pass over the games, without an index.
 
-use foldhash::HashMap;
+use moveweave_numerics::prefetch;
+use moveweave_numerics::random::mix;
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
-use super::{Plays, Symmetries};
+use super::{Plays, Station, Symmetries};
 
 /// The sightings of so many plays are in memory at once.
-const PLAYS_A_BATCH: usize = 16_384;
-/// Enough that the filter stops nearly every position that is not sought.
-const FILTER_BITS_A_KEY: usize = 16;
+const PLAYS_A_BATCH: usize = 8192;
+/// Enough that the filter stops nine in ten of the positions that are not sought.
+const FILTER_BITS_A_KEY: usize = 12;
+/// No key is stored as this, since each has its lowest bit set.
+const VACANT: u64 = 0;
 
-/// Some positions, each with a slot. The slots are numbered from 0.
+/// Some positions, each with a slot of its own.
+///
+/// Nearly all the time goes on waiting for memory. So this is an open table, in which a key's place
+/// can be fetched ahead, and not a library's map.
 pub struct Sought {
-    slots: HashMap<u64, u32>,
-    /// A bit for the low end of each key. Unlike the map, it stays in the cache.
+    table: Vec<u64>,
+    /// A bit for each key.
     filter: Vec<u64>,
 }
 
@@ -27,29 +33,49 @@ pub struct Sighting {
 }
 
 impl Sought {
-    pub fn new(keys: impl IntoIterator<Item = u64>) -> Self {
-        let mut slots = HashMap::default();
-        for key in keys {
-            let next = slots.len() as u32;
-            slots.entry(key).or_insert(next);
+    pub fn new(keys: &[u64]) -> Self {
+        let mut sought = Self {
+            table: vec![VACANT; keys.len() * 3 / 2 + 1],
+            filter: vec![0; keys.len() * FILTER_BITS_A_KEY / 64 + 1],
+        };
+        for &key in keys {
+            let slot = sought.probe(key);
+            sought.table[slot] = key | 1;
+            let word = sought.filter_word(key);
+            sought.filter[word] |= filter_bit(key);
         }
-
-        let mut filter = vec![0; (slots.len() * FILTER_BITS_A_KEY / 64).next_power_of_two()];
-        for &key in slots.keys() {
-            let (word, bit) = place_in(&filter, key);
-            filter[word] |= bit;
-        }
-        Self { slots, filter }
+        sought
     }
 
-    pub fn len(&self) -> usize {
-        self.slots.len()
+    /// Every slot is below this.
+    pub fn slots(&self) -> usize {
+        self.table.len()
     }
 
     #[inline]
     pub fn slot(&self, key: u64) -> Option<u32> {
-        let (word, bit) = place_in(&self.filter, key);
-        if self.filter[word] & bit == 0 { None } else { self.slots.get(&key).copied() }
+        let slot = self.probe(key);
+        (self.table[slot] != VACANT).then_some(slot as u32)
+    }
+
+    /// The slot that has the key, or else the one that it would get.
+    #[inline]
+    fn probe(&self, key: u64) -> usize {
+        let mut slot = self.first_slot(key);
+        while ![VACANT, key | 1].contains(&self.table[slot]) {
+            slot = if slot + 1 == self.table.len() { 0 } else { slot + 1 };
+        }
+        slot
+    }
+
+    #[inline]
+    fn first_slot(&self, key: u64) -> usize {
+        spread(key, self.table.len())
+    }
+
+    #[inline]
+    fn filter_word(&self, key: u64) -> usize {
+        spread(key, self.filter.len())
     }
 
     /// Shows `visit` each play of `order` in turn, with its sightings by ply.
@@ -62,15 +88,33 @@ impl Sought {
     ) -> Result<(), Cancelled> {
         for (batch, done) in order.chunks(PLAYS_A_BATCH).zip((0..).step_by(PLAYS_A_BATCH)) {
             progress.step("comparing positions", done, Some(order.len() as u64))?;
-            let seen: Vec<_> = batch.par_iter().map(|&play| self.sightings(plays, play)).collect();
+            let seen: Vec<_> = batch
+                .par_iter()
+                .map_init(Vec::new, |stations, &play| self.sightings(plays, play, stations))
+                .collect();
             batch.iter().zip(seen).for_each(|(&play, sightings)| visit(play, &sightings));
         }
         Ok(())
     }
 
-    fn sightings(&self, plays: &Plays, play: u32) -> Vec<Sighting> {
-        let mut sightings = Vec::<Sighting>::new();
+    /// Each loop asks for the memory that the next one reads. `stations` is scratch space.
+    fn sightings(
+        &self,
+        plays: &Plays,
+        play: u32,
+        stations: &mut Vec<(Station, u16)>,
+    ) -> Vec<Sighting> {
+        stations.clear();
         for (station, ply) in plays.replay(play).zip(0..=u16::MAX) {
+            prefetch(&self.filter[self.filter_word(station.key)]);
+            stations.push((station, ply));
+        }
+
+        stations.retain(|(at, _)| self.filter[self.filter_word(at.key)] & filter_bit(at.key) != 0);
+        stations.iter().for_each(|(at, _)| prefetch(&self.table[self.first_slot(at.key)]));
+
+        let mut sightings = Vec::<Sighting>::with_capacity(stations.len());
+        for &(station, ply) in stations.iter() {
             let Some(slot) = self.slot(station.key) else { continue };
             if sightings.iter().all(|earlier| earlier.slot != slot) {
                 sightings.push(Sighting { slot, ply, to_common: station.to_common });
@@ -80,8 +124,13 @@ impl Sought {
     }
 }
 
-/// The word and the bit of a key, in a filter whose length is a power of two.
+/// An even choice among so many places. A folded key, the least of eight, is not even by itself.
 #[inline]
-fn place_in(filter: &[u64], key: u64) -> (usize, u64) {
-    ((key / 64) as usize & (filter.len() - 1), 1 << (key % 64))
+fn spread(key: u64, places: usize) -> usize {
+    ((u128::from(mix(key)) * places as u128) >> 64) as usize
+}
+
+#[inline]
+fn filter_bit(key: u64) -> u64 {
+    1 << (key % 64)
 }
