@@ -90,7 +90,7 @@ impl Catalogue {
         }
     }
 
-    /// Whether a Go move has only its own side's stones beside it, and none of the other's near.
+    /// Whether a Go move is mostly shut in by its own side's stones and the edge, and by no others.
     pub fn fills_own_territory(&self, node: Node) -> bool {
         matches!(self, Self::Go(catalogue) if catalogue.fills_own_territory(node))
     }

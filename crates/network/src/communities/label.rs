@@ -25,6 +25,7 @@ pub enum Character {
     EscapesFromAtari,
     Ataris,
     Connections,
+    CapturingFights,
     ContactPlays,
     QuietMoves,
     FillingOwnTerritory,
@@ -88,7 +89,7 @@ impl Label {
         let character = match (earned.first(), profiles.kind) {
             _ if mostly_fill_territory(pattern, members) => Character::FillingOwnTerritory,
             (Some(&first), _) => first,
-            (None, Kind::Go { .. }) => character_by_contact(&profile),
+            (None, Kind::Go { .. }) => character_by_contact(&profile, &profiles.overall),
             (None, Kind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
         };
         Self {
@@ -144,7 +145,11 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
     2 * filling.count() > members.len()
 }
 
-fn character_by_contact(profile: &Profile) -> Character {
+fn character_by_contact(profile: &Profile, overall: &Profile) -> Character {
+    // Too few captures to be their character are still too many for plain contact.
+    if profile.stands_out(Tactic::Capture, 0.2, overall) {
+        return Character::CapturingFights;
+    }
     match profile.share(Tactic::Contact) {
         0.7.. => Character::ContactPlays,
         ..0.25 => Character::QuietMoves,
@@ -219,6 +224,7 @@ impl Character {
             Self::EscapesFromAtari => "escapes from atari",
             Self::Ataris => "ataris",
             Self::Connections => "connections",
+            Self::CapturingFights => "capturing fights",
             Self::ContactPlays => "contact plays",
             Self::QuietMoves => "quiet moves",
             Self::FillingOwnTerritory => "filling own territory",

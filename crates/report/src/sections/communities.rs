@@ -8,7 +8,7 @@ use moveweave_network::communities::{
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_rules::{GameStore, Tactic};
 
-use super::spectrum::complex;
+use super::spectrum::{FILLING, complex, is_filling};
 use super::{go_paper, how_to_read, noun};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_title, list, number, percent};
@@ -180,7 +180,7 @@ pub fn add_phase_plot(
     spectrum: &Spectrum,
     groups: &[Community],
 ) {
-    let Some(eigenvector) = best_aligned(groups) else { return };
+    let Some(eigenvector) = best_aligned(pattern, spectrum, groups) else { return };
     let directions: Vec<_> = directions_of(eigenvector, groups).collect();
 
     section.figure(phase_figure(pattern, spectrum, eigenvector, &directions));
@@ -193,12 +193,14 @@ fn directions_of(eigenvector: usize, groups: &[Community]) -> impl Iterator<Item
     its_groups.take(DIRECTION_MARKERS.len()).map(|group| group.members.as_slice())
 }
 
-/// The eigenvector with the most members in its directions, counting up to 8 in each.
-fn best_aligned(groups: &[Community]) -> Option<usize> {
+/// The eigenvector with the most members in its directions, counting up to 8 in each. Any of real
+/// play comes before those that fill territory.
+fn best_aligned(pattern: Pattern, spectrum: &Spectrum, groups: &[Community]) -> Option<usize> {
     // Reversed, so that a tie goes to the earlier one.
     let eigenvectors = groups.iter().rev().map(|group| group.eigenvectors[0]);
     eigenvectors.max_by_key(|&eigenvector| {
-        directions_of(eigenvector, groups).map(|members| members.len().min(8)).sum::<usize>()
+        let members = directions_of(eigenvector, groups).map(|members| members.len().min(8));
+        (!is_filling(pattern, &spectrum.pairs[eigenvector - 1]), members.sum::<usize>())
     })
 }
 
@@ -211,9 +213,10 @@ fn phase_figure(
     let pair = &spectrum.pairs[eigenvector - 1];
     let title =
         format!("Eigenvector {eigenvector} of {} in the complex plane", spectrum.matrix_name());
+    let warning = if is_filling(pattern, pair) { format!(" {FILLING}") } else { String::new() };
     let caption = format!(
         "Components along one direction rise and fall together as play goes round a cycle. The \
-         eigenvalue is {}.{}",
+         eigenvalue is {}.{warning}{}",
         complex(pair.value, 3),
         go_paper(pattern, "figure 17")
     );

@@ -30,9 +30,9 @@ const LEAST_EXAMPLE_IPR: f64 = 5.0;
 /// An example is chosen among so many of the leading eigenvectors.
 const CANDIDATES: usize = 50;
 /// So many of a gallery's boards make an eigenvector one of filling.
-const FILLING_COMPONENTS: usize = 4;
-pub const FILLING: &str = "Their moves fill the mover's own territory, as some programs do at the \
-    end of a game, and say little about Go.";
+const FILLING_COMPONENTS: usize = 5;
+pub const FILLING: &str = "Many of the moves there fill the mover's own territory, as some \
+    programs do at the end of a game, and say little about Go.";
 /// The map of the eigenvectors has so many nodes, and at most so many vectors.
 const MAP_SIDE: usize = 200;
 

@@ -81,13 +81,10 @@ impl GoCatalogue {
     pub fn fills_own_territory(&self, node: Node) -> bool {
         let key = self.keys[node as usize];
         let points = self.offsets.iter().rev().enumerate();
-        let mut letters =
-            points.map(|(later, &(dx, dy))| (dx.abs(), dy.abs(), letter_in(key, later)));
-        letters.all(|letter| match letter {
-            (1, 0, letter) | (0, 1, letter) => matches!(letter, 'X' | 'x' | '#'),
-            (1, 1, letter) => !matches!(letter, 'O' | 'o'),
-            _ => true,
-        })
+        let neighbours = points.filter(|(_, (dx, dy))| dx.abs() <= 1 && dy.abs() <= 1);
+        let letters = neighbours.map(|(later, _)| letter_in(key, later).to_ascii_uppercase());
+        let count = |wanted| letters.clone().filter(|&letter| letter == wanted).count();
+        count('O') == 0 && count('X') >= 2 && count('X') + count('#') >= 5
     }
 
     /// The node of a pattern's text, in any orientation.

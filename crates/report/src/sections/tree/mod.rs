@@ -70,14 +70,22 @@ fn commonest_finding(study: &Study, kind: LineKind) -> Option<Finding> {
     let Opening { moves, results } = study.openings_at(drawn_depth(study, kind)).next()?;
     let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
     let text = format!(
-        "The most played opening of {} is {}{}, in {} ({}).",
+        "The most played opening of {} is {}{}, in {} of the {}.",
         count(move_number(Some(kind), moves.len() as u64), "move"),
         line_text(kind.game, moves),
         name.unwrap_or_default(),
-        count_of(kind, results.games),
-        percent(results.games as f64 / study.games as f64)
+        percent(results.games as f64 / study.games as f64),
+        games_in_tree(Some(kind))
     );
     (results.games > 1).then(|| Finding::new(text).leading().shown_in("openings"))
+}
+
+fn games_in_tree(kind: Option<LineKind>) -> &'static str {
+    if kind.is_some_and(|kind| kind.game != Kind::Chess) {
+        "games without handicap"
+    } else {
+        "games"
+    }
 }
 
 /// Chess players count a move of each side as one.
@@ -98,8 +106,10 @@ fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> 
          {depth} (a ply is one side's move)."
     );
     let turn = move_number(kind, depth);
-    let headline =
-        format!("By move {turn}, half of the games have an order of moves of their own.");
+    let headline = format!(
+        "By move {turn}, half of the {} have an order of moves of their own.",
+        games_in_tree(kind)
+    );
     let finding = Finding::new(text).headlined(Some(headline)).shown_in("uniqueness");
     Some(finding.beside("Weiqi tree paper: this depth has a single peak."))
 }

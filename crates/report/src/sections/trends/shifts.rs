@@ -48,7 +48,7 @@ pub fn finding(between: &Shifts) -> Finding {
         });
     finding.headlined(between.risers.first().map(|riser| {
         format!(
-            "{spans}, {} came into fashion: from {} of the games that could play it.",
+            "{spans}, {} came into fashion: from {} of the times that it could be played.",
             title(riser),
             shares(riser)
         )

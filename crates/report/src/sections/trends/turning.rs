@@ -32,7 +32,8 @@ fn headline(trends: &Trends, point: &TurningPoint) -> String {
         Some(false) => ", but mostly because other players came",
         None => ", perhaps only because other players came",
     };
-    format!("The {} changed most {}{cause}.", plural(point.kind), when(trends, point))
+    let lines = if point.kind.corner.is_some() { "joseki" } else { "openings" };
+    format!("The {lines} changed most {}{cause}.", when(trends, point))
 }
 
 fn when(trends: &Trends, point: &TurningPoint) -> String {
