@@ -263,7 +263,7 @@ class Benchmarks:
         for path, level in ((self.chess / "masters.pgn.zst", "2500.."), (self.kgs, "6d..")):
             explore: Command = [ROOT / "target/release/moveweave", "explore", path]
             firsts, infos = [], []
-            for _ in range(self.rounds):
+            for _ in range(2 * self.rounds + 1):
                 firsts.append(clicks.time_first_answer(explore))
                 infos.append(run(moveweave("info", path, threads=2), threads=2).seconds)
             first, info = statistics.median(firsts), statistics.median(infos)

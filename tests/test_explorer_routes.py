@@ -159,6 +159,9 @@ def test_joseki_are_the_corners_that_a_search_finds():
             found = opening(url, corners="true", moves=" ".join(line), transpositions="false")
             assert found["games"] == summary("search", GO, f"--for=corner={' '.join(line)}")["hits"]
 
+        twice_elsewhere = opening(url, corners="true", moves="Q16 pass pass")
+        assert twice_elsewhere["games"] == opening(url, corners="true", moves="D4")["games"] > 0
+        assert request(url, "/api/openings?corners=true&moves=Q16,Q16")[0] == 400
         assert any(place["swapped"] for place in found["page"])
         for place in found["page"]:
             game = ask(url, "game", id=place["game"]["id"], move=place["move"], turn=place["turn"])

@@ -83,9 +83,9 @@ impl Atlas {
         };
 
         // The first page shows the usual start, and need not wait for the index.
-        if asked == Play::from_start(asked.kind, &[]) {
+        if asked.has_usual_start() && asked.moves.is_empty() {
             let starts = self.plays.numbers().map(|play| Place { play, ply: 0 });
-            let usual = starts.filter(|&start| self.plays.until(start) == asked);
+            let usual = starts.filter(|&start| self.plays.play(start.play).has_usual_start());
             let arrivals = usual.map(|place| Arrival { place, to_common: Symmetry::default() });
             return Ok(arrivals.filter_map(hit).collect());
         }

@@ -49,6 +49,8 @@ pub struct Explorer {
     workshop: Workshop,
     /// Most clicks leave the filter as it is, or go back to one of the last.
     filtered: Memo<Filter, Kept, 4>,
+    /// By their queries. Users keep going back to the first moves, which have the most games.
+    opening_replies: Memo<String, String, 64>,
     /// Turning a page need not search again.
     last_search: Memo<(Query, Filter), Hits, 1>,
 }

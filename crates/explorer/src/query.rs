@@ -36,6 +36,8 @@ impl Refusal {
 }
 
 pub struct Query {
+    /// As it was sent.
+    pub whole: String,
     parameters: Vec<Parameter>,
 }
 
@@ -47,7 +49,8 @@ struct Parameter {
 impl Query {
     pub fn parse(text: &str) -> Self {
         let pairs = form_urlencoded::parse(text.as_bytes()).into_owned();
-        Self { parameters: pairs.map(|(name, value)| Parameter { name, value }).collect() }
+        let parameters = pairs.map(|(name, value)| Parameter { name, value }).collect();
+        Self { whole: text.into(), parameters }
     }
 
     /// Refuses all other parameters, as a misspelt filter must not be taken for no filter.

@@ -49,6 +49,7 @@ impl Explorer {
             model: setup.model,
             workshop: Workshop::new(progress),
             filtered: Memo::default(),
+            opening_replies: Memo::default(),
             last_search: Memo::default(),
         }
     }

@@ -2,8 +2,16 @@
 
 /** @typedef {"black" | "white"} Color */
 /** @typedef {{setup_black: string[], setup_white: string[], first_player: Color}} Start */
-/** @typedef {{game: "go" | "chess", size: number | null, games: number, reference_games: number | null, player: string | null, pattern: string | null, corner_size: number | null, speeds: string[], starts: (Start & {games: number})[]}} Info */
-/** @typedef {{id: number, black: string | null, white: string | null, black_level: string | null, white_level: string | null, date: string | null, winner: Color | "draw" | null, event: string | null, file: string, game_index: number}} Headers */
+/**
+ * @typedef {{game: "go" | "chess", size: number | null, games: number, reference_games: number | null,
+ *   player: string | null, pattern: string | null, corner_size: number | null, speeds: string[], starts: (Start &
+ *   {games: number})[]}} Info
+ */
+/**
+ * @typedef {{id: number, black: string | null, white: string | null, black_level: string | null,
+ *   white_level: string | null, date: string | null, winner: Color | "draw" | null, event: string | null, file: string,
+ *   game_index: number}} Headers
+ */
 /** @typedef {{game: Headers, move: number, turn: number, swapped: boolean}} Place */
 /** @typedef {{node: number, pattern: string, count: number, board: string}} Card */
 /** @typedef {{eco: string, name: string}} OpeningName */

@@ -9,13 +9,23 @@ export function valueOf(event) {
   return /** @type {HTMLInputElement} */ (event.currentTarget).value.trim();
 }
 
-/** Without an action it stays in reach of the keyboard, and does nothing. @param {string} label @param {(() => void) | false} action */
+/**
+ * Without an action it stays in reach of the keyboard, and does nothing.
+ * @param {string} label
+ * @param {(() => void) | false} action
+ */
 export function button(label, action) {
   const properties = { id: `button-${label}`, ariaDisabled: action ? null : "true", onclick: action || null };
   return element("button", { type: "button", ...properties }, label);
 }
 
-/** One of several, of which one is chosen. @param {string} label @param {boolean} isChosen @param {() => void} onclick @param {Child} [face] */
+/**
+ * One of several, of which one is chosen.
+ * @param {string} label
+ * @param {boolean} isChosen
+ * @param {() => void} onclick
+ * @param {Child} [face]
+ */
 export function toggle(label, isChosen, onclick, face = label) {
   return element(
     "button",
@@ -26,7 +36,8 @@ export function toggle(label, isChosen, onclick, face = label) {
 
 /**
  * @param {string} label @param {string | null} value @param {(value: string) => void} commit
- * @param {{example?: string, isInvalid?: boolean, isWide?: boolean, suggest?: (typed: string) => Promise<string[]>}} [options]
+ * @param {{example?: string, isInvalid?: boolean, isWide?: boolean, suggest?: (typed: string) => Promise<string[]>}}
+ *   [options]
  */
 export function field(label, value, commit, { example = "", isInvalid, isWide, suggest } = {}) {
   const input = element("input", {
@@ -55,7 +66,12 @@ async function offer(input, suggest) {
   input.list?.replaceChildren(...names.map((value) => element("option", { value })));
 }
 
-/** @param {string} label @param {string | null} value @param {Record<string, string> | string[][]} options Each value's text. @param {(value: string) => void} commit */
+/**
+ * @param {string} label
+ * @param {string | null} value
+ * @param {Record<string, string> | string[][]} options Each value's text.
+ * @param {(value: string) => void} commit
+ */
 export function choice(label, value, options, commit) {
   const pairs = Array.isArray(options) ? options : Object.entries(options);
   // An address may have a value that is not on offer, and that must not pass for another.
@@ -72,7 +88,13 @@ export function controls(...children) {
 
 /** @template Row @typedef {{head: string, cell: (row: Row, place: number) => Child, title?: string}} Column */
 
-/** A column whose cells are all empty is left out. @template Row @param {string} name @param {Row[]} rows @param {Column<Row>[]} columns */
+/**
+ * A column whose cells are all empty is left out.
+ * @template Row
+ * @param {string} name
+ * @param {Row[]} rows
+ * @param {Column<Row>[]} columns
+ */
 export function table(name, rows, columns) {
   const filled = columns
     .map((column) => ({ ...column, cells: rows.map(column.cell) }))
@@ -89,7 +111,10 @@ export function table(name, rows, columns) {
   );
 }
 
-/** A board with its controls and filters, beside what was found. On a phone the parts interleave. @param {{stage: Child[], filters?: Child, found: Child[], games?: Child}} parts */
+/**
+ * A board with its controls and filters, beside what was found. On a phone the parts interleave.
+ * @param {{stage: Child[], filters?: Child, found: Child[], games?: Child}} parts
+ */
 export function layout({ stage, filters, found, games }) {
   return [block("column", block("stage", ...stage), filters), block("column", block("found", ...found), games)];
 }

@@ -49,7 +49,12 @@ export function remark(...children) {
   return element("p", { className: "soft" }, ...children);
 }
 
-/** An element of a drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {...Child} children */
+/**
+ * An element of a drawing.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...Child} children
+ */
 export function shape(tag, attributes, ...children) {
   const made = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));

@@ -14,7 +14,10 @@ const KEYS = {
   chess: ["black=", "white=", "event=", "opening_name=", "eco=", "black_elo=", "white_elo=", "moves=", "file=", "tag."],
 };
 
-/** As the routes take them. Until the address names a player, or none, it is the command's. @param {Pick<Visit, "info" | "parameters">} visit */
+/**
+ * As the routes take them. Until the address names a player, or none, it is the command's.
+ * @param {Pick<Visit, "info" | "parameters">} visit
+ */
 export function filterParameters({ info, parameters }) {
   const filters = picked(parameters, FILTERS);
   if (info.player && !filters.has("player")) filters.set("player", info.player);

@@ -51,7 +51,13 @@ export function gameTable(info, places) {
   ]);
 }
 
-/** One page of them, and all to download. @param {Info} info @param {string} route @param {URLSearchParams} asked @param {{games: number, page: Place[]}} found */
+/**
+ * One page of them, and all to download.
+ * @param {Info} info
+ * @param {string} route
+ * @param {URLSearchParams} asked
+ * @param {{games: number, page: Place[]}} found
+ */
 export function gameList(info, route, asked, { games, page }) {
   if (games === 0) return null;
   const offset = Number(asked.get("offset"));

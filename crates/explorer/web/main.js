@@ -30,7 +30,10 @@ let visits = 0;
 let shownName = "";
 /** @type {Record<string, () => void>} */
 let keys = {};
-/** What is to be drawn when the mouse button is let go, so that no link moves from under a click. @type {(() => void)[] | null} */
+/**
+ * What is to be drawn when the mouse button is let go, so that no link moves from under a click.
+ * @type {(() => void)[] | null}
+ */
 let heldBack = null;
 
 /** @param {string} selector */

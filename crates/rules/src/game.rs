@@ -205,6 +205,12 @@ impl<'a> Play<'a> {
         if index.is_multiple_of(2) { self.first_player } else { !self.first_player }
     }
 
+    /// Without setup stones, and with the side to move that usually is.
+    #[inline]
+    pub fn has_usual_start(&self) -> bool {
+        !self.has_setup() && self.first_player == self.kind.first_player()
+    }
+
     pub fn has_setup(&self) -> bool {
         !self.setup_black.is_empty() || !self.setup_white.is_empty()
     }

@@ -77,7 +77,7 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
         start: Start::of(play),
         forecast: Forecast::after(explorer.model.as_deref(), shown),
         node,
-        from_start: !play.has_setup() && play.first_player == play.kind.first_player(),
+        from_start: play.has_usual_start(),
         novelty: novelty(explorer, game)?,
         surprises,
     })

@@ -4,7 +4,6 @@ use moveweave_openings::LinePlan;
 use moveweave_records::parse_line;
 use moveweave_rules::go::{self, Cell, Corner, PASS};
 use moveweave_rules::{Board, Color, Game, Kind, Move, Play, Position, line_words};
-use moveweave_search::go::CornerLine;
 
 use crate::query::{Query, Refusal};
 
@@ -24,7 +23,7 @@ pub fn read(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> 
     let text = query.text("moves").unwrap_or_default();
     let moves = match (kind, plan.corner) {
         (_, Some(corner)) => corner_moves(corner, text),
-        _ if game.play() == Play::from_start(kind, &[]) => {
+        _ if game.play().has_usual_start() => {
             parse_line(kind, text).map_err(|refusal| refusal.detail)
         }
         _ => moves_after_setup(game.play(), text),
@@ -58,7 +57,7 @@ fn read_start(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal
 
     let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
     let may_differ = kind != Kind::Chess && plan.corner.is_none();
-    if !may_differ && game.play() != Play::from_start(kind, &[]) {
+    if !may_differ && !game.play().has_usual_start() {
         return Err(Refusal::bad("only whole games of Go have another start than the usual one"));
     }
     Ok(game)
@@ -91,16 +90,26 @@ fn moves_after_setup(start: Play<'_>, text: &str) -> Result<Vec<Move>, String> {
 
 /// Written in any corner, they come back in the one where lines are drawn.
 fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
+    let size = drawn.board_size();
     let words: Vec<_> = line_words(text).collect();
-    if words.is_empty() {
-        return Ok(Vec::new());
+    let moves = words.iter().map(|word| go::parse_move(word, size).ok_or_else(|| no_point(word)));
+    let moves: Vec<_> = moves.collect::<Result<_, _>>()?;
+    let Some(&first) = moves.first() else { return Ok(moves) };
+
+    let home = Corner::all(size, drawn.lines()).into_iter().find(|corner| corner.contains(first));
+    let home = home.ok_or_else(|| format!("move 1, {}, lies in no corner", words[0]))?;
+    // Other orders of moves can lead to two passes in a row, or to a point whose stone was captured
+    // from outside. Only the last stone is surely still there.
+    for (index, &mv) in moves.iter().enumerate().skip(1).filter(|&(_, &mv)| mv != PASS) {
+        if !home.contains(mv) || mv == moves[index - 1] {
+            return Err(format!(
+                "move {}, {}, is no free point of this corner",
+                index + 1,
+                words[index]
+            ));
+        }
     }
-    let CornerLine { corner, moves, size, .. } = CornerLine::read(&words, drawn.board_size())?;
-    // An earlier stone may have been captured from outside the corner, but not the last one.
-    if let Some(index) = moves.windows(2).position(|pair| pair[0] == pair[1]) {
-        return Err(format!("move {}, {}, is not legal", index + 2, words[index + 1]));
-    }
-    Ok(moves.into_iter().map(|mv| corner.to_upper_right().apply(mv, size)).collect())
+    Ok(moves.into_iter().map(|mv| home.to_upper_right().apply(mv, size)).collect())
 }
 
 fn no_point(word: &str) -> String {

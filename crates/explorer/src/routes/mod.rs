@@ -42,7 +42,10 @@ struct ProgressReply {
 pub fn answer(explorer: &Explorer, route: &str, query: &Query) -> Result<Reply, Refusal> {
     Ok(match route {
         "info" => json(&info::info(explorer, query)?),
-        "openings" => json(&openings::openings(explorer, query)?),
+        "openings" => {
+            let make = || openings::openings(explorer, query).map(|reply| to_json(&reply));
+            Reply::Json(explorer.opening_replies.get_or_try(&query.whole, make)?.to_string())
+        }
         "search" => json(&search::search(explorer, query)?),
         "game" => json(&game::game(explorer, query)?),
         "patterns" => json(&patterns::patterns(explorer, query)?),

@@ -23,8 +23,8 @@ pub fn other_starts(store: &GameStore, is_kept: impl Fn(u32) -> bool) -> Vec<Sta
     let usual = Play::from_start(store.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
     for game in (0..store.len() as u32).filter(|&game| is_kept(game)) {
-        let play = Play { moves: &[], ..store.play(game) };
-        if play != usual {
+        let play = store.play(game);
+        if !play.has_usual_start() {
             let start = (play.setup_black, play.setup_white, play.first_player);
             *as_played.entry(start).or_default() += 1;
         }

@@ -54,7 +54,12 @@ function circle(className, { x, y }, r) {
   return shape("circle", { class: className, cx: x, cy: y, r });
 }
 
-/** Browsers misplace type of less than a pixel, so it is set large and scaled down. @param {string} className @param {Point} point @param {string} content */
+/**
+ * Browsers misplace type of less than a pixel, so it is set large and scaled down.
+ * @param {string} className
+ * @param {Point} point
+ * @param {string} content
+ */
 function text(className, { x, y }, content) {
   return shape("text", { class: className, dy: ".35em", transform: `translate(${x} ${y}) scale(.01)` }, content);
 }
@@ -130,7 +135,12 @@ function dimmed(area, region) {
   return [shape("path", { class: "dimmed", d: outline(area) + outline(region) }), rectangle("region", region)];
 }
 
-/** A lettered disc, in chess at the head of an arrow. @param {Picture} picture @param {Mark} mark @param {Mark[]} earlier */
+/**
+ * A lettered disc, in chess at the head of an arrow.
+ * @param {Picture} picture
+ * @param {Mark} mark
+ * @param {Mark[]} earlier
+ */
 function mark(picture, { points, letter, note }, earlier) {
   const [from, to = from] = points.map((point) => seen(picture, point));
   if (!from) return null;

@@ -11,7 +11,12 @@ const PROMOTIONS = Object.entries({ q: "Queen", r: "Rook", b: "Bishop", n: "Knig
 const hand = { position: "", begun: "" };
 
 export class PlayingBoard {
-  /** @param {import("./drawing.js").Picture} picture @param {string[]} legal @param {(move: string) => void} play @param {() => void} redraw */
+  /**
+   * @param {import("./drawing.js").Picture} picture
+   * @param {string[]} legal
+   * @param {(move: string) => void} play
+   * @param {() => void} redraw
+   */
   constructor(picture, legal, play, redraw) {
     this.picture = picture;
     this.legal = legal;

@@ -8,8 +8,18 @@ import { percent, resultBar, score, trend } from "../results.js";
 /** @typedef {import("../results.js").Results} Results */
 /** @typedef {import("../results.js").Record & {games: number, rated: number, predicted_points: number}} Score */
 /** @typedef {{first_year: number, years: number, games: number[]}} Periods */
-/** @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results, mean_rating: string | null, games_by_period: number[], first_place: import("../api.js").Place | null, reference: Results | null, played: Score | null, faced: Score | null}} Continuation */
-/** @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start, starts: import("../api.js").Info["starts"], opening: import("../api.js").OpeningName | null, legal: string[], games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[], more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}} Opening */
+/**
+ * @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results,
+ *   mean_rating: string | null, games_by_period: number[], first_place: import("../api.js").Place | null,
+ *   reference: Results | null, played: Score | null, faced: Score | null}} Continuation
+ */
+/**
+ * @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start,
+ *   starts: import("../api.js").Info["starts"], opening: import("../api.js").OpeningName | null, legal: string[],
+ *   games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[],
+ *   more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}}
+ *   Opening
+ */
 
 /** Those of the moves that are marked on a Go board. */
 export const LETTERS = "abcdefgh";

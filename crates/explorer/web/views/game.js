@@ -12,7 +12,12 @@ import { searchAddress } from "./search.js";
 import { startParameters } from "./starts.js";
 
 /** @typedef {import("../api.js").Info} Info */
-/** @typedef {import("../api.js").Position & {game: import("../api.js").Headers, tags: string[][], opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[], texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game */
+/**
+ * @typedef {import("../api.js").Position & {game: import("../api.js").Headers, tags: string[][],
+ *   opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[],
+ *   texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number,
+ *   bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game
+ */
 
 const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
 const BUTTONS = { Start: -Infinity, Back: -1, Forward: 1, End: Infinity };
@@ -76,7 +81,11 @@ function circumstances({ game, opening }) {
     .join(" · ");
 }
 
-/** The arrow keys step through it, so the Tab key stops only at the move that is shown. @param {Info} info @param {Game} shown */
+/**
+ * The arrow keys step through it, so the Tab key stops only at the move that is shown.
+ * @param {Info} info
+ * @param {Game} shown
+ */
 function moveList(info, { texts, move, novelty, surprises }) {
   const links = texts.map((text, index) => {
     const number = index + 1;

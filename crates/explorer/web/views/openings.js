@@ -21,7 +21,8 @@ import { START, otherStarts, startChoice } from "./starts.js";
 /** More numbers would hide the stones. */
 const MOST_NUMBERED = 40;
 const JOSEKI_REMARK =
-  "Every corner of every game, handicap games too, is turned to lie here, with the side that played there first as Black.";
+  "Every corner of every game, handicap games too, is turned to lie here, " +
+  "with the side that played there first as Black.";
 
 /** @param {Visit} visit */
 export function openings(visit) {
@@ -47,6 +48,7 @@ async function showLine(visit, corner) {
   const isGo = info.game === "go";
   const play = (/** @type {string} */ move) => go(line.after(move));
   const board = new PlayingBoard(picture(info, opening, corner), opening.legal, play, draw);
+  const noun = corner ? "corner" : "game";
   const passName = corner ? "Elsewhere" : "Pass";
   const after = (/** @type {string} */ move) => line.after(move);
 
@@ -64,16 +66,14 @@ async function showLine(visit, corner) {
       element("p", { id: "opening", className: "soft" }, corner ? JOSEKI_REMARK : openingName(opening.opening)),
     ];
     const found = [
-      element("h2", {}, headline(opening, corner ? "corner" : "game")),
+      element("h2", {}, headline(opening, noun)),
       filterRemark(asked),
       otherStarts(info, opening),
       forecastRemark(opening.forecast, after),
       continuationTable(opening, after, { isLettered: isGo, passName, counted: corner ? "Corners" : "Games" }),
       opening.more_continuations > 0 && remark(`And ${count(opening.more_continuations, "rarer move")}.`),
       opening.reference_games !== null &&
-        remark(
-          `The reference, which is not filtered, has it in ${count(opening.reference_games, corner ? "corner" : "game")}.`,
-        ),
+        remark(`The reference, which is not filtered, has it in ${count(opening.reference_games, noun)}.`),
     ];
     const filters = filterPanel(visit, !corner && startChoice(info, opening), transpositionChoice(asked));
     const keys = { Home: () => go(line.at(0)), ArrowLeft: () => line.back(), ArrowRight: () => line.forward() };
@@ -82,7 +82,11 @@ async function showLine(visit, corner) {
   draw();
 }
 
-/** @param {import("../api.js").Info} info @param {Opening} opening @param {import("../board/points.js").Area | null} corner */
+/**
+ * @param {import("../api.js").Info} info
+ * @param {Opening} opening
+ * @param {import("../board/points.js").Area | null} corner
+ */
 function picture(info, { rows, moves, line, continuations }, corner) {
   const grid = new Grid(info.game, info.size);
   const lettered = info.game === "go" ? continuations.slice(0, LETTERS.length) : [];

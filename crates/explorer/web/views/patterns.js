@@ -12,7 +12,11 @@ import { isDrawnLike, plaquetteEditor } from "./plaquette.js";
 /** @typedef {import("../api.js").Card} Card */
 /** @typedef {{card: Card, links: number, share: number}} Neighbour */
 /** @typedef {{method: string, label: string, size: number, members: Card[]}} Community */
-/** @typedef {{card: Card, readings: {card: Card, mover: import("../api.js").Color}[], ranks: Record<string, {rank: number}>, communities: Community[], before: Neighbour[], after: Neighbour[], games: import("../api.js").Place[]}} Pattern */
+/**
+ * @typedef {{card: Card, readings: {card: Card, mover: import("../api.js").Color}[], ranks: Record<string,
+ *   {rank: number}>, communities: Community[], before: Neighbour[], after: Neighbour[],
+ *   games: import("../api.js").Place[]}} Pattern
+ */
 
 const RANKINGS = {
   frequency: "Frequency",

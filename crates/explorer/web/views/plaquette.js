@@ -62,10 +62,10 @@ function picture(pattern, cells, side) {
     cells.some((cell) => cell.x === x && cell.y === y && cell.symbol === "#") ? 0 : 0.5;
   const onBoard = cells.filter(({ symbol }) => symbol !== "#");
   const wood = onBoard.map(({ x, y }) => `M${x - 0.5} ${y - 0.5}h1v1h-1z`);
-  const lines = onBoard.map(
-    ({ x, y }) =>
-      `M${x - reach(x - 1, middle)} ${y}H${x + reach(x + 1, middle)}M${x} ${y - reach(middle, y - 1)}V${y + reach(middle, y + 1)}`,
-  );
+  const lines = onBoard.flatMap(({ x, y }) => [
+    `M${x - reach(x - 1, middle)} ${y}H${x + reach(x + 1, middle)}`,
+    `M${x} ${y - reach(middle, y - 1)}V${y + reach(middle, y + 1)}`,
+  ]);
   const stones = onBoard.flatMap(({ x, y, symbol }) => [
     symbol === "*"
       ? shape("path", { class: "cross", d: `M${x - 0.27} ${y - 0.27}l.54 .54m0-.54l-.54 .54` })

@@ -56,7 +56,11 @@ export class ChessSketch {
     }
   }
 
-  /** A move has a place on the board only if all hits share its position. @param {import("./search.js").Next} next @param {string} text */
+  /**
+   * A move has a place on the board only if all hits share its position.
+   * @param {import("./search.js").Next} next
+   * @param {string} text
+   */
   place({ move, fen, side }, text) {
     if (!fen) return { points: [], text: `${side === "white" ? "White" : "Black"} ${text}`, target: null };
     return { points: this.grid.pointsOf(move), text, target: changed({ fen }) };

@@ -21,6 +21,7 @@ const TOOLS = {
   "*": "Black plays here",
 };
 const REGION_TOOL = "region";
+const REGION_HINT = "Choose the region by dragging the mouse, or with “Region”.";
 /** Until one is chosen, the region takes in so many lines around the stones, and an edge that is as near again. */
 const REACH = 2;
 
@@ -119,7 +120,7 @@ export class GoSketch {
       remark(
         isChoosingRegion
           ? "Drag over the region, or press two of its corners."
-          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. Choose the region by dragging the mouse, or with “Region”.`,
+          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. ${REGION_HINT}`,
       ),
       controls(
         field("Between moves", this.plies, (plies) => go(changed({ plies: plies.replace("-", "..") || null })), {
@@ -152,7 +153,12 @@ export class GoSketch {
   }
 }
 
-/** With a stone more, and without those that it surely captures. @param {string[]} before @param {Point} point @param {"X" | "O"} own */
+/**
+ * With a stone more, and without those that it surely captures.
+ * @param {string[]} before
+ * @param {Point} point
+ * @param {"X" | "O"} own
+ */
 function played(before, point, own) {
   let rows = withSymbol(before, point, own);
   const at = (/** @type {Point} */ { x, y }) => rows[y]?.[x];

@@ -12,10 +12,19 @@ import { ChessSketch } from "./search-chess.js";
 import { GoSketch, regionText } from "./search-go.js";
 
 /** @typedef {import("../api.js").Visit} Visit */
-/** @typedef {import("../results.js").Record & {move: string, side: import("../api.js").Color, fen: string | null}} Next */
+/**
+ * @typedef {import("../results.js").Record & {move: string, side: import("../api.js").Color, fen: string | null}} Next
+ */
 /** @typedef {{year: number, games: number, of: number}} Year */
-/** @typedef {{games: number, hits: number, games_searched: number, board: string | null, origin: number[] | null, continuations: {move_text: string, hits: number, later: number}[], marks: Next[], more_continuations: number, years: Year[], page: import("../api.js").Place[]}} Found */
-/** A continuation on the user's board. @typedef {{points: import("../board/points.js").Point[], text: string, target: string | null}} Placed */
+/**
+ * @typedef {{games: number, hits: number, games_searched: number, board: string | null, origin: number[] | null,
+ *   continuations: {move_text: string, hits: number, later: number}[], marks: Next[], more_continuations: number,
+ *   years: Year[], page: import("../api.js").Place[]}} Found
+ */
+/**
+ * A continuation on the user's board.
+ * @typedef {{points: import("../board/points.js").Point[], text: string, target: string | null}} Placed
+ */
 /** What the user has drawn. @typedef {object} Sketch
  * @property {() => string | null} condition
  * @property {(next: Next, text: string, found: Found) => Placed} place
@@ -32,10 +41,18 @@ const PAUSE = 120;
 /** A year with fewer games would make a spike of nothing. */
 const FEWEST_A_YEAR = 20;
 
-/** While a search runs, the last one's results stay in their place. @type {{asked: URLSearchParams, found: Found} | null} */
+/**
+ * While a search runs, the last one's results stay in their place.
+ * @type {{asked: URLSearchParams, found: Found} | null}
+ */
 let last = null;
 
-/** The search that starts from a position. @param {import("../api.js").Info} info @param {import("../api.js").Position} position @param {import("../board/points.js").Area | null} region */
+/**
+ * The search that starts from a position.
+ * @param {import("../api.js").Info} info
+ * @param {import("../api.js").Position} position
+ * @param {import("../board/points.js").Area | null} region
+ */
 export function searchAddress(info, { rows, fen }, region) {
   const grid = new Grid(info.game, info.size);
   return address(
@@ -101,7 +118,12 @@ export async function search(visit) {
   draw();
 }
 
-/** Both sides' moves on one point share a letter. @param {"go" | "chess"} game @param {Sketch | null} sketch @param {Found} found */
+/**
+ * Both sides' moves on one point share a letter.
+ * @param {"go" | "chess"} game
+ * @param {Sketch | null} sketch
+ * @param {Found} found
+ */
 function placeAll(game, sketch, found) {
   const lettered = [...new Set(found.marks.map((next) => next.move))];
   return found.marks.map((next, place) => {
@@ -134,7 +156,9 @@ function hint(game, isWaiting, problem) {
   if (isWaiting) return element("h2", {}, "Searching…");
   return remark(
     game === "go"
-      ? "Place stones, and drag over the part of the board that must match. It is sought in every orientation and with either side as Black: in a corner or on a side if the region touches one, and else anywhere."
+      ? "Place stones, and drag over the part of the board that must match. " +
+          "It is sought in every orientation and with either side as Black: " +
+          "in a corner or on a side if the region touches one, and else anywhere."
       : "Pick a piece and place it, or paste a FEN or some moves.",
   );
 }

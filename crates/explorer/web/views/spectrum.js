@@ -8,7 +8,10 @@ import { unfilteredRemark } from "../filters.js";
 import { cards } from "./patterns.js";
 
 /** @typedef {{re: number, im: number, text: string, ipr: number}} Eigenvalue */
-/** @typedef {{matrix: string, plot: string, eigenvalues: Eigenvalue[], eigenvector: number, components: {card: import("../api.js").Card, text: string}[], fills_territory: boolean}} Spectrum */
+/**
+ * @typedef {{matrix: string, plot: string, eigenvalues: Eigenvalue[], eigenvector: number,
+ *   components: {card: import("../api.js").Card, text: string}[], fills_territory: boolean}} Spectrum
+ */
 
 const MATRICES = { false: "G: along the links", true: "G*: against them" };
 /** Eigenvalues within this distance are hard to tell apart on the plot. */
@@ -45,7 +48,8 @@ export async function spectrum(visit) {
       button("Next", eigenvector < eigenvalues.length && step(1)),
     ),
     remark(
-      "Press near an eigenvalue, or use the arrow keys. The nearer it is to the circle, the longer play stays among its moves.",
+      "Press near an eigenvalue, or use the arrow keys. ",
+      "The nearer it is to the circle, the longer play stays among its moves.",
     ),
   ];
   const found = [
@@ -55,7 +59,7 @@ export async function spectrum(visit) {
       element(
         "p",
         { className: "note" },
-        "These moves fill the mover's own territory, as some programs do at the end of a game.",
+        "Many of these moves fill the mover's own territory, as some programs do at the end of a game.",
       ),
     element("h3", {}, "It lies on about ", Math.round(ipr), " of the nodes. Its largest components are:"),
     cards(components.map((each) => ({ card: each.card, label: each.text }))),
@@ -75,7 +79,11 @@ function chooseNearest(event) {
   if (distance <= REACH) go(refiltered(link.getAttribute("href") ?? ""));
 }
 
-/** Links to those that crowd the chosen one, or hide under it. @param {Eigenvalue[]} eigenvalues @param {number} chosen */
+/**
+ * Links to those that crowd the chosen one, or hide under it.
+ * @param {Eigenvalue[]} eigenvalues
+ * @param {number} chosen
+ */
 function nearby(eigenvalues, chosen) {
   const centre = eigenvalues[chosen - 1];
   const near = eigenvalues

@@ -49,8 +49,7 @@ impl CornerLine {
         Self::read(&Vec::from_iter(words.iter().map(String::as_str)), size)
     }
 
-    /// The same on one size of board.
-    pub fn read(words: &[&str], size: u8) -> Result<Self, String> {
+    fn read(words: &[&str], size: u8) -> Result<Self, String> {
         let lines = Corner::usual_lines(size);
         let corners = Corner::all(size, lines);
         let mut moves = Vec::<Move>::new();
