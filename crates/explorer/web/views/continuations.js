@@ -46,6 +46,18 @@ function shares({ games_by_period }, { first_year, years, games }) {
   return periods.length > 1 && trend(periods);
 }
 
+/**
+ * What a move adds to the opening's name.
+ * @param {import("../api.js").OpeningName | null} before @param {import("../api.js").OpeningName | null} after
+ */
+function newName(before, after) {
+  if (!after || after.name === before?.name) return null;
+  const known = before?.name.split(/[:,] /) ?? [];
+  const parts = after.name.split(/[:,] /);
+  const added = parts.slice(parts.findIndex((part, place) => part !== known[place]));
+  return element("span", { className: "name", title: openingName(after) ?? "" }, `${after.eco} ${added.join(", ")}`);
+}
+
 /** @param {Continuation} next @param {import("../api.js").Color} toMove */
 function firstPlayer({ first_place: place }, toMove) {
   if (!place) return null;
@@ -65,8 +77,7 @@ export function continuationTable(opening, after, { isLettered, passName, counte
     const { move, text } = next;
     const letter = isLettered && move !== "pass" && LETTERS[place] && `${LETTERS[place]}: `;
     const link = element("a", { href: after(move), className: "move" }, letter, move === "pass" ? passName : text);
-    const name = next.opening?.name !== opening.opening?.name && openingName(next.opening);
-    return block("", link, name && element("span", { className: "name", title: name }, name));
+    return block("", link, newName(opening.opening, next.opening));
   };
 
   const made = table("Continuations", continuations, [

@@ -11,6 +11,8 @@ use crate::words::{count, number, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
 const DRAWN: usize = 8;
+/// A letter on a smaller one cannot be read.
+const WHOLE_GO_BOARD_PIXELS: usize = 300;
 const MOVES_NAMED: usize = 3;
 
 pub fn finding(review: &Review) -> Option<Finding> {
@@ -58,7 +60,9 @@ pub fn add_to(section: &mut Section, review: &Review) {
     };
     let caption = format!("A is the reference's most played move, and B the one played. {order}");
     let cards = review.exits.iter().take(DRAWN).map(|exit| card(plays, exit));
-    section.figure(Figure::gallery(id(plays), title, caption, cards).sized(BOARD_PIXELS));
+    let is_whole_go_board = plays.kind().size().is_some() && plays.corners().is_none();
+    let pixels = if is_whole_go_board { WHOLE_GO_BOARD_PIXELS } else { BOARD_PIXELS };
+    section.figure(Figure::gallery(id(plays), title, caption, cards).sized(pixels));
 
     if review.exits.is_empty() {
         section.note(format!(
