@@ -102,8 +102,11 @@ impl Graph {
     fn largest_components(&self, vector: &[Complex], most: usize) -> Vec<(Node, Complex)> {
         // The busiest nodes come first, and their components set a bar that few others pass.
         let busiest = self.nodes.len().min(most.saturating_mul(20));
-        let squares: Vec<f64> = vector.iter().take(busiest).map(Complex::norm_sqr).collect();
-        let bar = falling(&squares).get(most).map_or(LEAST_SQUARE, |bar| bar.max(LEAST_SQUARE));
+        let mut squares: Vec<f64> = vector.iter().take(busiest).map(Complex::norm_sqr).collect();
+        let mut bar = LEAST_SQUARE;
+        if most < squares.len() {
+            bar = bar.max(*squares.select_nth_unstable_by(most, |a, b| b.total_cmp(a)).1);
+        }
 
         let components = self.nodes.iter().copied().zip(vector.iter().copied());
         let mut largest: Vec<_> = components.filter(|(_, x)| x.norm_sqr() >= bar).collect();

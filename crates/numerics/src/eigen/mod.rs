@@ -6,6 +6,7 @@
 //! is returned without its true residual.
 
 mod basis;
+mod inverse_iteration;
 mod krylov;
 mod memory;
 mod modes;
@@ -18,6 +19,7 @@ pub use memory::available_memory;
 use moveweave_progress::Progress;
 pub use pairs::Eigenpairs;
 
+use self::inverse_iteration::Hessenberg;
 use self::krylov::{Attempt, Plan};
 use self::modes::Modes;
 use crate::{Chain, LANES, SolveError};
@@ -94,14 +96,25 @@ pub fn dense(chain: &Chain, count: usize, progress: &Progress) -> Result<Eigenpa
     }
     let mut modes = Modes::of(matrix.as_ref())?;
     modes.keep_leading(count);
+
+    // Back substitution can lose a vector whose eigenvalue is nearly defective.
     let residuals = Eigenpairs::measure(chain, modes.clone(), usize::MAX, progress)?.residuals;
-    for (index, residual) in residuals.into_iter().enumerate() {
-        // Back substitution can lose a vector whose eigenvalue is nearly defective.
-        if modes.values[index].im >= 0.0 && (residual.is_nan() || residual > TOLERANCE / 10.0) {
+    let is_lost = |&index: &usize| {
+        modes.values[index].im >= 0.0
+            && (residuals[index].is_nan() || residuals[index] > TOLERANCE / 10.0)
+    };
+    let lost: Vec<usize> = (0..residuals.len()).filter(is_lost).collect();
+    if !lost.is_empty() {
+        let form = Hessenberg::of(matrix);
+        for index in lost {
             progress.check()?;
-            modes.recompute_vector(matrix.as_ref(), index);
+            modes.replace_vector(
+                index,
+                form.eigenvector(modes.values[index], index as u64).as_ref(),
+            );
         }
     }
+
     let pairs = Eigenpairs::measure(chain, modes, count, progress)?;
     match pairs.worst_residual() {
         ..=TOLERANCE => Ok(pairs),

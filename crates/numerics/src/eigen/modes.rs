@@ -1,12 +1,15 @@
 //! The eigenpairs of a small dense matrix, in real storage.
 
-use faer::linalg::solvers::Solve;
-use faer::{Mat, MatRef};
-use rand::RngExt;
+use faer::diag::Diag;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::evd::{ComputeEigenvectors, EvdError, EvdParams, evd_real, evd_scratch};
+use faer::{Auto, Mat, MatRef};
 
 use super::Complex;
 use crate::SolveError;
-use crate::random::generator;
+
+/// From this size on, faer's own numbers of shifts are up to a quarter slower than those below.
+const LARGE: usize = 590;
 
 /// Moduli this close count as equal, so that rounding does not decide the order of `x` and `-x`.
 const TIE: f64 = 1e-10;
@@ -24,53 +27,36 @@ impl Modes {
     pub fn of(matrix: MatRef<'_, f64>) -> Result<Self, SolveError> {
         let failed =
             SolveError::Unconverged { what: "the dense eigensolver", error: f64::INFINITY };
-        let solved = matrix.eigen().map_err(|_| failed)?;
-        let all = solved.S().column_vector();
-        let vectors = solved.U();
-        let mut leaders: Vec<usize> = (0..all.nrows()).filter(|&i| all[i].im >= 0.0).collect();
+        let (all, vectors) = solve(matrix).map_err(|_| failed)?;
+        let mut leaders: Vec<usize> = (0..all.len()).filter(|&i| all[i].im >= 0.0).collect();
         leaders.sort_by(|&a, &b| all[b].norm().total_cmp(&all[a].norm()));
         for tied in
             leaders.chunk_by_mut(|&a, &b| all[a].norm() - all[b].norm() <= TIE * all[a].norm())
         {
             tied.sort_by(|&a, &b| all[b].re.total_cmp(&all[a].re));
         }
-        let columns: Vec<(usize, bool)> = leaders
-            .into_iter()
-            .flat_map(|i| [(i, false)].into_iter().chain((all[i].im > 0.0).then_some((i, true))))
-            .collect();
-        let scales: Vec<f64> = (0..all.nrows()).map(|i| vectors.col(i).norm_l2().recip()).collect();
-        let entry = |row: usize, column: usize| {
-            let (i, is_second) = columns[column];
-            scales[i] * if is_second { vectors[(row, i)].im } else { vectors[(row, i)].re }
-        };
-        let values = columns
-            .iter()
-            .map(|&(i, is_second)| if is_second { all[i].conj() } else { all[i] })
-            .collect();
-        Ok(Self { values, vectors: Mat::from_fn(all.nrows(), columns.len(), entry) })
-    }
 
-    /// One step of inverse iteration, which leaves a small residual even where more steps would
-    /// not.
-    pub fn recompute_vector(&mut self, matrix: MatRef<'_, f64>, index: usize) {
-        // The nudge keeps the factors from being exactly singular.
-        let size = matrix.nrows();
-        let shift = self.values[index] + 1e-14;
-        let mut rng = generator(0, index as u64);
-        let shifted = Mat::from_fn(size, size, |i, j| {
-            if i == j { matrix[(i, j)] - shift } else { matrix[(i, j)].into() }
-        });
-        let vector = shifted
-            .partial_piv_lu()
-            .solve(Mat::from_fn(size, 1, |_, _| Complex::from(rng.random::<f64>() - 0.5)));
-        let length = vector.norm_l2();
-        for (part, column) in columns_of(&self.values, index).enumerate() {
-            for row in 0..size {
-                let entry = vector[(row, 0)];
-                let component = if part == 0 { entry.re } else { entry.im };
-                self.vectors[(row, column)] = component / length;
+        let mut modes = Self { values: Vec::new(), vectors: Mat::zeros(all.len(), all.len()) };
+        for leader in leaders {
+            let columns = columns_of(&all, leader);
+            let vector = vectors.get(.., columns.clone());
+            let scale = vector.norm_l2().recip();
+            for column in columns {
+                let target = modes.vectors.col_as_slice_mut(modes.values.len());
+                target
+                    .iter_mut()
+                    .zip(vectors.col_as_slice(column))
+                    .for_each(|(to, x)| *to = scale * x);
+                modes.values.push(all[column]);
             }
         }
+        Ok(modes)
+    }
+
+    /// `parts` has the real and the imaginary part.
+    pub fn replace_vector(&mut self, index: usize, parts: MatRef<'_, f64>) {
+        let columns = columns_of(&self.values, index);
+        self.vectors.get_mut(.., columns.clone()).copy_from(parts.subcols(0, columns.len()));
     }
 
     /// `count`, or one more if that would part a pair.
@@ -84,6 +70,54 @@ impl Modes {
         self.values.truncate(count);
         self.vectors.truncate(self.vectors.nrows(), count);
     }
+}
+
+/// In no order, but stored as in [`Modes`].
+fn solve(matrix: MatRef<'_, f64>) -> Result<(Vec<Complex>, Mat<f64>), EvdError> {
+    extern "C" fn shifts(size: usize, _: usize) -> usize {
+        if size < 3000 { 32 } else { 64 }
+    }
+    extern "C" fn deflation_window(size: usize, active: usize) -> usize {
+        shifts(size, active) * 3 / 2
+    }
+
+    let size = matrix.nrows();
+    let mut parameters = <EvdParams as Auto<f64>>::auto();
+    if size >= LARGE {
+        parameters.schur.recommended_shift_count = shifts;
+        parameters.schur.recommended_deflation_window = deflation_window;
+        parameters.schur.nibble_threshold = 30;
+    }
+
+    let threads = faer::get_global_parallelism();
+    let [left, right] = [ComputeEigenvectors::No, ComputeEigenvectors::Yes];
+    let mut scratch =
+        MemBuffer::new(evd_scratch::<f64>(size, left, right, threads, parameters.into()));
+    let [mut re, mut im] = [Diag::zeros(size), Diag::zeros(size)];
+    let mut vectors = Mat::zeros(size, size);
+    let stack = MemStack::new(&mut scratch);
+    evd_real(
+        matrix,
+        re.as_mut(),
+        im.as_mut(),
+        None,
+        Some(vectors.as_mut()),
+        threads,
+        stack,
+        parameters.into(),
+    )?;
+
+    let mut values: Vec<_> = (0..size).map(|i| Complex::new(re[i], im[i])).collect();
+    let mut first = 0;
+    while first < size {
+        // A pair may come with its negative imaginary part first.
+        if values[first].im < 0.0 {
+            values.swap(first, first + 1);
+            vectors.col_as_slice_mut(first + 1).iter_mut().for_each(|x| *x = -*x);
+        }
+        first = columns_of(&values, first).end;
+    }
+    Ok((values, vectors))
 }
 
 /// The columns that hold the eigenvector of `values[index]`.
