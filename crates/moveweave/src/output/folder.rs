@@ -104,7 +104,7 @@ fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<(
         .folders
         .par_iter()
         .try_for_each(|(name, inner)| fill(inner, &folder.join(name), tables))?;
-    for (name, write) in &contents.files {
+    contents.files.par_iter().try_for_each(|(name, write)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         write_buffered(&path, |out| {
@@ -112,8 +112,8 @@ fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<(
                 out.write_all(tables.csv_start())?;
             }
             write(out)
-        })?;
-    }
+        })
+    })?;
     if let Some(page) = &contents.page {
         fs::write(folder.join(PAGE), page.html(tables.extension()))?;
     }

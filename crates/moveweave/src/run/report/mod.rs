@@ -14,6 +14,7 @@ use moveweave_report::words::count;
 use moveweave_report::{Page, Presentation, sections};
 use moveweave_rules::{Kind, Overview};
 use moveweave_trends::Calendar;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use self::networks::Networks;
@@ -49,6 +50,38 @@ const FOR_PLAYERS: [Section; 6] = [
     Section::Growth,
 ];
 
+type Make = fn(&Makers<'_>) -> Result<Part, Error>;
+
+/// The sections of one chain share results, and are made in turn. The chains are made side by side.
+const CHAINS: [&[(Section, Make)]; 5] = [
+    &[
+        (Section::Network, |all| all.networks.network()),
+        (Section::Rank, |all| all.networks.rank()),
+        (Section::Spectrum, |all| all.networks.spectrum()),
+        (Section::Communities, |all| all.networks.communities()),
+        (Section::Phases, |all| all.networks.phases()),
+        (Section::Anomalies, |all| all.networks.anomalies()),
+    ],
+    &[(Section::Levels, |all| all.networks.levels())],
+    &[
+        (Section::Info, |all| Ok(all.context.info(all.warnings))),
+        (Section::Trends, |all| all.openings.trends()),
+    ],
+    &[
+        (Section::Tree, |all| all.openings.tree()),
+        (Section::Growth, |all| all.openings.growth()),
+        (Section::Model, |all| all.openings.model()),
+    ],
+    &[(Section::Corners, |all| all.openings.corners())],
+];
+
+struct Makers<'a> {
+    context: &'a Context<'a>,
+    networks: Networks<'a>,
+    openings: Openings<'a>,
+    warnings: &'a [String],
+}
+
 /// Every analysis that suits the games, as one page: `index.html` in the written folder.
 ///
 /// An analysis that fails, or has too few games, says so on the page and costs no other.
@@ -78,29 +111,26 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
         let networks = Networks::new(&context)?;
         let openings = Openings::new(&context)?;
 
+        let wanted: Vec<_> =
+            wanted.into_iter().filter(|&each| context.has_place_for(each)).collect();
+
+        // The user named the reference, so a fault in it is theirs to hear of at once.
+        let mut made = BTreeMap::new();
+        if wanted.contains(&Section::Player) {
+            made.insert(Section::Player, Ok(without_panic(|| openings.player(&mut reading))?));
+        }
+        let makers = Makers { context: &context, networks, openings, warnings: &reading.warnings };
+        let chains = CHAINS.into_par_iter().with_max_len(1).flat_map_iter(|chain| {
+            let sections = chain.iter().filter(|(section, _)| wanted.contains(section));
+            sections.map(|&(section, make)| (section, without_panic(|| make(&makers))))
+        });
+        made.extend(chains.collect::<Vec<_>>());
+
         let mut assembly = Assembly::default();
-        for section in wanted.into_iter().filter(|&section| context.has_place_for(section)) {
-            let made = without_panic(|| match section {
-                Section::Info => Ok(context.info(&reading.warnings)),
-                Section::Player => openings.player(&mut reading),
-                Section::Network => networks.network(),
-                Section::Rank => networks.rank(),
-                Section::Spectrum => networks.spectrum(),
-                Section::Communities => networks.communities(),
-                Section::Phases => networks.phases(),
-                Section::Levels => networks.levels(),
-                Section::Anomalies => networks.anomalies(),
-                Section::Tree => openings.tree(),
-                Section::Growth => openings.growth(),
-                Section::Model => openings.model(),
-                Section::Corners => openings.corners(),
-                Section::Trends => openings.trends(),
-            });
-            match made {
+        for (section, part) in wanted.iter().filter_map(|section| made.remove_entry(section)) {
+            match part {
                 Ok(part) => assembly.add(section, part),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                // The user named the reference, so a fault in it is theirs to hear of at once.
-                Err(error) if section == Section::Player => return Err(error),
                 Err(error) => assembly.omit(section, &error),
             }
         }
@@ -274,4 +304,12 @@ impl Section {
             Self::Trends => "When play changed",
         }
     }
+}
+
+#[test]
+fn every_section_but_the_player_s_is_in_one_chain() {
+    let mut chained: Vec<_> = CHAINS.concat().into_iter().map(|(section, _)| section).collect();
+    chained.push(Section::Player);
+    chained.sort();
+    assert_eq!(chained, Section::ALL);
 }

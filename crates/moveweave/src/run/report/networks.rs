@@ -12,6 +12,7 @@ use moveweave_report::sections::spectrum::Spectra;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, results, sections};
 use moveweave_rules::Level;
+use rayon::prelude::*;
 
 use super::{Context, Part};
 use crate::output::{Contents, Draft};
@@ -188,7 +189,8 @@ impl<'a> Networks<'a> {
 
     pub fn spectrum(&self) -> Result<Part, Error> {
         self.main()?;
-        let solved = self.layers.iter().map(Layer::spectra).collect::<Result<Vec<_>, _>>()?;
+        let solved = Vec::from_par_iter(self.layers.par_iter().with_max_len(1).map(Layer::spectra));
+        let solved = solved.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let mut shown = Vec::new();
         let mut folders = Vec::new();
@@ -234,20 +236,21 @@ impl<'a> Networks<'a> {
     pub fn phases(&self) -> Result<Part, Error> {
         let layer = self.main()?;
         let plan = SpectrumPlan { dual: false, count: PHASE_PAIRS, components: TOP };
-        let mut draft = Draft::new((), Presentation::default());
-        let mut studied = Vec::new();
-        for (name, phase) in PHASES {
+        let study = |(name, phase)| {
             let definition = Definition { phase: Some(phase), ..layer.definition.clone() };
             let network = self.context.games.passing_network(&definition, layer.progress())?;
             let spectrum = network.matrix(&layer.surfer)?.spectrum(plan, None, layer.progress())?;
+            Ok((name, definition, network.counts().clone(), spectrum))
+        };
+        let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
 
+        let mut draft = Draft::new((), Presentation::default());
+        let mut studied = Vec::new();
+        for phase in solved {
+            let (name, definition, counts, spectrum) = phase?;
             let folder = layer.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_PAIRS));
             draft.contents.folders.push((name.into(), folder));
-            studied.push((
-                format!("{name} {PHASE_MOVES} moves"),
-                network.counts().clone(),
-                spectrum,
-            ));
+            studied.push((format!("{name} {PHASE_MOVES} moves"), counts, spectrum));
         }
 
         let shown: Vec<_> = studied
