@@ -1,8 +1,10 @@
 //! How surprising each link of a game is to the network of all the other games.
 
+use std::hash::Hash;
+
 use foldhash::{HashMap, HashMapExt};
 
-use crate::{Network, Node, NodeTotals, Trace};
+use crate::{Network, NodeTotals, Trace};
 
 /// One link's surprise, in bits.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,69 +36,92 @@ impl<'a> Judge<'a> {
 
     /// For a game that the network counted.
     pub fn surprises(&self, trace: &Trace) -> Vec<Surprise> {
-        let game = LeftOutGame::new(self.network, trace);
+        let game = LeftOutGame::new(self.network, self.totals, trace);
 
-        let links = trace.node_links().zip(&trace.links);
-        links
-            .map(|((source, target), &(_, index))| {
-                let anywhere = self.chance_anywhere(&game, target);
-                let here = self.chance_after(&game, source, target, anywhere);
-                Surprise { index, rarity: -anywhere.log2(), disorder: (anywhere / here).log2() }
-            })
-            .collect()
+        let surprises = game.own_links.iter().zip(&trace.links).map(|(&link, &(_, index))| {
+            let link = &game.distinct[link];
+            let anywhere = self.chance_anywhere(&game, link);
+            let here = self.chance_after(&game, link, anywhere);
+            Surprise { index, rarity: -anywhere.log2(), disorder: (anywhere / here).log2() }
+        });
+        surprises.collect()
     }
 
-    /// The chance that a link of the other games leads to `target`.
-    fn chance_anywhere(&self, game: &LeftOutGame, target: Node) -> f64 {
-        let in_links = self.totals[target as usize].in_links - game.shares[&target].in_links;
-        (in_links as f64 + 0.5) / (self.links - game.links as f64 + 0.5 * self.targets)
+    /// The chance that a link of the other games leads to this one's target.
+    fn chance_anywhere(&self, game: &LeftOutGame, link: &DistinctLink) -> f64 {
+        let in_links = game.others[link.target].in_links;
+        (in_links as f64 + 0.5) / (self.links - game.own_links.len() as f64 + 0.5 * self.targets)
     }
 
-    /// The same for a link from `source`, by Witten and Bell's smoothing: a source with many
+    /// The same for a link from its source, by Witten and Bell's smoothing: a source with many
     /// different sequels expects more new ones.
-    fn chance_after(&self, game: &LeftOutGame, source: Node, target: Node, anywhere: f64) -> f64 {
-        let total = self.totals[source as usize];
-        let share = game.shares[&source];
-        let novelty = f64::from(total.out_degree - share.out_degree) + 1.0;
-        let out_links = (total.out_links - share.out_links) as f64;
-
-        let seen = game.elsewhere[&(source, target)] as f64;
-        (seen + novelty * anywhere) / (out_links + novelty)
+    fn chance_after(&self, game: &LeftOutGame, link: &DistinctLink, anywhere: f64) -> f64 {
+        let source = game.others[link.source];
+        let novelty = f64::from(source.out_degree) + 1.0;
+        (link.elsewhere as f64 + novelty * anywhere) / (source.out_links as f64 + novelty)
     }
 }
 
-/// What it takes to leave one game out of a network.
+/// A network without one game, as far as that game's own links ask for it.
 struct LeftOutGame {
-    links: usize,
-    /// For each of its links, the count in the other games.
-    elsewhere: HashMap<(Node, Node), u64>,
-    /// For each of its nodes, the game's own share of the totals.
-    shares: HashMap<Node, NodeTotals>,
+    /// Each as its place in `distinct`.
+    own_links: Vec<usize>,
+    distinct: Vec<DistinctLink>,
+    /// For each of its nodes, the totals in the other games.
+    others: Vec<NodeTotals>,
+}
+
+struct DistinctLink {
+    /// Places in [`LeftOutGame::others`].
+    source: usize,
+    target: usize,
+    here: u64,
+    elsewhere: u64,
 }
 
 impl LeftOutGame {
-    fn new(network: &Network, trace: &Trace) -> Self {
-        let links = trace.links.len();
-        let mut counts = HashMap::<(Node, Node), u64>::with_capacity(links);
-        for link in trace.node_links() {
-            *counts.entry(link).or_default() += 1;
+    fn new(network: &Network, totals: &[NodeTotals], trace: &Trace) -> Self {
+        let mut nodes = Numbering::with_capacity(trace.nodes.len());
+        let mut links = Numbering::with_capacity(trace.links.len());
+        let mut distinct = Vec::with_capacity(trace.links.len());
+        let mut own_links = Vec::with_capacity(trace.links.len());
+        for link @ (source, target) in trace.node_links() {
+            let place = links.number(link);
+            if place == distinct.len() {
+                let [source, target] = [source, target].map(|node| nodes.number(node));
+                distinct.push(DistinctLink { source, target, here: 0, elsewhere: 0 });
+            }
+            distinct[place].here += 1;
+            own_links.push(place);
         }
 
-        let distinct: Vec<_> = counts.keys().copied().collect();
-        let in_all_games = network.links.count_each(&distinct);
-
-        // Each count in this game gives way to that in the others, which spares a second map.
-        let mut shares = HashMap::<Node, NodeTotals>::with_capacity(links);
-        for ((&(source, target), count), in_all) in counts.iter_mut().zip(in_all_games) {
-            let here = *count;
-            let elsewhere = in_all - here;
-            *count = elsewhere;
-
-            shares.entry(target).or_default().in_links += here;
-            let share = shares.entry(source).or_default();
-            share.out_links += here;
-            share.out_degree += u32::from(elsewhere == 0);
+        // In loops of their own, the reads from all over memory overlap.
+        let mut others: Vec<_> = nodes.met.iter().map(|&node| totals[node as usize]).collect();
+        for (link, in_all) in distinct.iter_mut().zip(network.links.count_each(&links.met)) {
+            link.elsewhere = in_all - link.here;
+            others[link.target].in_links -= link.here;
+            others[link.source].out_links -= link.here;
+            others[link.source].out_degree -= u32::from(link.elsewhere == 0);
         }
-        Self { links, elsewhere: counts, shares }
+        Self { own_links, distinct, others }
+    }
+}
+
+/// Numbers values from 0 as they are first met.
+struct Numbering<T> {
+    met: Vec<T>,
+    numbers: HashMap<T, usize>,
+}
+
+impl<T: Copy + Eq + Hash> Numbering<T> {
+    fn with_capacity(values: usize) -> Self {
+        Self { met: Vec::with_capacity(values), numbers: HashMap::with_capacity(values) }
+    }
+
+    fn number(&mut self, value: T) -> usize {
+        *self.numbers.entry(value).or_insert_with(|| {
+            self.met.push(value);
+            self.met.len() - 1
+        })
     }
 }
