@@ -10,13 +10,14 @@ use arrow_array::{
 use serde_json::{Map, Value};
 
 pub trait Cell: Sized {
-    fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef;
+    /// Not generic, or each column of each table would compile its own builder.
+    fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef;
 }
 
 macro_rules! cells {
     ($($type:ty),+ => $array:ty, $convert:expr) => {$(
         impl Cell for $type {
-            fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef {
+            fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef {
                 Arc::new(values.map(|value| value.and_then($convert)).collect::<$array>())
             }
         }
@@ -29,8 +30,8 @@ cells!(bool => BooleanArray, Some);
 cells!(&str, String => StringArray, Some);
 
 impl<C: Cell> Cell for Option<C> {
-    fn column(values: impl Iterator<Item = Option<Self>>) -> ArrayRef {
-        C::column(values.map(Option::flatten))
+    fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef {
+        C::column(&mut values.map(Option::flatten))
     }
 }
 

@@ -26,7 +26,7 @@ impl Columns {
 
     #[must_use]
     pub fn with<C: Cell>(mut self, name: &str, values: impl IntoIterator<Item = C>) -> Self {
-        self.0.push((name.into(), C::column(values.into_iter().map(Some))));
+        self.0.push((name.into(), C::column(&mut values.into_iter().map(Some))));
         self
     }
 
@@ -52,7 +52,12 @@ pub struct Rows<'a, T> {
 
 impl<'a, T> Rows<'a, T> {
     #[must_use]
-    pub fn field<C: Cell>(self, name: &str, field: impl FnMut(&'a T) -> C) -> Self {
+    pub fn field<C: Cell>(self, name: &str, mut field: impl FnMut(&'a T) -> C) -> Self {
+        self.dynamic_field(name, &mut field)
+    }
+
+    /// The fields of one type share this code.
+    fn dynamic_field<C: Cell>(self, name: &str, field: &mut dyn FnMut(&'a T) -> C) -> Self {
         Self { columns: self.columns.with(name, self.items.iter().map(field)), ..self }
     }
 
