@@ -68,7 +68,7 @@ fn a_falling_rate_and_a_gumbel() {
             )
         })
         .collect();
-    let fit = FallingRate::fit(&rows).unwrap();
+    let fit = FallingRate::fit(rows.iter().copied()).unwrap();
     assert!(
         (fit.exponent - 0.88).abs() < 3.0 * fit.error
             && (fit.prefactor - 0.4).abs() < 3.0 * fit.prefactor_error

@@ -19,6 +19,12 @@ pub fn sample(sample: usize, seed: u64) -> impl Fn(u64) -> bool + Sync {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Popularity(pub(crate) Vec<Vec<Histogram>>);
 
+impl Default for Popularity {
+    fn default() -> Self {
+        Self(vec![Vec::new(); SAMPLES])
+    }
+}
+
 impl Popularity {
     /// `levels` gives the histogram of each depth for the games that it is told to keep.
     pub fn count(

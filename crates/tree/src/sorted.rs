@@ -24,7 +24,7 @@ impl Branch {
 }
 
 /// The order of some games. Methods that need their tokens take the same `games` again.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Tree {
     /// The game at each place. Equal games keep their order.
     pub order: Vec<u32>,
@@ -32,6 +32,7 @@ pub struct Tree {
     shared: Vec<u32>,
     lengths: Vec<u32>,
     /// For a part of a larger tree: down to what depth each game's vertices are counted elsewhere.
+    #[serde(skip)]
     trunk_depths: Option<Arc<[u32]>>,
 }
 
@@ -51,6 +52,19 @@ impl Tree {
         Self { order, shared, lengths, trunk_depths: None }
     }
 
+    pub fn with_capacity(games: usize) -> Self {
+        let [order, shared, lengths] = [(); 3].map(|()| Vec::with_capacity(games));
+        Self { order, shared, lengths, trunk_depths: None }
+    }
+
+    /// Adds games that sort after these, the first of which shares so many tokens with our last.
+    pub fn append(&mut self, later: &Self, shared: usize) {
+        self.order.extend_from_slice(&later.order);
+        self.lengths.extend_from_slice(&later.lengths);
+        self.shared.extend(later.shared.first().map(|_| shared as u32));
+        self.shared.extend(later.shared.iter().skip(1));
+    }
+
     /// Leaves each game's vertices down to its depth here out of all statistics. They must be ones
     /// that other games share, here or elsewhere.
     #[must_use]
@@ -65,10 +79,8 @@ impl Tree {
     /// The tree of some of the games, without sorting again.
     pub fn subset(&self, keep: impl Fn(u32) -> bool) -> Self {
         let mut subset = Self {
-            order: Vec::new(),
-            shared: Vec::new(),
-            lengths: Vec::new(),
             trunk_depths: self.trunk_depths.clone(),
+            ..Self::with_capacity(self.order.len())
         };
         let mut shared = 0;
         for (place, &game) in self.order.iter().enumerate() {
@@ -93,6 +105,33 @@ impl Tree {
 
     pub fn games_of(&self, branch: &Branch) -> &[u32] {
         &self.order[branch.places.clone()]
+    }
+
+    pub(crate) fn length_at(&self, place: u32) -> u32 {
+        self.lengths[place as usize]
+    }
+
+    /// Each game that reaches `depth`, with a number for its vertex there.
+    pub fn vertices_at(&self, depth: usize) -> impl Iterator<Item = (u32, u32)> {
+        let vertices = self.numbered_vertices(0..self.order.len(), depth);
+        self.order.iter().zip(vertices).filter_map(|(&game, vertex)| Some((game, vertex?)))
+    }
+
+    /// For each of these places, the number from 0 of its vertex at `depth`, if it has one.
+    #[inline]
+    pub(crate) fn numbered_vertices(
+        &self,
+        places: Range<usize>,
+        depth: usize,
+    ) -> impl Iterator<Item = Option<u32>> {
+        let mut vertices = 0;
+        self.shared[places.clone()].iter().zip(&self.lengths[places]).map(
+            move |(&shared, &length)| {
+                let reaches = length as usize >= depth;
+                vertices += u32::from(reaches & ((vertices == 0) | ((shared as usize) < depth)));
+                reaches.then(|| vertices - 1)
+            },
+        )
     }
 
     /// A vertex's children, in the order of their tokens.

@@ -137,7 +137,7 @@ fn the_growing_tree() {
                 .collect::<Vec<_>>()
         );
         assert_eq!(
-            measures.innovation(),
+            measures.innovation().collect::<Vec<_>>(),
             arrivals
                 .into_iter()
                 .map(|(seen, (games, opened))| (seen, games, opened))

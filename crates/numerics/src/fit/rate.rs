@@ -16,19 +16,22 @@ pub struct FallingRate {
 
 impl FallingRate {
     /// The binomial fit to rows of n, trials and successes. It needs 30 successes and a span of 3.
-    pub fn fit(rows: &[(u64, u64, u64)]) -> Option<Self> {
-        let from = rows.first()?.0;
-        let to = rows.last()?.0;
-        let (trials, successes) = rows
-            .iter()
-            .fold((0, 0), |(trials, successes), row| (trials + row.1, successes + row.2));
+    pub fn fit(rows: impl Iterator<Item = (u64, u64, u64)> + Clone) -> Option<Self> {
+        // The rows may be as many as the games, so they are counted first and take no spare room.
+        let mut logs = Vec::with_capacity(rows.clone().count());
+        let from = rows.clone().next()?.0;
+        let mut to = from;
+        let mut trials = 0;
+        let mut successes = 0;
+        for (n, its_trials, its_successes) in rows {
+            logs.push([(n as f64).ln(), its_trials as f64, its_successes as f64]);
+            to = n;
+            trials += its_trials;
+            successes += its_successes;
+        }
         if successes < 30 || to < 3 * from {
             return None;
         }
-        let logs: Vec<_> = rows
-            .iter()
-            .map(|&(n, trials, successes)| [(n as f64).ln(), trials as f64, successes as f64])
-            .collect();
         let likelihood = |[log_prefactor, exponent]: [f64; 2]| {
             let parts: Vec<_> = logs
                 .par_chunks(1 << 14)

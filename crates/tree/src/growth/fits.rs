@@ -85,13 +85,13 @@ impl Measures {
                 .filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())))
                 .collect::<Vec<_>>(),
         );
-        let mut arrivals = self.innovation();
-        arrivals.retain(|&(seen, ..)| seen >= LEAST_SEEN);
+        let arrivals = self.innovation().filter(|&(seen, ..)| seen >= LEAST_SEEN);
+        let innovation = FallingRate::fit(arrivals);
         let gumbel = self.survival.first().and_then(|all| Gumbel::fit(&all.lengths));
         Growth {
             saturation: Saturation::fit(&heaps),
             crossovers,
-            innovation: FallingRate::fit(&arrivals),
+            innovation,
             gumbel,
             heaps,
             measures: self,

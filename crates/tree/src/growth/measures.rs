@@ -1,12 +1,13 @@
 //! What is counted while a tree grows. The counts of several trees add up.
 
-use foldhash::HashMap;
+use std::ops::Range;
+
 use moveweave_numerics::{Histogram, log_spaced};
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use super::walk::{ENDS, Novelty, Walk};
-use crate::{RatioHistogram, Token};
+use crate::{RatioHistogram, Token, Tree};
 
 /// The preference is measured only for steps this deep, into children this popular.
 const PREFERENCE_DEPTH: usize = 5;
@@ -82,37 +83,52 @@ impl Measures {
         depth: usize,
         progress: &Progress,
     ) -> Result<(Self, Vec<Option<Novelty>>), Cancelled> {
-        let depth = depth.min(games.iter().map(|game| game.len()).max().unwrap_or(0));
-        let mut measures = Self::new(depth, games.len());
         let mut novelties = vec![None; games.len()];
-        let mut numbers = HashMap::default();
-        let mut tokens = Vec::new();
-        let split = |depth: usize, arrivals: &[u32], choices: &mut [u32]| {
-            // Clearing costs as much as the table is large, and most vertices are small.
-            if numbers.capacity() > 4 * arrivals.len() + 16 {
-                numbers = HashMap::default();
-            }
-            numbers.clear();
-            // In a loop of their own, the reads from all over memory overlap.
-            tokens.clear();
-            tokens.extend(arrivals.iter().map(|&game| games[game as usize].get(depth).copied()));
-            for (token, choice) in tokens.iter().zip(choices) {
-                let next = numbers.len() as u32;
-                *choice = token.map_or(ENDS, |token| *numbers.entry(token).or_insert(next));
-            }
-            numbers.len()
-        };
-        let note = |game: u32, novelty| _ = novelties[game as usize].get_or_insert(novelty);
-        let walk = Walk { games: games.len(), first_measured: 0, deepest: usize::MAX };
-        walk.run(split, note, &mut measures, progress)?;
-
-        let lengths: Vec<u32> = games.iter().map(|game| game.len() as u32).collect();
-        let branchings: Vec<u32> = novelties
-            .iter()
-            .map(|novelty| novelty.map_or(u32::MAX, |novelty| novelty.depth))
-            .collect();
-        measures.note_games(&branchings, Some(&lengths));
+        let note = &mut |game: u32, novelty| novelties[game as usize] = Some(novelty);
+        let arrivals = Vec::from_iter(0..games.len() as u32);
+        let measures = Self::of_tree(&Tree::new(games), &arrivals, depth, note, progress)?;
         Ok((measures, novelties))
+    }
+
+    /// Adds all games of a tree in the order of `arrivals`, and tells `note` of each novelty. The
+    /// tree's order says where games part, so their tokens are not needed.
+    pub fn of_tree(
+        tree: &Tree,
+        arrivals: &[u32],
+        depth: usize,
+        note: &mut dyn FnMut(u32, Novelty),
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
+        let mut branchings = vec![u32::MAX; arrivals.len()];
+        let note_first = |place: u32, novelty: Novelty| {
+            if branchings[place as usize] == u32::MAX {
+                branchings[place as usize] = novelty.depth;
+                note(tree.order[place as usize], novelty);
+            }
+        };
+
+        // The walk knows a game by its place, so that a subtree's games lie together.
+        let mut children = Vec::new();
+        let split =
+            move |depth: usize, places: Range<usize>, games: &[u32], choices: &mut [u32]| {
+                children.clear();
+                let numbered = tree.numbered_vertices(places.clone(), depth + 1);
+                children.extend(numbered.map(|child| child.unwrap_or(ENDS)));
+                for (choice, &place) in choices.iter_mut().zip(games) {
+                    *choice = children[place as usize - places.start];
+                }
+                children.last().filter(|&&last| last != ENDS).map_or(0, |&last| last as usize + 1)
+            };
+        let walk =
+            Walk { games: places_of(tree, arrivals), first_measured: 0, deepest: usize::MAX };
+        walk.run(split, note_first, &mut measures, progress)?;
+
+        let places = places_of(tree, arrivals).into_iter();
+        let (branchings, lengths): (Vec<_>, Vec<_>) =
+            places.map(|place| (branchings[place as usize], tree.length_at(place))).unzip();
+        measures.note_games(&branchings, Some(&lengths));
+        Ok(measures)
     }
 
     #[inline]
@@ -177,20 +193,26 @@ impl Measures {
     }
 
     /// For each n from 1: the games that went on from a vertex seen n times, and those that opened
-    /// a branch.
-    pub fn innovation(&self) -> Vec<(u64, u64, u64)> {
-        let mut rows: Vec<_> =
-            (0..self.vertex_sizes.max().unwrap_or(0)).map(|seen| (seen, 0, 0)).collect();
-        self.vertex_sizes
-            .iter()
-            .filter(|&(size, _)| size > 0)
-            .for_each(|(size, vertices)| rows[size as usize - 1].1 = vertices);
-        (1..rows.len()).rev().for_each(|seen| rows[seen - 1].1 += rows[seen].1);
-        self.endings.iter().for_each(|(seen, games)| rows[seen as usize].1 -= games);
-        self.openings.iter().for_each(|(seen, games)| rows[seen as usize].2 = games);
-        rows.retain(|&(seen, games, _)| seen > 0 && games > 0);
-        rows
+    /// a branch. There may be nearly as many rows as games.
+    pub fn innovation(&self) -> impl Iterator<Item = (u64, u64, u64)> + Clone {
+        let [mut sizes, mut endings, mut openings] =
+            [&self.vertex_sizes, &self.endings, &self.openings]
+                .map(|counts| counts.iter().peekable());
+        let mut larger_vertices = self.vertex_sizes.total();
+        let rows = (0..self.vertex_sizes.max().unwrap_or(0)).map(move |seen| {
+            let [vertices, ended, opened] = [&mut sizes, &mut endings, &mut openings]
+                .map(|counts| counts.next_if(|&(value, _)| value == seen).map_or(0, |(_, n)| n));
+            larger_vertices -= vertices;
+            (seen, larger_vertices - ended, opened)
+        });
+        rows.filter(|&(seen, games, _)| seen > 0 && games > 0)
     }
+}
+
+fn places_of(tree: &Tree, games: &[u32]) -> Vec<u32> {
+    let mut places = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
+    (0..).zip(&tree.order).for_each(|(place, &game)| places[game as usize] = place);
+    games.iter().map(|&game| places[game as usize]).collect()
 }
 
 /// The eleven numbers of games, over the last decade, to which Heaps' law is fitted.
@@ -204,30 +226,30 @@ fn heaps_curve_of_reaching(
     lengths: Option<&[u32]>,
     depth: u32,
 ) -> Vec<(u64, u64)> {
-    let Some(lengths) = lengths else { return heaps_curve(branchings, depth) };
-    let reaching: Vec<u32> = branchings
-        .iter()
-        .zip(lengths)
-        .filter(|&(_, &length)| length >= depth)
-        .map(|(&branching, _)| branching)
-        .collect();
-    heaps_curve(&reaching, depth)
+    // A game adds a vertex at every depth below the one at which it branched.
+    let adds_vertex = |&branching: &u32| u32::from(branching < depth);
+    let Some(lengths) = lengths else {
+        return heaps_curve(branchings.len(), |games| {
+            branchings[games].iter().map(adds_vertex).sum()
+        });
+    };
+    let reaching = branchings.iter().zip(lengths).filter(|&(_, &length)| length >= depth);
+    let mut added = reaching.clone().map(|(branching, _)| adds_vertex(branching));
+    heaps_curve(reaching.count(), |games| added.by_ref().take(games.len()).sum())
 }
 
-/// A game adds a vertex at every depth below the one at which it branched.
-fn heaps_curve(branchings: &[u32], depth: u32) -> Vec<(u64, u64)> {
-    let drawn = log_spaced(branchings.len(), 50).into_iter().map(|time| time as u64);
+/// `added_by` is given one run of the games after another, and says how many vertices they add.
+fn heaps_curve(games: usize, mut added_by: impl FnMut(Range<usize>) -> u32) -> Vec<(u64, u64)> {
+    let drawn = log_spaced(games, 50).into_iter().map(|time| time as u64);
     let mut times: Vec<u64> =
-        drawn.chain(fitted_times(branchings.len() as u64)).filter(|&time| time > 0).collect();
+        drawn.chain(fitted_times(games as u64)).filter(|&time| time > 0).collect();
     times.sort_unstable();
     times.dedup();
     let mut counted = 0;
     let mut vertices = 0;
     let mut curve = Vec::with_capacity(times.len());
     for time in times {
-        let arrivals = &branchings[counted..time as usize];
-        let added: u32 = arrivals.iter().map(|&branching| u32::from(branching < depth)).sum();
-        vertices += u64::from(added);
+        vertices += u64::from(added_by(counted..time as usize));
         counted = time as usize;
         curve.push((time, vertices));
     }

@@ -128,7 +128,7 @@ impl Model {
             counts: Vec::new(),
             shares: Vec::new(),
         };
-        let split = |depth, arrivals: &[u32], choices: &mut [u32]| {
+        let split = |depth, _, arrivals: &[u32], choices: &mut [u32]| {
             let children = chooser.split(choices);
             record(depth, arrivals, choices);
             children
@@ -141,7 +141,8 @@ impl Model {
         };
 
         let mut measures = Measures::new(self.depth, self.games as usize);
-        let walk = Walk { games: odds.len(), first_measured: self.burn_in, deepest: self.depth };
+        let games = (0..odds.len() as u32).collect();
+        let walk = Walk { games, first_measured: self.burn_in, deepest: self.depth };
         walk.run(split, note, &mut measures, progress)?;
         measures.note_games(&branchings, None);
         Ok(measures)

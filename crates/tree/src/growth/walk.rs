@@ -3,6 +3,8 @@
 //! What happens at a vertex depends only on the order of its own arrivals. So each vertex splits
 //! its arrivals among its children, and a game that is alone needs no more work.
 
+use std::ops::Range;
+
 use moveweave_progress::{Cancelled, Progress};
 
 use super::Measures;
@@ -11,7 +13,7 @@ use super::Measures;
 pub const ENDS: u32 = u32::MAX;
 
 /// Where a game left the tree that the games before it had made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Novelty {
     /// How many tokens it shared with an earlier game. All of them, if it brought nothing new.
     pub depth: u32,
@@ -22,7 +24,8 @@ pub struct Novelty {
 }
 
 pub struct Walk {
-    pub games: usize,
+    /// In their order of arrival.
+    pub games: Vec<u32>,
     /// Games before this one shape the tree and are not measured.
     pub first_measured: u32,
     /// No vertex this deep is split.
@@ -42,20 +45,22 @@ struct Child {
 impl Walk {
     /// `novelty` hears of each game that is the first on a step. It hears first of the shallowest.
     ///
-    /// `split` is given a depth and a vertex's games in order of arrival. It writes each one's
-    /// child, numbering the children from 0, and returns how many there are.
+    /// `split` is given a depth, a vertex's places and its games in order of arrival. It writes
+    /// each one's child, numbering the children from 0, and returns how many there are. Places are
+    /// those of a sorted tree: first the games that end at a vertex, and then each child's.
     pub fn run(
-        &self,
-        mut split: impl FnMut(usize, &[u32], &mut [u32]) -> usize,
+        self,
+        mut split: impl FnMut(usize, Range<usize>, &[u32], &mut [u32]) -> usize,
         mut novelty: impl FnMut(u32, Novelty),
         measures: &mut Measures,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         // A depth's arrivals lie in one buffer and its children's in the other, at the same places.
-        let mut buffers = [(0..self.games as u32).collect(), vec![0; self.games]];
-        let mut choices = vec![0; self.games];
+        let games = self.games.len();
+        let mut buffers = [self.games, vec![0; games]];
+        let mut choices = vec![0; games];
         let mut children = Vec::new();
-        let mut pending = vec![(0, 0..self.games)];
+        let mut pending = vec![(0, 0..games)];
         while let Some((depth, places)) = pending.pop() {
             if places.len() > 1000 {
                 progress.check()?;
@@ -68,19 +73,21 @@ impl Walk {
             };
             let choices = &mut choices[..arrivals.len()];
             children.clear();
-            children.resize(split(depth, arrivals, choices), Child::default());
+            children.resize(split(depth, places.clone(), arrivals, choices), Child::default());
             let unmeasured = if self.first_measured == 0 {
                 0
             } else {
                 arrivals.partition_point(|&game| game < self.first_measured)
             };
             choices[..unmeasured].iter().for_each(|&choice| children[choice as usize].games += 1);
+            let mut start = places.start;
             measures.note_vertex(depth, arrivals.len() - unmeasured);
             for (seen, (&game, &choice)) in
                 (0..).zip(arrivals[unmeasured..].iter().zip(&choices[unmeasured..]))
             {
                 let Some(child) = children.get_mut(choice as usize) else {
                     measures.note_ending(depth, seen);
+                    start += 1;
                     continue;
                 };
                 if child.measured == 0 {
@@ -89,7 +96,6 @@ impl Walk {
                 measures.note_step(depth, seen, child.measured);
                 child.measured += 1;
             }
-            let mut start = places.start;
             for child in &mut children {
                 if child.measured > 0 {
                     novelty(

@@ -59,16 +59,29 @@ fn heaps_columns(measures: &Measures) -> Columns {
         .done()
 }
 
-/// It has up to a row for each game, so it is made only when asked for.
+/// It has up to a row for each game, so it is made only when asked for, and in batches.
 fn innovation_table(measures: Measures) -> Table {
-    Table::lazy("innovation", move || {
-        Columns::of(&measures.innovation())
-            .field("n", |&(seen, _, _)| seen)
-            .field("arrivals", |&(_, arrivals, _)| arrivals)
-            .field("new_branches", |&(_, _, opened)| opened)
-            .field("probability", |&(_, arrivals, opened)| opened as f64 / arrivals as f64)
-            .done()
+    const ROWS_A_BATCH: usize = 100_000;
+    Table::streamed("innovation", move |sink| {
+        let mut rows = measures.innovation().peekable();
+        loop {
+            sink(
+                innovation_columns(&Vec::from_iter(rows.by_ref().take(ROWS_A_BATCH))).into_batch(),
+            )?;
+            if rows.peek().is_none() {
+                return Ok(());
+            }
+        }
     })
+}
+
+fn innovation_columns(rows: &[(u64, u64, u64)]) -> Columns {
+    Columns::of(rows)
+        .field("n", |&(seen, _, _)| seen)
+        .field("arrivals", |&(_, arrivals, _)| arrivals)
+        .field("new_branches", |&(_, _, opened)| opened)
+        .field("probability", |&(_, arrivals, opened)| opened as f64 / arrivals as f64)
+        .done()
 }
 
 fn child_choice_columns(children_taken: &Histogram) -> Columns {
