@@ -40,6 +40,7 @@ impl Progress {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }

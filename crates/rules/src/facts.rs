@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::{Color, named_enum, serde_as_text};
 
 /// The headers of a game that are not free text. Pairs are in the order of [`Color`].
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Facts {
     pub ranks: [Option<Rank>; 2],
     pub elos: [Option<u16>; 2],
@@ -78,6 +78,7 @@ impl Winner {
     }
 
     /// A draw is half a point.
+    #[inline]
     pub fn points(self, side: Color) -> f64 {
         self.color().map_or(0.5, |winner| f64::from(winner == side))
     }
@@ -194,10 +195,12 @@ impl Date {
         self.month().map(|_| Self { day: 0, ..self })
     }
 
+    #[inline]
     pub fn first_day(self) -> Self {
         Self { month: self.month.max(1), day: self.day.max(1), ..self }
     }
 
+    #[inline]
     pub fn last_day(self) -> Self {
         let month = self.month().unwrap_or(12);
         Self { month, day: self.day().unwrap_or(days_in(self.year, month)), ..self }
@@ -265,6 +268,7 @@ impl Time {
         ]))
     }
 
+    #[inline]
     pub fn seconds(self) -> u32 {
         self.0.iter().fold(0, |total, &part| total * 60 + u32::from(part))
     }

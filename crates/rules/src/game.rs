@@ -120,8 +120,8 @@ impl fmt::Display for Kind {
 )]
 pub struct Move(pub u16);
 
-/// A checked game with its headers.
-#[derive(Debug, Clone, PartialEq)]
+/// A checked game with its headers. It is sent to other machines as a shelf without tags keeps it.
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Game {
     pub kind: Kind,
     pub first_player: Color,
@@ -130,6 +130,7 @@ pub struct Game {
     pub setup_white: Vec<Move>,
     pub moves: Vec<Move>,
     /// What surrounded each Go move, where a reader has replayed the game, and else empty.
+    #[serde(skip)]
     pub neighbourhoods: Vec<go::Neighbourhood>,
     /// The names as the record has them.
     pub black: Option<String>,
@@ -138,13 +139,16 @@ pub struct Game {
     pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
     pub facts: Facts,
+    #[serde(skip)]
     pub tags: Tags,
     /// What a reader could not make of a header, for a warning.
+    #[serde(skip)]
     pub doubt: Option<String>,
 }
 
 impl Game {
     /// A game from the usual start, without headers.
+    #[inline]
     pub fn new(kind: Kind, moves: Vec<Move>) -> Self {
         Self {
             kind,
@@ -174,6 +178,7 @@ impl Game {
     }
 
     /// Who played, after aliases, in the order of [`Color`].
+    #[inline]
     pub fn players(&self) -> [Option<&str>; 2] {
         let written = self.written_names();
         [0, 1].map(|side| self.known_as[side].as_deref().or(written[side]))

@@ -17,6 +17,7 @@ impl Level {
     const BAND: u16 = 200;
 
     /// The level of each player, in the order of [`crate::Color`].
+    #[inline]
     pub fn of_players(facts: &Facts) -> [Option<Self>; 2] {
         [0, 1].map(|side| {
             facts.ranks[side]

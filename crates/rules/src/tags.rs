@@ -9,6 +9,7 @@ pub struct Tags {
 }
 
 impl Tags {
+    #[inline]
     pub fn with_capacity(tags: usize, bytes: usize) -> Self {
         Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(tags), name_bits: 0 }
     }

@@ -41,6 +41,7 @@ impl Pattern {
     }
 
     /// Built on first use.
+    #[inline]
     pub fn catalogue(self) -> &'static Catalogue {
         static CATALOGUES: [OnceLock<Catalogue>; 4] = [const { OnceLock::new() }; 4];
         CATALOGUES[self as usize].get_or_init(|| match self {
@@ -64,6 +65,7 @@ impl Catalogue {
     }
 
     /// For callers that have made sure of the game.
+    #[inline]
     pub fn go(&self) -> &GoCatalogue {
         match self {
             Self::Go(catalogue) => catalogue,

@@ -93,6 +93,7 @@ impl Links {
     }
 
     /// The targets of a node's links, with their counts.
+    #[inline]
     pub fn from(&self, source: Node) -> impl ExactSizeIterator<Item = (Node, u64)> + Clone {
         let row = self.row(source);
         self.targets[row.clone()].iter().copied().zip(self.counts[row].iter().copied())

@@ -76,7 +76,7 @@ impl<'a> Replay<'a> {
         Self { position, stones, fold, moves_left: Some(play.moves) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn station(&self) -> Station {
         if let Board::Chess(board) = self.position.board() {
             let key = board.key();
@@ -90,7 +90,7 @@ impl<'a> Replay<'a> {
         Station { key, board_key, to_common }
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, mv: Move) {
         let is_placed = places_a_stone(&self.position, mv);
         let stones_taken = self.position.play(mv);
@@ -107,7 +107,7 @@ impl<'a> Replay<'a> {
 impl Iterator for Replay<'_> {
     type Item = Station;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Station> {
         let moves = self.moves_left.take()?;
         let station = self.station();
@@ -151,6 +151,7 @@ impl Stones {
 struct StoneKeys([u64; 8]);
 
 impl StoneKeys {
+    #[inline]
     fn toggle(&mut self, size: u8, point: Move, cell: Cell) {
         let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
         let of_stone = of_point[usize::from(cell == Cell::White)];
@@ -175,6 +176,7 @@ impl StoneKeys {
     }
 
     /// The least, and the symmetries that give it.
+    #[inline(always)]
     fn folded(&self) -> (u64, Symmetries) {
         let least = self.0.into_iter().fold(u64::MAX, u64::min);
         let tied = (0..8).fold(0, |set, number| set | u8::from(self.0[number] == least) << number);

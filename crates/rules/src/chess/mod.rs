@@ -16,18 +16,22 @@ use crate::{Color, Move};
 /// Piece letters in the order of [`Piece`].
 pub const PIECE_LETTERS: [char; 6] = ['P', 'N', 'B', 'R', 'Q', 'K'];
 
+#[inline]
 pub fn pack(from: Square, to: Square, promotion: Option<Piece>) -> Move {
     Move(from as u16 | (to as u16) << 6 | promotion.map_or(0, |piece| piece as u16) << 12)
 }
 
+#[inline]
 pub fn origin(mv: Move) -> Square {
     Square::index(usize::from(mv.0 & 63))
 }
 
+#[inline]
 pub fn destination(mv: Move) -> Square {
     Square::index(usize::from(mv.0 >> 6 & 63))
 }
 
+#[inline]
 pub fn promotion(mv: Move) -> Option<Piece> {
     Piece::try_index(usize::from(mv.0 >> 12)).filter(|&piece| piece != Piece::Pawn)
 }
@@ -61,6 +65,7 @@ pub fn attacks(side: Color, piece: Piece, from: Square, occupied: BitBoard) -> B
 }
 
 /// The squares that `piece` attacks from `from` on an empty board; a pawn moves up.
+#[inline]
 pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
     attacks(Color::White, piece, from, BitBoard::EMPTY).into_iter()
 }

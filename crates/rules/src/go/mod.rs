@@ -46,6 +46,7 @@ pub fn points(size: u8) -> impl Iterator<Item = Move> {
 }
 
 /// The line that a point is on, 1 being the edge.
+#[inline]
 pub fn line(x: u8, y: u8, size: u8) -> u8 {
     1 + x.min(y).min(size - 1 - x).min(size - 1 - y)
 }

@@ -161,7 +161,7 @@ impl Board {
     }
 
     /// Plays a move of a game that a reader has checked.
-    #[inline]
+    #[inline(always)]
     pub fn replay(&mut self, mv: Move) {
         let piece = self.moving_piece(mv);
         let from = origin(mv);
@@ -225,6 +225,7 @@ impl Board {
         steps.fold(attacked, |all, to| all | to.bitboard()) - self.sides[self.turn as usize]
     }
 
+    #[inline]
     fn own(&self, piece: Piece) -> BitBoard {
         self.pieces[piece as usize] & self.sides[self.turn as usize]
     }
@@ -310,6 +311,7 @@ impl Board {
         near & theirs | unblocked(aligned & theirs, square, occupied)
     }
 
+    #[inline]
     pub fn is_castling(&self, mv: Move) -> bool {
         self.pieces[Piece::King as usize].has(origin(mv))
             && (origin(mv) as u8).abs_diff(destination(mv) as u8) == 2

@@ -24,6 +24,7 @@ impl Board {
     }
 
     /// The rooks that still have the right to castle.
+    #[inline]
     pub fn castling_rooks(&self) -> BitBoard {
         let kings = self.unmoved & self.pieces[Piece::King as usize];
         let home_ranks =
@@ -32,11 +33,13 @@ impl Board {
     }
 
     /// The square that a pawn has just skipped.
+    #[inline]
     pub fn skipped(&self) -> Option<Square> {
         self.skipped.next_square()
     }
 
     /// Where the side to move may capture en passant.
+    #[inline]
     pub fn en_passant(&self) -> Option<Square> {
         self.skipped().filter(|&to| self.could_take_en_passant(to))
     }
@@ -49,6 +52,7 @@ impl Board {
     }
 
     /// A hash that is equal for positions with the same pieces, turn and rights.
+    #[inline]
     pub fn key(&self) -> u64 {
         let en_passant = self.en_passant().map_or(0, |to| to.bitboard().0);
         let extra = self.castling_rooks().0 | en_passant | (self.turn as u64) << 8;
