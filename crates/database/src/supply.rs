@@ -4,7 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use moveweave_progress::Progress;
-use moveweave_records::{Choice, ReadError, Reader, Record, Tally};
+use moveweave_records::corpus::Importer;
+use moveweave_records::{Choice, Fields, ReadError, Reader, Record, Tally};
 use moveweave_rules::{KeepTags, Overview};
 
 use crate::{Chosen, Selection};
@@ -30,7 +31,7 @@ impl Supply {
         mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
     ) -> Result<Tally, ReadError> {
         match self {
-            Self::Stream(reader) => reader.for_each(receive),
+            Self::Stream(reader) => reader.for_each(Fields::ALL, &mut receive),
             Self::Stored { selection, choice, progress } => {
                 let (games, tally) = selection.list(*choice);
                 for game in games {
@@ -40,6 +41,13 @@ impl Supply {
                 Ok(tally)
             }
         }
+    }
+
+    pub fn import(&self, importer: &mut Importer) -> Result<Tally, ReadError> {
+        importer.add(|mut relay| match self {
+            Self::Stream(reader) => reader.relay(Fields::ALL, relay),
+            Self::Stored { .. } => self.for_each(|record| relay.pass(vec![record.clone()])),
+        })
     }
 
     /// With the repeats too, unless a sample is drawn after dropping them.
@@ -53,7 +61,7 @@ impl Supply {
     pub fn overview(&self) -> Result<(Overview, Tally), ReadError> {
         match self {
             Self::Stream(reader) => {
-                let (parts, tally) = reader.fold(Overview::default, |overview, records| {
+                let (parts, tally) = reader.fold(|overview: &mut Overview, records, _| {
                     for Record { game, .. } in records {
                         overview.add(game.kind, &game.facts, game.moves.len());
                     }

@@ -40,14 +40,13 @@ impl Total {
         Self { definition, links, unsorted: Mutex::default(), has_unsorted: false.into() }
     }
 
-    /// A thread that others wait for should not stop to sort, and `hands_over` its pairs if it can.
-    pub fn counter(&self, hands_over: bool) -> Counter {
+    pub fn counter(&self) -> Counter {
         Counter {
             games: 0,
             counts: vec![0; self.nodes()],
             pairs: Vec::with_capacity(PAIRS_HELD),
             trace: Trace::default(),
-            hands_over,
+            hands_over: false,
         }
     }
 
@@ -116,7 +115,8 @@ pub struct Counter {
     counts: Vec<u64>,
     pairs: Pairs,
     trace: Trace,
-    hands_over: bool,
+    /// A thread that others wait for should not stop to sort, and hands over its pairs if it can.
+    pub hands_over: bool,
 }
 
 impl Counter {
@@ -171,7 +171,7 @@ fn count_share(
     games: &[u32],
     progress: &Progress,
 ) -> Result<Counter, Cancelled> {
-    let mut counter = total.counter(false);
+    let mut counter = total.counter();
     for &game in games {
         progress.check()?;
         counter.trace.follow_stored(&total.definition, store, game);
@@ -190,8 +190,8 @@ mod tests {
     /// Counts a game so many times by a thread that hands over, and then by one that sorts.
     fn count_copies(game: &Game, by_feeder: u64, by_worker: u64) -> Network {
         let total = Total::new(Definition::usual(Kind::Chess));
-        let mut feeder = total.counter(true);
-        let mut worker = total.counter(false);
+        let mut feeder = Counter { hands_over: true, ..total.counter() };
+        let mut worker = total.counter();
         for _ in 0..by_feeder {
             feeder.count(game, &total);
         }

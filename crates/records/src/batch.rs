@@ -16,12 +16,13 @@ impl Batch {
     }
 
     /// Adds a record, and gives them all back once the batch is full.
-    pub fn push(&mut self, record: &Record) -> Option<Vec<Record>> {
+    pub fn push(&mut self, record: Record) -> Option<Vec<Record>> {
         let game = &record.game;
         let tags = game.tags.iter().map(|(name, value)| name.len() + value.len());
         let names = game.written_names().into_iter().flatten().map(str::len);
         self.bytes += record.file.len() + tags.chain(names).sum::<usize>() + 8 * game.moves.len();
-        self.records.push(record.clone());
+        self.records.reserve_exact(self.most_games - self.records.len());
+        self.records.push(record);
         (self.records.len() == self.most_games || self.bytes >= MOST_BYTES).then(|| self.take())
     }
 

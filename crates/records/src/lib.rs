@@ -10,11 +10,13 @@ mod damage;
 pub mod disk;
 mod error;
 pub mod export;
+mod fields;
 mod formats;
 mod header;
 mod limits;
 mod pipeline;
 mod reader;
+mod relay;
 mod scribe;
 mod select;
 mod skip;
@@ -26,8 +28,11 @@ pub use batch::Batch;
 pub use charset::Charset;
 pub use damage::{Damage, Fault};
 pub use error::ReadError;
+pub use fields::Fields;
 pub use formats::{Format, GameText, Notation, Notes, Parsed, game_from_moves, parse_line};
+pub use pipeline::Worker;
 pub use reader::{Reader, Record, ShelvedFile, Source};
+pub use relay::Relay;
 pub use scribe::Scribe;
 pub use select::{
     Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,

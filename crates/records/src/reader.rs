@@ -2,17 +2,18 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
 use moveweave_rules::{Game, KeepTags, Shelf, ShelvedGame, Shelver};
 
-use crate::pipeline::{self, Stages};
-use crate::select::{Admission, Examiner, Finding, Wanted};
-use crate::sources::{Files, Piece, Pieces, visit_bytes};
-use crate::{Charset, Choice, Condition, ReadError, RepeatKey, Scribe, Tally};
+use crate::pipeline::{self, Stages, Submit, Task, Worker};
+use crate::relay::{InOrder, lock};
+use crate::select::{Admission, Examiner, Wanted};
+use crate::sources::{Files, Piece, Pieces, Run, visit_bytes};
+use crate::{Charset, Choice, Condition, Fields, ReadError, Relay, RepeatKey, Scribe, Tally};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -33,7 +34,7 @@ pub struct ShelvedFile {
 }
 
 /// A selected game and where it came from.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Record {
     pub file: Arc<str>,
     pub game_index: u64,
@@ -68,117 +69,192 @@ pub struct Reader {
     pub progress: Progress,
 }
 
+/// Takes selected games in input order, and gives what is left to do for any thread.
+type Take<'a, 't> = &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec<Task<'t>>> + Send);
+
 impl Reader {
     /// Folds the selected games, of every kind and in no set order, into an accumulator a thread.
-    /// They may lack their `tags`, which take a tenth of the time to copy.
-    pub fn fold<A: Send>(
+    /// They may have no more than [`Fields::PLAY`].
+    pub fn fold<A: Default + Send>(
         &self,
-        start: impl Fn() -> A + Sync,
-        fold: impl Fn(&mut A, &[Record]) + Sync,
+        fold: impl Fn(&mut A, &[Record], Worker) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
-        self.run(KeepTags::No, None, |_| Ok(()), start, fold)
+        let sums: Vec<Mutex<A>> =
+            (0..rayon::current_num_threads()).map(|_| <_>::default()).collect();
+        let add = &|records: &[Record], by: Worker| fold(&mut lock(&sums[by.number]), records, by);
+        let tally = self.run(Wanted::Game(Fields::PLAY), None, &mut |records| {
+            Ok(vec![Box::new(move |worker| {
+                add(&records, worker);
+                Ok(())
+            })])
+        })?;
+        let sums =
+            sums.into_iter().map(|sum| sum.into_inner().unwrap_or_else(PoisonError::into_inner));
+        Ok((sums.collect(), tally))
+    }
+
+    /// Passes the selected games, with at least these fields, through a relay.
+    pub fn relay<B: Send, T: Send>(
+        &self,
+        fields: Fields,
+        relay: Relay<'_, B, T>,
+    ) -> Result<Tally, ReadError> {
+        let Relay { gather, work, receive } = relay;
+        let in_order = &InOrder::new(receive, 4 * rayon::current_num_threads());
+        let mut numbers = 0..;
+        self.run(Wanted::Game(fields), None, &mut |records| {
+            let task = |(batch, number)| -> Task<'_> {
+                Box::new(move |_| in_order.hand_in(number, work(batch)).map_err(ReadError::Output))
+            };
+            Ok(gather(records).into_iter().zip(&mut numbers).map(task).collect())
+        })
     }
 
     /// Gives the selected games to `receive` in input order.
     pub fn for_each(
         &self,
-        mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
+        fields: Fields,
+        receive: &mut (dyn FnMut(&Record) -> io::Result<()> + Send),
     ) -> Result<Tally, ReadError> {
-        let in_order = |records: &[Record]| records.iter().try_for_each(&mut receive);
-        let (_, tally) = self.run(KeepTags::Yes, None, in_order, || (), |(), _| ())?;
-        Ok(tally)
+        self.run(Wanted::Game(fields), None, &mut |records| {
+            records.iter().try_for_each(&mut *receive).map(|()| freeing(records))
+        })
+    }
+
+    /// Only the account.
+    pub fn count(&self) -> Result<Tally, ReadError> {
+        self.for_each(Fields::PLAY, &mut |_| Ok(()))
     }
 
     /// Tells `scribe` of every record, with its text. The choice plays no part in that.
     pub fn dictate(&self, scribe: &mut dyn Scribe) -> Result<Tally, ReadError> {
-        let (_, tally) = self.run(KeepTags::Yes, Some(scribe), |_| Ok(()), || (), |(), _| ())?;
-        Ok(tally)
+        self.run(Wanted::Text, Some(scribe), &mut |records| Ok(freeing(records)))
     }
 
     /// Keeps the selected games in memory, in input order.
     pub fn shelve(&self, keep_tags: KeepTags) -> Result<(Arc<Shelf>, Tally), ReadError> {
         let mut shelver = Shelver::new(keep_tags);
-        let shelve = |records: &[Record]| {
-            for Record { file, game_index, game } in records {
-                shelver.push(file, *game_index, game);
-            }
+        let tally = self.for_each(Fields::of_shelf(keep_tags), &mut |record| {
+            shelver.push(&record.file, record.game_index, &record.game);
             Ok(())
-        };
-        let (_, tally) = self.run(keep_tags, None, shelve, || (), |(), _| ())?;
+        })?;
         Ok((shelver.finish(), tally))
     }
 
-    fn run<'a, A: Send>(
+    fn run<'a>(
         &'a self,
-        keep_tags: KeepTags,
+        wanted: Wanted,
         scribe: Option<&'a mut dyn Scribe>,
-        mut in_order: impl FnMut(&[Record]) -> io::Result<()> + Send,
-        start: impl Fn() -> A + Sync,
-        fold: impl Fn(&mut A, &[Record]) + Sync,
-    ) -> Result<(Vec<A>, Tally), ReadError> {
-        let wanted = if scribe.is_some() { Wanted::Text } else { Wanted::Game(keep_tags) };
-        let examiner = Examiner::new(self, wanted);
-        let mut admission = Admission::new(self, scribe);
-        let stages = Stages {
-            parse: |job: Vec<Piece>| examiner.examine(job),
-            admit: |findings: Vec<Finding>| {
-                let records = admission.admit(findings)?;
-                in_order(&records).map_err(ReadError::Output)?;
-                Ok(records)
-            },
-            start,
-            fold: |accumulator: &mut A, records: Vec<Record>| fold(accumulator, &records),
-        };
-        let mut accumulators =
-            pipeline::run(rayon::current_num_threads(), |submit| self.produce(submit), stages)?;
-        let (sample, mut tally) = admission.finish();
-        tally.sought_players = examiner.sought_players();
-        for records in sample.chunks(1000) {
-            self.progress.check()?;
-            in_order(records).map_err(ReadError::Output)?;
-            fold(&mut accumulators[0], records);
-        }
-        Ok((accumulators, tally))
-    }
-
-    fn produce(
-        &self,
-        submit: &mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
+        take: Take<'_, '_>,
+    ) -> Result<Tally, ReadError> {
         // Every path is looked up first, so that a typing error does not surface after an hour.
         let paths = self.sources.iter().filter_map(|source| match source {
             Source::Path(path) => Some(path.as_path()),
             Source::Bytes { .. } | Source::Shelved { .. } => None,
         });
         let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref())?;
-        let total_bytes = found.iter().map(|files| files.bytes).sum();
-        let bytes_read = AtomicU64::new(0);
-        let mut submit = |job| {
-            self.progress.step("reading", bytes_read.load(Ordering::Relaxed), total_bytes)?;
-            submit(job)
+        let stretches = self.stretches(&found);
+        let meter = Meter { done: Mutex::new(0), total: found.iter().map(|all| all.bytes).sum() };
+
+        let examiner = Examiner::new(self, wanted);
+        let mut admission = Admission::new(self, scribe);
+        let stages = Stages {
+            can_start_early: &Vec::from_iter(stretches.iter().map(Stretch::can_start_early)),
+            produce: &|number, submit| self.produce(&stretches[number], &meter, submit),
+            parse: &|job| examiner.examine(job),
+            admit: &mut |findings| take(admission.admit(findings)?).map_err(ReadError::Output),
         };
-        let mut pieces = Pieces::new(&mut submit, self.charset);
-        let mut found = found.into_iter();
+        pipeline::run(rayon::current_num_threads(), stages)?;
+
+        let (sample, mut tally) = admission.finish();
+        tally.sought_players = examiner.sought_players();
+        let mut sample = sample.into_iter();
+        while sample.len() > 0 {
+            self.progress.check()?;
+            let tasks = take(sample.by_ref().take(1000).collect()).map_err(ReadError::Output)?;
+            tasks.into_iter().try_for_each(|task| task(Worker::default()))?;
+        }
+        Ok(tally)
+    }
+
+    /// `found` has the files of each source that is a path.
+    fn stretches<'a>(&'a self, found: &'a [Files]) -> Vec<Stretch<'a>> {
+        let mut found = found.iter();
+        let mut stretches = Vec::new();
         for source in &self.sources {
             match source {
                 Source::Path(_) => {
-                    let files = found.next().expect("each path was looked up");
-                    files.visit(&mut pieces, &bytes_read)?;
+                    stretches
+                        .extend(found.next().into_iter().flat_map(Files::runs).map(Stretch::Files));
                 }
-                Source::Bytes { name, bytes } => {
-                    pieces.push(Piece::Input(PathBuf::new()))?;
-                    visit_bytes(name, bytes.clone(), &mut pieces)?;
-                }
+                Source::Bytes { name, bytes } => stretches.push(Stretch::Bytes { name, bytes }),
                 Source::Shelved { shelf, files, reading } => {
-                    pieces.push(Piece::EarlierReading(reading.clone()))?;
-                    for file in files {
-                        file.visit(shelf, &mut pieces)?;
-                    }
+                    stretches.push(Stretch::Shelved { shelf, files, reading });
                 }
+            }
+        }
+        stretches
+    }
+
+    #[inline(never)]
+    fn produce(
+        &self,
+        stretch: &Stretch<'_>,
+        meter: &Meter,
+        submit: Submit<'_, Vec<Piece>>,
+    ) -> Result<(), ReadError> {
+        let bytes_read = AtomicU64::new(0);
+        let mut bytes_told = 0;
+        let mut submit = |job, bytes| {
+            let bytes_read = bytes_read.load(Ordering::Relaxed);
+            let mut done = lock(&meter.done);
+            *done += bytes_read - std::mem::replace(&mut bytes_told, bytes_read);
+            self.progress.step("reading", *done, meter.total)?;
+            drop(done);
+            submit(job, bytes)
+        };
+
+        let mut pieces = Pieces::new(&mut submit, self.charset);
+        match *stretch {
+            Stretch::Files(run) => run.visit(&mut pieces, &bytes_read)?,
+            Stretch::Bytes { name, bytes } => {
+                pieces.push(Piece::Input(PathBuf::new()))?;
+                visit_bytes(name, bytes.clone(), &mut pieces)?;
+            }
+            Stretch::Shelved { shelf, files, reading } => {
+                pieces.push(Piece::EarlierReading(reading.clone()))?;
+                files.iter().try_for_each(|file| file.visit(shelf, &mut pieces))?;
             }
         }
         pieces.flush()
     }
+}
+
+/// Even that is worth leaving to any thread.
+fn freeing(records: Vec<Record>) -> Vec<Task<'static>> {
+    vec![Box::new(move |_| {
+        drop(records);
+        Ok(())
+    })]
+}
+
+/// What one thread unpacks.
+enum Stretch<'a> {
+    Files(Run<'a>),
+    Bytes { name: &'a str, bytes: &'a Arc<[u8]> },
+    Shelved { shelf: &'a Arc<Shelf>, files: &'a [ShelvedFile], reading: &'a Arc<Tally> },
+}
+
+impl Stretch<'_> {
+    fn can_start_early(&self) -> bool {
+        !matches!(self, Self::Files(run) if !run.is_on_disk())
+    }
+}
+
+/// The bytes that all threads have taken from the disk.
+struct Meter {
+    done: Mutex<u64>,
+    total: Option<u64>,
 }
 
 impl ShelvedFile {

@@ -91,7 +91,7 @@ impl Input {
         reader: Reader,
     ) -> Result<(BTreeMap<Kind, Network>, Tally), Error> {
         let reader = Reader { sought_player: self.mover(options)?, ..reader };
-        Ok(count_each_kind(&reader, |kind| self.definition(options, kind).ok())?)
+        Ok(count_each_kind(&reader, &|kind| self.definition(options, kind).ok())?)
     }
 
     /// Of the networks that were counted while reading, that of the commonest kind of game.

@@ -57,7 +57,7 @@ pub(crate) fn export_games(
 fn write_csv(games: &Supply, out: impl Write + Send) -> Result<Tally, Error> {
     let mut writer = CsvWriter::new(out);
     let mut batch = Batch::of(GAMES_A_CSV_BATCH);
-    let tally = games.for_each(|record| match batch.push(record) {
+    let tally = games.for_each(|record| match batch.push(record.clone()) {
         Some(full) => writer.write(&flat_columns(&full).into_batch()),
         None => Ok(()),
     })?;
@@ -73,7 +73,7 @@ pub(crate) fn games_table(games: &Supply) -> Result<(Table, Tally), Error> {
     let mut batches = Vec::new();
     let mut batch = Batch::of(GAMES_AN_ARROW_BATCH);
     let tally = games.for_each(|record| {
-        if let Some(full) = batch.push(record) {
+        if let Some(full) = batch.push(record.clone()) {
             batches.push(GameColumns(&full).to_batch());
         }
         Ok(())

@@ -48,7 +48,7 @@ pub(crate) fn add_all(
     importer: &mut Importer,
     corpus: &Path,
 ) -> Result<Tally, Error> {
-    games.for_each(|record| importer.add(record)).map_err(|error| match error {
+    games.import(importer).map_err(|error| match error {
         ReadError::Output(error) => Error::at(corpus)(error),
         other => other.into(),
     })

@@ -224,3 +224,43 @@ fn an_import_that_cannot_write_keeps_what_there_was() {
     assert!(String::from_utf8_lossy(&output.stderr).starts_with("error: corpus: "));
     assert_eq!((scratch.list("corpus"), games_in(&scratch, "corpus")), (before, 10));
 }
+
+/// Three row groups, each with its own year, event, player and tag.
+fn games_in_groups() -> String {
+    let game = |number: usize| {
+        let group = number / 4096;
+        let tags = [
+            ("Date", &format!("{}.05.01", 2000 + group)[..]),
+            ("Event", &format!("Event {group}")),
+            ("White", &format!("Player {group}")),
+            ("Black", &format!("Guest {number}")),
+            ("Round", &group.to_string()),
+        ];
+        pgn(&tags, ["", "1. e4", "1. d4 d5 2. c4"][number % 3])
+    };
+    (0..2 * 4096 + 100).map(game).collect()
+}
+
+#[test]
+fn row_groups_that_are_passed_over_still_count() {
+    let scratch = Scratch::new();
+    scratch.write("games.pgn", games_in_groups()).ok(&["import", "games.pgn", "-o", "corpus"]);
+    scratch.write("aliases.csv", "name,same_as\nPlayer 2,Ash\n");
+    for (condition, selected) in [
+        ("date=2001", 4096),
+        ("date!=2000..2001", 100),
+        ("event=Event 0", 4096),
+        ("tag.Round=2", 100),
+        ("player=Ash|Guest 0", 101),
+        ("moves=1", 2764),
+    ] {
+        let [mut ours, mut theirs] = ["corpus", "games.pgn"].map(|input| {
+            scratch.summary(&["info", input, "--where", condition, "--aliases=aliases.csv"])
+        });
+        assert_eq!(ours["input"]["selected"], selected, "{condition}");
+        for summary in [&mut ours, &mut theirs] {
+            summary["options"].take();
+        }
+        assert_eq!(ours, theirs, "{condition}");
+    }
+}

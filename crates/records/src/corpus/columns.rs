@@ -1,166 +1,244 @@
-//! Games from the columns of a part.
+//! Games from the columns of a row group.
 
 use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Int32Type;
-use arrow_array::{
-    Array, FixedSizeBinaryArray, Float64Array, Int32Array, Int64Array, ListArray, MapArray,
-    RecordBatch, StringArray,
-};
-use arrow_schema::{DataType, Field, Schema};
-use moveweave_rules::{Facts, Game, Kind, Move, Tags};
+use foldhash::HashMap;
+use moveweave_rules::{Color, Date, Facts, Game, Kind, Move, Rank, Speed, Tags, Time, Winner};
+use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
-use super::fingerprint::{Fingerprint, fingerprint};
-use crate::Record;
+use super::fingerprint::Fingerprint;
+use super::pages::Chunk;
+use crate::disk::SharedFile;
+use crate::{Fields, Record};
 
 pub type Failure = Box<dyn std::error::Error>;
 
-/// Asks for moves as indices into their few distinct texts, so that each text is parsed once.
-pub fn with_move_dictionaries(schema: &Schema) -> Schema {
-    let dictionary = DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8));
-    let convert = |field: &Arc<Field>| match field.data_type() {
-        DataType::List(item) => Field::clone(field).with_data_type(DataType::List(Arc::new(
-            Field::clone(item).with_data_type(dictionary.clone()),
-        ))),
-        _ => Field::clone(field),
-    };
-    Schema::new(schema.fields().iter().map(convert).collect::<Vec<_>>())
+/// Where a row group lies.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub file: &'a SharedFile,
+    pub group: &'a RowGroupMetaData,
 }
 
-fn column<'a, A: 'static>(batch: &'a RecordBatch, name: &str) -> Result<&'a A, Failure> {
-    let found = batch.column_by_name(name).and_then(|column| column.as_any().downcast_ref());
-    found.ok_or_else(|| format!("the column '{name}' is missing or has another type").into())
-}
-
-/// A column of move lists, with its dictionary parsed for the kind of game last asked for.
-struct MoveLists<'a> {
-    lists: &'a ListArray,
-    keys: &'a [i32],
-    texts: &'a StringArray,
-    parsed: foldhash::HashMap<Kind, Vec<Move>>,
-}
-
-impl<'a> MoveLists<'a> {
-    fn new(batch: &'a RecordBatch, name: &str) -> Result<Self, Failure> {
-        let lists = column::<ListArray>(batch, name)?;
-        let items = lists.values().as_dictionary_opt::<Int32Type>().ok_or("moves are not text")?;
-        let texts = items.values().as_string_opt().ok_or("moves are not text")?;
-        Ok(Self { lists, keys: items.keys().values(), texts, parsed: Default::default() })
+impl Stored<'_> {
+    pub fn rows(&self) -> usize {
+        self.group.num_rows() as usize
     }
 
+    /// The moves of all its games, by the footer alone. An empty list counts there as a null.
+    pub fn moves(&self) -> Option<u64> {
+        let moves = self.leaves("moves").next()?;
+        (moves.num_values() as u64).checked_sub(moves.statistics()?.null_count_opt()?)
+    }
+
+    pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Failure> {
+        let column = self.chunk("fingerprint")?;
+        (0..self.rows()).map(|row| Ok(column.value(row).unwrap_or_default().try_into()?)).collect()
+    }
+
+    /// A map has two: its names and its values.
+    fn leaves(&self, name: &str) -> impl Iterator<Item = &ColumnChunkMetaData> {
+        let is_named = move |leaf: &&ColumnChunkMetaData| leaf.column_path().parts()[0] == name;
+        self.group.columns().iter().filter(is_named)
+    }
+
+    fn leaf(&self, name: &str, index: usize) -> Result<Chunk, Failure> {
+        let leaf = self.leaves(name).nth(index);
+        let leaf = leaf.ok_or_else(|| format!("the column '{name}' is missing"))?;
+        Ok(Chunk::read(self.file, leaf, self.rows())?)
+    }
+
+    fn chunk(&self, name: &str) -> Result<Chunk, Failure> {
+        self.leaf(name, 0)
+    }
+
+    fn decoded<T>(
+        &self,
+        name: &str,
+        decode: fn(&[u8]) -> Option<T>,
+    ) -> Result<Decoded<T>, Failure> {
+        let chunk = self.chunk(name)?;
+        let values = chunk.entries().map(decode).collect::<Option<_>>();
+        let values = values.ok_or_else(|| format!("a value of '{name}' cannot be read"))?;
+        Ok(Decoded { chunk, values })
+    }
+
+    fn move_lists(&self, name: &str) -> Result<MoveLists, Failure> {
+        Ok(MoveLists { chunk: self.chunk(name)?, parsed: HashMap::default() })
+    }
+}
+
+/// A column each of whose distinct values has been decoded once.
+struct Decoded<T> {
+    chunk: Chunk,
+    values: Vec<T>,
+}
+
+impl<T: Clone> Decoded<T> {
+    #[inline]
+    fn get(&self, row: usize) -> Option<T> {
+        self.chunk.row(row).first().map(|&index| self.values[index as usize].clone())
+    }
+}
+
+fn parsed<T: FromStr>(bytes: &[u8]) -> Option<T> {
+    str::from_utf8(bytes).ok()?.parse().ok()
+}
+
+fn number<T: TryFrom<i32>>(bytes: &[u8]) -> Option<T> {
+    i32::from_le_bytes(*bytes.as_array()?).try_into().ok()
+}
+
+fn text(column: &Chunk, row: usize) -> Result<Option<String>, Failure> {
+    Ok(column.value(row).map(str::from_utf8).transpose()?.map(String::from))
+}
+
+/// A column of move lists, with its dictionary parsed for each kind of game that has been met.
+struct MoveLists {
+    chunk: Chunk,
+    parsed: HashMap<Kind, Vec<Move>>,
+}
+
+impl MoveLists {
     fn get(&mut self, row: usize, kind: Kind) -> Result<Vec<Move>, Failure> {
         const NO_MOVE: Move = Move(u16::MAX);
-        let parse = || {
-            self.texts
-                .iter()
-                .map(|text| text.and_then(|text| kind.parse_move(text)).unwrap_or(NO_MOVE))
-                .collect()
-        };
-        let known = self.parsed.entry(kind).or_insert_with(parse);
-        let offsets = self.lists.value_offsets();
-        let keys = &self.keys[offsets[row] as usize..offsets[row + 1] as usize];
-        let moves: Vec<_> =
-            keys.iter().map(|&key| known.get(key as usize).copied().unwrap_or(NO_MOVE)).collect();
-        if moves.contains(&NO_MOVE) { Err("a move cannot be read".into()) } else { Ok(moves) }
+        let indices = self.chunk.row(row);
+        if indices.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let parse = |text| str::from_utf8(text).ok().and_then(|text| kind.parse_move(text));
+        let parse_all =
+            || self.chunk.entries().map(|text| parse(text).unwrap_or(NO_MOVE)).collect();
+        let known = self.parsed.entry(kind).or_insert_with(parse_all);
+        let moves: Vec<_> = indices.iter().map(|&index| known[index as usize]).collect();
+        let is_unreadable = moves.iter().fold(false, |any, &mv| any | (mv == NO_MOVE));
+        if is_unreadable { Err("a move cannot be read".into()) } else { Ok(moves) }
     }
 }
 
-fn text(column: &StringArray, row: usize) -> Option<&str> {
-    column.is_valid(row).then(|| column.value(row))
+struct FactColumns {
+    ranks: [Decoded<Rank>; 2],
+    elos: [Decoded<u16>; 2],
+    dates: Decoded<Date>,
+    times: Decoded<Time>,
+    speeds: Decoded<Speed>,
+    winners: Decoded<Winner>,
+    komis: Decoded<f32>,
+    handicaps: Decoded<u16>,
 }
 
-fn parsed<T: FromStr<Err: Into<String>>>(
-    column: &StringArray,
-    row: usize,
-) -> Result<Option<T>, String> {
-    text(column, row).map(str::parse).transpose().map_err(Into::into)
+impl FactColumns {
+    fn read(stored: Stored<'_>) -> Result<Self, Failure> {
+        let komi = |bytes: &[u8]| Some(f64::from_le_bytes(*bytes.as_array()?) as f32);
+        Ok(Self {
+            ranks: [stored.decoded("black_rank", parsed)?, stored.decoded("white_rank", parsed)?],
+            elos: [stored.decoded("black_elo", number)?, stored.decoded("white_elo", number)?],
+            dates: stored.decoded("date", parsed)?,
+            times: stored.decoded("time", parsed)?,
+            speeds: stored.decoded("speed", parsed)?,
+            winners: stored.decoded("winner", parsed)?,
+            komis: stored.decoded("komi", komi)?,
+            handicaps: stored.decoded("handicap", number)?,
+        })
+    }
+
+    fn get(&self, row: usize) -> Facts {
+        Facts {
+            ranks: [self.ranks[0].get(row), self.ranks[1].get(row)],
+            elos: [self.elos[0].get(row), self.elos[1].get(row)],
+            date: self.dates.get(row),
+            time: self.times.get(row),
+            speed: self.speeds.get(row),
+            winner: self.winners.get(row),
+            komi: self.komis.get(row),
+            handicap: self.handicaps.get(row).unwrap_or(0),
+        }
+    }
 }
 
-fn number<T: TryFrom<i32>>(column: &Int32Array, row: usize) -> Option<T> {
-    column.is_valid(row).then(|| column.value(row).try_into().ok())?
+/// Those of a row group's columns that hold some [`Fields`].
+pub struct Columns {
+    files: Decoded<Arc<str>>,
+    indices: Decoded<u64>,
+    games: Decoded<&'static str>,
+    sizes: Decoded<u8>,
+    first_players: Decoded<Color>,
+    facts: FactColumns,
+    /// Black's setup stones, White's, and the moves.
+    moves: Option<[MoveLists; 3]>,
+    players: Option<[Chunk; 2]>,
+    events: Option<Chunk>,
+    /// Their names, and their values.
+    tags: Option<[Chunk; 2]>,
 }
 
-/// `is_verified` says that the part has matched its checksum, which covers more than fingerprints
-/// do.
-pub fn records(batch: &RecordBatch, is_verified: bool) -> Result<Vec<Record>, Failure> {
-    let texts = |name| column::<StringArray>(batch, name);
-    let numbers = |name| column::<Int32Array>(batch, name);
-    let files = texts("file")?;
-    let indices = column::<Int64Array>(batch, "game_index")?;
-    let fingerprints = column::<FixedSizeBinaryArray>(batch, "fingerprint")?;
-
-    let blacks = texts("black")?;
-    let whites = texts("white")?;
-    let events = texts("event")?;
-    let ranks = [texts("black_rank")?, texts("white_rank")?];
-    let elos = [numbers("black_elo")?, numbers("white_elo")?];
-    let dates = texts("date")?;
-    let times = texts("time")?;
-    let speeds = texts("speed")?;
-    let winners = texts("winner")?;
-
-    let games = texts("game")?;
-    let sizes = numbers("size")?;
-    let handicaps = numbers("handicap")?;
-    let komis = column::<Float64Array>(batch, "komi")?;
-    let first_players = texts("first_player")?;
-    let mut setup_black = MoveLists::new(batch, "setup_black")?;
-    let mut setup_white = MoveLists::new(batch, "setup_white")?;
-    let mut moves = MoveLists::new(batch, "moves")?;
-    let tags = column::<MapArray>(batch, "tags")?;
-    let (names, values) = tags
-        .keys()
-        .as_string_opt::<i32>()
-        .zip(tags.values().as_string_opt::<i32>())
-        .ok_or("tags are not text")?;
-    let mut file: Arc<str> = "".into();
-    let record = |row| -> Result<Record, Failure> {
-        let kind = Kind::from_parts(games.value(row), number(sizes, row))
-            .ok_or("a game is of no known kind")?;
-        let facts = Facts {
-            ranks: [parsed(ranks[0], row)?, parsed(ranks[1], row)?],
-            elos: elos.map(|elos| number(elos, row)),
-            date: parsed(dates, row)?,
-            time: parsed(times, row)?,
-            speed: parsed(speeds, row)?,
-            winner: parsed(winners, row)?,
-            komi: komis.is_valid(row).then(|| komis.value(row) as f32),
-            handicap: number(handicaps, row).unwrap_or(0),
+impl Columns {
+    pub fn read(stored: Stored<'_>, fields: Fields) -> Result<Self, Failure> {
+        let game = |name: &[u8]| ["go", "chess"].into_iter().find(|game| game.as_bytes() == name);
+        let index = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.as_array()?));
+        let mut columns = Self {
+            files: stored.decoded("file", |name| Some(str::from_utf8(name).ok()?.into()))?,
+            indices: stored.decoded("game_index", index)?,
+            games: stored.decoded("game", game)?,
+            sizes: stored.decoded("size", number)?,
+            first_players: stored.decoded("first_player", parsed)?,
+            facts: FactColumns::read(stored)?,
+            moves: None,
+            players: None,
+            events: fields.event.then(|| stored.chunk("event")).transpose()?,
+            tags: None,
         };
-        let [black, white, event] =
-            [blacks, whites, events].map(|column| text(column, row).map(String::from));
-        let entries = tags.value_offsets()[row] as usize..tags.value_offsets()[row + 1] as usize;
+        if fields.moves {
+            let lists = ["setup_black", "setup_white", "moves"].map(|name| stored.move_lists(name));
+            let [black, white, moves] = lists;
+            columns.moves = Some([black?, white?, moves?]);
+        }
+        if fields.players {
+            columns.players = Some([stored.chunk("black")?, stored.chunk("white")?]);
+        }
+        if fields.tags {
+            columns.tags = Some([stored.leaf("tags", 0)?, stored.leaf("tags", 1)?]);
+        }
+        Ok(columns)
+    }
+
+    pub fn record(&mut self, row: usize) -> Result<Record, Failure> {
+        let kind = self.games.get(row).and_then(|game| Kind::from_parts(game, self.sizes.get(row)));
+        let kind = kind.ok_or("a game is of no known kind")?;
         let mut game = Game {
-            known_as: [None, None],
-            kind,
-            first_player: first_players.value(row).parse()?,
-            setup_black: setup_black.get(row, kind)?,
-            setup_white: setup_white.get(row, kind)?,
-            moves: moves.get(row, kind)?,
-            neighbourhoods: Vec::new(),
-            black,
-            white,
-            event,
-            facts,
-            tags: Tags::with_capacity(entries.len(), 20 * entries.len()),
-            doubt: None,
+            first_player: self.first_players.get(row).ok_or("a game has no first player")?,
+            facts: self.facts.get(row),
+            ..Game::new(kind, Vec::new())
         };
-        entries.for_each(|entry| game.tags.push(names.value(entry), values.value(entry)));
-        // The moves were checked at import; the fingerprint shows that they are still those moves.
-        if !is_verified && fingerprint(&game) != fingerprints.value(row) {
-            return Err("a game does not match its fingerprint".into());
+
+        if let Some([black, white, moves]) = &mut self.moves {
+            game.setup_black = black.get(row, kind)?;
+            game.setup_white = white.get(row, kind)?;
+            game.moves = moves.get(row, kind)?;
         }
-        if *file != *files.value(row) {
-            file = files.value(row).into();
+        if let Some([black, white]) = &self.players {
+            game.black = text(black, row)?;
+            game.white = text(white, row)?;
         }
-        Ok(Record { file: file.clone(), game_index: indices.value(row) as u64, game })
-    };
-    (0..batch.num_rows()).map(record).collect()
+        if let Some(events) = &self.events {
+            game.event = text(events, row)?;
+        }
+        if let Some([names, values]) = &self.tags {
+            game.tags = tags(names, values, row)?;
+        }
+
+        let file = self.files.get(row).unwrap_or_default();
+        Ok(Record { file, game_index: self.indices.get(row).unwrap_or(0), game })
+    }
 }
 
-pub fn fingerprints(batch: &RecordBatch) -> Result<Vec<Fingerprint>, Failure> {
-    let column = column::<FixedSizeBinaryArray>(batch, "fingerprint")?;
-    column.iter().map(|bytes| Ok(bytes.unwrap_or_default().try_into()?)).collect()
+fn tags(names: &Chunk, values: &Chunk, row: usize) -> Result<Tags, Failure> {
+    let entries = names.row(row).iter().zip(values.row(row));
+    let mut tags = Tags::with_capacity(entries.len(), 20 * entries.len());
+    for (&name, &value) in entries {
+        tags.push(str::from_utf8(names.entry(name))?, str::from_utf8(values.entry(value))?);
+    }
+    Ok(tags)
 }

@@ -5,15 +5,16 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::copies::{Claim, Copies};
-use super::fingerprint::{self, Fingerprint, fingerprint};
+use super::copies::Copies;
+use super::fingerprint::{self, Fingerprint};
 use super::folder::{self, LockedFolder, names_in};
 use super::gaps::{Gaps, Missing, gaps_of, presumed_filled};
+use super::group::{EncodedGroup, Group, Sorter};
 use super::manifest::{Listing, Manifest, Part};
-use super::part_writer::{Draft, PartWriter};
+use super::part_writer::{Draft, PartWriter, io_error};
 use super::survey::{self, State, Survey};
 use super::{CHANGED, damaged, gap_in_numbers, part_name, part_number};
-use crate::{ReadError, Record};
+use crate::{Fields, ReadError, Relay};
 
 /// What an import did.
 #[derive(Debug, Default)]
@@ -121,25 +122,33 @@ impl Importer {
         })
     }
 
-    /// Adds a record, unless it matches a copy that the corpus held and no earlier record matched.
-    pub fn add(&mut self, record: &Record) -> io::Result<()> {
-        let claim = if self.copies.is_empty() {
-            Claim::New
-        } else {
-            self.copies.claim(&fingerprint(&record.game))
-        };
-        match claim {
-            Claim::Held => self.imported.already_present += 1,
-            Claim::Lost(index) => self.restore(index, record)?,
-            Claim::New => {
-                let writer = started(&mut self.writer, &mut self.folder)?;
-                writer.push(record)?;
-                if writer.is_full() {
-                    self.close_part()?;
-                }
-            }
+    /// Adds the games that `read` passes through the relay, but for those that the corpus has.
+    pub fn add<T>(
+        &mut self,
+        read: impl FnOnce(Relay<'_, Group, io::Result<EncodedGroup>>) -> Result<T, ReadError>,
+    ) -> Result<T, ReadError> {
+        let encode = |group: Group| group.encode().map_err(io_error);
+        let mut sorter = Sorter::new(std::mem::take(&mut self.copies));
+        let outcome = read(Relay {
+            gather: &mut |records| sorter.full_groups(records),
+            work: &encode,
+            receive: &mut |group| self.append(group?),
+        })?;
+        for group in sorter.last_groups() {
+            encode(group).and_then(|group| self.append(group)).map_err(ReadError::Output)?;
         }
-        Ok(())
+        self.imported.already_present += sorter.already_present;
+        self.copies = sorter.copies;
+        Ok(outcome)
+    }
+
+    fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
+        if let Some(index) = group.gap {
+            return self.restore(index, group);
+        }
+        let writer = started(&mut self.writer, &mut self.folder)?;
+        writer.append(group)?;
+        if writer.is_full() { self.close_part() } else { Ok(()) }
     }
 
     /// Adds the games of another corpus, which stays as it is. A part that is all new is not
@@ -159,10 +168,19 @@ impl Importer {
                 self.link_part(&path, found.part, &fingerprints).map_err(&failed)?;
                 continue;
             }
-            for group in survey::row_groups(&path)?.ok_or_else(changed)? {
-                let records = group.read().map_err(ReadError::DamagedCorpus)?;
-                records.iter().try_for_each(|record| self.add(record)).map_err(&failed)?;
-            }
+            let groups = survey::row_groups(&path)?.ok_or_else(changed)?;
+            let added = self.add(|mut relay| {
+                groups.iter().try_for_each(|group| {
+                    let mut records = Vec::new();
+                    let read = group.read(Fields::ALL, &mut |record| records.push(record));
+                    read.map_err(ReadError::DamagedCorpus)?;
+                    relay.pass(records).map_err(ReadError::Output)
+                })
+            });
+            added.map_err(|error| match error {
+                ReadError::Output(error) => failed(error),
+                other => other,
+            })?;
         }
         Ok(())
     }
@@ -222,10 +240,10 @@ impl Importer {
         self.write_manifest()
     }
 
-    fn restore(&mut self, index: usize, record: &Record) -> io::Result<()> {
+    fn restore(&mut self, index: usize, group: EncodedGroup) -> io::Result<()> {
         let Some(gap) = self.gaps.get_mut(&index) else { return Ok(()) };
-        started(&mut gap.writer, &mut self.folder)?.push(record)?;
-        gap.found += 1;
+        gap.found += group.fingerprints.len() as u64;
+        started(&mut gap.writer, &mut self.folder)?.append(group)?;
         let is_whole = gap.found == gap.lost.games;
         gap.writer.take_if(|_| is_whole).map_or(Ok(()), |writer| self.close(writer))
     }

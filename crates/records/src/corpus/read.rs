@@ -3,24 +3,20 @@
 use std::io;
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
-};
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
 use super::checksum::{self, Seal};
-use super::columns::{self, Failure};
-use super::fingerprint::Fingerprint;
+use super::columns::{Columns, Failure, Stored};
+use super::fingerprint::{Fingerprint, fingerprint};
 use super::{CHANGED, Membership, VERSION_KEY, accept_version};
 use crate::damage::Stop;
 use crate::disk::{SharedFile, guarded};
-use crate::{Damage, Fault, Record};
+use crate::{Damage, Fault, Fields, Record};
 
 struct OpenPart {
     name: String,
     file: SharedFile,
-    metadata: ArrowReaderMetadata,
+    metadata: ParquetMetaData,
     /// What it means if this part turns out to be damaged.
     fault: Fault,
     /// Whether its bytes have matched a checksum.
@@ -73,9 +69,9 @@ impl RowGroup {
         let integrity =
             Integrity::of(file, membership).map_err(|error| damaged(error.to_string()))?;
 
-        let plain = guarded(|| ArrowReaderMetadata::load(file, ArrowReaderOptions::new()))
-            .map_err(damaged)?;
-        let stated = plain.metadata().file_metadata();
+        let metadata =
+            guarded(|| ParquetMetaDataReader::new().parse_and_finish(file)).map_err(damaged)?;
+        let stated = metadata.file_metadata();
         let mut entries = stated.key_value_metadata().into_iter().flatten();
         let version = entries
             .find(|entry| entry.key == VERSION_KEY)
@@ -93,11 +89,7 @@ impl RowGroup {
             };
         }
 
-        let options = ArrowReaderOptions::new()
-            .with_schema(Arc::new(columns::with_move_dictionaries(plain.schema())));
-        let metadata = guarded(|| ArrowReaderMetadata::try_new(plain.metadata().clone(), options))
-            .map_err(damaged)?;
-        let count = metadata.metadata().num_row_groups();
+        let count = metadata.num_row_groups();
         let is_verified = integrity != Integrity::Unknown;
         let part = Arc::new(OpenPart {
             name: name.into(),
@@ -109,38 +101,67 @@ impl RowGroup {
         Ok(Some((0..count).map(|index| Self { part: part.clone(), index }).collect()))
     }
 
-    pub fn read(&self) -> Result<Vec<Record>, Damage> {
-        self.decode(None, |batch| columns::records(batch, self.part.is_verified))
+    pub fn games(&self) -> u64 {
+        self.stored().rows() as u64
+    }
+
+    /// Its moves, if they are known without reading them.
+    pub fn moves(&self) -> Option<u64> {
+        self.stored().moves().filter(|_| self.part.is_verified)
+    }
+
+    /// Gives `receive` each game, with at least these fields.
+    pub fn read(&self, fields: Fields, receive: &mut dyn FnMut(Record)) -> Result<(), Damage> {
+        if self.part.is_verified {
+            let mut take = |record| {
+                receive(record);
+                false
+            };
+            return self.any(fields, &mut take).map(drop);
+        }
+        // The moves were checked at import; the fingerprints show that they are still those moves.
+        let records = self.decode(|stored| {
+            let mut columns = Columns::read(stored, Fields::ALL)?;
+            let checked = stored.fingerprints()?.into_iter().enumerate().map(|(row, stated)| {
+                let record = columns.record(row)?;
+                let is_sound = fingerprint(&record.game) == stated;
+                is_sound.then_some(record).ok_or("a game does not match its fingerprint".into())
+            });
+            checked.collect::<Result<Vec<_>, _>>()
+        })?;
+        records.into_iter().for_each(receive);
+        Ok(())
+    }
+
+    /// Whether some game, of which only these fields are read, passes a test.
+    pub fn any(
+        &self,
+        fields: Fields,
+        passes: &mut dyn FnMut(Record) -> bool,
+    ) -> Result<bool, Damage> {
+        let mut columns = self.decode(|stored| Columns::read(stored, fields))?;
+        for row in 0..self.stored().rows() {
+            if passes(columns.record(row).map_err(|cause| self.damage(cause.to_string()))?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Damage> {
-        self.decode(Some("fingerprint"), columns::fingerprints)
+        self.decode(|stored| stored.fingerprints())
     }
 
-    fn decode<T>(
-        &self,
-        only: Option<&str>,
-        convert: impl Fn(&RecordBatch) -> Result<Vec<T>, Failure>,
-    ) -> Result<Vec<T>, Damage> {
-        let OpenPart { name, file, metadata, fault, .. } = &*self.part;
-        let decode = || -> Result<Vec<T>, Failure> {
-            let builder =
-                ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), metadata.clone());
-            let columns = only.map_or(ProjectionMask::all(), |name| {
-                ProjectionMask::columns(builder.parquet_schema(), [name])
-            });
-            let mut rows = Vec::new();
-            for batch in
-                builder.with_row_groups(vec![self.index]).with_projection(columns).build()?
-            {
-                rows.extend(convert(&batch?)?);
-            }
-            Ok(rows)
-        };
-        guarded(decode).map_err(|cause| Damage {
-            file: name.clone(),
-            fault: *fault,
-            cause: format!("row group {}: {cause}", self.index),
-        })
+    fn stored(&self) -> Stored<'_> {
+        Stored { file: &self.part.file, group: self.part.metadata.row_group(self.index) }
+    }
+
+    fn decode<T>(&self, read: impl FnOnce(Stored<'_>) -> Result<T, Failure>) -> Result<T, Damage> {
+        guarded(|| read(self.stored())).map_err(|cause| self.damage(cause))
+    }
+
+    fn damage(&self, cause: String) -> Damage {
+        let cause = format!("row group {}: {cause}", self.index);
+        Damage { file: self.part.name.clone(), fault: self.part.fault, cause }
     }
 }

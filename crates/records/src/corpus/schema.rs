@@ -1,84 +1,76 @@
-//! Games as Arrow columns.
+//! The columns of a corpus, which are also those of the `games` command, and their Arrow form.
 
-use std::fmt::Display;
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use arrow_array::builder::{ListBuilder, MapBuilder, StringBuilder};
-use arrow_array::{
-    ArrayRef, FixedSizeBinaryArray, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray,
-};
+use arrow_array::builder::{FixedSizeBinaryBuilder, ListBuilder, MapBuilder, StringBuilder};
+use arrow_array::{ArrayRef, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
 use foldhash::HashMap;
 use moveweave_rules::{Game, Kind, Move, Winner};
 
 use super::fingerprint::fingerprint;
 use crate::Record;
 
-/// Builds the columns of a corpus, which are also those of the `games` command.
+/// What a column takes from each game.
+#[derive(Clone, Copy)]
+pub(super) enum Cells {
+    Text(fn(&Record) -> Option<Cow<'_, str>>),
+    GameIndex,
+    Number(fn(&Game) -> Option<u16>),
+    Komi,
+    Moves(fn(&Game) -> &[Move]),
+    Tags,
+    Fingerprint,
+}
+
+pub(super) const COLUMNS: [(&str, Cells); 24] = [
+    ("file", Cells::Text(|record| Some(Cow::Borrowed(&record.file)))),
+    ("game_index", Cells::GameIndex),
+    ("game", Cells::Text(|record| Some(record.game.kind.game().into()))),
+    ("black", Cells::Text(|record| record.game.black.as_ref().map(Cow::from))),
+    ("white", Cells::Text(|record| record.game.white.as_ref().map(Cow::from))),
+    ("black_rank", Cells::Text(|record| record.game.facts.ranks[0].map(written))),
+    ("white_rank", Cells::Text(|record| record.game.facts.ranks[1].map(written))),
+    ("black_elo", Cells::Number(|game| game.facts.elos[0])),
+    ("white_elo", Cells::Number(|game| game.facts.elos[1])),
+    ("date", Cells::Text(|record| record.game.facts.date.map(written))),
+    ("time", Cells::Text(|record| record.game.facts.time.map(written))),
+    ("event", Cells::Text(|record| record.game.event.as_ref().map(Cow::from))),
+    ("speed", Cells::Text(|record| Some(record.game.facts.speed?.name().into()))),
+    ("result", Cells::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("winner", Cells::Text(|record| Some(record.game.facts.winner?.name().into()))),
+    ("size", Cells::Number(|game| game.kind.size().map(u16::from))),
+    ("komi", Cells::Komi),
+    ("handicap", Cells::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
+    ("setup_black", Cells::Moves(|game| &game.setup_black)),
+    ("setup_white", Cells::Moves(|game| &game.setup_white)),
+    ("first_player", Cells::Text(|record| Some(record.game.first_player.name().into()))),
+    ("moves", Cells::Moves(|game| &game.moves)),
+    ("tags", Cells::Tags),
+    ("fingerprint", Cells::Fingerprint),
+];
+
+fn written(value: impl ToString) -> Cow<'static, str> {
+    value.to_string().into()
+}
+
+/// Some games as columns.
 pub struct GameColumns<'a>(pub &'a [Record]);
 
 impl GameColumns<'_> {
     pub fn to_batch(&self) -> RecordBatch {
-        let records = self.0;
-        let is_go = |game: &Game| game.kind != Kind::Chess;
-        let mut fingerprints = arrow_array::builder::FixedSizeBinaryBuilder::new(16);
-        for record in records {
-            fingerprints
-                .append_value(fingerprint(&record.game))
-                .expect("a fingerprint has 16 bytes");
-        }
-        let fingerprints: FixedSizeBinaryArray = fingerprints.finish();
-        let columns: [(&str, ArrayRef); 24] = [
-            (
-                "file",
-                Arc::new(StringArray::from_iter_values(records.iter().map(|record| &*record.file))),
-            ),
-            (
-                "game_index",
-                Arc::new(Int64Array::from_iter_values(
-                    records.iter().map(|record| record.game_index as i64),
-                )),
-            ),
-            ("game", self.text(|game| Some(game.kind.game()))),
-            ("black", self.text(|game| game.black.clone())),
-            ("white", self.text(|game| game.white.clone())),
-            ("black_rank", self.text(|game| game.facts.ranks[0])),
-            ("white_rank", self.text(|game| game.facts.ranks[1])),
-            ("black_elo", self.number(|game| game.facts.elos[0])),
-            ("white_elo", self.number(|game| game.facts.elos[1])),
-            ("date", self.text(|game| game.facts.date)),
-            ("time", self.text(|game| game.facts.time)),
-            ("event", self.text(|game| game.event.clone())),
-            ("speed", self.text(|game| game.facts.speed)),
-            ("result", self.text(Self::result)),
-            ("winner", self.text(|game| game.facts.winner)),
-            ("size", self.number(|game| game.kind.size().map(u16::from))),
-            (
-                "komi",
-                Arc::new(
-                    records.iter().map(|record| Self::komi(&record.game)).collect::<Float64Array>(),
-                ),
-            ),
-            ("handicap", self.number(|game| is_go(game).then_some(game.facts.handicap))),
-            ("setup_black", self.moves(|game| &game.setup_black)),
-            ("setup_white", self.moves(|game| &game.setup_white)),
-            ("first_player", self.text(|game| Some(game.first_player))),
-            ("moves", self.moves(|game| &game.moves)),
-            ("tags", self.tags()),
-            ("fingerprint", Arc::new(fingerprints)),
-        ];
         // Every column may be null in the schema, so that all batches have the same one.
-        RecordBatch::try_from_iter_with_nullable(columns.map(|(name, column)| (name, column, true)))
-            .expect("the columns are equally long")
+        let columns = COLUMNS.iter().map(|&(name, cells)| (name, self.array(cells), true));
+        RecordBatch::try_from_iter_with_nullable(columns).expect("the columns are equally long")
     }
 
     /// `1-0` and the like in chess. In Go it is `RE` as written, or else just who won.
-    pub fn result(game: &Game) -> Option<String> {
+    pub fn result(game: &Game) -> Option<&str> {
         if game.kind == Kind::Chess {
-            return Some(Winner::chess_result(game.facts.winner).into());
+            return Some(Winner::chess_result(game.facts.winner));
         }
         let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
-        let short = game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]);
-        written.or(short).map(String::from)
+        written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
     }
 
     /// Komi to the hundredth, without the digits that widening a float would add.
@@ -86,22 +78,25 @@ impl GameColumns<'_> {
         game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
     }
 
-    fn text<T: Display>(&self, field: impl Fn(&Game) -> Option<T>) -> ArrayRef {
-        Arc::new(
-            self.0
-                .iter()
-                .map(|record| field(&record.game).map(|value| value.to_string()))
-                .collect::<StringArray>(),
-        )
+    fn array(&self, cells: Cells) -> ArrayRef {
+        let records = self.0.iter();
+        let games = records.clone().map(|record| &record.game);
+        match cells {
+            Cells::Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
+            Cells::GameIndex => {
+                Arc::new(Int64Array::from_iter_values(records.map(|each| each.game_index as i64)))
+            }
+            Cells::Number(field) => {
+                Arc::new(games.map(|game| field(game).map(i32::from)).collect::<Int32Array>())
+            }
+            Cells::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
+            Cells::Moves(field) => self.moves(field),
+            Cells::Tags => self.tags(),
+            Cells::Fingerprint => self.fingerprints(),
+        }
     }
 
-    fn number(&self, field: impl Fn(&Game) -> Option<u16>) -> ArrayRef {
-        Arc::new(
-            self.0.iter().map(|record| field(&record.game).map(i32::from)).collect::<Int32Array>(),
-        )
-    }
-
-    fn moves(&self, field: impl Fn(&Game) -> &[Move]) -> ArrayRef {
+    fn moves(&self, field: fn(&Game) -> &[Move]) -> ArrayRef {
         let mut lists = ListBuilder::new(StringBuilder::new());
         let mut texts = HashMap::default();
         for Record { game, .. } in self.0 {
@@ -125,5 +120,13 @@ impl GameColumns<'_> {
             maps.append(true).expect("each name has a value");
         }
         Arc::new(maps.finish())
+    }
+
+    fn fingerprints(&self) -> ArrayRef {
+        let mut all = FixedSizeBinaryBuilder::new(16);
+        for record in self.0 {
+            all.append_value(fingerprint(&record.game)).expect("a fingerprint has 16 bytes");
+        }
+        Arc::new(all.finish())
     }
 }

@@ -8,9 +8,9 @@ use super::checksum::{self, Checksum, Seal};
 use super::fingerprint::{self, Fingerprint};
 use super::manifest::{Listing, Part};
 use super::{FORMAT_VERSION, Membership, RowGroup, is_part_name, part_number};
-use crate::ReadError;
 use crate::damage::Stop;
 use crate::disk::SharedFile;
+use crate::{Fields, ReadError};
 
 pub struct Surveyed {
     pub part: Part,
@@ -94,7 +94,9 @@ impl Surveyed {
     fn unlisted(folder: &Path, name: String) -> Result<Self, ReadError> {
         let path = folder.join(&name);
         let file = measure(&path)?;
-        let read_whole = |group: &RowGroup| group.read().and_then(|_| group.fingerprints());
+        let read_whole = |group: &RowGroup| {
+            group.read(Fields::ALL, &mut drop).and_then(|()| group.fingerprints())
+        };
         let games = if file.is_some() { decode(&path, read_whole)? } else { None };
         let (state, fingerprints) = match (games, fingerprint::read_list(folder, &name)) {
             (Some(games), None) => (State::SoundWithoutList, games),

@@ -32,6 +32,7 @@ impl<'a> Admission<'a> {
     }
 
     /// The games to use now. Those of a sample come from [`Self::finish`].
+    #[inline(never)]
     pub fn admit(&mut self, findings: Vec<Finding>) -> Result<Vec<Record>, ReadError> {
         let mut records = Vec::with_capacity(findings.len());
         for finding in findings {
@@ -64,6 +65,10 @@ impl<'a> Admission<'a> {
                 Finding::Mismatch { moves, doubt, origin } => {
                     self.note_mismatch(origin);
                     self.count_game(moves, doubt);
+                }
+                Finding::Mismatches { games, moves } => {
+                    self.tally.games += games;
+                    self.tally.moves += moves;
                 }
                 Finding::RefusedText(notation, text) => {
                     if let Some(scribe) = &mut self.scribe {

@@ -6,18 +6,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::RecordBatch;
 use moveweave_rules::names::{RollCall, SoughtPlayer};
-use moveweave_rules::{Game, KeepTags, StreamedGame};
+use moveweave_rules::{Game, StreamedGame};
 use serde_json::Value;
 
 use super::repeats::RepeatKey;
+use crate::corpus::RowGroup;
 use crate::formats::table::arrow;
 use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
 use crate::sources::Piece;
 use crate::{
-    Charset, Condition, Damage, Format, GameText, Notation, Reader, Record, Refusal, Sieve,
+    Charset, Condition, Damage, Fields, Format, GameText, Notation, Reader, Record, Refusal, Sieve,
     SkipReason, Tally,
 };
+
+/// Of a job of text. Findings are large, and growing their list would copy them.
+const USUAL_FINDINGS: usize = 512;
 
 /// One thing found in the input.
 #[expect(clippy::large_enum_variant, reason = "nearly every finding is a game")]
@@ -37,6 +41,11 @@ pub enum Finding {
         doubt: Option<String>,
         origin: Option<Origin>,
     },
+    /// Valid games that all fail a condition, and whose moves were not read.
+    Mismatches {
+        games: u64,
+        moves: u64,
+    },
     /// Some bytes of the record that is refused next.
     RefusedText(Notation, Vec<u8>),
     /// What stands between the records of a PGN or SGF file.
@@ -52,17 +61,19 @@ pub enum Finding {
     EarlierReading(Arc<Tally>),
 }
 
-/// What is wanted of a record beyond its game's fields.
+/// What is wanted of a record.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
-    Game(KeepTags),
+    Game(Fields),
     Text,
 }
 
 /// What all threads share.
 pub struct Examiner<'a> {
     reader: &'a Reader,
-    keeps_tags: bool,
+    fields: Fields,
+    /// The conditions that need no moves.
+    on_headers: Vec<Condition>,
     keeps_text: bool,
     roll_call: Mutex<RollCall>,
     is_roll_call_over: AtomicBool,
@@ -73,25 +84,48 @@ impl<'a> Examiner<'a> {
         let conditions = &reader.conditions;
         let named = conditions.iter().flat_map(Condition::players);
         let roll_call = RollCall::new(named.chain(reader.sought_player.as_deref()));
+        let fields = if let Wanted::Game(fields) = wanted { fields } else { Fields::ALL };
         Self {
             reader,
-            keeps_tags: wanted != Wanted::Game(KeepTags::No)
-                || conditions.iter().any(Condition::reads_tags),
+            fields: fields | Fields::PLAY | fields_of(conditions),
+            on_headers: conditions.iter().filter(|each| !each.fields().moves).cloned().collect(),
             keeps_text: wanted == Wanted::Text,
             is_roll_call_over: roll_call.is_over().into(),
             roll_call: roll_call.into(),
         }
     }
 
+    #[inline(never)]
     pub fn examine(&self, job: Vec<Piece>) -> Vec<Finding> {
         let sieve = Sieve::new(&self.reader.conditions);
-        let mut examination = Examination { examiner: self, sieve, findings: Vec::new() };
+        let mut examination =
+            Examination { examiner: self, sieve, findings: Vec::with_capacity(USUAL_FINDINGS) };
         job.into_iter().for_each(|piece| examination.piece(piece));
         examination.findings
     }
 
     pub fn sought_players(self) -> Vec<SoughtPlayer> {
         self.roll_call.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+    }
+
+    /// Whether the headers of a row group show that none of its games is of any use.
+    fn rules_out(&self, group: &RowGroup) -> bool {
+        let needs_every_game = self.keeps_text || !self.is_roll_call_over.load(Ordering::Relaxed);
+        if needs_every_game || self.on_headers.is_empty() {
+            return false;
+        }
+        let mut sieve = Sieve::new(&self.on_headers);
+        let has_match = group.any(fields_of(&self.on_headers), &mut |mut record| {
+            self.apply_aliases(&mut record.game);
+            sieve.keeps(&StreamedGame { file: &record.file, game: &record.game })
+        });
+        has_match.is_ok_and(|has_match| !has_match)
+    }
+
+    fn apply_aliases(&self, game: &mut Game) {
+        if let Some(aliases) = &self.reader.aliases {
+            aliases.apply(game);
+        }
     }
 
     fn call_roll(&self, game: &Game) {
@@ -101,6 +135,10 @@ impl<'a> Examiner<'a> {
             self.is_roll_call_over.store(roll_call.is_over(), Ordering::Relaxed);
         }
     }
+}
+
+fn fields_of(conditions: &[Condition]) -> Fields {
+    conditions.iter().fold(Fields::default(), |all, condition| all | condition.fields())
 }
 
 /// One thread's work on one job.
@@ -122,10 +160,7 @@ impl Examination<'_> {
             Piece::Shelved { shelf, rows } => {
                 rows.into_iter().for_each(|row| self.numbered(Record::of_shelved(shelf.game(row))));
             }
-            Piece::Rows(group) => match group.read() {
-                Ok(records) => records.into_iter().for_each(|record| self.numbered(record)),
-                Err(damage) => self.findings.push(Finding::Damage(damage)),
-            },
+            Piece::Rows(group) => self.row_group(&group),
             Piece::Table { file, rows } => self.table(&file, &rows),
             Piece::Excess(notation, text) => self.refused_text(notation, || text),
             Piece::TooLarge { lines } => {
@@ -140,13 +175,23 @@ impl Examination<'_> {
         }
     }
 
+    fn row_group(&mut self, group: &RowGroup) {
+        if let Some(moves) = group.moves().filter(|_| self.examiner.rules_out(group)) {
+            return self.findings.push(Finding::Mismatches { games: group.games(), moves });
+        }
+        self.findings.reserve(group.games().min(1 << 16) as usize);
+        if let Err(damage) = group.read(self.examiner.fields, &mut |record| self.numbered(record)) {
+            self.findings.push(Finding::Damage(damage));
+        }
+    }
+
     fn numbered(&mut self, Record { file, game_index, game }: Record) {
         let origin = Origin { file: file.clone(), game_index };
         self.game(&file, Some(origin), game, GameText::exported);
     }
 
     fn table(&mut self, file: &Arc<str>, rows: &RecordBatch) {
-        let settings = Settings { keeps_tags: self.examiner.keeps_tags, charset: None };
+        let settings = Settings { keeps_tags: self.examiner.fields.tags, charset: None };
         arrow::read(rows, settings, &mut |parsed, origin| match parsed {
             Ok(game) => self.game(file, origin, game, GameText::exported),
             Err(refusal) => {
@@ -177,7 +222,7 @@ impl Examination<'_> {
             line
         };
 
-        let settings = Settings { keeps_tags: self.examiner.keeps_tags, charset };
+        let settings = Settings { keeps_tags: self.examiner.fields.tags, charset };
         let keeps_text = self.examiner.keeps_text;
         let has_gaps = keeps_text && Notation::of_format(format) != Notation::Other;
         let mut end_of_last = 0;
@@ -210,9 +255,7 @@ impl Examination<'_> {
         mut game: Game,
         text_of: impl FnOnce(&Game) -> GameText,
     ) {
-        if let Some(aliases) = &self.examiner.reader.aliases {
-            aliases.apply(&mut game);
-        }
+        self.examiner.apply_aliases(&mut game);
         self.examiner.call_roll(&game);
 
         let file = origin.as_ref().map_or(file, |origin| &origin.file);

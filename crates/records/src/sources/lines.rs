@@ -22,7 +22,7 @@ pub fn for_each_line(
 ) -> Result<(), ReadError> {
     let files = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), None)?;
     let mut lines = Lines { charset, receive };
-    files.iter().try_for_each(|files| files.visit(&mut lines, &AtomicU64::new(0)))
+    files.iter().flat_map(Files::runs).try_for_each(|run| run.visit(&mut lines, &AtomicU64::new(0)))
 }
 
 struct Lines<'a> {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub use lines::for_each_line;
 pub use pieces::{Piece, Pieces};
 pub use stream::text;
-pub use walk::{Files, files_on_disk, reached_through_links};
+pub use walk::{Files, Run, files_on_disk, reached_through_links};
 
 use crate::corpus::Membership;
 use crate::damage::Stop;

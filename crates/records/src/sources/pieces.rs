@@ -17,10 +17,13 @@ use crate::disk::{SharedFile, guarded};
 use crate::formats::table::arrow;
 use crate::formats::{LOOKAHEAD, Overlong, line_break};
 use crate::limits::MAX_GAME_BYTES;
+use crate::pipeline::Submit;
 use crate::{Charset, Damage, Format, Notation, ReadError, Tally};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
 const JOB_BYTES: usize = 192 << 10;
+/// About what some thousand games take once they are decoded.
+const GROUP_BYTES: usize = 2 << 20;
 
 /// Something that can be parsed without looking at anything else.
 pub enum Piece {
@@ -81,7 +84,7 @@ impl TextFile {
 
 /// Turns files into pieces, and hands them on a job at a time.
 pub struct Pieces<'a> {
-    submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
+    submit: Submit<'a, Vec<Piece>>,
     job: Vec<Piece>,
     job_bytes: usize,
     /// The charset that the user named.
@@ -89,17 +92,14 @@ pub struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
-    pub fn new(
-        submit: &'a mut dyn FnMut(Vec<Piece>) -> Result<(), ReadError>,
-        charset: Option<Charset>,
-    ) -> Self {
+    pub fn new(submit: Submit<'a, Vec<Piece>>, charset: Option<Charset>) -> Self {
         Self { submit, job: Vec::new(), job_bytes: 0, charset }
     }
 
     pub fn push(&mut self, piece: Piece) -> Result<(), ReadError> {
         self.job_bytes += match &piece {
-            Piece::Text { text, .. } => text.len(),
-            Piece::Rows(_) | Piece::Table { .. } | Piece::Shelved { .. } => JOB_BYTES,
+            Piece::Text { text, .. } | Piece::Excess(_, text) => text.len(),
+            Piece::Rows(_) | Piece::Table { .. } | Piece::Shelved { .. } => GROUP_BYTES,
             _ => 100,
         };
         self.job.push(piece);
@@ -107,8 +107,7 @@ impl<'a> Pieces<'a> {
     }
 
     pub fn flush(&mut self) -> Result<(), ReadError> {
-        self.job_bytes = 0;
-        (self.submit)(std::mem::take(&mut self.job))
+        (self.submit)(std::mem::take(&mut self.job), std::mem::take(&mut self.job_bytes))
     }
 
     fn text(&mut self, mut file: TextFile, mut window: Window<'_>) -> Result<(), Stop> {

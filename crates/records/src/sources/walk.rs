@@ -11,10 +11,21 @@ use crate::disk::{Staging, is_litter, open_regular, read_summary};
 use crate::formats::LOOKAHEAD;
 use crate::{Damage, Fault, Format, ReadError, corpus};
 
+/// Small files are read in runs of about this size, and each counts as at least the second.
+const RUN_BYTES: u64 = 192 << 10;
+const LEAST_FILE_BYTES: u64 = 1 << 10;
+
+/// A file, with its size if it has one. A folder's entry that cannot be listed is damage, which
+/// does not stop the run.
+type Entry = Result<(PathBuf, Option<u64>), Damage>;
+
+/// Consecutive files that one thread reads.
+#[derive(Clone, Copy)]
+pub struct Run<'a>(&'a [Entry]);
+
 /// The files under one path, in input order.
 pub struct Files {
-    /// A folder's entry that cannot be listed is damage; it does not stop the run.
-    entries: Vec<Result<PathBuf, Damage>>,
+    entries: Vec<Entry>,
     pub bytes: Option<u64>,
 }
 
@@ -25,13 +36,32 @@ impl Files {
         let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
 
         let all = found.iter().flat_map(|files| files.entries.iter().flatten());
-        let later_volumes: HashSet<_> = all.flat_map(|path| volumes::after(path)).collect();
+        let later_volumes: HashSet<_> = all.flat_map(|(path, _)| volumes::after(path)).collect();
         for files in &mut found {
-            files
-                .entries
-                .retain(|entry| !entry.as_ref().is_ok_and(|path| later_volumes.contains(path)));
+            files.entries.retain(|entry| {
+                !entry.as_ref().is_ok_and(|(path, _)| later_volumes.contains(path))
+            });
         }
         Ok(found)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
+        let size = |entry: &Entry| entry.as_ref().ok().and_then(|(_, bytes)| *bytes);
+        let mut bytes = 0;
+        let runs = self.entries.split_inclusive(move |entry| {
+            bytes += size(entry).unwrap_or(0).max(LEAST_FILE_BYTES);
+            let is_full = bytes >= RUN_BYTES;
+            bytes *= u64::from(!is_full);
+            is_full
+        });
+        runs.map(Run)
+    }
+}
+
+impl Run<'_> {
+    /// Not standard input, a pipe or a device.
+    pub fn is_on_disk(&self) -> bool {
+        self.0.iter().flatten().all(|(_, bytes)| bytes.is_some())
     }
 
     /// Visits each file, adding the bytes taken from disk to `bytes_read`.
@@ -40,9 +70,9 @@ impl Files {
         visitor: &mut dyn Visitor,
         bytes_read: &AtomicU64,
     ) -> Result<(), ReadError> {
-        for entry in &self.entries {
+        for entry in self.0 {
             match entry {
-                Ok(path) => {
+                Ok((path, _)) => {
                     let name = path.display().to_string();
                     visitor.input(path)?;
                     let outcome = unpack::open(path, &name, visitor, bytes_read);
@@ -60,7 +90,8 @@ pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Pat
     let unlisted =
         |Damage { file, cause, .. }| ReadError::Io { path: file, source: io::Error::other(cause) };
     let found = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output)?;
-    found.into_iter().flat_map(|files| files.entries).map(|entry| entry.map_err(unlisted)).collect()
+    let entries = found.into_iter().flat_map(|files| files.entries);
+    entries.map(|entry| entry.map(|(path, _)| path).map_err(unlisted)).collect()
 }
 
 /// The files and folders outside these paths that reading them would reach, resolved.
@@ -106,7 +137,7 @@ impl Walk {
 
     fn files(&mut self, path: &Path) -> Result<Files, ReadError> {
         if path == Path::new(STANDARD_INPUT) {
-            return Ok(Files { entries: vec![Ok(path.into())], bytes: None });
+            return Ok(Files { entries: vec![Ok((path.into(), None))], bytes: None });
         }
         let metadata = path.metadata().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => ReadError::Missing { path: path.display().to_string() },
@@ -114,7 +145,7 @@ impl Walk {
         })?;
         if !metadata.is_dir() {
             let bytes = metadata.is_file().then_some(metadata.len());
-            return Ok(Files { entries: vec![Ok(path.into())], bytes });
+            return Ok(Files { entries: vec![Ok((path.into(), bytes))], bytes });
         }
 
         let mut entries = Vec::new();
@@ -127,7 +158,7 @@ impl Walk {
             match next.path.metadata() {
                 Ok(metadata) if metadata.is_file() => {
                     bytes += metadata.len();
-                    entries.push(Ok(next.path));
+                    entries.push(Ok((next.path, Some(metadata.len()))));
                 }
                 // Pipes and devices in a folder could block for ever.
                 Ok(metadata) if !metadata.is_dir() => {}

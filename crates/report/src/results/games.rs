@@ -37,7 +37,7 @@ struct GameObject<'a> {
     time: Option<Time>,
     event: Option<&'a str>,
     speed: Option<Speed>,
-    result: Option<String>,
+    result: Option<&'a str>,
     winner: Option<Winner>,
     size: Option<u8>,
     komi: Option<f64>,
@@ -120,7 +120,7 @@ pub fn flat_columns(records: &[Record]) -> Columns {
         .field("time", |game| game.time.map(|time| time.to_string()))
         .field("event", |game| game.event)
         .field("speed", |game| game.speed.map(Speed::name))
-        .field("result", |game| game.result.as_deref())
+        .field("result", |game| game.result)
         .field("winner", |game| game.winner.map(Winner::name))
         .field("size", |game| game.size)
         .field("komi", |game| game.komi)

@@ -12,7 +12,7 @@ use crate::input::Purpose;
 pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
     let input = request.input()?;
     let reader = Reader { lists_keys: true, ..input.reader(Purpose::Analysis)? };
-    let (_, tally) = input.run(|| Ok(reader.fold(|| (), |(), _| ())?))?;
+    let tally = input.run(|| Ok(reader.count()?))?;
     by_shard(&tally.keys, shards)
 }
 

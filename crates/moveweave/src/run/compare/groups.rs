@@ -40,7 +40,7 @@ impl Groups {
             "say what the two groups are, with --vs, --a and --b, or their phases or sides",
         )?;
 
-        let reads_tags = a.conditions.iter().chain(&b.conditions).any(Condition::reads_tags);
+        let reads_tags = a.conditions.iter().chain(&b.conditions).any(|each| each.fields().tags);
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
         let Loaded { games, mut reading } = input.load_with(keep_tags)?;
         let kind = games.kind();

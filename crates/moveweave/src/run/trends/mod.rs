@@ -55,7 +55,7 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     }
 
     input.run(|| {
-        let reads_tags = follow.iter().any(Condition::reads_tags);
+        let reads_tags = follow.iter().any(|each| each.fields().tags);
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
         let Loaded { games, mut reading } = input.load_with(keep_tags)?;
         require_suited(&follow, &games, &reading.warnings)?;

@@ -23,6 +23,7 @@ pub use self::shape_file::with_shape_files;
 pub use self::sieve::Sieve;
 use self::text::{TextTest, TextVerdicts};
 use super::key::{CountKey, Key, SearchKey, Sides, TextKey};
+use crate::Fields;
 
 /// `KEY=VALUE`, `KEY=LOW..HIGH` or `KEY=A|B`, or with `!=` its exact negation.
 #[derive(Debug, Clone, PartialEq)]
@@ -213,10 +214,17 @@ impl Condition {
         self
     }
 
-    pub fn reads_tags(&self) -> bool {
-        self.alternatives
-            .iter()
-            .any(|test| matches!(test, Test::Text(text) if matches!(text.key, TextKey::Tag(_))))
+    /// What it looks at.
+    pub fn fields(&self) -> Fields {
+        Fields {
+            moves: matches!(
+                self.key,
+                Key::Count(CountKey::Moves) | Key::Opening { .. } | Key::Search(_)
+            ),
+            players: matches!(self.key, Key::Text(TextKey::Player(_))),
+            event: self.key == Key::Text(TextKey::Event),
+            tags: matches!(self.key, Key::Text(TextKey::Tag(_))),
+        }
     }
 }
 

@@ -1,0 +1,242 @@
+//! Writing a column of a row group: its dictionary, and one page of data.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use bytes::Bytes;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
+use parquet::column::page::{CompressedPage, Page, PageWriter};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::statistics::Statistics;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::ColumnDescPtr;
+
+use super::hybrid::{Runs, pack, width_of};
+
+/// Level 3 takes three times as long, and packed moves gain little from it.
+const ZSTD_LEVEL: i32 = 1;
+/// A longer text is not named as a column's least or greatest.
+const LONGEST_BOUND: usize = 64;
+
+/// What a row group's writer appends.
+pub struct EncodedChunk {
+    pub bytes: Bytes,
+    pub description: ColumnCloseResult,
+}
+
+/// Takes each row's values, as Parquet's plain encoding has them, and then the end of the row.
+pub struct ChunkEncoder {
+    column: ColumnDescPtr,
+    is_list: bool,
+    level_of_value: u8,
+    rows: usize,
+    values: usize,
+    /// The rows without a value.
+    nulls: usize,
+    repetition: Runs,
+    definition: Runs,
+    /// The dictionary, or without one the values.
+    plain: Vec<u8>,
+    /// Where each entry of the dictionary lies there.
+    entries: Vec<Range<usize>>,
+    /// Their indices.
+    dictionary: HashTable<u32>,
+    hasher: RandomState,
+    indices: Vec<u32>,
+}
+
+impl ChunkEncoder {
+    pub fn new(column: ColumnDescPtr) -> Self {
+        Self {
+            is_list: column.max_rep_level() > 0,
+            level_of_value: column.max_def_level() as u8,
+            column,
+            rows: 0,
+            values: 0,
+            nulls: 0,
+            repetition: Runs::default(),
+            definition: Runs::default(),
+            plain: Vec::new(),
+            entries: Vec::new(),
+            dictionary: HashTable::new(),
+            hasher: RandomState::default(),
+            indices: Vec::new(),
+        }
+    }
+
+    /// A value's index in the dictionary.
+    pub fn index_of(&mut self, value: &[u8]) -> u32 {
+        let Self { plain, entries, dictionary, hasher, .. } = self;
+        let hash = hasher.hash_one(value);
+        let known =
+            dictionary.find(hash, |&index| plain[entries[index as usize].clone()] == *value);
+        if let Some(&index) = known {
+            return index;
+        }
+
+        if self.column.physical_type() == Type::BYTE_ARRAY {
+            plain.extend((value.len() as u32).to_le_bytes());
+        }
+        let index = entries.len() as u32;
+        entries.push(plain.len()..plain.len() + value.len());
+        plain.extend_from_slice(value);
+        dictionary.insert_unique(hash, index, |&index| {
+            hasher.hash_one(&plain[entries[index as usize].clone()])
+        });
+        index
+    }
+
+    #[inline]
+    pub fn push_indices(&mut self, indices: impl IntoIterator<Item = u32>) {
+        self.indices.extend(indices);
+    }
+
+    pub fn push(&mut self, value: &[u8]) {
+        let index = self.index_of(value);
+        self.indices.push(index);
+    }
+
+    #[inline]
+    pub fn end_row(&mut self, values: usize) {
+        self.rows += 1;
+        self.values += values;
+        self.nulls += usize::from(values == 0);
+        self.repetition.push(0, 1);
+        self.repetition.push(1, values.saturating_sub(1));
+        match values {
+            // An empty list is there, one level down.
+            0 => self.definition.push(self.is_list.into(), 1),
+            _ => self.definition.push(self.level_of_value, values),
+        }
+    }
+
+    /// A row of a column that is no list.
+    pub fn push_row(&mut self, value: Option<&[u8]>) {
+        value.inspect(|value| self.push(value));
+        self.end_row(value.is_some().into());
+    }
+
+    /// A row of a column whose values have one length and seldom repeat, and so no dictionary.
+    pub fn push_plain_row(&mut self, value: &[u8]) {
+        self.plain.extend_from_slice(value);
+        self.end_row(1);
+    }
+
+    pub fn finish(self) -> Result<EncodedChunk, ParquetError> {
+        let statistics = self.statistics();
+        let levels = self.values + self.nulls;
+        let entries = self.dictionary.len() as u32;
+
+        let mut data = Vec::new();
+        if self.is_list {
+            self.repetition.write(&mut data);
+        }
+        self.definition.write(&mut data);
+
+        let mut pages = Pages::new()?;
+        let mut encodings = vec![Encoding::RLE, Encoding::PLAIN];
+        if entries == 0 {
+            data.extend(self.plain);
+        } else {
+            pages.write_dictionary(&self.plain, entries)?;
+            let width = width_of(entries - 1).max(1);
+            data.push(width);
+            pack(&self.indices, width, &mut data);
+            encodings.push(Encoding::RLE_DICTIONARY);
+        }
+        let data_offset = pages.out.bytes_written();
+        pages.write_data(&data, levels as u32, encodings[encodings.len() - 1])?;
+
+        let bytes = Bytes::from(pages.out.into_inner()?);
+        let metadata = ColumnChunkMetaData::builder(self.column)
+            .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
+            .set_encodings(encodings)
+            .set_num_values(levels as i64)
+            .set_total_compressed_size(bytes.len() as i64)
+            .set_total_uncompressed_size(pages.uncompressed_bytes as i64)
+            .set_dictionary_page_offset((entries > 0).then_some(0))
+            .set_data_page_offset(data_offset as i64)
+            .set_statistics(statistics);
+        let description = ColumnCloseResult {
+            bytes_written: bytes.len() as u64,
+            rows_written: self.rows as u64,
+            metadata: metadata.build()?,
+            bloom_filter: None,
+            column_index: None,
+            offset_index: None,
+        };
+        Ok(EncodedChunk { bytes, description })
+    }
+
+    /// Other programs skip row groups by the bounds, and we count moves by the nulls.
+    fn statistics(&self) -> Statistics {
+        let nulls = Some(self.nulls as u64);
+        let values = || self.entries.iter().map(|entry| &self.plain[entry.clone()]);
+        match self.column.physical_type() {
+            Type::INT32 => {
+                let numbers =
+                    || values().filter_map(<[u8]>::as_array).map(|&n| i32::from_le_bytes(n));
+                Statistics::int32(numbers().min(), numbers().max(), None, nulls, false)
+            }
+            Type::INT64 => Statistics::int64(None, None, None, nulls, false),
+            Type::DOUBLE => Statistics::double(None, None, None, nulls, false),
+            Type::BYTE_ARRAY => {
+                let bounds = values().min().zip(values().max());
+                let short = bounds.filter(|(a, b)| a.len().max(b.len()) <= LONGEST_BOUND);
+                let (least, greatest) = short.map(|(a, b)| (a.into(), b.into())).unzip();
+                Statistics::byte_array(least, greatest, None, nulls, false)
+            }
+            _ => Statistics::fixed_len_byte_array(None, None, None, nulls, false),
+        }
+    }
+}
+
+struct Pages {
+    out: TrackedWrite<Vec<u8>>,
+    compressor: zstd::bulk::Compressor<'static>,
+    uncompressed_bytes: usize,
+}
+
+impl Pages {
+    fn new() -> Result<Self, ParquetError> {
+        let compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
+        Ok(Self { out: TrackedWrite::new(Vec::new()), compressor, uncompressed_bytes: 0 })
+    }
+
+    fn write_dictionary(&mut self, plain: &[u8], num_values: u32) -> Result<(), ParquetError> {
+        let buf = self.compressor.compress(plain)?.into();
+        let encoding = Encoding::PLAIN;
+        self.write(
+            Page::DictionaryPage { buf, num_values, encoding, is_sorted: false },
+            plain.len(),
+        )
+    }
+
+    fn write_data(
+        &mut self,
+        data: &[u8],
+        num_values: u32,
+        encoding: Encoding,
+    ) -> Result<(), ParquetError> {
+        let page = Page::DataPage {
+            buf: self.compressor.compress(data)?.into(),
+            num_values,
+            encoding,
+            def_level_encoding: Encoding::RLE,
+            rep_level_encoding: Encoding::RLE,
+            statistics: None,
+        };
+        self.write(page, data.len())
+    }
+
+    fn write(&mut self, page: Page, uncompressed_bytes: usize) -> Result<(), ParquetError> {
+        let page = CompressedPage::new(page, uncompressed_bytes);
+        let written = SerializedPageWriter::new(&mut self.out).write_page(page)?;
+        self.uncompressed_bytes += written.uncompressed_size;
+        Ok(())
+    }
+}
