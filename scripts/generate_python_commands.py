@@ -111,6 +111,9 @@ CLUSTER_OPTIONS = {
     "where keep_repeats seed strict charset aliases output tables quiet",
     "tree": "depth symmetry top bootstrap "
     "where keep_repeats seed strict charset aliases output tables quiet",
+    "growth": "order depth symmetry diversity_depth "
+    "where keep_repeats seed strict charset aliases output tables quiet",
+    "search": "for_ where keep_repeats seed strict charset aliases output tables quiet",
 }
 
 # The command line lists these under no heading, but they are not a command's own.

@@ -11,8 +11,11 @@ import moveweave.dask as cluster
 import pytest
 from conftest import CASES, CHESS, GO, assert_same_tables, games, run
 from distributed import Client, LocalCluster, WorkerPlugin
+from moveweave._workers import Workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
+
+OWN_OPTIONS = {"growth": {"order": "input"}, "search": {"for_": "position=e4 e5|d4"}}
 
 
 @pytest.fixture(scope="module")
@@ -52,15 +55,31 @@ def assert_same(ours, theirs):
 
 
 @pytest.mark.parametrize("keep_repeats", [True, False])
-@pytest.mark.parametrize("name", ["network", "tree"])
+@pytest.mark.parametrize("name", ["network", "tree", "growth", "search"])
 def test_results_equal_those_of_one_process(client, chess, name, keep_repeats):
-    expected = getattr(mw, name)(chess, keep_repeats=keep_repeats, seed=3)
+    options = {"keep_repeats": keep_repeats, "seed": 3, **OWN_OPTIONS.get(name, {})}
+    expected = getattr(mw, name)(chess, **options)
     assert expected.summary["input"]["repeats"] > 900
-    for parts in (1, 3, 17):
-        assert_same(
-            getattr(cluster, name)(client, chess, keep_repeats=keep_repeats, seed=3, parts=parts),
-            expected,
-        )
+    # A database holds its games, and so takes another way to the same result.
+    assert_same_tables(getattr(mw, name)(mw.open(chess), **options), expected)
+    for parts in (1, 3, 12):
+        assert_same(getattr(cluster, name)(client, chess, parts=parts, **options), expected)
+
+
+def test_workers_search_for_conditions_and_for_a_shape_that_only_the_client_has(client, chess):
+    where = ["position=e4 e5", "eco!=C60..C99"]
+    assert_same(cluster.tree(client, chess, where=where), mw.tree(chess, where=where))
+
+    Path("shape.txt").write_text("?X?\nX.X\n?X?\n")
+    options = {"for_": "shape=@shape.txt:..80", "where": "shape=@shape.txt:..60"}
+    expected = mw.search(GO, CASES, **options)
+    assert 0 < expected.summary["games_searched"] < 150
+    assert_same(cluster.search(client, GO, CASES, **options), expected)
+
+    with pytest.raises(mw.UsageError, match="selects games"):
+        cluster.search(client, chess, for_="date=2000")
+    with pytest.raises(mw.InputError, match="this search is for Go"):
+        cluster.search(client, chess, for_="corner=Q16")
 
 
 def test_go_and_messy_files_with_options(client):
@@ -70,25 +89,36 @@ def test_go_and_messy_files_with_options(client):
     assert_same(cluster.tree(client, CASES, GO, **options), mw.tree(CASES, GO, **options))
 
 
+def random_go_game(rng):
+    """Of few points in any order, so that copies, prefixes and transpositions abound."""
+    colors = rng.choice(["BW", "BW", "BW", "WB"])
+    points = rng.sample(["aa", "ac", "ae", "ca", "cc", "gg", ""], rng.randint(1, 6))
+    moves = "".join(f";{colors[ply % 2]}[{point}]" for ply, point in enumerate(points))
+    date = rng.choice(["", "2001", "2002-03", "2001-05-06", "2002-03-04", "2002-03-05"])
+    return f"(;SZ[9]DT[{date}]PB[{rng.random()}]RE[{rng.choice('BW')}+R]{moves})"
+
+
 @pytest.mark.parametrize("seed", range(8))
-def test_random_trees_full_of_copies_and_prefixes(client, seed):
+def test_random_trees_in_parts_equal_those_of_games_in_memory(client, seed):
     rng = random.Random(seed)
     for file in range(rng.randint(1, 4)):
-        lines = [
-            "".join(
-                f";{'BW'[ply % 2]}[{rng.choice('aaab')}{'acegi'[ply]}]"
-                for ply in range(rng.randint(1, 5))
-            )
-            for _ in range(rng.choice([1, 3, 40, 900]))
-        ]
-        Path(f"{file}.sgf").write_text(
-            "".join(f"(;SZ[9]RE[{rng.choice('BW')}+R]{line})" for line in lines)
-        )
-    options = {"keep_repeats": True, "depth": rng.randint(1, 6), "top": rng.randint(1, 30)}
-    assert_same(
-        cluster.tree(client, Path.cwd(), parts=rng.randint(1, 6), **options),
-        mw.tree(Path.cwd(), **options),
-    )
+        games = [random_go_game(rng) for _ in range(rng.choice([9, 40, 900]))]
+        Path(f"{file}.sgf").write_text("".join(games))
+    common = {"depth": rng.randint(1, 6), "symmetry": rng.choice(["fold", "keep"])}
+    own = {"tree": {"top": rng.randint(1, 30)}, "growth": {"order": ["date", "year"][seed % 2]}}
+    for name, options in own.items():
+        ours = getattr(cluster, name)(client, Path.cwd(), parts=rng.randint(1, 6), **common, **options)
+        assert_same(ours, getattr(mw, name)(mw.open(Path.cwd()), **common, **options))
+
+
+def test_a_history_outlasts_its_workers_and_their_errors_reach_the_caller(client, chess, monkeypatch):
+    history = cluster.growth(client, chess, order="input")
+    client.restart()
+    assert history["novelties"] == mw.growth(chess, order="input")["novelties"]
+
+    monkeypatch.setattr(Workers, "put", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        cluster.tree(client, chess)
 
 
 def test_an_import_extends_a_corpus_as_one_process_does(client, chess):
@@ -155,16 +185,16 @@ def test_a_task_that_outlives_its_import_leaves_nothing(client, chess, monkeypat
 
 
 def test_no_part_holds_much_of_a_tree_whose_games_open_alike(client, chess, monkeypatch):
-    pieces, task = [], cluster.Job.task
+    pieces, submit = [], Workers.submit
 
-    def spy(job, name, *arguments, **named):
+    def spy(workers, name, step, common, inputs, outputs):
         if name == "measure":
-            pieces.append(arguments[1])
-        return task(job, name, *arguments, **named)
+            pieces.append(inputs)
+        return submit(workers, name, step, common, inputs, outputs)
 
-    monkeypatch.setattr(cluster.Job, "task", spy)
+    monkeypatch.setattr(Workers, "submit", spy)
     cluster.tree(client, chess, where="opening=e4", parts=4)
-    sizes = [sum(map(len, part)) for part in client.compute(pieces, sync=True)]
+    sizes = [sum(map(len, part)) for part in client.gather(pieces)]
     assert len(sizes) == 4 and max(sizes) < 0.35 * sum(sizes)
 
 
@@ -187,7 +217,7 @@ class KillOnce(WorkerPlugin):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("network", "merge_networks"), ("tree", "measure"), ("import_games", "stage")],
+    [("network", "merge_networks"), ("tree", "measure"), ("growth", "sort"), ("growth", "answer"), ("search", "read_finds"), ("import_games", "stage")],
 )
 def test_a_killed_worker_changes_nothing(client, chess, name, kind):
     cloudpickle.register_pickle_by_value(__import__(__name__))
@@ -198,8 +228,9 @@ def test_a_killed_worker_changes_nothing(client, chess, name, kind):
         cluster.import_games(client, chess, output="corpus", parts=8)
         assert games("corpus") == games(chess)
     else:
-        ours = getattr(cluster, name)(client, chess, keep_repeats=True, parts=8)
-        assert_same(ours, getattr(mw, name)(chess, keep_repeats=True))
+        options = {"keep_repeats": True, **OWN_OPTIONS.get(name, {})}
+        ours = getattr(cluster, name)(client, chess, parts=8, **options)
+        assert_same(ours, getattr(mw, name)(chess, **options))
     assert marker.exists()
 
 
@@ -207,6 +238,7 @@ def test_real_games(client, data):
     kgs, mixed = data / "go/kgs", [data / "chess/masters.pgn.zst", data / "chess/online.pgn.zst"]
     assert_same(cluster.network(client, kgs, keep_repeats=True), mw.network(kgs, keep_repeats=True))
     assert_same(cluster.tree(client, mixed, parts=7), mw.tree(mixed))
+    assert_same(cluster.growth(client, kgs), mw.growth(mw.open(kgs)))
 
 
 def test_workers_follow_aliases_and_name_the_nearest_player(client):

@@ -120,12 +120,6 @@ impl Games {
         }
     }
 
-    /// For games that will not be searched again, and so are not worth indexing.
-    pub fn passing_search(&self, query: &Query, progress: &Progress) -> Result<Hits, Cancelled> {
-        let all = GamesByYear::new(&self.store, self.store.all());
-        Hits::find(query, &self.store, &all, None, progress)
-    }
-
     /// The games between players of one level, by that level.
     pub fn by_level(&self) -> BTreeMap<Level, Vec<u32>> {
         let mut levels = BTreeMap::<Level, Vec<u32>>::new();

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{History, Lines, Order, Study, StudyPlan};
+use moveweave_openings::workers::Failure;
+use moveweave_openings::{History, HistoryPlan, Lines, Study, StudyPlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_tree::Tree;
+use moveweave_tree::growth::Growth;
 
 use crate::AnalysisError;
 use crate::memo::{Memo, Once};
@@ -14,15 +16,6 @@ pub struct OpeningTree {
     sorted: Once<Tree>,
     studies: Memo<StudyPlan, Study, 2>,
     histories: Memo<HistoryPlan, History, 2>,
-}
-
-/// How a tree is grown, one game after another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct HistoryPlan {
-    pub order: Order,
-    pub depth: usize,
-    pub diversity_depth: usize,
-    pub seed: u64,
 }
 
 impl OpeningTree {
@@ -61,9 +54,12 @@ impl OpeningTree {
         &self,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<Arc<History>, Cancelled> {
-        let HistoryPlan { order, depth, diversity_depth, seed } = *plan;
-        self.histories
-            .get_or_try(plan, || self.lines.history(order, depth, diversity_depth, seed, progress))
+    ) -> Result<Arc<History>, Failure> {
+        self.histories.get_or_try(plan, || self.lines.history(&self.sorted(), plan, progress))
+    }
+
+    /// The laws of a history alone.
+    pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<Growth, Cancelled> {
+        self.lines.growth(&self.sorted(), plan, progress)
     }
 }

@@ -3,6 +3,7 @@ use std::path::Path;
 
 use moveweave_database::AnalysisError;
 use moveweave_numerics::SolveError;
+use moveweave_openings::workers::Failure;
 use moveweave_predict::PriorsError;
 use moveweave_progress::Cancelled;
 use moveweave_records::ReadError;
@@ -121,6 +122,15 @@ impl From<SolveError> for Error {
 }
 
 #[doc(hidden)]
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Cancelled(cancelled) => cancelled.into(),
+            Failure::Storage(problem) => Self::new(ErrorKind::Io, problem),
+        }
+    }
+}
+
 impl From<AnalysisError> for Error {
     fn from(error: AnalysisError) -> Self {
         match error {

@@ -2,10 +2,12 @@
 //!
 //! Start at [`Lines`], which turns a store of games into the sequences of a tree. From there:
 //!
-//! - [`Study`] has the statistics of the finished tree, and [`partition`] makes the same study in
-//!   parts, on several machines.
+//! - [`Study`] has the statistics of the finished tree.
 //! - [`History`] says how the tree grew, game by game.
 //! - [`Lines::book`] walks the tree as an opening book.
+//!
+//! A [`Partition`] gives the same study and history of lines that are too many for memory. Its
+//! [`workers`] keep them in temporary files, or on a cluster.
 //!
 //! What a player is told goes by positions, and so starts at [`Plays`]:
 //!
@@ -18,16 +20,18 @@
 mod book;
 mod history;
 mod lines;
-pub mod partition;
+mod partition;
 mod player;
 pub mod polyglot;
 mod positions;
 mod sequences;
 mod study;
+pub mod workers;
 
 pub use book::{BookEntry, BookStep, MainLine};
-pub use history::{History, Innovation, Order, Year};
+pub use history::{History, HistoryPlan, Innovation, Innovations, Order, Year};
 pub use lines::{LeftOut, LineKind, LinePlan, Lines};
+pub use partition::{Gathering, Partition, Portion, Share, ShareWriter};
 pub use player::{
     Alternative, Choice, Departure, Exit, FEWEST_FOR_ADVICE, FEWEST_JUDGED, PlayerLine, Record,
     Repertoire, Review, Seat, Standing, expected_score, players_matching,

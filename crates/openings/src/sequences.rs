@@ -120,10 +120,11 @@ impl Sequences {
 
     pub fn history(&self, depth: usize, progress: &Progress) -> Result<SequenceHistory, Cancelled> {
         let (measures, novelties) = Measures::of_games(&self.all(), depth, progress)?;
-        Ok(SequenceHistory {
-            growth: measures.fitted(),
-            innovations: most_followed_first(0.., novelties),
-        })
+        let lines = (0..).zip(novelties);
+        let mut innovations: Vec<_> =
+            lines.filter_map(|(line, new)| Some(Innovation { line, novelty: new? })).collect();
+        most_followed_first(&mut innovations);
+        Ok(SequenceHistory { growth: measures.fitted(), innovations })
     }
 
     fn all(&self) -> Vec<&[u32]> {

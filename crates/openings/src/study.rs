@@ -10,7 +10,7 @@ use crate::Lines;
 use crate::positions::Positions;
 
 /// What a [`Study`] measures.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct StudyPlan {
     /// Follow the games for this many plies.
     pub depth: usize,

@@ -1,7 +1,7 @@
 """One command's files, cut into shares, and the pieces of task graph that all commands use."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -112,6 +112,11 @@ class Job:
         self.parts = parts or self._default_parts(files)
         self.shares = cut(files, self.parts) or [self.options["inputs"]]
         self.shards = 1 + len(self.shares) // SHARES_A_SHARD
+        self.conditions = {
+            name: [self.here("self_contained", condition) for condition in self.options[name]]
+            for name in ("where", "for")
+            if self.options.get(name)
+        }
 
     def _default_parts(self, files: Sequence[str]) -> int:
         by_threads = SHARES_A_THREAD * sum(self.client.nthreads().values())
@@ -122,37 +127,43 @@ class Job:
         """Runs a step on the client."""
         return step(self.options, name, *arguments)
 
-    def task(self, name: str, *arguments: Any, files: Sequence[str] | None = None) -> Delayed:
-        """A step for a worker. Dask has counted its cores, so by default it takes one."""
+    def for_worker(self, name: str, files: Sequence[str] | None = None) -> Callable[..., Any]:
+        """A step as a function. Dask has counted its cores, so by default it takes one."""
         options = self.options | {
+            **self.conditions,
             "inputs": self.options["inputs"][:INPUTS_NAMED] if files is None else files,
             "threads": self.options["threads"] or 1,
             "quiet": True,
         }
-        call = delayed(partial(step, options, name), pure=False)
+        return partial(step, options, name)
+
+    def task(self, name: str, *arguments: Any, files: Sequence[str] | None = None) -> Delayed:
+        call = delayed(self.for_worker(name, files), pure=False)
         task: Delayed = call(*arguments, dask_key_name=f"{name}-{uuid4().hex}")
         return task
 
-    def read(self, name: str) -> Reading:
+    def read(self, name: str, *common: Any) -> Reading:
         """Runs a step on each share. To drop repeats, a first reading finds them."""
         if self.options.get("keep_repeats"):
-            return self.read_once(name, [[] for _ in self.shares])
+            return self.read_once(name, [(*common, []) for _ in self.shares])
 
         keys = [self.task("survey", self.shards, files=files) for files in self.shares]
-        seen_earlier = transposed(self._repeats(keys), len(self.shares))
-        tallies, counts = transposed(self._on_each_share(name, seen_earlier, shards=0), 2)
+        arguments = [(*common, seen) for seen in transposed(self._repeats(keys), len(self.shares))]
+        tallies, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
         return Reading(tallies, counts, repeats=[])
 
-    def read_once(self, name: str, arguments: Sequence[Any]) -> Reading:
-        """As `read`, where repeats are only counted. Each share has its own argument."""
+    def read_once(self, name: str, arguments: Sequence[Sequence[Any]]) -> Reading:
+        """As `read`, where repeats are only counted. Each share has its own arguments."""
         tallies, counts, keys = transposed(self._on_each_share(name, arguments, self.shards), 3)
         repeats = [self.task("count_repeats", shard) for shard in self._repeats(keys)]
         return Reading(tallies, counts, repeats)
 
-    def _on_each_share(self, name: str, arguments: Sequence[Any], shards: int) -> list[Delayed]:
+    def _on_each_share(
+        self, name: str, arguments: Sequence[Sequence[Any]], shards: int
+    ) -> list[Delayed]:
         return [
-            self.task(name, argument, shards, files=files)
-            for argument, files in zip(arguments, self.shares, strict=True)
+            self.task(name, *own, shards, files=files)
+            for own, files in zip(arguments, self.shares, strict=True)
         ]
 
     def _repeats(self, keys: list[Delayed]) -> list[Delayed]:

@@ -409,6 +409,34 @@ class OpenOptions(SelectionGroup, CommonGroup, total=False):
     pass
 
 
+class ClusterSearchOptions(OutputGroup, total=False):
+    where: Texts
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
+    """
+    keep_repeats: bool
+    """Count a game each time it occurs. Default: `False`."""
+    seed: int
+    """Fix all randomness. Default: `0`."""
+    strict: bool
+    """Fail on any skipped game or damaged file. Default: `False`."""
+    charset: str | None
+    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
+    game.
+    """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
+    """
+    for_: Texts
+    """What to find: position, pieces, pawns, material, eco, opening_name, shape or corner,
+    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
+    must hold in one position.
+    """
+    quiet: bool
+    """Show no progress and no warnings. Default: `False`."""
+
+
 class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     where: Texts
     """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
@@ -463,6 +491,39 @@ class ClusterTreeOptions(OutputGroup, total=False):
     """List this many lines at each depth. Default: `20`."""
     bootstrap: int
     """Test each power law with this many bootstrap samples. Default: `0`."""
+    quiet: bool
+    """Show no progress and no warnings. Default: `False`."""
+
+
+class ClusterGrowthOptions(OutputGroup, total=False):
+    where: Texts
+    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
+    or anything that `search` finds; repeatable.
+    """
+    keep_repeats: bool
+    """Count a game each time it occurs. Default: `False`."""
+    seed: int
+    """Fix all randomness. Default: `0`."""
+    strict: bool
+    """Fail on any skipped game or damaged file. Default: `False`."""
+    charset: str | None
+    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
+    game.
+    """
+    aliases: Path | None
+    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
+    one.
+    """
+    order: Literal["date", "year", "input"]
+    """Add the games by full date, by year (placing partial dates at random), or as read.
+    Default: `'date'`.
+    """
+    depth: int
+    """Measure down to this many plies. Default: `40`."""
+    symmetry: Literal["fold", "keep"]
+    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    diversity_depth: int
+    """Measure each year's diversity on openings of this many plies. Default: `4`."""
     quiet: bool
     """Show no progress and no warnings. Default: `False`."""
 

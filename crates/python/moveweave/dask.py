@@ -1,4 +1,4 @@
-"""`import_games`, `network` and `tree` on a Dask cluster. Needs `pip install 'moveweave[dask]'`.
+"""Five commands on a Dask cluster. Needs `pip install 'moveweave[dask]'`.
 
 Each takes a `Client`, and gives exactly what its namesake gives in one process. The client and the
 workers must see the files under the same paths. A file is never split, so give many, or import one
@@ -17,13 +17,20 @@ try:
 except ImportError as error:
     raise ImportError("moveweave.dask needs Dask: pip install 'moveweave[dask]'") from error
 
-from ._cluster import Job, transposed
-from ._commands import ClusterImportOptions, ClusterNetworkOptions, ClusterTreeOptions
+from ._cluster import Job
+from ._commands import (
+    ClusterGrowthOptions,
+    ClusterImportOptions,
+    ClusterNetworkOptions,
+    ClusterSearchOptions,
+    ClusterTreeOptions,
+)
 from ._definitions import command
 from ._inputs import Paths
 from ._results import Network, Result
+from ._workers import analyse_lines
 
-__all__ = ["import_games", "network", "tree"]
+__all__ = ["growth", "import_games", "network", "search", "tree"]
 
 
 @command("import")
@@ -42,7 +49,7 @@ def import_games(
 
     with closing(job.here("staging", len(job.shares))) as staging:
         folders = staging.folders()
-        reading = job.read_once("stage", folders)
+        reading = job.read_once("stage", [[folder] for folder in folders])
         return job.finish(Result, "finish_import", reading, folders)
 
 
@@ -73,16 +80,38 @@ def tree(
 ) -> Result:
     """Measures the opening tree, of which no task holds more than a part, and the client none."""
     job = Job("tree", client, inputs, {**options, "threads": threads}, parts)
+    return analyse_lines(job, "tree")
+
+
+@command("growth")
+def growth(
+    client: Client,
+    *inputs: Paths,
+    parts: int | None = None,
+    threads: int | None = None,
+    **options: Unpack[ClusterGrowthOptions],
+) -> Result:
+    """Measures how the tree grew. The workers sort the games and compare their positions.
+
+    The client needs about 50 bytes of memory a game. It keeps the games in temporary files, from
+    which the table `novelties` is made.
+    """
+    job = Job("growth", client, inputs, {**options, "threads": threads}, parts)
+    return analyse_lines(job, "growth")
+
+
+@command("search")
+def search(
+    client: Client,
+    *inputs: Paths,
+    parts: int | None = None,
+    threads: int | None = None,
+    **options: Unpack[ClusterSearchOptions],
+) -> Result:
+    """Finds a position, shape or joseki. The client gets only the games that have a hit."""
+    job = Job("search", client, inputs, {**options, "threads": threads}, parts)
+    job.here("check_search")
     job.here("check_output")
 
-    reading = job.read("read_lines")
-    shares = reading.counts
-
-    choice = job.task("choose", reading.tallies, job.parts)
-    samples = [job.task("sample", choice, share) for share in shares]
-    layout = job.task("lay_out", choice, samples, job.parts)
-
-    pieces = [job.task("split", layout, index, share) for index, share in enumerate(shares)]
-    measures = [job.task("measure", layout, part) for part in transposed(pieces, job.parts)]
-    total = job.reduce("merge_measures", measures)
-    return job.finish(Result, "finish_tree", reading, layout, total)
+    reading = job.read("read_finds")
+    return job.finish(Result, "finish_search", reading, reading.counts)

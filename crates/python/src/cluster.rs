@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use moveweave::bindings::cluster::repeats::{self, Share};
-use moveweave::bindings::cluster::{self, Message, import, network, tree};
+use moveweave::bindings::cluster::{self, Message, import, lines, network, search};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
 use crate::request::Request;
 use crate::results::Results;
 use crate::work::exception;
+use crate::workers::{Cluster, parcel_of};
 
 fn slices(messages: &[Bytes]) -> Vec<&[u8]> {
     messages.iter().map(|message| &**message).collect()
@@ -49,6 +50,10 @@ impl Steps {
 
     fn check_output(&self, py: Python<'_>) -> PyResult<()> {
         self.0.get().run(py, |request| request.check_output().map(drop))
+    }
+
+    fn self_contained(&self, condition: &str) -> PyResult<String> {
+        cluster::self_contained(condition).map_err(exception)
     }
 
     fn survey(&self, py: Python<'_>, shards: usize) -> PyResult<Vec<Message>> {
@@ -104,56 +109,77 @@ impl Steps {
         self.0.get().run(py, finish).map(Results::from)
     }
 
-    fn read_lines(&self, py: Python<'_>, earlier: Vec<Bytes>, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| tree::read(request, &slices(&earlier), shards))
+    fn check_search(&self, py: Python<'_>) -> PyResult<()> {
+        self.0.get().run(py, search::check)
     }
 
-    fn choose(&self, py: Python<'_>, tallies: Vec<Bytes>, parts: usize) -> PyResult<Message> {
-        self.0.get().run(py, move |request| tree::choose(request, &slices(&tallies), parts))
+    fn read_finds(&self, py: Python<'_>, earlier: Vec<Bytes>, shards: usize) -> PyResult<Share> {
+        self.0.get().run(py, move |request| search::read(request, &slices(&earlier), shards))
     }
 
-    fn sample(&self, py: Python<'_>, choice: &[u8], share: &[u8]) -> PyResult<Message> {
-        py.detach(|| tree::sample(choice, share)).map_err(exception)
-    }
-
-    fn lay_out(
-        &self,
-        py: Python<'_>,
-        choice: Bytes,
-        samples: Vec<Bytes>,
-        parts: usize,
-    ) -> PyResult<Message> {
-        py.detach(|| tree::lay_out(&choice, &slices(&samples), parts)).map_err(exception)
-    }
-
-    fn split(
-        &self,
-        py: Python<'_>,
-        layout: &[u8],
-        index: usize,
-        share: &[u8],
-    ) -> PyResult<Vec<Message>> {
-        py.detach(|| tree::split(layout, index, share)).map_err(exception)
-    }
-
-    fn measure(&self, py: Python<'_>, layout: Bytes, pieces: Vec<Bytes>) -> PyResult<Message> {
-        self.0.get().run(py, move |request| tree::measure(request, &layout, &slices(&pieces)))
-    }
-
-    fn merge_measures(&self, py: Python<'_>, parts: Vec<Bytes>) -> PyResult<Message> {
-        self.0.get().run(py, move |request| tree::merge(request, &slices(&parts)))
-    }
-
-    fn finish_tree(
+    fn finish_search(
         &self,
         py: Python<'_>,
         tallies: Vec<Bytes>,
         repeats: u64,
-        layout: Bytes,
-        sum: Bytes,
+        shares: Vec<Bytes>,
     ) -> PyResult<Results> {
-        let finish =
-            move |request: &_| tree::finish(request, &slices(&tallies), repeats, &layout, &sum);
+        let finish = move |request: &_| {
+            search::finish(request, &slices(&tallies), repeats, &slices(&shares))
+        };
         self.0.get().run(py, finish).map(Results::from)
+    }
+
+    fn read_lines(
+        &self,
+        py: Python<'_>,
+        command: String,
+        earlier: Vec<Bytes>,
+        shards: usize,
+    ) -> PyResult<Share<lines::ByKind>> {
+        let read = move |request: &_| lines::read(&command, request, &slices(&earlier), shards);
+        self.0.get().run(py, read)
+    }
+
+    fn choose_kind(&self, py: Python<'_>, tallies: Vec<Bytes>) -> PyResult<(String, [Message; 3])> {
+        self.0.get().run(py, move |request| lines::choose_kind(request, &slices(&tallies)))
+    }
+
+    fn run_step(
+        &self,
+        py: Python<'_>,
+        step: Bytes,
+        common: Vec<Bytes>,
+        inputs: Vec<Bytes>,
+    ) -> PyResult<Vec<Message>> {
+        let inputs: Vec<_> = inputs.into_iter().map(parcel_of).collect();
+        self.0
+            .get()
+            .run(py, move |request| lines::run_step(request, &step, &slices(&common), &inputs))
+    }
+
+    /// `workers` is a `_workers.Workers`, which has the futures of the shares.
+    fn finish_lines(
+        &self,
+        py: Python<'_>,
+        command: String,
+        tallies: Vec<Bytes>,
+        repeats: u64,
+        workers: Bound<'_, PyAny>,
+    ) -> PyResult<Results> {
+        let shares: Vec<[Py<PyAny>; 3]> = workers.getattr("shares")?.extract()?;
+        let parts = workers.getattr("parts")?.extract()?;
+        let cluster = Cluster::new(workers.unbind());
+        let failure = cluster.failure();
+
+        let finished = self.0.get().run(py, move |request| {
+            let workers = &cluster.stopped_by(&request.progress);
+            let shares = shares.into_iter().map(|share| share.map(|future| workers.parcel(future)));
+            let spread = lines::Spread { workers, shares: shares.collect(), parts };
+            lines::finish(&command, request, &slices(&tallies), repeats, spread)
+        });
+        finished
+            .map(Results::from)
+            .map_err(|error| failure.get().map_or(error, |own| own.clone_ref(py)))
     }
 }

@@ -7,6 +7,7 @@ mod predictor;
 mod request;
 mod results;
 mod work;
+mod workers;
 
 use std::ffi::OsString;
 use std::thread::JoinHandle;

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, Kind, Results};
+use moveweave_rules::{Facts, GameStore, Kind, Results};
 use rayon::prelude::*;
 
 use crate::sums::Sums;
@@ -65,21 +65,47 @@ pub struct YearShare {
     pub of: u64,
 }
 
+/// How many games there are, in all and in each year.
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Census {
+    games: usize,
+    by_year: BTreeMap<u16, u64>,
+}
+
+impl Census {
+    pub fn add(&mut self, facts: &Facts) {
+        self.games += 1;
+        if let Some(date) = facts.date {
+            *self.by_year.entry(date.year()).or_default() += 1;
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        for (year, games) in other.by_year {
+            *self.by_year.entry(year).or_default() += games;
+        }
+    }
+}
+
 /// Some games of a store, and how many of them each year has. The same serve many searches.
 #[derive(Debug, Clone)]
 pub struct GamesByYear {
     games: Vec<u32>,
-    counts: BTreeMap<u16, u64>,
+    census: Census,
 }
 
 impl GamesByYear {
     /// `games` rise.
     pub fn new(store: &GameStore, games: Vec<u32>) -> Self {
-        let mut counts = BTreeMap::new();
-        for date in games.iter().filter_map(|&game| store.view(game).facts().date) {
-            *counts.entry(date.year()).or_default() += 1;
-        }
-        Self { games, counts }
+        let mut census = Census::default();
+        games.iter().for_each(|&game| census.add(store.view(game).facts()));
+        Self { games, census }
+    }
+
+    /// For a store that has, of the games in the census, all that have a hit.
+    pub fn sifted(store: &GameStore, census: Census) -> Self {
+        Self { games: store.all(), census }
     }
 }
 
@@ -105,7 +131,7 @@ impl Hits {
         let mut continuations: Vec<_> = sums.continuations.into_values().collect();
         continuations
             .sort_by_key(|row| (row.alternative, Reverse(row.results.games), row.continuation));
-        let years = among.counts.iter().map(|(&year, &of)| YearShare {
+        let years = among.census.by_year.iter().map(|(&year, &of)| YearShare {
             year,
             games: sums.games_by_year.remove(&year).unwrap_or(0),
             of,
@@ -117,7 +143,7 @@ impl Hits {
             earliest: sums.earliest.0.into_values().collect(),
             parts: sums.parts,
             games: sums.results.games as usize,
-            games_searched: among.games.len(),
+            games_searched: among.census.games,
             results: sums.results,
             continuations,
         })

@@ -15,6 +15,6 @@ mod query;
 mod sums;
 
 pub use hit::{Continuation, Hit, Next, Orientation};
-pub use hits::{ContinuationCount, GameHit, GamesByYear, Hits, YearShare};
+pub use hits::{Census, ContinuationCount, GameHit, GamesByYear, Hits, YearShare};
 pub use index::{Clues, Index};
 pub use query::{Alternative, GoTarget, Plies, Query};

@@ -73,6 +73,10 @@ impl Query {
         &self.alternatives
     }
 
+    pub fn occurs_in(&self, play: Play<'_>) -> bool {
+        self.alternatives.iter().any(|alternative| alternative.occurs_in(play, None))
+    }
+
     /// Fails if no game of this kind could have a hit, as "not found" would mislead.
     pub fn require_suited_to(&self, kind: Kind) -> Result<(), String> {
         if self.alternatives.iter().any(|alternative| alternative.suits(kind)) {

@@ -4,8 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_curation::Listing;
+use moveweave_database::stream::spill_lines;
 use moveweave_database::{Games, Supply};
-use moveweave_records::{Charset, Choice, Notation, ReadError, Reader, Sample, Source};
+use moveweave_openings::workers::Threads;
+use moveweave_openings::{Gathering, Partition};
+use moveweave_records::{Charset, Choice, Notation, ReadError, Reader, Sample, Source, Tally};
 use moveweave_report::words::count;
 use moveweave_rules::{KeepTags, Kind};
 use serde_json::Value;
@@ -73,6 +76,24 @@ impl Input {
         let chosen = self.supply(Purpose::Analysis)?.for_analysis(keep_tags)?;
         let games = chosen.games.clone().ok_or_else(|| self.nothing_usable(&chosen.tally))?;
         Ok(Loaded { games, reading: Reading::of_analysis(&chosen.tally) })
+    }
+
+    /// The kind of game that an analysis of this reading takes.
+    pub(crate) fn commonest_kind(&self, tally: &Tally) -> Result<Kind, Error> {
+        tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))
+    }
+
+    /// Runs `work` on the lines of files, which stay in temporary files if they are many.
+    pub(crate) fn with_partition<T>(
+        &self,
+        gathering: Gathering,
+        work: impl FnOnce(&Partition<'_>, &Reading) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (shares, tally) = spill_lines(&self.reader(Purpose::Analysis)?, gathering)?;
+        let workers = Threads::new(&self.progress);
+        let partition =
+            Partition::new(&workers, shares, self.commonest_kind(&tally)?, gathering.fold);
+        work(&partition, &Reading::of_analysis(&tally))
     }
 
     pub(crate) fn reader(&self, purpose: Purpose) -> Result<Reader, Error> {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use moveweave_database::{MoveNetwork, count_each_kind};
+use moveweave_database::MoveNetwork;
+use moveweave_database::stream::count_each_kind;
 use moveweave_network::{Definition, Network};
 use moveweave_records::{InputFile, Reader, Tally};
 use moveweave_report::results::network::finished_headline;
@@ -101,7 +102,7 @@ impl Input {
         mut networks: BTreeMap<Kind, Network>,
         tally: &Tally,
     ) -> Result<InputNetwork, Error> {
-        let kind = tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))?;
+        let kind = self.commonest_kind(tally)?;
         let definition = self.definition(options, kind)?;
         let mover = self.mover(options)?;
         let missing = tally.missing_players().find(|player| Some(&player.name) == mover.as_ref());

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use moveweave_database::HistoryPlan;
+use moveweave_openings::HistoryPlan;
 use moveweave_openings::StudyPlan;
 use moveweave_rules::named_enum;
 use moveweave_tree::growth::{self, Choice};

@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use moveweave_database::HistoryPlan;
-use moveweave_openings::{History, Lines};
+use moveweave_openings::{Gathering, History, HistoryPlan, Lines, Partition};
 use moveweave_report::results;
 use moveweave_tree::growth::Growth;
 use serde::Serialize;
 
 use super::player_errors::{Figures, named, player_errors};
+use super::tree::require_lines;
 use crate::command::{About, Command, Takes};
 use crate::input::Loaded;
 use crate::options::require;
-use crate::output::{Draft, Invocation};
+use crate::output::{Draft, Invocation, Reading};
 use crate::{Error, GrowthOptions, Input, Order, Outcome};
 
 pub(super) const COMMAND: Command<GrowthOptions, GrowthSummary> = Command {
@@ -36,8 +36,47 @@ pub(super) const COMMAND: Command<GrowthOptions, GrowthSummary> = Command {
 /// ```
 pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSummary>, Error> {
     let plan = options.plan(input.seed)?;
-    let of_input = if options.sequences { of_sequences } else { of_games };
-    input.run(|| of_input(input, options, &plan))
+    input.run(|| {
+        if options.sequences {
+            of_sequences(input, options, &plan)
+        } else if options.lines().takes_corners
+            || options.errors.are_wanted()?
+            || input.sole_database().is_some()
+        {
+            of_games(input, options, &plan)
+        } else {
+            input.with_partition(gathering(options), |lines, reading| {
+                of_partition(input, options, lines, reading)
+            })
+        }
+    })
+}
+
+pub(crate) fn gathering(options: &GrowthOptions) -> Gathering {
+    Gathering { fold: options.symmetry.of_games().fold, credits: true }
+}
+
+pub(crate) fn of_partition(
+    input: &Input,
+    options: &GrowthOptions,
+    partition: &Partition<'_>,
+    reading: &Reading,
+) -> Result<Outcome<GrowthSummary>, Error> {
+    require_lines(partition)?;
+    let (lines, history) = partition.history(&options.plan(input.seed)?, &input.progress)?;
+    require_placed_games(&history)?;
+    let draft = draft(&lines.into(), &history.into());
+    Ok(draft.finish(Invocation::new("growth", input, options), reading))
+}
+
+fn require_placed_games(history: &History) -> Result<(), Error> {
+    if history.growth.measures.games > 0 {
+        Ok(())
+    } else if history.has_dates {
+        Err(Error::input("no game has a full date; use --order year or --order input"))
+    } else {
+        Err(Error::input("no game has a date; use --order input"))
+    }
 }
 
 fn of_games(
@@ -51,22 +90,12 @@ fn of_games(
     tree.require_lines()?;
 
     let history = tree.history(plan, &input.progress)?;
-    if history.growth.measures.games == 0 {
-        return Err(Error::input(match tree.lines().most_exact_order() {
-            Order::Input => "no game has a date; use --order input",
-            _ => "no game has a full date; use --order year or --order input",
-        }));
-    }
+    require_placed_games(&history)?;
 
     let mut draft = draft(tree.lines(), &history);
     let errors =
         player_errors(input, &options.errors, games.store(), figures(&history.growth), |half| {
-            Ok(figures(&half.tree(lines).lines().growth(
-                plan.order,
-                plan.depth,
-                plan.seed,
-                &input.progress,
-            )?))
+            Ok(figures(&half.tree(lines).growth(plan, &input.progress)?))
         });
     draft.presentation.append(errors?);
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))

@@ -8,7 +8,7 @@ mod communities;
 mod compare;
 mod explore;
 pub(crate) mod games;
-mod growth;
+pub(crate) mod growth;
 mod gtp;
 pub(crate) mod import;
 mod info;

@@ -1,12 +1,14 @@
 use std::sync::Arc;
 
-use moveweave_records::Condition;
+use moveweave_database::stream::{Catch, Finds};
+use moveweave_records::{Condition, Tally};
 use moveweave_report::results;
-use moveweave_search::Hits;
+use moveweave_rules::Kind;
+use moveweave_search::{Hits, Query};
 use serde::Serialize;
 
 use crate::command::{About, Command, Takes};
-use crate::input::Loaded;
+use crate::input::{Loaded, Purpose};
 use crate::output::{Draft, Invocation, Reading, provenance};
 use crate::{Error, Input, Outcome, SearchOptions};
 
@@ -31,6 +33,15 @@ pub(super) const COMMAND: Command<SearchOptions, SearchSummary> = Command {
 /// ```
 pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSummary>, Error> {
     let (hits, reading) = find(input, &options.conditions)?;
+    Ok(outcome(input, options, hits, &reading))
+}
+
+pub(crate) fn outcome(
+    input: &Input,
+    options: &SearchOptions,
+    hits: Hits,
+    reading: &Reading,
+) -> Outcome<SearchSummary> {
     let summary = SearchSummary {
         games: hits.games as u64,
         hits: hits.len() as u64,
@@ -42,25 +53,46 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
     let (presentation, page) = results::search::present(&Arc::new(hits), provenance);
     let mut draft = Draft::new(summary, presentation);
     draft.page(page);
-    Ok(draft.finish(Invocation::new("search", input, options), &reading))
+    draft.finish(Invocation::new("search", input, options), reading)
+}
+
+pub(crate) fn query(input: &Input, conditions: &[String]) -> Result<Query, Error> {
+    let conditions = input.parse_conditions("--for", conditions)?;
+    Condition::query_of_all(&conditions).map_err(Error::in_option("--for"))
 }
 
 pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(Hits, Reading), Error> {
-    let conditions = input.parse_conditions("--for", conditions)?;
-    let query = Condition::query_of_all(&conditions).map_err(Error::in_option("--for"))?;
-
+    let query = query(input, conditions)?;
     input.run(|| {
+        if input.sole_database().is_none() {
+            let mut catch = Catch::default();
+            let reader = input.reader(Purpose::Analysis)?;
+            let tally = Finds::read(&reader, &query, &mut |finds| catch.add(finds))?;
+            return hits_of_catch(input, &query, catch, &tally);
+        }
         let Loaded { games, reading } = input.load()?;
-        // The reading's warnings say what other kinds of game there are, and how to choose them.
-        let unsuited =
-            |problem| Error::input([vec![problem], reading.warnings.clone()].concat().join("; "));
-        query.require_suited_to(games.kind()).map_err(unsuited)?;
-        let hits = match input.sole_database() {
-            Some(_) => games.search(&query, &[], &input.progress)?,
-            None => games.passing_search(&query, &input.progress)?,
-        };
-        Ok((hits, reading))
+        require_suited(&query, games.kind(), &reading)?;
+        Ok((games.search(&query, &[], &input.progress)?, reading))
     })
+}
+
+pub(crate) fn hits_of_catch(
+    input: &Input,
+    query: &Query,
+    catch: Catch,
+    tally: &Tally,
+) -> Result<(Hits, Reading), Error> {
+    let kind = input.commonest_kind(tally)?;
+    let reading = Reading::of_analysis(tally);
+    require_suited(query, kind, &reading)?;
+    Ok((catch.hits(kind, query, &input.progress)?, reading))
+}
+
+/// The reading's warnings say what other kinds of game there are, and how to choose them.
+fn require_suited(query: &Query, kind: Kind, reading: &Reading) -> Result<(), Error> {
+    let error =
+        |problem| Error::input([vec![problem], reading.warnings.clone()].concat().join("; "));
+    query.require_suited_to(kind).map_err(error)
 }
 
 /// How often something was found.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use moveweave_openings::{LeftOut, LineKind, Study, StudyPlan};
+use moveweave_database::AnalysisError;
+use moveweave_openings::{Gathering, LeftOut, LineKind, Partition, Study, StudyPlan};
 use moveweave_report::results;
 use moveweave_tree::Law;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
-use crate::output::{Destinations, Draft, FileKind, Invocation};
+use crate::output::{Destinations, Draft, FileKind, Invocation, Reading};
 use crate::{Error, Input, Outcome, TreeOptions};
 
 pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
@@ -37,8 +38,50 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
     if let Some(path) = &options.book {
         Destinations::of(input, options).file(path, FileKind::BOOK)?;
     }
-    let of_input = if options.sequences { of_sequences } else { of_games };
-    input.run(|| of_input(input, options, &plan))
+    input.run(|| {
+        if options.sequences {
+            of_sequences(input, options, &plan)
+        } else if needs_games(input, options)
+            || options.errors.are_wanted()?
+            || input.sole_database().is_some()
+        {
+            of_games(input, options, &plan)
+        } else {
+            input.with_partition(gathering(options), |lines, reading| {
+                of_partition(input, options, lines, reading)
+            })
+        }
+    })
+}
+
+/// Whether the options ask for more than the moves and results of whole games.
+fn needs_games(input: &Input, options: &TreeOptions) -> bool {
+    options.transpositions
+        || options.lines().takes_corners
+        || options.book.is_some()
+        || options.own.player.is_some()
+        || input.has_second(&options.own.reference)
+}
+
+pub(crate) fn gathering(options: &TreeOptions) -> Gathering {
+    Gathering { fold: options.symmetry.of_games().fold, credits: false }
+}
+
+pub(super) fn require_lines(partition: &Partition<'_>) -> Result<(), AnalysisError> {
+    if partition.lines() == 0 { Err(AnalysisError::NoLines(partition.left_out())) } else { Ok(()) }
+}
+
+pub(crate) fn of_partition(
+    input: &Input,
+    options: &TreeOptions,
+    partition: &Partition<'_>,
+    reading: &Reading,
+) -> Result<Outcome<TreeSummary>, Error> {
+    require_lines(partition)?;
+    let study = partition.study(&options.plan(input.seed)?, &input.progress)?;
+    let kind = LineKind { game: partition.kind, corner: None };
+    let draft = draft(kind, partition.left_out(), &study.into());
+    Ok(draft.finish(Invocation::new("tree", input, options), reading))
 }
 
 fn of_games(
@@ -92,13 +135,8 @@ fn of_sequences(
     options: &TreeOptions,
     plan: &StudyPlan,
 ) -> Result<Outcome<TreeSummary>, Error> {
-    let needs_games = options.transpositions
-        || options.lines().takes_corners
-        || options.book.is_some()
-        || options.own.player.is_some()
-        || input.has_second(&options.own.reference);
     require(
-        !needs_games,
+        !needs_games(input, options),
         "--transpositions, --corners, --book, --player and --reference need games, not --sequences",
     )?;
 
@@ -112,7 +150,7 @@ fn of_sequences(
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
-pub(crate) fn draft(kind: LineKind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
+pub(super) fn draft(kind: LineKind, left_out: LeftOut, study: &Arc<Study>) -> Draft<TreeSummary> {
     Draft::new(TreeSummary::of(study, left_out), results::tree::present(study, kind, left_out))
 }
 

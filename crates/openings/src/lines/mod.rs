@@ -58,6 +58,21 @@ pub struct Lines {
     origins: Vec<CornerOrigin>,
 }
 
+impl LeftOut {
+    /// Whether a whole game is a line. If not, it is counted here.
+    pub(crate) fn admits(&mut self, play: Play<'_>) -> bool {
+        let has_moves = !play.moves.is_empty();
+        self.without_moves += u64::from(!has_moves);
+        self.with_setup += u64::from(has_moves && play.has_setup());
+        has_moves && !play.has_setup()
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.without_moves += other.without_moves;
+        self.with_setup += other.with_setup;
+    }
+}
+
 impl LinePlan {
     pub const fn whole_games(fold: bool) -> Self {
         Self { fold, corner: None }
@@ -87,15 +102,9 @@ impl Lines {
 
     fn of_games(store: Arc<GameStore>, plan: LinePlan, plies: usize) -> Self {
         let mut games = store.all();
-        games.retain(|&game| !store.play(game).moves.is_empty());
-        let with_moves = games.len();
-        games.retain(|&game| !store.play(game).has_setup());
+        let mut left_out = LeftOut::default();
+        games.retain(|&game| left_out.admits(store.play(game)));
 
-        let left_out = LeftOut {
-            without_moves: (store.len() - with_moves) as u64,
-            with_setup: (with_moves - games.len()) as u64,
-            are_corners: false,
-        };
         let turned = store.kind().size().filter(|_| plan.fold).map(|size| {
             let mut turned = TurnedMoves::default();
             for moves in games.iter().map(|&game| store.play(game).moves) {
@@ -174,10 +183,6 @@ impl Lines {
             Some(turned) => turned.of_line(line),
             None => self.store.play(self.game(line)).moves,
         }
-    }
-
-    pub(crate) fn moves_of(&self, lines: &[u32]) -> Vec<&[Move]> {
-        lines.iter().map(|&line| self.moves(line)).collect()
     }
 
     /// The moves of every line.

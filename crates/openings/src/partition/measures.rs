@@ -14,7 +14,7 @@ use crate::study::{count_popularity, most_played, shared_groups};
 use crate::{Opening, Study, StudyPlan};
 
 /// The statistics of some parts of a tree. Their size does not grow with the games.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PartMeasures {
     popularity: Popularity,
     shape: Shape,
@@ -31,7 +31,7 @@ impl PartMeasures {
         plan: &StudyPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let part = Part::new(part, trunk);
+        let part = Part::new(part, trunk, plan.seed);
         let tree = &part.tree;
 
         let trunk = part.count_trunk(plan, progress)?;
@@ -116,15 +116,25 @@ struct Part<'a> {
     moves: Vec<&'a [Move]>,
     /// How many of each game's moves stay in the trunk.
     trunk_depths: Vec<u32>,
+    /// For each game, a bit for each sample that has it.
+    samples: Vec<u16>,
     tree: Tree,
 }
 
 impl<'a> Part<'a> {
-    fn new(batch: &'a Batch, trunk: &Trunk) -> Self {
+    fn new(batch: &'a Batch, trunk: &Trunk, seed: u64) -> Self {
         let moves = batch.sequences();
         let trunk_depths: Vec<u32> = moves.iter().map(|game| trunk.depth_of(game) as u32).collect();
         let tree = Tree::new(&moves).without_trunk(trunk_depths.as_slice().into());
-        Self { batch, moves, trunk_depths, tree }
+
+        let mut samples = vec![0; batch.len()];
+        for index in 0..SAMPLES {
+            let is_in_sample = sample(index, seed);
+            for (bits, line) in samples.iter_mut().zip(&batch.lines) {
+                *bits |= u16::from(is_in_sample(line.number)) << index;
+            }
+        }
+        Self { batch, moves, trunk_depths, samples, tree }
     }
 
     /// A game's place among all lines of the input.
@@ -135,7 +145,7 @@ impl<'a> Part<'a> {
     fn results(&self, games: &[u32]) -> Results {
         let mut results = Results::default();
         for &game in games {
-            results.add(self.batch.lines[game as usize].winner);
+            results.add(self.batch.lines[game as usize].winner());
         }
         results
     }
@@ -181,7 +191,7 @@ impl<'a> Part<'a> {
             let games = self.tree.games_of(&branch);
             let vertex = TrunkVertex {
                 results: self.results(games),
-                in_samples: self.count_in_samples(games, plan.seed),
+                in_samples: self.count_in_samples(games),
                 children,
             };
             vertices.insert(self.path(games, branch.depth), vertex);
@@ -189,10 +199,8 @@ impl<'a> Part<'a> {
         Ok(vertices)
     }
 
-    fn count_in_samples(&self, games: &[u32], seed: u64) -> [u64; SAMPLES] {
-        std::array::from_fn(|index| {
-            let is_in_sample = sample(index, seed);
-            games.iter().filter(|&&game| is_in_sample(self.number(game))).count() as u64
-        })
+    fn count_in_samples(&self, games: &[u32]) -> [u64; SAMPLES] {
+        let samples: Vec<u16> = games.iter().map(|&game| self.samples[game as usize]).collect();
+        std::array::from_fn(|index| samples.iter().map(|bits| u64::from(bits >> index & 1)).sum())
     }
 }

@@ -1,96 +1,105 @@
 //! A tree in parts, none of which holds much of it, whose statistics add up exactly.
 //!
-//! A sample shows the trunk: the few vertices with so many games that no one part should have
-//! them. Every subtree that grows from the trunk goes whole to one part, which measures it alone.
-//! The trunk's own vertices are counted by all parts, and measured at the end.
+//! The games come in shares, in input order. A sample shows the trunk: the few vertices with so
+//! many games that no one part should have them. Every subtree that grows from the trunk goes whole
+//! to one part, which measures it alone. The trunk's own vertices are counted by all parts, and
+//! measured at the end.
 
+mod batch;
+mod credit;
 mod measures;
+mod share;
+mod sorted;
 mod trunk;
 
-pub use measures::PartMeasures;
-use moveweave_numerics::random::mix;
-use moveweave_rules::{Move, Winner};
-use serde::{Deserialize, Serialize};
-pub use trunk::Trunk;
+pub(crate) use batch::Batch;
+pub(crate) use credit::Credit;
+pub(crate) use measures::PartMeasures;
+use moveweave_progress::Progress;
+use moveweave_rules::Kind;
+use moveweave_tree::Tree;
+pub use share::{Gathering, Portion, Share, ShareWriter};
+pub(crate) use sorted::SortedPart;
 
-use crate::Lines;
+use self::trunk::{SAMPLE_A_PART, Trunk};
+use crate::workers::{Failure, Parcel, Step, Task, Workers, decode, encode, transposed};
+use crate::{LeftOut, Study, StudyPlan};
 
-/// Lines without their headers, fit to be sent to another machine.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Batch {
-    /// All lines, end to end.
-    moves: Vec<Move>,
-    lines: Vec<Line>,
+/// Beyond this the parts grow, and not the number of pieces.
+const MOST_PARTS: usize = 512;
+
+/// Lines of one kind that lie with some workers.
+pub struct Partition<'a> {
+    pub(crate) workers: &'a dyn Workers,
+    pub(crate) shares: Vec<Share>,
+    pub(crate) parts: usize,
+    pub kind: Kind,
+    pub(crate) fold: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Line {
-    /// Its place among all lines of the input.
-    number: u64,
-    length: u16,
-    winner: Option<Winner>,
-}
-
-impl Batch {
-    /// The lines are numbered from 0.
-    pub fn of(lines: &Lines) -> Self {
-        let mut batch = Self::default();
-        for number in lines.numbers() {
-            let moves = lines.moves(number);
-            let line = Line {
-                number: number.into(),
-                length: moves.len() as u16,
-                winner: lines.facts(number).winner,
-            };
-            batch.push(line, moves);
-        }
-        batch
+impl<'a> Partition<'a> {
+    /// With as many parts as shares.
+    pub fn new(workers: &'a dyn Workers, shares: Vec<Share>, kind: Kind, fold: bool) -> Self {
+        Self { workers, parts: shares.len().clamp(1, MOST_PARTS), shares, kind, fold }
     }
 
-    pub fn games(&self) -> usize {
-        self.lines.len()
-    }
-
-    pub fn append(&mut self, other: Self) {
-        self.moves.extend(other.moves);
-        self.lines.extend(other.lines);
-    }
-
-    /// About one line in `stride`.
     #[must_use]
-    pub fn sample(&self, stride: u64) -> Self {
-        let mut sample = Self::default();
-        for (line, moves) in self.iter() {
-            if mix(line.number + 1).is_multiple_of(stride) {
-                sample.push(line, moves);
-            }
+    pub fn with_parts(self, parts: usize) -> Self {
+        Self { parts, ..self }
+    }
+
+    pub fn lines(&self) -> u64 {
+        self.shares.iter().map(|share| share.count).sum()
+    }
+
+    pub fn left_out(&self) -> LeftOut {
+        let mut left_out = LeftOut::default();
+        self.shares.iter().for_each(|share| left_out.merge(share.left_out));
+        left_out
+    }
+
+    /// Its memory does not grow with the lines. The plan cannot have transpositions.
+    pub fn study(&self, plan: &StudyPlan, progress: &Progress) -> Result<Study, Failure> {
+        let trunk = self.trunk()?;
+        let mut sum = PartMeasures::default();
+        for part in self.on_each_part(Step::Measure(*plan), &trunk)? {
+            sum.merge(decode(&part.open()?)?, plan);
         }
-        sample
+        Ok(sum.finish(plan, progress)?)
     }
 
-    /// The lines of each part, numbered from `first`.
-    pub fn split(&self, trunk: &Trunk, first: u64) -> Vec<Self> {
-        let mut parts = vec![Self::default(); trunk.parts()];
-        for (line, moves) in self.iter() {
-            let number = first + line.number;
-            parts[trunk.part_of(moves, number)].push(Line { number, ..line }, moves);
+    /// The order of all lines, without their moves.
+    pub(crate) fn tree(&self) -> Result<Tree, Failure> {
+        let mut whole = SortedPart::with_capacity(self.lines() as usize);
+        for part in self.on_each_part(Step::Sort, &self.trunk()?)? {
+            whole.append(decode(&part.open()?)?);
         }
-        parts
+        Ok(whole.tree)
     }
 
-    fn push(&mut self, line: Line, moves: &[Move]) {
-        self.lines.push(line);
-        self.moves.extend_from_slice(moves);
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (Line, &[Move])> {
-        let mut rest = self.moves.as_slice();
-        self.lines
+    /// Each share, with the number of its first line.
+    pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (u64, &Share)> {
+        self.shares
             .iter()
-            .map_while(move |&line| Some((line, rest.split_off(..line.length.into())?)))
+            .scan(0, |next, share| Some((std::mem::replace(next, *next + share.count), share)))
     }
 
-    fn sequences(&self) -> Vec<&[Move]> {
-        self.iter().map(|(_, moves)| moves).collect()
+    fn trunk(&self) -> Result<[Parcel; 1], Failure> {
+        let stride = (self.lines() / (SAMPLE_A_PART * self.parts) as u64).max(1);
+        let mut sample = Batch::default();
+        for share in &self.shares {
+            sample.append(&share.sample.sample(share.count.div_ceil(stride) as usize));
+        }
+        Ok([self.workers.put(encode(&Trunk::new(&sample, self.parts)))?])
+    }
+
+    fn on_each_part(&self, step: Step, trunk: &[Parcel]) -> Result<Vec<Parcel>, Failure> {
+        let splits = self.numbered_shares().map(|(first_line, share)| Task {
+            step: Step::Split { first_line, parts: self.parts },
+            inputs: vec![share.lines.clone()],
+        });
+        let parts = transposed(self.workers.run(trunk, splits.collect())?);
+        let tasks = parts.into_iter().map(|inputs| Task { step, inputs });
+        Ok(self.workers.run(trunk, tasks.collect())?.concat())
     }
 }

@@ -8,6 +8,8 @@ use super::Batch;
 
 /// A subtree holds at most about this share of a part, so that parts come out even.
 const SUBTREES_A_PART: usize = 16;
+/// Lines to sample for each part.
+pub const SAMPLE_A_PART: usize = 16 * SUBTREES_A_PART;
 
 /// The vertices that parts share, and which part has each subtree below them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,9 +22,6 @@ pub struct Trunk {
 }
 
 impl Trunk {
-    /// Lines to sample for each part.
-    pub const SAMPLE_A_PART: u64 = 16 * SUBTREES_A_PART as u64;
-
     /// The sample's lines must be among those that are split, each at most once.
     pub fn new(sample: &Batch, parts: usize) -> Self {
         let games = sample.sequences();
@@ -63,12 +62,9 @@ impl Trunk {
             .collect()
     }
 
-    pub(super) fn part_of(&self, moves: &[Move], number: u64) -> usize {
-        match self.subtree(moves) {
-            Some(path) => self.boundaries.partition_point(|boundary| boundary.as_slice() <= path),
-            // A line that ends in the trunk needs no company, and can go anywhere.
-            None => (number % self.parts as u64) as usize,
-        }
+    /// No boundary lies within a subtree, and the parts follow each other in the lines' order.
+    pub(super) fn part_of(&self, moves: &[Move]) -> usize {
+        self.boundaries.partition_point(|boundary| boundary.as_slice() <= moves)
     }
 }
 
@@ -85,6 +81,6 @@ fn deepest_heavy_paths(games: &[&[Move]], tree: &Tree, heavy: usize) -> Vec<Vec<
     paths
 }
 
-fn shared_length(a: &[Move], b: &[Move]) -> usize {
+pub(super) fn shared_length(a: &[Move], b: &[Move]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

@@ -13,4 +13,4 @@ pub(crate) use by_depth::Positions;
 pub use index::{Arrival, PositionIndex};
 pub use key::{Replay, Station, Symmetries, position_keys};
 pub use plays::{Place, Plays};
-pub(crate) use sought::{Sighting, Sought};
+pub(crate) use sought::Sought;

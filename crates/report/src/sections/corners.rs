@@ -77,7 +77,7 @@ fn joseki_gallery(study: &Study, kind: LineKind, depth: usize) -> Figure {
 }
 
 fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
-    let cards = history.influential().take(CARDS).map(|novelty| novelty_card(lines, novelty));
+    let cards = history.influential.iter().map(|novelty| novelty_card(lines, novelty));
     let caption = "New moves in well-known corners, which the most later games took up. New means \
                    new to these games.";
     Figure::gallery("joseki-novelties", "The most influential new moves", caption, cards).sized(180)

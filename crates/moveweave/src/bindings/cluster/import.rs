@@ -9,7 +9,7 @@ use moveweave_records::disk::Staging;
 use moveweave_records::{Choice, Reader};
 
 use super::repeats::{self, Share};
-use super::{Request, total};
+use super::{Message, Request, total};
 use crate::Error;
 use crate::bindings::Results;
 use crate::output::Destinations;
@@ -72,7 +72,7 @@ pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, 
         let mut importer = Importer::open_existing(staging)?;
         let tally = add_all(&games, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
-        Ok(((), tally))
+        Ok((Message::new(), tally))
     })
 }
 

@@ -1,17 +1,17 @@
 //! The steps of a command that is spread over machines. Each is a pure function of its arguments,
-//! so
-//! a scheduler may run it again, and what passes between them is bytes.
+//! so a scheduler may run it again, and what passes between them is bytes.
 //!
 //! The input is cut into shares of consecutive files. A share's request has only its own files.
 
 pub mod import;
+pub mod lines;
 pub mod network;
 pub mod repeats;
-pub mod tree;
+pub mod search;
 
 use std::path::PathBuf;
 
-use moveweave_records::{Tally, files_on_disk};
+use moveweave_records::{Tally, files_on_disk, with_shape_files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -44,6 +44,11 @@ pub fn files(request: &Request) -> Result<Vec<PathBuf>, Error> {
     let input = request.input()?;
     input.reader(Purpose::Analysis)?;
     Ok(files_on_disk(&input.paths, request.required_output().ok().as_deref())?)
+}
+
+/// A condition with the rows of each shape file in place of its name, which workers may not see.
+pub fn self_contained(condition: &str) -> Result<String, Error> {
+    with_shape_files(condition).map_err(Error::in_option(condition))
 }
 
 /// The tallies of all shares, in order, as one. `repeats` are those that the tallies do not know

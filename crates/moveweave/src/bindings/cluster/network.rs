@@ -16,7 +16,10 @@ type Networks = BTreeMap<Kind, Network>;
 pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
     let input = request.input()?;
-    repeats::read(request, earlier, shards, |reader| input.count_stream(&options, reader.clone()))
+    repeats::read(request, earlier, shards, |reader| {
+        let (networks, tally) = input.count_stream(&options, reader.clone())?;
+        Ok((encode(&networks)?, tally))
+    })
 }
 
 pub fn merge(parts: &[&[u8]]) -> Result<Message, Error> {

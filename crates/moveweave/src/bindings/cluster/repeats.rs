@@ -41,19 +41,19 @@ pub fn count(found: &[&[u8]]) -> Result<u64, Error> {
 }
 
 /// What reading a share gives: its tally, what was counted, and its keys for each shard.
-pub type Share = (Message, Message, Vec<Message>);
+pub type Share<T = Message> = (Message, T, Vec<Message>);
 
 /// Reads a share. `earlier` comes from [`find`]. Without a survey, the keys are asked for here.
-pub(super) fn read<T: serde::Serialize + Send>(
+pub(super) fn read<T: Send>(
     request: &Request,
     earlier: &[&[u8]],
     shards: usize,
     count: impl FnOnce(&Reader) -> Result<(T, Tally), Error> + Send,
-) -> Result<Share, Error> {
+) -> Result<Share<T>, Error> {
     let input = request.input()?;
     let earlier_keys = decode_all::<Vec<_>>(earlier)?.concat();
     let reader =
         Reader { earlier_keys, lists_keys: shards > 0, ..input.reader(Purpose::Analysis)? };
     let (counted, tally) = input.run(|| count(&reader))?;
-    Ok((encode(&tally)?, encode(&counted)?, by_shard(&tally.keys, shards)?))
+    Ok((encode(&tally)?, counted, by_shard(&tally.keys, shards)?))
 }

@@ -10,9 +10,6 @@ use rayon::prelude::*;
 use crate::results::columns::{corner_columns, game_columns};
 use crate::sections::growth::{innovator, novelty_play};
 
-/// Nearly every game has a novelty, so their texts are never all in memory at once.
-const NOVELTIES_A_BATCH: usize = 50_000;
-
 pub(super) fn years(years: &[Year]) -> Table {
     let rows = Columns::of(years)
         .field("year", |year| year.year)
@@ -24,10 +21,9 @@ pub(super) fn years(years: &[Year]) -> Table {
 
 pub(super) fn novelties(lines: Arc<Lines>, history: Arc<History>) -> Table {
     Table::streamed("novelties", move |sink| {
-        for batch in history.innovations.chunks(NOVELTIES_A_BATCH) {
-            sink(novelty_columns(&lines, batch).into_batch())?;
-        }
-        Ok(())
+        let write =
+            &mut |lines: &Lines, batch: &[_]| sink(novelty_columns(lines, batch).into_batch());
+        history.innovations.for_each_batch(&lines, write)
     })
 }
 

@@ -103,7 +103,7 @@ fn heaps_grid(growth: &Growth) -> Grid {
 }
 
 fn novelties_grid(lines: &Lines, history: &History) -> Grid {
-    let listed = || history.influential().take(NOVELTIES_PRINTED);
+    let listed = || history.influential.iter().take(NOVELTIES_PRINTED);
     let rows = listed().map(|innovation| {
         let play = novelty_play(lines, innovation);
         let known_moves = &play.moves[..play.moves.len() - 1];

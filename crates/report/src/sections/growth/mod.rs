@@ -141,9 +141,9 @@ fn plot_by_year(years: &[Year], label: &str, value: fn(&Year) -> Option<f64>) ->
 }
 
 fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
-    let cards = history.influential().take(10).map(|innovation| novelty_card(lines, innovation));
+    let cards = history.influential.iter().map(|innovation| novelty_card(lines, innovation));
 
-    let followed = percent(history.followed_share());
+    let followed = percent(history.innovations.followed_share());
     let caption = format!(
         "New moves in positions that many games had reached, which the most later games took up. \
          Only {followed} of all novelties were ever repeated. New means new to these games."

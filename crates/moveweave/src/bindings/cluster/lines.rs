@@ -1,0 +1,124 @@
+//! `tree` and `growth`. Each share is read into lines, and then both take the steps that they take
+//! in one process, with a cluster for their workers.
+
+use std::collections::BTreeMap;
+
+use moveweave_database::stream::gather_lines;
+pub use moveweave_openings::workers::{Failure, Parcel, Step, Task, Workers, Wrapping};
+use moveweave_openings::{Gathering, Partition, Portion};
+
+use super::repeats::{self, Share};
+use super::{Message, Request, decode, encode, total};
+use crate::bindings::Results;
+use crate::output::Reading;
+use crate::run::{growth, tree};
+use crate::{Error, GrowthOptions, Input, Outcome, TreeOptions};
+
+/// A share does not know how many others there are, so it samples as if for this many parts.
+const PARTS_SAMPLED: usize = 16;
+
+/// The three messages of a share, by the name of each kind of game that it has.
+pub type ByKind = BTreeMap<String, [Message; 3]>;
+
+/// A command with its options.
+enum Analysis {
+    Tree(TreeOptions),
+    Growth(GrowthOptions),
+}
+
+impl Analysis {
+    fn of(command: &str, request: &Request) -> Result<Self, Error> {
+        let seed = request.input()?.seed;
+        if command == "tree" {
+            let options: TreeOptions = request.options()?;
+            options.plan(seed).map(|_| Self::Tree(options))
+        } else {
+            let options: GrowthOptions = request.options()?;
+            options.plan(seed).map(|_| Self::Growth(options))
+        }
+    }
+
+    fn gathering(&self) -> Gathering {
+        match self {
+            Self::Tree(options) => tree::gathering(options),
+            Self::Growth(options) => growth::gathering(options),
+        }
+    }
+
+    fn run(
+        &self,
+        input: &Input,
+        lines: &Partition<'_>,
+        reading: &Reading,
+    ) -> Result<Outcome<()>, Error> {
+        Ok(match self {
+            Self::Tree(options) => tree::of_partition(input, options, lines, reading)?.untyped(),
+            Self::Growth(options) => {
+                growth::of_partition(input, options, lines, reading)?.untyped()
+            }
+        })
+    }
+}
+
+pub fn read(
+    command: &str,
+    request: &Request,
+    earlier: &[&[u8]],
+    shards: usize,
+) -> Result<Share<ByKind>, Error> {
+    let gathering = Analysis::of(command, request)?.gathering();
+    repeats::read(request, earlier, shards, |reader| {
+        let (portions, tally) = gather_lines(reader, gathering)?;
+        let named = portions
+            .into_iter()
+            .map(|(kind, lines)| (kind.to_string(), lines.into_messages(PARTS_SAMPLED)));
+        Ok((named.collect(), tally))
+    })
+}
+
+/// The name of the kind of game that is taken, and the messages of a share that has none of it.
+pub fn choose_kind(request: &Request, tallies: &[&[u8]]) -> Result<(String, [Message; 3]), Error> {
+    let kind = request.input()?.commonest_kind(&total(tallies, 0)?)?;
+    Ok((kind.to_string(), Portion::default().into_messages(0)))
+}
+
+/// A step, for a worker.
+pub fn describe(step: &Step) -> Result<Message, Error> {
+    encode(step)
+}
+
+pub fn run_step(
+    request: &Request,
+    step: &[u8],
+    common: &[&[u8]],
+    inputs: &[Parcel],
+) -> Result<Vec<Message>, Error> {
+    let input = request.input()?;
+    input.run(|| Ok(decode::<Step>(step)?.run(common, inputs, &input.progress)?))
+}
+
+/// Where the lines of every share lie.
+pub struct Spread<'a> {
+    pub workers: &'a dyn Workers,
+    pub shares: Vec<[Parcel; 3]>,
+    pub parts: usize,
+}
+
+/// `repeats` are those that the tallies do not know of.
+pub fn finish(
+    command: &str,
+    request: &Request,
+    tallies: &[&[u8]],
+    repeats: u64,
+    Spread { workers, shares, parts }: Spread<'_>,
+) -> Result<Results, Error> {
+    let input = request.input()?;
+    let analysis = Analysis::of(command, request)?;
+    let tally = total(tallies, repeats)?;
+    let kind = input.commonest_kind(&tally)?;
+
+    let shares =
+        shares.into_iter().map(moveweave_openings::Share::open).collect::<Result<_, _>>()?;
+    let lines = Partition::new(workers, shares, kind, analysis.gathering().fold).with_parts(parts);
+    request.deliver(|| input.run(|| analysis.run(&input, &lines, &Reading::of_analysis(&tally))))
+}

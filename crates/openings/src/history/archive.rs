@@ -1,0 +1,108 @@
+//! The games behind a history that was made from files, for the few that are shown and for the
+//! table of all novelties.
+
+use std::io;
+
+use moveweave_rules::{Game, GameStore, KeepTags, Kind, Move, Shelver};
+use rayon::prelude::*;
+
+use crate::partition::{Batch, Credit};
+use crate::workers::{Failure, Message, Parcel, Spill, append, take, transposed};
+use crate::{LinePlan, Lines};
+
+/// So many lines come back at once, unless that makes too many runs.
+const LINES_A_RUN: usize = 100_000;
+const MOST_RUNS: usize = 512;
+
+pub(super) struct Archive {
+    pub kind: Kind,
+    pub plan: LinePlan,
+    pub shares: Vec<KeptShare>,
+}
+
+/// It lies on this machine.
+pub(super) struct KeptShare {
+    pub first_line: usize,
+    pub count: usize,
+    pub lines: Parcel,
+    pub credits: Parcel,
+}
+
+/// A line on its way to its run: its place among those wanted, its credit, whether it is swapped,
+/// and its moves.
+type Entry<'a> = (u32, Credit<'a>, bool, Vec<Move>);
+
+impl Archive {
+    /// Gives `receive` these lines, which differ, in their order and in runs that are numbered from
+    /// 0. They are sorted into the runs in one pass, however many they are.
+    pub fn fetch(
+        &self,
+        wanted: &mut dyn ExactSizeIterator<Item = u32>,
+        receive: &mut dyn FnMut(Lines) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let run_length = LINES_A_RUN.max(wanted.len().div_ceil(MOST_RUNS));
+        let runs = wanted.len().div_ceil(run_length).max(1);
+        let mut places = vec![u32::MAX; self.shares.iter().map(|share| share.count).sum()];
+        wanted.zip(0..).for_each(|(line, place)| places[line as usize] = place);
+
+        let spill = Spill::default();
+        let pieces = self.shares.par_iter().map(|share| {
+            let places = &places[share.first_line..][..share.count];
+            let pieces = share.sorted_into_runs(places, run_length, runs)?;
+            pieces.into_iter().map(|piece| spill.put(piece)).collect()
+        });
+        let pieces = pieces.collect::<Result<_, Failure>>().map_err(io::Error::other)?;
+        transposed(pieces)
+            .iter()
+            .try_for_each(|run| receive(self.lines_of(run).map_err(io::Error::other)?))
+    }
+
+    fn lines_of(&self, run: &[Parcel]) -> Result<Lines, Failure> {
+        let pieces = run.iter().map(|piece| piece.open()).collect::<Result<Vec<_>, _>>()?;
+        let mut entries = Vec::<Entry<'_>>::new();
+        for mut piece in pieces.iter().map(AsRef::<[u8]>::as_ref) {
+            while !piece.is_empty() {
+                entries.push(take(&mut piece)?);
+            }
+        }
+        entries.sort_unstable_by_key(|&(place, ..)| place);
+
+        let mut shelver = Shelver::new(KeepTags::No);
+        for (_, credit, is_swapped, moves) in entries {
+            let mut game = Game::new(self.kind, moves);
+            [game.black, game.white] = credit.players.map(|name| name.map(String::from));
+            game.facts.date = credit.date();
+            if is_swapped {
+                game.first_player = !game.first_player;
+            }
+            shelver.push(credit.file.unwrap_or_default(), credit.game_index, &game);
+        }
+        Ok(Lines::new(GameStore::of_kind(shelver.finish(), self.kind).into(), self.plan))
+    }
+}
+
+impl KeptShare {
+    /// `places` has `u32::MAX` for a line that is not wanted.
+    fn sorted_into_runs(
+        &self,
+        places: &[u32],
+        run_length: usize,
+        runs: usize,
+    ) -> Result<Vec<Message>, Failure> {
+        let mut pieces = vec![Message::new(); runs];
+        if places.iter().all(|&place| place == u32::MAX) {
+            return Ok(pieces);
+        }
+        let lines = Batch::open(std::slice::from_ref(&self.lines))?;
+        let credits = self.credits.open()?;
+        for ((&place, (line, moves)), credit) in
+            places.iter().zip(lines.iter()).zip(Credit::all(&credits))
+        {
+            if place != u32::MAX {
+                let piece = &mut pieces[place as usize / run_length];
+                *piece = append(&(place, credit?, line.is_swapped, moves), std::mem::take(piece));
+            }
+        }
+        Ok(pieces)
+    }
+}

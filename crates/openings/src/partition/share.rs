@@ -1,0 +1,138 @@
+//! The lines of some consecutive games, as they are gathered and as they are kept.
+
+use std::sync::Arc;
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{Game, Winner};
+
+use super::Batch;
+use super::credit::Credits;
+use super::trunk::SAMPLE_A_PART;
+use crate::workers::{Failure, Message, Parcel, Spill, append, take};
+use crate::{LeftOut, Lines};
+
+/// The first shares are small, so that a few games still keep some threads busy. They then grow,
+/// since every share sends a piece to every part.
+const FEWEST_MOVES: usize = 1 << 19;
+const MOST_MOVES: usize = 1 << 23;
+const SHARES_A_DOUBLING: usize = 16;
+
+/// How whole games become lines.
+#[derive(Debug, Clone, Copy)]
+pub struct Gathering {
+    pub fold: bool,
+    /// Whether to keep who played each game, and when.
+    pub credits: bool,
+}
+
+/// A share in the making.
+#[derive(Default)]
+pub struct Portion {
+    lines: Batch,
+    credits: Credits,
+    left_out: LeftOut,
+}
+
+impl Portion {
+    pub fn add(&mut self, file: &str, game_index: u64, game: &Game, gathering: Gathering) {
+        if !self.left_out.admits(game.play()) {
+            return;
+        }
+        let is_swapped = game.first_player != game.kind.first_player();
+        let winner =
+            if is_swapped { game.facts.winner.map(Winner::opposite) } else { game.facts.winner };
+        let moves = game.moves.iter().copied();
+        match game.kind.size().filter(|_| gathering.fold) {
+            Some(size) => {
+                let turn = Symmetry::fold(&game.moves, size);
+                self.lines.add(moves.map(|mv| turn.apply(mv, size)), winner, is_swapped);
+            }
+            None => self.lines.add(moves, winner, is_swapped),
+        }
+        if gathering.credits {
+            self.credits.add(file, game_index, game);
+        }
+    }
+
+    pub fn append(&mut self, later: &Self) {
+        self.lines.append(&later.lines);
+        self.credits.append(&later.credits);
+        self.left_out.merge(later.left_out);
+    }
+
+    /// What [`Share::open`] takes. The sample suits a share that is split into so many parts.
+    pub fn into_messages(self, parts: usize) -> [Message; 3] {
+        let counts = (self.lines.len() as u64, self.left_out, self.lines.has_swaps());
+        let mut summary = append(&counts, Vec::new());
+        summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
+        [self.lines.encode(), self.credits.into_message(), summary]
+    }
+}
+
+pub struct Share {
+    pub(crate) lines: Parcel,
+    pub(crate) credits: Parcel,
+    pub(crate) count: u64,
+    pub(super) left_out: LeftOut,
+    pub(crate) has_swaps: bool,
+    pub(super) sample: Batch,
+}
+
+impl Share {
+    pub fn open([lines, credits, summary]: [Parcel; 3]) -> Result<Self, Failure> {
+        let summary = summary.open()?;
+        let mut summary = &*summary;
+        let (count, left_out, has_swaps) = take(&mut summary)?;
+        let mut sample = Batch::default();
+        sample.append_message(summary)?;
+        Ok(Self { lines, credits, count, left_out, has_swaps, sample })
+    }
+}
+
+/// Cuts lines into shares that lie on this machine.
+#[derive(Default)]
+pub struct ShareWriter {
+    spill: Spill,
+    shares: Vec<Share>,
+    portion: Portion,
+    earlier_moves: usize,
+}
+
+impl ShareWriter {
+    pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<Share>, Failure> {
+        let mut writer = Self::default();
+        for line in lines.numbers() {
+            let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
+            writer.portion.lines.add(
+                lines.moves(line).iter().copied(),
+                lines.winner(line),
+                is_swapped,
+            );
+            writer.close_if_full()?;
+        }
+        writer.finish()
+    }
+
+    pub fn append(&mut self, later: &Portion) -> Result<(), Failure> {
+        self.portion.append(later);
+        self.close_if_full()
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Share>, Failure> {
+        self.close()?;
+        Ok(self.shares)
+    }
+
+    fn close_if_full(&mut self) -> Result<(), Failure> {
+        let enough = (self.earlier_moves / SHARES_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
+        if self.portion.lines.moves() < enough { Ok(()) } else { self.close() }
+    }
+
+    fn close(&mut self) -> Result<(), Failure> {
+        self.earlier_moves += self.portion.lines.moves();
+        let [lines, credits, summary] = std::mem::take(&mut self.portion).into_messages(1);
+        let parcels = [self.spill.put(lines)?, self.spill.put(credits)?, Arc::new(summary)];
+        self.shares.push(Share::open(parcels)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! Who runs the steps of a [`Partition`](crate::Partition): this machine's threads, or a cluster.
+//!
+//! A step is a pure function from messages to messages, so it may run anywhere, and again.
+
+mod spill;
+mod step;
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use moveweave_progress::{Cancelled, Progress};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+pub use spill::Spill;
+pub use step::Step;
+
+pub type Message = Vec<u8>;
+
+/// Why a step gave nothing.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("{0}")]
+    Storage(String),
+}
+
+/// A message, wherever it lies. Its room is freed with the last handle.
+pub type Parcel = Arc<dyn Wrapping>;
+
+pub trait Wrapping: Any + Send + Sync {
+    fn open(&self) -> Result<Cow<'_, [u8]>, Failure>;
+
+    /// Whether it lies with workers that may be gone after this call.
+    fn is_remote(&self) -> bool {
+        false
+    }
+}
+
+impl Wrapping for Message {
+    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+        Ok(self.into())
+    }
+}
+
+pub struct Task {
+    pub step: Step,
+    pub inputs: Vec<Parcel>,
+}
+
+pub trait Workers: Sync {
+    fn put(&self, message: Message) -> Result<Parcel, Failure>;
+
+    /// The outputs of each task, which may still be under way. Every task also gets `common`.
+    fn run(&self, common: &[Parcel], tasks: Vec<Task>) -> Result<Vec<Vec<Parcel>>, Failure>;
+}
+
+/// The threads of the current pool, with temporary files for what memory should not hold.
+pub struct Threads {
+    progress: Progress,
+    given: Spill,
+}
+
+impl Threads {
+    pub fn new(progress: &Progress) -> Self {
+        Self { progress: progress.clone(), given: Spill::default() }
+    }
+}
+
+impl Workers for Threads {
+    fn put(&self, message: Message) -> Result<Parcel, Failure> {
+        self.given.put(message)
+    }
+
+    fn run(&self, common: &[Parcel], tasks: Vec<Task>) -> Result<Vec<Vec<Parcel>>, Failure> {
+        let common = common.iter().map(|parcel| parcel.open()).collect::<Result<Vec<_>, _>>()?;
+        let common: Vec<&[u8]> = common.iter().map(AsRef::as_ref).collect();
+        let spill = Spill::default();
+        let total = Some(tasks.len() as u64);
+        let started = AtomicU64::new(0);
+
+        let outputs = tasks.into_par_iter().with_max_len(1).map(|Task { step, inputs }| {
+            self.progress.step(step.stage(), started.fetch_add(1, Ordering::Relaxed), total)?;
+            let messages = step.run(&common, &inputs, &self.progress)?;
+            messages.into_iter().map(|message| spill.put(message)).collect()
+        });
+        outputs.collect()
+    }
+}
+
+/// For each place in the rows, the parcel of every row.
+pub(crate) fn transposed(rows: Vec<Vec<Parcel>>) -> Vec<Vec<Parcel>> {
+    let mut columns = vec![Vec::new(); rows.first().map_or(0, Vec::len)];
+    for row in rows {
+        columns.iter_mut().zip(row).for_each(|(column, parcel)| column.push(parcel));
+    }
+    columns
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Message {
+    append(value, Vec::new())
+}
+
+pub(crate) fn append(value: &impl Serialize, message: Message) -> Message {
+    postcard::to_extend(value, message).expect("every type that is sent has a known length")
+}
+
+pub(crate) fn decode<'a, T: Deserialize<'a>>(mut message: &'a [u8]) -> Result<T, Failure> {
+    take(&mut message)
+}
+
+/// The first value of a message, which then holds the rest.
+pub(crate) fn take<'a, T: Deserialize<'a>>(message: &mut &'a [u8]) -> Result<T, Failure> {
+    let (value, rest) = postcard::take_from_bytes(message)
+        .map_err(|error| Failure::Storage(format!("an interim result is damaged: {error}")))?;
+    *message = rest;
+    Ok(value)
+}

@@ -1,0 +1,79 @@
+"""`tree` and `growth` on a cluster. The library decides on the steps, and Dask places them."""
+
+import operator
+from collections.abc import Sequence
+from uuid import uuid4
+
+import dask.config
+from distributed import Future
+
+from ._cluster import RETRIES, Job
+from ._request import warn
+from ._results import Result
+
+MESSAGES_A_SHARE = 3
+PATIENCE_SECONDS = 0.2
+
+
+class Workers:
+    """What the library's `Workers` trait asks for, with futures for its parcels."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.parts = job.parts
+        self.shares: list[list[Future]] = []
+
+    def add_share(self, by_kind: Future, kind: str, empty: list[bytes]) -> None:
+        messages = self.job.client.submit(dict.get, by_kind, kind, empty, pure=False)
+        self.shares.append(self._items(messages, MESSAGES_A_SHARE))
+
+    def put(self, message: bytes) -> Future:
+        """It goes into the task, and is not scattered, so that it outlasts any worker."""
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
+            return self.job.client.submit(bytes, message, pure=False)
+
+    def submit(
+        self, name: str, step: bytes, common: list[Future], inputs: list[Future], outputs: int
+    ) -> list[Future]:
+        run = self.job.for_worker("run_step")
+        key = f"{name}-{uuid4().hex}"
+        task = self.job.client.submit(run, step, common, inputs, key=key, retries=RETRIES)
+        return self._items(task, outputs)
+
+    def try_to_fetch(self, future: Future) -> bytes | None:
+        try:
+            future.exception(timeout=PATIENCE_SECONDS)
+        except TimeoutError:
+            return None
+        message: bytes = future.result()
+        return message
+
+    def _items(self, messages: Future, count: int) -> list[Future]:
+        """Each is a task of its own, so that only it travels to the worker that needs it."""
+        places = range(count)
+        items: list[Future] = self.job.client.map(
+            operator.getitem, [messages] * count, places, pure=False
+        )
+        return items
+
+
+def analyse_lines(job: Job, command: str) -> Result:
+    job.here("check_output")
+    reading = job.read("read_lines", command)
+    shares = len(job.shares)
+    futures: Sequence[Future] = job.client.compute(
+        [*reading.counts, *reading.tallies, *reading.repeats], retries=RETRIES, optimize_graph=False
+    )
+    accounts = job.client.gather(futures[shares:])
+    tallies, repeats = accounts[:shares], sum(accounts[shares:])
+
+    workers = Workers(job)
+    kind, empty = job.here("choose_kind", tallies)
+    for index in range(shares):
+        workers.add_share(futures[index], kind, empty)
+    # The workers may now forget the other kinds of game.
+    del futures
+
+    result = Result(job.here("finish_lines", command, tallies, repeats, workers))
+    warn(result.warnings, job.options, depth=3)
+    return result

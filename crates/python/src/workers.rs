@@ -1,0 +1,107 @@
+//! A Dask cluster as the workers of a tree in parts. `_workers.py` has the other half.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use moveweave::Progress;
+use moveweave::bindings::cluster::Message;
+use moveweave::bindings::cluster::lines::{Failure, Parcel, Task, Workers, Wrapping, describe};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::work::exception;
+
+#[derive(Clone)]
+pub struct Cluster {
+    workers: Arc<Py<PyAny>>,
+    /// The first exception, which the caller raises in place of the error that it became.
+    failure: Arc<OnceLock<PyErr>>,
+    progress: Progress,
+}
+
+impl Cluster {
+    pub fn new(workers: Py<PyAny>) -> Self {
+        Self { workers: workers.into(), failure: Arc::default(), progress: Progress::default() }
+    }
+
+    pub fn failure(&self) -> Arc<OnceLock<PyErr>> {
+        self.failure.clone()
+    }
+
+    #[must_use]
+    pub fn stopped_by(self, progress: &Progress) -> Self {
+        Self { progress: progress.clone(), ..self }
+    }
+
+    pub fn parcel(&self, future: Py<PyAny>) -> Parcel {
+        Arc::new(Future { future, cluster: self.clone() })
+    }
+
+    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Failure> {
+        self.progress.check()?;
+        Python::attach(|py| {
+            call(self.workers.bind(py))
+                .map_err(|error| Failure::Storage(self.failure.get_or_init(|| error).to_string()))
+        })
+    }
+}
+
+impl Workers for Cluster {
+    fn put(&self, message: Message) -> Result<Parcel, Failure> {
+        self.call(|workers| Ok(self.parcel(workers.call_method1("put", (message,))?.unbind())))
+    }
+
+    fn run(&self, common: &[Parcel], tasks: Vec<Task>) -> Result<Vec<Vec<Parcel>>, Failure> {
+        let submit = |workers: &Bound<'_, PyAny>, Task { step, inputs }: &Task| {
+            let described = describe(step).map_err(exception)?;
+            let arguments =
+                (step.name(), described, futures(common), futures(inputs), step.outputs());
+            let outputs: Vec<Py<PyAny>> = workers.call_method1("submit", arguments)?.extract()?;
+            Ok(outputs.into_iter().map(|future| self.parcel(future)).collect())
+        };
+        tasks.iter().map(|task| self.call(|workers| submit(workers, task))).collect()
+    }
+}
+
+fn futures(parcels: &[Parcel]) -> Vec<&Py<PyAny>> {
+    let futures = parcels.iter().map(|parcel| (&**parcel as &dyn Any).downcast_ref::<Future>());
+    futures.map(|future| &future.expect("a cluster gets only its own parcels").future).collect()
+}
+
+/// A message that lies with a worker, or will.
+struct Future {
+    future: Py<PyAny>,
+    cluster: Cluster,
+}
+
+impl Wrapping for Future {
+    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+        // Each try waits only a moment, so that Ctrl-C is heard.
+        loop {
+            let message: Option<Message> = self
+                .cluster
+                .call(|workers| workers.call_method1("try_to_fetch", (&self.future,))?.extract())?;
+            if let Some(message) = message {
+                return Ok(message.into());
+            }
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+}
+
+/// A message that Dask has brought to this worker.
+struct Delivered(PyBackedBytes);
+
+impl Wrapping for Delivered {
+    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+        Ok(Cow::Borrowed(&self.0))
+    }
+}
+
+pub fn parcel_of(message: PyBackedBytes) -> Parcel {
+    Arc::new(Delivered(message))
+}
