@@ -104,7 +104,7 @@ impl Reader {
         let mut numbers = 0..;
         self.run(Wanted::Game(fields), None, &mut |records| {
             let task = |(batch, number)| -> Task<'_> {
-                Box::new(move |_| in_order.hand_in(number, work(batch)).map_err(ReadError::Output))
+                Box::new(move |_| in_order.make(number, || work(batch)).map_err(ReadError::Output))
             };
             Ok(gather(records).into_iter().zip(&mut numbers).map(task).collect())
         })
