@@ -9,6 +9,8 @@
 //!
 //! So results never depend on the threads. Every thread does every kind of work, and a later source
 //! is read only when the earlier ones leave a thread idle.
+//!
+//! Each stage has a function that is never inlined, by which a profile tells them apart.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -17,7 +19,8 @@ use moveweave_progress::Cancelled;
 
 use crate::ReadError;
 
-/// For each thread: how much of the later sources may wait for its turn.
+/// For each thread: how much of the later sources may wait for its turn. Their unpackers'
+/// dictionaries hold as much again at most, since they fill only with what has been unpacked.
 const BYTES_AHEAD: usize = 24 << 20;
 /// For each thread: how many parsed jobs may wait for theirs.
 const JOBS_AHEAD: usize = 8;
@@ -178,6 +181,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
     }
 
     /// Tasks come first, as they free memory, and find their games still in the cache.
+    #[inline(never)]
     fn do_chore<'g>(
         &'g self,
         mut state: Guard<'g, 'a, 't, J, P>,
@@ -246,6 +250,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
     }
 
     /// Admits all whose turn has come, unless another thread is doing that.
+    #[inline(never)]
     fn hand_in(&self, place: Place, item: Waiting<P>) -> Guard<'_, 'a, 't, J, P> {
         let mut state = self.lock();
         state.waiting.insert(place, item);

@@ -32,7 +32,6 @@ impl<'a> Admission<'a> {
     }
 
     /// The games to use now. Those of a sample come from [`Self::finish`].
-    #[inline(never)]
     pub fn admit(&mut self, findings: Vec<Finding>) -> Result<Vec<Record>, ReadError> {
         let mut records = Vec::with_capacity(findings.len());
         for finding in findings {

@@ -95,7 +95,6 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    #[inline(never)]
     pub fn examine(&self, job: Vec<Piece>) -> Vec<Finding> {
         let sieve = Sieve::new(&self.reader.conditions);
         let mut examination =
