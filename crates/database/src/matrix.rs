@@ -96,14 +96,16 @@ impl Matrix {
         solved
     }
 
-    /// The spectra of G and of G*, solved side by side.
+    /// The spectra of G and of G*, solved side by side. The free memory is divided among so many
+    /// `matrices` that are solved at once.
     pub fn both_spectra(
         &self,
         count: usize,
         components: usize,
+        matrices: usize,
         progress: &Progress,
     ) -> [Result<Arc<Spectrum>, SolveError>; 2] {
-        let memory = Some(free_memory() / 2);
+        let memory = Some(free_memory() / (2 * matrices as u64));
         let forward = SpectrumPlan { dual: false, count, components };
         let dual = SpectrumPlan { dual: true, ..forward };
         rayon::join(

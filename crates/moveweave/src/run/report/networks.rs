@@ -40,6 +40,8 @@ struct Layer<'a> {
     context: &'a Context<'a>,
     definition: Definition,
     surfer: Surfer,
+    /// How many layers share the free memory.
+    solved_at_once: usize,
 }
 
 impl Layer<'_> {
@@ -62,7 +64,8 @@ impl Layer<'_> {
     /// Of G and of G*.
     fn spectra(&self) -> Result<[Arc<Spectrum>; 2], Error> {
         let count = self.eigenpairs().number();
-        let [forward, dual] = self.matrix()?.both_spectra(count, COMPONENTS, self.progress());
+        let [forward, dual] =
+            self.matrix()?.both_spectra(count, COMPONENTS, self.solved_at_once, self.progress());
         Ok([forward?, dual?])
     }
 
@@ -124,6 +127,7 @@ impl<'a> Networks<'a> {
                 context,
                 definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(pattern)?,
+                solved_at_once: patterns.len(),
             });
         }
         Ok(Self { context, layers })
