@@ -126,11 +126,13 @@ impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Cancelled(cancelled) => cancelled.into(),
-            Failure::Storage(problem) => Self::new(ErrorKind::Io, problem),
+            Failure::Workers(problem) => Self::new(ErrorKind::Io, problem),
+            Failure::TooManyGames => Self::input(failure.to_string()),
         }
     }
 }
 
+#[doc(hidden)]
 impl From<AnalysisError> for Error {
     fn from(error: AnalysisError) -> Self {
         match error {

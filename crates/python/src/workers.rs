@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use moveweave::Progress;
 use moveweave::bindings::cluster::Message;
-use moveweave::bindings::cluster::lines::{Failure, Parcel, Task, Workers, Wrapping, describe};
+use moveweave::bindings::cluster::lines::{Failure, Parcel, Stored, Task, Workers, describe};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -42,7 +42,7 @@ impl Cluster {
         self.progress.check()?;
         Python::attach(|py| {
             call(self.workers.bind(py))
-                .map_err(|error| Failure::Storage(self.failure.get_or_init(|| error).to_string()))
+                .map_err(|error| Failure::Workers(self.failure.get_or_init(|| error).to_string()))
         })
     }
 }
@@ -75,7 +75,7 @@ struct Future {
     cluster: Cluster,
 }
 
-impl Wrapping for Future {
+impl Stored for Future {
     fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
         // Each try waits only a moment, so that Ctrl-C is heard.
         loop {
@@ -96,7 +96,7 @@ impl Wrapping for Future {
 /// A message that Dask has brought to this worker.
 struct Delivered(PyBackedBytes);
 
-impl Wrapping for Delivered {
+impl Stored for Delivered {
     fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
         Ok(Cow::Borrowed(&self.0))
     }

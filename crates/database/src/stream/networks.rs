@@ -15,24 +15,24 @@ pub fn count_each_kind(
 ) -> Result<(BTreeMap<Kind, Network>, Tally), ReadError> {
     let totals = Totals::default();
     let (mut threads, tally) =
-        reader.fold(|shares: &mut BTreeMap<Kind, Share>, records, worker| {
+        reader.fold(|counters: &mut BTreeMap<Kind, ThreadCounter>, records, worker| {
             for Record { game, .. } in records {
-                let share = match shares.entry(game.kind) {
+                let own = match counters.entry(game.kind) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => match define(game.kind) {
-                        Some(definition) => new.insert(totals.share(definition)),
+                        Some(definition) => new.insert(totals.counter(definition)),
                         None => continue,
                     },
                 };
-                share.counter.hands_over = worker.is_feeding;
-                share.counter.count(game, &share.total);
+                own.counter.hands_over = worker.is_feeding;
+                own.counter.count(game, &own.total);
             }
         })?;
 
     let mut networks = BTreeMap::new();
     for (kind, total) in totals.by_kind.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        let shares = threads.iter_mut().filter_map(|shares| shares.remove(&kind));
-        networks.insert(kind, total.finish(shares.map(|share| share.counter).collect()));
+        let counters = threads.iter_mut().filter_map(|counters| counters.remove(&kind));
+        networks.insert(kind, total.finish(counters.map(|own| own.counter).collect()));
     }
     Ok((networks, tally))
 }
@@ -43,15 +43,15 @@ struct Totals {
 }
 
 /// One thread's part in counting one kind of game.
-struct Share {
+struct ThreadCounter {
     counter: Counter,
     total: Arc<Total>,
 }
 
 impl Totals {
-    fn share(&self, definition: Definition) -> Share {
+    fn counter(&self, definition: Definition) -> ThreadCounter {
         let mut by_kind = self.by_kind.lock().unwrap_or_else(PoisonError::into_inner);
         let total = by_kind.entry(definition.kind).or_insert_with(|| Total::new(definition).into());
-        Share { counter: total.counter(), total: total.clone() }
+        ThreadCounter { counter: total.counter(), total: total.clone() }
     }
 }

@@ -21,7 +21,7 @@ pub use years::Year;
 use self::archive::{Archive, KeptShare};
 use self::novelties::Novelties;
 use self::timeline::{Dating, Timeline, TimelineBuilder};
-use self::years::GamesByYear;
+use self::years::YearlySums;
 use crate::partition::Credit;
 use crate::workers::{Failure, Parcel, Spill, Threads};
 use crate::{LinePlan, Lines, Partition, ShareWriter};
@@ -106,8 +106,7 @@ impl Partition<'_> {
         progress: &Progress,
     ) -> Result<(Lines, History), Failure> {
         if self.lines() >= u32::MAX.into() {
-            let problem = "a history holds 4,294,967,294 games at most; choose some with --where";
-            return Err(Failure::Storage(problem.into()));
+            return Err(Failure::TooManyGames);
         }
         let archive = self.archive()?;
         let mut timeline = TimelineBuilder::new(plan, self.lines() as usize);
@@ -158,7 +157,7 @@ impl History {
     ) -> Result<Self, Failure> {
         progress.step("growing the tree", 0, None)?;
         let tree = timeline.placed_of(tree);
-        let mut by_year = GamesByYear::new(&tree, &timeline, plan.diversity_depth);
+        let mut by_year = YearlySums::new(&tree, &timeline, plan.diversity_depth);
         let diversity_sample = by_year.common_sample_size();
         by_year.measure_diversity(diversity_sample, plan.seed);
 
@@ -217,7 +216,7 @@ impl History {
             excerpt = Some(lines);
             Ok(())
         });
-        fetched.map_err(|error| Failure::Storage(error.to_string()))?;
+        fetched.map_err(|error| Failure::Workers(error.to_string()))?;
         Ok(excerpt.expect("so few lines are one run"))
     }
 }

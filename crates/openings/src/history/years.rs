@@ -28,7 +28,7 @@ pub struct Year {
 }
 
 /// The dated games of a history.
-pub(super) struct GamesByYear(BTreeMap<u16, YearSums>);
+pub(super) struct YearlySums(BTreeMap<u16, YearSums>);
 
 #[derive(Default)]
 struct YearSums {
@@ -41,7 +41,7 @@ struct YearSums {
     novelty_plies: u64,
 }
 
-impl GamesByYear {
+impl YearlySums {
     /// `tree` has the placed lines. A game's opening is its first `opening_depth` plies.
     pub fn new(tree: &Tree, timeline: &Timeline, opening_depth: usize) -> Self {
         const NO_OPENING: u32 = u32::MAX;

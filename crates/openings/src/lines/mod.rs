@@ -165,7 +165,7 @@ impl Lines {
             Some(origin) => origin.first_color,
             None => self.store.play(self.game(line)).first_player,
         };
-        first != self.kind().first_player()
+        is_swapped(first, self.kind())
     }
 
     /// A line as its players would know it: a game as it was played, whether or not the lines are
@@ -212,8 +212,7 @@ impl Lines {
 
     /// By the sides of the line.
     pub(crate) fn winner(&self, line: u32) -> Option<Winner> {
-        let winner = self.facts(line).winner;
-        if self.swaps_colors(line) { winner.map(Winner::opposite) } else { winner }
+        winner_by_sides(self.facts(line).winner, self.swaps_colors(line))
     }
 
     /// By the sides of the lines.
@@ -222,4 +221,13 @@ impl Lines {
         lines.iter().for_each(|&line| results.add(self.winner(line)));
         results
     }
+}
+
+/// Whether a line's sides have each other's colours, as when White starts a game of Go.
+pub(crate) fn is_swapped(first_color: Color, kind: Kind) -> bool {
+    first_color != kind.first_player()
+}
+
+pub(crate) fn winner_by_sides(winner: Option<Winner>, is_swapped: bool) -> Option<Winner> {
+    if is_swapped { winner.map(Winner::opposite) } else { winner }
 }

@@ -59,7 +59,7 @@ impl Batch {
         self.lines.len()
     }
 
-    pub fn moves(&self) -> usize {
+    pub fn move_count(&self) -> usize {
         self.moves.len()
     }
 

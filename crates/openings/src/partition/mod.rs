@@ -40,12 +40,13 @@ pub struct Partition<'a> {
 impl<'a> Partition<'a> {
     /// With as many parts as shares.
     pub fn new(workers: &'a dyn Workers, shares: Vec<Share>, kind: Kind, fold: bool) -> Self {
-        Self { workers, parts: shares.len().clamp(1, MOST_PARTS), shares, kind, fold }
+        let parts = shares.len();
+        Self { workers, parts, shares, kind, fold }.with_parts(parts)
     }
 
     #[must_use]
     pub fn with_parts(self, parts: usize) -> Self {
-        Self { parts, ..self }
+        Self { parts: parts.clamp(1, MOST_PARTS), ..self }
     }
 
     pub fn lines(&self) -> u64 {
@@ -58,7 +59,7 @@ impl<'a> Partition<'a> {
         left_out
     }
 
-    /// Its memory does not grow with the lines. The plan cannot have transpositions.
+    /// A thread holds one part at a time. The plan cannot have transpositions.
     pub fn study(&self, plan: &StudyPlan, progress: &Progress) -> Result<Study, Failure> {
         let trunk = self.trunk()?;
         let mut sum = PartMeasures::default();

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use moveweave_rules::Game;
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Game, Winner};
 
 use super::Batch;
 use super::credit::Credits;
 use super::trunk::SAMPLE_A_PART;
+use crate::lines::{is_swapped, winner_by_sides};
 use crate::workers::{Failure, Message, Parcel, Spill, append, take};
 use crate::{LeftOut, Lines};
 
@@ -38,9 +39,8 @@ impl Portion {
         if !self.left_out.admits(game.play()) {
             return;
         }
-        let is_swapped = game.first_player != game.kind.first_player();
-        let winner =
-            if is_swapped { game.facts.winner.map(Winner::opposite) } else { game.facts.winner };
+        let is_swapped = is_swapped(game.first_player, game.kind);
+        let winner = winner_by_sides(game.facts.winner, is_swapped);
         let moves = game.moves.iter().copied();
         match game.kind.size().filter(|_| gathering.fold) {
             Some(size) => {
@@ -125,11 +125,11 @@ impl ShareWriter {
 
     fn close_if_full(&mut self) -> Result<(), Failure> {
         let enough = (self.earlier_moves / SHARES_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
-        if self.portion.lines.moves() < enough { Ok(()) } else { self.close() }
+        if self.portion.lines.move_count() < enough { Ok(()) } else { self.close() }
     }
 
     fn close(&mut self) -> Result<(), Failure> {
-        self.earlier_moves += self.portion.lines.moves();
+        self.earlier_moves += self.portion.lines.move_count();
         let [lines, credits, summary] = std::mem::take(&mut self.portion).into_messages(1);
         let parcels = [self.spill.put(lines)?, self.spill.put(credits)?, Arc::new(summary)];
         self.shares.push(Share::open(parcels)?);

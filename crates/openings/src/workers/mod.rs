@@ -23,14 +23,17 @@ pub type Message = Vec<u8>;
 pub enum Failure {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    /// A message could not be stored or fetched.
     #[error("{0}")]
-    Storage(String),
+    Workers(String),
+    #[error("a history holds 4,294,967,294 games at most; choose some with --where")]
+    TooManyGames,
 }
 
-/// A message, wherever it lies. Its room is freed with the last handle.
-pub type Parcel = Arc<dyn Wrapping>;
+/// A message, wherever it lies. It is kept for as long as there is a handle.
+pub type Parcel = Arc<dyn Stored>;
 
-pub trait Wrapping: Any + Send + Sync {
+pub trait Stored: Any + Send + Sync {
     fn open(&self) -> Result<Cow<'_, [u8]>, Failure>;
 
     /// Whether it lies with workers that may be gone after this call.
@@ -39,7 +42,7 @@ pub trait Wrapping: Any + Send + Sync {
     }
 }
 
-impl Wrapping for Message {
+impl Stored for Message {
     fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
         Ok(self.into())
     }
@@ -114,7 +117,7 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(mut message: &'a [u8]) -> Result<T,
 /// The first value of a message, which then holds the rest.
 pub(crate) fn take<'a, T: Deserialize<'a>>(message: &mut &'a [u8]) -> Result<T, Failure> {
     let (value, rest) = postcard::take_from_bytes(message)
-        .map_err(|error| Failure::Storage(format!("an interim result is damaged: {error}")))?;
+        .map_err(|error| Failure::Workers(format!("an interim result is damaged: {error}")))?;
     *message = rest;
     Ok(value)
 }

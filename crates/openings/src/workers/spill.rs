@@ -6,18 +6,18 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Failure, Message, Parcel, Wrapping};
+use super::{Failure, Message, Parcel, Stored};
 
 const ALLOWANCE: usize = 64 << 20;
 /// So that threads seldom wait for each other.
 const FILES: usize = 8;
 
 /// It is made on first use. It has no name, so even a killed run leaves nothing behind.
-type SharedFile = Arc<Mutex<Option<File>>>;
+type SpillFile = Arc<Mutex<Option<File>>>;
 
 pub struct Spill {
     allowance: AtomicUsize,
-    files: [SharedFile; FILES],
+    files: [SpillFile; FILES],
 }
 
 impl Default for Spill {
@@ -49,12 +49,12 @@ impl Spill {
 }
 
 struct Filed {
-    file: SharedFile,
+    file: SpillFile,
     start: u64,
     length: usize,
 }
 
-impl Wrapping for Filed {
+impl Stored for Filed {
     fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
         let mut message = vec![0; self.length];
         with_file(&self.file, |file| {
@@ -66,7 +66,7 @@ impl Wrapping for Filed {
 }
 
 fn with_file<T>(
-    shared: &SharedFile,
+    shared: &SpillFile,
     work: impl FnOnce(&mut File) -> io::Result<T>,
 ) -> Result<T, Failure> {
     let done = match &mut *shared.lock().unwrap_or_else(PoisonError::into_inner) {
@@ -75,7 +75,7 @@ fn with_file<T>(
     };
     done.map_err(|error| {
         let folder = std::env::temp_dir();
-        Failure::Storage(format!(
+        Failure::Workers(format!(
             "{}: {error}; so many games need room for temporary files, in the folder that TMPDIR \
              names (TMP on Windows)",
             folder.display()

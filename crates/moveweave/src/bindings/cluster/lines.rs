@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_database::stream::gather_lines;
-pub use moveweave_openings::workers::{Failure, Parcel, Step, Task, Workers, Wrapping};
+pub use moveweave_openings::workers::{Failure, Parcel, Step, Stored, Task, Workers};
 use moveweave_openings::{Gathering, Partition, Portion};
 
 use super::repeats::{self, Share};

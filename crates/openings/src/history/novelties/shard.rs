@@ -120,7 +120,7 @@ pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>,
     }
     asked.sort_unstable();
 
-    let mut tally = Tally::new(&asked);
+    let mut tally = ArrivalCounts::new(&asked);
     for of_share in arrivals {
         Arrival::all(&of_share.open()?).for_each(|arrival| tally.count(arrival));
     }
@@ -131,7 +131,7 @@ pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>,
 }
 
 /// The arrivals so far, for some sorted questions.
-struct Tally {
+struct ArrivalCounts {
     positions: HashMap<u64, Asked>,
     /// For each question: its rank, and the arrivals before it that no earlier question has.
     gaps: Vec<(u32, u32)>,
@@ -146,7 +146,7 @@ struct Asked {
     arrivals: u32,
 }
 
-impl Tally {
+impl ArrivalCounts {
     fn new(asked: &[(Arrival, u32)]) -> Self {
         let mut positions = HashMap::default();
         positions.reserve(asked.len());
