@@ -107,16 +107,19 @@ def test_random_trees_in_parts_equal_those_of_games_in_memory(client, seed):
     common = {"depth": rng.randint(1, 6), "symmetry": rng.choice(["fold", "keep"])}
     own = {"tree": {"top": rng.randint(1, 30)}, "growth": {"order": ["date", "year"][seed % 2]}}
     for name, options in own.items():
-        ours = getattr(cluster, name)(client, Path.cwd(), parts=rng.randint(1, 6), **common, **options)
+        ours = getattr(cluster, name)(
+            client, Path.cwd(), parts=rng.randint(1, 6), **common, **options
+        )
         assert_same(ours, getattr(mw, name)(mw.open(Path.cwd()), **common, **options))
 
 
-def test_a_history_outlasts_its_workers_and_their_errors_reach_the_caller(client, chess, monkeypatch):
+def test_a_history_outlasts_its_workers_and_their_errors_reach_the_caller(
+    client, chess, monkeypatch
+):
     history = cluster.growth(client, chess, order="input")
-    client.restart()
+    monkeypatch.setattr(Workers, "try_to_fetch", lambda *_: 1 / 0)
     assert history["novelties"] == mw.growth(chess, order="input")["novelties"]
 
-    monkeypatch.setattr(Workers, "put", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         cluster.tree(client, chess)
 
@@ -217,12 +220,19 @@ class KillOnce(WorkerPlugin):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("network", "merge_networks"), ("tree", "measure"), ("growth", "sort"), ("growth", "answer"), ("search", "read_finds"), ("import_games", "stage")],
+    [
+        ("network", "merge_networks"),
+        ("tree", "measure"),
+        ("growth", "sort"),
+        ("growth", "answer"),
+        ("search", "read_finds"),
+        ("import_games", "stage"),
+    ],
 )
 def test_a_killed_worker_changes_nothing(client, chess, name, kind):
     cloudpickle.register_pickle_by_value(__import__(__name__))
     marker = Path("killed").resolve()
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=300)
     client.register_plugin(KillOnce(kind, marker))
     if name == "import_games":
         cluster.import_games(client, chess, output="corpus", parts=8)
