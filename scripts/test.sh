@@ -12,4 +12,8 @@ cargo test --locked --workspace -- ${MOVEWEAVE_DATA:+--include-ignored}
 rm -rf target/test-wheel
 .venv/bin/maturin build --quiet --profile dev --interpreter .venv/bin/python --out target/test-wheel
 .venv/bin/pip install --quiet --force-reinstall --no-deps target/test-wheel/*.whl
-.venv/bin/pytest --quiet --numprocesses 2 --dist worksteal tests
+.venv/bin/pytest --quiet -rs --numprocesses 2 --dist worksteal tests
+
+if [ -z "${MOVEWEAVE_DATA:-}" ]; then
+    echo "The tests on real games were skipped, as MOVEWEAVE_DATA is not set: see docs/development.md."
+fi
