@@ -1,4 +1,4 @@
-"""`cluster.py COMMAND PATH` times `moveweave.dask` on two local workers, and prints JSON."""
+"""`cluster.py COMMAND PATH OPTIONS` times `moveweave.dask` on two workers, and prints JSON."""
 
 import json
 import sys
@@ -15,6 +15,6 @@ if __name__ == "__main__":
         client.run(exec, "import moveweave.dask")
         start = time.perf_counter()
         result = getattr(moveweave.dask, sys.argv[1])(
-            client, sys.argv[2], keep_repeats=True, quiet=True
+            client, sys.argv[2], keep_repeats=True, quiet=True, **json.loads(sys.argv[3])
         )
         print(json.dumps(result.summary | {"seconds": time.perf_counter() - start}))

@@ -13,6 +13,10 @@ from typing import Any
 
 Command = Sequence[str | Path | int]
 
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "benchmarks/work"
+RELEASE = "8372e0c"
+
 
 @dataclass
 class Timing:
@@ -21,13 +25,32 @@ class Timing:
     answer: dict[str, Any]
 
 
+def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
+    program = ROOT / "target/release/moveweave"
+    return [program, *arguments, "--threads", threads, "--json", "--quiet"]
+
+
+def check_out(revision: str, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+
+
+def generated_games(games: int) -> Path:
+    path = WORK / f"generated-{games}.pgn"
+    if not path.exists():
+        save([ROOT / "target/release/examples/random_games", games], path.with_suffix(".part"))
+        path.with_suffix(".part").rename(path)
+    return path
+
+
 def touch_memory() -> None:
     """A virtual machine hands idle memory back to its host, and the next run would pay for it."""
     subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
 
 
 def run(command: Command, threads: int = 1) -> Timing:
-    """Times a command that prints JSON. One that reports its own `seconds` is believed."""
+    """Times a command that prints JSON or nothing. One that reports its `seconds` is believed."""
     # These two pin an old BLAS kernel on some machines, which would slow the peers.
     environment = {
         name: value
@@ -48,7 +71,7 @@ def run(command: Command, threads: int = 1) -> Timing:
     seconds = time.perf_counter() - start
     if process.returncode != 0:
         raise SystemExit(f"failed: {command}")
-    answer = json.loads(output)
+    answer = json.loads(output or "{}")
     return Timing(answer.get("seconds", seconds), usage.ru_maxrss / 1000, answer)
 
 
@@ -66,11 +89,18 @@ def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[
 
 
 def report(work: str, ours: Timing, against: str, theirs: Timing) -> None:
+    """A row whose ratio says how many times as fast we are."""
+    print_row(work, ours, against, theirs, f"{theirs.seconds / ours.seconds:.2f} times as fast")
+
+
+def report_cost(work: str, ours: Timing, against: str, theirs: Timing) -> None:
+    """A row whose ratio says how many times as long we take."""
+    print_row(work, ours, against, theirs, f"{ours.seconds / theirs.seconds:.2f} times as long")
+
+
+def print_row(work: str, ours: Timing, against: str, theirs: Timing, ratio: str) -> None:
     cells = [f"{timing.seconds:.2f} s, {timing.megabytes:,.0f} MB" for timing in (ours, theirs)]
-    print(
-        f"| {work} | {cells[0]} | {against} | {cells[1]} | {theirs.seconds / ours.seconds:.2f} |",
-        flush=True,
-    )
+    print(f"| {work} | {cells[0]} | {against} | {cells[1]} | {ratio} |", flush=True)
 
 
 def require(agrees: bool, what: str) -> None:

@@ -4,10 +4,9 @@ import json
 import subprocess
 from pathlib import Path
 
-from harness import Command, in_turn, report, require
+from harness import RELEASE, Command, check_out, in_turn, report, require
 
 HERE = Path(__file__).resolve().parent
-RELEASE = "8372e0c"
 RELEASE_MAIN = """
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -24,9 +23,7 @@ def build_released_predictor(work: Path) -> Path:
     program = checkout / "target/release/examples/timed"
     if program.exists():
         return program
-    checkout.mkdir(parents=True, exist_ok=True)
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=HERE.parent)
-    subprocess.run(["tar", "-x"], input=archive, cwd=checkout, check=True)
+    check_out(RELEASE, checkout)
 
     crate = checkout / "crates/network"
     with (crate / "src/priors/predictor.rs").open("a") as source:

@@ -1,10 +1,10 @@
-"""Measures moveweave against its peers on real games, and prints the table of docs/performance.md.
+"""Measures moveweave against its peers on real games, and prints the rows of docs/performance.md.
 
     python3 benchmarks/run.py DATA [ROW...]
 
 DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, chess/masters.pgn.zst and chess/online.pgn.zst.
-Needs Linux, `zstd` and Scid 4.7. Run nothing else meanwhile. Without ROW it runs every row, which
-takes about an hour.
+Needs Linux, `zstd`, `perf`, Scid 4.7 and 30 GB of disk. Run nothing else meanwhile. Without ROW it
+runs every row, which takes about an hour and a half.
 """
 
 import argparse
@@ -18,25 +18,28 @@ from pathlib import Path
 
 import clicks
 import prediction
+import scale
 import searches
-from harness import Command, Timing, in_turn, report, require, run, save
+import waiting
+from harness import (
+    ROOT,
+    WORK,
+    Command,
+    Timing,
+    generated_games,
+    in_turn,
+    moveweave,
+    report,
+    report_cost,
+    require,
+    run,
+    save,
+)
 
-ROOT = Path(__file__).resolve().parent.parent
-WORK = ROOT / "benchmarks/work"
 PYTHON = WORK / "venv/bin/python"
 PYTHON_PEER: Command = [PYTHON, ROOT / "benchmarks/peers.py"]
+ON_A_CORPUS = ("network", "tree", "growth", "search")
 RUST_PEER = ROOT / "benchmarks/peers/target/release/examples/peers"
-
-
-def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
-    return [
-        ROOT / "target/release/moveweave",
-        *arguments,
-        "--threads",
-        threads,
-        "--json",
-        "--quiet",
-    ]
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
@@ -48,14 +51,6 @@ def install_package(extras: str = "") -> None:
     subprocess.run([WORK / "venv/bin/pip", "install", "-q", f"{ROOT}{extras}"], check=True)
 
 
-def generated_games() -> tuple[Path, Path]:
-    small, large = WORK / "generated-1.pgn", WORK / "generated-10.pgn"
-    for path, games in ((small, 500_000), (large, 5_000_000)):
-        if not path.exists():
-            save([ROOT / "target/release/examples/random_games", games], path)
-    return small, large
-
-
 class Benchmarks:
     def __init__(self, data: Path, rounds: int) -> None:
         self.kgs, self.chess, self.rounds = data / "go/kgs", data / "chess", rounds
@@ -64,6 +59,10 @@ class Benchmarks:
     def set_up(self) -> None:
         build = ["cargo", "build", "-q", "--release", "--locked", "--workspace", "--examples"]
         subprocess.run([*build, "--bins"], cwd=ROOT, check=True)
+        WORK.mkdir(exist_ok=True)
+
+    def set_up_peers(self) -> None:
+        build = ["cargo", "build", "-q", "--release", "--locked", "--examples"]
         subprocess.run(build, cwd=ROOT / "benchmarks/peers", check=True)
         if (WORK / "network/links.bin").exists():
             return
@@ -85,7 +84,6 @@ class Benchmarks:
             save(["zstd", "-dc", self.chess / f"{name}.zst"], WORK / name)
         for tar in self.tars:
             save(["gzip", "-dc", self.kgs / f"{tar.name}.gz"], tar)
-        save(["cat", *sorted(self.kgs.glob("*.tar.gz"))], WORK / "kgs.tar.gz")
         run(moveweave("network", self.kgs, "--keep-repeats", "-o", WORK / "network"))
         run(
             moveweave(
@@ -93,6 +91,21 @@ class Benchmarks:
             )
         )
         run([*PYTHON_PEER, "save_links", WORK / "network"])
+
+    def build(self) -> None:
+        waiting.clean_builds()
+
+    def first_minute(self) -> None:
+        waiting.in_gzip_units(self.kgs, self.rounds)
+
+    def importing(self) -> None:
+        waiting.corpus(self.chess / "masters.pgn.zst", self.rounds)
+
+    def serial(self) -> None:
+        scale.serial_shares(self.chess / "masters.pgn.zst", self.kgs)
+
+    def scaling(self) -> None:
+        scale.tenfold()
 
     def network(self) -> None:
         commands: list[Command] = [
@@ -121,17 +134,7 @@ class Benchmarks:
             report(f"`info` on {name}", ours, "`pgn-reader` and `shakmaty`", peer)
 
     def threads(self) -> None:
-        masters = self.chess / "masters.pgn.zst"
-        for command, path in (
-            ("network", self.kgs),
-            ("network", WORK / "kgs.tar.gz"),
-            ("info", masters),
-        ):
-            two, one = in_turn(
-                [moveweave(command, path, threads=threads) for threads in (2, 1)], self.rounds
-            )
-            require(two.answer["input"] == one.answer["input"], path.name)
-            report(f"`{command}` on {path.name}, two threads", two, "one thread", one)
+        waiting.two_threads(self.chess / "masters.pgn.zst", self.kgs, self.rounds)
 
     def corpus(self) -> None:
         run(moveweave("import", self.kgs, "-o", WORK / "corpus"))
@@ -146,8 +149,8 @@ class Benchmarks:
         info, tree, growth = in_turn(
             [moveweave(command, masters) for command in ("info", "tree", "growth")], self.rounds
         )
-        report("`tree` on masters.pgn.zst", tree, "`info`", info)
-        report("`growth` on masters.pgn.zst", growth, "`info`", info)
+        report_cost("`tree` on masters.pgn.zst", tree, "`info`", info)
+        report_cost("`growth` on masters.pgn.zst", growth, "`info`", info)
 
     def trends(self) -> None:
         for path in (self.kgs.parent / "professional.tar.zst", self.chess / "masters.pgn.zst"):
@@ -158,7 +161,7 @@ class Benchmarks:
                 ]
                 trends, info = in_turn(commands, self.rounds)
                 require(trends.answer["input"]["games"] == info.answer["input"]["games"], path.name)
-                report(f"`trends` on {path.name}, threads: {threads}", trends, "`info`", info)
+                report_cost(f"`trends` on {path.name}, threads: {threads}", trends, "`info`", info)
 
     def search(self) -> None:
         install_package()
@@ -177,7 +180,7 @@ class Benchmarks:
 
     def search_scaling(self) -> None:
         install_package()
-        searches.scaling(PYTHON, *generated_games())
+        searches.scaling(PYTHON, generated_games(500_000), generated_games(5_000_000))
 
     def database(self) -> None:
         install_package()
@@ -197,7 +200,7 @@ class Benchmarks:
         year, ours = trees.answer["trees"].popitem()
         theirs = run(moveweave("tree", masters, f"--where=date={year}")).answer
         require(all(ours[key] == theirs[key] for key in ours.keys() - {"options"}), year)
-        report("`open`, and a `tree` for each of 30 years", trees, "one `info`", info)
+        report_cost("`open`, and a `tree` for each of 30 years", trees, "one `info`", info)
 
     def predictor(self) -> None:
         prediction.rows(self.kgs, WORK, self.rounds)
@@ -280,29 +283,15 @@ class Benchmarks:
                 longest = f"the longest {max(times):,.0f} ms"
                 print(f"| {len(times)} clicks: {view} | {figures} | {longest} | | |", flush=True)
 
-    def scaling(self) -> None:
-        small, large = generated_games()
-        for command in ("info", "network", "tree", "growth"):
-            once, tenfold = in_turn(
-                [moveweave(command, path, threads=2) for path in (small, large)], self.rounds
-            )
-            report(
-                f"`{command}` on 500,000 generated games, two threads",
-                once,
-                "on 5,000,000",
-                tenfold,
-            )
-
     def per_million(self) -> None:
         """The figures of docs/scale.md."""
-        install_package("[dask]")
         for name in ("masters", "online"):
             source, corpus = self.chess / f"{name}.pgn.zst", WORK / f"{name}-corpus"
             shutil.rmtree(corpus, ignore_errors=True)
             timings = {f"`import` of {source.name}": run(moveweave("import", source, "-o", corpus))}
-            for command, path in (("info", source), ("network", corpus), ("tree", corpus)):
+            for command, path in [("info", source), *((each, corpus) for each in ON_A_CORPUS)]:
                 (timings[f"`{command}` on {path.name}"],) = in_turn(
-                    [moveweave(command, path)], self.rounds
+                    [scale.analysis(command, path, threads=1)], self.rounds
                 )
             for work, timing in timings.items():
                 millions = timing.answer["input"]["games"] / 1e6
@@ -310,43 +299,24 @@ class Benchmarks:
                 print(f"| {work} | {cost} | | | |")
             size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
             print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
-        for command in ("network", "tree"):
-            spread: Command = [
-                PYTHON,
-                ROOT / "benchmarks/cluster.py",
-                command,
-                WORK / "masters-corpus",
-            ]
-            alone = moveweave(command, WORK / "masters-corpus", "--keep-repeats")
-            ours, one = in_turn([spread, alone], self.rounds)
-            require(
-                all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
-                command,
-            )
-            report(f"`dask.{command}` on masters-corpus, two workers", ours, "one thread", one)
+
+    def cluster(self) -> None:
+        install_package("[dask]")
+        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", self.rounds)
+
+
+# The rows that need the peers, or the Python environment that comes with them.
+WITH_PEERS = (
+    "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster"
+)
+ALONE = (
+    "build first_minute importing threads serial scaling corpus trees trends predictor explorer "
+    "per_million"
+)
 
 
 def main() -> None:
-    names = [
-        "network",
-        "info",
-        "threads",
-        "corpus",
-        "trees",
-        "trends",
-        "database",
-        "search",
-        "clean",
-        "predictor",
-        "pagerank",
-        "eigen200",
-        "eigen1000",
-        "simulate",
-        "explorer",
-        "scaling",
-        "search_scaling",
-        "per_million",
-    ]
+    names = [*ALONE.split(), *WITH_PEERS.split()]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -358,6 +328,8 @@ def main() -> None:
         parser.error(f"no such row: {', '.join(unknown)}")
     benchmarks = Benchmarks(arguments.data.resolve(), arguments.rounds)
     benchmarks.set_up()
+    if set(arguments.rows or names) & set(WITH_PEERS.split()):
+        benchmarks.set_up_peers()
     print("| Work | moveweave | Against | Its time and memory | Ratio |\n|---|--:|---|--:|--:|")
     for name in arguments.rows or names:
         row: Callable[[], None] = getattr(benchmarks, name)

@@ -1,0 +1,122 @@
+"""The rows on many games, many cores and several machines."""
+
+import json
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from harness import (
+    ROOT,
+    WORK,
+    Command,
+    Timing,
+    generated_games,
+    in_turn,
+    moveweave,
+    report,
+    report_cost,
+    require,
+    run,
+)
+from waiting import fresh_import, imported
+
+SOUGHT = "pieces=Nf3 pe5 kg8"
+SMALL, LARGE = 2_000_000, 20_000_000
+CAP_BYTES = 100 * LARGE
+
+# A sample belongs to the innermost of these on its stack. Without any, one thread works alone.
+STAGES = {
+    "in turn": r"Pipeline.*::hand_in|InOrder.*::hand_in|add_in_pieces",
+    "parsing": r"Pipeline.*::do_chore",
+    "unpacking": r"Reader::produce",
+    "analysing": r"bridge_producer_consumer|join_context|rayon::slice::sort",
+}
+
+
+def analysis(command: str, games: Path, threads: int) -> Command:
+    own = ["--for", SOUGHT] if command == "search" else []
+    return moveweave(command, games, *own, threads=threads)
+
+
+def under_the_cap(games: int) -> dict[str, Timing]:
+    corpus = WORK / "generated-corpus"
+    commands = {"import": fresh_import(generated_games(games), corpus, threads=2)}
+    commands |= {name: analysis(name, corpus, threads=2) for name in ("tree", "growth", "search")}
+    timings = {}
+    for name, command in commands.items():
+        timings[name] = run(["prlimit", f"--data={CAP_BYTES}", *command])
+        require(timings[name].answer["input"]["games"] == games, name)
+    seconds = sum(each.seconds for each in timings.values())
+    return timings | {"all four": Timing(seconds, max(t.megabytes for t in timings.values()), {})}
+
+
+def tenfold() -> None:
+    """The machine drifts, so the small input runs before the large one and after it."""
+    generated_games(LARGE)
+    before, large, after = (under_the_cap(games) for games in (SMALL, LARGE, SMALL))
+    for name, timing in large.items():
+        small = Timing((before[name].seconds + after[name].seconds) / 2, after[name].megabytes, {})
+        bytes_a_game = timing.megabytes * 1e6 / LARGE
+        work = f"{name} on {LARGE:,} generated games, {bytes_a_game:.0f} bytes a game"
+        report_cost(work, timing, f"on {SMALL:,}", small)
+
+
+def stage_shares(command: Command) -> dict[str, float]:
+    """Of the CPU time of a run on one thread, by the stacks that `perf` samples."""
+    profile = WORK / "perf.data"
+    record: Command = ["perf", "record", "-q", "-F", 500, "--call-graph", "dwarf", "-o", profile]
+    subprocess.run([*map(str, record), *map(str, command)], check=True, stdout=subprocess.DEVNULL)
+    script = ["perf", "script", "-i", str(profile), "-F", "ip,sym", "--no-inline"]
+    stacks = subprocess.check_output(script, text=True).strip().split("\n\n")
+
+    def stage(stack: str) -> str:
+        found = {name: re.search(pattern, stack) for name, pattern in STAGES.items()}
+        starts = {name: match.start() for name, match in found.items() if match}
+        return min(starts, key=starts.__getitem__, default="alone")
+
+    counts = Counter(map(stage, stacks))
+    return {name: counts[name] / len(stacks) for name in [*STAGES, "alone"]}
+
+
+def speed_up(shares: dict[str, float], files: int, cores: int) -> float:
+    """The stages of reading overlap, so the slowest counts. Memory is taken to keep up."""
+    reading = shares["unpacking"] + shares["parsing"] + shares["in turn"]
+    slowest = max(shares["unpacking"] / min(files, cores), shares["in turn"], reading / cores)
+    return 1 / (slowest + shares["analysing"] / cores + shares["alone"])
+
+
+def serial_shares(masters: Path, kgs: Path) -> None:
+    corpus = imported(masters)
+    parts = len(list(corpus.glob("*.parquet")))
+    runs = [
+        (f"`info` on {masters.name}", moveweave("info", masters), 1),
+        (f"`import` of {masters.name}", fresh_import(masters, WORK / "fresh-corpus"), 1),
+        ("`network` on KGS", moveweave("network", kgs), len(list(kgs.glob("*.gz")))),
+        *(
+            (f"`{name}` on the masters' corpus", analysis(name, corpus, threads=1), parts)
+            for name in ("info", "network", "tree", "growth", "search")
+        ),
+    ]
+    for work, command, files in runs:
+        shares = stage_shares(command)
+        serial = ", ".join(
+            f"{name} {shares[name]:.1%}" for name in ("unpacking", "in turn", "alone")
+        )
+        limits = [f"{speed_up(shares, files, cores):.1f} on {cores} cores" for cores in (2, 16, 64)]
+        print(f"| {work} | {serial} | | | at most {', '.join(limits)} |", flush=True)
+
+
+def on_two_workers(python: Path, source: Path, rounds: int) -> None:
+    corpus = imported(source)
+    for name in ("network", "tree", "growth", "search"):
+        options = json.dumps({"for_": SOUGHT} if name == "search" else {})
+        spread: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
+        ours, one = in_turn(
+            [spread, [*analysis(name, corpus, threads=1), "--keep-repeats"]], rounds
+        )
+        require(
+            all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
+            name,
+        )
+        report(f"`dask.{name}` on the masters' corpus, two workers", ours, "one thread", one)

@@ -1,0 +1,103 @@
+"""The rows on what a user waits for: the build, a first report, a corpus, and a second core."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import (
+    RELEASE,
+    ROOT,
+    WORK,
+    Command,
+    Timing,
+    check_out,
+    in_turn,
+    moveweave,
+    report,
+    report_cost,
+    require,
+    run,
+    save,
+)
+
+
+def clean_build(revision: str) -> Timing:
+    """What the README's first command compiles, in CPU time."""
+    with tempfile.TemporaryDirectory() as folder:
+        check_out(revision, Path(folder))
+        subprocess.run(["cargo", "fetch", "-q", "--locked"], cwd=folder, check=True)
+        with subprocess.Popen(
+            ["cargo", "build", "-q", "--release", "--locked"], cwd=folder
+        ) as cargo:
+            _, status, usage = os.wait4(cargo.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{revision} does not build")
+    return Timing(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, {})
+
+
+def clean_builds() -> None:
+    ours, released = clean_build("HEAD"), clean_build(RELEASE)
+    report_cost("A clean release build, CPU time", ours, f"release {RELEASE}", released)
+
+
+def in_gzip_units(kgs: Path, rounds: int) -> None:
+    sample = ROOT / "samples/gnugo.tar.gz"
+    commands = {
+        f"`report` on {sample.name}, two threads": moveweave(
+            "report", sample, "-o", WORK / "report", threads=2
+        ),
+        "`report` on KGS, two threads": moveweave("report", kgs, "-o", WORK / "report", threads=2),
+        "`network` on KGS": moveweave("network", kgs),
+    }
+    gzip: Command = ["gzip", "-t", *sorted(kgs.glob("*.gz"))]
+    yardstick, *timings = in_turn([gzip, *commands.values()], rounds)
+    for work, timing in zip(commands, timings, strict=True):
+        report_cost(work, timing, "`gzip -t` of KGS", yardstick)
+
+
+def fresh_import(source: Path, corpus: Path, threads: int = 1) -> Command:
+    """An import into a corpus that is there would add nothing."""
+    command = moveweave("import", source, "-o", corpus, threads=threads)
+    return ["sh", "-c", 'rm -rf "$0" && exec "$@"', corpus, *command]
+
+
+def imported(source: Path) -> Path:
+    corpus = WORK / f"{source.name}.corpus"
+    shutil.rmtree(corpus, ignore_errors=True)
+    run(moveweave("import", source, "-o", corpus, threads=2))
+    return corpus
+
+
+def corpus(source: Path, rounds: int) -> None:
+    folder = imported(source)
+    commands = [
+        moveweave("info", source),
+        fresh_import(source, WORK / "fresh-corpus"),
+        moveweave("info", folder),
+        moveweave("info", folder, "--where", "date=..1860"),
+    ]
+    info, importing, on_corpus, early = in_turn(commands, 2 * rounds + 1)
+    require(on_corpus.answer["years"] == info.answer["years"], "the corpus")
+    require(early.answer["input"]["moves"] == info.answer["input"]["moves"], "skipped row groups")
+    report_cost(f"`import` of {source.name}", importing, "`info`", info)
+    report("`info` on its corpus", on_corpus, "on the source", info)
+    report("The same with `--where date=..1860`", early, "without", on_corpus)
+
+
+def two_threads(masters: Path, kgs: Path, rounds: int) -> None:
+    joined = WORK / "kgs.tar.gz"
+    save(["cat", *sorted(kgs.glob("*.tar.gz"))], joined)
+    pairs = {
+        f"`info` on {masters.name}": [moveweave("info", masters, threads=n) for n in (2, 1)],
+        f"`import` of {masters.name}": [
+            fresh_import(masters, WORK / "fresh-corpus", threads=n) for n in (2, 1)
+        ],
+        "`network` on KGS": [moveweave("network", kgs, threads=n) for n in (2, 1)],
+        f"`network` on {joined.name}": [moveweave("network", joined, threads=n) for n in (2, 1)],
+    }
+    for work, commands in pairs.items():
+        two, one = in_turn(commands, 2 * rounds + 1)
+        require(two.answer["input"] == one.answer["input"], work)
+        report(f"{work}, two threads", two, "one thread", one)
