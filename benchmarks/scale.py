@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -65,7 +66,9 @@ def tenfold() -> None:
 def stage_shares(command: Command) -> dict[str, float]:
     """Of the CPU time of a run on one thread, by the stacks that `perf` samples."""
     profile = WORK / "perf.data"
-    record: Command = ["perf", "record", "-q", "-F", 500, "--call-graph", "dwarf", "-o", profile]
+    # By default `perf` keeps too little of a stack to reach its stage.
+    whole_stacks = "--call-graph=dwarf,65528"
+    record: Command = ["perf", "record", "-q", "-F", 500, whole_stacks, "-o", profile]
     subprocess.run([*map(str, record), *map(str, command)], check=True, stdout=subprocess.DEVNULL)
     script = ["perf", "script", "-i", str(profile), "-F", "ip,sym", "--no-inline"]
     stacks = subprocess.check_output(script, text=True).strip().split("\n\n")
@@ -88,10 +91,12 @@ def speed_up(shares: dict[str, float], files: int, cores: int) -> float:
 
 def serial_shares(masters: Path, kgs: Path) -> None:
     corpus = imported(masters)
+    fresh = WORK / "fresh-corpus"
+    shutil.rmtree(fresh, ignore_errors=True)
     parts = len(list(corpus.glob("*.parquet")))
     runs = [
         (f"`info` on {masters.name}", moveweave("info", masters), 1),
-        (f"`import` of {masters.name}", fresh_import(masters, WORK / "fresh-corpus"), 1),
+        (f"`import` of {masters.name}", moveweave("import", masters, "-o", fresh), 1),
         ("`network` on KGS", moveweave("network", kgs), len(list(kgs.glob("*.gz")))),
         *(
             (f"`{name}` on the masters' corpus", analysis(name, corpus, threads=1), parts)
