@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use moveweave_records::{Choice, Reader, Source};
+use moveweave_records::{Choice, Fields, Reader, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
@@ -13,11 +13,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ..Reader::default()
     };
     let mut games = 0;
-    let count = |_: &_| {
+    let mut count = |_: &_| {
         games += 1;
         Ok(())
     };
-    if let Ok(tally) = reader.for_each(count) {
+    if let Ok(tally) = reader.for_each(Fields::ALL, &mut count) {
         assert_eq!(tally.selected, games);
     }
     std::fs::remove_file(path).unwrap();
