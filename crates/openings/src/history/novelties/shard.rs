@@ -1,15 +1,17 @@
 //! The steps of a shard, which has every question about some positions and every arrival at them.
 
 use foldhash::HashMap;
-use moveweave_numerics::prefetch;
 
 use crate::workers::{Failure, Message, Parcel};
 
 /// Enough that a filter lets through about one in forty of the positions that it lacks.
 const FILTER_BITS_A_QUESTION: usize = 10;
+/// A shard's questions are answered in groups that fit the cache, for many arrivals at a time.
+const GROUPS: usize = 128;
+const ARRIVALS_AT_A_TIME: usize = 8192;
 
 /// A line's first visit to a position. A question is the visit of the line that asks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub struct Arrival {
     /// Its key, evenly mixed.
     pub position: u64,
@@ -54,16 +56,16 @@ impl Answer {
     }
 }
 
-/// A position's top bits choose its shard, the next a word of that one's filter, and the lowest
-/// three bits of that word.
+/// A position's top bits choose its shard, the next its group and a word of the shard's filter, and
+/// the lowest three bits of that word.
 #[inline]
 pub fn shard_of(position: u64, shards: usize) -> usize {
     ((position >> 48) as usize * shards) >> 16
 }
 
 #[inline]
-fn word_of(position: u64, words: usize) -> usize {
-    ((u64::from((position >> 16) as u32) * words as u64) >> 32) as usize
+fn place_in_shard(position: u64, places: usize) -> usize {
+    ((u64::from((position >> 16) as u32) * places as u64) >> 32) as usize
 }
 
 #[inline]
@@ -79,20 +81,24 @@ impl<'a> Filters<'a> {
         Self(messages.iter().map(|message| message.as_chunks().0).collect())
     }
 
+    /// Passes on the positions that were asked about, and a few others. It looks up a run of them
+    /// before it acts on any, and so waits for their words together.
     #[inline]
-    fn word(&self, position: u64) -> &[u8; 8] {
+    pub fn sift(&self, positions: &[u64], mut pass: impl FnMut(u64)) {
+        for run in positions.chunks(u64::BITS as usize) {
+            let look_up = |bits: u64, &position| bits << 1 | u64::from(self.may_have(position));
+            let mut found = run.iter().rfold(0, look_up);
+            while found != 0 {
+                pass(run[found.trailing_zeros() as usize]);
+                found &= found - 1;
+            }
+        }
+    }
+
+    #[inline]
+    fn may_have(&self, position: u64) -> bool {
         let words = self.0[shard_of(position, self.0.len())];
-        &words[word_of(position, words.len())]
-    }
-
-    #[inline]
-    pub fn prefetch(&self, position: u64) {
-        prefetch(self.word(position));
-    }
-
-    #[inline]
-    pub fn may_have(&self, position: u64) -> bool {
-        bits_of(position) & !u64::from_le_bytes(*self.word(position)) == 0
+        bits_of(position) & !u64::from_le_bytes(words[place_in_shard(position, words.len())]) == 0
     }
 }
 
@@ -105,36 +111,54 @@ pub fn filter(questions: &[Parcel]) -> Result<Message, Failure> {
     let length = words.len();
     positions
         .into_iter()
-        .for_each(|position| words[word_of(position, length)] |= bits_of(position));
+        .for_each(|position| words[place_in_shard(position, length)] |= bits_of(position));
     Ok(words.into_iter().flat_map(u64::to_le_bytes).collect())
 }
 
 /// For each share, the answers to its questions in their order.
 pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>, Failure> {
-    let mut asked = Vec::<(Arrival, u32)>::new();
+    let mut asked = vec![Vec::new(); GROUPS];
+    let mut numbers = 0..;
     let mut counts = Vec::new();
     for of_share in questions {
-        let before = asked.len();
-        asked.extend(Arrival::all(&of_share.open()?).zip(before as u32..));
-        counts.push(asked.len() - before);
+        let of_share = of_share.open()?;
+        counts.push(Arrival::all(&of_share).len());
+        for (Arrival { position, rank }, number) in Arrival::all(&of_share).zip(&mut numbers) {
+            asked[place_in_shard(position, GROUPS)].push(Question { position, rank, number });
+        }
     }
-    asked.sort_unstable();
 
-    let mut tally = ArrivalCounts::new(&asked);
+    let mut groups: Vec<_> = asked.into_iter().map(Group::new).collect();
     for of_share in arrivals {
-        Arrival::all(&of_share.open()?).for_each(|arrival| tally.count(arrival));
+        for arrival in Arrival::all(&of_share.open()?) {
+            groups[place_in_shard(arrival.position, GROUPS)].add(arrival);
+        }
     }
 
-    let mut answers = tally.answers(&asked).into_iter();
+    let mut answers = vec![Answer::default(); counts.iter().sum()];
+    groups.into_iter().for_each(|group| group.answer(&mut answers));
+    let mut answers = answers.into_iter();
     let message = |count| answers.by_ref().take(count).flat_map(Answer::bytes).collect();
     Ok(counts.into_iter().map(message).collect())
 }
 
-/// The arrivals so far, for some sorted questions.
-struct ArrivalCounts {
+#[derive(Clone, Copy)]
+struct Question {
+    position: u64,
+    rank: u32,
+    /// Among all of the shard.
+    number: u32,
+}
+
+/// The questions about some positions, and the arrivals there so far.
+struct Group {
     positions: HashMap<u64, Asked>,
-    /// For each question: its rank, and the arrivals before it that no earlier question has.
-    gaps: Vec<(u32, u32)>,
+    /// Of the questions, sorted by position and then by rank.
+    ranks: Vec<u32>,
+    numbers: Vec<u32>,
+    /// For each question, the arrivals before it that no earlier question has.
+    gaps: Vec<u32>,
+    uncounted: Vec<Arrival>,
 }
 
 /// The questions about one position.
@@ -146,41 +170,81 @@ struct Asked {
     arrivals: u32,
 }
 
-impl ArrivalCounts {
-    fn new(asked: &[(Arrival, u32)]) -> Self {
+impl Group {
+    fn new(mut questions: Vec<Question>) -> Self {
+        questions.sort_unstable_by_key(|it| u128::from(it.position) << 32 | u128::from(it.rank));
         let mut positions = HashMap::default();
-        positions.reserve(asked.len());
+        positions.reserve(questions.len());
         let mut end = 0;
-        for about_one in asked.chunk_by(|a, b| a.0.position == b.0.position) {
-            let Arrival { position, rank: last_rank } = about_one[about_one.len() - 1].0;
+        for about_one in questions.chunk_by(|a, b| a.position == b.position) {
+            let Question { position, rank: last_rank, .. } = about_one[about_one.len() - 1];
             let first = end;
             end += about_one.len() as u32;
             positions.insert(position, Asked { first, end, last_rank, arrivals: 0 });
         }
-        Self { positions, gaps: asked.iter().map(|(question, _)| (question.rank, 0)).collect() }
+        let (ranks, numbers) = questions.iter().map(|it| (it.rank, it.number)).unzip();
+        Self { positions, ranks, numbers, gaps: vec![0; questions.len()], uncounted: Vec::new() }
     }
 
     #[inline]
-    fn count(&mut self, Arrival { position, rank }: Arrival) {
-        let Some(asked) = self.positions.get_mut(&position) else { return };
-        asked.arrivals += 1;
-        if rank < asked.last_rank {
-            let gaps = &mut self.gaps[asked.first as usize..asked.end as usize];
-            gaps[gaps.partition_point(|&(asker, _)| asker <= rank)].1 += 1;
+    fn add(&mut self, arrival: Arrival) {
+        self.uncounted.push(arrival);
+        if self.uncounted.len() == ARRIVALS_AT_A_TIME {
+            self.count();
         }
     }
 
-    /// In the order in which the questions came.
-    fn answers(self, asked: &[(Arrival, u32)]) -> Vec<Answer> {
-        let mut answers = vec![Answer::default(); asked.len()];
+    fn count(&mut self) {
+        for Arrival { position, rank } in self.uncounted.drain(..) {
+            let Some(asked) = self.positions.get_mut(&position) else { continue };
+            asked.arrivals += 1;
+            if rank < asked.last_rank {
+                let first = asked.first as usize;
+                let askers = &self.ranks[first..asked.end as usize];
+                self.gaps[first + askers.partition_point(|&asker| asker <= rank)] += 1;
+            }
+        }
+    }
+
+    /// Writes each answer at its question's number.
+    fn answer(mut self, answers: &mut [Answer]) {
+        self.count();
         for Asked { first, end, arrivals, .. } in self.positions.into_values() {
             let mut earlier = 0;
             for question in first as usize..end as usize {
-                earlier += self.gaps[question].1;
-                answers[asked[question].1 as usize] =
+                earlier += self.gaps[question];
+                answers[self.numbers[question] as usize] =
                     Answer { earlier, later: arrivals - earlier - 1 };
             }
         }
-        answers
     }
+}
+
+#[test]
+fn answers_count_the_arrivals_before_and_after_each_question() {
+    use moveweave_numerics::random::mix;
+
+    // One position has more arrivals than are counted at a time.
+    let lines = 0..3 * ARRIVALS_AT_A_TIME as u32;
+    let visits =
+        |rank| [0, 1 + u64::from(rank) % 500].map(|at| Arrival { position: mix(at), rank });
+    let arrivals = Vec::from_iter(lines.rev().flat_map(visits));
+    let questions = Vec::from_iter(arrivals.iter().copied().step_by(97));
+    let in_shares = |all: &[Arrival]| {
+        Vec::from_iter(all.chunks(all.len().div_ceil(3)).map(|of_share| -> Parcel {
+            let mut message = Message::new();
+            of_share.iter().for_each(|arrival| arrival.write(&mut message));
+            std::sync::Arc::new(message)
+        }))
+    };
+
+    let answers = answer(&in_shares(&questions), &in_shares(&arrivals)).unwrap().concat();
+    let answers = Vec::from_iter(Answer::all(&answers).map(|it| [it.earlier, it.later]));
+    let naive = questions.iter().map(|question| {
+        let there = arrivals.iter().filter(|other| other.position == question.position);
+        [u32::lt, u32::gt].map(|lies| {
+            there.clone().filter(|other| lies(&other.rank, &question.rank)).count() as u32
+        })
+    });
+    assert_eq!(answers, Vec::from_iter(naive));
 }
