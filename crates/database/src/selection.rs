@@ -200,11 +200,9 @@ impl Selection {
 
         let mut chooser = Chooser::new(choice, &[]);
         let mut chosen = Vec::new();
-        for &row in self.rows.iter() {
-            let kind = shelf.game(row).kind();
-            if let Some(row) = chooser.offer(row, kind, keys[row as usize], &mut tally) {
-                chosen.push(row);
-            }
+        let are_repeats = chooser.are_repeats(self.rows.iter().map(|&row| keys[row as usize]));
+        for (&row, is_repeat) in self.rows.iter().zip(are_repeats) {
+            chosen.extend(chooser.offer(row, shelf.game(row).kind(), is_repeat, &mut tally));
         }
         chosen.extend(chooser.finish(&mut tally));
         (chosen, tally)

@@ -35,7 +35,7 @@ pub use reader::{Reader, Record, ShelvedFile, Source};
 pub use relay::Relay;
 pub use scribe::Scribe;
 pub use select::{
-    Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, Sieve,
+    Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, SeenGames, Sieve,
     with_shape_files,
 };
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};

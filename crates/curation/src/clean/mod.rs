@@ -132,12 +132,12 @@ impl Cleaning {
     }
 
     fn keep_only(&mut self, sample: Sample) {
-        let choice = Choice { keep_repeats: true, sample: Some(sample), one_kind: false };
+        let choice = Choice { sample: Some(sample), ..Choice::default() };
         let mut chooser = Chooser::new(choice, &[]);
         let mut tally = Tally::default();
         for (game, entry) in self.ledger.entries.iter().enumerate() {
             if std::mem::take(&mut self.is_kept[game]) {
-                chooser.offer(game, entry.kind, entry.key, &mut tally);
+                chooser.offer(game, entry.kind, false, &mut tally);
             }
         }
         chooser.finish(&mut tally).into_iter().for_each(|game| self.is_kept[game] = true);

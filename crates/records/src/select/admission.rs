@@ -33,6 +33,11 @@ impl<'a> Admission<'a> {
 
     /// The games to use now. Those of a sample come from [`Self::finish`].
     pub fn admit(&mut self, findings: Vec<Finding>) -> Result<Vec<Record>, ReadError> {
+        let keys = findings.iter().filter_map(|finding| match finding {
+            Finding::Match { key, .. } => Some(*key),
+            _ => None,
+        });
+        let mut are_repeats = self.chooser.are_repeats(keys).into_iter();
         let mut records = Vec::with_capacity(findings.len());
         for finding in findings {
             match finding {
@@ -57,9 +62,8 @@ impl<'a> Admission<'a> {
                         scribe.game(&record, key, &text).map_err(ReadError::Output)?;
                     }
                     let kind = record.game.kind;
-                    if let Some(record) = self.chooser.offer(record, kind, key, &mut self.tally) {
-                        records.push(record);
-                    }
+                    let is_repeat = are_repeats.next() == Some(true);
+                    records.extend(self.chooser.offer(record, kind, is_repeat, &mut self.tally));
                 }
                 Finding::Mismatch { moves, doubt, origin } => {
                     self.note_mismatch(origin);

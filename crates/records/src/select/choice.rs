@@ -42,17 +42,19 @@ impl<G> Chooser<G> {
     /// Games with the `earlier` keys are repeats from the start.
     pub fn new(choice: Choice, earlier: &[RepeatKey]) -> Self {
         let mut seen = SeenGames::default();
-        for &key in earlier {
-            seen.insert(key);
-        }
+        seen.are_repeats(earlier);
         Self { choice, seen, samples: BTreeMap::new() }
+    }
+
+    /// For each of the games that are offered next, whether it is a repeat.
+    pub fn are_repeats(&mut self, keys: impl Iterator<Item = RepeatKey>) -> Vec<bool> {
+        self.seen.are_repeats(&Vec::from_iter(keys))
     }
 
     /// Gives the game back if it is to be used now. Those of a sample come from [`Self::finish`].
     #[inline]
-    pub fn offer(&mut self, game: G, kind: Kind, key: RepeatKey, tally: &mut Tally) -> Option<G> {
+    pub fn offer(&mut self, game: G, kind: Kind, is_repeat: bool, tally: &mut Tally) -> Option<G> {
         tally.matching += 1;
-        let is_repeat = !self.seen.insert(key);
         tally.repeats += u64::from(is_repeat);
         if is_repeat && !self.choice.keep_repeats {
             return None;

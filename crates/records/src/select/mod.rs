@@ -13,4 +13,4 @@ pub use choice::{Choice, Chooser, Sample};
 pub use condition::{Condition, Sieve, with_shape_files};
 pub use examine::{Examiner, Finding, Wanted};
 pub use grouping::{Group, GroupValue, Grouping};
-pub use repeats::RepeatKey;
+pub use repeats::{RepeatKey, SeenGames};

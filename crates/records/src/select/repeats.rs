@@ -88,8 +88,9 @@ impl SeenGames {
         shards.flat_map(|(shard, keys)| keys.iter().map(move |&rest| RepeatKey { shard, rest }))
     }
 
-    /// Returns whether the game is new.
-    pub fn insert(&mut self, key: RepeatKey) -> bool {
-        self.0[usize::from(key.shard)].insert(key.rest)
+    /// Adds these games, and says of each whether it had been seen. A loop that does nothing else
+    /// waits for the memory of several at once.
+    pub fn are_repeats(&mut self, keys: &[RepeatKey]) -> Vec<bool> {
+        keys.iter().map(|key| !self.0[usize::from(key.shard)].insert(key.rest)).collect()
     }
 }

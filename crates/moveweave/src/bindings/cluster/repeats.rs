@@ -1,8 +1,6 @@
 //! Repeats across shares. Keys are sent to shards by their value, so that no machine sees them all.
 
-use std::collections::HashSet;
-
-use moveweave_records::{Reader, RepeatKey, Tally};
+use moveweave_records::{Reader, RepeatKey, SeenGames, Tally};
 
 use super::{Message, Request, decode, decode_all, encode};
 use crate::Error;
@@ -26,10 +24,11 @@ fn by_shard(keys: &[RepeatKey], shards: usize) -> Result<Vec<Message>, Error> {
 
 /// Takes one shard's keys from each share, and gives each those that an earlier share has too.
 pub fn find(keys: &[&[u8]]) -> Result<Vec<Message>, Error> {
-    let mut seen = HashSet::new();
+    let mut seen = SeenGames::default();
     let repeated = |message: &&[u8]| {
         let mut keys: Vec<RepeatKey> = decode(message)?;
-        keys.retain(|&key| !seen.insert(key));
+        let mut are_repeats = seen.are_repeats(&keys).into_iter();
+        keys.retain(|_| are_repeats.next() == Some(true));
         encode(&keys)
     };
     keys.iter().map(repeated).collect()
