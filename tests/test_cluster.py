@@ -190,10 +190,10 @@ def test_a_task_that_outlives_its_import_leaves_nothing(client, chess, monkeypat
 def test_no_part_holds_much_of_a_tree_whose_games_open_alike(client, chess, monkeypatch):
     pieces, submit = [], Workers.submit
 
-    def spy(workers, name, step, common, inputs, outputs):
+    def spy(workers, name, step, common, inputs, *rest):
         if name == "measure":
             pieces.append(inputs)
-        return submit(workers, name, step, common, inputs, outputs)
+        return submit(workers, name, step, common, inputs, *rest)
 
     monkeypatch.setattr(Workers, "submit", spy)
     cluster.tree(client, chess, where="opening=e4", parts=4)

@@ -1,7 +1,9 @@
 """`tree` and `growth` on a cluster. The library decides on the steps, and Dask places them."""
 
 import operator
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, cycle, islice
 from uuid import uuid4
 
 import dask.config
@@ -18,8 +20,9 @@ PATIENCE_SECONDS = 0.2
 class Workers:
     """What the library's `Workers` trait asks for, with futures for its parcels."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, homes: Sequence[str]) -> None:
         self.job = job
+        self.homes = homes
         self.parts = job.parts
         self.shares: list[list[Future]] = []
 
@@ -33,11 +36,25 @@ class Workers:
             return self.job.client.submit(bytes, message, pure=False)
 
     def submit(
-        self, name: str, step: bytes, common: list[Future], inputs: list[Future], outputs: int
+        self,
+        name: str,
+        step: bytes,
+        common: list[Future],
+        inputs: list[Future],
+        outputs: int,
+        place: int,
     ) -> list[Future]:
-        run = self.job.for_worker("run_step")
-        key = f"{name}-{uuid4().hex}"
-        task = self.job.client.submit(run, step, common, inputs, key=key, retries=RETRIES)
+        """`place` is that of the task's share or part."""
+        task = self.job.client.submit(
+            self.job.for_worker("run_step"),
+            step,
+            common,
+            inputs,
+            key=f"{name}-{uuid4().hex}",
+            retries=RETRIES,
+            workers=self.homes[place : place + 1] or None,
+            allow_other_workers=place < len(self.homes),
+        )
         return self._items(task, outputs)
 
     def try_to_fetch(self, future: Future) -> bytes | None:
@@ -57,6 +74,18 @@ class Workers:
         return items
 
 
+def homes(job: Job, shares: Sequence[Future]) -> list[str]:
+    """The worker that each place's tasks prefer: where its share lies, and then each in turn.
+
+    Left to itself, Dask moves shares about and gives one worker most of a step.
+    """
+    holders = job.client.who_has(shares)
+    threads = [worker for worker, count in job.client.nthreads().items() for _ in range(count)]
+    taken = [worker for share in shares for worker in holders[share.key][:1]]
+    free = Counter(threads) - Counter(taken)
+    return list(islice(chain(taken, free.elements(), cycle(threads)), job.parts))
+
+
 def analyse_lines(job: Job, command: str) -> Result:
     job.here("check_output")
     reading = job.read("read_lines", command)
@@ -67,7 +96,7 @@ def analyse_lines(job: Job, command: str) -> Result:
     accounts = job.client.gather(futures[shares:])
     tallies, repeats = accounts[:shares], sum(accounts[shares:])
 
-    workers = Workers(job)
+    workers = Workers(job, homes(job, futures[:shares]))
     kind, empty = job.here("choose_kind", tallies)
     for index in range(shares):
         workers.add_share(futures[index], kind, empty)

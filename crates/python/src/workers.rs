@@ -53,14 +53,14 @@ impl Workers for Cluster {
     }
 
     fn run(&self, common: &[Parcel], tasks: Vec<Task>) -> Result<Vec<Vec<Parcel>>, Failure> {
-        let submit = |workers: &Bound<'_, PyAny>, Task { step, inputs }: &Task| {
+        let submit = |workers: &Bound<'_, PyAny>, place: usize, Task { step, inputs }: &Task| {
             let described = describe(step).map_err(exception)?;
             let arguments =
-                (step.name(), described, futures(common), futures(inputs), step.outputs());
+                (step.name(), described, futures(common), futures(inputs), step.outputs(), place);
             let outputs: Vec<Py<PyAny>> = workers.call_method1("submit", arguments)?.extract()?;
             Ok(outputs.into_iter().map(|future| self.parcel(future)).collect())
         };
-        tasks.iter().map(|task| self.call(|workers| submit(workers, task))).collect()
+        (0..).zip(&tasks).map(|(place, task)| self.call(|on| submit(on, place, task))).collect()
     }
 }
 
