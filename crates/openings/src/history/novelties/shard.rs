@@ -1,6 +1,7 @@
 //! The steps of a shard, which has every question about some positions and every arrival at them.
 
 use foldhash::HashMap;
+use moveweave_numerics::prefetch;
 
 use crate::workers::{Failure, Message, Parcel};
 
@@ -81,24 +82,21 @@ impl<'a> Filters<'a> {
         Self(messages.iter().map(|message| message.as_chunks().0).collect())
     }
 
-    /// Passes on the positions that were asked about, and a few others. It looks up a run of them
-    /// before it acts on any, and so waits for their words together.
     #[inline]
-    pub fn sift(&self, positions: &[u64], mut pass: impl FnMut(u64)) {
-        for run in positions.chunks(u64::BITS as usize) {
-            let look_up = |bits: u64, &position| bits << 1 | u64::from(self.may_have(position));
-            let mut found = run.iter().rfold(0, look_up);
-            while found != 0 {
-                pass(run[found.trailing_zeros() as usize]);
-                found &= found - 1;
-            }
-        }
+    fn word(&self, position: u64) -> &[u8; 8] {
+        let words = self.0[shard_of(position, self.0.len())];
+        &words[place_in_shard(position, words.len())]
+    }
+
+    /// During a replay this hides the wait for memory, which looking up many at once does not.
+    #[inline]
+    pub fn prefetch(&self, position: u64) {
+        prefetch(self.word(position));
     }
 
     #[inline]
-    fn may_have(&self, position: u64) -> bool {
-        let words = self.0[shard_of(position, self.0.len())];
-        bits_of(position) & !u64::from_le_bytes(words[place_in_shard(position, words.len())]) == 0
+    pub fn may_have(&self, position: u64) -> bool {
+        bits_of(position) & !u64::from_le_bytes(*self.word(position)) == 0
     }
 }
 

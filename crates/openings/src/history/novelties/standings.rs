@@ -48,15 +48,13 @@ struct Route {
 }
 
 impl Replayer {
-    /// Fills `positions`, from the one before the first move.
-    fn replay(self, moves: &[Move], is_swapped: bool, positions: &mut Vec<u64>) {
+    /// From the one before the first move.
+    #[inline]
+    fn positions(self, moves: &[Move], is_swapped: bool) -> impl Iterator<Item = u64> {
         let usual = Play::from_start(self.kind, moves);
         let first_player = if is_swapped { !usual.first_player } else { usual.first_player };
-        positions.clear();
-        for station in Replay::new(Play { first_player, ..usual }, self.fold) {
-            // A folded key, the least of eight, is not even by itself.
-            positions.push(mix(station.key));
-        }
+        // A folded key, the least of eight, is not even by itself.
+        Replay::new(Play { first_player, ..usual }, self.fold).map(|station| mix(station.key))
     }
 }
 
@@ -78,7 +76,8 @@ pub fn ask(
         let plies = unknown.min(reach);
         standing.inquiry = Inquiry::Asked { known, plies, left: unknown - plies };
 
-        replayer.replay(&moves[..usize::from(known + plies)], line.is_swapped, &mut positions);
+        positions.clear();
+        positions.extend(replayer.positions(&moves[..usize::from(known + plies)], line.is_swapped));
         for (ply, &position) in positions.iter().enumerate().skip(known.into()) {
             let shard = shard_of(position, shards);
             Arrival { position, rank }.write(&mut messages[shard]);
@@ -106,19 +105,23 @@ pub fn sight(
     let mut sent = Vec::new();
     for (standing, (line, moves)) in standings.iter().zip(lines.iter()) {
         let Some(rank) = standing.rank else { continue };
-        replayer.replay(moves, line.is_swapped, &mut positions);
+        positions.clear();
+        for position in replayer.positions(moves, line.is_swapped) {
+            filters.prefetch(position);
+            positions.push(position);
+        }
 
         sent.clear();
         // A bit for each position that was sent, which mostly saves looking through them.
         let mut marks = 0u128;
-        filters.sift(&positions, |position| {
+        for &position in positions.iter().filter(|&&position| filters.may_have(position)) {
             let mark = 1 << (position >> 20 & 127);
             if marks & mark == 0 || !sent.contains(&position) {
                 marks |= mark;
                 sent.push(position);
                 Arrival { position, rank }.write(&mut messages[shard_of(position, shards)]);
             }
-        });
+        }
     }
     messages
 }

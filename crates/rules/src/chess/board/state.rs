@@ -52,7 +52,7 @@ impl Board {
     }
 
     /// A hash that is equal for positions with the same pieces, turn and rights.
-    #[inline(always)]
+    #[inline]
     pub fn key(&self) -> u64 {
         let en_passant = self.en_passant().map_or(0, |to| to.bitboard().0);
         let extra = self.castling_rooks().0 | en_passant | (self.turn as u64) << 8;
