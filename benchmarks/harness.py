@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,8 @@ Command = Sequence[str | Path | int]
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
+# It is removed before each run, as an import into a corpus that is there would add nothing.
+FRESH = WORK / "fresh-corpus"
 RELEASE = "8372e0c"
 
 
@@ -60,6 +63,7 @@ def run(command: Command, threads: int = 1) -> Timing:
     environment |= dict.fromkeys(
         ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(threads)
     )
+    shutil.rmtree(FRESH, ignore_errors=True)
     touch_memory()
     start = time.perf_counter()
     with subprocess.Popen(

@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from harness import (
+    FRESH,
     ROOT,
     WORK,
     Command,
@@ -20,7 +21,7 @@ from harness import (
     require,
     run,
 )
-from waiting import fresh_import, imported
+from waiting import imported
 
 SOUGHT = "pieces=Nf3 pe5 kg8"
 SMALL, LARGE = 2_000_000, 20_000_000
@@ -42,7 +43,8 @@ def analysis(command: str, games: Path, threads: int) -> Command:
 
 def under_the_cap(games: int) -> dict[str, Timing]:
     corpus = WORK / "generated-corpus"
-    commands = {"import": fresh_import(generated_games(games), corpus, threads=2)}
+    shutil.rmtree(corpus, ignore_errors=True)
+    commands = {"import": moveweave("import", generated_games(games), "-o", corpus, threads=2)}
     commands |= {name: analysis(name, corpus, threads=2) for name in ("tree", "growth", "search")}
     timings = {}
     for name, command in commands.items():
@@ -91,12 +93,10 @@ def speed_up(shares: dict[str, float], files: int, cores: int) -> float:
 
 def serial_shares(masters: Path, kgs: Path) -> None:
     corpus = imported(masters)
-    fresh = WORK / "fresh-corpus"
-    shutil.rmtree(fresh, ignore_errors=True)
     parts = len(list(corpus.glob("*.parquet")))
     runs = [
         (f"`info` on {masters.name}", moveweave("info", masters), 1),
-        (f"`import` of {masters.name}", moveweave("import", masters, "-o", fresh), 1),
+        (f"`import` of {masters.name}", moveweave("import", masters, "-o", FRESH), 1),
         ("`network` on KGS", moveweave("network", kgs), len(list(kgs.glob("*.gz")))),
         *(
             (f"`{name}` on the masters' corpus", analysis(name, corpus, threads=1), parts)

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from harness import (
+    FRESH,
     RELEASE,
     ROOT,
     WORK,
@@ -57,12 +58,6 @@ def in_gzip_units(kgs: Path, rounds: int) -> None:
         report_cost(work, timing, "`gzip -t` of KGS", yardstick)
 
 
-def fresh_import(source: Path, corpus: Path, threads: int = 1) -> Command:
-    """An import into a corpus that is there would add nothing."""
-    command = moveweave("import", source, "-o", corpus, threads=threads)
-    return ["sh", "-c", 'rm -rf "$0" && exec "$@"', corpus, *command]
-
-
 def imported(source: Path) -> Path:
     corpus = WORK / f"{source.name}.corpus"
     shutil.rmtree(corpus, ignore_errors=True)
@@ -74,7 +69,7 @@ def corpus(source: Path, rounds: int) -> None:
     folder = imported(source)
     commands = [
         moveweave("info", source),
-        fresh_import(source, WORK / "fresh-corpus"),
+        moveweave("import", source, "-o", FRESH),
         moveweave("info", folder),
         moveweave("info", folder, "--where", "date=..1860"),
     ]
@@ -92,7 +87,7 @@ def two_threads(masters: Path, kgs: Path, rounds: int) -> None:
     pairs = {
         f"`info` on {masters.name}": [moveweave("info", masters, threads=n) for n in (2, 1)],
         f"`import` of {masters.name}": [
-            fresh_import(masters, WORK / "fresh-corpus", threads=n) for n in (2, 1)
+            moveweave("import", masters, "-o", FRESH, threads=n) for n in (2, 1)
         ],
         "`network` on KGS": [moveweave("network", kgs, threads=n) for n in (2, 1)],
         f"`network` on {joined.name}": [moveweave("network", joined, threads=n) for n in (2, 1)],
