@@ -302,7 +302,8 @@ class Benchmarks:
 
     def cluster(self) -> None:
         install_package("[dask]")
-        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", self.rounds)
+        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", ON_A_CORPUS, self.rounds)
+        scale.on_two_workers(PYTHON, generated_games(5_000_000), ["tree"], self.rounds)
 
 
 # The rows that need the peers, or the Python environment that comes with them.

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from harness import (
@@ -112,9 +113,9 @@ def serial_shares(masters: Path, kgs: Path) -> None:
         print(f"| {work} | {serial} | | | at most {', '.join(limits)} |", flush=True)
 
 
-def on_two_workers(python: Path, source: Path, rounds: int) -> None:
+def on_two_workers(python: Path, source: Path, commands: Iterable[str], rounds: int) -> None:
     corpus = imported(source)
-    for name in ("network", "tree", "growth", "search"):
+    for name in commands:
         options = json.dumps({"for_": SOUGHT} if name == "search" else {})
         spread: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
         ours, one = in_turn(
@@ -124,4 +125,4 @@ def on_two_workers(python: Path, source: Path, rounds: int) -> None:
             all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
             name,
         )
-        report(f"`dask.{name}` on the masters' corpus, two workers", ours, "one thread", one)
+        report(f"`dask.{name}` on {corpus.name}, two workers", ours, "one thread", one)
