@@ -21,6 +21,9 @@ R = TypeVar("R", bound=Result)
 
 SHARE_BYTES = 256 << 20
 SHARES_A_THREAD = 2
+# Small parts of a tree are sorted faster, but Dask's own work grows with their number squared.
+SMALL_PART_BYTES = 32 << 20
+MOST_SMALL_PARTS = 16
 # Every share sends a message to every shard, so shards are kept few.
 SHARES_A_SHARD = 8
 MERGED_AT_ONCE = 4
@@ -109,7 +112,7 @@ class Job:
             raise UsageError("parts must be at least 1")
 
         files = self.here("files")
-        self.parts = parts or self._default_parts(files)
+        self.parts = parts or self._default_parts(command, files)
         self.shares = cut(files, self.parts) or [self.options["inputs"]]
         self.shards = 1 + len(self.shares) // SHARES_A_SHARD
         self.conditions = {
@@ -118,9 +121,12 @@ class Job:
             if self.options.get(name)
         }
 
-    def _default_parts(self, files: Sequence[str]) -> int:
+    def _default_parts(self, command: str, files: Sequence[str]) -> int:
+        size = sum(map(os.path.getsize, files))
         by_threads = SHARES_A_THREAD * sum(self.client.nthreads().values())
-        by_size = 1 + sum(map(os.path.getsize, files)) // SHARE_BYTES
+        by_size = 1 + size // SHARE_BYTES
+        if command in ("tree", "growth"):
+            by_size = max(by_size, min(size // SMALL_PART_BYTES, MOST_SMALL_PARTS))
         return int(max(by_threads, by_size, 2))
 
     def here(self, name: str, *arguments: Any) -> Any:

@@ -6,6 +6,7 @@ huge file first. Besides their namesakes' options they take:
 
     parts: How many pieces the work is cut into. More pieces need less memory each. By default there
         are two for each thread of the cluster, and one for each 256 MiB of input if that is more.
+        `tree` and `growth` take at least one for each 32 MiB, up to 16.
     threads: For each task; 1 by default.
 """
 
