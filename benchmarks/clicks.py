@@ -20,14 +20,15 @@ PLIES_A_LINE = 8
 class Visitor:
     """Keeps the milliseconds of each click by its view, waits for slow work included."""
 
-    def __init__(self, address: str) -> None:
-        self.connection = http.client.HTTPConnection(address)
+    def __init__(self, url: str) -> None:
+        self.connection = http.client.HTTPConnection(urlsplit(url).netloc)
+        self.root = urlsplit(url).path
         self.rng = random.Random(0)
         self.times: dict[str, list[float]] = defaultdict(list)
 
     def click(self, route: str, **parameters: object) -> Any:
         start = time.perf_counter()
-        self.connection.request("GET", f"/api/{route}?{urlencode(parameters)}")
+        self.connection.request("GET", f"{self.root}api/{route}?{urlencode(parameters)}")
         reply = self.connection.getresponse()
         body = reply.read()
         view = "joseki" if "corners" in parameters else route
@@ -68,7 +69,7 @@ def serving(command: Command) -> Iterator[Visitor]:
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield Visitor(urlsplit(server.stdout.readline().split()[1]).netloc)
+            yield Visitor(server.stdout.readline().split()[1])
         finally:
             server.kill()
 

@@ -257,8 +257,8 @@ class Benchmarks:
     def simulate(self) -> None:
         command = moveweave("simulate", "--games", 1_000_000, "--trees", 4)
         ours, peer = in_turn([command, [*PYTHON_PEER, "numba_model", 1_000_000]], self.rounds)
-        run([*command, "-o", WORK / "model"])
-        widths = [float(row["vertices"]) for row in read_table(WORK / "model/heaps_fits.csv")]
+        run([*command, "-o", WORK / "simulated"])
+        widths = [float(row["vertices"]) for row in read_table(WORK / "simulated/heaps_fits.csv")]
         require(abs(widths[19] / peer.answer["widths"][19] - 1) < 0.3, "the width at depth 20")
         report("`simulate`, 4 trees of a million games", ours, "a plain Numba version", peer)
 

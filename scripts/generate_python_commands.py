@@ -69,7 +69,7 @@ CALLS = {
 NOTES = {
     "report": "With `output=None` nothing is written. The result shows the page in a notebook, "
     "and has each section's results in `folders`.",
-    "info": "Repeats are counted and kept.",
+    "info": "Copies are counted, and kept unless `keep_repeats=False` is given.",
     "players": "They are in the tables `players` and `suggested_aliases`.",
     "clean": "Give it files, as a database keeps no comments. The games are written to `output`, "
     "and the tables `dropped` and `conflicts` account for the rest.",
@@ -78,9 +78,10 @@ NOTES = {
     "trends": '`summary["findings"]` says so in words. It gives the tables `periods`, '
     "`turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and `adopters`, "
     "and shows its page in a notebook.",
-    "games": "It gives the table `games`, repeats included, with the columns of a corpus. With "
-    "`output` it writes that file in `format` instead, and holds no games in memory. An existing "
-    "file is replaced only if it is an earlier export in that format.",
+    "games": "It gives the table `games`, with the columns of a corpus. Copies are included, "
+    "unless `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that "
+    "file in `format` instead, and holds no games in memory. Only `force` replaces a file that "
+    "has other content.",
     "import": "Games that the corpus has already are not added again.",
     "network": "They are in the tables `nodes` and `links`.",
     "rank": "The rankings are in the table `ranks`. The input may be a network. `personalize` "
@@ -106,14 +107,15 @@ NOTES = {
 
 # The options that the steps on a cluster obey. A new option is not among them until they do.
 CLUSTER_OPTIONS = {
-    "import": "output where strict charset aliases quiet",
+    "import": "output where strict charset moves_column aliases quiet",
     "network": "pattern distance phase moves_by shuffle graph min_links "
-    "where keep_repeats seed strict charset aliases output tables quiet",
+    "where keep_repeats seed strict charset moves_column aliases output tables force quiet",
     "tree": "depth symmetry top bootstrap "
-    "where keep_repeats seed strict charset aliases output tables quiet",
+    "where keep_repeats seed strict charset moves_column aliases output tables force quiet",
     "growth": "order depth symmetry diversity_depth "
-    "where keep_repeats seed strict charset aliases output tables quiet",
-    "search": "for_ where keep_repeats seed strict charset aliases output tables quiet",
+    "where keep_repeats seed strict charset moves_column aliases output tables force quiet",
+    "search": "for_ "
+    "where keep_repeats seed strict charset moves_column aliases output tables force quiet",
 }
 
 # The command line lists these under no heading, but they are not a command's own.

@@ -62,14 +62,15 @@ def explorer(*arguments):
     command = [PROGRAM, "explore", *arguments, "--port", "0", "-k", "12"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            yield re.search(r"http://127\.0\.0\.1:\S+/", server.stdout.readline())[0]
         finally:
             server.kill()
 
 
 def request(url, path, method="GET", **headers):
+    """`path` is taken from the explorer's own root, which `url` names."""
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
-    connection.request(method, path, headers=headers)
+    connection.request(method, urlsplit(url).path.rstrip("/") + path, headers=headers)
     reply = connection.getresponse()
     return reply.status, json.load(reply)
 

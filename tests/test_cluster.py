@@ -82,6 +82,27 @@ def test_workers_search_for_conditions_and_for_a_shape_that_only_the_client_has(
         cluster.search(client, chess, for_="corner=Q16")
 
 
+def test_the_best_copy_counts_whichever_share_has_it(client):
+    moves = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O"
+    moves += " 9. h3 Nb8 10. d4 Nbd7"
+    names = '[White "Ash"][Black "Birch"]'
+    for number, ending in enumerate(["*", "11. c4 *", "11. c4 0-1", "11. c4 c6 *"]):
+        Path(f"{number}.pgn").write_text(f"{names} {moves} {ending}\n")
+    options = {"for_": "position=e4"}
+    ours = cluster.search(client, Path.cwd(), parts=4, **options)
+    assert_same(ours, mw.search(Path.cwd(), **options))
+    assert [Path(file).name for file in ours["hits"]["file"].to_pylist()] == ["2.pgn"]
+
+
+def test_a_clean_folder_is_read_with_what_was_added_to_it(client, chess):
+    kept = mw.clean(chess / "0.pgn", output="clean").summary["kept"]
+    Path("clean/mine.pgn").write_text("1. a3 a6 *\n")
+    folder = Path("clean").absolute()
+    ours = cluster.tree(client, folder, parts=3)
+    assert_same(ours, mw.tree(folder))
+    assert ours.summary["input"]["games"] == kept + 1
+
+
 def test_go_and_messy_files_with_options(client):
     options = {"pattern": "atari", "phase": "first:80", "shuffle": True, "where": "size=19"}
     assert_same(cluster.network(client, CASES, GO, **options), mw.network(CASES, GO, **options))

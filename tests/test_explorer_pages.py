@@ -306,6 +306,25 @@ def test_pieces_are_set_up_or_pasted(browser, chess_url):
         expect(page.locator(".found")).not_to_contain_text("Found in")
 
 
+def test_a_position_may_be_pasted_in_any_usual_form(browser, chess_url):
+    board = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR"
+    games = ask(chess_url, "search", **{"for": "position=d4"})["games"]
+    assert 0 < games < 300
+    for text in (
+        f'[FEN "{board} b KQkq - 0 1"]',
+        f"{board} b HAha -",
+        f'{board} b KQkq - bm d5; id "one";',
+        f"https://example.org/analysis/{board}_b_KQkq_-_0_1",
+    ):
+        with watched(browser, f"{chess_url}#/search") as page:
+            commit(page, "FEN or moves", text)
+            expect(heading(page)).to_contain_text(f"Found in {games} of 300")
+
+    with watched(browser, f"{chess_url}#/search") as page:
+        commit(page, "FEN or moves", f'[FEN "{board} b KQkq - 0 1"] 1... d5')
+        expect(page.locator(".stage")).to_contain_text("start from a set-up position")
+
+
 def test_the_share_of_each_year_is_drawn(browser, small_url):
     with watched(browser, f"{small_url}#/search?for=position=e4") as page:
         bars = settled(page).locator("#years .trend span")

@@ -2,7 +2,7 @@
 
 import urllib.request
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import pandas as pd
 import pytest
@@ -194,3 +194,29 @@ def test_the_predictors_moves_are_those_of_the_command():
     expected = pd.read_csv("out/moves.csv").head(5)
     assert forecast.move.tolist() == expected.move.tolist()
     assert forecast.probability.tolist() == pytest.approx(expected.probability.tolist())
+
+
+def test_nothing_is_served_without_the_token(monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(Path("config").absolute()))
+    with explorer(CHESS, "--sample", "20") as url:
+        token = urlsplit(url).path.strip("/")
+        assert len(token) == 32 and ask(url, "info")["games"] == 20
+        near_miss = token[:-1] + ("0" if token[-1] != "0" else "1")
+        for root in ("", f"/{near_miss}", f"/{token[:-1]}", f"/{token}0"):
+            for path in ("/", "/main.js", "/api/info", "/api/download/openings"):
+                status, body = request(urljoin(url, "/"), root + path)
+                assert status == 403 and token not in str(body)
+
+    kept = Path("config/moveweave/explorer-token")
+    assert kept.stat().st_mode & 0o077 == 0
+    with explorer(CHESS, "--sample", "20") as url:
+        assert urlsplit(url).path == f"/{token}/"
+    kept.chmod(0o644)
+    with explorer(CHESS, "--sample", "20") as url:
+        assert token not in url
+
+
+@pytest.mark.parametrize(("token", "root"), [("club-7", "/club-7/"), ("", "/")])
+def test_the_user_may_choose_the_token(token, root):
+    with explorer(CHESS, "--sample", "20", "--token", token) as url:
+        assert urlsplit(url).path == root and ask(url, "info")["games"] == 20

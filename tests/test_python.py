@@ -110,26 +110,70 @@ def test_games_are_listed_exported_and_imported():
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "excel", "sgf", "pgn"])
-def test_an_export_replaces_only_an_earlier_export(format):
+def test_an_export_overwrites_other_content_only_by_force(format):
     sources = [CASES / "chess", CHESS] if format == "pgn" else [CASES / "go", GO]
-    for where in ("moves=1..", "moves=4"):
-        mw.games(sources, where=where, format=format, output="absent/../export", quiet=True)
-        assert Path("export").read_text() == run(
-            "games", *sources, "--where", where, "--format", format
-        )
-    roster = "".join(f'[{name} "?"]\n' for name in ("Event", "Site")) + '[Date "????.??.??"]\n'
-    roster += "".join(f'[{name} "?"]\n' for name in ("Round", "White", "Black")) + '[Result "*"]\n'
-    own = [
-        "notes",
-        roster + "\n1. e4 *\n\n",
-        "(;GM[1]FF[4]CA[UTF-8]SZ[19];B[pd]C[mine])\n",
-        "moves\ne4\n",
-    ]
-    for text in own:
-        Path("mine").write_text(text)
-        with pytest.raises(mw.UsageError, match="not an earlier export"):
-            mw.games(sources, format=format, output="absent/../mine")
-        assert Path("mine").read_text() == text
+
+    def export(**options):
+        mw.games(sources, format=format, output="absent/../export", quiet=True, **options)
+        return Path("export").read_text()
+
+    whole = run("games", *sources, "--format", format)
+    assert export() == export() == whole
+    for text, options in [(whole, {"where": "moves=4"}), (whole + "{mine}", {}), ("notes", {})]:
+        Path("export").write_text(text)
+        with pytest.raises(mw.Error, match="force"):
+            export(**options)
+        assert Path("export").read_text() == text
+    assert export(force=True) == whole
+    assert os.listdir() == ["export"]
+
+
+def test_a_result_replaces_only_an_unchanged_one_of_its_command():
+    tree = mw.tree(CHESS, output="out")
+    tree.write("out")
+    with pytest.raises(OSError, match=r"result of `tree`.*force"):
+        mw.info(CHESS, output="out")
+
+    Path("out/depths.csv").write_text("mine")
+    for call in (lambda: tree.write("out"), lambda: mw.tree(CHESS, output="out")):
+        with pytest.raises(OSError, match=r"depths.csv, which has been changed.*force"):
+            call()
+    assert Path("out/depths.csv").read_text() == "mine"
+
+    tree.write("out", force=True)
+    assert Path("out/depths.csv").read_text().startswith("depth,")
+    mw.info(CHESS, output="out", force=True)
+    assert not Path("out/depths.csv").exists()
+
+
+def test_games_drops_repeats_if_told_to():
+    for source in ([GO, GO], mw.open(GO, GO)):
+        assert len(mw.games(source)["games"]) == 300
+        assert len(mw.games(source, keep_repeats=True)["games"]) == 300
+        assert len(mw.games(source, keep_repeats=False)["games"]) == 150
+    assert mw.import_games(GO, GO, keep_repeats=False, output="corpus").summary["added"] == 150
+
+
+@pytest.mark.parametrize("condition", ["corner=Q16", "rank=3d", "opening=e4 e5|d4 D5"])
+def test_a_condition_that_cannot_hold_is_an_error(condition):
+    games = mw.open(CHESS)
+    for call in (
+        lambda: games.where(condition),
+        lambda: games.tree(where=condition),
+        lambda: mw.open(CHESS, where=condition),
+        lambda: mw.games(CHESS, where=condition),
+    ):
+        with pytest.raises(mw.UsageError, match=condition.split("=")[0]):
+            call()
+
+
+def test_a_selection_says_what_its_condition_could_not_judge():
+    Path("two.pgn").write_text('[ECO "B00"][WhiteElo "2000"] 1. e4 *\n[ECO "A40"] 1. d4 *\n')
+    games = mw.open("two.pgn")
+    with pytest.warns(mw.InputWarning, match="1 game has no rating for white"):
+        assert len(games.where("white_elo=1900..")) == 1
+    with pytest.warns(mw.InputWarning, match="ECO"):
+        assert len(games.where("tag.EKO=B00")) == 0
 
 
 def test_no_spelling_of_an_output_harms_a_file():

@@ -31,6 +31,16 @@ def test_the_suffix_says_what_is_written(figures, name):
     assert struct.unpack(">II", png[16:24]) == (3 * width, 3 * height)
 
 
+def test_a_picture_is_overwritten_only_by_force(figures):
+    figures["openings"].save("f.svg")
+    figures["openings"].save("f.svg")
+    with pytest.raises(mw.Error, match="force"):
+        figures["tree-widths"].save("f.svg")
+    assert Path("f.svg").read_text("utf-8") == figures["openings"].svg
+    figures["tree-widths"].save("f.svg", force=True)
+    assert Path("f.svg").read_text("utf-8") == figures["tree-widths"].svg
+
+
 def test_another_suffix_is_refused(figures):
     with pytest.raises(mw.UsageError, match=r"f\.jpg: .*\.svg, \.png or \.pdf"):
         figures["openings"].save("f.jpg")

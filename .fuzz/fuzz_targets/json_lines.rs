@@ -4,6 +4,6 @@
 mod invariants;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(
-    moveweave_records::Format::JsonLines,
+    moveweave_records::Format::Json(Default::default()),
     text
 ));

@@ -1,11 +1,12 @@
 //! Which games belong to each of two groups that are to be compared.
 
-use std::collections::HashSet;
+use std::mem::take;
 use std::sync::Arc;
 
 use moveweave_network::Definition;
 use moveweave_network::compare::Group;
-use moveweave_records::{Condition, RepeatKey, Sieve};
+use moveweave_records::copies::Copies;
+use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, ShelvedGame};
 
 /// Something that each of the two groups has.
@@ -59,21 +60,27 @@ impl Contenders {
         let of_a = rules.a.meeting(stores.a);
         let mut of_b = rules.b.meeting(stores.b);
 
+        let store = Arc::new(stores.a.followed_by(stores.b));
         let mut in_both_inputs = 0;
         if !keep_repeats && rules.count_the_same_moves() {
-            let games_of_a = stores.a.iter().zip(&of_a).filter(|(_, meets)| **meets);
-            let keys: HashSet<_> = games_of_a.map(|(game, _)| RepeatKey::of(&game)).collect();
-            for (game, meets) in stores.b.iter().zip(&mut of_b) {
-                if *meets && keys.contains(&RepeatKey::of(&game)) {
-                    *meets = false;
-                    in_both_inputs += 1;
+            let first_of_b = of_a.len() as u32;
+            let meets = |row: u32| match row.checked_sub(first_of_b) {
+                Some(game) => of_b[game as usize],
+                None => of_a[row as usize],
+            };
+            let possible = Copies::possible_on(store.shelf()).into_iter();
+            let copies = Copies::among(store.shelf(), possible.filter(|game| meets(game.number)));
+            // A game stays in A even if B has the better record of it.
+            for copy in copies.dropped {
+                let [earlier, later] = [copy.number.min(copy.kept), copy.number.max(copy.kept)];
+                if earlier < first_of_b && later >= first_of_b {
+                    in_both_inputs += usize::from(take(&mut of_b[(later - first_of_b) as usize]));
                 }
             }
         }
 
         let first = of_a.into_iter().map(|a| Sides { a, b: false });
         let second = of_b.into_iter().map(|b| Sides { a: false, b });
-        let store = Arc::new(stores.a.followed_by(stores.b));
         let divided = Self::divide(store, first.chain(second), rules);
         Self { in_both_inputs, in_neither: divided.in_neither - in_both_inputs, ..divided }
     }

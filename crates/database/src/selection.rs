@@ -1,13 +1,15 @@
 //! Games that were read once, and any part of them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use moveweave_records::copies::{Copies, Signature};
 use moveweave_records::{
-    Choice, Chooser, Condition, GroupValue, Grouping, InputFile, ReadError, Reader, RepeatKey,
-    Sample, ShelvedFile, Sieve, Source, Tally,
+    Choice, Chooser, Condition, CopySearch, GroupValue, Grouping, InputFile, ReadError, Reader,
+    Remarks, Sample, ShelvedFile, Sieve, Source, Tally, game_digest, lacking_among, require_suited,
 };
-use moveweave_rules::names::{RollCall, SoughtPlayer};
+use moveweave_rules::names::{NameCounts, NameIndex};
 use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
 use moveweave_search::Index;
 use rayon::prelude::*;
@@ -24,8 +26,18 @@ struct Collection {
     shelf: Arc<Shelf>,
     index: Arc<Index>,
     /// Of each row.
-    keys: Vec<RepeatKey>,
+    digests: Vec<u64>,
+    /// The signatures of the rows that may have a copy, by rising row.
+    possible_copies: Once<Vec<Signature>>,
+    names: Once<NameIndex>,
     tally: Arc<Tally>,
+}
+
+/// Conditions that were applied after the reading, and the rows that they were applied to.
+struct Filtering {
+    conditions: Vec<Condition>,
+    rows: Arc<[u32]>,
+    remarks: Once<Remarks>,
 }
 
 /// Some games of one reading, of any kinds. It keeps repeats, as those are judged within it.
@@ -35,9 +47,7 @@ pub struct Selection {
     rows: Arc<[u32]>,
     /// The repeats that were dropped before these games were drawn as a sample.
     dropped_repeats: u64,
-    /// The players whom its conditions named, after the reading.
-    named_players: Vec<String>,
-    sought_players: Once<Vec<SoughtPlayer>>,
+    filterings: Vec<Arc<Filtering>>,
     chosen: Memo<Choice, Chosen, 2>,
 }
 
@@ -61,7 +71,9 @@ impl Chosen {
 
 impl Selection {
     pub fn read(reader: &Reader) -> Result<Self, ReadError> {
-        let (shelf, tally) = reader.shelve(KeepTags::Yes)?;
+        // Each selection finds the copies among its own games.
+        let copies = if reader.choice.keep_repeats { CopySearch::Later } else { CopySearch::Own };
+        let (shelf, tally) = Reader { copies, ..reader.clone() }.shelve(KeepTags::Yes)?;
         Ok(Self::whole(shelf, tally))
     }
 
@@ -79,14 +91,20 @@ impl Selection {
 
     fn whole(shelf: Arc<Shelf>, tally: Tally) -> Self {
         let rows: Arc<[u32]> = (0..shelf.len() as u32).collect();
-        let keys = rows.par_iter().map(|&row| RepeatKey::of(&shelf.game(row))).collect();
+        let digests = rows.par_iter().map(|&row| game_digest(&shelf.game(row))).collect();
         let index = Arc::new(Index::new(shelf.clone()));
         Self {
             rows,
             dropped_repeats: tally.dropped_repeats(),
-            named_players: Vec::new(),
-            collection: Arc::new(Collection { shelf, index, keys, tally: Arc::new(tally) }),
-            sought_players: Once::default(),
+            collection: Arc::new(Collection {
+                shelf,
+                index,
+                digests,
+                possible_copies: Once::default(),
+                names: Once::default(),
+                tally: Arc::new(tally),
+            }),
+            filterings: Vec::new(),
             chosen: Memo::default(),
         }
     }
@@ -104,9 +122,15 @@ impl Selection {
         &self.collection.tally
     }
 
-    /// Whether the players whom conditions named after the reading are there.
-    pub fn sought_players(&self) -> Arc<Vec<SoughtPlayer>> {
-        self.sought_players.get_or_make(&(), || self.call_roll())
+    /// Returns the remarks on all conditions that chose these games, in the reading and after it.
+    pub fn remarks(&self) -> Remarks {
+        let mut all = self.collection.tally.remarks.clone();
+        for filtering in &self.filterings {
+            let remarks = filtering.remarks.get_or_make(&(), || self.remarks_on(filtering));
+            all.lacking.extend_from_slice(&remarks.lacking);
+            all.sought_players.extend_from_slice(&remarks.sought_players);
+        }
+        all
     }
 
     /// These games as an input to read beside others.
@@ -123,16 +147,28 @@ impl Selection {
     }
 
     /// The games that meet every condition.
-    pub fn filter(&self, conditions: &[Condition]) -> Self {
+    pub fn filter(&self, conditions: &[Condition]) -> Result<Self, ReadError> {
         let Collection { shelf, index, .. } = &*self.collection;
+        self.require_suited(conditions).map_err(ReadError::Unsuited)?;
         let share = self.rows.len().div_ceil(rayon::current_num_threads());
         let shares = self.rows.par_chunks(share.max(LEAST_GAMES_A_THREAD));
         let kept: Vec<_> = shares
             .map(|rows| Sieve::new(conditions).with_index(index).kept_rows(shelf, rows))
             .collect();
         let mut part = self.part(kept.concat());
-        part.named_players.extend(conditions.iter().flat_map(Condition::players).map(String::from));
-        part
+        let (conditions, rows) = (conditions.to_vec(), self.rows.clone());
+        part.filterings.push(Filtering { conditions, rows, remarks: Once::default() }.into());
+        Ok(part)
+    }
+
+    fn require_suited(&self, conditions: &[Condition]) -> Result<(), String> {
+        let kind_of = |&row: &u32| self.shelf().game(row).kind();
+        // The first game nearly always settles it.
+        let first = Vec::from_iter(self.rows.first().map(kind_of));
+        require_suited(conditions, &first).or_else(|_| {
+            let kinds: BTreeSet<_> = self.rows.iter().map(kind_of).collect();
+            require_suited(conditions, &Vec::from_iter(kinds))
+        })
     }
 
     /// The games at these places, which rise.
@@ -180,51 +216,72 @@ impl Selection {
             collection: self.collection.clone(),
             rows: rows.into(),
             dropped_repeats: 0,
-            named_players: self.named_players.clone(),
-            sought_players: Once::default(),
+            filterings: self.filterings.clone(),
             chosen: Memo::default(),
         }
     }
 
     fn choose(&self, choice: Choice) -> (Vec<u32>, Tally) {
-        let Collection { shelf, keys, tally, .. } = &*self.collection;
+        let Collection { shelf, tally, .. } = &*self.collection;
         let mut tally = Tally {
             inputs: self.inputs(),
             matching: self.dropped_repeats,
             repeats: self.dropped_repeats,
             kinds: Default::default(),
+            remarks: self.remarks(),
+            copies: self.copies().into(),
             ..Tally::clone(tally)
         };
 
-        tally.sought_players.extend_from_slice(&self.sought_players());
-
-        let mut chooser = Chooser::new(choice, &[]);
+        let copies = tally.copies.clone();
+        let mut dropped = copies.dropped.iter().peekable();
+        let mut chooser = Chooser::new(choice);
         let mut chosen = Vec::new();
-        let are_repeats = chooser.are_repeats(self.rows.iter().map(|&row| keys[row as usize]));
-        for (&row, is_repeat) in self.rows.iter().zip(are_repeats) {
-            chosen.extend(chooser.offer(row, shelf.game(row).kind(), is_repeat, &mut tally));
+        for &row in self.rows.iter() {
+            let is_copy = dropped.next_if(|copy| copy.number == row).is_some();
+            chosen.extend(chooser.offer(row, shelf.game(row).kind(), is_copy, &mut tally));
         }
         chosen.extend(chooser.finish(&mut tally));
         (chosen, tally)
     }
 
-    /// As in a reading, any game counts. The selected ones mostly end the search at once.
-    fn call_roll(&self) -> Vec<SoughtPlayer> {
-        let shelf = self.shelf();
-        let others = (0..shelf.len() as u32).filter(|row| self.rows.binary_search(row).is_err());
-        let games = self.rows.iter().copied().chain(others).map(|row| shelf.game(row).players());
-        RollCall::new(self.named_players.iter().map(String::as_str)).among(games)
+    /// Finds the copies among these games. Their numbers are their rows.
+    fn copies(&self) -> Copies {
+        let Collection { shelf, possible_copies, .. } = &*self.collection;
+        let possible = possible_copies.get_or_make(&(), || Copies::possible_on(shelf));
+        let mut rest = &possible[..];
+        let selected = self.rows.iter().filter_map(|&row| {
+            if rest.first()?.number < row {
+                rest = &rest[rest.partition_point(|signature| signature.number < row)..];
+            }
+            rest.first().is_some_and(|next| next.number == row).then(|| rest.split_off_first())?
+        });
+        Copies::among(shelf, selected.copied())
+    }
+
+    fn remarks_on(&self, Filtering { conditions, rows, .. }: &Filtering) -> Remarks {
+        let Collection { shelf, names, .. } = &*self.collection;
+        let games = rows.iter().map(|&row| shelf.game(row));
+        let mut remarks = Remarks { lacking: lacking_among(games, conditions), ..<_>::default() };
+        let players: Vec<_> = conditions.iter().flat_map(Condition::players).collect();
+        if !players.is_empty() {
+            // As in a reading, the names of all games count.
+            let all = (0..shelf.len() as u32).map(|row| shelf.game(row).players());
+            remarks.sought_players =
+                names.get_or_make(&(), || NameCounts::of(all).into()).seek(&players);
+        }
+        remarks
     }
 
     /// Each file on disk, with those of these games that came from it.
     fn inputs(&self) -> Vec<InputFile> {
-        let Collection { keys, tally, .. } = &*self.collection;
+        let Collection { digests, tally, .. } = &*self.collection;
         let Some(files) = self.rows_by_file() else { return tally.inputs.clone() };
 
         let mut inputs = Vec::with_capacity(files.len());
         for (path, rows) in files {
             let mut input = InputFile { path: path.into(), games: 0, digest: 0 };
-            rows.iter().for_each(|&row| input.add(keys[row as usize]));
+            rows.iter().for_each(|&row| input.add(digests[row as usize]));
             inputs.push(input);
         }
         inputs

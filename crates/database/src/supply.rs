@@ -6,7 +6,7 @@ use std::sync::Arc;
 use moveweave_progress::Progress;
 use moveweave_records::corpus::Importer;
 use moveweave_records::{Choice, Fields, ReadError, Reader, Record, Tally};
-use moveweave_rules::{KeepTags, Overview};
+use moveweave_rules::{KeepTags, Overview, OverviewCounter};
 
 use crate::{Chosen, Selection};
 
@@ -50,23 +50,22 @@ impl Supply {
         })
     }
 
-    /// With the repeats too, unless a sample is drawn after dropping them.
-    #[must_use]
-    pub fn with_repeats(mut self) -> Self {
-        let (Self::Stream(Reader { choice, .. }) | Self::Stored { choice, .. }) = &mut self;
-        choice.keep_repeats |= choice.sample.is_none();
-        self
-    }
-
     pub fn overview(&self) -> Result<(Overview, Tally), ReadError> {
         match self {
             Self::Stream(reader) => {
-                let (parts, tally) = reader.fold(|overview: &mut Overview, records, _| {
-                    for Record { game, .. } in records {
-                        overview.add(game.kind, &game.facts, game.moves.len());
-                    }
-                })?;
-                Ok((parts.into_iter().fold(Overview::default(), Overview::merged), tally))
+                let (parts, tally) =
+                    reader.fold(Fields::PLAY, |overview: &mut OverviewCounter, records, _| {
+                        for Record { game, .. } in records {
+                            overview.add(game.kind, &game.facts, game.moves.len());
+                        }
+                    })?;
+                Ok((
+                    parts
+                        .into_iter()
+                        .map(OverviewCounter::finish)
+                        .fold(Overview::default(), Overview::merged),
+                    tally,
+                ))
             }
             Self::Stored { selection, choice, .. } => {
                 let (games, tally) = selection.list(*choice);

@@ -1,6 +1,6 @@
 //! A game's first move to a position that nobody had reached.
 
-use moveweave_records::RepeatKey;
+use moveweave_records::copies::are_copies;
 
 use crate::Explorer;
 use crate::query::Refusal;
@@ -16,10 +16,10 @@ pub fn novelty(explorer: &Explorer, game: u32) -> Result<Option<usize>, Refusal>
     };
 
     let precedence = plays.precedence(game);
-    let itself = RepeatKey::of(&explorer.store.view(game));
+    let itself = explorer.store.view(game);
     let is_known = |key: u64| {
         let in_reference = reference.is_some_and(|(store, index)| {
-            index.arrivals(key).any(|other| RepeatKey::of(&store.view(other.place.play)) != itself)
+            index.arrivals(key).any(|other| !are_copies(&store.view(other.place.play), &itself))
         });
         in_reference || index.arrivals(key).any(|at| plays.precedence(at.place.play) < precedence)
     };

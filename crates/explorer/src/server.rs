@@ -10,7 +10,7 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use moveweave_progress::Progress;
 use serde::Serialize;
 
@@ -54,14 +54,22 @@ impl Content {
     }
 }
 
-/// Answers requests until `progress` is cancelled.
+/// What the server shows, and the path beneath which it does.
+struct Site {
+    explorer: Arc<Explorer>,
+    root: String,
+}
+
+/// Answers requests until `progress` is cancelled. `root` is `/`, or a secret between two slashes.
 pub fn serve(
     explorer: Arc<Explorer>,
     listener: TcpListener,
+    root: String,
     progress: &Progress,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let router = Router::new().fallback(handle).with_state(explorer.clone());
+    let site = Arc::new(Site { explorer: explorer.clone(), root });
+    let router = Router::new().fallback(handle).with_state(site);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(WORKERS)
         .enable_all()
@@ -86,12 +94,16 @@ pub fn serve(
 }
 
 async fn handle(
-    State(explorer): State<Arc<Explorer>>,
+    State(site): State<Arc<Site>>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
 ) -> Response {
-    let worker = tokio::task::spawn_blocking(move || answer(&explorer, &method, &uri, &headers));
+    // The pages name their files relative to the root, so its last slash must be there.
+    if beneath(&site.root, &format!("{}/", uri.path())) == Some("") {
+        return Redirect::temporary(&site.root).into_response();
+    }
+    let worker = tokio::task::spawn_blocking(move || answer(&site, &method, &uri, &headers));
     match worker.await {
         Ok(Ok(content)) => respond(StatusCode::OK, content),
         Ok(Err(refusal)) => refuse(refusal),
@@ -103,17 +115,20 @@ async fn handle(
 }
 
 fn answer(
-    explorer: &Explorer,
+    Site { explorer, root }: &Site,
     method: &Method,
     uri: &Uri,
     headers: &HeaderMap,
 ) -> Result<Content, Refusal> {
     let query = uri.query().unwrap_or_default();
     check_host(headers)?;
+    let path = beneath(root, uri.path()).ok_or_else(|| {
+        Refusal::new(StatusCode::FORBIDDEN, "open the whole address that `explore` printed")
+    })?;
     check_method(method)?;
     check_length(query)?;
 
-    match uri.path().strip_prefix("/api/") {
+    match path.strip_prefix("api/") {
         Some(route) => Ok(match routes::answer(explorer, route, &Query::parse(query))? {
             Reply::Json(text) => Content::shown(JSON, text),
             Reply::Download(Download { file_name, parts }) => {
@@ -125,8 +140,15 @@ fn answer(
                 }
             }
         }),
-        None => file(uri.path()),
+        None => file(path),
     }
+}
+
+/// Returns the rest of a path that starts with `root`. The time taken does not show how much fits.
+fn beneath<'a>(root: &str, path: &'a str) -> Option<&'a str> {
+    let (start, rest) = path.split_at_checked(root.len())?;
+    let difference = start.bytes().zip(root.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
+    (std::hint::black_box(difference) == 0).then_some(rest)
 }
 
 /// A web site can point its own name at 127.0.0.1, but cannot make the browser send another name.
@@ -159,7 +181,7 @@ fn check_length(query: &str) -> Result<(), Refusal> {
 }
 
 fn file(path: &str) -> Result<Content, Refusal> {
-    let found = FILES.iter().find(|(name, _)| path.strip_prefix('/') == Some(name));
+    let found = FILES.iter().find(|(name, _)| path == *name);
     let (name, text) = found.ok_or_else(|| Refusal::not_found("there is no such page"))?;
     let media_type = match name.rsplit_once('.') {
         Some((_, "js")) => SCRIPT,
@@ -179,6 +201,7 @@ fn respond(status: StatusCode, content: Content) -> Response {
         (header::CONTENT_TYPE, content.media_type),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),
         (header::ALLOW, "GET, HEAD"),
     ];

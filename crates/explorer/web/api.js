@@ -36,7 +36,7 @@ export class Refusal extends Error {
 
 /** @param {string} route @param {URLSearchParams | Record<string, string>} parameters */
 export async function ask(route, parameters = {}) {
-  const reply = await fetch(`/api/${route}?${new URLSearchParams(parameters)}`).catch(() => {
+  const reply = await fetch(`api/${route}?${new URLSearchParams(parameters)}`).catch(() => {
     throw new Error("The server does not answer. Start `moveweave explore` again, and reload this page.");
   });
   const body = await reply.json();

@@ -85,7 +85,7 @@ export function gameList(info, route, asked, { games, page }) {
       page.length > 0 && `${offset + 1} to ${offset + page.length} of ${games.toLocaleString("en")}. `,
       element(
         "a",
-        { href: `/api/download/${route}?${asked}`, download: "", onclick: refilter },
+        { href: `api/download/${route}?${asked}`, download: "", onclick: refilter },
         `Download all as ${format}`,
       ),
     ),

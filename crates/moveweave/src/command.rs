@@ -39,16 +39,19 @@ type Run = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
 
 /// A command with its options, which waits only for its input.
 pub(crate) struct Call {
+    command: &'static str,
     options: Value,
     run: Box<Run>,
 }
 
 impl Call {
     pub fn new<Options: Serialize + 'static, Summary: 'static>(
+        command: &'static str,
         options: Options,
         run: impl FnOnce(&Input, &Options) -> Result<Outcome<Summary>, Error> + 'static,
     ) -> Self {
         Self {
+            command,
             options: json(&options),
             run: Box::new(move |input| run(input, &options).map(Outcome::untyped)),
         }
@@ -63,7 +66,7 @@ impl Call {
     /// Runs the command, and writes its result folder if one is asked for.
     pub fn deliver(self, input: Input, to: &Delivery) -> Result<Outcome<()>, Error> {
         let input = Input { result_folder: to.output.clone(), ..input };
-        to.check(&input, &self.options)?;
+        to.check(self.command, &input, &self.options)?;
         let mut outcome = (self.run)(&input)?;
         to.write(&mut outcome, &input)?;
         Ok(outcome)
@@ -100,7 +103,7 @@ where
     }
 
     fn call_from_json(&self, options: &Map<String, Value>) -> Result<Call, Error> {
-        options_from_json(options).map(|options| Call::new(options, self.run))
+        options_from_json(options).map(|options| Call::new(self.about.name, options, self.run))
     }
 
     #[cfg(feature = "cli")]
@@ -110,7 +113,8 @@ where
 
     #[cfg(feature = "cli")]
     fn call_from_flags(&self, flags: &clap::ArgMatches) -> Result<Call, clap::Error> {
-        Options::from_arg_matches(flags).map(|options| Call::new(options, self.run))
+        Options::from_arg_matches(flags)
+            .map(|options| Call::new(self.about.name, options, self.run))
     }
 }
 

@@ -80,6 +80,7 @@ impl From<ReadError> for Error {
             | ReadError::DamagedCorpus(_)
             | ReadError::Aliases { .. }
             | ReadError::Corpus { .. } => ErrorKind::Input,
+            ReadError::Unsuited(_) => ErrorKind::Usage,
             ReadError::Cancelled(_) => ErrorKind::Cancelled,
         };
         Self::new(kind, error.to_string())

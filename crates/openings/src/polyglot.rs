@@ -9,11 +9,6 @@ use moveweave_rules::chess::{self, Board, File, Square};
 use moveweave_rules::{GameStore, Move};
 use rayon::prelude::*;
 
-const ENTRY_BYTES: usize = 16;
-/// The format leaves an entry's last four bytes to each program. In the first entry they tell our
-/// books from others.
-const MARK: [u8; 4] = *b"mvwv";
-
 /// The moves that `min_games` games play in one position within `depth` plies, by any order of
 /// moves. A move's weight is its games, scaled down where a position has too many for two bytes.
 pub fn book(store: &GameStore, depth: usize, min_games: usize) -> Vec<u8> {
@@ -25,19 +20,14 @@ pub fn book(store: &GameStore, depth: usize, min_games: usize) -> Vec<u8> {
 
         for (code, games) in moves {
             let weight = (f64::from(games) * scale).ceil() as u16;
-            let own_bytes = if bytes.is_empty() { MARK } else { [0; 4] };
             bytes.extend(key.to_be_bytes());
             bytes.extend(code.to_be_bytes());
             bytes.extend(weight.to_be_bytes());
-            bytes.extend(own_bytes);
+            // The format leaves the last four bytes to programs that learn.
+            bytes.extend([0; 4]);
         }
     }
     bytes
-}
-
-/// Whether a file that starts so is such a book.
-pub fn is_book(start: &[u8]) -> bool {
-    start.get(..ENTRY_BYTES).is_some_and(|entry| entry.ends_with(&MARK))
 }
 
 /// The games of each move's code, by the format's key.

@@ -24,8 +24,9 @@ SHARES_A_THREAD = 2
 # Small parts of a tree are sorted faster, but Dask's own work grows with their number squared.
 SMALL_PART_BYTES = 32 << 20
 MOST_SMALL_PARTS = 16
-# Every share sends a message to every shard, so shards are kept few.
-SHARES_A_SHARD = 8
+# Every share sends a message to every shard, so shards are kept few. Each holds the moves of
+# as many games as this many shares do.
+SHARES_A_SHARD = 4
 MERGED_AT_ONCE = 4
 RETRIES = 2
 # A task that reads no files needs only as many as a message names.
@@ -153,15 +154,15 @@ class Job:
         if self.options.get("keep_repeats"):
             return self.read_once(name, [(*common, []) for _ in self.shares])
 
-        keys = [self.task("survey", self.shards, files=files) for files in self.shares]
-        arguments = [(*common, seen) for seen in transposed(self._repeats(keys), len(self.shares))]
+        games = [self.task("survey", self.shards, files=files) for files in self.shares]
+        arguments = [(*common, seen) for seen in transposed(self._repeats(games), len(self.shares))]
         tallies, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
         return Reading(tallies, counts, repeats=[])
 
     def read_once(self, name: str, arguments: Sequence[Sequence[Any]]) -> Reading:
         """As `read`, where repeats are only counted. Each share has its own arguments."""
-        tallies, counts, keys = transposed(self._on_each_share(name, arguments, self.shards), 3)
-        repeats = [self.task("count_repeats", shard) for shard in self._repeats(keys)]
+        tallies, counts, games = transposed(self._on_each_share(name, arguments, self.shards), 3)
+        repeats = [self.task("count_repeats", shard) for shard in self._repeats(games)]
         return Reading(tallies, counts, repeats)
 
     def _on_each_share(
@@ -172,8 +173,8 @@ class Job:
             for own, files in zip(arguments, self.shares, strict=True)
         ]
 
-    def _repeats(self, keys: list[Delayed]) -> list[Delayed]:
-        return [self.task("find_repeats", shard) for shard in transposed(keys, self.shards)]
+    def _repeats(self, games: list[Delayed]) -> list[Delayed]:
+        return [self.task("find_repeats", shard) for shard in transposed(games, self.shards)]
 
     def reduce(self, name: str, parts: list[Delayed]) -> Delayed:
         while len(parts) > 1:

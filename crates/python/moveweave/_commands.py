@@ -55,6 +55,8 @@ class SelectionGroup(TypedDict, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -96,8 +98,8 @@ class GoogleMatrixGroup(TypedDict, total=False):
 
 class OwnGamesGroup(TypedDict, total=False):
     player: str | None
-    """Review this player's openings against what the ratings predict; any case, and * for
-    any text.
+    """Review this player's openings against what the ratings predict; * stands for any text,
+    and A|B takes two names as one player.
     """
     reference: Input
     """Show where each game leaves these games, and what they play there; repeatable."""
@@ -109,6 +111,10 @@ class OutputGroup(TypedDict, total=False):
     tables: Literal["csv", "parquet", "excel"]
     """The format of its tables; excel is CSV in which Excel shows every name right. Default:
     `'csv'`.
+    """
+    force: bool
+    """Replace what is there, even if someone changed it; an input is never touched. Default:
+    `False`.
     """
 
 
@@ -136,6 +142,10 @@ class ReportOptions(
     tables: Literal["csv", "parquet", "excel"]
     """The format of its tables; excel is CSV in which Excel shows every name right. Default:
     `'csv'`.
+    """
+    force: bool
+    """Replace what is there, even if someone changed it; an input is never touched. Default:
+    `False`.
     """
 
 
@@ -328,6 +338,8 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
     output: Required[Path]
     """The corpus folder."""
+    force: bool
+    """Make the corpus in place of another command's result. Default: `False`."""
 
 
 class PredictOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
@@ -388,6 +400,10 @@ class ExploreOptions(
 ):
     port: int
     """Listen on this port of 127.0.0.1; 0 takes any free one. Default: `8765`."""
+    token: str | None
+    """The secret in the address; empty for none. By default it is a random one, which is
+    kept for each user so that bookmarks last.
+    """
     count: int
     """Eigenpairs to show, of G and of G*. Default: `50`."""
     model: Path | None
@@ -401,8 +417,12 @@ class MergeOptions(CommonGroup, OutputGroup, total=False):
 class GamesOptions(SelectionGroup, CommonGroup, total=False):
     format: Literal["jsonl", "csv", "sgf", "pgn", "excel"]
     """How to write each game. Default: `'jsonl'`."""
+    drop_repeats: bool
+    """List each game once, and leave out its copies. Default: `False`."""
     output: Path | None
     """Write the games to this file, and give no table."""
+    force: bool
+    """Replace that file even if it has other content. Default: `False`."""
 
 
 class OpenOptions(SelectionGroup, CommonGroup, total=False):
@@ -424,6 +444,8 @@ class ClusterSearchOptions(OutputGroup, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -452,6 +474,8 @@ class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -479,6 +503,8 @@ class ClusterTreeOptions(OutputGroup, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -510,6 +536,8 @@ class ClusterGrowthOptions(OutputGroup, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -539,6 +567,8 @@ class ClusterImportOptions(TypedDict, total=False):
     """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
     game.
     """
+    moves_column: str | None
+    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -563,7 +593,7 @@ def report(*inputs: Input, **options: Unpack[ReportOptions]) -> Result:
 def info(*inputs: Input, **options: Unpack[InfoOptions]) -> Result:
     """Read and check everything, and say what is there.
 
-    Repeats are counted and kept.
+    Copies are counted, and kept unless `keep_repeats=False` is given.
     """
     return run("info", Result, inputs, options)
 
@@ -750,9 +780,10 @@ def merge(*inputs: Input, **options: Unpack[MergeOptions]) -> Network:
 def games(*inputs: Input, **options: Unpack[GamesOptions]) -> Result:
     """List or export the selected games.
 
-    It gives the table `games`, repeats included, with the columns of a corpus. With
-    `output` it writes that file in `format` instead, and holds no games in memory. An
-    existing file is replaced only if it is an earlier export in that format.
+    It gives the table `games`, with the columns of a corpus. Copies are included, unless
+    `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that
+    file in `format` instead, and holds no games in memory. Only `force` replaces a file
+    that has other content.
     """
     return run("games", Result, inputs, options)
 
@@ -773,7 +804,7 @@ class CommandMethods(GamesInMemory):
     def info(self, **options: Unpack[InfoOptions]) -> Result:
         """Read and check everything, and say what is there.
 
-        Repeats are counted and kept.
+        Copies are counted, and kept unless `keep_repeats=False` is given.
         """
         return run("info", Result, [self], options)
 
@@ -915,8 +946,9 @@ class CommandMethods(GamesInMemory):
     def games(self, **options: Unpack[GamesOptions]) -> Result:
         """List or export the selected games.
 
-        It gives the table `games`, repeats included, with the columns of a corpus. With
-        `output` it writes that file in `format` instead, and holds no games in memory. An
-        existing file is replaced only if it is an earlier export in that format.
+        It gives the table `games`, with the columns of a corpus. Copies are included, unless
+        `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that
+        file in `format` instead, and holds no games in memory. Only `force` replaces a file
+        that has other content.
         """
         return run("games", Result, [self], options)

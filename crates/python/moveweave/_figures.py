@@ -32,21 +32,23 @@ class Figure:
         """What it draws."""
         return pa.table(self._native.table())
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
         """Writes the drawing as the suffix says: `.svg`, `.png` or `.pdf`. Without one it is SVG.
 
-        PNG and PDF need `pip install 'moveweave[figures]'`.
+        Only `force` replaces a file that has other content. PNG and PDF need
+        `pip install 'moveweave[figures]'`.
         """
         file = Path(path)
         match file.suffix.lower():
             case ".svg" | "":
-                file.write_text(self.svg, encoding="utf-8")
+                content = self.svg.encode()
             case ".png":
-                file.write_bytes(_converter().svg_to_png(self.svg, scale=PNG_SCALE))
+                content = _converter().svg_to_png(self.svg, scale=PNG_SCALE)
             case ".pdf":
-                file.write_bytes(_converter().svg_to_pdf(self.svg))
+                content = _converter().svg_to_pdf(self.svg)
             case _:
                 raise UsageError(f"{file}: a figure is saved as .svg, .png or .pdf")
+        _native.write_file(file, content, force)
 
     def __repr__(self) -> str:
         return f"<Figure {self.name!r}: {self.title}>"

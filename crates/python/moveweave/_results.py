@@ -114,9 +114,14 @@ class Result:
         """The HTML of a command that writes a page, such as `report` or `predict`."""
         return self._native.page()
 
-    def write(self, folder: str | PathLike[str], tables: TableFormat = "csv") -> None:
-        """Writes a result folder, whole or not at all, over nothing but an earlier result."""
-        self._native.write(folder, tables)
+    def write(
+        self, folder: str | PathLike[str], tables: TableFormat = "csv", force: bool = False
+    ) -> None:
+        """Writes a result folder, whole or not at all.
+
+        Without `force` it replaces only an unchanged result of the same command.
+        """
+        self._native.write(folder, tables, force)
 
     def __repr__(self) -> str:
         text = self._native.text().rstrip()

@@ -87,7 +87,7 @@ def homes(job: Job, shares: Sequence[Future]) -> list[str]:
 
 
 def analyse_lines(job: Job, command: str) -> Result:
-    job.here("check_output")
+    job.here("check_output", command)
     reading = job.read("read_lines", command)
     shares = len(job.shares)
     futures: Sequence[Future] = job.client.compute(

@@ -64,7 +64,7 @@ def network(
 ) -> Network:
     """Counts patterns and links. It reads the input twice, or once with `keep_repeats`."""
     job = Job("network", client, inputs, {**options, "threads": threads}, parts)
-    job.here("check_output")
+    job.here("check_output", "network")
 
     reading = job.read("read_network")
     total = job.reduce("merge_networks", reading.counts)
@@ -112,7 +112,7 @@ def search(
     """Finds a position, shape or joseki. The client gets only the games that have a hit."""
     job = Job("search", client, inputs, {**options, "threads": threads}, parts)
     job.here("check_search")
-    job.here("check_output")
+    job.here("check_output", "search")
 
     reading = job.read("read_finds")
     return job.finish(Result, "finish_search", reading, reading.counts)

@@ -48,8 +48,8 @@ impl Steps {
         Ok(files.into_iter().map(OsString::from).collect())
     }
 
-    fn check_output(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.get().run(py, |request| request.check_output().map(drop))
+    fn check_output(&self, py: Python<'_>, command: String) -> PyResult<()> {
+        self.0.get().run(py, move |request| request.check_output(&command))
     }
 
     fn self_contained(&self, condition: &str) -> PyResult<String> {
@@ -60,12 +60,12 @@ impl Steps {
         self.0.get().run(py, move |request| repeats::survey(request, shards))
     }
 
-    fn find_repeats(&self, py: Python<'_>, keys: Vec<Bytes>) -> PyResult<Vec<Message>> {
-        py.detach(|| repeats::find(&slices(&keys))).map_err(exception)
+    fn find_repeats(&self, py: Python<'_>, games: Vec<Bytes>) -> PyResult<Vec<Message>> {
+        py.detach(|| repeats::find(&slices(&games))).map_err(exception)
     }
 
-    fn count_repeats(&self, py: Python<'_>, keys: Vec<Bytes>) -> PyResult<u64> {
-        py.detach(|| repeats::count(&slices(&keys))).map_err(exception)
+    fn count_repeats(&self, py: Python<'_>, games: Vec<Bytes>) -> PyResult<u64> {
+        py.detach(|| repeats::count(&slices(&games))).map_err(exception)
     }
 
     fn staging(&self, py: Python<'_>, shares: usize) -> PyResult<Staging> {
@@ -90,8 +90,8 @@ impl Steps {
         self.0.get().run(py, finish).map(Results::from)
     }
 
-    fn read_network(&self, py: Python<'_>, earlier: Vec<Bytes>, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| network::read(request, &slices(&earlier), shards))
+    fn read_network(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
+        self.0.get().run(py, move |request| network::read(request, &slices(&copies), shards))
     }
 
     fn merge_networks(&self, py: Python<'_>, parts: Vec<Bytes>) -> PyResult<Message> {
@@ -113,8 +113,8 @@ impl Steps {
         self.0.get().run(py, search::check)
     }
 
-    fn read_finds(&self, py: Python<'_>, earlier: Vec<Bytes>, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| search::read(request, &slices(&earlier), shards))
+    fn read_finds(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
+        self.0.get().run(py, move |request| search::read(request, &slices(&copies), shards))
     }
 
     fn finish_search(
@@ -134,10 +134,10 @@ impl Steps {
         &self,
         py: Python<'_>,
         command: String,
-        earlier: Vec<Bytes>,
+        copies: Vec<Bytes>,
         shards: usize,
     ) -> PyResult<Share<lines::ByKind>> {
-        let read = move |request: &_| lines::read(&command, request, &slices(&earlier), shards);
+        let read = move |request: &_| lines::read(&command, request, &slices(&copies), shards);
         self.0.get().run(py, read)
     }
 

@@ -10,6 +10,7 @@ mod work;
 mod workers;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 use moveweave::{Progress, bindings};
@@ -42,6 +43,11 @@ fn describe_commands() -> String {
 #[pyfunction]
 fn draw_pattern(py: Python<'_>, catalogue: &str, node: &str) -> PyResult<(u32, String, String)> {
     py.detach(|| bindings::draw_pattern(catalogue, node)).map_err(exception)
+}
+
+#[pyfunction]
+fn write_file(py: Python<'_>, path: PathBuf, bytes: &[u8], force: bool) -> PyResult<()> {
+    py.detach(|| bindings::write_file(&path, bytes, force)).map_err(exception)
 }
 
 #[pyfunction]
@@ -98,5 +104,7 @@ mod _native {
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]
-    use super::{Request, Results, Server, describe_commands, draw_pattern, main, open, run};
+    use super::{
+        Request, Results, Server, describe_commands, draw_pattern, main, open, run, write_file,
+    };
 }

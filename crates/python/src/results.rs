@@ -76,8 +76,8 @@ impl Results {
         Ok(PyArray1::from_vec(py, self.make(py, move |results| results.eigenvectors(&indices))?))
     }
 
-    fn write(&self, py: Python<'_>, folder: PathBuf, tables: String) -> PyResult<()> {
-        self.make(py, move |results| results.write(&folder, &tables))
+    fn write(&self, py: Python<'_>, folder: PathBuf, tables: String, force: bool) -> PyResult<()> {
+        self.make(py, move |results| results.write(&folder, &tables, force))
     }
 }
 

@@ -21,6 +21,9 @@ pub enum ReadError {
     Corpus { path: String, problem: String },
     #[error("{path}, line {line}: {problem}")]
     Aliases { path: String, line: usize, problem: String },
+    /// A condition cannot hold in any kind of game that the input has.
+    #[error("{0}")]
+    Unsuited(String),
     /// The receiver of the games failed.
     #[error(transparent)]
     Output(io::Error),

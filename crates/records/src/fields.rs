@@ -11,15 +11,30 @@ pub struct Fields {
     pub players: bool,
     pub event: bool,
     pub tags: bool,
+    /// The round and the address, which a corpus has among its tags.
+    pub identity: bool,
+    /// What surrounded each Go move, where the reader has replayed the game anyway.
+    pub neighbourhoods: bool,
+    /// Whether the game counts in the digest of its file, which a network keeps.
+    pub digest: bool,
 }
 
 impl Fields {
-    pub const ALL: Self = Self { moves: true, players: true, event: true, tags: true };
-    /// The least that tells a repeat.
-    pub const PLAY: Self = Self { event: false, tags: false, ..Self::ALL };
+    /// The least that tells a copy.
+    pub const PLAY: Self = Self {
+        moves: true,
+        players: true,
+        event: true,
+        tags: false,
+        identity: true,
+        neighbourhoods: false,
+        digest: false,
+    };
+    /// All that a record says.
+    pub const ALL: Self = Self { tags: true, ..Self::PLAY };
 
     pub fn of_shelf(keep_tags: KeepTags) -> Self {
-        Self { tags: keep_tags == KeepTags::Yes, ..Self::ALL }
+        Self { tags: keep_tags == KeepTags::Yes, digest: true, ..Self::ALL }
     }
 }
 
@@ -32,6 +47,9 @@ impl BitOr for Fields {
             players: self.players || other.players,
             event: self.event || other.event,
             tags: self.tags || other.tags,
+            identity: self.identity || other.identity,
+            neighbourhoods: self.neighbourhoods || other.neighbourhoods,
+            digest: self.digest || other.digest,
         }
     }
 }

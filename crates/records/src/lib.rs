@@ -5,6 +5,7 @@
 mod alias_file;
 mod batch;
 mod charset;
+pub mod copies;
 pub mod corpus;
 mod damage;
 pub mod disk;
@@ -21,6 +22,7 @@ mod scribe;
 mod select;
 mod skip;
 mod sources;
+mod spool;
 mod tally;
 
 pub use alias_file::read_aliases;
@@ -31,13 +33,13 @@ pub use error::ReadError;
 pub use fields::Fields;
 pub use formats::{Format, GameText, Notation, Notes, Parsed, game_from_moves, parse_line};
 pub use pipeline::Worker;
-pub use reader::{Reader, Record, ShelvedFile, Source};
+pub use reader::{CopySearch, Reader, Record, ShelvedFile, Source};
 pub use relay::Relay;
 pub use scribe::Scribe;
 pub use select::{
-    Choice, Chooser, Condition, Group, GroupValue, Grouping, RepeatKey, Sample, SeenGames, Sieve,
-    with_shape_files,
+    Choice, Chooser, Condition, Group, GroupValue, Grouping, Lacking, Remarks, Sample, Sieve,
+    game_digest, lacking_among, require_suited, with_shape_files,
 };
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
-pub use sources::{files_on_disk, for_each_line, reached_through_links};
+pub use sources::{expand_wildcards, files_on_disk, for_each_line, reached_through_links};
 pub use tally::{InputFile, Tally};

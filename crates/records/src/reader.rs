@@ -9,11 +9,12 @@ use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
 use moveweave_rules::{Game, KeepTags, Shelf, ShelvedGame, Shelver};
 
+use crate::formats::table::ColumnNames;
 use crate::pipeline::{self, Stages, Submit, Task, Worker};
 use crate::relay::{InOrder, lock};
 use crate::select::{Admission, Examiner, Wanted};
 use crate::sources::{Files, Piece, Pieces, Run, visit_bytes};
-use crate::{Charset, Choice, Condition, Fields, ReadError, Relay, RepeatKey, Scribe, Tally};
+use crate::{Charset, Choice, Condition, Fields, ReadError, Relay, Scribe, Tally, require_suited};
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -47,6 +48,20 @@ impl Record {
     }
 }
 
+/// Where a reading learns which of its games are copies.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum CopySearch {
+    /// The reading finds them itself.
+    #[default]
+    Own,
+    /// The caller will find them, so every game counts for now.
+    Later,
+    /// The input is a share on a cluster, whose games go to so many [`Tally::shards`].
+    InShards(usize),
+    /// The input is a share on a cluster, and the shards found the copies of these sorted numbers.
+    Known(Vec<u32>),
+}
+
 /// What to read, and which games to keep. It uses as many threads as the current Rayon pool has.
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
@@ -54,7 +69,7 @@ pub struct Reader {
     pub conditions: Vec<Condition>,
     /// Without them, games that were read earlier keep those that they had.
     pub aliases: Option<Arc<Aliases>>,
-    /// A player for [`Tally::sought_players`], beside those of the conditions.
+    /// A player for [`Tally::remarks`], beside those of the conditions.
     pub sought_player: Option<String>,
     pub choice: Choice,
     pub strict: bool,
@@ -62,27 +77,29 @@ pub struct Reader {
     pub charset: Option<Charset>,
     /// A folder that is being written, and so is no input even if it lies inside one.
     pub output: Option<PathBuf>,
-    /// Games that an earlier share of the input had, and that are repeats here.
-    pub earlier_keys: Vec<RepeatKey>,
-    /// Whether to fill [`Tally::keys`].
-    pub lists_keys: bool,
+    /// The column of a table that has the moves, in place of the usual ones.
+    pub moves_column: Option<Arc<str>>,
+    pub copies: CopySearch,
+    /// Whether the intact parts of a corpus may be read while another is missing.
+    pub salvages: bool,
     pub progress: Progress,
 }
 
 /// Takes selected games in input order, and gives what is left to do for any thread.
-type Take<'a, 't> = &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec<Task<'t>>> + Send);
+pub(crate) type Take<'a, 't> = &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec<Task<'t>>> + Send);
 
 impl Reader {
     /// Folds the selected games, of every kind and in no set order, into an accumulator a thread.
-    /// They may have no more than [`Fields::PLAY`].
+    /// They may have no more than these fields.
     pub fn fold<A: Default + Send>(
         &self,
+        fields: Fields,
         fold: impl Fn(&mut A, &[Record], Worker) + Sync,
     ) -> Result<(Vec<A>, Tally), ReadError> {
         let sums: Vec<Mutex<A>> =
             (0..rayon::current_num_threads()).map(|_| <_>::default()).collect();
         let add = &|records: &[Record], by: Worker| fold(&mut lock(&sums[by.number]), records, by);
-        let tally = self.run(Wanted::Game(Fields::PLAY), None, &mut |records| {
+        let tally = self.run(Wanted::Game(fields), None, &mut |records| {
             Ok(vec![Box::new(move |worker| {
                 add(&records, worker);
                 Ok(())
@@ -141,6 +158,15 @@ impl Reader {
         Ok((shelver.finish(), tally))
     }
 
+    pub(crate) fn column_names(&self) -> ColumnNames {
+        ColumnNames { moves: self.moves_column.clone() }
+    }
+
+    /// Returns whether the games must wait until the whole input shows which of them count.
+    pub(crate) fn holds_games_back(&self) -> bool {
+        self.copies == CopySearch::Own && !self.choice.keep_repeats
+    }
+
     fn run<'a>(
         &'a self,
         wanted: Wanted,
@@ -152,7 +178,7 @@ impl Reader {
             Source::Path(path) => Some(path.as_path()),
             Source::Bytes { .. } | Source::Shelved { .. } => None,
         });
-        let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref())?;
+        let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref(), self.salvages)?;
         let stretches = self.stretches(&found);
         let meter = Meter { done: Mutex::new(0), total: found.iter().map(|all| all.bytes).sum() };
 
@@ -166,8 +192,14 @@ impl Reader {
         };
         pipeline::run(rayon::current_num_threads(), stages)?;
 
-        let (sample, mut tally) = admission.finish();
-        tally.sought_players = examiner.sought_players();
+        let remarks = examiner.remarks();
+        // A cluster's share may lack a kind of game that the whole input has.
+        if matches!(self.copies, CopySearch::Own | CopySearch::Later) {
+            let kinds = Vec::from_iter(remarks.kinds.iter().copied());
+            require_suited(&self.conditions, &kinds).map_err(ReadError::Unsuited)?;
+        }
+        let (sample, mut tally) = admission.finish(take)?;
+        tally.remarks = remarks;
         let mut sample = sample.into_iter();
         while sample.len() > 0 {
             self.progress.check()?;
@@ -214,7 +246,7 @@ impl Reader {
             submit(job, bytes)
         };
 
-        let mut pieces = Pieces::new(&mut submit, self.charset);
+        let mut pieces = Pieces::new(&mut submit, self);
         match *stretch {
             Stretch::Files(run) => run.visit(&mut pieces, &bytes_read)?,
             Stretch::Bytes { name, bytes } => {
@@ -226,7 +258,7 @@ impl Reader {
                 files.iter().try_for_each(|file| file.visit(shelf, &mut pieces))?;
             }
         }
-        pieces.flush()
+        pieces.finish()
     }
 }
 

@@ -3,12 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::{GameText, Notation, Record, RepeatKey, SkipReason};
+use crate::{GameText, Notation, Record, SkipReason};
 
 /// Hears of every record in input order, repeats included.
 pub trait Scribe: Send {
     /// A valid game that meets the conditions.
-    fn game(&mut self, record: &Record, key: RepeatKey, text: &GameText) -> io::Result<()>;
+    fn game(&mut self, record: &Record, text: &GameText) -> io::Result<()>;
     /// A valid game that does not.
     fn mismatch(&mut self, file: &Arc<str>, game_index: u64);
     /// What stands between two records of a PGN or SGF file, if it has words.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moveweave_rules::Kind;
-use moveweave_rules::names::SoughtPlayer;
 
-use crate::{Damage, RepeatKey, Skip, SkipLog, SkipReason};
+use crate::copies::Copies;
+use crate::{Damage, Remarks, Skip, SkipLog, SkipReason};
 
 /// A file on disk, and the games in it that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -24,9 +24,9 @@ impl InputFile {
         !self.path.as_os_str().is_empty()
     }
 
-    pub fn add(&mut self, game: RepeatKey) {
+    pub fn add(&mut self, game_digest: u64) {
         self.games += 1;
-        self.digest = self.digest.wrapping_add(game.bits());
+        self.digest = self.digest.wrapping_add(game_digest);
     }
 }
 
@@ -41,7 +41,9 @@ pub struct Tally {
     /// Files that hold game records, and those that do not.
     pub files: u64,
     pub other_files: u64,
-    pub first_other_file: Option<String>,
+    /// The other files that are named as tables are, and the first of them.
+    pub other_tables: u64,
+    pub first_other_table: Option<String>,
     pub damaged_files: u64,
     /// The first [`Self::DAMAGE_KEPT`] of them.
     pub damage: Vec<Damage>,
@@ -61,11 +63,16 @@ pub struct Tally {
     /// Valid games with a header that could not be read, and the first of them with its place.
     pub doubts: u64,
     pub first_doubt: Option<String>,
-    /// The players whom the user named.
-    pub sought_players: Vec<SoughtPlayer>,
-    /// The distinct games that met the conditions, where the reader was asked to list them.
+    pub remarks: Remarks,
+    /// Games in which aliases give both sides one name, and the two names of the first of them.
+    pub self_games: u64,
+    pub first_self_game: Option<[String; 2]>,
+    /// The copies among the games that met the conditions, which are numbered from 0.
     #[serde(skip)]
-    pub keys: Vec<RepeatKey>,
+    pub copies: Arc<Copies>,
+    /// What a share of a cluster's input sends to each shard, to find the copies there.
+    #[serde(skip)]
+    pub shards: Vec<Vec<u8>>,
 }
 
 impl Tally {
@@ -82,12 +89,9 @@ impl Tally {
         for (kind, games) in later.kinds {
             *self.kinds.entry(kind).or_default() += games;
         }
-        for (place, player) in later.sought_players.into_iter().enumerate() {
-            match self.sought_players.get_mut(place) {
-                Some(known) => known.merge(player),
-                None => self.sought_players.push(player),
-            }
-        }
+        self.remarks.merge(later.remarks);
+        self.self_games += later.self_games;
+        self.first_self_game = self.first_self_game.take().or(later.first_self_game);
         self.selected = self.commonest_kind().map_or(0, |kind| self.kinds[&kind]);
         Ok(())
     }
@@ -96,7 +100,8 @@ impl Tally {
     pub(crate) fn add_files_and_faults(&mut self, later: &Self) -> io::Result<()> {
         self.files += later.files;
         self.other_files += later.other_files;
-        self.first_other_file = self.first_other_file.take().or(later.first_other_file.clone());
+        self.other_tables += later.other_tables;
+        self.first_other_table = self.first_other_table.take().or(later.first_other_table.clone());
 
         self.damaged_files += later.damaged_files;
         self.damage.extend_from_slice(&later.damage);
@@ -110,11 +115,6 @@ impl Tally {
         }
         self.first_skip = self.first_skip.take().or(later.first_skip.clone());
         later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
-    }
-
-    /// The sought players whom no game has.
-    pub fn missing_players(&self) -> impl Iterator<Item = &SoughtPlayer> {
-        self.sought_players.iter().filter(|player| !player.is_found)
     }
 
     /// The repeats that were not kept.

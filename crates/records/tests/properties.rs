@@ -72,7 +72,7 @@ proptest! {
     fn csv(text in damaged("csv")) { invariants::check_as_detected(&text) }
 
     #[test]
-    fn json_lines(text in damaged("jsonl")) { invariants::check(Format::JsonLines, &text) }
+    fn json_lines(text in damaged("jsonl")) { invariants::check(Format::Json(Default::default()), &text) }
 }
 
 proptest! {

@@ -43,6 +43,42 @@ impl Facts {
         };
         Moment(i64::from(day.ordinal()) * Moment::STEPS_A_DAY + step)
     }
+
+    /// Packs the facts for a temporary file. The layout may change in any release.
+    #[inline]
+    pub fn to_bytes(&self) -> [u8; 21] {
+        let [black_rank, white_rank] =
+            self.ranks.map(|rank| rank.map_or(i8::MIN, Rank::steps) as u8);
+        let [[e0, e1], [e2, e3]] = self.elos.map(|elo| elo.unwrap_or(u16::MAX).to_le_bytes());
+        let Date { year, month, day } = self.date.unwrap_or(Date { year: 0, month: 0, day: 0 });
+        let [y0, y1] = year.to_le_bytes();
+        let [hour, minute, second] = self.time.map_or([u8::MAX; 3], |time| time.0);
+        let speed = self.speed.map_or(u8::MAX, |speed| speed as u8);
+        let winner = self.winner.map_or(u8::MAX, |winner| winner as u8);
+        let [k0, k1, k2, k3] = self.komi.unwrap_or(f32::NAN).to_le_bytes();
+        let [h0, h1] = self.handicap.to_le_bytes();
+        [
+            black_rank, white_rank, e0, e1, e2, e3, y0, y1, month, day, hour, minute, second,
+            speed, winner, k0, k1, k2, k3, h0, h1,
+        ]
+    }
+
+    /// The inverse of [`Self::to_bytes`].
+    #[inline]
+    pub fn from_bytes(bytes: [u8; 21]) -> Self {
+        let pair = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
+        let [.., month, day, hour, minute, second, speed, winner, k0, k1, k2, k3, _, _] = bytes;
+        Self {
+            ranks: [0, 1].map(|at| Some(Rank(bytes[at] as i8)).filter(|rank| rank.0 != i8::MIN)),
+            elos: [2, 4].map(|at| Some(pair(at)).filter(|&elo| elo != u16::MAX)),
+            date: Date::new(pair(6).into(), month.into(), day.into()),
+            time: Time::new(hour.into(), minute.into(), second.into()),
+            speed: Speed::ALL.get(usize::from(speed)).copied(),
+            winner: Winner::ALL.get(usize::from(winner)).copied(),
+            komi: Some(f32::from_le_bytes([k0, k1, k2, k3])).filter(|komi| !komi.is_nan()),
+            handicap: pair(19),
+        }
+    }
 }
 
 named_enum! {

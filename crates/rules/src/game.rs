@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::Not;
 use std::sync::Arc;
 
-use crate::{Facts, Tags, chess, go, named_enum};
+use crate::{Facts, Identity, Tags, chess, go, named_enum};
 
 named_enum! {
     /// A side of the board.
@@ -139,6 +139,7 @@ pub struct Game {
     pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
     pub facts: Facts,
+    pub identity: Identity,
     #[serde(skip)]
     pub tags: Tags,
     /// What a reader could not make of a header, for a warning.
@@ -162,6 +163,7 @@ impl Game {
             known_as: [None, None],
             event: None,
             facts: Facts::default(),
+            identity: Identity::default(),
             tags: Tags::default(),
             doubt: None,
         }

@@ -7,6 +7,7 @@ pub mod chess;
 mod facts;
 mod game;
 pub mod go;
+mod identity;
 pub mod names;
 mod overview;
 mod owners;
@@ -23,7 +24,8 @@ mod view;
 
 pub use facts::{Date, Facts, Moment, Rank, Speed, Time, Winner};
 pub use game::{Color, Game, Kind, Move, Play};
-pub use overview::{Level, Overview};
+pub use identity::{Address, Annotation, Identity, Round};
+pub use overview::{Level, Overview, OverviewCounter};
 pub use owners::Owners;
 pub use position::{Board, Position, line_text, line_words};
 pub use results::Results;

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use foldhash::HashMap;
+
 use crate::{Date, Facts, Kind, Rank, ShelvedGame, Speed, Winner};
 
 /// A player's strength: a Go rank, or a band of Elo ratings.
@@ -73,28 +75,11 @@ fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (
 
 impl Overview {
     pub fn of<'a>(games: impl IntoIterator<Item = ShelvedGame<'a>>) -> Self {
-        let mut overview = Self::default();
-        for game in games {
-            overview.add(game.kind(), game.facts(), game.play().moves.len());
-        }
-        overview
-    }
-
-    pub fn add(&mut self, kind: Kind, facts: &Facts, moves: usize) {
-        self.games += 1;
-        self.moves += moves as u64;
-        self.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
-        self.handicap_games += u64::from(facts.handicap > 0);
-        self.widen(facts.date.map(|date| (date, date)));
-        count(&mut self.kinds, [(kind, 1)]);
-        count(&mut self.lengths, [(moves, 1)]);
-        count(&mut self.years, facts.date.map(|date| (date.year(), 1)));
-        count(
-            &mut self.player_levels,
-            Level::of_players(facts).into_iter().flatten().map(|level| (level, 1)),
-        );
-        count(&mut self.winners, facts.winner.map(|winner| (winner, 1)));
-        count(&mut self.speeds, facts.speed.map(|speed| (speed, 1)));
+        let mut counter = OverviewCounter::default();
+        games
+            .into_iter()
+            .for_each(|game| counter.add(game.kind(), game.facts(), game.play().moves.len()));
+        counter.finish()
     }
 
     #[must_use]
@@ -116,5 +101,46 @@ impl Overview {
     fn widen(&mut self, dates: Option<(Date, Date)>) {
         self.dates =
             self.dates.into_iter().chain(dates).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+}
+
+/// Makes an [`Overview`] from one game after another.
+#[derive(Default)]
+pub struct OverviewCounter {
+    overview: Overview,
+    // These have many keys, which a hash table finds much faster than a sorted map does.
+    lengths: HashMap<usize, u64>,
+    years: HashMap<u16, u64>,
+    player_levels: HashMap<Level, u64>,
+}
+
+impl OverviewCounter {
+    pub fn add(&mut self, kind: Kind, facts: &Facts, moves: usize) {
+        let overview = &mut self.overview;
+        overview.games += 1;
+        overview.moves += moves as u64;
+        overview.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
+        overview.handicap_games += u64::from(facts.handicap > 0);
+        overview.widen(facts.date.map(|date| (date, date)));
+        count(&mut overview.kinds, [(kind, 1)]);
+        count(&mut overview.winners, facts.winner.map(|winner| (winner, 1)));
+        count(&mut overview.speeds, facts.speed.map(|speed| (speed, 1)));
+
+        *self.lengths.entry(moves).or_default() += 1;
+        if let Some(date) = facts.date {
+            *self.years.entry(date.year()).or_default() += 1;
+        }
+        for level in Level::of_players(facts).into_iter().flatten() {
+            *self.player_levels.entry(level).or_default() += 1;
+        }
+    }
+
+    pub fn finish(self) -> Overview {
+        Overview {
+            lengths: self.lengths.into_iter().collect(),
+            years: self.years.into_iter().collect(),
+            player_levels: self.player_levels.into_iter().collect(),
+            ..self.overview
+        }
     }
 }

@@ -1,20 +1,30 @@
-/// Text to match whole, in any case, with `*` for any run of characters.
+use crate::names::fold;
+
+/// Text to match whole, whatever its case and accents, with `*` for any run of characters.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TextPattern {
-    /// The text before, between and after its stars, in lower case.
-    parts: Vec<String>,
+    /// For each alternative, the folded text before, between and after its stars.
+    alternatives: Vec<Vec<String>>,
 }
 
 impl TextPattern {
+    /// `A|B` matches `A` or `B`, and also a text that has the bar itself.
     pub fn new(pattern: &str) -> Self {
-        Self { parts: pattern.trim().to_lowercase().split('*').map(String::from).collect() }
+        let parts = pattern.split('|').filter(|_| pattern.contains('|'));
+        let split = |text: &str| fold(text.trim()).split('*').map(String::from).collect();
+        Self { alternatives: parts.chain([pattern]).map(split).collect() }
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        let text = text.to_lowercase();
-        let [start, middle @ .., end] = &self.parts[..] else { return text == self.parts[0] };
-        let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-        inner.is_some_and(|inner| has_in_order(inner, middle))
+        self.matches_folded(&fold(text))
+    }
+
+    pub(crate) fn matches_folded(&self, text: &str) -> bool {
+        self.alternatives.iter().any(|parts| {
+            let [start, middle @ .., end] = &parts[..] else { return text == parts[0] };
+            let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+            inner.is_some_and(|inner| has_in_order(inner, middle))
+        })
     }
 }
 
@@ -36,6 +46,9 @@ fn stars_match_any_run() {
         ("a*b*c", "acc", false),
         ("ab*ba", "aba", false),
         ("JÖRG*", "jörg l.", true),
+        ("Erable, Zoe", "E\u{301}rable, Zoé", true),
+        ("Ash | Birch", "birch", true),
+        ("Ash|Birch", "Ash|Birch", true),
     ] {
         assert_eq!(TextPattern::new(pattern).matches(text), expected, "{pattern} {text}");
     }

@@ -1,7 +1,7 @@
 //! A game seen the same way whether it streams by or lies on a shelf.
 
 use crate::texts::Texts;
-use crate::{Color, Facts, Game, NameId, Play};
+use crate::{Color, Facts, Game, Identity, NameId, Play};
 
 /// A header's text.
 #[derive(Debug, Clone, Copy)]
@@ -46,11 +46,13 @@ pub trait GameView {
     fn row(&self) -> Option<u32>;
     fn play(&self) -> Play<'_>;
     fn facts(&self) -> &Facts;
+    fn identity(&self) -> &Identity;
     fn file(&self) -> Text<'_>;
     fn player(&self, side: Color) -> Option<Text<'_>>;
     fn event(&self) -> Option<Text<'_>>;
     /// The header of this name, in any case.
     fn tag(&self, name: &str, last: &mut TagPlace) -> Option<Text<'_>>;
+    fn tag_names(&self) -> impl Iterator<Item = &str>;
 }
 
 /// A game as a reader gives it, with the name of its file.
@@ -73,6 +75,10 @@ impl GameView for StreamedGame<'_> {
         &self.game.facts
     }
 
+    fn identity(&self) -> &Identity {
+        &self.game.identity
+    }
+
     fn file(&self) -> Text<'_> {
         Text::Own(self.file)
     }
@@ -87,5 +93,9 @@ impl GameView for StreamedGame<'_> {
 
     fn tag(&self, name: &str, _: &mut TagPlace) -> Option<Text<'_>> {
         self.game.tags.get(name).map(Text::Own)
+    }
+
+    fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.game.tags.iter().map(|(name, _)| name)
     }
 }

@@ -5,17 +5,14 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_records::{GameText, Notation, Notes, Record, RepeatKey, Scribe, SkipReason};
-use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Game, Kind, Move, Play, Time, Winner};
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use moveweave_records::copies::SHORT_GAME_PLIES;
+use moveweave_records::{GameText, Notation, Notes, Record, Scribe, SkipReason, game_digest};
+use moveweave_rules::{Annotation, Date, Kind, StreamedGame, Winner};
 
 use super::Place;
 use super::spool::SpoolWriter;
-use crate::names::{Names, Occasion};
+use crate::names::{Names, Pairing};
 
-/// Under this many plies, the start of a longer game is too often another game.
-pub const LEAST_CUT_SHORT_PLIES: usize = 20;
 /// Follows each text that is kept byte for byte.
 const GAP: &[u8] = b"\n\n";
 
@@ -24,28 +21,19 @@ pub struct Entry {
     pub place: Place,
     /// Among all records.
     pub number: u64,
-    /// In the spool, where the moves follow it, turned as [`upright`] does.
+    /// In the spool.
     pub text: Range<u64>,
     pub kind: Kind,
-    pub key: RepeatKey,
-    /// Equal where the setup, the first plies and the stems of both names are.
-    pub beginning: u64,
-    pub plies: u16,
-    pub occasion: Occasion,
-    pub time: Option<Time>,
-    /// A hash.
-    pub round: Option<u32>,
+    /// A hash of the moves, for a chess game that is not short.
+    pub long_chess_moves: Option<u64>,
+    pub players: Pairing,
+    pub date: Option<Date>,
     pub winner: Option<Winner>,
     pub notes: Notes,
+    pub has_notes: bool,
     pub has_own_text: bool,
     /// Whether some of its bytes were no characters.
     pub is_garbled: bool,
-}
-
-impl Entry {
-    pub fn moves_span(&self) -> Range<u64> {
-        self.text.end..self.text.end + 2 * u64::from(self.plies)
-    }
 }
 
 /// Any other record.
@@ -98,30 +86,25 @@ impl LedgerWriter {
 }
 
 impl Scribe for LedgerWriter {
-    fn game(&mut self, record: &Record, key: RepeatKey, text: &GameText) -> io::Result<()> {
+    fn game(&mut self, record: &Record, text: &GameText) -> io::Result<()> {
         let Record { file, game_index, game } = record;
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;
         let end = self.spool.length;
-        let [setup, moves] = upright(game.play());
-        self.spool.push(&moves)?;
-
         let players = self.ledger.names.pairing(game.players());
-        let first_moves = &moves[..moves.len().min(2 * LEAST_CUT_SHORT_PLIES)];
-        let [black, white] = self.ledger.names.stems(players).map(str::as_bytes);
+        let is_long_chess = game.kind == Kind::Chess && game.moves.len() >= SHORT_GAME_PLIES;
         self.ledger.entries.push(Entry {
             place: Place { file: file.clone(), game_index: *game_index },
             number: self.ledger.next_number(),
             text: start..end,
             kind: game.kind,
-            key,
-            beginning: hash_of_parts([&setup, first_moves, black, white]),
-            plies: game.moves.len() as u16,
-            occasion: Occasion { players, date: game.facts.date },
-            time: game.facts.time,
-            round: round(game).map(|round| xxh3_64(round.as_bytes()) as u32),
+            long_chess_moves: is_long_chess.then(|| game_digest(&StreamedGame { file, game })),
+            players,
+            date: game.facts.date,
             winner: game.facts.winner,
             notes: text.notes,
+            has_notes: game.identity.annotation != Annotation::None
+                || text.notes != Notes::default(),
             has_own_text: text.is_own,
             is_garbled: text.text.contains(char::REPLACEMENT_CHARACTER),
         });
@@ -153,38 +136,4 @@ impl Scribe for LedgerWriter {
         self.add_outsider(file, game_index, Some(Unreadable { reason, notation, text }));
         Ok(())
     }
-}
-
-fn round(game: &Game) -> Option<&str> {
-    let written = game.tags.get("Round").or(game.tags.get("RO"))?.trim();
-    Some(written).filter(|round| round.contains(char::is_alphanumeric))
-}
-
-fn hash_of_parts(parts: [&[u8]; 4]) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    for part in parts {
-        hasher.update(&(part.len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    hasher.digest()
-}
-
-/// A game's start and its moves as bytes. In Go they are turned so that the setup is least, and
-/// then the moves, which turns the start of a game as it does the whole.
-fn upright(play: Play<'_>) -> [Vec<u8>; 2] {
-    let mut start = vec![play.kind.size().unwrap_or(0), play.first_player as u8];
-    let Kind::Go { size } = play.kind else { return [start, bytes(play.moves.iter().copied())] };
-
-    let image = |symmetry: Symmetry| play.moves.iter().map(move |&mv| symmetry.apply(mv, size));
-    let turns = Symmetry::ALL.map(|symmetry| (symmetry.setup_image(play, size), symmetry));
-    let least = turns.iter().min_by(|a, b| a.0.cmp(&b.0).then_with(|| image(a.1).cmp(image(b.1))));
-    let ([black, white], symmetry) = least.unwrap_or(&turns[0]);
-
-    start.extend((black.len() as u16).to_le_bytes());
-    start.extend(bytes(black.iter().chain(white).copied()));
-    [start, bytes(image(*symmetry))]
-}
-
-fn bytes(moves: impl Iterator<Item = Move>) -> Vec<u8> {
-    moves.flat_map(|mv| mv.0.to_le_bytes()).collect()
 }

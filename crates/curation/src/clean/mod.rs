@@ -1,9 +1,9 @@
 //! A database without its copies.
 //!
 //! The input is read once, as it may be a pipe. Each record's text goes to a temporary file, and
-//! only a `ledger` stays in memory, from which `copies` are found.
+//! only a `ledger` stays in memory, with which the reader's list of copies is applied.
 
-mod copies;
+mod conflicts;
 mod ledger;
 mod spool;
 
@@ -13,13 +13,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use moveweave_records::copies::{Copies, CopyKind, DroppedCopy};
 use moveweave_records::{
     Choice, Chooser, Notation, Notes, ReadError, Reader, Sample, SkipReason, Tally,
 };
 use moveweave_rules::{Date, Winner};
 
-use self::copies::Copies;
-pub use self::copies::Disagreement;
+pub use self::conflicts::Disagreement;
 use self::ledger::{Entry, Ledger, LedgerWriter, Outsider};
 use self::spool::Spool;
 
@@ -34,6 +34,7 @@ pub struct Place {
 pub enum DropReason {
     Copy,
     CutShort,
+    NearCopy,
     /// By the conditions or the sample.
     NotSelected,
     Unreadable(SkipReason),
@@ -44,6 +45,7 @@ impl DropReason {
         match self {
             Self::Copy => "copy",
             Self::CutShort => "cut-short",
+            Self::NearCopy => "near-copy",
             Self::NotSelected => "not-selected",
             Self::Unreadable(reason) => reason.name(),
         }
@@ -83,6 +85,8 @@ pub struct Witness<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Listing {
     Games(Notation),
+    /// The dropped copies that have notes.
+    DroppedWithNotes(Notation),
     /// Byte for byte.
     Unreadable(Notation),
     /// What stood between the records, byte for byte.
@@ -93,6 +97,7 @@ impl Listing {
     pub fn file_name(self) -> String {
         match self {
             Self::Games(notation) => format!("games.{}", notation.extension()),
+            Self::DroppedWithNotes(notation) => format!("dropped_notes.{}", notation.extension()),
             Self::Unreadable(notation) => format!("unreadable.{}", notation.extension()),
             Self::LooseText => "between_games.txt".into(),
         }
@@ -102,7 +107,8 @@ impl Listing {
 pub struct Cleaning {
     ledger: Ledger,
     spool: Spool,
-    copies: Copies,
+    copies: Arc<Copies>,
+    conflicts: Vec<(Disagreement, Vec<usize>)>,
     /// For each entry of the ledger.
     is_kept: Vec<bool>,
 }
@@ -116,14 +122,14 @@ impl Cleaning {
         let mut writer = LedgerWriter::new(spool_folder).map_err(ReadError::Output)?;
         let mut tally = reader.dictate(&mut writer)?;
 
-        reader.progress.step("finding copies", 0, None)?;
         let LedgerWriter { ledger, spool, .. } = writer;
         let spool = spool.finish().map_err(ReadError::Output)?;
-        let copies = Copies::find(&ledger, &spool).map_err(ReadError::Output)?;
+        let copies = tally.copies.clone();
+        let conflicts = conflicts::find(&ledger.entries, &copies.dropped);
 
-        let keepers = copies.keepers.iter().enumerate();
-        let is_kept = keepers.map(|(game, &keeper)| keep_repeats || game == keeper).collect();
-        let mut cleaning = Self { ledger, spool, copies, is_kept };
+        let mut is_kept = vec![true; ledger.entries.len()];
+        copies.dropped.iter().for_each(|copy| is_kept[copy.number as usize] = keep_repeats);
+        let mut cleaning = Self { ledger, spool, copies, conflicts, is_kept };
         if let Some(sample) = sample {
             cleaning.keep_only(sample);
         }
@@ -133,7 +139,7 @@ impl Cleaning {
 
     fn keep_only(&mut self, sample: Sample) {
         let choice = Choice { sample: Some(sample), ..Choice::default() };
-        let mut chooser = Chooser::new(choice, &[]);
+        let mut chooser = Chooser::new(choice);
         let mut tally = Tally::default();
         for (game, entry) in self.ledger.entries.iter().enumerate() {
             if std::mem::take(&mut self.is_kept[game]) {
@@ -174,11 +180,12 @@ impl Cleaning {
 
     fn dropped_game(&self, game: usize) -> Dropped<'_> {
         let entry = &self.ledger.entries[game];
-        let keeper = self.copies.keepers[game];
-        let kept = self.is_kept[keeper].then(|| &self.ledger.entries[keeper]);
-        let reason = match kept {
-            Some(kept) if kept.plies > entry.plies => DropReason::CutShort,
-            Some(_) => DropReason::Copy,
+        let copy = self.copy_of_kept_game(game);
+        let kept = copy.map(|copy| &self.ledger.entries[copy.kept as usize]);
+        let reason = match copy.map(|copy| copy.kind) {
+            Some(CopyKind::Same) => DropReason::Copy,
+            Some(CopyKind::CutShort) => DropReason::CutShort,
+            Some(CopyKind::Near) => DropReason::NearCopy,
             None => DropReason::NotSelected,
         };
         Dropped {
@@ -189,8 +196,27 @@ impl Cleaning {
         }
     }
 
+    /// Returns how this game is a copy, if the game that counts in its place is written.
+    fn copy_of_kept_game(&self, game: usize) -> Option<DroppedCopy> {
+        let dropped = &self.copies.dropped;
+        let copy = dropped[dropped.binary_search_by_key(&game, |it| it.number as usize).ok()?];
+        self.is_kept[copy.kept as usize].then_some(copy)
+    }
+
+    fn dropped_with_notes(&self) -> impl Iterator<Item = &Entry> {
+        let copies = self.copies.dropped.iter().map(|copy| copy.number as usize);
+        let dropped =
+            copies.filter(|&game| !self.is_kept[game] && self.copy_of_kept_game(game).is_some());
+        dropped.map(|game| &self.ledger.entries[game]).filter(|entry| entry.has_notes)
+    }
+
+    /// Counts the dropped copies that have notes, whose text is written beside the games.
+    pub fn annotated_drops(&self) -> usize {
+        self.dropped_with_notes().count()
+    }
+
     pub fn conflicts(&self) -> impl ExactSizeIterator<Item = Conflict<'_>> {
-        self.copies.conflicts.iter().map(|(disagreement, games)| Conflict {
+        self.conflicts.iter().map(|(disagreement, games)| Conflict {
             disagreement: *disagreement,
             witnesses: games.iter().map(|&game| self.witness(game)).collect(),
         })
@@ -200,8 +226,8 @@ impl Cleaning {
         let entry = &self.ledger.entries[game];
         Witness {
             place: &entry.place,
-            players: entry.occasion.players.map(|id| id.map(|id| &**self.ledger.names.name(id))),
-            date: entry.occasion.date,
+            players: entry.players.map(|id| id.map(|id| &**self.ledger.names.name(id))),
+            date: entry.date,
             winner: entry.winner,
             is_kept: self.is_kept[game],
         }
@@ -221,11 +247,14 @@ impl Cleaning {
         let games = self
             .kept()
             .map(|entry| (Listing::Games(Notation::of_kind(entry.kind)), entry.text.clone()));
+        let annotated = self.dropped_with_notes().map(|entry| {
+            (Listing::DroppedWithNotes(Notation::of_kind(entry.kind)), entry.text.clone())
+        });
         let unreadable = self.ledger.outsiders.iter().flat_map(|outsider| &outsider.unreadable);
         let unreadable =
             unreadable.map(|each| (Listing::Unreadable(each.notation), each.text.clone()));
         let loose = self.ledger.loose_texts.iter().map(|text| (Listing::LooseText, text.clone()));
-        games.chain(unreadable).chain(loose)
+        games.chain(annotated).chain(unreadable).chain(loose)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The temporary file that holds the records' text until it is known which are kept.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -46,14 +46,6 @@ fn in_folder(folder: &Path) -> impl Fn(io::Error) -> io::Error {
 pub struct Spool(Mutex<File>);
 
 impl Spool {
-    pub fn read(&self, span: Range<u64>) -> io::Result<Vec<u8>> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut bytes = vec![0; (span.end - span.start) as usize];
-        file.seek(SeekFrom::Start(span.start))?;
-        file.read_exact(&mut bytes)?;
-        Ok(bytes)
-    }
-
     /// Writes these spans, which rise, one after the other.
     pub fn copy(
         &self,

@@ -1,18 +1,17 @@
 //! Who is in a database.
 
-mod abbreviation;
 mod suggest;
 
 use std::cmp::Reverse;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use moveweave_records::RepeatKey;
-use moveweave_rules::{Color, Date, Facts, Game, Rank, StreamedGame, Winner};
+use moveweave_records::copies::RenamedCopy;
+use moveweave_rules::names::Stem;
+use moveweave_rules::{Color, Date, Facts, Game, Rank, Winner};
 
 pub use self::suggest::{Evidence, Suggestion};
-use crate::names::{Names, Occasion, PlayerId};
+use crate::names::{Names, Pairing, PlayerId};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Player {
@@ -74,51 +73,20 @@ fn couple(one: PlayerId, other: PlayerId) -> Couple {
 /// Counts the games that it is shown, in input order.
 #[derive(Debug, Default)]
 pub struct Census {
-    keeps_repeats: bool,
     names: Names,
     /// By [`PlayerId`]. A name that only repeats have is here too, without games.
     players: Vec<Player>,
-    /// The first record of each game.
-    originals: HashMap<RepeatKey, Occasion>,
     opponents: HashSet<Couple>,
     /// How many copies have one of the names where their original has the other.
     exchanged: HashMap<Couple, u64>,
-    /// Without repeats, unless they are kept.
     pub games: u64,
     /// Those that lack a name.
     pub unnamed: u64,
 }
 
 impl Census {
-    pub fn new(keeps_repeats: bool) -> Self {
-        Self { keeps_repeats, ..Self::default() }
-    }
-
     pub fn add(&mut self, game: &Game) {
-        let pairing = self.names.pairing(game.players());
-        for id in pairing.into_iter().flatten() {
-            if id as usize == self.players.len() {
-                self.players.push(Player::named(self.names.name(id).clone()));
-            }
-        }
-        if let [Some(black), Some(white)] = pairing {
-            self.opponents.insert(couple(black, white));
-        }
-
-        let occasion = Occasion { players: pairing, date: game.facts.date };
-        match self.originals.entry(RepeatKey::of(&StreamedGame { file: "", game })) {
-            Entry::Vacant(new) => _ = new.insert(occasion),
-            Entry::Occupied(original) => {
-                let original = *original.get();
-                if self.names.are_copies(game.kind, occasion, original) {
-                    self.note_exchanged_names(occasion, original);
-                }
-                if !self.keeps_repeats {
-                    return;
-                }
-            }
-        }
-
+        let pairing = self.meet(game.players());
         self.games += 1;
         self.unnamed += u64::from(pairing.contains(&None));
         // Who plays both sides has one game, and neither wins nor loses it.
@@ -135,27 +103,35 @@ impl Census {
         }
     }
 
-    fn note_exchanged_names(&mut self, copy: Occasion, original: Occasion) {
-        let stems = self.names.stems(original.players);
-        let shared_stems = |pairing| {
-            let ours = self.names.stems(pairing);
-            [0, 1].map(|side| usize::from(ours[side] == stems[side]))
-        };
-        // Some copies have the colours the wrong way round.
-        let [black, white] = copy.players;
-        let arrangements = [[white, black], [black, white]].into_iter();
-        let best = arrangements.max_by_key(|&each| shared_stems(each).iter().sum::<usize>());
-        let players = best.unwrap_or(copy.players);
-
-        for (side, shared) in shared_stems(players).into_iter().enumerate() {
+    /// Notes a copy that has other names than its game, which suggests that they are aliases.
+    pub fn add_renamed(&mut self, copy: &RenamedCopy) {
+        let [names, kept_names] =
+            [&copy.names, &copy.kept_names].map(|names| names.each_ref().map(Option::as_deref));
+        let [players, kept_players] = [names, kept_names].map(|names| self.meet(names));
+        for side in 0..2 {
+            let has_same_stem = names[side].map(Stem::of) == kept_names[side].map(Stem::of);
             // Where the day differs too, one of the records has the header of another game.
-            if let Some((one, other)) = players[side].zip(original.players[side])
+            if let Some((one, other)) = players[side].zip(kept_players[side])
                 && one != other
-                && (shared > 0 || copy.may_share_its_day(original))
+                && (has_same_stem || copy.may_share_their_day)
             {
-                *self.exchanged.entry(couple(one, other)).or_default() += 1;
+                *self.exchanged.entry(couple(one, other)).or_default() += copy.records;
             }
         }
+    }
+
+    /// Numbers the players of a record, and notes that they are opponents.
+    fn meet(&mut self, players: [Option<&str>; 2]) -> Pairing {
+        let pairing = self.names.pairing(players);
+        for id in pairing.into_iter().flatten() {
+            if id as usize == self.players.len() {
+                self.players.push(Player::named(self.names.name(id).clone()));
+            }
+        }
+        if let [Some(black), Some(white)] = pairing {
+            self.opponents.insert(couple(black, white));
+        }
+        pairing
     }
 
     /// The busiest first, and equally busy ones by name.

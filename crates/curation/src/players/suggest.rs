@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_rules::names::plain_words;
+use moveweave_rules::names::{Directory, plain_words};
 
-use super::abbreviation::Directory;
 use super::{Census, Couple, Player, couple};
 use crate::names::PlayerId;
 

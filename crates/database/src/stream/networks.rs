@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use moveweave_network::{Counter, Definition, Network, Total};
-use moveweave_records::{ReadError, Reader, Record, Tally};
+use moveweave_records::{Fields, ReadError, Reader, Record, Tally};
 use moveweave_rules::Kind;
 
 /// Of each kind that `define` gives a definition for.
@@ -14,8 +14,9 @@ pub fn count_each_kind(
     define: &(dyn Fn(Kind) -> Option<Definition> + Sync),
 ) -> Result<(BTreeMap<Kind, Network>, Tally), ReadError> {
     let totals = Totals::default();
+    let fields = Fields { neighbourhoods: true, digest: true, ..Fields::PLAY };
     let (mut threads, tally) =
-        reader.fold(|counters: &mut BTreeMap<Kind, ThreadCounter>, records, worker| {
+        reader.fold(fields, |counters: &mut BTreeMap<Kind, ThreadCounter>, records, worker| {
             for Record { game, .. } in records {
                 let own = match counters.entry(game.kind) {
                     Entry::Occupied(known) => known.into_mut(),

@@ -11,6 +11,10 @@ import { block, element, shape } from "../dom.js";
 /** @typedef {import("../board/points.js").Point} Point */
 
 const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+/** The start position that pasted PGN names. */
+const FEN_TAG = /\[\s*FEN\s+"([^"]*)"\s*\]/i;
+/** What stands before the board in a web address, and the quotes around a FEN. */
+const AROUND_FEN = /^https?:.*[/=](?=(?:\w+\/){7}\w+)|^["']|["']$/g;
 /** What pasted PGN has: headers, comments, marks and a result. */
 const BESIDE_MOVES = /\{[^}]*\}|\[[^\]]*\]|\$\d+|1-0|0-1|1\/2-1\/2|\*/g;
 const NAMES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
@@ -116,8 +120,10 @@ export class ChessSketch {
 
   /** Moves stay in the address until they are read, so that a slip can be corrected. @param {string} text */
   #paste(text) {
-    const isFen = text === "" || /^\w+(\/\w+){3}/.test(text);
-    go(isFen ? this.#withFen(text) : changed({ typed: text }));
+    const hasMoves = text.replace(BESIDE_MOVES, "").trim() !== "";
+    const written = (hasMoves ? null : FEN_TAG.exec(text)?.[1]) ?? text;
+    const fen = written.trim().replace(AROUND_FEN, "").replace(/(?:[\s_]|%20)+/g, " ");
+    go(text === "" || /^\w+(\/\w+){3}/.test(fen) ? this.#withFen(fen) : changed({ typed: text }));
   }
 
   /** A whole position is mostly meant as one. @param {string} fen */
@@ -132,8 +138,19 @@ export class ChessSketch {
 
   /** The address of the position after the typed moves, unless they have a fault. */
   async readTyped() {
+    const typed = this.typed ?? "";
+    const moves = typed.replace(BESIDE_MOVES, " ").trim();
+    const start = FEN_TAG.exec(typed)?.[1] ?? START;
+    if (start.split(" ", 2).join() !== START.split(" ", 2).join()) {
+      this.problem = "These moves start from a set-up position. Paste the FEN of the position to find.";
+      return null;
+    }
+    if (moves === "") {
+      this.problem = "This text has no moves and no FEN.";
+      return null;
+    }
     try {
-      return this.#withFen((await ask("openings", { moves: this.typed?.replace(BESIDE_MOVES, " ") ?? "" })).fen);
+      return this.#withFen((await ask("openings", { moves })).fen);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.problem = error.message;

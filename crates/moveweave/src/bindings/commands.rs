@@ -1,5 +1,7 @@
 //! Commands by name.
 
+use std::path::Path;
+
 use serde_json::{Map, Value};
 
 use super::{Request, Results};
@@ -17,7 +19,9 @@ pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
             let corpus = request.required_output()?;
             crate::import_games(&input, &request.options()?, corpus).map(Results::of)
         }
-        "games" if delivery.output.is_none() => crate::run::games::table(&input).map(Results::of),
+        "games" if delivery.output.is_none() => {
+            crate::run::games::table(&input, &request.options()?).map(Results::of)
+        }
         "games" => export(input, request).map(Results::of),
         _ => {
             let outcome = call(command, &request.options)?.deliver(input, &delivery)?;
@@ -32,12 +36,17 @@ pub(super) fn call(command: &str, options: &Map<String, Value>) -> Result<Call, 
         return analysis.call_from_json(options);
     }
     match command {
-        "merge" => Ok(Call::new(options_from_json(options)?, crate::merge)),
-        "simulate" => Ok(Call::new(options_from_json(options)?, |input, options| {
+        "merge" => Ok(Call::new("merge", options_from_json(options)?, crate::merge)),
+        "simulate" => Ok(Call::new("simulate", options_from_json(options)?, |input, options| {
             crate::simulate(options, &input.progress)
         })),
         _ => Err(Error::usage(format!("there is no command '{command}'"))),
     }
+}
+
+/// Writes a file as the commands do: whole or not at all, and over other content only by `force`.
+pub fn write_file(path: &Path, bytes: &[u8], force: bool) -> Result<(), Error> {
+    Destinations::default().forced(force).file(path)?.write(|out| out.write_all(bytes))
 }
 
 fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
@@ -53,6 +62,6 @@ fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Erro
 
     // Here `output` names the file, and no folder of results.
     let input = Input { result_folder: None, ..input };
-    let target = Destinations::of(&input, &options).file(&path, format.file_kind())?;
+    let target = Destinations::of(&input, &options).file(&path)?;
     target.write(|out| crate::games(&input, &options, out).map_err(std::io::Error::other))
 }

@@ -61,7 +61,11 @@ pub fn describe_commands() -> String {
         .long("output")
         .value_parser(clap::value_parser!(PathBuf))
         .help("Write the games to this file, and give no table");
-    let grammar = grammar().mut_subcommand("games", |games| games.arg(games_file));
+    let force = Arg::new("force")
+        .long("force")
+        .action(ArgAction::SetTrue)
+        .help("Replace that file even if it has other content");
+    let grammar = grammar().mut_subcommand("games", |games| games.args([games_file, force]));
     let quiet = grammar.get_arguments().find(|flag| flag.get_id() == "quiet");
     let open = Input::augment_args(clap::Command::new("open"))
         .about("Read games once, to be asked any number of questions");
@@ -107,6 +111,7 @@ fn defaults(command: &str) -> Value {
     let mut all = options_json(&Input::default(), &own);
     all["output"] = json(&Delivery::default_folder(command));
     all["tables"] = json(&Delivery::default().tables);
+    all["force"] = false.into();
     all["quiet"] = false.into();
     all
 }

@@ -9,7 +9,7 @@ mod predictor;
 mod request;
 mod results;
 
-pub use commands::run;
+pub use commands::{run, write_file};
 pub use database::{game_json, of_moves, pick};
 #[cfg(feature = "cli")]
 pub use description::describe_commands;

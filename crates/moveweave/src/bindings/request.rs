@@ -34,7 +34,9 @@ impl Request {
             held_beside: self.held_beside.clone(),
             ..self.options()?
         };
-        let mut input = input.holding(self.held.clone());
+        let mut input = input.holding(self.held.clone()).with_wildcards_expanded();
+        // A command that lists every game keeps repeats unless the call says otherwise.
+        input.drops_repeats = self.options.get("keep_repeats") == Some(&false.into());
         if let Some(database) = input.sole_database().cloned() {
             self.inherit(&mut input, &database)?;
         }
@@ -56,8 +58,8 @@ impl Request {
     }
 
     /// Refuses a result folder that could not be written.
-    pub fn check_output(&self) -> Result<(), Error> {
-        self.delivery()?.check(&self.input()?, &self.options)
+    pub fn check_output(&self, command: &str) -> Result<(), Error> {
+        self.delivery()?.check(command, &self.input()?, &self.options)
     }
 
     pub(super) fn delivery(&self) -> Result<Delivery, Error> {
@@ -73,7 +75,6 @@ impl Request {
         &self,
         work: impl FnOnce() -> Result<Outcome<S>, Error>,
     ) -> Result<Results, Error> {
-        self.check_output()?;
         let delivery = self.delivery()?;
         let mut outcome = work()?;
         delivery.write(&mut outcome, &self.input()?)?;

@@ -49,10 +49,10 @@ impl Results {
         self.outcome.summary_json(self.tables)
     }
 
-    pub fn write(&self, folder: &Path, tables: &str) -> Result<(), Error> {
+    pub fn write(&self, folder: &Path, tables: &str, force: bool) -> Result<(), Error> {
         let tables =
             tables.parse().map_err(|problem| Error::usage(format!("tables: {problem}")))?;
-        on_threads(None, || self.outcome.write(folder, tables))
+        on_threads(None, || self.outcome.write_folder(folder, tables, force))
     }
 
     /// At least one batch.

@@ -34,7 +34,7 @@ pub(crate) fn grammar() -> clap::Command {
 fn analysis(command: &dyn AnyCommand) -> clap::Command {
     let about = command.about();
     let grammar = Input::augment_args(clap::Command::new(about.name));
-    Output::augment_args(command.add_flags(grammar))
+    Force::augment_args(Output::augment_args(command.add_flags(grammar)))
         .about(about.help)
         .after_help(examples(&[&format!("{} {}", about.name, about.example)]))
 }
@@ -51,6 +51,14 @@ pub(super) struct Output {
     /// Print summary.json in place of the summary for people
     #[arg(long, help_heading = "Output")]
     pub json: bool,
+}
+
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Force {
+    /// Replace what is there, even if someone changed it; an input is never touched
+    #[arg(long, help_heading = "Output")]
+    pub force: bool,
 }
 
 /// The commands whose input or output is not that of [`ANALYSES`].
@@ -79,6 +87,9 @@ pub(super) enum OtherCommand {
         /// Print the summary as JSON
         #[arg(long)]
         json: bool,
+        /// Make the corpus in place of another command's result
+        #[arg(long)]
+        force: bool,
     },
     /// Give the likeliest moves of a position, or how expected each move of some games was
     #[command(mut_arg("paths", |games| games.required(false)), after_help = examples(&[
@@ -94,6 +105,8 @@ pub(super) enum OtherCommand {
         options: PredictOptions,
         #[command(flatten)]
         to: Output,
+        #[command(flatten)]
+        force: Force,
     },
     /// Play Go over the Go Text Protocol, as an engine for Sabaki or GoGui
     #[command(after_help = examples(&[
@@ -138,6 +151,8 @@ pub(super) enum OtherCommand {
         threads: Option<usize>,
         #[command(flatten)]
         to: Output,
+        #[command(flatten)]
+        force: Force,
     },
     /// Print a script that completes commands and options in a shell
     #[command(after_help = examples(&[
@@ -156,5 +171,8 @@ pub(super) enum OtherCommand {
         /// Write moveweave.1, and a page such as moveweave-rank.1 for each command, to this folder
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
+        /// Replace pages that differ, such as those of another release
+        #[arg(long)]
+        force: bool,
     },
 }

@@ -8,12 +8,7 @@ use clap_mangen::Man;
 
 use super::arguments::grammar;
 use crate::Error;
-use crate::output::{Destinations, FileKind, head};
-
-const PAGE: FileKind = FileKind {
-    name: "manual page of moveweave",
-    is_one: |path| String::from_utf8_lossy(&head(path, 200)).contains("\n.TH moveweave"),
-};
+use crate::output::Destinations;
 
 pub fn completions(shell: Shell) -> Result<(), Error> {
     // The generator panics if it cannot write, as into a closed pipe.
@@ -22,7 +17,7 @@ pub fn completions(shell: Shell) -> Result<(), Error> {
     Ok(io::stdout().write_all(&script)?)
 }
 
-pub fn pages(folder: Option<&Path>) -> Result<(), Error> {
+pub fn pages(folder: Option<&Path>, force: bool) -> Result<(), Error> {
     let mut command = grammar().disable_help_subcommand(true);
     let Some(folder) = folder else {
         return Ok(Man::new(command).render(&mut io::stdout())?);
@@ -32,9 +27,14 @@ pub fn pages(folder: Option<&Path>) -> Result<(), Error> {
     let pages: Vec<_> = commands.cloned().map(Man::new).collect();
 
     // If one page is refused, none is written.
-    let mut targets = Vec::new();
+    let destinations = Destinations::default().forced(force);
+    let mut files = Vec::new();
     for page in &pages {
-        targets.push(Destinations::default().file(&folder.join(page.get_filename()), PAGE)?);
+        let mut text = Vec::new();
+        page.render(&mut text)?;
+        let target = destinations.file(&folder.join(page.get_filename()))?;
+        target.accept(&text)?;
+        files.push((target, text));
     }
-    pages.iter().zip(targets).try_for_each(|(page, target)| target.write(|out| page.render(out)))
+    files.iter().try_for_each(|(target, text)| target.write(|out| out.write_all(text)))
 }

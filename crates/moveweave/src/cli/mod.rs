@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use clap::{ArgMatches, FromArgMatches};
 
 pub(crate) use self::arguments::grammar;
-use self::arguments::{OtherCommand, Output};
+use self::arguments::{Force, OtherCommand, Output};
 pub use self::progress_bar::ProgressBar;
 use crate::command::Call;
 use crate::output::{Delivery, PAGE};
@@ -59,7 +59,8 @@ fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
         let Some(flags) = matches.subcommand_matches(name) else { continue };
         let mut to = Output::from_arg_matches(flags)?;
         to.delivery.output = to.delivery.output.or(Delivery::default_folder(name));
-        let input = Input::from_arg_matches(flags)?;
+        let Force { force } = Force::from_arg_matches(flags)?;
+        let input = Input { force, ..Input::from_arg_matches(flags)? };
         return Ok(Task::Analysis { input, call: command.call_from_flags(flags)?, to });
     }
     OtherCommand::from_arg_matches(matches).map(Task::Other)
@@ -78,12 +79,14 @@ impl Console {
                 self.warn(&outcome.warnings);
                 Ok(())
             }
-            OtherCommand::Import { input, output, json } => {
+            OtherCommand::Import { input, output, json, force } => {
+                let input = Input { force, ..input };
                 let outcome =
                     crate::import_games(&self.watched(input), &Default::default(), output)?;
                 self.print(&outcome, json, TableFormat::Csv)
             }
-            OtherCommand::Predict { model, input, options, to } => {
+            OtherCommand::Predict { model, input, options, to, force: Force { force } } => {
+                let input = Input { force, ..input };
                 self.deliver(input, predict::call(Predictor::open(model)?, options), &to)
             }
             OtherCommand::Gtp { model, options } => {
@@ -91,9 +94,11 @@ impl Console {
                 engine.serve(io::stdin().lock(), io::stdout().lock())
             }
             OtherCommand::Simulate { options, to } => {
-                let input = Input { threads: options.threads, ..Input::default() };
-                let call =
-                    Call::new(options, |input, options| crate::simulate(options, &input.progress));
+                let input =
+                    Input { threads: options.threads, force: options.force, ..Input::default() };
+                let call = Call::new("simulate", options, |input, options| {
+                    crate::simulate(options, &input.progress)
+                });
                 self.deliver(input, call, &to)
             }
             OtherCommand::Explore { input, options } => {
@@ -103,17 +108,17 @@ impl Console {
                 writeln!(io::stdout(), "Open {url} in a browser. Ctrl-C stops the server.")?;
                 explorer.serve()
             }
-            OtherCommand::Merge { folders, threads, to } => {
-                let input = Input { threads, ..Input::new(folders) };
-                self.deliver(input, Call::new(Default::default(), crate::merge), &to)
+            OtherCommand::Merge { folders, threads, to, force: Force { force } } => {
+                let input = Input { threads, force, ..Input::new(folders) };
+                self.deliver(input, Call::new("merge", Default::default(), crate::merge), &to)
             }
             OtherCommand::Completions { shell } => manual::completions(shell),
-            OtherCommand::Man { output } => manual::pages(output.as_deref()),
+            OtherCommand::Man { output, force } => manual::pages(output.as_deref(), force),
         }
     }
 
     fn watched(&self, input: Input) -> Input {
-        Input { progress: self.bar.progress(), ..input }
+        Input { progress: self.bar.progress(), ..input }.with_wildcards_expanded()
     }
 
     fn deliver(&self, input: Input, call: Call, to: &Output) -> Result<(), Error> {

@@ -55,6 +55,7 @@ pub(crate) struct Origin {
     /// As the file system knows them, so that no output lands on one.
     pub real_paths: Vec<PathBuf>,
     pub charset: Option<String>,
+    pub moves_column: Option<String>,
     pub aliases: Option<AliasFile>,
     pub keep_repeats: bool,
     seed: u64,
@@ -86,12 +87,13 @@ impl Database {
             return Err(input.nothing_usable(selection.tally_of_reading()));
         }
 
-        let Input { paths, mut conditions, charset, .. } = input.spelt_out();
+        let Input { paths, mut conditions, charset, moves_column, .. } = input.spelt_out();
         conditions.extend(sample.map(sample_remark));
         let origin = Origin {
             inputs: paths,
             real_paths: input.real_paths(),
             charset,
+            moves_column,
             aliases: input.alias_file()?,
             keep_repeats: input.keep_repeats,
             seed: input.seed,
@@ -133,11 +135,11 @@ impl Database {
         input.holding(vec![Placed { paths_before: 0, held: Held::Games(self.clone()) }])
     }
 
-    /// What the user should know: skipped games, damaged files, and players whom a condition
-    /// named and no game has.
+    /// What the user should know: skipped games, damaged files, and what the conditions
+    /// could not find or judge.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = reading::warnings(self.selection.tally_of_reading());
-        warnings.extend(reading::missing_players(&self.selection.sought_players()));
+        let mut warnings = reading::warnings_on_files(self.selection.tally_of_reading());
+        warnings.extend(reading::warnings_on_conditions(&self.selection.remarks()));
         warnings.iter().map(|text| printable(text)).collect()
     }
 
@@ -162,13 +164,15 @@ impl Database {
     }
 
     /// The games that meet every condition, each written as for `--where`.
+    ///
+    /// A condition that cannot hold in these games, such as `corner=` in chess, is an error.
     pub fn select(
         &self,
         conditions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, Error> {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
         let conditions = self.input().parse_conditions("--where", &texts)?;
-        let selection = self.run(|| Ok(self.selection_meeting(&conditions)))?;
+        let selection = self.run(|| self.selection_meeting(&conditions))?;
         Ok(self.part(selection, texts))
     }
 
@@ -195,7 +199,7 @@ impl Database {
     /// The games by `year`, `month`, `player`, or any key of `--where` that has one value a game.
     ///
     /// The groups rise by their key. A game without a value is in none, and one is in the groups
-    /// of both its players. Names that differ only in case are one.
+    /// of both its players. Names that differ only in case or accents are one.
     pub fn group_by(&self, key: &str) -> Result<Vec<(GroupKey, Self)>, Error> {
         let grouping: Grouping = key.parse().map_err(Error::usage)?;
         let groups = self.selection.groups(&grouping).into_iter().map(|(value, selection)| {
@@ -275,11 +279,14 @@ impl Database {
     }
 
     /// Without conditions it is the same selection, with all that it has derived.
-    pub(crate) fn selection_meeting(&self, conditions: &[Condition]) -> Arc<Selection> {
-        match conditions {
+    pub(crate) fn selection_meeting(
+        &self,
+        conditions: &[Condition],
+    ) -> Result<Arc<Selection>, Error> {
+        Ok(match conditions {
             [] => self.selection.clone(),
-            _ => Arc::new(self.selection.filter(conditions)),
-        }
+            _ => Arc::new(self.selection.filter(conditions)?),
+        })
     }
 
     fn part(&self, selection: Arc<Selection>, chosen_by: impl IntoIterator<Item = String>) -> Self {

@@ -43,7 +43,7 @@ impl Input {
 
     /// What the player of this name is called here.
     pub(crate) fn player_named(&self, name: &str) -> Result<String, Error> {
-        Ok(self.aliases_in_force()?.player(name).into())
+        Ok(self.aliases_in_force()?.player(name))
     }
 
     /// `option` is the one that gave them, for the message.

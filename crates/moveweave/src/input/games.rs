@@ -1,14 +1,12 @@
 //! From an input to its games.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_curation::Listing;
 use moveweave_database::stream::spill_lines;
 use moveweave_database::{Games, Supply};
 use moveweave_openings::workers::Threads;
 use moveweave_openings::{Gathering, Partition};
-use moveweave_records::{Charset, Choice, Notation, ReadError, Reader, Sample, Source, Tally};
+use moveweave_records::{Charset, Choice, Condition, ReadError, Reader, Sample, Source, Tally};
 use moveweave_report::words::count;
 use moveweave_rules::{KeepTags, Kind};
 use serde_json::Value;
@@ -26,7 +24,7 @@ pub(crate) enum Purpose {
     Analysis,
     /// It takes every kind of game, and drops repeats unless asked to keep them.
     Survey,
-    /// It takes every game.
+    /// It takes every game, and drops repeats only if asked to.
     Listing,
 }
 
@@ -47,7 +45,7 @@ impl Input {
             return Ok(Supply::Stream(reader));
         };
         Ok(Supply::Stored {
-            selection: database.selection_meeting(&reader.conditions),
+            selection: database.selection_meeting(&reader.conditions)?,
             choice: reader.choice,
             progress: reader.progress,
         })
@@ -101,7 +99,9 @@ impl Input {
         let choice = match purpose {
             Purpose::Analysis => Choice { keep_repeats: self.keep_repeats, sample, one_kind: true },
             Purpose::Survey => Choice { keep_repeats: self.keep_repeats, sample, one_kind: false },
-            Purpose::Listing => Choice { keep_repeats: true, sample, one_kind: false },
+            Purpose::Listing => {
+                Choice { keep_repeats: !self.drops_repeats, sample, one_kind: false }
+            }
         };
 
         let items = self.items();
@@ -111,15 +111,16 @@ impl Input {
             sources.extend(self.sources(item)?);
         }
 
-        let mut conditions = self.conditions.clone();
-        conditions.extend(self.kind.map(Kind::condition));
+        let mut conditions = self.parse_conditions("--where", &self.conditions)?;
+        conditions.extend(self.kind.map(Condition::of_kind));
         Ok(Reader {
             sources,
-            conditions: self.parse_conditions("--where", &conditions)?,
+            conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
             choice,
             strict: self.strict,
             charset: self.named_charset()?,
+            moves_column: self.moves_column.as_deref().map(Arc::from),
             progress: self.progress.clone(),
             ..Reader::default()
         })
@@ -137,8 +138,13 @@ impl Input {
 
     fn sources(&self, item: Item<'_>) -> Result<Vec<Source>, Error> {
         match item {
-            Item::Path(path) if let Some(summary) = read_summary(path) => {
-                cleaned_games(path, &summary)
+            Item::Path(path)
+                if read_summary(path).is_some_and(|summary| !holds_games(&summary)) =>
+            {
+                let folder = path.display();
+                Err(Error::input(format!(
+                    "{folder} is a result folder, and this command needs games"
+                )))
             }
             Item::Path(path) => Ok(vec![Source::Path(path.into())]),
             Item::Held(Held::File { name, bytes }) => {
@@ -175,24 +181,7 @@ impl Input {
     }
 }
 
-/// Whether the result folder with this summary does.
+/// Returns whether the result folder with this summary holds games.
 pub(super) fn holds_games(summary: &Value) -> bool {
     summary["command"] == "clean"
-}
-
-fn cleaned_games(folder: &Path, summary: &Value) -> Result<Vec<Source>, Error> {
-    let files = [Notation::Pgn, Notation::Sgf]
-        .map(|notation| folder.join(Listing::Games(notation).file_name()));
-    let found: Vec<_> = files
-        .into_iter()
-        .filter(|file| holds_games(summary) && file.exists())
-        .map(Source::Path)
-        .collect();
-    if found.is_empty() {
-        let folder = folder.display();
-        return Err(Error::input(format!(
-            "{folder} is a result folder, and this command needs games"
-        )));
-    }
-    Ok(found)
 }

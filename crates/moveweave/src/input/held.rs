@@ -106,6 +106,7 @@ impl Input {
             paths: database.origin().inputs.clone(),
             conditions: [database.conditions(), &self.conditions].concat(),
             charset: self.charset.clone().or(database.origin().charset.clone()),
+            moves_column: self.moves_column.clone().or(database.origin().moves_column.clone()),
             held: Vec::new(),
             aliases: self.alias_path(),
             ..self.clone()

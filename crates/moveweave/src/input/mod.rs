@@ -12,6 +12,7 @@ mod unusable;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use moveweave_records::expand_wildcards;
 use moveweave_rules::Kind;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,9 @@ pub struct Input {
     /// Read text in this charset, such as gbk or windows-1251, in place of a guess for each game
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
     pub charset: Option<String>,
+    /// Take the moves from this column of a table, in place of `moves` or `movetext`
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
+    pub moves_column: Option<String>,
     /// Treat as one player the names that this CSV of name,same_as joins; `players` suggests one
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Selection"))]
     #[serde(serialize_with = "lossy_path")]
@@ -69,6 +73,14 @@ pub struct Input {
     /// Use this many threads; all cores by default
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub threads: Option<usize>,
+    /// Whether a file that an option names, such as a book, replaces one with other content.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip_serializing)]
+    pub force: bool,
+    /// Whether even a command that lists every game is to drop copies.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) drops_repeats: bool,
     /// Hears of the work's progress, and can stop it.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -105,9 +117,18 @@ fn lossy_path<S: serde::Serializer>(
 }
 
 impl Input {
-    /// All the games in these files, folders and archives.
+    /// All the games in these files, folders and archives. A path may have `*` and `?`.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::default() }
+        Self { paths: expand_wildcards(paths.into_iter().map(Into::into)), ..Self::default() }
+    }
+
+    /// Puts the files that match in place of each path with `*` or `?`.
+    pub(crate) fn with_wildcards_expanded(mut self) -> Self {
+        for placed in &mut self.held {
+            let before = self.paths.iter().take(placed.paths_before).cloned();
+            placed.paths_before = expand_wildcards(before).len();
+        }
+        Self { paths: expand_wildcards(self.paths), ..self }
     }
 
     /// Chess games, each a list of moves in SAN or UCI.
@@ -170,7 +191,8 @@ impl Input {
             kind: Some(kind),
             ..self.clone()
         };
-        self.has_second(paths).then(|| second.holding(self.held_beside.clone()))
+        self.has_second(paths)
+            .then(|| second.holding(self.held_beside.clone()).with_wildcards_expanded())
     }
 
     /// Runs `work` on this input's number of threads.

@@ -8,7 +8,7 @@ use moveweave_database::stream::count_each_kind;
 use moveweave_network::{Definition, Network};
 use moveweave_records::{InputFile, Reader, Tally};
 use moveweave_report::results::network::finished_headline;
-use moveweave_report::results::reading::{no_such_player, player_missing_from};
+use moveweave_report::results::reading::{look_up_player, no_such_player};
 use moveweave_rules::{GameStore, Kind};
 
 use super::held::{Item, NETWORK};
@@ -71,18 +71,22 @@ impl Input {
         }
         let Loaded { games, mut reading } = self.load()?;
         let network = games.network(&self.definition(options, games.kind())?, &self.progress)?;
-        let missing_mover = self.missing_mover(options, games.store())?;
-        reading.warnings.extend(missing_mover.clone());
+        let missing_mover = self.look_up_mover(options, games.store(), &mut reading)?;
         Ok(InputNetwork { network, reading, missing_mover })
     }
 
-    /// Says so, if none of these games has the player of `--moves-by`.
-    pub(crate) fn missing_mover(
+    /// Adds the warnings on the player of `--moves-by`, and returns the problem if none of these
+    /// games has that player.
+    pub(crate) fn look_up_mover(
         &self,
         options: &DefinitionOptions,
         store: &GameStore,
+        reading: &mut Reading,
     ) -> Result<Option<String>, Error> {
-        Ok(self.mover(options)?.and_then(|name| player_missing_from(store, &name)))
+        let Some(name) = self.mover(options)? else { return Ok(None) };
+        let found = look_up_player(store, &name);
+        reading.warnings.extend(found.clone().unwrap_or_else(|problem| vec![problem]));
+        Ok(found.err())
     }
 
     /// The network of each kind of game that the options suit.
@@ -105,7 +109,13 @@ impl Input {
         let kind = self.commonest_kind(tally)?;
         let definition = self.definition(options, kind)?;
         let mover = self.mover(options)?;
-        let missing = tally.missing_players().find(|player| Some(&player.name) == mover.as_ref());
+        // The mover may have several names, and one that is found is enough.
+        let is_mover = |name: &str| {
+            mover.iter().any(|all| all == name || all.split('|').any(|it| it.trim() == name))
+        };
+        let mut movers =
+            tally.remarks.sought_players.iter().filter(|player| is_mover(&player.name));
+        let missing = movers.clone().next().filter(|_| !movers.any(|player| player.is_found));
         let counts = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
         Ok(InputNetwork {
             network: Arc::new(MoveNetwork::new(counts, None)),

@@ -16,6 +16,8 @@ pub(crate) struct Reviewer<'a> {
     input: &'a Input,
     options: &'a PlayerOptions,
     player: Option<TextPattern>,
+    /// The warnings on the player's names.
+    warnings: Vec<String>,
 }
 
 /// The games of `--reference`, and what there is to say of them and of the player's name.
@@ -31,12 +33,12 @@ pub(crate) struct Reviewed {
 
 impl<'a> Reviewer<'a> {
     pub fn new(input: &'a Input, options: &'a PlayerOptions, games: &Games) -> Result<Self, Error> {
-        let Some(name) = &options.player else { return Ok(Self { input, options, player: None }) };
+        let Some(name) = &options.player else {
+            return Ok(Self { input, options, player: None, warnings: Vec::new() });
+        };
         let name = input.player_named(name)?;
-        match reading::player_missing_from(games.store(), &name) {
-            Some(problem) => Err(Error::input(problem)),
-            None => Ok(Self { input, options, player: Some(TextPattern::new(&name)) }),
-        }
+        let warnings = reading::look_up_player(games.store(), &name).map_err(Error::input)?;
+        Ok(Self { input, options, player: Some(TextPattern::new(&name)), warnings })
     }
 
     /// Of whole games or of corners, as `plan` has it.
@@ -64,7 +66,7 @@ impl<'a> Reviewer<'a> {
 
     /// The reference's games of the same kind as `own`.
     pub fn reference(&self, own: &GameStore) -> Result<Reference, Error> {
-        let mut reading = Reading::default();
+        let mut reading = Reading { warnings: self.warnings.clone(), ..Reading::default() };
         if let Some(name) = &self.options.player {
             reading.warnings.extend(player::warning_if_pooled(own, name));
         }

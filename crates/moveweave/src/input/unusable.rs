@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use moveweave_records::Tally;
-use moveweave_report::results::reading::missing_players;
+use moveweave_report::results::reading::warnings_on_conditions;
 use moveweave_report::words::count;
 
 use crate::{Error, Input};
 
 const NO_RECORD: &str = "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, and \
-                         tables (CSV, JSON Lines, Parquet) with a column 'moves' or 'movetext', \
-                         plain or in archives";
+                         tables (CSV, JSON, Parquet) with a column 'moves' or 'movetext', plain or \
+                         in archives; if the column has another name, give it with --moves-column";
 
 impl Input {
     /// Fails unless some game was selected.
@@ -34,8 +34,7 @@ impl Input {
 
     fn why_none_selected(&self, other: &str, tally: &Tally) -> String {
         let cause = self.unmet_conditions(other, tally);
-        let missing = missing_players(&tally.sought_players);
-        [cause].into_iter().chain(missing).collect::<Vec<_>>().join("; ")
+        [vec![cause], warnings_on_conditions(&tally.remarks)].concat().join("; ")
     }
 
     fn unmet_conditions(&self, other: &str, tally: &Tally) -> String {
@@ -63,6 +62,8 @@ impl Input {
             "it has a header and no rows".into()
         } else if tally.other_files == 0 {
             "there are no files in it".into()
+        } else if let Some(column) = &self.moves_column {
+            format!("it holds no game record, and no table with moves in a column '{column}'")
         } else {
             NO_RECORD.into()
         }

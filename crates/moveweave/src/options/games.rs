@@ -42,6 +42,9 @@ options! {
         /// How to write each game
         #[flag(value_parser = choices!(GameFormat))]
         format: GameFormat = GameFormat::Jsonl,
+        /// List each game once, and leave out its copies
+        #[flag(conflicts_with = "keep_repeats")]
+        drop_repeats: bool,
     }
 }
 

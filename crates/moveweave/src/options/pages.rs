@@ -91,6 +91,10 @@ options! {
         /// Listen on this port of 127.0.0.1; 0 takes any free one
         #[flag(value_name = "N")]
         port: u16 = 8765,
+        /// The secret in the address; empty for none. By default it is a random one, which is kept
+        /// for each user so that bookmarks last
+        #[flag(value_name = "TEXT")]
+        token: Option<String>,
         /// Eigenpairs to show, of G and of G*
         #[flag(short = 'k', value_name = "N")]
         count: usize = EIGENPAIRS,

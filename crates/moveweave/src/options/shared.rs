@@ -122,8 +122,8 @@ impl MatrixOptions {
 options! {
     /// Whose games to look at, and what to hold them against.
     pub struct PlayerOptions {
-        /// Review this player's openings against what the ratings predict; any case, and * for
-        /// any text
+        /// Review this player's openings against what the ratings predict; * stands for any text,
+        /// and A|B takes two names as one player
         #[flag(value_name = "NAME", help_heading = "Own games")]
         player: Option<String>,
         /// Show where each game leaves these games, and what they play there; repeatable

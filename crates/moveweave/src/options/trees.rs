@@ -151,6 +151,9 @@ options! {
         /// Write the first tree's games to this file, for --sequences
         #[flag(value_name = "FILE")]
         write_games: Option<PathBuf>,
+        /// Replace what is there, even if someone changed it; an input is never touched
+        #[flag(help_heading = "Output")]
+        force: bool,
         /// Fix all randomness
         #[flag(value_name = "N")]
         seed: u64 = 0,

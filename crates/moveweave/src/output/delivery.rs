@@ -31,9 +31,14 @@ impl Delivery {
     }
 
     /// A folder that will be refused is refused before the work, not after it.
-    pub fn check(&self, input: &Input, options: &impl serde::Serialize) -> Result<(), Error> {
+    pub fn check(
+        &self,
+        command: &str,
+        input: &Input,
+        options: &impl serde::Serialize,
+    ) -> Result<(), Error> {
         if let Some(folder) = &self.output {
-            Destinations::of(input, options).result_folder(folder, &[])?;
+            Destinations::of(input, options).result_folder(folder, command, &[])?;
         }
         Ok(())
     }
@@ -43,6 +48,6 @@ impl Delivery {
         input.progress.check()?;
         let Some(folder) = &self.output else { return Ok(()) };
         input.progress.step("writing", 0, None)?;
-        on_threads(input.threads, || outcome.settle_in(folder, self.tables))
+        on_threads(input.threads, || outcome.settle_in(folder, self.tables, input.force))
     }
 }

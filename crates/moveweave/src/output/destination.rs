@@ -1,19 +1,18 @@
 //! The one place that decides where an output may go.
 //!
 //! A path is resolved first, judged as resolved, and then written as resolved, so its spelling
-//! never matters. What exists is replaced only if it is an earlier output of the same kind.
+//! never matters. Without `force`, what exists is replaced only if nobody's work can be lost.
 
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use moveweave_records::corpus::is_corpus;
-use moveweave_records::disk::read_summary;
-use moveweave_records::reached_through_links;
+use moveweave_records::{expand_wildcards, reached_through_links};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::foreign::foreign_file;
+use super::checksums::{Checksums, Inventory, objection};
 use super::json;
 use crate::options::require;
 use crate::{Error, ErrorKind, Input};
@@ -23,18 +22,10 @@ pub(super) const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
 /// As many as Linux follows.
 const MOST_LINKS: u32 = 40;
 
-/// A kind of file that an option writes.
-#[derive(Clone, Copy)]
-pub(crate) struct FileKind {
-    /// Such as `book`.
-    pub name: &'static str,
-    /// Whether an existing file is one that moveweave wrote.
-    pub is_one: fn(&Path) -> bool,
-}
-
 /// Where a file may be written.
 pub(crate) enum FileTarget {
-    File(PathBuf),
+    /// `may_differ` says whether other content that is there may be replaced.
+    File { path: PathBuf, may_differ: bool },
     /// A pipe or a device, which is written to and not replaced.
     Stream(PathBuf),
 }
@@ -44,17 +35,25 @@ pub(crate) enum FileTarget {
 pub(crate) struct Destinations {
     inputs: Vec<PathBuf>,
     result_folder: Option<PathBuf>,
+    force: bool,
 }
 
 impl Destinations {
     pub fn of(input: &Input, options: &impl Serialize) -> Self {
         let mut inputs = input.real_paths();
-        inputs.extend(paths_to_read(&json(options)).filter_map(|path| fs::canonicalize(path).ok()));
+        let others = expand_wildcards(paths_to_read(&json(options)).map(PathBuf::from));
+        inputs.extend(others.iter().filter_map(|path| fs::canonicalize(path).ok()));
         let result_folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
-        Self { inputs, result_folder }
+        Self { inputs, result_folder, force: input.force }
     }
 
-    pub fn file(&self, path: &Path, kind: FileKind) -> Result<FileTarget, Error> {
+    #[must_use]
+    pub fn forced(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Whether an existing file has other content shows only when the new one is written.
+    pub fn file(&self, path: &Path) -> Result<FileTarget, Error> {
         require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
         let is_stream =
             |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
@@ -64,8 +63,7 @@ impl Destinations {
         if is_stream(&real) {
             return Ok(FileTarget::Stream(real));
         }
-        let has_content = real.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        let inputs = [reached_through_links(&self.inputs), self.inputs.clone()].concat();
+        let inputs = self.all_inputs();
         let problem = if inputs.contains(&real) {
             "is an input, and would be overwritten".into()
         } else if real.is_dir() || self.result_folder.as_ref() == Some(&real) {
@@ -74,10 +72,10 @@ impl Destinations {
             problem
         } else if let Some(input) = self.input_around(&real, &inputs) {
             format!("lies inside the input {}", input.display())
-        } else if has_content && !(kind.is_one)(&real) {
-            format!("is not an earlier {}, and would be overwritten", kind.name)
         } else {
-            return Ok(FileTarget::File(real));
+            let is_of_result = |folder: &PathBuf| Checksums::cover(folder, &real);
+            let may_differ = self.force || self.result_folder.as_ref().is_some_and(is_of_result);
+            return Ok(FileTarget::File { path: real, may_differ });
         };
         Err(Error::usage(format!("{} {problem}; choose another name", path.display())))
     }
@@ -85,7 +83,12 @@ impl Destinations {
     /// `written` are files that the result has already put there.
     ///
     /// It may lie in a folder of games, as it is never read as a part of that.
-    pub fn result_folder(&self, path: &Path, written: &[PathBuf]) -> Result<PathBuf, Error> {
+    pub fn result_folder(
+        &self,
+        path: &Path,
+        command: &str,
+        written: &[PathBuf],
+    ) -> Result<PathBuf, Error> {
         let real = resolve(path).map_err(Error::at(path))?;
         let problem = if let Some(problem) = inside_corpus(&real) {
             problem
@@ -93,15 +96,41 @@ impl Destinations {
             return Ok(real);
         } else if !real.is_dir() {
             "is a file".into()
-        } else if self.inputs.iter().any(|input| input.starts_with(&real)) {
+        } else if is_corpus(&real) {
+            "is a corpus".into()
+        } else if self.holds_input(&real) {
             "holds the input".into()
-        } else if let Some(file) = foreign_file(&real, written).map_err(Error::at(path))? {
-            let file = file.strip_prefix(&real).unwrap_or(&file).display();
-            format!("holds {file}, which is not part of an earlier result")
-        } else {
+        } else if self.force {
             return Ok(real);
+        } else {
+            let problem = objection(&real, command, written).map_err(Error::at(path))?;
+            return problem.map_or(Ok(real), |problem| Err(refusal_without_force(path, &problem)));
         };
         Err(refusal(path, &problem))
+    }
+
+    /// With `force`, removes a result from the folder in which a corpus is to be made.
+    pub fn clear_for_corpus(&self, path: &Path) -> Result<(), Error> {
+        let real = resolve(path).map_err(Error::at(path))?;
+        if !real.is_dir() || is_corpus(&real) || self.holds_input(&real) {
+            return Ok(());
+        }
+        let inventory = Inventory::of(&real).map_err(Error::at(path))?;
+        if inventory.of_results.is_empty() || !inventory.of_others.is_empty() {
+            return Ok(());
+        }
+        if !self.force {
+            return Err(refusal_without_force(path, "holds a result and is not a corpus"));
+        }
+        inventory.remove_results(&real).map_err(Error::at(path))
+    }
+
+    fn all_inputs(&self) -> Vec<PathBuf> {
+        [reached_through_links(&self.inputs), self.inputs.clone()].concat()
+    }
+
+    fn holds_input(&self, folder: &Path) -> bool {
+        self.all_inputs().iter().any(|input| input.starts_with(folder))
     }
 
     /// A corpus is extended and never replaced, so it may be its own input.
@@ -117,16 +146,13 @@ impl Destinations {
         Ok(real)
     }
 
-    /// The input folder of which a file would become a part. A result folder is no part of any.
+    /// The input folder of which a file would become a part. The files of a result are no part of any.
     fn input_around<'a>(&self, file: &Path, inputs: &'a [PathBuf]) -> Option<&'a Path> {
-        let is_result = |folder: &Path| {
-            self.result_folder.as_deref() == Some(folder) || read_summary(folder).is_some()
-        };
         for folder in file.ancestors().skip(1) {
             if let Some(input) = inputs.iter().find(|input| *input == folder) {
                 return Some(input);
             }
-            if is_result(folder) {
+            if self.result_folder.as_deref() == Some(folder) {
                 break;
             }
         }
@@ -148,6 +174,14 @@ pub(super) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
 fn refusal(folder: &Path, problem: &str) -> Error {
     let message = format!(
         "{} {problem}, so it was left untouched; choose another folder for -o",
+        folder.display()
+    );
+    Error::new(ErrorKind::Io, message)
+}
+
+fn refusal_without_force(folder: &Path, problem: &str) -> Error {
+    let message = format!(
+        "{} {problem}, so it was left untouched; choose another folder for -o, or give --force",
         folder.display()
     );
     Error::new(ErrorKind::Io, message)

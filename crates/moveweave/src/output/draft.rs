@@ -43,7 +43,7 @@ impl<S: Serialize> Draft<S> {
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<(), Error> {
         target.write(write)?;
-        if let FileTarget::File(real) = target {
+        if let FileTarget::File { path: real, .. } = target {
             self.contents.named_files.push(real);
         }
         self.presentation.say(format!("\nWrote {}", path.display()));

@@ -11,8 +11,6 @@ use moveweave_table::{BYTE_ORDER_MARK, CsvWriter, Table};
 
 use crate::{Error, GameFormat};
 
-/// Other programs write the standard's export format too. This extra empty line tells ours.
-const PGN_ENDING: &[u8] = b"\n";
 const GAMES_A_CSV_BATCH: usize = 1000;
 const GAMES_AN_ARROW_BATCH: usize = 16_000;
 
@@ -47,9 +45,6 @@ pub(crate) fn export_games(
             })?
         }
     };
-    if format == GameFormat::Pgn && tally.selected > unsuited {
-        out.write_all(PGN_ENDING)?;
-    }
     out.flush()?;
     Ok(Exported { tally, unsuited })
 }

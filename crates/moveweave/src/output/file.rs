@@ -1,11 +1,12 @@
 //! Single files, which appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use moveweave_records::disk::Staging;
 
+use super::checksums::checksum;
 use super::destination::FileTarget;
 use crate::Error;
 
@@ -16,14 +17,39 @@ impl FileTarget {
     ) -> Result<T, Error> {
         let (path, written) = match self {
             Self::Stream(path) => (path, write_buffered(path, write)),
-            Self::File(path) => (path, replace(path, write)),
+            Self::File { path, may_differ } => (path, replace(path, *may_differ, write)),
         };
         written.map_err(|error| error.downcast::<Error>().unwrap_or_else(Error::at(path)))
     }
+
+    /// Fails if writing these bytes would be refused.
+    #[cfg(feature = "cli")]
+    pub fn accept(&self, bytes: &[u8]) -> Result<(), Error> {
+        match self {
+            Self::File { path, may_differ: false } if has_content(path) => {
+                let is_same = fs::read(path).map_err(Error::at(path))? == bytes;
+                if is_same { Ok(()) } else { Err(refusal(path)) }
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.len() > 0)
+}
+
+fn refusal(path: &Path) -> Error {
+    Error::usage(format!(
+        "{} exists with other content, so it was left untouched; choose another name, or give \
+         --force",
+        path.display()
+    ))
 }
 
 fn replace<T>(
     path: &Path,
+    may_differ: bool,
     write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>,
 ) -> io::Result<T> {
     let parent = path.parent().unwrap_or(path);
@@ -31,6 +57,10 @@ fn replace<T>(
     let staging = Staging::new(parent)?;
     let new = staging.new_path();
     let value = write_buffered(&new, write)?;
+    if !may_differ && has_content(path) {
+        let is_same = checksum(path)? == checksum(&new)?;
+        return if is_same { Ok(value) } else { Err(io::Error::other(refusal(path))) };
+    }
     copy_access(path, &new)?;
     fs::rename(new, path).map(|()| value)
 }
@@ -58,11 +88,4 @@ pub(super) fn copy_access(old: &Path, new: &Path) -> io::Result<()> {
         return Ok(());
     }
     fs::set_permissions(new, metadata.permissions())
-}
-
-/// Up to `length` bytes from the start of a file; none if it cannot be read.
-pub(crate) fn head(path: &Path, length: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    _ = File::open(path).and_then(|file| file.take(length as u64).read_to_end(&mut bytes));
-    bytes
 }

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use moveweave_records::disk::{SUMMARY, Staging};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::checksums::{Checksums, Inventory};
 use super::file::{copy_access, write_buffered};
 use super::{Contents, PAGE, Table, TableFormat};
 
@@ -22,6 +23,13 @@ pub(super) fn summary_text(contents: &Contents, tables: TableFormat) -> String {
 pub(super) fn write(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent)?;
+    if folder.exists() {
+        let inventory = Inventory::of(folder)?;
+        let is_users = |path: &PathBuf| !contents.named_files.contains(path);
+        if inventory.of_others.iter().any(is_users) {
+            return write_among_others(contents, folder, &inventory, tables);
+        }
+    }
     // A mount point cannot be renamed, and a shell would be left behind in its working folder.
     if !is_movable(folder, parent) {
         return swap_entries(contents, folder, tables);
@@ -56,8 +64,7 @@ fn swap_folder(
     fs::create_dir(&new)?;
     // Before the files are made, so that they inherit the folder's group where it says so.
     copy_access(folder, &new)?;
-    fill(contents, &new, tables)?;
-    require_intact(staging)?;
+    stage(contents, staging, tables)?;
     if folder.exists() {
         fs::rename(folder, &old)?;
     }
@@ -69,8 +76,7 @@ fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::
     let staging = Staging::new(folder)?;
     let new = staging.new_path();
     let old = staging.old_path();
-    fill(contents, &new, tables)?;
-    require_intact(&staging)?;
+    stage(contents, &staging, tables)?;
     fs::create_dir(&old)?;
     if folder.join(SUMMARY).exists() {
         fs::rename(folder.join(SUMMARY), old.join(SUMMARY))?;
@@ -78,6 +84,40 @@ fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::
     move_all_but_summary(folder, &old)?;
     move_all_but_summary(&new, folder)?;
     fs::rename(new.join(SUMMARY), folder.join(SUMMARY))
+}
+
+/// Replaces an earlier result's files, and any that have the names of new ones. All others stay, as
+/// `--force` must not empty somebody's folder of documents.
+fn write_among_others(
+    contents: &Contents,
+    folder: &Path,
+    inventory: &Inventory,
+    tables: TableFormat,
+) -> io::Result<()> {
+    let staging = Staging::new(folder)?;
+    stage(contents, &staging, tables)?;
+    inventory.remove_results(folder)?;
+    move_into(&staging.new_path(), folder)
+}
+
+fn move_into(from: &Path, to: &Path) -> io::Result<()> {
+    let mut entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(|entry| entry.file_name() == SUMMARY);
+    for entry in entries {
+        let (new, place) = (entry.path(), to.join(entry.file_name()));
+        match place.symlink_metadata() {
+            Ok(old) if old.is_dir() && new.is_dir() => {
+                move_into(&new, &place)?;
+                continue;
+            }
+            // A folder goes only if it is empty.
+            Ok(old) if old.is_dir() => fs::remove_dir(&place)?,
+            Ok(_) => fs::remove_file(&place)?,
+            Err(_) => {}
+        }
+        fs::rename(new, place)?;
+    }
+    Ok(())
 }
 
 fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
@@ -89,8 +129,11 @@ fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Folders are made as they are needed, so the loss of earlier files would not show otherwise.
-fn require_intact(staging: &Staging) -> io::Result<()> {
+fn stage(contents: &Contents, staging: &Staging, tables: TableFormat) -> io::Result<()> {
+    let new = staging.new_path();
+    fill(contents, &new, tables)?;
+    Checksums::write(&new, contents.command())?;
+    // Folders are made as they are needed, so the loss of earlier files would not show otherwise.
     match staging.is_intact() {
         true => Ok(()),
         false => Err(io::Error::other("something removed its files while they were written")),

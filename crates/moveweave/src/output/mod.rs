@@ -1,13 +1,12 @@
 //! What a command gives back, and how it is written.
 
+mod checksums;
 mod delivery;
 mod destination;
 mod draft;
-mod earlier;
 mod export;
 mod file;
 mod folder;
-mod foreign;
 mod input_summary;
 mod invocation;
 mod outcome;
@@ -15,10 +14,9 @@ mod outcome;
 use std::io::Write;
 
 pub(crate) use delivery::Delivery;
-pub(crate) use destination::{Destinations, FileKind, FileTarget};
+pub(crate) use destination::{Destinations, FileTarget};
 pub(crate) use draft::Draft;
 pub(crate) use export::{Exported, export_games, games_table};
-pub(crate) use file::head;
 pub use input_summary::InputSummary;
 pub(crate) use input_summary::Reading;
 pub(crate) use invocation::{Invocation, json, options_json, provenance};

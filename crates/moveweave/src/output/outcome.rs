@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use moveweave_network::Spectrum;
 use moveweave_predict::Model;
-use moveweave_records::disk::SUMMARY;
+use moveweave_records::disk::{CHECKSUMS, SUMMARY};
 use moveweave_report::{Drawing, Page};
 use serde_json::{Map, Value};
 
@@ -49,6 +49,10 @@ impl Contents {
         self.model.clone().map(|model| Predictor { model, path: None })
     }
 
+    pub fn command(&self) -> &str {
+        self.json.get("command").and_then(Value::as_str).unwrap_or_default()
+    }
+
     /// The names of the folder's entries, but for the summary.
     pub fn outputs(&self, tables: TableFormat) -> impl Iterator<Item = String> {
         let table_files = self.tables.iter().map(move |table| tables.file_name(table.name()));
@@ -64,7 +68,10 @@ impl Contents {
         for path in &self.named_files {
             let Ok(name) = path.strip_prefix(&folder) else { continue };
             let name = name.to_string_lossy().into_owned();
-            if name == SUMMARY || self.outputs(tables).any(|output| output == name) {
+            if name == SUMMARY
+                || name == CHECKSUMS
+                || self.outputs(tables).any(|output| output == name)
+            {
                 let problem = "is also a file of the result folder; choose another name";
                 return Err(Error::usage(format!("{} {problem}", path.display())));
             }
@@ -107,19 +114,42 @@ impl<S> Outcome<S> {
         folder::summary_text(&self.contents, tables)
     }
 
-    /// Writes a result folder, whole or not at all. It replaces an earlier result, and nothing
-    /// else.
+    /// Writes a result folder, whole or not at all. It replaces only a result of the same command
+    /// in which nothing has been changed.
     pub fn write(&self, folder: impl AsRef<Path>, tables: TableFormat) -> Result<(), Error> {
-        let folder = folder.as_ref();
+        self.write_folder(folder.as_ref(), tables, false)
+    }
+
+    /// As [`Self::write`], but it replaces any result, as `--force` does. Files that somebody has
+    /// added to the folder stay, and an input is never touched.
+    pub fn force_write(&self, folder: impl AsRef<Path>, tables: TableFormat) -> Result<(), Error> {
+        self.write_folder(folder.as_ref(), tables, true)
+    }
+
+    pub(crate) fn write_folder(
+        &self,
+        folder: &Path,
+        tables: TableFormat,
+        force: bool,
+    ) -> Result<(), Error> {
         let mut contents = self.contents.clone();
         contents.take_in_named_files(folder, tables)?;
-        let real = self.destinations.result_folder(folder, &contents.named_files)?;
+        let real = self.destinations.clone().forced(force).result_folder(
+            folder,
+            contents.command(),
+            &contents.named_files,
+        )?;
         folder::write(&contents, &real, tables).map_err(Error::at(folder))
     }
 
     /// As [`Self::write`], after which [`Self::summary_json`] lists what that folder holds.
-    pub(crate) fn settle_in(&mut self, folder: &Path, tables: TableFormat) -> Result<(), Error> {
-        self.write(folder, tables)?;
+    pub(crate) fn settle_in(
+        &mut self,
+        folder: &Path,
+        tables: TableFormat,
+        force: bool,
+    ) -> Result<(), Error> {
+        self.write_folder(folder, tables, force)?;
         self.contents.take_in_named_files(folder, tables)
     }
 

@@ -44,9 +44,11 @@ pub fn anomalies(
     let matrix_options = options.matrix.checked()?;
     let progress = &input.progress;
     input.run(|| {
-        let Loaded { games, reading } = input.load()?;
+        let Loaded { games, mut reading } = input.load()?;
         let definition = input.definition(&options.definition, games.kind())?;
-        if let Some(problem) = input.missing_mover(&options.definition, games.store())? {
+        if let Some(problem) =
+            input.look_up_mover(&options.definition, games.store(), &mut reading)?
+        {
             return Err(Error::input(problem));
         }
         let network = games.network(&definition, progress)?;

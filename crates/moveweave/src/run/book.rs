@@ -8,7 +8,7 @@ use moveweave_report::results::book;
 use moveweave_rules::Kind;
 
 use crate::options::require;
-use crate::output::{Destinations, Draft, FileKind};
+use crate::output::{Destinations, Draft};
 use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
 
 pub(super) struct Book<'a> {
@@ -40,7 +40,7 @@ impl<'a> Book<'a> {
         tree: &OpeningTree,
         draft: &mut Draft<TreeSummary>,
     ) -> Result<(), Error> {
-        let target = Destinations::of(input, options).file(self.path, FileKind::BOOK)?;
+        let target = Destinations::of(input, options).file(self.path)?;
         let TreeOptions { depth, min_games, .. } = *options;
         let lines = tree.lines();
 

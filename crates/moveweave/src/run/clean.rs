@@ -27,14 +27,15 @@ pub(super) const COMMAND: Command<CleanOptions, CleanSummary> = Command {
 /// Until the outcome is dropped, the text of all records lies in a temporary file.
 ///
 /// ```
-/// let pgn = "1. e4 e5 1-0\n\n1. e4 {best by test} e5 1-0";
+/// let names = "[White \"Ash\"]\n[Black \"Birch\"]\n\n";
+/// let pgn = format!("{names}1. e4 e5 1-0\n\n{names}1. e4 {{best by test}} e5 1-0");
 /// let games = moveweave::Input::from_bytes("twice.pgn", pgn.as_bytes());
 /// let cleaned = moveweave::clean(&games, &Default::default())?;
 ///
 /// let folder = tempfile::tempdir()?;
 /// cleaned.write(folder.path(), Default::default())?;
 /// let kept = std::fs::read_to_string(folder.path().join("games.pgn"))?;
-/// assert_eq!(kept, "1. e4 {best by test} e5 1-0\n\n");
+/// assert_eq!(kept, format!("{names}1. e4 {{best by test}} e5 1-0\n\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSummary>, Error> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use moveweave_explorer::Setup;
 use moveweave_rules::KeepTags;
 
+use super::token;
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
 use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
@@ -14,7 +15,9 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     require((1..=2000).contains(&options.count), "-k must be from 1 to 2,000")?;
     // The port is taken first, so that a busy one does not surface after the long part.
     let listener = listen(options.port)?;
-    let url = format!("http://{}/", listener.local_addr()?);
+    let token = token::chosen_or_kept(options.token.as_deref())?;
+    let root = if token.is_empty() { "/".into() } else { format!("/{token}/") };
+    let url = format!("http://{}{root}", listener.local_addr()?);
     let predictor = options.model.as_ref().map(Predictor::open).transpose()?;
 
     input.run(|| {
@@ -47,6 +50,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         };
         Ok(Explorer {
             url,
+            root,
             warnings: reading.warnings,
             contents: Arc::new(moveweave_explorer::Explorer::new(setup, &input.progress)),
             listener,
@@ -65,11 +69,13 @@ fn listen(port: u16) -> Result<TcpListener, Error> {
 /// A server that has its games and its port, and is ready to answer.
 #[non_exhaustive]
 pub struct Explorer {
-    /// Where to point a browser.
+    /// Where to point a browser. Whoever has this address can read the games.
     pub url: String,
     /// What the user should know about the input.
     pub warnings: Vec<String>,
     contents: Arc<moveweave_explorer::Explorer>,
+    /// The path beneath which everything is served.
+    root: String,
     listener: TcpListener,
     progress: Progress,
 }
@@ -77,6 +83,6 @@ pub struct Explorer {
 impl Explorer {
     /// Answers requests until the input's [`Progress`] is cancelled.
     pub fn serve(self) -> Result<(), Error> {
-        Ok(moveweave_explorer::serve(self.contents, self.listener, &self.progress)?)
+        Ok(moveweave_explorer::serve(self.contents, self.listener, self.root, &self.progress)?)
     }
 }

@@ -1,5 +1,6 @@
 use std::io::Write;
 
+use moveweave_database::Supply;
 use moveweave_records::Tally;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, results};
@@ -8,7 +9,8 @@ use crate::input::Purpose;
 use crate::output::{Draft, Exported, Invocation, Reading, export_games, games_table};
 use crate::{Error, GameFormat, GamesOptions, Input, Outcome};
 
-/// Writes the selected games to `out` in input order, repeats included.
+/// Writes the selected games to `out` in input order. Copies are written too, unless the
+/// options drop them.
 ///
 /// ```
 /// use moveweave::{GameFormat, GamesOptions, Input};
@@ -24,7 +26,7 @@ pub fn games(
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
     let Exported { tally, unsuited } =
-        input.run(|| export_games(&input.supply(Purpose::Listing)?, options.format, out))?;
+        input.run(|| export_games(&supply(input, options)?, options.format, out))?;
     require_some_game(input, &tally)?;
 
     let written = tally.selected - unsuited;
@@ -41,12 +43,17 @@ pub fn games(
 }
 
 /// The selected games as the table `games`, with the columns of a corpus.
-pub(crate) fn table(input: &Input) -> Result<Outcome<()>, Error> {
-    let (table, tally) = input.run(|| games_table(&input.supply(Purpose::Listing)?))?;
+pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>, Error> {
+    let (table, tally) = input.run(|| games_table(&supply(input, options)?))?;
     require_some_game(input, &tally)?;
 
     let draft = Draft::new((), Presentation { tables: vec![table], ..Presentation::default() });
     Ok(draft.finish(Invocation::new("games", input, &()), &Reading::of_all(&tally)))
+}
+
+fn supply(input: &Input, options: &GamesOptions) -> Result<Supply, Error> {
+    let drops_repeats = input.drops_repeats || options.drop_repeats;
+    Input { drops_repeats, ..input.clone() }.supply(Purpose::Listing)
 }
 
 /// As with grep, conditions that match nothing are an answer; an input without games is not.

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use moveweave_database::Supply;
 use moveweave_records::corpus::{FORMAT_VERSION, Importer};
-use moveweave_records::{ReadError, Tally};
+use moveweave_records::{ReadError, Tally, files_on_disk};
 use moveweave_report::results::import::{present, still_missing};
 use moveweave_report::results::reading::skipped_table;
 use serde::Serialize;
@@ -29,10 +29,16 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let folder = Destinations::corpus(corpus)?;
     let mut games = input.run(|| input.supply(Purpose::Listing))?;
+    if input.force {
+        // A mistyped input must not cost the result that is there.
+        files_on_disk(&input.paths, None)?;
+    }
+    Destinations::of(input, options).clear_for_corpus(corpus)?;
+    let folder = Destinations::corpus(corpus)?;
     if let Supply::Stream(reader) = &mut games {
         reader.output = Some(folder.clone());
+        reader.salvages = true;
     }
 
     input.progress.step("opening the corpus", 0, None)?;
@@ -72,7 +78,8 @@ pub(crate) fn finish(
     let has_new_games = imported.added > imported.restored;
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
-        FileTarget::File(importer.folder().join(name)).write(|out| skipped.write_csv(out))?;
+        FileTarget::File { path: importer.folder().join(name), may_differ: true }
+            .write(|out| skipped.write_csv(out))?;
     }
     if let Some(missing) = imported.missing.first() {
         return Err(Error::input(still_missing(corpus, missing)));

@@ -23,6 +23,7 @@ mod report;
 pub(crate) mod search;
 mod simulate;
 mod spectrum;
+mod token;
 pub(crate) mod tree;
 mod trends;
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{InputNetwork, KeepGames, KeptNetwork, SOURCES};
-use crate::output::{Destinations, Draft, FileKind, Invocation};
+use crate::output::{Destinations, Draft, Invocation};
 use crate::{
     DefinitionOptions, Error, Input, MovesBy, NetworkOptions, Outcome, Pattern, Phase, Slope,
 };
@@ -33,9 +33,9 @@ pub(super) const COMMAND: Command<NetworkOptions, NetworkSummary> = Command {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
-    // A file that will be refused is refused before the work, not after it.
+    // A place where no file may go is refused before the work, not after it.
     if let Some(path) = &options.graph {
-        Destinations::of(input, options).file(path, FileKind::GRAPH)?;
+        Destinations::of(input, options).file(path)?;
     }
     let keep_games = if options.errors.are_wanted()? || options.per_move {
         KeepGames::Yes
@@ -58,7 +58,7 @@ pub(crate) fn outcome(
         draft.presentation.append(errors?);
     }
     if let Some(path) = &options.graph {
-        let target = Destinations::of(input, options).file(path, FileKind::GRAPH)?;
+        let target = Destinations::of(input, options).file(path)?;
         draft.named_file(path, target, |out| {
             graphml::write(out, network.counts(), options.min_links)
         })?;

@@ -30,11 +30,10 @@ pub(super) const COMMAND: Command<PlayersOptions, PlayersSummary> = Command {
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<PlayersSummary>, Error> {
-    let mut census = Census::new(input.keep_repeats);
+    let mut census = Census::default();
     let mut renamed = HashSet::new();
-    let mut tally = input.run(|| {
-        // The census drops the repeats itself, as their names are evidence.
-        let games = input.supply(Purpose::Survey)?.with_repeats();
+    let tally = input.run(|| {
+        let games = input.supply(Purpose::Survey)?;
         Ok(games.for_each(|Record { game, .. }| {
             census.add(game);
             let names = game.written_names().into_iter().zip(&game.known_as);
@@ -44,7 +43,9 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
             Ok(())
         })?)
     })?;
-    tally.selected = census.games;
+    for copy in &tally.copies.renamed {
+        census.add_renamed(copy);
+    }
     input.require_games(&tally)?;
 
     let players = census.players();

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use moveweave_predict::Review;
 use moveweave_report::results;
-use moveweave_report::results::reading::player_missing_from;
+use moveweave_report::results::reading::look_up_player;
 use moveweave_report::sections::predict::forecast::Forecast;
 use moveweave_report::words::count;
 use moveweave_rules::{Game, GameStore};
@@ -69,7 +69,9 @@ pub fn predict(
 /// For a front, which then protects the model's folder as it does the input.
 pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> Call {
     let recorded = RecordedOptions::of(&predictor, &options);
-    Call::new(recorded, move |input, recorded| predict(&predictor, input, &recorded.options))
+    Call::new("predict", recorded, move |input, recorded| {
+        predict(&predictor, input, &recorded.options)
+    })
 }
 
 fn refuse_moves_as_path(predictor: &Predictor, input: &Input) -> Result<(), Error> {
@@ -98,9 +100,7 @@ fn review_games(
     let mut moves_by = options.moves_by.clone();
     if let Some(MovesBy::Player(name)) = &mut moves_by {
         *name = input.player_named(name)?;
-        if let Some(problem) = player_missing_from(store, name) {
-            return Err(Error::input(problem));
-        }
+        look_up_player(store, name).map_err(Error::input)?;
     }
 
     let sides = |game| match &moves_by {

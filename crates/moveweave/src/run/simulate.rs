@@ -8,7 +8,7 @@ use moveweave_report::words::count;
 use moveweave_tree::growth::Growth;
 
 use crate::input::on_threads;
-use crate::output::{Destinations, Draft, FileKind, Invocation, Reading, json};
+use crate::output::{Destinations, Draft, Invocation, Reading, json};
 use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
 
 /// More trees than this make the search for nu slower and no surer.
@@ -30,9 +30,9 @@ pub fn simulate(
     progress: &Progress,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let model = options.checked_model()?;
-    // A file that will be refused is refused before the work, not after it.
+    // A place where no file may go is refused before the work, not after it.
     if let Some(path) = &options.write_games {
-        Destinations::default().file(path, FileKind::SIMULATED_GAMES)?;
+        Destinations::default().forced(options.force).file(path)?;
     }
     on_threads(options.threads, || {
         require_memory(options)?;
@@ -46,7 +46,7 @@ pub fn simulate(
         let mut draft = draft(&Arc::new(growth), nu);
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
-            let target = Destinations::default().file(path, FileKind::SIMULATED_GAMES)?;
+            let target = Destinations::default().forced(options.force).file(path)?;
             draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
         }
 

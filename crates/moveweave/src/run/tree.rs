@@ -11,7 +11,7 @@ use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
 use crate::input::{Loaded, Reviewer};
 use crate::options::require;
-use crate::output::{Destinations, Draft, FileKind, Invocation, Reading};
+use crate::output::{Destinations, Draft, Invocation, Reading};
 use crate::{Error, Input, Outcome, TreeOptions};
 
 pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
@@ -34,9 +34,9 @@ pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
 /// ```
 pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
     let plan = options.plan(input.seed)?;
-    // A file that will be refused is refused before the work, not after it.
+    // A place where no file may go is refused before the work, not after it.
     if let Some(path) = &options.book {
-        Destinations::of(input, options).file(path, FileKind::BOOK)?;
+        Destinations::of(input, options).file(path)?;
     }
     input.run(|| {
         if options.sequences {

@@ -52,10 +52,10 @@ fn planted_chess_copies_go_and_other_games_stay() {
         chess("Ash, A|Birch, B|2001.02.03|1|*", &one[..19]),
         chess("Ash, A|Birch, B|2001.02.03|2|*", &one[..31]),
         chess("Ash, A|Birch, B|2002.02.03|1|*", &one[..32]),
-        chess("Cedar|Damson|1999.01.01|1|1-0", two),
-        chess("Elm|Fir|1999.01.01|1|1-0", two),
-        // The same player, with the same preparation against somebody else.
-        chess("Cedar|Gorse|2005.01.01|1|1-0", two),
+        chess("Cedar|Damson|1999.01.01|1|1/2-1/2", two),
+        chess("Elm|Fir|1999.01.01|1|1/2-1/2", two),
+        // The same player, with the same forced draw against somebody else.
+        chess("Cedar|Gorse|2005.01.01|1|1/2-1/2", two),
         chess("Hazel|Ivy|1990.01.01|1|1-0", three),
         chess("Hazel|Ivy|1990.01.01|1|0-1", three),
         chess("Hazel|Evy|1990.01.01|1|*", three),
@@ -158,12 +158,12 @@ fn every_case_is_the_same_game_after_cleaning() {
 #[test]
 fn other_formats_pipes_and_selections_are_accounted_for() {
     let scratch = Scratch::new();
-    let table = "white,moves\nAsh,e4 e5\nBirch,e4 Ke7\nCedar,d4 d5\nDamson,c4\nAsh,e4 e5\n";
+    let table = "white,black,moves\nAsh,Elm,e4 e5\nBirch,,e4 Ke7\nCedar,,d4 d5\nDamson,,c4\nAsh,Elm,e4 e5\n";
     let arguments = ["clean", "-", "--where", "player!=Cedar", "-o", "out"];
     let ran = scratch.run_with_input(&arguments, table.as_bytes());
     assert!(ran.stderr.contains("wrote 2 games from moves and headers alone"), "{}", ran.stderr);
     assert_eq!(dropped(&scratch), ["1 illegal-san", "2 not-selected", "4 copy 0"]);
-    assert_eq!(scratch.read("out/unreadable.txt"), "Birch,e4 Ke7\n\n");
+    assert_eq!(scratch.read("out/unreadable.txt"), "Birch,,e4 Ke7\n\n");
     assert_eq!(scratch.moves(&["out/games.pgn"]), ["e2e4 e7e5", "c2c4"]);
 
     let sampled = scratch.summary(&["clean", &chess_sample(), "--sample", "7", "-o", "out"]);
@@ -193,7 +193,8 @@ fn no_comment_is_lost_without_a_word() {
     scratch.write("club.pgn", pgn).ok(&["clean", "club.pgn", "-o", "out"]);
     assert_eq!(
         scratch.read("out/games.pgn"),
-        "1. e4 e5 ( 1... Nf6 2. e5 {and so on} ) {on time} 1-0\n\n1. d4 {solid} d5 *\n\n"
+        "1. e4 e5 ( 1... Nf6 2. e5 {and so on} ) {on time} 1-0\n\n\
+         1. d4 {[%clk 0:03:00]} d5 {[%clk 0:03:00]} *\n\n1. d4 {solid} d5 *\n\n"
     );
     assert_eq!(scratch.read("out/between_games.txt"), "Club games\n\n{A quiet one}\n\n");
 

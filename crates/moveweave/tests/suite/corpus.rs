@@ -21,8 +21,8 @@ fn a_corpus_gives_what_its_sources_give() {
         ("network", "links", &["--where", "game=go"][..]),
         ("tree", "openings", &["--sample", "300", "--seed", "4"]),
     ] {
-        scratch.ok(&[&[command, "corpus", "-o", "a"], options].concat());
-        scratch.ok(&[&[command, "-o", "b"], options, &sources[..]].concat());
+        scratch.ok(&[&[command, "corpus", "-o", "a", "--force"], options].concat());
+        scratch.ok(&[&[command, "-o", "b", "--force"], options, &sources[..]].concat());
         assert_eq!(scratch.table(&format!("a/{table}")), scratch.table(&format!("b/{table}")));
     }
 }

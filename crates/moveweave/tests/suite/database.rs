@@ -129,12 +129,11 @@ fn a_selection_gives_what_the_command_gives() {
             conditions.push(random_condition(rng, other));
         }
 
-        let mut selection = database.clone();
         let mut arguments = vec![path.as_str()];
-        for condition in &conditions {
-            selection = selection.select([condition]).unwrap();
-            arguments.extend(["--where", condition]);
-        }
+        conditions.iter().for_each(|condition| arguments.extend(["--where", condition]));
+        let in_turn = conditions.iter().try_fold(database.clone(), |games, it| games.select([it]));
+        // The first condition may leave only games in which the second cannot hold.
+        let selection = in_turn.or_else(|_| database.select(&conditions)).unwrap();
 
         let mut listed = Vec::new();
         let ours = moveweave::games(&selection.input(), &Default::default(), &mut listed);
@@ -153,9 +152,16 @@ fn a_selection_gives_what_the_command_gives() {
         }
 
         let command = ["info", "network", "tree"][case / CONDITIONS.len()];
+        ["ours", "theirs"].iter().for_each(|of| _ = std::fs::remove_dir_all(scratch.path(of)));
         let theirs = scratch.run(&[&[command, "-o", "theirs"], &arguments[..]].concat());
         if let Err(error) = analyse(command, &input, &scratch) {
-            assert!(theirs.stderr.contains(&error.to_string()), "{error}\n{}", theirs.stderr);
+            // The games that lack a field are counted among those that each step was given.
+            let error = error.to_string();
+            assert!(
+                theirs.stderr.contains(error.split(';').next().unwrap()),
+                "{error}\n{}",
+                theirs.stderr
+            );
             continue;
         }
         assert_eq!(theirs.status, 0, "{arguments:?}");

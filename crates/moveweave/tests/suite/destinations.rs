@@ -112,7 +112,7 @@ fn no_spelling_of_any_output_harms_a_users_file() {
 }
 
 #[test]
-fn any_spelling_replaces_an_earlier_output_of_its_kind_and_keeps_its_mode() {
+fn any_spelling_replaces_the_same_output_and_keeps_its_mode() {
     let scratch = users_files();
     let mut rng = generator(1, 0);
     for (index, writer) in WRITERS.iter().enumerate() {
@@ -131,10 +131,10 @@ fn any_spelling_replaces_an_earlier_output_of_its_kind_and_keeps_its_mode() {
     for (option, other) in options.iter().zip(options.iter().cycle().skip(1)) {
         let other_file = format!("new/{}", writer_of(other));
         let arguments = [WRITERS[writer_of(option)], &[&other_file]].concat();
-        scratch.fails(&arguments, 2, "is not an earlier");
+        scratch.fails(&arguments, 2, "exists with other content");
     }
     for _ in 0..2 {
-        scratch.ok(&["simulate", "--games=99", "--burn-in=500", "--write-games=new/4"]);
+        scratch.ok(&["simulate", "--games=99", "--burn-in=500", "--write-games=new/99"]);
     }
 }
 
@@ -223,7 +223,7 @@ fn an_empty_working_folder_takes_any_result() {
             );
         }
         let names = scratch.list("empty");
-        assert!(!names.is_empty() && names.iter().all(|name| !name.starts_with('.')));
+        assert!(!names.is_empty() && !names.iter().any(|name| name.starts_with(".moveweave")));
     }
 }
 

@@ -3,14 +3,19 @@
 mod analyses;
 mod cases;
 mod clean;
+mod conditions;
 mod containers;
+mod copies;
 mod corners;
 mod corpus;
 mod corpus_damage;
 mod database;
 #[cfg(unix)]
 mod destinations;
+mod downloads;
 mod gtp;
+#[cfg(unix)]
+mod kept_work;
 mod naive_go;
 mod naive_search;
 mod networks;

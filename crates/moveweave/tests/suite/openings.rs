@@ -139,10 +139,10 @@ fn a_book_s_main_line_is_the_most_played() {
 }
 
 #[test]
-fn a_book_replaces_only_a_book_and_may_lie_in_the_result_folder() {
+fn a_book_overwrites_no_other_file_and_may_lie_in_the_result_folder() {
     let scratch = Scratch::new();
     scratch.write("games/in", "1. e4 e5 *\n1. e4 c5 *\n").write("precious.pgn", "1. d4 *\n");
-    scratch.fails(&["tree", "games", "--book", "precious.pgn"], 2, "not an earlier book");
+    scratch.fails(&["tree", "games", "--book", "precious.pgn"], 2, "exists with other content");
     scratch.fails(&["tree", "games", "--book", "book.sgf"], 2, "end its name in .pgn");
     scratch.fails(&["tree", "games", "--book", "-"], 2, "no file to write to");
     assert_eq!(scratch.list(""), ["games", "precious.pgn"]);
@@ -181,8 +181,11 @@ fn written_games_are_measured_as_the_simulation_was() {
         &["--burn-in", "9000"],
     ] {
         let simulated = scratch.summary(
-            &[&["simulate", "--games", "20000", "--write-games", "games.txt", "-o", "a"], options]
-                .concat(),
+            &[
+                &["simulate", "--games=20000", "--write-games=games.txt", "-o=a", "--force"],
+                options,
+            ]
+            .concat(),
         );
         let measured = scratch.summary(&["growth", "games.txt", "--sequences", "-o", "b"]);
         assert!(
@@ -213,6 +216,7 @@ fn growth_recovers_the_model_s_nu() {
             "50000",
             "--write-games",
             "games.txt",
+            "--force",
         ]);
         assert_near(
             scratch.summary(&["growth", "games.txt", "--sequences"])["nu"].as_f64().unwrap(),

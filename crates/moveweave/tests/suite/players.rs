@@ -112,7 +112,7 @@ fn any_spelling_names_the_player_and_records_keep_their_own() {
         assert_eq!((games.len(), &games[2]["black"]), (3, &"Anand,V".into()));
 
         let run = |command, more: &[&str]| {
-            scratch.ok(&[&[command], &input[..], more, &["-o", "out"]].concat())
+            scratch.ok(&[&[command], &input[..], more, &["-o", "out", "--force"]].concat())
         };
         run("network", &["--moves-by", &player]);
         assert_eq!(

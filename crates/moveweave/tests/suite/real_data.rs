@@ -159,7 +159,9 @@ fn masters_tree_and_growth() {
     let input = &assert_tree(&scratch, &[&masters], &expected["tree"])["input"];
     ["games", "moves"].iter().for_each(|key| assert_eq!(input[key], expected[key]));
     assert_eq!(input["skipped"]["illegal-san"], expected["skipped"]);
-    assert_near(input["repeats"].as_f64().unwrap(), expected["repeats"].as_f64().unwrap(), 5.0);
+    // The reference drops repeats by a simpler rule.
+    let repeats = input["repeats"].as_f64().unwrap() / expected["repeats"].as_f64().unwrap();
+    assert_near(repeats, 1.0, 0.005);
     let expected = &expected["growth --where date=1998..2007 (repeats dropped)"];
     let summary =
         scratch.summary(&["growth", &masters, "--where", "date=1998..2007", "-o", "growth"]);
@@ -400,4 +402,37 @@ fn tygem_s_lines_make_a_report() {
         "spectrum,communities,phases",
     ]);
     assert_eq!(summary["input"]["games"], 5_204);
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn the_professionals_near_copies_are_found() {
+    let summary = Scratch::new().summary(&["clean", &data("go/professional.tar.zst")]);
+    let dropped = |reason: &str| summary["dropped_by_reason"][reason].as_f64().unwrap();
+    // A naive comparison of all pairs finds 106 with 90% of their moves in common, and in 55 of those
+    // neither record begins the other.
+    assert_near(dropped("near-copy"), 55.0, 3.0);
+    assert_near(dropped("near-copy") + dropped("cut-short"), 106.0, 6.0);
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn the_json_of_ogs_is_read() {
+    let (scratch, archive) = (Scratch::new(), data("annotated/ogs-json.tar.gz"));
+    let input = &scratch.summary(&["info", &archive])["input"];
+    assert_eq!([&input["files"], &input["games"], &input["skipped"]["variant"]], [12, 11, 1]);
+    let is_whole =
+        |game: &Value| ["black", "white", "date"].iter().all(|key| game[key].is_string());
+    assert!(scratch.games(&[&archive]).iter().all(is_whole));
+}
+
+#[test]
+#[ignore = "needs real games"]
+fn conditions_on_the_masters_see_blitz_events_and_other_spellings() {
+    let (scratch, masters) = (Scratch::new(), data("chess/masters.pgn.zst"));
+    let kept = scratch.games(&[&masters, "--where", "player=Caruana,F", "--where", "speed!=blitz"]);
+    let is_blitz = |game: &Value| game["event"].as_str().unwrap().contains("World Blitz");
+    assert!((4000..6000).contains(&kept.len()) && !kept.iter().any(is_blitz), "{}", kept.len());
+    let other_spelling = "1,037 games of 'Kramnik, Vladimir'";
+    scratch.warns(&["tree", &masters, "--player", "Kramnik,V"], other_spelling);
 }

@@ -95,17 +95,11 @@ fn an_analysis_takes_the_commonest_kind_and_says_so() {
 }
 
 #[test]
-fn repeats_need_equal_headers_only_in_short_games() {
+fn handicap_stones_turn_with_the_moves_of_a_repeat() {
     let scratch = Scratch::new();
-    let repeats = |text: String| {
-        scratch.write("in", text).summary(&["network", "in"])["input"]["repeats"].as_u64().unwrap()
-    };
-    let game = |white: &str, moves: &str| pgn(&[("White", white)], moves);
-    let long = "Nf3 Nf6 Ng1 Ng8 ".repeat(13);
-    assert_eq!(repeats(game("Ash", &long) + &game("Birch", &long)), 1);
-    assert_eq!(repeats(game("Ash", "e4 e5") + &game("Birch", "e4 e5")), 0);
-    assert_eq!(repeats(game("Ash, A.", "e4 e5") + &game("A.S.H.ley", "e4 e5")), 1);
-    assert_eq!(repeats("(;AB[pd][dp];W[dc])(;AB[dd][pp];W[pc])(;AB[dd][pp];W[dc])".into()), 1);
+    let games = ["AB[pd][dp];W[dc]", "AB[dd][pp];W[pc]", "AB[dd][pp];W[dc]"];
+    scratch.write("in", games.map(|game| format!("(;PB[Ash]PW[Birch]{game})")).concat());
+    assert_eq!(scratch.summary(&["network", "in"])["games"], 2);
     let kept = scratch.summary(&["network", "in", "--keep-repeats"]);
     assert_eq!([&kept["input"]["repeats"], &kept["input"]["selected"], &kept["games"]], [1, 3, 3]);
 }

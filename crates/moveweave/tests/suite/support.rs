@@ -96,6 +96,7 @@ impl Scratch {
     pub fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_moveweave"));
         command.args(arguments).current_dir(self.0.path());
+        command.env("XDG_CONFIG_HOME", self.path(".config"));
         command
     }
 
@@ -130,6 +131,12 @@ impl Scratch {
             ran.status,
             ran.stderr
         );
+    }
+
+    /// Expects success, and a warning that says `text`.
+    #[track_caller]
+    pub fn warns(&self, arguments: &[&str], text: &str) {
+        self.fails(arguments, 0, text);
     }
 
     #[track_caller]

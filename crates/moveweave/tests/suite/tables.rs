@@ -136,7 +136,7 @@ fn a_player_called_moves_starts_no_table() {
 fn a_value_that_a_spreadsheet_has_changed_is_named() {
     let scratch = Scratch::new();
     for (clean, changed) in [
-        ("2003-04-25", "37736"),
+        ("2003-04-25", "########"),
         ("2003-04-25", "04/05/2003"),
         ("1-0", "Jan-00"),
         ("1510", "#REF!"),

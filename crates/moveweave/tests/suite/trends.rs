@@ -21,7 +21,7 @@ fn dated_games(dates: &[&str], games: usize) -> String {
 fn six_years() -> Scratch {
     let scratch = Scratch::new();
     let dates = ["2000", "2001.05.??", "2002.05.01", "2003.05.01", "2004.05.01", "2005.05.01"];
-    let few = dated_games(&["1851", "????.??.??"], 2);
+    let few = dated_games(&["1851", "????.??.??"], 2).replace("e6", "a6").replacen("a6", "h6", 2);
     scratch.write("games.pgn", dated_games(&dates, 100) + &few);
     scratch
 }
@@ -97,8 +97,8 @@ fn what_cannot_be_answered_is_explained() {
         scratch.fails(&Vec::from_iter(arguments), status, cause);
     }
 
-    scratch.write("serial.csv", "date,moves\n36662,e4 e5\n");
-    scratch.fails(&["trends", "serial.csv"], 1, "'36662' in the column 'date' cannot be read");
+    scratch.write("damaged.csv", "date,moves\n#VALUE!,e4 e5\n");
+    scratch.fails(&["trends", "damaged.csv"], 1, "'#VALUE!' in the column 'date' cannot be read");
 
     let said = scratch.ok(&["trends", "games.pgn", "--where", "date=1851"]);
     assert!(said.contains("Too few games for a turning point"), "{said}");

@@ -52,18 +52,21 @@ fn only_an_earlier_result_is_replaced() {
     let (scratch, go) = (Scratch::new(), go_sample());
     scratch.ok(&["report", &go, "--only", "network,tree", "-o", "out"]);
     scratch.write("out/figures/mine.svg", "keep").fails(
-        &["network", &go, "-o", "out"],
+        &["report", &go, "-o", "out"],
         1,
         "figures/mine.svg",
     );
     assert_eq!(scratch.read("out/figures/mine.svg"), "keep");
     std::fs::remove_file(scratch.path("out/figures/mine.svg")).unwrap();
-    let printed = scratch.ok(&["tree", &go, "-o", "out", "--json", "--tables", "parquet"]);
+    let printed = scratch.ok(&["tree", &go, "-o", "out", "--json", "--tables=parquet", "--force"]);
     assert_eq!(printed, scratch.read("out/summary.json"));
     assert!(
-        scratch.list("out").iter().all(|name| name.ends_with(".parquet") || name == "summary.json")
+        scratch
+            .list("out")
+            .iter()
+            .all(|name| name.ends_with(".parquet") || name.ends_with(".json"))
     );
-    scratch.ok(&["network", &go, "-o", "out"]);
+    scratch.ok(&["network", &go, "-o", "out", "--force"]);
     scratch.fails(&["rank", "out", "-o", "out"], 1, "holds the input");
     scratch.write("file", "keep").fails(&["info", &go, "-o", "file"], 1, "is a file");
     assert_eq!(scratch.list(""), ["file", "out"]);
@@ -73,8 +76,8 @@ fn only_an_earlier_result_is_replaced() {
 fn the_working_folder_can_take_a_result() {
     let scratch = Scratch::new();
     scratch.ok(&["network", &go_sample(), "-o", "."]);
-    scratch.ok(&["info", &go_sample(), "-o", "."]);
-    assert_eq!(scratch.list(""), ["summary.json"]);
+    scratch.ok(&["info", &go_sample(), "-o", ".", "--force"]);
+    assert_eq!(scratch.list(""), [".checksums.json", "summary.json"]);
 }
 
 #[test]

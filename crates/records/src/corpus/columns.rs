@@ -10,6 +10,7 @@ use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use super::fingerprint::Fingerprint;
 use super::pages::Chunk;
 use crate::disk::SharedFile;
+use crate::header::{self, IdentityHeader};
 use crate::{Fields, Record};
 
 pub type Failure = Box<dyn std::error::Error>;
@@ -19,6 +20,9 @@ pub type Failure = Box<dyn std::error::Error>;
 pub struct Stored<'a> {
     pub file: &'a SharedFile,
     pub group: &'a RowGroupMetaData,
+    /// How many imports came before the one that wrote it.
+    pub import: u16,
+    pub annotations: &'a str,
 }
 
 impl Stored<'_> {
@@ -169,9 +173,48 @@ pub struct Columns {
     /// Black's setup stones, White's, and the moves.
     moves: Option<[MoveLists; 3]>,
     players: Option<[Chunk; 2]>,
-    events: Option<Chunk>,
-    /// Their names, and their values.
-    tags: Option<[Chunk; 2]>,
+    /// Each event, with the speed that its name states. Earlier releases did not store that.
+    events: Option<(Chunk, Vec<Option<Speed>>)>,
+    tags: Option<TagColumns>,
+    import: u16,
+    annotations: String,
+}
+
+struct TagColumns {
+    names: Chunk,
+    values: Chunk,
+    /// Whether all tags are wanted, and not only a game's identity.
+    are_wanted: bool,
+    /// What each distinct name means to the identity.
+    meanings: Vec<Option<IdentityHeader>>,
+}
+
+impl TagColumns {
+    fn read(stored: Stored<'_>, are_wanted: bool) -> Result<Self, Failure> {
+        let names = stored.leaf("tags", 0)?;
+        let meanings = names.entries().map(IdentityHeader::named).collect();
+        Ok(Self { names, values: stored.leaf("tags", 1)?, are_wanted, meanings })
+    }
+
+    fn describe(&self, row: usize, game: &mut Game) -> Result<(), Failure> {
+        let Self { names, values, meanings, .. } = self;
+        let entries = names.row(row).iter().zip(values.row(row));
+        // Records without moves are told apart by all their headers.
+        if self.are_wanted || game.moves.is_empty() {
+            game.tags = Tags::with_capacity(entries.len(), 20 * entries.len());
+            for (&name, &value) in entries {
+                let [name, value] = [names.entry(name), values.entry(value)].map(str::from_utf8);
+                game.tags.push(name?, value?);
+            }
+            header::identify_by_tags(game);
+        } else {
+            let telling = entries.filter_map(|(&name, &value)| {
+                Some((meanings[name as usize]?, str::from_utf8(values.entry(value)).ok()?))
+            });
+            header::read_identity(&mut game.identity, telling);
+        }
+        Ok(())
+    }
 }
 
 impl Columns {
@@ -187,8 +230,10 @@ impl Columns {
             facts: FactColumns::read(stored)?,
             moves: None,
             players: None,
-            events: fields.event.then(|| stored.chunk("event")).transpose()?,
+            events: None,
             tags: None,
+            import: stored.import,
+            annotations: stored.annotations.into(),
         };
         if fields.moves {
             let lists = ["setup_black", "setup_white", "moves"].map(|name| stored.move_lists(name));
@@ -198,8 +243,14 @@ impl Columns {
         if fields.players {
             columns.players = Some([stored.chunk("black")?, stored.chunk("white")?]);
         }
-        if fields.tags {
-            columns.tags = Some([stored.leaf("tags", 0)?, stored.leaf("tags", 1)?]);
+        if fields.event {
+            let events = stored.chunk("event")?;
+            let speed = |event| header::speed_of_event(str::from_utf8(event).ok()?);
+            let speeds = events.entries().map(speed).collect();
+            columns.events = Some((events, speeds));
+        }
+        if fields.tags || fields.identity {
+            columns.tags = Some(TagColumns::read(stored, fields.tags)?);
         }
         Ok(columns)
     }
@@ -222,23 +273,18 @@ impl Columns {
             game.black = text(black, row)?;
             game.white = text(white, row)?;
         }
-        if let Some(events) = &self.events {
+        if let Some((events, speeds)) = &self.events {
             game.event = text(events, row)?;
+            let stated = events.row(row).first().and_then(|&event| speeds[event as usize]);
+            game.facts.speed = game.facts.speed.or(stated);
         }
-        if let Some([names, values]) = &self.tags {
-            game.tags = tags(names, values, row)?;
+        if let Some(tags) = &self.tags {
+            tags.describe(row, &mut game)?;
         }
+        game.identity.import = self.import;
+        game.identity.annotation = super::annotations::of_row(&self.annotations, row);
 
         let file = self.files.get(row).unwrap_or_default();
         Ok(Record { file, game_index: self.indices.get(row).unwrap_or(0), game })
     }
-}
-
-fn tags(names: &Chunk, values: &Chunk, row: usize) -> Result<Tags, Failure> {
-    let entries = names.row(row).iter().zip(values.row(row));
-    let mut tags = Tags::with_capacity(entries.len(), 20 * entries.len());
-    for (&name, &value) in entries {
-        tags.push(str::from_utf8(names.entry(name))?, str::from_utf8(values.entry(value))?);
-    }
-    Ok(tags)
 }

@@ -9,11 +9,11 @@ use parquet::arrow::ArrowSchemaConverter;
 use parquet::errors::ParquetError;
 use parquet::schema::types::SchemaDescriptor;
 
-use super::GameColumns;
 use super::copies::{Claim, Copies};
 use super::fingerprint::{Fingerprint, fingerprint};
 use super::pages::{ChunkEncoder, EncodedChunk};
 use super::schema::{COLUMNS, Cells};
+use super::{GameColumns, annotations};
 use crate::{Batch, Record};
 
 const GROUP_GAMES: usize = 4096;
@@ -34,6 +34,7 @@ pub struct EncodedGroup {
     pub(super) gap: Option<usize>,
     pub(super) chunks: Vec<EncodedChunk>,
     pub(super) fingerprints: Vec<Fingerprint>,
+    pub(super) annotations: String,
 }
 
 /// Gathers the records that a corpus lacks.
@@ -111,7 +112,12 @@ impl Group {
             }
         }
         let chunks = encoders.into_iter().map(ChunkEncoder::finish).collect::<Result<_, _>>()?;
-        Ok(EncodedGroup { gap: self.gap, chunks, fingerprints })
+        Ok(EncodedGroup {
+            gap: self.gap,
+            chunks,
+            fingerprints,
+            annotations: annotations::digits_of(&self.records),
+        })
     }
 }
 

@@ -58,6 +58,8 @@ pub struct Importer {
     lists: Vec<(PathBuf, String)>,
     strays: Vec<String>,
     imported: Imported,
+    /// Whether the last part that this import added is not full. It is `None` before the first.
+    is_last_part_short: Option<bool>,
     /// Whether parts wait for [`Self::finish`], so that a failed import adds nothing.
     pub hold_parts: bool,
 }
@@ -118,6 +120,7 @@ impl Importer {
             waiting: Vec::new(),
             lists,
             strays,
+            is_last_part_short: None,
             hold_parts: false,
         })
     }
@@ -303,12 +306,14 @@ impl Importer {
         let filled = self.gaps.iter().find(|(_, gap)| gap.is_filled_by(part));
         if let Some((&index, _)) = filled {
             part.name.clone_from(&self.manifest.parts[index].name);
+            part.continues_import = self.manifest.parts[index].continues_import;
             self.manifest.parts[index] = part.clone();
             self.gaps.remove(&index);
             self.imported.restored += part.games;
         } else {
             self.imported.last_part += 1;
             part.name = part_name(self.imported.last_part);
+            part.continues_import = self.is_last_part_short.replace(!part.is_full()) == Some(true);
             self.manifest.adding.push(part.clone());
         }
     }

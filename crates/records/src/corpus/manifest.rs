@@ -14,6 +14,7 @@ use crate::ReadError;
 
 pub const MANIFEST: &str = "_corpus.json";
 pub const DRAFT: &str = ".unfinished.json";
+const FULL_PART_GAMES: u64 = 131_072;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
@@ -24,6 +25,16 @@ pub struct Part {
     pub checksum: Checksum,
     /// The sum of its games' fingerprints.
     pub fingerprints: Checksum,
+    /// Whether the import that wrote the part before this one wrote this one too. After a full
+    /// part that goes without saying.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues_import: bool,
+}
+
+impl Part {
+    pub fn is_full(&self) -> bool {
+        self.games >= FULL_PART_GAMES
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +101,18 @@ impl Manifest {
 
     pub fn find(&self, name: &str) -> Option<&Part> {
         self.all().find(|part| part.name == name)
+    }
+
+    /// Counts the imports before the one that wrote this part.
+    pub fn imports_before(&self, name: &str) -> u16 {
+        let up_to_it = self.all().zip(self.all().skip(1)).take_while(|(last, _)| last.name != name);
+        let starts = up_to_it.filter(|(last, part)| !last.is_full() && !part.continues_import);
+        starts.count().try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Returns the manifest that this text is, if it is a sound one of the current format.
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        serde_json::from_slice(text).ok().and_then(Stored::checked)
     }
 
     /// It covers the version, so a changed one is told from that of a later release.

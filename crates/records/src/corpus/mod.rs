@@ -2,6 +2,8 @@
 //!
 //! Reading starts at [`check_folder`] and [`RowGroup`], and writing at [`Importer`].
 
+mod annotations;
+mod archived;
 mod checksum;
 mod columns;
 mod copies;
@@ -17,16 +19,17 @@ mod read;
 mod schema;
 mod survey;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+pub(crate) use archived::ArchivedCorpora;
 pub use gaps::Missing;
 pub use import::{Imported, Importer};
 pub(crate) use read::RowGroup;
 pub use schema::GameColumns;
 
 use self::checksum::Checksum;
-use self::manifest::{Listing, MANIFEST};
+use self::manifest::{Listing, MANIFEST, Manifest};
 use crate::{Damage, Fault, ReadError};
 
 pub const FORMAT_VERSION: u64 = 2;
@@ -84,7 +87,8 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
             Ok(metadata) if metadata.is_file() && metadata.len() == part.bytes => {}
             Ok(_) => return Err(damaged(&path, "it has another size than it was written with")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                return Err(damaged(folder, &format!("its part {} is missing", part.name)));
+                let folder = folder.display().to_string();
+                return Err(ReadError::DamagedCorpus(missing_part(&folder, &part.name)));
             }
             Err(error) => return Err(ReadError::at(&path)(error)),
         }
@@ -95,6 +99,34 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
         }
         None => Ok(Some(FORMAT_VERSION)),
     }
+}
+
+/// Returns the damage if these files are all the parts that a corpus has left, as a shell makes them
+/// of `corpus/*.parquet`, and it lists another.
+pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<Damage>, ReadError> {
+    let mut named = BTreeMap::<&Path, BTreeSet<&str>>::new();
+    for (folder, name) in
+        files.iter().filter_map(|file| file.parent().zip(file.file_name()?.to_str()))
+    {
+        if is_part_name(name) {
+            named.entry(folder).or_default().insert(name);
+        }
+    }
+    for (folder, names) in named {
+        let Listing::Parts(manifest) = Listing::read(folder, &[])? else { continue };
+        let others = manifest.parts.iter().filter(|part| !names.contains(&*part.name));
+        if let Some(lost) = others.clone().next()
+            && others.clone().all(|part| !folder.join(&part.name).exists())
+        {
+            return Ok(Some(missing_part(&folder.display().to_string(), &lost.name)));
+        }
+    }
+    Ok(None)
+}
+
+fn missing_part(corpus: &str, part: &str) -> Damage {
+    let file = if corpus.is_empty() { "the corpus" } else { corpus }.into();
+    Damage { file, fault: Fault::BrokenCorpus, cause: format!("its part {part} is missing") }
 }
 
 fn damaged(path: &Path, cause: &str) -> ReadError {
@@ -108,7 +140,11 @@ pub(crate) enum Membership {
     None,
     /// A part of a corpus that keeps no checksums.
     Unchecked,
-    Listed(Checksum),
+    Listed {
+        checksum: Checksum,
+        /// How many imports came before the one that wrote the part.
+        import: u16,
+    },
 }
 
 impl Membership {
@@ -118,12 +154,26 @@ impl Membership {
             return Ok(Self::None);
         };
         Ok(match Listing::read(folder, &[])? {
-            Listing::Parts(manifest) => {
-                manifest.find(&name).map_or(Self::None, |part| Self::Listed(part.checksum))
-            }
+            Listing::Parts(manifest) => Self::in_manifest(&manifest, &name),
             Listing::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
             _ => Self::None,
         })
+    }
+
+    fn in_manifest(manifest: &Manifest, name: &str) -> Self {
+        let import = manifest.imports_before(name);
+        manifest
+            .find(name)
+            .map_or(Self::None, |part| Self::Listed { checksum: part.checksum, import })
+    }
+
+    /// Returns how many imports came before the part's own. Without a list, its number must do.
+    fn import(&self, file: &str) -> u16 {
+        if let Self::Listed { import, .. } = self {
+            return *import;
+        }
+        let number = file.rsplit(['/', '\\']).next().and_then(part_number).unwrap_or(0);
+        number.saturating_sub(1).try_into().unwrap_or(u16::MAX)
     }
 }
 

@@ -14,7 +14,7 @@ use super::checksum::Seal;
 use super::fingerprint::{self, Fingerprint};
 use super::group::EncodedGroup;
 use super::manifest::Part;
-use super::{FORMAT_VERSION, GameColumns, VERSION_KEY};
+use super::{FORMAT_VERSION, GameColumns, VERSION_KEY, annotations};
 
 const PART_GROUPS: usize = 32;
 
@@ -41,6 +41,10 @@ impl PartWriter {
 
     pub fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
         self.fingerprints.extend(group.fingerprints);
+        let index = self.writer.flushed_row_groups().len();
+        if let Some(entry) = annotations::entry(index, group.annotations) {
+            self.writer.append_key_value_metadata(entry);
+        }
         let mut writer = self.writer.next_row_group().map_err(io_error)?;
         for chunk in group.chunks {
             writer.append_column(&chunk.bytes, chunk.description).map_err(io_error)?;
@@ -61,6 +65,7 @@ impl PartWriter {
             bytes,
             checksum: Seal::set(&self.path)?,
             fingerprints: fingerprint::sum(&self.fingerprints),
+            continues_import: false,
         };
         Ok((Draft { path: self.path, part }, self.fingerprints))
     }

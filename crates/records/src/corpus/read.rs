@@ -8,7 +8,7 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use super::checksum::{self, Seal};
 use super::columns::{Columns, Failure, Stored};
 use super::fingerprint::{Fingerprint, fingerprint};
-use super::{CHANGED, Membership, VERSION_KEY, accept_version};
+use super::{CHANGED, Membership, VERSION_KEY, accept_version, annotations};
 use crate::damage::Stop;
 use crate::disk::{SharedFile, guarded};
 use crate::{Damage, Fault, Fields, Record};
@@ -21,6 +21,8 @@ struct OpenPart {
     fault: Fault,
     /// Whether its bytes have matched a checksum.
     is_verified: bool,
+    /// How many imports came before the one that wrote it.
+    import: u16,
 }
 
 /// What shows that a file's bytes are those that were written.
@@ -35,8 +37,11 @@ enum Integrity {
 impl Integrity {
     /// Fails if a checksum does not match.
     fn of(file: &SharedFile, membership: &Membership) -> io::Result<Self> {
-        let listed =
-            if let Membership::Listed(checksum) = membership { Some(*checksum) } else { None };
+        let listed = if let Membership::Listed { checksum, .. } = membership {
+            Some(*checksum)
+        } else {
+            None
+        };
         let integrity = match (Seal::find(file)?, listed) {
             (Some(_), _) => Self::Sealed,
             (None, Some(_)) => Self::Listed,
@@ -97,6 +102,7 @@ impl RowGroup {
             metadata,
             fault,
             is_verified,
+            import: membership.import(name),
         });
         Ok(Some((0..count).map(|index| Self { part: part.clone(), index }).collect()))
     }
@@ -153,7 +159,12 @@ impl RowGroup {
     }
 
     fn stored(&self) -> Stored<'_> {
-        Stored { file: &self.part.file, group: self.part.metadata.row_group(self.index) }
+        Stored {
+            file: &self.part.file,
+            group: self.part.metadata.row_group(self.index),
+            import: self.part.import,
+            annotations: annotations::stored_digits(&self.part.metadata, self.index),
+        }
     }
 
     fn decode<T>(&self, read: impl FnOnce(Stored<'_>) -> Result<T, Failure>) -> Result<T, Damage> {

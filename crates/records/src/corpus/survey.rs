@@ -115,6 +115,7 @@ impl Surveyed {
             bytes: file.bytes,
             checksum: file.checksum,
             fingerprints: fingerprint::sum(&fingerprints),
+            continues_import: false,
         };
         Ok(Self { part, state, fingerprints })
     }

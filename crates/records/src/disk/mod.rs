@@ -12,6 +12,10 @@ use serde_json::Value;
 pub use staging::Staging;
 
 pub const SUMMARY: &str = "summary.json";
+/// The file in a result folder that shows whether anything there has been changed.
+pub const CHECKSUMS: &str = ".checksums.json";
+/// The files of a `clean` folder that hold its games.
+pub const CLEANED_GAMES: [&str; 2] = ["games.pgn", "games.sgf"];
 /// Far more than a summary takes, which lists its inputs.
 const MAX_SUMMARY_BYTES: u64 = 256 << 20;
 
@@ -35,6 +39,12 @@ pub fn read_summary(folder: &Path) -> Option<Value> {
         && summary["input"].is_object()
         && summary["outputs"].is_array();
     is_ours.then_some(summary)
+}
+
+/// Yields the paths of the files that a result's summary says were written, without subfolders.
+pub fn result_files(summary: &Value) -> impl Iterator<Item = &str> {
+    let listed = summary["outputs"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    listed.filter(|name| !name.ends_with('/')).chain([SUMMARY, CHECKSUMS])
 }
 
 /// Whether this is a file that file managers leave in any folder they show or copy.

@@ -1,4 +1,4 @@
-use moveweave_rules::{Game, Winner, line_text};
+use moveweave_rules::{Date, Game, Winner, line_text};
 
 pub(crate) const PGN_LINE_WIDTH: usize = 79;
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
@@ -6,10 +6,7 @@ const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "
 /// A chess game in the standard's export format: the seven tags, the others as written, the moves.
 pub fn pgn(game: &Game) -> String {
     let result = Winner::chess_result(game.facts.winner);
-    let part = |part: Option<u8>| part.map_or("??".into(), |part| format!("{part:02}"));
-    let date = game.facts.date.map_or("????.??.??".into(), |date| {
-        format!("{:04}.{}.{}", date.year(), part(date.month()), part(date.day()))
-    });
+    let date = game.facts.date.map_or("????.??.??".into(), pgn_date);
     let first = |name| game.tags.get(name).and_then(|value| value.lines().next());
     let roster = [
         game.event.as_deref(),
@@ -44,14 +41,19 @@ pub fn pgn(game: &Game) -> String {
     format!("{text}\n{}\n\n", wrap(&moves))
 }
 
+pub(crate) fn pgn_date(date: Date) -> String {
+    let part = |part: Option<u8>| part.map_or("??".into(), |part| format!("{part:02}"));
+    format!("{:04}.{}.{}", date.year(), part(date.month()), part(date.day()))
+}
+
 /// A table's column may have any name, and a tag only letters, digits and `_`.
-fn tag_name(name: &str) -> String {
+pub(crate) fn tag_name(name: &str) -> String {
     let joined = name.replace([' ', '_'], "");
     if joined.eq_ignore_ascii_case("TimeControl") && joined != name {
         return "TimeControl".into();
     }
     let start = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "Tag" };
-    let allowed = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    let allowed = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
     start.chars().chain(name.chars().map(allowed)).take(255).collect()
 }
 

@@ -17,15 +17,11 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
 }
 
 pub fn parse(text: &[u8], settings: Settings) -> Vec<(Parsed, Place)> {
-    let read = |lines: &Vec<_>| {
-        let place = Place::of_lines(lines);
-        let decoder = Decoder::new(&text[place.span.clone()], settings.charset);
-        (parse_record(lines, &decoder), place)
-    };
+    let read = |lines: &Vec<_>| (parse_record(lines, settings), Place::of_lines(lines));
     records_opening_with(text, OPENING).iter().map(read).collect()
 }
 
-fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
+fn parse_record(lines: &[(usize, &[u8])], settings: Settings) -> Parsed {
     let mut record = GoRecord::new(lines[0].0, HandicapCustom::Korean);
     let mut headers = Vec::new();
     let mut is_whole = false;
@@ -68,12 +64,19 @@ fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
     }
     record.size = headers.iter().find_map(|header| board_size(header)).unwrap_or(19);
     let mut game = record.check()?;
+    let is_comment = |header: &[u8]| header.starts_with(b"GAMECOMMENT");
+    let [decoder, of_comments] = [false, true].map(|takes_comments| {
+        let texts = headers.iter().copied().filter(|header| takes_comments || !is_comment(header));
+        Decoder::of_texts(texts, settings.charset)
+    });
     for header in headers {
+        let decoder = if is_comment(header) { &of_comments } else { &decoder };
         if let Some((name, value)) = decoder.decode(header).split_once('=') {
             game.tags.push(name, value);
         }
     }
     read_headers(&mut game);
+    header::complete_from_tags(&mut game);
     Ok(game)
 }
 
@@ -98,8 +101,12 @@ fn read_headers(game: &mut Game) {
         header::text(tag("GAMENAME")).or_else(|| header::text(field("GAMEINFOSUB", "GNAME:")?));
     let facts = &mut game.facts;
     facts.ranks = [black_rank, white_rank];
-    let moment = field("GAMEINFOSUB", "GDATE:").unwrap_or(tag("GAMEDATE"));
-    facts.date = header::date(moment).or(header::date(tag("GAMEDATE")));
+    // Some records have the date and the komi only in `GAMETAG`.
+    let in_tag = field("GAMETAG", "C").map(|moment| moment.replace(':', "-"));
+    let moments = [field("GAMEINFOSUB", "GDATE:"), Some(tag("GAMEDATE")), in_tag.as_deref()];
+    let moment = moments.into_iter().flatten().find(|text| header::date(text).is_some());
+    let moment = moment.unwrap_or_default();
+    facts.date = header::date(moment);
     if let Some(&[_, _, _, hour, minute, second]) = moment
         .split('-')
         .map(|part| part.trim().parse().ok())
@@ -109,6 +116,7 @@ fn read_headers(game: &mut Game) {
         facts.time = Time::new(hour, minute, second);
     }
     let tenths = field("GAMEINFOMAIN", "GONGJE:").or(game.tags.get("GAMEGONGJE"));
+    let tenths = tenths.or(field("GAMETAG", "G"));
     facts.komi =
         tenths.and_then(|tenths| tenths.parse::<i16>().ok()).map(|tenths| f32::from(tenths) / 10.0);
     // The codes are for a win on points, by resignation and on time.

@@ -3,6 +3,7 @@
 mod game_start;
 mod gib;
 mod go_record;
+mod joined;
 mod mixed;
 mod ngf;
 mod overlong;
@@ -23,7 +24,8 @@ pub use own_text::{GameText, Notation, Notes};
 pub(crate) use sgf::marked_shape;
 pub use typed::{game_from_moves, parse_line};
 
-use self::table::csv;
+use self::table::{ColumnNames, csv, json};
+use crate::header::DateOrders;
 use crate::{Charset, Refusal};
 
 /// What a parser made of one record.
@@ -42,6 +44,8 @@ pub(crate) struct Settings {
     pub keeps_tags: bool,
     /// The charset of the text, where it needs no guess.
     pub charset: Option<Charset>,
+    /// What a table's column of dates says of the order of day, month and year.
+    pub date_orders: DateOrders,
 }
 
 /// Where a game was first read, as a corpus or a table remembers it.
@@ -90,12 +94,18 @@ pub enum Format {
     Ngf,
     Ugf,
     Csv(Arc<csv::Layout>),
-    JsonLines,
+    /// Objects of JSON: one a line, or in lists.
+    Json(ColumnNames),
 }
 
 impl Format {
     /// The format of a file that starts like this, if it holds game records.
     pub fn detect(text: &[u8]) -> Option<Self> {
+        Self::detect_with(text, &ColumnNames::default()).map(|(_, format)| format)
+    }
+
+    /// Returns also where the line starts that shows the format.
+    pub(crate) fn detect_with(text: &[u8], names: &ColumnNames) -> Option<(usize, Self)> {
         let text = &text[..text.len().min(LOOKAHEAD)];
         let mut checked = skip_blanks(text, 0);
         for (number, (offset, line)) in lines(text).enumerate() {
@@ -106,28 +116,41 @@ impl Format {
             {
                 return None;
             }
-            let from_here = &text[offset..];
-            let is_first = number == 0;
-            let tests = [
-                (table::json::starts_file as fn(&[u8], bool) -> bool, Self::JsonLines),
-                (sgf::starts_file, Self::Sgf),
-                (sgf::starts_file_of_lines, Self::SgfLines),
-                (pgn::starts_file, Self::Pgn),
-                (gib::starts_file, Self::Gib),
-                (ugf::starts_file, Self::Ugf),
-            ];
-            if let Some((_, format)) = tests.into_iter().find(|(test, _)| test(from_here, is_first))
-            {
-                return Some(format);
-            }
             if ngf::shows_format(text, number, line) {
-                return Some(Self::Ngf);
+                return Some((offset, Self::Ngf));
             }
-            if let Some(layout) = csv::Layout::detect(text, offset, number) {
-                return Some(Self::Csv(layout.into()));
+            if let Some(format) = Self::opening_at(text, offset, number, names) {
+                return Some((offset, format));
             }
         }
         None
+    }
+
+    /// Returns the format that opens with the line at `offset`, the `number`th of `text`.
+    fn opening_at(text: &[u8], offset: usize, number: usize, names: &ColumnNames) -> Option<Self> {
+        let (from_here, is_first) = (&text[offset..], number == 0);
+        if json::starts_file(from_here, is_first, names) {
+            return Some(Self::Json(names.clone()));
+        }
+        let tests = [
+            (sgf::starts_file as fn(&[u8], bool) -> bool, Self::Sgf),
+            (sgf::starts_file_of_lines, Self::SgfLines),
+            (pgn::starts_file, Self::Pgn),
+            (gib::starts_file, Self::Gib),
+            (ugf::starts_file, Self::Ugf),
+        ];
+        let found = tests.into_iter().find(|(test, _)| test(from_here, is_first));
+        let table = || Some(Self::Csv(csv::Layout::detect(text, offset, number, names)?.into()));
+        found.map(|(_, format)| format).or_else(table)
+    }
+
+    /// Tells `orders` of each date in a table's text.
+    pub(crate) fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
+        match self {
+            Self::Csv(layout) => layout.learn_dates(text, orders),
+            Self::Json(_) => json::learn_dates(text, orders),
+            _ => {}
+        }
     }
 
     /// The length of what stands before the records of a file: a table's title and header.
@@ -147,12 +170,30 @@ impl Format {
     /// at its end.
     pub fn parse(&self, text: &[u8], is_cut_off: bool) -> Vec<Parsed> {
         let mut all = Vec::new();
-        let settings = Settings { keeps_tags: true, charset: None };
-        self.read(text, is_cut_off, settings, &mut |parsed, _| all.push(parsed));
+        let settings = Settings { keeps_tags: true, ..Settings::default() };
+        self.read(text, is_cut_off, settings, &ColumnNames::default(), &mut |parsed, _| {
+            all.push(parsed)
+        });
         all
     }
 
+    /// Gives `receive` each record, and refuses any text of another format that is joined to them.
     pub(crate) fn read(
+        &self,
+        text: &[u8],
+        is_cut_off: bool,
+        settings: Settings,
+        names: &ColumnNames,
+        receive: Receiver<'_>,
+    ) {
+        let mut watch = joined::Watch::new(self, text, names, receive);
+        self.read_records(text, is_cut_off, settings, &mut |parsed, place| {
+            watch.pass(parsed, place)
+        });
+        watch.finish();
+    }
+
+    fn read_records(
         &self,
         text: &[u8],
         is_cut_off: bool,
@@ -161,7 +202,7 @@ impl Format {
     ) {
         let records = match self {
             Self::Csv(layout) => return layout.read(text, is_cut_off, settings, receive),
-            Self::JsonLines => return table::json::read(text, settings, receive),
+            Self::Json(names) => return json::read(text, names, settings, receive),
             Self::Sgf => mixed::parse_sgf(text, is_cut_off, settings),
             Self::SgfLines => sgf::parse_lines(text, is_cut_off, settings),
             Self::Pgn => {
@@ -190,7 +231,8 @@ impl Format {
             Self::Sgf => mixed::cut_sgf(text, limit),
             Self::Pgn => mixed::cut_pgn(text, limit),
             Self::Csv(layout) => layout.cut(text, limit),
-            Self::SgfLines | Self::JsonLines => last_line_start(&text[..limit]),
+            Self::Json(names) => json::cut(text, limit, names),
+            Self::SgfLines => last_line_start(&text[..limit]),
             Self::Gib => last_opening(gib::OPENING),
             Self::Ugf => last_opening(ugf::OPENING),
             Self::Ngf => None,

@@ -117,11 +117,12 @@ fn parse_record(text: &[u8], settings: Settings) -> Parsed {
         ));
     }
     let mut game = record.check()?;
-    let decoder = Decoder::new(text, settings.charset);
+    let decoder = Decoder::of_texts(headers.iter().map(|(_, value)| *value), settings.charset);
     for (name, value) in headers {
         game.tags.push(name, &decoder.decode(value));
     }
     read_headers(&mut game);
+    header::complete_from_tags(&mut game);
     Ok(game)
 }
 

@@ -27,7 +27,7 @@ impl Overlong {
             Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnState::default()),
             Format::Pgn if !opens_sgf_with_header(start) => Self::Pgn(PgnState::default()),
             Format::Sgf | Format::Pgn => Self::Sgf(SgfState::default()),
-            Format::SgfLines | Format::Csv(_) | Format::JsonLines => Self::Line,
+            Format::SgfLines | Format::Csv(_) | Format::Json(_) => Self::Line,
             Format::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
             Format::Ugf => Self::UntilLine { opening: ugf::OPENING, is_inside: false },
             Format::Ngf => Self::WholeFile,

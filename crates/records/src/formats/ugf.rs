@@ -8,7 +8,7 @@ use super::{Parsed, Place, Settings, lines, number, records_opening_with};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
-use crate::{Refusal, SkipReason, header};
+use crate::{Charset, Refusal, SkipReason, header};
 
 pub const OPENING: &[u8] = b"[Header]";
 
@@ -20,11 +20,7 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
 }
 
 pub fn parse(text: &[u8], is_cut_off: bool, settings: Settings) -> Vec<(Parsed, Place)> {
-    let read = |lines: &Vec<_>| {
-        let place = Place::of_lines(lines);
-        let decoder = Decoder::new(&text[place.span.clone()], settings.charset);
-        (parse_record(lines, &decoder), place)
-    };
+    let read = |lines: &Vec<_>| (parse_record(lines, settings), Place::of_lines(lines));
     let mut records: Vec<_> = records_opening_with(text, OPENING).iter().map(read).collect();
     if let Some((last, _)) = records.last_mut().filter(|_| is_cut_off) {
         *last = Err(Refusal::cut_off(text.len()));
@@ -37,7 +33,7 @@ fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usi
     Some(&rest[..rest.iter().take_while(|(_, line)| !line.starts_with(b"[")).count()])
 }
 
-fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
+fn parse_record(lines: &[(usize, &[u8])], settings: Settings) -> Parsed {
     let mut record = GoRecord::new(lines[0].0, HandicapCustom::Japanese);
     let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
         return Err(Refusal::malformed(record.offset, "the record has no [Data] section"));
@@ -61,12 +57,16 @@ fn parse_record(lines: &[(usize, &[u8])], decoder: &Decoder<'_>) -> Parsed {
             .map_err(|refusal| refusal.after(record.moves.len()))?;
     }
     let mut game = record.check()?;
+    let declared = raw(b"Lang=").and_then(Charset::declared_as);
+    let texts = headers.iter().map(|(_, line)| *line);
+    let decoder = Decoder::of_texts(texts, settings.charset).declaring(declared);
     for (_, line) in headers {
         if let Some((name, value)) = decoder.decode(line).split_once('=') {
             game.tags.push(name, value);
         }
     }
     read_headers(&mut game);
+    header::complete_from_tags(&mut game);
     Ok(game)
 }
 

@@ -1,5 +1,6 @@
 use moveweave_rules::{Date, Time};
 
+use super::date_order::{DateOrders, Readings, full_year};
 use super::narrow;
 use crate::skip::quoted;
 
@@ -23,13 +24,13 @@ const ERAS: [(&str, u32); 5] =
 
 /// A run of digits and the text up to the next one.
 #[derive(Clone, Copy)]
-struct Number<'a> {
-    value: u32,
-    digits: usize,
-    after: &'a str,
+pub(super) struct Number<'a> {
+    pub value: u32,
+    pub digits: usize,
+    pub after: &'a str,
 }
 
-fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> + Clone {
+pub(super) fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> + Clone {
     let mut rest = text.trim_start_matches(|c: char| !c.is_ascii_digit());
     std::iter::from_fn(move || {
         let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
@@ -41,19 +42,34 @@ fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> + Clone {
     })
 }
 
-/// The first day that `text` names, as far as it is certain.
-pub fn date(text: &str) -> Option<Date> {
-    if let Some(date) = standard_date(text.as_bytes()) {
-        return date;
-    }
-    // The first year of an era has a name in place of its number.
-    let text = narrow(text).replace("元年", "1年");
+/// Leaves out the numbers of a time of day.
+pub(super) fn without_time<'a>(
+    numbers: impl Iterator<Item = Number<'a>> + Clone,
+) -> impl Iterator<Item = Number<'a>> + Clone {
     let mut in_time = false;
-    let mut parts = numbers(&text).filter(move |number| {
+    numbers.filter(move |number| {
         let follows_colon =
             std::mem::replace(&mut in_time, number.after == ":" && number.digits <= 2);
         !follows_colon && !in_time
-    });
+    })
+}
+
+/// Returns the first day that a record's header names, as far as it is certain.
+pub fn date(text: &str) -> Option<Date> {
+    date_in(text, DateOrders::default())
+}
+
+/// As [`date`], for a cell of a column that allows these orders of day, month and year.
+pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
+    if let Some(date) = standard_date(text.as_bytes()) {
+        return date;
+    }
+    if is_before_year_one(text) {
+        return None;
+    }
+    // The first year of an era has a name in place of its number.
+    let text = narrow(text).replace("元年", "1年");
+    let mut parts = without_time(numbers(&text));
     let first = parts.next()?;
     if let Some((_, base)) =
         ERAS.iter().find(|(era, _)| text.trim_start().starts_with(era) && first.digits <= 2)
@@ -68,13 +84,24 @@ pub fn date(text: &str) -> Option<Date> {
     let (second, third) = (parts.clone().next(), parts.clone().nth(1));
     let is_numeric = first.digits == 4 && second.is_some() && joins(first.after);
     if !is_numeric && let Some(month) = named_month(&text) {
-        let year = numbers(&text).find(|number| number.digits == 4)?;
+        let Some(year) = numbers(&text).find(|number| number.digits == 4) else {
+            // Spreadsheets write `5-Apr-20`, and `Apr-20` for a month.
+            let is_month = text.trim_start().starts_with(char::is_alphabetic) && text.contains('-');
+            let (day, year) = match second {
+                Some(year) => (first.value, year),
+                None => (0, Some(first).filter(|_| is_month)?),
+            };
+            return Date::new(full_year(year.value, year.digits)?, month, day);
+        };
         let day = if first.digits <= 2 {
             Some(first)
         } else {
             second.filter(|second| second.digits <= 2)
         };
         return Date::new(year.value, month, day.map_or(0, |day| day.value));
+    }
+    if let Some(readings) = Readings::of(&text) {
+        return readings.date(orders);
     }
     match (first.digits, second, third) {
         (3 | 4, ..)
@@ -115,30 +142,40 @@ fn year_first<'a>(year: Number<'a>, mut rest: impl Iterator<Item = Number<'a>>) 
     Date::new(year.value, month.map_or(0, |month| month.value), day.map_or(0, |day| day.value))
 }
 
-/// Dots put the day first everywhere. With other marks 04/05 is ambiguous, and only the year stays.
+/// Keeps what is certain of an impossible date, such as `31/02/2003`.
 fn year_last(first: Number<'_>, second: Number<'_>, year: u32) -> Option<Date> {
-    if second.value > 12 {
-        Date::new(year, first.value, second.value)
-    } else if first.value > 12 || first.value == second.value || first.after.trim() == "." {
-        Date::new(year, second.value, first.value)
-    } else {
-        Date::new(year, 0, 0)
-    }
+    let month = match (first.value, second.value) {
+        (month, 13..) | (13.., month) => month,
+        (_, month) if first.after.trim() == "." => month,
+        _ => 0,
+    };
+    Date::new(year, month, 0)
 }
 
-/// Why `date`, which was read from `text`, has lost its day and month, if they were ambiguous.
+/// Dates begin with the year 1, and `-500` must not pass for 500.
+fn is_before_year_one(text: &str) -> bool {
+    let has_minus = text.trim_start().strip_prefix(['-', '−']);
+    has_minus.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        || ["BC", "B.C", "公元前", "紀元前"].iter().any(|era| text.contains(era))
+}
+
+/// Says why `date`, which was read from `text`, has less than the text does.
 pub fn date_doubt(text: &str, date: Option<Date>) -> Option<String> {
-    if date.is_some_and(|date| date.month().is_some()) {
+    if date.is_some_and(|date| date.month().is_some()) || standard_date(text.as_bytes()).is_some() {
         return None;
     }
-    let mut parts = numbers(text);
-    let is_day_or_month =
-        |number: Number<'_>| number.digits <= 2 && (1..=12).contains(&number.value);
-    let is_ambiguous = is_day_or_month(parts.next()?) && is_day_or_month(parts.next()?);
-    (is_ambiguous && parts.next().is_some()).then(|| {
-        let date = quoted(text.as_bytes());
-        format!("the date {date} may have the day or the month first; write dates as 2003-04-05")
-    })
+    let problem = match () {
+        () if is_before_year_one(text) && date.is_none() => "lies before the year 1",
+        () if Readings::of(&narrow(text)).is_none() => return None,
+        () if date.is_some() => "may have the day or the month first; write dates as 2003-04-05",
+        () => "may have the day, the month or the year first; write dates as 2003-04-05",
+    };
+    Some(format!("the date {} {problem}", quoted(text.as_bytes())))
+}
+
+/// Returns whether `text` is this day in some order of its parts.
+pub fn may_be_date(text: &str, date: Date) -> bool {
+    Readings::of(text).is_some_and(|readings| readings.includes(date))
 }
 
 fn named_month(text: &str) -> Option<u32> {
@@ -212,6 +249,12 @@ mod tests {
             ("1998-1999", "1998"),
             ("ca. 1700", "1700"),
             ("2000.02.31", "2000-02"),
+            ("31/02/2000", "2000-02"),
+            ("5-Apr-20", "2020-04-05"),
+            ("Apr 5, 98", "1998-04-05"),
+            ("Apr-20", "2020-04"),
+            ("96-05-06", "1996-05-06"),
+            ("4/5/03", "2003"),
         ] {
             assert_eq!(
                 date(text).map(|date| date.to_string()).as_deref(),
@@ -226,7 +269,11 @@ mod tests {
             "????.04.05",
             "1700s",
             "0000.00.00",
-            "4/5/03",
+            "03.04.05",
+            "-500",
+            "-0500-04-05",
+            "500 BC",
+            "1-Jan",
             "12052003",
             "Not played",
         ] {

@@ -1,6 +1,8 @@
 //! The many spellings of header values, read into one form. What cannot be read is unknown.
 
 mod date;
+mod date_order;
+mod identity;
 mod komi;
 mod rank;
 mod result;
@@ -8,13 +10,21 @@ mod speed;
 
 use std::borrow::Cow;
 
-pub use date::{date, date_doubt, time};
+pub use date::{date, date_doubt, date_in, may_be_date, time};
+pub use date_order::DateOrders;
+pub use identity::{IdentityHeader, identify_by_tags, read_identity};
 pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
 pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit};
-pub use speed::{Duration, Venue, speed};
+pub use speed::{Duration, Venue, speed, speed_named, speed_of_event};
 
 use crate::limits::shortened;
+
+/// Sets what any format's tags and event say in the same way: the identity, and a missing speed.
+pub fn complete_from_tags(game: &mut moveweave_rules::Game) {
+    identify_by_tags(game);
+    game.facts.speed = game.facts.speed.or_else(|| speed_of_event(game.event.as_deref()?));
+}
 
 /// A name or event, without padding. Placeholders are unknown.
 pub fn text(value: &str) -> Option<String> {

@@ -1,6 +1,9 @@
 //! A time control's class.
 
 use moveweave_rules::Speed;
+use moveweave_rules::names::fold;
+
+use super::identity::RELAYS;
 
 /// Parts of a `Site` or `Event` by which a server or an engine test names itself.
 const SERVERS: [&str; 12] = [
@@ -17,8 +20,6 @@ const SERVERS: [&str; 12] = [
     "rated ",
     "casual ",
 ];
-/// A server's pages that show games played elsewhere.
-const RELAYS: [&str; 3] = ["/broadcast", "/study", "/events"];
 /// No period over the board is longer.
 const MOST_MINUTES: f64 = 150.0;
 
@@ -79,6 +80,69 @@ pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
         ..21_600.0 => Speed::Classical,
         _ => Speed::Correspondence,
     })
+}
+
+/// Reads the name of a class, as the tables of Lichess and Chess.com have it.
+pub fn speed_named(name: &str) -> Option<Speed> {
+    let name = super::narrow(name);
+    match name.trim().trim_end_matches('.') {
+        daily if daily.eq_ignore_ascii_case("daily") => Some(Speed::Correspondence),
+        name => name.parse().ok(),
+    }
+}
+
+/// Returns the class that an event's name states. A `Rapid & Blitz` states none for its games, and
+/// Chess.com's Titled Tuesday is always blitz.
+pub fn speed_of_event(event: &str) -> Option<Speed> {
+    if event.starts_with("Titled Tue") {
+        return Some(Speed::Blitz);
+    }
+    if let Some(class) = speed_of_named_clock(event) {
+        return Some(class);
+    }
+    if !may_state_a_speed(event.as_bytes()) {
+        return None;
+    }
+    let event = fold(event).replace("rapid city", "");
+    let words = event.split(|c: char| !c.is_alphabetic());
+    let mut stated = words.filter_map(|word| match word {
+        "ultrabullet" => Some(Speed::UltraBullet),
+        "classical" => Some(Speed::Classical),
+        "correspondence" | "corr" => Some(Speed::Correspondence),
+        "rapids" => None,
+        _ if word.contains("bullet") && !word.starts_with("bulletin") => Some(Speed::Bullet),
+        _ if word.contains("blitz") => Some(Speed::Blitz),
+        _ if word.contains("rapid") || word.starts_with("schnellschach") => Some(Speed::Rapid),
+        _ => None,
+    });
+    let first = stated.next()?;
+    stated.all(|other| other == first).then_some(first)
+}
+
+/// The Week in Chess writes a clock into an event's name as `3m+2spm`.
+#[inline]
+fn speed_of_named_clock(event: &str) -> Option<Speed> {
+    let (before, after) = event.split_at(event.bytes().position(|byte| byte == b'+')?);
+    let minutes: u16 = before.rsplit(' ').next()?.strip_suffix('m')?.parse().ok()?;
+    let (increment, _) = after.split_once("spm")?;
+    speed(&format!("{}{increment}", 60 * u32::from(minutes)), || Venue::Computer)
+}
+
+/// Returns whether the text has the letters of some word above. Nearly every game of a reference
+/// database comes here, and this test rules out most of them.
+#[inline]
+fn may_state_a_speed(event: &[u8]) -> bool {
+    let letters_of = |text: &[u8]| text.iter().fold(0u32, |set, byte| set | 1 << (byte & 31));
+    let letters = letters_of(event);
+    let has = |word: &[u8]| letters_of(word) & !letters == 0;
+    let has_corr = || event.windows(4).any(|part| part.eq_ignore_ascii_case(b"corr"));
+    has(b"blitz")
+        || has(b"rapid")
+        || has(b"bullet")
+        || has(b"classical")
+        || has(b"schnell")
+        || has(b"corr") && has_corr()
+        || !event.is_ascii()
 }
 
 /// A number, and its unit in seconds if one is written.
@@ -175,6 +239,27 @@ impl Period {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_event_states_one_speed_or_none() {
+        for (event, class) in [
+            ("World Blitz 2019", Some("blitz")),
+            ("Superbet RAPID", Some("rapid")),
+            ("Torneo Rápido", Some("rapid")),
+            ("Bullet Brawl", Some("bullet")),
+            ("Rated Classical game", Some("classical")),
+            ("Titled Tue 23rd Jan Late", Some("blitz")),
+            ("Blitz Final 1m+1spm 2016", Some("bullet")),
+            ("Speed 5m+2spm 2017", Some("blitz")),
+            ("World Senior 50+ 2019", None),
+            ("Elmtown Rapid & Blitz", None),
+            ("Grand Rapids Open", None),
+            ("Rapid City Open", None),
+            ("Sinquefield Cup", None),
+        ] {
+            assert_eq!(speed_of_event(event).map(Speed::name), class, "{event}");
+        }
+    }
 
     #[test]
     fn time_controls_have_their_class() {

@@ -1,16 +1,27 @@
-//! The part of selection that needs input order: numbering, repeats and the sample.
+//! The part of selection that needs input order: numbering, copies and the sample.
 
 use std::sync::Arc;
 
-use super::{Chooser, Finding};
+use super::examine::Match;
+use super::{Chooser, Examined, Finding};
+use crate::copies::{CopyFinder, Shards};
 use crate::formats::Origin;
-use crate::{Damage, Fault, InputFile, ReadError, Reader, Record, Refusal, Scribe, Skip, Tally};
+use crate::reader::Take;
+use crate::spool::{Spool, record_at, set_game_index};
+use crate::{
+    CopySearch, Damage, Fault, InputFile, ReadError, Reader, Record, Refusal, Scribe, Skip, Tally,
+};
 
 pub struct Admission<'a> {
     reader: &'a Reader,
     scribe: Option<&'a mut dyn Scribe>,
     tally: Tally,
     chooser: Chooser<Record>,
+    /// The games so far that met the conditions.
+    matches: u32,
+    finder: CopyFinder,
+    spool: Spool,
+    shards: Shards,
     file: Arc<str>,
     next_game_index: u64,
     lines_read: u64,
@@ -23,7 +34,14 @@ impl<'a> Admission<'a> {
             reader,
             scribe,
             tally: Tally::default(),
-            chooser: Chooser::new(reader.choice, &reader.earlier_keys),
+            chooser: Chooser::new(reader.choice),
+            matches: 0,
+            finder: CopyFinder::default(),
+            spool: Spool::default(),
+            shards: Shards(match reader.copies {
+                CopySearch::InShards(shards) => vec![Vec::new(); shards],
+                _ => Vec::new(),
+            }),
             file: "".into(),
             next_game_index: 0,
             lines_read: 0,
@@ -31,14 +49,11 @@ impl<'a> Admission<'a> {
         }
     }
 
-    /// The games to use now. Those of a sample come from [`Self::finish`].
-    pub fn admit(&mut self, findings: Vec<Finding>) -> Result<Vec<Record>, ReadError> {
-        let keys = findings.iter().filter_map(|finding| match finding {
-            Finding::Match { key, .. } => Some(*key),
-            _ => None,
-        });
-        let mut are_repeats = self.chooser.are_repeats(keys).into_iter();
-        let mut records = Vec::with_capacity(findings.len());
+    /// Returns the games to use now. The others come from [`Self::finish`].
+    pub fn admit(&mut self, examined: Examined) -> Result<Vec<Record>, ReadError> {
+        let Examined { findings, mut records, mut spooled } = examined;
+        let first_number = self.matches;
+        let mut unseen = records.iter_mut();
         for finding in findings {
             match finding {
                 Finding::Input(path) => {
@@ -50,20 +65,10 @@ impl<'a> Admission<'a> {
                     self.lines_read = 0;
                     self.tally.files += 1;
                 }
-                Finding::Match { mut record, is_numbered, key, text } => {
-                    if !is_numbered {
-                        record.game_index = self.next_game_index;
-                    }
-                    self.count_game(record.game.moves.len(), record.game.doubt.take());
-                    if let Some(input) = self.tally.inputs.last_mut() {
-                        input.add(key);
-                    }
-                    if let Some((scribe, text)) = self.scribe.as_mut().zip(text) {
-                        scribe.game(&record, key, &text).map_err(ReadError::Output)?;
-                    }
-                    let kind = record.game.kind;
-                    let is_repeat = are_repeats.next() == Some(true);
-                    records.extend(self.chooser.offer(record, kind, is_repeat, &mut self.tally));
+                Finding::Match(found) => self.take_match(found, unseen.next(), &mut spooled)?,
+                Finding::JoinedOpponents(names) => {
+                    self.tally.self_games += 1;
+                    self.tally.first_self_game.get_or_insert(names);
                 }
                 Finding::Mismatch { moves, doubt, origin } => {
                     self.note_mismatch(origin);
@@ -87,22 +92,76 @@ impl<'a> Admission<'a> {
                 Finding::Lines(lines) => self.lines_read += lines,
                 Finding::OtherFile(name) => {
                     self.tally.other_files += 1;
-                    self.tally.first_other_file.get_or_insert(name);
+                    if is_named_as_table(&name) {
+                        self.tally.other_tables += 1;
+                        self.tally.first_other_table.get_or_insert(name);
+                    }
                 }
                 Finding::Damage(damage) => self.note_damage(damage)?,
                 Finding::EarlierReading(reading) => self.note_earlier_reading(reading)?,
             }
         }
-        Ok(records)
+        if self.reader.copies == CopySearch::Own {
+            self.spool.push(&spooled, first_number..self.matches)?;
+        }
+        let known =
+            if let CopySearch::Known(copies) = &self.reader.copies { &copies[..] } else { &[] };
+        let is_copy = |place: usize| known.binary_search(&(first_number + place as u32)).is_ok();
+        Ok(self.chooser.offer_all(records, is_copy, &mut self.tally))
     }
 
-    /// The sample, if one was asked for, in input order.
-    pub fn finish(mut self) -> (Vec<Record>, Tally) {
-        if self.reader.lists_keys {
-            self.tally.keys = self.chooser.keys();
+    /// Finds the copies, and gives `take` the games that were held back for that.
+    /// Returns the sample, if one was asked for, in input order.
+    pub fn finish(self, take: Take<'_, '_>) -> Result<(Vec<Record>, Tally), ReadError> {
+        let Self { reader, mut tally, mut chooser, finder, spool, shards, .. } = self;
+        tally.shards = shards.0;
+        if reader.copies == CopySearch::Own {
+            reader.progress.step("finding copies", 0, None)?;
+            tally.copies = spool.find_copies(finder)?.into();
+            tally.repeats = tally.copies.dropped.len() as u64;
         }
-        let sample = self.chooser.finish(&mut self.tally);
-        (sample, self.tally)
+        if reader.holds_games_back() {
+            tally.matching = tally.repeats;
+            spool.replay(&tally.copies.clone(), &reader.progress, &mut |records| {
+                take(chooser.offer_all(records, |_| false, &mut tally))
+            })?;
+        }
+        Ok((chooser.finish(&mut tally), tally))
+    }
+
+    #[inline]
+    fn take_match(
+        &mut self,
+        found: Match,
+        record: Option<&mut Record>,
+        spooled: &mut [u8],
+    ) -> Result<(), ReadError> {
+        let number = self.matches;
+        self.matches = number.checked_add(1).ok_or_else(too_many_games)?;
+        let game_index = (!found.is_numbered).then_some(self.next_game_index);
+        self.count_game(found.moves, found.doubt);
+        if let Some(input) = self.tally.inputs.last_mut() {
+            input.add(found.digest);
+        }
+
+        if let Some((start, game_index)) = found.spooled_at.zip(game_index) {
+            set_game_index(&mut spooled[start..], game_index);
+        }
+        if let Some((signature, start)) = found.signature.zip(found.spooled_at) {
+            let location = self.spool.end() + start as u64;
+            let signature = signature.placed(number, location);
+            match self.reader.copies {
+                CopySearch::InShards(_) => self.shards.add(signature, record_at(spooled, start)),
+                _ => self.finder.add(signature),
+            }
+        }
+
+        let Some(record) = record else { return Ok(()) };
+        record.game_index = game_index.unwrap_or(record.game_index);
+        if let Some((scribe, text)) = self.scribe.as_mut().zip(found.text) {
+            scribe.game(record, &text).map_err(ReadError::Output)?;
+        }
+        Ok(())
     }
 
     fn note_mismatch(&mut self, origin: Option<Origin>) {
@@ -180,4 +239,17 @@ impl<'a> Admission<'a> {
 
 fn skip_log_failed(error: std::io::Error) -> ReadError {
     ReadError::at(&std::env::temp_dir())(error)
+}
+
+fn too_many_games() -> ReadError {
+    let problem = format!("one run takes at most {} games; divide the input", u32::MAX);
+    ReadError::Output(std::io::Error::other(problem))
+}
+
+/// Such a file may well hold games, under a column's name that is not known.
+fn is_named_as_table(file: &str) -> bool {
+    let endings = ["csv", "tsv", "json", "jsonl", "ndjson", "parquet"];
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let is_one = |part: &str| endings.iter().any(|ending| part.eq_ignore_ascii_case(ending));
+    !name.starts_with(['.', '_']) && name.split('.').skip(1).any(is_one)
 }

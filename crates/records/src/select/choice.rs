@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_rules::Kind;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::repeats::SeenGames;
-use crate::{RepeatKey, Tally};
+use crate::{Record, Tally};
 
 /// Which of the games that meet the conditions are used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -33,39 +32,23 @@ struct Ticket {
 /// Is offered the games in input order, as values of any type, and counts what becomes of them.
 pub struct Chooser<G> {
     choice: Choice,
-    seen: SeenGames,
     /// The best games so far: of each kind, or under `None` of all.
     samples: BTreeMap<Option<Kind>, BTreeMap<Ticket, G>>,
 }
 
 impl<G> Chooser<G> {
-    /// Games with the `earlier` keys are repeats from the start.
-    pub fn new(choice: Choice, earlier: &[RepeatKey]) -> Self {
-        let mut seen = SeenGames::default();
-        seen.are_repeats(earlier);
-        Self { choice, seen, samples: BTreeMap::new() }
-    }
-
-    /// For each of the games that are offered next, whether it is a repeat.
-    pub fn are_repeats(&mut self, keys: impl Iterator<Item = RepeatKey>) -> Vec<bool> {
-        self.seen.are_repeats(&Vec::from_iter(keys))
+    pub fn new(choice: Choice) -> Self {
+        Self { choice, samples: BTreeMap::new() }
     }
 
     /// Gives the game back if it is to be used now. Those of a sample come from [`Self::finish`].
     #[inline]
     pub fn offer(&mut self, game: G, kind: Kind, is_repeat: bool, tally: &mut Tally) -> Option<G> {
-        tally.matching += 1;
-        tally.repeats += u64::from(is_repeat);
-        if is_repeat && !self.choice.keep_repeats {
-            return None;
-        }
-
-        let of_its_kind = tally.kinds.entry(kind).or_default();
-        *of_its_kind += 1;
+        let of_its_kind = self.count(kind, is_repeat, tally)?;
         let Some(sample) = self.choice.sample else { return Some(game) };
 
         // Luck ignores games that were not selected, so a corpus gives the sample of its sources.
-        let drawn = [*of_its_kind, kind.size().map_or(0, u64::from)].map(u64::to_le_bytes);
+        let drawn = [of_its_kind, kind.size().map_or(0, u64::from)].map(u64::to_le_bytes);
         let luck = xxh3_64_with_seed(drawn.as_flattened(), sample.seed);
         let best = self.samples.entry(self.choice.one_kind.then_some(kind)).or_default();
         best.insert(Ticket { luck, place_in_input: tally.matching }, game);
@@ -75,9 +58,17 @@ impl<G> Chooser<G> {
         None
     }
 
-    /// The distinct games so far.
-    pub fn keys(&self) -> Vec<RepeatKey> {
-        self.seen.keys().collect()
+    /// Counts a game. Unless it is dropped, returns how many of its kind there now are.
+    #[inline]
+    fn count(&self, kind: Kind, is_repeat: bool, tally: &mut Tally) -> Option<u64> {
+        tally.matching += 1;
+        tally.repeats += u64::from(is_repeat);
+        if is_repeat && !self.choice.keep_repeats {
+            return None;
+        }
+        let of_its_kind = tally.kinds.entry(kind).or_default();
+        *of_its_kind += 1;
+        Some(*of_its_kind)
     }
 
     /// The sample, if one was asked for, in input order.
@@ -89,5 +80,29 @@ impl<G> Chooser<G> {
         let mut sample = Vec::from_iter(self.samples.remove(&kind).unwrap_or_default());
         sample.sort_unstable_by_key(|(ticket, _)| ticket.place_in_input);
         sample.into_iter().map(|(_, game)| game).collect()
+    }
+}
+
+impl Chooser<Record> {
+    /// Offers consecutive games, and returns those to use now. `is_repeat` takes a place among them.
+    pub fn offer_all(
+        &mut self,
+        mut records: Vec<Record>,
+        is_repeat: impl Fn(usize) -> bool,
+        tally: &mut Tally,
+    ) -> Vec<Record> {
+        let mut repeats = (0..records.len()).map(is_repeat);
+        if self.choice.sample.is_none() {
+            // Records are large, so those that stay are not moved.
+            records.retain(|record| {
+                self.count(record.game.kind, repeats.next() == Some(true), tally).is_some()
+            });
+            return records;
+        }
+        for (record, is_repeat) in records.into_iter().zip(repeats) {
+            let kind = record.game.kind;
+            self.offer(record, kind, is_repeat, tally);
+        }
+        Vec::new()
     }
 }

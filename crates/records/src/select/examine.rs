@@ -1,40 +1,39 @@
 //! The part of selection that needs no other game, and so runs on any thread.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::RecordBatch;
-use moveweave_rules::names::{RollCall, SoughtPlayer};
+use moveweave_rules::names::{Aliases, fold};
 use moveweave_rules::{Game, StreamedGame};
 use serde_json::Value;
 
-use super::repeats::RepeatKey;
+use super::game_digest;
+use super::remarks::Observer;
+use crate::copies::{Signature, Signer};
 use crate::corpus::RowGroup;
 use crate::formats::table::arrow;
 use crate::formats::{Origin, Settings, line_break};
 use crate::limits::MAX_GAME_BYTES;
+use crate::relay::lock;
 use crate::sources::Piece;
+use crate::spool::Encoder;
 use crate::{
-    Charset, Condition, Damage, Fields, Format, GameText, Notation, Reader, Record, Refusal, Sieve,
-    SkipReason, Tally,
+    Condition, CopySearch, Damage, Fields, Format, GameText, Notation, Reader, Record, Refusal,
+    Remarks, Sieve, SkipReason, Tally,
 };
 
-/// Of a job of text. Findings are large, and growing their list would copy them.
-const USUAL_FINDINGS: usize = 512;
+/// A job of text has fewer games than this.
+const USUAL_GAMES: usize = 512;
+const USUAL_SPOOLED_BYTES: usize = 320;
 
 /// One thing found in the input.
-#[expect(clippy::large_enum_variant, reason = "nearly every finding is a game")]
 pub enum Finding {
     Input(PathBuf),
     File(Arc<str>),
-    /// `is_numbered` says that the record has its `game_index` already, from a corpus or a table.
-    Match {
-        record: Record,
-        is_numbered: bool,
-        key: RepeatKey,
-        text: Option<Box<GameText>>,
-    },
+    Match(Match),
+    /// The next game has these two names, which aliases make one.
+    JoinedOpponents([String; 2]),
     /// A valid game that fails a condition.
     Mismatch {
         moves: usize,
@@ -61,6 +60,27 @@ pub enum Finding {
     EarlierReading(Arc<Tally>),
 }
 
+/// A valid game that meets the conditions.
+pub struct Match {
+    /// Whether the record has its `game_index` already, from a corpus or a table.
+    pub is_numbered: bool,
+    pub moves: usize,
+    pub doubt: Option<String>,
+    pub digest: u64,
+    pub signature: Option<Signature>,
+    /// Where the record starts among the job's spooled bytes, if it is there.
+    pub spooled_at: Option<usize>,
+    pub text: Option<Box<GameText>>,
+}
+
+/// All that one job held.
+pub struct Examined {
+    pub findings: Vec<Finding>,
+    /// The record of each match, unless games are held back in the spool.
+    pub records: Vec<Record>,
+    pub spooled: Vec<u8>,
+}
+
 /// What is wanted of a record.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
@@ -72,66 +92,87 @@ pub enum Wanted {
 pub struct Examiner<'a> {
     reader: &'a Reader,
     fields: Fields,
+    spooled_fields: Fields,
     /// The conditions that need no moves.
     on_headers: Vec<Condition>,
     keeps_text: bool,
-    roll_call: Mutex<RollCall>,
-    is_roll_call_over: AtomicBool,
+    /// The names of the players that the user asked for.
+    players: Vec<&'a str>,
+    observer: Mutex<Observer<'a>>,
+    no_aliases: Aliases,
 }
 
 impl<'a> Examiner<'a> {
     pub fn new(reader: &'a Reader, wanted: Wanted) -> Self {
         let conditions = &reader.conditions;
         let named = conditions.iter().flat_map(Condition::players);
-        let roll_call = RollCall::new(named.chain(reader.sought_player.as_deref()));
+        let players: Vec<_> = named.chain(reader.sought_player.as_deref()).collect();
         let fields = if let Wanted::Game(fields) = wanted { fields } else { Fields::ALL };
         Self {
             reader,
             fields: fields | Fields::PLAY | fields_of(conditions),
-            on_headers: conditions.iter().filter(|each| !each.fields().moves).cloned().collect(),
+            spooled_fields: if reader.holds_games_back() { fields } else { Fields::PLAY },
+            on_headers: conditions.iter().filter(|each| !each.needs_moves()).cloned().collect(),
             keeps_text: wanted == Wanted::Text,
-            is_roll_call_over: roll_call.is_over().into(),
-            roll_call: roll_call.into(),
+            observer: Observer::new(conditions, !players.is_empty()).into(),
+            players,
+            no_aliases: Aliases::default(),
         }
     }
 
-    pub fn examine(&self, job: Vec<Piece>) -> Vec<Finding> {
-        let sieve = Sieve::new(&self.reader.conditions);
-        let mut examination =
-            Examination { examiner: self, sieve, findings: Vec::with_capacity(USUAL_FINDINGS) };
+    pub fn examine(&self, job: Vec<Piece>) -> Examined {
+        let mut examination = Examination {
+            examiner: self,
+            sieve: Sieve::new(&self.reader.conditions),
+            observer: self.new_observer(),
+            signer: Signer::default(),
+            encoder: Encoder::default(),
+            findings: Vec::new(),
+            records: Vec::new(),
+        };
+        examination.reserve(USUAL_GAMES);
         job.into_iter().for_each(|piece| examination.piece(piece));
-        examination.findings
+        lock(&self.observer).merge(examination.observer);
+        let Examination { findings, records, encoder, .. } = examination;
+        Examined { findings, records, spooled: encoder.bytes }
     }
 
-    pub fn sought_players(self) -> Vec<SoughtPlayer> {
-        self.roll_call.into_inner().unwrap_or_else(PoisonError::into_inner).finish()
+    pub fn remarks(self) -> Remarks {
+        self.observer.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&self.players)
     }
 
-    /// Whether the headers of a row group show that none of its games is of any use.
+    fn new_observer(&self) -> Observer<'a> {
+        Observer::new(&self.reader.conditions, !self.players.is_empty())
+    }
+
+    /// Returns whether the headers of a row group show that none of its games is of any use.
     fn rules_out(&self, group: &RowGroup) -> bool {
-        let needs_every_game = self.keeps_text || !self.is_roll_call_over.load(Ordering::Relaxed);
-        if needs_every_game || self.on_headers.is_empty() {
+        if self.keeps_text || self.on_headers.is_empty() {
             return false;
         }
+        let names = Fields { players: !self.players.is_empty(), ..Fields::default() };
         let mut sieve = Sieve::new(&self.on_headers);
-        let has_match = group.any(fields_of(&self.on_headers), &mut |mut record| {
+        let mut observer = self.new_observer();
+        let has_match = group.any(fields_of(&self.on_headers) | names, &mut |mut record| {
             self.apply_aliases(&mut record.game);
-            sieve.keeps(&StreamedGame { file: &record.file, game: &record.game })
+            let view = StreamedGame { file: &record.file, game: &record.game };
+            observer.see(&view);
+            sieve.keeps(&view)
         });
-        has_match.is_ok_and(|has_match| !has_match)
-    }
-
-    fn apply_aliases(&self, game: &mut Game) {
-        if let Some(aliases) = &self.reader.aliases {
-            aliases.apply(game);
+        let is_useless = has_match.is_ok_and(|has_match| !has_match);
+        if is_useless {
+            lock(&self.observer).merge(observer);
         }
+        is_useless
     }
 
-    fn call_roll(&self, game: &Game) {
-        if !self.is_roll_call_over.load(Ordering::Relaxed) {
-            let mut roll_call = self.roll_call.lock().unwrap_or_else(PoisonError::into_inner);
-            roll_call.hear(game.players());
-            self.is_roll_call_over.store(roll_call.is_over(), Ordering::Relaxed);
+    #[inline]
+    fn apply_aliases(&self, game: &mut Game) {
+        match &self.reader.aliases {
+            Some(aliases) => aliases.apply(game),
+            // A game that was read earlier keeps the aliases that it had.
+            None if game.known_as.iter().any(Option::is_some) => {}
+            None => self.no_aliases.apply(game),
         }
     }
 }
@@ -141,13 +182,17 @@ fn fields_of(conditions: &[Condition]) -> Fields {
 }
 
 /// One thread's work on one job.
-struct Examination<'a> {
-    examiner: &'a Examiner<'a>,
+struct Examination<'e, 'a> {
+    examiner: &'e Examiner<'a>,
     sieve: Sieve<'a>,
+    observer: Observer<'a>,
+    signer: Signer,
+    encoder: Encoder,
+    records: Vec<Record>,
     findings: Vec<Finding>,
 }
 
-impl Examination<'_> {
+impl Examination<'_, '_> {
     fn piece(&mut self, piece: Piece) {
         match piece {
             Piece::Input(path) => self.findings.push(Finding::Input(path)),
@@ -160,7 +205,9 @@ impl Examination<'_> {
                 rows.into_iter().for_each(|row| self.numbered(Record::of_shelved(shelf.game(row))));
             }
             Piece::Rows(group) => self.row_group(&group),
-            Piece::Table { file, rows } => self.table(&file, &rows),
+            Piece::Table { file, rows, date_orders } => {
+                self.table(&file, &rows, Settings { date_orders, ..self.settings() });
+            }
             Piece::Excess(notation, text) => self.refused_text(notation, || text),
             Piece::TooLarge { lines } => {
                 let detail = format!("more than {} MiB of text", MAX_GAME_BYTES >> 20);
@@ -168,17 +215,31 @@ impl Examination<'_> {
                 self.findings
                     .extend([Finding::Refused { refusal, line: 0 }, Finding::Lines(lines)]);
             }
-            Piece::Text { file, format, charset, text, is_cut_off } => {
-                self.text(&file, &format, charset, &text, is_cut_off);
+            Piece::Text { file, format, charset, text, is_cut_off, date_orders } => {
+                let settings = Settings { charset, date_orders, ..self.settings() };
+                self.text(&file, &format, settings, &text, is_cut_off);
             }
         }
+    }
+
+    /// Growing these lists would copy them.
+    fn reserve(&mut self, games: usize) {
+        self.findings.reserve(games);
+        self.encoder.bytes.reserve(games * USUAL_SPOOLED_BYTES);
+        if !self.examiner.reader.holds_games_back() {
+            self.records.reserve(games);
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        Settings { keeps_tags: self.examiner.fields.tags, ..Settings::default() }
     }
 
     fn row_group(&mut self, group: &RowGroup) {
         if let Some(moves) = group.moves().filter(|_| self.examiner.rules_out(group)) {
             return self.findings.push(Finding::Mismatches { games: group.games(), moves });
         }
-        self.findings.reserve(group.games().min(1 << 16) as usize);
+        self.reserve(group.games().min(1 << 16) as usize);
         if let Err(damage) = group.read(self.examiner.fields, &mut |record| self.numbered(record)) {
             self.findings.push(Finding::Damage(damage));
         }
@@ -189,15 +250,16 @@ impl Examination<'_> {
         self.game(&file, Some(origin), game, GameText::exported);
     }
 
-    fn table(&mut self, file: &Arc<str>, rows: &RecordBatch) {
-        let settings = Settings { keeps_tags: self.examiner.fields.tags, charset: None };
-        arrow::read(rows, settings, &mut |parsed, origin| match parsed {
-            Ok(game) => self.game(file, origin, game, GameText::exported),
-            Err(refusal) => {
-                let row = refusal.offset;
-                let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
-                self.refused_text(Notation::Other, json);
-                self.findings.push(Finding::Refused { refusal, line: row as u64 });
+    fn table(&mut self, file: &Arc<str>, rows: &RecordBatch, settings: Settings) {
+        arrow::read(rows, &self.examiner.reader.column_names(), settings, &mut |parsed, origin| {
+            match parsed {
+                Ok(game) => self.game(file, origin, game, GameText::exported),
+                Err(refusal) => {
+                    let row = refusal.offset;
+                    let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
+                    self.refused_text(Notation::Other, json);
+                    self.findings.push(Finding::Refused { refusal, line: row as u64 });
+                }
             }
         });
         self.findings.push(Finding::Lines(rows.num_rows() as u64));
@@ -207,7 +269,7 @@ impl Examination<'_> {
         &mut self,
         file: &Arc<str>,
         format: &Format,
-        charset: Option<Charset>,
+        settings: Settings,
         text: &[u8],
         is_cut_off: bool,
     ) {
@@ -221,11 +283,11 @@ impl Examination<'_> {
             line
         };
 
-        let settings = Settings { keeps_tags: self.examiner.fields.tags, charset };
+        let names = self.examiner.reader.column_names();
         let keeps_text = self.examiner.keeps_text;
         let has_gaps = keeps_text && Notation::of_format(format) != Notation::Other;
         let mut end_of_last = 0;
-        format.read(text, is_cut_off, settings, &mut |parsed, place| {
+        format.read(text, is_cut_off, settings, &names, &mut |parsed, place| {
             let span = if keeps_text { place.whole_span(text) } else { place.span };
             if has_gaps {
                 self.loose_text(text.get(end_of_last..span.start).unwrap_or_default());
@@ -255,22 +317,50 @@ impl Examination<'_> {
         text_of: impl FnOnce(&Game) -> GameText,
     ) {
         self.examiner.apply_aliases(&mut game);
-        self.examiner.call_roll(&game);
+        if game.known_as.iter().any(Option::is_some)
+            && let ([Some(black), Some(white)], [one, other]) =
+                (game.written_names(), game.players())
+            && one == other
+            && fold(black) != fold(white)
+        {
+            self.findings.push(Finding::JoinedOpponents([black, white].map(String::from)));
+        }
 
         let file = origin.as_ref().map_or(file, |origin| &origin.file);
         let view = StreamedGame { file, game: &game };
+        self.observer.see(&view);
         if !self.sieve.keeps(&view) {
             let moves = game.moves.len();
             return self.findings.push(Finding::Mismatch { moves, doubt: game.doubt, origin });
         }
 
+        let reader = self.examiner.reader;
+        let needs_signature = matches!(reader.copies, CopySearch::Own | CopySearch::InShards(_));
+        let signature = if needs_signature { self.signer.sign(&view) } else { None };
+        let digest = if self.examiner.fields.digest { game_digest(&view) } else { 0 };
+        let text = self.examiner.keeps_text.then(|| text_of(&game).into());
+
+        let (moves, doubt) = (game.moves.len(), game.doubt.take());
         let game_index = origin.as_ref().map_or(0, |origin| origin.game_index);
-        self.findings.push(Finding::Match {
-            is_numbered: origin.is_some(),
-            key: RepeatKey::of(&view),
-            text: self.examiner.keeps_text.then(|| text_of(&game).into()),
-            record: Record { file: file.clone(), game_index, game },
+        let record = Record { file: file.clone(), game_index, game };
+        let is_held_back = reader.holds_games_back();
+        let spooled_at = (is_held_back || signature.is_some()).then(|| {
+            let start = self.encoder.bytes.len();
+            self.encoder.push(&record, self.examiner.spooled_fields);
+            start
         });
+        if !is_held_back {
+            self.records.push(record);
+        }
+        self.findings.push(Finding::Match(Match {
+            is_numbered: origin.is_some(),
+            moves,
+            doubt,
+            digest,
+            signature,
+            spooled_at,
+            text,
+        }));
     }
 
     fn loose_text(&mut self, gap: &[u8]) {

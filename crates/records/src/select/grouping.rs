@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use foldhash::HashMap;
+use moveweave_rules::names::fold;
 use moveweave_rules::{Date, GameView, Rank, Shelf, TagPlace};
 
 use super::key::{Key, Sides, TextKey};
@@ -89,10 +90,10 @@ fn shared<T: Copy + PartialEq>(values: [Option<T>; 2], sides: Sides) -> Option<T
     first.filter(|_| sides.iter().all(|&side| values[side as usize] == first))
 }
 
-/// As in a condition, case does not count. A group has the spelling that came first.
+/// As in a condition, case and accents do not count. A group has the spelling that came first.
 fn divide_by_text(key: &TextKey, shelf: &Shelf, rows: &[u32]) -> Vec<Group> {
     let mut groups = Vec::<Group>::new();
-    let mut place_of_lower_case = BTreeMap::<String, usize>::new();
+    let mut place_of_folded = BTreeMap::<String, usize>::new();
     let mut place_of_id = HashMap::default();
     let mut tag_place = TagPlace::default();
     for &row in rows {
@@ -102,9 +103,9 @@ fn divide_by_text(key: &TextKey, shelf: &Shelf, rows: &[u32]) -> Vec<Group> {
             if spelling.is_empty() {
                 continue;
             }
-            let place = *place_of_id.entry(text.id()).or_insert_with(|| {
-                *place_of_lower_case.entry(spelling.to_lowercase()).or_insert(groups.len())
-            });
+            let place = *place_of_id
+                .entry(text.id())
+                .or_insert_with(|| *place_of_folded.entry(fold(spelling)).or_insert(groups.len()));
             if place == groups.len() {
                 groups.push(Group { value: GroupValue::Text(spelling.into()), rows: Vec::new() });
             }

@@ -20,7 +20,7 @@ pub fn for_each_line(
     charset: Option<Charset>,
     receive: LineReceiver<'_>,
 ) -> Result<(), ReadError> {
-    let files = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), None)?;
+    let files = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), None, false)?;
     let mut lines = Lines { charset, receive };
     files.iter().flat_map(Files::runs).try_for_each(|run| run.visit(&mut lines, &AtomicU64::new(0)))
 }

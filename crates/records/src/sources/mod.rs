@@ -9,6 +9,7 @@ mod tar;
 mod unpack;
 mod volumes;
 mod walk;
+mod wildcards;
 mod window;
 mod zip;
 
@@ -20,6 +21,7 @@ pub use lines::for_each_line;
 pub use pieces::{Piece, Pieces};
 pub use stream::text;
 pub use walk::{Files, Run, files_on_disk, reached_through_links};
+pub use wildcards::expand_wildcards;
 
 use crate::corpus::Membership;
 use crate::damage::Stop;

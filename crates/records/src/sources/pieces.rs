@@ -12,18 +12,21 @@ use parquet::basic::Compression;
 
 use super::window::Window;
 use super::{Stop, Visitor, stream};
-use crate::corpus::{Membership, RowGroup};
+use crate::corpus::{ArchivedCorpora, Membership, RowGroup};
 use crate::disk::{SharedFile, guarded};
-use crate::formats::table::arrow;
+use crate::formats::table::{ColumnNames, arrow};
 use crate::formats::{LOOKAHEAD, Overlong, line_break};
+use crate::header::DateOrders;
 use crate::limits::MAX_GAME_BYTES;
 use crate::pipeline::Submit;
-use crate::{Charset, Damage, Format, Notation, ReadError, Tally};
+use crate::{Charset, Damage, Format, Notation, ReadError, Reader, Tally};
 
 /// Small enough to stay in a core's cache from unpacking to parsing.
 const JOB_BYTES: usize = 192 << 10;
 /// About what some thousand games take once they are decoded.
 const GROUP_BYTES: usize = 2 << 20;
+/// This much of a table may wait for a date that shows the order of day and month.
+const MOST_BYTES_WAITING: usize = 256 << 20;
 
 /// Something that can be parsed without looking at anything else.
 pub enum Piece {
@@ -37,6 +40,7 @@ pub enum Piece {
         charset: Option<Charset>,
         text: Vec<u8>,
         is_cut_off: bool,
+        date_orders: DateOrders,
     },
     /// Lines that hold no game.
     Lines(u64),
@@ -51,6 +55,7 @@ pub enum Piece {
     Table {
         file: Arc<str>,
         rows: RecordBatch,
+        date_orders: DateOrders,
     },
     /// The account of the reading that the shelved games which follow come from.
     EarlierReading(Arc<Tally>),
@@ -78,6 +83,7 @@ impl TextFile {
             charset: self.charset,
             text,
             is_cut_off,
+            date_orders: DateOrders::default(),
         }
     }
 }
@@ -89,14 +95,80 @@ pub struct Pieces<'a> {
     job_bytes: usize,
     /// The charset that the user named.
     charset: Option<Charset>,
+    column_names: ColumnNames,
+    /// What the dates of the table in hand have shown so far.
+    date_orders: DateOrders,
+    /// The pieces from its first ambiguous date on, and their bytes.
+    waiting: Vec<Piece>,
+    waiting_bytes: usize,
+    archived: ArchivedCorpora,
 }
 
 impl<'a> Pieces<'a> {
-    pub fn new(submit: Submit<'a, Vec<Piece>>, charset: Option<Charset>) -> Self {
-        Self { submit, job: Vec::new(), job_bytes: 0, charset }
+    pub fn new(submit: Submit<'a, Vec<Piece>>, reader: &Reader) -> Self {
+        Self {
+            submit,
+            job: Vec::new(),
+            job_bytes: 0,
+            charset: reader.charset,
+            column_names: reader.column_names(),
+            date_orders: DateOrders::default(),
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            archived: ArchivedCorpora::default(),
+        }
     }
 
+    /// Hands a piece on, unless a later one may show how its dates are to be read.
     pub fn push(&mut self, piece: Piece) -> Result<(), ReadError> {
+        match &piece {
+            Piece::Text { format, text, .. } => {
+                format.learn_dates(text, &mut self.date_orders);
+                self.waiting_bytes += text.len();
+            }
+            Piece::Table { rows, .. } => {
+                arrow::learn_dates(rows, &mut self.date_orders);
+                self.waiting_bytes += rows.get_array_memory_size();
+            }
+            Piece::Excess(_, text) => self.waiting_bytes += text.len(),
+            Piece::Lines(_) | Piece::TooLarge { .. } => {}
+            _ => self.end_table()?,
+        }
+        self.waiting.push(piece);
+        let is_open = self.date_orders.is_open() && self.waiting_bytes < MOST_BYTES_WAITING;
+        if is_open { Ok(()) } else { self.release() }
+    }
+
+    /// Hands on all that is left.
+    pub fn finish(mut self) -> Result<(), ReadError> {
+        self.end_input()?;
+        self.flush()
+    }
+
+    fn end_input(&mut self) -> Result<(), ReadError> {
+        self.end_table()?;
+        let lost = std::mem::take(&mut self.archived).missing_part();
+        lost.map_or(Ok(()), |damage| self.push(Piece::Damage(damage)))
+    }
+
+    fn end_table(&mut self) -> Result<(), ReadError> {
+        self.release()?;
+        self.date_orders = DateOrders::default();
+        Ok(())
+    }
+
+    fn release(&mut self) -> Result<(), ReadError> {
+        self.waiting_bytes = 0;
+        for mut piece in std::mem::take(&mut self.waiting) {
+            if let Piece::Text { date_orders, .. } | Piece::Table { date_orders, .. } = &mut piece {
+                *date_orders = self.date_orders;
+            }
+            self.add_to_job(piece)?;
+        }
+        Ok(())
+    }
+
+    fn add_to_job(&mut self, piece: Piece) -> Result<(), ReadError> {
         self.job_bytes += match &piece {
             Piece::Text { text, .. } | Piece::Excess(_, text) => text.len(),
             Piece::Rows(_) | Piece::Table { .. } | Piece::Shelved { .. } => GROUP_BYTES,
@@ -106,7 +178,7 @@ impl<'a> Pieces<'a> {
         if self.job_bytes >= JOB_BYTES { self.flush() } else { Ok(()) }
     }
 
-    pub fn flush(&mut self) -> Result<(), ReadError> {
+    fn flush(&mut self) -> Result<(), ReadError> {
         (self.submit)(std::mem::take(&mut self.job), std::mem::take(&mut self.job_bytes))
     }
 
@@ -149,6 +221,7 @@ impl<'a> Pieces<'a> {
             let Some((header, next)) = file.format.next_table(rest, limit) else { break };
             self.push(file.piece(rest[..header].to_vec(), false))?;
             self.push(lines_within(rest, header..next.preamble()))?;
+            self.end_table()?;
             start += next.preamble();
             file.format = next;
         }
@@ -186,7 +259,7 @@ impl<'a> Pieces<'a> {
         let builder =
             guarded(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
         let builder = builder.map_err(Stop::broken)?;
-        if !arrow::has_moves(builder.schema()) {
+        if !arrow::has_moves(builder.schema(), &self.column_names) {
             return Ok(self.push(Piece::OtherFile(name.into()))?);
         }
         let mut columns = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
@@ -200,7 +273,7 @@ impl<'a> Pieces<'a> {
         let mut batches =
             guarded(|| builder.with_batch_size(ROWS).build()).map_err(Stop::broken)?;
         while let Some(rows) = guarded(|| batches.next().transpose()).map_err(Stop::broken)? {
-            self.push(Piece::Table { file: file.clone(), rows })?;
+            self.push(Piece::Table { file: file.clone(), rows, date_orders: <_>::default() })?;
         }
         Ok(())
     }
@@ -220,13 +293,20 @@ fn unknown_codec(compression: Compression) -> Option<&'static str> {
 
 impl Visitor for Pieces<'_> {
     fn input(&mut self, path: &Path) -> Result<(), ReadError> {
+        self.end_input()?;
+        self.archived = ArchivedCorpora::within(path);
         self.push(Piece::Input(path.into()))
     }
 
     fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
         let (mut bytes, charset) = stream::text(bytes, self.charset);
-        let window = Window::new(&mut bytes);
-        let Some(format) = Format::detect(&window.text) else {
+        let mut window = Window::new(&mut bytes);
+        if self.archived.is_manifest(name) {
+            window.fill(MAX_GAME_BYTES);
+            self.archived.add_manifest(name, &window.text);
+            return Ok(window.finish()?);
+        }
+        let Some((_, format)) = Format::detect_with(&window.text, &self.column_names) else {
             let is_all_nul = window.is_all_nul();
             window.finish()?;
             if is_all_nul {
@@ -243,6 +323,7 @@ impl Visitor for Pieces<'_> {
         file: SharedFile,
         membership: Membership,
     ) -> Result<(), Stop> {
+        let membership = self.archived.add_part(name).unwrap_or(membership);
         let Some(groups) = RowGroup::all(name, &file, &membership)? else {
             return self.table(name, file);
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 
 use super::{STANDARD_INPUT, Visitor, settle, unpack, volumes};
-use crate::disk::{Staging, is_litter, open_regular, read_summary};
+use crate::disk::{CLEANED_GAMES, Staging, is_litter, open_regular, read_summary, result_files};
 use crate::formats::LOOKAHEAD;
 use crate::{Damage, Fault, Format, ReadError, corpus};
 
@@ -30,8 +30,17 @@ pub struct Files {
 }
 
 impl Files {
-    /// Those of each path. Folders within one are left out if they are results, or are `output`.
-    pub fn find(paths: &[&Path], output: Option<&Path>) -> Result<Vec<Self>, ReadError> {
+    /// Finds the files of each path, but for those of results and of the folder `output`.
+    ///
+    /// With `salvages`, the parts that are left of a corpus may be named although one is missing.
+    pub fn find(
+        paths: &[&Path],
+        output: Option<&Path>,
+        salvages: bool,
+    ) -> Result<Vec<Self>, ReadError> {
+        if let Some(damage) = corpus::missing_beside(paths)?.filter(|_| !salvages) {
+            return Err(ReadError::DamagedCorpus(damage));
+        }
         let mut walk = Walk::new(paths, output);
         let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
 
@@ -89,7 +98,8 @@ impl Run<'_> {
 pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>, ReadError> {
     let unlisted =
         |Damage { file, cause, .. }| ReadError::Io { path: file, source: io::Error::other(cause) };
-    let found = Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output)?;
+    let found =
+        Files::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output, false)?;
     let entries = found.into_iter().flat_map(|files| files.entries);
     entries.map(|entry| entry.map(|(path, _)| path).map_err(unlisted)).collect()
 }
@@ -151,8 +161,11 @@ impl Walk {
         let mut entries = Vec::new();
         let mut bytes = 0;
         let mut stack = vec![Pending { path: path.into(), is_linked: false }];
+        // The tables of a result quote openings, and could pass for games. A file that somebody
+        // has added to a result folder is read like any other.
+        let mut results = HashSet::new();
         while let Some(next) = stack.pop() {
-            if next.is_linked && !self.is_new(&next.path) {
+            if results.contains(&next.path) || next.is_linked && !self.is_new(&next.path) {
                 continue;
             }
             match next.path.metadata() {
@@ -165,6 +178,7 @@ impl Walk {
                 Ok(_) if next.path != path && self.is_ours(&next.path) => {}
                 Ok(_) => match list(&next.path) {
                     Ok(mut listed) => {
+                        results.extend(files_of_result(&next.path, next.path == path));
                         entries.extend(sift_corpus(&next.path, &mut listed)?.into_iter().map(Err));
                         stack.extend(listed.iter().rev().map(|entry| next.child(entry)));
                     }
@@ -182,12 +196,19 @@ impl Walk {
         !real.ancestors().any(|above| self.roots.contains(above)) && self.linked.insert(real)
     }
 
-    /// The tables of a result folder quote openings, and could pass for games.
     fn is_ours(&self, folder: &Path) -> bool {
         Staging::is_one(folder)
-            || read_summary(folder).is_some()
             || self.output.is_some() && folder.canonicalize().ok() == self.output
     }
+}
+
+/// Returns the files that a command wrote to this folder. The games of `clean` are an input where
+/// their folder is named as one.
+fn files_of_result(folder: &Path, is_named: bool) -> Vec<PathBuf> {
+    let Some(summary) = read_summary(folder) else { return Vec::new() };
+    let holds_input = is_named && summary["command"] == "clean";
+    let names = result_files(&summary).filter(|name| !holds_input || !CLEANED_GAMES.contains(name));
+    names.map(|name| folder.join(name)).collect()
 }
 
 fn list(folder: &Path) -> io::Result<Vec<DirEntry>> {

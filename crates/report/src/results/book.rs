@@ -1,7 +1,6 @@
 //! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
 
 use moveweave_openings::{BookEntry, BookStep, LineKind, Lines, MainLine};
-use moveweave_records::Format;
 use moveweave_records::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_rules::{Kind, Play, Position, Results};
 use moveweave_tree::Tree;
@@ -39,17 +38,6 @@ pub fn is_empty(lines: &Lines, tree: &Tree, min_games: usize) -> bool {
 
 pub fn emptiness_warning(min_games: usize) -> String {
     format!("the book is empty: no move has {}; lower --min-games", count(min_games, "game"))
-}
-
-/// The format of the book that starts so, if a book does. A hundred bytes are enough.
-pub fn format_of(start: &str) -> Option<Format> {
-    if start.starts_with(&format!("[Event \"{TITLE}")) {
-        Some(Format::Pgn)
-    } else if start.starts_with(SGF_START) && start.contains(&format!("]GN[{TITLE}")) {
-        Some(Format::Sgf)
-    } else {
-        None
-    }
 }
 
 fn comment(kind: LineKind, results: Results) -> String {

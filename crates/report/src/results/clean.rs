@@ -6,7 +6,7 @@ use std::sync::Arc;
 use moveweave_curation::{Cleaning, Disagreement, DropReason, Dropped, Listing, Place};
 use moveweave_table::{Columns, Table};
 
-use crate::words::{count, number};
+use crate::words::{count, list, number};
 use crate::{Grid, Presentation};
 
 const ROWS_A_BATCH: usize = 16_000;
@@ -43,6 +43,15 @@ pub fn present(cleaning: &Arc<Cleaning>, kept: u64) -> Presentation {
              (game_index {game_index}). If the charset was guessed wrong, give --charset",
             count(cleaning.garbled().count(), "game")
         ));
+    }
+    let with_notes = cleaning.listings().into_iter().filter_map(|listing| match listing {
+        Listing::DroppedWithNotes(_) => Some(listing.file_name()),
+        _ => None,
+    });
+    let files: Vec<_> = with_notes.collect();
+    if !files.is_empty() {
+        let records = count(cleaning.annotated_drops(), "dropped record");
+        out.say(format!("\nThe text of {records} with notes goes to {}.", list(&files)));
     }
     if cleaning.listings().contains(&Listing::LooseText) {
         let file = Listing::LooseText.file_name();

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use moveweave_network::{Link, Network, Node};
 
 /// How every file that [`write`] makes begins.
-pub const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="label" for="node" attr.name="label" attr.type="string"/>
 <key id="count" for="node" attr.name="count" attr.type="long"/>

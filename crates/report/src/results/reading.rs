@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_records::{Skip, Tally};
-use moveweave_rules::names::{RollCall, SoughtPlayer};
+use moveweave_records::{Condition, Lacking, Remarks, Skip, Tally, lacking_among};
+use moveweave_rules::names::{NameCounts, NameIndex, SoughtPlayer};
 use moveweave_rules::{GameStore, Kind, ShelvedGame};
 use moveweave_table::{Columns, Table};
 
@@ -12,20 +12,34 @@ use crate::words::{count, list};
 
 /// Damaged files beyond these are only counted.
 const DAMAGE_NAMED: usize = 10;
+/// Other spellings of a player's name beyond these are not listed.
+const SPELLINGS_NAMED: usize = 3;
 
 /// The skipped games, by the name of their reason.
 pub fn skipped_by_reason(tally: &Tally) -> BTreeMap<String, u64> {
     tally.skipped.iter().map(|(reason, &games)| (reason.to_string(), games)).collect()
 }
 
-/// On damaged files, skipped games, doubtful headers, and named players who are not there.
+/// Returns all warnings on a reading.
 pub fn warnings(tally: &Tally) -> Vec<String> {
+    [warnings_on_files(tally), warnings_on_conditions(&tally.remarks)].concat()
+}
+
+/// Returns the warnings on damaged files, skipped games, doubtful headers and aliases.
+pub fn warnings_on_files(tally: &Tally) -> Vec<String> {
     let mut warnings: Vec<_> =
         tally.damage.iter().take(DAMAGE_NAMED).map(ToString::to_string).collect();
 
     let unnamed = tally.damaged_files.saturating_sub(DAMAGE_NAMED as u64);
     if unnamed > 0 {
         warnings.push(format!("{} could not be read whole either", count(unnamed, "more file")));
+    }
+    if let Some(first) = &tally.first_other_table {
+        warnings.push(format!(
+            "passed over {} without a column of moves; the first is {first}, and --moves-column \
+             names the column if it has games",
+            count(tally.other_tables, "table")
+        ));
     }
     if let Some(first) = &tally.first_skip {
         let games = count(tally.skipped.values().sum::<u64>(), "game");
@@ -37,31 +51,99 @@ pub fn warnings(tally: &Tally) -> Vec<String> {
         warnings
             .push(format!("a header is unknown or incomplete in {games}; the first is in {first}"));
     }
-    warnings.extend(missing_players(&tally.sought_players));
+    if let Some([black, white]) = &tally.first_self_game {
+        warnings.push(format!(
+            "the aliases give both sides one name in {}; the first is between '{white}' and \
+             '{black}', who are probably two people",
+            count(tally.self_games, "game")
+        ));
+    }
     warnings
 }
 
-/// A warning for each of them whom no game has.
-pub fn missing_players(sought: &[SoughtPlayer]) -> impl Iterator<Item = String> {
-    sought.iter().filter(|player| !player.is_found).map(|player| no_such_player(player, "game"))
+/// Returns the warnings on named players, unknown tags, and games that a condition cannot judge.
+pub fn warnings_on_conditions(remarks: &Remarks) -> Vec<String> {
+    let players =
+        remarks.sought_players.iter().filter_map(|player| warning_on_player(player, "game"));
+    players.chain(remarks.lacking.iter().filter_map(warning_on_lack)).collect()
 }
 
-/// `games` says which were looked at, in the singular.
+fn warning_on_lack(lacking: &Lacking) -> Option<String> {
+    let Lacking { condition, field, games, .. } = lacking;
+    if let Some(tag) = lacking.unknown_tag.as_ref().filter(|_| *games > 0) {
+        let hint = nearest_names(lacking.nearest_tags()).map(|hint| format!("; {hint}"));
+        return Some(format!("no game has the tag '{tag}'{}", hint.unwrap_or_default()));
+    }
+    let verb = if lacking.are_kept { "keeps" } else { "leaves out" };
+    (*games > 0).then(|| format!("'{condition}' {verb} {} with {field}", count(*games, "game")))
+}
+
+/// `games` says which games were looked at, in the singular.
+fn warning_on_player(player: &SoughtPlayer, games: &str) -> Option<String> {
+    if !player.is_found {
+        return Some(no_such_player(player, games));
+    }
+    let name = &player.name;
+    let (busiest, _) = player.other_spellings.first()?;
+    let spellings = player.other_spellings.iter().take(SPELLINGS_NAMED);
+    let spellings: Vec<_> =
+        spellings.map(|(other, games)| format!("{} of '{other}'", count(*games, "game"))).collect();
+    Some(format!(
+        "the name '{name}' does not cover {}, who may be the same player; to take both names, \
+         write '{name}|{busiest}'",
+        list(&spellings)
+    ))
+}
+
+/// `games` says which games were looked at, in the singular.
 pub fn no_such_player(player: &SoughtPlayer, games: &str) -> String {
-    let nearest: Vec<_> = player.nearest().map(|name| format!("'{name}'")).collect();
-    let hint = match nearest.len() {
-        0 => "a * stands for any text".into(),
-        1 => format!("the nearest name is {}", nearest[0]),
-        _ => format!("the nearest names are {}", list(&nearest)),
-    };
+    let nearest = nearest_names(player.nearest.iter().map(|(name, _)| name.as_str()));
+    let hint = nearest.unwrap_or("a * stands for any text".into());
     format!("no {games} has the player '{}'; {hint}", player.name)
 }
 
-/// The same, if none of these games has that player.
-pub fn player_missing_from(store: &GameStore, name: &str) -> Option<String> {
-    let sought = RollCall::new([name]).among(store.iter().map(ShelvedGame::players));
-    let missing = sought.iter().find(|player| !player.is_found)?;
-    Some(no_such_player(missing, "selected game"))
+fn nearest_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let quoted: Vec<_> = names.into_iter().map(|name| format!("'{name}'")).collect();
+    match &quoted[..] {
+        [] => None,
+        [only] => Some(format!("the nearest name is {only}")),
+        _ => Some(format!("the nearest names are {}", list(&quoted))),
+    }
+}
+
+/// Looks up a player, or several as `A|B`, and returns the warnings on their names.
+/// It fails if none of these games has any of them.
+pub fn look_up_player(store: &GameStore, name: &str) -> Result<Vec<String>, String> {
+    let sought = names_in(store).seek(&[name]);
+    let warnings = sought.iter().filter_map(|player| warning_on_player(player, "selected game"));
+    let warnings: Vec<_> = warnings.collect();
+    if sought.iter().any(|player| player.is_found) {
+        Ok(warnings)
+    } else {
+        Err(warnings.join("; "))
+    }
+}
+
+/// Returns the warnings on conditions that pick out some of these games, and on one more player.
+pub fn warnings_on_group(
+    store: &GameStore,
+    conditions: &[Condition],
+    mover: Option<&str>,
+) -> Vec<String> {
+    let players: Vec<_> = conditions.iter().flat_map(Condition::players).chain(mover).collect();
+    let mut warnings = Vec::new();
+    if !players.is_empty() {
+        let sought = names_in(store).seek(&players);
+        warnings
+            .extend(sought.iter().filter_map(|player| warning_on_player(player, "selected game")));
+    }
+    let lacking = lacking_among(store.iter(), conditions);
+    warnings.extend(lacking.iter().filter_map(warning_on_lack));
+    warnings
+}
+
+fn names_in(store: &GameStore) -> NameIndex {
+    NameCounts::of(store.iter().map(ShelvedGame::players)).into()
 }
 
 /// On the kinds of game that an analysis of the `used` kind leaves out, if there are any.

@@ -4,11 +4,13 @@
 //! to (0 for none). Castling is the king's two steps.
 
 mod board;
+mod fen_text;
 mod rays;
 mod san;
 
 pub use board::Board;
 pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
+pub use fen_text::fen_fields;
 pub use san::{San, SanError};
 
 use crate::{Color, Move};

@@ -18,6 +18,7 @@ impl Symmetry {
         if self.0 & 4 == 0 { (dx, dy) } else { (dy, dx) }
     }
 
+    #[inline]
     pub fn apply(self, mv: Move, size: u8) -> Move {
         let Some((x, y)) = coordinates(mv) else { return PASS };
         let (x, y) = self.within(x, y, size, size);
@@ -34,6 +35,7 @@ impl Symmetry {
     }
 
     /// The column and row of a cell of a rectangle, in the rectangle's image.
+    #[inline]
     pub fn within(self, x: u8, y: u8, width: u8, height: u8) -> (u8, u8) {
         let x = if self.0 & 1 == 0 { x } else { width - 1 - x };
         let y = if self.0 & 2 == 0 { y } else { height - 1 - y };
@@ -73,7 +75,16 @@ impl Symmetry {
     /// Points are ordered from the right and then from the top, so that a folded game opens in the
     /// upper right corner, as custom has it.
     pub fn folding(moves: impl IntoIterator<Item = Move>, size: u8) -> impl Iterator<Item = Self> {
-        let mut tied = u8::MAX;
+        Self::folding_among(Self::ALL, moves, size)
+    }
+
+    /// Returns those of the `allowed` symmetries that give the smallest image of `moves`.
+    pub fn folding_among(
+        allowed: impl IntoIterator<Item = Self>,
+        moves: impl IntoIterator<Item = Move>,
+        size: u8,
+    ) -> impl Iterator<Item = Self> {
+        let mut tied = allowed.into_iter().fold(0u8, |set, symmetry| set | 1 << symmetry.0);
         for mv in moves {
             let Some((x, y)) = coordinates(mv) else { continue };
             let order = Self::ALL.map(|symmetry| {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::fold;
 use crate::Game;
 
 /// Each player who has several names, under all of them.
@@ -21,7 +22,7 @@ impl Aliases {
         let mut neighbours = BTreeMap::<String, Vec<String>>::new();
         let mut renamed = HashSet::default();
         for pair in pairs {
-            let [name, same_as] = pair.each_ref().map(|name| key(name));
+            let [name, same_as] = pair.each_ref().map(|name| fold(name));
             neighbours.entry(name.clone()).or_default().push(same_as.clone());
             neighbours.entry(same_as.clone()).or_default().push(name.clone());
             if name != same_as {
@@ -31,12 +32,12 @@ impl Aliases {
 
         // Where the pairs form a circle, every name is renamed.
         let mut candidates: Vec<_> = pairs.iter().map(|[_, same_as]| same_as).collect();
-        candidates.sort_by_cached_key(|name| renamed.contains(&key(name)));
+        candidates.sort_by_cached_key(|name| renamed.contains(&fold(name)));
 
         let mut by_key = HashMap::default();
         for candidate in candidates {
             let player: Arc<str> = candidate.as_str().into();
-            let mut unvisited = vec![key(candidate)];
+            let mut unvisited = vec![fold(candidate)];
             while let Some(name) = unvisited.pop() {
                 if let Some(others) = neighbours.remove(&name) {
                     unvisited.extend(others);
@@ -47,37 +48,46 @@ impl Aliases {
         Self { by_key }
     }
 
-    /// What the player of this name, in any case, is called.
-    pub fn player<'a>(&'a self, name: &'a str) -> &'a str {
-        self.find(name.trim()).map_or(name, |player| player)
+    /// Returns what the player of this name is called. `A|B` names two players.
+    pub fn player(&self, name: &str) -> String {
+        let called = |name| self.find(str::trim(name)).map(|player| &**player);
+        let each = || name.split('|').map(|part| called(part).unwrap_or(part));
+        called(name).map_or_else(|| each().collect::<Vec<_>>().join("|"), String::from)
     }
 
-    /// The names that stand for others and are not among these, in lower case and sorted.
+    /// The names that stand for others and are not among these, folded and sorted.
     pub fn missing_from<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&str> {
-        let present: HashSet<_> = names.map(key).collect();
-        let others = self.by_key.iter().filter(|(name, player)| **name != key(player));
+        let present: HashSet<_> = names.map(fold).collect();
+        let others = self.by_key.iter().filter(|(name, player)| **name != fold(player));
         let mut missing: Vec<_> =
             others.map(|(name, _)| name.as_str()).filter(|&name| !present.contains(name)).collect();
         missing.sort_unstable();
         missing
     }
 
-    /// Says who a game's players are, in place of what other aliases said.
+    /// Sets who a game's players are, in place of what other aliases said.
+    ///
+    /// A name whose accents are stored apart from their letters is also the same as its usual form.
+    #[inline]
     pub fn apply(&self, game: &mut Game) {
+        let is_plain = |name: &Option<String>| name.as_ref().is_none_or(|name| name.is_ascii());
+        if self.by_key.is_empty() && is_plain(&game.black) && is_plain(&game.white) {
+            game.known_as = [None, None];
+            return;
+        }
         game.known_as = game.written_names().map(|name| {
             let name = name?;
-            self.find(name).filter(|player| ***player != *name).cloned()
+            match self.find(name) {
+                Some(player) => (**player != *name).then(|| player.clone()),
+                None if is_nfc(name) => None,
+                None => Some(name.nfc().collect::<String>().into()),
+            }
         });
     }
 
     fn find(&self, name: &str) -> Option<&Arc<str>> {
-        self.by_key.get(&key(name))
+        self.by_key.get(&fold(name))
     }
-}
-
-/// A name in lower case, with its accents stored in one way.
-fn key(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 #[test]

@@ -1,34 +1,96 @@
 //! The names of players: which are one player, and which are alike.
 
+mod abbreviation;
 mod aliases;
-mod roll_call;
+mod lookup;
 
+pub use abbreviation::Directory;
 pub use aliases::Aliases;
-pub use roll_call::{RollCall, SoughtPlayer};
+pub use lookup::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
+use unicode_normalization::UnicodeNormalization;
 
-/// The first three letters or digits of a name, in lower case.
-pub fn stem(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| c.is_alphanumeric()).take(3).flat_map(char::to_lowercase)
-}
-
-/// The words of a name, in lower case and without accents.
-pub fn plain_words(name: &str) -> Vec<String> {
-    let mut plain = String::with_capacity(name.len());
-    for c in name.chars().flat_map(char::to_lowercase) {
-        // Other scripts stay, as many of their characters would be spelt alike.
-        let is_latin = matches!(c, 'à'..='\u{36f}' | '\u{1e00}'..='\u{1eff}');
+/// Returns a text in lower case, without accents, and in one Unicode form.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let mut plain = String::with_capacity(text.len());
+    for c in text.nfkd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase).nfc() {
+        // Letters such as `ø` have no separate accent. Other scripts stay as they are, since many
+        // of their characters would be spelt alike.
+        let is_latin = matches!(c, 'ß'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}' | '‘' | '’');
         match deunicode::deunicode_char(c).filter(|_| is_latin) {
             Some(letters) => plain.push_str(letters),
-            None => plain.push(c),
+            None => plain.push(if c == 'ς' { 'σ' } else { c }),
         }
     }
+    plain
+}
+
+/// Returns the words of a name, folded.
+pub fn plain_words(name: &str) -> Vec<String> {
+    let plain = fold(name);
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(String::from).collect()
+}
+
+/// Returns the letters and digits of a name, folded.
+fn letters(name: &str) -> String {
+    fold(name).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// Returns whether two texts are equal but for case, accents, spaces and punctuation.
+pub fn have_same_letters(one: &str, other: &str) -> bool {
+    one == other || letters(one) == letters(other)
+}
+
+/// Returns whether two names have the same letters, or one abbreviates the other's given names.
+pub fn agree(one: &str, other: &str) -> bool {
+    have_same_letters(one, other) || abbreviation::is_either_short_for_the_other(one, other)
+}
+
+/// The first three letters or digits of a name, folded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stem(u64);
+
+impl Stem {
+    const LETTERS: usize = 3;
+
+    /// Returns `None` for a name without a letter or digit.
+    #[inline]
+    pub fn of(name: &str) -> Option<Self> {
+        let pack = |code: u64, letter: char| code << 21 | u64::from(letter);
+        let code = match name.as_bytes().first_chunk::<{ Self::LETTERS }>() {
+            Some(start) if start.iter().all(u8::is_ascii_alphanumeric) => {
+                start.iter().map(|byte| char::from(byte.to_ascii_lowercase())).fold(0, pack)
+            }
+            _ if name.is_ascii() => {
+                let letters = name.chars().filter(char::is_ascii_alphanumeric).take(Self::LETTERS);
+                letters.map(|letter| letter.to_ascii_lowercase()).fold(0, pack)
+            }
+            _ => letters(name).chars().take(Self::LETTERS).fold(0, pack),
+        };
+        (code != 0).then_some(Self(code))
+    }
+
+    pub fn bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
 }
 
 #[test]
 fn accents_go_and_other_scripts_stay() {
     assert_eq!(plain_words("Hübner,R."), ["hubner", "r"]);
     assert_eq!(plain_words("Hu\u{308}bner"), ["hubner"]);
+    assert_eq!(fold("Løkke Weiß İlker Ｇｏ"), "lokke weiss ilker go");
+    assert_eq!(fold("\u{110b}\u{1175}"), "이");
     assert_ne!(plain_words("王一"), plain_words("王毅"));
+    assert_eq!(Stem::of("É. Rable"), Stem::of("Erable"));
+}
+
+#[test]
+fn names_agree_with_their_abbreviations_and_not_with_their_neighbours() {
+    assert!(agree("Kramnik, Vladimir", "Kramnik,V") && agree("Érable, Zoé", "erable zoe"));
+    assert!(!agree("player101", "player303") && !agree("Martin, Ada", "Marsh, Ada"));
 }

@@ -1,4 +1,4 @@
-//! Games of any kind packed in memory: two bytes a move, 80 a game, and each text once.
+//! Games of any kind packed in memory: two bytes a move, 100 a game, and each text once.
 
 mod tag_columns;
 
@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use self::tag_columns::{TagColumns, TagWriter};
 use crate::texts::{TextPool, Texts};
-use crate::{Color, Facts, Game, GameView, Kind, Move, NameId, Play, TagPlace, Tags, Text};
+use crate::{
+    Color, Facts, Game, GameView, Identity, Kind, Move, NameId, Play, TagPlace, Tags, Text,
+};
 
 /// Games in the order in which they were read. A game's place here is its row.
 ///
@@ -15,6 +17,7 @@ use crate::{Color, Facts, Game, GameView, Kind, Move, NameId, Play, TagPlace, Ta
 #[derive(Debug, Default)]
 pub struct Shelf {
     facts: Vec<Facts>,
+    identities: Vec<Identity>,
     names: Vec<Names>,
     /// By row, the names as written of the games in which an alias changed one.
     written_names: BTreeMap<usize, [Option<NameId>; 2]>,
@@ -161,6 +164,7 @@ impl<'a> ShelvedGame<'a> {
             known_as: [0, 1].map(|side| self.known_as(side)),
             event: self.event_name().map(String::from),
             facts: *self.facts(),
+            identity: self.shelf.identities[self.row],
             tags,
             ..Game::new(play.kind, play.moves.to_vec())
         }
@@ -184,6 +188,11 @@ impl GameView for ShelvedGame<'_> {
     }
 
     #[inline]
+    fn identity(&self) -> &Identity {
+        &self.shelf.identities[self.row]
+    }
+
+    #[inline]
     fn file(&self) -> Text<'_> {
         self.shelf.text(self.names().file)
     }
@@ -202,6 +211,10 @@ impl GameView for ShelvedGame<'_> {
     fn tag(&self, name: &str, last: &mut TagPlace) -> Option<Text<'_>> {
         let value = self.shelf.tags.value(self.row, name, &self.shelf.texts, last)?;
         Some(self.shelf.text(value))
+    }
+
+    fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.tags().map(|(name, _)| name)
     }
 }
 
@@ -235,6 +248,7 @@ impl Shelver {
             shelf.written_names.insert(shelf.len(), written);
         }
         shelf.facts.push(game.facts);
+        shelf.identities.push(game.identity);
         shelf.game_indices.push(game_index);
         shelf.names.push(Names {
             file: pool.id_of(file),

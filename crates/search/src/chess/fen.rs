@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use moveweave_rules::Color;
-use moveweave_rules::chess::{BitBoard, File, Piece, Rank, Square};
+use moveweave_rules::chess::{BitBoard, File, Piece, Rank, Square, fen_fields};
 
 use super::man::{Layout, Man};
 
@@ -21,7 +21,7 @@ impl FromStr for Fen {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let fields: Vec<_> = text.split_whitespace().collect();
+        let fields = fen_fields(text);
         let layout = field(&fields, 0, "the board", layout)?.ok_or("the FEN is empty")?;
         let to_move = field(&fields, 1, "the side to move", side)?;
         let castling_rooks = field(&fields, 2, "castling", |text| castling_rooks(text, &layout))?;
@@ -50,7 +50,7 @@ impl Fen {
 }
 
 fn field<T>(
-    fields: &[&str],
+    fields: &[String],
     place: usize,
     name: &str,
     read: impl FnOnce(&str) -> Result<T, String>,

@@ -85,7 +85,7 @@ pub fn finish(
 ) -> Result<Results, Error> {
     let input = request.input()?;
     let corpus = request.required_output()?;
-    let mut tally = total(tallies, repeats)?;
+    let mut tally = total(request, tallies, repeats)?;
     tally.selected = tally.matching;
     let mut importer = Importer::open(&Destinations::corpus(&corpus)?)?;
     importer.hold_parts = true;

@@ -63,11 +63,11 @@ impl Analysis {
 pub fn read(
     command: &str,
     request: &Request,
-    earlier: &[&[u8]],
+    copies: &[&[u8]],
     shards: usize,
 ) -> Result<Share<ByKind>, Error> {
     let gathering = Analysis::of(command, request)?.gathering();
-    repeats::read(request, earlier, shards, |reader| {
+    repeats::read(request, copies, shards, |reader| {
         let (portions, tally) = gather_lines(reader, gathering)?;
         let named = portions
             .into_iter()
@@ -78,7 +78,7 @@ pub fn read(
 
 /// The name of the kind of game that is taken, and the messages of a share that has none of it.
 pub fn choose_kind(request: &Request, tallies: &[&[u8]]) -> Result<(String, [Message; 3]), Error> {
-    let kind = request.input()?.commonest_kind(&total(tallies, 0)?)?;
+    let kind = request.input()?.commonest_kind(&total(request, tallies, 0)?)?;
     Ok((kind.to_string(), Portion::default().into_messages(0)))
 }
 
@@ -114,7 +114,7 @@ pub fn finish(
 ) -> Result<Results, Error> {
     let input = request.input()?;
     let analysis = Analysis::of(command, request)?;
-    let tally = total(tallies, repeats)?;
+    let tally = total(request, tallies, repeats)?;
     let kind = input.commonest_kind(&tally)?;
 
     let shares =

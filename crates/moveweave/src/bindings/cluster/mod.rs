@@ -11,7 +11,7 @@ pub mod search;
 
 use std::path::PathBuf;
 
-use moveweave_records::{Tally, files_on_disk, with_shape_files};
+use moveweave_records::{Tally, files_on_disk, require_suited, with_shape_files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -26,13 +26,24 @@ fn encode(value: &impl Serialize) -> Result<Message, Error> {
         .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))
 }
 
+/// Makes a message of bytes that need no encoding.
+fn with_version(payload: Vec<u8>) -> Result<Message, Error> {
+    Ok([encode(&())?, payload].concat())
+}
+
+fn payload_of(message: &[u8]) -> Result<&[u8], Error> {
+    let parts = postcard::take_from_bytes::<&str>(message).ok().filter(|head| head.0 == VERSION);
+    parts.map(|(_, payload)| payload).ok_or_else(other_version)
+}
+
 fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Error> {
-    let body = postcard::take_from_bytes::<&str>(message).ok().filter(|head| head.0 == VERSION);
-    body.and_then(|(_, body)| postcard::from_bytes(body).ok()).ok_or_else(|| {
-        Error::usage(format!(
-            "another machine sent what moveweave {VERSION} cannot read; install one version on all"
-        ))
-    })
+    postcard::from_bytes(payload_of(message)?).map_err(|_| other_version())
+}
+
+fn other_version() -> Error {
+    Error::usage(format!(
+        "another machine sent what moveweave {VERSION} cannot read; install one version on all"
+    ))
 }
 
 fn decode_all<T: DeserializeOwned>(messages: &[&[u8]]) -> Result<Vec<T>, Error> {
@@ -53,10 +64,14 @@ pub fn self_contained(condition: &str) -> Result<String, Error> {
 
 /// The tallies of all shares, in order, as one. `repeats` are those that the tallies do not know
 /// of.
-fn total(tallies: &[&[u8]], repeats: u64) -> Result<Tally, Error> {
+fn total(request: &Request, tallies: &[&[u8]], repeats: u64) -> Result<Tally, Error> {
     let mut total = Tally { repeats, ..Tally::default() };
     for tally in tallies {
         total.append(decode(tally)?)?;
     }
+    // Only all shares together show whether a condition suits some kind of game.
+    let conditions = request.input()?.reader(Purpose::Analysis)?.conditions;
+    let kinds = Vec::from_iter(total.remarks.kinds.iter().copied());
+    require_suited(&conditions, &kinds).map_err(Error::usage)?;
     Ok(total)
 }

@@ -13,10 +13,10 @@ use crate::{DefinitionOptions, Error, NetworkOptions};
 
 type Networks = BTreeMap<Kind, Network>;
 
-pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
+pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
     let input = request.input()?;
-    repeats::read(request, earlier, shards, |reader| {
+    repeats::read(request, copies, shards, |reader| {
         let (networks, tally) = input.count_stream(&options, reader.clone())?;
         Ok((encode(&networks)?, tally))
     })
@@ -43,7 +43,7 @@ pub fn finish(
 ) -> Result<Results, Error> {
     let input = request.input()?;
     let options: NetworkOptions = request.options()?;
-    let tally = total(tallies, repeats)?;
+    let tally = total(request, tallies, repeats)?;
     request.deliver(|| {
         outcome(
             &input,

@@ -13,9 +13,9 @@ pub fn check(request: &Request) -> Result<(), Error> {
     query(&request.input()?, &request.options::<SearchOptions>()?.conditions).map(drop)
 }
 
-pub fn read(request: &Request, earlier: &[&[u8]], shards: usize) -> Result<Share, Error> {
+pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let query = query(&request.input()?, &request.options::<SearchOptions>()?.conditions)?;
-    repeats::read(request, earlier, shards, |reader| {
+    repeats::read(request, copies, shards, |reader| {
         let mut all = Vec::new();
         let tally = Finds::read(reader, &query, &mut |finds| all.push(finds))?;
         Ok((encode(&all)?, tally))
@@ -32,7 +32,7 @@ pub fn finish(
     let input = request.input()?;
     let options: SearchOptions = request.options()?;
     let query = query(&input, &options.conditions)?;
-    let tally = total(tallies, repeats)?;
+    let tally = total(request, tallies, repeats)?;
 
     let mut catch = Catch::default();
     for share in shares {

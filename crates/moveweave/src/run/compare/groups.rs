@@ -1,8 +1,8 @@
 //! From the options of `compare` to its two groups of games.
 
 use moveweave_database::{Contenders, GroupRule, Sides};
-use moveweave_records::Condition;
-use moveweave_report::results::reading::{games_used, player_missing_from};
+use moveweave_records::{Condition, require_suited};
+use moveweave_report::results::reading::{games_used, warnings_on_group};
 use moveweave_rules::{GameStore, KeepTags, Kind};
 
 use crate::input::Loaded;
@@ -44,6 +44,8 @@ impl Groups {
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
         let Loaded { games, mut reading } = input.load_with(keep_tags)?;
         let kind = games.kind();
+        require_suited(&a.conditions, &[kind]).map_err(Error::in_option("--a"))?;
+        require_suited(&b.conditions, &[kind]).map_err(Error::in_option("--b"))?;
         let mut rules = Sides {
             a: a.rule(&options.definition, kind, input)?,
             b: b.rule(&options.definition, kind, input)?,
@@ -53,8 +55,8 @@ impl Groups {
             rules.a.is_rest = a.is_rest_of(&b);
             rules.b.is_rest = b.is_rest_of(&a);
             let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
-            reading.warnings.extend(missing_players(&rules.a, games.store()));
-            reading.warnings.extend(missing_players(&rules.b, games.store()));
+            reading.warnings.extend(warnings_on_rule(&rules.a, games.store()));
+            reading.warnings.extend(warnings_on_rule(&rules.b, games.store()));
             return Ok(Self {
                 contenders: Contenders::within(games.store(), rules),
                 names,
@@ -67,8 +69,8 @@ impl Groups {
         second.sample = input.sample;
         let other = second.load_with(keep_tags)?;
         let stores = Sides { a: &**games.store(), b: &**other.games.store() };
-        reading.warnings.extend(missing_players(&rules.a, stores.a));
-        reading.warnings.extend(missing_players(&rules.b, stores.b));
+        reading.warnings.extend(warnings_on_rule(&rules.a, stores.a));
+        reading.warnings.extend(warnings_on_rule(&rules.b, stores.b));
         let contenders = Contenders::between(stores, rules, second.keep_repeats);
         add_second_group(&mut reading, other.reading, kind, contenders.in_both_inputs as u64);
         let names = [a.name(Some(input.named().names())), b.name(Some(second.named().names()))];
@@ -76,14 +78,13 @@ impl Groups {
     }
 }
 
-/// A warning for each player whom a group's rule names, and its games lack.
-fn missing_players(rule: &GroupRule, store: &GameStore) -> Vec<String> {
+/// Returns the warnings on the players and the fields that a group's rule asks about.
+fn warnings_on_rule(rule: &GroupRule, store: &GameStore) -> Vec<String> {
     let mover = match &rule.definition.moves_by {
         Some(MovesBy::Player(name)) => Some(name.as_str()),
         _ => None,
     };
-    let named = rule.conditions.iter().flat_map(Condition::players).chain(mover);
-    named.filter_map(|name| player_missing_from(store, name)).collect()
+    warnings_on_group(store, &rule.conditions, mover)
 }
 
 fn rest_name(rule: &GroupRule) -> Option<String> {

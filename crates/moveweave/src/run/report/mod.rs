@@ -106,7 +106,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
 
     input.run(|| {
         let Loaded { games, mut reading } = input.load()?;
-        reading.warnings.extend(input.missing_mover(&options.definition, games.store())?);
+        input.look_up_mover(&options.definition, games.store(), &mut reading)?;
         let context = Context { input, options, games, read: reading.summary.clone() };
         let networks = Networks::new(&context)?;
         let openings = Openings::new(&context)?;

@@ -3,7 +3,7 @@ mod summary;
 
 use moveweave_database::{Games, Questions};
 use moveweave_records::Condition;
-use moveweave_report::results::reading::player_missing_from;
+use moveweave_report::results::reading::warnings_on_group;
 use moveweave_report::results::trends::{page, present};
 use moveweave_report::words::count;
 use moveweave_rules::KeepTags;
@@ -59,8 +59,9 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
         let Loaded { games, mut reading } = input.load_with(keep_tags)?;
         require_suited(&follow, &games, &reading.warnings)?;
-        let named = follow.iter().flat_map(Condition::players);
-        reading.warnings.extend(named.filter_map(|name| player_missing_from(games.store(), name)));
+        for condition in follow.chunks(1) {
+            reading.warnings.extend(warnings_on_group(games.store(), condition, None));
+        }
 
         let spans = spans.map(|spans| spans.among(games.store())).transpose()?;
         let story = Questions { spans, follow }.answer(&games, &plan, &input.progress)?;

@@ -1,14 +1,16 @@
 //! What PGN tags mean.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use moveweave_rules::chess::fen_fields;
 use moveweave_rules::{Date, Game, Tags};
 
 use super::tag::Tag;
 use crate::charset::Decoder;
-use crate::header::Venue;
+use crate::header::{DateOrders, IdentityHeader, Venue};
 use crate::skip::quoted;
-use crate::{Refusal, SkipReason, header};
+use crate::{Charset, Refusal, SkipReason, header};
 
 /// The tags that are read into a game's fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +31,8 @@ pub enum Known {
     Variant,
     /// Only programs that test engines write it.
     GameDuration,
+    /// The name of a class of time control, which tables have and exports keep.
+    Speed,
 }
 
 impl Known {
@@ -54,12 +58,13 @@ impl Known {
             b"fen" => Self::Fen,
             b"variant" => Self::Variant,
             b"gameduration" => Self::GameDuration,
+            b"speed" => Self::Speed,
             _ => return None,
         })
     }
 }
 
-const USUAL_START: [&str; 3] = ["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR", "w", "KQkq"];
+const USUAL_BOARD: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const USUAL_VARIANTS: [&str; 9] =
     ["", "?", "standard", "normal", "chess", "classical", "fide", "from position", "fromposition"];
 
@@ -68,7 +73,7 @@ const USUAL_VARIANTS: [&str; 9] =
 pub struct Headers {
     tags: Vec<Tag>,
     /// Where each [`Known`] tag first stands in `tags`.
-    places: [Option<u16>; 15],
+    places: [Option<u16>; Known::Speed as usize + 1],
 }
 
 impl Headers {
@@ -113,26 +118,46 @@ impl Headers {
         Err(Refusal { offset: self.tag(known).map_or(0, |tag| tag.name.start), ..refusal })
     }
 
+    /// Returns the text from the first tag's name to the last one's value.
+    pub fn span(&self) -> Range<usize> {
+        self.tags.first().zip(self.tags.last()).map_or(0..0, |(a, z)| a.name.start..z.value.end)
+    }
+
     /// Fills in the game's headers.
-    pub fn describe(&self, text: &[u8], decoder: &Decoder<'_>, keeps_tags: bool, game: &mut Game) {
-        let (Some(first), Some(last)) = (self.tags.first(), self.tags.last()) else { return };
-        let base = first.name.start;
-        let section = &text[base..last.value.end];
+    pub fn describe(
+        &self,
+        text: &[u8],
+        charset: Option<Charset>,
+        keeps_tags: bool,
+        game: &mut Game,
+    ) {
+        let base = self.span().start;
+        let section = &text[self.span()];
+        let decoder = Decoder::new(section, charset);
         // Nearly every game has nothing to decode or unescape, which one look at all its tags
         // shows.
         let is_plain = section.is_ascii() && memchr::memchr(b'\\', section).is_none();
         let plain = std::str::from_utf8(section).ok().filter(|_| is_plain);
-        let decode = |range: &std::ops::Range<usize>| match plain {
+        let decode = |range: &Range<usize>| match plain {
             Some(plain) => Cow::Borrowed(&plain[range.start - base..range.end - base]),
             None => unescape(&decoder.decode(&text[range.clone()])).into(),
         };
-        if keeps_tags {
+        // Records without moves are told apart by all their headers.
+        if keeps_tags || game.moves.is_empty() {
             game.tags = Tags::with_capacity(self.tags.len(), section.len());
             for tag in &self.tags {
                 game.tags.push(&decode(&tag.name), &decode(&tag.value));
             }
+            header::identify_by_tags(game);
+        } else {
+            let telling = self.tags.iter().filter_map(|tag| {
+                Some((IdentityHeader::named(&text[tag.name.clone()])?, decode(&tag.value)))
+            });
+            header::read_identity(&mut game.identity, telling);
         }
-        read_fields(game, |known| self.tag(known).map(|tag| decode(&tag.value)));
+        read_fields(game, DateOrders::default(), |known| {
+            self.tag(known).map(|tag| decode(&tag.value))
+        });
     }
 }
 
@@ -143,16 +168,31 @@ pub fn check_rules<'a>(value: impl Fn(Known) -> &'a [u8]) -> Result<(), (Known, 
         let detail = format!("the variant is {}", quoted(variant));
         return Err((Known::Variant, Refusal::new(SkipReason::Variant, 0, detail)));
     }
-    let fields = value(Known::Fen).split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
-    if fields.zip(USUAL_START).any(|(field, usual)| field != usual.as_bytes()) {
+    if !is_usual_start(value(Known::Fen)) {
         let detail = "the game starts from another position";
         return Err((Known::Fen, Refusal::new(SkipReason::NonStandardFen, 0, detail)));
     }
     Ok(())
 }
 
+/// Fields that the FEN leaves out are taken to be the usual ones.
+fn is_usual_start(fen: &[u8]) -> bool {
+    if fen.is_empty() {
+        return true;
+    }
+    let fields = fen_fields(&String::from_utf8_lossy(fen));
+    fields.iter().zip([USUAL_BOARD, "w"]).all(|(field, usual)| field == usual)
+        && fields
+            .get(2)
+            .is_none_or(|rights| rights.len() == 4 && "KQkq".chars().all(|c| rights.contains(c)))
+}
+
 /// Sets the fields that PGN's tags give. A winner that they do not name stays as it is.
-pub fn read_fields<'a>(game: &mut Game, value: impl Fn(Known) -> Option<Cow<'a, str>>) {
+pub fn read_fields<'a>(
+    game: &mut Game,
+    orders: DateOrders,
+    value: impl Fn(Known) -> Option<Cow<'a, str>>,
+) {
     [game.black, game.white, game.event] =
         [Known::Black, Known::White, Known::Event].map(|known| header::text(&value(known)?));
     let facts = &mut game.facts;
@@ -165,11 +205,14 @@ pub fn read_fields<'a>(game: &mut Game, value: impl Fn(Known) -> Option<Cow<'a, 
         Some(_) => Venue::Computer,
         None => Venue::of(&site(), game.event.as_deref().unwrap_or_default()),
     };
-    facts.speed = value(Known::TimeControl).and_then(|control| header::speed(&control, venue));
+    facts.speed = (value(Known::Speed).and_then(|name| header::speed_named(&name)))
+        .or_else(|| header::speed(&value(Known::TimeControl)?, venue))
+        .or_else(|| header::speed_of_event(game.event.as_deref()?));
 
     let written = value(Known::Date);
-    let local = written.as_deref().and_then(header::date);
-    let utc = value(Known::UtcDate).and_then(|date| header::date(&date));
+    let local = written.as_deref().and_then(|date| header::date_in(date, orders));
+    let written_utc = value(Known::UtcDate);
+    let utc = written_utc.as_deref().and_then(|date| header::date_in(date, orders));
     // A study stamps the day on which its chapter was made.
     let completes = |utc: &Date| {
         let fits = local.is_none_or(|date| {
@@ -178,7 +221,7 @@ pub fn read_fields<'a>(game: &mut Game, value: impl Fn(Known) -> Option<Cow<'a, 
         fits && !site().contains("/study/")
     };
     facts.date = utc.filter(completes).or(local);
-    game.doubt = written.and_then(|text| header::date_doubt(&text, facts.date));
+    game.doubt = written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
 
     let time = |known| header::time(&value(known)?);
     facts.time = time(Known::UtcTime)

@@ -4,22 +4,23 @@ mod boundary;
 mod headers;
 mod movetext;
 mod own_text;
+mod plain_lines;
 mod standard;
 mod tag;
 mod word;
 
 use moveweave_rules::chess::{Board, San};
-use moveweave_rules::{Game, Kind};
+use moveweave_rules::{Annotation, Game, Kind};
 
 pub use self::boundary::{closing_brace_ahead, last_plain_start};
 use self::headers::Headers;
 pub use self::headers::{Known, check_rules, read_fields};
 use self::movetext::{Ending, Movetext};
 pub use self::own_text::{end_of_afterword, own_text};
+use self::plain_lines::{PlainLines, Verdict};
 pub use self::tag::opens as opens_tag;
 use super::game_start::opens_sgf_with_header;
 use super::{Parsed, Settings, line_end, skip_blanks};
-use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::{Refusal, header};
 
@@ -102,6 +103,7 @@ pub fn game_from_movetext(text: &[u8], result: &str) -> Parsed {
     }
     let mut game = Game::new(Kind::Chess, movetext.moves);
     game.facts.winner = ending.winner();
+    game.identity.annotation = movetext.annotation;
     Ok(game)
 }
 
@@ -131,6 +133,10 @@ pub struct Reader<'a> {
     settings: Settings,
     headers: Headers,
     last_had_marker: bool,
+    /// Whether a comment stood among or after the tags of the game in hand.
+    has_foreword: bool,
+    /// The text ahead, if it has been found to hold one game in each line or paragraph.
+    plain_lines: Option<PlainLines>,
 }
 
 impl<'a> Reader<'a> {
@@ -142,12 +148,17 @@ impl<'a> Reader<'a> {
             settings,
             headers: Headers::default(),
             last_had_marker: false,
+            has_foreword: false,
+            plain_lines: None,
         }
     }
 
     /// Reads the game that starts here.
     pub fn read_game(&mut self) -> Parsed {
         let start = self.at;
+        if let Some(lines) = self.plain_lines.filter(|lines| start < lines.end) {
+            return self.read_plain_line(lines);
+        }
         let (refusal, moves_may_follow) = self.read_tags();
         let refusal = refusal.or_else(|| self.headers.check_rules(self.text).err());
         let mut movetext = Movetext::new(self.text, self.at, self.headers.len() > 0, refusal);
@@ -156,6 +167,16 @@ impl<'a> Reader<'a> {
         let ending = if moves_may_follow { movetext.read() } else { Ending::NextGame };
         self.at = movetext.at;
 
+        if self.headers.len() == 0 {
+            match plain_lines::judge(self.text, start..self.at, movetext.refusal.is_none()) {
+                Verdict::OneGame => {}
+                Verdict::Several(lines) => {
+                    (self.at, self.plain_lines) = (start, Some(lines));
+                    return self.read_plain_line(lines);
+                }
+                Verdict::Ambiguous(refusal) => return Err(refusal),
+            }
+        }
         if ending == Ending::EndOfText
             && (self.is_cut_off || movetext.ends_on_number() || self.stops_short())
         {
@@ -168,9 +189,25 @@ impl<'a> Reader<'a> {
 
         let mut game = Game::new(Kind::Chess, movetext.moves);
         game.facts.winner = ending.winner();
-        let decoder = Decoder::new(&self.text[start..self.at], self.settings.charset);
-        self.headers.describe(self.text, &decoder, self.settings.keeps_tags, &mut game);
+        let has_afterword =
+            matches!(self.text.get(skip_blanks(self.text, self.at)), Some(b'{' | b';'))
+                && end_of_afterword(self.text, self.at) > self.at;
+        let is_commented = self.has_foreword || has_afterword;
+        game.identity.annotation =
+            if is_commented { Annotation::Written } else { movetext.annotation };
+        let Settings { charset, keeps_tags, .. } = self.settings;
+        self.headers.describe(self.text, charset, keeps_tags, &mut game);
         Ok(game)
+    }
+
+    fn read_plain_line(&mut self, lines: PlainLines) -> Parsed {
+        let start = self.at;
+        self.at = lines.end_of_game(self.text, start);
+        if self.is_cut_off && self.at == self.text.len() {
+            return Err(Refusal::cut_off(self.at));
+        }
+        let game = game_from_movetext(&self.text[start..self.at], "");
+        game.map_err(|refusal| Refusal { offset: start + refusal.offset, ..refusal })
     }
 
     /// A file that stops in mid-line without a result was cut, if its writer would have put one:
@@ -198,6 +235,9 @@ impl<'a> Reader<'a> {
             self.at = skip_blanks(text, self.at);
             let rest = &text[self.at..];
             self.at = match *rest.first()? {
+                _ if self.plain_lines.is_some_and(|lines| self.at < lines.end) => {
+                    return Some(self.at);
+                }
                 b'[' if tag::opens(text, self.at) || self.is_damaged_tag() => return Some(self.at),
                 b'{' => {
                     boundary::comment_end(text, self.at).map_or_else(|next| next, |close| close + 1)
@@ -234,6 +274,7 @@ impl<'a> Reader<'a> {
         let text = self.text;
         let mut refusal = None;
         self.headers.clear();
+        self.has_foreword = false;
         loop {
             let after_last = self.at;
             self.at = skip_blanks(text, self.at);
@@ -253,8 +294,14 @@ impl<'a> Reader<'a> {
                     }
                     end
                 }
-                Some(b';' | b'%') => line_end(text, self.at),
-                Some(b'{') if let Ok(close) = boundary::comment_end(text, self.at) => close + 1,
+                Some(b';' | b'%') => {
+                    self.has_foreword = true;
+                    line_end(text, self.at)
+                }
+                Some(b'{') if let Ok(close) = boundary::comment_end(text, self.at) => {
+                    self.has_foreword = true;
+                    close + 1
+                }
                 Some(0x80..) if let Some(space) = word::wide_space(&text[self.at..]) => {
                     self.at + space
                 }

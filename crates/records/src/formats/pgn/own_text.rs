@@ -1,5 +1,7 @@
 //! A PGN game's own text. One that strays from the standard is written again, around its notes.
 
+use std::borrow::Cow;
+
 use moveweave_rules::chess::Board;
 use moveweave_rules::{Game, Move, Winner};
 
@@ -8,7 +10,7 @@ use super::movetext::{Ending, Movetext};
 use super::standard::{judgement, survey};
 use super::{Reader, boundary, tag};
 use crate::charset::Decoder;
-use crate::export::{PGN_LINE_WIDTH, pgn_tag};
+use crate::export::{PGN_LINE_WIDTH, pgn_tag, tag_name};
 use crate::formats::own_text::with_line_feeds;
 use crate::formats::{GameText, Settings, line_end, skip_blanks};
 use crate::header;
@@ -19,7 +21,7 @@ const MOST_NESTING: usize = 50;
 /// `game` was read from `record`.
 pub fn own_text(record: &[u8], game: &Game, settings: Settings) -> GameText {
     let decoder = Decoder::new(record, settings.charset);
-    let mut own = with_line_feeds(decoder.decode(record).trim_ascii());
+    let mut own = with_line_feeds(decoded(record, &decoder, settings).trim_ascii());
     let mut found = survey(&own);
     if !found.is_standard {
         own = restated(record, game, &decoder);
@@ -27,6 +29,19 @@ pub fn own_text(record: &[u8], game: &Game, settings: Settings) -> GameText {
     }
     own += "\n\n";
     GameText { text: own, notes: found.notes, is_own: true }
+}
+
+/// The tags are decoded as the reader decodes them, and all else by `decoder`.
+fn decoded<'a>(record: &'a [u8], decoder: &Decoder<'_>, settings: Settings) -> Cow<'a, str> {
+    if record.is_ascii() {
+        return decoder.decode(record);
+    }
+    let mut reader = Reader::new(record, false, Settings::default());
+    reader.read_tags();
+    let span = reader.headers.span();
+    let (before, tags, after) = (&record[..span.start], &record[span.clone()], &record[span.end..]);
+    let tags = Decoder::new(tags, settings.charset).decode(tags);
+    [decoder.decode(before), tags, decoder.decode(after)].concat().into()
 }
 
 /// Comments that follow a result belong to its game: one after `;` on its line, and those in
@@ -53,7 +68,7 @@ fn restated(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
 
     let mut writer = Writer { decoder, text: String::new(), width: 0, nesting: 0 };
     for (name, values) in game.tags.iter() {
-        writer.text.extend(values.split('\n').map(|value| pgn_tag(name, value)));
+        writer.text.extend(values.split('\n').map(|value| pgn_tag(&tag_name(name), value)));
     }
     if !writer.text.is_empty() {
         writer.text.push('\n');

@@ -7,13 +7,22 @@ use super::value;
 use crate::charset::{Charset, Decoder};
 use crate::formats::game_start::PropertyName;
 use crate::formats::{Settings, number};
-use crate::header;
+use crate::header::{self, IdentityHeader};
 use crate::limits::MAX_TAGS;
 
 /// CGOS writes ratings where ranks belong. No rank is so high a number.
 const LEAST_RATING: u16 = 100;
 
 pub struct Headers<'a>(Vec<(PropertyName, &'a [u8])>);
+
+pub struct Decoders<'r> {
+    headers: Decoder<'r>,
+    notes: Decoder<'r>,
+}
+
+fn is_comment(name: PropertyName) -> bool {
+    matches!(name.as_bytes(), b"C" | b"GC")
+}
 
 impl<'a> Headers<'a> {
     pub fn new() -> Self {
@@ -75,19 +84,47 @@ impl<'a> Headers<'a> {
     }
 
     /// `record` is all of the game's text.
-    pub fn decoder<'r>(&self, record: &'r [u8], settings: Settings) -> Decoder<'r> {
+    pub fn decoders<'r>(&self, record: &'r [u8], settings: Settings) -> Decoders<'r> {
         // Fox writes UTF-8, and damages many names, which would mislead a guess. Another `CA`
         // shows that an editor has saved the record since.
-        let is_utf8 = self.is_from_fox()
-            && self.raw(b"CA").is_none_or(|name| name.eq_ignore_ascii_case(b"utf-8"));
-        Decoder::new(record, settings.charset.or(is_utf8.then_some(Charset::UTF8)))
+        let label = self.raw(b"CA");
+        let is_utf8 =
+            self.is_from_fox() && label.is_none_or(|name| name.eq_ignore_ascii_case(b"utf-8"));
+        let known = settings.charset.or(is_utf8.then_some(Charset::UTF8));
+        let declared = label.filter(|_| !record.is_ascii()).and_then(Charset::declared_as);
+        let values = self.0.iter().filter(|(name, _)| !is_comment(*name)).map(|(_, value)| *value);
+        Decoders {
+            headers: Decoder::of_texts(values, known).declaring(declared),
+            notes: Decoder::new(record, known).declaring(declared),
+        }
+    }
+
+    /// Returns the decoder for a value of this property.
+    pub fn decoder_for<'d, 'r>(
+        &self,
+        name: PropertyName,
+        all: &'d Decoders<'r>,
+    ) -> &'d Decoder<'r> {
+        let is_header = !is_comment(name) && self.0.iter().any(|(known, _)| *known == name);
+        if is_header { &all.headers } else { &all.notes }
     }
 
     /// Fills in the game's headers.
     pub fn describe(&self, game: &mut Game, record: &[u8], settings: Settings) {
-        let decoder = self.decoder(record, settings);
-        if settings.keeps_tags {
-            game.tags = self.tags(&decoder);
+        let decoders = self.decoders(record, settings);
+        let decoder = &decoders.headers;
+        // Records without moves are told apart by all their headers.
+        if settings.keeps_tags || game.moves.is_empty() {
+            game.tags = self.tags(&decoders);
+            header::identify_by_tags(game);
+        } else {
+            let telling = self.0.iter().filter_map(|(name, raw)| {
+                Some((
+                    IdentityHeader::named(name.as_bytes())?,
+                    value::unescape(decoder.decode(raw)),
+                ))
+            });
+            header::read_identity(&mut game.identity, telling);
         }
 
         // The second names are those of Cyberoro, Sina and Nihon Ki-in.
@@ -113,13 +150,15 @@ impl<'a> Headers<'a> {
         facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
         let komi = if self.is_from_fox() { header::fox_komi } else { header::komi };
         facts.komi = text(&[b"KM", b"KO"]).and_then(|text| komi(&text));
+        facts.speed = game.event.as_deref().and_then(header::speed_of_event);
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }
 
-    fn tags(&self, decoder: &Decoder<'_>) -> Tags {
+    fn tags(&self, decoders: &Decoders<'_>) -> Tags {
         let bytes = self.0.iter().map(|(_, value)| value.len() + 2).sum();
         let mut tags = Tags::with_capacity(self.0.len(), bytes);
         for (name, raw) in &self.0 {
+            let decoder = if is_comment(*name) { &decoders.notes } else { &decoders.headers };
             let name = String::from_utf8_lossy(name.as_bytes());
             let mut text = decoder.decode(raw);
             // The escape is all that tells a colon in a program's name from the one after it.

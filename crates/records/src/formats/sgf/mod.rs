@@ -7,8 +7,8 @@ mod region;
 mod tree;
 mod value;
 
-use moveweave_rules::Color;
 use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::{Annotation, Color};
 
 use self::headers::Headers;
 pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
@@ -65,6 +65,7 @@ struct Reading<'a> {
     swallowed: Vec<(usize, Color, usize)>,
     /// Whether a move is `tt`, which on a board without that point is a pass.
     has_far_corner: bool,
+    annotation: Annotation,
     refusal: Option<Refusal>,
 }
 
@@ -74,7 +75,13 @@ impl<'a> MainLine<'a> for Reading<'a> {
         self.push_move(color, Some((x, y)), offset);
     }
 
+    fn variation(&mut self) {
+        self.annotation = Annotation::Written;
+    }
+
     fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize) {
+        self.annotation =
+            self.annotation.max(annotation_of(name, value, !self.record.moves.is_empty()));
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
             self.swallowed.push((
                 self.record.moves.len(),
@@ -128,6 +135,7 @@ impl<'a> Reading<'a> {
             headers: Headers::new(),
             swallowed: Vec::new(),
             has_far_corner: false,
+            annotation: Annotation::None,
             refusal: None,
         }
     }
@@ -245,7 +253,9 @@ impl<'a> Reading<'a> {
                 mv.point = None;
             }
         }
-        self.record.check()
+        let mut game = self.record.check()?;
+        game.identity.annotation = self.annotation;
+        Ok(game)
     }
 
     /// OGS wrote the first move of a game without komi as one handicap stone.
@@ -263,6 +273,18 @@ impl<'a> Reading<'a> {
                 RecordedMove { color: Color::Black, point: Some(stone), offset: record.offset };
             record.moves.insert(0, first);
         }
+    }
+}
+
+/// Says what kind of note a property of the main line is, if it is one.
+fn annotation_of(name: PropertyName, value: &[u8], follows_a_move: bool) -> Annotation {
+    match name.as_bytes() {
+        b"B" | b"W" | b"" => Annotation::None,
+        b"C" | b"GC" | b"N" if value.trim_ascii().is_empty() => Annotation::None,
+        b"C" | b"GC" | b"LB" | b"TR" | b"SQ" | b"CR" | b"MA" | b"AR" | b"LN" => Annotation::Written,
+        name if !follows_a_move || LATE_HEADERS.contains(&name) => Annotation::None,
+        b"N" | b"BM" | b"TE" | b"DO" | b"IT" | b"GB" | b"GW" | b"HO" => Annotation::Written,
+        _ => Annotation::Automatic,
     }
 }
 

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use moveweave_rules::Game;
 
 use super::tree::{self, places_stones, value_end};
-use super::{Reading, without_blanks};
+use super::{Headers, Reading, without_blanks};
 use crate::charset::Decoder;
 use crate::formats::game_start::PropertyName;
 use crate::formats::own_text::with_line_feeds;
@@ -14,7 +14,8 @@ use crate::formats::{GameText, Notes, Settings};
 
 /// `game` was read from the whole of `record`.
 pub fn own_text(record: &[u8], game: &Game, settings: Settings) -> GameText {
-    let decoder = decoder(record, settings);
+    let headers = headers_of(record);
+    let decoders = headers.decoders(record, settings);
     let mut writer = Writer::default();
     writer.open_tree(false);
 
@@ -35,7 +36,8 @@ pub fn own_text(record: &[u8], game: &Game, settings: Settings) -> GameText {
                     if !std::mem::replace(&mut is_name_written, true) || !writer.is_in_node() {
                         writer.property(name);
                     }
-                    writer.value(&standard_value(name, &record[at + 1..end], game, &decoder));
+                    let decoder = headers.decoder_for(name, &decoders);
+                    writer.value(&standard_value(name, &record[at + 1..end], game, decoder));
                 }
                 at = end;
             }
@@ -62,13 +64,13 @@ fn property_name(word: &[u8]) -> PropertyName {
     }
 }
 
-/// The one that the game's headers were read with.
-fn decoder(record: &[u8], settings: Settings) -> Decoder<'_> {
+/// The headers choose the charset, so a record in ASCII needs none of them.
+fn headers_of(record: &[u8]) -> Headers<'_> {
     let mut reading = Reading::new(0, 0);
     if !record.is_ascii() {
         tree::walk(record, 0, &mut reading);
     }
-    reading.headers.decoder(record, settings)
+    reading.headers
 }
 
 fn standard_value<'a>(

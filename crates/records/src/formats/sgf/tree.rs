@@ -14,6 +14,9 @@ pub trait MainLine<'a> {
     /// A node starts, other than with a plain move.
     #[inline]
     fn node(&mut self) {}
+    /// A variation opens beside the main line.
+    #[inline]
+    fn variation(&mut self) {}
     fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize);
     /// Text that belongs to no property, or a `)` that ends the main line though moves follow.
     fn stray(&mut self, text: &'a [u8], offset: usize);
@@ -62,6 +65,9 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
         let Some(&byte) = text.get(at) else { break };
         match byte {
             b'(' => {
+                if !in_main_line {
+                    line.variation();
+                }
                 depth += 1;
                 variation = Some(at);
             }

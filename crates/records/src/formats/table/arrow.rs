@@ -6,24 +6,38 @@ use arrow_array::{Array, RecordBatch, downcast_integer_array, downcast_temporal_
 use arrow_schema::{DataType, Schema};
 use serde_json::{Map, Value};
 
-use super::column::Column;
+use super::column::{Column, ColumnNames};
 use super::json;
 use crate::formats::{RowReceiver, Settings};
+use crate::header::DateOrders;
 
-pub fn has_moves(schema: &Schema) -> bool {
+pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
     schema.fields().iter().any(|field| {
         let item = match field.data_type() {
             DataType::List(item) => item.data_type(),
             other => other,
         };
-        Column::named(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
+        names.column(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
     })
 }
 
 /// A refusal has its row as its offset.
-pub fn read(batch: &RecordBatch, settings: Settings, receive: RowReceiver<'_>) {
+pub fn read(
+    batch: &RecordBatch,
+    names: &ColumnNames,
+    settings: Settings,
+    receive: RowReceiver<'_>,
+) {
     for row in 0..batch.num_rows() {
-        json::read_object(&object(batch, row), row, settings, receive);
+        json::read_object(&object(batch, row), row, names, settings, receive);
+    }
+}
+
+pub fn learn_dates(batch: &RecordBatch, orders: &mut DateOrders) {
+    let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+    for (_, column) in columns.filter(|(field, _)| Column::named(field.name()).is_date()) {
+        let cells = column.as_string_opt::<i32>().into_iter().flatten();
+        cells.flatten().for_each(|cell| orders.learn_from(cell));
     }
 }
 

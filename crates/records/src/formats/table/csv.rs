@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::column::{Column, MovesName};
+use super::column::{Column, ColumnNames, MovesName};
 use super::csv_rows::{Quote, Row, Rows, SEPARATORS, without_formula_guard};
 use super::row::{self, Cell};
 use crate::Refusal;
 use crate::charset::Decoder;
 use crate::formats::{Place, Receiver, Settings, gap_end};
+use crate::header::DateOrders;
 
 /// How many lines of titles and notes may stand above the header.
 const TITLE_LINES: usize = 50;
@@ -20,6 +21,7 @@ pub struct Layout {
     separator: u8,
     names: Vec<Vec<u8>>,
     columns: Vec<Column>,
+    column_names: ColumnNames,
     /// The cells of a row. Some programs end every row but the header with a separator.
     width: usize,
     /// Where the file's first row starts.
@@ -28,23 +30,24 @@ pub struct Layout {
 
 impl Layout {
     /// The layout whose header is the line at `offset`, the `number`th of `text`.
-    pub fn detect(text: &[u8], offset: usize, number: usize) -> Option<Self> {
+    pub fn detect(text: &[u8], offset: usize, number: usize, names: &ColumnNames) -> Option<Self> {
         if number > TITLE_LINES {
             return None;
         }
         // Lines come trimmed, but a tab at the start is a column without a name.
         let offset =
             offset - text[..offset].iter().rev().take_while(|&&byte| byte == b'\t').count();
-        let layouts =
-            SEPARATORS.into_iter().filter_map(|separator| Self::with(separator, text, offset));
+        let layouts = SEPARATORS
+            .into_iter()
+            .filter_map(|separator| Self::with(separator, text, offset, names));
         layouts.max_by_key(|layout| layout.columns.len())
     }
 
-    fn with(separator: u8, text: &[u8], at: usize) -> Option<Self> {
+    fn with(separator: u8, text: &[u8], at: usize, column_names: &ColumnNames) -> Option<Self> {
         let mut rows = Rows { text, at, separator };
         let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
         let columns: Vec<_> =
-            names.iter().map(|name| Column::named(&String::from_utf8_lossy(name))).collect();
+            names.iter().map(|name| column_names.column(&String::from_utf8_lossy(name))).collect();
         if !columns.iter().any(Column::is_moves) {
             return None;
         }
@@ -52,7 +55,8 @@ impl Layout {
         let sample: Vec<_> = rows.take(SAMPLE_ROWS).collect();
         let usual = sample.iter().filter_map(|row| Some(row.cells.as_ref().ok()?.len())).min();
         let width = usual.filter(|_| sample.len() > 1).unwrap_or(0).max(columns.len());
-        let layout = Self { separator, names, columns, width, first_row };
+        let column_names = column_names.clone();
+        let layout = Self { separator, names, columns, column_names, width, first_row };
         layout.fits(&sample).then_some(layout)
     }
 
@@ -93,12 +97,18 @@ impl Layout {
         receive: Receiver<'_>,
     ) {
         let rows: Vec<_> = self.rows(text).collect();
-        // A table has one charset, and one name is too little to tell it from.
-        let cells = rows.iter().filter_map(|row| row.cells.as_ref().ok()).flatten();
-        let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|cell| &**cell));
-        let words = texts.filter(|text| !text.is_ascii()).collect::<Vec<_>>().join(&b'\n');
-        let decoder = Decoder::new(&words, settings.charset);
-        let names: Vec<_> = self.names.iter().map(|name| decoder.decode(name)).collect();
+        // A table has one charset, and one name is too little to tell it from. A stray byte among
+        // the moves or remarks must not change the names, so those have a decoder of their own.
+        let [of_headers, of_all] = [false, true].map(|takes_all| {
+            let sound = rows.iter().filter_map(|row| row.cells.as_ref().ok());
+            let cells = sound.flat_map(|cells| self.columns.iter().zip(cells));
+            let cells = cells.filter(|(column, _)| takes_all || column.header().is_some());
+            let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|(_, cell)| &**cell));
+            Decoder::of_texts(texts, settings.charset)
+        });
+        let decoder =
+            |column: Column| if column.header().is_some() { &of_headers } else { &of_all };
+        let names: Vec<_> = self.names.iter().map(|name| of_all.decode(name)).collect();
 
         for row in &rows {
             let receive =
@@ -112,14 +122,26 @@ impl Layout {
                 }
             };
             let named = names.iter().zip(&self.columns).zip(cells);
-            let wanted =
-                named.filter(|((_, column), _)| settings.keeps_tags || **column != Column::Other);
-            let cells = wanted.map(|((name, &column), cell)| Cell {
+            let cells = named.map(|((name, &column), cell)| Cell {
                 name: Cow::Borrowed(name),
                 column,
-                text: decoder.decode(without_formula_guard(cell)),
+                text: decoder(column).decode(without_formula_guard(cell)),
             });
             row::read(cells.collect(), row.offset, settings, receive);
+        }
+    }
+
+    /// Returns whether a column other than the moves has a name that tables of games use.
+    pub fn has_known_columns(&self) -> bool {
+        self.columns.iter().any(|column| !column.is_moves() && *column != Column::Other)
+    }
+
+    pub fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
+        let has_dates = self.columns.iter().any(Column::is_date);
+        for cells in self.rows(text).take_while(|_| has_dates).filter_map(|row| row.cells.ok()) {
+            for (_, cell) in self.columns.iter().zip(cells).filter(|(column, _)| column.is_date()) {
+                orders.learn_from(&String::from_utf8_lossy(&cell));
+            }
         }
     }
 
@@ -143,7 +165,12 @@ impl Layout {
         self.rows(text)
             .take_while(|row| row.offset <= limit)
             .filter(|row| row.cells.as_ref().is_ok_and(|cells| self.is_other_header(cells)))
-            .find_map(|row| Some((row.offset, Self::with(self.separator, text, row.offset)?)))
+            .find_map(|row| {
+                Some((
+                    row.offset,
+                    Self::with(self.separator, text, row.offset, &self.column_names)?,
+                ))
+            })
     }
 
     fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
@@ -158,7 +185,10 @@ impl Layout {
     /// A player may be called Moves too, but that row has a game where this table keeps them.
     fn is_other_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
         let names_moves = |cell: &Cow<'_, [u8]>| {
-            cell.eq_ignore_ascii_case(b"moves") || cell.eq_ignore_ascii_case(b"movetext")
+            let may_name_them = cell.len() < 40
+                && (self.column_names.moves.is_some()
+                    || cell.windows(4).any(|part| part.eq_ignore_ascii_case(b"move")));
+            may_name_them && self.column_names.column(&String::from_utf8_lossy(cell)).is_moves()
         };
         let holds_game = |(column, cell): (&Column, &Cow<'_, [u8]>)| {
             column.is_moves()
@@ -198,7 +228,7 @@ impl Layout {
     }
 
     fn holds_rows(&self, column: Column, cell: &[u8]) -> bool {
-        matches!(column, Column::Header(_) | Column::Alias(_))
+        column.header().is_some()
             && memchr::memchr2(b'\n', b'\r', cell).is_some()
             && memchr::memchr_iter(self.separator, cell).count() + 1 >= self.columns.len()
     }

@@ -6,5 +6,9 @@ mod column;
 pub mod csv;
 pub mod csv_rows;
 pub mod json;
+mod json_items;
 mod moves;
+mod ogs;
 mod row;
+
+pub use column::ColumnNames;

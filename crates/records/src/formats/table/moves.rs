@@ -60,7 +60,7 @@ fn words(cell: &str) -> impl Iterator<Item = &str> {
 /// The game of a cell that holds a whole record, with its own headers.
 pub fn whole_record(cell: &str) -> Option<Parsed> {
     let text = cell.as_bytes();
-    let settings = Settings { keeps_tags: true, charset: Some(Charset::UTF8) };
+    let settings = Settings { keeps_tags: true, charset: Some(Charset::UTF8), ..<_>::default() };
     let records = if pgn::opens_tag(text, 0) {
         mixed::parse_pgn(text, 0, false, settings).take(2).collect()
     } else if text.starts_with(b"(;") {

@@ -4,6 +4,7 @@ mod author;
 mod batch;
 mod bounds;
 mod opening;
+mod reach;
 mod search;
 mod shape_file;
 mod sieve;
@@ -19,6 +20,7 @@ use moveweave_search::{Alternative, Index, Query};
 use self::batch::Batch;
 use self::bounds::Bounds;
 use self::opening::OpeningTest;
+pub use self::reach::require_suited;
 pub use self::shape_file::with_shape_files;
 pub use self::sieve::Sieve;
 use self::text::{TextTest, TextVerdicts};
@@ -37,6 +39,7 @@ pub struct Condition {
 #[derive(Debug, Clone, PartialEq)]
 enum Test {
     Game(Vec<&'static str>),
+    Kind(Kind),
     Date(Bounds<Date>),
     Rank(Sides, Bounds<Rank>),
     Elo(Sides, Bounds<u32>),
@@ -66,10 +69,6 @@ impl Test {
         })
     }
 
-    fn opens(&self, kind: Kind) -> bool {
-        matches!(self, Self::Opening(test) if test.line_in(kind).is_some())
-    }
-
     /// A game that lacks the field fails.
     #[inline]
     fn judge(
@@ -80,6 +79,7 @@ impl Test {
     ) {
         match self {
             Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
+            Self::Kind(kind) => batch.pass_if(|game| game.play().kind == *kind),
             Self::Date(bounds) => {
                 batch.pass_if(|game| game.facts().date.is_some_and(|date| is_within(date, bounds)));
             }
@@ -156,15 +156,14 @@ impl Condition {
         others.iter().try_fold(first.query()?, |query, other| query.and(&other.query()?))
     }
 
-    /// Fails if it seeks something on the board that no game of this kind could have.
-    pub fn require_suited_to(&self, kind: Kind) -> Result<(), String> {
-        match &self.alternatives[..] {
-            [Test::Search(_), ..] => self.sought()?.require_suited_to(kind),
-            [Test::Opening(_), ..] if !self.alternatives.iter().any(|test| test.opens(kind)) => {
-                Err(format!("this is no opening of {kind}"))
-            }
-            _ => Ok(()),
-        }
+    /// Makes the condition that a game is of this kind.
+    pub fn of_kind(kind: Kind) -> Self {
+        let alternatives = vec![Test::Kind(kind)];
+        Self { written: kind.condition(), key: Key::Game, is_negated: false, alternatives }
+    }
+
+    pub(crate) fn is_negated(&self) -> bool {
+        self.is_negated
     }
 
     /// What a search for it looks for.
@@ -214,16 +213,20 @@ impl Condition {
         self
     }
 
-    /// What it looks at.
+    /// Returns whether the condition looks at more than the headers.
+    pub(crate) fn needs_moves(&self) -> bool {
+        matches!(self.key, Key::Count(CountKey::Moves) | Key::Opening { .. } | Key::Search(_))
+    }
+
+    /// Returns the parts of a game that the condition looks at.
     pub fn fields(&self) -> Fields {
         Fields {
-            moves: matches!(
-                self.key,
-                Key::Count(CountKey::Moves) | Key::Opening { .. } | Key::Search(_)
-            ),
+            moves: self.needs_moves(),
             players: matches!(self.key, Key::Text(TextKey::Player(_))),
-            event: self.key == Key::Text(TextKey::Event),
-            tags: matches!(self.key, Key::Text(TextKey::Tag(_))),
+            // The event may state the speed.
+            event: matches!(self.key, Key::Text(TextKey::Event) | Key::Speed),
+            tags: self.tag().is_some(),
+            ..Fields::default()
         }
     }
 }

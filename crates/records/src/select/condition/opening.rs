@@ -10,16 +10,23 @@ pub struct OpeningTest {
     /// The line as each kind of game reads it.
     lines: Vec<(Kind, Vec<Move>)>,
     is_folded: bool,
+    written: String,
 }
 
 impl OpeningTest {
     pub fn parse(text: &str, is_folded: bool) -> Result<Self, String> {
-        Ok(Self { lines: line_in_each_kind(text)?, is_folded })
+        Ok(Self { lines: line_in_each_kind(text)?, is_folded, written: text.into() })
     }
 
     /// `None` if this kind of game cannot play it.
     pub fn line_in(&self, game: Kind) -> Option<&[Move]> {
         self.lines.iter().find(|(kind, _)| *kind == game).map(|(_, line)| &line[..])
+    }
+
+    /// Says why this kind of game cannot play the line.
+    pub fn why_not_in(&self, kind: Kind) -> String {
+        let cause = parse_line(kind, &self.written).err().map(|refusal| refusal.detail);
+        format!("'{}' is no opening of {kind}: {}", self.written, cause.unwrap_or_default())
     }
 
     pub fn passes(&self, play: Play<'_>) -> bool {

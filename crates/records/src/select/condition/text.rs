@@ -41,7 +41,7 @@ impl TextTest {
 
     pub fn follow(&mut self, aliases: &Aliases) {
         if let Some(name) = self.player() {
-            self.value = aliases.player(name).into();
+            self.value = aliases.player(name);
             self.pattern = TextPattern::new(&self.value);
         }
     }

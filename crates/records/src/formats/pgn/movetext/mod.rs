@@ -3,7 +3,7 @@
 mod plain_run;
 
 use moveweave_rules::chess::{Board, SanError};
-use moveweave_rules::{Move, Winner};
+use moveweave_rules::{Annotation, Move, Winner};
 
 use super::{boundary, tag, word};
 use crate::formats::game_start::opens_sgf_with_header;
@@ -38,6 +38,7 @@ pub struct Movetext<'a> {
     has_tags: bool,
     /// Whether the result is `0-0`, so that the last word may be that and not castling.
     pub is_double_forfeit: bool,
+    pub annotation: Annotation,
 }
 
 impl<'a> Movetext<'a> {
@@ -51,6 +52,7 @@ impl<'a> Movetext<'a> {
             number_end: usize::MAX,
             has_tags,
             is_double_forfeit: false,
+            annotation: Annotation::None,
         }
     }
 
@@ -77,6 +79,9 @@ impl<'a> Movetext<'a> {
     pub fn step(&mut self, start: usize) -> Option<Ending> {
         let text = self.text;
         let Some(&byte) = text.get(self.at) else { return Some(Ending::EndOfText) };
+        if matches!(byte, b';' | b'$') {
+            self.annotation = Annotation::Written;
+        }
         match byte {
             _ if is_blank(byte) => self.at += 1,
             b'{' => self.skip_comment(),
@@ -150,6 +155,10 @@ impl<'a> Movetext<'a> {
     pub fn play_word(&mut self, written: &[u8], offset: usize, follows_number: bool) {
         let played = word::read(written, follows_number)
             .and_then(|san| san.map(|san| self.position.play(san)).transpose());
+        let is_remark = matches!(played, Ok(None)) && written.iter().any(|&byte| byte != b'.');
+        if is_remark || matches!(written.last(), Some(b'!' | b'?')) {
+            self.annotation = Annotation::Written;
+        }
         let (reason, problem) = match played {
             Ok(Some(_)) if self.moves.len() == MAX_MOVES => {
                 return self.refuse(Refusal::too_many(offset, MAX_MOVES, "moves"));
@@ -222,7 +231,11 @@ impl<'a> Movetext<'a> {
 
     fn skip_comment(&mut self) {
         match boundary::comment_end(self.text, self.at) {
-            Ok(close) => self.at = close + 1,
+            Ok(close) => {
+                self.annotation =
+                    self.annotation.max(annotation_of(&self.text[self.at + 1..close]));
+                self.at = close + 1;
+            }
             Err(next_game) => {
                 self.refuse(Refusal::malformed(self.at, "a comment is never closed"));
                 self.at = next_game;
@@ -233,6 +246,7 @@ impl<'a> Movetext<'a> {
     /// Side lines are not checked. Printed notes also put them in square brackets.
     fn skip_variation(&mut self) {
         let (text, open) = (self.text, self.at);
+        self.annotation = Annotation::Written;
         let mut depth = 0usize;
         while let Some(&byte) = text.get(self.at).filter(|_| !tag::opens(text, self.at)) {
             match byte {
@@ -256,6 +270,16 @@ impl<'a> Movetext<'a> {
     #[cold]
     fn refuse(&mut self, refusal: Refusal) {
         self.refusal.get_or_insert(refusal);
+    }
+}
+
+/// Programs write comments such as `[%clk 0:03:00]`.
+#[inline]
+fn annotation_of(comment: &[u8]) -> Annotation {
+    match comment.trim_ascii() {
+        [] => Annotation::None,
+        [b'[', b'%', .., b']'] => Annotation::Automatic,
+        _ => Annotation::Written,
     }
 }
 

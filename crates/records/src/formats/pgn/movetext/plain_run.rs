@@ -1,8 +1,9 @@
 //! The fast path: move numbers, common moves and comments, as programs export them.
 
+use moveweave_rules::Annotation;
 use moveweave_rules::chess::San;
 
-use super::{Movetext, boundary};
+use super::{Movetext, annotation_of, boundary};
 use crate::formats::is_blank;
 use crate::limits::MAX_MOVES;
 
@@ -22,7 +23,7 @@ impl pulp::WithSimd for PlainRun<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        let Movetext { text, position, moves, number_end, .. } = self.0;
+        let Movetext { text, position, moves, number_end, annotation, .. } = self.0;
         let (text, mut at) = (*text, self.0.at);
         while let Some(&window) = text.get(at..).and_then(|rest| rest.first_chunk::<8>()) {
             let bytes = u64::from_le_bytes(window);
@@ -41,12 +42,14 @@ impl pulp::WithSimd for PlainRun<'_, '_> {
                 at += length;
                 *number_end = at;
             } else if text[at..].first_chunk().is_some_and(is_clock) {
+                *annotation = Annotation::Automatic.max(*annotation);
                 at += CLOCK.len();
             } else if is_blank(window[0]) {
                 at += 1;
             } else if window[0] == b'{'
                 && let Ok(close) = boundary::comment_end(text, at)
             {
+                *annotation = annotation_of(&text[at + 1..close]).max(*annotation);
                 at = close + 1;
             } else {
                 break;

@@ -1,5 +1,6 @@
 //! One row of a table, as a game.
 
+mod edits;
 mod fields;
 
 use std::borrow::Cow;
@@ -11,7 +12,7 @@ use super::column::Column;
 use super::moves::{self, GoStart};
 use crate::formats::pgn::{self, Known};
 use crate::formats::{Origin, Parsed, RowReceiver, Settings};
-use crate::header;
+use crate::header::{self, DateOrders};
 use crate::limits::{MAX_TAGS, shortened};
 use crate::skip::quoted;
 use crate::{Refusal, SkipReason};
@@ -37,8 +38,8 @@ impl Cell<'_> {
 
 /// Gives `receive` the game of a row. A refusal has `offset` as its place.
 pub fn read(cells: Vec<Cell<'_>>, offset: usize, settings: Settings, receive: RowReceiver<'_>) {
-    let row = Row::new(cells);
-    let game = row.game(settings).map_err(|refusal| Refusal { offset, ..refusal });
+    let row = Row::new(cells, settings.date_orders);
+    let game = row.game().map_err(|refusal| Refusal { offset, ..refusal });
     receive(game, row.origin());
 }
 
@@ -46,12 +47,13 @@ struct Row<'a> {
     cells: Vec<Cell<'a>>,
     /// The headers in the column `tags`.
     tags: Option<Vec<(String, String)>>,
+    date_orders: DateOrders,
 }
 
 impl<'a> Row<'a> {
-    fn new(mut cells: Vec<Cell<'a>>) -> Self {
+    fn new(mut cells: Vec<Cell<'a>>, date_orders: DateOrders) -> Self {
         cells.iter_mut().for_each(Cell::trim);
-        let mut row = Self { cells, tags: None };
+        let mut row = Self { cells, tags: None, date_orders };
         row.tags = row.text(Column::Tags).and_then(named_values);
         row
     }
@@ -69,20 +71,34 @@ impl<'a> Row<'a> {
         self.text(column).filter(|text| !is_missing(text))
     }
 
-    /// A header's own column decides, even by being empty. Only without one is `tags` asked.
+    fn has_column(&self, column: Column) -> bool {
+        self.cells.iter().any(|cell| cell.column == column)
+    }
+
+    /// Returns a header from its own column, or else from `tags`.
+    ///
+    /// An export has a column for each field, so there a field whose cell is empty, or whose column
+    /// was deleted, is unknown whatever `tags` says.
     fn header(&self, known: Known) -> Option<&str> {
-        let own = self.text(Column::Header(known)).or_else(|| self.text(Column::Alias(known)));
-        let decided_by = match known {
-            Known::UtcDate => Column::Header(Known::Date),
-            Known::UtcTime => Column::Header(Known::Time),
-            Known::TimeControl => Column::Speed,
-            _ => Column::Header(known),
-        };
-        own.or_else(|| {
+        let columns = [Column::Header(known), Column::Alias(known), Column::Account(known)];
+        columns.into_iter().find_map(|column| self.text(column)).or_else(|| {
             let mut tags = self.tags.as_ref()?.iter();
             let (_, value) = tags.find(|(name, _)| Known::named(name.as_bytes()) == Some(known))?;
-            self.cells.iter().all(|cell| cell.column != decided_by).then(|| value.trim())
+            let is_decided = match known {
+                Known::Site | Known::Fen | Known::Variant | Known::GameDuration => {
+                    self.has_column(columns[0])
+                }
+                Known::TimeControl | Known::Speed => self.has_column(Column::Speed),
+                _ => self.has_field_columns(),
+            };
+            (!is_decided).then(|| value.trim())
         })
+    }
+
+    /// Returns whether the row has more than its moves and `tags` to describe the game.
+    fn has_field_columns(&self) -> bool {
+        let is_field = |column| !matches!(column, Column::Moves(_) | Column::Tags | Column::Other);
+        self.cells.iter().any(|cell| is_field(cell.column))
     }
 
     fn origin(&self) -> Option<Origin> {
@@ -90,7 +106,7 @@ impl<'a> Row<'a> {
         Some(Origin { file: shortened(self.text(Column::File)?).into(), game_index })
     }
 
-    fn game(&self, settings: Settings) -> Parsed {
+    fn game(&self) -> Parsed {
         if self.cells.len() + self.tags.as_ref().map_or(0, Vec::len) > 2 * MAX_TAGS {
             return Err(Refusal::too_many(0, 2 * MAX_TAGS, "columns and headers"));
         }
@@ -108,10 +124,16 @@ impl<'a> Row<'a> {
             }
             None => self.play(&cell)?,
         };
-        self.describe(&mut game);
-        if settings.keeps_tags {
-            self.add_tags(&mut game, moves_cell);
+        for (name, value) in self.tags.iter().flatten() {
+            game.tags.push(name, value);
         }
+        let recorded = edits::fields_of_tags(&game);
+        self.describe(&mut game, recorded.as_ref());
+        if let Some(recorded) = recorded {
+            self.bring_tags_up_to_date(&mut game, &recorded);
+        }
+        self.add_tags(&mut game, moves_cell);
+        header::complete_from_tags(&mut game);
         Ok(game)
     }
 
@@ -209,9 +231,6 @@ impl<'a> Row<'a> {
     /// Every column but the moves is a header. Beside `tags`, the fields only repeat what it has.
     fn add_tags(&self, game: &mut Game, moves_cell: Option<&Cell<'_>>) {
         let mut tags = std::mem::take(&mut game.tags);
-        for (name, value) in self.tags.iter().flatten() {
-            tags.push(name, value);
-        }
         let is_header = |cell: &&Cell<'_>| match cell.column {
             Column::Moves(_) => moves_cell.is_some_and(|moves| moves.name != cell.name),
             Column::Fingerprint | Column::Header(Known::Fen) => false,
@@ -223,11 +242,18 @@ impl<'a> Row<'a> {
         }
         add_new(&mut tags, "TimeControl", &self.time_control().unwrap_or_default());
         // A Go game's result, with its margin, is kept only under SGF's name for it.
-        let result = self.header(Known::Result).filter(|text| !["B+", "W+", "0"].contains(text));
-        if let Some(result) = result.filter(|text| game.kind != Kind::Chess && !is_missing(text)) {
+        let result = self.go_result(game).filter(|text| !["B+", "W+", "0"].contains(text));
+        if let Some(result) = result.filter(|_| game.kind != Kind::Chess) {
             add_new(&mut tags, "RE", result);
         }
         game.tags = tags;
+    }
+
+    /// Returns the cell of the result, unless it names another winner than the game has.
+    fn go_result(&self, game: &Game) -> Option<&str> {
+        let fits =
+            |text: &&str| header::go_winner(text).is_none_or(|it| Some(it) == game.facts.winner);
+        self.header(Known::Result).filter(|text| !is_missing(text)).filter(fits)
     }
 }
 

@@ -1,15 +1,13 @@
 //! Which names are short for which.
 
-use moveweave_rules::names::plain_words;
-
-use crate::names::PlayerId;
+use super::plain_words;
 
 /// A name that starts like more than this many others is short for several, whatever they are.
 const MOST_LONGER_FORMS: usize = 2000;
 
 /// One way to take a name apart, in plain words.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Reading {
+struct Reading {
     /// Without its spaces.
     surname: String,
     given: Vec<String>,
@@ -28,7 +26,7 @@ enum Shortening {
 }
 
 impl Reading {
-    pub fn all_of(name: &str) -> Vec<Self> {
+    fn all_of(name: &str) -> Vec<Self> {
         let is_team = name.contains(['&', '/', '+', ':', ';']) || name.matches(',').count() > 1;
         if is_team {
             return Vec::new();
@@ -97,12 +95,18 @@ impl Reading {
     }
 }
 
+pub fn is_either_short_for_the_other(one: &str, other: &str) -> bool {
+    let others = Reading::all_of(other);
+    let fits = |one: &Reading| others.iter().any(|it| one.abbreviates(it) || it.abbreviates(one));
+    Reading::all_of(one).iter().any(fits)
+}
+
 fn is_initial(word: &str) -> bool {
     word.len() == 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
 /// Every reading of every name, in an order that brings a name's longer forms together.
-pub struct Directory(Vec<(Reading, PlayerId)>);
+pub struct Directory(Vec<(Reading, u32)>);
 
 impl Directory {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
@@ -114,8 +118,8 @@ impl Directory {
         Self(readings)
     }
 
-    /// The players whose names this one abbreviates, by rising number.
-    pub fn longer_forms(&self, name: &str) -> Vec<PlayerId> {
+    /// Returns the places of the names that this one abbreviates, in rising order.
+    pub fn longer_forms(&self, name: &str) -> Vec<u32> {
         let mut longer = Vec::new();
         for short in Reading::all_of(name) {
             let sought = (&short.surname, short.first_given());

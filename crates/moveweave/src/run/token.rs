@@ -1,0 +1,60 @@
+//! The secret in the explorer's address, which keeps other users of the computer from the games.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use rand::TryRng;
+use rand::rngs::SysRng;
+
+use crate::options::require;
+use crate::{Error, ErrorKind};
+
+const RANDOM_BYTES: usize = 16;
+
+/// Returns the token that the user chose, or else the user's own random one.
+pub fn chosen_or_kept(chosen: Option<&str>) -> Result<String, Error> {
+    if let Some(token) = chosen {
+        require(is_plain(token), "--token takes only ASCII letters, digits, - and _")?;
+        return Ok(token.into());
+    }
+    let file = file();
+    if let Some(token) = file.as_deref().and_then(read) {
+        return Ok(token);
+    }
+    let mut bytes = [0; RANDOM_BYTES];
+    SysRng.try_fill_bytes(&mut bytes).map_err(|error| {
+        Error::new(ErrorKind::Io, format!("no random token can be had: {error}; give --token"))
+    })?;
+    let token = format!("{:032x}", u128::from_le_bytes(bytes));
+    // Without a folder to keep it in, the token lasts for this run.
+    _ = file.map(|file| keep(&file, &token));
+    Ok(token)
+}
+
+fn is_plain(token: &str) -> bool {
+    token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+}
+
+fn file() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("moveweave/explorer-token"))
+}
+
+/// A token that others could read, or that is too short to be a secret, is not used again.
+fn read(file: &Path) -> Option<String> {
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&file.metadata().ok()?) & 0o077 != 0 {
+        return None;
+    }
+    let token = io::read_to_string(moveweave_records::disk::open_regular(file).ok()?).ok()?;
+    Some(token.trim().to_string()).filter(|token| token.len() >= RANDOM_BYTES && is_plain(token))
+}
+
+fn keep(file: &Path, token: &str) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    std::fs::create_dir_all(folder)?;
+    // Only its owner can read a temporary file.
+    let mut new = tempfile::NamedTempFile::new_in(folder)?;
+    writeln!(new, "{token}")?;
+    Ok(new.persist(file).map(drop)?)
+}

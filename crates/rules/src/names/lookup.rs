@@ -1,0 +1,216 @@
+//! Looking up the players that the user named: whether they are there, and under what other names.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use strsim::jaro_winkler;
+
+use super::{agree, fold, plain_words};
+use crate::TextPattern;
+
+const MOST_NEAREST: usize = 5;
+/// In hundredths, as is every likeness. Unrelated names reach about 70.
+const LEAST_LIKENESS: u32 = 78;
+/// Names that are this much less alike than the nearest would only distract from it.
+const LIKENESS_SPREAD: u32 = 8;
+/// Longer words are compared by their starts.
+const MOST_LETTERS: usize = 60;
+
+/// A name that the user gave, with `*` for any text, and what the games have of it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SoughtPlayer {
+    pub name: String,
+    pub is_found: bool,
+    /// For a player who was not found, the nearest names with their games, the nearest first.
+    pub nearest: Vec<(String, u64)>,
+    /// The names that agree with this one and that the user did not ask for, the busiest first.
+    pub other_spellings: Vec<(String, u64)>,
+}
+
+impl SoughtPlayer {
+    /// Adds what the search for the same player in other games found.
+    pub fn merge(&mut self, other: Self) {
+        let summed = |ours: &[(String, u64)], theirs: Vec<(String, u64)>| {
+            let mut counts = NameCounts(ours.iter().cloned().collect());
+            counts.merge(NameCounts(theirs.into_iter().collect()));
+            NameIndex::from(counts)
+        };
+        self.is_found |= other.is_found;
+        let nearest = summed(&self.nearest, other.nearest);
+        self.nearest = if self.is_found { Vec::new() } else { nearest.nearest(&self.name) };
+        let spellings = summed(&self.other_spellings, other.other_spellings).0;
+        self.other_spellings = spellings.iter().map(Entry::with_games).collect();
+    }
+}
+
+/// How many games each name has.
+#[derive(Debug, Default)]
+pub struct NameCounts(HashMap<String, u64>);
+
+impl NameCounts {
+    pub fn of<'a>(games: impl IntoIterator<Item = [Option<&'a str>; 2]>) -> Self {
+        let mut counts = Self::default();
+        games.into_iter().for_each(|players| counts.add(players));
+        counts
+    }
+
+    pub fn add(&mut self, players: [Option<&str>; 2]) {
+        for name in players.into_iter().flatten() {
+            match self.0.get_mut(name) {
+                Some(games) => *games += 1,
+                None => _ = self.0.insert(name.into(), 1),
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(name, games)| *self.0.entry(name).or_default() += games);
+    }
+}
+
+/// The names of some games, the busiest first, ready to be searched.
+#[derive(Debug)]
+pub struct NameIndex(Vec<Entry>);
+
+#[derive(Debug)]
+struct Entry {
+    name: String,
+    folded: String,
+    letters: String,
+    games: u64,
+}
+
+impl Entry {
+    fn with_games(&self) -> (String, u64) {
+        (self.name.clone(), self.games)
+    }
+}
+
+impl From<NameCounts> for NameIndex {
+    fn from(counts: NameCounts) -> Self {
+        let entries = counts.0.into_iter().map(|(name, games)| {
+            let folded = fold(&name);
+            let letters = folded.chars().filter(|c| c.is_alphanumeric()).collect();
+            Entry { name, folded, letters, games }
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_unstable_by(|a, b| b.games.cmp(&a.games).then_with(|| a.name.cmp(&b.name)));
+        Self(entries)
+    }
+}
+
+impl NameIndex {
+    /// Looks up each name. `A|B` is two names, unless somebody is called just that.
+    pub fn seek(&self, names: &[&str]) -> Vec<SoughtPlayer> {
+        let is_one = |name: &str| !name.contains('|') || self.0.iter().any(|it| it.name == name);
+        let parts = names.iter().flat_map(|&name| match is_one(name) {
+            true => vec![name],
+            false => name.split('|').map(str::trim).collect(),
+        });
+        let sought: Vec<_> = parts.map(|name| (name, TextPattern::new(name))).collect();
+        let is_asked_for =
+            |entry: &Entry| sought.iter().any(|(_, pattern)| pattern.matches_folded(&entry.folded));
+
+        let players = sought.iter().map(|(name, pattern)| {
+            let is_found = self.0.iter().any(|entry| pattern.matches_folded(&entry.folded));
+            let spellings = self.agreeing(name).filter(|entry| !is_asked_for(entry));
+            SoughtPlayer {
+                name: name.to_string(),
+                is_found,
+                nearest: if is_found { Vec::new() } else { self.nearest(name) },
+                other_spellings: spellings.map(Entry::with_games).collect(),
+            }
+        });
+        players.collect()
+    }
+
+    fn agreeing(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        // Names that agree have the same surname, and this test of it is much faster.
+        let mut words = if name.contains('*') { Vec::new() } else { plain_words(name) };
+        words.retain(|word| word.len() > 1);
+        let shares_a_word = move |entry: &&Entry| words.iter().any(|it| entry.letters.contains(it));
+        self.0.iter().filter(shares_a_word).filter(move |entry| agree(name, &entry.name))
+    }
+
+    fn nearest(&self, name: &str) -> Vec<(String, u64)> {
+        let places = nearest_words(name, self.0.iter().map(|entry| entry.name.as_str()));
+        places.into_iter().map(|place| self.0[place].with_games()).collect()
+    }
+}
+
+/// Returns the places of the few `names` that are most like `sought`, the nearest first.
+pub fn nearest_words<'a>(sought: &str, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
+    let sought = comparable_words(sought);
+    let mut ranked: Vec<_> =
+        names.map(|name| likeness(&sought, &comparable_words(name))).enumerate().collect();
+    let best = ranked.iter().map(|&(_, likeness)| likeness).max().unwrap_or(0);
+    let least = LEAST_LIKENESS.max(best.saturating_sub(LIKENESS_SPREAD));
+    ranked.retain(|&(_, likeness)| likeness >= least);
+    ranked.sort_by_key(|&(_, likeness)| Reverse(likeness));
+    ranked.into_iter().take(MOST_NEAREST).map(|(place, _)| place).collect()
+}
+
+fn comparable_words(name: &str) -> Vec<String> {
+    plain_words(&name.chars().take(MOST_LETTERS).collect::<String>())
+}
+
+/// Each sought word is held against the nearest of the name's, so that their order is free. The
+/// whole is compared too, for names whose spaces differ.
+fn likeness(sought: &[String], name: &[String]) -> u32 {
+    let mut sum = 0.0;
+    let mut letters = 0.0;
+    for word in sought {
+        let nearest = name.iter().map(|other| word_likeness(word, other)).fold(0.0, f64::max);
+        sum += nearest * word.len() as f64;
+        letters += word.len() as f64;
+    }
+    let whole = jaro_winkler(&sought.concat(), &name.concat());
+    (100.0 * whole.max(sum / letters)) as u32
+}
+
+fn word_likeness(sought: &str, other: &str) -> f64 {
+    const OF_A_PART: f64 = 0.9;
+    const OF_AN_INITIAL: f64 = 0.92;
+    let least = match () {
+        () if other.contains(sought) => OF_A_PART,
+        () if other.len() <= 2 && sought.starts_with(other) => OF_AN_INITIAL,
+        () => 0.0,
+    };
+    jaro_winkler(sought, other).max(least)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seek(sought: &str) -> Vec<SoughtPlayer> {
+        let names = [
+            "Carlsen,M",
+            "Karpov, Anatoly",
+            "Karpov,A",
+            "Karpov, Anatoly",
+            "Lee Sedol",
+            "Hübner, Robert",
+            "Caruana,F",
+        ];
+        NameIndex::from(NameCounts::of(names.map(|name| [Some(name), None]))).seek(&[sought])
+    }
+
+    #[test]
+    fn a_slip_an_order_or_an_initial_leads_to_the_player() {
+        let nearest = |sought| seek(sought)[0].nearest.first().map(|(name, _)| name.clone());
+        assert_eq!(nearest("Magnus Carlsen").as_deref(), Some("Carlsen,M"));
+        assert_eq!(nearest("Karpow").as_deref(), Some("Karpov, Anatoly"));
+        assert_eq!(nearest("Lee Se-dol").as_deref(), Some("Lee Sedol"));
+        assert_eq!(nearest("Zugzwang"), None);
+        assert_eq!(nearest("hubner*"), None, "he is there");
+    }
+
+    #[test]
+    fn another_spelling_is_counted_unless_it_was_asked_for() {
+        assert_eq!(seek("Karpov,A")[0].other_spellings, [("Karpov, Anatoly".into(), 2)]);
+        let both = seek("Karpov,A|Karpov, Anatoly");
+        assert!(both.iter().all(|player| player.is_found && player.other_spellings.is_empty()));
+    }
+}
