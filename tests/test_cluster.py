@@ -38,7 +38,7 @@ def chess(tmp_path_factory):
     folder = tmp_path_factory.mktemp("chess")
     texts = ["[Event" + text for text in run("games", CHESS, "--format=pgn").split("[Event")[1:]]
     for number in range(9):
-        short = f'[White "{number % 5}"]\n\n1. e4 1-0\n\n' * 40 + "1. e4 e4 *\n\n"
+        short = f'[White "{number % 5}"][Black "Ash"]\n\n1. e4 1-0\n\n' * 40 + "1. e4 e4 *\n\n"
         (folder / f"{number}.pgn").write_text(
             "".join(texts[220 * number : 220 * number + 300]) + short
         )

@@ -170,7 +170,7 @@ def test_a_condition_that_cannot_hold_is_an_error(condition):
 def test_a_selection_says_what_its_condition_could_not_judge():
     Path("two.pgn").write_text('[ECO "B00"][WhiteElo "2000"] 1. e4 *\n[ECO "A40"] 1. d4 *\n')
     games = mw.open("two.pgn")
-    with pytest.warns(mw.InputWarning, match="1 game has no rating for white"):
+    with pytest.warns(mw.InputWarning, match="leaves out 1 game with no rating for white"):
         assert len(games.where("white_elo=1900..")) == 1
     with pytest.warns(mw.InputWarning, match="ECO"):
         assert len(games.where("tag.EKO=B00")) == 0

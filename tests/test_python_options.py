@@ -57,9 +57,11 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
     for entry in re.split(r"\n(?:  -\w, | {6})--", text.partition("Example:")[0])[1:]:
         flag = re.match(r"[a-z-]+", entry)[0].replace("-", "_")
         flags["for_" if flag == "for" else flag] = " ".join(entry.split())
-    assert ours.keys() - {"output"} == flags.keys() - {"output", "json", "help"}
+    # The command `games` writes to standard output, and only the function to a file.
+    options = ours.keys() - ({"output", "force"} if name == "games" else {"output"})
+    assert options == flags.keys() - {"output", "json", "help"}
 
-    for option in ours.keys() - {"output"}:
+    for option in options:
         if default := re.search(r"\[default: (.*?)\]", flags[option]):
             assert ours[option] == type(ours[option])(default[1]), option
         else:

@@ -237,14 +237,18 @@ fn a_declared_charset_is_a_hint_and_a_stray_byte_changes_no_name() {
 }
 
 #[test]
-fn exported_tag_names_are_those_that_strict_readers_take() {
+fn exported_tags_are_those_that_strict_readers_take() {
     let scratch = Scratch::new();
-    scratch.write("a.csv", "my-note,moves\nx,e4\n").write("b.pgn", "[my-note \"x\"]\n\n1. d4 *\n");
+    scratch.write("a.csv", "my-note,moves\nx,e4\n");
+    let board = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    let tags = [("my-note", "x"), ("FEN", &format!("{board} w HAha -"))];
+    scratch.write("b.pgn", tags.map(|tag| pgn(&[tag], "1. d4")).concat());
     scratch.ok(&["clean", "a.csv", "b.pgn", "-o", "out"]);
     for text in
         [scratch.ok(&["games", "a.csv", "b.pgn", "--format=pgn"]), scratch.read("out/games.pgn")]
     {
         assert_eq!(text.matches("[my_note \"x\"]").count(), 2, "{text}");
+        assert!(text.contains(&format!("[FEN \"{board} w KQkq - 0 1\"]")), "{text}");
     }
 }
 

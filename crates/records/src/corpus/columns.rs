@@ -174,7 +174,7 @@ pub struct Columns {
     moves: Option<[MoveLists; 3]>,
     players: Option<[Chunk; 2]>,
     /// Each event, with the speed that its name states. Earlier releases did not store that.
-    events: Option<(Chunk, Vec<Option<Speed>>)>,
+    events: Option<Chunk>,
     tags: Option<TagColumns>,
     import: u16,
     annotations: String,
@@ -244,10 +244,7 @@ impl Columns {
             columns.players = Some([stored.chunk("black")?, stored.chunk("white")?]);
         }
         if fields.event {
-            let events = stored.chunk("event")?;
-            let speed = |event| header::speed_of_event(str::from_utf8(event).ok()?);
-            let speeds = events.entries().map(speed).collect();
-            columns.events = Some((events, speeds));
+            columns.events = Some(stored.chunk("event")?);
         }
         if fields.tags || fields.identity {
             columns.tags = Some(TagColumns::read(stored, fields.tags)?);
@@ -273,10 +270,8 @@ impl Columns {
             game.black = text(black, row)?;
             game.white = text(white, row)?;
         }
-        if let Some((events, speeds)) = &self.events {
+        if let Some(events) = &self.events {
             game.event = text(events, row)?;
-            let stated = events.row(row).first().and_then(|&event| speeds[event as usize]);
-            game.facts.speed = game.facts.speed.or(stated);
         }
         if let Some(tags) = &self.tags {
             tags.describe(row, &mut game)?;

@@ -1,6 +1,7 @@
 use moveweave_rules::{Date, Game, Winner, line_text};
 
 pub(crate) const PGN_LINE_WIDTH: usize = 79;
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// A chess game in the standard's export format: the seven tags, the others as written, the moves.
@@ -27,8 +28,7 @@ pub fn pgn(game: &Game) -> String {
         .iter()
         .filter(|(name, _)| !ROSTER.iter().any(|known| known.eq_ignore_ascii_case(name)))
     {
-        // A repeated tag's values are joined by line breaks, which a tag cannot hold.
-        text.extend(value.split('\n').map(|value| pgn_tag(&tag_name(name), value)));
+        text += &standard_tags(name, value);
     }
     // A table has these under names that no reader of PGN knows.
     let lacks = |names: &[&str]| names.iter().all(|name| game.tags.get(name).is_none());
@@ -46,8 +46,24 @@ pub(crate) fn pgn_date(date: Date) -> String {
     format!("{:04}.{}.{}", date.year(), part(date.month()), part(date.day()))
 }
 
+/// Writes one of a game's tags so that strict readers take it.
+pub(crate) fn standard_tags(name: &str, values: &str) -> String {
+    let name = tag_name(name);
+    // A repeated tag's values are joined by line breaks, which a tag cannot hold.
+    let values = values.split('\n');
+    let values = values.map(|it| if name == "FEN" && !is_standard_start(it) { START } else { it });
+    values.map(|value| pgn_tag(&name, value)).collect()
+}
+
+/// Every valid game starts from the usual position, which its `FEN` may give in other ways.
+pub(crate) fn is_standard_start(fen: &str) -> bool {
+    let counters =
+        fen.strip_prefix(START.trim_end_matches("0 1")).and_then(|it| it.split_once(' '));
+    counters.is_some_and(|(plies, number)| [plies, number].iter().all(|n| n.parse::<u16>().is_ok()))
+}
+
 /// A table's column may have any name, and a tag only letters, digits and `_`.
-pub(crate) fn tag_name(name: &str) -> String {
+fn tag_name(name: &str) -> String {
     let joined = name.replace([' ', '_'], "");
     if joined.eq_ignore_ascii_case("TimeControl") && joined != name {
         return "TimeControl".into();

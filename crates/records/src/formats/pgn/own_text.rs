@@ -10,7 +10,7 @@ use super::movetext::{Ending, Movetext};
 use super::standard::{judgement, survey};
 use super::{Reader, boundary, tag};
 use crate::charset::Decoder;
-use crate::export::{PGN_LINE_WIDTH, pgn_tag, tag_name};
+use crate::export::{PGN_LINE_WIDTH, standard_tags};
 use crate::formats::own_text::with_line_feeds;
 use crate::formats::{GameText, Settings, line_end, skip_blanks};
 use crate::header;
@@ -68,7 +68,7 @@ fn restated(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
 
     let mut writer = Writer { decoder, text: String::new(), width: 0, nesting: 0 };
     for (name, values) in game.tags.iter() {
-        writer.text.extend(values.split('\n').map(|value| pgn_tag(&tag_name(name), value)));
+        writer.text += &standard_tags(name, values);
     }
     if !writer.text.is_empty() {
         writer.text.push('\n');

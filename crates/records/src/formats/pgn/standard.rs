@@ -3,6 +3,7 @@
 use memchr::memchr;
 
 use crate::Notes;
+use crate::export::is_standard_start;
 
 /// What one look at a game's text shows.
 #[derive(Debug, Clone, Copy, Default)]
@@ -17,7 +18,9 @@ pub fn survey(text: &str) -> Survey {
     let mut has_standard_tags = true;
     while rest.starts_with('[') {
         let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
-        has_standard_tags &= is_tag(line.trim_ascii_end().as_bytes());
+        let line = line.trim_ascii_end();
+        let fen = line.strip_prefix("[FEN \"").and_then(|value| value.strip_suffix("\"]"));
+        has_standard_tags &= is_tag(line.as_bytes()) && fen.is_none_or(is_standard_start);
         rest = after;
     }
     let moves = survey_moves(rest.as_bytes());

@@ -223,8 +223,7 @@ impl Condition {
         Fields {
             moves: self.needs_moves(),
             players: matches!(self.key, Key::Text(TextKey::Player(_))),
-            // The event may state the speed.
-            event: matches!(self.key, Key::Text(TextKey::Event) | Key::Speed),
+            event: matches!(self.key, Key::Text(TextKey::Event)),
             tags: self.tag().is_some(),
             ..Fields::default()
         }
