@@ -274,3 +274,22 @@ fn wildcards_work_without_a_shell_and_hide_no_missing_part() {
     assert_eq!(scratch.moves(&["corpus/part-0000003.parquet"]), ["c2c4"]);
     assert_eq!(scratch.summary(&["import", "corpus/*.parquet", "-o", "rest"])["added"], 2);
 }
+
+#[test]
+fn the_json_of_ogs_reads_the_same_however_its_numbers_were_saved() {
+    let scratch = Scratch::new();
+    let read = |number: &dyn Fn(i64) -> String, start: i64| {
+        let [size, id, low, high, pass, start] = [9, 7, 2, 6, -1, start].map(number);
+        let text = format!(
+            r#"{{"width": {size}, "start_time": {start}, "winner": {id}, "outcome": "Timeout",
+            "players": {{"black": {{"id": {id}, "username": "Ash", "rank": {size}}}}},
+            "moves": [[{low}, {high}], [{pass}, {pass}]]}}"#
+        );
+        let game = scratch.write("in", text).games(&["in", "--strict"]).remove(0);
+        json!(["size", "date", "result", "black_rank", "moves"].map(|key| &game[key]))
+    };
+    let expected = json!([9, "2020-09-13", "B+T", "21k", ["C3", "pass"]]);
+    assert_eq!(read(&|number| number.to_string(), 1_600_000_000), expected);
+    assert_eq!(read(&|number| format!("{number}.0"), 1_600_000_000_000), expected);
+    assert_eq!(read(&|number| format!("\"{number}\""), 1_600_000_000), expected);
+}
