@@ -17,14 +17,7 @@ const FEN_TAG = /\[\s*FEN\s+"([^"]*)"\s*\]/i;
 const AROUND_FEN = /^https?:.*[/=](?=(?:\w+\/){7}\w+)|^["']|["']$/g;
 /** What pasted PGN has: headers, comments, marks and a result. */
 const BESIDE_MOVES = /\{[^}]*\}|\[[^\]]*\]|\$\d+|1-0|0-1|1\/2-1\/2|\*/g;
-const NAMES = {
-  K: "king",
-  Q: "queen",
-  R: "rook",
-  B: "bishop",
-  N: "knight",
-  P: "pawn",
-};
+const NAMES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
 const MATCHES = {
   position: "Exactly this position",
   pieces: "These pieces, and any others",
@@ -50,17 +43,11 @@ export class ChessSketch {
 
   condition() {
     const { grid, rows } = this;
-    const occupied = pointsIn(grid.whole).filter(
-      ({ x, y }) => rows[y][x] !== ".",
-    );
+    const occupied = pointsIn(grid.whole).filter(({ x, y }) => rows[y][x] !== ".");
     if (occupied.length === 0) return null;
 
     const men = (/** @type {string} */ letters) =>
-      [...letters]
-        .map((letter) =>
-          rows.join("").replace(new RegExp(`[^${letter}]`, "g"), ""),
-        )
-        .join("");
+      [...letters].map((letter) => rows.join("").replace(new RegExp(`[^${letter}]`, "g"), "")).join("");
     switch (this.match) {
       case "pieces":
         return `pieces=${occupied.map((point) => rows[point.y][point.x] + grid.name(point)).join(" ")}`;
@@ -79,12 +66,7 @@ export class ChessSketch {
    * @param {string} text
    */
   place({ move, fen, side }, text) {
-    if (!fen)
-      return {
-        points: [],
-        text: `${side === "white" ? "White" : "Black"} ${text}`,
-        target: null,
-      };
+    if (!fen) return { points: [], text: `${side === "white" ? "White" : "Black"} ${text}`, target: null };
     return { points: this.grid.pointsOf(move), text, target: changed({ fen }) };
   }
 
@@ -94,95 +76,46 @@ export class ChessSketch {
     const at = (/** @type {Point} */ { x, y }) => rows[y][x];
     const handling = {
       press: (/** @type {Point} */ point) =>
-        this.#set(
-          withSymbol(rows, point, at(point) === this.tool ? "." : this.tool[0]),
-        ),
+        this.#set(withSymbol(rows, point, at(point) === this.tool ? "." : this.tool[0])),
       drag: (/** @type {Point} */ from, /** @type {Point} */ to) => {
-        if (at(from) !== ".")
-          this.#set(withSymbol(withSymbol(rows, from, "."), to, at(from)));
+        if (at(from) !== ".") this.#set(withSymbol(withSymbol(rows, from, "."), to, at(from)));
       },
       look: (/** @type {Point} */ point) => (at(point) === "." ? "" : "grip"),
     };
-    const tool = (
-      /** @type {string} */ letter,
-      /** @type {string} */ label,
-    ) => {
-      const face =
-        letter === "."
-          ? "✕"
-          : shape(
-              "svg",
-              { viewBox: "-.5 -.5 1 1" },
-              piece(letter, { x: 0, y: 0 }),
-            );
-      return toggle(
-        label,
-        this.tool === letter,
-        () => amend(changed({ tool: letter })),
-        face,
-      );
+    const tool = (/** @type {string} */ letter, /** @type {string} */ label) => {
+      const face = letter === "." ? "✕" : shape("svg", { viewBox: "-.5 -.5 1 1" }, piece(letter, { x: 0, y: 0 }));
+      return toggle(label, this.tool === letter, () => amend(changed({ tool: letter })), face);
     };
     const men = Object.entries(NAMES);
     const setTurn = (/** @type {string} */ turn) =>
-      go(
-        changed({
-          fen: `${grid.packed(rows)} ${turn}`.trim(),
-          match: this.match,
-        }),
-      );
+      go(changed({ fen: `${grid.packed(rows)} ${turn}`.trim(), match: this.match }));
 
     return [
       board({ grid, rows, marks, description: "The pieces to find" }, handling),
-      block(
-        "tools",
-        ...men.map(([letter, name]) => tool(letter, `White ${name}`)),
-        tool(".", "Remove"),
-      ),
-      block(
-        "tools",
-        ...men.map(([letter, name]) =>
-          tool(letter.toLowerCase(), `Black ${name}`),
-        ),
-      ),
+      block("tools", ...men.map(([letter, name]) => tool(letter, `White ${name}`)), tool(".", "Remove")),
+      block("tools", ...men.map(([letter, name]) => tool(letter.toLowerCase(), `Black ${name}`))),
       controls(
-        button("Start", () =>
-          go(changed({ fen: START, typed: null, match: null })),
-        ),
-        button("Clear", () =>
-          go(changed({ fen: null, typed: null, match: null })),
-        ),
+        button("Start", () => go(changed({ fen: START, typed: null, match: null }))),
+        button("Clear", () => go(changed({ fen: null, typed: null, match: null }))),
         flipButton(),
       ),
       controls(
         choice("Find", this.match, MATCHES, (match) => go(changed({ match }))),
         this.match === "position" &&
-          choice(
-            "To move",
-            this.turn,
-            { "": "Either side", w: "White", b: "Black" },
-            setTurn,
-          ),
-        field(
-          "FEN or moves",
-          this.typed ?? this.fen,
-          (text) => this.#paste(text),
-          {
-            example: "1.e4 c5",
-            isWide: true,
-            isInvalid: this.problem !== "",
-          },
-        ),
+          choice("To move", this.turn, { "": "Either side", w: "White", b: "Black" }, setTurn),
+        field("FEN or moves", this.typed ?? this.fen, (text) => this.#paste(text), {
+          example: "1.e4 c5",
+          isWide: true,
+          isInvalid: this.problem !== "",
+        }),
       ),
-      this.problem &&
-        element("p", { className: "note", role: "alert" }, this.problem),
+      this.problem && element("p", { className: "note", role: "alert" }, this.problem),
     ];
   }
 
   /** A change by hand leaves the turn and the rights open. @param {string[]} rows */
   #set(rows) {
-    go(
-      changed({ fen: this.grid.packed(rows), typed: null, match: this.match }),
-    );
+    go(changed({ fen: this.grid.packed(rows), typed: null, match: this.match }));
   }
 
   /** Moves stay in the address until they are read, so that a slip can be corrected. @param {string} text */
@@ -193,18 +126,12 @@ export class ChessSketch {
       .trim()
       .replace(AROUND_FEN, "")
       .replace(/(?:[\s_]|%20)+/g, " ");
-    go(
-      text === "" || /^\w+(\/\w+){3}/.test(fen)
-        ? this.#withFen(fen)
-        : changed({ typed: text }),
-    );
+    go(text === "" || /^\w+(\/\w+){3}/.test(fen) ? this.#withFen(fen) : changed({ typed: text }));
   }
 
   /** A whole position is mostly meant as one. @param {string} fen */
   #withFen(fen) {
-    const isWhole = ["k", "K"].every((king) =>
-      fen.split(" ")[0].includes(king),
-    );
+    const isWhole = ["k", "K"].every((king) => fen.split(" ")[0].includes(king));
     return changed({
       fen: fen || null,
       typed: null,
@@ -218,8 +145,7 @@ export class ChessSketch {
     const moves = typed.replace(BESIDE_MOVES, " ").trim();
     const start = FEN_TAG.exec(typed)?.[1] ?? START;
     if (start.split(" ", 2).join() !== START.split(" ", 2).join()) {
-      this.problem =
-        "These moves start from a set-up position. Paste the FEN of the position to find.";
+      this.problem = "These moves start from a set-up position. Paste the FEN of the position to find.";
       return null;
     }
     if (moves === "") {
