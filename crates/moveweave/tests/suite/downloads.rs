@@ -293,3 +293,28 @@ fn the_json_of_ogs_reads_the_same_however_its_numbers_were_saved() {
     assert_eq!(read(&|number| format!("{number}.0"), 1_600_000_000_000), expected);
     assert_eq!(read(&|number| format!("\"{number}\""), 1_600_000_000), expected);
 }
+
+#[test]
+fn json_after_a_game_without_a_result_does_not_pass_for_a_comment() {
+    let scratch = Scratch::new();
+    let object = "{\"moves\": \"e4 e5\", \"white\": \"Ash\"}\n";
+    for (moves, games) in [("[White \"Birch\"]\n\n1. e4 e5\n\n", 1), ("e4 e5 Nf3\nd4 d5 c4\n", 2)] {
+        scratch.write("in", moves.to_string() + &object.repeat(2));
+        assert_eq!(scratch.games(&["in"]).len(), games, "{moves}");
+        scratch.fails(&["info", "in", "--strict"], 1, "a second format, JSON");
+    }
+}
+
+#[test]
+fn an_address_is_no_name_and_a_slip_no_rating_and_an_early_serial_number_no_year() {
+    let scratch = Scratch::new();
+    let address = "https://api.chess.com/pub/player";
+    let row = json!({
+        "pgn": "[White \"Ash\"] 1. d4 *", "white": format!("{address}/ash"),
+        "black": format!("{address}/birch"), "white_elo": "21OO", "date": 3653,
+    });
+    scratch.write("in", row.to_string()).warns(&["games", "in"], "'21OO'");
+    let game = scratch.games(&["in"]).remove(0);
+    let fields = ["white", "black", "white_elo", "date"].map(|key| &game[key]);
+    assert_eq!(json!(fields), json!(["Ash", "birch", null, "1909-12-31"]));
+}

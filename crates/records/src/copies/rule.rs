@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use moveweave_rules::names::{Stem, agree, have_same_letters};
+use moveweave_rules::names::{Stem, agree, contradict, have_same_letters, have_same_words};
 use moveweave_rules::{Color, Date, GameView, Identity, Kind, Move, Time, Winner};
 
 use super::upright::Upright;
@@ -131,14 +131,19 @@ impl Candidate {
             && self.time.zip(other.time).is_none_or(|(one, other)| one == other)
             && !self.identity.round.differs_from(other.identity.round)
             && self.name_pairs(other).any(|(one, other)| agree(one, other))
+            && self
+                .name_pairs(other)
+                .all(|(one, other)| agree(one, other) || !contradict(one, other))
     }
 
     /// Chess players do repeat a forced draw: two others may, and so may one of the same two, on
     /// another day against somebody else.
     fn is_replayed_by(&self, other: &Self) -> bool {
         let named_sides = self.name_pairs(other).count();
-        let stems = self.stems.iter().zip(&other.stems);
-        match stems.filter(|(one, other)| one.is_some() && one == other).count() {
+        let may_be_one = |&(one, other): &(&str, &str)| {
+            Stem::of(one) == Stem::of(other) || have_same_words(one, other)
+        };
+        match self.name_pairs(other).filter(may_be_one).count() {
             0 => named_sides > 0,
             1 => {
                 named_sides == 2

@@ -32,7 +32,13 @@ impl<'a> Watch<'a> {
         let span = place.span.clone();
         let mut within = None;
         match (self.format, &mut parsed) {
-            (Format::Pgn | Format::Sgf, _) => self.check_gap(self.end_of_last..span.start),
+            (Format::Pgn | Format::Sgf, _) => {
+                self.check_gap(self.end_of_last..span.start);
+                // To a reader of PGN, lines of JSON are comments.
+                if self.text[span.clone()].trim_ascii_end().ends_with(b"}") {
+                    within = self.find_within(span.clone());
+                }
+            }
             // These readers pass over the lines that they do not know.
             (Format::Gib | Format::Ngf | Format::Ugf, _) => within = self.find_within(span.clone()),
             (_, Err(refusal)) => {
@@ -42,7 +48,9 @@ impl<'a> Watch<'a> {
             (_, Ok(_)) => {}
         }
         self.end_of_last = span.end;
-        (self.receive)(parsed, place);
+        if within.as_ref().is_none_or(|(start, _)| *start > span.start) {
+            (self.receive)(parsed, place);
+        }
         if let Some((start, other)) = within {
             (self.receive)(
                 Err(refused(start, &other)),

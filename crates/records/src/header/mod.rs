@@ -41,7 +41,9 @@ pub fn elo(value: &str) -> Option<u16> {
     let rating = value.parse().ok().or_else(|| {
         let value = narrow(value.trim());
         let marks = |c: char| c.is_alphabetic() || "?*(/".contains(c);
-        whole_number(&value).or_else(|| whole_number(value.split(marks).next()?))
+        // In `21OO` the letters are a slip, and no source.
+        let before_marks = || whole_number(value.split(marks).next()?).filter(|&it| it >= 300);
+        whole_number(&value).or_else(before_marks)
     })?;
     (1..10_000).contains(&rating).then_some(rating as u16)
 }

@@ -97,11 +97,11 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
     if event.starts_with("Titled Tue") {
         return Some(Speed::Blitz);
     }
-    if let Some(class) = speed_of_named_clock(event) {
-        return Some(class);
-    }
     if !may_state_a_speed(event.as_bytes()) {
         return None;
+    }
+    if let Some(class) = speed_of_named_clock(event) {
+        return Some(class);
     }
     let event = fold(event).replace("rapid city", "");
     let words = event.split(|c: char| !c.is_alphabetic());
@@ -120,7 +120,6 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
 }
 
 /// The Week in Chess writes a clock into an event's name as `3m+2spm`.
-#[inline]
 fn speed_of_named_clock(event: &str) -> Option<Speed> {
     let (before, after) = event.split_at(event.bytes().position(|byte| byte == b'+')?);
     let minutes: u16 = before.rsplit(' ').next()?.strip_suffix('m')?.parse().ok()?;
@@ -141,6 +140,7 @@ fn may_state_a_speed(event: &[u8]) -> bool {
         || has(b"bullet")
         || has(b"classical")
         || has(b"schnell")
+        || has(b"m+spm")
         || has(b"corr") && has_corr()
         || !event.is_ascii()
 }

@@ -5,9 +5,9 @@
 /// Castling rights that name the corner files, as `HAha` does, become `KQkq`. Nothing is checked.
 pub fn fen_fields(text: &str) -> Vec<String> {
     let text = text.trim();
-    let tag = text.strip_prefix('[').and_then(|tag| tag.strip_suffix(']'));
-    let value = tag.and_then(|tag| tag.trim_start().split_at_checked(3));
-    let text = value.filter(|(name, _)| name.eq_ignore_ascii_case("fen")).map_or(text, |it| it.1);
+    let is_only_tags = text.starts_with('[') && text.ends_with(']');
+    let mut tags = text.split(['[', ']']).filter(|_| is_only_tags);
+    let text = tags.find_map(after_label).or_else(|| after_label(text)).unwrap_or(text);
     let text = text.trim().trim_matches(['"', '\'']).replace("%20", " ");
 
     let words = text.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty());
@@ -29,12 +29,20 @@ pub fn fen_fields(text: &str) -> Vec<String> {
     fields
 }
 
+/// Returns what follows `FEN` or `FEN:`, if the text starts so.
+fn after_label(text: &str) -> Option<&str> {
+    let (label, rest) = text.trim_start().split_at_checked(3)?;
+    label.eq_ignore_ascii_case("fen").then(|| rest.trim_start_matches(':'))
+}
+
 #[test]
 fn every_usual_spelling_gives_the_same_fields() {
     let board = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR";
     for text in [
         format!("{board} b HAha -"),
         format!("{board}_b_KQkq_-"),
+        format!("FEN: {board} b KQkq -"),
+        format!("[SetUp \"1\"]\n[FEN \"{board} b KQkq -\"]"),
         format!("[FEN \"{board} b KQkq -\"]"),
         format!("{board} b KQkq - bm e5; id \"a test\";"),
         format!("https://example.org/analysis/{board}_b_KQkq_-"),

@@ -4,6 +4,8 @@ mod abbreviation;
 mod aliases;
 mod lookup;
 
+use std::collections::BTreeSet;
+
 pub use abbreviation::Directory;
 pub use aliases::Aliases;
 pub use lookup::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
@@ -48,6 +50,24 @@ pub fn have_same_letters(one: &str, other: &str) -> bool {
 /// Returns whether two names have the same letters, or one abbreviates the other's given names.
 pub fn agree(one: &str, other: &str) -> bool {
     have_same_letters(one, other) || abbreviation::is_either_short_for_the_other(one, other)
+}
+
+/// Returns whether two names cannot be spellings of one: their numbers differ, as in `player101` and
+/// `player303`, or the initials after their commas do.
+pub fn contradict(one: &str, other: &str) -> bool {
+    let number = |name: &str| Some(name.replace(|c: char| !c.is_ascii_digit(), ""));
+    let number = |name| number(name).filter(|digits| !digits.is_empty());
+    let initial = |name: &str| letters(name.split_once(',')?.1).chars().next();
+    number(one).zip(number(other)).is_some_and(|(one, other)| one != other)
+        || initial(one).zip(initial(other)).is_some_and(|(one, other)| one != other)
+}
+
+/// Returns whether two names have the same words in any order, as `Una Birch` and `Birch, Una` do.
+pub fn have_same_words(one: &str, other: &str) -> bool {
+    let words = |name: &str| -> BTreeSet<_> {
+        name.split([' ', ',']).map(letters).filter(|word| !word.is_empty()).collect()
+    };
+    words(one) == words(other)
 }
 
 /// The first three letters or digits of a name, folded.

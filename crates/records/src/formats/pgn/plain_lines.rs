@@ -42,7 +42,8 @@ impl PlainLines {
     /// Returns the plies of each of the first games, or `None` for one that is not legal.
     fn sample(self, text: &[u8], mut at: usize) -> Vec<Option<usize>> {
         let mut lengths = Vec::new();
-        while at < self.end && lengths.len() < SAMPLE {
+        // What follows the games may be JSON, which is refused later.
+        while at < self.end && lengths.len() < SAMPLE && !text[at..].starts_with(b"{\"") {
             let end = self.end_of_game(text, at);
             let game = game_from_movetext(&text[at..end], "").ok();
             lengths.push(game.map(|game| game.moves.len()).filter(|&plies| plies > 0));

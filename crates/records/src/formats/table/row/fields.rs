@@ -21,8 +21,8 @@ impl<'a> Row<'a> {
             let is_date = matches!(known, Known::Date | Known::UtcDate);
             Some(serial_date(text).filter(|_| is_date).map_or(text.into(), Cow::from))
         });
-        game.black = own.black.or(game.black.take());
-        game.white = own.white.or(game.white.take());
+        game.black = name(own.black, game.black.take());
+        game.white = name(own.white, game.white.take());
         game.event = own.event.or(game.event.take());
         // A spreadsheet may have made an ambiguous date of the one that the tags still have.
         if let Some((text, date)) =
@@ -189,14 +189,24 @@ fn is_blank_result(text: &str) -> bool {
     is_missing(text) || ["*", "?", "void"].contains(&&*keyword(text))
 }
 
-/// Spreadsheets count days from 1899. A number of four digits is a year, so this starts in 1927.
+/// Chess.com gives a player of an unfinished game as an address, which ends in the account.
+fn name(in_cell: Option<String>, in_record: Option<String>) -> Option<String> {
+    match in_cell.as_deref().and_then(|it| it.strip_prefix("https://api.chess.com/pub/player/")) {
+        Some(account) => in_record.or_else(|| Some(account.into())),
+        None => in_cell.or(in_record),
+    }
+}
+
+/// Spreadsheets count days from 1899. A number under 3,000 is a year, so this starts in 1908.
+/// `9999` stands for a missing year.
 fn serial_date(text: &str) -> Option<String> {
     const DAY_OF_1970: f64 = 25_569.0;
-    let whole_days = text.split(['.', ',']).next().filter(|days| days.len() == 5);
+    let whole_days = text.split(['.', ',']).next().filter(|days| matches!(days.len(), 4 | 5));
+    let whole_days = whole_days.filter(|&days| days != "9999");
     let days: f64 = whole_days.and_then(|_| text.replace(',', ".").parse().ok())?;
     let seconds = ((days - DAY_OF_1970) * 86_400.0).round() as i64;
     let moment =
-        timestamp_ms_to_datetime(1000 * seconds).filter(|_| (1e4..7.3e4).contains(&days))?;
+        timestamp_ms_to_datetime(1000 * seconds).filter(|_| (3e3..7.3e4).contains(&days))?;
     Some(if days.fract() == 0.0 { moment.date().to_string() } else { moment.to_string() })
 }
 
