@@ -104,6 +104,9 @@ class Benchmarks:
     def serial(self) -> None:
         scale.serial_shares(self.chess / "masters.pgn.zst", self.kgs)
 
+    def copies(self) -> None:
+        scale.memory_for_copies()
+
     def scaling(self) -> None:
         scale.tenfold()
 
@@ -312,7 +315,7 @@ WITH_PEERS = (
 )
 ALONE = (
     "build first_minute importing threads serial scaling corpus trees trends predictor explorer "
-    "per_million"
+    "per_million copies"
 )
 
 

@@ -126,3 +126,16 @@ def on_two_workers(python: Path, source: Path, commands: Iterable[str], rounds: 
             name,
         )
         report(f"`dask.{name}` on {corpus.name}, two workers", ours, "one thread", one)
+
+
+def memory_for_copies() -> None:
+    """The growth of `info`'s peak memory from one million records to three."""
+    small, large = generated_games(1_000_000), generated_games(3_000_000)
+    base = run(moveweave("info", small, threads=2))
+    for kind, files in {"all different": [large], "two in three are repeats": [small] * 3}.items():
+        names = [WORK / f"copy-{number}.pgn" for number in range(len(files))]
+        for name, file in zip(names, files, strict=True):
+            name.unlink(missing_ok=True)
+            name.hardlink_to(file)
+        megabytes = run(moveweave("info", *names, threads=2)).megabytes - base.megabytes
+        print(f"| Finding copies, {kind} | {megabytes / 2:.0f} bytes a record |", flush=True)

@@ -1,6 +1,7 @@
 //! Sorting signatures, and applying the rule where they leave the answer open.
 
 use std::convert::Infallible;
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 use moveweave_rules::Shelf;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use super::rule::{Candidate, CopyKind};
 use super::sets::keepers;
 use super::signature::{Signature, Signer};
+use crate::relay::lock;
 
 /// Each bucket is sorted alone. With many more, adding a signature would wait for memory.
 const BUCKETS: usize = 32;
@@ -25,7 +27,7 @@ pub struct DroppedCopy {
 }
 
 /// Two copies of a game that name its players differently.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RenamedCopy {
     /// The players of the dropped record, Black first.
     pub names: [Option<String>; 2],
@@ -94,7 +96,10 @@ impl CopyFinder {
 
     /// `fetch` returns the record at a signature's location.
     pub(crate) fn finish<E: Send>(self, fetch: Fetch<'_, E>) -> Result<Copies, E> {
-        let by_bucket = self.buckets.into_par_iter().map(|blocks| {
+        // The system gives memory only to the part of this list that is filled.
+        let records = self.buckets.iter().flatten().map(Vec::len).sum();
+        let all = Mutex::new(Copies { dropped: Vec::with_capacity(records), renamed: Vec::new() });
+        self.buckets.into_par_iter().try_for_each(|blocks| {
             let mut signatures = blocks.concat();
             drop(blocks);
             signatures.sort_unstable();
@@ -104,14 +109,14 @@ impl CopyFinder {
                     find_among(alike, fetch, &mut copies)?;
                 }
             }
-            Ok(copies)
-        });
-
-        let mut all = Copies::default();
-        for copies in by_bucket.collect::<Result<Vec<_>, E>>()? {
+            let mut all = lock(&all);
             all.dropped.extend(copies.dropped);
             all.renamed.extend(copies.renamed);
-        }
+            Ok(())
+        })?;
+
+        let mut all = std::mem::take(&mut *lock(&all));
+        all.renamed.sort_unstable();
         all.dropped.par_sort_unstable_by_key(|copy| copy.number);
         Ok(all)
     }
