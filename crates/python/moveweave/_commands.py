@@ -56,7 +56,7 @@ class SelectionGroup(TypedDict, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -445,7 +445,7 @@ class ClusterSearchOptions(OutputGroup, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -475,7 +475,7 @@ class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -504,7 +504,7 @@ class ClusterTreeOptions(OutputGroup, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -537,7 +537,7 @@ class ClusterGrowthOptions(OutputGroup, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
@@ -568,7 +568,7 @@ class ClusterImportOptions(TypedDict, total=False):
     game.
     """
     moves_column: str | None
-    """Take the moves from this column of a table, in place of `moves` or `movetext`."""
+    """Take the moves from this column of a table, if it has no usual name such as `moves`."""
     aliases: Path | None
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.

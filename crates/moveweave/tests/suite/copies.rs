@@ -104,6 +104,7 @@ fn two_chess_records_are_one_game_or_two_as_the_rule_says() {
         ([49, 49], ["", "Black=Birch, Vera"], false),
         ([49, 49], ["", "Black=Birtsch, U."], true),
         ([50, 50], ["", "White=Tom Ashby;Black=Una Birch"], true),
+        ([50, 50], ["", "White=T. Ashby;Black=Other"], true),
         ([49, 49], ["", "White=Ashcroft, Tom;Black=Birchall, Una"], false),
         ([49, 49], ["White=?", "White=?"], false),
         ([20, 60], ["Round=1", "Date=2003.04.05"], true),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use moveweave_rules::names::{Stem, agree, contradict, have_same_letters, have_same_words};
+use moveweave_rules::names::{Stem, agree, contradict, have_same_letters, may_be_reordered};
 use moveweave_rules::{Color, Date, GameView, Identity, Kind, Move, Time, Winner};
 
 use super::upright::Upright;
@@ -141,7 +141,7 @@ impl Candidate {
     fn is_replayed_by(&self, other: &Self) -> bool {
         let named_sides = self.name_pairs(other).count();
         let may_be_one = |&(one, other): &(&str, &str)| {
-            Stem::of(one) == Stem::of(other) || have_same_words(one, other)
+            Stem::of(one) == Stem::of(other) || may_be_reordered(one, other)
         };
         match self.name_pairs(other).filter(may_be_one).count() {
             0 => named_sides > 0,

@@ -62,12 +62,17 @@ pub fn contradict(one: &str, other: &str) -> bool {
         || initial(one).zip(initial(other)).is_some_and(|(one, other)| one != other)
 }
 
-/// Returns whether two names have the same words in any order, as `Una Birch` and `Birch, Una` do.
-pub fn have_same_words(one: &str, other: &str) -> bool {
-    let words = |name: &str| -> BTreeSet<_> {
-        name.split([' ', ',']).map(letters).filter(|word| !word.is_empty()).collect()
-    };
-    words(one) == words(other)
+/// Returns whether two names may differ in the surname's place, as `Una Birch` and `Birch, U` do:
+/// they have the same words, or one ends with the word that the other starts with.
+pub fn may_be_reordered(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| {
+        Vec::from_iter(name.split([' ', ',']).map(letters).filter(|word| word.len() > 1))
+    });
+    !one.is_empty()
+        && !other.is_empty()
+        && (one.first() == other.last()
+            || one.last() == other.first()
+            || BTreeSet::from_iter(&one) == BTreeSet::from_iter(&other))
 }
 
 /// The first three letters or digits of a name, folded.
