@@ -90,7 +90,7 @@ pub(crate) type Take<'a, 't> = &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec
 
 impl Reader {
     /// Folds the selected games, of every kind and in no set order, into an accumulator a thread.
-    /// They may have no more than these fields.
+    /// The games may lack any field that `fields` does not name.
     pub fn fold<A: Default + Send>(
         &self,
         fields: Fields,

@@ -72,7 +72,9 @@ proptest! {
     fn csv(text in damaged("csv")) { invariants::check_as_detected(&text) }
 
     #[test]
-    fn json_lines(text in damaged("jsonl")) { invariants::check(Format::Json(Default::default()), &text) }
+    fn json_lines(text in damaged("jsonl")) {
+        invariants::check(Format::Json(Default::default()), &text)
+    }
 }
 
 proptest! {

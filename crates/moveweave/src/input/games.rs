@@ -24,7 +24,7 @@ pub(crate) enum Purpose {
     Analysis,
     /// It takes every kind of game, and drops repeats unless asked to keep them.
     Survey,
-    /// It takes every game, and drops repeats only if asked to.
+    /// A listing takes every game, and drops repeats only if asked to.
     Listing,
 }
 

@@ -146,7 +146,8 @@ impl Destinations {
         Ok(real)
     }
 
-    /// The input folder of which a file would become a part. The files of a result are no part of any.
+    /// The input folder of which a file would become a part. The files of a result are no part of
+    /// any.
     fn input_around<'a>(&self, file: &Path, inputs: &'a [PathBuf]) -> Option<&'a Path> {
         for folder in file.ancestors().skip(1) {
             if let Some(input) = inputs.iter().find(|input| *input == folder) {

@@ -1,6 +1,6 @@
 //! `clean` keeps exactly the right records, in their own text, and accounts for all others.
 
-use crate::support::{Row, Scratch, chess_sample, fixture, go_sample};
+use crate::support::{Row, Scratch, chess_sample, fixture, go_sample, sgf_of};
 
 /// The moves of sample games with at least 60 plies.
 fn long_games(scratch: &Scratch, sample: &str, games: &str) -> Vec<Vec<String>> {
@@ -13,16 +13,6 @@ fn chess(header: &str, moves: &[String]) -> String {
     let tags = ["White", "Black", "Date", "Round", "Result"].into_iter().zip(header.split('|'));
     let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
     format!("{tags}\n{} {}\n\n", moves.join(" "), header.rsplit('|').next().unwrap())
-}
-
-fn go(header: &str, moves: &[String], mirrors: bool) -> String {
-    let nodes = moves.iter().zip(["B", "W"].into_iter().cycle()).map(|(mv, color)| {
-        let Some(x) = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]) else { return format!(";{color}[]") };
-        let y = 19 - mv[1..].parse::<u8>().unwrap();
-        let x = if mirrors { 18 - x as u8 } else { x as u8 };
-        format!(";{color}[{}{}]", char::from(b'a' + x), char::from(b'a' + y))
-    });
-    format!("(;GM[1]{header}{})\n", nodes.collect::<String>())
 }
 
 fn cells(rows: &[Row], columns: &[&str]) -> Vec<String> {
@@ -92,12 +82,12 @@ fn go_copies_are_found_in_any_orientation_and_under_any_name() {
     let scratch = Scratch::new();
     let [one, two] = &long_games(&scratch, &go_sample(), "2")[..] else { panic!() };
     let records = [
-        go("PB[Lee Sedol]PW[Gu Li]DT[2014-01-26]", &one[..40], true),
-        go("PB[Yi Se-tol]PW[Ku Li]DT[2014-01-26]RE[B+R]", one, true),
-        go("PB[Lee Sedol]PW[Gu Li]DT[2014-01-27]RE[B+R]C[With a comment]", one, false),
-        go("PB[Ash]PW[Birch]", two, false),
-        go("PB[Ash]PW[Cedar]", &two[..40], false),
-        go("PB[Ash]PW[Birch]", &two[..20], true),
+        sgf_of("PB[Lee Sedol]PW[Gu Li]DT[2014-01-26]", &one[..40], true),
+        sgf_of("PB[Yi Se-tol]PW[Ku Li]DT[2014-01-26]RE[B+R]", one, true),
+        sgf_of("PB[Lee Sedol]PW[Gu Li]DT[2014-01-27]RE[B+R]C[With a comment]", one, false),
+        sgf_of("PB[Ash]PW[Birch]", two, false),
+        sgf_of("PB[Ash]PW[Cedar]", &two[..40], false),
+        sgf_of("PB[Ash]PW[Birch]", &two[..20], true),
     ];
     scratch.write("all.sgf", records.concat()).ok(&["clean", "all.sgf", "-o", "out"]);
 
@@ -158,7 +148,8 @@ fn every_case_is_the_same_game_after_cleaning() {
 #[test]
 fn other_formats_pipes_and_selections_are_accounted_for() {
     let scratch = Scratch::new();
-    let table = "white,black,moves\nAsh,Elm,e4 e5\nBirch,,e4 Ke7\nCedar,,d4 d5\nDamson,,c4\nAsh,Elm,e4 e5\n";
+    let table = "white,black,moves\nAsh,Elm,e4 e5\nBirch,,e4 Ke7\n\
+                 Cedar,,d4 d5\nDamson,,c4\nAsh,Elm,e4 e5\n";
     let arguments = ["clean", "-", "--where", "player!=Cedar", "-o", "out"];
     let ran = scratch.run_with_input(&arguments, table.as_bytes());
     assert!(ran.stderr.contains("wrote 2 games from moves and headers alone"), "{}", ran.stderr);

@@ -23,16 +23,6 @@ fn chess(tags: &str, moves: &[String]) -> String {
     pgn(&all, &moves.join(" "))
 }
 
-fn go(headers: &str, moves: &[String], mirrors: bool) -> String {
-    let nodes = moves.iter().zip(["B", "W"].into_iter().cycle()).map(|(mv, color)| {
-        let Some(x) = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]) else { return format!(";{color}[]") };
-        let y = 19 - mv[1..].parse::<u8>().unwrap();
-        let x = if mirrors { 18 - x as u8 } else { x as u8 };
-        format!(";{color}[{}{}]", char::from(b'a' + x), char::from(b'a' + y))
-    });
-    format!("(;GM[1]{headers}{})\n", nodes.collect::<String>())
-}
-
 /// Returns the indices of the records that count, having checked that every way to ask agrees.
 #[track_caller]
 fn counted(scratch: &Scratch, records: &str) -> Vec<u64> {
@@ -177,11 +167,14 @@ fn two_records_of_one_go_game_may_differ_in_a_tenth_of_their_moves() {
         ("PB[Ash]PW[Birch]DT[2001-02-04]", with_changes(30..31), false),
         ("PB[Ash]PW[Birchall]DT[2001-02-03]", with_changes(30..31), false),
     ] {
-        let records = go(headers, &with_changes(0..0), false) + &go(other_headers, &other, true);
+        let records =
+            sgf_of(headers, &with_changes(0..0), false) + &sgf_of(other_headers, &other, true);
         assert_eq!(counted(&scratch, &records).len() == 1, is_one_game, "{records}");
     }
-    scratch
-        .write("in", [30..31, 0..0].map(|moved| go(headers, &with_changes(moved), false)).concat());
+    scratch.write(
+        "in",
+        [30..31, 0..0].map(|moved| sgf_of(headers, &with_changes(moved), false)).concat(),
+    );
     assert_eq!(scratch.summary(&["clean", "in"])["dropped_by_reason"]["near-copy"], 1);
 }
 
@@ -196,7 +189,7 @@ fn planted_copies_in_any_order_leave_the_network_of_the_originals() {
             let mut record = |plies, has_result: bool| match is_go {
                 true => {
                     let result = if has_result { "B+R" } else { "" };
-                    go(
+                    sgf_of(
                         &format!("PB[Ash]PW[Birch]RO[{number}]RE[{result}]"),
                         &moves[..plies],
                         rng.random(),

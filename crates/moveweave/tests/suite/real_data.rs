@@ -409,8 +409,8 @@ fn tygem_s_lines_make_a_report() {
 fn the_professionals_near_copies_are_found() {
     let summary = Scratch::new().summary(&["clean", &data("go/professional.tar.zst")]);
     let dropped = |reason: &str| summary["dropped_by_reason"][reason].as_f64().unwrap();
-    // A naive comparison of all pairs finds 106 with 90% of their moves in common, and in 55 of those
-    // neither record begins the other.
+    // A naive comparison of all pairs finds 106 with 90% of their moves in common, and in 55 of
+    // those neither record begins the other.
     assert_near(dropped("near-copy"), 55.0, 3.0);
     assert_near(dropped("near-copy") + dropped("cut-short"), 106.0, 6.0);
 }

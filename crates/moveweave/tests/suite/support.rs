@@ -199,3 +199,14 @@ pub fn numbered_games(games: std::ops::Range<usize>) -> String {
 pub fn make_pipe(path: &Path) {
     assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
 }
+
+/// Writes a game of 19x19 Go as SGF, mirrored from left to right if asked.
+pub fn sgf_of(header: &str, moves: &[String], mirrors: bool) -> String {
+    let nodes = moves.iter().zip(["B", "W"].into_iter().cycle()).map(|(mv, color)| {
+        let Some(x) = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]) else { return format!(";{color}[]") };
+        let y = 19 - mv[1..].parse::<u8>().unwrap();
+        let x = if mirrors { 18 - x as u8 } else { x as u8 };
+        format!(";{color}[{}{}]", char::from(b'a' + x), char::from(b'a' + y))
+    });
+    format!("(;GM[1]{header}{})\n", nodes.collect::<String>())
+}

@@ -18,7 +18,7 @@ const NEAR_TENTHS: usize = 9;
 /// How the moves of a dropped copy relate to those of the record that counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CopyKind {
-    /// It has the same moves, or it goes on after the other has ended with a result.
+    /// The copy has the same moves, or goes on after the kept record has ended with a result.
     Same,
     CutShort,
     Near,
@@ -68,7 +68,7 @@ impl Candidate {
         }
     }
 
-    /// Of a set of copies, the record with the least value counts, and of equal ones the first.
+    /// Returns the record's sort key among its copies. The first with the least key counts.
     pub fn preference(&self) -> impl Ord + use<> {
         let Identity { annotation, import, .. } = self.identity;
         Reverse((self.winner.is_some(), self.moves.len(), annotation, import))

@@ -83,7 +83,8 @@ fn is_one_game(longer: &Set, shorter: &Set, candidates: &[Candidate]) -> bool {
         members(longer, candidates)
             .flat_map(|one| members(shorter, candidates).map(move |other| (one, other)))
     };
-    // Records of the same moves are copies even if their dates differ, so any of those may be right.
+    // Records of the same moves are copies even if their dates differ, so any of those may be
+    // right.
     let fits_every_day = || {
         let compared = &longer[..longer.len().min(MOST_COMPARED)];
         let mut versions =

@@ -101,8 +101,8 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
     }
 }
 
-/// Returns the damage if these files are all the parts that a corpus has left, as a shell makes them
-/// of `corpus/*.parquet`, and it lists another.
+/// Returns the damage if these files are all the parts that a corpus has left, as a shell makes
+/// them of `corpus/*.parquet`, and it lists another.
 pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<Damage>, ReadError> {
     let mut named = BTreeMap::<&Path, BTreeSet<&str>>::new();
     for (folder, name) in

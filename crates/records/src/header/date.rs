@@ -59,7 +59,7 @@ pub fn date(text: &str) -> Option<Date> {
     date_in(text, DateOrders::default())
 }
 
-/// As [`date`], for a cell of a column that allows these orders of day, month and year.
+/// Returns the date in a table's cell, given the orders of day, month and year in its column.
 pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
     if let Some(date) = standard_date(text.as_bytes()) {
         return date;

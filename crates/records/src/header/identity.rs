@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 const LICHESS: &str = "lichess.org";
 /// A player's own link has four more letters than the game's id.
 const LICHESS_ID_LETTERS: usize = 8;
-/// These pages show games that were played elsewhere, so several of them can show one game.
+/// The paths of pages that relay games played elsewhere. Several such pages can show one game.
 pub(super) const RELAYS: [&str; 3] = ["/broadcast", "/study", "/events"];
 
 /// A header that bears on a record's [`Identity`].

@@ -84,7 +84,8 @@ impl<G> Chooser<G> {
 }
 
 impl Chooser<Record> {
-    /// Offers consecutive games, and returns those to use now. `is_repeat` takes a place among them.
+    /// Offers consecutive games, and returns those to use now. `is_repeat` takes a place among
+    /// them.
     pub fn offer_all(
         &mut self,
         mut records: Vec<Record>,

@@ -90,7 +90,7 @@ fn shared<T: Copy + PartialEq>(values: [Option<T>; 2], sides: Sides) -> Option<T
     first.filter(|_| sides.iter().all(|&side| values[side as usize] == first))
 }
 
-/// As in a condition, case and accents do not count. A group has the spelling that came first.
+/// Groups games by a text, whatever its case and accents. A group has its first game's spelling.
 fn divide_by_text(key: &TextKey, shelf: &Shelf, rows: &[u32]) -> Vec<Group> {
     let mut groups = Vec::<Group>::new();
     let mut place_of_folded = BTreeMap::<String, usize>::new();

@@ -112,7 +112,7 @@ fn nearest_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String>
 }
 
 /// Looks up a player, or several as `A|B`, and returns the warnings on their names.
-/// It fails if none of these games has any of them.
+/// The lookup fails if no game in the store has any of the names.
 pub fn look_up_player(store: &GameStore, name: &str) -> Result<Vec<String>, String> {
     let sought = names_in(store).seek(&[name]);
     let warnings = sought.iter().filter_map(|player| warning_on_player(player, "selected game"));

@@ -52,8 +52,8 @@ pub fn agree(one: &str, other: &str) -> bool {
     have_same_letters(one, other) || abbreviation::is_either_short_for_the_other(one, other)
 }
 
-/// Returns whether two names cannot be spellings of one: their numbers differ, as in `player101` and
-/// `player303`, or the initials after their commas do.
+/// Returns whether two names cannot be spellings of one: their numbers differ, as in `player101`
+/// and `player303`, or the initials after their commas do.
 pub fn contradict(one: &str, other: &str) -> bool {
     let number = |name: &str| Some(name.replace(|c: char| !c.is_ascii_digit(), ""));
     let number = |name| number(name).filter(|digits| !digits.is_empty());

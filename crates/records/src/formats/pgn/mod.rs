@@ -17,7 +17,7 @@ use self::headers::Headers;
 pub use self::headers::{Known, check_rules, read_fields};
 use self::movetext::{Ending, Movetext};
 pub use self::own_text::{end_of_afterword, own_text};
-use self::plain_lines::{PlainLines, Verdict};
+use self::plain_lines::{LineLayout, PlainLines};
 pub use self::tag::opens as opens_tag;
 use super::game_start::opens_sgf_with_header;
 use super::{Parsed, Settings, line_end, skip_blanks};
@@ -169,12 +169,12 @@ impl<'a> Reader<'a> {
 
         if self.headers.len() == 0 {
             match plain_lines::judge(self.text, start..self.at, movetext.refusal.is_none()) {
-                Verdict::OneGame => {}
-                Verdict::Several(lines) => {
+                LineLayout::OneGame => {}
+                LineLayout::Several(lines) => {
                     (self.at, self.plain_lines) = (start, Some(lines));
                     return self.read_plain_line(lines);
                 }
-                Verdict::Ambiguous(refusal) => return Err(refusal),
+                LineLayout::Ambiguous(refusal) => return Err(refusal),
             }
         }
         if ending == Ending::EndOfText

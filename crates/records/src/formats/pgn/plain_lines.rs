@@ -18,7 +18,7 @@ pub struct PlainLines {
     by_paragraph: bool,
 }
 
-pub enum Verdict {
+pub enum LineLayout {
     OneGame,
     Several(PlainLines),
     Ambiguous(Refusal),
@@ -54,9 +54,9 @@ impl PlainLines {
 }
 
 /// Judges a span without tags that was read as one game. `is_legal` says whether it is one.
-pub fn judge(text: &[u8], span: Range<usize>, is_legal: bool) -> Verdict {
+pub fn judge(text: &[u8], span: Range<usize>, is_legal: bool) -> LineLayout {
     if text[span.start..].first().is_none_or(|first| !first.is_ascii_alphabetic()) {
-        return Verdict::OneGame;
+        return LineLayout::OneGame;
     }
     for by_paragraph in [false, true] {
         let lines = PlainLines { end: span.end, by_paragraph };
@@ -67,13 +67,13 @@ pub fn judge(text: &[u8], span: Range<usize>, is_legal: bool) -> Verdict {
             break;
         }
         if are_all_long || !is_legal && 2 * legal > lengths.len() {
-            return Verdict::Several(lines);
+            return LineLayout::Several(lines);
         }
         if legal == lengths.len() {
             let problem = "these lines may be one game or a game each; number the moves, or end \
                            each game with its result or *";
-            return Verdict::Ambiguous(Refusal::malformed(span.start, problem));
+            return LineLayout::Ambiguous(Refusal::malformed(span.start, problem));
         }
     }
-    Verdict::OneGame
+    LineLayout::OneGame
 }
