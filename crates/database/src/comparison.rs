@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use moveweave_network::Definition;
 use moveweave_network::compare::Group;
-use moveweave_records::copies::Copies;
 use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, ShelvedGame};
+
+use crate::overlap::copies_of_earlier_games;
 
 /// Something that each of the two groups has.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -63,19 +64,9 @@ impl Contenders {
         let store = Arc::new(stores.a.followed_by(stores.b));
         let mut in_both_inputs = 0;
         if !keep_repeats && rules.count_the_same_moves() {
-            let first_of_b = of_a.len() as u32;
-            let meets = |row: u32| match row.checked_sub(first_of_b) {
-                Some(game) => of_b[game as usize],
-                None => of_a[row as usize],
-            };
-            let possible = Copies::possible_on(store.shelf()).into_iter();
-            let copies = Copies::among(store.shelf(), possible.filter(|game| meets(game.number)));
-            // A game stays in A even if B has the better record of it.
-            for copy in copies.dropped {
-                let [earlier, later] = [copy.number.min(copy.kept), copy.number.max(copy.kept)];
-                if earlier < first_of_b && later >= first_of_b {
-                    in_both_inputs += usize::from(take(&mut of_b[(later - first_of_b) as usize]));
-                }
+            let meets = [&of_a[..], &of_b].concat();
+            for game in copies_of_earlier_games(&store, of_a.len(), |game| meets[game as usize]) {
+                in_both_inputs += usize::from(take(&mut of_b[game as usize]));
             }
         }
 

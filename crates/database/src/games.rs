@@ -8,6 +8,7 @@ use moveweave_openings::{LinePlan, Lines, Plays};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_records::{Condition, Sieve};
 use moveweave_rules::{GameStore, Kind, Level};
+use moveweave_scores::{ScoredGames, ScoredHits};
 use moveweave_search::{GamesByYear, Hits, Index, Query};
 use moveweave_trends::{Plan, Trends};
 use rayon::prelude::*;
@@ -22,6 +23,7 @@ pub struct Games {
     /// That of the store's whole shelf, which other selections share.
     index: Arc<Index>,
     by_year: Once<GamesByYear>,
+    scored: Once<ScoredGames>,
     /// Enough for a report's three patterns.
     networks: Memo<Definition, MoveNetwork, 3>,
     /// Enough for whole games, folded and not, and corners.
@@ -35,6 +37,7 @@ impl Games {
             store: store.into(),
             index,
             by_year: Once::default(),
+            scored: Once::default(),
             networks: Memo::default(),
             trees: Memo::default(),
             trends: Memo::default(),
@@ -47,6 +50,16 @@ impl Games {
 
     pub fn kind(&self) -> Kind {
         self.store.kind()
+    }
+
+    /// Returns what is expected of each game, and which players' it is.
+    pub fn scored(&self) -> Arc<ScoredGames> {
+        self.scored.get_or_make(&(), || ScoredGames::of(&self.store))
+    }
+
+    /// Returns these of its games, which must rise, as a selection of their own.
+    pub fn subset(&self, games: &[u32]) -> Arc<Self> {
+        Self::new(GameStore::clone(&self.store.part(games)), self.index.clone())
     }
 
     pub fn network(
@@ -70,11 +83,13 @@ impl Games {
 
     /// The tree may have no lines.
     pub fn tree(&self, plan: LinePlan) -> Arc<OpeningTree> {
-        self.trees.get_or_make(&plan, || OpeningTree::new(Lines::new(self.store.clone(), plan)))
+        self.trees.get_or_make(&plan, || {
+            OpeningTree::new(Lines::new(self.store.clone(), plan), self.scored())
+        })
     }
 
     pub fn trends(&self, plan: &Plan, progress: &Progress) -> Result<Arc<Trends>, Cancelled> {
-        self.trends.get_or_try(plan, || Trends::of(&self.store, plan, progress))
+        self.trends.get_or_try(plan, || Trends::of(&self.store, &self.scored(), plan, progress))
     }
 
     /// Searches the games that meet the conditions. The first search indexes them for later ones.
@@ -83,7 +98,7 @@ impl Games {
         query: &Query,
         conditions: &[Condition],
         progress: &Progress,
-    ) -> Result<Hits, Cancelled> {
+    ) -> Result<ScoredHits, Cancelled> {
         let store = &self.store;
         let among = if conditions.is_empty() {
             self.by_year.get_or_make(&(), || GamesByYear::new(store, store.all()))
@@ -98,8 +113,9 @@ impl Games {
         query: &Query,
         among: &GamesByYear,
         progress: &Progress,
-    ) -> Result<Hits, Cancelled> {
-        Hits::find(query, &self.store, among, Some(&self.index), progress)
+    ) -> Result<ScoredHits, Cancelled> {
+        let hits = Hits::find(query, &self.store, among, Some(&self.index), progress)?;
+        Ok(ScoredHits::new(hits, self.scored()))
     }
 
     /// The games that meet every condition, rising.

@@ -19,6 +19,7 @@ mod halves;
 mod matrix;
 mod memo;
 mod network;
+mod overlap;
 mod selection;
 mod simulation;
 pub mod stream;

@@ -10,12 +10,12 @@ use moveweave_records::{
     Remarks, Sample, ShelvedFile, Sieve, Source, Tally, game_digest, lacking_among, require_suited,
 };
 use moveweave_rules::names::{NameCounts, NameIndex};
-use moveweave_rules::{GameStore, KeepTags, Shelf, ShelvedGame};
+use moveweave_rules::{GameStore, KeepTags, Kind, Shelf, ShelvedGame};
+use moveweave_scores::{Pairing, ScoringCounts};
 use moveweave_search::Index;
 use rayon::prelude::*;
 
 use crate::Games;
-use crate::halves::Holdings;
 use crate::memo::{Memo, Once};
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -185,8 +185,24 @@ impl Selection {
 
     /// The games of a random half of the players, after repeats are dropped unless they are kept.
     pub fn half_of_players(&self, seed: u64, keep_repeats: bool) -> Self {
-        let (rows, _) = self.choose(Choice { keep_repeats, ..Choice::default() });
-        self.part(Holdings::new(self.shelf(), &rows).half(seed))
+        let (mut rows, tally) = self.choose(Choice { keep_repeats, ..Choice::default() });
+        let pairing = |row: &u32| Pairing::of_shelved(self.shelf().game(*row));
+        let mut counts = ScoringCounts::default();
+        rows.iter().for_each(|row| counts.add(&pairing(row)));
+        if let Some(scoring) = tally.commonest_kind().map(|kind| counts.finish(kind)) {
+            rows.retain(|row| scoring.score(&pairing(row)).is_in_half(seed));
+        }
+        self.part(rows)
+    }
+
+    /// Returns all games of the reading that these come from, if any other is of this kind.
+    pub fn whole_reading(&self, kind: Kind) -> Option<Self> {
+        let all = 0..self.shelf().len() as u32;
+        let is_other = |row: u32| {
+            self.shelf().game(row).kind() == kind && self.rows.binary_search(&row).is_err()
+        };
+        let has_others = self.rows.len() < all.len() && all.clone().any(is_other);
+        has_others.then(|| Self { filterings: Vec::new(), ..self.part(all.collect()) })
     }
 
     pub fn groups(&self, grouping: &Grouping) -> Vec<(GroupValue, Self)> {

@@ -30,7 +30,7 @@ impl Simulation {
             };
             model.nu = nu;
         }
-        let growth = model.ensemble(trees, progress)?.fitted();
+        let growth = model.growth(trees, progress)?;
         Ok(Some(Self { model, growth }))
     }
 }

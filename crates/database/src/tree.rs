@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use moveweave_openings::workers::Failure;
-use moveweave_openings::{History, HistoryPlan, Lines, Study, StudyPlan};
+use moveweave_openings::{History, HistoryPlan, Lines, OtherGames, Study, StudyPlan};
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_scores::ScoredGames;
 use moveweave_tree::Tree;
 use moveweave_tree::growth::Growth;
 
@@ -13,15 +14,17 @@ use crate::memo::{Memo, Once};
 
 pub struct OpeningTree {
     lines: Arc<Lines>,
+    scored: Arc<ScoredGames>,
     sorted: Once<Tree>,
     studies: Memo<StudyPlan, Study, 2>,
     histories: Memo<HistoryPlan, History, 2>,
 }
 
 impl OpeningTree {
-    pub(crate) fn new(lines: Lines) -> Self {
+    pub(crate) fn new(lines: Lines, scored: Arc<ScoredGames>) -> Self {
         Self {
             lines: Arc::new(lines),
+            scored,
             sorted: Once::default(),
             studies: Memo::default(),
             histories: Memo::default(),
@@ -30,6 +33,11 @@ impl OpeningTree {
 
     pub fn lines(&self) -> &Arc<Lines> {
         &self.lines
+    }
+
+    /// Returns the games of the lines' store.
+    pub fn scored(&self) -> &Arc<ScoredGames> {
+        &self.scored
     }
 
     /// Fails if every game has setup stones or no moves.
@@ -46,20 +54,24 @@ impl OpeningTree {
     }
 
     pub fn study(&self, plan: &StudyPlan, progress: &Progress) -> Result<Arc<Study>, Cancelled> {
-        self.studies
-            .get_or_try(plan, || Study::of_games(&self.lines, &self.sorted(), plan, progress))
+        self.studies.get_or_try(plan, || {
+            Study::of_games(&self.lines, &self.sorted(), &self.scored, plan, progress)
+        })
     }
 
+    /// A history that rests on `others` is not kept.
     pub fn history(
         &self,
+        others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<Arc<History>, Failure> {
-        self.histories.get_or_try(plan, || self.lines.history(&self.sorted(), plan, progress))
+        let make = || self.lines.history(&self.sorted(), &self.scored, others, plan, progress);
+        if others.is_some() { make().map(Arc::new) } else { self.histories.get_or_try(plan, make) }
     }
 
     /// The laws of a history alone.
     pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<Growth, Cancelled> {
-        self.lines.growth(&self.sorted(), plan, progress)
+        self.lines.growth(&self.sorted(), &self.scored, plan, progress)
     }
 }

@@ -20,12 +20,6 @@ pub struct Questions {
     pub follow: Vec<Condition>,
 }
 
-/// Something to follow.
-struct Sought {
-    condition: Condition,
-    rose_since: Option<u16>,
-}
-
 impl Questions {
     pub fn answer(
         &self,
@@ -41,14 +35,12 @@ impl Questions {
         progress.step("following", 0, None)?;
         let sought = match &self.follow[..] {
             [] => first_risers(&story),
-            asked => Vec::from_iter(
-                asked
-                    .iter()
-                    .map(|condition| Sought { condition: condition.clone(), rose_since: None }),
-            ),
+            asked => asked.to_vec(),
         };
-        let followed = sought.par_iter().map(|sought| {
-            Ok(Followed::new(store, &story.trends.calendar, sought.among(store, progress)?))
+        let scored = games.scored();
+        let followed = sought.par_iter().map(|condition| {
+            let subject = subject(condition, store, progress)?;
+            Ok(Followed::new(store, &scored, &story.trends.calendar, subject))
         });
         story.followed = followed.collect::<Result<_, Cancelled>>()?;
         Ok(story)
@@ -56,48 +48,41 @@ impl Questions {
 }
 
 /// That of the spans asked for, or else those of the clearest turning points.
-fn first_risers(story: &Story) -> Vec<Sought> {
+fn first_risers(story: &Story) -> Vec<Condition> {
     let all_shifts = match &story.between_spans {
         Some(shifts) => vec![shifts],
         None => story.trends.clearest_first().into_iter().map(|(_, shifts)| shifts).collect(),
     };
 
-    let mut risers = Vec::<Sought>::new();
+    let mut risers = Vec::new();
     for shifts in all_shifts {
         if let Some(Ok(condition)) = shifts.risers.first().map(|riser| riser.condition().parse())
-            && risers.iter().all(|known| known.condition != condition)
+            && !risers.contains(&condition)
         {
-            risers.push(Sought { condition, rose_since: shifts.first_year });
+            risers.push(condition);
         }
     }
     risers.truncate(MOST_FOLLOWED);
     risers
 }
 
-impl Sought {
-    fn among(&self, store: &GameStore, progress: &Progress) -> Result<Subject, Cancelled> {
-        let Self { condition, rose_since } = self;
-        let is_a_move = condition.is_a_move();
-        let games = store.all();
-        let tasks = games.par_chunks(GAMES_A_TASK).map(|games| {
-            progress.check()?;
-            let mut sieve = Sieve::new(std::slice::from_ref(condition));
-            let uses = games.iter().map(|&game| match sieve.keeps(&store.view(game)) {
-                true if is_a_move => {
-                    Use { is_met: true, by: condition.completed_by(store.play(game)) }
-                }
-                is_met => Use { is_met, by: [is_met; 2] },
-            });
-            Ok(uses.collect::<Vec<_>>())
+fn subject(
+    condition: &Condition,
+    store: &GameStore,
+    progress: &Progress,
+) -> Result<Subject, Cancelled> {
+    let is_a_move = condition.is_a_move();
+    let games = store.all();
+    let tasks = games.par_chunks(GAMES_A_TASK).map(|games| {
+        progress.check()?;
+        let mut sieve = Sieve::new(std::slice::from_ref(condition));
+        let uses = games.iter().map(|&game| match sieve.keeps(&store.view(game)) {
+            true if is_a_move => Use { is_met: true, by: condition.completed_by(store.play(game)) },
+            is_met => Use { is_met, by: [is_met; 2] },
         });
+        Ok(uses.collect::<Vec<_>>())
+    });
 
-        let uses = tasks.collect::<Result<Vec<_>, Cancelled>>()?.concat();
-        Ok(Subject {
-            condition: condition.to_string(),
-            query: condition.query().ok(),
-            is_a_move,
-            uses,
-            rose_since: *rose_since,
-        })
-    }
+    let uses = tasks.collect::<Result<Vec<_>, Cancelled>>()?.concat();
+    Ok(Subject { condition: condition.to_string(), query: condition.query().ok(), is_a_move, uses })
 }

@@ -7,6 +7,7 @@ use moveweave_database::Games;
 use moveweave_openings::{Arrival, LinePlan, Place, Plays, PositionIndex, Station};
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Move, Play};
+use moveweave_scores::ScoredGames;
 
 use crate::filters::Kept;
 use crate::query::Refusal;
@@ -47,6 +48,10 @@ impl Atlases {
         Self { collection, games, corners: OnDemand::default() }
     }
 
+    pub fn scored(&self) -> Arc<ScoredGames> {
+        self.collection.scored()
+    }
+
     /// Mirror images are always one, so the plan says only whether corners are meant.
     pub fn of(&self, plan: LinePlan, workshop: &Workshop) -> Result<&Atlas, Refusal> {
         if plan.corner.is_none() {
@@ -58,7 +63,7 @@ impl Atlases {
 }
 
 impl Atlas {
-    fn new(plays: Plays) -> Self {
+    pub fn new(plays: Plays) -> Self {
         Self { plays, index: OnDemand::default() }
     }
 

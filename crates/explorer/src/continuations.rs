@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::{Plays, expected_score};
+use moveweave_openings::Plays;
+use moveweave_report::gains::if_telling;
 use moveweave_rules::{Color, Date, Facts, Moment, Move, Results};
+use moveweave_scores::{Gain, GainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
 
 use crate::atlas::Hit;
@@ -28,9 +30,10 @@ pub struct Periods {
 }
 
 /// The games that go on with one move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Continuation {
     pub results: Results,
+    movers: GainSums,
     pub games_by_period: [u32; MOST_PERIODS as usize],
     /// Of the games that have a date.
     pub earliest: Option<(Moment, Hit)>,
@@ -43,7 +46,7 @@ pub struct Continuation {
 }
 
 /// How some games went for one player.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Score {
     pub games: u64,
     wins: u64,
@@ -51,13 +54,21 @@ pub struct Score {
     losses: u64,
     /// The finished games whose ratings predict something.
     rated: u64,
-    /// What they predict, in all.
+    /// What ratings and colour predict of those, in all.
     predicted_points: f64,
+    #[serde(serialize_with = "as_gain")]
+    gain: GainSums,
 }
 
 impl Continuations {
-    /// `player` has the games of the filter's player, and the side that is to move.
-    pub fn count(plays: &Plays, hits: &[Hit], player: Option<(&Kept, Color)>) -> Self {
+    /// `scored` has the games of the plays' store, and `player` those of the filter's player.
+    pub fn count(
+        plays: &Plays,
+        scored: &ScoredGames,
+        hits: &[Hit],
+        to_move: Color,
+        player: Option<&Kept>,
+    ) -> Self {
         let dates = hits.iter().filter_map(|hit| plays.facts(hit.place.play).date);
         let periods = Periods::spanning(dates.map(|date| date.year()));
 
@@ -65,8 +76,15 @@ impl Continuations {
         for &hit in hits {
             let continuation = by_move.entry(hit.next).or_default();
             continuation.add(plays, hit, &periods);
-            if let Some((kept, to_move)) = player {
-                continuation.add_players(plays, hit, kept, to_move);
+            let game = plays.game(hit.place.play);
+            let mover = plays.color_in_game(hit.place.play, to_move);
+            continuation.movers.add(&scored[game], mover);
+            for (color, score) in
+                [(mover, &mut continuation.played), (!mover, &mut continuation.faced)]
+            {
+                if player.is_some_and(|kept| kept.is_players(game, color)) {
+                    score.add(&scored[game], color);
+                }
             }
         }
         Self { periods, by_move }
@@ -81,7 +99,7 @@ impl Continuations {
 
     /// The games that go on with `mv`, which may be none.
     pub fn with(&self, mv: Move) -> Continuation {
-        self.by_move.get(&Some(mv)).copied().unwrap_or_default()
+        self.by_move.get(&Some(mv)).cloned().unwrap_or_default()
     }
 
     /// The moves played here or in the reference: the most played here first, then there.
@@ -92,9 +110,8 @@ impl Continuations {
         }
 
         moves.sort_by_cached_key(|&mv| {
-            let games = self.with(mv).results.games;
-            let reference_games = reference.map(|reference| reference.with(mv).results.games);
-            (Reverse(games), Reverse(reference_games), mv)
+            let games = |all: &Self| all.by_move.get(&Some(mv)).map_or(0, |it| it.results.games);
+            (Reverse(games(self)), Reverse(reference.map(games)), mv)
         });
         moves.dedup();
         moves
@@ -134,6 +151,11 @@ impl Periods {
 }
 
 impl Continuation {
+    /// Returns the gain of the side that made the move, if enough of its games are rated.
+    pub fn gain(&self) -> Option<Gain> {
+        if_telling(self.movers.gain(), self.results.finished())
+    }
+
     /// Of both players of each game, rounded. In Go it counts the steps of a rank.
     pub fn mean_rating(&self) -> Option<f64> {
         (self.rated_players > 0)
@@ -158,32 +180,27 @@ impl Continuation {
             self.earliest = Some((moment, hit));
         }
     }
-
-    fn add_players(&mut self, plays: &Plays, hit: Hit, kept: &Kept, to_move: Color) {
-        let play = hit.place.play;
-        let mover = plays.color_in_game(play, to_move);
-        for (color, score) in [(mover, &mut self.played), (!mover, &mut self.faced)] {
-            if kept.is_players(plays.game(play), color) {
-                score.add(plays.facts(play), color);
-            }
-        }
-    }
 }
 
 impl Score {
-    fn add(&mut self, facts: &Facts, color: Color) {
+    fn add(&mut self, game: &ScoredGame, color: Color) {
         self.games += 1;
-        let Some(winner) = facts.winner else { return };
+        let Some(winner) = game.winner else { return };
         match winner.color() {
             None => self.draws += 1,
             Some(winner) if winner == color => self.wins += 1,
             Some(_) => self.losses += 1,
         }
-        if let Some(points) = expected_score(facts, color) {
+        self.gain.add(game, color);
+        if let Some(points) = game.expected(color) {
             self.rated += 1;
             self.predicted_points += points;
         }
     }
+}
+
+fn as_gain<S: serde::Serializer>(sums: &GainSums, serializer: S) -> Result<S::Ok, S::Error> {
+    sums.gain().serialize(serializer)
 }
 
 /// The Elo rating, or else the steps of the rank, of each player who has either.

@@ -24,15 +24,16 @@ use moveweave_database::{Games, Memo};
 use moveweave_predict::Model;
 use moveweave_rules::GameStore;
 use moveweave_rules::names::Aliases;
-use moveweave_search::{Hits, Query};
+use moveweave_scores::ScoredHits;
+use moveweave_search::Query;
 pub use server::serve;
-pub use setup::Setup;
+pub use setup::{ReadGames, Setup};
 
-use self::atlas::Atlases;
+use self::atlas::{Atlas, Atlases};
 use self::filters::{Filter, Kept};
 use self::names::Names;
 use self::network::NetworkViews;
-use self::workshop::Workshop;
+use self::workshop::{OnDemand, Workshop};
 
 /// The games, and all that has been made of them so far.
 pub struct Explorer {
@@ -40,6 +41,10 @@ pub struct Explorer {
     store: Arc<GameStore>,
     own: Atlases,
     reference: Option<Atlases>,
+    read_whole_input: Option<ReadGames>,
+    whole_input: OnDemand<Atlas>,
+    novelty_depth: usize,
+    seed: u64,
     /// `None` if the games have no links.
     network: Option<NetworkViews>,
     names: Names,
@@ -52,5 +57,5 @@ pub struct Explorer {
     /// By their queries. Users keep going back to the first moves, which have the most games.
     opening_replies: Memo<String, String, 64>,
     /// Turning a page need not search again.
-    last_search: Memo<(Query, Filter), Hits, 1>,
+    last_search: Memo<(Query, Filter), ScoredHits, 1>,
 }

@@ -23,7 +23,11 @@ impl Sort {
         let key = match self {
             Self::Newest => moment.map(|moment| -moment),
             Self::Oldest => moment,
-            Self::Strongest => ratings(facts).min().map(|weaker| -weaker),
+            // A master's game against an unrated player, as in a simultaneous display, is weak.
+            Self::Strongest => ratings(facts).min().map(|weaker| match ratings(facts).count() {
+                2 => -weaker,
+                _ => i64::MAX / 2 - weaker,
+            }),
         };
         key.unwrap_or(i64::MAX)
     }

@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use moveweave_database::{Games, Memo};
 use moveweave_network::{Definition, Surfer};
+use moveweave_openings::LinePlan;
 use moveweave_predict::Model;
 use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
 
 use crate::Explorer;
-use crate::atlas::Atlases;
+use crate::atlas::{Atlas, Atlases};
 use crate::names::Names;
 use crate::network::NetworkViews;
 use crate::query::Refusal;
-use crate::workshop::Workshop;
+use crate::workshop::{OnDemand, Workshop};
+
+/// Reads some games, or says why it could not.
+pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Games>, String> + Send + Sync>;
 
 /// What an explorer is to show.
 pub struct Setup {
@@ -29,6 +33,10 @@ pub struct Setup {
     pub aliases: Arc<Aliases>,
     /// Games of the same kind, whose moves are shown beside those of `games`.
     pub reference: Option<Arc<Games>>,
+    /// Reads all games of the input, if `games` are only some. Novelties are judged among those.
+    pub read_whole_input: Option<ReadGames>,
+    /// Novelties are sought within so many plies.
+    pub novelty_depth: usize,
     /// A predictor for that kind.
     pub model: Option<Arc<Model>>,
 }
@@ -42,6 +50,10 @@ impl Explorer {
             store: setup.games.store().clone(),
             own: Atlases::new(setup.games.clone()),
             reference: setup.reference.map(Atlases::new),
+            read_whole_input: setup.read_whole_input,
+            whole_input: OnDemand::default(),
+            novelty_depth: setup.novelty_depth,
+            seed: setup.seed,
             games: setup.games,
             names: Names::default(),
             player: setup.player,
@@ -52,6 +64,15 @@ impl Explorer {
             opening_replies: Memo::default(),
             last_search: Memo::default(),
         }
+    }
+
+    /// Returns all games of the input, which are read on first use if only some are selected.
+    pub(crate) fn whole_input(&self) -> Result<&Atlas, Refusal> {
+        let Some(read) = &self.read_whole_input else { return Ok(&self.own.games) };
+        self.whole_input.get(|| {
+            let games = self.workshop.run("Reading the games that are not selected", read)?;
+            Ok(Atlas::new(games.plays(LinePlan::whole_games(true))))
+        })
     }
 
     /// Makes what the first move and the first game will need, while the page is being opened.

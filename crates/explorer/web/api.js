@@ -4,7 +4,7 @@
 /** @typedef {{setup_black: string[], setup_white: string[], first_player: Color}} Start */
 /**
  * @typedef {{game: "go" | "chess", size: number | null, games: number, reference_games: number | null,
- *   player: string | null, pattern: string | null, corner_size: number | null, speeds: string[], starts: (Start &
+ *   player: string | null, pattern: string | null, corner_reach: number | null, speeds: string[], starts: (Start &
  *   {games: number})[]}} Info
  */
 /**

@@ -17,7 +17,7 @@ const POLLING = 400;
 const info = await ask("info");
 const VIEWS = [
   { name: "openings", title: "Openings", show: openings, suits: true },
-  { name: "joseki", title: "Joseki", show: joseki, suits: info.corner_size !== null },
+  { name: "joseki", title: "Joseki", show: joseki, suits: info.corner_reach !== null },
   { name: "search", title: "Search", show: search, suits: true },
   { name: "game", title: "A game", show: game, suits: true },
   { name: "patterns", title: "Patterns", show: patterns, suits: info.pattern !== null },

@@ -5,6 +5,9 @@ import { block, element } from "./dom.js";
 /** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} Results */
 /** @typedef {{wins: number, draws: number, losses: number}} Record */
 
+/** @typedef {{games: number, score: number, expected: number, value: number, low: number | null, high: number | null}} Gain */
+
+export const GAIN_TITLE = "The mover's score less what ratings and colour predict, with its 95% interval";
 /** A narrower part of a bar has no room for its figure. */
 const LEAST_LABELLED = 0.22;
 
@@ -22,6 +25,27 @@ export function count(number, noun) {
 /** Points a finished game; NaN without one. @param {Record} record */
 export function score({ wins, draws, losses }) {
   return (wins + draws / 2) / (wins + draws + losses);
+}
+
+/** @param {number} share */
+function signed(share) {
+  const points = Math.round(1000 * share) / 10;
+  return `${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(1)}`;
+}
+
+/** A gain above its interval. It is bold only if it is beyond chance. @param {Gain | null} gain */
+export function gainFigure(gain) {
+  if (!gain) return null;
+  const { games, value, low, high } = gain;
+  const isClear = low !== null && high !== null && (low > 0 || high < 0);
+  const interval = low === null || high === null ? "mostly one player" : `${signed(low)} to ${signed(high)}`;
+  const title = `Scores ${percent(gain.score)} in ${count(games, "rated game")}, where ${percent(gain.expected)} was expected`;
+  return element(
+    "span",
+    { className: `gain ${isClear ? "" : "unclear"}`, title },
+    element("b", {}, `${signed(value)}%`),
+    element("span", { className: "name nowrap" }, interval),
+  );
 }
 
 /** @param {[string, number][]} parts Each one's class and games. @param {string} title */

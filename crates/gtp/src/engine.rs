@@ -58,16 +58,22 @@ pub struct Engine {
     clocks: [Clock; 2],
     player: Player,
     has_quit: bool,
+    /// The size of the board that the model learnt on.
+    model_size: u8,
+    warnings: Vec<String>,
 }
 
 impl Engine {
     /// `None` if the model is not for Go. The board starts with the size that the model learnt on.
     pub fn new(model: Arc<Model>, settings: Settings) -> Option<Self> {
+        let model_size = model.kind().size()?;
         Some(Self {
-            game: Game::new(model.kind().size()?, USUAL_KOMI),
+            game: Game::new(model_size, USUAL_KOMI),
             clocks: Default::default(),
             player: Player::new(model, settings),
             has_quit: false,
+            model_size,
+            warnings: Vec::new(),
         })
     }
 
@@ -78,6 +84,11 @@ impl Engine {
 
     pub fn has_quit(&self) -> bool {
         self.has_quit
+    }
+
+    /// Returns what the user should know of the commands since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     pub(crate) fn execute(&mut self, name: &str, arguments: &[&str]) -> Answer {
@@ -91,8 +102,16 @@ impl Engine {
 
     fn boardsize(&mut self, arguments: &[&str]) -> Answer {
         let size = number(arguments, 0)?;
-        if !SIZES.contains(&size) {
+        // Some controllers send the width and the height.
+        let height = if arguments.len() > 1 { number(arguments, 1)? } else { size };
+        if !SIZES.contains(&size) || height != size {
             return Err(Failure::UnacceptableSize);
+        }
+        if ![self.model_size, self.game.size()].contains(&(size as u8)) {
+            self.warnings.push(format!(
+                "the model learnt on {0}x{0}, and plays worse on {size}x{size}",
+                self.model_size
+            ));
         }
         self.start_game(size as u8)
     }

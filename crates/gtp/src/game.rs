@@ -40,9 +40,13 @@ impl Game {
     }
 
     /// What White gets beside the area: the komi, and as in Chinese rules a point for each handicap
-    /// stone.
+    /// stone. If White then plays twice running, the controller is setting up a position, as Sabaki
+    /// does, and Black's stones are no handicap.
     pub fn compensation(&self) -> f64 {
-        self.komi + self.handicap.len() as f64
+        let first_turns = self.turns.first_chunk::<2>();
+        let is_set_up =
+            first_turns.is_some_and(|turns| turns.iter().all(|it| it.color == Color::White));
+        self.komi + if is_set_up { 0.0 } else { self.handicap.len() as f64 }
     }
 
     pub fn empty_points(&self) -> u32 {

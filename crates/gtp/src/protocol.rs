@@ -67,7 +67,8 @@ fn without_noise(line: &str) -> String {
     command.chars().filter(|&c| !c.is_ascii_control() && c != '\u{feff}').collect()
 }
 
-/// Answers until `quit`, or the end of the input.
+/// Answers until `quit`, or the end of the input. Warnings go to standard error, which controllers
+/// show beside the answers.
 pub fn serve(
     engine: &mut Engine,
     mut input: impl BufRead,
@@ -88,6 +89,9 @@ pub fn serve(
             true => Some(Response { id: String::new(), result: Err(Failure::Syntax) }),
             false => engine.respond(&String::from_utf8_lossy(&line)),
         };
+        for warning in engine.take_warnings() {
+            _ = writeln!(io::stderr(), "warning: {warning}");
+        }
         if let Some(response) = response {
             output.write_all(response.to_string().as_bytes())?;
             output.flush()?;

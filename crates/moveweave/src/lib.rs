@@ -72,6 +72,7 @@ pub use moveweave_openings::Order;
 pub use moveweave_predict::Knowledge;
 pub use moveweave_progress::Progress;
 pub use moveweave_rules::{Color, ParseError, Winner};
+pub use moveweave_scores::Gain;
 pub use options::*;
 pub use output::{InputSummary, Outcome, Table, TableFormat};
 pub use predictor::{Cursor, Predictor};

@@ -34,23 +34,27 @@ pub struct Standings {
 impl Rankings {
     /// `network` is the one that was ranked.
     pub fn standings(&self, network: &Network) -> Standings {
-        let (seen, unseen): (Vec<_>, Vec<_>) =
-            places(&self.pagerank).into_iter().partition(|&node| {
-                network.counts[node as usize] > 0 || self.has_own_state[node as usize]
-            });
+        let mut seen = places(&self.pagerank);
+        seen.retain(|&node| self.is_seen(network, node as usize));
         Standings {
             seen,
             pagerank_slope: network.slope_of_ranking(&self.pagerank),
             cheirank_slope: network.slope_of_ranking(&self.cheirank),
-            unseen_pagerank: share_of(&unseen, &self.pagerank),
-            unseen_cheirank: share_of(&unseen, &self.cheirank),
+            unseen_pagerank: self.unseen_share(network, &self.pagerank),
+            unseen_cheirank: self.unseen_share(network, &self.cheirank),
         }
     }
-}
 
-fn share_of(nodes: &[Node], ranking: &[f64]) -> f64 {
-    // The `sum` of no floats is -0, which would be written with its sign.
-    nodes.iter().fold(0.0, |sum, &node| sum + ranking[node as usize])
+    /// Returns the part of one of these rankings that lies on the nodes that are not seen.
+    pub fn unseen_share(&self, network: &Network, ranking: &[f64]) -> f64 {
+        let unseen = (0..ranking.len()).filter(|&node| !self.is_seen(network, node));
+        // The `sum` of no floats is -0, which would be written with its sign.
+        unseen.fold(0.0, |sum, node| sum + ranking[node])
+    }
+
+    fn is_seen(&self, network: &Network, node: usize) -> bool {
+        network.counts[node] > 0 || self.has_own_state[node]
+    }
 }
 
 impl Network {

@@ -2,6 +2,7 @@
 
 mod bisection;
 mod chain;
+mod clustered;
 mod components;
 pub mod eigen;
 mod estimate;
@@ -19,13 +20,14 @@ mod stationary;
 
 pub use bisection::crossing;
 pub use chain::Chain;
+pub use clustered::{Cluster, ClusteredMean};
 pub use components::strong_components;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, standard_error};
 pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;
 pub use prefetch::prefetch;
-pub use share::{Share, effective_number, entropy};
+pub use share::{Share, effective_number, expected_entropy_term};
 pub use shrinkage::Shrinkage;
 pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
 pub use slope::{Line, Slope, log_spaced, mean_and_deviation};

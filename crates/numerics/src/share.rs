@@ -3,8 +3,6 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
-use crate::Estimate;
-
 /// So many of so many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Share {
@@ -21,10 +19,6 @@ impl Share {
     /// NaN of nothing.
     pub fn value(self) -> f64 {
         self.count as f64 / self.of as f64
-    }
-
-    pub fn estimate(self) -> Option<Estimate> {
-        Estimate::share(self.count as f64, self.of as f64)
     }
 
     /// Twice the log of how much likelier these trials are at their own share than at `chance`.
@@ -72,14 +66,44 @@ impl Sum for Share {
     }
 }
 
-/// Shannon's, in nats.
-pub fn entropy(counts: &[u32]) -> f64 {
-    let total: f64 = counts.iter().copied().map(f64::from).sum();
-    let shares = counts.iter().filter(|&&count| count > 0).map(|&count| f64::from(count) / total);
-    shares.map(|share| -share * share.ln()).sum()
+/// Returns what one kind adds to the entropy of a sample, on average: `count` of the `all` items
+/// are of that kind, and `drawn` items are drawn without replacement.
+pub fn expected_entropy_term(count: u64, all: u64, drawn: u64) -> f64 {
+    /// Counts further from their mean than so many deviations, and as many items, never occur.
+    const DEVIATIONS: f64 = 9.0;
+    let log_ways = |of: u64, chosen: u64| {
+        let log_factorial = |n: u64| libm::lgamma(n as f64 + 1.0);
+        log_factorial(of) - log_factorial(chosen) - log_factorial(of - chosen)
+    };
+
+    let mean = count as f64 * drawn as f64 / all as f64;
+    let reach = DEVIATIONS * (mean.sqrt() + 1.0);
+    let least = drawn.saturating_sub(all - count).max((mean - reach) as u64).max(1);
+    let most = count.min(drawn).min((mean + reach) as u64);
+    let all_ways = log_ways(all, drawn);
+    let terms = (least..=most).map(|hits| {
+        let chance = (log_ways(count, hits) + log_ways(all - count, drawn - hits) - all_ways).exp();
+        let share = hits as f64 / drawn as f64;
+        -chance * share * share.ln()
+    });
+    terms.sum()
 }
 
 /// How many equal weights would be as concentrated as these. NaN of none.
 pub fn effective_number(weights: impl Iterator<Item = f64> + Clone) -> f64 {
     weights.clone().sum::<f64>().powi(2) / weights.map(|weight| weight * weight).sum::<f64>()
+}
+
+#[test]
+fn the_expected_entropy_is_the_mean_over_every_sample() {
+    let kinds = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3];
+    let samples = Vec::from_iter((0u32..1 << kinds.len()).filter(|set| set.count_ones() == 4));
+    let entropy = |set: &u32| {
+        let drawn = |kind| (0..10).filter(|&at| set >> at & 1 == 1 && kinds[at] == kind).count();
+        let shares = (0..4).map(|kind| drawn(kind) as f64 / 4.0).filter(|&share| share > 0.0);
+        shares.map(|share| -share * share.ln()).sum::<f64>()
+    };
+    let naive = samples.iter().map(entropy).sum::<f64>() / samples.len() as f64;
+    let found: f64 = [5, 3, 1, 1].map(|count| expected_entropy_term(count, 10, 4)).iter().sum();
+    assert!((found - naive).abs() < 1e-12);
 }

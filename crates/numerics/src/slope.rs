@@ -8,8 +8,6 @@ use crate::Histogram;
 pub struct Line {
     pub slope: f64,
     pub intercept: f64,
-    /// The standard error of the slope, were the points independent.
-    pub error: f64,
 }
 
 impl Line {
@@ -23,12 +21,8 @@ impl Line {
         };
         let spread = sum(&|x, _| x * x);
         let slope = sum(&|x, y| x * y) / spread;
-        let error = (sum(&|x, y| (y - slope * x).powi(2)) / (n - 2.0) / spread).sqrt();
-        (points.len() >= 3 && spread > 1e-18 && error.is_finite()).then_some(Self {
-            slope,
-            intercept: mean_y - slope * mean_x,
-            error,
-        })
+        let line = Self { slope, intercept: mean_y - slope * mean_x };
+        (points.len() >= 3 && spread > 1e-18 && slope.is_finite()).then_some(line)
     }
 }
 
@@ -38,8 +32,8 @@ impl Line {
 pub struct Slope {
     /// The exponent.
     pub slope: f64,
-    /// Its standard error.
-    pub error: f64,
+    /// Its standard error over halves of the players, if `player_errors` asked for those.
+    pub error: Option<f64>,
     /// The value at x = 1.
     pub scale: f64,
     /// The start of the fitted range.
@@ -52,7 +46,7 @@ impl Slope {
     #[doc(hidden)]
     pub fn fit(points: impl Iterator<Item = (f64, f64)>, from: u64, to: u64) -> Option<Self> {
         let line = Line::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
-        Some(Self { slope: line.slope, error: line.error, scale: line.intercept.exp(), from, to })
+        Some(Self { slope: line.slope, error: None, scale: line.intercept.exp(), from, to })
     }
 
     /// The fall of sorted values with their rank, at log-spaced ranks up to `last_rank`.

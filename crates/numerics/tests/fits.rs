@@ -16,7 +16,9 @@ fn power_laws_with_and_without_a_flat_head() {
     for (seed, (exponent, head)) in (0..).zip([(1.8, 1.0), (2.0, 1.0), (2.5, 8.0), (3.5, 3.0)]) {
         let sample = drawn(50_000, seed, |x| x.max(head).powf(-exponent));
         let fit = PowerLaw::fit(&sample).unwrap();
-        assert!((fit.exponent - exponent).abs() < 3.0 * fit.error && fit.error < 0.06, "{fit:?}");
+        // This is the standard error of the continuous law (Clauset, Shalizi and Newman).
+        let error = (exponent - 1.0) / (fit.tail as f64).sqrt();
+        assert!((fit.exponent - exponent).abs() < 3.0 * error && error < 0.06, "{fit:?}");
         assert!((head..=3.0 * head + 2.0).contains(&(fit.x_min as f64)), "{fit:?}");
         assert!(LikelihoodRatio::against_log_normal(&fit, &sample).unwrap().p_value > 0.05);
         assert!(fit.bootstrap_p(&sample, 40, 0) > 0.02);
@@ -69,10 +71,11 @@ fn a_falling_rate_and_a_gumbel() {
         })
         .collect();
     let fit = FallingRate::fit(rows.iter().copied()).unwrap();
+    let [error, prefactor_error] = fit.binomial_errors;
     assert!(
-        (fit.exponent - 0.88).abs() < 3.0 * fit.error
-            && (fit.prefactor - 0.4).abs() < 3.0 * fit.prefactor_error
-            && fit.error < 0.02,
+        (fit.exponent - 0.88).abs() < 3.0 * error
+            && (fit.prefactor - 0.4).abs() < 3.0 * prefactor_error
+            && error < 0.02,
         "{fit:?}"
     );
     let fit = Gumbel::fit(

@@ -11,6 +11,7 @@
 //!
 //! What a player is told goes by positions, and so starts at [`Plays`]:
 //!
+//! - [`find_novelty`] says what a novelty is.
 //! - [`PositionIndex`] says which games reach a position.
 //! - [`Review`] looks at one player's games, and holds games against a reference.
 //! - [`polyglot`] writes a chess book for engines.
@@ -18,8 +19,10 @@
 //! [`Sequences`] takes the place of [`Lines`] for plain words that are no games.
 
 mod book;
+mod diversity;
 mod history;
 mod lines;
+mod novelty;
 mod partition;
 mod player;
 pub mod polyglot;
@@ -29,12 +32,16 @@ mod study;
 pub mod workers;
 
 pub use book::{BookEntry, BookStep, MainLine};
-pub use history::{History, HistoryPlan, Innovation, Innovations, Order, Year};
+pub use diversity::{FEWEST_GAMES, PeriodOpenings, Sampling};
+pub use history::{History, HistoryPlan, Innovation, Innovations, OtherGames, Year};
 pub use lines::{LeftOut, LineKind, LinePlan, Lines};
+pub use novelty::{
+    DatedNovelty, Dating, Minutes, Order, Precedence, Visitors, find_novelty, plies_in_reference,
+};
 pub use partition::{Gathering, Partition, Portion, Share, ShareWriter};
 pub use player::{
     Alternative, Choice, Departure, Exit, FEWEST_FOR_ADVICE, FEWEST_JUDGED, PlayerLine, Record,
-    Repertoire, Review, Seat, Standing, expected_score, players_matching,
+    Repertoire, Review, Seat, Standing, players_matching,
 };
 pub use positions::{
     Arrival, Place, Plays, PositionIndex, Replay, Station, Symmetries, position_keys,

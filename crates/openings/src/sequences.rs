@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use moveweave_numerics::random::generator;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_tree::Tree;
-use moveweave_tree::growth::{Growth, Measures};
+use moveweave_tree::growth::{Growth, Measures, Novelty};
+use moveweave_tree::{Halves, Tree};
 
 use crate::Innovation;
 use crate::history::most_followed_first;
@@ -118,13 +118,31 @@ impl Sequences {
             .collect()
     }
 
-    pub fn history(&self, depth: usize, progress: &Progress) -> Result<SequenceHistory, Cancelled> {
-        let (measures, novelties) = Measures::of_games(&self.all(), depth, progress)?;
-        let lines = (0..).zip(novelties);
-        let mut innovations: Vec<_> =
-            lines.filter_map(|(line, new)| Some(Innovation { line, novelty: new? })).collect();
+    /// Returns random halves of the sequences, which nothing shows to be alike.
+    pub fn halves(&self, seed: u64) -> Halves {
+        Halves::of_independent(self.len(), seed)
+    }
+
+    pub fn history(
+        &self,
+        depth: usize,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<SequenceHistory, Cancelled> {
+        let tree = self.tree();
+        let arrivals = Vec::from_iter(0..self.len() as u32);
+        let mut innovations = Vec::new();
+        let note = &mut |line, novelty: Novelty| {
+            if (novelty.depth as usize) < depth {
+                innovations.push(Innovation { line, novelty, is_certain: true });
+            }
+        };
+        let growth = Measures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
+        let growth = growth.with_errors(&tree, &arrivals, &self.halves(seed), progress)?;
+
+        innovations.sort_unstable_by_key(|innovation| innovation.line);
         most_followed_first(&mut innovations);
-        Ok(SequenceHistory { growth: measures.fitted(), innovations })
+        Ok(SequenceHistory { growth, innovations })
     }
 
     fn all(&self) -> Vec<&[u32]> {

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Move, Results};
-use moveweave_tree::{Law, Laws, Popularity, Shape, Tree};
+use moveweave_rules::{Move, Play, Results};
+use moveweave_scores::{Gain, ScoredGame, ScoredGames, Scoring};
+use moveweave_tree::{Halves, Law, Laws, Popularity, Shape, Tree};
 
 use crate::Lines;
 use crate::positions::Positions;
@@ -28,13 +29,24 @@ impl StudyPlan {
     pub(crate) fn depth_in(&self, tree: &Tree) -> usize {
         self.depth.min(tree.height())
     }
+
+    pub(crate) fn fit_laws(
+        &self,
+        popularity: Popularity,
+        halves_give_errors: bool,
+        progress: &Progress,
+    ) -> Result<Laws, Cancelled> {
+        Laws::fit(popularity, halves_give_errors, self.bootstrap, self.seed, progress)
+    }
 }
 
 /// A line, or with transpositions a position under its most played line.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Opening {
     pub moves: Vec<Move>,
     pub results: Results,
+    /// The gain of the side that made the last move.
+    pub gain: Option<Gain>,
 }
 
 /// The statistics of a finished tree.
@@ -49,54 +61,54 @@ pub struct Study {
 }
 
 impl Study {
-    /// What any sequences have: all but the openings.
-    pub fn of_tree(tree: &Tree, plan: &StudyPlan, progress: &Progress) -> Result<Self, Cancelled> {
-        let popularity = count_popularity(tree, u64::from, plan, progress)?;
+    /// Measures what any sequences have: all but the openings.
+    pub fn of_tree(
+        tree: &Tree,
+        halves: &Halves,
+        plan: &StudyPlan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let popularity = count_popularity(tree, halves, plan, progress)?;
+        let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
         let shape = Shape::of(tree, plan.depth_in(tree));
-        Self::fitted(tree.order.len(), popularity, shape, Vec::new(), plan, progress)
+        Ok(Self::new(tree.order.len(), laws, shape, Vec::new(), plan))
     }
 
+    /// With transpositions, popularity and the openings count positions. The shape is always that
+    /// of the tree.
     pub fn of_games(
         lines: &Lines,
         tree: &Tree,
+        scored: &ScoredGames,
         plan: &StudyPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        if plan.transpositions {
-            return Self::of_positions(lines, tree, plan, progress);
+        let games = lines.games.iter().map(|&game| &scored[game]);
+        let halves = halves_of(games, &scored.scoring, plan.seed);
+        let opening = |group: &[u32], moves: Vec<Move>| {
+            let mover = Play::from_start(lines.kind(), &[]).mover(moves.len() - 1);
+            Opening { moves, results: lines.results(group), gain: lines.gain(group, mover, scored) }
+        };
+        if !plan.transpositions {
+            let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
+                opening(group, lines.moves(group[0])[..depth].to_vec())
+            });
+            return Ok(Self { openings, ..Self::of_tree(tree, &halves, plan, progress)? });
         }
 
-        let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| Opening {
-            moves: lines.moves(group[0])[..depth].to_vec(),
-            results: lines.results(group),
-        });
-        Ok(Self { openings, ..Self::of_tree(tree, plan, progress)? })
-    }
-
-    /// Popularity and the openings count positions. The shape is still that of the tree.
-    fn of_positions(
-        lines: &Lines,
-        tree: &Tree,
-        plan: &StudyPlan,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
         let depth = plan.depth_in(tree);
         let levels = Positions::by_depth(lines, depth);
-
         let popularity = Popularity::count(
-            |keep| levels.iter().map(|level| level.popularity(|game| keep(game.into()))).collect(),
-            plan.seed,
+            |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
+            &halves,
             progress,
         )?;
-
         let groups = levels.iter().map(|level| level.groups().collect());
-        let openings = most_played(groups, plan.top, |group, depth| Opening {
-            moves: commonest_path(lines, group, depth),
-            results: lines.results(group),
+        let openings = most_played(groups, plan.top, |group, depth| {
+            opening(group, commonest_path(lines, group, depth))
         });
-
-        let shape = Shape::of(tree, depth);
-        Self::fitted(tree.order.len(), popularity, shape, openings, plan, progress)
+        let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
+        Ok(Self::new(tree.order.len(), laws, Shape::of(tree, depth), openings, plan))
     }
 
     /// The deepest level that was measured.
@@ -114,37 +126,36 @@ impl Study {
         self.shape.uniqueness.quantile(0.5)
     }
 
-    pub(crate) fn fitted(
+    pub(crate) fn new(
         games: usize,
-        popularity: Popularity,
+        laws: Laws,
         shape: Shape,
         openings: Vec<Opening>,
         plan: &StudyPlan,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        Ok(Self {
-            games,
-            laws: Laws::fit(popularity, plan.bootstrap, plan.seed, progress)?,
-            out_degree_law: Law::of(&shape.out_degree, plan.bootstrap, plan.seed),
-            shape,
-            openings,
-        })
+    ) -> Self {
+        let out_degree_law = Law::of(&shape.out_degree, plan.bootstrap, plan.seed);
+        Self { games, laws, shape, out_degree_law, openings }
     }
 }
 
-/// `number` gives a game's place in the whole input, which decides the samples that it is in.
+/// Returns the halves of the players, given the game of each line.
+pub(crate) fn halves_of<'a>(
+    games: impl Iterator<Item = &'a ScoredGame>,
+    scoring: &Scoring,
+    seed: u64,
+) -> Halves {
+    let members = games.map(|game| scoring.halves(game, seed) as u16).collect();
+    Halves { members, give_errors: scoring.has_enough_players() }
+}
+
 pub(crate) fn count_popularity(
     tree: &Tree,
-    number: impl Fn(u32) -> u64 + Sync,
+    halves: &Halves,
     plan: &StudyPlan,
     progress: &Progress,
 ) -> Result<Popularity, Cancelled> {
     let depth = plan.depth_in(tree);
-    Popularity::count(
-        |keep| tree.subset(|game| keep(number(game))).popularity(depth),
-        plan.seed,
-        progress,
-    )
+    Popularity::count(|keep| tree.subset(keep).popularity(depth), halves, progress)
 }
 
 /// For each depth from 1, the games of the vertices that could be listed, in the order of their

@@ -1,5 +1,7 @@
 //! How well moves were predicted.
 
+use moveweave_numerics::{Cluster, ClusteredMean};
+
 use crate::ReviewedMove;
 
 /// Sums over some positions. Ties for a place share it.
@@ -22,7 +24,7 @@ impl Accuracy {
     }
 }
 
-/// Each model's accuracy in one game.
+/// Each model's accuracy on one side's moves of one game.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct GameAccuracy {
     pub with_network: Accuracy,
@@ -60,20 +62,15 @@ impl Prediction {
     }
 }
 
-/// The standard error of the network's gain in `top1`, taking games as independent.
-pub fn top1_gain_error(games: &[GameAccuracy], positions: u64) -> Option<f64> {
-    if games.len() < 2 {
-        return None;
+/// Returns the standard error of the network's gain in `top1`. Each side of each game comes with
+/// the cluster of its player.
+pub fn top1_gain_error<'a>(
+    sides: impl Iterator<Item = (&'a GameAccuracy, Cluster)>,
+) -> Option<f64> {
+    let mut gain = ClusteredMean::default();
+    for (side, player) in sides.filter(|(side, _)| side.with_network.positions > 0) {
+        let sum = side.with_network.top1 - side.without_network.top1;
+        gain.add_sum(sum, side.with_network.positions as u32, [player; 2]);
     }
-    let with_network = Prediction::over(games, |game| game.with_network);
-    let without_network = Prediction::over(games, |game| game.without_network);
-    let mean_gain = with_network.top1 - without_network.top1;
-
-    let mut scatter = 0.0;
-    for game in games {
-        let gain = game.with_network.top1 - game.without_network.top1;
-        let expected = mean_gain * game.with_network.positions as f64;
-        scatter += (gain - expected).powi(2);
-    }
-    Some(scatter.sqrt() / positions as f64)
+    Some(gain.estimate(0.0)?.variance().sqrt()).filter(|error| error.is_finite())
 }

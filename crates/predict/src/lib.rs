@@ -22,4 +22,5 @@ pub use model::{Chance, Knowledge, MODEL_FORMAT, Model, ModelFileError, Scratch}
 pub use priors::{Plan, Priors, PriorsError};
 pub use review::{DEPARTURE_TAIL, Review, ReviewedMove};
 pub use scene::Scene;
+pub use split::TestGames;
 pub use strengths::Strengths;

@@ -7,11 +7,13 @@ use moveweave_network::communities::leiden;
 use moveweave_network::{Definition, Graph, Pattern, count_store};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameStore, Kind, Play};
+use moveweave_scores::ScoredGames;
 use rayon::prelude::*;
 
 use crate::accuracy::{self, Accuracy, GameAccuracy};
+use crate::model::TrainingGames;
 use crate::positions::{Positions, count_moves};
-use crate::split::Split;
+use crate::split::{Split, TestGames};
 use crate::strengths::LegalNodes;
 use crate::{Chance, Knowledge, Model, Prediction, ReviewedMove, Scene, Strengths, learn};
 
@@ -50,12 +52,11 @@ pub struct Priors {
     /// Without links and communities.
     pub without_network: Prediction,
     pub strengths_alone: Prediction,
-    /// The standard error of [`Self::top1_gain`], taking games as independent.
+    /// The standard error of [`Self::top1_gain`], which allows for the players.
     pub top1_gain_error: Option<f64>,
     pub training_games: usize,
     pub training_positions: u64,
-    /// Whether the test games are a random part of the input, and no second one.
-    pub is_held_out: bool,
+    pub test_origin: TestGames,
     pub test_games: usize,
     pub test_positions: u64,
     /// Training games that were dropped for having a test game's moves.
@@ -71,7 +72,7 @@ impl Priors {
         }
     }
 
-    /// `test` has games of the same kind. Without it, a tenth of `training` is held out.
+    /// `test` has games of the same kind. Without it, the latest tenth of `training` is held out.
     pub fn fit(
         training: &GameStore,
         test: Option<&GameStore>,
@@ -93,24 +94,28 @@ impl Priors {
             || Strengths::fit(plan.pattern, &seen, progress),
         );
         let strengths = strengths?;
-        let model = learn::train(&seen, communities?, progress)?;
+        let mut model = learn::train(&seen, communities?, progress)?;
+        model.training_games = Some(TrainingGames::of(training, &split.training));
 
         progress.step("testing", 0, None)?;
         let games = split.test.par_iter().map(|&game| {
             progress.check()?;
             Ok(test_game(split.test_store.play(game), &model, plan.pattern, &strengths))
         });
-        let games: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
+        let by_side: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
+        let scored = ScoredGames::of(split.test_store);
+        let movers = split.test.iter().flat_map(|&game| scored[game].clusters);
+        let games = by_side.as_flattened();
 
         Ok(Self {
             pattern: plan.pattern,
-            with_network: Prediction::over(&games, |game| game.with_network),
-            without_network: Prediction::over(&games, |game| game.without_network),
-            strengths_alone: Prediction::over(&games, |game| game.strengths_alone),
-            top1_gain_error: accuracy::top1_gain_error(&games, test_positions),
+            with_network: Prediction::over(games, |game| game.with_network),
+            without_network: Prediction::over(games, |game| game.without_network),
+            strengths_alone: Prediction::over(games, |game| game.strengths_alone),
+            top1_gain_error: accuracy::top1_gain_error(games.iter().zip(movers)),
             training_games: split.training.len(),
             training_positions: strengths.played.iter().sum(),
-            is_held_out: test.is_none(),
+            test_origin: split.origin,
             test_games: split.test.len(),
             test_positions,
             overlap_dropped: split.overlap_dropped,
@@ -125,19 +130,21 @@ impl Priors {
     }
 }
 
+/// Returns the accuracy on the moves of each colour.
 fn test_game(
     play: Play<'_>,
     model: &Model,
     pattern: Pattern,
     strengths: &Strengths,
-) -> GameAccuracy {
-    let mut sums = GameAccuracy::default();
+) -> [GameAccuracy; 2] {
+    let mut by_side = [GameAccuracy::default(); 2];
     let mut scene = Scene::before(play);
     let mut scratch = model.scratch();
     let mut legal = LegalNodes::new(pattern);
     let mut chances = Vec::new();
 
     for (index, &mv) in play.moves.iter().enumerate() {
+        let sums = &mut by_side[play.mover(index) as usize];
         let score = |sum: &mut Accuracy, chances: &[Chance]| {
             ReviewedMove::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
         };
@@ -147,7 +154,7 @@ fn test_game(
         score(&mut sums.strengths_alone, &chances);
         scene.play(mv);
     }
-    sums
+    by_side
 }
 
 /// Each node's Leiden community from 1 to 63, or 0 for the rest.

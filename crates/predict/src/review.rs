@@ -74,8 +74,10 @@ impl ReviewedMove {
 pub struct Review {
     pub model: Arc<Model>,
     pub store: Arc<GameStore>,
-    /// Of each game.
+    /// The moves of each game.
     pub moves: Vec<Vec<ReviewedMove>>,
+    /// Whether the model learnt from each game, if it remembers.
+    pub in_training: Option<Vec<bool>>,
 }
 
 impl Review {
@@ -97,7 +99,8 @@ impl Review {
                 |scratch, &game| review_game(store.play(game), sides(game), &model, scratch),
             ));
         }
-        Ok(Self { model, store, moves })
+        let in_training = store.iter().map(|game| model.was_trained_on(game.play())).collect();
+        Ok(Self { model, store, moves, in_training })
     }
 
     /// Each with its game.
@@ -108,6 +111,23 @@ impl Review {
 
     pub fn accuracy(&self) -> Option<Prediction> {
         Prediction::of(self.moves.iter().flatten())
+    }
+
+    pub fn is_in_training(&self, game: u32) -> Option<bool> {
+        Some(self.in_training.as_ref()?[game as usize])
+    }
+
+    /// Returns the number of games that the model learnt from, if it remembers them.
+    pub fn games_in_training(&self) -> Option<usize> {
+        Some(self.in_training.as_ref()?.iter().filter(|&&is_known| is_known).count())
+    }
+
+    /// Returns the moves of the games that the model learnt from, or of those that it did not.
+    pub fn moves_by_training(&self, in_training: bool) -> impl Iterator<Item = &ReviewedMove> {
+        let moves = self.all_moves();
+        moves
+            .filter(move |&(game, _)| self.is_in_training(game) == Some(in_training))
+            .map(|it| it.1)
     }
 
     pub fn departures(&self, game: u32) -> impl Iterator<Item = &ReviewedMove> {

@@ -3,11 +3,21 @@
 use std::collections::HashSet;
 
 use moveweave_numerics::random::generator;
-use moveweave_rules::go::Symmetry;
-use moveweave_rules::{GameStore, Move};
+use moveweave_rules::GameStore;
 use rand::seq::SliceRandom;
 
+/// Where the test games come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TestGames {
+    SecondInput,
+    /// They are the latest tenth of the input.
+    Latest,
+    /// They are a random tenth, since the dates do not tell the latest from the others.
+    Random,
+}
+
 pub struct Split<'a> {
+    pub origin: TestGames,
     /// In random order.
     pub training: Vec<u32>,
     pub test: Vec<u32>,
@@ -17,30 +27,43 @@ pub struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    /// Without a `test_store`, a tenth of `store` is held out.
+    /// Without a `test_store`, the latest tenth of `store` is held out.
     pub fn new(store: &'a GameStore, test_store: Option<&'a GameStore>, seed: u64) -> Self {
         let mut training = store.all();
         training.shuffle(&mut generator(seed, 0));
 
-        let test = match test_store {
-            Some(test_store) => test_store.all(),
-            None => training.split_off(training.len() - training.len().div_ceil(10)),
+        let (origin, test) = match test_store {
+            Some(test_store) => (TestGames::SecondInput, test_store.all()),
+            None => hold_out(store, &mut training),
         };
         let test_store = test_store.unwrap_or(store);
 
+        let folded = |store: &GameStore, game| store.play(game).folded_moves(usize::MAX);
         let unseen: HashSet<_> = test.iter().map(|&game| folded(test_store, game)).collect();
         let before = training.len();
         training.retain(|&game| !unseen.contains(&folded(store, game)));
         let overlap_dropped = before - training.len();
 
-        Self { training, test, test_store, overlap_dropped }
+        Self { origin, training, test, test_store, overlap_dropped }
     }
 }
 
-/// A game's moves, the same in any orientation.
-fn folded(store: &GameStore, game: u32) -> Vec<Move> {
-    let moves = store.play(game).moves;
-    let Some(size) = store.kind().size() else { return moves.to_vec() };
-    let symmetry = Symmetry::fold(moves, size);
-    moves.iter().map(|&mv| symmetry.apply(mv, size)).collect()
+/// Takes the latest tenth out of some games, which stay in their random order.
+fn hold_out(store: &GameStore, games: &mut Vec<u32>) -> (TestGames, Vec<u32>) {
+    let first_held_out = games.len() - games.len().div_ceil(10);
+    let moment = |game: &u32| {
+        let facts = store.view(*game).facts();
+        facts.date.map(|_| facts.moment())
+    };
+    let mut by_date = games.clone();
+    by_date.sort_by_key(moment);
+    let (earlier, latest) = by_date.split_at(first_held_out);
+
+    let first = latest.first().and_then(moment);
+    if !earlier.iter().any(|game| moment(game).is_some() && moment(game) < first) {
+        return (TestGames::Random, games.split_off(first_held_out));
+    }
+    let is_held_out = HashSet::<_>::from_iter(latest);
+    games.retain(|game| !is_held_out.contains(game));
+    (TestGames::Latest, latest.to_vec())
 }

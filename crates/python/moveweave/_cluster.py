@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -129,6 +130,13 @@ class Job:
         if command in ("tree", "growth"):
             by_size = max(by_size, min(size // SMALL_PART_BYTES, MOST_SMALL_PARTS))
         return int(max(by_threads, by_size, 2))
+
+    def without_conditions(self) -> "Job":
+        """The same job on all games of its input."""
+        whole = copy(self)
+        whole.options = self.options | {"where": [], "strict": False}
+        whole.conditions = {}
+        return whole
 
     def here(self, name: str, *arguments: Any) -> Any:
         """Runs a step on the client."""

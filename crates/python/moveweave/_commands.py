@@ -98,8 +98,8 @@ class GoogleMatrixGroup(TypedDict, total=False):
 
 class OwnGamesGroup(TypedDict, total=False):
     player: str | None
-    """Review this player's openings against what the ratings predict; * stands for any text,
-    and A|B takes two names as one player.
+    """Review this player's openings against what ratings and colour predict; * stands for
+    any text, and A|B takes two names as one player.
     """
     reference: Input
     """Show where each game leaves these games, and what they play there; repeatable."""
@@ -136,7 +136,7 @@ class ReportOptions(
     symmetry: Literal["fold", "keep"]
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
     order: Literal["date", "year", "input"] | None
-    """The order in which the tree grows; by default the most exact that the dates allow."""
+    """The order in which the tree grows; by default year, or input if no game has a date."""
     output: Path
     """Write the results to this folder. Default: `'report'`."""
     tables: Literal["csv", "parquet", "excel"]
@@ -198,14 +198,18 @@ class NetworkOptions(SelectionGroup, CommonGroup, NetworkGroup, OutputGroup, tot
     min_links: int
     """Leave links that occur fewer times out of the GraphML file. Default: `1`."""
     player_errors: int | None
-    """Also give errors over players, from this many random halves of them, such as 20."""
+    """Give the errors of more figures, from this many random halves of the players, such as
+    20.
+    """
 
 
 class RankOptions(
     SelectionGroup, CommonGroup, NetworkGroup, GoogleMatrixGroup, OutputGroup, total=False
 ):
     player_errors: int | None
-    """Also give errors over players, from this many random halves of them, such as 20."""
+    """Give the errors of more figures, from this many random halves of the players, such as
+    20.
+    """
 
 
 class SpectrumOptions(
@@ -276,7 +280,7 @@ class CompareOptions(SelectionGroup, CommonGroup, NetworkGroup, OutputGroup, tot
 
 class PriorsOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     test: Input
-    """Predict the moves of these games; by default a tenth of INPUT, held out."""
+    """Predict the moves of these games; by default the latest tenth of INPUT, held out."""
     pattern: Literal["square", "atari", "diamond", "move"]
     """The patterns of the table; in chess the default stands for move. Default: `'diamond'`."""
     positions: int
@@ -291,7 +295,9 @@ class TreeOptions(SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, total
     corners: bool
     """Take each corner of each Go game as a line, for joseki. Default: `False`."""
     corner_size: int | None
-    """The side of a corner, which implies `corners`; by default 8 on 19x19."""
+    """Take plain squares of this side as corners, which implies `corners`; by default a
+    corner of 19x19 is 8 by 8 with its pincers and extensions.
+    """
     transpositions: bool
     """Count positions in place of sequences, for the widths, popularity and openings.
     Default: `False`.
@@ -302,37 +308,47 @@ class TreeOptions(SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, total
     """Test each power law with this many bootstrap samples. Default: `0`."""
     book: Path | None
     """Write the tree to this file as one PGN or SGF game with variations, or if it ends in
-    .bin as a Polyglot book.
+    .bin as a Polyglot book; with `player` it has only that player's games.
     """
     min_games: int
     """Leave lines with fewer games out of the book. Default: `2`."""
     sequences: bool
     """Read plain token sequences, one a line, in place of games. Default: `False`."""
     player_errors: int | None
-    """Also give errors over players, from this many random halves of them, such as 20."""
+    """Give the errors of more figures, from this many random halves of the players, such as
+    20.
+    """
 
 
 class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     order: Literal["date", "year", "input"]
-    """Add the games by full date, by year (placing partial dates at random), or as read.
-    Default: `'date'`.
+    """Add the games by date, placing partial dates at random (year) or leaving them out
+    (date), or as read (input). Default: `'year'`.
     """
     depth: int
-    """Measure down to this many plies. Default: `40`."""
+    """Measure, and seek novelties, down to this many plies. Default: `40`."""
     symmetry: Literal["fold", "keep"]
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
     corners: bool
     """Take each corner of each Go game as a line, for joseki. Default: `False`."""
     corner_size: int | None
-    """The side of a corner, which implies `corners`; by default 8 on 19x19."""
+    """Take plain squares of this side as corners, which implies `corners`; by default a
+    corner of 19x19 is 8 by 8 with its pincers and extensions.
+    """
     diversity_depth: int
     """Measure each year's diversity on openings of this many plies. Default: `4`."""
+    reference: Input
+    """More games that count when novelties are judged: by their dates, and as earlier if
+    they have none; repeatable.
+    """
     sequences: bool
     """Read plain token sequences, one a line and in order, in place of games. Default:
     `False`.
     """
     player_errors: int | None
-    """Also give errors over players, from this many random halves of them, such as 20."""
+    """Give the errors of more figures, from this many random halves of the players, such as
+    20.
+    """
 
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
@@ -543,11 +559,11 @@ class ClusterGrowthOptions(OutputGroup, total=False):
     one.
     """
     order: Literal["date", "year", "input"]
-    """Add the games by full date, by year (placing partial dates at random), or as read.
-    Default: `'date'`.
+    """Add the games by date, placing partial dates at random (year) or leaving them out
+    (date), or as read (input). Default: `'year'`.
     """
     depth: int
-    """Measure down to this many plies. Default: `40`."""
+    """Measure, and seek novelties, down to this many plies. Default: `40`."""
     symmetry: Literal["fold", "keep"]
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
     diversity_depth: int

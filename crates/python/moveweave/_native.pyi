@@ -69,6 +69,7 @@ class Predictor:
 @final
 class Engine:
     def send(self, command: str) -> str: ...
+    def take_warnings(self) -> list[str]: ...
 
 @final
 class Server:

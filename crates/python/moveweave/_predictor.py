@@ -94,7 +94,9 @@ class Engine:
 
     def send(self, command: str) -> str:
         """The answer to a command such as `genmove black`. A refusal raises `UsageError`."""
-        return self._native.send(command)
+        answer = self._native.send(command)
+        warn(self._native.take_warnings(), {"quiet": False}, depth=1)
+        return answer
 
     def __repr__(self) -> str:
         return f"<Engine>{self.send('showboard')}"

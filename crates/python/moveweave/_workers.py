@@ -25,10 +25,11 @@ class Workers:
         self.homes = homes
         self.parts = job.parts
         self.shares: list[list[Future]] = []
+        self.other_shares: list[list[Future]] = []
 
-    def add_share(self, by_kind: Future, kind: str, empty: list[bytes]) -> None:
+    def share(self, by_kind: Future, kind: str, empty: list[bytes]) -> list[Future]:
         messages = self.job.client.submit(dict.get, by_kind, kind, empty, pure=False)
-        self.shares.append(self._items(messages, MESSAGES_A_SHARE))
+        return self._items(messages, MESSAGES_A_SHARE)
 
     def put(self, message: bytes) -> Future:
         """It goes into the task, and is not scattered, so that it outlasts any worker."""
@@ -98,8 +99,12 @@ def analyse_lines(job: Job, command: str) -> Result:
 
     workers = Workers(job, homes(job, futures[:shares]))
     kind, empty = job.here("choose_kind", tallies)
-    for index in range(shares):
-        workers.add_share(futures[index], kind, empty)
+    workers.shares = [workers.share(future, kind, empty) for future in futures[:shares]]
+    if command == "growth" and job.conditions:
+        # The games that the conditions leave out count too when novelties are judged.
+        whole = job.without_conditions().read("read_lines", command)
+        futures = job.client.compute(whole.counts, retries=RETRIES, optimize_graph=False)
+        workers.other_shares = [workers.share(future, kind, empty) for future in futures]
     # The workers may now forget the other kinds of game.
     del futures
 

@@ -168,14 +168,17 @@ impl Steps {
         workers: Bound<'_, PyAny>,
     ) -> PyResult<Results> {
         let shares: Vec<[Py<PyAny>; 3]> = workers.getattr("shares")?.extract()?;
+        let other_shares: Vec<[Py<PyAny>; 3]> = workers.getattr("other_shares")?.extract()?;
         let parts = workers.getattr("parts")?.extract()?;
         let cluster = Cluster::new(workers.unbind());
         let failure = cluster.failure();
 
         let finished = self.0.get().run(py, move |request| {
             let workers = &cluster.stopped_by(&request.progress);
-            let shares = shares.into_iter().map(|share| share.map(|future| workers.parcel(future)));
-            let spread = lines::Spread { workers, shares: shares.collect(), parts };
+            let [shares, other_shares] = [shares, other_shares].map(|shares| {
+                shares.into_iter().map(|share| share.map(|future| workers.parcel(future))).collect()
+            });
+            let spread = lines::Spread { workers, shares, other_shares, parts };
             lines::finish(&command, request, &slices(&tallies), repeats, spread)
         });
         finished

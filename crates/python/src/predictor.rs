@@ -79,4 +79,8 @@ impl Engine {
             engine.send(&command)
         })
     }
+
+    fn take_warnings(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_warnings()
+    }
 }

@@ -41,5 +41,7 @@ pub use select::{
     game_digest, lacking_among, require_suited, with_shape_files,
 };
 pub use skip::{Refusal, Skip, SkipLog, SkipReason};
-pub use sources::{expand_wildcards, files_on_disk, for_each_line, reached_through_links};
+pub use sources::{
+    SavedPipe, expand_wildcards, files_on_disk, for_each_line, reached_through_links,
+};
 pub use tally::{InputFile, Tally};

@@ -13,7 +13,7 @@ use crate::formats::table::ColumnNames;
 use crate::pipeline::{self, Stages, Submit, Task, Worker};
 use crate::relay::{InOrder, lock};
 use crate::select::{Admission, Examiner, Wanted};
-use crate::sources::{Files, Piece, Pieces, Run, visit_bytes};
+use crate::sources::{Files, Piece, Pieces, Run, SavedPipe, visit_bytes};
 use crate::{Charset, Choice, Condition, Fields, ReadError, Relay, Scribe, Tally, require_suited};
 
 #[derive(Debug, Clone)]
@@ -22,6 +22,8 @@ pub enum Source {
     Path(PathBuf),
     /// The contents of a file, and a name for it.
     Bytes { name: Arc<str>, bytes: Arc<[u8]> },
+    /// What a pipe gave.
+    Saved(SavedPipe),
     /// Some games that were read earlier.
     Shelved { shelf: Arc<Shelf>, files: Vec<ShelvedFile>, reading: Arc<Tally> },
 }
@@ -176,7 +178,7 @@ impl Reader {
         // Every path is looked up first, so that a typing error does not surface after an hour.
         let paths = self.sources.iter().filter_map(|source| match source {
             Source::Path(path) => Some(path.as_path()),
-            Source::Bytes { .. } | Source::Shelved { .. } => None,
+            Source::Bytes { .. } | Source::Saved(_) | Source::Shelved { .. } => None,
         });
         let found = Files::find(&paths.collect::<Vec<_>>(), self.output.as_deref(), self.salvages)?;
         let stretches = self.stretches(&found);
@@ -220,6 +222,7 @@ impl Reader {
                         .extend(found.next().into_iter().flat_map(Files::runs).map(Stretch::Files));
                 }
                 Source::Bytes { name, bytes } => stretches.push(Stretch::Bytes { name, bytes }),
+                Source::Saved(pipe) => stretches.push(Stretch::Saved(pipe)),
                 Source::Shelved { shelf, files, reading } => {
                     stretches.push(Stretch::Shelved { shelf, files, reading });
                 }
@@ -253,6 +256,10 @@ impl Reader {
                 pieces.push(Piece::Input(PathBuf::new()))?;
                 visit_bytes(name, bytes.clone(), &mut pieces)?;
             }
+            Stretch::Saved(pipe) => {
+                pieces.push(Piece::Input(pipe.path().into()))?;
+                pipe.visit(&mut pieces)?;
+            }
             Stretch::Shelved { shelf, files, reading } => {
                 pieces.push(Piece::EarlierReading(reading.clone()))?;
                 files.iter().try_for_each(|file| file.visit(shelf, &mut pieces))?;
@@ -274,6 +281,7 @@ fn freeing(records: Vec<Record>) -> Vec<Task<'static>> {
 enum Stretch<'a> {
     Files(Run<'a>),
     Bytes { name: &'a str, bytes: &'a Arc<[u8]> },
+    Saved(&'a SavedPipe),
     Shelved { shelf: &'a Arc<Shelf>, files: &'a [ShelvedFile], reading: &'a Arc<Tally> },
 }
 

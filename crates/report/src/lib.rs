@@ -9,6 +9,7 @@
 pub mod diagram;
 mod figure;
 mod finding;
+pub mod gains;
 mod gallery;
 mod grid;
 pub mod lines;

@@ -5,7 +5,7 @@ use moveweave_rules::{Color, Move, Play, line_text};
 
 use crate::Card;
 use crate::diagram::{Diagram, GoPart, joseki_notes};
-use crate::words::{color_title, count, opening_name};
+use crate::words::{capitalised, color_title, count, opening_name};
 
 /// As tables write it.
 pub fn kind_name(kind: LineKind) -> &'static str {
@@ -19,8 +19,21 @@ pub fn plural(kind: LineKind) -> &'static str {
 
 /// `12 games` or `12 corner lines`
 pub fn count_of(kind: LineKind, lines: impl TryInto<u64>) -> String {
-    count(lines, if kind.corner.is_some() { "corner line" } else { "game" })
+    count(lines, unit(kind))
 }
+
+/// Returns what a tree of this kind counts.
+pub fn unit(kind: LineKind) -> &'static str {
+    if kind.corner.is_some() { "corner line" } else { "game" }
+}
+
+/// Returns `Games` for the unit `game`.
+pub fn heading(unit: &str) -> String {
+    capitalised(unit) + "s"
+}
+
+/// What a tree of plain sequences counts.
+pub const SEQUENCE: &str = "sequence";
 
 /// `black`, or in a corner, where colours do not matter, `first`.
 pub fn side_name(kind: LineKind, side: Color) -> &'static str {

@@ -44,8 +44,9 @@ pub fn percent(share: f64) -> String {
     format!("{value:.decimals$}%")
 }
 
-/// An estimate and its error, to the error's first digit or to two decimals.
-pub fn estimate(value: f64, error: f64) -> String {
+/// An estimate and any standard error, to the error's first digit or to two decimals.
+pub fn estimate(value: f64, error: Option<f64>) -> String {
+    let Some(error) = error else { return format!("{value:.2}") };
     let decimals = if error > 0.0 { (-error.log10().floor()).clamp(2.0, 4.0) as usize } else { 2 };
     format!("{value:.decimals$} ± {error:.decimals$}")
 }
@@ -58,7 +59,7 @@ pub fn decimal(value: Option<f64>, decimals: usize) -> String {
     }
 }
 
-/// `slope -0.94 ± 0.01 over 1 to 10,000`
+/// `slope -0.94 over 1 to 10,000`
 pub fn slope(fit: &Slope) -> String {
     let slope = estimate(fit.slope, fit.error);
     format!("slope {slope} over {} to {}", number(fit.from), number(fit.to))
@@ -96,6 +97,11 @@ pub fn shortened(text: &str, limit: usize) -> String {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Returns the move that a ply belongs to. Chess players count a move of each side as one.
+pub fn move_number(kind: Kind, ply: u64) -> u64 {
+    if kind == Kind::Chess { ply.div_ceil(2) } else { ply }
 }
 
 pub fn color_title(color: Color) -> &'static str {
@@ -145,5 +151,5 @@ fn numbers_read_well() {
         [0.0, 0.00123, 0.0456, 0.5, 0.996].map(percent),
         ["0%", "0.12%", "4.6%", "50%", "99.6%"]
     );
-    assert_eq!(estimate(0.8894, 0.0021), "0.889 ± 0.002");
+    assert_eq!(estimate(0.8894, Some(0.0021)), "0.889 ± 0.002");
 }

@@ -202,6 +202,17 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
+    /// Copies of a game have at least so many first moves in common, if they have that many.
+    pub const PLIES_OF_COPIES: usize = 20;
+
+    /// Returns the first `plies` moves in the one form that they share with their mirror images.
+    pub fn folded_moves(&self, plies: usize) -> Vec<Move> {
+        let moves = &self.moves[..self.moves.len().min(plies)];
+        let Some(size) = self.kind.size() else { return moves.to_vec() };
+        let symmetry = crate::go::Symmetry::fold(moves, size);
+        moves.iter().map(|&mv| symmetry.apply(mv, size)).collect()
+    }
+
     /// These moves from the usual start.
     pub fn from_start(kind: Kind, moves: &'a [Move]) -> Self {
         Self { kind, first_player: kind.first_player(), setup_black: &[], setup_white: &[], moves }

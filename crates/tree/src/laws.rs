@@ -1,11 +1,12 @@
 //! Power laws of popularity, at each depth and pooled.
 
+use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::{LikelihoodRatio, PowerLaw, TwoRegimes};
-use moveweave_numerics::{Histogram, mean_and_deviation};
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use crate::Popularity;
+use crate::halves::scatter;
 
 /// A pooled exponent that is less sure than this says nothing about Zipf's law.
 const LARGEST_ERROR: f64 = 0.3;
@@ -14,6 +15,8 @@ const LARGEST_ERROR: f64 = 0.3;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Law {
     pub fit: PowerLaw,
+    /// The standard error of the exponent, where halves of the games give one.
+    pub error: Option<f64>,
     pub against_log_normal: Option<LikelihoodRatio>,
     pub bootstrap_p: Option<f64>,
 }
@@ -24,6 +27,7 @@ impl Law {
         let bootstrap_p = (bootstrap > 0).then(|| fit.bootstrap_p(sample, bootstrap, seed));
         Some(Self {
             fit,
+            error: None,
             against_log_normal: LikelihoodRatio::against_log_normal(&fit, sample),
             bootstrap_p,
         })
@@ -36,7 +40,9 @@ pub struct DepthLaws {
     pub popularity: Histogram,
     pub law: Option<Law>,
     pub two_regimes: Option<TwoRegimes>,
-    /// Over depths 1 to this one. Its error comes from half-samples of the games.
+    /// The standard errors of the low and the high regime's exponents.
+    pub regime_errors: [Option<f64>; 2],
+    /// The law over depths 1 to this one.
     pub pooled: Option<Law>,
 }
 
@@ -50,6 +56,7 @@ pub struct Laws {
 impl Laws {
     pub fn fit(
         popularity: Popularity,
+        halves_give_errors: bool,
         bootstrap: u32,
         seed: u64,
         progress: &Progress,
@@ -58,23 +65,30 @@ impl Laws {
         let mut samples = popularity.0;
         let levels = samples.remove(0);
         let pooled = running_sums(&levels);
-        let halves: Vec<_> = samples.par_iter().map(|half| pooled_exponents(half)).collect();
+        let pooled_halves: Vec<_> = samples.par_iter().map(|half| running_sums(half)).collect();
 
         let depths =
             levels.into_par_iter().zip(&pooled).enumerate().map(|(index, (popularity, pooled))| {
                 progress.check()?;
-                // Estimates from halves scatter as much as the whole's estimate does.
-                let estimates: Vec<f64> = halves.iter().filter_map(|half| half[index]).collect();
-                let pooled = Law::of(pooled, bootstrap, seed)
-                    .filter(|_| 2 * estimates.len() >= halves.len());
-                let pooled = pooled.map(|law| Law {
-                    fit: PowerLaw { error: mean_and_deviation(&estimates).1, ..law.fit },
-                    ..law
+                let halves = || samples.iter().map(|half| &half[index]);
+                let error = |scatter: Option<f64>| scatter.filter(|_| halves_give_errors);
+
+                let pooled = Law::of(pooled, bootstrap, seed).and_then(|law| {
+                    let scatter = scatter(pooled_halves.iter().map(|half| exponent(&half[index])));
+                    (scatter? <= LARGEST_ERROR).then_some(Law { error: error(scatter), ..law })
                 });
-                let pooled = pooled.filter(|law| law.fit.error <= LARGEST_ERROR);
-                let law = Law::of(&popularity, bootstrap, seed);
+                let law = Law::of(&popularity, bootstrap, seed)
+                    .map(|law| Law { error: error(scatter(halves().map(exponent))), ..law });
+
                 let two_regimes = TwoRegimes::fit(&popularity);
-                Ok(DepthLaws { depth: index + 1, popularity, law, two_regimes, pooled })
+                let regimes =
+                    Vec::from_iter(two_regimes.iter().flat_map(|_| halves()).map(TwoRegimes::fit));
+                let regime_errors = [
+                    error(scatter(regimes.iter().map(|fit| fit.map(|fit| fit.low_exponent)))),
+                    error(scatter(regimes.iter().map(|fit| fit.map(|fit| fit.high_exponent)))),
+                ];
+                let depth = index + 1;
+                Ok(DepthLaws { depth, popularity, law, two_regimes, regime_errors, pooled })
             });
         Ok(Self {
             depths: depths.collect::<Result<_, Cancelled>>()?,
@@ -88,9 +102,8 @@ impl Laws {
     }
 }
 
-/// For each depth, the exponent over depths 1 to it.
-fn pooled_exponents(levels: &[Histogram]) -> Vec<Option<f64>> {
-    running_sums(levels).iter().map(|sum| Some(PowerLaw::fit(sum)?.exponent)).collect()
+fn exponent(sample: &Histogram) -> Option<f64> {
+    Some(PowerLaw::fit(sample)?.exponent)
 }
 
 fn running_sums(levels: &[Histogram]) -> Vec<Histogram> {

@@ -1,14 +1,16 @@
 //! Trees of token sequences, their growth, and a model of it. Knows nothing of games.
 
 pub mod growth;
+mod halves;
 mod laws;
-pub mod popularity;
+mod popularity;
 mod ratios;
 mod shape;
 mod sorted;
 
+pub use halves::{HALVES, Halves};
 pub use laws::{DepthLaws, Law, Laws};
-pub use popularity::Popularity;
+pub use popularity::{Popularity, SAMPLES};
 pub use ratios::{RatioHistogram, arcsine_density};
 pub use shape::Shape;
 pub use sorted::{Branch, Token, Tree};

@@ -1,19 +1,14 @@
 //! How many vertices have each popularity: among all games, and in random halves of them.
 
 use moveweave_numerics::Histogram;
-use moveweave_numerics::random::mix;
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// The first sample is every game, and the others are halves.
-pub const SAMPLES: usize = 13;
+use crate::{HALVES, Halves};
 
-/// Says whether a game, by its number, is in a sample.
-pub fn sample(sample: usize, seed: u64) -> impl Fn(u64) -> bool + Sync {
-    let salt = (sample as u64).checked_sub(1).map(|half| mix(mix(seed) ^ half));
-    move |game| salt.is_none_or(|salt| mix(salt ^ game) & 1 == 0)
-}
+/// The first sample is every game, and the others are the halves.
+pub const SAMPLES: usize = 1 + HALVES;
 
 /// For each sample, a histogram for each depth from 1.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,11 +23,14 @@ impl Default for Popularity {
 impl Popularity {
     /// `levels` gives the histogram of each depth for the games that it is told to keep.
     pub fn count(
-        levels: impl Fn(&(dyn Fn(u64) -> bool + Sync)) -> Vec<Histogram> + Sync,
-        seed: u64,
+        levels: impl Fn(&(dyn Fn(u32) -> bool + Sync)) -> Vec<Histogram> + Sync,
+        halves: &Halves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let of_sample = |number| progress.check().map(|()| levels(&sample(number, seed)));
+        let of_sample = |sample: usize| {
+            progress.check()?;
+            Ok(levels(&|game| sample == 0 || halves.has(sample - 1, game)))
+        };
         (0..SAMPLES).into_par_iter().map(of_sample).collect::<Result<_, _>>().map(Self)
     }
 

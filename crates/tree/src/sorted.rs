@@ -111,12 +111,6 @@ impl Tree {
         self.lengths[place as usize]
     }
 
-    /// Each game that reaches `depth`, with a number for its vertex there.
-    pub fn vertices_at(&self, depth: usize) -> impl Iterator<Item = (u32, u32)> {
-        let vertices = self.numbered_vertices(0..self.order.len(), depth);
-        self.order.iter().zip(vertices).filter_map(|(&game, vertex)| Some((game, vertex?)))
-    }
-
     /// For each of these places, the number from 0 of its vertex at `depth`, if it has one.
     #[inline]
     pub(crate) fn numbered_vertices(

@@ -117,12 +117,11 @@ fn the_growing_tree() {
             branchings.push((known < game.len()).then(|| (known, path[known])));
             root.add(game);
         }
-        let (measures, novelties) = Measures::of_games(
-            &games.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-            depth,
-            &Progress::default(),
-        )
-        .unwrap();
+        let tree = Tree::new(&games.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let order = Vec::from_iter(0..games.len() as u32);
+        let mut novelties = vec![None; games.len()];
+        let note = &mut |game: u32, novelty| novelties[game as usize] = Some(novelty);
+        let measures = Measures::of_tree(&tree, &order, depth, note, &Progress::default()).unwrap();
         let novelty = |game: &[u8], (known, predecessors): (usize, u32)| Novelty {
             depth: known as u32,
             predecessors,

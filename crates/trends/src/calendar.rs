@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::{Date, GameStore};
-
-use crate::course::FEWEST_GAMES;
 
 /// A change has to be held against another, and two changes take three periods.
 pub const FEWEST_PERIODS: usize = 3;

@@ -19,10 +19,11 @@ use std::sync::Arc;
 use moveweave_openings::{LineKind, LinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameStore;
+use moveweave_scores::ScoredGames;
 
 pub use self::calendar::{Calendar, FEWEST_PERIODS, Length, Period};
-pub use self::course::{Change, Course, FEWEST_GAMES, Measures, Steady};
-pub use self::follow::{Adopter, Curve, Followed, Score, Subject, Use};
+pub use self::course::{Change, Course, Measures, Steady};
+pub use self::follow::{Adopter, Curve, FirstUse, Followed, Habit, Score, Subject, Use};
 use self::make_up::Attendance;
 pub use self::make_up::MakeUp;
 pub use self::shifts::{Shift, Shifts, Span, Spans};
@@ -52,12 +53,17 @@ pub struct Trends {
 }
 
 impl Trends {
-    pub fn of(store: &Arc<GameStore>, plan: &Plan, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn of(
+        store: &Arc<GameStore>,
+        scored: &ScoredGames,
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
         let calendar = Calendar::new(store, plan.length);
         let present = Attendance::of_each_period(store, &calendar);
         let courses = LinePlan::every_kind(store.kind())
-            .map(|lines| Course::of(store, &calendar, &present, lines, plan, progress))
+            .map(|lines| Course::of(store, scored, &calendar, &present, lines, plan, progress))
             .collect::<Result<Vec<_>, _>>()?;
 
         let points = TurningPoint::find(&calendar, &courses);
@@ -72,11 +78,12 @@ impl Trends {
         Ok(Self { store: store.clone(), calendar, make_up, courses, turning_points })
     }
 
-    /// The turning points, with those last that the steady players do not share.
+    /// Returns the turning points, the clearest first. Those that the steady players do not share
+    /// come last, and the marginal ones before them.
     pub fn clearest_first(&self) -> Vec<&(TurningPoint, Shifts)> {
         let mut points: Vec<_> = self.turning_points.iter().collect();
         points.sort_by(|(a, _), (b, _)| b.z.total_cmp(&a.z));
-        points.sort_by_key(|(point, _)| point.holds() == Some(false));
+        points.sort_by_key(|(point, _)| (point.holds() == Some(false), point.is_marginal()));
         points
     }
 

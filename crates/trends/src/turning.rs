@@ -51,7 +51,8 @@ impl Step<'_> {
     /// first: the change has to fall clearly before it rises higher.
     fn stands_above<'a>(&self, side: impl Iterator<Item = &'a Step<'a>>) -> bool {
         let own = self.pace();
-        let mut before_a_dip = side.map(Step::pace).take_while(|other| other.high >= own.low);
+        let is_below = |other: &Estimate| other.high < own.low;
+        let mut before_a_dip = side.map(Step::pace).take_while(|other| !is_below(other));
         before_a_dip.all(|other| other.value < own.value)
     }
 }
@@ -77,6 +78,11 @@ impl TurningPoint {
     /// Whether the players who are in both periods changed too. `None` if too few can tell.
     pub fn holds(&self) -> Option<bool> {
         self.steady?.confirms(self.change.value)
+    }
+
+    /// Whether it may pass the bar only by chance: the interval of its change reaches below that.
+    pub fn is_marginal(&self) -> bool {
+        !self.change.has_interval() || self.change.low < TIMES_THE_USUAL * self.usual
     }
 
     /// The places in the calendar of the periods before it, and of those from it on. Neither span

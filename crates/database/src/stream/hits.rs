@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_records::{ReadError, Reader, Record, Tally};
 use moveweave_rules::{GameStore, KeepTags, Kind, Shelver};
+use moveweave_scores::{Pairing, ScoredGames, ScoredHits, ScoringCounts};
 use moveweave_search::{Census, GamesByYear, Hits, Query};
 
 use super::map_in_order;
@@ -13,7 +14,7 @@ use super::map_in_order;
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Finds {
     with_hits: Vec<Record>,
-    searched: BTreeMap<Kind, Census>,
+    searched: BTreeMap<Kind, (Census, ScoringCounts)>,
 }
 
 impl Finds {
@@ -32,7 +33,9 @@ impl Finds {
     fn among(records: Vec<Record>, query: &Query) -> Self {
         let mut finds = Self::default();
         for record in records {
-            finds.searched.entry(record.game.kind).or_default().add(&record.game.facts);
+            let (census, counts) = finds.searched.entry(record.game.kind).or_default();
+            census.add(&record.game.facts);
+            counts.add(&Pairing::of_game(&record.game, record.game_index));
             if query.occurs_in(record.game.play()) {
                 finds.with_hits.push(record);
             }
@@ -44,7 +47,7 @@ impl Finds {
 /// The finds of all games so far.
 pub struct Catch {
     shelver: Shelver,
-    searched: BTreeMap<Kind, Census>,
+    searched: BTreeMap<Kind, (Census, ScoringCounts)>,
 }
 
 impl Default for Catch {
@@ -58,8 +61,10 @@ impl Catch {
         for Record { file, game_index, game } in &later.with_hits {
             self.shelver.push(file, *game_index, game);
         }
-        for (kind, census) in later.searched {
-            self.searched.entry(kind).or_default().merge(census);
+        for (kind, (more_games, more_counts)) in later.searched {
+            let (census, counts) = self.searched.entry(kind).or_default();
+            census.merge(more_games);
+            counts.merge(&more_counts);
         }
     }
 
@@ -69,9 +74,14 @@ impl Catch {
         kind: Kind,
         query: &Query,
         progress: &Progress,
-    ) -> Result<Hits, Cancelled> {
+    ) -> Result<ScoredHits, Cancelled> {
         let store = GameStore::of_kind(self.shelver.finish(), kind);
-        let among = GamesByYear::sifted(&store, self.searched.remove(&kind).unwrap_or_default());
-        Hits::find(query, &store.into(), &among, None, progress)
+        let (census, counts) = self.searched.remove(&kind).unwrap_or_default();
+        let among = GamesByYear::sifted(&store, census);
+        let scored = ScoredGames::by(&store, counts.finish(kind));
+        Ok(ScoredHits::new(
+            Hits::find(query, &store.into(), &among, None, progress)?,
+            scored.into(),
+        ))
     }
 }

@@ -33,7 +33,11 @@ pub struct GameReply {
     node: Option<Node>,
     /// Whether it has the usual start.
     from_start: bool,
-    novelty: Option<usize>,
+    novelty: Option<u32>,
+    /// Whether the dates prove that no other game with its position was earlier.
+    novelty_is_certain: Option<bool>,
+    /// A novelty is sought within so many plies.
+    novelty_depth: usize,
     surprises: Vec<Surprise>,
 }
 
@@ -61,6 +65,7 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
         surprises = greatest_surprises(views.counted(&explorer.workshop)?, &trace);
     }
 
+    let novelty = novelty(explorer, game)?;
     Ok(GameReply {
         game: Headers::of(store, game),
         tags: store
@@ -78,7 +83,9 @@ pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
         forecast: Forecast::after(explorer.model.as_deref(), shown),
         node,
         from_start: play.has_usual_start(),
-        novelty: novelty(explorer, game)?,
+        novelty: novelty.map(|found| found.novelty.depth + 1),
+        novelty_is_certain: novelty.map(|found| found.is_certain),
+        novelty_depth: explorer.novelty_depth,
         surprises,
     })
 }

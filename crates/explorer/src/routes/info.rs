@@ -2,6 +2,7 @@
 
 use moveweave_network::Pattern;
 use moveweave_openings::LinePlan;
+use moveweave_rules::go::Corner;
 use moveweave_rules::{GameStore, Speed};
 use serde::Serialize;
 
@@ -20,6 +21,8 @@ pub struct InfoReply {
     pattern: Option<Pattern>,
     /// The side of a corner, if the board has joseki.
     corner_size: Option<u8>,
+    /// How many lines from the corner a pincer or an extension can lie.
+    corner_reach: Option<u8>,
     speeds: Vec<Speed>,
     starts: Vec<StartEntry>,
 }
@@ -29,6 +32,7 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
 
     let store = &explorer.store;
     let kind = store.kind();
+    let corner = LinePlan::every_kind(kind).find_map(|plan| plan.corner);
     let mut has_speed = [false; Speed::ALL.len()];
     store.iter().filter_map(|game| game.facts().speed).for_each(|it| has_speed[it as usize] = true);
     Ok(InfoReply {
@@ -42,7 +46,8 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
             .map(|it| opening_games(it.games.plays.store())),
         player: explorer.player.clone(),
         pattern: explorer.network.as_ref().map(|views| views.definition.pattern),
-        corner_size: LinePlan::every_kind(kind).find_map(|plan| Some(plan.corner?.lines())),
+        corner_size: corner.map(Corner::lines),
+        corner_reach: corner.map(Corner::reach),
         speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
         starts: other_starts(store, |_| true),
     })

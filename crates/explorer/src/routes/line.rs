@@ -40,7 +40,7 @@ pub fn next_moves(play: Play<'_>, plan: LinePlan) -> Vec<Move> {
     };
     let is_open = |&point: &Move| {
         let is_playable = board.is_legal(position.to_move(), point) || board.ko() == Some(point);
-        corner.contains(point) && board.cell(point) == Cell::Empty && is_playable
+        corner.takes(point, play.moves) && board.cell(point) == Cell::Empty && is_playable
     };
     let may_pass = play.moves.last().is_some_and(|&last| last != PASS);
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
@@ -96,12 +96,12 @@ fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
     let moves: Vec<_> = moves.collect::<Result<_, _>>()?;
     let Some(&first) = moves.first() else { return Ok(moves) };
 
-    let home = Corner::all(size, drawn.lines()).into_iter().find(|corner| corner.contains(first));
+    let home = drawn.all().into_iter().find(|corner| corner.contains(first));
     let home = home.ok_or_else(|| format!("move 1, {}, lies in no corner", words[0]))?;
     // Other orders of moves can lead to two passes in a row, or to a point whose stone was captured
     // from outside. Only the last stone is surely still there.
     for (index, &mv) in moves.iter().enumerate().skip(1).filter(|&(_, &mv)| mv != PASS) {
-        if !home.contains(mv) || mv == moves[index - 1] {
+        if !home.may_take(mv) || mv == moves[index - 1] {
             return Err(format!(
                 "move {}, {}, is no free point of this corner",
                 index + 1,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use moveweave_openings::{LinePlan, Place, Plays};
 use moveweave_rules::{Color, Game, Kind, Move, Position, Rank, Results, line_text};
+use moveweave_scores::Gain;
 use serde::Serialize;
 
 use super::line;
@@ -66,12 +67,15 @@ struct ContinuationEntry {
     text: String,
     opening: Option<OpeningName>,
     results: Results,
+    /// The gain of the side that made the move.
+    gain: Option<Gain>,
     mean_rating: Option<String>,
     games_by_period: Vec<u32>,
     first: Option<Headers>,
     /// That game after this move.
     first_place: Option<GameAtMove>,
     reference: Option<Results>,
+    reference_gain: Option<Gain>,
     played: Option<Score>,
     faced: Option<Score>,
 }
@@ -82,8 +86,9 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
     let play = lookup.asked.play();
     let kind = play.kind;
 
-    let player = lookup.has_player.then(|| (&*lookup.kept, play.mover(play.moves.len())));
-    let own = Continuations::count(plays, hits, player);
+    let player = lookup.has_player.then(|| &*lookup.kept);
+    let own =
+        Continuations::count(plays, &explorer.own.scored(), hits, lookup.side_to_move(), player);
     let reference = lookup.in_reference(explorer)?;
     let next_moves = own.moves_by_popularity(reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
@@ -131,6 +136,10 @@ impl<'a> Lookup<'a> {
         Ok(Self { asked, plan, transpositions, kept, has_player, plays: &atlas.plays, hits })
     }
 
+    fn side_to_move(&self) -> Color {
+        self.asked.play().mover(self.asked.moves.len())
+    }
+
     fn starts(&self) -> Vec<StartEntry> {
         let has_choice = self.asked.kind != Kind::Chess && self.plan.corner.is_none();
         if !has_choice || !self.asked.moves.is_empty() {
@@ -145,7 +154,13 @@ impl<'a> Lookup<'a> {
         let atlas = reference.of(self.plan, &explorer.workshop)?;
         let hits =
             atlas.reaching(self.asked.play(), self.transpositions, None, &explorer.workshop)?;
-        Ok(Some(Continuations::count(&atlas.plays, &hits, None)))
+        Ok(Some(Continuations::count(
+            &atlas.plays,
+            &reference.scored(),
+            &hits,
+            self.side_to_move(),
+            None,
+        )))
     }
 
     fn entry(
@@ -160,6 +175,7 @@ impl<'a> Lookup<'a> {
         let first = continuation
             .earliest
             .map(|(_, hit)| Hit { place: Place { ply: hit.place.ply + 1, ..hit.place }, ..hit });
+        let in_reference = reference.map(|reference| reference.with(mv));
         let if_any = |score: Score| (score.games > 0).then_some(score);
 
         ContinuationEntry {
@@ -167,11 +183,13 @@ impl<'a> Lookup<'a> {
             text: Position::after(play).notation(mv),
             opening: OpeningName::of(kind, &[play.moves, &[mv]].concat()),
             results: continuation.results,
+            gain: continuation.gain(),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
             games_by_period: continuation.games_by_period[..own.periods.count].to_vec(),
             first: first.map(|hit| place(self.plays, hit).game),
             first_place: first.map(|hit| place(self.plays, hit)),
-            reference: reference.map(|reference| reference.with(mv).results),
+            reference: in_reference.as_ref().map(|it| it.results),
+            reference_gain: in_reference.and_then(|it| it.gain()),
             played: if_any(continuation.played),
             faced: if_any(continuation.faced),
         }

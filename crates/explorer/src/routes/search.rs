@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use moveweave_records::Condition;
+use moveweave_report::gains::if_telling;
 use moveweave_report::results::search::{continuation_columns, year_columns};
 use moveweave_report::sections::search::Sought;
 use moveweave_rules::{Color, Position};
-use moveweave_search::{ContinuationCount, GameHit, GoTarget, Hits};
+use moveweave_scores::{Gain, ScoredHits};
+use moveweave_search::{ContinuationCount, GameHit, GoTarget};
 use moveweave_table::{Columns, json_rows};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -47,6 +49,7 @@ struct Mark {
     wins: u64,
     draws: u64,
     losses: u64,
+    gain: Option<Gain>,
     /// The position after it, if all its hits share one.
     fen: Option<String>,
 }
@@ -73,7 +76,7 @@ pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal
     })
 }
 
-pub fn find(explorer: &Explorer, query: &Query) -> Result<Arc<Hits>, Refusal> {
+pub fn find(explorer: &Explorer, query: &Query) -> Result<Arc<ScoredHits>, Refusal> {
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
     let sought = read_sought(explorer, query).map_err(|why| Refusal::bad_parameter("for", why))?;
     let filter = Filter::read(explorer, query)?;
@@ -94,14 +97,14 @@ fn read_sought(explorer: &Explorer, query: &Query) -> Result<moveweave_search::Q
     Ok(sought)
 }
 
-fn origin(hits: &Hits) -> Option<[u8; 2]> {
+fn origin(hits: &ScoredHits) -> Option<[u8; 2]> {
     let GoTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else { return None };
     let area = finder.shape().place_on(hits.store.kind().size()?)?;
     Some([area.left, area.top])
 }
 
 impl Mark {
-    fn of(hits: &Hits, row: &ContinuationCount) -> Self {
+    fn of(hits: &ScoredHits, row: &ContinuationCount) -> Self {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
         let is_one_position =
@@ -117,12 +120,13 @@ impl Mark {
             wins: row.mover_wins,
             draws: row.results.draws,
             losses: row.results.finished() - row.results.draws - row.mover_wins,
+            gain: if_telling(hits.gain(row), row.results.finished()),
             fen: after.as_ref().and_then(fen),
         }
     }
 }
 
-fn place(hits: &Hits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
+fn place(hits: &ScoredHits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
     GameAtMove {
         game: Headers::of(&hits.store, game),
         move_number: hit.ply.into(),

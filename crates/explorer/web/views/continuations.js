@@ -3,15 +3,17 @@
 import { table } from "../controls.js";
 import { block, element, remark } from "../dom.js";
 import { gameLink, openingName } from "../games.js";
-import { percent, resultBar, score, trend } from "../results.js";
+import { GAIN_TITLE, gainFigure, percent, resultBar, score, trend } from "../results.js";
 
 /** @typedef {import("../results.js").Results} Results */
-/** @typedef {import("../results.js").Record & {games: number, rated: number, predicted_points: number}} Score */
+/** @typedef {import("../results.js").Gain} Gain */
+/** @typedef {import("../results.js").Record & {games: number, gain: Gain | null}} Score */
 /** @typedef {{first_year: number, years: number, games: number[]}} Periods */
 /**
  * @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results,
- *   mean_rating: string | null, games_by_period: number[], first_place: import("../api.js").Place | null,
- *   reference: Results | null, played: Score | null, faced: Score | null}} Continuation
+ *   gain: Gain | null, reference_gain: Gain | null, mean_rating: string | null, games_by_period: number[],
+ *   first_place: import("../api.js").Place | null, reference: Results | null, played: Score | null,
+ *   faced: Score | null}} Continuation
  */
 /**
  * @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start,
@@ -29,12 +31,12 @@ const FEWEST_TELLING = 10;
 /** `54% of 120` @param {Score | null} own */
 function ownScore(own) {
   if (!own) return null;
-  const { games, wins, draws, losses, rated, predicted_points } = own;
-  const prediction = rated > 0 ? `; the ratings predict ${percent(predicted_points / rated)}` : "";
+  const { games, wins, draws, losses, gain } = own;
+  const prediction = gain ? `; ratings and colour predict ${percent(gain.expected)}` : "";
   const title = `Won ${wins}, drawn ${draws}, lost ${losses}${prediction}`;
   const points = wins + draws + losses > 0 ? percent(score(own)) : "–";
   const className = `nowrap ${games < FEWEST_TELLING ? "few" : ""}`;
-  return element("span", { className, title }, element("b", {}, points), " of ", games);
+  return block("", element("span", { className, title }, element("b", {}, points), " of ", games), gainFigure(gain));
 }
 
 /** The move's share of the position's games in each period. @param {Continuation} next @param {Periods} periods */
@@ -86,8 +88,10 @@ export function continuationTable(opening, after, { isLettered, passName, counte
     { head: "Own score", title: "The player's, where they made this move", cell: (next) => ownScore(next.played) },
     { head: "Against it", title: "The player's, where their opponent made it", cell: (next) => ownScore(next.faced) },
     { head: "White, draw, Black", cell: (next) => resultBar(next.results) },
+    { head: "Gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.gain) },
     { head: "Reference", cell: (next) => next.reference?.games },
     { head: "Its results", cell: (next) => next.reference && resultBar(next.reference) },
+    { head: "Its gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.reference_gain) },
     { head: "Mean level", cell: (next) => next.mean_rating },
     { head: `Share since ${periods.first_year}`, cell: (next) => shares(next, periods) },
     { head: "First here", cell: (next) => firstPlayer(next, to_move) },

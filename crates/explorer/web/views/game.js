@@ -6,7 +6,7 @@ import { board, flipButton } from "../board/board.js";
 import { Grid } from "../board/points.js";
 import { button, controls, field, layout } from "../controls.js";
 import { block, element, remark } from "../dom.js";
-import { openingName, players } from "../games.js";
+import { moveNumber, openingName, players } from "../games.js";
 import { forecastRemark } from "./continuations.js";
 import { searchAddress } from "./search.js";
 import { startParameters } from "./starts.js";
@@ -15,8 +15,8 @@ import { startParameters } from "./starts.js";
 /**
  * @typedef {import("../api.js").Position & {game: import("../api.js").Headers, tags: string[][],
  *   opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[],
- *   texts: string[], move: number, node: number | null, novelty: number | null, surprises: {move: number,
- *   bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game
+ *   texts: string[], move: number, node: number | null, novelty: number | null, novelty_is_certain: boolean | null,
+ *   novelty_depth: number, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game
  */
 
 const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
@@ -40,20 +40,14 @@ export async function game(visit) {
     address("openings", { ...startParameters(info, shown.start), moves: joined([...moves.slice(0, move), ...more]) });
 
   const grid = new Grid(info.game, info.size);
-  const description = `After move ${move}`;
+  const description = `After move ${moveNumber(info, move)}`;
   const stage = [
     board({ grid, rows: shown.rows, description, last: grid.pointsOf(moves[move - 1] ?? "") }),
     controls(
       ...Object.entries(BUTTONS).map(([label, by]) => button(label, step(by))),
       info.game === "chess" && flipButton(),
     ),
-    element(
-      "p",
-      { id: "place" },
-      `Move ${move} of ${moves.length}`,
-      info.game === "chess" && ", counting both sides",
-      ".",
-    ),
+    element("p", { id: "place" }, place(info, shown)),
     controls(
       element("a", { href: inOpenings() }, "This position in the openings"),
       element("a", { href: searchAddress(info, shown, null) }, "Search from here"),
@@ -71,6 +65,12 @@ export async function game(visit) {
   ];
   const keys = Object.fromEntries(Object.entries(STEPS).map(([key, by]) => [key, step(by)]));
   visit.show(layout({ stage, found }), keys);
+}
+
+/** `Move 12 of 40, by White.` @param {Info} info @param {Game} shown */
+function place(info, { move, moves }) {
+  const side = info.game === "chess" && move > 0 ? `, by ${move % 2 === 1 ? "White" : "Black"}` : "";
+  return `Move ${moveNumber(info, move)} of ${moveNumber(info, moves.length)}${side}.`;
 }
 
 /** @param {Game} shown */
@@ -104,14 +104,14 @@ function moveList(info, { texts, move, novelty, surprises }) {
 }
 
 /** @param {Info} info @param {Game} shown */
-function legend(info, { novelty, surprises }) {
-  const known =
-    info.reference_games === null ? "no earlier game here" : "neither the reference nor an earlier game here";
+function legend(info, { novelty, novelty_is_certain, novelty_depth, surprises }) {
+  const where = info.reference_games === null ? "here" : "here or in the reference";
   return remark(
     novelty === null
-      ? "The game has no novelty: each of its positions was known. "
+      ? `The game has no novelty in its first ${moveNumber(info, novelty_depth)} moves. `
       : element("span", { className: "key novelty" }, "The novelty"),
-    novelty !== null && ` is the first move to a position that ${known} has, by any order of moves. `,
+    novelty !== null && ` is the first move to a position that no earlier game ${where} has, by any order of moves. `,
+    novelty_is_certain === false && "Another game has that position too, and the dates cannot tell which was first. ",
     surprises.length > 0 && element("span", { className: "key surprise" }, "Surprising moves"),
     surprises.length > 0 && " are those that the other games would least expect. ",
     "The arrow keys step through the game.",

@@ -31,7 +31,7 @@ export function openings(visit) {
 
 /** @param {Visit} visit */
 export function joseki(visit) {
-  const { size, corner_size: side } = visit.info;
+  const { size, corner_reach: side } = visit.info;
   if (!size || !side) throw new Error("These games have no joseki.");
   return showLine(visit, { left: size - side, top: 0, width: side, height: side });
 }

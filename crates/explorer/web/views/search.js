@@ -7,13 +7,14 @@ import { controls, field, layout, table } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
 import { conditions, filterPanel, filterParameters, filterRemark } from "../filters.js";
 import { PAGING, gameList } from "../games.js";
-import { count, percent, recordBar, score, trend } from "../results.js";
+import { GAIN_TITLE, count, gainFigure, percent, recordBar, score, trend } from "../results.js";
 import { ChessSketch } from "./search-chess.js";
 import { GoSketch, regionText } from "./search-go.js";
 
 /** @typedef {import("../api.js").Visit} Visit */
 /**
- * @typedef {import("../results.js").Record & {move: string, side: import("../api.js").Color, fen: string | null}} Next
+ * @typedef {import("../results.js").Record & {move: string, side: import("../api.js").Color, fen: string | null,
+ *   gain: import("../results.js").Gain | null}} Next
  */
 /** @typedef {{year: number, games: number, of: number}} Year */
 /**
@@ -182,6 +183,7 @@ function results({ asked, found }, placed) {
     { head: "Next", cell: name },
     { head: "Hits", cell: (row) => row.hits },
     { head: "Mover won, drew, lost", cell: (row) => recordBar(row.next) },
+    { head: "Gain", title: GAIN_TITLE, cell: (row) => gainFigure(row.next.gain) },
     {
       head: "Later",
       title: "How often other moves came first",

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Game;
+use crate::Gain;
 
 /// The places where a database's games have a position, a shape or a line.
 ///
@@ -16,7 +17,7 @@ use super::Game;
 /// assert_eq!((commonest.text.as_str(), commonest.hits), ("d5", 2));
 /// # Ok::<(), moveweave::Error>(())
 /// ```
-pub struct Hits(pub(super) moveweave_search::Hits);
+pub struct Hits(pub(super) moveweave_scores::ScoredHits);
 
 /// A game at a ply where it has what was sought.
 #[derive(Debug, Clone)]
@@ -49,6 +50,8 @@ pub struct Continuation {
     pub draws: u64,
     /// The points a game of the side that played it. `None` if no game has a result.
     pub score: Option<f64>,
+    /// How much more that side scored than ratings and colour predict, if any game is rated.
+    pub gain: Option<Gain>,
     /// Which value of `KEY=A|B` it followed, from 0.
     pub alternative: usize,
 }
@@ -101,6 +104,7 @@ impl Hits {
             white_wins: row.results.white_wins,
             draws: row.results.draws,
             score: row.score(),
+            gain: self.0.gain(row),
             alternative: row.alternative.into(),
         });
         rows.collect()

@@ -278,6 +278,12 @@ impl Database {
         &self.selection
     }
 
+    /// Returns all games that were read with these, if any other is of this kind.
+    pub(crate) fn whole_reading(&self, kind: Kind) -> Option<Self> {
+        let selection = Arc::new(self.selection.whole_reading(kind)?);
+        Some(Self { selection, ..self.clone() })
+    }
+
     /// Without conditions it is the same selection, with all that it has derived.
     pub(crate) fn selection_meeting(
         &self,

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use moveweave_openings::Lines;
 use moveweave_rules::line_text;
+use moveweave_scores::ScoredGames;
 use moveweave_search::chess::opening_of;
 use moveweave_tree::{Branch, Tree};
 
 use super::Move;
-use crate::Color;
+use crate::{Color, Gain};
 
 /// Every line that a database's games began with.
 ///
@@ -26,11 +27,12 @@ use crate::Color;
 pub struct OpeningTree {
     lines: Arc<Lines>,
     sorted: Arc<Tree>,
+    scored: Arc<ScoredGames>,
 }
 
 impl OpeningTree {
     pub(super) fn new(tree: &moveweave_database::OpeningTree) -> Self {
-        Self { lines: tree.lines().clone(), sorted: tree.sorted() }
+        Self { lines: tree.lines().clone(), sorted: tree.sorted(), scored: tree.scored().clone() }
     }
 
     /// The start, which every game of the tree shares.
@@ -66,6 +68,11 @@ impl<'a> Vertex<'a> {
     /// This side's points a game in them, a draw being half. `None` if none has a result.
     pub fn score(&self, side: Color) -> Option<f64> {
         self.tree.lines.results(self.tree.sorted.games_of(&self.branch)).score(side)
+    }
+
+    /// How much more this side scored in them than ratings and colour predict, if any is rated.
+    pub fn gain(&self, side: Color) -> Option<Gain> {
+        self.tree.lines.gain(self.tree.sorted.games_of(&self.branch), side, &self.tree.scored)
     }
 
     /// The lines that are one move longer, most played first.

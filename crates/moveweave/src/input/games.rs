@@ -90,7 +90,7 @@ impl Input {
         let (shares, tally) = spill_lines(&self.reader(Purpose::Analysis)?, gathering)?;
         let workers = Threads::new(&self.progress);
         let partition =
-            Partition::new(&workers, shares, self.commonest_kind(&tally)?, gathering.fold);
+            Partition::new(&workers, shares, self.commonest_kind(&tally)?, gathering.plan);
         work(&partition, &Reading::of_analysis(&tally))
     }
 
@@ -146,7 +146,10 @@ impl Input {
                     "{folder} is a result folder, and this command needs games"
                 )))
             }
-            Item::Path(path) => Ok(vec![Source::Path(path.into())]),
+            Item::Path(path) => {
+                let saved = self.saved_pipes.iter().find(|pipe| pipe.path() == path).cloned();
+                Ok(vec![saved.map_or_else(|| Source::Path(path.into()), Source::Saved)])
+            }
             Item::Held(Held::File { name, bytes }) => {
                 Ok(vec![Source::Bytes { name: name.clone(), bytes: bytes.clone() }])
             }

@@ -7,12 +7,13 @@ mod network_folder;
 mod networks;
 mod player;
 mod sequences;
+mod unselected;
 mod unusable;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_records::expand_wildcards;
+use moveweave_records::{SavedPipe, expand_wildcards};
 use moveweave_rules::Kind;
 use serde::{Deserialize, Serialize};
 
@@ -95,6 +96,10 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) known_aliases: KnownAliases,
+    /// What those of the paths that are pipes gave, if they are to be read twice.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) saved_pipes: Vec<SavedPipe>,
     /// The kind of the games that these must stand beside.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]

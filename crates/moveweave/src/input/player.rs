@@ -50,13 +50,15 @@ impl<'a> Reviewer<'a> {
         depth: usize,
     ) -> Result<Reviewed, Error> {
         let player = self.player.as_ref();
-        let reference = reference.map(|reference| reference.plays(plan));
+        let reference = reference.map(|reference| (reference.plays(plan), reference.scored()));
+        let reference = reference.as_ref().map(|(plays, scored)| (plays, &**scored));
         let progress = &self.input.progress;
-        let review = Review::of(games.plays(plan), player, reference.as_ref(), depth, progress)?;
+        let review =
+            Review::of((games.plays(plan), &games.scored()), player, reference, depth, progress)?;
 
-        let sequences = player.map(|player| {
+        let sequences = review.record.as_ref().map(|record| {
             let tree = games.tree(plan);
-            PlayerLine::all(tree.lines(), &tree.sorted(), player, depth)
+            PlayerLine::all(tree.lines(), &tree.sorted(), record, depth)
         });
         let review = Arc::new(review);
         let name = self.options.player.as_deref();
@@ -64,7 +66,25 @@ impl<'a> Reviewer<'a> {
         Ok(Reviewed { review, presentation })
     }
 
-    /// The reference's games of the same kind as `own`.
+    /// Returns the player's games, or all if no player was named.
+    pub fn own_games(&self, games: &Arc<Games>) -> Arc<Games> {
+        let Some(player) = &self.player else { return games.clone() };
+        let store = games.store();
+        let mut own = store.all();
+        own.retain(|&game| store.players(game).into_iter().flatten().any(|it| player.matches(it)));
+        games.subset(&own)
+    }
+
+    /// Returns the reference without the games that are reviewed, which could never leave it.
+    pub fn reference_for_departures(&self, games: &Arc<Games>) -> Result<Reference, Error> {
+        let mut reference = self.reference(games.store())?;
+        let Some(whole) = reference.games.take() else { return Ok(reference) };
+        let (others, copies) = whole.without_copies_of(self.own_games(games).store());
+        reference.reading.warnings.extend(player::warning_on_copies(copies, others.store().len()));
+        Ok(Reference { games: Some(others), ..reference })
+    }
+
+    /// Returns the reference's games of the same kind as `own`.
     pub fn reference(&self, own: &GameStore) -> Result<Reference, Error> {
         let mut reading = Reading { warnings: self.warnings.clone(), ..Reading::default() };
         if let Some(name) = &self.options.player {

@@ -23,20 +23,22 @@ impl Symmetry {
         LinePlan::whole_games(self == Self::Fold)
     }
 
-    /// For corners whose side is `lines`, or else the usual one.
+    /// Returns the plan for plain squares whose side is `lines`, or else for the usual corners.
     pub(crate) fn of_corners(self, kind: Kind, lines: Option<u8>) -> Result<LinePlan, Error> {
         let Kind::Go { size } = kind else {
             return Err(Error::input("corner lines are for Go, and these games are chess"));
         };
         let most = Corner::most_lines(size);
-        if lines.is_none() && Corner::usual_lines(size) == 0 || most == 0 {
-            return Err(Error::input(format!("{kind} is too small for corners")));
-        }
-
-        let lines = lines.unwrap_or(Corner::usual_lines(size));
-        let message = format!("--corner-size must be from 1 to {most} in {kind}");
-        require((1..=most).contains(&lines), &message)?;
-        let [upper_right, ..] = Corner::all(size, lines);
+        let too_small = || Error::input(format!("{kind} is too small for corners"));
+        let upper_right = match lines {
+            None => Corner::usual(size).ok_or_else(too_small)?[0],
+            Some(_) if most == 0 => return Err(too_small()),
+            Some(lines) => {
+                let message = format!("--corner-size must be from 1 to {most} in {kind}");
+                require((1..=most).contains(&lines), &message)?;
+                Corner::square(size, lines)
+            }
+        };
         Ok(LinePlan { corner: Some(upper_right), ..self.of_games() })
     }
 }

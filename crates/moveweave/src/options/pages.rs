@@ -61,7 +61,7 @@ options! {
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
-        /// The order in which the tree grows; by default the most exact that the dates allow
+        /// The order in which the tree grows; by default year, or input if no game has a date
         #[flag(value_parser = choices!(Order))]
         order: Option<Order>,
     }

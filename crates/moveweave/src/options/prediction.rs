@@ -7,7 +7,7 @@ use crate::{Knowledge, MovesBy, Pattern};
 options! {
     /// The options of [`priors`](crate::priors()).
     pub struct PriorsOptions {
-        /// Predict the moves of these games; by default a tenth of INPUT, held out
+        /// Predict the moves of these games; by default the latest tenth of INPUT, held out
         #[flag(value_name = "INPUT", num_args = 1..)]
         test: Vec<PathBuf>,
         /// The patterns of the table; in chess the default stands for move

@@ -122,8 +122,8 @@ impl MatrixOptions {
 options! {
     /// Whose games to look at, and what to hold them against.
     pub struct PlayerOptions {
-        /// Review this player's openings against what the ratings predict; * stands for any text,
-        /// and A|B takes two names as one player
+        /// Review this player's openings against what ratings and colour predict; * stands for any
+        /// text, and A|B takes two names as one player
         #[flag(value_name = "NAME", help_heading = "Own games")]
         player: Option<String>,
         /// Show where each game leaves these games, and what they play there; repeatable
@@ -135,7 +135,7 @@ options! {
 options! {
     /// Errors that allow for the games of one player being alike.
     pub struct ErrorOptions {
-        /// Also give errors over players, from this many random halves of them, such as 20
+        /// Give the errors of more figures, from this many random halves of the players, such as 20
         #[flag(value_name = "N")]
         player_errors: Option<u32>,
     }

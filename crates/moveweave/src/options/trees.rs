@@ -29,7 +29,8 @@ options! {
         symmetry: Symmetry = Symmetry::Fold,
         /// Take each corner of each Go game as a line, for joseki
         corners: bool,
-        /// The side of a corner, which implies --corners; by default 8 on 19x19
+        /// Take plain squares of this side as corners, which implies --corners; by default a corner
+        /// of 19x19 is 8 by 8 with its pincers and extensions
         #[flag(value_name = "LINES")]
         corner_size: Option<u8>,
         /// Count positions in place of sequences, for the widths, popularity and openings
@@ -41,7 +42,7 @@ options! {
         #[flag(value_name = "N")]
         bootstrap: u32 = 0,
         /// Write the tree to this file as one PGN or SGF game with variations, or if it ends in
-        /// .bin as a Polyglot book
+        /// .bin as a Polyglot book; with --player it has only that player's games
         #[flag(value_name = "FILE")]
         book: Option<PathBuf>,
         /// Leave lines with fewer games out of the book
@@ -68,10 +69,11 @@ impl TreeOptions {
 options! {
     /// The options of [`growth`](crate::growth()).
     pub struct GrowthOptions with errors: ErrorOptions {
-        /// Add the games by full date, by year (placing partial dates at random), or as read
+        /// Add the games by date, placing partial dates at random (year) or leaving them out
+        /// (date), or as read (input)
         #[flag(value_parser = choices!(Order))]
-        order: Order = Order::Date,
-        /// Measure down to this many plies
+        order: Order = Order::Year,
+        /// Measure, and seek novelties, down to this many plies
         #[flag(value_name = "PLIES")]
         depth: usize = DEPTH,
         /// Whether Go games that mirror each other are one line
@@ -79,12 +81,17 @@ options! {
         symmetry: Symmetry = Symmetry::Fold,
         /// Take each corner of each Go game as a line, for joseki
         corners: bool,
-        /// The side of a corner, which implies --corners; by default 8 on 19x19
+        /// Take plain squares of this side as corners, which implies --corners; by default a corner
+        /// of 19x19 is 8 by 8 with its pincers and extensions
         #[flag(value_name = "LINES")]
         corner_size: Option<u8>,
         /// Measure each year's diversity on openings of this many plies
         #[flag(value_name = "PLIES")]
         diversity_depth: usize = DIVERSITY_DEPTH,
+        /// More games that count when novelties are judged: by their dates, and as earlier if they
+        /// have none; repeatable
+        #[flag(value_name = "INPUT")]
+        reference: Vec<PathBuf>,
         /// Read plain token sequences, one a line and in order, in place of games
         sequences: bool,
     }

@@ -1,12 +1,12 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use moveweave_explorer::Setup;
+use moveweave_explorer::{ReadGames, Setup};
 use moveweave_rules::KeepTags;
 
 use super::token;
 use crate::input::{Loaded, Reviewer};
-use crate::options::require;
+use crate::options::{DEPTH, require};
 use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
 
 /// Reads the games for a local, read-only web page. All else is made when the page first asks.
@@ -20,6 +20,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     let url = format!("http://{}{root}", listener.local_addr()?);
     let predictor = options.model.as_ref().map(Predictor::open).transpose()?;
 
+    let input = &input.for_novelties(&[])?;
     input.run(|| {
         // Filters may ask for any header, and a download has them all.
         let Loaded { games, mut reading } = input.load_with(KeepTags::Yes)?;
@@ -37,7 +38,15 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         let reference = reviewer.reference(games.store())?;
         reading.add_second_input(reference.reading);
 
+        let read_whole_input = input.unselected(games.kind())?.map(|whole| -> ReadGames {
+            Box::new(move |progress| {
+                let whole = Input { progress: progress.clone(), ..whole.clone() };
+                whole.load().map(|loaded| loaded.games).map_err(|error| error.to_string())
+            })
+        });
         let setup = Setup {
+            read_whole_input,
+            novelty_depth: DEPTH,
             games,
             definition,
             surfer,

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use moveweave_openings::{Gathering, History, HistoryPlan, Lines, Partition};
+use moveweave_openings::{Gathering, History, HistoryPlan, Lines, OtherGames, Partition};
 use moveweave_report::results;
 use moveweave_tree::growth::Growth;
 use serde::Serialize;
@@ -36,6 +36,7 @@ pub(super) const COMMAND: Command<GrowthOptions, GrowthSummary> = Command {
 /// ```
 pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSummary>, Error> {
     let plan = options.plan(input.seed)?;
+    let input = &input.for_novelties(&options.reference)?;
     input.run(|| {
         if options.sequences {
             of_sequences(input, options, &plan)
@@ -46,24 +47,31 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
             of_games(input, options, &plan)
         } else {
             input.with_partition(gathering(options), |lines, reading| {
-                of_partition(input, options, lines, reading)
+                require_lines(lines)?;
+                let mut reading = reading.clone();
+                let plan = options.symmetry.of_games();
+                let others =
+                    input.other_games(&options.reference, lines.kind, plan, &mut reading)?;
+                of_partition(input, options, lines, others.as_ref(), &reading)
             })
         }
     })
 }
 
 pub(crate) fn gathering(options: &GrowthOptions) -> Gathering {
-    Gathering { fold: options.symmetry.of_games().fold, credits: true }
+    Gathering { plan: options.symmetry.of_games(), credits: true }
 }
 
 pub(crate) fn of_partition(
     input: &Input,
     options: &GrowthOptions,
     partition: &Partition<'_>,
+    others: Option<&OtherGames>,
     reading: &Reading,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     require_lines(partition)?;
-    let (lines, history) = partition.history(&options.plan(input.seed)?, &input.progress)?;
+    let (lines, history) =
+        partition.history(others, &options.plan(input.seed)?, &input.progress)?;
     require_placed_games(&history)?;
     let draft = draft(&lines.into(), &history.into());
     Ok(draft.finish(Invocation::new("growth", input, options), reading))
@@ -84,12 +92,13 @@ fn of_games(
     options: &GrowthOptions,
     plan: &HistoryPlan,
 ) -> Result<Outcome<GrowthSummary>, Error> {
-    let Loaded { games, reading } = input.load()?;
+    let Loaded { games, mut reading } = input.load()?;
     let lines = options.lines().plan(games.kind())?;
     let tree = games.tree(lines);
     tree.require_lines()?;
 
-    let history = tree.history(plan, &input.progress)?;
+    let others = input.other_games(&options.reference, games.kind(), lines, &mut reading)?;
+    let history = tree.history(others.as_ref(), plan, &input.progress)?;
     require_placed_games(&history)?;
 
     let mut draft = draft(tree.lines(), &history);
@@ -97,7 +106,7 @@ fn of_games(
         player_errors(input, &options.errors, games.store(), figures(&history.growth), |half| {
             Ok(figures(&half.tree(lines).growth(plan, &input.progress)?))
         });
-    draft.presentation.append(errors?);
+    draft.presentation.append(errors?.presentation());
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))
 }
 
@@ -113,8 +122,9 @@ fn of_sequences(
     plan: &HistoryPlan,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     require(!options.lines().takes_corners, "--corners needs games, not --sequences")?;
+    require(!input.has_second(&options.reference), "--reference needs games, not --sequences")?;
     let (sequences, reading) = input.read_sequences()?;
-    let history = sequences.history(plan.depth, &input.progress)?;
+    let history = sequences.history(plan.depth, plan.seed, &input.progress)?;
 
     let summary = GrowthSummary::of(&history.growth);
     let presentation = results::growth::present_sequences(&sequences.into(), &history.into());
@@ -131,6 +141,8 @@ pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<History>) -> Draft<GrowthS
 }
 
 /// The laws of a tree's growth. A figure is `None` where there are too few games for it.
+///
+/// The errors of real games are from halves of the players, and are `None` if those are too few.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GrowthSummary {
@@ -178,18 +190,18 @@ impl GrowthSummary {
             games: growth.measures.games as u64,
             games_without_date: 0,
             nu: innovation.map(|fit| fit.exponent),
-            nu_error: innovation.map(|fit| fit.error),
+            nu_error: growth.errors.nu,
             nu_range: innovation.map(|fit| [fit.from, fit.to]),
             prefactor: innovation.map(|fit| fit.prefactor),
-            prefactor_error: innovation.map(|fit| fit.prefactor_error),
+            prefactor_error: growth.errors.prefactor,
             b: saturation.map(|fit| fit.b),
-            b_error: saturation.map(|fit| fit.error),
+            b_error: growth.errors.b,
             b_depth: saturation.map(|fit| fit.deepest),
             crossover_slope: growth.crossovers.map(|line| line.slope),
             gumbel_location: gumbel.map(|fit| fit.location),
-            gumbel_location_error: gumbel.map(|fit| fit.location_error),
+            gumbel_location_error: growth.errors.gumbel_location,
             gumbel_scale: gumbel.map(|fit| fit.scale),
-            gumbel_scale_error: gumbel.map(|fit| fit.scale_error),
+            gumbel_scale_error: growth.errors.gumbel_scale,
             gumbel_distance: gumbel.map(|fit| fit.distance),
             model_nu: None,
         }

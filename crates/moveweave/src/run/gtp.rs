@@ -42,7 +42,13 @@ impl Engine {
         response.result.map_err(|failure| Error::usage(failure.to_string()))
     }
 
-    /// Speaks the protocol until `quit`, or the end of the input.
+    /// Returns what the user should know of the commands since the last call, such as that the
+    /// board is not the model's.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.0.take_warnings()
+    }
+
+    /// Speaks the protocol until `quit`, or the end of the input. Warnings go to standard error.
     pub fn serve(&mut self, input: impl BufRead, output: impl Write) -> Result<(), Error> {
         Ok(moveweave_gtp::serve(&mut self.0, input, output)?)
     }

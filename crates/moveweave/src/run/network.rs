@@ -54,8 +54,11 @@ pub(crate) fn outcome(
     if let Some(store) = network.store() {
         let errors = player_errors(input, &options.errors, store, figures(&network), |half| {
             Ok(figures(&half.passing_network(network.definition(), &input.progress)?))
-        });
-        draft.presentation.append(errors?);
+        })?;
+        draft.presentation.append(errors.presentation());
+        errors.fill("frequency_slope", &mut draft.summary.frequency_slope);
+        errors.fill("in_links_slope", &mut draft.summary.in_links_slope);
+        errors.fill("out_links_slope", &mut draft.summary.out_links_slope);
     }
     if let Some(path) = &options.graph {
         let target = Destinations::of(input, options).file(path)?;

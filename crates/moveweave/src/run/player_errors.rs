@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use moveweave_database::{Games, halves_of_players};
-use moveweave_numerics::mean_and_deviation;
+use moveweave_numerics::{mean_and_deviation, standard_error};
 use moveweave_report::Presentation;
 use moveweave_report::results::player_errors::{PlayerError, present};
 use moveweave_rules::GameStore;
 
-use crate::{Error, ErrorOptions, Input};
+use crate::{Error, ErrorOptions, Input, Slope};
 
 /// Each figure's name, and its value if the games give one.
 pub(super) type Figures = Vec<(String, Option<f64>)>;
@@ -17,15 +17,15 @@ pub(super) fn named<const N: usize>(figures: [(&str, Option<f64>); N]) -> Figure
     figures.map(|(name, value)| (name.into(), value)).into()
 }
 
-/// `whole` has the figures of all the games in `store`. It is empty if no errors were asked for.
+/// `whole` has the figures of all the games in `store`.
 pub(super) fn player_errors(
     input: &Input,
     options: &ErrorOptions,
     store: &GameStore,
     whole: Figures,
     measure: impl Fn(&Games) -> Result<Figures, Error>,
-) -> Result<Presentation, Error> {
-    let Some(halves) = options.player_errors else { return Ok(Presentation::default()) };
+) -> Result<PlayerErrors, Error> {
+    let Some(halves) = options.player_errors else { return Ok(PlayerErrors(None)) };
     let mut estimates = BTreeMap::<String, Vec<f64>>::new();
     for (done, half) in (0..halves).zip(halves_of_players(store, input.seed)?) {
         input.progress.step("halves of the players", done.into(), Some(halves.into()))?;
@@ -36,8 +36,23 @@ pub(super) fn player_errors(
 
     let errors = whole.into_iter().filter_map(|(figure, value)| {
         let estimates = estimates.get(&figure).filter(|estimates| estimates.len() > 1)?;
-        let (mean_of_halves, error) = mean_and_deviation(estimates);
+        let (mean_of_halves, error) = (mean_and_deviation(estimates).0, standard_error(estimates));
         Some(PlayerError { figure, value: value?, error, mean_of_halves, halves: estimates.len() })
     });
-    Ok(present(&errors.collect::<Vec<_>>()))
+    Ok(PlayerErrors(Some(errors.collect())))
+}
+
+/// The errors of a command's figures, if they were asked for.
+pub(super) struct PlayerErrors(Option<Vec<PlayerError>>);
+
+impl PlayerErrors {
+    pub fn presentation(&self) -> Presentation {
+        self.0.as_deref().map(present).unwrap_or_default()
+    }
+
+    /// Gives a slope the error of the figure of this name, if there is one.
+    pub fn fill(&self, figure: &str, slope: &mut Option<Slope>) {
+        let row = self.0.iter().flatten().find(|row| row.figure == figure);
+        slope.iter_mut().for_each(|slope| slope.error = row.map(|row| row.error));
+    }
 }

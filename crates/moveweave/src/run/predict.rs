@@ -141,6 +141,10 @@ pub struct PredictSummary {
     /// Over those moves, if there are any.
     #[serde(flatten)]
     pub accuracy: Option<Prediction>,
+    /// The games that the model was trained on. A model of format 1 does not remember them.
+    pub games_in_training: Option<usize>,
+    /// The accuracy in the other games, which alone are a test of the model.
+    pub unseen: Option<Prediction>,
 }
 
 impl PredictSummary {
@@ -148,12 +152,16 @@ impl PredictSummary {
         let best = forecast
             .and_then(|forecast| Some((forecast.position.kind(), *forecast.chances.first()?)));
         let moves = || review.into_iter().flat_map(Review::all_moves);
+        let unseen =
+            review.and_then(|it| moveweave_predict::Prediction::of(it.moves_by_training(false)));
         Self {
             likeliest: best.map(|(kind, chance)| kind.move_text(chance.mv)),
             probability: best.map(|(_, chance)| chance.probability.into()),
             moves: moves().count() as u64,
             departures: moves().filter(|(_, reviewed)| reviewed.is_departure()).count() as u64,
             accuracy: review.and_then(Review::accuracy).map(Prediction::of),
+            games_in_training: review.and_then(Review::games_in_training),
+            unseen: unseen.map(Prediction::of),
         }
     }
 }

@@ -80,7 +80,7 @@ pub struct PriorsSummary {
     pub without_network: Prediction,
     /// By the table's strengths alone.
     pub strengths_alone: Prediction,
-    /// The standard error of the network's gain in `top1`, taking games as independent.
+    /// The standard error of the network's gain in `top1`, which allows for the players.
     pub top1_gain_error: Option<f64>,
     /// The games trained on.
     pub training_games: usize,

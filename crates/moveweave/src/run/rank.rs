@@ -64,8 +64,10 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
                 let network = half.passing_network(network.definition(), &input.progress)?;
                 let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
                 Ok(figures(&self::draft(network.counts(), &rankings).summary))
-            });
-            draft.presentation.append(errors?);
+            })?;
+            draft.presentation.append(errors.presentation());
+            errors.fill("pagerank_slope", &mut draft.summary.pagerank_slope);
+            errors.fill("cheirank_slope", &mut draft.summary.cheirank_slope);
         }
         Ok(draft.finish(Invocation::new("rank", input, &used), &reading))
     })

@@ -4,7 +4,8 @@ use moveweave_database::stream::{Catch, Finds};
 use moveweave_records::{Condition, Tally};
 use moveweave_report::results;
 use moveweave_rules::Kind;
-use moveweave_search::{Hits, Query};
+use moveweave_scores::ScoredHits;
+use moveweave_search::Query;
 use serde::Serialize;
 
 use crate::command::{About, Command, Takes};
@@ -39,7 +40,7 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
 pub(crate) fn outcome(
     input: &Input,
     options: &SearchOptions,
-    hits: Hits,
+    hits: ScoredHits,
     reading: &Reading,
 ) -> Outcome<SearchSummary> {
     let summary = SearchSummary {
@@ -61,7 +62,7 @@ pub(crate) fn query(input: &Input, conditions: &[String]) -> Result<Query, Error
     Condition::query_of_all(&conditions).map_err(Error::in_option("--for"))
 }
 
-pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(Hits, Reading), Error> {
+pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(ScoredHits, Reading), Error> {
     let query = query(input, conditions)?;
     input.run(|| {
         if input.sole_database().is_none() {
@@ -81,7 +82,7 @@ pub(crate) fn hits_of_catch(
     query: &Query,
     catch: Catch,
     tally: &Tally,
-) -> Result<(Hits, Reading), Error> {
+) -> Result<(ScoredHits, Reading), Error> {
     let kind = input.commonest_kind(tally)?;
     let reading = Reading::of_analysis(tally);
     require_suited(query, kind, &reading)?;

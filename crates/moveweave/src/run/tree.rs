@@ -64,7 +64,7 @@ fn needs_games(input: &Input, options: &TreeOptions) -> bool {
 }
 
 pub(crate) fn gathering(options: &TreeOptions) -> Gathering {
-    Gathering { fold: options.symmetry.of_games().fold, credits: false }
+    Gathering { plan: options.symmetry.of_games(), credits: false }
 }
 
 pub(super) fn require_lines(partition: &Partition<'_>) -> Result<(), AnalysisError> {
@@ -98,7 +98,7 @@ fn of_games(
     }
     let book = options.book.as_deref().map(|path| Book::at(path, games.kind())).transpose()?;
     let reviewer = Reviewer::new(input, &options.own, &games)?;
-    let reference = reviewer.reference(games.store())?;
+    let reference = reviewer.reference_for_departures(&games)?;
     reading.add_second_input(reference.reading);
     let reviewed = reviewer.review(&games, reference.games.as_deref(), lines, options.depth)?;
     let study = tree.study(plan, &input.progress)?;
@@ -109,11 +109,11 @@ fn of_games(
             &*half.tree(lines).study(&StudyPlan { bootstrap: 0, ..*plan }, &input.progress)?,
         ))
     });
-    draft.presentation.append(errors?);
+    draft.presentation.append(errors?.presentation());
 
     draft.presentation.append(reviewed.presentation);
     if let Some(book) = book {
-        book.write(input, options, &tree, &mut draft)?;
+        book.write(input, options, &reviewer.own_games(&games).tree(lines), &mut draft)?;
     }
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
@@ -142,7 +142,7 @@ fn of_sequences(
 
     let (sequences, reading) = input.read_sequences()?;
     let tree = sequences.tree();
-    let study = Study::of_tree(&tree, plan, &input.progress)?;
+    let study = Study::of_tree(&tree, &sequences.halves(plan.seed), plan, &input.progress)?;
     let openings = sequences.openings(&tree, study.depth(), options.top);
 
     let summary = TreeSummary::of(&study, LeftOut::default());
@@ -168,7 +168,7 @@ pub struct TreeSummary {
     pub vertices: u64,
     /// The exponent of popularity over all depths; Zipf's law is 2.
     pub pooled_exponent: Option<f64>,
-    /// Its standard error, from half-samples of the games.
+    /// Its standard error, from halves of the players. There is none if the players are too few.
     pub pooled_exponent_error: Option<f64>,
     /// The least popularity that it was fitted to.
     pub pooled_x_min: Option<u64>,
@@ -189,7 +189,7 @@ impl TreeSummary {
             games_with_setup: left_out.with_setup,
             vertices: study.laws.pooled.total(),
             pooled_exponent: pooled.map(|fit| fit.exponent),
-            pooled_exponent_error: pooled.map(|fit| fit.error),
+            pooled_exponent_error: study.laws.pooled_law().and_then(|law| law.error),
             pooled_x_min: pooled.map(|fit| fit.x_min),
             out_degree_exponent: study.out_degree_law.map(|law| law.fit.exponent),
             median_uniqueness: study.median_uniqueness(),

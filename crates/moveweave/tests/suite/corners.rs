@@ -21,7 +21,7 @@ fn corner_lines_and_their_results_are_those_of_a_naive_version() {
 
         // Each line's corners, and those in which the winner played first.
         let mut expected = BTreeMap::<String, [f64; 2]>::new();
-        for line in games.iter().flat_map(|game| game.corner_lines(lines)) {
+        for line in games.iter().flat_map(|game| game.corner_lines(lines, false)) {
             let points = folded(&Vec::from_iter(line.iter().map(|mv| mv.point)), size);
             for depth in 1..=points.len().min(8) {
                 let counts = expected.entry(line_name(&points[..depth], size)).or_default();
@@ -57,7 +57,7 @@ fn players_books_and_references_follow_the_side_that_played_first() {
     let departure = &scratch.table("out/departures")[1];
     assert_eq!(
         ["move", "reference_move", "color", "corner", "ply"].map(|name| &departure[name]),
-        ["O17", "Q14", "white", "lower left", "4"]
+        ["O17", "Q10", "white", "lower left", "4"]
     );
     assert_eq!(scratch.moves(&["book.sgf"]), ["Q16 R14 O17 R17"]);
     assert!(scratch.read("book.sgf").contains("3 corner lines: White 1, draws 0, Black 2"));
@@ -94,4 +94,19 @@ fn only_go_has_corners() {
     assert_eq!(scratch.table("report/corners/growth/novelties").len(), 2);
     let chess = scratch.summary(&["report", &chess_sample(), "--only", "corners"]);
     assert!(chess["omitted"]["corners"].as_str().unwrap().contains("for Go"));
+}
+
+#[test]
+fn a_pincer_belongs_to_the_corner_that_it_is_near() {
+    let scratch = Scratch::new();
+    // Q10 is near R14 and R6, and K16 is near no stone of a corner.
+    scratch.write("in", "(;B[pd];W[qf];B[pp];W[qn];B[pj];W[jd];B[nc])");
+    let lines = |options: &[&str]| {
+        scratch.ok(&[&["tree", "in", "-o", "out"], options].concat());
+        let rows = scratch.table("out/openings").into_iter().filter(|row| row["depth"] != "1");
+        Vec::from_iter(rows.map(|row| row["line"].clone()))
+    };
+    assert_eq!(lines(&["--corners"]).last().unwrap(), "Q16 R14 Q10 pass O17");
+    assert_eq!(lines(&["--corner-size", "8"]), ["Q16 R14", "Q16 R14 O17"]);
+    assert_eq!(scratch.summary(&["search", "in", "--for", "corner=Q16 R14 Q10"])["hits"], 2);
 }

@@ -59,7 +59,8 @@ fn lines_are_answered_as_the_protocol_says() {
         "=3 ",
         "",
     ];
-    assert_eq!((ran.status, ran.stdout, ran.stderr), (0, responses.join("\n\n"), String::new()));
+    assert_eq!((ran.status, ran.stdout), (0, responses.join("\n\n")));
+    assert_eq!(ran.stderr, "warning: the model learnt on 19x19, and plays worse on 9x9\n");
 }
 
 #[test]
@@ -299,4 +300,20 @@ fn a_search_beats_its_predictor() {
     let mut engines = [engine(&alone), engine(&search)];
     let wins = (0..6).filter(|_| !referee(7, &mut engines)).count();
     assert!(wins >= 5, "{wins} of 6");
+}
+
+#[test]
+fn a_position_that_is_set_up_through_a_handicap_costs_black_nothing() {
+    let mut engine = engine(&GtpOptions::default().playouts(300));
+    assert!(engine.send("boardsize 13 9").is_err());
+    converse(&mut engine, &[("boardsize 7 7", ""), ("komi 0.5", "")]);
+    assert_eq!(engine.take_warnings().len(), 1);
+
+    // Black has four of the seven columns.
+    let column = |letter| (1..=7).map(move |row| format!("{letter}{row}"));
+    let stones = Vec::from_iter(column('D').chain(column('B')));
+    engine.send(&format!("set_free_handicap {}", stones.join(" "))).unwrap();
+    column('E').for_each(|stone| _ = engine.send(&format!("play white {stone}")).unwrap());
+    assert_eq!(engine.send("final_score").unwrap(), "B+6.5");
+    assert_ne!(engine.send("genmove black").unwrap(), "resign");
 }

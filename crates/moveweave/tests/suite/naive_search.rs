@@ -124,7 +124,7 @@ impl Game {
     }
 
     /// The line of each corner that has one, as it was played.
-    pub fn corner_lines(&self, lines: i32) -> Vec<Vec<CornerMove>> {
+    pub fn corner_lines(&self, lines: i32, with_sides: bool) -> Vec<Vec<CornerMove>> {
         let far = self.size - lines;
         let corners = [(far, 0), (0, 0), (0, far), (far, far)].into_iter();
         let corner_lines = corners.filter_map(|(left, top)| {
@@ -140,7 +140,16 @@ impl Game {
             }
             for (index, &point) in self.moves.iter().enumerate() {
                 let played = CornerMove { ply: index + 1, black: self.is_black(index), point };
-                if point.is_some_and(|point| is_inside(&point)) {
+                let is_pincer = |(x, y): Point| {
+                    let from_edge =
+                        |line, start| if start == 0 { line + 1 } else { self.size - line };
+                    let (a, b) = (from_edge(x, left), from_edge(y, top));
+                    let mut stones = line.iter().filter_map(|mv| mv.point).filter(is_inside);
+                    [9, 10].contains(&a.max(b))
+                        && a.min(b) <= 5
+                        && stones.any(|stone| (stone.0 - x).abs() <= 4 && (stone.1 - y).abs() <= 4)
+                };
+                if point.is_some_and(|point| is_inside(&point) || with_sides && is_pincer(point)) {
                     if line.last().is_some_and(|last| last.black == played.black) {
                         line.push(CornerMove { black: !played.black, point: None, ..played });
                     }
@@ -154,7 +163,7 @@ impl Game {
 
     pub fn corner_hits(&self, wanted: &[Option<Point>]) -> Vec<Hit> {
         let size = self.size;
-        let hits = self.corner_lines((size - 3) / 2).into_iter().filter_map(|line| {
+        let hits = self.corner_lines((size - 3) / 2, size >= 19).into_iter().filter_map(|line| {
             let turn = |symmetry| {
                 Vec::from_iter(line.iter().map(|mv| mv.point.map(|at| image(at, symmetry, size))))
             };

@@ -62,7 +62,9 @@ fn novelties_follow_the_dates() {
         game("Vague", "2000.??.??", "d4"),
         game("Next", "2002.01.01", "e4 c5"),
     ];
-    let summary = scratch.write("in", games.concat()).summary(&["growth", "in", "-o", "out"]);
+    let summary = scratch
+        .write("in", games.concat())
+        .summary(&["growth", "in", "--order", "date", "-o", "out"]);
     assert_eq!([&summary["games"], &summary["games_without_date"]], [3, 1]);
     let rows: Vec<_> = scratch
         .table("out/novelties")
@@ -70,7 +72,7 @@ fn novelties_follow_the_dates() {
         .map(|row| ["line", "player", "followers"].map(|name| row[name].clone()).join("|"))
         .collect();
     assert_eq!(rows, ["1.e4|Early|2", "1.e4 c5|Oak|1", "1.e4 c5 2.Nf3|Late|0"]);
-    assert_eq!(scratch.summary(&["growth", "in", "--order", "year"])["games"], 4);
+    assert_eq!(scratch.summary(&["growth", "in"])["games"], 4);
     scratch.fails(&["growth", &chess_sample()], 1, "--order input");
 }
 

@@ -8,6 +8,7 @@ use moveweave_rules::{Kind, Position, chess, line_text};
 use rand::prelude::*;
 
 use crate::naive_go::{Board, random_game, sgf};
+use crate::population::Population;
 use crate::real_data::data;
 use crate::support::*;
 
@@ -154,8 +155,10 @@ fn the_model_is_the_same_on_any_number_of_threads() {
 #[test]
 fn models_of_format_1_still_give_their_probabilities() {
     let scratch = Scratch::new();
-    for (game, file) in [("go", "game.sgf"), ("chess", "game.pgn")] {
-        let folder = fixture(&format!("model-v1/{game}"));
+    let models =
+        [("model-v1/go", "game.sgf"), ("model-v1/chess", "game.pgn"), ("model-v2", "learnt.pgn")];
+    for (model, file) in models {
+        let folder = fixture(model);
         scratch.ok(&["predict", &folder, &format!("{folder}/{file}"), "-o", "out"]);
         let expected = std::fs::read_to_string(format!("{folder}/probabilities.txt")).unwrap();
         let found: Vec<f64> = column(&scratch.table("out/plies"), "probability");
@@ -196,7 +199,7 @@ fn a_damaged_model_is_refused_or_unharmed() {
 fn what_is_no_usable_model_says_why() {
     let scratch = Scratch::new();
     let mut newer = std::fs::read(fixture("model-v1/go/model.bin")).unwrap();
-    newer[16] = 2;
+    newer[16] = 3;
     scratch.write("newer/model.bin", newer).write("games.sgf", "(;SZ[19];B[pd];W[dd];B[pp])");
     let old = serde_json::json!({
         "format_version": 1, "command": "priors", "options": {}, "input": {}, "outputs": [],
@@ -208,7 +211,7 @@ fn what_is_no_usable_model_says_why() {
         scratch.fails(
             &[command, "newer"],
             1,
-            "model format 2, and this version reads only up to 1",
+            "model format 3, and this version reads only up to 2",
         );
         scratch.fails(&[command, "games.sgf"], 1, "it is no moveweave model");
         scratch.fails(&[command, "old"], 1, "earlier versions did not save");
@@ -224,4 +227,35 @@ fn half_of_peoples_moves_on_the_small_board_are_foreseen() {
     let games = data("go/9x9-human.tar.xz");
     let summary = Scratch::new().summary(&["priors", &games, "--positions", "200000"]);
     assert!(summary["top1"].as_f64().unwrap() > 0.48, "{summary}");
+}
+
+#[test]
+fn a_model_says_which_games_it_was_trained_on() {
+    let scratch = Scratch::new();
+    let (learnt, unseen) = (fixture("model-v2/learnt.pgn"), fixture("model-v1/chess/game.pgn"));
+    let said = scratch.ok(&["predict", &fixture("model-v2"), &learnt, &unseen, "-o", "out"]);
+    assert!(said.contains("trained on 1 of the 2 games"), "{said}");
+    assert_eq!(column::<bool>(&scratch.table("out/games"), "in_training"), [true, false]);
+    let both = scratch.summary(&["predict", &fixture("model-v2"), &learnt, &unseen]);
+    assert_eq!(
+        both["unseen"]["top1"],
+        scratch.summary(&["predict", &fixture("model-v2"), &unseen])["top1"]
+    );
+
+    let said = scratch.ok(&["predict", &fixture("model-v1/chess"), &learnt]);
+    assert!(said.contains("does not remember the games that it was trained on"), "{said}");
+}
+
+#[test]
+fn the_latest_tenth_is_held_out() {
+    let scratch = Scratch::new();
+    let games = Population::new(20, 200, 0).pgn;
+    let said = scratch.write("in.pgn", games).ok(&["priors", "in.pgn", "-o", "model"]);
+    assert!(said.contains("of 20 games, the latest tenth"), "{said}");
+
+    scratch.ok(&["predict", "model", "in.pgn", "-o", "out"]);
+    let mut games = scratch.table("out/games");
+    games.sort_by_key(|row| (row["date"].clone(), row["in_training"] == "false"));
+    let in_training = column::<bool>(&games, "in_training");
+    assert_eq!(in_training, [vec![true; 180], vec![false; 20]].concat());
 }

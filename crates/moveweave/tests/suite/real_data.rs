@@ -163,8 +163,16 @@ fn masters_tree_and_growth() {
     let repeats = input["repeats"].as_f64().unwrap() / expected["repeats"].as_f64().unwrap();
     assert_near(repeats, 1.0, 0.005);
     let expected = &expected["growth --where date=1998..2007 (repeats dropped)"];
-    let summary =
-        scratch.summary(&["growth", &masters, "--where", "date=1998..2007", "-o", "growth"]);
+    let summary = scratch.summary(&[
+        "growth",
+        &masters,
+        "--where",
+        "date=1998..2007",
+        "--order",
+        "date",
+        "-o",
+        "growth",
+    ]);
     ["nu", "prefactor", "b"].iter().for_each(|key| {
         assert_near(summary[key].as_f64().unwrap(), expected[key].as_f64().unwrap(), 0.002)
     });

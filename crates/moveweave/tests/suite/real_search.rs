@@ -37,17 +37,35 @@ fn professional_shapes_and_corners() {
         assert_eq!(&json!([found.games, found.of]), counts, "{year}");
     }
 
-    assert_corner_tree(&games, &expected["corners"]);
-    let growth = GrowthOptions::default().corners(true).depth(20);
+    let squares = TreeOptions::default().corner_size(8);
+    let openings = assert_corner_tree(&games, squares, &expected["corners"]);
+    for (line, count) in expected["corners"]["commonest_at_depth_3"].as_object().unwrap() {
+        assert_eq!(games_of_line(&openings, line), *count, "{line}");
+    }
+    let with_sides = &expected["corners with pincers and extensions"];
+    let openings = assert_corner_tree(&games, TreeOptions::default().corners(true), with_sides);
+    for (reply, count) in with_sides["after Q16 R14"].as_object().unwrap() {
+        let line = format!("Q16 R14 {reply}");
+        assert_eq!(games_of_line(&openings, &line), *count, "{line}");
+        let found = games.search([format!("corner={line}")], &Progress::default()).unwrap();
+        assert_eq!(found.len(), *count, "{line}");
+    }
+
+    let growth = GrowthOptions::default().corner_size(8).depth(20).order(moveweave::Order::Date);
     let growth = moveweave::growth(&games.input(), &growth).unwrap().summary;
     let expected = &expected["corner_growth (full dates, in date order, depth 20)"];
     assert_near(growth.nu.unwrap(), expected["nu"].as_f64().unwrap(), 0.002);
     assert_near(growth.b.unwrap(), expected["b"].as_f64().unwrap(), 0.002);
 }
 
-fn assert_corner_tree(games: &Database, expected: &Value) {
+fn games_of_line(openings: &[Row], line: &str) -> u64 {
+    number(openings.iter().find(|row| row["line"] == line).unwrap(), "games") as u64
+}
+
+/// Returns the table `openings`.
+fn assert_corner_tree(games: &Database, options: TreeOptions, expected: &Value) -> Vec<Row> {
     let scratch = Scratch::new();
-    let tree = moveweave::tree(&games.input(), &TreeOptions::default().corners(true).depth(20));
+    let tree = moveweave::tree(&games.input(), &options.depth(20).top(100));
     let tree = tree.unwrap();
     tree.write(scratch.path("tree"), Default::default()).unwrap();
     assert_eq!(tree.summary.games, expected["lines"]);
@@ -55,14 +73,7 @@ fn assert_corner_tree(games: &Database, expected: &Value) {
         Value::from(column::<u64>(&scratch.table("tree/depths"), "vertices")),
         expected["vertices_by_depth_from_1"]
     );
-
-    let openings = scratch.table("tree/openings");
-    for (line, count) in expected["commonest_at_depth_3"].as_object().unwrap() {
-        let listed = openings.iter().find(|row| row["line"] == *line).unwrap();
-        assert_eq!(number(listed, "games"), count.as_f64().unwrap(), "{line}");
-        let found = games.search([format!("corner={line}")], &Progress::default()).unwrap();
-        assert_eq!(found.len(), *count, "{line}");
-    }
+    scratch.table("tree/openings")
 }
 
 #[test]

@@ -156,7 +156,8 @@ fn corner_lines_are_found_in_any_corner() {
     let mut rng = generator(3, 0);
     for size in [5, 7, 8, 9, 19] {
         let mut bench = Bench::new(size, 40, &mut rng);
-        let lines = bench.games.iter().flat_map(|game| game.corner_lines((size - 3) / 2));
+        let lines =
+            bench.games.iter().flat_map(|game| game.corner_lines((size - 3) / 2, size >= 19));
         let lines: Vec<_> = lines.collect();
         for _ in 0..25 {
             let symmetry = rng.random_range(0..8);

@@ -13,6 +13,8 @@ use crate::{Catalogue, Node, Pattern};
 pub struct Label {
     character: Character,
     second_character: Option<Character>,
+    /// A tactic that stands out, though most of the moves lack it.
+    minor_character: Option<Character>,
     place: Option<Place>,
     stage: Option<Stage>,
 }
@@ -25,7 +27,6 @@ pub enum Character {
     EscapesFromAtari,
     Ataris,
     Connections,
-    CapturingFights,
     ContactPlays,
     QuietMoves,
     FillingOwnTerritory,
@@ -54,7 +55,7 @@ enum Stage {
     Endgame,
 }
 
-/// A character, and the share of moves with a tactic that earns it.
+/// A character, and the share of moves with a tactic that earns it a mention.
 struct Rule {
     tactic: Tactic,
     least: f64,
@@ -64,7 +65,7 @@ struct Rule {
 /// An earlier rule says more than a later one.
 const GO_RULES: &[Rule] = &[
     Rule { tactic: Tactic::Ko, least: 0.25, earns: Character::KoFights },
-    Rule { tactic: Tactic::Capture, least: 0.35, earns: Character::Captures },
+    Rule { tactic: Tactic::Capture, least: 0.2, earns: Character::Captures },
     Rule { tactic: Tactic::Escape, least: 0.35, earns: Character::EscapesFromAtari },
     Rule { tactic: Tactic::Atari, least: 0.35, earns: Character::Ataris },
     Rule { tactic: Tactic::Connection, least: 0.4, earns: Character::Connections },
@@ -85,16 +86,17 @@ impl Label {
             return Self::of_patterns(pattern, members);
         };
 
-        let earned = earned_characters(&profile, profiles);
+        let (earned, minor) = earned_characters(&profile, profiles);
         let character = match (earned.first(), profiles.kind) {
             _ if mostly_fill_territory(pattern, members) => Character::FillingOwnTerritory,
             (Some(&first), _) => first,
-            (None, Kind::Go { .. }) => character_by_contact(&profile, &profiles.overall),
+            (None, Kind::Go { .. }) => character_by_contact(&profile),
             (None, Kind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
         };
         Self {
             character,
             second_character: earned.get(1).copied(),
+            minor_character: minor.first().copied().filter(|_| earned.len() < 2),
             place: Place::of(&profile, profiles.kind),
             stage: Stage::of(&profile, &profiles.overall),
         }
@@ -107,6 +109,7 @@ impl Label {
         Self {
             character: main_piece(pattern, members).map_or(Character::Unknown, Character::MovesOf),
             second_character: None,
+            minor_character: None,
             place: is_mostly_near_edge.then_some(Place::NearTheEdge),
             stage: None,
         }
@@ -119,25 +122,30 @@ impl Label {
 
     /// Whether the moves have no character in common, or none that belongs to real play.
     pub fn says_little(&self) -> bool {
-        matches!(self.character, Character::Mixed | Character::FillingOwnTerritory)
+        self.character == Character::FillingOwnTerritory
+            || self.character == Character::Mixed && self.minor_character.is_none()
     }
 }
 
-/// The characters of the tactics that stand out, the most telling first.
-fn earned_characters(profile: &Profile, profiles: &Profiles) -> Vec<Character> {
+/// Returns the characters of the tactics that stand out, the most telling first: those that most of
+/// the moves have, and the others.
+fn earned_characters(profile: &Profile, profiles: &Profiles) -> (Vec<Character>, Vec<Character>) {
     let rules = match profiles.kind {
         Kind::Go { .. } => GO_RULES,
         Kind::Chess => CHESS_RULES,
     };
     let met =
         rules.iter().filter(|rule| profile.stands_out(rule.tactic, rule.least, &profiles.overall));
-    let mut earned: Vec<_> = met.map(|rule| rule.earns).collect();
+    let (major, minor): (Vec<_>, Vec<_>) = met.partition(|rule| profile.share(rule.tactic) >= 0.5);
+    let [mut major, mut minor] =
+        [major, minor].map(|rules| Vec::from_iter(rules.iter().map(|it| it.earns)));
 
     // These two imply captures.
-    if earned.contains(&Character::KoFights) || earned.contains(&Character::Exchanges) {
-        earned.retain(|&character| character != Character::Captures);
+    if major.contains(&Character::KoFights) || major.contains(&Character::Exchanges) {
+        major.retain(|&character| character != Character::Captures);
+        minor.retain(|&character| character != Character::Captures);
     }
-    earned
+    (major, minor)
 }
 
 fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
@@ -145,11 +153,7 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
     2 * filling.count() > members.len()
 }
 
-fn character_by_contact(profile: &Profile, overall: &Profile) -> Character {
-    // Too few captures to be their character are still too many for plain contact.
-    if profile.stands_out(Tactic::Capture, 0.2, overall) {
-        return Character::CapturingFights;
-    }
+fn character_by_contact(profile: &Profile) -> Character {
     match profile.share(Tactic::Contact) {
         0.7.. => Character::ContactPlays,
         ..0.25 => Character::QuietMoves,
@@ -224,7 +228,6 @@ impl Character {
             Self::EscapesFromAtari => "escapes from atari",
             Self::Ataris => "ataris",
             Self::Connections => "connections",
-            Self::CapturingFights => "capturing fights",
             Self::ContactPlays => "contact plays",
             Self::QuietMoves => "quiet moves",
             Self::FillingOwnTerritory => "filling own territory",
@@ -256,6 +259,9 @@ impl fmt::Display for Label {
         }
         if let Some(stage) = self.stage {
             write!(f, " {}", stage.words())?;
+        }
+        if let Some(minor) = self.minor_character {
+            write!(f, ", with some {}", minor.words())?;
         }
         Ok(())
     }

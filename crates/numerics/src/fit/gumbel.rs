@@ -7,9 +7,7 @@ use crate::Histogram;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Gumbel {
     pub location: f64,
-    pub location_error: f64,
     pub scale: f64,
-    pub scale_error: f64,
     /// The Kolmogorov-Smirnov distance.
     pub distance: f64,
 }
@@ -32,11 +30,7 @@ impl Gumbel {
             log_scale + (mean - location(log_scale.exp())) / log_scale.exp()
         })
         .exp();
-        // The errors are the asymptotic ones, from the distribution's Fisher information.
-        let location_error = 1.0529 * scale / n.sqrt();
-        let scale_error = 0.7797 * scale / n.sqrt();
-        let mut fit =
-            Self { location: location(scale), location_error, scale, scale_error, distance: 0.0 };
+        let mut fit = Self { location: location(scale), scale, distance: 0.0 };
         let mut left = n;
         for (x, times) in sample.iter() {
             left -= times as f64;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::estimate::REACH;
-use crate::{Estimate, Share};
+use crate::{Cluster, ClusteredMean, Estimate, Share};
 
 const PARAMETERS: usize = 4;
 /// A constant share lets the curve gain this much deviance less than once in 10,000.
@@ -13,6 +13,13 @@ const LEAST_EXPLAINED: f64 = 0.8;
 /// The points must start in this first part of the curve's way and end in as much of its last, or
 /// the midpoint would be a guess.
 const ENDS: f64 = 0.25;
+/// A curve with fewer successes, or fewer failures, would only describe those few.
+const FEWEST_SUCCESSES: u64 = 50;
+/// No run of points may miss the curve by this part of its height and so many standard errors more.
+const LARGEST_MISS: f64 = 0.25;
+const MISS_ERRORS: f64 = 3.0;
+/// Points with less than this part of the largest pull on the midpoint hardly move it.
+const LEAST_PULL: f64 = 0.05;
 
 /// A search tries these steps from its best curve, and then shorter ones.
 const STEPS: [f64; 5] = [0.0, -1.0, 1.0, -2.0, 2.0];
@@ -37,7 +44,7 @@ pub struct Logistic {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LogisticFit {
     pub curve: Logistic,
-    /// By profile likelihood, and wider where the points scatter more than binomial trials would.
+    /// The interval is by profile likelihood, widened for the clusters or for the points' scatter.
     pub midpoint: Estimate,
 }
 
@@ -45,11 +52,20 @@ pub struct LogisticFit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NoLogistic {
     TooFewPoints,
+    /// The successes are too few, or most of the trials belong together.
+    TooFewSuccesses,
     /// They follow one, but do not reach both its ends.
     Unfinished {
         rises: bool,
     },
     OtherShape,
+}
+
+/// One trial, and the clusters that it belongs to.
+#[derive(Debug, Clone, Copy)]
+pub struct Trial {
+    pub is_success: bool,
+    pub clusters: [Cluster; 2],
 }
 
 /// The trials at one x.
@@ -64,14 +80,20 @@ struct Sample {
 }
 
 impl LogisticFit {
-    /// By binomial maximum likelihood, to points with rising x.
-    pub fn of(points: &[Point]) -> Result<Self, NoLogistic> {
-        let points: Vec<_> = points.iter().copied().filter(|(_, share)| share.of > 0).collect();
-        let mean = points.iter().map(|&(_, share)| share).sum::<Share>().value();
+    /// Fits points with rising x by binomial maximum likelihood. `trials` has those of each x.
+    pub fn of(xs: &[f64], trials: &[Vec<Trial>]) -> Result<Self, NoLogistic> {
+        let shares = trials.iter().map(|all| all.iter().map(|it| Share::one(it.is_success)).sum());
+        let points = xs.iter().copied().zip(shares);
+        let points: Vec<Point> = points.filter(|(_, share): &Point| share.of > 0).collect();
+        let total: Share = points.iter().map(|&(_, share)| share).sum();
+        let mean = total.value();
         let of_constant: f64 = points.iter().map(|(_, share)| share.deviance(mean)).sum();
         let count = points.len();
         if count < PARAMETERS {
             return Err(NoLogistic::TooFewPoints);
+        }
+        if total.count.min(total.of - total.count) < FEWEST_SUCCESSES {
+            return Err(NoLogistic::TooFewSuccesses);
         }
         if of_constant < LEAST_GAIN {
             return Err(NoLogistic::OtherShape);
@@ -84,11 +106,16 @@ impl LogisticFit {
         if of_constant - deviance < LEAST_GAIN.max(LEAST_EXPLAINED * beyond_chance) {
             return Err(NoLogistic::OtherShape);
         }
+        let design_effect = curve.design_effect(xs, trials).ok_or(NoLogistic::TooFewSuccesses)?;
+        let may_be_chance = of_constant - deviance < LEAST_GAIN * design_effect;
+        if may_be_chance || curve.is_contradicted_by(&sample.points, design_effect) {
+            return Err(NoLogistic::OtherShape);
+        }
         if curve.way(sample.first) > ENDS || curve.way(sample.last) < 1.0 - ENDS {
             return Err(NoLogistic::Unfinished { rises: curve.rises() });
         }
 
-        let scatter = (deviance / (count - PARAMETERS).max(1) as f64).max(1.0);
+        let scatter = (deviance / (count - PARAMETERS).max(1) as f64).max(design_effect);
         let worst = deviance + REACH * REACH * scatter;
         let [low, high] =
             [sample.first, sample.last].map(|end| sample.furthest_midpoint(curve, end, worst));
@@ -184,6 +211,44 @@ impl Logistic {
 
     fn deviance(&self, points: &[Point]) -> f64 {
         points.iter().map(|&(x, share)| share.deviance(self.at(x))).sum()
+    }
+
+    /// Returns by what factor the clusters multiply the variance of the midpoint. A cluster reaches
+    /// across the points, as one who takes something up early does.
+    fn design_effect(&self, xs: &[f64], trials: &[Vec<Trial>]) -> Option<f64> {
+        let pull = |x: f64| self.way(x) * (1.0 - self.way(x)) / (self.at(x) * (1.0 - self.at(x)));
+        let points = xs.iter().zip(trials).filter(|(_, trials)| !trials.is_empty());
+        let largest = points.clone().map(|(&x, _)| pull(x)).fold(f64::MIN_POSITIVE, f64::max);
+
+        let mut residuals = ClusteredMean::default();
+        for (&x, trials) in points.filter(|&(&x, _)| pull(x) >= LEAST_PULL * largest) {
+            let (weight, chance) = (pull(x) / largest, self.at(x));
+            for trial in trials {
+                residuals.add_sum(
+                    weight * (f64::from(trial.is_success) - chance),
+                    1,
+                    trial.clusters,
+                );
+            }
+        }
+        residuals.design_effect()
+    }
+
+    /// Whether some run of points lies far from the curve, as those after a peak do.
+    fn is_contradicted_by(&self, points: &[Point], design_effect: f64) -> bool {
+        let tolerance = LARGEST_MISS * (self.to - self.from).abs();
+        let chances = Vec::from_iter(points.iter().map(|&(x, _)| self.at(x)));
+        (0..points.len()).any(|first| {
+            let (mut miss, mut variance, mut trials) = (0.0, 0.0, 0.0);
+            points[first..].iter().zip(&chances[first..]).any(|(&(_, share), chance)| {
+                let of = share.of as f64;
+                miss += share.count as f64 - of * chance;
+                variance += design_effect * of * chance * (1.0 - chance);
+                trials += of;
+                // A whole trial is allowed too, since the normal law fails for a handful.
+                miss.abs() > tolerance * trials + MISS_ERRORS * variance.sqrt() + 1.0
+            })
+        })
     }
 
     /// A few steps of Fisher's scoring, for one level at a time so that each keeps within 0 and 1.

@@ -4,13 +4,15 @@ mod gumbel;
 mod logistic;
 mod power_law;
 mod rate;
+mod regression;
 mod rivals;
 mod zeta;
 
 pub use gumbel::Gumbel;
-pub use logistic::{Logistic, LogisticFit, NoLogistic};
+pub use logistic::{Logistic, LogisticFit, NoLogistic, Trial};
 pub use power_law::PowerLaw;
 pub use rate::FallingRate;
+pub use regression::LogOdds;
 pub use rivals::{LikelihoodRatio, TwoRegimes};
 
 /// Where a function with one minimum between `low` and `high` has it: golden-section search.

@@ -22,7 +22,6 @@ const GREATEST_EXPONENT: f64 = 12.0;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct PowerLaw {
     pub exponent: f64,
-    pub error: f64,
     pub x_min: u64,
     pub x_max: u64,
     /// The observations from `x_min` up, and their share of the positive ones.
@@ -67,11 +66,8 @@ impl PowerLaw {
             if let Some(distance) = distance_below(bound, &values[start..], tail, exponent)
                 .filter(|_| 10 * rest > tail || rest_fits())
             {
-                let error =
-                    (cost.derivatives(exponent, 1e-3).curvature * tail as f64).sqrt().recip();
                 best = Some(Self {
                     exponent,
-                    error,
                     x_min,
                     x_max,
                     tail,

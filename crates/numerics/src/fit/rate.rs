@@ -7,9 +7,9 @@ use super::{Local, maximise};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct FallingRate {
     pub exponent: f64,
-    pub error: f64,
     pub prefactor: f64,
-    pub prefactor_error: f64,
+    /// The standard errors of the exponent and the prefactor, if every trial is independent.
+    pub binomial_errors: [f64; 2],
     pub from: u64,
     pub to: u64,
 }
@@ -52,9 +52,8 @@ impl FallingRate {
         let prefactor = log_prefactor.exp();
         Some(Self {
             exponent,
-            error,
             prefactor,
-            prefactor_error: prefactor * relative_error,
+            binomial_errors: [error, prefactor * relative_error],
             from,
             to,
         })

@@ -99,7 +99,6 @@ impl LikelihoodRatio {
 pub struct TwoRegimes {
     pub low_exponent: f64,
     pub high_exponent: f64,
-    pub errors: [f64; 2],
     pub crossover: u64,
 }
 
@@ -128,7 +127,7 @@ impl TwoRegimes {
                 let ([low_exponent, high_exponent], best) = maximise([exponent; 2], likelihood)?;
                 Some((
                     best.value - single_likelihood,
-                    Self { low_exponent, high_exponent, errors: best.standard_errors(), crossover },
+                    Self { low_exponent, high_exponent, crossover },
                 ))
             });
         let (gain, fit) = fits.max_by(|a, b| a.0.total_cmp(&b.0))?;

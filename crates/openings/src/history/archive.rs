@@ -4,11 +4,12 @@
 use std::io;
 
 use moveweave_rules::{Game, GameStore, KeepTags, Kind, Move, Shelver};
+use moveweave_scores::Pairing;
 use rayon::prelude::*;
 
 use crate::partition::{Batch, Credit};
 use crate::workers::{Failure, Message, Parcel, Spill, append, take, transposed};
-use crate::{LinePlan, Lines};
+use crate::{Dating, LinePlan, Lines, Share};
 
 /// So many lines come back at once, unless that makes too many runs.
 const LINES_A_RUN: usize = 100_000;
@@ -20,12 +21,19 @@ pub(super) struct Archive {
     pub shares: Vec<KeptShare>,
 }
 
-/// It lies on this machine.
+/// The lines and the credits of a share, on this machine.
 pub(super) struct KeptShare {
     pub first_line: usize,
     pub count: usize,
     pub lines: Parcel,
     pub credits: Parcel,
+}
+
+/// A line of a [`KeptShare`] with all that is known of it.
+pub(super) struct KeptLine<'a> {
+    pub moves: &'a [Move],
+    pub pairing: Pairing,
+    pub credit: Credit<'a>,
 }
 
 /// A line on its way to its run: its place among those wanted, its credit, whether it is swapped,
@@ -81,7 +89,51 @@ impl Archive {
     }
 }
 
+impl KeptLine<'_> {
+    pub fn is_of_same_game(&self, other: &Self) -> bool {
+        let record = |line: &Self| (line.credit.game_index, line.pairing.lot, line.credit.file);
+        record(self) == record(other)
+    }
+
+    pub fn dating(&self) -> Dating {
+        Dating { date: self.credit.date(), time: self.credit.time(), lot: self.pairing.lot }
+    }
+}
+
 impl KeptShare {
+    /// Fetches the shares that lie on a cluster, so that they outlast its workers.
+    pub fn all(shares: &[Share]) -> Result<Vec<Self>, Failure> {
+        let spill = Spill::default();
+        let keep = |parcel: &Parcel| match parcel.is_remote() {
+            true => spill.put(parcel.open()?.into_owned()),
+            false => Ok(parcel.clone()),
+        };
+        let mut next_line = 0;
+        let kept = shares.iter().map(|share| {
+            let count = share.count as usize;
+            next_line += count;
+            let first_line = next_line - count;
+            Ok(Self {
+                first_line,
+                count,
+                lines: keep(&share.lines)?,
+                credits: keep(&share.credits)?,
+            })
+        });
+        kept.collect()
+    }
+
+    /// Shows `receive` all its lines.
+    pub fn visit(&self, receive: impl FnOnce(&[KeptLine<'_>])) -> Result<(), Failure> {
+        let batch = Batch::open(std::slice::from_ref(&self.lines))?;
+        let credits = self.credits.open()?;
+        let lines = batch.iter().zip(Credit::all(&credits)).map(|((line, moves), credit)| {
+            Ok(KeptLine { moves, pairing: line.pairing, credit: credit? })
+        });
+        receive(&lines.collect::<Result<Vec<_>, Failure>>()?);
+        Ok(())
+    }
+
     /// `places` has `u32::MAX` for a line that is not wanted.
     fn sorted_into_runs(
         &self,

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::io;
 
 use moveweave_tree::growth::Novelty;
+use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::novelties::Novelties;
 use super::timeline::Timeline;
-use crate::Lines;
 use crate::workers::Failure;
+use crate::{DatedNovelty, Lines};
 
 /// Nearly every game has a novelty, so their texts are never all in memory at once.
 const NOVELTIES_A_BATCH: usize = 50_000;
@@ -20,6 +21,8 @@ const NOVELTIES_A_BATCH: usize = 50_000;
 pub struct Innovation {
     pub line: u32,
     pub novelty: Novelty,
+    /// Whether the dates prove that no other game with the position was earlier.
+    pub is_certain: bool,
 }
 
 type Receiver<'a> = &'a mut dyn FnMut(&Lines, &[Innovation]) -> io::Result<()>;
@@ -33,16 +36,11 @@ pub struct Innovations {
 
 impl Innovations {
     pub(super) fn of(novelties: Novelties, timeline: &Timeline) -> Result<Self, Failure> {
-        const NO_LINE: u32 = u32::MAX;
-        let mut all =
-            vec![Innovation { line: NO_LINE, novelty: Novelty::default() }; timeline.lines()];
-        novelties.for_each(|line, novelty| {
-            if let Some(rank) = timeline.rank(line) {
-                all[rank as usize] = Innovation { line, novelty };
-            }
+        let mut all = Vec::with_capacity(timeline.placed.len());
+        novelties.for_each(|line, DatedNovelty { novelty, is_certain }| {
+            all.push(Innovation { line, novelty, is_certain });
         })?;
-        all.retain(|innovation| innovation.line != NO_LINE);
-        most_followed_first(&mut all);
+        all.par_sort_unstable_by_key(|it| (Reverse(it.novelty.followers), timeline.rank(it.line)));
         Ok(Self { all, archive: None })
     }
 

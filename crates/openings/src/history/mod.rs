@@ -5,6 +5,8 @@
 mod archive;
 mod innovations;
 pub(crate) mod novelties;
+mod others;
+mod survey;
 mod timeline;
 mod years;
 
@@ -13,18 +15,18 @@ use std::borrow::Cow;
 pub(crate) use innovations::most_followed_first;
 pub use innovations::{Innovation, Innovations};
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_scores::ScoredGames;
 use moveweave_tree::Tree;
 use moveweave_tree::growth::{Growth, Measures, Novelty};
-pub use timeline::Order;
+pub use others::OtherGames;
 pub use years::Year;
 
 use self::archive::{Archive, KeptShare};
 use self::novelties::Novelties;
-use self::timeline::{Dating, Timeline, TimelineBuilder};
-use self::years::YearlySums;
-use crate::partition::Credit;
-use crate::workers::{Failure, Parcel, Spill, Threads};
-use crate::{LinePlan, Lines, Partition, ShareWriter};
+use self::survey::Survey;
+use self::timeline::TimelineBuilder;
+use crate::workers::{Failure, Threads};
+use crate::{Dating, Lines, Order, Partition, ShareWriter};
 
 /// So many of the earliest lines are kept for a drawing, and so many novelties for a gallery.
 const FIRST_LINES: usize = 40;
@@ -44,14 +46,21 @@ pub struct History {
     pub order: Order,
     /// The lines that the order could not place.
     pub undated: usize,
+    /// The lines that have only a year or a month, and fell at random within it.
+    pub placed_at_random: usize,
     /// Whether any line has a date, if only a year.
     pub has_dates: bool,
     /// The first few, for a drawing.
     pub first_lines: Vec<u32>,
     pub growth: Growth,
-    /// The most followed novelties in positions that many games had reached before. This leaves
-    /// out the first games of a database, in which everything is new.
+    /// The lines that are not selected, and count when novelties are judged.
+    pub other_lines: usize,
+    /// The most followed novelties that have at least `fewest_predecessors`. This leaves out the
+    /// first games of a database, in which everything is new.
     pub influential: Vec<Innovation>,
+    pub fewest_predecessors: u32,
+    /// Novelties were sought within so many plies.
+    pub depth: usize,
     pub innovations: Innovations,
     pub years: Vec<Year>,
     /// The plies of the openings on which each year's diversity is measured.
@@ -61,14 +70,19 @@ pub struct History {
 }
 
 impl Lines {
-    /// The laws of growth alone, which count sequences. `tree` is that of these lines.
+    /// Fits the laws of growth alone, without errors. `tree` is that of these lines.
     pub fn growth(
         &self,
         tree: &Tree,
+        scored: &ScoredGames,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<Growth, Cancelled> {
-        let timeline = self.timeline(plan);
+        let mut timeline = TimelineBuilder::new(plan, self.games.len());
+        for line in self.numbers() {
+            timeline.push_selected(Dating::new(self.facts(line), scored[self.game(line)].lot), 0);
+        }
+        let timeline = timeline.finish();
         let tree = timeline.placed_of(Cow::Borrowed(tree));
         Ok(Measures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)?
             .fitted())
@@ -77,73 +91,40 @@ impl Lines {
     pub fn history(
         &self,
         tree: &Tree,
+        scored: &ScoredGames,
+        others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<History, Failure> {
         let workers = Threads::new(progress);
-        let shares = ShareWriter::of_lines(self)?;
-        let partition = Partition::new(&workers, shares, self.kind(), self.is_folded());
-        History::of(&partition, Cow::Borrowed(tree), self.timeline(plan), plan, progress)
-    }
-
-    fn timeline(&self, plan: &HistoryPlan) -> Timeline {
-        let mut builder = TimelineBuilder::new(plan, self.games.len());
-        for line in self.numbers() {
-            let facts = self.facts(line);
-            // The corners of one game fall on one day.
-            let lot = self.corner(line).map_or(line, |_| self.game(line));
-            builder.push(Dating { date: facts.date, time: facts.time, lot });
-        }
-        builder.finish()
+        let partition = Partition {
+            scoring: scored.scoring.clone(),
+            ..Partition::new(&workers, ShareWriter::of_lines(self)?, self.kind(), self.plan())
+        };
+        let survey =
+            partition.survey(&KeptShare::all(&partition.shares)?, others, plan, progress)?;
+        History::of(&partition, Cow::Borrowed(tree), survey, others, plan, progress)
     }
 }
 
 impl Partition<'_> {
-    /// With only those of the lines that it names. The shares must have their credits.
+    /// Returns the history with only the lines that it names. The shares must have their credits.
     pub fn history(
         &self,
+        others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<(Lines, History), Failure> {
-        if self.lines() >= u32::MAX.into() {
-            return Err(Failure::TooManyGames);
-        }
-        let archive = self.archive()?;
-        let mut timeline = TimelineBuilder::new(plan, self.lines() as usize);
-        for share in &archive.shares {
-            progress.step("ordering the games", share.first_line as u64, Some(self.lines()))?;
-            for (credit, lot) in Credit::all(&share.credits.open()?).zip(share.first_line as u32..)
-            {
-                let credit = credit?;
-                timeline.push(Dating { date: credit.date(), time: credit.time(), lot });
-            }
-        }
-        let timeline = timeline.finish();
+        let shares = KeptShare::all(&self.shares)?;
+        let survey = self.survey(&shares, others, plan, progress)?;
+        let tree = Cow::Owned(self.tree()?);
+        let mut history = History::of(self, tree, survey, others, plan, progress)?;
 
-        let mut history = History::of(self, Cow::Owned(self.tree()?), timeline, plan, progress)?;
+        let archive = Archive { kind: self.kind, plan: self.plan, shares };
         let mut lines = history.excerpt(&archive)?;
         lines.left_out = self.left_out();
         history.innovations.archive = Some(archive);
         Ok((lines, history))
-    }
-
-    /// It outlasts the workers.
-    fn archive(&self) -> Result<Archive, Failure> {
-        let spill = Spill::default();
-        let keep = |parcel: &Parcel| match parcel.is_remote() {
-            true => spill.put(parcel.open()?.into_owned()),
-            false => Ok(parcel.clone()),
-        };
-        let shares = self.numbered_shares().map(|(first_line, share)| {
-            Ok(KeptShare {
-                first_line: first_line as usize,
-                count: share.count as usize,
-                lines: keep(&share.lines)?,
-                credits: keep(&share.credits)?,
-            })
-        });
-        let shares = shares.collect::<Result<_, Failure>>()?;
-        Ok(Archive { kind: self.kind, plan: LinePlan::whole_games(self.fold), shares })
     }
 }
 
@@ -151,48 +132,49 @@ impl History {
     fn of(
         partition: &Partition<'_>,
         tree: Cow<'_, Tree>,
-        timeline: Timeline,
+        survey: Survey,
+        others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<Self, Failure> {
         progress.step("growing the tree", 0, None)?;
+        let Survey { timeline, clusters, halves, diversities, diversity_sample } = survey;
         let tree = timeline.placed_of(tree);
-        let mut by_year = YearlySums::new(&tree, &timeline, plan.diversity_depth);
-        let diversity_sample = by_year.common_sample_size();
-        by_year.measure_diversity(diversity_sample, plan.seed);
-
-        let mut known_plies = vec![None; timeline.lines()];
+        let mut known_plies = vec![None; timeline.selected];
         let note = &mut |line: u32, branching: Novelty| {
             known_plies[line as usize] = Some(branching.depth as u16);
         };
-        let measures = Measures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?;
-        drop(tree);
-        let growth = measures.fitted();
+        let growth = Measures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
+            .fitted()
+            .with_errors(&tree, &timeline.placed, &halves, progress)?;
+        drop((tree, halves));
 
         // With the colours swapped, the same sequence is another position.
         if partition.shares.iter().any(|share| share.has_swaps) {
             timeline.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
         }
-        let novelties = Novelties::find(partition, &timeline, move |line| known_plies[line])?;
+        let other_shares = others.map_or(&[][..], |others| &others.shares);
+        let novelties =
+            Novelties::find(partition, other_shares, &timeline, known_plies, plan.depth)?;
         let innovations = Innovations::of(novelties, &timeline)?;
 
-        let fewest_predecessors = (growth.measures.games / 1000).clamp(5, 30) as u32;
-        let is_in_known_position =
-            |new: &&Innovation| new.novelty.predecessors >= fewest_predecessors;
+        let other_lines = timeline.others();
+        let fewest_predecessors =
+            ((timeline.placed.len() + other_lines) / 1000).clamp(5, 30) as u32;
+        let influential = innovations.followed().iter();
+        let influential = influential.filter(|new| new.novelty.predecessors >= fewest_predecessors);
         Ok(Self {
             order: plan.order,
-            undated: timeline.lines() - timeline.placed.len(),
+            undated: timeline.selected - timeline.placed.len(),
+            placed_at_random: timeline.placed_at_random,
             has_dates: timeline.has_dates(),
             first_lines: timeline.placed.iter().copied().take(FIRST_LINES).collect(),
             growth,
-            influential: innovations
-                .followed()
-                .iter()
-                .filter(is_in_known_position)
-                .take(INFLUENTIAL)
-                .copied()
-                .collect(),
-            years: by_year.finish(&timeline, &innovations.all),
+            other_lines,
+            influential: influential.take(INFLUENTIAL).copied().collect(),
+            fewest_predecessors,
+            depth: plan.depth,
+            years: years::years(&timeline, &innovations.all, &clusters, &diversities),
             innovations,
             diversity_depth: plan.diversity_depth,
             diversity_sample,

@@ -1,158 +1,138 @@
-//! The order of games in time.
+//! The order of lines in time.
 
 use std::borrow::Cow;
 
-use moveweave_numerics::random::mix;
-use moveweave_rules::{Date, Facts, Moment, Time, named_enum};
 use moveweave_tree::Tree;
 use rayon::prelude::*;
 
 use super::HistoryPlan;
-use crate::Lines;
+use crate::{Dating, Lines, Minutes, Order, Precedence};
 
-const NO_RANK: u32 = u32::MAX;
-
-named_enum! {
-    /// The order in which games are added to a growing tree.
-    #[non_exhaustive]
-    pub enum Order {
-        /// By date, then time, then input. Games without a full date are left out.
-        Date = "date",
-        /// The same, but games with a partial date fall at random within their year or month.
-        Year = "year",
-        /// As they were read.
-        Input = "input",
-    }
-}
+/// The rank of an undated line, which is neither earlier nor later than any other.
+pub(super) const UNDATED: u32 = u32::MAX - 1;
+/// The rank of a line that another one stands for.
+const IGNORED: u32 = u32::MAX;
 
 impl Lines {
-    /// The most exact order that places at least half of the dated games.
-    pub fn most_exact_order(&self) -> Order {
-        let dates = self.numbers().filter_map(|line| self.facts(line).date);
-        let dated = dates.clone().count();
-        let fully_dated = dates.filter(|date| date.day().is_some()).count();
-
-        if dated == 0 {
-            Order::Input
-        } else if 2 * fully_dated >= dated {
-            Order::Date
-        } else {
-            Order::Year
-        }
+    /// Returns the order that places the most games: by their dates, if any has one.
+    pub fn usual_order(&self) -> Order {
+        let has_dates = self.numbers().any(|line| self.facts(line).date.is_some());
+        if has_dates { Order::Year } else { Order::Input }
     }
-}
-
-/// What is known of when a line was played.
-pub(super) struct Dating {
-    pub date: Option<Date>,
-    pub time: Option<Time>,
-    /// Lines with the same lot and period fall on one day.
-    pub lot: u32,
 }
 
 /// A line's place in time. Lines sort by these fields, from the first to the last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
-    moment: Moment,
-    /// Shuffles the games that fell on one day by chance.
-    luck: u64,
+    precedence: Precedence,
+    place_in_input: u32,
     line: u32,
-    /// A game of which only the year is known has no place in a tree by date, but precedes some.
-    is_placed: bool,
 }
 
+/// Takes the selected lines by their numbers, and then any others.
 pub(super) struct TimelineBuilder {
     order: Order,
     seed: u64,
     turns: Vec<Turn>,
-    years: Vec<u16>,
+    ranks: Vec<u32>,
+    minutes: Vec<Minutes>,
+    /// Whether the tree takes each selected line.
+    is_placed: Vec<bool>,
+    placed_at_random: usize,
+}
+
+pub(super) struct Timeline {
+    /// The selected lines that the tree takes, earliest first.
+    pub placed: Vec<u32>,
+    /// The number of selected lines, which come before the others.
+    pub selected: usize,
+    /// How many of the placed lines have only a year or a month.
+    pub placed_at_random: usize,
+    ranks: Vec<u32>,
+    minutes: Vec<Minutes>,
 }
 
 impl TimelineBuilder {
     pub fn new(plan: &HistoryPlan, lines: usize) -> Self {
-        let HistoryPlan { order, seed, .. } = *plan;
-        Self { order, seed, turns: Vec::with_capacity(lines), years: Vec::with_capacity(lines) }
+        Self {
+            order: plan.order,
+            seed: plan.seed,
+            turns: Vec::with_capacity(lines),
+            ranks: Vec::with_capacity(lines),
+            minutes: Vec::with_capacity(lines),
+            is_placed: Vec::new(),
+            placed_at_random: 0,
+        }
     }
 
-    /// Takes the lines by their numbers.
-    pub fn push(&mut self, dating: Dating) {
-        self.turns.extend(self.turn(&dating));
-        self.years.push(dating.date.map_or(0, Date::year));
+    /// `place_in_input` must not fall from one selected line to the next.
+    pub fn push_selected(&mut self, dating: Dating, place_in_input: u32) {
+        let is_partial = dating.date.is_some() && !dating.is_placed_by(Order::Date);
+        self.placed_at_random += usize::from(is_partial && self.order == Order::Year);
+        self.is_placed.push(dating.is_placed_by(self.order));
+        self.push(dating, dating.precedence(self.order, self.seed), place_in_input);
     }
 
-    fn turn(&self, &Dating { date, time, lot }: &Dating) -> Option<Turn> {
-        let at = |date, time| Turn {
-            moment: Facts { date, time, ..Facts::default() }.moment(),
-            luck: 0,
-            line: self.years.len() as u32,
-            is_placed: true,
-        };
-        Some(match self.order {
-            Order::Input => at(None, None),
-            _ if date?.day().is_some() => at(date, time),
-            Order::Date => Turn { is_placed: false, ..at(date, time) },
-            Order::Year => {
-                let luck = mix(mix(self.seed) ^ u64::from(lot));
-                Turn { luck, ..at(random_day(date?, luck), None) }
-            }
-        })
+    /// An undated line of a reference is earlier than all.
+    pub fn push_other(&mut self, dating: Dating, place_in_input: u32, is_of_reference: bool) {
+        let precedence = dating.precedence(self.order, self.seed);
+        self.push(
+            dating,
+            precedence.or(is_of_reference.then_some(Precedence::FIRST)),
+            place_in_input,
+        );
+    }
+
+    pub fn push_ignored(&mut self) {
+        self.ranks.push(IGNORED);
+        self.minutes.push(Minutes::ANY);
+    }
+
+    fn push(&mut self, dating: Dating, precedence: Option<Precedence>, place_in_input: u32) {
+        let line = self.ranks.len() as u32;
+        self.turns.extend(precedence.map(|precedence| Turn { precedence, place_in_input, line }));
+        self.ranks.push(UNDATED);
+        self.minutes.push(dating.minutes());
     }
 
     pub fn finish(mut self) -> Timeline {
         self.turns.par_sort_unstable();
-        let mut ranks = vec![NO_RANK; self.years.len()];
-        let mut placed = Vec::with_capacity(self.turns.len());
-        for (rank, turn) in (0..).zip(&self.turns) {
-            ranks[turn.line as usize] = rank;
-            placed.extend(turn.is_placed.then_some(turn.line));
+        let mut placed = Vec::with_capacity(self.is_placed.len());
+        for (rank, Turn { line, .. }) in (0..).zip(std::mem::take(&mut self.turns)) {
+            self.ranks[line as usize] = rank;
+            placed.extend((self.is_placed.get(line as usize) == Some(&true)).then_some(line));
         }
-        Timeline { placed, ranks, years: self.years }
+        let Self { ranks, minutes, placed_at_random, .. } = self;
+        Timeline { placed, selected: self.is_placed.len(), placed_at_random, ranks, minutes }
     }
-}
-
-pub(super) struct Timeline {
-    /// The lines that the tree takes, earliest first.
-    pub placed: Vec<u32>,
-    /// Of each line, among all that can precede or follow those.
-    ranks: Vec<u32>,
-    /// Of each line, or 0.
-    years: Vec<u16>,
 }
 
 impl Timeline {
-    pub fn lines(&self) -> usize {
-        self.ranks.len()
-    }
-
+    /// Returns a line's place among all, or [`UNDATED`]. An ignored line has none.
     pub fn rank(&self, line: u32) -> Option<u32> {
-        Some(self.ranks[line as usize]).filter(|&rank| rank != NO_RANK)
+        Some(self.ranks[line as usize]).filter(|&rank| rank != IGNORED)
     }
 
-    pub fn year(&self, line: u32) -> Option<u16> {
-        Some(self.years[line as usize]).filter(|&year| year > 0)
+    pub fn minutes(&self, line: u32) -> Minutes {
+        self.minutes[line as usize]
     }
 
     pub fn has_dates(&self) -> bool {
-        self.years.iter().any(|&year| year > 0)
+        self.minutes[..self.selected].iter().any(|minutes| minutes.year().is_some())
     }
 
-    /// The tree of the placed lines, out of that of all.
+    /// Returns how many lines that are not selected have a place in time.
+    pub fn others(&self) -> usize {
+        self.ranks[self.selected..].iter().filter(|&&rank| rank < UNDATED).count()
+    }
+
+    /// Returns the tree of the placed lines, out of that of all selected ones.
     pub fn placed_of<'a>(&self, tree: Cow<'a, Tree>) -> Cow<'a, Tree> {
-        if self.placed.len() == self.lines() {
+        if self.placed.len() == self.selected {
             return tree;
         }
-        let mut is_placed = vec![false; self.lines()];
+        let mut is_placed = vec![false; self.selected];
         self.placed.iter().for_each(|&line| is_placed[line as usize] = true);
         Cow::Owned(tree.subset(|line| is_placed[line as usize]))
     }
-}
-
-/// A day within a year or a month.
-fn random_day(period: Date, luck: u64) -> Option<Date> {
-    let year = period.year().into();
-    let month = period.month().map_or(1 + (luck % 12) as u32, u32::from);
-
-    let days_in_month = Date::new(year, month, 0)?.last_day().day()?;
-    let day = 1 + ((luck >> 32) % u64::from(days_in_month)) as u32;
-    Date::new(year, month, day)
 }

@@ -3,18 +3,47 @@
 use std::sync::Arc;
 
 use moveweave_rules::go::{Corner, Symmetry};
-use moveweave_rules::{Color, GameStore};
+use moveweave_rules::{Color, GameStore, Move, Play};
 
 use super::turned::TurnedMoves;
 use super::{LeftOut, LinePlan, Lines};
 
 /// Where in its game a line comes from.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct CornerOrigin {
+pub(crate) struct CornerOrigin {
     corner: Corner,
     pub first_color: Color,
     /// It turns the game's board into the line's.
     turn: Symmetry,
+}
+
+/// Gives `receive` the first `plies` of each corner line of a game, turned to the upper right.
+pub(crate) fn for_each_corner_line(
+    play: Play<'_>,
+    upper_right: Corner,
+    fold: bool,
+    plies: usize,
+    left_out: &mut LeftOut,
+    mut receive: impl FnMut(CornerOrigin, &[Move]),
+) {
+    let size = upper_right.board_size();
+    let mut line = Vec::new();
+    for corner in upper_right.all() {
+        let Some(moves) = corner.moves(play) else {
+            left_out.with_setup += 1;
+            continue;
+        };
+        let Some(first) = moves.clone().next() else {
+            left_out.without_moves += 1;
+            continue;
+        };
+
+        line.clear();
+        Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
+        let turn = if fold { Symmetry::fold(&line, size) } else { corner.to_upper_right() };
+        line.iter_mut().for_each(|mv| *mv = turn.apply(*mv, size));
+        receive(CornerOrigin { corner, first_color: first.color, turn }, &line);
+    }
 }
 
 impl Lines {
@@ -24,31 +53,18 @@ impl Lines {
         fold: bool,
         plies: usize,
     ) -> Self {
-        let size = upper_right.board_size();
         let mut left_out = LeftOut { are_corners: true, ..LeftOut::default() };
         let mut turned = TurnedMoves::default();
         let mut games = Vec::new();
         let mut origins = Vec::new();
 
-        let mut line = Vec::new();
         for game in store.all() {
-            for corner in Corner::all(size, upper_right.lines()) {
-                let Some(moves) = corner.moves(store.play(game)) else {
-                    left_out.with_setup += 1;
-                    continue;
-                };
-                let Some(first) = moves.clone().next() else {
-                    left_out.without_moves += 1;
-                    continue;
-                };
-
-                line.clear();
-                Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
-                let turn = if fold { Symmetry::fold(&line, size) } else { corner.to_upper_right() };
-                turned.push(&line, turn, size);
+            let play = store.play(game);
+            for_each_corner_line(play, upper_right, fold, plies, &mut left_out, |origin, line| {
+                turned.push(line.iter().copied());
                 games.push(game);
-                origins.push(CornerOrigin { corner, first_color: first.color, turn });
-            }
+                origins.push(origin);
+            });
         }
 
         let plan = LinePlan { fold, corner: Some(upper_right) };

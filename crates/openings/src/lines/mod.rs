@@ -9,9 +9,11 @@ use std::sync::Arc;
 
 use moveweave_rules::go::Corner;
 use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play, Results, Winner};
+use moveweave_scores::{Gain, GainSums, ScoredGames};
 use moveweave_tree::{Branch, Tree};
 
 use self::corners::CornerOrigin;
+pub(crate) use self::corners::for_each_corner_line;
 use self::turned::TurnedMoves;
 
 /// How games become lines.
@@ -81,8 +83,7 @@ impl LinePlan {
     /// Folded openings, and then the usual corners if the board has any.
     pub fn every_kind(kind: Kind) -> impl Iterator<Item = Self> {
         let openings = Self::whole_games(true);
-        let board = kind.size().filter(|&size| Corner::usual_lines(size) > 0);
-        let corner = board.map(|size| Corner::all(size, Corner::usual_lines(size))[0]);
+        let corner = kind.size().and_then(Corner::usual).map(|corners| corners[0]);
         [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
     }
 }
@@ -212,7 +213,8 @@ impl Lines {
 
     /// By the sides of the line.
     pub(crate) fn winner(&self, line: u32) -> Option<Winner> {
-        winner_by_sides(self.facts(line).winner, self.swaps_colors(line))
+        let winner = self.facts(line).winner;
+        if self.swaps_colors(line) { winner.map(Winner::opposite) } else { winner }
     }
 
     /// By the sides of the lines.
@@ -221,13 +223,15 @@ impl Lines {
         lines.iter().for_each(|&line| results.add(self.winner(line)));
         results
     }
+
+    /// Returns the gain of one side of these lines. `scored` has the games of their store.
+    pub fn gain(&self, lines: &[u32], side: Color, scored: &ScoredGames) -> Option<Gain> {
+        let games = lines.iter().map(|&at| (&scored[self.game(at)], self.color_in_game(at, side)));
+        GainSums::from_iter(games).gain()
+    }
 }
 
 /// Whether a line's sides have each other's colours, as when White starts a game of Go.
 pub(crate) fn is_swapped(first_color: Color, kind: Kind) -> bool {
     first_color != kind.first_player()
-}
-
-pub(crate) fn winner_by_sides(winner: Option<Winner>, is_swapped: bool) -> Option<Winner> {
-    if is_swapped { winner.map(Winner::opposite) } else { winner }
 }

@@ -18,14 +18,15 @@ impl Default for TurnedMoves {
 }
 
 impl TurnedMoves {
-    pub fn push(&mut self, line: &[Move], symmetry: Symmetry, size: u8) {
-        self.moves.extend(line.iter().map(|&mv| symmetry.apply(mv, size)));
+    pub fn push(&mut self, line: impl Iterator<Item = Move>) {
+        self.moves.extend(line);
         self.starts.push(self.moves.len());
     }
 
     /// Adds the one form that a line shares with its mirror images.
     pub fn push_folded(&mut self, line: &[Move], size: u8) {
-        self.push(line, Symmetry::fold(line, size), size);
+        let symmetry = Symmetry::fold(line, size);
+        self.push(line.iter().map(|&mv| symmetry.apply(mv, size)));
     }
 
     pub fn of_line(&self, line: u32) -> &[Move] {

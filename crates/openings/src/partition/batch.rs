@@ -1,6 +1,7 @@
-//! Lines without their headers, fit to be kept in a file or sent to another machine.
+//! Lines without their names and dates, fit to be kept in a file or sent to another machine.
 
-use moveweave_rules::{Move, Winner};
+use moveweave_rules::Move;
+use moveweave_scores::Pairing;
 use serde::{Deserialize, Serialize};
 
 use super::Trunk;
@@ -18,17 +19,10 @@ pub struct Line {
     /// Its place among all lines of the input, once its share has been split.
     pub number: u64,
     length: u16,
-    /// A place in [`Winner::ALL`], or the one after it.
-    winner: u8,
+    /// The game by the sides of the line.
+    pub pairing: Pairing,
     /// Whether it is a whole game that the other side than usual began.
     pub is_swapped: bool,
-}
-
-impl Line {
-    /// By the sides of the line.
-    pub fn winner(&self) -> Option<Winner> {
-        Winner::ALL.get(usize::from(self.winner)).copied()
-    }
 }
 
 impl Batch {
@@ -67,18 +61,13 @@ impl Batch {
         self.lines.iter().any(|line| line.is_swapped)
     }
 
-    pub fn add(
-        &mut self,
-        moves: impl Iterator<Item = Move>,
-        winner: Option<Winner>,
-        is_swapped: bool,
-    ) {
+    pub fn add(&mut self, moves: impl Iterator<Item = Move>, pairing: Pairing, is_swapped: bool) {
         let start = self.moves.len();
         self.moves.extend(moves);
         self.lines.push(Line {
             number: 0,
             length: (self.moves.len() - start) as u16,
-            winner: winner.map_or(Winner::ALL.len() as u8, |winner| winner as u8),
+            pairing,
             is_swapped,
         });
     }

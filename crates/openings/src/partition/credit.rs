@@ -1,6 +1,6 @@
 //! Who played the game of a line, and when: what a novelty is listed with.
 
-use moveweave_rules::{Date, Game, Time};
+use moveweave_rules::{Date, Facts, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::workers::{Failure, Message, append, take};
@@ -17,6 +17,19 @@ pub struct Credit<'a> {
 }
 
 impl<'a> Credit<'a> {
+    pub fn new(
+        file: &'a str,
+        game_index: u64,
+        players: [Option<&'a str>; 2],
+        facts: &Facts,
+    ) -> Self {
+        let parts = |date: Date| {
+            [date.year(), date.month().unwrap_or(0).into(), date.day().unwrap_or(0).into()]
+        };
+        let date = facts.date.map_or([0; 3], parts);
+        Self { file: Some(file), game_index, players, date, seconds: facts.time.map(Time::seconds) }
+    }
+
     /// Each of a message, with its file.
     pub fn all(mut message: &'a [u8]) -> impl Iterator<Item = Result<Self, Failure>> {
         let mut file = None;
@@ -47,21 +60,12 @@ pub struct Credits {
 }
 
 impl Credits {
-    pub fn add(&mut self, file: &str, game_index: u64, game: &Game) {
-        let is_new_file = self.last_file.as_deref() != Some(file);
+    pub fn add(&mut self, credit: Credit<'_>) {
+        let is_new_file = self.last_file.as_deref() != credit.file;
         if is_new_file {
-            self.last_file = Some(file.into());
+            self.last_file = credit.file.map(String::from);
         }
-        let parts = |date: Date| {
-            [date.year(), date.month().unwrap_or(0).into(), date.day().unwrap_or(0).into()]
-        };
-        let credit = Credit {
-            file: is_new_file.then_some(file),
-            game_index,
-            players: game.players(),
-            date: game.facts.date.map_or([0; 3], parts),
-            seconds: game.facts.time.map(Time::seconds),
-        };
+        let credit = Credit { file: credit.file.filter(|_| is_new_file), ..credit };
         self.message = append(&credit, std::mem::take(&mut self.message));
     }
 

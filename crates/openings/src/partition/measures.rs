@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Move, Results};
-use moveweave_tree::popularity::{SAMPLES, sample};
-use moveweave_tree::{Branch, Popularity, Shape, Tree};
+use moveweave_rules::{Kind, Move, Play, Results};
+use moveweave_scores::{GainSums, ScoredGame, Scoring};
+use moveweave_tree::{Branch, HALVES, Halves, Popularity, SAMPLES, Shape, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Trunk};
-use crate::study::{count_popularity, most_played, shared_groups};
+use crate::study::{count_popularity, halves_of, most_played, shared_groups};
 use crate::{Opening, Study, StudyPlan};
 
 /// The statistics of some parts of a tree. Their size does not grow with the games.
@@ -24,22 +24,16 @@ pub struct PartMeasures {
 }
 
 impl PartMeasures {
-    /// `part` has every line that [`Batch::split`] gave to one part.
-    pub fn of(
-        part: &Batch,
-        trunk: &Trunk,
-        plan: &StudyPlan,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let part = Part::new(part, trunk, plan.seed);
+    pub fn of(part: &Part<'_>, plan: &StudyPlan, progress: &Progress) -> Result<Self, Cancelled> {
         let tree = &part.tree;
 
         let trunk = part.count_trunk(plan, progress)?;
-        let popularity = count_popularity(tree, |game| part.number(game), plan, progress)?;
+        let popularity = count_popularity(tree, &part.halves, plan, progress)?;
         let shape = Shape::of(tree, plan.depth_in(tree));
         let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| Opening {
             moves: part.path(group, depth),
             results: part.results(group),
+            gain: part.gain_sums(group, depth).gain(),
         });
         Ok(Self { popularity, shape, openings, trunk })
     }
@@ -57,10 +51,15 @@ impl PartMeasures {
     }
 
     /// The study of the whole tree, once every part has been merged in.
-    pub fn finish(mut self, plan: &StudyPlan, progress: &Progress) -> Result<Study, Cancelled> {
+    pub fn finish(
+        mut self,
+        plan: &StudyPlan,
+        halves_give_errors: bool,
+        progress: &Progress,
+    ) -> Result<Study, Cancelled> {
         let mut games = 0;
         for (path, vertex) in std::mem::take(&mut self.trunk) {
-            let TrunkVertex { results, in_samples, children } = vertex;
+            let TrunkVertex { results, gain, in_samples, children } = vertex;
             self.shape.add_vertex(results.games, children.into_values());
 
             let is_root = path.is_empty();
@@ -68,12 +67,13 @@ impl PartMeasures {
                 games = results.games as usize;
             } else {
                 self.popularity.add_vertex(path.len(), &in_samples);
-                self.openings.push(Opening { moves: path, results });
+                self.openings.push(Opening { moves: path, results, gain: gain.gain() });
             }
         }
 
         self.keep_most_played(plan.top);
-        Study::fitted(games, self.popularity, self.shape, self.openings, plan, progress)
+        let laws = plan.fit_laws(self.popularity, halves_give_errors, progress)?;
+        Ok(Study::new(games, laws, self.shape, self.openings, plan))
     }
 
     fn keep_most_played(&mut self, top: usize) {
@@ -92,6 +92,7 @@ fn listing_order(opening: &Opening) -> (usize, Reverse<u64>, &[Move]) {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct TrunkVertex {
     results: Results,
+    gain: GainSums,
     /// Its games in each of the samples that give the errors of the fits.
     in_samples: [u64; SAMPLES],
     /// The games that go on with each move.
@@ -101,6 +102,7 @@ struct TrunkVertex {
 impl TrunkVertex {
     fn merge(&mut self, other: Self) {
         self.results.merge(other.results);
+        self.gain.merge(&other.gain);
         for (games, more) in self.in_samples.iter_mut().zip(other.in_samples) {
             *games += more;
         }
@@ -111,41 +113,39 @@ impl TrunkVertex {
 }
 
 /// The lines of one part as a tree. Its games are numbered as in the batch.
-struct Part<'a> {
-    batch: &'a Batch,
+pub struct Part<'a> {
+    kind: Kind,
     moves: Vec<&'a [Move]>,
     /// How many of each game's moves stay in the trunk.
     trunk_depths: Vec<u32>,
-    /// For each game, a bit for each sample that has it.
-    samples: Vec<u16>,
+    scored: Vec<ScoredGame>,
+    halves: Halves,
     tree: Tree,
 }
 
 impl<'a> Part<'a> {
-    fn new(batch: &'a Batch, trunk: &Trunk, seed: u64) -> Self {
+    /// `batch` has every line that [`Batch::split`] gave to one part.
+    pub fn new(batch: &'a Batch, kind: Kind, trunk: &Trunk, scoring: &Scoring, seed: u64) -> Self {
         let moves = batch.sequences();
         let trunk_depths: Vec<u32> = moves.iter().map(|game| trunk.depth_of(game) as u32).collect();
         let tree = Tree::new(&moves).without_trunk(trunk_depths.as_slice().into());
 
-        let mut samples = vec![0; batch.len()];
-        for index in 0..SAMPLES {
-            let is_in_sample = sample(index, seed);
-            for (bits, line) in samples.iter_mut().zip(&batch.lines) {
-                *bits |= u16::from(is_in_sample(line.number)) << index;
-            }
-        }
-        Self { batch, moves, trunk_depths, samples, tree }
+        let scored = Vec::from_iter(batch.lines.iter().map(|line| scoring.score(&line.pairing)));
+        let halves = halves_of(scored.iter(), scoring, seed);
+        Self { kind, moves, trunk_depths, scored, halves, tree }
     }
 
-    /// A game's place among all lines of the input.
-    fn number(&self, game: u32) -> u64 {
-        self.batch.lines[game as usize].number
+    /// Sums the gain of the side that made these games' move to `depth`.
+    fn gain_sums(&self, games: &[u32], depth: usize) -> GainSums {
+        let Some(index) = depth.checked_sub(1) else { return GainSums::default() };
+        let mover = Play::from_start(self.kind, &[]).mover(index);
+        games.iter().map(|&game| (&self.scored[game as usize], mover)).collect()
     }
 
     fn results(&self, games: &[u32]) -> Results {
         let mut results = Results::default();
         for &game in games {
-            results.add(self.batch.lines[game as usize].winner());
+            results.add(self.scored[game as usize].winner);
         }
         results
     }
@@ -191,6 +191,7 @@ impl<'a> Part<'a> {
             let games = self.tree.games_of(&branch);
             let vertex = TrunkVertex {
                 results: self.results(games),
+                gain: self.gain_sums(games, branch.depth),
                 in_samples: self.count_in_samples(games),
                 children,
             };
@@ -200,7 +201,11 @@ impl<'a> Part<'a> {
     }
 
     fn count_in_samples(&self, games: &[u32]) -> [u64; SAMPLES] {
-        let samples: Vec<u16> = games.iter().map(|&game| self.samples[game as usize]).collect();
-        std::array::from_fn(|index| samples.iter().map(|bits| u64::from(bits >> index & 1)).sum())
+        let members = Vec::from_iter(games.iter().map(|&game| self.halves.members[game as usize]));
+        let mut counts = [games.len() as u64; SAMPLES];
+        for half in 0..HALVES {
+            counts[1 + half] = members.iter().map(|bits| u64::from(bits >> half & 1)).sum();
+        }
+        counts
     }
 }

@@ -14,16 +14,17 @@ mod trunk;
 
 pub(crate) use batch::Batch;
 pub(crate) use credit::Credit;
-pub(crate) use measures::PartMeasures;
+pub(crate) use measures::{Part, PartMeasures};
 use moveweave_progress::Progress;
 use moveweave_rules::Kind;
+use moveweave_scores::{Scoring, ScoringCounts};
 use moveweave_tree::Tree;
 pub use share::{Gathering, Portion, Share, ShareWriter};
 pub(crate) use sorted::SortedPart;
 
 use self::trunk::{SAMPLE_A_PART, Trunk};
 use crate::workers::{Failure, Parcel, Step, Task, Workers, decode, encode, transposed};
-use crate::{LeftOut, Study, StudyPlan};
+use crate::{LeftOut, LinePlan, Study, StudyPlan};
 
 /// Beyond this the parts grow, and not the number of pieces.
 const MOST_PARTS: usize = 512;
@@ -34,14 +35,22 @@ pub struct Partition<'a> {
     pub(crate) shares: Vec<Share>,
     pub(crate) parts: usize,
     pub kind: Kind,
-    pub(crate) fold: bool,
+    pub(crate) plan: LinePlan,
+    pub(crate) scoring: Scoring,
 }
 
 impl<'a> Partition<'a> {
     /// With as many parts as shares.
-    pub fn new(workers: &'a dyn Workers, shares: Vec<Share>, kind: Kind, fold: bool) -> Self {
+    pub fn new(
+        workers: &'a dyn Workers,
+        mut shares: Vec<Share>,
+        kind: Kind,
+        plan: LinePlan,
+    ) -> Self {
+        let mut counts = ScoringCounts::default();
+        shares.iter_mut().for_each(|share| counts.merge(&std::mem::take(&mut share.counts)));
         let parts = shares.len();
-        Self { workers, parts, shares, kind, fold }.with_parts(parts)
+        Self { workers, parts, shares, kind, plan, scoring: counts.finish(kind) }.with_parts(parts)
     }
 
     #[must_use]
@@ -61,18 +70,18 @@ impl<'a> Partition<'a> {
 
     /// A thread holds one part at a time. The plan cannot have transpositions.
     pub fn study(&self, plan: &StudyPlan, progress: &Progress) -> Result<Study, Failure> {
-        let trunk = self.trunk()?;
+        let common = [self.trunk()?, self.workers.put(encode(&self.scoring))?];
         let mut sum = PartMeasures::default();
-        for part in self.on_each_part(Step::Measure(*plan), &trunk)? {
+        for part in self.on_each_part(Step::Measure(*plan, self.kind), &common)? {
             sum.merge(decode(&part.open()?)?, plan);
         }
-        Ok(sum.finish(plan, progress)?)
+        Ok(sum.finish(plan, self.scoring.has_enough_players(), progress)?)
     }
 
     /// The order of all lines, without their moves.
     pub(crate) fn tree(&self) -> Result<Tree, Failure> {
         let mut whole = SortedPart::with_capacity(self.lines() as usize);
-        for part in self.on_each_part(Step::Sort, &self.trunk()?)? {
+        for part in self.on_each_part(Step::Sort, &[self.trunk()?])? {
             whole.append(decode(&part.open()?)?);
         }
         Ok(whole.tree)
@@ -85,22 +94,23 @@ impl<'a> Partition<'a> {
             .scan(0, |next, share| Some((std::mem::replace(next, *next + share.count), share)))
     }
 
-    fn trunk(&self) -> Result<[Parcel; 1], Failure> {
+    fn trunk(&self) -> Result<Parcel, Failure> {
         let stride = (self.lines() / (SAMPLE_A_PART * self.parts) as u64).max(1);
         let mut sample = Batch::default();
         for share in &self.shares {
             sample.append(&share.sample.sample(share.count.div_ceil(stride) as usize));
         }
-        Ok([self.workers.put(encode(&Trunk::new(&sample, self.parts)))?])
+        self.workers.put(encode(&Trunk::new(&sample, self.parts)))
     }
 
-    fn on_each_part(&self, step: Step, trunk: &[Parcel]) -> Result<Vec<Parcel>, Failure> {
+    /// The first of the `common` messages is the trunk.
+    fn on_each_part(&self, step: Step, common: &[Parcel]) -> Result<Vec<Parcel>, Failure> {
         let splits = self.numbered_shares().map(|(first_line, share)| Task {
             step: Step::Split { first_line, parts: self.parts },
             inputs: vec![share.lines.clone()],
         });
-        let parts = transposed(self.workers.run(trunk, splits.collect())?);
+        let parts = transposed(self.workers.run(&common[..1], splits.collect())?);
         let tasks = parts.into_iter().map(|inputs| Task { step, inputs });
-        Ok(self.workers.run(trunk, tasks.collect())?.concat())
+        Ok(self.workers.run(common, tasks.collect())?.concat())
     }
 }

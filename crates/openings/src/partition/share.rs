@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use moveweave_rules::Game;
 use moveweave_rules::go::Symmetry;
+use moveweave_scores::{Pairing, ScoringCounts};
 
 use super::Batch;
-use super::credit::Credits;
+use super::credit::{Credit, Credits};
 use super::trunk::SAMPLE_A_PART;
-use crate::lines::{is_swapped, winner_by_sides};
+use crate::lines::{for_each_corner_line, is_swapped};
 use crate::workers::{Failure, Message, Parcel, Spill, append, take};
-use crate::{LeftOut, Lines};
+use crate::{LeftOut, LinePlan, Lines};
 
 /// The first shares are small, so that a few games still keep some threads busy. They then grow,
 /// since every share sends a piece to every part.
@@ -18,10 +19,10 @@ const FEWEST_MOVES: usize = 1 << 19;
 const MOST_MOVES: usize = 1 << 23;
 const SHARES_A_DOUBLING: usize = 16;
 
-/// How whole games become lines.
+/// How games become the lines of a share.
 #[derive(Debug, Clone, Copy)]
 pub struct Gathering {
-    pub fold: bool,
+    pub plan: LinePlan,
     /// Whether to keep who played each game, and when.
     pub credits: bool,
 }
@@ -32,25 +33,45 @@ pub struct Portion {
     lines: Batch,
     credits: Credits,
     left_out: LeftOut,
+    /// These count the games that are left out too.
+    counts: ScoringCounts,
 }
 
 impl Portion {
     pub fn add(&mut self, file: &str, game_index: u64, game: &Game, gathering: Gathering) {
-        if !self.left_out.admits(game.play()) {
-            return;
-        }
-        let is_swapped = is_swapped(game.first_player, game.kind);
-        let winner = winner_by_sides(game.facts.winner, is_swapped);
-        let moves = game.moves.iter().copied();
-        match game.kind.size().filter(|_| gathering.fold) {
-            Some(size) => {
-                let turn = Symmetry::fold(&game.moves, size);
-                self.lines.add(moves.map(|mv| turn.apply(mv, size)), winner, is_swapped);
+        let pairing = Pairing::of_game(game, game_index);
+        self.counts.add(&pairing);
+        let lines_before = self.lines.len();
+        let LinePlan { fold, corner } = gathering.plan;
+        if let Some(corner) = corner {
+            let left_out = &mut self.left_out;
+            for_each_corner_line(
+                game.play(),
+                corner,
+                fold,
+                usize::MAX,
+                left_out,
+                |origin, line| {
+                    let pairing = pairing.swapped_if(is_swapped(origin.first_color, game.kind));
+                    self.lines.add(line.iter().copied(), pairing, false);
+                },
+            );
+        } else if self.left_out.admits(game.play()) {
+            let is_swapped = is_swapped(game.first_player, game.kind);
+            let pairing = pairing.swapped_if(is_swapped);
+            let moves = game.moves.iter().copied();
+            match game.kind.size().filter(|_| fold) {
+                Some(size) => {
+                    let turn = Symmetry::fold(&game.moves, size);
+                    self.lines.add(moves.map(|mv| turn.apply(mv, size)), pairing, is_swapped);
+                }
+                None => self.lines.add(moves, pairing, is_swapped),
             }
-            None => self.lines.add(moves, winner, is_swapped),
         }
+
         if gathering.credits {
-            self.credits.add(file, game_index, game);
+            let credit = Credit::new(file, game_index, game.players(), &game.facts);
+            (lines_before..self.lines.len()).for_each(|_| self.credits.add(credit));
         }
     }
 
@@ -58,11 +79,12 @@ impl Portion {
         self.lines.append(&later.lines);
         self.credits.append(&later.credits);
         self.left_out.merge(later.left_out);
+        self.counts.merge(&later.counts);
     }
 
     /// What [`Share::open`] takes. The sample suits a share that is split into so many parts.
     pub fn into_messages(self, parts: usize) -> [Message; 3] {
-        let counts = (self.lines.len() as u64, self.left_out, self.lines.has_swaps());
+        let counts = (self.lines.len() as u64, self.left_out, self.lines.has_swaps(), &self.counts);
         let mut summary = append(&counts, Vec::new());
         summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
         [self.lines.encode(), self.credits.into_message(), summary]
@@ -76,16 +98,18 @@ pub struct Share {
     pub(super) left_out: LeftOut,
     pub(crate) has_swaps: bool,
     pub(super) sample: Batch,
+    /// Only the sum of these over all shares means anything.
+    pub(super) counts: ScoringCounts,
 }
 
 impl Share {
     pub fn open([lines, credits, summary]: [Parcel; 3]) -> Result<Self, Failure> {
         let summary = summary.open()?;
         let mut summary = &*summary;
-        let (count, left_out, has_swaps) = take(&mut summary)?;
+        let (count, left_out, has_swaps, counts) = take(&mut summary)?;
         let mut sample = Batch::default();
         sample.append_message(summary)?;
-        Ok(Self { lines, credits, count, left_out, has_swaps, sample })
+        Ok(Self { lines, credits, count, left_out, has_swaps, sample, counts })
     }
 }
 
@@ -102,12 +126,12 @@ impl ShareWriter {
     pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<Share>, Failure> {
         let mut writer = Self::default();
         for line in lines.numbers() {
+            let game = lines.store.view(lines.game(line));
+            let pairing = Pairing::of_shelved(game).swapped_if(lines.swaps_colors(line));
             let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
-            writer.portion.lines.add(
-                lines.moves(line).iter().copied(),
-                lines.winner(line),
-                is_swapped,
-            );
+            writer.portion.lines.add(lines.moves(line).iter().copied(), pairing, is_swapped);
+            let credit = Credit::new(game.file_name(), game.game_index(), [None; 2], game.facts());
+            writer.portion.credits.add(credit);
             writer.close_if_full()?;
         }
         writer.finish()
@@ -125,7 +149,14 @@ impl ShareWriter {
 
     fn close_if_full(&mut self) -> Result<(), Failure> {
         let enough = (self.earlier_moves / SHARES_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
-        if self.portion.lines.move_count() < enough { Ok(()) } else { self.close() }
+        if self.portion.lines.move_count() < enough {
+            return Ok(());
+        }
+        // The last share takes the counts of all, so that each player is in memory once.
+        let counts = std::mem::take(&mut self.portion.counts);
+        self.close()?;
+        self.portion.counts = counts;
+        Ok(())
     }
 
     fn close(&mut self) -> Result<(), Failure> {

@@ -7,11 +7,12 @@ use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, Move, Play, Results};
+use moveweave_scores::{Gain, GainSums, ScoredGames};
 use rayon::prelude::*;
 
 use super::{Record, Standing, commonest_order, seat};
 use crate::positions::{Sought, Station};
-use crate::{Place, Plays};
+use crate::{Place, Plays, plies_in_reference};
 
 const MOST_ALTERNATIVES: usize = 3;
 /// Advice takes this many of the player's games, and as many of the reference with one move.
@@ -21,12 +22,14 @@ pub const FEWEST_FOR_ADVICE: usize = 3;
 #[derive(Debug, Clone)]
 pub struct Departure {
     pub place: Place,
-    /// `None` for a game that stays in the reference to its end.
+    /// `None` for a game that stays in the reference to its end, or for the whole depth.
     pub leaving_move: Option<Move>,
     /// The reference's games that reach it. None, if they lack even the game's handicap.
     pub reference_games: usize,
     /// Its most played moves there.
     pub alternatives: Vec<Alternative>,
+    /// The gain of the first of those moves in the reference.
+    pub reference_gain: Option<Gain>,
     station: Station,
 }
 
@@ -60,24 +63,42 @@ struct Book {
     games: Vec<u32>,
     /// By slot. The moves lie on the common board.
     moves: HashMap<u32, Vec<Alternative>>,
+    /// The gain of each of those moves.
+    gains: HashMap<(u32, Move), GainSums>,
 }
 
 /// One for each of the `chosen` plays. The reference is folded if they are.
 pub(super) fn departures(
     plays: &Plays,
     chosen: &[u32],
-    reference: &Plays,
+    (reference, scored): (&Plays, &ScoredGames),
+    depth: usize,
     progress: &Progress,
 ) -> Result<Vec<Departure>, Cancelled> {
-    let keys = chosen.par_iter().flat_map_iter(|&play| plays.replay(play).map(|at| at.key));
-    let book = Book::of(reference, Sought::new(&keys.collect::<Vec<_>>()), progress)?;
-    Ok(chosen.par_iter().map(|&play| book.departure(plays, play)).collect())
+    let keys = |&play: &u32| plays.replay(play).take(depth.saturating_add(1)).map(|at| at.key);
+    let keys: Vec<_> = chosen.par_iter().flat_map_iter(keys).collect();
+    let book = Book::of(reference, scored, Sought::new(&keys), progress)?;
+    let mut departures: Vec<_> =
+        chosen.par_iter().map(|&play| book.departure(plays, play, depth)).collect();
+
+    let mut gains = HashMap::default();
+    for departure in &mut departures {
+        let key = departure.station.key;
+        departure.reference_gain = *gains.entry(key).or_insert_with(|| book.gain_of_main_move(key));
+    }
+    Ok(departures)
 }
 
 impl Book {
-    fn of(reference: &Plays, sought: Sought, progress: &Progress) -> Result<Self, Cancelled> {
+    fn of(
+        reference: &Plays,
+        scored: &ScoredGames,
+        sought: Sought,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         let mut games = vec![0; sought.slots()];
         let mut moves = HashMap::<u32, Vec<Alternative>>::default();
+        let mut gains = HashMap::<_, GainSums>::default();
         let all = Vec::from_iter(reference.numbers());
         sought.scan(reference, &all, progress, |play, sightings| {
             for seen in sightings {
@@ -92,34 +113,43 @@ impl Book {
                     let common = seen.to_common.common_move(reference.kind(), next);
                     let of_position = moves.entry(seen.slot).or_default();
                     results_of(of_position, common).add(reference.winner(play));
+                    let mover = seat(reference, play, reference.play(play).mover(seen.ply.into()));
+                    let sums = gains.entry((seen.slot, common)).or_default();
+                    sums.add(&scored[mover.game], mover.color);
                 }
             }
         })?;
 
         moves.values_mut().for_each(|moves| sort_by_games(moves));
-        Ok(Self { sought, games, moves })
+        Ok(Self { sought, games, moves, gains })
     }
 
     fn games_at(&self, station: Station) -> usize {
         self.sought.slot(station.key).map_or(0, |slot| self.games[slot as usize] as usize)
     }
 
-    fn departure(&self, plays: &Plays, play: u32) -> Departure {
-        let start = Station::after(plays.until(Place { play, ply: 0 }), plays.is_folded());
-        let stations = plays.replay(play).zip(0..=u16::MAX);
-        let shared = stations.take_while(|&(station, _)| self.games_at(station) > 0);
-        let (station, ply) = shared.last().unwrap_or((start, 0));
+    fn gain_of_main_move(&self, key: u64) -> Option<Gain> {
+        let slot = self.sought.slot(key)?;
+        self.gains[&(slot, self.moves.get(&slot)?.first()?.mv)].gain()
+    }
+
+    fn departure(&self, plays: &Plays, play: u32, depth: usize) -> Departure {
+        let last_ply = plays.play(play).moves.len().min(depth);
+        let stations = plays.replay(play).take(last_ply + 1);
+        let known_plies = plies_in_reference(stations.map(|at| self.games_at(at) as u32));
+        let place = Place { play, ply: known_plies.unwrap_or(last_ply) as u16 };
+        let station = Station::after(plays.until(place), plays.is_folded());
 
         let known = self.sought.slot(station.key).and_then(|slot| self.moves.get(&slot));
         let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
             Alternative { mv: station.to_common.own_move(plays.kind(), common.mv), ..common }
         });
-        let place = Place { play, ply };
         Departure {
             place,
-            leaving_move: plays.next_move(place),
+            leaving_move: known_plies.and(plays.next_move(place)),
             reference_games: self.games_at(station),
             alternatives: alternatives.collect(),
+            reference_gain: None,
             station,
         }
     }

@@ -1,7 +1,6 @@
 //! Someone's own games: how their openings fare, and where they leave a reference's.
 
 mod departures;
-mod expectation;
 mod record;
 mod repertoire;
 mod sequences;
@@ -10,9 +9,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 pub use departures::{Alternative, Departure, Exit, FEWEST_FOR_ADVICE};
-pub use expectation::expected_score;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Color, GameStore, TextPattern};
+use moveweave_scores::ScoredGames;
 pub use record::{Record, Seat, Standing};
 pub use repertoire::{Choice, FEWEST_JUDGED, Repertoire};
 pub use sequences::PlayerLine;
@@ -32,21 +31,22 @@ pub struct Review {
 }
 
 impl Review {
-    /// The reference is folded if the plays are.
+    /// Each set of plays comes with the games of its store. The reference is folded if the plays
+    /// are, and has no copy of a game that is reviewed.
     pub fn of(
-        plays: Plays,
+        (plays, scored): (Plays, &ScoredGames),
         player: Option<&TextPattern>,
-        reference: Option<&Plays>,
+        reference: Option<(&Plays, &ScoredGames)>,
         depth: usize,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let record = player.map(|player| Record::of(plays.store(), player));
+        let record = player.map(|player| Record::of(plays.store(), scored, player));
         let repertoire = record.as_ref().map(|record| Repertoire::of(&plays, record, depth));
 
         let departures = reference.map(|reference| {
             let reviewed =
                 plays.numbers().filter(|&play| is_reviewed(&plays, play, record.as_ref()));
-            departures::departures(&plays, &Vec::from_iter(reviewed), reference, progress)
+            departures::departures(&plays, &Vec::from_iter(reviewed), reference, depth, progress)
         });
         let departures = departures.transpose()?;
         let exits = Exit::all(&plays, departures.as_deref().unwrap_or_default(), record.as_ref());

@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 use moveweave_numerics::{Estimate, Shrinkage, crossing, two_sided_normal_p};
 use moveweave_rules::{Color, GameStore, TextPattern};
-
-use super::expected_score;
+use moveweave_scores::{ScoredGame, ScoredGames};
 
 /// Most openings hardly change a player's score, and a few change it a lot. `docs/methods.md` says
 /// how well this foretells other games.
@@ -33,7 +32,7 @@ pub struct Record {
 #[derive(Debug, Clone, Copy)]
 struct Outcome {
     points: f64,
-    /// By the ratings alone. Without them it is even.
+    /// What the ratings and the colour predict. Without ratings it is a half.
     predicted: f64,
     is_rated: bool,
     /// With what the player usually gets beyond that in such games.
@@ -48,7 +47,7 @@ pub struct Standing {
     /// The finished games whose ratings predict something.
     pub rated: usize,
     pub score: f64,
-    /// By the ratings alone.
+    /// What the ratings and the colour predict.
     pub predicted: f64,
     /// With the player's usual difference from that, for the colour and with or without handicap.
     pub expected: f64,
@@ -59,7 +58,7 @@ pub struct Standing {
 }
 
 impl Record {
-    pub fn of(store: &GameStore, player: &TextPattern) -> Self {
+    pub fn of(store: &GameStore, scored: &ScoredGames, player: &TextPattern) -> Self {
         let mut outcomes = HashMap::default();
         let mut alike = HashMap::<(Color, bool), Vec<(Seat, Outcome)>>::default();
         for game in store.all() {
@@ -70,7 +69,7 @@ impl Record {
                 let seat = Seat { game, color };
                 outcomes.insert(seat, None);
                 let circumstances = (color, store.play(game).has_setup());
-                let finished = Outcome::of(store, seat).map(|outcome| (seat, outcome));
+                let finished = Outcome::of(&scored[game], color).map(|outcome| (seat, outcome));
                 alike.entry(circumstances).or_default().extend(finished);
             }
         }
@@ -132,10 +131,9 @@ fn with_odds_times(chance: f64, factor: f64) -> f64 {
 
 impl Outcome {
     /// `None` for a game without a result.
-    fn of(store: &GameStore, Seat { game, color }: Seat) -> Option<Self> {
-        let facts = store.view(game).facts();
-        let points = facts.winner?.points(color);
-        let by_ratings = expected_score(facts, color);
+    fn of(game: &ScoredGame, color: Color) -> Option<Self> {
+        let points = game.winner?.points(color);
+        let by_ratings = game.expected(color);
         let predicted = by_ratings.unwrap_or(0.5);
         Some(Self { points, predicted, is_rated: by_ratings.is_some(), expected: predicted })
     }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use moveweave_rules::{Color, Move, Results, TextPattern};
+use moveweave_rules::{Color, Move, Results};
 use moveweave_tree::Tree;
 
+use super::{Record, Seat, Standing};
 use crate::Lines;
 
 /// A line that a player has played more than once with one colour.
@@ -15,15 +16,17 @@ pub struct PlayerLine {
     pub results: Results,
     /// The points by which the line falls short of the player's usual score with this colour.
     pub points_lost: f64,
+    pub standing: Standing,
 }
 
 impl PlayerLine {
     /// By colour, depth and games.
-    pub fn all(lines: &Lines, tree: &Tree, player: &TextPattern, depth: usize) -> Vec<Self> {
+    pub fn all(lines: &Lines, tree: &Tree, record: &Record, depth: usize) -> Vec<Self> {
         let mut all = Vec::new();
         for &color in Color::ALL {
-            let is_own = |line| lines.player(line, color).is_some_and(|name| player.matches(name));
-            let own = tree.subset(is_own);
+            let seat =
+                |line| Seat { game: lines.game(line), color: lines.color_in_game(line, color) };
+            let own = tree.subset(|line| record.has(seat(line)));
             let total = lines.results(&own.order);
             own.for_each_shared(depth, |branch, _| {
                 if branch.depth == 0 {
@@ -32,7 +35,10 @@ impl PlayerLine {
                 let moves = lines.path(&own, &branch).to_vec();
                 let results = lines.results(own.games_of(&branch));
                 let points_lost = points_lost(results, total, color);
-                all.push(Self { color, moves, results, points_lost });
+                let mut seats = Vec::from_iter(own.games_of(&branch).iter().copied().map(seat));
+                seats.sort_unstable();
+                let standing = record.standing(seats);
+                all.push(Self { color, moves, results, points_lost, standing });
             });
         }
         all.sort_by_key(|line| (line.color, line.moves.len(), Reverse(line.results.games)));

@@ -1,18 +1,19 @@
 use moveweave_progress::Progress;
+use moveweave_rules::Kind;
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Message, Parcel, decode, encode};
 use crate::StudyPlan;
 use crate::history::novelties::{self, Replayer};
-use crate::partition::{Batch, PartMeasures, SortedPart};
+use crate::partition::{Batch, Part, PartMeasures, SortedPart};
 
 /// What a task does. Each says what it takes, and what it gives.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Step {
     /// The trunk in common, and a share's lines: its lines of each part.
     Split { first_line: u64, parts: usize },
-    /// The trunk in common, and a part's lines from each share: its measures.
-    Measure(StudyPlan),
+    /// The trunk and the scoring in common, and a part's lines from each share: its measures.
+    Measure(StudyPlan, Kind),
     /// A part's lines from each share: their order.
     Sort,
     /// A share's standings and lines: its questions for each shard, and then a receipt.
@@ -31,7 +32,7 @@ impl Step {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Split { .. } => "split",
-            Self::Measure(_) => "measure",
+            Self::Measure(..) => "measure",
             Self::Sort => "sort",
             Self::Ask { .. } => "ask",
             Self::Filter => "filter",
@@ -45,7 +46,7 @@ impl Step {
     pub(super) fn stage(&self) -> &'static str {
         match self {
             Self::Split { .. } | Self::Sort => "sorting the games",
-            Self::Measure(_) => "measuring the tree",
+            Self::Measure(..) => "measuring the tree",
             _ => "comparing positions",
         }
     }
@@ -53,7 +54,7 @@ impl Step {
     /// How many messages it gives.
     pub fn outputs(&self) -> usize {
         match *self {
-            Self::Measure(_) | Self::Sort | Self::Filter => 1,
+            Self::Measure(..) | Self::Sort | Self::Filter => 1,
             Self::Settle => 2,
             Self::Split { parts, .. } => parts,
             Self::Ask { shards, .. } => shards + 1,
@@ -73,9 +74,11 @@ impl Step {
                 let parts = Batch::open(inputs)?.split(&decode(common[0])?, first_line);
                 parts.into_iter().map(|part| part.encode()).collect()
             }
-            Self::Measure(plan) => {
+            Self::Measure(plan, kind) => {
                 let lines = Batch::open(inputs)?;
-                vec![encode(&PartMeasures::of(&lines, &decode(common[0])?, &plan, progress)?)]
+                let trunk = decode(common[0])?;
+                let part = Part::new(&lines, kind, &trunk, &decode(common[1])?, plan.seed);
+                vec![encode(&PartMeasures::of(&part, &plan, progress)?)]
             }
             Self::Sort => vec![encode(&SortedPart::of(&Batch::open(inputs)?))],
             Self::Ask { replayer, reach, shards } => {

@@ -52,7 +52,8 @@ pub fn train(
         lessons = rayon::join(learn_network, || rayon::join(learn_patterns, describe_next).1).1;
         done += round.len() as u64;
     }
-    Ok(Model { kind, screen, patterns: patterns.finish(), network: network.finish(), communities })
+    let [patterns, network] = [patterns, network].map(|ranker| ranker.finish());
+    Ok(Model { kind, screen, patterns, network, communities, training_games: None })
 }
 
 /// Play drifts, so the latest games are learnt last. Each moves by up to a fifth of all, so that

@@ -4,13 +4,17 @@ use std::io::{self, BufRead, Read, Write};
 
 use moveweave_rules::Kind;
 
-use super::{Layouts, Model, Ranker, SavedRow, Screen, ShapeTable, WIDTH, nodes};
+use super::{Layouts, Model, Ranker, SavedRow, Screen, ShapeTable, TrainingGames, WIDTH, nodes};
 use crate::Priors;
 use crate::features::Layout;
 
 /// A model's weights mean something only with the features that they were learnt for. So any
 /// change to a feature makes a new format, and the old features stay for the old one.
-pub const MODEL_FORMAT: u32 = 1;
+pub const MODEL_FORMAT: u32 = 2;
+/// This format ends before the list of training games.
+const FORMAT_WITHOUT_GAMES: u32 = 1;
+/// A list this long would take a gigabyte.
+const MOST_TRAINING_GAMES: usize = 1 << 27;
 const MAGIC: &[u8; 16] = b"moveweave model\n";
 /// In place of a board size.
 const CHESS: u32 = 0;
@@ -37,7 +41,9 @@ impl From<io::Error> for ModelFileError {
 impl Model {
     pub fn write(&self, mut file: impl Write) -> io::Result<()> {
         file.write_all(MAGIC)?;
-        file.write_all(&MODEL_FORMAT.to_le_bytes())?;
+        let format =
+            if self.training_games.is_some() { MODEL_FORMAT } else { FORMAT_WITHOUT_GAMES };
+        file.write_all(&format.to_le_bytes())?;
 
         let mut body = zstd::Encoder::new(file, 1)?;
         body.include_checksum(true)?;
@@ -50,6 +56,12 @@ impl Model {
             write_words(&mut body, pairs.map(|&pair| pack(pair)))?;
             write_words(&mut body, ranker.shapes.slots.iter().copied())?;
         }
+        if let Some(TrainingGames(fingerprints)) = &self.training_games {
+            write_words(
+                &mut body,
+                fingerprints.iter().flat_map(|&it| [it as u32, (it >> 32) as u32]),
+            )?;
+        }
         body.finish()?.flush()
     }
 
@@ -59,14 +71,17 @@ impl Model {
         if !MAGIC.starts_with(&magic) {
             return Err(ModelFileError::Foreign);
         }
-        match read_word(&mut file)? {
-            MODEL_FORMAT => {}
+        let format = match read_word(&mut file)? {
+            known @ 1..=MODEL_FORMAT => known,
             0 => return Err(damaged("format 0")),
             newer => return Err(ModelFileError::Newer(newer)),
-        }
+        };
 
         let mut body = zstd::Decoder::with_buffer(file)?;
-        let model = Self::read_body(&mut body)?;
+        let mut model = Self::read_body(&mut body)?;
+        if format != FORMAT_WITHOUT_GAMES {
+            model.training_games = Some(read_training_games(&mut body)?);
+        }
         // The checksum comes last.
         require(body.read(&mut [0])? == 0, "it goes on after its end")?;
         Ok(model)
@@ -96,6 +111,7 @@ impl Model {
             screen: Screen::new(factors),
             patterns: read_ranker(body, layouts.patterns)?,
             network: read_ranker(body, layouts.network)?,
+            training_games: None,
         })
     }
 }
@@ -108,6 +124,15 @@ fn read_ranker(body: &mut impl Read, layout: Layout) -> Result<Ranker, ModelFile
     let is_size = |count: usize| count.is_power_of_two() && ShapeTable::SLOTS.contains(&count);
     let slots = read_words(body, is_size)?;
     Ok(Ranker { layout, rows, shapes: ShapeTable { slots } })
+}
+
+fn read_training_games(body: &mut impl Read) -> Result<TrainingGames, ModelFileError> {
+    let words = read_words(body, |count| count % 2 == 0 && count / 2 <= MOST_TRAINING_GAMES)?;
+    let pairs = words.as_chunks().0.iter();
+    let fingerprints =
+        Vec::from_iter(pairs.map(|&[low, high]| u64::from(high) << 32 | u64::from(low)));
+    require(fingerprints.is_sorted(), "its games are out of order")?;
+    Ok(TrainingGames(fingerprints))
 }
 
 fn pack([low, high]: [i16; 2]) -> u32 {

@@ -7,15 +7,17 @@ mod file;
 mod ranker;
 mod screen;
 mod shapes;
+mod training_games;
 
 use moveweave_network::Definition;
-use moveweave_rules::{Kind, Move, named_enum};
+use moveweave_rules::{Kind, Move, Play, named_enum};
 
 pub(crate) use self::factors::{Row, SavedRow, WIDTH};
 pub use self::file::{MODEL_FORMAT, ModelFileError};
 pub(crate) use self::ranker::{Candidate, Ranker};
 pub(crate) use self::screen::{Screen, Shortlist};
 pub(crate) use self::shapes::{Finding, Findings, ShapeTable};
+pub(crate) use self::training_games::TrainingGames;
 use crate::Scene;
 use crate::features::{Describe, Descriptions, Layout, Standing};
 use crate::scene::{View, WithView};
@@ -55,6 +57,8 @@ pub struct Model {
     pub(crate) network: Ranker,
     /// Each node's community, below 64.
     pub(crate) communities: Vec<u8>,
+    /// A model of format 1 does not remember them.
+    pub(crate) training_games: Option<TrainingGames>,
 }
 
 /// The room that a prediction needs, so that it allocates nothing.
@@ -68,6 +72,11 @@ pub struct Scratch {
 impl Model {
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Whether the model learnt from a game with these moves. `None` if it does not remember.
+    pub fn was_trained_on(&self, play: Play<'_>) -> Option<bool> {
+        Some(self.training_games.as_ref()?.contains(play))
     }
 
     pub fn scratch(&self) -> Scratch {

@@ -11,7 +11,7 @@ use super::upright::Upright;
 /// Different people do play the same game of fewer plies, so then the headers must agree too.
 pub const SHORT_GAME_PLIES: usize = 50;
 /// A cut-short or near copy has at least this many first plies in common with the other record.
-pub const OPENING_PLIES: usize = 20;
+pub const OPENING_PLIES: usize = moveweave_rules::Play::PLIES_OF_COPIES;
 /// A near copy has this many tenths of its moves in common with the longer record.
 const NEAR_TENTHS: usize = 9;
 

@@ -3,6 +3,7 @@
 mod compression;
 mod lines;
 mod pieces;
+mod pipe;
 mod seven_zip;
 mod stream;
 mod tar;
@@ -17,6 +18,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::pipe::SavedPipe;
 pub use lines::for_each_line;
 pub use pieces::{Piece, Pieces};
 pub use stream::text;

@@ -89,7 +89,15 @@ pub fn open_bytes(name: &str, bytes: Arc<[u8]>, visitor: &mut dyn Visitor) -> Re
         let file = SharedFile::new(Box::new(io::Cursor::new(bytes)))?;
         return visitor.parquet(name, file, Membership::None);
     }
-    unpack(name, &mut &bytes[..], Place::default(), visitor)
+    open_stream(name, &mut &bytes[..], visitor)
+}
+
+pub fn open_stream(
+    name: &str,
+    bytes: &mut dyn Read,
+    visitor: &mut dyn Visitor,
+) -> Result<(), Stop> {
+    unpack(name, bytes, Place::default(), visitor)
 }
 
 pub fn open(
@@ -100,7 +108,7 @@ pub fn open(
 ) -> Result<(), Stop> {
     if name == STANDARD_INPUT {
         let mut bytes = Counted::new(io::stdin().lock(), bytes_read);
-        return unpack(name, &mut bytes, Place::default(), visitor);
+        return open_stream(name, &mut bytes, visitor);
     }
     let before = bytes_read.load(Ordering::Relaxed);
     let place = Place { file: Some(path), ..Place::default() };

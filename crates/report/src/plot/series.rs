@@ -155,6 +155,7 @@ impl Series {
 
     pub(super) fn y_values(&self) -> impl Iterator<Item = f64> {
         let ends = self.intervals.iter().flat_map(|&(low, high)| [low, high]);
+        let ends = ends.filter(|end| !end.is_nan());
         self.points.iter().map(|&(_, y)| y).chain(ends)
     }
 
@@ -184,7 +185,9 @@ impl Series {
 
     fn draw_intervals(&self, pixels: &[(f64, f64)], pixel_of: impl Fn(f64) -> f64) -> Markup {
         let mut path = String::new();
-        for ((x, _), &(low, high)) in pixels.iter().zip(&self.intervals) {
+        for ((x, _), &(low, high)) in
+            pixels.iter().zip(&self.intervals).filter(|(_, ends)| !ends.0.is_nan())
+        {
             _ = write!(path, "M{x:.1} {:.1}V{:.1}", pixel_of(low), pixel_of(high));
         }
 

@@ -1,6 +1,7 @@
 //! Columns that several tables share.
 
 use moveweave_network::{Node, Pattern};
+use moveweave_numerics::Estimate;
 use moveweave_openings::Lines;
 use moveweave_rules::{GameStore, Kind, Move};
 use moveweave_search::chess::opening_of;
@@ -46,4 +47,17 @@ pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) 
         .field("corner", |&(line, _)| lines.corner(line).map(|corner| corner.name()))
         .field("ply", |&(line, index)| lines.ply_in_game(line, index))
         .done()
+}
+
+/// The names of the columns of a figure, and of the ends of its interval.
+pub type EstimateColumns = [&'static str; 3];
+
+pub fn with_estimate<'a, T>(
+    rows: Rows<'a, T>,
+    [value, low, high]: EstimateColumns,
+    estimate: impl Fn(&T) -> Option<Estimate>,
+) -> Rows<'a, T> {
+    rows.field(value, |row| estimate(row).map(|estimate| estimate.value))
+        .field(low, |row| estimate(row).map(|estimate| estimate.low))
+        .field(high, |row| estimate(row).map(|estimate| estimate.high))
 }

@@ -21,7 +21,11 @@ pub struct PlayerError {
 
 pub fn present(errors: &[PlayerError]) -> Presentation {
     let rows = errors.iter().take(ROWS_PRINTED).map(|row| {
-        [row.figure.clone(), estimate(row.value, row.error), decimal(Some(row.mean_of_halves), 3)]
+        [
+            row.figure.clone(),
+            estimate(row.value, Some(row.error)),
+            decimal(Some(row.mean_of_halves), 3),
+        ]
     });
     let mut out = Presentation::default();
     out.say_grid(

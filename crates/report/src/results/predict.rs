@@ -109,6 +109,7 @@ fn ply_columns(review: &Review, games: &[u32]) -> Columns {
         .field("likeliest_probability", |row| f64::from(row.reviewed.likeliest.probability))
         .field("tail", |row| f64::from(row.reviewed.tail))
         .field("departure", |row| row.reviewed.is_departure())
+        .field("in_training", |row| review.is_in_training(row.game))
         .done()
 }
 
@@ -121,6 +122,7 @@ fn accuracy_columns(review: &Review) -> Columns {
         .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
         .field("log_likelihood", |&game| accuracy(game).map(|accuracy| accuracy.log_likelihood))
         .field("departures", |&game| review.departures(game).count() as u64)
-        .field("first_departure", |&game| review.departures(game).next().map(ReviewedMove::ply));
+        .field("first_departure", |&game| review.departures(game).next().map(ReviewedMove::ply))
+        .field("in_training", |&game| review.is_in_training(game));
     game_columns(&review.store, &games).beside(own.done())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_predict::{Prediction, Priors};
+use moveweave_predict::{Prediction, Priors, TestGames};
 use moveweave_table::{Columns, Table};
 
 use super::columns::node_columns;
@@ -14,7 +14,11 @@ pub fn present(priors: &Arc<Priors>) -> Presentation {
 
     let trained = moves_of_games(priors.training_positions, priors.training_games);
     let tested = moves_of_games(priors.test_positions, priors.test_games);
-    let origin = if priors.is_held_out { " that were held out at random" } else { "" };
+    let origin = match priors.test_origin {
+        TestGames::SecondInput => "",
+        TestGames::Latest => ", the latest tenth",
+        TestGames::Random => ", a random tenth, as the dates do not tell the latest",
+    };
     out.say(format!("Trained on {trained}, and tested on {tested}{origin}."));
     out.say_grid("Prediction", &models(priors));
     out.say(format!(

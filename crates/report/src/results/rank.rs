@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_network::{Network, Node, Pattern, Rankings, Standings, Trap};
+use moveweave_network::{Network, Pattern, Rankings, Standings, Trap};
 use moveweave_table::Table;
 
 use super::columns::node_columns;
@@ -22,9 +22,9 @@ pub fn present(
 
     presentation.say_findings(sections::rank::findings(network, rankings));
     presentation.say(remark_on_traps(pattern, &rankings.traps));
-    presentation.say_grid("Highest PageRank", &leaders(pattern, rankings, &standings.seen));
+    presentation.say_grid("Highest PageRank", &leaders(pattern, rankings, standings));
 
-    presentation.table(ranks_table(network.clone(), rankings.clone(), standings.seen.clone()));
+    presentation.table(ranks_table(network.clone(), rankings.clone(), standings.clone()));
 
     let network = network.clone();
     let rankings = rankings.clone();
@@ -44,28 +44,36 @@ pub(super) fn remark_on_traps(pattern: Pattern, traps: &[Trap]) -> String {
     )
 }
 
-fn leaders(pattern: Pattern, rankings: &Rankings, seen: &[Node]) -> Grid {
-    let rows = seen.iter().take(PRINTED_NODES).map(|&node| {
+fn leaders(pattern: Pattern, rankings: &Rankings, standings: &Standings) -> Grid {
+    let rows = standings.seen.iter().take(PRINTED_NODES).map(|&node| {
         [
             node.to_string(),
             pattern.catalogue().text(node),
             format!("{:.6}", rankings.pagerank[node as usize]),
+            format!("{:.6}", rankings.pagerank[node as usize] / (1.0 - standings.unseen_pagerank)),
             format!("{:.6}", rankings.cheirank[node as usize]),
             format!("{:.6}", rankings.hub[node as usize]),
             format!("{:.6}", rankings.authority[node as usize]),
         ]
     });
-    Grid::new(&["node", "pattern", "pagerank", "cheirank", "hub", "authority"], rows)
+    Grid::new(&["node", "pattern", "pagerank", "among seen", "cheirank", "hub", "authority"], rows)
 }
 
-fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, seen: Vec<Node>) -> Table {
+fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, standings: Standings) -> Table {
     Table::lazy("ranks", move || {
-        node_columns(network.definition.pattern, &seen)
+        let Standings { seen, unseen_pagerank, unseen_cheirank, .. } = &standings;
+        node_columns(network.definition.pattern, seen)
             .field("count", |&node| network.counts[node as usize])
             .field("pagerank", |&node| rankings.pagerank[node as usize])
             .field("cheirank", |&node| rankings.cheirank[node as usize])
             .field("hub", |&node| rankings.hub[node as usize])
             .field("authority", |&node| rankings.authority[node as usize])
+            .field("pagerank_seen", |&node| {
+                rankings.pagerank[node as usize] / (1.0 - unseen_pagerank)
+            })
+            .field("cheirank_seen", |&node| {
+                rankings.cheirank[node as usize] / (1.0 - unseen_cheirank)
+            })
             .done()
     })
 }

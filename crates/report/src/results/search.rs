@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use moveweave_rules::Winner;
-use moveweave_search::{GameHit, Hits};
+use moveweave_scores::ScoredHits;
+use moveweave_search::GameHit;
 use moveweave_table::{Columns, Table};
 
 use super::columns::game_columns;
+use crate::gains::with_gain;
 use crate::sections::search::{Sought, findings, games_grid, sections, title};
 use crate::{Page, Presentation};
 
 const GAMES_PRINTED: usize = 5;
 
 /// What is printed and tabulated, and the page.
-pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Presentation, Page) {
+pub fn present(
+    hits: &Arc<ScoredHits>,
+    provenance: Vec<(&'static str, String)>,
+) -> (Presentation, Page) {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(hits));
     let patterns = hits.query.alternatives().iter().filter_map(|each| each.chess.as_ref());
@@ -33,7 +38,7 @@ pub fn present(hits: &Arc<Hits>, provenance: Vec<(&'static str, String)>) -> (Pr
 }
 
 /// There may be millions of hits, so their texts are never all in memory at once.
-fn hits_table(hits: &Arc<Hits>) -> Table {
+fn hits_table(hits: &Arc<ScoredHits>) -> Table {
     let hits = hits.clone();
     Table::streamed("hits", move |sink| {
         let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
@@ -41,7 +46,7 @@ fn hits_table(hits: &Arc<Hits>) -> Table {
     })
 }
 
-fn hit_columns(hits: &Hits, batch: &[GameHit]) -> Columns {
+fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> Columns {
     let games: Vec<_> = batch.iter().map(|found| found.game).collect();
     let own = Columns::of(batch)
         .field("winner", |found| hits.store.view(found.game).facts().winner.map(Winner::name))
@@ -52,13 +57,13 @@ fn hit_columns(hits: &Hits, batch: &[GameHit]) -> Columns {
     game_columns(&hits.store, &games).beside(own.done())
 }
 
-fn continuations_table(hits: &Arc<Hits>) -> Table {
+fn continuations_table(hits: &Arc<ScoredHits>) -> Table {
     let hits = hits.clone();
     Table::lazy("continuations", move || continuation_columns(&hits))
 }
 
-pub fn continuation_columns(hits: &Hits) -> Columns {
-    Columns::of(&hits.continuations)
+pub fn continuation_columns(hits: &ScoredHits) -> Columns {
+    let rows = Columns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
         .field("hits", |row| row.results.games)
         .field("black_wins", |row| row.results.black_wins)
@@ -68,15 +73,15 @@ pub fn continuation_columns(hits: &Hits) -> Columns {
         .field("side", |row| hits.side(row))
         .field("score", |row| row.score())
         .field("later", |row| row.later)
-        .field("alternative", |row| row.alternative)
-        .done()
+        .field("alternative", |row| row.alternative);
+    with_gain(rows, |row| hits.gain(row)).done()
 }
 
-fn years_table(hits: &Hits) -> Table {
+fn years_table(hits: &ScoredHits) -> Table {
     Table::ready("years", year_columns(hits))
 }
 
-pub fn year_columns(hits: &Hits) -> Columns {
+pub fn year_columns(hits: &ScoredHits) -> Columns {
     Columns::of(&hits.years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)

@@ -8,7 +8,7 @@ use moveweave_rules::GameStore;
 use super::FEWEST_GAMES;
 use super::communities::matrix_name;
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, game_source, game_title, number};
+use crate::words::{count, game_source, game_title, move_number, number};
 use crate::{Figure, Finding, Grid, Section};
 
 const GRID_ROWS: usize = 10;
@@ -94,7 +94,7 @@ fn culprit_grid(store: &GameStore, culprits: &[Culprit]) -> Grid {
         [
             cause_text(culprit.cause),
             game_title(store, culprit.at.game),
-            number(culprit.at.index + 1),
+            number(move_number(store.kind(), u64::from(culprit.at.index) + 1)),
             game_source(store, culprit.at.game),
         ]
     });

@@ -6,12 +6,12 @@ use moveweave_network::communities::{
     Community, LabelledCommunity, MEMBERS_SHOWN, Method, Profile, highlights,
 };
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
-use moveweave_rules::{GameStore, Tactic};
+use moveweave_rules::{GameStore, Kind, Tactic};
 
 use super::spectrum::{FILLING, complex, is_filling};
 use super::{go_paper, how_to_read, noun};
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, game_title, list, number, percent};
+use crate::words::{count, game_title, list, move_number, number, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
 /// A tactic is mentioned only from this share of a community's moves.
@@ -130,7 +130,7 @@ fn caption(
         && let Some(profile) = &labelled.profile
         && profile.moves > 0
     {
-        caption += &format!(" {}.", how_played(profile));
+        caption += &format!(" {}.", how_played(store.kind(), profile));
         if let Some(tactics) = labelled.typical.and_then(|it| notable_tactics(store, &it, overall))
         {
             caption += &format!(" Its label goes by {tactics}.");
@@ -144,9 +144,10 @@ fn caption(
 }
 
 /// `Played 90 times, at move 151 on average`
-fn how_played(profile: &Profile) -> String {
+fn how_played(kind: Kind, profile: &Profile) -> String {
     let times = count(profile.moves, "time");
-    format!("Played {times}, at move {:.0} on average", profile.mean_move_number())
+    let mean = move_number(kind, profile.mean_move_number().round() as u64);
+    format!("Played {times}, at move {mean} on average")
 }
 
 /// `ko 62% (3.1% of all moves)`
@@ -168,7 +169,8 @@ fn notable_tactics(store: &GameStore, profile: &Profile, overall: &Profile) -> O
 fn examples(store: &GameStore, labelled: &LabelledCommunity) -> String {
     let mut moves = Vec::new();
     for (_, at) in &labelled.examples {
-        moves.push(format!("move {} of {}", at.index + 1, game_title(store, at.game)));
+        let number = move_number(store.kind(), u64::from(at.index) + 1);
+        moves.push(format!("move {number} of {}", game_title(store, at.game)));
     }
     moves.join("; ")
 }

@@ -5,8 +5,9 @@ use moveweave_rules::go::PASS;
 use moveweave_rules::line_text;
 use moveweave_tree::growth::Growth;
 
-use super::growth::novelty_card;
+use super::growth::{listing_rule, novelty_card};
 use super::tree::{lines_grid, opening_card};
+use crate::gains;
 use crate::lines::count_of;
 use crate::words::{estimate, number, percent};
 use crate::{Figure, Finding, Section};
@@ -21,9 +22,11 @@ pub fn section(lines: &Lines, study: &Study, history: &History, remark: &str) ->
     let mut section = Section::new("corners", "Joseki", findings.into_iter().flatten().collect());
 
     let side = kind.corner.map_or(0, |corner| corner.lines());
+    let has_sides = kind.corner.is_some_and(|corner| corner.reach() > side);
+    let sides = if has_sides { ", with the pincers and extensions beside them," } else { "" };
     let in_all = count_of(kind, study.games);
     section.text(format!(
-        "The moves in the {side} by {side} points of each corner of each game are one line, and a \
+        "The moves in the {side} by {side} points of each corner of each game{sides} are one line. A \
          handicap stone is its first move: {in_all} in all. Each is drawn in the upper right, with \
          the side that played there first as Black. A pass says that a side played elsewhere. \
          {remark}"
@@ -62,8 +65,8 @@ fn commonest_finding(study: &Study, kind: LineKind) -> Option<Finding> {
 
 fn growth_finding(growth: &Growth) -> Option<Finding> {
     let (innovation, saturation) = growth.innovation.zip(growth.saturation)?;
-    let nu = estimate(innovation.exponent, innovation.error);
-    let b = estimate(saturation.b, saturation.error);
+    let nu = estimate(innovation.exponent, growth.errors.nu);
+    let b = estimate(saturation.b, growth.errors.b);
     let text = format!("The tree of joseki grows with ν = {nu} and B = {b}.");
     Some(Finding::new(text).beside("Chess innovation paper: ν and B are equal."))
 }
@@ -71,14 +74,18 @@ fn growth_finding(growth: &Growth) -> Option<Finding> {
 fn joseki_gallery(study: &Study, kind: LineKind, depth: usize) -> Figure {
     let cards = joseki(study, depth).take(CARDS).map(|opening| opening_card(opening, kind));
     let title = format!("The commonest joseki of {depth} moves");
-    let caption =
-        "The score is the share of games won by the side that played first in the corner.";
+    let caption = format!(
+        "The score is the share of games won by the side that made the last move. {}",
+        gains::EXPLANATION
+    );
     Figure::gallery(format!("joseki-{depth}"), title, caption, cards).sized(180)
 }
 
 fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
     let cards = history.influential.iter().map(|novelty| novelty_card(lines, novelty));
-    let caption = "New moves in well-known corners, which the most later games took up. New means \
-                   new to these games.";
+    let caption = format!(
+        "These new moves, {}, were taken up most often. New means new to these games.",
+        listing_rule(lines, history)
+    );
     Figure::gallery("joseki-novelties", "The most influential new moves", caption, cards).sized(180)
 }

@@ -60,7 +60,7 @@ fn heaps(data: &Growth, model: &Growth) -> Figure {
     let simulated = heaps_curves(model).into_iter().map(|curve| {
         Series::line(format!("Model at ply {}", curve.depth), curve.style, curve.points).unlisted()
     });
-    let plot = heaps_axes().with(real).with(simulated);
+    let plot = heaps_axes("game").with(real).with(simulated);
 
     let caption = "Points are the games and lines the model. The model is meant to match the \
                    slopes, not the heights. (Chess innovation paper, figure 4.)";
@@ -77,12 +77,12 @@ fn exponents(both: &[NamedGrowth]) -> Figure {
 fn crossovers(both: &[NamedGrowth]) -> Figure {
     let title = "Crossovers in the model";
     let caption = "Nothing here was tuned. (Chess innovation paper, figure 4, inset.)";
-    Figure::plot("model-crossovers", title, caption, plots::crossovers(both))
+    Figure::plot("model-crossovers", title, caption, plots::crossovers(both, "game"))
 }
 
 fn innovation(both: &[NamedGrowth]) -> Figure {
     let title = "The chance of a new branch in the model";
     let caption = "The model starts at certainty, so its line lies higher wherever real players \
                    repeat even a move seen once.";
-    Figure::plot("model-innovation", title, caption, plots::innovation(both))
+    Figure::plot("model-innovation", title, caption, plots::innovation(both, "game"))
 }

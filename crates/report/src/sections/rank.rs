@@ -10,6 +10,7 @@ use crate::{Card, Figure, Finding, Section};
 
 /// The rankings are compared, with each other and with frequency, over the commonest nodes.
 const COMPARED_NODES: usize = 1000;
+const LEAST_UNSEEN_NOTED: f64 = 0.01;
 const GALLERY_NODES: usize = 30;
 /// Where the axes of CheiRank against PageRank end, at the latest.
 const LAST_MAPPED_RANK: usize = 20_000;
@@ -19,13 +20,24 @@ pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
     if network.games < FEWEST_GAMES {
         return Vec::new();
     }
+    let pattern = network.definition.pattern;
     let commonest = network.commonest(COMPARED_NODES);
-    match rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank) {
-        Some(correlation) => {
-            vec![agreement_finding(network.definition.pattern, commonest.len(), correlation)]
-        }
-        None => Vec::new(),
-    }
+    let agreement = rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank)
+        .map(|correlation| agreement_finding(pattern, commonest.len(), correlation));
+    agreement.into_iter().chain(unseen_finding(network, rankings)).collect()
+}
+
+/// Says how much of PageRank lies on nodes that no game has, if that is enough to matter.
+fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<Finding> {
+    let unseen = rankings.unseen_share(network, &rankings.pagerank);
+    (unseen >= LEAST_UNSEEN_NOTED).then(|| {
+        Finding::new(format!(
+            "{} of PageRank lies on {1}s that these games never have. To compare selections, use \
+             the shares among the seen {1}s, which the table has as pagerank_seen and cheirank_seen.",
+            percent(unseen),
+            noun(network.definition.pattern),
+        ))
+    })
 }
 
 fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> Finding {
@@ -68,8 +80,8 @@ pub fn section(networks: &[(&Network, &Rankings)]) -> Section {
     for (network, rankings) in networks.iter().rev() {
         section.figure(against_each_other_figure(network, rankings));
     }
-    section.figure(leaders_figure(pattern, "PageRank", &rankings.pagerank));
-    section.figure(leaders_figure(pattern, "CheiRank", &rankings.cheirank));
+    section.figure(leaders_figure(main, rankings, "PageRank", &rankings.pagerank));
+    section.figure(leaders_figure(main, rankings, "CheiRank", &rankings.cheirank));
     section
 }
 
@@ -196,14 +208,18 @@ fn ranks(ranking: &[f64]) -> Vec<f64> {
     ranks
 }
 
-fn leaders_figure(pattern: Pattern, name: &str, ranking: &[f64]) -> Figure {
+fn leaders_figure(network: &Network, rankings: &Rankings, name: &str, ranking: &[f64]) -> Figure {
+    let pattern = network.definition.pattern;
+    let seen = 1.0 - rankings.unseen_share(network, ranking);
     let leaders = places(ranking).into_iter().take(GALLERY_NODES);
-    let cards = leaders.map(|node| Card::of_node(pattern, node, [percent(ranking[node as usize])]));
+    let cards =
+        leaders.map(|node| Card::of_node(pattern, node, [percent(ranking[node as usize] / seen)]));
 
     let id = format!("top-{}", name.to_lowercase());
     let title = format!("The {}s with the highest {name}", noun(pattern));
     let caption = format!(
-        "With their share of it. {}{}",
+        "Each has its share among the {}s that these games have. {}{}",
+        noun(pattern),
         how_to_read(pattern),
         go_paper(pattern, "figure 6")
     );

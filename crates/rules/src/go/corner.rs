@@ -3,13 +3,24 @@
 use super::{PASS, Symmetry, coordinates};
 use crate::{Color, Move, Play};
 
-/// The square of points nearest to one corner of a board.
+/// On boards of this size and more, a corner's line also takes pincers and extensions.
+const LEAST_BOARD_WITH_SIDES: u8 = 19;
+/// Such a move lies within this many lines of the corner along a side, and within this many of
+/// that side's edge.
+const SIDE_LENGTH: u8 = 10;
+const SIDE_DEPTH: u8 = 5;
+/// Such a move also lies this near to an earlier stone of the corner's square.
+const SIDE_DISTANCE: u8 = 4;
+
+/// One corner of a board: the square of points nearest to it, and perhaps its sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Corner {
     board: u8,
     lines: u8,
-    left: u8,
-    top: u8,
+    /// How many lines from the corner a move of its line can lie. Without sides this is `lines`.
+    reach: u8,
+    is_left: bool,
+    is_top: bool,
 }
 
 /// A stone that came into a corner.
@@ -32,47 +43,91 @@ impl Corner {
         board / 2
     }
 
-    /// The upper right first, where lines are written.
-    pub fn all(board: u8, lines: u8) -> [Self; 4] {
-        let far = board - lines;
-        [(far, 0), (0, 0), (0, far), (far, far)].map(|(left, top)| Self { board, lines, left, top })
+    /// Returns the four corners of joseki, or `None` if the board is too small for any.
+    pub fn usual(board: u8) -> Option<[Self; 4]> {
+        let lines = Self::usual_lines(board);
+        let reach = if board >= LEAST_BOARD_WITH_SIDES { lines.max(SIDE_LENGTH) } else { lines };
+        (lines > 0).then(|| Self { reach, ..Self::square(board, lines) }.all())
     }
 
+    /// Returns the plain square in the upper right.
+    pub fn square(board: u8, lines: u8) -> Self {
+        Self { board, lines, reach: lines, is_left: false, is_top: true }
+    }
+
+    /// Returns the four corners of this shape, the upper right first, where lines are written.
+    pub fn all(self) -> [Self; 4] {
+        let places = [(false, true), (true, true), (true, false), (false, false)];
+        places.map(|(is_left, is_top)| Self { is_left, is_top, ..self })
+    }
+
+    /// Returns how many columns and rows lie between a point and the corner's own point.
+    #[inline]
+    fn offsets(self, mv: Move) -> Option<(u8, u8)> {
+        let offset = |line: u8, is_low| if is_low { line } else { self.board - 1 - line };
+        let (x, y) = coordinates(mv).filter(|&(x, y)| x.max(y) < self.board)?;
+        Some((offset(x, self.is_left), offset(y, self.is_top)))
+    }
+
+    /// Whether the point lies in the corner's square.
     #[inline]
     pub fn contains(self, mv: Move) -> bool {
-        coordinates(mv).is_some_and(|(x, y)| {
-            (x.wrapping_sub(self.left) < self.lines) & (y.wrapping_sub(self.top) < self.lines)
+        self.offsets(mv).is_some_and(|(x, y)| x.max(y) < self.lines)
+    }
+
+    /// Whether the point lies in the square, or on a side where a pincer or an extension can.
+    #[inline]
+    pub fn may_take(self, mv: Move) -> bool {
+        self.offsets(mv).is_some_and(|(x, y)| {
+            x.max(y) < self.lines || (x.max(y) < self.reach && x.min(y) < SIDE_DEPTH)
         })
+    }
+
+    /// Whether a move belongs to this corner's line, after the `earlier` stones.
+    #[inline]
+    pub fn takes<'a>(self, mv: Move, earlier: impl IntoIterator<Item = &'a Move>) -> bool {
+        let is_near = |stone: &Move| {
+            coordinates(*stone).zip(coordinates(mv)).is_some_and(|((x, y), (other_x, other_y))| {
+                x.abs_diff(other_x).max(y.abs_diff(other_y)) <= SIDE_DISTANCE
+            })
+        };
+        self.may_take(mv)
+            && (self.contains(mv)
+                || earlier.into_iter().any(|stone| is_near(stone) && self.contains(*stone)))
     }
 
     pub fn board_size(self) -> u8 {
         self.board
     }
 
-    /// The length of its side.
+    /// Returns the length of the square's side.
     pub fn lines(self) -> u8 {
         self.lines
     }
 
+    /// Returns the side of the least square that holds every move of the corner's line.
+    pub fn reach(self) -> u8 {
+        self.reach
+    }
+
     pub fn name(self) -> &'static str {
-        match (self.top, self.left) {
-            (0, 0) => "upper left",
-            (0, _) => "upper right",
-            (_, 0) => "lower left",
-            _ => "lower right",
+        match (self.is_top, self.is_left) {
+            (true, true) => "upper left",
+            (true, false) => "upper right",
+            (false, true) => "lower left",
+            (false, false) => "lower right",
         }
     }
 
-    /// The column and row of its upper left point.
+    /// Returns the column and row of the upper left point within its [`reach`](Self::reach).
     pub fn origin(self) -> (u8, u8) {
-        (self.left, self.top)
+        let first = |is_low| if is_low { 0 } else { self.board - self.reach };
+        (first(self.is_left), first(self.is_top))
     }
 
     /// The reflection that brings it to the upper right, and leaves rows as rows.
     pub fn to_upper_right(self) -> Symmetry {
-        let mirrors_columns = self.left == 0;
-        let mirrors_rows = self.top != 0;
-        Symmetry::ALL[usize::from(mirrors_columns) + 2 * usize::from(mirrors_rows)]
+        Symmetry::ALL[usize::from(self.is_left) + 2 * usize::from(!self.is_top)]
     }
 
     /// The stones of both sides as they came here, a setup stone first. `None` if there are several
@@ -86,7 +141,9 @@ impl Corner {
             return None;
         }
 
-        let played = play.moves.iter().enumerate().filter(move |&(_, &mv)| self.contains(mv));
+        let played = play.moves.iter().enumerate().filter(move |&(index, &mv)| {
+            self.takes(mv, first.iter().map(|setup| &setup.point).chain(&play.moves[..index]))
+        });
         Some(first.into_iter().chain(played.map(move |(index, &point)| CornerMove {
             ply: index + 1,
             color: play.mover(index),

@@ -51,7 +51,7 @@ impl CornerLine {
 
     fn read(words: &[&str], size: u8) -> Result<Self, String> {
         let lines = Corner::usual_lines(size);
-        let corners = Corner::all(size, lines);
+        let corners = Corner::usual(size).ok_or("the board is too small for corners")?;
         let mut moves = Vec::<Move>::new();
         let mut home = None;
         for (number, word) in (1..).zip(words) {
@@ -61,12 +61,19 @@ impl CornerLine {
             if mv == PASS && moves.last().is_none_or(|&last| last == PASS) {
                 return Err(refuse("follows no stone; a pass stands between two of one side"));
             }
-            if mv != PASS {
+            if mv != PASS && !home.is_some_and(|home: Corner| home.takes(mv, &moves)) {
                 let corner = corners.into_iter().find(|corner| corner.contains(mv));
-                let corner = corner
-                    .ok_or_else(|| refuse(&format!("lies in no corner of {lines} by {lines}")))?;
-                if *home.get_or_insert(corner) != corner {
-                    return Err(refuse("lies in another corner than the first"));
+                match (home, corner) {
+                    (None, Some(_)) => home = corner,
+                    (Some(_), Some(_)) => {
+                        return Err(refuse("lies in another corner than the first"));
+                    }
+                    (Some(home), None) if home.may_take(mv) => {
+                        return Err(refuse("lies too far from the corner's stones for a pincer"));
+                    }
+                    (_, None) => {
+                        return Err(refuse(&format!("lies in no corner of {lines} by {lines}")));
+                    }
                 }
             }
             moves.push(mv);
@@ -87,7 +94,7 @@ impl CornerLine {
     }
 
     pub(crate) fn find(&self, play: Play<'_>, mut receive: impl Receiver) -> ControlFlow<()> {
-        for corner in Corner::all(self.size, Corner::usual_lines(self.size)) {
+        for corner in self.corner.all() {
             let images = self.images.iter().filter(|image| image.corner == corner);
             // After a line on the diagonal, equal moves take the name furthest right, then highest.
             let hit = images.filter_map(|image| self.hit(image, play)).min_by_key(|hit| {

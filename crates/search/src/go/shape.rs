@@ -103,7 +103,7 @@ impl Edges {
 impl Area {
     pub fn of_corner(corner: Corner) -> Self {
         let (left, top) = corner.origin();
-        Self { left, top, width: corner.lines(), height: corner.lines() }
+        Self { left, top, width: corner.reach(), height: corner.reach() }
     }
 
     /// Each column and row of the board that it has, row by row.

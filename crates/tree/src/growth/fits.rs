@@ -3,8 +3,8 @@
 use moveweave_numerics::Line;
 use moveweave_numerics::fit::{FallingRate, Gumbel, minimise};
 
-use super::Measures;
 use super::measures::fitted_times;
+use super::{GrowthErrors, Measures};
 
 /// Below this a decade of games has too few whole numbers in it.
 const FEWEST_GAMES: u64 = 100;
@@ -44,7 +44,6 @@ impl HeapsFit {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Saturation {
     pub b: f64,
-    pub error: f64,
     pub deepest: usize,
 }
 
@@ -58,6 +57,7 @@ pub struct Growth {
     pub innovation: Option<FallingRate>,
     /// Of the games' lengths.
     pub gumbel: Option<Gumbel>,
+    pub errors: GrowthErrors,
 }
 
 impl Measures {
@@ -77,6 +77,7 @@ impl Measures {
         HeapsFit { depth, games, vertices: all_vertices as f64 / trees, line }
     }
 
+    /// Fits the laws, and gives them no errors.
     pub fn fitted(self) -> Growth {
         let heaps = self.heaps_fits();
         let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
@@ -94,6 +95,7 @@ impl Measures {
             innovation,
             gumbel,
             heaps,
+            errors: GrowthErrors::default(),
             measures: self,
         }
     }
@@ -114,13 +116,6 @@ impl Saturation {
                 .map(|&(depth, exponent)| (1.0 - b.powi(depth) - exponent).powi(2))
                 .sum::<f64>()
         };
-        let b = minimise(0.0, 1.0, squares);
-        let sensitivity: f64 =
-            points.iter().map(|&(depth, _)| (f64::from(depth) * b.powi(depth - 1)).powi(2)).sum();
-        Some(Self {
-            b,
-            error: (squares(b) / (points.len() - 1) as f64 / sensitivity).sqrt(),
-            deepest,
-        })
+        Some(Self { b: minimise(0.0, 1.0, squares), deepest })
     }
 }

@@ -7,7 +7,7 @@ use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use super::walk::{ENDS, Novelty, Walk};
-use crate::{RatioHistogram, Token, Tree};
+use crate::{RatioHistogram, Tree};
 
 /// The preference is measured only for steps this deep, into children this popular.
 const PREFERENCE_DEPTH: usize = 5;
@@ -75,19 +75,6 @@ impl Measures {
             endings: Histogram::default(),
             openings: Histogram::default(),
         }
-    }
-
-    /// Adds games in their order. Returns also each one's novelty, if it has one.
-    pub fn of_games<T: Token>(
-        games: &[&[T]],
-        depth: usize,
-        progress: &Progress,
-    ) -> Result<(Self, Vec<Option<Novelty>>), Cancelled> {
-        let mut novelties = vec![None; games.len()];
-        let note = &mut |game: u32, novelty| novelties[game as usize] = Some(novelty);
-        let arrivals = Vec::from_iter(0..games.len() as u32);
-        let measures = Self::of_tree(&Tree::new(games), &arrivals, depth, note, progress)?;
-        Ok((measures, novelties))
     }
 
     /// Adds all games of a tree in the order of `arrivals`, and tells `note` of each novelty. The

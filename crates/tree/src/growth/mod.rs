@@ -1,10 +1,12 @@
 //! How a tree grew, measured in the same way for real and simulated games.
 
+mod errors;
 mod fits;
 mod measures;
 mod model;
 mod walk;
 
+pub use errors::GrowthErrors;
 pub use fits::{Growth, HeapsFit, Saturation};
 pub use measures::{Measures, Survival};
 pub use model::{Choice, Model};

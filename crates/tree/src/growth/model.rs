@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_numerics::random::{Generator, generator};
@@ -10,7 +11,7 @@ use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use super::walk::{Novelty, Walk};
-use super::{Measures, Saturation};
+use super::{Growth, GrowthErrors, Measures, Saturation};
 
 /// How a game that opens no branch chooses among a vertex's children.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,11 +38,33 @@ pub struct Model {
 impl Model {
     /// Grows an ensemble, a tree to a thread.
     pub fn ensemble(&self, trees: u32, progress: &Progress) -> Result<Measures, Cancelled> {
+        self.grow_all(trees, |_, _| (), progress)
+    }
+
+    /// Returns the laws of an ensemble with their errors.
+    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<Growth, Cancelled> {
+        let b_by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
+        let note = |tree: u32, measures: &Measures| {
+            b_by_tree[tree as usize].get_or_init(|| Saturation::fit(&measures.heaps_fits()));
+        };
+        let growth = self.grow_all(trees, note, progress)?.fitted();
+        let b_by_tree = Vec::from_iter(b_by_tree.iter().filter_map(|fit| Some((*fit.get()?)?.b)));
+        Ok(Growth { errors: GrowthErrors::of_model(&growth, &b_by_tree), ..growth })
+    }
+
+    /// Shows `note` the measures of each tree, and returns their sum.
+    fn grow_all(
+        &self,
+        trees: u32,
+        note: impl Fn(u32, &Measures) + Sync,
+        progress: &Progress,
+    ) -> Result<Measures, Cancelled> {
         let odds = self.opening_odds();
         let trees_done = AtomicU64::new(0);
 
         let grown = (0..trees).into_par_iter().map(|tree| {
             let measures = self.grow(tree, &odds, |_, _, _| (), progress)?;
+            note(tree, &measures);
             let done = trees_done.fetch_add(1, Ordering::Relaxed) + 1;
             progress.step("simulating", done, Some(trees.into()))?;
             Ok(measures)

@@ -1,16 +1,16 @@
 //! How far the lines of two periods diverge, beyond what chance gives.
 
+use std::f64::consts::LN_2;
 use std::ops::Range;
 
 use foldhash::HashMap;
 use moveweave_numerics::random::Generator;
-use moveweave_numerics::{Estimate, mean_and_deviation};
+use moveweave_numerics::{Cluster, ClusteredMean, Estimate, mean_and_deviation};
 use rand::RngExt;
-use rand::seq::SliceRandom;
 
+use super::draw::Draw;
 use crate::paths::{Key, START, common_keys};
 
-const HALF_SAMPLES: usize = 30;
 /// A line is followed while a sample of the common size would have it so often.
 const LEAST_IN_A_SAMPLE: usize = 2;
 
@@ -19,6 +19,13 @@ pub struct Entry<'a> {
     pub paths: &'a [Vec<Key>],
     /// Games are shuffled only with those of the same stratum.
     pub stratum: usize,
+    clusters: [Cluster; 2],
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(draw: &'a Draw, game: &Range<u32>, stratum: usize) -> Self {
+        Self { paths: draw.paths_of(game), stratum, clusters: draw.scored(game).clusters }
+    }
 }
 
 /// The divergence of two periods, and its values with their games shuffled.
@@ -49,28 +56,27 @@ impl Divergence {
         let size = earlier.len().min(later.len());
         let entries: Vec<_> = earlier[..size].iter().chain(&later[..size]).collect();
         let least = LEAST_IN_A_SAMPLE * entries.len().max(2 * sample_size) / sample_size;
-        let (mut games, stations) = last_common_stations(&entries, least);
+        let (games, stations) = last_common_stations(&entries, least);
 
         let mut counter = Counter::new(stations, &games);
         let observed = counter.divergence(&games[..size], &games[size..]);
+        let of_lines = counter.variance_of_lines(&games, &entries);
+        let of_players = counter.divergence_by_players(&games, &entries);
         let shuffled = counter.shuffled(&games, &entries, shuffles, rng);
-        let halves: Vec<_> = (0..HALF_SAMPLES)
-            .map(|_| {
-                let (earlier, later) = games.split_at_mut(size);
-                let (earlier, _) = earlier.partial_shuffle(rng, size / 2);
-                let (later, _) = later.partial_shuffle(rng, size / 2);
-                counter.divergence(earlier, later)
-            })
-            .collect();
 
-        // The noise that the shuffles show is three times in the scatter of halves, and once in
-        // that of the whole.
+        // The noise that the shuffles show is twice in the variance of the lines, and once in that
+        // of the divergence.
         let (chance, deviation) = mean_and_deviation(&shuffled);
         let noise = deviation * deviation;
-        let variance = (mean_and_deviation(&halves).1.powi(2) - 2.0 * noise).max(noise);
+        let variance = if of_lines - noise < noise { noise } else { of_lines - noise };
+        let Estimate { value, low, high } = Estimate::with_variance(observed - chance, variance);
         let all = mean_and_deviation(&[&shuffled[..], &[observed]].concat());
         Self {
-            excess: Estimate::with_variance(observed - chance, variance),
+            excess: Estimate {
+                value,
+                low: low - of_players.max(0.0),
+                high: high - of_players.min(0.0),
+            },
             z: standardised(observed, (chance, deviation)),
             true_score: standardised(observed, all),
             shuffled_scores: shuffled.iter().map(|&value| standardised(value, all)).collect(),
@@ -139,6 +145,57 @@ impl Counter {
         self.both.copy_from_slice(&self.earlier);
         count(later, &mut self.both);
         self.of_counts()
+    }
+
+    /// Returns the variance of the last divergence, which is a mean over the lines. It is NaN if
+    /// one player has most of the games. The first half of the games are the earlier period's.
+    fn variance_of_lines(&self, games: &[Stations], entries: &[&Entry<'_>]) -> f64 {
+        let later = Vec::from_iter(self.both.iter().zip(&self.earlier).map(|(all, it)| all - it));
+        let size = games.len() / 2;
+        let mut mean = ClusteredMean::default();
+        for (counts, range) in [(&self.earlier, 0..size), (&later, size..games.len())] {
+            let bits = |(&own, &both)| (f64::from(own) / f64::from(both)).max(1e-30).log2();
+            let bits = Vec::from_iter(counts.iter().zip(&self.both).map(bits));
+            let sum: f64 = counts.iter().zip(&bits).map(|(&own, bits)| f64::from(own) * bits).sum();
+            let usual = sum / f64::from(counts.iter().sum::<u32>());
+            for (game, entry) in games[range.clone()].iter().zip(&entries[range]) {
+                let excess = game.iter().map(|station| bits[station] - usual).sum();
+                mean.add_sum(excess, game.lines.into(), entry.clusters);
+            }
+        }
+        mean.estimate(0.0).map_or(f64::NAN, |mean| mean.variance())
+    }
+
+    /// Returns what the players' habits add to the last divergence, beyond what shuffled games
+    /// show. Other players in each period raise it, and the same players lower it.
+    fn divergence_by_players(&self, games: &[Stations], entries: &[&Entry<'_>]) -> f64 {
+        let lines = f64::from(self.both.iter().sum::<u32>());
+        // This is Pearson's statistic of some lines, each with the sign of its period.
+        let statistic = |signed: &mut [(Cluster, usize, i32)]| {
+            signed.sort_unstable();
+            let sum =
+                |some: &[(Cluster, usize, i32)]| f64::from(some.iter().map(|it| it.2).sum::<i32>());
+            let of_clusters = signed.chunk_by(|a, b| a.0 == b.0).map(|of_cluster| {
+                let stations = of_cluster.chunk_by(|a, b| a.1 == b.1);
+                let squares =
+                    stations.map(|at| sum(at).powi(2) * lines / f64::from(self.both[at[0].1]));
+                squares.sum::<f64>() - sum(of_cluster).powi(2)
+            });
+            of_clusters.sum::<f64>()
+        };
+
+        let mut signed = Vec::new();
+        let mut within_games = 0.0;
+        for (place, (game, entry)) in games.iter().zip(entries).enumerate() {
+            let sign = if 2 * place < games.len() { 1 } else { -1 };
+            let start = signed.len();
+            let clusters = &entry.clusters[usize::from(entry.clusters[0] == entry.clusters[1])..];
+            for &cluster in clusters {
+                signed.extend(game.iter().map(|station| (cluster, station, sign)));
+            }
+            within_games += statistic(&mut signed[start..]);
+        }
+        (statistic(&mut signed) - within_games) / (2.0 * LN_2 * lines * lines)
     }
 
     /// The first half of the games are the earlier period's. Each stratum keeps its part of them.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use moveweave_numerics::random::Generator;
 use moveweave_openings::{LinePlan, Lines};
 use moveweave_rules::GameStore;
+use moveweave_scores::{ScoredGame, ScoredGames};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::paths::{Key, Sameness};
@@ -21,13 +22,23 @@ pub struct Draw {
     /// The lines of each game that has any. The games are in random order, so that any first few
     /// are a sample.
     pub games: Vec<Range<u32>>,
-    /// The first `plies` of each line.
+    /// The first plies of each line.
     pub paths: Vec<Vec<Key>>,
-    pub plies: usize,
+    /// The games by their numbers in the store of the lines.
+    scored: Vec<ScoredGame>,
 }
 
 impl Draw {
-    pub fn new(store: &GameStore, games: &[u32], plan: LinePlan, rng: &mut Generator) -> Self {
+    pub fn new(
+        store: &GameStore,
+        scored: &ScoredGames,
+        games: &[u32],
+        plan: LinePlan,
+        rng: &mut Generator,
+    ) -> Self {
+        // A game with a handicap has no opening, and must not take the place of one that has.
+        let has_lines = |game: &u32| plan.corner.is_some() || !store.play(*game).has_setup();
+        let games = Vec::from_iter(games.iter().copied().filter(has_lines));
         let mut drawn: Vec<_> = games.sample(rng, MOST_GAMES).copied().collect();
         drawn.sort_unstable();
         let plies = if plan.corner.is_some() { CORNER_PLIES } else { OPENING_PLIES };
@@ -40,21 +51,21 @@ impl Draw {
             start += of_game.len() as u32;
         }
         games.shuffle(rng);
-        Self { paths: Sameness::of(plan).paths(&lines, plies), plies, lines, games }
+        let scored = drawn.iter().map(|&game| scored[game]).collect();
+        Self { paths: Sameness::of(plan).paths(&lines, plies), scored, lines, games }
+    }
+
+    pub fn scored(&self, game: &Range<u32>) -> &ScoredGame {
+        &self.scored[self.lines.game(game.start) as usize]
     }
 
     pub fn paths_of(&self, game: &Range<u32>) -> &[Vec<Key>] {
         &self.paths[game.start as usize..game.end as usize]
     }
 
-    /// The paths of one of its games, to any depth.
-    pub fn longer_paths(
-        &self,
-        game: &Range<u32>,
-        sameness: Sameness,
-        plies: usize,
-    ) -> Vec<Vec<Key>> {
+    /// Returns the positions of the lines of one of its games, to any depth.
+    pub fn positions_of(&self, game: &Range<u32>, plies: usize) -> Vec<Vec<Key>> {
         let alone = self.lines.store.part(&[self.lines.game(game.start)]);
-        sameness.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
+        Sameness::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
     }
 }

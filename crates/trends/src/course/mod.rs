@@ -1,35 +1,30 @@
 //! The figures of each period, for one kind of line.
 
 mod change;
+mod departure;
 mod diversity;
 mod draw;
-mod novelty;
 mod steady;
 
 use moveweave_numerics::Estimate;
 use moveweave_numerics::random::{Generator, generator, mix};
-use moveweave_openings::{LineKind, LinePlan};
+use moveweave_openings::{FEWEST_GAMES, LineKind, LinePlan, Sampling};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameStore;
+use moveweave_scores::ScoredGames;
 use rayon::prelude::*;
 
 use self::change::{Divergence, Entry};
-use self::diversity::diversity;
+use self::departure::{Positions, Reference};
+use self::diversity::openings_of;
 pub use self::draw::CORNER_PLIES;
 use self::draw::Draw;
-use self::novelty::{Positions, Reference};
 pub use self::steady::Steady;
 use crate::make_up::Attendance;
 use crate::{Calendar, Plan};
 
-/// No period with fewer games is measured.
-pub const FEWEST_GAMES: usize = 30;
 /// Of the games of two periods, to see what chance gives.
 pub const SHUFFLES: usize = 199;
-/// The largest common size of samples.
-const MOST_SAMPLED: usize = 1000;
-/// The smallest period sets that size, so it must have one in so many of a typical period's games.
-const SPARSEST: usize = 4;
 /// A reference is a sample from each of so many periods.
 const REFERENCE_PERIODS: usize = 3;
 
@@ -54,7 +49,8 @@ pub struct Measures {
     /// Its place in the calendar.
     pub period: usize,
     pub diversity: Estimate,
-    pub novelty_depth: Option<Estimate>,
+    /// The mean first ply whose position is not in the reference.
+    pub departure_depth: Option<Estimate>,
     pub change: Option<Change>,
 }
 
@@ -72,7 +68,6 @@ pub struct Change {
 enum Task {
     Draw,
     Measure,
-    Halve,
 }
 
 /// A period with enough games.
@@ -82,11 +77,13 @@ struct Sampled<'a> {
     present: &'a Attendance,
     draw: Draw,
     positions: Positions,
+    diversity: Estimate,
 }
 
 impl Course {
     pub(crate) fn of(
         store: &GameStore,
+        scored: &ScoredGames,
         calendar: &Calendar,
         present: &[Attendance],
         lines: LinePlan,
@@ -99,31 +96,32 @@ impl Course {
             generator(mix(plan.seed) ^ stream, period as u64)
         };
 
+        let diversity_depth = if are_corners { CORNER_PLIES } else { plan.diversity_depth };
         let periods = calendar.games.par_iter().enumerate();
-        let draws =
-            periods.filter(|(_, games)| games.len() >= FEWEST_GAMES).map(|(period, games)| {
-                progress.check()?;
-                Ok((period, Draw::new(store, games, lines, &mut rng(Task::Draw, period))))
-            });
-        let mut draws = draws.collect::<Result<Vec<_>, Cancelled>>()?;
-
-        let sizes: Vec<_> = draws.iter().map(|(_, draw)| draw.games.len()).collect();
-        let fewest_games = (typical(&sizes).min(MOST_SAMPLED) / SPARSEST).max(FEWEST_GAMES);
-        draws.retain(|(_, draw)| draw.games.len() >= fewest_games);
-        let smallest = sizes.into_iter().filter(|&size| size >= fewest_games).min();
-        let sample_size = smallest.unwrap_or(0).min(MOST_SAMPLED);
-
-        let sampled = draws.into_par_iter().map(|(period, draw)| {
+        let periods = periods.filter(|(_, games)| games.len() >= FEWEST_GAMES);
+        let openings = periods.map(|(period, games)| {
             progress.check()?;
-            let positions = Positions::new(&draw, sample_size, &mut rng(Task::Halve, period));
-            Ok(Sampled { period, present: &present[period], draw, positions })
+            Ok((period, openings_of(store, scored, games, lines, diversity_depth)))
+        });
+        let openings = openings.collect::<Result<Vec<_>, Cancelled>>()?;
+        let sampling = Sampling::of(openings.iter().map(|(_, openings)| openings.games()));
+        let Sampling { fewest_games, sample_size } = sampling;
+
+        let measured = openings.into_par_iter();
+        let measured = measured.filter_map(|(period, it)| Some((period, it.diversity(sampling)?)));
+        let sampled = measured.map(|(period, diversity)| {
+            progress.check()?;
+            let games = &calendar.games[period];
+            let draw = Draw::new(store, scored, games, lines, &mut rng(Task::Draw, period));
+            let positions = Positions::new(&draw, &scored.scoring, sample_size, plan.seed);
+            Ok(Sampled { period, present: &present[period], draw, positions, diversity })
         });
         let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
         let mut course = Self {
             kind: LineKind { game: store.kind(), corner: lines.corner },
             fewest_games,
             sample_size,
-            diversity_depth: if are_corners { CORNER_PLIES } else { plan.diversity_depth },
+            diversity_depth,
             // The first periods only serve as a reference, which a short course cannot afford.
             reference_periods: (sampled.len().saturating_sub(1) / 2).clamp(1, REFERENCE_PERIODS),
             measures: Vec::new(),
@@ -160,8 +158,9 @@ impl Course {
         });
         Measures {
             period: this.period,
-            diversity: diversity(&this.draw, self.diversity_depth, size, rng),
-            novelty_depth: reference.and_then(|reference| reference.novelty_depth(&this.positions)),
+            diversity: this.diversity,
+            departure_depth: reference
+                .and_then(|reference| reference.departure_depth(&this.positions)),
             change,
         }
     }
@@ -178,19 +177,5 @@ impl Course {
 }
 
 fn entries(draw: &Draw) -> Vec<Entry<'_>> {
-    draw.games.iter().map(|game| Entry { paths: draw.paths_of(game), stratum: 0 }).collect()
-}
-
-/// The size of the period that the median game is in.
-fn typical(sizes: &[usize]) -> usize {
-    let mut sizes = sizes.to_vec();
-    sizes.sort_unstable();
-    let half = sizes.iter().sum::<usize>().div_ceil(2);
-
-    let mut games = 0;
-    let median = sizes.into_iter().find(|size| {
-        games += size;
-        games >= half
-    });
-    median.unwrap_or(0)
+    draw.games.iter().map(|game| Entry::new(draw, game, 0)).collect()
 }

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use moveweave_numerics::Estimate;
 use moveweave_numerics::random::Generator;
+use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::{Color, Owners, ShelvedGame};
 
+use super::Sampled;
 use super::change::{Divergence, Entry};
-use super::{FEWEST_GAMES, Sampled};
 use crate::make_up::Attendance;
 
 const LEVEL: f64 = 0.05;
@@ -40,7 +41,7 @@ impl Steady {
             let entries = draw.games.iter().filter_map(|lines| {
                 let game = draw.lines.store.view(draw.lines.game(lines.start));
                 let stratum = stratum(game, present, &owners)?;
-                Some(Entry { paths: draw.paths_of(lines), stratum })
+                Some(Entry::new(draw, lines, stratum))
             });
             entries.collect()
         }));

@@ -13,8 +13,8 @@ pub struct Adopter {
     pub player: NameId,
     pub first_game: u32,
     pub last_date: Date,
-    /// The game by which their share was clearly higher than before, if it ever was.
-    pub habit_from: Option<u32>,
+    /// When their share became clearly higher than before, if it ever did.
+    pub habit: Option<Habit>,
     /// Whether that habit lasted into the rise.
     pub is_in_the_rise: bool,
     /// In that game, or else in their first.
@@ -23,25 +23,40 @@ pub struct Adopter {
     pub shares: Spans<Share>,
 }
 
+/// The 95% interval of the date at which a habit began.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Habit {
+    pub earliest: Date,
+    /// The date of the game by which the player's share was clearly higher.
+    pub latest: Date,
+}
+
+impl Habit {
+    /// Whether it surely began before another.
+    pub fn precedes(self, other: Self) -> bool {
+        self.latest.last_day() < other.earliest.first_day()
+    }
+}
+
 impl Adopter {
     /// By first use. A habit that lasted into the year `rose_since` goes before one that lapsed.
     pub(super) fn all(
         store: &GameStore,
-        calendar: &Calendar,
+        years: &Calendar,
         uses: &[Use],
         rose_since: Option<u16>,
     ) -> Vec<Self> {
         let mut careers = HashMap::<NameId, Vec<Seat>>::default();
         let mut users = Vec::new();
         let mut has_used = HashSet::default();
-        let mut last_period = Share::default();
-        for games in &calendar.games {
-            let mut this_period = Share::default();
+        let mut last_year = Share::default();
+        for games in &years.games {
+            let mut this_year = Share::default();
             for (date, game) in in_order(store, games) {
-                let field = last_period + this_period;
+                let field = last_year + this_year;
                 for &side in Color::ALL {
                     let has_played = uses[game as usize].by[side as usize];
-                    this_period += Share::one(has_played);
+                    this_year += Share::one(has_played);
                     let Some(player) = store.view(game).player_ids()[side as usize] else {
                         continue;
                     };
@@ -53,7 +68,7 @@ impl Adopter {
                     }
                 }
             }
-            last_period = this_period;
+            last_year = this_year;
         }
         let adopter = |player| Self::of(player, &Career::new(&careers[&player]), rose_since);
         users.into_iter().map(adopter).collect()
@@ -62,25 +77,29 @@ impl Adopter {
     fn of(player: NameId, career: &Career<'_>, rose_since: Option<u16>) -> Self {
         let in_the_rise = career.habit_lasting_into(rose_since.unwrap_or(0));
         let habit = in_the_rise.or_else(|| career.first_habit());
+        let first_use = habit.map_or(0, |start| start.latest_use);
         Self {
             player,
             first_game: career.seat(0).game,
             last_date: career.seat(career.uses() - 1).date,
-            habit_from: habit.map(|number| career.seat(number).game),
+            habit: habit.map(|start| Habit {
+                earliest: start.earliest,
+                latest: career.seat(first_use).date,
+            }),
             is_in_the_rise: in_the_rise.is_some(),
-            level: career.seat(habit.unwrap_or(0)).level,
-            shares: career.split_at(habit.unwrap_or(0)),
+            level: career.seat(first_use).level,
+            shares: career.split_at(first_use),
         }
     }
 }
 
-/// By date, then time, then input.
-fn in_order(store: &GameStore, games: &[u32]) -> impl Iterator<Item = (Date, u32)> {
+/// Returns the dated games by date, then time, then input. A partial date comes after its last day.
+pub(super) fn in_order(store: &GameStore, games: &[u32]) -> impl Iterator<Item = (Date, u32)> {
     let moments = games.iter().filter_map(|&game| {
         let facts = store.view(game).facts();
-        Some((facts.date?, facts.time, game))
+        Some((facts.moment(), game, facts.date?))
     });
     let mut moments: Vec<_> = moments.collect();
     moments.sort_unstable();
-    moments.into_iter().map(|(date, _, game)| (date, game))
+    moments.into_iter().map(|(_, game, date)| (date, game))
 }

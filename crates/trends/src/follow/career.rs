@@ -27,8 +27,16 @@ pub struct Seat {
     pub level: Option<Level>,
     pub date: Date,
     pub has_played: bool,
-    /// Its share among all players in this period and the last, up to this game.
+    /// Its share among all players in this year and the last, up to this game.
     pub field: Share,
+}
+
+/// When a habit can have begun.
+#[derive(Clone, Copy)]
+pub struct HabitStart {
+    /// The date of the last game that was surely before it, or else of the player's first game.
+    pub earliest: Date,
+    pub latest_use: usize,
 }
 
 /// A use is known by its number, from 0.
@@ -53,29 +61,37 @@ impl<'a> Career<'a> {
 
     /// Its share before this use, and from it on.
     pub fn split_at(&self, number: usize) -> Spans<Share> {
-        let before = Share { count: number as u64, of: self.uses[number] as u64 };
+        self.split_before(self.uses[number])
+    }
+
+    fn split_before(&self, place: usize) -> Spans<Share> {
+        let uses = self.uses.partition_point(|&used| used < place);
+        let before = Share { count: uses as u64, of: place as u64 };
         let all = Share { count: self.uses.len() as u64, of: self.seats.len() as u64 };
         Spans { before, after: all - before }
     }
 
-    /// The first use of the first habit.
-    pub fn first_habit(&self) -> Option<usize> {
+    pub fn first_habit(&self) -> Option<HabitStart> {
         self.habit_since(0)
     }
 
-    /// That of a habit which shows in `year` or later. It is an older one if that never lapsed.
-    pub fn habit_lasting_into(&self, year: u16) -> Option<usize> {
+    /// Returns a habit which shows in `year` or later. It is an older one if that never lapsed.
+    pub fn habit_lasting_into(&self, year: u16) -> Option<HabitStart> {
         let habit = self.habit_since(year)?;
-        let older = self.first_habit().filter(|&older| older < habit).filter(|&older| {
-            let Spans { before, after } = self.split_at(habit);
-            evidence_of_a_rise(before - self.split_at(older).before, after) < LEAST_EVIDENCE
+        let older = self.first_habit().filter(|older| older.latest_use < habit.latest_use);
+        let older = older.filter(|older| {
+            let Spans { before, after } = self.split_at(habit.latest_use);
+            let between = before - self.split_at(older.latest_use).before;
+            evidence_of_a_rise(between, after) < LEAST_EVIDENCE
         });
         Some(older.unwrap_or(habit))
     }
 
-    fn habit_since(&self, year: u16) -> Option<usize> {
+    fn habit_since(&self, year: u16) -> Option<HabitStart> {
         let mut habit = self.clearest_rise(year, LEAST_EVIDENCE)?;
-        while let Some(earlier) = self.before(habit).clearest_rise(year, LEAST_EVIDENCE_EARLIER) {
+        while let Some(earlier) =
+            self.before(habit.latest_use).clearest_rise(year, LEAST_EVIDENCE_EARLIER)
+        {
             habit = earlier;
         }
         Some(habit)
@@ -85,23 +101,27 @@ impl<'a> Career<'a> {
         Self::new(&self.seats[..self.uses[number]])
     }
 
-    /// The latest use that is about as likely a start as the best. Otherwise the earliest of many
-    /// players would be one whose chance use came shortly before their habit.
-    fn clearest_rise(&self, year: u16, least_evidence: f64) -> Option<usize> {
+    /// Returns the starts that are about as likely as the best. Leaders go by the latest, or else
+    /// the first of many players would be one whose chance use came shortly before their habit.
+    fn clearest_rise(&self, year: u16, least_evidence: f64) -> Option<HabitStart> {
         let starts = (0..self.uses().saturating_sub(FOLLOWING_USES)).filter(|&number| {
             let date = self.seat(number).date;
             date.year() >= year && is_within_a_year(date, self.seat(number + FOLLOWING_USES).date)
         });
-        let judged: Vec<_> = starts.map(|number| (number, self.evidence_at(number))).collect();
+        let judged: Vec<_> =
+            starts.map(|number| (number, self.evidence_at(self.uses[number]))).collect();
 
         let best = judged.iter().map(|&(_, evidence)| evidence).fold(0.0, f64::max);
         let latest = judged.iter().rfind(|&&(_, evidence)| evidence >= best - SLACK);
-        latest.filter(|_| best >= least_evidence).map(|&(number, _)| number)
+        let &(latest_use, _) = latest.filter(|_| best >= least_evidence)?;
+        let first = (0..=self.uses[latest_use]).find(|&at| self.evidence_at(at) >= best - SLACK)?;
+        Some(HabitStart { earliest: self.seats[first.saturating_sub(1)].date, latest_use })
     }
 
-    fn evidence_at(&self, number: usize) -> f64 {
-        let Spans { before, after } = self.split_at(number);
-        let field = self.seat(number).field;
+    /// Returns the evidence that the share is higher from the seat at this place on.
+    fn evidence_at(&self, place: usize) -> f64 {
+        let Spans { before, after } = self.split_before(place);
+        let field = self.seats[place].field;
         let lent = field.of.min(GAMES_OF_THE_FIELD);
         let lent_uses = (field.count * lent).div_ceil(field.of.max(1));
         evidence_of_a_rise(before + Share { count: lent_uses, of: lent }, after)

@@ -2,17 +2,24 @@
 
 mod adopters;
 mod career;
+mod curve;
+mod rise;
+mod score;
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::fit::{Logistic, LogisticFit, NoLogistic};
-use moveweave_numerics::{Estimate, Share};
-use moveweave_rules::{Color, GameStore, Level, Results};
+use moveweave_numerics::fit::Trial;
+use moveweave_rules::{GameStore, Level};
+use moveweave_scores::ScoredGames;
 use moveweave_search::Query;
 use rayon::prelude::*;
 
-pub use self::adopters::Adopter;
-use crate::Calendar;
+pub use self::adopters::{Adopter, Habit};
+pub use self::curve::Curve;
+pub use self::rise::FirstUse;
+use self::rise::{Direction, Rise};
+pub use self::score::Score;
+use crate::{Calendar, Length};
 
 /// What one game has of it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -32,27 +39,6 @@ pub struct Subject {
     pub is_a_move: bool,
     /// Of each game of the store.
     pub uses: Vec<Use>,
-    /// The year since which it is known to have risen.
-    pub rose_since: Option<u16>,
-}
-
-/// A share in each period of the calendar.
-#[derive(Debug, Clone)]
-pub struct Curve {
-    pub shares: Vec<Share>,
-    /// Over years.
-    pub fit: Result<LogisticFit, NoLogistic>,
-}
-
-/// Points a finished game: of the side that played it, or else of the side that opens.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Score {
-    pub games: u64,
-    points: f64,
-    /// What those colours would have got at their rate in the periods' other games.
-    usual_points: f64,
-    /// The games whose period has such others.
-    compared: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -62,127 +48,94 @@ pub struct Followed {
     pub is_a_move: bool,
     /// Of the games.
     pub curve: Curve,
-    /// In each period.
+    /// Its score in each period, and in all together.
     pub scores: Vec<Score>,
+    pub score: Score,
     /// Of the games of each level's players, a game counting for both of its own. Weakest first.
     pub levels: Vec<(Level, Curve)>,
     /// By first use.
     pub adopters: Vec<Adopter>,
-    /// A rise is not led by those of an earlier age. This is its first year, if earlier ones have
-    /// games.
+    /// A rise is not led by those of an earlier age. This is the last year before the main rise, if
+    /// earlier ones have games.
     pub rose_since: Option<u16>,
+    /// The first players of that rise, if it was rare before.
+    pub first_uses: Vec<FirstUse>,
+    only_fell: bool,
 }
 
 impl Followed {
-    pub fn new(store: &GameStore, calendar: &Calendar, subject: Subject) -> Self {
+    /// Only the shares and the scores go by the calendar. Who led is judged on all dated games.
+    pub fn new(
+        store: &GameStore,
+        scored: &ScoredGames,
+        calendar: &Calendar,
+        subject: Subject,
+    ) -> Self {
         let uses = &subject.uses;
-        let mut by_level = BTreeMap::<Level, Vec<Share>>::new();
-        let mut shares = vec![Share::default(); calendar.periods.len()];
-        for (period, games) in calendar.games.iter().enumerate() {
-            for &game in games {
-                let Use { is_met, by } = uses[game as usize];
-                shares[period] += Share::one(is_met);
-                let levels = Level::of_players(store.view(game).facts());
-                for (level, has_played) in levels.into_iter().zip(by) {
-                    let Some(level) = level else { continue };
-                    let of_level = by_level.entry(level);
-                    of_level.or_insert_with(|| vec![Share::default(); shares.len()])[period] +=
-                        Share::one(has_played);
-                }
-            }
-        }
+        let years = Calendar::new(store, Some(Length::Years(1)));
+        let direction = Direction::of(&trials(&years, scored, uses));
+        let rise = direction.rise();
+        let rose_since = rise.and_then(|rise| rise.year_after_earlier_games(&years));
+        let first_uses = rise.filter(|_| subject.is_a_move);
 
-        let curve = Curve::new(calendar, shares);
-        let rise = curve.fit.ok().map(|fit| fit.curve).filter(Logistic::rises);
-        let rose_since = rise.map(|rise| (rise.midpoint - rise.duration() - 1.0) as u16);
-        let has_earlier_games = |year: &u16| {
-            calendar.periods.first().is_some_and(|first| first.middle() < f64::from(*year))
-        };
-        let rose_since = rose_since.or(subject.rose_since).filter(has_earlier_games);
-
-        let levels = by_level.into_par_iter();
+        let (scores, score) = Score::of_each_period(store, scored, calendar, &subject);
+        let levels = trials_by_level(store, scored, calendar, uses).into_par_iter();
         Self {
-            curve,
+            curve: Curve::new(calendar, &trials(calendar, scored, uses)),
+            scores,
+            score,
+            levels: levels.map(|(level, trials)| (level, Curve::new(calendar, &trials))).collect(),
+            adopters: Adopter::all(store, &years, uses, rose_since),
             rose_since,
-            scores: calendar.games.iter().map(|games| Score::of(store, games, &subject)).collect(),
-            levels: levels.map(|(level, shares)| (level, Curve::new(calendar, shares))).collect(),
-            adopters: Adopter::all(store, calendar, uses, rose_since),
+            first_uses: first_uses
+                .map_or_else(Vec::new, |it: Rise| it.first_uses(store, &years, uses)),
+            only_fell: direction == Direction::Fell,
             is_a_move: subject.is_a_move,
             condition: subject.condition,
             query: subject.query,
         }
     }
 
-    pub fn score(&self) -> Score {
-        self.scores.iter().fold(Score::default(), |sum, score| Score {
-            games: sum.games + score.games,
-            points: sum.points + score.points,
-            usual_points: sum.usual_points + score.usual_points,
-            compared: sum.compared + score.compared,
-        })
-    }
-
-    /// Those who had a habit of it during its rise, by when the habit began. A fall has none.
-    pub fn leaders(&self, store: &GameStore) -> Vec<&Adopter> {
-        if self.curve.fit.is_ok_and(|fit| !fit.curve.rises()) {
-            return Vec::new();
-        }
-
-        let mut leaders: Vec<_> = self.adopters.iter().collect();
-        leaders.retain(|adopter| adopter.is_in_the_rise);
-
-        let date = |adopter: &Adopter| store.view(adopter.habit_from?).facts().date;
+    /// Returns those who had a habit of it during its rise, by the date by which they surely had
+    /// it. A fall has none.
+    pub fn leaders(&self) -> Vec<(&Adopter, Habit)> {
+        let adopters = self.adopters.iter().filter(|it| it.is_in_the_rise && !self.only_fell);
+        let mut leaders = Vec::from_iter(adopters.filter_map(|it| Some((it, it.habit?))));
         // A game of an unknown day is no evidence of being first in its year.
-        leaders.sort_by_key(|&adopter| date(adopter).map(|date| date.last_day()));
+        leaders.sort_by_key(|(_, habit)| habit.latest.last_day());
         leaders
     }
 }
 
-impl Curve {
-    fn new(calendar: &Calendar, shares: Vec<Share>) -> Self {
-        let times = calendar.periods.iter().map(|period| period.middle());
-        Self { fit: LogisticFit::of(&Vec::from_iter(times.zip(shares.iter().copied()))), shares }
-    }
-
-    pub fn total(&self) -> Share {
-        self.shares.iter().copied().sum()
-    }
+/// Returns each period's games as trials.
+fn trials(calendar: &Calendar, scored: &ScoredGames, uses: &[Use]) -> Vec<Vec<Trial>> {
+    let trial = |&game: &u32| Trial {
+        is_success: uses[game as usize].is_met,
+        clusters: scored[game].clusters,
+    };
+    calendar.games.iter().map(|games| games.iter().map(trial).collect()).collect()
 }
 
-impl Score {
-    /// A game in which both sides played it says nothing.
-    fn of(store: &GameStore, games: &[u32], subject: &Subject) -> Self {
-        let use_in = |game: u32| subject.uses[game as usize];
-        let scorer = |game: u32| match use_in(game) {
-            Use { is_met: true, .. } if !subject.is_a_move => Some(store.kind().first_player()),
-            Use { by: [true, false], .. } => Some(Color::Black),
-            Use { by: [false, true], .. } => Some(Color::White),
-            _ => None,
-        };
-        let others = Results::of(store, games.iter().copied().filter(|&game| !use_in(game).is_met));
-
-        let mut score = Self::default();
-        for &side in Color::ALL {
-            let of_side = games.iter().copied().filter(|&game| scorer(game) == Some(side));
-            let results = Results::of(store, of_side);
-            let finished = results.finished();
-            score.games += finished;
-            score.points += results.points(side);
-            if let Some(usual) = others.score(side) {
-                score.usual_points += usual * finished as f64;
-                score.compared += finished;
+/// Returns each period's sides as trials, by the level of their players.
+fn trials_by_level(
+    store: &GameStore,
+    scored: &ScoredGames,
+    calendar: &Calendar,
+    uses: &[Use],
+) -> BTreeMap<Level, Vec<Vec<Trial>>> {
+    let mut by_level = BTreeMap::new();
+    for (period, games) in calendar.games.iter().enumerate() {
+        for &game in games {
+            let levels = Level::of_players(store.view(game).facts());
+            for (side, level) in levels.into_iter().enumerate() {
+                let Some(level) = level else { continue };
+                let periods =
+                    by_level.entry(level).or_insert_with(|| vec![Vec::new(); calendar.games.len()]);
+                let is_success = uses[game as usize].by[side];
+                periods[period]
+                    .push(Trial { is_success, clusters: [scored[game].clusters[side]; 2] });
             }
         }
-        score
     }
-
-    /// Draws make the interval wider than it need be.
-    pub fn estimate(&self) -> Option<Estimate> {
-        Estimate::share(self.points, self.games as f64)
-    }
-
-    /// The score of the same colours in the same periods' games without it.
-    pub fn usual(&self) -> Option<f64> {
-        (self.compared > 0).then(|| self.usual_points / self.compared as f64)
-    }
+    by_level
 }

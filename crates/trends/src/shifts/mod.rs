@@ -11,7 +11,7 @@ use moveweave_numerics::Share;
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_openings::{LineKind, LinePlan};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Date, GameStore, Move, line_text};
+use moveweave_rules::{GameStore, Move, line_text};
 use rayon::prelude::*;
 
 use self::forks::Forks;
@@ -54,8 +54,6 @@ pub struct Shift {
 pub struct Shifts {
     pub names: Spans<String>,
     pub games: Spans<usize>,
-    /// That of the earliest game.
-    pub first_year: Option<u16>,
     pub unit: Unit,
     pub tested: usize,
     /// The clearest first.
@@ -109,11 +107,9 @@ impl Shifts {
         // By the votes' own t, obscure lines would come first.
         shifts.sort_by(|a, b| b.z.abs().total_cmp(&a.z.abs()).then_with(|| a.moves.cmp(&b.moves)));
         let (risers, fallers) = shifts.into_iter().partition(|shift| shift.z > 0.0);
-        let dates = spans.before.games.iter().filter_map(|&game| store.view(game).facts().date);
         Ok(Self {
             names: spans.map(|span| span.name.clone()),
             games: spans.map(|span| span.games.len()),
-            first_year: dates.map(Date::year).min(),
             unit: electors.unit,
             tested: tested.len(),
             risers,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use moveweave_database::stream::gather_lines;
 pub use moveweave_openings::workers::{Failure, Parcel, Step, Stored, Task, Workers};
-use moveweave_openings::{Gathering, Partition, Portion};
+use moveweave_openings::{Gathering, OtherGames, Partition, Portion};
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, encode, total};
@@ -49,12 +49,13 @@ impl Analysis {
         &self,
         input: &Input,
         lines: &Partition<'_>,
+        others: Option<&OtherGames>,
         reading: &Reading,
     ) -> Result<Outcome<()>, Error> {
         Ok(match self {
             Self::Tree(options) => tree::of_partition(input, options, lines, reading)?.untyped(),
             Self::Growth(options) => {
-                growth::of_partition(input, options, lines, reading)?.untyped()
+                growth::of_partition(input, options, lines, others, reading)?.untyped()
             }
         })
     }
@@ -101,6 +102,8 @@ pub fn run_step(
 pub struct Spread<'a> {
     pub workers: &'a dyn Workers,
     pub shares: Vec<[Parcel; 3]>,
+    /// The shares of the whole input, if `growth` has conditions.
+    pub other_shares: Vec<[Parcel; 3]>,
     pub parts: usize,
 }
 
@@ -110,15 +113,20 @@ pub fn finish(
     request: &Request,
     tallies: &[&[u8]],
     repeats: u64,
-    Spread { workers, shares, parts }: Spread<'_>,
+    Spread { workers, shares, other_shares, parts }: Spread<'_>,
 ) -> Result<Results, Error> {
     let input = request.input()?;
     let analysis = Analysis::of(command, request)?;
     let tally = total(request, tallies, repeats)?;
     let kind = input.commonest_kind(&tally)?;
 
-    let shares =
-        shares.into_iter().map(moveweave_openings::Share::open).collect::<Result<_, _>>()?;
-    let lines = Partition::new(workers, shares, kind, analysis.gathering().fold).with_parts(parts);
-    request.deliver(|| input.run(|| analysis.run(&input, &lines, &Reading::of_analysis(&tally))))
+    let open = |shares: Vec<[Parcel; 3]>| {
+        shares.into_iter().map(moveweave_openings::Share::open).collect::<Result<Vec<_>, _>>()
+    };
+    let lines =
+        Partition::new(workers, open(shares)?, kind, analysis.gathering().plan).with_parts(parts);
+    let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
+    let others = others.map(|shares| OtherGames::new(shares, [].into_iter()));
+    let reading = Reading::of_analysis(&tally);
+    request.deliver(|| input.run(|| analysis.run(&input, &lines, others.as_ref(), &reading)))
 }

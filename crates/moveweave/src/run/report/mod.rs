@@ -104,15 +104,15 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
     let has_player = options.own.player.is_some() || input.has_second(&options.own.reference);
     let wanted = options.sections(has_player)?;
 
+    let input = &input.for_novelties(&options.own.reference)?;
     input.run(|| {
         let Loaded { games, mut reading } = input.load()?;
         input.look_up_mover(&options.definition, games.store(), &mut reading)?;
         let context = Context { input, options, games, read: reading.summary.clone() };
         let networks = Networks::new(&context)?;
-        let openings = Openings::new(&context)?;
-
         let wanted: Vec<_> =
             wanted.into_iter().filter(|&each| context.has_place_for(each)).collect();
+        let openings = Openings::new(&context, &wanted)?;
 
         // The user named the reference, so a fault in it is theirs to hear of at once.
         let mut made = BTreeMap::new();

@@ -1,9 +1,9 @@
 //! The report's sections on the opening tree.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use moveweave_database::{Calibration, OpeningTree, Questions, Simulation};
-use moveweave_openings::{History, LinePlan};
+use moveweave_openings::{History, LinePlan, OtherGames};
 use moveweave_report::results::growth::order_remark;
 use moveweave_report::results::tree::left_out;
 use moveweave_report::sections;
@@ -12,7 +12,7 @@ use super::{Context, Part};
 use crate::input::{Reviewed, Reviewer};
 use crate::output::{Draft, Reading};
 use crate::run::{growth, simulate, tree, trends};
-use crate::{Error, GrowthOptions, Order, SimulateOptions, TreeOptions, TrendsOptions};
+use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, TrendsOptions};
 
 /// Small trees scatter, so enough are simulated to add up to about this many games.
 const SIMULATED_GAMES: usize = 500_000;
@@ -20,12 +20,32 @@ const SIMULATED_GAMES: usize = 500_000;
 pub(super) struct Openings<'a> {
     context: &'a Context<'a>,
     reviewer: Reviewer<'a>,
+    /// What counts for the novelties of each kind of line, besides the selected games.
+    others: Vec<(LinePlan, OtherGames)>,
+    /// The growth of the whole games, which the model is tuned to.
+    history: OnceLock<Arc<History>>,
 }
 
 impl<'a> Openings<'a> {
-    pub fn new(context: &'a Context<'a>) -> Result<Self, Error> {
-        let reviewer = Reviewer::new(context.input, &context.options.own, &context.games)?;
-        Ok(Self { context, reviewer })
+    pub fn new(context: &'a Context<'a>, wanted: &[Section]) -> Result<Self, Error> {
+        let Context { input, options, games, .. } = context;
+        let reviewer = Reviewer::new(input, &options.own, games)?;
+
+        let mut others = Vec::new();
+        for plan in LinePlan::every_kind(games.kind()) {
+            let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
+            if wanted.contains(&if plan.corner.is_some() {
+                Section::Corners
+            } else {
+                Section::Growth
+            }) {
+                // The player's section says what there is to say of the reference.
+                let unsaid = &mut Reading::default();
+                let read = input.other_games(&options.own.reference, games.kind(), plan, unsaid)?;
+                others.extend(read.map(|read| (plan, read)));
+            }
+        }
+        Ok(Self { context, reviewer, others, history: OnceLock::new() })
     }
 
     fn opening_tree(&self) -> Result<Arc<OpeningTree>, Error> {
@@ -37,18 +57,25 @@ impl<'a> Openings<'a> {
     fn growth_options(&self, tree: &OpeningTree) -> GrowthOptions {
         let options = self.context.options;
         GrowthOptions::default()
-            .order(options.order.unwrap_or_else(|| tree.lines().most_exact_order()))
+            .order(options.order.unwrap_or_else(|| tree.lines().usual_order()))
             .depth(options.depth)
             .symmetry(options.symmetry)
             .corners(tree.lines().plan().corner.is_some())
     }
 
-    fn history(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
+    fn history_of(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
         let input = self.context.input;
+        let others = self.others.iter().find(|(plan, _)| *plan == tree.lines().plan());
         let plan = self.growth_options(tree).plan(input.seed)?;
-        let history = tree.history(&plan, &input.progress)?;
+        Ok(tree.history(others.map(|(_, games)| games), &plan, &input.progress)?)
+    }
+
+    /// `tree` is that of the whole games.
+    fn history(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
+        let history = self.history.get().cloned().map_or_else(|| self.history_of(tree), Ok)?;
+        self.history.get_or_init(|| history.clone());
         if history.growth.measures.games == 0 {
-            let order = plan.order;
+            let order = history.order;
             return Err(Error::input(format!("no game has the date that --order {order} needs")));
         }
         Ok(history)
@@ -57,7 +84,7 @@ impl<'a> Openings<'a> {
     /// Its folder has the same review of the joseki inside.
     pub fn player(&self, reading: &mut Reading) -> Result<Part, Error> {
         let Context { options, games, .. } = self.context;
-        let reference = self.reviewer.reference(games.store())?;
+        let reference = self.reviewer.reference_for_departures(games)?;
         reading.add_second_input(reference.reading);
 
         let review = |plan: LinePlan| {
@@ -118,7 +145,7 @@ impl<'a> Openings<'a> {
         tree.require_lines()?;
         let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
         let growth_options = self.growth_options(&tree);
-        let history = tree.history(&growth_options.plan(input.seed)?, &input.progress)?;
+        let history = self.history_of(&tree)?;
 
         let lines = tree.lines();
         let draft = tree::draft(lines.line_kind(), lines.left_out, &study);

@@ -27,7 +27,7 @@ pub struct TrendsSummary {
     pub periods_measured: usize,
     /// The games on which each period's diversity of openings was measured; 0 if none was.
     pub sample_size: usize,
-    /// The earlier games against which its novelty depth was.
+    /// The earlier games against which its departure depth was.
     pub reference_size: usize,
     /// The median change from one period to the next, in bits.
     pub median_change: Option<f64>,
@@ -56,6 +56,8 @@ pub struct TurningPoint {
     /// Whether the players who are in it and in the period before changed too. `None` if too few
     /// are.
     pub holds: Option<bool>,
+    /// Whether the interval of its change reaches below the bar for a turning point.
+    pub is_marginal: bool,
     /// What rose and fell there.
     pub lines: LineChanges,
 }
@@ -95,10 +97,18 @@ pub struct FollowedSummary {
     pub score: Option<f64>,
     /// That of the same colours in the same periods' other games.
     pub usual_score: Option<f64>,
+    /// How much more that side scored than ratings and colour predict, if any game is rated.
+    pub gain: Option<f64>,
+    /// The lower end of its 95% interval.
+    pub gain_low: Option<f64>,
+    /// The upper end.
+    pub gain_high: Option<f64>,
     /// The players who ever played it.
     pub adopters: usize,
     /// The first ten who made a habit of it.
     pub leaders: Vec<String>,
+    /// The first ten who played it in its rise, if it was rare before that.
+    pub first_users: Vec<String>,
 }
 
 impl TrendsSummary {
@@ -111,6 +121,7 @@ impl TrendsSummary {
             change: point.change.value,
             p_value: point.p_value,
             holds: point.holds(),
+            is_marginal: point.is_marginal(),
             lines: LineChanges::of(shifts),
         });
         let followed = story.followed.iter().map(|subject| FollowedSummary::of(trends, subject));
@@ -153,16 +164,21 @@ fn first_lines(shifts: &[Shift]) -> Vec<String> {
 
 impl FollowedSummary {
     fn of(trends: &Trends, subject: &Followed) -> Self {
-        let score = subject.score();
-        let leaders = subject.leaders(&trends.store).into_iter().take(NAMED);
+        let score = subject.score;
+        let name = |player| trends.store.name(player).to_string();
+        let leaders = subject.leaders().into_iter().take(NAMED);
         Self {
             condition: subject.condition.clone(),
             games: subject.curve.total().count,
             midpoint: subject.curve.fit.ok().map(|fit| fit.midpoint.value),
-            score: score.estimate().map(|score| score.value),
-            usual_score: score.usual(),
+            score: score.points.map(|score| score.value),
+            usual_score: score.usual,
+            gain: score.gain.map(|gain| gain.value),
+            gain_low: score.gain.and_then(|gain| gain.low),
+            gain_high: score.gain.and_then(|gain| gain.high),
             adopters: subject.adopters.len(),
-            leaders: leaders.map(|leader| trends.store.name(leader.player).into()).collect(),
+            leaders: leaders.map(|(leader, _)| name(leader.player)).collect(),
+            first_users: subject.first_uses.iter().map(|first| name(first.player)).collect(),
         }
     }
 }

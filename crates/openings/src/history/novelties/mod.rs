@@ -1,4 +1,4 @@
-//! A player's novelty: the first move to a position that no earlier game has reached.
+//! The novelties of many lines at once, without an index of their positions.
 //!
 //! No position before a line's first new sequence can be new, and the novelty mostly comes within
 //! a few moves of that. So a round asks only about the next few positions of each open line: how
@@ -9,15 +9,14 @@ mod shard;
 mod standings;
 
 use moveweave_rules::Kind;
-use moveweave_tree::growth::Novelty;
 use serde::{Deserialize, Serialize};
 pub(crate) use shard::{answer, filter};
 pub(crate) use standings::{ask, settle, sight};
 
 use self::standings::{Inquiry, Standing};
 use super::timeline::Timeline;
-use crate::Partition;
-use crate::workers::{Failure, Parcel, Step, Task, decode, encode, transposed};
+use crate::workers::{Failure, Parcel, Step, Task, Workers, decode, encode, transposed};
+use crate::{DatedNovelty, Partition, Share};
 
 /// The moves of each open line that the first round asks about, and the factor to the next.
 const REACH: u16 = 4;
@@ -29,6 +28,8 @@ const PLIES_A_LINE: u64 = 16;
 pub struct Replayer {
     kind: Kind,
     fold: bool,
+    /// Novelties are sought within so many plies.
+    depth: u16,
 }
 
 /// The novelties of each share, as they lie with the workers.
@@ -36,37 +37,58 @@ pub(super) struct Novelties {
     standings: Vec<Parcel>,
 }
 
+/// What is the same in every round.
+struct Search<'a> {
+    workers: &'a dyn Workers,
+    /// The selected shares, and then the others.
+    shares: Vec<&'a Share>,
+    shards: usize,
+    replayer: Replayer,
+}
+
 impl Novelties {
-    /// `known_plies` says up to where a line's positions are known to have been reached before,
-    /// and is `None` for a line that can have no novelty.
+    /// `known_plies` says up to where each selected line's positions are known to have been reached
+    /// before, and is `None` for a line that can have no novelty.
     pub fn find(
         partition: &Partition<'_>,
+        others: &[Share],
         timeline: &Timeline,
-        known_plies: impl Fn(usize) -> Option<u16>,
+        known_plies: Vec<Option<u16>>,
+        depth: usize,
     ) -> Result<Self, Failure> {
-        let standing = |line: u64| Standing {
-            rank: timeline.rank(line as u32),
-            inquiry: known_plies(line as usize).map_or(Inquiry::Closed, Inquiry::Open),
+        let depth = depth.min(u16::MAX.into()) as u16;
+        let search = Search {
+            workers: partition.workers,
+            shares: partition.shares.iter().chain(others).collect(),
+            shards: partition.parts,
+            replayer: Replayer { kind: partition.kind, fold: partition.plan.fold, depth },
         };
-        let of_shares = partition.numbered_shares().map(|(first, share)| {
-            partition
-                .workers
-                .put(encode(&Vec::from_iter((first..first + share.count).map(standing))))
+        let standing = |line: u32| {
+            let known = known_plies.get(line as usize).copied().flatten();
+            let inquiry =
+                known.filter(|&known| known < depth).map_or(Inquiry::Closed, Inquiry::Open);
+            Standing { rank: timeline.rank(line), minutes: timeline.minutes(line), inquiry }
+        };
+        let mut lines = 0..;
+        let of_shares = search.shares.iter().map(|share| {
+            let of_share = lines.by_ref().take(share.count as usize).map(standing);
+            search.workers.put(encode(&Vec::from_iter(of_share)))
         });
         let mut novelties = Self { standings: of_shares.collect::<Result<_, _>>()? };
 
-        let mut reach = REACH;
-        loop {
-            reach = match novelties.run_round(partition, reach)? {
-                0 => return Ok(novelties),
-                left if left <= PLIES_A_LINE * partition.lines() => u16::MAX,
-                _ => reach.saturating_mul(REACH),
-            };
+        let open = known_plies.into_iter().flatten();
+        let mut plies_left: u64 = open.map(|known| u64::from(depth.saturating_sub(known))).sum();
+        let mut reach = 1u16;
+        while plies_left > 0 {
+            let is_last = plies_left <= PLIES_A_LINE * u64::from(lines.start);
+            reach = if is_last { u16::MAX } else { reach.saturating_mul(REACH) };
+            plies_left = novelties.run_round(&search, reach)?;
         }
+        Ok(novelties)
     }
 
     /// Gives `receive` each line that has a novelty, in input order.
-    pub fn for_each(self, mut receive: impl FnMut(u32, Novelty)) -> Result<(), Failure> {
+    pub fn for_each(self, mut receive: impl FnMut(u32, DatedNovelty)) -> Result<(), Failure> {
         let mut lines = 0..;
         for share in self.standings {
             let standings: Vec<Standing> = decode(&share.open()?)?;
@@ -80,9 +102,8 @@ impl Novelties {
     }
 
     /// Returns the plies that the lines which stay open have left.
-    fn run_round(&mut self, partition: &Partition<'_>, reach: u16) -> Result<u64, Failure> {
-        let Partition { workers, ref shares, parts: shards, kind, fold } = *partition;
-        let replayer = Replayer { kind, fold };
+    fn run_round(&mut self, search: &Search<'_>, reach: u16) -> Result<u64, Failure> {
+        let Search { workers, ref shares, shards, replayer } = *search;
         let on_shares = |step| {
             let inputs = self.standings.iter().zip(shares);
             tasks(

@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use moveweave_numerics::prefetch;
 
+use crate::Visitors;
+use crate::history::timeline::UNDATED;
 use crate::workers::{Failure, Message, Parcel};
 
 /// Enough that a filter lets through about one in forty of the positions that it lacks.
@@ -18,43 +20,40 @@ pub struct Arrival {
     pub position: u64,
     /// The line's place in time.
     pub rank: u32,
+    /// The first minute in which its game can have been played.
+    pub first_minute: u32,
 }
 
 impl Arrival {
-    const BYTES: usize = 12;
-
     #[inline]
     pub fn write(self, message: &mut Message) {
-        let bits = u128::from(self.rank) << 64 | u128::from(self.position);
-        message.extend_from_slice(&bits.to_le_bytes()[..Self::BYTES]);
+        let times = u128::from(self.first_minute) << 32 | u128::from(self.rank);
+        message.extend_from_slice(&(times << 64 | u128::from(self.position)).to_le_bytes());
     }
 
     fn all(message: &[u8]) -> impl ExactSizeIterator<Item = Self> {
-        message.as_chunks::<{ Self::BYTES }>().0.iter().map(|&[position @ .., a, b, c, d]| Self {
-            position: u64::from_le_bytes(position),
-            rank: u32::from_le_bytes([a, b, c, d]),
-        })
-    }
-}
-
-/// The other lines that reached a position, before the one that asked and after it.
-#[derive(Clone, Copy, Default)]
-pub struct Answer {
-    pub earlier: u32,
-    pub later: u32,
-}
-
-impl Answer {
-    pub fn all(message: &[u8]) -> impl Iterator<Item = Self> {
         message.as_chunks().0.iter().map(|&bytes| {
-            let bits = u64::from_le_bytes(bytes);
-            Self { earlier: bits as u32, later: (bits >> 32) as u32 }
+            let bits = u128::from_le_bytes(bytes);
+            Self {
+                position: bits as u64,
+                rank: (bits >> 64) as u32,
+                first_minute: (bits >> 96) as u32,
+            }
         })
     }
+}
 
-    fn bytes(self) -> [u8; 8] {
-        (u64::from(self.later) << 32 | u64::from(self.earlier)).to_le_bytes()
-    }
+/// Reads a message of answers: the visitors of each position that was asked about.
+pub fn read_answers(message: &[u8]) -> impl Iterator<Item = Visitors> {
+    message.as_chunks().0.as_chunks().0.iter().map(|words: &[[u8; 4]; 3]| {
+        let [earlier, later, first_minute] = words.map(u32::from_le_bytes);
+        Visitors { earlier, later, first_minute }
+    })
+}
+
+fn write_answers(answers: impl Iterator<Item = Visitors>) -> Message {
+    let words = answers.map(|it| [it.earlier, it.later, it.first_minute].map(u32::to_le_bytes));
+    Vec::from_iter(words).into_flattened().into_flattened()
 }
 
 /// A position's top bits choose its shard, the next its group and a word of the shard's filter, and
@@ -121,8 +120,8 @@ pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>,
     for of_share in questions {
         let of_share = of_share.open()?;
         counts.push(Arrival::all(&of_share).len());
-        for (Arrival { position, rank }, number) in Arrival::all(&of_share).zip(&mut numbers) {
-            asked[place_in_shard(position, GROUPS)].push(Question { position, rank, number });
+        for (visit, number) in Arrival::all(&of_share).zip(&mut numbers) {
+            asked[place_in_shard(visit.position, GROUPS)].push(Question { visit, number });
         }
     }
 
@@ -133,17 +132,16 @@ pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>,
         }
     }
 
-    let mut answers = vec![Answer::default(); counts.iter().sum()];
+    let mut answers = vec![Visitors::NONE; counts.iter().sum()];
     groups.into_iter().for_each(|group| group.answer(&mut answers));
     let mut answers = answers.into_iter();
-    let message = |count| answers.by_ref().take(count).flat_map(Answer::bytes).collect();
+    let message = |count| write_answers(answers.by_ref().take(count));
     Ok(counts.into_iter().map(message).collect())
 }
 
 #[derive(Clone, Copy)]
 struct Question {
-    position: u64,
-    rank: u32,
+    visit: Arrival,
     /// Among all of the shard.
     number: u32,
 }
@@ -153,7 +151,8 @@ struct Group {
     positions: HashMap<u64, Asked>,
     /// Of the questions, sorted by position and then by rank.
     ranks: Vec<u32>,
-    numbers: Vec<u32>,
+    /// The number and the first minute of each question.
+    askers: Vec<(u32, u32)>,
     /// For each question, the arrivals before it that no earlier question has.
     gaps: Vec<u32>,
     uncounted: Vec<Arrival>,
@@ -165,23 +164,30 @@ struct Asked {
     end: u32,
     /// Which spares most arrivals a look at the questions.
     last_rank: u32,
+    /// The dated arrivals.
     arrivals: u32,
+    /// The two least first minutes of all arrivals, one of which may be the asker's own.
+    first_minutes: [u32; 2],
 }
 
 impl Group {
     fn new(mut questions: Vec<Question>) -> Self {
-        questions.sort_unstable_by_key(|it| u128::from(it.position) << 32 | u128::from(it.rank));
+        questions.sort_unstable_by_key(|it| {
+            u128::from(it.visit.position) << 32 | u128::from(it.visit.rank)
+        });
         let mut positions = HashMap::default();
         positions.reserve(questions.len());
         let mut end = 0;
-        for about_one in questions.chunk_by(|a, b| a.position == b.position) {
-            let Question { position, rank: last_rank, .. } = about_one[about_one.len() - 1];
+        for about_one in questions.chunk_by(|a, b| a.visit.position == b.visit.position) {
+            let Arrival { position, rank: last_rank, .. } = about_one[about_one.len() - 1].visit;
             let first = end;
             end += about_one.len() as u32;
-            positions.insert(position, Asked { first, end, last_rank, arrivals: 0 });
+            let first_minutes = [u32::MAX; 2];
+            positions.insert(position, Asked { first, end, last_rank, arrivals: 0, first_minutes });
         }
-        let (ranks, numbers) = questions.iter().map(|it| (it.rank, it.number)).unzip();
-        Self { positions, ranks, numbers, gaps: vec![0; questions.len()], uncounted: Vec::new() }
+        let (ranks, askers) =
+            questions.iter().map(|it| (it.visit.rank, (it.number, it.visit.first_minute))).unzip();
+        Self { positions, ranks, askers, gaps: vec![0; questions.len()], uncounted: Vec::new() }
     }
 
     #[inline]
@@ -193,9 +199,11 @@ impl Group {
     }
 
     fn count(&mut self) {
-        for Arrival { position, rank } in self.uncounted.drain(..) {
+        for Arrival { position, rank, first_minute } in self.uncounted.drain(..) {
             let Some(asked) = self.positions.get_mut(&position) else { continue };
-            asked.arrivals += 1;
+            asked.arrivals += u32::from(rank != UNDATED);
+            let [least, next] = asked.first_minutes;
+            asked.first_minutes = [least.min(first_minute), next.min(least.max(first_minute))];
             if rank < asked.last_rank {
                 let first = asked.first as usize;
                 let askers = &self.ranks[first..asked.end as usize];
@@ -205,14 +213,18 @@ impl Group {
     }
 
     /// Writes each answer at its question's number.
-    fn answer(mut self, answers: &mut [Answer]) {
+    fn answer(mut self, answers: &mut [Visitors]) {
         self.count();
-        for Asked { first, end, arrivals, .. } in self.positions.into_values() {
+        for Asked { first, end, arrivals, first_minutes: [least, next], .. } in
+            self.positions.into_values()
+        {
             let mut earlier = 0;
             for question in first as usize..end as usize {
                 earlier += self.gaps[question];
-                answers[self.numbers[question] as usize] =
-                    Answer { earlier, later: arrivals - earlier - 1 };
+                let (number, own_minute) = self.askers[question];
+                let first_minute = if own_minute == least { next } else { least };
+                answers[number as usize] =
+                    Visitors { earlier, later: arrivals - earlier - 1, first_minute };
             }
         }
     }
@@ -224,8 +236,10 @@ fn answers_count_the_arrivals_before_and_after_each_question() {
 
     // One position has more arrivals than are counted at a time.
     let lines = 0..3 * ARRIVALS_AT_A_TIME as u32;
-    let visits =
-        |rank| [0, 1 + u64::from(rank) % 500].map(|at| Arrival { position: mix(at), rank });
+    let visits = |rank| {
+        let first_minute = (mix(u64::from(rank)) % 9000) as u32;
+        [0, 1 + u64::from(rank) % 500].map(|at| Arrival { position: mix(at), rank, first_minute })
+    };
     let arrivals = Vec::from_iter(lines.rev().flat_map(visits));
     let questions = Vec::from_iter(arrivals.iter().copied().step_by(97));
     let in_shares = |all: &[Arrival]| {
@@ -237,12 +251,14 @@ fn answers_count_the_arrivals_before_and_after_each_question() {
     };
 
     let answers = answer(&in_shares(&questions), &in_shares(&arrivals)).unwrap().concat();
-    let answers = Vec::from_iter(Answer::all(&answers).map(|it| [it.earlier, it.later]));
-    let naive = questions.iter().map(|question| {
-        let there = arrivals.iter().filter(|other| other.position == question.position);
-        [u32::lt, u32::gt].map(|lies| {
-            there.clone().filter(|other| lies(&other.rank, &question.rank)).count() as u32
-        })
+    let naive = questions.iter().map(|own| {
+        let others =
+            arrivals.iter().filter(|it| it.position == own.position && it.rank != own.rank);
+        Visitors {
+            earlier: others.clone().filter(|other| other.rank < own.rank).count() as u32,
+            later: others.clone().filter(|other| other.rank > own.rank).count() as u32,
+            first_minute: others.map(|other| other.first_minute).min().unwrap(),
+        }
     });
-    assert_eq!(answers, Vec::from_iter(naive));
+    assert_eq!(Vec::from_iter(read_answers(&answers)), Vec::from_iter(naive));
 }

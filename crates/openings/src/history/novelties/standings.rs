@@ -2,19 +2,19 @@
 
 use moveweave_numerics::random::mix;
 use moveweave_rules::{Move, Play};
-use moveweave_tree::growth::Novelty;
 use serde::{Deserialize, Serialize};
 
 use super::Replayer;
-use super::shard::{Answer, Arrival, Filters, shard_of};
-use crate::Replay;
+use super::shard::{Arrival, Filters, read_answers, shard_of};
 use crate::partition::Batch;
 use crate::workers::{Failure, Message, Parcel, encode};
+use crate::{DatedNovelty, Minutes, Replay, Visitors, find_novelty};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Standing {
-    /// The line's place in time, if it has one.
+    /// The line's place in time. An ignored line has none.
     pub rank: Option<u32>,
+    pub minutes: Minutes,
     pub inquiry: Inquiry,
 }
 
@@ -28,7 +28,7 @@ pub enum Inquiry {
         plies: u16,
         left: u16,
     },
-    Found(Novelty),
+    Found(DatedNovelty),
     Closed,
 }
 
@@ -36,15 +36,8 @@ pub enum Inquiry {
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     standings: Vec<Standing>,
-    routes: Vec<Route>,
-}
-
-/// Of one question.
-#[derive(Serialize, Deserialize)]
-struct Route {
-    shard: u32,
-    /// Whether its own line has been in that position before.
-    is_return: bool,
+    /// The shard of each question.
+    routes: Vec<u32>,
 }
 
 impl Replayer {
@@ -67,24 +60,20 @@ pub fn ask(
 ) -> Vec<Message> {
     let mut messages = vec![Message::new(); shards];
     let mut routes = Vec::new();
-    let mut positions = Vec::new();
     for (standing, (line, moves)) in standings.iter_mut().zip(lines.iter()) {
-        let Standing { rank: Some(rank), inquiry: Inquiry::Open(known) } = *standing else {
+        let Standing { rank: Some(rank), minutes, inquiry: Inquiry::Open(known) } = *standing
+        else {
             continue;
         };
-        let unknown = moves.len() as u16 - known;
+        let unknown = (moves.len() as u16).min(replayer.depth) - known;
         let plies = unknown.min(reach);
         standing.inquiry = Inquiry::Asked { known, plies, left: unknown - plies };
 
-        positions.clear();
-        positions.extend(replayer.positions(&moves[..usize::from(known + plies)], line.is_swapped));
-        for (ply, &position) in positions.iter().enumerate().skip(known.into()) {
+        let positions = replayer.positions(&moves[..usize::from(known + plies)], line.is_swapped);
+        for position in positions.skip(known.into()) {
             let shard = shard_of(position, shards);
-            Arrival { position, rank }.write(&mut messages[shard]);
-            routes.push(Route {
-                shard: shard as u32,
-                is_return: positions[..ply].contains(&position),
-            });
+            Arrival { position, rank, first_minute: minutes.first }.write(&mut messages[shard]);
+            routes.push(shard as u32);
         }
     }
     messages.push(encode(&Receipt { standings, routes }));
@@ -119,7 +108,8 @@ pub fn sight(
             if marks & mark == 0 || !sent.contains(&position) {
                 marks |= mark;
                 sent.push(position);
-                Arrival { position, rank }.write(&mut messages[shard_of(position, shards)]);
+                let arrival = Arrival { position, rank, first_minute: standing.minutes.first };
+                arrival.write(&mut messages[shard_of(position, shards)]);
             }
         }
     }
@@ -129,24 +119,17 @@ pub fn sight(
 pub fn settle(receipt: Receipt, answers: &[Parcel]) -> Result<Vec<Message>, Failure> {
     let Receipt { mut standings, routes } = receipt;
     let opened = answers.iter().map(|parcel| parcel.open()).collect::<Result<Vec<_>, _>>()?;
-    let mut by_shard: Vec<_> = opened.iter().map(|message| Answer::all(message)).collect();
-    let mut answers = routes.into_iter().map(|Route { shard, is_return }| {
-        (by_shard[shard as usize].next().unwrap_or_default(), is_return)
-    });
+    let mut by_shard: Vec<_> = opened.iter().map(|message| read_answers(message)).collect();
+    let mut answers =
+        routes.into_iter().map(|shard| by_shard[shard as usize].next().unwrap_or(Visitors::NONE));
 
     let mut plies_left = 0;
     let mut own = Vec::new();
     for standing in &mut standings {
         let Inquiry::Asked { known, plies, left } = standing.inquiry else { continue };
-        own.clear();
         own.extend(answers.by_ref().take(usize::from(plies) + 1));
 
-        let mut steps = (u32::from(known)..).zip(own.array_windows());
-        let novelty = steps.find_map(|(depth, &[(before, _), (after, is_return)])| {
-            let novelty = Novelty { depth, predecessors: before.earlier, followers: after.later };
-            (after.earlier == 0 && !is_return).then_some(novelty)
-        });
-        standing.inquiry = match novelty {
+        standing.inquiry = match find_novelty(known.into(), own.drain(..), standing.minutes) {
             Some(novelty) => Inquiry::Found(novelty),
             None if left == 0 => Inquiry::Closed,
             None => {

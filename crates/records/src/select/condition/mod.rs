@@ -162,6 +162,11 @@ impl Condition {
         Self { written: kind.condition(), key: Key::Game, is_negated: false, alternatives }
     }
 
+    /// Whether it keeps either all games of a kind or none of them.
+    pub fn is_of_kind(&self) -> bool {
+        matches!(self.key, Key::Game | Key::Count(CountKey::Size))
+    }
+
     pub(crate) fn is_negated(&self) -> bool {
         self.is_negated
     }

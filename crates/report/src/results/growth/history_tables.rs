@@ -7,15 +7,18 @@ use moveweave_rules::line_text;
 use moveweave_table::{Columns, Table};
 use rayon::prelude::*;
 
-use crate::results::columns::{corner_columns, game_columns};
+use crate::results::columns::{corner_columns, game_columns, with_estimate};
 use crate::sections::growth::{innovator, novelty_play};
 
 pub(super) fn years(years: &[Year]) -> Table {
     let rows = Columns::of(years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)
-        .field("mean_novelty_depth", |year| year.novelty_ply)
-        .field("diversity", |year| year.diversity);
+        .field("novelties", |year| year.novelties);
+    let depth = ["mean_novelty_depth", "mean_novelty_depth_low", "mean_novelty_depth_high"];
+    let rows = with_estimate(rows, depth, |year| year.novelty_ply);
+    let rows =
+        with_estimate(rows, ["diversity", "diversity_low", "diversity_high"], |it| it.diversity);
     Table::ready("years", rows.done())
 }
 
@@ -60,4 +63,5 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
         .with("line", line_texts)
         .beside(game_columns(&lines.store, &games))
         .beside(corner_columns(lines, new_moves))
+        .with("is_certain", innovations.iter().map(|row| row.is_certain))
 }

@@ -2,14 +2,14 @@
 
 use moveweave_numerics::Histogram;
 use moveweave_table::{Columns, Table};
-use moveweave_tree::growth::{Growth, HeapsFit, Measures};
+use moveweave_tree::growth::{Growth, Measures};
 
 use crate::results::tree::tables::ratio_columns;
 
 pub(super) fn all(growth: &Growth) -> [Table; 6] {
     let measures = &growth.measures;
     [
-        Table::ready("heaps_fits", heaps_fit_columns(&growth.heaps)),
+        Table::ready("heaps_fits", heaps_fit_columns(growth)),
         Table::ready("heaps", heaps_columns(measures)),
         innovation_table(measures.clone()),
         Table::ready("preference", preference_columns(measures)),
@@ -24,12 +24,12 @@ fn preference_columns(measures: &Measures) -> Columns {
         .with("all_steps", of_all.bins.iter().copied().chain([of_all.whole]))
 }
 
-fn heaps_fit_columns(fits: &[HeapsFit]) -> Columns {
-    Columns::of(fits)
+fn heaps_fit_columns(growth: &Growth) -> Columns {
+    Columns::of(&growth.heaps)
         .field("depth", |fit| fit.depth)
         .field("heaps_exponent", |fit| fit.exponent())
         .field("crossover", |fit| fit.crossover())
-        .field("error", |fit| fit.line.map(|line| line.error))
+        .field("error", |fit| growth.errors.heaps_exponent(fit.depth))
         .field("fitted_from", |fit| fit.line.map(|_| (fit.games as f64 / 10.0).round() as u64))
         .field("games", |fit| fit.games)
         .field("vertices", |fit| fit.vertices)

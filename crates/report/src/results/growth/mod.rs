@@ -10,7 +10,7 @@ use moveweave_rules::line_text;
 use moveweave_tree::growth::Growth;
 
 use super::tree::left_out;
-use crate::lines::count_of;
+use crate::lines::{SEQUENCE, count_of, unit};
 use crate::sections::growth::{self as page, last_move_text, novelty_play};
 use crate::words::{count, decimal, game_title, number, opening_name};
 use crate::{Grid, Presentation};
@@ -22,9 +22,11 @@ pub fn present(lines: &Arc<Lines>, history: &Arc<History>) -> Presentation {
     let mut presentation = Presentation::default();
     let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
     presentation.say(remarks.trim_start());
-    presentation.append(present_laws(&history.growth));
+    presentation.append(present_laws(&history.growth, unit(lines.line_kind())));
 
-    presentation.say_grid("Most followed novelties", &novelties_grid(lines, history));
+    presentation.say(format!("\n{}", page::novelty_remark(lines, history)));
+    let title = format!("The most followed, {}", page::listing_rule(lines, history));
+    presentation.say_grid(&title, &novelties_grid(lines, history));
     presentation.table(history_tables::years(&history.years));
     presentation.table(history_tables::novelties(lines.clone(), history.clone()));
 
@@ -38,28 +40,28 @@ pub fn present_sequences(
     sequences: &Arc<Sequences>,
     history: &Arc<SequenceHistory>,
 ) -> Presentation {
-    let mut presentation = present_laws(&history.growth);
+    let mut presentation = present_laws(&history.growth, SEQUENCE);
     presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
 
     let history = history.clone();
-    presentation.figures(move || page::laws(&history.growth));
+    presentation.figures(move || page::laws(&history.growth, SEQUENCE));
     presentation
 }
 
 pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
-    let mut presentation = present_laws(growth);
+    let mut presentation = present_laws(growth, "game");
 
     let growth = growth.clone();
-    presentation.figures(move || page::laws(&growth));
+    presentation.figures(move || page::laws(&growth, "game"));
     presentation
 }
 
 /// The words and tables that real and simulated games share. It has no figures.
-fn present_laws(growth: &Growth) -> Presentation {
+fn present_laws(growth: &Growth, unit: &str) -> Presentation {
     let mut presentation = Presentation::default();
-    presentation.say_findings(page::findings(growth));
+    presentation.say_findings(page::findings(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
-        presentation.say("Too few games share their openings to fit both nu and B.");
+        presentation.say(format!("Too few {unit}s share their openings to fit both nu and B."));
     }
     presentation.say_grid("Heaps' law", &heaps_grid(growth));
     presentation.tables.extend(law_tables::all(growth));
@@ -80,13 +82,16 @@ pub fn order_remark(lines: &Lines, history: &History) -> String {
     if history.order == Order::Input {
         return format!("The tree takes {games} in input order.");
     }
-    if history.undated == 0 {
-        return format!("The tree takes {games} by date.");
-    }
-
-    let undated = number(history.undated);
     let lacking = if history.order == Order::Date { "a full date" } else { "one" };
-    format!("The tree takes {games} by date, and leaves out {undated} without {lacking}.")
+    let left_out = match history.undated {
+        0 => String::new(),
+        undated => format!(", and leaves out {} without {lacking}", number(undated)),
+    };
+    let at_random = match history.placed_at_random {
+        0 => String::new(),
+        partial => format!(" It places {} at random within a year or a month.", number(partial)),
+    };
+    format!("The tree takes {games} by date{left_out}.{at_random}")
 }
 
 fn heaps_grid(growth: &Growth) -> Grid {
@@ -114,6 +119,9 @@ fn novelties_grid(lines: &Lines, history: &History) -> Grid {
             game_title(&lines.store, lines.game(innovation.line)),
         ]
     });
+    let doubts = listed().map(|new| (!new.is_certain).then(|| "dates cannot tell".into()));
     let names = listed().map(|new| opening_name(lines.kind(), novelty_play(lines, new).moves));
-    Grid::new(&["followers", "move", "after", "game"], rows).with_column("opening", names)
+    Grid::new(&["followers", "move", "after", "game"], rows)
+        .with_column("first?", doubts)
+        .with_column("opening", names)
 }

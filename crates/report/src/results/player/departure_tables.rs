@@ -8,6 +8,7 @@ use moveweave_table::{Columns, Table};
 
 use super::repertoire_tables::standing_columns;
 use super::{context_columns, line_columns};
+use crate::gains::with_named_gain;
 use crate::lines::side_name;
 use crate::results::columns::{corner_columns, game_columns};
 use crate::results::tree::tables::moves_text;
@@ -56,7 +57,7 @@ fn leaving_columns(plays: &Plays, departures: &[Departure]) -> Columns {
 /// What the reference plays there.
 fn reference_columns(plays: &Plays, departures: &[Departure]) -> Columns {
     let kind = plays.kind();
-    Columns::of(departures)
+    let rows = Columns::of(departures)
         .field("reference_games", |row| row.reference_games)
         .field("reference_move", |row| Some(kind.move_text(row.alternatives.first()?.mv)))
         .field("reference_move_text", |row| {
@@ -68,8 +69,9 @@ fn reference_columns(plays: &Plays, departures: &[Departure]) -> Columns {
         })
         .field("other_moves", |row| {
             moves_text(kind, row.alternatives.iter().skip(1).map(|other| other.mv))
-        })
-        .done()
+        });
+    let names = ["reference_move_gain", "reference_move_gain_low", "reference_move_gain_high"];
+    with_named_gain(rows, names, |row| row.reference_gain).done()
 }
 
 fn by_position(review: &Review) -> Columns {

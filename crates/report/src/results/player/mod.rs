@@ -61,6 +61,15 @@ fn context_columns(plays: &Plays, places: &[Place]) -> Columns {
     Columns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()
 }
 
+/// Returns a warning if the reference had `copies` of the reviewed games, besides `others`.
+pub fn warning_on_copies(copies: usize, others: usize) -> Option<String> {
+    let copies = count(Some(copies).filter(|&copies| copies > 0)?, "game");
+    Some(match others {
+        0 => format!("the reference has only the {copies} under review, so none can be compared"),
+        _ => format!("left out of the reference: {copies} that it shares with those under review"),
+    })
+}
+
 /// A warning, if the name fits more than one player.
 pub fn warning_if_pooled(store: &GameStore, name: &str) -> Option<String> {
     if !name.contains('*') {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use moveweave_openings::{Choice, LineKind, PlayerLine, Plays, Repertoire, Review, Standing};
 use moveweave_rules::line_text;
-use moveweave_table::{Columns, Table};
+use moveweave_table::{Columns, Rows, Table};
 
 use super::{context_columns, line_columns};
 use crate::lines::side_name;
-use crate::results::columns::{game_columns, name_columns};
+use crate::results::columns::{game_columns, name_columns, with_estimate};
 use crate::results::tree::tables::with_results;
 
 pub(super) fn all(review: &Arc<Review>, repertoire: &Repertoire) -> [Table; 4] {
@@ -36,6 +36,7 @@ pub(super) fn sequence_columns(kind: LineKind, lines: &[PlayerLine]) -> Columns 
         .field("points_lost", |line| line.points_lost)
         .done()
         .beside(name_columns(kind.game, lines.iter().map(|line| &line.moves[..])))
+        .beside(with_shrunk_gain(Columns::of(lines), |line| line.standing).done())
 }
 
 fn choice_columns(plays: &Plays, choices: &[Choice]) -> Columns {
@@ -58,15 +59,16 @@ fn choice_columns(plays: &Plays, choices: &[Choice]) -> Columns {
 
 pub(super) fn standing_columns(standings: &[Standing]) -> Columns {
     let if_finished = |own: &Standing, value: f64| (own.finished > 0).then_some(value);
-    Columns::of(standings)
+    let rows = Columns::of(standings)
         .field("score", |own| if_finished(own, own.score))
         .field("points_lost", |own| if_finished(own, own.points_lost()))
         .field("predicted", |own| if_finished(own, own.predicted))
-        .field("expected", |own| if_finished(own, own.expected))
-        .field("gain", |own| own.gain.value)
-        .field("gain_low", |own| own.gain.low)
-        .field("gain_high", |own| own.gain.high)
-        .done()
+        .field("expected", |own| if_finished(own, own.expected));
+    with_shrunk_gain(rows, |&own| own).done()
+}
+
+fn with_shrunk_gain<'a, T>(rows: Rows<'a, T>, standing: impl Fn(&T) -> Standing) -> Rows<'a, T> {
+    with_estimate(rows, ["gain", "gain_low", "gain_high"], |row| Some(standing(row).gain))
 }
 
 /// Every game of the worst and the best lines.

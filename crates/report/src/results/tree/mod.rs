@@ -8,6 +8,7 @@ use moveweave_openings::{LeftOut, LineKind, SequenceOpening, Sequences, Study};
 use moveweave_rules::Kind;
 use moveweave_tree::DepthLaws;
 
+use crate::lines::{SEQUENCE, unit};
 use crate::sections::tree::{findings, lines_grid, section};
 use crate::words::{count, decimal, list, number};
 use crate::{Grid, Presentation};
@@ -66,16 +67,19 @@ pub fn left_out(games: LeftOut) -> String {
 fn present_statistics(study: &Study, kind: Option<LineKind>) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(study, kind));
-    presentation.say_grid("By depth", &depths_grid(study));
+    presentation.say_grid("By depth", &depths_grid(study, kind.map_or(SEQUENCE, unit)));
     presentation.tables.extend(tables::statistics(study));
     presentation
 }
 
-fn depths_grid(study: &Study) -> Grid {
+fn depths_grid(study: &Study, unit: &str) -> Grid {
     let levels = study.laws.depths.iter();
     let printed = levels
         .filter(|level| DEPTHS_PRINTED.contains(&level.depth) || level.depth == study.depth());
-    Grid::new(&["depth", "games", "vertices", "exponent", "pooled"], printed.map(depth_row))
+    Grid::new(
+        &["depth", &format!("{unit}s"), "vertices", "exponent", "pooled"],
+        printed.map(depth_row),
+    )
 }
 
 fn depth_row(level: &DepthLaws) -> [String; 5] {

@@ -1,11 +1,12 @@
 //! The tables of an opening tree.
 
 use moveweave_numerics::Histogram;
-use moveweave_openings::{SequenceOpening, Study};
-use moveweave_rules::{Kind, Move, Results, line_text};
+use moveweave_openings::{Opening, SequenceOpening, Study};
+use moveweave_rules::{Kind, Move, Play, Results, line_text};
 use moveweave_table::{Columns, Rows, Table};
 use moveweave_tree::{DepthLaws, Law, RatioHistogram};
 
+use crate::gains::with_gain;
 use crate::results::columns::name_columns;
 
 pub(super) fn statistics(study: &Study) -> [Table; 6] {
@@ -27,7 +28,11 @@ pub(super) fn openings(study: &Study, kind: Kind) -> Table {
         .field("line", |opening| line_text(kind, &opening.moves))
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
     let names = name_columns(kind, study.openings.iter().map(|opening| &opening.moves[..]));
-    Table::ready("openings", with_results(rows, |opening| opening.results).done().beside(names))
+    let mover = |opening: &Opening| Play::from_start(kind, &[]).mover(opening.moves.len() - 1);
+    let scores = Columns::of(&study.openings).field("score", |it| it.results.score(mover(it)));
+    let scores = with_gain(scores, |opening| opening.gain).done();
+    let results = with_results(rows, |opening| opening.results).done();
+    Table::ready("openings", results.beside(names).beside(scores))
 }
 
 pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
@@ -75,14 +80,14 @@ fn depth_columns(levels: &[DepthLaws]) -> Columns {
         .field("vertices", |level| level.popularity.total())
         .field("exponent", |level| level.law.map(|law| law.fit.exponent))
         .field("pooled_exponent", |level| level.pooled.map(|law| law.fit.exponent))
-        .field("exponent_error", |level| level.law.map(|law| law.fit.error))
+        .field("exponent_error", |level| level.law?.error)
         .field("x_min", |level| level.law.map(|law| law.fit.x_min))
-        .field("pooled_exponent_error", |level| level.pooled.map(|law| law.fit.error))
+        .field("pooled_exponent_error", |level| level.pooled?.error)
         .field("pooled_x_min", |level| level.pooled.map(|law| law.fit.x_min))
         .field("low_exponent", |level| level.two_regimes.map(|fit| fit.low_exponent))
-        .field("low_exponent_error", |level| level.two_regimes.map(|fit| fit.errors[0]))
+        .field("low_exponent_error", |level| level.regime_errors[0])
         .field("high_exponent", |level| level.two_regimes.map(|fit| fit.high_exponent))
-        .field("high_exponent_error", |level| level.two_regimes.map(|fit| fit.errors[1]))
+        .field("high_exponent_error", |level| level.regime_errors[1])
         .field("regime_crossover", |level| level.two_regimes.map(|fit| fit.crossover))
         .done()
 }
@@ -143,7 +148,7 @@ fn fit_columns(rows: &[FitRow]) -> Columns {
         .field("distribution", |row| row.distribution)
         .field("depth", |row| row.depth)
         .field("exponent", |row| row.law.fit.exponent)
-        .field("error", |row| row.law.fit.error)
+        .field("error", |row| row.law.error)
         .field("x_min", |row| row.law.fit.x_min)
         .field("x_max", |row| row.law.fit.x_max)
         .field("tail", |row| row.law.fit.tail)

@@ -4,9 +4,8 @@ use moveweave_rules::line_text;
 use moveweave_table::{Columns, Table};
 use moveweave_trends::{Change, Course, MakeUp, Shift, Shifts, Story, Trends};
 
-use super::{EstimateColumns, with_estimate};
 use crate::lines::kind_name;
-use crate::results::columns::name_columns;
+use crate::results::columns::{EstimateColumns, name_columns, with_estimate};
 
 const DIVERSITY: EstimateColumns = ["diversity", "diversity_low", "diversity_high"];
 const NOVELTY: EstimateColumns = ["novelty_depth", "novelty_depth_low", "novelty_depth_high"];
@@ -29,7 +28,7 @@ pub fn periods(trends: &Trends) -> Table {
         .field("period", |&place| calendar.periods[place].to_string())
         .field("games", |&place| calendar.games[place].len());
     rows = with_estimate(rows, DIVERSITY, |&place| Some(openings.in_period(place)?.diversity));
-    rows = with_estimate(rows, NOVELTY, |&place| openings.in_period(place)?.novelty_depth);
+    rows = with_estimate(rows, NOVELTY, |&place| openings.in_period(place)?.departure_depth);
     rows = with_estimate(rows, CHANGE, |&place| Some(change(main, place)?.divergence.excess));
     rows = rows.field("since", |&place| {
         change(main, place).map(|change| calendar.periods[change.since].to_string())
@@ -39,7 +38,7 @@ pub fn periods(trends: &Trends) -> Table {
     if let Some(corners) = trends.corners() {
         let measures = |place: &usize| corners.in_period(*place);
         rows = with_estimate(rows, CORNER_DIVERSITY, |place| Some(measures(place)?.diversity));
-        rows = with_estimate(rows, CORNER_NOVELTY, |place| measures(place)?.novelty_depth);
+        rows = with_estimate(rows, CORNER_NOVELTY, |place| measures(place)?.departure_depth);
         rows = with_estimate(rows, OPENING_CHANGE, |&place| {
             Some(change(openings, place)?.divergence.excess)
         });
@@ -79,7 +78,8 @@ pub fn turning_points(trends: &Trends) -> Table {
         .field("steady_games", |(point, _)| point.steady.map(|steady| steady.games))
         .field("holds", |(point, _)| point.holds())
         .field("risers", |(_, shifts)| shifts.risers.len())
-        .field("fallers", |(_, shifts)| shifts.fallers.len());
+        .field("fallers", |(_, shifts)| shifts.fallers.len())
+        .field("is_marginal", |(point, _)| point.is_marginal());
     Table::ready("turning_points", rows.done())
 }
 

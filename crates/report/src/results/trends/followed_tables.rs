@@ -5,7 +5,8 @@ use moveweave_rules::Level;
 use moveweave_table::{Columns, Rows, Table};
 use moveweave_trends::{Curve, Followed, Period, Story};
 
-use super::{EstimateColumns, with_estimate};
+use crate::gains::with_gain;
+use crate::results::columns::{EstimateColumns, with_estimate};
 
 const MIDPOINT: EstimateColumns = ["midpoint", "midpoint_low", "midpoint_high"];
 
@@ -54,7 +55,7 @@ fn with_shares<'a, 'b>(rows: Rows<'a, Point<'b>>) -> Rows<'a, Point<'b>> {
         .field("period", |point| point.period.to_string())
         .field("games", |point| point.share().count)
         .field("of", |point| point.share().of);
-    with_estimate(rows, ["share", "low", "high"], |point| point.share().estimate())
+    with_estimate(rows, ["share", "low", "high"], |point| point.curve.estimates[point.place])
         .field("fitted", |point| {
             point.curve.fit.ok().map(|fit| fit.curve.at(point.period.middle()))
         })
@@ -65,11 +66,12 @@ pub fn followed(story: &Story) -> Table {
     let score = |point: &Point<'_>| point.subject.scores[point.place];
     let rows = Columns::of(&points).field("condition", |point| point.subject.condition.as_str());
     let rows = with_estimate(with_shares(rows), ["score", "score_low", "score_high"], |point| {
-        score(point).estimate()
+        score(point).points
     });
     let rows = rows
         .field("scored_games", |point| score(point).games)
-        .field("usual_score", |point| score(point).usual());
+        .field("usual_score", |point| score(point).usual);
+    let rows = with_gain(rows, |point| score(point).gain);
     Table::ready("followed", rows.done())
 }
 
@@ -107,7 +109,7 @@ pub fn adopters(story: &Story) -> Table {
         .field("condition", |(condition, _)| condition.as_str())
         .field("player", |(_, adopter)| store.name(adopter.player))
         .field("first_date", |(_, adopter)| date(adopter.first_game))
-        .field("habit_date", |(_, adopter)| date(adopter.habit_from?))
+        .field("habit_date", |(_, adopter)| Some(adopter.habit?.latest.to_string()))
         .field("before", |(_, adopter)| adopter.shares.before.value())
         .field("after", |(_, adopter)| adopter.shares.after.value())
         .field("count_before", |(_, adopter)| adopter.shares.before.count)
@@ -117,6 +119,7 @@ pub fn adopters(story: &Story) -> Table {
         .field("last_date", |(_, adopter)| adopter.last_date.to_string())
         .field("level", |(_, adopter)| adopter.level.map(|level| level.to_string()))
         .field("file", |(_, adopter)| store.file(adopter.first_game))
-        .field("game_index", |(_, adopter)| store.view(adopter.first_game).game_index());
+        .field("game_index", |(_, adopter)| store.view(adopter.first_game).game_index())
+        .field("habit_date_low", |(_, adopter)| Some(adopter.habit?.earliest.to_string()));
     Table::ready("adopters", rows.done())
 }

@@ -3,11 +3,9 @@
 mod course_tables;
 mod followed_tables;
 
-use moveweave_numerics::Estimate;
-use moveweave_table::Rows;
 use moveweave_trends::Story;
 
-use crate::sections::trends::{self, course, followed, shifts};
+use crate::sections::trends::{self, course, followed, leaders, shifts};
 use crate::words::count;
 use crate::{Page, Presentation};
 
@@ -33,8 +31,8 @@ pub fn present(story: &Story) -> Presentation {
         out.say_grid(&title, &shifts::grid(between, LINES_PRINTED));
     }
     for subject in &story.followed {
-        let title = followed::leaders_title(subject, &followed::name(subject));
-        out.say_grid(&title, &followed::leaders_grid(trends, subject, LEADERS_PRINTED));
+        let title = format!("Who first made a habit of {}", followed::name(subject));
+        out.say_grid(&title, &leaders::grid(trends, subject, LEADERS_PRINTED));
         if subject.curve.total().count == 0 {
             out.warn(format!("no dated game meets --follow {}", subject.condition));
         }
@@ -60,17 +58,4 @@ pub fn page(story: &Story, provenance: Vec<(&'static str, String)>) -> Page {
         sections: trends::sections(story),
         provenance,
     }
-}
-
-/// The names of the columns of a figure, and of the ends of its interval.
-type EstimateColumns = [&'static str; 3];
-
-fn with_estimate<'a, T>(
-    rows: Rows<'a, T>,
-    [value, low, high]: EstimateColumns,
-    estimate: impl Fn(&T) -> Option<Estimate>,
-) -> Rows<'a, T> {
-    rows.field(value, |row| estimate(row).map(|estimate| estimate.value))
-        .field(low, |row| estimate(row).map(|estimate| estimate.low))
-        .field(high, |row| estimate(row).map(|estimate| estimate.high))
 }

@@ -19,6 +19,7 @@ use crate::{Finding, Grid, Section};
 
 /// The id of the section in which a report compares its lowest and highest levels.
 const LEVELS: &str = "levels";
+const LONGEST_SHORT_NAME: usize = 26;
 const LINES_LISTED: usize = 12;
 
 /// All that was found of two groups.
@@ -51,7 +52,7 @@ pub fn section(
     section.grid_beside_figure("The groups", groups_grid(compared));
     section.grid_beside_figure("Games left out", left_out_grid(compared, left_out));
 
-    let short_names = &names.each_ref().map(|name| shortened(name, 26));
+    let short_names = &short_names(names);
     let galleries = Galleries { id, pattern: *pattern, contrast, short_names };
     section.text(how_features_are_tested(compared));
     section.grid("The lines that differ most", lines_grid(contrast, LINES_LISTED));
@@ -74,6 +75,19 @@ pub fn section(
     section.figure(figures.nodes());
     section.figure(figures.baseline());
     section
+}
+
+/// Returns names that fit a title and still differ. Two paths often differ only near their ends.
+fn short_names([a, b]: &[String; 2]) -> [String; 2] {
+    let is_short = |name: &str| name.chars().count() <= LONGEST_SHORT_NAME;
+    let shared = a.char_indices().zip(b.chars()).take_while(|((_, own), other)| own == other);
+    let last_break = shared.filter(|(_, letter)| ['/', '\\', ' '].contains(letter)).last();
+    let start = last_break.map_or(0, |((place, _), _)| place + 1);
+    let [a, b] = [a, b].map(|name| match start {
+        1.. if !is_short(name) => shortened(&format!("…{}", &name[start..]), LONGEST_SHORT_NAME),
+        _ => shortened(name, LONGEST_SHORT_NAME),
+    });
+    if a == b { ["group A".into(), "group B".into()] } else { [a, b] }
 }
 
 fn introduction([a, b]: &[String; 2]) -> String {
@@ -164,4 +178,13 @@ pub(crate) fn tests_grid(compared: &Compared) -> Grid {
         ("Lines that differ", of_tested(found.lines, contrast.tested.lines)),
     ];
     Grid::new(&["Measure", "Value"], rows.map(|(measure, value)| [measure.into(), value]))
+}
+
+#[test]
+fn long_names_are_cut_where_they_agree() {
+    let short = |a: &str, b: &str| short_names(&[a.into(), b.into()]);
+    let folder = "/home/somebody/databases/chess";
+    assert_eq!(short(&format!("{folder}/a.pgn"), &format!("{folder}/b.pgn")), ["…a.pgn", "…b.pgn"]);
+    assert_eq!(short(&"x".repeat(40), &"x".repeat(41)), ["group A", "group B"]);
+    assert_eq!(short("rank=6d", "rank=9d"), ["rank=6d", "rank=9d"]);
 }

@@ -4,6 +4,7 @@ use moveweave_openings::{History, Lines};
 use moveweave_rules::Move;
 
 use crate::Figure;
+use crate::lines::{heading, unit};
 use crate::plot::{Axis, Plot, Series};
 
 const PLIES_DRAWN: usize = 12;
@@ -16,13 +17,17 @@ pub(super) fn figure(lines: &Lines, history: &History) -> Figure {
         .map(|moves| &moves[..moves.len().min(PLIES_DRAWN)])
         .collect();
 
-    let caption = "Each line is one of the first 40 games. It shares the path of earlier games up \
-                   to its new branch, which a circle marks. (Chess innovation paper, figure 1.)";
-    Figure::plot("growing-tree", "The tree of the first games", caption, plot(&games))
+    let unit = unit(lines.line_kind());
+    let caption = format!(
+        "Each path is one of the first 40 {unit}s. It follows earlier ones up to its new branch, \
+         which a circle marks. (Chess innovation paper, figure 1.)"
+    );
+    let title = format!("The tree of the first {unit}s");
+    Figure::plot("growing-tree", title, caption, plot(&games, unit))
 }
 
 /// Each game is drawn from the last vertex that an earlier game had reached.
-fn plot(games: &[&[Move]]) -> Plot {
+fn plot(games: &[&[Move]], unit: &str) -> Plot {
     let mut sorted = games.to_vec();
     sorted.sort_unstable();
     sorted.dedup();
@@ -40,9 +45,12 @@ fn plot(games: &[&[Move]]) -> Plot {
         branches.push(Series::line(format!("Game {}", index + 1), 0, points).unlisted());
     }
 
-    Plot::new(Axis::whole("Depth in plies"), Axis::whole("Games, sorted by their moves"))
-        .with(branches)
-        .with([Series::points("New branch", 1, novelties).marker(0)])
+    Plot::new(
+        Axis::whole("Depth in plies"),
+        Axis::whole(format!("{}, sorted by their moves", heading(unit))),
+    )
+    .with(branches)
+    .with([Series::points("New branch", 1, novelties).marker(0)])
 }
 
 /// The most moves that a game shares with an earlier one.

@@ -2,10 +2,11 @@
 
 use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::Gumbel;
-use moveweave_tree::growth::{Growth, HeapsFit, Measures, Survival};
+use moveweave_tree::growth::{Growth, GrowthErrors, HeapsFit, Measures, Survival};
 
 use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
 use crate::Figure;
+use crate::lines::heading;
 use crate::plot::{Axis, Plot, Series};
 use crate::sections::tree::figures::{arcsine_guide, ratio_points};
 use crate::words::{count, estimate};
@@ -14,22 +15,22 @@ const CHOICE_BINS: usize = 20;
 /// With fewer steps, the bins of the choice among children are mostly noise.
 const FEWEST_CHOICES: u64 = 400;
 
-/// The laws of growth, in the order of the chess innovation paper.
-pub fn laws(growth: &Growth) -> Vec<Figure> {
-    let games = [NamedGrowth { name: "Games", growth }];
+/// The laws of growth, in the order of the chess innovation paper. `unit` is what the tree counts.
+pub fn laws(growth: &Growth, unit: &str) -> Vec<Figure> {
+    let games = [NamedGrowth { name: &heading(unit), growth }];
     vec![
-        heaps(growth),
-        exponents(&games),
-        crossovers(&games),
-        innovation(&games),
-        preference(&growth.measures),
-        branching_survival(&growth.measures),
-        length_survival(growth),
+        heaps(growth, unit),
+        exponents(&games, unit),
+        crossovers(&games, unit),
+        innovation(&games, unit),
+        preference(&growth.measures, unit),
+        branching_survival(&growth.measures, unit),
+        length_survival(growth, unit),
     ]
 }
 
-fn heaps(growth: &Growth) -> Figure {
-    let mut plot = heaps_axes();
+fn heaps(growth: &Growth, unit: &str) -> Figure {
+    let mut plot = heaps_axes(unit);
     for curve in heaps_curves(growth) {
         let fit = growth.heaps[curve.depth - 1];
         let mut name = format!("Ply {}", curve.depth);
@@ -40,9 +41,11 @@ fn heaps(growth: &Growth) -> Figure {
     }
     let diagonal = Series::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
 
-    let caption = "Each depth starts along the diagonal, where every game is new, and then bends \
+    let caption = format!(
+        "Each depth starts along the diagonal, where every {unit} is new, and then bends \
                    into a power law; dashed lines are the fits to the last decade. \
-                   (Chess innovation paper, figure 2.)";
+                   (Chess innovation paper, figure 2.)"
+    );
     Figure::plot("heaps", "Heaps' law", caption, plot.with([diagonal]))
 }
 
@@ -53,26 +56,34 @@ fn heaps_guide(fit: HeapsFit) -> Option<Series> {
     Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).unlisted())
 }
 
-fn exponents(games: &[NamedGrowth]) -> Figure {
-    let caption = "Near 1, almost every game brings a new opening at that depth. \
-                   (Chess innovation paper, figure 2, inset.)";
+fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
+    let caption = format!(
+        "Near 1, almost every {unit} brings a new opening at that depth. \
+                   (Chess innovation paper, figure 2, inset.)"
+    );
     Figure::plot("heaps-exponents", "The Heaps exponent by depth", caption, plots::exponents(games))
 }
 
-fn crossovers(games: &[NamedGrowth]) -> Figure {
+fn crossovers(games: &[NamedGrowth], unit: &str) -> Figure {
     let caption = "A straight line means that the crossover grows exponentially with the \
                    exponent. (Chess innovation paper, equation 3.)";
-    Figure::plot("crossovers", "Where Heaps' law sets in", caption, plots::crossovers(games))
+    Figure::plot("crossovers", "Where Heaps' law sets in", caption, plots::crossovers(games, unit))
 }
 
-fn innovation(games: &[NamedGrowth]) -> Figure {
+fn innovation(games: &[NamedGrowth], unit: &str) -> Figure {
     let caption = "It falls as a power of how often the position was reached before, and never to \
                    zero. (Chess innovation paper, figure 3a.)";
-    Figure::plot("innovation", "The chance of a new branch", caption, plots::innovation(games))
+    Figure::plot(
+        "innovation",
+        "The chance of a new branch",
+        caption,
+        plots::innovation(games, unit),
+    )
 }
 
-fn preference(measures: &Measures) -> Figure {
-    let x = Axis::linear("The move's share of earlier games, r = n / n′").between(0.0, 1.0);
+fn preference(measures: &Measures, unit: &str) -> Figure {
+    let x =
+        Axis::linear(format!("The move's share of earlier {unit}s, r = n / n′")).between(0.0, 1.0);
     let y = Axis::linear("Density").starting_at(0.0);
     let plot = Plot::new(x, y)
         .with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
@@ -80,9 +91,11 @@ fn preference(measures: &Measures) -> Figure {
         .with(child_choice(&measures.children_taken))
         .with([arcsine_guide()]);
 
-    let caption = "How popular, at that moment, were the known moves that games chose from ply 5 \
+    let caption = format!(
+        "How popular, at that moment, were the known moves that {unit}s chose from ply 5 \
                    on. A rise to the right means that the popular get more popular. \
-                   (Chess innovation paper, figure 3b.)";
+                   (Chess innovation paper, figure 3b.)"
+    );
     Figure::plot("preference", "Preference for popular moves", caption, plot)
 }
 
@@ -109,27 +122,42 @@ fn child_choice(children_taken: &Histogram) -> Option<Series> {
     Some(Series::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
 }
 
-fn branching_survival(measures: &Measures) -> Figure {
-    let plot = survival_plot(measures, "Share still on a known path", |first| &first.branching);
+fn branching_survival(measures: &Measures, unit: &str) -> Figure {
+    let plot =
+        survival_plot(measures, unit, "Share still on a known path", |first| &first.branching);
 
-    let caption = "The more games the tree has, the later a game leaves it. \
-                   (Chess innovation paper, figure 3c.)";
-    Figure::plot("survival-branching", "How long games follow known paths", caption, plot)
+    let caption = format!(
+        "The more {unit}s the tree has, the later a {unit} leaves it. \
+                   (Chess innovation paper, figure 3c.)"
+    );
+    Figure::plot(
+        "survival-branching",
+        format!("How long {unit}s follow known paths"),
+        caption,
+        plot,
+    )
 }
 
-fn length_survival(growth: &Growth) -> Figure {
-    let plot = survival_plot(&growth.measures, "Share of games that go on", |first| &first.lengths)
-        .with(growth.gumbel.map(gumbel_guide));
+fn length_survival(growth: &Growth, unit: &str) -> Figure {
+    let plot = survival_plot(&growth.measures, unit, "Share that goes on", |first| &first.lengths)
+        .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
 
-    let caption = "If the curves coincide, game length does not depend on the size of the tree. \
-                   (Chess innovation paper, figure 3c, inset.)";
-    Figure::plot("survival-length", "How long games last", caption, plot)
+    let caption = format!(
+        "If the curves coincide, {unit} length does not depend on the size of the tree. \
+                   (Chess innovation paper, figure 3c, inset.)"
+    );
+    Figure::plot("survival-length", format!("How long {unit}s last"), caption, plot)
 }
 
 /// A curve for the first so many games, for each such number.
-fn survival_plot(measures: &Measures, label: &str, depths: fn(&Survival) -> &Histogram) -> Plot {
+fn survival_plot(
+    measures: &Measures,
+    unit: &str,
+    label: &str,
+    depths: fn(&Survival) -> &Histogram,
+) -> Plot {
     let curves = measures.survival.iter().enumerate().map(|(style, first)| {
-        let name = format!("First {}", count(first.games, "game"));
+        let name = format!("First {}", count(first.games, unit));
         Series::line(name, style, survival_points(depths(first)))
     });
 
@@ -152,9 +180,9 @@ fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
     points
 }
 
-fn gumbel_guide(fit: Gumbel) -> Series {
-    let location = estimate(fit.location, fit.location_error);
-    let scale = estimate(fit.scale, fit.scale_error);
+fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> Series {
+    let location = estimate(fit.location, errors.gumbel_location);
+    let scale = estimate(fit.scale, errors.gumbel_scale);
 
     let far_tail = fit.location + 8.0 * fit.scale;
     let lengths = (0..100).map(|step| f64::from(step) * far_tail / 100.0);

@@ -5,12 +5,14 @@ mod law_figures;
 pub(super) mod plots;
 
 pub use law_figures::laws;
+use moveweave_numerics::Estimate;
 use moveweave_numerics::fit::FallingRate;
 use moveweave_openings::{History, Innovation, Lines, Year};
 use moveweave_rules::{Kind, Play, line_text};
 use moveweave_tree::growth::{Growth, Saturation};
 
 use super::has_enough;
+use crate::lines::{count_of, unit};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, estimate, game_date, game_players, number, percent};
 use crate::{Card, Figure, Finding, Section};
@@ -19,20 +21,23 @@ const FEWEST_GAMES_FOR_LAWS: u64 = 100;
 /// A plot by year leaves out years with fewer games, and needs so many years.
 const FEWEST_GAMES_A_YEAR: usize = 30;
 const FEWEST_YEARS: usize = 3;
+const INTERVALS: &str = "The 95% intervals allow for one player's games being alike.";
 
-pub fn findings(growth: &Growth) -> Vec<Finding> {
-    let innovation = growth.innovation.map(innovation_finding);
-    let saturation = growth.saturation.map(saturation_finding);
+/// `unit` is what the tree counts, such as `game`.
+pub fn findings(growth: &Growth, unit: &str) -> Vec<Finding> {
+    let innovation = growth.innovation.map(|fit| innovation_finding(fit, growth.errors.nu, unit));
+    let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth.errors.b));
     [innovation, saturation].into_iter().flatten().collect()
 }
 
 pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     let growth = &history.growth;
-    let mut section = Section::new("growth", "How the tree grew", findings(growth));
+    let unit = unit(lines.line_kind());
+    let mut section = Section::new("growth", "How the tree grew", findings(growth, unit));
     section.text(format!(
-        "Add the games to the tree one by one. Each follows known moves for a while, and then \
-         branches off. The laws count those new sequences. A novelty is more: the first move to a \
-         position that no earlier game here has reached by any order of moves. {remark}"
+        "Add the {unit}s to the tree one by one. Each follows known moves for a while, and then \
+         branches off. The laws count those new sequences. {remark} {}",
+        novelty_remark(lines, history)
     ));
 
     let games = growth.measures.games as u64;
@@ -41,17 +46,38 @@ pub fn section(lines: &Lines, history: &History, remark: &str) -> Section {
     }
 
     section.figure(first_games::figure(lines, history));
-    for figure in laws(growth) {
+    for figure in laws(growth, unit) {
         section.figure(figure);
     }
     if growth.innovation.is_none() || growth.saturation.is_none() {
         section.note("Too few games share their openings to fit both ν and B.");
     }
 
-    section.figure(novelty_by_year(history));
+    section.figure(novelty_by_year(history, unit));
     section.figure(diversity_by_year(history));
     section.figure(novelties_gallery(lines, history));
     section
+}
+
+/// Says what a novelty is, and which games counted as earlier.
+pub fn novelty_remark(lines: &Lines, history: &History) -> String {
+    let kind = lines.line_kind();
+    let others = match history.other_lines {
+        0 => String::new(),
+        others => format!(" Besides the selection, {} can be earlier.", count_of(kind, others)),
+    };
+    format!(
+        "A novelty is a {0}'s first move, within {1} plies, to a position that no earlier {0} here \
+         has reached by any order of moves.{others}",
+        unit(kind),
+        history.depth,
+    )
+}
+
+/// Says which novelties are listed as the most followed.
+pub fn listing_rule(lines: &Lines, history: &History) -> String {
+    let predecessors = count_of(lines.line_kind(), history.fewest_predecessors);
+    format!("in positions that at least {predecessors} had reached before")
 }
 
 /// A novelty's line, with the new move last, as the tree has it.
@@ -80,13 +106,13 @@ pub fn last_move_text(play: Play<'_>) -> String {
     }
 }
 
-fn innovation_finding(fit: FallingRate) -> Finding {
-    let mut examples = format!("{} games after 10 earlier ones", odds(fit.at(10.0)));
+fn innovation_finding(fit: FallingRate, error: Option<f64>, unit: &str) -> Finding {
+    let mut examples = format!("{} {unit}s after 10 earlier ones", odds(fit.at(10.0)));
     if fit.to >= 1000 {
         examples += &format!(", and {} after 1,000", odds(fit.at(1000.0)));
     }
 
-    let nu = estimate(fit.exponent, fit.error);
+    let nu = estimate(fit.exponent, error);
     let text =
         format!("The better known an opening, the rarer a new move in it: {examples} (ν = {nu}).");
     Finding::new(text).beside("Chess innovation paper: ν = 0.88.")
@@ -97,8 +123,8 @@ fn odds(chance: f64) -> String {
     format!("1 in {}", number(chance.recip().round() as u64))
 }
 
-fn saturation_finding(fit: Saturation) -> Finding {
-    let b = estimate(fit.b, fit.error);
+fn saturation_finding(fit: Saturation, error: Option<f64>) -> Finding {
+    let b = estimate(fit.b, error);
     let deepest = fit.deepest;
     let text = format!(
         "New openings keep appearing, as new words do in a text (Heaps' law), and faster the \
@@ -107,10 +133,14 @@ fn saturation_finding(fit: Saturation) -> Finding {
     Finding::new(text).beside("Chess innovation paper: B = 0.85.")
 }
 
-fn novelty_by_year(history: &History) -> Figure {
+fn novelty_by_year(history: &History, unit: &str) -> Figure {
     let plot = plot_by_year(&history.years, "Mean ply of the novelty", |year| year.novelty_ply);
 
-    let caption = "It rises as opening theory deepens, and also simply as this tree fills.";
+    let caption = format!(
+        "The mean is over the {unit}s with a novelty within {} plies. It rises as opening theory \
+         deepens, and also simply as this tree fills. {INTERVALS}",
+        history.depth
+    );
     Figure::plot("novelty-by-year", "Depth of novelties by year", caption, plot)
 }
 
@@ -121,12 +151,12 @@ fn diversity_by_year(history: &History) -> Figure {
     let sample = count(history.diversity_sample, "game");
     let caption = format!(
         "How many equally played openings of {plies} plies would be as varied as each year's, in \
-         samples of {sample}. A dip is a fashion."
+         samples of {sample}. {INTERVALS}"
     );
     Figure::plot("diversity-by-year", "Diversity of openings by year", caption, plot)
 }
 
-fn plot_by_year(years: &[Year], label: &str, value: fn(&Year) -> Option<f64>) -> Plot {
+fn plot_by_year(years: &[Year], label: &str, value: fn(&Year) -> Option<Estimate>) -> Plot {
     let points: Vec<_> = years
         .iter()
         .filter(|year| year.games >= FEWEST_GAMES_A_YEAR)
@@ -137,7 +167,7 @@ fn plot_by_year(years: &[Year], label: &str, value: fn(&Year) -> Option<f64>) ->
     if points.len() < FEWEST_YEARS {
         return plot;
     }
-    plot.with([Series::points("Years with enough games", 0, points)])
+    plot.with([Series::estimates("Years with enough games", 0, points)])
 }
 
 fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
@@ -145,8 +175,9 @@ fn novelties_gallery(lines: &Lines, history: &History) -> Figure {
 
     let followed = percent(history.innovations.followed_share());
     let caption = format!(
-        "New moves in positions that many games had reached, which the most later games took up. \
-         Only {followed} of all novelties were ever repeated. New means new to these games."
+        "These new moves, {}, were taken up most often. Of all novelties, {followed} were ever \
+         repeated. New means new to these games.",
+        listing_rule(lines, history)
     );
     Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180)
 }
@@ -161,5 +192,6 @@ pub(super) fn novelty_card(lines: &Lines, innovation: &Innovation) -> Card {
         game_players(&lines.store, game),
         game_date(&lines.store, game),
     ];
-    crate::lines::card(lines.line_kind(), play.moves, label)
+    let doubt = (!innovation.is_certain).then(|| "The dates cannot tell if it was first".into());
+    crate::lines::card(lines.line_kind(), play.moves, label.into_iter().chain(doubt))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use moveweave_tree::growth::Growth;
 
+use crate::lines::heading;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{estimate, number};
 
@@ -25,8 +26,9 @@ pub struct HeapsCurve {
     pub points: Vec<(f64, f64)>,
 }
 
-pub fn heaps_axes() -> Plot {
-    Plot::new(Axis::log("Games that reached the depth, t"), Axis::log("Distinct openings, N"))
+pub fn heaps_axes(unit: &str) -> Plot {
+    let x = Axis::log(format!("{} that reached the depth, t", heading(unit)));
+    Plot::new(x, Axis::log("Distinct openings, N"))
 }
 
 pub fn heaps_curves(growth: &Growth) -> Vec<HeapsCurve> {
@@ -49,15 +51,15 @@ pub fn exponents(trees: &[NamedGrowth]) -> Plot {
 }
 
 /// The crossover against the Heaps exponent.
-pub fn crossovers(trees: &[NamedGrowth]) -> Plot {
+pub fn crossovers(trees: &[NamedGrowth], unit: &str) -> Plot {
     let x = Axis::linear("Heaps exponent, λ");
-    let y = Axis::log("Crossover in games, t*");
+    let y = Axis::log(format!("Crossover in {unit}s, t*"));
     overlay(Plot::new(x, y), trees, crossover_points, crossover_guide)
 }
 
 /// The chance of a new move, by how often the position was seen.
-pub fn innovation(trees: &[NamedGrowth]) -> Plot {
-    let x = Axis::log("Earlier games in the position, n");
+pub fn innovation(trees: &[NamedGrowth], unit: &str) -> Plot {
+    let x = Axis::log(format!("Earlier {unit}s with the same moves, n"));
     let y = Axis::log("Chance of a new move, p(n)");
     overlay(Plot::new(x, y), trees, innovation_points, innovation_guide)
 }
@@ -87,7 +89,7 @@ fn saturation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series>
     let depths = 0..=growth.heaps.len() as i32;
     let curve = depths.map(|depth| (depth.into(), 1.0 - fit.b.powi(depth)));
 
-    let b = estimate(fit.b, fit.error);
+    let b = estimate(fit.b, growth.errors.b);
     let label = format!("{name}: 1 − Bᵈ with B = {b}, fitted to ply {}", fit.deepest);
     Some(Series::guide(label, curve))
 }
@@ -101,7 +103,8 @@ fn crossover_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> 
     let line = growth.crossovers?;
     let ends = [0.0, 1.0].map(|x| (x, (line.intercept + line.slope * x).exp()));
 
-    let label = format!("{name}: ln t* has slope {}", estimate(line.slope, line.error));
+    let label =
+        format!("{name}: ln t* has slope {}", estimate(line.slope, growth.errors.crossover_slope));
     Some(Series::guide(label, ends))
 }
 
@@ -136,7 +139,7 @@ fn innovation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series>
     let fit = growth.innovation?;
     let ends = [fit.from as f64, fit.to as f64].map(|seen| (seen, fit.at(seen)));
 
-    let nu = estimate(fit.exponent, fit.error);
+    let nu = estimate(fit.exponent, growth.errors.nu);
     let label = format!("{name}: ν = {nu}, from {} to {}", fit.from, number(fit.to));
     Some(Series::guide(label, ends))
 }

@@ -57,8 +57,8 @@ fn how_to_read() -> String {
     format!(
         "An opening is a position after one of the player's own moves, by any order of moves, with \
          at least {FEWEST_JUDGED} finished games. A score is points a game, a draw being half. \
-         Expected is what the ratings predict, moved by how the player usually does against that \
-         with the colour. The gain is the score less the expected one, shrunk towards 0 where the \
+         Expected is what ratings and colour predict, moved by how the player usually does \
+         against that. The gain is the score less the expected one, shrunk towards 0 where the \
          games are few, with its 95% interval. Among many openings some stand out by luck: only \
          those called clear stand out by more."
     )
@@ -111,11 +111,11 @@ fn overall_finding(name: &str, review: &Review, repertoire: &Repertoire) -> Find
     Finding::new(text).leading()
 }
 
-/// `120 games; the ratings predict 48%`
+/// `120 games; ratings and colour predict 48%`
 fn basis(total: Standing) -> String {
     let games = count(total.games, "game");
     if 2 * total.rated < total.finished {
         return games;
     }
-    format!("{games}; the ratings predict {}", percent(total.predicted))
+    format!("{games}; ratings and colour predict {}", percent(total.predicted))
 }

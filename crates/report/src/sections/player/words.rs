@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use moveweave_openings::{Place, Plays, Standing};
 use moveweave_rules::{Color, Play, line_text};
 
+use crate::gains;
 use crate::words::{count, game_source, game_title, opening_name, percent};
 
 const GAMES_LISTED: usize = 8;
@@ -58,9 +59,8 @@ pub fn score(standing: Standing) -> String {
 
 /// `−4.4% (−12.3% to +3.5%)`
 pub fn gain(standing: Standing) -> String {
-    let signed = |share: f64| format!("{:+.1}%", 100.0 * share).replace('-', "−");
     let gain = standing.gain;
-    format!("{} ({} to {})", signed(gain.value), signed(gain.low), signed(gain.high))
+    gains::with_interval(gain.value, gain.low, gain.high)
 }
 
 /// The latest few, each with how it went for `side` and where it is.

@@ -18,29 +18,53 @@ const GAMES_LISTED: usize = 30;
 const PLOT_FLOOR: f64 = 0.01;
 
 pub fn findings(review: &Review) -> Vec<Finding> {
-    let Some(Prediction { top1, top5, .. }) = review.accuracy() else {
+    if review.accuracy().is_none() {
         return vec![Finding::new(
             "There is no move to predict: the games have none, or --moves-by chose none. \
              --ply 0 asks about a position that is set up.",
         )];
-    };
-    let moves = review.all_moves().count();
-    let departures = review.all_moves().filter(|(_, reviewed)| reviewed.is_departure()).count();
-    vec![
-        Finding::new(format!(
-            "Of {}, {} were the model's first choice, and {} among its first five.",
-            count(moves, "move"),
-            percent(top1),
-            percent(top5)
-        )),
-        Finding::new(format!(
+    }
+    let learnt = Vec::from_iter(review.moves_by_training(true));
+    let mut unseen = Vec::from_iter(review.moves_by_training(false));
+    let mut findings = Vec::new();
+    if review.in_training.is_none() {
+        unseen.extend(review.moves.iter().flatten());
+    }
+    if let Some(accuracy) = accuracy_text(&unseen) {
+        let which = if learnt.is_empty() { "" } else { " in games that the model has not seen" };
+        findings.push(format!("Of {}{which}, {accuracy}.", count(unseen.len(), "move")));
+        let departures = unseen.iter().filter(|reviewed| reviewed.is_departure()).count();
+        findings.push(format!(
             "{} ({}) left the usual path, where players like the model's would in {:.0}% of their \
              moves. Such a move is unusual, and need not be bad.",
             number(departures),
-            percent(departures as f64 / moves as f64),
+            percent(departures as f64 / unseen.len() as f64),
             100.0 * DEPARTURE_TAIL
+        ));
+    }
+    match (review.games_in_training(), accuracy_text(&learnt)) {
+        (None, _) => findings.push(
+            "This model does not remember the games that it was trained on. If these are among \
+             them, it seems better than it is; a model that is trained again will tell."
+                .into(),
+        ),
+        (Some(games), Some(accuracy)) => findings.push(format!(
+            "The model was trained on {}, which is no test of it. Of {} there, {accuracy}.",
+            match review.store.len() {
+                1 => "this game".into(),
+                all => format!("{} of the {}", number(games), count(all, "game")),
+            },
+            count(learnt.len(), "move"),
         )),
-    ]
+        (Some(_), None) => {}
+    }
+    findings.into_iter().map(Finding::new).collect()
+}
+
+fn accuracy_text(moves: &[&ReviewedMove]) -> Option<String> {
+    let Prediction { top1, top5, .. } = Prediction::of(moves.iter().copied())?;
+    let [top1, top5] = [top1, top5].map(percent);
+    Some(format!("{top1} were the model's first choice, and {top5} among its first five"))
 }
 
 pub fn section(review: &Review) -> Section {
@@ -85,7 +109,9 @@ pub fn games_grid(review: &Review, most: usize) -> Grid {
             }),
         ]
     });
+    let learnt = games_with_moves(review).take(most).map(|game| review.is_in_training(game));
     Grid::new(&["Game", "Moves", "First choice", "Departures", "The first"], rows)
+        .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
 }
 
 pub fn departures_grid(review: &Review, game: u32, most: usize) -> Grid {

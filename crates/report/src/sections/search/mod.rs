@@ -4,19 +4,21 @@ mod sought;
 
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Kind, Move, Play, Winner};
-use moveweave_search::{GameHit, Hits};
+use moveweave_scores::ScoredHits;
+use moveweave_search::GameHit;
 
 pub use self::sought::Sought;
 pub(crate) use self::sought::card_of;
 use super::FEWEST_GAMES;
 use crate::diagram::Diagram;
+use crate::gains;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{
     color_title, count, game_date, game_players, number, opening_name, percent, shortened,
 };
 use crate::{Card, Figure, Finding, Grid, Section};
 
-pub fn findings(hits: &Hits) -> Vec<Finding> {
+pub fn findings(hits: &ScoredHits) -> Vec<Finding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
         return vec![Finding::new(format!("Not found in the {searched}."))];
@@ -31,21 +33,18 @@ pub fn findings(hits: &Hits) -> Vec<Finding> {
     [Some(found), results_sentence(hits)].into_iter().flatten().map(Finding::new).collect()
 }
 
-fn results_sentence(hits: &Hits) -> Option<String> {
+fn results_sentence(hits: &ScoredHits) -> Option<String> {
     if Sought::all(hits).any(|sought| sought.takes_either_colour()) {
         return None;
     }
     let results = hits.results;
     let first = hits.store.kind().first_player();
-    let score = percent(results.score(first)?);
-    let finished = number(results.finished());
-    Some(format!(
-        "{} scores {score} in the {finished} of them that have a result.",
-        color_title(first)
-    ))
+    let scorer = format!("Where it is found, {}", color_title(first));
+    let gain = hits.gain_of_first_player();
+    Some(gains::sentences(&scorer, results.score(first)?, results.finished(), gain))
 }
 
-pub fn sections(hits: &Hits) -> Vec<Section> {
+pub fn sections(hits: &ScoredHits) -> Vec<Section> {
     let mut sections = vec![continuations_section(hits)];
     if hits.is_empty() {
         return sections;
@@ -67,14 +66,14 @@ pub fn sections(hits: &Hits) -> Vec<Section> {
     sections
 }
 
-pub fn title(hits: &Hits) -> String {
+pub fn title(hits: &ScoredHits) -> String {
     let titles: Vec<_> = Sought::all(hits).map(|sought| sought.title()).collect();
     shortened(&titles.join(" | "), sought::LONGEST_TITLE)
 }
 
-fn continuations_section(hits: &Hits) -> Section {
+fn continuations_section(hits: &ScoredHits) -> Section {
     let mut section = Section::new("continuations", "What came next", findings(hits));
-    section.text(how_to_read(hits.store.kind()));
+    section.text(format!("{} {}", how_to_read(hits.store.kind()), gains::EXPLANATION));
     if Sought::all(hits).any(|sought| sought.is_shape()) {
         section.text(
             "X is drawn black and O white, though each may be either. A pale point may hold \
@@ -108,7 +107,7 @@ fn how_to_read(kind: Kind) -> &'static str {
     }
 }
 
-fn share_by_year(hits: &Hits) -> Figure {
+fn share_by_year(hits: &ScoredHits) -> Figure {
     let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
     let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
     let shares: Vec<_> = shares.collect();
@@ -124,7 +123,7 @@ fn share_by_year(hits: &Hits) -> Figure {
     )
 }
 
-fn games_gallery(hits: &Hits) -> Figure {
+fn games_gallery(hits: &ScoredHits) -> Figure {
     let cards = hits.earliest.iter().map(|found| {
         let store = &hits.store;
         let play = hits.play_until(found);
@@ -152,7 +151,7 @@ fn turned(play: Play<'_>, symmetry: Symmetry) -> Diagram {
     Diagram::of_play(Play { setup_black, setup_white, moves, ..play })
 }
 
-pub fn games_grid(hits: &Hits, earliest: &[GameHit]) -> Grid {
+pub fn games_grid(hits: &ScoredHits, earliest: &[GameHit]) -> Grid {
     let store = &hits.store;
     let rows = earliest.iter().map(|&GameHit { game, hit }| {
         let winner = store.view(game).facts().winner;

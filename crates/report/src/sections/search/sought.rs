@@ -1,10 +1,12 @@
 //! One thing that was sought: its board, and its continuations by letter.
 
 use moveweave_rules::{Board, Kind, Move, Position};
+use moveweave_scores::ScoredHits;
 use moveweave_search::chess::Pattern;
-use moveweave_search::{Alternative, ContinuationCount, GoTarget, Hits, Plies};
+use moveweave_search::{Alternative, ContinuationCount, GoTarget, Plies};
 
 use crate::diagram::{ChessMen, Diagram, GoPart, joseki_notes};
+use crate::gains;
 use crate::words::{number, percent, shortened};
 use crate::{Card, Grid};
 
@@ -15,7 +17,7 @@ pub const MOST_SHOWN: usize = 6;
 pub const LONGEST_TITLE: usize = 100;
 
 pub struct Sought<'a> {
-    hits: &'a Hits,
+    hits: &'a ScoredHits,
     alternative: &'a Alternative,
     /// `None` for a query that puts no man on a square, and has no hit to stand for it.
     picture: Option<Picture>,
@@ -34,13 +36,13 @@ enum Picture {
 
 impl<'a> Sought<'a> {
     /// The first few alternatives that suit the games.
-    pub fn all(hits: &'a Hits) -> impl Iterator<Item = Self> {
+    pub fn all(hits: &'a ScoredHits) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.store.kind()));
         suitable.take(MOST_SHOWN).map(|(number, alternative)| Self::new(hits, number, alternative))
     }
 
-    fn new(hits: &'a Hits, number: u8, alternative: &'a Alternative) -> Self {
+    fn new(hits: &'a ScoredHits, number: u8, alternative: &'a Alternative) -> Self {
         let example = || example_picture(hits, number);
         let (picture, remark) = picture(alternative, hits.store.kind()).or_else(example).unzip();
 
@@ -136,7 +138,12 @@ impl<'a> Sought<'a> {
         let later = self.listed.iter().map(|(_, row)| {
             is_ever_later.then(|| percent(row.later as f64 / row.results.games as f64))
         });
+        let gains = self
+            .listed
+            .iter()
+            .map(|(_, row)| gains::text(self.hits.gain(row), row.results.finished()));
         Grid::new(&["Move", "Hits", "Share", "Mover's score"], rows)
+            .with_column("Gain over ratings", gains)
             .with_column("By", sides)
             .with_column("Played later", later)
     }
@@ -186,7 +193,7 @@ fn chess_picture(pattern: &Pattern) -> Option<(Picture, Option<String>)> {
     Some((Picture::Chess(ChessMen::new(men)), remark))
 }
 
-fn example_picture(hits: &Hits, number: u8) -> Option<(Picture, Option<String>)> {
+fn example_picture(hits: &ScoredHits, number: u8) -> Option<(Picture, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let Board::Chess(board) = position.board() else { return None };

@@ -6,6 +6,7 @@ use moveweave_tree::{DepthLaws, Law, Laws, RatioHistogram, Shape, arcsine_densit
 
 use super::ZIPF_EXPONENT;
 use crate::Figure;
+use crate::lines::heading;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{estimate, number, percent};
 
@@ -14,56 +15,58 @@ const DEPTHS_DRAWN: [usize; 5] = [2, 4, 10, 20, 40];
 /// A histogram of fewer ratios is mostly noise.
 const FEWEST_RATIOS: u64 = 200;
 
-pub(super) fn all(study: &Study) -> [Figure; 7] {
+/// `unit` is what the tree counts, such as `game`.
+pub(super) fn all(study: &Study, unit: &str) -> [Figure; 7] {
     let levels = &study.laws.depths;
     [
-        widths(levels),
-        uniqueness(&study.shape),
-        popularity_by_depth(levels),
-        pooled_popularity(&study.laws),
+        widths(levels, unit),
+        uniqueness(&study.shape, unit),
+        popularity_by_depth(levels, unit),
+        pooled_popularity(&study.laws, unit),
         exponents(levels),
         out_degrees(study),
-        branching_ratios(&study.shape),
+        branching_ratios(&study.shape, unit),
     ]
 }
 
-fn widths(levels: &[DepthLaws]) -> Figure {
+fn widths(levels: &[DepthLaws], unit: &str) -> Figure {
     let openings = by_depth(levels, |level| Some(level.popularity.total() as f64));
     let games = by_depth(levels, |level| Some(level.popularity.sum() as f64));
     let plot = Plot::new(depth_axis(), Axis::log("Count")).with([
         Series::points("Distinct openings", 0, openings),
-        Series::line("Games that get this far", 1, games),
+        Series::line(format!("{} that get this far", heading(unit)), 1, games),
     ]);
 
-    let caption = "Where the points reach the line, nearly every game has an opening of its own.";
+    let caption =
+        format!("Where the points reach the line, nearly every {unit} has an opening of its own.");
     Figure::plot("tree-widths", "How the tree widens", caption, plot)
 }
 
-fn uniqueness(shape: &Shape) -> Figure {
+fn uniqueness(shape: &Shape, unit: &str) -> Figure {
     let deepest_drawn = shape.uniqueness.quantile(0.995).unwrap_or(0);
     let bars = shape
         .uniqueness
         .iter()
         .filter(|&(depth, _)| depth <= deepest_drawn)
         .map(|(depth, games)| (depth as f64, games as f64));
-    let series = Series::bars("Games first alone at this ply", 0, 0.85, bars);
-    let plot = Plot::new(depth_axis(), Axis::whole("Games").starting_at(0.0)).with([series]);
+    let series = Series::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
+    let plot = Plot::new(depth_axis(), Axis::whole(heading(unit)).starting_at(0.0)).with([series]);
 
     let never_alone = number(shape.never_alone);
     let caption = format!(
-        "The ply at which a game is first alone on its path; the deepest 0.5% are not drawn. \
+        "The ply at which a {unit} is first alone on its path; the deepest 0.5% are not drawn. \
          {never_alone} never are. (Weiqi tree paper.)"
     );
     Figure::plot("uniqueness", "Where games become unique", caption, plot)
 }
 
-fn popularity_by_depth(levels: &[DepthLaws]) -> Figure {
+fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
     let drawn = levels
         .iter()
         .filter(|level| DEPTHS_DRAWN.contains(&level.depth))
         .filter(|level| level.popularity.max() > Some(1));
 
-    let mut plot = popularity_axes();
+    let mut plot = popularity_axes(unit);
     for (style, level) in drawn.enumerate() {
         let mut name = format!("Ply {}", level.depth);
         if let Some(Law { fit, .. }) = level.law {
@@ -79,9 +82,9 @@ fn popularity_by_depth(levels: &[DepthLaws]) -> Figure {
     Figure::plot("popularity-by-depth", "Popularity of openings at single depths", caption, plot)
 }
 
-fn pooled_popularity(laws: &Laws) -> Figure {
+fn pooled_popularity(laws: &Laws, unit: &str) -> Figure {
     let name = format!("Plies 1 to {}", laws.depths.len());
-    let plot = popularity_axes()
+    let plot = popularity_axes(unit)
         .with([Series::points(name, 0, density(&laws.pooled))])
         .with(laws.pooled_law().map(law_guide));
 
@@ -116,19 +119,19 @@ fn out_degrees(study: &Study) -> Figure {
     Figure::plot("out-degrees", "Number of continuations", caption, plot)
 }
 
-fn branching_ratios(shape: &Shape) -> Figure {
-    let x = Axis::linear("Share of the games that take a move, r").between(0.0, 1.0);
+fn branching_ratios(shape: &Shape, unit: &str) -> Figure {
+    let x = Axis::linear(format!("Share of the {unit}s that take a move, r")).between(0.0, 1.0);
     let plot = Plot::new(x, Axis::log("Density")).with([
         ratio_points("Each move once", 0, &shape.ratios_per_edge),
-        ratio_points("Once for each game", 1, &shape.ratios_per_game),
+        ratio_points(&format!("Once for each {unit}"), 1, &shape.ratios_per_game),
         arcsine_guide(),
     ]);
 
     let least = Shape::LEAST_PARENT;
     let whole = percent(shape.ratios_per_edge.whole_share().unwrap_or(0.0));
     let caption = format!(
-        "How openings of at least {least} games divide them among their continuations. \
-         The {whole} of moves that take all the games are left out. (Weiqi tree paper.)"
+        "How openings of at least {least} {unit}s divide them among their continuations. \
+         The {whole} of moves that take all the {unit}s are left out. (Weiqi tree paper.)"
     );
     Figure::plot("branching-ratios", "Branching ratios", caption, plot)
 }
@@ -151,8 +154,11 @@ fn depth_axis() -> Axis {
     Axis::whole("Depth in plies").starting_at(0.0)
 }
 
-fn popularity_axes() -> Plot {
-    Plot::new(Axis::log("Games through an opening, n"), Axis::log("Density of openings, P(n)"))
+fn popularity_axes(unit: &str) -> Plot {
+    Plot::new(
+        Axis::log(format!("{} through an opening, n", heading(unit))),
+        Axis::log("Density of openings, P(n)"),
+    )
 }
 
 /// A point for each level that has the value.
@@ -166,7 +172,7 @@ fn density(sample: &Histogram) -> Vec<(f64, f64)> {
 
 fn law_guide(law: Law) -> Series {
     let fit = law.fit;
-    let exponent = estimate(fit.exponent, fit.error);
+    let exponent = estimate(fit.exponent, law.error);
     let name = format!("Exponent {exponent}, from {} to {}", number(fit.x_min), number(fit.x_max));
 
     let ends = [fit.x_min as f64, fit.x_max as f64];

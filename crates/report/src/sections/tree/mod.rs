@@ -3,11 +3,13 @@
 pub(super) mod figures;
 
 use moveweave_openings::{LineKind, Opening, Study};
-use moveweave_rules::{Kind, line_text};
+use moveweave_rules::{Kind, Play, line_text};
+use moveweave_tree::Law;
 
 use super::{FEWEST_GAMES, has_enough};
-use crate::lines::{self, count_of, side_title};
-use crate::words::{count, estimate, number, opening_name, percent};
+use crate::gains;
+use crate::lines::{self, SEQUENCE, count_of, side_title, unit};
+use crate::words::{count, estimate, move_number, number, opening_name, percent};
 use crate::{Card, Figure, Finding, Grid, Section};
 
 const ZIPF_EXPONENT: f64 = 2.0;
@@ -16,7 +18,10 @@ const ZIPF_TOLERANCE: f64 = 0.2;
 
 /// `kind` is `None` for plain sequences.
 pub fn findings(study: &Study, kind: Option<LineKind>) -> Vec<Finding> {
-    [uniqueness_finding(study, kind), popularity_finding(study)].into_iter().flatten().collect()
+    [uniqueness_finding(study, kind), popularity_finding(study, kind)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn section(study: &Study, kind: LineKind, remark: &str) -> Section {
@@ -24,7 +29,8 @@ pub fn section(study: &Study, kind: LineKind, remark: &str) -> Section {
     let mut section = Section::new("tree", "The opening tree", findings.collect());
     section.text(format!(
         "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
-         of games that began that way. {remark}"
+         of {}s that began that way. {remark}",
+        unit(kind)
     ));
     section.figure(openings_gallery(study, kind));
     section.grid("The most played first two plies", lines_grid(study, kind, 2, 8));
@@ -32,7 +38,7 @@ pub fn section(study: &Study, kind: LineKind, remark: &str) -> Section {
     if !has_enough(&mut section, study.games as u64, FEWEST_GAMES, "the statistics of the tree") {
         return section;
     }
-    for figure in figures::all(study) {
+    for figure in figures::all(study, unit(kind)) {
         section.figure(figure);
     }
     if study.laws.pooled_law().is_none() {
@@ -51,7 +57,7 @@ pub fn lines_grid(study: &Study, kind: LineKind, depth: usize, most: usize) -> G
     let games = if kind.corner.is_some() { "Corners" } else { "Games" };
 
     let listed = || study.openings_at(depth).take(most);
-    let rows = listed().map(|Opening { moves, results }| {
+    let rows = listed().map(|Opening { moves, results, .. }| {
         let finished = results.finished() as f64;
         [
             line_text(kind.game, moves),
@@ -63,34 +69,33 @@ pub fn lines_grid(study: &Study, kind: LineKind, depth: usize, most: usize) -> G
         ]
     });
     Grid::new(&["Line", games, "Share", &first_wins, "Draws", &second_wins], rows)
+        .with_column(
+            "Last mover's gain",
+            listed().map(|it| gains::text(it.gain, it.results.finished())),
+        )
         .with_column("Opening", listed().map(|opening| opening_name(kind.game, &opening.moves)))
 }
 
 fn commonest_finding(study: &Study, kind: LineKind) -> Option<Finding> {
-    let Opening { moves, results } = study.openings_at(drawn_depth(study, kind)).next()?;
+    let Opening { moves, results, .. } = study.openings_at(drawn_depth(study, kind)).next()?;
     let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
     let text = format!(
         "The most played opening of {} is {}{}, in {} of the {}.",
-        count(move_number(Some(kind), moves.len() as u64), "move"),
+        count(move_number(kind.game, moves.len() as u64), "move"),
         line_text(kind.game, moves),
         name.unwrap_or_default(),
         percent(results.games as f64 / study.games as f64),
-        games_in_tree(Some(kind))
+        games_in_tree(kind)
     );
     (results.games > 1).then(|| Finding::new(text).leading().shown_in("openings"))
 }
 
-fn games_in_tree(kind: Option<LineKind>) -> &'static str {
-    if kind.is_some_and(|kind| kind.game != Kind::Chess) {
-        "games without handicap"
-    } else {
-        "games"
+fn games_in_tree(kind: LineKind) -> &'static str {
+    match kind {
+        LineKind { corner: Some(_), .. } => "corner lines",
+        LineKind { game: Kind::Chess, .. } => "games",
+        _ => "games without handicap",
     }
-}
-
-/// Chess players count a move of each side as one.
-fn move_number(kind: Option<LineKind>, ply: u64) -> u64 {
-    if kind.is_some_and(|kind| kind.game == Kind::Chess) { ply.div_ceil(2) } else { ply }
 }
 
 fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> {
@@ -99,32 +104,37 @@ fn uniqueness_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> 
     }
 
     let depth = study.median_uniqueness()?;
-    let games = kind.map_or(count(study.games, "game"), |kind| count_of(kind, study.games));
-    let other = if kind.is_some_and(|kind| kind.corner.is_some()) { "line" } else { "game" };
+    let other = kind.map_or(SEQUENCE, unit);
+    let games = count(study.games, other);
     let text = format!(
         "Half of the {games} in the opening tree have left every other {other}'s path by ply \
          {depth} (a ply is one side's move)."
     );
-    let turn = move_number(kind, depth);
-    let headline = format!(
-        "By move {turn}, half of the {} have an order of moves of their own.",
-        games_in_tree(kind)
-    );
-    let finding = Finding::new(text).headlined(Some(headline)).shown_in("uniqueness");
+    let headline = kind.map(|kind| {
+        let (turn, games) = (move_number(kind.game, depth), games_in_tree(kind));
+        format!("By move {turn}, half of the {games} have an order of moves of their own.")
+    });
+    let finding = Finding::new(text).headlined(headline).shown_in("uniqueness");
     Some(finding.beside("Weiqi tree paper: this depth has a single peak."))
 }
 
-fn popularity_finding(study: &Study) -> Option<Finding> {
-    let fit = study.laws.pooled_law()?.fit;
+fn popularity_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> {
+    let Law { fit, error, .. } = study.laws.pooled_law()?;
     let is_close = (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE;
+    let may_be_close =
+        (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE + 2.0 * error.unwrap_or(0.0);
+    let verdict = match (is_close, may_be_close) {
+        (true, _) => "close to",
+        (false, true) => "too unsure to compare with",
+        (false, false) => "not close to",
+    };
 
     let depth = study.depth();
-    let exponent = estimate(fit.exponent, fit.error);
-    let least = count(fit.x_min, "game");
-    let verdict = if is_close { "close to" } else { "not close to" };
+    let exponent = estimate(fit.exponent, error);
+    let least = count(fit.x_min, kind.map_or(SEQUENCE, unit));
     let text = format!(
-        "The popularity of openings down to ply {depth} falls with exponent {exponent} \
-         (from {least}), which is {verdict} Zipf's law."
+        "A power law fitted to the popularity of openings, from {least} up and down to ply \
+         {depth}, has exponent {exponent}, which is {verdict} Zipf's 2."
     );
     Some(Finding::new(text).beside("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
@@ -139,16 +149,18 @@ fn openings_gallery(study: &Study, kind: LineKind) -> Figure {
     let cards = study.openings_at(depth).take(10).map(|opening| opening_card(opening, kind));
 
     let title = format!("The most played openings after {depth} plies");
-    Figure::gallery("openings", title, "A draw counts as half a point.", cards).sized(180)
+    let caption = format!("A draw counts as half a point. {}", gains::EXPLANATION);
+    Figure::gallery("openings", title, caption, cards).sized(180)
 }
 
 pub(super) fn opening_card(opening: &Opening, kind: LineKind) -> Card {
-    let Opening { moves, results } = opening;
-    let first = kind.game.first_player();
+    let Opening { moves, results, gain } = opening;
+    let mover = Play::from_start(kind.game, &[]).mover(moves.len() - 1);
 
     let mut label = vec![line_text(kind.game, moves), count_of(kind, results.games)];
-    if let Some(score) = results.score(first) {
-        label.push(format!("{} scores {}", side_title(kind, first), percent(score)));
+    if let Some(score) = results.score(mover) {
+        label.push(format!("{} scores {}", side_title(kind, mover), percent(score)));
     }
+    label.extend(gains::text(*gain, results.finished()).map(|gain| format!("Gain {gain}")));
     lines::card(kind, moves, label)
 }

@@ -1,4 +1,4 @@
-//! Each period's diversity and novelty, and the periods that could not be measured.
+//! Each period's diversity and departure depth, and the periods that could not be measured.
 
 use moveweave_trends::{Course, Length, Trends};
 
@@ -77,7 +77,7 @@ fn longer_period(length: Length) -> Option<&'static str> {
 pub fn add_to(section: &mut Section, trends: &Trends) {
     for course in trends.courses.iter().filter(|course| course.measures.len() > 1) {
         section.figure(diversity_figure(trends, course));
-        section.figure(novelty_figure(trends, course));
+        section.figure(departure_figure(trends, course));
     }
 }
 
@@ -99,21 +99,23 @@ fn diversity_figure(trends: &Trends, course: &Course) -> Figure {
     )
 }
 
-fn novelty_figure(trends: &Trends, course: &Course) -> Figure {
+fn departure_figure(trends: &Trends, course: &Course) -> Figure {
     let measures = course.measures.iter();
-    let values = measures.filter_map(|measures| Some((measures.period, measures.novelty_depth?)));
-    let series = estimates("Novelty depth", 0, &trends.calendar, values).unlisted();
+    let values = measures.filter_map(|measures| Some((measures.period, measures.departure_depth?)));
+    let series = estimates("Departure depth", 0, &trends.calendar, values).unlisted();
     let caption = format!(
         "The mean first ply whose position is in none of {} from the {} before. It falls when \
-         players leave known ground. {INTERVALS}",
+         players repeat less of them. A novelty must be new to all earlier games, and so comes \
+         later. {INTERVALS}",
         count(course.reference_size(), "game"),
         count(course.reference_periods, &format!("measured {}", noun(&trends.calendar))),
     );
     Figure::plot(
         format!("trends-novelty-{}", kind_name(course.kind)),
-        format!("How soon the {} were new", plural(course.kind)),
+        format!("How soon the {} left a sample of earlier games", plural(course.kind)),
         caption,
-        Plot::new(time_axis(&trends.calendar), Axis::linear("Novelty depth, plies")).with([series]),
+        Plot::new(time_axis(&trends.calendar), Axis::linear("Departure depth, plies"))
+            .with([series]),
     )
 }
 
@@ -127,14 +129,15 @@ pub fn periods_grid(trends: &Trends, most: usize) -> Grid {
             trends.calendar.periods[main.period].to_string(),
             number(trends.calendar.games[main.period].len()),
             decimal(openings.map(|openings| openings.diversity.value), 1),
-            decimal(openings.and_then(|openings| Some(openings.novelty_depth?.value)), 2),
+            decimal(openings.and_then(|openings| Some(openings.departure_depth?.value)), 2),
             decimal(main.change.as_ref().map(|change| change.divergence.excess.value), 3),
             number(trends.make_up[main.period].players),
             percent(trends.make_up[main.period].newcomers.value()),
         ]
     });
     let levels = measures.iter().map(|main| trends.make_up[main.period].median_level);
-    let heads = ["Period", "Games", "Diversity", "Novelty depth", "Change", "Players", "Newcomers"];
+    let heads =
+        ["Period", "Games", "Diversity", "Departure depth", "Change", "Players", "Newcomers"];
     with_gaps(Grid::new(&heads, rows), trends, measures.iter().map(|main| main.period))
         .with_column("Median level", levels.map(|level| level.map(|level| level.to_string())))
 }

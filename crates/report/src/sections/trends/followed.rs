@@ -1,21 +1,20 @@
-//! One thing's share through time, its score, and those who led.
+//! One thing's share through time, and its score.
 
 use std::cmp::Reverse;
 
+use moveweave_numerics::Estimate;
 use moveweave_numerics::fit::{Logistic, LogisticFit, NoLogistic};
-use moveweave_numerics::{Estimate, Share};
 use moveweave_rules::Level;
 use moveweave_trends::{Calendar, Curve, Followed, Trends};
 
-use super::{INTERVALS, estimates, noun, time_axis};
+use super::{INTERVALS, estimates, leaders, noun, share_of_games, time_axis};
+use crate::gains;
 use crate::plot::{Axis, Plot, Series};
 use crate::sections::FEWEST_GAMES;
 use crate::sections::search::card_of;
-use crate::words::{color_title, count, game_date, list, number, percent, shortened};
-use crate::{Figure, Finding, Grid, Section};
+use crate::words::{color_title, count, list, percent, shortened};
+use crate::{Figure, Finding, Section};
 
-const LEADERS_NAMED: usize = 3;
-const LEADERS_LISTED: usize = 12;
 const BOARDS_DRAWN: usize = 5;
 const LEVELS_DRAWN: usize = 4;
 /// A fitted curve is drawn in so many pieces.
@@ -33,13 +32,13 @@ pub fn findings(trends: &Trends, subject: &Followed) -> Vec<Finding> {
         return vec![Finding::new(format!("{} is in none of the {games}.", name(subject)))];
     }
 
-    let course = [Some(course(trends, subject)), leaders(trends, subject)];
-    let course = Vec::from_iter(course.into_iter().flatten()).join(" ");
-    [Some(course), levels(subject), score(trends, subject)]
-        .into_iter()
-        .flatten()
-        .map(Finding::new)
-        .collect()
+    let sentences = [
+        Some(course(trends, subject)),
+        leaders::sentences(trends, subject),
+        levels(subject),
+        score(trends, subject),
+    ];
+    sentences.into_iter().flatten().map(Finding::new).collect()
 }
 
 fn course(trends: &Trends, subject: &Followed) -> String {
@@ -55,7 +54,7 @@ fn rise_or_fall(calendar: &Calendar, LogisticFit { curve, midpoint }: LogisticFi
     let periods = &calendar.periods;
     let [first, last] = [periods[0], periods[periods.len() - 1]].map(|end| curve.at(end.middle()));
     format!(
-        "{} from {} of the games to {}, and was halfway at {}",
+        "{} from about {} of the games to about {}, and was halfway at {}",
         if curve.rises() { "rose" } else { "fell" },
         percent(first),
         percent(last),
@@ -77,25 +76,13 @@ fn extent(calendar: &Calendar, curve: &Curve) -> String {
 fn no_fit(calendar: &Calendar, cause: NoLogistic) -> String {
     match cause {
         NoLogistic::TooFewPoints => format!("There are too few {}s for a curve", noun(calendar)),
+        NoLogistic::TooFewSuccesses => "Its uses or its players are too few for a curve".into(),
         NoLogistic::Unfinished { rises } => format!(
             "It is {}, but these dates show too little of that for a midpoint",
             if rises { "rising" } else { "falling" }
         ),
         NoLogistic::OtherShape => "No single rise or fall describes its course".into(),
     }
-}
-
-fn leaders(trends: &Trends, subject: &Followed) -> Option<String> {
-    let store = &trends.store;
-    let leaders = subject.leaders(store).into_iter().take(LEADERS_NAMED);
-    let names = leaders.filter_map(|leader| {
-        let name = shortened(store.name(leader.player), 40);
-        Some(format!("{name} ({})", game_date(store, leader.habit_from?)))
-    });
-    let names: Vec<_> = names.collect();
-    let was = if names.len() == 1 { "was" } else { "were" };
-    let sentence = format!("{} {was} {}.", leaders_title(subject, "it"), list(&names));
-    (!names.is_empty()).then_some(sentence)
 }
 
 /// `2018.3 (2018.1 to 2018.5)`
@@ -114,26 +101,13 @@ fn levels(subject: &Followed) -> Option<String> {
 }
 
 fn score(trends: &Trends, subject: &Followed) -> Option<String> {
-    let score = subject.score();
-    let Estimate { value, low, high } = score.estimate().filter(|_| score.games >= FEWEST_GAMES)?;
-    let (scorer, others) = match subject.is_a_move {
-        true => ("Where only one side played it, that side".into(), "the same colours"),
-        false => {
-            (format!("With it, {}", color_title(trends.store.kind().first_player())), "that colour")
-        }
+    let score = subject.score;
+    let points = score.points.filter(|_| score.games >= FEWEST_GAMES)?;
+    let scorer = match subject.is_a_move {
+        true => "Where only one side played it, that side".into(),
+        false => format!("With it, {}", color_title(trends.store.kind().first_player())),
     };
-    let usual = score.usual().map(|usual| {
-        let noun = noun(&trends.calendar);
-        format!(", against {:.1}% for {others} in those {noun}s' other games", 100.0 * usual)
-    });
-    Some(format!(
-        "{scorer} scores {:.1}% ({:.1}% to {:.1}%) in {}{}.",
-        100.0 * value,
-        100.0 * low,
-        100.0 * high,
-        count(score.games, "game"),
-        usual.unwrap_or_default(),
-    ))
+    Some(gains::sentences(&scorer, points.value, score.games, score.gain))
 }
 
 /// `place` sets its figures apart from those of other subjects.
@@ -151,25 +125,13 @@ pub fn add_to(section: &mut Section, place: usize, trends: &Trends, subject: &Fo
     section.figure(share_figure(place, &trends.calendar, subject));
     section.figure(levels_figure(place, &trends.calendar, subject));
 
-    let leaders = leaders_grid(trends, subject, LEADERS_LISTED);
-    if !leaders.is_empty() {
-        section.grid(leaders_title(subject, "it"), leaders);
-        section.text(format!(
-            "A habit is dated by the game from which a player's share is clearly higher than it \
-             was. {} The busiest players show a habit soonest, and one with few games here may \
-             have led unseen.",
-            match subject.is_a_move {
-                true => "A game counts for the player whose move completed it.",
-                false => "A game counts for both its players.",
-            }
-        ));
-    }
+    leaders::add_to(section, trends, subject);
 }
 
 /// In percent, by the place of each period that has enough games.
 fn drawn_shares(curve: &Curve) -> impl Iterator<Item = (usize, Estimate)> + Clone {
     let shares = curve.shares.iter().enumerate().filter(|(_, share)| share.of >= FEWEST_GAMES);
-    shares.filter_map(|(place, share)| Some((place, share.estimate()?.map(|part| 100.0 * part))))
+    shares.filter_map(|(place, _)| Some((place, curve.estimates[place]?.map(|part| 100.0 * part))))
 }
 
 /// Over the periods that are drawn.
@@ -235,41 +197,4 @@ fn levels_figure(place: usize, calendar: &Calendar, subject: &Followed) -> Figur
     let caption = "For the levels that played it most, with a logistic fit where one holds. A \
                    level is the player's own at the time of the game.";
     Figure::plot(format!("trends-levels-{place}"), "The same by level", caption, plot)
-}
-
-/// `called` is what it is called.
-pub fn leaders_title(subject: &Followed, called: &str) -> String {
-    match subject.rose_since {
-        Some(year) => format!(
-            "The first to make a habit of {called} that lasted beyond {}",
-            year.saturating_sub(1)
-        ),
-        None => format!("The first to make a habit of {called}"),
-    }
-}
-
-pub fn leaders_grid(trends: &Trends, subject: &Followed, most: usize) -> Grid {
-    let store = &trends.store;
-    let mut leaders = subject.leaders(store);
-    leaders.truncate(most);
-    let rows = leaders.iter().map(|leader| {
-        [
-            shortened(store.name(leader.player), 40),
-            game_date(store, leader.habit_from.unwrap_or(leader.first_game)),
-            share_of_games(leader.shares.before),
-            share_of_games(leader.shares.after),
-            game_date(store, leader.first_game),
-        ]
-    });
-    Grid::new(&["Player", "From", "Before", "After", "First use"], rows).with_column(
-        "Level",
-        leaders.iter().map(|leader| leader.level.map(|level| level.to_string())),
-    )
-}
-
-fn share_of_games(share: Share) -> String {
-    match share.of {
-        0 => "no games".into(),
-        games => format!("{} of {}", percent(share.value()), number(games)),
-    }
 }

@@ -2,17 +2,20 @@
 
 pub(crate) mod course;
 pub(crate) mod followed;
+pub(crate) mod leaders;
 mod make_up;
 pub(crate) mod shifts;
 mod turning;
 
-use moveweave_numerics::Estimate;
+use moveweave_numerics::{Estimate, Share};
 use moveweave_trends::{Calendar, Course, Length, Period, Story, Trends};
 
 use crate::plot::{Axis, Series};
+use crate::words::{number, percent};
 use crate::{Finding, Grid, Section};
 
-const INTERVALS: &str = "Each period stands at its middle, with a 95% interval.";
+const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
+    player's games being alike, and there is none if one player has most of them.";
 
 pub fn findings(story: &Story) -> Vec<Finding> {
     let trends = &story.trends;
@@ -44,7 +47,7 @@ pub fn sections(story: &Story) -> Vec<Section> {
     }
     who.tables = vec!["followed", "followed_levels", "logistic_fits", "adopters"];
 
-    let mut variety = Section::new("variety", "Diversity and novelty", Vec::new());
+    let mut variety = Section::new("variety", "Diversity and departure depth", Vec::new());
     course::add_to(&mut variety, trends);
 
     let mut whose = Section::new("whose", "Whose games these are", course::left_out(trends));
@@ -64,8 +67,7 @@ pub fn section(story: &Story) -> Section {
 
     let mut findings = turning::findings(trends);
     findings.extend(clearest.map(|between| shifts::finding(between).shown_in("trends-risers-1")));
-    findings
-        .extend(subject.and_then(|subject| followed::findings(trends, subject).into_iter().next()));
+    findings.extend(subject.into_iter().flat_map(|subject| followed::findings(trends, subject)));
     let mut section = Section::new("trends", "When play changed", findings);
 
     turning::add_to(&mut section, trends);
@@ -118,4 +120,12 @@ fn estimates(
     let by_time =
         by_period.into_iter().map(|(place, figure)| (calendar.periods[place].middle(), figure));
     Series::estimates(name, style, by_time)
+}
+
+/// `12% of 250`
+fn share_of_games(share: Share) -> String {
+    match share.of {
+        0 => "no games".into(),
+        games => format!("{} of {}", percent(share.value()), number(games)),
+    }
 }

@@ -15,10 +15,9 @@ pub fn findings(trends: &Trends) -> Vec<Finding> {
     if trends.turning_points.is_empty() {
         return vec![Finding::new(no_turning_point(trends))];
     }
-    let points = trends.turning_points.iter();
-    let largest = points.clone().map(|(point, _)| point.change.value).fold(0.0, f64::max);
-    let findings = points.map(|(point, _)| {
-        let headline = (point.change.value == largest).then(|| headline(trends, point));
+    let points = trends.clearest_first().into_iter().enumerate();
+    let findings = points.map(|(place, (point, _))| {
+        let headline = (place == 0).then(|| headline(trends, point));
         Finding::new(turning_point(trends, point))
             .headlined(headline)
             .shown_in(figure_id(point.kind))
@@ -33,7 +32,8 @@ fn headline(trends: &Trends, point: &TurningPoint) -> String {
         None => ", perhaps only because other players came",
     };
     let lines = if point.kind.corner.is_some() { "joseki" } else { "openings" };
-    format!("The {lines} changed most {}{cause}.", when(trends, point))
+    let margin = if point.is_marginal() { " It is only marginal." } else { "" };
+    format!("The clearest change in the {lines} came {}{cause}.{margin}", when(trends, point))
 }
 
 fn when(trends: &Trends, point: &TurningPoint) -> String {
@@ -73,26 +73,35 @@ fn no_turning_point(trends: &Trends) -> String {
 fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
     let when = when(trends, point);
     let size = format!(
-        "{when}: the {} changed by {:.3} bits, where {:.3} is usual (p ≤ {:.3})",
+        "the {} changed by {:.3} bits{}, where {:.3} is usual (p ≤ {:.3})",
         plural(point.kind),
         point.change.value,
+        match point.change {
+            change if change.has_interval() =>
+                format!(" ({:.3} to {:.3})", change.low.max(0.0), change.high),
+            _ => String::new(),
+        },
         point.usual,
         point.p_value,
     );
+    let event = match (point.is_marginal(), point.holds()) {
+        (true, _) => "There is a marginal turning point",
+        (false, Some(true)) => "Play turned",
+        (false, _) => "The games shifted",
+    };
 
     let steady = decimal(point.steady.map(|steady| steady.change.value.max(0.0)), 3);
     let who = format!("players who are in both {}s", noun(&trends.calendar));
-    match point.holds() {
-        Some(true) => format!("Play turned {size}. The {who} changed too, by {steady}."),
+    let cause = match point.holds() {
+        Some(true) => format!("The {who} changed too, by {steady}"),
         Some(false) => format!(
-            "The games shifted {size}. The {who} changed by only {steady}, so it is mostly a \
-             change of whose games these are."
+            "The {who} changed by only {steady}, so it is mostly a change of whose games these are"
         ),
-        None => format!(
-            "The games shifted {size}. Too few games are between {who} to tell a change of play \
-             from one of sources."
-        ),
-    }
+        None => {
+            format!("Too few games are between {who} to tell a change of play from one of sources")
+        }
+    };
+    format!("{event} {when}: {size}. {cause}.")
 }
 
 pub fn add_to(section: &mut Section, trends: &Trends) {
@@ -107,7 +116,8 @@ pub fn add_to(section: &mut Section, trends: &Trends) {
         section.text(
             "A database changes its sources over the years, and that looks like a change of play. \
              So each change is measured again on the steady players, who are in both periods, each \
-             against their own games. It holds if they show at least half of it.",
+             against their own games. It holds if they show at least half of it. A point is \
+             marginal if the interval of its change reaches below the bar.",
         );
     }
 }
@@ -162,7 +172,8 @@ fn measured_part(kind: LineKind) -> &'static str {
 }
 
 fn grid(trends: &Trends) -> Grid {
-    let rows = trends.turning_points.iter().map(|(point, _)| {
+    let points = trends.clearest_first();
+    let rows = points.iter().map(|(point, _)| {
         let make_up = &trends.make_up;
         let holds = match point.holds() {
             Some(true) => "yes",
@@ -184,4 +195,8 @@ fn grid(trends: &Trends) -> Grid {
         ]
     });
     Grid::new(&["Period", "In", "Change", "Usual", "Steady players", "Holds", "Players"], rows)
+        .with_column(
+            "Marginal",
+            points.iter().map(|(point, _)| point.is_marginal().then(|| "yes".into())),
+        )
 }

@@ -1,0 +1,87 @@
+//! The games that count when novelties are judged: the whole input, and any reference.
+
+use std::path::PathBuf;
+
+use moveweave_database::stream::spill_lines;
+use moveweave_openings::{Gathering, LinePlan, OtherGames};
+use moveweave_records::{Condition, Fields, Record, SavedPipe};
+use moveweave_rules::Kind;
+
+use super::{Held, Input, Placed, Purpose};
+use crate::Error;
+use crate::output::Reading;
+
+impl Input {
+    /// Returns this input with the contents of its pipes saved, and of those among `reference`, if
+    /// novelties will take a second reading.
+    pub(crate) fn for_novelties(&self, reference: &[PathBuf]) -> Result<Self, Error> {
+        let mut input = self.clone();
+        if self.selects_games()? || self.has_second(reference) {
+            for path in self.paths.iter().chain(reference) {
+                input.saved_pipes.extend(SavedPipe::of(path)?);
+            }
+        }
+        Ok(input)
+    }
+
+    /// Whether the options can leave out games of the kind that is analysed.
+    fn selects_games(&self) -> Result<bool, Error> {
+        let conditions = self.parse_conditions("--where", &self.conditions)?;
+        Ok(self.sample.is_some() || !conditions.iter().all(Condition::is_of_kind))
+    }
+
+    /// Returns all games of this kind in the input, unless it selects them all. The input of a
+    /// database is all that it was opened with.
+    pub(crate) fn unselected(&self, kind: Kind) -> Result<Option<Self>, Error> {
+        let whole = self.sole_database().and_then(|database| database.whole_reading(kind));
+        if whole.is_none() && !self.selects_games()? {
+            return Ok(None);
+        }
+        let held = whole.map(|whole| vec![Placed { paths_before: 0, held: Held::Games(whole) }]);
+        Ok(Some(Self {
+            conditions: Vec::new(),
+            sample: None,
+            // A fault in a game that is not selected is no reason to fail.
+            strict: false,
+            held: held.unwrap_or_else(|| self.held.clone()),
+            kind: Some(kind),
+            ..self.clone()
+        }))
+    }
+
+    /// Reads the lines of the reference and of the whole input, unless the selection has them all.
+    /// What there is to say of the reference is added to `reading`.
+    pub(crate) fn other_games(
+        &self,
+        reference: &[PathBuf],
+        kind: Kind,
+        plan: LinePlan,
+        reading: &mut Reading,
+    ) -> Result<Option<OtherGames>, Error> {
+        let reference = self.second(reference, kind);
+        let whole = match self.unselected(kind)? {
+            None if reference.is_none() => return Ok(None),
+            whole => whole.unwrap_or_else(|| Self { kind: Some(kind), ..self.clone() }),
+        };
+        let mut reader = whole.reader(Purpose::Analysis)?;
+
+        let mut undated = Vec::new();
+        if let Some(reference) = reference {
+            let of_reference = reference.reader(Purpose::Analysis)?;
+            let tally = of_reference.for_each(Fields::PLAY, &mut |record: &Record| {
+                if record.game.facts.date.is_none() {
+                    undated.push((record.file.clone(), record.game_index));
+                }
+                Ok(())
+            })?;
+            reference.commonest_kind(&tally)?;
+            reading.add_second_input(Reading::of_analysis(&tally));
+            reader.sources.splice(..0, of_reference.sources);
+            // A game's copy in the reference must not count as an earlier game.
+            reader.choice.keep_repeats = false;
+        }
+
+        let (shares, _) = spill_lines(&reader, Gathering { plan, credits: true })?;
+        Ok(Some(OtherGames::new(shares, undated.iter().map(|(file, index)| (&**file, *index)))))
+    }
+}

@@ -1,0 +1,238 @@
+//! The mean of observations that come in clusters, as one player's games do.
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::Estimate;
+use crate::estimate::{REACH, students_reach};
+
+/// Values are summed as whole multiples of this, so that no sum depends on the order of adding.
+const UNIT: f64 = 1.0 / (1 << 24) as f64;
+/// A cluster with more than this share of the weight cannot be judged against the others.
+const LARGEST_SHARE: f64 = 0.5;
+/// A prior variance counts as this many observations.
+const PRIOR_OBSERVATIONS: f64 = 4.0;
+
+/// The number of a cluster. Keys share 1,024 numbers, which bounds the size of a sum. Joining
+/// unrelated clusters at random leaves a variance unbiased, and adds 2% of noise to an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Cluster(u16);
+
+impl Cluster {
+    const COUNT: u32 = 1024;
+
+    #[inline]
+    pub fn of_hash(hash: u64) -> Self {
+        Self((hash % u64::from(Self::COUNT)) as u16)
+    }
+
+    /// Returns `None` for a number beyond the last cluster's.
+    #[inline]
+    pub fn numbered(number: u32) -> Option<Self> {
+        (number < Self::COUNT).then_some(Self(number as u16))
+    }
+}
+
+/// A mean whose interval allows for clusters. Sums of parts add up exactly.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ClusteredMean {
+    total: Sum,
+    by_cluster: HashMap<Cluster, Sum>,
+    observations: u64,
+    /// The squares of all observations, and of those that are in two clusters.
+    squares: Squares,
+    shared_squares: Squares,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Sum {
+    value: i64,
+    weight: i64,
+}
+
+/// The sums of value times value, value times weight, and weight times weight.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Squares([i128; 3]);
+
+/// How far a mean may lie from the truth.
+struct Uncertainty {
+    variance: f64,
+    /// The variance that independent observations would give.
+    independent: f64,
+    /// The standard errors on each side of a 95% interval.
+    reach: f64,
+}
+
+impl ClusteredMean {
+    #[inline]
+    pub fn add(&mut self, value: f64, cluster: Cluster) {
+        self.add_sum(value, 1, [cluster; 2]);
+    }
+
+    /// Adds the sum of `count` values that belong together, and to two clusters: a game belongs to
+    /// both its players.
+    #[inline]
+    pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [Cluster; 2]) {
+        let sum = Sum { value: (sum / UNIT) as i64, weight: count.into() };
+        self.observations += 1;
+        self.total.add(sum);
+        self.squares.add(sum.squares());
+        self.by_cluster.entry(first).or_default().add(sum);
+        if second != first {
+            self.by_cluster.entry(second).or_default().add(sum);
+            self.shared_squares.add(sum.squares());
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.observations += other.observations;
+        self.total.add(other.total);
+        self.squares.add(other.squares);
+        self.shared_squares.add(other.shared_squares);
+        for (&cluster, &sum) in &other.by_cluster {
+            self.by_cluster.entry(cluster).or_default().add(sum);
+        }
+    }
+
+    /// Returns the number of values.
+    pub fn count(&self) -> u64 {
+        self.total.weight as u64
+    }
+
+    /// Returns the mean, which is NaN without values.
+    pub fn mean(&self) -> f64 {
+        self.total.value as f64 * UNIT / self.total.weight as f64
+    }
+
+    /// Returns the mean with its interval, or `None` without values. A `prior_variance` of single
+    /// values keeps a few that happen to agree from looking certain.
+    pub fn estimate(&self, prior_variance: f64) -> Option<Estimate> {
+        let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
+        Some(match self.uncertainty(prior_variance) {
+            Some(Uncertainty { variance, reach, .. }) => {
+                Estimate::within(value, reach * variance.sqrt())
+            }
+            None => Estimate::without_interval(value),
+        })
+    }
+
+    /// Returns the mean of values from 0 to 1 with Wilson's interval, taken for the number of
+    /// independent trials that would be as sure (Korn and Graubard).
+    pub fn share(&self) -> Option<Estimate> {
+        let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
+        let Some(design_effect) = self.design_effect() else {
+            return Some(Estimate::without_interval(value));
+        };
+        Estimate::share(value, self.count() as f64 / design_effect)
+    }
+
+    /// Returns by what factor the clusters widen the square of the interval. It is at least 1.
+    pub fn design_effect(&self) -> Option<f64> {
+        let Uncertainty { variance, independent, reach } = self.uncertainty(0.0)?;
+        let ratio = if independent > 0.0 { variance / independent } else { 1.0 };
+        Some(ratio * (reach / REACH).powi(2))
+    }
+
+    /// Returns the jackknife's variance over clusters, with Student's t for as many clusters as
+    /// effectively carry it. It is `None` if one cluster has most of the weight.
+    fn uncertainty(&self, prior_variance: f64) -> Option<Uncertainty> {
+        let mut clusters = Vec::from_iter(&self.by_cluster);
+        clusters.sort_unstable_by_key(|&(cluster, _)| cluster);
+        let weight = self.total.weight as f64;
+        let shares = clusters.iter().map(|(_, sum)| sum.weight as f64 / weight);
+        if self.observations < 2 || shares.clone().any(|share| share > LARGEST_SHARE) {
+            return None;
+        }
+
+        let mean = self.total.value as f64 / weight;
+        let to_variance = (UNIT / weight).powi(2);
+        let shifts = clusters
+            .iter()
+            .zip(shares.clone())
+            .map(|((_, sum), share)| (sum.value as f64 - mean * sum.weight as f64) / (1.0 - share));
+        let count = clusters.len() as f64;
+        let jackknife = shifts.map(|shift| shift * shift).sum::<f64>() * (count - 1.0) / count;
+        let clustered = (jackknife - self.shared_squares.around(mean)) * to_variance;
+
+        let observations = self.observations as f64;
+        let prior = if prior_variance > 0.0 { PRIOR_OBSERVATIONS } else { 0.0 };
+        let of_one = self.squares.around(mean) * to_variance * observations.powi(2);
+        let of_one = (of_one + prior * prior_variance) / (observations - 1.0 + prior);
+        let independent = of_one / observations;
+        let variance = clustered.max(independent);
+
+        // A cluster carries independent scatter by its share, and the rest by its share squared.
+        let [all, all_squared] = [1, 2].map(|power| shares.clone().map(|it| it.powi(power)).sum());
+        let within = if variance > 0.0 { independent / variance } else { 1.0 };
+        let part = |share: f64, all: f64, all_squared: f64| {
+            within * share / all + (1.0 - within) * share * share / all_squared
+        };
+        let parts = shares.map(|share| part(share, all, all_squared));
+        let freedom = (crate::effective_number(parts) - 1.0).max(1.0);
+        Some(Uncertainty { variance, independent, reach: students_reach(freedom) })
+    }
+}
+
+impl Sum {
+    #[inline]
+    fn add(&mut self, other: Self) {
+        self.value += other.value;
+        self.weight += other.weight;
+    }
+
+    #[inline]
+    fn squares(self) -> Squares {
+        let [value, weight] = [self.value, self.weight].map(i128::from);
+        Squares([value * value, value * weight, weight * weight])
+    }
+}
+
+impl Squares {
+    #[inline]
+    fn add(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, more)| *sum += more);
+    }
+
+    /// Returns the sum of the squared differences from a mean.
+    fn around(self, mean: f64) -> f64 {
+        let [values, products, weights] = self.0.map(|sum| sum as f64);
+        (values - 2.0 * mean * products + mean * mean * weights).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mean_and_deviation;
+
+    fn cluster(number: u64) -> Cluster {
+        Cluster::of_hash(number)
+    }
+
+    #[test]
+    fn equal_clusters_give_the_t_interval_of_their_means() {
+        let means = [0.1, 0.9, 0.4, 0.7, 0.2, 0.6];
+        let mut halves = [ClusteredMean::default(), ClusteredMean::default()];
+        for (number, mean) in (0..).zip(means) {
+            for (half, offset) in halves.iter_mut().zip([-0.01, 0.01]) {
+                (0..25).for_each(|_| half.add(mean + offset, cluster(number)));
+            }
+        }
+        let [mut whole, other] = halves;
+        whole.merge(&other);
+
+        let (mean, deviation) = mean_and_deviation(&means);
+        let found = whole.estimate(0.0).unwrap();
+        assert!((found.value - mean).abs() < 1e-6);
+        // Tables give 2.5706 for five degrees of freedom.
+        assert!((found.high - mean - 2.5706 * deviation / 6f64.sqrt()).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_cluster_with_most_of_the_values_leaves_no_interval() {
+        let mut mean = ClusteredMean::default();
+        (0..10).for_each(|number| mean.add(number as f64, cluster(number.min(4))));
+        let found = mean.estimate(0.0).unwrap();
+        assert_eq!((found.value, found.has_interval()), (4.5, false));
+    }
+}

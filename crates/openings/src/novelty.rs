@@ -1,0 +1,169 @@
+//! What a novelty is: a game's first move to a position that no earlier game has reached.
+//!
+//! [`find_novelty`] decides that for `growth`, departures, `trends` and the explorer. They differ
+//! only in how they look up a position's [`Visitors`]. A [`Dating`] says which game was earlier.
+
+use moveweave_numerics::random::mix;
+use moveweave_rules::{Date, Facts, Time, named_enum};
+use moveweave_tree::growth::Novelty;
+use serde::{Deserialize, Serialize};
+
+const MINUTES_A_DAY: u32 = 24 * 60;
+/// Every month is given 31 days, since only the order of minutes matters.
+const MINUTES_A_YEAR: u32 = 12 * 31 * MINUTES_A_DAY;
+/// The minutes of later years would not fit in 32 bits.
+const LAST_YEAR: u32 = u32::MAX / MINUTES_A_YEAR - 1;
+
+named_enum! {
+    /// The order in which games are added to a growing tree.
+    #[non_exhaustive]
+    pub enum Order {
+        /// By date, then time, then input. Games without a full date are left out.
+        Date = "date",
+        /// The same, but games with a partial date fall at random within their year or month.
+        Year = "year",
+        /// As they were read.
+        Input = "input",
+    }
+}
+
+/// The other games that reach a position of some game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Visitors {
+    pub earlier: u32,
+    pub later: u32,
+    /// The first minute in which any of them can have been played.
+    pub first_minute: u32,
+}
+
+/// A novelty, and whether the dates prove that its game was the first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DatedNovelty {
+    pub novelty: Novelty,
+    pub is_certain: bool,
+}
+
+/// The first and the last minute in which a game can have been played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Minutes {
+    pub first: u32,
+    pub last: u32,
+}
+
+/// What is known of when a game was played.
+#[derive(Debug, Clone, Copy)]
+pub struct Dating {
+    pub date: Option<Date>,
+    pub time: Option<Time>,
+    /// The game's own random number, which places it within a partial date.
+    pub lot: u32,
+}
+
+/// A game's place in an [`Order`]. Games with the same place go by their place in the input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Precedence {
+    moment: i64,
+    /// Shuffles the games that fell on one day by chance.
+    luck: u32,
+}
+
+/// Returns a game's novelty. `positions` has the visitors of its position after `first_ply` moves,
+/// which must have had no novelty, and then those of each next position, as far as it is sought.
+pub fn find_novelty(
+    first_ply: u32,
+    positions: impl IntoIterator<Item = Visitors>,
+    played: Minutes,
+) -> Option<DatedNovelty> {
+    let mut positions = positions.into_iter();
+    let mut predecessors = positions.next()?.earlier;
+    for (depth, visitors) in (first_ply..).zip(positions) {
+        if visitors.earlier == 0 {
+            let novelty = Novelty { depth, predecessors, followers: visitors.later };
+            return Some(DatedNovelty { novelty, is_certain: visitors.first_minute > played.last });
+        }
+        predecessors = visitors.earlier;
+    }
+    None
+}
+
+/// Returns how many moves a game has made before its novelty, where all games of a reference count
+/// as earlier. `games` has how many of them reach each of its positions, from the start.
+pub fn plies_in_reference(games: impl IntoIterator<Item = u32>) -> Option<usize> {
+    let positions = games.into_iter().map(|earlier| Visitors { earlier, ..Visitors::NONE });
+    Some(find_novelty(0, positions, Minutes::ANY)?.novelty.depth as usize)
+}
+
+impl Visitors {
+    pub const NONE: Self = Self { earlier: 0, later: 0, first_minute: u32::MAX };
+}
+
+impl Minutes {
+    /// An undated game can have been played at any time.
+    pub const ANY: Self = Self { first: 0, last: u32::MAX - 1 };
+
+    pub fn year(self) -> Option<u16> {
+        (self != Self::ANY).then_some((self.first / MINUTES_A_YEAR) as u16)
+    }
+}
+
+impl Precedence {
+    pub const FIRST: Self = Self { moment: i64::MIN, luck: 0 };
+    pub const LAST: Self = Self { moment: i64::MAX, luck: 0 };
+}
+
+impl Dating {
+    pub fn new(facts: &Facts, lot: u32) -> Self {
+        Self { date: facts.date, time: facts.time, lot }
+    }
+
+    /// Returns `None` for an undated game, unless the order is that of the input. By
+    /// [`Order::Date`] a partial date comes after its last possible day.
+    pub fn precedence(&self, order: Order, seed: u64) -> Option<Precedence> {
+        let at = |date, time, luck| {
+            let moment = Facts { date, time, ..Facts::default() }.moment().number();
+            Some(Precedence { moment, luck })
+        };
+        match order {
+            Order::Input => at(None, None, 0),
+            _ if self.date?.day().is_some() => at(self.date, self.time, 0),
+            Order::Date => at(self.date, self.time, 0),
+            Order::Year => {
+                let luck = mix(mix(seed) ^ u64::from(self.lot));
+                at(random_day(self.date?, luck), None, mix(luck) as u32)
+            }
+        }
+    }
+
+    /// Whether a tree that grows in this order takes the game.
+    pub fn is_placed_by(&self, order: Order) -> bool {
+        match order {
+            Order::Input => true,
+            Order::Year => self.date.is_some(),
+            Order::Date => self.date.is_some_and(|date| date.day().is_some()),
+        }
+    }
+
+    pub fn minutes(&self) -> Minutes {
+        let Some(date) = self.date else { return Minutes::ANY };
+        let start_of = |day: Date| {
+            let [month, day_of_month] = [day.month(), day.day()].map(|it| it.unwrap_or(1) - 1);
+            let days = 31 * u32::from(month) + u32::from(day_of_month);
+            u32::from(day.year()).min(LAST_YEAR) * MINUTES_A_YEAR + days * MINUTES_A_DAY
+        };
+        let minute = self.time.filter(|_| date.day().is_some()).map(|time| time.seconds() / 60);
+        Minutes {
+            first: start_of(date.first_day()) + minute.unwrap_or(0),
+            last: start_of(date.last_day()) + minute.unwrap_or(MINUTES_A_DAY - 1),
+        }
+    }
+}
+
+/// Returns a day within a year or a month.
+fn random_day(period: Date, luck: u64) -> Option<Date> {
+    let year = period.year().into();
+    let month = period.month().map_or(1 + (luck % 12) as u32, u32::from);
+
+    let days_in_month = Date::new(year, month, 0)?.last_day().day()?;
+    let day = 1 + ((luck >> 32) % u64::from(days_in_month)) as u32;
+    Date::new(year, month, day)
+}

@@ -1,0 +1,85 @@
+//! How a score is put beside what ratings and colour predict: in sentences, grids and tables.
+
+use moveweave_scores::Gain;
+use moveweave_table::Rows;
+
+use crate::words::count;
+
+/// A gain speaks for some games only if one in so many of them is rated.
+const SPARSEST_RATED: u64 = 4;
+
+pub(crate) const EXPLANATION: &str = "A gain is the score less what the players' ratings and \
+    colours predict, in the rated games. Its 95% interval allows for one player's games being alike.";
+
+/// The names of the columns of a gain, and of the ends of its interval.
+const COLUMNS: [&str; 3] = ["gain", "gain_low", "gain_high"];
+
+/// `−4.4%`
+pub(crate) fn signed(share: f64) -> String {
+    format!("{:+.1}%", 100.0 * share).replace("-0.0", "+0.0").replace('-', "−")
+}
+
+/// `−4.4% (−12.3% to +3.5%)`
+pub(crate) fn with_interval(value: f64, low: f64, high: f64) -> String {
+    format!("{} ({} to {})", signed(value), signed(low), signed(high))
+}
+
+/// Returns the gain if enough of the `finished` games are rated for it to speak for them.
+pub fn if_telling(gain: Option<Gain>, finished: u64) -> Option<Gain> {
+    gain.filter(|gain| SPARSEST_RATED * gain.games >= finished)
+}
+
+/// Returns the text of a grid's cell or of a label.
+pub(crate) fn text(gain: Option<Gain>, finished: u64) -> Option<String> {
+    let gain = if_telling(gain, finished)?;
+    Some(match gain.low.zip(gain.high) {
+        Some((low, high)) => with_interval(gain.value, low, high),
+        None => format!("{} (mostly one player)", signed(gain.value)),
+    })
+}
+
+/// Says how `scorer` did in the `finished` games, where the plain score is `score`.
+pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Gain>) -> String {
+    let Some(gain) = if_telling(gain, finished) else {
+        return format!(
+            "{scorer} scores {:.1}% in {}. Too few of them are rated to tell the move from its players.",
+            100.0 * score,
+            count(finished, "finished game"),
+        );
+    };
+    let verdict = match gain.low.zip(gain.high) {
+        None => "One player has most of these games, so that says nothing of the move".into(),
+        Some((low, high)) => format!(
+            "The gain of {} {}",
+            with_interval(gain.value, low, high),
+            if gain.is_clear() { "is beyond chance" } else { "may be chance" },
+        ),
+    };
+    format!(
+        "{scorer} scores {:.1}% in {}, where ratings and colour predict {:.1}%. {verdict}.",
+        100.0 * gain.score,
+        count(gain.games, "rated game"),
+        100.0 * gain.expected,
+    )
+}
+
+/// Adds the three columns of a gain under these names.
+pub(crate) fn with_named_gain<'a, T>(
+    rows: Rows<'a, T>,
+    [value, low, high]: [&str; 3],
+    gain: impl Fn(&T) -> Option<Gain>,
+) -> Rows<'a, T> {
+    rows.field(value, |row| gain(row).map(|gain| gain.value))
+        .field(low, |row| gain(row)?.low)
+        .field(high, |row| gain(row)?.high)
+}
+
+/// Adds the columns of a gain, and those of the games that it rests on.
+pub(crate) fn with_gain<'a, T>(
+    rows: Rows<'a, T>,
+    gain: impl Fn(&T) -> Option<Gain>,
+) -> Rows<'a, T> {
+    with_named_gain(rows, COLUMNS, &gain)
+        .field("rated_games", |row| gain(row).map_or(0, |gain| gain.games))
+        .field("expected", |row| gain(row).map(|gain| gain.expected))
+}

@@ -1,0 +1,142 @@
+//! From all selected games to what is expected of each, and whose it is.
+
+use std::ops::Index;
+
+use moveweave_numerics::Cluster;
+use moveweave_rules::{Color, GameStore, Kind, Winner};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::expectation::{Expectation, ResultsByLead};
+use crate::players::{GamesByPlayer, Owner, Players};
+use crate::{FEWEST_EFFECTIVE_PLAYERS, Pairing};
+
+/// With fewer games than this, starting another thread costs more than it saves.
+const LEAST_GAMES_A_THREAD: usize = 20_000;
+
+/// What a [`Scoring`] is made from. The counts of parts add up exactly.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ScoringCounts {
+    results: ResultsByLead,
+    players: GamesByPlayer,
+}
+
+/// The expected scores and the players of one selection.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Scoring {
+    expectation: Expectation,
+    players: Players,
+}
+
+/// A game as a [`Scoring`] sees it.
+#[derive(Debug, Clone, Copy)]
+pub struct ScoredGame {
+    pub winner: Option<Winner>,
+    /// The cluster of each side's player, in the order of [`Color`].
+    pub clusters: [Cluster; 2],
+    /// NaN unless both players are rated.
+    black_expected: f32,
+    owner: Owner,
+    pub lot: u32,
+}
+
+/// Each game of a store, by its number there.
+#[derive(Debug, Clone)]
+pub struct ScoredGames {
+    pub scoring: Scoring,
+    games: Vec<ScoredGame>,
+}
+
+impl ScoringCounts {
+    #[inline]
+    pub fn add(&mut self, pairing: &Pairing) {
+        self.results.add(pairing);
+        self.players.add(pairing);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.results.merge(&other.results);
+        self.players.merge(&other.players);
+    }
+
+    pub fn finish(&self, kind: Kind) -> Scoring {
+        Scoring {
+            expectation: Expectation::new(kind, &self.results),
+            players: Players::new(&self.players),
+        }
+    }
+}
+
+impl Scoring {
+    #[inline]
+    pub fn score(&self, pairing: &Pairing) -> ScoredGame {
+        let (clusters, owner) = self.players.place(pairing);
+        let black_expected = self.expectation.of_black(pairing).unwrap_or(f64::NAN) as f32;
+        ScoredGame { winner: pairing.winner, clusters, black_expected, owner, lot: pairing.lot }
+    }
+
+    pub fn effective_players(&self) -> f64 {
+        self.players.effective
+    }
+
+    /// Whether the scatter between halves of the players is a sound error.
+    pub fn has_enough_players(&self) -> bool {
+        self.players.effective >= FEWEST_EFFECTIVE_PLAYERS
+    }
+
+    /// Returns a bit for each of 64 halves that has the game. With too few players those are halves
+    /// of the games, which show whether a fit is stable but give no error.
+    #[inline]
+    pub fn halves(&self, game: &ScoredGame, seed: u64) -> u64 {
+        let owner = if self.has_enough_players() { game.owner } else { Owner::unranked(game.lot) };
+        owner.halves(seed)
+    }
+}
+
+impl ScoredGame {
+    /// Returns the points that a side should get, if both players are rated.
+    #[inline]
+    pub fn expected(&self, side: Color) -> Option<f64> {
+        let blacks = f64::from(self.black_expected);
+        (!blacks.is_nan()).then_some(if side == Color::Black { blacks } else { 1.0 - blacks })
+    }
+
+    /// Whether the half of the players that this seed draws has the game.
+    pub fn is_in_half(&self, seed: u64) -> bool {
+        self.owner.halves(seed) & 1 == 0
+    }
+}
+
+impl ScoredGames {
+    /// Scores the games of a store as a selection of their own.
+    pub fn of(store: &GameStore) -> Self {
+        let pairings = Self::pairings(store);
+        let mut counts = ScoringCounts::default();
+        pairings.iter().for_each(|pairing| counts.add(pairing));
+        Self::of_pairings(&pairings, counts.finish(store.kind()))
+    }
+
+    /// Scores the games of a store as a part of the selection that `scoring` is of.
+    pub fn by(store: &GameStore, scoring: Scoring) -> Self {
+        Self::of_pairings(&Self::pairings(store), scoring)
+    }
+
+    fn pairings(store: &GameStore) -> Vec<Pairing> {
+        let games = (0..store.len() as u32).into_par_iter().with_min_len(LEAST_GAMES_A_THREAD);
+        games.map(|game| Pairing::of_shelved(store.view(game))).collect()
+    }
+
+    fn of_pairings(pairings: &[Pairing], scoring: Scoring) -> Self {
+        let pairings = pairings.par_iter().with_min_len(LEAST_GAMES_A_THREAD);
+        Self { games: pairings.map(|pairing| scoring.score(pairing)).collect(), scoring }
+    }
+}
+
+impl Index<u32> for ScoredGames {
+    type Output = ScoredGame;
+
+    #[inline]
+    fn index(&self, game: u32) -> &ScoredGame {
+        &self.games[game as usize]
+    }
+}

@@ -1,0 +1,79 @@
+//! The standard errors of the laws of growth.
+
+use moveweave_numerics::standard_error;
+use moveweave_progress::{Cancelled, Progress};
+
+use super::{Growth, Measures};
+use crate::halves::scatter;
+use crate::{HALVES, Halves, Tree};
+
+/// Each is `None` where no sound error can be had.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct GrowthErrors {
+    pub nu: Option<f64>,
+    pub prefactor: Option<f64>,
+    pub b: Option<f64>,
+    pub crossover_slope: Option<f64>,
+    pub gumbel_location: Option<f64>,
+    pub gumbel_scale: Option<f64>,
+    /// The errors of the Heaps exponents by depth from 1, or none at all.
+    heaps: Vec<Option<f64>>,
+}
+
+impl GrowthErrors {
+    pub fn heaps_exponent(&self, depth: usize) -> Option<f64> {
+        *self.heaps.get(depth - 1)?
+    }
+
+    /// Returns the errors of an ensemble, whose games are independent by the model's making.
+    /// `b_by_tree` has each tree's own B.
+    pub(super) fn of_model(growth: &Growth, b_by_tree: &[f64]) -> Self {
+        let [nu, prefactor] = [0, 1].map(|at| Some(growth.innovation?.binomial_errors[at]));
+        let b = standard_error(b_by_tree) / (b_by_tree.len() as f64).sqrt();
+        Self { nu, prefactor, b: b.is_finite().then_some(b), ..Self::default() }
+    }
+}
+
+impl Growth {
+    /// Grows the tree again from each half of its games, which arrive in this order.
+    pub fn with_errors(
+        self,
+        tree: &Tree,
+        arrivals: &[u32],
+        halves: &Halves,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        if !halves.give_errors {
+            return Ok(self);
+        }
+        let depth = self.measures.depth;
+        let of_half = |half: usize| {
+            let own = Vec::from_iter(arrivals.iter().copied().filter(|&it| halves.has(half, it)));
+            let tree = tree.subset(|game| halves.has(half, game));
+            Ok(Measures::of_tree(&tree, &own, depth, &mut |_, _| (), progress)?.fitted())
+        };
+
+        // Two halves at a time take as much memory as the whole did.
+        let mut grown = Vec::new();
+        for half in (0..HALVES).step_by(2) {
+            progress.step("measuring errors", half as u64, Some(HALVES as u64))?;
+            let (first, second) = rayon::join(|| of_half(half), || of_half(half + 1));
+            grown.extend([first?, second?]);
+        }
+
+        let error = |figure: &dyn Fn(&Self) -> Option<f64>| {
+            figure(&self).and(scatter(grown.iter().map(figure)))
+        };
+        let heaps = (0..depth).map(|index| error(&|it| it.heaps.get(index)?.exponent()));
+        let errors = GrowthErrors {
+            nu: error(&|it| Some(it.innovation?.exponent)),
+            prefactor: error(&|it| Some(it.innovation?.prefactor)),
+            b: error(&|it| Some(it.saturation?.b)),
+            crossover_slope: error(&|it| Some(it.crossovers?.slope)),
+            gumbel_location: error(&|it| Some(it.gumbel?.location)),
+            gumbel_scale: error(&|it| Some(it.gumbel?.scale)),
+            heaps: heaps.collect(),
+        };
+        Ok(Self { errors, ..self })
+    }
+}
