@@ -32,7 +32,7 @@ and not how often it errs.
 
 ± is the scatter over {halves} random [halves of the players](methods.md#errors-over-players). For
 a mean over patterns, groups or eigenvectors it is that mean's standard error, and for a simulation
-that of the fit.
+that over its trees.
 """
 
 HEADS = ["Where", "Claim", "Paper", "Ours", "Test", "If true", "If false", "Command", "Verdict"]

@@ -337,6 +337,6 @@ def _model(lab: Lab) -> Iterator[Claim]:
         "noisy choice": {"noise": 0.1},
         "the last tenth of the games": {"burn_in": 9 * games},
     }
-    ensemble = lab.ensemble | {"trees": max(1, lab.ensemble["trees"] // 5)}
+    ensemble = lab.ensemble | {"trees": max(2, lab.ensemble["trees"] // 5)}
     for name, options in variations.items():
         yield b_claim(f"B stays the same with {name}", lab.run("simulate", **options, **ensemble))

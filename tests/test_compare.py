@@ -120,8 +120,9 @@ def test_errors_over_players_are_the_scatter_of_the_halves(sample):
     estimates = [half.growth(order="input").summary["nu"] for half in halves]
     row = database.growth(order="input", player_errors=5).to_pandas("player_errors").iloc[0]
     assert row["figure"] == "nu"
+    # The scatter of five halves is widened by Student's t over the normal law's 95% point.
     assert [row["error"], row["mean_of_halves"]] == pytest.approx(
-        [np.std(estimates, ddof=1), np.mean(estimates)]
+        [np.std(estimates, ddof=1) * 2.776445 / 1.959964, np.mean(estimates)]
     )
 
 

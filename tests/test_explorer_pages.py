@@ -211,7 +211,7 @@ def test_openings_have_their_names_and_work_by_keyboard(browser, chess_url):
         expect(page.locator("#line")).to_have_text("1.d4 e6 2.e4")
 
         settled(page).locator("#games a").first.press("Enter")
-        expect(page.locator("#place")).to_contain_text("Move 3 of")
+        expect(page.locator("#place")).to_contain_text("Move 2 of")
         for key in ["ArrowRight", "PageDown", "ArrowRight"]:
             page.keyboard.press(key)
         expect(page.locator("#place")).to_contain_text("Move 15 of")

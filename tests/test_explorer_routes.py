@@ -73,8 +73,9 @@ def test_the_search_route_answers_as_the_command_does():
         assert request(url, f"/api/search?{query}&date=1900")[1]["games"] == 0
 
     assert (found["games"], found["hits"]) == (expected["games"], expected["hits"])
-    commonest = pd.read_csv("out/continuations.csv").iloc[0].to_dict()
-    assert found["continuations"][0] == pytest.approx(commonest)
+    commonest = pd.read_csv("out/continuations.csv").iloc[0].dropna().to_dict()
+    known = {key: value for key, value in found["continuations"][0].items() if value is not None}
+    assert known == pytest.approx(commonest)
     first_hits = pd.read_csv("out/hits.csv").groupby("game_index").ply.first()
     places = {place["game"]["game_index"]: place["move"] for place in found["page"]}
     assert places == first_hits.iloc[3:23].to_dict() and len(places) == 20
@@ -145,7 +146,10 @@ def test_a_players_score_keeps_their_moves_and_their_opponents_apart():
         move = opening(url, player="ash")["continuations"][0]
         assert ask(url, "names", text="A")["names"] == ["Ash", "Oak"]
     counts = dict(games=2, wins=1, draws=1, losses=0, rated=2)
-    assert move["played"] == counts | {"predicted_points": pytest.approx(20 / 11)}
+    expected = 1 / (1 + 10 ** (-435 / 400))
+    assert move["played"].pop("gain")["value"] == pytest.approx(0.75 - expected)
+    assert move["played"] == counts | {"predicted_points": pytest.approx(2 * expected)}
+    assert move["gain"]["value"] == pytest.approx(2.5 / 3 - expected)
     assert (move["faced"]["games"], move["faced"]["losses"]) == (1, 1)
 
 
@@ -220,3 +224,20 @@ def test_nothing_is_served_without_the_token(monkeypatch):
 def test_the_user_may_choose_the_token(token, root):
     with explorer(CHESS, "--sample", "20", "--token", token) as url:
         assert urlsplit(url).path == root and ask(url, "info")["games"] == 20
+
+
+def test_a_simultaneous_display_is_not_among_the_strongest_games():
+    games = ['[WhiteElo "2850"] 1. e4 *', '[WhiteElo "2500"][BlackElo "2400"] 1. e4 e5 *']
+    Path("games").write_text("\n".join(games))
+    with explorer("games") as url:
+        page = opening(url, sort="strongest")["page"]
+    assert [place["game"]["id"] for place in page] == [1, 0]
+
+
+def test_a_novelty_is_judged_among_the_games_that_are_not_selected_too():
+    games = ['[Date "2001"] 1. e4 c5 *', '[Date "2002"] 1. e4 c5 2. c3 *', '[Date "2002"] 1. d4 *']
+    Path("games").write_text("\n".join([*games, '[Date "2002.05.05"] 1. d4 d5 *']))
+    with explorer("games", "--where", "date=2002") as url:
+        replies = [ask(url, "game", id=number) for number in range(3)]
+    assert (replies[0]["novelty"], replies[0]["novelty_is_certain"]) == (3, True)
+    assert [each["novelty_is_certain"] for each in replies if each["novelty"] == 1] == [False]

@@ -51,18 +51,21 @@ def positions(game):
     return list(chess_positions(game) if game["game"] == "chess" else go_positions(game))
 
 
+DEPTH = 40
+
+
 def first_outside(own, known):
     return next((ply for ply, position in enumerate(own) if ply and position not in known), None)
 
 
-def novelties(all_games, paths, reference=()):
+def novelties(all_games, paths):
     """Each game's, with how many earlier games reached the position before it."""
-    seen, found = Counter(set(reference)), {}
+    seen, found = Counter(), {}
     order = sorted(
         range(len(paths)), key=lambda n: (all_games[n]["date"], all_games[n]["time"] or "")
     )
     for number in order:
-        ply = first_outside(paths[number], seen)
+        ply = first_outside(paths[number][: DEPTH + 1], seen)
         found[number] = ply, ply and seen[paths[number][ply - 1]]
         seen.update(set(paths[number]))
     return found, seen
@@ -110,11 +113,12 @@ def crowded_go(path, count, seed):
     return path
 
 
-def check_explorer(source, *selection, reference=None, most=150):
-    all_games = games(source, *selection)
+def check_explorer(source, reference=None, most=150):
+    all_games = games(source)
     paths = [positions(game) for game in all_games]
-    known = [key for game in games(reference) for key in positions(game)] if reference else []
-    expected, _ = novelties(all_games, paths, known)
+    known = games(reference) if reference else []
+    found, _ = novelties(known + all_games, [*map(positions, known), *paths])
+    expected = [found[len(known) + number] for number in range(len(paths))]
     nexts = defaultdict(Counter)
     for path in paths:
         for position in set(path):
@@ -123,7 +127,7 @@ def check_explorer(source, *selection, reference=None, most=150):
 
     rng = random.Random(0)
     beside = ["--reference", reference] if reference else []
-    with explorer(source, *selection, *beside, "--keep-repeats") as url:
+    with explorer(source, *beside, "--keep-repeats") as url:
         for number in rng.sample(range(len(paths)), most):
             game = all_games[number]
             assert ask(url, "game", id=number)["novelty"] == expected[number][0], number
@@ -159,7 +163,9 @@ def test_the_explorer_counts_positions(make):
     ],
 )
 def test_the_explorer_counts_real_positions(data, path, selection):
-    check_explorer(data / path, *selection)
+    export = "pgn" if path.startswith("chess") else "sgf"
+    Path("selected").write_text(run("games", data / path, *selection, "--format", export))
+    check_explorer("selected")
 
 
 @pytest.mark.parametrize("make", [shuffling_chess, crowded_go])

@@ -82,7 +82,8 @@ def test_a_model_in_memory_predicts_as_its_folder_and_the_command_do():
 
 def test_an_engine_answers_and_refuses():
     engine = mw.gtp(MODELS / "go", playouts=20, seed=3)
-    engine.send("boardsize 9")
+    with pytest.warns(mw.InputWarning, match="plays worse on 9x9"):
+        engine.send("boardsize 9")
     vertex = engine.send("genmove b")
     with pytest.raises(mw.UsageError, match="illegal move"):
         engine.send(f"play w {vertex}")

@@ -89,7 +89,7 @@ def test_lists_of_moves_are_games():
     listed = [game["moves"] for game in games(CHESS)]
     assert mw.network(listed)["links"] == mw.network(CHESS, keep_repeats=True)["links"]
     listed = mw.go_games(game["moves"] for game in games(GO))
-    assert mw.tree(listed)["depths"] == mw.tree(GO, keep_repeats=True)["depths"]
+    assert mw.tree(listed)["popularity"] == mw.tree(GO, keep_repeats=True)["popularity"]
     halves = [mw.network(mw.go_games(listed.games[start::2])) for start in (0, 1)]
     with pytest.warns(mw.InputWarning, match="repeats across"):
         assert mw.merge(halves)["links"] == mw.network(listed)["links"]

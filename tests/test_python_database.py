@@ -100,7 +100,7 @@ def test_a_sample_is_that_of_the_command(club):
     database = mw.open(club)
     expected = mw.tree(club, sample=20, seed=3)
 
-    assert_same_tables(database.sample(20, seed=3).tree(), expected)
+    assert_same_tables(database.sample(20, seed=3).tree(seed=3), expected)
     assert_same_tables(database.tree(sample=20, seed=3), expected)
     assert len(database.sample(1e6)) == len(database) - expected.summary["input"]["repeats"]
 

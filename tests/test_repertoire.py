@@ -74,7 +74,7 @@ def test_stronger_opponents_and_a_bad_year_are_no_fault_of_an_opening():
     )
     choices = table("repertoire").set_index("line")
     assert choices.score["1.e4 c5 2.Nf3"] < 0.2 and not choices.clear.any()
-    assert choices.predicted["1.e4 c5 2.Nf3"] == pytest.approx(1 / 11)
+    assert choices.predicted["1.e4 c5 2.Nf3"] == pytest.approx(0.7 / 11, abs=0.03)
     assert "1.e4" not in table("worst_lines").line.tolist()
     assert set(choices.depth) == {1, 3}
 
@@ -118,3 +118,8 @@ def test_a_go_book_is_not_passed_off_as_polyglot():
     Path("games").write_text("(;B[pd])")
     with pytest.raises(AssertionError, match=r"end its name in \.sgf"):
         run("tree", "games", "--book", "book.bin")
+
+
+def test_the_prediction_allows_for_the_colour():
+    findings = review(lambda *_: 0.5, games=200)
+    assert "ratings and colour predict 55%" in findings[0]

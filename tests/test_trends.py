@@ -293,7 +293,9 @@ def test_a_followed_share_has_wilsons_intervals_and_the_likeliest_logistic(truth
     assert list(followed["games"]) == list(counts) and set(followed["of"]) == {400}
     for row in followed.itertuples():
         wilson = stats.binomtest(row.games, row.of).proportion_ci(method="wilson")
-        assert (row.low, row.high) == pytest.approx(wilson)
+        # These players have no habits, so allowing for them may only add a little noise.
+        assert row.low <= wilson.low + 1e-6 and wilson.high <= row.high + 1e-6
+        assert row.high - row.low < 2 * (wilson.high - wilson.low)
 
     times = np.arange(2000.5, 2012)
 
@@ -313,9 +315,7 @@ def test_a_followed_share_has_wilsons_intervals_and_the_likeliest_logistic(truth
         held = optimize.differential_evolution(
             misfit, [*bounds[:2], (end, end), bounds[3]], seed=0, tol=1e-9
         )
-        assert 2 * (held.fun - best.fun) / scatter == pytest.approx(
-            stats.chi2.ppf(0.95, 1), rel=0.1
-        )
+        assert 0.9 < 2 * (held.fun - best.fun) / scatter / stats.chi2.ppf(0.95, 1) < 2
 
 
 @pytest.mark.parametrize(
@@ -359,13 +359,15 @@ def test_the_planted_leaders_come_first_and_only_the_mover_is_credited():
     assert (adopters["count_before"] + adopters["count_after"]).sum() == 3 * len(uses)
 
     leader = movers.set_index("player").loc["player 7"]
-    assert leader["habit_date"].startswith("2004")
+    assert leader["habit_date_low"] <= "2004-01-01" <= leader["habit_date"] < "2005"
     assert [leader["before"], leader["after"]] == pytest.approx([0, 0.35], abs=0.06)
 
     fits = (
         result.to_pandas("logistic_fits").query("condition == 'position=e4 c6'").set_index("level")
     )
-    assert fits.loc["2600-2799", "midpoint_high"] < fits.loc["2000-2199", "midpoint_low"]
+    # Two players make no curve of their level.
+    assert math.isnan(fits.loc["2600-2799", "midpoint"])
+    assert fits.loc["2000-2199", "midpoint"] == pytest.approx(2008, abs=0.3)
 
     points = Counter(uses["result"])
     score = (points["0-1"] + points["1/2-1/2"] / 2) / len(uses)

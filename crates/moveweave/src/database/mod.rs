@@ -54,6 +54,8 @@ pub(crate) struct Origin {
     pub inputs: Vec<PathBuf>,
     /// As the file system knows them, so that no output lands on one.
     pub real_paths: Vec<PathBuf>,
+    /// The real paths of the input, if the reading left out some of its games. Novelties need those.
+    pub partly_read: Vec<PathBuf>,
     pub charset: Option<String>,
     pub moves_column: Option<String>,
     pub aliases: Option<AliasFile>,
@@ -92,6 +94,7 @@ impl Database {
         let origin = Origin {
             inputs: paths,
             real_paths: input.real_paths(),
+            partly_read: input.partly_read_paths()?,
             charset,
             moves_column,
             aliases: input.alias_file()?,

@@ -30,22 +30,37 @@ impl Input {
         Ok(self.sample.is_some() || !conditions.iter().all(Condition::is_of_kind))
     }
 
-    /// Returns all games of this kind in the input, unless it selects them all. The input of a
-    /// database is all that it was opened with.
-    pub(crate) fn unselected(&self, kind: Kind) -> Result<Option<Self>, Error> {
-        let whole = self.sole_database().and_then(|database| database.whole_reading(kind));
-        if whole.is_none() && !self.selects_games()? {
-            return Ok(None);
+    /// Returns the real paths of an input that lies on disk, if only some of its games are selected.
+    pub(crate) fn partly_read_paths(&self) -> Result<Vec<PathBuf>, Error> {
+        if !self.held.is_empty() || !self.selects_games()? {
+            return Ok(Vec::new());
         }
-        let held = whole.map(|whole| vec![Placed { paths_before: 0, held: Held::Games(whole) }]);
+        let on_disk =
+            |path: &PathBuf| path.canonicalize().ok().filter(|it| it.is_file() || it.is_dir());
+        Ok(self.paths.iter().map(on_disk).collect::<Option<_>>().unwrap_or_default())
+    }
+
+    /// Returns all games of this kind in the input, unless it selects them all. The input of a
+    /// database is what it was opened from, for as long as those files exist.
+    pub(crate) fn unselected(&self, kind: Kind) -> Result<Option<Self>, Error> {
+        let database = self.sole_database();
+        let files = database.map_or(&[][..], |database| &database.origin().partly_read);
+        let whole = if !files.is_empty() && files.iter().all(|path| path.exists()) {
+            Self { paths: files.to_vec(), ..self.spelt_out() }
+        } else if let Some(all) = database.and_then(|database| database.whole_reading(kind)) {
+            Self { held: vec![Placed { paths_before: 0, held: Held::Games(all) }], ..self.clone() }
+        } else if self.selects_games()? {
+            self.clone()
+        } else {
+            return Ok(None);
+        };
+        // A fault in a game that is not selected is no reason to fail.
         Ok(Some(Self {
             conditions: Vec::new(),
             sample: None,
-            // A fault in a game that is not selected is no reason to fail.
             strict: false,
-            held: held.unwrap_or_else(|| self.held.clone()),
             kind: Some(kind),
-            ..self.clone()
+            ..whole
         }))
     }
 

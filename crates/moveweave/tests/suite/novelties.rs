@@ -1,5 +1,7 @@
 //! Which games count as earlier, and what the dates can prove.
 
+use moveweave::{Database, Input};
+
 use crate::population::Population;
 use crate::support::*;
 
@@ -48,11 +50,14 @@ fn a_selection_has_the_novelties_that_its_games_have_in_the_whole_input() {
     assert_eq!((ran.status, scratch.table("piped/novelties").len()), (0, expected.len()));
 
     // A database in memory knows the games that its selection leaves out.
-    let database = moveweave::Database::open(&moveweave::Input::new([scratch.path("in")])).unwrap();
-    let selected =
-        moveweave::growth(&database.select(["date=2004"]).unwrap().input(), &Default::default());
-    selected.unwrap().write(scratch.path("held"), Default::default()).unwrap();
-    assert_eq!(scratch.read("held/years.csv"), scratch.read("piped/years.csv"));
+    let file = Input::new([scratch.path("in")]);
+    let selected = Database::open(&file).unwrap().select(["date=2004"]).unwrap();
+    for database in [selected, Database::open(&file.condition("date=2004")).unwrap()] {
+        let growth = moveweave::growth(&database.input(), &Default::default()).unwrap();
+        let folder = Scratch::new();
+        growth.write(folder.path("out"), Default::default()).unwrap();
+        assert_eq!(folder.read("out/years.csv"), scratch.read("piped/years.csv"));
+    }
 }
 
 #[test]

@@ -158,7 +158,11 @@ fn a_bad_search_is_refused_with_its_place() {
         1,
         "'K6', lies in no corner of 8 by 8",
     );
-    scratch.fails(&["search", "in", "--for", "corner=D4 K3"], 1, "too far from the corner's stones");
+    scratch.fails(
+        &["search", "in", "--for", "corner=D4 K3"],
+        1,
+        "too far from the corner's stones",
+    );
     scratch.fails(&["search", "in", "--for", "shape=X", "--for", "corner=Q16"], 2, "only chess");
     scratch.fails(
         &["search", "in", "--for", "material=KvK"],

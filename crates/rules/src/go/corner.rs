@@ -69,6 +69,15 @@ impl Corner {
         Some((offset(x, self.is_left), offset(y, self.is_top)))
     }
 
+    /// Whether the point lies within the corner's [`reach`](Self::reach). This test is the fastest.
+    #[inline]
+    fn is_in_reach(self, mv: Move) -> bool {
+        let (left, top) = self.origin();
+        coordinates(mv).is_some_and(|(x, y)| {
+            (x.wrapping_sub(left) < self.reach) & (y.wrapping_sub(top) < self.reach)
+        })
+    }
+
     /// Whether the point lies in the corner's square.
     #[inline]
     pub fn contains(self, mv: Move) -> bool {
@@ -120,6 +129,7 @@ impl Corner {
     }
 
     /// Returns the column and row of the upper left point within its [`reach`](Self::reach).
+    #[inline]
     pub fn origin(self) -> (u8, u8) {
         let first = |is_low| if is_low { 0 } else { self.board - self.reach };
         (first(self.is_left), first(self.is_top))
@@ -141,7 +151,8 @@ impl Corner {
             return None;
         }
 
-        let played = play.moves.iter().enumerate().filter(move |&(index, &mv)| {
+        let played = play.moves.iter().enumerate().filter(move |&(_, &mv)| self.is_in_reach(mv));
+        let played = played.filter(move |&(index, &mv)| {
             self.takes(mv, first.iter().map(|setup| &setup.point).chain(&play.moves[..index]))
         });
         Some(first.into_iter().chain(played.map(move |(index, &point)| CornerMove {

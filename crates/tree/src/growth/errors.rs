@@ -3,7 +3,7 @@
 use moveweave_numerics::standard_error;
 use moveweave_progress::{Cancelled, Progress};
 
-use super::{Growth, Measures};
+use super::{Growth, HeapsFit, Measures, Saturation};
 use crate::halves::scatter;
 use crate::{HALVES, Halves, Tree};
 
@@ -26,11 +26,16 @@ impl GrowthErrors {
     }
 
     /// Returns the errors of an ensemble, whose games are independent by the model's making.
-    /// `b_by_tree` has each tree's own B.
-    pub(super) fn of_model(growth: &Growth, b_by_tree: &[f64]) -> Self {
+    /// `by_tree` has each tree's own fits of Heaps' law.
+    pub(super) fn of_model(growth: &Growth, by_tree: &[Vec<HeapsFit>]) -> Self {
         let [nu, prefactor] = [0, 1].map(|at| Some(growth.innovation?.binomial_errors[at]));
-        let b = standard_error(b_by_tree) / (b_by_tree.len() as f64).sqrt();
-        Self { nu, prefactor, b: b.is_finite().then_some(b), ..Self::default() }
+        let error = |figure: &dyn Fn(&[HeapsFit]) -> Option<f64>| {
+            let values = Vec::from_iter(by_tree.iter().filter_map(|fits| figure(fits)));
+            Some(standard_error(&values) / (values.len() as f64).sqrt()).filter(|it| it.is_finite())
+        };
+        let b = error(&|fits| Some(Saturation::fit(fits)?.b));
+        let heaps = (0..growth.heaps.len()).map(|index| error(&|fits| fits.get(index)?.exponent()));
+        Self { nu, prefactor, b, heaps: heaps.collect(), ..Self::default() }
     }
 }
 

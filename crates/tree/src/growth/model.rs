@@ -43,13 +43,13 @@ impl Model {
 
     /// Returns the laws of an ensemble with their errors.
     pub fn growth(&self, trees: u32, progress: &Progress) -> Result<Growth, Cancelled> {
-        let b_by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
+        let by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
         let note = |tree: u32, measures: &Measures| {
-            b_by_tree[tree as usize].get_or_init(|| Saturation::fit(&measures.heaps_fits()));
+            by_tree[tree as usize].get_or_init(|| measures.heaps_fits());
         };
         let growth = self.grow_all(trees, note, progress)?.fitted();
-        let b_by_tree = Vec::from_iter(b_by_tree.iter().filter_map(|fit| Some((*fit.get()?)?.b)));
-        Ok(Growth { errors: GrowthErrors::of_model(&growth, &b_by_tree), ..growth })
+        let by_tree = Vec::from_iter(by_tree.into_iter().filter_map(OnceLock::into_inner));
+        Ok(Growth { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
     }
 
     /// Shows `note` the measures of each tree, and returns their sum.
