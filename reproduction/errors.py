@@ -1,4 +1,4 @@
-"""Prints the tables of docs/results.md on errors over players, and on how B drifts.
+"""Prints the tables of docs/results.md on the exponents of opening trees, and on how B drifts.
 
 Usage: python -m reproduction.errors DATA
 """
@@ -6,7 +6,6 @@ Usage: python -m reproduction.errors DATA
 import statistics
 import sys
 from pathlib import Path
-from typing import Any
 
 import moveweave
 
@@ -31,33 +30,12 @@ def print_heads(*heads: str) -> None:
     print("|---" + "|--:" * (len(heads) - 1) + "|")
 
 
-def over_players(result: Any) -> dict[str, Measured]:
-    rows = result.to_pandas("player_errors").itertuples()
-    return {row.figure: Measured(row.value, row.error) for row in rows}
-
-
-def exponents(trees: dict[str, Any]) -> None:
-    print_heads("Games", *(f"Depth {depth}" for depth in DEPTHS), "Pooled to depth 40")
-    for name, tree in trees.items():
-        found = over_players(tree)
-        figures = [*(f"exponent_{depth}" for depth in DEPTHS), "pooled_exponent"]
-        print_row(name, *(f"{found[each]:.2f}" if each in found else "" for each in figures))
-
-
-def both_errors(name: str, games: moveweave.Database, tree: Any) -> None:
-    growth = games.growth(player_errors=HALVES, quiet=True)
-    network = games.network(player_errors=HALVES, quiet=True)
-    for title, result, figure in (
-        ("Pooled exponent", tree, "pooled_exponent"),
-        ("ν", growth, "nu"),
-        ("B", growth, "b"),
-        ("Slope of frequency", network, "frequency_slope"),
-    ):
-        summary = result.summary
-        printed = summary.get(f"{figure}_error") or summary[figure]["error"]
-        found = over_players(result)[figure]
-        errors = [f"{printed:.4f}", f"{found.error:.4f}", f"{found.error / printed:.1f}"]
-        print_row(name, title, f"{found.value:.3f}", *errors)
+def exponents(name: str, games: moveweave.Database) -> None:
+    tree = games.tree(quiet=True)
+    rows = tree.to_pandas("depths").set_index("depth").loc[list(DEPTHS)].itertuples()
+    figures = [Measured(row.exponent, row.exponent_error) for row in rows]
+    figures.append(Measured(tree.summary["pooled_exponent"], tree.summary["pooled_exponent_error"]))
+    print_row(name, *(f"{figure:.2f}" for figure in figures))
 
 
 def drift(name: str, games: moveweave.Database) -> None:
@@ -82,15 +60,9 @@ def main(data: Path) -> None:
         name: moveweave.open(data / path, where=where, quiet=True)
         for name, (path, where) in DATABASES.items()
     }
-    trees = {
-        name: games.tree(player_errors=HALVES, quiet=True) for name, games in databases.items()
-    }
-    exponents(trees)
-
-    print()
-    print_heads("Games", "Figure", "Value", "Printed error", "Over players", "Times")
+    print_heads("Games", *(f"Depth {depth}" for depth in DEPTHS), "Pooled to depth 40")
     for name, games in databases.items():
-        both_errors(name, games, trees[name])
+        exponents(name, games)
 
     print()
     print_heads("Games", "In the tree", *(f"B of 1/{each}" for each in SHRINKINGS), "Of all")

@@ -5,26 +5,28 @@ Usage: python -m reproduction.joseki DATA
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import moveweave
 
 from .lab import HALVES, Measured
 
 DATABASES = {"Professional": "go/professional.tar.zst", "KGS": "go/kgs"}
-# The side of a corner, where None is the whole board, and the depth.
-SETTINGS = [(None, 20), (7, 20), (8, 20), (9, 20), (8, 10), (8, 40)]
+# What the lines are, the options that give them, and the depth.
+SETTINGS: list[tuple[str, dict[str, Any], int]] = [
+    ("Whole games", {}, 20),
+    *(("Corner lines", {"corners": True}, depth) for depth in (10, 20, 40)),
+    *((f"Squares of {side}", {"corner_size": side}, 20) for side in (7, 8, 9)),
+]
 
 
-def row(name: str, games: moveweave.Database, side: int | None, depth: int) -> str:
-    result = games.growth(corner_size=side, depth=depth, player_errors=HALVES, quiet=True)
+def cells(games: moveweave.Database, options: dict[str, Any], depth: int) -> list[str]:
+    result = games.growth(**options, depth=depth, player_errors=HALVES, quiet=True)
     errors = result.to_pandas("player_errors").set_index("figure")
     figures = errors.loc[["nu", "b", "nu_minus_b"]].itertuples()
     estimates = [f"{Measured(figure.value, figure.error):.3f}" for figure in figures]
-
-    lines = f"Corners of {side}" if side else "Whole games"
     b_of_halves = f"{errors['mean_of_halves']['b']:.3f}"
-    cells = [name, lines, str(depth), f"{result.summary['games']:,}", *estimates, b_of_halves]
-    return f"| {' | '.join(cells)} |"
+    return [str(depth), f"{result.summary['games']:,}", *estimates, b_of_halves]
 
 
 def main(data: Path) -> None:
@@ -32,8 +34,8 @@ def main(data: Path) -> None:
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name, path in DATABASES.items():
         games = moveweave.open(data / path, where="size=19", quiet=True)
-        for side, depth in SETTINGS:
-            print(row(name, games, side, depth), flush=True)
+        for lines, options, depth in SETTINGS:
+            print(f"| {' | '.join([name, lines, *cells(games, options, depth)])} |", flush=True)
 
 
 if __name__ == "__main__":

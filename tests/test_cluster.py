@@ -127,6 +127,7 @@ def test_random_trees_in_parts_equal_those_of_games_in_memory(client, seed):
         Path(f"{file}.sgf").write_text("".join(games))
     common = {"depth": rng.randint(1, 6), "symmetry": rng.choice(["fold", "keep"])}
     own = {"tree": {"top": rng.randint(1, 30)}, "growth": {"order": ["date", "year"][seed % 2]}}
+    own["growth"]["where"] = ["winner=black"] if seed >= 4 else []
     for name, options in own.items():
         ours = getattr(cluster, name)(
             client, Path.cwd(), parts=rng.randint(1, 6), **common, **options

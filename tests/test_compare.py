@@ -95,6 +95,19 @@ def test_one_busy_account_has_one_vote(sample):
     assert "too little to tell whether such players do" in result.summary["verdict"]
 
 
+def test_handicap_stones_are_not_counted_as_moves(tmp_path):
+    starts = {"a": "HA[2]AB[pd][dp];W[dc];B[qp]", "b": ";B[qd];W[cp];B[qp];W[dc]"}
+    fight = ";W[jj];B[jk]"
+    records = [
+        f"(;SZ[19]EV[{event}]PB[{event}{number % 20}]PW[{event}{20 + number % 20}]{start}{fight})"
+        for event, start in starts.items()
+        for number in range(400)
+    ]
+    (tmp_path / "games.sgf").write_text("\n".join(records))
+    result = compare(tmp_path / "games.sgf", quiet=True)
+    assert result.to_pandas("distinctive_lines").empty
+
+
 def test_few_games_are_too_little_to_tell(sample):
     result = compare(club(sample).head(12))
     assert result.summary["units"] == "games"

@@ -214,7 +214,7 @@ def test_openings_have_their_names_and_work_by_keyboard(browser, chess_url):
         expect(page.locator("#place")).to_contain_text("Move 2 of")
         for key in ["ArrowRight", "PageDown", "ArrowRight"]:
             page.keyboard.press(key)
-        expect(page.locator("#place")).to_contain_text("Move 15 of")
+        expect(page.locator("#place")).to_contain_text("Move 8 of 27, by White.")
         expect(page.locator(".moves .novelty")).to_have_count(1)
         expect(page.locator(".moves .surprise")).to_have_count(5)
 

@@ -126,7 +126,7 @@ impl Ballot {
             }
 
             let credit = |ballot: &mut Self, members: &[u32], counter| {
-                for &line in members {
+                for &line in members.iter().filter(|&&it| !lines.is_setup_stone(it, vertex.depth)) {
                     let seat = (games[lines.game(line) as usize], lines.mover(line, vertex.depth));
                     ballot.lines.entry(seat).or_default().push(counter);
                 }

@@ -38,6 +38,11 @@ pub(crate) fn text(gain: Option<Gain>, finished: u64) -> Option<String> {
     })
 }
 
+/// Returns a caption, with the explanation of gains if it has some to explain.
+pub(crate) fn explained(caption: &str, has_gains: bool) -> String {
+    if has_gains { format!("{caption} {EXPLANATION}") } else { caption.into() }
+}
+
 /// Says how `scorer` did in the `finished` games, where the plain score is `score`.
 pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Gain>) -> String {
     let Some(gain) = if_telling(gain, finished) else {

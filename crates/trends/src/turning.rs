@@ -33,6 +33,14 @@ pub struct TurningPoint {
     pub steady: Option<Steady>,
 }
 
+/// A run of periods whose changes are about as large as the largest among them.
+struct Peak {
+    /// The first of the periods, in which play began to turn.
+    start: TurningPoint,
+    /// The place in the calendar of the period with the largest change.
+    top: usize,
+}
+
 /// A change and the time that it took.
 struct Step<'a> {
     period: usize,
@@ -63,14 +71,15 @@ impl TurningPoint {
         let by_chance = largest_by_chance(courses);
         let peaks = courses.iter().flat_map(|course| peaks(calendar, course, &by_chance));
         let mut peaks: Vec<_> = peaks.collect();
-        peaks.sort_by(|a, b| b.z.total_cmp(&a.z));
+        peaks.sort_by(|a, b| b.start.z.total_cmp(&a.start.z));
 
-        let mut points = Vec::<Self>::new();
+        let mut apart = Vec::<Peak>::new();
         for peak in peaks {
-            if points.iter().all(|point| point.period < peak.since || peak.period < point.since) {
-                points.push(peak);
+            if apart.iter().all(|it| it.top < peak.start.since || peak.top < it.start.since) {
+                apart.push(peak);
             }
         }
+        let mut points = Vec::from_iter(apart.into_iter().map(|peak| peak.start));
         points.sort_by_key(|point| point.period);
         points
     }
@@ -113,12 +122,12 @@ fn largest_by_chance(courses: &[Course]) -> Vec<f64> {
     largest
 }
 
-fn peaks(calendar: &Calendar, course: &Course, by_chance: &[f64]) -> Vec<TurningPoint> {
+fn peaks(calendar: &Calendar, course: &Course, by_chance: &[f64]) -> Vec<Peak> {
     let steps = steps(calendar, course);
-    let peaks = steps.iter().enumerate().filter_map(|(place, step)| {
-        let Change { since, divergence, steady } = step.change;
+    let if_large = |place: usize| {
+        let Change { since, divergence, steady } = steps[place].change;
         let point = TurningPoint {
-            period: step.period,
+            period: steps[place].period,
             since: *since,
             kind: course.kind,
             change: divergence.excess,
@@ -127,11 +136,19 @@ fn peaks(calendar: &Calendar, course: &Course, by_chance: &[f64]) -> Vec<Turning
             z: divergence.z,
             steady: *steady,
         };
-
-        let is_peak = step.stands_above(steps[..place].iter().rev())
-            && step.stands_above(steps[place + 1..].iter());
         let is_large = point.change.value >= TIMES_THE_USUAL * point.usual;
-        (is_peak && is_large && point.p_value <= LEVEL).then_some(point)
+        (is_large && point.p_value <= LEVEL).then_some(point)
+    };
+
+    let tops = steps.iter().enumerate().filter(|&(place, step)| {
+        step.stands_above(steps[..place].iter().rev())
+            && step.stands_above(steps[place + 1..].iter())
+    });
+    let peaks = tops.filter_map(|(top, step)| {
+        // Chance decides which of two equal changes in a row is the larger.
+        let as_large = (0..top).rev().take_while(|&it| steps[it].pace().value >= step.pace().low);
+        let start = as_large.map_while(if_large).last();
+        Some(Peak { start: start.unwrap_or(if_large(top)?), top: step.period })
     });
     peaks.collect()
 }

@@ -50,6 +50,23 @@ fn games_that_cannot_be_placed_or_measured_are_counted() {
 }
 
 #[test]
+fn a_turn_that_takes_two_years_is_dated_by_the_first() {
+    // The share of 1.d4 is 10%, then 49% in 2004, and 90% from 2005 on: the second step is larger.
+    let game = |year: usize, number: usize| {
+        let percent = [10, 49, 90][year.clamp(2003, 2005) - 2003];
+        let first = if number % 100 < percent { "d4" } else { "e4" };
+        let [white, black] = ["W", "B"].map(|side| format!("{side}{number}"));
+        let tags = [("Date", &year.to_string()), ("White", &white), ("Black", &black)];
+        pgn(&tags.map(|(key, value)| (key, value.as_str())), &format!("1. {first} e6"))
+    };
+    let games = (2000..2009).flat_map(|year| (0..300).map(move |number| game(year, number)));
+    let scratch = Scratch::new();
+    scratch.write("games.pgn", String::from_iter(games));
+    scratch.ok(&["trends", "games.pgn", "-o", "out"]);
+    assert_eq!(column::<u32>(&scratch.table("out/turning_points"), "period"), [2004]);
+}
+
+#[test]
 fn gaps_and_open_spans_are_named() {
     let scratch = six_years();
     let spans = ["--before", "..2002", "--after", "2003.."];

@@ -83,6 +83,12 @@ impl Lines {
         Corner::line(moves).nth(index).map(|played| played.ply)
     }
 
+    /// Whether a line's move at `index` is a setup stone, which opens its corner's line though no
+    /// player chose it.
+    pub fn is_setup_stone(&self, line: u32, index: usize) -> bool {
+        index == 0 && self.ply_in_game(line, 0) == Some(0)
+    }
+
     pub(crate) fn turn_of_corner(&self, line: u32) -> Symmetry {
         self.origins[line as usize].turn
     }

@@ -133,7 +133,7 @@ fn caption(
         caption += &format!(" {}.", how_played(store.kind(), profile));
         if let Some(tactics) = labelled.typical.and_then(|it| notable_tactics(store, &it, overall))
         {
-            caption += &format!(" Its label goes by {tactics}.");
+            caption += &format!(" These tactics stand out: {tactics}.");
         }
         caption += &format!(" See {}.", examples(store, labelled));
     }

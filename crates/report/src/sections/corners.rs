@@ -6,7 +6,7 @@ use moveweave_rules::line_text;
 use moveweave_tree::growth::Growth;
 
 use super::growth::{listing_rule, novelty_card};
-use super::tree::{lines_grid, opening_card};
+use super::tree::{has_gain, lines_grid, opening_card};
 use crate::gains;
 use crate::lines::count_of;
 use crate::words::{estimate, number, percent};
@@ -74,9 +74,9 @@ fn growth_finding(growth: &Growth) -> Option<Finding> {
 fn joseki_gallery(study: &Study, kind: LineKind, depth: usize) -> Figure {
     let cards = joseki(study, depth).take(CARDS).map(|opening| opening_card(opening, kind));
     let title = format!("The commonest joseki of {depth} moves");
-    let caption = format!(
-        "The score is the share of games won by the side that made the last move. {}",
-        gains::EXPLANATION
+    let caption = gains::explained(
+        "The score is the share of games won by the side that made the last move.",
+        joseki(study, depth).take(CARDS).any(has_gain),
     );
     Figure::gallery(format!("joseki-{depth}"), title, caption, cards).sized(180)
 }

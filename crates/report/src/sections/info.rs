@@ -21,7 +21,10 @@ pub fn findings(overview: &Overview) -> Vec<Finding> {
         .iter()
         .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))
         .collect();
-    let moves = count(overview.moves, "move");
+    let moves = match overview.kinds.contains_key(&Kind::Chess) {
+        true => count(overview.moves, "half-move"),
+        false => count(overview.moves, "move"),
+    };
     let mut text = format!("{}, with {moves}, {}.", list(&kinds), period(overview));
 
     if finished_games(overview) >= FEWEST_GAMES {
@@ -35,7 +38,8 @@ pub fn findings(overview: &Overview) -> Vec<Finding> {
 /// The games by each of their traits, as rows of a name and a value.
 pub fn traits(overview: &Overview) -> Vec<[String; 2]> {
     let mean_length = overview.moves as f64 / overview.games as f64;
-    let mut rows = vec![row("Moves a game", format!("{mean_length:.1}"))];
+    let title = if overview.kinds.contains_key(&Kind::Chess) { "Half-moves" } else { "Moves" };
+    let mut rows = vec![row(&format!("{title} a game"), format!("{mean_length:.1}"))];
 
     if let Some((first, last)) = overview.dates {
         rows.push(row("Dates", format!("{first} to {last}")));

@@ -20,6 +20,8 @@ const YEARS_BEFORE: usize = 3;
 const LEAST_GROWTH: f64 = 5.0;
 /// The uses belong to the rise from when they stay at so many times the share before.
 const TIMES_THE_OLD_SHARE: f64 = 2.0;
+/// The first uses must lie within so many years, counted from the last one before the rise.
+const EARLY_YEARS: usize = 2;
 const PLAYERS_NAMED: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -100,6 +102,12 @@ impl Rise {
             if sum <= least {
                 (least, first) = (sum, place + 1);
             }
+        }
+
+        // A rise that takes years to leave its old share has no first games.
+        let early: usize = years.games[self.start..].iter().take(EARLY_YEARS).map(Vec::len).sum();
+        if first >= early {
+            return Vec::new();
         }
 
         let mut first_uses = Vec::<FirstUse>::new();

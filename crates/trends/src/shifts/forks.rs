@@ -125,7 +125,7 @@ impl Batch {
             let stations = [START].into_iter().chain(path.iter().copied());
             for (depth, (from, &to)) in (0..).zip(stations.zip(path)) {
                 let is_new = || choices[of_line..].iter().all(|earlier| earlier.from != from);
-                if is_common(from) && is_new() && !self.is_setup(line, depth) {
+                if is_common(from) && is_new() && !self.lines.is_setup_stone(line, depth.into()) {
                     choices.push(Choice {
                         from,
                         to,
@@ -140,10 +140,5 @@ impl Batch {
             }
         }
         choices
-    }
-
-    /// A handicap stone opens its corner's line, but nobody chose it.
-    fn is_setup(&self, line: u32, depth: u8) -> bool {
-        depth == 0 && self.lines.ply_in_game(line, 0) == Some(0)
     }
 }

@@ -11,7 +11,7 @@ use moveweave_report::results::compare::LeftOut;
 use moveweave_report::sections::spectrum::Spectra;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, results, sections};
-use moveweave_rules::Level;
+use moveweave_rules::{Kind, Level};
 use rayon::prelude::*;
 
 use super::{Context, Part};
@@ -249,12 +249,14 @@ impl<'a> Networks<'a> {
         let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
 
         let mut draft = Draft::new((), Presentation::default());
+        let is_chess = self.context.games.kind() == Kind::Chess;
+        let unit = if is_chess { "half-moves" } else { "moves" };
         let mut studied = Vec::new();
         for phase in solved {
             let (name, definition, counts, spectrum) = phase?;
             let folder = layer.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_PAIRS));
             draft.contents.folders.push((name.into(), folder));
-            studied.push((format!("{name} {PHASE_MOVES} moves"), counts, spectrum));
+            studied.push((format!("{name} {PHASE_MOVES} {unit}"), counts, spectrum));
         }
 
         let shown: Vec<_> = studied

@@ -71,8 +71,8 @@ fn crossovers(games: &[NamedGrowth], unit: &str) -> Figure {
 }
 
 fn innovation(games: &[NamedGrowth], unit: &str) -> Figure {
-    let caption = "It falls as a power of how often the position was reached before, and never to \
-                   zero. (Chess innovation paper, figure 3a.)";
+    let caption = "The chance falls as a power of how often the same moves were played before. \
+                   (Chess innovation paper, figure 3a.)";
     Figure::plot(
         "innovation",
         "The chance of a new branch",

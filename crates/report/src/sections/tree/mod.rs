@@ -146,11 +146,16 @@ fn drawn_depth(study: &Study, kind: LineKind) -> usize {
 
 fn openings_gallery(study: &Study, kind: LineKind) -> Figure {
     let depth = drawn_depth(study, kind);
-    let cards = study.openings_at(depth).take(10).map(|opening| opening_card(opening, kind));
+    let drawn = || study.openings_at(depth).take(10);
+    let cards = drawn().map(|opening| opening_card(opening, kind));
 
     let title = format!("The most played openings after {depth} plies");
-    let caption = format!("A draw counts as half a point. {}", gains::EXPLANATION);
+    let caption = gains::explained("A draw counts as half a point.", drawn().any(has_gain));
     Figure::gallery("openings", title, caption, cards).sized(180)
+}
+
+pub(super) fn has_gain(opening: &Opening) -> bool {
+    gains::if_telling(opening.gain, opening.results.finished()).is_some()
 }
 
 pub(super) fn opening_card(opening: &Opening, kind: LineKind) -> Card {

@@ -33,13 +33,11 @@ fn first_habits(trends: &Trends, subject: &Followed) -> Option<String> {
         format!("{name} ({})", start(habit))
     });
     let named = list(&Vec::from_iter(named));
-    let who = match subject.first_uses[..] {
-        [] => "first to play it clearly more often than before",
-        _ => "first to play it regularly",
-    };
     let title = match subject.rose_since {
-        Some(year) => format!("Among those who kept it up into {year}, the {who}"),
-        None => format!("The {who}"),
+        Some(year) => {
+            format!("Apart from habits that had lapsed by {year}, the first to make a habit of it")
+        }
+        None => "The first in these games to make a habit of it".into(),
     };
     let rivals = others.iter().filter(|(_, habit)| !first.precedes(*habit)).count();
     Some(match rivals {
@@ -65,9 +63,9 @@ pub fn add_to(section: &mut Section, trends: &Trends, subject: &Followed) {
     }
     section.grid("Who first made a habit of it", leaders);
     section.text(format!(
-        "A habit begins where a player's share becomes clearly higher than it was, and the two \
-         dates are the 95% interval of that. {} The busiest players show a habit soonest, and one \
-         with few games here may have led unseen.",
+        "A habit begins where a player's share becomes clearly higher than their own and \
+         other players' was, and the two dates are the 95% interval of that. {} The busiest \
+         players show a habit soonest, and one with few games here may have led unseen.",
         match subject.is_a_move {
             true => "A game counts for the player whose move completed it.",
             false => "A game counts for both its players.",
