@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::{Network, NodeTotals, Trace};
+use crate::links::LinkBitmap;
+use crate::{Network, Node, NodeTotals, Trace};
 
 /// One link's surprise, in bits.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,18 +26,31 @@ pub struct Judge<'a> {
     links: f64,
     /// The nodes that some link leads to.
     targets: f64,
+    bitmap: Option<LinkBitmap<'a>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(network: &'a Network, totals: &'a [NodeTotals]) -> Self {
         let links = network.links.total() as f64;
         let targets = totals.iter().filter(|node| node.in_links > 0).count() as f64;
-        Self { network, totals, links, targets }
+        Self { network, totals, links, targets, bitmap: None }
+    }
+
+    /// Returns a judge that takes longer to make, and less time for each game.
+    pub fn for_many_games(network: &'a Network, totals: &'a [NodeTotals]) -> Self {
+        Self { bitmap: LinkBitmap::of(&network.links), ..Self::new(network, totals) }
+    }
+
+    fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
+        match &self.bitmap {
+            Some(bitmap) => bitmap.count_each(links),
+            None => self.network.links.count_each(links),
+        }
     }
 
     /// For a game that the network counted.
     pub fn surprises(&self, trace: &Trace) -> Vec<Surprise> {
-        let game = LeftOutGame::new(self.network, self.totals, trace);
+        let game = LeftOutGame::new(self, trace);
 
         let surprises = game.own_links.iter().zip(&trace.links).map(|(&link, &(_, index))| {
             let link = &game.distinct[link];
@@ -80,7 +94,7 @@ struct DistinctLink {
 }
 
 impl LeftOutGame {
-    fn new(network: &Network, totals: &[NodeTotals], trace: &Trace) -> Self {
+    fn new(judge: &Judge<'_>, trace: &Trace) -> Self {
         let mut nodes = Numbering::with_capacity(trace.nodes.len());
         let mut links = Numbering::with_capacity(trace.links.len());
         let mut distinct = Vec::with_capacity(trace.links.len());
@@ -96,8 +110,9 @@ impl LeftOutGame {
         }
 
         // In loops of their own, the reads from all over memory overlap.
-        let mut others: Vec<_> = nodes.met.iter().map(|&node| totals[node as usize]).collect();
-        for (link, in_all) in distinct.iter_mut().zip(network.links.count_each(&links.met)) {
+        let mut others: Vec<_> =
+            nodes.met.iter().map(|&node| judge.totals[node as usize]).collect();
+        for (link, in_all) in distinct.iter_mut().zip(judge.count_each(&links.met)) {
             link.elsewhere = in_all - link.here;
             others[link.target].in_links -= link.here;
             others[link.source].out_links -= link.here;

@@ -52,7 +52,7 @@ pub(super) fn of_all_games(
     progress: &Progress,
 ) -> Result<Vec<Verdict>, Cancelled> {
     let totals = network.totals();
-    let judge = Judge::new(network, &totals);
+    let judge = Judge::for_many_games(network, &totals);
 
     progress.step("judging games", 0, None)?;
     let mut games: Vec<GameSurprise> = store

@@ -1,10 +1,13 @@
 //! The links of a network, as a sparse matrix of counts.
 
+mod bitmap;
 mod pairs;
 mod sum;
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
+
+pub(crate) use bitmap::LinkBitmap;
 
 use crate::Node;
 

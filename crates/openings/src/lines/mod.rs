@@ -164,6 +164,7 @@ impl Lines {
     pub(crate) fn swaps_colors(&self, line: u32) -> bool {
         let first = match self.origins.get(line as usize) {
             Some(origin) => origin.first_color,
+            None if self.kind() == Kind::Chess => Color::White,
             None => self.store.play(self.game(line)).first_player,
         };
         is_swapped(first, self.kind())
