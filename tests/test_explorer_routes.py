@@ -147,7 +147,8 @@ def test_a_players_score_keeps_their_moves_and_their_opponents_apart():
         assert ask(url, "names", text="A")["names"] == ["Ash", "Oak"]
     counts = dict(games=2, wins=1, draws=1, losses=0, rated=2)
     expected = 1 / (1 + 10 ** (-435 / 400))
-    assert move["played"].pop("gain")["value"] == pytest.approx(0.75 - expected)
+    own = move["played"].pop("gain")
+    assert own["low"] < own["value"] == pytest.approx(0.75 - expected)
     assert move["played"] == counts | {"predicted_points": pytest.approx(2 * expected)}
     assert move["gain"]["value"] == pytest.approx(2.5 / 3 - expected)
     assert (move["faced"]["games"], move["faced"]["losses"]) == (1, 1)

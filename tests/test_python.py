@@ -298,3 +298,10 @@ def test_the_notebook_runs_and_draws():
         sum("<svg" in data.get("text/html", "") + data.get("image/svg+xml", "") for data in outputs)
         >= 5
     )
+
+
+def test_rankings_among_seen_nodes_are_whole_shares():
+    ranks = mw.rank(mw.chess_games(["e4 e5 Nf3 Nc6 Bb5 a6"]), quiet=True).to_pandas()
+    assert ranks["pagerank"].sum() < 0.1
+    for name in ("pagerank", "cheirank"):
+        assert list(ranks[f"{name}_seen"]) == pytest.approx(list(ranks[name] / ranks[name].sum()))

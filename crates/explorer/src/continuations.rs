@@ -78,14 +78,16 @@ impl Continuations {
             continuation.add(plays, hit, &periods);
             let game = plays.game(hit.place.play);
             let mover = plays.color_in_game(hit.place.play, to_move);
-            continuation.movers.add(&scored[game], mover);
+            let mut scored = scored[game];
             for (color, score) in
                 [(mover, &mut continuation.played), (!mover, &mut continuation.faced)]
             {
                 if player.is_some_and(|kept| kept.is_players(game, color)) {
-                    score.add(&scored[game], color);
+                    scored = scored.with_subject(color);
+                    score.add(&scored, color);
                 }
             }
+            continuation.movers.add(&scored, mover);
         }
         Self { periods, by_move }
     }

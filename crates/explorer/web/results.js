@@ -7,6 +7,9 @@ import { block, element } from "./dom.js";
 
 /** @typedef {{games: number, score: number, expected: number, value: number, low: number | null, high: number | null}} Gain */
 
+/** The gain of fewer games would only repeat their results. */
+const FEWEST_RATED = 5;
+
 export const GAIN_TITLE = "The mover's score less what ratings and colour predict, with its 95% interval";
 /** A narrower part of a bar has no room for its figure. */
 const LEAST_LABELLED = 0.22;
@@ -35,7 +38,7 @@ function signed(share) {
 
 /** A gain above its interval. It is bold only if it is beyond chance. @param {Gain | null} gain */
 export function gainFigure(gain) {
-  if (!gain) return null;
+  if (!gain || gain.games < FEWEST_RATED) return null;
   const { games, value, low, high } = gain;
   const isClear = low !== null && high !== null && (low > 0 || high < 0);
   const interval = low === null || high === null ? "mostly one player" : `${signed(low)} to ${signed(high)}`;

@@ -89,7 +89,7 @@ impl Players {
             |player: Option<(u32, PlayerKey)>| player.filter(|&(rank, _)| rank >= self.subjects);
         let clusters = ranked.map(|player| match unless_subject(player) {
             Some((rank, key)) => Self::cluster(rank, key),
-            None => Cluster::of_hash(mix(pairing.lot.into())),
+            None => cluster_of_game(pairing.lot),
         });
         let owner = match unless_subject(ranked.into_iter().flatten().min()) {
             Some((u32::MAX, key)) => Owner::unranked(key),
@@ -104,6 +104,12 @@ impl Players {
     fn cluster(rank: u32, key: PlayerKey) -> Cluster {
         Cluster::numbered(rank).unwrap_or_else(|| Cluster::of_hash(mix(key.into())))
     }
+}
+
+/// Returns the cluster of a side that has nothing in common with other games.
+#[inline]
+pub(crate) fn cluster_of_game(lot: u32) -> Cluster {
+    Cluster::of_hash(mix(lot.into()))
 }
 
 impl Owner {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::expectation::{Expectation, ResultsByLead};
-use crate::players::{GamesByPlayer, Owner, Players};
+use crate::players::{GamesByPlayer, Owner, Players, cluster_of_game};
 use crate::{FEWEST_EFFECTIVE_PLAYERS, Pairing};
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -99,6 +99,14 @@ impl ScoredGame {
     pub fn expected(&self, side: Color) -> Option<f64> {
         let blacks = f64::from(self.black_expected);
         (!blacks.is_nan()).then_some(if side == Color::Black { blacks } else { 1.0 - blacks })
+    }
+
+    /// Returns the game for a figure that is about the player of `side`. That player's games then
+    /// count as independent.
+    #[must_use]
+    pub fn with_subject(mut self, side: Color) -> Self {
+        self.clusters[side as usize] = cluster_of_game(self.lot);
+        self
     }
 
     /// Whether the half of the players that this seed draws has the game.

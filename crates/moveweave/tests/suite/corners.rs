@@ -110,3 +110,23 @@ fn a_pincer_belongs_to_the_corner_that_it_is_near() {
     assert_eq!(lines(&["--corner-size", "8"]), ["Q16 R14", "Q16 R14 O17"]);
     assert_eq!(scratch.summary(&["search", "in", "--for", "corner=Q16 R14 Q10"])["hits"], 2);
 }
+
+#[test]
+fn the_corners_of_one_game_make_no_repeated_departure() {
+    let game = |name: &str, replies: [&str; 4]| {
+        let corners = ["pd", "dd", "dp", "pp"].into_iter().zip(replies);
+        let moves =
+            String::from_iter(corners.map(|(star, reply)| format!(";B[{star}];W[{reply}]")));
+        format!("(;SZ[19]PB[{name}]PW[Ash]RE[W+R]{moves})")
+    };
+    let scratch = Scratch::new();
+    let [approaches, invasions] = [["qf", "cf", "cn", "qn"], ["qc", "cc", "cq", "qq"]];
+    scratch.write("reference.sgf", game("Birch", approaches));
+    for (games, listed) in [(1, 0), (3, 1)] {
+        let own = (0..games).map(|number| game(&format!("Cedar{number}"), invasions));
+        scratch.write("own.sgf", String::from_iter(own));
+        let review = ["--corners", "--player", "Ash", "--reference", "reference.sgf"];
+        scratch.ok(&[&["tree", "own.sgf", "-o", "out"][..], &review].concat());
+        assert_eq!(scratch.table("out/departure_positions").len(), listed);
+    }
+}

@@ -234,7 +234,7 @@ fn a_model_says_which_games_it_was_trained_on() {
     let scratch = Scratch::new();
     let (learnt, unseen) = (fixture("model-v2/learnt.pgn"), fixture("model-v1/chess/game.pgn"));
     let said = scratch.ok(&["predict", &fixture("model-v2"), &learnt, &unseen, "-o", "out"]);
-    assert!(said.contains("trained on 1 of the 2 games"), "{said}");
+    assert!(said.contains("drawn from 1 of the 2 games"), "{said}");
     assert_eq!(column::<bool>(&scratch.table("out/games"), "in_training"), [true, false]);
     let both = scratch.summary(&["predict", &fixture("model-v2"), &learnt, &unseen]);
     assert_eq!(

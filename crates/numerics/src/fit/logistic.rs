@@ -54,7 +54,7 @@ pub enum NoLogistic {
     TooFewPoints,
     /// The successes are too few, or most of the trials belong together.
     TooFewSuccesses,
-    /// They follow one, but do not reach both its ends.
+    /// The points follow a curve, but do not reach both its ends, or do not bound its midpoint.
     Unfinished {
         rises: bool,
     },
@@ -119,6 +119,9 @@ impl LogisticFit {
         let worst = deviance + REACH * REACH * scatter;
         let [low, high] =
             [sample.first, sample.last].map(|end| sample.furthest_midpoint(curve, end, worst));
+        if low == sample.first || high == sample.last {
+            return Err(NoLogistic::Unfinished { rises: curve.rises() });
+        }
         Ok(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn years(
         year,
         games,
         novelties: plies.count(),
-        novelty_ply: plies.estimate(0.0),
+        novelty_ply: plies.estimate(0.0).map(|it| it.map(|ply| ply.clamp(1.0, f64::INFINITY))),
         diversity: diversities.get(&year).copied(),
     });
     years.collect()

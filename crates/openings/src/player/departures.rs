@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, Move, Play, Results};
@@ -205,7 +205,11 @@ impl Exit {
             }
         }
 
-        let groups = by_position.into_values().filter(|group| group.len() >= FEWEST_FOR_ADVICE);
+        // Several corners of one game have one result, and so count once.
+        let groups = by_position.into_values().filter(|group| {
+            let games = group.iter().map(|departure| plays.game(departure.place.play));
+            HashSet::from_iter(games).len() >= FEWEST_FOR_ADVICE
+        });
         let mut exits: Vec<_> =
             groups.filter_map(|group| Self::of(plays, &group, record)).collect();
         let cost = |exit: &Self| exit.standing.map_or(0.0, |standing| standing.cost());

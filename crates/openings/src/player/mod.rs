@@ -44,8 +44,10 @@ impl Review {
         let repertoire = record.as_ref().map(|record| Repertoire::of(&plays, record, depth));
 
         let departures = reference.map(|reference| {
-            let reviewed =
-                plays.numbers().filter(|&play| is_reviewed(&plays, play, record.as_ref()));
+            // No game can leave a reference that has none.
+            let reviewed = plays.numbers().filter(|&play| {
+                !reference.0.store().is_empty() && is_reviewed(&plays, play, record.as_ref())
+            });
             departures::departures(&plays, &Vec::from_iter(reviewed), reference, depth, progress)
         });
         let departures = departures.transpose()?;

@@ -29,7 +29,7 @@ pub fn present(errors: &[PlayerError]) -> Presentation {
     });
     let mut out = Presentation::default();
     out.say_grid(
-        "Errors over players",
+        "Errors over players, from the halves of --player-errors",
         &Grid::new(&["Figure", "Value", "Mean of the halves"], rows),
     );
 

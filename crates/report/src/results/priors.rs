@@ -12,7 +12,8 @@ use crate::{Grid, Presentation};
 pub fn present(priors: &Arc<Priors>) -> Presentation {
     let mut out = Presentation::default();
 
-    let trained = moves_of_games(priors.training_positions, priors.training_games);
+    let positions = count(priors.training_positions, "position");
+    let trained = format!("{positions} drawn from {}", count(priors.training_games, "game"));
     let tested = moves_of_games(priors.test_positions, priors.test_games);
     let origin = match priors.test_origin {
         TestGames::SecondInput => "",

@@ -17,12 +17,10 @@ const LAST_MAPPED_RANK: usize = 20_000;
 const CELLS_A_SIDE: usize = 90;
 
 pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
-    if network.games < FEWEST_GAMES {
-        return Vec::new();
-    }
     let pattern = network.definition.pattern;
     let commonest = network.commonest(COMPARED_NODES);
     let agreement = rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank)
+        .filter(|_| network.games >= FEWEST_GAMES)
         .map(|correlation| agreement_finding(pattern, commonest.len(), correlation));
     agreement.into_iter().chain(unseen_finding(network, rankings)).collect()
 }

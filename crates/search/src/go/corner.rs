@@ -72,7 +72,10 @@ impl CornerLine {
                         return Err(refuse("lies too far from the corner's stones for a pincer"));
                     }
                     (_, None) => {
-                        return Err(refuse(&format!("lies in no corner of {lines} by {lines}")));
+                        let cause = format!("lies in no corner of {lines} by {lines}");
+                        let beyond = ", and too far out for a pincer or an extension";
+                        let has_sides = home.is_some_and(|home| home.reach() > lines);
+                        return Err(refuse(&(cause + if has_sides { beyond } else { "" })));
                     }
                 }
             }

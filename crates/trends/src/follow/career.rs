@@ -121,6 +121,9 @@ impl<'a> Career<'a> {
     /// Returns the evidence that the share is higher from the seat at this place on.
     fn evidence_at(&self, place: usize) -> f64 {
         let Spans { before, after } = self.split_before(place);
+        if before.of > 0 && after.value() <= before.value() {
+            return 0.0;
+        }
         let field = self.seats[place].field;
         let lent = field.of.min(GAMES_OF_THE_FIELD);
         let lent_uses = (field.count * lent).div_ceil(field.of.max(1));

@@ -61,7 +61,7 @@ fn present_laws(growth: &Growth, unit: &str) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(page::findings(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
-        presentation.say(format!("Too few {unit}s share their openings to fit both nu and B."));
+        presentation.say(format!("Too few {unit}s share their openings to fit both ν and B."));
     }
     presentation.say_grid("Heaps' law", &heaps_grid(growth));
     presentation.tables.extend(law_tables::all(growth));

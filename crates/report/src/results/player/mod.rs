@@ -5,7 +5,7 @@ mod repertoire_tables;
 
 use std::sync::Arc;
 
-use moveweave_openings::{Place, PlayerLine, Plays, Review, players_matching};
+use moveweave_openings::{FEWEST_FOR_ADVICE, Place, PlayerLine, Plays, Review, players_matching};
 use moveweave_rules::{GameStore, TextPattern, line_text};
 use moveweave_table::{Columns, Table};
 
@@ -33,12 +33,21 @@ pub fn present(name: Option<&str>, review: &Arc<Review>, sequences: &[PlayerLine
             let grid = choices_grid(plays, choices.iter().take(ROWS_PRINTED));
             presentation.say_grid(&format!("{title} against what was expected"), &grid);
         }
+        if !repertoire.worst.is_empty() || !repertoire.best.is_empty() {
+            presentation.say("\nThese gains are shrunk towards 0 where the games are few.");
+        }
         let all_lines = repertoire_tables::sequence_columns(plays.line_kind(), sequences);
         presentation.table(Table::ready("player_lines", all_lines));
         presentation.tables.extend(repertoire_tables::all(review, repertoire));
     }
 
-    if review.departures.is_some() {
+    if let Some(departures) = &review.departures {
+        if review.exits.is_empty() && !departures.is_empty() {
+            presentation.say(format!(
+                "\nNo position at which {FEWEST_FOR_ADVICE} games leave the reference has a move \
+                 that it plays as often. The table departures has each game."
+            ));
+        }
         presentation.say_grid("Out of the reference", &exits_grid(review, ROWS_PRINTED));
         presentation.tables.extend(departure_tables::all(review));
     }

@@ -26,7 +26,7 @@ const INTERVALS: &str = "The 95% intervals allow for one player's games being al
 /// `unit` is what the tree counts, such as `game`.
 pub fn findings(growth: &Growth, unit: &str) -> Vec<Finding> {
     let innovation = growth.innovation.map(|fit| innovation_finding(fit, growth.errors.nu, unit));
-    let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth.errors.b));
+    let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth));
     [innovation, saturation].into_iter().flatten().collect()
 }
 
@@ -64,10 +64,12 @@ pub fn novelty_remark(lines: &Lines, history: &History) -> String {
     let kind = lines.line_kind();
     let others = match history.other_lines {
         0 => String::new(),
-        others => format!(" Besides the selection, {} can be earlier.", count_of(kind, others)),
+        others => {
+            format!(" That includes any of the {} outside the selection.", count_of(kind, others))
+        }
     };
     format!(
-        "A novelty is a {0}'s first move, within {1} plies, to a position that no earlier {0} here \
+        "A novelty is a {0}'s first move, up to ply {1}, to a position that no earlier {0} here \
          has reached by any order of moves.{others}",
         unit(kind),
         history.depth,
@@ -102,6 +104,9 @@ pub fn last_move_text(play: Play<'_>) -> String {
         // In a line, White's moves have their number already.
         Kind::Chess if index.is_multiple_of(2) => last.into(),
         Kind::Chess => format!("{}...{last}", index / 2 + 1),
+        Kind::Go { .. } if play.kind.is_pass(play.moves[index]) => {
+            format!("no reply at move {}", index + 1)
+        }
         Kind::Go { .. } => format!("{last} at move {}", index + 1),
     }
 }
@@ -123,12 +128,14 @@ fn odds(chance: f64) -> String {
     format!("1 in {}", number(chance.recip().round() as u64))
 }
 
-fn saturation_finding(fit: Saturation, error: Option<f64>) -> Finding {
-    let b = estimate(fit.b, error);
+fn saturation_finding(fit: Saturation, growth: &Growth) -> Finding {
+    let b = estimate(fit.b, growth.errors.b);
     let deepest = fit.deepest;
+    let [first, last] = [1, deepest].map(|depth| growth.heaps[depth - 1].exponent());
+    let rise = if first < last { ", and faster the deeper one looks" } else { "" };
     let text = format!(
-        "New openings keep appearing, as new words do in a text (Heaps' law), and faster the \
-         deeper one looks (B = {b}, plies 1 to {deepest})."
+        "New openings keep appearing, as new words do in a text (Heaps' law){rise} (B = {b}, \
+         plies 1 to {deepest})."
     );
     Finding::new(text).beside("Chess innovation paper: B = 0.85.")
 }

@@ -49,7 +49,8 @@ pub fn findings(review: &Review) -> Vec<Finding> {
                 .into(),
         ),
         (Some(games), Some(accuracy)) => findings.push(format!(
-            "The model was trained on {}, which is no test of it. Of {} there, {accuracy}.",
+            "The model's training positions were drawn from {}, which is no test of it. Of {} \
+             there, {accuracy}.",
             match review.store.len() {
                 1 => "this game".into(),
                 all => format!("{} of the {}", number(games), count(all, "game")),

@@ -124,9 +124,9 @@ fn popularity_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> 
     let may_be_close =
         (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE + 2.0 * error.unwrap_or(0.0);
     let verdict = match (is_close, may_be_close) {
-        (true, _) => "close to",
-        (false, true) => "too unsure to compare with",
-        (false, false) => "not close to",
+        (true, _) => "is close to",
+        (false, true) => "may or may not be close to",
+        (false, false) => "is not close to",
     };
 
     let depth = study.depth();
@@ -134,7 +134,7 @@ fn popularity_finding(study: &Study, kind: Option<LineKind>) -> Option<Finding> 
     let least = count(fit.x_min, kind.map_or(SEQUENCE, unit));
     let text = format!(
         "A power law fitted to the popularity of openings, from {least} up and down to ply \
-         {depth}, has exponent {exponent}, which is {verdict} Zipf's 2."
+         {depth}, has exponent {exponent}, which {verdict} Zipf's 2."
     );
     Some(Finding::new(text).beside("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
