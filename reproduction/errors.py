@@ -43,7 +43,9 @@ def drift(name: str, games: moveweave.Database) -> None:
     cells = []
     for shrinking in SHRINKINGS:
         size = whole["input"]["selected"] // shrinking
-        samples = [games.growth(sample=size, seed=seed, quiet=True) for seed in range(SAMPLES)]
+        # As a table of its own, a sample is not searched for novelties against all other games.
+        tables = (games.sample(size, seed).games() for seed in range(SAMPLES))
+        samples = [moveweave.growth(table, quiet=True) for table in tables]
         values = [result.summary["b"] for result in samples if result.summary["b"] is not None]
         cells.append(f"{statistics.mean(values):.3f}" if 2 * len(values) > SAMPLES else "")
     print_row(name, f"{whole['games']:,}", *cells, f"{whole['b']:.3f}")

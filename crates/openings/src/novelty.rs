@@ -22,7 +22,7 @@ named_enum! {
         Date = "date",
         /// The same, but games with a partial date fall at random within their year or month.
         Year = "year",
-        /// As they were read.
+        /// The order in which the games were read.
         Input = "input",
     }
 }

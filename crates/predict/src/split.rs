@@ -10,9 +10,9 @@ use rand::seq::SliceRandom;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestGames {
     SecondInput,
-    /// They are the latest tenth of the input.
+    /// The test games are the latest tenth of the input.
     Latest,
-    /// They are a random tenth, since the dates do not tell the latest from the others.
+    /// The test games are a random tenth, since the dates do not tell which are the latest.
     Random,
 }
 

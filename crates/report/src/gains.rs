@@ -9,7 +9,8 @@ use crate::words::count;
 const SPARSEST_RATED: u64 = 4;
 
 pub(crate) const EXPLANATION: &str = "A gain is the score less what the players' ratings and \
-    colours predict, in the rated games. Its 95% interval allows for one player's games being alike.";
+    colours predict, in the rated games. Its 95% interval allows for one player's games being \
+    alike.";
 
 /// The names of the columns of a gain, and of the ends of its interval.
 const COLUMNS: [&str; 3] = ["gain", "gain_low", "gain_high"];
@@ -47,7 +48,8 @@ pub(crate) fn explained(caption: &str, has_gains: bool) -> String {
 pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Gain>) -> String {
     let Some(gain) = if_telling(gain, finished) else {
         return format!(
-            "{scorer} scores {:.1}% in {}. Too few of them are rated to tell the move from its players.",
+            "{scorer} scores {:.1}% in {}. Too few of them are rated to tell the move from its \
+             players.",
             100.0 * score,
             count(finished, "finished game"),
         );

@@ -13,8 +13,8 @@ pub struct Story {
 }
 
 impl Story {
-    /// Those of the spans that were asked for, and then those of each turning point, the clearest
-    /// first. Each has the name of the later span, or of the point's period.
+    /// The shifts between the spans that were asked for, and then those of each turning point, the
+    /// clearest first. Each has the name of the later span, or of the point's period.
     pub fn all_shifts(&self) -> impl Iterator<Item = (String, &Shifts)> {
         let asked = self.between_spans.iter().map(|shifts| (shifts.names.after.clone(), shifts));
         let periods = &self.trends.calendar.periods;

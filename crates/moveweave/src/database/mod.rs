@@ -54,7 +54,7 @@ pub(crate) struct Origin {
     pub inputs: Vec<PathBuf>,
     /// As the file system knows them, so that no output lands on one.
     pub real_paths: Vec<PathBuf>,
-    /// The real paths of the input, if the reading left out some of its games. Novelties need those.
+    /// The real paths of the input, if the reading left out games, which novelties need.
     pub partly_read: Vec<PathBuf>,
     pub charset: Option<String>,
     pub moves_column: Option<String>,

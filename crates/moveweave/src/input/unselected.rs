@@ -30,7 +30,7 @@ impl Input {
         Ok(self.sample.is_some() || !conditions.iter().all(Condition::is_of_kind))
     }
 
-    /// Returns the real paths of an input that lies on disk, if only some of its games are selected.
+    /// Returns the real paths of an input on disk, if only some of its games are selected.
     pub(crate) fn partly_read_paths(&self) -> Result<Vec<PathBuf>, Error> {
         if !self.held.is_empty() || !self.selects_games()? {
             return Ok(Vec::new());

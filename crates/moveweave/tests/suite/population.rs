@@ -63,7 +63,7 @@ impl Player {
 }
 
 impl Population {
-    /// Every seed draws other players of the same kind. They only move pawns, so any order is legal.
+    /// Every seed draws other players of one kind. They only move pawns, so any order is legal.
     pub fn new(players: usize, games: usize, seed: u64) -> Self {
         let rng = &mut generator(seed, 0);
         let players = Vec::from_iter((0..players).map(|number| Player::new(number, rng)));

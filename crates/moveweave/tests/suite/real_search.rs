@@ -25,7 +25,9 @@ fn professional_shapes_and_corners() {
         let shape = expected["shape"].as_str().unwrap();
         let hits = search(shape.into()).unwrap();
         let plies: usize = hits.iter().map(|hit| hit.ply).sum();
-        let found = json!({"shape": shape, "games": hits.games(), "hits": hits.len(), "sum_of_plies": plies});
+        let found = json!({
+            "shape": shape, "games": hits.games(), "hits": hits.len(), "sum_of_plies": plies
+        });
         assert_eq!(&found, expected, "{name}");
     }
 

@@ -14,7 +14,7 @@ use crate::workers::Failure;
 /// The lines of the reference and of the whole input, read together and so without copies. Each
 /// selected game is among them, or else the copy of it that counts there.
 pub struct OtherGames {
-    /// These have their credits.
+    /// The lines, with their credits.
     pub shares: Vec<Share>,
     undated_in_reference: HashSet<u64>,
 }

@@ -33,7 +33,7 @@ pub struct Portion {
     lines: Batch,
     credits: Credits,
     left_out: LeftOut,
-    /// These count the games that are left out too.
+    /// The counts include the games that are left out.
     counts: ScoringCounts,
 }
 

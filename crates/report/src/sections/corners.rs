@@ -26,10 +26,10 @@ pub fn section(lines: &Lines, study: &Study, history: &History, remark: &str) ->
     let sides = if has_sides { ", with the pincers and extensions beside them," } else { "" };
     let in_all = count_of(kind, study.games);
     section.text(format!(
-        "The moves in the {side} by {side} points of each corner of each game{sides} are one line. A \
-         handicap stone is its first move: {in_all} in all. Each is drawn in the upper right, with \
-         the side that played there first as Black. A pass says that a side played elsewhere. \
-         {remark}"
+        "The moves in the {side} by {side} points of each corner of each game{sides} are one \
+         line, and there are {in_all} in all. A handicap stone is a line's first move. Each line \
+         is drawn in the upper right, with the side that played there first as Black. A pass \
+         says that a side played elsewhere. {remark}"
     ));
     section.grid("The commonest first moves", lines_grid(study, kind, 1, 5));
     for depth in DEPTHS_DRAWN {

@@ -31,7 +31,8 @@ fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<Finding> {
     (unseen >= LEAST_UNSEEN_NOTED).then(|| {
         Finding::new(format!(
             "{} of PageRank lies on {1}s that these games never have. To compare selections, use \
-             the shares among the seen {1}s, which the table has as pagerank_seen and cheirank_seen.",
+             the shares among the seen {1}s, which the table has as pagerank_seen and \
+             cheirank_seen.",
             percent(unseen),
             noun(network.definition.pattern),
         ))
