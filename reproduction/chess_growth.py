@@ -66,11 +66,20 @@ def settled(result: Any) -> Any:
     return fits
 
 
+def distance_from_a_power(result: Any, fit: Any) -> float:
+    """The root mean square by which ln N misses its line, over the games that were fitted."""
+    points = result.to_pandas("heaps")
+    points = points[(points["depth"] == fit.depth) & (points["games"] >= fit.fitted_from)]
+    misses = np.log(points["vertices"]) - fit.heaps_exponent * np.log(points["games"])
+    return float(misses.std(ddof=0))
+
+
 def widths_are_powers(result: Any) -> Finding:
     fits = settled(result)
-    exponents, error = fits["heaps_exponent"], fits["error"].max()
-    figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, errors up to {error:.3f}"
-    return statement(figures, exponents.max() < 0.95 and error < 0.02)
+    exponents = fits["heaps_exponent"]
+    miss = max(distance_from_a_power(result, fit) for fit in fits.itertuples())
+    figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, misses up to {miss:.3f}"
+    return statement(figures, exponents.max() < 0.95 and miss < 0.05)
 
 
 def distance_from_law(result: Any, b: float | None) -> float:
@@ -85,7 +94,7 @@ def exponents_saturate(result: Any) -> Finding:
 
 
 def crossovers_rise(result: Any) -> Finding:
-    fits = settled(result).dropna()
+    fits = settled(result).dropna(subset="crossover")
     tie = known(np.corrcoef(fits["heaps_exponent"], np.log(fits["crossover"]))[0, 1])
     return statement(f"{tie:.2f} over {len(fits)} depths", tie > 0.9)
 
@@ -131,7 +140,7 @@ def _heaps(lab: Lab) -> Iterator[Claim]:
 
     text = "Past a crossover each depth's width is a power below 1 of the games"
     false = Control("New moves at a steady rate", steady)
-    test = "λ under 0.95, errors under 0.02"
+    test = "λ under 0.95, and ln N within 0.05 of its line, root mean square"
     yield calibrated(text, test, widths_are_powers, ours, law, false)
 
     flat = Control(
