@@ -305,3 +305,16 @@ def test_rankings_among_seen_nodes_are_whole_shares():
     assert ranks["pagerank"].sum() < 0.1
     for name in ("pagerank", "cheirank"):
         assert list(ranks[f"{name}_seen"]) == pytest.approx(list(ranks[name] / ranks[name].sum()))
+
+
+def test_a_community_is_named_only_after_what_most_of_its_moves_do():
+    table = mw.communities(GO, method="leiden", quiet=True).to_pandas("communities")
+    words = {"captures": "capture", "ataris": "atari", "connections": "connection"}
+    checked = 0
+    for row in table.to_dict("records"):
+        name, _, minor = row["label"].partition(", with some ")
+        for word, tactic in words.items():
+            assert word not in name or row[tactic] >= 0.5
+            assert word not in minor or row[tactic] < 0.5
+            checked += word in row["label"]
+    assert checked > 0
