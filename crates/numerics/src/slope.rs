@@ -32,7 +32,7 @@ impl Line {
 pub struct Slope {
     /// The exponent.
     pub slope: f64,
-    /// Its standard error over halves of the players, if `player_errors` asked for those.
+    /// The slope's standard error over halves of the players, if `player_errors` asked for it.
     pub error: Option<f64>,
     /// The value at x = 1.
     pub scale: f64,

@@ -20,7 +20,7 @@ named_enum! {
     pub enum Order {
         /// By date, then time, then input. Games without a full date are left out.
         Date = "date",
-        /// The same, but games with a partial date fall at random within their year or month.
+        /// Games go by date too, and those with a partial date fall at random within it.
         Year = "year",
         /// The order in which the games were read.
         Input = "input",

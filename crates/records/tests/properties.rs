@@ -88,7 +88,10 @@ proptest! {
         ]
     ) {
         let text = files.join(&b'\n');
-        let verdicts = |text: &[u8]| format.parse(text, false).into_iter().map(|parsed| parsed.map_err(|refusal| refusal.reason)).collect::<Vec<_>>();
+        let verdicts = |text: &[u8]| {
+            let games = format.parse(text, false).into_iter();
+            games.map(|parsed| parsed.map_err(|refusal| refusal.reason)).collect::<Vec<_>>()
+        };
         let (head, tail) = text.split_at(format.cut(&text).unwrap());
         prop_assert_eq!([verdicts(head), verdicts(tail)].concat(), verdicts(&text));
     }

@@ -168,7 +168,7 @@ pub struct TreeSummary {
     pub vertices: u64,
     /// The exponent of popularity over all depths; Zipf's law is 2.
     pub pooled_exponent: Option<f64>,
-    /// Its standard error, from halves of the players. There is none if the players are too few.
+    /// The pooled exponent's standard error, from halves of the players if those are enough.
     pub pooled_exponent_error: Option<f64>,
     /// The least popularity that it was fitted to.
     pub pooled_x_min: Option<u64>,

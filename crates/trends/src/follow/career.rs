@@ -27,7 +27,7 @@ pub struct Seat {
     pub level: Option<Level>,
     pub date: Date,
     pub has_played: bool,
-    /// Its share among all players in this year and the last, up to this game.
+    /// How often all players met the condition in this year and the last, up to this game.
     pub field: Share,
 }
 

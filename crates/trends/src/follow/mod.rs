@@ -48,7 +48,7 @@ pub struct Followed {
     pub is_a_move: bool,
     /// Of the games.
     pub curve: Curve,
-    /// Its score in each period, and in all together.
+    /// The condition's score in each period, and in all periods together.
     pub scores: Vec<Score>,
     pub score: Score,
     /// Of the games of each level's players, a game counting for both of its own. Weakest first.
