@@ -18,7 +18,6 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
 # It is removed before each run, as an import into a corpus that is there would add nothing.
 FRESH = WORK / "fresh-corpus"
-RELEASE = "8372e0c"
 
 
 @dataclass
@@ -31,12 +30,6 @@ class Timing:
 def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
     program = ROOT / "target/release/moveweave"
     return [program, *arguments, "--threads", threads, "--json", "--quiet"]
-
-
-def check_out(revision: str, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
 
 
 def generated_games(games: int) -> Path:

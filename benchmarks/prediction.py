@@ -1,37 +1,10 @@
-"""The rows on the move predictor: its speed beside that of release 8372e0c, and its training."""
+"""The rows on the move predictor: its training and its speed."""
 
 import json
 import subprocess
 from pathlib import Path
 
-from harness import RELEASE, Command, check_out, in_turn, report, require
-
-HERE = Path(__file__).resolve().parent
-RELEASE_MAIN = """
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() {
-    let games = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
-    moveweave_network::priors::Predictors::time(&games);
-}
-"""
-
-
-def build_released_predictor(work: Path) -> Path:
-    checkout = work / RELEASE
-    program = checkout / "target/release/examples/timed"
-    if program.exists():
-        return program
-    check_out(RELEASE, checkout)
-
-    crate = checkout / "crates/network"
-    with (crate / "src/priors/predictor.rs").open("a") as source:
-        source.write((HERE / "released_predictor.rs").read_text())
-    (crate / "examples/timed.rs").write_text(RELEASE_MAIN)
-    build = ["cargo", "build", "-q", "--release", "--locked", "--example", "timed"]
-    subprocess.run(build, cwd=crate, check=True)
-    return program
+from harness import ROOT, Command, in_turn, moveweave, report, report_cost, require
 
 
 def write_even_games(program: Path, archive: Path, path: Path) -> None:
@@ -43,7 +16,7 @@ def write_even_games(program: Path, archive: Path, path: Path) -> None:
 
 
 def rows(kgs: Path, work: Path, rounds: int) -> None:
-    built = HERE.parent / "target/release"
+    built = ROOT / "target/release"
     test: Command = ["--test", *kgs.glob("KGS-2018_03*"), "-o", work / "model"]
     training: Command = [built / "moveweave", "priors", *sorted(kgs.glob("KGS-2017_*")), *test]
     commands: list[Command] = [[*training, "--json", "-q", "--threads", n] for n in (1, 2)]
@@ -52,12 +25,12 @@ def rows(kgs: Path, work: Path, rounds: int) -> None:
     report("`priors` on KGS of 2017, two threads", two, "one thread", one)
 
     games = work / "even-games.txt"
-    write_even_games(built / "moveweave", next(kgs.glob("KGS-2018_12*")), games)
+    archive = next(kgs.glob("KGS-2018_12*"))
+    write_even_games(built / "moveweave", archive, games)
     commands = [
         [built / "examples/prediction_speed", work / "model", games],
-        [build_released_predictor(work), games],
+        moveweave("info", archive, "--where", "handicap=0"),
     ]
-    ours, released = in_turn(commands, rounds)
-    require(ours.answer["points"] == released.answer["points"], "legal points")
+    predicting, reading = in_turn(commands, rounds)
     positions = len(games.read_text().split())
-    report(f"All legal points of {positions:,} positions", ours, f"release {RELEASE}", released)
+    report_cost(f"All legal points of {positions:,} positions", predicting, "`info`", reading)

@@ -92,9 +92,6 @@ class Benchmarks:
         )
         run([*PYTHON_PEER, "save_links", WORK / "network"])
 
-    def build(self) -> None:
-        waiting.clean_builds()
-
     def first_minute(self) -> None:
         waiting.in_gzip_units(self.kgs, self.rounds)
 
@@ -314,7 +311,7 @@ WITH_PEERS = (
     "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster"
 )
 ALONE = (
-    "build first_minute importing threads serial scaling corpus trees trends predictor explorer "
+    "first_minute importing threads serial scaling corpus trees trends predictor explorer "
     "per_million copies"
 )
 

@@ -1,19 +1,13 @@
-"""The rows on what a user waits for: the build, a first report, a corpus, and a second core."""
+"""The rows on what a user waits for: a first report, a corpus, and a second core."""
 
-import os
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 
 from harness import (
     FRESH,
-    RELEASE,
     ROOT,
     WORK,
     Command,
-    Timing,
-    check_out,
     in_turn,
     moveweave,
     report,
@@ -22,25 +16,6 @@ from harness import (
     run,
     save,
 )
-
-
-def clean_build(revision: str) -> Timing:
-    """What the README's first command compiles, in CPU time."""
-    with tempfile.TemporaryDirectory() as folder:
-        check_out(revision, Path(folder))
-        subprocess.run(["cargo", "fetch", "-q", "--locked"], cwd=folder, check=True)
-        with subprocess.Popen(
-            ["cargo", "build", "-q", "--release", "--locked"], cwd=folder
-        ) as cargo:
-            _, status, usage = os.wait4(cargo.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{revision} does not build")
-    return Timing(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, {})
-
-
-def clean_builds() -> None:
-    ours, released = clean_build("HEAD"), clean_build(RELEASE)
-    report_cost("A clean release build, CPU time", ours, f"release {RELEASE}", released)
 
 
 def in_gzip_units(kgs: Path, rounds: int) -> None:

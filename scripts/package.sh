@@ -17,14 +17,14 @@ if [ ! -d "$tools" ]; then
     suffix=.exe
 fi
 
-cargo build --release --locked
+cargo build --profile dist --locked
 name="moveweave-$(rustc --print host-tuple)"
 mkdir "$scratch/$name"
-cp "target/release/moveweave$suffix" README.md LICENSE-APACHE LICENSE-MIT "$scratch/$name"
+cp "target/dist/moveweave$suffix" README.md LICENSE-APACHE LICENSE-MIT "$scratch/$name"
 tar -czf "$folder/$name.tar.gz" -C "$scratch" "$name"
 
 "$tools/pip" install --quiet 'maturin>=1.9,<2'
-"$tools/maturin" build --release --interpreter "$tools/python$suffix" --out "$scratch/wheel"
+"$tools/maturin" build --profile dist --interpreter "$tools/python$suffix" --out "$scratch/wheel"
 cp "$scratch"/wheel/*.whl "$folder"
 
 cd "$scratch"

@@ -16,7 +16,7 @@ from conftest import ROOT
 
 @cache
 def opening_names():
-    with (ROOT / "crates/search/data/openings.tsv").open(encoding="utf-8") as file:
+    with (ROOT / "crates/store/data/openings.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     boards = (chess.pgn.read_game(io.StringIO(row["pgn"])).end().board() for row in rows)
     return {board.epd(): (row["eco"], row["name"]) for board, row in zip(boards, rows, strict=True)}

@@ -2,14 +2,15 @@
 
 #![no_main]
 
-use moveweave_records::{Choice, Fields, Reader, Source};
+use moveweave_formats::NeededFields;
+use moveweave_store::{SelectionPlan, Reader, FileSource};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let reader = Reader {
-        sources: vec![Source::Path(path.clone())],
-        choice: Choice { keep_repeats: true, ..Choice::default() },
+        sources: vec![FileSource::Path(path.clone())],
+        choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
         ..Reader::default()
     };
     let mut games = 0;
@@ -17,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         games += 1;
         Ok(())
     };
-    if let Ok(tally) = reader.for_each(Fields::ALL, &mut count) {
+    if let Ok(tally) = reader.for_each(NeededFields::ALL, &mut count) {
         assert_eq!(tally.selected, games);
     }
     std::fs::remove_file(path).unwrap();

@@ -1,6 +1,6 @@
 #![no_main]
 
-#[path = "../../crates/records/tests/invariants/mod.rs"]
+#[path = "../../crates/formats/tests/invariants/mod.rs"]
 mod invariants;
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(moveweave_records::Format::Ngf, text));
+libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(moveweave_formats::parse::Format::Ngf, text));

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::Plays;
+use moveweave_openings::Lines;
 use moveweave_report::gains::if_telling;
-use moveweave_rules::{Color, Date, Facts, Moment, Move, Results};
-use moveweave_scores::{Gain, GainSums, ScoredGame, ScoredGames};
+use moveweave_rules::{Color, Date, GameHeaders, Move, ResultCounts, SortableTime};
+use moveweave_store::scores::{Gain, GainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
 
 use crate::atlas::Hit;
-use crate::filters::Kept;
+use crate::filters::FilteredGames;
 
 /// Popularity by year is given in at most this many periods.
 const MOST_PERIODS: u16 = 30;
@@ -32,11 +32,11 @@ pub struct Periods {
 /// The games that go on with one move.
 #[derive(Clone, Default)]
 pub struct Continuation {
-    pub results: Results,
+    pub results: ResultCounts,
     movers: GainSums,
     pub games_by_period: [u32; MOST_PERIODS as usize],
     /// Of the games that have a date.
-    pub earliest: Option<(Moment, Hit)>,
+    pub earliest: Option<(SortableTime, Hit)>,
     /// The filter's player's, where they made the move.
     pub played: Score,
     /// The same where their opponent did.
@@ -63,21 +63,21 @@ pub struct Score {
 impl Continuations {
     /// `scored` has the games of the plays' store, and `player` those of the filter's player.
     pub fn count(
-        plays: &Plays,
+        plays: &Lines,
         scored: &ScoredGames,
         hits: &[Hit],
         to_move: Color,
-        player: Option<&Kept>,
+        player: Option<&FilteredGames>,
     ) -> Self {
-        let dates = hits.iter().filter_map(|hit| plays.facts(hit.place.play).date);
+        let dates = hits.iter().filter_map(|hit| plays.facts(hit.place.line).date);
         let periods = Periods::spanning(dates.map(|date| date.year()));
 
         let mut by_move = HashMap::<_, Continuation>::default();
         for &hit in hits {
             let continuation = by_move.entry(hit.next).or_default();
             continuation.add(plays, hit, &periods);
-            let game = plays.game(hit.place.play);
-            let mover = plays.color_in_game(hit.place.play, to_move);
+            let game = plays.game(hit.place.line);
+            let mover = plays.color_in_game(hit.place.line, to_move);
             let mut scored = scored[game];
             for (color, score) in
                 [(mover, &mut continuation.played), (!mover, &mut continuation.faced)]
@@ -93,8 +93,8 @@ impl Continuations {
     }
 
     /// Of all games at the position, also those that end there.
-    pub fn results(&self) -> Results {
-        let mut results = Results::default();
+    pub fn results(&self) -> ResultCounts {
+        let mut results = ResultCounts::default();
         self.by_move.values().for_each(|next| results.merge(next.results));
         results
     }
@@ -165,11 +165,11 @@ impl Continuation {
     }
 
     #[inline]
-    fn add(&mut self, plays: &Plays, hit: Hit, periods: &Periods) {
-        let facts = plays.facts(hit.place.play);
-        self.results.add(plays.winner(hit.place.play));
+    fn add(&mut self, plays: &Lines, hit: Hit, periods: &Periods) {
+        let facts = plays.facts(hit.place.line);
+        self.results.add(plays.winner(hit.place.line));
 
-        for rating in ratings(facts) {
+        for rating in ratings(&facts) {
             self.rating_sum += rating;
             self.rated_players += 1;
         }
@@ -206,7 +206,7 @@ fn as_gain<S: serde::Serializer>(sums: &GainSums, serializer: S) -> Result<S::Ok
 }
 
 /// The Elo rating, or else the steps of the rank, of each player who has either.
-pub fn ratings(facts: &Facts) -> impl Iterator<Item = i64> {
+pub fn ratings(facts: &GameHeaders) -> impl Iterator<Item = i64> {
     Color::ALL.iter().filter_map(|&side| {
         let elo = facts.elos[side as usize].map(i64::from);
         let rank = facts.ranks[side as usize].map(|rank| i64::from(rank.steps()));

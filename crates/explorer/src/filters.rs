@@ -1,12 +1,11 @@
 //! The parameters that narrow the games, as `--where` does.
 
 use std::convert::Infallible;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use moveweave_database::Games;
-use moveweave_records::Condition;
-use moveweave_rules::{Color, GameStore, Kind, Winner, named_enum};
-use moveweave_search::GamesByYear;
+use moveweave_rules::{Color, GameKind, Winner, named_enum};
+use moveweave_store::condition::Condition;
+use moveweave_store::{GameId, Selection};
 
 use crate::Explorer;
 use crate::query::{Query, Refusal};
@@ -32,23 +31,16 @@ pub struct Filter {
 }
 
 /// The games that a filter leaves.
-pub struct Kept {
-    /// By game. `None` if it is left out.
-    games: Vec<Option<PlayersColors>>,
-    by_year: OnceLock<GamesByYear>,
-}
-
-/// Those that the filter's player has in one game.
-#[derive(Clone, Copy, Default)]
-struct PlayersColors {
-    black: bool,
-    white: bool,
+pub struct FilteredGames {
+    pub games: Selection,
+    /// For each colour that the filter's player may have, the games in which they have it.
+    by_color: Vec<(Color, Selection)>,
 }
 
 impl Filter {
     pub fn read(explorer: &Explorer, query: &Query) -> Result<Self, Refusal> {
-        let kind = explorer.store.kind();
-        let level_key = if kind == Kind::Chess { "elo" } else { "rank" };
+        let kind = explorer.selection.kind();
+        let level_key = if kind == GameKind::Chess { "elo" } else { "rank" };
         let mut conditions = Vec::new();
         for (parameter, key) in [("level", level_key), ("date", "date"), ("speed", "speed")] {
             let written = query.text(parameter).map(|value| format!("{key}={value}"));
@@ -74,36 +66,37 @@ impl Filter {
         !self.seats.is_empty()
     }
 
-    pub fn kept(&self, explorer: &Explorer) -> Result<Arc<Kept>, Refusal> {
-        let apply = |_: &_| Ok::<_, Infallible>(self.apply(&explorer.games));
+    pub fn kept(&self, explorer: &Explorer) -> Result<Arc<FilteredGames>, Refusal> {
+        let apply = |_: &_| Ok::<_, Infallible>(self.apply(&explorer.selection));
         explorer.filtered.get_or_try(self, || explorer.workshop.run("Filtering the games", apply))
     }
 
-    fn apply(&self, games: &Games) -> Kept {
-        let mut kept = vec![None::<PlayersColors>; games.store().len()];
-        if !self.has_player() {
-            for game in self.meeting(games, &self.conditions, None) {
-                kept[game as usize] = Some(PlayersColors::default());
-            }
-        }
-        for (color, seat) in &self.seats {
+    fn apply(&self, all: &Selection) -> FilteredGames {
+        let of_seat = |(color, seat): &(Color, Condition)| {
             let conditions = [std::slice::from_ref(seat), &self.conditions].concat();
-            for game in self.meeting(games, &conditions, Some(*color)) {
-                let colors = kept[game as usize].get_or_insert_default();
-                colors.black |= *color == Color::Black;
-                colors.white |= *color == Color::White;
-            }
-        }
-        Kept { games: kept, by_year: OnceLock::new() }
+            (*color, self.matching(all, &conditions, Some(*color)))
+        };
+        let by_color: Vec<_> = self.seats.iter().map(of_seat).collect();
+        let games = if self.has_player() {
+            all.retain(|game| by_color.iter().any(|(_, games)| games.contains(game.id())))
+        } else {
+            self.matching(all, &self.conditions, None)
+        };
+        FilteredGames { games, by_color }
     }
 
-    /// Those that also have the result, for a player of this colour.
-    fn meeting(&self, games: &Games, conditions: &[Condition], player: Option<Color>) -> Vec<u32> {
-        let mut meeting = games.meeting(conditions);
-        if let Some(winner) = self.outcome.map(|outcome| outcome.winner(player)) {
-            meeting.retain(|&game| games.store().view(game).facts().winner == Some(winner));
+    /// Returns the games that meet the conditions and have the result, for a player of this colour.
+    fn matching(
+        &self,
+        all: &Selection,
+        conditions: &[Condition],
+        player: Option<Color>,
+    ) -> Selection {
+        let games = all.matching(conditions);
+        match self.outcome.map(|outcome| outcome.winner(player)) {
+            Some(winner) => games.retain(|game| game.facts().winner == Some(winner)),
+            None => games,
         }
-        meeting
     }
 }
 
@@ -119,22 +112,15 @@ impl Outcome {
     }
 }
 
-impl Kept {
+impl FilteredGames {
     #[inline]
-    pub fn has(&self, game: u32) -> bool {
-        self.games[game as usize].is_some()
+    pub fn has(&self, game: GameId) -> bool {
+        self.games.contains(game)
     }
 
-    /// Whether the filter's player has this colour in the game.
-    #[inline]
-    pub fn is_players(&self, game: u32, color: Color) -> bool {
-        self.games[game as usize]
-            .is_some_and(|own| if color == Color::Black { own.black } else { own.white })
-    }
-
-    pub fn by_year(&self, store: &GameStore) -> &GamesByYear {
-        let games = (0..store.len() as u32).filter(|&game| self.has(game));
-        self.by_year.get_or_init(|| GamesByYear::new(store, games.collect()))
+    /// Returns whether the filter's player has this colour in the game.
+    pub fn is_players(&self, game: GameId, color: Color) -> bool {
+        self.by_color.iter().any(|(own, games)| *own == color && games.contains(game))
     }
 }
 
@@ -158,7 +144,7 @@ fn read_seats(explorer: &Explorer, query: &Query) -> Result<Vec<(Color, Conditio
 
 fn condition(explorer: &Explorer, parameter: &str, text: &str) -> Result<Condition, Refusal> {
     let suited = text.parse().and_then(|condition: Condition| {
-        condition.require_suited_to(explorer.store.kind())?;
+        condition.require_suited_to(explorer.selection.kind())?;
         Ok(condition.following(&explorer.aliases))
     });
     let may_be_a_range = parameter != "where" && text.contains('-') && !text.contains("..");

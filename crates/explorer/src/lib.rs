@@ -20,29 +20,30 @@ mod workshop;
 
 use std::sync::Arc;
 
-use moveweave_database::{Games, Memo};
-use moveweave_predict::Model;
-use moveweave_rules::GameStore;
+use moveweave_analysis::Analyses;
+use moveweave_engines::predict::PredictorModel;
 use moveweave_rules::names::Aliases;
-use moveweave_scores::ScoredHits;
-use moveweave_search::Query;
-pub use server::serve;
-pub use setup::{ReadGames, Setup};
+use moveweave_store::hits::ScoredHits;
+use moveweave_store::search::Query;
+use moveweave_store::{Memo, Selection};
 
-use self::atlas::{Atlas, Atlases};
-use self::filters::{Filter, Kept};
+use self::atlas::{IndexedLines, PositionIndexes};
+use self::filters::{Filter, FilteredGames};
 use self::names::Names;
 use self::network::NetworkViews;
-use self::workshop::{OnDemand, Workshop};
+use self::workshop::{OnDemand, TaskRunner};
+
+pub use server::serve;
+pub use setup::{ExplorerConfig, ReadGames};
 
 /// The games, and all that has been made of them so far.
 pub struct Explorer {
-    games: Arc<Games>,
-    store: Arc<GameStore>,
-    own: Atlases,
-    reference: Option<Atlases>,
+    games: Arc<Analyses>,
+    selection: Selection,
+    own: PositionIndexes,
+    reference: Option<PositionIndexes>,
     read_whole_input: Option<ReadGames>,
-    whole_input: OnDemand<Atlas>,
+    whole_input: OnDemand<IndexedLines>,
     novelty_depth: usize,
     seed: u64,
     /// `None` if the games have no links.
@@ -50,10 +51,10 @@ pub struct Explorer {
     names: Names,
     player: Option<String>,
     aliases: Arc<Aliases>,
-    model: Option<Arc<Model>>,
-    workshop: Workshop,
+    model: Option<Arc<PredictorModel>>,
+    workshop: TaskRunner,
     /// Most clicks leave the filter as it is, or go back to one of the last.
-    filtered: Memo<Filter, Kept, 4>,
+    filtered: Memo<Filter, FilteredGames, 4>,
     /// By their queries. Users keep going back to the first moves, which have the most games.
     opening_replies: Memo<String, String, 64>,
     /// Turning a page need not search again.

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use moveweave_rules::{GameStore, Kind, named_enum};
-use moveweave_search::chess::all_openings;
+use moveweave_rules::{GameKind, named_enum};
+use moveweave_store::Selection;
+use moveweave_store::search::chess::all_openings;
 
 named_enum! {
     /// A key of `--where` whose values are names.
@@ -30,23 +31,25 @@ impl Names {
     /// star stands for any text.
     pub fn containing(
         &self,
-        store: &GameStore,
+        selection: &Selection,
         key: NameKey,
         typed: &str,
     ) -> impl Iterator<Item = &str> {
         let words: Vec<_> = typed.split([' ', ',', '*']).map(str::to_lowercase).collect();
-        let all = self.0[key as usize].get_or_init(|| list(store, key));
+        let all = self.0[key as usize].get_or_init(|| list(selection, key));
         let fitting =
             all.iter().filter(move |name| words.iter().all(|word| name.lower_case.contains(word)));
         fitting.map(|name| &name.text[..])
     }
 }
 
-fn list(store: &GameStore, key: NameKey) -> Vec<Name> {
+fn list(selection: &Selection, key: NameKey) -> Vec<Name> {
     match key {
-        NameKey::Player => commonest_first(store.iter().flat_map(|game| game.players()).flatten()),
-        NameKey::Event => commonest_first(store.iter().filter_map(|game| game.event_name())),
-        NameKey::OpeningName if store.kind() == Kind::Chess => {
+        NameKey::Player => {
+            commonest_first(selection.iter().flat_map(|game| game.players()).flatten())
+        }
+        NameKey::Event => commonest_first(selection.iter().filter_map(|game| game.event_name())),
+        NameKey::OpeningName if selection.kind() == GameKind::Chess => {
             commonest_first(all_openings().iter().map(|opening| opening.name))
         }
         NameKey::OpeningName => Vec::new(),

@@ -2,27 +2,30 @@
 
 use std::sync::Arc;
 
-use moveweave_database::{AnalysisError, CommunityPlan, Games, Matrix, MoveNetwork, SpectrumPlan};
-use moveweave_network::anomalies::Judge;
+use moveweave_analysis::{
+    Analyses, AnalysisError, CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan,
+};
+use moveweave_network::anomalies::LinkModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, Occurrence};
 use moveweave_network::{
-    Definition, Network, Node, NodeTotals, Rankings, Spectrum, Surfer, Trace, occurrences,
+    GameTrace, Network, NetworkDefinition, Node, NodeTotals, RandomSurfer, Rankings, Spectrum,
+    occurrences,
 };
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Cancelled;
-use moveweave_rules::GameStore;
+use moveweave_store::{GameId, Selection};
 
-use crate::Setup;
+use crate::ExplorerConfig;
 use crate::query::Refusal;
-use crate::workshop::{OnDemand, Workshop};
+use crate::workshop::{OnDemand, TaskRunner};
 
 const LEIDEN_RESOLUTION: f64 = 1.0;
 
 /// Each part is made when a page first needs it.
 pub struct NetworkViews {
-    games: Arc<Games>,
-    pub definition: Definition,
-    surfer: Surfer,
+    games: Arc<Analyses>,
+    pub definition: NetworkDefinition,
+    surfer: RandomSurfer,
     eigenpairs: usize,
     seed: u64,
     counted: OnDemand<Counted>,
@@ -33,12 +36,12 @@ pub struct NetworkViews {
 }
 
 pub struct Counted {
-    network: Arc<MoveNetwork>,
+    network: Arc<NetworkAnalyses>,
     totals: Vec<NodeTotals>,
 }
 
 pub struct Ranked {
-    matrix: Arc<Matrix>,
+    matrix: Arc<MatrixAnalyses>,
     pub rankings: Arc<Rankings>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<Occurrence>>,
@@ -66,10 +69,10 @@ pub struct SurprisingMove {
 
 impl NetworkViews {
     /// `None` if no game has a link.
-    pub fn if_linked(setup: &Setup) -> Option<Self> {
-        let store = setup.games.store();
-        let has_link = |game| !trace(&setup.definition, store, game).links.is_empty();
-        (0..store.len() as u32).any(has_link).then(|| Self {
+    pub fn if_linked(setup: &ExplorerConfig) -> Option<Self> {
+        let selection = setup.games.selection();
+        let has_link = |game| !trace(&setup.definition, selection, game).links.is_empty();
+        selection.ids().iter().copied().any(has_link).then(|| Self {
             games: setup.games.clone(),
             definition: setup.definition.clone(),
             surfer: setup.surfer.clone(),
@@ -82,7 +85,7 @@ impl NetworkViews {
         })
     }
 
-    pub fn counted(&self, workshop: &Workshop) -> Result<&Counted, Refusal> {
+    pub fn counted(&self, workshop: &TaskRunner) -> Result<&Counted, Refusal> {
         self.counted.get(|| {
             workshop.run("Counting patterns", |progress| {
                 let network = self.games.network(&self.definition, progress)?;
@@ -91,14 +94,14 @@ impl NetworkViews {
         })
     }
 
-    pub fn ranked(&self, workshop: &Workshop) -> Result<&Ranked, Refusal> {
+    pub fn ranked(&self, workshop: &TaskRunner) -> Result<&Ranked, Refusal> {
         let network = &self.counted(workshop)?.network;
         self.ranked.get(|| {
             workshop.run("Ranking patterns", |progress| {
                 let matrix = network.matrix(&self.surfer)?;
                 let (rankings, occurrences) = rayon::join(
                     || matrix.rankings(progress),
-                    || occurrences(&self.definition, self.games.store(), progress),
+                    || occurrences(&self.definition, self.games.selection(), progress),
                 );
                 Ok::<_, AnalysisError>(Ranked {
                     rankings: rankings?,
@@ -109,7 +112,7 @@ impl NetworkViews {
         })
     }
 
-    pub fn spectrum(&self, dual: bool, workshop: &Workshop) -> Result<&Spectrum, Refusal> {
+    pub fn spectrum(&self, dual: bool, workshop: &TaskRunner) -> Result<&Spectrum, Refusal> {
         let matrix = &self.ranked(workshop)?.matrix;
         let spectrum = self.spectra[usize::from(dual)].get(|| {
             let plan = SpectrumPlan { dual, count: self.eigenpairs, components: COMPONENTS };
@@ -122,7 +125,7 @@ impl NetworkViews {
 
     /// Every linked node has one by the Leiden method, so those come first. Then come those of
     /// the eigenvectors, if the solver found any, the most persistent first.
-    pub fn communities(&self, workshop: &Workshop) -> Result<&[LabelledCommunity], Refusal> {
+    pub fn communities(&self, workshop: &TaskRunner) -> Result<&[LabelledCommunity], Refusal> {
         let network = &self.counted(workshop)?.network;
         let matrix = &self.ranked(workshop)?.matrix;
         let spectrum = self.spectrum(false, workshop).ok();
@@ -171,8 +174,8 @@ impl Counted {
     }
 
     /// The moves of a game on which a link ends, the most surprising first.
-    pub fn surprising_moves(&self, trace: &Trace) -> Vec<SurprisingMove> {
-        let links = Judge::new(self.network(), &self.totals).surprises(trace);
+    pub fn surprising_moves(&self, trace: &GameTrace) -> Vec<SurprisingMove> {
+        let links = LinkModel::new(self.network(), &self.totals).surprises(trace);
         let mut moves: Vec<_> = links
             .iter()
             .map(|link| SurprisingMove {
@@ -191,9 +194,9 @@ impl Counted {
 }
 
 /// The nodes and links of one game.
-pub fn trace(definition: &Definition, store: &GameStore, game: u32) -> Trace {
-    let mut trace = Trace::default();
-    trace.follow_stored(definition, store, game);
+pub fn trace(definition: &NetworkDefinition, selection: &Selection, game: GameId) -> GameTrace {
+    let mut trace = GameTrace::default();
+    trace.follow_stored(definition, selection, game);
     trace
 }
 

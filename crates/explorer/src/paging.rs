@@ -1,6 +1,6 @@
 //! The games that were found, a page at a time.
 
-use moveweave_rules::{Facts, named_enum};
+use moveweave_rules::{GameHeaders, named_enum};
 
 use crate::continuations::ratings;
 use crate::query::{Query, Refusal};
@@ -18,7 +18,7 @@ named_enum! {
 impl Sort {
     /// Games that lack what is sorted by come last.
     #[inline]
-    fn key(self, facts: &Facts) -> i64 {
+    fn key(self, facts: &GameHeaders) -> i64 {
         let moment = facts.date.map(|_| facts.moment().number());
         let key = match self {
             Self::Newest => moment.map(|moment| -moment),
@@ -48,12 +48,16 @@ impl Paging {
     }
 
     /// Hits that sort alike are in their own order.
-    pub fn page<'a, Hit: Copy>(&self, hits: &[Hit], facts: impl Fn(Hit) -> &'a Facts) -> Vec<Hit> {
+    pub fn page<'a, Hit: Copy>(
+        &self,
+        hits: &[Hit],
+        facts: impl Fn(Hit) -> GameHeaders,
+    ) -> Vec<Hit> {
         let Self { sort, offset } = *self;
         if offset >= hits.len() {
             return Vec::new();
         }
-        let keys = hits.iter().map(|&hit| sort.key(facts(hit)));
+        let keys = hits.iter().map(|&hit| sort.key(&facts(hit)));
         let mut keyed: Vec<_> = keys.zip(0..hits.len()).collect();
 
         // There may be a million hits, so the page is selected first, and only it is sorted.

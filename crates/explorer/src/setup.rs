@@ -2,28 +2,29 @@
 
 use std::sync::Arc;
 
-use moveweave_database::{Games, Memo};
-use moveweave_network::{Definition, Surfer};
+use moveweave_analysis::Analyses;
+use moveweave_engines::predict::PredictorModel;
+use moveweave_network::{NetworkDefinition, RandomSurfer};
 use moveweave_openings::LinePlan;
-use moveweave_predict::Model;
 use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
+use moveweave_store::Memo;
 
 use crate::Explorer;
-use crate::atlas::{Atlas, Atlases};
+use crate::atlas::{IndexedLines, PositionIndexes};
 use crate::names::Names;
 use crate::network::NetworkViews;
 use crate::query::Refusal;
-use crate::workshop::{OnDemand, Workshop};
+use crate::workshop::{OnDemand, TaskRunner};
 
 /// Reads some games, or says why it could not.
-pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Games>, String> + Send + Sync>;
+pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Analyses>, String> + Send + Sync>;
 
 /// What an explorer is to show.
-pub struct Setup {
-    pub games: Arc<Games>,
-    pub definition: Definition,
-    pub surfer: Surfer,
+pub struct ExplorerConfig {
+    pub games: Arc<Analyses>,
+    pub definition: NetworkDefinition,
+    pub surfer: RandomSurfer,
     /// How many of G, and of G*.
     pub eigenpairs: usize,
     pub seed: u64,
@@ -32,24 +33,24 @@ pub struct Setup {
     /// Those that the games were read with, so that any of a player's names finds them.
     pub aliases: Arc<Aliases>,
     /// Games of the same kind, whose moves are shown beside those of `games`.
-    pub reference: Option<Arc<Games>>,
+    pub reference: Option<Arc<Analyses>>,
     /// Reads all games of the input, if `games` are only some. Novelties are judged among those.
     pub read_whole_input: Option<ReadGames>,
     /// Novelties are sought within so many plies.
     pub novelty_depth: usize,
     /// A predictor for that kind.
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Arc<PredictorModel>>,
 }
 
 impl Explorer {
     /// Its later work takes as many threads as the caller has, and ends when `progress` is
     /// cancelled.
-    pub fn new(setup: Setup, progress: &Progress) -> Self {
+    pub fn new(setup: ExplorerConfig, progress: &Progress) -> Self {
         Self {
             network: NetworkViews::if_linked(&setup),
-            store: setup.games.store().clone(),
-            own: Atlases::new(setup.games.clone()),
-            reference: setup.reference.map(Atlases::new),
+            selection: setup.games.selection().clone(),
+            own: PositionIndexes::new(setup.games.clone()),
+            reference: setup.reference.map(PositionIndexes::new),
             read_whole_input: setup.read_whole_input,
             whole_input: OnDemand::default(),
             novelty_depth: setup.novelty_depth,
@@ -59,7 +60,7 @@ impl Explorer {
             player: setup.player,
             aliases: setup.aliases,
             model: setup.model,
-            workshop: Workshop::new(progress),
+            workshop: TaskRunner::new(progress),
             filtered: Memo::default(),
             opening_replies: Memo::default(),
             last_search: Memo::default(),
@@ -67,11 +68,11 @@ impl Explorer {
     }
 
     /// Returns all games of the input, which are read on first use if only some are selected.
-    pub(crate) fn whole_input(&self) -> Result<&Atlas, Refusal> {
+    pub(crate) fn whole_input(&self) -> Result<&IndexedLines, Refusal> {
         let Some(read) = &self.read_whole_input else { return Ok(&self.own.games) };
         self.whole_input.get(|| {
             let games = self.workshop.run("Reading the games that are not selected", read)?;
-            Ok(Atlas::new(games.plays(LinePlan::whole_games(true))))
+            Ok(IndexedLines::new(games.played_lines(LinePlan::whole_games(true))))
         })
     }
 

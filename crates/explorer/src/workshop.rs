@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::query::Refusal;
 
-pub struct Workshop {
+pub struct TaskRunner {
     progress: Progress,
     threads: usize,
     tasks_begun: AtomicU64,
@@ -32,7 +32,7 @@ pub struct Task {
 /// A value that the first request for it makes, while later ones wait. A failure is kept too.
 pub struct OnDemand<T>(OnceLock<Result<T, Refusal>>);
 
-impl Workshop {
+impl TaskRunner {
     pub fn new(progress: &Progress) -> Self {
         Self {
             progress: progress.clone(),

@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::output::{Delivery, json};
+use crate::output::Delivery;
+use crate::summary_file::json;
 use crate::{Error, Input, Outcome};
 
 /// A command that reads games and gives a result folder.

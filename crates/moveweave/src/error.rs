@@ -1,16 +1,17 @@
 use std::io;
 use std::path::Path;
 
-use moveweave_database::AnalysisError;
+use moveweave_analysis::AnalysisError;
+use moveweave_engines::predict::PriorsError;
+use moveweave_formats::ReadError;
 use moveweave_numerics::SolveError;
-use moveweave_openings::workers::Failure;
-use moveweave_predict::PriorsError;
+use moveweave_openings::workers::WorkerError;
 use moveweave_progress::Cancelled;
-use moveweave_records::ReadError;
-use moveweave_report::results::tree::left_out;
+use moveweave_report::features::tree::left_out;
 use moveweave_report::words::printable;
 
 /// Why a command failed. Its text names the place, the cause and, where there is one, the remedy.
+/// An option is named in backticks, by its key in `summary.json`.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -58,12 +59,17 @@ impl Error {
 
     /// Turns a problem with this option's value into an error.
     pub(crate) fn in_option(option: &str) -> impl Fn(String) -> Self {
-        move |problem| Self::usage(format!("{option}: {problem}"))
+        move |problem| Self::usage(format!("`{option}`: {problem}"))
     }
 
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::new(ErrorKind::Io, format!("{}: {error}", path.display()))
     }
+}
+
+/// Refuses an option's value unless it `holds`.
+pub(crate) fn require(holds: bool, message: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::usage(message)) }
 }
 
 #[doc(hidden)]
@@ -112,23 +118,23 @@ impl From<SolveError> for Error {
         match error {
             SolveError::Cancelled(cancelled) => cancelled.into(),
             SolveError::TooLarge { .. } => {
-                Self::new(ErrorKind::Numerical, format!("{error}; ask for fewer with -k"))
+                Self::new(ErrorKind::Numerical, format!("{error}; ask for fewer with `count`"))
             }
             _ => Self::new(
                 ErrorKind::Numerical,
-                format!("{error}; an --alpha below 1 usually helps"),
+                format!("{error}; an `alpha` below 1 usually helps"),
             ),
         }
     }
 }
 
 #[doc(hidden)]
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<WorkerError> for Error {
+    fn from(failure: WorkerError) -> Self {
         match failure {
-            Failure::Cancelled(cancelled) => cancelled.into(),
-            Failure::Workers(problem) => Self::new(ErrorKind::Io, problem),
-            Failure::TooManyGames => Self::input(failure.to_string()),
+            WorkerError::Cancelled(cancelled) => cancelled.into(),
+            WorkerError::Workers(problem) => Self::new(ErrorKind::Io, problem),
+            WorkerError::TooManyGames => Self::input(failure.to_string()),
         }
     }
 }

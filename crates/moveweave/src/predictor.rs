@@ -6,12 +6,14 @@ use std::io::{BufReader, ErrorKind as IoErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use moveweave_predict::{Knowledge, Model, ModelFileError, Scene, Scratch};
-use moveweave_records::parse_line;
-use moveweave_rules::{self as rules, Kind, Play};
+use moveweave_engines::predict::{
+    FeatureState, Knowledge, ModelFileError, PredictionBuffers, PredictorModel,
+};
+use moveweave_formats::disk::read_summary;
+use moveweave_formats::parse::parse_line;
+use moveweave_rules::{self as rules, GameKind, GameMoves};
 
-use crate::options::require;
-use crate::output::read_summary;
+use crate::error::require;
 use crate::{Color, Error, ErrorKind, Move, Position};
 
 /// The predictor's file in the result folder of `priors`.
@@ -34,7 +36,7 @@ pub(crate) const MODEL_FILE: &str = "model.bin";
 /// ```
 #[derive(Clone)]
 pub struct Predictor {
-    pub(crate) model: Arc<Model>,
+    pub(crate) model: Arc<PredictorModel>,
     /// Unless it was learnt just now.
     pub(crate) path: Option<PathBuf>,
 }
@@ -50,9 +52,9 @@ impl Predictor {
             _ => Error::at(&file)(error),
         })?;
 
-        let model = Model::read(BufReader::new(opened)).map_err(|problem| {
+        let model = PredictorModel::read(BufReader::new(opened)).map_err(|problem| {
             let remedy = match problem {
-                ModelFileError::Foreign => "give a folder that `priors -o` wrote",
+                ModelFileError::Foreign => "give a folder that `priors` wrote",
                 ModelFileError::Newer(_) => "use a newer moveweave",
                 ModelFileError::Damaged(_) => "copy it again, or run `priors` again",
             };
@@ -63,7 +65,7 @@ impl Predictor {
 
     /// Whether it is for chess, and not for Go.
     pub fn is_chess(&self) -> bool {
-        self.kind() == Kind::Chess
+        self.kind() == GameKind::Chess
     }
 
     /// The side of the Go board that it learnt on; `None` in chess.
@@ -73,12 +75,12 @@ impl Predictor {
 
     /// At the start of a game.
     pub fn start(&self) -> Cursor {
-        self.cursor(Play::from_start(self.kind(), &[]))
+        self.cursor(GameMoves::from_start(self.kind(), &[]))
     }
 
     /// After moves as people write them, such as `Q16 D4` or `1.e4 c5`.
     pub fn after(&self, moves: &str) -> Result<Cursor, Error> {
-        Ok(self.cursor(Play::from_start(self.kind(), &self.parse_line(moves)?)))
+        Ok(self.cursor(GameMoves::from_start(self.kind(), &self.parse_line(moves)?)))
     }
 
     /// At a position of a game, which may have handicap stones.
@@ -86,7 +88,7 @@ impl Predictor {
         Ok(self.cursor(self.play_until(position)?))
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> GameKind {
         self.model.kind()
     }
 
@@ -104,7 +106,7 @@ impl Predictor {
         })
     }
 
-    pub(crate) fn play_until<'a>(&self, position: &'a Position) -> Result<Play<'a>, Error> {
+    pub(crate) fn play_until<'a>(&self, position: &'a Position) -> Result<GameMoves<'a>, Error> {
         let play = position.play();
         if play.kind != self.kind() {
             let problem =
@@ -114,10 +116,10 @@ impl Predictor {
         Ok(play)
     }
 
-    fn cursor(&self, play: Play<'_>) -> Cursor {
+    fn cursor(&self, play: GameMoves<'_>) -> Cursor {
         Cursor {
             model: self.model.clone(),
-            scene: Scene::after(play),
+            scene: FeatureState::after(play),
             scratch: self.model.scratch(),
         }
     }
@@ -126,7 +128,8 @@ impl Predictor {
 fn no_model(path: &Path) -> Error {
     let shown = path.display();
     if !path.exists() {
-        let problem = format!("the model {shown} does not exist; `priors INPUT -o DIR` makes one");
+        let problem =
+            format!("the model {shown} does not exist; the result folder of `priors` is one");
         return Error::new(ErrorKind::NotFound, problem);
     }
     let is_of_priors = read_summary(path).is_some_and(|summary| summary["command"] == "priors");
@@ -134,7 +137,7 @@ fn no_model(path: &Path) -> Error {
         true => format!(
             "{shown} has no {MODEL_FILE}, which earlier versions did not save; run `priors` again"
         ),
-        false => format!("{shown} has no {MODEL_FILE}; give a folder that `priors -o` wrote"),
+        false => format!("{shown} has no {MODEL_FILE}; give a folder that `priors` wrote"),
     })
 }
 
@@ -149,9 +152,9 @@ impl fmt::Debug for Predictor {
 /// Making or cloning one allocates. [`Self::chances`], [`Self::play`] and
 /// [`clone_from`](Clone::clone_from) do not, so a search keeps one for each depth or each thread.
 pub struct Cursor {
-    model: Arc<Model>,
-    scene: Scene,
-    scratch: Scratch,
+    model: Arc<PredictorModel>,
+    scene: FeatureState,
+    scratch: PredictionBuffers,
 }
 
 impl Cursor {

@@ -4,9 +4,11 @@
 
 use std::time::Instant;
 
-use moveweave_network::{Definition, Graph, Links, Network, Node, Surfer, falling};
+use moveweave_network::{
+    LinkGraph, Links, Network, NetworkDefinition, Node, RandomSurfer, falling,
+};
 use moveweave_progress::Progress;
-use moveweave_rules::Kind;
+use moveweave_rules::GameKind;
 
 // As in the command.
 #[global_allocator]
@@ -15,12 +17,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("usage: pagerank FILE")?;
     let bytes = std::fs::read(path)?;
-    let mut network = Network::empty(Definition::usual(Kind::Go { size: 19 }));
+    let mut network = Network::empty(NetworkDefinition::usual(GameKind::Go { size: 19 }));
     network.links = Links::from_counts(network.counts.len(), parse_links(&bytes));
-    let surfer = Surfer { alpha: 0.85, ..Surfer::default() };
+    let surfer = RandomSurfer { alpha: 0.85, ..RandomSurfer::default() };
 
     let start = Instant::now();
-    let (ranks, _) = Graph::new(&network, &[]).pagerank(&surfer, false, &Progress::default())?;
+    let (ranks, _) =
+        LinkGraph::new(&network, &[]).pagerank(&surfer, false, &Progress::default())?;
     let seconds = start.elapsed().as_secs_f64();
 
     println!(r#"{{"seconds": {seconds}, "top": {:?}}}"#, &falling(&ranks)[..100]);

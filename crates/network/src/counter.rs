@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Game, GameStore};
+use moveweave_rules::Game;
+use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::{Definition, Links, Network, Node, Trace};
+use crate::{GameTrace, Links, Network, NetworkDefinition, Node};
 
 /// Links that a thread gathers before they are sorted into the total: 32 MB.
 const PAIRS_HELD: usize = 4 << 20;
@@ -21,8 +22,8 @@ type Pairs = Vec<(Node, Node)>;
 /// The links that all threads have sorted so far.
 ///
 /// With one total, memory grows little with the threads.
-pub struct Total {
-    definition: Definition,
+pub struct NetworkTotal {
+    definition: NetworkDefinition,
     links: Mutex<Links>,
     /// Pairs that one thread has left for another to sort.
     unsorted: Mutex<Pairs>,
@@ -34,18 +35,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Total {
-    pub fn new(definition: Definition) -> Self {
+impl NetworkTotal {
+    pub fn new(definition: NetworkDefinition) -> Self {
         let links = Mutex::new(Links::empty(definition.pattern.catalogue().size()));
         Self { definition, links, unsorted: Mutex::default(), has_unsorted: false.into() }
     }
 
-    pub fn counter(&self) -> Counter {
-        Counter {
+    pub fn counter(&self) -> NetworkCounter {
+        NetworkCounter {
             games: 0,
             counts: vec![0; self.nodes()],
             pairs: Vec::with_capacity(PAIRS_HELD),
-            trace: Trace::default(),
+            trace: GameTrace::default(),
             hands_over: false,
         }
     }
@@ -85,7 +86,7 @@ impl Total {
     }
 
     /// The network of all that these counters were given. It leaves the total empty.
-    pub fn finish(&self, counters: Vec<Counter>) -> Network {
+    pub fn finish(&self, counters: Vec<NetworkCounter>) -> Network {
         let mut network = Network::empty(self.definition.clone());
         let mut unsorted = vec![self.take_unsorted()];
         for counter in counters {
@@ -109,23 +110,23 @@ impl Total {
     }
 }
 
-/// One thread's share of a [`Total`].
-pub struct Counter {
+/// One thread's share of a [`NetworkTotal`].
+pub struct NetworkCounter {
     games: u64,
     counts: Vec<u64>,
     pairs: Pairs,
-    trace: Trace,
+    trace: GameTrace,
     /// A thread that others wait for should not stop to sort, and hands over its pairs if it can.
     pub hands_over: bool,
 }
 
-impl Counter {
-    pub fn count(&mut self, game: &Game, total: &Total) {
+impl NetworkCounter {
+    pub fn count(&mut self, game: &Game, total: &NetworkTotal) {
         self.trace.follow_game(&total.definition, game);
         self.add_trace(total);
     }
 
-    fn add_trace(&mut self, total: &Total) {
+    fn add_trace(&mut self, total: &NetworkTotal) {
         if !self.hands_over && total.has_unsorted.load(Ordering::Relaxed) {
             total.add_unsorted();
         }
@@ -140,7 +141,7 @@ impl Counter {
         self.pairs.extend(self.trace.node_links());
     }
 
-    fn give_pairs_to(&mut self, total: &Total) {
+    fn give_pairs_to(&mut self, total: &NetworkTotal) {
         if self.hands_over && total.accept(&mut self.pairs) {
             return;
         }
@@ -150,31 +151,31 @@ impl Counter {
 }
 
 /// The network of some games of a store.
-pub fn count_store(
-    definition: &Definition,
-    store: &GameStore,
-    games: &[u32],
+pub fn count_selection(
+    definition: &NetworkDefinition,
+    selection: &Selection,
+    games: &[GameId],
     progress: &Progress,
 ) -> Result<Network, Cancelled> {
-    let total = Total::new(definition.clone());
+    let total = NetworkTotal::new(definition.clone());
     let share = games.len().div_ceil(rayon::current_num_threads()).max(FEWEST_GAMES_A_THREAD);
     let counters = games
         .par_chunks(share)
-        .map(|games| count_share(&total, store, games, progress))
+        .map(|games| count_share(&total, selection, games, progress))
         .collect::<Result<_, Cancelled>>()?;
     Ok(total.finish(counters))
 }
 
 fn count_share(
-    total: &Total,
-    store: &GameStore,
-    games: &[u32],
+    total: &NetworkTotal,
+    selection: &Selection,
+    games: &[GameId],
     progress: &Progress,
-) -> Result<Counter, Cancelled> {
+) -> Result<NetworkCounter, Cancelled> {
     let mut counter = total.counter();
     for &game in games {
         progress.check()?;
-        counter.trace.follow_stored(&total.definition, store, game);
+        counter.trace.follow_stored(&total.definition, selection, game);
         counter.add_trace(total);
     }
     Ok(counter)
@@ -182,15 +183,15 @@ fn count_share(
 
 #[cfg(test)]
 mod tests {
-    use moveweave_rules::Kind;
+    use moveweave_rules::GameKind;
 
     use super::*;
     use crate::Link;
 
     /// Counts a game so many times by a thread that hands over, and then by one that sorts.
     fn count_copies(game: &Game, by_feeder: u64, by_worker: u64) -> Network {
-        let total = Total::new(Definition::usual(Kind::Chess));
-        let mut feeder = Counter { hands_over: true, ..total.counter() };
+        let total = NetworkTotal::new(NetworkDefinition::usual(GameKind::Chess));
+        let mut feeder = NetworkCounter { hands_over: true, ..total.counter() };
         let mut worker = total.counter();
         for _ in 0..by_feeder {
             feeder.count(game, &total);
@@ -203,8 +204,9 @@ mod tests {
 
     #[test]
     fn pairs_that_are_handed_over_count_once_whoever_sorts_them() {
-        let moves = ["g1f3", "g8f6", "f3g1", "f6g8"].map(|mv| Kind::Chess.parse_move(mv).unwrap());
-        let game = Game::new(Kind::Chess, moves.repeat(2500));
+        let moves =
+            ["g1f3", "g8f6", "f3g1", "f6g8"].map(|mv| GameKind::Chess.parse_move(mv).unwrap());
+        let game = Game::new(GameKind::Chess, moves.repeat(2500));
         let once = count_copies(&game, 1, 0);
         let games = 2 * PAIRS_HELD as u64 / once.links.total() + 9;
         let expected: Vec<_> =

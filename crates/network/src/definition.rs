@@ -4,14 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use moveweave_rules::{Color, Facts, Kind, ParseError, TextPattern, Winner, serde_as_text};
+use moveweave_rules::{
+    Color, GameHeaders, GameKind, ParseError, TextPattern, Winner, serde_as_text,
+};
 
 use crate::Pattern;
 
 /// Networks can be added up only if their definitions are equal.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Definition {
-    pub kind: Kind,
+pub struct NetworkDefinition {
+    pub kind: GameKind,
     pub pattern: Pattern,
     /// A move links to the first later one within so many steps of it.
     pub distance: u32,
@@ -21,14 +23,14 @@ pub struct Definition {
     pub shuffle: Option<u64>,
 }
 
-impl Definition {
+impl NetworkDefinition {
     /// The papers' network, or the nearest to it that the board allows.
-    pub fn usual(kind: Kind) -> Self {
+    pub fn usual(kind: GameKind) -> Self {
         let pattern = Pattern::for_kind(kind).last().copied().unwrap_or(Pattern::Square);
         Self {
             kind,
             pattern,
-            distance: if kind == Kind::Chess { 2 } else { 4 },
+            distance: if kind == GameKind::Chess { 2 } else { 4 },
             phase: None,
             moves_by: None,
             shuffle: None,
@@ -49,7 +51,7 @@ impl Definition {
     }
 
     /// Whose moves count in a game, in the order of [`Color`].
-    pub fn sides(&self, facts: &Facts, players: [Option<&str>; 2]) -> [bool; 2] {
+    pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
         self.moves_by.as_ref().map_or([true; 2], |moves_by| moves_by.sides(facts, players))
     }
 }
@@ -112,7 +114,7 @@ pub enum MovesBy {
 #[doc(hidden)]
 impl MovesBy {
     /// Whose moves these are in a game, in the order of [`Color`].
-    pub fn sides(&self, facts: &Facts, players: [Option<&str>; 2]) -> [bool; 2] {
+    pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
         let winner = facts.winner.and_then(Winner::color);
         [Color::Black, Color::White].map(|side| match self {
             Self::Black => side == Color::Black,

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use moveweave_numerics::{Chain, RowLength, Sparse};
+use moveweave_numerics::{MarkovChain, RowLength, SparseMatrix};
 
 use crate::{Links, Network, Node, Trap};
 
 /// How the random surfer moves.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Surfer {
+pub struct RandomSurfer {
     /// The chance of following a link and not jumping.
     pub alpha: f64,
     pub keep_traps: bool,
@@ -17,7 +17,7 @@ pub struct Surfer {
     pub favourites: Vec<Node>,
 }
 
-impl Default for Surfer {
+impl Default for RandomSurfer {
     fn default() -> Self {
         Self { alpha: 1.0, keep_traps: false, favourites: Vec::new() }
     }
@@ -28,20 +28,20 @@ impl Default for Surfer {
 /// Nodes without links behave alike, so one last state stands for them all, exactly. The others are
 /// ordered by their links, which keeps the components that a product reads most in the cache.
 #[derive(Debug, Clone)]
-pub struct Graph {
+pub struct LinkGraph {
     /// The node of each state but the shared one.
     pub nodes: Vec<Node>,
     /// The state of each node of the catalogue.
     pub states: Vec<u32>,
-    into: Arc<Sparse>,
-    out_of: OnceLock<Arc<Sparse>>,
+    into: Arc<SparseMatrix>,
+    out_of: OnceLock<Arc<SparseMatrix>>,
     /// The links out of each state.
     outflow: Vec<f64>,
 }
 
 /// G or G* for one surfer.
 pub struct Google {
-    pub chain: Chain,
+    pub chain: MarkovChain,
     pub traps: Vec<Trap>,
 }
 
@@ -72,7 +72,7 @@ impl Traffic {
     }
 }
 
-impl Graph {
+impl LinkGraph {
     /// The nodes of `apart` get states of their own even if they have no links.
     pub fn new(network: &Network, apart: &[Node]) -> Self {
         let links = &network.links;
@@ -105,7 +105,7 @@ impl Graph {
         let columns = by_state.map(|node| {
             links.from(node).map(|(target, count)| (states[target as usize], count as f64))
         });
-        let into = Arc::new(Sparse::from_columns(columns, &row_lengths));
+        let into = Arc::new(SparseMatrix::from_columns(columns, &row_lengths));
 
         Self { nodes, states, into, out_of: OnceLock::new(), outflow }
     }
@@ -138,12 +138,12 @@ impl Graph {
     }
 
     /// Row i has the links into state i: in the network, or with `dual` in its reverse.
-    pub fn incoming(&self, dual: bool) -> &Arc<Sparse> {
+    pub fn incoming(&self, dual: bool) -> &Arc<SparseMatrix> {
         if dual { self.out_of.get_or_init(|| self.into.transposed().into()) } else { &self.into }
     }
 
     /// G, or with `dual` G*.
-    pub fn google(&self, surfer: &Surfer, dual: bool) -> Google {
+    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> Google {
         let mut outflow = if dual { self.into.row_sums() } else { self.outflow.clone() };
 
         // Without its links, a trap sends the surfer anywhere.
@@ -157,7 +157,7 @@ impl Graph {
         let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
         let jumps = self.jump_shares(&surfer.favourites);
-        Google { chain: Chain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
+        Google { chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
     }
 
     /// Each state's share of the jumps; `None` if they go to every node alike.

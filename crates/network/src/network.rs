@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use moveweave_numerics::{Histogram, Slope};
 
-use crate::{Catalogue, Definition, Links, Node, Pattern, places};
+use crate::{Catalogue, Links, NetworkDefinition, Node, Pattern, places};
 
 /// How often each pattern and each link occurs. Networks of one definition add up.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Network {
-    pub definition: Definition,
+    pub definition: NetworkDefinition,
     pub games: u64,
     /// For every node of the catalogue.
     pub counts: Vec<u64>,
@@ -58,7 +58,7 @@ impl Distributions {
 }
 
 impl Network {
-    pub fn empty(definition: Definition) -> Self {
+    pub fn empty(definition: NetworkDefinition) -> Self {
         let nodes = definition.pattern.catalogue().size();
         Self { definition, games: 0, counts: vec![0; nodes], links: Links::empty(nodes) }
     }

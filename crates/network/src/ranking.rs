@@ -3,7 +3,7 @@
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{Graph, Network, Node, Surfer, Trap};
+use crate::{LinkGraph, Network, Node, RandomSurfer, Trap};
 
 /// The four rankings, each over every node of the catalogue and summing to 1.
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ pub struct Rankings {
 
 /// The rankings set against the games: which nodes are worth listing, and how their values fall.
 #[derive(Debug, Clone)]
-pub struct Standings {
+pub struct RankStatistics {
     /// The nodes that are played, linked or jumped to, by falling PageRank.
     pub seen: Vec<Node>,
     pub pagerank_slope: Option<Slope>,
@@ -33,10 +33,10 @@ pub struct Standings {
 
 impl Rankings {
     /// `network` is the one that was ranked.
-    pub fn standings(&self, network: &Network) -> Standings {
+    pub fn standings(&self, network: &Network) -> RankStatistics {
         let mut seen = places(&self.pagerank);
         seen.retain(|&node| self.is_seen(network, node as usize));
-        Standings {
+        RankStatistics {
             seen,
             pagerank_slope: network.slope_of_ranking(&self.pagerank),
             cheirank_slope: network.slope_of_ranking(&self.cheirank),
@@ -64,11 +64,11 @@ impl Network {
     }
 }
 
-impl Graph {
+impl LinkGraph {
     /// PageRank, or with `dual` CheiRank, and the traps met.
     pub fn pagerank(
         &self,
-        surfer: &Surfer,
+        surfer: &RandomSurfer,
         dual: bool,
         progress: &Progress,
     ) -> Result<(Vec<f64>, Vec<Trap>), SolveError> {
@@ -77,7 +77,11 @@ impl Graph {
         Ok((self.spread(&by_state), google.traps))
     }
 
-    pub fn rankings(&self, surfer: &Surfer, progress: &Progress) -> Result<Rankings, SolveError> {
+    pub fn rankings(
+        &self,
+        surfer: &RandomSurfer,
+        progress: &Progress,
+    ) -> Result<Rankings, SolveError> {
         progress.step("ranking", 0, None)?;
         let (forward, backward) = rayon::join(
             || self.pagerank(surfer, false, progress),

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use moveweave_rules::{Kind, Move, chess, go};
+use moveweave_rules::{GameKind, Move, chess, go};
 
 /// Where a pass is: further from every point than any distance.
 const NOWHERE: u8 = 100;
@@ -22,7 +22,7 @@ pub struct Sequels {
 }
 
 impl Sequels {
-    pub fn find(&mut self, kind: Kind, moves: &[Move], distance: u32) {
+    pub fn find(&mut self, kind: GameKind, moves: &[Move], distance: u32) {
         let distance = distance.min(go::MAX_SIZE.into()) as u8;
         self.find_coordinates(kind, moves);
         self.find_soonest(moves.len(), distance);
@@ -30,12 +30,12 @@ impl Sequels {
     }
 
     #[inline]
-    fn find_coordinates(&mut self, kind: Kind, moves: &[Move]) {
+    fn find_coordinates(&mut self, kind: GameKind, moves: &[Move]) {
         for (line, axis) in [(&mut self.columns, 0), (&mut self.rows, 1)] {
             line.clear();
             match kind {
-                Kind::Go { .. } => line.extend(moves.iter().map(|&mv| go_coordinate(mv, axis))),
-                Kind::Chess => line.extend(moves.iter().map(|&mv| chess_coordinate(mv, axis))),
+                GameKind::Go { .. } => line.extend(moves.iter().map(|&mv| go_coordinate(mv, axis))),
+                GameKind::Chess => line.extend(moves.iter().map(|&mv| chess_coordinate(mv, axis))),
             }
             line.extend([NOWHERE; 3 * SOON]);
         }
@@ -66,7 +66,8 @@ impl Sequels {
         gaps.clear();
         gaps.extend(soonest[..moves].iter().map(|&gap| u16::from(gap)));
 
-        let unanswered = gaps.iter_mut().enumerate().filter(|(_, gap)| **gap == NOT_SOON.into());
+        let unanswered =
+            gaps.iter_mut().enumerate().filter(|(_, gap)| **gap == u16::from(NOT_SOON));
         for (index, gap) in unanswered {
             let point = (columns[index], rows[index]);
             let sequel = (index + 1 + SOON..moves).step_by(SOON).find_map(|first| {

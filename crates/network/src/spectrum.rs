@@ -9,7 +9,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 use crate::google::matrix_name;
-use crate::{Graph, Node, Surfer, Trap, falling};
+use crate::{LinkGraph, Node, RandomSurfer, Trap, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// A component whose squared size is below this is only rounding.
@@ -40,12 +40,12 @@ pub struct Spectrum {
     states: Vec<u32>,
 }
 
-impl Graph {
+impl LinkGraph {
     /// The `count` largest eigenpairs of G, or with `dual` of G*, each with its `components`
     /// largest. The solver may take `memory` bytes.
     pub fn spectrum(
         &self,
-        surfer: &Surfer,
+        surfer: &RandomSurfer,
         dual: bool,
         count: usize,
         components: usize,

@@ -2,19 +2,20 @@
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Board, Game, GameStore, Play, Position, Tactics};
+use moveweave_rules::{Board, Game, GameMoves, Position, Tactics};
+use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
 use crate::catalogue::NO_SLOT;
 use crate::sequels::Sequels;
-use crate::{Catalogue, Definition, Node, Pattern};
+use crate::{Catalogue, NetworkDefinition, Node, Pattern};
 
 /// The node of a pass.
 pub const NO_NODE: Node = Node::MAX;
 
 /// The last game traced. Its buffers are used again, so tracing allocates nothing.
 #[derive(Debug, Clone, Default)]
-pub struct Trace {
+pub struct GameTrace {
     /// Each move's node.
     pub nodes: Vec<Node>,
     /// Each move's tactics, after [`Self::find_tactics`].
@@ -26,16 +27,21 @@ pub struct Trace {
     sequels: Sequels,
 }
 
-impl Trace {
-    /// `sides` comes from [`Definition::sides`].
-    pub fn follow(&mut self, definition: &Definition, play: Play<'_>, sides: [bool; 2]) {
+impl GameTrace {
+    /// `sides` comes from [`NetworkDefinition::sides`].
+    pub fn follow(
+        &mut self,
+        definition: &NetworkDefinition,
+        play: GameMoves<'_>,
+        sides: [bool; 2],
+    ) {
         let window = definition.window(play.moves.len());
-        self.find_nodes(definition.pattern, Play { moves: &play.moves[..window.end], ..play });
+        self.find_nodes(definition.pattern, GameMoves { moves: &play.moves[..window.end], ..play });
         self.find_links(definition, play, sides);
     }
 
     /// As [`Self::follow`], without a second replay where the reader's has left enough.
-    pub fn follow_game(&mut self, definition: &Definition, game: &Game) {
+    pub fn follow_game(&mut self, definition: &NetworkDefinition, game: &Game) {
         let play = game.play();
         let sides = definition.sides(&game.facts, game.players());
         if game.neighbourhoods.is_empty() || definition.pattern == Pattern::Atari {
@@ -53,9 +59,14 @@ impl Trace {
         self.find_links(definition, play, sides);
     }
 
-    pub fn follow_stored(&mut self, definition: &Definition, store: &GameStore, game: u32) {
-        let sides = definition.sides(store.view(game).facts(), store.players(game));
-        self.follow(definition, store.play(game), sides);
+    pub fn follow_stored(
+        &mut self,
+        definition: &NetworkDefinition,
+        selection: &Selection,
+        game: GameId,
+    ) {
+        let sides = definition.sides(&selection.game(game).facts(), selection.game(game).players());
+        self.follow(definition, selection.play(game), sides);
     }
 
     /// The links as pairs of nodes.
@@ -69,7 +80,7 @@ impl Trace {
         self.counted.iter().map(|&index| self.nodes[usize::from(index)])
     }
 
-    pub fn find_nodes(&mut self, pattern: Pattern, play: Play<'_>) {
+    pub fn find_nodes(&mut self, pattern: Pattern, play: GameMoves<'_>) {
         self.nodes.clear();
         self.nodes.resize(play.moves.len(), NO_SLOT);
         let nodes = self.nodes.as_mut_slice();
@@ -94,14 +105,19 @@ impl Trace {
         }
     }
 
-    pub fn find_tactics(&mut self, play: Play<'_>) {
+    pub fn find_tactics(&mut self, play: GameMoves<'_>) {
         let mut position = Position::before(play);
         self.tactics.clear();
         self.tactics.extend(play.moves.iter().map(|&mv| position.play_with_tactics(mv)));
     }
 
     /// Needs the nodes up to the end of the window.
-    pub fn find_links(&mut self, definition: &Definition, play: Play<'_>, sides: [bool; 2]) {
+    pub fn find_links(
+        &mut self,
+        definition: &NetworkDefinition,
+        play: GameMoves<'_>,
+        sides: [bool; 2],
+    ) {
         let window = definition.window(play.moves.len());
         let moves = &play.moves[window.clone()];
         self.sequels.find(play.kind, moves, definition.distance);

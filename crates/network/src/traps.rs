@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use moveweave_numerics::strong_components;
 
 use crate::google::matrix_name;
-use crate::{Graph, Node, Surfer};
+use crate::{LinkGraph, Node, RandomSurfer};
 
 /// A few nodes that link only to each other.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,11 +24,11 @@ impl Trap {
     }
 }
 
-impl Graph {
+impl LinkGraph {
     /// The strong components that hold a link and that no link leaves, but for the main one.
     ///
     /// `outflow` has the links out of each state.
-    pub(crate) fn traps(&self, surfer: &Surfer, dual: bool, outflow: &[f64]) -> Vec<Trap> {
+    pub(crate) fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<Trap> {
         if surfer.alpha != 1.0 {
             return Vec::new();
         }

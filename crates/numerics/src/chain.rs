@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::{Lanes, Sparse};
+use crate::{Lanes, SparseMatrix};
 
 /// A Google matrix, `G = alpha S + (1 - alpha) v e^T`, kept sparse.
 #[derive(Debug, Clone)]
-pub struct Chain {
+pub struct MarkovChain {
     /// Entry (i, j) is the weight of the links from j to i.
-    weights: Arc<Sparse>,
+    weights: Arc<SparseMatrix>,
     /// `alpha` over each column's weight; 0 for a column that counts as empty.
     scales: Vec<f64>,
     empty_columns: Vec<usize>,
@@ -20,11 +20,11 @@ pub struct Chain {
     alpha: f64,
 }
 
-impl Chain {
+impl MarkovChain {
     /// A column whose entry in `column_sums` is 0 counts as empty. Without `teleport`, jumps are
     /// uniform.
     pub fn new(
-        weights: Arc<Sparse>,
+        weights: Arc<SparseMatrix>,
         column_sums: &[f64],
         nodes: Vec<f64>,
         teleport: Option<Vec<f64>>,
@@ -108,7 +108,7 @@ impl Leaving {
 /// Some rows of one step, compiled for each set of vector instructions. Between steps a block is
 /// kept divided by its columns' weights, so that a step is a single pass.
 struct BlockStep<'a> {
-    chain: &'a Chain,
+    chain: &'a MarkovChain,
     first: usize,
     x: &'a [Lanes],
     y: &'a mut [Lanes],
@@ -122,7 +122,7 @@ impl pulp::WithSimd for BlockStep<'_> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) -> Leaving {
-        let Chain { weights, scales, uniform, teleport, alpha, .. } = self.chain;
+        let MarkovChain { weights, scales, uniform, teleport, alpha, .. } = self.chain;
         let mut leaving = Leaving::default();
         for (row, y) in (self.first..).zip(self.y) {
             let value = if let Some(before) = &self.before {

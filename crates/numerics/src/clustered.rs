@@ -16,9 +16,9 @@ const PRIOR_OBSERVATIONS: f64 = 4.0;
 /// The number of a cluster. Keys share 1,024 numbers, which bounds the size of a sum. Joining
 /// unrelated clusters at random leaves a variance unbiased, and adds 2% of noise to an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Cluster(u16);
+pub struct ClusterId(u16);
 
-impl Cluster {
+impl ClusterId {
     const COUNT: u32 = 1024;
 
     #[inline]
@@ -37,7 +37,7 @@ impl Cluster {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ClusteredMean {
     total: Sum,
-    by_cluster: HashMap<Cluster, Sum>,
+    by_cluster: HashMap<ClusterId, Sum>,
     observations: u64,
     /// The squares of all observations, and of those that are in two clusters.
     squares: Squares,
@@ -65,14 +65,14 @@ struct Uncertainty {
 
 impl ClusteredMean {
     #[inline]
-    pub fn add(&mut self, value: f64, cluster: Cluster) {
+    pub fn add(&mut self, value: f64, cluster: ClusterId) {
         self.add_sum(value, 1, [cluster; 2]);
     }
 
     /// Adds the sum of `count` values that belong together, and to two clusters: a game belongs to
     /// both its players.
     #[inline]
-    pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [Cluster; 2]) {
+    pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [ClusterId; 2]) {
         let sum = Sum { value: (sum / UNIT) as i64, weight: count.into() };
         self.observations += 1;
         self.total.add(sum);
@@ -205,8 +205,8 @@ mod tests {
     use super::*;
     use crate::mean_and_deviation;
 
-    fn cluster(number: u64) -> Cluster {
-        Cluster::of_hash(number)
+    fn cluster(number: u64) -> ClusterId {
+        ClusterId::of_hash(number)
     }
 
     #[test]

@@ -1,7 +1,7 @@
-use crate::Sparse;
+use crate::SparseMatrix;
 
 /// Each row's strongly connected component, numbered from 0: Tarjan's method without recursion.
-pub fn strong_components(graph: &Sparse) -> Vec<u32> {
+pub fn strong_components(graph: &SparseMatrix) -> Vec<u32> {
     const UNSEEN: u32 = 0;
     const DONE: u32 = u32::MAX;
     // The earliest open node that a node is known to reach, in order of discovery.

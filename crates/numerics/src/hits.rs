@@ -1,6 +1,6 @@
 use moveweave_progress::Progress;
 
-use crate::{SolveError, Sparse};
+use crate::{SolveError, SparseMatrix};
 
 const TOLERANCE: f64 = 1e-12;
 /// Matrix entries to visit before giving up.
@@ -10,8 +10,8 @@ const BUDGET: usize = 20_000_000_000;
 ///
 /// Entry (i, j) of `into` is the weight of the links from j to i, and `out_of` is its transpose.
 pub fn hits(
-    into: &Sparse,
-    out_of: &Sparse,
+    into: &SparseMatrix,
+    out_of: &SparseMatrix,
     progress: &Progress,
 ) -> Result<(Vec<f64>, Vec<f64>), SolveError> {
     let size = into.size();

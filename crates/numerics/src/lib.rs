@@ -17,21 +17,22 @@ mod significance;
 mod slope;
 mod sparse;
 mod stationary;
+pub mod tree;
 
 pub use bisection::crossing;
-pub use chain::Chain;
-pub use clustered::{Cluster, ClusteredMean};
+pub use chain::MarkovChain;
+pub use clustered::{ClusterId, ClusteredMean};
 pub use components::strong_components;
 pub use estimate::{Estimate, standard_error};
 pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;
 pub use prefetch::prefetch;
-pub use share::{Share, effective_number, expected_entropy_term};
+pub use share::{Proportion, effective_number, expected_entropy_term};
 pub use shrinkage::Shrinkage;
 pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
 pub use slope::{Line, Slope, log_spaced, mean_and_deviation};
-pub use sparse::{LANES, Lanes, RowLength, Sparse};
+pub use sparse::{LANES, Lanes, RowLength, SparseMatrix};
 pub use stationary::stationary;
 
 /// Why a solver gave no answer. None of them returns a poor one.

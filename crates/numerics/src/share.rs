@@ -5,12 +5,12 @@ use std::ops::{Add, AddAssign, Sub};
 
 /// So many of so many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Share {
+pub struct Proportion {
     pub count: u64,
     pub of: u64,
 }
 
-impl Share {
+impl Proportion {
     /// A single trial.
     pub fn one(is_success: bool) -> Self {
         Self { count: is_success.into(), of: 1 }
@@ -38,7 +38,7 @@ impl Share {
     }
 }
 
-impl Add for Share {
+impl Add for Proportion {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -46,13 +46,13 @@ impl Add for Share {
     }
 }
 
-impl AddAssign for Share {
+impl AddAssign for Proportion {
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl Sub for Share {
+impl Sub for Proportion {
     type Output = Self;
 
     fn sub(self, part: Self) -> Self {
@@ -60,7 +60,7 @@ impl Sub for Share {
     }
 }
 
-impl Sum for Share {
+impl Sum for Proportion {
     fn sum<I: Iterator<Item = Self>>(shares: I) -> Self {
         shares.fold(Self::default(), Self::add)
     }

@@ -54,7 +54,7 @@ struct Start {
 /// Four links in five occur once. So a row has its entries of 1 first, and stores no values for
 /// them.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Sparse {
+pub struct SparseMatrix {
     starts: Vec<Start>,
     columns: Vec<u32>,
     values: Vec<f64>,
@@ -62,7 +62,7 @@ pub struct Sparse {
     tasks: Vec<Range<usize>>,
 }
 
-impl Sparse {
+impl SparseMatrix {
     /// Takes each column's entries as row and value, and how many entries each row has.
     pub fn from_columns<Column: IntoIterator<Item = (u32, f64)>>(
         columns: impl IntoIterator<Item = Column>,

@@ -7,7 +7,7 @@ use faer::prelude::*;
 use faer::{Col, Mat};
 use moveweave_progress::Progress;
 
-use crate::{Chain, SolveError};
+use crate::{MarkovChain, SolveError};
 
 /// The largest error accepted, as residual over the smallest singular value met.
 const TOLERANCE: f64 = 1e-9;
@@ -18,7 +18,7 @@ const DAMPED_ERROR: f64 = 1e-11;
 const CYCLES: usize = 60;
 const BASIS_BYTES: usize = 400 << 20;
 
-pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveError> {
+pub fn stationary(chain: &MarkovChain, progress: &Progress) -> Result<Vec<f64>, SolveError> {
     let size = chain.size();
     let mut x = chain.teleport().to_vec();
     let mut gap = 1.0f64;
@@ -48,7 +48,7 @@ pub fn stationary(chain: &Chain, progress: &Progress) -> Result<Vec<f64>, SolveE
 }
 
 /// `(G - I) x`. Its sum is zero in exact arithmetic, and is kept so.
-fn step_minus_identity(chain: &Chain, x: &[f64]) -> Vec<f64> {
+fn step_minus_identity(chain: &MarkovChain, x: &[f64]) -> Vec<f64> {
     let mut y = vec![0.0; x.len()];
     chain.multiply(x, &mut y);
     add_scaled(&mut y, -1.0, x);
@@ -72,7 +72,7 @@ fn scaled(mut x: Vec<f64>, factor: f64) -> Vec<f64> {
 
 /// One GMRES cycle: the correction that leaves the least residual, and an estimate of the gap.
 fn cycle(
-    chain: &Chain,
+    chain: &MarkovChain,
     residual: Vec<f64>,
     goal: f64,
     steps: usize,

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use moveweave_numerics::eigen::{Complex, Eigenpairs, dense, largest};
 use moveweave_numerics::random::generator;
-use moveweave_numerics::{Chain, SolveError, Sparse, stationary};
+use moveweave_numerics::{MarkovChain, SolveError, SparseMatrix, stationary};
 use moveweave_progress::Progress;
 use rand::prelude::*;
 
 type Link = (usize, usize, f64);
 
-fn chain(size: usize, links: &[Link]) -> Chain {
+fn chain(size: usize, links: &[Link]) -> MarkovChain {
     let row = |source| {
         links.iter().filter(move |link| link.0 == source).map(|link| (link.1 as u32, link.2))
     };
     let mut lengths = vec![moveweave_numerics::RowLength::default(); size];
     links.iter().for_each(|link| lengths[link.1].count(link.2 != 1.0));
-    let into = Arc::new(Sparse::from_columns((0..size).map(row), &lengths));
-    Chain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)
+    let into = Arc::new(SparseMatrix::from_columns((0..size).map(row), &lengths));
+    MarkovChain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)
 }
 
 /// A well-mixed network on the first 600 nodes, whose other eigenvalues lie within 0.5.

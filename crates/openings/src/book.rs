@@ -1,7 +1,7 @@
 //! A tree as an opening book, whatever its notation.
 
-use moveweave_rules::{Move, Results};
-use moveweave_tree::{Branch, Tree};
+use moveweave_numerics::tree::{Tree, TreeVertex};
+use moveweave_rules::{Move, ResultCounts};
 
 use crate::Lines;
 
@@ -11,7 +11,7 @@ pub struct BookEntry {
     /// The ply's index, from 0.
     pub index: usize,
     pub mv: Move,
-    pub results: Results,
+    pub results: ResultCounts,
     /// Its place among its siblings, from 0 for the most played.
     pub place: usize,
     /// The number of moves from its vertex, itself included.
@@ -29,7 +29,7 @@ pub enum BookStep {
 
 /// When a walk enters the most played move of a vertex.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum MainLine {
+pub enum MainLineOrder {
     /// Before the side lines, as in SGF.
     First,
     /// After them, as in PGN.
@@ -39,8 +39,8 @@ pub enum MainLine {
 /// What a walk has still to do. Games can be too long for recursion.
 enum Pending {
     /// Offer the moves from a vertex.
-    Choose(Branch),
-    Enter(BookEntry, Branch),
+    Choose(TreeVertex),
+    Enter(BookEntry, TreeVertex),
     Leave(BookEntry),
 }
 
@@ -51,7 +51,7 @@ impl Lines {
         tree: &Tree,
         depth: usize,
         min_games: usize,
-        main_line: MainLine,
+        main_line: MainLineOrder,
         mut visit: impl FnMut(BookStep),
     ) {
         let mut pending = vec![Pending::Choose(tree.root())];
@@ -65,7 +65,7 @@ impl Lines {
                     }
                     visit(BookStep::Choices(choices.iter().map(|(entry, _)| *entry).collect()));
 
-                    if main_line == MainLine::Last {
+                    if main_line == MainLineOrder::Last {
                         choices.rotate_left(1);
                     }
                     for (entry, child) in choices.into_iter().rev() {
@@ -86,9 +86,9 @@ impl Lines {
     fn book_choices(
         &self,
         tree: &Tree,
-        branch: &Branch,
+        branch: &TreeVertex,
         min_games: usize,
-    ) -> Vec<(BookEntry, Branch)> {
+    ) -> Vec<(BookEntry, TreeVertex)> {
         let mut children = self.children(tree, branch);
         children.retain(|(_, child)| child.games() >= min_games);
         let siblings = children.len();

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::random::mix;
-use moveweave_numerics::{Cluster, ClusteredMean, Estimate, expected_entropy_term};
-use moveweave_rules::{Move, Play};
+use moveweave_numerics::{ClusterId, ClusteredMean, Estimate, expected_entropy_term};
+use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 
-use crate::{LineKind, Station};
+use crate::LineKind;
 
 /// No period with fewer games is measured.
 pub const FEWEST_GAMES: usize = 30;
@@ -17,7 +17,7 @@ const SPARSEST: usize = 4;
 /// Which periods are measured, and on how many games. Diversity grows with the sample, so all
 /// periods are measured on samples of one size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Sampling {
+pub struct PeriodSampling {
     pub fewest_games: usize,
     /// This is 0 if no period has enough games.
     pub sample_size: usize,
@@ -29,11 +29,11 @@ pub struct PeriodOpenings {
     /// The number of each line's opening. A game's lines follow each other.
     lines: Vec<u32>,
     /// The clusters of each game's players, and how many lines it has.
-    games: Vec<([Cluster; 2], u8)>,
+    games: Vec<([ClusterId; 2], u8)>,
     numbers: HashMap<u64, u32>,
 }
 
-impl Sampling {
+impl PeriodSampling {
     /// `sizes` has the games of each period.
     pub fn of(sizes: impl IntoIterator<Item = usize>) -> Self {
         let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&size| size >= FEWEST_GAMES));
@@ -59,14 +59,14 @@ impl LineKind {
         let moves = &moves[..moves.len().min(plies)];
         match self.corner {
             Some(_) => moves.iter().fold(0, |key, mv| mix(key ^ u64::from(mv.0))),
-            None => Station::after(Play::from_start(self.game, moves), fold).key,
+            None => CanonicalPosition::after(GameMoves::from_start(self.game, moves), fold).key.0,
         }
     }
 }
 
 impl PeriodOpenings {
     /// Adds a game by the [`LineKind::opening_key`] of each of its lines.
-    pub fn add(&mut self, keys: impl Iterator<Item = u64>, clusters: [Cluster; 2]) {
+    pub fn add(&mut self, keys: impl Iterator<Item = u64>, clusters: [ClusterId; 2]) {
         let lines_before = self.lines.len();
         for key in keys {
             let next = self.numbers.len() as u32;
@@ -80,7 +80,7 @@ impl PeriodOpenings {
     }
 
     /// Returns exp of the mean entropy of all samples, or `None` if the games are too few.
-    pub fn diversity(&self, sampling: Sampling) -> Option<Estimate> {
+    pub fn diversity(&self, sampling: PeriodSampling) -> Option<Estimate> {
         if self.games() < sampling.fewest_games {
             return None;
         }

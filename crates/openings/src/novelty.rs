@@ -1,11 +1,11 @@
 //! What a novelty is: a game's first move to a position that no earlier game has reached.
 //!
 //! [`find_novelty`] decides that for `growth`, departures, `trends` and the explorer. They differ
-//! only in how they look up a position's [`Visitors`]. A [`Dating`] says which game was earlier.
+//! only in how they look up a position's [`PositionVisits`]. A [`GameTime`] says which game was earlier.
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::{Date, Facts, Time, named_enum};
-use moveweave_tree::growth::Novelty;
+use moveweave_numerics::tree::growth::FirstNewVertex;
+use moveweave_rules::{Date, GameHeaders, Time, named_enum};
 use serde::{Deserialize, Serialize};
 
 const MINUTES_A_DAY: u32 = 24 * 60;
@@ -29,7 +29,7 @@ named_enum! {
 
 /// The other games that reach a position of some game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Visitors {
+pub struct PositionVisits {
     pub earlier: u32,
     pub later: u32,
     /// The first minute in which any of them can have been played.
@@ -39,20 +39,20 @@ pub struct Visitors {
 /// A novelty, and whether the dates prove that its game was the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DatedNovelty {
-    pub novelty: Novelty,
+    pub novelty: FirstNewVertex,
     pub is_certain: bool,
 }
 
 /// The first and the last minute in which a game can have been played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Minutes {
+pub struct MinuteRange {
     pub first: u32,
     pub last: u32,
 }
 
 /// What is known of when a game was played.
 #[derive(Debug, Clone, Copy)]
-pub struct Dating {
+pub struct GameTime {
     pub date: Option<Date>,
     pub time: Option<Time>,
     /// The game's own random number, which places it within a partial date.
@@ -61,7 +61,7 @@ pub struct Dating {
 
 /// A game's place in an [`Order`]. Games with the same place go by their place in the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Precedence {
+pub struct OrderKey {
     moment: i64,
     /// Shuffles the games that fell on one day by chance.
     luck: u32,
@@ -71,14 +71,14 @@ pub struct Precedence {
 /// which must have had no novelty, and then those of each next position, as far as it is sought.
 pub fn find_novelty(
     first_ply: u32,
-    positions: impl IntoIterator<Item = Visitors>,
-    played: Minutes,
+    positions: impl IntoIterator<Item = PositionVisits>,
+    played: MinuteRange,
 ) -> Option<DatedNovelty> {
     let mut positions = positions.into_iter();
     let mut predecessors = positions.next()?.earlier;
     for (depth, visitors) in (first_ply..).zip(positions) {
         if visitors.earlier == 0 {
-            let novelty = Novelty { depth, predecessors, followers: visitors.later };
+            let novelty = FirstNewVertex { depth, predecessors, followers: visitors.later };
             return Some(DatedNovelty { novelty, is_certain: visitors.first_minute > played.last });
         }
         predecessors = visitors.earlier;
@@ -89,15 +89,16 @@ pub fn find_novelty(
 /// Returns how many moves a game has made before its novelty, where all games of a reference count
 /// as earlier. `games` has how many of them reach each of its positions, from the start.
 pub fn plies_in_reference(games: impl IntoIterator<Item = u32>) -> Option<usize> {
-    let positions = games.into_iter().map(|earlier| Visitors { earlier, ..Visitors::NONE });
-    Some(find_novelty(0, positions, Minutes::ANY)?.novelty.depth as usize)
+    let positions =
+        games.into_iter().map(|earlier| PositionVisits { earlier, ..PositionVisits::NONE });
+    Some(find_novelty(0, positions, MinuteRange::ANY)?.novelty.depth as usize)
 }
 
-impl Visitors {
+impl PositionVisits {
     pub const NONE: Self = Self { earlier: 0, later: 0, first_minute: u32::MAX };
 }
 
-impl Minutes {
+impl MinuteRange {
     /// An undated game can have been played at any time.
     pub const ANY: Self = Self { first: 0, last: u32::MAX - 1 };
 
@@ -106,22 +107,22 @@ impl Minutes {
     }
 }
 
-impl Precedence {
+impl OrderKey {
     pub const FIRST: Self = Self { moment: i64::MIN, luck: 0 };
     pub const LAST: Self = Self { moment: i64::MAX, luck: 0 };
 }
 
-impl Dating {
-    pub fn new(facts: &Facts, lot: u32) -> Self {
+impl GameTime {
+    pub fn new(facts: &GameHeaders, lot: u32) -> Self {
         Self { date: facts.date, time: facts.time, lot }
     }
 
     /// Returns `None` for an undated game, unless the order is that of the input. By
     /// [`Order::Date`] a partial date comes after its last possible day.
-    pub fn precedence(&self, order: Order, seed: u64) -> Option<Precedence> {
+    pub fn precedence(&self, order: Order, seed: u64) -> Option<OrderKey> {
         let at = |date, time, luck| {
-            let moment = Facts { date, time, ..Facts::default() }.moment().number();
-            Some(Precedence { moment, luck })
+            let moment = GameHeaders { date, time, ..GameHeaders::default() }.moment().number();
+            Some(OrderKey { moment, luck })
         };
         match order {
             Order::Input => at(None, None, 0),
@@ -143,15 +144,15 @@ impl Dating {
         }
     }
 
-    pub fn minutes(&self) -> Minutes {
-        let Some(date) = self.date else { return Minutes::ANY };
+    pub fn minutes(&self) -> MinuteRange {
+        let Some(date) = self.date else { return MinuteRange::ANY };
         let start_of = |day: Date| {
             let [month, day_of_month] = [day.month(), day.day()].map(|it| it.unwrap_or(1) - 1);
             let days = 31 * u32::from(month) + u32::from(day_of_month);
             u32::from(day.year()).min(LAST_YEAR) * MINUTES_A_YEAR + days * MINUTES_A_DAY
         };
         let minute = self.time.filter(|_| date.day().is_some()).map(|time| time.seconds() / 60);
-        Minutes {
+        MinuteRange {
             first: start_of(date.first_day()) + minute.unwrap_or(0),
             last: start_of(date.last_day()) + minute.unwrap_or(MINUTES_A_DAY - 1),
         }

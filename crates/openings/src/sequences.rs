@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use moveweave_numerics::random::generator;
+use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
+use moveweave_numerics::tree::{Halves, Tree};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_tree::growth::{Growth, Measures, Novelty};
-use moveweave_tree::{Halves, Tree};
 
 use crate::Innovation;
 use crate::history::most_followed_first;
@@ -132,12 +132,12 @@ impl Sequences {
         let tree = self.tree();
         let arrivals = Vec::from_iter(0..self.len() as u32);
         let mut innovations = Vec::new();
-        let note = &mut |line, novelty: Novelty| {
+        let note = &mut |line, novelty: FirstNewVertex| {
             if (novelty.depth as usize) < depth {
                 innovations.push(Innovation { line, novelty, is_certain: true });
             }
         };
-        let growth = Measures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
+        let growth = GrowthMeasures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
         let growth = growth.with_errors(&tree, &arrivals, &self.halves(seed), progress)?;
 
         innovations.sort_unstable_by_key(|innovation| innovation.line);

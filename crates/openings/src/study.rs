@@ -2,17 +2,19 @@
 
 use std::cmp::Reverse;
 
+use moveweave_numerics::tree::{
+    BranchingStatistics, Halves, Popularity, PopularityLaws, TestedPowerLaw, Tree,
+};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Move, Play, Results};
-use moveweave_scores::{Gain, ScoredGame, ScoredGames, Scoring};
-use moveweave_tree::{Halves, Law, Laws, Popularity, Shape, Tree};
+use moveweave_rules::{GameMoves, Move, ResultCounts};
+use moveweave_store::scores::{Gain, ScoredGame, ScoredGames, Scoring};
 
 use crate::Lines;
 use crate::positions::Positions;
 
-/// What a [`Study`] measures.
+/// What a [`TreeStatistics`] measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct StudyPlan {
+pub struct StatisticsPlan {
     /// Follow the games for this many plies.
     pub depth: usize,
     /// Lines listed at each depth.
@@ -24,7 +26,7 @@ pub struct StudyPlan {
     pub seed: u64,
 }
 
-impl StudyPlan {
+impl StatisticsPlan {
     /// The depth to measure: no deeper than the longest game.
     pub(crate) fn depth_in(&self, tree: &Tree) -> usize {
         self.depth.min(tree.height())
@@ -35,42 +37,42 @@ impl StudyPlan {
         popularity: Popularity,
         halves_give_errors: bool,
         progress: &Progress,
-    ) -> Result<Laws, Cancelled> {
-        Laws::fit(popularity, halves_give_errors, self.bootstrap, self.seed, progress)
+    ) -> Result<PopularityLaws, Cancelled> {
+        PopularityLaws::fit(popularity, halves_give_errors, self.bootstrap, self.seed, progress)
     }
 }
 
 /// A line, or with transpositions a position under its most played line.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Opening {
+pub struct PopularLine {
     pub moves: Vec<Move>,
-    pub results: Results,
+    pub results: ResultCounts,
     /// The gain of the side that made the last move.
     pub gain: Option<Gain>,
 }
 
 /// The statistics of a finished tree.
 #[derive(Debug, Clone)]
-pub struct Study {
+pub struct TreeStatistics {
     pub games: usize,
-    pub laws: Laws,
-    pub shape: Shape,
-    pub out_degree_law: Option<Law>,
+    pub laws: PopularityLaws,
+    pub shape: BranchingStatistics,
+    pub out_degree_law: Option<TestedPowerLaw>,
     /// By depth, and then most played first.
-    pub openings: Vec<Opening>,
+    pub openings: Vec<PopularLine>,
 }
 
-impl Study {
+impl TreeStatistics {
     /// Measures what any sequences have: all but the openings.
     pub fn of_tree(
         tree: &Tree,
         halves: &Halves,
-        plan: &StudyPlan,
+        plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let popularity = count_popularity(tree, halves, plan, progress)?;
         let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
-        let shape = Shape::of(tree, plan.depth_in(tree));
+        let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
         Ok(Self::new(tree.order.len(), laws, shape, Vec::new(), plan))
     }
 
@@ -80,14 +82,18 @@ impl Study {
         lines: &Lines,
         tree: &Tree,
         scored: &ScoredGames,
-        plan: &StudyPlan,
+        plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let games = lines.games.iter().map(|&game| &scored[game]);
         let halves = halves_of(games, &scored.scoring, plan.seed);
         let opening = |group: &[u32], moves: Vec<Move>| {
-            let mover = Play::from_start(lines.kind(), &[]).mover(moves.len() - 1);
-            Opening { moves, results: lines.results(group), gain: lines.gain(group, mover, scored) }
+            let mover = GameMoves::from_start(lines.kind(), &[]).mover(moves.len() - 1);
+            PopularLine {
+                moves,
+                results: lines.results(group),
+                gain: lines.gain(group, mover, scored),
+            }
         };
         if !plan.transpositions {
             let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
@@ -108,7 +114,7 @@ impl Study {
             opening(group, commonest_path(lines, group, depth))
         });
         let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
-        Ok(Self::new(tree.order.len(), laws, Shape::of(tree, depth), openings, plan))
+        Ok(Self::new(tree.order.len(), laws, BranchingStatistics::of(tree, depth), openings, plan))
     }
 
     /// The deepest level that was measured.
@@ -117,7 +123,7 @@ impl Study {
     }
 
     /// The listed openings of one depth, most played first.
-    pub fn openings_at(&self, depth: usize) -> impl Iterator<Item = &Opening> {
+    pub fn openings_at(&self, depth: usize) -> impl Iterator<Item = &PopularLine> {
         self.openings.iter().filter(move |opening| opening.moves.len() == depth)
     }
 
@@ -128,12 +134,12 @@ impl Study {
 
     pub(crate) fn new(
         games: usize,
-        laws: Laws,
-        shape: Shape,
-        openings: Vec<Opening>,
-        plan: &StudyPlan,
+        laws: PopularityLaws,
+        shape: BranchingStatistics,
+        openings: Vec<PopularLine>,
+        plan: &StatisticsPlan,
     ) -> Self {
-        let out_degree_law = Law::of(&shape.out_degree, plan.bootstrap, plan.seed);
+        let out_degree_law = TestedPowerLaw::of(&shape.out_degree, plan.bootstrap, plan.seed);
         Self { games, laws, shape, out_degree_law, openings }
     }
 }
@@ -151,7 +157,7 @@ pub(crate) fn halves_of<'a>(
 pub(crate) fn count_popularity(
     tree: &Tree,
     halves: &Halves,
-    plan: &StudyPlan,
+    plan: &StatisticsPlan,
     progress: &Progress,
 ) -> Result<Popularity, Cancelled> {
     let depth = plan.depth_in(tree);
@@ -160,7 +166,7 @@ pub(crate) fn count_popularity(
 
 /// For each depth from 1, the games of the vertices that could be listed, in the order of their
 /// moves.
-pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StudyPlan) -> Vec<Vec<&'a [u32]>> {
+pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StatisticsPlan) -> Vec<Vec<&'a [u32]>> {
     let deepest = plan.depth_in(tree);
     let mut levels = vec![Vec::new(); deepest];
     tree.for_each_shared(deepest, |branch, _| {
@@ -190,8 +196,8 @@ fn games_alone_at(tree: &Tree, depth: usize) -> impl Iterator<Item = &[u32]> {
 pub(crate) fn most_played<'a>(
     levels: impl IntoIterator<Item = Vec<&'a [u32]>>,
     top: usize,
-    describe: impl Fn(&[u32], usize) -> Opening,
-) -> Vec<Opening> {
+    describe: impl Fn(&[u32], usize) -> PopularLine,
+) -> Vec<PopularLine> {
     let mut openings = Vec::new();
     for (depth, mut groups) in (1..).zip(levels) {
         groups.sort_by_key(|group| Reverse(group.len()));

@@ -1,6 +1,5 @@
 """A game and its positions, which draw themselves in a notebook."""
 
-import json
 from dataclasses import dataclass
 from html import escape
 from typing import Literal, TypeAlias
@@ -90,7 +89,7 @@ class Game:
 
     def __init__(self, native: _native.Game) -> None:
         self._native: _native.Game
-        vars(self).update(json.loads(native.json()), _native=native)
+        vars(self).update(native.fields(), _native=native)
 
     def position(self, ply: int) -> Position:
         """The position after `ply` moves: 0 is the start, and -1 the end."""

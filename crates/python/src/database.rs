@@ -76,8 +76,9 @@ pub struct Game(moveweave::Game);
 
 #[pymethods]
 impl Game {
-    fn json(&self) -> String {
-        bindings::game_json(&self.0)
+    /// Returns the fields that the command `games` lists, as a dictionary.
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &bindings::GameFields::of(&bindings::game_record(&self.0)))?)
     }
 
     fn plies(&self) -> usize {

@@ -1,7 +1,7 @@
 //! A call's options, and its inputs that are in memory.
 
 use moveweave::Error;
-use moveweave::bindings::{self, Held};
+use moveweave::bindings::{self, MemoryInput};
 use moveweave::cli::ProgressBar;
 use pyo3::prelude::*;
 
@@ -12,25 +12,25 @@ use crate::work::{UsageError, exception, interruptible};
 /// An input in memory, and how many paths are read before it.
 #[pyclass(frozen, from_py_object, module = "moveweave._native")]
 #[derive(Clone)]
-pub struct Placed(bindings::Placed);
+pub struct Placed(bindings::OrderedInput);
 
 #[pymethods]
 impl Placed {
     #[staticmethod]
     fn games(paths_before: usize, database: &Database) -> Self {
-        Self(bindings::Placed { paths_before, held: Held::Games(database.0.clone()) })
+        Self(bindings::OrderedInput { paths_before, held: MemoryInput::from(&database.0) })
     }
 
     #[staticmethod]
     fn file(paths_before: usize, name: &str, bytes: &[u8]) -> Self {
-        let held = Held::File { name: name.into(), bytes: bytes.into() };
-        Self(bindings::Placed { paths_before, held })
+        let held = MemoryInput::File { name: name.into(), bytes: bytes.into() };
+        Self(bindings::OrderedInput { paths_before, held })
     }
 
     #[staticmethod]
     fn network(paths_before: usize, results: &Results) -> PyResult<Self> {
         let held = results.0.network().map_err(exception)?;
-        Ok(Self(bindings::Placed { paths_before, held }))
+        Ok(Self(bindings::OrderedInput { paths_before, held }))
     }
 }
 

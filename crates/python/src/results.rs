@@ -10,10 +10,10 @@ use crate::predictor::Predictor;
 use crate::work::{exception, interruptible};
 
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Results(pub Arc<bindings::Results>);
+pub struct Results(pub Arc<bindings::CommandResult>);
 
-impl From<bindings::Results> for Results {
-    fn from(results: bindings::Results) -> Self {
+impl From<bindings::CommandResult> for Results {
+    fn from(results: bindings::CommandResult) -> Self {
         Self(results.into())
     }
 }
@@ -23,7 +23,7 @@ impl Results {
     fn make<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&bindings::Results) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&bindings::CommandResult) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let results = self.0.clone();
         interruptible(py, &Progress::default(), move || work(&results))

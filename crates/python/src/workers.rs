@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use moveweave::Progress;
 use moveweave::bindings::cluster::Message;
-use moveweave::bindings::cluster::lines::{Failure, Parcel, Stored, Task, Workers, describe};
+use moveweave::bindings::cluster::lines::{
+    MessageHandle, StoredMessage, WorkerError, WorkerTask, Workers, describe,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -34,26 +36,36 @@ impl Cluster {
         Self { progress: progress.clone(), ..self }
     }
 
-    pub fn parcel(&self, future: Py<PyAny>) -> Parcel {
+    pub fn parcel(&self, future: Py<PyAny>) -> MessageHandle {
         Arc::new(Future { future, cluster: self.clone() })
     }
 
-    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Failure> {
+    fn call<T>(
+        &self,
+        call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> Result<T, WorkerError> {
         self.progress.check()?;
         Python::attach(|py| {
-            call(self.workers.bind(py))
-                .map_err(|error| Failure::Workers(self.failure.get_or_init(|| error).to_string()))
+            call(self.workers.bind(py)).map_err(|error| {
+                WorkerError::Workers(self.failure.get_or_init(|| error).to_string())
+            })
         })
     }
 }
 
 impl Workers for Cluster {
-    fn put(&self, message: Message) -> Result<Parcel, Failure> {
+    fn put(&self, message: Message) -> Result<MessageHandle, WorkerError> {
         self.call(|workers| Ok(self.parcel(workers.call_method1("put", (message,))?.unbind())))
     }
 
-    fn run(&self, common: &[Parcel], tasks: Vec<Task>) -> Result<Vec<Vec<Parcel>>, Failure> {
-        let submit = |workers: &Bound<'_, PyAny>, place: usize, Task { step, inputs }: &Task| {
+    fn run(
+        &self,
+        common: &[MessageHandle],
+        tasks: Vec<WorkerTask>,
+    ) -> Result<Vec<Vec<MessageHandle>>, WorkerError> {
+        let submit = |workers: &Bound<'_, PyAny>,
+                      place: usize,
+                      WorkerTask { step, inputs }: &WorkerTask| {
             let described = describe(step).map_err(exception)?;
             let arguments =
                 (step.name(), described, futures(common), futures(inputs), step.outputs(), place);
@@ -64,7 +76,7 @@ impl Workers for Cluster {
     }
 }
 
-fn futures(parcels: &[Parcel]) -> Vec<&Py<PyAny>> {
+fn futures(parcels: &[MessageHandle]) -> Vec<&Py<PyAny>> {
     let futures = parcels.iter().map(|parcel| (&**parcel as &dyn Any).downcast_ref::<Future>());
     futures.map(|future| &future.expect("a cluster gets only its own parcels").future).collect()
 }
@@ -75,8 +87,8 @@ struct Future {
     cluster: Cluster,
 }
 
-impl Stored for Future {
-    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+impl StoredMessage for Future {
+    fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         // Each try waits only a moment, so that Ctrl-C is heard.
         loop {
             let message: Option<Message> = self
@@ -96,12 +108,12 @@ impl Stored for Future {
 /// A message that Dask has brought to this worker.
 struct Delivered(PyBackedBytes);
 
-impl Stored for Delivered {
-    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+impl StoredMessage for Delivered {
+    fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         Ok(Cow::Borrowed(&self.0))
     }
 }
 
-pub fn parcel_of(message: PyBackedBytes) -> Parcel {
+pub fn parcel_of(message: PyBackedBytes) -> MessageHandle {
     Arc::new(Delivered(message))
 }

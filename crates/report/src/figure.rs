@@ -1,7 +1,7 @@
 //! A plot or a gallery of boards, with its caption and its table.
 
 use maud::{Markup, html};
-use moveweave_table::Columns;
+use moveweave_formats::table::Columns;
 
 use crate::gallery::{Card, Gallery};
 use crate::plot::Plot;

@@ -1,7 +1,7 @@
 //! How a score is put beside what ratings and colour predict: in sentences, grids and tables.
 
-use moveweave_scores::Gain;
-use moveweave_table::Rows;
+use moveweave_formats::table::ColumnBuilder;
+use moveweave_store::scores::Gain;
 
 use crate::words::count;
 
@@ -72,10 +72,10 @@ pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Ga
 
 /// Adds the three columns of a gain under these names.
 pub(crate) fn with_named_gain<'a, T>(
-    rows: Rows<'a, T>,
+    rows: ColumnBuilder<'a, T>,
     [value, low, high]: [&str; 3],
     gain: impl Fn(&T) -> Option<Gain>,
-) -> Rows<'a, T> {
+) -> ColumnBuilder<'a, T> {
     rows.field(value, |row| gain(row).map(|gain| gain.value))
         .field(low, |row| gain(row)?.low)
         .field(high, |row| gain(row)?.high)
@@ -83,9 +83,9 @@ pub(crate) fn with_named_gain<'a, T>(
 
 /// Adds the columns of a gain, and those of the games that it rests on.
 pub(crate) fn with_gain<'a, T>(
-    rows: Rows<'a, T>,
+    rows: ColumnBuilder<'a, T>,
     gain: impl Fn(&T) -> Option<Gain>,
-) -> Rows<'a, T> {
+) -> ColumnBuilder<'a, T> {
     with_named_gain(rows, COLUMNS, &gain)
         .field("rated_games", |row| gain(row).map_or(0, |gain| gain.games))
         .field("expected", |row| gain(row).map(|gain| gain.expected))

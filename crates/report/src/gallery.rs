@@ -1,8 +1,8 @@
 //! Boards in rows, each with a few lines of text.
 
 use maud::{Markup, html};
+use moveweave_formats::table::Columns;
 use moveweave_network::{Node, Pattern};
-use moveweave_table::Columns;
 
 use crate::diagram::Diagram;
 use crate::plot::FONT;

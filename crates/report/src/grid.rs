@@ -6,7 +6,7 @@ use crate::words::printable;
 
 /// Rows of text under their heads. Columns of numbers are aligned on the right.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Grid {
+pub struct TextTable {
     heads: Vec<String>,
     rows: Vec<Vec<String>>,
 }
@@ -18,7 +18,7 @@ struct ColumnLayout {
     is_numeric: bool,
 }
 
-impl Grid {
+impl TextTable {
     pub fn new<Row: IntoIterator<Item = String>>(
         heads: &[&str],
         rows: impl IntoIterator<Item = Row>,

@@ -1,12 +1,15 @@
 //! Presents the results of the analyses: their words, tables, figures and pages.
 //!
-//! Start at `results`, which turns the typed result of each command into a [`Presentation`].
-//! `sections` does the same for the report, whose [`Page`] is a list of [`Section`]s. Both draw
-//! [`Figure`]s, each of which is a `plot` or a gallery of board `diagram`s.
+//! Start at [`features`], which has one module for each feature. Such a module turns a typed result
+//! into a summary, a [`Presentation`] and a [`PageSection`] of a [`Page`]. A [`Figure`] is a `plot` or a
+//! gallery of board `diagram`s.
 //!
 //! All markup is built by `maud`, which escapes text.
 
+mod captions;
+pub mod columns;
 pub mod diagram;
+pub mod features;
 mod figure;
 mod finding;
 pub mod gains;
@@ -16,15 +19,13 @@ pub mod lines;
 mod page;
 pub mod plot;
 mod presentation;
-pub mod results;
 mod section;
-pub mod sections;
 pub mod words;
 
 pub use figure::Figure;
 pub use finding::Finding;
 pub use gallery::Card;
-pub use grid::Grid;
+pub use grid::TextTable;
 pub use page::{Page, STYLE};
-pub use presentation::{Drawing, Presentation};
-pub use section::Section;
+pub use presentation::{FigureFactory, Presentation};
+pub use section::PageSection;

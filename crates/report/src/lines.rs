@@ -1,7 +1,7 @@
 //! How the lines of a tree are shown: whole games with their openings' names, corners as joseki.
 
 use moveweave_openings::LineKind;
-use moveweave_rules::{Color, Move, Play, line_text};
+use moveweave_rules::{Color, GameMoves, Move, line_text};
 
 use crate::Card;
 use crate::diagram::{Diagram, GoPart, joseki_notes};
@@ -75,9 +75,10 @@ pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = Stri
             GoPart::joseki(corner, moves).diagram(line_text(kind.game, moves)),
             joseki_notes(moves),
         ),
-        None => {
-            (Diagram::of_play(Play::from_start(kind.game, moves)), opening_name(kind.game, moves))
-        }
+        None => (
+            Diagram::of_play(GameMoves::from_start(kind.game, moves)),
+            opening_name(kind.game, moves),
+        ),
     };
     Card::new(diagram, label.into_iter().chain(last_line))
 }

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::words::printable;
-use crate::{Figure, Finding, Section};
+use crate::{Figure, Finding, PageSection};
 
 pub const STYLE: &str = include_str!("page.css");
 
@@ -23,14 +23,14 @@ const PAPERS: [&str; 3] = [
 #[derive(Debug, Clone)]
 pub struct Page {
     pub title: String,
-    pub sections: Vec<Section>,
+    pub sections: Vec<PageSection>,
     /// How the page was made: the command, the version, the inputs.
     pub provenance: Vec<(&'static str, String)>,
 }
 
 impl Page {
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.sections.iter().flat_map(Section::figures)
+        self.sections.iter().flat_map(PageSection::figures)
     }
 
     /// It links to tables whose files end like this.
@@ -62,7 +62,7 @@ impl Page {
     }
 
     /// What it opens with: every finding, or if sections are folded, a screen of headlines.
-    pub fn lead(&self) -> Vec<(&Section, Finding)> {
+    pub fn lead(&self) -> Vec<(&PageSection, Finding)> {
         let all = self.sections.iter().flat_map(|section| {
             section.findings.iter().map(move |finding| (section, finding.clone()))
         });
@@ -122,7 +122,7 @@ impl Page {
     }
 }
 
-fn lead_html(lead: &[(&Section, Finding)]) -> Markup {
+fn lead_html(lead: &[(&PageSection, Finding)]) -> Markup {
     html! {
         section #findings {
             h2 { "Findings" }
@@ -136,7 +136,10 @@ fn lead_html(lead: &[(&Section, Finding)]) -> Markup {
 }
 
 /// A folded section has all of its own, and an open one those that the page does not open with.
-fn findings_within<'a>(section: &'a Section, lead: &[(&Section, Finding)]) -> Vec<&'a Finding> {
+fn findings_within<'a>(
+    section: &'a PageSection,
+    lead: &[(&PageSection, Finding)],
+) -> Vec<&'a Finding> {
     let leads = |finding: &Finding| lead.iter().any(|(_, first)| first.text == finding.text);
     section.findings.iter().filter(|finding| section.is_folded || !leads(finding)).collect()
 }

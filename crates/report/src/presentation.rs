@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use moveweave_table::Table;
+use moveweave_formats::table::Table;
 
 use crate::words::printable;
-use crate::{Figure, Finding, Grid};
+use crate::{Figure, Finding, TextTable};
 
 /// Draws a result's figures, when they are asked for.
-pub type Drawing = Arc<dyn Fn() -> Vec<Figure> + Send + Sync>;
+pub type FigureFactory = Arc<dyn Fn() -> Vec<Figure> + Send + Sync>;
 
 /// The words, tables and figures of one result.
 #[derive(Clone, Default)]
@@ -17,7 +17,7 @@ pub struct Presentation {
     pub text: String,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
-    pub figures: Option<Drawing>,
+    pub figures: Option<FigureFactory>,
 }
 
 impl Presentation {
@@ -35,7 +35,7 @@ impl Presentation {
     }
 
     /// Prints a table after a blank line and its title, unless it is empty.
-    pub fn say_grid(&mut self, title: &str, grid: &Grid) {
+    pub fn say_grid(&mut self, title: &str, grid: &TextTable) {
         let text = grid.text();
         if !text.is_empty() {
             self.say(format!("\n{title}:\n{text}"));

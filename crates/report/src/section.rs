@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::words::printable;
-use crate::{Figure, Finding, Grid};
+use crate::{Figure, Finding, TextTable};
 
 #[derive(Debug, Clone)]
 enum Block {
@@ -11,11 +11,11 @@ enum Block {
     Text(String),
     Note(String),
     Figure(Box<Figure>),
-    Grid { title: String, grid: Grid, is_wide: bool },
+    Grid { title: String, grid: TextTable, is_wide: bool },
 }
 
 #[derive(Debug, Clone)]
-pub struct Section {
+pub struct PageSection {
     pub id: &'static str,
     pub title: String,
     pub findings: Vec<Finding>,
@@ -28,7 +28,7 @@ pub struct Section {
     blocks: Vec<Block>,
 }
 
-impl Section {
+impl PageSection {
     pub fn new(id: &'static str, title: impl Into<String>, findings: Vec<Finding>) -> Self {
         Self {
             id,
@@ -67,16 +67,16 @@ impl Section {
     }
 
     /// A grid without rows is left out.
-    pub fn grid(&mut self, title: impl Into<String>, grid: Grid) {
+    pub fn grid(&mut self, title: impl Into<String>, grid: TextTable) {
         self.add_grid(title.into(), grid, true);
     }
 
     /// The same at half the page's width.
-    pub fn grid_beside_figure(&mut self, title: impl Into<String>, grid: Grid) {
+    pub fn grid_beside_figure(&mut self, title: impl Into<String>, grid: TextTable) {
         self.add_grid(title.into(), grid, false);
     }
 
-    fn add_grid(&mut self, title: String, grid: Grid, is_wide: bool) {
+    fn add_grid(&mut self, title: String, grid: TextTable, is_wide: bool) {
         if !grid.is_empty() {
             self.blocks.push(Block::Grid { title, grid, is_wide });
         }

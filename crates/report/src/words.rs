@@ -1,8 +1,9 @@
 //! Numbers and names as people read them.
 
 use moveweave_numerics::Slope;
-use moveweave_rules::{Color, GameStore, Kind, Move};
-use moveweave_search::chess::opening_of;
+use moveweave_rules::{Color, GameKind, Move};
+use moveweave_store::search::chess::opening_of;
+use moveweave_store::{GameId, Selection};
 
 /// `1,234,567`
 pub fn number(value: impl TryInto<u64>) -> String {
@@ -100,8 +101,8 @@ pub fn capitalised(text: &str) -> String {
 }
 
 /// Returns the move that a ply belongs to. Chess players count a move of each side as one.
-pub fn move_number(kind: Kind, ply: u64) -> u64 {
-    if kind == Kind::Chess { ply.div_ceil(2) } else { ply }
+pub fn move_number(kind: GameKind, ply: u64) -> u64 {
+    if kind == GameKind::Chess { ply.div_ceil(2) } else { ply }
 }
 
 pub fn color_title(color: Color) -> &'static str {
@@ -112,36 +113,36 @@ pub fn color_title(color: Color) -> &'static str {
 }
 
 /// `B90 Sicilian Defense: Najdorf Variation`, for a line of chess that has reached a name.
-pub fn opening_name(kind: Kind, moves: &[Move]) -> Option<String> {
+pub fn opening_name(kind: GameKind, moves: &[Move]) -> Option<String> {
     opening_of(kind, moves).map(|opening| format!("{} {}", opening.eco, opening.name))
 }
 
 /// `Ash – Birch`, the side that usually opens first.
-pub fn game_players(store: &GameStore, game: u32) -> String {
-    let first = store.kind().first_player();
-    format!("{} – {}", player_name(store, game, first), player_name(store, game, !first))
+pub fn game_players(selection: &Selection, game: GameId) -> String {
+    let first = selection.kind().first_player();
+    format!("{} – {}", player_name(selection, game, first), player_name(selection, game, !first))
 }
 
-fn player_name(store: &GameStore, game: u32, side: Color) -> String {
-    let name = store.players(game)[side as usize];
+fn player_name(selection: &Selection, game: GameId, side: Color) -> String {
+    let name = selection.game(game).players()[side as usize];
     shortened(name.unwrap_or("?"), 40)
 }
 
-pub fn game_date(store: &GameStore, game: u32) -> String {
-    match store.view(game).facts().date {
+pub fn game_date(selection: &Selection, game: GameId) -> String {
+    match selection.game(game).facts().date {
         Some(date) => date.to_string(),
         None => "undated".into(),
     }
 }
 
-pub fn game_title(store: &GameStore, game: u32) -> String {
-    format!("{}, {}", game_players(store, game), game_date(store, game))
+pub fn game_title(selection: &Selection, game: GameId) -> String {
+    format!("{}, {}", game_players(selection, game), game_date(selection, game))
 }
 
 /// The file's own name and the game's place in it.
-pub fn game_source(store: &GameStore, game: u32) -> String {
-    let name = store.file(game).rsplit(['/', '\\']).next().unwrap_or_default();
-    format!("{name} #{}", store.view(game).game_index())
+pub fn game_source(selection: &Selection, game: GameId) -> String {
+    let name = selection.game(game).file_name().rsplit(['/', '\\']).next().unwrap_or_default();
+    format!("{name} #{}", selection.game(game).game_index())
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{Color, named_enum, serde_as_text};
 
 /// The headers of a game that are not free text. Pairs are in the order of [`Color`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Facts {
+pub struct GameHeaders {
     pub ranks: [Option<Rank>; 2],
     pub elos: [Option<u16>; 2],
     pub date: Option<Date>,
@@ -21,9 +21,9 @@ pub struct Facts {
 /// When a game was played, to tell who was first. A partial date comes after the days in it, and
 /// none after all, so that neither claims a first unfairly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(i64);
+pub struct SortableTime(i64);
 
-impl Moment {
+impl SortableTime {
     /// A day has room for an unknown time, for each second, and for the partial dates that it ends.
     const STEPS_A_DAY: i64 = 24 * 60 * 60 + 2;
 
@@ -33,18 +33,18 @@ impl Moment {
     }
 }
 
-impl Facts {
+impl GameHeaders {
     #[inline]
-    pub fn moment(&self) -> Moment {
-        let Some(date) = self.date else { return Moment(i64::MAX) };
+    pub fn moment(&self) -> SortableTime {
+        let Some(date) = self.date else { return SortableTime(i64::MAX) };
         let (day, step) = match date.day() {
             Some(_) => (date, self.time.map_or(0, |time| 1 + i64::from(time.seconds()))),
-            None => (date.last_day(), Moment::STEPS_A_DAY - 1),
+            None => (date.last_day(), SortableTime::STEPS_A_DAY - 1),
         };
-        Moment(i64::from(day.ordinal()) * Moment::STEPS_A_DAY + step)
+        SortableTime(i64::from(day.ordinal()) * SortableTime::STEPS_A_DAY + step)
     }
 
-    /// Packs the facts for a temporary file. The layout may change in any release.
+    /// Packs the facts for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 21] {
         let [black_rank, white_rank] =
@@ -63,16 +63,16 @@ impl Facts {
         ]
     }
 
-    /// The inverse of [`Self::to_bytes`].
-    #[inline]
+    /// Unpacks what [`Self::to_bytes`] made. Inlining lets a caller pay only for the fields it reads.
+    #[inline(always)]
     pub fn from_bytes(bytes: [u8; 21]) -> Self {
         let pair = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         let [.., month, day, hour, minute, second, speed, winner, k0, k1, k2, k3, _, _] = bytes;
         Self {
             ranks: [0, 1].map(|at| Some(Rank(bytes[at] as i8)).filter(|rank| rank.0 != i8::MIN)),
             elos: [2, 4].map(|at| Some(pair(at)).filter(|&elo| elo != u16::MAX)),
-            date: Date::new(pair(6).into(), month.into(), day.into()),
-            time: Time::new(hour.into(), minute.into(), second.into()),
+            date: Some(Date { year: pair(6), month, day }).filter(|date| date.year != 0),
+            time: (hour != u8::MAX).then_some(Time([hour, minute, second])),
             speed: Speed::ALL.get(usize::from(speed)).copied(),
             winner: Winner::ALL.get(usize::from(winner)).copied(),
             komi: Some(f32::from_le_bytes([k0, k1, k2, k3])).filter(|komi| !komi.is_nan()),

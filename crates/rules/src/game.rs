@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::Not;
 use std::sync::Arc;
 
-use crate::{Facts, Identity, Tags, chess, go, named_enum};
+use crate::{GameHeaders, RecordIdentity, Tags, chess, go, named_enum};
 
 named_enum! {
     /// A side of the board.
@@ -29,12 +29,12 @@ impl Not for Color {
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
 )]
-pub enum Kind {
+pub enum GameKind {
     Go { size: u8 },
     Chess,
 }
 
-impl Kind {
+impl GameKind {
     pub fn game(self) -> &'static str {
         match self {
             Self::Go { .. } => "go",
@@ -95,7 +95,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for GameKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Go { size } => write!(f, "{size}x{size} Go"),
@@ -123,7 +123,7 @@ pub struct Move(pub u16);
 /// A checked game with its headers. It is sent to other machines as a shelf without tags keeps it.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Game {
-    pub kind: Kind,
+    pub kind: GameKind,
     pub first_player: Color,
     /// Setup stones, sorted.
     pub setup_black: Vec<Move>,
@@ -138,8 +138,8 @@ pub struct Game {
     /// What each player is called instead, where an alias says so.
     pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
-    pub facts: Facts,
-    pub identity: Identity,
+    pub facts: GameHeaders,
+    pub identity: RecordIdentity,
     #[serde(skip)]
     pub tags: Tags,
     /// What a reader could not make of a header, for a warning.
@@ -150,7 +150,7 @@ pub struct Game {
 impl Game {
     /// A game from the usual start, without headers.
     #[inline]
-    pub fn new(kind: Kind, moves: Vec<Move>) -> Self {
+    pub fn new(kind: GameKind, moves: Vec<Move>) -> Self {
         Self {
             kind,
             first_player: kind.first_player(),
@@ -162,15 +162,15 @@ impl Game {
             white: None,
             known_as: [None, None],
             event: None,
-            facts: Facts::default(),
-            identity: Identity::default(),
+            facts: GameHeaders::default(),
+            identity: RecordIdentity::default(),
             tags: Tags::default(),
             doubt: None,
         }
     }
 
-    pub fn play(&self) -> Play<'_> {
-        Play {
+    pub fn play(&self) -> GameMoves<'_> {
+        GameMoves {
             kind: self.kind,
             first_player: self.first_player,
             setup_black: &self.setup_black,
@@ -193,15 +193,15 @@ impl Game {
 
 /// What happened on the board: all that is needed to replay a game. Colours alternate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Play<'a> {
-    pub kind: Kind,
+pub struct GameMoves<'a> {
+    pub kind: GameKind,
     pub first_player: Color,
     pub setup_black: &'a [Move],
     pub setup_white: &'a [Move],
     pub moves: &'a [Move],
 }
 
-impl<'a> Play<'a> {
+impl<'a> GameMoves<'a> {
     /// Copies of a game have at least so many first moves in common, if they have that many.
     pub const PLIES_OF_COPIES: usize = 20;
 
@@ -214,8 +214,14 @@ impl<'a> Play<'a> {
     }
 
     /// These moves from the usual start.
-    pub fn from_start(kind: Kind, moves: &'a [Move]) -> Self {
+    pub fn from_start(kind: GameKind, moves: &'a [Move]) -> Self {
         Self { kind, first_player: kind.first_player(), setup_black: &[], setup_white: &[], moves }
+    }
+
+    /// Returns the game up to `plies` moves, or all of it if it is shorter.
+    #[inline]
+    pub fn until(self, plies: usize) -> Self {
+        Self { moves: &self.moves[..self.moves.len().min(plies)], ..self }
     }
 
     /// Who makes the move at `index`, counted from 0.

@@ -4,14 +4,45 @@ use serde::{Deserialize, Serialize};
 
 /// What tells two records of the same moves apart, and which of two copies is preferred.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Identity {
+pub struct RecordIdentity {
     pub round: Round,
-    pub address: Address,
+    pub address: ServerAddress,
     /// A hash of all headers if the record has no moves, and otherwise 0.
     pub headers: u32,
-    pub annotation: Annotation,
+    pub annotation: AnnotationLevel,
     /// How many imports into its corpus came before the record's own. It is 0 outside a corpus.
     pub import: u16,
+}
+
+impl RecordIdentity {
+    /// Packs the identity for a store or a temporary file. The layout may change in any release.
+    #[inline]
+    pub fn to_bytes(&self) -> [u8; 20] {
+        let Self { round: Round([a, b, c]), address, headers, annotation, import } = *self;
+        let small = [a, b, c, address.server, import, annotation as u16].map(u16::to_le_bytes);
+        let mut bytes = [0; 20];
+        bytes[..12].copy_from_slice(small.as_flattened());
+        bytes[12..].copy_from_slice([address.game, headers].map(u32::to_le_bytes).as_flattened());
+        bytes
+    }
+
+    /// Unpacks what [`Self::to_bytes`] made.
+    #[inline]
+    pub fn from_bytes(bytes: [u8; 20]) -> Self {
+        let small = |index: usize| u16::from_le_bytes(bytes.as_chunks().0[index]);
+        let large = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
+        Self {
+            round: Round([0, 1, 2].map(small)),
+            address: ServerAddress { server: small(3), game: large(3) },
+            headers: large(4),
+            annotation: match small(5) {
+                0 => AnnotationLevel::None,
+                1 => AnnotationLevel::Automatic,
+                _ => AnnotationLevel::Written,
+            },
+            import: small(4),
+        }
+    }
 }
 
 /// The first parts of a round such as `5.2`, each as a code. Missing parts are 0.
@@ -38,12 +69,12 @@ impl Round {
 
 /// A game's page on a server, as hashes. A record without one has the server 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Address {
+pub struct ServerAddress {
     pub server: u16,
     pub game: u32,
 }
 
-impl Address {
+impl ServerAddress {
     /// Returns whether the addresses are those of two games on one server.
     pub fn differs_from(self, other: Self) -> bool {
         self.server == other.server && self.game != other.game
@@ -54,7 +85,7 @@ impl Address {
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub enum Annotation {
+pub enum AnnotationLevel {
     #[default]
     None,
     /// The record has clocks, evaluations or other notes that a program wrote.

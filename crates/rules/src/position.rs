@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::chess::Square;
 use crate::go::Cell;
-use crate::{Color, Kind, Move, Play, Tactics, chess, go};
+use crate::{Color, GameKind, GameMoves, Move, Tactics, chess, go};
 
 /// The stones or pieces of a [`Position`], for what only one of the games has.
 #[derive(Clone)]
@@ -25,33 +25,29 @@ pub struct Position {
 
 impl Position {
     /// The usual start.
-    pub fn start(kind: Kind) -> Self {
-        Self::before(Play::from_start(kind, &[]))
+    pub fn start(kind: GameKind) -> Self {
+        Self::before(GameMoves::from_start(kind, &[]))
     }
 
     /// Before a game's first move, with its setup stones.
     #[inline]
-    pub fn before(play: Play<'_>) -> Self {
+    pub fn before(play: GameMoves<'_>) -> Self {
         let board = match play.kind {
-            Kind::Go { size } => {
-                // `Box::new` would build the board on the stack and copy it.
-                let mut board = Box::write(Box::new_uninit(), go::Board::new(size));
-                board.set_up(&play);
-                Board::Go(board)
-            }
-            Kind::Chess => Board::Chess(chess::Board::START),
+            GameKind::Go { size } => Board::Go(go_start(size, &play)),
+            GameKind::Chess => Board::Chess(chess::Board::START),
         };
         Self { board, to_move: play.first_player, ply: 0, last: None }
     }
 
     /// After a game's last move.
-    pub fn after(play: Play<'_>) -> Self {
+    #[inline]
+    pub fn after(play: GameMoves<'_>) -> Self {
         Self::replay(play, |_, _| {})
     }
 
     /// Shows `visit` each move of a game with the position before it. Returns the last position.
     #[inline(always)]
-    pub fn replay(play: Play<'_>, mut visit: impl FnMut(&Self, Move)) -> Self {
+    pub fn replay(play: GameMoves<'_>, mut visit: impl FnMut(&Self, Move)) -> Self {
         let mut position = Self::before(play);
         for &mv in play.moves {
             visit(&position, mv);
@@ -65,10 +61,30 @@ impl Position {
         &self.board
     }
 
-    pub fn kind(&self) -> Kind {
+    /// Returns the board of a chess position.
+    ///
+    /// # Panics
+    /// Panics in a game of Go.
+    #[inline]
+    pub fn chess_board(&self) -> &chess::Board {
+        let Board::Chess(board) = &self.board else { panic!("the game is not chess") };
+        board
+    }
+
+    /// Returns the board of a Go position.
+    ///
+    /// # Panics
+    /// Panics in a game of chess.
+    #[inline]
+    pub fn go_board(&self) -> &go::Board {
+        let Board::Go(board) = &self.board else { panic!("the game is not Go") };
+        board
+    }
+
+    pub fn kind(&self) -> GameKind {
         match &self.board {
-            Board::Go(board) => Kind::Go { size: board.size() },
-            Board::Chess(_) => Kind::Chess,
+            Board::Go(board) => GameKind::Go { size: board.size() },
+            Board::Chess(_) => GameKind::Chess,
         }
     }
 
@@ -160,7 +176,7 @@ impl Position {
         let side = self.kind().size().unwrap_or(8);
         let mut text = String::from("  ");
         for x in 0..side {
-            let is_chess = self.kind() == Kind::Chess;
+            let is_chess = self.kind() == GameKind::Chess;
             text.extend([' ', if is_chess { char::from(b'a' + x) } else { go::column_letter(x) }]);
         }
         for y in 0..side {
@@ -179,6 +195,14 @@ impl Position {
             Board::Chess(board) => board.san(mv),
         }
     }
+}
+
+#[inline(never)]
+fn go_start(size: u8, play: &GameMoves<'_>) -> Box<go::Board> {
+    // `Box::new` would build the board on the stack and copy it.
+    let mut board = Box::write(Box::new_uninit(), go::Board::new(size));
+    board.set_up(play);
+    board
 }
 
 impl Clone for Position {
@@ -217,13 +241,13 @@ pub fn line_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A line from the usual start as players write it: `1.e4 c5` or `Q16 D4`.
-pub fn line_text(kind: Kind, moves: &[Move]) -> String {
+pub fn line_text(kind: GameKind, moves: &[Move]) -> String {
     let mut words = Vec::with_capacity(moves.len());
     match kind {
         // A point's name does not depend on the position.
-        Kind::Go { size } => words.extend(moves.iter().map(|&mv| go::move_text(mv, size))),
-        Kind::Chess => {
-            Position::replay(Play::from_start(kind, moves), |position, mv| {
+        GameKind::Go { size } => words.extend(moves.iter().map(|&mv| go::move_text(mv, size))),
+        GameKind::Chess => {
+            Position::replay(GameMoves::from_start(kind, moves), |position, mv| {
                 let notation = position.notation(mv);
                 words.push(match position.to_move() {
                     Color::White => format!("{}.{notation}", position.ply() / 2 + 1),

@@ -2,23 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, GameStore, Winner};
+use crate::{Color, Winner};
 
 /// How some games ended. Those without a result count only in `games`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Results {
+pub struct ResultCounts {
     pub games: u64,
     pub black_wins: u64,
     pub white_wins: u64,
     pub draws: u64,
 }
 
-impl Results {
-    pub fn of(store: &GameStore, games: impl IntoIterator<Item = u32>) -> Self {
+impl ResultCounts {
+    /// Counts the results of games with these winners.
+    pub fn of(winners: impl IntoIterator<Item = Option<Winner>>) -> Self {
         let mut results = Self::default();
-        for game in games {
-            results.add(store.view(game).facts().winner);
-        }
+        winners.into_iter().for_each(|winner| results.add(winner));
         results
     }
 

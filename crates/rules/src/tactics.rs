@@ -1,4 +1,4 @@
-use crate::{Kind, named_enum};
+use crate::{GameKind, named_enum};
 
 named_enum! {
     /// Something a move does on the board.
@@ -31,11 +31,11 @@ named_enum! {
 
 impl Tactic {
     /// The tactics that occur in this game.
-    pub fn of(kind: Kind) -> &'static [Self] {
+    pub fn of(kind: GameKind) -> &'static [Self] {
         use Tactic::*;
         match kind {
-            Kind::Go { .. } => &[Capture, Ko, Atari, Escape, Connection, Contact, Edge],
-            Kind::Chess => {
+            GameKind::Go { .. } => &[Capture, Ko, Atari, Escape, Connection, Contact, Edge],
+            GameKind::Chess => {
                 &[Capture, Recapture, Check, Evasion, Castling, Promotion, Retreat, PawnMove, Edge]
             }
         }

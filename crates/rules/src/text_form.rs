@@ -87,3 +87,13 @@ macro_rules! named_enum {
         $crate::serde_as_text!($name);
     };
 }
+
+/// Reads an option that JSON may have as a number or as a word, as the command line would.
+pub fn number_or_word<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: std::str::FromStr<Err = ParseError>,
+{
+    let value: serde_json::Value = serde::Deserialize::deserialize(deserializer)?;
+    value.to_string().trim_matches('"').parse().map_err(serde::de::Error::custom)
+}

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use cozy_chess::util::{display_san_move, display_uci_move};
+use moveweave_rules::PositionKey;
 use moveweave_rules::chess::{Board, San, SanError, parse_uci, uci};
 use rand::prelude::*;
 
@@ -49,7 +50,9 @@ fn random_games_have_the_generator_s_moves_and_notation() {
             found.sort();
             assert_eq!(found, legal.keys().cloned().collect::<Vec<_>>(), "{peer}");
             assert!(
-                keys.entry(ours.key()).or_insert_with(|| peer.clone()).same_position(&peer)
+                keys.entry(PositionKey::of_chess(&ours))
+                    .or_insert_with(|| peer.clone())
+                    .same_position(&peer)
                     || peer.halfmove_clock() >= 100
             );
             let Some((text, &mv)) = legal.iter().choose(&mut rng) else { break };
@@ -65,7 +68,11 @@ fn random_games_have_the_generator_s_moves_and_notation() {
                     assert_eq!(play(&mut full, &written), Ok(uci(mv)), "{written} in {peer}");
                     played_quickly += 1;
                 }
-                assert_eq!(quick.key(), full.key(), "{written} in {peer}");
+                assert_eq!(
+                    PositionKey::of_chess(&quick),
+                    PositionKey::of_chess(&full),
+                    "{written} in {peer}"
+                );
             }
             ours.replay(packed);
             peer.play(mv);
@@ -93,7 +100,16 @@ fn moves_that_break_a_rule_are_refused() {
 
 #[test]
 fn transpositions_share_a_key_unless_their_rights_differ() {
-    assert_eq!(after("d4 Nf6 c4").key(), after("c4 Nf6 d4").key());
-    assert_ne!(after("Nf3 Nf6 Rg1 Ng8 Rh1 Nf6").key(), after("Nf3 Nf6").key());
-    assert_ne!(after("e4 a6 e5 d5").key(), after("e4 d5 e5 a6").key());
+    assert_eq!(
+        PositionKey::of_chess(&after("d4 Nf6 c4")),
+        PositionKey::of_chess(&after("c4 Nf6 d4"))
+    );
+    assert_ne!(
+        PositionKey::of_chess(&after("Nf3 Nf6 Rg1 Ng8 Rh1 Nf6")),
+        PositionKey::of_chess(&after("Nf3 Nf6"))
+    );
+    assert_ne!(
+        PositionKey::of_chess(&after("e4 a6 e5 d5")),
+        PositionKey::of_chess(&after("e4 d5 e5 a6"))
+    );
 }

@@ -1,7 +1,8 @@
 //! `/api/download/...`: all the games of a list, as PGN or SGF.
 
-use moveweave_records::export;
-use moveweave_rules::Kind;
+use moveweave_formats::export;
+use moveweave_rules::GameKind;
+use moveweave_store::GameId;
 
 use super::{openings, search};
 use crate::Explorer;
@@ -18,7 +19,7 @@ pub struct Download {
 
 pub fn openings(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
     let openings::Lookup { plays, hits, .. } = openings::Lookup::of(explorer, query)?;
-    let mut games: Vec<_> = hits.iter().map(|hit| plays.game(hit.place.play)).collect();
+    let mut games: Vec<_> = hits.iter().map(|hit| plays.game(hit.place.line)).collect();
     // Several corners of one game may have a joseki.
     games.dedup();
     Ok(download(explorer, games))
@@ -29,14 +30,14 @@ pub fn search(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
     Ok(download(explorer, hits.first_of_each_game().map(|found| found.game).collect()))
 }
 
-fn download(explorer: &Explorer, games: Vec<u32>) -> Download {
-    let store = explorer.store.clone();
-    let is_chess = store.kind() == Kind::Chess;
+fn download(explorer: &Explorer, games: Vec<GameId>) -> Download {
+    let selection = explorer.selection.clone();
+    let is_chess = selection.kind() == GameKind::Chess;
     let write = if is_chess { export::pgn } else { export::sgf };
 
     let parts = (0..games.len()).step_by(GAMES_A_PART).map(move |start| {
         let part = games[start..].iter().take(GAMES_A_PART);
-        part.map(|&game| write(&store.view(game).to_game())).collect()
+        part.map(|&game| write(&selection.game(game).to_game())).collect()
     });
     Download { file_name: if is_chess { "games.pgn" } else { "games.sgf" }, parts: Box::new(parts) }
 }

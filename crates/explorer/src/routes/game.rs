@@ -1,8 +1,9 @@
 //! `/api/game`: one game, at one move.
 
-use moveweave_network::{NO_NODE, Node, Trace};
+use moveweave_network::{GameTrace, NO_NODE, Node};
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Game, GameStore, Play, line_text};
+use moveweave_rules::{Game, GameMoves, line_text};
+use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
 use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Start, brief, move_texts};
@@ -50,26 +51,26 @@ struct Surprise {
 
 pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
     query.allow(&["id", "move", "turn"])?;
-    let store = &explorer.store;
-    let game = chosen_game(store, query)?;
-    let turned = turned(store.play(game), chosen_turn(query)?);
+    let selection = &explorer.selection;
+    let game = chosen_game(selection, query)?;
+    let turned = turned(selection.play(game), chosen_turn(query)?);
     let play = turned.play();
     let move_number = chosen_move(play, query)?;
-    let shown = Play { moves: &play.moves[..move_number], ..play };
+    let shown = GameMoves { moves: &play.moves[..move_number], ..play };
 
     let mut node = None;
     let mut surprises = Vec::new();
     if let Some(views) = &explorer.network {
-        let trace = trace(&views.definition, store, game);
+        let trace = trace(&views.definition, selection, game);
         node = node_of_move(&trace, move_number);
         surprises = greatest_surprises(views.counted(&explorer.workshop)?, &trace);
     }
 
     let novelty = novelty(explorer, game)?;
     Ok(GameReply {
-        game: Headers::of(store, game),
-        tags: store
-            .view(game)
+        game: Headers::of(selection, game),
+        tags: selection
+            .game(game)
             .tags()
             .take(MOST_TAGS)
             .map(|(name, value)| [name, value].map(brief))
@@ -97,7 +98,7 @@ fn chosen_turn(query: &Query) -> Result<Symmetry, Refusal> {
 }
 
 /// A chess board stays as it is.
-fn turned(play: Play<'_>, turn: Symmetry) -> Game {
+fn turned(play: GameMoves<'_>, turn: Symmetry) -> Game {
     let Some(size) = play.kind.size() else { return Game::new(play.kind, play.moves.to_vec()) };
     let [setup_black, setup_white] = turn.setup_image(play, size);
     let moves = play.moves.iter().map(|&mv| turn.apply(mv, size)).collect();
@@ -109,19 +110,17 @@ fn turned(play: Play<'_>, turn: Symmetry) -> Game {
     }
 }
 
-fn chosen_game(store: &GameStore, query: &Query) -> Result<u32, Refusal> {
-    let Some(game) = query.get::<u32>("id")? else {
+fn chosen_game(selection: &Selection, query: &Query) -> Result<GameId, Refusal> {
+    let Some(index) = query.get::<u32>("id")? else {
         return Err(Refusal::bad_parameter("id", "name a game by its number"));
     };
-    if game as usize >= store.len() {
-        let last = store.len() - 1;
-        return Err(Refusal::not_found(format!("the games are numbered from 0 to {last}")));
-    }
-    Ok(game)
+    selection.ids().get(index as usize).copied().ok_or_else(|| {
+        Refusal::not_found(format!("the games are numbered from 0 to {}", selection.len() - 1))
+    })
 }
 
 /// Moves are numbered from 1, and 0 is the start.
-fn chosen_move(play: Play<'_>, query: &Query) -> Result<usize, Refusal> {
+fn chosen_move(play: GameMoves<'_>, query: &Query) -> Result<usize, Refusal> {
     let number = query.get("move")?.unwrap_or(0);
     let length = play.moves.len();
     if number > length {
@@ -130,12 +129,12 @@ fn chosen_move(play: Play<'_>, query: &Query) -> Result<usize, Refusal> {
     Ok(number)
 }
 
-fn node_of_move(trace: &Trace, move_number: usize) -> Option<Node> {
+fn node_of_move(trace: &GameTrace, move_number: usize) -> Option<Node> {
     let index = move_number.checked_sub(1)?;
     trace.nodes.get(index).copied().filter(|&node| node != NO_NODE)
 }
 
-fn greatest_surprises(counted: &Counted, trace: &Trace) -> Vec<Surprise> {
+fn greatest_surprises(counted: &Counted, trace: &GameTrace) -> Vec<Surprise> {
     counted
         .surprising_moves(trace)
         .iter()

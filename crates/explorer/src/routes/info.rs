@@ -2,8 +2,9 @@
 
 use moveweave_network::Pattern;
 use moveweave_openings::LinePlan;
+use moveweave_rules::Speed;
 use moveweave_rules::go::Corner;
-use moveweave_rules::{GameStore, Speed};
+use moveweave_store::Selection;
 use serde::Serialize;
 
 use super::starts::{StartEntry, other_starts};
@@ -30,31 +31,34 @@ pub struct InfoReply {
 pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
     query.allow(&[])?;
 
-    let store = &explorer.store;
-    let kind = store.kind();
+    let selection = &explorer.selection;
+    let kind = selection.kind();
     let corner = LinePlan::every_kind(kind).find_map(|plan| plan.corner);
     let mut has_speed = [false; Speed::ALL.len()];
-    store.iter().filter_map(|game| game.facts().speed).for_each(|it| has_speed[it as usize] = true);
+    selection
+        .iter()
+        .filter_map(|game| game.facts().speed)
+        .for_each(|it| has_speed[it as usize] = true);
     Ok(InfoReply {
         game: kind.game(),
         size: kind.size(),
-        games: store.len(),
-        opening_games: opening_games(store),
+        games: selection.len(),
+        opening_games: opening_games(selection),
         reference_games: explorer
             .reference
             .as_ref()
-            .map(|it| opening_games(it.games.plays.store())),
+            .map(|it| opening_games(&it.games.plays.selection)),
         player: explorer.player.clone(),
         pattern: explorer.network.as_ref().map(|views| views.definition.pattern),
         corner_size: corner.map(Corner::lines),
         corner_reach: corner.map(Corner::reach),
         speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
-        starts: other_starts(store, |_| true),
+        starts: other_starts(selection, |_| true),
     })
 }
 
 /// Those of an opening tree.
-fn opening_games(store: &GameStore) -> usize {
-    let plays = store.iter().map(|game| game.play());
+fn opening_games(selection: &Selection) -> usize {
+    let plays = selection.iter().map(|game| game.play());
     plays.filter(|play| !play.moves.is_empty() && !play.has_setup()).count()
 }

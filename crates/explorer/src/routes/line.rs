@@ -1,9 +1,9 @@
 //! The parameters that say which position is on the user's board.
 
+use moveweave_formats::parse::parse_line;
 use moveweave_openings::LinePlan;
-use moveweave_records::parse_line;
 use moveweave_rules::go::{self, Cell, Corner, PASS};
-use moveweave_rules::{Board, Color, Game, Kind, Move, Play, Position, line_words};
+use moveweave_rules::{Board, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
 use crate::query::{Query, Refusal};
 
@@ -11,14 +11,14 @@ pub const PARAMETERS: [&str; 5] =
     ["moves", "corners", "setup_black", "setup_white", "first_player"];
 
 /// Whole games, or their corners.
-pub fn read_plan(kind: Kind, query: &Query) -> Result<LinePlan, Refusal> {
+pub fn read_plan(kind: GameKind, query: &Query) -> Result<LinePlan, Refusal> {
     let wants_corners = query.get("corners")?.unwrap_or(false);
     let plan = LinePlan::every_kind(kind).find(|plan| plan.corner.is_some() == wants_corners);
     plan.ok_or_else(|| Refusal::bad_parameter("corners", format!("{kind} has no joseki")))
 }
 
 /// The start, and the moves from there.
-pub fn read(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+pub fn read(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
     let mut game = read_start(kind, plan, query)?;
     let text = query.text("moves").unwrap_or_default();
     let moves = match (kind, plan.corner) {
@@ -33,7 +33,7 @@ pub fn read(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> 
 }
 
 /// Those that may follow. In a corner that is any empty point, as a ko's threats lie outside it.
-pub fn next_moves(play: Play<'_>, plan: LinePlan) -> Vec<Move> {
+pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
     let position = Position::after(play);
     let (Some(corner), Board::Go(board)) = (plan.corner, position.board()) else {
         return position.legal_moves();
@@ -46,7 +46,7 @@ pub fn next_moves(play: Play<'_>, plan: LinePlan) -> Vec<Move> {
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
 }
 
-fn read_start(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+fn read_start(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
     let setup_black = read_stones(kind, query, "setup_black")?;
     let setup_white = read_stones(kind, query, "setup_white")?;
     if setup_white.iter().any(|stone| setup_black.contains(stone)) {
@@ -56,14 +56,14 @@ fn read_start(kind: Kind, plan: LinePlan, query: &Query) -> Result<Game, Refusal
     let first_player = query.get("first_player")?.unwrap_or(usual_first);
 
     let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
-    let may_differ = kind != Kind::Chess && plan.corner.is_none();
+    let may_differ = kind != GameKind::Chess && plan.corner.is_none();
     if !may_differ && !game.play().has_usual_start() {
         return Err(Refusal::bad("only whole games of Go have another start than the usual one"));
     }
     Ok(game)
 }
 
-fn read_stones(kind: Kind, query: &Query, parameter: &str) -> Result<Vec<Move>, Refusal> {
+fn read_stones(kind: GameKind, query: &Query, parameter: &str) -> Result<Vec<Move>, Refusal> {
     let mut stones = Vec::new();
     for word in line_words(query.text(parameter).unwrap_or_default()) {
         let point = kind.parse_move(word).filter(|&point| point != PASS);
@@ -74,7 +74,7 @@ fn read_stones(kind: Kind, query: &Query, parameter: &str) -> Result<Vec<Move>, 
     Ok(stones)
 }
 
-fn moves_after_setup(start: Play<'_>, text: &str) -> Result<Vec<Move>, String> {
+fn moves_after_setup(start: GameMoves<'_>, text: &str) -> Result<Vec<Move>, String> {
     let mut position = Position::before(start);
     let mut moves = Vec::new();
     for (number, word) in (1..).zip(line_words(text)) {

@@ -70,7 +70,8 @@ fn json(reply: &impl Serialize) -> Reply {
 fn names(explorer: &Explorer, query: &Query) -> Result<NamesReply, Refusal> {
     query.allow(&["key", "text"])?;
     let key = query.get("key")?.unwrap_or(NameKey::Player);
-    let fitting = explorer.names.containing(&explorer.store, key, query.text("text").unwrap_or(""));
+    let fitting =
+        explorer.names.containing(&explorer.selection, key, query.text("text").unwrap_or(""));
     Ok(NamesReply { names: fitting.take(MOST_NAMES).map(parts::brief).collect() })
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{LinePlan, Place, Plays};
-use moveweave_rules::{Color, Game, Kind, Move, Position, Rank, Results, line_text};
-use moveweave_scores::Gain;
+use moveweave_openings::{LinePlan, LinePly, Lines};
+use moveweave_rules::{Color, Game, GameKind, Move, Position, Rank, ResultCounts, line_text};
+use moveweave_store::scores::Gain;
 use serde::Serialize;
 
 use super::line;
@@ -13,7 +13,7 @@ use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
 use crate::atlas::{Hit, Transpositions};
 use crate::continuations::{Continuations, Score};
-use crate::filters::{self, Filter, Kept};
+use crate::filters::{self, Filter, FilteredGames};
 use crate::paging::Paging;
 use crate::query::{Query, Refusal};
 
@@ -24,9 +24,9 @@ pub struct Lookup<'a> {
     asked: Game,
     plan: LinePlan,
     transpositions: Transpositions,
-    kept: Arc<Kept>,
+    kept: Arc<FilteredGames>,
     has_player: bool,
-    pub plays: &'a Plays,
+    pub plays: &'a Lines,
     pub hits: Vec<Hit>,
 }
 
@@ -43,7 +43,7 @@ pub struct OpeningsReply {
     position: Diagrammed,
     legal: Vec<String>,
     games: usize,
-    results: Results,
+    results: ResultCounts,
     reference_games: Option<u64>,
     periods: GamesByPeriod,
     continuations: Vec<ContinuationEntry>,
@@ -66,7 +66,7 @@ struct ContinuationEntry {
     /// The move as people write it.
     text: String,
     opening: Option<OpeningName>,
-    results: Results,
+    results: ResultCounts,
     /// The gain of the side that made the move.
     gain: Option<Gain>,
     mean_rating: Option<String>,
@@ -74,7 +74,7 @@ struct ContinuationEntry {
     first: Option<Headers>,
     /// That game after this move.
     first_place: Option<GameAtMove>,
-    reference: Option<Results>,
+    reference: Option<ResultCounts>,
     reference_gain: Option<Gain>,
     played: Option<Score>,
     faced: Option<Score>,
@@ -92,7 +92,7 @@ pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Ref
     let reference = lookup.in_reference(explorer)?;
     let next_moves = own.moves_by_popularity(reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let page = Paging::read(query)?.page(hits, |hit| plays.facts(hit.place.play));
+    let page = Paging::read(query)?.page(hits, |hit| plays.facts(hit.place.line));
     // A corner lacks the rest of its board, which the predictor looks at.
     let model = explorer.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
@@ -126,8 +126,8 @@ impl<'a> Lookup<'a> {
             Some(true) | None => Transpositions::Merged,
             Some(false) => Transpositions::Apart,
         };
-        let plan = line::read_plan(explorer.store.kind(), query)?;
-        let asked = line::read(explorer.store.kind(), plan, query)?;
+        let plan = line::read_plan(explorer.selection.kind(), query)?;
+        let asked = line::read(explorer.selection.kind(), plan, query)?;
 
         let kept = filter.kept(explorer)?;
         let atlas = explorer.own.of(plan, &explorer.workshop)?;
@@ -141,11 +141,11 @@ impl<'a> Lookup<'a> {
     }
 
     fn starts(&self) -> Vec<StartEntry> {
-        let has_choice = self.asked.kind != Kind::Chess && self.plan.corner.is_none();
+        let has_choice = self.asked.kind != GameKind::Chess && self.plan.corner.is_none();
         if !has_choice || !self.asked.moves.is_empty() {
             return Vec::new();
         }
-        other_starts(self.plays.store(), |game| self.kept.has(game))
+        other_starts(&self.plays.selection, |game| self.kept.has(game))
     }
 
     /// The filter does not apply there.
@@ -174,7 +174,7 @@ impl<'a> Lookup<'a> {
         let continuation = own.with(mv);
         let first = continuation
             .earliest
-            .map(|(_, hit)| Hit { place: Place { ply: hit.place.ply + 1, ..hit.place }, ..hit });
+            .map(|(_, hit)| Hit { place: LinePly { ply: hit.place.ply + 1, ..hit.place }, ..hit });
         let in_reference = reference.map(|reference| reference.with(mv));
         let if_any = |score: Score| (score.games > 0).then_some(score);
 
@@ -206,18 +206,18 @@ impl GamesByPeriod {
     }
 }
 
-fn rating_text(kind: Kind, rating: f64) -> String {
+fn rating_text(kind: GameKind, rating: f64) -> String {
     match kind {
-        Kind::Chess => rating.to_string(),
-        Kind::Go { .. } => Rank::from_steps(rating as i8).to_string(),
+        GameKind::Chess => rating.to_string(),
+        GameKind::Go { .. } => Rank::from_steps(rating as i8).to_string(),
     }
 }
 
-fn place(plays: &Plays, Hit { place, turn, .. }: Hit) -> GameAtMove {
+fn place(plays: &Lines, Hit { place, turn, .. }: Hit) -> GameAtMove {
     GameAtMove {
-        game: Headers::of(plays.store(), plays.game(place.play)),
-        move_number: plays.ply_in_game(place) as u32,
-        turn: plays.turn_from_game(place.play).then(turn).number(),
-        swapped: plays.color_in_game(place.play, Color::Black) == Color::White,
+        game: Headers::of(&plays.selection, plays.game(place.line)),
+        move_number: plays.game_ply_at(place) as u32,
+        turn: plays.turn_from_game(place.line).then(turn).number(),
+        swapped: plays.color_in_game(place.line, Color::Black) == Color::White,
     }
 }

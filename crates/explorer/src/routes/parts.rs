@@ -1,11 +1,14 @@
 //! The parts that several replies have.
 
+use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{Network, Node};
-use moveweave_predict::Model;
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{printable, shortened};
-use moveweave_rules::{Board, Color, Date, Facts, GameStore, Kind, Move, Play, Position, Winner};
-use moveweave_search::chess::{Opening, opening_of};
+use moveweave_rules::{
+    Board, Color, Date, GameHeaders, GameKind, GameMoves, Move, Position, Winner,
+};
+use moveweave_store::search::chess::{NamedOpening, opening_of};
+use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
 /// A file can make a header any length.
@@ -15,7 +18,7 @@ const MOVES_FORECAST: usize = 5;
 /// A game in brief.
 #[derive(Serialize)]
 pub struct Headers {
-    id: u32,
+    id: Option<usize>,
     black: Option<String>,
     white: Option<String>,
     black_level: Option<String>,
@@ -84,19 +87,19 @@ pub struct Card {
 }
 
 impl Headers {
-    pub fn of(store: &GameStore, game: u32) -> Self {
-        let shelved = store.view(game);
-        let [black, white] = store.players(game);
+    pub fn of(selection: &Selection, game: GameId) -> Self {
+        let shelved = selection.game(game);
+        let [black, white] = selection.game(game).players();
         Self {
-            id: game,
+            id: selection.index_of(game),
             black: black.map(brief),
             white: white.map(brief),
-            black_level: level(shelved.facts(), Color::Black),
-            white_level: level(shelved.facts(), Color::White),
+            black_level: level(&shelved.facts(), Color::Black),
+            white_level: level(&shelved.facts(), Color::White),
             date: shelved.facts().date,
             winner: shelved.facts().winner,
             event: shelved.event_name().map(brief),
-            file: brief(store.file(game)),
+            file: brief(selection.game(game).file_name()),
             game_index: shelved.game_index(),
         }
     }
@@ -107,7 +110,7 @@ pub fn brief(text: &str) -> String {
 }
 
 /// A player's rank, or else rating.
-fn level(facts: &Facts, side: Color) -> Option<String> {
+fn level(facts: &GameHeaders, side: Color) -> Option<String> {
     match facts.ranks[side as usize] {
         Some(rank) => Some(rank.to_string()),
         None => facts.elos[side as usize].map(|elo| elo.to_string()),
@@ -115,8 +118,8 @@ fn level(facts: &Facts, side: Color) -> Option<String> {
 }
 
 impl OpeningName {
-    pub fn of(kind: Kind, moves: &[Move]) -> Option<Self> {
-        opening_of(kind, moves).map(|Opening { eco, name }| Self { eco, name })
+    pub fn of(kind: GameKind, moves: &[Move]) -> Option<Self> {
+        opening_of(kind, moves).map(|NamedOpening { eco, name }| Self { eco, name })
     }
 }
 
@@ -129,13 +132,13 @@ impl Card {
 }
 
 impl GameAtMove {
-    pub fn as_played(store: &GameStore, game: u32, move_number: u32) -> Self {
-        Self { game: Headers::of(store, game), move_number, turn: 0, swapped: false }
+    pub fn as_played(selection: &Selection, game: GameId, move_number: u32) -> Self {
+        Self { game: Headers::of(selection, game), move_number, turn: 0, swapped: false }
     }
 }
 
 impl Start {
-    pub fn of(play: Play<'_>) -> Self {
+    pub fn of(play: GameMoves<'_>) -> Self {
         Self {
             setup_black: move_texts(play.kind, play.setup_black),
             setup_white: move_texts(play.kind, play.setup_white),
@@ -146,7 +149,7 @@ impl Start {
 
 impl Diagrammed {
     /// After these moves.
-    pub fn of(play: Play<'_>) -> Self {
+    pub fn of(play: GameMoves<'_>) -> Self {
         let position = Position::after(play);
         Self {
             board: Diagram::of_play(play).svg().into_string(),
@@ -166,7 +169,7 @@ pub fn fen(position: &Position) -> Option<String> {
 
 impl Forecast {
     /// The likeliest few after these moves. `None` without a model.
-    pub fn after(model: Option<&Model>, play: Play<'_>) -> Option<Vec<Self>> {
+    pub fn after(model: Option<&PredictorModel>, play: GameMoves<'_>) -> Option<Vec<Self>> {
         let chances = model?.forecast(play);
         let position = Position::after(play);
         let likeliest = chances.iter().take(MOVES_FORECAST).map(|chance| Self {
@@ -179,6 +182,6 @@ impl Forecast {
 }
 
 /// Moves in the form that the parameter `moves` takes.
-pub fn move_texts(kind: Kind, moves: &[Move]) -> Vec<String> {
+pub fn move_texts(kind: GameKind, moves: &[Move]) -> Vec<String> {
     moves.iter().map(|&mv| kind.move_text(mv)).collect()
 }

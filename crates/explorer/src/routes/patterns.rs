@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use moveweave_network::communities::{LabelledCommunity, Method};
 use moveweave_network::{Catalogue, Network, Node, Rankings};
+use moveweave_rules::Color;
 use moveweave_rules::chess::San;
-use moveweave_rules::{Color, GameStore};
+use moveweave_store::Selection;
 use serde::Serialize;
 
 use super::parts::{Card, GameAtMove};
@@ -89,7 +90,7 @@ pub fn pattern(explorer: &Explorer, query: &Query) -> Result<PatternReply, Refus
     let Some(asked) = query.text("node") else {
         return Err(Refusal::bad_parameter("node", "give an id or a pattern"));
     };
-    let Explorer { store, workshop, .. } = explorer;
+    let Explorer { selection, workshop, .. } = explorer;
     let views = super::network(explorer)?;
     let network = views.counted(workshop)?.network();
 
@@ -110,7 +111,7 @@ pub fn pattern(explorer: &Explorer, query: &Query) -> Result<PatternReply, Refus
         communities: own.take(MOST_COMMUNITIES).map(|it| CommunityEntry::of(network, it)).collect(),
         before: neighbours(network, ranked, node, Direction::Incoming),
         after: neighbours(network, ranked, node, Direction::Outgoing),
-        games: places(ranked, store, node),
+        games: places(ranked, selection, node),
     })
 }
 
@@ -189,7 +190,9 @@ fn neighbours(
         .collect()
 }
 
-fn places(ranked: &Ranked, store: &GameStore, node: Node) -> Vec<GameAtMove> {
+fn places(ranked: &Ranked, selection: &Selection, node: Node) -> Vec<GameAtMove> {
     let occurrences = ranked.occurrences[node as usize].iter();
-    occurrences.map(|at| GameAtMove::as_played(store, at.game, u32::from(at.index) + 1)).collect()
+    occurrences
+        .map(|at| GameAtMove::as_played(selection, at.game, u32::from(at.index) + 1))
+        .collect()
 }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use moveweave_records::Condition;
+use moveweave_formats::table::{Columns, json_rows};
+use moveweave_report::features::search::section::SearchTarget;
+use moveweave_report::features::search::{continuation_columns, year_columns};
 use moveweave_report::gains::if_telling;
-use moveweave_report::results::search::{continuation_columns, year_columns};
-use moveweave_report::sections::search::Sought;
 use moveweave_rules::{Color, Position};
-use moveweave_scores::{Gain, ScoredHits};
-use moveweave_search::{ContinuationCount, GameHit, GoTarget};
-use moveweave_table::{Columns, json_rows};
+use moveweave_store::condition::Condition;
+use moveweave_store::hits::{ContinuationCount, GameHit, ScoredHits};
+use moveweave_store::scores::Gain;
+use moveweave_store::search::GoTarget;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -56,10 +57,10 @@ struct Mark {
 
 pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal> {
     let hits = find(explorer, query)?;
-    let store = &explorer.store;
+    let selection = &explorer.selection;
     let firsts: Vec<_> = hits.first_of_each_game().collect();
-    let page = Paging::read(query)?.page(&firsts, |found| store.view(found.game).facts());
-    let diagram = Sought::all(&hits).next().and_then(|sought| sought.diagram());
+    let page = Paging::read(query)?.page(&firsts, |found| selection.game(found.game).facts());
+    let diagram = SearchTarget::all(&hits).next().and_then(|sought| sought.diagram());
     let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
 
     Ok(SearchReply {
@@ -83,23 +84,26 @@ pub fn find(explorer: &Explorer, query: &Query) -> Result<Arc<ScoredHits>, Refus
 
     explorer.last_search.get_or_try(&(sought.clone(), filter.clone()), || {
         let kept = filter.kept(explorer)?;
-        let among = kept.by_year(&explorer.store);
+        let among = &kept.games;
         let games = &explorer.games;
-        explorer.workshop.run("Searching", |progress| games.search_among(&sought, among, progress))
+        explorer.workshop.run("Searching", |progress| games.search(&sought, among, progress))
     })
 }
 
-fn read_sought(explorer: &Explorer, query: &Query) -> Result<moveweave_search::Query, String> {
+fn read_sought(
+    explorer: &Explorer,
+    query: &Query,
+) -> Result<moveweave_store::search::Query, String> {
     let conditions: Vec<Condition> =
         query.texts("for").map(str::parse).collect::<Result<_, _>>()?;
     let sought = Condition::query_of_all(&conditions)?;
-    sought.require_suited_to(explorer.store.kind())?;
+    sought.require_suited_to(explorer.selection.kind())?;
     Ok(sought)
 }
 
 fn origin(hits: &ScoredHits) -> Option<[u8; 2]> {
     let GoTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else { return None };
-    let area = finder.shape().place_on(hits.store.kind().size()?)?;
+    let area = finder.shape().place_on(hits.selection.kind().size()?)?;
     Some([area.left, area.top])
 }
 
@@ -108,14 +112,14 @@ impl Mark {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
         let is_one_position =
-            hits.store.kind().size().is_none() && alternative.is_whole_chess_board();
+            hits.selection.kind().size().is_none() && alternative.is_whole_chess_board();
         let after = is_one_position.then(|| {
             let mut position = Position::after(hits.play_until(&row.example));
             position.play(mv);
             position
         });
         Self {
-            mv: hits.store.kind().move_text(mv),
+            mv: hits.selection.kind().move_text(mv),
             side: row.continuation.side,
             wins: row.mover_wins,
             draws: row.results.draws,
@@ -128,7 +132,7 @@ impl Mark {
 
 fn place(hits: &ScoredHits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
     GameAtMove {
-        game: Headers::of(&hits.store, game),
+        game: Headers::of(&hits.selection, game),
         move_number: hit.ply.into(),
         turn: hit.orientation.symmetry.inverse().number(),
         swapped: hit.orientation.swaps_colors,

@@ -1,8 +1,8 @@
 //! `/api/spectrum`: the eigenvalues, and one eigenvector's moves.
 
 use moveweave_network::{Eigenpair, Network, Spectrum};
+use moveweave_report::features::spectrum::section::{complex, eigenvalues, is_filling, unit_disk};
 use moveweave_report::plot::Series;
-use moveweave_report::sections::spectrum::{complex, eigenvalues, is_filling, unit_disk};
 use serde::Serialize;
 
 use super::parts::Card;

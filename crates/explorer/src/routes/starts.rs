@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::Station;
-use moveweave_rules::{GameStore, Play};
+use moveweave_rules::{CanonicalPosition, GameMoves, PositionKey};
+use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
 use super::parts::Start;
@@ -19,11 +19,11 @@ pub struct StartEntry {
 }
 
 /// The commonest, with mirror images as one.
-pub fn other_starts(store: &GameStore, is_kept: impl Fn(u32) -> bool) -> Vec<StartEntry> {
-    let usual = Play::from_start(store.kind(), &[]);
+pub fn other_starts(selection: &Selection, is_kept: impl Fn(GameId) -> bool) -> Vec<StartEntry> {
+    let usual = GameMoves::from_start(selection.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
-    for game in (0..store.len() as u32).filter(|&game| is_kept(game)) {
-        let play = store.play(game);
+    for game in selection.ids().iter().copied().filter(|&game| is_kept(game)) {
+        let play = selection.play(game);
         if !play.has_usual_start() {
             let start = (play.setup_black, play.setup_white, play.first_player);
             *as_played.entry(start).or_default() += 1;
@@ -32,10 +32,10 @@ pub fn other_starts(store: &GameStore, is_kept: impl Fn(u32) -> bool) -> Vec<Sta
     let mut as_played = Vec::from_iter(as_played);
     as_played.sort_by_key(|&(start, games)| (Reverse(games), start));
 
-    let mut folded = HashMap::<u64, (Play<'_>, usize)>::default();
+    let mut folded = HashMap::<PositionKey, (GameMoves<'_>, usize)>::default();
     for ((setup_black, setup_white, first_player), games) in as_played {
-        let play = Play { setup_black, setup_white, first_player, ..usual };
-        folded.entry(Station::after(play, true).key).or_insert((play, 0)).1 += games;
+        let play = GameMoves { setup_black, setup_white, first_player, ..usual };
+        folded.entry(CanonicalPosition::after(play, true).key).or_insert((play, 0)).1 += games;
     }
     let mut starts = Vec::from_iter(folded);
     starts.sort_by_key(|&(key, (_, games))| (Reverse(games), key));

@@ -4,28 +4,28 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Request, Results};
+use super::{CommandResult, Request};
 use crate::command::{Call, options_from_json};
 use crate::output::Destinations;
 use crate::run::ANALYSES;
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
 /// Runs any command but `explore` and those that take a model.
-pub fn run(command: &str, request: &Request) -> Result<Results, Error> {
+pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let delivery = request.delivery()?;
     match command {
         "import" => {
             let corpus = request.required_output()?;
-            crate::import_games(&input, &request.options()?, corpus).map(Results::of)
+            crate::import_games(&input, &request.options()?, corpus).map(CommandResult::of)
         }
         "games" if delivery.output.is_none() => {
-            crate::run::games::table(&input, &request.options()?).map(Results::of)
+            crate::run::games::table(&input, &request.options()?).map(CommandResult::of)
         }
-        "games" => export(input, request).map(Results::of),
+        "games" => export(input, request).map(CommandResult::of),
         _ => {
             let outcome = call(command, &request.options)?.deliver(input, &delivery)?;
-            Ok(Results::new(outcome, delivery.tables))
+            Ok(CommandResult::new(outcome, delivery.tables))
         }
     }
 }

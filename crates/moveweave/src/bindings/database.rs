@@ -1,14 +1,14 @@
 //! What Python's `Database` and `Game` need.
 
-use moveweave_report::results::games::write_json;
-use moveweave_rules::Kind;
+use moveweave_formats::Record;
+use moveweave_rules::GameKind;
 
-use crate::options::require;
+use crate::error::require;
 use crate::{Database, Error, Game};
 
 /// `size` is that of a Go board; without it the moves are chess.
 pub fn of_moves(size: Option<u8>, games: &[Vec<String>]) -> Result<Database, Error> {
-    let kind = size.map_or(Ok(Kind::Chess), crate::input::go_board)?;
+    let kind = size.map_or(Ok(GameKind::Chess), crate::database_input::go_board)?;
     Database::of_moves(kind, games)
 }
 
@@ -19,9 +19,7 @@ pub fn pick(database: &Database, indices: &[usize]) -> Result<Database, Error> {
     Ok(database.pick(indices))
 }
 
-/// The object that `games` prints.
-pub fn game_json(game: &Game) -> String {
-    let mut line = Vec::new();
-    write_json(&mut line, &game.record()).expect("memory takes every write");
-    String::from_utf8_lossy(&line).into()
+/// Copies a game out of its database.
+pub fn game_record(game: &Game) -> Record {
+    game.record()
 }

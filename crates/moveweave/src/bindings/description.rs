@@ -11,8 +11,9 @@ use serde_json::{Map, Value};
 use super::commands::call;
 use crate::cli::grammar;
 use crate::command::Takes;
-use crate::output::{Delivery, json, options_json};
+use crate::output::{Delivery, options_json};
 use crate::run::ANALYSES;
+use crate::summary_file::json;
 use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength, PredictOptions};
 
 #[derive(Serialize)]

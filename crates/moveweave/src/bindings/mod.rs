@@ -10,12 +10,13 @@ mod request;
 mod results;
 
 pub use commands::{run, write_file};
-pub use database::{game_json, of_moves, pick};
+pub use database::{game_record, of_moves, pick};
 #[cfg(feature = "cli")]
 pub use description::describe_commands;
 pub use moveweave_report::Figure;
+pub use moveweave_report::features::games::GameFields;
 pub use predictor::{Forecast, predict};
 pub use request::Request;
-pub use results::{Results, draw_pattern, figure_table};
+pub use results::{CommandResult, draw_pattern, figure_table};
 
-pub use crate::input::{Held, KeptNetwork, Placed};
+pub use crate::held::{KeptNetwork, MemoryInput, OrderedInput};

@@ -5,19 +5,20 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Placed, Results};
+use super::{CommandResult, OrderedInput};
 use crate::command::options_from_json;
+use crate::open_database::Origin;
 use crate::output::Delivery;
-use crate::{Database, Error, Input, Outcome, Progress};
+use crate::{Error, Input, Outcome, Progress};
 
 /// A command's options as `summary.json` writes them, and its inputs that are in memory.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
     pub options: Map<String, Value>,
     /// Among the paths of `inputs`.
-    pub held: Vec<Placed>,
+    pub held: Vec<OrderedInput>,
     /// Among those of `vs`, `test` or `reference`.
-    pub held_beside: Vec<Placed>,
+    pub held_beside: Vec<OrderedInput>,
     pub progress: Progress,
 }
 
@@ -38,20 +39,19 @@ impl Request {
         // A command that lists every game keeps repeats unless the call says otherwise.
         input.drops_repeats = self.options.get("keep_repeats") == Some(&false.into());
         if let Some(database) = input.sole_database().cloned() {
-            self.inherit(&mut input, &database)?;
+            self.inherit(&mut input, &database.origin)?;
         }
         Ok(input)
     }
 
     /// What a database was opened with holds unless the call says otherwise.
-    fn inherit(&self, input: &mut Input, database: &Database) -> Result<(), Error> {
-        let inherited = database.input();
-        input.threads = input.threads.or(inherited.threads);
+    fn inherit(&self, input: &mut Input, origin: &Origin) -> Result<(), Error> {
+        input.threads = input.threads.or(origin.threads);
         if !self.options.contains_key("seed") {
-            input.seed = inherited.seed;
+            input.seed = origin.seed;
         }
         // Lists of moves come from no file, and never count as repeats.
-        if self.options.contains_key("keep_repeats") && !database.origin().inputs.is_empty() {
+        if self.options.contains_key("keep_repeats") && !origin.inputs.is_empty() {
             input.keep_repeats = self.options::<Input>()?.keep_repeats;
         }
         Ok(())
@@ -74,10 +74,10 @@ impl Request {
     pub(super) fn deliver<S: Send>(
         &self,
         work: impl FnOnce() -> Result<Outcome<S>, Error>,
-    ) -> Result<Results, Error> {
+    ) -> Result<CommandResult, Error> {
         let delivery = self.delivery()?;
         let mut outcome = work()?;
         delivery.write(&mut outcome, &self.input()?)?;
-        Ok(Results::new(outcome.untyped(), delivery.tables))
+        Ok(CommandResult::new(outcome.untyped(), delivery.tables))
     }
 }

@@ -2,22 +2,23 @@
 
 use std::path::Path;
 
+use moveweave_formats::table::RecordBatch;
 use moveweave_numerics::eigen::Complex;
 use moveweave_report::Figure;
 use moveweave_report::diagram::Diagram;
-use moveweave_table::RecordBatch;
 use rayon::prelude::*;
 
-use crate::input::{Held, on_threads};
+use crate::held::MemoryInput;
 use crate::output::Contents;
+use crate::threads::on_threads;
 use crate::{Error, Outcome, Pattern, Predictor, TableFormat};
 
-pub struct Results {
+pub struct CommandResult {
     outcome: Outcome<()>,
     tables: TableFormat,
 }
 
-impl Results {
+impl CommandResult {
     pub(super) fn new(outcome: Outcome<()>, tables: TableFormat) -> Self {
         Self { outcome, tables }
     }
@@ -35,9 +36,9 @@ impl Results {
     }
 
     /// The network, as an input of other commands.
-    pub fn network(&self) -> Result<Held, Error> {
+    pub fn network(&self) -> Result<MemoryInput, Error> {
         let kept = self.contents().network.clone();
-        kept.map(Held::Network)
+        kept.map(MemoryInput::Network)
             .ok_or_else(|| Error::usage("a report keeps no links; use network() for them"))
     }
 

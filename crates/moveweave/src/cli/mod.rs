@@ -19,14 +19,13 @@ use crate::{Error, ErrorKind, Input, Outcome, Predictor, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let (is_quiet, task) = match parse(arguments) {
+    let (console, task) = match parse(arguments) {
         Ok(parsed) => parsed,
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    let console = Console { bar: ProgressBar::new(is_quiet), is_quiet };
     let result = match task {
         Task::Analysis { input, call, to } => console.deliver(input, call, &to),
         Task::Other(command) => console.run_other(command),
@@ -36,7 +35,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) if error.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
-            _ = writeln!(io::stderr(), "error: {error}");
+            _ = writeln!(io::stderr(), "error: {}", console.with_flags(&error.to_string()));
             if error.kind() == ErrorKind::Usage { 2 } else { 1 }
         }
     }
@@ -47,10 +46,15 @@ enum Task {
     Other(OtherCommand),
 }
 
-/// Also says whether `--quiet` was given.
-fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(bool, Task), clap::Error> {
-    let matches = grammar().try_get_matches_from(arguments)?;
-    Ok((matches.get_flag("quiet"), task(&matches)?))
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Console, Task), clap::Error> {
+    let mut grammar = grammar();
+    let matches = grammar.try_get_matches_from_mut(arguments)?;
+    let command = matches.subcommand_name().and_then(|name| grammar.find_subcommand(name));
+    let flags = command.into_iter().flat_map(|command| command.get_arguments());
+    let options = flags.filter_map(|flag| Some(flag.get_long()?.replace('-', "_"))).collect();
+
+    let is_quiet = matches.get_flag("quiet");
+    Ok((Console { bar: ProgressBar::new(is_quiet), is_quiet, options }, task(&matches)?))
 }
 
 fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
@@ -69,6 +73,8 @@ fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
 struct Console {
     bar: ProgressBar,
     is_quiet: bool,
+    /// The options of the command that is running, as the library names them.
+    options: Vec<String>,
 }
 
 impl Console {
@@ -117,6 +123,10 @@ impl Console {
         }
     }
 
+    fn with_flags(&self, message: &str) -> String {
+        crate::flags::with_flags(message, |name| self.options.iter().any(|option| option == name))
+    }
+
     fn watched(&self, input: Input) -> Input {
         Input { progress: self.bar.progress(), ..input }.with_wildcards_expanded()
     }
@@ -151,7 +161,7 @@ impl Console {
         }
         for warning in warnings {
             // A closed standard error is no reason to withhold the results.
-            _ = writeln!(io::stderr(), "warning: {warning}");
+            _ = writeln!(io::stderr(), "warning: {}", self.with_flags(warning));
         }
     }
 }

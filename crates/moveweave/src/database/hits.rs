@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Game;
-use crate::Gain;
+use crate::{Gain, Game};
 
 /// The places where a database's games have a position, a shape or a line.
 ///
@@ -17,7 +16,7 @@ use crate::Gain;
 /// assert_eq!((commonest.text.as_str(), commonest.hits), ("d5", 2));
 /// # Ok::<(), moveweave::Error>(())
 /// ```
-pub struct Hits(pub(super) moveweave_scores::ScoredHits);
+pub struct Hits(pub(super) moveweave_store::hits::ScoredHits);
 
 /// A game at a ply where it has what was sought.
 #[derive(Debug, Clone)]
@@ -86,9 +85,9 @@ impl Hits {
 
     /// In input order, and within a game by ply.
     pub fn iter(&self) -> impl Iterator<Item = Hit> {
-        let store = &self.0.store;
+        let selection = &self.0.selection;
         self.0.iter().map(|found| Hit {
-            game: Game::new(store.shelf(), store.row(found.game)),
+            game: Game::new(selection.store(), found.game),
             ply: found.hit.ply.into(),
             continuation: self.0.name_after(found),
         })

@@ -1,27 +1,34 @@
 //! Games that are read once, and the typed values that come from them.
 
-mod game;
 mod hits;
 mod network;
 mod tree;
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_database::{Games, Selection};
+use moveweave_analysis::Analyses;
+use moveweave_formats::Record;
+use moveweave_formats::parse::game_from_moves;
 use moveweave_openings::LinePlan;
-use moveweave_records::{Choice, Condition, GroupValue, Grouping, Reader, Sample, game_from_moves};
-use moveweave_report::results::reading;
+use moveweave_report::features::reading::{self, InputReport};
 use moveweave_report::words::{count, list, printable};
-use moveweave_rules::{KeepTags, Kind, Overview, Shelver};
+use moveweave_rules::GameKind;
+use moveweave_store::scores::half_of_players;
+use moveweave_store::{
+    CopySearch, GameSource, GroupValue, Grouping, KeepTags, Overview, ReadCounts, Sample,
+    Selection, SelectionPlan,
+};
 
-pub use self::game::{Game, Move, Position};
+use crate::held::{MemoryInput, OrderedInput};
+use crate::input::{Purpose, parse_conditions, parse_query, require_suited_query};
+use crate::open_database::{OpenDatabase, Origin};
+use crate::threads::on_threads;
+use crate::{DefinitionOptions, Error, Game, Input, Progress, Symmetry};
+
 pub use self::hits::{Continuation, Hit, Hits, YearShare};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Link, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
-use crate::input::{AliasFile, Held, Placed, Purpose, on_threads};
-use crate::{DefinitionOptions, Error, Input, Progress, Symmetry};
 
 /// Games that were read once, to be asked any number of questions.
 ///
@@ -41,28 +48,7 @@ use crate::{DefinitionOptions, Error, Input, Progress, Symmetry};
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Database {
-    selection: Arc<Selection>,
-    origin: Arc<Origin>,
-    /// All that chose these games: conditions, and remarks where none would do.
-    conditions: Vec<String>,
-}
-
-/// How a database was opened.
-#[derive(Default)]
-pub(crate) struct Origin {
-    pub inputs: Vec<PathBuf>,
-    /// As the file system knows them, so that no output lands on one.
-    pub real_paths: Vec<PathBuf>,
-    /// The real paths of the input, if the reading left out games, which novelties need.
-    pub partly_read: Vec<PathBuf>,
-    pub charset: Option<String>,
-    pub moves_column: Option<String>,
-    pub aliases: Option<AliasFile>,
-    pub keep_repeats: bool,
-    seed: u64,
-    threads: Option<usize>,
-}
+pub struct Database(pub(crate) Arc<OpenDatabase>);
 
 /// What the games of a group have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -80,13 +66,10 @@ impl Database {
     /// Its `aliases`, `keep_repeats`, `seed` and `threads` stay with the database. It fails for an
     /// input without games, but not where none meets the conditions.
     pub fn open(input: &Input) -> Result<Self, Error> {
-        let listing = input.reader(Purpose::Listing)?;
-        let sample = listing.choice.sample;
-        let keep_repeats = sample.is_none() || input.keep_repeats;
-        let reader = Reader { choice: Choice { keep_repeats, ..listing.choice }, ..listing };
-        let selection = input.run(|| Ok(Selection::read(&reader)?))?;
-        if selection.tally_of_reading().games == 0 {
-            return Err(input.nothing_usable(selection.tally_of_reading()));
+        let sample = input.checked_sample()?;
+        let selection = input.run(|| read(input, sample))?;
+        if selection.store().reading().games == 0 {
+            return Err(input.nothing_usable(selection.store().reading()));
         }
 
         let Input { paths, mut conditions, charset, moves_column, .. } = input.spelt_out();
@@ -102,15 +85,15 @@ impl Database {
             seed: input.seed,
             threads: input.threads,
         };
-        Ok(Self { selection: Arc::new(selection), origin: Arc::new(origin), conditions })
+        Ok(Self(OpenDatabase::new(selection, origin.into(), conditions)))
     }
 
     /// Such games have no headers to tell them apart, so equal ones are not taken for repeats.
     pub(crate) fn of_moves<M: AsRef<str>>(
-        kind: Kind,
+        kind: GameKind,
         games: &[impl AsRef<[M]>],
     ) -> Result<Self, Error> {
-        let mut shelver = Shelver::new(KeepTags::No);
+        let mut records = Vec::new();
         for (index, moves) in (0..).zip(games) {
             let game = game_from_moves(kind, moves.as_ref()).map_err(|refusal| {
                 Error::input(format!(
@@ -120,35 +103,34 @@ impl Database {
                     refusal.detail
                 ))
             })?;
-            shelver.push("<moves>", index, &game);
+            records.push(Record { file: "<moves>".into(), game_index: index, game });
         }
-        let selection = on_threads(Some(1), || Ok(Selection::of_shelf(shelver.finish())))?;
         let origin = Origin { keep_repeats: true, ..Origin::default() };
-        Ok(Self {
-            selection: Arc::new(selection),
-            origin: Arc::new(origin),
-            conditions: Vec::new(),
-        })
+        Ok(Self(OpenDatabase::new(
+            Selection::from_records(kind, records),
+            origin.into(),
+            Vec::new(),
+        )))
     }
 
     /// These games as the input of any command, such as [`rank`](crate::rank()).
     pub fn input(&self) -> Input {
         let input =
-            Input { seed: self.origin.seed, threads: self.origin.threads, ..Input::default() };
-        input.holding(vec![Placed { paths_before: 0, held: Held::Games(self.clone()) }])
+            Input { seed: self.0.origin.seed, threads: self.0.origin.threads, ..Input::default() };
+        input.holding(vec![OrderedInput { paths_before: 0, held: MemoryInput::from(self) }])
     }
 
     /// What the user should know: skipped games, damaged files, and what the conditions
     /// could not find or judge.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = reading::warnings_on_files(self.selection.tally_of_reading());
-        warnings.extend(reading::warnings_on_conditions(&self.selection.remarks()));
+        let mut warnings = reading::warnings_on_files(self.0.selection.store().reading());
+        warnings.extend(reading::warnings_on_conditions(&self.0.selection.remarks()));
         warnings.iter().map(|text| printable(text)).collect()
     }
 
     /// The number of games, repeats included.
     pub fn len(&self) -> usize {
-        self.selection.rows().len()
+        self.0.selection.len()
     }
 
     /// Whether there is no game.
@@ -158,12 +140,12 @@ impl Database {
 
     /// The game at this place, counted from 0 in input order.
     pub fn get(&self, index: usize) -> Option<Game> {
-        self.selection.rows().get(index).map(|&row| Game::new(self.selection.shelf(), row))
+        self.0.selection.ids().get(index).map(|&id| Game::new(self.0.selection.store(), id))
     }
 
     /// The games in input order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Game> + DoubleEndedIterator {
-        self.selection.rows().iter().map(|&row| Game::new(self.selection.shelf(), row))
+        self.0.selection.ids().iter().map(|&id| Game::new(self.0.selection.store(), id))
     }
 
     /// The games that meet every condition, each written as for `--where`.
@@ -174,8 +156,8 @@ impl Database {
         conditions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Result<Self, Error> {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
-        let conditions = self.input().parse_conditions("--where", &texts)?;
-        let selection = self.run(|| self.selection_meeting(&conditions))?;
+        let conditions = parse_conditions("where", &texts, &self.0.origin.aliases())?;
+        let selection = self.run(|| Ok(self.0.selection.filter(&conditions)?))?;
         Ok(self.part(selection, texts))
     }
 
@@ -185,8 +167,8 @@ impl Database {
     #[must_use]
     pub fn sample(&self, size: u64, seed: u64) -> Self {
         let sample = Sample { size, seed };
-        let selection = self.selection.sample(sample, self.origin.keep_repeats);
-        self.part(Arc::new(selection), [sample_remark(sample)])
+        let selection = self.0.selection.sample(sample, self.0.origin.keep_repeats);
+        self.part(selection, [sample_remark(sample)])
     }
 
     /// The games of a random half of the players, after dropping repeats.
@@ -195,8 +177,8 @@ impl Database {
     /// of several seeds is its error over players.
     #[must_use]
     pub fn half_of_players(&self, seed: u64) -> Self {
-        let selection = self.selection.half_of_players(seed, self.origin.keep_repeats);
-        self.part(Arc::new(selection), [format!("<half of the players with seed {seed}>")])
+        let selection = half_of_players(&self.0.selection, seed, self.0.origin.keep_repeats);
+        self.part(selection, [format!("<half of the players with seed {seed}>")])
     }
 
     /// The games by `year`, `month`, `player`, or any key of `--where` that has one value a game.
@@ -205,10 +187,10 @@ impl Database {
     /// of both its players. Names that differ only in case or accents are one.
     pub fn group_by(&self, key: &str) -> Result<Vec<(GroupKey, Self)>, Error> {
         let grouping: Grouping = key.parse().map_err(Error::usage)?;
-        let groups = self.selection.groups(&grouping).into_iter().map(|(value, selection)| {
+        let groups = self.0.selection.groups(&grouping).into_iter().map(|(value, selection)| {
             let chosen_by = grouping.condition(&value);
             let chosen_by = chosen_by.unwrap_or_else(|| format!("<exactly the {key} {value}>"));
-            let group = self.part(Arc::new(selection), [chosen_by]);
+            let group = self.part(selection, [chosen_by]);
             match value {
                 GroupValue::Number(number) => (GroupKey::Number(number), group),
                 other => (GroupKey::Text(other.to_string()), group),
@@ -226,8 +208,12 @@ impl Database {
         progress: &Progress,
     ) -> Result<Hits, Error> {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
-        let input = Input { progress: progress.clone(), ..self.input() };
-        crate::run::search::find(&input, &texts).map(|(hits, _)| Hits(hits))
+        let query = parse_query(&texts, &self.0.origin.aliases())?;
+        self.run(|| {
+            let (games, tally) = self.analyses()?;
+            require_suited_query(&query, games.kind(), &InputReport::of_analysis(&tally))?;
+            Ok(Hits(games.search(&query, games.selection(), progress)?))
+        })
     }
 
     /// The network of these games' moves.
@@ -237,8 +223,9 @@ impl Database {
         progress: &Progress,
     ) -> Result<Network, Error> {
         let games = self.games()?;
-        let definition = self.input().definition(options, games.kind())?;
-        self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.origin.threads)))
+        let definition =
+            options.resolve(games.kind(), self.0.origin.seed, &self.0.origin.aliases())?;
+        self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.0.origin.threads)))
     }
 
     /// The opening tree of those games that have moves and no setup stones.
@@ -257,7 +244,7 @@ impl Database {
         self.sorted_tree(&games, symmetry.of_corners(games.kind(), corner_size)?)
     }
 
-    fn sorted_tree(&self, games: &Games, plan: LinePlan) -> Result<OpeningTree, Error> {
+    fn sorted_tree(&self, games: &Analyses, plan: LinePlan) -> Result<OpeningTree, Error> {
         let tree = games.tree(plan);
         tree.require_lines()?;
         self.run(|| Ok(OpeningTree::new(&tree)))
@@ -265,52 +252,58 @@ impl Database {
 
     /// The games at these places, which rise and are below [`Self::len`].
     pub(crate) fn pick(&self, places: &[usize]) -> Self {
-        let selection = self.selection.pick(places.iter().copied());
-        self.part(Arc::new(selection), [format!("<a slice of {}>", count(places.len(), "game"))])
+        let selection = self
+            .0
+            .selection
+            .subset(places.iter().map(|&place| self.0.selection.ids()[place]).collect());
+        self.part(selection, [format!("<a slice of {}>", count(places.len(), "game"))])
     }
 
-    pub(crate) fn origin(&self) -> &Origin {
-        &self.origin
+    fn part(&self, selection: Selection, chosen_by: impl IntoIterator<Item = String>) -> Self {
+        let conditions = self.0.conditions.iter().cloned().chain(chosen_by).collect();
+        Self(OpenDatabase::new(selection, self.0.origin.clone(), conditions))
     }
 
-    pub(crate) fn conditions(&self) -> &[String] {
-        &self.conditions
+    /// Returns the analyses of the commonest kind of game, without the copies unless those are kept.
+    fn analyses(&self) -> Result<(Arc<Analyses>, ReadCounts), Error> {
+        let choice = SelectionPlan {
+            keep_repeats: self.0.origin.keep_repeats,
+            sample: None,
+            one_kind: true,
+        };
+        let (games, tally) = self.0.analyses(choice);
+        if tally.selected == 0 {
+            Err(self.input().nothing_usable(&tally))
+        } else {
+            Ok((games, tally))
+        }
     }
 
-    pub(crate) fn selection(&self) -> &Selection {
-        &self.selection
-    }
-
-    /// Returns all games that were read with these, if any other is of this kind.
-    pub(crate) fn whole_reading(&self, kind: Kind) -> Option<Self> {
-        let selection = Arc::new(self.selection.whole_reading(kind)?);
-        Some(Self { selection, ..self.clone() })
-    }
-
-    /// Without conditions it is the same selection, with all that it has derived.
-    pub(crate) fn selection_meeting(
-        &self,
-        conditions: &[Condition],
-    ) -> Result<Arc<Selection>, Error> {
-        Ok(match conditions {
-            [] => self.selection.clone(),
-            _ => Arc::new(self.selection.filter(conditions)?),
-        })
-    }
-
-    fn part(&self, selection: Arc<Selection>, chosen_by: impl IntoIterator<Item = String>) -> Self {
-        let conditions = self.conditions.iter().cloned().chain(chosen_by).collect();
-        Self { selection, origin: self.origin.clone(), conditions }
-    }
-
-    fn games(&self) -> Result<Arc<Games>, Error> {
-        let input = self.input();
-        input.run(|| Ok(input.load()?.games))
+    fn games(&self) -> Result<Arc<Analyses>, Error> {
+        self.run(|| Ok(self.analyses()?.0))
     }
 
     fn run<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        on_threads(self.origin.threads, work)
+        on_threads(self.0.origin.threads, work)
     }
+}
+
+/// Returns the games that meet the input's conditions. Copies stay in, since each selection finds
+/// them among its own games, unless a sample is drawn.
+fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
+    Ok(match (input.source(Purpose::Listing)?, sample) {
+        (GameSource::Files(mut reader), _) => {
+            reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
+            if reader.choice.keep_repeats {
+                reader.copies = CopySearch::Later;
+            }
+            GameSource::Files(reader).load(KeepTags::Yes)?.0
+        }
+        (GameSource::Memory { matching, .. }, Some(sample)) => {
+            matching.sample(sample, input.keep_repeats)
+        }
+        (GameSource::Memory { matching, .. }, None) => matching,
+    })
 }
 
 /// It is no condition, so a command line that quotes it fails, and does not give other games.
@@ -318,11 +311,16 @@ fn sample_remark(Sample { size, seed }: Sample) -> String {
     format!("<a sample of {size} with seed {seed}>")
 }
 
+impl From<&Database> for MemoryInput {
+    fn from(database: &Database) -> Self {
+        Self::Games(database.0.clone())
+    }
+}
+
 /// One line, such as `1,500 games of chess`.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shelf = self.selection.shelf();
-        let kinds = Overview::of(self.selection.rows().iter().map(|&row| shelf.game(row))).kinds;
+        let kinds = Overview::of(self.0.selection.iter()).kinds;
         let parts: Vec<_> = kinds
             .iter()
             .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))
@@ -334,8 +332,8 @@ impl fmt::Display for Database {
 impl fmt::Debug for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Database")
-            .field("inputs", &self.origin.inputs)
-            .field("conditions", &self.conditions)
+            .field("inputs", &self.0.origin.inputs)
+            .field("conditions", &self.0.conditions)
             .field("games", &self.len())
             .finish_non_exhaustive()
     }

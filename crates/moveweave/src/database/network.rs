@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_database::{Matrix, MoveNetwork, SpectrumPlan};
+use moveweave_analysis::{MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
 use moveweave_network::{self as counted, Distributions, Spectrum};
 
-use crate::input::on_threads;
+use crate::threads::on_threads;
 use crate::{Count, Definition, Error, MatrixOptions, Progress};
 
 /// How often each pattern was played, and followed by each other.
@@ -23,7 +23,7 @@ use crate::{Count, Definition, Error, MatrixOptions, Progress};
 /// ```
 #[derive(Clone)]
 pub struct Network {
-    network: Arc<MoveNetwork>,
+    network: Arc<NetworkAnalyses>,
     distributions: Arc<Distributions>,
     threads: Option<usize>,
 }
@@ -53,7 +53,7 @@ pub struct Link {
 }
 
 impl Network {
-    pub(super) fn new(network: Arc<MoveNetwork>, threads: Option<usize>) -> Self {
+    pub(super) fn new(network: Arc<NetworkAnalyses>, threads: Option<usize>) -> Self {
         Self { distributions: network.distributions(), network, threads }
     }
 
@@ -101,7 +101,7 @@ impl Network {
 /// The chances of a surfer who follows a [`Network`]'s links: G, and G* for the links reversed.
 #[derive(Clone)]
 pub struct GoogleMatrix {
-    matrix: Arc<Matrix>,
+    matrix: Arc<MatrixAnalyses>,
     threads: Option<usize>,
 }
 

@@ -3,14 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use moveweave_numerics::tree::{Tree, TreeVertex};
 use moveweave_openings::Lines;
 use moveweave_rules::line_text;
-use moveweave_scores::ScoredGames;
-use moveweave_search::chess::opening_of;
-use moveweave_tree::{Branch, Tree};
+use moveweave_store::scores::ScoredGames;
+use moveweave_store::search::chess::opening_of;
 
-use super::Move;
-use crate::{Color, Gain};
+use crate::{Color, Gain, Move};
 
 /// Every line that a database's games began with.
 ///
@@ -31,7 +30,7 @@ pub struct OpeningTree {
 }
 
 impl OpeningTree {
-    pub(super) fn new(tree: &moveweave_database::OpeningTree) -> Self {
+    pub(super) fn new(tree: &moveweave_analysis::TreeAnalyses) -> Self {
         Self { lines: tree.lines().clone(), sorted: tree.sorted(), scored: tree.scored().clone() }
     }
 
@@ -45,7 +44,7 @@ impl OpeningTree {
 #[derive(Clone)]
 pub struct Vertex<'a> {
     tree: &'a OpeningTree,
-    branch: Branch,
+    branch: TreeVertex,
 }
 
 impl<'a> Vertex<'a> {

@@ -1,30 +1,15 @@
 //! Which names are one player, and options that name players.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
-use moveweave_network::Definition;
-use moveweave_records::{Condition, read_aliases, with_shape_files};
-use moveweave_rules::Kind;
+use moveweave_formats::read_aliases;
+use moveweave_network::NetworkDefinition;
+use moveweave_rules::GameKind;
 use moveweave_rules::names::Aliases;
+use moveweave_store::condition::{Condition, with_shape_files};
 
+use crate::open_database::AliasFile;
 use crate::{DefinitionOptions, Error, Input, MovesBy};
-
-/// Aliases, and the file that they were read from.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct AliasFile {
-    pub path: PathBuf,
-    pub aliases: Arc<Aliases>,
-}
-
-/// What an input knows of aliases without reading a file.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct KnownAliases {
-    /// Those of a database among the inputs, which hold for the others too.
-    pub inherited: Option<AliasFile>,
-    /// The file may be a pipe, so an input and its clones read it once.
-    read: Arc<Mutex<Option<AliasFile>>>,
-}
 
 impl Input {
     pub(crate) fn alias_file(&self) -> Result<Option<AliasFile>, Error> {
@@ -52,26 +37,16 @@ impl Input {
         option: &str,
         texts: &[String],
     ) -> Result<Vec<Condition>, Error> {
-        let aliases = self.aliases_in_force()?;
-        let parsed = texts.iter().map(|text| {
-            let condition = with_shape_files(text).and_then(|text| text.parse::<Condition>());
-            let condition = condition.map_err(Error::in_option(&format!("{option} {text}")))?;
-            Ok(condition.following(&aliases))
-        });
-        parsed.collect()
+        parse_conditions(option, texts, &*self.aliases_in_force()?)
     }
 
     /// What these options count in games of this kind.
     pub(crate) fn definition(
         &self,
         options: &DefinitionOptions,
-        kind: Kind,
-    ) -> Result<Definition, Error> {
-        let mut definition = options.resolve(kind, self.seed)?;
-        if let Some(player) = self.mover(options)? {
-            definition.moves_by = Some(MovesBy::Player(player));
-        }
-        Ok(definition)
+        kind: GameKind,
+    ) -> Result<NetworkDefinition, Error> {
+        options.resolve(kind, self.seed, &*self.aliases_in_force()?)
     }
 
     /// The player whose moves alone count, if there is one.
@@ -79,4 +54,18 @@ impl Input {
         let Some(MovesBy::Player(name)) = &options.moves_by else { return Ok(None) };
         self.player_named(name).map(Some)
     }
+}
+
+/// Parses the conditions that `option` gave, so that any of a player's names finds their games.
+pub(crate) fn parse_conditions(
+    option: &str,
+    texts: &[String],
+    aliases: &Aliases,
+) -> Result<Vec<Condition>, Error> {
+    let parsed = texts.iter().map(|text| {
+        let condition = with_shape_files(text).and_then(|text| text.parse::<Condition>());
+        let condition = condition.map_err(Error::in_option(&format!("{option}={text}")))?;
+        Ok(condition.following(aliases))
+    });
+    parsed.collect()
 }

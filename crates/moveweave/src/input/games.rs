@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
-use moveweave_database::stream::spill_lines;
-use moveweave_database::{Games, Supply};
-use moveweave_openings::workers::Threads;
-use moveweave_openings::{Gathering, Partition};
-use moveweave_records::{Charset, Choice, Condition, ReadError, Reader, Sample, Source, Tally};
+use moveweave_analysis::Analyses;
+use moveweave_analysis::stream::spill_lines;
+use moveweave_formats::disk::read_summary;
+use moveweave_formats::{Charset, ReadError};
+use moveweave_openings::workers::ThreadWorkers;
+use moveweave_openings::{PartitionedLines, ShardPlan};
+use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
-use moveweave_rules::{KeepTags, Kind};
-use serde_json::Value;
+use moveweave_rules::GameKind;
+use moveweave_store::condition::Condition;
+use moveweave_store::{
+    FileSource, GameSource, InputItem, KeepTags, ReadCounts, Reader, Sample, SelectionPlan,
+};
 
-use super::held::Item;
-use super::{Held, Input};
-use crate::options::require;
-use crate::output::{Reading, read_summary};
-use crate::{Database, Error};
+use super::Input;
+use crate::Error;
+use crate::error::require;
+use crate::held::{Item, MemoryInput};
+use crate::open_database::OpenDatabase;
+use crate::summary_file::holds_games;
 
 /// What the games are for.
 #[derive(Clone, Copy)]
@@ -28,93 +34,118 @@ pub(crate) enum Purpose {
     Listing,
 }
 
-/// The games of an analysis, in memory.
-pub(crate) struct Loaded {
-    pub games: Arc<Games>,
-    pub reading: Reading,
-}
-
 impl Input {
-    /// A database answers from memory, unless its players are to be others. Anything else is read.
-    pub(crate) fn supply(&self, purpose: Purpose) -> Result<Supply, Error> {
-        let reader = self.reader(purpose)?;
-        let has_these_players = |database: &&Database| {
-            database.origin().aliases.as_ref().map(|file| &file.aliases) == reader.aliases.as_ref()
-        };
-        let Some(database) = self.sole_database().filter(has_these_players) else {
-            return Ok(Supply::Stream(reader));
-        };
-        Ok(Supply::Stored {
-            selection: database.selection_meeting(&reader.conditions)?,
-            choice: reader.choice,
-            progress: reader.progress,
+    /// Returns the games, streamed from files or taken from memory.
+    pub(crate) fn source(&self, purpose: Purpose) -> Result<GameSource, Error> {
+        let settings = self.settings(purpose)?;
+        let items = self.game_items()?;
+        Ok(match self.database_as_opened(&settings) {
+            Some(database) => GameSource::of_selection(database.selection.clone(), settings)?,
+            None => GameSource::new(items, settings, KeepTags::Yes)?,
         })
     }
 
-    pub(crate) fn load(&self) -> Result<Loaded, Error> {
+    /// Returns the database that is the whole input, unless other aliases change its players.
+    fn database_as_opened(&self, settings: &Reader) -> Option<&Arc<OpenDatabase>> {
+        self.sole_database().filter(|database| {
+            database.origin.aliases.as_ref().map(|file| &file.aliases) == settings.aliases.as_ref()
+        })
+    }
+
+    /// Returns the analyses of the selected games, which may be none. A database that no further
+    /// condition narrows keeps its analyses from one command to the next.
+    fn analyses(&self, keep_tags: KeepTags) -> Result<(Arc<Analyses>, ReadCounts), Error> {
+        let source = self.source(Purpose::Analysis)?;
+        let settings = self.settings(Purpose::Analysis)?;
+        match self.database_as_opened(&settings).filter(|_| settings.conditions.is_empty()) {
+            Some(database) => Ok(database.analyses(settings.choice)),
+            None => {
+                Ok(source.load(keep_tags).map(|(games, tally)| (Analyses::new(games), tally))?)
+            }
+        }
+    }
+
+    pub(crate) fn load(&self) -> Result<(Arc<Analyses>, InputReport), Error> {
         self.load_with(KeepTags::No)
     }
 
     /// The games of the kind that a model is for, whether or not that is the commonest.
-    pub(crate) fn load_for_model(&self, kind: Kind) -> Result<Loaded, Error> {
+    pub(crate) fn load_for_model(
+        &self,
+        kind: GameKind,
+    ) -> Result<(Arc<Analyses>, InputReport), Error> {
         let of_kind = Self { kind: Some(kind), ..self.clone() };
-        let chosen = of_kind.supply(Purpose::Analysis)?.for_analysis(KeepTags::No)?;
-        let tally = &chosen.tally;
-        let games = chosen.games.clone().ok_or_else(|| of_kind.nothing_like("the model", tally))?;
+        let (games, tally) = of_kind.analyses(KeepTags::No)?;
+        if tally.selected == 0 {
+            return Err(of_kind.nothing_like("the model", &tally));
+        }
 
-        let mut reading = Reading::of_analysis(tally);
+        let mut reading = InputReport::of_analysis(&tally);
         if self.conditions.is_empty() && self.held.is_empty() && tally.matching < tally.games {
             let others = count(tally.games - tally.matching, "game");
             reading.warnings.push(format!("left out {others}, as the model is for {kind}"));
         }
-        Ok(Loaded { games, reading })
+        Ok((games, reading))
     }
 
-    pub(crate) fn load_with(&self, keep_tags: KeepTags) -> Result<Loaded, Error> {
-        let chosen = self.supply(Purpose::Analysis)?.for_analysis(keep_tags)?;
-        let games = chosen.games.clone().ok_or_else(|| self.nothing_usable(&chosen.tally))?;
-        Ok(Loaded { games, reading: Reading::of_analysis(&chosen.tally) })
+    pub(crate) fn load_with(
+        &self,
+        keep_tags: KeepTags,
+    ) -> Result<(Arc<Analyses>, InputReport), Error> {
+        let (games, tally) = self.analyses(keep_tags)?;
+        self.require_games(&tally)?;
+        Ok((games, InputReport::of_analysis(&tally)))
     }
 
     /// The kind of game that an analysis of this reading takes.
-    pub(crate) fn commonest_kind(&self, tally: &Tally) -> Result<Kind, Error> {
+    pub(crate) fn commonest_kind(&self, tally: &ReadCounts) -> Result<GameKind, Error> {
         tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))
     }
 
     /// Runs `work` on the lines of files, which stay in temporary files if they are many.
     pub(crate) fn with_partition<T>(
         &self,
-        gathering: Gathering,
-        work: impl FnOnce(&Partition<'_>, &Reading) -> Result<T, Error>,
+        gathering: ShardPlan,
+        work: impl FnOnce(&PartitionedLines<'_>, &InputReport) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (shares, tally) = spill_lines(&self.reader(Purpose::Analysis)?, gathering)?;
-        let workers = Threads::new(&self.progress);
+        let (shares, tally) = spill_lines(&self.source(Purpose::Analysis)?, gathering)?;
+        let workers = ThreadWorkers::new(&self.progress);
         let partition =
-            Partition::new(&workers, shares, self.commonest_kind(&tally)?, gathering.plan);
-        work(&partition, &Reading::of_analysis(&tally))
+            PartitionedLines::new(&workers, shares, self.commonest_kind(&tally)?, gathering.plan);
+        work(&partition, &InputReport::of_analysis(&tally))
     }
 
+    /// Returns a reader for an input that has only files.
     pub(crate) fn reader(&self, purpose: Purpose) -> Result<Reader, Error> {
+        match self.source(purpose)? {
+            GameSource::Files(reader) => Ok(reader),
+            GameSource::Memory { .. } => Err(Error::usage("this needs files, and not a database")),
+        }
+    }
+
+    pub(super) fn game_items(&self) -> Result<Vec<InputItem>, Error> {
+        require(!self.is_empty(), "no input was given")?;
+        self.items().into_iter().map(|item| self.game_item(item)).collect()
+    }
+
+    /// Returns how games are to be read and chosen, as a reader without sources.
+    pub(super) fn settings(&self, purpose: Purpose) -> Result<Reader, Error> {
         let sample = self.checked_sample()?;
         let choice = match purpose {
-            Purpose::Analysis => Choice { keep_repeats: self.keep_repeats, sample, one_kind: true },
-            Purpose::Survey => Choice { keep_repeats: self.keep_repeats, sample, one_kind: false },
+            Purpose::Analysis => {
+                SelectionPlan { keep_repeats: self.keep_repeats, sample, one_kind: true }
+            }
+            Purpose::Survey => {
+                SelectionPlan { keep_repeats: self.keep_repeats, sample, one_kind: false }
+            }
             Purpose::Listing => {
-                Choice { keep_repeats: !self.drops_repeats, sample, one_kind: false }
+                SelectionPlan { keep_repeats: !self.drops_repeats, sample, one_kind: false }
             }
         };
 
-        let items = self.items();
-        require(!items.is_empty(), "no input was given")?;
-        let mut sources = Vec::new();
-        for item in items {
-            sources.extend(self.sources(item)?);
-        }
-
-        let mut conditions = self.parse_conditions("--where", &self.conditions)?;
+        let mut conditions = self.parse_conditions("where", &self.conditions)?;
         conditions.extend(self.kind.map(Condition::of_kind));
         Ok(Reader {
-            sources,
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
             choice,
@@ -127,16 +158,16 @@ impl Input {
     }
 
     pub(crate) fn checked_sample(&self) -> Result<Option<Sample>, Error> {
-        require(self.sample != Some(0), "--sample must be at least 1")?;
+        require(self.sample != Some(0), "`sample` must be at least 1")?;
         Ok(self.sample.map(|size| Sample { size, seed: self.seed }))
     }
 
     pub(super) fn named_charset(&self) -> Result<Option<Charset>, Error> {
         let Some(name) = &self.charset else { return Ok(None) };
-        name.parse().map(Some).map_err(Error::in_option(&format!("--charset {name}")))
+        name.parse().map(Some).map_err(Error::in_option(&format!("charset={name}")))
     }
 
-    fn sources(&self, item: Item<'_>) -> Result<Vec<Source>, Error> {
+    fn game_item(&self, item: Item<'_>) -> Result<InputItem, Error> {
         match item {
             Item::Path(path)
                 if read_summary(path).is_some_and(|summary| !holds_games(&summary)) =>
@@ -148,24 +179,26 @@ impl Input {
             }
             Item::Path(path) => {
                 let saved = self.saved_pipes.iter().find(|pipe| pipe.path() == path).cloned();
-                Ok(vec![saved.map_or_else(|| Source::Path(path.into()), Source::Saved)])
+                Ok(InputItem::File(
+                    saved.map_or_else(|| FileSource::Path(path.into()), FileSource::Saved),
+                ))
             }
-            Item::Held(Held::File { name, bytes }) => {
-                Ok(vec![Source::Bytes { name: name.clone(), bytes: bytes.clone() }])
+            Item::Held(MemoryInput::File { name, bytes }) => {
+                Ok(InputItem::File(FileSource::Bytes { name: name.clone(), bytes: bytes.clone() }))
             }
-            Item::Held(Held::Games(database)) => {
+            Item::Held(MemoryInput::Games(database)) => {
                 self.require_read_as_asked(database)?;
-                Ok(vec![database.selection().source()])
+                Ok(InputItem::Stored(database.selection.clone()))
             }
-            Item::Held(Held::Network(_)) => {
+            Item::Held(MemoryInput::Network(_)) => {
                 Err(Error::input("this command needs games, and was given a network"))
             }
         }
     }
 
     /// A database cannot be read again, so it must have been read as this call would read it.
-    fn require_read_as_asked(&self, database: &Database) -> Result<(), Error> {
-        let origin = database.origin();
+    fn require_read_as_asked(&self, database: &OpenDatabase) -> Result<(), Error> {
+        let origin = &database.origin;
         // In a second input, the charset may be meant for the first.
         let is_second = self.kind.is_some();
         let has_only_decoded_text =
@@ -175,16 +208,11 @@ impl Input {
             "these games have been read already; give the charset when they are opened",
         )?;
 
-        let tally = database.selection().tally_of_reading();
+        let tally = database.selection.store().reading();
         match (&tally.first_skip, tally.damage.first()) {
             (Some(skip), _) if self.strict => Err(ReadError::Skipped(skip.clone()).into()),
             (_, Some(damage)) if self.strict => Err(ReadError::Damaged(damage.clone()).into()),
             _ => Ok(()),
         }
     }
-}
-
-/// Returns whether the result folder with this summary holds games.
-pub(super) fn holds_games(summary: &Value) -> bool {
-    summary["command"] == "clean"
 }

@@ -2,31 +2,30 @@
 
 mod aliases;
 mod games;
-mod held;
-mod network_folder;
+mod items;
 mod networks;
-mod player;
+mod query;
 mod sequences;
 mod unselected;
 mod unusable;
 
+pub(crate) use self::aliases::parse_conditions;
+pub(crate) use self::games::Purpose;
+pub(crate) use self::networks::{FinishedNetwork, InputNetwork, KeepGames};
+pub(crate) use self::query::{parse_query, require_suited_query};
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_records::{SavedPipe, expand_wildcards};
-use moveweave_rules::Kind;
+use moveweave_formats::sources::{SavedPipe, expand_wildcards};
+use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::aliases::AliasFile;
-use self::aliases::KnownAliases;
-pub(crate) use self::games::{Loaded, Purpose};
-pub use self::held::{Held, Placed};
-pub(crate) use self::network_folder::{SOURCES, SourceFile, community_members};
-pub use self::networks::KeptNetwork;
-pub(crate) use self::networks::{FinishedNetwork, InputNetwork, KeepGames};
-pub(crate) use self::player::{Reviewed, Reviewer};
-use crate::options::require;
-use crate::{Database, Error, ErrorKind, Progress};
+use crate::error::require;
+use crate::held::{MemoryInput, OrderedInput};
+use crate::open_database::KnownAliases;
+use crate::threads::on_threads;
+use crate::{Error, Progress};
 
 /// The games that a command reads, and how it runs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -88,11 +87,11 @@ pub struct Input {
     pub progress: Progress,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) held: Vec<Placed>,
+    pub(crate) held: Vec<OrderedInput>,
     /// What belongs to the command's `vs`, `test` or `reference`.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) held_beside: Vec<Placed>,
+    pub(crate) held_beside: Vec<OrderedInput>,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) known_aliases: KnownAliases,
@@ -103,7 +102,7 @@ pub struct Input {
     /// The kind of the games that these must stand beside.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) kind: Option<Kind>,
+    pub(crate) kind: Option<GameKind>,
     /// Where the results will be written, if that is known before the work.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -136,22 +135,6 @@ impl Input {
         Self { paths: expand_wildcards(self.paths), ..self }
     }
 
-    /// Chess games, each a list of moves in SAN or UCI.
-    ///
-    /// ```
-    /// let games = moveweave::Input::chess_games(&[vec!["e4", "c5"], vec!["e2e4", "e7e5"]])?;
-    /// assert_eq!(moveweave::info(&games, &Default::default())?.input.moves, 4);
-    /// # Ok::<(), moveweave::Error>(())
-    /// ```
-    pub fn chess_games<M: AsRef<str>>(games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
-        Ok(Database::of_moves(Kind::Chess, games)?.input())
-    }
-
-    /// Go games from the empty board, each a list of moves such as `Q16` and `pass`.
-    pub fn go_games<M: AsRef<str>>(size: u8, games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
-        Ok(Database::of_moves(go_board(size)?, games)?.input())
-    }
-
     /// The contents of a file in any format, which results call `name`.
     ///
     /// ```
@@ -160,17 +143,8 @@ impl Input {
     /// # Ok::<(), moveweave::Error>(())
     /// ```
     pub fn from_bytes(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
-        let held = Held::File { name: name.into(), bytes: bytes.into() };
-        Self { held: vec![Placed { paths_before: 0, held }], ..Self::default() }
-    }
-
-    /// Adds a database to the second input of a command that has one: the `vs` of `compare`, the
-    /// `test` of `priors`, or a `reference`. Other commands do not look at it.
-    #[must_use]
-    pub fn beside(mut self, database: &Database) -> Self {
-        let held = Held::Games(database.clone());
-        self.held_beside.push(Placed { paths_before: usize::MAX, held });
-        self
+        let held = MemoryInput::File { name: name.into(), bytes: bytes.into() };
+        Self { held: vec![OrderedInput { paths_before: 0, held }], ..Self::default() }
     }
 
     /// Keeps only the games that also meet this condition, written as for `--where`.
@@ -187,7 +161,7 @@ impl Input {
 
     /// The games of that second input that can stand beside games of this kind. They are read with
     /// the same settings, but for the selection.
-    pub(crate) fn second(&self, paths: &[PathBuf], kind: Kind) -> Option<Self> {
+    pub(crate) fn second(&self, paths: &[PathBuf], kind: GameKind) -> Option<Self> {
         let second = Self {
             paths: paths.to_vec(),
             conditions: Vec::new(),
@@ -200,36 +174,23 @@ impl Input {
             .then(|| second.holding(self.held_beside.clone()).with_wildcards_expanded())
     }
 
-    /// Runs `work` on this input's number of threads.
+    /// Runs a command that has no second input, on this input's number of threads.
     pub(crate) fn run<T: Send>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        require(
+            self.held_beside.is_empty(),
+            "this command takes one input, and was given a second beside it",
+        )?;
+        self.run_with_second(work)
+    }
+
+    /// Runs a command that may have a second input, on this input's number of threads.
+    pub(crate) fn run_with_second<T: Send>(
         &self,
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         on_threads(self.threads, work)
     }
-}
-
-pub(crate) fn go_board(size: u8) -> Result<Kind, Error> {
-    Kind::from_parts("go", Some(size)).ok_or_else(|| Error::usage("a board has 1 to 25 lines"))
-}
-
-pub(crate) fn on_threads<T: Send>(
-    threads: Option<usize>,
-    work: impl FnOnce() -> Result<T, Error> + Send,
-) -> Result<T, Error> {
-    let mut work = Some(work);
-    let mut outcome = None;
-    // As a trait object, so that Rayon's machinery is not compiled again for each caller.
-    in_pool(threads, &mut || outcome = work.take().map(|work| work()))?;
-    outcome.expect("the pool has run the work")
-}
-
-fn in_pool(threads: Option<usize>, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
-    require(
-        threads.is_none_or(|threads| (1..=4096).contains(&threads)),
-        "--threads must be from 1 to 4096",
-    )?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    pool.map(|pool| pool.install(work))
-        .map_err(|error| Error::new(ErrorKind::Io, format!("threads cannot be started: {error}")))
 }

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use moveweave_database::MoveNetwork;
-use moveweave_database::stream::count_each_kind;
-use moveweave_network::{Definition, Network};
-use moveweave_records::{InputFile, Reader, Tally};
-use moveweave_report::results::network::finished_headline;
-use moveweave_report::results::reading::{look_up_player, no_such_player};
-use moveweave_rules::{GameStore, Kind};
+use moveweave_analysis::NetworkAnalyses;
+use moveweave_analysis::stream::count_each_kind;
+use moveweave_network::{Network, NetworkDefinition};
+use moveweave_report::features::network::finished_headline;
+use moveweave_report::features::reading::{InputReport, look_up_player, no_such_player};
+use moveweave_rules::GameKind;
+use moveweave_store::{ReadCounts, Reader, Selection};
 
-use super::held::{Item, NETWORK};
-use super::network_folder::{NetworkFolder, is_set};
-use super::{Held, Input, Loaded, Purpose, SourceFile};
-use crate::options::require;
-use crate::output::{Reading, json};
+use super::{Input, Purpose};
+use crate::error::require;
+use crate::held::{Item, KeptNetwork, MemoryInput, NETWORK};
+use crate::network_folder::{NetworkFolder, SourceFile, is_set};
+use crate::summary_file::json;
 use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
 
 /// Whether an analysis needs the games behind a network. If not, files stream by.
@@ -26,8 +26,8 @@ pub(crate) enum KeepGames {
 }
 
 pub(crate) struct InputNetwork {
-    pub network: Arc<MoveNetwork>,
-    pub reading: Reading,
+    pub network: Arc<NetworkAnalyses>,
+    pub reading: InputReport,
     /// Says so, if the network is empty because no game has the player of `--moves-by`.
     missing_mover: Option<String>,
 }
@@ -56,7 +56,7 @@ impl Input {
 
         let network = finished.load()?;
         let headline = finished_headline(network.counts());
-        let reading = Reading { summary: finished.input(), headline, ..Reading::default() };
+        let reading = InputReport { summary: finished.input(), headline, ..InputReport::default() };
         Ok(InputNetwork { network, reading, missing_mover: None })
     }
 
@@ -65,13 +65,13 @@ impl Input {
         options: &DefinitionOptions,
         keep_games: KeepGames,
     ) -> Result<InputNetwork, Error> {
-        if keep_games == KeepGames::No && self.sole_database().is_none() {
+        if keep_games == KeepGames::No && !self.has_database() {
             let (networks, tally) = self.count_stream(options, self.reader(Purpose::Analysis)?)?;
             return self.commonest_network(options, networks, &tally);
         }
-        let Loaded { games, mut reading } = self.load()?;
+        let (games, mut reading) = self.load()?;
         let network = games.network(&self.definition(options, games.kind())?, &self.progress)?;
-        let missing_mover = self.look_up_mover(options, games.store(), &mut reading)?;
+        let missing_mover = self.look_up_mover(options, games.selection(), &mut reading)?;
         Ok(InputNetwork { network, reading, missing_mover })
     }
 
@@ -80,11 +80,11 @@ impl Input {
     pub(crate) fn look_up_mover(
         &self,
         options: &DefinitionOptions,
-        store: &GameStore,
-        reading: &mut Reading,
+        selection: &Selection,
+        reading: &mut InputReport,
     ) -> Result<Option<String>, Error> {
         let Some(name) = self.mover(options)? else { return Ok(None) };
-        let found = look_up_player(store, &name);
+        let found = look_up_player(selection, &name);
         reading.warnings.extend(found.clone().unwrap_or_else(|problem| vec![problem]));
         Ok(found.err())
     }
@@ -94,7 +94,7 @@ impl Input {
         &self,
         options: &DefinitionOptions,
         reader: Reader,
-    ) -> Result<(BTreeMap<Kind, Network>, Tally), Error> {
+    ) -> Result<(BTreeMap<GameKind, Network>, ReadCounts), Error> {
         let reader = Reader { sought_player: self.mover(options)?, ..reader };
         Ok(count_each_kind(&reader, &|kind| self.definition(options, kind).ok())?)
     }
@@ -103,8 +103,8 @@ impl Input {
     pub(crate) fn commonest_network(
         &self,
         options: &DefinitionOptions,
-        mut networks: BTreeMap<Kind, Network>,
-        tally: &Tally,
+        mut networks: BTreeMap<GameKind, Network>,
+        tally: &ReadCounts,
     ) -> Result<InputNetwork, Error> {
         let kind = self.commonest_kind(tally)?;
         let definition = self.definition(options, kind)?;
@@ -118,8 +118,8 @@ impl Input {
         let missing = movers.clone().next().filter(|_| !movers.any(|player| player.is_found));
         let counts = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
         Ok(InputNetwork {
-            network: Arc::new(MoveNetwork::new(counts, None)),
-            reading: Reading::of_analysis(tally),
+            network: Arc::new(NetworkAnalyses::new(counts, None)),
+            reading: InputReport::of_analysis(tally),
             missing_mover: missing.map(|player| no_such_player(player, "game")),
         })
     }
@@ -143,23 +143,6 @@ fn no_network(item: Item<'_>) -> Error {
     }
 }
 
-/// A result of `network` or `merge` that stays in memory, with all that its folder would say.
-pub struct KeptNetwork {
-    pub(crate) network: Arc<MoveNetwork>,
-    pub(crate) input: InputSummary,
-    pub(crate) drops_repeats: bool,
-    /// Described only when they are asked for, as each takes a look at the disk.
-    pub(crate) files_read: Vec<InputFile>,
-    /// Those of the parts of a merge.
-    pub(crate) files_of_parts: Vec<SourceFile>,
-}
-
-impl KeptNetwork {
-    pub(crate) fn sources(&self) -> Vec<SourceFile> {
-        self.files_read.iter().map(SourceFile::of).chain(self.files_of_parts.clone()).collect()
-    }
-}
-
 /// A network that an earlier run counted.
 pub(crate) enum FinishedNetwork {
     Folder(NetworkFolder),
@@ -170,7 +153,7 @@ impl FinishedNetwork {
     fn of(item: Item<'_>) -> Result<Option<Self>, Error> {
         Ok(match item {
             Item::Path(path) => NetworkFolder::open(path)?.map(Self::Folder),
-            Item::Held(Held::Network(kept)) => Some(Self::Memory(kept.clone())),
+            Item::Held(MemoryInput::Network(kept)) => Some(Self::Memory(kept.clone())),
             Item::Held(_) => None,
         })
     }
@@ -182,7 +165,7 @@ impl FinishedNetwork {
         }
     }
 
-    pub fn definition(&self) -> &Definition {
+    pub fn definition(&self) -> &NetworkDefinition {
         match self {
             Self::Folder(folder) => &folder.definition,
             Self::Memory(kept) => kept.network.definition(),
@@ -203,26 +186,30 @@ impl FinishedNetwork {
         }
     }
 
-    pub fn load(&self) -> Result<Arc<MoveNetwork>, Error> {
+    pub fn load(&self) -> Result<Arc<NetworkAnalyses>, Error> {
         match self {
-            Self::Folder(folder) => Ok(Arc::new(MoveNetwork::new(folder.read()?, None))),
+            Self::Folder(folder) => Ok(Arc::new(NetworkAnalyses::new(folder.read()?, None))),
             Self::Memory(kept) => Ok(kept.network.clone()),
         }
     }
 
     /// Whether both are known to have counted different games of one database.
     pub fn is_apart_from(&self, other: &Self) -> bool {
-        self.store().zip(other.store()).is_some_and(|(ours, theirs)| ours.is_apart_from(theirs))
+        self.selection()
+            .zip(other.selection())
+            .is_some_and(|(ours, theirs)| ours.is_disjoint_from(theirs))
     }
 
     pub fn shares_database_with(&self, other: &Self) -> bool {
-        self.store().zip(other.store()).is_some_and(|(ours, theirs)| ours.shares_shelf_with(theirs))
+        self.selection()
+            .zip(other.selection())
+            .is_some_and(|(ours, theirs)| ours.shares_store_with(theirs))
     }
 
-    fn store(&self) -> Option<&Arc<GameStore>> {
+    fn selection(&self) -> Option<&Selection> {
         match self {
             Self::Folder(_) => None,
-            Self::Memory(kept) => kept.network.store(),
+            Self::Memory(kept) => kept.network.selection(),
         }
     }
 
@@ -242,11 +229,11 @@ impl FinishedNetwork {
     ) -> Result<(), Error> {
         require(
             input.conditions.is_empty() && input.sample.is_none(),
-            "--where and --sample choose games, and a network folder has none; give the games",
+            "`where` and `sample` choose games, and a network folder has none; give the games",
         )?;
         require(
             input.aliases.is_none(),
-            "--aliases joins players, and a network folder has none; give the games",
+            "`aliases` joins players, and a network folder has none; give the games",
         )?;
         match self.difference_from(input, options) {
             Some(how) => Err(Error::usage(format!(

@@ -1,24 +1,25 @@
 //! Plain token sequences, one a line, in place of games.
 
+use moveweave_formats::parse::Format;
+use moveweave_formats::sources::for_each_line;
 use moveweave_openings::{Sequences, SequencesBuilder};
-use moveweave_records::{Format, for_each_line};
-use moveweave_report::results::tree::sequences_headline;
+use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::tree::sequences_headline;
 
-use crate::options::require;
-use crate::output::Reading;
+use crate::error::require;
 use crate::{Error, Input, InputSummary};
 
 const LOOKS_LIKE_GAMES: &str =
-    "looks like game records; leave out --sequences to read them as games";
+    "looks like game records; leave out `sequences` to read them as games";
 
 impl Input {
-    pub(crate) fn read_sequences(&self) -> Result<(Sequences, Reading), Error> {
+    pub(crate) fn read_sequences(&self) -> Result<(Sequences, InputReport), Error> {
         require(
             self.conditions.is_empty(),
-            "--where needs games; plain sequences have no headers",
+            "`where` needs games; plain sequences have no headers",
         )?;
-        require(self.aliases.is_none(), "--aliases needs games; plain sequences have no players")?;
-        require(self.held.is_empty(), "--sequences reads files, not games or tables in memory")?;
+        require(self.aliases.is_none(), "`aliases` needs games; plain sequences have no players")?;
+        require(self.held.is_empty(), "`sequences` reads files, not games or tables in memory")?;
         let sample = self.checked_sample()?;
 
         let mut builder = SequencesBuilder::default();
@@ -47,15 +48,13 @@ impl Input {
             sequences.keep_sample(sample.size as usize, sample.seed);
         }
 
-        let summary = InputSummary {
-            games: sequences_read as u64,
-            moves: sequences.tokens_read() as u64,
-            selected: sequences.len() as u64,
-            files: sequences.files_read() as u64,
-            ..InputSummary::default()
-        };
+        let mut summary = InputSummary::default();
+        summary.games = sequences_read as u64;
+        summary.moves = sequences.tokens_read() as u64;
+        summary.selected = sequences.len() as u64;
+        summary.files = sequences.files_read() as u64;
         let headline = sequences_headline(&sequences);
-        Ok((sequences, Reading { summary, headline, warnings, ..Reading::default() }))
+        Ok((sequences, InputReport { summary, headline, warnings, ..InputReport::default() }))
     }
 }
 

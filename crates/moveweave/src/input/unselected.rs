@@ -2,14 +2,19 @@
 
 use std::path::PathBuf;
 
-use moveweave_database::stream::spill_lines;
-use moveweave_openings::{Gathering, LinePlan, OtherGames};
-use moveweave_records::{Condition, Fields, Record, SavedPipe};
-use moveweave_rules::Kind;
+use moveweave_analysis::stream::spill_lines;
+use moveweave_formats::sources::SavedPipe;
+use moveweave_formats::{NeededFields, Record};
+use moveweave_openings::{LinePlan, OtherGames, ShardPlan};
+use moveweave_report::features::reading::InputReport;
+use moveweave_rules::GameKind;
+use moveweave_store::condition::Condition;
+use moveweave_store::{GameSource, KeepTags};
 
-use super::{Held, Input, Placed, Purpose};
+use super::{Input, Purpose};
 use crate::Error;
-use crate::output::Reading;
+use crate::held::{MemoryInput, OrderedInput};
+use crate::open_database::OpenDatabase;
 
 impl Input {
     /// Returns this input with the contents of its pipes saved, and of those among `reference`, if
@@ -26,7 +31,7 @@ impl Input {
 
     /// Whether the options can leave out games of the kind that is analysed.
     fn selects_games(&self) -> Result<bool, Error> {
-        let conditions = self.parse_conditions("--where", &self.conditions)?;
+        let conditions = self.parse_conditions("where", &self.conditions)?;
         Ok(self.sample.is_some() || !conditions.iter().all(Condition::is_of_kind))
     }
 
@@ -42,13 +47,19 @@ impl Input {
 
     /// Returns all games of this kind in the input, unless it selects them all. The input of a
     /// database is what it was opened from, for as long as those files exist.
-    pub(crate) fn unselected(&self, kind: Kind) -> Result<Option<Self>, Error> {
+    pub(crate) fn unselected(&self, kind: GameKind) -> Result<Option<Self>, Error> {
         let database = self.sole_database();
-        let files = database.map_or(&[][..], |database| &database.origin().partly_read);
+        let files = database.map_or(&[][..], |database| &database.origin.partly_read);
         let whole = if !files.is_empty() && files.iter().all(|path| path.exists()) {
             Self { paths: files.to_vec(), ..self.spelt_out() }
-        } else if let Some(all) = database.and_then(|database| database.whole_reading(kind)) {
-            Self { held: vec![Placed { paths_before: 0, held: Held::Games(all) }], ..self.clone() }
+        } else if let Some(all) = database.and_then(|database| {
+            let all = database.selection.whole_store(kind)?;
+            Some(OpenDatabase::new(all, database.origin.clone(), database.conditions.clone()))
+        }) {
+            Self {
+                held: vec![OrderedInput { paths_before: 0, held: MemoryInput::Games(all) }],
+                ..self.clone()
+            }
         } else if self.selects_games()? {
             self.clone()
         } else {
@@ -69,34 +80,39 @@ impl Input {
     pub(crate) fn other_games(
         &self,
         reference: &[PathBuf],
-        kind: Kind,
+        kind: GameKind,
         plan: LinePlan,
-        reading: &mut Reading,
+        reading: &mut InputReport,
     ) -> Result<Option<OtherGames>, Error> {
         let reference = self.second(reference, kind);
         let whole = match self.unselected(kind)? {
             None if reference.is_none() => return Ok(None),
             whole => whole.unwrap_or_else(|| Self { kind: Some(kind), ..self.clone() }),
         };
-        let mut reader = whole.reader(Purpose::Analysis)?;
+        let mut source = None;
 
         let mut undated = Vec::new();
         if let Some(reference) = reference {
-            let of_reference = reference.reader(Purpose::Analysis)?;
-            let tally = of_reference.for_each(Fields::PLAY, &mut |record: &Record| {
-                if record.game.facts.date.is_none() {
-                    undated.push((record.file.clone(), record.game_index));
-                }
-                Ok(())
-            })?;
+            let tally = reference.source(Purpose::Analysis)?.for_each(
+                NeededFields::PLAY,
+                |record: &Record| {
+                    if record.game.facts.date.is_none() {
+                        undated.push((record.file.clone(), record.game_index));
+                    }
+                    Ok(())
+                },
+            )?;
             reference.commonest_kind(&tally)?;
-            reading.add_second_input(Reading::of_analysis(&tally));
-            reader.sources.splice(..0, of_reference.sources);
+            reading.add_second_input(InputReport::of_analysis(&tally));
+            let items = reference.game_items()?.into_iter().chain(whole.game_items()?).collect();
+            let mut settings = whole.settings(Purpose::Analysis)?;
             // A game's copy in the reference must not count as an earlier game.
-            reader.choice.keep_repeats = false;
+            settings.choice.keep_repeats = false;
+            source = Some(GameSource::new(items, settings, KeepTags::No)?);
         }
 
-        let (shares, _) = spill_lines(&reader, Gathering { plan, credits: true })?;
+        let source = source.map_or_else(|| whole.source(Purpose::Analysis), Ok)?;
+        let (shares, _) = spill_lines(&source, ShardPlan { plan, credits: true })?;
         Ok(Some(OtherGames::new(shares, undated.iter().map(|(file, index)| (&**file, *index)))))
     }
 }

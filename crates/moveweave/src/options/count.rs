@@ -1,9 +1,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use moveweave_rules::number_or_word;
 use serde::Serialize;
 
-use super::number_or_word;
 use crate::{ParseError, Pattern};
 
 /// How many eigenpairs: a number, or `all`.

@@ -2,10 +2,10 @@
 
 use moveweave_openings::LinePlan;
 use moveweave_rules::go::Corner;
-use moveweave_rules::{Kind, named_enum};
+use moveweave_rules::{GameKind, named_enum};
 
-use super::require;
 use crate::Error;
+use crate::error::require;
 
 named_enum! {
     /// Whether Go games that mirror each other are one line.
@@ -24,8 +24,8 @@ impl Symmetry {
     }
 
     /// Returns the plan for plain squares whose side is `lines`, or else for the usual corners.
-    pub(crate) fn of_corners(self, kind: Kind, lines: Option<u8>) -> Result<LinePlan, Error> {
-        let Kind::Go { size } = kind else {
+    pub(crate) fn of_corners(self, kind: GameKind, lines: Option<u8>) -> Result<LinePlan, Error> {
+        let GameKind::Go { size } = kind else {
             return Err(Error::input("corner lines are for Go, and these games are chess"));
         };
         let most = Corner::most_lines(size);
@@ -34,7 +34,7 @@ impl Symmetry {
             None => Corner::usual(size).ok_or_else(too_small)?[0],
             Some(_) if most == 0 => return Err(too_small()),
             Some(lines) => {
-                let message = format!("--corner-size must be from 1 to {most} in {kind}");
+                let message = format!("`corner_size` must be from 1 to {most} in {kind}");
                 require((1..=most).contains(&lines), &message)?;
                 Corner::square(size, lines)
             }
@@ -56,7 +56,7 @@ impl LineChoice {
         Self { symmetry, takes_corners: corners || corner_size.is_some(), corner_size }
     }
 
-    pub fn plan(self, kind: Kind) -> Result<LinePlan, Error> {
+    pub fn plan(self, kind: GameKind) -> Result<LinePlan, Error> {
         match self.takes_corners {
             true => self.symmetry.of_corners(kind, self.corner_size),
             false => Ok(self.symmetry.of_games()),

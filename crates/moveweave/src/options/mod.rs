@@ -2,8 +2,6 @@
 //!
 //! Beside each definition stand the checks of its values. Nothing here reads games.
 
-use crate::Error;
-
 /// Defines a struct of options, with their defaults, a setter each, and their command-line form.
 ///
 /// `#[flag(...)]` holds what clap needs to know beyond the name, and `#[named(...)]` a name that a
@@ -116,18 +114,3 @@ pub use prediction::*;
 pub use shared::*;
 pub use trees::*;
 pub use trends::*;
-
-/// Refuses an option's value unless it `holds`.
-pub(crate) fn require(holds: bool, message: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::usage(message)) }
-}
-
-/// Reads an option that JSON may have as a number or as a word, as the command line would.
-fn number_or_word<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: serde::Deserializer<'de>,
-    T: std::str::FromStr<Err = crate::ParseError>,
-{
-    let value: serde_json::Value = serde::Deserialize::deserialize(deserializer)?;
-    value.to_string().trim_matches('"').parse().map_err(serde::de::Error::custom)
-}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use moveweave_network::compare;
 
-use super::require;
+use crate::error::require;
 use crate::{
     Count, DefinitionOptions, Error, ErrorOptions, MatrixOptions, Method, MovesBy, Pattern, Phase,
 };
@@ -58,7 +58,6 @@ options! {
         #[flag(value_name = "N")]
         components: usize = 100,
         /// Also write the whole eigenvectors, as eigenvectors.npy
-        #[flag(visible_alias = "npy")]
         vectors: bool,
         /// Refuse to start if the solver would need more; by default the free memory
         #[flag(value_name = "GB")]
@@ -69,7 +68,7 @@ options! {
 impl SpectrumOptions {
     /// In bytes.
     pub(crate) fn memory_limit(&self) -> Result<Option<u64>, Error> {
-        require(self.max_memory.is_none_or(|limit| limit > 0.0), "--max-memory must be above 0")?;
+        require(self.max_memory.is_none_or(|limit| limit > 0.0), "`max_memory` must be above 0")?;
         Ok(self.max_memory.map(|gigabytes| (gigabytes * 1e9) as u64))
     }
 }
@@ -105,19 +104,19 @@ impl CommunitiesOptions {
     pub(crate) fn check(&self) -> Result<(), Error> {
         require(
             self.epsilon.is_none_or(|epsilon| (0.0..=1.0).contains(&epsilon)),
-            "--epsilon must be from 0 to 1",
+            "`epsilon` must be from 0 to 1",
         )?;
         require(
             self.resolution > 0.0 && self.resolution.is_finite(),
-            "--resolution must be above 0",
+            "`resolution` must be above 0",
         )?;
         require(
             self.method == Method::Ancestry || self.epsilon.is_none() && self.start.is_none(),
-            "--epsilon and --start belong to --method ancestry",
+            "`epsilon` and `start` belong to `method=ancestry`",
         )?;
         require(
             self.method != Method::Leiden || self.eigenvector.is_none(),
-            "--method leiden uses no eigenvector",
+            "`method=leiden` uses no eigenvector",
         )
     }
 }
@@ -165,11 +164,11 @@ options! {
 }
 
 impl CompareOptions {
-    pub(crate) fn plan(&self, seed: u64) -> Result<compare::Plan, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<compare::ComparisonPlan, Error> {
         require(
             self.nodes > 0 && (1..=10_000_000).contains(&self.permutations),
-            "--nodes must be at least 1, and --permutations from 1 to 10,000,000",
+            "`nodes` must be at least 1, and `permutations` from 1 to 10,000,000",
         )?;
-        Ok(compare::Plan { nodes: self.nodes, permutations: self.permutations, seed })
+        Ok(compare::ComparisonPlan { nodes: self.nodes, permutations: self.permutations, seed })
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use moveweave_rules::named_enum;
 
-use super::{DEPTH, EIGENPAIRS, require};
+use super::{DEPTH, EIGENPAIRS};
+use crate::error::require;
 use crate::{DefinitionOptions, Error, MatrixOptions, Order, PlayerOptions, Symmetry};
 
 named_enum! {
@@ -72,14 +73,14 @@ impl ReportOptions {
     pub(crate) fn sections(&self, has_player: bool) -> Result<Vec<Section>, Error> {
         require(
             has_player || !self.only.contains(&Section::Player),
-            "the section 'player' needs --player or --reference",
+            "the section 'player' needs `player` or `reference`",
         )?;
         let mut sections = Section::ALL.to_vec();
         sections.retain(|section| self.only.is_empty() || self.only.contains(section));
         sections.retain(|section| !self.skip.contains(section));
         sections.retain(|&section| has_player || section != Section::Player);
         sections.sort_by_key(|&section| section != Section::Player);
-        require(!sections.is_empty(), "--only and --skip leave no section")?;
+        require(!sections.is_empty(), "`only` and `skip` leave no section")?;
         Ok(sections)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use moveweave_network::{Definition, Surfer};
-use moveweave_rules::Kind;
+use moveweave_network::{NetworkDefinition, RandomSurfer};
+use moveweave_rules::GameKind;
+use moveweave_rules::names::Aliases;
 
-use super::require;
-use crate::input::community_members;
+use crate::error::require;
+use crate::network_folder::community_members;
 use crate::{Error, MovesBy, Pattern, Phase};
 
 options! {
@@ -31,22 +32,30 @@ options! {
 }
 
 impl DefinitionOptions {
-    pub(crate) fn resolve(&self, kind: Kind, seed: u64) -> Result<Definition, Error> {
-        let usual = Definition::usual(kind);
+    pub(crate) fn resolve(
+        &self,
+        kind: GameKind,
+        seed: u64,
+        aliases: &Aliases,
+    ) -> Result<NetworkDefinition, Error> {
+        let usual = NetworkDefinition::usual(kind);
         let pattern = self.pattern.unwrap_or(usual.pattern);
         require_suitable(pattern, kind)?;
-        Ok(Definition {
+        Ok(NetworkDefinition {
             kind,
             pattern,
             distance: self.distance.unwrap_or(usual.distance),
             phase: self.phase,
-            moves_by: self.moves_by.clone(),
+            moves_by: match &self.moves_by {
+                Some(MovesBy::Player(name)) => Some(MovesBy::Player(aliases.player(name))),
+                other => other.clone(),
+            },
             shuffle: self.shuffle.then_some(seed),
         })
     }
 
     /// The options that give this definition, with the defaults filled in.
-    pub(crate) fn of(definition: &Definition) -> Self {
+    pub(crate) fn of(definition: &NetworkDefinition) -> Self {
         Self {
             pattern: Some(definition.pattern),
             distance: Some(definition.distance),
@@ -57,7 +66,7 @@ impl DefinitionOptions {
     }
 }
 
-pub(crate) fn require_suitable(pattern: Pattern, kind: Kind) -> Result<(), Error> {
+pub(crate) fn require_suitable(pattern: Pattern, kind: GameKind) -> Result<(), Error> {
     let suitable = Pattern::for_kind(kind);
     let names: Vec<_> = suitable.iter().map(|pattern| pattern.name()).collect();
     let remedy = match names[..] {
@@ -66,7 +75,7 @@ pub(crate) fn require_suitable(pattern: Pattern, kind: Kind) -> Result<(), Error
     };
     require(
         suitable.contains(&pattern),
-        &format!("--pattern {pattern} does not suit {kind}; {remedy}"),
+        &format!("`pattern={pattern}` does not suit {kind}; {remedy}"),
     )
 }
 
@@ -89,10 +98,10 @@ impl MatrixOptions {
     /// The same options with the default damping filled in.
     pub(crate) fn checked(&self) -> Result<Self, Error> {
         let alpha = self.damping();
-        require(alpha > 0.0 && alpha <= 1.0, "--alpha must be above 0 and at most 1")?;
+        require(alpha > 0.0 && alpha <= 1.0, "`alpha` must be above 0 and at most 1")?;
         require(
             alpha < 1.0 || self.personalize.is_empty(),
-            "--personalize has no effect at --alpha 1, where the surfer never jumps; use a \
+            "`personalize` has no effect at `alpha=1`, where the surfer never jumps; use a \
              smaller alpha",
         )?;
         Ok(self.clone().alpha(alpha))
@@ -103,19 +112,19 @@ impl MatrixOptions {
     }
 
     /// For options that are checked, and a network of this pattern.
-    pub(crate) fn surfer(&self, pattern: Pattern) -> Result<Surfer, Error> {
+    pub(crate) fn surfer(&self, pattern: Pattern) -> Result<RandomSurfer, Error> {
         let mut favourites = Vec::new();
         for text in &self.personalize {
             if let Some((folder, community)) = text.rsplit_once(':') {
                 favourites.extend(community_members(Path::new(folder), community, pattern)?);
             } else {
                 let node = pattern.catalogue().find(text);
-                favourites.push(node.map_err(Error::in_option("--personalize"))?);
+                favourites.push(node.map_err(Error::in_option("personalize"))?);
             }
         }
         favourites.sort_unstable();
         favourites.dedup();
-        Ok(Surfer { alpha: self.damping(), keep_traps: self.keep_traps, favourites })
+        Ok(RandomSurfer { alpha: self.damping(), keep_traps: self.keep_traps, favourites })
     }
 }
 
@@ -146,7 +155,7 @@ impl ErrorOptions {
     pub(crate) fn are_wanted(&self) -> Result<bool, Error> {
         require(
             self.player_errors.is_none_or(|halves| halves >= 2),
-            "--player-errors must be at least 2",
+            "`player_errors` must be at least 2",
         )?;
         Ok(self.player_errors.is_some())
     }

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use moveweave_openings::HistoryPlan;
-use moveweave_openings::StudyPlan;
+use moveweave_numerics::tree::growth::{self, AttachmentRule};
+use moveweave_openings::{HistoryPlan, StatisticsPlan};
 use moveweave_rules::named_enum;
-use moveweave_tree::growth::{self, Choice};
 
-use super::{LineChoice, Symmetry, require};
+use super::{LineChoice, Symmetry};
+use crate::error::require;
 use crate::{Error, ErrorOptions, Order, PlayerOptions};
 
 /// The plies that openings are followed for by default.
 pub(crate) const DEPTH: usize = 40;
 
-const NO_PLAYERS: &str = "--player-errors needs games; plain sequences have no players";
+const NO_PLAYERS: &str = "`player_errors` needs games; plain sequences have no players";
 
 /// The plies of an opening whose diversity is measured.
 pub(super) const DIVERSITY_DEPTH: usize = 4;
@@ -58,11 +58,11 @@ impl TreeOptions {
         LineChoice::new(self.symmetry, self.corners, self.corner_size)
     }
 
-    pub(crate) fn plan(&self, seed: u64) -> Result<StudyPlan, Error> {
-        require(self.depth > 0, "--depth must be at least 1")?;
+    pub(crate) fn plan(&self, seed: u64) -> Result<StatisticsPlan, Error> {
+        require(self.depth > 0, "`depth` must be at least 1")?;
         require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
         let Self { depth, top, transpositions, bootstrap, .. } = *self;
-        Ok(StudyPlan { depth, top, transpositions, bootstrap, seed })
+        Ok(StatisticsPlan { depth, top, transpositions, bootstrap, seed })
     }
 }
 
@@ -106,7 +106,7 @@ impl GrowthOptions {
         let Self { order, depth, diversity_depth, .. } = *self;
         require(
             depth > 0 && diversity_depth > 0,
-            "--depth and --diversity-depth must be at least 1",
+            "`depth` and `diversity_depth` must be at least 1",
         )?;
         require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
         Ok(HistoryPlan { order, depth, diversity_depth, seed })
@@ -171,30 +171,30 @@ options! {
 }
 
 impl SimulateOptions {
-    pub(crate) fn checked_model(&self) -> Result<growth::Model, Error> {
-        require(self.games > 0 && self.trees > 0, "--games and --trees must be at least 1")?;
+    pub(crate) fn checked_model(&self) -> Result<growth::GrowthModel, Error> {
+        require(self.games > 0 && self.trees > 0, "`games` and `trees` must be at least 1")?;
         require(
             self.games.checked_add(self.burn_in).is_some_and(|games| games <= 1_000_000_000),
-            "--games and --burn-in together must be at most 1,000,000,000",
+            "`games` and `burn_in` together must be at most 1,000,000,000",
         )?;
-        require((1..=10_000).contains(&self.depth), "--depth must be from 1 to 10,000")?;
-        require(self.nu >= 0.0 && self.nu.is_finite(), "--nu must be 0 or more")?;
-        require((0.0..=1.0).contains(&self.noise), "--noise must be from 0 to 1")?;
+        require((1..=10_000).contains(&self.depth), "`depth` must be from 1 to 10,000")?;
+        require(self.nu >= 0.0 && self.nu.is_finite(), "`nu` must be 0 or more")?;
+        require((0.0..=1.0).contains(&self.noise), "`noise` must be from 0 to 1")?;
         require(
             self.calibrate.is_none_or(|b| b > 0.0 && b < 1.0),
-            "--calibrate takes a B between 0 and 1",
+            "`calibrate` takes a B between 0 and 1",
         )?;
         require(
             self.calibrate.is_none() || self.model != Model::Fragmentation,
             "the fragmentation model has no nu to calibrate",
         )?;
         let choice = match self.model {
-            Model::Linear => Choice::Linear,
-            Model::Nonlinear => Choice::Nonlinear,
-            Model::Uniform => Choice::Uniform,
-            Model::Fragmentation => Choice::Fragmentation,
+            Model::Linear => AttachmentRule::Linear,
+            Model::Nonlinear => AttachmentRule::Nonlinear,
+            Model::Uniform => AttachmentRule::Uniform,
+            Model::Fragmentation => AttachmentRule::Fragmentation,
         };
-        Ok(growth::Model {
+        Ok(growth::GrowthModel {
             choice,
             nu: self.nu,
             noise: self.noise,

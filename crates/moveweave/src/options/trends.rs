@@ -1,14 +1,10 @@
 //! The options of `trends`.
 
-use std::fmt;
-use std::num::NonZeroU16;
-use std::str::FromStr;
+use moveweave_analysis::trends::{PeriodLength, TrendsPlan};
 
-use moveweave_trends::{Length, Plan};
-use serde::{Deserialize, Serialize};
-
-use super::{DIVERSITY_DEPTH, number_or_word, require};
-use crate::{Error, ParseError};
+use super::DIVERSITY_DEPTH;
+use crate::Error;
+use crate::error::require;
 
 options! {
     /// The options of [`trends`](crate::trends()).
@@ -35,76 +31,9 @@ options! {
 }
 
 impl TrendsOptions {
-    pub(crate) fn plan(&self, seed: u64) -> Result<Plan, Error> {
-        require(self.diversity_depth > 0, "--diversity-depth must be at least 1")?;
-        let length = match self.period {
-            None => None,
-            Some(PeriodLength::Month) => Some(Length::Month),
-            Some(PeriodLength::Years(years)) => {
-                require(years > 0, "--period must be at least 1")?;
-                Some(Length::Years(years))
-            }
-        };
-        Ok(Plan { length, diversity_depth: self.diversity_depth, seed })
-    }
-}
-
-/// The length of a period: `month`, `year`, or a number of years.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PeriodLength {
-    /// A calendar month.
-    Month,
-    /// So many years, starting in those that their number divides.
-    Years(u16),
-}
-
-impl PeriodLength {
-    pub(crate) fn of(length: Length) -> Self {
-        match length {
-            Length::Month => Self::Month,
-            Length::Years(years) => Self::Years(years),
-        }
-    }
-}
-
-impl fmt::Display for PeriodLength {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Month => f.write_str("month"),
-            Self::Years(1) => f.write_str("year"),
-            Self::Years(years) => years.fmt(f),
-        }
-    }
-}
-
-impl FromStr for PeriodLength {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        match text {
-            "month" => Ok(Self::Month),
-            "year" => Ok(Self::Years(1)),
-            _ => text.parse::<NonZeroU16>().map(|years| Self::Years(years.get())).map_err(|_| {
-                ParseError::new(format!(
-                    "'{text}' is not month, year or a number of years from 1 to 65535"
-                ))
-            }),
-        }
-    }
-}
-
-impl Serialize for PeriodLength {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Years(years @ 2..) => years.serialize(serializer),
-            _ => serializer.collect_str(self),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for PeriodLength {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        number_or_word(deserializer)
+    pub(crate) fn plan(&self, seed: u64) -> Result<TrendsPlan, Error> {
+        require(self.diversity_depth > 0, "`diversity_depth` must be at least 1")?;
+        require(self.period != Some(PeriodLength::Years(0)), "`period` must be at least 1")?;
+        Ok(TrendsPlan { length: self.period, diversity_depth: self.diversity_depth, seed })
     }
 }

@@ -5,8 +5,8 @@ use std::fs;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use moveweave_records::disk::{
-    CHECKSUMS, Staging, is_litter, open_regular, read_summary, result_files,
+use moveweave_formats::disk::{
+    CHECKSUMS, StagingFolder, is_litter, open_regular, read_summary, result_files,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -47,8 +47,8 @@ pub fn objection(folder: &Path, command: &str, written: &[PathBuf]) -> io::Resul
     // A run that was killed while it moved files has the records of both results in its staging
     // folder, and some files of each in place.
     let entries = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    let stagings: Vec<_> = entries.filter(|path| Staging::is_one(path)).collect();
-    let staged = stagings.iter().flat_map(|staging| Staging::outputs_in(staging));
+    let stagings: Vec<_> = entries.filter(|path| StagingFolder::is_one(path)).collect();
+    let staged = stagings.iter().flat_map(|staging| StagingFolder::outputs_in(staging));
     let mut records: Vec<_> = staged.filter_map(|place| Checksums::read(&place)).collect();
     let was_interrupted = !records.is_empty();
     let own = Checksums::read(folder);
@@ -137,7 +137,7 @@ fn entries_under(top: &Path) -> io::Result<Vec<PathBuf>> {
     let mut unvisited = vec![top.to_path_buf()];
     while let Some(folder) = unvisited.pop() {
         let mut entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
-        entries.retain(|entry| !is_litter(&entry.path()) && !Staging::is_one(&entry.path()));
+        entries.retain(|entry| !is_litter(&entry.path()) && !StagingFolder::is_one(&entry.path()));
         if entries.is_empty() && folder != top {
             found.push(folder);
         }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Destinations, Outcome, TableFormat};
-use crate::input::on_threads;
+use super::{Destinations, Outcome};
+use crate::table::TableFormat;
+use crate::threads::on_threads;
 use crate::{Error, Input};
 
 /// Where a front writes a result.

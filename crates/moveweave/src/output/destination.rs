@@ -3,18 +3,17 @@
 //! A path is resolved first, judged as resolved, and then written as resolved, so its spelling
 //! never matters. Without `force`, what exists is replaced only if nobody's work can be lost.
 
-use std::fs;
-use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
-use moveweave_records::corpus::is_corpus;
-use moveweave_records::{expand_wildcards, reached_through_links};
+use moveweave_formats::corpus::is_corpus;
+use moveweave_formats::sources::{expand_wildcards, reached_through_links};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::checksums::{Checksums, Inventory, objection};
-use super::json;
-use crate::options::require;
+use crate::error::require;
+use crate::summary_file::json;
 use crate::{Error, ErrorKind, Input};
 
 /// The options that name a command's second input.
@@ -142,7 +141,7 @@ impl Destinations {
         if real.exists() && !real.is_dir() {
             return Err(refusal(path, "is a file"));
         }
-        moveweave_records::corpus::Importer::check(&real)?;
+        moveweave_formats::corpus::Importer::check(&real)?;
         Ok(real)
     }
 
@@ -174,7 +173,7 @@ pub(super) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
 
 fn refusal(folder: &Path, problem: &str) -> Error {
     let message = format!(
-        "{} {problem}, so it was left untouched; choose another folder for -o",
+        "{} {problem}, so it was left untouched; choose another folder for `output`",
         folder.display()
     );
     Error::new(ErrorKind::Io, message)
@@ -182,7 +181,7 @@ fn refusal(folder: &Path, problem: &str) -> Error {
 
 fn refusal_without_force(folder: &Path, problem: &str) -> Error {
     let message = format!(
-        "{} {problem}, so it was left untouched; choose another folder for -o, or give --force",
+        "{} {problem}, so it was left untouched; choose another folder for `output`, or give `force`",
         folder.display()
     );
     Error::new(ErrorKind::Io, message)

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_report::results::reading::skipped_table;
+use moveweave_report::features::reading::{InputReport, skipped_table};
 use moveweave_report::words::printable;
 use moveweave_report::{Page, Presentation};
 use serde::Serialize;
 use serde_json::Map;
 
-use super::invocation::object;
-use super::{Contents, FORMAT_VERSION, FileTarget, Invocation, Outcome, Reading, Table, json};
+use super::{Contents, FileTarget, Invocation, Outcome};
+use crate::summary_file::{FORMAT_VERSION, json, object};
+use crate::table::Table;
 use crate::{Error, VERSION};
 
 /// A command's own results, before the account of its input and options is added.
@@ -58,7 +59,7 @@ impl<S: Serialize> Draft<S> {
             let listed = drawn.clone();
             self.file(format!("{stem}.svg"), move |out| out.write_all(drawn.svg().as_bytes()));
             self.file(format!("{stem}.csv"), move |out| {
-                moveweave_table::Table::ready("figure", listed.table()).write_csv(out)
+                moveweave_formats::table::Table::ready("figure", listed.table()).write_csv(out)
             });
         }
         let page = Arc::new(page);
@@ -67,7 +68,7 @@ impl<S: Serialize> Draft<S> {
         self.contents.page = Some(page);
     }
 
-    pub fn finish(self, invocation: Invocation, reading: &Reading) -> Outcome<S> {
+    pub fn finish(self, invocation: Invocation, reading: &InputReport) -> Outcome<S> {
         let Self { summary, presentation, mut contents } = self;
         let Presentation { text, warnings, tables, figures } = presentation;
         contents.text = reading.headline.clone() + &text;

@@ -2,12 +2,12 @@
 
 use std::io::{BufWriter, Write};
 
-use moveweave_database::Supply;
-use moveweave_records::corpus::GameColumns;
-use moveweave_records::{Batch, Record, Tally, export};
-use moveweave_report::results::games::{flat_columns, write_json};
-use moveweave_rules::Kind;
-use moveweave_table::{BYTE_ORDER_MARK, CsvWriter, Table};
+use moveweave_formats::corpus::GameColumns;
+use moveweave_formats::table::{BYTE_ORDER_MARK, CsvWriter, Table};
+use moveweave_formats::{NeededFields, Record, RecordBuffer, export};
+use moveweave_report::features::games::{flat_columns, write_json};
+use moveweave_rules::GameKind;
+use moveweave_store::{GameSource, ReadCounts};
 
 use crate::{Error, GameFormat};
 
@@ -15,29 +15,33 @@ const GAMES_A_CSV_BATCH: usize = 1000;
 const GAMES_AN_ARROW_BATCH: usize = 16_000;
 
 pub(crate) struct Exported {
-    pub tally: Tally,
+    pub tally: ReadCounts,
     /// The selected games that the format cannot hold.
     pub unsuited: u64,
 }
 
 pub(crate) fn export_games(
-    games: &Supply,
+    games: &GameSource,
     format: GameFormat,
     out: impl Write + Send,
 ) -> Result<Exported, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let mut unsuited = 0;
     let tally = match format {
-        GameFormat::Jsonl => games.for_each(|record| write_json(&mut out, record))?,
+        GameFormat::Jsonl => {
+            games.for_each(NeededFields::ALL, |record| write_json(&mut out, record))?
+        }
         GameFormat::Csv => write_csv(games, &mut out)?,
         GameFormat::Excel => {
             out.write_all(BYTE_ORDER_MARK)?;
             write_csv(games, &mut out)?
         }
         GameFormat::Sgf | GameFormat::Pgn => {
-            games.for_each(|Record { game, .. }| match (format, game.kind) {
-                (GameFormat::Sgf, Kind::Go { .. }) => out.write_all(export::sgf(game).as_bytes()),
-                (GameFormat::Pgn, Kind::Chess) => out.write_all(export::pgn(game).as_bytes()),
+            games.for_each(NeededFields::ALL, |Record { game, .. }| match (format, game.kind) {
+                (GameFormat::Sgf, GameKind::Go { .. }) => {
+                    out.write_all(export::sgf(game).as_bytes())
+                }
+                (GameFormat::Pgn, GameKind::Chess) => out.write_all(export::pgn(game).as_bytes()),
                 _ => {
                     unsuited += 1;
                     Ok(())
@@ -49,10 +53,10 @@ pub(crate) fn export_games(
     Ok(Exported { tally, unsuited })
 }
 
-fn write_csv(games: &Supply, out: impl Write + Send) -> Result<Tally, Error> {
+fn write_csv(games: &GameSource, out: impl Write + Send) -> Result<ReadCounts, Error> {
     let mut writer = CsvWriter::new(out);
-    let mut batch = Batch::of(GAMES_A_CSV_BATCH);
-    let tally = games.for_each(|record| match batch.push(record.clone()) {
+    let mut batch = RecordBuffer::of(GAMES_A_CSV_BATCH);
+    let tally = games.for_each(NeededFields::ALL, |record| match batch.push(record.clone()) {
         Some(full) => writer.write(&flat_columns(&full).into_batch()),
         None => Ok(()),
     })?;
@@ -64,10 +68,10 @@ fn write_csv(games: &Supply, out: impl Write + Send) -> Result<Tally, Error> {
 }
 
 /// The games as the table `games`, with the columns of a corpus.
-pub(crate) fn games_table(games: &Supply) -> Result<(Table, Tally), Error> {
+pub(crate) fn games_table(games: &GameSource) -> Result<(Table, ReadCounts), Error> {
     let mut batches = Vec::new();
-    let mut batch = Batch::of(GAMES_AN_ARROW_BATCH);
-    let tally = games.for_each(|record| {
+    let mut batch = RecordBuffer::of(GAMES_AN_ARROW_BATCH);
+    let tally = games.for_each(NeededFields::ALL, |record| {
         if let Some(full) = batch.push(record.clone()) {
             batches.push(GameColumns(&full).to_batch());
         }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use moveweave_records::disk::Staging;
+use moveweave_formats::disk::StagingFolder;
 
 use super::checksums::checksum;
 use super::destination::FileTarget;
@@ -42,7 +42,7 @@ fn has_content(path: &Path) -> bool {
 fn refusal(path: &Path) -> Error {
     Error::usage(format!(
         "{} exists with other content, so it was left untouched; choose another name, or give \
-         --force",
+         `force`",
         path.display()
     ))
 }
@@ -54,7 +54,7 @@ fn replace<T>(
 ) -> io::Result<T> {
     let parent = path.parent().unwrap_or(path);
     fs::create_dir_all(parent)?;
-    let staging = Staging::new(parent)?;
+    let staging = StagingFolder::new(parent)?;
     let new = staging.new_path();
     let value = write_buffered(&new, write)?;
     if !may_differ && has_content(path) {

@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use moveweave_records::disk::{SUMMARY, Staging};
+use moveweave_formats::disk::{SUMMARY, StagingFolder};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::checksums::{Checksums, Inventory};
 use super::file::{copy_access, write_buffered};
-use super::{Contents, PAGE, Table, TableFormat};
+use super::{Contents, PAGE};
+use crate::table::{Table, TableFormat};
 
 pub(super) fn summary_text(contents: &Contents, tables: TableFormat) -> String {
     let mut json = contents.json.clone();
@@ -34,7 +35,7 @@ pub(super) fn write(contents: &Contents, folder: &Path, tables: TableFormat) -> 
     if !is_movable(folder, parent) {
         return swap_entries(contents, folder, tables);
     }
-    match Staging::new(parent) {
+    match StagingFolder::new(parent) {
         Ok(staging) => swap_folder(contents, folder, &staging, tables),
         Err(_) if folder.is_dir() => swap_entries(contents, folder, tables),
         Err(error) => Err(error),
@@ -56,7 +57,7 @@ fn is_movable(folder: &Path, parent: &Path) -> bool {
 fn swap_folder(
     contents: &Contents,
     folder: &Path,
-    staging: &Staging,
+    staging: &StagingFolder,
     tables: TableFormat,
 ) -> io::Result<()> {
     let new = staging.new_path();
@@ -73,7 +74,7 @@ fn swap_folder(
 
 /// The summary goes first and comes last, so a folder that has one is whole.
 fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
-    let staging = Staging::new(folder)?;
+    let staging = StagingFolder::new(folder)?;
     let new = staging.new_path();
     let old = staging.old_path();
     stage(contents, &staging, tables)?;
@@ -94,7 +95,7 @@ fn write_among_others(
     inventory: &Inventory,
     tables: TableFormat,
 ) -> io::Result<()> {
-    let staging = Staging::new(folder)?;
+    let staging = StagingFolder::new(folder)?;
     stage(contents, &staging, tables)?;
     inventory.remove_results(folder)?;
     move_into(&staging.new_path(), folder)
@@ -122,14 +123,14 @@ fn move_into(from: &Path, to: &Path) -> io::Result<()> {
 
 fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
-        if entry.file_name() != SUMMARY && !Staging::is_one(&entry.path()) {
+        if entry.file_name() != SUMMARY && !StagingFolder::is_one(&entry.path()) {
             fs::rename(entry.path(), to.join(entry.file_name()))?;
         }
     }
     Ok(())
 }
 
-fn stage(contents: &Contents, staging: &Staging, tables: TableFormat) -> io::Result<()> {
+fn stage(contents: &Contents, staging: &StagingFolder, tables: TableFormat) -> io::Result<()> {
     let new = staging.new_path();
     fill(contents, &new, tables)?;
     Checksums::write(&new, contents.command())?;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use moveweave_report::words::shortened;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::Destinations;
 use super::destination::{INPUT_OPTIONS, texts_of};
+use crate::summary_file::{json, object};
 use crate::{Input, VERSION};
 
 /// A command with all its options, as `summary.json` records them.
@@ -30,14 +31,6 @@ impl Invocation {
     pub fn bare(command: &'static str, options: Value) -> Self {
         Self { command, options, destinations: Destinations::default() }
     }
-}
-
-pub(crate) fn json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value).unwrap_or_default()
-}
-
-pub(super) fn object(value: &impl Serialize) -> Map<String, Value> {
-    if let Value::Object(map) = json(value) { map } else { Map::new() }
 }
 
 /// The options of the input, and then the command's own.

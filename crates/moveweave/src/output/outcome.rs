@@ -5,19 +5,18 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use moveweave_engines::predict::PredictorModel;
+use moveweave_formats::disk::{CHECKSUMS, SUMMARY};
 use moveweave_network::Spectrum;
-use moveweave_predict::Model;
-use moveweave_records::disk::{CHECKSUMS, SUMMARY};
-use moveweave_report::{Drawing, Page};
+use moveweave_report::features::reading::InputSummary;
+use moveweave_report::{FigureFactory, Page};
 use serde_json::{Map, Value};
 
 use super::destination::resolve;
-use super::{Destinations, InputSummary, Table, TableFormat, folder};
-use crate::input::KeptNetwork;
+use super::{Destinations, folder};
+use crate::held::KeptNetwork;
+use crate::table::{Table, TableFormat};
 use crate::{Error, Predictor};
-
-/// The version of the layout of result folders.
-pub(crate) const FORMAT_VERSION: u64 = 1;
 
 /// The file that holds a result's page.
 pub(crate) const PAGE: &str = "index.html";
@@ -37,11 +36,11 @@ pub(crate) struct Contents {
     /// The files that options named, which have been written already.
     pub named_files: Vec<PathBuf>,
     /// What a notebook can ask for, whether or not the folder has it.
-    pub figures: Option<Drawing>,
+    pub figures: Option<FigureFactory>,
     pub eigenvectors: Option<Arc<Spectrum>>,
     /// Lets the result stand for its folder as an input.
     pub network: Option<Arc<KeptNetwork>>,
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Arc<PredictorModel>>,
 }
 
 impl Contents {

@@ -1,17 +1,16 @@
 use std::sync::Arc;
 
-use moveweave_database::SpectrumPlan;
+use moveweave_analysis::SpectrumPlan;
 use moveweave_network::Spectrum;
 use moveweave_network::anomalies::Anomalies;
 use moveweave_numerics::SolveError;
-use moveweave_report::results;
-use moveweave_rules::GameStore;
-use serde::Serialize;
+use moveweave_report::features;
+use moveweave_report::features::anomalies::AnomaliesSummary;
+use moveweave_store::Selection;
 
 use crate::command::{About, Command, Takes};
-use crate::input::Loaded;
 use crate::output::{Draft, Invocation};
-use crate::{AnomaliesOptions, Definition, DefinitionOptions, Error, Input, Outcome};
+use crate::{AnomaliesOptions, DefinitionOptions, Error, Input, Outcome};
 
 pub(super) const COMMAND: Command<AnomaliesOptions, AnomaliesSummary> = Command {
     about: About {
@@ -44,10 +43,10 @@ pub fn anomalies(
     let matrix_options = options.matrix.checked()?;
     let progress = &input.progress;
     input.run(|| {
-        let Loaded { games, mut reading } = input.load()?;
+        let (games, mut reading) = input.load()?;
         let definition = input.definition(&options.definition, games.kind())?;
         if let Some(problem) =
-            input.look_up_mover(&options.definition, games.store(), &mut reading)?
+            input.look_up_mover(&options.definition, games.selection(), &mut reading)?
         {
             return Err(Error::input(problem));
         }
@@ -63,14 +62,14 @@ pub fn anomalies(
                 Ok(spectrum) => spectra.push(spectrum),
                 Err(SolveError::Cancelled(cancelled)) => return Err(cancelled.into()),
                 Err(error) => {
-                    warnings.push(results::anomalies::untraced_warning(Error::from(error)))
+                    warnings.push(features::anomalies::untraced_warning(Error::from(error)))
                 }
             }
         }
         let spectra: Vec<&Spectrum> = spectra.iter().map(Arc::as_ref).collect();
-        let anomalies = Anomalies::find(network.counts(), games.store(), &spectra, progress)?;
+        let anomalies = Anomalies::find(network.counts(), games.selection(), &spectra, progress)?;
 
-        let mut draft = draft(&definition, games.store(), &Arc::new(anomalies));
+        let mut draft = draft(&definition, games.selection(), &Arc::new(anomalies));
         draft.presentation.warnings.extend(warnings);
         let used =
             options.clone().definition(DefinitionOptions::of(&definition)).matrix(matrix_options);
@@ -79,29 +78,10 @@ pub fn anomalies(
 }
 
 pub(super) fn draft(
-    definition: &moveweave_network::Definition,
-    store: &Arc<GameStore>,
+    definition: &moveweave_network::NetworkDefinition,
+    selection: &Selection,
     anomalies: &Arc<Anomalies>,
 ) -> Draft<AnomaliesSummary> {
-    let summary = AnomaliesSummary {
-        definition: Definition::of(definition),
-        games: anomalies.verdicts.len(),
-        suspects: anomalies.suspects(),
-        traced_games: anomalies.traced_games(),
-    };
-    Draft::new(summary, results::anomalies::present(definition.pattern, store, anomalies))
-}
-
-/// How many games stand out.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct AnomaliesSummary {
-    /// The network that the games were judged by.
-    pub definition: Definition,
-    /// The games with a link, which are those that can be judged.
-    pub games: usize,
-    /// Those with a score of 5 or more.
-    pub suspects: usize,
-    /// The games on whose links a trap or an eigenvector rests.
-    pub traced_games: usize,
+    let summary = features::anomalies::summary(definition, anomalies);
+    Draft::new(summary, features::anomalies::present(definition.pattern, selection, anomalies))
 }

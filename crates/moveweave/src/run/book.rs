@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use moveweave_database::OpeningTree;
+use moveweave_analysis::TreeAnalyses;
 use moveweave_openings::polyglot;
-use moveweave_report::results::book;
-use moveweave_rules::Kind;
+use moveweave_report::features::tree::book;
+use moveweave_rules::GameKind;
 
-use crate::options::require;
+use crate::error::require;
 use crate::output::{Destinations, Draft};
 use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
 
@@ -18,11 +18,11 @@ pub(super) struct Book<'a> {
 
 impl<'a> Book<'a> {
     /// Fails if the name promises a format that the games cannot have.
-    pub fn at(path: &'a Path, kind: Kind) -> Result<Self, Error> {
+    pub fn at(path: &'a Path, kind: GameKind) -> Result<Self, Error> {
         let is_polyglot = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"));
-        let format = if kind == Kind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
+        let format = if kind == GameKind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
         let suits = match is_polyglot {
-            true => kind == Kind::Chess,
+            true => kind == GameKind::Chess,
             false => GameFormat::by_extension(path).is_none_or(|named| named == format),
         };
         let name = path.display();
@@ -37,7 +37,7 @@ impl<'a> Book<'a> {
         &self,
         input: &Input,
         options: &TreeOptions,
-        tree: &OpeningTree,
+        tree: &TreeAnalyses,
         draft: &mut Draft<TreeSummary>,
     ) -> Result<(), Error> {
         let target = Destinations::of(input, options).file(self.path)?;
@@ -45,7 +45,7 @@ impl<'a> Book<'a> {
         let lines = tree.lines();
 
         let (bytes, is_empty) = if self.is_polyglot {
-            let bytes = polyglot::book(&lines.store, depth, min_games);
+            let bytes = polyglot::book(&lines.selection, depth, min_games);
             let is_empty = bytes.is_empty();
             (bytes, is_empty)
         } else {

@@ -1,14 +1,14 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_curation::Cleaning;
-use moveweave_report::results::clean::{dropped_by_reason, present};
-use serde::Serialize;
+use moveweave_report::features;
+use moveweave_report::features::clean::{CleanSummary, present};
+use moveweave_report::features::reading::InputReport;
+use moveweave_store::clean::CleanedGames;
 
 use crate::command::{About, Command, Takes};
 use crate::input::Purpose;
-use crate::output::{Draft, Invocation, Reading};
+use crate::output::{Draft, Invocation};
 use crate::{CleanOptions, Error, Input, Outcome};
 
 pub(super) const COMMAND: Command<CleanOptions, CleanSummary> = Command {
@@ -39,17 +39,11 @@ pub(super) const COMMAND: Command<CleanOptions, CleanSummary> = Command {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSummary>, Error> {
-    let reader = input.reader(Purpose::Survey)?;
-    let (cleaning, tally) = input.run(|| Ok(Cleaning::read(reader, &spool_folder(input))?))?;
+    let (cleaning, tally) = input
+        .run(|| Ok(CleanedGames::read(&input.source(Purpose::Survey)?, &spool_folder(input))?))?;
     input.require_games(&tally)?;
 
-    let dropped = dropped_by_reason(&cleaning);
-    let summary = CleanSummary {
-        kept: tally.selected,
-        dropped: dropped.values().sum(),
-        conflicts: cleaning.conflicts().len() as u64,
-        dropped_by_reason: dropped.iter().map(|(reason, &n)| (reason.name().into(), n)).collect(),
-    };
+    let summary = features::clean::summary(&cleaning, &tally);
 
     let cleaning = Arc::new(cleaning);
     let mut draft = Draft::new(summary, present(&cleaning, tally.selected));
@@ -57,7 +51,7 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
         let cleaning = cleaning.clone();
         draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
     }
-    Ok(draft.finish(Invocation::new("clean", input, options), &Reading::of_all(&tally)))
+    Ok(draft.finish(Invocation::new("clean", input, options), &InputReport::of_all(&tally)))
 }
 
 /// The disk that will take the result, as the system's temporary folder may be small, or memory.
@@ -65,18 +59,4 @@ fn spool_folder(input: &Input) -> PathBuf {
     let result = input.result_folder.as_ref().and_then(|folder| std::path::absolute(folder).ok());
     let existing = result.as_ref().and_then(|folder| folder.ancestors().find(|path| path.is_dir()));
     existing.map_or_else(std::env::temp_dir, PathBuf::from)
-}
-
-/// What became of the records.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct CleanSummary {
-    /// The games written.
-    pub kept: u64,
-    /// All other records, unreadable ones too.
-    pub dropped: u64,
-    /// The sets of records that have the same moves and disagree.
-    pub conflicts: u64,
-    /// By `copy`, `cut-short`, `not-selected`, or the reason that a record is unreadable.
-    pub dropped_by_reason: BTreeMap<String, u64>,
 }

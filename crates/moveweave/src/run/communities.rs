@@ -1,17 +1,15 @@
-use moveweave_database::{CommunityPlan, Matrix, MoveNetwork, SpectrumPlan};
+use moveweave_analysis::{CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
 use moveweave_network::Node;
-use moveweave_network::communities::{
-    COMPONENTS, Community, LabelledCommunity, Profiles, modularity,
-};
-use moveweave_report::results;
-use moveweave_rules::GameStore;
-use serde::Serialize;
+use moveweave_network::communities::{COMPONENTS, Community, LabelledCommunity, TacticalProfiles};
+use moveweave_report::features;
+use moveweave_report::features::communities::CommunitiesSummary;
+use moveweave_store::Selection;
 
 use crate::command::{About, Command, Takes};
+use crate::error::require;
 use crate::input::{InputNetwork, KeepGames};
-use crate::options::require;
 use crate::output::{Draft, Invocation, provenance};
-use crate::{CommunitiesOptions, Definition, DefinitionOptions, Error, Input, Method, Outcome};
+use crate::{CommunitiesOptions, DefinitionOptions, Error, Input, Method, Outcome};
 
 pub(super) const COMMAND: Command<CommunitiesOptions, CommunitiesSummary> = Command {
     about: About {
@@ -51,10 +49,10 @@ pub fn communities(
         let communities = network.labelled(communities, &input.progress)?;
 
         let profiles = network.profiles(&input.progress)?;
-        let games = network.store().map(|store| &**store).zip(profiles.as_deref());
+        let games = network.selection().zip(profiles.as_deref());
         let mut draft = draft(definition, &communities, games);
         let provenance = provenance("communities", input, options);
-        draft.page(results::communities::page(definition, &communities, games, provenance));
+        draft.page(features::communities::page(definition, &communities, games, provenance));
 
         let used =
             options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix_options);
@@ -65,8 +63,8 @@ pub fn communities(
 fn find(
     input: &Input,
     options: &CommunitiesOptions,
-    network: &MoveNetwork,
-    matrix: &Matrix,
+    network: &NetworkAnalyses,
+    matrix: &MatrixAnalyses,
 ) -> Result<Vec<Community>, Error> {
     let CommunitiesOptions { method, dual, eigenvector, epsilon, .. } = *options;
     if method == Method::Leiden {
@@ -77,7 +75,7 @@ fn find(
     let nodes = network.counts().catalogue().size();
     require(
         eigenvector.is_none_or(|number| (1..=nodes).contains(&number)),
-        "--eigenvector counts from 1, up to the number of nodes",
+        "`eigenvector` counts from 1, up to the number of nodes",
     )?;
     let start =
         options.start.as_deref().map(|text| start_node(text, network, matrix)).transpose()?;
@@ -89,37 +87,25 @@ fn find(
     Ok(matrix.communities(&spectrum, plan, &input.progress)?)
 }
 
-fn start_node(text: &str, network: &MoveNetwork, matrix: &Matrix) -> Result<Node, Error> {
+fn start_node(
+    text: &str,
+    network: &NetworkAnalyses,
+    matrix: &MatrixAnalyses,
+) -> Result<Node, Error> {
     let catalogue = network.counts().catalogue();
-    let node = catalogue.find(text).map_err(Error::in_option("--start"))?;
+    let node = catalogue.find(text).map_err(Error::in_option("start"))?;
     require(
         matrix.graph().nodes.contains(&node),
-        &format!("--start: '{}' has no links in these games", catalogue.text(node)),
+        &format!("`start`: '{}' has no links in these games", catalogue.text(node)),
     )?;
     Ok(node)
 }
 
 pub(super) fn draft(
-    definition: &moveweave_network::Definition,
+    definition: &moveweave_network::NetworkDefinition,
     communities: &[LabelledCommunity],
-    games: Option<(&GameStore, &Profiles)>,
+    games: Option<(&Selection, &TacticalProfiles)>,
 ) -> Draft<CommunitiesSummary> {
-    let summary = CommunitiesSummary {
-        definition: Definition::of(definition),
-        communities: communities.len(),
-        modularity: modularity(communities),
-    };
-    Draft::new(summary, results::communities::present(definition, communities, games))
-}
-
-/// What the search for communities found.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct CommunitiesSummary {
-    /// The network that was analysed.
-    pub definition: Definition,
-    /// How many there are.
-    pub communities: usize,
-    /// For Leiden, the directed modularity of the partition.
-    pub modularity: Option<f64>,
+    let summary = features::communities::summary(definition, communities);
+    Draft::new(summary, features::communities::present(definition, communities, games))
 }

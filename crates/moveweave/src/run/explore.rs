@@ -1,18 +1,19 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
-use moveweave_explorer::{ReadGames, Setup};
-use moveweave_rules::KeepTags;
+use moveweave_explorer::{ExplorerConfig, ReadGames};
+use moveweave_store::KeepTags;
 
 use super::token;
-use crate::input::{Loaded, Reviewer};
-use crate::options::{DEPTH, require};
+use crate::error::require;
+use crate::options::DEPTH;
+use crate::run::review::Reviewer;
 use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
 
 /// Reads the games for a local, read-only web page. All else is made when the page first asks.
 pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Error> {
     let matrix_options = options.matrix.checked()?;
-    require((1..=2000).contains(&options.count), "-k must be from 1 to 2,000")?;
+    require((1..=2000).contains(&options.count), "`count` must be from 1 to 2,000")?;
     // The port is taken first, so that a busy one does not surface after the long part.
     let listener = listen(options.port)?;
     let token = token::chosen_or_kept(options.token.as_deref())?;
@@ -21,9 +22,9 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     let predictor = options.model.as_ref().map(Predictor::open).transpose()?;
 
     let input = &input.for_novelties(&[])?;
-    input.run(|| {
+    input.run_with_second(|| {
         // Filters may ask for any header, and a download has them all.
-        let Loaded { games, mut reading } = input.load_with(KeepTags::Yes)?;
+        let (games, mut reading) = input.load_with(KeepTags::Yes)?;
         if let Some(predictor) = predictor.as_ref().filter(|it| it.kind() != games.kind()) {
             let message = format!(
                 "the model is for {}, and the games are {}",
@@ -35,16 +36,16 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         let reviewer = Reviewer::new(input, &options.own, &games)?;
         let definition = input.definition(&options.definition, games.kind())?;
         let surfer = matrix_options.surfer(definition.pattern)?;
-        let reference = reviewer.reference(games.store())?;
+        let reference = reviewer.reference(games.selection())?;
         reading.add_second_input(reference.reading);
 
         let read_whole_input = input.unselected(games.kind())?.map(|whole| -> ReadGames {
             Box::new(move |progress| {
                 let whole = Input { progress: progress.clone(), ..whole.clone() };
-                whole.load().map(|loaded| loaded.games).map_err(|error| error.to_string())
+                whole.load().map(|(games, _)| games).map_err(|error| error.to_string())
             })
         });
-        let setup = Setup {
+        let setup = ExplorerConfig {
             read_whole_input,
             novelty_depth: DEPTH,
             games,
@@ -70,7 +71,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
 
 fn listen(port: u16) -> Result<TcpListener, Error> {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-        let message = format!("port {port} cannot be used: {error}; choose another with --port");
+        let message = format!("port {port} cannot be used: {error}; choose another with `port`");
         Error::new(ErrorKind::Io, message)
     })
 }

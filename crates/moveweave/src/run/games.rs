@@ -1,12 +1,13 @@
 use std::io::Write;
 
-use moveweave_database::Supply;
-use moveweave_records::Tally;
+use moveweave_report::features::games::GamesSummary;
+use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
-use moveweave_report::{Presentation, results};
+use moveweave_report::{Presentation, features};
+use moveweave_store::{GameSource, ReadCounts};
 
 use crate::input::Purpose;
-use crate::output::{Draft, Exported, Invocation, Reading, export_games, games_table};
+use crate::output::{Draft, Exported, Invocation, export_games, games_table};
 use crate::{Error, GameFormat, GamesOptions, Input, Outcome};
 
 /// Writes the selected games to `out` in input order. Copies are written too, unless the
@@ -26,11 +27,11 @@ pub fn games(
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
     let Exported { tally, unsuited } =
-        input.run(|| export_games(&supply(input, options)?, options.format, out))?;
+        input.run(|| export_games(&source(input, options)?, options.format, out))?;
     require_some_game(input, &tally)?;
 
     let written = tally.selected - unsuited;
-    let mut presentation = results::games::present(tally.selected, written);
+    let mut presentation = features::games::present(tally.selected, written);
     if unsuited > 0 {
         let problem = unsuited_games(unsuited, options.format);
         if written == 0 {
@@ -38,26 +39,26 @@ pub fn games(
         }
         presentation.warn(problem);
     }
-    let draft = Draft::new(GamesSummary { written }, presentation);
-    Ok(draft.finish(Invocation::new("games", input, options), &Reading::of_all(&tally)))
+    let draft = Draft::new(features::games::summary(written), presentation);
+    Ok(draft.finish(Invocation::new("games", input, options), &InputReport::of_all(&tally)))
 }
 
 /// The selected games as the table `games`, with the columns of a corpus.
 pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>, Error> {
-    let (table, tally) = input.run(|| games_table(&supply(input, options)?))?;
+    let (table, tally) = input.run(|| games_table(&source(input, options)?))?;
     require_some_game(input, &tally)?;
 
     let draft = Draft::new((), Presentation { tables: vec![table], ..Presentation::default() });
-    Ok(draft.finish(Invocation::new("games", input, &()), &Reading::of_all(&tally)))
+    Ok(draft.finish(Invocation::new("games", input, &()), &InputReport::of_all(&tally)))
 }
 
-fn supply(input: &Input, options: &GamesOptions) -> Result<Supply, Error> {
+fn source(input: &Input, options: &GamesOptions) -> Result<GameSource, Error> {
     let drops_repeats = input.drops_repeats || options.drop_repeats;
-    Input { drops_repeats, ..input.clone() }.supply(Purpose::Listing)
+    Input { drops_repeats, ..input.clone() }.source(Purpose::Listing)
 }
 
 /// As with grep, conditions that match nothing are an answer; an input without games is not.
-fn require_some_game(input: &Input, tally: &Tally) -> Result<(), Error> {
+fn require_some_game(input: &Input, tally: &ReadCounts) -> Result<(), Error> {
     if tally.games > 0 { Ok(()) } else { Err(input.nothing_usable(tally)) }
 }
 
@@ -66,13 +67,5 @@ fn unsuited_games(games: u64, format: GameFormat) -> String {
         GameFormat::Sgf => ("chess game", GameFormat::Pgn),
         _ => ("Go game", GameFormat::Sgf),
     };
-    format!("{} cannot be written as {format}; use --format {suitable}", count(games, noun))
-}
-
-/// What [`games`] wrote.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
-#[non_exhaustive]
-pub struct GamesSummary {
-    /// The selected games that the format can hold.
-    pub written: u64,
+    format!("{} cannot be written as {format}; use `format={suitable}`", count(games, noun))
 }

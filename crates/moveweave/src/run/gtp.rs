@@ -1,7 +1,7 @@
 use std::fmt;
 use std::io::{BufRead, Write};
 
-use moveweave_gtp::Settings;
+use moveweave_engines::gtp::EngineSettings;
 
 use crate::{Error, GtpOptions, Predictor, Progress};
 
@@ -17,20 +17,20 @@ use crate::{Error, GtpOptions, Predictor, Progress};
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error> {
-    let settings = Settings {
+    let settings = EngineSettings {
         playouts: options.playouts,
         knowledge: options.priors,
         may_resign: !options.never_resign,
         seed: options.seed,
     };
-    let engine = moveweave_gtp::Engine::new(predictor.model.clone(), settings);
+    let engine = moveweave_engines::gtp::Engine::new(predictor.model.clone(), settings);
     engine
         .map(Engine)
         .ok_or_else(|| Error::input("the engine plays Go, and this model is for chess"))
 }
 
 /// It takes the commands of the Go Text Protocol, version 2.
-pub struct Engine(moveweave_gtp::Engine);
+pub struct Engine(moveweave_engines::gtp::Engine);
 
 impl Engine {
     /// Carries out one command, and gives its answer. A refusal is an error in the protocol's
@@ -50,7 +50,7 @@ impl Engine {
 
     /// Speaks the protocol until `quit`, or the end of the input. Warnings go to standard error.
     pub fn serve(&mut self, input: impl BufRead, output: impl Write) -> Result<(), Error> {
-        Ok(moveweave_gtp::serve(&mut self.0, input, output)?)
+        Ok(moveweave_engines::gtp::serve(&mut self.0, input, output)?)
     }
 
     /// Once `progress` is cancelled, a search ends early with the best move so far.

@@ -1,14 +1,15 @@
 use std::path::Path;
 
-use moveweave_database::Supply;
-use moveweave_records::corpus::{FORMAT_VERSION, Importer};
-use moveweave_records::{ReadError, Tally, files_on_disk};
-use moveweave_report::results::import::{present, still_missing};
-use moveweave_report::results::reading::skipped_table;
-use serde::Serialize;
+use moveweave_formats::ReadError;
+use moveweave_formats::corpus::Importer;
+use moveweave_formats::sources::files_on_disk;
+use moveweave_report::features;
+use moveweave_report::features::import::{ImportSummary, present, still_missing};
+use moveweave_report::features::reading::{InputReport, skipped_table};
+use moveweave_store::{GameSource, ReadCounts};
 
 use crate::input::Purpose;
-use crate::output::{Destinations, Draft, FileTarget, Invocation, Reading};
+use crate::output::{Destinations, Draft, FileTarget, Invocation};
 use crate::{Error, ImportOptions, Input, Outcome};
 
 /// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it
@@ -29,14 +30,14 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let mut games = input.run(|| input.supply(Purpose::Listing))?;
+    let mut games = input.run(|| input.source(Purpose::Listing))?;
     if input.force {
         // A mistyped input must not cost the result that is there.
         files_on_disk(&input.paths, None)?;
     }
     Destinations::of(input, options).clear_for_corpus(corpus)?;
     let folder = Destinations::corpus(corpus)?;
-    if let Supply::Stream(reader) = &mut games {
+    if let GameSource::Files(reader) = &mut games {
         reader.output = Some(folder.clone());
         reader.salvages = true;
     }
@@ -50,10 +51,10 @@ pub fn import_games(
 }
 
 pub(crate) fn add_all(
-    games: &Supply,
+    games: &GameSource,
     importer: &mut Importer,
     corpus: &Path,
-) -> Result<Tally, Error> {
+) -> Result<ReadCounts, Error> {
     games.import(importer).map_err(|error| match error {
         ReadError::Output(error) => Error::at(corpus)(error),
         other => other.into(),
@@ -65,7 +66,7 @@ pub(crate) fn finish(
     options: &ImportOptions,
     mut importer: Importer,
     corpus: &Path,
-    tally: &Tally,
+    tally: &ReadCounts,
 ) -> Result<Outcome<ImportSummary>, Error> {
     input.require_games(tally)?;
     importer.close_part().map_err(Error::at(corpus))?;
@@ -74,7 +75,7 @@ pub(crate) fn finish(
     }
     let imported = importer.finish().map_err(Error::at(corpus))?;
 
-    let reading = Reading::of_all(tally);
+    let reading = InputReport::of_all(tally);
     let has_new_games = imported.added > imported.restored;
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
@@ -85,32 +86,7 @@ pub(crate) fn finish(
         return Err(Error::input(still_missing(corpus, missing)));
     }
 
-    let summary = ImportSummary {
-        added: imported.added,
-        restored: imported.restored,
-        already_present: imported.already_present,
-        corpus_games: imported.games,
-        parts: imported.parts,
-        corpus_format_version: FORMAT_VERSION,
-    };
+    let summary = features::import::summary(&imported);
     let draft = Draft::new(summary, present(corpus, &imported));
     Ok(draft.finish(Invocation::new("import", input, options), &reading))
-}
-
-/// What an import did.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ImportSummary {
-    /// The games that were new, or had been lost.
-    pub added: u64,
-    /// Those of them that had been lost with a damaged part.
-    pub restored: u64,
-    /// The games that the corpus had already.
-    pub already_present: u64,
-    /// The games in the corpus now.
-    pub corpus_games: u64,
-    /// Its Parquet files.
-    pub parts: u64,
-    /// The version of its format.
-    pub corpus_format_version: u64,
 }

@@ -1,14 +1,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use moveweave_database::MoveNetwork;
+use moveweave_analysis::NetworkAnalyses;
 use moveweave_network::Network;
-use moveweave_report::results::network::{MERGE_WARNING, merge_headline};
+use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
+use moveweave_report::features::reading::InputReport;
 
 use super::network::{draft, make_readable_again};
-use crate::input::{FinishedNetwork, KeptNetwork, SourceFile};
-use crate::options::require;
-use crate::output::{Invocation, Reading, json};
+use crate::error::require;
+use crate::held::KeptNetwork;
+use crate::input::FinishedNetwork;
+use crate::network_folder::SourceFile;
+use crate::output::Invocation;
+use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
 /// Adds up the input's folders, which [`network`](crate::network) wrote for different files.
@@ -46,13 +50,13 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
             let counts = part.load()?.counts().clone();
             total.add(Arc::unwrap_or_clone(counts));
         }
-        let reading = Reading {
+        let reading = InputReport {
             summary: total_input(&parts),
             headline: merge_headline(parts.len(), total.games),
-            ..Reading::default()
+            ..InputReport::default()
         };
 
-        let network = Arc::new(MoveNetwork::new(total, None));
+        let network = Arc::new(NetworkAnalyses::new(total, None));
         let mut draft = draft(&network);
         draft.presentation.warn(MERGE_WARNING);
         let kept = KeptNetwork {
@@ -154,7 +158,7 @@ fn counted_twice(parts: &[FinishedNetwork], places: [usize; 2], path: &str) -> E
     }
     Error::input(format!(
         "{} and {} both counted the same file, {path}; give each file to one part only, and \
-         choose its games with one --where",
+         choose its games with one `where`",
         first.name(),
         other.name()
     ))

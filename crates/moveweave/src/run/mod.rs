@@ -1,5 +1,5 @@
-//! One module a command. Each checks its options, asks the library for a result, and returns it as
-//! a typed summary with the presentation that `moveweave_report::results` makes of it.
+//! One module for each command. A command checks its options, gets its games, runs the analysis,
+//! and has the feature's module in `moveweave_report::features` describe the result.
 
 mod anomalies;
 mod book;
@@ -20,6 +20,7 @@ pub(crate) mod predict;
 mod priors;
 mod rank;
 mod report;
+mod review;
 pub(crate) mod search;
 mod simulate;
 mod spectrum;
@@ -27,28 +28,28 @@ mod token;
 pub(crate) mod tree;
 mod trends;
 
-pub use anomalies::{AnomaliesSummary, anomalies};
-pub use clean::{CleanSummary, clean};
-pub use communities::{CommunitiesSummary, communities};
-pub use compare::{CompareSummary, compare};
+pub use anomalies::anomalies;
+pub use clean::clean;
+pub use communities::communities;
+pub use compare::compare;
 pub use explore::{Explorer, explore};
-pub use games::{GamesSummary, games};
-pub use growth::{GrowthSummary, growth};
+pub use games::games;
+pub use growth::growth;
 pub use gtp::{Engine, gtp};
-pub use import::{ImportSummary, import_games};
-pub use info::{InfoSummary, KindCount, info};
+pub use import::import_games;
+pub use info::info;
 pub use merge::merge;
-pub use network::{Definition, NetworkSummary, network};
-pub use players::{PlayersSummary, players};
-pub use predict::{PredictSummary, predict};
-pub use priors::{Prediction, PriorsSummary, priors};
-pub use rank::{RankSummary, Trap, rank};
+pub use network::network;
+pub use players::players;
+pub use predict::predict;
+pub use priors::priors;
+pub use rank::rank;
 pub use report::{ReportSummary, report};
-pub use search::{SearchSummary, search};
+pub use search::search;
 pub use simulate::simulate;
-pub use spectrum::{SpectrumSummary, spectrum};
-pub use tree::{TreeSummary, tree};
-pub use trends::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint, trends};
+pub use spectrum::spectrum;
+pub use tree::tree;
+pub use trends::trends;
 
 use crate::command::AnyCommand;
 

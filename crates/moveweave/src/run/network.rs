@@ -1,18 +1,16 @@
 use std::sync::Arc;
 
-use moveweave_database::MoveNetwork;
-use moveweave_network as counted;
-use moveweave_report::results::{self, graphml, per_move};
-use moveweave_rules::Kind;
-use serde::{Deserialize, Serialize};
+use moveweave_analysis::NetworkAnalyses;
+use moveweave_report::features;
+use moveweave_report::features::network::{NetworkSummary, graphml, per_move};
 
 use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
-use crate::input::{InputNetwork, KeepGames, KeptNetwork, SOURCES};
+use crate::held::KeptNetwork;
+use crate::input::{InputNetwork, KeepGames};
+use crate::network_folder::SOURCES;
 use crate::output::{Destinations, Draft, Invocation};
-use crate::{
-    DefinitionOptions, Error, Input, MovesBy, NetworkOptions, Outcome, Pattern, Phase, Slope,
-};
+use crate::{DefinitionOptions, Error, Input, NetworkOptions, Outcome, Slope};
 
 pub(super) const COMMAND: Command<NetworkOptions, NetworkSummary> = Command {
     about: About {
@@ -51,8 +49,8 @@ pub(crate) fn outcome(
     InputNetwork { network, reading, .. }: InputNetwork,
 ) -> Result<Outcome<NetworkSummary>, Error> {
     let mut draft = draft(&network);
-    if let Some(store) = network.store() {
-        let errors = player_errors(input, &options.errors, store, figures(&network), |half| {
+    if let Some(selection) = network.selection() {
+        let errors = player_errors(input, &options.errors, selection, figures(&network), |half| {
             Ok(figures(&half.passing_network(network.definition(), &input.progress)?))
         })?;
         draft.presentation.append(errors.presentation());
@@ -76,15 +74,15 @@ pub(crate) fn outcome(
         files_of_parts: Vec::new(),
     };
     make_readable_again(&mut draft, kept);
-    if let Some(store) = network.store().filter(|_| options.per_move) {
-        draft.presentation.table(per_move::table(store.clone(), network.definition().clone()));
+    if let Some(selection) = network.selection().filter(|_| options.per_move) {
+        draft.presentation.table(per_move::table(selection.clone(), network.definition().clone()));
     }
 
     let options = options.clone().definition(DefinitionOptions::of(network.definition()));
     Ok(draft.finish(Invocation::new("network", input, &options), &reading))
 }
 
-fn figures(network: &MoveNetwork) -> Figures {
+fn figures(network: &NetworkAnalyses) -> Figures {
     let distributions = network.distributions();
     let slope = |fit: Option<Slope>| fit.map(|fit| fit.slope);
     named([
@@ -95,93 +93,17 @@ fn figures(network: &MoveNetwork) -> Figures {
 }
 
 /// Everything but the links, which a report leaves out.
-pub(super) fn draft(network: &MoveNetwork) -> Draft<NetworkSummary> {
+pub(super) fn draft(network: &NetworkAnalyses) -> Draft<NetworkSummary> {
     let counts = network.counts();
     let distributions = network.distributions();
-    let summary = NetworkSummary {
-        games: counts.games,
-        nodes: counts.counts.len() as u64,
-        nodes_seen: distributions.seen.len() as u64,
-        links: counts.links.total(),
-        distinct_links: counts.links.distinct() as u64,
-        definition: Definition::of(&counts.definition),
-        frequency_slope: distributions.frequency_slope,
-        in_links_slope: distributions.in_slope,
-        out_links_slope: distributions.out_slope,
-    };
-    Draft::new(summary, results::network::present(counts, &distributions))
+    let summary = features::network::summary(counts, &distributions);
+    Draft::new(summary, features::network::present(counts, &distributions))
 }
 
 /// Adds what lets the result, or its folder, be the input of another command.
 pub(super) fn make_readable_again(draft: &mut Draft<NetworkSummary>, kept: KeptNetwork) {
     let kept = Arc::new(kept);
-    draft.presentation.table(results::network::links_table(kept.network.counts().clone()));
+    draft.presentation.table(features::network::links_table(kept.network.counts().clone()));
     draft.contents.network = Some(kept.clone());
     draft.file(SOURCES, move |out| Ok(serde_json::to_writer_pretty(out, &kept.sources())?));
-}
-
-/// The size and shape of a network.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct NetworkSummary {
-    /// The games counted.
-    pub games: u64,
-    /// The size of the catalogue.
-    pub nodes: u64,
-    /// The nodes with a count or a link.
-    pub nodes_seen: u64,
-    /// The links, with their repeats.
-    pub links: u64,
-    /// The different links.
-    pub distinct_links: u64,
-    /// What was counted.
-    pub definition: Definition,
-    /// Of frequency against rank.
-    pub frequency_slope: Option<Slope>,
-    /// Of the density of a node's incoming links.
-    pub in_links_slope: Option<Slope>,
-    /// Of the density of a node's outgoing links.
-    pub out_links_slope: Option<Slope>,
-}
-
-/// What a network counted. Networks can be merged only if this is the same.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Definition {
-    /// `go` or `chess`.
-    pub game: String,
-    /// The side of a Go board.
-    pub size: Option<u8>,
-    /// What a node describes.
-    pub pattern: Pattern,
-    /// How near a linked move is.
-    pub distance: u32,
-    /// The window of each game.
-    pub phase: Option<Phase>,
-    /// Whose moves were kept.
-    pub moves_by: Option<MovesBy>,
-    /// The seed of a shuffled network.
-    pub shuffle: Option<u64>,
-}
-
-impl Definition {
-    pub(crate) fn of(definition: &counted::Definition) -> Self {
-        Self {
-            game: definition.kind.game().into(),
-            size: definition.kind.size(),
-            pattern: definition.pattern,
-            distance: definition.distance,
-            phase: definition.phase,
-            moves_by: definition.moves_by.clone(),
-            shuffle: definition.shuffle,
-        }
-    }
-
-    /// `None` if no network can have it.
-    pub(crate) fn counted(self) -> Option<counted::Definition> {
-        let Self { game, size, pattern, distance, phase, moves_by, shuffle } = self;
-        let kind = Kind::from_parts(&game, size)?;
-        let definition = counted::Definition { kind, pattern, distance, phase, moves_by, shuffle };
-        Pattern::for_kind(kind).contains(&pattern).then_some(definition)
-    }
 }

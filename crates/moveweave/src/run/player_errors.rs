@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_database::{Games, halves_of_players};
+use moveweave_analysis::{Analyses, halves_of_players};
 use moveweave_numerics::{mean_and_deviation, standard_error};
 use moveweave_report::Presentation;
-use moveweave_report::results::player_errors::{PlayerError, present};
-use moveweave_rules::GameStore;
+use moveweave_report::features::player_errors::{PlayerError, present};
+use moveweave_store::Selection;
 
 use crate::{Error, ErrorOptions, Input, Slope};
 
@@ -17,17 +17,17 @@ pub(super) fn named<const N: usize>(figures: [(&str, Option<f64>); N]) -> Figure
     figures.map(|(name, value)| (name.into(), value)).into()
 }
 
-/// `whole` has the figures of all the games in `store`.
+/// `whole` has the figures of all the games in `selection`.
 pub(super) fn player_errors(
     input: &Input,
     options: &ErrorOptions,
-    store: &GameStore,
+    selection: &Selection,
     whole: Figures,
-    measure: impl Fn(&Games) -> Result<Figures, Error>,
+    measure: impl Fn(&Analyses) -> Result<Figures, Error>,
 ) -> Result<PlayerErrors, Error> {
     let Some(halves) = options.player_errors else { return Ok(PlayerErrors(None)) };
     let mut estimates = BTreeMap::<String, Vec<f64>>::new();
-    for (done, half) in (0..halves).zip(halves_of_players(store, input.seed)?) {
+    for (done, half) in (0..halves).zip(halves_of_players(selection, input.seed)?) {
         input.progress.step("halves of the players", done.into(), Some(halves.into()))?;
         for (figure, value) in measure(&half)? {
             estimates.entry(figure).or_default().extend(value);

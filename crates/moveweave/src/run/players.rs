@@ -1,13 +1,14 @@
 use std::collections::HashSet;
 
-use moveweave_curation::Census;
-use moveweave_records::Record;
-use moveweave_report::results::players::{present, warning_on_unused_aliases};
-use serde::Serialize;
+use moveweave_formats::{NeededFields, Record};
+use moveweave_report::features;
+use moveweave_report::features::players::{PlayersSummary, present, warning_on_unused_aliases};
+use moveweave_report::features::reading::InputReport;
+use moveweave_store::players::PlayerCounter;
 
 use crate::command::{About, Command, Takes};
 use crate::input::Purpose;
-use crate::output::{Draft, Invocation, Reading};
+use crate::output::{Draft, Invocation};
 use crate::{Error, Input, Outcome, PlayersOptions};
 
 pub(super) const COMMAND: Command<PlayersOptions, PlayersSummary> = Command {
@@ -30,11 +31,11 @@ pub(super) const COMMAND: Command<PlayersOptions, PlayersSummary> = Command {
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<PlayersSummary>, Error> {
-    let mut census = Census::default();
+    let mut census = PlayerCounter::default();
     let mut renamed = HashSet::new();
     let tally = input.run(|| {
-        let games = input.supply(Purpose::Survey)?;
-        Ok(games.for_each(|Record { game, .. }| {
+        let games = input.source(Purpose::Survey)?;
+        Ok(games.for_each(NeededFields::ALL, |Record { game, .. }| {
             census.add(game);
             let names = game.written_names().into_iter().zip(&game.known_as);
             renamed.extend(
@@ -50,11 +51,7 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
 
     let players = census.players();
     let suggestions = census.suggestions();
-    let summary = PlayersSummary {
-        players: players.len() as u64,
-        suggested_aliases: suggestions.len() as u64,
-        games_without_a_name: census.unnamed,
-    };
+    let summary = features::players::summary(&players, &suggestions, &census);
     let mut presentation = present(&players, &suggestions, census.games, census.unnamed);
     // Of a selection, most names are rightly missing.
     if let Some(file) =
@@ -64,17 +61,5 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
         presentation.warnings.extend(warning_on_unused_aliases(&missing));
     }
     let draft = Draft::new(summary, presentation);
-    Ok(draft.finish(Invocation::new("players", input, options), &Reading::of_all(&tally)))
-}
-
-/// How many players there are.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct PlayersSummary {
-    /// The different names, after any aliases.
-    pub players: u64,
-    /// The pairs of names that seem to be one player's.
-    pub suggested_aliases: u64,
-    /// The games that lack one name or both.
-    pub games_without_a_name: u64,
+    Ok(draft.finish(Invocation::new("players", input, options), &InputReport::of_all(&tally)))
 }

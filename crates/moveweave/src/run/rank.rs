@@ -1,15 +1,15 @@
 use std::sync::Arc;
 
 use moveweave_network::{Network, Rankings};
-use moveweave_report::results;
-use serde::Serialize;
+use moveweave_report::features;
+use moveweave_report::features::rank::RankSummary;
 
 use super::player_errors::{Figures, named, player_errors};
 use crate::command::{About, Command, Takes};
+use crate::error::require;
 use crate::input::{InputNetwork, KeepGames};
-use crate::options::require;
 use crate::output::{Draft, Invocation};
-use crate::{Definition, DefinitionOptions, Error, Input, Outcome, Pattern, RankOptions, Slope};
+use crate::{DefinitionOptions, Error, Input, Outcome, RankOptions, Slope};
 
 pub(super) const COMMAND: Command<RankOptions, RankSummary> = Command {
     about: About {
@@ -46,8 +46,8 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
         let InputNetwork { network, reading, .. } =
             input.network(&options.definition, keep_games)?;
         require(
-            keep_games == KeepGames::No || network.store().is_some(),
-            "--player-errors needs games, and a network folder has none; give the games",
+            keep_games == KeepGames::No || network.selection().is_some(),
+            "`player_errors` needs games, and a network folder has none; give the games",
         )?;
         let surfer = matrix_options.surfer(network.definition().pattern)?;
         let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
@@ -58,9 +58,9 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
             errors: options.errors.clone(),
         };
         let mut draft = draft(network.counts(), &rankings);
-        if let Some(store) = network.store() {
+        if let Some(selection) = network.selection() {
             let whole = figures(&draft.summary);
-            let errors = player_errors(input, &options.errors, store, whole, |half| {
+            let errors = player_errors(input, &options.errors, selection, whole, |half| {
                 let network = half.passing_network(network.definition(), &input.progress)?;
                 let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
                 Ok(figures(&self::draft(network.counts(), &rankings).summary))
@@ -83,57 +83,6 @@ fn figures(summary: &RankSummary) -> Figures {
 
 pub(super) fn draft(network: &Arc<Network>, rankings: &Arc<Rankings>) -> Draft<RankSummary> {
     let standings = rankings.standings(network);
-    let summary = RankSummary {
-        definition: Definition::of(&network.definition),
-        traps: Trap::all(&rankings.traps, network.definition.pattern),
-        pagerank_slope: standings.pagerank_slope,
-        cheirank_slope: standings.cheirank_slope,
-        unseen_pagerank: standings.unseen_pagerank,
-        unseen_cheirank: standings.unseen_cheirank,
-    };
-    Draft::new(summary, results::rank::present(network, rankings, &standings))
-}
-
-/// What ranking found.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct RankSummary {
-    /// The network that was ranked.
-    pub definition: Definition,
-    /// The traps of G and of G*. There are none when alpha is below 1.
-    pub traps: Vec<Trap>,
-    /// Of PageRank against its rank.
-    pub pagerank_slope: Option<Slope>,
-    /// Of CheiRank against its rank.
-    pub cheirank_slope: Option<Slope>,
-    /// The PageRank of all the nodes that the table leaves out, as no game has them.
-    pub unseen_pagerank: f64,
-    /// Their CheiRank.
-    pub unseen_cheirank: f64,
-}
-
-/// Nodes that link only to each other.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Trap {
-    /// `G`, or `G*` for the reversed network.
-    pub matrix: String,
-    /// Their ids.
-    pub nodes: Vec<u32>,
-    /// Their text forms.
-    pub patterns: Vec<String>,
-    /// The links among them.
-    pub links: u64,
-}
-
-impl Trap {
-    pub(super) fn all(traps: &[moveweave_network::Trap], pattern: Pattern) -> Vec<Self> {
-        let described = traps.iter().map(|trap| Self {
-            matrix: trap.matrix_name().into(),
-            nodes: trap.nodes.clone(),
-            patterns: trap.nodes.iter().map(|&node| pattern.catalogue().text(node)).collect(),
-            links: trap.links,
-        });
-        described.collect()
-    }
+    let summary = features::rank::summary(network, rankings, &standings);
+    Draft::new(summary, features::rank::present(network, rankings, &standings))
 }

@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use moveweave_database::stream::{Catch, Finds};
-use moveweave_records::{Condition, Tally};
-use moveweave_report::results;
-use moveweave_rules::Kind;
-use moveweave_scores::ScoredHits;
-use moveweave_search::Query;
-use serde::Serialize;
+use moveweave_analysis::stream::{SearchFold, SearchTotal};
+use moveweave_report::features;
+use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::search::SearchSummary;
+use moveweave_store::ReadCounts;
+use moveweave_store::hits::ScoredHits;
+use moveweave_store::search::Query;
 
 use crate::command::{About, Command, Takes};
-use crate::input::{Loaded, Purpose};
-use crate::output::{Draft, Invocation, Reading, provenance};
+use crate::input::{Purpose, parse_query, require_suited_query};
+use crate::output::{Draft, Invocation, provenance};
 use crate::{Error, Input, Outcome, SearchOptions};
 
 pub(super) const COMMAND: Command<SearchOptions, SearchSummary> = Command {
@@ -33,7 +33,20 @@ pub(super) const COMMAND: Command<SearchOptions, SearchSummary> = Command {
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSummary>, Error> {
-    let (hits, reading) = find(input, &options.conditions)?;
+    let query = parse_query(&options.conditions, &*input.aliases_in_force()?)?;
+    let (hits, reading) = input.run(|| {
+        if input.has_database() {
+            let (games, reading) = input.load()?;
+            require_suited_query(&query, games.kind(), &reading)?;
+            return Ok((games.search(&query, games.selection(), &input.progress)?, reading));
+        }
+        let mut total = SearchTotal::default();
+        let tally = input.source(Purpose::Analysis)?.fold(&SearchFold(&query), &mut |part| {
+            total.add(part);
+            Ok(())
+        })?;
+        streamed_hits(input, &query, total, &tally)
+    })?;
     Ok(outcome(input, options, hits, &reading))
 }
 
@@ -41,71 +54,25 @@ pub(crate) fn outcome(
     input: &Input,
     options: &SearchOptions,
     hits: ScoredHits,
-    reading: &Reading,
+    reading: &InputReport,
 ) -> Outcome<SearchSummary> {
-    let summary = SearchSummary {
-        games: hits.games as u64,
-        hits: hits.len() as u64,
-        games_searched: hits.games_searched as u64,
-        hits_without_continuation: hits.without_continuation(),
-    };
+    let summary = features::search::summary(&hits);
 
     let provenance = provenance("search", input, options);
-    let (presentation, page) = results::search::present(&Arc::new(hits), provenance);
+    let (presentation, page) = features::search::present(&Arc::new(hits), provenance);
     let mut draft = Draft::new(summary, presentation);
     draft.page(page);
     draft.finish(Invocation::new("search", input, options), reading)
 }
 
-pub(crate) fn query(input: &Input, conditions: &[String]) -> Result<Query, Error> {
-    let conditions = input.parse_conditions("--for", conditions)?;
-    Condition::query_of_all(&conditions).map_err(Error::in_option("--for"))
-}
-
-pub(crate) fn find(input: &Input, conditions: &[String]) -> Result<(ScoredHits, Reading), Error> {
-    let query = query(input, conditions)?;
-    input.run(|| {
-        if input.sole_database().is_none() {
-            let mut catch = Catch::default();
-            let reader = input.reader(Purpose::Analysis)?;
-            let tally = Finds::read(&reader, &query, &mut |finds| catch.add(finds))?;
-            return hits_of_catch(input, &query, catch, &tally);
-        }
-        let Loaded { games, reading } = input.load()?;
-        require_suited(&query, games.kind(), &reading)?;
-        Ok((games.search(&query, &[], &input.progress)?, reading))
-    })
-}
-
-pub(crate) fn hits_of_catch(
+pub(crate) fn streamed_hits(
     input: &Input,
     query: &Query,
-    catch: Catch,
-    tally: &Tally,
-) -> Result<(ScoredHits, Reading), Error> {
+    total: SearchTotal,
+    tally: &ReadCounts,
+) -> Result<(ScoredHits, InputReport), Error> {
     let kind = input.commonest_kind(tally)?;
-    let reading = Reading::of_analysis(tally);
-    require_suited(query, kind, &reading)?;
-    Ok((catch.hits(kind, query, &input.progress)?, reading))
-}
-
-/// The reading's warnings say what other kinds of game there are, and how to choose them.
-fn require_suited(query: &Query, kind: Kind, reading: &Reading) -> Result<(), Error> {
-    let error =
-        |problem| Error::input([vec![problem], reading.warnings.clone()].concat().join("; "));
-    query.require_suited_to(kind).map_err(error)
-}
-
-/// How often something was found.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct SearchSummary {
-    /// The games that have a hit.
-    pub games: u64,
-    /// Each is a game and a ply, and for a shape a place on the board.
-    pub hits: u64,
-    /// With a hit or without.
-    pub games_searched: u64,
-    /// The game ended, or never came back to the shape or the corner.
-    pub hits_without_continuation: u64,
+    let reading = InputReport::of_analysis(tally);
+    require_suited_query(query, kind, &reading)?;
+    Ok((total.hits(kind, query, &input.progress)?, reading))
 }

@@ -1,14 +1,16 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use moveweave_database::{Calibration, Simulation};
+use moveweave_analysis::{Calibration, Simulation};
 use moveweave_numerics::eigen::available_memory;
-use moveweave_report::results;
+use moveweave_numerics::tree::growth::Growth;
+use moveweave_report::features;
+use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
-use moveweave_tree::growth::Growth;
 
-use crate::input::on_threads;
-use crate::output::{Destinations, Draft, Invocation, Reading, json};
+use crate::output::{Destinations, Draft, Invocation};
+use crate::summary_file::json;
+use crate::threads::on_threads;
 use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
 
 /// More trees than this make the search for nu slower and no surer.
@@ -50,20 +52,21 @@ pub fn simulate(
             draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
         }
 
-        let headline = results::growth::simulation_headline(
+        let headline = features::growth::simulation_headline(
             options.model.name(),
             options.trees,
             options.games,
             nu,
         );
-        let reading = Reading { headline, ..Reading::default() };
+        let reading = InputReport { headline, ..InputReport::default() };
         Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
     })
 }
 
 pub(super) fn draft(growth: &Arc<Growth>, model_nu: Option<f64>) -> Draft<GrowthSummary> {
-    let summary = GrowthSummary { model_nu, ..GrowthSummary::of(growth) };
-    Draft::new(summary, results::growth::present_simulation(growth))
+    let mut summary = GrowthSummary::of(growth);
+    summary.model_nu = model_nu;
+    Draft::new(summary, features::growth::present_simulation(growth))
 }
 
 fn write_games(out: &mut dyn Write, tokens: &[u32], depth: usize) -> io::Result<()> {
@@ -93,7 +96,7 @@ fn require_memory(options: &SimulateOptions) -> Result<(), Error> {
     let [needed, available] = [needed, available].map(|bytes| bytes as f64 / 1e9);
     let message = format!(
         "the simulation needs about {needed:.1} GB of memory, and {available:.1} GB is free; use \
-         fewer --games"
+         fewer `games`"
     );
     Err(Error::new(ErrorKind::Numerical, message))
 }

@@ -1,13 +1,12 @@
-use moveweave_database::SpectrumPlan;
-use moveweave_network::Spectrum;
-use moveweave_report::results::{self, npy};
-use serde::Serialize;
+use moveweave_analysis::SpectrumPlan;
+use moveweave_report::features;
+use moveweave_report::features::spectrum::{SpectrumSummary, npy};
 
 use crate::command::{About, Command, Takes};
 use crate::input::{InputNetwork, KeepGames};
 use crate::options::EIGENPAIRS;
 use crate::output::{Draft, Invocation};
-use crate::{Count, Definition, DefinitionOptions, Error, Input, Outcome, SpectrumOptions, Trap};
+use crate::{Count, DefinitionOptions, Error, Input, Outcome, SpectrumOptions};
 
 pub(super) const COMMAND: Command<SpectrumOptions, SpectrumSummary> = Command {
     about: About {
@@ -57,7 +56,7 @@ pub fn spectrum(
 
         let mut draft = Draft::new(
             SpectrumSummary::of(&definition, &spectrum),
-            results::spectrum::present(definition.pattern, games, &spectrum, options.components),
+            features::spectrum::present(definition.pattern, games, &spectrum, options.components),
         );
         draft.contents.eigenvectors = Some(spectrum.clone());
         if options.vectors {
@@ -70,38 +69,4 @@ pub fn spectrum(
             .count(count);
         Ok(draft.finish(Invocation::new("spectrum", input, &used), &reading))
     })
-}
-
-/// The main figures of a spectrum.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct SpectrumSummary {
-    /// The network that was analysed.
-    pub definition: Definition,
-    /// `G` or `G*`.
-    pub matrix: String,
-    /// The eigenpairs found.
-    pub count: usize,
-    /// One less the second largest modulus.
-    pub gap: Option<f64>,
-    /// The largest true residual.
-    pub max_residual: f64,
-    /// The median number of nodes that an eigenvector lies on.
-    pub median_ipr: Option<f64>,
-    /// The matrix's traps.
-    pub traps: Vec<Trap>,
-}
-
-impl SpectrumSummary {
-    pub(super) fn of(definition: &moveweave_network::Definition, spectrum: &Spectrum) -> Self {
-        Self {
-            definition: Definition::of(definition),
-            matrix: spectrum.matrix_name().into(),
-            count: spectrum.pairs.len(),
-            gap: spectrum.gap(),
-            max_residual: spectrum.max_residual(),
-            median_ipr: spectrum.median_ipr(),
-            traps: Trap::all(&spectrum.traps, definition.pattern),
-        }
-    }
 }

@@ -7,7 +7,7 @@ use etcetera::BaseStrategy;
 use rand::TryRng;
 use rand::rngs::SysRng;
 
-use crate::options::require;
+use crate::error::require;
 use crate::{Error, ErrorKind};
 
 const RANDOM_BYTES: usize = 16;
@@ -15,7 +15,7 @@ const RANDOM_BYTES: usize = 16;
 /// Returns the token that the user chose, or else the user's own random one.
 pub fn chosen_or_kept(chosen: Option<&str>) -> Result<String, Error> {
     if let Some(token) = chosen {
-        require(is_plain(token), "--token takes only ASCII letters, digits, - and _")?;
+        require(is_plain(token), "`token` takes only ASCII letters, digits, - and _")?;
         return Ok(token.into());
     }
     let file = file();
@@ -24,7 +24,7 @@ pub fn chosen_or_kept(chosen: Option<&str>) -> Result<String, Error> {
     }
     let mut bytes = [0; RANDOM_BYTES];
     SysRng.try_fill_bytes(&mut bytes).map_err(|error| {
-        Error::new(ErrorKind::Io, format!("no random token can be had: {error}; give --token"))
+        Error::new(ErrorKind::Io, format!("no random token can be had: {error}; give `token`"))
     })?;
     let token = format!("{:032x}", u128::from_le_bytes(bytes));
     // Without a folder to keep it in, the token lasts for this run.
@@ -46,7 +46,7 @@ fn read(file: &Path) -> Option<String> {
     if std::os::unix::fs::MetadataExt::mode(&file.metadata().ok()?) & 0o077 != 0 {
         return None;
     }
-    let token = io::read_to_string(moveweave_records::disk::open_regular(file).ok()?).ok()?;
+    let token = io::read_to_string(moveweave_formats::disk::open_regular(file).ok()?).ok()?;
     Some(token.trim().to_string()).filter(|token| token.len() >= RANDOM_BYTES && is_plain(token))
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use moveweave_network::communities::{COMPONENTS, Method, Search, leiden};
-use moveweave_network::{Definition, Graph, Links, Network, Node, Surfer};
+use moveweave_network::communities::{COMPONENTS, CommunitySearch, Method, leiden};
+use moveweave_network::{LinkGraph, Links, Network, NetworkDefinition, Node, RandomSurfer};
 use moveweave_numerics::random::generator;
-use moveweave_rules::Kind;
+use moveweave_rules::GameKind;
 use rand::prelude::*;
 
 use crate::naive_go::{Board, random_game, sgf};
@@ -26,13 +26,13 @@ fn assert_planted_groups_are_recovered(density: f64, epsilon: Option<f64>) {
             links.extend((0..3).map(|_| (rng.random_range(0..1000), node, 2)));
         }
     }
-    let mut network = Network::empty(Definition::usual(Kind::Chess));
+    let mut network = Network::empty(NetworkDefinition::usual(GameKind::Chess));
     network.links = Links::from_counts(network.counts.len(), links);
-    let graph = Graph::new(&network, &[]);
+    let graph = LinkGraph::new(&network, &[]);
     let spectrum = graph
-        .spectrum(&Surfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
+        .spectrum(&RandomSurfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
         .unwrap();
-    let search = Search {
+    let search = CommunitySearch {
         graph: &graph,
         spectrum: &spectrum,
         head: &[],

@@ -104,7 +104,7 @@ fn another_spelling_is_named_with_its_games_and_both_can_be_given() {
         assert!(ran.status == 0 && !ran.stderr.contains("Kramnik"), "{}", ran.stderr);
     }
     scratch.ok(&["tree", "corpus", "--player", "Kramnik,V|Kramnik, Vladimir", "-o", "out"]);
-    assert_eq!(scratch.table("out/player_lines")[0]["games"], "3");
+    assert_eq!(scratch.table("out/repertoire")[0]["games"], "3");
 }
 
 #[test]

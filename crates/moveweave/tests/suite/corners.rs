@@ -49,7 +49,7 @@ fn players_books_and_references_follow_the_side_that_played_first() {
     let summary = scratch.summary(&[&["tree", "in", "--corners", "-o", "out"], &own[..]].concat());
     assert_eq!([&summary["games"], &summary["games_with_setup"]], [3, 1]);
 
-    let deepest = scratch.table("out/player_lines").pop().unwrap();
+    let deepest = scratch.table("out/repertoire").pop().unwrap();
     assert_eq!(
         ["color", "line", "games", "score"].map(|name| &deepest[name]),
         ["first", "Q16 R14 O17", "2", "1.0"]

@@ -52,14 +52,14 @@ fn naive_counts(
     games: &[Game],
     pattern: &str,
     distance: i32,
-    keeps: impl Fn(usize, usize) -> (bool, bool),
+    matches: impl Fn(usize, usize) -> (bool, bool),
 ) -> Counts {
     let mut counts = Counts::default();
     for game in games {
         let (mut board, mut moves) = (Board::new(size), Vec::new());
         for (index, &point) in game.iter().enumerate() {
             moves.extend(point.map(|point| {
-                (keeps(index, game.len()), point, board.pattern(pattern, index % 2 == 0, point))
+                (matches(index, game.len()), point, board.pattern(pattern, index % 2 == 0, point))
             }));
             board = board.after(index % 2 == 0, point).unwrap();
         }
@@ -120,13 +120,13 @@ fn phases_and_sides_agree_with_a_naive_version() {
     let (scratch, games) = (Scratch::new(), random_games(9, 25, 1));
     scratch.write("in", collection(9, &games));
     for (phase, halves) in [("first:31", 0), ("middle:31", 1), ("last:31", 2)] {
-        let keeps = |index: usize, length: usize| {
+        let matches = |index: usize, length: usize| {
             let start = length.saturating_sub(31) * halves / 2;
             ((start..start + 31).contains(&index), index % 2 == 1)
         };
         assert_eq!(
             counted(&scratch, &["in", "--phase", phase, "--moves-by", "white"]),
-            naive_counts(9, &games, "diamond", 4, keeps),
+            naive_counts(9, &games, "diamond", 4, matches),
             "{phase}"
         );
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use moveweave::{ErrorKind, Predictor};
 use moveweave_numerics::random::generator;
-use moveweave_rules::{Kind, Position, chess, line_text};
+use moveweave_rules::{GameKind, Position, chess, line_text};
 use rand::prelude::*;
 
 use crate::naive_go::{Board, random_game, sgf};
@@ -65,7 +65,7 @@ fn real_moves_are_predicted_and_random_ones_are_not() {
 fn games_with_echoes(chance: f64) -> String {
     let mut rng = generator(3, 0);
     let mut game = |round: usize| {
-        let mut position = Position::start(Kind::Chess);
+        let mut position = Position::start(GameKind::Chess);
         let mut moves = Vec::new();
         for _ in 0..10 {
             let mut legal = position.legal_moves();
@@ -78,7 +78,7 @@ fn games_with_echoes(chance: f64) -> String {
             position.play(mv);
             moves.push(mv);
         }
-        pgn(&[("White", &round.to_string())], &line_text(Kind::Chess, &moves))
+        pgn(&[("White", &round.to_string())], &line_text(GameKind::Chess, &moves))
     };
     (0..4000).map(&mut game).collect()
 }

@@ -1,11 +1,11 @@
 //! Traces traps, and eigenvectors that rest on a handful of links, back to their games.
 
 use foldhash::HashMap;
-use moveweave_rules::GameStore;
+use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
 use crate::communities::Occurrence;
-use crate::{Eigenpair, Network, Node, Spectrum, Trace};
+use crate::{Eigenpair, GameTrace, Network, Node, Spectrum};
 
 /// An eigenvector whose main nodes are joined by no more links than this rests on a few games.
 const HANDFUL: u64 = 10;
@@ -14,7 +14,7 @@ const MAIN_SHARE: f64 = 0.25;
 
 /// Something of G, or with `dual` of G*, that rests on a few links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Cause {
+pub enum MatrixAnomaly {
     Trap {
         dual: bool,
     },
@@ -27,40 +27,40 @@ pub enum Cause {
 
 /// A link of some game on which a trap or an eigenvector rests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Culprit {
-    pub cause: Cause,
+pub struct TracedLink {
+    pub cause: MatrixAnomaly,
     /// The move that the link starts from.
     pub at: Occurrence,
     pub source: Node,
     pub target: Node,
 }
 
-type CausesByLink = HashMap<(Node, Node), Vec<Cause>>;
+type CausesByLink = HashMap<(Node, Node), Vec<MatrixAnomaly>>;
 
 pub(super) fn trace_back(
     network: &Network,
-    store: &GameStore,
+    selection: &Selection,
     spectra: &[&Spectrum],
-) -> Vec<Culprit> {
+) -> Vec<TracedLink> {
     let causes = causes_by_link(network, spectra);
     if causes.is_empty() {
         return Vec::new();
     }
 
-    let games = store.all().into_par_iter();
-    let by_game = games.map_init(Trace::default, |trace, game| {
-        trace.follow_stored(&network.definition, store, game);
+    let games = selection.ids().par_iter().copied();
+    let by_game = games.map_init(GameTrace::default, |trace, game| {
+        trace.follow_stored(&network.definition, selection, game);
         culprits_in(game, trace, &causes)
     });
     by_game.flatten_iter().collect()
 }
 
-fn culprits_in(game: u32, trace: &Trace, causes: &CausesByLink) -> Vec<Culprit> {
+fn culprits_in(game: GameId, trace: &GameTrace, causes: &CausesByLink) -> Vec<TracedLink> {
     let mut culprits = Vec::new();
     for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
         let Some(causes) = causes.get(&(source, target)) else { continue };
         for &cause in causes {
-            culprits.push(Culprit { cause, at: Occurrence { game, index }, source, target });
+            culprits.push(TracedLink { cause, at: Occurrence { game, index }, source, target });
         }
     }
     culprits
@@ -71,7 +71,7 @@ fn causes_by_link(network: &Network, spectra: &[&Spectrum]) -> CausesByLink {
     let mut causes = CausesByLink::default();
     for trap in spectra.iter().flat_map(|spectrum| &spectrum.traps) {
         let links = links_among(network, &trap.nodes);
-        blame(&mut causes, &links, Cause::Trap { dual: trap.dual });
+        blame(&mut causes, &links, MatrixAnomaly::Trap { dual: trap.dual });
     }
 
     for spectrum in spectra {
@@ -81,14 +81,18 @@ fn causes_by_link(network: &Network, spectra: &[&Spectrum]) -> CausesByLink {
             }
             let links = links_among(network, &main_nodes(pair));
             if links.iter().map(|link| link.count).sum::<u64>() <= HANDFUL {
-                blame(&mut causes, &links, Cause::Eigenvector { number, dual: spectrum.dual });
+                blame(
+                    &mut causes,
+                    &links,
+                    MatrixAnomaly::Eigenvector { number, dual: spectrum.dual },
+                );
             }
         }
     }
     causes
 }
 
-fn blame(causes: &mut CausesByLink, links: &[CountedLink], cause: Cause) {
+fn blame(causes: &mut CausesByLink, links: &[CountedLink], cause: MatrixAnomaly) {
     for link in links {
         causes.entry((link.source, link.target)).or_default().push(cause);
     }

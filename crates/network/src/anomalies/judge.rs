@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::links::LinkBitmap;
-use crate::{Network, Node, NodeTotals, Trace};
+use crate::{GameTrace, Network, Node, NodeTotals};
 
 /// One link's surprise, in bits.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Surprise {
 }
 
 /// The chance of each link under a network, without the game being judged.
-pub struct Judge<'a> {
+pub struct LinkModel<'a> {
     network: &'a Network,
     totals: &'a [NodeTotals],
     /// The network's links, with their repeats.
@@ -29,7 +29,7 @@ pub struct Judge<'a> {
     bitmap: Option<LinkBitmap<'a>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> LinkModel<'a> {
     pub fn new(network: &'a Network, totals: &'a [NodeTotals]) -> Self {
         let links = network.links.total() as f64;
         let targets = totals.iter().filter(|node| node.in_links > 0).count() as f64;
@@ -49,7 +49,7 @@ impl<'a> Judge<'a> {
     }
 
     /// For a game that the network counted.
-    pub fn surprises(&self, trace: &Trace) -> Vec<Surprise> {
+    pub fn surprises(&self, trace: &GameTrace) -> Vec<Surprise> {
         let game = LeftOutGame::new(self, trace);
 
         let surprises = game.own_links.iter().zip(&trace.links).map(|(&link, &(_, index))| {
@@ -94,7 +94,7 @@ struct DistinctLink {
 }
 
 impl LeftOutGame {
-    fn new(judge: &Judge<'_>, trace: &Trace) -> Self {
+    fn new(judge: &LinkModel<'_>, trace: &GameTrace) -> Self {
         let mut nodes = Numbering::with_capacity(trace.nodes.len());
         let mut links = Numbering::with_capacity(trace.links.len());
         let mut distinct = Vec::with_capacity(trace.links.len());

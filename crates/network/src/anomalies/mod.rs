@@ -6,33 +6,34 @@ mod verdicts;
 
 use std::collections::BTreeMap;
 
-pub use culprits::{Cause, Culprit};
-pub use judge::{Judge, Surprise};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::GameStore;
-pub use verdicts::{SUSPECT, Verdict};
+use moveweave_store::{GameId, Selection};
 
 use crate::{Network, Spectrum};
+
+pub use culprits::{MatrixAnomaly, TracedLink};
+pub use judge::{LinkModel, Surprise};
+pub use verdicts::{AnomalyScore, SUSPECT};
 
 /// How each game stands among the others, and the links on which odd parts of a spectrum rest.
 #[derive(Debug, Clone)]
 pub struct Anomalies {
     /// Every game with a link, worst first.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<AnomalyScore>,
     /// In the order of the games.
-    pub culprits: Vec<Culprit>,
+    pub culprits: Vec<TracedLink>,
 }
 
 impl Anomalies {
-    /// `network` was counted from all of `store`, and `spectra` are its own.
+    /// `network` was counted from all of `selection`, and `spectra` are its own.
     pub fn find(
         network: &Network,
-        store: &GameStore,
+        selection: &Selection,
         spectra: &[&Spectrum],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let verdicts = verdicts::of_all_games(network, store, progress)?;
-        let culprits = culprits::trace_back(network, store, spectra);
+        let verdicts = verdicts::of_all_games(network, selection, progress)?;
+        let culprits = culprits::trace_back(network, selection, spectra);
         Ok(Self { verdicts, culprits })
     }
 
@@ -47,8 +48,8 @@ impl Anomalies {
     }
 
     /// What rests on each of those games, without repeats.
-    pub fn causes_by_game(&self) -> BTreeMap<u32, Vec<Cause>> {
-        let mut by_game = BTreeMap::<u32, Vec<Cause>>::new();
+    pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<MatrixAnomaly>> {
+        let mut by_game = BTreeMap::<GameId, Vec<MatrixAnomaly>>::new();
         for culprit in &self.culprits {
             let causes = by_game.entry(culprit.at.game).or_default();
             if !causes.contains(&culprit.cause) {

@@ -1,11 +1,11 @@
 //! A score for each game, from the surprises of its links.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::GameStore;
+use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use super::{Judge, Surprise};
-use crate::{Network, Trace};
+use super::{LinkModel, Surprise};
+use crate::{GameTrace, Network};
 
 /// The score from which a game is worth a look.
 pub const SUSPECT: f64 = 5.0;
@@ -18,8 +18,8 @@ const FITTING_ROUNDS: usize = 20;
 
 /// A game's links, judged by all the other games.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Verdict {
-    pub game: u32,
+pub struct AnomalyScore {
+    pub game: GameId,
     pub links: usize,
     /// The larger of `rarity` and `disorder`.
     pub score: f64,
@@ -31,7 +31,7 @@ pub struct Verdict {
     pub bits_a_link: f64,
 }
 
-impl Verdict {
+impl AnomalyScore {
     pub fn is_suspect(&self) -> bool {
         self.score >= SUSPECT
     }
@@ -48,19 +48,20 @@ impl Verdict {
 /// Every game with a link, worst first.
 pub(super) fn of_all_games(
     network: &Network,
-    store: &GameStore,
+    selection: &Selection,
     progress: &Progress,
-) -> Result<Vec<Verdict>, Cancelled> {
+) -> Result<Vec<AnomalyScore>, Cancelled> {
     let totals = network.totals();
-    let judge = Judge::for_many_games(network, &totals);
+    let judge = LinkModel::for_many_games(network, &totals);
 
     progress.step("judging games", 0, None)?;
-    let mut games: Vec<GameSurprise> = store
-        .all()
-        .into_par_iter()
-        .map_init(Trace::default, |trace, game| {
+    let mut games: Vec<GameSurprise> = selection
+        .ids()
+        .par_iter()
+        .copied()
+        .map_init(GameTrace::default, |trace, game| {
             progress.check()?;
-            trace.follow_stored(&network.definition, store, game);
+            trace.follow_stored(&network.definition, selection, game);
             Ok(GameSurprise::new(game, trace.nodes.len(), judge.surprises(trace)))
         })
         .collect::<Result<_, Cancelled>>()?;
@@ -73,7 +74,7 @@ pub(super) fn of_all_games(
     let mut verdicts = Vec::with_capacity(games.len());
     for ((game, rarity), disorder) in games.iter().zip(rarities).zip(disorders) {
         let total = game.total();
-        verdicts.push(Verdict {
+        verdicts.push(AnomalyScore {
             game: game.game,
             links: total.links as usize,
             score: rarity.max(disorder),
@@ -122,12 +123,12 @@ impl StageSums {
 
 /// One game's surprises, by stage.
 struct GameSurprise {
-    game: u32,
+    game: GameId,
     stages: Box<[StageSums]>,
 }
 
 impl GameSurprise {
-    fn new(game: u32, moves: usize, surprises: Vec<Surprise>) -> Self {
+    fn new(game: GameId, moves: usize, surprises: Vec<Surprise>) -> Self {
         let mut stages = vec![StageSums::default(); stage_of(moves) + 1];
         for surprise in surprises {
             let stage = &mut stages[stage_of(surprise.index.into())];

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 pub use chess::{ChessCatalogue, ChessMove};
 pub use go::{GoCatalogue, NO_SLOT};
-use moveweave_rules::{Board, Kind, Move, Position, named_enum};
+use moveweave_rules::{Board, GameKind, Move, Position, named_enum};
 
 /// A pattern's place in its sorted catalogue.
 pub type Node = u32;
@@ -30,13 +30,13 @@ named_enum! {
 #[doc(hidden)]
 impl Pattern {
     /// The patterns that a kind of game allows; the last is its default.
-    pub fn for_kind(kind: Kind) -> &'static [Self] {
+    pub fn for_kind(kind: GameKind) -> &'static [Self] {
         // On smaller boards a pattern would see two opposite edges, which no class does.
         match kind {
-            Kind::Chess => &[Self::Move],
-            Kind::Go { size: 4.. } => &[Self::Square, Self::Atari, Self::Diamond],
-            Kind::Go { size: 2.. } => &[Self::Square, Self::Atari],
-            Kind::Go { .. } => &[],
+            GameKind::Chess => &[Self::Move],
+            GameKind::Go { size: 4.. } => &[Self::Square, Self::Atari, Self::Diamond],
+            GameKind::Go { size: 2.. } => &[Self::Square, Self::Atari],
+            GameKind::Go { .. } => &[],
         }
     }
 

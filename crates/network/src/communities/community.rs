@@ -3,7 +3,7 @@
 use moveweave_rules::named_enum;
 use rayon::prelude::*;
 
-use crate::{Graph, Node};
+use crate::{LinkGraph, Node};
 
 named_enum! {
     /// How communities are found.
@@ -59,7 +59,7 @@ impl Community {
     }
 
     /// `is_member` is scratch space with a flag for each state, all false before and after.
-    fn measure(&mut self, graph: &Graph, all_links: f64, is_member: &mut [bool]) {
+    fn measure(&mut self, graph: &LinkGraph, all_links: f64, is_member: &mut [bool]) {
         let into = graph.incoming(self.dual);
         let out_of = graph.incoming(!self.dual);
         let states: Vec<_> = self.members.iter().map(|&node| graph.state(node)).collect();
@@ -90,7 +90,7 @@ impl Community {
 }
 
 /// Fills in each community's shares, in the network or its reverse as it asks.
-pub(super) fn measure_all(graph: &Graph, communities: &mut [Community]) {
+pub(super) fn measure_all(graph: &LinkGraph, communities: &mut [Community]) {
     let all_links: f64 = graph.incoming(false).row_sums().iter().sum();
     communities.par_iter_mut().for_each_init(
         || vec![false; graph.size()],

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use moveweave_rules::chess::Piece;
-use moveweave_rules::{Kind, Tactic};
+use moveweave_rules::{GameKind, Tactic};
 
-use super::{Profile, Profiles};
+use super::{TacticalProfile, TacticalProfiles};
 use crate::{Catalogue, Node, Pattern};
 
 /// A community's name, such as `ko fights on the edge`.
@@ -81,7 +81,11 @@ const CHESS_RULES: &[Rule] = &[
 
 impl Label {
     /// `typical` is the profile of these members, where there are games.
-    pub fn of(pattern: Pattern, members: &[Node], typical: Option<(Profile, &Profiles)>) -> Self {
+    pub fn of(
+        pattern: Pattern,
+        members: &[Node],
+        typical: Option<(TacticalProfile, &TacticalProfiles)>,
+    ) -> Self {
         let Some((profile, profiles)) = typical.filter(|(profile, _)| profile.moves > 0) else {
             return Self::of_patterns(pattern, members);
         };
@@ -90,8 +94,8 @@ impl Label {
         let character = match (earned.first(), profiles.kind) {
             _ if mostly_fill_territory(pattern, members) => Character::FillingOwnTerritory,
             (Some(&first), _) => first,
-            (None, Kind::Go { .. }) => character_by_contact(&profile),
-            (None, Kind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
+            (None, GameKind::Go { .. }) => character_by_contact(&profile),
+            (None, GameKind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
         };
         Self {
             character,
@@ -129,10 +133,13 @@ impl Label {
 
 /// Returns the characters of the tactics that stand out, the most telling first: those that most of
 /// the moves have, and the others.
-fn earned_characters(profile: &Profile, profiles: &Profiles) -> (Vec<Character>, Vec<Character>) {
+fn earned_characters(
+    profile: &TacticalProfile,
+    profiles: &TacticalProfiles,
+) -> (Vec<Character>, Vec<Character>) {
     let rules = match profiles.kind {
-        Kind::Go { .. } => GO_RULES,
-        Kind::Chess => CHESS_RULES,
+        GameKind::Go { .. } => GO_RULES,
+        GameKind::Chess => CHESS_RULES,
     };
     let met =
         rules.iter().filter(|rule| profile.stands_out(rule.tactic, rule.least, &profiles.overall));
@@ -153,7 +160,7 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
     2 * filling.count() > members.len()
 }
 
-fn character_by_contact(profile: &Profile) -> Character {
+fn character_by_contact(profile: &TacticalProfile) -> Character {
     match profile.share(Tactic::Contact) {
         0.7.. => Character::ContactPlays,
         ..0.25 => Character::QuietMoves,
@@ -162,7 +169,7 @@ fn character_by_contact(profile: &Profile) -> Character {
 }
 
 /// A few busy pawn moves can outweigh many members of another piece.
-fn character_by_piece(profile: &Profile, main_piece: Option<Piece>) -> Character {
+fn character_by_piece(profile: &TacticalProfile, main_piece: Option<Piece>) -> Character {
     match (profile.share(Tactic::PawnMove), main_piece) {
         (0.6.., _) => Character::MovesOf(Piece::Pawn),
         (..0.3, Some(piece)) => Character::MovesOf(piece),
@@ -185,11 +192,11 @@ fn shows_edge(pattern: Pattern, node: Node) -> bool {
 }
 
 impl Place {
-    fn of(profile: &Profile, kind: Kind) -> Option<Self> {
+    fn of(profile: &TacticalProfile, kind: GameKind) -> Option<Self> {
         match kind {
-            Kind::Chess if profile.mean_line() >= 5.5 => Some(Self::FarHalf),
-            Kind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some(Self::OnTheEdge),
-            Kind::Go { .. } if profile.mean_line() < 2.3 => Some(Self::NearTheEdge),
+            GameKind::Chess if profile.mean_line() >= 5.5 => Some(Self::FarHalf),
+            GameKind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some(Self::OnTheEdge),
+            GameKind::Go { .. } if profile.mean_line() < 2.3 => Some(Self::NearTheEdge),
             _ => None,
         }
     }
@@ -204,7 +211,7 @@ impl Place {
 }
 
 impl Stage {
-    fn of(profile: &Profile, overall: &Profile) -> Option<Self> {
+    fn of(profile: &TacticalProfile, overall: &TacticalProfile) -> Option<Self> {
         match profile.mean_move_number() / overall.mean_move_number() {
             ..0.5 => Some(Self::Opening),
             1.55.. => Some(Self::Endgame),

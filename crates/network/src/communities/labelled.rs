@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Community, Label, Method, Occurrence, Profile, Profiles};
+use super::{Community, Label, Method, Occurrence, TacticalProfile, TacticalProfiles};
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
@@ -17,9 +17,9 @@ pub struct LabelledCommunity {
     pub community: Community,
     pub label: Label,
     /// `None` without games, which also leaves no examples.
-    pub profile: Option<Profile>,
+    pub profile: Option<TacticalProfile>,
     /// The profile that its label goes by.
-    pub typical: Option<Profile>,
+    pub typical: Option<TacticalProfile>,
     pub examples: Vec<(Node, Occurrence)>,
 }
 
@@ -28,7 +28,7 @@ impl LabelledCommunity {
     pub fn all(
         pattern: Pattern,
         communities: Vec<Community>,
-        profiles: Option<&Profiles>,
+        profiles: Option<&TacticalProfiles>,
     ) -> Vec<Self> {
         let numbered = (1..).zip(communities);
         numbered
@@ -40,7 +40,7 @@ impl LabelledCommunity {
         number: usize,
         pattern: Pattern,
         community: Community,
-        profiles: Option<&Profiles>,
+        profiles: Option<&TacticalProfiles>,
     ) -> Self {
         let members = &community.members;
         // An eigenvector's first members are often rare, and a few common ones further down would

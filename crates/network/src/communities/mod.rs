@@ -1,6 +1,6 @@
 //! Groups of moves that belong together.
 //!
-//! [`Search`] finds them in eigenvectors, and [`leiden`] in the links alone. [`LabelledCommunity`]
+//! [`CommunitySearch`] finds them in eigenvectors, and [`leiden`] in the links alone. [`LabelledCommunity`]
 //! adds what the games say of each.
 
 mod ancestry;
@@ -15,6 +15,6 @@ pub use community::{Community, Method};
 pub use label::{Character, Label};
 pub use labelled::{LabelledCommunity, MEMBERS_SHOWN, highlights, modularity};
 pub use partition::leiden;
-pub use profile::{Occurrence, Profile, Profiles};
+pub use profile::{Occurrence, TacticalProfile, TacticalProfiles};
 pub(crate) use search::is_telling;
-pub use search::{COMPONENTS, Search, TOP};
+pub use search::{COMPONENTS, CommunitySearch, TOP};

@@ -4,11 +4,11 @@ use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig, LeidenError};
 
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::Graph;
+use crate::LinkGraph;
 
 /// The partition of the weighted, directed network by modularity, the busiest community first.
 pub fn leiden(
-    graph: &Graph,
+    graph: &LinkGraph,
     dual: bool,
     resolution: f64,
     seed: u64,
@@ -27,7 +27,7 @@ pub fn leiden(
 }
 
 /// The number of each state's community. The state that the unlinked nodes share has none.
-fn membership(graph: &Graph, resolution: f64, seed: u64) -> Result<Vec<usize>, LeidenError> {
+fn membership(graph: &LinkGraph, resolution: f64, seed: u64) -> Result<Vec<usize>, LeidenError> {
     let out_of = graph.incoming(true);
     let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
     for source in 0..graph.nodes.len() {
@@ -45,7 +45,7 @@ fn membership(graph: &Graph, resolution: f64, seed: u64) -> Result<Vec<usize>, L
 ///
 /// The method promises connected communities, but `leiden-rs` may stop on a level where they are
 /// not. Splitting one cuts no link, and so can only raise the modularity.
-fn connected_pieces(graph: &Graph, membership: &[usize]) -> Vec<Vec<usize>> {
+fn connected_pieces(graph: &LinkGraph, membership: &[usize]) -> Vec<Vec<usize>> {
     let mut is_placed = vec![false; membership.len()];
     let mut pieces = Vec::new();
     for first in 0..membership.len() {
@@ -59,7 +59,7 @@ fn connected_pieces(graph: &Graph, membership: &[usize]) -> Vec<Vec<usize>> {
 /// The states that can be reached from `first` without leaving its community, rising.
 fn piece_around(
     first: usize,
-    graph: &Graph,
+    graph: &LinkGraph,
     membership: &[usize],
     is_placed: &mut [bool],
 ) -> Vec<usize> {

@@ -1,10 +1,11 @@
 //! What the moves of a node do in real games.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameStore, Kind, Move, Tactic, Tactics, chess, go};
+use moveweave_rules::{GameKind, Move, Tactic, Tactics, chess, go};
+use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::{Definition, Node, Trace};
+use crate::{GameTrace, NetworkDefinition, Node};
 
 const TACTICS: usize = Tactic::ALL.len();
 /// Each part of the games is counted in a table of the whole catalogue, so there are only a few.
@@ -16,20 +17,20 @@ const EVEN_WEIGHT: f64 = 1e6;
 /// A move of a game in a store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence {
-    pub game: u32,
+    pub game: GameId,
     pub index: u16,
 }
 
 /// Sums over the occurrences of some nodes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Profile {
+pub struct TacticalProfile {
     pub moves: u64,
     tactics: [u64; TACTICS],
     lines: u64,
     move_numbers: u64,
 }
 
-impl Profile {
+impl TacticalProfile {
     fn of_move(index: u16, line: u8, tactics: Tactics) -> Self {
         Self {
             moves: 1,
@@ -69,44 +70,44 @@ impl Profile {
 }
 
 /// The profile of every node of a catalogue.
-pub struct Profiles {
-    pub kind: Kind,
+pub struct TacticalProfiles {
+    pub kind: GameKind,
     nodes: Vec<NodeProfile>,
     /// Of all moves.
-    pub overall: Profile,
+    pub overall: TacticalProfile,
 }
 
 #[derive(Clone, Copy, Default)]
 struct NodeProfile {
-    profile: Profile,
+    profile: TacticalProfile,
     first: Option<Occurrence>,
 }
 
-impl Profiles {
+impl TacticalProfiles {
     pub fn count(
-        definition: &Definition,
-        store: &GameStore,
+        definition: &NetworkDefinition,
+        selection: &Selection,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("reading tactics", 0, None)?;
         let parts = rayon::current_num_threads().min(MOST_PARTS);
-        let games_a_part = store.len().div_ceil(parts).max(1);
-        let nodes = store
-            .all()
+        let games_a_part = selection.len().div_ceil(parts).max(1);
+        let nodes = selection
+            .ids()
             .par_chunks(games_a_part)
-            .map(|games| count_part(definition, store, games, progress))
+            .map(|games| count_part(definition, selection, games, progress))
             .try_reduce_with(|earlier, later| Ok(join_parts(earlier, later)))
             .unwrap_or_else(|| Ok(empty_part(definition)))?;
 
-        let mut overall = Profile::default();
+        let mut overall = TacticalProfile::default();
         for node in &nodes {
             overall.add(&node.profile);
         }
-        Ok(Self { kind: store.kind(), nodes, overall })
+        Ok(Self { kind: selection.kind(), nodes, overall })
     }
 
-    pub fn of(&self, members: &[Node]) -> Profile {
-        let mut profile = Profile::default();
+    pub fn of(&self, members: &[Node]) -> TacticalProfile {
+        let mut profile = TacticalProfile::default();
         for &node in members {
             profile.add(&self.nodes[node as usize].profile);
         }
@@ -114,11 +115,11 @@ impl Profiles {
     }
 
     /// The same with every member weighing as much, however often it is played.
-    pub fn evenly(&self, members: &[Node]) -> Profile {
-        let mut profile = Profile::default();
+    pub fn evenly(&self, members: &[Node]) -> TacticalProfile {
+        let mut profile = TacticalProfile::default();
         for own in members.iter().map(|&node| self.nodes[node as usize].profile) {
             let scaled = |sum: u64| (sum as f64 / own.moves as f64 * EVEN_WEIGHT) as u64;
-            profile.add(&Profile {
+            profile.add(&TacticalProfile {
                 moves: scaled(own.moves),
                 tactics: own.tactics.map(scaled),
                 lines: scaled(own.lines),
@@ -144,29 +145,29 @@ impl Profiles {
     }
 }
 
-fn empty_part(definition: &Definition) -> Vec<NodeProfile> {
+fn empty_part(definition: &NetworkDefinition) -> Vec<NodeProfile> {
     vec![NodeProfile::default(); definition.pattern.catalogue().size()]
 }
 
 fn count_part(
-    definition: &Definition,
-    store: &GameStore,
-    games: &[u32],
+    definition: &NetworkDefinition,
+    selection: &Selection,
+    games: &[GameId],
     progress: &Progress,
 ) -> Result<Vec<NodeProfile>, Cancelled> {
     let mut nodes = empty_part(definition);
-    let mut trace = Trace::default();
+    let mut trace = GameTrace::default();
     for &game in games {
         progress.check()?;
-        let play = store.play(game);
-        trace.follow_stored(definition, store, game);
+        let play = selection.play(game);
+        trace.follow_stored(definition, selection, game);
         trace.find_tactics(play);
 
         for &index in &trace.counted {
             let ply = usize::from(index);
             let line = line_of(play.kind, play.moves[ply], ply);
             let node = &mut nodes[trace.nodes[ply] as usize];
-            node.profile.add(&Profile::of_move(index, line, trace.tactics[ply]));
+            node.profile.add(&TacticalProfile::of_move(index, line, trace.tactics[ply]));
             node.first.get_or_insert(Occurrence { game, index });
         }
     }
@@ -181,11 +182,11 @@ fn join_parts(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<Nod
     earlier
 }
 
-/// What [`Profile::mean_line`] averages.
-fn line_of(kind: Kind, mv: Move, ply: usize) -> u8 {
+/// What [`TacticalProfile::mean_line`] averages.
+fn line_of(kind: GameKind, mv: Move, ply: usize) -> u8 {
     match kind {
-        Kind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),
-        Kind::Chess if ply.is_multiple_of(2) => 1 + chess::destination(mv).rank() as u8,
-        Kind::Chess => 8 - chess::destination(mv).rank() as u8,
+        GameKind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),
+        GameKind::Chess if ply.is_multiple_of(2) => 1 + chess::destination(mv).rank() as u8,
+        GameKind::Chess => 8 - chess::destination(mv).rank() as u8,
     }
 }

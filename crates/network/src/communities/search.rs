@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::ancestry::Ancestry;
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::{Eigenpair, Graph, Node, Spectrum};
+use crate::{Eigenpair, LinkGraph, Node, Spectrum};
 
 /// The components of an eigenvector that the methods need: 100 after dropping up to 30.
 pub const COMPONENTS: usize = 130;
@@ -24,8 +24,8 @@ const NEAR_IDENTICAL: f64 = 0.7;
 type Component = (Node, Complex);
 
 /// What the methods that read eigenvectors share.
-pub struct Search<'a> {
-    pub graph: &'a Graph,
+pub struct CommunitySearch<'a> {
+    pub graph: &'a LinkGraph,
     pub spectrum: &'a Spectrum,
     /// The nodes highest in the same matrix's ranking.
     pub head: &'a [Node],
@@ -45,7 +45,7 @@ struct Grouping {
     groups: Vec<Vec<Node>>,
 }
 
-impl Search<'_> {
+impl CommunitySearch<'_> {
     pub fn find(&self, method: Method) -> Vec<Community> {
         let numbers = self.eigenvector_numbers();
         let groupings = numbers.par_iter().map(|&number| self.grouping(method, number)).collect();

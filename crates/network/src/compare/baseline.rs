@@ -2,14 +2,14 @@
 
 use moveweave_numerics::random::generator;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::GameStore;
+use moveweave_store::Selection;
 use rand::seq::{SliceRandom, index};
 use rayon::prelude::*;
 
 use super::clusters::Cluster;
 use super::pool::{Counts, Pool, RByNode};
 use super::shuffle::deal_group_a;
-use super::{Baseline, Group, Side};
+use super::{Baseline, GameGroup, GroupSide};
 use crate::Node;
 
 const DRAWS: u64 = 30;
@@ -17,15 +17,16 @@ const DRAWS: u64 = 30;
 const SAMPLES_POOLED: usize = 8;
 
 /// Two samples of `size` games from one group, if either has that many.
-pub fn choose(groups: &[Group; 2], size: usize) -> Baseline {
-    let large_enough = Side::BOTH.into_iter().find(|side| side.of(groups).games.len() >= 2 * size);
+pub fn choose(groups: &[GameGroup; 2], size: usize) -> Baseline {
+    let large_enough =
+        GroupSide::BOTH.into_iter().find(|side| side.of(groups).games.len() >= 2 * size);
     large_enough.map_or(Baseline::Shuffled, Baseline::Within)
 }
 
 /// The paper's baseline.
 pub fn within_group(
-    store: &GameStore,
-    group: &Group,
+    selection: &Selection,
+    group: &GameGroup,
     size: usize,
     top: &[Node],
     seed: u64,
@@ -35,8 +36,8 @@ pub fn within_group(
     games.shuffle(&mut generator(seed, u64::MAX - 2));
     games.truncate(SAMPLES_POOLED * size);
 
-    let pooled = Group { definition: group.definition.clone(), games };
-    let pool = Pool::new(store, &[pooled], top, progress)?;
+    let pooled = GameGroup { definition: group.definition.clone(), games };
+    let pool = Pool::new(selection, &[pooled], top, progress)?;
 
     let draws = (0..DRAWS).into_par_iter().map(|draw| {
         let mut rng = generator(seed, draw);

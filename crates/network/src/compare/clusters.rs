@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::effective_number;
-use moveweave_rules::{GameStore, Owners};
+use moveweave_store::{GameOwners, Selection};
 
-use super::{Group, Side};
+use super::{GameGroup, GroupSide};
 
 /// Units that move together, by the group that they are in.
 #[derive(Debug, Clone, Default)]
@@ -29,36 +29,40 @@ impl Cluster {
         clusters.into_values().collect()
     }
 
-    fn units(&self, side: Side) -> &[usize] {
+    fn units(&self, side: GroupSide) -> &[usize] {
         match side {
-            Side::A => &self.in_a,
-            Side::B => &self.in_b,
+            GroupSide::A => &self.in_a,
+            GroupSide::B => &self.in_b,
         }
     }
 
-    pub fn is_in(&self, side: Side) -> bool {
+    pub fn is_in(&self, side: GroupSide) -> bool {
         !self.units(side).is_empty()
     }
 }
 
-pub fn count_in(side: Side, clusters: &[Cluster]) -> usize {
+pub fn count_in(side: GroupSide, clusters: &[Cluster]) -> usize {
     clusters.iter().filter(|cluster| cluster.is_in(side)).count()
 }
 
 /// How many clusters of one size would weigh as a group's do.
-pub fn effective_count(side: Side, clusters: &[Cluster]) -> f64 {
+pub fn effective_count(side: GroupSide, clusters: &[Cluster]) -> f64 {
     effective_number(clusters.iter().map(|cluster| cluster.units(side).len() as f64))
 }
 
-pub fn of_games([a, b]: &[Group; 2]) -> Vec<Cluster> {
+pub fn of_games([a, b]: &[GameGroup; 2]) -> Vec<Cluster> {
     Cluster::by_key(a.games.iter().chain(&b.games), a.games.len())
 }
 
 /// Each game of the samples goes to the one of its players who has more games in the whole groups.
 /// The games without a named player make one cluster.
-pub fn of_players(store: &GameStore, groups: &[Group; 2], [a, b]: &[Group; 2]) -> Vec<Cluster> {
+pub fn of_players(
+    selection: &Selection,
+    groups: &[GameGroup; 2],
+    [a, b]: &[GameGroup; 2],
+) -> Vec<Cluster> {
     let in_groups = groups.iter().flat_map(|group| &group.games);
-    let owners = Owners::new(store.iter(), in_groups.map(|&game| store.view(game)));
+    let owners = GameOwners::new(selection.iter(), in_groups.map(|&game| selection.game(game)));
     let games = a.games.iter().chain(&b.games);
-    Cluster::by_key(games.map(|&game| owners.of(store.view(game))), a.games.len())
+    Cluster::by_key(games.map(|&game| owners.of(selection.game(game))), a.games.len())
 }

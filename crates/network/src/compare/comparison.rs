@@ -6,12 +6,12 @@ use crate::Node;
 
 /// One of the two groups. An array of two has A's value first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum GroupSide {
     A,
     B,
 }
 
-impl Side {
+impl GroupSide {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 
     pub fn name(self) -> &'static str {
@@ -31,7 +31,7 @@ impl Side {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Baseline {
     /// Two samples of one group, as in the paper.
-    Within(Side),
+    Within(GroupSide),
     /// Shuffled groups, as neither has the games for two samples.
     Shuffled,
 }
@@ -47,12 +47,12 @@ impl Baseline {
 
 /// The divergences under one way of shuffling.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Test {
+pub struct PermutationTest {
     pub null: Vec<f64>,
     pub p_value: f64,
 }
 
-impl Test {
+impl PermutationTest {
     pub fn is_significant(&self) -> bool {
         self.p_value < 0.05
     }
@@ -94,8 +94,8 @@ pub struct Comparison {
     pub r_null: Vec<f64>,
     pub baseline: Baseline,
     pub divergence: f64,
-    pub by_games: Test,
-    pub by_players: Option<Test>,
+    pub by_games: PermutationTest,
+    pub by_players: Option<PermutationTest>,
     /// Spearman's, of the two PageRanks over the compared nodes.
     pub rank_correlation: Option<f64>,
     /// How many of each group's 30 highest nodes the other has among its own.

@@ -6,17 +6,20 @@ mod comparison;
 mod pool;
 mod shuffle;
 
-pub use comparison::{Baseline, Comparison, NodeDifference, Side, Test};
+pub use comparison::{Baseline, Comparison, GroupSide, NodeDifference, PermutationTest};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::random::generator;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::GameStore;
+use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
 use self::comparison::mean;
 use self::pool::{Pool, RByNode};
 use self::shuffle::Shuffles;
-use crate::{Definition, Graph, Network, Node, Surfer, count_store, places, rank_correlation};
+use crate::{
+    LinkGraph, Network, NetworkDefinition, Node, RandomSurfer, count_selection, places,
+    rank_correlation,
+};
 
 /// With fewer players in a group there are too few ways to shuffle them.
 pub const FEWEST_PLAYERS: usize = 10;
@@ -28,14 +31,14 @@ const PLAYERS_SALT: u64 = 2 << 32;
 
 /// Some games of a store, and which of their moves count.
 #[derive(Debug, Clone)]
-pub struct Group {
-    pub definition: Definition,
+pub struct GameGroup {
+    pub definition: NetworkDefinition,
     /// Rising.
-    pub games: Vec<u32>,
+    pub games: Vec<GameId>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Plan {
+pub struct ComparisonPlan {
     /// How many of the highest nodes are compared.
     pub nodes: usize,
     pub permutations: u32,
@@ -44,18 +47,18 @@ pub struct Plan {
 
 /// `None` if no compared node has links in both groups.
 pub fn compare(
-    store: &GameStore,
-    groups: &[Group; 2],
-    plan: &Plan,
+    selection: &Selection,
+    groups: &[GameGroup; 2],
+    plan: &ComparisonPlan,
     progress: &Progress,
 ) -> Result<Option<Comparison>, SolveError> {
     let samples = equal_samples(groups, plan.seed);
-    let size = Side::A.of(&samples).games.len();
-    let networks = count_networks(store, &samples, progress)?;
+    let size = GroupSide::A.of(&samples).games.len();
+    let networks = count_networks(selection, &samples, progress)?;
     let top = compared_nodes(&networks, plan.nodes, progress)?;
 
     // The pool has A's games first, and then B's.
-    let pool = Pool::new(store, &samples, &top, progress)?;
+    let pool = Pool::new(selection, &samples, &top, progress)?;
     let observed = pool.split(&Vec::from_iter(0..size));
     let divergence = pool.divergence(&observed);
     if divergence.is_nan() {
@@ -63,8 +66,8 @@ pub fn compare(
     }
 
     let games = clusters::of_games(&samples);
-    let players = clusters::of_players(store, groups, &samples);
-    let player_counts = Side::BOTH.map(|side| clusters::count_in(side, &players));
+    let players = clusters::of_players(selection, groups, &samples);
+    let player_counts = GroupSide::BOTH.map(|side| clusters::count_in(side, &players));
     let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
 
     let shuffles = Shuffles { pool: &pool, observed: divergence, plan, progress };
@@ -74,7 +77,7 @@ pub fn compare(
     let baseline = baseline::choose(groups, size);
     let draws = match baseline {
         Baseline::Within(side) => {
-            baseline::within_group(store, side.of(groups), size, &top, plan.seed, progress)?
+            baseline::within_group(selection, side.of(groups), size, &top, plan.seed, progress)?
         }
         Baseline::Shuffled => baseline::shuffled(&pool, &games, plan.seed),
     };
@@ -87,7 +90,7 @@ pub fn compare(
     Ok(Some(Comparison {
         games_per_group: size,
         players: player_counts,
-        effective_players: Side::BOTH.map(|side| clusters::effective_count(side, &players)),
+        effective_players: GroupSide::BOTH.map(|side| clusters::effective_count(side, &players)),
         nodes: node_differences(&top, &r, &draws[0]),
         r: mean_r(&r),
         r_null: draws.iter().map(mean_r).filter(|r| r.is_finite()).collect(),
@@ -101,12 +104,12 @@ pub fn compare(
 }
 
 /// Samples the larger group down to the smaller, keeping the games that are in both.
-fn equal_samples(groups: &[Group; 2], seed: u64) -> [Group; 2] {
+fn equal_samples(groups: &[GameGroup; 2], seed: u64) -> [GameGroup; 2] {
     let [a, b] = groups;
     [sample(a, b, seed, u64::MAX), sample(b, a, seed, u64::MAX - 1)]
 }
 
-fn sample(group: &Group, other: &Group, seed: u64, stream: u64) -> Group {
+fn sample(group: &GameGroup, other: &GameGroup, seed: u64, stream: u64) -> GameGroup {
     let mut games = group.games.clone();
     games.shuffle(&mut generator(seed, stream));
 
@@ -115,17 +118,17 @@ fn sample(group: &Group, other: &Group, seed: u64, stream: u64) -> Group {
     games.truncate(other.games.len());
 
     games.sort_unstable();
-    Group { definition: group.definition.clone(), games }
+    GameGroup { definition: group.definition.clone(), games }
 }
 
 fn count_networks(
-    store: &GameStore,
-    [a, b]: &[Group; 2],
+    selection: &Selection,
+    [a, b]: &[GameGroup; 2],
     progress: &Progress,
 ) -> Result<[Network; 2], Cancelled> {
     Ok([
-        count_store(&a.definition, store, &a.games, progress)?,
-        count_store(&b.definition, store, &b.games, progress)?,
+        count_selection(&a.definition, selection, &a.games, progress)?,
+        count_selection(&b.definition, selection, &b.games, progress)?,
     ])
 }
 
@@ -146,7 +149,8 @@ fn compared_nodes(
 }
 
 fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveError> {
-    let (ranking, _) = Graph::new(network, &[]).pagerank(&Surfer::default(), false, progress)?;
+    let (ranking, _) =
+        LinkGraph::new(network, &[]).pagerank(&RandomSurfer::default(), false, progress)?;
     Ok(ranking)
 }
 

@@ -1,11 +1,11 @@
 //! The games' links as small numbers, traced once, so that any split of them is only additions.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::GameStore;
+use moveweave_store::Selection;
 use rayon::prelude::*;
 
-use super::Group;
-use crate::{Node, Trace};
+use super::GameGroup;
+use crate::{GameTrace, Node};
 
 /// A game as one group sees it: its links from compared nodes, as places in [`Pool::targets`].
 type Unit = Vec<u32>;
@@ -35,12 +35,12 @@ pub type RByNode = Vec<Option<f64>>;
 impl Pool {
     /// `top` has the compared nodes.
     pub fn new(
-        store: &GameStore,
-        groups: &[Group],
+        selection: &Selection,
+        groups: &[GameGroup],
         top: &[Node],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let games = trace_games(store, groups, top, progress)?;
+        let games = trace_games(selection, groups, top, progress)?;
 
         let mut pool = Self::without_units(top, &games);
         pool.units = games.into_par_iter().map(|game| pool.unit_of(game)).collect();
@@ -173,8 +173,8 @@ struct RankedLink {
 }
 
 fn trace_games(
-    store: &GameStore,
-    groups: &[Group],
+    selection: &Selection,
+    groups: &[GameGroup],
     top: &[Node],
     progress: &Progress,
 ) -> Result<Vec<TracedGame>, Cancelled> {
@@ -188,9 +188,9 @@ fn trace_games(
         games.extend(group.games.iter().map(|&game| (&group.definition, game)));
     }
 
-    let traced = games.into_par_iter().map_init(Trace::default, |trace, (definition, game)| {
+    let traced = games.into_par_iter().map_init(GameTrace::default, |trace, (definition, game)| {
         progress.check()?;
-        trace.follow_stored(definition, store, game);
+        trace.follow_stored(definition, selection, game);
         let links = trace.node_links().filter_map(|(source, target)| {
             Some(RankedLink { source_rank: ranks[source as usize]?, target })
         });

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::clusters::Cluster;
 use super::pool::Pool;
-use super::{Plan, Side, Test};
+use super::{ComparisonPlan, GroupSide, PermutationTest};
 
 /// Divergences that differ by less than this differ by rounding.
 const TIE: f64 = 1e-12;
@@ -17,13 +17,13 @@ pub struct Shuffles<'a> {
     pub pool: &'a Pool,
     /// The divergence of the real groups.
     pub observed: f64,
-    pub plan: &'a Plan,
+    pub plan: &'a ComparisonPlan,
     pub progress: &'a Progress,
 }
 
 impl Shuffles<'_> {
     /// `salt` is mixed into the plan's seed.
-    pub fn test(&self, clusters: &[Cluster], salt: u64) -> Result<Test, Cancelled> {
+    pub fn test(&self, clusters: &[Cluster], salt: u64) -> Result<PermutationTest, Cancelled> {
         let draws = (0..self.plan.permutations).into_par_iter().map(|draw| {
             self.progress.step("shuffling", draw.into(), None)?;
             let mut rng = generator(self.plan.seed ^ salt, draw.into());
@@ -37,7 +37,7 @@ impl Shuffles<'_> {
         let p_value = (as_far.count() + 1) as f64 / f64::from(self.plan.permutations + 1);
 
         null.retain(|divergence| !divergence.is_nan());
-        Ok(Test { null, p_value })
+        Ok(PermutationTest { null, p_value })
     }
 }
 
@@ -49,11 +49,15 @@ pub fn deal_group_a(clusters: &[Cluster], rng: &mut Generator) -> Vec<usize> {
     // A cluster that is in both groups has its two parts swapped or not.
     let mut in_one_group = Vec::new();
     for cluster in clusters {
-        if cluster.is_in(Side::A) && cluster.is_in(Side::B) {
+        if cluster.is_in(GroupSide::A) && cluster.is_in(GroupSide::B) {
             let is_swapped: bool = rng.random();
             group.extend(if is_swapped { &cluster.in_b } else { &cluster.in_a });
         } else {
-            in_one_group.push(if cluster.is_in(Side::A) { &cluster.in_a } else { &cluster.in_b });
+            in_one_group.push(if cluster.is_in(GroupSide::A) {
+                &cluster.in_a
+            } else {
+                &cluster.in_b
+            });
         }
     }
 

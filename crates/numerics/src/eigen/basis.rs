@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::sketch::Sketch;
 use crate::random::{Generator, generator};
-use crate::{Chain, LANES, Lanes};
+use crate::{LANES, Lanes, MarkovChain};
 
 /// Rows that one task multiplies, so that its part of a block stays in the cache.
 const ROWS_A_TASK: usize = 1024;
@@ -39,7 +39,7 @@ fn write_back(lanes: &[Lanes], columns: MatMut<'_, f64>) {
 }
 
 /// G times up to [`LANES`] columns.
-pub fn image(chain: &Chain, columns: MatRef<'_, f64>) -> Mat<f64> {
+pub fn image(chain: &MarkovChain, columns: MatRef<'_, f64>) -> Mat<f64> {
     let mut x = interleaved(columns);
     let mut image = Mat::zeros(columns.nrows(), columns.ncols());
     chain.multiply_block(1, &mut x, &mut vec![Lanes::default(); chain.size()]);
@@ -81,7 +81,7 @@ impl Basis {
     }
 
     /// Makes the next block `G^power` times the one at `first`.
-    pub fn expand(&mut self, chain: &Chain, power: u32, first: usize, width: usize) {
+    pub fn expand(&mut self, chain: &MarkovChain, power: u32, first: usize, width: usize) {
         let mut spare = vec![Lanes::default(); chain.size()];
         for first in (first..first + width).step_by(LANES) {
             let mut x = interleaved(self.vectors.subcols(first, LANES));

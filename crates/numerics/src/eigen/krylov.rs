@@ -8,7 +8,7 @@ use super::basis::{self, Basis};
 use super::modes::{Modes, columns_of};
 use super::sketch::Sketch;
 use super::{Complex, Eigenpairs, TOLERANCE};
-use crate::{Chain, LANES, SolveError};
+use crate::{LANES, MarkovChain, SolveError};
 
 const CYCLES: usize = 12;
 /// A pair of the power has converged when its residual is this share of its eigenvalue.
@@ -85,7 +85,11 @@ pub enum Attempt {
     Inexact(f64),
 }
 
-pub fn attempt(chain: &Chain, plan: &Plan, progress: &Progress) -> Result<Attempt, SolveError> {
+pub fn attempt(
+    chain: &MarkovChain,
+    plan: &Plan,
+    progress: &Progress,
+) -> Result<Attempt, SolveError> {
     let mut arnoldi = Arnoldi::start(chain, plan);
     let mut error = f64::INFINITY;
 
@@ -119,7 +123,7 @@ pub fn attempt(chain: &Chain, plan: &Plan, progress: &Progress) -> Result<Attemp
 
 /// The Arnoldi relation `G^power * basis[..filled] = basis[..filled + block] * projection`.
 struct Arnoldi<'a> {
-    chain: &'a Chain,
+    chain: &'a MarkovChain,
     plan: &'a Plan,
     basis: Basis,
     projection: Mat<f64>,
@@ -128,7 +132,7 @@ struct Arnoldi<'a> {
 
 impl<'a> Arnoldi<'a> {
     /// Starts from one random block.
-    fn start(chain: &'a Chain, plan: &'a Plan) -> Self {
+    fn start(chain: &'a MarkovChain, plan: &'a Plan) -> Self {
         let mut basis = Basis::new(chain.size(), plan.columns());
         let projection = Mat::zeros(plan.columns(), plan.length);
         basis.orthonormalise(0, plan.block);
@@ -270,7 +274,7 @@ fn span(vectors: MatRef<'_, f64>) -> Mat<f64> {
 
 /// The pairs of G itself on the converged subspace.
 fn extract(
-    chain: &Chain,
+    chain: &MarkovChain,
     mut basis: Basis,
     subspace: MatRef<'_, f64>,
     count: usize,

@@ -22,7 +22,7 @@ pub use pairs::Eigenpairs;
 use self::inverse_iteration::Hessenberg;
 use self::krylov::{Attempt, Plan};
 use self::modes::Modes;
-use crate::{Chain, LANES, SolveError};
+use crate::{LANES, MarkovChain, SolveError};
 
 /// The largest residual `|G x - lambda x|` of a pair that is returned.
 pub const TOLERANCE: f64 = 1e-8;
@@ -32,7 +32,7 @@ const ATTEMPTS: usize = 10;
 
 /// The `count` pairs of largest modulus, within `memory` bytes.
 pub fn largest(
-    chain: &Chain,
+    chain: &MarkovChain,
     count: usize,
     memory: u64,
     progress: &Progress,
@@ -86,7 +86,11 @@ fn dense_bytes(size: usize) -> u64 {
 }
 
 /// The same pairs from the whole matrix.
-pub fn dense(chain: &Chain, count: usize, progress: &Progress) -> Result<Eigenpairs, SolveError> {
+pub fn dense(
+    chain: &MarkovChain,
+    count: usize,
+    progress: &Progress,
+) -> Result<Eigenpairs, SolveError> {
     progress.step("solving for all eigenvalues", 0, None)?;
     let size = chain.size();
     let mut matrix = Mat::identity(size, size);

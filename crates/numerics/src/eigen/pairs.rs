@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::modes::{Modes, columns_of};
 use super::{Complex, basis};
-use crate::{Chain, LANES};
+use crate::{LANES, MarkovChain};
 
 /// Eigenpairs by falling modulus. Norms are over all nodes, those that share a state included.
 pub struct Eigenpairs {
@@ -19,7 +19,7 @@ pub struct Eigenpairs {
 
 impl Eigenpairs {
     pub(super) fn measure(
-        chain: &Chain,
+        chain: &MarkovChain,
         Modes { mut values, vectors }: Modes,
         count: usize,
         progress: &Progress,

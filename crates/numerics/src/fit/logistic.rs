@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::estimate::REACH;
-use crate::{Cluster, ClusteredMean, Estimate, Share};
+use crate::{ClusterId, ClusteredMean, Estimate, Proportion};
 
 const PARAMETERS: usize = 4;
 /// A constant share lets the curve gain this much deviance less than once in 10,000.
@@ -50,7 +50,7 @@ pub struct LogisticFit {
 
 /// Why some points have no curve.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NoLogistic {
+pub enum LogisticFitError {
     TooFewPoints,
     /// The successes are too few, or most of the trials belong together.
     TooFewSuccesses,
@@ -65,11 +65,11 @@ pub enum NoLogistic {
 #[derive(Debug, Clone, Copy)]
 pub struct Trial {
     pub is_success: bool,
-    pub clusters: [Cluster; 2],
+    pub clusters: [ClusterId; 2],
 }
 
 /// The trials at one x.
-type Point = (f64, Share);
+type Point = (f64, Proportion);
 
 /// At least two points with trials, by rising x.
 struct Sample {
@@ -81,22 +81,23 @@ struct Sample {
 
 impl LogisticFit {
     /// Fits points with rising x by binomial maximum likelihood. `trials` has those of each x.
-    pub fn of(xs: &[f64], trials: &[Vec<Trial>]) -> Result<Self, NoLogistic> {
-        let shares = trials.iter().map(|all| all.iter().map(|it| Share::one(it.is_success)).sum());
+    pub fn of(xs: &[f64], trials: &[Vec<Trial>]) -> Result<Self, LogisticFitError> {
+        let shares =
+            trials.iter().map(|all| all.iter().map(|it| Proportion::one(it.is_success)).sum());
         let points = xs.iter().copied().zip(shares);
         let points: Vec<Point> = points.filter(|(_, share): &Point| share.of > 0).collect();
-        let total: Share = points.iter().map(|&(_, share)| share).sum();
+        let total: Proportion = points.iter().map(|&(_, share)| share).sum();
         let mean = total.value();
         let of_constant: f64 = points.iter().map(|(_, share)| share.deviance(mean)).sum();
         let count = points.len();
         if count < PARAMETERS {
-            return Err(NoLogistic::TooFewPoints);
+            return Err(LogisticFitError::TooFewPoints);
         }
         if total.count.min(total.of - total.count) < FEWEST_SUCCESSES {
-            return Err(NoLogistic::TooFewSuccesses);
+            return Err(LogisticFitError::TooFewSuccesses);
         }
         if of_constant < LEAST_GAIN {
-            return Err(NoLogistic::OtherShape);
+            return Err(LogisticFitError::OtherShape);
         }
 
         let sample = Sample::new(points);
@@ -104,15 +105,16 @@ impl LogisticFit {
         let deviance = curve.deviance(&sample.points);
         let beyond_chance = of_constant - (count - 1) as f64;
         if of_constant - deviance < LEAST_GAIN.max(LEAST_EXPLAINED * beyond_chance) {
-            return Err(NoLogistic::OtherShape);
+            return Err(LogisticFitError::OtherShape);
         }
-        let design_effect = curve.design_effect(xs, trials).ok_or(NoLogistic::TooFewSuccesses)?;
+        let design_effect =
+            curve.design_effect(xs, trials).ok_or(LogisticFitError::TooFewSuccesses)?;
         let may_be_chance = of_constant - deviance < LEAST_GAIN * design_effect;
         if may_be_chance || curve.is_contradicted_by(&sample.points, design_effect) {
-            return Err(NoLogistic::OtherShape);
+            return Err(LogisticFitError::OtherShape);
         }
         if curve.way(sample.first) > ENDS || curve.way(sample.last) < 1.0 - ENDS {
-            return Err(NoLogistic::Unfinished { rises: curve.rises() });
+            return Err(LogisticFitError::Unfinished { rises: curve.rises() });
         }
 
         let scatter = (deviance / (count - PARAMETERS).max(1) as f64).max(design_effect);
@@ -120,7 +122,7 @@ impl LogisticFit {
         let [low, high] =
             [sample.first, sample.last].map(|end| sample.furthest_midpoint(curve, end, worst));
         if low == sample.first || high == sample.last {
-            return Err(NoLogistic::Unfinished { rises: curve.rises() });
+            return Err(LogisticFitError::Unfinished { rises: curve.rises() });
         }
         Ok(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
     }

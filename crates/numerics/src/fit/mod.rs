@@ -9,7 +9,7 @@ mod rivals;
 mod zeta;
 
 pub use gumbel::Gumbel;
-pub use logistic::{Logistic, LogisticFit, NoLogistic, Trial};
+pub use logistic::{Logistic, LogisticFit, LogisticFitError, Trial};
 pub use power_law::PowerLaw;
 pub use rate::FallingRate;
 pub use regression::LogOdds;

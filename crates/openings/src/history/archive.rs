@@ -3,20 +3,22 @@
 
 use std::io;
 
-use moveweave_rules::{Game, GameStore, KeepTags, Kind, Move, Shelver};
-use moveweave_scores::Pairing;
+use moveweave_formats::Record;
+use moveweave_rules::{Game, GameKind, Move};
+use moveweave_store::Selection;
+use moveweave_store::scores::Pairing;
 use rayon::prelude::*;
 
 use crate::partition::{Batch, Credit};
-use crate::workers::{Failure, Message, Parcel, Spill, append, take, transposed};
-use crate::{Dating, LinePlan, Lines, Share};
+use crate::workers::{Message, MessageHandle, Spill, WorkerError, append, take, transposed};
+use crate::{GameTime, LinePlan, LineShard, Lines};
 
 /// So many lines come back at once, unless that makes too many runs.
 const LINES_A_RUN: usize = 100_000;
 const MOST_RUNS: usize = 512;
 
 pub(super) struct Archive {
-    pub kind: Kind,
+    pub kind: GameKind,
     pub plan: LinePlan,
     pub shares: Vec<KeptShare>,
 }
@@ -25,8 +27,8 @@ pub(super) struct Archive {
 pub(super) struct KeptShare {
     pub first_line: usize,
     pub count: usize,
-    pub lines: Parcel,
-    pub credits: Parcel,
+    pub lines: MessageHandle,
+    pub credits: MessageHandle,
 }
 
 /// A line of a [`KeptShare`] with all that is known of it.
@@ -59,13 +61,13 @@ impl Archive {
             let pieces = share.sorted_into_runs(places, run_length, runs)?;
             pieces.into_iter().map(|piece| spill.put(piece)).collect()
         });
-        let pieces = pieces.collect::<Result<_, Failure>>().map_err(io::Error::other)?;
+        let pieces = pieces.collect::<Result<_, WorkerError>>().map_err(io::Error::other)?;
         transposed(pieces)
             .iter()
             .try_for_each(|run| receive(self.lines_of(run).map_err(io::Error::other)?))
     }
 
-    fn lines_of(&self, run: &[Parcel]) -> Result<Lines, Failure> {
+    fn lines_of(&self, run: &[MessageHandle]) -> Result<Lines, WorkerError> {
         let pieces = run.iter().map(|piece| piece.open()).collect::<Result<Vec<_>, _>>()?;
         let mut entries = Vec::<Entry<'_>>::new();
         for mut piece in pieces.iter().map(AsRef::<[u8]>::as_ref) {
@@ -75,17 +77,20 @@ impl Archive {
         }
         entries.sort_unstable_by_key(|&(place, ..)| place);
 
-        let mut shelver = Shelver::new(KeepTags::No);
-        for (_, credit, is_swapped, moves) in entries {
+        let records = entries.into_iter().map(|(_, credit, is_swapped, moves)| {
             let mut game = Game::new(self.kind, moves);
             [game.black, game.white] = credit.players.map(|name| name.map(String::from));
             game.facts.date = credit.date();
             if is_swapped {
                 game.first_player = !game.first_player;
             }
-            shelver.push(credit.file.unwrap_or_default(), credit.game_index, &game);
-        }
-        Ok(Lines::new(GameStore::of_kind(shelver.finish(), self.kind).into(), self.plan))
+            Record {
+                file: credit.file.unwrap_or_default().into(),
+                game_index: credit.game_index,
+                game,
+            }
+        });
+        Ok(Lines::new(Selection::from_records(self.kind, records), self.plan))
     }
 }
 
@@ -95,16 +100,16 @@ impl KeptLine<'_> {
         record(self) == record(other)
     }
 
-    pub fn dating(&self) -> Dating {
-        Dating { date: self.credit.date(), time: self.credit.time(), lot: self.pairing.lot }
+    pub fn dating(&self) -> GameTime {
+        GameTime { date: self.credit.date(), time: self.credit.time(), lot: self.pairing.lot }
     }
 }
 
 impl KeptShare {
     /// Fetches the shares that lie on a cluster, so that they outlast its workers.
-    pub fn all(shares: &[Share]) -> Result<Vec<Self>, Failure> {
+    pub fn all(shares: &[LineShard]) -> Result<Vec<Self>, WorkerError> {
         let spill = Spill::default();
-        let keep = |parcel: &Parcel| match parcel.is_remote() {
+        let keep = |parcel: &MessageHandle| match parcel.is_remote() {
             true => spill.put(parcel.open()?.into_owned()),
             false => Ok(parcel.clone()),
         };
@@ -124,13 +129,13 @@ impl KeptShare {
     }
 
     /// Shows `receive` all its lines.
-    pub fn visit(&self, receive: impl FnOnce(&[KeptLine<'_>])) -> Result<(), Failure> {
+    pub fn visit(&self, receive: impl FnOnce(&[KeptLine<'_>])) -> Result<(), WorkerError> {
         let batch = Batch::open(std::slice::from_ref(&self.lines))?;
         let credits = self.credits.open()?;
         let lines = batch.iter().zip(Credit::all(&credits)).map(|((line, moves), credit)| {
             Ok(KeptLine { moves, pairing: line.pairing, credit: credit? })
         });
-        receive(&lines.collect::<Result<Vec<_>, Failure>>()?);
+        receive(&lines.collect::<Result<Vec<_>, WorkerError>>()?);
         Ok(())
     }
 
@@ -140,7 +145,7 @@ impl KeptShare {
         places: &[u32],
         run_length: usize,
         runs: usize,
-    ) -> Result<Vec<Message>, Failure> {
+    ) -> Result<Vec<Message>, WorkerError> {
         let mut pieces = vec![Message::new(); runs];
         if places.iter().all(|&place| place == u32::MAX) {
             return Ok(pieces);

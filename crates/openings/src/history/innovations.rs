@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::io;
 
-use moveweave_tree::growth::Novelty;
+use moveweave_numerics::tree::growth::FirstNewVertex;
 use rayon::prelude::*;
 
 use super::archive::Archive;
 use super::novelties::Novelties;
 use super::timeline::Timeline;
-use crate::workers::Failure;
+use crate::workers::WorkerError;
 use crate::{DatedNovelty, Lines};
 
 /// Nearly every game has a novelty, so their texts are never all in memory at once.
@@ -20,7 +20,7 @@ const NOVELTIES_A_BATCH: usize = 50_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Innovation {
     pub line: u32,
-    pub novelty: Novelty,
+    pub novelty: FirstNewVertex,
     /// Whether the dates prove that no other game with the position was earlier.
     pub is_certain: bool,
 }
@@ -35,7 +35,7 @@ pub struct Innovations {
 }
 
 impl Innovations {
-    pub(super) fn of(novelties: Novelties, timeline: &Timeline) -> Result<Self, Failure> {
+    pub(super) fn of(novelties: Novelties, timeline: &Timeline) -> Result<Self, WorkerError> {
         let mut all = Vec::with_capacity(timeline.placed.len());
         novelties.for_each(|line, DatedNovelty { novelty, is_certain }| {
             all.push(Innovation { line, novelty, is_certain });

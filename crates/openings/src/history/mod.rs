@@ -1,6 +1,6 @@
 //! Games in the order in which they were played: who brought what, and how each year looked.
 //!
-//! Only a few numbers for each line are in memory at once. The moves stay in a [`Partition`].
+//! Only a few numbers for each line are in memory at once. The moves stay in a [`PartitionedLines`].
 
 mod archive;
 mod innovations;
@@ -12,21 +12,22 @@ mod years;
 
 use std::borrow::Cow;
 
-pub(crate) use innovations::most_followed_first;
-pub use innovations::{Innovation, Innovations};
+use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_scores::ScoredGames;
-use moveweave_tree::Tree;
-use moveweave_tree::growth::{Growth, Measures, Novelty};
-pub use others::OtherGames;
-pub use years::Year;
+use moveweave_store::scores::ScoredGames;
 
 use self::archive::{Archive, KeptShare};
 use self::novelties::Novelties;
 use self::survey::Survey;
 use self::timeline::TimelineBuilder;
-use crate::workers::{Failure, Threads};
-use crate::{Dating, Lines, Order, Partition, ShareWriter};
+use crate::workers::{ThreadWorkers, WorkerError};
+use crate::{GameTime, Lines, Order, PartitionedLines, ShardWriter};
+
+pub(crate) use innovations::most_followed_first;
+pub use innovations::{Innovation, Innovations};
+pub use others::OtherGames;
+pub use years::YearDiversity;
 
 /// So many of the earliest lines are kept for a drawing, and so many novelties for a gallery.
 const FIRST_LINES: usize = 40;
@@ -42,7 +43,7 @@ pub struct HistoryPlan {
 }
 
 /// How a tree grew, as its games were added in some order. It goes with some [`Lines`].
-pub struct History {
+pub struct GrowthHistory {
     pub order: Order,
     /// The lines that the order could not place.
     pub undated: usize,
@@ -62,7 +63,7 @@ pub struct History {
     /// Novelties were sought within so many plies.
     pub depth: usize,
     pub innovations: Innovations,
-    pub years: Vec<Year>,
+    pub years: Vec<YearDiversity>,
     /// The plies of the openings on which each year's diversity is measured.
     pub diversity_depth: usize,
     /// The number of games to which each year is sampled down for that.
@@ -80,11 +81,12 @@ impl Lines {
     ) -> Result<Growth, Cancelled> {
         let mut timeline = TimelineBuilder::new(plan, self.games.len());
         for line in self.numbers() {
-            timeline.push_selected(Dating::new(self.facts(line), scored[self.game(line)].lot), 0);
+            timeline
+                .push_selected(GameTime::new(&self.facts(line), scored[self.game(line)].lot), 0);
         }
         let timeline = timeline.finish();
         let tree = timeline.placed_of(Cow::Borrowed(tree));
-        Ok(Measures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)?
+        Ok(GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)?
             .fitted())
     }
 
@@ -95,30 +97,35 @@ impl Lines {
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<History, Failure> {
-        let workers = Threads::new(progress);
-        let partition = Partition {
+    ) -> Result<GrowthHistory, WorkerError> {
+        let workers = ThreadWorkers::new(progress);
+        let partition = PartitionedLines {
             scoring: scored.scoring.clone(),
-            ..Partition::new(&workers, ShareWriter::of_lines(self)?, self.kind(), self.plan())
+            ..PartitionedLines::new(
+                &workers,
+                ShardWriter::of_lines(self)?,
+                self.kind(),
+                self.plan(),
+            )
         };
         let survey =
             partition.survey(&KeptShare::all(&partition.shares)?, others, plan, progress)?;
-        History::of(&partition, Cow::Borrowed(tree), survey, others, plan, progress)
+        GrowthHistory::of(&partition, Cow::Borrowed(tree), survey, others, plan, progress)
     }
 }
 
-impl Partition<'_> {
+impl PartitionedLines<'_> {
     /// Returns the history with only the lines that it names. The shares must have their credits.
     pub fn history(
         &self,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<(Lines, History), Failure> {
+    ) -> Result<(Lines, GrowthHistory), WorkerError> {
         let shares = KeptShare::all(&self.shares)?;
         let survey = self.survey(&shares, others, plan, progress)?;
         let tree = Cow::Owned(self.tree()?);
-        let mut history = History::of(self, tree, survey, others, plan, progress)?;
+        let mut history = GrowthHistory::of(self, tree, survey, others, plan, progress)?;
 
         let archive = Archive { kind: self.kind, plan: self.plan, shares };
         let mut lines = history.excerpt(&archive)?;
@@ -128,23 +135,23 @@ impl Partition<'_> {
     }
 }
 
-impl History {
+impl GrowthHistory {
     fn of(
-        partition: &Partition<'_>,
+        partition: &PartitionedLines<'_>,
         tree: Cow<'_, Tree>,
         survey: Survey,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, WorkerError> {
         progress.step("growing the tree", 0, None)?;
         let Survey { timeline, clusters, halves, diversities, diversity_sample } = survey;
         let tree = timeline.placed_of(tree);
         let mut known_plies = vec![None; timeline.selected];
-        let note = &mut |line: u32, branching: Novelty| {
+        let note = &mut |line: u32, branching: FirstNewVertex| {
             known_plies[line as usize] = Some(branching.depth as u16);
         };
-        let growth = Measures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
+        let growth = GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
             .fitted()
             .with_errors(&tree, &timeline.placed, &halves, progress)?;
         drop((tree, halves));
@@ -182,7 +189,7 @@ impl History {
     }
 
     /// Fetches the first lines and the influential ones, and gives them their numbers there.
-    fn excerpt(&mut self, archive: &Archive) -> Result<Lines, Failure> {
+    fn excerpt(&mut self, archive: &Archive) -> Result<Lines, WorkerError> {
         let mut named = Vec::new();
         for line in
             self.first_lines.iter_mut().chain(self.influential.iter_mut().map(|new| &mut new.line))
@@ -198,7 +205,7 @@ impl History {
             excerpt = Some(lines);
             Ok(())
         });
-        fetched.map_err(|error| Failure::Workers(error.to_string()))?;
+        fetched.map_err(|error| WorkerError::Workers(error.to_string()))?;
         Ok(excerpt.expect("so few lines are one run"))
     }
 }

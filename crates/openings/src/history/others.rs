@@ -4,18 +4,18 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use moveweave_rules::{Date, Move, Play};
+use moveweave_rules::{Date, GameMoves, Move};
 
 use super::archive::KeptShare;
-use crate::Share;
+use crate::LineShard;
 use crate::partition::Credit;
-use crate::workers::Failure;
+use crate::workers::WorkerError;
 
 /// The lines of the reference and of the whole input, read together and so without copies. Each
 /// selected game is among them, or else the copy of it that counts there.
 pub struct OtherGames {
     /// The lines, with their credits.
-    pub shares: Vec<Share>,
+    pub shares: Vec<LineShard>,
     undated_in_reference: HashSet<u64>,
 }
 
@@ -29,7 +29,7 @@ struct Signs {
 impl OtherGames {
     /// `undated_in_reference` has the file and the index of each such game.
     pub fn new<'a>(
-        shares: Vec<Share>,
+        shares: Vec<LineShard>,
         undated_in_reference: impl Iterator<Item = (&'a str, u64)>,
     ) -> Self {
         let records = undated_in_reference.map(|(file, game_index)| hash((file, game_index)));
@@ -45,7 +45,7 @@ impl OtherGames {
 pub(super) fn counterparts(
     selected: &[KeptShare],
     others: &[KeptShare],
-) -> Result<Vec<Option<u32>>, Failure> {
+) -> Result<Vec<Option<u32>>, WorkerError> {
     let mut signs = Vec::new();
     for share in selected {
         share
@@ -102,7 +102,7 @@ fn record_of(credit: &Credit<'_>) -> u64 {
 }
 
 fn hash_of_first_moves(moves: &[Move]) -> u64 {
-    hash(&moves[..moves.len().min(Play::PLIES_OF_COPIES)])
+    hash(&moves[..moves.len().min(GameMoves::PLIES_OF_COPIES)])
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::{Cluster, Estimate};
+use moveweave_numerics::tree::Halves;
+use moveweave_numerics::{ClusterId, Estimate};
 use moveweave_progress::Progress;
-use moveweave_tree::Halves;
 
 use super::archive::KeptShare;
 use super::timeline::{self, Timeline, TimelineBuilder};
 use super::{HistoryPlan, OtherGames, others, years};
-use crate::workers::Failure;
-use crate::{LineKind, Partition, PeriodOpenings};
+use crate::workers::WorkerError;
+use crate::{LineKind, PartitionedLines, PeriodOpenings};
 
 /// What a history needs of each selected line besides its moves.
 pub(super) struct Survey {
     pub timeline: Timeline,
-    pub clusters: Vec<[Cluster; 2]>,
+    pub clusters: Vec<[ClusterId; 2]>,
     pub halves: Halves,
     pub diversities: BTreeMap<u16, Estimate>,
     pub diversity_sample: usize,
 }
 
-impl Partition<'_> {
+impl PartitionedLines<'_> {
     /// `selected` are this partition's shares.
     pub(super) fn survey(
         &self,
@@ -29,12 +29,12 @@ impl Partition<'_> {
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<Survey, Failure> {
+    ) -> Result<Survey, WorkerError> {
         let other_shares = KeptShare::all(others.map_or(&[], |others| &others.shares))?;
         let other_lines: usize = other_shares.iter().map(|share| share.count).sum();
         let lines = self.lines() as usize;
         if lines + other_lines >= timeline::UNDATED as usize {
-            return Err(Failure::TooManyGames);
+            return Err(WorkerError::TooManyGames);
         }
         let counterparts = others.map(|_| others::counterparts(selected, &other_shares));
         let counterparts = counterparts.transpose()?.unwrap_or_default();

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use moveweave_tree::Tree;
+use moveweave_numerics::tree::Tree;
 use rayon::prelude::*;
 
 use super::HistoryPlan;
-use crate::{Dating, Lines, Minutes, Order, Precedence};
+use crate::{GameTime, Lines, MinuteRange, Order, OrderKey};
 
 /// The rank of an undated line, which is neither earlier nor later than any other.
 pub(super) const UNDATED: u32 = u32::MAX - 1;
@@ -24,7 +24,7 @@ impl Lines {
 /// A line's place in time. Lines sort by these fields, from the first to the last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
-    precedence: Precedence,
+    precedence: OrderKey,
     place_in_input: u32,
     line: u32,
 }
@@ -35,7 +35,7 @@ pub(super) struct TimelineBuilder {
     seed: u64,
     turns: Vec<Turn>,
     ranks: Vec<u32>,
-    minutes: Vec<Minutes>,
+    minutes: Vec<MinuteRange>,
     /// Whether the tree takes each selected line.
     is_placed: Vec<bool>,
     placed_at_random: usize,
@@ -49,7 +49,7 @@ pub(super) struct Timeline {
     /// How many of the placed lines have only a year or a month.
     pub placed_at_random: usize,
     ranks: Vec<u32>,
-    minutes: Vec<Minutes>,
+    minutes: Vec<MinuteRange>,
 }
 
 impl TimelineBuilder {
@@ -66,7 +66,7 @@ impl TimelineBuilder {
     }
 
     /// `place_in_input` must not fall from one selected line to the next.
-    pub fn push_selected(&mut self, dating: Dating, place_in_input: u32) {
+    pub fn push_selected(&mut self, dating: GameTime, place_in_input: u32) {
         let is_partial = dating.date.is_some() && !dating.is_placed_by(Order::Date);
         self.placed_at_random += usize::from(is_partial && self.order == Order::Year);
         self.is_placed.push(dating.is_placed_by(self.order));
@@ -74,21 +74,21 @@ impl TimelineBuilder {
     }
 
     /// An undated line of a reference is earlier than all.
-    pub fn push_other(&mut self, dating: Dating, place_in_input: u32, is_of_reference: bool) {
+    pub fn push_other(&mut self, dating: GameTime, place_in_input: u32, is_of_reference: bool) {
         let precedence = dating.precedence(self.order, self.seed);
         self.push(
             dating,
-            precedence.or(is_of_reference.then_some(Precedence::FIRST)),
+            precedence.or(is_of_reference.then_some(OrderKey::FIRST)),
             place_in_input,
         );
     }
 
     pub fn push_ignored(&mut self) {
         self.ranks.push(IGNORED);
-        self.minutes.push(Minutes::ANY);
+        self.minutes.push(MinuteRange::ANY);
     }
 
-    fn push(&mut self, dating: Dating, precedence: Option<Precedence>, place_in_input: u32) {
+    fn push(&mut self, dating: GameTime, precedence: Option<OrderKey>, place_in_input: u32) {
         let line = self.ranks.len() as u32;
         self.turns.extend(precedence.map(|precedence| Turn { precedence, place_in_input, line }));
         self.ranks.push(UNDATED);
@@ -113,7 +113,7 @@ impl Timeline {
         Some(self.ranks[line as usize]).filter(|&rank| rank != IGNORED)
     }
 
-    pub fn minutes(&self, line: u32) -> Minutes {
+    pub fn minutes(&self, line: u32) -> MinuteRange {
         self.minutes[line as usize]
     }
 

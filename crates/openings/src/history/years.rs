@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::{Cluster, ClusteredMean, Estimate};
+use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
 use rayon::prelude::*;
 
 use super::Innovation;
 use super::timeline::Timeline;
-use crate::{PeriodOpenings, Sampling};
+use crate::{PeriodOpenings, PeriodSampling};
 
 /// How the games of one year opened.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Year {
+pub struct YearDiversity {
     pub year: u16,
     /// The lines that the tree takes: games, or corner lines.
     pub games: usize,
@@ -26,7 +26,7 @@ pub struct Year {
 pub(super) fn diversities(
     openings: BTreeMap<u16, PeriodOpenings>,
 ) -> (BTreeMap<u16, Estimate>, usize) {
-    let sampling = Sampling::of(openings.values().map(PeriodOpenings::games));
+    let sampling = PeriodSampling::of(openings.values().map(PeriodOpenings::games));
     let years = openings.into_par_iter();
     let measured = years.filter_map(|(year, openings)| Some((year, openings.diversity(sampling)?)));
     (measured.collect(), sampling.sample_size)
@@ -36,9 +36,9 @@ pub(super) fn diversities(
 pub(super) fn years(
     timeline: &Timeline,
     innovations: &[Innovation],
-    clusters: &[[Cluster; 2]],
+    clusters: &[[ClusterId; 2]],
     diversities: &BTreeMap<u16, Estimate>,
-) -> Vec<Year> {
+) -> Vec<YearDiversity> {
     let mut sums = BTreeMap::<u16, (usize, ClusteredMean)>::new();
     for year in timeline.placed.iter().filter_map(|&line| timeline.minutes(line).year()) {
         sums.entry(year).or_default().0 += 1;
@@ -49,7 +49,7 @@ pub(super) fn years(
             plies.add_sum((novelty.depth + 1).into(), 1, clusters[line as usize]);
         }
     }
-    let years = sums.into_iter().map(|(year, (games, plies))| Year {
+    let years = sums.into_iter().map(|(year, (games, plies))| YearDiversity {
         year,
         games,
         novelties: plies.count(),

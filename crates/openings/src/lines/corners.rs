@@ -1,12 +1,12 @@
 //! Each corner of each Go game as a line.
 
-use std::sync::Arc;
-
 use moveweave_rules::go::{Corner, Symmetry};
-use moveweave_rules::{Color, GameStore, Move, Play};
+use moveweave_rules::{Color, GameMoves, Move};
+use moveweave_store::Selection;
 
 use super::turned::TurnedMoves;
-use super::{LeftOut, LinePlan, Lines};
+use super::{ExcludedLines, LinePlan, Lines};
+use crate::LinePly;
 
 /// Where in its game a line comes from.
 #[derive(Debug, Clone, Copy)]
@@ -19,11 +19,11 @@ pub(crate) struct CornerOrigin {
 
 /// Gives `receive` the first `plies` of each corner line of a game, turned to the upper right.
 pub(crate) fn for_each_corner_line(
-    play: Play<'_>,
+    play: GameMoves<'_>,
     upper_right: Corner,
     fold: bool,
     plies: usize,
-    left_out: &mut LeftOut,
+    left_out: &mut ExcludedLines,
     mut receive: impl FnMut(CornerOrigin, &[Move]),
 ) {
     let size = upper_right.board_size();
@@ -48,18 +48,18 @@ pub(crate) fn for_each_corner_line(
 
 impl Lines {
     pub(super) fn of_corners(
-        store: Arc<GameStore>,
+        selection: Selection,
         upper_right: Corner,
         fold: bool,
         plies: usize,
     ) -> Self {
-        let mut left_out = LeftOut { are_corners: true, ..LeftOut::default() };
+        let mut left_out = ExcludedLines { are_corners: true, ..ExcludedLines::default() };
         let mut turned = TurnedMoves::default();
         let mut games = Vec::new();
         let mut origins = Vec::new();
 
-        for game in store.all() {
-            let play = store.play(game);
+        for game in selection.ids().iter().copied() {
+            let play = selection.play(game);
             for_each_corner_line(play, upper_right, fold, plies, &mut left_out, |origin, line| {
                 turned.push(line.iter().copied());
                 games.push(game);
@@ -68,7 +68,15 @@ impl Lines {
         }
 
         let plan = LinePlan { fold, corner: Some(upper_right) };
-        Self { store, games, left_out, plan, turned: Some(turned), origins }
+        Self {
+            selection,
+            games,
+            left_out,
+            plan,
+            turned: Some(turned),
+            origins,
+            is_every_game: false,
+        }
     }
 
     /// The corner of its game that a line was played in. `None` for a whole game.
@@ -79,7 +87,7 @@ impl Lines {
     /// The number in its game of a corner line's move at `index`. A setup stone has 0, and a pass
     /// that of the stone after it.
     pub fn ply_in_game(&self, line: u32, index: usize) -> Option<usize> {
-        let moves = self.corner(line)?.moves(self.store.play(self.game(line)))?;
+        let moves = self.corner(line)?.moves(self.selection.play(self.game(line)))?;
         Corner::line(moves).nth(index).map(|played| played.ply)
     }
 
@@ -89,7 +97,16 @@ impl Lines {
         index == 0 && self.ply_in_game(line, 0) == Some(0)
     }
 
-    pub(crate) fn turn_of_corner(&self, line: u32) -> Symmetry {
-        self.origins[line as usize].turn
+    /// Returns how many moves of a line's game have been played by a ply of the line.
+    pub fn game_ply_at(&self, at: LinePly) -> usize {
+        match usize::from(at.ply).checked_sub(1).filter(|_| self.are_corners()) {
+            Some(last) => self.ply_in_game(at.line, last).unwrap_or(0),
+            None => at.ply.into(),
+        }
+    }
+
+    /// Returns the symmetry that turns a game's board into that of its line, as it was played.
+    pub fn turn_from_game(&self, line: u32) -> Symmetry {
+        self.origins.get(line as usize).map_or_else(Symmetry::default, |origin| origin.turn)
     }
 }

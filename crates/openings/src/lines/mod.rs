@@ -5,16 +5,19 @@ mod turned;
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Arc;
 
+use moveweave_numerics::tree::{Tree, TreeVertex};
 use moveweave_rules::go::Corner;
-use moveweave_rules::{Color, Facts, GameStore, Kind, Move, Play, Results, Winner};
-use moveweave_scores::{Gain, GainSums, ScoredGames};
-use moveweave_tree::{Branch, Tree};
+use moveweave_rules::{
+    Color, GameHeaders, GameKind, GameMoves, KeyedReplay, Move, ResultCounts, SortableTime, Winner,
+};
+use moveweave_store::scores::{Gain, GainSums, ScoredGames};
+use moveweave_store::{GameId, Selection};
 
 use self::corners::CornerOrigin;
-pub(crate) use self::corners::for_each_corner_line;
 use self::turned::TurnedMoves;
+
+pub(crate) use self::corners::for_each_corner_line;
 
 /// How games become lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,14 +31,14 @@ pub struct LinePlan {
 /// What the lines of a tree are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LineKind {
-    pub game: Kind,
+    pub game: GameKind,
     /// Where they are written, if they are corner lines.
     pub corner: Option<Corner>,
 }
 
 /// The games, or the corners, that a tree cannot use.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct LeftOut {
+pub struct ExcludedLines {
     pub without_moves: u64,
     /// A corner may have one setup stone, and a game none.
     pub with_setup: u64,
@@ -49,20 +52,29 @@ pub struct LeftOut {
 /// game, its players and its results change sides too.
 #[derive(Debug, Clone)]
 pub struct Lines {
-    pub store: Arc<GameStore>,
+    pub selection: Selection,
     /// Each line's game in the store.
-    pub games: Vec<u32>,
-    pub left_out: LeftOut,
+    pub games: Vec<GameId>,
+    pub left_out: ExcludedLines,
     plan: LinePlan,
     /// `None` if the lines are the store's own moves.
     turned: Option<TurnedMoves>,
     /// Empty for whole games.
     origins: Vec<CornerOrigin>,
+    /// Whether the lines are all games as they were played, with their colours and setup stones.
+    is_every_game: bool,
 }
 
-impl LeftOut {
+/// A line after `ply` of its moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinePly {
+    pub line: u32,
+    pub ply: u16,
+}
+
+impl ExcludedLines {
     /// Whether a whole game is a line. If not, it is counted here.
-    pub(crate) fn admits(&mut self, play: Play<'_>) -> bool {
+    pub(crate) fn admits(&mut self, play: GameMoves<'_>) -> bool {
         let has_moves = !play.moves.is_empty();
         self.without_moves += u64::from(!has_moves);
         self.with_setup += u64::from(has_moves && play.has_setup());
@@ -81,7 +93,7 @@ impl LinePlan {
     }
 
     /// Folded openings, and then the usual corners if the board has any.
-    pub fn every_kind(kind: Kind) -> impl Iterator<Item = Self> {
+    pub fn every_kind(kind: GameKind) -> impl Iterator<Item = Self> {
         let openings = Self::whole_games(true);
         let corner = kind.size().and_then(Corner::usual).map(|corners| corners[0]);
         [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
@@ -89,35 +101,54 @@ impl LinePlan {
 }
 
 impl Lines {
-    pub fn new(store: Arc<GameStore>, plan: LinePlan) -> Self {
-        Self::to_depth(store, plan, usize::MAX)
+    pub fn new(selection: Selection, plan: LinePlan) -> Self {
+        Self::to_depth(selection, plan, usize::MAX)
     }
 
     /// The same lines, of which no move after the first `plies` will be asked for.
-    pub fn to_depth(store: Arc<GameStore>, plan: LinePlan, plies: usize) -> Self {
+    pub fn to_depth(selection: Selection, plan: LinePlan, plies: usize) -> Self {
         match plan.corner {
-            Some(corner) => Self::of_corners(store, corner, plan.fold, plies),
-            None => Self::of_games(store, plan, plies),
+            Some(corner) => Self::of_corners(selection, corner, plan.fold, plies),
+            None => Self::of_games(selection, plan, plies),
         }
     }
 
-    fn of_games(store: Arc<GameStore>, plan: LinePlan, plies: usize) -> Self {
-        let mut games = store.all();
-        let mut left_out = LeftOut::default();
-        games.retain(|&game| left_out.admits(store.play(game)));
+    fn of_games(selection: Selection, plan: LinePlan, plies: usize) -> Self {
+        let mut games = selection.ids().to_vec();
+        let mut left_out = ExcludedLines::default();
+        games.retain(|&game| left_out.admits(selection.play(game)));
 
-        let turned = store.kind().size().filter(|_| plan.fold).map(|size| {
+        let turned = selection.kind().size().filter(|_| plan.fold).map(|size| {
             let mut turned = TurnedMoves::default();
-            for moves in games.iter().map(|&game| store.play(game).moves) {
+            for moves in games.iter().map(|&game| selection.play(game).moves) {
                 turned.push_folded(&moves[..moves.len().min(plies)], size);
             }
             turned
         });
-        Self { store, games, left_out, plan, turned, origins: Vec::new() }
+        Self { selection, games, left_out, plan, turned, origins: Vec::new(), is_every_game: false }
     }
 
-    pub fn kind(&self) -> Kind {
-        self.store.kind()
+    /// Makes a line of every game as it was played, handicap games too, to follow by position.
+    /// With `fold`, Go positions that mirror each other are the same.
+    pub fn of_every_game(selection: Selection, fold: bool) -> Self {
+        Self {
+            games: selection.ids().to_vec(),
+            selection,
+            left_out: ExcludedLines::default(),
+            plan: LinePlan::whole_games(fold),
+            turned: None,
+            origins: Vec::new(),
+            is_every_game: true,
+        }
+    }
+
+    /// Returns whether the lines are corners, and not whole games.
+    pub fn are_corners(&self) -> bool {
+        self.plan.corner.is_some()
+    }
+
+    pub fn kind(&self) -> GameKind {
+        self.selection.kind()
     }
 
     pub fn line_kind(&self) -> LineKind {
@@ -129,26 +160,26 @@ impl Lines {
     }
 
     pub fn is_folded(&self) -> bool {
-        self.plan.fold && self.turned.is_some()
+        self.plan.fold && self.kind() != GameKind::Chess
     }
 
     /// The number of every line.
-    pub(crate) fn numbers(&self) -> Range<u32> {
+    pub fn numbers(&self) -> Range<u32> {
         0..self.games.len() as u32
     }
 
     /// A line's game in the store.
-    pub fn game(&self, line: u32) -> u32 {
+    pub fn game(&self, line: u32) -> GameId {
         self.games[line as usize]
     }
 
-    pub(crate) fn facts(&self, line: u32) -> &Facts {
-        self.store.view(self.game(line)).facts()
+    pub fn facts(&self, line: u32) -> GameHeaders {
+        self.selection.game(self.game(line)).facts()
     }
 
     /// Who plays this side of a line.
     pub fn player(&self, line: u32, side: Color) -> Option<&str> {
-        self.store.players(self.game(line))[self.color_in_game(line, side) as usize]
+        self.selection.game(self.game(line)).players()[self.color_in_game(line, side) as usize]
     }
 
     /// The colour that a side of a line has in its game.
@@ -158,32 +189,52 @@ impl Lines {
 
     /// The colour in its game of the side that makes a line's move at `index`.
     pub fn mover(&self, line: u32, index: usize) -> Color {
-        self.color_in_game(line, Play::from_start(self.kind(), &[]).mover(index))
+        self.color_in_game(line, GameMoves::from_start(self.kind(), &[]).mover(index))
     }
 
     pub(crate) fn swaps_colors(&self, line: u32) -> bool {
         let first = match self.origins.get(line as usize) {
             Some(origin) => origin.first_color,
-            None if self.kind() == Kind::Chess => Color::White,
-            None => self.store.play(self.game(line)).first_player,
+            None if self.is_every_game || self.kind() == GameKind::Chess => return false,
+            None => self.selection.play(self.game(line)).first_player,
         };
         is_swapped(first, self.kind())
     }
 
     /// A line as its players would know it: a game as it was played, whether or not the lines are
     /// folded, and a corner as the tree has it.
-    pub fn as_played(&self, line: u32) -> Play<'_> {
+    pub fn as_played(&self, line: u32) -> GameMoves<'_> {
         match self.plan.corner {
-            Some(_) => Play::from_start(self.kind(), self.moves(line)),
-            None => self.store.play(self.game(line)),
+            Some(_) => GameMoves::from_start(self.kind(), self.moves(line)),
+            None => self.selection.play(self.game(line)),
         }
+    }
+
+    /// Returns a line as it was played, up to a ply.
+    pub fn until(&self, at: LinePly) -> GameMoves<'_> {
+        self.as_played(at.line).until(at.ply.into())
+    }
+
+    /// Returns the move that a line, as it was played, has after a ply.
+    pub fn next_move(&self, at: LinePly) -> Option<Move> {
+        self.as_played(at.line).moves.get(usize::from(at.ply)).copied()
+    }
+
+    /// Returns the positions of a line as it was played, from its start.
+    pub fn replay(&self, line: u32) -> KeyedReplay<'_> {
+        KeyedReplay::new(self.as_played(line), self.is_folded())
+    }
+
+    /// Returns a value by which lines sort in the order in which they were played.
+    pub fn precedence(&self, line: u32) -> (SortableTime, u32) {
+        (self.facts(line).moment(), line)
     }
 
     /// A line's moves as the tree has them: folded, if the lines are.
     pub fn moves(&self, line: u32) -> &[Move] {
         match &self.turned {
             Some(turned) => turned.of_line(line),
-            None => self.store.play(self.game(line)).moves,
+            None => self.selection.play(self.game(line)).moves,
         }
     }
 
@@ -197,7 +248,7 @@ impl Lines {
     }
 
     /// The moves that lead to a vertex.
-    pub fn path(&self, tree: &Tree, branch: &Branch) -> &[Move] {
+    pub fn path(&self, tree: &Tree, branch: &TreeVertex) -> &[Move] {
         match tree.games_of(branch).first() {
             Some(&line) => &self.moves(line)[..branch.depth],
             None => &[],
@@ -205,7 +256,7 @@ impl Lines {
     }
 
     /// A vertex's children, most played first.
-    pub fn children(&self, tree: &Tree, branch: &Branch) -> Vec<(Move, Branch)> {
+    pub fn children(&self, tree: &Tree, branch: &TreeVertex) -> Vec<(Move, TreeVertex)> {
         let mut children: Vec<_> =
             tree.children(branch, |line, depth| self.moves(line).get(depth).copied()).collect();
         children.sort_by_key(|(_, child)| Reverse(child.games()));
@@ -213,14 +264,14 @@ impl Lines {
     }
 
     /// By the sides of the line.
-    pub(crate) fn winner(&self, line: u32) -> Option<Winner> {
+    pub fn winner(&self, line: u32) -> Option<Winner> {
         let winner = self.facts(line).winner;
         if self.swaps_colors(line) { winner.map(Winner::opposite) } else { winner }
     }
 
     /// By the sides of the lines.
-    pub fn results(&self, lines: &[u32]) -> Results {
-        let mut results = Results::default();
+    pub fn results(&self, lines: &[u32]) -> ResultCounts {
+        let mut results = ResultCounts::default();
         lines.iter().for_each(|&line| results.add(self.winner(line)));
         results
     }
@@ -233,6 +284,6 @@ impl Lines {
 }
 
 /// Whether a line's sides have each other's colours, as when White starts a game of Go.
-pub(crate) fn is_swapped(first_color: Color, kind: Kind) -> bool {
+pub(crate) fn is_swapped(first_color: Color, kind: GameKind) -> bool {
     first_color != kind.first_player()
 }

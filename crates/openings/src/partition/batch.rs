@@ -1,11 +1,11 @@
 //! Lines without their names and dates, fit to be kept in a file or sent to another machine.
 
 use moveweave_rules::Move;
-use moveweave_scores::Pairing;
+use moveweave_store::scores::Pairing;
 use serde::{Deserialize, Serialize};
 
 use super::Trunk;
-use crate::workers::{Failure, Message, Parcel, encode, take};
+use crate::workers::{Message, MessageHandle, WorkerError, encode, take};
 
 #[derive(Debug, Clone, Default)]
 pub struct Batch {
@@ -27,7 +27,7 @@ pub struct Line {
 
 impl Batch {
     /// The lines of several messages, in their order.
-    pub fn open(parcels: &[Parcel]) -> Result<Self, Failure> {
+    pub fn open(parcels: &[MessageHandle]) -> Result<Self, WorkerError> {
         let mut batch = Self::default();
         for parcel in parcels {
             batch.append_message(&parcel.open()?)?;
@@ -35,7 +35,7 @@ impl Batch {
         Ok(batch)
     }
 
-    pub fn append_message(&mut self, mut message: &[u8]) -> Result<(), Failure> {
+    pub fn append_message(&mut self, mut message: &[u8]) -> Result<(), WorkerError> {
         self.lines.extend(take::<Vec<Line>>(&mut message)?);
         self.moves.extend(message.as_chunks().0.iter().map(|&pair| Move(u16::from_le_bytes(pair))));
         Ok(())

@@ -1,9 +1,9 @@
 //! Who played the game of a line, and when: what a novelty is listed with.
 
-use moveweave_rules::{Date, Facts, Time};
+use moveweave_rules::{Date, GameHeaders, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::workers::{Failure, Message, append, take};
+use crate::workers::{Message, WorkerError, append, take};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Credit<'a> {
@@ -21,7 +21,7 @@ impl<'a> Credit<'a> {
         file: &'a str,
         game_index: u64,
         players: [Option<&'a str>; 2],
-        facts: &Facts,
+        facts: &GameHeaders,
     ) -> Self {
         let parts = |date: Date| {
             [date.year(), date.month().unwrap_or(0).into(), date.day().unwrap_or(0).into()]
@@ -31,7 +31,7 @@ impl<'a> Credit<'a> {
     }
 
     /// Each of a message, with its file.
-    pub fn all(mut message: &'a [u8]) -> impl Iterator<Item = Result<Self, Failure>> {
+    pub fn all(mut message: &'a [u8]) -> impl Iterator<Item = Result<Self, WorkerError>> {
         let mut file = None;
         std::iter::from_fn(move || {
             let credit = (!message.is_empty()).then(|| take::<Self>(&mut message))?;

@@ -3,42 +3,49 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use moveweave_numerics::tree::{
+    BranchingStatistics, HALVES, Halves, Popularity, SAMPLES, Tree, TreeVertex,
+};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Kind, Move, Play, Results};
-use moveweave_scores::{GainSums, ScoredGame, Scoring};
-use moveweave_tree::{Branch, HALVES, Halves, Popularity, SAMPLES, Shape, Tree};
+use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts};
+use moveweave_store::scores::{GainSums, ScoredGame, Scoring};
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Trunk};
 use crate::study::{count_popularity, halves_of, most_played, shared_groups};
-use crate::{Opening, Study, StudyPlan};
+use crate::{PopularLine, StatisticsPlan, TreeStatistics};
 
 /// The statistics of some parts of a tree. Their size does not grow with the games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PartMeasures {
     popularity: Popularity,
-    shape: Shape,
-    openings: Vec<Opening>,
+    shape: BranchingStatistics,
+    openings: Vec<PopularLine>,
     /// By path.
     trunk: BTreeMap<Vec<Move>, TrunkVertex>,
 }
 
 impl PartMeasures {
-    pub fn of(part: &Part<'_>, plan: &StudyPlan, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn of(
+        part: &Part<'_>,
+        plan: &StatisticsPlan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         let tree = &part.tree;
 
         let trunk = part.count_trunk(plan, progress)?;
         let popularity = count_popularity(tree, &part.halves, plan, progress)?;
-        let shape = Shape::of(tree, plan.depth_in(tree));
-        let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| Opening {
-            moves: part.path(group, depth),
-            results: part.results(group),
-            gain: part.gain_sums(group, depth).gain(),
-        });
+        let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
+        let openings =
+            most_played(shared_groups(tree, plan), plan.top, |group, depth| PopularLine {
+                moves: part.path(group, depth),
+                results: part.results(group),
+                gain: part.gain_sums(group, depth).gain(),
+            });
         Ok(Self { popularity, shape, openings, trunk })
     }
 
-    pub fn merge(&mut self, other: Self, plan: &StudyPlan) {
+    pub fn merge(&mut self, other: Self, plan: &StatisticsPlan) {
         self.popularity.merge(&other.popularity);
         self.shape.merge(&other.shape);
 
@@ -53,10 +60,10 @@ impl PartMeasures {
     /// The study of the whole tree, once every part has been merged in.
     pub fn finish(
         mut self,
-        plan: &StudyPlan,
+        plan: &StatisticsPlan,
         halves_give_errors: bool,
         progress: &Progress,
-    ) -> Result<Study, Cancelled> {
+    ) -> Result<TreeStatistics, Cancelled> {
         let mut games = 0;
         for (path, vertex) in std::mem::take(&mut self.trunk) {
             let TrunkVertex { results, gain, in_samples, children } = vertex;
@@ -67,13 +74,13 @@ impl PartMeasures {
                 games = results.games as usize;
             } else {
                 self.popularity.add_vertex(path.len(), &in_samples);
-                self.openings.push(Opening { moves: path, results, gain: gain.gain() });
+                self.openings.push(PopularLine { moves: path, results, gain: gain.gain() });
             }
         }
 
         self.keep_most_played(plan.top);
         let laws = plan.fit_laws(self.popularity, halves_give_errors, progress)?;
-        Ok(Study::new(games, laws, self.shape, self.openings, plan))
+        Ok(TreeStatistics::new(games, laws, self.shape, self.openings, plan))
     }
 
     fn keep_most_played(&mut self, top: usize) {
@@ -84,14 +91,14 @@ impl PartMeasures {
 }
 
 /// By depth, then most played first, and then by the moves, as in a whole tree.
-fn listing_order(opening: &Opening) -> (usize, Reverse<u64>, &[Move]) {
+fn listing_order(opening: &PopularLine) -> (usize, Reverse<u64>, &[Move]) {
     (opening.moves.len(), Reverse(opening.results.games), &opening.moves)
 }
 
 /// What some parts of a tree have counted at a vertex of the trunk.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct TrunkVertex {
-    results: Results,
+    results: ResultCounts,
     gain: GainSums,
     /// Its games in each of the samples that give the errors of the fits.
     in_samples: [u64; SAMPLES],
@@ -114,7 +121,7 @@ impl TrunkVertex {
 
 /// The lines of one part as a tree. Its games are numbered as in the batch.
 pub struct Part<'a> {
-    kind: Kind,
+    kind: GameKind,
     moves: Vec<&'a [Move]>,
     /// How many of each game's moves stay in the trunk.
     trunk_depths: Vec<u32>,
@@ -125,7 +132,13 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// `batch` has every line that [`Batch::split`] gave to one part.
-    pub fn new(batch: &'a Batch, kind: Kind, trunk: &Trunk, scoring: &Scoring, seed: u64) -> Self {
+    pub fn new(
+        batch: &'a Batch,
+        kind: GameKind,
+        trunk: &Trunk,
+        scoring: &Scoring,
+        seed: u64,
+    ) -> Self {
         let moves = batch.sequences();
         let trunk_depths: Vec<u32> = moves.iter().map(|game| trunk.depth_of(game) as u32).collect();
         let tree = Tree::new(&moves).without_trunk(trunk_depths.as_slice().into());
@@ -138,12 +151,12 @@ impl<'a> Part<'a> {
     /// Sums the gain of the side that made these games' move to `depth`.
     fn gain_sums(&self, games: &[u32], depth: usize) -> GainSums {
         let Some(index) = depth.checked_sub(1) else { return GainSums::default() };
-        let mover = Play::from_start(self.kind, &[]).mover(index);
+        let mover = GameMoves::from_start(self.kind, &[]).mover(index);
         games.iter().map(|&game| (&self.scored[game as usize], mover)).collect()
     }
 
-    fn results(&self, games: &[u32]) -> Results {
-        let mut results = Results::default();
+    fn results(&self, games: &[u32]) -> ResultCounts {
+        let mut results = ResultCounts::default();
         for &game in games {
             results.add(self.scored[game as usize].winner);
         }
@@ -158,11 +171,11 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn children(&self, branch: &Branch) -> impl Iterator<Item = (Move, Branch)> {
+    fn children(&self, branch: &TreeVertex) -> impl Iterator<Item = (Move, TreeVertex)> {
         self.tree.children(branch, |game, depth| self.moves[game as usize].get(depth).copied())
     }
 
-    fn is_in_trunk(&self, branch: &Branch) -> bool {
+    fn is_in_trunk(&self, branch: &TreeVertex) -> bool {
         let game = self.tree.games_of(branch)[0];
         branch.depth <= self.trunk_depths[game as usize] as usize
     }
@@ -170,7 +183,7 @@ impl<'a> Part<'a> {
     /// This part's share of each vertex of the trunk, by path.
     fn count_trunk(
         &self,
-        plan: &StudyPlan,
+        plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<BTreeMap<Vec<Move>, TrunkVertex>, Cancelled> {
         let mut vertices = BTreeMap::new();

@@ -1,7 +1,7 @@
 //! The order of a part's lines. The parts follow each other in that order, so theirs join up.
 
+use moveweave_numerics::tree::Tree;
 use moveweave_rules::Move;
-use moveweave_tree::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::Batch;

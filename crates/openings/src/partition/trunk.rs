@@ -1,7 +1,7 @@
 //! Which part of a tree each line goes to.
 
+use moveweave_numerics::tree::Tree;
 use moveweave_rules::Move;
-use moveweave_tree::Tree;
 use serde::{Deserialize, Serialize};
 
 use super::Batch;

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::{Estimate, Shrinkage, crossing, two_sided_normal_p};
-use moveweave_rules::{Color, GameStore, TextPattern};
-use moveweave_scores::{ScoredGame, ScoredGames};
+use moveweave_rules::{Color, TextPattern};
+use moveweave_store::scores::{ScoredGame, ScoredGames};
+use moveweave_store::{GameId, Selection};
 
 /// Most openings hardly change a player's score, and a few change it a lot. `docs/methods.md` says
 /// how well this foretells other games.
@@ -16,15 +17,15 @@ const LARGEST_LOG_FACTOR: f64 = 16.0;
 
 /// One side of one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Seat {
-    pub game: u32,
+pub struct PlayedSide {
+    pub game: GameId,
     pub color: Color,
 }
 
 /// All of a player's seats, and how each finished game went.
 #[derive(Debug, Clone)]
-pub struct Record {
-    outcomes: HashMap<Seat, Option<Outcome>>,
+pub struct PlayerResults {
+    outcomes: HashMap<PlayedSide, Option<Outcome>>,
     /// Of a game's points around what was expected.
     variance: f64,
 }
@@ -41,7 +42,7 @@ struct Outcome {
 
 /// How some of a player's games went. Scores are points a finished game, and NaN without one.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Standing {
+pub struct ScoreSummary {
     pub games: usize,
     pub finished: usize,
     /// The finished games whose ratings predict something.
@@ -57,18 +58,18 @@ pub struct Standing {
     pub p_value: f64,
 }
 
-impl Record {
-    pub fn of(store: &GameStore, scored: &ScoredGames, player: &TextPattern) -> Self {
+impl PlayerResults {
+    pub fn of(selection: &Selection, scored: &ScoredGames, player: &TextPattern) -> Self {
         let mut outcomes = HashMap::default();
-        let mut alike = HashMap::<(Color, bool), Vec<(Seat, Outcome)>>::default();
-        for game in store.all() {
-            for (&color, name) in Color::ALL.iter().zip(store.players(game)) {
+        let mut alike = HashMap::<(Color, bool), Vec<(PlayedSide, Outcome)>>::default();
+        for &game in selection.ids() {
+            for (&color, name) in Color::ALL.iter().zip(selection.game(game).players()) {
                 if !name.is_some_and(|name| player.matches(name)) {
                     continue;
                 }
-                let seat = Seat { game, color };
+                let seat = PlayedSide { game, color };
                 outcomes.insert(seat, None);
-                let circumstances = (color, store.play(game).has_setup());
+                let circumstances = (color, selection.play(game).has_setup());
                 let finished = Outcome::of(&scored[game], color).map(|outcome| (seat, outcome));
                 alike.entry(circumstances).or_default().extend(finished);
             }
@@ -90,12 +91,12 @@ impl Record {
         Self { outcomes, variance: squares / games }
     }
 
-    pub fn has(&self, seat: Seat) -> bool {
+    pub fn has(&self, seat: PlayedSide) -> bool {
         self.outcomes.contains_key(&seat)
     }
 
     /// `seats` are the player's, and a game that comes several times in a row counts once.
-    pub fn standing(&self, seats: impl IntoIterator<Item = Seat>) -> Standing {
+    pub fn standing(&self, seats: impl IntoIterator<Item = PlayedSide>) -> ScoreSummary {
         let mut seats: Vec<_> = seats.into_iter().collect();
         seats.dedup();
         let outcomes: Vec<_> = seats.iter().filter_map(|seat| self.outcomes[seat]).collect();
@@ -103,7 +104,7 @@ impl Record {
         let finished = outcomes.len() as f64;
         let sum = |part: fn(&Outcome) -> f64| outcomes.iter().map(part).sum::<f64>();
         let excess = sum(|outcome| outcome.points - outcome.expected);
-        Standing {
+        ScoreSummary {
             games: seats.len(),
             finished: outcomes.len(),
             rated: outcomes.iter().filter(|outcome| outcome.is_rated).count(),
@@ -118,7 +119,7 @@ impl Record {
 
 /// By how much the player's odds in some games differ from what the ratings predict. One drawn game
 /// at even odds is added, so that a run of wins makes nothing certain.
-fn usual_odds_factor(games: &[(Seat, Outcome)]) -> f64 {
+fn usual_odds_factor(games: &[(PlayedSide, Outcome)]) -> f64 {
     let points = 0.5 + games.iter().map(|(_, outcome)| outcome.points).sum::<f64>();
     let predictions = games.iter().map(|(_, outcome)| outcome.predicted).chain([0.5]);
     let expected = |factor| predictions.clone().map(|it| with_odds_times(it, factor)).sum::<f64>();
@@ -139,7 +140,7 @@ impl Outcome {
     }
 }
 
-impl Standing {
+impl ScoreSummary {
     /// The points by which these games fell short, as they were played.
     pub fn points_lost(&self) -> f64 {
         (self.expected - self.score) * self.finished as f64

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
-use moveweave_rules::{Color, Results};
+use moveweave_rules::{Color, PositionKey, ResultCounts};
 use rayon::prelude::*;
 
-use super::{Record, Standing, commonest_order, seat};
-use crate::{Place, Plays};
+use super::{PlayerResults, ScoreSummary, commonest_order, seat};
+use crate::{LinePly, Lines};
 
 /// A choice is judged from this many finished games.
 pub const FEWEST_JUDGED: usize = 5;
@@ -19,14 +19,14 @@ const MOST_LISTED_A_SIDE: usize = 10;
 
 /// A position after one of the player's own moves, by any order of moves.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Choice {
+pub struct RepertoireLine {
     pub side: Color,
     /// Where each of its plays first reaches it.
-    pub places: Vec<Place>,
+    pub places: Vec<LinePly>,
     /// One of those that took the commonest way there.
-    pub example: Place,
-    pub results: Results,
-    pub standing: Standing,
+    pub example: LinePly,
+    pub results: ResultCounts,
+    pub standing: ScoreSummary,
     /// The least false discovery rate at which it differs from what was expected.
     pub q_value: f64,
 }
@@ -34,27 +34,27 @@ pub struct Choice {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Repertoire {
     /// Of all the player's games with each side, in the order of [`Color`].
-    pub totals: [Standing; 2],
+    pub totals: [ScoreSummary; 2],
     /// Those of them that start from set-up stones.
     pub handicap_games: usize,
     /// By side, depth and games.
-    pub choices: Vec<Choice>,
+    pub choices: Vec<RepertoireLine>,
     /// Those most below what was expected, the worst first. No two rest mostly on the same games.
-    pub worst: Vec<Choice>,
+    pub worst: Vec<RepertoireLine>,
     /// The same above it.
-    pub best: Vec<Choice>,
+    pub best: Vec<RepertoireLine>,
 }
 
-impl Choice {
+impl RepertoireLine {
     /// Whether chance is no fair explanation, among so many choices.
     pub fn is_clear(&self) -> bool {
-        let Standing { gain, .. } = self.standing;
+        let ScoreSummary { gain, .. } = self.standing;
         self.q_value <= FALSE_DISCOVERY_RATE && (gain.high < 0.0 || gain.low > 0.0)
     }
 }
 
 impl Repertoire {
-    pub(super) fn of(plays: &Plays, record: &Record, depth: usize) -> Self {
+    pub(super) fn of(plays: &Lines, record: &PlayerResults, depth: usize) -> Self {
         let own = [Color::Black, Color::White].map(|side| {
             Vec::from_iter(plays.numbers().filter(|&play| record.has(seat(plays, play, side))))
         });
@@ -81,19 +81,23 @@ impl Repertoire {
         let gaining = judged.filter(|choice| choice.standing.points_lost() <= -LEAST_POINTS);
         Self {
             totals,
-            handicap_games: own.iter().flatten().filter(|&&at| plays.play(at).has_setup()).count(),
+            handicap_games: own
+                .iter()
+                .flatten()
+                .filter(|&&at| plays.as_played(at).has_setup())
+                .count(),
             worst: extremes(losing.collect()),
             best: extremes(gaining.collect()),
             choices,
         }
     }
 
-    pub fn total(&self, side: Color) -> Standing {
+    pub fn total(&self, side: Color) -> ScoreSummary {
         self.totals[side as usize]
     }
 
     /// One that clearly goes badly as a whole, though it is no opening to list.
-    pub fn weak_first_move(&self) -> Option<&Choice> {
+    pub fn weak_first_move(&self) -> Option<&RepertoireLine> {
         let first_moves =
             self.choices.iter().filter(|choice| choice.example.ply < FIRST_JUDGED_PLY);
         first_moves
@@ -104,47 +108,47 @@ impl Repertoire {
 
 /// `own` are the plays in which the player had this side.
 fn choices_of(
-    plays: &Plays,
-    record: &Record,
+    plays: &Lines,
+    record: &PlayerResults,
     own: &[u32],
     side: Color,
     depth: usize,
-) -> Vec<Choice> {
+) -> Vec<RepertoireLine> {
     let mut reached: Vec<_> =
         own.par_iter().flat_map_iter(|&play| after_own_moves(plays, play, side, depth)).collect();
     reached.par_sort_unstable();
-    reached.dedup_by_key(|&mut (key, place)| (key, place.play));
+    reached.dedup_by_key(|&mut (key, place)| (key, place.line));
 
     let by_position = reached.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= FEWEST_JUDGED);
     let choices = by_position.map(|arrivals| {
         let places: Vec<_> = arrivals.iter().map(|&(_, place)| place).collect();
-        let mut results = Results::default();
-        places.iter().for_each(|place| results.add(plays.winner(place.play)));
-        let standing = record.standing(places.iter().map(|place| seat(plays, place.play, side)));
+        let mut results = ResultCounts::default();
+        places.iter().for_each(|place| results.add(plays.winner(place.line)));
+        let standing = record.standing(places.iter().map(|place| seat(plays, place.line, side)));
         let example = commonest_order(plays, &places);
-        Choice { side, places, example, results, standing, q_value: 1.0 }
+        RepertoireLine { side, places, example, results, standing, q_value: 1.0 }
     });
     choices.filter(|choice| choice.standing.finished >= FEWEST_JUDGED).collect()
 }
 
 /// The key of each position that `side` makes by a stone or a piece. A setup stone is no choice.
 fn after_own_moves(
-    plays: &Plays,
+    plays: &Lines,
     number: u32,
     side: Color,
     depth: usize,
-) -> impl Iterator<Item = (u64, Place)> {
-    let play = plays.play(number);
-    let places = (1..=u16::MAX).map(move |ply| Place { play: number, ply });
-    let stations = plays.replay(number).skip(1).zip(places).take(depth);
-    stations.map(|(station, place)| (station.key, place)).filter(move |&(_, place)| {
+) -> impl Iterator<Item = (PositionKey, LinePly)> {
+    let play = plays.as_played(number);
+    let places = (1..=u16::MAX).map(move |ply| LinePly { line: number, ply });
+    let positions = plays.replay(number).skip(1).zip(places).take(depth);
+    positions.map(|(position, place)| (position.key, place)).filter(move |&(_, place)| {
         let index = usize::from(place.ply) - 1;
-        let is_setup = index == 0 && plays.ply_in_game(place) == 0;
+        let is_setup = index == 0 && plays.game_ply_at(place) == 0;
         play.mover(index) == side && !play.kind.is_pass(play.moves[index]) && !is_setup
     })
 }
 
-fn add_q_values(choices: &mut [Choice]) {
+fn add_q_values(choices: &mut [RepertoireLine]) {
     choices.sort_by(|a, b| a.standing.p_value.total_cmp(&b.standing.p_value));
     let p_values: Vec<_> = choices.iter().map(|choice| choice.standing.p_value).collect();
     for (choice, q_value) in choices.iter_mut().zip(q_values(&p_values)) {
@@ -153,14 +157,14 @@ fn add_q_values(choices: &mut [Choice]) {
 }
 
 /// The clear ones first, and then those furthest from what was expected.
-fn extremes(mut ranked: Vec<&Choice>) -> Vec<Choice> {
+fn extremes(mut ranked: Vec<&RepertoireLine>) -> Vec<RepertoireLine> {
     ranked.sort_by(|a, b| {
         let larger_first = b.standing.gain.value.abs().total_cmp(&a.standing.gain.value.abs());
         let longer_first = b.example.ply.cmp(&a.example.ply);
         b.is_clear().cmp(&a.is_clear()).then(larger_first).then(longer_first)
     });
 
-    let mut listed = Vec::<Choice>::new();
+    let mut listed = Vec::<RepertoireLine>::new();
     for choice in ranked {
         let mut of_side = listed.iter().filter(|other| other.side == choice.side);
         let has_room = of_side.clone().count() < MOST_LISTED_A_SIDE;
@@ -172,11 +176,11 @@ fn extremes(mut ranked: Vec<&Choice>) -> Vec<Choice> {
 }
 
 /// Whether most plays of the smaller are also the larger's.
-fn rest_on_the_same_games(a: &Choice, b: &Choice) -> bool {
+fn rest_on_the_same_games(a: &RepertoireLine, b: &RepertoireLine) -> bool {
     let (smaller, larger) = if a.places.len() <= b.places.len() { (a, b) } else { (b, a) };
     let shared = smaller
         .places
         .iter()
-        .filter(|own| larger.places.binary_search_by_key(&own.play, |other| other.play).is_ok());
+        .filter(|own| larger.places.binary_search_by_key(&own.line, |other| other.line).is_ok());
     2 * shared.count() > smaller.places.len()
 }

@@ -1,10 +1,9 @@
 //! The positions of each depth, for a study that merges transpositions.
 
 use moveweave_numerics::Histogram;
-use moveweave_rules::Play;
+use moveweave_rules::{GameMoves, KeyedReplay, PositionKey};
 use rayon::prelude::*;
 
-use super::key::Replay;
 use crate::Lines;
 
 /// The lines at one depth, grouped by the position they have reached.
@@ -17,7 +16,7 @@ pub(crate) struct Positions {
 /// A line and the key of its position. They sort by the key first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
-    key: u64,
+    key: PositionKey,
     line: u32,
 }
 
@@ -28,15 +27,15 @@ impl Positions {
             .sequences()
             .into_par_iter()
             .map(|moves| &moves[..moves.len().min(depth)])
-            .map(|opening| Play::from_start(lines.kind(), opening))
-            .map(|play| Replay::new(play, lines.is_folded()).skip(1).map(|at| at.board_key))
+            .map(|opening| GameMoves::from_start(lines.kind(), opening))
+            .map(|play| KeyedReplay::new(play, lines.is_folded()).skip(1).map(|at| at.board_key))
             .map(Vec::from_iter)
             .collect();
         (0..depth).into_par_iter().map(|ply| Self::after_ply(&keys_by_line, ply)).collect()
     }
 
     /// `ply` counts from 0.
-    fn after_ply(keys_by_line: &[Vec<u64>], ply: usize) -> Self {
+    fn after_ply(keys_by_line: &[Vec<PositionKey>], ply: usize) -> Self {
         let mut arrivals = Vec::new();
         for (line, keys) in (0..).zip(keys_by_line) {
             if let Some(&key) = keys.get(ply) {

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::PositionKey;
 use moveweave_rules::go::Symmetry;
 use rayon::prelude::*;
 
-use super::{Place, Plays};
+use crate::{LinePly, Lines};
 
 /// Few enough that a block is sorted in the cache, and numbers its plays in two bytes.
 const PLAYS_A_BLOCK: usize = 4096;
@@ -22,8 +23,8 @@ pub struct PositionIndex {
 
 /// Where a play first reaches a position.
 #[derive(Debug, Clone, Copy)]
-pub struct Arrival {
-    pub place: Place,
+pub struct PositionVisit {
+    pub place: LinePly,
     /// It turns the play's board into the one that all its mirror images share.
     pub to_common: Symmetry,
 }
@@ -37,7 +38,7 @@ struct Entry {
 }
 
 impl PositionIndex {
-    pub fn new(plays: &Plays, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn new(plays: &Lines, progress: &Progress) -> Result<Self, Cancelled> {
         let all = plays.numbers().end;
         let done = AtomicU64::new(0);
         let starts = plays.numbers().into_par_iter().step_by(PLAYS_A_BLOCK);
@@ -52,8 +53,8 @@ impl PositionIndex {
     }
 
     /// At the position that has this key, in the order of the plays.
-    pub fn arrivals(&self, key: u64) -> impl Iterator<Item = Arrival> {
-        let wanted = key >> SYMMETRY_BITS;
+    pub fn arrivals(&self, key: PositionKey) -> impl Iterator<Item = PositionVisit> {
+        let wanted = key.0 >> SYMMETRY_BITS;
         let starts = (0..).step_by(PLAYS_A_BLOCK);
         self.blocks.iter().zip(starts).flat_map(move |(block, start)| {
             let from_first = &block[block.partition_point(|entry| entry.key() < wanted)..];
@@ -63,13 +64,13 @@ impl PositionIndex {
     }
 }
 
-fn sorted_block(plays: &Plays, numbers: Range<u32>) -> Vec<Entry> {
-    let stations = numbers.clone().map(|play| 1 + plays.play(play).moves.len());
-    let mut block = Vec::with_capacity(stations.sum());
+fn sorted_block(plays: &Lines, numbers: Range<u32>) -> Vec<Entry> {
+    let positions = numbers.clone().map(|play| 1 + plays.as_played(play).moves.len());
+    let mut block = Vec::with_capacity(positions.sum());
     for (play_in_block, play) in (0..).zip(numbers) {
-        for (station, ply) in plays.replay(play).zip(0..=u16::MAX) {
-            let symmetry = u64::from(station.to_common.first().number());
-            let key_and_symmetry = station.key >> SYMMETRY_BITS << SYMMETRY_BITS | symmetry;
+        for (position, ply) in plays.replay(play).zip(0..=u16::MAX) {
+            let symmetry = u64::from(position.to_common.first().number());
+            let key_and_symmetry = position.key.0 >> SYMMETRY_BITS << SYMMETRY_BITS | symmetry;
             block.push(Entry { key_and_symmetry, play_in_block, ply });
         }
     }
@@ -85,9 +86,9 @@ impl Entry {
         self.key_and_symmetry >> SYMMETRY_BITS
     }
 
-    fn arrival(self, start_of_block: u32) -> Arrival {
+    fn arrival(self, start_of_block: u32) -> PositionVisit {
         let play = start_of_block + u32::from(self.play_in_block);
         let to_common = Symmetry::ALL[self.key_and_symmetry as usize % Symmetry::ALL.len()];
-        Arrival { place: Place { play, ply: self.ply }, to_common }
+        PositionVisit { place: LinePly { line: play, ply: self.ply }, to_common }
     }
 }

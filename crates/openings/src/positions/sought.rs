@@ -3,9 +3,10 @@
 use moveweave_numerics::prefetch;
 use moveweave_numerics::random::mix;
 use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{CanonicalPosition, PositionKey, Symmetries};
 use rayon::prelude::*;
 
-use super::{Plays, Station, Symmetries};
+use crate::Lines;
 
 /// The sightings of so many plays are in memory at once.
 const PLAYS_A_BATCH: usize = 8192;
@@ -33,14 +34,14 @@ pub struct Sighting {
 }
 
 impl Sought {
-    pub fn new(keys: &[u64]) -> Self {
+    pub fn new(keys: &[PositionKey]) -> Self {
         let mut sought = Self {
             table: vec![VACANT; keys.len() * 3 / 2 + 1],
             filter: vec![0; keys.len() * FILTER_BITS_A_KEY / 64 + 1],
         };
         for &key in keys {
             let slot = sought.probe(key);
-            sought.table[slot] = key | 1;
+            sought.table[slot] = key.0 | 1;
             let word = sought.filter_word(key);
             sought.filter[word] |= filter_bit(key);
         }
@@ -53,35 +54,35 @@ impl Sought {
     }
 
     #[inline]
-    pub fn slot(&self, key: u64) -> Option<u32> {
+    pub fn slot(&self, key: PositionKey) -> Option<u32> {
         let slot = self.probe(key);
         (self.table[slot] != VACANT).then_some(slot as u32)
     }
 
     /// The slot that has the key, or else the one that it would get.
     #[inline]
-    fn probe(&self, key: u64) -> usize {
+    fn probe(&self, key: PositionKey) -> usize {
         let mut slot = self.first_slot(key);
-        while ![VACANT, key | 1].contains(&self.table[slot]) {
+        while ![VACANT, key.0 | 1].contains(&self.table[slot]) {
             slot = if slot + 1 == self.table.len() { 0 } else { slot + 1 };
         }
         slot
     }
 
     #[inline]
-    fn first_slot(&self, key: u64) -> usize {
+    fn first_slot(&self, key: PositionKey) -> usize {
         spread(key, self.table.len())
     }
 
     #[inline]
-    fn filter_word(&self, key: u64) -> usize {
+    fn filter_word(&self, key: PositionKey) -> usize {
         spread(key, self.filter.len())
     }
 
     /// Shows `visit` each play of `order` in turn, with its sightings by ply.
     pub fn scan(
         &self,
-        plays: &Plays,
+        plays: &Lines,
         order: &[u32],
         progress: &Progress,
         mut visit: impl FnMut(u32, &[Sighting]),
@@ -90,34 +91,34 @@ impl Sought {
             progress.step("comparing positions", done, Some(order.len() as u64))?;
             let seen: Vec<_> = batch
                 .par_iter()
-                .map_init(Vec::new, |stations, &play| self.sightings(plays, play, stations))
+                .map_init(Vec::new, |positions, &play| self.sightings(plays, play, positions))
                 .collect();
             batch.iter().zip(seen).for_each(|(&play, sightings)| visit(play, &sightings));
         }
         Ok(())
     }
 
-    /// Each loop asks for the memory that the next one reads. `stations` is scratch space.
+    /// Each loop asks for the memory that the next one reads. `positions` is scratch space.
     fn sightings(
         &self,
-        plays: &Plays,
+        plays: &Lines,
         play: u32,
-        stations: &mut Vec<(Station, u16)>,
+        positions: &mut Vec<(CanonicalPosition, u16)>,
     ) -> Vec<Sighting> {
-        stations.clear();
-        for (station, ply) in plays.replay(play).zip(0..=u16::MAX) {
-            prefetch(&self.filter[self.filter_word(station.key)]);
-            stations.push((station, ply));
+        positions.clear();
+        for (position, ply) in plays.replay(play).zip(0..=u16::MAX) {
+            prefetch(&self.filter[self.filter_word(position.key)]);
+            positions.push((position, ply));
         }
 
-        stations.retain(|(at, _)| self.filter[self.filter_word(at.key)] & filter_bit(at.key) != 0);
-        stations.iter().for_each(|(at, _)| prefetch(&self.table[self.first_slot(at.key)]));
+        positions.retain(|(at, _)| self.filter[self.filter_word(at.key)] & filter_bit(at.key) != 0);
+        positions.iter().for_each(|(at, _)| prefetch(&self.table[self.first_slot(at.key)]));
 
-        let mut sightings = Vec::<Sighting>::with_capacity(stations.len());
-        for &(station, ply) in stations.iter() {
-            let Some(slot) = self.slot(station.key) else { continue };
+        let mut sightings = Vec::<Sighting>::with_capacity(positions.len());
+        for &(position, ply) in positions.iter() {
+            let Some(slot) = self.slot(position.key) else { continue };
             if sightings.iter().all(|earlier| earlier.slot != slot) {
-                sightings.push(Sighting { slot, ply, to_common: station.to_common });
+                sightings.push(Sighting { slot, ply, to_common: position.to_common });
             }
         }
         sightings
@@ -126,11 +127,11 @@ impl Sought {
 
 /// An even choice among so many places. A folded key, the least of eight, is not even by itself.
 #[inline]
-fn spread(key: u64, places: usize) -> usize {
-    ((u128::from(mix(key)) * places as u128) >> 64) as usize
+fn spread(key: PositionKey, places: usize) -> usize {
+    ((u128::from(mix(key.0)) * places as u128) >> 64) as usize
 }
 
 #[inline]
-fn filter_bit(key: u64) -> u64 {
-    1 << (key % 64)
+fn filter_bit(key: PositionKey) -> u64 {
+    1 << (key.0 % 64)
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Failure, Message, Parcel, Stored};
+use super::{Message, MessageHandle, StoredMessage, WorkerError};
 
 const ALLOWANCE: usize = 64 << 20;
 /// So that threads seldom wait for each other.
@@ -31,7 +31,7 @@ impl Spill {
         Self { allowance: bytes.into(), files: Default::default() }
     }
 
-    pub fn put(&self, mut message: Message) -> Result<Parcel, Failure> {
+    pub fn put(&self, mut message: Message) -> Result<MessageHandle, WorkerError> {
         let length = message.len();
         let spend = |left: usize| left.checked_sub(length);
         if self.allowance.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok() {
@@ -54,8 +54,8 @@ struct Filed {
     length: usize,
 }
 
-impl Stored for Filed {
-    fn open(&self) -> Result<Cow<'_, [u8]>, Failure> {
+impl StoredMessage for Filed {
+    fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         let mut message = vec![0; self.length];
         with_file(&self.file, |file| {
             file.seek(SeekFrom::Start(self.start))?;
@@ -68,14 +68,14 @@ impl Stored for Filed {
 fn with_file<T>(
     shared: &SpillFile,
     work: impl FnOnce(&mut File) -> io::Result<T>,
-) -> Result<T, Failure> {
+) -> Result<T, WorkerError> {
     let done = match &mut *shared.lock().unwrap_or_else(PoisonError::into_inner) {
         Some(file) => work(file),
         none => tempfile::tempfile().and_then(|file| work(none.insert(file))),
     };
     done.map_err(|error| {
         let folder = std::env::temp_dir();
-        Failure::Workers(format!(
+        WorkerError::Workers(format!(
             "{}: {error}; so many games need room for temporary files, in the folder that TMPDIR \
              names (TMP on Windows)",
             folder.display()

@@ -1,19 +1,19 @@
 use moveweave_progress::Progress;
-use moveweave_rules::Kind;
+use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Message, Parcel, decode, encode};
-use crate::StudyPlan;
+use super::{Message, MessageHandle, WorkerError, decode, encode};
+use crate::StatisticsPlan;
 use crate::history::novelties::{self, Replayer};
 use crate::partition::{Batch, Part, PartMeasures, SortedPart};
 
 /// What a task does. Each says what it takes, and what it gives.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub enum Step {
+pub enum WorkerStep {
     /// The trunk in common, and a share's lines: its lines of each part.
     Split { first_line: u64, parts: usize },
     /// The trunk and the scoring in common, and a part's lines from each share: its measures.
-    Measure(StudyPlan, Kind),
+    Measure(StatisticsPlan, GameKind),
     /// A part's lines from each share: their order.
     Sort,
     /// A share's standings and lines: its questions for each shard, and then a receipt.
@@ -28,7 +28,7 @@ pub enum Step {
     Settle,
 }
 
-impl Step {
+impl WorkerStep {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Split { .. } => "split",
@@ -66,9 +66,9 @@ impl Step {
     pub fn run(
         &self,
         common: &[&[u8]],
-        inputs: &[Parcel],
+        inputs: &[MessageHandle],
         progress: &Progress,
-    ) -> Result<Vec<Message>, Failure> {
+    ) -> Result<Vec<Message>, WorkerError> {
         Ok(match *self {
             Self::Split { first_line, .. } => {
                 let parts = Batch::open(inputs)?.split(&decode(common[0])?, first_line);

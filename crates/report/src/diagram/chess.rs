@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use moveweave_network::ChessMove;
 use moveweave_rules::chess::{self, Board, Piece, Square};
-use moveweave_rules::{Color, Kind, Move, line_text};
+use moveweave_rules::{Color, GameKind, Move, line_text};
 
 use super::{ACCENT, BLACK, Diagram, WHITE};
 
@@ -53,7 +53,7 @@ pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
             }
         }
     };
-    Diagram::square(SIDE, body, line_text(Kind::Chess, moves))
+    Diagram::square(SIDE, body, line_text(GameKind::Chess, moves))
 }
 
 /// Where a square is drawn, when this side sits at the bottom.

@@ -3,7 +3,7 @@
 use maud::html;
 use moveweave_rules::chess::{self, Board, File, Rank, Square};
 use moveweave_rules::{Color, Move};
-use moveweave_search::chess::Man;
+use moveweave_store::search::chess::ColoredPiece;
 
 use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece, seen_by};
 use super::{ACCENT, Diagram, WHITE};
@@ -14,18 +14,18 @@ const MOST_ARROWS: usize = 5;
 /// It need not be a whole position.
 #[derive(Debug, Clone)]
 pub struct ChessMen {
-    men: Vec<(Square, Man)>,
+    men: Vec<(Square, ColoredPiece)>,
     arrows: Vec<(Move, char)>,
 }
 
 impl ChessMen {
-    pub fn new(men: Vec<(Square, Man)>) -> Self {
+    pub fn new(men: Vec<(Square, ColoredPiece)>) -> Self {
         Self { men, arrows: Vec::new() }
     }
 
     pub fn of_board(board: &Board) -> Self {
         let men = Square::ALL.into_iter().filter_map(|square| {
-            board.piece_on(square).map(|(color, piece)| (square, Man { color, piece }))
+            board.piece_on(square).map(|(color, piece)| (square, ColoredPiece { color, piece }))
         });
         Self::new(men.collect())
     }

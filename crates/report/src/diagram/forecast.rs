@@ -1,8 +1,8 @@
 //! A board with the chances of its likeliest moves.
 
 use maud::{Markup, html};
-use moveweave_predict::Chance;
-use moveweave_rules::{Board, Color, Move, Play, Position, chess as chess_rules};
+use moveweave_engines::predict::MoveProbability;
+use moveweave_rules::{Board, Color, GameMoves, Move, Position, chess as chess_rules};
 
 use super::{ACCENT, BLACK, Diagram, WHITE, chess, go};
 
@@ -13,7 +13,11 @@ const LEAST_DRAWN: f32 = 0.005;
 
 impl Diagram {
     /// The position after these moves. `chances` has the likeliest first.
-    pub fn of_forecast(play: Play<'_>, chances: &[Chance], played: Option<Move>) -> Self {
+    pub fn of_forecast(
+        play: GameMoves<'_>,
+        chances: &[MoveProbability],
+        played: Option<Move>,
+    ) -> Self {
         let drawn = &chances[..chances.partition_point(|chance| chance.probability >= LEAST_DRAWN)];
         let position = Position::after(play);
         let (board, marks) = match position.board() {
@@ -32,7 +36,7 @@ impl Diagram {
     }
 }
 
-fn go_marks(chances: &[Chance], played: Option<Move>) -> Markup {
+fn go_marks(chances: &[MoveProbability], played: Option<Move>) -> Markup {
     html! {
         @for chance in chances {
             @if let Some((x, y)) = go::point_centre(chance.mv) {
@@ -46,7 +50,7 @@ fn go_marks(chances: &[Chance], played: Option<Move>) -> Markup {
     }
 }
 
-fn chess_marks(chances: &[Chance], played: Option<Move>) -> Markup {
+fn chess_marks(chances: &[MoveProbability], played: Option<Move>) -> Markup {
     let ends = |mv| (chess_rules::origin(mv), chess_rules::destination(mv));
     html! {
         @for chance in chances.iter().rev() {
@@ -79,11 +83,11 @@ fn badge(x: f64, y: f64, radius: f64, text: &str, strength: f32) -> Markup {
 }
 
 /// From a faint 0.3 to 1 for the likeliest.
-fn strength(chance: &Chance, all: &[Chance]) -> f32 {
+fn strength(chance: &MoveProbability, all: &[MoveProbability]) -> f32 {
     0.3 + 0.7 * chance.probability / all[0].probability
 }
 
 /// In at most two digits.
-fn percent(chance: &Chance) -> String {
+fn percent(chance: &MoveProbability) -> String {
     format!("{:.0}", (100.0 * chance.probability).clamp(1.0, 99.0))
 }

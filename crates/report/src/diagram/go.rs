@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use moveweave_rules::go::{self, Board, Cell, HandicapCustom};
-use moveweave_rules::{Color, Move, Play, line_text};
+use moveweave_rules::{Color, GameMoves, Move, line_text};
 
 use super::{ACCENT, BLACK, Diagram, WHITE};
 
@@ -15,7 +15,7 @@ pub const STEP: u32 = 20;
 const MOST_NUMBERED: usize = 40;
 
 /// A whole board, with a ring around the last move.
-pub fn position(board: &Board, play: Play<'_>, may_number: bool) -> Diagram {
+pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> Diagram {
     let size = board.size();
     let numbered = if may_number && play.moves.len() <= MOST_NUMBERED { play.moves } else { &[] };
 

@@ -1,9 +1,9 @@
 //! A rectangle of a Go board with its coordinates, on a page or on a terminal.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, Corner, PASS};
+use moveweave_rules::go::{self, Area, Corner, Edges, PASS};
 use moveweave_rules::{Color, Move};
-use moveweave_search::go::{Area, Edges, Mark, Shape};
+use moveweave_store::search::go::{Shape, ShapePoint};
 
 use super::go::{LINE, STEP, WOOD, centre, ink, star_points, stone};
 use super::{ACCENT, BLACK, Diagram};
@@ -56,7 +56,7 @@ impl GoPart {
     fn of_stones(size: u8, area: Area, stones: &[(Move, Color)]) -> Self {
         let shape = Shape::of_area(area, size, |x, y| {
             let stone = stones.iter().find(|(point, _)| *point == go::point(x, y));
-            stone.map_or(Mark::Empty, |&(_, color)| Mark::Stone(color))
+            stone.map_or(ShapePoint::Empty, |&(_, color)| ShapePoint::Stone(color))
         });
         Self { size, area, shape, labels: Vec::new() }
     }
@@ -73,7 +73,8 @@ impl GoPart {
         let side = u32::from(lines + 1) * STEP;
         let left = STEP + u32::from(lines - width) * STEP / 2;
         let top = u32::from(lines - height) * STEP / 2;
-        let free_cells = self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == Mark::Any);
+        let free_cells =
+            self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == ShapePoint::Any);
 
         let body = html! {
             g transform=(format!("translate({left} {top})")) text-anchor="middle" {
@@ -142,31 +143,31 @@ impl GoPart {
         let mark = self.shape.mark(column, row);
         html! {
             @match mark {
-                Mark::Stone(color) => (stone(x, y, color)),
-                Mark::StoneOrEmpty(color) => {
+                ShapePoint::Stone(color) => (stone(x, y, color)),
+                ShapePoint::StoneOrEmpty(color) => {
                     circle cx=(x) cy=(y) r="5" fill=(ink(color)) stroke=(BLACK) {}
                 }
-                Mark::MoveBy(color) => {
+                ShapePoint::MoveBy(color) => {
                     (stone(x, y, color))
                     circle cx=(x) cy=(y) r="9" fill="none" stroke=(ACCENT) stroke-width="2" {}
                 }
-                Mark::Empty if self.has_star(column, row) => {
+                ShapePoint::Empty if self.has_star(column, row) => {
                     circle cx=(x) cy=(y) r="2.2" fill=(LINE) {}
                 }
-                Mark::Empty | Mark::Any => {}
+                ShapePoint::Empty | ShapePoint::Any => {}
             }
             @match (self.label(column, row), mark) {
-                (Some(label), Mark::Stone(color) | Mark::MoveBy(color)) => {
+                (Some(label), ShapePoint::Stone(color) | ShapePoint::MoveBy(color)) => {
                     text x=(x) y=(y + 4) font-size="12" fill=(ink(!color)) { (label) }
                 }
-                (Some(label), Mark::StoneOrEmpty(_)) => {
+                (Some(label), ShapePoint::StoneOrEmpty(_)) => {
                     text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) {
                         (label)
                     }
                 }
                 (Some(label), _) => {
                     text x=(x) y=(y + 5) font-size="14" font-weight="bold" fill=(ACCENT)
-                        stroke=(if mark == Mark::Any { FREE } else { WOOD })
+                        stroke=(if mark == ShapePoint::Any { FREE } else { WOOD })
                         stroke-width="4" paint-order="stroke" { (label) }
                 }
                 (None, _) => {}
@@ -203,7 +204,7 @@ impl GoPart {
 
     fn symbol(&self, column: u8, row: u8) -> String {
         match (self.shape.mark(column, row), self.label(column, row)) {
-            (Mark::Empty | Mark::Any, Some(label)) => label.into(),
+            (ShapePoint::Empty | ShapePoint::Any, Some(label)) => label.into(),
             (mark, _) => mark.symbol().into(),
         }
     }

@@ -9,7 +9,7 @@ mod plaquette;
 
 use maud::{Markup, html};
 use moveweave_network::{Catalogue, Node, Pattern};
-use moveweave_rules::{Board, Color, Play, Position};
+use moveweave_rules::{Board, Color, GameMoves, Position};
 
 pub(crate) use self::chess_men::ChessMen;
 pub(crate) use self::go_part::{GoPart, joseki_notes};
@@ -40,12 +40,12 @@ impl Diagram {
     }
 
     /// The position after these moves, with the last one marked.
-    pub fn of_play(play: Play<'_>) -> Self {
+    pub fn of_play(play: GameMoves<'_>) -> Self {
         Self::of_play_seen_by(play, Color::White)
     }
 
     /// The same with the chess board turned to one side.
-    pub fn of_play_seen_by(play: Play<'_>, viewer: Color) -> Self {
+    pub fn of_play_seen_by(play: GameMoves<'_>, viewer: Color) -> Self {
         match Position::after(play).board() {
             Board::Go(board) => go::position(board, play, true),
             Board::Chess(board) => chess::position(board, play.moves, viewer),

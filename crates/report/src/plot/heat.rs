@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, html};
-use moveweave_table::Columns;
+use moveweave_formats::table::Columns;
 
 use super::scale::Scale;
 use super::{Axis, FRAME_COLOR};

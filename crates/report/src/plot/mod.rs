@@ -8,10 +8,11 @@ mod series;
 pub use axis::Axis;
 pub use heat::Heat;
 use maud::{Markup, html};
-use moveweave_table::Columns;
-pub use series::{INK, PALETTE, Series};
+use moveweave_formats::table::Columns;
 
 use self::scale::{Scale, Tick};
+
+pub use series::{INK, PALETTE, Series};
 
 pub(crate) const FONT: &str = "Helvetica, Arial, sans-serif";
 const FRAME_COLOR: &str = "#666";

@@ -2,7 +2,7 @@ use std::hint::select_unpredictable;
 
 use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
-use crate::{Color, Move, Play, Tactic, Tactics};
+use crate::{Color, GameMoves, Move, Tactic, Tactics};
 
 /// What a point holds. The numbers are the two bits of [`Neighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,7 +100,7 @@ impl Board {
     }
 
     /// Puts a game's setup stones on a new board.
-    pub fn set_up(&mut self, play: &Play<'_>) {
+    pub fn set_up(&mut self, play: &GameMoves<'_>) {
         for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
         {
             for &stone in stones {

@@ -1,7 +1,7 @@
 //! The moves of a game, corner by corner.
 
 use super::{PASS, Symmetry, coordinates};
-use crate::{Color, Move, Play};
+use crate::{Color, GameMoves, Move};
 
 /// On boards of this size and more, a corner's line also takes pincers and extensions.
 const LEAST_BOARD_WITH_SIDES: u8 = 19;
@@ -142,7 +142,7 @@ impl Corner {
 
     /// The stones of both sides as they came here, a setup stone first. `None` if there are several
     /// setup stones, as those have no order.
-    pub fn moves(self, play: Play<'_>) -> Option<impl Iterator<Item = CornerMove> + Clone> {
+    pub fn moves(self, play: GameMoves<'_>) -> Option<impl Iterator<Item = CornerMove> + Clone> {
         let black = play.setup_black.iter().map(|&point| (Color::Black, point));
         let white = play.setup_white.iter().map(|&point| (Color::White, point));
         let mut setup = black.chain(white).filter(|&(_, point)| self.contains(point));

@@ -3,6 +3,7 @@
 //! A [`Move`] is its point's index in a grid 32 wide with a margin of two, so that a neighbourhood
 //! is read without bounds tests. Rows count from the top.
 
+mod area;
 mod board;
 mod corner;
 mod handicap;
@@ -10,6 +11,7 @@ mod liberties;
 mod points;
 mod symmetry;
 
+pub use area::{Area, Edges};
 pub use board::{Board, Cell, Illegal, Neighbourhood};
 pub use corner::{Corner, CornerMove};
 pub use handicap::{HandicapCustom, star_points};

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 
 use super::{PASS, coordinates, point};
-use crate::{Move, Play};
+use crate::{GameMoves, Move};
 
 /// One of the eight symmetries of a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -26,7 +26,7 @@ impl Symmetry {
     }
 
     /// Each colour's setup stones, sorted.
-    pub fn setup_image(self, play: Play<'_>, size: u8) -> [Vec<Move>; 2] {
+    pub fn setup_image(self, play: GameMoves<'_>, size: u8) -> [Vec<Move>; 2] {
         [play.setup_black, play.setup_white].map(|stones| {
             let mut image: Vec<_> = stones.iter().map(|&stone| self.apply(stone, size)).collect();
             image.sort_unstable();

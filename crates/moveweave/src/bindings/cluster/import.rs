@@ -3,22 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moveweave_database::Supply;
-use moveweave_records::corpus::Importer;
-use moveweave_records::disk::Staging;
-use moveweave_records::{Choice, Reader};
+use moveweave_formats::corpus::Importer;
+use moveweave_formats::disk::StagingFolder;
+use moveweave_store::{GameSource, Reader, SelectionPlan};
 
 use super::repeats::{self, Share};
 use super::{Message, Request, total};
 use crate::Error;
-use crate::bindings::Results;
+use crate::bindings::CommandResult;
 use crate::output::Destinations;
 use crate::run::import::{self, add_all};
 
 /// Folders inside the corpus that its readers pass over, one for each share. They go with this
 /// value.
 pub struct StagingFolders {
-    staging: Option<Staging>,
+    staging: Option<StagingFolder>,
     /// The corpus's folder, if it was made for these.
     made: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
@@ -39,7 +38,7 @@ impl StagingFolders {
 
     fn make(&mut self, corpus: &Path, shares: usize) -> io::Result<()> {
         fs::create_dir_all(corpus)?;
-        let staging = self.staging.insert(Staging::new(corpus)?);
+        let staging = self.staging.insert(StagingFolder::new(corpus)?);
         let parent = staging.new_path();
         self.folders = (0..shares).map(|share| parent.join(share.to_string())).collect();
         // Workers may run as other users, who have the rights that the corpus gives them.
@@ -67,8 +66,8 @@ impl Drop for StagingFolders {
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
     repeats::read(request, &[], shards, |reader| {
-        let choice = Choice { keep_repeats: true, one_kind: false, ..reader.choice };
-        let games = Supply::Stream(Reader { choice, ..reader.clone() });
+        let choice = SelectionPlan { keep_repeats: true, one_kind: false, ..reader.choice };
+        let games = GameSource::Files(Reader { choice, ..reader.clone() });
         let mut importer = Importer::open_existing(staging)?;
         let tally = add_all(&games, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
@@ -82,7 +81,7 @@ pub fn finish(
     tallies: &[&[u8]],
     repeats: u64,
     staged: &[PathBuf],
-) -> Result<Results, Error> {
+) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let corpus = request.required_output()?;
     let mut tally = total(request, tallies, repeats)?;
@@ -93,5 +92,5 @@ pub fn finish(
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;
         importer.adopt(staging)?;
     }
-    import::finish(&input, &request.options()?, importer, &corpus, &tally).map(Results::of)
+    import::finish(&input, &request.options()?, importer, &corpus, &tally).map(CommandResult::of)
 }

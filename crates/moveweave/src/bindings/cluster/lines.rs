@@ -3,16 +3,20 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_database::stream::gather_lines;
-pub use moveweave_openings::workers::{Failure, Parcel, Step, Stored, Task, Workers};
-use moveweave_openings::{Gathering, OtherGames, Partition, Portion};
+use moveweave_analysis::stream::gather_lines;
+use moveweave_openings::{OtherGames, PartitionedLines, ShardBuilder, ShardPlan};
+use moveweave_report::features::reading::InputReport;
+use moveweave_store::GameSource;
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, encode, total};
-use crate::bindings::Results;
-use crate::output::Reading;
+use crate::bindings::CommandResult;
 use crate::run::{growth, tree};
 use crate::{Error, GrowthOptions, Input, Outcome, TreeOptions};
+
+pub use moveweave_openings::workers::{
+    MessageHandle, StoredMessage, WorkerError, WorkerStep, WorkerTask, Workers,
+};
 
 /// A share does not know how many others there are, so it samples as if for this many parts.
 const PARTS_SAMPLED: usize = 16;
@@ -38,7 +42,7 @@ impl Analysis {
         }
     }
 
-    fn gathering(&self) -> Gathering {
+    fn gathering(&self) -> ShardPlan {
         match self {
             Self::Tree(options) => tree::gathering(options),
             Self::Growth(options) => growth::gathering(options),
@@ -48,9 +52,9 @@ impl Analysis {
     fn run(
         &self,
         input: &Input,
-        lines: &Partition<'_>,
+        lines: &PartitionedLines<'_>,
         others: Option<&OtherGames>,
-        reading: &Reading,
+        reading: &InputReport,
     ) -> Result<Outcome<()>, Error> {
         Ok(match self {
             Self::Tree(options) => tree::of_partition(input, options, lines, reading)?.untyped(),
@@ -69,7 +73,7 @@ pub fn read(
 ) -> Result<Share<ByKind>, Error> {
     let gathering = Analysis::of(command, request)?.gathering();
     repeats::read(request, copies, shards, |reader| {
-        let (portions, tally) = gather_lines(reader, gathering)?;
+        let (portions, tally) = gather_lines(&GameSource::Files(reader.clone()), gathering)?;
         let named = portions
             .into_iter()
             .map(|(kind, lines)| (kind.to_string(), lines.into_messages(PARTS_SAMPLED)));
@@ -80,11 +84,11 @@ pub fn read(
 /// The name of the kind of game that is taken, and the messages of a share that has none of it.
 pub fn choose_kind(request: &Request, tallies: &[&[u8]]) -> Result<(String, [Message; 3]), Error> {
     let kind = request.input()?.commonest_kind(&total(request, tallies, 0)?)?;
-    Ok((kind.to_string(), Portion::default().into_messages(0)))
+    Ok((kind.to_string(), ShardBuilder::default().into_messages(0)))
 }
 
 /// A step, for a worker.
-pub fn describe(step: &Step) -> Result<Message, Error> {
+pub fn describe(step: &WorkerStep) -> Result<Message, Error> {
     encode(step)
 }
 
@@ -92,18 +96,18 @@ pub fn run_step(
     request: &Request,
     step: &[u8],
     common: &[&[u8]],
-    inputs: &[Parcel],
+    inputs: &[MessageHandle],
 ) -> Result<Vec<Message>, Error> {
     let input = request.input()?;
-    input.run(|| Ok(decode::<Step>(step)?.run(common, inputs, &input.progress)?))
+    input.run(|| Ok(decode::<WorkerStep>(step)?.run(common, inputs, &input.progress)?))
 }
 
 /// Where the lines of every share lie.
 pub struct Spread<'a> {
     pub workers: &'a dyn Workers,
-    pub shares: Vec<[Parcel; 3]>,
+    pub shares: Vec<[MessageHandle; 3]>,
     /// The shares of the whole input, if `growth` has conditions.
-    pub other_shares: Vec<[Parcel; 3]>,
+    pub other_shares: Vec<[MessageHandle; 3]>,
     pub parts: usize,
 }
 
@@ -114,19 +118,19 @@ pub fn finish(
     tallies: &[&[u8]],
     repeats: u64,
     Spread { workers, shares, other_shares, parts }: Spread<'_>,
-) -> Result<Results, Error> {
+) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let analysis = Analysis::of(command, request)?;
     let tally = total(request, tallies, repeats)?;
     let kind = input.commonest_kind(&tally)?;
 
-    let open = |shares: Vec<[Parcel; 3]>| {
-        shares.into_iter().map(moveweave_openings::Share::open).collect::<Result<Vec<_>, _>>()
+    let open = |shares: Vec<[MessageHandle; 3]>| {
+        shares.into_iter().map(moveweave_openings::LineShard::open).collect::<Result<Vec<_>, _>>()
     };
-    let lines =
-        Partition::new(workers, open(shares)?, kind, analysis.gathering().plan).with_parts(parts);
+    let lines = PartitionedLines::new(workers, open(shares)?, kind, analysis.gathering().plan)
+        .with_parts(parts);
     let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
     let others = others.map(|shares| OtherGames::new(shares, [].into_iter()));
-    let reading = Reading::of_analysis(&tally);
+    let reading = InputReport::of_analysis(&tally);
     request.deliver(|| input.run(|| analysis.run(&input, &lines, others.as_ref(), &reading)))
 }

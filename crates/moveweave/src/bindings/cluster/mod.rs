@@ -11,7 +11,9 @@ pub mod search;
 
 use std::path::PathBuf;
 
-use moveweave_records::{Tally, files_on_disk, require_suited, with_shape_files};
+use moveweave_formats::sources::files_on_disk;
+use moveweave_store::ReadCounts;
+use moveweave_store::condition::{require_suited, with_shape_files};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -64,8 +66,8 @@ pub fn self_contained(condition: &str) -> Result<String, Error> {
 
 /// The tallies of all shares, in order, as one. `repeats` are those that the tallies do not know
 /// of.
-fn total(request: &Request, tallies: &[&[u8]], repeats: u64) -> Result<Tally, Error> {
-    let mut total = Tally { repeats, ..Tally::default() };
+fn total(request: &Request, tallies: &[&[u8]], repeats: u64) -> Result<ReadCounts, Error> {
+    let mut total = ReadCounts { repeats, ..ReadCounts::default() };
     for tally in tallies {
         total.append(decode(tally)?)?;
     }

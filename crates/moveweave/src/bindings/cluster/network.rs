@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use moveweave_network::Network;
-use moveweave_rules::Kind;
+use moveweave_rules::GameKind;
 
 use super::repeats::{self, Share};
 use super::{Message, Request, decode, encode, total};
-use crate::bindings::Results;
+use crate::bindings::CommandResult;
 use crate::run::network::outcome;
 use crate::{DefinitionOptions, Error, NetworkOptions};
 
-type Networks = BTreeMap<Kind, Network>;
+type Networks = BTreeMap<GameKind, Network>;
 
 pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share, Error> {
     let options: DefinitionOptions = request.options()?;
@@ -40,7 +40,7 @@ pub fn finish(
     tallies: &[&[u8]],
     repeats: u64,
     sum: &[u8],
-) -> Result<Results, Error> {
+) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let options: NetworkOptions = request.options()?;
     let tally = total(request, tallies, repeats)?;

@@ -1,7 +1,8 @@
 //! Copies across shares. Games are sent to shards by their openings, so that no machine sees all.
 
-use moveweave_records::copies::find_in_shard;
-use moveweave_records::{CopySearch, Reader, Tally};
+use moveweave_formats::NeededFields;
+use moveweave_store::copies::find_in_shard;
+use moveweave_store::{CopySearch, ReadCounts, Reader};
 
 use super::{Message, Request, decode_all, encode, payload_of, with_version};
 use crate::Error;
@@ -9,7 +10,9 @@ use crate::input::Purpose;
 
 /// Reads a share for the first time, where copies are to be dropped. Returns its games by shard.
 pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
-    let (_, (), by_shard) = read(request, &[], shards, |reader| Ok(((), reader.count()?)))?;
+    let (_, (), by_shard) = read(request, &[], shards, |reader| {
+        Ok(((), reader.for_each(NeededFields::PLAY, &mut |_| Ok(()))?))
+    })?;
     Ok(by_shard)
 }
 
@@ -33,7 +36,7 @@ pub(super) fn read<T: Send>(
     request: &Request,
     copies: &[&[u8]],
     shards: usize,
-    count: impl FnOnce(&Reader) -> Result<(T, Tally), Error> + Send,
+    count: impl FnOnce(&Reader) -> Result<(T, ReadCounts), Error> + Send,
 ) -> Result<Share<T>, Error> {
     let input = request.input()?;
     let mut numbers = decode_all::<Vec<u32>>(copies)?.concat();

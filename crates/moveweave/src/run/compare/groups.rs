@@ -1,13 +1,12 @@
 //! From the options of `compare` to its two groups of games.
 
-use moveweave_database::{Contenders, GroupRule, Sides};
-use moveweave_records::{Condition, require_suited};
-use moveweave_report::results::reading::{games_used, warnings_on_group};
-use moveweave_rules::{GameStore, KeepTags, Kind};
+use moveweave_analysis::{ComparedGroups, GroupPair, GroupRule};
+use moveweave_report::features::reading::{InputReport, games_used, warnings_on_group};
+use moveweave_rules::GameKind;
+use moveweave_store::condition::{Condition, require_suited};
+use moveweave_store::{KeepTags, Selection};
 
-use crate::input::Loaded;
-use crate::options::require;
-use crate::output::Reading;
+use crate::error::require;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
 
 /// The options that belong to one group.
@@ -18,35 +17,35 @@ struct GroupOptions {
 }
 
 pub(super) struct Groups {
-    pub contenders: Contenders,
+    pub contenders: ComparedGroups,
     pub names: [String; 2],
-    pub reading: Reading,
+    pub reading: InputReport,
 }
 
 impl Groups {
     pub fn read(input: &Input, options: &CompareOptions) -> Result<Self, Error> {
         let a = GroupOptions {
-            conditions: input.parse_conditions("--a", &options.a)?,
+            conditions: input.parse_conditions("a", &options.a)?,
             phase: options.a_phase,
             moves_by: options.a_moves_by.clone(),
         };
         let b = GroupOptions {
-            conditions: input.parse_conditions("--b", &options.b)?,
+            conditions: input.parse_conditions("b", &options.b)?,
             phase: options.b_phase,
             moves_by: options.b_moves_by.clone(),
         };
         require(
             input.has_second(&options.vs) || a.differs_from(&b),
-            "say what the two groups are, with --vs, --a and --b, or their phases or sides",
+            "say what the two groups are, with `vs`, `a` and `b`, or their phases or sides",
         )?;
 
         let reads_tags = a.conditions.iter().chain(&b.conditions).any(|each| each.fields().tags);
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
-        let Loaded { games, mut reading } = input.load_with(keep_tags)?;
+        let (games, mut reading) = input.load_with(keep_tags)?;
         let kind = games.kind();
-        require_suited(&a.conditions, &[kind]).map_err(Error::in_option("--a"))?;
-        require_suited(&b.conditions, &[kind]).map_err(Error::in_option("--b"))?;
-        let mut rules = Sides {
+        require_suited(&a.conditions, &[kind]).map_err(Error::in_option("a"))?;
+        require_suited(&b.conditions, &[kind]).map_err(Error::in_option("b"))?;
+        let mut rules = GroupPair {
             a: a.rule(&options.definition, kind, input)?,
             b: b.rule(&options.definition, kind, input)?,
         };
@@ -55,10 +54,10 @@ impl Groups {
             rules.a.is_rest = a.is_rest_of(&b);
             rules.b.is_rest = b.is_rest_of(&a);
             let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
-            reading.warnings.extend(warnings_on_rule(&rules.a, games.store()));
-            reading.warnings.extend(warnings_on_rule(&rules.b, games.store()));
+            reading.warnings.extend(warnings_on_rule(&rules.a, games.selection()));
+            reading.warnings.extend(warnings_on_rule(&rules.b, games.selection()));
             return Ok(Self {
-                contenders: Contenders::within(games.store(), rules),
+                contenders: ComparedGroups::within(games.selection(), rules),
                 names,
                 reading,
             });
@@ -67,24 +66,24 @@ impl Groups {
         // The selection holds for both inputs.
         second.conditions.clone_from(&input.conditions);
         second.sample = input.sample;
-        let other = second.load_with(keep_tags)?;
-        let stores = Sides { a: &**games.store(), b: &**other.games.store() };
-        reading.warnings.extend(warnings_on_rule(&rules.a, stores.a));
-        reading.warnings.extend(warnings_on_rule(&rules.b, stores.b));
-        let contenders = Contenders::between(stores, rules, second.keep_repeats);
-        add_second_group(&mut reading, other.reading, kind, contenders.in_both_inputs as u64);
+        let (other, of_other) = second.load_with(keep_tags)?;
+        let selections = GroupPair { a: games.selection(), b: other.selection() };
+        reading.warnings.extend(warnings_on_rule(&rules.a, selections.a));
+        reading.warnings.extend(warnings_on_rule(&rules.b, selections.b));
+        let contenders = ComparedGroups::between(selections, rules, second.keep_repeats);
+        add_second_group(&mut reading, of_other, kind, contenders.in_both_inputs as u64);
         let names = [a.name(Some(input.named().names())), b.name(Some(second.named().names()))];
         Ok(Self { contenders, names, reading })
     }
 }
 
 /// Returns the warnings on the players and the fields that a group's rule asks about.
-fn warnings_on_rule(rule: &GroupRule, store: &GameStore) -> Vec<String> {
+fn warnings_on_rule(rule: &GroupRule, selection: &Selection) -> Vec<String> {
     let mover = match &rule.definition.moves_by {
         Some(MovesBy::Player(name)) => Some(name.as_str()),
         _ => None,
     };
-    warnings_on_group(store, &rule.conditions, mover)
+    warnings_on_group(selection, &rule.conditions, mover)
 }
 
 fn rest_name(rule: &GroupRule) -> Option<String> {
@@ -92,7 +91,12 @@ fn rest_name(rule: &GroupRule) -> Option<String> {
 }
 
 /// Unlike a reference, the second input counts in the summary.
-fn add_second_group(reading: &mut Reading, second: Reading, kind: Kind, in_both_inputs: u64) {
+fn add_second_group(
+    reading: &mut InputReport,
+    second: InputReport,
+    kind: GameKind,
+    in_both_inputs: u64,
+) {
     reading.summary.add(&second.summary);
     reading.summary.repeats += in_both_inputs;
     reading.summary.selected -= in_both_inputs;
@@ -120,7 +124,7 @@ impl GroupOptions {
     fn rule(
         &self,
         shared: &DefinitionOptions,
-        kind: Kind,
+        kind: GameKind,
         input: &Input,
     ) -> Result<GroupRule, Error> {
         let own = shared

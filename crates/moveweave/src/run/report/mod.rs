@@ -8,21 +8,22 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use moveweave_database::Games;
-use moveweave_report::results::info::reading_rows;
+use moveweave_analysis::Analyses;
+use moveweave_analysis::trends::GamesByPeriod;
+use moveweave_report::features::info::reading_rows;
+use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
-use moveweave_report::{Page, Presentation, sections};
-use moveweave_rules::{Kind, Overview};
-use moveweave_trends::Calendar;
+use moveweave_report::{Page, Presentation, features};
+use moveweave_rules::GameKind;
+use moveweave_store::Overview;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::networks::Networks;
 use self::openings::Openings;
 use crate::command::{About, Command, Takes};
-use crate::input::Loaded;
-use crate::options::require;
-use crate::output::{Contents, Draft, Invocation, Reading, options_json, provenance};
+use crate::error::require;
+use crate::output::{Contents, Draft, Invocation, options_json, provenance};
 use crate::{Error, ErrorKind, Input, InputSummary, Outcome, ReportOptions, Section};
 
 pub(super) const COMMAND: Command<ReportOptions, ReportSummary> = Command {
@@ -99,15 +100,15 @@ struct Makers<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSummary>, Error> {
-    require(options.depth > 0 && options.count > 0, "--depth and -k must be at least 1")?;
+    require(options.depth > 0 && options.count > 0, "`depth` and `count` must be at least 1")?;
     options.matrix.checked()?;
     let has_player = options.own.player.is_some() || input.has_second(&options.own.reference);
     let wanted = options.sections(has_player)?;
 
     let input = &input.for_novelties(&options.own.reference)?;
-    input.run(|| {
-        let Loaded { games, mut reading } = input.load()?;
-        input.look_up_mover(&options.definition, games.store(), &mut reading)?;
+    input.run_with_second(|| {
+        let (games, mut reading) = input.load()?;
+        input.look_up_mover(&options.definition, games.selection(), &mut reading)?;
         let context = Context { input, options, games, read: reading.summary.clone() };
         let networks = Networks::new(&context)?;
         let wanted: Vec<_> =
@@ -131,7 +132,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
             match part {
                 Ok(part) => assembly.add(section, part),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => assembly.omit(section, &error),
+                Err(error) => assembly.omit(section, &error, &context),
             }
         }
         Ok(assembly.draft(&context).finish(Invocation::new("report", input, options), &reading))
@@ -161,7 +162,7 @@ pub struct ReportSummary {
 
 /// A section's part of the page, and its result folder.
 struct Part {
-    page: moveweave_report::Section,
+    page: moveweave_report::PageSection,
     folder: Contents,
 }
 
@@ -169,7 +170,7 @@ struct Part {
 struct Context<'a> {
     input: &'a Input,
     options: &'a ReportOptions,
-    games: Arc<Games>,
+    games: Arc<Analyses>,
     read: InputSummary,
 }
 
@@ -177,11 +178,17 @@ impl Context<'_> {
     /// Unless it is asked to, a report mentions no joseki in chess, and no trends in a short time.
     fn has_place_for(&self, section: Section) -> bool {
         let suits_the_games = match section {
-            Section::Corners => self.games.kind() != Kind::Chess,
-            Section::Trends => Calendar::new(self.games.store(), None).spans_enough(),
+            Section::Corners => self.games.kind() != GameKind::Chess,
+            Section::Trends => GamesByPeriod::new(self.games.selection(), None).spans_enough(),
             _ => true,
         };
         suits_the_games || self.options.only.contains(&section)
+    }
+
+    /// Spells options as flags, since the page quotes the command line that makes it again.
+    fn with_flags(&self, message: &str) -> String {
+        let options = options_json(self.input, self.options);
+        crate::flags::with_flags(message, |name| options.get(name).is_some())
     }
 
     /// The folder that `command` would write, without the skipped games: the report lists those.
@@ -193,12 +200,15 @@ impl Context<'_> {
     ) -> Contents {
         let invocation = Invocation::bare(command, options_json(self.input, options));
         draft
-            .finish(invocation, &Reading { summary: self.read.clone(), ..Reading::default() })
+            .finish(
+                invocation,
+                &InputReport { summary: self.read.clone(), ..InputReport::default() },
+            )
             .contents
     }
 
     /// What players ask comes before the physics, and only a player's own section is open.
-    fn page(&self, mut parts: Vec<(Section, moveweave_report::Section)>) -> Page {
+    fn page(&self, mut parts: Vec<(Section, moveweave_report::PageSection)>) -> Page {
         parts.sort_by_key(|(section, _)| {
             FOR_PLAYERS.iter().position(|first| first == section).unwrap_or(FOR_PLAYERS.len())
         });
@@ -208,24 +218,25 @@ impl Context<'_> {
             part
         });
 
-        let store = self.games.store();
+        let selection = self.games.selection();
         Page {
-            title: format!("{} of {}", count(store.len(), "game"), store.kind()),
+            title: format!("{} of {}", count(selection.len(), "game"), selection.kind()),
             sections: sections.collect(),
             provenance: provenance("report", self.input, self.options),
         }
     }
 
     fn info(&self, warnings: &[String]) -> Part {
-        let store = self.games.store();
-        let overview = Overview::of(store.iter());
-        let players = store.activities().into_iter().take(MOST_ACTIVE);
-        let players: Vec<_> = players.map(|player| (player.name.into(), player.games)).collect();
-        let notes: Vec<_> = warnings.iter().map(|warning| format!("Note: {warning}.")).collect();
+        let selection = self.games.selection();
+        let overview = Overview::of(selection.iter());
+        let players = selection.games_by_player().into_iter().take(MOST_ACTIVE);
+        let players: Vec<_> = players.map(|(name, games)| (name.into(), games)).collect();
+        let notes: Vec<_> =
+            warnings.iter().map(|warning| format!("Note: {}.", self.with_flags(warning))).collect();
         Part {
-            page: sections::info::section(
+            page: features::info::section::section(
                 &overview,
-                reading_rows(&self.read.counts()),
+                reading_rows(&self.read),
                 &players,
                 &notes,
             ),
@@ -237,7 +248,7 @@ impl Context<'_> {
 /// The sections so far.
 #[derive(Default)]
 struct Assembly {
-    page: Vec<(Section, moveweave_report::Section)>,
+    page: Vec<(Section, moveweave_report::PageSection)>,
     folders: Vec<(Section, Contents)>,
     omitted: BTreeMap<Section, String>,
     warnings: Vec<String>,
@@ -250,12 +261,13 @@ impl Assembly {
         self.folders.push((section, part.folder));
     }
 
-    fn omit(&mut self, section: Section, error: &Error) {
+    fn omit(&mut self, section: Section, error: &Error, context: &Context<'_>) {
+        let reason = context.with_flags(&error.to_string());
         let mut missing =
-            moveweave_report::Section::new(section.name(), section.title(), Vec::new());
-        missing.note(format!("Not shown: {}.", error.to_string().trim_end_matches('.')));
+            moveweave_report::PageSection::new(section.name(), section.title(), Vec::new());
+        missing.note(format!("Not shown: {}.", reason.trim_end_matches('.')));
         self.page.push((section, missing));
-        self.omitted.insert(section, error.to_string());
+        self.omitted.insert(section, reason);
         // Too few games for a section is no failure.
         if error.kind() != ErrorKind::Input {
             self.warnings.push(format!("the section '{section}' failed: {error}"));

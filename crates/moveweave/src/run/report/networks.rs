@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use moveweave_database::{CommunityPlan, Matrix, MoveNetwork, SpectrumPlan};
+use moveweave_analysis::{CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
 use moveweave_network::anomalies::Anomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
-use moveweave_network::compare::Group;
-use moveweave_network::{Definition, Spectrum, Surfer, places};
-use moveweave_report::results::compare::LeftOut;
-use moveweave_report::sections::spectrum::Spectra;
+use moveweave_network::compare::GameGroup;
+use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
+use moveweave_report::features::compare::ExcludedGames;
+use moveweave_report::features::spectrum::section::Spectra;
 use moveweave_report::words::count;
-use moveweave_report::{Presentation, results, sections};
-use moveweave_rules::{Kind, Level};
+use moveweave_report::{Presentation, features};
+use moveweave_rules::GameKind;
+use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
 use super::{Context, Part};
@@ -38,8 +39,8 @@ const PHASES: [(&str, Phase); 3] = [
 /// One pattern's network, as the options ask for it.
 struct Layer<'a> {
     context: &'a Context<'a>,
-    definition: Definition,
-    surfer: Surfer,
+    definition: NetworkDefinition,
+    surfer: RandomSurfer,
     /// How many layers share the free memory.
     solved_at_once: usize,
 }
@@ -49,11 +50,11 @@ impl Layer<'_> {
         &self.context.input.progress
     }
 
-    fn network(&self) -> Result<Arc<MoveNetwork>, Error> {
+    fn network(&self) -> Result<Arc<NetworkAnalyses>, Error> {
         Ok(self.context.games.network(&self.definition, self.progress())?)
     }
 
-    fn matrix(&self) -> Result<Arc<Matrix>, Error> {
+    fn matrix(&self) -> Result<Arc<MatrixAnalyses>, Error> {
         Ok(self.network()?.matrix(&self.surfer)?)
     }
 
@@ -85,7 +86,7 @@ impl Layer<'_> {
     /// `definition` is the layer's own, or that of one of its phases.
     fn spectrum_folder(
         &self,
-        definition: &Definition,
+        definition: &NetworkDefinition,
         spectrum: &Spectrum,
         count: Count,
     ) -> Contents {
@@ -97,7 +98,7 @@ impl Layer<'_> {
             .components(TOP);
         let draft = Draft::new(
             SpectrumSummary::of(definition, spectrum),
-            results::spectrum::present_in_report(definition.pattern, spectrum, TOP),
+            features::spectrum::present_in_report(definition.pattern, spectrum, TOP),
         );
         self.context.folder("spectrum", &options, draft)
     }
@@ -142,7 +143,7 @@ impl<'a> Networks<'a> {
 
     /// The main network, if there are enough games to learn about more than themselves.
     fn main(&self) -> Result<&Layer<'a>, Error> {
-        let games = self.context.games.store().len();
+        let games = self.context.games.selection().len();
         if games < FEWEST_GAMES {
             let games = count(games, "game");
             let message = format!("this takes at least {FEWEST_GAMES} games, and has only {games}");
@@ -169,7 +170,7 @@ impl<'a> Networks<'a> {
             counted.push((network.counts().clone(), network.distributions()));
         }
         Ok(Part {
-            page: sections::network::section(&borrowed(&counted)),
+            page: features::network::section::section(&borrowed(&counted)),
             folder: self.nest(folders),
         })
     }
@@ -188,7 +189,10 @@ impl<'a> Networks<'a> {
             folders.push(self.context.folder("rank", &options, rank::draft(&counts, &rankings)));
             ranked.push((counts, rankings));
         }
-        Ok(Part { page: sections::rank::section(&borrowed(&ranked)), folder: self.nest(folders) })
+        Ok(Part {
+            page: features::rank::section::section(&borrowed(&ranked)),
+            folder: self.nest(folders),
+        })
     }
 
     pub fn spectrum(&self) -> Result<Part, Error> {
@@ -208,7 +212,7 @@ impl<'a> Networks<'a> {
             let order = [places(&rankings.pagerank), places(&rankings.cheirank)];
             shown.push(Spectra { pattern: layer.definition.pattern, forward, dual, order });
         }
-        Ok(Part { page: sections::spectrum::section(&shown), folder: self.nest(folders) })
+        Ok(Part { page: features::spectrum::section::section(&shown), folder: self.nest(folders) })
     }
 
     pub fn communities(&self) -> Result<Part, Error> {
@@ -221,13 +225,13 @@ impl<'a> Networks<'a> {
         let network = layer.network()?;
         let labelled = network.labelled(by_ancestry, layer.progress())?;
         let profiles = network.profiles(layer.progress())?;
-        let games = profiles.as_deref().map(|profiles| (&**self.context.games.store(), profiles));
+        let games = profiles.as_deref().map(|profiles| (self.context.games.selection(), profiles));
 
         let pattern = layer.definition.pattern;
-        let overall = games.map(|(store, profiles)| (store, &profiles.overall));
+        let overall = games.map(|(selection, profiles)| (selection, &profiles.overall));
         let mut page =
-            sections::communities::section(pattern, &labelled, overall, COMMUNITIES_SHOWN);
-        sections::communities::add_phase_plot(&mut page, pattern, &dual, &by_angle);
+            features::communities::section::section(pattern, &labelled, overall, COMMUNITIES_SHOWN);
+        features::communities::section::add_phase_plot(&mut page, pattern, &dual, &by_angle);
 
         let options = CommunitiesOptions::default()
             .definition(layer.definition_options())
@@ -241,7 +245,7 @@ impl<'a> Networks<'a> {
         let layer = self.main()?;
         let plan = SpectrumPlan { dual: false, count: PHASE_PAIRS, components: TOP };
         let study = |(name, phase)| {
-            let definition = Definition { phase: Some(phase), ..layer.definition.clone() };
+            let definition = NetworkDefinition { phase: Some(phase), ..layer.definition.clone() };
             let network = self.context.games.passing_network(&definition, layer.progress())?;
             let spectrum = network.matrix(&layer.surfer)?.spectrum(plan, None, layer.progress())?;
             Ok((name, definition, network.counts().clone(), spectrum))
@@ -249,7 +253,7 @@ impl<'a> Networks<'a> {
         let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
 
         let mut draft = Draft::new((), Presentation::default());
-        let is_chess = self.context.games.kind() == Kind::Chess;
+        let is_chess = self.context.games.kind() == GameKind::Chess;
         let unit = if is_chess { "half-moves" } else { "moves" };
         let mut studied = Vec::new();
         for phase in solved {
@@ -265,7 +269,7 @@ impl<'a> Networks<'a> {
             .collect();
         let [whole, _] = layer.spectra()?;
         Ok(Part {
-            page: sections::phases::section(
+            page: features::spectrum::phases::section(
                 layer.definition.pattern,
                 &shown,
                 &whole.leading(PHASE_PAIRS),
@@ -289,24 +293,33 @@ impl<'a> Networks<'a> {
         let [a, b] = ends.each_ref().map(|(level, _)| [level.condition()]);
         let options = CompareOptions::default().definition(layer.definition_options()).a(a).b(b);
         let names = ends.each_ref().map(|&(level, _)| level_name(level));
-        let groups = ends.map(|(_, games)| Group { definition: layer.definition.clone(), games });
+        let groups =
+            ends.map(|(_, games)| GameGroup { definition: layer.definition.clone(), games });
         let plan = options.plan(input.seed)?;
-        let compared = compare::both_tests(games.store(), &groups, names, &plan, &input.progress)?;
+        let compared =
+            compare::both_tests(games.selection(), &groups, names, &plan, &input.progress)?;
 
         let in_groups: usize = compared.games.iter().sum();
-        let left_out =
-            LeftOut { in_neither_group: games.store().len() - in_groups, ..LeftOut::default() };
+        let left_out = ExcludedGames {
+            in_neither_group: games.selection().len() - in_groups,
+            ..ExcludedGames::default()
+        };
         let draft = compare::draft(&compared, left_out);
         let title = Section::Levels.title();
         Ok(Part {
-            page: sections::compare::section("levels", title, &compared, &left_out.causes(&[])),
+            page: features::compare::section::section(
+                "levels",
+                title,
+                &compared,
+                &left_out.causes(&[]),
+            ),
             folder: self.context.folder("compare", &options, draft),
         })
     }
 
     pub fn anomalies(&self) -> Result<Part, Error> {
         let layer = self.main()?;
-        let store = self.context.games.store();
+        let selection = self.context.games.selection();
         let options = AnomaliesOptions::default()
             .definition(layer.definition_options())
             .matrix(layer.matrix_options());
@@ -317,20 +330,20 @@ impl<'a> Networks<'a> {
         let leading: Vec<_> = leading.iter().collect();
         let network = layer.network()?;
         let anomalies =
-            Arc::new(Anomalies::find(network.counts(), store, &leading, layer.progress())?);
+            Arc::new(Anomalies::find(network.counts(), selection, &leading, layer.progress())?);
 
-        let draft = anomalies::draft(&layer.definition, store, &anomalies);
+        let draft = anomalies::draft(&layer.definition, selection, &anomalies);
         Ok(Part {
-            page: sections::anomalies::section(store, &anomalies),
+            page: features::anomalies::section::section(selection, &anomalies),
             folder: self.context.folder("anomalies", &options, draft),
         })
     }
 }
 
-fn level_name(level: Level) -> String {
+fn level_name(level: StrengthLevel) -> String {
     match level {
-        Level::Elo(_) => format!("Elo {level}"),
-        Level::Rank(_) => level.to_string(),
+        StrengthLevel::Elo(_) => format!("Elo {level}"),
+        StrengthLevel::Rank(_) => level.to_string(),
     }
 }
 

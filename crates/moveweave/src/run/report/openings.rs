@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use moveweave_database::{Calibration, OpeningTree, Questions, Simulation};
-use moveweave_openings::{History, LinePlan, OtherGames};
-use moveweave_report::results::growth::order_remark;
-use moveweave_report::results::tree::left_out;
-use moveweave_report::sections;
+use moveweave_analysis::{Calibration, Simulation, TreeAnalyses, TrendQuery};
+use moveweave_openings::{GrowthHistory, LinePlan, OtherGames};
+use moveweave_report::features;
+use moveweave_report::features::growth::order_remark;
+use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::tree::left_out;
 
 use super::{Context, Part};
-use crate::input::{Reviewed, Reviewer};
-use crate::output::{Draft, Reading};
+use crate::output::Draft;
+use crate::run::review::{Reviewed, Reviewer};
 use crate::run::{growth, simulate, tree, trends};
 use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, TrendsOptions};
 
@@ -23,7 +24,7 @@ pub(super) struct Openings<'a> {
     /// What counts for the novelties of each kind of line, besides the selected games.
     others: Vec<(LinePlan, OtherGames)>,
     /// The growth of the whole games, which the model is tuned to.
-    history: OnceLock<Arc<History>>,
+    history: OnceLock<Arc<GrowthHistory>>,
 }
 
 impl<'a> Openings<'a> {
@@ -40,7 +41,7 @@ impl<'a> Openings<'a> {
                 Section::Growth
             }) {
                 // The player's section says what there is to say of the reference.
-                let unsaid = &mut Reading::default();
+                let unsaid = &mut InputReport::default();
                 let read = input.other_games(&options.own.reference, games.kind(), plan, unsaid)?;
                 others.extend(read.map(|read| (plan, read)));
             }
@@ -48,13 +49,13 @@ impl<'a> Openings<'a> {
         Ok(Self { context, reviewer, others, history: OnceLock::new() })
     }
 
-    fn opening_tree(&self) -> Result<Arc<OpeningTree>, Error> {
+    fn opening_tree(&self) -> Result<Arc<TreeAnalyses>, Error> {
         let tree = self.context.games.tree(self.context.options.symmetry.of_games());
         tree.require_lines()?;
         Ok(tree)
     }
 
-    fn growth_options(&self, tree: &OpeningTree) -> GrowthOptions {
+    fn growth_options(&self, tree: &TreeAnalyses) -> GrowthOptions {
         let options = self.context.options;
         GrowthOptions::default()
             .order(options.order.unwrap_or_else(|| tree.lines().usual_order()))
@@ -63,7 +64,7 @@ impl<'a> Openings<'a> {
             .corners(tree.lines().plan().corner.is_some())
     }
 
-    fn history_of(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
+    fn history_of(&self, tree: &TreeAnalyses) -> Result<Arc<GrowthHistory>, Error> {
         let input = self.context.input;
         let others = self.others.iter().find(|(plan, _)| *plan == tree.lines().plan());
         let plan = self.growth_options(tree).plan(input.seed)?;
@@ -71,18 +72,18 @@ impl<'a> Openings<'a> {
     }
 
     /// `tree` is that of the whole games.
-    fn history(&self, tree: &OpeningTree) -> Result<Arc<History>, Error> {
+    fn history(&self, tree: &TreeAnalyses) -> Result<Arc<GrowthHistory>, Error> {
         let history = self.history.get().cloned().map_or_else(|| self.history_of(tree), Ok)?;
         self.history.get_or_init(|| history.clone());
         if history.growth.measures.games == 0 {
             let order = history.order;
-            return Err(Error::input(format!("no game has the date that --order {order} needs")));
+            return Err(Error::input(format!("no game has the date that `order={order}` needs")));
         }
         Ok(history)
     }
 
     /// Its folder has the same review of the joseki inside.
-    pub fn player(&self, reading: &mut Reading) -> Result<Part, Error> {
+    pub fn player(&self, reading: &mut InputReport) -> Result<Part, Error> {
         let Context { options, games, .. } = self.context;
         let reference = self.reviewer.reference_for_departures(games)?;
         reading.add_second_input(reference.reading);
@@ -100,7 +101,10 @@ impl<'a> Openings<'a> {
         folder.folders.extend(joseki_folder.map(|inner| ("corners".into(), inner)));
 
         let name = options.own.player.as_deref();
-        Ok(Part { page: sections::player::section(name, &openings, joseki.as_deref()), folder })
+        Ok(Part {
+            page: features::player::section::section(name, &openings, joseki.as_deref()),
+            folder,
+        })
     }
 
     pub fn tree(&self) -> Result<Part, Error> {
@@ -116,7 +120,7 @@ impl<'a> Openings<'a> {
         }
         let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
         Ok(Part {
-            page: sections::tree::section(&study, lines.line_kind(), &remark),
+            page: features::tree::section::section(&study, lines.line_kind(), &remark),
             folder: self.context.folder("tree", &options, draft),
         })
     }
@@ -131,7 +135,7 @@ impl<'a> Openings<'a> {
         }
         let draft = growth::draft(tree.lines(), &history);
         Ok(Part {
-            page: sections::growth::section(tree.lines(), &history, &remark),
+            page: features::growth::section::section(tree.lines(), &history, &remark),
             folder: self.context.folder("growth", &self.growth_options(&tree), draft),
         })
     }
@@ -156,7 +160,8 @@ impl<'a> Openings<'a> {
                 .folders
                 .push(("growth".into(), self.context.folder("growth", &growth_options, draft)));
         }
-        let page = sections::corners::section(lines, &study, &history, &left_out(lines.left_out));
+        let page =
+            features::tree::corners::section(lines, &study, &history, &left_out(lines.left_out));
         Ok(Part { page, folder })
     }
 
@@ -164,11 +169,11 @@ impl<'a> Openings<'a> {
         let Context { input, games, .. } = self.context;
         let options = TrendsOptions::default();
         let story =
-            Questions::default().answer(games, &options.plan(input.seed)?, &input.progress)?;
+            TrendQuery::default().answer(games, &options.plan(input.seed)?, &input.progress)?;
         let draft = trends::draft(&story, &[])?;
         let options = options.period(draft.summary.period);
         Ok(Part {
-            page: sections::trends::section(&story),
+            page: features::trends::section::section(&story),
             folder: self.context.folder("trends", &options, draft),
         })
     }
@@ -197,7 +202,7 @@ impl<'a> Openings<'a> {
             Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
         })?;
 
-        let page = sections::model::section(measured, &growth, model.nu);
+        let page = features::growth::model::section(measured, &growth, model.nu);
         let draft = simulate::draft(&Arc::new(growth), Some(model.nu));
         Ok(Part { page, folder: self.context.folder("simulate", &options, draft) })
     }

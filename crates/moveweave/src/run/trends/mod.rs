@@ -1,20 +1,17 @@
 mod spans;
-mod summary;
 
-use moveweave_database::{Games, Questions};
-use moveweave_records::Condition;
-use moveweave_report::results::reading::warnings_on_group;
-use moveweave_report::results::trends::{page, present};
+use moveweave_analysis::trends::{GamesByPeriod, TrendFindings};
+use moveweave_analysis::{Analyses, TrendQuery};
+use moveweave_report::features::reading::warnings_on_group;
+use moveweave_report::features::trends::{TrendsSummary, page, present};
 use moveweave_report::words::count;
-use moveweave_rules::KeepTags;
-use moveweave_trends::{Calendar, Story};
+use moveweave_store::KeepTags;
+use moveweave_store::condition::Condition;
 
 use self::spans::NamedSpans;
-pub use self::summary::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint};
 use crate::command::{About, Command, Takes};
-use crate::input::Loaded;
 use crate::output::{Draft, Invocation, provenance};
-use crate::{Error, Input, Outcome, PeriodLength, TrendsOptions};
+use crate::{Error, Input, Outcome, TrendsOptions};
 
 pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
     about: About {
@@ -48,7 +45,7 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     let plan = options.plan(input.seed)?;
     let spans = NamedSpans::parse(options)?;
     let mut follow = Vec::new();
-    for condition in input.parse_conditions("--follow", &options.follow)? {
+    for condition in input.parse_conditions("follow", &options.follow)? {
         if !follow.contains(&condition) {
             follow.push(condition);
         }
@@ -57,14 +54,14 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     input.run(|| {
         let reads_tags = follow.iter().any(|each| each.fields().tags);
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
-        let Loaded { games, mut reading } = input.load_with(keep_tags)?;
+        let (games, mut reading) = input.load_with(keep_tags)?;
         require_suited(&follow, &games, &reading.warnings)?;
         for condition in follow.chunks(1) {
-            reading.warnings.extend(warnings_on_group(games.store(), condition, None));
+            reading.warnings.extend(warnings_on_group(games.selection(), condition, None));
         }
 
-        let spans = spans.map(|spans| spans.among(games.store())).transpose()?;
-        let story = Questions { spans, follow }.answer(&games, &plan, &input.progress)?;
+        let spans = spans.map(|spans| spans.among(games.selection())).transpose()?;
+        let story = TrendQuery { spans, follow }.answer(&games, &plan, &input.progress)?;
         let mut draft = draft(&story, &reading.warnings)?;
         draft.page(page(&story, provenance("trends", input, options)));
 
@@ -73,19 +70,23 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     })
 }
 
-fn require_suited(follow: &[Condition], games: &Games, warnings: &[String]) -> Result<(), Error> {
+fn require_suited(
+    follow: &[Condition],
+    games: &Analyses,
+    warnings: &[String],
+) -> Result<(), Error> {
     follow.iter().try_for_each(|condition| {
         let suited = condition.require_suited_to(games.kind());
-        suited.map_err(|problem| explained(format!("--follow {condition}: {problem}"), warnings))
+        suited.map_err(|problem| explained(format!("`follow={condition}`: {problem}"), warnings))
     })
 }
 
-fn require_periods(calendar: &Calendar, warnings: &[String]) -> Result<(), Error> {
+fn require_periods(calendar: &GamesByPeriod, warnings: &[String]) -> Result<(), Error> {
     let problem = match calendar.too_coarse {
         _ if !calendar.periods.is_empty() => return Ok(()),
         0 => "no game has a date, and trends need dates: DT in SGF, or Date in PGN".into(),
         games => format!(
-            "no game's date has a month, and {} only a year; use --period year",
+            "no game's date has a month, and {} only a year; use `period=year`",
             if games == 1 { "one has".into() } else { format!("{} have", count(games, "game")) }
         ),
     };
@@ -97,8 +98,11 @@ fn explained(problem: String, warnings: &[String]) -> Error {
     Error::input([&[problem], warnings].concat().join("; "))
 }
 
-pub(super) fn draft(story: &Story, warnings: &[String]) -> Result<Draft<TrendsSummary>, Error> {
+pub(super) fn draft(
+    story: &TrendFindings,
+    warnings: &[String],
+) -> Result<Draft<TrendsSummary>, Error> {
     let calendar = &story.trends.calendar;
     require_periods(calendar, warnings)?;
-    Ok(Draft::new(TrendsSummary::of(story, PeriodLength::of(calendar.length)), present(story)))
+    Ok(Draft::new(TrendsSummary::of(story), present(story)))
 }

@@ -1,12 +1,12 @@
 //! From `--before` and `--after` to two spans of games.
 
-use moveweave_records::{Condition, Sieve};
-use moveweave_rules::GameStore;
-use moveweave_trends::{Span, Spans};
+use moveweave_analysis::trends::{BeforeAfter, DateSpan};
+use moveweave_store::condition::{Condition, ConditionFilter};
+use moveweave_store::{GameId, Selection};
 
 use crate::{Error, TrendsOptions};
 
-pub(super) struct NamedSpans(Spans<NamedSpan>);
+pub(super) struct NamedSpans(BeforeAfter<NamedSpan>);
 
 struct NamedSpan {
     /// The option with its value, for messages.
@@ -19,35 +19,35 @@ impl NamedSpans {
     pub fn parse(options: &TrendsOptions) -> Result<Option<Self>, Error> {
         match (&options.before, &options.after) {
             (None, None) => Ok(None),
-            (Some(before), Some(after)) => Ok(Some(Self(Spans {
-                before: NamedSpan::parse("--before", before)?,
-                after: NamedSpan::parse("--after", after)?,
+            (Some(before), Some(after)) => Ok(Some(Self(BeforeAfter {
+                before: NamedSpan::parse("before", before)?,
+                after: NamedSpan::parse("after", after)?,
             }))),
             _ => Err(Error::usage(
-                "--before and --after go together, as in --before 1990..1999 --after 2001..2015",
+                "`before` and `after` go together, as in `before=1990..1999` `after=2001..2015`",
             )),
         }
     }
 
-    pub fn among(&self, store: &GameStore) -> Result<Spans<Span>, Error> {
-        let before = self.0.before.among(store)?;
-        let after = self.0.after.among(store)?;
+    pub fn among(&self, selection: &Selection) -> Result<BeforeAfter<DateSpan>, Error> {
+        let before = self.0.before.among(selection)?;
+        let after = self.0.after.among(selection)?;
 
-        let date = |game: &u32| store.view(*game).facts().date;
+        let date = |game: &GameId| selection.game(*game).facts().date;
         let last_before = before.games.iter().filter_map(date).max();
         let first_after = after.games.iter().filter_map(date).min();
         if first_after <= last_before {
-            let Spans { before, after } = &self.0;
+            let BeforeAfter { before, after } = &self.0;
             let problem = format!("{} must end before {} starts", before.written, after.written);
             return Err(Error::usage(problem));
         }
-        Ok(Spans { before, after })
+        Ok(BeforeAfter { before, after })
     }
 }
 
 impl NamedSpan {
     fn parse(option: &str, dates: &str) -> Result<Self, Error> {
-        let written = format!("{option} {dates}");
+        let written = format!("`{option}={dates}`");
         let dates = dates.trim().trim_start_matches("date=");
         let condition = Condition::with_one_value("date", dates).map_err(|problem| {
             Error::usage(format!("{written}: {problem}; a span is written as 1990..1999"))
@@ -55,16 +55,16 @@ impl NamedSpan {
         Ok(Self { written, dates: dates.into(), condition })
     }
 
-    fn among(&self, store: &GameStore) -> Result<Span, Error> {
-        let mut sieve = Sieve::new(std::slice::from_ref(&self.condition));
-        let mut games = store.all();
-        games.retain(|&game| sieve.keeps(&store.view(game)));
+    fn among(&self, selection: &Selection) -> Result<DateSpan, Error> {
+        let mut filter = ConditionFilter::new(std::slice::from_ref(&self.condition));
+        let mut games = selection.ids().to_vec();
+        games.retain(|&game| filter.matches(&selection.game(game)));
         if games.is_empty() {
             return Err(Error::input(format!(
                 "no selected game has a date within {}",
                 self.written
             )));
         }
-        Ok(Span { name: self.dates.clone(), games })
+        Ok(DateSpan { name: self.dates.clone(), games })
     }
 }

@@ -8,15 +8,17 @@
 mod shard;
 mod standings;
 
-use moveweave_rules::Kind;
+use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 pub(crate) use shard::{answer, filter};
 pub(crate) use standings::{ask, settle, sight};
 
 use self::standings::{Inquiry, Standing};
 use super::timeline::Timeline;
-use crate::workers::{Failure, Parcel, Step, Task, Workers, decode, encode, transposed};
-use crate::{DatedNovelty, Partition, Share};
+use crate::workers::{
+    MessageHandle, WorkerError, WorkerStep, WorkerTask, Workers, decode, encode, transposed,
+};
+use crate::{DatedNovelty, LineShard, PartitionedLines};
 
 /// The moves of each open line that the first round asks about, and the factor to the next.
 const REACH: u16 = 4;
@@ -26,7 +28,7 @@ const PLIES_A_LINE: u64 = 16;
 /// All that it takes to know the positions of a line.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Replayer {
-    kind: Kind,
+    kind: GameKind,
     fold: bool,
     /// Novelties are sought within so many plies.
     depth: u16,
@@ -34,14 +36,14 @@ pub struct Replayer {
 
 /// The novelties of each share, as they lie with the workers.
 pub(super) struct Novelties {
-    standings: Vec<Parcel>,
+    standings: Vec<MessageHandle>,
 }
 
 /// What is the same in every round.
 struct Search<'a> {
     workers: &'a dyn Workers,
     /// The selected shares, and then the others.
-    shares: Vec<&'a Share>,
+    shares: Vec<&'a LineShard>,
     shards: usize,
     replayer: Replayer,
 }
@@ -50,12 +52,12 @@ impl Novelties {
     /// `known_plies` says up to where each selected line's positions are known to have been reached
     /// before, and is `None` for a line that can have no novelty.
     pub fn find(
-        partition: &Partition<'_>,
-        others: &[Share],
+        partition: &PartitionedLines<'_>,
+        others: &[LineShard],
         timeline: &Timeline,
         known_plies: Vec<Option<u16>>,
         depth: usize,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, WorkerError> {
         let depth = depth.min(u16::MAX.into()) as u16;
         let search = Search {
             workers: partition.workers,
@@ -88,7 +90,7 @@ impl Novelties {
     }
 
     /// Gives `receive` each line that has a novelty, in input order.
-    pub fn for_each(self, mut receive: impl FnMut(u32, DatedNovelty)) -> Result<(), Failure> {
+    pub fn for_each(self, mut receive: impl FnMut(u32, DatedNovelty)) -> Result<(), WorkerError> {
         let mut lines = 0..;
         for share in self.standings {
             let standings: Vec<Standing> = decode(&share.open()?)?;
@@ -102,7 +104,7 @@ impl Novelties {
     }
 
     /// Returns the plies that the lines which stay open have left.
-    fn run_round(&mut self, search: &Search<'_>, reach: u16) -> Result<u64, Failure> {
+    fn run_round(&mut self, search: &Search<'_>, reach: u16) -> Result<u64, WorkerError> {
         let Search { workers, ref shares, shards, replayer } = *search;
         let on_shares = |step| {
             let inputs = self.standings.iter().zip(shares);
@@ -113,26 +115,28 @@ impl Novelties {
         };
 
         let mut questions =
-            transposed(workers.run(&[], on_shares(Step::Ask { replayer, reach, shards }))?);
+            transposed(workers.run(&[], on_shares(WorkerStep::Ask { replayer, reach, shards }))?);
         let receipts = questions.pop().unwrap_or_default();
-        let filters = workers.run(&[], tasks(Step::Filter, questions.iter().cloned()))?.concat();
+        let filters =
+            workers.run(&[], tasks(WorkerStep::Filter, questions.iter().cloned()))?.concat();
         let arrivals =
-            transposed(workers.run(&filters, on_shares(Step::Sight { replayer, shards }))?);
+            transposed(workers.run(&filters, on_shares(WorkerStep::Sight { replayer, shards }))?);
         drop(filters);
 
         let of_shards =
             questions.into_iter().zip(arrivals).map(|(asked, seen)| [asked, seen].concat());
-        let answers = workers.run(&[], tasks(Step::Answer { shares: shares.len() }, of_shards))?;
+        let answers =
+            workers.run(&[], tasks(WorkerStep::Answer { shares: shares.len() }, of_shards))?;
 
         let of_shares = receipts.into_iter().zip(transposed(answers));
         let of_shares = of_shares.map(|(receipt, answers)| [vec![receipt], answers].concat());
-        let mut settled = transposed(workers.run(&[], tasks(Step::Settle, of_shares))?);
+        let mut settled = transposed(workers.run(&[], tasks(WorkerStep::Settle, of_shares))?);
         let plies_left = settled.pop().unwrap_or_default();
         self.standings = settled.concat();
         plies_left.iter().map(|plies| decode::<u64>(&plies.open()?)).sum()
     }
 }
 
-fn tasks(step: Step, inputs: impl Iterator<Item = Vec<Parcel>>) -> Vec<Task> {
-    inputs.map(|inputs| Task { step, inputs }).collect()
+fn tasks(step: WorkerStep, inputs: impl Iterator<Item = Vec<MessageHandle>>) -> Vec<WorkerTask> {
+    inputs.map(|inputs| WorkerTask { step, inputs }).collect()
 }

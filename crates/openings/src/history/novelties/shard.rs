@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use moveweave_numerics::prefetch;
 
-use crate::Visitors;
+use crate::PositionVisits;
 use crate::history::timeline::UNDATED;
-use crate::workers::{Failure, Message, Parcel};
+use crate::workers::{Message, MessageHandle, WorkerError};
 
 /// Enough that a filter lets through about one in forty of the positions that it lacks.
 const FILTER_BITS_A_QUESTION: usize = 10;
@@ -44,14 +44,14 @@ impl Arrival {
 }
 
 /// Reads a message of answers: the visitors of each position that was asked about.
-pub fn read_answers(message: &[u8]) -> impl Iterator<Item = Visitors> {
+pub fn read_answers(message: &[u8]) -> impl Iterator<Item = PositionVisits> {
     message.as_chunks().0.as_chunks().0.iter().map(|words: &[[u8; 4]; 3]| {
         let [earlier, later, first_minute] = words.map(u32::from_le_bytes);
-        Visitors { earlier, later, first_minute }
+        PositionVisits { earlier, later, first_minute }
     })
 }
 
-fn write_answers(answers: impl Iterator<Item = Visitors>) -> Message {
+fn write_answers(answers: impl Iterator<Item = PositionVisits>) -> Message {
     let words = answers.map(|it| [it.earlier, it.later, it.first_minute].map(u32::to_le_bytes));
     Vec::from_iter(words).into_flattened().into_flattened()
 }
@@ -99,7 +99,7 @@ impl<'a> Filters<'a> {
     }
 }
 
-pub fn filter(questions: &[Parcel]) -> Result<Message, Failure> {
+pub fn filter(questions: &[MessageHandle]) -> Result<Message, WorkerError> {
     let mut positions = Vec::new();
     for of_share in questions {
         positions.extend(Arrival::all(&of_share.open()?).map(|question| question.position));
@@ -113,7 +113,10 @@ pub fn filter(questions: &[Parcel]) -> Result<Message, Failure> {
 }
 
 /// For each share, the answers to its questions in their order.
-pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>, Failure> {
+pub fn answer(
+    questions: &[MessageHandle],
+    arrivals: &[MessageHandle],
+) -> Result<Vec<Message>, WorkerError> {
     let mut asked = vec![Vec::new(); GROUPS];
     let mut numbers = 0..;
     let mut counts = Vec::new();
@@ -132,7 +135,7 @@ pub fn answer(questions: &[Parcel], arrivals: &[Parcel]) -> Result<Vec<Message>,
         }
     }
 
-    let mut answers = vec![Visitors::NONE; counts.iter().sum()];
+    let mut answers = vec![PositionVisits::NONE; counts.iter().sum()];
     groups.into_iter().for_each(|group| group.answer(&mut answers));
     let mut answers = answers.into_iter();
     let message = |count| write_answers(answers.by_ref().take(count));
@@ -213,7 +216,7 @@ impl Group {
     }
 
     /// Writes each answer at its question's number.
-    fn answer(mut self, answers: &mut [Visitors]) {
+    fn answer(mut self, answers: &mut [PositionVisits]) {
         self.count();
         for Asked { first, end, arrivals, first_minutes: [least, next], .. } in
             self.positions.into_values()
@@ -224,7 +227,7 @@ impl Group {
                 let (number, own_minute) = self.askers[question];
                 let first_minute = if own_minute == least { next } else { least };
                 answers[number as usize] =
-                    Visitors { earlier, later: arrivals - earlier - 1, first_minute };
+                    PositionVisits { earlier, later: arrivals - earlier - 1, first_minute };
             }
         }
     }
@@ -243,7 +246,7 @@ fn answers_count_the_arrivals_before_and_after_each_question() {
     let arrivals = Vec::from_iter(lines.rev().flat_map(visits));
     let questions = Vec::from_iter(arrivals.iter().copied().step_by(97));
     let in_shares = |all: &[Arrival]| {
-        Vec::from_iter(all.chunks(all.len().div_ceil(3)).map(|of_share| -> Parcel {
+        Vec::from_iter(all.chunks(all.len().div_ceil(3)).map(|of_share| -> MessageHandle {
             let mut message = Message::new();
             of_share.iter().for_each(|arrival| arrival.write(&mut message));
             std::sync::Arc::new(message)
@@ -254,7 +257,7 @@ fn answers_count_the_arrivals_before_and_after_each_question() {
     let naive = questions.iter().map(|own| {
         let others =
             arrivals.iter().filter(|it| it.position == own.position && it.rank != own.rank);
-        Visitors {
+        PositionVisits {
             earlier: others.clone().filter(|other| other.rank < own.rank).count() as u32,
             later: others.clone().filter(|other| other.rank > own.rank).count() as u32,
             first_minute: others.map(|other| other.first_minute).min().unwrap(),

@@ -1,20 +1,20 @@
 //! The steps of a share, which knows how far the search for each of its lines' novelties has come.
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::{Move, Play};
+use moveweave_rules::{GameMoves, KeyedReplay, Move};
 use serde::{Deserialize, Serialize};
 
 use super::Replayer;
 use super::shard::{Arrival, Filters, read_answers, shard_of};
 use crate::partition::Batch;
-use crate::workers::{Failure, Message, Parcel, encode};
-use crate::{DatedNovelty, Minutes, Replay, Visitors, find_novelty};
+use crate::workers::{Message, MessageHandle, WorkerError, encode};
+use crate::{DatedNovelty, MinuteRange, PositionVisits, find_novelty};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Standing {
     /// The line's place in time. An ignored line has none.
     pub rank: Option<u32>,
-    pub minutes: Minutes,
+    pub minutes: MinuteRange,
     pub inquiry: Inquiry,
 }
 
@@ -44,10 +44,11 @@ impl Replayer {
     /// From the one before the first move.
     #[inline]
     fn positions(self, moves: &[Move], is_swapped: bool) -> impl Iterator<Item = u64> {
-        let usual = Play::from_start(self.kind, moves);
+        let usual = GameMoves::from_start(self.kind, moves);
         let first_player = if is_swapped { !usual.first_player } else { usual.first_player };
         // A folded key, the least of eight, is not even by itself.
-        Replay::new(Play { first_player, ..usual }, self.fold).map(|station| mix(station.key))
+        KeyedReplay::new(GameMoves { first_player, ..usual }, self.fold)
+            .map(|position| mix(position.key.0))
     }
 }
 
@@ -116,12 +117,13 @@ pub fn sight(
     messages
 }
 
-pub fn settle(receipt: Receipt, answers: &[Parcel]) -> Result<Vec<Message>, Failure> {
+pub fn settle(receipt: Receipt, answers: &[MessageHandle]) -> Result<Vec<Message>, WorkerError> {
     let Receipt { mut standings, routes } = receipt;
     let opened = answers.iter().map(|parcel| parcel.open()).collect::<Result<Vec<_>, _>>()?;
     let mut by_shard: Vec<_> = opened.iter().map(|message| read_answers(message)).collect();
-    let mut answers =
-        routes.into_iter().map(|shard| by_shard[shard as usize].next().unwrap_or(Visitors::NONE));
+    let mut answers = routes
+        .into_iter()
+        .map(|shard| by_shard[shard as usize].next().unwrap_or(PositionVisits::NONE));
 
     let mut plies_left = 0;
     let mut own = Vec::new();

@@ -51,13 +51,12 @@ impl Board {
         takers.into_iter().any(|from| { board }.try_play(pack(from, to, None)).is_ok())
     }
 
-    /// A hash that is equal for positions with the same pieces, turn and rights.
+    /// Returns bits that are equal just for positions with the same pieces, turn and rights.
     #[inline]
-    pub fn key(&self) -> u64 {
+    pub(crate) fn identifying_bits(&self) -> [u64; 8] {
         let en_passant = self.en_passant().map_or(0, |to| to.bitboard().0);
         let extra = self.castling_rooks().0 | en_passant | (self.turn as u64) << 8;
         let [p, n, b, r, q, k, ..] = self.pieces.map(|set| set.0);
-        let words = [p, n, b, r, q, k, self.sides[0].0, extra];
-        xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
+        [p, n, b, r, q, k, self.sides[0].0, extra]
     }
 }

@@ -1,0 +1,114 @@
+//! The cached analyses of one selection.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use moveweave_network::{NetworkDefinition, count_selection};
+use moveweave_openings::{LinePlan, Lines};
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::GameKind;
+use moveweave_store::hits::{Hits, ScoredHits};
+use moveweave_store::scores::ScoredGames;
+use moveweave_store::search::Query;
+use moveweave_store::{GameId, Memo, Once, Selection, StrengthLevel};
+
+use crate::trends::{Trends, TrendsPlan};
+use crate::{NetworkAnalyses, TreeAnalyses};
+
+/// The analyses of a selection of one kind of game. Each is computed on first use and cached.
+pub struct Analyses {
+    selection: Selection,
+    scored: Once<ScoredGames>,
+    /// Enough for a report's three patterns.
+    networks: Memo<NetworkDefinition, NetworkAnalyses, 3>,
+    /// Enough for whole games, folded and not, and corners.
+    trees: Memo<LinePlan, TreeAnalyses, 3>,
+    trends: Memo<TrendsPlan, Trends, 1>,
+}
+
+impl Analyses {
+    pub fn new(selection: Selection) -> Arc<Self> {
+        debug_assert!(selection.iter().all(|game| game.kind() == selection.kind()));
+        Arc::new(Self {
+            selection,
+            scored: Once::default(),
+            networks: Memo::default(),
+            trees: Memo::default(),
+            trends: Memo::default(),
+        })
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub fn kind(&self) -> GameKind {
+        self.selection.kind()
+    }
+
+    /// Returns what is expected of each game, and which players' it is.
+    pub fn scored(&self) -> Arc<ScoredGames> {
+        self.scored.get_or_make(&(), || ScoredGames::of(&self.selection))
+    }
+
+    pub fn network(
+        &self,
+        definition: &NetworkDefinition,
+        progress: &Progress,
+    ) -> Result<Arc<NetworkAnalyses>, Cancelled> {
+        self.networks.get_or_try(definition, || self.passing_network(definition, progress))
+    }
+
+    /// A network that is needed once, and is not kept.
+    pub fn passing_network(
+        &self,
+        definition: &NetworkDefinition,
+        progress: &Progress,
+    ) -> Result<NetworkAnalyses, Cancelled> {
+        progress.step("counting patterns", 0, None)?;
+        let counts = count_selection(definition, &self.selection, self.selection.ids(), progress)?;
+        Ok(NetworkAnalyses::new(counts, Some(self.selection.clone())))
+    }
+
+    /// The tree may have no lines.
+    pub fn tree(&self, plan: LinePlan) -> Arc<TreeAnalyses> {
+        self.trees.get_or_make(&plan, || {
+            TreeAnalyses::new(Lines::new(self.selection.clone(), plan), self.scored())
+        })
+    }
+
+    pub fn trends(&self, plan: &TrendsPlan, progress: &Progress) -> Result<Arc<Trends>, Cancelled> {
+        self.trends.get_or_try(plan, || Trends::of(&self.selection, &self.scored(), plan, progress))
+    }
+
+    /// Searches `among`, which is this selection or a subset of it. The first search builds the
+    /// prefilter of its games, which speeds up later ones.
+    pub fn search(
+        &self,
+        query: &Query,
+        among: &Selection,
+        progress: &Progress,
+    ) -> Result<ScoredHits, Cancelled> {
+        let hits = Hits::find(query, among, among.year_counts(), true, progress)?;
+        Ok(ScoredHits::new(hits, self.scored()))
+    }
+
+    /// Returns every game as it was played, or else the corners, to follow by position.
+    pub fn played_lines(&self, plan: LinePlan) -> Arc<Lines> {
+        match plan.corner {
+            Some(_) => self.tree(plan).lines().clone(),
+            None => Lines::of_every_game(self.selection.clone(), plan.fold).into(),
+        }
+    }
+
+    /// The games between players of one level, by that level.
+    pub fn by_level(&self) -> BTreeMap<StrengthLevel, Vec<GameId>> {
+        let mut levels = BTreeMap::<StrengthLevel, Vec<GameId>>::new();
+        for &game in self.selection.ids() {
+            if let Some(level) = StrengthLevel::of_game(&self.selection.game(game).facts()) {
+                levels.entry(level).or_default().push(game);
+            }
+        }
+        levels
+    }
+}

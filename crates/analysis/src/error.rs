@@ -1,0 +1,28 @@
+use moveweave_network::compare::FEWEST_PLAYERS;
+use moveweave_numerics::SolveError;
+use moveweave_openings::ExcludedLines;
+use moveweave_progress::Cancelled;
+
+/// Why a step of an analysis gave no result.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum AnalysisError {
+    #[error("the network has no links: no counted move is followed by another within the distance")]
+    NoLinks,
+    #[error("no game is left for an opening tree")]
+    NoLines(ExcludedLines),
+    #[error(
+        "errors over players need {FEWEST_PLAYERS} players; each game goes to the busier of its \
+         two, which here leaves {0}"
+    )]
+    TooFewPlayers(usize),
+    #[error("the Leiden method failed: {0}")]
+    Partition(String),
+    #[error(transparent)]
+    Solve(#[from] SolveError),
+}
+
+impl From<Cancelled> for AnalysisError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Solve(cancelled.into())
+    }
+}

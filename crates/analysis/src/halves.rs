@@ -1,0 +1,31 @@
+//! Random halves of the players. An estimate from such a half scatters about as much as the
+//! whole's estimate would between such databases.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use moveweave_network::compare::FEWEST_PLAYERS;
+use moveweave_store::scores::ScoredGames;
+use moveweave_store::{GameOwners, Selection};
+
+use crate::{Analyses, AnalysisError};
+
+/// Returns the games of one half after another. Their seeds count from `seed`.
+pub fn halves_of_players(
+    selection: &Selection,
+    seed: u64,
+) -> Result<impl Iterator<Item = Arc<Analyses>> + use<>, AnalysisError> {
+    let owners = GameOwners::new(selection.iter(), selection.iter());
+    let players =
+        HashSet::<_>::from_iter(selection.iter().filter_map(|game| owners.of(game))).len();
+    if players < FEWEST_PLAYERS {
+        return Err(AnalysisError::TooFewPlayers(players));
+    }
+
+    let (selection, scored) = (selection.clone(), ScoredGames::of(selection));
+    Ok((0..).map(move |half| {
+        Analyses::new(
+            selection.retain(|game| scored[game.id()].is_in_half(seed.wrapping_add(half))),
+        )
+    }))
+}

@@ -1,0 +1,34 @@
+//! The analyses of a selection, each computed on first use and then cached.
+//!
+//! ```text
+//! Selection -> Analyses -> MoveNetwork -> Matrix -> rankings, spectra, communities
+//!                       -> OpeningTree -> studies, histories
+//!                       -> Hits
+//!                       -> Trends
+//! ```
+//!
+//! The command, the report, the explorer and Python all ask these types, and so share results.
+//! [`stream`] has the analyses that need no games in memory, and [`contrast`] compares two groups.
+
+mod analyses;
+mod comparison;
+pub mod contrast;
+mod error;
+mod halves;
+mod matrix;
+mod network;
+mod simulation;
+pub mod stream;
+mod tree;
+mod trend_questions;
+pub mod trends;
+
+pub use analyses::Analyses;
+pub use comparison::{ComparedGroups, GroupPair, GroupRule};
+pub use error::AnalysisError;
+pub use halves::halves_of_players;
+pub use matrix::{CommunityPlan, MatrixAnalyses, SpectrumPlan};
+pub use network::NetworkAnalyses;
+pub use simulation::{Calibration, Simulation};
+pub use tree::TreeAnalyses;
+pub use trend_questions::TrendQuery;

@@ -1,0 +1,158 @@
+//! A network's Google matrix: its rankings, its eigenpairs, and the communities in those.
+
+use std::sync::Arc;
+
+use moveweave_network::communities::{Community, CommunitySearch, Method, TOP, leiden};
+use moveweave_network::{LinkGraph, Network, Node, RandomSurfer, Rankings, Spectrum, places};
+use moveweave_numerics::SolveError;
+use moveweave_numerics::eigen::available_memory;
+use moveweave_progress::Progress;
+use moveweave_store::{Memo, Once};
+
+use crate::AnalysisError;
+
+/// G and G* for one surfer. It holds no counts, so a solver can have their memory.
+pub struct MatrixAnalyses {
+    graph: LinkGraph,
+    surfer: RandomSurfer,
+    rankings: Once<Rankings>,
+    /// One of G and one of G*: whole eigenvectors are large.
+    spectra: Memo<SpectrumPlan, Spectrum, 2>,
+    /// A solver that did not converge would take as long to fail again.
+    failures: Memo<SpectrumPlan, SolveError, 2>,
+}
+
+/// Which eigenpairs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SpectrumPlan {
+    /// Those of G*, the matrix of the reversed network.
+    pub dual: bool,
+    pub count: usize,
+    /// How many of each vector's largest components are listed.
+    pub components: usize,
+}
+
+/// How to find communities in the eigenvectors of a spectrum.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CommunityPlan {
+    pub method: Method,
+    /// Only the one of this number.
+    pub eigenvector: Option<usize>,
+    pub epsilon: Option<f64>,
+    /// Only the group that grows from this node.
+    pub start: Option<Node>,
+}
+
+impl CommunityPlan {
+    /// All that a method finds.
+    pub fn by(method: Method) -> Self {
+        Self { method, eigenvector: None, epsilon: None, start: None }
+    }
+}
+
+impl MatrixAnalyses {
+    pub(crate) fn new(network: &Network, surfer: RandomSurfer) -> Self {
+        Self {
+            graph: LinkGraph::new(network, &surfer.favourites),
+            surfer,
+            rankings: Once::default(),
+            spectra: Memo::default(),
+            failures: Memo::default(),
+        }
+    }
+
+    pub fn graph(&self) -> &LinkGraph {
+        &self.graph
+    }
+
+    pub fn surfer(&self) -> &RandomSurfer {
+        &self.surfer
+    }
+
+    pub fn rankings(&self, progress: &Progress) -> Result<Arc<Rankings>, SolveError> {
+        self.rankings.get_or_try(&(), || self.graph.rankings(&self.surfer, progress))
+    }
+
+    /// Refuses to start if it would need more than `memory` bytes, or by default than are free.
+    pub fn spectrum(
+        &self,
+        plan: SpectrumPlan,
+        memory: Option<u64>,
+        progress: &Progress,
+    ) -> Result<Arc<Spectrum>, SolveError> {
+        if let Some(failure) = self.failures.get(&plan) {
+            return Err(SolveError::clone(&failure));
+        }
+        let SpectrumPlan { dual, count, components } = plan;
+        let memory = memory.unwrap_or_else(free_memory);
+        let same_pairs = self.spectra.find(|known| SpectrumPlan { components, ..*known } == plan);
+        let solved = self.spectra.get_or_try(&plan, || match same_pairs {
+            Some(spectrum) => Ok(self.graph.relisted(&spectrum, components)),
+            None => self.graph.spectrum(&self.surfer, dual, count, components, memory, progress),
+        });
+        if let Err(failure @ SolveError::Unconverged { .. }) = &solved {
+            self.failures.get_or_make(&plan, || failure.clone());
+        }
+        solved
+    }
+
+    /// The spectra of G and of G*, solved side by side. The free memory is divided among so many
+    /// `matrices` that are solved at once.
+    pub fn both_spectra(
+        &self,
+        count: usize,
+        components: usize,
+        matrices: usize,
+        progress: &Progress,
+    ) -> [Result<Arc<Spectrum>, SolveError>; 2] {
+        let memory = Some(free_memory() / (2 * matrices as u64));
+        let forward = SpectrumPlan { dual: false, count, components };
+        let dual = SpectrumPlan { dual: true, ..forward };
+        rayon::join(
+            || self.spectrum(forward, memory, progress),
+            || self.spectrum(dual, memory, progress),
+        )
+        .into()
+    }
+
+    /// The communities in one of its spectra, which lists at least
+    /// [`COMPONENTS`](moveweave_network::communities::COMPONENTS) of each vector.
+    pub fn communities(
+        &self,
+        spectrum: &Spectrum,
+        plan: CommunityPlan,
+        progress: &Progress,
+    ) -> Result<Vec<Community>, SolveError> {
+        let CommunityPlan { method, eigenvector, epsilon, start } = plan;
+        let head = &self.places(spectrum.dual, progress)?[..TOP];
+        Ok(CommunitySearch { graph: &self.graph, spectrum, head, eigenvector, epsilon, start }
+            .find(method))
+    }
+
+    /// Every linked node in one community, by the Leiden method.
+    pub fn partition(
+        &self,
+        dual: bool,
+        resolution: f64,
+        seed: u64,
+    ) -> Result<Vec<Community>, AnalysisError> {
+        leiden(&self.graph, dual, resolution, seed)
+            .map_err(|error| AnalysisError::Partition(error.to_string()))
+    }
+
+    /// The nodes by falling PageRank, or with `dual` CheiRank, without solving for the others.
+    fn places(&self, dual: bool, progress: &Progress) -> Result<Vec<Node>, SolveError> {
+        Ok(match self.rankings.get(&()) {
+            Some(rankings) if dual => places(&rankings.cheirank),
+            Some(rankings) => places(&rankings.pagerank),
+            None => {
+                let (ranking, _traps) = self.graph.pagerank(&self.surfer, dual, progress)?;
+                places(&ranking)
+            }
+        })
+    }
+}
+
+fn free_memory() -> u64 {
+    available_memory().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,83 @@
+//! The opening tree of some games: its order, its statistics and its history.
+
+use std::sync::Arc;
+
+use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::growth::Growth;
+use moveweave_openings::workers::WorkerError;
+use moveweave_openings::{
+    GrowthHistory, HistoryPlan, Lines, OtherGames, StatisticsPlan, TreeStatistics,
+};
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_store::scores::ScoredGames;
+use moveweave_store::{Memo, Once};
+
+use crate::AnalysisError;
+
+pub struct TreeAnalyses {
+    lines: Arc<Lines>,
+    scored: Arc<ScoredGames>,
+    sorted: Once<Tree>,
+    studies: Memo<StatisticsPlan, TreeStatistics, 2>,
+    histories: Memo<HistoryPlan, GrowthHistory, 2>,
+}
+
+impl TreeAnalyses {
+    pub(crate) fn new(lines: Lines, scored: Arc<ScoredGames>) -> Self {
+        Self {
+            lines: Arc::new(lines),
+            scored,
+            sorted: Once::default(),
+            studies: Memo::default(),
+            histories: Memo::default(),
+        }
+    }
+
+    pub fn lines(&self) -> &Arc<Lines> {
+        &self.lines
+    }
+
+    /// Returns the games of the lines' store.
+    pub fn scored(&self) -> &Arc<ScoredGames> {
+        &self.scored
+    }
+
+    /// Fails if every game has setup stones or no moves.
+    pub fn require_lines(&self) -> Result<(), AnalysisError> {
+        if self.lines.games.is_empty() {
+            return Err(AnalysisError::NoLines(self.lines.left_out));
+        }
+        Ok(())
+    }
+
+    /// The lines in the order in which each vertex is a run of them.
+    pub fn sorted(&self) -> Arc<Tree> {
+        self.sorted.get_or_make(&(), || self.lines.tree())
+    }
+
+    pub fn study(
+        &self,
+        plan: &StatisticsPlan,
+        progress: &Progress,
+    ) -> Result<Arc<TreeStatistics>, Cancelled> {
+        self.studies.get_or_try(plan, || {
+            TreeStatistics::of_games(&self.lines, &self.sorted(), &self.scored, plan, progress)
+        })
+    }
+
+    /// A history that rests on `others` is not kept.
+    pub fn history(
+        &self,
+        others: Option<&OtherGames>,
+        plan: &HistoryPlan,
+        progress: &Progress,
+    ) -> Result<Arc<GrowthHistory>, WorkerError> {
+        let make = || self.lines.history(&self.sorted(), &self.scored, others, plan, progress);
+        if others.is_some() { make().map(Arc::new) } else { self.histories.get_or_try(plan, make) }
+    }
+
+    /// The laws of a history alone.
+    pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<Growth, Cancelled> {
+        self.lines.growth(&self.sorted(), &self.scored, plan, progress)
+    }
+}

@@ -1,0 +1,41 @@
+//! A share through the periods.
+
+use moveweave_numerics::fit::{LogisticFit, LogisticFitError, Trial};
+use moveweave_numerics::{ClusteredMean, Estimate, Proportion};
+
+use crate::trends::GamesByPeriod;
+
+/// A share in each period of the calendar.
+#[derive(Debug, Clone)]
+pub struct PopularityCurve {
+    pub shares: Vec<Proportion>,
+    /// Each share with its interval. A period without trials has none.
+    pub estimates: Vec<Option<Estimate>>,
+    /// The fit's x is in years.
+    pub fit: Result<LogisticFit, LogisticFitError>,
+}
+
+impl PopularityCurve {
+    pub(super) fn new(calendar: &GamesByPeriod, trials: &[Vec<Trial>]) -> Self {
+        let times = Vec::from_iter(calendar.periods.iter().map(|period| period.middle()));
+        Self {
+            shares: trials.iter().map(|of_period| share(of_period)).collect(),
+            estimates: trials.iter().map(|of_period| estimate(of_period)).collect(),
+            fit: LogisticFit::of(&times, trials),
+        }
+    }
+
+    pub fn total(&self) -> Proportion {
+        self.shares.iter().copied().sum()
+    }
+}
+
+pub(super) fn share(trials: &[Trial]) -> Proportion {
+    trials.iter().map(|trial| Proportion::one(trial.is_success)).sum()
+}
+
+pub(super) fn estimate(trials: &[Trial]) -> Option<Estimate> {
+    let mut mean = ClusteredMean::default();
+    trials.iter().for_each(|trial| mean.add_sum(trial.is_success.into(), 1, trial.clusters));
+    mean.share()
+}

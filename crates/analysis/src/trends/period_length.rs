@@ -1,0 +1,57 @@
+use std::fmt;
+use std::num::NonZeroU16;
+use std::str::FromStr;
+
+use moveweave_rules::{ParseError, number_or_word};
+use serde::{Deserialize, Serialize};
+
+/// The length of a period: `month`, `year`, or a number of years.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum PeriodLength {
+    /// A calendar month.
+    Month,
+    /// So many years, starting in those that their number divides.
+    Years(u16),
+}
+
+impl fmt::Display for PeriodLength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Month => f.write_str("month"),
+            Self::Years(1) => f.write_str("year"),
+            Self::Years(years) => years.fmt(f),
+        }
+    }
+}
+
+impl FromStr for PeriodLength {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match text {
+            "month" => Ok(Self::Month),
+            "year" => Ok(Self::Years(1)),
+            _ => text.parse::<NonZeroU16>().map(|years| Self::Years(years.get())).map_err(|_| {
+                ParseError::new(format!(
+                    "'{text}' is not month, year or a number of years from 1 to 65535"
+                ))
+            }),
+        }
+    }
+}
+
+impl Serialize for PeriodLength {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Years(years @ 2..) => years.serialize(serializer),
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for PeriodLength {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        number_or_word(deserializer)
+    }
+}

@@ -1,0 +1,203 @@
+//! A quick game to the very end, by chance and a few reflexes.
+
+use moveweave_numerics::random::Generator;
+use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
+use moveweave_rules::{Color, Move};
+use rand::RngExt;
+
+use crate::gtp::eye_space::EyeSpace;
+use crate::gtp::replies::is_reply;
+use crate::gtp::sense::{diagonals, is_sensible, stones_put_in_atari};
+
+/// A playout that circles in kos is cut off after this many moves for each point.
+const MOVES_A_POINT: usize = 3;
+/// Each reflex is skipped once in this many moves, so that none is certain.
+const LAPSE: u32 = 10;
+
+/// A position that is being played out.
+#[derive(Clone)]
+pub struct Playout {
+    board: Board,
+    to_move: Color,
+    last: Move,
+    empty: PointSet,
+    /// Who played first at each point since the start.
+    first_players: [Option<Color>; GRID],
+    minds_eye_spaces: bool,
+}
+
+impl Playout {
+    pub fn new(board: Board, to_move: Color, last: Move) -> Self {
+        let mut empty = PointSet::default();
+        let points = go::points(board.size()).filter(|&point| board.cell(point) == Cell::Empty);
+        points.for_each(|point| empty.add(point));
+        Self { board, to_move, last, empty, first_players: [None; GRID], minds_eye_spaces: false }
+    }
+
+    /// It judges life and death far better, and takes over twice as long.
+    pub fn minding_eye_spaces(self) -> Self {
+        Self { minds_eye_spaces: true, ..self }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    pub fn empty_points(&self) -> &[Move] {
+        self.empty.as_slice()
+    }
+
+    pub fn first_player_at(&self, point: Move) -> Option<Color> {
+        self.first_players[usize::from(point.0)]
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, mv: Move) {
+        if mv != PASS {
+            self.empty.remove(mv);
+            self.first_players[usize::from(mv.0)].get_or_insert(self.to_move);
+            self.board.for_each_captive(self.to_move, mv, |stone| self.empty.add(stone));
+        }
+        self.board.replay(self.to_move, mv);
+        self.to_move = !self.to_move;
+        self.last = mv;
+    }
+
+    /// Until both sides pass.
+    pub fn finish(&mut self, rng: &mut Generator) {
+        let mut passes = 0;
+        for _ in 0..MOVES_A_POINT * usize::from(self.board.size()).pow(2) {
+            let mv = self.reflex(rng).or_else(|| self.any_move(rng)).unwrap_or(PASS);
+            self.play(mv);
+            passes = if mv == PASS { passes + 1 } else { 0 };
+            if passes == 2 {
+                return;
+            }
+        }
+    }
+
+    /// At the end: 1 for Black's point, -1 for White's, and 0 for one in a seki.
+    pub fn owner(&self, point: Move) -> i32 {
+        let cells = match self.board.cell(point) {
+            Cell::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
+            stone => [stone; 4],
+        };
+        i32::from(cells.contains(&Cell::Black)) - i32::from(cells.contains(&Cell::White))
+    }
+
+    pub fn black_lead(&self) -> i32 {
+        go::points(self.board.size()).map(|point| self.owner(point)).sum()
+    }
+
+    /// An answer to the last move: to its ataris, in an eye space, or in a good shape beside it.
+    fn reflex(&self, rng: &mut Generator) -> Option<Move> {
+        if self.last == PASS {
+            return None;
+        }
+        let mut choice = Choice::default();
+        if !rng.random_ratio(1, LAPSE) {
+            self.answer_ataris(|point| choice.offer(point, rng));
+        }
+        if choice.chosen.is_none() && self.minds_eye_spaces {
+            let beside = Board::neighbours(self.last).map(|near| (!self.to_move, near));
+            for (owner, start) in beside.into_iter().chain([(self.to_move, self.last)]) {
+                self.offer_vital_points(owner, start, &mut choice, rng);
+            }
+        }
+        if choice.chosen.is_none() && !rng.random_ratio(1, LAPSE) {
+            for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
+                let is_empty = self.board.cell(point) == Cell::Empty;
+                if is_empty && is_reply(&self.board, point) && self.is_safe(point) {
+                    choice.offer(point, rng);
+                }
+            }
+        }
+        choice.chosen
+    }
+
+    /// Takes the last move's chain, or saves a chain beside it by a capture or by running.
+    fn answer_ataris(&self, mut offer: impl FnMut(Move)) {
+        let board = &self.board;
+        let mut offer_if_safe = |point: Option<Move>| {
+            point.filter(|&point| self.is_safe(point)).map(&mut offer);
+        };
+        offer_if_safe(board.last_liberty(self.last));
+        for near in Board::neighbours(self.last) {
+            if board.cell(near) == self.to_move.into() && board.last_liberty(near).is_some() {
+                offer_if_safe(board.last_liberty(near));
+                let around = board.stones_of_chain(near).flat_map(Board::neighbours);
+                let foes = around.filter(|&foe| board.cell(foe) == (!self.to_move).into());
+                foes.for_each(|foe| offer_if_safe(board.last_liberty(foe)));
+            }
+        }
+    }
+
+    fn offer_vital_points(
+        &self,
+        owner: Color,
+        start: Move,
+        choice: &mut Choice,
+        rng: &mut Generator,
+    ) {
+        let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
+        for point in space.vital_points(&self.board) {
+            if is_sensible(&self.board, self.to_move, point) {
+                choice.offer(point, rng);
+            }
+        }
+    }
+
+    /// A move inside an eye space goes to its vital point.
+    fn improved(&self, point: Move, rng: &mut Generator) -> Move {
+        let mut choice = Choice::default();
+        for owner in [Color::Black, Color::White] {
+            self.offer_vital_points(owner, point, &mut choice, rng);
+        }
+        choice.chosen.unwrap_or(point)
+    }
+
+    fn is_safe(&self, point: Move) -> bool {
+        is_sensible(&self.board, self.to_move, point)
+            && stones_put_in_atari(&self.board, self.to_move, point) == 0
+    }
+
+    /// A move that gives away several stones comes last.
+    fn any_move(&self, rng: &mut Generator) -> Option<Move> {
+        let empty = self.empty_points();
+        let (early, late) = empty.split_at(rng.random_range(0..=empty.len()));
+        let mut sacrifice = None;
+        for &point in late.iter().chain(early) {
+            if is_sensible(&self.board, self.to_move, point) {
+                if stones_put_in_atari(&self.board, self.to_move, point) <= 1 {
+                    return Some(if self.minds_eye_spaces {
+                        self.improved(point, rng)
+                    } else {
+                        point
+                    });
+                }
+                sacrifice = sacrifice.or(Some(point));
+            }
+        }
+        sacrifice
+    }
+}
+
+/// One of the moves offered, each with the same chance.
+#[derive(Default)]
+struct Choice {
+    chosen: Option<Move>,
+    offered: u32,
+}
+
+impl Choice {
+    fn offer(&mut self, point: Move, rng: &mut Generator) {
+        self.offered += 1;
+        if rng.random_ratio(1, self.offered) {
+            self.chosen = Some(point);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The programs that choose moves: the predictor, and the Go engine that searches with it.
+
+pub mod gtp;
+pub mod predict;

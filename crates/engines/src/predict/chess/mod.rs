@@ -1,0 +1,251 @@
+//! What a model knows of a chess move. Black's moves are seen with their ranks mirrored.
+
+mod attacks;
+mod memory;
+
+use moveweave_network::{Catalogue, ChessCatalogue, Node, Pattern};
+use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
+use moveweave_rules::{Color, Move, Position, PositionKey};
+
+use self::attacks::{Attacks, exchange};
+use self::memory::Played;
+use crate::predict::features::{
+    Class, Describe, GLANCE, Standing, class, doublings, flag, nested, up_to,
+};
+use crate::predict::scene::View;
+
+pub use self::memory::Memory;
+
+/// Room for the moves of the catalogue. The last stands for no move.
+const NODES: u32 = 1 << 14;
+/// The six pieces, and none.
+const PIECES: u32 = 7;
+
+/// A position as the side to move sees it.
+pub struct ChessView<'a> {
+    board: &'a Board,
+    recent: &'a [Played; 3],
+    catalogue: &'static ChessCatalogue,
+    mover: Color,
+    ours: Attacks,
+    theirs: Attacks,
+    /// The number of pieces but pawns and kings.
+    phase: u32,
+    ply: u32,
+    key: u64,
+}
+
+impl<'a> ChessView<'a> {
+    pub fn new(position: &'a Position, memory: &'a Memory) -> Self {
+        let board = board_of(position);
+        let mover = position.to_move();
+        let pawns = [mover, !mover].map(|side| board.squares_of(side, Piece::Pawn));
+        Self {
+            board,
+            recent: &memory.recent,
+            catalogue: catalogue(),
+            mover,
+            ours: Attacks::of(board, mover),
+            theirs: Attacks::of(board, !mover),
+            phase: (board.occupied() - pawns[0] - pawns[1]).len().saturating_sub(2),
+            ply: position.ply() as u32,
+            key: PositionKey::of_chess(board).0,
+        }
+    }
+
+    fn node(&self, mv: Move) -> Node {
+        self.catalogue.node_on(self.board, self.mover, mv)
+    }
+
+    fn square(&self, square: Square) -> Class {
+        class(self.seen(square.bitboard()).trailing_zeros(), 64)
+    }
+
+    /// The bits of some squares, with the mover's back rank first.
+    fn seen(&self, squares: BitBoard) -> u64 {
+        if self.mover == Color::White { squares.0 } else { squares.0.swap_bytes() }
+    }
+
+    fn king(&self, side: Color) -> Square {
+        self.board.squares_of(side, Piece::King).next_square().unwrap_or(Square::A1)
+    }
+
+    fn pawns(&self, side: Color) -> u64 {
+        self.seen(self.board.squares_of(side, Piece::Pawn))
+    }
+
+    /// The cheapest attacker of one of our squares, and whether we guard it.
+    fn danger(&self, square: Square) -> Class {
+        piece(self.theirs.cheapest(square)).and(flag(self.ours.all.has(square)))
+    }
+
+    /// Where a move ends from where an earlier one did: the same square, near it, or far.
+    fn distance(&self, back: usize, square: Square) -> Class {
+        up_to(self.recent[back].to.map_or(8, |to| king_steps(to, square)), 9)
+    }
+
+    /// A hash of what stands on some squares.
+    fn contents(&self, squares: BitBoard) -> u64 {
+        let pieces =
+            Piece::ALL.into_iter().flat_map(|piece| [(self.mover, piece), (!self.mover, piece)]);
+        pieces.fold(0, |hash, (side, piece)| {
+            let found = self.seen(self.board.squares_of(side, piece) & squares);
+            (hash ^ found ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(7)
+        })
+    }
+}
+
+impl View for ChessView<'_> {
+    fn glance(&self, mut visit: impl FnMut(Move, [Class; GLANCE])) {
+        for mv in self.board.legal_moves() {
+            let [from, to] = [chess::origin(mv), chess::destination(mv)];
+            let moving = piece(Some(self.board.moving_piece(mv)));
+            let taken = piece(victim(self.board, mv));
+            let answers = self.distance(0, to).and(flag(self.recent[0].captured.is_some()));
+            visit(
+                mv,
+                [
+                    class(self.node(mv), NODES),
+                    moving.and(taken).and(self.danger(to)),
+                    moving.and(self.danger(from)),
+                    gain(exchange(self.board, mv)).and(answers),
+                    moving.and(up_to(self.phase, 15)),
+                    moving.and(self.square(to)).and(up_to(self.phase / 4, 4)),
+                ],
+            );
+        }
+    }
+
+    fn study(&self, mv: Move, standing: Standing, out: &mut impl Describe) {
+        let Self { board, mover, .. } = *self;
+        let [from, to] = [chess::origin(mv), chess::destination(mv)];
+        let moving = board.moving_piece(mv);
+        let node = self.node(mv);
+        let mut after = *board;
+        after.replay(mv);
+        let ours = Attacks::of(&after, mover);
+        let theirs = Attacks::of(&after, !mover);
+        let reach = attacks::reach(&after, to);
+        let targets = attacks::pieces_of(&after, !mover) & reach;
+        let material = attacks::material(board, mover) - attacks::material(board, !mover);
+
+        let classes = [
+            class(node, NODES),
+            standing.own_class(),
+            standing.best_class(),
+            piece(Some(moving)).and(self.square(from)),
+            piece(Some(moving)).and(self.square(to)),
+            piece(victim(board, mv)).and(piece(chess::promotion(mv))),
+            gain(exchange(board, mv)),
+            self.danger(from),
+            piece(theirs.cheapest(to)).and(flag(ours.all.has(to))),
+            self.distance(0, to),
+            self.distance(1, from),
+            self.distance(2, to),
+            piece(self.recent[0].captured),
+            up_to(self.phase, 15),
+            up_to(doublings(self.ply / 4), 7).and(flag(mover == Color::White)),
+            gain(material),
+            self.square(self.king(mover)),
+            self.square(self.king(!mover)),
+            class(king_steps(to, self.king(!mover)), 8),
+            class(king_steps(from, self.king(!mover)), 8),
+            flag(ours.all.has(self.king(!mover))).and(flag(self.theirs.all.has(self.king(mover)))),
+            loss(self.theirs.threat(board, &self.ours)).and(loss(theirs.threat(&after, &ours))),
+            loss(self.ours.threat(board, &self.theirs)).and(loss(ours.threat(&after, &theirs))),
+            up_to(reach.len(), 16),
+            up_to(attacks::reach(board, from).len(), 16),
+            up_to(targets.len(), 4).and(up_to((targets - theirs.all).len(), 3)),
+            change(self.ours.mobility, ours.mobility),
+            change(self.theirs.mobility, theirs.mobility),
+            attacks::pawns_on_file(&after, mover, to),
+            attacks::pawns_on_file(board, mover, from),
+        ];
+
+        let node = u64::from(node);
+        let [our_pawns, their_pawns] = [self.pawns(mover), self.pawns(!mover)];
+        let files = self.seen(to.file().bitboard() | to.file().adjacent());
+        let our_pieces = self.contents(attacks::pieces_of(board, mover));
+        let structure = [
+            nested(node, [our_pawns & files, their_pawns & files, 0, 0, 0])[1],
+            our_pawns,
+            their_pawns,
+            our_pieces,
+            self.key,
+        ];
+        let [near_to, near_from] = [to, from].map(attacks::neighbours);
+        let surroundings = [
+            node ^ self.contents(to.bitboard() | reach & board.occupied()),
+            self.contents(near_to),
+            self.contents(near_from),
+            self.contents(near_to.into_iter().fold(near_to, |all, s| all | attacks::neighbours(s))),
+            self.key,
+        ];
+        out.describe(classes, [nested(1, structure), nested(2, surroundings)]);
+    }
+
+    fn links(&self, mv: Move, communities: &[u8], out: &mut impl Describe) {
+        let node = self.node(mv);
+        let [last, own, third] = self.recent.map(|played| played.node);
+        let community =
+            |node: Node| class(communities.get(node as usize).copied().unwrap_or(0), 64);
+        let classes = [
+            class(node, NODES),
+            class(last, NODES),
+            class(own, NODES),
+            community(node),
+            community(last),
+            community(own),
+        ];
+
+        let link = |source: Node| u64::from(source) << 32 | u64::from(node);
+        let [last, own, third] = [last, own, third].map(link);
+        let piece = |back: usize| self.recent[back].captured.map_or(6, |piece| piece as u64);
+        let from_last = [last, piece(0), own, piece(1), third];
+        let from_own = [own, piece(1), third, last, piece(0)];
+        out.describe(classes, [nested(1, from_last), nested(2, from_own)]);
+    }
+}
+
+fn piece(piece: Option<Piece>) -> Class {
+    up_to(piece.map_or(PIECES, |piece| piece as u32), PIECES)
+}
+
+/// In pawns, from losing five or more to winning nine or more.
+fn gain(pawns: i32) -> Class {
+    up_to((pawns + 5).max(0) as u32, 15)
+}
+
+/// None, a pawn, an exchange, a minor piece, a rook, or more.
+fn loss(pawns: i32) -> Class {
+    up_to([1, 2, 3, 4, 6].iter().filter(|&&least| pawns >= least).count() as u32, 6)
+}
+
+/// Of a number of squares, in steps of two.
+fn change(before: u32, after: u32) -> Class {
+    up_to((after + 12).saturating_sub(before) / 2, 13)
+}
+
+fn king_steps(a: Square, b: Square) -> u32 {
+    let files = (a.file() as u32).abs_diff(b.file() as u32);
+    files.max((a.rank() as u32).abs_diff(b.rank() as u32))
+}
+
+fn victim(board: &Board, mv: Move) -> Option<Piece> {
+    let standing = board.piece_on(chess::destination(mv)).map(|(_, piece)| piece);
+    standing.or(board.is_capture(mv).then_some(Piece::Pawn))
+}
+
+fn catalogue() -> &'static ChessCatalogue {
+    match Pattern::Move.catalogue() {
+        Catalogue::Chess(catalogue) => catalogue,
+        Catalogue::Go(_) => unreachable!("`move` is the pattern of chess"),
+    }
+}
+
+fn board_of(position: &Position) -> &Board {
+    match position.board() {
+        moveweave_rules::Board::Chess(board) => board,
+        moveweave_rules::Board::Go(_) => unreachable!("a scene has the memory of its own game"),
+    }
+}

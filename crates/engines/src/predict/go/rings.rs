@@ -1,0 +1,217 @@
+//! Large patterns: the rings of points around a move, hashed alike in all eight orientations.
+
+use std::sync::LazyLock;
+
+use moveweave_numerics::random::mix;
+use moveweave_rules::Move;
+use moveweave_rules::go::Symmetry;
+
+use super::field::{Field, Window};
+use super::geometry::offset_within;
+use crate::predict::features::{Class, Shape, class};
+
+/// What a point holds, as one side sees it. Above two bits for that, a stone has its chain's
+/// liberties if they are at most three.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Mark(u8);
+
+pub type Marks = Field<Mark>;
+
+impl Mark {
+    pub const EMPTY: Self = Self(0);
+    pub const OWN: Self = Self(1);
+    pub const OTHER: Self = Self(2);
+    pub const OFF: Self = Self(3);
+
+    pub fn stone(is_own: bool, liberties: u16) -> Self {
+        let few = if liberties <= 3 { liberties as u8 } else { 0 };
+        Self(few << 2 | if is_own { Self::OWN.0 } else { Self::OTHER.0 })
+    }
+
+    #[inline(always)]
+    pub fn without_liberties(self) -> Self {
+        Self(self.0 % 4)
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> Class {
+        class(self.0 % 4, 4)
+    }
+
+    #[inline(always)]
+    pub fn class_with_liberties(self) -> Class {
+        const CASES: [u8; 16] = [0, 1, 2, 3, 0, 4, 5, 0, 0, 6, 7, 0, 0, 8, 9, 0];
+        class(CASES[usize::from(self.0 % 16)], 10)
+    }
+
+    /// From 1 to 3, and 4 for more.
+    #[inline(always)]
+    pub fn liberties(self) -> u8 {
+        if self.0 >> 2 == 0 { 4 } else { self.0 >> 2 }
+    }
+}
+
+/// Of the largest pattern.
+const POINTS: usize = 68;
+/// The nearest points show their liberties to the replies.
+const WITH_LIBERTIES: usize = 12;
+/// A recent move is marked in a reply if it is at most this many lines away.
+const REPLY_REACH: usize = 4;
+const REPLY_SIDE: usize = 2 * REPLY_REACH + 1;
+
+/// The offsets nearest first, by the sum of both steps and the longer one, so that rings are round.
+const OFFSETS: [(i16, i16); POINTS] = {
+    let mut offsets = [(0, 0); POINTS];
+    let mut count = 0;
+    let mut distance = 1;
+    while count < POINTS {
+        let mut index = 0;
+        while index < REPLY_SIDE * REPLY_SIDE {
+            let dx = (index % REPLY_SIDE) as i16 - REPLY_REACH as i16;
+            let dy = (index / REPLY_SIDE) as i16 - REPLY_REACH as i16;
+            let longer = if dx.abs() > dy.abs() { dx.abs() } else { dy.abs() };
+            if dx.abs() + dy.abs() + longer == distance {
+                offsets[count] = (dx, dy);
+                count += 1;
+            }
+            index += 1;
+        }
+        distance += 1;
+    }
+    offsets
+};
+
+/// A hash for each of the eight images. A pattern's are the sums of those of its parts.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Images([u32; 8]);
+
+impl Images {
+    /// Of one thing at an offset.
+    fn of(thing: usize, dx: i16, dy: i16) -> Self {
+        Self(Symmetry::ALL.map(|symmetry| {
+            let (dx, dy) = symmetry.offset(dx as i8, dy as i8);
+            mix((thing as u64) << 16 | u64::from(dx as u8) << 8 | u64::from(dy as u8)) as u32
+        }))
+    }
+
+    #[inline(always)]
+    fn plus(mut self, other: &Self) -> Self {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = own.wrapping_add(other);
+        }
+        self
+    }
+
+    /// Turning a pattern only reorders its images, which a sum of squares does not see.
+    #[inline(always)]
+    fn key(self) -> u64 {
+        let mut sum = 0u64;
+        for image in self.0 {
+            sum = sum.wrapping_add(u64::from(image) * u64::from(image));
+        }
+        sum.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
+
+struct Terms {
+    /// By offset, and by mark without its liberties.
+    stones: [[Images; 4]; POINTS],
+    /// By offset and liberties.
+    liberties: [[Images; 4]; WITH_LIBERTIES],
+    /// For the last two moves, by row and column, and then for one that is out of reach.
+    recent: [[Images; REPLY_SIDE * REPLY_SIDE + 1]; 2],
+}
+
+static TERMS: LazyLock<Terms> = LazyLock::new(|| {
+    let four = |first: usize, offset: usize| {
+        let (dx, dy) = OFFSETS[offset];
+        std::array::from_fn(|thing| Images::of(first + thing, dx, dy))
+    };
+    let recent = |thing: usize, index: usize| {
+        let [dx, dy] =
+            [index % REPLY_SIDE, index / REPLY_SIDE].map(|i| i as i16 - REPLY_REACH as i16);
+        if index < REPLY_SIDE * REPLY_SIDE { Images::of(thing, dx, dy) } else { Images::default() }
+    };
+    Terms {
+        stones: std::array::from_fn(|offset| four(0, offset)),
+        liberties: std::array::from_fn(|offset| four(4, offset)),
+        recent: [8, 9].map(|thing| std::array::from_fn(|index| recent(thing, index))),
+    }
+});
+
+/// The two shapes of a point.
+pub struct Rings {
+    /// The stones and edges alone.
+    pub stones: Shape,
+    /// Those with the nearest liberties, and with where the last two moves were.
+    pub replies: Shape,
+}
+
+impl Rings {
+    #[inline(always)]
+    pub fn around(point: Move, marks: &Marks, recent: [Move; 4]) -> Self {
+        let terms = &*TERMS;
+        let marks = marks.around(point);
+        let last = &terms.recent[0][place_from(point, recent[0])];
+        let second = &terms.recent[1][place_from(point, recent[1])];
+
+        let of_8 = terms.stones::<0, 8>(marks, Images::default());
+        let of_12 = terms.stones::<8, 12>(marks, of_8);
+        let of_20 = terms.stones::<12, 20>(marks, of_12);
+        let of_28 = terms.stones::<20, 28>(marks, of_20);
+        let of_36 = terms.stones::<28, 36>(marks, of_28);
+        let of_48 = terms.stones::<36, 48>(marks, of_36);
+        let of_60 = terms.stones::<48, 60>(marks, of_48);
+        let of_68 = terms.stones::<60, POINTS>(marks, of_60);
+
+        let nearest = terms.liberties::<0, 8>(marks, *last);
+        let near = terms.liberties::<8, WITH_LIBERTIES>(marks, nearest);
+        let with_second = near.plus(second);
+        Self {
+            stones: [of_20.key(), of_28.key(), of_36.key(), of_48.key(), of_68.key()],
+            replies: [
+                of_8.plus(&nearest).key(),
+                of_12.plus(&near).key(),
+                of_20.plus(&with_second).key(),
+                of_28.plus(&with_second).key(),
+                of_48.plus(&with_second).key(),
+            ],
+        }
+    }
+}
+
+/// Each adds one ring to a sum. With its bounds as constants, every offset is a constant too.
+impl Terms {
+    #[inline(always)]
+    fn stones<const FIRST: usize, const END: usize>(
+        &self,
+        marks: Window<'_, Mark>,
+        mut sum: Images,
+    ) -> Images {
+        for (terms, &(dx, dy)) in self.stones[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
+            sum = sum.plus(&terms[usize::from(marks.at(dx, dy).0 % 4)]);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn liberties<const FIRST: usize, const END: usize>(
+        &self,
+        marks: Window<'_, Mark>,
+        mut sum: Images,
+    ) -> Images {
+        for (terms, &(dx, dy)) in self.liberties[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
+            sum = sum.plus(&terms[usize::from(marks.at(dx, dy).0 / 4 % 4)]);
+        }
+        sum
+    }
+}
+
+/// Of a recent move, in [`Terms::recent`].
+#[inline(always)]
+fn place_from(point: Move, recent: Move) -> usize {
+    let reach = REPLY_REACH as i16;
+    let place = |(dx, dy)| (dy + reach) as usize * REPLY_SIDE + (dx + reach) as usize;
+    offset_within(reach, point, recent).map_or(REPLY_SIDE * REPLY_SIDE, place)
+}

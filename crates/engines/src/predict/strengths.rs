@@ -1,0 +1,189 @@
+//! Bradley-Terry strengths of patterns, by Hunter's minorise-maximise steps.
+
+use moveweave_network::{Catalogue, Node, Pattern};
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{Board, Move, Position};
+use moveweave_store::GameId;
+use rayon::prelude::*;
+
+use crate::predict::MoveProbability;
+use crate::predict::positions::Positions;
+
+/// Passes stop when the strengths of the moves played change by less than this, on average.
+const SETTLED: f64 = 0.01;
+const PASSES: u64 = 30;
+/// The games are summed in this many parts on any number of threads, so rounding is the same.
+const PARTS: usize = 16;
+
+/// For every node of the catalogue.
+#[derive(Debug, Clone)]
+pub struct Strengths {
+    /// The legal points that had this pattern, over all positions.
+    pub available: Vec<u64>,
+    pub played: Vec<u64>,
+    /// A point is chosen with its strength over the sum of all the legal points' strengths.
+    pub strength: Vec<f64>,
+}
+
+impl Strengths {
+    /// The nodes that some legal point had.
+    pub fn available_nodes(&self) -> Vec<Node> {
+        let nodes = 0..self.available.len() as Node;
+        nodes.filter(|&node| self.available[node as usize] > 0).collect()
+    }
+
+    /// Fills `chances` for the legal moves of a position, by the strengths alone.
+    pub(crate) fn predict(
+        &self,
+        position: &Position,
+        legal: &mut LegalNodes,
+        chances: &mut Vec<MoveProbability>,
+    ) {
+        legal.fill(position);
+        let strengths = legal.nodes.iter().map(|&node| self.strength[node as usize] as f32);
+        let total: f32 = strengths.clone().sum();
+        chances.clear();
+        for (&mv, strength) in legal.moves.iter().zip(strengths) {
+            chances.push(MoveProbability { mv, probability: strength / total });
+        }
+    }
+
+    pub(crate) fn fit(
+        pattern: Pattern,
+        positions: &Positions<'_>,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let nodes = pattern.catalogue().size();
+        let mut fit =
+            Self { available: vec![0; nodes], played: vec![0; nodes], strength: vec![1.0; nodes] };
+
+        for pass in 0..PASSES {
+            progress.step("fitting strengths", pass, None)?;
+            let sums = fit.sum_all_games(pattern, positions, progress)?;
+            let strength = next_strengths(&fit.strength, &sums);
+            let change = mean_change(&fit.strength, &strength, &sums);
+
+            fit = Self {
+                available: sums.iter().map(|sum| sum.available).collect(),
+                played: sums.iter().map(|sum| sum.played).collect(),
+                strength,
+            };
+            if change.is_nan() || change < SETTLED {
+                break;
+            }
+        }
+        Ok(fit)
+    }
+
+    fn sum_all_games(
+        &self,
+        pattern: Pattern,
+        positions: &Positions<'_>,
+        progress: &Progress,
+    ) -> Result<Vec<Sums>, Cancelled> {
+        let games_a_part = positions.games.len().div_ceil(PARTS).max(1);
+        let parts: Vec<Vec<Sums>> = positions
+            .games
+            .par_chunks(games_a_part)
+            .map(|games| self.sum_games(pattern, positions, games, progress))
+            .collect::<Result<_, _>>()?;
+
+        let mut sums = vec![Sums::default(); self.strength.len()];
+        for part in parts {
+            for (sum, more) in sums.iter_mut().zip(part) {
+                sum.available += more.available;
+                sum.played += more.played;
+                sum.exposure += more.exposure;
+            }
+        }
+        Ok(sums)
+    }
+
+    fn sum_games(
+        &self,
+        pattern: Pattern,
+        positions: &Positions<'_>,
+        games: &[GameId],
+        progress: &Progress,
+    ) -> Result<Vec<Sums>, Cancelled> {
+        let mut sums = vec![Sums::default(); self.strength.len()];
+        let mut legal = LegalNodes::new(pattern);
+
+        for &game in games {
+            progress.check()?;
+            // This runs for every legal move of every position in every pass, so it stays tight.
+            positions.walk(game, |position, played| {
+                legal.fill(position);
+                let total: f64 = legal.nodes.iter().map(|&node| self.strength[node as usize]).sum();
+                let exposure = total.recip();
+                for &node in &legal.nodes {
+                    sums[node as usize].available += 1;
+                    sums[node as usize].exposure += exposure;
+                }
+                sums[legal.catalogue.node_of(position, played) as usize].played += 1;
+            });
+        }
+        Ok(sums)
+    }
+}
+
+/// The legal moves of a position but the pass, and the node of each.
+pub(crate) struct LegalNodes {
+    catalogue: &'static Catalogue,
+    moves: Vec<Move>,
+    nodes: Vec<Node>,
+}
+
+impl LegalNodes {
+    pub fn new(pattern: Pattern) -> Self {
+        Self { catalogue: pattern.catalogue(), moves: Vec::new(), nodes: Vec::new() }
+    }
+
+    fn fill(&mut self, position: &Position) {
+        match position.board() {
+            Board::Go(board) => board.legal_points(position.to_move(), &mut self.moves),
+            Board::Chess(board) => {
+                self.moves.clear();
+                self.moves.extend(board.legal_moves());
+            }
+        }
+        self.nodes.clear();
+        self.nodes.extend(self.moves.iter().map(|&mv| self.catalogue.node_of(position, mv)));
+    }
+}
+
+/// One node's sums over some positions.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    available: u64,
+    played: u64,
+    /// The times that it would have been played, for each unit of strength.
+    exposure: f64,
+}
+
+/// One step, scaled so that the mean legal point has strength 1.
+fn next_strengths(strengths: &[f64], sums: &[Sums]) -> Vec<f64> {
+    let mut next = Vec::with_capacity(sums.len());
+    for (old, sum) in strengths.iter().zip(sums) {
+        // The prior is one win and one loss against a pattern of strength 1.
+        next.push((sum.played as f64 + 1.0) / (sum.exposure + 2.0 / (old + 1.0)));
+    }
+
+    let scale = weighted_mean(&next, sums, |sum| sum.available);
+    for (strength, sum) in next.iter_mut().zip(sums) {
+        *strength = if sum.available > 0 { *strength / scale } else { 1.0 };
+    }
+    next
+}
+
+/// How far the log of a played move's strength has moved, on average.
+fn mean_change(old: &[f64], new: &[f64], sums: &[Sums]) -> f64 {
+    let changes: Vec<_> = old.iter().zip(new).map(|(old, new)| (new / old).ln().abs()).collect();
+    weighted_mean(&changes, sums, |sum| sum.played)
+}
+
+fn weighted_mean(values: &[f64], sums: &[Sums], weight: fn(&Sums) -> u64) -> f64 {
+    let total: f64 = values.iter().zip(sums).map(|(value, sum)| value * weight(sum) as f64).sum();
+    let weights: u64 = sums.iter().map(weight).sum();
+    total / weights as f64
+}

@@ -1,0 +1,49 @@
+//! Corpora that lie inside an archive, whose files can only be seen one after another.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::manifest::{MANIFEST, Manifest};
+use super::{Membership, missing_part};
+use crate::FileDamage;
+
+/// The manifests and the Parquet files that one file on disk has held so far.
+#[derive(Default)]
+pub struct ArchivedCorpora {
+    archive: String,
+    /// Each manifest, with the name of its folder.
+    manifests: Vec<(String, Manifest)>,
+    parts: BTreeSet<String>,
+}
+
+impl ArchivedCorpora {
+    pub fn within(archive: &Path) -> Self {
+        Self { archive: archive.display().to_string(), ..Self::default() }
+    }
+
+    pub fn is_manifest(&self, file: &str) -> bool {
+        file != self.archive && file.rsplit_once('/').is_some_and(|(_, name)| name == MANIFEST)
+    }
+
+    pub fn add_manifest(&mut self, file: &str, text: &[u8]) {
+        let folder = file.rsplit_once('/').map(|(folder, _)| folder.to_string());
+        self.manifests.extend(folder.zip(Manifest::parse(text)));
+    }
+
+    /// Notes a Parquet file, and returns what an earlier manifest says of it.
+    pub fn add_part(&mut self, file: &str) -> Option<Membership> {
+        self.parts.insert(file.into());
+        let (folder, name) = file.rsplit_once('/')?;
+        let (_, manifest) = self.manifests.iter().rfind(|(known, _)| known == folder)?;
+        Some(Membership::in_manifest(manifest, name))
+    }
+
+    /// Returns the first part that a manifest lists and the archive lacks.
+    pub fn missing_part(&self) -> Option<FileDamage> {
+        self.manifests.iter().find_map(|(folder, manifest)| {
+            let mut names = manifest.parts.iter().map(|part| &part.name);
+            let lost = names.find(|name| !self.parts.contains(&format!("{folder}/{name}")))?;
+            Some(missing_part(folder, lost))
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! A corpus's folder while an import has it: the lock, and the hidden names of unfinished files.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::is_corpus;
+use super::manifest::{DRAFT, Listing};
+use crate::ReadError;
+use crate::disk::{StagingFolder, is_litter, open_lock};
+
+const LOCK: &str = "_lock";
+const UNFINISHED: &str = ".unfinished-";
+
+pub struct LockedFolder {
+    pub path: PathBuf,
+    was_made: bool,
+    _lock: File,
+    drafts: usize,
+}
+
+impl LockedFolder {
+    /// Waits until no other import has the folder. `None` if that one failed and cleared it away.
+    pub fn take(path: &Path, was_made: bool) -> Result<Option<Self>, ReadError> {
+        check(path)?;
+        let lock = open_lock(&path.join(LOCK)).map_err(ReadError::at(path))?;
+        lock.lock().map_err(ReadError::at(path))?;
+        if !path.join(LOCK).exists() {
+            return Ok(None);
+        }
+        let folder = Self { path: path.into(), was_made, _lock: lock, drafts: 0 };
+        folder.remove_unfinished();
+        StagingFolder::sweep(path);
+        Ok(Some(folder))
+    }
+
+    /// A hidden name that is not in use.
+    pub fn draft(&mut self) -> PathBuf {
+        self.drafts += 1;
+        self.path.join(format!("{UNFINISHED}{}", self.drafts - 1))
+    }
+
+    /// Moves a file out of every reader's sight, and gives its new name. It may be somebody's work.
+    pub fn set_aside(&self, name: &str) -> io::Result<String> {
+        let mut free = (1..).map(|number| format!("_{name}.set-aside-{number}"));
+        let aside = free
+            .find(|aside| self.path.join(aside).symlink_metadata().is_err())
+            .unwrap_or_default();
+        fs::rename(self.path.join(name), self.path.join(&aside)).map(|()| aside)
+    }
+
+    fn remove_unfinished(&self) {
+        for name in names_in(&self.path).into_iter().flatten().filter(|name| is_unfinished(name)) {
+            _ = fs::remove_file(self.path.join(name));
+        }
+    }
+}
+
+impl Drop for LockedFolder {
+    /// Leaves nothing of a part that was not finished, nor of a corpus that never began.
+    fn drop(&mut self) {
+        self.remove_unfinished();
+        if !is_corpus(&self.path) {
+            _ = fs::remove_file(self.path.join(LOCK));
+            if self.was_made {
+                _ = fs::remove_dir(&self.path);
+            }
+        }
+    }
+}
+
+/// Refuses a folder that cannot be made a corpus or extended.
+pub fn check(folder: &Path) -> Result<(), ReadError> {
+    if !folder.exists() {
+        return Ok(());
+    }
+    let names = names_in(folder)?;
+    let is_foreign = |name: &&String| {
+        let path = folder.join(name);
+        let is_lock = *name == LOCK && path.metadata().is_ok_and(|lock| lock.len() == 0);
+        // What another import has just renamed or removed is not foreign either.
+        !(is_lock || is_unfinished(name) || is_litter(&path) || StagingFolder::is_one(&path))
+            && path.symlink_metadata().is_ok()
+    };
+    let foreign = names.iter().find(is_foreign);
+    match (Listing::read(folder, &names)?, foreign) {
+        (Listing::NoCorpus, Some(name)) => {
+            let problem =
+                format!("this folder holds {name} and is not a corpus; choose a new or empty one");
+            Err(ReadError::Corpus { path: folder.display().to_string(), problem })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The long form is a folder that a cluster's import of format 1 may have left.
+fn is_unfinished(name: &str) -> bool {
+    let is_number = |text: &str| {
+        text.parse::<u32>().is_ok() || text.len() == 32 && u128::from_str_radix(text, 16).is_ok()
+    };
+    name == DRAFT || name.strip_prefix(UNFINISHED).is_some_and(is_number)
+}
+
+pub fn names_in(folder: &Path) -> Result<Vec<String>, ReadError> {
+    let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
+    fs::read_dir(folder).and_then(|all| all.map(name).collect()).map_err(ReadError::at(folder))
+}

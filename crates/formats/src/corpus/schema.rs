@@ -1,0 +1,132 @@
+//! The columns of a corpus, which are also those of the `games` command, and their Arrow form.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use arrow_array::builder::{FixedSizeBinaryBuilder, ListBuilder, MapBuilder, StringBuilder};
+use arrow_array::{ArrayRef, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
+use foldhash::HashMap;
+use moveweave_rules::{Game, GameKind, Move, Winner};
+
+use super::fingerprint::fingerprint;
+use crate::Record;
+
+/// What a column takes from each game.
+#[derive(Clone, Copy)]
+pub(super) enum Cells {
+    Text(fn(&Record) -> Option<Cow<'_, str>>),
+    GameIndex,
+    Number(fn(&Game) -> Option<u16>),
+    Komi,
+    Moves(fn(&Game) -> &[Move]),
+    Tags,
+    Fingerprint,
+}
+
+pub(super) const COLUMNS: [(&str, Cells); 24] = [
+    ("file", Cells::Text(|record| Some(Cow::Borrowed(&record.file)))),
+    ("game_index", Cells::GameIndex),
+    ("game", Cells::Text(|record| Some(record.game.kind.game().into()))),
+    ("black", Cells::Text(|record| record.game.black.as_ref().map(Cow::from))),
+    ("white", Cells::Text(|record| record.game.white.as_ref().map(Cow::from))),
+    ("black_rank", Cells::Text(|record| record.game.facts.ranks[0].map(written))),
+    ("white_rank", Cells::Text(|record| record.game.facts.ranks[1].map(written))),
+    ("black_elo", Cells::Number(|game| game.facts.elos[0])),
+    ("white_elo", Cells::Number(|game| game.facts.elos[1])),
+    ("date", Cells::Text(|record| record.game.facts.date.map(written))),
+    ("time", Cells::Text(|record| record.game.facts.time.map(written))),
+    ("event", Cells::Text(|record| record.game.event.as_ref().map(Cow::from))),
+    ("speed", Cells::Text(|record| Some(record.game.facts.speed?.name().into()))),
+    ("result", Cells::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("winner", Cells::Text(|record| Some(record.game.facts.winner?.name().into()))),
+    ("size", Cells::Number(|game| game.kind.size().map(u16::from))),
+    ("komi", Cells::Komi),
+    ("handicap", Cells::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
+    ("setup_black", Cells::Moves(|game| &game.setup_black)),
+    ("setup_white", Cells::Moves(|game| &game.setup_white)),
+    ("first_player", Cells::Text(|record| Some(record.game.first_player.name().into()))),
+    ("moves", Cells::Moves(|game| &game.moves)),
+    ("tags", Cells::Tags),
+    ("fingerprint", Cells::Fingerprint),
+];
+
+fn written(value: impl ToString) -> Cow<'static, str> {
+    value.to_string().into()
+}
+
+/// Some games as columns.
+pub struct GameColumns<'a>(pub &'a [Record]);
+
+impl GameColumns<'_> {
+    pub fn to_batch(&self) -> RecordBatch {
+        // Every column may be null in the schema, so that all batches have the same one.
+        let columns = COLUMNS.iter().map(|&(name, cells)| (name, self.array(cells), true));
+        RecordBatch::try_from_iter_with_nullable(columns).expect("the columns are equally long")
+    }
+
+    /// `1-0` and the like in chess. In Go it is `RE` as written, or else just who won.
+    pub fn result(game: &Game) -> Option<&str> {
+        if game.kind == GameKind::Chess {
+            return Some(Winner::chess_result(game.facts.winner));
+        }
+        let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
+        written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
+    }
+
+    /// Komi to the hundredth, without the digits that widening a float would add.
+    pub fn komi(game: &Game) -> Option<f64> {
+        game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
+    }
+
+    fn array(&self, cells: Cells) -> ArrayRef {
+        let records = self.0.iter();
+        let games = records.clone().map(|record| &record.game);
+        match cells {
+            Cells::Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
+            Cells::GameIndex => {
+                Arc::new(Int64Array::from_iter_values(records.map(|each| each.game_index as i64)))
+            }
+            Cells::Number(field) => {
+                Arc::new(games.map(|game| field(game).map(i32::from)).collect::<Int32Array>())
+            }
+            Cells::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
+            Cells::Moves(field) => self.moves(field),
+            Cells::Tags => self.tags(),
+            Cells::Fingerprint => self.fingerprints(),
+        }
+    }
+
+    fn moves(&self, field: fn(&Game) -> &[Move]) -> ArrayRef {
+        let mut lists = ListBuilder::new(StringBuilder::new());
+        let mut texts = HashMap::default();
+        for Record { game, .. } in self.0 {
+            for &mv in field(game) {
+                lists.values().append_value(
+                    texts.entry((game.kind, mv)).or_insert_with(|| game.kind.move_text(mv)),
+                );
+            }
+            lists.append(true);
+        }
+        Arc::new(lists.finish())
+    }
+
+    fn tags(&self) -> ArrayRef {
+        let mut maps = MapBuilder::new(None, StringBuilder::new(), StringBuilder::new());
+        for record in self.0 {
+            for (name, value) in record.game.tags.iter() {
+                maps.keys().append_value(name);
+                maps.values().append_value(value);
+            }
+            maps.append(true).expect("each name has a value");
+        }
+        Arc::new(maps.finish())
+    }
+
+    fn fingerprints(&self) -> ArrayRef {
+        let mut all = FixedSizeBinaryBuilder::new(16);
+        for record in self.0 {
+            all.append_value(fingerprint(&record.game)).expect("a fingerprint has 16 bytes");
+        }
+        Arc::new(all.finish())
+    }
+}

@@ -1,0 +1,106 @@
+//! Whole texts of SGF or PGN. Joined files have games of one format between those of the other, so
+//! this module hands over between the two readers, which know nothing of each other.
+
+use super::game_start::{next_pgn_event, next_sgf_game, opens_pgn_event};
+use super::{Notation, ParseSettings, Parsed, RecordSpan, gap_end, pgn, sgf};
+
+/// The games of an SGF text, with any chess games between them.
+pub fn parse_sgf(
+    text: &[u8],
+    is_cut_off: bool,
+    settings: ParseSettings,
+) -> Vec<(Parsed, RecordSpan)> {
+    let mut games = Vec::new();
+    let mut from = 0;
+    loop {
+        let next = next_sgf_game(text, from);
+
+        let before_next = &text[..next.unwrap_or(text.len())];
+        if let Some(chess) = next_pgn_event(before_next, from) {
+            let is_cut_off = is_cut_off && next.is_none();
+            games.extend(parse_pgn(before_next, chess, is_cut_off, settings));
+        }
+
+        let Some(start) = next else { return games };
+        let (game, end) = sgf::read_game(text, start, settings);
+        games.push((game, RecordSpan::of(start..end, Notation::Sgf)));
+        from = end;
+    }
+}
+
+/// The games of a PGN text from `from` on, with any Go games between them.
+pub fn parse_pgn(
+    text: &[u8],
+    from: usize,
+    is_cut_off: bool,
+    settings: ParseSettings,
+) -> impl Iterator<Item = (Parsed, RecordSpan)> {
+    let mut reader = pgn::Reader::new(text, is_cut_off, settings);
+    reader.at = from;
+    std::iter::from_fn(move || {
+        let start = reader.find_game()?;
+        let notation = if text[start] == b'(' { Notation::Sgf } else { Notation::Pgn };
+        let game = read_either(text, &mut reader, settings);
+        Some((game, RecordSpan::of(start..reader.at, notation)))
+    })
+}
+
+/// Reads the game of either format that `reader` has found in `text`, and moves it past that game.
+#[inline]
+fn read_either(text: &[u8], reader: &mut pgn::Reader<'_>, settings: ParseSettings) -> Parsed {
+    if text[reader.at] != b'(' {
+        return reader.read_game();
+    }
+    let (game, end) = sgf::read_game(text, reader.at, settings);
+    reader.at = end;
+    game
+}
+
+/// A late place between games, up to `limit`, at which an SGF text can be cut.
+pub fn cut_sgf(text: &[u8], limit: usize) -> Option<usize> {
+    let mut last_start = 0;
+    let mut last_end = 0;
+    while let Some(start) = next_sgf_game(text, last_end).filter(|&start| start <= limit) {
+        last_start = start;
+        last_end = sgf::skip_game(text, start);
+    }
+    if last_start > 0 {
+        return Some(last_start);
+    }
+
+    let Some(first_chess) = next_pgn_event(text, last_end).filter(|&start| start <= limit) else {
+        return gap_end(text, last_end, limit);
+    };
+
+    // The rest will be read as SGF again, where only an `Event` tag shows a chess game.
+    let cut = cut_pgn(&text[first_chess..], limit - first_chess)
+        .map(|cut| first_chess + cut)
+        .filter(|&cut| opens_pgn_event(&text[cut..]))
+        .unwrap_or(first_chess);
+    (cut > 0).then_some(cut)
+}
+
+/// A late place between games, up to `limit`, at which a PGN text can be cut.
+pub fn cut_pgn(text: &[u8], limit: usize) -> Option<usize> {
+    if let Some(start) = pgn::last_plain_start(text, limit) {
+        return Some(start);
+    }
+
+    let settings = ParseSettings::default();
+    let mut reader = pgn::Reader::new(text, false, settings);
+    let mut last_start = 0;
+    let mut last_end = 0;
+    while let Some(start) = reader.find_game().filter(|&start| start <= limit) {
+        // Only reading a game shows where it ends.
+        let _ = read_either(text, &mut reader, settings);
+        last_start = start;
+        last_end = reader.at;
+    }
+    if last_start > 0 {
+        return Some(last_start);
+    }
+
+    // What a comment between games holds would pass for games after a cut.
+    let comment = memchr::memchr(b'{', &text[last_end..]).map(|at| last_end + at);
+    gap_end(text, last_end, comment.unwrap_or(limit).min(limit))
+}

@@ -1,0 +1,173 @@
+//! What the game information of an SGF record means.
+
+use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::{Color, Game, Tags};
+
+use super::value;
+use crate::Charset;
+use crate::charset::Decoder;
+use crate::header::{self, IdentityHeader};
+use crate::limits::MAX_TAGS;
+use crate::parse::game_start::PropertyName;
+use crate::parse::{ParseSettings, number};
+
+/// CGOS writes ratings where ranks belong. No rank is so high a number.
+const LEAST_RATING: u16 = 100;
+
+pub struct Headers<'a>(Vec<(PropertyName, &'a [u8])>);
+
+pub struct Decoders<'r> {
+    headers: Decoder<'r>,
+    notes: Decoder<'r>,
+}
+
+fn is_comment(name: PropertyName) -> bool {
+    matches!(name.as_bytes(), b"C" | b"GC")
+}
+
+impl<'a> Headers<'a> {
+    pub fn new() -> Self {
+        Self(Vec::with_capacity(20))
+    }
+
+    /// Says whether there was room. A list that goes on past the limit is only shortened.
+    pub fn push(&mut self, name: PropertyName, value: &'a [u8]) -> bool {
+        if self.0.len() == MAX_TAGS {
+            return self.0.last().is_some_and(|(last, _)| *last == name);
+        }
+        self.0.push((name, value));
+        true
+    }
+
+    #[inline]
+    pub fn raw(&self, name: &[u8]) -> Option<&'a [u8]> {
+        let name = PropertyName::read(name);
+        let mut values = self.0.iter().filter(|(known, _)| *known == name);
+        values.find_map(|(_, value)| Some(value.trim_ascii()).filter(|value| !value.is_empty()))
+    }
+
+    pub fn handicap(&self) -> u32 {
+        let value = self.raw(b"HA").or_else(|| self.raw(b"HD")).unwrap_or_default();
+        // A unit or a decimal point may follow the number.
+        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        number(&value[..digits]).unwrap_or(0)
+    }
+
+    pub fn handicap_custom(&self) -> HandicapCustom {
+        if self.names_fox() {
+            HandicapCustom::Korean
+        } else if self.has_fox_clock() {
+            HandicapCustom::EarlyFox
+        } else {
+            HandicapCustom::Japanese
+        }
+    }
+
+    pub fn to_play(&self) -> Option<Color> {
+        match self.raw(b"PL")? {
+            b"B" | b"b" | b"1" => Some(Color::Black),
+            b"W" | b"w" | b"2" => Some(Color::White),
+            _ => None,
+        }
+    }
+
+    fn names_fox(&self) -> bool {
+        self.0.iter().any(|(name, value)| name.as_bytes() == b"AP" && value.starts_with(b"foxwq"))
+    }
+
+    /// Early Fox records do not name their server, but have its two clock properties.
+    fn has_fox_clock(&self) -> bool {
+        self.raw(b"TC").is_some() && self.raw(b"TT").is_some()
+    }
+
+    fn is_from_fox(&self) -> bool {
+        self.names_fox() || self.has_fox_clock()
+    }
+
+    /// `record` is all of the game's text.
+    pub fn decoders<'r>(&self, record: &'r [u8], settings: ParseSettings) -> Decoders<'r> {
+        // Fox writes UTF-8, and damages many names, which would mislead a guess. Another `CA`
+        // shows that an editor has saved the record since.
+        let label = self.raw(b"CA");
+        let is_utf8 =
+            self.is_from_fox() && label.is_none_or(|name| name.eq_ignore_ascii_case(b"utf-8"));
+        let known = settings.charset.or(is_utf8.then_some(Charset::UTF8));
+        let declared = label.filter(|_| !record.is_ascii()).and_then(Charset::declared_as);
+        let values = self.0.iter().filter(|(name, _)| !is_comment(*name)).map(|(_, value)| *value);
+        Decoders {
+            headers: Decoder::of_texts(values, known).declaring(declared),
+            notes: Decoder::new(record, known).declaring(declared),
+        }
+    }
+
+    /// Returns the decoder for a value of this property.
+    pub fn decoder_for<'d, 'r>(
+        &self,
+        name: PropertyName,
+        all: &'d Decoders<'r>,
+    ) -> &'d Decoder<'r> {
+        let is_header = !is_comment(name) && self.0.iter().any(|(known, _)| *known == name);
+        if is_header { &all.headers } else { &all.notes }
+    }
+
+    /// Fills in the game's headers.
+    pub fn describe(&self, game: &mut Game, record: &[u8], settings: ParseSettings) {
+        let decoders = self.decoders(record, settings);
+        let decoder = &decoders.headers;
+        // Records without moves are told apart by all their headers.
+        if settings.keeps_tags || game.moves.is_empty() {
+            game.tags = self.tags(&decoders);
+            header::identify_by_tags(game);
+        } else {
+            let telling = self.0.iter().filter_map(|(name, raw)| {
+                Some((
+                    IdentityHeader::named(name.as_bytes())?,
+                    value::unescape(decoder.decode(raw)),
+                ))
+            });
+            header::read_identity(&mut game.identity, telling);
+        }
+
+        // The second names are those of Cyberoro, Sina and Nihon Ki-in.
+        let text = |names: &[&[u8]]| {
+            let raw = names.iter().find_map(|name| self.raw(name))?;
+            Some(value::unescape(decoder.decode(raw)))
+        };
+        game.black = text(&[b"PB"]).and_then(|name| header::text(&name));
+        game.white = text(&[b"PW"]).and_then(|name| header::text(&name));
+        game.event = text(&[b"EV", b"TE"]).and_then(|event| header::text(&event));
+
+        let facts = &mut game.facts;
+        for (side, name) in [b"BR", b"WR"].into_iter().enumerate() {
+            let Some(level) = text(&[name]) else { continue };
+            facts.ranks[side] = header::rank(&level);
+            if facts.ranks[side].is_none() && !level.contains(char::is_alphabetic) {
+                facts.elos[side] = header::elo(&level).filter(|&elo| elo >= LEAST_RATING);
+            }
+        }
+        let date = text(&[b"DT", b"RD"]);
+        facts.date = date.as_deref().and_then(header::date);
+        game.doubt = date.as_deref().and_then(|date| header::date_doubt(date, facts.date));
+        facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
+        let komi = if self.is_from_fox() { header::fox_komi } else { header::komi };
+        facts.komi = text(&[b"KM", b"KO"]).and_then(|text| komi(&text));
+        facts.speed = game.event.as_deref().and_then(header::speed_of_event);
+        facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
+    }
+
+    fn tags(&self, decoders: &Decoders<'_>) -> Tags {
+        let bytes = self.0.iter().map(|(_, value)| value.len() + 2).sum();
+        let mut tags = Tags::with_capacity(self.0.len(), bytes);
+        for (name, raw) in &self.0 {
+            let decoder = if is_comment(*name) { &decoders.notes } else { &decoders.headers };
+            let name = String::from_utf8_lossy(name.as_bytes());
+            let mut text = decoder.decode(raw);
+            // The escape is all that tells a colon in a program's name from the one after it.
+            if name == "AP" && text.contains("\\:") {
+                text = text.replace("\\:", "\\\\:").into();
+            }
+            tags.push(&name, &value::unescape(text));
+        }
+        tags
+    }
+}

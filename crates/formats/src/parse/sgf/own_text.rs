@@ -1,0 +1,196 @@
+//! An SGF game's own text. It is copied token by token, which changes only what strays from the
+//! standard, and the name of the charset.
+
+use std::borrow::Cow;
+
+use moveweave_rules::Game;
+
+use super::tree::{self, places_stones, value_end};
+use super::{Headers, Reading, without_blanks};
+use crate::charset::Decoder;
+use crate::parse::game_start::PropertyName;
+use crate::parse::own_text::with_line_feeds;
+use crate::parse::{GameText, NoteCounts, ParseSettings};
+
+/// `game` was read from the whole of `record`.
+pub fn own_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
+    let headers = headers_of(record);
+    let decoders = headers.decoders(record, settings);
+    let mut writer = Writer::default();
+    writer.open_tree(false);
+
+    let mut name = PropertyName::default();
+    let mut is_name_written = false;
+    let mut at = usize::from(record.starts_with(b"("));
+    while let Some(&byte) = record.get(at).filter(|_| !writer.open.is_empty()) {
+        match byte {
+            b'(' => writer.open_tree(false),
+            b')' => writer.close_tree(),
+            b';' => {
+                writer.node();
+                name = PropertyName::default();
+            }
+            b'[' => {
+                let end = value_end(record, at, name).unwrap_or(record.len());
+                if !name.as_bytes().is_empty() {
+                    if !std::mem::replace(&mut is_name_written, true) || !writer.is_in_node() {
+                        writer.property(name);
+                    }
+                    let decoder = headers.decoder_for(name, &decoders);
+                    writer.value(&standard_value(name, &record[at + 1..end], game, decoder));
+                }
+                at = end;
+            }
+            b' ' | b'\t' | b'\n' | b'\r' => writer.text.push(byte.into()),
+            _ if byte.is_ascii_alphabetic() => {
+                let letters = record[at..].iter().take_while(|byte| byte.is_ascii_alphabetic());
+                let length = letters.count();
+                name = property_name(&record[at..at + length]);
+                is_name_written = false;
+                at += length - 1;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    writer.finish()
+}
+
+/// A word in small letters names no property that a reader knows, but its value is worth keeping.
+fn property_name(word: &[u8]) -> PropertyName {
+    match PropertyName::read(word) {
+        name if name.as_bytes().is_empty() => PropertyName::read(&word.to_ascii_uppercase()),
+        name => name,
+    }
+}
+
+/// The headers choose the charset, so a record in ASCII needs none of them.
+fn headers_of(record: &[u8]) -> Headers<'_> {
+    let mut reading = Reading::new(0, 0);
+    if !record.is_ascii() {
+        tree::walk(record, 0, &mut reading);
+    }
+    reading.headers
+}
+
+fn standard_value<'a>(
+    name: PropertyName,
+    written: &'a [u8],
+    game: &Game,
+    decoder: &Decoder<'_>,
+) -> Cow<'a, str> {
+    match (name.as_bytes(), game.kind.size()) {
+        (b"CA", _) => "UTF-8".into(),
+        (b"GM", _) => "1".into(),
+        (b"SZ", Some(size)) => size.to_string().into(),
+        _ if places_stones(name) && !matches!(written, [b'a'..=b'z', b'a'..=b'z']) => {
+            let letters = without_blanks(written);
+            let point = if letters.eq_ignore_ascii_case(b"pass") { &[] } else { &letters[..] };
+            decoder.decode(point).into_owned().into()
+        }
+        _ => decoder.decode(written),
+    }
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    open: Vec<OpenTree>,
+    /// Where the root's properties end.
+    end_of_root: usize,
+    names_charset: bool,
+    nodes: u64,
+    notes: NoteCounts,
+}
+
+#[derive(Default)]
+struct OpenTree {
+    has_node: bool,
+    has_branches: bool,
+    /// Nodes followed a variation, so they were made one too. It closes with the tree around it.
+    is_implied: bool,
+}
+
+impl Writer {
+    fn is_in_node(&self) -> bool {
+        self.open.last().is_some_and(|tree| tree.has_node && !tree.has_branches)
+    }
+
+    fn open_tree(&mut self, is_implied: bool) {
+        self.require_node();
+        if let Some(parent) = self.open.last_mut() {
+            self.notes.variations += u32::from(std::mem::replace(&mut parent.has_branches, true));
+        }
+        self.open.push(OpenTree { is_implied, ..OpenTree::default() });
+        self.text.push('(');
+    }
+
+    fn close_tree(&mut self) {
+        self.require_node();
+        while let Some(tree) = self.open.pop() {
+            self.text.push(')');
+            if !tree.is_implied {
+                break;
+            }
+        }
+    }
+
+    fn require_node(&mut self) {
+        if self.open.last().is_some_and(|tree| !tree.has_node) {
+            self.node();
+        }
+    }
+
+    fn node(&mut self) {
+        if self.open.last().is_some_and(|tree| tree.has_branches) {
+            self.open_tree(true);
+        }
+        if let Some(tree) = self.open.last_mut() {
+            tree.has_node = true;
+        }
+        self.text.push(';');
+        self.nodes += 1;
+        self.note_end_of_root();
+    }
+
+    fn property(&mut self, name: PropertyName) {
+        if !self.is_in_node() {
+            self.node();
+        }
+        self.text.extend(name.as_bytes().iter().map(|&letter| char::from(letter)));
+        self.notes.comments += u32::from(name.as_bytes() == b"C");
+        self.names_charset |= name.as_bytes() == b"CA" && self.nodes == 1;
+    }
+
+    /// Escapes each bare `]`, and leaves out a last backslash that escapes nothing.
+    fn value(&mut self, value: &str) {
+        self.text.push('[');
+        let mut chars = value.chars();
+        while let Some(c) = chars.next() {
+            match c {
+                '\\' => self.text.extend(chars.next().into_iter().flat_map(|next| [c, next])),
+                ']' => self.text += "\\]",
+                _ => self.text.push(c),
+            }
+        }
+        self.text.push(']');
+        self.note_end_of_root();
+    }
+
+    fn note_end_of_root(&mut self) {
+        if self.nodes == 1 {
+            self.end_of_root = self.text.len();
+        }
+    }
+
+    fn finish(mut self) -> GameText {
+        while !self.open.is_empty() {
+            self.close_tree();
+        }
+        // Without it the standard says Latin-1.
+        if !self.names_charset && !self.text.is_ascii() {
+            self.text.insert_str(self.end_of_root, "CA[UTF-8]");
+        }
+        GameText { text: with_line_feeds(&self.text) + "\n", notes: self.notes, is_own: true }
+    }
+}

@@ -1,0 +1,103 @@
+//! Arrow batches, such as those of a Parquet file. Each row is read as the JSON object it equals.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float32Type, Float64Type};
+use arrow_array::{Array, RecordBatch, downcast_integer_array, downcast_temporal_array};
+use arrow_schema::{DataType, Schema};
+use serde_json::{Map, Value};
+
+use super::column::{Column, ColumnNames};
+use super::json;
+use crate::header::DateOrders;
+use crate::parse::{ParseSettings, RowReceiver};
+
+pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
+    schema.fields().iter().any(|field| {
+        let item = match field.data_type() {
+            DataType::List(item) => item.data_type(),
+            other => other,
+        };
+        names.column(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
+    })
+}
+
+/// A refusal has its row as its offset.
+pub fn read(
+    batch: &RecordBatch,
+    names: &ColumnNames,
+    settings: ParseSettings,
+    receive: RowReceiver<'_>,
+) {
+    for row in 0..batch.num_rows() {
+        json::read_object(&object(batch, row), row, names, settings, receive);
+    }
+}
+
+pub fn learn_dates(batch: &RecordBatch, orders: &mut DateOrders) {
+    let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+    for (_, column) in columns.filter(|(field, _)| Column::named(field.name()).is_date()) {
+        let cells = column.as_string_opt::<i32>().into_iter().flatten();
+        cells.flatten().for_each(|cell| orders.learn_from(cell));
+    }
+}
+
+pub fn object(batch: &RecordBatch, row: usize) -> Map<String, Value> {
+    let names = batch.schema_ref().fields().iter().map(|field| field.name().clone());
+    names.zip(batch.columns().iter().map(|column| value(column, row))).collect()
+}
+
+/// It knows the types that Parquet's own give, without the hints of the program that wrote it.
+fn value(column: &dyn Array, row: usize) -> Value {
+    if column.is_null(row) {
+        return Value::Null;
+    }
+    match column.data_type() {
+        DataType::Utf8 => column.as_string::<i32>().value(row).into(),
+        DataType::Binary => String::from_utf8_lossy(column.as_binary::<i32>().value(row)).into(),
+        DataType::Boolean => column.as_boolean().value(row).into(),
+        DataType::Float32 => column.as_primitive::<Float32Type>().value(row).into(),
+        DataType::Float64 => column.as_primitive::<Float64Type>().value(row).into(),
+        DataType::Decimal128(..) => {
+            column.as_primitive::<Decimal128Type>().value_as_string(row).into()
+        }
+        DataType::List(_) => items(&column.as_list::<i32>().value(row)),
+        DataType::Map(..) => {
+            let entries = column.as_map().value(row);
+            let pair =
+                |entry| entries.columns().iter().map(|side| value(side, entry)).collect::<Value>();
+            (0..entries.len()).map(pair).collect()
+        }
+        DataType::Struct(fields) => {
+            let values = column.as_struct().columns().iter().map(|field| value(field, row));
+            fields
+                .iter()
+                .map(|field| field.name().clone())
+                .zip(values)
+                .collect::<Map<_, _>>()
+                .into()
+        }
+        _ => downcast_integer_array!(
+            column => column.value(row).into(),
+            _ => moment(column, row).into(),
+        ),
+    }
+}
+
+fn items(list: &dyn Array) -> Value {
+    (0..list.len()).map(|item| value(list, item)).collect()
+}
+
+fn moment(column: &dyn Array, row: usize) -> Option<String> {
+    downcast_temporal_array!(
+        column => match column.data_type() {
+            DataType::Date32 | DataType::Date64 => column.value_as_date(row).map(text),
+            DataType::Timestamp(..) => column.value_as_datetime(row).map(text),
+            _ => column.value_as_time(row).map(text),
+        },
+        _ => None,
+    )
+}
+
+fn text(value: impl ToString) -> String {
+    value.to_string()
+}

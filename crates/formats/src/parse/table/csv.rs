@@ -1,0 +1,235 @@
+//! CSV as spreadsheets save it and people type it.
+
+use std::borrow::Cow;
+
+use super::column::{Column, ColumnNames, MovesName};
+use super::csv_rows::{Quote, Row, Rows, SEPARATORS, without_formula_guard};
+use super::row::{self, Cell};
+use crate::ParseFailure;
+use crate::charset::Decoder;
+use crate::header::DateOrders;
+use crate::parse::{ParseSettings, Receiver, RecordSpan, gap_end};
+
+/// How many lines of titles and notes may stand above the header.
+const TITLE_LINES: usize = 50;
+/// How many rows are looked at to see that a line is their header.
+const SAMPLE_ROWS: usize = 10;
+
+/// A table's columns.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Layout {
+    separator: u8,
+    names: Vec<Vec<u8>>,
+    columns: Vec<Column>,
+    column_names: ColumnNames,
+    /// The cells of a row. Some programs end every row but the header with a separator.
+    width: usize,
+    /// Where the file's first row starts.
+    pub first_row: usize,
+}
+
+impl Layout {
+    /// The layout whose header is the line at `offset`, the `number`th of `text`.
+    pub fn detect(text: &[u8], offset: usize, number: usize, names: &ColumnNames) -> Option<Self> {
+        if number > TITLE_LINES {
+            return None;
+        }
+        // Lines come trimmed, but a tab at the start is a column without a name.
+        let offset =
+            offset - text[..offset].iter().rev().take_while(|&&byte| byte == b'\t').count();
+        let layouts = SEPARATORS
+            .into_iter()
+            .filter_map(|separator| Self::with(separator, text, offset, names));
+        layouts.max_by_key(|layout| layout.columns.len())
+    }
+
+    fn with(separator: u8, text: &[u8], at: usize, column_names: &ColumnNames) -> Option<Self> {
+        let mut rows = Rows { text, at, separator };
+        let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
+        let columns: Vec<_> =
+            names.iter().map(|name| column_names.column(&String::from_utf8_lossy(name))).collect();
+        if !columns.iter().any(Column::is_moves) {
+            return None;
+        }
+        let first_row = rows.at;
+        let sample: Vec<_> = rows.take(SAMPLE_ROWS).collect();
+        let usual = sample.iter().filter_map(|row| Some(row.cells.as_ref().ok()?.len())).min();
+        let width = usual.filter(|_| sample.len() > 1).unwrap_or(0).max(columns.len());
+        let column_names = column_names.clone();
+        let layout = Self { separator, names, columns, column_names, width, first_row };
+        layout.fits(&sample).then_some(layout)
+    }
+
+    /// Prose may have the word `moves` between commas, and an index of files counts them.
+    fn fits(&self, sample: &[Row<'_>]) -> bool {
+        let mut rows = sample.iter().filter_map(|row| row.cells.as_ref().ok());
+        if let [column] = self.columns[..] {
+            // Under the heading `Moves`, one game may also be typed over several lines.
+            let goes_on = |cell: &[u8]| matches!(cell, [b'[' | b'(' | b'2'..=b'9', ..]);
+            let is_named = column != Column::Moves(MovesName::Other);
+            return is_named && !sample.is_empty() && rows.all(|cells| !goes_on(&cells[0]));
+        }
+        let mut has_game = false;
+        let mut has_empty = false;
+        let mut has_other = false;
+        for cells in rows.filter(|cells| 2 * cells.len() > self.columns.len()) {
+            for (column, cell) in self.columns.iter().zip(cells) {
+                match column {
+                    Column::Moves(name) if cell.is_empty() => has_empty |= name.admits(""),
+                    Column::Moves(name) if name.admits(&String::from_utf8_lossy(cell)) => {
+                        has_game = true
+                    }
+                    Column::Moves(_) => has_other = true,
+                    _ => {}
+                }
+            }
+        }
+        // A first row may be longer than what is looked at.
+        let shows_nothing = matches!(sample, [] | [Row { cells: Err(Quote::NeverClosed), .. }, ..]);
+        has_game || has_empty && !has_other || shows_nothing
+    }
+
+    pub(crate) fn read(
+        &self,
+        text: &[u8],
+        is_cut_off: bool,
+        settings: ParseSettings,
+        receive: Receiver<'_>,
+    ) {
+        let rows: Vec<_> = self.rows(text).collect();
+        // A table has one charset, and one name is too little to tell it from. A stray byte among
+        // the moves or remarks must not change the names, so those have a decoder of their own.
+        let [of_headers, of_all] = [false, true].map(|takes_all| {
+            let sound = rows.iter().filter_map(|row| row.cells.as_ref().ok());
+            let cells = sound.flat_map(|cells| self.columns.iter().zip(cells));
+            let cells = cells.filter(|(column, _)| takes_all || column.header().is_some());
+            let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|(_, cell)| &**cell));
+            Decoder::of_texts(texts, settings.charset)
+        });
+        let decoder =
+            |column: Column| if column.header().is_some() { &of_headers } else { &of_all };
+        let names: Vec<_> = self.names.iter().map(|name| of_all.decode(name)).collect();
+
+        for row in &rows {
+            let receive =
+                &mut |parsed, origin| receive(parsed, RecordSpan::row(row.offset..row.end, origin));
+            let cells = match self.cells_of(row, is_cut_off) {
+                Ok(cells) if self.is_header(cells) => continue,
+                Ok(cells) => cells,
+                Err(problem) => {
+                    receive(Err(ParseFailure::malformed(row.offset, problem)), None);
+                    continue;
+                }
+            };
+            let named = names.iter().zip(&self.columns).zip(cells);
+            let cells = named.map(|((name, &column), cell)| Cell {
+                name: Cow::Borrowed(name),
+                column,
+                text: decoder(column).decode(without_formula_guard(cell)),
+            });
+            row::read(cells.collect(), row.offset, settings, receive);
+        }
+    }
+
+    /// Returns whether a column other than the moves has a name that tables of games use.
+    pub fn has_known_columns(&self) -> bool {
+        self.columns.iter().any(|column| !column.is_moves() && *column != Column::Other)
+    }
+
+    pub fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
+        let has_dates = self.columns.iter().any(Column::is_date);
+        for cells in self.rows(text).take_while(|_| has_dates).filter_map(|row| row.cells.ok()) {
+            for (_, cell) in self.columns.iter().zip(cells).filter(|(column, _)| column.is_date()) {
+                orders.learn_from(&String::from_utf8_lossy(&cell));
+            }
+        }
+    }
+
+    pub fn cut(&self, text: &[u8], limit: usize) -> Option<usize> {
+        let mut rows = self.rows(text);
+        let mut last_start = 0;
+        let mut last_end = 0;
+        while let Some(row) = rows.next().filter(|row| row.offset <= limit) {
+            last_start = row.offset;
+            last_end = rows.at;
+            // The closing quote may be in what has not been read yet.
+            if row.cells == Err(Quote::NeverClosed) {
+                return Some(last_start).filter(|&start| start > 0);
+            }
+        }
+        Some(last_start).filter(|&start| start > 0).or_else(|| gap_end(text, last_end, limit))
+    }
+
+    /// Where a table with other columns is joined to this one, up to `limit`, and its layout.
+    pub fn next_table(&self, text: &[u8], limit: usize) -> Option<(usize, Self)> {
+        self.rows(text)
+            .take_while(|row| row.offset <= limit)
+            .filter(|row| row.cells.as_ref().is_ok_and(|cells| self.is_other_header(cells)))
+            .find_map(|row| {
+                Some((
+                    row.offset,
+                    Self::with(self.separator, text, row.offset, &self.column_names)?,
+                ))
+            })
+    }
+
+    fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
+        Rows { text, at: 0, separator: self.separator }
+    }
+
+    /// Joined files repeat their header.
+    fn is_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
+        cells.iter().map(|cell| &**cell).eq(self.names.iter().map(Vec::as_slice))
+    }
+
+    /// A player may be called Moves too, but that row has a game where this table keeps them.
+    fn is_other_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
+        let names_moves = |cell: &Cow<'_, [u8]>| {
+            let may_name_them = cell.len() < 40
+                && (self.column_names.moves.is_some()
+                    || cell.windows(4).any(|part| part.eq_ignore_ascii_case(b"move")));
+            may_name_them && self.column_names.column(&String::from_utf8_lossy(cell)).is_moves()
+        };
+        let holds_game = |(column, cell): (&Column, &Cow<'_, [u8]>)| {
+            column.is_moves()
+                && (cell.is_empty() || cell.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'[')))
+        };
+        cells.iter().any(names_moves)
+            && !self.is_header(cells)
+            && !self.columns.iter().zip(cells).any(holds_game)
+    }
+
+    fn cells_of<'r, 'a>(
+        &self,
+        row: &'r Row<'a>,
+        is_cut_off: bool,
+    ) -> Result<&'r [Cow<'a, [u8]>], String> {
+        let cells =
+            row.cells.as_ref().map_err(|_| "a quote is not closed at the end of its cell")?;
+        let width = self.columns.len();
+        let lacks_moves = !self.columns.iter().take(cells.len()).any(Column::is_moves);
+        // Spreadsheets leave out empty cells at the end of a row.
+        let has_extra =
+            cells.len() > self.width || cells.iter().skip(width).any(|cell| !cell.is_empty());
+        if !row.is_ended && (is_cut_off || cells.len() < width) {
+            Err("the row is cut off".into())
+        } else if has_extra || lacks_moves {
+            Err(format!("the header has {width} cells, and this row has {}", cells.len()))
+        } else if self
+            .columns
+            .iter()
+            .zip(cells)
+            .any(|(column, cell)| self.holds_rows(*column, cell))
+        {
+            Err("two stray quotes make one cell of several rows".into())
+        } else {
+            Ok(cells)
+        }
+    }
+
+    fn holds_rows(&self, column: Column, cell: &[u8]) -> bool {
+        column.header().is_some()
+            && memchr::memchr2(b'\n', b'\r', cell).is_some()
+            && memchr::memchr_iter(self.separator, cell).count() + 1 >= self.columns.len()
+    }
+}

@@ -1,0 +1,179 @@
+//! JSON with one object for each game.
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::column::{Column, ColumnNames};
+use super::json_items::{Items, string_end, value_after};
+use super::ogs;
+use super::row::{self, Cell};
+use crate::header::DateOrders;
+use crate::parse::{ParseSettings, Receiver, RecordSpan, RowReceiver, line_end};
+use crate::{ParseFailure, SkipReason};
+
+/// Parsed, a value takes many times the memory of its text.
+const MAX_VALUES: usize = 500_000;
+
+pub(super) type Object = Map<String, Value>;
+
+/// A list may start with a few objects that are no games.
+const OBJECTS_TRIED: usize = 10;
+
+pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> bool {
+    // Most files are of another format, and their first line can be long.
+    if !matches!(text, [b'{' | b'[', ..]) {
+        return false;
+    }
+    let text = if is_first_line { text } else { &text[..line_end(text, 0)] };
+    let marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let start: Vec<u8> = marks.take(12).copied().collect();
+    if !matches!(start[..], [b'{', b'"', ..] | [b'[', b'{', b'"', ..]) {
+        return false;
+    }
+    // Chess.com's archive of a month without games.
+    start == b"{\"games\":[]}"
+        || Items::new(text, names).take(OBJECTS_TRIED).any(|span| {
+            match serde_json::from_slice(&text[span.clone()]) {
+                Ok(object) => has_moves(&object, names) || ogs::game_in(&object).is_some(),
+                // The object may be damaged, or longer than what is looked at.
+                Err(_) => text[span.start] == b'{' && seems_to_have_moves(&text[span], names),
+            }
+        })
+}
+
+fn seems_to_have_moves(text: &[u8], names: &ColumnNames) -> bool {
+    pairs(text).any(|(key, value)| match (names.column(&key), value) {
+        (Column::Moves(name), [b'"', start @ ..]) => {
+            name.admits(&String::from_utf8_lossy(&start[..start.len().min(20)]))
+        }
+        (column, value) => column.is_moves() && value.starts_with(b"["),
+    })
+}
+
+/// Yields each key at any depth, with the text from its value on.
+fn pairs(text: &[u8]) -> impl Iterator<Item = (Cow<'_, str>, &[u8])> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let open = at + memchr::memchr(b'"', text.get(at..)?)?;
+            let (Ok(close) | Err(close)) = string_end(text, open);
+            at = close + 1;
+            if let Some(value) = value_after(text, close) {
+                return Some((String::from_utf8_lossy(&text[open + 1..close]), &text[value..]));
+            }
+        }
+    })
+}
+
+pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
+    // A date whose order is in doubt has a separator after its first digit or two.
+    let is_in_doubt = |value: &[u8]| match value {
+        [b'"', b'0'..=b'9', second, third, ..] => {
+            !second.is_ascii_digit() || !third.is_ascii_digit()
+        }
+        _ => false,
+    };
+    for (key, value) in pairs(text).filter(|(_, value)| is_in_doubt(value)) {
+        if let Some(close) = string_end(value, 0).ok().filter(|_| Column::named(&key).is_date()) {
+            orders.learn_from(&String::from_utf8_lossy(&value[1..close]));
+        }
+    }
+}
+
+/// Returns the start of the last item up to `limit`, unless that is the start of the text.
+pub fn cut(text: &[u8], limit: usize, names: &ColumnNames) -> Option<usize> {
+    let starts = Items::new(text, names).map(|span| span.start);
+    starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
+}
+
+pub fn read(text: &[u8], names: &ColumnNames, settings: ParseSettings, receive: Receiver<'_>) {
+    for span in Items::new(text, names) {
+        let receive = &mut |parsed, origin| receive(parsed, RecordSpan::row(span.clone(), origin));
+        match parse(&text[span.clone()], span.start) {
+            Ok(object) => read_object(&object, span.start, names, settings, receive),
+            Err(refusal) => receive(Err(refusal), None),
+        }
+    }
+}
+
+fn parse(line: &[u8], offset: usize) -> Result<Object, ParseFailure> {
+    if line.len() > MAX_VALUES && memchr::memchr_iter(b',', line).nth(MAX_VALUES).is_some() {
+        let detail = format!("more than {MAX_VALUES} values in one object");
+        return Err(ParseFailure::new(SkipReason::TooLarge, offset, detail));
+    }
+    serde_json::from_slice(line).map_err(|error| {
+        let cause = error.to_string().replace("line 1 ", "");
+        ParseFailure::malformed(offset, format!("the text is not a JSON object ({cause})"))
+    })
+}
+
+fn has_moves(object: &Object, names: &ColumnNames) -> bool {
+    object.iter().any(|(name, value)| match (names.column(name), value) {
+        (Column::Moves(name), Value::String(text)) => name.admits(text),
+        (Column::Moves(_), Value::Array(moves)) => moves.iter().all(Value::is_string),
+        _ => false,
+    })
+}
+
+pub fn read_object(
+    object: &Object,
+    offset: usize,
+    names: &ColumnNames,
+    settings: ParseSettings,
+    receive: RowReceiver<'_>,
+) {
+    if let Some(game) = ogs::game_in(object) {
+        return receive(
+            ogs::read(game).map_err(|refusal| ParseFailure { offset, ..refusal }),
+            None,
+        );
+    }
+    let mut cells = Vec::with_capacity(object.len());
+    for (name, value) in object {
+        add_cells(name.into(), value, names, &mut cells);
+    }
+    if cells.iter().any(|cell| cell.column.is_moves()) {
+        row::read(cells, offset, settings, receive);
+    } else {
+        let problem = match &names.moves {
+            Some(name) => format!("the object has no '{name}'"),
+            None => {
+                "the object has no 'moves' or 'movetext'; `moves_column` names another key".into()
+            }
+        };
+        receive(Err(ParseFailure::malformed(offset, problem)), None);
+    }
+}
+
+/// The fields of an inner object become columns such as `players.white.rating`.
+fn add_cells<'a>(
+    name: Cow<'a, str>,
+    value: &'a Value,
+    names: &ColumnNames,
+    cells: &mut Vec<Cell<'a>>,
+) {
+    let column = names.column(&name);
+    let text = match (value, column) {
+        (Value::Null, _) => "".into(),
+        (Value::String(text), _) => text.into(),
+        (Value::Array(items), Column::Moves(_) | Column::Setup(_)) => {
+            // What is no text is passed on as a word that no game has, and not left out.
+            items
+                .iter()
+                .map(|item| item.as_str().unwrap_or("unreadable"))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into()
+        }
+        (Value::Object(fields), _) if !matches!(column, Column::Tags | Column::Moves(_)) => {
+            let name = crate::limits::shortened(&name);
+            for (field, value) in fields {
+                add_cells(format!("{name}.{field}").into(), value, names, cells);
+            }
+            return;
+        }
+        (other, _) => other.to_string().into(),
+    };
+    cells.push(Cell { name, column, text });
+}

@@ -1,0 +1,126 @@
+//! A cell of moves, in either game.
+
+use std::borrow::Cow;
+
+use moveweave_rules::Color;
+use moveweave_rules::go::{self, HandicapCustom};
+
+use crate::parse::go_record::{GoRecord, RecordedMove};
+use crate::parse::typed::go_point;
+use crate::parse::{ParseSettings, Parsed, mixed, pgn, sgf};
+use crate::skip::quoted;
+use crate::{Charset, ParseFailure, header};
+
+/// What a row says of a Go game besides its moves.
+pub struct GoStart<'a> {
+    pub size: u8,
+    pub handicap: u32,
+    /// In the order of [`Color`].
+    pub stones: [&'a str; 2],
+    pub first_player: Option<Color>,
+}
+
+/// A cell without the marks of a list, as Python, DuckDB, PostgreSQL or a typist writes one.
+pub fn unlisted(cell: &str) -> Cow<'_, str> {
+    let is_list = match cell.as_bytes() {
+        [b'[', .., b']'] => !pgn::opens_tag(cell.as_bytes(), 0),
+        [b'(', b'\'' | b'"', .., b')'] => true,
+        [b'{', .., b'}'] => !cell.contains(' '),
+        _ => false,
+    };
+    if is_list {
+        return cell[1..cell.len() - 1].replace(['\'', '"', ','], " ").trim().to_string().into();
+    }
+    // In PGN a semicolon would make a comment of all the other moves.
+    if cell.contains(';') && !cell.contains(['[', '{', '\n']) {
+        return cell.replace(';', " ").into();
+    }
+    cell.into()
+}
+
+/// Chess starts with a small letter or a knight, and never leaves the first eight lines.
+pub fn looks_like_go(cell: &str) -> bool {
+    let is_point = |word: &str| go::parse_move(word, go::MAX_SIZE).is_some();
+    let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'1'..=b'8']);
+    is_nodes(cell)
+        || words(cell).next().is_some_and(is_point)
+            && words(cell).take(10).all(is_point)
+            && !words(cell).all(is_square)
+}
+
+fn is_nodes(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..])
+}
+
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+    cell.split(|c: char| c.is_whitespace() || ",.".contains(c)).filter(move |word| !is_number(word))
+}
+
+/// The game of a cell that holds a whole record, with its own headers.
+pub fn whole_record(cell: &str) -> Option<Parsed> {
+    let text = cell.as_bytes();
+    let settings =
+        ParseSettings { keeps_tags: true, charset: Some(Charset::UTF8), ..<_>::default() };
+    let records = if pgn::opens_tag(text, 0) {
+        mixed::parse_pgn(text, 0, false, settings).take(2).collect()
+    } else if text.starts_with(b"(;") {
+        mixed::parse_sgf(text, false, settings)
+    } else {
+        return None;
+    };
+    let games: Vec<_> = records.into_iter().map(|(game, _)| game).collect();
+    let only: Result<[Parsed; 1], _> = games.try_into();
+    Some(only.map_or_else(
+        |_| Err(ParseFailure::malformed(0, "the cell is not one game")),
+        |[game]| game,
+    ))
+}
+
+pub fn chess_game(cell: &str, result: &str) -> Parsed {
+    let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
+    // Movetext passes over numbers and signs, which alone are no game.
+    let is_annotation = cell.is_empty()
+        || cell.starts_with("{ ")
+        || header::chess_result(cell.as_bytes()).is_some();
+    if game.moves.is_empty() && !is_annotation && cell != "0-0" {
+        return Err(not_moves(cell));
+    }
+    Ok(game)
+}
+
+pub fn go_game(cell: &str, start: &GoStart<'_>) -> Parsed {
+    let size = start.size;
+    let mut record = GoRecord::new(0, HandicapCustom::Japanese);
+    record.size = size.into();
+    record.declared_handicap = start.handicap;
+    for (&color, stones) in Color::ALL.iter().zip(start.stones) {
+        for word in words(&unlisted(stones)) {
+            let stone = go_point(word, size)?
+                .ok_or_else(|| ParseFailure::malformed(0, "a pass is no stone"))?;
+            record.setup.place(stone, color);
+        }
+    }
+    record.to_play = start.first_player;
+    if is_nodes(cell) {
+        return sgf::game_from_nodes(cell, record);
+    }
+
+    let has_stones = |color| record.setup.stones(color).next().is_some();
+    let is_handicap = start.handicap >= 2 || has_stones(Color::Black) && !has_stones(Color::White);
+    let mut color =
+        start.first_player.unwrap_or(if is_handicap { Color::White } else { Color::Black });
+    for (played, word) in words(cell).enumerate() {
+        let point = go_point(word, size).map_err(|refusal| refusal.after(played))?;
+        record.moves.push(RecordedMove { color, point, offset: 0 });
+        color = !color;
+    }
+    if record.moves.is_empty() && !cell.is_empty() {
+        return Err(not_moves(cell));
+    }
+    record.check()
+}
+
+fn not_moves(cell: &str) -> ParseFailure {
+    ParseFailure::malformed(0, format!("{} holds no move", quoted(cell.as_bytes())))
+}

@@ -1,0 +1,115 @@
+//! Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
+
+use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::{Color, Game};
+
+use super::go_record::{GoRecord, RecordedMove};
+use super::{ParseSettings, Parsed, RecordSpan, lines, number, records_opening_with};
+use crate::charset::Decoder;
+use crate::limits::MAX_TAGS;
+use crate::skip::quoted;
+use crate::{Charset, ParseFailure, SkipReason, header};
+
+pub const OPENING: &[u8] = b"[Header]";
+
+pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
+    let is_known = |(_, line): (usize, &[u8])| {
+        [&b"Ver=UGF"[..], b"Hdcp=", b"PlayerB="].iter().any(|key| line.starts_with(key))
+    };
+    text.starts_with(OPENING) && lines(text).take(50).any(is_known)
+}
+
+pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<(Parsed, RecordSpan)> {
+    let read = |lines: &Vec<_>| (parse_record(lines, settings), RecordSpan::of_lines(lines));
+    let mut records: Vec<_> = records_opening_with(text, OPENING).iter().map(read).collect();
+    if let Some((last, _)) = records.last_mut().filter(|_| is_cut_off) {
+        *last = Err(ParseFailure::cut_off(text.len()));
+    }
+    records
+}
+
+fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usize, &'a [u8])]> {
+    let rest = &lines[lines.iter().position(|(_, line)| line.eq_ignore_ascii_case(title))? + 1..];
+    Some(&rest[..rest.iter().take_while(|(_, line)| !line.starts_with(b"[")).count()])
+}
+
+fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
+    let mut record = GoRecord::new(lines[0].0, HandicapCustom::Japanese);
+    let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
+        return Err(ParseFailure::malformed(record.offset, "the record has no [Data] section"));
+    };
+    if headers.len() > MAX_TAGS {
+        return Err(ParseFailure::too_many(record.offset, MAX_TAGS, "headers"));
+    }
+    let raw = |key: &[u8]| headers.iter().find_map(|(_, line)| line.strip_prefix(key));
+    if let Some(size) = raw(b"Size=") {
+        record.size = number(size).ok_or_else(|| {
+            ParseFailure::malformed(record.offset, format!("{} is not a board size", quoted(size)))
+        })?;
+    }
+    record.declared_handicap = raw(b"Hdcp=")
+        .and_then(|value| number(value.split(|&byte| byte == b',').next()?))
+        .unwrap_or(0);
+    let rows_from_bottom =
+        raw(b"CoordinateType=").is_none_or(|kind| kind.eq_ignore_ascii_case(b"IGS"));
+    for &(offset, line) in data.iter().filter(|(_, line)| !line.starts_with(b"#")) {
+        add_stone(&mut record, offset, line, rows_from_bottom)
+            .map_err(|refusal| refusal.after(record.moves.len()))?;
+    }
+    let mut game = record.check()?;
+    let declared = raw(b"Lang=").and_then(Charset::declared_as);
+    let texts = headers.iter().map(|(_, line)| *line);
+    let decoder = Decoder::of_texts(texts, settings.charset).declaring(declared);
+    for (_, line) in headers {
+        if let Some((name, value)) = decoder.decode(line).split_once('=') {
+            game.tags.push(name, value);
+        }
+    }
+    read_headers(&mut game);
+    header::complete_from_tags(&mut game);
+    Ok(game)
+}
+
+fn add_stone(
+    record: &mut GoRecord,
+    offset: usize,
+    line: &[u8],
+    rows_from_bottom: bool,
+) -> Result<(), ParseFailure> {
+    let fields: Vec<_> = line.split(|&byte| byte == b',').take(3).collect();
+    let [&[x @ b'A'..=b'Z', y @ b'A'..=b'Z'], &[color @ (b'B' | b'W'), ..], move_number] =
+        fields[..]
+    else {
+        return Err(ParseFailure::malformed(offset, format!("{} is not a move", quoted(line))));
+    };
+    let color = if color == b'B' { Color::Black } else { Color::White };
+    let size = record.size.min(255) as u8;
+    let row = if rows_from_bottom { size.wrapping_sub(y - b'A' + 1) } else { y - b'A' };
+    // A pass is written in column Y, beyond the board.
+    let point = (x < b'Y' || x - b'A' < size).then_some((x - b'A', row));
+    match point.filter(|_| number(move_number) == Some(0)) {
+        None => record.moves.push(RecordedMove { color, point, offset }),
+        Some(point) if record.moves.is_empty() => record.setup.place(point, color),
+        Some(_) => {
+            return Err(ParseFailure::new(
+                SkipReason::MidGameSetup,
+                offset,
+                "a stone is added during the game",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn read_headers(game: &mut Game) {
+    let tag = |name| game.tags.get(name).unwrap_or("");
+    let field = |name, place| tag(name).split(',').nth(place).unwrap_or("");
+    [game.black, game.white] = ["PlayerB", "PlayerW"].map(|name| header::text(field(name, 0)));
+    game.event = header::text(field("Title", 1));
+    let facts = &mut game.facts;
+    facts.ranks = ["PlayerB", "PlayerW"].map(|name| header::rank(field(name, 1)));
+    facts.date = header::date(field("Date", 0));
+    facts.time = header::time(field("Date", 1));
+    facts.komi = header::komi(field("Hdcp", 1));
+    facts.winner = header::go_winner(field("Winner", 0));
+}

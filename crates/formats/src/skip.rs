@@ -1,0 +1,147 @@
+//! Games that were refused: why, where, and the log of them.
+
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::sync::{Mutex, PoisonError};
+
+use moveweave_rules::named_enum;
+use serde::{Deserialize, Serialize};
+use tempfile::SpooledTempFile;
+
+named_enum! {
+    pub enum SkipReason {
+        OccupiedPoint = "occupied-point",
+        Suicide = "suicide",
+        Ko = "ko",
+        OffBoard = "off-board",
+        MidGameSetup = "mid-game-setup",
+        NotGo = "not-go",
+        IllegalSan = "illegal-san",
+        NullMove = "null-move",
+        NonStandardFen = "non-standard-fen",
+        Variant = "variant",
+        Malformed = "malformed",
+        TooLarge = "too-large",
+    }
+}
+
+/// A parser's verdict on one game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParseFailure {
+    pub reason: SkipReason,
+    /// The byte of the parsed text at which the trouble is.
+    pub offset: usize,
+    /// Counted from 1, in plies.
+    pub move_number: Option<u32>,
+    pub detail: String,
+}
+
+impl ParseFailure {
+    pub fn new(reason: SkipReason, offset: usize, detail: impl Into<String>) -> Self {
+        Self { reason, offset, move_number: None, detail: detail.into() }
+    }
+
+    pub(crate) fn malformed(offset: usize, detail: impl Into<String>) -> Self {
+        Self::new(SkipReason::Malformed, offset, detail)
+    }
+
+    pub(crate) fn cut_off(offset: usize) -> Self {
+        Self::malformed(offset, "the record is cut off")
+    }
+
+    pub(crate) fn too_many(offset: usize, limit: usize, what: &str) -> Self {
+        Self::new(SkipReason::TooLarge, offset, format!("more than {limit} {what}"))
+    }
+
+    /// Blames the move that follows `played` others.
+    pub(crate) fn after(self, played: usize) -> Self {
+        Self { move_number: Some(played as u32 + 1), ..self }
+    }
+}
+
+/// The start of some bytes from a file, fit to stand in a message.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    const SHOWN: usize = 30;
+    let more = if bytes.len() > SHOWN { "..." } else { "" };
+    format!(
+        "'{}{more}'",
+        String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]).replace(char::is_control, " ")
+    )
+}
+
+/// A skipped game and its place.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SkippedGame {
+    pub file: String,
+    pub game_index: u64,
+    pub line: u64,
+    pub move_number: Option<u32>,
+    pub reason: SkipReason,
+    pub detail: String,
+}
+
+impl fmt::Display for SkippedGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, line {} (game_index {}", self.file, self.line, self.game_index)?;
+        if let Some(number) = self.move_number {
+            write!(f, ", move {number}")?;
+        }
+        write!(f, "): {}: {}", self.reason, self.detail)
+    }
+}
+
+/// Every skip of a run. It moves to a temporary file as it grows, so memory stays bounded.
+#[derive(Debug)]
+pub struct SkipLog(Mutex<SpooledTempFile>);
+
+impl Default for SkipLog {
+    fn default() -> Self {
+        Self(Mutex::new(SpooledTempFile::new(4 << 20)))
+    }
+}
+
+impl SkipLog {
+    pub fn push(&self, skip: &SkippedGame) -> io::Result<()> {
+        let mut line = serde_json::to_vec(skip)?;
+        line.push(b'\n');
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line)
+    }
+
+    /// Gives the skips to `receive` in input order, some thousands at a time.
+    pub fn for_each_batch(
+        &self,
+        mut receive: impl FnMut(&[SkippedGame]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(0))?;
+        let mut skips =
+            BufReader::new(&mut *file).lines().map(|line| Ok(serde_json::from_str(&line?)?));
+        loop {
+            let batch = skips.by_ref().take(10_000).collect::<io::Result<Vec<SkippedGame>>>()?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            receive(&batch)?;
+        }
+    }
+}
+
+impl Serialize for SkipLog {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut all = Vec::new();
+        let gather = |skips: &[SkippedGame]| {
+            all.extend_from_slice(skips);
+            Ok(())
+        };
+        self.for_each_batch(gather).map_err(serde::ser::Error::custom)?;
+        all.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SkipLog {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (skips, log) = (Vec::<SkippedGame>::deserialize(deserializer)?, Self::default());
+        skips.iter().try_for_each(|skip| log.push(skip)).map_err(serde::de::Error::custom)?;
+        Ok(log)
+    }
+}

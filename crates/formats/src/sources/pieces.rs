@@ -1,0 +1,333 @@
+//! Cutting files into pieces of whole games, and gathering pieces into jobs of even size.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Compression;
+
+use super::window::Window;
+use super::{Stop, Visitor, stream};
+use crate::corpus::{ArchivedCorpora, Membership, RowGroup};
+use crate::disk::{SharedFile, guarded};
+use crate::header::DateOrders;
+use crate::limits::MAX_GAME_BYTES;
+use crate::parse::table::{ColumnNames, arrow};
+use crate::parse::{Format, LOOKAHEAD, Notation, Overlong, line_break};
+use crate::{Charset, FileDamage, ReadError};
+
+/// Small enough to stay in a core's cache from unpacking to parsing.
+const JOB_BYTES: usize = 192 << 10;
+/// About what some thousand games take once they are decoded.
+const GROUP_BYTES: usize = 2 << 20;
+/// This much of a table may wait for a date that shows the order of day and month.
+const MOST_BYTES_WAITING: usize = 256 << 20;
+
+/// Receives a job, and about how many bytes it holds.
+type SubmitJob<'a> = &'a mut dyn FnMut(Vec<InputChunk>, usize) -> Result<(), ReadError>;
+
+/// Something that can be parsed without looking at anything else.
+pub enum InputChunk {
+    /// What follows lies in this file on disk, which may be an archive.
+    Input(PathBuf),
+    /// What follows is in this file, until the next such piece.
+    File(Arc<str>),
+    Text {
+        file: Arc<str>,
+        format: Format,
+        charset: Option<Charset>,
+        text: Vec<u8>,
+        is_cut_off: bool,
+        date_orders: DateOrders,
+    },
+    /// Lines that hold no game.
+    Lines(u64),
+    /// A stretch of the game that the next `TooLarge` ends.
+    Excess(Notation, Vec<u8>),
+    /// A game past the size limit, which was passed over.
+    TooLarge {
+        lines: u64,
+    },
+    Rows(RowGroup),
+    /// Rows of a Parquet file that is no part of a corpus.
+    Table {
+        file: Arc<str>,
+        rows: RecordBatch,
+        date_orders: DateOrders,
+    },
+    OtherFile(String),
+    Damage(FileDamage),
+}
+
+/// What the pieces of one text have in common.
+struct TextFile {
+    name: Arc<str>,
+    format: Format,
+    charset: Option<Charset>,
+}
+
+impl TextFile {
+    fn piece(&self, text: Vec<u8>, is_cut_off: bool) -> InputChunk {
+        InputChunk::Text {
+            file: self.name.clone(),
+            format: self.format.clone(),
+            charset: self.charset,
+            text,
+            is_cut_off,
+            date_orders: DateOrders::default(),
+        }
+    }
+}
+
+/// Turns files into pieces, and hands them on a job at a time.
+pub struct InputChunker<'a> {
+    submit: SubmitJob<'a>,
+    job: Vec<InputChunk>,
+    job_bytes: usize,
+    /// The charset that the user named.
+    charset: Option<Charset>,
+    column_names: ColumnNames,
+    /// What the dates of the table in hand have shown so far.
+    date_orders: DateOrders,
+    /// The pieces from its first ambiguous date on, and their bytes.
+    waiting: Vec<InputChunk>,
+    waiting_bytes: usize,
+    archived: ArchivedCorpora,
+}
+
+impl<'a> InputChunker<'a> {
+    pub fn new(submit: SubmitJob<'a>, charset: Option<Charset>, column_names: ColumnNames) -> Self {
+        Self {
+            submit,
+            job: Vec::new(),
+            job_bytes: 0,
+            charset,
+            column_names,
+            date_orders: DateOrders::default(),
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            archived: ArchivedCorpora::default(),
+        }
+    }
+
+    /// Hands a piece on, unless a later one may show how its dates are to be read.
+    pub fn push(&mut self, piece: InputChunk) -> Result<(), ReadError> {
+        match &piece {
+            InputChunk::Text { format, text, .. } => {
+                format.learn_dates(text, &mut self.date_orders);
+                self.waiting_bytes += text.len();
+            }
+            InputChunk::Table { rows, .. } => {
+                arrow::learn_dates(rows, &mut self.date_orders);
+                self.waiting_bytes += rows.get_array_memory_size();
+            }
+            InputChunk::Excess(_, text) => self.waiting_bytes += text.len(),
+            InputChunk::Lines(_) | InputChunk::TooLarge { .. } => {}
+            _ => self.end_table()?,
+        }
+        self.waiting.push(piece);
+        let is_open = self.date_orders.is_open() && self.waiting_bytes < MOST_BYTES_WAITING;
+        if is_open { Ok(()) } else { self.release() }
+    }
+
+    /// Hands on all that is left.
+    pub fn finish(mut self) -> Result<(), ReadError> {
+        self.end_input()?;
+        self.flush()
+    }
+
+    fn end_input(&mut self) -> Result<(), ReadError> {
+        self.end_table()?;
+        let lost = std::mem::take(&mut self.archived).missing_part();
+        lost.map_or(Ok(()), |damage| self.push(InputChunk::Damage(damage)))
+    }
+
+    fn end_table(&mut self) -> Result<(), ReadError> {
+        self.release()?;
+        self.date_orders = DateOrders::default();
+        Ok(())
+    }
+
+    fn release(&mut self) -> Result<(), ReadError> {
+        self.waiting_bytes = 0;
+        for mut piece in std::mem::take(&mut self.waiting) {
+            if let InputChunk::Text { date_orders, .. } | InputChunk::Table { date_orders, .. } =
+                &mut piece
+            {
+                *date_orders = self.date_orders;
+            }
+            self.add_to_job(piece)?;
+        }
+        Ok(())
+    }
+
+    fn add_to_job(&mut self, piece: InputChunk) -> Result<(), ReadError> {
+        self.job_bytes += match &piece {
+            InputChunk::Text { text, .. } | InputChunk::Excess(_, text) => text.len(),
+            InputChunk::Rows(_) | InputChunk::Table { .. } => GROUP_BYTES,
+            _ => 100,
+        };
+        self.job.push(piece);
+        if self.job_bytes >= JOB_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<(), ReadError> {
+        (self.submit)(std::mem::take(&mut self.job), std::mem::take(&mut self.job_bytes))
+    }
+
+    fn text(&mut self, mut file: TextFile, mut window: Window<'_>) -> Result<(), Stop> {
+        self.push(InputChunk::File(file.name.clone()))?;
+        if file.format.preamble() > 0 {
+            self.push(lines_within(&window.text, 0..file.format.preamble()))?;
+            window.take(file.format.preamble());
+        }
+        let mut wanted = JOB_BYTES + 2 * LOOKAHEAD;
+        while window.fill(wanted) {
+            self.push_ended_tables(&mut file, &mut window)?;
+            if let Some(cut) = file.format.cut(&window.text) {
+                self.push(file.piece(window.take(cut), false))?;
+            } else if window.text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
+                self.pass_over_record(&file.format, &mut window)?;
+            } else {
+                wanted = (4 * window.text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
+                continue;
+            }
+            wanted = window.text.len() + JOB_BYTES + LOOKAHEAD;
+        }
+        self.push_ended_tables(&mut file, &mut window)?;
+        let rest = std::mem::take(&mut window.text);
+        let ending = window.finish();
+        self.push(file.piece(rest, ending.is_err()))?;
+        Ok(ending?)
+    }
+
+    /// Hands on each table in `window` that another is joined to, and goes on with the last.
+    fn push_ended_tables(
+        &mut self,
+        file: &mut TextFile,
+        window: &mut Window<'_>,
+    ) -> Result<(), ReadError> {
+        let mut start = 0;
+        loop {
+            let rest = &window.text[start..];
+            let limit = window.decidable_length().saturating_sub(start);
+            let Some((header, next)) = file.format.next_table(rest, limit) else { break };
+            self.push(file.piece(rest[..header].to_vec(), false))?;
+            self.push(lines_within(rest, header..next.preamble()))?;
+            self.end_table()?;
+            start += next.preamble();
+            file.format = next;
+        }
+        window.text.drain(..start);
+        Ok(())
+    }
+
+    /// Drops the record that `window` starts with, to its end.
+    fn pass_over_record(
+        &mut self,
+        format: &Format,
+        window: &mut Window<'_>,
+    ) -> Result<(), ReadError> {
+        let mut record = Overlong::new(format, &window.text);
+        let line_break = line_break(&window.text);
+        let mut lines = 0;
+        loop {
+            let length = window.decidable_length();
+            let end = record.end(&window.text, length);
+            let dropped = window.take(end.unwrap_or(length));
+            lines += memchr::memchr_iter(line_break, &dropped).count() as u64;
+            self.push(InputChunk::Excess(Notation::of_format(format), dropped))?;
+            if end.is_some() || !window.has_more() {
+                return self.push(InputChunk::TooLarge { lines });
+            }
+            // This is where a cancellation is noticed.
+            self.flush()?;
+            window.fill(JOB_BYTES);
+        }
+    }
+
+    fn table(&mut self, name: &str, file: SharedFile) -> Result<(), Stop> {
+        const ROWS: usize = 256;
+        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+        let builder =
+            guarded(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
+        let builder = builder.map_err(Stop::broken)?;
+        if !arrow::has_moves(builder.schema(), &self.column_names) {
+            return Ok(self.push(InputChunk::OtherFile(name.into()))?);
+        }
+        let mut columns = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+        if let Some(codec) = columns.find_map(|column| unknown_codec(column.compression())) {
+            return Err(Stop::unreadable(format!(
+                "it is compressed with {codec}; save it with zstd or snappy"
+            )));
+        }
+        let file: Arc<str> = name.into();
+        self.push(InputChunk::File(file.clone()))?;
+        let mut batches =
+            guarded(|| builder.with_batch_size(ROWS).build()).map_err(Stop::broken)?;
+        while let Some(rows) = guarded(|| batches.next().transpose()).map_err(Stop::broken)? {
+            self.push(InputChunk::Table { file: file.clone(), rows, date_orders: <_>::default() })?;
+        }
+        Ok(())
+    }
+}
+
+fn lines_within(text: &[u8], span: Range<usize>) -> InputChunk {
+    InputChunk::Lines(memchr::memchr_iter(line_break(text), &text[span]).count() as u64)
+}
+
+fn unknown_codec(compression: Compression) -> Option<&'static str> {
+    match compression {
+        Compression::BROTLI(_) => Some("Brotli"),
+        Compression::LZ4 | Compression::LZ4_RAW | Compression::LZO => Some("LZ4 or LZO"),
+        _ => None,
+    }
+}
+
+impl Visitor for InputChunker<'_> {
+    fn input(&mut self, path: &Path) -> Result<(), ReadError> {
+        self.end_input()?;
+        self.archived = ArchivedCorpora::within(path);
+        self.push(InputChunk::Input(path.into()))
+    }
+
+    fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
+        let (mut bytes, charset) = stream::text(bytes, self.charset);
+        let mut window = Window::new(&mut bytes);
+        if self.archived.is_manifest(name) {
+            window.fill(MAX_GAME_BYTES);
+            self.archived.add_manifest(name, &window.text);
+            return Ok(window.finish()?);
+        }
+        let Some((_, format)) = Format::detect_with(&window.text, &self.column_names) else {
+            let is_all_nul = window.is_all_nul();
+            window.finish()?;
+            if is_all_nul {
+                return Err(Stop::broken("it holds only NUL bytes"));
+            }
+            return Ok(self.push(InputChunk::OtherFile(name.into()))?);
+        };
+        self.text(TextFile { name: name.into(), format, charset }, window)
+    }
+
+    fn parquet(
+        &mut self,
+        name: &str,
+        file: SharedFile,
+        membership: Membership,
+    ) -> Result<(), Stop> {
+        let membership = self.archived.add_part(name).unwrap_or(membership);
+        let Some(groups) = RowGroup::all(name, &file, &membership)? else {
+            return self.table(name, file);
+        };
+        self.push(InputChunk::File(name.into()))?;
+        Ok(groups.into_iter().try_for_each(|group| self.push(InputChunk::Rows(group)))?)
+    }
+
+    fn damage(&mut self, damage: FileDamage) -> Result<(), ReadError> {
+        self.push(InputChunk::Damage(damage))
+    }
+}

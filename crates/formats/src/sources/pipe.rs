@@ -1,0 +1,49 @@
+//! A pipe's contents in a temporary file, for a command that must read them twice.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use super::{STANDARD_INPUT, Visitor, settle, unpack};
+use crate::ReadError;
+use crate::disk::SharedFile;
+
+#[derive(Clone)]
+pub struct SavedPipe {
+    path: PathBuf,
+    /// The file has no name, so even a killed run leaves nothing behind.
+    contents: SharedFile,
+}
+
+impl SavedPipe {
+    /// Reads standard input or a named pipe to its end. Returns `None` for any other path.
+    pub fn of(path: &Path) -> Result<Option<Self>, ReadError> {
+        let mut pipe: Box<dyn io::Read> = if path == Path::new(STANDARD_INPUT) {
+            Box::new(io::stdin().lock())
+        } else if path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir()) {
+            Box::new(File::open(path).map_err(ReadError::at(path))?)
+        } else {
+            return Ok(None);
+        };
+        let mut file = tempfile::tempfile().map_err(ReadError::at(&std::env::temp_dir()))?;
+        io::copy(&mut pipe, &mut file).map_err(ReadError::at(path))?;
+        let contents = SharedFile::new(Box::new(file)).map_err(ReadError::at(path))?;
+        Ok(Some(Self { path: path.into(), contents }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn visit(&self, visitor: &mut dyn Visitor) -> Result<(), ReadError> {
+        let name = self.path.to_string_lossy();
+        settle(&name, unpack::open_stream(&name, &mut self.contents.at(0), visitor), visitor)
+            .map(drop)
+    }
+}
+
+impl fmt::Debug for SavedPipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SavedPipe").field(&self.path).finish()
+    }
+}

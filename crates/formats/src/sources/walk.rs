@@ -1,0 +1,264 @@
+//! The files on disk that some paths name.
+
+use std::collections::HashSet;
+use std::fs::{self, DirEntry};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+
+use super::{STANDARD_INPUT, Visitor, settle, unpack, volumes};
+use crate::disk::{
+    CLEANED_GAMES, StagingFolder, is_litter, open_regular, read_summary, result_files,
+};
+use crate::parse::{Format, LOOKAHEAD};
+use crate::{DamageKind, FileDamage, ReadError, corpus};
+
+/// Small files are read in runs of about this size, and each counts as at least the second.
+const RUN_BYTES: u64 = 192 << 10;
+const LEAST_FILE_BYTES: u64 = 1 << 10;
+
+/// A file, with its size if it has one. A folder's entry that cannot be listed is damage, which
+/// does not stop the run.
+type Entry = Result<(PathBuf, Option<u64>), FileDamage>;
+
+/// Consecutive files that one thread reads.
+#[derive(Clone, Copy)]
+pub struct FileRun<'a>(&'a [Entry]);
+
+/// The files under one path, in input order.
+pub struct FileList {
+    entries: Vec<Entry>,
+    pub bytes: Option<u64>,
+}
+
+impl FileList {
+    /// Finds the files of each path, but for those of results and of the folder `output`.
+    ///
+    /// With `salvages`, the parts that are left of a corpus may be named although one is missing.
+    pub fn find(
+        paths: &[&Path],
+        output: Option<&Path>,
+        salvages: bool,
+    ) -> Result<Vec<Self>, ReadError> {
+        if let Some(damage) = corpus::missing_beside(paths)?.filter(|_| !salvages) {
+            return Err(ReadError::DamagedCorpus(damage));
+        }
+        let mut walk = Walk::new(paths, output);
+        let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
+
+        let all = found.iter().flat_map(|files| files.entries.iter().flatten());
+        let later_volumes: HashSet<_> = all.flat_map(|(path, _)| volumes::after(path)).collect();
+        for files in &mut found {
+            files.entries.retain(|entry| {
+                !entry.as_ref().is_ok_and(|(path, _)| later_volumes.contains(path))
+            });
+        }
+        Ok(found)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = FileRun<'_>> {
+        let size = |entry: &Entry| entry.as_ref().ok().and_then(|(_, bytes)| *bytes);
+        let mut bytes = 0;
+        let runs = self.entries.split_inclusive(move |entry| {
+            bytes += size(entry).unwrap_or(0).max(LEAST_FILE_BYTES);
+            let is_full = bytes >= RUN_BYTES;
+            bytes *= u64::from(!is_full);
+            is_full
+        });
+        runs.map(FileRun)
+    }
+}
+
+impl FileRun<'_> {
+    /// Not standard input, a pipe or a device.
+    pub fn is_on_disk(&self) -> bool {
+        self.0.iter().flatten().all(|(_, bytes)| bytes.is_some())
+    }
+
+    /// Visits each file, adding the bytes taken from disk to `bytes_read`.
+    pub fn visit(
+        &self,
+        visitor: &mut dyn Visitor,
+        bytes_read: &AtomicU64,
+    ) -> Result<(), ReadError> {
+        for entry in self.0 {
+            match entry {
+                Ok((path, _)) => {
+                    let name = path.display().to_string();
+                    visitor.input(path)?;
+                    let outcome = unpack::open(path, &name, visitor, bytes_read);
+                    settle(&name, outcome, visitor)?;
+                }
+                Err(damage) => visitor.damage(damage.clone())?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The files that reading these paths would open, in order.
+pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>, ReadError> {
+    let unlisted = |FileDamage { file, cause, .. }| ReadError::Io {
+        path: file,
+        source: io::Error::other(cause),
+    };
+    let found =
+        FileList::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output, false)?;
+    let entries = found.into_iter().flat_map(|files| files.entries);
+    entries.map(|entry| entry.map(|(path, _)| path).map_err(unlisted)).collect()
+}
+
+/// The files and folders outside these paths that reading them would reach, resolved.
+pub fn reached_through_links(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+    let mut walk = Walk::new(&paths, None);
+    // What cannot be walked is reported when it is read.
+    paths.iter().for_each(|path| _ = walk.files(path));
+    walk.linked.into_iter().collect()
+}
+
+/// Follows links, and takes each file once however many of them lead to it.
+struct Walk {
+    /// The inputs, resolved. What lies in them is read under its own name, not a link's.
+    roots: HashSet<PathBuf>,
+    /// What has been reached through links, resolved.
+    linked: HashSet<PathBuf>,
+    output: Option<PathBuf>,
+}
+
+/// A file or folder that the walk has yet to look at.
+struct Pending {
+    path: PathBuf,
+    /// Whether it is a link, or lies in a folder that one led to.
+    is_linked: bool,
+}
+
+impl Pending {
+    fn child(&self, entry: &DirEntry) -> Self {
+        let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+        Self { path: entry.path(), is_linked: self.is_linked || is_link }
+    }
+}
+
+impl Walk {
+    fn new(paths: &[&Path], output: Option<&Path>) -> Self {
+        Self {
+            roots: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(),
+            linked: HashSet::new(),
+            output: output.and_then(|output| output.canonicalize().ok()),
+        }
+    }
+
+    fn files(&mut self, path: &Path) -> Result<FileList, ReadError> {
+        if path == Path::new(STANDARD_INPUT) {
+            return Ok(FileList { entries: vec![Ok((path.into(), None))], bytes: None });
+        }
+        let metadata = path.metadata().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => ReadError::Missing { path: path.display().to_string() },
+            _ => ReadError::at(path)(error),
+        })?;
+        if !metadata.is_dir() {
+            let bytes = metadata.is_file().then_some(metadata.len());
+            return Ok(FileList { entries: vec![Ok((path.into(), bytes))], bytes });
+        }
+
+        let mut entries = Vec::new();
+        let mut bytes = 0;
+        let mut stack = vec![Pending { path: path.into(), is_linked: false }];
+        // The tables of a result quote openings, and could pass for games. A file that somebody
+        // has added to a result folder is read like any other.
+        let mut results = HashSet::new();
+        while let Some(next) = stack.pop() {
+            if results.contains(&next.path) || next.is_linked && !self.is_new(&next.path) {
+                continue;
+            }
+            match next.path.metadata() {
+                Ok(metadata) if metadata.is_file() => {
+                    bytes += metadata.len();
+                    entries.push(Ok((next.path, Some(metadata.len()))));
+                }
+                // Pipes and devices in a folder could block for ever.
+                Ok(metadata) if !metadata.is_dir() => {}
+                Ok(_) if next.path != path && self.is_ours(&next.path) => {}
+                Ok(_) => match list(&next.path) {
+                    Ok(mut listed) => {
+                        results.extend(files_of_result(&next.path, next.path == path));
+                        entries.extend(sift_corpus(&next.path, &mut listed)?.into_iter().map(Err));
+                        stack.extend(listed.iter().rev().map(|entry| next.child(entry)));
+                    }
+                    Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+                },
+                Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+            }
+        }
+        Ok(FileList { entries, bytes: Some(bytes) })
+    }
+
+    fn is_new(&mut self, linked: &Path) -> bool {
+        // A link that leads nowhere is kept, to be reported.
+        let Ok(real) = linked.canonicalize() else { return true };
+        !real.ancestors().any(|above| self.roots.contains(above)) && self.linked.insert(real)
+    }
+
+    fn is_ours(&self, folder: &Path) -> bool {
+        StagingFolder::is_one(folder)
+            || self.output.is_some() && folder.canonicalize().ok() == self.output
+    }
+}
+
+/// Returns the files that a command wrote to this folder. The games of `clean` are an input where
+/// their folder is named as one.
+fn files_of_result(folder: &Path, is_named: bool) -> Vec<PathBuf> {
+    let Some(summary) = read_summary(folder) else { return Vec::new() };
+    let holds_input = is_named && summary["command"] == "clean";
+    let names = result_files(&summary).filter(|name| !holds_input || !CLEANED_GAMES.contains(name));
+    names.map(|name| folder.join(name)).collect()
+}
+
+fn list(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_cached_key(DirEntry::file_name);
+    Ok(entries)
+}
+
+/// Checks a folder that is a corpus, and takes out of its entries what is not to be read.
+fn sift_corpus(folder: &Path, entries: &mut Vec<DirEntry>) -> Result<Vec<FileDamage>, ReadError> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let names: Vec<_> = entries.iter().map(name).collect();
+    let Some(version) = corpus::check_folder(folder, &names)? else { return Ok(Vec::new()) };
+    entries.retain(|entry| !corpus::is_bookkeeping(&name(entry)));
+    if version == 1 {
+        let file = folder.display().to_string();
+        let gap = corpus::gap_in_numbers(&names);
+        return Ok(Vec::from_iter(gap.map(|cause| FileDamage {
+            file,
+            fault: DamageKind::Broken,
+            cause,
+        })));
+    }
+    // A corpus that lists its parts is those and no more. A note beside them does no harm.
+    let is_intruder =
+        |entry: &mut DirEntry| !corpus::is_part_name(&name(entry)) && may_hold_games(&entry.path());
+    let left_out = |entry: DirEntry| FileDamage {
+        file: entry.path().display().to_string(),
+        fault: DamageKind::Unreadable,
+        cause: "it lies in a corpus, and is no part of it; move it out".into(),
+    };
+    Ok(entries.extract_if(.., is_intruder).map(left_out).collect())
+}
+
+fn may_hold_games(path: &Path) -> bool {
+    let mut head = Vec::new();
+    _ = open_regular(path).and_then(|file| file.take(LOOKAHEAD as u64).read_to_end(&mut head));
+    // Archives, Parquet and UTF-16 all have such bytes early on, and notes have none.
+    let is_binary = head.iter().any(|byte| matches!(byte, 0..=8));
+    path.is_dir() || !is_litter(path) && (is_binary || Format::detect(&head).is_some())
+}
+
+fn unlisted(path: &Path, error: &io::Error) -> FileDamage {
+    FileDamage {
+        file: path.display().to_string(),
+        fault: DamageKind::Unreadable,
+        cause: error.to_string(),
+    }
+}

@@ -1,0 +1,105 @@
+//! Seeded property tests: damaged records never panic, and what is accepted is sound.
+
+mod invariants;
+
+use moveweave_formats::parse::Format;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+const PUNCTUATION: &[u8] = b"()[]{},\t;:\\\"\n\r %$*.-/01289BWaestxNOQ\0\x81\x5c\xa0\xc2\xe2\xff";
+
+fn seeds(extension: &str) -> Vec<Vec<u8>> {
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/../moveweave/tests/fixtures");
+    let paths = walkdir::WalkDir::new(cases)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    paths
+        .filter(|path| path.extension().is_some_and(|known| known == extension))
+        .map(|path| std::fs::read(path).unwrap())
+        .collect()
+}
+
+/// A real file with bytes changed, added or dropped, or cut short and joined to itself.
+fn damaged(extension: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
+    let edits = prop::collection::vec((any::<Index>(), 0..7, select(PUNCTUATION)), 0..6);
+    (select(seeds(extension)), edits).prop_map(|(mut text, edits)| {
+        for (place, edit, byte) in edits {
+            let at = place.index(text.len());
+            match edit {
+                0 | 1 => text[at] = byte,
+                2 | 3 => text.insert(at, byte),
+                4 | 5 => _ = text.remove(at),
+                _ => text = [&text[..at], &text].concat(),
+            }
+        }
+        text
+    })
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(config(4000))]
+
+    #[test]
+    fn sgf(text in damaged("sgf")) { invariants::check(Format::Sgf, &text) }
+
+    #[test]
+    fn pgn(text in damaged("pgn")) { invariants::check(Format::Pgn, &text) }
+
+    #[test]
+    fn gib(text in damaged("gib")) { invariants::check(Format::Gib, &text) }
+
+    #[test]
+    fn ngf(text in damaged("ngf")) { invariants::check(Format::Ngf, &text) }
+
+    #[test]
+    fn ugf(text in damaged("ugf")) { invariants::check(Format::Ugf, &text) }
+
+    #[test]
+    fn sgf_lines(text in damaged("txt")) { invariants::check(Format::SgfLines, &text) }
+
+    #[test]
+    fn csv(text in damaged("csv")) { invariants::check_as_detected(&text) }
+
+    #[test]
+    fn json_lines(text in damaged("jsonl")) {
+        invariants::check(Format::Json(Default::default()), &text)
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn cutting_a_collection_changes_no_game(
+        (format, files) in prop_oneof![
+            (Just(Format::Sgf), prop::collection::vec(select(seeds("sgf")), 400)),
+            (Just(Format::Pgn), prop::collection::vec(select(seeds("pgn")), 400)),
+        ]
+    ) {
+        let text = files.join(&b'\n');
+        let verdicts = |text: &[u8]| {
+            let games = format.parse(text, false).into_iter();
+            games.map(|parsed| parsed.map_err(|refusal| refusal.reason)).collect::<Vec<_>>()
+        };
+        let (head, tail) = text.split_at(format.cut(&text).unwrap());
+        prop_assert_eq!([verdicts(head), verdicts(tail)].concat(), verdicts(&text));
+    }
+}
+
+#[test]
+fn control_characters_in_a_result_give_the_export_no_winner() {
+    let text = b"(;SZ[9]RE[B\0\0];B[cc];W[dd])";
+    assert_eq!(Format::Sgf.parse(text, false)[0].as_ref().unwrap().facts.winner, None);
+    invariants::check(Format::Sgf, text);
+}

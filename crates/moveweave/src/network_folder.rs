@@ -1,0 +1,210 @@
+//! Reading back the folders that `network`, `merge` and `communities` wrote.
+
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use moveweave_formats::disk::{open_regular, read_summary};
+use moveweave_formats::table::read_counts;
+use moveweave_network::{Links, Network, Node};
+use moveweave_store::InputFile;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::summary_file::{FORMAT_VERSION, holds_games, json};
+use crate::{Definition, Error, InputSummary, Pattern, TableFormat};
+
+/// The file that lists what a network counted.
+pub(crate) const SOURCES: &str = "sources.json";
+
+/// A file that a network counted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub path: String,
+    pub bytes: Option<u64>,
+    pub games: u64,
+    pub digest: String,
+}
+
+impl SourceFile {
+    pub fn of(file: &InputFile) -> Self {
+        let path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
+        let metadata = file.path.metadata().ok().filter(|metadata| metadata.is_file());
+        Self {
+            path: path.to_string_lossy().into(),
+            bytes: metadata.map(|metadata| metadata.len()),
+            games: file.games,
+            digest: format!("{:016x}", file.digest),
+        }
+    }
+}
+
+/// A network folder whose tables have not been read yet.
+pub(crate) struct NetworkFolder {
+    pub path: PathBuf,
+    pub definition: moveweave_network::NetworkDefinition,
+    summary: Value,
+}
+
+impl NetworkFolder {
+    /// `None` if the path is no result folder, or one that holds games.
+    pub fn open(path: &Path) -> Result<Option<Self>, Error> {
+        let Some(summary) = read_summary(path).filter(|summary| !holds_games(summary)) else {
+            return Ok(None);
+        };
+        let definition = definition_in(&summary)
+            .map_err(|problem| Error::input(format!("{}: {problem}", path.display())))?;
+        Ok(Some(Self { path: path.into(), definition, summary }))
+    }
+
+    pub fn input(&self) -> InputSummary {
+        Deserialize::deserialize(&self.summary["input"]).unwrap_or_default()
+    }
+
+    /// Whether it was counted without `--keep-repeats`. A merged network does not say.
+    pub fn drops_repeats(&self) -> bool {
+        self.summary["options"]["keep_repeats"] == false
+    }
+
+    pub fn sources(&self) -> Result<Vec<SourceFile>, Error> {
+        let path = self.path.join(SOURCES);
+        if !path.exists() {
+            return Err(self.lacks(SOURCES));
+        }
+        open_regular(&path)
+            .and_then(|file| Ok(serde_json::from_reader(BufReader::new(file))?))
+            .map_err(Error::at(&path))
+    }
+
+    pub fn read(&self) -> Result<Network, Error> {
+        let nodes = self.table("nodes", ["node", "count"])?;
+        let links = self.table("links", ["source", "target", "count"])?;
+        self.network_of(&nodes, links).ok_or_else(|| {
+            Error::input(format!(
+                "{}: its tables do not agree with its summary; they were changed or cut off",
+                self.path.display()
+            ))
+        })
+    }
+
+    /// `None` if the rows are not those that the summary describes.
+    fn network_of(&self, nodes: &[[u64; 2]], links: Vec<[u64; 3]>) -> Option<Network> {
+        let mut network = Network::empty(self.definition.clone());
+        let size = network.counts.len();
+        for &[id, count] in nodes {
+            network.counts[node_of(id, size)? as usize] = count;
+        }
+
+        let mut total: u64 = 0;
+        for &[_, _, count] in &links {
+            total = total.checked_add(count).filter(|_| count > 0)?;
+        }
+        if self.summary["links"] != total || self.summary["nodes_seen"] != nodes.len() {
+            return None;
+        }
+
+        let links = links.into_iter().map(|[source, target, count]| {
+            Some((node_of(source, size)?, node_of(target, size)?, count))
+        });
+        network.links = Links::from_counts(size, links.collect::<Option<_>>()?);
+        network.games = self.summary["games"].as_u64()?;
+        Some(network)
+    }
+
+    fn table<const N: usize>(
+        &self,
+        name: &str,
+        columns: [&str; N],
+    ) -> Result<Vec<[u64; N]>, Error> {
+        let path =
+            table_in(&self.path, name).ok_or_else(|| self.lacks(&format!("table '{name}'")))?;
+        read_table(&path, columns)
+    }
+
+    fn lacks(&self, part: &str) -> Error {
+        Error::input(format!(
+            "{} has no {part}; run `moveweave network` with `output` to make a whole network folder",
+            self.path.display()
+        ))
+    }
+}
+
+fn definition_in(summary: &Value) -> Result<moveweave_network::NetworkDefinition, String> {
+    let version = summary["format_version"].as_u64().unwrap_or(0);
+    if version > FORMAT_VERSION {
+        return Err(format!(
+            "this result has format version {version}, and this moveweave reads up to version \
+             {FORMAT_VERSION}; upgrade moveweave"
+        ));
+    }
+    let command = summary["command"].as_str().unwrap_or_default();
+    if !matches!(command, "network" | "merge") {
+        return Err(format!(
+            "this is a result of `{command}`; give games, or a folder that `network` or `merge` \
+             wrote"
+        ));
+    }
+
+    let stored = &summary["definition"];
+    let definition = Definition::deserialize(stored).ok().and_then(Definition::counted);
+    let definition = definition.ok_or("the definition in summary.json cannot be read")?;
+    let known = json(&Definition::of(&definition));
+    for (key, value) in stored.as_object().into_iter().flatten() {
+        if known.get(key).is_none() && is_set(value) {
+            return Err(format!(
+                "it was counted with '{key}', which this moveweave does not know; upgrade moveweave"
+            ));
+        }
+    }
+    Ok(definition)
+}
+
+pub(crate) fn is_set(option: &Value) -> bool {
+    !option.is_null() && *option != false
+}
+
+/// The nodes of one community in a folder that `communities` wrote.
+pub(crate) fn community_members(
+    folder: &Path,
+    community: &str,
+    pattern: Pattern,
+) -> Result<Vec<Node>, Error> {
+    let option = format!("`personalize={}:{community}`", folder.display());
+    let summary = read_summary(folder).filter(|summary| summary["command"] == "communities");
+    let Some(summary) = summary else {
+        return Err(Error::usage(format!(
+            "{option}: that is not a folder that `communities` wrote"
+        )));
+    };
+    let theirs = &summary["definition"]["pattern"];
+    if theirs != pattern.name() {
+        return Err(Error::usage(format!(
+            "{option}: its nodes are of the pattern {theirs}, and this network's of {pattern}"
+        )));
+    }
+
+    let path = table_in(folder, "members").unwrap_or(folder.join("members.csv"));
+    let mut members = Vec::new();
+    for [number, id] in read_table(&path, ["community", "node"])? {
+        if community.parse() == Ok(number) {
+            members.extend(node_of(id, pattern.catalogue().size()));
+        }
+    }
+    if members.is_empty() {
+        return Err(Error::usage(format!("{option}: there is no such community")));
+    }
+    Ok(members)
+}
+
+fn node_of(id: u64, catalogue_size: usize) -> Option<Node> {
+    (id < catalogue_size as u64).then_some(id as Node)
+}
+
+/// A table's file, in whichever format it has.
+fn table_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut paths = TableFormat::ALL.iter().map(|format| folder.join(format.file_name(name)));
+    paths.find(|path| path.exists())
+}
+
+fn read_table<const N: usize>(path: &Path, columns: [&str; N]) -> Result<Vec<[u64; N]>, Error> {
+    open_regular(path).and_then(|file| read_counts(path, file, columns)).map_err(Error::at(path))
+}

@@ -1,0 +1,328 @@
+//! Nested preferential growth.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use moveweave_progress::{Cancelled, Progress};
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+
+use super::walk::{FirstNewVertex, Walk};
+use super::{Growth, GrowthErrors, GrowthMeasures, Saturation};
+use crate::random::{Generator, generator};
+
+/// How a game that opens no branch chooses among a vertex's children.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AttachmentRule {
+    Linear,
+    Nonlinear,
+    Uniform,
+    /// Fixed shares decide both the choice and the opening of branches.
+    Fragmentation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct GrowthModel {
+    pub choice: AttachmentRule,
+    pub nu: f64,
+    /// The chance of choosing uniformly instead.
+    pub noise: f64,
+    pub burn_in: u32,
+    pub games: u32,
+    pub depth: usize,
+    pub seed: u64,
+}
+
+impl GrowthModel {
+    /// Grows an ensemble, a tree to a thread.
+    pub fn ensemble(&self, trees: u32, progress: &Progress) -> Result<GrowthMeasures, Cancelled> {
+        self.grow_all(trees, |_, _| (), progress)
+    }
+
+    /// Returns the laws of an ensemble with their errors.
+    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<Growth, Cancelled> {
+        let by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
+        let note = |tree: u32, measures: &GrowthMeasures| {
+            by_tree[tree as usize].get_or_init(|| measures.heaps_fits());
+        };
+        let growth = self.grow_all(trees, note, progress)?.fitted();
+        let by_tree = Vec::from_iter(by_tree.into_iter().filter_map(OnceLock::into_inner));
+        Ok(Growth { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
+    }
+
+    /// Shows `note` the measures of each tree, and returns their sum.
+    fn grow_all(
+        &self,
+        trees: u32,
+        note: impl Fn(u32, &GrowthMeasures) + Sync,
+        progress: &Progress,
+    ) -> Result<GrowthMeasures, Cancelled> {
+        let odds = self.opening_odds();
+        let trees_done = AtomicU64::new(0);
+
+        let grown = (0..trees).into_par_iter().map(|tree| {
+            let measures = self.grow(tree, &odds, |_, _, _| (), progress)?;
+            note(tree, &measures);
+            let done = trees_done.fetch_add(1, Ordering::Relaxed) + 1;
+            progress.step("simulating", done, Some(trees.into()))?;
+            Ok(measures)
+        });
+        grown
+            .try_reduce_with(|a, b| Ok(a.merged(b)))
+            .unwrap_or_else(|| Ok(GrowthMeasures::new(self.depth, 0)))
+    }
+
+    /// The measured games of the ensemble's first tree: `depth` tokens each, one game after
+    /// another.
+    /// At each vertex they number the moves in the order in which these games first play them.
+    pub fn sequences(&self, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
+        let mut tokens = vec![0; self.games as usize * self.depth];
+        let record = |depth, arrivals: &[u32], choices: &[u32]| {
+            let mut numbers = HashMap::new();
+            for (game, &choice) in arrivals.iter().zip(choices) {
+                let Some(game) = game.checked_sub(self.burn_in) else { continue };
+                let next = numbers.len() as u32;
+                tokens[game as usize * self.depth + depth] = *numbers.entry(choice).or_insert(next);
+            }
+        };
+        self.grow(0, &self.opening_odds(), record, progress)?;
+        Ok(tokens)
+    }
+
+    /// The nu at which an ensemble has this B, or `None` if no nu from 0.2 to 2 gives it.
+    pub fn calibrate(
+        &self,
+        b: f64,
+        trees: u32,
+        progress: &Progress,
+    ) -> Result<Option<f64>, Cancelled> {
+        let mut bracket = 0.2..2.0;
+        let mut nu = b.clamp(0.3, 1.5);
+        let mut best_nu = nu;
+        let mut least_miss = f64::INFINITY;
+
+        for _ in 0..12 {
+            let measures = Self { nu, ..*self }.ensemble(trees, progress)?;
+            // Without a B, the tree is so bushy that no three depths have settled.
+            let miss = Saturation::fit(&measures.heaps_fits()).map_or(-1.0, |fit| fit.b - b);
+            if miss.abs() < least_miss {
+                least_miss = miss.abs();
+                best_nu = nu;
+            }
+
+            if miss < 0.0 {
+                bracket.start = nu;
+            } else {
+                bracket.end = nu;
+            }
+            if miss.abs() < 1e-3 || bracket.end - bracket.start < 2e-3 {
+                break;
+            }
+            nu = next_nu(nu, miss, &bracket);
+        }
+        Ok((least_miss < 0.01).then_some(best_nu))
+    }
+
+    /// The chance of opening a branch at a vertex seen n times, out of 2^32.
+    fn opening_odds(&self) -> Vec<u32> {
+        (0..self.burn_in + self.games)
+            .into_par_iter()
+            .map(|seen| {
+                let chance = f64::from(seen.max(1)).powf(-self.nu);
+                (chance * f64::from(u32::MAX)) as u32
+            })
+            .collect()
+    }
+
+    /// Grows one tree. `record` sees each vertex: its depth, its games and their choices.
+    fn grow(
+        &self,
+        tree: u32,
+        odds: &[u32],
+        mut record: impl FnMut(usize, &[u32], &[u32]),
+        progress: &Progress,
+    ) -> Result<GrowthMeasures, Cancelled> {
+        let mut chooser = Chooser {
+            model: self,
+            odds,
+            rng: generator(self.seed, tree.into()),
+            counts: Vec::new(),
+            shares: Vec::new(),
+        };
+        let split = |depth, _, arrivals: &[u32], choices: &mut [u32]| {
+            let children = chooser.split(choices);
+            record(depth, arrivals, choices);
+            children
+        };
+
+        let mut branchings = vec![u32::MAX; self.games as usize];
+        let note = |game: u32, novelty: FirstNewVertex| {
+            let branching = &mut branchings[(game - self.burn_in) as usize];
+            *branching = novelty.depth.min(*branching);
+        };
+
+        let mut measures = GrowthMeasures::new(self.depth, self.games as usize);
+        let games = (0..odds.len() as u32).collect();
+        let walk = Walk { games, first_measured: self.burn_in, deepest: self.depth };
+        walk.run(split, note, &mut measures, progress)?;
+        measures.note_games(&branchings, None);
+        Ok(measures)
+    }
+}
+
+/// B rises about a third as fast as nu. Where that guess leaves the bracket, halve it.
+fn next_nu(nu: f64, miss: f64, bracket: &Range<f64>) -> f64 {
+    let guess = nu - 2.5 * miss;
+    if bracket.start < guess && guess < bracket.end {
+        guess
+    } else {
+        (bracket.start + bracket.end) / 2.0
+    }
+}
+
+/// Sends the games at a vertex on to its children. Its buffers serve one vertex after another.
+struct Chooser<'a> {
+    model: &'a GrowthModel,
+    odds: &'a [u32],
+    rng: Generator,
+    counts: Vec<u32>,
+    /// What is left of the whole after each child's share.
+    shares: Vec<f64>,
+}
+
+/// A whole number below `bound`, from 32 random bits.
+#[inline]
+fn below(bound: usize, bits: u32) -> usize {
+    ((bound as u64 * u64::from(bits)) >> 32) as usize
+}
+
+/// The weight of a child that has `count` of the `seen` games of its parent.
+#[inline]
+fn arcsine_weight(count: u32, seen: usize) -> f64 {
+    let ratio = f64::from(count) / seen as f64;
+    (1.0 - ratio.powi(2)).sqrt().recip()
+}
+
+impl Chooser<'_> {
+    /// Fills in the child that each game takes, and returns the number of children.
+    fn split(&mut self, choices: &mut [u32]) -> usize {
+        match self.model.choice {
+            AttachmentRule::Linear => self.split_linearly(choices),
+            AttachmentRule::Uniform => self.split_uniformly(choices),
+            AttachmentRule::Nonlinear => self.split_nonlinearly(choices),
+            AttachmentRule::Fragmentation => self.split_by_shares(choices),
+        }
+    }
+
+    /// To copy a random earlier game is to choose in proportion to popularity.
+    fn split_linearly(&mut self, choices: &mut [u32]) -> usize {
+        self.open_or(choices, |_, earlier, _, bits| earlier[below(earlier.len(), bits)])
+    }
+
+    fn split_uniformly(&mut self, choices: &mut [u32]) -> usize {
+        self.open_or(choices, |_, _, children, bits| below(children, bits) as u32)
+    }
+
+    fn split_nonlinearly(&mut self, choices: &mut [u32]) -> usize {
+        let mut counted = 0;
+        let mut largest = 0;
+        self.counts.clear();
+
+        self.open_or(choices, |chooser, earlier, children, _| {
+            chooser.counts.resize(children, 0);
+            for &child in &earlier[counted..] {
+                let child = child as usize;
+                chooser.counts[child] += 1;
+                if chooser.counts[child] > chooser.counts[largest] {
+                    largest = child;
+                }
+            }
+            counted = earlier.len();
+
+            chooser.by_arcsine_weights(largest, earlier.len()) as u32
+        })
+    }
+
+    /// Each game opens a branch, or strays to any child, or else takes the one that `choose` picks
+    /// from the earlier choices, the number of children and 32 random bits.
+    #[inline]
+    fn open_or(
+        &mut self,
+        choices: &mut [u32],
+        mut choose: impl FnMut(&mut Self, &[u32], usize, u32) -> u32,
+    ) -> usize {
+        let mut children = 0;
+        let noise = self.model.noise;
+        for seen in 0..choices.len() {
+            let bits = self.rng.next_u64();
+            choices[seen] = if bits as u32 <= self.odds[seen] {
+                children += 1;
+                children as u32 - 1
+            } else if noise > 0.0 && self.rng.random::<f64>() < noise {
+                below(children, (bits >> 32) as u32) as u32
+            } else {
+                choose(self, &choices[..seen], children, (bits >> 32) as u32)
+            };
+        }
+        children
+    }
+
+    /// Only the largest child can have more than half the games, so all others weigh nearly the
+    /// same, and rejection picks among them in constant time.
+    fn by_arcsine_weights(&mut self, largest: usize, seen: usize) -> usize {
+        let ceiling = 0.75f64.sqrt().recip();
+        let others = self.counts.len() - 1;
+        let top = arcsine_weight(self.counts[largest], seen);
+
+        loop {
+            let place =
+                (self.rng.random::<f64>() * (top + ceiling * others as f64) - top) / ceiling;
+            if place < 0.0 || others == 0 {
+                return largest;
+            }
+            let other = (place as usize).min(others - 1);
+            let child = other + usize::from(other >= largest);
+            if place.fract() * ceiling < arcsine_weight(self.counts[child], seen) {
+                return child;
+            }
+        }
+    }
+
+    fn split_by_shares(&mut self, choices: &mut [u32]) -> usize {
+        self.shares.clear();
+        // Here `counts` lists the children that some game has taken.
+        self.counts.clear();
+        for choice in choices {
+            if !self.counts.is_empty() && self.strays() {
+                *choice = self.counts[self.rng.random_range(0..self.counts.len())];
+                continue;
+            }
+
+            *choice = self.draw_by_share();
+            if !self.counts.contains(choice) {
+                self.counts.push(*choice);
+            }
+        }
+        self.shares.len()
+    }
+
+    /// Whether a game chooses uniformly instead. Without noise, no number is drawn.
+    #[inline]
+    fn strays(&mut self) -> bool {
+        self.model.noise > 0.0 && self.rng.random::<f64>() < self.model.noise
+    }
+
+    /// The child whose share holds a random point. Shares are broken off as they are needed.
+    #[inline]
+    fn draw_by_share(&mut self) -> u32 {
+        let point = 1.0 - self.rng.random::<f64>();
+        while self.shares.last().is_none_or(|&left| left >= point) {
+            // The sine of a uniform angle has the density q(r).
+            let ratio = (self.rng.random::<f64>() * std::f64::consts::FRAC_PI_2).sin();
+            self.shares.push(self.shares.last().unwrap_or(&1.0) * (1.0 - ratio));
+        }
+        self.shares.partition_point(|&left| left >= point) as u32
+    }
+}

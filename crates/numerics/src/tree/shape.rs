@@ -1,0 +1,50 @@
+use crate::Histogram;
+use crate::tree::{RatioHistogram, Tree};
+
+/// How a tree branches.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct BranchingStatistics {
+    /// The number of children of each vertex above the depth limit that has any.
+    pub out_degree: Histogram,
+    /// Under parents of [`Self::LEAST_PARENT`] games: once an edge, and once for each game on it.
+    pub ratios_per_edge: RatioHistogram,
+    pub ratios_per_game: RatioHistogram,
+    /// The depth at which each game is first alone, however deep.
+    pub uniqueness: Histogram,
+    pub never_alone: u64,
+}
+
+impl BranchingStatistics {
+    /// Under smaller parents a ratio can take only a few values.
+    pub const LEAST_PARENT: usize = 100;
+
+    pub fn of(tree: &Tree, depth: usize) -> Self {
+        let mut shape = Self::default();
+        tree.for_each_shared(depth, |branch, children| {
+            shape.add_vertex(branch.games() as u64, children.iter().map(|&child| child.into()));
+        });
+        for (shared, length) in tree.company() {
+            shape.out_degree.add(1, length.min(depth).saturating_sub(shared + 1) as u64);
+            shape.uniqueness.add(shared as u64 + 1, u64::from(shared < length));
+            shape.never_alone += u64::from(shared == length);
+        }
+        shape
+    }
+
+    /// Counts a vertex that several games share, given the games of each of its children.
+    pub fn add_vertex(&mut self, games: u64, children: impl ExactSizeIterator<Item = u64>) {
+        self.out_degree.add(children.len() as u64, u64::from(children.len() > 0));
+        for child in children.filter(|_| games >= Self::LEAST_PARENT as u64) {
+            self.ratios_per_edge.add(child, games, 1);
+            self.ratios_per_game.add(child, games, child);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.out_degree.merge(&other.out_degree);
+        self.ratios_per_edge.merge(&other.ratios_per_edge);
+        self.ratios_per_game.merge(&other.ratios_per_game);
+        self.uniqueness.merge(&other.uniqueness);
+        self.never_alone += other.never_alone;
+    }
+}

@@ -1,0 +1,135 @@
+//! What `communities` prints and tabulates, and its page.
+
+pub mod section;
+mod summary;
+
+pub use summary::{CommunitiesSummary, summary};
+
+use moveweave_formats::table::{Columns, Table};
+use moveweave_network::communities::{
+    Community, LabelledCommunity, Occurrence, TacticalProfile, TacticalProfiles, highlights,
+};
+use moveweave_network::{NetworkDefinition, Node, Pattern};
+use moveweave_rules::{GameKind, Tactic};
+use moveweave_store::Selection;
+
+use crate::columns::{game_columns, node_columns};
+use crate::features::communities::section::{findings, matrix_name, overview};
+use crate::{Page, Presentation};
+
+const PRINTED: usize = 12;
+const ON_THE_PAGE: usize = 40;
+
+/// `games` is `None` for a network that was read from a folder.
+pub fn present(
+    definition: &NetworkDefinition,
+    communities: &[LabelledCommunity],
+    games: Option<(&Selection, &TacticalProfiles)>,
+) -> Presentation {
+    let mut out = Presentation::default();
+    out.say_findings(findings(definition.pattern, communities, PRINTED));
+    out.say_grid("Most distinct", &overview(&highlights(communities, PRINTED)));
+
+    out.table(community_table(definition.kind, communities));
+    out.table(member_table(definition.pattern, communities));
+
+    if let Some((selection, profiles)) = games {
+        out.table(example_table(selection, communities));
+        out.table(overall_table(definition.kind, &profiles.overall));
+    } else {
+        out.say("A network folder has no games, so there are no tactical profiles or examples.");
+    }
+    out
+}
+
+pub fn page(
+    definition: &NetworkDefinition,
+    communities: &[LabelledCommunity],
+    games: Option<(&Selection, &TacticalProfiles)>,
+    provenance: Vec<(&'static str, String)>,
+) -> Page {
+    let games = games.map(|(selection, profiles)| (selection, &profiles.overall));
+    Page {
+        title: format!("Communities of moves in {}", definition.kind),
+        sections: vec![section::section(definition.pattern, communities, games, ON_THE_PAGE)],
+        provenance,
+    }
+}
+
+fn community_table(kind: GameKind, communities: &[LabelledCommunity]) -> Table {
+    let mut rows = Columns::of(communities)
+        .field("community", |row| row.number)
+        .field("method", |row| row.community.method.name())
+        .field("eigenvector", |row| row.community.eigenvectors.first().copied())
+        .field("size", |row| row.community.members.len())
+        .field("persistence", |row| row.community.persistence)
+        .field("label", |row| row.label.to_string())
+        .field("chance", |row| row.community.chance)
+        .field("matrix", |row| matrix_name(row.community.dual))
+        .field("also_in", |row| other_eigenvectors(&row.community))
+        .field("epsilon", |row| row.community.epsilon)
+        .field("occurrences", |row| row.profile.map(|profile| profile.moves))
+        .field("mean_line", |row| row.profile.map(|profile| profile.mean_line()))
+        .field("mean_move_number", |row| row.profile.map(|profile| profile.mean_move_number()));
+    for &tactic in Tactic::of(kind) {
+        rows = rows.field(tactic.name(), |row| row.profile.map(|profile| profile.share(tactic)));
+    }
+    Table::ready("communities", rows.done())
+}
+
+/// `7 12`
+fn other_eigenvectors(community: &Community) -> String {
+    let numbers: Vec<_> = community.eigenvectors.iter().skip(1).map(usize::to_string).collect();
+    numbers.join(" ")
+}
+
+fn member_table(pattern: Pattern, communities: &[LabelledCommunity]) -> Table {
+    let mut numbers = Vec::new();
+    let mut nodes = Vec::new();
+    for labelled in communities {
+        for &node in &labelled.community.members {
+            numbers.push(labelled.number);
+            nodes.push(node);
+        }
+    }
+
+    Table::lazy("members", move || {
+        let numbers = Columns::default().with("community", numbers.iter().copied());
+        numbers.beside(node_columns(pattern, &nodes).done())
+    })
+}
+
+struct ExampleRow {
+    community: usize,
+    node: Node,
+    at: Occurrence,
+}
+
+fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Table {
+    let mut rows = Vec::new();
+    for labelled in communities {
+        for &(node, at) in &labelled.examples {
+            rows.push(ExampleRow { community: labelled.number, node, at });
+        }
+    }
+
+    let moves = Columns::of(&rows)
+        .field("community", |row| row.community)
+        .field("node", |row| row.node)
+        .field("move_number", |row| row.at.index + 1)
+        .field("move", |row| {
+            let mv = selection.play(row.at.game).moves[usize::from(row.at.index)];
+            selection.kind().move_text(mv)
+        })
+        .done();
+
+    let games: Vec<_> = rows.iter().map(|row| row.at.game).collect();
+    Table::ready("examples", moves.beside(game_columns(selection, &games)))
+}
+
+fn overall_table(kind: GameKind, overall: &TacticalProfile) -> Table {
+    let rows = Columns::of(Tactic::of(kind))
+        .field("tactic", |tactic| tactic.name())
+        .field("share", |&tactic| overall.share(tactic));
+    Table::ready("overall_tactics", rows.done())
+}

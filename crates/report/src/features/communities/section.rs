@@ -1,0 +1,271 @@
+//! Communities as boards.
+
+use std::collections::HashSet;
+
+use moveweave_network::communities::{
+    Community, LabelledCommunity, MEMBERS_SHOWN, Method, TacticalProfile, highlights,
+};
+use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
+use moveweave_rules::{GameKind, Tactic};
+use moveweave_store::Selection;
+
+use crate::captions::{go_paper, how_to_read, noun};
+use crate::features::spectrum::section::{FILLING, complex, is_filling};
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{count, game_title, list, move_number, number, percent};
+use crate::{Card, Figure, Finding, PageSection, TextTable};
+
+/// A tactic is mentioned only from this share of a community's moves.
+const NOTABLE_SHARE: f64 = 0.1;
+/// One for each direction that the phase plot shows.
+const DIRECTION_MARKERS: [usize; 4] = [0, 2, 3, 4];
+
+/// `games` has the games, and the profile of all their moves.
+pub fn section(
+    pattern: Pattern,
+    all: &[LabelledCommunity],
+    games: Option<(&Selection, &TacticalProfile)>,
+    most: usize,
+) -> PageSection {
+    let findings = findings(pattern, all, most);
+    let mut section = PageSection::new("communities", "Communities of moves", findings);
+    section.text(format!(
+        "A community is a group of {}s that belong together in play. Its label comes from what \
+         those shown did in the games, by fixed rules. {}",
+        noun(pattern),
+        how_to_read(pattern)
+    ));
+
+    let shown = highlights(all, most);
+    section.grid(format!("{} of the {}", number(shown.len()), number(all.len())), overview(&shown));
+    for labelled in shown {
+        section.figure(gallery(pattern, labelled, games));
+    }
+    section
+}
+
+/// They name only communities among the `most` that are shown.
+pub fn findings(pattern: Pattern, all: &[LabelledCommunity], most: usize) -> Vec<Finding> {
+    let noun = noun(pattern);
+    let labels = varied_labels(&highlights(all, most)).join("; ");
+    let finding = Finding::new(match all.len() {
+        0 => "No community was found.".into(),
+        1 => format!("There is one community of {noun}s: {labels}."),
+        found => format!(
+            "There are {} communities of {noun}s. The most distinct are: {labels}.",
+            number(found)
+        ),
+    });
+
+    if pattern == Pattern::Move {
+        return vec![finding];
+    }
+    vec![finding.beside("Go network paper: ko fights, and connections on the edge.")]
+}
+
+/// Up to four of the most distinct. Labels that start alike would make a dull list.
+fn varied_labels(shown: &[&LabelledCommunity]) -> Vec<String> {
+    let mut characters = HashSet::new();
+    let labels = shown.iter().map(|labelled| &labelled.label);
+    let varied = labels.filter(|label| characters.insert(label.character()));
+    varied.take(4).map(ToString::to_string).collect()
+}
+
+pub(crate) fn overview(shown: &[&LabelledCommunity]) -> TextTable {
+    let rows = shown.iter().map(|labelled| {
+        let community = &labelled.community;
+        [
+            labelled.number.to_string(),
+            labelled.label.to_string(),
+            number(community.members.len()),
+            community.persistence.map_or("-".into(), percent),
+            percent(community.chance),
+            origin(community),
+        ]
+    });
+    TextTable::new(&["Community", "Label", "Size", "Links that stay", "By chance", "From"], rows)
+}
+
+pub(crate) fn matrix_name(dual: bool) -> &'static str {
+    if dual { "G*" } else { "G" }
+}
+
+fn origin(community: &Community) -> String {
+    match community.eigenvectors.first() {
+        Some(number) => format!("eigenvector {number} of {}", matrix_name(community.dual)),
+        None => "Leiden".into(),
+    }
+}
+
+fn gallery(
+    pattern: Pattern,
+    labelled: &LabelledCommunity,
+    games: Option<(&Selection, &TacticalProfile)>,
+) -> Figure {
+    let members = labelled.community.members.iter().take(MEMBERS_SHOWN);
+    Figure::gallery(
+        format!("community-{}", labelled.number),
+        format!("Community {}: {}", labelled.number, labelled.label),
+        caption(pattern, labelled, games),
+        members.map(|&node| Card::of_node(pattern, node, None)),
+    )
+}
+
+fn caption(
+    pattern: Pattern,
+    labelled: &LabelledCommunity,
+    games: Option<(&Selection, &TacticalProfile)>,
+) -> String {
+    let community = &labelled.community;
+    let origin = origin(community);
+    let mut caption = match community.epsilon {
+        Some(epsilon) => format!("From {origin}, by common ancestry at ε = {epsilon}."),
+        None => format!("From {origin}."),
+    };
+
+    if community.members.len() > MEMBERS_SHOWN {
+        let members = count(community.members.len(), noun(pattern));
+        caption += &format!(" These are {MEMBERS_SHOWN} of its {members}.");
+    }
+    if let Some((selection, overall)) = games
+        && let Some(profile) = &labelled.profile
+        && profile.moves > 0
+    {
+        caption += &format!(" {}.", how_played(selection.kind(), profile));
+        if let Some(tactics) =
+            labelled.typical.and_then(|it| notable_tactics(selection, &it, overall))
+        {
+            caption += &format!(" These tactics stand out: {tactics}.");
+        }
+        caption += &format!(" See {}.", examples(selection, labelled));
+    }
+    if community.method == Method::Ancestry {
+        caption += &go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" });
+    }
+    caption
+}
+
+/// `Played 90 times, at move 151 on average`
+fn how_played(kind: GameKind, profile: &TacticalProfile) -> String {
+    let times = count(profile.moves, "time");
+    let mean = move_number(kind, profile.mean_move_number().round() as u64);
+    format!("Played {times}, at move {mean} on average")
+}
+
+/// `ko 62% (3.1% of all moves)`
+fn notable_tactics(
+    selection: &Selection,
+    profile: &TacticalProfile,
+    overall: &TacticalProfile,
+) -> Option<String> {
+    let mut tactics = Vec::new();
+    for &tactic in Tactic::of(selection.kind()) {
+        if profile.stands_out(tactic, NOTABLE_SHARE, overall) {
+            tactics.push(format!(
+                "{} {} ({} of all moves)",
+                tactic.name().replace('_', " "),
+                percent(profile.share(tactic)),
+                percent(overall.share(tactic))
+            ));
+        }
+    }
+    (!tactics.is_empty()).then(|| list(&tactics))
+}
+
+fn examples(selection: &Selection, labelled: &LabelledCommunity) -> String {
+    let mut moves = Vec::new();
+    for (_, at) in &labelled.examples {
+        let number = move_number(selection.kind(), u64::from(at.index) + 1);
+        moves.push(format!("move {number} of {}", game_title(selection, at.game)));
+    }
+    moves.join("; ")
+}
+
+/// Adds the complex eigenvector whose components line up best, from the angle method's groups.
+pub fn add_phase_plot(
+    section: &mut PageSection,
+    pattern: Pattern,
+    spectrum: &Spectrum,
+    groups: &[Community],
+) {
+    let Some(eigenvector) = best_aligned(pattern, spectrum, groups) else { return };
+    let directions: Vec<_> = directions_of(eigenvector, groups).collect();
+
+    section.figure(phase_figure(pattern, spectrum, eigenvector, &directions));
+    section.figure(direction_gallery(pattern, &directions));
+}
+
+/// The members of an eigenvector's first groups, as many as the plot shows.
+fn directions_of(eigenvector: usize, groups: &[Community]) -> impl Iterator<Item = &[Node]> {
+    let its_groups = groups.iter().filter(move |group| group.eigenvectors[0] == eigenvector);
+    its_groups.take(DIRECTION_MARKERS.len()).map(|group| group.members.as_slice())
+}
+
+/// The eigenvector with the most members in its directions, counting up to 8 in each. Any of real
+/// play comes before those that fill territory.
+fn best_aligned(pattern: Pattern, spectrum: &Spectrum, groups: &[Community]) -> Option<usize> {
+    // Reversed, so that a tie goes to the earlier one.
+    let eigenvectors = groups.iter().rev().map(|group| group.eigenvectors[0]);
+    eigenvectors.max_by_key(|&eigenvector| {
+        let members = directions_of(eigenvector, groups).map(|members| members.len().min(8));
+        (!is_filling(pattern, &spectrum.pairs[eigenvector - 1]), members.sum::<usize>())
+    })
+}
+
+fn phase_figure(
+    pattern: Pattern,
+    spectrum: &Spectrum,
+    eigenvector: usize,
+    directions: &[&[Node]],
+) -> Figure {
+    let pair = &spectrum.pairs[eigenvector - 1];
+    let title =
+        format!("Eigenvector {eigenvector} of {} in the complex plane", spectrum.matrix_name());
+    let warning = if is_filling(pattern, pair) { format!(" {FILLING}") } else { String::new() };
+    let caption = format!(
+        "Components along one direction rise and fall together as play goes round a cycle. The \
+         eigenvalue is {}.{warning}{}",
+        complex(pair.value, 3),
+        go_paper(pattern, "figure 17")
+    );
+    Figure::plot("phase-plot", title, caption, phase_plot(pair, directions))
+}
+
+fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
+    let aligned = directions.concat();
+    let others = components(pair, |node| !aligned.contains(node));
+    let mut series = vec![Series::points("Other components", 6, others).marker(1)];
+    for (place, members) in directions.iter().enumerate() {
+        let name = format!("Direction {}", place + 1);
+        let points = components(pair, |node| members.contains(node));
+        series.push(Series::points(name, place, points).marker(DIRECTION_MARKERS[place]));
+    }
+
+    // An eigenvector is turned so that its largest component is real.
+    let (_, largest) = pair.largest[0];
+    let reach = 1.08 * largest.re;
+    let real = Axis::linear("Real part").between(-reach, reach);
+    let imaginary = Axis::linear("Imaginary part").between(-reach, reach);
+    Plot::new(real, imaginary).square().with(series)
+}
+
+/// As points of the complex plane.
+fn components(pair: &Eigenpair, is_wanted: impl Fn(&Node) -> bool) -> Vec<(f64, f64)> {
+    let wanted = pair.largest.iter().filter(|(node, _)| is_wanted(node));
+    wanted.map(|(_, value)| (value.re, value.im)).collect()
+}
+
+fn direction_gallery(pattern: Pattern, directions: &[&[Node]]) -> Figure {
+    let mut cards = Vec::new();
+    for (direction, members) in (1..).zip(directions) {
+        for &node in members.iter().take(5) {
+            cards.push(Card::of_node(pattern, node, [format!("direction {direction}")]));
+        }
+    }
+    Figure::gallery(
+        "phase-groups",
+        "The largest components along each direction",
+        "Those of one direction tend to be the same step of a sequence.",
+        cards,
+    )
+}

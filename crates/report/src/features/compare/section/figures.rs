@@ -1,0 +1,104 @@
+//! The plots of the tests over all moves.
+
+use moveweave_network::compare::{Baseline, Comparison, PermutationTest};
+use moveweave_network::{Pattern, falling};
+
+use crate::Figure;
+use crate::captions::go_paper;
+use crate::plot::{Axis, Plot, Series};
+
+/// The name of the real groups' series in every plot.
+const OBSERVED: &str = "A against B";
+
+pub struct Figures<'a> {
+    /// The section's, with which each figure's starts.
+    pub id: &'static str,
+    pub pattern: Pattern,
+    pub comparison: &'a Comparison,
+    pub short_names: &'a [String; 2],
+}
+
+impl Figures<'_> {
+    fn baseline_name(&self) -> String {
+        match self.comparison.baseline {
+            Baseline::Within(side) => format!("Two samples of {}", side.of(self.short_names)),
+            Baseline::Shuffled => "Shuffled groups".into(),
+        }
+    }
+
+    pub fn nodes(&self) -> Figure {
+        let nodes = &self.comparison.nodes;
+        let observed = Series::points(OBSERVED, 0, numbered(nodes.iter().map(|node| node.r)));
+        let by_chance = numbered(nodes.iter().map(|node| node.r_null));
+        let by_chance = Series::points(self.baseline_name(), 1, by_chance);
+
+        let rank = Axis::whole("Node, by PageRank");
+        let difference = Axis::log("Difference in outgoing links, r");
+        let plot = Plot::new(rank, difference).with([observed, by_chance]);
+
+        let caption = format!(
+            "Both rise to the right, where nodes are rarer and chance is larger.{}",
+            go_paper(self.pattern, "figure 18")
+        );
+        Figure::plot(format!("{}-nodes", self.id), "The difference at each node", caption, plot)
+    }
+
+    pub fn baseline(&self) -> Figure {
+        let comparison = self.comparison;
+        let draws = numbered(comparison.r_null.iter().copied().map(Some));
+        let mean = comparison.r_null_mean();
+        let deviation = comparison.r_null_sd();
+        let plot = Plot::new(Axis::whole("Sample"), Axis::linear("Mean difference, r")).with([
+            Series::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
+            Series::points(self.baseline_name(), 1, draws),
+            level_line("Their mean", mean),
+            level_line("One deviation", mean + deviation).dotted(),
+            level_line("One deviation", mean - deviation).dotted().unlisted(),
+        ]);
+
+        let title = "The mean difference beside chance";
+        let caption = format!(
+            "The paper reads a square well outside the band as a difference. r is mostly noise, so \
+             the verdict does not rest on it.{}",
+            go_paper(self.pattern, "figure 19")
+        );
+        Figure::plot(format!("{}-baseline", self.id), title, caption, plot)
+    }
+
+    pub fn tests(&self) -> Figure {
+        let Comparison { divergence, by_games, by_players, .. } = self.comparison;
+        let mut series = vec![
+            Series::line("Games shuffled", 1, shares_as_far(by_games)),
+            Series::line(OBSERVED, 0, [(*divergence, 0.0), (*divergence, 1.0)]).dashed(),
+        ];
+        if let Some(by_players) = by_players {
+            series.push(Series::line("Players shuffled", 2, shares_as_far(by_players)));
+        }
+
+        let bits = Axis::linear("Divergence in bits");
+        let share = Axis::linear("Share of shuffles as far apart").between(0.0, 1.02);
+        Figure::plot(
+            format!("{}-tests", self.id),
+            "The permutation tests",
+            "The height at which the dashed line meets a curve is that test's p-value.",
+            Plot::new(bits, share).with(series),
+        )
+    }
+}
+
+/// The values that there are, against their places from 1.
+fn numbered(values: impl Iterator<Item = Option<f64>>) -> impl Iterator<Item = (f64, f64)> {
+    (1..).zip(values).filter_map(|(place, value)| Some((f64::from(place), value?)))
+}
+
+/// A guide across the whole plot of the baseline.
+fn level_line(name: &str, r: f64) -> Series {
+    Series::guide(name, [(-5.0, r), (100.0, r)])
+}
+
+/// Each shuffle's divergence, with the share of shuffles that got as far.
+fn shares_as_far(test: &PermutationTest) -> impl Iterator<Item = (f64, f64)> {
+    let shuffles = test.null.len() as f64;
+    let ranked = (1..).zip(falling(&test.null));
+    ranked.map(move |(place, divergence)| (divergence, f64::from(place) / shuffles))
+}

@@ -1,0 +1,136 @@
+//! What sets the groups apart, on boards.
+
+use moveweave_analysis::contrast::{Contrast, Feature, FeatureDifference, VotingUnit};
+use moveweave_network::compare::GroupSide;
+use moveweave_network::{Node, Pattern};
+use moveweave_openings::LineKind;
+use moveweave_rules::{Move, line_text};
+
+use crate::captions::{how_to_read, noun};
+use crate::diagram::Diagram;
+use crate::words::{opening_name, percent};
+use crate::{Card, Figure, TextTable, lines};
+
+const LINES_DRAWN: usize = 4;
+
+pub struct Galleries<'a> {
+    /// The section's, with which each figure's starts.
+    pub id: &'static str,
+    pub pattern: Pattern,
+    pub contrast: &'a Contrast,
+    pub short_names: &'a [String; 2],
+}
+
+/// A distinctive line.
+struct LineDifference<'a> {
+    kind: LineKind,
+    moves: &'a [Move],
+    difference: &'a FeatureDifference,
+}
+
+/// Those that change the most moves come first. The surest are often obscure.
+fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
+    let lines = contrast.distinctive.iter().filter_map(|difference| match &difference.feature {
+        Feature::Line(kind, moves) => Some(LineDifference { kind: *kind, moves, difference }),
+        _ => None,
+    });
+    let weight = |line: &LineDifference<'_>| {
+        let FeatureDifference { a, b, .. } = line.difference;
+        (a.share - b.share).abs() * (a.of + b.of) as f64
+    };
+    let mut lines: Vec<_> = lines.collect();
+    lines.sort_by(|one, other| weight(other).total_cmp(&weight(one)));
+    lines
+}
+
+pub fn lines_grid(contrast: &Contrast, most: usize) -> TextTable {
+    let mut lines = weightiest_lines(contrast);
+    lines.truncate(most);
+    let rows = lines.iter().map(|line| {
+        let FeatureDifference { a, b, .. } = line.difference;
+        [
+            line_text(line.kind.game, line.moves),
+            lines::kind_name(line.kind).into(),
+            percent(a.share),
+            percent(b.share),
+        ]
+    });
+    TextTable::new(&["Line", "Kind", "In A", "In B"], rows)
+        .with_column("Name", lines.iter().map(|line| opening_name(line.kind.game, line.moves)))
+}
+
+impl Galleries<'_> {
+    fn commoner_in(&self, side: GroupSide) -> impl Iterator<Item = &FeatureDifference> {
+        self.contrast.distinctive.iter().filter(move |difference| difference.more_in() == side)
+    }
+
+    fn voter(&self) -> &'static str {
+        if self.contrast.unit == VotingUnit::Players { "player" } else { "game" }
+    }
+
+    pub fn lines(&self, side: GroupSide, takes_corners: bool) -> Figure {
+        let mut lines = weightiest_lines(self.contrast);
+        lines.retain(|line| {
+            line.difference.more_in() == side && line.kind.corner.is_some() == takes_corners
+        });
+        let cards = lines.iter().take(LINES_DRAWN).map(|line| {
+            let label = [line_text(line.kind.game, line.moves), shares(line.difference)];
+            lines::card(line.kind, line.moves, label)
+        });
+
+        let what = if takes_corners { "joseki" } else { "openings" };
+        let id = format!("{}-{what}-{}", self.id, side.name());
+        let title = format!("The {what} that {} plays more", side.of(self.short_names));
+        let caption = format!(
+            "How often the average {} of each group has the last move, when the moves before it \
+             are on the board.",
+            self.voter()
+        );
+        Figure::gallery(id, title, caption, cards).sized(180)
+    }
+
+    pub fn patterns(&self, side: GroupSide) -> Figure {
+        let cards = self.commoner_in(side).filter_map(|difference| {
+            let Feature::Pattern(node) = difference.feature else { return None };
+            Some(Card::of_node(self.pattern, node, [shares(difference)]))
+        });
+
+        let id = format!("{}-patterns-{}", self.id, side.name());
+        let group = side.of(self.short_names);
+        let title = format!("The {}s that {group} plays more", noun(self.pattern));
+        let caption = format!(
+            "With their share of the average {}'s moves in each group; the surest first. {}",
+            self.voter(),
+            how_to_read(self.pattern)
+        );
+        Figure::gallery(id, title, caption, cards.take(8)).sized(110)
+    }
+
+    pub fn replies(&self, side: GroupSide) -> Figure {
+        let cards = self.commoner_in(side).filter_map(|difference| {
+            let Feature::Reply(source, target) = difference.feature else { return None };
+            Some(reply_card(self.pattern, source, target, shares(difference)))
+        });
+
+        let id = format!("{}-replies-{}", self.id, side.name());
+        let title = format!("The replies that {} prefers", side.of(self.short_names));
+        let caption = "A move, the next one nearby, and how often the one leads to the other in \
+                       each group. Each is drawn from its own mover's side.";
+        Figure::gallery(id, title, caption, cards.take(4)).sized(220)
+    }
+}
+
+fn shares(difference: &FeatureDifference) -> String {
+    format!("A {}, B {}", percent(difference.a.share), percent(difference.b.share))
+}
+
+/// Chess moves are named as well, as a small board does not show its squares.
+fn reply_card(pattern: Pattern, source: Node, target: Node, shares: String) -> Card {
+    let diagram = Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
+    let mut lines = Vec::new();
+    if pattern == Pattern::Move {
+        lines.push(diagram.description.clone());
+    }
+    lines.push(shares);
+    Card::new(diagram, lines)
+}

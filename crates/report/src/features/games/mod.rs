@@ -1,0 +1,138 @@
+//! Games themselves, as JSON and as flat columns.
+
+mod summary;
+
+pub use summary::{GamesSummary, summary};
+
+use std::io::{self, Write};
+
+use moveweave_formats::Record;
+use moveweave_formats::corpus::GameColumns;
+use moveweave_formats::table::Columns;
+use moveweave_rules::{Color, Date, Game, Move, Rank, Speed, Time, Winner};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Presentation;
+use crate::words::count;
+
+pub fn present(selected: u64, written: u64) -> Presentation {
+    let mut presentation = Presentation::default();
+    presentation.say(format!("Wrote {}.", count(written, "game")));
+    if selected == 0 {
+        presentation.warn("no game meets the conditions");
+    }
+    presentation
+}
+
+/// A game as `games` prints it.
+#[derive(Serialize)]
+pub struct GameFields<'a> {
+    file: &'a str,
+    game_index: u64,
+    game: &'static str,
+    black: Option<&'a str>,
+    white: Option<&'a str>,
+    black_rank: Option<Rank>,
+    white_rank: Option<Rank>,
+    black_elo: Option<u16>,
+    white_elo: Option<u16>,
+    date: Option<Date>,
+    time: Option<Time>,
+    event: Option<&'a str>,
+    speed: Option<Speed>,
+    result: Option<&'a str>,
+    winner: Option<Winner>,
+    size: Option<u8>,
+    komi: Option<f64>,
+    handicap: Option<u16>,
+    setup_black: Vec<String>,
+    setup_white: Vec<String>,
+    first_player: Color,
+    moves: Vec<String>,
+    tags: Value,
+}
+
+impl<'a> GameFields<'a> {
+    pub fn of(Record { file, game_index, game }: &'a Record) -> Self {
+        let facts = &game.facts;
+        let [black, white] = game.written_names();
+        let [black_rank, white_rank] = facts.ranks;
+        let [black_elo, white_elo] = facts.elos;
+        Self {
+            file,
+            game_index: *game_index,
+            game: game.kind.game(),
+            black,
+            white,
+            black_rank,
+            white_rank,
+            black_elo,
+            white_elo,
+            date: facts.date,
+            time: facts.time,
+            event: game.event.as_deref(),
+            speed: facts.speed,
+            result: GameColumns::result(game),
+            winner: facts.winner,
+            size: game.kind.size(),
+            komi: GameColumns::komi(game),
+            handicap: game.kind.size().map(|_| facts.handicap),
+            setup_black: texts(game, &game.setup_black),
+            setup_white: texts(game, &game.setup_white),
+            first_player: game.first_player,
+            moves: texts(game, &game.moves),
+            tags: game.tags.iter().collect(),
+        }
+    }
+}
+
+fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|&mv| game.kind.move_text(mv)).collect()
+}
+
+/// One line of JSON.
+pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    let line = serde_json::to_string(&GameFields::of(record))?;
+    // JSON escapes the ASCII controls only, and terminals obey some others too.
+    for part in line.split_inclusive(char::is_control) {
+        match part.chars().next_back().filter(|last| last.is_control()) {
+            Some(control) => {
+                let before = &part[..part.len() - control.len_utf8()];
+                write!(out, "{before}\\u{:04x}", u32::from(control))?
+            }
+            None => out.write_all(part.as_bytes())?,
+        }
+    }
+    out.write_all(b"\n")
+}
+
+/// The same fields as columns: lists joined by spaces, and the tags as JSON.
+pub fn flat_columns(records: &[Record]) -> Columns {
+    let games: Vec<_> = records.iter().map(GameFields::of).collect();
+    Columns::of(&games)
+        .field("file", |game| game.file)
+        .field("game_index", |game| game.game_index)
+        .field("game", |game| game.game)
+        .field("black", |game| game.black)
+        .field("white", |game| game.white)
+        .field("black_rank", |game| game.black_rank.map(|rank| rank.to_string()))
+        .field("white_rank", |game| game.white_rank.map(|rank| rank.to_string()))
+        .field("black_elo", |game| game.black_elo)
+        .field("white_elo", |game| game.white_elo)
+        .field("date", |game| game.date.map(|date| date.to_string()))
+        .field("time", |game| game.time.map(|time| time.to_string()))
+        .field("event", |game| game.event)
+        .field("speed", |game| game.speed.map(Speed::name))
+        .field("result", |game| game.result)
+        .field("winner", |game| game.winner.map(Winner::name))
+        .field("size", |game| game.size)
+        .field("komi", |game| game.komi)
+        .field("handicap", |game| game.handicap)
+        .field("setup_black", |game| game.setup_black.join(" "))
+        .field("setup_white", |game| game.setup_white.join(" "))
+        .field("first_player", |game| game.first_player.name())
+        .field("moves", |game| game.moves.join(" "))
+        .field("tags", |game| game.tags.to_string())
+        .done()
+}

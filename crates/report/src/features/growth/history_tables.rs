@@ -1,0 +1,69 @@
+//! The tables of who brought which move, and when.
+
+use std::sync::Arc;
+
+use moveweave_formats::table::{Columns, Table};
+use moveweave_openings::{
+    GrowthHistory, Innovation, Lines, SequenceHistory, Sequences, YearDiversity,
+};
+use moveweave_rules::line_text;
+use rayon::prelude::*;
+
+use crate::columns::{corner_columns, game_columns, with_estimate};
+use crate::features::growth::section::{innovator, novelty_play};
+
+pub(super) fn years(years: &[YearDiversity]) -> Table {
+    let rows = Columns::of(years)
+        .field("year", |year| year.year)
+        .field("games", |year| year.games)
+        .field("novelties", |year| year.novelties);
+    let depth = ["mean_novelty_depth", "mean_novelty_depth_low", "mean_novelty_depth_high"];
+    let rows = with_estimate(rows, depth, |year| year.novelty_ply);
+    let rows =
+        with_estimate(rows, ["diversity", "diversity_low", "diversity_high"], |it| it.diversity);
+    Table::ready("years", rows.done())
+}
+
+pub(super) fn novelties(lines: Arc<Lines>, history: Arc<GrowthHistory>) -> Table {
+    Table::streamed("novelties", move |sink| {
+        let write =
+            &mut |lines: &Lines, batch: &[_]| sink(novelty_columns(lines, batch).into_batch());
+        history.innovations.for_each_batch(&lines, write)
+    })
+}
+
+pub(super) fn sequence_novelties(
+    sequences: Arc<Sequences>,
+    history: Arc<SequenceHistory>,
+) -> Table {
+    Table::lazy("novelties", move || {
+        Columns::of(&history.innovations)
+            .field("file", |row| sequences.file(row.line))
+            .field("game_index", |row| sequences.index_in_file(row.line))
+            .field("depth", |row| row.novelty.depth + 1)
+            .field("line", |row| sequences.text(row.line, row.novelty.depth as usize + 1))
+            .field("followers", |row| row.novelty.followers)
+            .field("predecessors", |row| row.novelty.predecessors)
+            .done()
+    })
+}
+
+fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
+    let kind = lines.kind();
+    let games: Vec<_> = innovations.iter().map(|row| lines.game(row.line)).collect();
+    let line_texts: Vec<_> =
+        innovations.par_iter().map(|row| line_text(kind, novelty_play(lines, row).moves)).collect();
+    let new_moves = innovations.iter().map(|row| (row.line, row.novelty.depth as usize));
+
+    Columns::of(innovations)
+        .field("depth", |row| row.novelty.depth + 1)
+        .field("move", |row| kind.move_text(lines.moves(row.line)[row.novelty.depth as usize]))
+        .field("player", |row| innovator(lines, row))
+        .field("followers", |row| row.novelty.followers)
+        .field("predecessors", |row| row.novelty.predecessors)
+        .done()
+        .with("line", line_texts)
+        .beside(game_columns(&lines.selection, &games))
+        .beside(corner_columns(lines, new_moves))
+        .with("is_certain", innovations.iter().map(|row| row.is_certain))
+}

@@ -1,0 +1,132 @@
+//! How a tree grew: from games, from plain sequences, or in a simulation.
+
+mod history_tables;
+mod law_tables;
+pub mod model;
+pub mod section;
+mod summary;
+
+pub use summary::GrowthSummary;
+
+use std::sync::Arc;
+
+use moveweave_numerics::tree::growth::Growth;
+use moveweave_openings::{GrowthHistory, Lines, Order, SequenceHistory, Sequences};
+use moveweave_rules::line_text;
+
+use super::tree::left_out;
+use crate::features::growth::section::{self as page, last_move_text, novelty_play};
+use crate::lines::{SEQUENCE, count_of, unit};
+use crate::words::{count, decimal, game_title, number, opening_name};
+use crate::{Presentation, TextTable};
+
+const NOVELTIES_PRINTED: usize = 5;
+const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
+
+pub fn present(lines: &Arc<Lines>, history: &Arc<GrowthHistory>) -> Presentation {
+    let mut presentation = Presentation::default();
+    let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
+    presentation.say(remarks.trim_start());
+    presentation.append(present_laws(&history.growth, unit(lines.line_kind())));
+
+    presentation.say(format!("\n{}", page::novelty_remark(lines, history)));
+    let title = format!("The most followed, {}", page::listing_rule(lines, history));
+    presentation.say_grid(&title, &novelties_grid(lines, history));
+    presentation.table(history_tables::years(&history.years));
+    presentation.table(history_tables::novelties(lines.clone(), history.clone()));
+
+    let lines = lines.clone();
+    let history = history.clone();
+    presentation.figures(move || page::section(&lines, &history, "").into_figures());
+    presentation
+}
+
+pub fn present_sequences(
+    sequences: &Arc<Sequences>,
+    history: &Arc<SequenceHistory>,
+) -> Presentation {
+    let mut presentation = present_laws(&history.growth, SEQUENCE);
+    presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
+
+    let history = history.clone();
+    presentation.figures(move || page::laws(&history.growth, SEQUENCE));
+    presentation
+}
+
+pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
+    let mut presentation = present_laws(growth, "game");
+
+    let growth = growth.clone();
+    presentation.figures(move || page::laws(&growth, "game"));
+    presentation
+}
+
+/// The words and tables that real and simulated games share. It has no figures.
+fn present_laws(growth: &Growth, unit: &str) -> Presentation {
+    let mut presentation = Presentation::default();
+    presentation.say_findings(page::findings(growth, unit));
+    if growth.innovation.is_none() || growth.saturation.is_none() {
+        presentation.say(format!("Too few {unit}s share their openings to fit both ν and B."));
+    }
+    presentation.say_grid("Heaps' law", &heaps_grid(growth));
+    presentation.tables.extend(law_tables::all(growth));
+    presentation
+}
+
+/// The first line printed for a simulation. `nu` is `None` for a model that has none.
+pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>) -> String {
+    let trees = count(trees, "tree");
+    let games = count(games, "game");
+    let setting = nu.map(|nu| format!(" at nu = {nu:.3}")).unwrap_or_default();
+    format!("Grew {trees} of {games} by the {model} model{setting}.\n")
+}
+
+/// A sentence on the order of the games, and those that it leaves out.
+pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
+    let games = count_of(lines.line_kind(), history.growth.measures.games);
+    if history.order == Order::Input {
+        return format!("The tree takes {games} in input order.");
+    }
+    let lacking = if history.order == Order::Date { "a full date" } else { "one" };
+    let left_out = match history.undated {
+        0 => String::new(),
+        undated => format!(", and leaves out {} without {lacking}", number(undated)),
+    };
+    let at_random = match history.placed_at_random {
+        0 => String::new(),
+        partial => format!(" It places {} at random within a year or a month.", number(partial)),
+    };
+    format!("The tree takes {games} by date{left_out}.{at_random}")
+}
+
+fn heaps_grid(growth: &Growth) -> TextTable {
+    let fitted = growth.heaps.iter().filter(|fit| fit.line.is_some());
+    let rows = fitted.filter(|fit| DEPTHS_PRINTED.contains(&fit.depth)).map(|fit| {
+        [
+            number(fit.depth),
+            number(fit.vertices.round() as u64),
+            decimal(fit.exponent(), 3),
+            decimal(fit.crossover(), 1),
+        ]
+    });
+    TextTable::new(&["depth", "vertices", "exponent", "crossover"], rows)
+}
+
+fn novelties_grid(lines: &Lines, history: &GrowthHistory) -> TextTable {
+    let listed = || history.influential.iter().take(NOVELTIES_PRINTED);
+    let rows = listed().map(|innovation| {
+        let play = novelty_play(lines, innovation);
+        let known_moves = &play.moves[..play.moves.len() - 1];
+        [
+            number(innovation.novelty.followers),
+            last_move_text(play),
+            line_text(play.kind, known_moves),
+            game_title(&lines.selection, lines.game(innovation.line)),
+        ]
+    });
+    let doubts = listed().map(|new| (!new.is_certain).then(|| "dates cannot tell".into()));
+    let names = listed().map(|new| opening_name(lines.kind(), novelty_play(lines, new).moves));
+    TextTable::new(&["followers", "move", "after", "game"], rows)
+        .with_column("first?", doubts)
+        .with_column("opening", names)
+}

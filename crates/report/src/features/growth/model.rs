@@ -1,0 +1,88 @@
+//! The growth model, drawn over the data.
+
+use moveweave_numerics::tree::growth::Growth;
+
+use crate::features::growth::section::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use crate::plot::Series;
+use crate::words::count;
+use crate::{Figure, Finding, PageSection};
+
+/// `model` was grown with `nu`, which gives it the same B as `data`.
+pub fn section(data: &Growth, model: &Growth, nu: f64) -> PageSection {
+    let mut section = PageSection::new("model", "The growth model", vec![finding(data, model, nu)]);
+
+    let trees = count(model.measures.trees, "tree");
+    let games = count(model.measures.games, "game");
+    section.text(format!(
+        "At a position seen n times, a simulated game plays a new move with chance n to the power \
+         −ν, and otherwise copies a random earlier game. Only ν was tuned, to match B. The curves \
+         are the mean of {trees} of {games} each."
+    ));
+
+    let both =
+        [NamedGrowth { name: "Games", growth: data }, NamedGrowth { name: "Model", growth: model }];
+    section.figure(heaps(data, model));
+    section.figure(exponents(&both));
+    section.figure(crossovers(&both));
+    section.figure(innovation(&both));
+    section
+}
+
+fn finding(data: &Growth, model: &Growth, nu: f64) -> Finding {
+    let gap = exponent_gap(data, model);
+    let text = format!(
+        "A model in which players only copy earlier games, or rarely try something new, has the \
+         same B at ν = {nu:.2}; its Heaps exponents differ from the real ones by {gap:.2} \
+         (root mean square)."
+    );
+    Finding::new(text).beside("Chess innovation paper: ν = 0.85 gives B = 0.85.")
+}
+
+/// The root mean square of the differences in Heaps exponents, at the depths where the law holds.
+fn exponent_gap(data: &Growth, model: &Growth) -> f64 {
+    let gaps: Vec<f64> = data
+        .heaps
+        .iter()
+        .zip(&model.heaps)
+        .filter(|(real, _)| real.is_past_crossover())
+        .filter_map(|(real, simulated)| Some(real.exponent()? - simulated.exponent()?))
+        .collect();
+
+    let sum_of_squares: f64 = gaps.iter().map(|gap| gap * gap).sum();
+    (sum_of_squares / gaps.len() as f64).sqrt()
+}
+
+fn heaps(data: &Growth, model: &Growth) -> Figure {
+    let real = heaps_curves(data).into_iter().map(|curve| {
+        let every_other = curve.points.into_iter().step_by(2);
+        Series::points(format!("Ply {}", curve.depth), curve.style, every_other)
+    });
+    let simulated = heaps_curves(model).into_iter().map(|curve| {
+        Series::line(format!("Model at ply {}", curve.depth), curve.style, curve.points).unlisted()
+    });
+    let plot = heaps_axes("game").with(real).with(simulated);
+
+    let caption = "Points are the games and lines the model. The model is meant to match the \
+                   slopes, not the heights. (Chess innovation paper, figure 4.)";
+    Figure::plot("model-heaps", "Heaps' law in the model", caption, plot)
+}
+
+fn exponents(both: &[NamedGrowth]) -> Figure {
+    let title = "Heaps exponents in the model";
+    let caption =
+        "One tuned number should give the whole curve. (Chess innovation paper, figure 4, inset.)";
+    Figure::plot("model-exponents", title, caption, plots::exponents(both))
+}
+
+fn crossovers(both: &[NamedGrowth]) -> Figure {
+    let title = "Crossovers in the model";
+    let caption = "Nothing here was tuned. (Chess innovation paper, figure 4, inset.)";
+    Figure::plot("model-crossovers", title, caption, plots::crossovers(both, "game"))
+}
+
+fn innovation(both: &[NamedGrowth]) -> Figure {
+    let title = "The chance of a new branch in the model";
+    let caption = "The model starts at certainty, so its line lies higher wherever real players \
+                   repeat even a move seen once.";
+    Figure::plot("model-innovation", title, caption, plots::innovation(both, "game"))
+}

@@ -1,0 +1,70 @@
+//! A drawing of the tree of the first few games.
+
+use moveweave_openings::{GrowthHistory, Lines};
+use moveweave_rules::Move;
+
+use crate::Figure;
+use crate::lines::{heading, unit};
+use crate::plot::{Axis, Plot, Series};
+
+const PLIES_DRAWN: usize = 12;
+
+pub(crate) fn figure(lines: &Lines, history: &GrowthHistory) -> Figure {
+    let games: Vec<_> = history
+        .first_lines
+        .iter()
+        .map(|&line| lines.moves(line))
+        .map(|moves| &moves[..moves.len().min(PLIES_DRAWN)])
+        .collect();
+
+    let unit = unit(lines.line_kind());
+    let caption = format!(
+        "Each path is one of the first 40 {unit}s. It follows earlier ones up to its new branch, \
+         which a circle marks. (Chess innovation paper, figure 1.)"
+    );
+    let title = format!("The tree of the first {unit}s");
+    Figure::plot("growing-tree", title, caption, plot(&games, unit))
+}
+
+/// Each game is drawn from the last vertex that an earlier game had reached.
+fn plot(games: &[&[Move]], unit: &str) -> Plot {
+    let mut sorted = games.to_vec();
+    sorted.sort_unstable();
+    sorted.dedup();
+
+    let mut branches = Vec::new();
+    let mut novelties = Vec::new();
+    for (index, game) in games.iter().enumerate() {
+        let points: Vec<_> = (known_depth(game, &games[..index])..=game.len())
+            .map(|depth| (depth as f64, height(&game[..depth], &sorted)))
+            .collect();
+
+        if let Some(&first_new_vertex) = points.get(1) {
+            novelties.push(first_new_vertex);
+        }
+        branches.push(Series::line(format!("Game {}", index + 1), 0, points).unlisted());
+    }
+
+    Plot::new(
+        Axis::whole("Depth in plies"),
+        Axis::whole(format!("{}, sorted by their moves", heading(unit))),
+    )
+    .with(branches)
+    .with([Series::points("New branch", 1, novelties).marker(0)])
+}
+
+/// The most moves that a game shares with an earlier one.
+fn known_depth(game: &[Move], earlier_games: &[&[Move]]) -> usize {
+    earlier_games
+        .iter()
+        .map(|earlier| earlier.iter().zip(game).take_while(|(a, b)| a == b).count())
+        .max()
+        .unwrap_or(0)
+}
+
+/// A vertex lies midway between the outermost games through it, which are numbered from 1.
+fn height(path: &[Move], sorted_games: &[&[Move]]) -> f64 {
+    let first = 1 + sorted_games.partition_point(|game| *game < path);
+    let last = sorted_games.partition_point(|game| *game < path || game.starts_with(path));
+    (first + last) as f64 / 2.0
+}

@@ -1,0 +1,191 @@
+//! The figures that any growing tree has, a simulated one too.
+
+use moveweave_numerics::Histogram;
+use moveweave_numerics::fit::Gumbel;
+use moveweave_numerics::tree::growth::{Growth, GrowthErrors, GrowthMeasures, HeapsFit, Survival};
+
+use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use crate::Figure;
+use crate::features::tree::section::figures::{arcsine_guide, ratio_points};
+use crate::lines::heading;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{count, estimate};
+
+const CHOICE_BINS: usize = 20;
+/// With fewer steps, the bins of the choice among children are mostly noise.
+const FEWEST_CHOICES: u64 = 400;
+
+/// The laws of growth, in the order of the chess innovation paper. `unit` is what the tree counts.
+pub fn laws(growth: &Growth, unit: &str) -> Vec<Figure> {
+    let games = [NamedGrowth { name: &heading(unit), growth }];
+    vec![
+        heaps(growth, unit),
+        exponents(&games, unit),
+        crossovers(&games, unit),
+        innovation(&games, unit),
+        preference(&growth.measures, unit),
+        branching_survival(&growth.measures, unit),
+        length_survival(growth, unit),
+    ]
+}
+
+fn heaps(growth: &Growth, unit: &str) -> Figure {
+    let mut plot = heaps_axes(unit);
+    for curve in heaps_curves(growth) {
+        let fit = growth.heaps[curve.depth - 1];
+        let mut name = format!("Ply {}", curve.depth);
+        if let Some(exponent) = fit.exponent() {
+            name += &format!(", λ = {exponent:.2}");
+        }
+        plot = plot.with([Series::line(name, curve.style, curve.points)]).with(heaps_guide(fit));
+    }
+    let diagonal = Series::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
+
+    let caption = format!(
+        "Each depth starts along the diagonal, where every {unit} is new, and then bends \
+                   into a power law; dashed lines are the fits to the last decade. \
+                   (Chess innovation paper, figure 2.)"
+    );
+    Figure::plot("heaps", "Heaps' law", caption, plot.with([diagonal]))
+}
+
+fn heaps_guide(fit: HeapsFit) -> Option<Series> {
+    let line = fit.line?;
+    let last_decade = [fit.games as f64 / 10.0, fit.games as f64];
+    let ends = last_decade.map(|games| (games, (line.intercept + line.slope * games.ln()).exp()));
+    Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).unlisted())
+}
+
+fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
+    let caption = format!(
+        "Near 1, almost every {unit} brings a new opening at that depth. \
+                   (Chess innovation paper, figure 2, inset.)"
+    );
+    Figure::plot("heaps-exponents", "The Heaps exponent by depth", caption, plots::exponents(games))
+}
+
+fn crossovers(games: &[NamedGrowth], unit: &str) -> Figure {
+    let caption = "A straight line means that the crossover grows exponentially with the \
+                   exponent. (Chess innovation paper, equation 3.)";
+    Figure::plot("crossovers", "Where Heaps' law sets in", caption, plots::crossovers(games, unit))
+}
+
+fn innovation(games: &[NamedGrowth], unit: &str) -> Figure {
+    let caption = "The chance falls as a power of how often the same moves were played before. \
+                   (Chess innovation paper, figure 3a.)";
+    Figure::plot(
+        "innovation",
+        "The chance of a new branch",
+        caption,
+        plots::innovation(games, unit),
+    )
+}
+
+fn preference(measures: &GrowthMeasures, unit: &str) -> Figure {
+    let x =
+        Axis::linear(format!("The move's share of earlier {unit}s, r = n / n′")).between(0.0, 1.0);
+    let y = Axis::linear("Density").starting_at(0.0);
+    let plot = Plot::new(x, y)
+        .with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
+        .with([ratio_points("q(r), all known moves", 2, &measures.ratios_of_all)])
+        .with(child_choice(&measures.children_taken))
+        .with([arcsine_guide()]);
+
+    let caption = format!(
+        "How popular, at that moment, were the known moves that {unit}s chose from ply 5 \
+                   on. A rise to the right means that the popular get more popular. \
+                   (Chess innovation paper, figure 3b.)"
+    );
+    Figure::plot("preference", "Preference for popular moves", caption, plot)
+}
+
+/// The density of the chosen child's share, over the steps from parents of one size.
+fn child_choice(children_taken: &Histogram) -> Option<Series> {
+    let all_steps = children_taken.total();
+    if all_steps < FEWEST_CHOICES {
+        return None;
+    }
+
+    let parent_games = GrowthMeasures::PARENT_GAMES;
+    let mut steps_by_bin = [0.0; CHOICE_BINS];
+    for (child_games, steps) in children_taken.iter() {
+        let bin = (child_games - 1) * CHOICE_BINS as u64 / u64::from(parent_games);
+        steps_by_bin[bin as usize] += steps as f64;
+    }
+
+    let bins = CHOICE_BINS as f64;
+    let points = steps_by_bin.into_iter().enumerate().map(|(bin, steps)| {
+        let middle = (bin as f64 + 0.5) / bins;
+        let density = bins * steps / all_steps as f64;
+        (middle, density)
+    });
+    Some(Series::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
+}
+
+fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
+    let plot =
+        survival_plot(measures, unit, "Share still on a known path", |first| &first.branching);
+
+    let caption = format!(
+        "The more {unit}s the tree has, the later a {unit} leaves it. \
+                   (Chess innovation paper, figure 3c.)"
+    );
+    Figure::plot(
+        "survival-branching",
+        format!("How long {unit}s follow known paths"),
+        caption,
+        plot,
+    )
+}
+
+fn length_survival(growth: &Growth, unit: &str) -> Figure {
+    let plot = survival_plot(&growth.measures, unit, "Share that goes on", |first| &first.lengths)
+        .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
+
+    let caption = format!(
+        "If the curves coincide, {unit} length does not depend on the size of the tree. \
+                   (Chess innovation paper, figure 3c, inset.)"
+    );
+    Figure::plot("survival-length", format!("How long {unit}s last"), caption, plot)
+}
+
+/// A curve for the first so many games, for each such number.
+fn survival_plot(
+    measures: &GrowthMeasures,
+    unit: &str,
+    label: &str,
+    depths: fn(&Survival) -> &Histogram,
+) -> Plot {
+    let curves = measures.survival.iter().enumerate().map(|(style, first)| {
+        let name = format!("First {}", count(first.games, unit));
+        Series::line(name, style, survival_points(depths(first)))
+    });
+
+    let x = Axis::whole("Depth in plies").starting_at(0.0);
+    let y = Axis::linear(label).between(0.0, 1.02);
+    Plot::new(x, y).with(curves)
+}
+
+/// The share of the games that go beyond each depth. The rare deepest would stretch the axis.
+fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
+    let deepest_drawn = depths.quantile(0.999).unwrap_or(0);
+    let total = depths.total();
+
+    let mut left = total;
+    let mut points = Vec::new();
+    for (depth, games) in depths.iter().take_while(|&(depth, _)| depth <= deepest_drawn) {
+        left -= games;
+        points.push((depth as f64, left as f64 / total as f64));
+    }
+    points
+}
+
+fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> Series {
+    let location = estimate(fit.location, errors.gumbel_location);
+    let scale = estimate(fit.scale, errors.gumbel_scale);
+
+    let far_tail = fit.location + 8.0 * fit.scale;
+    let lengths = (0..100).map(|step| f64::from(step) * far_tail / 100.0);
+    let curve = lengths.map(|plies| (plies, fit.survival(plies)));
+    Series::guide(format!("Gumbel: location {location}, scale {scale}"), curve)
+}

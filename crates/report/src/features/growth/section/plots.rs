@@ -1,0 +1,145 @@
+//! The plots that show real games alone, or with a model drawn over them.
+
+use std::collections::BTreeMap;
+
+use moveweave_numerics::tree::growth::Growth;
+
+use crate::lines::heading;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{estimate, number};
+
+/// The depths that the plots of Heaps' law show.
+const HEAPS_DEPTHS: [usize; 6] = [1, 2, 4, 6, 10, 20];
+
+/// A tree's growth, with its name in a legend.
+#[derive(Clone, Copy)]
+pub struct NamedGrowth<'a> {
+    pub name: &'a str,
+    pub growth: &'a Growth,
+}
+
+/// The number of vertices at one depth, against the games that have reached it.
+pub struct HeapsCurve {
+    pub depth: usize,
+    /// Each depth has the same one in every plot.
+    pub style: usize,
+    pub points: Vec<(f64, f64)>,
+}
+
+pub fn heaps_axes(unit: &str) -> Plot {
+    let x = Axis::log(format!("{} that reached the depth, t", heading(unit)));
+    Plot::new(x, Axis::log("Distinct openings, N"))
+}
+
+pub fn heaps_curves(growth: &Growth) -> Vec<HeapsCurve> {
+    let trees = growth.measures.trees as f64;
+
+    let mut curves = Vec::new();
+    for (style, depth) in HEAPS_DEPTHS.into_iter().enumerate() {
+        let Some(counts) = growth.measures.heaps.get(depth - 1) else { break };
+        let means = counts.iter().map(|&(games, vertices)| (games as f64, vertices as f64 / trees));
+        curves.push(HeapsCurve { depth, style, points: means.collect() });
+    }
+    curves
+}
+
+/// The Heaps exponent by depth.
+pub fn exponents(trees: &[NamedGrowth]) -> Plot {
+    let x = Axis::whole("Depth in plies, d").starting_at(0.0);
+    let y = Axis::linear("Heaps exponent, λ").between(0.0, 1.05);
+    overlay(Plot::new(x, y), trees, exponent_points, saturation_guide)
+}
+
+/// The crossover against the Heaps exponent.
+pub fn crossovers(trees: &[NamedGrowth], unit: &str) -> Plot {
+    let x = Axis::linear("Heaps exponent, λ");
+    let y = Axis::log(format!("Crossover in {unit}s, t*"));
+    overlay(Plot::new(x, y), trees, crossover_points, crossover_guide)
+}
+
+/// The chance of a new move, by how often the position was seen.
+pub fn innovation(trees: &[NamedGrowth], unit: &str) -> Plot {
+    let x = Axis::log(format!("Earlier {unit}s with the same moves, n"));
+    let y = Axis::log("Chance of a new move, p(n)");
+    overlay(Plot::new(x, y), trees, innovation_points, innovation_guide)
+}
+
+/// One plot for several trees: the points of each, and its fit. The second fit is dotted.
+fn overlay(
+    mut plot: Plot,
+    trees: &[NamedGrowth],
+    points: fn(&Growth) -> Vec<(f64, f64)>,
+    guide: fn(NamedGrowth) -> Option<Series>,
+) -> Plot {
+    for (style, &tree) in trees.iter().enumerate() {
+        plot = plot.with([Series::points(tree.name, style, points(tree.growth))]);
+        if let Some(guide) = guide(tree) {
+            plot = plot.with([if style == 0 { guide } else { guide.dotted() }]);
+        }
+    }
+    plot
+}
+
+fn exponent_points(growth: &Growth) -> Vec<(f64, f64)> {
+    growth.heaps.iter().filter_map(|fit| Some((fit.depth as f64, fit.exponent()?))).collect()
+}
+
+fn saturation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+    let fit = growth.saturation?;
+    let depths = 0..=growth.heaps.len() as i32;
+    let curve = depths.map(|depth| (depth.into(), 1.0 - fit.b.powi(depth)));
+
+    let b = estimate(fit.b, growth.errors.b);
+    let label = format!("{name}: 1 − Bᵈ with B = {b}, fitted to ply {}", fit.deepest);
+    Some(Series::guide(label, curve))
+}
+
+fn crossover_points(growth: &Growth) -> Vec<(f64, f64)> {
+    let fits = growth.heaps.iter().filter(|fit| fit.is_past_crossover());
+    fits.filter_map(|fit| fit.exponent().zip(fit.crossover())).collect()
+}
+
+fn crossover_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+    let line = growth.crossovers?;
+    let ends = [0.0, 1.0].map(|x| (x, (line.intercept + line.slope * x).exp()));
+
+    let label =
+        format!("{name}: ln t* has slope {}", estimate(line.slope, growth.errors.crossover_slope));
+    Some(Series::guide(label, ends))
+}
+
+/// The games that went on from vertices seen about equally often.
+#[derive(Default)]
+struct InnovationBin {
+    games: f64,
+    new_branches: f64,
+    /// Over the games, the logarithm of how often their vertex had been seen.
+    sum_of_logs: f64,
+}
+
+/// A point for each doubling of the times seen, at their geometric mean.
+fn innovation_points(growth: &Growth) -> Vec<(f64, f64)> {
+    let mut bins = BTreeMap::<u32, InnovationBin>::new();
+    for (seen, games, new_branches) in growth.measures.innovation() {
+        let bin = bins.entry(seen.ilog2()).or_default();
+        bin.games += games as f64;
+        bin.new_branches += new_branches as f64;
+        bin.sum_of_logs += games as f64 * (seen as f64).ln();
+    }
+
+    let points = bins.into_values().map(|bin| {
+        let mean_seen = (bin.sum_of_logs / bin.games).exp();
+        let chance = bin.new_branches / bin.games;
+        (mean_seen, chance)
+    });
+    points.collect()
+}
+
+fn innovation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+    let fit = growth.innovation?;
+    let ends = [fit.from as f64, fit.to as f64].map(|seen| (seen, fit.at(seen)));
+
+    let nu = estimate(fit.exponent, growth.errors.nu);
+    let label = format!("{name}: ν = {nu}, from {} to {}", fit.from, number(fit.to));
+    Some(Series::guide(label, ends))
+}

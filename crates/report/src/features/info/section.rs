@@ -1,0 +1,195 @@
+//! What the games are.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use moveweave_rules::{GameKind, Winner};
+use moveweave_store::{Overview, StrengthLevel};
+
+use crate::captions::FEWEST_GAMES;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{count, list, number, percent, shortened};
+use crate::{Figure, Finding, PageSection, TextTable};
+
+/// Of a trait's values, only so many are listed.
+const VALUES_LISTED: usize = 6;
+const MOVES_A_BIN: usize = 10;
+
+pub fn findings(overview: &Overview) -> Vec<Finding> {
+    let kinds: Vec<_> = overview
+        .kinds
+        .iter()
+        .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))
+        .collect();
+    let moves = match overview.kinds.contains_key(&GameKind::Chess) {
+        true => count(overview.moves, "half-move"),
+        false => count(overview.moves, "move"),
+    };
+    let mut text = format!("{}, with {moves}, {}.", list(&kinds), period(overview));
+
+    if finished_games(overview) >= FEWEST_GAMES {
+        let black = percent(share_won(overview, Winner::Black));
+        let white = percent(share_won(overview, Winner::White));
+        text += &format!(" Black won {black} of those with a result and White {white}.");
+    }
+    vec![Finding::new(text).leading()]
+}
+
+/// The games by each of their traits, as rows of a name and a value.
+pub fn traits(overview: &Overview) -> Vec<[String; 2]> {
+    let mean_length = overview.moves as f64 / overview.games as f64;
+    let title = if overview.kinds.contains_key(&GameKind::Chess) { "Half-moves" } else { "Moves" };
+    let mut rows = vec![row(&format!("{title} a game"), format!("{mean_length:.1}"))];
+
+    if let Some((first, last)) = overview.dates {
+        rows.push(row("Dates", format!("{first} to {last}")));
+    }
+    rows.push(row("With a full date", with_share(overview.full_dates, overview.games)));
+
+    let has_go = overview.kinds.keys().any(|&kind| kind != GameKind::Chess);
+    if has_go {
+        rows.push(row("With a handicap", with_share(overview.handicap_games, overview.games)));
+    }
+
+    if !overview.winners.is_empty() {
+        rows.push(row("Winners", commonest(&overview.winners, finished_games(overview))));
+    }
+    if !overview.player_levels.is_empty() {
+        let players = 2 * overview.games;
+        rows.push(row("Commonest levels", commonest(&overview.player_levels, players)));
+    }
+    if !overview.speeds.is_empty() {
+        rows.push(row("Speeds", commonest(&overview.speeds, overview.games)));
+    }
+    rows
+}
+
+/// `reading` says what was read and left out; `players` are the most active, with their games.
+pub fn section(
+    overview: &Overview,
+    reading: Vec<[String; 2]>,
+    players: &[(String, u64)],
+    warnings: &[String],
+) -> PageSection {
+    let mut section = PageSection::new("info", "The games", findings(overview));
+
+    let mut rows = reading;
+    rows.extend(traits(overview));
+    if !players.is_empty() {
+        rows.push(row("Most games", players_text(players)));
+    }
+    section.grid("What was analysed", TextTable::new(&["Trait", "Value"], rows));
+
+    for warning in warnings {
+        section.note(warning);
+    }
+
+    if overview.games < FEWEST_GAMES {
+        return section;
+    }
+    section.figure(lengths_figure(&overview.lengths));
+    if overview.years.len() > 1 {
+        section.figure(years_figure(&overview.years));
+    }
+    if overview.player_levels.len() > 1 {
+        section.figure(levels_figure(&overview.player_levels));
+    }
+    section
+}
+
+fn finished_games(overview: &Overview) -> u64 {
+    overview.winners.values().sum()
+}
+
+fn share_won(overview: &Overview, winner: Winner) -> f64 {
+    let won = overview.winners.get(&winner).copied().unwrap_or(0);
+    won as f64 / finished_games(overview) as f64
+}
+
+fn period(overview: &Overview) -> String {
+    match overview.dates {
+        Some((first, last)) if first.year() == last.year() => format!("from {}", first.year()),
+        Some((first, last)) => format!("from {} to {}", first.year(), last.year()),
+        None => "without dates".into(),
+    }
+}
+
+fn row(name: &str, value: String) -> [String; 2] {
+    [name.into(), value]
+}
+
+/// `1,200 (40%)`
+fn with_share(games: u64, total: u64) -> String {
+    format!("{} ({})", number(games), percent(games as f64 / total as f64))
+}
+
+/// `white 40%, draw 35%, black 25%`
+fn commonest(counts: &BTreeMap<impl Display, u64>, total: u64) -> String {
+    let mut falling: Vec<_> = counts.iter().collect();
+    falling.sort_by_key(|&(_, games)| Reverse(games));
+
+    let shares: Vec<_> = falling
+        .into_iter()
+        .take(VALUES_LISTED)
+        .map(|(value, &games)| format!("{value} {}", percent(games as f64 / total as f64)))
+        .collect();
+    shares.join(", ")
+}
+
+/// `Ash (120); Birch (98)`
+fn players_text(players: &[(String, u64)]) -> String {
+    let entries: Vec<_> = players
+        .iter()
+        .map(|(name, games)| format!("{} ({})", shortened(name, 40), number(*games)))
+        .collect();
+    entries.join("; ")
+}
+
+fn games_axis() -> Axis {
+    Axis::whole("Games").starting_at(0.0)
+}
+
+fn lengths_figure(lengths: &BTreeMap<usize, u64>) -> Figure {
+    let mut games_by_middle = BTreeMap::<usize, u64>::new();
+    for (length, games) in lengths {
+        let middle_of_bin = length - length % MOVES_A_BIN + MOVES_A_BIN / 2;
+        *games_by_middle.entry(middle_of_bin).or_default() += games;
+    }
+
+    let bars = games_by_middle.into_iter().map(|(middle, games)| (middle as f64, games as f64));
+    let series = Series::bars(format!("Games, in bins of {MOVES_A_BIN} moves"), 0, 9.0, bars);
+    let x = Axis::whole("Moves in the game, by both sides").starting_at(0.0);
+    let plot = Plot::new(x, games_axis()).with([series]);
+
+    let caption = "A peak near zero means games that were abandoned or recorded only in part.";
+    Figure::plot("game-lengths", "Length of the games", caption, plot)
+}
+
+fn years_figure(years: &BTreeMap<u16, u64>) -> Figure {
+    let bars = years.iter().map(|(&year, &games)| (year.into(), games as f64));
+    let series = Series::bars("Games with a date", 0, 0.85, bars);
+    let plot = Plot::new(Axis::years(), games_axis()).with([series]);
+
+    let caption = "Gaps and peaks here shape whatever is said below about change over time.";
+    Figure::plot("games-by-year", "Games by year", caption, plot)
+}
+
+fn levels_figure(levels: &BTreeMap<StrengthLevel, u64>) -> Figure {
+    let bars = levels.values().enumerate().map(|(place, &games)| (place as f64, games as f64));
+    let series = Series::bars("Each game counts for both players", 0, 0.85, bars);
+    let names = levels.keys().map(short_level_name).collect();
+    let x = Axis::named("Level (a rank, or 200 Elo points from this rating)", names);
+    let plot = Plot::new(x, games_axis()).with([series]);
+
+    let caption = "The findings hold for players of these levels.";
+    Figure::plot("levels", "Strength of the players", caption, plot)
+}
+
+/// A band of ratings goes by its lowest.
+fn short_level_name(level: &StrengthLevel) -> String {
+    match level {
+        StrengthLevel::Elo(lowest) => lowest.to_string(),
+        _ => level.to_string(),
+    }
+}

@@ -1,0 +1,25 @@
+//! One module for each feature, with all that is said and shown of its result.
+//!
+//! A feature's `present` makes its typed summary, its printed text and its tables. Its `section`
+//! makes its findings and its part of a page.
+
+pub mod anomalies;
+pub mod clean;
+pub mod communities;
+pub mod compare;
+pub mod games;
+pub mod growth;
+pub mod import;
+pub mod info;
+pub mod network;
+pub mod player;
+pub mod player_errors;
+pub mod players;
+pub mod predict;
+pub mod priors;
+pub mod rank;
+pub mod reading;
+pub mod search;
+pub mod spectrum;
+pub mod tree;
+pub mod trends;

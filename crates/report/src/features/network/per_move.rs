@@ -1,0 +1,75 @@
+//! The table from each move to its node.
+
+use moveweave_formats::table::{Columns, Table};
+use moveweave_network::{GameTrace, NO_NODE, NetworkDefinition, Node};
+use moveweave_rules::{Tactic, Tactics};
+use moveweave_store::{GameId, Selection};
+
+const GAMES_A_BATCH: usize = 1000;
+
+struct MoveRow {
+    game: GameId,
+    /// The move's place in its game, from 0.
+    index: usize,
+    node: Option<Node>,
+    /// The number, from 1, of the move that it links to.
+    linked_move: Option<u16>,
+    is_counted: bool,
+    tactics: Tactics,
+}
+
+/// The table `moves`.
+pub fn table(selection: Selection, definition: NetworkDefinition) -> Table {
+    Table::streamed("moves", move |sink| {
+        for games in selection.ids().chunks(GAMES_A_BATCH) {
+            let batch = columns(&selection, &rows(&selection, &definition, &games)).into_batch();
+            sink(batch)?;
+        }
+        Ok(())
+    })
+}
+
+fn rows(selection: &Selection, definition: &NetworkDefinition, games: &[GameId]) -> Vec<MoveRow> {
+    let mut trace = GameTrace::default();
+    let mut rows = Vec::new();
+    for &game in games {
+        trace.follow_stored(definition, selection, game);
+        // Following stops at the end of the phase, and the table has every move.
+        trace.find_nodes(definition.pattern, selection.play(game));
+        trace.find_tactics(selection.play(game));
+        add_rows(&mut rows, game, &trace);
+    }
+    rows
+}
+
+fn add_rows(rows: &mut Vec<MoveRow>, game: GameId, trace: &GameTrace) {
+    let first = rows.len();
+    for (index, (&node, &tactics)) in trace.nodes.iter().zip(&trace.tactics).enumerate() {
+        let node = (node != NO_NODE).then_some(node);
+        rows.push(MoveRow { game, index, node, linked_move: None, is_counted: false, tactics });
+    }
+
+    let rows_of_game = &mut rows[first..];
+    for &index in &trace.counted {
+        rows_of_game[usize::from(index)].is_counted = true;
+    }
+    for &(from, to) in &trace.links {
+        rows_of_game[usize::from(from)].linked_move = Some(to + 1);
+    }
+}
+
+fn columns(selection: &Selection, rows: &[MoveRow]) -> Columns {
+    let mut columns = Columns::of(rows)
+        .field("file", |row| selection.game(row.game).file_name())
+        .field("game_index", |row| selection.game(row.game).game_index())
+        .field("move_number", |row| row.index + 1)
+        .field("color", |row| selection.play(row.game).mover(row.index).name())
+        .field("move", |row| selection.kind().move_text(selection.play(row.game).moves[row.index]))
+        .field("node", |row| row.node)
+        .field("linked_move", |row| row.linked_move)
+        .field("counted", |row| row.is_counted);
+    for &tactic in Tactic::of(selection.kind()) {
+        columns = columns.field(tactic.name(), |row| row.tactics.has(tactic));
+    }
+    columns.done()
+}

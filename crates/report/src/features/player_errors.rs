@@ -1,0 +1,44 @@
+//! What `--player-errors` prints and tabulates.
+
+use moveweave_formats::table::{Columns, Table};
+
+use crate::words::{decimal, estimate};
+use crate::{Presentation, TextTable};
+
+const ROWS_PRINTED: usize = 8;
+
+/// How a figure scatters between random halves of the players.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlayerError {
+    pub figure: String,
+    pub value: f64,
+    pub error: f64,
+    /// Where it differs from the value, the figure drifts with the number of games.
+    pub mean_of_halves: f64,
+    /// Those that gave the figure.
+    pub halves: usize,
+}
+
+pub fn present(errors: &[PlayerError]) -> Presentation {
+    let rows = errors.iter().take(ROWS_PRINTED).map(|row| {
+        [
+            row.figure.clone(),
+            estimate(row.value, Some(row.error)),
+            decimal(Some(row.mean_of_halves), 3),
+        ]
+    });
+    let mut out = Presentation::default();
+    out.say_grid(
+        "Errors over players, from the halves of --player-errors",
+        &TextTable::new(&["Figure", "Value", "Mean of the halves"], rows),
+    );
+
+    let columns = Columns::of(errors)
+        .field("figure", |row| row.figure.as_str())
+        .field("value", |row| row.value)
+        .field("error", |row| row.error)
+        .field("mean_of_halves", |row| row.mean_of_halves)
+        .field("halves", |row| row.halves);
+    out.table(Table::ready("player_errors", columns.done()));
+    out
+}

@@ -1,0 +1,124 @@
+//! What `players` prints and tabulates.
+
+mod summary;
+
+pub use summary::{PlayersSummary, summary};
+
+use moveweave_formats::table::{Columns, Table};
+use moveweave_store::players::{AliasEvidence, AliasSuggestion, PlayerStatistics};
+
+use crate::words::{count, number, percent, shortened};
+use crate::{Presentation, TextTable};
+
+const ROWS_PRINTED: usize = 10;
+const NAME_WIDTH: usize = 40;
+
+/// `unnamed` of the `games` lack a name.
+pub fn present(
+    players: &[PlayerStatistics],
+    suggestions: &[AliasSuggestion],
+    games: u64,
+    unnamed: u64,
+) -> Presentation {
+    let mut out = Presentation::default();
+    out.say(format!("{} in {}.", count(players.len(), "player"), count(games, "game")));
+    if unnamed > 0 {
+        out.say(format!("A name is missing in {}.", count(unnamed, "game")));
+    }
+    out.say_grid("The busiest", &players_grid(players));
+
+    if !suggestions.is_empty() {
+        let title = format!("{} may be another player's", count(suggestions.len(), "name"));
+        out.say_grid(&title, &suggestions_grid(suggestions));
+        out.say(
+            "\nWith -o they are all in suggested_aliases. Delete the wrong rows from a copy of \
+             that CSV, and give it to --aliases.",
+        );
+    }
+
+    out.table(Table::ready("players", player_columns(players)));
+    out.table(Table::ready("suggested_aliases", suggestion_columns(suggestions)));
+    out
+}
+
+/// A slip in a file of aliases shows in no other way.
+pub fn warning_on_unused_aliases(names: &[&str]) -> Option<String> {
+    let first = shortened(names.first()?, NAME_WIDTH);
+    Some(format!("no game has {} of `aliases`, such as '{first}'", count(names.len(), "name")))
+}
+
+fn best_level(player: &PlayerStatistics) -> Option<String> {
+    player.best_rank.map(|rank| rank.to_string()).or(player.best_elo.map(|elo| elo.to_string()))
+}
+
+/// `1984-2009`
+fn years(player: &PlayerStatistics) -> Option<String> {
+    let (first, last) = player.dates?;
+    let is_one_year = first.year() == last.year();
+    Some(if is_one_year {
+        first.year().to_string()
+    } else {
+        format!("{}-{}", first.year(), last.year())
+    })
+}
+
+fn evidence_text(evidence: AliasEvidence) -> String {
+    let copies = match evidence.copies {
+        0 => None,
+        1 => Some("a copy of one game has both".to_string()),
+        copies => Some(format!("{} copies of games have both", number(copies))),
+    };
+    let abbreviation = evidence.abbreviates.map(|thirds| match thirds {
+        0 => "abbreviates it and no other".into(),
+        _ => format!("abbreviates it, and {} with few games", count(thirds, "other")),
+    });
+    let letters = evidence.has_same_letters.then(|| "the same letters".into());
+    [copies, letters, abbreviation].into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+fn players_grid(players: &[PlayerStatistics]) -> TextTable {
+    let shown = &players[..players.len().min(ROWS_PRINTED)];
+    let rows =
+        shown.iter().map(|player| [shortened(&player.name, NAME_WIDTH), number(player.games)]);
+    TextTable::new(&["Player", "Games"], rows)
+        .with_column("Score", shown.iter().map(|player| player.score().map(percent)))
+        .with_column("Years", shown.iter().map(years))
+        .with_column("Best level", shown.iter().map(best_level))
+}
+
+fn suggestions_grid(suggestions: &[AliasSuggestion]) -> TextTable {
+    let rows = suggestions.iter().take(ROWS_PRINTED).map(|row| {
+        let [name, same_as] =
+            [&row.name, &row.same_as].map(|player| shortened(&player.name, NAME_WIDTH));
+        [name, same_as, evidence_text(row.evidence)]
+    });
+    TextTable::new(&["Name", "Same as", "Evidence"], rows)
+}
+
+fn player_columns(players: &[PlayerStatistics]) -> Columns {
+    Columns::of(players)
+        .field("player", |player| &*player.name)
+        .field("games", |player| player.games)
+        .field("score", PlayerStatistics::score)
+        .field("first_date", |player| player.dates.map(|(first, _)| first.to_string()))
+        .field("last_date", |player| player.dates.map(|(_, last)| last.to_string()))
+        .field("best_level", best_level)
+        .field("wins", |player| player.wins)
+        .field("draws", |player| player.draws)
+        .field("losses", |player| player.losses)
+        .done()
+}
+
+fn suggestion_columns(suggestions: &[AliasSuggestion]) -> Columns {
+    Columns::of(suggestions)
+        .field("name", |row| &*row.name.name)
+        .field("same_as", |row| &*row.same_as.name)
+        .field("evidence", |row| evidence_text(row.evidence))
+        .field("name_games", |row| row.name.games)
+        .field("same_as_games", |row| row.same_as.games)
+        .field("name_years", |row| years(&row.name))
+        .field("same_as_years", |row| years(&row.same_as))
+        .field("name_level", |row| best_level(&row.name))
+        .field("same_as_level", |row| best_level(&row.same_as))
+        .done()
+}

@@ -1,0 +1,136 @@
+//! What `predict` prints and tabulates.
+
+pub mod section;
+mod summary;
+
+pub use summary::PredictSummary;
+
+use std::sync::Arc;
+
+use moveweave_engines::predict::{PredictedGames, PredictedMove, Prediction};
+use moveweave_formats::table::{Columns, Table};
+use moveweave_rules::{Color, Position};
+use moveweave_store::GameId;
+
+use crate::columns::game_columns;
+use crate::features::predict::section::forecast::PositionForecast;
+use crate::features::predict::section::review::{
+    self, departures_grid, games_grid, games_with_moves,
+};
+use crate::{Page, Presentation};
+
+/// The rows of `plies` are made for this many games at a time.
+const GAMES_A_BATCH: usize = 512;
+
+/// What is printed and tabulated, and the page. At most `top` games or departures are printed.
+pub fn present(
+    forecast: Option<&PositionForecast>,
+    review: Option<&Arc<PredictedGames>>,
+    top: usize,
+    provenance: Vec<(&'static str, String)>,
+) -> (Presentation, Page) {
+    let mut out = Presentation::default();
+    let mut page =
+        Page { title: "Expected and unexpected moves".into(), sections: Vec::new(), provenance };
+
+    if let Some(forecast) = forecast {
+        out.say(format!("{}:\n\n{}", forecast.title(), forecast.board_text()));
+        out.say(format!("\n{}", forecast.finding().text));
+        out.say_grid("The likeliest moves", &forecast.lettered_grid());
+        out.table(Table::ready("moves", move_columns(forecast)));
+        page.sections.push(forecast.section());
+    }
+    match review {
+        Some(review) => {
+            out.append(present_review(review, top));
+            page.sections.push(review::section(review));
+        }
+        None => page.title = forecast.map(PositionForecast::title).unwrap_or_default(),
+    }
+    (out, page)
+}
+
+fn present_review(review: &Arc<PredictedGames>, top: usize) -> Presentation {
+    let mut out = Presentation::default();
+    out.say_findings(review::findings(review));
+    match games_with_moves(review).take(2).collect::<Vec<_>>()[..] {
+        [game] => out.say_grid("The first departures", &departures_grid(review, game, top)),
+        _ => out.say_grid("The first games", &games_grid(review, top)),
+    }
+
+    let reviewed = review.clone();
+    out.table(Table::streamed("plies", move |sink| {
+        let games = reviewed.selection.ids();
+        games
+            .chunks(GAMES_A_BATCH)
+            .try_for_each(|games| sink(ply_columns(&reviewed, games).into_batch()))
+    }));
+    let reviewed = review.clone();
+    out.table(Table::lazy("games", move || accuracy_columns(&reviewed)));
+    out
+}
+
+fn move_columns(forecast: &PositionForecast) -> Columns {
+    let position = &forecast.position;
+    Columns::of(&forecast.chances)
+        .field("move", |chance| position.kind().move_text(chance.mv))
+        .field("probability", |chance| f64::from(chance.probability))
+        .field("move_text", |chance| position.notation(chance.mv))
+        .done()
+}
+
+struct PlyRow<'a> {
+    game: GameId,
+    reviewed: &'a PredictedMove,
+    side: Color,
+    /// As players write it.
+    text: String,
+}
+
+fn ply_columns(review: &PredictedGames, games: &[GameId]) -> Columns {
+    let selection = &review.selection;
+    let mut rows = Vec::new();
+    for &game in games {
+        let mut moves = review.moves[game].iter().peekable();
+        Position::replay(selection.play(game), |position, mv| {
+            if let Some(reviewed) = moves.next_if(|next| next.index as usize == position.ply()) {
+                rows.push(PlyRow {
+                    game,
+                    reviewed,
+                    side: position.to_move(),
+                    text: position.notation(mv),
+                });
+            }
+        });
+    }
+
+    Columns::of(&rows)
+        .field("file", |row| selection.game(row.game).file_name())
+        .field("game_index", |row| selection.game(row.game).game_index())
+        .field("ply", |row| row.reviewed.ply())
+        .field("move", |row| selection.kind().move_text(row.reviewed.played.mv))
+        .field("probability", |row| f64::from(row.reviewed.played.probability))
+        .field("rank", |row| row.reviewed.rank())
+        .field("move_text", |row| row.text.as_str())
+        .field("side", |row| row.side.name())
+        .field("likeliest", |row| selection.kind().move_text(row.reviewed.likeliest.mv))
+        .field("likeliest_probability", |row| f64::from(row.reviewed.likeliest.probability))
+        .field("tail", |row| f64::from(row.reviewed.tail))
+        .field("departure", |row| row.reviewed.is_departure())
+        .field("in_training", |row| review.is_in_training(row.game))
+        .done()
+}
+
+fn accuracy_columns(review: &PredictedGames) -> Columns {
+    let games = review.selection.ids();
+    let accuracy = |game: GameId| Prediction::of(&review.moves[game]);
+    let own = Columns::of(&games)
+        .field("moves", |&game| review.moves[game].len() as u64)
+        .field("top1", |&game| accuracy(game).map(|accuracy| accuracy.top1))
+        .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
+        .field("log_likelihood", |&game| accuracy(game).map(|accuracy| accuracy.log_likelihood))
+        .field("departures", |&game| review.departures(game).count() as u64)
+        .field("first_departure", |&game| review.departures(game).next().map(PredictedMove::ply))
+        .field("in_training", |&game| review.is_in_training(game));
+    game_columns(&review.selection, &games).beside(own.done())
+}

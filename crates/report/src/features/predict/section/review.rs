@@ -1,0 +1,216 @@
+//! How expected the moves of some games were, and where they left the usual path.
+
+use moveweave_engines::predict::{DEPARTURE_TAIL, PredictedGames, PredictedMove, Prediction};
+use moveweave_rules::{Color, GameKind, Position};
+use moveweave_store::GameId;
+
+use super::chance_text;
+use super::forecast::board;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{color_title, count, game_title, number, percent};
+use crate::{Card, Figure, Finding, PageSection, TextTable};
+
+/// The games that have a plot and boards of their own.
+const GAMES_DRAWN: usize = 5;
+const DEPARTURES_DRAWN: usize = 6;
+const MOVES_A_BOARD: usize = 3;
+const GAMES_LISTED: usize = 30;
+/// The lowest chance on a plot, in percent.
+const PLOT_FLOOR: f64 = 0.01;
+
+pub fn findings(review: &PredictedGames) -> Vec<Finding> {
+    if review.accuracy().is_none() {
+        return vec![Finding::new(
+            "There is no move to predict: the games have none, or --moves-by chose none. \
+             --ply 0 asks about a position that is set up.",
+        )];
+    }
+    let learnt = Vec::from_iter(review.moves_by_training(true));
+    let mut unseen = Vec::from_iter(review.moves_by_training(false));
+    let mut findings = Vec::new();
+    if review.in_training.is_none() {
+        unseen.extend(review.all_moves().map(|(_, reviewed)| reviewed));
+    }
+    if let Some(accuracy) = accuracy_text(&unseen) {
+        let which = if learnt.is_empty() { "" } else { " in games that the model has not seen" };
+        findings.push(format!("Of {}{which}, {accuracy}.", count(unseen.len(), "move")));
+        let departures = unseen.iter().filter(|reviewed| reviewed.is_departure()).count();
+        findings.push(format!(
+            "{} ({}) left the usual path, where players like the model's would in {:.0}% of their \
+             moves. Such a move is unusual, and need not be bad.",
+            number(departures),
+            percent(departures as f64 / unseen.len() as f64),
+            100.0 * DEPARTURE_TAIL
+        ));
+    }
+    match (review.games_in_training(), accuracy_text(&learnt)) {
+        (None, _) => findings.push(
+            "This model does not remember the games that it was trained on. If these are among \
+             them, it seems better than it is; a model that is trained again will tell."
+                .into(),
+        ),
+        (Some(games), Some(accuracy)) => findings.push(format!(
+            "The model's training positions were drawn from {}, which is no test of it. Of {} \
+             there, {accuracy}.",
+            match review.selection.len() {
+                1 => "this game".into(),
+                all => format!("{} of the {}", number(games), count(all, "game")),
+            },
+            count(learnt.len(), "move"),
+        )),
+        (Some(_), None) => {}
+    }
+    findings.into_iter().map(Finding::new).collect()
+}
+
+fn accuracy_text(moves: &[&PredictedMove]) -> Option<String> {
+    let Prediction { top1, top5, .. } = Prediction::of(moves.iter().copied())?;
+    let [top1, top5] = [top1, top5].map(percent);
+    Some(format!("{top1} were the model's first choice, and {top5} among its first five"))
+}
+
+pub fn section(review: &PredictedGames) -> PageSection {
+    let mut section = PageSection::new("games", "How expected the moves were", findings(review));
+    for game in games_with_moves(review).take(GAMES_DRAWN) {
+        section.heading(game_title(&review.selection, game));
+        section.figure(chances_by_ply(review, game));
+        section.grid_beside_figure("Its first departures", departures_grid(review, game, 10));
+        section.figure(departures_gallery(review, game));
+    }
+
+    let games = games_with_moves(review).count();
+    if games > GAMES_DRAWN {
+        section.note(format!(
+            "Only the first {GAMES_DRAWN} of {} are drawn; --where chooses others.",
+            count(games, "game")
+        ));
+    }
+    if games > 1 {
+        section.grid("Game by game", games_grid(review, GAMES_LISTED));
+    }
+    section.tables.extend(["games", "plies"]);
+    section
+}
+
+pub fn games_with_moves(review: &PredictedGames) -> impl Iterator<Item = GameId> {
+    review.moves.iter().filter(|(_, moves)| !moves.is_empty()).map(|(game, _)| game)
+}
+
+pub fn games_grid(review: &PredictedGames, most: usize) -> TextTable {
+    let rows = games_with_moves(review).take(most).map(|game| {
+        let moves = &review.moves[game];
+        let first =
+            review.departures(game).next().map(|reviewed| Described::new(review, game, reviewed));
+        [
+            game_title(&review.selection, game),
+            number(moves.len()),
+            percent(Prediction::of(moves).map_or(0.0, |accuracy| accuracy.top1)),
+            number(review.departures(game).count()),
+            first.map_or("-".into(), |first| {
+                format!("{} for {}", first.numbered(), first.likeliest)
+            }),
+        ]
+    });
+    let learnt = games_with_moves(review).take(most).map(|game| review.is_in_training(game));
+    TextTable::new(&["Game", "Moves", "First choice", "Departures", "The first"], rows)
+        .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
+}
+
+pub fn departures_grid(review: &PredictedGames, game: GameId, most: usize) -> TextTable {
+    let rows = review.departures(game).take(most).map(|reviewed| {
+        let described = Described::new(review, game, reviewed);
+        [
+            color_title(described.side).into(),
+            format!("{} ({})", described.numbered(), chance_text(&reviewed.played)),
+            format!("{} ({})", described.likeliest, chance_text(&reviewed.likeliest)),
+        ]
+    });
+    TextTable::new(&["Side", "Played", "Expected"], rows)
+}
+
+fn chances_by_ply(review: &PredictedGames, game: GameId) -> Figure {
+    let play = review.selection.play(game);
+    let series = [Color::Black, Color::White].into_iter().filter_map(|side| {
+        let moves = review.moves[game].iter();
+        let own = moves.filter(|reviewed| play.mover(reviewed.index as usize) == side);
+        let points = own.map(|reviewed| {
+            (reviewed.ply().into(), PLOT_FLOOR.max(100.0 * f64::from(reviewed.played.probability)))
+        });
+        let points: Vec<_> = points.collect();
+        (!points.is_empty()).then(|| Series::points(color_title(side), side as usize, points))
+    });
+
+    let y = Axis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);
+    Figure::plot(
+        format!("chances-{}", game_number(review, game)),
+        "The chance of each move",
+        format!("A low point is a surprise. Those under {PLOT_FLOOR}% are drawn at that."),
+        Plot::new(Axis::whole("Ply"), y).with(series),
+    )
+}
+
+fn departures_gallery(review: &PredictedGames, game: GameId) -> Figure {
+    let mut departures: Vec<_> = review.departures(game).collect();
+    departures.sort_by(|a, b| a.tail.total_cmp(&b.tail));
+    departures.truncate(DEPARTURES_DRAWN);
+    departures.sort_by_key(|reviewed| reviewed.index);
+
+    let cards = departures.into_iter().map(|reviewed| {
+        let before = review.play_before(game, reviewed);
+        let mut chances = review.model.forecast(before);
+        chances.truncate(MOVES_A_BOARD);
+        let described = Described::new(review, game, reviewed);
+        let lines = [
+            format!("{} played {}", color_title(described.side), described.numbered()),
+            format!("in place of {}", described.likeliest),
+        ];
+        Card::new(board(before, &chances, Some(reviewed.played.mv)), lines)
+    });
+
+    let caption =
+        format!("What was played is blue. {}", super::how_to_read(review.selection.kind()));
+    Figure::gallery(
+        format!("departures-{}", game_number(review, game)),
+        "The greatest departures",
+        caption,
+        cards,
+    )
+    .sized(300)
+}
+
+/// A move and the likeliest one, as players write them.
+struct Described {
+    kind: GameKind,
+    ply: u32,
+    side: Color,
+    played: String,
+    likeliest: String,
+}
+
+impl Described {
+    fn new(review: &PredictedGames, game: GameId, reviewed: &PredictedMove) -> Self {
+        let position = Position::after(review.play_before(game, reviewed));
+        Self {
+            kind: position.kind(),
+            ply: reviewed.ply(),
+            side: position.to_move(),
+            played: position.notation(reviewed.played.mv),
+            likeliest: position.notation(reviewed.likeliest.mv),
+        }
+    }
+
+    /// `17. Q16`, `9.Nf3` or `9...Nf6`
+    fn numbered(&self) -> String {
+        let Self { ply, played, .. } = self;
+        match (self.kind, self.side) {
+            (GameKind::Go { .. }, _) => format!("{ply}. {played}"),
+            (GameKind::Chess, Color::White) => format!("{}.{played}", ply.div_ceil(2)),
+            (GameKind::Chess, Color::Black) => format!("{}...{played}", ply / 2),
+        }
+    }
+}
+
+/// Returns a game's number among the reviewed games, from 1.
+fn game_number(review: &PredictedGames, game: GameId) -> usize {
+    review.selection.index_of(game).map_or(0, |index| index + 1)
+}

@@ -1,0 +1,87 @@
+//! What `rank` prints and tabulates.
+
+pub mod section;
+mod summary;
+
+pub use summary::{RankSummary, Trap, summary};
+
+use std::sync::Arc;
+
+use moveweave_formats::table::Table;
+use moveweave_network::{Network, Pattern, RankStatistics, Rankings};
+
+use crate::columns::node_columns;
+use crate::words::count;
+use crate::{Presentation, TextTable};
+
+const PRINTED_NODES: usize = 10;
+
+/// `standings` comes from [`Rankings::standings`].
+pub fn present(
+    network: &Arc<Network>,
+    rankings: &Arc<Rankings>,
+    standings: &RankStatistics,
+) -> Presentation {
+    let pattern = network.definition.pattern;
+    let mut presentation = Presentation::default();
+
+    presentation.say_findings(section::findings(network, rankings));
+    presentation.say(remark_on_traps(pattern, &rankings.traps));
+    presentation.say_grid("Highest PageRank", &leaders(pattern, rankings, standings));
+
+    presentation.table(ranks_table(network.clone(), rankings.clone(), standings.clone()));
+
+    let network = network.clone();
+    let rankings = rankings.clone();
+    presentation.figures(move || section::section(&[(&network, &rankings)]).into_figures());
+    presentation
+}
+
+/// Empty if there are none.
+pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::Trap]) -> String {
+    let Some(first) = traps.first() else { return String::new() };
+    let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
+    format!(
+        "Found {} (nodes that link only to each other, such as {} in {}), {fate}.",
+        count(traps.len(), "trap"),
+        pattern.catalogue().text(first.nodes[0]),
+        first.matrix_name()
+    )
+}
+
+fn leaders(pattern: Pattern, rankings: &Rankings, standings: &RankStatistics) -> TextTable {
+    let rows = standings.seen.iter().take(PRINTED_NODES).map(|&node| {
+        [
+            node.to_string(),
+            pattern.catalogue().text(node),
+            format!("{:.6}", rankings.pagerank[node as usize]),
+            format!("{:.6}", rankings.pagerank[node as usize] / (1.0 - standings.unseen_pagerank)),
+            format!("{:.6}", rankings.cheirank[node as usize]),
+            format!("{:.6}", rankings.hub[node as usize]),
+            format!("{:.6}", rankings.authority[node as usize]),
+        ]
+    });
+    TextTable::new(
+        &["node", "pattern", "pagerank", "among seen", "cheirank", "hub", "authority"],
+        rows,
+    )
+}
+
+fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, standings: RankStatistics) -> Table {
+    Table::lazy("ranks", move || {
+        let RankStatistics { seen, unseen_pagerank, unseen_cheirank, .. } = &standings;
+        node_columns(network.definition.pattern, seen)
+            .field("count", |&node| network.counts[node as usize])
+            .field("pagerank", |&node| rankings.pagerank[node as usize])
+            .field("cheirank", |&node| rankings.cheirank[node as usize])
+            .field("hub", |&node| rankings.hub[node as usize])
+            .field("authority", |&node| rankings.authority[node as usize])
+            .field("pagerank_seen", |&node| {
+                rankings.pagerank[node as usize] / (1.0 - unseen_pagerank)
+            })
+            .field("cheirank_seen", |&node| {
+                rankings.cheirank[node as usize] / (1.0 - unseen_cheirank)
+            })
+            .done()
+    })
+}

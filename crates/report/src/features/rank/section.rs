@@ -1,0 +1,226 @@
+//! PageRank and CheiRank.
+
+use moveweave_network::{Network, Pattern, Rankings, Trap, falling, places, rank_correlation};
+
+use crate::captions::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
+use crate::features::network::section::slope_guides;
+use crate::plot::{Axis, Heat, Plot, Series};
+use crate::words::{count, number, percent};
+use crate::{Card, Figure, Finding, PageSection};
+
+/// The rankings are compared, with each other and with frequency, over the commonest nodes.
+const COMPARED_NODES: usize = 1000;
+const LEAST_UNSEEN_NOTED: f64 = 0.01;
+const GALLERY_NODES: usize = 30;
+/// Where the axes of CheiRank against PageRank end, at the latest.
+const LAST_MAPPED_RANK: usize = 20_000;
+const CELLS_A_SIDE: usize = 90;
+
+pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
+    let pattern = network.definition.pattern;
+    let commonest = network.commonest(COMPARED_NODES);
+    let agreement = rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank)
+        .filter(|_| network.games >= FEWEST_GAMES)
+        .map(|correlation| agreement_finding(pattern, commonest.len(), correlation));
+    agreement.into_iter().chain(unseen_finding(network, rankings)).collect()
+}
+
+/// Says how much of PageRank lies on nodes that no game has, if that is enough to matter.
+fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<Finding> {
+    let unseen = rankings.unseen_share(network, &rankings.pagerank);
+    (unseen >= LEAST_UNSEEN_NOTED).then(|| {
+        Finding::new(format!(
+            "{} of PageRank lies on {1}s that these games never have. To compare selections, use \
+             the shares among the seen {1}s, which the table has as pagerank_seen and \
+             cheirank_seen.",
+            percent(unseen),
+            noun(network.definition.pattern),
+        ))
+    })
+}
+
+fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> Finding {
+    let verdict = if correlation > 0.7 {
+        "mostly also"
+    } else if correlation > 0.3 {
+        "only in part"
+    } else {
+        "not"
+    };
+    let finding = Finding::new(format!(
+        "The {}s that play leads to (PageRank) are {verdict} those it starts from (CheiRank): \
+         among the {} commonest, the two rankings correlate at {correlation:.2}.",
+        noun(pattern),
+        number(nodes)
+    ));
+
+    if pattern == Pattern::Move {
+        return finding;
+    }
+    finding.beside("Go network paper: strongly but not exactly correlated.")
+}
+
+/// The last network is the main one.
+pub fn section(networks: &[(&Network, &Rankings)]) -> PageSection {
+    let (main, rankings) = networks[networks.len() - 1];
+    let pattern = main.definition.pattern;
+
+    let mut section = PageSection::new("rank", "Rankings", findings(main, rankings));
+    section.text(introduction(pattern));
+    if !rankings.traps.is_empty() {
+        section.note(note_on_traps(pattern, &rankings.traps));
+    }
+    if !has_enough(&mut section, main.games, FEWEST_GAMES, "rankings that mean anything") {
+        return section;
+    }
+
+    section.figure(by_rank_figure(pattern, networks));
+    section.figure(against_frequency_figure(main, rankings));
+    for (network, rankings) in networks.iter().rev() {
+        section.figure(against_each_other_figure(network, rankings));
+    }
+    section.figure(leaders_figure(main, rankings, "PageRank", &rankings.pagerank));
+    section.figure(leaders_figure(main, rankings, "CheiRank", &rankings.cheirank));
+    section
+}
+
+fn introduction(pattern: Pattern) -> String {
+    format!(
+        "Follow the links at random for a long time. PageRank is the share of that time spent \
+         on each {}, so it is high where many well-trodden sequences arrive. CheiRank follows \
+         the links backwards, and is high where they begin.",
+        noun(pattern)
+    )
+}
+
+fn note_on_traps(pattern: Pattern, traps: &[Trap]) -> String {
+    let nodes: usize = traps.iter().map(|trap| trap.nodes.len()).sum();
+    format!(
+        "The {pattern} network has {} of {} in all: rare {}s that link only to each other, \
+         and would otherwise absorb a whole ranking. The summary lists them.",
+        count(traps.len(), "trap"),
+        count(nodes, "node"),
+        noun(pattern)
+    )
+}
+
+fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
+    let title = "The two rankings by rank";
+    let caption = format!(
+        "Both fall as a power of the rank; the fits are to PageRank. \
+         A flat end is the {}s that no game has.{}",
+        noun(main),
+        go_paper(main, "figure 4")
+    );
+    Figure::plot("ranking-distributions", title, caption, by_rank_plot(networks))
+}
+
+fn by_rank_plot(networks: &[(&Network, &Rankings)]) -> Plot {
+    let mut curves = Vec::new();
+    let mut fits = Vec::new();
+    for (network, rankings) in networks {
+        let pattern = network.definition.pattern;
+        curves.push(curve(pattern, "PageRank", &rankings.pagerank));
+        curves.push(curve(pattern, "CheiRank", &rankings.cheirank).dashed());
+        fits.push((pattern, network.slope_of_ranking(&rankings.pagerank)));
+    }
+
+    let least = networks.iter().map(|(network, _)| least_shown(network)).fold(1.0, f64::min);
+    Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
+        .with(curves)
+        .with(slope_guides(&fits))
+}
+
+fn curve(pattern: Pattern, name: &str, ranking: &[f64]) -> Series {
+    Series::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(ranking))
+}
+
+/// A ranking can be zero but for rounding, where no link leads back.
+fn least_shown(network: &Network) -> f64 {
+    0.001 / network.links.total().max(network.counts.len() as u64) as f64
+}
+
+fn against_frequency_figure(network: &Network, rankings: &Rankings) -> Figure {
+    let pattern = network.definition.pattern;
+    let title = "The rankings against frequency";
+    let caption = format!(
+        "Points off the diagonal are {}s that matter more, or less, than their frequency \
+         suggests.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 7")
+    );
+    let plot = against_frequency_plot(network, rankings);
+    Figure::plot("rankings-against-frequency", title, caption, plot)
+}
+
+fn against_frequency_plot(network: &Network, rankings: &Rankings) -> Plot {
+    let commonest = network.commonest(COMPARED_NODES);
+    let both = [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)];
+
+    let mut series = Vec::new();
+    for (style, (name, ranking)) in both.into_iter().enumerate() {
+        let ranks = ranks(ranking);
+        let points = (1..)
+            .zip(&commonest)
+            .map(|(by_frequency, &node)| (f64::from(by_frequency), ranks[node as usize]));
+        series.push(Series::points(name, style, points));
+    }
+    let last = COMPARED_NODES as f64;
+    series.push(Series::guide("Same rank", [(1.0, 1.0), (last, last)]));
+
+    Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
+        .with(series)
+}
+
+fn against_each_other_figure(network: &Network, rankings: &Rankings) -> Figure {
+    let pattern = network.definition.pattern;
+    let id = format!("pagerank-cheirank-{pattern}");
+    let title = format!("CheiRank against PageRank ({pattern})");
+    let caption = format!(
+        "The narrower the band along the diagonal, the more the two rankings agree.{}",
+        go_paper(pattern, "figure 5")
+    );
+    Figure::plot(id, title, caption, against_each_other_plot(network, rankings))
+}
+
+fn against_each_other_plot(network: &Network, rankings: &Rankings) -> Plot {
+    let played = network.commonest(usize::MAX);
+    let last = played.len().clamp(1, LAST_MAPPED_RANK) as f64;
+    let by_pagerank = ranks(&rankings.pagerank);
+    let by_cheirank = ranks(&rankings.cheirank);
+    let points = played
+        .iter()
+        .map(|&node| (by_pagerank[node as usize] / last, by_cheirank[node as usize] / last))
+        .filter(|&(x, y)| x <= 1.0 && y <= 1.0);
+
+    let x = Axis::whole("Rank by PageRank, K").between(0.0, last);
+    let y = Axis::whole("Rank by CheiRank, K*").between(0.0, last);
+    Plot::new(x, y).square().heat(Heat::of_points("Nodes in a cell", CELLS_A_SIDE, points))
+}
+
+/// Each node's rank, from 1.
+fn ranks(ranking: &[f64]) -> Vec<f64> {
+    let mut ranks = vec![f64::NAN; ranking.len()];
+    for (rank, node) in (1..).zip(places(ranking)) {
+        ranks[node as usize] = f64::from(rank);
+    }
+    ranks
+}
+
+fn leaders_figure(network: &Network, rankings: &Rankings, name: &str, ranking: &[f64]) -> Figure {
+    let pattern = network.definition.pattern;
+    let seen = 1.0 - rankings.unseen_share(network, ranking);
+    let leaders = places(ranking).into_iter().take(GALLERY_NODES);
+    let cards =
+        leaders.map(|node| Card::of_node(pattern, node, [percent(ranking[node as usize] / seen)]));
+
+    let id = format!("top-{}", name.to_lowercase());
+    let title = format!("The {}s with the highest {name}", noun(pattern));
+    let caption = format!(
+        "Each has its share among the {}s that these games have. {}{}",
+        noun(pattern),
+        how_to_read(pattern),
+        go_paper(pattern, "figure 6")
+    );
+    Figure::gallery(id, title, caption, cards)
+}

@@ -1,0 +1,166 @@
+//! Where something was played, and what came next.
+
+mod sought;
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{GameKind, GameMoves, Move, Winner};
+use moveweave_store::hits::{GameHit, ScoredHits};
+
+use crate::captions::FEWEST_GAMES;
+use crate::diagram::Diagram;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{
+    color_title, count, game_date, game_players, number, opening_name, percent, shortened,
+};
+use crate::{Card, Figure, Finding, PageSection, TextTable, gains};
+
+pub use self::sought::SearchTarget;
+pub(crate) use self::sought::card_of;
+
+pub fn findings(hits: &ScoredHits) -> Vec<Finding> {
+    let searched = count(hits.games_searched, "game");
+    if hits.is_empty() {
+        return vec![Finding::new(format!("Not found in the {searched}."))];
+    }
+
+    let share = percent(hits.games as f64 / hits.games_searched as f64);
+    let found = format!(
+        "Found in {} of the {searched} ({share}), with {}.",
+        number(hits.games),
+        count(hits.len(), "hit")
+    );
+    [Some(found), results_sentence(hits)].into_iter().flatten().map(Finding::new).collect()
+}
+
+fn results_sentence(hits: &ScoredHits) -> Option<String> {
+    if SearchTarget::all(hits).any(|sought| sought.takes_either_colour()) {
+        return None;
+    }
+    let results = hits.results;
+    let first = hits.selection.kind().first_player();
+    let scorer = format!("Where it is found, {}", color_title(first));
+    let gain = hits.gain_of_first_player();
+    Some(gains::sentences(&scorer, results.score(first)?, results.finished(), gain))
+}
+
+pub fn sections(hits: &ScoredHits) -> Vec<PageSection> {
+    let mut sections = vec![continuations_section(hits)];
+    if hits.is_empty() {
+        return sections;
+    }
+
+    let by_year = share_by_year(hits);
+    if by_year.has_data() {
+        let mut section = PageSection::new("years", "When it was played", Vec::new());
+        section.figure(by_year);
+        sections.push(section);
+    }
+
+    let mut section = PageSection::new("games", "The first games", Vec::new());
+    if !SearchTarget::all(hits).all(|sought| sought.is_chess_position()) {
+        section.figure(games_gallery(hits));
+    }
+    section.grid("Where to find them", games_grid(hits, &hits.earliest));
+    sections.push(section);
+    sections
+}
+
+pub fn title(hits: &ScoredHits) -> String {
+    let titles: Vec<_> = SearchTarget::all(hits).map(|sought| sought.title()).collect();
+    shortened(&titles.join(" | "), sought::LONGEST_TITLE)
+}
+
+fn continuations_section(hits: &ScoredHits) -> PageSection {
+    let mut section = PageSection::new("continuations", "What came next", findings(hits));
+    section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
+    if SearchTarget::all(hits).any(|sought| sought.is_shape()) {
+        section.text(
+            "X is drawn black and O white, though each may be either. A pale point may hold \
+             anything, a small stone may be missing, and a ring marks the move that is sought.",
+        );
+    }
+    for (place, sought) in (1..).zip(SearchTarget::all(hits)) {
+        if let Some(diagram) = sought.diagram() {
+            let card = Card::new(diagram, sought.remark.clone());
+            section.figure(Figure::board(format!("sought-{place}"), sought.title(), card));
+        }
+        section.grid_beside_figure("The most played continuations", sought.continuations());
+    }
+
+    if hits.query.alternatives().len() > sought::MOST_SHOWN {
+        section.note("The table 'continuations' has those of the other alternatives.");
+    }
+    section
+}
+
+fn how_to_read(kind: GameKind) -> &'static str {
+    match kind {
+        GameKind::Chess => {
+            "A score is the points a game of the side that made the move, a draw being half."
+        }
+        GameKind::Go { .. } => {
+            "A continuation is the next move in the part of the board that is drawn, and is played \
+             later if other moves came between. A score is the share of games won by the side that \
+             made it."
+        }
+    }
+}
+
+fn share_by_year(hits: &ScoredHits) -> Figure {
+    let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
+    let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
+    let shares: Vec<_> = shares.collect();
+
+    let series = (shares.len() > 1).then(|| Series::points("Games with a hit", 0, shares));
+    let y = Axis::linear("Share of the year's games, %").starting_at(0.0);
+    let caption = format!("Years with fewer than {FEWEST_GAMES} games are not drawn.");
+    Figure::plot(
+        "share-by-year",
+        "Share by year",
+        caption,
+        Plot::new(Axis::years(), y).with(series),
+    )
+}
+
+fn games_gallery(hits: &ScoredHits) -> Figure {
+    let cards = hits.earliest.iter().map(|found| {
+        let selection = &hits.selection;
+        let play = hits.play_until(found);
+        let when = format!("{}, ply {}", game_date(selection, found.game), found.hit.ply);
+        let label = [game_players(selection, found.game), when];
+        let name = opening_name(play.kind, play.moves);
+        Card::new(
+            turned(play, found.hit.orientation.symmetry.inverse()),
+            label.into_iter().chain(name),
+        )
+    });
+
+    let caption = match hits.selection.kind() {
+        GameKind::Chess => "Each at its first hit.",
+        GameKind::Go { .. } => "Each at its first hit, turned to lie as the search was written.",
+    };
+    Figure::gallery("first-games", "The earliest games", caption, cards).sized(180)
+}
+
+fn turned(play: GameMoves<'_>, symmetry: Symmetry) -> Diagram {
+    let GameKind::Go { size } = play.kind else { return Diagram::of_play(play) };
+    let image = |moves: &[Move]| Vec::from_iter(moves.iter().map(|&mv| symmetry.apply(mv, size)));
+    let [setup_black, setup_white, moves] =
+        &[play.setup_black, play.setup_white, play.moves].map(image);
+    Diagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
+}
+
+pub fn games_grid(hits: &ScoredHits, earliest: &[GameHit]) -> TextTable {
+    let selection = &hits.selection;
+    let rows = earliest.iter().map(|&GameHit { game, hit }| {
+        let winner = selection.game(game).facts().winner;
+        [
+            game_date(selection, game),
+            game_players(selection, game),
+            winner.map_or("-", Winner::name).into(),
+            number(hit.ply),
+            format!("{} #{}", selection.game(game).file_name(), selection.game(game).game_index()),
+        ]
+    });
+    TextTable::new(&["Date", "Players", "Winner", "Ply", "Game"], rows)
+}

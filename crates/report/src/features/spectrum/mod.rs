@@ -1,0 +1,106 @@
+//! What `spectrum` prints and tabulates.
+
+pub mod npy;
+pub mod phases;
+pub mod section;
+mod summary;
+
+pub use summary::SpectrumSummary;
+
+use std::sync::Arc;
+
+use moveweave_formats::table::{Columns, Table};
+use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
+use moveweave_numerics::eigen::Complex;
+
+use super::rank::remark_on_traps;
+use crate::captions::FEWEST_GAMES;
+use crate::features::spectrum::section::{complex, figures, findings};
+use crate::{Presentation, TextTable};
+
+const PRINTED_PAIRS: usize = 12;
+
+/// The spectrum of a network of so many `games`, with at most `components` rows an eigenvector.
+pub fn present(
+    pattern: Pattern,
+    games: u64,
+    spectrum: &Arc<Spectrum>,
+    components: usize,
+) -> Presentation {
+    let mut presentation = present_in_report(pattern, spectrum, components);
+
+    if games < FEWEST_GAMES {
+        presentation.warn(format!(
+            "with under {FEWEST_GAMES} games, a spectrum describes those games \
+             and not how people play"
+        ));
+    }
+
+    let spectrum = spectrum.clone();
+    presentation.figures(move || figures(pattern, &spectrum));
+    presentation
+}
+
+/// Only the words and tables, which do not keep the whole eigenvectors in memory.
+pub fn present_in_report(pattern: Pattern, spectrum: &Spectrum, components: usize) -> Presentation {
+    let mut presentation = Presentation::default();
+
+    presentation.say_findings(findings(pattern, spectrum));
+    presentation.say(remark_on_traps(pattern, &spectrum.traps));
+    presentation.say_grid("Largest eigenvalues", &largest_eigenvalues(pattern, &spectrum.pairs));
+
+    presentation.table(eigenvalues_table(&spectrum.pairs));
+    presentation.table(eigenvectors_table(pattern, spectrum.pairs.clone(), components));
+    presentation
+}
+
+fn largest_eigenvalues(pattern: Pattern, pairs: &[Eigenpair]) -> TextTable {
+    let rows = (1..=PRINTED_PAIRS).zip(pairs).map(|(number, pair)| {
+        let largest = pair.largest.first().map(|&(node, _)| pattern.catalogue().text(node));
+        [
+            number.to_string(),
+            complex(pair.value, 6),
+            format!("{:.1}", pair.ipr),
+            format!("{:.0e}", pair.residual),
+            largest.unwrap_or_default(),
+        ]
+    });
+    TextTable::new(&["number", "eigenvalue", "ipr", "residual", "largest component"], rows)
+}
+
+fn eigenvalues_table(pairs: &[Eigenpair]) -> Table {
+    let numbers = Columns::default().with("eigenvector", 1..=pairs.len());
+    let values = Columns::of(pairs)
+        .field("re", |pair| pair.value.re)
+        .field("im", |pair| pair.value.im)
+        .field("modulus", |pair| pair.value.norm())
+        .field("ipr", |pair| pair.ipr)
+        .field("residual", |pair| pair.residual);
+    Table::ready("eigenvalues", numbers.beside(values.done()))
+}
+
+struct ComponentRow {
+    /// From 1.
+    eigenvector: usize,
+    node: Node,
+    value: Complex,
+}
+
+fn eigenvectors_table(pattern: Pattern, pairs: Vec<Eigenpair>, components: usize) -> Table {
+    Table::lazy("eigenvectors", move || {
+        let mut rows = Vec::new();
+        for (eigenvector, pair) in (1..).zip(&pairs) {
+            for &(node, value) in pair.largest.iter().take(components) {
+                rows.push(ComponentRow { eigenvector, node, value });
+            }
+        }
+
+        Columns::of(&rows)
+            .field("eigenvector", |row| row.eigenvector)
+            .field("node", |row| row.node)
+            .field("pattern", |row| pattern.catalogue().text(row.node))
+            .field("re", |row| row.value.re)
+            .field("im", |row| row.value.im)
+            .done()
+    })
+}

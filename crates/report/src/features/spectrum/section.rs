@@ -1,0 +1,285 @@
+//! Eigenvalues and eigenvectors.
+
+use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
+use moveweave_numerics::eigen::Complex;
+
+use crate::captions::{go_paper, how_to_read, noun, style_of};
+use crate::plot::{Axis, Heat, Plot, Series};
+use crate::words::{count, decimal, list, number};
+use crate::{Card, Figure, Finding, PageSection, TextTable};
+
+/// One network's spectra.
+pub struct Spectra<'a> {
+    pub pattern: Pattern,
+    pub forward: &'a Spectrum,
+    pub dual: &'a Spectrum,
+    /// Its nodes by falling PageRank, and by falling CheiRank.
+    pub order: [Vec<Node>; 2],
+}
+
+const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. \
+    An empty centre only means that small ones were not computed.";
+
+/// From this gap on, no group of moves is said to hold play.
+const CLEAR_GAP: f64 = 0.1;
+pub(crate) const GALLERY_COMPONENTS: usize = 20;
+/// So many nodes at the head of a ranking are in every eigenvector.
+const LEADERS: usize = 30;
+/// An eigenvector on fewer nodes makes a poor example.
+const LEAST_EXAMPLE_IPR: f64 = 5.0;
+/// An example is chosen among so many of the leading eigenvectors.
+const CANDIDATES: usize = 50;
+/// So many of a gallery's boards make an eigenvector one of filling.
+const FILLING_COMPONENTS: usize = 5;
+pub const FILLING: &str = "Many of the moves there fill the mover's own territory, as some \
+    programs do at the end of a game, and say little about Go.";
+/// The map of the eigenvectors has so many nodes, and at most so many vectors.
+const MAP_SIDE: usize = 200;
+
+pub fn complex(value: Complex, decimals: usize) -> String {
+    if value.im == 0.0 {
+        format!("{:.decimals$}", value.re)
+    } else {
+        format!("{:.decimals$}{:+.decimals$}i", value.re, value.im)
+    }
+}
+
+pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<Finding> {
+    let Some(gap) = spectrum.gap() else { return Vec::new() };
+    let Some(ipr) = spectrum.median_ipr() else { return Vec::new() };
+
+    let which = if gap >= CLEAR_GAP { "No" } else { "Some" };
+    let mut finding = Finding::new(format!(
+        "{which} group of moves holds play for long: the spectral gap of {} is {gap:.2}. \
+         Its leading eigenvectors each lie on about {}.",
+        spectrum.matrix_name(),
+        count(ipr.round() as u64, noun(pattern))
+    ));
+    if pattern == Pattern::Diamond {
+        finding = finding.beside("Go network paper: a clear gap, and a few dozen patterns.");
+    }
+    vec![finding]
+}
+
+/// The complex plane, with the unit circle.
+pub fn unit_disk() -> Plot {
+    let angles = (0..=360).step_by(3).map(|degrees| f64::from(degrees).to_radians());
+    let circle = Series::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
+
+    let x = Axis::linear("Real part").between(-1.08, 1.08);
+    let y = Axis::linear("Imaginary part").between(-1.08, 1.08);
+    Plot::new(x, y).square().with([circle.dotted()])
+}
+
+pub fn eigenvalues(name: &str, style: usize, spectrum: &Spectrum) -> Series {
+    let points = spectrum.pairs.iter().map(|pair| (pair.value.re, pair.value.im));
+    Series::points(format!("{name} ({})", number(spectrum.pairs.len())), style, points)
+}
+
+/// An eigenvector's largest components as boards.
+pub fn component_cards<'a>(
+    pattern: Pattern,
+    pair: &'a Eigenpair,
+    without: &'a [Node],
+) -> impl Iterator<Item = Card> + 'a {
+    pair.largest
+        .iter()
+        .filter(|(node, _)| !without.contains(node))
+        .map(move |&(node, x)| Card::of_node(pattern, node, [complex(x, 2)]))
+}
+
+/// The figures of one matrix, without its dual or its rankings.
+pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
+    let matrix = spectrum.matrix_name();
+    let title = format!("Eigenvalues of {matrix} ({pattern})");
+    let disk = unit_disk().with([eigenvalues(matrix, usize::from(spectrum.dual), spectrum)]);
+    vec![
+        Figure::plot(format!("spectrum-{pattern}"), title, GAP_CAPTION, disk),
+        spread_figure(&[(pattern, spectrum)]),
+    ]
+}
+
+/// The last network is the main one.
+pub fn section(networks: &[Spectra<'_>]) -> PageSection {
+    let main = &networks[networks.len() - 1];
+    let pattern = main.pattern;
+
+    let mut section = PageSection::new("spectrum", "Spectra", findings(pattern, main.forward));
+    section.text(introduction(pattern));
+    section.grid("Gaps and spread", gaps_and_spread(networks));
+
+    for network in networks.iter().rev() {
+        section.figure(disk_figure(network));
+        section.figure(map_figure(network));
+    }
+
+    let forward: Vec<_> =
+        networks.iter().map(|network| (network.pattern, network.forward)).collect();
+    let dual: Vec<_> = networks.iter().map(|network| (network.pattern, network.dual)).collect();
+    section.figure(spread_figure(&forward));
+    section.figure(spread_figure(&dual));
+
+    let [by_pagerank, by_cheirank] = &main.order;
+    add_example(&mut section, pattern, main.forward, &by_pagerank[..LEADERS]);
+    add_example(&mut section, pattern, main.dual, &by_cheirank[..LEADERS]);
+    section
+}
+
+fn introduction(pattern: Pattern) -> String {
+    format!(
+        "The Google matrix G is one step along the links, and G* one step back. An eigenvalue \
+         near the unit circle marks a group of {}s in which play lingers, and its eigenvector \
+         says which they are. A negative one marks two groups that answer each other.",
+        noun(pattern)
+    )
+}
+
+fn gaps_and_spread(networks: &[Spectra<'_>]) -> TextTable {
+    let mut rows = Vec::new();
+    for network in networks {
+        for spectrum in [network.forward, network.dual] {
+            rows.push([
+                format!("{}, {}", network.pattern, spectrum.matrix_name()),
+                number(spectrum.pairs.len()),
+                decimal(spectrum.gap(), 3),
+                decimal(spectrum.median_ipr(), 1),
+                format!("{:.0e}", spectrum.max_residual()),
+            ]);
+        }
+    }
+    TextTable::new(&["Matrix", "Eigenpairs", "Gap", "Median IPR", "Largest residual"], rows)
+}
+
+fn disk_figure(network: &Spectra<'_>) -> Figure {
+    let pattern = network.pattern;
+    let caption = format!("{GAP_CAPTION}{}", go_paper(pattern, "figure 8"));
+    let disk = unit_disk()
+        .with([eigenvalues("G", 0, network.forward), eigenvalues("G*", 1, network.dual)]);
+    Figure::plot(format!("spectrum-{pattern}"), format!("Eigenvalues ({pattern})"), caption, disk)
+}
+
+fn map_figure(network: &Spectra<'_>) -> Figure {
+    let pattern = network.pattern;
+    let title = format!("Map of the eigenvectors ({pattern})");
+    let caption = format!(
+        "Each row is an eigenvector of G. Vertical streaks are {}s that many of them share.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 9")
+    );
+    let [by_pagerank, _] = &network.order;
+    let plot = map_plot(network.forward, &by_pagerank[..MAP_SIDE]);
+    Figure::plot(format!("eigenvector-map-{pattern}"), title, caption, plot)
+}
+
+fn map_plot(spectrum: &Spectrum, nodes: &[Node]) -> Plot {
+    let columns = nodes.len();
+    let rows = spectrum.pairs.len().min(MAP_SIDE);
+    let values = (0..rows)
+        .flat_map(|index| spectrum.components(index, nodes.iter().copied()))
+        .map(|component| component.norm())
+        .collect();
+    let heat = Heat { label: "Size of the component".into(), columns, values, range: (1e-3, 1.0) };
+
+    let x = Axis::whole("Node, by PageRank").between(0.5, columns as f64 + 0.5);
+    let y = Axis::whole("Eigenvector").between(0.5, rows as f64 + 0.5);
+    Plot::new(x, y).square().heat(heat)
+}
+
+/// The spectra are all of G or all of G*, and the last is the main one.
+fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
+    let (pattern, main) = spectra[spectra.len() - 1];
+    let id = if main.dual { "ipr-dual" } else { "ipr" };
+    let title = format!("Spread of the eigenvectors of {}", main.matrix_name());
+    let caption = format!(
+        "The inverse participation ratio is about the number of {}s that a vector lies on; \
+         a random one would lie on a third of them all.{}",
+        noun(pattern),
+        go_paper(pattern, "figure 10")
+    );
+
+    let x = Axis::log("Inverse participation ratio");
+    let y = Axis::linear("Share of the eigenvectors").starting_at(0.0);
+    let histograms = spectra.iter().map(|&(pattern, spectrum)| ipr_histogram(pattern, spectrum));
+    Figure::plot(id, title, caption, Plot::new(x, y).with(histograms))
+}
+
+/// A line of steps, with two bins to each doubling.
+fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
+    let bins: Vec<i32> = spectrum.telling().map(|pair| (2.0 * pair.ipr.log2()) as i32).collect();
+    let last_bin = bins.iter().copied().max().unwrap_or(-1);
+
+    let mut steps = Vec::new();
+    for bin in 0..=last_bin {
+        let share = bins.iter().filter(|&&other| other == bin).count() as f64 / bins.len() as f64;
+        for edge in [bin, bin + 1] {
+            steps.push((2f64.powf(f64::from(edge) / 2.0), share));
+        }
+    }
+    Series::line(format!("{pattern} ({})", count(bins.len(), "vector")), style_of(pattern), steps)
+}
+
+/// Shows one eigenvector: whole, and without the `leaders` of the ranking if it has any of them.
+fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum, leaders: &[Node]) {
+    if let Some(note) = filling_note(pattern, spectrum) {
+        section.note(note);
+    }
+    let Some(index) = choose_example(pattern, &spectrum.pairs, leaders) else { return };
+    let pair = &spectrum.pairs[index];
+    let id = if spectrum.dual { "eigenvector-dual" } else { "eigenvector" };
+    let title = format!(
+        "Eigenvector {} of {}, with eigenvalue {}",
+        index + 1,
+        spectrum.matrix_name(),
+        complex(pair.value, 3)
+    );
+
+    let caption = format!(
+        "Its largest components. {}{}",
+        how_to_read(pattern),
+        go_paper(pattern, if spectrum.dual { "figure 12" } else { "figure 11" })
+    );
+    let cards = component_cards(pattern, pair, &[]).take(GALLERY_COMPONENTS);
+    section.figure(Figure::gallery(id, &title, caption, cards));
+
+    if shows_a_leader(pair, leaders) {
+        let title = format!("{title}, filtered");
+        let caption = format!(
+            "Without the {LEADERS} highest in the ranking, which are in every eigenvector, \
+             what is special to this one remains.{}",
+            go_paper(pattern, if spectrum.dual { "figure 14" } else { "figure 13" })
+        );
+        let cards = component_cards(pattern, pair, leaders).take(GALLERY_COMPONENTS);
+        section.figure(Figure::gallery(format!("{id}-filtered"), title, caption, cards));
+    }
+}
+
+/// Whether it lies largely on moves inside the mover's own territory.
+pub fn is_filling(pattern: Pattern, pair: &Eigenpair) -> bool {
+    let drawn = pair.largest.iter().take(GALLERY_COMPONENTS);
+    let filling = drawn.filter(|&&(node, _)| pattern.catalogue().fills_own_territory(node));
+    filling.count() >= FILLING_COMPONENTS
+}
+
+fn filling_note(pattern: Pattern, spectrum: &Spectrum) -> Option<String> {
+    let leading = (1..).zip(&spectrum.pairs).take(CANDIDATES).skip(1);
+    let filling = leading.filter(|(_, pair)| is_filling(pattern, pair));
+    let numbers: Vec<_> = filling.map(|(number, _): (usize, _)| number.to_string()).collect();
+    (!numbers.is_empty()).then(|| {
+        let matrix = spectrum.matrix_name();
+        format!("Passed over among the eigenvectors of {matrix}: {}. {FILLING}", list(&numbers))
+    })
+}
+
+/// Of those that show real play, the first that lies on enough nodes and that filtering changes.
+/// Two groups that answer each other are the most telling.
+fn choose_example(pattern: Pattern, pairs: &[Eigenpair], leaders: &[Node]) -> Option<usize> {
+    let real = (1..pairs.len().min(CANDIDATES)).filter(|&at| !is_filling(pattern, &pairs[at]));
+    real.min_by_key(|&index| {
+        let pair = &pairs[index];
+        (pair.ipr < LEAST_EXAMPLE_IPR, !shows_a_leader(pair, leaders), pair.value.re >= 0.0)
+    })
+}
+
+fn shows_a_leader(pair: &Eigenpair, leaders: &[Node]) -> bool {
+    pair.largest.iter().take(GALLERY_COMPONENTS).any(|(node, _)| leaders.contains(node))
+}

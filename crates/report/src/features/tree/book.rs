@@ -1,0 +1,124 @@
+//! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
+
+use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
+use moveweave_numerics::tree::Tree;
+use moveweave_openings::{BookEntry, BookStep, LineKind, Lines, MainLineOrder};
+use moveweave_rules::{GameKind, GameMoves, Position, ResultCounts};
+
+use crate::lines::count_of;
+use crate::words::count;
+
+/// How a book's title starts. It tells a book from a file of games.
+pub const TITLE: &str = "Opening book of ";
+
+const SGF_START: &str = "(;GM[1]FF[4]CA[UTF-8]";
+
+/// The lines that `min_games` games share, down to `depth`.
+pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {
+    let title = format!("{TITLE}{}", count_of(lines.line_kind(), lines.games.len()));
+    match lines.kind() {
+        GameKind::Go { size } => {
+            let mut sgf = format!("{SGF_START}SZ[{size}]{}", sgf_property("GN", &title));
+            lines.book(tree, depth, min_games, MainLineOrder::First, |step| {
+                add_sgf_step(&mut sgf, lines.line_kind(), &step)
+            });
+            sgf + ")\n"
+        }
+        GameKind::Chess => {
+            let mut movetext = Movetext::new();
+            lines.book(tree, depth, min_games, MainLineOrder::Last, |step| movetext.add(&step));
+            format!("{}\n{}\n", pgn_tags(&title), movetext.finish())
+        }
+    }
+}
+
+pub fn is_empty(lines: &Lines, tree: &Tree, min_games: usize) -> bool {
+    lines.children(tree, &tree.root()).iter().all(|(_, branch)| branch.games() < min_games)
+}
+
+pub fn emptiness_warning(min_games: usize) -> String {
+    format!("the book is empty: no move has {}; lower `min_games`", count(min_games, "game"))
+}
+
+fn comment(kind: LineKind, results: ResultCounts) -> String {
+    let ResultCounts { games, white_wins, draws, black_wins } = results;
+    format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
+}
+
+/// Where there is a choice, SGF puts every move in brackets, the main one too.
+fn add_sgf_step(sgf: &mut String, kind: LineKind, step: &BookStep) {
+    match step {
+        BookStep::Enter(entry) => {
+            sgf.push('\n');
+            if entry.siblings > 1 {
+                sgf.push('(');
+            }
+            let mover = GameMoves::from_start(kind.game, &[]).mover(entry.index);
+            *sgf += &sgf_move(mover, entry.mv);
+            *sgf += &sgf_property("C", &comment(kind, entry.results));
+        }
+        BookStep::Leave(entry) if entry.siblings > 1 => sgf.push(')'),
+        BookStep::Leave(_) | BookStep::Choices(_) => {}
+    }
+}
+
+fn pgn_tags(title: &str) -> String {
+    let roster = [
+        ("Event", title),
+        ("Site", "?"),
+        ("Date", "????.??.??"),
+        ("Round", "?"),
+        ("White", "?"),
+        ("Black", "?"),
+        ("Result", "*"),
+    ];
+    roster.map(|(name, value)| pgn_tag(name, value)).concat()
+}
+
+/// The moves of a PGN book so far.
+struct Movetext {
+    text: String,
+    /// The position before each ply of the current line.
+    positions: Vec<Position>,
+}
+
+impl Movetext {
+    fn new() -> Self {
+        Self { text: String::new(), positions: vec![Position::start(GameKind::Chess)] }
+    }
+
+    /// PGN has the main move first, then each side line in brackets, then the main line's rest.
+    fn add(&mut self, step: &BookStep) {
+        match step {
+            BookStep::Choices(entries) => self.write_move(&entries[0]),
+            BookStep::Enter(entry) => {
+                if entry.place > 0 {
+                    self.text += "( ";
+                    self.write_move(entry);
+                }
+                self.play(entry);
+            }
+            BookStep::Leave(entry) if entry.place > 0 => self.text += ") ",
+            BookStep::Leave(_) => {}
+        }
+    }
+
+    fn write_move(&mut self, entry: &BookEntry) {
+        let move_number = entry.index / 2 + 1;
+        let dots = if entry.index.is_multiple_of(2) { "." } else { "..." };
+        let notation = self.positions[entry.index].notation(entry.mv);
+        let comment = comment(LineKind { game: GameKind::Chess, corner: None }, entry.results);
+        self.text += &format!("{move_number}{dots} {notation} {{{comment}}} ");
+    }
+
+    fn play(&mut self, entry: &BookEntry) {
+        let mut next = self.positions[entry.index].clone();
+        next.play(entry.mv);
+        self.positions.truncate(entry.index + 1);
+        self.positions.push(next);
+    }
+
+    fn finish(self) -> String {
+        wrap(&(self.text + "*"))
+    }
+}

@@ -1,0 +1,182 @@
+//! The plots of a finished tree.
+
+use moveweave_numerics::Histogram;
+use moveweave_numerics::tree::{
+    BranchingStatistics, DepthLaws, PopularityLaws, RatioHistogram, TestedPowerLaw, arcsine_density,
+};
+use moveweave_openings::TreeStatistics;
+
+use super::ZIPF_EXPONENT;
+use crate::Figure;
+use crate::lines::heading;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{estimate, number, percent};
+
+/// The depths whose popularity is drawn on its own.
+const DEPTHS_DRAWN: [usize; 5] = [2, 4, 10, 20, 40];
+/// A histogram of fewer ratios is mostly noise.
+const FEWEST_RATIOS: u64 = 200;
+
+/// `unit` is what the tree counts, such as `game`.
+pub(crate) fn all(study: &TreeStatistics, unit: &str) -> [Figure; 7] {
+    let levels = &study.laws.depths;
+    [
+        widths(levels, unit),
+        uniqueness(&study.shape, unit),
+        popularity_by_depth(levels, unit),
+        pooled_popularity(&study.laws, unit),
+        exponents(levels),
+        out_degrees(study),
+        branching_ratios(&study.shape, unit),
+    ]
+}
+
+fn widths(levels: &[DepthLaws], unit: &str) -> Figure {
+    let openings = by_depth(levels, |level| Some(level.popularity.total() as f64));
+    let games = by_depth(levels, |level| Some(level.popularity.sum() as f64));
+    let plot = Plot::new(depth_axis(), Axis::log("Count")).with([
+        Series::points("Distinct openings", 0, openings),
+        Series::line(format!("{} that get this far", heading(unit)), 1, games),
+    ]);
+
+    let caption =
+        format!("Where the points reach the line, nearly every {unit} has an opening of its own.");
+    Figure::plot("tree-widths", "How the tree widens", caption, plot)
+}
+
+fn uniqueness(shape: &BranchingStatistics, unit: &str) -> Figure {
+    let deepest_drawn = shape.uniqueness.quantile(0.995).unwrap_or(0);
+    let bars = shape
+        .uniqueness
+        .iter()
+        .filter(|&(depth, _)| depth <= deepest_drawn)
+        .map(|(depth, games)| (depth as f64, games as f64));
+    let series = Series::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
+    let plot = Plot::new(depth_axis(), Axis::whole(heading(unit)).starting_at(0.0)).with([series]);
+
+    let never_alone = number(shape.never_alone);
+    let caption = format!(
+        "The ply at which a {unit} is first alone on its path; the deepest 0.5% are not drawn. \
+         {never_alone} never are. (Weiqi tree paper.)"
+    );
+    Figure::plot("uniqueness", "Where games become unique", caption, plot)
+}
+
+fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
+    let drawn = levels
+        .iter()
+        .filter(|level| DEPTHS_DRAWN.contains(&level.depth))
+        .filter(|level| level.popularity.max() > Some(1));
+
+    let mut plot = popularity_axes(unit);
+    for (style, level) in drawn.enumerate() {
+        let mut name = format!("Ply {}", level.depth);
+        if let Some(TestedPowerLaw { fit, .. }) = level.law {
+            name += &format!(": {:.2} from {}", fit.exponent, fit.x_min);
+        }
+        plot = plot
+            .with([Series::points(name, style, density(&level.popularity))])
+            .with(level.law.map(law_guide).map(Series::unlisted));
+    }
+
+    let caption = "Deeper levels fall more steeply. Dashed lines are the fits, whose exponent and \
+                   least n are in the legend. (Weiqi tree paper.)";
+    Figure::plot("popularity-by-depth", "Popularity of openings at single depths", caption, plot)
+}
+
+fn pooled_popularity(laws: &PopularityLaws, unit: &str) -> Figure {
+    let name = format!("Plies 1 to {}", laws.depths.len());
+    let plot = popularity_axes(unit)
+        .with([Series::points(name, 0, density(&laws.pooled))])
+        .with(laws.pooled_law().map(law_guide));
+
+    let caption = "A straight line with exponent 2 is Zipf's law. (Chess and Weiqi papers.)";
+    Figure::plot("popularity-pooled", "Popularity of all openings together", caption, plot)
+}
+
+fn exponents(levels: &[DepthLaws]) -> Figure {
+    let single = by_depth(levels, |level| Some(level.law?.fit.exponent));
+    let pooled = by_depth(levels, |level| Some(level.pooled?.fit.exponent));
+    let beyond_the_edge = 2.0 * levels.len() as f64;
+    let plot = Plot::new(depth_axis(), Axis::linear("Exponent of P(n)")).with([
+        Series::points("At this depth", 0, single),
+        Series::points("Pooled down to this depth", 1, pooled),
+        Series::guide("Zipf's law", [(0.0, ZIPF_EXPONENT), (beyond_the_edge, ZIPF_EXPONENT)]),
+    ]);
+
+    let caption = "The papers find that the exponent rises with depth, while the pooled one nears \
+                   2. (Weiqi tree paper.)";
+    Figure::plot("popularity-exponents", "Exponents by depth", caption, plot)
+}
+
+fn out_degrees(study: &TreeStatistics) -> Figure {
+    let x = Axis::log("Different moves tried in an opening");
+    let y = Axis::log("Density of openings");
+    let plot = Plot::new(x, y)
+        .with([Series::points("Openings that go on", 0, density(&study.shape.out_degree))])
+        .with(study.out_degree_law.map(law_guide));
+
+    let caption =
+        "Most openings have one known continuation, and a few have very many. (Weiqi tree paper.)";
+    Figure::plot("out-degrees", "Number of continuations", caption, plot)
+}
+
+fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
+    let x = Axis::linear(format!("Share of the {unit}s that take a move, r")).between(0.0, 1.0);
+    let plot = Plot::new(x, Axis::log("Density")).with([
+        ratio_points("Each move once", 0, &shape.ratios_per_edge),
+        ratio_points(&format!("Once for each {unit}"), 1, &shape.ratios_per_game),
+        arcsine_guide(),
+    ]);
+
+    let least = BranchingStatistics::LEAST_PARENT;
+    let whole = percent(shape.ratios_per_edge.whole_share().unwrap_or(0.0));
+    let caption = format!(
+        "How openings of at least {least} {unit}s divide them among their continuations. \
+         The {whole} of moves that take all the {unit}s are left out. (Weiqi tree paper.)"
+    );
+    Figure::plot("branching-ratios", "Branching ratios", caption, plot)
+}
+
+/// The density of some ratios, or no points if there are too few.
+pub fn ratio_points(name: &str, style: usize, ratios: &RatioHistogram) -> Series {
+    let bins = if ratios.split() >= FEWEST_RATIOS { RatioHistogram::BINS } else { 0 };
+    let points = (0..bins).map(|bin| (RatioHistogram::middle(bin), ratios.density(bin)));
+    Series::points(name, style, points)
+}
+
+pub fn arcsine_guide() -> Series {
+    // The density is infinite at 1, so the curve stops a step short.
+    let ratios = (0..200).map(|step| f64::from(step) / 200.0);
+    let curve = ratios.map(|ratio| (ratio, arcsine_density(ratio)));
+    Series::guide("Arcsine law, 2 / (π √(1 − r²))", curve)
+}
+
+fn depth_axis() -> Axis {
+    Axis::whole("Depth in plies").starting_at(0.0)
+}
+
+fn popularity_axes(unit: &str) -> Plot {
+    Plot::new(
+        Axis::log(format!("{} through an opening, n", heading(unit))),
+        Axis::log("Density of openings, P(n)"),
+    )
+}
+
+/// A point for each level that has the value.
+fn by_depth(levels: &[DepthLaws], value: fn(&DepthLaws) -> Option<f64>) -> Vec<(f64, f64)> {
+    levels.iter().filter_map(|level| Some((level.depth as f64, value(level)?))).collect()
+}
+
+fn density(sample: &Histogram) -> Vec<(f64, f64)> {
+    sample.doubling_bins().into_iter().map(|(_, middle, density)| (middle, density)).collect()
+}
+
+fn law_guide(law: TestedPowerLaw) -> Series {
+    let fit = law.fit;
+    let exponent = estimate(fit.exponent, law.error);
+    let name = format!("Exponent {exponent}, from {} to {}", number(fit.x_min), number(fit.x_max));
+
+    let ends = [fit.x_min as f64, fit.x_max as f64];
+    Series::guide(name, ends.map(|x| (x, fit.density(x))))
+}

@@ -1,0 +1,164 @@
+//! The tables of an opening tree.
+
+use moveweave_formats::table::{ColumnBuilder, Columns, Table};
+use moveweave_numerics::Histogram;
+use moveweave_numerics::tree::{DepthLaws, RatioHistogram, TestedPowerLaw};
+use moveweave_openings::{PopularLine, SequenceOpening, TreeStatistics};
+use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts, line_text};
+
+use crate::columns::name_columns;
+use crate::gains::with_gain;
+
+pub(super) fn statistics(study: &TreeStatistics) -> [Table; 6] {
+    let shape = &study.shape;
+    let ratios = [("edges", &shape.ratios_per_edge), ("games", &shape.ratios_per_game)];
+    [
+        Table::ready("depths", depth_columns(&study.laws.depths)),
+        Table::ready("popularity", popularity_columns(&study.laws.depths)),
+        Table::ready("out_degree", histogram_columns(&shape.out_degree, "out_degree", "vertices")),
+        Table::ready("branching", ratio_columns(&ratios)),
+        Table::ready("uniqueness", histogram_columns(&shape.uniqueness, "depth", "games")),
+        Table::ready("fits", fit_columns(&fitted_laws(study))),
+    ]
+}
+
+pub(super) fn openings(study: &TreeStatistics, kind: GameKind) -> Table {
+    let rows = Columns::of(&study.openings)
+        .field("depth", |opening| opening.moves.len())
+        .field("line", |opening| line_text(kind, &opening.moves))
+        .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
+    let names = name_columns(kind, study.openings.iter().map(|opening| &opening.moves[..]));
+    let mover =
+        |opening: &PopularLine| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
+    let scores = Columns::of(&study.openings).field("score", |it| it.results.score(mover(it)));
+    let scores = with_gain(scores, |opening| opening.gain).done();
+    let results = with_results(rows, |opening| opening.results).done();
+    Table::ready("openings", results.beside(names).beside(scores))
+}
+
+pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
+    let rows = Columns::of(openings)
+        .field("depth", |opening| opening.depth)
+        .field("line", |opening| opening.text.as_str())
+        .field("games", |opening| opening.sequences);
+    Table::ready("openings", rows.done())
+}
+
+/// Moves as programs read them, with spaces between.
+pub fn moves_text(kind: GameKind, moves: impl Iterator<Item = Move>) -> String {
+    let texts: Vec<_> = moves.map(|mv| kind.move_text(mv)).collect();
+    texts.join(" ")
+}
+
+/// Adds the columns that say how each row's games ended.
+pub fn with_results<'a, T>(
+    rows: ColumnBuilder<'a, T>,
+    results: impl Fn(&T) -> ResultCounts,
+) -> ColumnBuilder<'a, T> {
+    rows.field("games", |row| results(row).games)
+        .field("black_wins", |row| results(row).black_wins)
+        .field("white_wins", |row| results(row).white_wins)
+        .field("draws", |row| results(row).draws)
+}
+
+/// The bins of some named histograms of ratios, and a last row for the ratio 1.
+pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> Columns {
+    const BINS: usize = RatioHistogram::BINS;
+    let bins: Vec<usize> = (0..=BINS).collect();
+
+    let mut rows = Columns::of(&bins)
+        .field("ratio_from", |&bin| bin as f64 / BINS as f64)
+        .field("ratio_to", |&bin| (bin + 1).min(BINS) as f64 / BINS as f64);
+    for (name, ratios) in histograms {
+        rows = rows
+            .field(name, |&bin| ratios.bins.get(bin).copied().unwrap_or(ratios.whole))
+            .field(&format!("{name}_density"), |&bin| (bin < BINS).then(|| ratios.density(bin)));
+    }
+    rows.field("arcsine", |&bin| (bin < BINS).then(|| RatioHistogram::arcsine(bin))).done()
+}
+
+fn depth_columns(levels: &[DepthLaws]) -> Columns {
+    Columns::of(levels)
+        .field("depth", |level| level.depth)
+        .field("games", |level| level.popularity.sum())
+        .field("vertices", |level| level.popularity.total())
+        .field("exponent", |level| level.law.map(|law| law.fit.exponent))
+        .field("pooled_exponent", |level| level.pooled.map(|law| law.fit.exponent))
+        .field("exponent_error", |level| level.law?.error)
+        .field("x_min", |level| level.law.map(|law| law.fit.x_min))
+        .field("pooled_exponent_error", |level| level.pooled?.error)
+        .field("pooled_x_min", |level| level.pooled.map(|law| law.fit.x_min))
+        .field("low_exponent", |level| level.two_regimes.map(|fit| fit.low_exponent))
+        .field("low_exponent_error", |level| level.regime_errors[0])
+        .field("high_exponent", |level| level.two_regimes.map(|fit| fit.high_exponent))
+        .field("high_exponent_error", |level| level.regime_errors[1])
+        .field("regime_crossover", |level| level.two_regimes.map(|fit| fit.crossover))
+        .done()
+}
+
+struct PopularityRow {
+    depth: usize,
+    popularity: u64,
+    vertices: u64,
+}
+
+fn popularity_columns(levels: &[DepthLaws]) -> Columns {
+    let mut rows = Vec::new();
+    for level in levels {
+        for (popularity, vertices) in level.popularity.iter() {
+            rows.push(PopularityRow { depth: level.depth, popularity, vertices });
+        }
+    }
+
+    Columns::of(&rows)
+        .field("depth", |row| row.depth)
+        .field("popularity", |row| row.popularity)
+        .field("vertices", |row| row.vertices)
+        .done()
+}
+
+fn histogram_columns(histogram: &Histogram, value_name: &str, count_name: &str) -> Columns {
+    Columns::default()
+        .with(value_name, histogram.iter().map(|(value, _)| value))
+        .with(count_name, histogram.iter().map(|(_, count)| count))
+}
+
+/// A power law, and what it was fitted to.
+struct FitRow {
+    distribution: &'static str,
+    depth: Option<usize>,
+    law: TestedPowerLaw,
+}
+
+fn fitted_laws(study: &TreeStatistics) -> Vec<FitRow> {
+    let mut rows = Vec::new();
+    for level in &study.laws.depths {
+        let depth = Some(level.depth);
+        if let Some(law) = level.law {
+            rows.push(FitRow { distribution: "popularity", depth, law });
+        }
+        if let Some(law) = level.pooled {
+            rows.push(FitRow { distribution: "pooled", depth, law });
+        }
+    }
+    if let Some(law) = study.out_degree_law {
+        rows.push(FitRow { distribution: "out_degree", depth: None, law });
+    }
+    rows
+}
+
+fn fit_columns(rows: &[FitRow]) -> Columns {
+    Columns::of(rows)
+        .field("distribution", |row| row.distribution)
+        .field("depth", |row| row.depth)
+        .field("exponent", |row| row.law.fit.exponent)
+        .field("error", |row| row.law.error)
+        .field("x_min", |row| row.law.fit.x_min)
+        .field("x_max", |row| row.law.fit.x_max)
+        .field("tail", |row| row.law.fit.tail)
+        .field("ks_distance", |row| row.law.fit.distance)
+        .field("lognormal_ratio", |row| row.law.against_log_normal.map(|test| test.ratio))
+        .field("lognormal_p", |row| row.law.against_log_normal.map(|test| test.p_value))
+        .field("bootstrap_p", |row| row.law.bootstrap_p)
+        .done()
+}

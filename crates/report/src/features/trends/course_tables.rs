@@ -1,0 +1,129 @@
+//! The periods, the turning points, and the lines that changed.
+
+use moveweave_analysis::trends::{
+    Composition, LineShift, LineShifts, PeriodChange, PeriodSeries, TrendFindings, Trends,
+};
+use moveweave_formats::table::{Columns, Table};
+use moveweave_rules::line_text;
+
+use crate::columns::{EstimateColumns, name_columns, with_estimate};
+use crate::lines::kind_name;
+
+const DIVERSITY: EstimateColumns = ["diversity", "diversity_low", "diversity_high"];
+const NOVELTY: EstimateColumns = ["novelty_depth", "novelty_depth_low", "novelty_depth_high"];
+const CHANGE: EstimateColumns = ["change", "change_low", "change_high"];
+const STEADY: EstimateColumns = ["steady_change", "steady_change_low", "steady_change_high"];
+const CORNER_DIVERSITY: EstimateColumns =
+    ["corner_diversity", "corner_diversity_low", "corner_diversity_high"];
+const CORNER_NOVELTY: EstimateColumns =
+    ["corner_novelty_depth", "corner_novelty_depth_low", "corner_novelty_depth_high"];
+const OPENING_CHANGE: EstimateColumns =
+    ["opening_change", "opening_change_low", "opening_change_high"];
+
+pub fn periods(trends: &Trends) -> Table {
+    let calendar = &trends.calendar;
+    let places: Vec<_> = (0..calendar.periods.len()).collect();
+    let openings = trends.openings();
+    let main = trends.main_course();
+
+    let mut rows = Columns::of(&places)
+        .field("period", |&place| calendar.periods[place].to_string())
+        .field("games", |&place| calendar.games[place].len());
+    rows = with_estimate(rows, DIVERSITY, |&place| Some(openings.in_period(place)?.diversity));
+    rows = with_estimate(rows, NOVELTY, |&place| openings.in_period(place)?.departure_depth);
+    rows = with_estimate(rows, CHANGE, |&place| Some(change(main, place)?.divergence.excess));
+    rows = rows.field("since", |&place| {
+        change(main, place).map(|change| calendar.periods[change.since].to_string())
+    });
+    rows = with_estimate(rows, STEADY, |&place| Some(change(main, place)?.steady?.change));
+
+    if let Some(corners) = trends.corners() {
+        let measures = |place: &usize| corners.in_period(*place);
+        rows = with_estimate(rows, CORNER_DIVERSITY, |place| Some(measures(place)?.diversity));
+        rows = with_estimate(rows, CORNER_NOVELTY, |place| measures(place)?.departure_depth);
+        rows = with_estimate(rows, OPENING_CHANGE, |&place| {
+            Some(change(openings, place)?.divergence.excess)
+        });
+    }
+    let rows = rows.field("middle", |&place| calendar.periods[place].middle());
+    Table::ready("periods", rows.done().beside(make_up_columns(&trends.make_up)))
+}
+
+fn change(course: &PeriodSeries, period: usize) -> Option<&PeriodChange> {
+    course.in_period(period)?.change.as_ref()
+}
+
+fn make_up_columns(periods: &[Composition]) -> Columns {
+    Columns::of(periods)
+        .field("players", |period| period.players)
+        .field("effective_players", |period| period.effective_players)
+        .field("newcomers", |period| period.newcomers.value())
+        .field("median_level", |period| period.median_level.map(|level| level.to_string()))
+        .field("events", |period| period.events)
+        .field("main_event", |period| period.main_event.as_ref().map(|(name, _)| name.as_str()))
+        .field("main_event_share", |period| period.main_event.as_ref().map(|event| event.1.value()))
+        .field("handicap_share", |period| period.handicap.value())
+        .done()
+}
+
+pub fn turning_points(trends: &Trends) -> Table {
+    let periods = &trends.calendar.periods;
+    let mut rows = Columns::of(&trends.turning_points)
+        .field("period", |(point, _)| periods[point.period].to_string());
+    rows = with_estimate(rows, CHANGE, |(point, _)| Some(point.change))
+        .field("p_value", |(point, _)| point.p_value)
+        .field("kind", |(point, _)| kind_name(point.kind))
+        .field("since", |(point, _)| periods[point.since].to_string())
+        .field("usual_change", |(point, _)| point.usual);
+    rows = with_estimate(rows, STEADY, |(point, _)| Some(point.steady?.change))
+        .field("steady_p_value", |(point, _)| point.steady.map(|steady| steady.p_value))
+        .field("steady_games", |(point, _)| point.steady.map(|steady| steady.games))
+        .field("holds", |(point, _)| point.holds())
+        .field("risers", |(_, shifts)| shifts.risers.len())
+        .field("fallers", |(_, shifts)| shifts.fallers.len())
+        .field("is_marginal", |(point, _)| point.is_marginal());
+    Table::ready("turning_points", rows.done())
+}
+
+struct ChangeRow<'a> {
+    period: String,
+    between: &'a LineShifts,
+    shift: &'a LineShift,
+    rank: usize,
+}
+
+pub fn changes(story: &TrendFindings) -> Table {
+    let mut rows = Vec::new();
+    for (period, between) in story.all_shifts() {
+        for (rank, shift) in (1..).zip(&between.risers).chain((1..).zip(&between.fallers)) {
+            rows.push(ChangeRow { period: period.clone(), between, shift, rank });
+        }
+    }
+
+    let game = story.trends.selection.kind();
+    let columns = Columns::of(&rows)
+        .field("period", |row| row.period.as_str())
+        .field("kind", |row| kind_name(row.shift.kind))
+        .field("line", |row| line_text(game, &row.shift.moves))
+        .field("before", |row| row.shift.shares.before.value())
+        .field("after", |row| row.shift.shares.after.value())
+        .field("z", |row| row.shift.z)
+        .field("q_value", |row| row.shift.q_value)
+        .field("direction", |row| if row.shift.z > 0.0 { "riser" } else { "faller" })
+        .field("rank", |row| row.rank)
+        .field("count_before", |row| row.shift.shares.before.count)
+        .field("count_after", |row| row.shift.shares.after.count)
+        .field("of_before", |row| row.shift.shares.before.of)
+        .field("of_after", |row| row.shift.shares.after.of)
+        .field("lines_before", |row| row.shift.lines.before)
+        .field("lines_after", |row| row.shift.lines.after)
+        .field("steady_before", |row| row.shift.steady_shares.map(|shares| shares.before))
+        .field("steady_after", |row| row.shift.steady_shares.map(|shares| shares.after))
+        .field("p_value", |row| row.shift.p_value)
+        .field("units", |row| row.between.unit.name())
+        .field("span_before", |row| row.between.names.before.as_str())
+        .field("span_after", |row| row.between.names.after.as_str())
+        .field("condition", |row| row.shift.condition());
+    let names = name_columns(game, rows.iter().map(|row| &row.shift.moves[..]));
+    Table::ready("changes", columns.done().beside(names))
+}

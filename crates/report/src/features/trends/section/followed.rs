@@ -1,0 +1,208 @@
+//! One thing's share through time, and its score.
+
+use std::cmp::Reverse;
+
+use moveweave_analysis::trends::{FollowedTrend, GamesByPeriod, PopularityCurve, Trends};
+use moveweave_numerics::Estimate;
+use moveweave_numerics::fit::{Logistic, LogisticFit, LogisticFitError};
+use moveweave_store::StrengthLevel;
+
+use super::{INTERVALS, estimates, leaders, noun, share_of_games, time_axis};
+use crate::captions::FEWEST_GAMES;
+use crate::features::search::section::card_of;
+use crate::plot::{Axis, Plot, Series};
+use crate::words::{color_title, count, list, percent, shortened};
+use crate::{Figure, Finding, PageSection, gains};
+
+const BOARDS_DRAWN: usize = 5;
+const LEVELS_DRAWN: usize = 4;
+/// A fitted curve is drawn in so many pieces.
+const CURVE_PIECES: usize = 200;
+
+/// A large shape's rows would fill a page.
+pub fn name(subject: &FollowedTrend) -> String {
+    shortened(&subject.condition, 100)
+}
+
+pub fn findings(trends: &Trends, subject: &FollowedTrend) -> Vec<Finding> {
+    let total = subject.curve.total();
+    if total.count == 0 {
+        let games = count(total.of, "dated game");
+        return vec![Finding::new(format!("{} is in none of the {games}.", name(subject)))];
+    }
+
+    let sentences = [
+        Some(course(trends, subject)),
+        leaders::sentences(trends, subject),
+        levels(subject),
+        score(trends, subject),
+    ];
+    sentences.into_iter().flatten().map(Finding::new).collect()
+}
+
+fn course(trends: &Trends, subject: &FollowedTrend) -> String {
+    let calendar = &trends.calendar;
+    let course = match subject.curve.fit {
+        Ok(fit) => rise_or_fall(calendar, fit),
+        Err(cause) => format!("{}. {}", extent(calendar, &subject.curve), no_fit(calendar, cause)),
+    };
+    format!("{} {course}.", name(subject))
+}
+
+fn rise_or_fall(calendar: &GamesByPeriod, LogisticFit { curve, midpoint }: LogisticFit) -> String {
+    let periods = &calendar.periods;
+    let [first, last] = [periods[0], periods[periods.len() - 1]].map(|end| curve.at(end.middle()));
+    format!(
+        "{} from about {} of the games to about {}, and was halfway at {}",
+        if curve.rises() { "rose" } else { "fell" },
+        percent(first),
+        percent(last),
+        when(midpoint),
+    )
+}
+
+fn extent(calendar: &GamesByPeriod, curve: &PopularityCurve) -> String {
+    let total = curve.total();
+    let peak = drawn_shares(curve).max_by(|a, b| a.1.value.total_cmp(&b.1.value));
+    let peak = peak.map(|(place, _)| {
+        let share = share_of_games(curve.shares[place]);
+        format!(", and commonest in {} ({share})", calendar.periods[place])
+    });
+    let games = count(total.count, "game");
+    format!("is in {games} ({}){}", percent(total.value()), peak.unwrap_or_default())
+}
+
+fn no_fit(calendar: &GamesByPeriod, cause: LogisticFitError) -> String {
+    match cause {
+        LogisticFitError::TooFewPoints => {
+            format!("There are too few {}s for a curve", noun(calendar))
+        }
+        LogisticFitError::TooFewSuccesses => {
+            "Its uses or its players are too few for a curve".into()
+        }
+        LogisticFitError::Unfinished { rises } => format!(
+            "It is {}, but these dates show too little of that for a midpoint",
+            if rises { "rising" } else { "falling" }
+        ),
+        LogisticFitError::OtherShape => "No single rise or fall describes its course".into(),
+    }
+}
+
+/// `2018.3 (2018.1 to 2018.5)`
+fn when(Estimate { value, low, high }: Estimate) -> String {
+    format!("{value:.1} ({low:.1} to {high:.1})")
+}
+
+fn levels(subject: &FollowedTrend) -> Option<String> {
+    let rises = subject.curve.fit.ok()?.curve.rises();
+    let midpoints = main_levels(subject).into_iter().filter_map(|(level, curve)| {
+        let fit = curve.fit.ok().filter(|fit| fit.curve.rises() == rises)?;
+        Some(format!("{level} at {}", when(fit.midpoint)))
+    });
+    let midpoints: Vec<_> = midpoints.collect();
+    (midpoints.len() > 1).then(|| format!("Halfway by level: {}.", list(&midpoints)))
+}
+
+fn score(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
+    let score = subject.score;
+    let points = score.points.filter(|_| score.games >= FEWEST_GAMES)?;
+    let scorer = match subject.is_a_move {
+        true => "Where only one side played it, that side".into(),
+        false => format!("With it, {}", color_title(trends.selection.kind().first_player())),
+    };
+    Some(gains::sentences(&scorer, points.value, score.games, score.gain))
+}
+
+/// `place` sets its figures apart from those of other subjects.
+pub fn add_to(section: &mut PageSection, place: usize, trends: &Trends, subject: &FollowedTrend) {
+    section.heading(&subject.condition);
+    if subject.curve.total().count == 0 {
+        return section.note("No dated game has it.");
+    }
+
+    let sought = subject.query.iter().flat_map(|query| query.alternatives());
+    let cards =
+        sought.filter_map(|sought| card_of(sought, trends.selection.kind())).take(BOARDS_DRAWN);
+    let id = format!("trends-sought-{place}");
+    section.figure(Figure::gallery(id, "What was followed", "", cards).sized(180));
+
+    section.figure(share_figure(place, &trends.calendar, subject));
+    section.figure(levels_figure(place, &trends.calendar, subject));
+
+    leaders::add_to(section, trends, subject);
+}
+
+/// In percent, by the place of each period that has enough games.
+fn drawn_shares(curve: &PopularityCurve) -> impl Iterator<Item = (usize, Estimate)> + Clone {
+    let shares = curve.shares.iter().enumerate().filter(|(_, share)| share.of >= FEWEST_GAMES);
+    shares.filter_map(|(place, _)| Some((place, curve.estimates[place]?.map(|part| 100.0 * part))))
+}
+
+/// Over the periods that are drawn.
+fn fitted_points(
+    calendar: &GamesByPeriod,
+    curve: &PopularityCurve,
+    fit: Logistic,
+) -> Vec<(f64, f64)> {
+    let mut times = drawn_shares(curve).map(|(place, _)| calendar.periods[place].middle());
+    let (Some(first), Some(last)) = (times.next(), times.last()) else { return Vec::new() };
+    let times = (0..=CURVE_PIECES).map(|piece| piece as f64 / CURVE_PIECES as f64);
+    times.map(|way| first + way * (last - first)).map(|time| (time, 100.0 * fit.at(time))).collect()
+}
+
+fn share_figure(place: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
+    let curve = &subject.curve;
+    let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
+        let name = format!("Logistic fit, halfway at {:.1}", fit.midpoint);
+        Series::guide(name, fitted_points(calendar, curve, fit))
+    });
+    let plot =
+        Plot::new(time_axis(calendar), Axis::linear("Share of the games, %").starting_at(0.0))
+            .with([estimates("Games with it", 0, calendar, drawn_shares(curve))])
+            .with(fit);
+    let caption = format!("{INTERVALS} Those with fewer than {FEWEST_GAMES} games are not drawn.");
+    Figure::plot(format!("trends-followed-{place}"), name(subject), caption, plot)
+}
+
+/// Those with the most uses, the strongest first.
+fn main_levels(subject: &FollowedTrend) -> Vec<&(StrengthLevel, PopularityCurve)> {
+    let mut levels: Vec<_> = subject.levels.iter().collect();
+    levels.retain(|(_, curve)| curve.total().count > 0 && drawn_shares(curve).count() > 1);
+    levels.sort_by_key(|(_, curve)| Reverse(curve.total().count));
+    levels.truncate(LEVELS_DRAWN);
+    levels.sort_by_key(|(level, _)| Reverse(*level));
+    levels
+}
+
+/// Levels differ by a part of a rise, which a century's axis would hide.
+fn around_the_fit(calendar: &GamesByPeriod, curve: &PopularityCurve) -> Axis {
+    let axis = time_axis(calendar);
+    let Ok(LogisticFit { curve: fit, .. }) = curve.fit else { return axis };
+    let [(first, _), .., (last, _)] = fitted_points(calendar, curve, fit)[..] else { return axis };
+    let period = calendar.length.years();
+    let reach = fit.duration() + 3.0 * period;
+    axis.between(
+        (fit.midpoint - reach).max(first - period),
+        (fit.midpoint + reach).min(last + period),
+    )
+}
+
+fn levels_figure(place: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
+    let levels = Some(main_levels(subject)).filter(|levels| levels.len() > 1).unwrap_or_default();
+    let y = Axis::linear("Share of a player's games, %").starting_at(0.0);
+    let mut plot = Plot::new(around_the_fit(calendar, &subject.curve), y);
+    for (style, (level, curve)) in levels.into_iter().enumerate() {
+        let shares = drawn_shares(curve);
+        let shares = shares.map(|(place, share)| (calendar.periods[place].middle(), share.value));
+        let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
+            Series::line(format!("{level}, fitted"), style, fitted_points(calendar, curve, fit))
+        });
+        plot = plot
+            .with([Series::points(level.to_string(), style, shares)])
+            .with(fit.map(Series::unlisted));
+    }
+
+    let caption = "For the levels that played it most, with a logistic fit where one holds. A \
+                   level is the player's own at the time of the game.";
+    Figure::plot(format!("trends-levels-{place}"), "The same by level", caption, plot)
+}

@@ -1,0 +1,93 @@
+//! Who played something first in its rise, and who first made a habit of it.
+
+use moveweave_analysis::trends::{AdoptionInterval, FollowedTrend, Trends};
+
+use super::share_of_games;
+use crate::words::{game_date, list, shortened};
+use crate::{PageSection, TextTable};
+
+const NAMED: usize = 3;
+const LISTED: usize = 12;
+const LONGEST_NAME: usize = 40;
+
+pub fn sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
+    let sentences = [first_uses(trends, subject), first_habits(trends, subject)];
+    Some(Vec::from_iter(sentences.into_iter().flatten()).join(" ")).filter(|it| !it.is_empty())
+}
+
+fn first_uses(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
+    let selection = &trends.selection;
+    let uses = subject.first_uses.iter().take(NAMED).map(|first| {
+        let name = shortened(selection.store().text(first.player), LONGEST_NAME);
+        format!("{name} ({})", game_date(selection, first.game))
+    });
+    let uses = Some(Vec::from_iter(uses)).filter(|uses| !uses.is_empty())?;
+    Some(format!("The first uses of its rise were by {}.", list(&uses)))
+}
+
+fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
+    let leaders = subject.leaders();
+    let ((_, first), others) = leaders.split_first()?;
+    let named = leaders.iter().take(NAMED).map(|&(leader, habit)| {
+        let name = shortened(trends.selection.store().text(leader.player), LONGEST_NAME);
+        format!("{name} ({})", start(habit))
+    });
+    let named = list(&Vec::from_iter(named));
+    let title = match subject.rose_since {
+        Some(year) => {
+            format!("Apart from habits that had lapsed by {year}, the first to make a habit of it")
+        }
+        None => "The first in these games to make a habit of it".into(),
+    };
+    let rivals = others.iter().filter(|(_, habit)| !first.precedes(*habit)).count();
+    Some(match rivals {
+        _ if others.is_empty() => format!("{title} was {named}."),
+        0 => format!("{title} were {named}. The first of them surely came before the others."),
+        1 => format!("{title} were {named}. Who was first is not known: two can have been."),
+        _ => format!(
+            "{title} were {named}. Their order is not known: {} players can have been first.",
+            rivals + 1
+        ),
+    })
+}
+
+/// `between 2017-01-02 and 2017-04-08`
+fn start(AdoptionInterval { earliest, latest }: AdoptionInterval) -> String {
+    if earliest == latest { latest.to_string() } else { format!("between {earliest} and {latest}") }
+}
+
+pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &FollowedTrend) {
+    let leaders = grid(trends, subject, LISTED);
+    if leaders.is_empty() {
+        return;
+    }
+    section.grid("Who first made a habit of it", leaders);
+    section.text(format!(
+        "A habit begins where a player's share becomes clearly higher than their own and \
+         other players' was, and the two dates are the 95% interval of that. {} The busiest \
+         players show a habit soonest, and one with few games here may have led unseen.",
+        match subject.is_a_move {
+            true => "A game counts for the player whose move completed it.",
+            false => "A game counts for both its players.",
+        }
+    ));
+}
+
+pub fn grid(trends: &Trends, subject: &FollowedTrend, most: usize) -> TextTable {
+    let selection = &trends.selection;
+    let mut leaders = subject.leaders();
+    leaders.truncate(most);
+    let rows = leaders.iter().map(|(leader, habit)| {
+        [
+            shortened(selection.store().text(leader.player), LONGEST_NAME),
+            habit.earliest.to_string(),
+            habit.latest.to_string(),
+            share_of_games(leader.shares.before),
+            share_of_games(leader.shares.after),
+            game_date(selection, leader.first_game),
+        ]
+    });
+    let levels = leaders.iter().map(|(leader, _)| leader.level.map(|level| level.to_string()));
+    TextTable::new(&["Player", "Not before", "By", "Before", "After", "First use"], rows)
+        .with_column("Level", levels)
+}

@@ -1,0 +1,114 @@
+//! The lines that rose and fell, on boards.
+
+use moveweave_analysis::contrast::VotingUnit;
+use moveweave_analysis::trends::{LineShift, LineShifts};
+use moveweave_rules::line_text;
+
+use crate::lines::{self, kind_name};
+use crate::words::{count, number, opening_name, percent};
+use crate::{Figure, Finding, PageSection, TextTable};
+
+const LINES_DRAWN: usize = 5;
+
+/// `2012–2016 to 2017–2021`
+pub fn spans(between: &LineShifts) -> String {
+    let names = between.names.map(|dates| span(dates));
+    format!("{} to {}", names.before, names.after)
+}
+
+/// A dash would be misread beside a month, or at an open end.
+fn span(dates: &str) -> String {
+    match dates.split_once("..") {
+        Some(("", last)) => format!("the games up to {last}"),
+        Some((first, "")) => format!("the games since {first}"),
+        Some((first, last)) if !dates.contains('-') => format!("{first}–{last}"),
+        _ => dates.into(),
+    }
+}
+
+pub fn finding(between: &LineShifts) -> Finding {
+    let spans = format!("From {}", spans(between));
+    let firsts =
+        [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
+            let first = shifts.first()?;
+            Some(format!(" The first {noun} is {}, from {}.", title(first), shares(first)))
+        });
+    let finding =
+        Finding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
+            (0, ..) => format!("{spans}, no line is common enough to be tested."),
+            (tested, 0, 0) => {
+                format!("{spans}, none of {} rose or fell.", count(tested, "common line"))
+            }
+            (_, risers, fallers) => format!(
+                "{spans}, {} rose and {} fell.{}",
+                count(risers, "line"),
+                number(fallers),
+                String::from_iter(firsts.into_iter().flatten())
+            ),
+        });
+    finding.headlined(between.risers.first().map(|riser| {
+        format!(
+            "{spans}, {} came into fashion: from {} of the times that it could be played.",
+            title(riser),
+            shares(riser)
+        )
+    }))
+}
+
+/// `Q16 R17 in a corner`, or `1.e4 c5 (B20 Sicilian Defense)`
+fn title(shift: &LineShift) -> String {
+    let line = line_text(shift.kind.game, &shift.moves);
+    match opening_name(shift.kind.game, &shift.moves) {
+        Some(name) => format!("{line} ({name})"),
+        None if shift.kind.corner.is_some() => format!("{line} in a corner"),
+        None => line,
+    }
+}
+
+fn shares(shift: &LineShift) -> String {
+    let percents = shift.shares.map(|share| percent(share.value()));
+    format!("{} to {}", percents.before, percents.after)
+}
+
+/// `place` sets its figures apart from those of other spans.
+pub fn add_to(section: &mut PageSection, place: usize, between: &LineShifts) {
+    section.heading(format!("From {}", spans(between)));
+    let voter = if between.unit == VotingUnit::Players { "player" } else { "game" };
+    section.text(format!(
+        "{} against {}. Of {} that were tested, with one vote for each {voter}, {} rose and {} \
+         fell, at a false discovery rate of 5%.",
+        count(between.games.before, "game"),
+        number(between.games.after),
+        count(between.tested, "line"),
+        number(between.risers.len()),
+        number(between.fallers.len()),
+    ));
+
+    for (noun, shifts) in [("risers", &between.risers), ("fallers", &between.fallers)] {
+        let cards = shifts.iter().take(LINES_DRAWN).map(|shift| {
+            let label = [line_text(shift.kind.game, &shift.moves), shares(shift)];
+            lines::card(shift.kind, &shift.moves, label)
+        });
+        let title = format!("The first {noun} from {}", spans(between));
+        let caption =
+            "How often the last move was played when the moves before it were on the board.";
+        let id = format!("trends-{noun}-{place}");
+        section.figure(Figure::gallery(id, title, caption, cards).sized(180));
+    }
+}
+
+/// The first few risers, and then the first few fallers.
+pub fn grid(between: &LineShifts, most: usize) -> TextTable {
+    let shifts = between.risers.iter().take(most).chain(between.fallers.iter().take(most));
+    let rows = shifts.clone().map(|shift| {
+        [
+            line_text(shift.kind.game, &shift.moves),
+            kind_name(shift.kind).into(),
+            percent(shift.shares.before.value()),
+            percent(shift.shares.after.value()),
+            format!("{:+.1}", shift.z),
+        ]
+    });
+    TextTable::new(&["Line", "Kind", "Before", "After", "z"], rows)
+        .with_column("Name", shifts.map(|shift| opening_name(shift.kind.game, &shift.moves)))
+}

@@ -1,0 +1,61 @@
+//! Rectangles of points, and the edges of the board that they touch.
+
+use super::{Corner, Symmetry};
+
+/// The sides on which an area touches the edge of the board.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Edges {
+    pub left: bool,
+    pub right: bool,
+    pub top: bool,
+    pub bottom: bool,
+}
+
+/// A rectangle of a board's points.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Area {
+    pub left: u8,
+    pub top: u8,
+    pub width: u8,
+    pub height: u8,
+}
+
+impl Edges {
+    pub fn turned(self, symmetry: Symmetry) -> Self {
+        let touches = |dx, dy| match symmetry.inverse().offset(dx, dy) {
+            (-1, _) => self.left,
+            (1, _) => self.right,
+            (_, -1) => self.top,
+            _ => self.bottom,
+        };
+        Self {
+            left: touches(-1, 0),
+            right: touches(1, 0),
+            top: touches(0, -1),
+            bottom: touches(0, 1),
+        }
+    }
+}
+
+impl Area {
+    pub fn of_corner(corner: Corner) -> Self {
+        let (left, top) = corner.origin();
+        Self { left, top, width: corner.reach(), height: corner.reach() }
+    }
+
+    /// Each column and row of the board that it has, row by row.
+    pub fn points(self) -> impl Iterator<Item = (u8, u8)> {
+        let columns = self.left..self.left + self.width;
+        (self.top..self.top + self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+    }
+
+    /// Those of a board of this size that it touches.
+    pub fn edges(self, size: u8) -> Edges {
+        Edges {
+            left: self.left == 0,
+            right: self.left + self.width == size,
+            top: self.top == 0,
+            bottom: self.top + self.height == size,
+        }
+    }
+}

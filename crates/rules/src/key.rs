@@ -1,0 +1,214 @@
+//! What makes two positions the same: a game replayed as their keys.
+
+use std::sync::OnceLock;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::go::{self, Cell, PASS, Symmetry};
+use crate::{Board, Color, GameKind, GameMoves, Move, Position, chess};
+
+/// A hash that is equal for positions with the same pieces or stones, side to move and rights,
+/// whatever moves led to them. It is the same in every run and on every machine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PositionKey(pub u64);
+
+impl PositionKey {
+    /// Returns the key of the stones on a Go board as they lie, whoever is to move.
+    pub fn of_stones(board: &go::Board) -> Self {
+        let stones = go::points(board.size()).filter(|&point| board.cell(point) != Cell::Empty);
+        Self(stones.fold(0, |key, point| key ^ stone_key(point, board.cell(point))))
+    }
+
+    #[inline]
+    pub fn of_chess(board: &chess::Board) -> Self {
+        Self(xxh3_64(board.identifying_bits().map(u64::to_le_bytes).as_flattened()))
+    }
+}
+
+/// Hashes one stone with the finaliser of SplitMix64.
+fn stone_key(point: Move, cell: Cell) -> u64 {
+    let z = (u64::from(point.0) << 2 | cell as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// A position's key, and how to turn its board into the one that its mirror images share.
+#[derive(Debug, Clone, Copy)]
+pub struct CanonicalPosition {
+    pub key: PositionKey,
+    /// In Go, the same without the side to move.
+    pub board_key: PositionKey,
+    /// Those that turn this board into the one that all its mirror images share.
+    pub to_common: Symmetries,
+}
+
+/// At least one symmetry. A symmetric position has several, and chess only the identity.
+#[derive(Debug, Clone, Copy)]
+pub struct Symmetries(u8);
+
+/// The stations of a game, from the one before its first move.
+pub struct KeyedReplay<'a> {
+    position: Position,
+    stones: Stones,
+    /// Whether Go positions that mirror each other are the same.
+    fold: bool,
+    /// `None` once the last station has been given.
+    moves_left: Option<&'a [Move]>,
+}
+
+/// The key after each move from the usual start.
+pub fn position_keys(kind: GameKind, moves: &[Move], fold: bool) -> Vec<PositionKey> {
+    KeyedReplay::new(GameMoves::from_start(kind, moves), fold)
+        .skip(1)
+        .map(|canonical| canonical.key)
+        .collect()
+}
+
+impl CanonicalPosition {
+    /// After a game's last move.
+    pub fn after(play: GameMoves<'_>, fold: bool) -> Self {
+        KeyedReplay::new(play, fold).last().expect("even a game without moves has its start")
+    }
+}
+
+impl Symmetries {
+    const IDENTITY: Self = Self(1);
+
+    pub fn iter(self) -> impl Iterator<Item = Symmetry> + Clone {
+        Symmetry::ALL.into_iter().filter(move |symmetry| self.0 >> symmetry.number() & 1 == 1)
+    }
+
+    pub fn first(self) -> Symmetry {
+        Symmetry::ALL[self.0.trailing_zeros() as usize]
+    }
+
+    /// A move on the common board. Those that a position's symmetry makes equal take one name.
+    pub fn common_move(self, kind: GameKind, mv: Move) -> Move {
+        let Some(size) = kind.size() else { return mv };
+        Symmetry::naming(self.iter(), Some(mv), size).unwrap_or_default().apply(mv, size)
+    }
+
+    /// A move of the common board on this one.
+    pub fn own_move(self, kind: GameKind, common: Move) -> Move {
+        kind.size().map_or(common, |size| self.first().inverse().apply(common, size))
+    }
+}
+
+impl<'a> KeyedReplay<'a> {
+    pub fn new(play: GameMoves<'a>, fold: bool) -> Self {
+        let position = Position::before(play);
+        let mut stones = Stones::default();
+        if let Board::Go(board) = position.board() {
+            play.setup_black.iter().chain(play.setup_white).for_each(|&at| stones.add(board, at));
+        }
+        Self { position, stones, fold, moves_left: Some(play.moves) }
+    }
+
+    #[inline(always)]
+    fn canonical(&self) -> CanonicalPosition {
+        if let Board::Chess(board) = self.position.board() {
+            let key = PositionKey::of_chess(board);
+            return CanonicalPosition { key, board_key: key, to_common: Symmetries::IDENTITY };
+        }
+
+        let keys = &self.stones.keys;
+        let (board_key, to_common) =
+            if self.fold { keys.folded() } else { (keys.0[0], Symmetries::IDENTITY) };
+        let key = if self.position.to_move() == Color::White { !board_key } else { board_key };
+        CanonicalPosition { key: PositionKey(key), board_key: PositionKey(board_key), to_common }
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        let is_placed = places_a_stone(&self.position, mv);
+        let stones_taken = self.position.play(mv);
+        let Board::Go(board) = self.position.board() else { return };
+        if stones_taken > 0 {
+            self.stones.drop_captured(board);
+        }
+        if is_placed {
+            self.stones.add(board, mv);
+        }
+    }
+}
+
+impl Iterator for KeyedReplay<'_> {
+    type Item = CanonicalPosition;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<CanonicalPosition> {
+        let moves = self.moves_left.take()?;
+        let canonical = self.canonical();
+        if let Some((&mv, later)) = moves.split_first() {
+            self.play(mv);
+            self.moves_left = Some(later);
+        }
+        Some(canonical)
+    }
+}
+
+/// A corner's line is replayed without the rest of its board, so a point may still hold a stone
+/// that was captured from outside. A move there changes nothing.
+fn places_a_stone(position: &Position, mv: Move) -> bool {
+    matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
+}
+
+/// The stones on a Go board. Looking them over costs less than the board.
+#[derive(Default)]
+struct Stones {
+    placed: Vec<(Move, Cell)>,
+    keys: StoneKeys,
+}
+
+impl Stones {
+    fn add(&mut self, board: &go::Board, point: Move) {
+        self.placed.push((point, board.cell(point)));
+        self.keys.toggle(board.size(), point, board.cell(point));
+    }
+
+    fn drop_captured(&mut self, board: &go::Board) {
+        for (point, cell) in self.placed.extract_if(.., |(point, cell)| board.cell(*point) != *cell)
+        {
+            self.keys.toggle(board.size(), point, cell);
+        }
+    }
+}
+
+/// A hash of some stones under each symmetry.
+#[derive(Clone, Copy, Default)]
+struct StoneKeys([u64; 8]);
+
+impl StoneKeys {
+    #[inline]
+    fn toggle(&mut self, size: u8, point: Move, cell: Cell) {
+        let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
+        let of_stone = of_point[usize::from(cell == Cell::White)];
+        self.0.iter_mut().zip(of_stone.0).for_each(|(key, part)| *key ^= part);
+    }
+
+    /// By point, for a black stone and a white one.
+    fn of_each_stone(size: u8) -> &'static [[Self; 2]] {
+        static BY_SIZE: [OnceLock<Vec<[StoneKeys; 2]>>; go::MAX_SIZE as usize + 1] =
+            [const { OnceLock::new() }; _];
+
+        BY_SIZE[usize::from(size)].get_or_init(|| {
+            let last = go::point(size - 1, size - 1);
+            let mut stones = vec![[Self::default(); 2]; usize::from(last.0) + 1];
+            for point in go::points(size) {
+                let images = Symmetry::ALL.map(|symmetry| symmetry.apply(point, size));
+                stones[usize::from(point.0)] = [Cell::Black, Cell::White]
+                    .map(|cell| Self(images.map(|image| stone_key(image, cell))));
+            }
+            stones
+        })
+    }
+
+    /// The least, and the symmetries that give it.
+    #[inline(always)]
+    fn folded(&self) -> (u64, Symmetries) {
+        let least = self.0.into_iter().fold(u64::MAX, u64::min);
+        let tied = (0..8).fold(0, |set, number| set | u8::from(self.0[number] == least) << number);
+        (least, Symmetries(tied))
+    }
+}

@@ -1,0 +1,62 @@
+//! Where records of the same moves disagree. Games are their places in the ledger.
+
+use moveweave_rules::named_enum;
+
+use super::ledger::Entry;
+use crate::copies::DroppedCopy;
+
+named_enum! {
+    /// What the records of a conflict disagree on.
+    pub enum Disagreement {
+        Winner = "winner",
+        Date = "date",
+        WinnerAndDate = "winner and date",
+        /// The same chess moves, between players who are not known to be the same.
+        Players = "players",
+    }
+}
+
+/// Returns each conflict with its games, in input order.
+pub fn find(entries: &[Entry], copies: &[DroppedCopy]) -> Vec<(Disagreement, Vec<usize>)> {
+    let mut conflicts = Vec::new();
+    let mut sets = copies.to_vec();
+    sets.sort_unstable_by_key(|copy| copy.kept);
+    for set in sets.chunk_by(|one, other| one.kept == other.kept) {
+        let numbers = set.iter().map(|copy| copy.number).chain([set[0].kept]);
+        let games: Vec<_> = numbers.map(|number| number as usize).collect();
+        let found = disagreement(games.iter().map(|&game| &entries[game]));
+        conflicts.extend(found.map(|disagreement| (disagreement, games)));
+    }
+
+    let is_copy = |game: usize| copies.binary_search_by_key(&game, |it| it.number as usize).is_ok();
+    let mut long_games: Vec<_> = (0..entries.len())
+        .filter(|&game| !is_copy(game))
+        .filter_map(|game| Some((entries[game].long_chess_moves?, game)))
+        .collect();
+    long_games.sort_unstable();
+    for same in long_games.chunk_by(|one, other| one.0 == other.0) {
+        if same.iter().any(|&(_, game)| entries[game].players != entries[same[0].1].players) {
+            conflicts.push((Disagreement::Players, same.iter().map(|&(_, game)| game).collect()));
+        }
+    }
+
+    conflicts.iter_mut().for_each(|(_, games)| games.sort_unstable());
+    conflicts.sort_by_key(|(_, games)| games[0]);
+    conflicts
+}
+
+fn disagreement<'a>(set: impl Iterator<Item = &'a Entry> + Clone) -> Option<Disagreement> {
+    let winners = set.clone().filter_map(|entry| entry.winner);
+    let on_winner = winners.clone().min() != winners.max();
+
+    let dates = set.filter_map(|entry| entry.date);
+    let latest_start = dates.clone().map(|date| date.first_day()).max();
+    let on_date = latest_start > dates.map(|date| date.last_day()).min();
+
+    match (on_winner, on_date) {
+        (true, true) => Some(Disagreement::WinnerAndDate),
+        (true, false) => Some(Disagreement::Winner),
+        (false, true) => Some(Disagreement::Date),
+        (false, false) => None,
+    }
+}

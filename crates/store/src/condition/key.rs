@@ -1,0 +1,125 @@
+//! The keys that conditions and groups name.
+
+use std::str::FromStr;
+
+use moveweave_rules::{Color, named_enum};
+
+use crate::{GameView, TagCursor, Text};
+
+const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
+                    player, black, white, winner, handicap, moves, speed, event, opening, \
+                    folded_opening, file, tag.NAME, position, pieces, pawns, material, eco, \
+                    opening_name, shape and corner";
+
+/// One player, or both.
+pub type Sides = &'static [Color];
+
+const BLACK: Sides = &[Color::Black];
+const WHITE: Sides = &[Color::White];
+const BOTH: Sides = Color::ALL;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Key {
+    Game,
+    Date,
+    Rank(Sides),
+    Elo(Sides),
+    Winner,
+    Speed,
+    Count(CountKey),
+    Text(TextKey),
+    Opening { is_folded: bool },
+    Search(SearchKey),
+}
+
+named_enum! {
+    /// A key whose value is something to find on the board.
+    pub enum SearchKey {
+        Position = "position",
+        Pieces = "pieces",
+        Pawns = "pawns",
+        Material = "material",
+        Eco = "eco",
+        OpeningName = "opening_name",
+        Shape = "shape",
+        Corner = "corner",
+    }
+}
+
+/// A key whose value is a whole number.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum CountKey {
+    Size,
+    Handicap,
+    Moves,
+}
+
+impl CountKey {
+    /// Chess has no size and no handicap.
+    pub fn of(self, game: &impl GameView) -> Option<u32> {
+        let play = game.play();
+        match self {
+            Self::Size => play.kind.size().map(u32::from),
+            Self::Handicap => play.kind.size().map(|_| game.facts().handicap.into()),
+            Self::Moves => Some(play.moves.len() as u32),
+        }
+    }
+}
+
+/// A key whose value is free text.
+#[derive(Debug, Clone, PartialEq)]
+pub enum TextKey {
+    Player(Sides),
+    Event,
+    File,
+    Tag(String),
+}
+
+impl TextKey {
+    /// A game's values: two for `player`, and else one at most.
+    #[inline]
+    pub fn of<'a>(&self, game: &'a impl GameView, last: &mut TagCursor) -> [Option<Text<'a>>; 2] {
+        match self {
+            Self::Player([side]) => [game.player(*side), None],
+            Self::Player(_) => [game.player(Color::Black), game.player(Color::White)],
+            Self::Event => [game.event(), None],
+            Self::File => [Some(game.file()), None],
+            Self::Tag(name) => [game.tag(name, last), None],
+        }
+    }
+}
+
+impl FromStr for Key {
+    type Err = String;
+
+    fn from_str(key: &str) -> Result<Self, String> {
+        const TAG: &str = "tag.";
+        Ok(match key.to_ascii_lowercase().as_str() {
+            "game" => Self::Game,
+            "date" => Self::Date,
+            "rank" => Self::Rank(BOTH),
+            "black_rank" => Self::Rank(BLACK),
+            "white_rank" => Self::Rank(WHITE),
+            "elo" => Self::Elo(BOTH),
+            "black_elo" => Self::Elo(BLACK),
+            "white_elo" => Self::Elo(WHITE),
+            "winner" => Self::Winner,
+            "speed" => Self::Speed,
+            "size" => Self::Count(CountKey::Size),
+            "handicap" => Self::Count(CountKey::Handicap),
+            "moves" => Self::Count(CountKey::Moves),
+            "player" => Self::Text(TextKey::Player(BOTH)),
+            "black" => Self::Text(TextKey::Player(BLACK)),
+            "white" => Self::Text(TextKey::Player(WHITE)),
+            "event" => Self::Text(TextKey::Event),
+            "file" => Self::Text(TextKey::File),
+            "opening" => Self::Opening { is_folded: false },
+            "folded_opening" => Self::Opening { is_folded: true },
+            lower if lower.len() > TAG.len() && lower.starts_with(TAG) => {
+                Self::Text(TextKey::Tag(key[TAG.len()..].into()))
+            }
+            lower if let Ok(key) = lower.parse() => Self::Search(key),
+            _ => return Err(format!("'{key}' is not a key; the keys are {KEYS}")),
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! The conditions that look at the board: from their text to what a search finds.
+
+use moveweave_rules::{GameKind, line_words};
+
+use crate::condition::bounds::Bounds;
+use crate::condition::key::SearchKey;
+use crate::condition::numbers;
+use crate::condition::opening::line_in_each_kind;
+use crate::search::chess::ChessPattern;
+use crate::search::go::{CornerLine, ShapeFinder};
+use crate::search::{GoTarget, PlyRange, QueryAlternative};
+
+/// Pasted moves may end in one.
+const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+
+pub fn parse(key: SearchKey, written: &str) -> Result<QueryAlternative, String> {
+    let (value, range) = split_plies(written);
+    let plies = range.map_or(Ok(PlyRange::ALL), plies)?;
+    if value.is_empty() {
+        return Err(format!("'{written}' has plies, but nothing to find in them"));
+    }
+
+    let (chess, go) = match key {
+        SearchKey::Position if is_fen(value) => (Some(ChessPattern::position(value)?), None),
+        SearchKey::Position => {
+            let moves: Vec<_> = line_words(value).filter(|word| !RESULTS.contains(word)).collect();
+            let lines = line_in_each_kind(&moves.join(" "))?;
+            let in_chess = lines.iter().find(|(kind, _)| *kind == GameKind::Chess);
+            let pattern = in_chess.map(|(_, moves)| ChessPattern::position_after(moves));
+            (pattern, Some(GoTarget::position(&lines)))
+        }
+        SearchKey::Pieces => (Some(ChessPattern::pieces(value)?), None),
+        SearchKey::Pawns => (Some(ChessPattern::pawns(value)?), None),
+        SearchKey::Material => (Some(ChessPattern::material(value)?), None),
+        SearchKey::Eco => (Some(eco(value)?), None),
+        SearchKey::OpeningName => (Some(ChessPattern::opening_name(value)?), None),
+        SearchKey::Shape => (None, Some(GoTarget::Shape(shape(value)?.into()))),
+        SearchKey::Corner => (None, Some(GoTarget::Corner(CornerLine::on_each_board(value)?))),
+    };
+    Ok(QueryAlternative { text: format!("{key}={written}"), plies, chess, go: go.map(Into::into) })
+}
+
+fn is_fen(value: &str) -> bool {
+    value.split_whitespace().any(|word| word.contains('/') && !RESULTS.contains(&word))
+}
+
+/// A value, and the `LOW..HIGH` after its last colon. Other colons belong to it, as in a name.
+pub fn split_plies(written: &str) -> (&str, Option<&str>) {
+    let is_range = |text: &str| {
+        let text = text.trim();
+        text.starts_with("..")
+            || text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic)
+    };
+    match written.rsplit_once(':') {
+        Some((value, range)) if is_range(range) => (value.trim(), Some(range.trim())),
+        _ => (written, None),
+    }
+}
+
+fn plies(range: &str) -> Result<PlyRange, String> {
+    let Bounds { low, high } = numbers(range)
+        .map_err(|problem| format!("the plies after the colon are written as 1..20: {problem}"))?;
+    Ok(PlyRange {
+        first: low.map_or(PlyRange::ALL.first, |low| low as usize),
+        last: high.map_or(PlyRange::ALL.last, |high| high as usize),
+    })
+}
+
+/// `B90`, `B9*` or `B20..B99`.
+fn eco(value: &str) -> Result<ChessPattern, String> {
+    let refusal =
+        || format!("'{value}' is no ECO code; write B90, B9* or B20..B99, from A00 to E99");
+    let pattern = if value.contains('*') {
+        let codes = moveweave_rules::TextPattern::new(value);
+        ChessPattern::opening(|opening| codes.matches(opening.eco))
+    } else {
+        let code = |text: &str| match text.to_ascii_uppercase().as_bytes() {
+            &[volume @ b'A'..=b'E', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+                Ok([volume, tens, ones])
+            }
+            _ => Err(refusal()),
+        };
+        let codes = Bounds::parse(value, code)?.ordered(value)?;
+        ChessPattern::opening(|opening| code(opening.eco).is_ok_and(|code| codes.contains(&code)))
+    };
+    pattern.ok_or_else(refusal)
+}
+
+fn shape(value: &str) -> Result<ShapeFinder, String> {
+    if value.starts_with('@') {
+        return Err("a shape cannot be read from a file here; write out its rows".into());
+    }
+    value.parse().map(ShapeFinder::new).map_err(|problem| {
+        let is_file = [".sgf", ".txt"].iter().any(|ending| value.to_lowercase().ends_with(ending));
+        if is_file {
+            format!("write shape=@{value} to read the shape from that file")
+        } else {
+            problem
+        }
+    })
+}

@@ -1,0 +1,180 @@
+//! Sorting signatures, and applying the rule where they leave the answer open.
+
+use std::convert::Infallible;
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::rule::{Candidate, CopyKind};
+use super::sets::keepers;
+use super::signature::{Signature, Signer};
+use crate::GameView;
+use crate::read::in_order::lock;
+
+/// Each bucket is sorted alone. With many more, adding a signature would wait for memory.
+const BUCKETS: usize = 32;
+/// A bucket grows by blocks of this many signatures, so that growing never doubles its memory.
+const BLOCK: usize = 2048;
+
+/// A record that does not count, because another copy of its game does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DroppedCopy {
+    pub number: u32,
+    /// The number of the record that counts.
+    pub kept: u32,
+    pub kind: CopyKind,
+}
+
+/// Two copies of a game that name its players differently.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RenamedCopy {
+    /// The players of the dropped record, Black first.
+    pub names: [Option<String>; 2],
+    pub kept_names: [Option<String>; 2],
+    pub may_share_their_day: bool,
+    /// How many dropped records are just like this one.
+    pub records: u64,
+}
+
+/// The copies among some records.
+#[derive(Debug, Clone, Default)]
+pub struct Copies {
+    /// In input order.
+    pub dropped: Vec<DroppedCopy>,
+    pub renamed: Vec<RenamedCopy>,
+}
+
+impl Copies {
+    /// Finds the copies among some signatures. `game_at` returns the game at a signature's location.
+    pub(crate) fn among<G: GameView>(
+        signatures: impl Iterator<Item = Signature>,
+        game_at: impl Fn(u64) -> G + Sync,
+    ) -> Self {
+        let mut finder = CopyFinder::default();
+        signatures.for_each(|signature| finder.add(signature));
+        let fetch = |location| Ok::<_, Infallible>(Candidate::of(&game_at(location)));
+        let Ok(copies) = finder.finish(&fetch);
+        copies
+    }
+}
+
+/// Returns the signatures of those of `count` games that may have a copy, sorted by their numbers.
+pub(crate) fn possible_copies<G: GameView>(
+    count: u32,
+    game: impl Fn(u32) -> G + Sync,
+) -> Vec<Signature> {
+    let numbers = (0..count).into_par_iter().with_min_len(4096);
+    let signed = numbers.map_init(Signer::default, |signer, number| {
+        Some(signer.sign(&game(number))?.placed(number, number.into()))
+    });
+    let mut signatures: Vec<_> = signed.flatten_iter().collect();
+    signatures.par_sort_unstable();
+
+    let alike = signatures.chunk_by(|one, other| one.opening == other.opening);
+    let mut possible: Vec<_> = alike.flat_map(with_partners).collect();
+    possible.sort_unstable_by_key(|signature| signature.number);
+    possible
+}
+
+/// Collects the signatures of some records, and then finds their copies.
+pub struct CopyFinder {
+    buckets: Vec<Vec<Vec<Signature>>>,
+}
+
+impl Default for CopyFinder {
+    fn default() -> Self {
+        Self { buckets: vec![Vec::new(); BUCKETS] }
+    }
+}
+
+type Fetch<'a, E> = &'a (dyn Fn(u64) -> Result<Candidate, E> + Sync);
+
+impl CopyFinder {
+    #[inline]
+    pub fn add(&mut self, signature: Signature) {
+        let bucket = &mut self.buckets[signature.opening as usize % BUCKETS];
+        match bucket.last_mut().filter(|block| block.len() < BLOCK) {
+            Some(block) => block.push(signature),
+            None => bucket.push_mut(Vec::with_capacity(BLOCK)).push(signature),
+        }
+    }
+
+    /// `fetch` returns the record at a signature's location.
+    pub(crate) fn finish<E: Send>(self, fetch: Fetch<'_, E>) -> Result<Copies, E> {
+        // The system gives memory only to the part of this list that is filled.
+        let records = self.buckets.iter().flatten().map(Vec::len).sum();
+        let all = Mutex::new(Copies { dropped: Vec::with_capacity(records), renamed: Vec::new() });
+        self.buckets.into_par_iter().try_for_each(|blocks| {
+            let mut signatures = blocks.concat();
+            drop(blocks);
+            signatures.sort_unstable();
+            let mut copies = Copies::default();
+            for alike in signatures.chunk_by(|one, other| one.opening == other.opening) {
+                if alike.len() > 1 {
+                    find_among(alike, fetch, &mut copies)?;
+                }
+            }
+            let mut all = lock(&all);
+            all.dropped.extend(copies.dropped);
+            all.renamed.extend(copies.renamed);
+            Ok(())
+        })?;
+
+        let mut all = std::mem::take(&mut *lock(&all));
+        all.renamed.sort_unstable();
+        all.dropped.par_sort_unstable_by_key(|copy| copy.number);
+        Ok(all)
+    }
+}
+
+/// `alike` are sorted, and have the same opening.
+fn find_among<E>(alike: &[Signature], fetch: Fetch<'_, E>, copies: &mut Copies) -> Result<(), E> {
+    let identical = || alike.chunk_by(|a, b| (a.moves, a.headers) == (b.moves, b.headers));
+    let distinct: Vec<_> = identical().map(|records| records[0]).collect();
+    let mut open = with_partners(&distinct);
+    open.sort_unstable_by_key(|signature| signature.number);
+    let candidates: Vec<_> =
+        open.iter().map(|signature| fetch(signature.location)).collect::<Result<_, _>>()?;
+    let keepers = keepers(&candidates);
+
+    for records in identical() {
+        let mut kept = records[0].number;
+        let mut kind = CopyKind::Same;
+        if let Ok(index) = open.binary_search_by_key(&kept, |signature| signature.number) {
+            let [candidate, keeper] = [index, keepers[index]].map(|index| &candidates[index]);
+            kept = open[keepers[index]].number;
+            kind = candidate.kind_of_copy(keeper);
+            if candidate.names != keeper.names {
+                copies.renamed.push(RenamedCopy {
+                    names: candidate.names.clone(),
+                    kept_names: keeper.names.clone(),
+                    may_share_their_day: candidate.may_share_its_day(keeper),
+                    records: records.len() as u64,
+                });
+            }
+        }
+        let dropped = records.iter().filter(|record| record.number != kept);
+        copies.dropped.extend(dropped.map(|record| DroppedCopy {
+            number: record.number,
+            kept,
+            kind,
+        }));
+    }
+    Ok(())
+}
+
+/// Returns the signatures that share their moves or their pairing with another of these.
+fn with_partners(sorted: &[Signature]) -> Vec<Signature> {
+    if sorted.len() < 2 {
+        return Vec::new();
+    }
+    let mut pairings = HashMap::<u32, u32>::default();
+    for signature in sorted.iter().filter(|signature| signature.pairing != 0) {
+        *pairings.entry(signature.pairing).or_default() += 1;
+    }
+    let shares_pairing = |one: &Signature| pairings.get(&one.pairing).is_some_and(|&all| all > 1);
+    let same_moves = sorted.chunk_by(|one, other| one.moves == other.moves);
+    let partnered = same_moves.filter(|records| records.len() > 1 || shares_pairing(&records[0]));
+    partnered.flatten().copied().collect()
+}

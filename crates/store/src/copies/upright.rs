@@ -1,0 +1,50 @@
+//! One orientation for all mirror images of a Go game.
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{GameKind, GameMoves, Move};
+
+/// A game in its standard orientation. The start of a game is turned as the whole game is.
+pub struct Upright<'a> {
+    play: GameMoves<'a>,
+    symmetry: Symmetry,
+    /// A hash of the board's size, the first player and the setup stones.
+    pub start: u64,
+}
+
+impl<'a> Upright<'a> {
+    pub fn of(play: GameMoves<'a>) -> Self {
+        let board = u64::from(play.kind.size().unwrap_or(0)) << 1 | play.first_player as u64;
+        let GameKind::Go { size } = play.kind else {
+            return Self { play, symmetry: Symmetry::default(), start: board };
+        };
+        // The setup stones choose first, and the moves choose among the symmetries that are left.
+        let setups = Symmetry::ALL.map(|symmetry| setup_hash(play, symmetry, size));
+        let least = setups.into_iter().fold(u64::MAX, u64::min);
+        let suitable = Symmetry::ALL.into_iter().filter(|it| setups[it.number() as usize] == least);
+        let mut folding = Symmetry::folding_among(suitable, play.moves.iter().copied(), size);
+        Self { play, symmetry: folding.next().unwrap_or_default(), start: least ^ board }
+    }
+
+    /// Replaces the contents of `moves` with the game's.
+    #[inline]
+    pub fn copy_moves(&self, moves: &mut Vec<Move>) {
+        moves.clear();
+        match self.play.kind {
+            GameKind::Go { size } if self.symmetry != Symmetry::default() => {
+                moves.extend(self.play.moves.iter().map(|&mv| self.symmetry.apply(mv, size)));
+            }
+            _ => moves.extend_from_slice(self.play.moves),
+        }
+    }
+}
+
+/// The hash is a sum over the stones, so they need no sorting.
+fn setup_hash(play: GameMoves<'_>, symmetry: Symmetry, size: u8) -> u64 {
+    let black = play.setup_black.iter().map(|&stone| (stone, 0));
+    let white = play.setup_white.iter().map(|&stone| (stone, 1));
+    let hashes = black.chain(white).map(|(stone, color)| {
+        let [low, high] = symmetry.apply(stone, size).0.to_le_bytes();
+        xxhash_rust::xxh3::xxh3_64(&[low, high, color])
+    });
+    hashes.fold(0, u64::wrapping_add)
+}

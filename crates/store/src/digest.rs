@@ -1,0 +1,61 @@
+//! The hash of a game by which `merge` sees that two networks counted the same file.
+//!
+//! Network folders store sums of these hashes, so nothing here may change.
+
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{Color, GameHeaders, GameKind, GameMoves, Move};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{GameView, Text};
+
+/// Under this length the headers count too.
+const SHORT_GAME: usize = 50;
+
+#[inline]
+pub fn game_digest(game: &impl GameView) -> u64 {
+    let play = game.play();
+    let mut bytes = Vec::with_capacity(2 * play.moves.len() + 64);
+    push_play(&mut bytes, play);
+    if play.moves.len() < SHORT_GAME {
+        let names = [Color::Black, Color::White].map(|side| game.player(side));
+        push_headers(&mut bytes, &game.facts(), names.map(|name| name.map(Text::value)));
+    }
+    xxh3_128(&bytes) as u64
+}
+
+fn push_play(bytes: &mut Vec<u8>, play: GameMoves<'_>) {
+    bytes.extend([play.kind.size().unwrap_or(0), play.first_player as u8]);
+    bytes.extend((play.moves.len() as u32).to_le_bytes());
+    let GameKind::Go { size } = play.kind else {
+        return push_moves(bytes, play.moves.iter().copied());
+    };
+
+    // Where several symmetries fold the moves alike, the setup stones choose among them.
+    let foldings = Symmetry::folding(play.moves.iter().copied(), size);
+    let images = foldings.map(|symmetry| (symmetry.setup_image(play, size), symmetry));
+    if let Some((setup, symmetry)) = images.min_by(|(a, _), (b, _)| a.cmp(b)) {
+        push_moves(bytes, play.moves.iter().map(|&mv| symmetry.apply(mv, size)));
+        for stones in setup {
+            push_moves(bytes, stones.into_iter());
+            bytes.extend([0xff; 2]);
+        }
+    }
+}
+
+fn push_headers(bytes: &mut Vec<u8>, facts: &GameHeaders, names: [Option<&str>; 2]) {
+    bytes.extend(facts.date.map_or(0, |date| date.ordinal()).to_le_bytes());
+    bytes.extend(facts.time.map_or(u32::MAX, |time| time.seconds()).to_le_bytes());
+    for name in names {
+        let start = name.unwrap_or("").chars().filter(|c| c.is_alphanumeric()).take(3);
+        let letters = start.flat_map(char::to_lowercase).chain(['|']);
+        bytes.extend(letters.flat_map(|c| u32::from(c).to_le_bytes()));
+    }
+}
+
+fn push_moves(bytes: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>) {
+    let start = bytes.len();
+    bytes.resize(start + 2 * moves.len(), 0);
+    for (pair, mv) in bytes[start..].chunks_exact_mut(2).zip(moves) {
+        pair.copy_from_slice(&mv.0.to_le_bytes());
+    }
+}

@@ -1,0 +1,67 @@
+//! The starts and the moves of a segment's games.
+
+use moveweave_rules::{Color, GameKind, GameMoves, Move};
+
+/// All that is needed to replay the games of one segment.
+#[derive(Debug, Default)]
+pub(crate) struct MoveColumns {
+    games: Vec<MoveRange>,
+    /// Each game's black setup stones, white setup stones and moves, one game after another.
+    moves: Vec<Move>,
+}
+
+/// A game's board, and where its setup stones and moves are in [`MoveColumns::moves`].
+#[derive(Debug, Clone, Copy)]
+#[repr(C)]
+struct MoveRange {
+    start: u32,
+    black_stones: u16,
+    white_stones: u16,
+    length: u16,
+    /// The side of the Go board, or 0 in chess.
+    size: u8,
+    white_starts: u8,
+}
+
+impl MoveColumns {
+    pub fn len(&self) -> usize {
+        self.games.len()
+    }
+
+    #[inline]
+    pub fn kind(&self, row: usize) -> GameKind {
+        match self.games[row].size {
+            0 => GameKind::Chess,
+            size => GameKind::Go { size },
+        }
+    }
+
+    #[inline]
+    pub fn play(&self, row: usize) -> GameMoves<'_> {
+        let game = self.games[row];
+        let moves = &self.moves[game.start as usize..];
+        let (setup_black, moves) = moves.split_at(game.black_stones.into());
+        let (setup_white, moves) = moves.split_at(game.white_stones.into());
+        GameMoves {
+            kind: self.kind(row),
+            first_player: if game.white_starts == 1 { Color::White } else { Color::Black },
+            setup_black,
+            setup_white,
+            moves: &moves[..game.length.into()],
+        }
+    }
+
+    pub fn push(&mut self, play: GameMoves<'_>) {
+        self.games.push(MoveRange {
+            start: self.moves.len() as u32,
+            black_stones: play.setup_black.len() as u16,
+            white_stones: play.setup_white.len() as u16,
+            length: u16::try_from(play.moves.len()).expect("readers refuse longer games"),
+            size: play.kind.size().unwrap_or(0),
+            white_starts: u8::from(play.first_player == Color::White),
+        });
+        for part in [play.setup_black, play.setup_white, play.moves] {
+            self.moves.extend_from_slice(part);
+        }
+    }
+}

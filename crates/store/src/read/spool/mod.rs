@@ -1,0 +1,131 @@
+//! The temporary file in which games wait until it is known which of them are copies.
+//!
+//! The best copy of a game may be the last record of the input, and a pipe can be read only once.
+//! So the selected games are written here as they are read, and come back without the copies.
+
+mod encoding;
+
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::Mutex;
+
+use moveweave_formats::{ReadError, Record};
+use moveweave_progress::Progress;
+use tempfile::SpooledTempFile;
+
+use crate::copies::{Candidate, Copies, CopyFinder};
+use crate::read::in_order::lock;
+use crate::read::pipeline::{self, Stages};
+use crate::read::reader::Take;
+
+pub use encoding::{Decoder, Encoder, push_moves, record_at, set_game_index};
+
+/// An input of up to this size needs no file.
+const BYTES_IN_MEMORY: usize = 4 << 20;
+/// The system finds memory for a large write much faster than for many small ones.
+const BYTES_A_WRITE: usize = 2 << 20;
+
+/// Consecutive games that one thread encoded, and that one thread decodes.
+struct Block {
+    bytes: Range<u64>,
+    /// The numbers of its games.
+    numbers: Range<u32>,
+}
+
+pub struct Spool {
+    file: Mutex<BufWriter<SpooledTempFile>>,
+    blocks: Vec<Block>,
+}
+
+impl Default for Spool {
+    fn default() -> Self {
+        let file = BufWriter::with_capacity(BYTES_A_WRITE, SpooledTempFile::new(BYTES_IN_MEMORY));
+        Self { file: file.into(), blocks: Vec::new() }
+    }
+}
+
+impl Spool {
+    /// Returns where the next block will start.
+    pub fn end(&self) -> u64 {
+        self.blocks.last().map_or(0, |block| block.bytes.end)
+    }
+
+    /// All blocks must be pushed before any is read.
+    pub fn push(&mut self, bytes: &[u8], numbers: Range<u32>) -> Result<(), ReadError> {
+        if !bytes.is_empty() {
+            lock(&self.file).write_all(bytes).map_err(failed)?;
+            let start = self.end();
+            self.blocks.push(Block { bytes: start..start + bytes.len() as u64, numbers });
+        }
+        Ok(())
+    }
+
+    /// The signatures in `finder` have places in this spool as their locations.
+    pub fn find_copies(&self, finder: CopyFinder) -> Result<Copies, ReadError> {
+        finder.finish(&|start| Ok(Candidate::of(&self.record(start)?)))
+    }
+
+    /// Gives `take` all games but the dropped copies, in input order. It uses all threads.
+    pub fn replay(
+        &self,
+        copies: &Copies,
+        progress: &Progress,
+        take: Take<'_, '_>,
+    ) -> Result<(), ReadError> {
+        let stages = Stages {
+            can_start_early: &[true],
+            produce: &|_, submit| {
+                self.blocks.iter().try_for_each(|block| {
+                    progress.step("counting", block.bytes.start, Some(self.end()))?;
+                    submit(block, (block.bytes.end - block.bytes.start) as usize)
+                })
+            },
+            parse: &|block: &Block| self.games_of(block, copies),
+            admit: &mut |records| take(records?).map_err(ReadError::Output),
+        };
+        pipeline::run(rayon::current_num_threads(), stages)
+    }
+
+    fn games_of(&self, block: &Block, copies: &Copies) -> Result<Vec<Record>, ReadError> {
+        let bytes = self.read(block.bytes.clone())?;
+        let mut decoder = Decoder::new(&bytes);
+        let first = copies.dropped.partition_point(|copy| copy.number < block.numbers.start);
+        let mut dropped = copies.dropped[first..].iter().peekable();
+        let mut records = Vec::with_capacity(block.numbers.len());
+        for number in block.numbers.clone() {
+            match dropped.next_if(|copy| copy.number == number) {
+                Some(_) => decoder.skip().map_err(failed)?,
+                None => records.push(decoder.record().map_err(failed)?),
+            }
+        }
+        Ok(records)
+    }
+
+    fn read(&self, span: Range<u64>) -> Result<Vec<u8>, ReadError> {
+        let mut bytes = vec![0; (span.end - span.start) as usize];
+        let mut file = lock(&self.file);
+        let read = file
+            .seek(SeekFrom::Start(span.start))
+            .and_then(|_| file.get_mut().read_exact(&mut bytes));
+        read.map(|()| bytes).map_err(failed)
+    }
+
+    /// Returns the record that starts at this byte. It may lack the name of its file.
+    fn record(&self, start: u64) -> Result<Record, ReadError> {
+        const USUAL_BYTES: u64 = 1024;
+        let mut bytes = self.read(start..self.end().min(start + USUAL_BYTES))?;
+        let length = encoding::length_of(&bytes);
+        if length > bytes.len() {
+            bytes = self.read(start..start + length as u64)?;
+        }
+        Decoder::new(&bytes).record().map_err(failed)
+    }
+}
+
+fn failed(error: io::Error) -> ReadError {
+    let path = format!(
+        "a temporary file in {} (the variable TMPDIR, or TMP on Windows, chooses the folder)",
+        std::env::temp_dir().display()
+    );
+    ReadError::Io { path, source: error }
+}

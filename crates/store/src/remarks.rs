@@ -1,0 +1,179 @@
+//! What the user should know about their conditions and aliases, gathered from every valid game.
+
+use std::collections::BTreeSet;
+
+use moveweave_rules::names::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
+use moveweave_rules::{Color, GameKind};
+use serde::{Deserialize, Serialize};
+
+use crate::condition::{Condition, ConditionFilter};
+use crate::{GameView, TagCursor, Text};
+
+/// A damaged file can have any number of different tag names.
+const MOST_TAG_NAMES: usize = 1000;
+
+/// What the valid games of a reading say about the conditions and the named players.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ConditionRemarks {
+    /// The kinds of all valid games, whether selected or not.
+    pub kinds: BTreeSet<GameKind>,
+    /// There is one for each condition.
+    pub lacking: Vec<MissingField>,
+    pub sought_players: Vec<SoughtPlayer>,
+}
+
+/// The games that lack the field which a condition asks about.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MissingField {
+    pub condition: String,
+    /// What they lack, such as `no known speed`.
+    pub field: String,
+    pub are_kept: bool,
+    /// Games that another condition on the headers rules out are not counted.
+    pub games: u64,
+    /// The tag that the condition names, as long as no game has it.
+    pub unknown_tag: Option<String>,
+    /// The tags that the games have in its place.
+    tag_names: BTreeSet<String>,
+}
+
+impl MissingField {
+    fn of(condition: &Condition) -> Self {
+        Self {
+            condition: condition.to_string(),
+            field: condition.lack(),
+            are_kept: condition.is_negated(),
+            games: 0,
+            unknown_tag: condition.tag().map(String::from),
+            tag_names: BTreeSet::new(),
+        }
+    }
+
+    /// Returns the names of the tags that are most like the unknown one.
+    pub fn nearest_tags(&self) -> Vec<&str> {
+        let names = Vec::from_iter(self.tag_names.iter().map(String::as_str));
+        let sought = self.unknown_tag.as_deref().unwrap_or_default();
+        nearest_words(sought, names.iter().copied()).into_iter().map(|at| names[at]).collect()
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        self.unknown_tag = self.unknown_tag.take().and(other.unknown_tag);
+        self.tag_names.extend(other.tag_names);
+        while self.tag_names.len() > MOST_TAG_NAMES {
+            self.tag_names.pop_last();
+        }
+    }
+}
+
+impl ConditionRemarks {
+    /// Adds the remarks on other games under the same conditions.
+    pub fn merge(&mut self, other: Self) {
+        self.kinds.extend(other.kinds);
+        for (place, lacking) in other.lacking.into_iter().enumerate() {
+            match self.lacking.get_mut(place) {
+                Some(known) => known.merge(lacking),
+                None => self.lacking.push(lacking),
+            }
+        }
+        for player in other.sought_players {
+            match self.sought_players.iter_mut().find(|known| known.name == player.name) {
+                Some(known) => known.merge(player),
+                None => self.sought_players.push(player),
+            }
+        }
+    }
+}
+
+/// Makes [`ConditionRemarks`] from one game after another.
+pub struct Observer<'a> {
+    conditions: &'a [Condition],
+    /// There is one for each condition.
+    filters: Vec<(ConditionFilter<'a>, TagCursor)>,
+    /// Whether the game in hand lacks each condition's field.
+    lacks: Vec<bool>,
+    remarks: ConditionRemarks,
+    last_kind: Option<GameKind>,
+    /// Names are counted only if a player is sought.
+    names: Option<NameCounts>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(conditions: &'a [Condition], counts_names: bool) -> Self {
+        let filter = |condition| {
+            (ConditionFilter::new(std::slice::from_ref(condition)), TagCursor::default())
+        };
+        Self {
+            conditions,
+            filters: conditions.iter().map(filter).collect(),
+            lacks: vec![false; conditions.len()],
+            remarks: ConditionRemarks {
+                lacking: conditions.iter().map(MissingField::of).collect(),
+                ..ConditionRemarks::default()
+            },
+            last_kind: None,
+            names: counts_names.then(NameCounts::default),
+        }
+    }
+
+    /// Only the game's headers are looked at.
+    #[inline]
+    pub fn see(&mut self, game: &impl GameView) {
+        let kind = game.play().kind;
+        if self.last_kind.replace(kind) != Some(kind) {
+            self.remarks.kinds.insert(kind);
+        }
+        if let Some(names) = &mut self.names {
+            names.add([Color::Black, Color::White].map(|side| game.player(side).map(Text::value)));
+        }
+
+        let mut lacks_any = false;
+        for (place, condition) in self.conditions.iter().enumerate() {
+            self.lacks[place] = condition.is_undecided_for(game, &mut self.filters[place].1);
+            lacks_any |= self.lacks[place];
+            if !self.lacks[place] {
+                self.remarks.lacking[place].unknown_tag = None;
+            }
+        }
+        if lacks_any {
+            self.count_lacks(game);
+        }
+    }
+
+    fn count_lacks(&mut self, game: &impl GameView) {
+        let mut others = self.conditions.iter().zip(&mut self.filters).zip(&self.lacks);
+        let is_wanted = others.all(|((condition, (filter, _)), &lacks)| {
+            lacks || condition.needs_moves() || filter.matches(game)
+        });
+        for (lacking, _) in self.remarks.lacking.iter_mut().zip(&self.lacks).filter(|it| *it.1) {
+            lacking.games += u64::from(is_wanted);
+            for name in game.tag_names().take_while(|_| lacking.unknown_tag.is_some()) {
+                if lacking.tag_names.len() < MOST_TAG_NAMES && !lacking.tag_names.contains(name) {
+                    lacking.tag_names.insert(name.into());
+                }
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.remarks.merge(other.remarks);
+        if let Some((ours, theirs)) = self.names.as_mut().zip(other.names) {
+            ours.merge(theirs);
+        }
+    }
+
+    pub fn finish(self, players: &[&str]) -> ConditionRemarks {
+        let sought = self.names.map(|names| NameIndex::from(names).seek(players));
+        ConditionRemarks { sought_players: sought.unwrap_or_default(), ..self.remarks }
+    }
+}
+
+/// Counts, for each condition, the games that lack its field.
+pub fn lacking_among(
+    games: impl Iterator<Item = impl GameView>,
+    conditions: &[Condition],
+) -> Vec<MissingField> {
+    let mut observer = Observer::new(conditions, false);
+    games.for_each(|game| observer.see(&game));
+    observer.remarks.lacking
+}

@@ -1,0 +1,79 @@
+//! How much more a move scores than ratings and colour predict.
+
+use moveweave_numerics::{ClusteredMean, Estimate};
+use moveweave_rules::Color;
+use serde::{Deserialize, Serialize};
+
+use crate::scores::ScoredGame;
+
+/// The variance of the points of one decisive game between equals.
+const USUAL_VARIANCE: f64 = 0.25;
+
+/// The score of a move, or of a side, against what was expected of its players. It rests on the
+/// games that have a result and both ratings.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gain {
+    /// The rated, finished games. A game counts once for each corner or hit that it has.
+    pub games: u64,
+    /// The points a game in them, a draw being half.
+    pub score: f64,
+    /// The points a game that the ratings and the colours predict.
+    pub expected: f64,
+    /// The score less the expected one, as a fraction of a point.
+    pub value: f64,
+    /// The lower end of its 95% interval, which allows for one player's games being alike. There is
+    /// none if one player has most of these games.
+    pub low: Option<f64>,
+    /// The upper end.
+    pub high: Option<f64>,
+}
+
+/// The games so far of a [`Gain`]. The sums of parts add up exactly.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct GainSums {
+    excess: ClusteredMean,
+    half_points: u64,
+}
+
+impl GainSums {
+    /// Adds a game in which `side` made the move.
+    #[inline]
+    pub fn add(&mut self, game: &ScoredGame, side: Color) {
+        let Some((winner, expected)) = game.winner.zip(game.expected(side)) else { return };
+        let points = winner.points(side);
+        self.half_points += (2.0 * points) as u64;
+        self.excess.add(points - expected, game.clusters[side as usize]);
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.half_points += other.half_points;
+        self.excess.merge(&other.excess);
+    }
+
+    /// Returns `None` without a rated, finished game.
+    pub fn gain(&self) -> Option<Gain> {
+        let estimate @ Estimate { value, low, high } = self.excess.estimate(USUAL_VARIANCE)?;
+        let games = self.excess.count();
+        let score = self.half_points as f64 / (2 * games) as f64;
+        let expected = score - value;
+        // No true score lies below 0 or above 1.
+        let end = |end: f64| estimate.has_interval().then(|| end.clamp(-expected, 1.0 - expected));
+        Some(Gain { games, score, expected, value, low: end(low), high: end(high) })
+    }
+}
+
+impl<'a> FromIterator<(&'a ScoredGame, Color)> for GainSums {
+    fn from_iter<I: IntoIterator<Item = (&'a ScoredGame, Color)>>(games: I) -> Self {
+        let mut sums = Self::default();
+        games.into_iter().for_each(|(game, side)| sums.add(game, side));
+        sums
+    }
+}
+
+impl Gain {
+    /// Whether its interval excludes 0.
+    pub fn is_clear(&self) -> bool {
+        self.low.is_some_and(|low| low > 0.0) || self.high.is_some_and(|high| high < 0.0)
+    }
+}

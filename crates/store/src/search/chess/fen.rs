@@ -1,0 +1,139 @@
+//! Reading a FEN, or any of its leading fields.
+
+use std::str::FromStr;
+
+use moveweave_rules::Color;
+use moveweave_rules::chess::{BitBoard, File, Piece, Rank, Square, fen_fields};
+
+use super::man::{ColoredPiece, Layout};
+
+/// A field that was left out is `None`.
+#[derive(Debug)]
+pub(super) struct Fen {
+    pub layout: Layout,
+    pub to_move: Option<Color>,
+    pub castling_rooks: Option<BitBoard>,
+    /// The square that a pawn has just skipped, whether or not it can be taken.
+    pub skipped: Option<Option<Square>>,
+}
+
+impl FromStr for Fen {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let fields = fen_fields(text);
+        let layout = field(&fields, 0, "the board", layout)?.ok_or("the FEN is empty")?;
+        let to_move = field(&fields, 1, "the side to move", side)?;
+        let castling_rooks = field(&fields, 2, "castling", |text| castling_rooks(text, &layout))?;
+        let skipped = field(&fields, 3, "en passant", |text| skipped(text, to_move, &layout))?;
+        field(&fields, 4, "the halfmove clock", counter)?;
+        field(&fields, 5, "the move number", counter)?;
+        field(&fields, 6, "after the last", |_| Err::<(), _>("a FEN has six fields".into()))?;
+        Ok(Self { layout, to_move, castling_rooks, skipped })
+    }
+}
+
+impl Fen {
+    /// A whole position has them, where a pawn structure need not.
+    pub fn require_kings(&self) -> Result<(), String> {
+        for &color in Color::ALL {
+            let kings = self.layout[ColoredPiece { color, piece: Piece::King }.index()].len();
+            if kings != 1 {
+                return Err(format!(
+                    "field 1 of the FEN (the board): {color} has {kings} kings; pieces= and pawns= \
+                     find part of a position"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn field<T>(
+    fields: &[String],
+    place: usize,
+    name: &str,
+    read: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<Option<T>, String> {
+    let value = fields.get(place).map(|text| read(text)).transpose();
+    value.map_err(|problem| format!("field {} of the FEN ({name}): {problem}", place + 1))
+}
+
+fn layout(text: &str) -> Result<Layout, String> {
+    let ranks: Vec<_> = text.split('/').collect();
+    if ranks.len() != Rank::NUM {
+        return Err(format!("a board has 8 ranks, and this has {}", ranks.len()));
+    }
+
+    let mut layout = [BitBoard::EMPTY; ColoredPiece::COUNT];
+    for (rank, symbols) in Rank::ALL.into_iter().rev().zip(ranks) {
+        let mut squares = 0;
+        for symbol in symbols.chars() {
+            if let Some(empty @ 1..=8) = symbol.to_digit(10) {
+                squares += empty as usize;
+                continue;
+            }
+            let man = ColoredPiece::from_letter(symbol).ok_or_else(|| {
+                format!("'{}' in rank {rank} is no piece and no count", symbol.escape_debug())
+            })?;
+            if man.piece == Piece::Pawn && matches!(rank, Rank::First | Rank::Eighth) {
+                return Err(format!("rank {rank} has a pawn"));
+            }
+            if let Some(file) = File::try_index(squares) {
+                layout[man.index()] |= Square::new(file, rank).bitboard();
+            }
+            squares += 1;
+        }
+        if squares != File::NUM {
+            return Err(format!("rank {rank}, '{symbols}', has {squares} squares and not 8"));
+        }
+    }
+    Ok(layout)
+}
+
+fn side(text: &str) -> Result<Color, String> {
+    match text {
+        "w" | "W" => Ok(Color::White),
+        "b" | "B" => Ok(Color::Black),
+        _ => Err(format!("'{text}' is neither w nor b")),
+    }
+}
+
+fn castling_rooks(text: &str, layout: &Layout) -> Result<BitBoard, String> {
+    let mut rooks = BitBoard::EMPTY;
+    for letter in text.chars().filter(|_| text != "-") {
+        let (color, king, rook) = match letter {
+            'K' => (Color::White, Square::E1, Square::H1),
+            'Q' => (Color::White, Square::E1, Square::A1),
+            'k' => (Color::Black, Square::E8, Square::H8),
+            'q' => (Color::Black, Square::E8, Square::A8),
+            _ => return Err(format!("'{text}' is neither - nor some of KQkq")),
+        };
+        let stands = |piece, square| layout[ColoredPiece { color, piece }.index()].has(square);
+        if !stands(Piece::King, king) || !stands(Piece::Rook, rook) {
+            return Err(format!("{letter} needs a {color} king on {king} and a rook on {rook}"));
+        }
+        rooks |= rook.bitboard();
+    }
+    Ok(rooks)
+}
+
+fn skipped(text: &str, to_move: Option<Color>, layout: &Layout) -> Result<Option<Square>, String> {
+    if text == "-" {
+        return Ok(None);
+    }
+    let square: Square = text.parse().map_err(|_| format!("'{text}' is neither - nor a square"))?;
+    let (color, skipped_rank, landing_rank) = match to_move {
+        Some(Color::White) => (Color::Black, Rank::Sixth, Rank::Fifth),
+        _ => (Color::White, Rank::Third, Rank::Fourth),
+    };
+    let pawns = layout[ColoredPiece { color, piece: Piece::Pawn }.index()];
+    if square.rank() != skipped_rank || !pawns.has(Square::new(square.file(), landing_rank)) {
+        return Err(format!("no {color} pawn can just have skipped {square}"));
+    }
+    Ok(Some(square))
+}
+
+fn counter(text: &str) -> Result<u32, String> {
+    text.parse().map_err(|_| format!("'{text}' is not a whole number"))
+}

@@ -1,0 +1,34 @@
+//! An opening's name as someone types it.
+
+use deunicode::deunicode;
+use moveweave_rules::TextPattern;
+
+use super::{NamedOpening, openings};
+
+/// Names are matched whole, with `*` for any text, and without regard to case or accents.
+pub(super) fn fits(text: &str) -> impl Fn(&NamedOpening) -> bool {
+    let pattern = TextPattern::new(&deunicode(text));
+    move |opening| pattern.matches(&deunicode(opening.name))
+}
+
+/// A name that has the text in it is the likely meaning.
+pub(super) fn no_such_name(text: &str) -> String {
+    let longest_word = text.split([' ', '*', ':', ',']).max_by_key(|word| word.len());
+    for part in [text.trim_matches('*'), longest_word.unwrap_or_default()] {
+        let wider = format!("*{part}*");
+        let is_fitting = fits(&wider);
+        let fitting = openings::all().iter().filter(|opening| is_fitting(opening));
+        if let Some(shortest) = fitting.min_by_key(|opening| opening.name.len()) {
+            return format!("no opening is named '{text}'; '{wider}' fits '{}'", shortest.name);
+        }
+    }
+    format!("no opening is named '{text}'; the names are Lichess's, and * stands for any text")
+}
+
+/// Nearly every game of a family such as the Ruy Lopez ends under the name of a variation.
+pub(super) fn advice(text: &str) -> Option<String> {
+    let has_variations = |mark| openings::all().iter().any(fits(&format!("{text}{mark}*")));
+    (!text.ends_with('*') && [':', ','].into_iter().any(has_variations)).then(|| {
+        format!("'{text}' leaves out the games that reach a named variation; '{text}*' has them")
+    })
+}

@@ -1,0 +1,133 @@
+//! Finding the corners whose lines begin with some moves.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+
+use moveweave_rules::go::{self, Corner, MAX_SIZE, PASS, Symmetry};
+use moveweave_rules::{Color, GameMoves, Move, line_words};
+
+use crate::search::hit::Receiver;
+use crate::search::{Continuation, Hit, Next, Orientation};
+
+/// The size of board that a message speaks of, where the line suits none.
+const USUAL_SIZE: u8 = 19;
+
+/// The start of a corner's line, as it was written. Its first stone counts as Black's.
+#[derive(Debug)]
+pub struct CornerLine {
+    pub size: u8,
+    pub corner: Corner,
+    pub moves: Vec<Move>,
+    images: Vec<Image>,
+}
+
+/// The line as it would lie in one corner, on one side of its diagonal.
+#[derive(Debug)]
+struct Image {
+    corner: Corner,
+    symmetry: Symmetry,
+    moves: Vec<Move>,
+}
+
+impl CornerLine {
+    /// A line such as `Q16 R17 pass R16`, on each size of board that has it in one corner. Its
+    /// moves are not checked by the rules, since a ko's threats lie outside it.
+    pub fn on_each_board(text: &str) -> Result<Vec<Self>, String> {
+        let words: Vec<_> = line_words(text).collect();
+        let lines: Vec<_> =
+            (1..=MAX_SIZE).filter_map(|size| Self::read(&words, size).ok()).collect();
+        if lines.is_empty() {
+            Self::read(&words, USUAL_SIZE).map(|line| vec![line])
+        } else {
+            Ok(lines)
+        }
+    }
+
+    /// The points of the same names on another board.
+    pub(crate) fn on_board(&self, size: u8) -> Result<Self, String> {
+        let words: Vec<_> = self.moves.iter().map(|&mv| go::move_text(mv, self.size)).collect();
+        Self::read(&Vec::from_iter(words.iter().map(String::as_str)), size)
+    }
+
+    fn read(words: &[&str], size: u8) -> Result<Self, String> {
+        let lines = Corner::usual_lines(size);
+        let corners = Corner::usual(size).ok_or("the board is too small for corners")?;
+        let mut moves = Vec::<Move>::new();
+        let mut home = None;
+        for (number, word) in (1..).zip(words) {
+            let refuse = |problem: &str| format!("move {number}, '{word}', {problem}");
+            let mv = go::parse_move(word, size)
+                .ok_or_else(|| refuse("is no point of the board, and no pass"))?;
+            if mv == PASS && moves.last().is_none_or(|&last| last == PASS) {
+                return Err(refuse("follows no stone; a pass stands between two of one side"));
+            }
+            if mv != PASS && !home.is_some_and(|home: Corner| home.takes(mv, &moves)) {
+                let corner = corners.into_iter().find(|corner| corner.contains(mv));
+                match (home, corner) {
+                    (None, Some(_)) => home = corner,
+                    (Some(_), Some(_)) => {
+                        return Err(refuse("lies in another corner than the first"));
+                    }
+                    (Some(home), None) if home.may_take(mv) => {
+                        return Err(refuse("lies too far from the corner's stones for a pincer"));
+                    }
+                    (_, None) => {
+                        let cause = format!("lies in no corner of {lines} by {lines}");
+                        let beyond = ", and too far out for a pincer or an extension";
+                        let has_sides = home.is_some_and(|home| home.reach() > lines);
+                        return Err(refuse(&(cause + if has_sides { beyond } else { "" })));
+                    }
+                }
+            }
+            moves.push(mv);
+        }
+
+        let corner = home.ok_or("a corner line needs a move, as in Q16 R17")?;
+        let images = Symmetry::ALL.map(|symmetry| {
+            let moves: Vec<_> = moves.iter().map(|&mv| symmetry.apply(mv, size)).collect();
+            let corner = corners.into_iter().find(|corner| corner.contains(moves[0]));
+            Image { corner: corner.expect("a corner's image is a corner"), symmetry, moves }
+        });
+        Ok(Self { size, corner, moves, images: images.into() })
+    }
+
+    /// The side whose turn it is after the line.
+    pub fn to_move(&self) -> Color {
+        if self.moves.len().is_multiple_of(2) { Color::Black } else { Color::White }
+    }
+
+    pub(crate) fn find(&self, play: GameMoves<'_>, mut receive: impl Receiver) -> ControlFlow<()> {
+        for corner in self.corner.all() {
+            let images = self.images.iter().filter(|image| image.corner == corner);
+            // After a line on the diagonal, equal moves take the name furthest right, then highest.
+            let hit = images.filter_map(|image| self.hit(image, play)).min_by_key(|hit| {
+                let point = hit.next.and_then(|next| go::coordinates(next.continuation.mv));
+                point.map(|(x, y)| (Reverse(x), y))
+            });
+            if let Some(hit) = hit {
+                receive(hit)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn hit(&self, image: &Image, play: GameMoves<'_>) -> Option<Hit> {
+        let mut line = Corner::line(image.corner.moves(play)?);
+        let first = line.next().filter(|played| played.point == image.moves[0])?;
+        let mut ply = first.ply;
+        for &wanted in &image.moves[1..] {
+            let played = line.next().filter(|played| played.point == wanted)?;
+            if wanted != PASS {
+                ply = played.ply;
+            }
+        }
+
+        let symmetry = image.symmetry;
+        let orientation = Orientation { symmetry, swaps_colors: first.color == Color::White };
+        let next = line.find(|played| played.point != PASS).map(|played| {
+            let point = symmetry.inverse().apply(played.point, self.size);
+            Next::new(played.ply - 1, Continuation::stone(orientation.color(played.color), point))
+        });
+        Some(Hit::new(ply, orientation, next))
+    }
+}

@@ -1,0 +1,64 @@
+//! The move after which a shape that is tied to an edge can no longer hold anywhere.
+//!
+//! Such a shape has few places on the board. A stone that is never captured closes for good each
+//! place that needs its point empty, and in most games all are closed long before the end.
+
+use std::collections::BTreeMap;
+
+use moveweave_rules::go::{self, Area, GRID};
+use moveweave_rules::{Color, Move};
+
+use super::ShapePoint;
+use super::placement::Variant;
+use super::stones::{Capture, Stones};
+
+/// Each `u64` is a set of the rectangles in which some variant of a shape can lie.
+#[derive(Debug)]
+pub(super) struct Horizon {
+    all: u64,
+    closed_by_point: [u64; GRID],
+}
+
+impl Horizon {
+    /// `None` for a shape that has too many places, or one that no stone closes.
+    pub fn of(variants: &[Variant]) -> Option<Self> {
+        let mut variants_by_area = BTreeMap::<Area, Vec<&Variant>>::new();
+        for variant in variants {
+            variant
+                .areas()
+                .for_each(|area| variants_by_area.entry(area).or_default().push(variant));
+            if variants_by_area.len() > u64::BITS as usize {
+                return None;
+            }
+        }
+
+        let mut horizon = Self { all: 0, closed_by_point: [0; GRID] };
+        for (bit, (area, variants)) in variants_by_area.into_iter().enumerate() {
+            horizon.all |= 1 << bit;
+            for (x, y) in area.points() {
+                let mark = |variant: &&Variant| variant.shape.mark(x - area.left, y - area.top);
+                let closes = variants.iter().map(mark).all(|mark| mark == ShapePoint::Empty);
+                horizon.closed_by_point[usize::from(go::point(x, y).0)] |= u64::from(closes) << bit;
+            }
+        }
+        let closable = horizon.closed_by_point.iter().fold(0, |all, closed| all | closed);
+        (closable == horizon.all).then_some(horizon)
+    }
+
+    /// The moves before the last place is closed.
+    #[inline]
+    pub fn open_moves<'a>(&self, moves: &'a [Move], captures: &[Capture]) -> &'a [Move] {
+        let mut emptied = Stones::NONE;
+        captures.iter().for_each(|capture| emptied.put(capture.point, Color::Black));
+
+        let mut open = self.all;
+        for (index, &mv) in moves.iter().enumerate() {
+            let closed = self.closed_by_point[usize::from(mv.0) % GRID];
+            open &= !std::hint::select_unpredictable(emptied.has(mv), 0, closed);
+            if open == 0 {
+                return &moves[..index];
+            }
+        }
+        moves
+    }
+}

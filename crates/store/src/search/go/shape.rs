@@ -1,0 +1,229 @@
+//! A shape as it is written: `?X?/X.X/?X?`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use moveweave_rules::Color;
+use moveweave_rules::go::{Area, Edges, MAX_SIZE};
+
+const OFF_BOARD: char = '#';
+
+/// What a shape asks of one point. `X` is Black and `O` White, until the colours are swapped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ShapePoint {
+    Stone(Color),
+    StoneOrEmpty(Color),
+    Empty,
+    Any,
+    /// Empty, until this side plays here.
+    MoveBy(Color),
+}
+
+/// A rectangle of points on the board, and the edges that it is tied to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Shape {
+    pub width: u8,
+    pub height: u8,
+    pub edges: Edges,
+    /// Row by row.
+    marks: Vec<ShapePoint>,
+}
+
+impl ShapePoint {
+    fn read(symbol: char) -> Option<Self> {
+        Some(match symbol {
+            'X' | 'x' => Self::Stone(Color::Black),
+            'O' | 'o' => Self::Stone(Color::White),
+            'b' => Self::StoneOrEmpty(Color::Black),
+            'w' => Self::StoneOrEmpty(Color::White),
+            '.' => Self::Empty,
+            '?' => Self::Any,
+            '*' => Self::MoveBy(Color::Black),
+            _ => return None,
+        })
+    }
+
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Stone(Color::Black) => 'X',
+            Self::Stone(Color::White) => 'O',
+            Self::StoneOrEmpty(Color::Black) => 'b',
+            Self::StoneOrEmpty(Color::White) => 'w',
+            Self::Empty => '.',
+            Self::Any => '?',
+            Self::MoveBy(_) => '*',
+        }
+    }
+
+    fn swapped(self) -> Self {
+        match self {
+            Self::Stone(color) => Self::Stone(!color),
+            Self::StoneOrEmpty(color) => Self::StoneOrEmpty(!color),
+            Self::MoveBy(color) => Self::MoveBy(!color),
+            Self::Empty | Self::Any => self,
+        }
+    }
+}
+
+impl Shape {
+    /// What an area of a board shows, tied to the edges that it touches.
+    pub fn of_area(area: Area, size: u8, mark: impl Fn(u8, u8) -> ShapePoint) -> Self {
+        let marks = area.points().map(|(x, y)| mark(x, y)).collect();
+        Self { width: area.width, height: area.height, edges: area.edges(size), marks }
+    }
+
+    pub fn mark(&self, x: u8, y: u8) -> ShapePoint {
+        self.marks[usize::from(y) * usize::from(self.width) + usize::from(x)]
+    }
+
+    /// Each column and row, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (u8, u8)> + use<> {
+        Area { left: 0, top: 0, width: self.width, height: self.height }.points()
+    }
+
+    /// Whether it has a `*`, so that its hits are moves.
+    pub fn awaits_move(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark, ShapePoint::MoveBy(_)))
+    }
+
+    /// Where it lies when its points are given names: against its edges, and else at A1. `None` if
+    /// the board has no room for it.
+    pub fn place_on(&self, size: u8) -> Option<Area> {
+        let spare_columns = size.checked_sub(self.width)?;
+        let spare_rows = size.checked_sub(self.height)?;
+        let Edges { left, right, top, bottom } = self.edges;
+        if left && right && spare_columns > 0 || top && bottom && spare_rows > 0 {
+            return None;
+        }
+        Some(Area {
+            left: if right { spare_columns } else { 0 },
+            top: if top { 0 } else { spare_rows },
+            width: self.width,
+            height: self.height,
+        })
+    }
+
+    pub(crate) fn turned(&self, orientation: crate::search::Orientation) -> Self {
+        let symmetry = orientation.symmetry;
+        let width = if symmetry.transposes() { self.height } else { self.width };
+        let height = if symmetry.transposes() { self.width } else { self.height };
+        let marks = Area { left: 0, top: 0, width, height }.points().map(|(x, y)| {
+            let (x, y) = symmetry.inverse().within(x, y, width, height);
+            if orientation.swaps_colors { self.mark(x, y).swapped() } else { self.mark(x, y) }
+        });
+        Self { width, height, edges: self.edges.turned(symmetry), marks: marks.collect() }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let border = |is_tied: bool| is_tied.then_some(OFF_BOARD);
+        let mut rows: Vec<String> = Vec::new();
+        for marks in self.marks.chunks(self.width.into()) {
+            let symbols = marks.iter().map(|mark| mark.symbol());
+            let row = border(self.edges.left).into_iter().chain(symbols);
+            rows.push(row.chain(border(self.edges.right)).collect());
+        }
+
+        let edge = OFF_BOARD.to_string().repeat(rows[0].len());
+        if self.edges.top {
+            rows.insert(0, edge.clone());
+        }
+        if self.edges.bottom {
+            rows.push(edge);
+        }
+        f.write_str(&rows.join("/"))
+    }
+}
+
+/// Slashes or line breaks part the rows. Other blanks are ignored.
+impl FromStr for Shape {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let rows = text.split(['/', '\n', '\r']).map(|row| row.split_whitespace().collect());
+        let grid = Grid { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
+        grid.check_symbols()?;
+        grid.check_widths()?;
+        grid.shape()
+    }
+}
+
+/// The rows of a shape's text.
+struct Grid {
+    rows: Vec<String>,
+}
+
+impl Grid {
+    /// Each cell's column, row and symbol.
+    fn cells(&self) -> impl Iterator<Item = (usize, usize, char)> + Clone {
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(y, row)| row.chars().enumerate().map(move |(x, symbol)| (x, y, symbol)))
+    }
+
+    fn check_symbols(&self) -> Result<(), String> {
+        let mut has_move = false;
+        for (x, y, symbol) in self.cells() {
+            if symbol != OFF_BOARD && ShapePoint::read(symbol).is_none() {
+                let problem = format!(
+                    "'{}' is no cell; write X and O for stones, . for empty, b and w for a stone \
+                     or empty, ? for anything, # for off the board and * for the move",
+                    symbol.escape_debug()
+                );
+                return Err(at_cell(x, y, &problem));
+            }
+            if symbol == '*' && std::mem::replace(&mut has_move, true) {
+                return Err(at_cell(x, y, "this is a second *, and a shape waits for one move"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_widths(&self) -> Result<(), String> {
+        let width = self.rows.first().map_or(0, String::len);
+        match self.rows.iter().position(|row| row.len() != width) {
+            Some(y) => Err(format!(
+                "row {} of the shape is {} wide and row 1 is {width}; fill the rows with ? to \
+                 one length",
+                y + 1,
+                self.rows[y].len()
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn shape(&self) -> Result<Shape, String> {
+        let on_board = self.cells().filter(|&(_, _, symbol)| symbol != OFF_BOARD);
+        let (Some(columns), Some(rows)) =
+            (span(on_board.clone().map(|(x, ..)| x)), span(on_board.map(|(_, y, _)| y)))
+        else {
+            return Err("the shape has no point on the board; write one such as ?X?/X.X/?X?".into());
+        };
+        if columns.len().max(rows.len()) > MAX_SIZE.into() {
+            return Err(format!("the shape is larger than any board, which has {MAX_SIZE} lines"));
+        }
+
+        let mut marks = Vec::new();
+        for (x, y, symbol) in self.cells() {
+            if columns.contains(&x) && rows.contains(&y) {
+                let problem = "# is off the board, so it must fill a whole outer row or column";
+                marks.push(ShapePoint::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
+            }
+        }
+        let edges = Edges {
+            left: columns.start > 0,
+            right: columns.end < self.rows[0].len(),
+            top: rows.start > 0,
+            bottom: rows.end < self.rows.len(),
+        };
+        Ok(Shape { width: columns.len() as u8, height: rows.len() as u8, edges, marks })
+    }
+}
+
+fn span(places: impl Iterator<Item = usize> + Clone) -> Option<std::ops::Range<usize>> {
+    Some(places.clone().min()?..places.max()? + 1)
+}
+
+fn at_cell(x: usize, y: usize, problem: &str) -> String {
+    format!("row {}, column {} of the shape: {problem}", y + 1, x + 1)
+}

@@ -1,0 +1,85 @@
+//! Finding a whole position, in any orientation.
+
+use std::ops::ControlFlow;
+
+use moveweave_rules::go::{self, Cell, PASS, Symmetry};
+use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
+
+use super::stones::{Capture, Stones};
+use crate::search::hit::Receiver;
+use crate::search::{Continuation, Hit, Next, Orientation};
+
+/// The stones of a board, and whose turn it is.
+#[derive(Debug)]
+pub struct WholeBoard {
+    pub size: u8,
+    pub stones: Vec<(Move, Color)>,
+    pub to_move: Color,
+    /// Under each of [`Symmetry::ALL`].
+    images: [Stones; 8],
+}
+
+impl WholeBoard {
+    /// After these legal moves from the empty board.
+    pub(crate) fn after(size: u8, moves: &[Move]) -> Self {
+        let position = Position::after(GameMoves::from_start(GameKind::Go { size }, moves));
+        let (board, to_move) = (position.go_board(), position.to_move());
+
+        let mut stones = Vec::new();
+        for &color in Color::ALL {
+            let own = go::points(size).filter(|&point| board.cell(point) == Cell::from(color));
+            stones.extend(own.map(|point| (point, color)));
+        }
+        let images = Symmetry::ALL.map(|symmetry| {
+            let mut image = Stones::NONE;
+            stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
+            image
+        });
+        Self { size, stones, to_move, images }
+    }
+
+    pub(crate) fn find(
+        &self,
+        play: GameMoves<'_>,
+        mut captures: &[Capture],
+        mut receive: impl Receiver,
+    ) -> ControlFlow<()> {
+        let wanted = self.stones.len();
+        let mut stones = Stones::before(play);
+        let mut count = play.setup_black.len() + play.setup_white.len();
+        for ply in 0.. {
+            if count == wanted
+                && play.mover(ply) == self.to_move
+                && let Some(hit) = self.hit(&stones, play, ply)
+            {
+                receive(hit)?;
+            }
+
+            // Only captures can bring the number of stones down again.
+            let is_too_full = count > wanted + captures.len();
+            let Some(&mv) = play.moves.get(ply).filter(|_| !is_too_full) else { break };
+            stones.put(mv, play.mover(ply));
+            count += usize::from(mv != PASS);
+            while let [capture, later @ ..] = captures
+                && usize::from(capture.ply) == ply + 1
+            {
+                stones.remove(capture.point);
+                count -= 1;
+                captures = later;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn hit(&self, stones: &Stones, play: GameMoves<'_>, ply: usize) -> Option<Hit> {
+        let images = Symmetry::ALL.into_iter().zip(&self.images);
+        let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
+        let next_move = play.moves.get(ply).copied();
+
+        let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
+        let to_query = Symmetry::naming(inverses, next_move, self.size)?;
+        let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
+        let next = as_asked.map(|mv| Next::new(ply, Continuation::stone(self.to_move, mv)));
+        Some(Hit::new(ply, Orientation { symmetry: to_query.inverse(), swaps_colors: false }, next))
+    }
+}

@@ -1,0 +1,214 @@
+//! A run of games in fixed-width columns, and the view of one of those games.
+
+use moveweave_formats::Record;
+use moveweave_rules::{Color, Game, GameHeaders, GameKind, GameMoves, RecordIdentity, Tags};
+
+use crate::dictionary::{Dictionary, TextId};
+use crate::move_columns::MoveColumns;
+use crate::search::{Prefilter, SegmentPrefilter};
+use crate::{GameId, GameView, TagCursor, Text};
+
+/// Every segment of a store but the last has this many games. Offsets within it fit in 32 bits.
+pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
+
+/// Consecutive games of a store, which never change once the segment is full.
+///
+/// The columns hold plain integers and no pointers. A condition reads only the columns it needs.
+#[derive(Default)]
+pub(crate) struct Segment {
+    pub moves: MoveColumns,
+    pub facts: Vec<[u8; 21]>,
+    pub identities: Vec<[u8; 20]>,
+    pub game_indices: Vec<u64>,
+    pub names: Vec<NameIds>,
+    /// The names as the record has them. The column ends at the last game that has an alias.
+    pub written_names: Vec<[Option<TextId>; 2]>,
+    /// Each game's header layout and first header value. The column is empty if tags are not kept.
+    pub tags: Vec<[u32; 2]>,
+    pub tag_values: Vec<TextId>,
+    pub prefilter: SegmentPrefilter<{ SEGMENT_GAMES / crate::search::BLOCK_GAMES }>,
+}
+
+/// The texts that every stored game keeps, with or without its tags.
+#[derive(Debug, Clone, Copy)]
+#[repr(C)]
+pub(crate) struct NameIds {
+    pub file: TextId,
+    pub players: [Option<TextId>; 2],
+    pub event: Option<TextId>,
+}
+
+/// A borrowed view of one game in a [`GameStore`](crate::GameStore).
+#[derive(Clone, Copy)]
+pub struct StoredGame<'a> {
+    pub(crate) segment: &'a Segment,
+    pub(crate) dictionary: &'a Dictionary,
+    pub(crate) id: GameId,
+}
+
+impl<'a> StoredGame<'a> {
+    #[inline]
+    pub fn id(self) -> GameId {
+        self.id
+    }
+
+    #[inline]
+    fn row(self) -> usize {
+        self.id.index() % SEGMENT_GAMES
+    }
+
+    #[inline]
+    pub fn kind(self) -> GameKind {
+        self.segment.moves.kind(self.row())
+    }
+
+    #[inline]
+    pub fn play(self) -> GameMoves<'a> {
+        self.segment.moves.play(self.row())
+    }
+
+    #[inline(always)]
+    pub fn facts(self) -> GameHeaders {
+        GameHeaders::from_bytes(self.segment.facts[self.row()])
+    }
+
+    pub fn file_name(self) -> &'a str {
+        self.dictionary.text(self.names().file)
+    }
+
+    /// Returns the game's position in its file, from 0.
+    #[inline]
+    pub fn game_index(self) -> u64 {
+        self.segment.game_indices[self.row()]
+    }
+
+    /// Returns the ids of the players' names after aliases, in the order of [`Color`].
+    #[inline]
+    pub fn player_ids(self) -> [Option<TextId>; 2] {
+        self.names().players
+    }
+
+    /// Returns the players' names after aliases, in the order of [`Color`].
+    #[inline]
+    pub fn players(self) -> [Option<&'a str>; 2] {
+        self.player_ids().map(|id| Some(self.dictionary.text(id?)))
+    }
+
+    /// Returns the players' names as the record has them.
+    pub fn written_names(self) -> [Option<&'a str>; 2] {
+        let ids = self.segment.written_names.get(self.row()).unwrap_or(&self.names().players);
+        ids.map(|id| Some(self.dictionary.text(id?)))
+    }
+
+    pub fn event_name(self) -> Option<&'a str> {
+        self.names().event.map(|id| self.dictionary.text(id))
+    }
+
+    /// Returns each header's name and value, as written.
+    pub fn tags(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let dictionary = self.dictionary;
+        let tags =
+            self.segment.tags.get(self.row()).into_iter().flat_map(move |&[layout, start]| {
+                dictionary.tag_layout(layout).iter().zip(&self.segment.tag_values[start as usize..])
+            });
+        tags.map(|(&name, &value)| (dictionary.text(name), dictionary.text(value)))
+    }
+
+    /// Copies the game out of the store.
+    pub fn to_game(self) -> Game {
+        let (play, players, written) = (self.play(), self.players(), self.written_names());
+        let [black, white] = written.map(|name| name.map(String::from));
+        let mut tags = Tags::default();
+        self.tags().for_each(|(name, value)| tags.push(name, value));
+        Game {
+            first_player: play.first_player,
+            setup_black: play.setup_black.to_vec(),
+            setup_white: play.setup_white.to_vec(),
+            black,
+            white,
+            known_as: [0, 1].map(|side| {
+                players[side].filter(|_| players[side] != written[side]).map(Into::into)
+            }),
+            event: self.event_name().map(String::from),
+            facts: self.facts(),
+            identity: self.identity(),
+            tags,
+            ..Game::new(play.kind, play.moves.to_vec())
+        }
+    }
+
+    #[inline]
+    fn names(self) -> &'a NameIds {
+        &self.segment.names[self.row()]
+    }
+
+    #[inline]
+    fn text(self, id: TextId) -> Text<'a> {
+        Text::Stored { dictionary: self.dictionary, id }
+    }
+}
+
+impl GameView for StoredGame<'_> {
+    #[inline]
+    fn play(&self) -> GameMoves<'_> {
+        StoredGame::play(*self)
+    }
+
+    #[inline(always)]
+    fn facts(&self) -> GameHeaders {
+        StoredGame::facts(*self)
+    }
+
+    #[inline]
+    fn identity(&self) -> RecordIdentity {
+        RecordIdentity::from_bytes(self.segment.identities[self.row()])
+    }
+
+    #[inline]
+    fn game_index(&self) -> u64 {
+        StoredGame::game_index(*self)
+    }
+
+    #[inline]
+    fn file(&self) -> Text<'_> {
+        self.text(self.names().file)
+    }
+
+    #[inline]
+    fn player(&self, side: Color) -> Option<Text<'_>> {
+        self.names().players[side as usize].map(|id| self.text(id))
+    }
+
+    #[inline]
+    fn event(&self) -> Option<Text<'_>> {
+        self.names().event.map(|id| self.text(id))
+    }
+
+    #[inline]
+    fn tag(&self, name: &str, last: &mut TagCursor) -> Option<Text<'_>> {
+        let [layout, start] = *self.segment.tags.get(self.row())?;
+        if last.layout != Some(layout) {
+            let mut names = self.dictionary.tag_layout(layout).iter();
+            let place = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
+            *last = TagCursor { layout: Some(layout), place };
+        }
+        Some(self.text(self.segment.tag_values[start as usize + last.place?]))
+    }
+
+    fn tag_names(&self) -> impl Iterator<Item = &str> {
+        self.tags().map(|(name, _)| name)
+    }
+
+    #[inline]
+    fn prefilter(&self) -> Option<Prefilter<'_>> {
+        Some(self.segment.prefilter.of_game(&self.segment.moves, self.row()))
+    }
+
+    fn into_record(self) -> Record {
+        Record {
+            file: self.file_name().into(),
+            game_index: self.game_index(),
+            game: self.to_game(),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Some games of a store.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Index;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use moveweave_formats::{ReadError, Record};
+use moveweave_rules::{GameKind, GameMoves};
+use rayon::prelude::*;
+
+use crate::condition::{Condition, ConditionFilter, require_suited};
+use crate::id_set::IdSet;
+use crate::memo::Once;
+use crate::{
+    ConditionRemarks, GameId, GameStore, GameStoreBuilder, GameView, GroupValue, Grouping,
+    KeepTags, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
+};
+
+/// With fewer games than this, starting another thread costs more than it saves.
+pub const LEAST_GAMES_A_THREAD: usize = 20_000;
+
+/// Some games of a [`GameStore`], in input order. Cloning a selection copies nothing.
+#[derive(Debug, Clone)]
+pub struct Selection {
+    store: Arc<GameStore>,
+    ids: Arc<IdSet>,
+    pub(crate) kind: GameKind,
+    year_counts: Arc<OnceLock<YearCounts>>,
+    applied: Vec<Arc<AppliedConditions>>,
+    /// The number of copies that were dropped before these games were drawn as a sample.
+    pub(crate) dropped_repeats: u64,
+}
+
+/// Conditions that were applied after the reading, and the games that they were applied to.
+#[derive(Debug)]
+struct AppliedConditions {
+    conditions: Vec<Condition>,
+    games: Arc<IdSet>,
+    remarks: Once<ConditionRemarks>,
+}
+
+impl From<GameStore> for Selection {
+    fn from(store: GameStore) -> Self {
+        Self {
+            ids: Arc::new(IdSet::new(store.ids().collect())),
+            kind: store.reading().commonest_kind().unwrap_or(GameKind::Chess),
+            store: Arc::new(store),
+            year_counts: Arc::default(),
+            applied: Vec::new(),
+            dropped_repeats: 0,
+        }
+    }
+}
+
+impl Selection {
+    /// Puts games into a new store without their tags, and selects those of this kind.
+    pub fn from_records(kind: GameKind, records: impl IntoIterator<Item = Record>) -> Self {
+        let mut builder = GameStoreBuilder::new(KeepTags::No);
+        let mut tally = ReadCounts { files: 1, ..ReadCounts::default() };
+        for record in records {
+            builder.push(&record);
+            tally.games += 1;
+            tally.moves += record.game.moves.len() as u64;
+        }
+        Self::from(builder.finish(tally)).of_kind(kind)
+    }
+
+    /// Copies these games and then the `later` ones into a new store, where they have new ids.
+    pub fn followed_by(&self, later: &Self) -> Self {
+        Self::from_records(self.kind, self.iter().chain(later.iter()).map(GameView::into_record))
+    }
+
+    pub fn store(&self) -> &Arc<GameStore> {
+        &self.store
+    }
+
+    /// Returns the kind of game that an analysis takes. After [`Self::of_kind`] all games have it.
+    #[inline]
+    pub fn kind(&self) -> GameKind {
+        self.kind
+    }
+
+    /// Returns the ids of the games, sorted.
+    #[inline]
+    pub fn ids(&self) -> &[GameId] {
+        self.ids.sorted()
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ids().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ids().is_empty()
+    }
+
+    /// Returns the index of a game in [`Self::ids`], if it is selected.
+    #[inline]
+    pub fn index_of(&self, id: GameId) -> Option<usize> {
+        self.ids.index_of(id)
+    }
+
+    #[inline]
+    pub fn contains(&self, id: GameId) -> bool {
+        self.index_of(id).is_some()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = StoredGame<'_>> + Clone {
+        self.ids().iter().map(|&id| self.game(id))
+    }
+
+    #[inline]
+    pub fn game(&self, id: GameId) -> StoredGame<'_> {
+        self.store.game(id)
+    }
+
+    #[inline]
+    pub fn play(&self, id: GameId) -> GameMoves<'_> {
+        self.game(id).play()
+    }
+
+    /// Returns the subset that contains `ids`, which must be sorted.
+    pub fn subset(&self, ids: Vec<GameId>) -> Self {
+        let ids = Arc::new(IdSet::new(ids));
+        Self { ids, year_counts: Arc::default(), dropped_repeats: 0, ..self.clone() }
+    }
+
+    /// Returns the subset of the games that `keep` accepts.
+    pub fn retain(&self, mut keep: impl FnMut(StoredGame<'_>) -> bool) -> Self {
+        self.subset(self.iter().filter(|&game| keep(game)).map(StoredGame::id).collect())
+    }
+
+    /// Returns the games of one kind, as every analysis needs them.
+    pub fn of_kind(&self, kind: GameKind) -> Self {
+        Self { kind, ..self.retain(|game| game.kind() == kind) }
+    }
+
+    /// Returns all games of the store, if this selection lacks some that are of this kind.
+    pub fn whole_store(&self, kind: GameKind) -> Option<Self> {
+        let is_missing = |id| !self.contains(id) && self.game(id).kind() == kind;
+        let lacks_some = self.len() < self.store.len() && self.store.ids().any(is_missing);
+        lacks_some.then(|| Self { applied: Vec::new(), ..self.subset(self.store.ids().collect()) })
+    }
+
+    /// Returns the games that meet every condition. A condition that suits none of the kinds of
+    /// game here is an error.
+    pub fn filter(&self, conditions: &[Condition]) -> Result<Self, ReadError> {
+        if conditions.is_empty() {
+            return Ok(self.clone());
+        }
+        // The kind of the first game nearly always settles whether the conditions suit.
+        let first = Vec::from_iter(self.iter().take(1).map(StoredGame::kind));
+        let suited = require_suited(conditions, &first).or_else(|_| {
+            let kinds: BTreeSet<_> = self.iter().map(StoredGame::kind).collect();
+            require_suited(conditions, &Vec::from_iter(kinds))
+        });
+        suited.map_err(ReadError::Unsuited)?;
+
+        let mut subset = self.matching(conditions);
+        let (conditions, games) = (conditions.to_vec(), self.ids.clone());
+        subset
+            .applied
+            .push(AppliedConditions { conditions, games, remarks: Once::default() }.into());
+        Ok(subset)
+    }
+
+    /// Returns the games that meet every condition, with no check and no remarks on the conditions.
+    pub fn matching(&self, conditions: &[Condition]) -> Self {
+        let share = self.len().div_ceil(rayon::current_num_threads()).max(LEAST_GAMES_A_THREAD);
+        let matching = self.ids().par_chunks(share).map(|ids| {
+            let games = ids.iter().map(|&id| self.game(id));
+            ConditionFilter::new(conditions).with_prefilter().matching_ids(games)
+        });
+        self.subset(matching.collect::<Vec<_>>().concat())
+    }
+
+    pub fn groups(&self, grouping: &Grouping) -> Vec<(GroupValue, Self)> {
+        let groups = grouping.divide(self.iter()).into_iter();
+        groups.map(|(value, ids)| (value, self.subset(ids))).collect()
+    }
+
+    /// Returns the remarks on all conditions that chose these games, in the reading and after it.
+    pub fn remarks(&self) -> ConditionRemarks {
+        let mut all = self.store.reading().remarks.clone();
+        for AppliedConditions { conditions, games, remarks } in self.applied.iter().map(Arc::as_ref)
+        {
+            let remarks = remarks.get_or_make(&(), || {
+                let games = games.sorted().iter().map(|&id| self.game(id));
+                let mut remarks = ConditionRemarks {
+                    lacking: lacking_among(games, conditions),
+                    ..ConditionRemarks::default()
+                };
+                let players: Vec<_> = conditions.iter().flat_map(Condition::players).collect();
+                if !players.is_empty() {
+                    remarks.sought_players = self.store.names().seek(&players);
+                }
+                remarks
+            });
+            all.lacking.extend_from_slice(&remarks.lacking);
+            all.sought_players.extend_from_slice(&remarks.sought_players);
+        }
+        all
+    }
+
+    pub fn shares_store_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.store, &other.store)
+    }
+
+    /// Returns whether both selections are of one store and have no game in common.
+    pub fn is_disjoint_from(&self, other: &Self) -> bool {
+        self.shares_store_with(other) && !self.ids().iter().any(|&id| other.contains(id))
+    }
+
+    pub fn year_counts(&self) -> &YearCounts {
+        self.year_counts.get_or_init(|| {
+            let mut counts = YearCounts::default();
+            self.iter().for_each(|game| counts.add(game.facts().date));
+            counts
+        })
+    }
+
+    /// Returns each player's name and number of games, most games first, and then in input order.
+    pub fn games_by_player(&self) -> Vec<(&str, u64)> {
+        let mut indices = HashMap::<TextId, usize>::default();
+        let mut players = Vec::new();
+        for player in self.iter().flat_map(StoredGame::player_ids).flatten() {
+            let index = *indices.entry(player).or_insert(players.len());
+            if index == players.len() {
+                players.push((self.store.text(player), 0));
+            }
+            players[index].1 += 1;
+        }
+        players.sort_by_key(|&(_, games)| Reverse(games));
+        players
+    }
+
+    /// Attaches a value to each game. `values` must be in the order of [`Self::ids`].
+    pub fn per_game<T>(&self, values: Vec<T>) -> PerGame<T> {
+        assert_eq!(values.len(), self.len());
+        PerGame { ids: self.ids.clone(), values }
+    }
+}
+
+/// A value for each game of a selection, looked up by [`GameId`].
+#[derive(Debug, Clone)]
+pub struct PerGame<T> {
+    ids: Arc<IdSet>,
+    values: Vec<T>,
+}
+
+impl<T> PerGame<T> {
+    /// Returns each game with its value, in input order.
+    pub fn iter(&self) -> impl Iterator<Item = (GameId, &T)> {
+        self.ids.sorted().iter().copied().zip(&self.values)
+    }
+}
+
+impl<T> Index<GameId> for PerGame<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: GameId) -> &T {
+        &self.values[self.ids.index_of(id).expect("the game is in the selection")]
+    }
+}

@@ -1,0 +1,246 @@
+//! One way to go through games, whether they are read from files or are already in a store.
+
+use std::io;
+
+use moveweave_formats::corpus::Importer;
+use moveweave_formats::parse::GameText;
+use moveweave_formats::{NeededFields, OrderedParallelMap, ReadError, Record};
+use moveweave_progress::Progress;
+use rayon::prelude::*;
+
+use crate::segment::SEGMENT_GAMES;
+use crate::tally::joined_opponents;
+use crate::{
+    CopySearch, FileSource, GameStoreBuilder, GameView, InputFile, KeepTags, ReadCounts, Reader,
+    RecordVisitor, Selection, SelectionPlan,
+};
+
+/// An analysis that needs each game only once, and so can run on files that do not fit in memory.
+///
+/// Threads and the workers of a cluster each turn runs of consecutive games into parts. The caller
+/// adds the parts up in input order.
+pub trait Fold: Sync {
+    type Part: Send;
+
+    fn part(&self, games: Vec<impl GameView>) -> Self::Part;
+}
+
+/// One item of an input.
+pub enum InputItem {
+    File(FileSource),
+    Stored(Selection),
+}
+
+/// The games of a command. Both variants give the same games and the same account of them.
+pub enum GameSource {
+    Files(Reader),
+    /// `matching` holds the games of `all` that meet the conditions.
+    Memory {
+        all: Selection,
+        matching: Selection,
+        choice: SelectionPlan,
+        progress: Progress,
+    },
+}
+
+impl GameSource {
+    /// Takes the games of `items`, with the settings of `reader`. Files alone are streamed.
+    /// A mix of files and stored games is first copied into one store, with the reader's aliases.
+    pub fn new(
+        items: Vec<InputItem>,
+        mut reader: Reader,
+        keep_tags: KeepTags,
+    ) -> Result<Self, ReadError> {
+        if items.iter().any(|item| matches!(item, InputItem::Stored(_))) {
+            return Self::of_selection(combine(items, &reader, keep_tags)?, reader);
+        }
+        for item in items {
+            if let InputItem::File(source) = item {
+                reader.sources.push(source);
+            }
+        }
+        Ok(Self::Files(reader))
+    }
+
+    /// Takes stored games, with the conditions and the choice of `reader`.
+    pub fn of_selection(all: Selection, reader: Reader) -> Result<Self, ReadError> {
+        let matching = all.filter(&reader.conditions)?;
+        Ok(Self::Memory { all, matching, choice: reader.choice, progress: reader.progress })
+    }
+
+    /// Returns the chosen games in memory. Games that are already stored keep their tags anyway.
+    pub fn load(&self, keep_tags: KeepTags) -> Result<(Selection, ReadCounts), ReadError> {
+        match self {
+            Self::Files(reader) => {
+                let mut builder = GameStoreBuilder::new(keep_tags);
+                let tally = read_into(&mut builder, reader, keep_tags)?;
+                let mut all = Selection::from(builder.finish(tally.clone()));
+                all.dropped_repeats = tally.dropped_repeats();
+                Ok((if reader.choice.one_kind { all.of_kind(all.kind()) } else { all }, tally))
+            }
+            Self::Memory { matching, choice, .. } => Ok(matching.choose(*choice)),
+        }
+    }
+
+    /// Runs a fold on all threads, and gives its parts to `receive` in input order.
+    pub fn fold<F: Fold>(
+        &self,
+        fold: &F,
+        receive: &mut (dyn FnMut(F::Part) -> io::Result<()> + Send),
+    ) -> Result<ReadCounts, ReadError> {
+        match self {
+            Self::Files(reader) => {
+                let (gather, work) = (&mut |records| vec![records], &|records| fold.part(records));
+                reader.relay(NeededFields::PLAY, OrderedParallelMap { gather, work, receive })
+            }
+            Self::Memory { matching, choice, progress, .. } => {
+                let (chosen, tally) = matching.choose(*choice);
+                for ids in chosen.ids().chunks(SEGMENT_GAMES * rayon::current_num_threads()) {
+                    progress.check()?;
+                    let runs = ids.par_chunks(SEGMENT_GAMES);
+                    let parts =
+                        runs.map(|ids| fold.part(ids.iter().map(|&id| chosen.game(id)).collect()));
+                    parts
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .try_for_each(&mut *receive)
+                        .map_err(ReadError::Output)?;
+                }
+                Ok(tally)
+            }
+        }
+    }
+
+    /// Gives each chosen game to `receive` in input order, with at least these fields.
+    pub fn for_each(
+        &self,
+        fields: NeededFields,
+        mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
+    ) -> Result<ReadCounts, ReadError> {
+        match self {
+            Self::Files(reader) => reader.for_each(fields, &mut receive),
+            Self::Memory { matching, choice, progress, .. } => {
+                let (chosen, tally) = matching.choose(*choice);
+                for game in chosen.iter() {
+                    progress.check()?;
+                    receive(&game.into_record()).map_err(ReadError::Output)?;
+                }
+                Ok(tally)
+            }
+        }
+    }
+
+    /// Shows `visitor` every record with its text, including the copies and the games that fail a
+    /// condition.
+    pub(crate) fn visit_records(
+        &self,
+        visitor: &mut dyn RecordVisitor,
+    ) -> Result<ReadCounts, ReadError> {
+        let choice = SelectionPlan { keep_repeats: true, ..SelectionPlan::default() };
+        match self {
+            Self::Files(reader) => Reader { choice, ..reader.clone() }.visit_records(visitor),
+            Self::Memory { all, matching, progress, .. } => {
+                for game in all.iter() {
+                    progress.check()?;
+                    let record = game.into_record();
+                    if matching.contains(game.id()) {
+                        let text = GameText::exported(&record.game);
+                        visitor.game(&record, &text).map_err(ReadError::Output)?;
+                    } else {
+                        visitor.mismatch(&record.file, record.game_index);
+                    }
+                }
+                Ok(matching.choose(choice).1)
+            }
+        }
+    }
+
+    pub(crate) fn choice(&self) -> SelectionPlan {
+        let (Self::Files(Reader { choice, .. }) | Self::Memory { choice, .. }) = self;
+        *choice
+    }
+
+    pub fn import(&self, importer: &mut Importer) -> Result<ReadCounts, ReadError> {
+        importer.add(|mut relay| match self {
+            Self::Files(reader) => reader.relay(NeededFields::ALL, relay),
+            Self::Memory { .. } => {
+                self.for_each(NeededFields::ALL, |record| relay.pass(vec![record.clone()]))
+            }
+        })
+    }
+}
+
+fn read_into(
+    builder: &mut GameStoreBuilder,
+    reader: &Reader,
+    keep_tags: KeepTags,
+) -> Result<ReadCounts, ReadError> {
+    let fields =
+        NeededFields { tags: keep_tags == KeepTags::Yes, digest: true, ..NeededFields::ALL };
+    reader.for_each(fields, &mut |record| {
+        builder.push(record);
+        Ok(())
+    })
+}
+
+/// Copies all games of `items` into one store. Several selections may come from one reading, whose
+/// files and faults then count once.
+fn combine(
+    items: Vec<InputItem>,
+    settings: &Reader,
+    keep_tags: KeepTags,
+) -> Result<Selection, ReadError> {
+    let mut builder = GameStoreBuilder::new(keep_tags);
+    let mut total = ReadCounts::default();
+    let mut earlier = Vec::<Selection>::new();
+    for item in items {
+        let tally = match item {
+            InputItem::File(source) => {
+                let reader = Reader {
+                    sources: vec![source],
+                    conditions: Vec::new(),
+                    choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
+                    copies: CopySearch::Later,
+                    ..settings.clone()
+                };
+                read_into(&mut builder, &reader, keep_tags)?
+            }
+            InputItem::Stored(selection) => {
+                if !earlier.iter().any(|other| other.shares_store_with(&selection)) {
+                    total
+                        .add_files_and_faults(selection.store().reading())
+                        .map_err(ReadError::Output)?;
+                }
+                copy_into(&mut builder, earlier.push_mut(selection), settings)?
+            }
+        };
+        total.append(tally).map_err(ReadError::Output)?;
+    }
+    Ok(builder.finish(total).into())
+}
+
+/// Copies stored games. They keep their aliases unless `settings` has others.
+fn copy_into(
+    builder: &mut GameStoreBuilder,
+    selection: &Selection,
+    settings: &Reader,
+) -> Result<ReadCounts, ReadError> {
+    let games = selection.len() as u64;
+    let mut tally = ReadCounts {
+        games,
+        matching: games,
+        inputs: selection.input_files(),
+        ..ReadCounts::default()
+    };
+    if tally.inputs.iter().map(|file| file.games).sum::<u64>() != games {
+        tally.inputs = vec![InputFile { path: "".into(), games, digest: 0 }];
+    }
+    for mut record in selection.iter().map(GameView::into_record) {
+        settings.progress.check()?;
+        settings.aliases.iter().for_each(|aliases| aliases.apply(&mut record.game));
+        joined_opponents(&record.game).into_iter().for_each(|names| tally.add_self_game(names));
+        tally.moves += record.game.moves.len() as u64;
+        builder.push(&record);
+    }
+    Ok(tally)
+}

@@ -1,0 +1,145 @@
+//! All games of one reading, in memory.
+
+use moveweave_formats::Record;
+use moveweave_rules::names::{NameCounts, NameIndex};
+use rayon::prelude::*;
+
+use crate::copies::{Signature, possible_copies};
+use crate::dictionary::{Dictionary, DictionaryBuilder, TextId};
+use crate::memo::Once;
+use crate::segment::{NameIds, SEGMENT_GAMES, Segment, StoredGame};
+use crate::{GameId, ReadCounts, game_digest};
+use std::sync::Arc;
+
+/// Games of any kind in input order, at two bytes a move and about 80 bytes a game.
+///
+/// A store never changes. Its selections share it, with all that it computes on first use.
+pub struct GameStore {
+    segments: Vec<Segment>,
+    dictionary: Dictionary,
+    reading: ReadCounts,
+    digests: Once<Vec<u64>>,
+    possible_copies: Once<Vec<Signature>>,
+    names: Once<NameIndex>,
+}
+
+impl GameStore {
+    pub fn len(&self) -> usize {
+        let last = self.segments.last();
+        last.map_or(0, |last| (self.segments.len() - 1) * SEGMENT_GAMES + last.moves.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.segments.is_empty()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = GameId> + use<> {
+        (0..self.len() as u32).map(GameId)
+    }
+
+    #[inline]
+    pub fn game(&self, id: GameId) -> StoredGame<'_> {
+        let segment = &self.segments[id.index() / SEGMENT_GAMES];
+        StoredGame { segment, dictionary: &self.dictionary, id }
+    }
+
+    pub fn text(&self, id: TextId) -> &str {
+        self.dictionary.text(id)
+    }
+
+    /// Returns the account of the reading that filled the store.
+    pub fn reading(&self) -> &ReadCounts {
+        &self.reading
+    }
+
+    /// Returns the [`game_digest`] of every game, by id.
+    pub(crate) fn digests(&self) -> Arc<Vec<u64>> {
+        let ids = (0..self.len() as u32).into_par_iter().map(GameId);
+        self.digests.get_or_make(&(), || ids.map(|id| game_digest(&self.game(id))).collect())
+    }
+
+    /// Returns the signatures of the games that may have a copy in the store, sorted by id.
+    pub(crate) fn possible_copies(&self) -> Arc<Vec<Signature>> {
+        let find = || possible_copies(self.len() as u32, |number| self.game(GameId(number)));
+        self.possible_copies.get_or_make(&(), find)
+    }
+
+    /// Returns the names of all players, for looking one up.
+    pub(crate) fn names(&self) -> Arc<NameIndex> {
+        let players = self.ids().map(|id| self.game(id).players());
+        self.names.get_or_make(&(), || NameCounts::of(players).into())
+    }
+}
+
+impl std::fmt::Debug for GameStore {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "GameStore of {} games", self.len())
+    }
+}
+
+/// Whether a store keeps every header as written, at 8 more bytes a game and 4 bytes a header.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeepTags {
+    Yes,
+    No,
+}
+
+/// Fills a [`GameStore`], one game after another.
+pub struct GameStoreBuilder {
+    segments: Vec<Segment>,
+    dictionary: DictionaryBuilder,
+    keep_tags: KeepTags,
+    /// The header names and values of the last game, most of which the next game repeats.
+    last_tags: [Vec<TextId>; 2],
+}
+
+impl GameStoreBuilder {
+    pub fn new(keep_tags: KeepTags) -> Self {
+        let dictionary = DictionaryBuilder::new();
+        Self { segments: Vec::new(), dictionary, keep_tags, last_tags: Default::default() }
+    }
+
+    pub fn push(&mut self, Record { file, game_index, game }: &Record) {
+        let Self { segments, dictionary, keep_tags, last_tags: [tag_names, tag_values] } = self;
+        let segment = match segments.last_mut() {
+            Some(last) if last.moves.len() < SEGMENT_GAMES => last,
+            _ => segments.push_mut(Segment::default()),
+        };
+
+        let mut id_of = |text: Option<&str>| Some(dictionary.id_of(text?));
+        if game.known_as.iter().any(Option::is_some) {
+            let without_alias = &segment.names[segment.written_names.len()..];
+            segment.written_names.extend(without_alias.iter().map(|names| names.players));
+            segment.written_names.push(game.written_names().map(&mut id_of));
+        }
+        segment.names.push(NameIds {
+            players: game.players().map(&mut id_of),
+            event: id_of(game.event.as_deref()),
+            file: dictionary.id_of(file),
+        });
+        segment.moves.push(game.play());
+        segment.facts.push(game.facts.to_bytes());
+        segment.identities.push(game.identity.to_bytes());
+        segment.game_indices.push(*game_index);
+
+        if *keep_tags == KeepTags::Yes {
+            dictionary.update_ids(tag_names, game.tags.iter().map(|(name, _)| name));
+            dictionary.update_ids(tag_values, game.tags.iter().map(|(_, value)| value));
+            let layout = dictionary.layout_number(tag_names);
+            segment.tags.push([layout, segment.tag_values.len() as u32]);
+            segment.tag_values.extend_from_slice(tag_values);
+        }
+    }
+
+    /// Returns the store, with `reading` as the account of where its games came from.
+    pub fn finish(self, reading: ReadCounts) -> GameStore {
+        GameStore {
+            segments: self.segments,
+            dictionary: self.dictionary.dictionary,
+            reading,
+            digests: Once::default(),
+            possible_copies: Once::default(),
+            names: Once::default(),
+        }
+    }
+}

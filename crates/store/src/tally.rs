@@ -1,0 +1,145 @@
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use moveweave_formats::{FileDamage, SkipLog, SkipReason, SkippedGame};
+use moveweave_rules::names::fold;
+use moveweave_rules::{Game, GameKind};
+
+use crate::ConditionRemarks;
+use crate::copies::Copies;
+
+/// A file on disk, and the games in it that met the conditions.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct InputFile {
+    /// Empty for an input that is in memory.
+    #[serde(serialize_with = "lossy")]
+    pub path: PathBuf,
+    pub games: u64,
+    /// The same for the same games, however they are packed.
+    pub digest: u64,
+}
+
+impl InputFile {
+    pub fn is_on_disk(&self) -> bool {
+        !self.path.as_os_str().is_empty()
+    }
+
+    pub fn add(&mut self, game_digest: u64) {
+        self.games += 1;
+        self.digest = self.digest.wrapping_add(game_digest);
+    }
+}
+
+fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+/// What a run read, and what became of it.
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct ReadCounts {
+    pub inputs: Vec<InputFile>,
+    /// Files that hold game records, and those that do not.
+    pub files: u64,
+    pub other_files: u64,
+    /// The other files that are named as tables are, and the first of them.
+    pub other_tables: u64,
+    pub first_other_table: Option<String>,
+    pub damaged_files: u64,
+    /// The first [`Self::DAMAGE_KEPT`] of them.
+    pub damage: Vec<FileDamage>,
+    /// Valid games, and their moves.
+    pub games: u64,
+    pub moves: u64,
+    /// Valid games that met the conditions.
+    pub matching: u64,
+    pub repeats: u64,
+    /// Games of each kind after the conditions and the repeats, before any sample.
+    pub kinds: BTreeMap<GameKind, u64>,
+    /// Games that the command used.
+    pub selected: u64,
+    pub skipped: BTreeMap<SkipReason, u64>,
+    pub first_skip: Option<SkippedGame>,
+    pub skips: Arc<SkipLog>,
+    /// Valid games with a header that could not be read, and the first of them with its place.
+    pub doubts: u64,
+    pub first_doubt: Option<String>,
+    pub remarks: ConditionRemarks,
+    /// Games in which aliases give both sides one name, and the two names of the first of them.
+    pub self_games: u64,
+    pub first_self_game: Option<[String; 2]>,
+    /// The copies among the games that met the conditions, which are numbered from 0.
+    #[serde(skip)]
+    pub copies: Arc<Copies>,
+    /// What a share of a cluster's input sends to each shard, to find the copies there.
+    #[serde(skip)]
+    pub shards: Vec<Vec<u8>>,
+}
+
+impl ReadCounts {
+    pub const DAMAGE_KEPT: usize = 100;
+
+    /// Adds the tally of the files that follow these. No sample can have been drawn.
+    pub fn append(&mut self, later: Self) -> io::Result<()> {
+        self.add_files_and_faults(&later)?;
+        self.inputs.extend(later.inputs);
+        self.games += later.games;
+        self.moves += later.moves;
+        self.matching += later.matching;
+        self.repeats += later.repeats;
+        for (kind, games) in later.kinds {
+            *self.kinds.entry(kind).or_default() += games;
+        }
+        self.remarks.merge(later.remarks);
+        self.self_games += later.self_games;
+        self.first_self_game = self.first_self_game.take().or(later.first_self_game);
+        self.selected = self.commonest_kind().map_or(0, |kind| self.kinds[&kind]);
+        Ok(())
+    }
+
+    /// Adds all that a later tally says of anything but its valid games.
+    pub(crate) fn add_files_and_faults(&mut self, later: &Self) -> io::Result<()> {
+        self.files += later.files;
+        self.other_files += later.other_files;
+        self.other_tables += later.other_tables;
+        self.first_other_table = self.first_other_table.take().or(later.first_other_table.clone());
+
+        self.damaged_files += later.damaged_files;
+        self.damage.extend_from_slice(&later.damage);
+        self.damage.truncate(Self::DAMAGE_KEPT);
+
+        self.doubts += later.doubts;
+        self.first_doubt = self.first_doubt.take().or(later.first_doubt.clone());
+
+        for (&reason, games) in &later.skipped {
+            *self.skipped.entry(reason).or_default() += games;
+        }
+        self.first_skip = self.first_skip.take().or(later.first_skip.clone());
+        later.skips.for_each_batch(|skips| skips.iter().try_for_each(|skip| self.skips.push(skip)))
+    }
+
+    /// Counts a game between these two names, which aliases make one player.
+    pub(crate) fn add_self_game(&mut self, names: [String; 2]) {
+        self.self_games += 1;
+        self.first_self_game.get_or_insert(names);
+    }
+
+    /// The repeats that were not kept.
+    pub fn dropped_repeats(&self) -> u64 {
+        self.matching - self.kinds.values().sum::<u64>()
+    }
+
+    /// The kind that an analysis uses. A tie goes to chess, then to the larger board.
+    pub fn commonest_kind(&self) -> Option<GameKind> {
+        self.kinds.iter().max_by_key(|&(_, games)| games).map(|(&kind, _)| kind)
+    }
+}
+
+/// Returns the two names of a game's players if they differ, and aliases make them one player.
+pub(crate) fn joined_opponents(game: &Game) -> Option<[String; 2]> {
+    let [black, white] = game.written_names();
+    let [one, other] = game.players();
+    let is_joined = game.known_as != [None, None] && one == other && fold(black?) != fold(white?);
+    is_joined.then_some([black?, white?]).map(|names| names.map(String::from))
+}
