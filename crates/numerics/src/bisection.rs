@@ -1,9 +1,9 @@
-//! Where something that rises passes a level.
+//! Finds by bisection where an increasing function crosses a level.
 
-/// Enough to pin a point down to rounding.
+/// The number of bisection steps, which is enough to reach the precision of an `f64`.
 const HALVINGS: usize = 56;
 
-/// The point within `reach` of 0 below which `is_low` holds.
+/// Returns the point in `-reach..reach` below which `is_low` holds and above which it does not.
 pub fn crossing(is_low: impl Fn(f64) -> bool, reach: f64) -> f64 {
     let mut range = -reach..reach;
     for _ in 0..HALVINGS {

@@ -2,27 +2,26 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::{Lanes, SparseMatrix};
+use crate::{BlockRow, SparseMatrix};
 
-/// A Google matrix, `G = alpha S + (1 - alpha) v e^T`, kept sparse.
+/// A Markov chain with the Google matrix `G = alpha S + (1 - alpha) v e^T`, stored sparsely.
 #[derive(Debug, Clone)]
 pub struct MarkovChain {
     /// Entry (i, j) is the weight of the links from j to i.
     weights: Arc<SparseMatrix>,
-    /// `alpha` over each column's weight; 0 for a column that counts as empty.
+    /// `alpha` divided by each column's total weight, or 0 for a column that counts as empty.
     scales: Vec<f64>,
     empty_columns: Vec<usize>,
-    /// How many nodes each state stands for. Its component is the sum of theirs.
+    /// The number of nodes that each state stands for. A state's component is the sum of theirs.
     nodes: Vec<f64>,
-    /// Where an empty column leads: to every node alike.
+    /// The distribution over states that is uniform over nodes. Empty columns lead to it.
     uniform: Vec<f64>,
-    teleport: Vec<f64>,
-    alpha: f64,
+    pub(crate) teleport: Vec<f64>,
+    pub(crate) alpha: f64,
 }
 
 impl MarkovChain {
-    /// A column whose entry in `column_sums` is 0 counts as empty. Without `teleport`, jumps are
-    /// uniform.
+    /// Builds a chain. A column with sum 0 counts as empty. Without `teleport`, jumps are uniform.
     pub fn new(
         weights: Arc<SparseMatrix>,
         column_sums: &[f64],
@@ -48,15 +47,7 @@ impl MarkovChain {
         &self.nodes
     }
 
-    pub fn alpha(&self) -> f64 {
-        self.alpha
-    }
-
-    pub fn teleport(&self) -> &[f64] {
-        &self.teleport
-    }
-
-    /// `y = G x`
+    /// Computes `y = G x`.
     pub fn multiply(&self, x: &[f64], y: &mut [f64]) {
         let scaled: Vec<f64> = x.iter().zip(&self.scales).map(|(x, scale)| x * scale).collect();
         self.weights.multiply(&scaled, y);
@@ -67,37 +58,31 @@ impl MarkovChain {
         }
     }
 
-    /// Replaces a block of vectors by `G^power` times it. `spare` is as long, and is overwritten.
-    pub fn multiply_block(&self, power: u32, x: &mut Vec<Lanes>, spare: &mut Vec<Lanes>) {
+    /// Multiplies a block of vectors by `G^power` in place. `spare` is equally long scratch space.
+    pub fn multiply_block(&self, power: u32, x: &mut Vec<BlockRow>, spare: &mut Vec<BlockRow>) {
         let arch = pulp::Arch::new();
-        let mut leaving = Leaving::default();
+        let mut sums = BlockSums::default();
         for step in (0..=power).filter(|_| power > 0) {
+            let before = (step > 0).then_some(sums);
+            let is_last = step == power;
             let tasks = self.weights.tasks(spare).map(|(first, y)| {
-                let before = (step > 0).then_some(leaving);
-                arch.dispatch(BlockStep {
-                    chain: self,
-                    first,
-                    x,
-                    y,
-                    before,
-                    is_last: step == power,
-                })
+                arch.dispatch(BlockProductTask { chain: self, first, x, y, before, is_last })
             });
-            // Added in order, so that the threads do not change the rounding.
-            leaving = tasks.collect::<Vec<_>>().iter().fold(Leaving::default(), Leaving::plus);
+            // The tasks' sums are added in order, so that the threads do not change the rounding.
+            sums = tasks.collect::<Vec<_>>().iter().fold(BlockSums::default(), BlockSums::plus);
             std::mem::swap(x, spare);
         }
     }
 }
 
-/// The sums of a block's components: over the empty columns, and over all.
+/// The sums of the components of a block of vectors, over the empty columns and over all columns.
 #[derive(Clone, Copy, Default)]
-struct Leaving {
-    empty: Lanes,
-    all: Lanes,
+struct BlockSums {
+    empty: BlockRow,
+    all: BlockRow,
 }
 
-impl Leaving {
+impl BlockSums {
     fn plus(mut self, other: &Self) -> Self {
         self.empty.add_scaled(1.0, &other.empty);
         self.all.add_scaled(1.0, &other.all);
@@ -105,25 +90,25 @@ impl Leaving {
     }
 }
 
-/// Some rows of one step, compiled for each set of vector instructions. Between steps a block is
-/// kept divided by its columns' weights, so that a step is a single pass.
-struct BlockStep<'a> {
+/// A task that computes some rows of one block product, compiled for each SIMD instruction set.
+/// Between products the block stays divided by the column weights, so each product is one pass.
+struct BlockProductTask<'a> {
     chain: &'a MarkovChain,
     first: usize,
-    x: &'a [Lanes],
-    y: &'a mut [Lanes],
-    /// Without it the step only brings the block into that form.
-    before: Option<Leaving>,
+    x: &'a [BlockRow],
+    y: &'a mut [BlockRow],
+    /// The sums of the input block, or `None` if the task only divides by the column weights.
+    before: Option<BlockSums>,
     is_last: bool,
 }
 
-impl pulp::WithSimd for BlockStep<'_> {
-    type Output = Leaving;
+impl pulp::WithSimd for BlockProductTask<'_> {
+    type Output = BlockSums;
 
     #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Leaving {
+    fn with_simd<S: pulp::Simd>(self, _: S) -> BlockSums {
         let MarkovChain { weights, scales, uniform, teleport, alpha, .. } = self.chain;
-        let mut leaving = Leaving::default();
+        let mut sums = BlockSums::default();
         for (row, y) in (self.first..).zip(self.y) {
             let value = if let Some(before) = &self.before {
                 let mut sum = weights.row_times(row, self.x);
@@ -133,11 +118,11 @@ impl pulp::WithSimd for BlockStep<'_> {
             } else {
                 self.x[row]
             };
-            leaving.all.add_scaled(1.0, &value);
-            leaving.empty.add_scaled(f64::from(scales[row] == 0.0), &value);
-            *y = Lanes::default();
+            sums.all.add_scaled(1.0, &value);
+            sums.empty.add_scaled(f64::from(scales[row] == 0.0), &value);
+            *y = BlockRow::default();
             y.add_scaled(if self.is_last { 1.0 } else { scales[row] }, &value);
         }
-        leaving
+        sums
     }
 }

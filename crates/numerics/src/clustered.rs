@@ -1,20 +1,20 @@
-//! The mean of observations that come in clusters, as one player's games do.
+//! The mean of observations that come in correlated clusters, such as the games of one player.
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Estimate;
-use crate::estimate::{REACH, students_reach};
+use crate::estimate::{NORMAL_95, student_95};
 
-/// Values are summed as whole multiples of this, so that no sum depends on the order of adding.
+/// Values are summed as integer multiples of this unit, so that no sum depends on their order.
 const UNIT: f64 = 1.0 / (1 << 24) as f64;
-/// A cluster with more than this share of the weight cannot be judged against the others.
+/// A mean gets no interval if one cluster has more than this share of the total weight.
 const LARGEST_SHARE: f64 = 0.5;
 /// A prior variance counts as this many observations.
 const PRIOR_OBSERVATIONS: f64 = 4.0;
 
-/// The number of a cluster. Keys share 1,024 numbers, which bounds the size of a sum. Joining
-/// unrelated clusters at random leaves a variance unbiased, and adds 2% of noise to an error.
+/// The id of a cluster of correlated observations. All keys share 1,024 ids, which bounds memory.
+/// Merging unrelated clusters at random leaves a variance unbiased and adds 2% noise to an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClusterId(u16);
 
@@ -26,41 +26,41 @@ impl ClusterId {
         Self((hash % u64::from(Self::COUNT)) as u16)
     }
 
-    /// Returns `None` for a number beyond the last cluster's.
+    /// Returns the cluster with this number, or `None` if the number is 1,024 or more.
     #[inline]
     pub fn numbered(number: u32) -> Option<Self> {
         (number < Self::COUNT).then_some(Self(number as u16))
     }
 }
 
-/// A mean whose interval allows for clusters. Sums of parts add up exactly.
+/// A running mean whose confidence interval allows for clustered data. Merging is exact.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ClusteredMean {
-    total: Sum,
-    by_cluster: HashMap<ClusterId, Sum>,
+    total: WeightedSum,
+    by_cluster: HashMap<ClusterId, WeightedSum>,
     observations: u64,
-    /// The squares of all observations, and of those that are in two clusters.
-    squares: Squares,
-    shared_squares: Squares,
+    squares: SumsOfSquares,
+    /// The squares of only the observations that belong to two clusters.
+    shared_squares: SumsOfSquares,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-struct Sum {
+struct WeightedSum {
     value: i64,
     weight: i64,
 }
 
 /// The sums of value times value, value times weight, and weight times weight.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-struct Squares([i128; 3]);
+struct SumsOfSquares([i128; 3]);
 
-/// How far a mean may lie from the truth.
-struct Uncertainty {
+/// The variance of a clustered mean, with what is needed to turn it into an interval.
+struct MeanVariance {
     variance: f64,
     /// The variance that independent observations would give.
     independent: f64,
-    /// The standard errors on each side of a 95% interval.
-    reach: f64,
+    /// The half-width of a 95% interval, in standard errors.
+    critical_value: f64,
 }
 
 impl ClusteredMean {
@@ -69,11 +69,11 @@ impl ClusteredMean {
         self.add_sum(value, 1, [cluster; 2]);
     }
 
-    /// Adds the sum of `count` values that belong together, and to two clusters: a game belongs to
-    /// both its players.
+    /// Adds the sum of `count` values as one observation that belongs to two clusters, in the way
+    /// that a game belongs to both its players.
     #[inline]
     pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [ClusterId; 2]) {
-        let sum = Sum { value: (sum / UNIT) as i64, weight: count.into() };
+        let sum = WeightedSum { value: (sum / UNIT) as i64, weight: count.into() };
         self.observations += 1;
         self.total.add(sum);
         self.squares.add(sum.squares());
@@ -94,7 +94,6 @@ impl ClusteredMean {
         }
     }
 
-    /// Returns the number of values.
     pub fn count(&self) -> u64 {
         self.total.weight as u64
     }
@@ -104,38 +103,36 @@ impl ClusteredMean {
         self.total.value as f64 * UNIT / self.total.weight as f64
     }
 
-    /// Returns the mean with its interval, or `None` without values. A `prior_variance` of single
-    /// values keeps a few that happen to agree from looking certain.
+    /// Returns the mean with its interval, or `None` without values. `prior_variance`, a prior for
+    /// the variance of one value, keeps a few values that happen to agree from looking certain.
     pub fn estimate(&self, prior_variance: f64) -> Option<Estimate> {
         let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
-        Some(match self.uncertainty(prior_variance) {
-            Some(Uncertainty { variance, reach, .. }) => {
-                Estimate::within(value, reach * variance.sqrt())
-            }
-            None => Estimate::without_interval(value),
-        })
+        let uncertainty = self.uncertainty(prior_variance);
+        let half_width =
+            uncertainty.map_or(f64::NAN, |mean| mean.critical_value * mean.variance.sqrt());
+        Some(Estimate::within(value, half_width))
     }
 
-    /// Returns the mean of values from 0 to 1 with Wilson's interval, taken for the number of
-    /// independent trials that would be as sure (Korn and Graubard).
+    /// Returns the mean of values from 0 to 1, with Wilson's interval for the effective number of
+    /// independent trials (Korn and Graubard).
     pub fn share(&self) -> Option<Estimate> {
         let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
         let Some(design_effect) = self.design_effect() else {
-            return Some(Estimate::without_interval(value));
+            return Some(Estimate::within(value, f64::NAN));
         };
         Estimate::share(value, self.count() as f64 / design_effect)
     }
 
-    /// Returns by what factor the clusters widen the square of the interval. It is at least 1.
+    /// Returns the factor, at least 1, by which clustering multiplies the interval's squared width.
     pub fn design_effect(&self) -> Option<f64> {
-        let Uncertainty { variance, independent, reach } = self.uncertainty(0.0)?;
+        let MeanVariance { variance, independent, critical_value } = self.uncertainty(0.0)?;
         let ratio = if independent > 0.0 { variance / independent } else { 1.0 };
-        Some(ratio * (reach / REACH).powi(2))
+        Some(ratio * (critical_value / NORMAL_95).powi(2))
     }
 
-    /// Returns the jackknife's variance over clusters, with Student's t for as many clusters as
-    /// effectively carry it. It is `None` if one cluster has most of the weight.
-    fn uncertainty(&self, prior_variance: f64) -> Option<Uncertainty> {
+    /// Returns the jackknife variance over clusters, with Student's t for the effective number of
+    /// clusters. Returns `None` for fewer than two observations, or if one cluster has most weight.
+    fn uncertainty(&self, prior_variance: f64) -> Option<MeanVariance> {
         let mut clusters = Vec::from_iter(&self.by_cluster);
         clusters.sort_unstable_by_key(|&(cluster, _)| cluster);
         let weight = self.total.weight as f64;
@@ -161,7 +158,8 @@ impl ClusteredMean {
         let independent = of_one / observations;
         let variance = clustered.max(independent);
 
-        // A cluster carries independent scatter by its share, and the rest by its share squared.
+        // A cluster contributes to the independent part of the variance in proportion to its share,
+        // and to the rest in proportion to its share squared.
         let [all, all_squared] = [1, 2].map(|power| shares.clone().map(|it| it.powi(power)).sum());
         let within = if variance > 0.0 { independent / variance } else { 1.0 };
         let part = |share: f64, all: f64, all_squared: f64| {
@@ -169,11 +167,11 @@ impl ClusteredMean {
         };
         let parts = shares.map(|share| part(share, all, all_squared));
         let freedom = (crate::effective_number(parts) - 1.0).max(1.0);
-        Some(Uncertainty { variance, independent, reach: students_reach(freedom) })
+        Some(MeanVariance { variance, independent, critical_value: student_95(freedom) })
     }
 }
 
-impl Sum {
+impl WeightedSum {
     #[inline]
     fn add(&mut self, other: Self) {
         self.value += other.value;
@@ -181,13 +179,13 @@ impl Sum {
     }
 
     #[inline]
-    fn squares(self) -> Squares {
+    fn squares(self) -> SumsOfSquares {
         let [value, weight] = [self.value, self.weight].map(i128::from);
-        Squares([value * value, value * weight, weight * weight])
+        SumsOfSquares([value * value, value * weight, weight * weight])
     }
 }
 
-impl Squares {
+impl SumsOfSquares {
     #[inline]
     fn add(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(sum, more)| *sum += more);

@@ -1,10 +1,10 @@
 use crate::SparseMatrix;
 
-/// Each row's strongly connected component, numbered from 0: Tarjan's method without recursion.
+/// Returns each row's strongly connected component, numbered from 0, by iterative Tarjan search.
 pub fn strong_components(graph: &SparseMatrix) -> Vec<u32> {
     const UNSEEN: u32 = 0;
     const DONE: u32 = u32::MAX;
-    // The earliest open node that a node is known to reach, in order of discovery.
+    // `low` holds the discovery number of the earliest open node that each node is known to reach.
     let mut low = vec![UNSEEN; graph.size()];
     let mut component = vec![0; graph.size()];
     let mut open = Vec::new();
@@ -21,8 +21,7 @@ pub fn strong_components(graph: &SparseMatrix) -> Vec<u32> {
                 open.push(node);
             }
             let Some((node, number, first_open, edges)) = path.last_mut() else { break };
-            // An edge to a new node stays in the list, to be taken again when that node is
-            // finished.
+            // An edge to an unseen node stays in the list, to be reread when that node is done.
             let known =
                 edges.iter().map(|&next| low[next as usize]).take_while(|&low| low != UNSEEN);
             let (taken, least) =

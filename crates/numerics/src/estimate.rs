@@ -1,13 +1,13 @@
-//! Figures with their 95% intervals.
+//! Estimates with 95% confidence intervals.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::mean_and_deviation;
 
-/// A standard normal variable lies within this distance of 0 in 95 cases of 100.
-pub(crate) const REACH: f64 = 1.959_963_984_540_054;
+/// The half-width of a 95% interval of the normal distribution, in standard deviations.
+pub(crate) const NORMAL_95: f64 = 1.959_963_984_540_054;
 
-/// A figure and the ends of its interval, which are NaN where no sound interval can be had.
+/// A value with its 95% interval. The ends are NaN if no reliable interval exists.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Estimate {
     pub value: f64,
@@ -17,15 +17,11 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn with_variance(value: f64, variance: f64) -> Self {
-        Self::within(value, REACH * variance.sqrt())
+        Self::within(value, NORMAL_95 * variance.sqrt())
     }
 
-    pub fn within(value: f64, reach: f64) -> Self {
-        Self { value, low: value - reach, high: value + reach }
-    }
-
-    pub fn without_interval(value: f64) -> Self {
-        Self::within(value, f64::NAN)
+    pub(crate) fn within(value: f64, half_width: f64) -> Self {
+        Self { value, low: value - half_width, high: value + half_width }
     }
 
     pub fn has_interval(&self) -> bool {
@@ -34,37 +30,41 @@ impl Estimate {
 
     /// Returns the variance that a normal interval of this width stands for.
     pub fn variance(&self) -> f64 {
-        ((self.high - self.low) / (2.0 * REACH)).powi(2)
+        ((self.high - self.low) / (2.0 * NORMAL_95)).powi(2)
     }
 
-    /// Gives a share of so many trials Wilson's interval, which still holds near 0 and 1.
+    /// Returns a proportion with Wilson's interval, which stays valid near 0 and 1.
     pub fn share(value: f64, trials: f64) -> Option<Self> {
         if trials <= 0.0 {
             return None;
         }
 
-        let pull = REACH * REACH / trials;
+        let pull = NORMAL_95 * NORMAL_95 / trials;
         let middle = (value + pull / 2.0) / (1.0 + pull);
-        let reach = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        let low = if value == 0.0 { 0.0 } else { middle - reach };
-        let high = if value == 1.0 { 1.0 } else { middle + reach };
+        let half_width = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let low = if value == 0.0 { 0.0 } else { middle - half_width };
+        let high = if value == 1.0 { 1.0 } else { middle + half_width };
         Some(Self { value, low, high })
     }
 
-    /// The same on another scale. `rising` must keep the order of values.
+    /// Transforms the value and both ends of the interval by an increasing function.
     #[must_use]
-    pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
-        Self { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    pub fn map(self, increasing: impl Fn(f64) -> f64) -> Self {
+        Self {
+            value: increasing(self.value),
+            low: increasing(self.low),
+            high: increasing(self.high),
+        }
     }
 }
 
-/// Returns the standard errors on each side of a 95% interval, by Student's t.
-pub(crate) fn students_reach(freedom: f64) -> f64 {
+/// Returns the half-width of a 95% interval in standard errors, by Student's t.
+pub(crate) fn student_95(freedom: f64) -> f64 {
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |law| law.inverse_cdf(0.975))
 }
 
-/// Returns the standard deviation of some replicates of a figure. It is widened for their being
-/// few, so that the figure lies within 1.96 of it from the truth in 95 cases of 100.
+/// Returns the standard deviation of some replicates of an estimate, widened by Student's t so that
+/// 1.96 times the result gives a 95% interval even for few replicates.
 pub fn standard_error(replicates: &[f64]) -> f64 {
-    mean_and_deviation(replicates).1 * students_reach(replicates.len() as f64 - 1.0) / REACH
+    mean_and_deviation(replicates).1 * student_95(replicates.len() as f64 - 1.0) / NORMAL_95
 }

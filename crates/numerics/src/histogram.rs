@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-/// Values below this are counted in an array, which takes nearly all of a heavy-tailed sample.
-const DENSE: usize = 256;
+/// Values below this limit are counted in an array. They are nearly all of a heavy-tailed sample.
+const DENSE_LIMIT: usize = 256;
 
-/// How often each whole number occurs.
+/// The number of times that each non-negative integer occurs in a sample.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Histogram {
     small: Vec<u64>,
@@ -14,7 +14,7 @@ impl Histogram {
     #[inline]
     pub fn add(&mut self, value: u64, times: u64) {
         if times == 0 {
-        } else if value < DENSE as u64 {
+        } else if value < DENSE_LIMIT as u64 {
             if self.small.len() <= value as usize {
                 self.small.resize(value as usize + 1, 0);
             }
@@ -28,7 +28,7 @@ impl Histogram {
         other.iter().for_each(|(value, times)| self.add(value, times));
     }
 
-    /// Each value that occurs, rising, with its count.
+    /// Returns each value that occurs with its count, in ascending order of value.
     pub fn iter(&self) -> impl Iterator<Item = (u64, u64)> + Clone {
         let small = (0..).zip(self.small.iter().copied()).filter(|&(_, times)| times > 0);
         small.chain(self.large.iter().map(|(&value, &times)| (value, times)))
@@ -50,36 +50,28 @@ impl Histogram {
         self.iter().last().map(|(value, _)| value)
     }
 
-    /// The least value that at least this share of the sample does not exceed.
+    /// Returns the smallest value that at least the fraction `share` of the sample does not exceed.
     pub fn quantile(&self, share: f64) -> Option<u64> {
         let wanted = share * self.total() as f64;
         let mut passed = 0;
-        for (value, times) in self.iter() {
+        self.iter().find_map(|(value, times)| {
             passed += times;
-            if passed as f64 >= wanted {
-                return Some(value);
-            }
-        }
-        None
+            (passed as f64 >= wanted).then_some(value)
+        })
     }
 
-    /// The density of the positive values in bins that double: each bin's first value, its
-    /// geometric middle, and its share of the sample over its width. Empty bins are left out.
+    /// Bins the positive values by powers of two. Returns each non-empty bin's first value, its
+    /// geometric middle, and its density, which is its fraction of the sample divided by its width.
     pub fn doubling_bins(&self) -> Vec<(u64, f64, f64)> {
         let mut bins = BTreeMap::<u64, u64>::new();
         for (value, times) in self.iter().filter(|&(value, _)| value > 0) {
             *bins.entry(1 << value.ilog2()).or_default() += times;
         }
         let total = bins.values().sum::<u64>() as f64;
-        bins.into_iter()
-            .map(|(low, times)| (low, bin_middle(low as f64), times as f64 / total / low as f64))
-            .collect()
+        let middle = |low: f64| (low * (2.0 * low - 1.0)).sqrt();
+        let bin = |(low, times)| (low, middle(low as f64), times as f64 / total / low as f64);
+        bins.into_iter().map(bin).collect()
     }
-}
-
-/// The geometric middle of the whole numbers from `low` to just below its double.
-fn bin_middle(low: f64) -> f64 {
-    (low * (2.0 * low - 1.0)).sqrt()
 }
 
 impl FromIterator<u64> for Histogram {

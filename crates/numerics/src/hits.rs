@@ -3,10 +3,10 @@ use moveweave_progress::Progress;
 use crate::{SolveError, SparseMatrix};
 
 const TOLERANCE: f64 = 1e-12;
-/// Matrix entries to visit before giving up.
+/// The number of matrix entries that the iteration may visit before it gives up.
 const BUDGET: usize = 20_000_000_000;
 
-/// Kleinberg's hubs and authorities, each summing to 1, as the limit from equal hubs.
+/// Returns Kleinberg's hub and authority scores, each summing to 1, iterating from equal hubs.
 ///
 /// Entry (i, j) of `into` is the weight of the links from j to i, and `out_of` is its transpose.
 pub fn hits(
@@ -32,7 +32,7 @@ pub fn hits(
         let before = change;
         change = hubs.iter().zip(&next).map(|(a, b)| (a - b).abs()).sum();
         std::mem::swap(&mut hubs, &mut next);
-        // What remains is a geometric series, which is long when the change shrinks slowly.
+        // The remaining changes form a geometric series, whose sum is large if they shrink slowly.
         error = change / (1.0 - change / before).max(1e-3);
         if error <= TOLERANCE {
             return Ok((hubs, authorities));

@@ -1,4 +1,4 @@
-//! Sparse products, stationary vectors, eigenpairs and distribution fits. Knows nothing of games.
+//! Sparse products, stationary vectors, eigenpairs and fits, independent of Go and chess.
 
 mod bisection;
 mod chain;
@@ -10,8 +10,8 @@ pub mod fit;
 mod histogram;
 mod hits;
 mod prefetch;
+mod proportion;
 pub mod random;
-mod share;
 mod shrinkage;
 mod significance;
 mod slope;
@@ -28,14 +28,15 @@ pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;
 pub use prefetch::prefetch;
-pub use share::{Proportion, effective_number, expected_entropy_term};
+pub use proportion::{Proportion, effective_number, expected_entropy_term};
 pub use shrinkage::Shrinkage;
 pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
-pub use slope::{Line, Slope, log_spaced, mean_and_deviation};
-pub use sparse::{LANES, Lanes, RowLength, SparseMatrix};
+pub use slope::{FittedLine, Slope, log_spaced, mean_and_deviation};
+use sparse::{BlockRow, LANES};
+pub use sparse::{RowLength, SparseMatrix};
 pub use stationary::stationary;
 
-/// Why a solver gave no answer. None of them returns a poor one.
+/// The reason why a solver gave no answer. Solvers fail rather than return an inaccurate answer.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum SolveError {
     #[error("{what} did not converge: the error is still about {error:.1e}")]

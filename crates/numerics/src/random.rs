@@ -1,15 +1,15 @@
-//! Randomness that is the same on every machine and for any number of threads.
+//! Random numbers that are the same on every machine and for any number of threads.
 
 use rand::SeedableRng;
 
 pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
 
-/// The generator for one of many independent tasks under one seed.
+/// Returns the random generator for one of many independent tasks that share a seed.
 pub fn generator(seed: u64, task: u64) -> Generator {
     Generator::seed_from_u64(mix(mix(seed) ^ task))
 }
 
-/// Spreads every bit of `value` over the result: the finaliser of SplitMix64.
+/// Hashes an integer with the finaliser of SplitMix64, so that each bit affects the whole result.
 #[inline]
 pub fn mix(value: u64) -> u64 {
     let z = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

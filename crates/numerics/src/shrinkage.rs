@@ -1,13 +1,13 @@
-//! Estimating one of many means that are mostly near 0, from few observations.
+//! Bayesian shrinkage, which estimates a mean from few observations when most means are near 0.
 
 use crate::significance::normal_below;
 use crate::{Estimate, crossing};
 
-/// The chance on each side of a 95% interval.
+/// The probability in each tail outside a 95% interval.
 const TAIL: f64 = 0.025;
 
-/// What is believed before any observation: most true means are small, and a few are large. Each
-/// kind is normal around 0, and as sure as so many observations would make it.
+/// A prior for a mean: a mixture of two normals around 0, for the usual small means and the rare
+/// large ones. Each weight is the number of observations that would give that normal's precision.
 #[derive(Debug, Clone, Copy)]
 pub struct Shrinkage {
     pub usual_weight: f64,
@@ -15,39 +15,35 @@ pub struct Shrinkage {
     pub rare_share: f64,
 }
 
-/// One kind's part of the belief afterwards.
-struct Part {
+/// One normal component of the posterior mixture.
+struct PosteriorComponent {
     log_chance: f64,
     mean: f64,
     deviation: f64,
 }
 
 impl Shrinkage {
-    /// The posterior mean and central interval, from `count` observations of this variance.
+    /// Returns the posterior mean and 95% interval from the sum of `count` values of a variance.
     pub fn estimate(&self, sum: f64, count: f64, variance: f64) -> Estimate {
-        let part = |weight: f64, share: f64| {
+        let component = |weight: f64, share: f64| {
             let total = count + weight;
             let evidence = (weight / total).ln() / 2.0 + sum * sum / (2.0 * variance * total);
             let deviation = (variance / total).sqrt();
-            Part { log_chance: share.ln() + evidence, mean: sum / total, deviation }
+            PosteriorComponent { log_chance: share.ln() + evidence, mean: sum / total, deviation }
         };
-        let usual = part(self.usual_weight, 1.0 - self.rare_share);
-        let rare = part(self.rare_weight, self.rare_share);
+        let usual = component(self.usual_weight, 1.0 - self.rare_share);
+        let rare = component(self.rare_weight, self.rare_share);
         let is_rare = 1.0 / (1.0 + (usual.log_chance - rare.log_chance).exp());
 
-        let below = |x: f64| (1.0 - is_rare) * usual.below(x) + is_rare * rare.below(x);
+        let cdf =
+            |part: &PosteriorComponent, x: f64| normal_below((x - part.mean) / part.deviation);
+        let below = |x: f64| (1.0 - is_rare) * cdf(&usual, x) + is_rare * cdf(&rare, x);
         let reach = rare.mean.abs() + 3.0 * rare.deviation;
         Estimate {
             value: (1.0 - is_rare) * usual.mean + is_rare * rare.mean,
             low: crossing(|x| below(x) < TAIL, reach),
             high: crossing(|x| below(x) < 1.0 - TAIL, reach),
         }
-    }
-}
-
-impl Part {
-    fn below(&self, x: f64) -> f64 {
-        normal_below((x - self.mean) / self.deviation)
     }
 }
 

@@ -1,17 +1,17 @@
-//! Straight lines by least squares.
+//! Least-squares fits of straight lines, also on log-log axes.
 
 use serde::Serialize;
 
 use crate::Histogram;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Line {
+pub struct FittedLine {
     pub slope: f64,
     pub intercept: f64,
 }
 
-impl Line {
-    /// Needs three points, not all at one x.
+impl FittedLine {
+    /// Fits a line by least squares. Returns `None` for fewer than three points or only one x.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
         let n = points.len() as f64;
         let (mean_x, mean_y) =
@@ -30,11 +30,11 @@ impl Line {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Slope {
-    /// The exponent.
+    /// The exponent of the power law.
     pub slope: f64,
     /// The slope's standard error over halves of the players, if `player_errors` asked for it.
     pub error: Option<f64>,
-    /// The value at x = 1.
+    /// The fitted value at x = 1.
     pub scale: f64,
     /// The start of the fitted range.
     pub from: u64,
@@ -43,13 +43,12 @@ pub struct Slope {
 }
 
 impl Slope {
-    #[doc(hidden)]
-    pub fn fit(points: impl Iterator<Item = (f64, f64)>, from: u64, to: u64) -> Option<Self> {
-        let line = Line::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
+    fn fit(points: impl Iterator<Item = (f64, f64)>, from: u64, to: u64) -> Option<Self> {
+        let line = FittedLine::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
         Some(Self { slope: line.slope, error: None, scale: line.intercept.exp(), from, to })
     }
 
-    /// The fall of sorted values with their rank, at log-spaced ranks up to `last_rank`.
+    /// Fits descending values against their rank, at log-spaced ranks up to `last_rank`.
     #[doc(hidden)]
     pub fn of_ranks(falling: &[f64], last_rank: usize) -> Option<Self> {
         const FEWEST_RANKS: usize = 20;
@@ -58,38 +57,33 @@ impl Slope {
         Self::fit(points, 1, last as u64).filter(|_| last >= FEWEST_RANKS)
     }
 
-    /// The fall of a density over the doubling bins from `from` up to `to`.
+    /// Fits a sample's density over the power-of-two bins that start in `from..to`.
     #[doc(hidden)]
     pub fn of_density(sample: &Histogram, from: u64, to: u64) -> Option<Self> {
         const FEWEST_BINS: usize = 4;
-        let bins: Vec<_> = sample
-            .doubling_bins()
-            .into_iter()
-            .filter(|&(low, ..)| (from..to).contains(&low))
-            .collect();
+        let mut bins = sample.doubling_bins();
+        bins.retain(|(low, ..)| (from..to).contains(low));
         let first = bins.first()?.0;
         let last = bins.get(FEWEST_BINS - 1..)?.last()?.0;
         Self::fit(bins.iter().map(|&(_, middle, density)| (middle, density)), first, 2 * last)
     }
 
-    /// The fitted value at `x`.
+    /// Returns the fitted value at `x`.
     pub fn at(&self, x: f64) -> f64 {
         self.scale * x.powf(self.slope)
     }
 }
 
-/// Up to `count` distinct whole numbers from 1 to `last`, evenly spaced on a log scale.
+/// Returns up to `count` distinct integers from 1 to `last`, evenly spaced on a log scale.
 pub fn log_spaced(last: usize, count: usize) -> Vec<usize> {
-    let mut values: Vec<_> = (0..count)
-        .map(|i| (last as f64).powf(i as f64 / (count - 1) as f64).round() as usize)
-        .collect();
+    let value_at = |i| (last as f64).powf(i as f64 / (count - 1) as f64).round() as usize;
+    let mut values: Vec<_> = (0..count).map(value_at).collect();
     values.dedup();
     values.retain(|value| (1..=last).contains(value));
     values
 }
 
-/// The mean, and the standard deviation of the sample. Fewer than two values give a deviation of
-/// NaN.
+/// Returns the mean and the sample standard deviation, which is NaN for fewer than two values.
 pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     let n = values.len() as f64;
     let mean = values.iter().sum::<f64>() / n;

@@ -4,15 +4,15 @@ use rayon::prelude::*;
 
 use crate::prefetch;
 
-/// How many vectors a block product handles at once: a cache line of them.
+/// The number of vectors that a block product handles at once, chosen to fill a cache line.
 pub const LANES: usize = 8;
 
-/// One component of [`LANES`] vectors, so that a matrix entry costs one memory access for all.
+/// One row of a block of [`LANES`] vectors, so that one memory access serves all the vectors.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
-pub struct Lanes(pub [f64; LANES]);
+pub struct BlockRow(pub [f64; LANES]);
 
-impl Lanes {
+impl BlockRow {
     #[inline(always)]
     pub fn add_scaled(&mut self, factor: f64, other: &Self) {
         for (sum, term) in self.0.iter_mut().zip(other.0) {
@@ -21,17 +21,17 @@ impl Lanes {
     }
 }
 
-/// The rows here differ in length ten thousand times, so tasks are cut by their entries.
-const ENTRIES_A_TASK: usize = 1 << 15;
-/// What a row costs beyond its entries, in entries.
+/// The size of a parallel task, measured in entries because rows differ 10,000-fold in length.
+const ENTRIES_PER_TASK: usize = 1 << 15;
+/// The fixed cost of a row, expressed as a number of entries.
 const ROW_COST: usize = 16;
 
-/// How many entries a row has.
+/// The number of entries in one row of a sparse matrix.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct RowLength {
     pub entries: u32,
-    /// Those that are not 1.
-    pub weighted: u32,
+    /// The number of entries whose value is not 1.
+    weighted: u32,
 }
 
 impl RowLength {
@@ -42,35 +42,34 @@ impl RowLength {
     }
 }
 
-/// Where a row starts.
+/// The offsets at which a row starts in a sparse matrix's `columns` and `values`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-struct Start {
+struct RowStart {
     column: usize,
     value: usize,
 }
 
-/// A square matrix in compressed rows.
+/// A square matrix in compressed sparse row format.
 ///
-/// Four links in five occur once. So a row has its entries of 1 first, and stores no values for
-/// them.
+/// Four links in five have weight 1, so each row lists its ones first, without stored values.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SparseMatrix {
-    starts: Vec<Start>,
+    starts: Vec<RowStart>,
     columns: Vec<u32>,
     values: Vec<f64>,
-    /// Runs of rows that take about equal work.
+    /// Ranges of rows that each take about the same work to multiply.
     tasks: Vec<Range<usize>>,
 }
 
 impl SparseMatrix {
-    /// Takes each column's entries as row and value, and how many entries each row has.
+    /// Builds a matrix from each column's (row, value) entries and the length of each row.
     pub fn from_columns<Column: IntoIterator<Item = (u32, f64)>>(
         columns: impl IntoIterator<Item = Column>,
         rows: &[RowLength],
     ) -> Self {
-        let mut starts = vec![Start::default()];
-        let mut end = Start::default();
-        // For each row: the places of its next 1, of its next other entry, and of that one's value.
+        let mut starts = vec![RowStart::default()];
+        let mut end = RowStart::default();
+        // `next` holds the offsets of each row's next 1, next other entry, and next stored value.
         let mut next = Vec::with_capacity(rows.len());
         for row in rows {
             next.push([end.column, end.column + (row.entries - row.weighted) as usize, end.value]);
@@ -104,13 +103,13 @@ impl SparseMatrix {
         self.columns.len()
     }
 
-    /// In no set order.
+    /// Returns the columns of a row's entries, in no particular order.
     #[inline(always)]
     pub fn columns(&self, row: usize) -> &[u32] {
         &self.columns[self.starts[row].column..self.starts[row + 1].column]
     }
 
-    /// The columns of a row's ones, those of its other entries, and their values.
+    /// Returns the columns of a row's ones, the columns of its other entries, and their values.
     #[inline(always)]
     fn parts(&self, row: usize) -> (&[u32], &[u32], &[f64]) {
         let columns = self.columns(row);
@@ -119,7 +118,7 @@ impl SparseMatrix {
         (ones, others, values)
     }
 
-    /// In no set order.
+    /// Returns a row's entries as column and value, in no particular order.
     #[inline]
     pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
         let (ones, others, values) = self.parts(row);
@@ -145,7 +144,7 @@ impl SparseMatrix {
         Self::from_columns((0..self.size()).map(row), &lengths)
     }
 
-    /// Shares out `y`, which has an item for each row, as tasks with their first rows.
+    /// Splits `y`, which has an item for each row, into parallel tasks with their first rows.
     pub(crate) fn tasks<'y, T: Send>(
         &self,
         mut y: &'y mut [T],
@@ -154,13 +153,13 @@ impl SparseMatrix {
         self.tasks.iter().map_while(task).collect::<Vec<_>>().into_par_iter().with_max_len(1)
     }
 
-    /// `y = A x`
+    /// Computes `y = A x`.
     pub fn multiply(&self, x: &[f64], y: &mut [f64]) {
         self.tasks(y).for_each(|(first, y)| {
             for (row, y) in (first..).zip(y) {
                 let (ones, others, values) = self.parts(row);
                 let (fours, rest) = ones.as_chunks::<4>();
-                // Four sums, so that an addition need not wait for the one before.
+                // Four separate sums let an addition start before the previous one has finished.
                 let mut sums = [0.0; 4];
                 for columns in fours {
                     sums = std::array::from_fn(|i| sums[i] + x[columns[i] as usize]);
@@ -174,16 +173,16 @@ impl SparseMatrix {
         });
     }
 
-    /// One row of `A x` for [`LANES`] vectors.
+    /// Returns one row of `A x` for a block of [`LANES`] vectors.
     #[inline(always)]
-    pub(crate) fn row_times(&self, row: usize, x: &[Lanes]) -> Lanes {
+    pub(crate) fn row_times(&self, row: usize, x: &[BlockRow]) -> BlockRow {
         const AHEAD: usize = 96;
         let (ones, others, values) = self.parts(row);
         let first = self.starts[row].column;
         let length = ones.len() + others.len();
         let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
         let (coming_with_ones, coming_with_others) = coming.split_at(ones.len());
-        let mut sum = Lanes::default();
+        let mut sum = BlockRow::default();
         for (&column, &coming) in ones.iter().zip(coming_with_ones) {
             prefetch(x.as_ptr().wrapping_add(coming as usize));
             sum.add_scaled(1.0, &x[column as usize]);
@@ -202,7 +201,7 @@ fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
     let mut work = 0;
     for (end, row) in (1..).zip(rows) {
         work += row.entries as usize + ROW_COST;
-        if work >= ENTRIES_A_TASK || end == rows.len() {
+        if work >= ENTRIES_PER_TASK || end == rows.len() {
             tasks.push(first..end);
             (first, work) = (end, 0);
         }

@@ -1,30 +1,30 @@
-//! The stationary vector of a chain, by restarted GMRES on `(I - G) x = 0`.
+//! Finds the stationary vector of a Markov chain by restarted GMRES on `(I - G) x = 0`.
 //!
-//! Unlike power steps this is not misled by a second eigenvalue near 1, and it handles periodic
-//! chains. Where several vectors are stationary it gives the long-run average from the start.
+//! Unlike power iteration, GMRES is not misled by a second eigenvalue near 1, and it handles
+//! periodic chains. If several vectors are stationary, the result is the long-run average from the
+//! teleport distribution.
 
 use faer::prelude::*;
-use faer::{Col, Mat};
 use moveweave_progress::Progress;
 
 use crate::{MarkovChain, SolveError};
 
-/// The largest error accepted, as residual over the smallest singular value met.
+/// The largest accepted error, estimated as the residual over the smallest singular value seen.
 const TOLERANCE: f64 = 1e-9;
-/// A mode with a gap of 1e-5 shows in the residual only this faintly, so it is driven this low.
+/// The target residual. An eigenvector with a spectral gap of 1e-5 barely shows in a larger one.
 const RESIDUAL_GOAL: f64 = 2e-15;
-/// With damping the gap is known, and so is the residual that leaves this error.
+/// The target error of a damped chain, whose known spectral gap turns this into a target residual.
 const DAMPED_ERROR: f64 = 1e-11;
 const CYCLES: usize = 60;
 const BASIS_BYTES: usize = 400 << 20;
 
 pub fn stationary(chain: &MarkovChain, progress: &Progress) -> Result<Vec<f64>, SolveError> {
     let size = chain.size();
-    let mut x = chain.teleport().to_vec();
+    let mut x = chain.teleport.clone();
     let mut gap = 1.0f64;
     let mut residual_norm = f64::INFINITY;
     let mut steps = 50;
-    let goal = RESIDUAL_GOAL.max(DAMPED_ERROR * (1.0 - chain.alpha()));
+    let goal = RESIDUAL_GOAL.max(DAMPED_ERROR * (1.0 - chain.alpha));
     for _ in 0..CYCLES {
         let residual = step_minus_identity(chain, &x);
         let before = std::mem::replace(&mut residual_norm, column(&residual).norm_l2());
@@ -36,7 +36,7 @@ pub fn stationary(chain: &MarkovChain, progress: &Progress) -> Result<Vec<f64>, 
             cycle(chain, residual, goal, steps.min(size), progress)?;
         add_scaled(&mut x, 1.0, &correction);
         gap = gap.min(least_singular_value);
-        // Long paths and cycles stall a short basis.
+        // The basis grows with each restart, because long paths and cycles stall a short basis.
         steps = (2 * steps).min(BASIS_BYTES / (8 * size)).clamp(50, 1000);
     }
     let error = residual_norm / gap;
@@ -47,7 +47,7 @@ pub fn stationary(chain: &MarkovChain, progress: &Progress) -> Result<Vec<f64>, 
     Ok(x.iter().map(|x| x.max(0.0) / total).collect())
 }
 
-/// `(G - I) x`. Its sum is zero in exact arithmetic, and is kept so.
+/// Returns `(G - I) x`, corrected for rounding so that it sums to zero as in exact arithmetic.
 fn step_minus_identity(chain: &MarkovChain, x: &[f64]) -> Vec<f64> {
     let mut y = vec![0.0; x.len()];
     chain.multiply(x, &mut y);
@@ -70,7 +70,7 @@ fn scaled(mut x: Vec<f64>, factor: f64) -> Vec<f64> {
     x
 }
 
-/// One GMRES cycle: the correction that leaves the least residual, and an estimate of the gap.
+/// Runs one GMRES cycle. Returns the correction with the least residual, and the estimated gap.
 fn cycle(
     chain: &MarkovChain,
     residual: Vec<f64>,
@@ -107,7 +107,7 @@ fn cycle(
         rotations.push((cos, sin));
         target.push(-sin * target[k]);
         target[k] *= cos;
-        // Past ten digits a cycle only follows its own rounding errors.
+        // After gaining about ten digits, a cycle only follows its own rounding errors.
         if target[k + 1].abs() <= (goal / 4.0).max(1e-11 * norm) || length < 1e-12 {
             break;
         }

@@ -1,4 +1,4 @@
-//! The eigensolver on hard cases, against known answers and a dense solve.
+//! Tests the eigensolver on hard cases, against known answers and a dense solve.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ fn chain(size: usize, links: &[Link]) -> MarkovChain {
     MarkovChain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)
 }
 
-/// A well-mixed network on the first 600 nodes, whose other eigenvalues lie within 0.5.
+/// Returns a well-mixed network of 600 nodes, whose eigenvalues other than 1 are below 0.5.
 fn bulk() -> Vec<Link> {
     let mut rng = generator(0, 0);
     (0..600 * 8)
@@ -28,7 +28,7 @@ fn bulk() -> Vec<Link> {
         .collect()
 }
 
-/// Adds a ring that leaks into the bulk. Its eigenvalues are `modulus` times the roots of unity.
+/// Adds a ring that leaks into the network, with eigenvalues `modulus` times the roots of unity.
 fn add_ring(links: &mut Vec<Link>, length: usize, modulus: f64) {
     let first = links.iter().map(|link| link.0).max().unwrap() + 1;
     links.extend((0..length).flat_map(|i| {

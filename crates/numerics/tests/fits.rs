@@ -1,7 +1,7 @@
-//! Fits recover the parameters of samples drawn from known laws.
+//! Tests that the fits recover the parameters of samples drawn from known distributions.
 
 use moveweave_numerics::Histogram;
-use moveweave_numerics::fit::{FallingRate, Gumbel, LikelihoodRatio, PowerLaw, TwoRegimes};
+use moveweave_numerics::fit::{BrokenPowerLaw, FallingRate, Gumbel, LikelihoodRatioTest, PowerLaw};
 use moveweave_numerics::random::generator;
 use rand::distr::weighted::WeightedIndex;
 use rand::prelude::*;
@@ -20,7 +20,7 @@ fn power_laws_with_and_without_a_flat_head() {
         let error = (exponent - 1.0) / (fit.tail as f64).sqrt();
         assert!((fit.exponent - exponent).abs() < 3.0 * error && error < 0.06, "{fit:?}");
         assert!((head..=3.0 * head + 2.0).contains(&(fit.x_min as f64)), "{fit:?}");
-        assert!(LikelihoodRatio::against_log_normal(&fit, &sample).unwrap().p_value > 0.05);
+        assert!(LikelihoodRatioTest::against_log_normal(&fit, &sample).unwrap().p_value > 0.05);
         assert!(fit.bootstrap_p(&sample, 40, 0) > 0.02);
     }
 }
@@ -34,7 +34,7 @@ fn a_log_normal_is_told_from_a_power_law() {
         exponent: 2.7,
         ..PowerLaw::fit(&sample).unwrap()
     };
-    let test = LikelihoodRatio::against_log_normal(&fit, &sample).unwrap();
+    let test = LikelihoodRatioTest::against_log_normal(&fit, &sample).unwrap();
     assert!(test.ratio < 0.0 && test.p_value < 1e-6, "{test:?}");
 }
 
@@ -47,7 +47,7 @@ fn too_little_data_gives_no_exponent() {
 #[test]
 fn two_regimes_are_found_only_where_there_are_two() {
     let fit =
-        TwoRegimes::fit(&drawn(200_000, 0, |x| x.powf(-1.4) * (x / 64.0).max(1.0).powf(-1.1)))
+        BrokenPowerLaw::fit(&drawn(200_000, 0, |x| x.powf(-1.4) * (x / 64.0).max(1.0).powf(-1.1)))
             .unwrap();
     assert!(
         (fit.low_exponent - 1.4).abs() < 0.03
@@ -55,7 +55,7 @@ fn two_regimes_are_found_only_where_there_are_two() {
             && fit.crossover == 64,
         "{fit:?}"
     );
-    assert_eq!(TwoRegimes::fit(&drawn(200_000, 0, |x| x.powi(-2))), None);
+    assert_eq!(BrokenPowerLaw::fit(&drawn(200_000, 0, |x| x.powi(-2))), None);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The sorted tree and the growth walk against a tree of pointers, grown a game at a time.
+//! Tests the sorted tree and its growth measures against a pointer tree grown one game at a time.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ impl Vertex {
     }
 }
 
-/// Skewed tokens, with duplicates and games that are prefixes of others.
+/// Returns games with skewed tokens, including duplicates and games that are prefixes of others.
 fn random_games(seed: u64) -> Vec<Vec<u8>> {
     let (mut rng, mut games) = (generator(seed, 0), Vec::<Vec<u8>>::new());
     for _ in 0..[1, 2, 7, 60, 3000][seed as usize % 5] {
@@ -157,7 +157,7 @@ fn the_growing_tree() {
     }
 }
 
-/// How the root of a simulated tree splits its games, against the model's own words.
+/// Compares how a simulated root splits its games with a direct implementation of the model.
 #[test]
 fn the_model_s_shortcuts_keep_its_distribution() {
     const TREES: u64 = 4000;

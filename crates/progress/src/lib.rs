@@ -4,22 +4,22 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The work was stopped on request.
+/// The error that long work returns when it has been cancelled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("interrupted")]
 pub struct Cancelled;
 
-type Listener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
+type ProgressListener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
 
-/// Hears how far long work has come, and can stop it. Clones share their state.
+/// A handle that receives the progress of long work and can cancel it. Clones share their state.
 #[derive(Clone, Default)]
 pub struct Progress {
-    listener: Option<Arc<Listener>>,
+    listener: Option<Arc<ProgressListener>>,
     cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
-    /// Calls `listener` with the stage's name, the steps done and, where known, their total.
+    /// Returns a handle that calls `listener` with a stage's name, the steps done, and any total.
     pub fn new(listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), cancelled: Arc::default() }
     }
@@ -29,7 +29,7 @@ impl Progress {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// One that is cancelled with this, and tells its steps to another listener.
+    /// Returns a handle that is cancelled together with this one but reports to another listener.
     #[doc(hidden)]
     #[must_use]
     pub fn heard_by(

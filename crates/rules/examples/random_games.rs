@@ -1,4 +1,4 @@
-//! For the benchmarks: writes so many distinct, dated chess games of 80 plies as PGN.
+//! Writes distinct, dated chess games of 80 plies as PGN, for the benchmarks.
 //!
 //! Early moves are chosen with a strong bias, so that the games share openings as real ones do.
 
@@ -11,15 +11,15 @@ use cozy_chess::{Board, Move, Piece, PieceMoves};
 use rand::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Each block has a generator of its own, so the games do not depend on the threads.
-const GAMES_A_BLOCK: u64 = 10_000;
+/// Each block of games has its own generator, so the games do not depend on the number of threads.
+const GAMES_PER_BLOCK: u64 = 10_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let games: u64 = std::env::args().nth(1).ok_or("usage: random_games COUNT")?.parse()?;
-    let firsts: Vec<u64> = (0..games).step_by(GAMES_A_BLOCK as usize).collect();
+    let firsts: Vec<u64> = (0..games).step_by(GAMES_PER_BLOCK as usize).collect();
     for round in firsts.chunks(thread::available_parallelism().map_or(1, NonZero::get)) {
         let start =
-            |&first: &u64| thread::spawn(move || block(first, GAMES_A_BLOCK.min(games - first)));
+            |&first: &u64| thread::spawn(move || block(first, GAMES_PER_BLOCK.min(games - first)));
         for made in round.iter().map(start).collect::<Vec<_>>() {
             std::io::stdout().write_all(&made.join().expect("making games does not panic")?)?;
         }
@@ -38,8 +38,8 @@ fn block(seed: u64, games: u64) -> std::io::Result<Vec<u8>> {
 
         let mut board = start.clone();
         for ply in 0..80 {
-            let luck: f64 = rng.random();
-            let share = if ply < 24 { luck.powi(12) } else { luck };
+            let uniform: f64 = rng.random();
+            let share = if ply < 24 { uniform.powi(12) } else { uniform };
             let Some(mv) = choose(&board, share, &mut legal) else { break };
             // Formatting would take longer than finding the move.
             if mv.promotion.is_some() || board.piece_on(mv.from) == Some(Piece::King) {
@@ -55,18 +55,18 @@ fn block(seed: u64, games: u64) -> std::io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// The move that lies at this share of all legal ones. `legal` is scratch space.
+/// Returns the legal move at the fraction `share` of the move list. `legal` is scratch space.
 fn choose(board: &Board, share: f64, legal: &mut Vec<PieceMoves>) -> Option<Move> {
     legal.clear();
     board.generate_moves(|moves| {
         legal.push(moves);
         false
     });
-    let mut place = (share * legal.iter().map(PieceMoves::len).sum::<usize>() as f64) as usize;
+    let mut index = (share * legal.iter().map(PieceMoves::len).sum::<usize>() as f64) as usize;
     for moves in legal {
-        match place.checked_sub(moves.len()) {
-            Some(later) => place = later,
-            None => return moves.into_iter().nth(place),
+        match index.checked_sub(moves.len()) {
+            Some(later) => index = later,
+            None => return moves.into_iter().nth(index),
         }
     }
     None

@@ -1,8 +1,8 @@
-//! The details of a record that the rule for copies needs, beside its moves, names and date.
+//! The details of a record, besides moves, names and date, that are needed to detect duplicates.
 
 use serde::{Deserialize, Serialize};
 
-/// What tells two records of the same moves apart, and which of two copies is preferred.
+/// The details that tell two records with the same moves apart, or choose between two duplicates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RecordIdentity {
     pub round: Round,
@@ -10,7 +10,7 @@ pub struct RecordIdentity {
     /// A hash of all headers if the record has no moves, and otherwise 0.
     pub headers: u32,
     pub annotation: AnnotationLevel,
-    /// How many imports into its corpus came before the record's own. It is 0 outside a corpus.
+    /// The number of imports into the corpus before this record's import, or 0 outside a corpus.
     pub import: u16,
 }
 
@@ -26,7 +26,7 @@ impl RecordIdentity {
         bytes
     }
 
-    /// Unpacks what [`Self::to_bytes`] made.
+    /// Unpacks the result of [`Self::to_bytes`].
     #[inline]
     pub fn from_bytes(bytes: [u8; 20]) -> Self {
         let small = |index: usize| u16::from_le_bytes(bytes.as_chunks().0[index]);
@@ -45,12 +45,12 @@ impl RecordIdentity {
     }
 }
 
-/// The first parts of a round such as `5.2`, each as a code. Missing parts are 0.
+/// The first three parts of a tournament round such as `5.2`, each as a code. Missing parts are 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Round(pub [u16; 3]);
 
 impl Round {
-    /// The codes from here on stand for words, and the smaller ones for numbers.
+    /// The smallest code that stands for a word. Smaller codes stand for numbers.
     pub const FIRST_WORD: u16 = 1 << 15;
 
     /// Returns whether neither round is a more exact form of the other, as `1.3` is of `1`.
@@ -67,7 +67,7 @@ impl Round {
     }
 }
 
-/// A game's page on a server, as hashes. A record without one has the server 0.
+/// The hashed web address of a game on a server. A record without an address has `server` 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ServerAddress {
     pub server: u16,
@@ -75,13 +75,13 @@ pub struct ServerAddress {
 }
 
 impl ServerAddress {
-    /// Returns whether the addresses are those of two games on one server.
+    /// Returns whether the addresses name two different games on the same server.
     pub fn differs_from(self, other: Self) -> bool {
         self.server == other.server && self.game != other.game
     }
 }
 
-/// What a record has beyond its headers and main line. The greater value is worth more.
+/// The kind of annotations that a record has. Among duplicates, the greater level is preferred.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

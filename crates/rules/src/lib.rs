@@ -1,28 +1,29 @@
-//! The rules of both games, and games as values. No I/O.
+//! The rules of Go and chess, and games as values. This crate does no I/O.
 //!
-//! Start with [`Game`], which a reader makes, and [`Position`], which replays it.
+//! Start with [`Game`], which a reader produces, and [`Position`], which replays a game.
 
 pub mod chess;
-mod facts;
 mod game;
 pub mod go;
+mod headers;
 mod identity;
-mod key;
+mod moves;
 pub mod names;
 mod position;
+mod position_key;
 mod results;
 mod tactics;
 mod tags;
 mod text_form;
-mod text_pattern;
 
-pub use facts::{Date, GameHeaders, Rank, SortableTime, Speed, Time, Winner};
-pub use game::{Color, Game, GameKind, GameMoves, Move};
+pub use game::Game;
+pub use headers::{Date, GameHeaders, Rank, SortableTime, Speed, Time, Winner};
 pub use identity::{AnnotationLevel, RecordIdentity, Round, ServerAddress};
-pub use key::{CanonicalPosition, KeyedReplay, PositionKey, Symmetries, position_keys};
+pub use moves::{Color, GameKind, GameMoves, Move};
+pub use names::pattern::TextPattern;
 pub use position::{Board, Position, line_text, line_words};
+pub use position_key::{CanonicalPosition, KeyedReplay, PositionKey, Symmetries, position_keys};
 pub use results::ResultCounts;
 pub use tactics::{Tactic, Tactics};
 pub use tags::Tags;
 pub use text_form::{ParseError, number_or_word};
-pub use text_pattern::TextPattern;

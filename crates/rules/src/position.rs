@@ -1,4 +1,4 @@
-//! One position for both games. Every replay of a checked game goes through it.
+//! A position type that serves both Go and chess. Every replay of a checked game uses it.
 
 use std::fmt;
 
@@ -6,30 +6,30 @@ use crate::chess::Square;
 use crate::go::Cell;
 use crate::{Color, GameKind, GameMoves, Move, Tactics, chess, go};
 
-/// The stones or pieces of a [`Position`], for what only one of the games has.
+/// The Go or chess board of a [`Position`], for operations that only one of the games has.
 #[derive(Clone)]
 pub enum Board {
-    /// Boxed, as it is a hundred times the size of the other.
+    /// The Go board is boxed, because it is a hundred times as large as the chess board.
     Go(Box<go::Board>),
     Chess(chess::Board),
 }
 
-/// A board, and whose turn it is.
+/// A Go or chess board with the side to move.
 pub struct Position {
     board: Board,
     to_move: Color,
     ply: usize,
-    /// The last move and what it did, if it was played with [`Self::play_with_tactics`].
+    /// The last move and its tactics, if it was played with [`Self::play_with_tactics`].
     last: Option<(Move, Tactics)>,
 }
 
 impl Position {
-    /// The usual start.
+    /// Returns the usual starting position.
     pub fn start(kind: GameKind) -> Self {
         Self::before(GameMoves::from_start(kind, &[]))
     }
 
-    /// Before a game's first move, with its setup stones.
+    /// Returns the position before a game's first move, with its setup stones.
     #[inline]
     pub fn before(play: GameMoves<'_>) -> Self {
         let board = match play.kind {
@@ -39,13 +39,13 @@ impl Position {
         Self { board, to_move: play.first_player, ply: 0, last: None }
     }
 
-    /// After a game's last move.
+    /// Returns the position after a game's last move.
     #[inline]
     pub fn after(play: GameMoves<'_>) -> Self {
         Self::replay(play, |_, _| {})
     }
 
-    /// Shows `visit` each move of a game with the position before it. Returns the last position.
+    /// Calls `visit` with each move and the position before it, and returns the last position.
     #[inline(always)]
     pub fn replay(play: GameMoves<'_>, mut visit: impl FnMut(&Self, Move)) -> Self {
         let mut position = Self::before(play);
@@ -61,20 +61,14 @@ impl Position {
         &self.board
     }
 
-    /// Returns the board of a chess position.
-    ///
-    /// # Panics
-    /// Panics in a game of Go.
+    /// Returns the board of a chess position. Panics in a game of Go.
     #[inline]
     pub fn chess_board(&self) -> &chess::Board {
         let Board::Chess(board) = &self.board else { panic!("the game is not chess") };
         board
     }
 
-    /// Returns the board of a Go position.
-    ///
-    /// # Panics
-    /// Panics in a game of chess.
+    /// Returns the board of a Go position. Panics in a game of chess.
     #[inline]
     pub fn go_board(&self) -> &go::Board {
         let Board::Go(board) = &self.board else { panic!("the game is not Go") };
@@ -93,13 +87,13 @@ impl Position {
         self.to_move
     }
 
-    /// The moves played so far, which is the index of the next.
+    /// Returns the number of moves played so far, which is the index of the next move.
     #[inline(always)]
     pub fn ply(&self) -> usize {
         self.ply
     }
 
-    /// Plays a legal move, and returns how many Go stones it took off the board.
+    /// Plays a legal move, and returns the number of Go stones that it captured.
     #[inline(always)]
     pub fn play(&mut self, mv: Move) -> u16 {
         let stones_taken = match &mut self.board {
@@ -113,7 +107,8 @@ impl Position {
         stones_taken
     }
 
-    /// Plays a legal move and says what it did. A recapture shows only after a move played so too.
+    /// Plays a legal move and returns its tactics. A recapture is detected only if the previous
+    /// move was also played with this method.
     pub fn play_with_tactics(&mut self, mv: Move) -> Tactics {
         let tactics = match &mut self.board {
             Board::Go(board) => board.replay_with_tactics(self.to_move, mv),
@@ -130,7 +125,7 @@ impl Position {
         self.last = last;
     }
 
-    /// For a move that is written for this kind of game.
+    /// Returns whether a move is legal. The move must be encoded for this kind of game.
     pub fn is_legal(&self, mv: Move) -> bool {
         match &self.board {
             Board::Go(board) => board.is_legal(self.to_move, mv),
@@ -138,7 +133,7 @@ impl Position {
         }
     }
 
-    /// In Go the pass comes last.
+    /// Returns every legal move. In Go the pass comes last.
     pub fn legal_moves(&self) -> Vec<Move> {
         match &self.board {
             Board::Go(board) => {
@@ -151,7 +146,7 @@ impl Position {
         }
     }
 
-    /// The column and row of a point such as `Q16` or `e4`, if this board has it.
+    /// Returns the column and row of a point such as `Q16` or `e4`, if this board has the point.
     pub fn locate(&self, point: &str) -> Option<(u8, u8)> {
         match &self.board {
             Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?),
@@ -159,7 +154,7 @@ impl Position {
         }
     }
 
-    /// `X` or `O`, or a piece's letter as in FEN. Rows count from the top.
+    /// Returns `X` or `O` for a stone, or a piece's FEN letter. Rows count from the top.
     pub fn symbol(&self, x: u8, y: u8) -> Option<char> {
         match &self.board {
             Board::Go(board) => match board.cell(go::point(x, y)) {
@@ -171,7 +166,7 @@ impl Position {
         }
     }
 
-    /// Rows of text under the columns' letters. `mark` may give an empty point a letter.
+    /// Draws the board as text with coordinates. `mark` may return a letter for an empty point.
     pub fn with_coordinates(&self, mark: impl Fn(u8, u8) -> Option<char>) -> String {
         let side = self.kind().size().unwrap_or(8);
         let mut text = String::from("  ");
@@ -188,7 +183,7 @@ impl Position {
         text
     }
 
-    /// A legal move as players write it: `Q16` or `Nf3`.
+    /// Returns a legal move as players write it, such as `Q16` or `Nf3`.
     pub fn notation(&self, mv: Move) -> String {
         match &self.board {
             Board::Go(board) => go::move_text(mv, board.size()),
@@ -210,7 +205,7 @@ impl Clone for Position {
         Self { board: self.board.clone(), ..*self }
     }
 
-    /// Between positions of one game it allocates nothing.
+    /// Copies `source` into this position, without allocating if both are of the same game.
     fn clone_from(&mut self, source: &Self) {
         match (&mut self.board, &source.board) {
             (Board::Go(own), Board::Go(other)) => own.clone_from(other),
@@ -222,7 +217,7 @@ impl Clone for Position {
     }
 }
 
-/// Rows from the top, as White sees a chess board, with `.` for an empty point.
+/// Draws the board row by row from the top, as White sees it in chess, with `.` for an empty point.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let side = self.kind().size().unwrap_or(8);
@@ -234,27 +229,25 @@ impl fmt::Display for Position {
     }
 }
 
-/// The moves of a line as it was typed or pasted, without their numbers.
+/// Splits a typed or pasted line into its moves, dropping the move numbers.
 pub fn line_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',' || c == '.')
         .filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// A line from the usual start as players write it: `1.e4 c5` or `Q16 D4`.
+/// Returns a line from the usual start as players write it, such as `1.e4 c5` or `Q16 D4`.
 pub fn line_text(kind: GameKind, moves: &[Move]) -> String {
-    let mut words = Vec::with_capacity(moves.len());
-    match kind {
-        // A point's name does not depend on the position.
-        GameKind::Go { size } => words.extend(moves.iter().map(|&mv| go::move_text(mv, size))),
-        GameKind::Chess => {
-            Position::replay(GameMoves::from_start(kind, moves), |position, mv| {
-                let notation = position.notation(mv);
-                words.push(match position.to_move() {
-                    Color::White => format!("{}.{notation}", position.ply() / 2 + 1),
-                    Color::Black => notation,
-                });
-            });
-        }
+    // A Go move's text does not depend on the position, so Go needs no replay.
+    if let Some(size) = kind.size() {
+        return Vec::from_iter(moves.iter().map(|&mv| go::move_text(mv, size))).join(" ");
     }
+    let mut words = Vec::with_capacity(moves.len());
+    Position::replay(GameMoves::from_start(kind, moves), |position, mv| {
+        let notation = position.notation(mv);
+        words.push(match position.to_move() {
+            Color::White => format!("{}.{notation}", position.ply() / 2 + 1),
+            Color::Black => notation,
+        });
+    });
     words.join(" ")
 }

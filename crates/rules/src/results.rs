@@ -1,10 +1,8 @@
-//! Wins, draws and scores.
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Color, Winner};
 
-/// How some games ended. Those without a result count only in `games`.
+/// The numbers of wins and draws in some games. A game without a result counts only in `games`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResultCounts {
     pub games: u64,
@@ -14,7 +12,6 @@ pub struct ResultCounts {
 }
 
 impl ResultCounts {
-    /// Counts the results of games with these winners.
     pub fn of(winners: impl IntoIterator<Item = Option<Winner>>) -> Self {
         let mut results = Self::default();
         winners.into_iter().for_each(|winner| results.add(winner));
@@ -40,17 +37,17 @@ impl ResultCounts {
         if side == Color::Black { self.black_wins } else { self.white_wins }
     }
 
-    /// The games that have a result.
+    /// Returns the number of games that have a result.
     pub fn finished(&self) -> u64 {
         self.black_wins + self.white_wins + self.draws
     }
 
-    /// A draw is half a point.
+    /// Returns the total points of `side`, with a draw counting as half a point.
     pub fn points(&self, side: Color) -> f64 {
         self.wins(side) as f64 + self.draws as f64 / 2.0
     }
 
-    /// A side's points a finished game.
+    /// Returns the mean points of `side` per finished game, or `None` if no game is finished.
     pub fn score(&self, side: Color) -> Option<f64> {
         (self.finished() > 0).then(|| self.points(side) / self.finished() as f64)
     }

@@ -1,36 +1,36 @@
 use crate::{GameKind, named_enum};
 
 named_enum! {
-    /// Something a move does on the board.
+    /// A tactical property that a move can have, such as being a capture or a check.
     pub enum Tactic {
         Capture = "capture",
-        /// Captures one stone that could take straight back.
+        /// The move captures one stone and starts a ko.
         Ko = "ko",
-        /// Leaves a neighbouring chain of the opponent with one liberty.
+        /// The move leaves an adjacent chain of the opponent with one liberty.
         Atari = "atari",
-        /// Gives an own chain in atari a second liberty.
+        /// The move gives a second liberty to one of the mover's chains that was in atari.
         Escape = "escape",
-        /// Joins two own chains.
+        /// The move joins two of the mover's chains.
         Connection = "connection",
-        /// Touches a stone of the opponent.
+        /// The move touches a stone of the opponent.
         Contact = "contact",
-        /// Lies on the first line, or on the rim of a chess board.
+        /// The move lands on the first line in Go, or on the rim of a chess board.
         Edge = "edge",
         Check = "check",
-        /// Captures on the square that the last move captured on.
+        /// The move captures on the square where the previous move captured.
         Recapture = "recapture",
         Castling = "castling",
         Promotion = "promotion",
-        /// Answers a check.
+        /// The move gets out of check.
         Evasion = "evasion",
-        /// Moves a piece towards its own back rank.
+        /// The move takes a piece towards its own back rank.
         Retreat = "retreat",
         PawnMove = "pawn_move",
     }
 }
 
 impl Tactic {
-    /// The tactics that occur in this game.
+    /// Returns the tactics that can occur in a kind of game.
     pub fn of(kind: GameKind) -> &'static [Self] {
         use Tactic::*;
         match kind {

@@ -2,9 +2,9 @@
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Tags {
     text: String,
-    /// Where each name and each value ends in `text`.
+    /// The offsets in `text` at which each header's name and value end.
     ends: Vec<(u32, u32)>,
-    /// One bit for each name's hash, which rules out most repeats without a search.
+    /// A one-word Bloom filter of the names, which rules out most repeats without a search.
     name_bits: u64,
 }
 
@@ -16,16 +16,10 @@ impl Tags {
 
     /// Adds a header. The values of a repeated name are joined by line breaks.
     pub fn push(&mut self, name: &str, value: &str) {
-        let ends_of_name = name.bytes().next().zip(name.bytes().last()).unwrap_or_default();
-        let bit = 1
-            << ((usize::from(ends_of_name.0) * 7 + usize::from(ends_of_name.1) * 3 + name.len())
-                % 64);
-        let earlier = if self.name_bits & bit == 0 {
-            None
-        } else {
-            self.iter().position(|(known, _)| known == name)
-        };
-        if let Some(earlier) = earlier {
+        let (first, last) = name.bytes().next().zip(name.bytes().last()).unwrap_or_default();
+        let bit = 1 << ((usize::from(first) * 7 + usize::from(last) * 3 + name.len()) % 64);
+        let find_earlier = || self.iter().position(|(known, _)| known == name);
+        if let Some(earlier) = (self.name_bits & bit != 0).then(find_earlier).flatten() {
             return self.extend_value(earlier, &format!("\n{value}"));
         }
         self.name_bits |= bit;
@@ -56,7 +50,7 @@ impl Tags {
         })
     }
 
-    /// The value of this name, in any case.
+    /// Returns the value of the header called `name`, ignoring ASCII case.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }

@@ -1,4 +1,4 @@
-/// A text that names no value of the type asked for. Its message says what would.
+/// The error for a text that is not a valid value of a type. The message says what is valid.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseError(String);
 
@@ -57,10 +57,10 @@ macro_rules! named_enum {
         $vis enum $name { $($(#[$variant_meta])* $variant,)+ }
 
         impl $name {
-            /// Every value, in order.
+            /// Every value of the enum, in order of declaration.
             pub const ALL: &'static [Self] = &[$(Self::$variant,)+];
 
-            /// The name used in options and result files.
+            /// Returns the name that is used in options and result files.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $text,)+ }
             }
@@ -88,7 +88,7 @@ macro_rules! named_enum {
     };
 }
 
-/// Reads an option that JSON may have as a number or as a word, as the command line would.
+/// Deserialises an option that JSON gives as a number or a word, as the command line parses it.
 pub fn number_or_word<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
     D: serde::Deserializer<'de>,

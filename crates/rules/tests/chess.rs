@@ -1,4 +1,4 @@
-//! Chess replay against the move generator of `cozy-chess`.
+//! Tests the chess rules against the move generator of `cozy-chess`.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -19,7 +19,7 @@ fn after(line: &str) -> Board {
     position
 }
 
-/// One letter is changed, added or dropped, but the first stays a letter.
+/// Returns `san` with one character changed, added or dropped. The first stays a letter.
 fn misspelt(san: &str, rng: &mut impl Rng) -> String {
     let (mut text, at) = (san.to_string(), rng.random_range(0..san.len()));
     let letters = if at == 0 { "abcdefghxNBRQKP" } else { "abcdefgh12345678x+N" };
@@ -60,7 +60,7 @@ fn random_games_have_the_generator_s_moves_and_notation() {
             let packed = parse_uci(text).unwrap();
             assert_eq!(ours.san(packed).replace('#', "+"), san.replace('#', "+"), "{peer}");
             assert_eq!(&play(&mut { ours }, &san).unwrap(), text);
-            // The fast path may pass a move up, but what it plays is right, misspelt or not.
+            // The fast path may decline a move, but what it plays must match the full parser.
             for written in [san.clone(), misspelt(&san, &mut rng), misspelt(&san, &mut rng)] {
                 let (mut quick, mut full) = (ours, ours);
                 let padded = format!("{written:8.8}").into_bytes().try_into().unwrap();

@@ -1,55 +1,56 @@
-//! A Krylov basis that is orthonormal under a sketch.
+//! A Krylov basis whose random sketch is orthonormal.
 
+use faer::Accum;
 use faer::linalg::matmul::matmul;
+use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::prelude::*;
-use faer::{Accum, Mat, Par};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::sketch::Sketch;
+use super::sketch::RandomSketch;
 use crate::random::{Generator, generator};
-use crate::{LANES, Lanes, MarkovChain};
+use crate::{BlockRow, LANES, MarkovChain};
 
-/// Rows that one task multiplies, so that its part of a block stays in the cache.
-const ROWS_A_TASK: usize = 1024;
-/// Overlaps up to this are left. The Arnoldi relation holds whatever they are.
+/// The number of rows that one task multiplies, chosen so that they stay in the cache.
+const ROWS_PER_TASK: usize = 1024;
+/// Inner products up to this size are not removed. The Arnoldi relation holds regardless of them.
 const ORTHOGONAL_ENOUGH: f64 = 1e-6;
 
-/// Up to [`LANES`] columns, a row at a time.
-fn interleaved(columns: MatRef<'_, f64>) -> Vec<Lanes> {
-    let mut lanes = vec![Lanes::default(); columns.nrows()];
-    lanes.par_chunks_mut(ROWS_A_TASK / 4).zip(columns.par_row_chunks(ROWS_A_TASK / 4)).for_each(
-        |(lanes, rows)| {
-            for (lane, column) in rows.col_iter().enumerate().take(LANES) {
-                lanes.iter_mut().zip(column.iter()).for_each(|(x, &value)| x.0[lane] = value);
-            }
-        },
-    );
-    lanes
+/// Copies up to [`LANES`] columns into a block that is stored row by row.
+fn interleaved(columns: MatRef<'_, f64>) -> Vec<BlockRow> {
+    let mut block = vec![BlockRow::default(); columns.nrows()];
+    let tasks =
+        block.par_chunks_mut(ROWS_PER_TASK / 4).zip(columns.par_row_chunks(ROWS_PER_TASK / 4));
+    tasks.for_each(|(block, rows)| {
+        for (lane, column) in rows.col_iter().enumerate().take(LANES) {
+            block.iter_mut().zip(column.iter()).for_each(|(x, &value)| x.0[lane] = value);
+        }
+    });
+    block
 }
 
-fn write_back(lanes: &[Lanes], columns: MatMut<'_, f64>) {
-    lanes.par_chunks(ROWS_A_TASK / 4).zip(columns.par_row_chunks_mut(ROWS_A_TASK / 4)).for_each(
-        |(lanes, rows)| {
-            for (lane, column) in rows.col_iter_mut().enumerate().take(LANES) {
-                lanes.iter().zip(column.iter_mut()).for_each(|(x, value)| *value = x.0[lane]);
-            }
-        },
-    );
+fn write_back(block: &[BlockRow], columns: MatMut<'_, f64>) {
+    let tasks =
+        block.par_chunks(ROWS_PER_TASK / 4).zip(columns.par_row_chunks_mut(ROWS_PER_TASK / 4));
+    tasks.for_each(|(block, rows)| {
+        for (lane, column) in rows.col_iter_mut().enumerate().take(LANES) {
+            block.iter().zip(column.iter_mut()).for_each(|(x, value)| *value = x.0[lane]);
+        }
+    });
 }
 
-/// G times up to [`LANES`] columns.
+/// Returns the product of the Google matrix and up to [`LANES`] columns.
 pub fn image(chain: &MarkovChain, columns: MatRef<'_, f64>) -> Mat<f64> {
     let mut x = interleaved(columns);
     let mut image = Mat::zeros(columns.nrows(), columns.ncols());
-    chain.multiply_block(1, &mut x, &mut vec![Lanes::default(); chain.size()]);
+    chain.multiply_block(1, &mut x, &mut vec![BlockRow::default(); chain.size()]);
     write_back(&x, image.as_mut());
     image
 }
 
-/// Replaces the first columns of `matrix` by its first columns times `mixing`, in place.
+/// Multiplies the leading columns of `matrix` by `mixing`, in place.
 pub fn mix(matrix: MatMut<'_, f64>, mixing: MatRef<'_, f64>) {
-    matrix.par_row_chunks_mut(ROWS_A_TASK).for_each(|mut rows| {
+    matrix.par_row_chunks_mut(ROWS_PER_TASK).for_each(|mut rows| {
         let mut mixed = Mat::zeros(rows.nrows(), mixing.ncols());
         let first = rows.rb().subcols(0, mixing.nrows());
         matmul(mixed.as_mut(), Accum::Replace, first, mixing, 1.0, Par::Seq);
@@ -57,135 +58,128 @@ pub fn mix(matrix: MatMut<'_, f64>, mixing: MatRef<'_, f64>) {
     });
 }
 
-pub struct Basis {
+pub struct KrylovBasis {
     pub vectors: Mat<f64>,
-    /// The sketch of each vector.
-    pub shadows: Mat<f64>,
-    /// The sketch of G times each vector that has been expanded.
+    /// The sketch of each basis vector.
+    pub sketches: Mat<f64>,
+    /// The sketch of `G x` for each basis vector `x` that has been expanded.
     pub images: Mat<f64>,
-    sketch: Sketch,
+    sketch: RandomSketch,
     rng: Generator,
 }
 
-impl Basis {
+impl KrylovBasis {
     pub fn new(size: usize, columns: usize) -> Self {
         let mut rng = generator(0, 0);
-        let sketch = Sketch::new(size, columns, &mut rng);
+        let sketch = RandomSketch::new(size, columns, &mut rng);
         Self {
             vectors: Mat::zeros(size, columns),
-            shadows: Mat::zeros(sketch.rows(), columns),
-            images: Mat::zeros(sketch.rows(), columns),
+            sketches: Mat::zeros(sketch.rows, columns),
+            images: Mat::zeros(sketch.rows, columns),
             sketch,
             rng,
         }
     }
 
-    /// Makes the next block `G^power` times the one at `first`.
+    /// Sets the next block of vectors to `G^power` times the block that starts at column `first`.
     pub fn expand(&mut self, chain: &MarkovChain, power: u32, first: usize, width: usize) {
-        let mut spare = vec![Lanes::default(); chain.size()];
+        let mut spare = vec![BlockRow::default(); chain.size()];
         for first in (first..first + width).step_by(LANES) {
             let mut x = interleaved(self.vectors.subcols(first, LANES));
             chain.multiply_block(1, &mut x, &mut spare);
-            self.images.as_mut().subcols_mut(first, LANES).copy_from(self.sketch.of_lanes(&x));
+            self.images.as_mut().subcols_mut(first, LANES).copy_from(self.sketch.of_rows(&x));
             chain.multiply_block(power - 1, &mut x, &mut spare);
             write_back(&x, self.vectors.as_mut().subcols_mut(first + width, LANES));
         }
     }
 
-    /// Replaces the first vectors by their combinations.
+    /// Replaces the leading basis vectors by the linear combinations that `mixing` gives.
     pub fn mix(&mut self, mixing: MatRef<'_, f64>) {
-        for matrix in [&mut self.vectors, &mut self.shadows, &mut self.images] {
+        for matrix in [&mut self.vectors, &mut self.sketches, &mut self.images] {
             mix(matrix.as_mut(), mixing);
         }
     }
 
     pub fn copy_block(&mut self, from: usize, to: usize, width: usize) {
-        for matrix in [&mut self.vectors, &mut self.shadows] {
+        for matrix in [&mut self.vectors, &mut self.sketches] {
             let block = matrix.subcols(from, width).to_owned();
             matrix.as_mut().subcols_mut(to, width).copy_from(&block);
         }
     }
 
-    /// Makes the block at `first` orthonormal to all before it, and returns what the block was in
-    /// terms of the basis up to its own end. A column that brings nothing new becomes a random one.
+    /// Orthonormalises the block at `first` against all earlier vectors, and returns the old
+    /// block's coefficients in the new basis. A dependent column is replaced by a random one.
     pub fn orthonormalise(&mut self, first: usize, width: usize) -> Mat<f64> {
         let mut coefficients = Mat::zeros(first + width, width);
         let mut triangle = Mat::<f64>::identity(width, width);
-        let mut shadow = self.sketch.of(self.vectors.subcols(first, width));
-        let mut overlaps = self.shadows.subcols(0, first).transpose() * &shadow;
+        let mut block_sketch = self.sketch.of(self.vectors.subcols(first, width));
+        let mut overlaps = self.sketches.subcols(0, first).transpose() * &block_sketch;
         for _ in 0..5 {
-            let lengths: Vec<f64> = shadow.col_iter().map(|column| column.norm_l2()).collect();
-            // The shadows are only nearly orthonormal, and one refinement makes up for it.
-            let earlier = self.shadows.subcols(0, first);
-            overlaps += earlier.transpose() * (&shadow - earlier * &overlaps);
+            let lengths: Vec<f64> =
+                block_sketch.col_iter().map(|column| column.norm_l2()).collect();
+            // The sketches are only nearly orthonormal, and one refinement step corrects for that.
+            let earlier = self.sketches.subcols(0, first);
+            overlaps += earlier.transpose() * (&block_sketch - earlier * &overlaps);
             self.subtract(first, overlaps.as_ref());
             let mut upper = coefficients.as_mut().subrows_mut(0, first);
             upper += &overlaps * &triangle;
             triangle = self.orthonormalise_within(first, &lengths) * triangle;
-            shadow = self.sketch.of(self.vectors.subcols(first, width));
-            overlaps = self.shadows.subcols(0, first).transpose() * &shadow;
-            let within = shadow.transpose() * &shadow - Mat::<f64>::identity(width, width);
+            block_sketch = self.sketch.of(self.vectors.subcols(first, width));
+            overlaps = self.sketches.subcols(0, first).transpose() * &block_sketch;
+            let within =
+                block_sketch.transpose() * &block_sketch - Mat::<f64>::identity(width, width);
             if overlaps.norm_max().max(within.norm_max()) <= ORTHOGONAL_ENOUGH {
                 break;
             }
         }
-        self.shadows.as_mut().subcols_mut(first, width).copy_from(&shadow);
+        self.sketches.as_mut().subcols_mut(first, width).copy_from(&block_sketch);
         coefficients.as_mut().subrows_mut(first, width).copy_from(&triangle);
         coefficients
     }
 
     fn subtract(&mut self, first: usize, overlaps: MatRef<'_, f64>) {
-        self.vectors.as_mut().par_row_chunks_mut(ROWS_A_TASK).for_each(|rows| {
+        self.vectors.as_mut().par_row_chunks_mut(ROWS_PER_TASK).for_each(|rows| {
             let (earlier, rest) = rows.split_at_col_mut(first);
             let block = rest.subcols_mut(0, overlaps.ncols());
             matmul(block, Accum::Add, earlier.rb(), overlaps, -1.0, Par::Seq);
         });
     }
 
-    /// Gram-Schmidt on the block's sketch, then the same steps on the block. Returns their
-    /// triangle.
+    /// Runs Gram-Schmidt on a block's sketch, applies it to the block, and returns the factor R.
     fn orthonormalise_within(&mut self, first: usize, lengths_before: &[f64]) -> Mat<f64> {
         let width = lengths_before.len();
-        let mut shadow = self.sketch.of(self.vectors.subcols(first, width));
+        let mut block_sketch = self.sketch.of(self.vectors.subcols(first, width));
         let mut triangle = Mat::<f64>::zeros(width, width);
-        let mut lost = Vec::new();
+        let mut dependent = Vec::new();
         for column in 0..width {
             for earlier in (0..column).chain(0..column) {
-                let (done, rest) = shadow.as_mut().split_at_col_mut(column);
+                let (done, rest) = block_sketch.as_mut().split_at_col_mut(column);
                 let done = done.rb().col(earlier);
                 let mut current = rest.col_mut(0);
                 let overlap = done.transpose() * current.rb();
                 current -= done * overlap;
                 triangle[(earlier, column)] += overlap;
             }
-            let length = shadow.col(column).norm_l2();
-            let is_lost = length <= 1e-14 * lengths_before[column] || length < 1e-200;
-            if is_lost {
-                lost.push(column);
+            let length = block_sketch.col(column).norm_l2();
+            let is_dependent = length <= 1e-14 * lengths_before[column] || length < 1e-200;
+            if is_dependent {
+                dependent.push(column);
             }
-            triangle[(column, column)] = if is_lost { 1.0 } else { length };
-            shadow
-                .col_mut(column)
-                .iter_mut()
-                .for_each(|value| *value = if is_lost { 0.0 } else { *value / length });
+            triangle[(column, column)] = if is_dependent { 1.0 } else { length };
+            for value in block_sketch.col_mut(column).iter_mut() {
+                *value = if is_dependent { 0.0 } else { *value / length };
+            }
         }
-        // Solving, unlike multiplying by an inverse, keeps block = basis * triangle exact to
-        // rounding.
-        self.vectors.as_mut().subcols_mut(first, width).par_row_chunks_mut(ROWS_A_TASK).for_each(
-            |rows| {
-                faer::linalg::triangular_solve::solve_lower_triangular_in_place(
-                    triangle.transpose(),
-                    rows.transpose_mut(),
-                    Par::Seq,
-                );
-            },
-        );
-        for column in lost {
+        // Unlike multiplying by an inverse, solving keeps `block = basis * triangle` accurate.
+        let block = self.vectors.as_mut().subcols_mut(first, width);
+        block.par_row_chunks_mut(ROWS_PER_TASK).for_each(|rows| {
+            solve_lower_triangular_in_place(triangle.transpose(), rows.transpose_mut(), Par::Seq);
+        });
+        for column in dependent {
             triangle[(column, column)] = 0.0;
-            self.vectors
-                .col_mut(first + column)
-                .iter_mut()
-                .for_each(|value| *value = self.rng.random::<f64>() - 0.5);
+            for value in self.vectors.col_mut(first + column).iter_mut() {
+                *value = self.rng.random::<f64>() - 0.5;
+            }
         }
         triangle
     }

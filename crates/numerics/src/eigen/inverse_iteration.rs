@@ -1,6 +1,7 @@
-//! An eigenvector from its eigenvalue. On the matrix's Hessenberg form each takes n^2 steps, where
-//! a factorisation for each would take n^3.
+//! Finds the eigenvector of a known eigenvalue by inverse iteration. On the Hessenberg form each
+//! vector takes n^2 steps, whereas a factorisation for each would take n^3.
 
+use faer::Conj;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::hessenberg::{hessenberg_in_place, hessenberg_in_place_scratch};
 use faer::linalg::householder::{
@@ -9,24 +10,23 @@ use faer::linalg::householder::{
 };
 use faer::linalg::qr::no_pivoting::factor::recommended_block_size;
 use faer::prelude::*;
-use faer::{Conj, Mat, Par};
 use rand::RngExt;
 
-use super::Complex;
+use super::packed::Complex;
 use crate::random::generator;
 
-/// Keeps the shifted matrix from being exactly singular.
-const NUDGE: f64 = 1e-14;
+/// The offset added to an eigenvalue so that the shifted matrix is not exactly singular.
+const SHIFT_OFFSET: f64 = 1e-14;
 
-/// `Q^T A Q`, which is zero below its first subdiagonal.
-pub struct Hessenberg {
-    /// With the reflectors of Q in place of those zeros.
+/// The Hessenberg form `Q^T A Q` of a matrix, which is zero below its first subdiagonal.
+pub struct HessenbergForm {
+    /// The Hessenberg matrix, with the reflectors of Q stored in place of its zeros.
     matrix: Mat<f64>,
     reflector_blocks: Mat<f64>,
 }
 
-impl Hessenberg {
-    /// The matrix has at least two rows.
+impl HessenbergForm {
+    /// Reduces a matrix, which must have at least two rows, to Hessenberg form.
     pub fn of(mut matrix: Mat<f64>) -> Self {
         let size = matrix.nrows();
         let block = recommended_block_size::<f64>(size - 1, size - 1);
@@ -38,14 +38,14 @@ impl Hessenberg {
         Self { matrix, reflector_blocks }
     }
 
-    /// The real and imaginary parts of a unit vector, as two columns. It takes one step from a
-    /// random start, which leaves a small residual even where more steps would not.
+    /// Returns a unit eigenvector's real and imaginary parts as two columns. A single step is taken
+    /// from a random start, which leaves a small residual even where more steps would not.
     pub fn eigenvector(&self, value: Complex, seed: u64) -> Mat<f64> {
         let size = self.matrix.nrows();
         let mut rng = generator(0, seed);
         let mut vector: Vec<Complex> =
             (0..size).map(|_| (rng.random::<f64>() - 0.5).into()).collect();
-        self.solve_shifted(value + NUDGE, &mut vector);
+        self.solve_shifted(value + SHIFT_OFFSET, &mut vector);
 
         let mut parts = Mat::from_fn(size, 2, |row, part| [vector[row].re, vector[row].im][part]);
         let block = self.reflector_blocks.nrows();
@@ -61,8 +61,8 @@ impl Hessenberg {
         Mat::from_fn(size, 2, |row, part| parts[(row, part)] / length)
     }
 
-    /// Rotations of neighbouring columns make the shifted matrix triangular, from its last column
-    /// on. Each finished column is used at once for the back substitution, and none is stored.
+    /// Solves `(H - shift I) y = x` in place. Rotations of adjacent columns make the matrix
+    /// triangular from the last column on. Each finished column is used at once and not stored.
     fn solve_shifted(&self, shift: Complex, x: &mut [Complex]) {
         let size = x.len();
         let shifted = |column: usize| {
@@ -103,8 +103,8 @@ fn the_vectors_of_a_random_matrix_have_small_residuals() {
     let mut rng = generator(0, 0);
     for size in [2, 3, 40, 150] {
         let matrix = Mat::from_fn(size, size, |_, _| rng.random::<f64>() - 0.5);
-        let form = Hessenberg::of(matrix.clone());
-        for value in super::Modes::of(matrix.as_ref()).unwrap().values {
+        let form = HessenbergForm::of(matrix.clone());
+        for value in super::packed::PackedEigenpairs::of(matrix.as_ref()).unwrap().values {
             let vector = form.eigenvector(value, 0);
             let times_value = faer::mat![[value.re, value.im], [-value.im, value.re]];
             assert!((vector.norm_l2() - 1.0).abs() < 1e-12);

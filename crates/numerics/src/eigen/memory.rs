@@ -1,9 +1,9 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
-/// The bytes that this process can still take, as far as the system tells.
+/// Returns the bytes of memory that this process can still use, if the system reports a limit.
 ///
-/// Only Linux is asked: there an allocation succeeds, and the process is killed when it uses it.
+/// Only Linux is queried, because there an allocation succeeds and its use kills the process.
 pub fn available_memory() -> Option<u64> {
     let free = read_to_string("/proc/meminfo").ok().and_then(|text| {
         let kilobytes = text.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
@@ -18,13 +18,13 @@ pub fn available_memory() -> Option<u64> {
     [free, address_space, group].into_iter().flatten().min()
 }
 
-/// The lowest limit of this process's control group and of those above it. A batch scheduler or
-/// systemd sets it on a group far below the root.
+/// Returns the lowest memory limit of this process's control group and its ancestors. A batch
+/// scheduler or systemd sets the limit on a group far below the root.
 fn group_limit(groups: &str, read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
     groups.lines().filter_map(|line| hierarchy_limit(line, &read)).min()
 }
 
-/// The same for one line of `/proc/self/cgroup`, if its hierarchy controls memory.
+/// Returns the lowest memory limit for one line of `/proc/self/cgroup`, if that line has any.
 fn hierarchy_limit(line: &str, read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
     let (mount, file) = match controllers {
@@ -34,10 +34,8 @@ fn hierarchy_limit(line: &str, read: impl Fn(&Path) -> Option<String>) -> Option
         }
         _ => return None,
     };
-    let above = Path::new(group.trim_start_matches('/')).ancestors();
-    above
-        .filter_map(|group| read(&Path::new(mount).join(group).join(file))?.trim().parse().ok())
-        .min()
+    let limit_of = |group| read(&Path::new(mount).join(group).join(file))?.trim().parse().ok();
+    Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit_of).min()
 }
 
 #[test]

@@ -1,36 +1,35 @@
-//! The eigenpairs of largest modulus of a Google matrix.
+//! Finds the eigenpairs of a Google matrix G that have the largest modulus.
 //!
 //! A restarted block Arnoldi method finds the dominant invariant subspace of a power of G, in which
 //! the wanted eigenvalues stand far apart, so that a short basis converges. The pairs are then
-//! taken from G itself on that subspace, which separates those that the power makes equal. Nothing
-//! is returned without its true residual.
+//! taken from G itself on that subspace, which separates eigenvalues that the power makes equal.
+//! Every returned pair is checked by its true residual.
 
 mod basis;
 mod inverse_iteration;
 mod krylov;
 mod memory;
-mod modes;
+mod packed;
 mod pairs;
 mod sketch;
 
 use faer::Mat;
-pub use faer::c64 as Complex;
 pub use memory::available_memory;
 use moveweave_progress::Progress;
+pub use packed::Complex;
 pub use pairs::Eigenpairs;
 
-use self::inverse_iteration::Hessenberg;
-use self::krylov::{Attempt, Plan};
-use self::modes::Modes;
+use self::inverse_iteration::HessenbergForm;
+use self::krylov::{ArnoldiOutcome, ArnoldiSettings};
+use self::packed::PackedEigenpairs;
+use self::pairs::TOLERANCE;
 use crate::{LANES, MarkovChain, SolveError};
 
-/// The largest residual `|G x - lambda x|` of a pair that is returned.
-pub const TOLERANCE: f64 = 1e-8;
-/// Up to this size a dense solve takes over where the Krylov method fails.
-const DENSE_FALLBACK: usize = 5000;
+/// The largest matrix size for which a dense solve takes over when the Krylov method fails.
+const MAX_DENSE_FALLBACK_SIZE: usize = 5000;
 const ATTEMPTS: usize = 10;
 
-/// The `count` pairs of largest modulus, within `memory` bytes.
+/// Returns the `count` eigenpairs of largest modulus, using at most `memory` bytes.
 pub fn largest(
     chain: &MarkovChain,
     count: usize,
@@ -38,54 +37,52 @@ pub fn largest(
     progress: &Progress,
 ) -> Result<Eigenpairs, SolveError> {
     let size = chain.size();
-    let count = count.min(chain.size());
-    let mut plan = Plan::for_count(count);
+    let count = count.min(size);
+    let mut settings = ArnoldiSettings::for_count(count);
     let mut error = f64::INFINITY;
     for _ in 0..ATTEMPTS {
-        if 2 * plan.columns() > size {
+        if 2 * settings.columns() > size {
             break;
         }
-        check_memory(plan.bytes(size), memory)?;
-        plan = match krylov::attempt(chain, &plan, progress)? {
-            // Eigenvalues this small are often a defective 0, which the dense solve blurs less.
-            Attempt::Done(pairs)
-                if size <= DENSE_FALLBACK && pairs.values[count - 1].norm() < 1e-3 =>
+        check_memory(settings.bytes(size), memory)?;
+        settings = match krylov::attempt(chain, &settings, progress)? {
+            // Eigenvalues this small are often a defective 0, which the dense solve finds better.
+            ArnoldiOutcome::Done(pairs)
+                if size <= MAX_DENSE_FALLBACK_SIZE && pairs.values[count - 1].norm() < 1e-3 =>
             {
                 break;
             }
-            Attempt::Done(pairs) => return Ok(pairs),
-            Attempt::PowerTooHigh(power) => plan.at_most(power),
-            Attempt::PowerTooLow(power) => Plan { power, ..plan },
-            Attempt::BlockTooNarrow => plan.widened(),
-            Attempt::Slow(left) => {
+            ArnoldiOutcome::Done(pairs) => return Ok(pairs),
+            ArnoldiOutcome::PowerTooHigh(power) => settings.at_most(power),
+            ArnoldiOutcome::PowerTooLow(power) => ArnoldiSettings { power, ..settings },
+            ArnoldiOutcome::BlockTooNarrow => settings.widened(),
+            ArnoldiOutcome::Slow(left) => {
                 error = left;
-                Plan { length: 2 * plan.length, ..plan }
+                ArnoldiSettings { length: 2 * settings.length, ..settings }
             }
-            Attempt::Inexact(left) => {
+            ArnoldiOutcome::Inexact(left) => {
                 error = left;
-                if plan.power > 1 { plan.at_most(plan.power * 2 / 3) } else { plan.widened() }
+                if settings.power > 1 {
+                    settings.at_most(settings.power * 2 / 3)
+                } else {
+                    settings.widened()
+                }
             }
         };
     }
-    if size > DENSE_FALLBACK && 2 * plan.columns() <= size {
+    if size > MAX_DENSE_FALLBACK_SIZE && 2 * settings.columns() <= size {
         return Err(SolveError::Unconverged { what: "the eigensolver", error });
     }
-    check_memory(dense_bytes(size), memory)?;
+    let dense_bytes = 8 * 8 * (size as u64).pow(2);
+    check_memory(dense_bytes, memory)?;
     dense(chain, count, progress)
 }
 
 fn check_memory(needed: u64, available: u64) -> Result<(), SolveError> {
-    if needed > available {
-        return Err(SolveError::TooLarge { needed, available });
-    }
-    Ok(())
+    if needed > available { Err(SolveError::TooLarge { needed, available }) } else { Ok(()) }
 }
 
-fn dense_bytes(size: usize) -> u64 {
-    8 * 8 * (size as u64).pow(2)
-}
-
-/// The same pairs from the whole matrix.
+/// Returns the `count` eigenpairs of largest modulus by a dense solve of the whole matrix.
 pub fn dense(
     chain: &MarkovChain,
     count: usize,
@@ -98,28 +95,26 @@ pub fn dense(
         let image = basis::image(chain, matrix.subcols(first, LANES.min(size - first)));
         matrix.as_mut().subcols_mut(first, image.ncols()).copy_from(image);
     }
-    let mut modes = Modes::of(matrix.as_ref())?;
-    modes.keep_leading(count);
+    let mut packed = PackedEigenpairs::of(matrix.as_ref())?;
+    packed.keep_leading(count);
 
-    // Back substitution can lose a vector whose eigenvalue is nearly defective.
-    let residuals = Eigenpairs::measure(chain, modes.clone(), usize::MAX, progress)?.residuals;
-    let is_lost = |&index: &usize| {
-        modes.values[index].im >= 0.0
+    // Back substitution can give a nearly defective eigenvalue a poor vector, which is recomputed.
+    let residuals = Eigenpairs::measure(chain, packed.clone(), usize::MAX, progress)?.residuals;
+    let is_inexact = |&index: &usize| {
+        packed.values[index].im >= 0.0
             && (residuals[index].is_nan() || residuals[index] > TOLERANCE / 10.0)
     };
-    let lost: Vec<usize> = (0..residuals.len()).filter(is_lost).collect();
-    if !lost.is_empty() {
-        let form = Hessenberg::of(matrix);
-        for index in lost {
+    let inexact: Vec<usize> = (0..residuals.len()).filter(is_inexact).collect();
+    if !inexact.is_empty() {
+        let form = HessenbergForm::of(matrix);
+        for index in inexact {
             progress.check()?;
-            modes.replace_vector(
-                index,
-                form.eigenvector(modes.values[index], index as u64).as_ref(),
-            );
+            let vector = form.eigenvector(packed.values[index], index as u64);
+            packed.replace_vector(index, vector.as_ref());
         }
     }
 
-    let pairs = Eigenpairs::measure(chain, modes, count, progress)?;
+    let pairs = Eigenpairs::measure(chain, packed, count, progress)?;
     match pairs.worst_residual() {
         ..=TOLERANCE => Ok(pairs),
         error => Err(SolveError::Unconverged { what: "the dense eigensolver", error }),

@@ -2,25 +2,28 @@ use faer::Mat;
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
-use super::modes::{Modes, columns_of};
-use super::{Complex, basis};
+use super::basis;
+use super::packed::{Complex, PackedEigenpairs, columns_of};
 use crate::{LANES, MarkovChain};
 
-/// Eigenpairs by falling modulus. Norms are over all nodes, those that share a state included.
+/// The largest residual `|G x - lambda x|` that a returned eigenpair may have.
+pub const TOLERANCE: f64 = 1e-8;
+
+/// Eigenpairs of a Google matrix, by descending modulus. Norms are taken over nodes, not states.
 pub struct Eigenpairs {
     pub values: Vec<Complex>,
-    /// `|G x - lambda x|` for each unit vector, computed from G itself.
+    /// The residual `|G x - lambda x|` of each unit eigenvector, computed from G itself.
     pub residuals: Vec<f64>,
-    /// As in [`Modes`], over states.
+    /// The eigenvectors over states, packed as in [`PackedEigenpairs`].
     vectors: Mat<f64>,
-    /// One over the nodes of each state.
+    /// The reciprocal of each state's number of nodes.
     shares: Vec<f64>,
 }
 
 impl Eigenpairs {
     pub(super) fn measure(
         chain: &MarkovChain,
-        Modes { mut values, vectors }: Modes,
+        PackedEigenpairs { mut values, vectors }: PackedEigenpairs,
         count: usize,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
@@ -54,16 +57,14 @@ impl Eigenpairs {
         Ok(Self { values, residuals, vectors, shares })
     }
 
-    /// Infinite if any is not a number.
+    /// Returns the largest residual, which is infinite if any residual is NaN.
     pub fn worst_residual(&self) -> f64 {
-        self.residuals
-            .iter()
-            .map(|residual| if residual.is_nan() { f64::INFINITY } else { *residual })
-            .fold(0.0, f64::max)
+        let nan_as_infinite = |&x: &f64| if x.is_nan() { f64::INFINITY } else { x };
+        self.residuals.iter().map(nan_as_infinite).fold(0.0, f64::max)
     }
 
-    /// For each state, the component on each of its nodes. The norm is 1, and the largest component
-    /// is real and positive.
+    /// Returns an eigenvector as the component on one node of each state. The vector's norm over
+    /// all nodes is 1, and its largest component is real and positive.
     pub fn vector(&self, index: usize) -> Vec<Complex> {
         let columns = columns_of(&self.values, index);
         let sign = if columns.len() == 2 { self.values[index].im.signum() } else { 0.0 };
@@ -84,14 +85,14 @@ impl Eigenpairs {
 
         let length = squares.sqrt();
         let factor = vector[largest].conj() / (vector[largest].norm() * length);
-        // Adding 0 turns a negative zero into the usual one.
+        // Adding 0 turns a negative zero into a positive zero.
         vector.iter_mut().for_each(|x| *x = *x * factor + Complex::new(0.0, 0.0));
         vector[largest].im = 0.0;
         vector
     }
 }
 
-/// Two columns as the real parts and, times `sign`, the imaginary parts of a vector.
+/// Returns the complex vector `re + i * sign * im` that two columns of `matrix` form.
 fn complex(
     matrix: &Mat<f64>,
     [re, im]: [usize; 2],

@@ -1,27 +1,27 @@
-//! A random map to a short space that nearly keeps the lengths and angles within a basis.
+//! A random projection that nearly preserves the lengths and angles within a basis.
 //!
-//! Measuring overlaps there leaves one pass over the long basis for each block, where Gram-Schmidt
-//! done twice takes four (Balabanov and Grigori, randomized Gram-Schmidt).
+//! Taking inner products in the projection needs one pass over the basis for each block, whereas
+//! Gram-Schmidt done twice needs four (Balabanov and Grigori, randomized Gram-Schmidt).
 
 use faer::{Mat, MatRef};
 use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::random::Generator;
-use crate::{LANES, Lanes};
+use crate::{BlockRow, LANES};
 
-/// Rows that each component is added to. With one, two large components could cancel.
+/// The number of sketch rows per component. With only one, two large components could cancel.
 const COPIES: usize = 4;
-/// Rows for each vector of the basis.
+/// The number of sketch rows for each vector of the basis.
 const OVERSAMPLING: usize = 3;
 
-pub struct Sketch {
-    rows: usize,
-    /// Each copy's row, times two, plus one if its sign is changed. Empty for the identity.
+pub struct RandomSketch {
+    pub rows: usize,
+    /// Each component's target rows, doubled, plus 1 for a negative sign. The identity has none.
     targets: Vec<[u32; COPIES]>,
 }
 
-impl Sketch {
+impl RandomSketch {
     pub fn rows_for(size: usize, columns: usize) -> usize {
         let rows = (OVERSAMPLING * columns + 200).next_multiple_of(COPIES);
         if 2 * rows < size { rows } else { size }
@@ -34,16 +34,12 @@ impl Sketch {
         Self { rows, targets: (0..if rows < size { size } else { 0 }).map(draw).collect() }
     }
 
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    /// As [`Self::of`], for a block that is stored by rows.
-    pub fn of_lanes(&self, block: &[Lanes]) -> Mat<f64> {
+    /// Returns the sketch of a block that is stored row by row.
+    pub fn of_rows(&self, block: &[BlockRow]) -> Mat<f64> {
         if self.targets.is_empty() {
             return Mat::from_fn(self.rows, LANES, |row, lane| block[row].0[lane]);
         }
-        let mut sums = vec![Lanes::default(); 2 * self.rows];
+        let mut sums = vec![BlockRow::default(); 2 * self.rows];
         for (x, targets) in block.iter().zip(&self.targets) {
             targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, x));
         }

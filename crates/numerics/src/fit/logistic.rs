@@ -1,38 +1,37 @@
-//! A share that goes from one level to another along an S-shaped curve.
+//! Fits a logistic curve to a proportion that moves from one level to another.
 
 use std::ops::Range;
 
-use crate::estimate::REACH;
+use crate::estimate::NORMAL_95;
 use crate::{ClusterId, ClusteredMean, Estimate, Proportion};
 
 const PARAMETERS: usize = 4;
-/// A constant share lets the curve gain this much deviance less than once in 10,000.
-const LEAST_GAIN: f64 = 25.0;
-/// The part of the differences beyond chance that the curve must explain.
-const LEAST_EXPLAINED: f64 = 0.8;
-/// The points must start in this first part of the curve's way and end in as much of its last, or
-/// the midpoint would be a guess.
-const ENDS: f64 = 0.25;
-/// A curve with fewer successes, or fewer failures, would only describe those few.
+/// The least drop in deviance from a constant fit. Chance gives this less than once in 10,000.
+const MIN_DEVIANCE_GAIN: f64 = 25.0;
+/// The fraction of the deviance beyond chance that the curve must explain.
+const MIN_EXPLAINED: f64 = 0.8;
+/// The data must reach into this fraction of the transition at each end, to locate the midpoint.
+const END_FRACTION: f64 = 0.25;
+/// A fit needs this many successes and this many failures, or it would only describe those few.
 const FEWEST_SUCCESSES: u64 = 50;
-/// No run of points may miss the curve by this part of its height and so many standard errors more.
+/// No run of points may miss the curve by this fraction of its height plus `MISS_ERRORS` errors.
 const LARGEST_MISS: f64 = 0.25;
 const MISS_ERRORS: f64 = 3.0;
-/// Points with less than this part of the largest pull on the midpoint hardly move it.
-const LEAST_PULL: f64 = 0.05;
+/// Points with less than this fraction of the largest influence on the midpoint are ignored.
+const MIN_INFLUENCE: f64 = 0.05;
 
-/// A search tries these steps from its best curve, and then shorter ones.
+/// The steps that the grid search tries from its best curve. The steps shrink with each round.
 const STEPS: [f64; 5] = [0.0, -1.0, 1.0, -2.0, 2.0];
-const SHORTER: f64 = 0.6;
+const STEP_FACTOR: f64 = 0.6;
 const ROUNDS: Range<i32> = 0..16;
-/// Enough to follow the best scale while the midpoint moves a little.
+/// The rounds of search that suffice to follow the best scale when the midpoint moves a little.
 const ROUNDS_NEARBY: Range<i32> = 2..7;
-/// Halvings of the range in which an end of the midpoint's interval lies.
+/// The number of bisection steps that locate each end of the midpoint's interval.
 const HALVINGS: usize = 5;
-/// The levels stay this far from 0 and 1, where a single trial could weigh without bound.
+/// The levels stay this far from 0 and 1, where a single trial could have unbounded weight.
 const MARGIN: f64 = 1e-9;
 
-/// `from + (to - from) / (1 + exp(-(x - midpoint) / scale))`
+/// The logistic curve `from + (to - from) / (1 + exp(-(x - midpoint) / scale))`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Logistic {
     pub from: f64,
@@ -44,15 +43,15 @@ pub struct Logistic {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LogisticFit {
     pub curve: Logistic,
-    /// The interval is by profile likelihood, widened for the clusters or for the points' scatter.
+    /// The midpoint with its profile-likelihood interval, widened for clusters or overdispersion.
     pub midpoint: Estimate,
 }
 
-/// Why some points have no curve.
+/// The reason why no logistic curve could be fitted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LogisticFitError {
     TooFewPoints,
-    /// The successes are too few, or most of the trials belong together.
+    /// The successes or the failures are too few, or one cluster has most of the trials.
     TooFewSuccesses,
     /// The points follow a curve, but do not reach both its ends, or do not bound its midpoint.
     Unfinished {
@@ -61,31 +60,32 @@ pub enum LogisticFitError {
     OtherShape,
 }
 
-/// One trial, and the clusters that it belongs to.
+/// One success or failure, with the two clusters that it belongs to.
 #[derive(Debug, Clone, Copy)]
 pub struct Trial {
     pub is_success: bool,
     pub clusters: [ClusterId; 2],
 }
 
-/// The trials at one x.
-type Point = (f64, Proportion);
+/// A value of x with the successes and trials at that x.
+type BinomialPoint = (f64, Proportion);
 
-/// At least two points with trials, by rising x.
-struct Sample {
-    points: Vec<Point>,
+/// The data for a logistic fit: at least two points that have trials, in ascending order of x.
+struct BinomialSeries {
+    points: Vec<BinomialPoint>,
     first: f64,
     last: f64,
     least_gap: f64,
 }
 
 impl LogisticFit {
-    /// Fits points with rising x by binomial maximum likelihood. `trials` has those of each x.
+    /// Fits a curve by binomial maximum likelihood to the trials at each of the ascending `xs`.
     pub fn of(xs: &[f64], trials: &[Vec<Trial>]) -> Result<Self, LogisticFitError> {
         let shares =
             trials.iter().map(|all| all.iter().map(|it| Proportion::one(it.is_success)).sum());
         let points = xs.iter().copied().zip(shares);
-        let points: Vec<Point> = points.filter(|(_, share): &Point| share.of > 0).collect();
+        let points: Vec<BinomialPoint> =
+            points.filter(|(_, share): &BinomialPoint| share.of > 0).collect();
         let total: Proportion = points.iter().map(|&(_, share)| share).sum();
         let mean = total.value();
         let of_constant: f64 = points.iter().map(|(_, share)| share.deviance(mean)).sum();
@@ -96,47 +96,49 @@ impl LogisticFit {
         if total.count.min(total.of - total.count) < FEWEST_SUCCESSES {
             return Err(LogisticFitError::TooFewSuccesses);
         }
-        if of_constant < LEAST_GAIN {
+        if of_constant < MIN_DEVIANCE_GAIN {
             return Err(LogisticFitError::OtherShape);
         }
 
-        let sample = Sample::new(points);
-        let curve = sample.likeliest(mean);
-        let deviance = curve.deviance(&sample.points);
+        let series = BinomialSeries::new(points);
+        let curve = series.likeliest(mean);
+        let deviance = curve.deviance(&series.points);
         let beyond_chance = of_constant - (count - 1) as f64;
-        if of_constant - deviance < LEAST_GAIN.max(LEAST_EXPLAINED * beyond_chance) {
+        if of_constant - deviance < MIN_DEVIANCE_GAIN.max(MIN_EXPLAINED * beyond_chance) {
             return Err(LogisticFitError::OtherShape);
         }
         let design_effect =
             curve.design_effect(xs, trials).ok_or(LogisticFitError::TooFewSuccesses)?;
-        let may_be_chance = of_constant - deviance < LEAST_GAIN * design_effect;
-        if may_be_chance || curve.is_contradicted_by(&sample.points, design_effect) {
+        let may_be_chance = of_constant - deviance < MIN_DEVIANCE_GAIN * design_effect;
+        if may_be_chance || curve.is_contradicted_by(&series.points, design_effect) {
             return Err(LogisticFitError::OtherShape);
         }
-        if curve.way(sample.first) > ENDS || curve.way(sample.last) < 1.0 - ENDS {
+        if curve.progress(series.first) > END_FRACTION
+            || curve.progress(series.last) < 1.0 - END_FRACTION
+        {
             return Err(LogisticFitError::Unfinished { rises: curve.rises() });
         }
 
-        let scatter = (deviance / (count - PARAMETERS).max(1) as f64).max(design_effect);
-        let worst = deviance + REACH * REACH * scatter;
+        let dispersion = (deviance / (count - PARAMETERS).max(1) as f64).max(design_effect);
+        let worst = deviance + NORMAL_95 * NORMAL_95 * dispersion;
         let [low, high] =
-            [sample.first, sample.last].map(|end| sample.furthest_midpoint(curve, end, worst));
-        if low == sample.first || high == sample.last {
+            [series.first, series.last].map(|end| series.furthest_midpoint(curve, end, worst));
+        if low == series.first || high == series.last {
             return Err(LogisticFitError::Unfinished { rises: curve.rises() });
         }
         Ok(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
     }
 }
 
-impl Sample {
-    fn new(points: Vec<Point>) -> Self {
+impl BinomialSeries {
+    fn new(points: Vec<BinomialPoint>) -> Self {
         let gaps = points.windows(2).map(|pair| pair[1].0 - pair[0].0);
         let least_gap = gaps.fold(f64::INFINITY, f64::min);
         Self { first: points[0].0, last: points[points.len() - 1].0, least_gap, points }
     }
 
-    /// The likelihood may have several peaks, and none at all for a sudden step, so the midpoint
-    /// and the scale are sought on grids. For each of those the levels have a single best.
+    /// Returns the curve of maximum likelihood. The likelihood may have several peaks, or none for
+    /// a sudden step, so midpoint and scale are searched on grids. The best levels are then unique.
     fn likeliest(&self, mean: f64) -> Logistic {
         let flat = Logistic { from: mean, to: mean, midpoint: 0.0, scale: self.least_gap };
         let between = self.points.windows(2).map(|pair| pair[0].0.midpoint(pair[1].0));
@@ -144,12 +146,12 @@ impl Sample {
         self.refined(start, &STEPS, ROUNDS)
     }
 
-    /// The midpoint moves by `shifts`, in units of the curve's scale.
+    /// Refines a curve by grid search. The midpoint moves by `shifts` times the curve's scale.
     fn refined(&self, mut best: Logistic, shifts: &[f64], rounds: Range<i32>) -> Logistic {
-        // Points cannot tell a steeper curve than this from a step.
+        // At a smaller scale, the points cannot distinguish the curve from a step.
         let least_scale = self.least_gap / 16.0;
         for round in rounds {
-            let stride = SHORTER.powi(round);
+            let stride = STEP_FACTOR.powi(round);
             let unit = stride * best.scale.max(self.least_gap / 2.0);
             let grid = shifts.iter().flat_map(|shift| {
                 STEPS.map(|zoom| Logistic {
@@ -170,7 +172,7 @@ impl Sample {
         judged.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every grid has a curve").1
     }
 
-    /// How far towards `end` the midpoint can go before no curve has a deviance within `worst`.
+    /// Returns how far towards `end` the midpoint can move while the deviance stays within `worst`.
     fn furthest_midpoint(&self, best: Logistic, end: f64, worst: f64) -> f64 {
         let moved = |curve: Logistic, step: f64| {
             let midpoint = (curve.midpoint + step).clamp(self.first, self.last);
@@ -197,50 +199,49 @@ impl Sample {
 
 impl Logistic {
     pub fn at(&self, x: f64) -> f64 {
-        self.from + (self.to - self.from) * self.way(x)
+        self.from + (self.to - self.from) * self.progress(x)
     }
 
     pub fn rises(&self) -> bool {
         self.to > self.from
     }
 
-    /// The distance from a tenth of its way to nine tenths.
+    /// Returns the distance in x over which the curve goes from 10% to 90% of its transition.
     pub fn duration(&self) -> f64 {
         self.scale * 81f64.ln()
     }
 
-    /// From 0 to 1.
-    fn way(&self, x: f64) -> f64 {
+    /// Returns the fraction of the transition, from 0 to 1, that is complete at `x`.
+    fn progress(&self, x: f64) -> f64 {
         1.0 / (1.0 + ((self.midpoint - x) / self.scale).exp())
     }
 
-    fn deviance(&self, points: &[Point]) -> f64 {
+    fn deviance(&self, points: &[BinomialPoint]) -> f64 {
         points.iter().map(|&(x, share)| share.deviance(self.at(x))).sum()
     }
 
-    /// Returns by what factor the clusters multiply the variance of the midpoint. A cluster reaches
-    /// across the points, as one who takes something up early does.
+    /// Returns the factor by which clustering multiplies the variance of the midpoint. A cluster
+    /// can span several points, as a player who adopts a move early does.
     fn design_effect(&self, xs: &[f64], trials: &[Vec<Trial>]) -> Option<f64> {
-        let pull = |x: f64| self.way(x) * (1.0 - self.way(x)) / (self.at(x) * (1.0 - self.at(x)));
+        let influence = |x: f64| {
+            self.progress(x) * (1.0 - self.progress(x)) / (self.at(x) * (1.0 - self.at(x)))
+        };
         let points = xs.iter().zip(trials).filter(|(_, trials)| !trials.is_empty());
-        let largest = points.clone().map(|(&x, _)| pull(x)).fold(f64::MIN_POSITIVE, f64::max);
+        let largest = points.clone().map(|(&x, _)| influence(x)).fold(f64::MIN_POSITIVE, f64::max);
 
         let mut residuals = ClusteredMean::default();
-        for (&x, trials) in points.filter(|&(&x, _)| pull(x) >= LEAST_PULL * largest) {
-            let (weight, chance) = (pull(x) / largest, self.at(x));
+        for (&x, trials) in points.filter(|&(&x, _)| influence(x) >= MIN_INFLUENCE * largest) {
+            let (weight, chance) = (influence(x) / largest, self.at(x));
             for trial in trials {
-                residuals.add_sum(
-                    weight * (f64::from(trial.is_success) - chance),
-                    1,
-                    trial.clusters,
-                );
+                let residual = f64::from(trial.is_success) - chance;
+                residuals.add_sum(weight * residual, 1, trial.clusters);
             }
         }
         residuals.design_effect()
     }
 
-    /// Whether some run of points lies far from the curve, as those after a peak do.
-    fn is_contradicted_by(&self, points: &[Point], design_effect: f64) -> bool {
+    /// Returns whether a run of points lies far from the curve, as the points after a peak do.
+    fn is_contradicted_by(&self, points: &[BinomialPoint], design_effect: f64) -> bool {
         let tolerance = LARGEST_MISS * (self.to - self.from).abs();
         let chances = Vec::from_iter(points.iter().map(|&(x, _)| self.at(x)));
         (0..points.len()).any(|first| {
@@ -250,37 +251,38 @@ impl Logistic {
                 miss += share.count as f64 - of * chance;
                 variance += design_effect * of * chance * (1.0 - chance);
                 trials += of;
-                // A whole trial is allowed too, since the normal law fails for a handful.
+                // One more trial is allowed, as the normal approximation fails for few trials.
                 miss.abs() > tolerance * trials + MISS_ERRORS * variance.sqrt() + 1.0
             })
         })
     }
 
-    /// A few steps of Fisher's scoring, for one level at a time so that each keeps within 0 and 1.
-    fn with_best_levels(mut self, points: &[Point]) -> Self {
-        let ways: Vec<_> = points.iter().map(|&(x, _)| self.way(x)).collect();
+    /// Fits both levels by Fisher scoring, one level at a time so that each stays between 0 and 1.
+    fn with_best_levels(mut self, points: &[BinomialPoint]) -> Self {
+        let progresses: Vec<_> = points.iter().map(|&(x, _)| self.progress(x)).collect();
         for _ in 0..3 {
-            self.from = self.better_level(self.from, points, &ways, |way| 1.0 - way);
-            self.to = self.better_level(self.to, points, &ways, |way| way);
+            self.from =
+                self.better_level(self.from, points, &progresses, |progress| 1.0 - progress);
+            self.to = self.better_level(self.to, points, &progresses, |progress| progress);
         }
         self
     }
 
-    /// `weight` says how much of the level shows at each point of the curve's way.
+    /// Returns `level` after one scoring step. `weight` gives the level's weight at a progress.
     fn better_level(
         &self,
         level: f64,
-        points: &[Point],
-        ways: &[f64],
+        points: &[BinomialPoint],
+        progresses: &[f64],
         weight: impl Fn(f64) -> f64,
     ) -> f64 {
         let mut slope = 0.0;
         let mut information = 0.0;
-        for (&(_, share), &way) in points.iter().zip(ways) {
-            let chance = self.from + (self.to - self.from) * way;
-            let pull = weight(way) / (chance * (1.0 - chance));
-            slope += pull * (share.count as f64 - share.of as f64 * chance);
-            information += pull * weight(way) * share.of as f64;
+        for (&(_, share), &progress) in points.iter().zip(progresses) {
+            let chance = self.from + (self.to - self.from) * progress;
+            let influence = weight(progress) / (chance * (1.0 - chance));
+            slope += influence * (share.count as f64 - share.of as f64 * chance);
+            information += influence * weight(progress) * share.of as f64;
         }
         let step = if information > 0.0 { slope / information } else { 0.0 };
         (level + step).clamp(MARGIN, 1.0 - MARGIN)

@@ -1,22 +1,22 @@
-//! Distributions fitted by maximum likelihood.
+//! Fits of distributions and curves by maximum likelihood.
 
+mod alternatives;
 mod gumbel;
 mod logistic;
 mod power_law;
 mod rate;
 mod regression;
-mod rivals;
 mod zeta;
 
+pub use alternatives::{BrokenPowerLaw, LikelihoodRatioTest};
 pub use gumbel::Gumbel;
 pub use logistic::{Logistic, LogisticFit, LogisticFitError, Trial};
 pub use power_law::PowerLaw;
 pub use rate::FallingRate;
 pub use regression::LogOdds;
-pub use rivals::{LikelihoodRatio, TwoRegimes};
 
-/// Where a function with one minimum between `low` and `high` has it: golden-section search.
-pub fn minimise(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
+/// Returns where a function with one minimum in `low..high` has it, by golden-section search.
+pub(crate) fn minimise(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
     const INNER: f64 = 0.381_966_011_250_105;
     let mut best = low + INNER * (high - low);
     let mut least = function(best);
@@ -34,31 +34,25 @@ pub fn minimise(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f
     best
 }
 
-/// The chance that a standard normal variable is further from 0 than `z`.
-pub fn two_sided_p(z: f64) -> f64 {
-    libm::erfc(z.abs() / std::f64::consts::SQRT_2)
-}
-
-/// A concave function of two parameters at one point.
-struct Local {
+/// The value and derivatives of a concave function of two parameters at one point.
+struct LocalQuadratic {
     value: f64,
     gradient: [f64; 2],
-    /// Minus the second derivatives: by the first parameter twice, by both, by the second twice.
+    /// The negated second derivatives: by the first parameter twice, by both, by the second twice.
     information: [f64; 3],
 }
 
-impl Local {
+impl LocalQuadratic {
     fn determinant(&self) -> f64 {
         self.information[0] * self.information[2] - self.information[1].powi(2)
     }
-
-    fn standard_errors(&self) -> [f64; 2] {
-        [self.information[2], self.information[0]].map(|other| (other / self.determinant()).sqrt())
-    }
 }
 
-/// Newton's method, halving each step until it climbs.
-fn maximise(mut at: [f64; 2], function: impl Fn([f64; 2]) -> Local) -> Option<([f64; 2], Local)> {
+/// Maximises a concave function by Newton's method, halving each step until the value increases.
+fn maximise(
+    mut at: [f64; 2],
+    function: impl Fn([f64; 2]) -> LocalQuadratic,
+) -> Option<([f64; 2], LocalQuadratic)> {
     let mut here = function(at);
     for _ in 0..100 {
         let ([g, h], [a, b, c]) = (here.gradient, here.information);
@@ -69,9 +63,8 @@ fn maximise(mut at: [f64; 2], function: impl Fn([f64; 2]) -> Local) -> Option<([
         }
         let trials =
             (0..40).map(|halvings| std::array::from_fn(|i| at[i] + step[i] / 2f64.powi(halvings)));
-        (at, here) = trials
-            .map(|trial| (trial, function(trial)))
-            .find(|(_, there)| there.value > here.value)?;
+        let mut evaluated = trials.map(|trial| (trial, function(trial)));
+        (at, here) = evaluated.find(|(_, there)| there.value > here.value)?;
     }
     None
 }

@@ -1,4 +1,4 @@
-//! Discrete power laws, after Clauset, Shalizi and Newman (2009).
+//! Fits discrete power laws by the method of Clauset, Shalizi and Newman (2009).
 
 use rand::RngExt;
 use rand_distr::{Binomial, Distribution};
@@ -13,26 +13,26 @@ use crate::random::{Generator, generator};
 const FEWEST_OBSERVATIONS: u64 = 50;
 const FEWEST_VALUES: usize = 6;
 const LEAST_SPAN: u64 = 5;
-/// A distance above this, over the root of the sample's size, rejects a law at the 1% level.
+/// A KS distance above this value over the root of the sample size rejects a fit at the 1% level.
 const KS_ONE_PERCENT: f64 = 1.63;
 const LEAST_EXPONENT: f64 = 1.01;
 const GREATEST_EXPONENT: f64 = 12.0;
 
-/// `P(x)` proportional to `x^-exponent` for `x` from `x_min`.
+/// A fitted discrete power law, with `P(x)` proportional to `x^-exponent` from `x_min` up.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct PowerLaw {
     pub exponent: f64,
     pub x_min: u64,
     pub x_max: u64,
-    /// The observations from `x_min` up, and their share of the positive ones.
+    /// The number of observations from `x_min` up. `tail_share` divides it by all positive ones.
     pub tail: u64,
     pub tail_share: f64,
-    /// The Kolmogorov-Smirnov distance.
+    /// The Kolmogorov-Smirnov distance between the tail and the fit.
     pub distance: f64,
 }
 
 impl PowerLaw {
-    /// The fit whose `x_min` gives the least distance.
+    /// Returns the fit whose `x_min` gives the smallest Kolmogorov-Smirnov distance.
     pub fn fit(sample: &Histogram) -> Option<Self> {
         let values: Vec<_> = sample.iter().filter(|&(value, _)| value > 0).collect();
         let total = values.iter().map(|value| value.1).sum::<u64>();
@@ -48,32 +48,18 @@ impl PowerLaw {
             {
                 break;
             }
-            let cost = Cost { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
-            let exponent = cost.least_at();
+            let cost = TailLoss { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
+            let exponent = cost.best_exponent();
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
-            // Where one value is nearly all of a sample, any exponent that fits it has a tiny
-            // distance.
+            // A tail that is nearly all one value has a tiny distance, so its rest is tested too.
             let rest = tail - times;
-            let rest_fits = || {
-                distance_below(
-                    KS_ONE_PERCENT / (rest as f64).sqrt(),
-                    &values[start + 1..],
-                    rest,
-                    exponent,
-                )
-                .is_some()
-            };
+            let rest_bound = KS_ONE_PERCENT / (rest as f64).sqrt();
             if let Some(distance) = distance_below(bound, &values[start..], tail, exponent)
-                .filter(|_| 10 * rest > tail || rest_fits())
+                && (10 * rest > tail
+                    || distance_below(rest_bound, &values[start + 1..], rest, exponent).is_some())
             {
-                best = Some(Self {
-                    exponent,
-                    x_min,
-                    x_max,
-                    tail,
-                    tail_share: tail as f64 / total as f64,
-                    distance,
-                });
+                let tail_share = tail as f64 / total as f64;
+                best = Some(Self { exponent, x_min, x_max, tail, tail_share, distance });
             }
             tail -= times;
             log_sum -= times as f64 * (x_min as f64).ln();
@@ -81,24 +67,24 @@ impl PowerLaw {
         best.filter(|fit| (LEAST_EXPONENT + 0.01..GREATEST_EXPONENT - 0.01).contains(&fit.exponent))
     }
 
-    /// The fitted share of the whole sample that has this value.
+    /// Returns the fraction of the whole sample that the fit predicts to have the value `x`.
     pub fn density(&self, x: f64) -> f64 {
         self.tail_share * x.powf(-self.exponent) / hurwitz(self.exponent, self.x_min as f64)
     }
 
-    /// The share of samples drawn from this fit that lie at least as far from their own fits.
+    /// Returns the fraction of samples drawn from this fit whose own fits are no closer to them.
     pub fn bootstrap_p(&self, sample: &Histogram, draws: u32, seed: u64) -> f64 {
         let refits = (0..draws)
             .into_par_iter()
-            .map(|draw| Self::fit(&self.imitate(sample, &mut generator(seed, draw.into()))));
+            .map(|draw| Self::fit(&self.draw_sample(sample, &mut generator(seed, draw.into()))));
         let distances: Vec<f64> = refits.flatten().map(|refit| refit.distance).collect();
         distances.iter().filter(|&&distance| distance >= self.distance).count() as f64
             / distances.len() as f64
     }
 
-    /// A sample of the same size: as observed below `x_min`, and from the law above it. Counts are
-    /// drawn a value at a time, so millions of observations cost no more than thousands.
-    fn imitate(&self, sample: &Histogram, rng: &mut Generator) -> Histogram {
+    /// Draws a sample of the same size, as observed below `x_min` and from the power law above it.
+    /// One count is drawn for each value, so millions of observations cost no more than thousands.
+    fn draw_sample(&self, sample: &Histogram, rng: &mut Generator) -> Histogram {
         let body = sample.iter().filter(|&(value, _)| (1..self.x_min).contains(&value));
         let mut weight_left = self.tail + body.clone().map(|(_, times)| times).sum::<u64>();
         let mut drawn = Histogram::default();
@@ -126,7 +112,7 @@ impl PowerLaw {
     }
 }
 
-/// The distance between a tail and its fit, unless it reaches `bound`.
+/// Returns the Kolmogorov-Smirnov distance of a tail from its fit, or `None` if it reaches `bound`.
 fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) -> Option<f64> {
     let whole = hurwitz(exponent, values[0].0 as f64);
     let mut left = total;
@@ -134,7 +120,7 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
     let mut last = values[0].0;
     let mut from_last = whole;
     for &(x, times) in values {
-        // Small values mostly follow each other, and their sums are the dearest to start anew.
+        // Small values are mostly consecutive, and their zeta sums are the slowest to recompute.
         from_last = match x - last {
             0 => from_last,
             1 => from_last - (last as f64).powf(-exponent),
@@ -150,43 +136,30 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
     Some(distance)
 }
 
-/// Minus the mean log-likelihood of a tail, as a function of the exponent. It is convex.
-struct Cost {
+/// The negative mean log-likelihood of a tail, which is a convex function of the exponent.
+struct TailLoss {
     x_min: f64,
     mean_log: f64,
 }
 
-struct Derivatives {
-    slope: f64,
-    curvature: f64,
-}
-
-impl Cost {
+impl TailLoss {
     fn at(&self, exponent: f64) -> f64 {
         hurwitz(exponent, self.x_min).ln() + exponent * self.mean_log
     }
 
-    /// By central differences.
-    fn derivatives(&self, exponent: f64, step: f64) -> Derivatives {
-        let below = self.at(exponent - step);
-        let above = self.at(exponent + step);
-        Derivatives {
-            slope: (above - below) / (2.0 * step),
-            curvature: (below - 2.0 * self.at(exponent) + above) / (step * step),
-        }
-    }
-
-    /// Newton's method from the continuous approximation. A tree has thousands of tails to fit,
-    /// and this takes a sixth of the evaluations of a search by sections.
-    fn least_at(&self) -> f64 {
+    /// Returns the best exponent, by Newton's method from the continuous approximation. A tree has
+    /// thousands of tails to fit, and this takes a sixth of a golden-section search's evaluations.
+    fn best_exponent(&self) -> f64 {
         const STEP: f64 = 1e-4;
         let approximation = 1.0 + 1.0 / (self.mean_log - (self.x_min - 0.5).ln());
         let mut exponent = approximation.clamp(LEAST_EXPONENT, GREATEST_EXPONENT);
         for _ in 0..50 {
-            let Derivatives { slope, curvature } = self.derivatives(exponent, STEP);
+            let [below, above] = [exponent - STEP, exponent + STEP].map(|near| self.at(near));
+            let slope = (above - below) / (2.0 * STEP);
+            let curvature = (below - 2.0 * self.at(exponent) + above) / (STEP * STEP);
             let last = exponent;
             exponent = (last - slope / curvature).clamp(LEAST_EXPONENT, GREATEST_EXPONENT);
-            // The error that is left is about the square of the last change.
+            // The remaining error is about the square of the last change.
             if (exponent - last).abs() < STEP {
                 break;
             }
@@ -198,11 +171,11 @@ impl Cost {
 #[test]
 fn newtons_method_ends_where_a_search_by_sections_does() {
     for x_min in [1.0f64, 2.0, 7.0, 40.0, 3e4, 1e9] {
-        // From tails that are nearly all one value to those too heavy for any exponent allowed.
+        // The tails range from nearly a single value to too heavy for any allowed exponent.
         for excess in [1e-5, 1e-3, 0.02, 0.1, 0.5, 1.0, 3.0, 20.0, 200.0] {
-            let cost = Cost { x_min, mean_log: x_min.ln() + excess };
+            let cost = TailLoss { x_min, mean_log: x_min.ln() + excess };
             let searched = super::minimise(LEAST_EXPONENT, GREATEST_EXPONENT, |at| cost.at(at));
-            assert!((cost.least_at() - searched).abs() < 1e-5, "{x_min} {excess}");
+            assert!((cost.best_exponent() - searched).abs() < 1e-5, "{x_min} {excess}");
         }
     }
 }

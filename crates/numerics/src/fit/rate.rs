@@ -1,9 +1,9 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Local, maximise};
+use super::{LocalQuadratic, maximise};
 
-/// A chance that falls as `prefactor * n^-exponent`.
+/// A fitted probability that falls with n as `prefactor * n^-exponent`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct FallingRate {
     pub exponent: f64,
@@ -15,9 +15,9 @@ pub struct FallingRate {
 }
 
 impl FallingRate {
-    /// The binomial fit to rows of n, trials and successes. It needs 30 successes and a span of 3.
+    /// Fits rows of n, trials and successes. The rows need 30 successes and a factor of 3 in n.
     pub fn fit(rows: impl Iterator<Item = (u64, u64, u64)> + Clone) -> Option<Self> {
-        // The rows may be as many as the games, so they are counted first and take no spare room.
+        // The rows may be as many as the games, so they are counted first to avoid spare capacity.
         let mut logs = Vec::with_capacity(rows.clone().count());
         let from = rows.clone().next()?.0;
         let mut to = from;
@@ -33,30 +33,20 @@ impl FallingRate {
             return None;
         }
         let likelihood = |[log_prefactor, exponent]: [f64; 2]| {
-            let parts: Vec<_> = logs
-                .par_chunks(1 << 14)
-                .map(|rows| {
-                    rows.iter()
-                        .map(|row| likelihood_terms(row, log_prefactor, exponent))
-                        .fold([0.0; 6], add)
-                })
-                .collect();
-            let [value, g, h, a, b, c] = parts.into_iter().fold([0.0; 6], add);
-            Local { value, gradient: [g, h], information: [a, b, c] }
+            let terms = |row| likelihood_terms(row, log_prefactor, exponent);
+            let sums =
+                logs.par_chunks(1 << 14).map(|rows| rows.iter().map(terms).fold([0.0; 6], add));
+            let [value, g, h, a, b, c] = sums.collect::<Vec<_>>().into_iter().fold([0.0; 6], add);
+            LocalQuadratic { value, gradient: [g, h], information: [a, b, c] }
         };
         let expected: f64 = logs.iter().map(|[log, trials, _]| trials * (-0.8 * log).exp()).sum();
         let start = (successes as f64 / expected).min(0.9 * (from as f64).powf(0.8));
         let ([log_prefactor, exponent], best) =
             maximise([start.ln(), 0.8], likelihood).filter(|_| successes < trials)?;
-        let [relative_error, error] = best.standard_errors();
+        let [error, _, relative_error] = best.information.map(|x| (x / best.determinant()).sqrt());
         let prefactor = log_prefactor.exp();
-        Some(Self {
-            exponent,
-            prefactor,
-            binomial_errors: [error, prefactor * relative_error],
-            from,
-            to,
-        })
+        let binomial_errors = [error, prefactor * relative_error];
+        Some(Self { exponent, prefactor, binomial_errors, from, to })
     }
 
     pub fn at(&self, n: f64) -> f64 {
@@ -64,8 +54,7 @@ impl FallingRate {
     }
 }
 
-/// One row's part of the log likelihood, of its gradient (two terms) and of its information
-/// (three).
+/// Returns one row's terms of the log-likelihood (one), gradient (two) and information (three).
 #[inline]
 fn likelihood_terms(row: &[f64; 3], log_prefactor: f64, exponent: f64) -> [f64; 6] {
     let [log, trials, successes] = *row;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Local, maximise};
+use super::{LocalQuadratic, maximise};
 
-/// A mean from 0 to 1 whose log of the odds is a straight line.
+/// A logistic model: a mean from 0 to 1 whose log-odds are linear in x.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct LogOdds {
     pub intercept: f64,
@@ -17,13 +17,13 @@ impl LogOdds {
         1.0 / (1.0 + (-self.intercept - self.slope * x).exp())
     }
 
-    /// Fits rows of x, trials and successes. Each parameter has a standard normal prior around that
-    /// of `self`, which decides only what the rows leave open, as when every x is the same.
+    /// Fits rows of x, trials and successes. Each parameter has a unit normal prior around its
+    /// value in `self`, which decides only what the rows leave open, as when every x is the same.
     #[must_use]
     pub fn fitted_to(self, rows: &[[f64; 3]]) -> Self {
         let posterior = |[intercept, slope]: [f64; 2]| {
             let offsets = [intercept - self.intercept, slope - self.slope];
-            let mut local = Local {
+            let mut local = LocalQuadratic {
                 value: -(offsets[0].powi(2) + offsets[1].powi(2)) / 2.0,
                 gradient: offsets.map(|offset| -offset),
                 information: [1.0, 0.0, 1.0],

@@ -1,4 +1,4 @@
-/// The Hurwitz zeta function, the sum of `(q + k)^-s` over k from 0, by Euler and Maclaurin.
+/// Returns the Hurwitz zeta function, the sum of `(q + k)^-s` over k from 0, by Euler-Maclaurin.
 pub fn hurwitz(s: f64, mut q: f64) -> f64 {
     let mut sum = 0.0;
     while q < 16.0 {

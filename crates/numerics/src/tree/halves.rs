@@ -1,22 +1,22 @@
-//! Random halves of the games. A figure scatters between them about as much as it would between
-//! whole databases, so that scatter is its standard error.
+//! Random halves of the games, for standard errors. An estimate varies between halves about as much
+//! as it would between whole databases, so that spread is its standard error.
 
 use crate::random::mix;
 use crate::standard_error;
 
 pub const HALVES: usize = 12;
 
-/// Which of the halves each game is in.
+/// The assignment of games to [`HALVES`] random halves, from which standard errors are estimated.
 #[derive(Debug, Clone)]
 pub struct Halves {
-    /// For each game, a bit for each half that has it.
+    /// A bit set for each game, with one bit for each half that contains the game.
     pub members: Vec<u16>,
-    /// Whether games that are alike stay together, without which the scatter is no error.
+    /// Whether correlated games stay in the same halves. Only then is the spread a standard error.
     pub give_errors: bool,
 }
 
 impl Halves {
-    /// Draws halves of games that have nothing in common.
+    /// Draws random halves of games that are independent of each other.
     pub fn of_independent(games: usize, seed: u64) -> Self {
         let members = (0..games as u64).map(|game| mix(mix(seed) ^ game) as u16).collect();
         Self { members, give_errors: true }
@@ -28,8 +28,8 @@ impl Halves {
     }
 }
 
-/// Returns the error of a figure, if at least half of the halves gave it.
-pub(crate) fn scatter(estimates: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
+/// Returns a standard error from the halves' estimates, if at least half of them have one.
+pub(crate) fn error_from_halves(estimates: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
     let estimates = Vec::from_iter(estimates.into_iter().flatten());
     (2 * estimates.len() >= HALVES).then(|| standard_error(&estimates))
 }

@@ -1,4 +1,4 @@
-//! How many vertices have each popularity: among all games, and in random halves of them.
+//! Counts the vertices of each popularity, which is the number of games that pass through a vertex.
 
 use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::Histogram;
 use crate::tree::{HALVES, Halves};
 
-/// The first sample is every game, and the others are the halves.
+/// The number of samples. The first sample is all games, and the others are the random halves.
 pub const SAMPLES: usize = 1 + HALVES;
 
-/// For each sample, a histogram for each depth from 1.
+/// Histograms of the number of games per vertex, for each sample and for each depth from 1.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Popularity(pub(crate) Vec<Vec<Histogram>>);
 
@@ -21,7 +21,7 @@ impl Default for Popularity {
 }
 
 impl Popularity {
-    /// `levels` gives the histogram of each depth for the games that it is told to keep.
+    /// Counts every sample. `levels` returns each depth's histogram for the games a filter keeps.
     pub fn count(
         levels: impl Fn(&(dyn Fn(u32) -> bool + Sync)) -> Vec<Histogram> + Sync,
         halves: &Halves,
@@ -34,7 +34,7 @@ impl Popularity {
         (0..SAMPLES).into_par_iter().map(of_sample).collect::<Result<_, _>>().map(Self)
     }
 
-    /// Counts a vertex, given its games in each sample.
+    /// Counts a vertex, given its number of games in each sample.
     pub fn add_vertex(&mut self, depth: usize, games: &[u64; SAMPLES]) {
         for (levels, &games) in self.0.iter_mut().zip(games) {
             levels[depth - 1].add(games, u64::from(games > 0));

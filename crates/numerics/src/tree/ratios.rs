@@ -1,11 +1,11 @@
 use std::f64::consts::FRAC_2_PI;
 
-/// Blasius and Tönjes's density of branching ratios.
+/// Returns the density of branching ratios that Blasius and Tönjes found.
 pub fn arcsine_density(ratio: f64) -> f64 {
     FRAC_2_PI / (1.0 - ratio * ratio).sqrt()
 }
 
-/// Ratios of a child's games to its parent's, in equal bins, with the ratio 1 apart.
+/// A histogram of the ratios of a child's games to its parent's. The ratio 1 is counted in `whole`.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct RatioHistogram {
     pub bins: Vec<u64>,
@@ -32,12 +32,12 @@ impl RatioHistogram {
         self.whole += other.whole;
     }
 
-    /// The weight below the ratio 1.
+    /// Returns the total weight of the ratios below 1.
     pub fn split(&self) -> u64 {
         self.bins.iter().sum()
     }
 
-    /// The share of all weight that has the ratio 1.
+    /// Returns the fraction of the total weight that has the ratio 1.
     pub fn whole_share(&self) -> Option<f64> {
         let total = self.whole + self.split();
         (total > 0).then(|| self.whole as f64 / total as f64)
@@ -47,18 +47,14 @@ impl RatioHistogram {
         (bin as f64 + 0.5) / Self::BINS as f64
     }
 
-    /// The density in a bin, among the ratios below 1.
+    /// Returns the density in a bin, normalised over the ratios below 1.
     pub fn density(&self, bin: usize) -> f64 {
         self.bins[bin] as f64 * Self::BINS as f64 / self.split() as f64
     }
 
-    /// The mean of [`arcsine_density`] over a bin.
+    /// Returns the mean of [`arcsine_density`] over a bin.
     pub fn arcsine(bin: usize) -> f64 {
-        (Self::arcsine_below(bin + 1) - Self::arcsine_below(bin)) * Self::BINS as f64
-    }
-
-    /// The integral of [`arcsine_density`] up to the start of a bin.
-    fn arcsine_below(bin: usize) -> f64 {
-        FRAC_2_PI * (bin as f64 / Self::BINS as f64).asin()
+        let integral_to = |bin: usize| FRAC_2_PI * (bin as f64 / Self::BINS as f64).asin();
+        (integral_to(bin + 1) - integral_to(bin)) * Self::BINS as f64
     }
 }

@@ -1,6 +1,5 @@
-//! A tree as its games in sorted order: memory for each game, none for a vertex.
+//! A prefix tree stored as its games in sorted order, so memory grows with games and not vertices.
 
-use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,57 +7,54 @@ use rayon::prelude::*;
 
 use crate::Histogram;
 
-pub trait Token: Copy + Ord + Hash + Send + Sync {}
-impl<T: Copy + Ord + Hash + Send + Sync> Token for T {}
-
-/// A vertex: the run of sorted games that share their first `depth` tokens.
+/// A vertex of a prefix tree: the range of sorted games that share their first `depth` tokens.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TreeVertex {
     pub depth: usize,
-    pub places: Range<usize>,
+    pub indices: Range<usize>,
 }
 
 impl TreeVertex {
     pub fn games(&self) -> usize {
-        self.places.len()
+        self.indices.len()
     }
 }
 
-/// The order of some games. Methods that need their tokens take the same `games` again.
+/// A prefix tree, stored as the sorted order of its games without their tokens.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Tree {
-    /// The game at each place. Equal games keep their order.
+    /// The ids of the games in sorted order. Equal games keep their original order.
     pub order: Vec<u32>,
-    /// How many tokens each place shares with the one before.
+    /// The number of leading tokens that each sorted game shares with the previous one.
     shared: Vec<u32>,
-    lengths: Vec<u32>,
-    /// For a part of a larger tree: down to what depth each game's vertices are counted elsewhere.
+    pub(super) lengths: Vec<u32>,
+    /// For a shard of a larger tree, the depth down to which each game's vertices count elsewhere.
     #[serde(skip)]
-    trunk_depths: Option<Arc<[u32]>>,
+    excluded_depths: Option<Arc<[u32]>>,
 }
 
 impl Tree {
-    pub fn new<T: Token>(games: &[&[T]]) -> Self {
+    pub fn new<T: Ord + Sync>(games: &[&[T]]) -> Self {
         let mut sorted: Vec<(&[T], u32)> = games.iter().copied().zip(0..).collect();
         sorted.par_sort_unstable();
-        let with_previous = |place: usize| {
-            place.checked_sub(1).map_or(0, |previous| {
-                sorted[previous].0.iter().zip(sorted[place].0).take_while(|(a, b)| a == b).count()
+        let with_previous = |index: usize| {
+            index.checked_sub(1).map_or(0, |previous| {
+                sorted[previous].0.iter().zip(sorted[index].0).take_while(|(a, b)| a == b).count()
             })
         };
         let shared =
-            (0..sorted.len()).into_par_iter().map(|place| with_previous(place) as u32).collect();
+            (0..sorted.len()).into_par_iter().map(|index| with_previous(index) as u32).collect();
         let (order, lengths) =
             sorted.iter().map(|&(tokens, game)| (game, tokens.len() as u32)).unzip();
-        Self { order, shared, lengths, trunk_depths: None }
+        Self { order, shared, lengths, excluded_depths: None }
     }
 
     pub fn with_capacity(games: usize) -> Self {
         let [order, shared, lengths] = [(); 3].map(|()| Vec::with_capacity(games));
-        Self { order, shared, lengths, trunk_depths: None }
+        Self { order, shared, lengths, excluded_depths: None }
     }
 
-    /// Adds games that sort after these, the first of which shares so many tokens with our last.
+    /// Appends games that sort after all of these. The two games at the join share `shared` tokens.
     pub fn append(&mut self, later: &Self, shared: usize) {
         self.order.extend_from_slice(&later.order);
         self.lengths.extend_from_slice(&later.lengths);
@@ -66,29 +62,29 @@ impl Tree {
         self.shared.extend(later.shared.iter().skip(1));
     }
 
-    /// Leaves each game's vertices down to its depth here out of all statistics. They must be ones
-    /// that other games share, here or elsewhere.
+    /// Excludes each game's vertices down to its entry in `depths` from all statistics. Those
+    /// vertices must be shared with other games, in this shard or in another.
     #[must_use]
     pub fn without_trunk(self, depths: Arc<[u32]>) -> Self {
-        Self { trunk_depths: Some(depths), ..self }
+        Self { excluded_depths: Some(depths), ..self }
     }
 
-    fn trunk_depth(&self, place: usize) -> Option<usize> {
-        Some(self.trunk_depths.as_ref()?[*self.order.get(place)? as usize] as usize)
+    fn excluded_depth(&self, index: usize) -> Option<usize> {
+        Some(self.excluded_depths.as_ref()?[*self.order.get(index)? as usize] as usize)
     }
 
-    /// The tree of some of the games, without sorting again.
+    /// Returns the tree of the games that `keep` accepts, without sorting again.
     pub fn subset(&self, keep: impl Fn(u32) -> bool) -> Self {
         let mut subset = Self {
-            trunk_depths: self.trunk_depths.clone(),
+            excluded_depths: self.excluded_depths.clone(),
             ..Self::with_capacity(self.order.len())
         };
         let mut shared = 0;
-        for (place, &game) in self.order.iter().enumerate() {
-            shared = shared.min(self.shared[place]);
+        for (index, &game) in self.order.iter().enumerate() {
+            shared = shared.min(self.shared[index]);
             if keep(game) {
                 subset.order.push(game);
-                subset.lengths.push(self.lengths[place]);
+                subset.lengths.push(self.lengths[index]);
                 subset.shared.push(std::mem::replace(&mut shared, u32::MAX));
             }
         }
@@ -96,101 +92,96 @@ impl Tree {
     }
 
     pub fn root(&self) -> TreeVertex {
-        TreeVertex { depth: 0, places: 0..self.order.len() }
+        TreeVertex { depth: 0, indices: 0..self.order.len() }
     }
 
-    /// The length of the longest game.
+    /// Returns the length of the longest game.
     pub fn height(&self) -> usize {
         self.lengths.iter().max().map_or(0, |&length| length as usize)
     }
 
-    pub fn games_of(&self, branch: &TreeVertex) -> &[u32] {
-        &self.order[branch.places.clone()]
+    pub fn games_of(&self, vertex: &TreeVertex) -> &[u32] {
+        &self.order[vertex.indices.clone()]
     }
 
-    pub(crate) fn length_at(&self, place: u32) -> u32 {
-        self.lengths[place as usize]
-    }
-
-    /// For each of these places, the number from 0 of its vertex at `depth`, if it has one.
+    /// Returns the index from 0 of each game's vertex at `depth`, or `None` if the game is shorter.
     #[inline]
     pub(crate) fn numbered_vertices(
         &self,
-        places: Range<usize>,
+        indices: Range<usize>,
         depth: usize,
     ) -> impl Iterator<Item = Option<u32>> {
         let mut vertices = 0;
-        self.shared[places.clone()].iter().zip(&self.lengths[places]).map(
-            move |(&shared, &length)| {
-                let reaches = length as usize >= depth;
-                vertices += u32::from(reaches & ((vertices == 0) | ((shared as usize) < depth)));
-                reaches.then(|| vertices - 1)
-            },
-        )
-    }
-
-    /// A vertex's children, in the order of their tokens.
-    pub fn children<T: Token>(
-        &self,
-        branch: &TreeVertex,
-        token: impl Fn(u32, usize) -> Option<T>,
-    ) -> impl Iterator<Item = (T, TreeVertex)> {
-        let depth = branch.depth;
-        let end = branch.places.end;
-        let mut start = branch.places.start
-            + self.games_of(branch).partition_point(|&game| token(game, depth).is_none());
-        std::iter::from_fn(move || {
-            let rest = &self.order[start..end];
-            let first = token(*rest.first()?, depth)?;
-            let places =
-                start..start + rest.partition_point(|&game| token(game, depth) == Some(first));
-            start = places.end;
-            Some((first, TreeVertex { depth: depth + 1, places }))
+        let games = self.shared[indices.clone()].iter().zip(&self.lengths[indices]);
+        games.map(move |(&shared, &length)| {
+            let reaches = length as usize >= depth;
+            vertices += u32::from(reaches & ((vertices == 0) | ((shared as usize) < depth)));
+            reaches.then(|| vertices - 1)
         })
     }
 
-    /// Calls `visit` for each vertex down to `depth` that two or more games share, children first.
-    /// The root of a whole tree is always visited. With each come the sizes of its children.
+    /// Returns a vertex's children in token order. `token` returns a game's token at a depth.
+    pub fn children<T: Copy + Eq>(
+        &self,
+        vertex: &TreeVertex,
+        token: impl Fn(u32, usize) -> Option<T>,
+    ) -> impl Iterator<Item = (T, TreeVertex)> {
+        let depth = vertex.depth;
+        let end = vertex.indices.end;
+        let mut start = vertex.indices.start
+            + self.games_of(vertex).partition_point(|&game| token(game, depth).is_none());
+        std::iter::from_fn(move || {
+            let rest = &self.order[start..end];
+            let first = token(*rest.first()?, depth)?;
+            let indices =
+                start..start + rest.partition_point(|&game| token(game, depth) == Some(first));
+            start = indices.end;
+            Some((first, TreeVertex { depth: depth + 1, indices }))
+        })
+    }
+
+    /// Calls `visit` with each vertex down to `depth` that two or more games share, and with the
+    /// sizes of its children. Children come first. The root is always visited, except in a shard.
     pub fn for_each_shared(&self, depth: usize, mut visit: impl FnMut(TreeVertex, &[u32])) {
-        // Where each open vertex starts: in the games, and in `sizes`.
+        // `open` holds the start of each unfinished vertex, in the sorted games and in `sizes`.
         let mut open = vec![(0, 0)];
         let mut sizes = Vec::new();
-        for place in 0..self.order.len() {
+        for index in 0..self.order.len() {
             let with_next =
-                self.shared.get(place + 1).map_or(0, |&shared| (shared as usize).min(depth));
-            open.resize(open.len().max(with_next + 1), (place, sizes.len()));
-            if self.lengths[place] as usize >= open.len() && open.len() <= depth {
+                self.shared.get(index + 1).map_or(0, |&shared| (shared as usize).min(depth));
+            open.resize(open.len().max(with_next + 1), (index, sizes.len()));
+            if self.lengths[index] as usize >= open.len() && open.len() <= depth {
                 sizes.push(1);
             }
             while open.len() > with_next + 1
                 && let Some((start, first_child)) = open.pop()
             {
-                if self.trunk_depth(start) < Some(open.len()) {
-                    let branch = TreeVertex { depth: open.len(), places: start..place + 1 };
-                    visit(branch, &sizes[first_child..]);
+                if self.excluded_depth(start) < Some(open.len()) {
+                    let vertex = TreeVertex { depth: open.len(), indices: start..index + 1 };
+                    visit(vertex, &sizes[first_child..]);
                 }
                 sizes.truncate(first_child);
-                sizes.push((place + 1 - start) as u32);
+                sizes.push((index + 1 - start) as u32);
             }
         }
-        if self.trunk_depths.is_none() {
+        if self.excluded_depths.is_none() {
             visit(self.root(), &sizes);
         }
     }
 
-    /// For each place, the deepest vertex that it shares with another game, and its length.
+    /// Returns, for each sorted game, the depth of its deepest shared vertex and the game's length.
     pub fn company(&self) -> impl Iterator<Item = (usize, usize)> {
-        let shared = |place: usize| self.shared.get(place).copied().unwrap_or(0);
-        (0..self.order.len()).map(move |place| {
-            let here = shared(place).max(shared(place + 1)) as usize;
-            (here.max(self.trunk_depth(place).unwrap_or(0)), self.lengths[place] as usize)
+        let shared = |index: usize| self.shared.get(index).copied().unwrap_or(0);
+        (0..self.order.len()).map(move |index| {
+            let here = shared(index).max(shared(index + 1)) as usize;
+            (here.max(self.excluded_depth(index).unwrap_or(0)), self.lengths[index] as usize)
         })
     }
 
-    /// How many vertices have each popularity, at depths 1 to `depth`.
+    /// Returns a histogram of the number of games per vertex for each depth from 1 to `depth`.
     pub fn popularity(&self, depth: usize) -> Vec<Histogram> {
         let mut levels = vec![Histogram::default(); depth + 1];
-        self.for_each_shared(depth, |branch, _| levels[branch.depth].add(branch.games() as u64, 1));
+        self.for_each_shared(depth, |vertex, _| levels[vertex.depth].add(vertex.games() as u64, 1));
         let mut change = vec![0i64; depth + 1];
         for (shared, length) in self.company() {
             change[shared.min(depth)] += 1;

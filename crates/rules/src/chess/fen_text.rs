@@ -1,4 +1,4 @@
-//! The ways in which people and programs write a FEN.
+//! Splits a FEN into its fields, in the various forms in which people and programs write it.
 
 /// Returns the fields of a FEN, which may come as a PGN tag, as EPD, or from a web address.
 ///
@@ -29,7 +29,7 @@ pub fn fen_fields(text: &str) -> Vec<String> {
     fields
 }
 
-/// Returns what follows `FEN` or `FEN:`, if the text starts so.
+/// Returns the text after a leading `FEN` or `FEN:`, or `None` without that label.
 fn after_label(text: &str) -> Option<&str> {
     let (label, rest) = text.trim_start().split_at_checked(3)?;
     label.eq_ignore_ascii_case("fen").then(|| rest.trim_start_matches(':'))

@@ -1,21 +1,21 @@
-//! Chess replay, on the attack tables of `cozy-chess`.
+//! The rules and notation of chess, built on the attack tables of `cozy-chess`.
 //!
 //! A [`Move`] holds its origin (6 bits, a1 = 0), its destination (6 bits) and the piece it promotes
-//! to (0 for none). Castling is the king's two steps.
+//! to (0 for none). Castling is stored as the king's move of two squares.
 
 mod board;
 mod fen_text;
 mod rays;
 mod san;
 
-pub use board::Board;
+pub use board::{Board, attacks, reach};
 pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 pub use fen_text::fen_fields;
 pub use san::{San, SanError};
 
-use crate::{Color, Move};
+use crate::Move;
 
-/// Piece letters in the order of [`Piece`].
+/// The letters of the chess pieces, in the order of [`Piece`].
 pub const PIECE_LETTERS: [char; 6] = ['P', 'N', 'B', 'R', 'Q', 'K'];
 
 #[inline]
@@ -38,7 +38,7 @@ pub fn promotion(mv: Move) -> Option<Piece> {
     Piece::try_index(usize::from(mv.0 >> 12)).filter(|&piece| piece != Piece::Pawn)
 }
 
-/// The column and row, from the upper left as White sees the board.
+/// Returns a square's column and row, counted from the upper left as White sees the board.
 pub fn coordinates(square: Square) -> (u8, u8) {
     (square.file() as u8, 7 - square.rank() as u8)
 }
@@ -56,18 +56,4 @@ pub fn parse_uci(text: &str) -> Option<Move> {
         _ => return None,
     };
     Some(pack(text.get(..2)?.parse().ok()?, text.get(2..4)?.parse().ok()?, promotion))
-}
-
-/// The squares that a piece of `side` attacks from `from`.
-#[inline]
-pub fn attacks(side: Color, piece: Piece, from: Square, occupied: BitBoard) -> BitBoard {
-    let side =
-        if side == Color::White { cozy_chess::Color::White } else { cozy_chess::Color::Black };
-    board::attacks(piece, from, side, occupied)
-}
-
-/// The squares that `piece` attacks from `from` on an empty board; a pawn moves up.
-#[inline]
-pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
-    attacks(Color::White, piece, from, BitBoard::EMPTY).into_iter()
 }

@@ -1,10 +1,10 @@
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
-/// A move as written, before a position says which move it is.
+/// A chess move as written, before a position resolves it to one legal move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum San {
     Step {
-        /// `None` when the origin is given in full and the piece is not named.
+        /// The moving piece, or `None` if the text gives the full origin and names no piece.
         piece: Option<Piece>,
         /// The squares that the text allows the piece to come from.
         origins: BitBoard,
@@ -46,7 +46,7 @@ fn rank(digit: u8) -> Option<Rank> {
 }
 
 impl San {
-    /// Reads standard, long or UCI notation, with any check marks and annotations after it.
+    /// Parses standard, long or UCI notation, and ignores check marks and annotations after it.
     pub fn parse(text: &[u8]) -> Result<Self, SanError> {
         if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" | b"<>") {
             return Ok(Self::Null);
@@ -60,10 +60,10 @@ impl San {
     }
 
     fn parse_castling(text: &[u8]) -> Option<Self> {
-        let rings = text.iter().filter(|byte| b"Oo0".contains(byte)).count();
+        let letters = text.iter().filter(|byte| b"Oo0".contains(byte)).count();
         let dashes = text.iter().filter(|&&byte| byte == b'-').count();
-        (rings + dashes == text.len() && matches!(rings, 2 | 3))
-            .then_some(Self::Castle { king_side: rings == 2 })
+        (letters + dashes == text.len() && matches!(letters, 2 | 3))
+            .then_some(Self::Castle { king_side: letters == 2 })
     }
 
     fn parse_step(text: &[u8]) -> Option<Self> {

@@ -11,7 +11,7 @@ pub struct Edges {
     pub bottom: bool,
 }
 
-/// A rectangle of a board's points.
+/// A rectangle of points on a Go board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Area {
     pub left: u8,
@@ -43,13 +43,13 @@ impl Area {
         Self { left, top, width: corner.reach(), height: corner.reach() }
     }
 
-    /// Each column and row of the board that it has, row by row.
+    /// Returns the board column and row of each point in the area, row by row.
     pub fn points(self) -> impl Iterator<Item = (u8, u8)> {
         let columns = self.left..self.left + self.width;
         (self.top..self.top + self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     }
 
-    /// Those of a board of this size that it touches.
+    /// Returns the edges that the area touches on a board of `size` lines.
     pub fn edges(self, size: u8) -> Edges {
         Edges {
             left: self.left == 0,

@@ -4,7 +4,7 @@ use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
 use crate::{Color, GameMoves, Move, Tactic, Tactics};
 
-/// What a point holds. The numbers are the two bits of [`Neighbourhood`].
+/// The content of a point on a Go board. The values are the two-bit codes of [`Neighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cell {
     Empty = 0,
@@ -28,7 +28,7 @@ impl From<Color> for Cell {
 pub struct Neighbourhood(pub u32);
 
 impl Neighbourhood {
-    /// The same with the colours exchanged if need be, so that Black is to move.
+    /// Returns the neighbourhood with the colours swapped if needed, so that the mover is Black.
     #[inline(always)]
     pub fn seen_by(self, mover: Color) -> Self {
         let exchanged = (self.0 & 0x55_5555) << 1 | self.0 >> 1 & 0x55_5555;
@@ -36,7 +36,7 @@ impl Neighbourhood {
     }
 }
 
-/// Why a move cannot be played.
+/// The reason why a Go move is illegal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Illegal {
     Occupied,
@@ -44,24 +44,24 @@ pub enum Illegal {
     Ko,
 }
 
-/// A Go position that follows captures and simple ko.
+/// A Go board that tracks chains, captures and simple ko.
 #[derive(Clone)]
 pub struct Board {
     size: u8,
     cells: [Cell; GRID],
-    /// `cells` again at two bits each, so that a neighbourhood is five shifts.
+    /// A copy of `cells` at two bits a point, so that reading a neighbourhood takes five shifts.
     rows: [u64; STRIDE],
-    /// Each stone's chain, named by one of its stones. Other points have chain 0, which takes the
-    /// updates meant for no chain and so saves a branch.
+    /// The id of each stone's chain, which is the index of one of its stones. Points without a
+    /// stone have chain 0, which absorbs the updates meant for no chain and so saves a branch.
     chain: [u16; GRID],
-    /// The stones of a chain form a ring.
+    /// The next stone of each stone's chain. The stones of a chain form a circular list.
     next: [u16; GRID],
     stones: [u16; GRID],
     liberties: [Liberties; GRID],
     ko: Option<Move>,
 }
 
-/// The masks let the compiler drop its bounds tests.
+/// Returns the four adjacent indices. Taking them modulo `GRID` removes the bounds checks.
 #[inline(always)]
 fn neighbours(at: usize) -> [usize; 4] {
     [
@@ -122,7 +122,7 @@ impl Board {
 
     /// Plays a move and returns the number of stones it captured.
     ///
-    /// After [`Illegal::Suicide`] the stone stays; ask [`Self::is_legal`] first to go on playing.
+    /// After [`Illegal::Suicide`] the stone stays on the board. [`Self::is_legal`] avoids that.
     #[inline(always)]
     pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, Illegal> {
         let forbidden = self.ko.take();
@@ -160,15 +160,15 @@ impl Board {
         Ok(captured)
     }
 
-    /// Plays a move of a game that a reader has checked. It allows any ko, since a corner's line
-    /// lacks the threats that were played elsewhere.
+    /// Plays a move that is known to be legal and returns the number of captured stones. Any ko may
+    /// be retaken, since a corner's line lacks the ko threats that were played elsewhere.
     #[inline]
     pub fn replay(&mut self, color: Color, mv: Move) -> u16 {
         self.ko = None;
         self.play(color, mv).unwrap_or(0)
     }
 
-    /// Plays a move of a checked game and says what it did.
+    /// Plays a move that is known to be legal and returns its tactics.
     pub fn replay_with_tactics(&mut self, color: Color, mv: Move) -> Tactics {
         let Some((x, y)) = coordinates(mv) else {
             self.ko = None;
@@ -193,7 +193,7 @@ impl Board {
             .with(Tactic::Edge, line(x, y, self.size) == 1)
     }
 
-    /// Whether `color`, whose turn it is, may play here.
+    /// Returns whether `color`, which must be the side to move, may play `mv`.
     pub fn is_legal(&self, color: Color, mv: Move) -> bool {
         let gives_liberty = |&near: &usize| match self.cells[near] {
             Cell::Empty => true,
@@ -204,11 +204,11 @@ impl Board {
         mv == PASS || is_free && neighbours(index(mv)).iter().any(gives_liberty)
     }
 
-    /// Fills `points` with those where `color` may play, in rising order.
+    /// Fills `points` with the points where `color` may play, in ascending order.
     pub fn legal_points(&self, color: Color, points: &mut Vec<Move>) {
         points.clear();
         for y in 0..self.size {
-            // Each empty point of the row has its low bit set here.
+            // `empty` has the lower of the two bits set for each empty point of the row.
             let row = self.rows[usize::from(y + MARGIN)];
             let mut empty = !(row | row >> 1) & 0x5555_5555_5555_5555;
             while empty != 0 {
@@ -244,27 +244,27 @@ impl Board {
         Neighbourhood((inner | outer << 16) as u32)
     }
 
-    /// One bit for each of the four nearest points, in reading order: is it a stone in atari?
+    /// Returns a bit for each adjacent point, in reading order, that is set for a stone in atari.
     #[inline(always)]
     pub fn neighbours_in_atari(&self, mv: Move) -> u8 {
         let around = neighbours(index(mv));
         (0..4).fold(0, |bits, i| bits | u8::from(self.is_in_atari(around[i])) << i)
     }
 
-    /// The four points next to `mv`, on the board or not.
+    /// Returns the four points adjacent to `mv`, including any that are off the board.
     #[inline]
     pub fn neighbours(mv: Move) -> [Move; 4] {
         neighbours(index(mv)).map(|near| Move(near as u16))
     }
 
-    /// A number below [`GRID`] that the stones of one chain share, and how many they are.
+    /// Returns the id of a stone's chain, which is below [`GRID`], and the chain's size.
     #[inline]
     pub fn chain(&self, stone: Move) -> (usize, u16) {
         let chain = self.chain_at(index(stone));
         (chain, self.stones[chain])
     }
 
-    /// The stones of a stone's chain.
+    /// Returns all stones of the chain that contains `stone`.
     #[inline]
     pub fn stones_of_chain(&self, stone: Move) -> impl Iterator<Item = Move> {
         let mut next = stone;
@@ -275,27 +275,27 @@ impl Board {
         })
     }
 
-    /// The liberty of a stone's chain, if it has only one.
+    /// Returns the liberty of a stone's chain, if the chain has exactly one.
     #[inline]
     pub fn last_liberty(&self, stone: Move) -> Option<Move> {
         let liberties = self.liberties[self.chain_at(index(stone))];
         self.is_in_atari(index(stone)).then(|| Move(liberties.single()))
     }
 
-    /// Shows `visit` each stone that a legal move would capture.
+    /// Calls `visit` for each stone that a legal move would capture.
     #[inline]
     pub fn for_each_captive(&self, color: Color, mv: Move, mut visit: impl FnMut(Move)) {
         let around = neighbours(index(mv));
         for (i, &near) in around.iter().enumerate() {
-            let is_captive = self.cells[near] == (!color).into() && self.is_in_atari(near);
-            if is_captive && around[..i].iter().all(|&other| self.chain[other] != self.chain[near])
+            let is_captured = self.cells[near] == (!color).into() && self.is_in_atari(near);
+            if is_captured && around[..i].iter().all(|&other| self.chain[other] != self.chain[near])
             {
                 self.stones_of_chain(Move(near as u16)).for_each(&mut visit);
             }
         }
     }
 
-    /// Where the side to move may not take back at once.
+    /// Returns the point where the ko rule forbids the side to move to recapture.
     #[inline]
     pub fn ko(&self) -> Option<Move> {
         self.ko
@@ -317,28 +317,29 @@ impl Board {
         self.cells[at] = cell;
     }
 
-    /// Whether a stone has a friend cannot be predicted, so only a second chain takes a branch.
+    /// Places a stone and joins it to adjacent chains. Whether there is an adjacent chain cannot be
+    /// predicted, so the code branches only for a second one.
     #[inline(always)]
     fn place(&mut self, stone: Cell, at: usize) {
         self.set(at, stone);
         let around = neighbours(at);
         let mut own = Liberties::default();
         let mut head = at;
-        let mut friends = [0; 4];
-        for (friend, near) in friends.iter_mut().zip(around) {
+        let mut own_chains = [0; 4];
+        for (own_chain, near) in own_chains.iter_mut().zip(around) {
             let cell = self.cells[near];
             let chain = self.chain_at(near);
             own.add(select_unpredictable(cell == Cell::Empty, Liberties::term(near), 0));
             self.liberties[chain].remove(Liberties::term(at));
             head = select_unpredictable(cell == stone, chain, head);
-            *friend = select_unpredictable(cell == stone, chain, 0);
+            *own_chain = select_unpredictable(cell == stone, chain, 0);
         }
         (self.next[at], self.stones[at], self.liberties[at]) = (at as u16, 0, Liberties(0));
         self.chain[at] = head as u16;
         self.next.swap(at, head);
         self.stones[head] += 1;
         self.liberties[head].add(own.0);
-        if friends.iter().fold(false, |more, &chain| more | ((chain != 0) & (chain != head))) {
+        if own_chains.iter().fold(false, |more, &chain| more | ((chain != 0) & (chain != head))) {
             for near in around {
                 let chain = select_unpredictable(self.cells[near] == stone, near, at);
                 self.join(self.chain_at(chain), self.chain_at(at));

@@ -1,67 +1,67 @@
-//! The moves of a game, corner by corner.
+//! Assigns the moves of a Go game to the corners of the board.
 
 use super::{PASS, Symmetry, coordinates};
 use crate::{Color, GameMoves, Move};
 
-/// On boards of this size and more, a corner's line also takes pincers and extensions.
-const LEAST_BOARD_WITH_SIDES: u8 = 19;
-/// Such a move lies within this many lines of the corner along a side, and within this many of
-/// that side's edge.
+/// On boards of at least this size, a corner's line also includes pincers and extensions.
+const MIN_BOARD_WITH_SIDES: u8 = 19;
+/// A pincer or extension lies within `SIDE_LENGTH` lines of the corner along a side, and within
+/// `SIDE_DEPTH` lines of that side's edge.
 const SIDE_LENGTH: u8 = 10;
 const SIDE_DEPTH: u8 = 5;
-/// Such a move also lies this near to an earlier stone of the corner's square.
+/// A pincer or extension lies within this distance of an earlier stone in the corner's square.
 const SIDE_DISTANCE: u8 = 4;
 
-/// One corner of a board: the square of points nearest to it, and perhaps its sides.
+/// One corner of a Go board: a square of points, and optionally the adjoining parts of both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Corner {
     board: u8,
     lines: u8,
-    /// How many lines from the corner a move of its line can lie. Without sides this is `lines`.
+    /// The number of lines within which the corner's moves lie. Without sides this is `lines`.
     reach: u8,
     is_left: bool,
     is_top: bool,
 }
 
-/// A stone that came into a corner.
+/// A stone that was played or set up in a corner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CornerMove {
-    /// The move's number in the game; 0 for a setup stone.
+    /// The move's number in the game, or 0 for a setup stone.
     pub ply: usize,
     pub color: Color,
     pub point: Move,
 }
 
 impl Corner {
-    /// The side of a corner unless another is asked for: 8 on 19x19.
+    /// Returns the default side length of a corner's square, which is 8 on 19x19.
     pub fn usual_lines(board: u8) -> u8 {
         board.saturating_sub(3) / 2
     }
 
-    /// The side of the largest corners that do not overlap.
+    /// Returns the side length of the largest corner squares that do not overlap.
     pub fn most_lines(board: u8) -> u8 {
         board / 2
     }
 
-    /// Returns the four corners of joseki, or `None` if the board is too small for any.
+    /// Returns the four corners that are used for joseki, or `None` if the board is too small.
     pub fn usual(board: u8) -> Option<[Self; 4]> {
         let lines = Self::usual_lines(board);
-        let reach = if board >= LEAST_BOARD_WITH_SIDES { lines.max(SIDE_LENGTH) } else { lines };
+        let reach = if board >= MIN_BOARD_WITH_SIDES { lines.max(SIDE_LENGTH) } else { lines };
         (lines > 0).then(|| Self { reach, ..Self::square(board, lines) }.all())
     }
 
-    /// Returns the plain square in the upper right.
+    /// Returns the upper right corner as a square of `lines` lines, without sides.
     pub fn square(board: u8, lines: u8) -> Self {
         Self { board, lines, reach: lines, is_left: false, is_top: true }
     }
 
-    /// Returns the four corners of this shape, the upper right first, where lines are written.
+    /// Returns the four corners of this shape. The first is the upper right, where lines are shown.
     pub fn all(self) -> [Self; 4] {
-        let places = [(false, true), (true, true), (true, false), (false, false)];
-        places.map(|(is_left, is_top)| Self { is_left, is_top, ..self })
+        let corners = [(false, true), (true, true), (true, false), (false, false)];
+        corners.map(|(is_left, is_top)| Self { is_left, is_top, ..self })
     }
 
-    /// Returns how many columns and rows lie between a point and the corner's own point.
+    /// Returns a point's distance from the corner point, in columns and in rows.
     #[inline]
     fn offsets(self, mv: Move) -> Option<(u8, u8)> {
         let offset = |line: u8, is_low| if is_low { line } else { self.board - 1 - line };
@@ -69,7 +69,7 @@ impl Corner {
         Some((offset(x, self.is_left), offset(y, self.is_top)))
     }
 
-    /// Whether the point lies within the corner's [`reach`](Self::reach). This test is the fastest.
+    /// Returns whether a point lies within [`Self::reach`]. This test is the fastest.
     #[inline]
     fn is_in_reach(self, mv: Move) -> bool {
         let (left, top) = self.origin();
@@ -78,13 +78,13 @@ impl Corner {
         })
     }
 
-    /// Whether the point lies in the corner's square.
+    /// Returns whether a point lies in the corner's square.
     #[inline]
     pub fn contains(self, mv: Move) -> bool {
         self.offsets(mv).is_some_and(|(x, y)| x.max(y) < self.lines)
     }
 
-    /// Whether the point lies in the square, or on a side where a pincer or an extension can.
+    /// Returns whether a point lies in the square, or where a pincer or an extension could lie.
     #[inline]
     pub fn may_take(self, mv: Move) -> bool {
         self.offsets(mv).is_some_and(|(x, y)| {
@@ -92,7 +92,7 @@ impl Corner {
         })
     }
 
-    /// Whether a move belongs to this corner's line, after the `earlier` stones.
+    /// Returns whether a move belongs to this corner's line, given the `earlier` stones.
     #[inline]
     pub fn takes<'a>(self, mv: Move, earlier: impl IntoIterator<Item = &'a Move>) -> bool {
         let is_near = |stone: &Move| {
@@ -114,7 +114,7 @@ impl Corner {
         self.lines
     }
 
-    /// Returns the side of the least square that holds every move of the corner's line.
+    /// Returns the side length of the smallest square that holds every move of the corner's line.
     pub fn reach(self) -> u8 {
         self.reach
     }
@@ -135,13 +135,13 @@ impl Corner {
         (first(self.is_left), first(self.is_top))
     }
 
-    /// The reflection that brings it to the upper right, and leaves rows as rows.
+    /// Returns the reflection that maps this corner to the upper right without transposing.
     pub fn to_upper_right(self) -> Symmetry {
         Symmetry::ALL[usize::from(self.is_left) + 2 * usize::from(!self.is_top)]
     }
 
-    /// The stones of both sides as they came here, a setup stone first. `None` if there are several
-    /// setup stones, as those have no order.
+    /// Returns both sides' stones in this corner in the order of play, with a setup stone first.
+    /// Returns `None` if the corner has several setup stones, because those have no order.
     pub fn moves(self, play: GameMoves<'_>) -> Option<impl Iterator<Item = CornerMove> + Clone> {
         let black = play.setup_black.iter().map(|&point| (Color::Black, point));
         let white = play.setup_white.iter().map(|&point| (Color::White, point));
@@ -162,7 +162,7 @@ impl Corner {
         })))
     }
 
-    /// Those moves as a line, in which the sides alternate: a pass stands between two of one side.
+    /// Inserts a pass between consecutive moves of one side, so that the colours alternate.
     pub fn line(moves: impl Iterator<Item = CornerMove>) -> impl Iterator<Item = CornerMove> {
         let mut last_color = None;
         moves.flat_map(move |mv| {

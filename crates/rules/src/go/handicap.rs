@@ -1,19 +1,19 @@
 use super::point;
 use crate::Move;
 
-/// Where handicap stones go when a record does not list them. Servers disagree.
+/// The convention that places handicap stones when a record does not list them. Servers differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HandicapCustom {
-    /// What SGF files follow: the third stone bottom right, the fifth and sixth at the sides.
+    /// The SGF convention: the third stone is bottom right, and the fifth and sixth at the sides.
     Japanese,
-    /// Tygem, WBaduk and Fox: the third stone top left.
+    /// The convention of Tygem, WBaduk and Fox: the third stone is top left.
     Korean,
-    /// Fox, before it named itself in its records: besides, the fifth and sixth at the top and
-    /// bottom.
+    /// The convention of old Fox records that do not name the server: the third stone is top left,
+    /// and the fifth and sixth are at the top and bottom.
     EarlyFox,
 }
 
-/// The customary points for a handicap, if this board has that many.
+/// Returns the points of a fixed handicap, or `None` if the board has no such handicap.
 pub fn star_points(size: u8, stones: u32, custom: HandicapCustom) -> Option<Vec<Move>> {
     let most = if size % 2 == 1 && size >= 9 { 9 } else { 4 };
     if size < 7 || !(2..=most).contains(&stones) {

@@ -1,9 +1,9 @@
 use super::GRID;
 
-/// A chain's liberties, each counted once for every stone that touches it.
+/// The liberties of a chain, each counted once for every stone that touches it.
 ///
-/// One word packs their number, the sum of their indices and the sum of the squares. They are all
-/// the same point exactly when their variance is zero, which tells atari without a search.
+/// One word packs their number, the sum of their indices and the sum of the squared indices. The
+/// chain is in atari exactly when the variance of the indices is zero, so no search is needed.
 #[derive(Clone, Copy, Default)]
 pub struct Liberties(pub u64);
 
@@ -32,7 +32,7 @@ impl Liberties {
         self.0 = self.0.wrapping_sub(term);
     }
 
-    /// The index of the liberty, if [`Self::is_single`].
+    /// Returns the index of the only liberty. [`Self::is_single`] must hold.
     #[inline]
     pub fn single(self) -> u16 {
         ((self.0 >> 12 & 0x1f_ffff) as u32 / (self.0 & 0xfff) as u32) as u16

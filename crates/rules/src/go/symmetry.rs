@@ -11,7 +11,7 @@ impl Symmetry {
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
-    /// The image of an offset from the centre.
+    /// Returns the image of an offset from the centre under this symmetry.
     pub fn offset(self, dx: i8, dy: i8) -> (i8, i8) {
         let dx = if self.0 & 1 == 0 { dx } else { -dx };
         let dy = if self.0 & 2 == 0 { dy } else { -dy };
@@ -25,7 +25,7 @@ impl Symmetry {
         point(x, y)
     }
 
-    /// Each colour's setup stones, sorted.
+    /// Returns the images of Black's and White's setup stones, each sorted.
     pub fn setup_image(self, play: GameMoves<'_>, size: u8) -> [Vec<Move>; 2] {
         [play.setup_black, play.setup_white].map(|stones| {
             let mut image: Vec<_> = stones.iter().map(|&stone| self.apply(stone, size)).collect();
@@ -34,7 +34,7 @@ impl Symmetry {
         })
     }
 
-    /// The column and row of a cell of a rectangle, in the rectangle's image.
+    /// Maps a column and row of a `width` by `height` rectangle to those in the rectangle's image.
     #[inline]
     pub fn within(self, x: u8, y: u8, width: u8, height: u8) -> (u8, u8) {
         let x = if self.0 & 1 == 0 { x } else { width - 1 - x };
@@ -42,7 +42,7 @@ impl Symmetry {
         if self.transposes() { (y, x) } else { (x, y) }
     }
 
-    /// Whether it turns rows into columns.
+    /// Returns whether the symmetry turns rows into columns.
     pub fn transposes(self) -> bool {
         self.0 & 4 != 0
     }
@@ -56,29 +56,29 @@ impl Symmetry {
         }
     }
 
-    /// This one, followed by `next`.
+    /// Returns the symmetry that applies `self` and then `next`.
     #[must_use]
     pub fn then(self, next: Self) -> Self {
-        // After a transposition, the next one's two reflections change places.
+        // After a transposition, the horizontal and vertical reflections of `next` are swapped.
         let next =
             if self.transposes() { next.0 & 4 | next.0 >> 1 & 1 | next.0 << 1 & 2 } else { next.0 };
         Self(self.0 ^ next)
     }
 
-    /// Its place in [`Self::ALL`].
+    /// Returns the symmetry's index in [`Self::ALL`].
     pub fn number(self) -> u8 {
         self.0
     }
 
-    /// The symmetries that give the smallest image of `moves`; several if they are symmetric.
+    /// Returns the symmetries that give the smallest image of `moves`. Several may tie.
     ///
-    /// Points are ordered from the right and then from the top, so that a folded game opens in the
-    /// upper right corner, as custom has it.
+    /// Points are ordered from the right and then from the top, so that the smallest image opens in
+    /// the upper right corner, as is customary.
     pub fn folding(moves: impl IntoIterator<Item = Move>, size: u8) -> impl Iterator<Item = Self> {
         Self::folding_among(Self::ALL, moves, size)
     }
 
-    /// Returns those of the `allowed` symmetries that give the smallest image of `moves`.
+    /// Returns the symmetries among `allowed` that give the smallest image of `moves`.
     pub fn folding_among(
         allowed: impl IntoIterator<Item = Self>,
         moves: impl IntoIterator<Item = Move>,
@@ -101,8 +101,8 @@ impl Symmetry {
         Self::ALL.into_iter().filter(move |symmetry| tied >> symmetry.0 & 1 == 1)
     }
 
-    /// Of several that suit a symmetric position, the one that puts `mv` furthest right and then
-    /// highest, so that equal moves take one name.
+    /// Returns the symmetry among `suitable` that puts `mv` furthest right and then highest.
+    /// Equivalent moves in a symmetric position thus get the same coordinates.
     pub fn naming(
         suitable: impl Iterator<Item = Self>,
         mv: Option<Move>,
@@ -113,7 +113,7 @@ impl Symmetry {
         })
     }
 
-    /// The first of [`Self::folding`].
+    /// Returns the first symmetry that gives the smallest image of `moves`.
     pub fn fold(moves: &[Move], size: u8) -> Self {
         Self::folding(moves.iter().copied(), size).next().unwrap_or_default()
     }

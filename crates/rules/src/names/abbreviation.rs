@@ -1,31 +1,31 @@
-//! Which names are short for which.
+//! Decides whether one player name abbreviates another, as `Anand,V` does `Anand, Viswanathan`.
 
-use super::plain_words;
+use super::{have_same_letters, plain_words};
 
-/// A name that starts like more than this many others is short for several, whatever they are.
-const MOST_LONGER_FORMS: usize = 2000;
+/// A name that starts like more than this many others is too ambiguous to be given longer forms.
+const MAX_LONGER_FORMS: usize = 2000;
 
-/// One way to take a name apart, in plain words.
+/// One possible split of a player's name into a surname and given names, all folded.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Reading {
-    /// Without its spaces.
+struct ParsedName {
+    /// The surname, without its spaces.
     surname: String,
     given: Vec<String>,
-    shortening: Shortening,
+    abbreviation: Abbreviation,
 }
 
-/// Which of a name's given names may have been cut.
+/// The extent to which the given names in a player's name may be abbreviated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shortening {
-    /// Nothing says which word is the surname, so the name is short for no other.
+enum Abbreviation {
+    /// The surname cannot be identified, so the name abbreviates no other name.
     Unknown,
-    /// `Wang, Yu` is a whole name, and `Wang, Y` is not.
+    /// Only initials are abbreviations: `Wang, Yu` is a full name, and `Wang, Y` is not.
     Initials,
-    /// As in `Volokitin,And` and `Dreev, Al.`
+    /// Any given name may be cut short, as in `Volokitin,And` and `Dreev, Al.`
     Any,
 }
 
-impl Reading {
+impl ParsedName {
     fn all_of(name: &str) -> Vec<Self> {
         let is_team = name.contains(['&', '/', '+', ':', ';']) || name.matches(',').count() > 1;
         if is_team {
@@ -33,9 +33,10 @@ impl Reading {
         }
         match name.split_once(',') {
             Some((surname, given)) => {
-                let is_squeezed = !given.starts_with(' ') || given.ends_with('.');
-                let shortening = if is_squeezed { Shortening::Any } else { Shortening::Initials };
-                vec![Self::new(&plain_words(surname), &plain_words(given), shortening)]
+                let is_compact = !given.starts_with(' ') || given.ends_with('.');
+                let abbreviation =
+                    if is_compact { Abbreviation::Any } else { Abbreviation::Initials };
+                vec![Self::new(&plain_words(surname), &plain_words(given), abbreviation)]
             }
             None => Self::without_comma(&plain_words(name), name.contains('.')),
         }
@@ -45,43 +46,41 @@ impl Reading {
         let leading = words.iter().take_while(|word| is_initial(word)).count();
         let trailing = words.iter().rev().take_while(|word| is_initial(word)).count();
         let before_trailing = words.len() - trailing;
-        match words {
+        let last = words.len().saturating_sub(1);
+        match () {
             _ if leading == words.len() => Vec::new(),
-            // `O` and `I` are surnames too.
+            // Without a full stop, a leading letter may be a surname, such as `O` or `I`.
             _ if leading > 0 && has_full_stop => {
-                vec![Self::new(&words[leading..], &words[..leading], Shortening::Initials)]
+                vec![Self::new(&words[leading..], &words[..leading], Abbreviation::Initials)]
             }
-            [surname] => vec![Self::new(std::slice::from_ref(surname), &[], Shortening::Initials)],
             _ if before_trailing == 1 => {
-                vec![Self::new(&words[..1], &words[1..], Shortening::Initials)]
+                vec![Self::new(&words[..1], &words[1..], Abbreviation::Initials)]
             }
-            _ => vec![
-                Self::new(&words[..1], &words[1..], Shortening::Unknown),
-                Self::new(
-                    &words[words.len() - 1..],
-                    &words[..words.len() - 1],
-                    Shortening::Unknown,
-                ),
-            ],
+            _ => {
+                let splits = [words.split_at(1), (&words[last..], &words[..last])];
+                splits
+                    .map(|(surname, given)| Self::new(surname, given, Abbreviation::Unknown))
+                    .into()
+            }
         }
     }
 
-    fn new(surname: &[String], given: &[String], shortening: Shortening) -> Self {
-        Self { surname: surname.concat(), given: given.to_vec(), shortening }
+    fn new(surname: &[String], given: &[String], abbreviation: Abbreviation) -> Self {
+        Self { surname: surname.concat(), given: given.to_vec(), abbreviation }
     }
 
-    /// Whether `longer` has all that this name has, and more.
+    /// Returns whether this name is an abbreviation of `longer`.
     fn abbreviates(&self, longer: &Self) -> bool {
         let begins = |(short, long): (&String, &String)| {
-            let may_be_cut = self.shortening == Shortening::Any || is_initial(short);
+            let may_be_cut = self.abbreviation == Abbreviation::Any || is_initial(short);
             short == long || may_be_cut && long.starts_with(short.as_str())
         };
-        // A number is there to tell namesakes apart.
+        // A number in a name distinguishes namesakes, so a name without it is no abbreviation.
         let is_numbered = longer.given.iter().any(|word| word.contains(char::is_numeric));
-        // `Go` is not short for `Go Seigen`, nor a nickname for one with more words.
-        let is_mere_word = self.given.is_empty() && longer.shortening == Shortening::Unknown;
+        // `Go` is not short for `Go Seigen`, and a nickname is not short for one with more words.
+        let is_mere_word = self.given.is_empty() && longer.abbreviation == Abbreviation::Unknown;
 
-        self.shortening != Shortening::Unknown
+        self.abbreviation != Abbreviation::Unknown
             && !is_numbered
             && !is_mere_word
             && self.surname == longer.surname
@@ -95,33 +94,36 @@ impl Reading {
     }
 }
 
-pub fn is_either_short_for_the_other(one: &str, other: &str) -> bool {
-    let others = Reading::all_of(other);
-    let fits = |one: &Reading| others.iter().any(|it| one.abbreviates(it) || it.abbreviates(one));
-    Reading::all_of(one).iter().any(fits)
+/// Returns whether two names have the same letters, or one abbreviates the other's given names.
+pub fn agree(one: &str, other: &str) -> bool {
+    have_same_letters(one, other) || {
+        let others = ParsedName::all_of(other);
+        let fits = |a: &ParsedName| others.iter().any(|b| a.abbreviates(b) || b.abbreviates(a));
+        ParsedName::all_of(one).iter().any(fits)
+    }
 }
 
 fn is_initial(word: &str) -> bool {
     word.len() == 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
-/// Every reading of every name, in an order that brings a name's longer forms together.
-pub struct Directory(Vec<(Reading, u32)>);
+/// An index of player names, sorted so that the longer forms of an abbreviated name are adjacent.
+pub struct Directory(Vec<(ParsedName, u32)>);
 
 impl Directory {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let readings = (0..).zip(names).flat_map(|(player, name)| {
-            Reading::all_of(name).into_iter().map(move |reading| (reading, player))
+        let parsed_names = (0..).zip(names).flat_map(|(player, name)| {
+            ParsedName::all_of(name).into_iter().map(move |parsed| (parsed, player))
         });
-        let mut readings: Vec<_> = readings.collect();
-        readings.sort_unstable();
-        Self(readings)
+        let mut parsed_names: Vec<_> = parsed_names.collect();
+        parsed_names.sort_unstable();
+        Self(parsed_names)
     }
 
-    /// Returns the places of the names that this one abbreviates, in rising order.
+    /// Returns the indices of the names that `name` abbreviates, in ascending order.
     pub fn longer_forms(&self, name: &str) -> Vec<u32> {
         let mut longer = Vec::new();
-        for short in Reading::all_of(name) {
+        for short in ParsedName::all_of(name) {
             let sought = (&short.surname, short.first_given());
             let start =
                 self.0.partition_point(|(other, _)| (&other.surname, other.first_given()) < sought);
@@ -129,7 +131,7 @@ impl Directory {
                 other.surname == short.surname
                     && other.first_given().starts_with(short.first_given())
             });
-            if alike <= MOST_LONGER_FORMS {
+            if alike <= MAX_LONGER_FORMS {
                 let fitting =
                     self.0[start..][..alike].iter().filter(|(other, _)| short.abbreviates(other));
                 longer.extend(fitting.map(|&(_, player)| player));
@@ -160,4 +162,10 @@ fn what_is_short_for_what() {
     ] {
         assert!(!is_short_for(short, long), "{short}");
     }
+}
+
+#[test]
+fn names_agree_with_their_abbreviations_and_not_with_their_neighbours() {
+    assert!(agree("Kramnik, Vladimir", "Kramnik,V") && agree("Érable, Zoé", "erable zoe"));
+    assert!(!agree("player101", "player303") && !agree("Martin, Ada", "Marsh, Ada"));
 }

@@ -1,4 +1,4 @@
-//! Names that the user says are one player.
+//! Aliases, with which the user declares that several names belong to one player.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,15 +9,15 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use super::fold;
 use crate::Game;
 
-/// Each player who has several names, under all of them.
+/// A map from each folded name of a player who has several to the name that is shown for them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Aliases {
     by_key: HashMap<String, Arc<str>>,
 }
 
 impl Aliases {
-    /// Takes pairs of a name and the name that it is the same as. All names that the pairs connect
-    /// are one player, who is called by the first that is said to be the same as no other.
+    /// Builds aliases from pairs of a name and the name that it stands for. All connected names are
+    /// one player, who is shown under the first of those names that stands for no other.
     pub fn of_pairs(pairs: &[[String; 2]]) -> Self {
         let mut neighbours = BTreeMap::<String, Vec<String>>::new();
         let mut renamed = HashSet::default();
@@ -30,7 +30,7 @@ impl Aliases {
             }
         }
 
-        // Where the pairs form a circle, every name is renamed.
+        // Names that stand for no other are tried first. A cycle of pairs has no such name.
         let mut candidates: Vec<_> = pairs.iter().map(|[_, same_as]| same_as).collect();
         candidates.sort_by_cached_key(|name| renamed.contains(&fold(name)));
 
@@ -48,14 +48,14 @@ impl Aliases {
         Self { by_key }
     }
 
-    /// Returns what the player of this name is called. `A|B` names two players.
+    /// Returns the name under which a player is shown. `A|B` names two players.
     pub fn player(&self, name: &str) -> String {
         let called = |name| self.find(str::trim(name)).map(|player| &**player);
         let each = || name.split('|').map(|part| called(part).unwrap_or(part));
         called(name).map_or_else(|| each().collect::<Vec<_>>().join("|"), String::from)
     }
 
-    /// The names that stand for others and are not among these, folded and sorted.
+    /// Returns the aliases that stand for another name and are not in `names`, folded and sorted.
     pub fn missing_from<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&str> {
         let present: HashSet<_> = names.map(fold).collect();
         let others = self.by_key.iter().filter(|(name, player)| **name != fold(player));
@@ -65,9 +65,9 @@ impl Aliases {
         missing
     }
 
-    /// Sets who a game's players are, in place of what other aliases said.
+    /// Sets a game's `known_as` names, replacing any that other aliases set.
     ///
-    /// A name whose accents are stored apart from their letters is also the same as its usual form.
+    /// A name with decomposed accents is known by its composed form (NFC), even without an alias.
     #[inline]
     pub fn apply(&self, game: &mut Game) {
         let is_plain = |name: &Option<String>| name.as_ref().is_none_or(|name| name.is_ascii());

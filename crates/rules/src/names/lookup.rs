@@ -1,4 +1,4 @@
-//! Looking up the players that the user named: whether they are there, and under what other names.
+//! Looks up the players that the user named, and suggests similar names and other spellings.
 
 use std::cmp::Reverse;
 
@@ -9,27 +9,27 @@ use strsim::jaro_winkler;
 use super::{agree, fold, plain_words};
 use crate::TextPattern;
 
-const MOST_NEAREST: usize = 5;
-/// In hundredths, as is every likeness. Unrelated names reach about 70.
-const LEAST_LIKENESS: u32 = 78;
-/// Names that are this much less alike than the nearest would only distract from it.
-const LIKENESS_SPREAD: u32 = 8;
-/// Longer words are compared by their starts.
-const MOST_LETTERS: usize = 60;
+const MAX_SUGGESTIONS: usize = 5;
+/// The lowest similarity, in percent, of a name that is suggested. Unrelated names reach about 70.
+const MIN_SIMILARITY: u32 = 78;
+/// A name is not suggested if its similarity is more than this far below the best name's.
+const SIMILARITY_SPREAD: u32 = 8;
+/// The number of leading characters by which long names are compared.
+const MAX_LETTERS: usize = 60;
 
-/// A name that the user gave, with `*` for any text, and what the games have of it.
+/// The result of looking up a player name that the user gave, in which `*` matches any text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SoughtPlayer {
     pub name: String,
     pub is_found: bool,
-    /// For a player who was not found, the nearest names with their games, the nearest first.
+    /// The most similar names with their game counts, best first, if the player was not found.
     pub nearest: Vec<(String, u64)>,
-    /// The names that agree with this one and that the user did not ask for, the busiest first.
+    /// Other spellings of the name that the user did not ask for, with the most games first.
     pub other_spellings: Vec<(String, u64)>,
 }
 
 impl SoughtPlayer {
-    /// Adds what the search for the same player in other games found.
+    /// Merges in the result of looking up the same player in other games.
     pub fn merge(&mut self, other: Self) {
         let summed = |ours: &[(String, u64)], theirs: Vec<(String, u64)>| {
             let mut counts = NameCounts(ours.iter().cloned().collect());
@@ -40,11 +40,11 @@ impl SoughtPlayer {
         let nearest = summed(&self.nearest, other.nearest);
         self.nearest = if self.is_found { Vec::new() } else { nearest.nearest(&self.name) };
         let spellings = summed(&self.other_spellings, other.other_spellings).0;
-        self.other_spellings = spellings.iter().map(Entry::with_games).collect();
+        self.other_spellings = spellings.iter().map(IndexedName::with_games).collect();
     }
 }
 
-/// How many games each name has.
+/// The number of games of each player name.
 #[derive(Debug, Default)]
 pub struct NameCounts(HashMap<String, u64>);
 
@@ -69,19 +69,19 @@ impl NameCounts {
     }
 }
 
-/// The names of some games, the busiest first, ready to be searched.
+/// A searchable list of the player names in some games, with the most games first.
 #[derive(Debug)]
-pub struct NameIndex(Vec<Entry>);
+pub struct NameIndex(Vec<IndexedName>);
 
 #[derive(Debug)]
-struct Entry {
+struct IndexedName {
     name: String,
     folded: String,
     letters: String,
     games: u64,
 }
 
-impl Entry {
+impl IndexedName {
     fn with_games(&self) -> (String, u64) {
         (self.name.clone(), self.games)
     }
@@ -92,7 +92,7 @@ impl From<NameCounts> for NameIndex {
         let entries = counts.0.into_iter().map(|(name, games)| {
             let folded = fold(&name);
             let letters = folded.chars().filter(|c| c.is_alphanumeric()).collect();
-            Entry { name, folded, letters, games }
+            IndexedName { name, folded, letters, games }
         });
         let mut entries: Vec<_> = entries.collect();
         entries.sort_unstable_by(|a, b| b.games.cmp(&a.games).then_with(|| a.name.cmp(&b.name)));
@@ -101,7 +101,7 @@ impl From<NameCounts> for NameIndex {
 }
 
 impl NameIndex {
-    /// Looks up each name. `A|B` is two names, unless somebody is called just that.
+    /// Looks up each name. `A|B` counts as two names, unless a player has exactly that name.
     pub fn seek(&self, names: &[&str]) -> Vec<SoughtPlayer> {
         let is_one = |name: &str| !name.contains('|') || self.0.iter().any(|it| it.name == name);
         let parts = names.iter().flat_map(|&name| match is_one(name) {
@@ -109,8 +109,9 @@ impl NameIndex {
             false => name.split('|').map(str::trim).collect(),
         });
         let sought: Vec<_> = parts.map(|name| (name, TextPattern::new(name))).collect();
-        let is_asked_for =
-            |entry: &Entry| sought.iter().any(|(_, pattern)| pattern.matches_folded(&entry.folded));
+        let is_asked_for = |entry: &IndexedName| {
+            sought.iter().any(|(_, pattern)| pattern.matches_folded(&entry.folded))
+        };
 
         let players = sought.iter().map(|(name, pattern)| {
             let is_found = self.0.iter().any(|entry| pattern.matches_folded(&entry.folded));
@@ -119,49 +120,50 @@ impl NameIndex {
                 name: name.to_string(),
                 is_found,
                 nearest: if is_found { Vec::new() } else { self.nearest(name) },
-                other_spellings: spellings.map(Entry::with_games).collect(),
+                other_spellings: spellings.map(IndexedName::with_games).collect(),
             }
         });
         players.collect()
     }
 
-    fn agreeing(&self, name: &str) -> impl Iterator<Item = &Entry> {
-        // Names that agree have the same surname, and this test of it is much faster.
+    fn agreeing(&self, name: &str) -> impl Iterator<Item = &IndexedName> {
+        // Names that agree share a surname, and testing for a shared word first is much faster.
         let mut words = if name.contains('*') { Vec::new() } else { plain_words(name) };
         words.retain(|word| word.len() > 1);
-        let shares_a_word = move |entry: &&Entry| words.iter().any(|it| entry.letters.contains(it));
+        let shares_a_word =
+            move |entry: &&IndexedName| words.iter().any(|it| entry.letters.contains(it));
         self.0.iter().filter(shares_a_word).filter(move |entry| agree(name, &entry.name))
     }
 
     fn nearest(&self, name: &str) -> Vec<(String, u64)> {
-        let places = nearest_words(name, self.0.iter().map(|entry| entry.name.as_str()));
-        places.into_iter().map(|place| self.0[place].with_games()).collect()
+        let indices = nearest_words(name, self.0.iter().map(|entry| entry.name.as_str()));
+        indices.into_iter().map(|index| self.0[index].with_games()).collect()
     }
 }
 
-/// Returns the places of the few `names` that are most like `sought`, the nearest first.
+/// Returns the indices of the few `names` that are most similar to `sought`, best first.
 pub fn nearest_words<'a>(sought: &str, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
     let sought = comparable_words(sought);
     let mut ranked: Vec<_> =
-        names.map(|name| likeness(&sought, &comparable_words(name))).enumerate().collect();
-    let best = ranked.iter().map(|&(_, likeness)| likeness).max().unwrap_or(0);
-    let least = LEAST_LIKENESS.max(best.saturating_sub(LIKENESS_SPREAD));
-    ranked.retain(|&(_, likeness)| likeness >= least);
-    ranked.sort_by_key(|&(_, likeness)| Reverse(likeness));
-    ranked.into_iter().take(MOST_NEAREST).map(|(place, _)| place).collect()
+        names.map(|name| similarity(&sought, &comparable_words(name))).enumerate().collect();
+    let best = ranked.iter().map(|&(_, similarity)| similarity).max().unwrap_or(0);
+    let least = MIN_SIMILARITY.max(best.saturating_sub(SIMILARITY_SPREAD));
+    ranked.retain(|&(_, similarity)| similarity >= least);
+    ranked.sort_by_key(|&(_, similarity)| Reverse(similarity));
+    ranked.into_iter().take(MAX_SUGGESTIONS).map(|(index, _)| index).collect()
 }
 
 fn comparable_words(name: &str) -> Vec<String> {
-    plain_words(&name.chars().take(MOST_LETTERS).collect::<String>())
+    plain_words(&name.chars().take(MAX_LETTERS).collect::<String>())
 }
 
-/// Each sought word is held against the nearest of the name's, so that their order is free. The
-/// whole is compared too, for names whose spaces differ.
-fn likeness(sought: &[String], name: &[String]) -> u32 {
+/// Returns the similarity of two names in percent. Each sought word is compared with its closest
+/// word, so word order is ignored. The joined names are compared too, in case their spaces differ.
+fn similarity(sought: &[String], name: &[String]) -> u32 {
     let mut sum = 0.0;
     let mut letters = 0.0;
     for word in sought {
-        let nearest = name.iter().map(|other| word_likeness(word, other)).fold(0.0, f64::max);
+        let nearest = name.iter().map(|other| word_similarity(word, other)).fold(0.0, f64::max);
         sum += nearest * word.len() as f64;
         letters += word.len() as f64;
     }
@@ -169,12 +171,12 @@ fn likeness(sought: &[String], name: &[String]) -> u32 {
     (100.0 * whole.max(sum / letters)) as u32
 }
 
-fn word_likeness(sought: &str, other: &str) -> f64 {
-    const OF_A_PART: f64 = 0.9;
-    const OF_AN_INITIAL: f64 = 0.92;
+fn word_similarity(sought: &str, other: &str) -> f64 {
+    const FOR_SUBSTRING: f64 = 0.9;
+    const FOR_INITIAL: f64 = 0.92;
     let least = match () {
-        () if other.contains(sought) => OF_A_PART,
-        () if other.len() <= 2 && sought.starts_with(other) => OF_AN_INITIAL,
+        () if other.contains(sought) => FOR_SUBSTRING,
+        () if other.len() <= 2 && sought.starts_with(other) => FOR_INITIAL,
         () => 0.0,
     };
     jaro_winkler(sought, other).max(least)

@@ -1,17 +1,18 @@
-//! The names of players: which are one player, and which are alike.
+//! Compares player names, to decide which belong to one player and which are merely similar.
 
 mod abbreviation;
 mod aliases;
 mod lookup;
+pub(crate) mod pattern;
 
 use std::collections::BTreeSet;
 
-pub use abbreviation::Directory;
+pub use abbreviation::{Directory, agree};
 pub use aliases::Aliases;
 pub use lookup::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
 use unicode_normalization::UnicodeNormalization;
 
-/// Returns a text in lower case, without accents, and in one Unicode form.
+/// Folds a text: returns it in lower case, without accents, and in one Unicode normal form.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
@@ -19,8 +20,8 @@ pub fn fold(text: &str) -> String {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
     let mut plain = String::with_capacity(text.len());
     for c in text.nfkd().filter(|c| !is_accent(c)).flat_map(char::to_lowercase).nfc() {
-        // Letters such as `ø` have no separate accent. Other scripts stay as they are, since many
-        // of their characters would be spelt alike.
+        // Letters such as `ø` have no separate accent, so they are transliterated. Other scripts
+        // are kept, since many of their characters would be transliterated alike.
         let is_latin = matches!(c, 'ß'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}' | '‘' | '’');
         match deunicode::deunicode_char(c).filter(|_| is_latin) {
             Some(letters) => plain.push_str(letters),
@@ -47,23 +48,18 @@ pub fn have_same_letters(one: &str, other: &str) -> bool {
     one == other || letters(one) == letters(other)
 }
 
-/// Returns whether two names have the same letters, or one abbreviates the other's given names.
-pub fn agree(one: &str, other: &str) -> bool {
-    have_same_letters(one, other) || abbreviation::is_either_short_for_the_other(one, other)
-}
-
-/// Returns whether two names cannot be spellings of one: their numbers differ, as in `player101`
-/// and `player303`, or the initials after their commas do.
+/// Returns whether two names cannot belong to one player, because their numbers differ, as in
+/// `player101` and `player303`, or because the initials after their commas differ.
 pub fn contradict(one: &str, other: &str) -> bool {
-    let number = |name: &str| Some(name.replace(|c: char| !c.is_ascii_digit(), ""));
-    let number = |name| number(name).filter(|digits| !digits.is_empty());
+    let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+    let number = |name| Some(digits(name)).filter(|digits| !digits.is_empty());
     let initial = |name: &str| letters(name.split_once(',')?.1).chars().next();
     number(one).zip(number(other)).is_some_and(|(one, other)| one != other)
         || initial(one).zip(initial(other)).is_some_and(|(one, other)| one != other)
 }
 
-/// Returns whether two names may differ in the surname's place, as `Una Birch` and `Birch, U` do:
-/// they have the same words, or one ends with the word that the other starts with.
+/// Returns whether two names may differ only in word order, as `Una Birch` and `Birch, U` do: they
+/// have the same words, or one ends with the word that the other starts with.
 pub fn may_be_reordered(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|name| {
         Vec::from_iter(name.split([' ', ',']).map(letters).filter(|word| word.len() > 1))
@@ -75,14 +71,14 @@ pub fn may_be_reordered(one: &str, other: &str) -> bool {
             || BTreeSet::from_iter(&one) == BTreeSet::from_iter(&other))
 }
 
-/// The first three letters or digits of a name, folded.
+/// The first three letters or digits of a folded player name, packed into one integer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stem(u64);
 
 impl Stem {
     const LETTERS: usize = 3;
 
-    /// Returns `None` for a name without a letter or digit.
+    /// Returns the stem of a name, or `None` if the name has no letter or digit.
     #[inline]
     pub fn of(name: &str) -> Option<Self> {
         let pack = |code: u64, letter: char| code << 21 | u64::from(letter);
@@ -112,10 +108,4 @@ fn accents_go_and_other_scripts_stay() {
     assert_eq!(fold("\u{110b}\u{1175}"), "이");
     assert_ne!(plain_words("王一"), plain_words("王毅"));
     assert_eq!(Stem::of("É. Rable"), Stem::of("Erable"));
-}
-
-#[test]
-fn names_agree_with_their_abbreviations_and_not_with_their_neighbours() {
-    assert!(agree("Kramnik, Vladimir", "Kramnik,V") && agree("Érable, Zoé", "erable zoe"));
-    assert!(!agree("player101", "player303") && !agree("Martin, Ada", "Marsh, Ada"));
 }

@@ -1,24 +1,27 @@
-//! The growth laws, fitted.
+//! Fits the laws of a tree's growth, and estimates their standard errors.
 
-use super::measures::fitted_times;
-use super::{GrowthErrors, GrowthMeasures};
-use crate::Line;
+use moveweave_progress::{Cancelled, Progress};
+
+use super::measures::{GrowthMeasures, fitted_times};
 use crate::fit::{FallingRate, Gumbel, minimise};
+use crate::tree::halves::error_from_halves;
+use crate::tree::{HALVES, Halves, Tree};
+use crate::{FittedLine, standard_error};
 
-/// Below this a decade of games has too few whole numbers in it.
+/// Heaps' law needs this many games, or the last factor of ten has too few distinct game counts.
 const FEWEST_GAMES: u64 = 100;
-/// Smaller vertices have not reached the power law.
+/// Vertices with fewer earlier games do not follow the power law of innovation, and are left out.
 const LEAST_SEEN: u64 = 10;
 
-/// Heaps' law at one depth, over the last decade of games.
+/// A fit of Heaps' law at one depth, over the last factor of ten in the number of games.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct HeapsFit {
     pub depth: usize,
     pub games: u64,
-    /// The mean over the trees.
+    /// The number of vertices at this depth, averaged over the trees.
     pub vertices: f64,
-    /// ln N against ln t.
-    pub line: Option<Line>,
+    /// The fitted line of ln N against ln t, for N vertices after t games.
+    pub line: Option<FittedLine>,
 }
 
 impl HeapsFit {
@@ -26,41 +29,41 @@ impl HeapsFit {
         self.line.map(|line| line.slope)
     }
 
-    /// Where the fitted line meets N = t.
+    /// Returns the number of games t at which the fitted line meets N = t.
     pub fn crossover(&self) -> Option<f64> {
-        self.line
-            .filter(|line| line.slope < 1.0 - 1e-6)
-            .map(|line| (line.intercept / (1.0 - line.slope)).exp())
+        let line = self.line.filter(|line| line.slope < 1.0 - 1e-6)?;
+        Some((line.intercept / (1.0 - line.slope)).exp())
     }
 
-    /// Whether the depth has left the regime in which every game is new.
+    /// Returns whether this depth has left the early regime in which every game adds a vertex.
     pub fn is_past_crossover(&self) -> bool {
         self.line.is_some() && self.vertices <= self.games as f64 / 4.0
     }
 }
 
-/// `lambda_d = 1 - B^d`
+/// A fit of `lambda_d = 1 - B^d`, which is how the Heaps exponent approaches 1 with the depth d.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Saturation {
     pub b: f64,
     pub deepest: usize,
 }
 
+/// The growth laws of a tree, with the counts that they were fitted to and their errors.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Growth {
     pub measures: GrowthMeasures,
     pub heaps: Vec<HeapsFit>,
     pub saturation: Option<Saturation>,
-    /// ln t* against lambda, over the depths that B is fitted to.
-    pub crossovers: Option<Line>,
+    /// The fitted line of ln crossover against Heaps exponent, over the depths that B is fitted to.
+    pub crossovers: Option<FittedLine>,
     pub innovation: Option<FallingRate>,
-    /// Of the games' lengths.
+    /// The Gumbel distribution fitted to the games' lengths.
     pub gumbel: Option<Gumbel>,
     pub errors: GrowthErrors,
 }
 
 impl GrowthMeasures {
-    pub fn heaps_fits(&self) -> Vec<HeapsFit> {
+    pub(super) fn heaps_fits(&self) -> Vec<HeapsFit> {
         (1..).zip(&self.heaps).map(|(depth, curve)| self.heaps_fit(depth, curve)).collect()
     }
 
@@ -72,19 +75,16 @@ impl GrowthMeasures {
             .filter_map(|wanted| curve.iter().find(|&&(time, _)| time == wanted))
             .map(|&(time, vertices)| ((time as f64).ln(), (vertices as f64 / trees).ln()))
             .collect();
-        let line = Line::fit(&log_points).filter(|_| games >= FEWEST_GAMES);
+        let line = FittedLine::fit(&log_points).filter(|_| games >= FEWEST_GAMES);
         HeapsFit { depth, games, vertices: all_vertices as f64 / trees, line }
     }
 
-    /// Fits the laws, and gives them no errors.
+    /// Fits the growth laws, without standard errors.
     pub fn fitted(self) -> Growth {
         let heaps = self.heaps_fits();
         let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
-        let crossovers = Line::fit(
-            &settled
-                .filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())))
-                .collect::<Vec<_>>(),
-        );
+        let points = settled.filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())));
+        let crossovers = FittedLine::fit(&Vec::from_iter(points));
         let arrivals = self.innovation().filter(|&(seen, ..)| seen >= LEAST_SEEN);
         let innovation = FallingRate::fit(arrivals);
         let gumbel = self.survival.first().and_then(|all| Gumbel::fit(&all.lengths));
@@ -101,20 +101,91 @@ impl GrowthMeasures {
 }
 
 impl Saturation {
-    /// Needs three depths past their crossover.
+    /// Fits B by least squares. Returns `None` unless three depths are past their crossover.
     pub fn fit(heaps: &[HeapsFit]) -> Option<Self> {
-        let points: Vec<_> = heaps
-            .iter()
-            .filter(|fit| fit.is_past_crossover())
-            .filter_map(|fit| Some((fit.depth as i32, fit.exponent()?)))
-            .collect();
+        let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
+        let points =
+            Vec::from_iter(settled.filter_map(|it| Some((it.depth as i32, it.exponent()?))));
         let deepest = points.get(2..)?.last()?.0 as usize;
         let squares = |b: f64| {
-            points
-                .iter()
-                .map(|&(depth, exponent)| (1.0 - b.powi(depth) - exponent).powi(2))
-                .sum::<f64>()
+            points.iter().map(|&(depth, exponent)| (1.0 - b.powi(depth) - exponent).powi(2)).sum()
         };
         Some(Self { b: minimise(0.0, 1.0, squares), deepest })
+    }
+}
+
+/// The standard errors of the fitted growth laws. An error is `None` if it cannot be estimated.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct GrowthErrors {
+    pub nu: Option<f64>,
+    pub prefactor: Option<f64>,
+    pub b: Option<f64>,
+    pub crossover_slope: Option<f64>,
+    pub gumbel_location: Option<f64>,
+    pub gumbel_scale: Option<f64>,
+    /// The error of the Heaps exponent at each depth from 1. The list may be empty.
+    heaps: Vec<Option<f64>>,
+}
+
+impl GrowthErrors {
+    pub fn heaps_exponent(&self, depth: usize) -> Option<f64> {
+        *self.heaps.get(depth - 1)?
+    }
+
+    /// Returns the errors for an ensemble of simulated trees, whose games are independent.
+    /// `by_tree` holds each tree's own fits of Heaps' law.
+    pub(super) fn of_model(growth: &Growth, by_tree: &[Vec<HeapsFit>]) -> Self {
+        let [nu, prefactor] = [0, 1].map(|at| Some(growth.innovation?.binomial_errors[at]));
+        let error = |figure: &dyn Fn(&[HeapsFit]) -> Option<f64>| {
+            let values = Vec::from_iter(by_tree.iter().filter_map(|fits| figure(fits)));
+            Some(standard_error(&values) / (values.len() as f64).sqrt()).filter(|it| it.is_finite())
+        };
+        let b = error(&|fits| Some(Saturation::fit(fits)?.b));
+        let heaps = (0..growth.heaps.len()).map(|index| error(&|fits| fits.get(index)?.exponent()));
+        Self { nu, prefactor, b, heaps: heaps.collect(), ..Self::default() }
+    }
+}
+
+impl Growth {
+    /// Adds standard errors by regrowing the tree from each half of its games, in arrival order.
+    pub fn with_errors(
+        self,
+        tree: &Tree,
+        arrivals: &[u32],
+        halves: &Halves,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        if !halves.give_errors {
+            return Ok(self);
+        }
+        let depth = self.measures.depth;
+        let of_half = |half: usize| {
+            let own = Vec::from_iter(arrivals.iter().copied().filter(|&it| halves.has(half, it)));
+            let tree = tree.subset(|game| halves.has(half, game));
+            Ok(GrowthMeasures::of_tree(&tree, &own, depth, &mut |_, _| (), progress)?.fitted())
+        };
+
+        // Growing two halves at a time takes as much memory as growing the whole tree did.
+        let mut grown = Vec::new();
+        for half in (0..HALVES).step_by(2) {
+            progress.step("measuring errors", half as u64, Some(HALVES as u64))?;
+            let (first, second) = rayon::join(|| of_half(half), || of_half(half + 1));
+            grown.extend([first?, second?]);
+        }
+
+        let error = |figure: &dyn Fn(&Self) -> Option<f64>| {
+            figure(&self).and(error_from_halves(grown.iter().map(figure)))
+        };
+        let heaps = (0..depth).map(|index| error(&|it| it.heaps.get(index)?.exponent()));
+        let errors = GrowthErrors {
+            nu: error(&|it| Some(it.innovation?.exponent)),
+            prefactor: error(&|it| Some(it.innovation?.prefactor)),
+            b: error(&|it| Some(it.saturation?.b)),
+            crossover_slope: error(&|it| Some(it.crossovers?.slope)),
+            gumbel_location: error(&|it| Some(it.gumbel?.location)),
+            gumbel_scale: error(&|it| Some(it.gumbel?.scale)),
+            heaps: heaps.collect(),
+        };
+        Ok(Self { errors, ..self })
     }
 }

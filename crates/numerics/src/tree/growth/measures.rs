@@ -1,27 +1,25 @@
-//! What is counted while a tree grows. The counts of several trees add up.
+//! The counts that are collected while a tree grows. The counts of several trees can be added.
 
 use std::ops::Range;
 
-use moveweave_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
-use super::walk::{ENDS, FirstNewVertex, Walk};
-use crate::tree::{RatioHistogram, Tree};
+use crate::tree::RatioHistogram;
 use crate::{Histogram, log_spaced};
 
-/// The preference is measured only for steps this deep, into children this popular.
+/// Preferential attachment is measured only from this depth and this number of games on.
 const PREFERENCE_DEPTH: usize = 5;
 const PREFERENCE_GAMES: u32 = 100;
 
-/// The first so many games.
+/// The depths at which the first `games` games left the known tree, and the lengths of those games.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Survival {
     pub games: usize,
-    /// The depths at which they branched, for those that did.
+    /// The depth at which each game added its first vertex, for the games that added one.
     pub branching: Histogram,
-    /// Simulated games that had not branched at the depth limit.
+    /// The number of simulated games that had not branched at the depth limit.
     pub unbranched: u64,
-    /// Their lengths. Simulated games have none.
+    /// The lengths of the games. The histogram is empty for simulated games.
     pub lengths: Histogram,
 }
 
@@ -37,85 +35,32 @@ impl Survival {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct GrowthMeasures {
     pub depth: usize,
     pub trees: u64,
-    /// In each tree.
+    /// The number of games in each tree.
     pub games: usize,
-    /// For each depth from 1: numbers of games that reached it, and the vertices there by then.
+    /// The Heaps curve of each depth from 1: pairs of games that reached it and vertices by then.
     pub heaps: Vec<Vec<(u64, u64)>>,
     pub survival: Vec<Survival>,
-    /// The ratios of the steps into popular children, at the moment of the step.
+    /// The ratios of child games to parent games at the moment of each step into a popular child.
     pub ratios: RatioHistogram,
-    /// The same into any known child. In a small tree no popular child has a small ratio.
+    /// The ratios for steps into any known child. A small tree has no popular child of small ratio.
     pub ratios_of_all: RatioHistogram,
-    /// For steps from a vertex seen [`Self::PARENT_GAMES`] times: how often the child had been.
+    /// The earlier games of the child taken, for steps from a vertex with [`Self::PARENT_GAMES`].
     pub children_taken: Histogram,
     vertex_sizes: Histogram,
-    /// By how often the vertex had been seen.
+    /// The games that ended at a vertex, by its earlier games. `new_branches` is indexed likewise.
     endings: Histogram,
-    openings: Histogram,
+    new_branches: Histogram,
 }
 
 impl GrowthMeasures {
     pub const PARENT_GAMES: u32 = 100;
 
     pub(super) fn new(depth: usize, games: usize) -> Self {
-        Self {
-            depth,
-            trees: 1,
-            games,
-            heaps: Vec::new(),
-            survival: Vec::new(),
-            ratios: RatioHistogram::default(),
-            ratios_of_all: RatioHistogram::default(),
-            children_taken: Histogram::default(),
-            vertex_sizes: Histogram::default(),
-            endings: Histogram::default(),
-            openings: Histogram::default(),
-        }
-    }
-
-    /// Adds all games of a tree in the order of `arrivals`, and tells `note` of each novelty. The
-    /// tree's order says where games part, so their tokens are not needed.
-    pub fn of_tree(
-        tree: &Tree,
-        arrivals: &[u32],
-        depth: usize,
-        note: &mut dyn FnMut(u32, FirstNewVertex),
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
-        let mut branchings = vec![u32::MAX; arrivals.len()];
-        let note_first = |place: u32, novelty: FirstNewVertex| {
-            if branchings[place as usize] == u32::MAX {
-                branchings[place as usize] = novelty.depth;
-                note(tree.order[place as usize], novelty);
-            }
-        };
-
-        // The walk knows a game by its place, so that a subtree's games lie together.
-        let mut children = Vec::new();
-        let split =
-            move |depth: usize, places: Range<usize>, games: &[u32], choices: &mut [u32]| {
-                children.clear();
-                let numbered = tree.numbered_vertices(places.clone(), depth + 1);
-                children.extend(numbered.map(|child| child.unwrap_or(ENDS)));
-                for (choice, &place) in choices.iter_mut().zip(games) {
-                    *choice = children[place as usize - places.start];
-                }
-                children.last().filter(|&&last| last != ENDS).map_or(0, |&last| last as usize + 1)
-            };
-        let walk =
-            Walk { games: places_of(tree, arrivals), first_measured: 0, deepest: usize::MAX };
-        walk.run(split, note_first, &mut measures, progress)?;
-
-        let places = places_of(tree, arrivals).into_iter();
-        let (branchings, lengths): (Vec<_>, Vec<_>) =
-            places.map(|place| (branchings[place as usize], tree.length_at(place))).unzip();
-        measures.note_games(&branchings, Some(&lengths));
-        Ok(measures)
+        Self { depth, trees: 1, games, ..Self::default() }
     }
 
     #[inline]
@@ -127,13 +72,12 @@ impl GrowthMeasures {
         self.endings.add(seen.into(), u64::from(depth < self.depth));
     }
 
-    /// A step from a vertex at `depth` that had been seen `seen` times, into a child seen `child`
-    /// times.
+    /// Records a step from a vertex at `depth` with `seen` earlier games to a child with `child`.
     #[inline]
     pub(super) fn note_step(&mut self, depth: usize, seen: u32, child: u32) {
         if depth >= self.depth {
         } else if child == 0 {
-            self.openings.add(seen.into(), 1);
+            self.new_branches.add(seen.into(), 1);
         } else if depth + 1 >= PREFERENCE_DEPTH && seen >= PREFERENCE_GAMES {
             self.ratios.add(child.into(), seen.into(), u64::from(child >= PREFERENCE_GAMES));
             self.ratios_of_all.add(child.into(), seen.into(), 1);
@@ -143,7 +87,7 @@ impl GrowthMeasures {
         }
     }
 
-    /// Takes each game's branching depth, `u32::MAX` for none, and its length if games end.
+    /// Records each game's branching depth, or `u32::MAX` for none, and its length if games end.
     pub(super) fn note_games(&mut self, branchings: &[u32], lengths: Option<&[u32]>) {
         self.heaps = (1..=self.depth as u32)
             .into_par_iter()
@@ -157,15 +101,13 @@ impl GrowthMeasures {
             counts.take(4).map(|games| Survival::of(games, branchings, lengths)).collect();
     }
 
-    /// Adds a tree of the same size.
+    /// Adds the counts of another tree with the same number of games.
     #[must_use]
     pub(super) fn merged(mut self, other: Self) -> Self {
         self.trees += other.trees;
-        self.heaps
-            .iter_mut()
-            .flatten()
-            .zip(other.heaps.iter().flatten())
-            .for_each(|(point, more)| point.1 += more.1);
+        for (point, more) in self.heaps.iter_mut().flatten().zip(other.heaps.iter().flatten()) {
+            point.1 += more.1;
+        }
         for (survival, more) in self.survival.iter_mut().zip(&other.survival) {
             survival.branching.merge(&more.branching);
             survival.unbranched += more.unbranched;
@@ -175,19 +117,19 @@ impl GrowthMeasures {
         self.children_taken.merge(&other.children_taken);
         self.vertex_sizes.merge(&other.vertex_sizes);
         self.endings.merge(&other.endings);
-        self.openings.merge(&other.openings);
+        self.new_branches.merge(&other.new_branches);
         self
     }
 
-    /// For each n from 1: the games that went on from a vertex seen n times, and those that opened
-    /// a branch. There may be nearly as many rows as games.
+    /// Returns rows of n from 1, the games that continued from a vertex with n earlier games, and
+    /// how many of those opened a new branch. There may be nearly as many rows as games.
     pub fn innovation(&self) -> impl Iterator<Item = (u64, u64, u64)> + Clone {
-        let [mut sizes, mut endings, mut openings] =
-            [&self.vertex_sizes, &self.endings, &self.openings]
+        let [mut sizes, mut endings, mut new_branches] =
+            [&self.vertex_sizes, &self.endings, &self.new_branches]
                 .map(|counts| counts.iter().peekable());
         let mut larger_vertices = self.vertex_sizes.total();
         let rows = (0..self.vertex_sizes.max().unwrap_or(0)).map(move |seen| {
-            let [vertices, ended, opened] = [&mut sizes, &mut endings, &mut openings]
+            let [vertices, ended, opened] = [&mut sizes, &mut endings, &mut new_branches]
                 .map(|counts| counts.next_if(|&(value, _)| value == seen).map_or(0, |(_, n)| n));
             larger_vertices -= vertices;
             (seen, larger_vertices - ended, opened)
@@ -196,18 +138,12 @@ impl GrowthMeasures {
     }
 }
 
-fn places_of(tree: &Tree, games: &[u32]) -> Vec<u32> {
-    let mut places = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
-    (0..).zip(&tree.order).for_each(|(place, &game)| places[game as usize] = place);
-    games.iter().map(|&game| places[game as usize]).collect()
-}
-
-/// The eleven numbers of games, over the last decade, to which Heaps' law is fitted.
+/// Returns the eleven game counts, over the last factor of ten, at which Heaps' law is fitted.
 pub(super) fn fitted_times(games: u64) -> impl Iterator<Item = u64> {
     (0..=10).map(move |i| (games as f64 * 10f64.powf(-f64::from(i) / 10.0)).round() as u64)
 }
 
-/// The curve of only those games that are long enough to reach `depth`.
+/// Returns the Heaps curve at `depth`, counting only the games that are long enough to reach it.
 fn heaps_curve_of_reaching(
     branchings: &[u32],
     lengths: Option<&[u32]>,
@@ -225,7 +161,7 @@ fn heaps_curve_of_reaching(
     heaps_curve(reaching.count(), |games| added.by_ref().take(games.len()).sum())
 }
 
-/// `added_by` is given one run of the games after another, and says how many vertices they add.
+/// Returns pairs of games and vertices. `added_by` counts the new vertices of consecutive ranges.
 fn heaps_curve(games: usize, mut added_by: impl FnMut(Range<usize>) -> u32) -> Vec<(u64, u64)> {
     let drawn = log_spaced(games, 50).into_iter().map(|time| time as u64);
     let mut times: Vec<u64> =

@@ -1,13 +1,11 @@
-//! How a tree grew, measured in the same way for real and simulated games.
+//! Measures how a tree grows as games arrive, in the same way for real and simulated games.
 
-mod errors;
 mod fits;
 mod measures;
 mod model;
-mod walk;
+mod traversal;
 
-pub use errors::GrowthErrors;
-pub use fits::{Growth, HeapsFit, Saturation};
+pub use fits::{Growth, GrowthErrors, HeapsFit, Saturation};
 pub use measures::{GrowthMeasures, Survival};
 pub use model::{AttachmentRule, GrowthModel};
-pub use walk::FirstNewVertex;
+pub use traversal::FirstNewVertex;

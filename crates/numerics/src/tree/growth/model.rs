@@ -1,7 +1,6 @@
-//! Nested preferential growth.
+//! Simulates the growth of a game tree by nested preferential attachment.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,25 +8,26 @@ use moveweave_progress::{Cancelled, Progress};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
-use super::walk::{FirstNewVertex, Walk};
+use super::traversal::{FirstNewVertex, GrowthTraversal};
 use super::{Growth, GrowthErrors, GrowthMeasures, Saturation};
 use crate::random::{Generator, generator};
 
-/// How a game that opens no branch chooses among a vertex's children.
+/// The rule by which a simulated game that opens no new branch chooses among a vertex's children.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AttachmentRule {
     Linear,
     Nonlinear,
     Uniform,
-    /// Fixed shares decide both the choice and the opening of branches.
+    /// Each child has a fixed random share, which decides both choices and new branches.
     Fragmentation,
 }
 
+/// A model in which a game opens a new branch with probability `n^-nu` after n earlier games.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct GrowthModel {
     pub choice: AttachmentRule,
     pub nu: f64,
-    /// The chance of choosing uniformly instead.
+    /// The probability that a game ignores the rule and chooses a child uniformly.
     pub noise: f64,
     pub burn_in: u32,
     pub games: u32,
@@ -36,12 +36,7 @@ pub struct GrowthModel {
 }
 
 impl GrowthModel {
-    /// Grows an ensemble, a tree to a thread.
-    pub fn ensemble(&self, trees: u32, progress: &Progress) -> Result<GrowthMeasures, Cancelled> {
-        self.grow_all(trees, |_, _| (), progress)
-    }
-
-    /// Returns the laws of an ensemble with their errors.
+    /// Simulates `trees` trees, and returns their fitted growth laws with standard errors.
     pub fn growth(&self, trees: u32, progress: &Progress) -> Result<Growth, Cancelled> {
         let by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
         let note = |tree: u32, measures: &GrowthMeasures| {
@@ -52,14 +47,14 @@ impl GrowthModel {
         Ok(Growth { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
     }
 
-    /// Shows `note` the measures of each tree, and returns their sum.
+    /// Grows trees in parallel, calls `note` with the measures of each, and returns their sum.
     fn grow_all(
         &self,
         trees: u32,
         note: impl Fn(u32, &GrowthMeasures) + Sync,
         progress: &Progress,
     ) -> Result<GrowthMeasures, Cancelled> {
-        let odds = self.opening_odds();
+        let odds = self.new_branch_odds();
         let trees_done = AtomicU64::new(0);
 
         let grown = (0..trees).into_par_iter().map(|tree| {
@@ -74,9 +69,8 @@ impl GrowthModel {
             .unwrap_or_else(|| Ok(GrowthMeasures::new(self.depth, 0)))
     }
 
-    /// The measured games of the ensemble's first tree: `depth` tokens each, one game after
-    /// another.
-    /// At each vertex they number the moves in the order in which these games first play them.
+    /// Returns the measured games of the first tree, concatenated, with `depth` tokens each. At
+    /// each vertex, the tokens number the moves in the order in which these games first play them.
     pub fn sequences(&self, progress: &Progress) -> Result<Vec<u32>, Cancelled> {
         let mut tokens = vec![0; self.games as usize * self.depth];
         let record = |depth, arrivals: &[u32], choices: &[u32]| {
@@ -87,11 +81,11 @@ impl GrowthModel {
                 tokens[game as usize * self.depth + depth] = *numbers.entry(choice).or_insert(next);
             }
         };
-        self.grow(0, &self.opening_odds(), record, progress)?;
+        self.grow(0, &self.new_branch_odds(), record, progress)?;
         Ok(tokens)
     }
 
-    /// The nu at which an ensemble has this B, or `None` if no nu from 0.2 to 2 gives it.
+    /// Returns the nu at which `trees` simulated trees have this B, if a nu from 0.2 to 2 does.
     pub fn calibrate(
         &self,
         b: f64,
@@ -104,8 +98,8 @@ impl GrowthModel {
         let mut least_miss = f64::INFINITY;
 
         for _ in 0..12 {
-            let measures = Self { nu, ..*self }.ensemble(trees, progress)?;
-            // Without a B, the tree is so bushy that no three depths have settled.
+            let measures = Self { nu, ..*self }.grow_all(trees, |_, _| (), progress)?;
+            // B is missing if the tree branches so much that no three depths are past crossover.
             let miss = Saturation::fit(&measures.heaps_fits()).map_or(-1.0, |fit| fit.b - b);
             if miss.abs() < least_miss {
                 least_miss = miss.abs();
@@ -120,23 +114,21 @@ impl GrowthModel {
             if miss.abs() < 1e-3 || bracket.end - bracket.start < 2e-3 {
                 break;
             }
-            nu = next_nu(nu, miss, &bracket);
+            // B rises about a third as fast as nu. If that guess leaves the bracket, bisect.
+            let guess = nu - 2.5 * miss;
+            let is_inside = bracket.start < guess && guess < bracket.end;
+            nu = if is_inside { guess } else { (bracket.start + bracket.end) / 2.0 };
         }
         Ok((least_miss < 0.01).then_some(best_nu))
     }
 
-    /// The chance of opening a branch at a vertex seen n times, out of 2^32.
-    fn opening_odds(&self) -> Vec<u32> {
-        (0..self.burn_in + self.games)
-            .into_par_iter()
-            .map(|seen| {
-                let chance = f64::from(seen.max(1)).powf(-self.nu);
-                (chance * f64::from(u32::MAX)) as u32
-            })
-            .collect()
+    /// Returns, for each n, the probability of a new branch after n earlier games, scaled to 2^32.
+    fn new_branch_odds(&self) -> Vec<u32> {
+        let odds = |seen: u32| (f64::from(seen.max(1)).powf(-self.nu) * f64::from(u32::MAX)) as u32;
+        (0..self.burn_in + self.games).into_par_iter().map(odds).collect()
     }
 
-    /// Grows one tree. `record` sees each vertex: its depth, its games and their choices.
+    /// Grows one tree, and calls `record` with each vertex's depth, its games and their choices.
     fn grow(
         &self,
         tree: u32,
@@ -144,13 +136,9 @@ impl GrowthModel {
         mut record: impl FnMut(usize, &[u32], &[u32]),
         progress: &Progress,
     ) -> Result<GrowthMeasures, Cancelled> {
-        let mut chooser = Chooser {
-            model: self,
-            odds,
-            rng: generator(self.seed, tree.into()),
-            counts: Vec::new(),
-            shares: Vec::new(),
-        };
+        let rng = generator(self.seed, tree.into());
+        let mut chooser =
+            ChildChooser { model: self, odds, rng, counts: Vec::new(), shares: Vec::new() };
         let split = |depth, _, arrivals: &[u32], choices: &mut [u32]| {
             let children = chooser.split(choices);
             record(depth, arrivals, choices);
@@ -165,64 +153,51 @@ impl GrowthModel {
 
         let mut measures = GrowthMeasures::new(self.depth, self.games as usize);
         let games = (0..odds.len() as u32).collect();
-        let walk = Walk { games, first_measured: self.burn_in, deepest: self.depth };
-        walk.run(split, note, &mut measures, progress)?;
+        let traversal =
+            GrowthTraversal { games, first_measured: self.burn_in, deepest: self.depth };
+        traversal.run(split, note, &mut measures, progress)?;
         measures.note_games(&branchings, None);
         Ok(measures)
     }
 }
 
-/// B rises about a third as fast as nu. Where that guess leaves the bracket, halve it.
-fn next_nu(nu: f64, miss: f64, bracket: &Range<f64>) -> f64 {
-    let guess = nu - 2.5 * miss;
-    if bracket.start < guess && guess < bracket.end {
-        guess
-    } else {
-        (bracket.start + bracket.end) / 2.0
-    }
-}
-
-/// Sends the games at a vertex on to its children. Its buffers serve one vertex after another.
-struct Chooser<'a> {
+/// The random process that assigns a vertex's games to its children. Its buffers are reused.
+struct ChildChooser<'a> {
     model: &'a GrowthModel,
     odds: &'a [u32],
     rng: Generator,
     counts: Vec<u32>,
-    /// What is left of the whole after each child's share.
+    /// The probability that remains after each child's share has been taken off.
     shares: Vec<f64>,
 }
 
-/// A whole number below `bound`, from 32 random bits.
+/// Maps 32 random bits to an integer below `bound`.
 #[inline]
 fn below(bound: usize, bits: u32) -> usize {
     ((bound as u64 * u64::from(bits)) >> 32) as usize
 }
 
-/// The weight of a child that has `count` of the `seen` games of its parent.
+/// Returns the weight of a child that has `count` of its parent's `seen` games.
 #[inline]
 fn arcsine_weight(count: u32, seen: usize) -> f64 {
     let ratio = f64::from(count) / seen as f64;
     (1.0 - ratio.powi(2)).sqrt().recip()
 }
 
-impl Chooser<'_> {
+impl ChildChooser<'_> {
     /// Fills in the child that each game takes, and returns the number of children.
     fn split(&mut self, choices: &mut [u32]) -> usize {
         match self.model.choice {
-            AttachmentRule::Linear => self.split_linearly(choices),
-            AttachmentRule::Uniform => self.split_uniformly(choices),
+            // Copying a random earlier game chooses a child in proportion to its popularity.
+            AttachmentRule::Linear => {
+                self.open_or(choices, |_, earlier, _, bits| earlier[below(earlier.len(), bits)])
+            }
+            AttachmentRule::Uniform => {
+                self.open_or(choices, |_, _, children, bits| below(children, bits) as u32)
+            }
             AttachmentRule::Nonlinear => self.split_nonlinearly(choices),
             AttachmentRule::Fragmentation => self.split_by_shares(choices),
         }
-    }
-
-    /// To copy a random earlier game is to choose in proportion to popularity.
-    fn split_linearly(&mut self, choices: &mut [u32]) -> usize {
-        self.open_or(choices, |_, earlier, _, bits| earlier[below(earlier.len(), bits)])
-    }
-
-    fn split_uniformly(&mut self, choices: &mut [u32]) -> usize {
-        self.open_or(choices, |_, _, children, bits| below(children, bits) as u32)
     }
 
     fn split_nonlinearly(&mut self, choices: &mut [u32]) -> usize {
@@ -245,8 +220,8 @@ impl Chooser<'_> {
         })
     }
 
-    /// Each game opens a branch, or strays to any child, or else takes the one that `choose` picks
-    /// from the earlier choices, the number of children and 32 random bits.
+    /// Lets each game open a new branch, or take a random child as noise, or else take the child
+    /// that `choose` picks given the earlier choices, the number of children and 32 random bits.
     #[inline]
     fn open_or(
         &mut self,
@@ -269,33 +244,35 @@ impl Chooser<'_> {
         children
     }
 
-    /// Only the largest child can have more than half the games, so all others weigh nearly the
-    /// same, and rejection picks among them in constant time.
+    /// Draws a child by arcsine weight. Only the largest child can have more than half the games,
+    /// so the others have similar weights, and rejection sampling takes constant time.
     fn by_arcsine_weights(&mut self, largest: usize, seen: usize) -> usize {
         let ceiling = 0.75f64.sqrt().recip();
         let others = self.counts.len() - 1;
         let top = arcsine_weight(self.counts[largest], seen);
 
         loop {
-            let place =
+            let offset =
                 (self.rng.random::<f64>() * (top + ceiling * others as f64) - top) / ceiling;
-            if place < 0.0 || others == 0 {
+            if offset < 0.0 || others == 0 {
                 return largest;
             }
-            let other = (place as usize).min(others - 1);
+            let other = (offset as usize).min(others - 1);
             let child = other + usize::from(other >= largest);
-            if place.fract() * ceiling < arcsine_weight(self.counts[child], seen) {
+            if offset.fract() * ceiling < arcsine_weight(self.counts[child], seen) {
                 return child;
             }
         }
     }
 
     fn split_by_shares(&mut self, choices: &mut [u32]) -> usize {
+        let noise = self.model.noise;
         self.shares.clear();
         // Here `counts` lists the children that some game has taken.
         self.counts.clear();
         for choice in choices {
-            if !self.counts.is_empty() && self.strays() {
+            // Without noise, no random number is drawn for this test.
+            if !self.counts.is_empty() && noise > 0.0 && self.rng.random::<f64>() < noise {
                 *choice = self.counts[self.rng.random_range(0..self.counts.len())];
                 continue;
             }
@@ -308,18 +285,12 @@ impl Chooser<'_> {
         self.shares.len()
     }
 
-    /// Whether a game chooses uniformly instead. Without noise, no number is drawn.
-    #[inline]
-    fn strays(&mut self) -> bool {
-        self.model.noise > 0.0 && self.rng.random::<f64>() < self.model.noise
-    }
-
-    /// The child whose share holds a random point. Shares are broken off as they are needed.
+    /// Draws a child in proportion to its share. New shares are split off as they are needed.
     #[inline]
     fn draw_by_share(&mut self) -> u32 {
         let point = 1.0 - self.rng.random::<f64>();
         while self.shares.last().is_none_or(|&left| left >= point) {
-            // The sine of a uniform angle has the density q(r).
+            // The sine of a uniform angle follows the arcsine density of branching ratios.
             let ratio = (self.rng.random::<f64>() * std::f64::consts::FRAC_PI_2).sin();
             self.shares.push(self.shares.last().unwrap_or(&1.0) * (1.0 - ratio));
         }

@@ -1,4 +1,4 @@
-mod common;
+mod fast_path;
 mod notation;
 mod state;
 
@@ -9,32 +9,33 @@ use cozy_chess::{
     get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 
-use super::rays::{REACH, unblocked};
+use super::rays::{ORIGINS, unblocked};
 use super::san::{San, SanError};
 use super::{destination, origin, pack, promotion};
 use crate::{Color, Move, Tactic, Tactics};
 
-/// A chess position that checks one named move at a time. Unlike a move generator's board it keeps
-/// no pins and no hash up to date, which is where a reader's time would go.
+/// A chess board that checks one given move at a time. Unlike a move generator's board, it keeps no
+/// pins and no hash up to date, because that would take most of a reader's time.
 #[derive(Debug, Clone, Copy)]
 pub struct Board {
-    /// By [`Piece`]. The sets after those take the updates meant for no piece, which saves a
-    /// branch.
+    /// The squares of each [`Piece`]. The two extra sets absorb the updates for an empty square,
+    /// which saves a branch.
     pieces: [BitBoard; 8],
-    /// The same by square.
+    /// The index of the piece on each square, or [`NO_PIECE`].
     squares: [u8; 64],
     sides: [BitBoard; 2],
     turn: Side,
-    /// The kings and rooks that have not moved.
+    /// The squares of the kings and rooks that have not moved.
     unmoved: BitBoard,
-    /// The square that a pawn has just skipped.
+    /// The square that a pawn has just skipped with its double step, if any.
     skipped: BitBoard,
 }
 
+/// Returns the squares that a piece of `side` attacks from `from`.
 #[inline]
-pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard) -> BitBoard {
+pub fn attacks(side: Color, piece: Piece, from: Square, occupied: BitBoard) -> BitBoard {
     match piece {
-        Piece::Pawn => get_pawn_attacks(from, side),
+        Piece::Pawn => get_pawn_attacks(from, side_of(side)),
         Piece::Knight => get_knight_moves(from),
         Piece::Bishop => get_bishop_moves(from, occupied),
         Piece::Rook => get_rook_moves(from, occupied),
@@ -43,7 +44,18 @@ pub(super) fn attacks(piece: Piece, from: Square, side: Side, occupied: BitBoard
     }
 }
 
-/// What [`Board::squares`] has for an empty square.
+/// Returns the squares that a white `piece` attacks from `from` on an empty board.
+#[inline]
+pub fn reach(piece: Piece, from: Square) -> impl Iterator<Item = Square> {
+    attacks(Color::White, piece, from, BitBoard::EMPTY).into_iter()
+}
+
+#[inline]
+fn side_of(color: Color) -> Side {
+    if color == Color::White { Side::White } else { Side::Black }
+}
+
+/// The entry of [`Board::squares`] for an empty square.
 const NO_PIECE: u8 = 6;
 const BACK_RANKS: BitBoard = BitBoard(0xff00_0000_0000_00ff);
 
@@ -83,7 +95,7 @@ impl Board {
         Some((if is_white { Color::White } else { Color::Black }, piece))
     }
 
-    /// The piece that a legal move moves.
+    /// Returns the piece that makes a legal move.
     #[inline]
     pub fn moving_piece(&self, mv: Move) -> Piece {
         self.piece_on(origin(mv)).map_or(Piece::Pawn, |(_, piece)| piece)
@@ -105,16 +117,8 @@ impl Board {
                 (piece, origins, to, promotion, captures)
             }
         };
-        let piece = match piece {
-            Some(piece) => piece,
-            None => {
-                origins
-                    .next_square()
-                    .and_then(|from| self.piece_on(from))
-                    .ok_or(SanError::Illegal)?
-                    .1
-            }
-        };
+        let piece_at_origin = || Some(self.piece_on(origins.next_square()?)?.1);
+        let piece = piece.or_else(piece_at_origin).ok_or(SanError::Illegal)?;
         let movers = self.own(piece) & origins;
         if piece == Piece::King
             && origins.len() == 1
@@ -123,7 +127,10 @@ impl Board {
         {
             return self.castle(king_side);
         }
-        let candidates = movers & self.origins_of(piece, to, origins != BitBoard::FULL);
+        let reaching = match piece {
+            Piece::Pawn => self.pawn_origins(to, origins != BitBoard::FULL),
+            _ => attacks(self.to_move(), piece, to, self.occupied()),
+        };
         let must_promote = (piece == Piece::Pawn) & BACK_RANKS.has(to);
         let is_empty = !self.occupied().has(to) & !((piece == Piece::Pawn) & self.skipped.has(to));
         if self.sides[self.turn as usize].has(to)
@@ -133,9 +140,9 @@ impl Board {
             return Err(SanError::Illegal);
         }
         let mut found = None;
-        for from in candidates {
+        for from in movers & reaching {
             let mut next = *self;
-            next.step(piece, from, to, promotes_to);
+            next.make_move(piece, from, to, promotes_to);
             if !next.is_king_attacked(self.turn) {
                 if found.is_some() {
                     return Err(SanError::Ambiguous);
@@ -148,7 +155,7 @@ impl Board {
         Ok(mv)
     }
 
-    /// Plays a move if it is legal.
+    /// Plays a move if it is legal, and otherwise returns an error.
     pub fn try_play(&mut self, mv: Move) -> Result<Move, SanError> {
         let origins = origin(mv).bitboard();
         self.play(San::Step {
@@ -160,7 +167,7 @@ impl Board {
         })
     }
 
-    /// Plays a move of a game that a reader has checked.
+    /// Plays a move without checking it. The move must be known to be legal.
     #[inline(always)]
     pub fn replay(&mut self, mv: Move) {
         let piece = self.moving_piece(mv);
@@ -169,10 +176,10 @@ impl Board {
         if self.is_castling(mv) {
             self.move_rook_for_castling(to);
         }
-        self.step(piece, from, to, promotion(mv));
+        self.make_move(piece, from, to, promotion(mv));
     }
 
-    /// Plays a move of a checked game and says what it did. `previous` is the move before it.
+    /// Plays a legal move and returns its tactics. `previous` is the move before it.
     pub fn replay_with_tactics(&mut self, mv: Move, previous: Option<(Move, Tactics)>) -> Tactics {
         let from = origin(mv);
         let to = destination(mv);
@@ -192,7 +199,7 @@ impl Board {
         tactics.with(Tactic::Check, self.is_king_attacked(!mover))
     }
 
-    /// Every legal move, by origin and then by destination.
+    /// Returns every legal move, ordered by origin and then by destination.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> {
         let pairs = self.sides[self.turn as usize]
             .into_iter()
@@ -209,10 +216,10 @@ impl Board {
         tried.filter(|&mv| { *self }.try_play(mv) == Ok(mv))
     }
 
-    /// Some squares, among them all that an own piece may go to.
+    /// Returns a superset of the squares that the piece on `from` may legally move to.
     fn destinations(&self, from: Square) -> BitBoard {
         let piece = self.piece_on(from).map_or(Piece::Pawn, |(_, piece)| piece);
-        let attacked = attacks(piece, from, self.turn, self.occupied());
+        let attacked = attacks(self.to_move(), piece, from, self.occupied());
         let forward = if self.turn == Side::White { 1 } else { -1 };
         let (attacked, steps) = match piece {
             Piece::Pawn => {
@@ -230,16 +237,7 @@ impl Board {
         self.pieces[piece as usize] & self.sides[self.turn as usize]
     }
 
-    /// The squares from which `piece` could go to `to`. A pawn captures only if its file was named.
-    #[inline]
-    fn origins_of(&self, piece: Piece, to: Square, origin_named: bool) -> BitBoard {
-        if piece == Piece::Pawn {
-            self.pawn_origins(to, origin_named)
-        } else {
-            attacks(piece, to, self.turn, self.occupied())
-        }
-    }
-
+    /// Returns the squares from which a pawn could reach `to`, capturing only if `origin_named`.
     #[inline(always)]
     fn pawn_origins(&self, to: Square, origin_named: bool) -> BitBoard {
         let occupied = self.occupied();
@@ -255,34 +253,34 @@ impl Board {
     }
 
     #[inline(always)]
-    fn step(&mut self, piece: Piece, from: Square, to: Square, promotes_to: Option<Piece>) {
+    fn make_move(&mut self, piece: Piece, from: Square, to: Square, promotes_to: Option<Piece>) {
         if (piece == Piece::Pawn) & self.skipped.has(to) {
-            self.take(Square::new(to.file(), from.rank()));
+            self.remove_captured(Square::new(to.file(), from.rank()));
         }
-        self.shift(piece as usize, from, to, promotes_to.unwrap_or(piece) as usize);
+        self.finish_move(piece as usize, from, to, promotes_to.unwrap_or(piece) as usize);
     }
 
-    /// Clears a square that holds no piece of the side to move.
+    /// Removes the opponent's piece from a square, if there is one. No own piece may stand there.
     #[inline(always)]
-    fn take(&mut self, square: Square) {
+    fn remove_captured(&mut self, square: Square) {
         let piece = std::mem::replace(&mut self.squares[square as usize], NO_PIECE);
         self.pieces[usize::from(piece % 8)] -= square.bitboard();
         self.sides[!self.turn as usize] -= square.bitboard();
     }
 
     #[inline(always)]
-    fn carry(&mut self, piece: usize, from: Square, to: Square, lands: usize) {
+    fn move_piece(&mut self, piece: usize, from: Square, to: Square, new_piece: usize) {
         self.pieces[piece % 8] ^= from.bitboard();
-        self.pieces[lands % 8] |= to.bitboard();
-        (self.squares[from as usize], self.squares[to as usize]) = (NO_PIECE, lands as u8);
+        self.pieces[new_piece % 8] |= to.bitboard();
+        (self.squares[from as usize], self.squares[to as usize]) = (NO_PIECE, new_piece as u8);
         self.sides[self.turn as usize] ^= from.bitboard() | to.bitboard();
     }
 
-    /// Ends a turn with a move that is not en passant.
+    /// Makes a move, apart from any en passant capture, and passes the turn.
     #[inline(always)]
-    fn shift(&mut self, piece: usize, from: Square, to: Square, lands: usize) {
-        self.take(to);
-        self.carry(piece, from, to, lands);
+    fn finish_move(&mut self, piece: usize, from: Square, to: Square, new_piece: usize) {
+        self.remove_captured(to);
+        self.move_piece(piece, from, to, new_piece);
         self.unmoved -= from.bitboard() | to.bitboard();
         let is_double = (piece == Piece::Pawn as usize) & (from as u8 ^ to as u8 == 16);
         self.skipped = BitBoard(u64::from(is_double) << (to as u8 ^ 8));
@@ -303,9 +301,9 @@ impl Board {
     #[inline(always)]
     fn attackers(&self, square: Square, by: Side, occupied: BitBoard) -> BitBoard {
         let [pawns, knights, bishops, rooks, queens, kings, ..] = self.pieces;
-        let [_, jumps, diagonal, straight, _, steps, takers, _] =
-            &REACH[by as usize][square as usize];
-        let near = *takers & pawns | *jumps & knights | *steps & kings;
+        let [_, knight_origins, diagonal, straight, _, steps, capturers, _] =
+            &ORIGINS[by as usize][square as usize];
+        let near = *capturers & pawns | *knight_origins & knights | *steps & kings;
         let aligned = *diagonal & (bishops | queens) | *straight & (rooks | queens);
         let theirs = self.sides[by as usize];
         near & theirs | unblocked(aligned & theirs, square, occupied)
@@ -317,7 +315,7 @@ impl Board {
             && (origin(mv) as u8).abs_diff(destination(mv) as u8) == 2
     }
 
-    /// Whether a king's move names castling, as its two steps or as a step onto its rook.
+    /// Returns `Some(king_side)` if a king castles by moving two squares or onto its rook.
     fn castling_side(&self, king: BitBoard, to: Square) -> Option<bool> {
         let from = (king & self.unmoved).next_square().filter(|from| from.rank() == to.rank())?;
         matches!(to.file(), File::A | File::C | File::G | File::H).then_some(to > from)
@@ -336,13 +334,13 @@ impl Board {
             return Err(SanError::Illegal);
         }
         self.move_rook_for_castling(to);
-        self.step(Piece::King, king, to, None);
+        self.make_move(Piece::King, king, to, None);
         Ok(pack(king, to, None))
     }
 
     fn move_rook_for_castling(&mut self, king_to: Square) {
         let files = if king_to.file() == File::G { [File::H, File::F] } else { [File::A, File::D] };
         let [from, to] = files.map(|file| Square::new(file, king_to.rank()));
-        self.carry(Piece::Rook as usize, from, to, Piece::Rook as usize);
+        self.move_piece(Piece::Rook as usize, from, to, Piece::Rook as usize);
     }
 }

@@ -1,4 +1,4 @@
-//! Writing moves.
+//! Writes chess positions as FEN and moves in standard algebraic notation.
 
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
@@ -7,8 +7,8 @@ use crate::chess::{PIECE_LETTERS, San, destination, origin, promotion};
 use crate::{Color, Move};
 
 impl Board {
-    /// The first four fields of a FEN. As the standard has it, the last names the square that a
-    /// pawn has just skipped, whether or not it can be taken.
+    /// Returns the first four fields of a FEN. As the standard requires, the fourth names the
+    /// square that a pawn has just skipped, whether or not the pawn can be captured.
     pub fn fen(&self) -> String {
         let ranks: Vec<_> = Rank::ALL.into_iter().rev().map(|rank| self.fen_rank(rank)).collect();
         let turn = if self.to_move() == Color::White { 'w' } else { 'b' };
@@ -28,14 +28,14 @@ impl Board {
         runs.map(|run| run[0].unwrap_or(char::from(b'0' + run.len() as u8))).collect()
     }
 
-    /// White's are capitals.
+    /// Returns the FEN letter of the piece on a square. White's letters are capitals.
     pub fn letter_on(&self, square: Square) -> Option<char> {
         let (color, piece) = self.piece_on(square)?;
         let letter = PIECE_LETTERS[piece as usize];
         Some(if color == Color::White { letter } else { letter.to_ascii_lowercase() })
     }
 
-    /// A legal move in standard algebraic notation.
+    /// Returns a legal move in standard algebraic notation.
     pub fn san(&self, mv: Move) -> String {
         let mut text = self.san_without_check(mv);
         let mut next = *self;

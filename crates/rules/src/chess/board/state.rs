@@ -1,8 +1,8 @@
-//! All that tells one position from another.
+//! Accessors for the state of a chess board: pieces, turn, castling rights and en passant.
 
 use cozy_chess::{BitBoard, Color as Side, Piece, Square, get_pawn_attacks};
 
-use super::Board;
+use super::{Board, side_of};
 use crate::Color;
 use crate::chess::pack;
 
@@ -14,8 +14,7 @@ impl Board {
 
     #[inline]
     pub fn squares_of(&self, color: Color, piece: Piece) -> BitBoard {
-        let side = if color == Color::White { Side::White } else { Side::Black };
-        self.pieces[piece as usize] & self.sides[side as usize]
+        self.pieces[piece as usize] & self.sides[side_of(color) as usize]
     }
 
     #[inline]
@@ -23,7 +22,7 @@ impl Board {
         if self.turn == Side::White { Color::White } else { Color::Black }
     }
 
-    /// The rooks that still have the right to castle.
+    /// Returns the squares of the rooks that still have the right to castle.
     #[inline]
     pub fn castling_rooks(&self) -> BitBoard {
         let kings = self.unmoved & self.pieces[Piece::King as usize];
@@ -32,26 +31,26 @@ impl Board {
         self.unmoved & self.pieces[Piece::Rook as usize] & home_ranks
     }
 
-    /// The square that a pawn has just skipped.
+    /// Returns the square that a pawn has just skipped with its double step.
     #[inline]
     pub fn skipped(&self) -> Option<Square> {
         self.skipped.next_square()
     }
 
-    /// Where the side to move may capture en passant.
+    /// Returns the square on which the side to move may legally capture en passant.
     #[inline]
     pub fn en_passant(&self) -> Option<Square> {
         self.skipped().filter(|&to| self.could_take_en_passant(to))
     }
 
-    /// Whether the capture would be legal if a pawn had just skipped this square.
+    /// Returns whether a capture en passant would be legal if a pawn had just skipped `to`.
     pub fn could_take_en_passant(&self, to: Square) -> bool {
         let board = Self { skipped: to.bitboard(), ..*self };
-        let takers = get_pawn_attacks(to, !self.turn) & self.own(Piece::Pawn);
-        takers.into_iter().any(|from| { board }.try_play(pack(from, to, None)).is_ok())
+        let capturers = get_pawn_attacks(to, !self.turn) & self.own(Piece::Pawn);
+        capturers.into_iter().any(|from| { board }.try_play(pack(from, to, None)).is_ok())
     }
 
-    /// Returns bits that are equal just for positions with the same pieces, turn and rights.
+    /// Returns bits that are equal exactly for positions with the same pieces, turn and rights.
     #[inline]
     pub(crate) fn identifying_bits(&self) -> [u64; 8] {
         let en_passant = self.en_passant().map_or(0, |to| to.bitboard().0);

@@ -1,9 +1,9 @@
-//! Successes among trials, and counts as distributions.
+//! Proportions of successes among trials, and measures of how evenly counts are spread.
 
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
-/// So many of so many.
+/// A number of successes, `count`, out of a number of trials, `of`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Proportion {
     pub count: u64,
@@ -11,17 +11,17 @@ pub struct Proportion {
 }
 
 impl Proportion {
-    /// A single trial.
+    /// Returns the proportion of a single trial.
     pub fn one(is_success: bool) -> Self {
         Self { count: is_success.into(), of: 1 }
     }
 
-    /// NaN of nothing.
+    /// Returns the proportion as a fraction, which is NaN without trials.
     pub fn value(self) -> f64 {
         self.count as f64 / self.of as f64
     }
 
-    /// Twice the log of how much likelier these trials are at their own share than at `chance`.
+    /// Returns the binomial deviance of these trials from the success probability `chance`.
     pub fn deviance(self, chance: f64) -> f64 {
         let term = |count: u64, chance: f64| match count {
             0 => 0.0,
@@ -30,7 +30,7 @@ impl Proportion {
         2.0 * (term(self.count, chance) + term(self.of - self.count, 1.0 - chance))
     }
 
-    /// How many standard errors it lies above `other`, were both drawn at one chance.
+    /// Returns the z-score of this proportion minus `other`, with the variance pooled over both.
     pub fn z_above(self, other: Self) -> f64 {
         let common = (self + other).value();
         let variance = common * (1.0 - common) * (1.0 / self.of as f64 + 1.0 / other.of as f64);
@@ -66,10 +66,10 @@ impl Sum for Proportion {
     }
 }
 
-/// Returns what one kind adds to the entropy of a sample, on average: `count` of the `all` items
-/// are of that kind, and `drawn` items are drawn without replacement.
+/// Returns the expected contribution of one category to the entropy of a sample. `count` of the
+/// `all` items are in the category, and `drawn` items are drawn without replacement.
 pub fn expected_entropy_term(count: u64, all: u64, drawn: u64) -> f64 {
-    /// Counts further from their mean than so many deviations, and as many items, never occur.
+    /// Counts further from their mean than this multiple of (deviation + 1) are ignored.
     const DEVIATIONS: f64 = 9.0;
     let log_ways = |of: u64, chosen: u64| {
         let log_factorial = |n: u64| libm::lgamma(n as f64 + 1.0);
@@ -89,7 +89,7 @@ pub fn expected_entropy_term(count: u64, all: u64, drawn: u64) -> f64 {
     terms.sum()
 }
 
-/// How many equal weights would be as concentrated as these. NaN of none.
+/// Returns the number of equal weights that would be as concentrated, or NaN without weights.
 pub fn effective_number(weights: impl Iterator<Item = f64> + Clone) -> f64 {
     weights.clone().sum::<f64>().powi(2) / weights.map(|weight| weight * weight).sum::<f64>()
 }

@@ -1,6 +1,6 @@
-//! The reader's fast path, from the text of a common move straight to the next position.
+//! The PGN reader's fast path, which plays a common move straight from its text.
 //!
-//! Which piece moves next cannot be predicted, so nothing here branches on it.
+//! The piece that moves next cannot be predicted, so this code never branches on it.
 
 use std::hint::select_unpredictable;
 
@@ -8,10 +8,10 @@ use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
 use super::Board;
 use crate::Move;
-use crate::chess::rays::{PAWN_CAPTURE, REACH, unblocked};
+use crate::chess::rays::{ORIGINS, PAWN_CAPTURE, unblocked};
 use crate::chess::{PIECE_LETTERS, pack};
 
-/// For each byte, the piece that it names as a move's first, a pawn if none.
+/// The piece index that each first byte of a move names. A byte that names no piece means a pawn.
 static PIECES: [u8; 256] = {
     let mut pieces = [0; 256];
     let mut piece = 1;
@@ -22,8 +22,8 @@ static PIECES: [u8; 256] = {
     pieces
 };
 
-/// For each byte, the file or rank that it names.
-static LINES: [BitBoard; 256] = {
+/// The squares of the file or rank that each byte names.
+static FILES_AND_RANKS: [BitBoard; 256] = {
     let mut lines = [BitBoard::EMPTY; 256];
     let mut line = 0;
     while line < 8 {
@@ -36,12 +36,12 @@ static LINES: [BitBoard; 256] = {
 
 impl Board {
     /// Plays a legal move of the forms `e4`, `exd5`, `Nf3`, `Nbxd7+` or `R1e2`, which is the first
-    /// `length` bytes of `text` and starts with a letter. It leaves all else to [`Self::play`]:
-    /// other forms, castling, promotion, en passant, and a second piece that only a pin holds back.
+    /// `length` bytes of `text` and starts with a letter. Returns `None` for moves that need
+    /// [`Self::play`]: other forms, castling, promotion, en passant, and a choice decided by a pin.
     #[inline(always)]
     pub fn play_common(&mut self, text: [u8; 8], length: usize) -> Option<Move> {
         let word = u64::from_le_bytes(text);
-        // The word's last bytes, in the highest places.
+        // The shift puts the last bytes of the move's text into the highest bytes of `ending`.
         let ending = word.wrapping_shl(64u32.wrapping_sub(8 * length as u32));
         let is_check = ending >> 56 == u64::from(b'+');
         let [.., mark, file, rank] =
@@ -56,15 +56,15 @@ impl Board {
         if (file | rank >= 8) | (hints > 1) | (is_pawn & (hints != usize::from(captures))) {
             return None;
         }
-        let hint = LINES[usize::from(select_unpredictable(is_pawn, text[0], text[1]))];
+        let hint = FILES_AND_RANKS[usize::from(select_unpredictable(is_pawn, text[0], text[1]))];
         let origins = select_unpredictable(hints == 1, hint, BitBoard::FULL);
         let to = Square::index(usize::from(8 * rank + file) % 64);
         let us = self.turn;
         let occupied = self.occupied();
         let target = to.bitboard();
-        let way = select_unpredictable(is_pawn & captures, PAWN_CAPTURE, piece);
+        let kind = select_unpredictable(is_pawn & captures, PAWN_CAPTURE, piece);
         let own = self.sides[us as usize];
-        let reach = REACH[us as usize][to as usize][way % 8] & origins;
+        let reach = ORIGINS[us as usize][to as usize][kind % 8] & origins;
         let mover = unblocked(self.pieces[piece] & own & reach, to, occupied);
         let allowed = select_unpredictable(captures, occupied ^ own, !occupied);
         let barred = select_unpredictable(is_pawn, super::BACK_RANKS, BitBoard::EMPTY);
@@ -77,7 +77,7 @@ impl Board {
             return None;
         }
         let from = mover.next_square()?;
-        self.shift(piece, from, to, piece);
+        self.finish_move(piece, from, to, piece);
         Some(pack(from, to, None))
     }
 }

@@ -1,65 +1,64 @@
-//! The eigenpairs of a small dense matrix, in real storage.
+//! Solves for all eigenpairs of a small dense matrix, and packs complex vectors into real columns.
 
+pub use faer::c64 as Complex;
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::evd::{ComputeEigenvectors, EvdError, EvdParams, evd_real, evd_scratch};
 use faer::{Auto, Mat, MatRef};
 
-use super::Complex;
 use crate::SolveError;
 
-/// From this size on, faer's own numbers of shifts are up to a quarter slower than those below.
-const LARGE: usize = 590;
+/// From this matrix size on, faer's default shift counts are up to a quarter slower than ours.
+const LARGE_SIZE: usize = 590;
 
 /// Moduli this close count as equal, so that rounding does not decide the order of `x` and `-x`.
 const TIE: f64 = 1e-10;
 
-/// Eigenvalues by falling modulus, a conjugate pair with its positive imaginary part first.
+/// Eigenpairs whose vectors are packed into real columns, sorted by descending modulus. In a
+/// conjugate pair, the eigenvalue with the positive imaginary part comes first.
 #[derive(Clone)]
-pub struct Modes {
+pub struct PackedEigenpairs {
     pub values: Vec<Complex>,
-    /// A real eigenvalue's column is its vector. A pair's two are the first one's real and
-    /// imaginary parts.
+    /// The eigenvectors. A real eigenvalue has its vector as one column. A conjugate pair has two
+    /// columns, which are the real and imaginary parts of the first eigenvalue's vector.
     pub vectors: Mat<f64>,
 }
 
-impl Modes {
+impl PackedEigenpairs {
     pub fn of(matrix: MatRef<'_, f64>) -> Result<Self, SolveError> {
         let failed =
             SolveError::Unconverged { what: "the dense eigensolver", error: f64::INFINITY };
         let (all, vectors) = solve(matrix).map_err(|_| failed)?;
         let mut leaders: Vec<usize> = (0..all.len()).filter(|&i| all[i].im >= 0.0).collect();
         leaders.sort_by(|&a, &b| all[b].norm().total_cmp(&all[a].norm()));
-        for tied in
-            leaders.chunk_by_mut(|&a, &b| all[a].norm() - all[b].norm() <= TIE * all[a].norm())
-        {
+        let are_tied =
+            |&a: &usize, &b: &usize| all[a].norm() - all[b].norm() <= TIE * all[a].norm();
+        for tied in leaders.chunk_by_mut(are_tied) {
             tied.sort_by(|&a, &b| all[b].re.total_cmp(&all[a].re));
         }
 
-        let mut modes = Self { values: Vec::new(), vectors: Mat::zeros(all.len(), all.len()) };
+        let mut packed = Self { values: Vec::new(), vectors: Mat::zeros(all.len(), all.len()) };
         for leader in leaders {
             let columns = columns_of(&all, leader);
             let vector = vectors.get(.., columns.clone());
             let scale = vector.norm_l2().recip();
             for column in columns {
-                let target = modes.vectors.col_as_slice_mut(modes.values.len());
-                target
-                    .iter_mut()
-                    .zip(vectors.col_as_slice(column))
-                    .for_each(|(to, x)| *to = scale * x);
-                modes.values.push(all[column]);
+                let target = packed.vectors.col_as_slice_mut(packed.values.len());
+                let source = vectors.col_as_slice(column);
+                target.iter_mut().zip(source).for_each(|(to, x)| *to = scale * x);
+                packed.values.push(all[column]);
             }
         }
-        Ok(modes)
+        Ok(packed)
     }
 
-    /// `parts` has the real and the imaginary part.
+    /// Replaces one eigenvector. The two columns of `parts` are its real and imaginary parts.
     pub fn replace_vector(&mut self, index: usize, parts: MatRef<'_, f64>) {
         let columns = columns_of(&self.values, index);
         self.vectors.get_mut(.., columns.clone()).copy_from(parts.subcols(0, columns.len()));
     }
 
-    /// `count`, or one more if that would part a pair.
+    /// Returns `count`, or one more if cutting there would split a conjugate pair.
     pub fn whole_pairs(&self, count: usize) -> usize {
         let count = count.min(self.values.len());
         count + usize::from(self.values[..count].last().is_some_and(|last| last.im > 0.0))
@@ -72,7 +71,7 @@ impl Modes {
     }
 }
 
-/// In no order, but stored as in [`Modes`].
+/// Returns all eigenpairs of a matrix, unsorted but packed as in [`PackedEigenpairs`].
 fn solve(matrix: MatRef<'_, f64>) -> Result<(Vec<Complex>, Mat<f64>), EvdError> {
     extern "C" fn shifts(size: usize, _: usize) -> usize {
         if size < 3000 { 32 } else { 64 }
@@ -83,7 +82,7 @@ fn solve(matrix: MatRef<'_, f64>) -> Result<(Vec<Complex>, Mat<f64>), EvdError> 
 
     let size = matrix.nrows();
     let mut parameters = <EvdParams as Auto<f64>>::auto();
-    if size >= LARGE {
+    if size >= LARGE_SIZE {
         parameters.schur.recommended_shift_count = shifts;
         parameters.schur.recommended_deflation_window = deflation_window;
         parameters.schur.nibble_threshold = 30;
@@ -110,7 +109,7 @@ fn solve(matrix: MatRef<'_, f64>) -> Result<(Vec<Complex>, Mat<f64>), EvdError> 
     let mut values: Vec<_> = (0..size).map(|i| Complex::new(re[i], im[i])).collect();
     let mut first = 0;
     while first < size {
-        // A pair may come with its negative imaginary part first.
+        // faer may return a conjugate pair with the negative imaginary part first.
         if values[first].im < 0.0 {
             values.swap(first, first + 1);
             vectors.col_as_slice_mut(first + 1).iter_mut().for_each(|x| *x = -*x);
@@ -120,7 +119,7 @@ fn solve(matrix: MatRef<'_, f64>) -> Result<(Vec<Complex>, Mat<f64>), EvdError> 
     Ok((values, vectors))
 }
 
-/// The columns that hold the eigenvector of `values[index]`.
+/// Returns the range of columns that hold the eigenvector of `values[index]`.
 pub fn columns_of(values: &[Complex], index: usize) -> std::ops::Range<usize> {
     index - usize::from(values[index].im < 0.0)..index + 1 + usize::from(values[index].im > 0.0)
 }

@@ -1,4 +1,4 @@
-//! What makes two positions the same: a game replayed as their keys.
+//! Hash keys that identify positions, and a replay that yields the key of each position of a game.
 
 use std::sync::OnceLock;
 
@@ -8,12 +8,12 @@ use crate::go::{self, Cell, PASS, Symmetry};
 use crate::{Board, Color, GameKind, GameMoves, Move, Position, chess};
 
 /// A hash that is equal for positions with the same pieces or stones, side to move and rights,
-/// whatever moves led to them. It is the same in every run and on every machine.
+/// whatever moves led to them. Keys are the same in every run and on every machine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PositionKey(pub u64);
 
 impl PositionKey {
-    /// Returns the key of the stones on a Go board as they lie, whoever is to move.
+    /// Returns the key of the stones on a Go board, ignoring symmetry and the side to move.
     pub fn of_stones(board: &go::Board) -> Self {
         let stones = go::points(board.size()).filter(|&point| board.cell(point) != Cell::Empty);
         Self(stones.fold(0, |key, point| key ^ stone_key(point, board.cell(point))))
@@ -33,40 +33,38 @@ fn stone_key(point: Move, cell: Cell) -> u64 {
     z ^ z >> 31
 }
 
-/// A position's key, and how to turn its board into the one that its mirror images share.
+/// A position's key, with the symmetries that map its board to the canonical orientation.
 #[derive(Debug, Clone, Copy)]
 pub struct CanonicalPosition {
     pub key: PositionKey,
-    /// In Go, the same without the side to move.
+    /// The key without the side to move in Go. In chess this equals `key`.
     pub board_key: PositionKey,
-    /// Those that turn this board into the one that all its mirror images share.
+    /// The symmetries that map this board to the orientation that all its mirror images share.
     pub to_common: Symmetries,
 }
 
-/// At least one symmetry. A symmetric position has several, and chess only the identity.
+/// A non-empty set of symmetries. A symmetric Go position has several, and chess only the identity.
 #[derive(Debug, Clone, Copy)]
 pub struct Symmetries(u8);
 
-/// The stations of a game, from the one before its first move.
+/// An iterator over the canonical positions of a game, starting before its first move.
 pub struct KeyedReplay<'a> {
     position: Position,
-    stones: Stones,
-    /// Whether Go positions that mirror each other are the same.
+    stones: HashedStones,
+    /// Whether Go positions that are mirror images of each other get the same key.
     fold: bool,
-    /// `None` once the last station has been given.
+    /// The moves still to be played, or `None` once the last position has been returned.
     moves_left: Option<&'a [Move]>,
 }
 
-/// The key after each move from the usual start.
+/// Returns the key of the position after each move, playing from the usual start.
 pub fn position_keys(kind: GameKind, moves: &[Move], fold: bool) -> Vec<PositionKey> {
-    KeyedReplay::new(GameMoves::from_start(kind, moves), fold)
-        .skip(1)
-        .map(|canonical| canonical.key)
-        .collect()
+    let positions = KeyedReplay::new(GameMoves::from_start(kind, moves), fold);
+    positions.skip(1).map(|canonical| canonical.key).collect()
 }
 
 impl CanonicalPosition {
-    /// After a game's last move.
+    /// Returns the canonical position after a game's last move.
     pub fn after(play: GameMoves<'_>, fold: bool) -> Self {
         KeyedReplay::new(play, fold).last().expect("even a game without moves has its start")
     }
@@ -83,13 +81,13 @@ impl Symmetries {
         Symmetry::ALL[self.0.trailing_zeros() as usize]
     }
 
-    /// A move on the common board. Those that a position's symmetry makes equal take one name.
+    /// Maps a move to the canonical orientation. Moves that are equal by symmetry map to one move.
     pub fn common_move(self, kind: GameKind, mv: Move) -> Move {
         let Some(size) = kind.size() else { return mv };
         Symmetry::naming(self.iter(), Some(mv), size).unwrap_or_default().apply(mv, size)
     }
 
-    /// A move of the common board on this one.
+    /// Maps a move from the canonical orientation back to this position's own.
     pub fn own_move(self, kind: GameKind, common: Move) -> Move {
         kind.size().map_or(common, |size| self.first().inverse().apply(common, size))
     }
@@ -98,7 +96,7 @@ impl Symmetries {
 impl<'a> KeyedReplay<'a> {
     pub fn new(play: GameMoves<'a>, fold: bool) -> Self {
         let position = Position::before(play);
-        let mut stones = Stones::default();
+        let mut stones = HashedStones::default();
         if let Board::Go(board) = position.board() {
             play.setup_black.iter().chain(play.setup_white).for_each(|&at| stones.add(board, at));
         }
@@ -148,20 +146,20 @@ impl Iterator for KeyedReplay<'_> {
     }
 }
 
-/// A corner's line is replayed without the rest of its board, so a point may still hold a stone
-/// that was captured from outside. A move there changes nothing.
+/// Returns whether a move adds a Go stone. A corner's line is replayed without the rest of the
+/// board, so a point may still hold a stone that was captured from outside. A move there adds none.
 fn places_a_stone(position: &Position, mv: Move) -> bool {
     matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
 }
 
-/// The stones on a Go board. Looking them over costs less than the board.
+/// The stones on a Go board as a list, which is faster to scan for captures than the board is.
 #[derive(Default)]
-struct Stones {
+struct HashedStones {
     placed: Vec<(Move, Cell)>,
-    keys: StoneKeys,
+    keys: SymmetryHashes,
 }
 
-impl Stones {
+impl HashedStones {
     fn add(&mut self, board: &go::Board, point: Move) {
         self.placed.push((point, board.cell(point)));
         self.keys.toggle(board.size(), point, board.cell(point));
@@ -175,11 +173,11 @@ impl Stones {
     }
 }
 
-/// A hash of some stones under each symmetry.
+/// The hash of a set of stones under each of the eight symmetries.
 #[derive(Clone, Copy, Default)]
-struct StoneKeys([u64; 8]);
+struct SymmetryHashes([u64; 8]);
 
-impl StoneKeys {
+impl SymmetryHashes {
     #[inline]
     fn toggle(&mut self, size: u8, point: Move, cell: Cell) {
         let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
@@ -187,9 +185,9 @@ impl StoneKeys {
         self.0.iter_mut().zip(of_stone.0).for_each(|(key, part)| *key ^= part);
     }
 
-    /// By point, for a black stone and a white one.
+    /// Returns the hashes of a single black stone and a single white stone, indexed by point.
     fn of_each_stone(size: u8) -> &'static [[Self; 2]] {
-        static BY_SIZE: [OnceLock<Vec<[StoneKeys; 2]>>; go::MAX_SIZE as usize + 1] =
+        static BY_SIZE: [OnceLock<Vec<[SymmetryHashes; 2]>>; go::MAX_SIZE as usize + 1] =
             [const { OnceLock::new() }; _];
 
         BY_SIZE[usize::from(size)].get_or_init(|| {
@@ -204,7 +202,7 @@ impl StoneKeys {
         })
     }
 
-    /// The least, and the symmetries that give it.
+    /// Returns the smallest of the eight hashes, and the symmetries that give it.
     #[inline(always)]
     fn folded(&self) -> (u64, Symmetries) {
         let least = self.0.into_iter().fold(u64::MAX, u64::min);

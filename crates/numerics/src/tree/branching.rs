@@ -1,37 +1,39 @@
 use crate::Histogram;
 use crate::tree::{RatioHistogram, Tree};
 
-/// How a tree branches.
+/// The statistics of how a tree branches: out-degrees, branching ratios and depths of uniqueness.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct BranchingStatistics {
     /// The number of children of each vertex above the depth limit that has any.
     pub out_degree: Histogram,
-    /// Under parents of [`Self::LEAST_PARENT`] games: once an edge, and once for each game on it.
+    /// The branching ratios under parents with at least [`Self::LEAST_PARENT`] games, counted once
+    /// for each edge. `ratios_per_game` counts each edge once for each of its games.
     pub ratios_per_edge: RatioHistogram,
     pub ratios_per_game: RatioHistogram,
-    /// The depth at which each game is first alone, however deep.
+    /// The depth at which each game first differs from all others, ignoring the depth limit.
     pub uniqueness: Histogram,
     pub never_alone: u64,
 }
 
 impl BranchingStatistics {
-    /// Under smaller parents a ratio can take only a few values.
+    /// The fewest games of a parent whose ratios count. Smaller parents allow only a few ratios.
     pub const LEAST_PARENT: usize = 100;
 
     pub fn of(tree: &Tree, depth: usize) -> Self {
-        let mut shape = Self::default();
-        tree.for_each_shared(depth, |branch, children| {
-            shape.add_vertex(branch.games() as u64, children.iter().map(|&child| child.into()));
+        let mut statistics = Self::default();
+        tree.for_each_shared(depth, |vertex, children| {
+            statistics
+                .add_vertex(vertex.games() as u64, children.iter().map(|&child| child.into()));
         });
         for (shared, length) in tree.company() {
-            shape.out_degree.add(1, length.min(depth).saturating_sub(shared + 1) as u64);
-            shape.uniqueness.add(shared as u64 + 1, u64::from(shared < length));
-            shape.never_alone += u64::from(shared == length);
+            statistics.out_degree.add(1, length.min(depth).saturating_sub(shared + 1) as u64);
+            statistics.uniqueness.add(shared as u64 + 1, u64::from(shared < length));
+            statistics.never_alone += u64::from(shared == length);
         }
-        shape
+        statistics
     }
 
-    /// Counts a vertex that several games share, given the games of each of its children.
+    /// Counts a vertex that several games share, given the number of games of each child.
     pub fn add_vertex(&mut self, games: u64, children: impl ExactSizeIterator<Item = u64>) {
         self.out_degree.add(children.len() as u64, u64::from(children.len() > 0));
         for child in children.filter(|_| games >= Self::LEAST_PARENT as u64) {

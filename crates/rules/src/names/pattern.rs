@@ -1,14 +1,14 @@
-use crate::names::fold;
+use super::fold;
 
-/// Text to match whole, whatever its case and accents, with `*` for any run of characters.
+/// A pattern that matches a whole text, ignoring case and accents, with `*` for any characters.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TextPattern {
-    /// For each alternative, the folded text before, between and after its stars.
+    /// The folded pieces of text before, between and after the stars of each alternative.
     alternatives: Vec<Vec<String>>,
 }
 
 impl TextPattern {
-    /// `A|B` matches `A` or `B`, and also a text that has the bar itself.
+    /// Parses a pattern. `A|B` matches `A` or `B`, and also the literal text `A|B`.
     pub fn new(pattern: &str) -> Self {
         let parts = pattern.split('|').filter(|_| pattern.contains('|'));
         let split = |text: &str| fold(text.trim()).split('*').map(String::from).collect();
@@ -28,12 +28,8 @@ impl TextPattern {
     }
 }
 
-fn has_in_order(mut text: &str, parts: &[String]) -> bool {
-    for part in parts {
-        let Some((_, rest)) = text.split_once(part) else { return false };
-        text = rest;
-    }
-    true
+fn has_in_order(text: &str, parts: &[String]) -> bool {
+    parts.iter().try_fold(text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 
 #[test]

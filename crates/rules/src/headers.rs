@@ -1,11 +1,11 @@
-//! Header values in their normal form.
+//! The typed headers of a game: ranks, ratings, date, time, speed and result.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::{Color, named_enum, serde_as_text};
 
-/// The headers of a game that are not free text. Pairs are in the order of [`Color`].
+/// The headers of a game that are not free text. Each pair is in the order of [`Color`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct GameHeaders {
     pub ranks: [Option<Rank>; 2],
@@ -18,16 +18,17 @@ pub struct GameHeaders {
     pub handicap: u16,
 }
 
-/// When a game was played, to tell who was first. A partial date comes after the days in it, and
-/// none after all, so that neither claims a first unfairly.
+/// A sort key for when a game was played. A partial date sorts after the days in it, and a missing
+/// date after all others, so that neither wrongly counts as the first game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortableTime(i64);
 
 impl SortableTime {
-    /// A day has room for an unknown time, for each second, and for the partial dates that it ends.
-    const STEPS_A_DAY: i64 = 24 * 60 * 60 + 2;
+    /// The number of keys in a day: one for an unknown time, one for each second, and one for the
+    /// partial dates that end on that day.
+    const KEYS_PER_DAY: i64 = 24 * 60 * 60 + 2;
 
-    /// It grows with the moment.
+    /// Returns the key as a number, which is larger for a later time.
     pub fn number(self) -> i64 {
         self.0
     }
@@ -39,12 +40,12 @@ impl GameHeaders {
         let Some(date) = self.date else { return SortableTime(i64::MAX) };
         let (day, step) = match date.day() {
             Some(_) => (date, self.time.map_or(0, |time| 1 + i64::from(time.seconds()))),
-            None => (date.last_day(), SortableTime::STEPS_A_DAY - 1),
+            None => (date.last_day(), SortableTime::KEYS_PER_DAY - 1),
         };
-        SortableTime(i64::from(day.ordinal()) * SortableTime::STEPS_A_DAY + step)
+        SortableTime(i64::from(day.ordinal()) * SortableTime::KEYS_PER_DAY + step)
     }
 
-    /// Packs the facts for a store or a temporary file. The layout may change in any release.
+    /// Packs the headers for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 21] {
         let [black_rank, white_rank] =
@@ -63,7 +64,7 @@ impl GameHeaders {
         ]
     }
 
-    /// Unpacks what [`Self::to_bytes`] made. Inlining lets a caller pay only for the fields it reads.
+    /// Unpacks the result of [`Self::to_bytes`]. When inlined, it decodes only the fields in use.
     #[inline(always)]
     pub fn from_bytes(bytes: [u8; 21]) -> Self {
         let pair = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
@@ -82,20 +83,20 @@ impl GameHeaders {
 }
 
 named_enum! {
-    /// How a game ended.
+    /// The result of a finished game.
     pub enum Winner {
         /// Black won.
         Black = "black",
         /// White won.
         White = "white",
-        /// A draw, or a jigo.
+        /// The game was a draw, which in Go is called jigo.
         Draw = "draw",
     }
 }
 
 #[doc(hidden)]
 impl Winner {
-    /// The result with the colours exchanged.
+    /// Returns the result with the colours swapped.
     #[must_use]
     pub fn opposite(self) -> Self {
         match self {
@@ -113,13 +114,13 @@ impl Winner {
         }
     }
 
-    /// A draw is half a point.
+    /// Returns the points that `side` scored: 1 for a win, a half for a draw, 0 for a loss.
     #[inline]
     pub fn points(self, side: Color) -> f64 {
         self.color().map_or(0.5, |winner| f64::from(winner == side))
     }
 
-    /// The result as PGN writes it.
+    /// Returns a result as PGN writes it.
     pub fn chess_result(winner: Option<Self>) -> &'static str {
         match winner {
             Some(Self::White) => "1-0",
@@ -131,7 +132,7 @@ impl Winner {
 }
 
 named_enum! {
-    /// Lichess's classes of time control.
+    /// The class of a game's time control, as Lichess defines the classes.
     pub enum Speed {
         UltraBullet = "ultrabullet",
         Bullet = "bullet",
@@ -161,12 +162,12 @@ impl Rank {
         Self::dan(grade).map(|dan| Self(dan.0 + Self::TOP_DAN))
     }
 
-    /// A scale on which ranks can be averaged: 1k is 0, 1d is 1, and 1p follows 10d.
+    /// Returns the rank on a scale that can be averaged: 1k is 0, 1d is 1, and 1p follows 10d.
     pub fn steps(self) -> i8 {
         self.0
     }
 
-    /// The inverse of [`Self::steps`].
+    /// Returns the rank at a value of [`Self::steps`], clamped to the valid ranks.
     pub fn from_steps(steps: i8) -> Self {
         Self(steps.clamp(-49, 2 * Self::TOP_DAN))
     }
@@ -196,17 +197,17 @@ impl FromStr for Rank {
 
 serde_as_text!(Rank);
 
-/// A year, a month or a day. A partial date sorts before the days in it.
+/// A date known to the year, the month or the day. A partial date sorts before the days in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date {
     year: u16,
-    /// 0 when unknown, as is `day`.
+    /// The month from 1, or 0 if it is unknown. An unknown `day` is also 0.
     month: u8,
     day: u8,
 }
 
 impl Date {
-    /// Keeps the valid leading part: 31 February 2000 is February 2000.
+    /// Returns the valid leading part of a date, so 31 February 2000 becomes February 2000.
     pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
         let year = (1..=9999).contains(&year).then_some(year as u16)?;
         let month = if month <= 12 { month as u8 } else { 0 };
@@ -226,7 +227,7 @@ impl Date {
         (self.day > 0).then_some(self.day)
     }
 
-    /// The month that it lies in, if that is known.
+    /// Returns the date without its day, or `None` if the month is unknown.
     pub fn whole_month(self) -> Option<Self> {
         self.month().map(|_| Self { day: 0, ..self })
     }
@@ -242,12 +243,12 @@ impl Date {
         Self { month, day: self.day().unwrap_or(days_in(self.year, month)), ..self }
     }
 
-    /// Whether both can be the same day, as `2003` and `2003-04-05` can.
+    /// Returns whether two dates can be the same day, as `2003` and `2003-04-05` can.
     pub fn overlaps(self, other: Self) -> bool {
         self.first_day() <= other.last_day() && other.first_day() <= self.last_day()
     }
 
-    /// A number that grows with the date, with 31 to each month.
+    /// Returns a number that grows with the date. The number is not a count of days.
     pub fn ordinal(self) -> u32 {
         (u32::from(self.year) * 13 + u32::from(self.month)) * 32 + u32::from(self.day)
     }
@@ -297,11 +298,8 @@ pub struct Time([u8; 3]);
 
 impl Time {
     pub fn new(hour: u32, minute: u32, second: u32) -> Option<Self> {
-        (hour < 24 && minute < 60 && second < 60).then_some(Self([
-            hour as u8,
-            minute as u8,
-            second as u8,
-        ]))
+        let is_valid = hour < 24 && minute < 60 && second < 60;
+        is_valid.then_some(Self([hour as u8, minute as u8, second as u8]))
     }
 
     #[inline]

@@ -1,18 +1,18 @@
 use super::{GRID, PASS};
 use crate::Move;
 
-/// A set of points as a list in no set order, in which adding and removing take one step.
+/// An unordered set of Go points, with constant-time insertion and removal.
 #[derive(Clone, Copy)]
 pub struct PointSet {
     list: [Move; GRID],
     count: usize,
-    /// Where each point of the set is in the list.
-    places: [u16; GRID],
+    /// The index in `list` of each point that is in the set.
+    indices: [u16; GRID],
 }
 
 impl Default for PointSet {
     fn default() -> Self {
-        Self { list: [PASS; GRID], count: 0, places: [0; GRID] }
+        Self { list: [PASS; GRID], count: 0, indices: [0; GRID] }
     }
 }
 
@@ -22,21 +22,21 @@ impl PointSet {
         &self.list[..self.count]
     }
 
-    /// Puts a point that it lacks at the end.
+    /// Appends a point, which must not be in the set yet.
     #[inline]
     pub fn add(&mut self, point: Move) {
         self.list[self.count] = point;
-        self.places[usize::from(point.0)] = self.count as u16;
+        self.indices[usize::from(point.0)] = self.count as u16;
         self.count += 1;
     }
 
-    /// Takes out a point that it has.
+    /// Removes a point, which must be in the set.
     #[inline]
     pub fn remove(&mut self, point: Move) {
         self.count -= 1;
-        let place = self.places[usize::from(point.0)];
+        let index = self.indices[usize::from(point.0)];
         let last = self.list[self.count];
-        self.list[usize::from(place)] = last;
-        self.places[usize::from(last.0)] = place;
+        self.list[usize::from(index)] = last;
+        self.indices[usize::from(last.0)] = index;
     }
 }

@@ -1,0 +1,167 @@
+//! Replays the growth of a tree one vertex at a time.
+//!
+//! What happens at a vertex depends only on the order in which its own games arrive. So each vertex
+//! splits its games among its children, and a game that is alone needs no more work.
+
+use std::ops::Range;
+
+use moveweave_progress::{Cancelled, Progress};
+
+use super::GrowthMeasures;
+use crate::tree::Tree;
+
+/// The value that stands in for the child of a game that ends at the vertex.
+const GAME_ENDS: u32 = u32::MAX;
+
+/// The point at which a game first left the tree of all earlier games.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct FirstNewVertex {
+    /// The number of tokens shared with an earlier game, or the game's length if it added nothing.
+    pub depth: u32,
+    /// The number of earlier games that had reached the vertex where this game left the tree.
+    pub predecessors: u32,
+    /// The number of later games that took the same new step.
+    pub followers: u32,
+}
+
+pub struct GrowthTraversal {
+    /// The games, in their order of arrival.
+    pub games: Vec<u32>,
+    /// The first game that is measured. Earlier games only shape the tree.
+    pub first_measured: u32,
+    /// The depth limit. Vertices at this depth are not split.
+    pub deepest: usize,
+}
+
+/// The counts that are kept for one child while a vertex is split.
+#[derive(Clone, Copy, Default)]
+struct ChildCounts {
+    /// The number of unmeasured games at first, and later the index where the next game is written.
+    games: u32,
+    measured: u32,
+    first_game: u32,
+    predecessors: u32,
+}
+
+impl GrowthTraversal {
+    /// Calls `novelty` for each game that is the first to take a step, shallowest step first.
+    ///
+    /// `split` receives a vertex's depth, index range and games in order of arrival. It writes each
+    /// game's child, numbered from 0, and returns the number of children. Indices follow the sorted
+    /// tree: first come the games that end at a vertex, and then the games of each child.
+    pub fn run(
+        self,
+        mut split: impl FnMut(usize, Range<usize>, &[u32], &mut [u32]) -> usize,
+        mut novelty: impl FnMut(u32, FirstNewVertex),
+        measures: &mut GrowthMeasures,
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
+        // Even and odd depths alternate between two buffers, and a subtree keeps its index range.
+        let games = self.games.len();
+        let mut buffers = [self.games, vec![0; games]];
+        let mut choices = vec![0; games];
+        let mut children = Vec::new();
+        let mut pending = vec![(0, 0..games)];
+        while let Some((depth, indices)) = pending.pop() {
+            if indices.len() > 1000 {
+                progress.check()?;
+            }
+            let [even, odd] = &mut buffers;
+            let (current, sorted) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
+            let arrivals = &current[indices.clone()];
+            let choices = &mut choices[..arrivals.len()];
+            let child_count = split(depth, indices.clone(), arrivals, choices);
+            children.clear();
+            children.resize(child_count, ChildCounts::default());
+            let unmeasured = if self.first_measured == 0 {
+                0
+            } else {
+                arrivals.partition_point(|&game| game < self.first_measured)
+            };
+            choices[..unmeasured].iter().for_each(|&choice| children[choice as usize].games += 1);
+            let mut start = indices.start;
+            measures.note_vertex(depth, arrivals.len() - unmeasured);
+            let measured = arrivals[unmeasured..].iter().zip(&choices[unmeasured..]);
+            for (seen, (&game, &choice)) in (0..).zip(measured) {
+                let Some(child) = children.get_mut(choice as usize) else {
+                    measures.note_ending(depth, seen);
+                    start += 1;
+                    continue;
+                };
+                if child.measured == 0 {
+                    (child.first_game, child.predecessors) = (game, seen);
+                }
+                measures.note_step(depth, seen, child.measured);
+                child.measured += 1;
+            }
+            for child in &mut children {
+                if child.measured > 0 {
+                    let ChildCounts { first_game, predecessors, .. } = *child;
+                    let followers = child.measured - 1;
+                    let vertex = FirstNewVertex { depth: depth as u32, predecessors, followers };
+                    novelty(first_game, vertex);
+                }
+                let end = start + (child.games + child.measured) as usize;
+                if child.measured > 1 && depth + 1 < self.deepest {
+                    pending.push((depth + 1, start..end));
+                }
+                (child.games, start) = (start as u32, end);
+            }
+            for (&game, &choice) in arrivals.iter().zip(choices.iter()) {
+                if let Some(child) = children.get_mut(choice as usize) {
+                    sorted[child.games as usize] = game;
+                    child.games += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl GrowthMeasures {
+    /// Measures a tree's growth as its games arrive in the order of `arrivals`, and calls `note`
+    /// with each game's first new vertex. The sorted tree shows where games part, without tokens.
+    pub fn of_tree(
+        tree: &Tree,
+        arrivals: &[u32],
+        depth: usize,
+        note: &mut dyn FnMut(u32, FirstNewVertex),
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
+        let mut branchings = vec![u32::MAX; arrivals.len()];
+        let note_first = |index: u32, novelty: FirstNewVertex| {
+            if branchings[index as usize] == u32::MAX {
+                branchings[index as usize] = novelty.depth;
+                note(tree.order[index as usize], novelty);
+            }
+        };
+
+        // The traversal identifies a game by its sorted index, so a subtree's games are adjacent.
+        let mut children = Vec::new();
+        let split = move |depth: usize, range: Range<usize>, games: &[u32], choices: &mut [u32]| {
+            children.clear();
+            let numbered = tree.numbered_vertices(range.clone(), depth + 1);
+            children.extend(numbered.map(|child| child.unwrap_or(GAME_ENDS)));
+            for (choice, &index) in choices.iter_mut().zip(games) {
+                *choice = children[index as usize - range.start];
+            }
+            children.last().filter(|&&last| last != GAME_ENDS).map_or(0, |&last| last as usize + 1)
+        };
+        let games = sorted_indices(tree, arrivals);
+        let traversal = GrowthTraversal { games, first_measured: 0, deepest: usize::MAX };
+        traversal.run(split, note_first, &mut measures, progress)?;
+
+        let indices = sorted_indices(tree, arrivals).into_iter();
+        let (branchings, lengths): (Vec<_>, Vec<_>) =
+            indices.map(|index| (branchings[index as usize], tree.lengths[index as usize])).unzip();
+        measures.note_games(&branchings, Some(&lengths));
+        Ok(measures)
+    }
+}
+
+fn sorted_indices(tree: &Tree, games: &[u32]) -> Vec<u32> {
+    let mut indices = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
+    (0..).zip(&tree.order).for_each(|(index, &game)| indices[game as usize] = index);
+    games.iter().map(|&game| indices[game as usize]).collect()
+}
