@@ -21,7 +21,7 @@ fn seeds(extension: &str) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// A real file with bytes changed, added or dropped, or cut short and joined to itself.
+/// Generates a real file with bytes changed, added or dropped, or cut short and joined to itself.
 fn damaged(extension: &str) -> impl Strategy<Value = Vec<u8>> + use<> {
     let edits = prop::collection::vec((any::<Index>(), 0..7, select(PUNCTUATION)), 0..6);
     (select(seeds(extension)), edits).prop_map(|(mut text, edits)| {
@@ -88,12 +88,12 @@ proptest! {
         ]
     ) {
         let text = files.join(&b'\n');
-        let verdicts = |text: &[u8]| {
+        let outcomes = |text: &[u8]| {
             let games = format.parse(text, false).into_iter();
-            games.map(|parsed| parsed.map_err(|refusal| refusal.reason)).collect::<Vec<_>>()
+            games.map(|parsed| parsed.map_err(|failure| failure.reason)).collect::<Vec<_>>()
         };
         let (head, tail) = text.split_at(format.cut(&text).unwrap());
-        prop_assert_eq!([verdicts(head), verdicts(tail)].concat(), verdicts(&text));
+        prop_assert_eq!([outcomes(head), outcomes(tail)].concat(), outcomes(&text));
     }
 }
 

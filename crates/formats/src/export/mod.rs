@@ -1,9 +1,9 @@
-//! Games back out as text.
+//! Writes games as PGN or SGF text.
 
 mod pgn;
 mod property;
 mod sgf;
 
-pub(crate) use pgn::{PGN_LINE_WIDTH, is_standard_start, pgn_date, standard_tags};
+pub(crate) use pgn::{is_standard_start, pgn_date, push_wrapped, standard_tags};
 pub use pgn::{pgn, pgn_tag, wrap};
 pub use sgf::{sgf, sgf_move, sgf_property};

@@ -1,128 +1,129 @@
-//! Headers as SGF properties of the types that FF[4] gives them.
+//! Converts headers to SGF properties of the types that FF[4] gives them.
 
-use crate::header::Duration;
+use crate::header::WrittenDuration;
 
-/// What a property's value must be.
-enum Type {
+/// The type of value that an SGF property must have.
+enum PropertyType {
     Text,
     Number,
     Real,
-    /// `TM`, a real that people write with units.
+    /// The time limit `TM`, a real number that people often write with units.
     Seconds,
-    /// `1` or `2`.
+    /// A degree of emphasis, which is `1` or `2`.
     Emphasis,
-    Points {
-        may_be_none: bool,
-    },
-    /// Two points each.
+    Points,
+    PointsOrNone,
+    /// A list of lines or arrows, each of which joins two points.
     Lines,
     Labels,
     Figure,
     Application,
-    /// It says something of one move, and no root may have it.
-    OfMove,
+    /// A property that describes one move, and so is not allowed in the root node.
+    MoveOnly,
     Private,
 }
 
-fn type_of(name: &str) -> Type {
+fn type_of(name: &str) -> PropertyType {
     match name {
         "AN" | "BT" | "C" | "CP" | "GC" | "GN" | "N" | "ON" | "OT" | "PC" | "RO" | "RU" | "SO"
-        | "US" | "WT" => Type::Text,
-        "ST" | "PM" => Type::Number,
-        "V" => Type::Real,
-        "TM" => Type::Seconds,
-        "DM" | "GB" | "GW" | "HO" | "UC" => Type::Emphasis,
-        "CR" | "MA" | "SL" | "SQ" | "TR" => Type::Points { may_be_none: false },
-        "DD" | "TB" | "TW" | "VW" => Type::Points { may_be_none: true },
-        "AR" | "LN" => Type::Lines,
-        "LB" => Type::Labels,
-        "FG" => Type::Figure,
-        "AP" => Type::Application,
-        "BL" | "BM" | "DO" | "IT" | "KO" | "MN" | "OB" | "OW" | "TE" | "WL" => Type::OfMove,
-        _ => Type::Private,
+        | "US" | "WT" => PropertyType::Text,
+        "ST" | "PM" => PropertyType::Number,
+        "V" => PropertyType::Real,
+        "TM" => PropertyType::Seconds,
+        "DM" | "GB" | "GW" | "HO" | "UC" => PropertyType::Emphasis,
+        "CR" | "MA" | "SL" | "SQ" | "TR" => PropertyType::Points,
+        "DD" | "TB" | "TW" | "VW" => PropertyType::PointsOrNone,
+        "AR" | "LN" => PropertyType::Lines,
+        "LB" => PropertyType::Labels,
+        "FG" => PropertyType::Figure,
+        "AP" => PropertyType::Application,
+        "BL" | "BM" | "DO" | "IT" | "KO" | "MN" | "OB" | "OW" | "TE" | "WL" => {
+            PropertyType::MoveOnly
+        }
+        _ => PropertyType::Private,
     }
 }
 
-/// A header as far as its property can hold it.
+/// The part of a header that its SGF property can hold.
 #[derive(Default)]
-pub struct Conformed {
-    /// Escaped. Without any, the property is left out.
+pub struct PropertyValues {
+    /// The escaped values. If there are none, the property is left out.
     pub values: Vec<String>,
-    /// Whether they say less than the header did.
+    /// Whether the values lose some of the header's information.
     pub is_partial: bool,
 }
 
-/// `value` has a line for each of the values that a record gave. `size` is the board's.
-pub fn conform(name: &str, value: &str, size: u8) -> Conformed {
+/// Fits a header, which has one line per value, to the SGF property `name` on a board of `size`.
+pub fn fit_to_property(name: &str, value: &str, size: u8) -> PropertyValues {
     let is_point = |text: &str| {
         text.len() == 2 && text.bytes().all(|line| (b'a'..b'a' + size).contains(&line))
     };
     let is_pair =
         |text: &str| text.split_once(':').is_some_and(|(a, b)| is_point(a) && is_point(b));
     let first = value.lines().next().unwrap_or("").trim();
-    let only = |written: Option<String>| Conformed {
+    let only = |written: Option<String>| PropertyValues {
         is_partial: written.is_none() && !first.is_empty() || value.trim().contains('\n'),
         values: written.into_iter().collect(),
     };
     let each = |write: &dyn Fn(&str) -> Option<String>| {
         let values: Vec<_> = value.lines().filter_map(write).collect();
-        Conformed { is_partial: values.len() < value.lines().count(), values }
+        PropertyValues { is_partial: values.len() < value.lines().count(), values }
     };
     match type_of(name) {
-        Type::OfMove => Conformed::default(),
-        Type::Number => only(first.parse::<i32>().ok().map(|_| first.into())),
-        Type::Real => only(is_real(first).then(|| first.into())),
-        Type::Seconds if is_real(first) || first.is_empty() => {
-            only(is_real(first).then(|| first.into()))
+        PropertyType::MoveOnly => PropertyValues::default(),
+        PropertyType::Number => only(first.parse::<i32>().ok().map(|_| first.into())),
+        PropertyType::Seconds if !is_real(first) && !first.is_empty() => {
+            PropertyValues { is_partial: true, ..only(seconds(first)) }
         }
-        Type::Seconds => Conformed { is_partial: true, ..only(seconds(first)) },
-        Type::Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
-        Type::Points { may_be_none: true } | Type::Figure if value.trim().is_empty() => {
+        PropertyType::Real | PropertyType::Seconds => only(is_real(first).then(|| first.into())),
+        PropertyType::Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
+        PropertyType::PointsOrNone | PropertyType::Figure if value.trim().is_empty() => {
             only(Some(String::new()))
         }
-        Type::Points { .. } => each(&|text| {
+        PropertyType::Points | PropertyType::PointsOrNone => each(&|text| {
             (is_point(text) || is_rectangle(text) && is_pair(text)).then(|| text.into())
         }),
-        Type::Lines => each(&|text| is_pair(text).then(|| text.into())),
-        Type::Labels => {
+        PropertyType::Lines => each(&|text| is_pair(text).then(|| text.into())),
+        PropertyType::Labels => {
             each(&|text| text.split_once(':').filter(|(point, _)| is_point(point)).map(composed))
         }
-        Type::Figure => only(
+        PropertyType::Figure => only(
             first.split_once(':').filter(|(flags, _)| flags.parse::<i32>().is_ok()).map(composed),
         ),
-        Type::Application => only(Some(application(first))),
-        // Lines with spaces are prose, and others more likely a list.
-        Type::Private if value.contains('\n') && !value.contains(' ') => {
-            Conformed { values: value.split('\n').map(escaped).collect(), is_partial: false }
+        PropertyType::Application => only(Some(application(first))),
+        // A value with spaces is prose. Several lines without spaces are more likely a list.
+        PropertyType::Private if value.contains('\n') && !value.contains(' ') => {
+            PropertyValues { values: value.split('\n').map(escaped).collect(), is_partial: false }
         }
-        Type::Text | Type::Private => Conformed { values: vec![escaped(value)], is_partial: false },
+        PropertyType::Text | PropertyType::Private => {
+            PropertyValues { values: vec![escaped(value)], is_partial: false }
+        }
     }
 }
 
 fn is_real(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    unsigned
-        .splitn(2, '.')
-        .all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    unsigned.splitn(2, '.').all(is_digits)
 }
 
-/// The first corner is the top left.
+/// Returns whether `text` is a rectangle such as `aa:gg`, with its top left corner first.
 fn is_rectangle(text: &str) -> bool {
     matches!(text.as_bytes(), [left, top, b':', right, bottom] if left <= right && top <= bottom)
 }
 
-/// Of a time such as `3h` or `1h 30m`.
+/// Converts a time such as `3h` or `1h 30m` to seconds.
 fn seconds(mut text: &str) -> Option<String> {
     let mut total = 0.0;
     while !text.trim().is_empty() {
-        let (duration, rest) = Duration::read(text)?;
+        let (duration, rest) = WrittenDuration::read(text)?;
         total += duration.number * duration.unit?;
         text = rest;
     }
     total.is_finite().then(|| total.to_string())
 }
 
-/// A name and a version. The reader has kept the escape of a colon that does not part them.
+/// Returns the `name:version` value of `AP`. In `text`, any other colons are still escaped.
 fn application(text: &str) -> String {
     let parts = text.match_indices(':').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'));
     let (name, version) = parts.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
@@ -134,13 +135,13 @@ fn composed((first, second): (&str, &str)) -> String {
     [first, second].map(|part| escaped(part).replace(':', "\\:")).join(":")
 }
 
-/// Control characters become spaces, but for line breaks.
+/// Replaces each control character except the line feed with a space.
 pub fn printable(value: &str) -> impl Iterator<Item = char> {
     value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c })
 }
 
 pub fn escaped(value: &str) -> String {
-    // Tolerant readers judge a bracket by what is near it, so near one nothing may look like SGF.
+    // Lenient parsers judge a bracket by its context, so text near one must not look like SGF.
     let special = if value.contains(['[', ']']) { "\\[]()" } else { "\\" };
     printable(value)
         .flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]))

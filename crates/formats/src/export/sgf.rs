@@ -1,16 +1,16 @@
 use moveweave_rules::{Color, Game, Move, Winner, go};
 
-use super::property::{conform, escaped, printable};
+use super::property::{escaped, fit_to_property, printable};
 use crate::header;
 use crate::limits::MAX_NAME_LETTERS;
 
-/// Properties that are written from the game's fields, or that would change how it is read.
+/// The properties that are written from the game's fields, or that would change how it is read.
 const REWRITTEN: [&str; 22] = [
     "GM", "FF", "CA", "SZ", "PB", "PW", "BR", "WR", "EV", "DT", "KM", "HA", "RE", "PL", "B", "W",
     "AB", "AW", "AE", "HD", "RD", "TIME",
 ];
 
-/// A Go game as FF[4] in UTF-8, with its known headers in their standard spelling.
+/// Returns a Go game as SGF FF[4] in UTF-8, with its known headers in their standard spelling.
 pub fn sgf(game: &Game) -> String {
     let facts = &game.facts;
     let size = game.kind.size().unwrap_or(19);
@@ -22,8 +22,7 @@ pub fn sgf(game: &Game) -> String {
             .or(facts.elos[side as usize].map(|elo| elo.to_string()))
     };
     let date = facts.date.map(|date| date.to_string());
-    // What is written stays where it is standard, as it can say more: the margin, or the second
-    // day.
+    // A standard date or result is kept as written, since it may add a second day or the margin.
     let written_date = game.tags.get("DT").map(first_value).filter(|written| {
         facts.date.is_none_or(|date| written.starts_with(&date.to_string()))
             && header::date(written) == facts.date
@@ -41,6 +40,7 @@ pub fn sgf(game: &Game) -> String {
     let misleading_result = written_result
         .take_if(|written| result.is_none() && written.starts_with(['B', 'W', 'b', 'w']));
     let result = result.or(misleading_result.as_ref().map(|_| "?"));
+    let names_first_player = game.moves.is_empty() || game.play().has_setup();
     for (name, value) in [
         ("PB", game.black.clone()),
         ("BR", rank(Color::Black, "BR")),
@@ -51,14 +51,10 @@ pub fn sgf(game: &Game) -> String {
         // A standard date has no time of day, so that goes in a property of our own.
         ("TIME", facts.time.map(|time| time.to_string())),
         ("KM", facts.komi.map(|komi| komi.to_string())),
-        // `HA[1]` would make a move of the stone.
+        // With `HA[1]`, the single setup stone would be read back as Black's first move.
         ("HA", (facts.handicap > 1).then(|| facts.handicap.to_string())),
         ("RE", written_result.or(result.map(String::from))),
-        (
-            "PL",
-            (game.moves.is_empty() || game.play().has_setup())
-                .then(|| letter(game.first_player).to_string()),
-        ),
+        ("PL", names_first_player.then(|| letter(game.first_player).to_string())),
         ("REX", misleading_result.filter(|_| game.tags.get("REX").is_none())),
     ] {
         text.extend(value.map(|value| sgf_property(name, &value)));
@@ -75,11 +71,13 @@ pub fn sgf(game: &Game) -> String {
     text + ")\n"
 }
 
-/// What a property's type cannot hold, as in `TM[3h]`, is kept whole under its name and an `X`.
+/// Writes the remaining headers. One that does not fit its property's type, such as `TM[3h]`, is
+/// also kept whole under its name plus `X`.
 fn other_headers(game: &Game, size: u8) -> String {
     let is_property = |name: &str| {
         (1..=MAX_NAME_LETTERS).contains(&name.len())
             && name.bytes().all(|byte| byte.is_ascii_uppercase())
+            && !REWRITTEN.contains(&name)
     };
     let mut text = String::new();
     let mut write = |name: &str, values: Vec<String>| {
@@ -87,21 +85,19 @@ fn other_headers(game: &Game, size: u8) -> String {
             text += &format!("{name}[{}]", values.join("]["));
         }
     };
-    for (name, value) in
-        game.tags.iter().filter(|(name, _)| is_property(name) && !REWRITTEN.contains(name))
-    {
+    for (name, value) in game.tags.iter().filter(|(name, _)| is_property(name)) {
         let value: String = printable(value).collect();
-        let conformed = conform(name, &value, size);
-        write(name, conformed.values);
+        let fitted = fit_to_property(name, &value, size);
+        write(name, fitted.values);
         let private = format!("{name}X");
-        if conformed.is_partial && game.tags.get(&private).is_none() {
-            write(&private, conform(&private, &value, size).values);
+        if fitted.is_partial && game.tags.get(&private).is_none() {
+            write(&private, fit_to_property(&private, &value, size).values);
         }
     }
     text
 }
 
-/// As it will be written, so that a check of its meaning holds for the exported text.
+/// Returns a header's first value as it will be written, so that checks of it hold for the export.
 fn first_value(value: &str) -> String {
     printable(value.lines().next().unwrap_or("")).collect()
 }

@@ -1,7 +1,8 @@
 use moveweave_rules::{Date, Time};
 
-use super::date_order::{DateOrders, Readings, full_year};
-use super::narrow;
+use super::date_order::{DateOrders, DateReadings, full_year};
+use super::digit_runs::{DigitRun, digit_runs, without_time};
+use super::values::to_half_width;
 use crate::skip::quoted;
 
 const MONTHS: [&str; 12] = [
@@ -18,41 +19,9 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-/// Japanese eras, each with the year before its first.
+/// The Japanese eras, each with the year before its first year.
 const ERAS: [(&str, u32); 5] =
     [("明治", 1867), ("大正", 1911), ("昭和", 1925), ("平成", 1988), ("令和", 2018)];
-
-/// A run of digits and the text up to the next one.
-#[derive(Clone, Copy)]
-pub(super) struct Number<'a> {
-    pub value: u32,
-    pub digits: usize,
-    pub after: &'a str,
-}
-
-pub(super) fn numbers(text: &str) -> impl Iterator<Item = Number<'_>> + Clone {
-    let mut rest = text.trim_start_matches(|c: char| !c.is_ascii_digit());
-    std::iter::from_fn(move || {
-        let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
-        let (number, tail) = rest.split_at(digits);
-        let (after, next) =
-            tail.split_at(tail.find(|c: char| c.is_ascii_digit()).unwrap_or(tail.len()));
-        rest = next;
-        (digits > 0).then(|| Number { value: number.parse().unwrap_or(u32::MAX), digits, after })
-    })
-}
-
-/// Leaves out the numbers of a time of day.
-pub(super) fn without_time<'a>(
-    numbers: impl Iterator<Item = Number<'a>> + Clone,
-) -> impl Iterator<Item = Number<'a>> + Clone {
-    let mut in_time = false;
-    numbers.filter(move |number| {
-        let follows_colon =
-            std::mem::replace(&mut in_time, number.after == ":" && number.digits <= 2);
-        !follows_colon && !in_time
-    })
-}
 
 /// Returns the first day that a record's header names, as far as it is certain.
 pub fn date(text: &str) -> Option<Date> {
@@ -68,23 +37,23 @@ pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
         return None;
     }
     // The first year of an era has a name in place of its number.
-    let text = narrow(text).replace("元年", "1年");
-    let mut parts = without_time(numbers(&text));
+    let text = to_half_width(text).replace("元年", "1年");
+    let mut parts = without_time(digit_runs(&text));
     let first = parts.next()?;
     if let Some((_, base)) =
         ERAS.iter().find(|(era, _)| text.trim_start().starts_with(era) && first.digits <= 2)
     {
-        return year_first(Number { value: base + first.value, ..first }, parts);
+        return year_first(DigitRun { value: base + first.value, ..first }, parts);
     }
     if first.digits == 8 {
         let (year, month) = (first.value / 10_000, first.value / 100 % 100);
-        // With the year last, `12052003` would pass for one in the Middle Ages.
+        // A date with the year last, such as `12052003`, must not be read as the year 1205.
         return Date::new(year, month, first.value % 100).filter(|_| year >= 1000 && month <= 12);
     }
     let (second, third) = (parts.clone().next(), parts.clone().nth(1));
     let is_numeric = first.digits == 4 && second.is_some() && joins(first.after);
     if !is_numeric && let Some(month) = named_month(&text) {
-        let Some(year) = numbers(&text).find(|number| number.digits == 4) else {
+        let Some(year) = digit_runs(&text).find(|number| number.digits == 4) else {
             // Spreadsheets write `5-Apr-20`, and `Apr-20` for a month.
             let is_month = text.trim_start().starts_with(char::is_alphabetic) && text.contains('-');
             let (day, year) = match second {
@@ -93,14 +62,10 @@ pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
             };
             return Date::new(full_year(year.value, year.digits)?, month, day);
         };
-        let day = if first.digits <= 2 {
-            Some(first)
-        } else {
-            second.filter(|second| second.digits <= 2)
-        };
+        let day = [Some(first), second].into_iter().flatten().find(|day| day.digits <= 2);
         return Date::new(year.value, month, day.map_or(0, |day| day.value));
     }
-    if let Some(readings) = Readings::of(&text) {
+    if let Some(readings) = DateReadings::of(&text) {
         return readings.date(orders);
     }
     match (first.digits, second, third) {
@@ -120,7 +85,7 @@ pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
     }
 }
 
-/// `2003.04.05` and `2003.??.??`, which are nearly all dates, without the general search.
+/// Parses the common forms `2003.04.05` and `2003.??.??` quickly. The outer `None` means neither.
 fn standard_date(text: &[u8]) -> Option<Option<Date>> {
     let [a, b, c, d, b'.' | b'-', e, f, b'.' | b'-', g, h] = *text else { return None };
     let number = |digits: &[u8]| match digits {
@@ -130,20 +95,23 @@ fn standard_date(text: &[u8]) -> Option<Option<Date>> {
     Some(Date::new(number(&[a, b, c, d])?, number(&[e, f])?, number(&[g, h])?))
 }
 
-/// Whether a separator joins the parts of one date, where `,` or `..` starts another.
+/// Returns whether a separator joins the parts of one date. A `,` or `..` starts another date.
 fn joins(separator: &str) -> bool {
     matches!(separator.trim(), "" | "-" | "." | "/" | "_" | "–" | "年" | "月" | "년" | "월")
 }
 
-fn year_first<'a>(year: Number<'a>, mut rest: impl Iterator<Item = Number<'a>>) -> Option<Date> {
+fn year_first<'a>(
+    year: DigitRun<'a>,
+    mut rest: impl Iterator<Item = DigitRun<'a>>,
+) -> Option<Date> {
     let month = rest.next().filter(|month| joins(year.after) && month.digits <= 2);
     let day =
         rest.next().filter(|day| month.is_some_and(|month| joins(month.after)) && day.digits <= 2);
     Date::new(year.value, month.map_or(0, |month| month.value), day.map_or(0, |day| day.value))
 }
 
-/// Keeps what is certain of an impossible date, such as `31/02/2003`.
-fn year_last(first: Number<'_>, second: Number<'_>, year: u32) -> Option<Date> {
+/// Returns the year, and the month if it is certain, of an impossible date such as `31/02/2003`.
+fn year_last(first: DigitRun<'_>, second: DigitRun<'_>, year: u32) -> Option<Date> {
     let month = match (first.value, second.value) {
         (month, 13..) | (13.., month) => month,
         (_, month) if first.after.trim() == "." => month,
@@ -152,30 +120,30 @@ fn year_last(first: Number<'_>, second: Number<'_>, year: u32) -> Option<Date> {
     Date::new(year, month, 0)
 }
 
-/// Dates begin with the year 1, and `-500` must not pass for 500.
+/// Returns whether `text` is a date before the year 1, so that `-500` is not read as 500.
 fn is_before_year_one(text: &str) -> bool {
     let has_minus = text.trim_start().strip_prefix(['-', '−']);
     has_minus.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         || ["BC", "B.C", "公元前", "紀元前"].iter().any(|era| text.contains(era))
 }
 
-/// Says why `date`, which was read from `text`, has less than the text does.
+/// Returns a warning if `date`, which was parsed from `text`, is less precise than the text.
 pub fn date_doubt(text: &str, date: Option<Date>) -> Option<String> {
     if date.is_some_and(|date| date.month().is_some()) || standard_date(text.as_bytes()).is_some() {
         return None;
     }
     let problem = match () {
         () if is_before_year_one(text) && date.is_none() => "lies before the year 1",
-        () if Readings::of(&narrow(text)).is_none() => return None,
+        () if DateReadings::of(&to_half_width(text)).is_none() => return None,
         () if date.is_some() => "may have the day or the month first; write dates as 2003-04-05",
         () => "may have the day, the month or the year first; write dates as 2003-04-05",
     };
     Some(format!("the date {} {problem}", quoted(text.as_bytes())))
 }
 
-/// Returns whether `text` is this day in some order of its parts.
+/// Returns whether `text` means `date` in some order of day, month and year.
 pub fn may_be_date(text: &str, date: Date) -> bool {
-    Readings::of(text).is_some_and(|readings| readings.includes(date))
+    DateReadings::of(text).is_some_and(|readings| readings.includes(date))
 }
 
 fn named_month(text: &str) -> Option<u32> {
@@ -186,12 +154,12 @@ fn named_month(text: &str) -> Option<u32> {
     month.map(|index| index as u32 + 1)
 }
 
-/// The first `hours:minutes` in `text`, with its seconds if it has any.
+/// Parses the first `hours:minutes` in `text`, with its seconds if it has any.
 pub fn time(text: &str) -> Option<Time> {
     if !text.contains(':') {
         return None;
     }
-    let mut parts = numbers(text).skip_while(|number| number.after != ":" || number.digits > 2);
+    let mut parts = digit_runs(text).skip_while(|number| number.after != ":" || number.digits > 2);
     let (hour, minute) = (parts.next()?, parts.next()?);
     let second = parts.next().filter(|_| minute.after == ":");
     let hour = match half_of_day(text, second.unwrap_or(minute).after) {
@@ -201,7 +169,7 @@ pub fn time(text: &str) -> Option<Time> {
     Time::new(hour, minute.value, second.map_or(0, |second| second.value))
 }
 
-/// The hour at which a twelve-hour clock started. `after` is what follows the digits of the time.
+/// Returns 0 for a.m. and 12 for p.m. `after` is the part of `text` that follows the time's digits.
 fn half_of_day(text: &str, after: &str) -> Option<u32> {
     if text.bytes().all(|byte| byte <= b':') {
         return None;

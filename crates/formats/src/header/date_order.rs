@@ -1,10 +1,10 @@
-//! Dates such as `04/05/2003` and `04/05/03`, whose parts may stand in several orders.
+//! Resolves dates such as `04/05/2003` and `04/05/03`, whose parts may stand in several orders.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use moveweave_rules::Date;
 
-use super::date::{numbers, without_time};
+use super::digit_runs::{digit_runs, without_time};
 
 const DAY_FIRST: usize = 0;
 const MONTH_FIRST: usize = 1;
@@ -14,7 +14,7 @@ const YEAR_FIRST: usize = 2;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DateOrders {
     allowed: [bool; 3],
-    /// Whether the column has a date whose order matters. A record's header is in no column.
+    /// Whether a date with an ambiguous form has been seen. This is never so outside tables.
     has_seen_date: bool,
 }
 
@@ -25,9 +25,9 @@ impl Default for DateOrders {
 }
 
 impl DateOrders {
-    /// Rules out the orders in which this cell is no date.
+    /// Rules out the orders in which `cell` is not a valid date.
     pub fn learn_from(&mut self, cell: &str) {
-        if let Some(readings) = Readings::of(cell) {
+        if let Some(readings) = DateReadings::of(cell) {
             self.has_seen_date = true;
             self.allowed = [0, 1, 2].map(|at| self.allowed[at] && readings.dates[at].is_some());
         }
@@ -39,16 +39,16 @@ impl DateOrders {
     }
 }
 
-/// What three numbers mean in each order.
-pub(super) struct Readings {
+/// The dates that three numbers mean with the day first, the month first and the year first.
+pub(super) struct DateReadings {
     dates: [Option<Date>; 3],
     separator: char,
 }
 
-impl Readings {
+impl DateReadings {
     /// Returns `None` unless the text starts with a number of at most two digits and is a date.
     pub fn of(text: &str) -> Option<Self> {
-        let mut parts = without_time(numbers(text));
+        let mut parts = without_time(digit_runs(text));
         let first = parts.next().filter(|first| first.digits <= 2)?;
         let (second, third) = (parts.next()?, parts.next()?);
         let is_joined = |after: &str| !after.contains(char::is_alphabetic);
@@ -74,12 +74,12 @@ impl Readings {
         if dates == [None; 3] {
             dates = self.dates;
         }
-        // Spreadsheets put a short year first only with dashes.
+        // Spreadsheets put a two-digit year first only in dates with dashes.
         let has_year_last = dates[DAY_FIRST].or(dates[MONTH_FIRST]).is_some();
         if orders.has_seen_date && self.separator != '-' && has_year_last {
             dates[YEAR_FIRST] = None;
         }
-        // Dots put the day first everywhere.
+        // A date written with dots has the day before the month in every country.
         if self.separator == '.' && dates[DAY_FIRST].is_some() {
             dates[MONTH_FIRST] = None;
         }
@@ -98,13 +98,13 @@ impl Readings {
     }
 }
 
-/// A year of two digits is the latest such year that is not in the future.
+/// Returns a four-digit year. Two digits mean the latest such year that is not in the future.
 pub(super) fn full_year(value: u32, digits: usize) -> Option<u32> {
     const SECONDS_A_YEAR: u64 = 31_556_952;
     if digits != 2 {
         return (digits == 4).then_some(value);
     }
-    // Two days more cover time zones, and years that are shorter than the mean.
+    // Two extra days allow for time zones, and for years that are shorter than the mean.
     let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs() + 2 * 86_400;
     let this_year = 1970 + (seconds / SECONDS_A_YEAR) as u32;
     Some(this_year - (this_year - value) % 100)

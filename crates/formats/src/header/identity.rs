@@ -1,4 +1,4 @@
-//! A record's round and its address on a server, from headers of any format.
+//! Reads a record's round and its address on a game server from headers of any format.
 
 use std::borrow::Cow;
 
@@ -7,12 +7,12 @@ use moveweave_rules::{Game, RecordIdentity, Round, ServerAddress};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const LICHESS: &str = "lichess.org";
-/// A player's own link has four more letters than the game's id.
+/// The length of a Lichess game id. A player's own link has four more letters.
 const LICHESS_ID_LETTERS: usize = 8;
-/// The paths of pages that relay games played elsewhere. Several such pages can show one game.
-pub(super) const RELAYS: [&str; 3] = ["/broadcast", "/study", "/events"];
+/// The URL paths of pages that broadcast games played elsewhere. Several can show the same game.
+pub(super) const BROADCAST_PATHS: [&str; 3] = ["/broadcast", "/study", "/events"];
 
-/// A header that bears on a record's [`RecordIdentity`].
+/// A kind of header that contributes to a record's [`RecordIdentity`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IdentityHeader {
     Round,
@@ -25,7 +25,7 @@ pub enum IdentityHeader {
 impl IdentityHeader {
     #[inline(always)]
     pub fn named(name: &[u8]) -> Option<Self> {
-        // This runs for every tag of every game, and the first letter rules out most of them.
+        // This function runs for every tag of every game, and the first letter rules out most tags.
         if !matches!(name.first()? | 0x20, b'r' | b's' | b'l' | b'u' | b'g' | b'p' | b'i' | b'c') {
             return None;
         }
@@ -44,7 +44,7 @@ impl IdentityHeader {
     }
 }
 
-/// Sets the round and the address from these headers.
+/// Sets the round and the server address of `identity` from `headers`.
 pub fn read_identity(
     identity: &mut RecordIdentity,
     headers: impl Iterator<Item = (IdentityHeader, impl AsRef<str>)>,
@@ -66,14 +66,14 @@ pub fn read_identity(
     identity.address = found.or(lichess_game.filter(|_| is_lichess_table)).unwrap_or_default();
 }
 
-/// Sets all of a game's identity that its tags hold.
+/// Sets the parts of a game's identity that come from its tags.
 pub fn identify_by_tags(game: &mut Game) {
     let tags = game.tags.iter();
     let known =
         tags.filter_map(|(name, value)| Some((IdentityHeader::named(name.as_ref())?, value)));
     read_identity(&mut game.identity, known);
     if game.moves.is_empty() {
-        // A sum does not depend on the order of the headers.
+        // The hashes are summed, so that the order of the headers does not matter.
         let hashes = game.tags.iter().map(|(name, value)| {
             xxh3_64_with_seed(value.trim().as_bytes(), xxh3_64(name.as_bytes())) as u32
         });
@@ -92,7 +92,7 @@ fn plain_round(text: &str) -> Option<Round> {
     }))
 }
 
-/// The parts of a round are its numbers and words, so `Round 01` is `1`. A `?` ends them.
+/// Encodes the numbers and words of a round up to any `?`, so that `Round 01` equals `1`.
 fn round(text: &str) -> Round {
     const FILLERS: [&str; 5] = ["round", "rd", "r", "game", "board"];
     let text =
@@ -107,14 +107,14 @@ fn round(text: &str) -> Round {
         let part;
         (part, rest) =
             rest[start..].split_at(rest[start..].find(ends).unwrap_or(rest.len() - start));
-        // Other scripts have words like the fillers around a number.
+        // Other scripts also put words like `round` around a number, so those are skipped.
         let code = match part.parse::<u16>() {
             Ok(number) if number < Round::FIRST_WORD - 1 => number + 1,
             _ if is_number => xxh3_64(part.as_bytes()) as u16 >> 1 | 1,
             _ if FILLERS.contains(&part) || has_digits && !part.is_ascii() => continue,
             _ => xxh3_64(part.as_bytes()) as u16 | Round::FIRST_WORD,
         };
-        // Any further parts are mixed into the last.
+        // The parts of a round after the third are hashed into the third.
         let place = &mut parts[filled.min(2)];
         *place = if *place == 0 { code } else { place.rotate_left(5) ^ code | Round::FIRST_WORD };
         filled += 1;
@@ -130,7 +130,7 @@ fn address(text: &str) -> Option<ServerAddress> {
     {
         return Some(address_on(LICHESS, id));
     }
-    if RELAYS.iter().any(|relay| link.contains(relay)) {
+    if BROADCAST_PATHS.iter().any(|relay| link.contains(relay)) {
         return None;
     }
     let (server, path) = link.split(['#', ' ', '\n']).next()?.split_once('/')?;

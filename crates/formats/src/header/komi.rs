@@ -1,11 +1,11 @@
-use super::narrow;
+use super::values::to_half_width;
 
-/// Komi in points.
+/// Parses a komi, and returns it in points.
 pub fn komi(text: &str) -> Option<f32> {
     read(text, |number| number >= 200.0)
 }
 
-/// The same on Fox, where even half a point is written in hundredths.
+/// Parses a komi from the Fox server, where even half a point is written in hundredths.
 pub fn fox_komi(text: &str) -> Option<f32> {
     read(text, |number| number >= 200.0 || number % 25.0 == 0.0)
 }
@@ -16,7 +16,7 @@ fn read(text: &str, is_in_hundredths: impl Fn(f32) -> bool) -> Option<f32> {
     {
         return Some(f32::from(points - b'0') + 0.5);
     }
-    let text = narrow(text).replace(',', ".").replace('−', "-");
+    let text = to_half_width(text).replace(',', ".").replace('−', "-");
     let start = text.find(|c: char| c.is_ascii_digit() || c == '.')?;
     let digits = text[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
     let rest = &text[start + digits.len()..];
@@ -31,7 +31,7 @@ fn read(text: &str, is_in_hundredths: impl Fn(f32) -> bool) -> Option<f32> {
         None if is_whole && is_in_hundredths(number) => number / 100.0,
         None => number,
     };
-    // Chinese rules count stones, each worth two points, and only they need quarters.
+    // Chinese rules give komi in stones, each worth two points. A quarter implies that unit.
     let is_quarter = amount % 0.5 == 0.25 && (is_whole || (2.0..4.0).contains(&amount));
     let points = if is_quarter || text.contains('子') { 2.0 * amount } else { amount };
     let sign = if text[..start].ends_with('-') { -1.0 } else { 1.0 };

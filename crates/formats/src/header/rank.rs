@@ -1,13 +1,13 @@
 use moveweave_rules::Rank;
 
-use super::narrow;
+use super::values::to_half_width;
 
-/// The first rank in `text`. Dan is amateur unless the text says professional.
+/// Parses the first Go rank in `text`. A dan rank is amateur unless the text says professional.
 pub fn rank(text: &str) -> Option<Rank> {
     if let Ok(rank) = text.parse() {
         return Some(rank);
     }
-    let text = narrow(text).to_lowercase().replace("shodan", "1d");
+    let text = to_half_width(text).to_lowercase().replace("shodan", "1d");
     let is_numeral = |c: char| c.is_ascii_digit() || digit(c).is_some();
     let start = text.find(is_numeral)?;
     let (before, rest) = text.split_at(start);
@@ -16,10 +16,8 @@ pub fn rank(text: &str) -> Option<Rank> {
     // OGS writes ranks with a fraction, and people write ordinals.
     let rest =
         rest.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | '-' | ' '));
-    let rest = ["st ", "nd ", "rd ", "th "]
-        .iter()
-        .find_map(|ending| rest.strip_prefix(ending))
-        .unwrap_or(rest);
+    let ordinals = ["st ", "nd ", "rd ", "th "];
+    let rest = ordinals.iter().find_map(|ending| rest.strip_prefix(ending)).unwrap_or(rest);
     let unit = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
     let is_professional = before.trim() == "p"
         || rest.strip_prefix(['段', '단']).is_some_and(|mark| mark.trim_matches([' ', '*']) == "p")
@@ -51,7 +49,7 @@ fn written_number(numeral: &str) -> Option<u32> {
     }
 }
 
-/// Splits `name (3k)` or `name   3k*`. Without a rank at its end, all of it is the name.
+/// Splits `name (3k)` or `name   3k*`. A text that does not end in a rank is all name.
 pub fn split_name_and_rank(text: &str) -> (&str, Option<Rank>) {
     let text = text.trim();
     let parts = match text.strip_suffix(')') {

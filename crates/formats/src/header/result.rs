@@ -1,6 +1,6 @@
 use moveweave_rules::{Color, Winner};
 
-use super::narrow;
+use super::values::to_half_width;
 
 const DRAWS: [&str; 8] = ["draw", "jigo", "和棋", "和局", "持碁", "ジゴ", "무승부", "빅"];
 const BLACK: [&str; 4] = ["black", "黑", "黒", "흑"];
@@ -8,9 +8,9 @@ const WHITE: [&str; 3] = ["white", "白", "백"];
 const WINS: [&str; 6] = ["win", "won", "+", "胜", "勝", "승"];
 const LOSES: [&str; 8] = ["lose", "lost", "resign", "forfeit", "负", "負", "패", "认输"];
 
-/// The winner that a Go result names, as `B+R` or in words.
+/// Parses the winner of a Go result, which is written like `B+R` or in words.
 pub fn go_winner(text: &str) -> Option<Winner> {
-    let text = narrow(text.trim()).to_lowercase();
+    let text = to_half_width(text.trim()).to_lowercase();
     let (initial, rest) = text.split_at_checked(1).unwrap_or(("", ""));
     let is_short = rest.is_empty() || rest.trim_start().starts_with('+');
     match initial {
@@ -31,7 +31,7 @@ pub fn go_winner(text: &str) -> Option<Winner> {
     Some(if color == Color::Black { Winner::Black } else { Winner::White })
 }
 
-/// The side that is named last before the verb at `verb`, or else first after it.
+/// Returns the side that is named last before the offset `verb`, or else first after it.
 fn subject(text: &str, verb: usize) -> Option<Color> {
     let sides = [(Color::Black, &BLACK[..]), (Color::White, &WHITE[..])];
     let mentions = sides.into_iter().flat_map(|(color, words)| {
@@ -40,7 +40,7 @@ fn subject(text: &str, verb: usize) -> Option<Color> {
     mentions.min_by_key(|&(at, _)| (at > verb, at.abs_diff(verb))).map(|(_, color)| color)
 }
 
-/// A chess result at the start of `text`: its length, and the winner if it has one.
+/// Parses a chess result at the start of `text`. Returns its length, and the winner if it has one.
 pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
     fn strip<'a>(text: &'a [u8], spellings: &[&[u8]]) -> Option<&'a [u8]> {
         spellings.iter().find_map(|spelling| text.strip_prefix(*spelling))
@@ -63,7 +63,7 @@ pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
         (0, Some((2, rest))) => (Some(Winner::Black), rest),
         (1, Some((1, rest))) => (Some(Winner::Draw), rest),
         (1, None) => (Some(Winner::Draw), rest),
-        // An arbiter's decision, which nobody won. `0-0` is one too, but is more often castling.
+        // An arbiter may award a half against a zero, or `0-0`, which is more often castling.
         (1, Some((0, rest))) | (0, Some((1, rest))) => (None, rest),
         _ => return None,
     };
@@ -72,14 +72,14 @@ pub fn chess_result(text: &[u8]) -> Option<(usize, Option<Winner>)> {
     (!goes_on).then_some((text.len() - rest.len(), winner))
 }
 
-/// Whether a `Result` header says that both sides lost.
+/// Returns whether a `Result` header says that both sides lost.
 pub fn is_double_forfeit(result: &[u8]) -> bool {
     let has_score = result.iter().any(|byte| matches!(byte, b'1'..=b'9' | b'+'));
     let marks = result.iter().filter(|byte| matches!(byte, b'0' | b'-'));
     !has_score && marks.count() >= 2
 }
 
-/// The winner that a `Result` header names. Forfeits are written with signs.
+/// Parses the winner of a chess `Result` header, including forfeits such as `+/-`.
 pub fn chess_winner(text: &str) -> Option<Winner> {
     match text.trim().as_bytes() {
         [b'+', b'/' | b':', b'-'] | b"+-" => Some(Winner::White),

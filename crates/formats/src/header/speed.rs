@@ -1,12 +1,13 @@
-//! A time control's class.
+//! Classifies a game's speed, from bullet to correspondence, by its time control or its event.
 
 use moveweave_rules::Speed;
 use moveweave_rules::names::fold;
 
-use super::identity::RELAYS;
+use super::identity::BROADCAST_PATHS;
+use super::values::to_half_width;
 
 /// Parts of a `Site` or `Event` by which a server or an engine test names itself.
-const SERVERS: [&str; 12] = [
+const SERVER_MARKERS: [&str; 12] = [
     "http",
     ".com",
     ".org",
@@ -20,15 +21,15 @@ const SERVERS: [&str; 12] = [
     "rated ",
     "casual ",
 ];
-/// No period over the board is longer.
-const MOST_MINUTES: f64 = 150.0;
+/// The longest period, in minutes, of a game played over the board.
+const MAX_BOARD_MINUTES: f64 = 150.0;
 
-/// Where a game was played, which decides what a bare `90+30` means.
+/// The kind of place where a game was played, which decides what a bare `90+30` means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Venue {
-    /// Servers and engine tests write seconds, as the standard says.
+    /// A server or an engine test, which writes seconds, as the standard says.
     Computer,
-    /// Organisers write minutes, and an increment in seconds.
+    /// A game over the board, whose organisers write minutes and an increment in seconds.
     Board,
     Unknown,
 }
@@ -39,15 +40,18 @@ impl Venue {
         if site.strip_prefix("https://lichess.org/").is_some_and(|id| id.len() == 8) {
             return Self::Computer;
         }
-        // A test names the computer that it ran on, and a place has small letters and no digits.
+        // An engine test names its computer. A town's name has lower-case letters and no digits.
         let is_place = site.contains(char::is_lowercase)
             && !site.contains(|c: char| c.is_ascii_digit())
             || site.trim().contains(' ');
         let site = site.trim().to_ascii_lowercase();
         let event = event.trim().to_ascii_lowercase();
-        if RELAYS.iter().any(|relay| site.contains(relay)) {
+        if BROADCAST_PATHS.iter().any(|relay| site.contains(relay)) {
             Self::Board
-        } else if SERVERS.iter().any(|server| site.contains(server) || event.starts_with(server)) {
+        } else if SERVER_MARKERS
+            .iter()
+            .any(|server| site.contains(server) || event.starts_with(server))
+        {
             Self::Computer
         } else if is_place {
             Self::Board
@@ -57,15 +61,15 @@ impl Venue {
     }
 }
 
-/// Lichess's class for a PGN `TimeControl`: by the seconds for a game of 40 moves.
+/// Classifies a PGN `TimeControl` as Lichess does, by the seconds for a game of 40 moves.
 ///
-/// `venue` is asked only where the text could mean minutes.
+/// `venue` is called only if the text could mean minutes.
 pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
     let control = control.trim();
     if control == "-" || control.ends_with(char::is_alphabetic) && control.contains("day") {
         return Some(Speed::Correspondence);
     }
-    let period = Period::first_of(control)?;
+    let period = ClockPeriod::first_of(control)?;
     let base = match period.base.unit {
         Some(unit) => period.base.number * unit,
         None if period.is_in_minutes(venue) => period.base.number * 60.0,
@@ -82,16 +86,16 @@ pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
     })
 }
 
-/// Reads the name of a class, as the tables of Lichess and Chess.com have it.
+/// Parses the name of a speed, such as `blitz`, as the tables of Lichess and Chess.com write it.
 pub fn speed_named(name: &str) -> Option<Speed> {
-    let name = super::narrow(name);
+    let name = to_half_width(name);
     match name.trim().trim_end_matches('.') {
         daily if daily.eq_ignore_ascii_case("daily") => Some(Speed::Correspondence),
         name => name.parse().ok(),
     }
 }
 
-/// Returns the class that an event's name states. A `Rapid & Blitz` states none for its games, and
+/// Returns the speed that an event's name states. A `Rapid & Blitz` states none for its games, and
 /// Chess.com's Titled Tuesday is always blitz.
 pub fn speed_of_event(event: &str) -> Option<Speed> {
     if event.starts_with("Titled Tue") {
@@ -119,7 +123,7 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
     stated.all(|other| other == first).then_some(first)
 }
 
-/// The Week in Chess writes a clock into an event's name as `3m+2spm`.
+/// Returns the speed of a clock such as `3m+2spm`, which The Week in Chess writes in event names.
 fn speed_of_named_clock(event: &str) -> Option<Speed> {
     let (before, after) = event.split_at(event.bytes().position(|byte| byte == b'+')?);
     let minutes: u16 = before.rsplit(' ').next()?.strip_suffix('m')?.parse().ok()?;
@@ -127,8 +131,8 @@ fn speed_of_named_clock(event: &str) -> Option<Speed> {
     speed(&format!("{}{increment}", 60 * u32::from(minutes)), || Venue::Computer)
 }
 
-/// Returns whether the text has the letters of some word above. Nearly every game of a reference
-/// database comes here, and this test rules out most of them.
+/// Returns whether `event` has the letters of a word that states a speed. Nearly every game of a
+/// reference database is tested, and this cheap filter rules out most of them.
 #[inline]
 fn may_state_a_speed(event: &[u8]) -> bool {
     let letters_of = |text: &[u8]| text.iter().fold(0u32, |set, byte| set | 1 << (byte & 31));
@@ -145,15 +149,15 @@ fn may_state_a_speed(event: &[u8]) -> bool {
         || !event.is_ascii()
 }
 
-/// A number, and its unit in seconds if one is written.
+/// A length of time as written: a number, and its unit in seconds if one is given.
 #[derive(Clone, Copy)]
-pub struct Duration {
+pub struct WrittenDuration {
     pub number: f64,
     pub unit: Option<f64>,
 }
 
-impl Duration {
-    /// The duration at the start of `text`, and what follows its unit.
+impl WrittenDuration {
+    /// Parses the duration at the start of `text`, and returns it with the rest of the text.
     pub fn read(text: &str) -> Option<(Self, &str)> {
         let text = text.trim_start();
         let digits = text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').count();
@@ -175,21 +179,21 @@ impl Duration {
     }
 }
 
-struct Period {
+struct ClockPeriod {
     moves: f64,
-    base: Duration,
+    base: WrittenDuration,
     increment: f64,
 }
 
-impl Period {
+impl ClockPeriod {
     fn first_of(control: &str) -> Option<Self> {
         // `G/90` is a whole game in minutes, and `*300` an hourglass.
         let whole_game = control.strip_prefix("G/");
         let text = whole_game.unwrap_or(control).trim_start_matches('*');
-        let (first, rest) = Duration::read(text)?;
+        let (first, rest) = WrittenDuration::read(text)?;
         let (moves, (mut base, rest)) =
             match rest.strip_prefix('/').filter(|_| first.unit.is_none()) {
-                Some(rest) => (first.number, Duration::read(rest)?),
+                Some(rest) => (first.number, WrittenDuration::read(rest)?),
                 None => (0.0, (first, rest)),
             };
         // `1:30` may be hours or minutes, and the `2` of `40/2` hours or seconds.
@@ -210,8 +214,8 @@ impl Period {
             None => rest.strip_prefix(':').filter(|_| is_sudden_death && text.contains('/')),
         };
         let increment = match increment {
-            Some(text) => Duration::read(text)?.0,
-            None => Duration { number: 0.0, unit: None },
+            Some(text) => WrittenDuration::read(text)?.0,
+            None => WrittenDuration { number: 0.0, unit: None },
         };
         Some(Self {
             moves: if is_sudden_death { 40.0 } else { moves.max(1.0) },
@@ -223,9 +227,9 @@ impl Period {
     fn is_in_minutes(&self, venue: impl FnOnce() -> Venue) -> bool {
         let base = self.base.number;
         let has_fraction = base.fract() != 0.0 || self.increment.fract() != 0.0;
-        // Nobody at a board adds one second a move, or two to an hour.
+        // Games over the board never have an increment of one second, or of two on an hour.
         let is_bullet = self.increment == 1.0 || base >= 60.0 && self.increment == 2.0;
-        if base > MOST_MINUTES || has_fraction || is_bullet || self.moves < 10.0 {
+        if base > MAX_BOARD_MINUTES || has_fraction || is_bullet || self.moves < 10.0 {
             return false;
         }
         match venue() {

@@ -1,10 +1,11 @@
-//! Tygem's GIB: `\[NAME=value\]` headers, then a line a move.
+//! Parses Tygem's GIB format: `\[NAME=value\]` headers, then one move per line.
 
 use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game, Rank, Time, Winner};
 
 use super::go_record::{GoRecord, RecordedMove};
-use super::{ParseSettings, Parsed, RecordSpan, number, records_opening_with};
+use super::scan::{parse_number, records_opening_with};
+use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
@@ -16,12 +17,13 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     text.starts_with(b"\\[GAME") || is_first_line && text.starts_with(OPENING)
 }
 
-pub fn parse(text: &[u8], settings: ParseSettings) -> Vec<(Parsed, RecordSpan)> {
-    let read = |lines: &Vec<_>| (parse_record(lines, settings), RecordSpan::of_lines(lines));
-    records_opening_with(text, OPENING).iter().map(read).collect()
+pub fn parse(text: &[u8], settings: ParseSettings, receive: RecordReceiver<'_>) {
+    for lines in records_opening_with(text, OPENING) {
+        receive(parse_record(&lines, settings), RecordSpan::of_lines(&lines));
+    }
 }
 
-fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
+fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
     let mut record = GoRecord::new(lines[0].0, HandicapCustom::Korean);
     let mut headers = Vec::new();
     let mut is_whole = false;
@@ -36,11 +38,11 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
             line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).take(7).collect();
         match words[..] {
             [b"INI", _, _, handicap, ..] => {
-                record.declared_handicap = number(handicap).ok_or_else(bad_line)?
+                record.declared_handicap = parse_number(handicap).ok_or_else(bad_line)?
             }
             [b"STO", _, _, color @ (b"1" | b"2"), x, y, ..] => {
                 let color = if color == b"1" { Color::Black } else { Color::White };
-                let point = Some(number(x).zip(number(y)).ok_or_else(bad_line)?);
+                let point = Some(parse_number(x).zip(parse_number(y)).ok_or_else(bad_line)?);
                 record.moves.push(RecordedMove { color, point, offset });
             }
             [b"STO", ..] => return Err(bad_line().after(record.moves.len())),
@@ -50,7 +52,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
                 record.moves.push(RecordedMove { color, point: None, offset });
             }
             [b"\\GE", ..] => {
-                // What follows are the diagrams of a commentary.
+                // The lines after `\GE` are the diagrams of a commentary.
                 is_whole = true;
                 break;
             }
@@ -66,12 +68,12 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
     record.size = headers.iter().find_map(|header| board_size(header)).unwrap_or(19);
     let mut game = record.check()?;
     let is_comment = |header: &[u8]| header.starts_with(b"GAMECOMMENT");
-    let [decoder, of_comments] = [false, true].map(|takes_comments| {
+    let [decoder, comment_decoder] = [false, true].map(|takes_comments| {
         let texts = headers.iter().copied().filter(|header| takes_comments || !is_comment(header));
         Decoder::of_texts(texts, settings.charset)
     });
     for header in headers {
-        let decoder = if is_comment(header) { &of_comments } else { &decoder };
+        let decoder = if is_comment(header) { &comment_decoder } else { &decoder };
         if let Some((name, value)) = decoder.decode(header).split_once('=') {
             game.tags.push(name, value);
         }
@@ -83,7 +85,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
 
 fn board_size(header: &[u8]) -> Option<u32> {
     let mut fields = header.strip_prefix(b"GAMEINFOMAIN=")?.split(|&byte| byte == b',');
-    fields.find_map(|field| number(field.strip_prefix(b"LINE:")?)).filter(|&size| size > 0)
+    fields.find_map(|field| parse_number(field.strip_prefix(b"LINE:")?)).filter(|&size| size > 0)
 }
 
 fn read_headers(game: &mut Game) {
@@ -103,24 +105,20 @@ fn read_headers(game: &mut Game) {
     let facts = &mut game.facts;
     facts.ranks = [black_rank, white_rank];
     // Some records have the date and the komi only in `GAMETAG`.
-    let in_tag = field("GAMETAG", "C").map(|moment| moment.replace(':', "-"));
-    let moments = [field("GAMEINFOSUB", "GDATE:"), Some(tag("GAMEDATE")), in_tag.as_deref()];
-    let moment = moments.into_iter().flatten().find(|text| header::date(text).is_some());
-    let moment = moment.unwrap_or_default();
-    facts.date = header::date(moment);
-    if let Some(&[_, _, _, hour, minute, second]) = moment
-        .split('-')
-        .map(|part| part.trim().parse().ok())
-        .collect::<Option<Vec<_>>>()
-        .as_deref()
-    {
+    let in_tag = field("GAMETAG", "C").map(|date_time| date_time.replace(':', "-"));
+    let candidates = [field("GAMEINFOSUB", "GDATE:"), Some(tag("GAMEDATE")), in_tag.as_deref()];
+    let date_time = candidates.into_iter().flatten().find(|text| header::date(text).is_some());
+    let date_time = date_time.unwrap_or_default();
+    facts.date = header::date(date_time);
+    let parts: Option<Vec<_>> = date_time.split('-').map(|part| part.trim().parse().ok()).collect();
+    if let Some(&[_, _, _, hour, minute, second]) = parts.as_deref() {
         facts.time = Time::new(hour, minute, second);
     }
     let tenths = field("GAMEINFOMAIN", "GONGJE:").or(game.tags.get("GAMEGONGJE"));
     let tenths = tenths.or(field("GAMETAG", "G"));
     facts.komi =
         tenths.and_then(|tenths| tenths.parse::<i16>().ok()).map(|tenths| f32::from(tenths) / 10.0);
-    // The codes are for a win on points, by resignation and on time.
+    // Each side has three result codes: a win on points, by resignation and on time.
     facts.winner = match field("GAMEINFOMAIN", "GRLT:").or(field("GAMETAG", "W")) {
         Some("0" | "3" | "7") => Some(Winner::Black),
         Some("1" | "4" | "8") => Some(Winner::White),
@@ -128,7 +126,7 @@ fn read_headers(game: &mut Game) {
     };
 }
 
-/// Tygem numbers its levels upwards from 18 kyu.
+/// Converts a Tygem level to a rank. Levels count upwards from 0, which is 18 kyu.
 fn rank_of_level(level: u32) -> Option<Rank> {
     match level {
         0..=17 => Rank::kyu(18 - level),

@@ -1,30 +1,32 @@
-//! What every Go format shares: from the stones and moves as recorded to a checked game.
+//! Validates the stones and moves that any Go format has recorded, and builds a game from them.
 
 use moveweave_rules::go::{self, Board, HandicapCustom, Illegal, PASS};
 use moveweave_rules::{Color, Game, GameKind, Move};
 
-use super::Parsed;
-use super::setup::{Point, Setup};
+use super::setup::{RecordedPoint, SetupStones};
+use super::types::ParsedGame;
 use crate::limits::MAX_MOVES;
+use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason};
 
 #[derive(Debug, Clone, Copy)]
 pub struct RecordedMove {
     pub color: Color,
-    /// `None` is a pass.
-    pub point: Option<Point>,
+    /// The point that was played, or `None` for a pass.
+    pub point: Option<RecordedPoint>,
     pub offset: usize,
 }
 
+/// The board size, setup and moves of a Go game as written, before they are validated.
 #[derive(Debug)]
 pub struct GoRecord {
-    /// Where the record starts.
+    /// The offset of the record in the parsed text.
     pub offset: usize,
     pub size: u32,
-    pub setup: Setup,
+    pub setup: SetupStones,
     pub declared_handicap: u32,
     pub custom: HandicapCustom,
-    /// Who is to play first, where the record says so apart from its moves.
+    /// The side to move first, if the record states it explicitly.
     pub to_play: Option<Color>,
     pub moves: Vec<RecordedMove>,
 }
@@ -34,7 +36,7 @@ impl GoRecord {
         Self {
             offset,
             size: 19,
-            setup: Setup::default(),
+            setup: SetupStones::default(),
             declared_handicap: 0,
             custom,
             to_play: None,
@@ -42,19 +44,30 @@ impl GoRecord {
         }
     }
 
-    /// Replays the record. The game has no headers yet, but for its handicap.
-    pub fn check(&self) -> Parsed {
-        let size = match self.size {
-            0 => return Err(ParseFailure::malformed(self.offset, "the board size is 0")),
-            size if size > go::MAX_SIZE.into() => {
-                return Err(ParseFailure::too_many(
-                    self.offset,
-                    go::MAX_SIZE.into(),
-                    "lines on the board",
-                ));
-            }
-            size => size as u8,
-        };
+    /// Adds moves written like `Q16` or `pass`, which alternate starting with `color`.
+    pub fn add_moves<'a>(
+        &mut self,
+        words: impl Iterator<Item = &'a str>,
+        mut color: Color,
+    ) -> Result<(), ParseFailure> {
+        for (played, word) in words.enumerate() {
+            let point = go_point(word, self.size as u8).map_err(|failure| failure.after(played))?;
+            self.moves.push(RecordedMove { color, point, offset: 0 });
+            color = !color;
+        }
+        Ok(())
+    }
+
+    /// Validates the record by replaying it. The returned game has no headers except its handicap.
+    pub fn check(&self) -> ParsedGame {
+        let max_size = usize::from(go::MAX_SIZE);
+        if self.size == 0 {
+            return Err(ParseFailure::malformed(self.offset, "the board size is 0"));
+        }
+        if self.size as usize > max_size {
+            return Err(ParseFailure::too_many(self.offset, max_size, "lines on the board"));
+        }
+        let size = self.size as u8;
         let (handicap_run, recorded) = self.moves.split_at(self.handicap_run());
         let mut game = Game::new(GameKind::Go { size }, Vec::new());
         self.place_setup(&mut game, handicap_run, size)?;
@@ -72,13 +85,10 @@ impl GoRecord {
         Ok(game)
     }
 
-    /// How many opening moves are really handicap stones: two or more by Black in a row.
+    /// Counts the first moves that really place a handicap: two or more Black stones in a row.
     fn handicap_run(&self) -> usize {
-        let run = self
-            .moves
-            .iter()
-            .take_while(|mv| mv.color == Color::Black && mv.point.is_some())
-            .count();
+        let is_black_stone = |mv: &&RecordedMove| mv.color == Color::Black && mv.point.is_some();
+        let run = self.moves.iter().take_while(is_black_stone).count();
         if run >= 2 {
             return run;
         }
@@ -87,10 +97,8 @@ impl GoRecord {
         let is_placing = |(index, mv): (usize, &RecordedMove)| {
             (mv.color == Color::Black) == (index % 2 == 0) && mv.point.is_some() == (index % 2 == 0)
         };
-        let placed = self
-            .moves
-            .get(..with_passes)
-            .is_some_and(|moves| moves.iter().enumerate().all(is_placing));
+        let first_moves = self.moves.get(..with_passes);
+        let placed = first_moves.is_some_and(|moves| moves.iter().enumerate().all(is_placing));
         if placed && self.declared_handicap >= 2 && self.setup.is_empty() { with_passes } else { 0 }
     }
 
@@ -105,20 +113,14 @@ impl GoRecord {
             let Some(point) = mv.point else { continue };
             if setup.has_stone(point) {
                 let detail = "a handicap stone is placed on another stone";
-                return Err(
-                    ParseFailure::new(SkipReason::OccupiedPoint, mv.offset, detail).after(played)
-                );
+                let failure = ParseFailure::new(SkipReason::OccupiedPoint, mv.offset, detail);
+                return Err(failure.after(played));
             }
             setup.place(point, Color::Black);
         }
-        let stones = |color| {
-            setup
-                .stones(color)
-                .map(|point| on_board(point, size, self.offset))
-                .collect::<Result<_, _>>()
-        };
-        game.setup_black = stones(Color::Black)?;
-        game.setup_white = stones(Color::White)?;
+        let to_move = |point| on_board(point, size, self.offset);
+        game.setup_black = setup.stones(Color::Black).map(to_move).collect::<Result<_, _>>()?;
+        game.setup_white = setup.stones(Color::White).map(to_move).collect::<Result<_, _>>()?;
         let white_opens = self.moves.first().is_some_and(|mv| mv.color == Color::White);
         if setup.is_empty() && white_opens && self.declared_handicap >= 2 {
             game.setup_black = go::star_points(size, self.declared_handicap, self.custom)
@@ -136,19 +138,31 @@ impl GoRecord {
     }
 }
 
+/// Returns Black for the letter `B`, and White for any other.
 #[inline]
-fn on_board((x, y): Point, size: u8, offset: usize) -> Result<Move, ParseFailure> {
+pub fn color_of_letter(letter: u8) -> Color {
+    if letter == b'B' { Color::Black } else { Color::White }
+}
+
+/// Parses a Go point such as `Q16`. Returns `None` for `pass`.
+pub fn go_point(word: &str, size: u8) -> Result<Option<RecordedPoint>, ParseFailure> {
+    go::parse_move(word, size).map(go::coordinates).ok_or_else(|| {
+        let word = quoted(word.as_bytes());
+        let detail = format!("{word} is not a point of the {size}x{size} board");
+        ParseFailure::new(SkipReason::OffBoard, 0, detail)
+    })
+}
+
+#[inline]
+fn on_board((x, y): RecordedPoint, size: u8, offset: usize) -> Result<Move, ParseFailure> {
     if x < size && y < size {
         return Ok(go::point(x, y));
     }
-    Err(ParseFailure::new(
-        SkipReason::OffBoard,
-        offset,
-        format!("a stone lies outside the {size}x{size} board"),
-    ))
+    let detail = format!("a stone lies outside the {size}x{size} board");
+    Err(ParseFailure::new(SkipReason::OffBoard, offset, detail))
 }
 
-/// Fills in the game's moves and their neighbourhoods.
+/// Replays the recorded moves, and stores them and their neighbourhoods in `game`.
 fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), ParseFailure> {
     let mut board = Board::new(size);
     board.set_up(&game.play());
@@ -162,9 +176,7 @@ fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), Pa
             neighbourhoods.push(Default::default());
         }
         let mv = match point {
-            Some(point) => {
-                on_board(point, size, offset).map_err(|refusal| refusal.after(moves.len()))?
-            }
+            Some(point) => on_board(point, size, offset).map_err(|it| it.after(moves.len()))?,
             None => PASS,
         };
         neighbourhoods.push(board.neighbourhood(mv));
@@ -174,12 +186,8 @@ fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), Pa
                 Illegal::Suicide => (SkipReason::Suicide, "leaves its own chain without a liberty"),
                 Illegal::Ko => (SkipReason::Ko, "retakes a ko at once"),
             };
-            return Err(ParseFailure::new(
-                reason,
-                offset,
-                format!("{color} {} {what}", go::move_text(mv, size)),
-            )
-            .after(moves.len()));
+            let detail = format!("{color} {} {what}", go::move_text(mv, size));
+            return Err(ParseFailure::new(reason, offset, detail).after(moves.len()));
         }
         moves.push(mv);
         turn = !color;

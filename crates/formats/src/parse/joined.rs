@@ -1,67 +1,58 @@
-//! Noticing a second format that is joined to a file, where its games would else pass for prose.
+//! Detects text of a second format within a file, whose games would otherwise be skipped as prose.
 //!
-//! Only SGF and PGN, and tables with one separator, are read from one file together.
+//! A file may mix only SGF with PGN, or CSV tables that have the same separator.
 
 use std::ops::Range;
 
+use super::format::Format;
+use super::scan::{LOOKAHEAD, line_end, lines};
 use super::table::ColumnNames;
-use super::{Format, LOOKAHEAD, Notation, Parsed, Receiver, RecordSpan, line_end, lines};
+use super::types::{Notation, ParsedGame, RecordReceiver, RecordSpan};
 use crate::ParseFailure;
 
-/// Passes records on, and adds a refusal wherever another format starts between or within them.
-pub struct Watch<'a> {
-    format: &'a Format,
-    text: &'a [u8],
-    names: &'a ColumnNames,
-    receive: Receiver<'a>,
-    end_of_last: usize,
+/// A wrapper for a record receiver that adds a failure wherever text of another format starts.
+pub struct JoinedFormatDetector<'a> {
+    pub format: &'a Format,
+    pub text: &'a [u8],
+    pub names: &'a ColumnNames,
+    pub receive: RecordReceiver<'a>,
+    /// The offset at which the previous record ended.
+    pub last_end: usize,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(
-        format: &'a Format,
-        text: &'a [u8],
-        names: &'a ColumnNames,
-        receive: Receiver<'a>,
-    ) -> Self {
-        Self { format, text, names, receive, end_of_last: 0 }
-    }
-
+impl JoinedFormatDetector<'_> {
     #[inline]
-    pub fn pass(&mut self, mut parsed: Parsed, place: RecordSpan) {
-        let span = place.span.clone();
+    pub fn forward(&mut self, mut parsed: ParsedGame, record: RecordSpan) {
+        let span = record.span.clone();
         let mut within = None;
         match (self.format, &mut parsed) {
             (Format::Pgn | Format::Sgf, _) => {
-                self.check_gap(self.end_of_last..span.start);
+                self.check_gap(self.last_end..span.start);
                 // To a reader of PGN, lines of JSON are comments.
                 if self.text[span.clone()].trim_ascii_end().ends_with(b"}") {
                     within = self.find_within(span.clone());
                 }
             }
-            // These readers pass over the lines that they do not know.
+            // The GIB, NGF and UGF parsers skip the lines that they do not know.
             (Format::Gib | Format::Ngf | Format::Ugf, _) => within = self.find_within(span.clone()),
-            (_, Err(refusal)) => {
-                let other = self.opening_at(span.start);
-                *refusal = other.map_or(refusal.clone(), |it| refused(span.start, &it));
+            (_, Err(failure)) if let Some(other) = self.opening_at(span.start) => {
+                *failure = second_format_failure(span.start, &other);
             }
-            (_, Ok(_)) => {}
+            _ => {}
         }
-        self.end_of_last = span.end;
+        self.last_end = span.end;
         if within.as_ref().is_none_or(|(start, _)| *start > span.start) {
-            (self.receive)(parsed, place);
+            (self.receive)(parsed, record);
         }
         if let Some((start, other)) = within {
-            (self.receive)(
-                Err(refused(start, &other)),
-                RecordSpan::of(start..span.end, Notation::Other),
-            );
+            let record = RecordSpan::of(start..span.end, Notation::Other);
+            (self.receive)(Err(second_format_failure(start, &other)), record);
         }
     }
 
     pub fn finish(mut self) {
         if matches!(self.format, Format::Pgn | Format::Sgf) {
-            self.check_gap(self.end_of_last..self.text.len());
+            self.check_gap(self.last_end..self.text.len());
         }
     }
 
@@ -72,8 +63,8 @@ impl<'a> Watch<'a> {
             && let Some((offset, other)) = Format::detect_with(text, self.names)
             && self.is_another(&other)
         {
-            let place = RecordSpan::of(gap.start..gap.end, Notation::Other);
-            (self.receive)(Err(refused(gap.start + offset, &other)), place);
+            let record = RecordSpan::of(gap.clone(), Notation::Other);
+            (self.receive)(Err(second_format_failure(gap.start + offset, &other)), record);
         }
     }
 
@@ -84,7 +75,7 @@ impl<'a> Watch<'a> {
         };
         lines(&self.text[span.clone()]).find_map(|(offset, line)| {
             let at = span.start + offset;
-            // NGF has no opening of its own, and shows only by its moves.
+            // NGF has no opening line, so only a move line reveals it.
             match line.trim_ascii_end().strip_prefix(b"PM") {
                 Some(rest) if rest.len() == 7 && rest.iter().all(u8::is_ascii_uppercase) => {
                     self.is_another(&Format::Ngf).then_some((at, Format::Ngf))
@@ -108,7 +99,7 @@ impl<'a> Watch<'a> {
     }
 }
 
-fn refused(offset: usize, other: &Format) -> ParseFailure {
+fn second_format_failure(offset: usize, other: &Format) -> ParseFailure {
     let name = match other {
         Format::Sgf | Format::SgfLines => "SGF",
         Format::Pgn => "PGN",

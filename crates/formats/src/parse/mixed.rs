@@ -1,15 +1,13 @@
-//! Whole texts of SGF or PGN. Joined files have games of one format between those of the other, so
-//! this module hands over between the two readers, which know nothing of each other.
+//! Parses and cuts whole texts of SGF or PGN. Joined files may mix games of the two formats, so
+//! this module switches between the two parsers, which know nothing of each other.
 
 use super::game_start::{next_pgn_event, next_sgf_game, opens_pgn_event};
-use super::{Notation, ParseSettings, Parsed, RecordSpan, gap_end, pgn, sgf};
+use super::scan::gap_end;
+use super::types::{Notation, ParseSettings, ParsedGame, RecordSpan, SpannedGame};
+use super::{pgn, sgf};
 
-/// The games of an SGF text, with any chess games between them.
-pub fn parse_sgf(
-    text: &[u8],
-    is_cut_off: bool,
-    settings: ParseSettings,
-) -> Vec<(Parsed, RecordSpan)> {
+/// Parses the games of an SGF text, and any PGN games between them.
+pub fn parse_sgf(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<SpannedGame> {
     let mut games = Vec::new();
     let mut from = 0;
     loop {
@@ -28,14 +26,14 @@ pub fn parse_sgf(
     }
 }
 
-/// The games of a PGN text from `from` on, with any Go games between them.
+/// Parses the games of a PGN text from the offset `from` on, and any SGF games between them.
 pub fn parse_pgn(
     text: &[u8],
     from: usize,
     is_cut_off: bool,
     settings: ParseSettings,
-) -> impl Iterator<Item = (Parsed, RecordSpan)> {
-    let mut reader = pgn::Reader::new(text, is_cut_off, settings);
+) -> impl Iterator<Item = SpannedGame> {
+    let mut reader = pgn::PgnReader::new(text, is_cut_off, settings);
     reader.at = from;
     std::iter::from_fn(move || {
         let start = reader.find_game()?;
@@ -45,9 +43,13 @@ pub fn parse_pgn(
     })
 }
 
-/// Reads the game of either format that `reader` has found in `text`, and moves it past that game.
+/// Reads the PGN or SGF game that `reader` has found in `text`, and advances `reader` past it.
 #[inline]
-fn read_either(text: &[u8], reader: &mut pgn::Reader<'_>, settings: ParseSettings) -> Parsed {
+fn read_either(
+    text: &[u8],
+    reader: &mut pgn::PgnReader<'_>,
+    settings: ParseSettings,
+) -> ParsedGame {
     if text[reader.at] != b'(' {
         return reader.read_game();
     }
@@ -56,7 +58,7 @@ fn read_either(text: &[u8], reader: &mut pgn::Reader<'_>, settings: ParseSetting
     game
 }
 
-/// A late place between games, up to `limit`, at which an SGF text can be cut.
+/// Returns a late offset between games, at most `limit`, at which an SGF text can be cut.
 pub fn cut_sgf(text: &[u8], limit: usize) -> Option<usize> {
     let mut last_start = 0;
     let mut last_end = 0;
@@ -72,7 +74,7 @@ pub fn cut_sgf(text: &[u8], limit: usize) -> Option<usize> {
         return gap_end(text, last_end, limit);
     };
 
-    // The rest will be read as SGF again, where only an `Event` tag shows a chess game.
+    // The text after the cut is parsed as SGF again, where only an `Event` tag reveals a PGN game.
     let cut = cut_pgn(&text[first_chess..], limit - first_chess)
         .map(|cut| first_chess + cut)
         .filter(|&cut| opens_pgn_event(&text[cut..]))
@@ -80,14 +82,14 @@ pub fn cut_sgf(text: &[u8], limit: usize) -> Option<usize> {
     (cut > 0).then_some(cut)
 }
 
-/// A late place between games, up to `limit`, at which a PGN text can be cut.
+/// Returns a late offset between games, at most `limit`, at which a PGN text can be cut.
 pub fn cut_pgn(text: &[u8], limit: usize) -> Option<usize> {
-    if let Some(start) = pgn::last_plain_start(text, limit) {
+    if let Some(start) = pgn::last_clear_game_start(text, limit) {
         return Some(start);
     }
 
     let settings = ParseSettings::default();
-    let mut reader = pgn::Reader::new(text, false, settings);
+    let mut reader = pgn::PgnReader::new(text, false, settings);
     let mut last_start = 0;
     let mut last_end = 0;
     while let Some(start) = reader.find_game().filter(|&start| start <= limit) {
@@ -100,7 +102,7 @@ pub fn cut_pgn(text: &[u8], limit: usize) -> Option<usize> {
         return Some(last_start);
     }
 
-    // What a comment between games holds would pass for games after a cut.
+    // A cut inside a comment between games would make the comment's text look like games.
     let comment = memchr::memchr(b'{', &text[last_end..]).map(|at| last_end + at);
     gap_end(text, last_end, comment.unwrap_or(limit).min(limit))
 }

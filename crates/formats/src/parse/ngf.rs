@@ -1,84 +1,78 @@
-//! WBaduk's NGF: twelve header lines known by their place, then a line a move.
+//! Parses WBaduk's NGF format: twelve header lines in a fixed order, then one move per line.
 
+use moveweave_rules::Game;
 use moveweave_rules::go::HandicapCustom;
-use moveweave_rules::{Color, Game};
 
-use super::go_record::{GoRecord, RecordedMove};
-use super::{BOM, Notation, ParseSettings, Parsed, RecordSpan, line_break, lines, number};
+use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::scan::{BOM, line_break, lines, parse_number};
+use super::types::{Notation, ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::Decoder;
 use crate::skip::quoted;
 use crate::{ParseFailure, header};
 
-const LAYOUT: [&str; 12] = [
+const HEADER_NAMES: [&str; 12] = [
     "Title", "Size", "White", "Black", "Place", "Handicap", "Rules", "Komi", "Date", "Clock",
     "Result", "Moves",
 ];
-/// Older files start each header line with `GI`, and order them differently.
-const OLD_LAYOUT: [&str; 11] = [
+/// The order of the header lines in older files, where each of them starts with `GI`.
+const OLD_HEADER_NAMES: [&str; 11] = [
     "Title", "White", "Black", "Place", "Note", "Date", "Size", "Handicap", "Rules", "Komi",
     "Moves",
 ];
 
-const MOVE_LETTERS: usize = 9;
+const MOVE_LINE_LENGTH: usize = 9;
 
 fn is_move(line: &[u8]) -> bool {
     matches!(line, [b'P', b'M', _, _, b'B' | b'W', b'A'..=b'Z', b'A'..=b'Z', ..])
 }
 
-/// Whether this line, the `number`th that is not blank, marks `text` as NGF.
+/// Returns whether `line`, which follows `number` non-blank lines, shows that `text` is NGF.
 pub fn shows_format(text: &[u8], number: usize, line: &[u8]) -> bool {
     let is_empty_game = || {
-        let numbers =
-            lines(text).map(|(_, line)| super::number::<u32>(line)).take(13).collect::<Vec<_>>();
-        matches!(
-            numbers[..],
-            [
-                None,
-                Some(9 | 13 | 19),
-                None,
-                None,
-                None,
-                Some(_),
-                Some(_),
-                Some(_),
-                _,
-                Some(_),
-                None,
-                Some(0)
-            ]
-        )
+        let values: Vec<_> =
+            lines(text).map(|(_, line)| parse_number::<u32>(line)).take(13).collect();
+        let [title, size, white, black, place, handicap, rules, komi, _, clock, result, moves] =
+            values[..]
+        else {
+            return false;
+        };
+        [title, white, black, place, result] == [None; 5]
+            && ![handicap, rules, komi, clock].contains(&None)
+            && matches!((size, moves), (Some(9 | 13 | 19), Some(0)))
     };
-    (4..=14).contains(&number) && line.len() == MOVE_LETTERS && is_move(line)
+    (4..=14).contains(&number) && line.len() == MOVE_LINE_LENGTH && is_move(line)
         || number == 11 && is_empty_game()
 }
 
-/// Joined files have nothing between their records, but the numbers of the moves start again.
-pub fn parse(text: &[u8], settings: ParseSettings) -> Vec<(Parsed, RecordSpan)> {
+/// Parses NGF records. In a joined file, a new record starts where the move numbers start again.
+pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: RecordReceiver<'_>) {
+    if is_cut_off {
+        let span = RecordSpan::of(0..text.len(), Notation::Other);
+        return receive(Err(ParseFailure::cut_off(text.len())), span);
+    }
     let mut starts = vec![0];
     let mut end_of_moves = None;
     for (offset, line) in lines(text).filter(|(_, line)| is_move(line)) {
         let follows_header =
-            |&end: &usize| lines(&text[end..offset]).nth(LAYOUT.len() / 2).is_some();
+            |&end: &usize| lines(&text[end..offset]).nth(HEADER_NAMES.len() / 2).is_some();
         starts.extend(end_of_moves.filter(|end| line.starts_with(b"PMAB") && follows_header(end)));
-        end_of_moves = Some(offset + line.len().min(MOVE_LETTERS));
+        end_of_moves = Some(offset + line.len().min(MOVE_LINE_LENGTH));
     }
     starts.push(text.len());
-    let read = |bounds: &[usize]| {
-        let placed =
-            |refusal: ParseFailure| ParseFailure { offset: bounds[0] + refusal.offset, ..refusal };
-        let place = RecordSpan::of(bounds[0]..bounds[1], Notation::Other);
-        (parse_record(&text[place.span.clone()], settings).map_err(placed), place)
-    };
-    starts.windows(2).map(read).collect()
+    for &[start, end] in starts.array_windows() {
+        let parsed = parse_record(&text[start..end], settings)
+            .map_err(|failure| ParseFailure { offset: start + failure.offset, ..failure });
+        receive(parsed, RecordSpan::of(start..end, Notation::Other));
+    }
 }
 
-fn parse_record(text: &[u8], settings: ParseSettings) -> Parsed {
+fn parse_record(text: &[u8], settings: ParseSettings) -> ParsedGame {
     let mut record = GoRecord::new(0, HandicapCustom::Korean);
     let mut old_result = None;
     for (offset, line) in lines(text) {
         if is_move(line) {
-            let color = if line[4] == b'B' { Color::Black } else { Color::White };
-            // `B` is the first line, and `AA` a pass.
+            let color = color_of_letter(line[4]);
+            // The letter `B` is the first row or column, and `AA` is a pass.
             let point = (line[5..7] != *b"AA")
                 .then(|| (line[5].wrapping_sub(b'B'), line[6].wrapping_sub(b'B')));
             record.moves.push(RecordedMove { color, point, offset });
@@ -96,26 +90,25 @@ fn parse_record(text: &[u8], settings: ParseSettings) -> Parsed {
         .map(<[u8]>::trim_ascii);
     let is_old = head_lines.clone().all(|line| line.starts_with(b"GI"));
     let mut headers: Vec<(&str, &[u8])> = if is_old {
-        OLD_LAYOUT.into_iter().zip(head_lines.map(|line| &line[2..])).collect()
+        OLD_HEADER_NAMES.into_iter().zip(head_lines.map(|line| &line[2..])).collect()
     } else {
-        let blank_lines = head_lines.clone().count().saturating_sub(LAYOUT.len());
+        let blank_lines = head_lines.clone().count().saturating_sub(HEADER_NAMES.len());
         let leading =
             head_lines.clone().take(blank_lines).take_while(|line| line.is_empty()).count();
-        LAYOUT.into_iter().zip(head_lines.skip(leading)).collect()
+        HEADER_NAMES.into_iter().zip(head_lines.skip(leading)).collect()
     };
     headers.extend(old_result.filter(|_| is_old).map(|line| ("Result", line)));
     let whole_number = |name| {
-        headers.iter().find(|(known, _)| *known == name).and_then(|(_, value)| number::<u32>(value))
+        let (_, value) = headers.iter().find(|(known, _)| *known == name)?;
+        parse_number::<u32>(value)
     };
     let missing =
         |what| ParseFailure::malformed(0, format!("the header has no {what} on its usual line"));
     record.size = whole_number("Size").ok_or_else(|| missing("board size"))?;
     record.declared_handicap = whole_number("Handicap").ok_or_else(|| missing("handicap"))?;
     if whole_number("Moves").is_some_and(|declared| declared as usize > record.moves.len()) {
-        return Err(ParseFailure::malformed(
-            text.len(),
-            "there are fewer moves than the header says: the record is cut off",
-        ));
+        let problem = "there are fewer moves than the header says: the record is cut off";
+        return Err(ParseFailure::malformed(text.len(), problem));
     }
     let mut game = record.check()?;
     let decoder = Decoder::of_texts(headers.iter().map(|(_, value)| *value), settings.charset);

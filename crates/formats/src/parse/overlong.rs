@@ -1,16 +1,18 @@
-//! Finding the end of a record that is too long to hold, a stretch at a time.
+//! Finds the end of a record that is too long to hold in memory, one buffer at a time.
 
+use super::format::Format;
 use super::game_start::{opens_pgn_event, opens_sgf_root, opens_sgf_with_header};
-use super::{Format, gib, is_blank, pgn, ugf};
+use super::scan::is_blank;
+use super::{gib, pgn, ugf};
 use crate::header;
 
-/// What is known of the record so far.
+/// The state of the search for the end of an overlong record.
 pub enum Overlong {
-    Sgf(SgfState),
-    Pgn(PgnState),
-    /// The record is one line.
+    Sgf(SgfScanState),
+    Pgn(PgnScanState),
+    /// The record ends with its line.
     Line,
-    /// The next record opens with this line.
+    /// The record ends where the line `opening` starts the next record.
     UntilLine {
         opening: &'static [u8],
         is_inside: bool,
@@ -19,14 +21,14 @@ pub enum Overlong {
 }
 
 impl Overlong {
-    /// `text` starts with the record.
+    /// Starts the search for the end of the record at the start of `text`.
     pub fn new(format: &Format, text: &[u8]) -> Self {
-        // Either format may have games of the other among its own.
+        // An SGF file may contain PGN games, and a PGN file may contain SGF games.
         let start = text.trim_ascii_start();
         match format {
-            Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnState::default()),
-            Format::Pgn if !opens_sgf_with_header(start) => Self::Pgn(PgnState::default()),
-            Format::Sgf | Format::Pgn => Self::Sgf(SgfState::default()),
+            Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnScanState::default()),
+            Format::Pgn if !opens_sgf_with_header(start) => Self::Pgn(PgnScanState::default()),
+            Format::Sgf | Format::Pgn => Self::Sgf(SgfScanState::default()),
             Format::SgfLines | Format::Csv(_) | Format::Json(_) => Self::Line,
             Format::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
             Format::Ugf => Self::UntilLine { opening: ugf::OPENING, is_inside: false },
@@ -34,8 +36,8 @@ impl Overlong {
         }
     }
 
-    /// Passes over the first `length` bytes of `text`, and says where the record ends if that is
-    /// among them. The rest is only looked at, and starts the next call's text.
+    /// Scans the first `length` bytes of `text`, and returns the record's end if it is among them.
+    /// The remaining bytes are lookahead, and must start the text of the next call.
     pub fn end(&mut self, text: &[u8], length: usize) -> Option<usize> {
         let mut line_starts = memchr::memchr2_iter(b'\n', b'\r', &text[..length]).map(|at| at + 1);
         match self {
@@ -54,13 +56,13 @@ impl Overlong {
 }
 
 #[derive(Default)]
-pub struct SgfState {
+pub struct SgfScanState {
     depth: u64,
     is_in_value: bool,
     is_escaped: bool,
 }
 
-impl SgfState {
+impl SgfScanState {
     #[inline]
     fn step(&mut self, text: &[u8], at: usize) -> Option<usize> {
         match text[at] {
@@ -81,8 +83,8 @@ impl SgfState {
 }
 
 #[derive(Default)]
-pub struct PgnState {
-    inside: Inside,
+pub struct PgnScanState {
+    inside: PgnContext,
     variations: u64,
     has_tags: bool,
     has_movetext: bool,
@@ -90,7 +92,7 @@ pub struct PgnState {
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
-enum Inside {
+enum PgnContext {
     #[default]
     Nothing,
     Tag,
@@ -98,22 +100,23 @@ enum Inside {
     LineComment,
 }
 
-impl PgnState {
+impl PgnScanState {
     #[inline]
     fn step(&mut self, text: &[u8], at: usize) -> Option<usize> {
         let byte = text[at];
         let previous = std::mem::replace(&mut self.previous, byte);
         let starts_line = matches!(previous, b'\n' | b'\r');
         match (self.inside, byte) {
-            (Inside::Tag | Inside::LineComment, b'\n' | b'\r') | (Inside::Comment, b'}') => {
-                self.inside = Inside::Nothing;
+            (PgnContext::Tag | PgnContext::LineComment, b'\n' | b'\r')
+            | (PgnContext::Comment, b'}') => {
+                self.inside = PgnContext::Nothing;
             }
-            (Inside::Tag, b']') if previous == b'"' => self.inside = Inside::Nothing,
-            (Inside::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
-                // As for the parser, a tag ends a comment that was never closed.
+            (PgnContext::Tag, b']') if previous == b'"' => self.inside = PgnContext::Nothing,
+            (PgnContext::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
+                // A tag ends a comment that was never closed, just as in the PGN parser.
                 return pgn::closing_brace_ahead(text, at).is_none().then_some(at);
             }
-            (Inside::Nothing, _) if !is_blank(byte) => {
+            (PgnContext::Nothing, _) if !is_blank(byte) => {
                 return self.step_outside(text, at, is_blank(previous) || previous == b'}');
             }
             _ => {}
@@ -128,13 +131,13 @@ impl PgnState {
                 return Some(at);
             }
             self.has_tags = true;
-            self.inside = Inside::Tag;
+            self.inside = PgnContext::Tag;
             return None;
         }
         self.has_movetext = true;
         match rest[0] {
-            b'{' => self.inside = Inside::Comment,
-            b';' => self.inside = Inside::LineComment,
+            b'{' => self.inside = PgnContext::Comment,
+            b';' => self.inside = PgnContext::LineComment,
             b'(' if opens_sgf_with_header(rest) => return Some(at),
             b'(' => self.variations += 1,
             b')' => self.variations = self.variations.saturating_sub(1),

@@ -1,23 +1,23 @@
-//! The stones on a Go board before the first move, as a record places and removes them.
+//! Tracks the stones on a Go board before the first move, as a record places and removes them.
 
 use moveweave_rules::Color;
 
-/// More lines than any board has, so that a stone beyond the last is still off the board.
-const LINES: u8 = 64;
+/// The side of the setup grid. It exceeds every board, so a clamped point is still off the board.
+const GRID_SIDE: u8 = 64;
 
-/// A column and a row from the top, not yet known to be on the board.
-pub type Point = (u8, u8);
+/// A column and a row counted from the top left, which may lie outside the board.
+pub type RecordedPoint = (u8, u8);
 
-/// A bit for each point, so that a rectangle takes a step a row however often it is repeated.
+/// The setup stones of a Go record. With one bit per point, a rectangle costs only a step per row.
 #[derive(Debug, Clone, Default)]
-pub struct Setup {
-    /// In each row, the columns that have a stone of each [`Color`].
+pub struct SetupStones {
+    /// For each row, one bit mask per [`Color`] of the columns that have a stone.
     rows: Vec<[u64; 2]>,
 }
 
-impl Setup {
+impl SetupStones {
     /// Fills or clears the rectangle between two corners.
-    pub fn fill(&mut self, corner: Point, opposite: Point, stone: Option<Color>) {
+    pub fn fill(&mut self, corner: RecordedPoint, opposite: RecordedPoint, stone: Option<Color>) {
         let (left, right) = ordered(corner.0, opposite.0);
         let (top, bottom) = ordered(corner.1, opposite.1);
         let columns = (u64::MAX << left) & (u64::MAX >> (63 - right));
@@ -30,12 +30,12 @@ impl Setup {
         }
     }
 
-    pub fn place(&mut self, point: Point, color: Color) {
+    pub fn place(&mut self, point: RecordedPoint, color: Color) {
         self.fill(point, point, Some(color));
     }
 
-    pub fn has_stone(&self, point: Point) -> bool {
-        let (x, y) = (point.0.min(LINES - 1), point.1.min(LINES - 1));
+    pub fn has_stone(&self, point: RecordedPoint) -> bool {
+        let (x, y) = (point.0.min(GRID_SIDE - 1), point.1.min(GRID_SIDE - 1));
         self.rows.get(usize::from(y)).is_some_and(|[black, white]| (black | white) >> x & 1 == 1)
     }
 
@@ -43,7 +43,7 @@ impl Setup {
         self.rows.iter().all(|&row| row == [0; 2])
     }
 
-    pub fn stones(&self, color: Color) -> impl Iterator<Item = Point> {
+    pub fn stones(&self, color: Color) -> impl Iterator<Item = RecordedPoint> {
         (0..).zip(&self.rows).flat_map(move |(y, row)| {
             let without_first = |&columns: &u64| Some(columns & columns.wrapping_sub(1));
             std::iter::successors(Some(row[color as usize]), without_first)
@@ -54,5 +54,5 @@ impl Setup {
 }
 
 fn ordered(a: u8, b: u8) -> (usize, usize) {
-    (a.min(b).min(LINES - 1).into(), a.max(b).min(LINES - 1).into())
+    (a.min(b).min(GRID_SIDE - 1).into(), a.max(b).min(GRID_SIDE - 1).into())
 }

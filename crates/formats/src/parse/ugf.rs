@@ -1,10 +1,11 @@
-//! Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
+//! Parses Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
 
+use moveweave_rules::Game;
 use moveweave_rules::go::HandicapCustom;
-use moveweave_rules::{Color, Game};
 
-use super::go_record::{GoRecord, RecordedMove};
-use super::{ParseSettings, Parsed, RecordSpan, lines, number, records_opening_with};
+use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::scan::{lines, parse_number, records_opening_with};
+use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::Decoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
@@ -19,13 +20,16 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
     text.starts_with(OPENING) && lines(text).take(50).any(is_known)
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<(Parsed, RecordSpan)> {
-    let read = |lines: &Vec<_>| (parse_record(lines, settings), RecordSpan::of_lines(lines));
-    let mut records: Vec<_> = records_opening_with(text, OPENING).iter().map(read).collect();
-    if let Some((last, _)) = records.last_mut().filter(|_| is_cut_off) {
-        *last = Err(ParseFailure::cut_off(text.len()));
+pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: RecordReceiver<'_>) {
+    let records = records_opening_with(text, OPENING);
+    for (index, lines) in records.iter().enumerate() {
+        let parsed = if is_cut_off && index + 1 == records.len() {
+            Err(ParseFailure::cut_off(text.len()))
+        } else {
+            parse_record(lines, settings)
+        };
+        receive(parsed, RecordSpan::of_lines(lines));
     }
-    records
 }
 
 fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usize, &'a [u8])]> {
@@ -33,7 +37,7 @@ fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usi
     Some(&rest[..rest.iter().take_while(|(_, line)| !line.starts_with(b"[")).count()])
 }
 
-fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
+fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
     let mut record = GoRecord::new(lines[0].0, HandicapCustom::Japanese);
     let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
         return Err(ParseFailure::malformed(record.offset, "the record has no [Data] section"));
@@ -43,18 +47,18 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> Parsed {
     }
     let raw = |key: &[u8]| headers.iter().find_map(|(_, line)| line.strip_prefix(key));
     if let Some(size) = raw(b"Size=") {
-        record.size = number(size).ok_or_else(|| {
+        record.size = parse_number(size).ok_or_else(|| {
             ParseFailure::malformed(record.offset, format!("{} is not a board size", quoted(size)))
         })?;
     }
     record.declared_handicap = raw(b"Hdcp=")
-        .and_then(|value| number(value.split(|&byte| byte == b',').next()?))
+        .and_then(|value| parse_number(value.split(|&byte| byte == b',').next()?))
         .unwrap_or(0);
     let rows_from_bottom =
         raw(b"CoordinateType=").is_none_or(|kind| kind.eq_ignore_ascii_case(b"IGS"));
     for &(offset, line) in data.iter().filter(|(_, line)| !line.starts_with(b"#")) {
         add_stone(&mut record, offset, line, rows_from_bottom)
-            .map_err(|refusal| refusal.after(record.moves.len()))?;
+            .map_err(|failure| failure.after(record.moves.len()))?;
     }
     let mut game = record.check()?;
     let declared = raw(b"Lang=").and_then(Charset::declared_as);
@@ -82,20 +86,17 @@ fn add_stone(
     else {
         return Err(ParseFailure::malformed(offset, format!("{} is not a move", quoted(line))));
     };
-    let color = if color == b'B' { Color::Black } else { Color::White };
+    let color = color_of_letter(color);
     let size = record.size.min(255) as u8;
     let row = if rows_from_bottom { size.wrapping_sub(y - b'A' + 1) } else { y - b'A' };
     // A pass is written in column Y, beyond the board.
     let point = (x < b'Y' || x - b'A' < size).then_some((x - b'A', row));
-    match point.filter(|_| number(move_number) == Some(0)) {
+    match point.filter(|_| parse_number(move_number) == Some(0)) {
         None => record.moves.push(RecordedMove { color, point, offset }),
         Some(point) if record.moves.is_empty() => record.setup.place(point, color),
         Some(_) => {
-            return Err(ParseFailure::new(
-                SkipReason::MidGameSetup,
-                offset,
-                "a stone is added during the game",
-            ));
+            let detail = "a stone is added during the game";
+            return Err(ParseFailure::new(SkipReason::MidGameSetup, offset, detail));
         }
     }
     Ok(())

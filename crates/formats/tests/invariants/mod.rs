@@ -1,10 +1,10 @@
-//! What must hold for any bytes at all. The property tests and the fuzz targets share it.
+//! The invariants that parsing must keep for any input, shared by property tests and fuzz targets.
 
 use moveweave_formats::export;
 use moveweave_formats::parse::Format;
 use moveweave_rules::{Game, GameKind};
 
-/// As the format that the text shows, which for CSV includes its columns.
+/// Checks the invariants with the format detected from `text`, which for CSV includes its columns.
 #[allow(dead_code, reason = "each fuzz target calls one of the two")]
 pub fn check_as_detected(text: &[u8]) {
     if let Some(format) = Format::detect(text) {
@@ -17,8 +17,8 @@ pub fn check(format: Format, text: &[u8]) {
     for parsed in format.parse(text, false) {
         let game = match parsed {
             Ok(game) => game,
-            Err(refusal) => {
-                assert!(refusal.offset <= text.len() && !refusal.detail.is_empty());
+            Err(failure) => {
+                assert!(failure.offset <= text.len() && !failure.detail.is_empty());
                 continue;
             }
         };

@@ -1,4 +1,4 @@
-//! What PGN tags mean.
+//! Reads PGN tags into the fields of a game.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,15 +6,16 @@ use std::ops::Range;
 use moveweave_rules::chess::fen_fields;
 use moveweave_rules::{Date, Game, Tags};
 
-use super::tag::Tag;
+use super::tag::TagSpan;
 use crate::charset::Decoder;
-use crate::header::{DateOrders, IdentityHeader, Venue};
+use crate::header::{self, DateOrders, IdentityHeader, Venue};
+use crate::parse::types::ParseSettings;
 use crate::skip::quoted;
-use crate::{Charset, ParseFailure, SkipReason, header};
+use crate::{ParseFailure, SkipReason};
 
-/// The tags that are read into a game's fields.
+/// A PGN tag that is read into a game's fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Known {
+pub enum KnownTag {
     Event,
     Site,
     Date,
@@ -29,13 +30,13 @@ pub enum Known {
     TimeControl,
     Fen,
     Variant,
-    /// Only programs that test engines write it.
+    /// A tag that only programs for testing engines write.
     GameDuration,
-    /// The name of a class of time control, which tables have and exports keep.
+    /// The name of a speed class such as blitz, which tables have and exports keep.
     Speed,
 }
 
-impl Known {
+impl KnownTag {
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
         let mut buffer = [0; 12];
@@ -70,72 +71,65 @@ const USUAL_VARIANTS: [&str; 9] =
 
 /// The tags of the game being read.
 #[derive(Default)]
-pub struct Headers {
-    tags: Vec<Tag>,
-    /// Where each [`Known`] tag first stands in `tags`.
-    places: [Option<u16>; Known::Speed as usize + 1],
+pub struct PgnHeaders {
+    tags: Vec<TagSpan>,
+    /// The index in `tags` of the first occurrence of each [`KnownTag`].
+    indexes: [Option<u16>; KnownTag::Speed as usize + 1],
 }
 
-impl Headers {
+impl PgnHeaders {
     pub fn clear(&mut self) {
         self.tags.clear();
-        self.places = Default::default();
+        self.indexes = Default::default();
     }
 
     pub fn len(&self) -> usize {
         self.tags.len()
     }
 
-    pub fn has(&self, known: Known) -> bool {
-        self.places[known as usize].is_some()
+    pub fn has(&self, known: KnownTag) -> bool {
+        self.indexes[known as usize].is_some()
     }
 
-    /// Whether the last tag runs to `end`.
+    /// Returns whether the last tag ends at the offset `end`.
     pub fn ends_at(&self, end: usize) -> bool {
         self.tags.last().is_some_and(|tag| tag.end == end)
     }
 
-    pub fn push(&mut self, tag: Tag, known: Option<Known>) {
+    pub fn push(&mut self, tag: TagSpan, known: Option<KnownTag>) {
         if let Some(known) = known {
-            self.places[known as usize].get_or_insert(self.tags.len() as u16);
+            self.indexes[known as usize].get_or_insert(self.tags.len() as u16);
         }
         self.tags.push(tag);
     }
 
-    fn tag(&self, known: Known) -> Option<&Tag> {
-        self.places[known as usize].map(|place| &self.tags[usize::from(place)])
+    fn tag(&self, known: KnownTag) -> Option<&TagSpan> {
+        self.indexes[known as usize].map(|place| &self.tags[usize::from(place)])
     }
 
-    pub fn raw<'a>(&self, text: &'a [u8], known: Known) -> &'a [u8] {
+    pub fn raw<'a>(&self, text: &'a [u8], known: KnownTag) -> &'a [u8] {
         self.tag(known).map_or(&[], |tag| text[tag.value.clone()].trim_ascii())
     }
 
     /// Refuses a game that is not ordinary chess from the usual start.
     pub fn check_rules(&self, text: &[u8]) -> Result<(), ParseFailure> {
-        let Err((known, refusal)) = check_rules(|known| self.raw(text, known)) else {
+        let Err((known, failure)) = check_rules(|known| self.raw(text, known)) else {
             return Ok(());
         };
-        Err(ParseFailure { offset: self.tag(known).map_or(0, |tag| tag.name.start), ..refusal })
+        Err(ParseFailure { offset: self.tag(known).map_or(0, |tag| tag.name.start), ..failure })
     }
 
-    /// Returns the text from the first tag's name to the last one's value.
+    /// Returns the byte range from the first tag's name to the last tag's value.
     pub fn span(&self) -> Range<usize> {
         self.tags.first().zip(self.tags.last()).map_or(0..0, |(a, z)| a.name.start..z.value.end)
     }
 
-    /// Fills in the game's headers.
-    pub fn describe(
-        &self,
-        text: &[u8],
-        charset: Option<Charset>,
-        keeps_tags: bool,
-        game: &mut Game,
-    ) {
+    /// Fills in the tags, identity, names and facts of `game` from the tags in `text`.
+    pub fn fill_fields(&self, game: &mut Game, text: &[u8], settings: ParseSettings) {
         let base = self.span().start;
         let section = &text[self.span()];
-        let decoder = Decoder::new(section, charset);
-        // Nearly every game has nothing to decode or unescape, which one look at all its tags
-        // shows.
+        let decoder = Decoder::new(section, settings.charset);
+        // Most games have nothing to decode or unescape, which one scan of all their tags shows.
         let is_plain = section.is_ascii() && memchr::memchr(b'\\', section).is_none();
         let plain = std::str::from_utf8(section).ok().filter(|_| is_plain);
         let decode = |range: &Range<usize>| match plain {
@@ -143,17 +137,17 @@ impl Headers {
             None => unescape(&decoder.decode(&text[range.clone()])).into(),
         };
         // Records without moves are told apart by all their headers.
-        if keeps_tags || game.moves.is_empty() {
+        if settings.keeps_tags || game.moves.is_empty() {
             game.tags = Tags::with_capacity(self.tags.len(), section.len());
             for tag in &self.tags {
                 game.tags.push(&decode(&tag.name), &decode(&tag.value));
             }
             header::identify_by_tags(game);
         } else {
-            let telling = self.tags.iter().filter_map(|tag| {
+            let identifying = self.tags.iter().filter_map(|tag| {
                 Some((IdentityHeader::named(&text[tag.name.clone()])?, decode(&tag.value)))
             });
-            header::read_identity(&mut game.identity, telling);
+            header::read_identity(&mut game.identity, identifying);
         }
         read_fields(game, DateOrders::default(), |known| {
             self.tag(known).map(|tag| decode(&tag.value))
@@ -162,58 +156,59 @@ impl Headers {
 }
 
 /// Refuses a game that is not ordinary chess from the usual start, and names the tag that says so.
-pub fn check_rules<'a>(value: impl Fn(Known) -> &'a [u8]) -> Result<(), (Known, ParseFailure)> {
-    let variant = value(Known::Variant);
+pub fn check_rules<'a>(
+    value: impl Fn(KnownTag) -> &'a [u8],
+) -> Result<(), (KnownTag, ParseFailure)> {
+    let variant = value(KnownTag::Variant);
     if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
         let detail = format!("the variant is {}", quoted(variant));
-        return Err((Known::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
+        return Err((KnownTag::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
     }
-    if !is_usual_start(value(Known::Fen)) {
+    if !is_usual_start(value(KnownTag::Fen)) {
         let detail = "the game starts from another position";
-        return Err((Known::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
+        return Err((KnownTag::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
     }
     Ok(())
 }
 
-/// Fields that the FEN leaves out are taken to be the usual ones.
+/// Returns whether `fen` is the standard start. Omitted fields count as the standard ones.
 fn is_usual_start(fen: &[u8]) -> bool {
     if fen.is_empty() {
         return true;
     }
     let fields = fen_fields(&String::from_utf8_lossy(fen));
+    let may_castle = |rights: &str| rights.len() == 4 && "KQkq".chars().all(|c| rights.contains(c));
     fields.iter().zip([USUAL_BOARD, "w"]).all(|(field, usual)| field == usual)
-        && fields
-            .get(2)
-            .is_none_or(|rights| rights.len() == 4 && "KQkq".chars().all(|c| rights.contains(c)))
+        && fields.get(2).is_none_or(|rights| may_castle(rights))
 }
 
-/// Sets the fields that PGN's tags give. A winner that they do not name stays as it is.
+/// Sets the fields of `game` from PGN tags. If the tags name no winner, the game keeps its own.
 pub fn read_fields<'a>(
     game: &mut Game,
     orders: DateOrders,
-    value: impl Fn(Known) -> Option<Cow<'a, str>>,
+    value: impl Fn(KnownTag) -> Option<Cow<'a, str>>,
 ) {
-    [game.black, game.white, game.event] =
-        [Known::Black, Known::White, Known::Event].map(|known| header::text(&value(known)?));
+    [game.black, game.white, game.event] = [KnownTag::Black, KnownTag::White, KnownTag::Event]
+        .map(|known| header::text(&value(known)?));
     let facts = &mut game.facts;
-    facts.elos = [Known::BlackElo, Known::WhiteElo].map(|known| header::elo(&value(known)?));
+    facts.elos = [KnownTag::BlackElo, KnownTag::WhiteElo].map(|known| header::elo(&value(known)?));
     facts.winner =
-        value(Known::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
+        value(KnownTag::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
 
-    let site = || value(Known::Site).unwrap_or_default();
-    let venue = || match value(Known::GameDuration) {
+    let site = || value(KnownTag::Site).unwrap_or_default();
+    let venue = || match value(KnownTag::GameDuration) {
         Some(_) => Venue::Computer,
         None => Venue::of(&site(), game.event.as_deref().unwrap_or_default()),
     };
-    facts.speed = (value(Known::Speed).and_then(|name| header::speed_named(&name)))
-        .or_else(|| header::speed(&value(Known::TimeControl)?, venue))
+    facts.speed = (value(KnownTag::Speed).and_then(|name| header::speed_named(&name)))
+        .or_else(|| header::speed(&value(KnownTag::TimeControl)?, venue))
         .or_else(|| header::speed_of_event(game.event.as_deref()?));
 
-    let written = value(Known::Date);
+    let written = value(KnownTag::Date);
     let local = written.as_deref().and_then(|date| header::date_in(date, orders));
-    let written_utc = value(Known::UtcDate);
+    let written_utc = value(KnownTag::UtcDate);
     let utc = written_utc.as_deref().and_then(|date| header::date_in(date, orders));
-    // A study stamps the day on which its chapter was made.
+    // In a Lichess study, `UTCDate` is only the day on which the chapter was made.
     let completes = |utc: &Date| {
         let fits = local.is_none_or(|date| {
             date.day().is_none() && (date.first_day()..=date.last_day()).contains(utc)
@@ -224,12 +219,12 @@ pub fn read_fields<'a>(
     game.doubt = written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
 
     let time = |known| header::time(&value(known)?);
-    facts.time = time(Known::UtcTime)
+    facts.time = time(KnownTag::UtcTime)
         .filter(|_| utc.is_none() || utc == facts.date)
-        .or_else(|| time(Known::Time));
+        .or_else(|| time(KnownTag::Time));
 }
 
-/// Only `\"` and `\\` are escapes; any other backslash is itself.
+/// Removes the escapes `\"` and `\\` from a tag value. Any other backslash is kept.
 fn unescape(value: &str) -> String {
     let mut chars = value.chars().peekable();
     let mut plain = String::with_capacity(value.len());

@@ -1,19 +1,20 @@
-//! Telling a game that strict readers take as it is from one that only a tolerant reader does.
+//! Checks whether the text of a PGN game is standard, so that strict readers accept it unchanged.
 
 use memchr::memchr;
 
 use crate::export::is_standard_start;
-use crate::parse::NoteCounts;
+use crate::parse::scan::leading_digits;
+use crate::parse::types::NoteCounts;
 
-/// What one look at a game's text shows.
+/// Whether the text of a PGN game is standard, and how many annotations it has.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Survey {
+pub struct StandardCheck {
     pub is_standard: bool,
     pub notes: NoteCounts,
 }
 
-/// `text` is a valid game, with line feeds and without blanks around it.
-pub fn survey(text: &str) -> Survey {
+/// Checks `text`, which must be a valid game with LF line ends and no blanks around it.
+pub fn check_standard(text: &str) -> StandardCheck {
     let mut rest = text;
     let mut has_standard_tags = true;
     while rest.starts_with('[') {
@@ -23,8 +24,8 @@ pub fn survey(text: &str) -> Survey {
         has_standard_tags &= is_tag(line.as_bytes()) && fen.is_none_or(is_standard_start);
         rest = after;
     }
-    let moves = survey_moves(rest.as_bytes());
-    Survey { is_standard: has_standard_tags && moves.is_standard, ..moves }
+    let moves = check_movetext(rest.as_bytes());
+    StandardCheck { is_standard: has_standard_tags && moves.is_standard, ..moves }
 }
 
 fn is_tag(line: &[u8]) -> bool {
@@ -43,8 +44,8 @@ fn is_tag(line: &[u8]) -> bool {
     }
 }
 
-fn survey_moves(text: &[u8]) -> Survey {
-    let mut survey = Survey { is_standard: true, ..Survey::default() };
+fn check_movetext(text: &[u8]) -> StandardCheck {
+    let mut check = StandardCheck { is_standard: true, ..StandardCheck::default() };
     let mut has_result = false;
     let mut is_line_empty = false;
     let mut depth = 0;
@@ -55,21 +56,21 @@ fn survey_moves(text: &[u8]) -> Survey {
         match byte {
             b' ' | b'\t' => {}
             // To strict readers an empty line ends the game.
-            b'\n' => survey.is_standard &= !std::mem::replace(&mut is_line_empty, true),
+            b'\n' => check.is_standard &= !std::mem::replace(&mut is_line_empty, true),
             b'{' | b';' => {
                 let end = memchr(if byte == b'{' { b'}' } else { b'\n' }, rest);
                 length = end.map_or(rest.len(), |end| end + usize::from(byte == b'{'));
                 match is_only_commands(&rest[1..length]) {
-                    true => survey.notes.commands += 1,
-                    false => survey.notes.comments += 1,
+                    true => check.notes.commands += 1,
+                    false => check.notes.comments += 1,
                 }
             }
             b'(' => {
-                survey.notes.variations += 1;
+                check.notes.variations += 1;
                 depth += 1;
             }
             b')' => {
-                survey.is_standard &= depth > 0;
+                check.is_standard &= depth > 0;
                 depth -= 1;
             }
             _ if let Some(number) = move_number(rest) => length = number,
@@ -78,17 +79,17 @@ fn survey_moves(text: &[u8]) -> Survey {
                 let word = &rest[..length];
                 let is_result = matches!(word, b"1-0" | b"0-1" | b"1/2-1/2" | b"*");
                 has_result = is_result && length == rest.len();
-                survey.is_standard &= has_result || is_move(word) || is_glyph(word);
+                check.is_standard &= has_result || is_move(word) || is_glyph(word);
             }
         }
         is_line_empty &= byte.is_ascii_whitespace();
         at += length;
     }
-    survey.is_standard &= has_result;
-    survey
+    check.is_standard &= has_result;
+    check
 }
 
-/// As in `{ [%clk 0:03:00] }`. The closing brace may be there.
+/// Returns whether a comment has only commands, like `[%clk 0:03:00]`. It may include its `}`.
 fn is_only_commands(comment: &[u8]) -> bool {
     let inside = comment.strip_suffix(b"}").unwrap_or(comment);
     let mut parts = inside.trim_ascii().split_inclusive(|&byte| byte == b']');
@@ -99,9 +100,9 @@ fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'{' | b';' | b'(' | b')' | b'$')
 }
 
-/// The length of `7.` or `7...`.
+/// Returns the length of a move number such as `7.` or `7...` at the start of `text`.
 fn move_number(text: &[u8]) -> Option<usize> {
-    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = leading_digits(text);
     let dots = text[digits..].iter().take_while(|&&byte| byte == b'.').count();
     (digits > 0 && dots > 0).then_some(digits + dots)
 }
@@ -111,18 +112,18 @@ fn is_glyph(word: &[u8]) -> bool {
     !number.is_empty() && number.iter().all(u8::is_ascii_digit)
 }
 
-/// The `!` and `?` that a word ends with.
-pub fn judgement(word: &[u8]) -> &[u8] {
+/// Returns the `!` and `?` marks, at most two, at the end of `word`.
+pub fn quality_marks(word: &[u8]) -> &[u8] {
     let marks = word.iter().rev().take_while(|byte| matches!(byte, b'!' | b'?')).count();
     &word[word.len() - marks.min(2)..]
 }
 
 fn is_move(word: &[u8]) -> bool {
-    let word = &word[..word.len() - judgement(word).len()];
+    let word = &word[..word.len() - quality_marks(word).len()];
     let word = word.strip_suffix(b"+").or(word.strip_suffix(b"#")).unwrap_or(word);
     let (hint, is_pawn) = match word {
         b"O-O" | b"O-O-O" | b"--" => return true,
-        // A king's two squares may be castling, which strict readers do not take.
+        // A king's move with its origin may be castling, which strict readers do not accept.
         [b'K', hint @ .., b'a'..=b'h', b'1'..=b'8'] => return matches!(hint, [] | [b'x']),
         [b'Q' | b'R' | b'B' | b'N', hint @ .., b'a'..=b'h', b'1'..=b'8'] => (hint, false),
         [hint @ .., b'a'..=b'h', b'2'..=b'7']

@@ -1,20 +1,20 @@
-//! The syntax of a PGN tag pair.
+//! Parses the syntax of a PGN tag pair.
 
 use std::ops::Range;
 
 use memchr::memchr3;
 
-use crate::parse::{line_end, skip_blanks};
+use crate::parse::scan::{line_end, skip_blanks};
 
-/// Where a tag's parts lie in the text.
+/// The byte ranges of a PGN tag's name and value, and the offset at which the tag ends.
 #[derive(Debug, Clone)]
-pub struct Tag {
+pub struct TagSpan {
     pub name: Range<usize>,
     pub value: Range<usize>,
     pub end: usize,
 }
 
-static IS_NAME: [bool; 256] = {
+static IS_NAME_BYTE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
@@ -23,37 +23,29 @@ static IS_NAME: [bool; 256] = {
     table
 };
 
-#[inline]
-fn skip_spaces(text: &[u8], from: usize) -> usize {
-    from + text[from..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
-}
-
-/// The standard lets line breaks stand between the parts of a tag, as spaces do.
+/// Skips the white space between the parts of a tag, where the standard allows line breaks too.
 #[inline]
 fn skip_gap(text: &[u8], from: usize) -> usize {
     match text[from..] {
         [b'!'..=b'~', ..] => from,
         [b' ', b'"', ..] => from + 1,
         _ => {
-            from + text[from..]
-                .iter()
-                .take(255)
-                .take_while(|byte| byte.is_ascii_whitespace())
-                .count()
+            let ahead = text[from..].iter().take(255);
+            from + ahead.take_while(|byte| byte.is_ascii_whitespace()).count()
         }
     }
 }
 
-/// The name after the `[` at `at`.
+/// Returns the byte range of the tag name after the `[` at `at`.
 #[inline]
 fn name(text: &[u8], at: usize) -> Option<Range<usize>> {
     let start = skip_gap(text, at + 1);
     let length =
-        text[start..].iter().take(255).take_while(|&&byte| IS_NAME[usize::from(byte)]).count();
+        text[start..].iter().take(255).take_while(|&&byte| IS_NAME_BYTE[usize::from(byte)]).count();
     text.get(start)?.is_ascii_alphabetic().then_some(start..start + length)
 }
 
-/// Whether `[Name "` stands at `at`.
+/// Returns whether the start of a tag, `[Name "`, is at `at`.
 pub fn opens(text: &[u8], at: usize) -> bool {
     text.get(at) == Some(&b'[')
         && name(text, at).is_some_and(|name| text.get(skip_gap(text, name.end)) == Some(&b'"'))
@@ -61,7 +53,7 @@ pub fn opens(text: &[u8], at: usize) -> bool {
 
 /// Reads the tag whose `[` is at `at`. A value may hold bare quotes, or lack its quotes.
 #[inline]
-pub fn read(text: &[u8], at: usize) -> Option<Tag> {
+pub fn read(text: &[u8], at: usize) -> Option<TagSpan> {
     let name = name(text, at)?;
     let open = skip_gap(text, name.end);
     if text.get(open) == Some(&b'"') {
@@ -71,21 +63,20 @@ pub fn read(text: &[u8], at: usize) -> Option<Tag> {
             .filter(|&at| text[at] == b'"')
         {
             let bracket = skip_gap(text, quote + 1);
-            if text.get(bracket) == Some(&b']') && is_last_close(text, open + 1..quote, bracket + 1)
-            {
-                return Some(Tag { name, value: open + 1..quote, end: bracket + 1 });
+            if text.get(bracket) == Some(&b']') && closes_tag(text, open + 1..quote, bracket + 1) {
+                return Some(TagSpan { name, value: open + 1..quote, end: bracket + 1 });
             }
             from = quote + 1;
         }
         return Some(read_damaged(text, name, open));
     }
-    let start = skip_spaces(text, name.end);
+    let start = name.end;
     Some(read_damaged(text, name, start))
 }
 
-/// Whether a `"]` ends its tag, and does not merely stand inside the value.
+/// Returns whether the `"]` after `value` ends its tag, instead of being part of the value.
 #[inline]
-fn is_last_close(text: &[u8], value: Range<usize>, after: usize) -> bool {
+fn closes_tag(text: &[u8], value: Range<usize>, after: usize) -> bool {
     if matches!(text.get(after), None | Some(b'\n' | b'\r')) {
         return true;
     }
@@ -96,9 +87,9 @@ fn is_last_close(text: &[u8], value: Range<usize>, after: usize) -> bool {
     rest_of_line.is_empty() || !is_escaped && !closes_again
 }
 
-/// The value is the rest of the line, and of the next if the tag was wrapped onto it.
+/// Reads a damaged tag, whose value is the rest of the line and any next line that it wraps onto.
 #[cold]
-fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> Tag {
+fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> TagSpan {
     let mut end = line_end(text, start);
     let next_line = skip_blanks(text, end);
     let wrapped = text[next_line..line_end(text, next_line)].trim_ascii_end();
@@ -107,12 +98,10 @@ fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> Tag {
     }
     let quotes = ["\"", "'", "“", "”", "„"].map(str::as_bytes);
     start = skip_blanks(&text[..end], start);
-    start += quotes
-        .iter()
-        .find(|quote| text[start..end].starts_with(quote))
-        .map_or(0, |quote| quote.len());
+    let opening = quotes.iter().find(|quote| text[start..end].starts_with(quote));
+    start += opening.map_or(0, |quote| quote.len());
     let value = text[start..end].trim_ascii_end();
     let value = value.strip_suffix(b"]").unwrap_or(value).trim_ascii_end();
     let value = quotes.iter().find_map(|quote| value.strip_suffix(*quote)).unwrap_or(value);
-    Tag { name, value: start..start + value.len(), end }
+    TagSpan { name, value: start..start + value.len(), end }
 }

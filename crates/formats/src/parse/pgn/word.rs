@@ -1,9 +1,9 @@
-//! One word of movetext, in whatever way it was typed.
+//! Parses one word of PGN movetext, in any of the ways that people type moves.
 
 use moveweave_rules::chess::{San, SanError};
 
 use crate::header;
-use crate::parse::is_blank;
+use crate::parse::scan::is_blank;
 
 /// Words that annotate a move and change nothing. `N` marks a novelty, and `D` a diagram.
 const REMARKS: [&str; 17] = [
@@ -26,7 +26,7 @@ const REMARKS: [&str; 17] = [
     "drawn",
 ];
 
-/// The length of a space that is not ASCII at the start of `text`, a byte-order mark included.
+/// Returns the length of a non-ASCII space or a byte-order mark at the start of `text`.
 pub fn wide_space(text: &[u8]) -> Option<usize> {
     match text {
         [0xa0, ..] => Some(1),
@@ -38,32 +38,32 @@ pub fn wide_space(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// The length of the word at the start of `text`; at least 1.
+/// Returns the length of the word at the start of `text`, which is at least 1.
 pub fn length(text: &[u8]) -> usize {
     let mut end = 1;
     while let Some(&byte) = text.get(end) {
         let continues_character = byte == 0xa0 && !text[end - 1].is_ascii();
         let is_space = is_blank(byte) || wide_space(&text[end..]).is_some() && !continues_character;
-        // A check mark ends a move even where the result or the next number touches it.
+        // A `+`, `#`, `!` or `?` ends a move even if the result or the next number touches it.
         let follows_check = byte.is_ascii_digit() && b"+#!?".contains(&text[end - 1]);
         if is_space || follows_check || b"{}()[];$,*".contains(&byte) {
             break;
         }
         end += 1;
     }
-    // `b8(Q)` looks like a move and a variation.
+    // The promotion `b8(Q)` is one word, though it looks like a move and a variation.
     let promotes =
         matches!(text[end - 1..], [b'1' | b'8', b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]);
     if promotes { end + 3 } else { end }
 }
 
-/// The move that `word` names, or `None` for a remark or evaluation.
+/// Returns the move that `word` names, or `None` for a remark or an evaluation.
 pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> {
     let translated;
     let word = if word.is_ascii() {
         word
     } else {
-        let text = symbols(word);
+        let text = decode_word(word);
         // `♘ f3` must not become a pawn's move.
         if text.chars().all(|c| figurine(c).is_some()) {
             return Err(SanError::Unreadable);
@@ -80,7 +80,7 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
             let is_remark = REMARKS
                 .iter()
                 .any(|remark| word[..letters].eq_ignore_ascii_case(remark.as_bytes()));
-            // After a move number, a lone `N` is a knight parted from its square.
+            // After a move number, a lone `N` is a knight separated from its square.
             if letters == 0 || is_remark && !(follows_number && letters == 1) {
                 Ok(None)
             } else {
@@ -90,8 +90,8 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
     }
 }
 
-/// Where a result starts that touches the move before it, as in `Nc60-1`.
-pub fn glued_result(word: &[u8]) -> Option<usize> {
+/// Returns the offset of a result that touches the move before it, as in `Nc60-1`.
+pub fn attached_result(word: &[u8]) -> Option<usize> {
     const LONGEST_MOVE: usize = 12;
     if !matches!(word.last(), Some(b'0'..=b'2' | b'5' | 0xbd)) {
         return None;
@@ -102,8 +102,8 @@ pub fn glued_result(word: &[u8]) -> Option<usize> {
     })
 }
 
-/// A word's symbols. Word processors write three of chess notation's as single bytes.
-fn symbols(word: &[u8]) -> String {
+/// Decodes `word` as UTF-8, accepting the Windows-1252 bytes for dashes, `×` and `…` as well.
+fn decode_word(word: &[u8]) -> String {
     let single = |byte: &u8| match byte {
         0x96 | 0x97 => '–',
         0xd7 => '×',
@@ -121,7 +121,7 @@ fn figurine(c: char) -> Option<char> {
         .then(|| ['K', 'Q', 'R', 'B', 'N', 'P'][(c as usize - '♔' as usize) % 6])
 }
 
-/// What stands for a typographic symbol in ASCII notation. A variation selector stands for nothing.
+/// Returns the ASCII form of a typographic symbol, or `None` for a Unicode variation selector.
 fn ascii_notation(c: char) -> Option<char> {
     match c {
         '‐'..='―' | '−' => Some('-'),

@@ -1,4 +1,4 @@
-//! What the game information of an SGF record means.
+//! Reads the header properties of an SGF record into the fields of a game.
 
 use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{Color, Game, Tags};
@@ -9,28 +9,30 @@ use crate::charset::Decoder;
 use crate::header::{self, IdentityHeader};
 use crate::limits::MAX_TAGS;
 use crate::parse::game_start::PropertyName;
-use crate::parse::{ParseSettings, number};
+use crate::parse::scan::{leading_digits, parse_number};
+use crate::parse::types::ParseSettings;
 
-/// CGOS writes ratings where ranks belong. No rank is so high a number.
-const LEAST_RATING: u16 = 100;
+/// The lowest number in a rank property that is read as a rating. CGOS writes ratings there.
+const MIN_RATING: u16 = 100;
 
-pub struct Headers<'a>(Vec<(PropertyName, &'a [u8])>);
+pub struct SgfHeaders<'a>(Vec<(PropertyName, &'a [u8])>);
 
-pub struct Decoders<'r> {
-    headers: Decoder<'r>,
-    notes: Decoder<'r>,
+pub struct SgfDecoders<'r> {
+    pub headers: Decoder<'r>,
+    pub notes: Decoder<'r>,
 }
 
 fn is_comment(name: PropertyName) -> bool {
     matches!(name.as_bytes(), b"C" | b"GC")
 }
 
-impl<'a> Headers<'a> {
+impl<'a> SgfHeaders<'a> {
     pub fn new() -> Self {
         Self(Vec::with_capacity(20))
     }
 
-    /// Says whether there was room. A list that goes on past the limit is only shortened.
+    /// Adds a header value, or returns `false` at the limit. A list that passes the limit is only
+    /// shortened, and returns `true`.
     pub fn push(&mut self, name: PropertyName, value: &'a [u8]) -> bool {
         if self.0.len() == MAX_TAGS {
             return self.0.last().is_some_and(|(last, _)| *last == name);
@@ -49,8 +51,8 @@ impl<'a> Headers<'a> {
     pub fn handicap(&self) -> u32 {
         let value = self.raw(b"HA").or_else(|| self.raw(b"HD")).unwrap_or_default();
         // A unit or a decimal point may follow the number.
-        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        number(&value[..digits]).unwrap_or(0)
+        let digits = leading_digits(value);
+        parse_number(&value[..digits]).unwrap_or(0)
     }
 
     pub fn handicap_custom(&self) -> HandicapCustom {
@@ -75,7 +77,7 @@ impl<'a> Headers<'a> {
         self.0.iter().any(|(name, value)| name.as_bytes() == b"AP" && value.starts_with(b"foxwq"))
     }
 
-    /// Early Fox records do not name their server, but have its two clock properties.
+    /// Returns whether the record has Fox's two clock properties. Early ones do not name Fox.
     fn has_fox_clock(&self) -> bool {
         self.raw(b"TC").is_some() && self.raw(b"TT").is_some()
     }
@@ -84,8 +86,8 @@ impl<'a> Headers<'a> {
         self.names_fox() || self.has_fox_clock()
     }
 
-    /// `record` is all of the game's text.
-    pub fn decoders<'r>(&self, record: &'r [u8], settings: ParseSettings) -> Decoders<'r> {
+    /// Returns the decoders for headers and comments. `record` is the whole text of the game.
+    pub fn decoders<'r>(&self, record: &'r [u8], settings: ParseSettings) -> SgfDecoders<'r> {
         // Fox writes UTF-8, and damages many names, which would mislead a guess. Another `CA`
         // shows that an editor has saved the record since.
         let label = self.raw(b"CA");
@@ -94,24 +96,19 @@ impl<'a> Headers<'a> {
         let known = settings.charset.or(is_utf8.then_some(Charset::UTF8));
         let declared = label.filter(|_| !record.is_ascii()).and_then(Charset::declared_as);
         let values = self.0.iter().filter(|(name, _)| !is_comment(*name)).map(|(_, value)| *value);
-        Decoders {
+        SgfDecoders {
             headers: Decoder::of_texts(values, known).declaring(declared),
             notes: Decoder::new(record, known).declaring(declared),
         }
     }
 
-    /// Returns the decoder for a value of this property.
-    pub fn decoder_for<'d, 'r>(
-        &self,
-        name: PropertyName,
-        all: &'d Decoders<'r>,
-    ) -> &'d Decoder<'r> {
-        let is_header = !is_comment(name) && self.0.iter().any(|(known, _)| *known == name);
-        if is_header { &all.headers } else { &all.notes }
+    /// Returns whether `name` is one of these headers, and is not a comment.
+    pub fn is_header(&self, name: PropertyName) -> bool {
+        !is_comment(name) && self.0.iter().any(|(known, _)| *known == name)
     }
 
-    /// Fills in the game's headers.
-    pub fn describe(&self, game: &mut Game, record: &[u8], settings: ParseSettings) {
+    /// Fills in the tags, identity, names and facts of `game` from the headers.
+    pub fn fill_fields(&self, game: &mut Game, record: &[u8], settings: ParseSettings) {
         let decoders = self.decoders(record, settings);
         let decoder = &decoders.headers;
         // Records without moves are told apart by all their headers.
@@ -119,16 +116,14 @@ impl<'a> Headers<'a> {
             game.tags = self.tags(&decoders);
             header::identify_by_tags(game);
         } else {
-            let telling = self.0.iter().filter_map(|(name, raw)| {
-                Some((
-                    IdentityHeader::named(name.as_bytes())?,
-                    value::unescape(decoder.decode(raw)),
-                ))
+            let identifying = self.0.iter().filter_map(|(name, raw)| {
+                let header = IdentityHeader::named(name.as_bytes())?;
+                Some((header, value::unescape(decoder.decode(raw))))
             });
-            header::read_identity(&mut game.identity, telling);
+            header::read_identity(&mut game.identity, identifying);
         }
 
-        // The second names are those of Cyberoro, Sina and Nihon Ki-in.
+        // Where two properties are tried, the second is used by Cyberoro, Sina or Nihon Ki-in.
         let text = |names: &[&[u8]]| {
             let raw = names.iter().find_map(|name| self.raw(name))?;
             Some(value::unescape(decoder.decode(raw)))
@@ -142,7 +137,7 @@ impl<'a> Headers<'a> {
             let Some(level) = text(&[name]) else { continue };
             facts.ranks[side] = header::rank(&level);
             if facts.ranks[side].is_none() && !level.contains(char::is_alphabetic) {
-                facts.elos[side] = header::elo(&level).filter(|&elo| elo >= LEAST_RATING);
+                facts.elos[side] = header::elo(&level).filter(|&elo| elo >= MIN_RATING);
             }
         }
         let date = text(&[b"DT", b"RD"]);
@@ -155,14 +150,14 @@ impl<'a> Headers<'a> {
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }
 
-    fn tags(&self, decoders: &Decoders<'_>) -> Tags {
+    fn tags(&self, decoders: &SgfDecoders<'_>) -> Tags {
         let bytes = self.0.iter().map(|(_, value)| value.len() + 2).sum();
         let mut tags = Tags::with_capacity(self.0.len(), bytes);
         for (name, raw) in &self.0 {
             let decoder = if is_comment(*name) { &decoders.notes } else { &decoders.headers };
             let name = String::from_utf8_lossy(name.as_bytes());
             let mut text = decoder.decode(raw);
-            // The escape is all that tells a colon in a program's name from the one after it.
+            // In `AP`, only the escape distinguishes a colon in the name from the separator.
             if name == "AP" && text.contains("\\:") {
                 text = text.replace("\\:", "\\\\:").into();
             }

@@ -1,9 +1,10 @@
-//! One game a line, as in the Tygem and TOM sets: an id, a tab, and nodes without parentheses.
+//! Parses the Tygem and TOM data sets, where each line is an id, a tab and a game's SGF nodes.
 
-use super::{Reading, tree};
+use super::{SgfGameReader, tree};
 use crate::ParseFailure;
 use crate::parse::game_start::PropertyName;
-use crate::parse::{ParseSettings, Parsed, RecordSpan, line_end, lines};
+use crate::parse::scan::{line_end, lines};
+use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan};
 use crate::skip::quoted;
 
 pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
@@ -11,7 +12,7 @@ pub fn starts_file(text: &[u8], _is_first_line: bool) -> bool {
     first_node(line).is_some_and(|at| at > 0)
 }
 
-pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<(Parsed, RecordSpan)> {
+pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: RecordReceiver<'_>) {
     let read = |(offset, line): (usize, &[u8])| {
         let separators = line.iter().rev().take_while(|byte| b" \t,;".contains(byte)).count();
         let line = &line[..line.len() - separators];
@@ -20,23 +21,21 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<(Par
             let problem = format!("{} is not an id followed by moves", quoted(line));
             return Err(ParseFailure::malformed(offset, problem));
         };
-        let mut reading = Reading::new(offset, line.len());
+        let mut reader = SgfGameReader::new(offset, line.len());
         let id = line[..first].trim_ascii_end();
-        reading.headers.push(PropertyName::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
-        let walked = tree::walk(&text[..end], offset + first, &mut reading);
+        reader.headers.push(PropertyName::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
+        let walked = tree::walk(&text[..end], offset + first, &mut reader);
         let is_whole = walked.end == end && line.ends_with(b"]");
         if !is_whole || is_cut_off && end == text.len() {
-            return Err(ParseFailure::malformed(
-                end,
-                "the line is cut off, or has more than moves",
-            ));
+            let problem = "the line is cut off, or has more than moves";
+            return Err(ParseFailure::malformed(end, problem));
         }
-        reading.finish(line, settings)
+        reader.finish(line, settings)
     };
-    lines(text).map(|line| (read(line), RecordSpan::of_lines(&[line]))).collect()
+    lines(text).for_each(|line| receive(read(line), RecordSpan::of_lines(&[line])));
 }
 
-/// Where the nodes of a line start, after any id.
+/// Returns the offset of the first SGF node in `line`, after any id.
 fn first_node(line: &[u8]) -> Option<usize> {
     let is_id = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
     let id = line.iter().take_while(is_id).count();

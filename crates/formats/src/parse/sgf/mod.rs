@@ -1,9 +1,9 @@
-//! SGF, FF[1] to FF[4]: what the properties of a main line mean.
+//! Parses SGF, from FF[1] to FF[4], by interpreting the properties of each game's main line.
 
 mod headers;
-mod lines;
-mod own_text;
+pub mod lines;
 mod region;
+mod source_text;
 mod tree;
 mod value;
 
@@ -12,65 +12,66 @@ pub use region::marked_area;
 use moveweave_rules::go::HandicapCustom;
 use moveweave_rules::{AnnotationLevel, Color};
 
-use self::headers::Headers;
-pub use self::lines::{parse as parse_lines, starts_file as starts_file_of_lines};
-pub use self::own_text::own_text;
-use self::tree::MainLine;
+use self::headers::SgfHeaders;
+use self::tree::MainLineVisitor;
 use super::game_start::{PropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
-use super::go_record::{GoRecord, RecordedMove};
-use super::setup::Point;
-use super::{ParseSettings, Parsed, number};
+use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::scan::{is_blank, line_end, parse_number};
+use super::setup::RecordedPoint;
+use super::types::{ParseSettings, ParsedGame};
 use crate::limits::{MAX_MOVES, MAX_TAGS};
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason};
 
-/// Game information, which some programs put after the first move.
+pub use self::source_text::source_text;
+
+/// The header properties that some programs write after the first move.
 const LATE_HEADERS: [&[u8]; 9] = [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
-    let line = &text[..super::line_end(text, 0).min(200)];
+    let line = &text[..line_end(text, 0).min(200)];
     let has_root = || memchr::memchr_iter(b'(', line).any(|at| opens_sgf_root(&line[at..]));
     opens_sgf_game(text) || opens_bare_sgf_game(text, 0) || is_first_line && has_root()
 }
 
-/// The game that opens at `start`, and where to look for the next.
-pub fn read_game(text: &[u8], start: usize, settings: ParseSettings) -> (Parsed, usize) {
-    let mut reading = Reading::new(start, (text.len() - start).min(3000));
-    let walked = tree::walk(text, start, &mut reading);
+/// Parses the game at `start`. Returns it with the offset at which to look for the next game.
+pub fn read_game(text: &[u8], start: usize, settings: ParseSettings) -> (ParsedGame, usize) {
+    let mut reader = SgfGameReader::new(start, (text.len() - start).min(3000));
+    let walked = tree::walk(text, start, &mut reader);
     if !walked.main_line_is_whole {
-        reading.refusal = Some(ParseFailure::cut_off(walked.end - 1));
+        reader.failure = Some(ParseFailure::cut_off(walked.end - 1));
     }
-    (reading.finish(&text[start..walked.end], settings), walked.end)
+    (reader.finish(&text[start..walked.end], settings), walked.end)
 }
 
-/// Plays nodes such as `;B[pd];W[dp]` from the start that `record` describes. It reads no headers.
-pub fn game_from_nodes(nodes: &str, record: GoRecord) -> Parsed {
+/// Plays SGF nodes such as `;B[pd];W[dp]` from the start that `record` describes, without headers.
+pub fn game_from_nodes(nodes: &str, record: GoRecord) -> ParsedGame {
     let text = format!("(;{nodes})");
-    let mut reading = Reading { record, ..Reading::new(0, 0) };
-    if !tree::walk(text.as_bytes(), 0, &mut reading).main_line_is_whole {
+    let mut reader = SgfGameReader { record, ..SgfGameReader::new(0, 0) };
+    if !tree::walk(text.as_bytes(), 0, &mut reader).main_line_is_whole {
         return Err(ParseFailure::cut_off(0));
     }
-    reading.check()
+    reader.check()
 }
 
-/// Where to look for the next game after the one that opens at `start`.
+/// Skips the game at `start`, and returns the offset at which to look for the next game.
 pub fn skip_game(text: &[u8], start: usize) -> usize {
     tree::walk(text, start, &mut ()).end
 }
 
-/// One game while its main line is read.
-struct Reading<'a> {
+/// A visitor that collects the setup, moves and headers of one SGF game from its main line.
+struct SgfGameReader<'a> {
     record: GoRecord,
-    headers: Headers<'a>,
-    /// Values that end like a move: after how many moves, whose move, and where.
-    swallowed: Vec<(usize, Color, usize)>,
-    /// Whether a move is `tt`, which on a board without that point is a pass.
-    has_far_corner: bool,
+    headers: SgfHeaders<'a>,
+    /// The ply, colour and offset of each value that ends like a move, and so may lack its `]`.
+    move_like_values: Vec<(usize, Color, usize)>,
+    /// Whether any move is `tt`, which means a pass on boards of up to 19 lines.
+    has_tt_move: bool,
     annotation: AnnotationLevel,
-    refusal: Option<ParseFailure>,
+    failure: Option<ParseFailure>,
 }
 
-impl<'a> MainLine<'a> for Reading<'a> {
+impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
     #[inline]
     fn plain_move(&mut self, color: Color, x: u8, y: u8, offset: usize) {
         self.push_move(color, Some((x, y)), offset);
@@ -84,11 +85,7 @@ impl<'a> MainLine<'a> for Reading<'a> {
         self.annotation =
             self.annotation.max(annotation_of(name, value, !self.record.moves.is_empty()));
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
-            self.swallowed.push((
-                self.record.moves.len(),
-                if *color == b'B' { Color::Black } else { Color::White },
-                offset,
-            ));
+            self.move_like_values.push((self.record.moves.len(), color_of_letter(*color), offset));
         }
         match name.as_bytes() {
             b"B" => self.written_move(Color::Black, value, offset),
@@ -97,10 +94,8 @@ impl<'a> MainLine<'a> for Reading<'a> {
             b"AW" => self.setup(Some(Color::White), value, offset),
             b"AE" => self.setup(None, value, offset),
             b"" if matches!(value, [b'a'..=b'y', b'a'..=b'y']) => {
-                self.refuse(ParseFailure::malformed(
-                    offset,
-                    format!("the point {} belongs to no property", quoted(value)),
-                ));
+                let problem = format!("the point {} belongs to no property", quoted(value));
+                self.refuse(ParseFailure::malformed(offset, problem));
             }
             b"" => {}
             other if self.record.moves.is_empty() || LATE_HEADERS.contains(&other) => {
@@ -113,8 +108,8 @@ impl<'a> MainLine<'a> for Reading<'a> {
         }
     }
 
-    fn stray(&mut self, text: &'a [u8], offset: usize) {
-        // To go on after any of these would lose a move, or take one from a comment.
+    fn stray_text(&mut self, text: &'a [u8], offset: usize) {
+        // Ignoring any of the following texts would lose a move, or take one from a comment.
         let problem = match text {
             [b'B' | b'W'] | [b'B' | b'W', b'a'..=b'y', b'a'..=b'y'] => {
                 "is a move without its value"
@@ -127,29 +122,29 @@ impl<'a> MainLine<'a> for Reading<'a> {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> SgfGameReader<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
         let mut record = GoRecord::new(offset, HandicapCustom::Japanese);
         record.moves.reserve(likely_bytes / 6);
         Self {
             record,
-            headers: Headers::new(),
-            swallowed: Vec::new(),
-            has_far_corner: false,
+            headers: SgfHeaders::new(),
+            move_like_values: Vec::new(),
+            has_tt_move: false,
             annotation: AnnotationLevel::None,
-            refusal: None,
+            failure: None,
         }
     }
 
     #[cold]
-    fn refuse(&mut self, refusal: ParseFailure) {
-        self.refusal.get_or_insert(refusal);
+    fn refuse(&mut self, failure: ParseFailure) {
+        self.failure.get_or_insert(failure);
     }
 
     #[inline]
-    fn push_move(&mut self, color: Color, point: Option<Point>, offset: usize) {
-        self.has_far_corner |= point == Some((19, 19));
-        // Enough are kept for the check to find the game too long.
+    fn push_move(&mut self, color: Color, point: Option<RecordedPoint>, offset: usize) {
+        self.has_tt_move |= point == Some((19, 19));
+        // Just enough moves are kept for validation to find that the game is too long.
         if self.record.moves.len() <= 2 * MAX_MOVES {
             self.record.moves.push(RecordedMove { color, point, offset });
         }
@@ -159,9 +154,7 @@ impl<'a> Reading<'a> {
         let letters = without_blanks(value);
         match point(&letters) {
             None if !letters.is_empty() && !letters.eq_ignore_ascii_case(b"pass") => {
-                let refusal =
-                    ParseFailure::malformed(offset, format!("{} is not a point", quoted(value)));
-                self.refuse(refusal.after(self.record.moves.len()));
+                self.refuse(not_a_point(value, offset).after(self.record.moves.len()));
             }
             point => self.push_move(color, point, offset),
         }
@@ -173,20 +166,14 @@ impl<'a> Reading<'a> {
             return;
         }
         if !self.record.moves.is_empty() {
-            let refusal = ParseFailure::new(
-                SkipReason::MidGameSetup,
-                offset,
-                "stones are added or removed during the game",
-            );
-            return self.refuse(refusal.after(self.record.moves.len()));
+            let detail = "stones are added or removed during the game";
+            let failure = ParseFailure::new(SkipReason::MidGameSetup, offset, detail);
+            return self.refuse(failure.after(self.record.moves.len()));
         }
         let mut corners = letters.splitn(2, |&byte| byte == b':').map(point);
         let first = corners.next().flatten();
         let Some((corner, opposite)) = first.zip(corners.next().unwrap_or(first)) else {
-            return self.refuse(ParseFailure::malformed(
-                offset,
-                format!("{} is not a point", quoted(value)),
-            ));
+            return self.refuse(not_a_point(value, offset));
         };
         self.record.setup.fill(corner, opposite, stone);
     }
@@ -194,64 +181,51 @@ impl<'a> Reading<'a> {
     fn size(&self) -> Result<u32, ParseFailure> {
         let Some(value) = self.headers.raw(b"SZ") else { return Ok(19) };
         let sides: Option<Vec<u32>> =
-            value.split(|byte| b":xX*".contains(byte)).map(number).collect();
-        match sides.as_deref() {
-            Some(&[side]) => Ok(side),
-            Some(&[columns, rows]) if columns == rows => Ok(rows),
-            Some(&[_, _]) => Err(ParseFailure::new(
-                SkipReason::Variant,
-                self.record.offset,
-                format!("the board {} is not square", quoted(value)),
-            )),
-            _ => Err(ParseFailure::malformed(
-                self.record.offset,
-                format!("{} is not a board size", quoted(value)),
-            )),
-        }
+            value.split(|byte| b":xX*".contains(byte)).map(parse_number).collect();
+        let (reason, detail) = match sides.as_deref() {
+            Some(&[side]) => return Ok(side),
+            Some(&[columns, rows]) if columns == rows => return Ok(rows),
+            Some(&[_, _]) => {
+                (SkipReason::Variant, format!("the board {} is not square", quoted(value)))
+            }
+            _ => (SkipReason::Malformed, format!("{} is not a board size", quoted(value))),
+        };
+        Err(ParseFailure::new(reason, self.record.offset, detail))
     }
 
-    fn finish(mut self, text: &[u8], settings: ParseSettings) -> Parsed {
-        if let Some(game) = self
-            .headers
-            .raw(b"GM")
-            .filter(|game| number(game) != Some(1) && !game.eq_ignore_ascii_case(b"go"))
-        {
-            return Err(ParseFailure::new(
-                SkipReason::NotGo,
-                self.record.offset,
-                format!("GM is {}, and Go is 1", quoted(game)),
-            ));
+    fn finish(mut self, text: &[u8], settings: ParseSettings) -> ParsedGame {
+        let is_go = |game: &[u8]| parse_number(game) == Some(1) || game.eq_ignore_ascii_case(b"go");
+        if let Some(game) = self.headers.raw(b"GM").filter(|game| !is_go(game)) {
+            let detail = format!("GM is {}, and Go is 1", quoted(game));
+            return Err(ParseFailure::new(SkipReason::NotGo, self.record.offset, detail));
         }
         self.record.size =
-            self.size().map_err(|bad_size| self.refusal.take().unwrap_or(bad_size))?;
+            self.size().map_err(|bad_size| self.failure.take().unwrap_or(bad_size))?;
         self.record.declared_handicap = self.headers.handicap();
         self.record.custom = self.headers.handicap_custom();
         self.record.to_play = self.headers.to_play();
         let mut game = self.check()?;
-        self.headers.describe(&mut game, text, settings);
+        self.headers.fill_fields(&mut game, text, settings);
         Ok(game)
     }
 
-    fn check(&mut self) -> Parsed {
-        if let Some(refusal) = self.refusal.take() {
-            return Err(refusal);
+    fn check(&mut self) -> ParsedGame {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
         }
-        // Such a value has lost its own bracket if the other side moves next.
+        // A value that ends like a move has lost its `]` if that move is missing from the game.
         let is_missed = |&&(played, color, _): &&(usize, Color, usize)| {
             self.record.moves.get(played).is_some_and(|next| next.color != color)
                 && self.record.moves[..played].last().is_none_or(|last| last.color != color)
         };
-        if let Some(&(played, _, offset)) = self.swallowed.iter().find(is_missed) {
-            return Err(ParseFailure::malformed(
-                offset,
-                "a value is not closed, and takes in the next move",
-            )
-            .after(played));
+        if let Some(&(played, _, offset)) = self.move_like_values.iter().find(is_missed) {
+            let problem = "a value is not closed, and takes in the next move";
+            return Err(ParseFailure::malformed(offset, problem).after(played));
         }
         if self.headers.handicap() == 1 {
             self.play_lone_stone();
         }
-        if self.has_far_corner && self.record.size <= 19 {
+        if self.has_tt_move && self.record.size <= 19 {
             for mv in self.record.moves.iter_mut().filter(|mv| mv.point == Some((19, 19))) {
                 mv.point = None;
             }
@@ -261,10 +235,10 @@ impl<'a> Reading<'a> {
         Ok(game)
     }
 
-    /// OGS wrote the first move of a game without komi as one handicap stone.
+    /// Turns a lone handicap stone into Black's first move. OGS wrote games without komi that way.
     fn play_lone_stone(&mut self) {
         let record = &mut self.record;
-        let black: Vec<Point> = record.setup.stones(Color::Black).take(2).collect();
+        let black: Vec<RecordedPoint> = record.setup.stones(Color::Black).take(2).collect();
         let has_white_stones = record.setup.stones(Color::White).next().is_some();
         let white_follows = record.moves.first().is_none_or(|mv| mv.color == Color::White);
         if let [stone] = black[..]
@@ -279,7 +253,11 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// Says what kind of note a property of the main line is, if it is one.
+fn not_a_point(value: &[u8], offset: usize) -> ParseFailure {
+    ParseFailure::malformed(offset, format!("{} is not a point", quoted(value)))
+}
+
+/// Returns the level of annotation that a property of the main line amounts to.
 fn annotation_of(name: PropertyName, value: &[u8], follows_a_move: bool) -> AnnotationLevel {
     match name.as_bytes() {
         b"B" | b"W" | b"" => AnnotationLevel::None,
@@ -293,13 +271,13 @@ fn annotation_of(name: PropertyName, value: &[u8], follows_a_move: bool) -> Anno
     }
 }
 
-/// Mail programs wrap lines anywhere, even inside a point.
+/// Removes all blanks from a value, because mail programs wrap lines even inside a point.
 fn without_blanks(value: &[u8]) -> Vec<u8> {
-    value.iter().copied().filter(|&byte| !super::is_blank(byte)).collect()
+    value.iter().copied().filter(|&byte| !is_blank(byte)).collect()
 }
 
-/// Capitals are the lines after the 26th.
-fn point(letters: &[u8]) -> Option<Point> {
+/// Parses the two letters of an SGF point. Capitals stand for the lines after the 26th.
+fn point(letters: &[u8]) -> Option<RecordedPoint> {
     let line = |letter: u8| match letter {
         b'a'..=b'z' => Some(letter - b'a'),
         b'A'..=b'Z' => Some(letter - b'A' + 26),

@@ -1,46 +1,46 @@
-//! An SGF file as a shape: the stones of its last position, within the region that it marks.
+//! Reads a search pattern from an SGF file: the last position, and the region that the file marks.
 
 use moveweave_rules::go::{self, Area};
 use moveweave_rules::{Color, Position};
 
-use super::tree::{self, MainLine};
+use super::tree::{self, MainLineVisitor};
 use super::{opens_sgf_game, point, read_game, without_blanks};
-use crate::parse::ParseSettings;
 use crate::parse::game_start::PropertyName;
-use crate::parse::setup::Point;
+use crate::parse::setup::RecordedPoint;
+use crate::parse::types::ParseSettings;
 use crate::skip::quoted;
 
-/// Returns the board after the last move, and the marked area. The area is the rectangle around the view (`VW`), or else around the marks of the last
-/// node that has any, or else the whole board.
+/// Returns the board after the last move, and the marked area. The area is the rectangle around the
+/// view (`VW`), or else around the marks of the last node that has any, or else the whole board.
 pub fn marked_area(text: &[u8]) -> Result<(go::Board, Area), String> {
     let start = memchr::memchr_iter(b'(', text).find(|&at| opens_sgf_game(&text[at..]));
     let start = start.ok_or("the file has no game that starts with '(;'")?;
     let (game, _) = read_game(text, start, ParseSettings::default());
-    let game = game.map_err(|refusal| refusal.detail)?;
+    let game = game.map_err(|failure| failure.detail)?;
     let position = Position::after(game.play());
     let board = position.go_board();
 
-    let mut region = Region::default();
+    let mut region = RegionMarks::default();
     tree::walk(text, start, &mut region);
     Ok((board.clone(), region.area(board.size())?))
 }
 
-/// The values that mark points, as the main line goes by.
+/// A visitor that collects the latest view and the latest marks on the main line.
 #[derive(Default)]
-struct Region<'a> {
+struct RegionMarks<'a> {
     nodes: usize,
-    view: Latest<'a>,
-    marks: Latest<'a>,
+    view: LastNodeValues<'a>,
+    marks: LastNodeValues<'a>,
 }
 
-/// The values of the last node that had any.
+/// The values of some properties in the last node that had any of them.
 #[derive(Default)]
-struct Latest<'a> {
+struct LastNodeValues<'a> {
     node: usize,
     values: Vec<&'a [u8]>,
 }
 
-impl<'a> Latest<'a> {
+impl<'a> LastNodeValues<'a> {
     fn add(&mut self, node: usize, value: &'a [u8]) {
         if std::mem::replace(&mut self.node, node) != node {
             self.values.clear();
@@ -49,7 +49,7 @@ impl<'a> Latest<'a> {
     }
 }
 
-impl<'a> MainLine<'a> for Region<'a> {
+impl<'a> MainLineVisitor<'a> for RegionMarks<'a> {
     fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {
         self.node();
     }
@@ -65,11 +65,9 @@ impl<'a> MainLine<'a> for Region<'a> {
             _ => {}
         }
     }
-
-    fn stray(&mut self, _: &'a [u8], _: usize) {}
 }
 
-impl Region<'_> {
+impl RegionMarks<'_> {
     fn area(&self, size: u8) -> Result<Area, String> {
         let mut points = points_of(&self.view.values, size)?;
         if points.is_empty() {
@@ -93,17 +91,14 @@ impl Region<'_> {
     }
 }
 
-/// Each point, and the two corners of each rectangle such as `aa:gg`.
-fn points_of(values: &[&[u8]], size: u8) -> Result<Vec<Point>, String> {
+/// Returns each point in `values`, and the two corners of each rectangle such as `aa:gg`.
+fn points_of(values: &[&[u8]], size: u8) -> Result<Vec<RecordedPoint>, String> {
     let mut points = Vec::new();
     for value in values {
         let letters = without_blanks(value);
         for letters in letters.split(|&byte| byte == b':').filter(|letters| !letters.is_empty()) {
-            let on_board = point(letters).filter(|&(x, y)| x.max(y) < size);
-            points.push(
-                on_board
-                    .ok_or_else(|| format!("the mark {} is not on the board", quoted(value)))?,
-            );
+            let off_board = || format!("the mark {} is not on the board", quoted(value));
+            points.push(point(letters).filter(|&(x, y)| x.max(y) < size).ok_or_else(off_board)?);
         }
     }
     Ok(points)

@@ -1,63 +1,55 @@
-//! The grammar of SGF: walking the main line of a game tree, without recursion.
+//! Walks the main line of an SGF game tree, without recursion.
 
 use memchr::memchr;
 use moveweave_rules::Color;
 
 use super::value;
 use crate::parse::game_start::{PropertyName, opens_sgf_root};
-use crate::parse::skip_blanks;
+use crate::parse::go_record::color_of_letter;
+use crate::parse::scan::{leading_letters, skip_blanks};
 
-/// Receives a game tree's main line.
-pub trait MainLine<'a> {
-    /// A move in its usual form, `;B[pd]`, with letters counted from 0.
-    fn plain_move(&mut self, color: Color, x: u8, y: u8, offset: usize);
-    /// A node starts, other than with a plain move.
+/// A visitor of the nodes and properties on the main line of an SGF game tree.
+pub trait MainLineVisitor<'a> {
+    /// Receives a move in its usual form, `;B[pd]`, with coordinates counted from 0.
+    fn plain_move(&mut self, _color: Color, _x: u8, _y: u8, _offset: usize) {}
+    /// Notes the start of a node that is not reported as a plain move.
     #[inline]
     fn node(&mut self) {}
-    /// A variation opens beside the main line.
+    /// Notes the start of a variation beside the main line.
     #[inline]
     fn variation(&mut self) {}
-    fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize);
-    /// Text that belongs to no property, or a `)` that ends the main line though moves follow.
-    fn stray(&mut self, text: &'a [u8], offset: usize);
+    fn value(&mut self, _name: PropertyName, _value: &'a [u8], _offset: usize) {}
+    /// Receives text outside any property, or a `)` that ends the main line though moves follow.
+    fn stray_text(&mut self, _text: &'a [u8], _offset: usize) {}
 }
 
-/// Keeps nothing: for finding where games end.
-impl MainLine<'_> for () {
-    fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {}
-    fn value(&mut self, _: PropertyName, _: &[u8], _: usize) {}
-    fn stray(&mut self, _: &[u8], _: usize) {}
-}
+/// The unit visitor ignores everything, and serves to find where a game ends.
+impl MainLineVisitor<'_> for () {}
 
-/// How a game tree ended.
-pub struct Walked {
-    /// Where to look for the next one.
+/// The end of an SGF game tree, and whether its main line was complete.
+pub struct TreeEnd {
+    /// The offset at which to look for the next game tree.
     pub end: usize,
     pub main_line_is_whole: bool,
 }
 
 /// Walks the tree that opens at `start`. The main line ends at the first `)`.
-pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> Walked {
+pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a>) -> TreeEnd {
     let mut at = start + usize::from(text[start] == b'(');
     let mut depth = 1usize;
     let mut in_main_line = true;
     let mut has_moves = false;
     let mut name = PropertyName::default();
-    // Where the current node opens a variation, and so may turn out to be the next game's root.
+    // If the current node opens a variation, its `(` may turn out to start the next game instead.
     let mut variation = None;
-    let stop = |end, in_main_line: bool| Walked { end, main_line_is_whole: !in_main_line };
+    let stop = |end, in_main_line: bool| TreeEnd { end, main_line_is_whole: !in_main_line };
     loop {
         while let Some(
             &[b';', color @ (b'B' | b'W'), b'[', x @ b'a'..=b'z', y @ b'a'..=b'z', b']'],
         ) = text.get(at..at + 6)
         {
             if in_main_line {
-                line.plain_move(
-                    if color == b'B' { Color::Black } else { Color::White },
-                    x - b'a',
-                    y - b'a',
-                    at,
-                );
+                line.plain_move(color_of_letter(color), x - b'a', y - b'a', at);
             }
             (has_moves, variation, name) = (true, None, PropertyName::default());
             at += 6;
@@ -71,12 +63,12 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
                 depth += 1;
                 variation = Some(at);
             }
-            b']' if in_main_line && text[at - 1] != b']' => line.stray(b"]", at),
+            b']' if in_main_line && text[at - 1] != b']' => line.stray_text(b"]", at),
             b')' => {
                 if in_main_line
                     && matches!(text[skip_blanks(text, at + 1)..], [b';', b'B' | b'W', b'[', ..])
                 {
-                    line.stray(b")", at);
+                    line.stray_text(b")", at);
                 }
                 (in_main_line, variation) = (false, None);
                 depth -= 1;
@@ -86,7 +78,7 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
             }
             b'[' => {
                 let Some(end) = value_end(text, at, name) else { break };
-                if let Some(root) = swallowed_root(text, at, end) {
+                if let Some(root) = next_root_in_value(text, at, end) {
                     return stop(root, in_main_line);
                 }
                 if let (b"GM" | b"FF", Some(root), true) = (name.as_bytes(), variation, has_moves) {
@@ -105,11 +97,10 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLine<'a>) -> W
                 name = PropertyName::default();
             }
             letter if letter.is_ascii_alphabetic() => {
-                let length =
-                    text[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                let length = leading_letters(&text[at..]);
                 name = PropertyName::read(&text[at..at + length]);
                 if in_main_line && text.get(skip_blanks(text, at + length)) != Some(&b'[') {
-                    line.stray(&text[at..at + length], at);
+                    line.stray_text(&text[at..at + length], at);
                 }
                 at += length - 1;
             }
@@ -124,7 +115,7 @@ pub fn places_stones(name: PropertyName) -> bool {
     matches!(name.as_bytes(), b"B" | b"W" | b"AB" | b"AW" | b"AE")
 }
 
-/// The `]` of the value of this property that opens at `open`.
+/// Returns the offset of the `]` that closes the value of `name` whose `[` is at `open`.
 #[inline]
 pub fn value_end(text: &[u8], open: usize, name: PropertyName) -> Option<usize> {
     if places_stones(name) {
@@ -133,8 +124,9 @@ pub fn value_end(text: &[u8], open: usize, name: PropertyName) -> Option<usize> 
     value::end(text, open + 1, matches!(name.as_bytes(), b"PB" | b"PW"))
 }
 
-/// A file cut inside a value and joined to another makes that value end in `(;GM[1`.
-fn swallowed_root(text: &[u8], open: usize, close: usize) -> Option<usize> {
+/// Returns the start of the next game if a value ends in `(;GM[1`. That happens when a file is
+/// truncated inside a value and joined to another file.
+fn next_root_in_value(text: &[u8], open: usize, close: usize) -> Option<usize> {
     if close < open + 7 || text[close - 2] != b'[' {
         return None;
     }

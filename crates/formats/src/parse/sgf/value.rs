@@ -1,4 +1,4 @@
-//! Where an SGF value ends, and what it says.
+//! Finds the end of an SGF property value, and removes its escapes.
 //!
 //! Real files leave `]` unescaped, and in Shift-JIS, GBK and Big5 the second byte of a character
 //! can be `]` or `\`. What follows a bracket settles both without knowing the charset.
@@ -7,14 +7,14 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr2};
 
-use crate::parse::is_blank;
+use crate::parse::scan::{is_blank, leading_letters, with_line_feeds};
 
-/// How far past a `]` to look for the next bracket.
-const GAP: usize = 2048;
+/// The number of bytes after a `]` that are searched for the next bracket.
+const BRACKET_LOOKAHEAD: usize = 2048;
 
-/// The `]` that closes the value starting at `start`.
+/// Returns the offset of the `]` that closes the value starting at `start`.
 ///
-/// In a player's name a final backslash is taken as damage, where the rest of the header follows.
+/// If `is_name`, a backslash before the `]` is no escape when another header follows.
 pub fn end(text: &[u8], start: usize, is_name: bool) -> Option<usize> {
     let mut from = start;
     loop {
@@ -29,7 +29,7 @@ pub fn end(text: &[u8], start: usize, is_name: bool) -> Option<usize> {
         {
             false
         } else if may_end_in_lead_byte(&before[..before.len() - backslashes]) {
-            is_structure(after) || backslashes % 2 == 0 && !continues_as_text(after)
+            is_sgf_syntax(after) || backslashes % 2 == 0 && !continues_as_text(after)
         } else if is_name {
             is_rest_of_header(after) || backslashes % 2 == 0 && !continues_as_text(after)
         } else {
@@ -42,39 +42,41 @@ pub fn end(text: &[u8], start: usize, is_name: bool) -> Option<usize> {
     }
 }
 
-/// Whether text has a `[` of its own, to which an escaped `]` then belongs.
+/// Returns whether `text` has a `[` of its own, to which an escaped `]` then belongs.
 fn opens_bracket(text: &[u8]) -> bool {
     memchr::memchr_iter(b'[', text).any(|at| at == 0 || text[at - 1].is_ascii())
 }
 
-/// As [`is_structure`], but `Aster[2\]` is more of a name: a header has only capitals.
+/// Returns whether `after` is SGF syntax that does not start with a word other than one or two
+/// capitals. In a player's name, `Aster[2\]` is thus not taken for a property.
 fn is_rest_of_header(after: &[u8]) -> bool {
     let word = after.trim_ascii_start().iter().take_while(|byte| byte.is_ascii_alphabetic());
-    is_structure(after) && word.clone().all(u8::is_ascii_uppercase) && word.count() <= 2
+    is_sgf_syntax(after) && word.clone().all(u8::is_ascii_uppercase) && word.count() <= 2
 }
 
 fn may_end_in_lead_byte(text: &[u8]) -> bool {
     text.last().is_some_and(|byte| !byte.is_ascii()) && std::str::from_utf8(text).is_err()
 }
 
-/// Whether `after` is punctuation and then a property, or the end of the game.
-fn is_structure(after: &[u8]) -> bool {
+/// Returns whether `after` is SGF punctuation followed by a property, or the end of the game.
+fn is_sgf_syntax(after: &[u8]) -> bool {
     let punctuation =
         after.iter().take_while(|&&byte| is_blank(byte) || b";()".contains(&byte)).count();
     let rest = &after[punctuation..];
-    let name = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let name = leading_letters(rest);
     let is_property = rest[..name].iter().any(u8::is_ascii_uppercase)
         && rest[name..].trim_ascii_start().starts_with(b"[");
     is_property || after[..punctuation].contains(&b')') && !next_bracket_closes(rest)
 }
 
 fn next_bracket_closes(after: &[u8]) -> bool {
-    memchr2(b'[', b']', &after[..after.len().min(GAP)]).is_some_and(|at| after[at] == b']')
+    memchr2(b'[', b']', &after[..after.len().min(BRACKET_LOOKAHEAD)])
+        .is_some_and(|at| after[at] == b']')
 }
 
-/// Whether the text after a `]` can only be more of the same value.
+/// Returns whether the text after a `]` can only be more of the same value.
 fn continues_as_text(after: &[u8]) -> bool {
-    let gap = after.iter().take(GAP).position(|byte| matches!(byte, b'[' | b']'));
+    let gap = after.iter().take(BRACKET_LOOKAHEAD).position(|byte| matches!(byte, b'[' | b']'));
     let Some(gap) = gap else { return false };
     if after[gap] == b']' {
         return true;
@@ -97,7 +99,7 @@ pub fn unescape(text: Cow<'_, str>) -> Cow<'_, str> {
     if !text.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
         return text;
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_line_feeds(&text);
     let mut chars = text.chars();
     let mut plain = String::with_capacity(text.len());
     while let Some(c) = chars.next() {

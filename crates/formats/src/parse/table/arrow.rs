@@ -1,4 +1,4 @@
-//! Arrow batches, such as those of a Parquet file. Each row is read as the JSON object it equals.
+//! Parses Arrow batches, such as those of a Parquet file, by converting each row to a JSON object.
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float32Type, Float64Type};
@@ -6,10 +6,10 @@ use arrow_array::{Array, RecordBatch, downcast_integer_array, downcast_temporal_
 use arrow_schema::{DataType, Schema};
 use serde_json::{Map, Value};
 
-use super::column::{Column, ColumnNames};
+use super::column::{ColumnNames, ColumnRole};
 use super::json;
 use crate::header::DateOrders;
-use crate::parse::{ParseSettings, RowReceiver};
+use crate::parse::types::{ParseSettings, RowReceiver};
 
 pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
     schema.fields().iter().any(|field| {
@@ -21,7 +21,7 @@ pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
     })
 }
 
-/// A refusal has its row as its offset.
+/// Passes the game of each row to `receive`. The offset of a failure is the index of its row.
 pub fn read(
     batch: &RecordBatch,
     names: &ColumnNames,
@@ -35,7 +35,7 @@ pub fn read(
 
 pub fn learn_dates(batch: &RecordBatch, orders: &mut DateOrders) {
     let columns = batch.schema_ref().fields().iter().zip(batch.columns());
-    for (_, column) in columns.filter(|(field, _)| Column::named(field.name()).is_date()) {
+    for (_, column) in columns.filter(|(field, _)| ColumnRole::named(field.name()).is_date()) {
         let cells = column.as_string_opt::<i32>().into_iter().flatten();
         cells.flatten().for_each(|cell| orders.learn_from(cell));
     }
@@ -46,7 +46,7 @@ pub fn object(batch: &RecordBatch, row: usize) -> Map<String, Value> {
     names.zip(batch.columns().iter().map(|column| value(column, row))).collect()
 }
 
-/// It knows the types that Parquet's own give, without the hints of the program that wrote it.
+/// Converts one cell to JSON. Only the Arrow types that Parquet's own types map to are supported.
 fn value(column: &dyn Array, row: usize) -> Value {
     if column.is_null(row) {
         return Value::Null;
@@ -60,7 +60,10 @@ fn value(column: &dyn Array, row: usize) -> Value {
         DataType::Decimal128(..) => {
             column.as_primitive::<Decimal128Type>().value_as_string(row).into()
         }
-        DataType::List(_) => items(&column.as_list::<i32>().value(row)),
+        DataType::List(_) => {
+            let list = column.as_list::<i32>().value(row);
+            (0..list.len()).map(|item| value(&list, item)).collect()
+        }
         DataType::Map(..) => {
             let entries = column.as_map().value(row);
             let pair =
@@ -69,25 +72,17 @@ fn value(column: &dyn Array, row: usize) -> Value {
         }
         DataType::Struct(fields) => {
             let values = column.as_struct().columns().iter().map(|field| value(field, row));
-            fields
-                .iter()
-                .map(|field| field.name().clone())
-                .zip(values)
-                .collect::<Map<_, _>>()
-                .into()
+            let names = fields.iter().map(|field| field.name().clone());
+            Value::Object(names.zip(values).collect())
         }
         _ => downcast_integer_array!(
             column => column.value(row).into(),
-            _ => moment(column, row).into(),
+            _ => date_time(column, row).into(),
         ),
     }
 }
 
-fn items(list: &dyn Array) -> Value {
-    (0..list.len()).map(|item| value(list, item)).collect()
-}
-
-fn moment(column: &dyn Array, row: usize) -> Option<String> {
+fn date_time(column: &dyn Array, row: usize) -> Option<String> {
     downcast_temporal_array!(
         column => match column.data_type() {
             DataType::Date32 | DataType::Date64 => column.value_as_date(row).map(text),

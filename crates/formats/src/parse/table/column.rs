@@ -1,21 +1,21 @@
-//! What a column holds, told by its name.
+//! Decides from a column's name what the column holds.
 
 use std::sync::Arc;
 
 use moveweave_rules::Color;
 
 use crate::header;
-use crate::parse::pgn::Known;
+use crate::parse::pgn::KnownTag;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Column {
-    Moves(MovesName),
-    /// A field of `games` that has a tag's name, or a tag of PGN.
-    Header(Known),
-    /// The same under another table's name for it. It counts where the usual column is empty.
-    Alias(Known),
-    /// A player's account, which stands for the name only where the row has none.
-    Account(Known),
+pub enum ColumnRole {
+    Moves(MovesColumn),
+    /// A column that has the name of a PGN tag, as some columns of the `games` table do.
+    Header(KnownTag),
+    /// A PGN tag under another site's name for it, which is used if the usual column is empty.
+    Alias(KnownTag),
+    /// A player's account, which is used as the name only if the row has no name.
+    Account(KnownTag),
     File,
     GameIndex,
     Game,
@@ -28,29 +28,31 @@ pub enum Column {
     Setup(Color),
     FirstPlayer,
     Tags,
-    /// A corpus's own check.
+    /// The fingerprint that a corpus stores to check each game.
     Fingerprint,
-    /// Lichess's: a time control in minutes, the start as Unix time, and how the game ended.
+    /// Lichess's time control, in minutes plus an increment.
     ClockInMinutes,
+    /// Lichess's start of the game, as a Unix time.
     CreatedAt,
+    /// Lichess's word for how the game ended.
     Status,
     Other,
 }
 
-/// The names under which moves are found, the most trusted first.
+/// The kind of name that a column of moves has. The most trusted kind comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MovesName {
+pub enum MovesColumn {
     Movetext,
     Moves,
-    /// `moves_san` or `moves_uci`.
+    /// A name with a notation, such as `moves_san` or `moves_uci`.
     Notation,
-    /// `pgn` or `an`, which may as well hold the name of a file, or a year.
+    /// The name `pgn` or `an`. Such a column may hold a file name or a year instead of moves.
     Other,
 }
 
-impl MovesName {
-    /// Whether a cell under this name holds moves, and not their number.
-    pub fn admits(self, cell: &str) -> bool {
+impl MovesColumn {
+    /// Returns whether `cell`, in a column with this name, holds moves and not, say, their count.
+    pub fn holds_moves(self, cell: &str) -> bool {
         match self {
             Self::Movetext | Self::Moves | Self::Notation => header::whole_number(cell).is_none(),
             Self::Other => cell.starts_with("1.") || cell.starts_with('['),
@@ -58,41 +60,44 @@ impl MovesName {
     }
 }
 
-/// Tells what columns hold, given the user's choice of the one with the moves.
+/// The user's choice of the column with the moves, which overrides the usual column names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ColumnNames {
     pub moves: Option<Arc<str>>,
 }
 
 impl ColumnNames {
-    pub fn column(&self, name: &str) -> Column {
-        match (&self.moves, Column::named(name)) {
-            (Some(moves), _) if plain(moves) == plain(name) => Column::Moves(MovesName::Moves),
-            (Some(_), Column::Moves(_)) => Column::Other,
+    pub fn column(&self, name: &str) -> ColumnRole {
+        match (&self.moves, ColumnRole::named(name)) {
+            (Some(moves), _) if normalized(moves) == normalized(name) => {
+                ColumnRole::Moves(MovesColumn::Moves)
+            }
+            (Some(_), ColumnRole::Moves(_)) => ColumnRole::Other,
             (_, column) => column,
         }
     }
 }
 
-/// Case, spaces and punctuation do not count: `white_elo` is `WhiteElo`. Chess.com's `@id` is an
-/// address, and not an `id`.
-fn plain(name: &str) -> String {
-    let name = header::narrow(name);
+/// Drops case, spaces and punctuation from a column name, so that `white_elo` matches `WhiteElo`.
+/// The `@` stays, because Chess.com's `@id` is a URL and not an `id`.
+fn normalized(name: &str) -> String {
+    let name = header::to_half_width(name);
     let kept = name.chars().filter(|&c| c.is_alphanumeric() || c == '@');
     kept.map(|c| c.to_ascii_lowercase()).collect()
 }
 
-impl Column {
+impl ColumnRole {
     pub fn is_moves(&self) -> bool {
         matches!(self, Self::Moves(_))
     }
 
     pub fn is_date(&self) -> bool {
-        matches!(self.header(), Some(Known::Date | Known::UtcDate)) || *self == Self::CreatedAt
+        matches!(self.header(), Some(KnownTag::Date | KnownTag::UtcDate))
+            || *self == Self::CreatedAt
     }
 
     /// Returns the PGN tag that the column stands for, under any of its names.
-    pub fn header(&self) -> Option<Known> {
+    pub fn header(&self) -> Option<KnownTag> {
         match *self {
             Self::Header(known) | Self::Alias(known) | Self::Account(known) => Some(known),
             _ => None,
@@ -101,11 +106,11 @@ impl Column {
 
     /// Returns what a column of this name usually holds.
     pub fn named(name: &str) -> Self {
-        match plain(name).as_str() {
-            "movetext" => Self::Moves(MovesName::Movetext),
-            "moves" => Self::Moves(MovesName::Moves),
-            "movessan" | "movesuci" | "sanmoves" | "ucimoves" => Self::Moves(MovesName::Notation),
-            "pgn" | "an" => Self::Moves(MovesName::Other),
+        match normalized(name).as_str() {
+            "movetext" => Self::Moves(MovesColumn::Movetext),
+            "moves" => Self::Moves(MovesColumn::Moves),
+            "movessan" | "movesuci" | "sanmoves" | "ucimoves" => Self::Moves(MovesColumn::Notation),
+            "pgn" | "an" => Self::Moves(MovesColumn::Other),
             "file" => Self::File,
             "gameindex" => Self::GameIndex,
             "game" => Self::Game,
@@ -125,21 +130,21 @@ impl Column {
             "createdat" => Self::CreatedAt,
             "status" | "victorystatus" => Self::Status,
             "pb" | "blackname" | "blackplayer" | "blackusername" | "playersblackusername" => {
-                Self::Alias(Known::Black)
+                Self::Alias(KnownTag::Black)
             }
             "pw" | "whitename" | "whiteplayer" | "whiteusername" | "playerswhiteusername" => {
-                Self::Alias(Known::White)
+                Self::Alias(KnownTag::White)
             }
-            "blackid" | "playersblackuserid" => Self::Account(Known::Black),
-            "whiteid" | "playerswhiteuserid" => Self::Account(Known::White),
-            "blackrating" | "playersblackrating" => Self::Alias(Known::BlackElo),
-            "whiterating" | "playerswhiterating" => Self::Alias(Known::WhiteElo),
-            "initialfen" | "initialsetup" => Self::Alias(Known::Fen),
-            "re" => Self::Alias(Known::Result),
-            "dt" => Self::Alias(Known::Date),
-            "ev" => Self::Alias(Known::Event),
-            "rules" => Self::Alias(Known::Variant),
-            other => Known::named(other.as_bytes()).map_or(Self::Other, Self::Header),
+            "blackid" | "playersblackuserid" => Self::Account(KnownTag::Black),
+            "whiteid" | "playerswhiteuserid" => Self::Account(KnownTag::White),
+            "blackrating" | "playersblackrating" => Self::Alias(KnownTag::BlackElo),
+            "whiterating" | "playerswhiterating" => Self::Alias(KnownTag::WhiteElo),
+            "initialfen" | "initialsetup" => Self::Alias(KnownTag::Fen),
+            "re" => Self::Alias(KnownTag::Result),
+            "dt" => Self::Alias(KnownTag::Date),
+            "ev" => Self::Alias(KnownTag::Event),
+            "rules" => Self::Alias(KnownTag::Variant),
+            other => KnownTag::named(other.as_bytes()).map_or(Self::Other, Self::Header),
         }
     }
 }

@@ -1,37 +1,38 @@
-//! CSV as spreadsheets save it and people type it.
+//! Parses CSV tables of games, as spreadsheets save them and people type them.
 
 use std::borrow::Cow;
 
-use super::column::{Column, ColumnNames, MovesName};
-use super::csv_rows::{Quote, Row, Rows, SEPARATORS, without_formula_guard};
-use super::row::{self, Cell};
+use super::column::{ColumnNames, ColumnRole, MovesColumn};
+use super::csv_rows::{QuoteError, Row, Rows, SEPARATORS, without_formula_guard};
+use super::row::{NamedCell, read_row};
 use crate::ParseFailure;
 use crate::charset::Decoder;
 use crate::header::DateOrders;
-use crate::parse::{ParseSettings, Receiver, RecordSpan, gap_end};
+use crate::parse::scan::gap_end;
+use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan};
 
-/// How many lines of titles and notes may stand above the header.
-const TITLE_LINES: usize = 50;
-/// How many rows are looked at to see that a line is their header.
+/// The most lines of titles and notes that may precede the header row.
+const MAX_TITLE_LINES: usize = 50;
+/// The number of rows that are examined to confirm that a line is their header.
 const SAMPLE_ROWS: usize = 10;
 
-/// A table's columns.
+/// The separator and the columns of a CSV table.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct CsvLayout {
     separator: u8,
     names: Vec<Vec<u8>>,
-    columns: Vec<Column>,
+    columns: Vec<ColumnRole>,
     column_names: ColumnNames,
-    /// The cells of a row. Some programs end every row but the header with a separator.
+    /// The most cells in a row. Some programs end every row but the header with a separator.
     width: usize,
-    /// Where the file's first row starts.
+    /// The offset of the first row after the header.
     pub first_row: usize,
 }
 
-impl Layout {
-    /// The layout whose header is the line at `offset`, the `number`th of `text`.
+impl CsvLayout {
+    /// Returns the layout whose header is the line at `offset`, after `number` non-blank lines.
     pub fn detect(text: &[u8], offset: usize, number: usize, names: &ColumnNames) -> Option<Self> {
-        if number > TITLE_LINES {
+        if number > MAX_TITLE_LINES {
             return None;
         }
         // Lines come trimmed, but a tab at the start is a column without a name.
@@ -48,7 +49,7 @@ impl Layout {
         let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
         let columns: Vec<_> =
             names.iter().map(|name| column_names.column(&String::from_utf8_lossy(name))).collect();
-        if !columns.iter().any(Column::is_moves) {
+        if !columns.iter().any(ColumnRole::is_moves) {
             return None;
         }
         let first_row = rows.at;
@@ -60,13 +61,14 @@ impl Layout {
         layout.fits(&sample).then_some(layout)
     }
 
-    /// Prose may have the word `moves` between commas, and an index of files counts them.
+    /// Returns whether the sampled rows hold games. Prose may have the word `moves` between commas,
+    /// and an index of files may have a count of moves under that name.
     fn fits(&self, sample: &[Row<'_>]) -> bool {
         let mut rows = sample.iter().filter_map(|row| row.cells.as_ref().ok());
         if let [column] = self.columns[..] {
             // Under the heading `Moves`, one game may also be typed over several lines.
             let goes_on = |cell: &[u8]| matches!(cell, [b'[' | b'(' | b'2'..=b'9', ..]);
-            let is_named = column != Column::Moves(MovesName::Other);
+            let is_named = column != ColumnRole::Moves(MovesColumn::Other);
             return is_named && !sample.is_empty() && rows.all(|cells| !goes_on(&cells[0]));
         }
         let mut has_game = false;
@@ -75,40 +77,42 @@ impl Layout {
         for cells in rows.filter(|cells| 2 * cells.len() > self.columns.len()) {
             for (column, cell) in self.columns.iter().zip(cells) {
                 match column {
-                    Column::Moves(name) if cell.is_empty() => has_empty |= name.admits(""),
-                    Column::Moves(name) if name.admits(&String::from_utf8_lossy(cell)) => {
+                    ColumnRole::Moves(name) if cell.is_empty() => has_empty |= name.holds_moves(""),
+                    ColumnRole::Moves(name) if name.holds_moves(&String::from_utf8_lossy(cell)) => {
                         has_game = true
                     }
-                    Column::Moves(_) => has_other = true,
+                    ColumnRole::Moves(_) => has_other = true,
                     _ => {}
                 }
             }
         }
-        // A first row may be longer than what is looked at.
-        let shows_nothing = matches!(sample, [] | [Row { cells: Err(Quote::NeverClosed), .. }, ..]);
+        // The first row may be longer than the text that is examined.
+        let shows_nothing =
+            matches!(sample, [] | [Row { cells: Err(QuoteError::NeverClosed), .. }, ..]);
         has_game || has_empty && !has_other || shows_nothing
     }
 
-    pub(crate) fn read(
+    pub fn read(
         &self,
         text: &[u8],
         is_cut_off: bool,
         settings: ParseSettings,
-        receive: Receiver<'_>,
+        receive: RecordReceiver<'_>,
     ) {
         let rows: Vec<_> = self.rows(text).collect();
-        // A table has one charset, and one name is too little to tell it from. A stray byte among
-        // the moves or remarks must not change the names, so those have a decoder of their own.
-        let [of_headers, of_all] = [false, true].map(|takes_all| {
-            let sound = rows.iter().filter_map(|row| row.cells.as_ref().ok());
-            let cells = sound.flat_map(|cells| self.columns.iter().zip(cells));
+        // A table has one charset, which is guessed from all rows. Header columns get their own
+        // decoder, so that a stray byte among the moves or remarks cannot change the names.
+        let [header_decoder, general_decoder] = [false, true].map(|takes_all| {
+            let well_formed = rows.iter().filter_map(|row| row.cells.as_ref().ok());
+            let cells = well_formed.flat_map(|cells| self.columns.iter().zip(cells));
             let cells = cells.filter(|(column, _)| takes_all || column.header().is_some());
             let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|(_, cell)| &**cell));
             Decoder::of_texts(texts, settings.charset)
         });
-        let decoder =
-            |column: Column| if column.header().is_some() { &of_headers } else { &of_all };
-        let names: Vec<_> = self.names.iter().map(|name| of_all.decode(name)).collect();
+        let decoder = |column: ColumnRole| {
+            if column.header().is_some() { &header_decoder } else { &general_decoder }
+        };
+        let names: Vec<_> = self.names.iter().map(|name| general_decoder.decode(name)).collect();
 
         for row in &rows {
             let receive =
@@ -122,22 +126,22 @@ impl Layout {
                 }
             };
             let named = names.iter().zip(&self.columns).zip(cells);
-            let cells = named.map(|((name, &column), cell)| Cell {
+            let cells = named.map(|((name, &column), cell)| NamedCell {
                 name: Cow::Borrowed(name),
                 column,
                 text: decoder(column).decode(without_formula_guard(cell)),
             });
-            row::read(cells.collect(), row.offset, settings, receive);
+            read_row(cells.collect(), row.offset, settings, receive);
         }
     }
 
     /// Returns whether a column other than the moves has a name that tables of games use.
     pub fn has_known_columns(&self) -> bool {
-        self.columns.iter().any(|column| !column.is_moves() && *column != Column::Other)
+        self.columns.iter().any(|column| !column.is_moves() && *column != ColumnRole::Other)
     }
 
     pub fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
-        let has_dates = self.columns.iter().any(Column::is_date);
+        let has_dates = self.columns.iter().any(ColumnRole::is_date);
         for cells in self.rows(text).take_while(|_| has_dates).filter_map(|row| row.cells.ok()) {
             for (_, cell) in self.columns.iter().zip(cells).filter(|(column, _)| column.is_date()) {
                 orders.learn_from(&String::from_utf8_lossy(&cell));
@@ -153,23 +157,21 @@ impl Layout {
             last_start = row.offset;
             last_end = rows.at;
             // The closing quote may be in what has not been read yet.
-            if row.cells == Err(Quote::NeverClosed) {
+            if row.cells == Err(QuoteError::NeverClosed) {
                 return Some(last_start).filter(|&start| start > 0);
             }
         }
         Some(last_start).filter(|&start| start > 0).or_else(|| gap_end(text, last_end, limit))
     }
 
-    /// Where a table with other columns is joined to this one, up to `limit`, and its layout.
+    /// Returns the offset and layout of the next table with different columns, up to `limit`.
     pub fn next_table(&self, text: &[u8], limit: usize) -> Option<(usize, Self)> {
         self.rows(text)
             .take_while(|row| row.offset <= limit)
             .filter(|row| row.cells.as_ref().is_ok_and(|cells| self.is_other_header(cells)))
             .find_map(|row| {
-                Some((
-                    row.offset,
-                    Self::with(self.separator, text, row.offset, &self.column_names)?,
-                ))
+                let layout = Self::with(self.separator, text, row.offset, &self.column_names)?;
+                Some((row.offset, layout))
             })
     }
 
@@ -177,12 +179,13 @@ impl Layout {
         Rows { text, at: 0, separator: self.separator }
     }
 
-    /// Joined files repeat their header.
+    /// Returns whether a row repeats the header, as happens where files were joined.
     fn is_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
         cells.iter().map(|cell| &**cell).eq(self.names.iter().map(Vec::as_slice))
     }
 
-    /// A player may be called Moves too, but that row has a game where this table keeps them.
+    /// Returns whether a row is the header of a different table. A player may be called Moves too,
+    /// but such a row has a game in this table's column of moves.
     fn is_other_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
         let names_moves = |cell: &Cow<'_, [u8]>| {
             let may_name_them = cell.len() < 40
@@ -190,7 +193,7 @@ impl Layout {
                     || cell.windows(4).any(|part| part.eq_ignore_ascii_case(b"move")));
             may_name_them && self.column_names.column(&String::from_utf8_lossy(cell)).is_moves()
         };
-        let holds_game = |(column, cell): (&Column, &Cow<'_, [u8]>)| {
+        let holds_game = |(column, cell): (&ColumnRole, &Cow<'_, [u8]>)| {
             column.is_moves()
                 && (cell.is_empty() || cell.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'[')))
         };
@@ -207,7 +210,7 @@ impl Layout {
         let cells =
             row.cells.as_ref().map_err(|_| "a quote is not closed at the end of its cell")?;
         let width = self.columns.len();
-        let lacks_moves = !self.columns.iter().take(cells.len()).any(Column::is_moves);
+        let lacks_moves = !self.columns.iter().take(cells.len()).any(ColumnRole::is_moves);
         // Spreadsheets leave out empty cells at the end of a row.
         let has_extra =
             cells.len() > self.width || cells.iter().skip(width).any(|cell| !cell.is_empty());
@@ -215,19 +218,14 @@ impl Layout {
             Err("the row is cut off".into())
         } else if has_extra || lacks_moves {
             Err(format!("the header has {width} cells, and this row has {}", cells.len()))
-        } else if self
-            .columns
-            .iter()
-            .zip(cells)
-            .any(|(column, cell)| self.holds_rows(*column, cell))
-        {
+        } else if self.columns.iter().zip(cells).any(|(&role, cell)| self.holds_rows(role, cell)) {
             Err("two stray quotes make one cell of several rows".into())
         } else {
             Ok(cells)
         }
     }
 
-    fn holds_rows(&self, column: Column, cell: &[u8]) -> bool {
+    fn holds_rows(&self, column: ColumnRole, cell: &[u8]) -> bool {
         column.header().is_some()
             && memchr::memchr2(b'\n', b'\r', cell).is_some()
             && memchr::memchr_iter(self.separator, cell).count() + 1 >= self.columns.len()

@@ -1,20 +1,20 @@
-//! The rows of a CSV file.
+//! Splits a CSV text into rows and cells.
 //!
-//! They are split here, not by the crate `csv`: one unclosed quote must cost one row and not all
-//! that follow, and a quote may come after a space.
+//! The `csv` crate is not used, because an unclosed quote must cost one row and not all that
+//! follow, and because a quote may come after a space.
 
 use std::borrow::Cow;
 
 use memchr::{memchr, memchr3};
 
-use crate::parse::{BOM, is_blank, line_end};
+use crate::parse::scan::{BOM, is_blank, line_end};
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// A quoted cell of several lines that is longer than this has lost its closing quote.
-const LONGEST_PASSAGE: usize = 4 << 20;
+/// The most bytes in a quoted cell of several lines. A longer cell has lost its closing quote.
+const MAX_MULTILINE_CELL_BYTES: usize = 4 << 20;
 
-/// Takes off the `'` that keeps a spreadsheet from running a text.
+/// Removes the leading `'` that stops a spreadsheet from running a cell as a formula.
 pub fn without_formula_guard(cell: &[u8]) -> &[u8] {
     match cell {
         [b'\'', text @ ..]
@@ -29,21 +29,21 @@ pub fn without_formula_guard(cell: &[u8]) -> &[u8] {
 pub struct Row<'a> {
     pub offset: usize,
     pub end: usize,
-    pub cells: Result<Vec<Cow<'a, [u8]>>, Quote>,
-    /// Whether a line break follows it.
+    pub cells: Result<Vec<Cow<'a, [u8]>>, QuoteError>,
+    /// Whether a line break follows the row.
     pub is_ended: bool,
 }
 
-/// What is wrong with a quote.
+/// A quoting error in a CSV row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Quote {
-    /// More text might close it.
+pub enum QuoteError {
+    /// The text ends inside the quotes, so more text might still close them.
     NeverClosed,
     ClosedInsideCell,
     ClosedTooLate,
 }
 
-/// The rows that have something in them. After one with a wrong quote, the next line is the next.
+/// An iterator over the non-empty rows of a CSV text. A quoting error ends its row at the line end.
 pub struct Rows<'a> {
     pub text: &'a [u8],
     pub at: usize,
@@ -55,10 +55,8 @@ impl<'a> Iterator for Rows<'a> {
 
     fn next(&mut self) -> Option<Row<'a>> {
         while self.at < self.text.len() {
-            let gap = self.text[self.at..]
-                .iter()
-                .take_while(|&&byte| byte != self.separator && is_blank(byte));
-            self.at += gap.count();
+            let is_gap = |byte: &&u8| **byte != self.separator && is_blank(**byte);
+            self.at += self.text[self.at..].iter().take_while(is_gap).count();
             self.at += if self.text[self.at..].starts_with(BOM) { BOM.len() } else { 0 };
             let offset = self.at;
             let cells = self.cells();
@@ -66,12 +64,8 @@ impl<'a> Iterator for Rows<'a> {
                 self.at = line_end(self.text, offset);
             }
             if !cells.as_ref().is_ok_and(|cells| cells.iter().all(|cell| cell.is_empty())) {
-                return Some(Row {
-                    offset,
-                    end: self.at,
-                    cells,
-                    is_ended: self.at < self.text.len(),
-                });
+                let is_ended = self.at < self.text.len();
+                return Some(Row { offset, end: self.at, cells, is_ended });
             }
         }
         None
@@ -79,21 +73,21 @@ impl<'a> Iterator for Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Reads up to the row's line break.
-    fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, Quote> {
+    /// Reads the cells of one row, up to its line break.
+    fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, QuoteError> {
         let mut cells = Vec::new();
         loop {
             self.skip_spaces();
             let is_quoted = self.text.get(self.at) == Some(&b'"');
             let cell = if is_quoted { self.quoted_cell()? } else { self.plain_cell().into() };
-            // More than this is refused anyway, and would only take memory.
+            // A row with more cells is refused anyway, so keeping them would only take memory.
             if cells.len() <= 2 * crate::limits::MAX_TAGS {
                 cells.push(cell);
             }
             match self.text.get(self.at) {
                 Some(&byte) if byte == self.separator => self.at += 1,
                 None | Some(b'\n' | b'\r') => return Ok(cells),
-                Some(_) => return Err(Quote::ClosedInsideCell),
+                Some(_) => return Err(QuoteError::ClosedInsideCell),
             }
         }
     }
@@ -109,7 +103,7 @@ impl<'a> Rows<'a> {
         rest[..length].trim_ascii_end()
     }
 
-    fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, Quote> {
+    fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, QuoteError> {
         let start = self.at;
         let mut first_line_end = None;
         let mut cell = Cow::Borrowed(&[][..]);
@@ -117,12 +111,12 @@ impl<'a> Rows<'a> {
             let rest = &self.text[self.at + 1..];
             let quote = memchr(b'"', rest);
             let reach = self.at + quote.unwrap_or(rest.len());
-            if reach > start + LONGEST_PASSAGE
+            if reach > start + MAX_MULTILINE_CELL_BYTES
                 && *first_line_end.get_or_insert_with(|| line_end(self.text, start)) < reach
             {
-                return Err(Quote::ClosedTooLate);
+                return Err(QuoteError::ClosedTooLate);
             }
-            let length = quote.ok_or(Quote::NeverClosed)?;
+            let length = quote.ok_or(QuoteError::NeverClosed)?;
             self.at += length + 2;
             let is_doubled = self.text.get(self.at) == Some(&b'"');
             let part = &rest[..length + usize::from(is_doubled)];

@@ -1,23 +1,22 @@
-//! JSON with one object for each game.
+//! Parses JSON that has one object per game.
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::column::{Column, ColumnNames};
-use super::json_items::{Items, string_end, value_after};
+use super::column::{ColumnNames, ColumnRole};
+use super::json_items::{JsonItems, JsonObject, string_end, value_after};
 use super::ogs;
-use super::row::{self, Cell};
+use super::row::{NamedCell, read_row};
 use crate::header::DateOrders;
-use crate::parse::{ParseSettings, Receiver, RecordSpan, RowReceiver, line_end};
+use crate::parse::scan::line_end;
+use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan, RowReceiver};
 use crate::{ParseFailure, SkipReason};
 
-/// Parsed, a value takes many times the memory of its text.
+/// The most values in one object. A parsed value takes many times the memory of its text.
 const MAX_VALUES: usize = 500_000;
 
-pub(super) type Object = Map<String, Value>;
-
-/// A list may start with a few objects that are no games.
+/// The number of objects examined to detect the format, since the first few may not be games.
 const OBJECTS_TRIED: usize = 10;
 
 pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> bool {
@@ -31,9 +30,9 @@ pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> boo
     if !matches!(start[..], [b'{', b'"', ..] | [b'[', b'{', b'"', ..]) {
         return false;
     }
-    // Chess.com's archive of a month without games.
+    // Chess.com's archive of a month without games is an empty list under `games`.
     start == b"{\"games\":[]}"
-        || Items::new(text, names).take(OBJECTS_TRIED).any(|span| {
+        || JsonItems::new(text, names).take(OBJECTS_TRIED).any(|span| {
             match serde_json::from_slice(&text[span.clone()]) {
                 Ok(object) => has_moves(&object, names) || ogs::game_in(&object).is_some(),
                 // The object may be damaged, or longer than what is looked at.
@@ -44,8 +43,8 @@ pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> boo
 
 fn seems_to_have_moves(text: &[u8], names: &ColumnNames) -> bool {
     pairs(text).any(|(key, value)| match (names.column(&key), value) {
-        (Column::Moves(name), [b'"', start @ ..]) => {
-            name.admits(&String::from_utf8_lossy(&start[..start.len().min(20)]))
+        (ColumnRole::Moves(name), [b'"', start @ ..]) => {
+            name.holds_moves(&String::from_utf8_lossy(&start[..start.len().min(20)]))
         }
         (column, value) => column.is_moves() && value.starts_with(b"["),
     })
@@ -67,7 +66,7 @@ fn pairs(text: &[u8]) -> impl Iterator<Item = (Cow<'_, str>, &[u8])> {
 }
 
 pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
-    // A date whose order is in doubt has a separator after its first digit or two.
+    // A date with an ambiguous order of parts has a separator after its first digit or two.
     let is_in_doubt = |value: &[u8]| match value {
         [b'"', b'0'..=b'9', second, third, ..] => {
             !second.is_ascii_digit() || !third.is_ascii_digit()
@@ -75,7 +74,8 @@ pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
         _ => false,
     };
     for (key, value) in pairs(text).filter(|(_, value)| is_in_doubt(value)) {
-        if let Some(close) = string_end(value, 0).ok().filter(|_| Column::named(&key).is_date()) {
+        if let Some(close) = string_end(value, 0).ok().filter(|_| ColumnRole::named(&key).is_date())
+        {
             orders.learn_from(&String::from_utf8_lossy(&value[1..close]));
         }
     }
@@ -83,21 +83,26 @@ pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
 
 /// Returns the start of the last item up to `limit`, unless that is the start of the text.
 pub fn cut(text: &[u8], limit: usize, names: &ColumnNames) -> Option<usize> {
-    let starts = Items::new(text, names).map(|span| span.start);
+    let starts = JsonItems::new(text, names).map(|span| span.start);
     starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
 }
 
-pub fn read(text: &[u8], names: &ColumnNames, settings: ParseSettings, receive: Receiver<'_>) {
-    for span in Items::new(text, names) {
+pub fn read(
+    text: &[u8],
+    names: &ColumnNames,
+    settings: ParseSettings,
+    receive: RecordReceiver<'_>,
+) {
+    for span in JsonItems::new(text, names) {
         let receive = &mut |parsed, origin| receive(parsed, RecordSpan::row(span.clone(), origin));
         match parse(&text[span.clone()], span.start) {
             Ok(object) => read_object(&object, span.start, names, settings, receive),
-            Err(refusal) => receive(Err(refusal), None),
+            Err(failure) => receive(Err(failure), None),
         }
     }
 }
 
-fn parse(line: &[u8], offset: usize) -> Result<Object, ParseFailure> {
+fn parse(line: &[u8], offset: usize) -> Result<JsonObject, ParseFailure> {
     if line.len() > MAX_VALUES && memchr::memchr_iter(b',', line).nth(MAX_VALUES).is_some() {
         let detail = format!("more than {MAX_VALUES} values in one object");
         return Err(ParseFailure::new(SkipReason::TooLarge, offset, detail));
@@ -108,33 +113,31 @@ fn parse(line: &[u8], offset: usize) -> Result<Object, ParseFailure> {
     })
 }
 
-fn has_moves(object: &Object, names: &ColumnNames) -> bool {
+fn has_moves(object: &JsonObject, names: &ColumnNames) -> bool {
     object.iter().any(|(name, value)| match (names.column(name), value) {
-        (Column::Moves(name), Value::String(text)) => name.admits(text),
-        (Column::Moves(_), Value::Array(moves)) => moves.iter().all(Value::is_string),
+        (ColumnRole::Moves(name), Value::String(text)) => name.holds_moves(text),
+        (ColumnRole::Moves(_), Value::Array(moves)) => moves.iter().all(Value::is_string),
         _ => false,
     })
 }
 
 pub fn read_object(
-    object: &Object,
+    object: &JsonObject,
     offset: usize,
     names: &ColumnNames,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
 ) {
     if let Some(game) = ogs::game_in(object) {
-        return receive(
-            ogs::read(game).map_err(|refusal| ParseFailure { offset, ..refusal }),
-            None,
-        );
+        let parsed = ogs::read(game).map_err(|failure| ParseFailure { offset, ..failure });
+        return receive(parsed, None);
     }
     let mut cells = Vec::with_capacity(object.len());
     for (name, value) in object {
         add_cells(name.into(), value, names, &mut cells);
     }
     if cells.iter().any(|cell| cell.column.is_moves()) {
-        row::read(cells, offset, settings, receive);
+        read_row(cells, offset, settings, receive);
     } else {
         let problem = match &names.moves {
             Some(name) => format!("the object has no '{name}'"),
@@ -146,27 +149,25 @@ pub fn read_object(
     }
 }
 
-/// The fields of an inner object become columns such as `players.white.rating`.
+/// Adds a JSON value as cells. An inner object gives columns such as `players.white.rating`.
 fn add_cells<'a>(
     name: Cow<'a, str>,
     value: &'a Value,
     names: &ColumnNames,
-    cells: &mut Vec<Cell<'a>>,
+    cells: &mut Vec<NamedCell<'a>>,
 ) {
     let column = names.column(&name);
     let text = match (value, column) {
         (Value::Null, _) => "".into(),
         (Value::String(text), _) => text.into(),
-        (Value::Array(items), Column::Moves(_) | Column::Setup(_)) => {
-            // What is no text is passed on as a word that no game has, and not left out.
-            items
-                .iter()
-                .map(|item| item.as_str().unwrap_or("unreadable"))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .into()
+        (Value::Array(items), ColumnRole::Moves(_) | ColumnRole::Setup(_)) => {
+            // An item that is not a string becomes an invalid move, instead of being dropped.
+            let words = items.iter().map(|item| item.as_str().unwrap_or("unreadable"));
+            words.collect::<Vec<_>>().join(" ").into()
         }
-        (Value::Object(fields), _) if !matches!(column, Column::Tags | Column::Moves(_)) => {
+        (Value::Object(fields), _)
+            if !matches!(column, ColumnRole::Tags | ColumnRole::Moves(_)) =>
+        {
             let name = crate::limits::shortened(&name);
             for (field, value) in fields {
                 add_cells(format!("{name}.{field}").into(), value, names, cells);
@@ -175,5 +176,5 @@ fn add_cells<'a>(
         }
         (other, _) => other.to_string().into(),
     };
-    cells.push(Cell { name, column, text });
+    cells.push(NamedCell { name, column, text });
 }

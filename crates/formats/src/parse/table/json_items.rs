@@ -1,4 +1,4 @@
-//! Finding the objects that stand for games in JSON, without parsing it.
+//! Finds the objects that represent games in a JSON text, without parsing it.
 //!
 //! The objects may stand one a line, in a list, or in a list within an object, as in Chess.com's
 //! `{"games": [...]}`. Any text that starts at a game can be split by itself, so a large file
@@ -7,21 +7,24 @@
 use std::ops::Range;
 
 use memchr::memchr3;
+use serde_json::{Map, Value};
 
 use super::column::ColumnNames;
-use crate::parse::{BOM, is_blank, line_end, skip_blanks};
+use crate::parse::scan::{BOM, is_blank, line_end, skip_blanks};
+
+pub type JsonObject = Map<String, Value>;
 
 /// The keys under which servers and programs put a list of games.
 const LIST_KEYS: [&[u8]; 4] = [b"games", b"results", b"data", b"records"];
 
-/// Yields the span of each object, and of each line that is no part of one.
-pub struct Items<'a> {
+/// An iterator over the byte ranges of the game objects in JSON, and of any lines outside them.
+pub struct JsonItems<'a> {
     text: &'a [u8],
     names: &'a ColumnNames,
     at: usize,
 }
 
-impl<'a> Items<'a> {
+impl<'a> JsonItems<'a> {
     pub fn new(text: &'a [u8], names: &'a ColumnNames) -> Self {
         Self { text, names, at: 0 }
     }
@@ -30,21 +33,21 @@ impl<'a> Items<'a> {
         self.names.column(&String::from_utf8_lossy(&self.text[key])).is_moves()
     }
 
-    /// Returns where reading goes on after a pair of the object that holds a list of games.
+    /// Skips a key and value of the object around a list of games, and returns the next offset.
     fn after_pair(&self) -> Option<usize> {
         let text = self.text;
         let key = self.at + 1..string_end(text, self.at).ok()?;
         let value = value_after(text, key.end).filter(|_| !self.names_moves(key.clone()))?;
         Some(match text.get(value)? {
             _ if opens_list_of_games(text, key, value) => value,
-            b'{' | b'[' => walk(text, value).end,
+            b'{' | b'[' => scan_value(text, value).end,
             b'"' => string_end(text, value).ok()? + 1,
             _ => value + text[value..].iter().take_while(|byte| !b",}\n".contains(byte)).count(),
         })
     }
 }
 
-impl Iterator for Items<'_> {
+impl Iterator for JsonItems<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
@@ -54,13 +57,13 @@ impl Iterator for Items<'_> {
                 byte if is_blank(byte) || b"[],}".contains(&byte) => start + 1,
                 _ if self.text[start..].starts_with(BOM) => start + BOM.len(),
                 b'"' if let Some(next) = self.after_pair() => next,
-                b'{' => match walk(self.text, start) {
-                    Walked { list: Some(list), keys, .. }
+                b'{' => match scan_value(self.text, start) {
+                    ScannedValue { list: Some(list), keys, .. }
                         if !keys.iter().any(|key| self.names_moves(key.clone())) =>
                     {
                         list
                     }
-                    Walked { end, .. } => {
+                    ScannedValue { end, .. } => {
                         self.at = end;
                         return Some(start..start + self.text[start..end].trim_ascii_end().len());
                     }
@@ -74,18 +77,18 @@ impl Iterator for Items<'_> {
     }
 }
 
-/// What the walk through an object or a list found.
-struct Walked {
-    /// Where the value ends, or where reading can go on if it is damaged.
+/// The extent and the keys of a JSON object or list.
+struct ScannedValue {
+    /// The offset at which the value ends, or at which reading can resume if it is damaged.
     end: usize,
-    /// The object's own keys.
+    /// The byte ranges of the object's top-level keys.
     keys: Vec<Range<usize>>,
-    /// Where its list of games opens, if it has one.
+    /// The offset of the object's list of games, if it has one.
     list: Option<usize>,
 }
 
-fn walk(text: &[u8], start: usize) -> Walked {
-    let mut walked = Walked { end: text.len(), keys: Vec::new(), list: None };
+fn scan_value(text: &[u8], start: usize) -> ScannedValue {
+    let mut scanned = ScannedValue { end: text.len(), keys: Vec::new(), list: None };
     // An unindented brace opens the next game, except where no line is indented.
     let is_unindented = matches!(text[start + 1..], [b'\n', b'"', ..] | [b'\r', b'\n', b'"', ..]);
     let mut depth = 0usize;
@@ -97,28 +100,28 @@ fn walk(text: &[u8], start: usize) -> Walked {
             b'\n' | b'\r'
                 if !is_unindented && matches!(text[at + 1..], [b'{', ..] | [b'[', b'{', ..]) =>
             {
-                return Walked { end: at, ..walked };
+                return ScannedValue { end: at, ..scanned };
             }
             b'"' => {
                 let key = match string_end(text, at) {
                     Ok(close) => at + 1..close,
-                    Err(end) => return Walked { end, ..walked },
+                    Err(end) => return ScannedValue { end, ..scanned },
                 };
                 at = key.end;
                 if let Some(value) = value_after(text, key.end).filter(|_| depth == 1) {
                     let is_list = opens_list_of_games(text, key.clone(), value);
-                    walked.list = walked.list.or(is_list.then_some(value));
-                    walked.keys.push(key);
+                    scanned.list = scanned.list.or(is_list.then_some(value));
+                    scanned.keys.push(key);
                 }
             }
             _ => {}
         }
         at += 1;
         if depth == 0 {
-            return Walked { end: at, ..walked };
+            return ScannedValue { end: at, ..scanned };
         }
     }
-    walked
+    scanned
 }
 
 /// Returns the closing quote of the string that opens at `open`, or else the end of its line.

@@ -1,5 +1,5 @@
-//! Tables with one game a row. Each kind of file turns its rows into named cells of text, and
-//! [`row`] turns those into a game.
+//! Parses tables with one game per row. The module for each file format turns a row into named
+//! cells of text, and [`row`] turns those cells into a game.
 
 pub mod arrow;
 mod column;

@@ -1,27 +1,27 @@
-//! A cell of moves, in either game.
+//! Parses a table cell that holds the moves of a Go or chess game.
 
 use std::borrow::Cow;
 
 use moveweave_rules::Color;
 use moveweave_rules::go::{self, HandicapCustom};
 
-use crate::parse::go_record::{GoRecord, RecordedMove};
-use crate::parse::typed::go_point;
-use crate::parse::{ParseSettings, Parsed, mixed, pgn, sgf};
+use crate::parse::go_record::{GoRecord, go_point};
+use crate::parse::types::{ParseSettings, ParsedGame};
+use crate::parse::{mixed, pgn, sgf};
 use crate::skip::quoted;
-use crate::{Charset, ParseFailure, header};
+use crate::{ParseFailure, header};
 
-/// What a row says of a Go game besides its moves.
-pub struct GoStart<'a> {
+/// The starting position of a Go game, as the columns of a table row describe it.
+pub struct GoStartPosition<'a> {
     pub size: u8,
     pub handicap: u32,
-    /// In the order of [`Color`].
+    /// The cells that list the setup stones, indexed by [`Color`].
     pub stones: [&'a str; 2],
     pub first_player: Option<Color>,
 }
 
-/// A cell without the marks of a list, as Python, DuckDB, PostgreSQL or a typist writes one.
-pub fn unlisted(cell: &str) -> Cow<'_, str> {
+/// Removes from a cell the list punctuation that Python, DuckDB, PostgreSQL or a person writes.
+pub fn without_list_syntax(cell: &str) -> Cow<'_, str> {
     let is_list = match cell.as_bytes() {
         [b'[', .., b']'] => !pgn::opens_tag(cell.as_bytes(), 0),
         [b'(', b'\'' | b'"', .., b')'] => true,
@@ -38,17 +38,17 @@ pub fn unlisted(cell: &str) -> Cow<'_, str> {
     cell.into()
 }
 
-/// Chess starts with a small letter or a knight, and never leaves the first eight lines.
+/// Returns whether a cell holds Go moves: SGF nodes, or points that are not all chess squares.
 pub fn looks_like_go(cell: &str) -> bool {
     let is_point = |word: &str| go::parse_move(word, go::MAX_SIZE).is_some();
     let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'1'..=b'8']);
-    is_nodes(cell)
+    is_sgf_nodes(cell)
         || words(cell).next().is_some_and(is_point)
             && words(cell).take(10).all(is_point)
             && !words(cell).all(is_square)
 }
 
-fn is_nodes(cell: &str) -> bool {
+fn is_sgf_nodes(cell: &str) -> bool {
     matches!(cell.as_bytes(), [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..])
 }
 
@@ -57,29 +57,24 @@ fn words(cell: &str) -> impl Iterator<Item = &str> {
     cell.split(|c: char| c.is_whitespace() || ",.".contains(c)).filter(move |word| !is_number(word))
 }
 
-/// The game of a cell that holds a whole record, with its own headers.
-pub fn whole_record(cell: &str) -> Option<Parsed> {
+/// Parses a cell that holds a whole PGN or SGF record with headers. Returns `None` for other cells.
+pub fn whole_record(cell: &str) -> Option<ParsedGame> {
     let text = cell.as_bytes();
-    let settings =
-        ParseSettings { keeps_tags: true, charset: Some(Charset::UTF8), ..<_>::default() };
-    let records = if pgn::opens_tag(text, 0) {
+    let settings = ParseSettings::embedded();
+    let mut records: Vec<_> = if pgn::opens_tag(text, 0) {
         mixed::parse_pgn(text, 0, false, settings).take(2).collect()
     } else if text.starts_with(b"(;") {
         mixed::parse_sgf(text, false, settings)
     } else {
         return None;
     };
-    let games: Vec<_> = records.into_iter().map(|(game, _)| game).collect();
-    let only: Result<[Parsed; 1], _> = games.try_into();
-    Some(only.map_or_else(
-        |_| Err(ParseFailure::malformed(0, "the cell is not one game")),
-        |[game]| game,
-    ))
+    let only = records.pop().filter(|_| records.is_empty()).map(|(game, _)| game);
+    Some(only.unwrap_or_else(|| Err(ParseFailure::malformed(0, "the cell is not one game"))))
 }
 
-pub fn chess_game(cell: &str, result: &str) -> Parsed {
+pub fn chess_game(cell: &str, result: &str) -> ParsedGame {
     let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
-    // Movetext passes over numbers and signs, which alone are no game.
+    // The PGN parser skips numbers and signs, but a cell with nothing else is not a game.
     let is_annotation = cell.is_empty()
         || cell.starts_with("{ ")
         || header::chess_result(cell.as_bytes()).is_some();
@@ -89,32 +84,27 @@ pub fn chess_game(cell: &str, result: &str) -> Parsed {
     Ok(game)
 }
 
-pub fn go_game(cell: &str, start: &GoStart<'_>) -> Parsed {
+pub fn go_game(cell: &str, start: &GoStartPosition<'_>) -> ParsedGame {
     let size = start.size;
     let mut record = GoRecord::new(0, HandicapCustom::Japanese);
     record.size = size.into();
     record.declared_handicap = start.handicap;
     for (&color, stones) in Color::ALL.iter().zip(start.stones) {
-        for word in words(&unlisted(stones)) {
+        for word in words(&without_list_syntax(stones)) {
             let stone = go_point(word, size)?
                 .ok_or_else(|| ParseFailure::malformed(0, "a pass is no stone"))?;
             record.setup.place(stone, color);
         }
     }
     record.to_play = start.first_player;
-    if is_nodes(cell) {
+    if is_sgf_nodes(cell) {
         return sgf::game_from_nodes(cell, record);
     }
 
     let has_stones = |color| record.setup.stones(color).next().is_some();
     let is_handicap = start.handicap >= 2 || has_stones(Color::Black) && !has_stones(Color::White);
-    let mut color =
-        start.first_player.unwrap_or(if is_handicap { Color::White } else { Color::Black });
-    for (played, word) in words(cell).enumerate() {
-        let point = go_point(word, size).map_err(|refusal| refusal.after(played))?;
-        record.moves.push(RecordedMove { color, point, offset: 0 });
-        color = !color;
-    }
+    let usual_first = if is_handicap { Color::White } else { Color::Black };
+    record.add_moves(words(cell), start.first_player.unwrap_or(usual_first))?;
     if record.moves.is_empty() && !cell.is_empty() {
         return Err(not_moves(cell));
     }

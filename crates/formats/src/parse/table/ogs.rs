@@ -1,31 +1,34 @@
-//! A game as the API of the Online Go Server gives it. It is read by way of SGF.
+//! Parses a game in the JSON of the Online Go Server's API, by converting it to SGF.
 
 use arrow_array::temporal_conversions::timestamp_s_to_datetime;
 use serde_json::Value;
 
-use super::json::Object;
+use super::json_items::JsonObject;
 use crate::export::sgf_property;
-use crate::parse::{ParseSettings, Parsed, sgf};
-use crate::{Charset, ParseFailure, header};
+use crate::parse::sgf;
+use crate::parse::types::{ParseSettings, ParsedGame};
+use crate::{ParseFailure, header};
 
-/// The server counts ranks upwards from 30 kyu, and professional ones from 36.
+/// The rank number of 1 dan on OGS, which counts ranks upwards from 30 kyu.
 const FIRST_DAN: f64 = 30.0;
+/// The rank number just below professional 1 dan on OGS.
 const BELOW_PROFESSIONALS: f64 = 36.0;
-/// A later time is in milliseconds.
-const LATEST_SECOND: f64 = 1e11;
+/// The limit of timestamps in seconds. A larger timestamp is in milliseconds.
+const MAX_TIMESTAMP_SECONDS: f64 = 1e11;
 
 /// Returns the game, if the object is one or has one as its `gamedata`.
-pub fn game_in(object: &Object) -> Option<&Object> {
+pub fn game_in(object: &JsonObject) -> Option<&JsonObject> {
     let game = object.get("gamedata").and_then(Value::as_object).unwrap_or(object);
     let has_points = game.get("moves")?.as_array()?.first().is_none_or(Value::is_array);
     (has_points && number(game.get("width")?).is_some() && game.contains_key("players"))
         .then_some(game)
 }
 
-pub fn read(game: &Object) -> Parsed {
+pub fn read(game: &JsonObject) -> ParsedGame {
     let field = |name: &str| game.get(name).unwrap_or(&Value::Null);
     let players = field("players");
-    let seconds = |time: f64| if time < LATEST_SECOND { time } else { time / 1000.0 } as i64;
+    let seconds =
+        |time: f64| if time < MAX_TIMESTAMP_SECONDS { time } else { time / 1000.0 } as i64;
     let start = number(field("start_time")).map(seconds).and_then(timestamp_s_to_datetime);
     let [width, height] = ["width", "height"].map(|name| number(field(name)));
     let size = width.zip(height.or(width));
@@ -69,9 +72,7 @@ pub fn read(game: &Object) -> Parsed {
     }
     record.push(')');
 
-    let settings =
-        ParseSettings { keeps_tags: true, charset: Some(Charset::UTF8), ..<_>::default() };
-    let mut parsed = sgf::read_game(record.as_bytes(), 0, settings).0?;
+    let mut parsed = sgf::read_game(record.as_bytes(), 0, ParseSettings::embedded()).0?;
     parsed.facts.speed = field("time_control")["speed"].as_str().and_then(header::speed_named);
     Ok(parsed)
 }
@@ -80,12 +81,12 @@ fn text(value: &Value) -> Option<String> {
     value.as_str().map(String::from).or_else(|| value.as_number().map(ToString::to_string))
 }
 
-/// Programs that save JSON again may write `19` as `19.0` or `"19"`.
+/// Reads a number. Programs that save JSON again may write `19` as `19.0` or `"19"`.
 fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|it: &f64| it.is_finite())
 }
 
-/// A move is a column and a row from the top left, and then more. A column of -1 is a pass.
+/// Returns the SGF point of a move `[column, row, ...]`, counted from the top left. -1 is a pass.
 fn point(mv: &Value) -> Option<String> {
     if number(&mv[0])? == -1.0 {
         return Some(String::new());
@@ -104,7 +105,7 @@ fn rank(player: &Value) -> Option<String> {
     })
 }
 
-/// `winner` is a player's id.
+/// Returns the result in SGF's form, such as `B+R`. `winner` is a player's id.
 fn result(winner: &Value, players: &Value, outcome: Option<&str>) -> Option<String> {
     let points = outcome.and_then(|text| text.split_once(" point")).map(|(points, _)| points);
     if points.is_some_and(|points| points.parse() == Ok(0.0)) {

@@ -1,135 +1,111 @@
-//! Making a game's tags agree with the columns that somebody has edited or deleted.
+//! Makes a game's tags agree with the columns that somebody has edited or deleted.
 //!
 //! An export has each field twice: in its own column, and among the `tags`. The column decides, and
 //! the tags must follow it, because every later export writes them.
 
 use moveweave_rules::{Color, Game, GameKind, Tags};
 
-use super::{Cell, Row};
+use super::{GameRow, NamedCell};
 use crate::corpus::GameColumns;
 use crate::export::pgn_date;
 use crate::header::{self, DateOrders};
-use crate::parse::pgn::Known;
-use crate::parse::table::column::Column;
+use crate::parse::pgn::KnownTag;
+use crate::parse::table::column::ColumnRole;
 
-/// The tags of GIB, NGF and UGF that have a player's name among other text, Black's first.
+/// The tags of GIB, NGF and UGF that contain a player's name among other text, indexed by colour.
 const TAGS_WITH_NAMES: [&[&str]; 2] = [
     &["GAMEBLACKNAME", "GAMEBLACKNICK", "BUSERINFO", "GAMETAG", "PlayerB", "Black"],
     &["GAMEWHITENAME", "GAMEWHITENICK", "WUSERINFO", "GAMETAG", "PlayerW", "White"],
 ];
 
+/// The names in PGN and in SGF of the tags for a player's name, rating and rank, indexed by colour.
+const PLAYER_TAGS: [[[&str; 2]; 3]; 2] = [
+    [["Black", "PB"], ["BlackElo", "BR"], ["BlackRank", "BR"]],
+    [["White", "PW"], ["WhiteElo", "WR"], ["WhiteRank", "WR"]],
+];
+
 /// Returns the fields that a game's tags give by themselves, if it has any.
 pub(super) fn fields_of_tags(game: &Game) -> Option<Game> {
-    let cells = game.tags.iter().map(|(name, value)| Cell {
-        name: name.into(),
-        column: column_of(name, game.kind),
-        text: if game.kind == GameKind::Chess {
-            value.lines().next().unwrap_or_default()
-        } else {
-            value
-        }
-        .into(),
+    let cells = game.tags.iter().map(|(name, value)| {
+        let first_line = value.lines().next().unwrap_or_default();
+        let text = if game.kind == GameKind::Chess { first_line } else { value };
+        NamedCell { name: name.into(), column: column_of(name, game.kind), text: text.into() }
     });
     let cells: Vec<_> = cells.collect();
     let mut recorded = Game::new(game.kind, Vec::new());
     (!cells.is_empty()).then(|| {
-        Row::new(cells, DateOrders::default()).describe(&mut recorded, None);
+        GameRow::new(cells, DateOrders::default()).fill_fields(&mut recorded, None);
         recorded
     })
 }
 
-/// NGF and UGF share some names of tags with PGN, and write other things in them.
-fn column_of(tag: &str, kind: GameKind) -> Column {
+/// Returns the column that a tag corresponds to. NGF and UGF use some PGN names for other things.
+fn column_of(tag: &str, kind: GameKind) -> ColumnRole {
     let is_mixed_case = tag.contains(char::is_uppercase) && tag.contains(char::is_lowercase);
-    match Column::named(tag) {
-        Column::Tags => Column::Other,
-        _ if kind != GameKind::Chess && is_mixed_case => Column::Other,
+    match ColumnRole::named(tag) {
+        ColumnRole::Tags => ColumnRole::Other,
+        _ if kind != GameKind::Chess && is_mixed_case => ColumnRole::Other,
         column => column,
     }
 }
 
-/// What an edit makes of one field's tags.
-struct Revision<'a> {
-    columns: &'a [Column],
-    /// The tag that takes their place: its names in PGN and in SGF, and its value.
-    names: [&'a str; 2],
-    value: Option<String>,
-}
-
-impl Row<'_> {
-    /// `recorded` comes from [`fields_of_tags`].
+impl GameRow<'_> {
+    /// Rewrites the tags of each edited field. `recorded` has the fields that the old tags give.
     pub(super) fn bring_tags_up_to_date(&self, game: &mut Game, recorded: &Game) {
         let (facts, old, kind) = (game.facts, recorded.facts, game.kind);
-        // A cell that cannot be read is damage, and no edit.
+        // A cell that cannot be read counts as damage, not as an edit.
         let unread: Vec<_> = self.unread_cells(game).map(|cell| cell.column).collect();
         let mut tags = game.tags.clone();
-        let mut revise = |is_edited: bool, known: &[Known], others: &[Column], names, value| {
-            let of_known = known.iter().flat_map(|&it| {
-                [Column::Header, Column::Alias, Column::Account].map(|form| form(it))
-            });
-            let columns: Vec<_> = of_known.chain(others.iter().copied()).collect();
-            if is_edited && !unread.iter().any(|column| columns.contains(column)) {
-                Revision { columns: &columns, names, value }.apply(&mut tags, kind);
-            }
-        };
+        let mut revise =
+            |is_edited: bool, known: &[KnownTag], others: &[ColumnRole], names, value| {
+                let of_known = known.iter().flat_map(|&it| {
+                    [ColumnRole::Header, ColumnRole::Alias, ColumnRole::Account]
+                        .map(|form| form(it))
+                });
+                let columns: Vec<_> = of_known.chain(others.iter().copied()).collect();
+                if is_edited && !unread.iter().any(|column| columns.contains(column)) {
+                    tags = replace_tags(&tags, kind, &columns, names, value);
+                }
+            };
 
-        for (side, name, elo, [names, elo_names, rank_names]) in [
-            (
-                Color::Black,
-                Known::Black,
-                Known::BlackElo,
-                [["Black", "PB"], ["BlackElo", "BR"], ["BlackRank", "BR"]],
-            ),
-            (
-                Color::White,
-                Known::White,
-                Known::WhiteElo,
-                [["White", "PW"], ["WhiteElo", "WR"], ["WhiteRank", "WR"]],
-            ),
+        for (side, name, elo) in [
+            (Color::Black, KnownTag::Black, KnownTag::BlackElo),
+            (Color::White, KnownTag::White, KnownTag::WhiteElo),
         ] {
             let at = side as usize;
+            let [names, elo_names, rank_names] = PLAYER_TAGS[at];
             let player = game.written_names()[at];
             let is_renamed = player != recorded.written_names()[at];
             revise(is_renamed, &[name], &[], names, player.map(String::from));
             revise(facts.elos[at] != old.elos[at], &[elo], &[], elo_names, text(facts.elos[at]));
-            let rank = [Column::Rank(side)];
+            let rank = [ColumnRole::Rank(side)];
             revise(facts.ranks[at] != old.ranks[at], &[], &rank, rank_names, text(facts.ranks[at]));
         }
-        revise(
-            game.event != recorded.event,
-            &[Known::Event],
-            &[],
-            ["Event", "EV"],
-            game.event.clone(),
-        );
+        let is_edited = game.event != recorded.event;
+        revise(is_edited, &[KnownTag::Event], &[], ["Event", "EV"], game.event.clone());
 
         let date =
             if kind == GameKind::Chess { facts.date.map(pgn_date) } else { text(facts.date) };
-        let dates = [Known::Date, Known::UtcDate];
-        let is_ambiguous =
-            self.header(Known::Date).is_some_and(|it| header::date_doubt(it, facts.date).is_some());
-        // The column that the tag came from has decided the order of its day and month.
+        let dates = [KnownTag::Date, KnownTag::UtcDate];
+        let is_ambiguous = self
+            .header(KnownTag::Date)
+            .is_some_and(|it| header::date_doubt(it, facts.date).is_some());
+        // A date tag is not outdated if the date column only settled the order of its parts.
         let is_reading_of_tag = facts.date.is_some_and(|date| {
-            let mut tags = game.tags.iter();
-            tags.any(|(name, text)| {
-                column_of(name, kind).header() == Some(Known::Date)
+            game.tags.iter().any(|(name, text)| {
+                column_of(name, kind).header() == Some(KnownTag::Date)
                     && header::may_be_date(text, date)
             })
         });
-        revise(
-            facts.date != old.date && !is_ambiguous && !is_reading_of_tag,
-            &dates,
-            &[Column::CreatedAt],
-            ["Date", "DT"],
-            date,
-        );
-        let times = [Known::Time, Known::UtcTime];
+        let is_edited = facts.date != old.date && !is_ambiguous && !is_reading_of_tag;
+        revise(is_edited, &dates, &[ColumnRole::CreatedAt], ["Date", "DT"], date);
+        let times = [KnownTag::Time, KnownTag::UtcTime];
         revise(facts.time != old.time, &times, &[], ["Time", "TIME"], text(facts.time));
 
         let komi_on_fox = game.tags.get("KM").and_then(header::fox_komi);
         let is_edited =
             facts.komi != old.komi && (facts.komi != komi_on_fox || facts.komi.is_none());
-        revise(is_edited, &[], &[Column::Komi], ["Komi", "KM"], text(facts.komi));
+        revise(is_edited, &[], &[ColumnRole::Komi], ["Komi", "KM"], text(facts.komi));
 
         let short = Game { tags: Tags::default(), ..game.clone() };
         let in_cell = self.go_result(game).filter(|_| kind != GameKind::Chess);
@@ -137,13 +113,13 @@ impl Row<'_> {
         let has_new_margin =
             in_cell.zip(game.tags.get("RE")).is_some_and(|(new, old)| new != old.trim());
         let is_edited = facts.winner != old.winner || has_new_margin;
-        revise(is_edited, &[Known::Result], &[Column::Winner], ["Result", "RE"], result);
+        revise(is_edited, &[KnownTag::Result], &[ColumnRole::Winner], ["Result", "RE"], result);
 
-        // The time control stays, as it says more than its class does.
+        // An edited speed leaves the time control alone, since the time control is more exact.
         let speed = text(facts.speed).filter(|_| facts.speed != old.speed);
-        revise(speed.is_some(), &[], &[Column::Speed], ["Speed", "speed"], speed.clone());
+        revise(speed.is_some(), &[], &[ColumnRole::Speed], ["Speed", "speed"], speed.clone());
         if let Some(speed) =
-            speed.filter(|_| kind == GameKind::Chess && self.has_column(Column::Speed))
+            speed.filter(|_| kind == GameKind::Chess && self.has_column(ColumnRole::Speed))
         {
             super::add_new(&mut tags, "Speed", &speed);
         }
@@ -151,17 +127,24 @@ impl Row<'_> {
     }
 }
 
-impl Revision<'_> {
-    /// Puts the new tag in place of the first old one, and removes the others.
-    fn apply(mut self, tags: &mut Tags, kind: GameKind) {
-        for (name, value) in std::mem::take(tags).iter() {
-            if !self.columns.contains(&column_of(name, kind)) {
-                tags.push(name, value);
-            } else if let Some(value) = self.value.take() {
-                tags.push(self.names[usize::from(kind != GameKind::Chess)], &value);
-            }
+/// Returns `tags` without those that correspond to `columns`. Any `new_value` takes the place of
+/// the first of them, under its name in PGN or in SGF from `names`.
+fn replace_tags(
+    tags: &Tags,
+    kind: GameKind,
+    columns: &[ColumnRole],
+    names: [&str; 2],
+    mut new_value: Option<String>,
+) -> Tags {
+    let mut kept = Tags::default();
+    for (name, value) in tags.iter() {
+        if !columns.contains(&column_of(name, kind)) {
+            kept.push(name, value);
+        } else if let Some(value) = new_value.take() {
+            kept.push(names[usize::from(kind != GameKind::Chess)], &value);
         }
     }
+    kept
 }
 
 /// Removes the tags of other Go formats that name a player whom the game no longer has.

@@ -1,54 +1,55 @@
-//! The moves of one PGN game, checked as they are read.
+//! Reads and validates the moves of one PGN game.
 
-mod plain_run;
-
-use moveweave_rules::chess::{Board, SanError};
+use moveweave_rules::chess::{Board, San, SanError};
 use moveweave_rules::{AnnotationLevel, Move, Winner};
 
+use super::fast_scan::{CLOCK, is_clock, number_length, word_lengths};
 use super::{boundary, tag, word};
 use crate::limits::MAX_MOVES;
 use crate::parse::game_start::opens_sgf_with_header;
-use crate::parse::{is_blank, line_end, skip_blanks};
+use crate::parse::scan::{
+    is_blank, leading_digits, line_end, parse_number, skip_blanks, starts_line,
+};
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason, header};
 
-/// What ended a game's moves.
+/// The reason why the moves of a PGN game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Marker(Option<Winner>),
+pub enum MovetextEnd {
+    Result(Option<Winner>),
     NextGame,
     EndOfText,
 }
 
-impl Ending {
+impl MovetextEnd {
     pub fn winner(self) -> Option<Winner> {
-        if let Self::Marker(winner) = self { winner } else { None }
+        if let Self::Result(winner) = self { winner } else { None }
     }
 }
 
-pub struct Movetext<'a> {
+pub struct MovetextReader<'a> {
     text: &'a [u8],
     pub at: usize,
     position: Board,
     pub moves: Vec<Move>,
-    /// Once a game is refused, the rest of it is only passed over.
-    pub refusal: Option<ParseFailure>,
-    /// Where the last move number ended, to tell whether a move has followed it.
+    /// The first failure. After a failure, the rest of the game is only skipped.
+    pub failure: Option<ParseFailure>,
+    /// The offset at which the last move number ended, or `usize::MAX` before the first one.
     number_end: usize,
     has_tags: bool,
-    /// Whether the result is `0-0`, so that the last word may be that and not castling.
+    /// Whether the `Result` tag is `0-0`, so that a final `0-0` may be the result and not castling.
     pub is_double_forfeit: bool,
     pub annotation: AnnotationLevel,
 }
 
-impl<'a> Movetext<'a> {
-    pub fn new(text: &'a [u8], at: usize, has_tags: bool, refusal: Option<ParseFailure>) -> Self {
+impl<'a> MovetextReader<'a> {
+    pub fn new(text: &'a [u8], at: usize, has_tags: bool, failure: Option<ParseFailure>) -> Self {
         Self {
             text,
             at,
             position: Board::START,
             moves: Vec::with_capacity(128),
-            refusal,
+            failure,
             number_end: usize::MAX,
             has_tags,
             is_double_forfeit: false,
@@ -56,17 +57,17 @@ impl<'a> Movetext<'a> {
         }
     }
 
-    /// For the text between the parentheses of a variation that starts at this position.
+    /// Creates a reader of the text inside a variation that starts from `position`.
     pub fn of_variation(text: &'a [u8], position: Board) -> Self {
         Self { position, ..Self::new(text, 0, true, None) }
     }
 
     /// Reads to the end of the game.
-    pub fn read(&mut self) -> Ending {
+    pub fn read(&mut self) -> MovetextEnd {
         let start = self.at;
         loop {
-            if self.refusal.is_none() {
-                plain_run::read(self);
+            if self.failure.is_none() {
+                pulp::Arch::new().dispatch(FastPath(self));
             }
             if let Some(ending) = self.step(start) {
                 return ending;
@@ -76,9 +77,9 @@ impl<'a> Movetext<'a> {
 
     /// Reads one blank, word, comment or variation of the moves that began at `start`.
     #[inline(always)]
-    pub fn step(&mut self, start: usize) -> Option<Ending> {
+    pub fn step(&mut self, start: usize) -> Option<MovetextEnd> {
         let text = self.text;
-        let Some(&byte) = text.get(self.at) else { return Some(Ending::EndOfText) };
+        let Some(&byte) = text.get(self.at) else { return Some(MovetextEnd::EndOfText) };
         if matches!(byte, b';' | b'$') {
             self.annotation = AnnotationLevel::Written;
         }
@@ -89,34 +90,32 @@ impl<'a> Movetext<'a> {
                 let touches_move = text[..self.at].last().is_some_and(u8::is_ascii_alphanumeric);
                 self.at += 1;
                 if touches_move && self.next_number_follows() {
-                    self.refuse(ParseFailure::malformed(
-                        self.at,
-                        "a ';' between moves makes the rest of its line a comment",
-                    ));
+                    let problem = "a ';' between moves makes the rest of its line a comment";
+                    self.refuse(ParseFailure::malformed(self.at, problem));
                 }
                 self.at = line_end(text, self.at);
             }
             b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
-            b'[' if tag::opens(text, self.at) => return Some(Ending::NextGame),
-            b'(' if opens_sgf_with_header(&text[self.at..]) => return Some(Ending::NextGame),
+            b'[' if tag::opens(text, self.at) => return Some(MovetextEnd::NextGame),
+            b'(' if opens_sgf_with_header(&text[self.at..]) => return Some(MovetextEnd::NextGame),
             b'(' | b'[' => self.skip_variation(),
             b')' if self.only_result_follows() => self.at += 1,
             b')' | b'}' | b']' => {
-                self.refuse(ParseFailure::malformed(
-                    self.at,
-                    format!("'{}' closes nothing", char::from(byte)),
-                ));
+                let problem = format!("'{}' closes nothing", char::from(byte));
+                self.refuse(ParseFailure::malformed(self.at, problem));
                 self.at += 1;
             }
-            b'$' => self.at += 1 + digits(text, self.at + 1),
+            b'$' => self.at += 1 + leading_digits(&text[self.at + 1..]),
             b',' => self.at += 1,
-            _ if self.at > start && self.starts_untagged_game() => return Some(Ending::NextGame),
-            _ => return self.read_word().map(Ending::Marker),
+            _ if self.at > start && self.starts_untagged_game() => {
+                return Some(MovetextEnd::NextGame);
+            }
+            _ => return self.read_word().map(MovetextEnd::Result),
         }
         None
     }
 
-    /// Whether the text stops between a move number and its move.
+    /// Returns whether the text stops between a move number and its move.
     pub fn ends_on_number(&self) -> bool {
         self.number_end != usize::MAX && skip_blanks(self.text, self.number_end) == self.text.len()
     }
@@ -131,7 +130,7 @@ impl<'a> Movetext<'a> {
             self.at += length;
             return (!self.next_number_follows() && !self.reply_follows()).then_some(winner);
         } else if matches!(rest[0], b'1'..=b'9')
-            && let Some(length) = loose_number(rest)
+            && let Some(length) = move_number_length(rest)
         {
             self.at += length;
             self.number_end = self.at;
@@ -139,13 +138,13 @@ impl<'a> Movetext<'a> {
             let follows_number =
                 self.number_end <= start && skip_blanks(text, self.number_end) == start;
             let word = &rest[..word::length(rest)];
-            let word = &word[..word::glued_result(word).unwrap_or(word.len())];
+            let word = &word[..word::attached_result(word).unwrap_or(word.len())];
             self.at += word.len();
-            let is_noughts = matches!(word, [b'0', b'-' | b':' | 0x96, b'0'] | b"0\xe2\x80\x930");
-            if is_noughts && self.is_double_forfeit && !follows_number && self.is_at_end() {
+            let is_zero_zero = matches!(word, [b'0', b'-' | b':' | 0x96, b'0'] | b"0\xe2\x80\x930");
+            if is_zero_zero && self.is_double_forfeit && !follows_number && self.is_at_end() {
                 return Some(None);
             }
-            if self.refusal.is_none() {
+            if self.failure.is_none() {
                 self.play_word(word, start, follows_number);
             }
         }
@@ -171,20 +170,18 @@ impl<'a> Movetext<'a> {
                 (SkipReason::IllegalSan, "is not a move in English algebraic notation")
             }
         };
-        self.refuse(
-            ParseFailure::new(reason, offset, format!("{} {problem}", quoted(written)))
-                .after(self.moves.len()),
-        );
+        let detail = format!("{} {problem}", quoted(written));
+        self.refuse(ParseFailure::new(reason, offset, detail).after(self.moves.len()));
     }
 
-    /// Whether a spare `)` stands after the last move, where it cannot hide one.
+    /// Returns whether only the result follows an unmatched `)`, which then cannot hide a move.
     fn only_result_follows(&self) -> bool {
         let mut rest = self.text[self.at..].iter().take(100);
         let next = rest.position(|&byte| !is_blank(byte) && byte != b')');
         next.is_some_and(|next| header::chess_result(&self.text[self.at + next..]).is_some())
     }
 
-    /// Whether nothing more of this game follows, but for a comment.
+    /// Returns whether nothing more of this game follows, except for a comment.
     fn is_at_end(&self) -> bool {
         let mut at = skip_blanks(self.text, self.at);
         if self.text.get(at) == Some(&b'{')
@@ -195,7 +192,7 @@ impl<'a> Movetext<'a> {
         at == self.text.len() || tag::opens(self.text, at)
     }
 
-    /// Whether Black's next move follows on the line, so that a result was only a remark.
+    /// Returns whether Black's next move follows on the line, so that a result was only a remark.
     fn reply_follows(&self) -> bool {
         let spaces = self.text[self.at..].iter().take_while(|&&byte| byte == b' ').count();
         let rest = &self.text[self.at + spaces..];
@@ -206,26 +203,26 @@ impl<'a> Movetext<'a> {
                 .is_ok_and(|san| san.is_some_and(is_legal))
     }
 
-    /// Whether the game's own next move number follows, so that a result was only a remark.
+    /// Returns whether the game's next move number follows, so that a result was only a remark.
     fn next_number_follows(&self) -> bool {
         let at = skip_blanks(self.text, self.at);
-        let digits = digits(self.text, at);
+        let digits = leading_digits(&self.text[at..]);
         let expected = self.moves.len() / 2 + 1;
         digits > 0
             && expected > 1
             && self.text.get(at + digits) == Some(&b'.')
-            && crate::parse::number(&self.text[at..at + digits]) == Some(expected)
+            && parse_number(&self.text[at..at + digits]) == Some(expected)
     }
 
-    /// Games typed without tags or results are parted only by a line that starts with `1.` again.
+    /// Returns whether a line starts with `1.` again, which separates games that lack tags.
     fn starts_untagged_game(&self) -> bool {
         let is_first_move = matches!(self.text[self.at..], [b'1', b'.', next, ..] if next != b'.');
         let before = &self.text[..self.at];
         let follows_blank_line =
             || [&b"\n\n"[..], b"\n\r\n", b"\r\r"].iter().any(|ending| before.ends_with(ending));
         is_first_move
-            && (!self.has_tags || self.refusal.is_none() && follows_blank_line())
-            && (self.moves.len() >= 2 || self.refusal.is_some())
+            && (!self.has_tags || self.failure.is_none() && follows_blank_line())
+            && (self.moves.len() >= 2 || self.failure.is_some())
             && starts_line(self.text, self.at)
     }
 
@@ -243,7 +240,7 @@ impl<'a> Movetext<'a> {
         }
     }
 
-    /// Side lines are not checked. Printed notes also put them in square brackets.
+    /// Skips a variation without validating it. Printed notes also put them in square brackets.
     fn skip_variation(&mut self) {
         let (text, open) = (self.text, self.at);
         self.annotation = AnnotationLevel::Written;
@@ -268,12 +265,12 @@ impl<'a> Movetext<'a> {
     }
 
     #[cold]
-    fn refuse(&mut self, refusal: ParseFailure) {
-        self.refusal.get_or_insert(refusal);
+    fn refuse(&mut self, failure: ParseFailure) {
+        self.failure.get_or_insert(failure);
     }
 }
 
-/// Programs write comments such as `[%clk 0:03:00]`.
+/// Classifies a comment as empty, written by a program like `[%clk 0:03:00]`, or by a person.
 #[inline]
 fn annotation_of(comment: &[u8]) -> AnnotationLevel {
     match comment.trim_ascii() {
@@ -283,26 +280,63 @@ fn annotation_of(comment: &[u8]) -> AnnotationLevel {
     }
 }
 
-/// In `[%clk 0:01; x]` or `[1...c5; 1...e6]` a semicolon is punctuation, not a comment.
+/// Returns whether the `;` at `at` is inside square brackets, as in `[1...c5; 1...e6]`.
 fn closes_on_its_line(text: &[u8], at: usize) -> bool {
     let near = &text[at..text.len().min(at + 200)];
     near[..line_end(near, 0)].iter().find(|byte| b"[]".contains(byte)) == Some(&b']')
 }
 
-pub fn starts_line(text: &[u8], at: usize) -> bool {
-    at == 0 || matches!(text[at - 1], b'\n' | b'\r')
-}
-
-fn digits(text: &[u8], from: usize) -> usize {
-    text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-}
-
-/// The length of a move number with any dots, or none, or a `)`.
-fn loose_number(text: &[u8]) -> Option<usize> {
-    let digits = digits(text, 0);
+/// Returns the length of a move number, which may end in any number of dots or in a `)`.
+fn move_number_length(text: &[u8]) -> Option<usize> {
+    let digits = leading_digits(text);
     match text.get(digits) {
         Some(b')') => Some(digits + 1),
         Some(b'-' | b'/') => None,
         _ => Some(digits + text[digits..].iter().take_while(|&&byte| byte == b'.').count()),
+    }
+}
+
+/// The fast path for move numbers, common moves and comments, which stops at anything else. It is
+/// compiled for each instruction set, to use the CPU's bit instructions.
+struct FastPath<'a, 'b>(&'a mut MovetextReader<'b>);
+
+impl pulp::WithSimd for FastPath<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) {
+        let MovetextReader { text, position, moves, number_end, annotation, .. } = self.0;
+        let (text, mut at) = (*text, self.0.at);
+        while let Some(&window) = text.get(at..).and_then(|rest| rest.first_chunk::<8>()) {
+            let bytes = u64::from_le_bytes(window);
+            if window[0].is_ascii_alphabetic() && moves.len() < MAX_MOVES {
+                let (length, with_blanks) = word_lengths(bytes);
+                let played = position.play_common(window, length).or_else(|| {
+                    let castles = length == 3 && window.starts_with(b"O-O");
+                    castles.then(|| position.play(San::Castle { king_side: true }).ok())?
+                });
+                let Some(mv) = played else { break };
+                moves.push(mv);
+                at += with_blanks;
+            } else if let Some(length) =
+                number_length(bytes).filter(|_| moves.len() < 2 || window[..2] != *b"1.")
+            {
+                at += length;
+                *number_end = at;
+            } else if text[at..].first_chunk().is_some_and(is_clock) {
+                *annotation = AnnotationLevel::Automatic.max(*annotation);
+                at += CLOCK.len();
+            } else if is_blank(window[0]) {
+                at += 1;
+            } else if window[0] == b'{'
+                && let Ok(close) = boundary::comment_end(text, at)
+            {
+                *annotation = annotation_of(&text[at + 1..close]).max(*annotation);
+                at = close + 1;
+            } else {
+                break;
+            }
+        }
+        self.0.at = at;
     }
 }

@@ -1,22 +1,21 @@
-//! An SGF game's own text. It is copied token by token, which changes only what strays from the
-//! standard, and the name of the charset.
+//! Copies the source text of an SGF game, correcting only its charset and what is not standard.
 
 use std::borrow::Cow;
 
 use moveweave_rules::Game;
 
 use super::tree::{self, places_stones, value_end};
-use super::{Headers, Reading, without_blanks};
+use super::{SgfGameReader, SgfHeaders, without_blanks};
 use crate::charset::Decoder;
 use crate::parse::game_start::PropertyName;
-use crate::parse::own_text::with_line_feeds;
-use crate::parse::{GameText, NoteCounts, ParseSettings};
+use crate::parse::scan::{leading_letters, with_line_feeds};
+use crate::parse::types::{GameText, NoteCounts, ParseSettings};
 
-/// `game` was read from the whole of `record`.
-pub fn own_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
+/// Returns the standard form of `record`, the whole SGF text from which `game` was parsed.
+pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
     let headers = headers_of(record);
     let decoders = headers.decoders(record, settings);
-    let mut writer = Writer::default();
+    let mut writer = SgfWriter::default();
     writer.open_tree(false);
 
     let mut name = PropertyName::default();
@@ -36,15 +35,15 @@ pub fn own_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText
                     if !std::mem::replace(&mut is_name_written, true) || !writer.is_in_node() {
                         writer.property(name);
                     }
-                    let decoder = headers.decoder_for(name, &decoders);
+                    let decoder =
+                        if headers.is_header(name) { &decoders.headers } else { &decoders.notes };
                     writer.value(&standard_value(name, &record[at + 1..end], game, decoder));
                 }
                 at = end;
             }
             b' ' | b'\t' | b'\n' | b'\r' => writer.text.push(byte.into()),
             _ if byte.is_ascii_alphabetic() => {
-                let letters = record[at..].iter().take_while(|byte| byte.is_ascii_alphabetic());
-                let length = letters.count();
+                let length = leading_letters(&record[at..]);
                 name = property_name(&record[at..at + length]);
                 is_name_written = false;
                 at += length - 1;
@@ -56,7 +55,7 @@ pub fn own_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText
     writer.finish()
 }
 
-/// A word in small letters names no property that a reader knows, but its value is worth keeping.
+/// Parses a property name. A lower-case word is capitalised, since its value is worth keeping.
 fn property_name(word: &[u8]) -> PropertyName {
     match PropertyName::read(word) {
         name if name.as_bytes().is_empty() => PropertyName::read(&word.to_ascii_uppercase()),
@@ -64,13 +63,13 @@ fn property_name(word: &[u8]) -> PropertyName {
     }
 }
 
-/// The headers choose the charset, so a record in ASCII needs none of them.
-fn headers_of(record: &[u8]) -> Headers<'_> {
-    let mut reading = Reading::new(0, 0);
+/// Returns the headers of `record` for choosing its charset, or none if the record is ASCII.
+fn headers_of(record: &[u8]) -> SgfHeaders<'_> {
+    let mut reader = SgfGameReader::new(0, 0);
     if !record.is_ascii() {
-        tree::walk(record, 0, &mut reading);
+        tree::walk(record, 0, &mut reader);
     }
-    reading.headers
+    reader.headers
 }
 
 fn standard_value<'a>(
@@ -93,10 +92,10 @@ fn standard_value<'a>(
 }
 
 #[derive(Default)]
-struct Writer {
+struct SgfWriter {
     text: String,
     open: Vec<OpenTree>,
-    /// Where the root's properties end.
+    /// The offset in `text` at which the properties of the root node end.
     end_of_root: usize,
     names_charset: bool,
     nodes: u64,
@@ -107,11 +106,11 @@ struct Writer {
 struct OpenTree {
     has_node: bool,
     has_branches: bool,
-    /// Nodes followed a variation, so they were made one too. It closes with the tree around it.
+    /// Whether the tree was added to hold nodes that follow a variation. It closes with its parent.
     is_implied: bool,
 }
 
-impl Writer {
+impl SgfWriter {
     fn is_in_node(&self) -> bool {
         self.open.last().is_some_and(|tree| tree.has_node && !tree.has_branches)
     }
@@ -162,7 +161,7 @@ impl Writer {
         self.names_charset |= name.as_bytes() == b"CA" && self.nodes == 1;
     }
 
-    /// Escapes each bare `]`, and leaves out a last backslash that escapes nothing.
+    /// Writes a value, escaping each bare `]` and dropping a final backslash that escapes nothing.
     fn value(&mut self, value: &str) {
         self.text.push('[');
         let mut chars = value.chars();
@@ -187,7 +186,7 @@ impl Writer {
         while !self.open.is_empty() {
             self.close_tree();
         }
-        // Without it the standard says Latin-1.
+        // Without a `CA` property, the standard says that the text is Latin-1.
         if !self.names_charset && !self.text.is_ascii() {
             self.text.insert_str(self.end_of_root, "CA[UTF-8]");
         }

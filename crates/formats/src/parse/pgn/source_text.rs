@@ -1,42 +1,40 @@
-//! A PGN game's own text. One that strays from the standard is written again, around its notes.
+//! Copies the source text of a PGN game. A non-standard game is rewritten, keeping its annotations.
 
 use std::borrow::Cow;
 
 use moveweave_rules::chess::Board;
 use moveweave_rules::{Game, Move, Winner};
 
-use super::headers::Known;
-use super::movetext::{Ending, Movetext};
-use super::standard::{judgement, survey};
-use super::{Reader, boundary, tag};
+use super::movetext::{MovetextEnd, MovetextReader};
+use super::standard::{check_standard, quality_marks};
+use super::{PgnReader, boundary, tag};
 use crate::charset::Decoder;
-use crate::export::{PGN_LINE_WIDTH, standard_tags};
-use crate::header;
-use crate::parse::own_text::with_line_feeds;
-use crate::parse::{GameText, ParseSettings, line_end, skip_blanks};
+use crate::export::{push_wrapped, standard_tags};
+use crate::parse::scan::{line_end, skip_blanks, with_line_feeds};
+use crate::parse::types::{GameText, ParseSettings};
 
-/// Deeper variations that stray become comments, which bounds the recursion.
-const MOST_NESTING: usize = 50;
+/// The depth past which non-standard variations become comments, which bounds the recursion.
+const MAX_NESTING: usize = 50;
 
-/// `game` was read from `record`.
-pub fn own_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
+/// Returns the standard form of `record`, the PGN text from which `game` was parsed.
+pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
     let decoder = Decoder::new(record, settings.charset);
     let mut own = with_line_feeds(decoded(record, &decoder, settings).trim_ascii());
-    let mut found = survey(&own);
+    let mut found = check_standard(&own);
     if !found.is_standard {
-        own = restated(record, game, &decoder);
-        found = survey(&own);
+        own = rewritten(record, game, &decoder);
+        found = check_standard(&own);
     }
     own += "\n\n";
     GameText { text: own, notes: found.notes, is_own: true }
 }
 
-/// The tags are decoded as the reader decodes them, and all else by `decoder`.
+/// Decodes the tags of `record` in the way that the parser does, and all else with `decoder`.
 fn decoded<'a>(record: &'a [u8], decoder: &Decoder<'_>, settings: ParseSettings) -> Cow<'a, str> {
     if record.is_ascii() {
         return decoder.decode(record);
     }
-    let mut reader = Reader::new(record, false, ParseSettings::default());
+    let mut reader = PgnReader::new(record, false, ParseSettings::default());
     reader.read_tags();
     let span = reader.headers.span();
     let (before, tags, after) = (&record[..span.start], &record[span.clone()], &record[span.end..]);
@@ -44,29 +42,12 @@ fn decoded<'a>(record: &'a [u8], decoder: &Decoder<'_>, settings: ParseSettings)
     [decoder.decode(before), tags, decoder.decode(after)].concat().into()
 }
 
-/// Comments that follow a result belong to its game: one after `;` on its line, and those in
-/// braces with no empty line between.
-pub fn end_of_afterword(text: &[u8], mut end: usize) -> usize {
-    loop {
-        let next = skip_blanks(text, end);
-        let count = |byte| memchr::memchr_iter(byte, &text[end..next]).count();
-        end = match (text.get(next), count(b'\n').max(count(b'\r'))) {
-            (Some(b';'), 0) => line_end(text, next),
-            (Some(b'{'), 0 | 1) if let Ok(close) = boundary::comment_end(text, next) => close + 1,
-            _ => return end,
-        };
-    }
-}
-
-fn restated(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
-    let mut reader = Reader::new(record, false, ParseSettings::default());
+fn rewritten(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
+    let mut reader = PgnReader::new(record, false, ParseSettings::default());
     reader.read_tags();
-    let has_tags = reader.headers.len() > 0;
-    let mut movetext = Movetext::new(record, reader.at, has_tags, None);
-    movetext.is_double_forfeit =
-        header::is_double_forfeit(reader.headers.raw(record, Known::Result));
+    let mut movetext = reader.movetext(None);
 
-    let mut writer = Writer { decoder, text: String::new(), width: 0, nesting: 0 };
+    let mut writer = PgnWriter { decoder, text: String::new(), width: 0, nesting: 0 };
     for (name, values) in game.tags.iter() {
         writer.text += &standard_tags(name, values);
     }
@@ -75,37 +56,38 @@ fn restated(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
     }
 
     writer.comments_in(&record[..reader.at]);
-    let (ending, _) = writer.line(record, &mut movetext, Turn { board: Board::START, ply: 0 });
+    let (ending, _) =
+        writer.line(record, &mut movetext, BoardAtPly { board: Board::START, ply: 0 });
     writer.comments_in(&record[movetext.at..]);
-    writer.word(Winner::chess_result(ending.and_then(Ending::winner).or(game.facts.winner)));
+    writer.word(Winner::chess_result(ending.and_then(MovetextEnd::winner).or(game.facts.winner)));
     writer.text
 }
 
-/// A position, and the plies that led to it.
+/// A chess position and the number of plies that led to it.
 #[derive(Clone, Copy)]
-struct Turn {
+struct BoardAtPly {
     board: Board,
     ply: usize,
 }
 
-struct Writer<'a> {
+struct PgnWriter<'a> {
     decoder: &'a Decoder<'a>,
     text: String,
-    /// Of the last line.
+    /// The number of bytes in the last line of `text`.
     width: usize,
-    /// The variations that are open.
+    /// The number of variations that are open.
     nesting: usize,
 }
 
-impl Writer<'_> {
-    /// Writes the moves and notes that `movetext` reads from `text`, up to its ending or to what it
-    /// refuses. Returns also where that starts.
+impl PgnWriter<'_> {
+    /// Writes the moves and annotations that `movetext` reads from `text`, up to their end or to
+    /// the first failure. Returns how the moves ended, and the offset at which writing stopped.
     fn line(
         &mut self,
         text: &[u8],
-        movetext: &mut Movetext<'_>,
-        mut turn: Turn,
-    ) -> (Option<Ending>, usize) {
+        movetext: &mut MovetextReader<'_>,
+        mut turn: BoardAtPly,
+    ) -> (Option<MovetextEnd>, usize) {
         let first = movetext.at;
         let mut last_turn = None;
         let mut needs_number = true;
@@ -113,13 +95,13 @@ impl Writer<'_> {
             let start = movetext.at;
             let played = movetext.moves.len();
             let ending = movetext.step(first);
-            if ending.is_some() || movetext.refusal.is_some() {
+            if ending.is_some() || movetext.failure.is_some() {
                 return (ending, start);
             }
 
             let written = &text[start..movetext.at];
             if let Some(&mv) = movetext.moves.get(played) {
-                self.play(turn, mv, judgement(written), std::mem::take(&mut needs_number));
+                self.play(turn, mv, quality_marks(written), std::mem::take(&mut needs_number));
                 last_turn = Some(turn);
                 turn.board.replay(mv);
                 turn.ply += 1;
@@ -129,18 +111,17 @@ impl Writer<'_> {
         }
     }
 
-    fn play(&mut self, turn: Turn, mv: Move, judgement: &[u8], needs_number: bool) {
+    fn play(&mut self, turn: BoardAtPly, mv: Move, quality_marks: &[u8], needs_number: bool) {
         let number = match turn.ply / 2 + 1 {
             number if turn.ply.is_multiple_of(2) => format!("{number}. "),
             number if needs_number => format!("{number}... "),
             _ => String::new(),
         };
-        self.word(&format!("{number}{}{}", turn.board.san(mv), self.decoder.decode(judgement)));
+        self.word(&format!("{number}{}{}", turn.board.san(mv), self.decoder.decode(quality_marks)));
     }
 
-    /// Writes what follows the move made at `last_turn`, and says whether that was anything but
-    /// punctuation.
-    fn note(&mut self, written: &[u8], last_turn: Option<Turn>) -> bool {
+    /// Writes an annotation of the move made at `last_turn`. Returns `false` for mere punctuation.
+    fn note(&mut self, written: &[u8], last_turn: Option<BoardAtPly>) -> bool {
         let is_filler =
             |c: char| c <= ' ' || c.is_whitespace() || "0123456789.,)…\u{feff}".contains(c);
         let note = with_line_feeds(&self.decoder.decode(written));
@@ -150,10 +131,10 @@ impl Writer<'_> {
             ([b'!' | b'?'] | [b'!' | b'?', b'!' | b'?'], Some(_)) if self.ends_on_move() => {
                 self.text += &note;
             }
-            ([b'(', .., b')'], Some(_)) if survey(&format!("{note} *")).is_standard => {
+            ([b'(', .., b')'], Some(_)) if check_standard(&format!("{note} *")).is_standard => {
                 self.word(&note);
             }
-            ([b'(', inside @ .., b')'], Some(turn)) if self.nesting < MOST_NESTING => {
+            ([b'(', inside @ .., b')'], Some(turn)) if self.nesting < MAX_NESTING => {
                 self.variation(inside, turn);
             }
             _ => self.comment(note.trim_start_matches([';', '%'])),
@@ -161,11 +142,11 @@ impl Writer<'_> {
         true
     }
 
-    /// From the first word that is no move there, it becomes a comment.
-    fn variation(&mut self, text: &[u8], turn: Turn) {
+    /// Writes a variation. From its first word that is not a legal move, the rest is a comment.
+    fn variation(&mut self, text: &[u8], turn: BoardAtPly) {
         self.word("(");
         self.nesting += 1;
-        let (_, rest) = self.line(text, &mut Movetext::of_variation(text, turn.board), turn);
+        let (_, rest) = self.line(text, &mut MovetextReader::of_variation(text, turn.board), turn);
         self.nesting -= 1;
         if rest < text.len() {
             self.comment(&with_line_feeds(&self.decoder.decode(&text[rest..])));
@@ -199,12 +180,6 @@ impl Writer<'_> {
     }
 
     fn word(&mut self, word: &str) {
-        if self.width > 0 {
-            let fits = self.width + 1 + word.len() <= PGN_LINE_WIDTH;
-            self.text.push(if fits { ' ' } else { '\n' });
-            self.width = if fits { self.width + 1 } else { 0 };
-        }
-        self.text += word;
-        self.width += word.len();
+        push_wrapped(&mut self.text, &mut self.width, word);
     }
 }
