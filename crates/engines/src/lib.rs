@@ -1,4 +1,4 @@
-//! The programs that choose moves: the predictor, and the Go engine that searches with it.
+//! The programs that choose moves: the move predictor, and a Go engine that searches with it.
 
 pub mod gtp;
 pub mod predict;

@@ -1,7 +1,7 @@
 //! The file of `--aliases`: a CSV with the columns `name` and `same_as`.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use moveweave_rules::names::Aliases;
@@ -15,10 +15,7 @@ const COLUMNS: [&str; 2] = ["name", "same_as"];
 const QUOTE_COMMAS: &str = "put each name that has a comma in double quotes";
 
 pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
-    let mut file = File::open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => ReadError::Missing { path: path.display().to_string() },
-        _ => ReadError::at(path)(error),
-    })?;
+    let mut file = File::open(path).map_err(ReadError::opening(path))?;
     let (mut stream, charset) = sources::text(&mut file, None);
     let mut text = Vec::new();
     stream.read_to_end(&mut text).map_err(ReadError::at(path))?;
@@ -30,20 +27,20 @@ pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
     Ok(Aliases::of_pairs(&pairs))
 }
 
-/// A problem comes with its offset.
+/// Parses the pairs of names. An error comes with the byte offset of its row.
 fn pairs(text: &[u8], decoder: &Decoder<'_>) -> Result<Vec<[String; 2]>, (usize, String)> {
     let table = SEPARATORS.into_iter().find_map(|separator| {
         let mut rows = Rows { text, at: 0, separator };
-        // Only a title may stand above it, as a pair there would be lost.
-        let header = Header::of(&rows.find(|row| filled_cells(row) > 1)?)?;
+        // Only a one-cell title may stand above the header, as a pair of names there would be lost.
+        let header = AliasHeader::of(&rows.find(|row| filled_cells(row) > 1)?)?;
         Some((header, rows))
     });
     let Some((header, rows)) = table else {
         return Err((0, format!("aliases need the header '{}' above them", COLUMNS.join(","))));
     };
 
-    // Joined files repeat their header.
-    let rows = rows.filter(|row| Header::of(row).is_none());
+    // Files that were concatenated repeat their header.
+    let rows = rows.filter(|row| AliasHeader::of(row).is_none());
     rows.map(|row| header.pair(&row, decoder).map_err(|problem| (row.offset, problem))).collect()
 }
 
@@ -51,24 +48,17 @@ fn filled_cells(row: &Row<'_>) -> usize {
     row.cells.iter().flatten().filter(|cell| !cell.is_empty()).count()
 }
 
-struct Header {
-    /// Of each of [`COLUMNS`].
+struct AliasHeader {
+    /// The index in the row of each of [`COLUMNS`].
     places: [usize; 2],
     width: usize,
 }
 
-impl Header {
+impl AliasHeader {
     fn of(row: &Row<'_>) -> Option<Self> {
         let cells = row.cells.as_ref().ok()?;
-        let place = |column: &str| {
-            let is_it = |cell: &[u8]| {
-                String::from_utf8_lossy(cell)
-                    .trim()
-                    .replace([' ', '-'], "_")
-                    .eq_ignore_ascii_case(column)
-            };
-            cells.iter().position(|cell| is_it(cell))
-        };
+        let name = |cell: &[u8]| String::from_utf8_lossy(cell).trim().replace([' ', '-'], "_");
+        let place = |column| cells.iter().position(|cell| name(cell).eq_ignore_ascii_case(column));
         let width = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
         Some(Self { places: [place(COLUMNS[0])?, place(COLUMNS[1])?], width })
     }
@@ -84,11 +74,10 @@ impl Header {
             ));
         }
         let name = |column: usize| {
-            let cell = cells.get(self.places[column]);
-            cell.and_then(|cell| header::text(&decoder.decode(without_formula_guard(cell))))
-                .ok_or_else(|| {
-                    format!("the row has no {}; fill it in, or delete the row", COLUMNS[column])
-                })
+            let missing =
+                || format!("the row has no {}; fill it in, or delete the row", COLUMNS[column]);
+            let cell = cells.get(self.places[column]).ok_or_else(missing)?;
+            header::text(&decoder.decode(without_formula_guard(cell))).ok_or_else(missing)
         };
         Ok([name(0)?, name(1)?])
     }

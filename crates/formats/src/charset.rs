@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Character sets, and the decoding of a record's bytes into text.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -14,7 +14,7 @@ impl Charset {
     pub const UTF8: Self = Self(encoding_rs::UTF_8);
 
     fn guess(evidence: &[u8], declared: Option<Self>) -> Self {
-        // The moves after the last name would tell it nothing, and take most of its time.
+        // The moves after the last name would tell the detector nothing, and take most of its time.
         let last = evidence.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(0);
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&evidence[..evidence.len().min(last + 16)], true);
@@ -35,7 +35,7 @@ impl Charset {
         Encoding::for_label_no_replacement(label).map(Self)
     }
 
-    /// The detector takes its hint as the domain of a country where the charset is at home.
+    /// Returns the domain of a country that uses this charset, which the detector takes as a hint.
     fn country(self) -> Option<&'static str> {
         Some(match self.0.name() {
             "GBK" | "gb18030" => "cn",
@@ -70,12 +70,12 @@ impl FromStr for Charset {
     }
 }
 
-/// Decodes the parts of one record. Its charset is guessed when the first part needs one.
+/// A decoder for the texts of one record, which guesses the charset when a text first needs one.
 ///
 /// Headers and notes each get a decoder of their own, so that a stray byte in a comment cannot
 /// change the names.
 pub struct Decoder<'a> {
-    /// The text that the guess is made from.
+    /// The text from which the charset is guessed.
     evidence: Cow<'a, [u8]>,
     declared: Option<Charset>,
     charset: OnceCell<Charset>,
@@ -87,14 +87,14 @@ impl<'a> Decoder<'a> {
         Self { evidence: evidence.into(), declared: None, charset }
     }
 
-    /// Makes a decoder whose guess goes by these texts alone.
+    /// Makes a decoder that guesses the charset from these texts alone.
     pub fn of_texts<'b>(texts: impl Iterator<Item = &'b [u8]>, known: Option<Charset>) -> Self {
-        let telling = texts.filter(|text| known.is_none() && !text.is_ascii());
-        let evidence: Vec<u8> = telling.flat_map(|text| [text, b"\n"]).flatten().copied().collect();
+        let non_ascii = texts.filter(|text| known.is_none() && !text.is_ascii());
+        let evidence = Vec::from_iter(non_ascii.flat_map(|text| [text, b"\n"]).flatten().copied());
         Self { evidence: evidence.into(), ..Self::new(&[], known) }
     }
 
-    /// Gives the guess the charset that the record declares as its hint.
+    /// Uses the charset that the record declares as a hint for the guess.
     #[must_use]
     pub fn declaring(self, declared: Option<Charset>) -> Self {
         Self { declared, ..self }

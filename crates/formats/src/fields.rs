@@ -1,24 +1,24 @@
 use std::ops::BitOr;
 
-/// What is needed of a game beside its kind, its origin and its facts. A reader may leave out the
-/// rest, and a corpus does not read those columns.
+/// The fields of a game that are needed beside its kind, origin and facts. A reader may leave out
+/// the rest, and a corpus does not read those columns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct NeededFields {
-    /// With the setup stones.
+    /// Whether the moves and the setup stones are needed.
     pub moves: bool,
     pub players: bool,
     pub event: bool,
     pub tags: bool,
-    /// The round and the address, which a corpus has among its tags.
+    /// Whether the round and the game's URL are needed, which a corpus keeps among its tags.
     pub identity: bool,
-    /// What surrounded each Go move, where the reader has replayed the game anyway.
+    /// Whether to keep the neighbourhood of each Go move, if the reader replays the game anyway.
     pub neighbourhoods: bool,
     /// Whether the game counts in the digest of its file, which a network keeps.
     pub digest: bool,
 }
 
 impl NeededFields {
-    /// The least that tells a copy.
+    /// The fewest fields that are enough to recognise a duplicate.
     pub const PLAY: Self = Self {
         moves: true,
         players: true,
@@ -28,7 +28,7 @@ impl NeededFields {
         neighbourhoods: false,
         digest: false,
     };
-    /// All that a record says.
+    /// All the fields that a record has.
     pub const ALL: Self = Self { tags: true, ..Self::PLAY };
 }
 

@@ -1,4 +1,4 @@
-//! Games that were refused: why, where, and the log of them.
+//! Games that were skipped as invalid: the reason, the location, and the log of them.
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
@@ -25,13 +25,13 @@ named_enum! {
     }
 }
 
-/// A parser's verdict on one game.
+/// The reason why a parser refused one game, and where in its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseFailure {
     pub reason: SkipReason,
-    /// The byte of the parsed text at which the trouble is.
+    /// The byte offset of the problem in the parsed text.
     pub offset: usize,
-    /// Counted from 1, in plies.
+    /// The ply of the move that has the problem, counted from 1.
     pub move_number: Option<u32>,
     pub detail: String,
 }
@@ -53,23 +53,21 @@ impl ParseFailure {
         Self::new(SkipReason::TooLarge, offset, format!("more than {limit} {what}"))
     }
 
-    /// Blames the move that follows `played` others.
+    /// Attributes the failure to the move that follows `played` earlier moves.
     pub(crate) fn after(self, played: usize) -> Self {
         Self { move_number: Some(played as u32 + 1), ..self }
     }
 }
 
-/// The start of some bytes from a file, fit to stand in a message.
+/// Returns the start of some bytes from a file, quoted and made safe for a message.
 pub(crate) fn quoted(bytes: &[u8]) -> String {
     const SHOWN: usize = 30;
     let more = if bytes.len() > SHOWN { "..." } else { "" };
-    format!(
-        "'{}{more}'",
-        String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]).replace(char::is_control, " ")
-    )
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN)]);
+    format!("'{}{more}'", start.replace(char::is_control, " "))
 }
 
-/// A skipped game and its place.
+/// A game that was skipped, with its location in the input and the reason.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkippedGame {
     pub file: String,
@@ -90,7 +88,7 @@ impl fmt::Display for SkippedGame {
     }
 }
 
-/// Every skip of a run. It moves to a temporary file as it grows, so memory stays bounded.
+/// The log of all skipped games. It moves to a temporary file as it grows, to bound memory.
 #[derive(Debug)]
 pub struct SkipLog(Mutex<SpooledTempFile>);
 
@@ -107,7 +105,7 @@ impl SkipLog {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(&line)
     }
 
-    /// Gives the skips to `receive` in input order, some thousands at a time.
+    /// Passes the skipped games to `receive` in input order, in batches of up to 10,000.
     pub fn for_each_batch(
         &self,
         mut receive: impl FnMut(&[SkippedGame]) -> io::Result<()>,

@@ -1,24 +1,24 @@
-//! One side's time: main time, and then periods of Canadian byo-yomi.
+//! One side's clock: main time, and then periods of Canadian byo-yomi.
 
 use std::time::Duration;
 
-/// Of the time that a move could have, the rest is kept for the way to the controller.
+/// The share of a move's time that is used. The rest allows for the delay to the controller.
 const SAFE_SHARE: f64 = 0.9;
 /// Main time is spread over at least this many more moves.
 const FEWEST_MOVES: u32 = 10;
 
-/// By default there is no limit.
+/// One side's time settings and remaining time. The default clock has no limit.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Clock {
+pub struct PlayerClock {
     main_time: Duration,
     period: Duration,
     period_stones: u32,
-    /// Of the main time if `stones_left` is 0, and else of the period. `None` for no limit.
+    /// The time left in the period, or of the main time if `stones_left` is 0. `None` is unlimited.
     left: Option<Duration>,
     stones_left: u32,
 }
 
-impl Clock {
+impl PlayerClock {
     pub fn new(main_time: Duration, period: Duration, period_stones: u32) -> Self {
         let mut clock = Self { main_time, period, period_stones, ..Self::default() };
         clock.restart();
@@ -42,7 +42,7 @@ impl Clock {
         }
     }
 
-    /// How long the next move may take.
+    /// Returns the time that the next move may take, or `None` if there is no limit.
     pub fn allowance(&self, empty_points: u32) -> Option<Duration> {
         let left = self.left?;
         let share = match left.checked_div(self.stones_left) {
@@ -55,7 +55,7 @@ impl Clock {
         Some(share.mul_f64(SAFE_SHARE))
     }
 
-    /// For one move. A controller that sends `time_left` corrects this.
+    /// Deducts the time of one move. A controller that sends `time_left` corrects the result.
     pub fn spend(&mut self, time: Duration) {
         self.left = self.left.map(|left| left.saturating_sub(time));
         if self.stones_left == 1 {
@@ -77,12 +77,12 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn clock(main_time: u64, period: u64, stones: u32) -> Clock {
-        Clock::new(Duration::from_secs(main_time), Duration::from_secs(period), stones)
+    fn clock(main_time: u64, period: u64, stones: u32) -> PlayerClock {
+        PlayerClock::new(Duration::from_secs(main_time), Duration::from_secs(period), stones)
     }
 
-    /// The time that each of a game's moves takes, if it takes all that it may.
-    fn use_up(mut clock: Clock, moves: u32) -> Vec<Duration> {
+    /// Returns the time that each move of a game takes, if it uses its whole allowance.
+    fn use_up(mut clock: PlayerClock, moves: u32) -> Vec<Duration> {
         let spend = |done: u32| {
             let time = clock.allowance(361u32.saturating_sub(2 * done)).unwrap();
             clock.spend(time);
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn a_period_without_stones_is_no_limit() {
-        assert_eq!(Clock::default().allowance(361), None);
+        assert_eq!(PlayerClock::default().allowance(361), None);
         let mut unlimited = clock(0, 1, 0);
         unlimited.set_left(Duration::ZERO, 0);
         assert_eq!(unlimited.allowance(361), None);

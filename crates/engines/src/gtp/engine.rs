@@ -1,5 +1,6 @@
-//! The commands.
+//! The engine's command loop, and the handler of each GTP command.
 
+use std::io::{self, BufRead, Read, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,21 +8,24 @@ use moveweave_progress::Progress;
 use moveweave_rules::go::{self, HandicapCustom, PASS};
 use moveweave_rules::{Color, Move};
 
-use crate::gtp::GtpError;
-use crate::gtp::arguments::{color, decimal, number, seconds, word};
-use crate::gtp::clock::Clock;
-use crate::gtp::game::Game;
-use crate::gtp::player::{Decision, Ending, EngineSettings, Player};
+use crate::gtp::chooser::{EngineSettings, GameEndRule, MoveChooser, MoveDecision};
+use crate::gtp::clock::PlayerClock;
+use crate::gtp::game::GtpGame;
+use crate::gtp::protocol::{
+    GtpError, GtpResponse, clean_line, color, decimal, number, seconds, word,
+};
 use crate::predict::PredictorModel;
 
-/// A model's patterns need four lines.
+/// The most bytes in a line. The longest command, a handicap on every point, is far shorter.
+const LONGEST_LINE: u64 = 1 << 16;
+/// The board sizes that the engine accepts. A model's patterns need at least four lines.
 const SIZES: std::ops::RangeInclusive<u32> = 4..=go::MAX_SIZE as u32;
 const USUAL_KOMI: f64 = 7.5;
 
-type Answer = Result<String, GtpError>;
-type Command = fn(&mut Engine, &[&str]) -> Answer;
+type CommandResult = Result<String, GtpError>;
+type CommandHandler = fn(&mut Engine, &[&str]) -> CommandResult;
 
-const COMMANDS: &[(&str, Command)] = &[
+const COMMANDS: &[(&str, CommandHandler)] = &[
     ("protocol_version", |_, _| Ok("2".into())),
     ("name", |_, _| Ok("moveweave".into())),
     ("version", |_, _| Ok(env!("CARGO_PKG_VERSION").into())),
@@ -35,8 +39,8 @@ const COMMANDS: &[(&str, Command)] = &[
     ("place_free_handicap", Engine::place_free_handicap),
     ("set_free_handicap", Engine::set_free_handicap),
     ("play", Engine::play),
-    ("genmove", |engine, arguments| engine.genmove(arguments, Ending::ByAgreement)),
-    ("kgs-genmove_cleanup", |engine, arguments| engine.genmove(arguments, Ending::ByCapture)),
+    ("genmove", |engine, arguments| engine.genmove(arguments, GameEndRule::ByAgreement)),
+    ("kgs-genmove_cleanup", |engine, arguments| engine.genmove(arguments, GameEndRule::ByCapture)),
     ("reg_genmove", Engine::reg_genmove),
     ("undo", Engine::undo),
     ("time_settings", Engine::time_settings),
@@ -44,19 +48,19 @@ const COMMANDS: &[(&str, Command)] = &[
     ("final_score", Engine::final_score),
     ("final_status_list", Engine::final_status_list),
     ("showboard", Engine::showboard),
-    ("moveweave-playouts", |engine, _| Ok(engine.player.playouts_searched().to_string())),
+    ("moveweave-playouts", |engine, _| Ok(engine.chooser.playouts_searched.to_string())),
 ];
 
-fn find(name: &str) -> Option<Command> {
+fn find(name: &str) -> Option<CommandHandler> {
     COMMANDS.iter().find(|(known, _)| *known == name).map(|&(_, command)| command)
 }
 
-/// A game, its clocks, and a player for both sides.
+/// A Go engine that answers GTP commands, and can choose moves for both sides.
 pub struct Engine {
-    game: Game,
-    /// By [`Color`].
-    clocks: [Clock; 2],
-    player: Player,
+    game: GtpGame,
+    /// Each side's clock, indexed by [`Color`].
+    clocks: [PlayerClock; 2],
+    chooser: MoveChooser,
     has_quit: bool,
     /// The size of the board that the model learnt on.
     model_size: u8,
@@ -64,43 +68,49 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// `None` if the model is not for Go. The board starts with the size that the model learnt on.
+    /// Returns an engine on the board size of the model, or `None` if the model is not for Go.
     pub fn new(model: Arc<PredictorModel>, settings: EngineSettings) -> Option<Self> {
         let model_size = model.kind().size()?;
         Some(Self {
-            game: Game::new(model_size, USUAL_KOMI),
+            game: GtpGame::new(model_size, USUAL_KOMI),
             clocks: Default::default(),
-            player: Player::new(model, settings),
+            chooser: MoveChooser::new(model, settings),
             has_quit: false,
             model_size,
             warnings: Vec::new(),
         })
     }
 
-    /// A search ends early once this is cancelled.
+    /// Makes searches end early once `progress` is cancelled.
     pub fn watch(&mut self, progress: Progress) {
-        self.player.progress = progress;
+        self.chooser.progress = progress;
     }
 
-    pub fn has_quit(&self) -> bool {
-        self.has_quit
-    }
-
-    /// Returns what the user should know of the commands since the last call.
+    /// Returns the warnings that commands have raised since the last call.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
 
-    pub(crate) fn execute(&mut self, name: &str, arguments: &[&str]) -> Answer {
-        find(name).ok_or(GtpError::UnknownCommand)?(self, arguments)
+    /// Runs one command. Returns `None` for a line without a command, which gets no response.
+    pub fn respond(&mut self, line: &str) -> Option<GtpResponse> {
+        let line = clean_line(line);
+        let mut words = line.split(' ').filter(|word| !word.is_empty()).peekable();
+        words.peek()?;
+
+        let id = words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+        let name = words.next().unwrap_or_default();
+        let arguments: Vec<_> = words.collect();
+        let command = find(name).ok_or(GtpError::UnknownCommand);
+        let result = command.and_then(|command| command(self, &arguments));
+        Some(GtpResponse { id: id.unwrap_or_default().into(), result })
     }
 
-    fn quit(&mut self, _: &[&str]) -> Answer {
+    fn quit(&mut self, _: &[&str]) -> CommandResult {
         self.has_quit = true;
         done()
     }
 
-    fn boardsize(&mut self, arguments: &[&str]) -> Answer {
+    fn boardsize(&mut self, arguments: &[&str]) -> CommandResult {
         let size = number(arguments, 0)?;
         // Some controllers send the width and the height.
         let height = if arguments.len() > 1 { number(arguments, 1)? } else { size };
@@ -116,22 +126,22 @@ impl Engine {
         self.start_game(size as u8)
     }
 
-    fn clear_board(&mut self, _: &[&str]) -> Answer {
+    fn clear_board(&mut self, _: &[&str]) -> CommandResult {
         self.start_game(self.game.size())
     }
 
-    fn start_game(&mut self, size: u8) -> Answer {
-        self.game = Game::new(size, self.game.komi);
-        self.clocks.iter_mut().for_each(Clock::restart);
+    fn start_game(&mut self, size: u8) -> CommandResult {
+        self.game = GtpGame::new(size, self.game.komi);
+        self.clocks.iter_mut().for_each(PlayerClock::restart);
         done()
     }
 
-    fn komi(&mut self, arguments: &[&str]) -> Answer {
+    fn komi(&mut self, arguments: &[&str]) -> CommandResult {
         self.game.komi = decimal(arguments, 0)?;
         done()
     }
 
-    fn fixed_handicap(&mut self, arguments: &[&str]) -> Answer {
+    fn fixed_handicap(&mut self, arguments: &[&str]) -> CommandResult {
         let count = number(arguments, 0)?;
         self.require_empty_board()?;
         let stones = self.star_points(count).ok_or(GtpError::InvalidNumberOfStones)?;
@@ -139,9 +149,8 @@ impl Engine {
         Ok(self.vertices(self.game.handicap()))
     }
 
-    /// The star points, and then the predictor's choices. The protocol allows fewer than were
-    /// asked.
-    fn place_free_handicap(&mut self, arguments: &[&str]) -> Answer {
+    /// Places stones on the star points, then where the predictor likes. GTP allows placing fewer.
+    fn place_free_handicap(&mut self, arguments: &[&str]) -> CommandResult {
         let count = number(arguments, 0)?;
         self.require_empty_board()?;
         let points = u32::from(self.game.size()).pow(2);
@@ -152,13 +161,13 @@ impl Engine {
         let stars = (2..=count.min(9)).rev().find_map(|count| self.star_points(count));
         self.game.set_handicap(stars.unwrap_or_default());
         while self.game.handicap().len() < count as usize {
-            let Some(stone) = self.player.likeliest(&self.game, Color::Black) else { break };
+            let Some(stone) = self.chooser.likeliest(&self.game, Color::Black) else { break };
             self.game.set_handicap([self.game.handicap(), &[stone]].concat());
         }
         Ok(self.vertices(self.game.handicap()))
     }
 
-    fn set_free_handicap(&mut self, arguments: &[&str]) -> Answer {
+    fn set_free_handicap(&mut self, arguments: &[&str]) -> CommandResult {
         let stones = (0..arguments.len()).map(|index| self.vertex(arguments, index));
         let stones: Vec<_> = stones.collect::<Result<_, _>>()?;
         self.require_empty_board()?;
@@ -174,95 +183,94 @@ impl Engine {
         done()
     }
 
-    fn play(&mut self, arguments: &[&str]) -> Answer {
+    fn play(&mut self, arguments: &[&str]) -> CommandResult {
         let color = color(arguments, 0)?;
         let mv = self.vertex(arguments, 1)?.ok_or(GtpError::IllegalMove)?;
         self.game.play(color, mv)?;
         done()
     }
 
-    fn genmove(&mut self, arguments: &[&str], ending: Ending) -> Answer {
+    fn genmove(&mut self, arguments: &[&str], ending: GameEndRule) -> CommandResult {
         let color = color(arguments, 0)?;
         let start = Instant::now();
         let decision = self.decide(color, ending);
         self.clocks[color as usize].spend(start.elapsed());
-        if let Decision::Play(mv) = decision {
+        if let MoveDecision::Play(mv) = decision {
             self.game.play(color, mv)?;
         }
         Ok(self.decision_text(decision))
     }
 
-    /// It is for tests, so a position always gets the same answer.
-    fn reg_genmove(&mut self, arguments: &[&str]) -> Answer {
+    /// Chooses a move without playing it. Regression tests need the same answer every time.
+    fn reg_genmove(&mut self, arguments: &[&str]) -> CommandResult {
         let color = color(arguments, 0)?;
-        let of_the_game = self.player.restart_chance();
-        let decision = self.decide(color, Ending::ByAgreement);
-        self.player.rng = of_the_game;
+        let game_rng = self.chooser.reset_rng();
+        let decision = self.decide(color, GameEndRule::ByAgreement);
+        self.chooser.rng = game_rng;
         Ok(self.decision_text(decision))
     }
 
-    fn decide(&mut self, color: Color, ending: Ending) -> Decision {
+    fn decide(&mut self, color: Color, ending: GameEndRule) -> MoveDecision {
         let allowance = self.clocks[color as usize].allowance(self.game.empty_points());
         let deadline = allowance.map(|allowance| Instant::now() + allowance);
-        self.player.decide(&self.game, color, ending, deadline)
+        self.chooser.decide(&self.game, color, ending, deadline)
     }
 
-    fn undo(&mut self, _: &[&str]) -> Answer {
+    fn undo(&mut self, _: &[&str]) -> CommandResult {
         self.game.undo()?;
         done()
     }
 
-    fn time_settings(&mut self, arguments: &[&str]) -> Answer {
+    fn time_settings(&mut self, arguments: &[&str]) -> CommandResult {
         let main_time = seconds(arguments, 0)?;
-        self.clocks = [Clock::new(main_time, seconds(arguments, 1)?, number(arguments, 2)?); 2];
+        self.clocks =
+            [PlayerClock::new(main_time, seconds(arguments, 1)?, number(arguments, 2)?); 2];
         done()
     }
 
-    fn time_left(&mut self, arguments: &[&str]) -> Answer {
+    fn time_left(&mut self, arguments: &[&str]) -> CommandResult {
         let clock = &mut self.clocks[color(arguments, 0)? as usize];
         clock.set_left(seconds(arguments, 1)?, number(arguments, 2)?);
         done()
     }
 
-    fn final_score(&mut self, _: &[&str]) -> Answer {
-        Ok(
-            match f64::from(self.player.survey(&self.game).black_lead()) - self.game.compensation()
-            {
-                lead if lead > 0.0 => format!("B+{lead}"),
-                lead if lead < 0.0 => format!("W+{}", -lead),
-                _ => "0".into(),
-            },
-        )
+    fn final_score(&mut self, _: &[&str]) -> CommandResult {
+        let area_lead = f64::from(self.chooser.ownership(&self.game).black_lead());
+        Ok(match area_lead - self.game.white_bonus() {
+            lead if lead > 0.0 => format!("B+{lead}"),
+            lead if lead < 0.0 => format!("W+{}", -lead),
+            _ => "0".into(),
+        })
     }
 
-    /// A chain a line. Stones in seki count as alive, which is all that area scoring needs.
-    fn final_status_list(&mut self, arguments: &[&str]) -> Answer {
+    /// Lists one chain per line. Stones in seki count as alive, which suffices for area scoring.
+    fn final_status_list(&mut self, arguments: &[&str]) -> CommandResult {
         let wants_dead = match word(arguments, 0)?.to_ascii_lowercase().as_str() {
             "dead" => true,
             "alive" => false,
             "seki" => return done(),
             _ => return Err(GtpError::Syntax),
         };
-        let survey = self.player.survey(&self.game);
-        let chains = self.game.chains().filter(|chain| survey.is_dead(chain[0]) == wants_dead);
+        let owners = self.chooser.ownership(&self.game);
+        let chains = self.game.chains().filter(|chain| owners.is_dead(chain[0]) == wants_dead);
         Ok(join(chains.map(|chain| self.vertices(&chain)), "\n"))
     }
 
-    fn showboard(&mut self, _: &[&str]) -> Answer {
-        let scene = self.game.scene_for(self.game.to_move());
-        Ok(format!("\n{}", scene.position().with_coordinates(|_, _| None)))
+    fn showboard(&mut self, _: &[&str]) -> CommandResult {
+        let state = self.game.state_for(self.game.to_move());
+        Ok(format!("\n{}", state.position().with_coordinates(|_, _| None)))
     }
 
     fn require_empty_board(&self) -> Result<(), GtpError> {
         if self.game.chains().next().is_none() { Ok(()) } else { Err(GtpError::BoardNotEmpty) }
     }
 
-    /// The protocol puts the third stone where Korean servers do.
+    /// Returns the fixed handicap points. GTP puts the third stone where Korean servers do.
     fn star_points(&self, count: u32) -> Option<Vec<Move>> {
         go::star_points(self.game.size(), count, HandicapCustom::Korean)
     }
 
-    /// `None` for a point that lies beyond this board.
+    /// Parses a vertex argument. Returns `None` for a point that lies beyond this board.
     fn vertex(&self, arguments: &[&str], index: usize) -> Result<Option<Move>, GtpError> {
         let text = word(arguments, index)?;
         go::parse_move(text, go::MAX_SIZE).ok_or(GtpError::Syntax)?;
@@ -273,15 +281,44 @@ impl Engine {
         join(points.iter().map(|&point| go::move_text(point, self.game.size())), " ")
     }
 
-    fn decision_text(&self, decision: Decision) -> String {
+    fn decision_text(&self, decision: MoveDecision) -> String {
         match decision {
-            Decision::Play(mv) => go::move_text(mv, self.game.size()),
-            Decision::Resign => "resign".into(),
+            MoveDecision::Play(mv) => go::move_text(mv, self.game.size()),
+            MoveDecision::Resign => "resign".into(),
         }
     }
 }
 
-fn done() -> Answer {
+/// Answers commands until `quit` or the end of the input. Warnings go to standard error, which
+/// controllers show beside the answers.
+pub fn serve(engine: &mut Engine, mut input: impl BufRead, mut out: impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    while !engine.has_quit {
+        line.clear();
+        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        let is_cut = line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n");
+        if is_cut {
+            input.skip_until(b'\n')?;
+        }
+
+        let response = match is_cut && !line.contains(&b'#') {
+            true => Some(GtpResponse { id: String::new(), result: Err(GtpError::Syntax) }),
+            false => engine.respond(&String::from_utf8_lossy(&line)),
+        };
+        for warning in engine.take_warnings() {
+            _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+        if let Some(response) = response {
+            out.write_all(response.to_string().as_bytes())?;
+            out.flush()?;
+        }
+    }
+    Ok(())
+}
+
+fn done() -> CommandResult {
     Ok(String::new())
 }
 

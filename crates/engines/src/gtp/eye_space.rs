@@ -1,27 +1,27 @@
-//! Small spaces on which a group's life depends. Played at random, a living one would often die
-//! and a dead one live.
+//! Small eye spaces, on which a group's life depends. If playouts filled them at random, living
+//! groups would often die and dead groups live.
 
 use moveweave_rules::go::{Board, Cell, PASS};
 use moveweave_rules::{Color, Move};
 
-/// No larger shape can be reduced to one eye.
-pub const LARGEST: usize = 6;
+/// The most points in an eye space. No larger shape can be reduced to one eye.
+pub const LARGEST_EYE_SPACE: usize = 6;
 
-/// Some points that one side surrounds, each empty or with a stone of the other.
+/// A few points that one side surrounds, each empty or holding a stone of the other side.
 pub struct EyeSpace {
-    points: [Move; LARGEST],
+    points: [Move; LARGEST_EYE_SPACE],
     size: usize,
 }
 
 impl EyeSpace {
-    /// The one that holds `start`, if `owner` surrounds so few points there.
+    /// Returns the eye space around `start`, if `owner` surrounds few enough points there.
     #[inline]
     pub fn around(board: &Board, owner: Color, start: Move) -> Option<Self> {
         let is_inside = |point| board.cell(point) != owner.into() && board.cell(point) != Cell::Off;
         if !is_inside(start) {
             return None;
         }
-        let mut space = Self { points: [PASS; LARGEST], size: 1 };
+        let mut space = Self { points: [PASS; LARGEST_EYE_SPACE], size: 1 };
         space.points[0] = start;
 
         let mut next = 0;
@@ -37,7 +37,7 @@ impl EyeSpace {
         Some(space)
     }
 
-    /// The empty points that touch the most others, and at least two. They matter to both sides.
+    /// Returns the empty points that touch the most other points of the space, and at least two.
     pub fn vital_points(&self, board: &Board) -> impl Iterator<Item = Move> {
         let points = &self.points[..self.size];
         let empty = points.iter().copied().filter(|&point| board.cell(point) == Cell::Empty);
@@ -46,7 +46,7 @@ impl EyeSpace {
     }
 }
 
-/// How many of some points a point touches.
+/// Counts the points among `others` that are adjacent to `point`.
 pub fn contacts(point: Move, others: &[Move]) -> usize {
     Board::neighbours(point).iter().filter(|near| others.contains(near)).count()
 }

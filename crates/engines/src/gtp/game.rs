@@ -1,26 +1,26 @@
-//! The game that the controller has set up. Either side may move at any time.
+//! The game that the GTP controller has set up. Either side may move at any time.
 
 use moveweave_rules::go::{self, Board, Cell, PASS};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, PositionKey};
 
-use crate::gtp::GtpError;
+use crate::gtp::protocol::GtpError;
 use crate::predict::FeatureState;
 
 #[derive(Clone, Copy)]
-struct Turn {
+struct PlayedMove {
     color: Color,
     mv: Move,
     before: PositionKey,
 }
 
-pub struct Game {
+pub struct GtpGame {
     pub komi: f64,
     handicap: Vec<Move>,
-    turns: Vec<Turn>,
+    turns: Vec<PlayedMove>,
     board: Board,
 }
 
-impl Game {
+impl GtpGame {
     pub fn new(size: u8, komi: f64) -> Self {
         Self { komi, handicap: Vec::new(), turns: Vec::new(), board: Board::new(size) }
     }
@@ -37,10 +37,10 @@ impl Game {
         &self.handicap
     }
 
-    /// What White gets beside the area: the komi, and as in Chinese rules a point for each handicap
-    /// stone. If White then plays twice running, the controller is setting up a position, as Sabaki
-    /// does, and Black's stones are no handicap.
-    pub fn compensation(&self) -> f64 {
+    /// Returns the points that White gets beside its area: the komi and, as in Chinese rules, one
+    /// for each handicap stone. If White starts with two moves in a row, the controller is setting
+    /// up a position, as Sabaki does, and Black's stones do not count as a handicap.
+    pub fn white_bonus(&self) -> f64 {
         let first_turns = self.turns.first_chunk::<2>();
         let is_set_up =
             first_turns.is_some_and(|turns| turns.iter().all(|it| it.color == Color::White));
@@ -48,40 +48,40 @@ impl Game {
     }
 
     pub fn empty_points(&self) -> u32 {
-        go::points(self.size()).filter(|&point| self.board.cell(point) == Cell::Empty).count()
-            as u32
+        let points = go::points(self.size());
+        points.filter(|&point| self.board.cell(point) == Cell::Empty).count() as u32
     }
 
-    /// The stones of each chain.
+    /// Returns the stones of each chain on the board.
     pub fn chains(&self) -> impl Iterator<Item = Vec<Move>> {
         let heads = go::points(self.size())
             .filter(|&point| self.board.chain(point).0 == usize::from(point.0));
         heads.map(|head| self.board.stones_of_chain(head).collect())
     }
 
-    /// The side that did not make the last move.
+    /// Returns the side that did not make the last move.
     pub fn to_move(&self) -> Color {
         let first = if self.handicap.is_empty() { Color::Black } else { Color::White };
         self.turns.last().map_or(first, |turn| !turn.color)
     }
 
-    /// The last move, if it was this side's.
+    /// Returns the last move of the game, if `color` made it.
     pub fn last_move_of(&self, color: Color) -> Option<Move> {
         self.turns.last().filter(|turn| turn.color == color).map(|turn| turn.mv)
     }
 
-    /// The game starts anew with these stones.
+    /// Restarts the game with these handicap stones.
     pub fn set_handicap(&mut self, stones: Vec<Move>) {
         self.handicap = stones;
         self.turns.clear();
         self.replay();
     }
 
-    /// Suicide and the immediate retaking of a ko are refused, as under every common rule set.
+    /// Plays a move. Suicide and retaking a ko at once are refused, as under all common rules.
     pub fn play(&mut self, color: Color, mv: Move) -> Result<(), GtpError> {
         let mut board = self.board_for(color);
         board.play(color, mv).map_err(|_| GtpError::IllegalMove)?;
-        self.turns.push(Turn { color, mv, before: PositionKey::of_stones(&self.board) });
+        self.turns.push(PlayedMove { color, mv, before: PositionKey::of_stones(&self.board) });
         self.board = board;
         Ok(())
     }
@@ -92,7 +92,7 @@ impl Game {
         Ok(())
     }
 
-    /// Whether a legal move brings back the stones of an earlier position, which some rules forbid.
+    /// Returns whether a legal move repeats an earlier position's stones, which some rules forbid.
     pub fn repeats(&self, color: Color, mv: Move) -> bool {
         let mut board = self.board.clone();
         board.replay(color, mv);
@@ -100,7 +100,7 @@ impl Game {
         self.turns.iter().any(|turn| turn.before == after)
     }
 
-    /// A ko binds only the side that did not take it.
+    /// Returns the board with `color` to move. A ko forbids nothing to the side that took it.
     pub fn board_for(&self, color: Color) -> Board {
         let mut board = self.board.clone();
         if color != self.to_move() {
@@ -109,21 +109,21 @@ impl Game {
         board
     }
 
-    /// With a pass wherever one side moves twice running.
-    pub fn scene_for(&self, color: Color) -> FeatureState {
+    /// Returns the feature state with `color` to move, adding a pass wherever a side moves twice.
+    pub fn state_for(&self, color: Color) -> FeatureState {
         let first_player = self.turns.first().map_or(color, |turn| turn.color);
-        let mut scene = FeatureState::before(GameMoves { first_player, ..self.setup() });
-        let turn_to = |scene: &mut FeatureState, color| {
-            if scene.position().to_move() != color {
-                scene.play(PASS);
+        let mut state = FeatureState::before(GameMoves { first_player, ..self.setup() });
+        let turn_to = |state: &mut FeatureState, color| {
+            if state.position().to_move() != color {
+                state.play(PASS);
             }
         };
         for turn in &self.turns {
-            turn_to(&mut scene, turn.color);
-            scene.play(turn.mv);
+            turn_to(&mut state, turn.color);
+            state.play(turn.mv);
         }
-        turn_to(&mut scene, color);
-        scene
+        turn_to(&mut state, color);
+        state
     }
 
     fn setup(&self) -> GameMoves<'_> {

@@ -1,22 +1,21 @@
-//! A Go engine on a move predictor, which speaks version 2 of the Go Text Protocol.
+//! A Go engine built on the move predictor, which speaks version 2 of the Go Text Protocol (GTP).
 //!
-//! Start with [`Engine`], which carries out the commands that `protocol` parses. Its `player`
-//! chooses moves: by the predictor alone or by a `search` of `playout`s, and `survey` tells it
-//! whose the points are and when to pass.
+//! Start with [`Engine`], which runs the commands. The module `chooser` picks moves, by the
+//! predictor alone or by a `search` of `playout`s. The module `ownership` estimates who owns each
+//! point, which decides the score and when to pass.
 
-mod arguments;
+mod chooser;
 mod clock;
 mod engine;
 mod eye_space;
 mod game;
-mod player;
+mod ownership;
 mod playout;
 mod protocol;
-mod replies;
+mod reply_shapes;
 mod search;
-mod sense;
-mod survey;
+mod sensible_moves;
 
-pub use engine::Engine;
-pub use player::EngineSettings;
-pub use protocol::{GtpError, Response, serve};
+pub use chooser::EngineSettings;
+pub use engine::{Engine, serve};
+pub use protocol::{GtpError, GtpResponse};

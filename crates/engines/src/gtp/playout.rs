@@ -1,4 +1,4 @@
-//! A quick game to the very end, by chance and a few reflexes.
+//! Playouts: fast games to the very end, made of random moves and a few heuristic replies.
 
 use moveweave_numerics::random::Generator;
 use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
@@ -6,13 +6,13 @@ use moveweave_rules::{Color, Move};
 use rand::RngExt;
 
 use crate::gtp::eye_space::EyeSpace;
-use crate::gtp::replies::is_reply;
-use crate::gtp::sense::{diagonals, is_sensible, stones_put_in_atari};
+use crate::gtp::reply_shapes::is_reply;
+use crate::gtp::sensible_moves::{diagonals, is_sensible, stones_put_in_atari};
 
-/// A playout that circles in kos is cut off after this many moves for each point.
+/// A playout that cycles through kos is cut off after this many moves per point of the board.
 const MOVES_A_POINT: usize = 3;
-/// Each reflex is skipped once in this many moves, so that none is certain.
-const LAPSE: u32 = 10;
+/// The atari and shape heuristics are each skipped once in this many moves, at random.
+const SKIP_ONE_IN: u32 = 10;
 
 /// A position that is being played out.
 #[derive(Clone)]
@@ -21,9 +21,9 @@ pub struct Playout {
     to_move: Color,
     last: Move,
     empty: PointSet,
-    /// Who played first at each point since the start.
+    /// The side that played first at each point since the playout began.
     first_players: [Option<Color>; GRID],
-    minds_eye_spaces: bool,
+    uses_eye_spaces: bool,
 }
 
 impl Playout {
@@ -31,12 +31,12 @@ impl Playout {
         let mut empty = PointSet::default();
         let points = go::points(board.size()).filter(|&point| board.cell(point) == Cell::Empty);
         points.for_each(|point| empty.add(point));
-        Self { board, to_move, last, empty, first_players: [None; GRID], minds_eye_spaces: false }
+        Self { board, to_move, last, empty, first_players: [None; GRID], uses_eye_spaces: false }
     }
 
-    /// It judges life and death far better, and takes over twice as long.
-    pub fn minding_eye_spaces(self) -> Self {
-        Self { minds_eye_spaces: true, ..self }
+    /// Adds the eye space heuristic, which judges life and death far better at under half speed.
+    pub fn with_eye_spaces(self) -> Self {
+        Self { uses_eye_spaces: true, ..self }
     }
 
     pub fn board(&self) -> &Board {
@@ -67,11 +67,11 @@ impl Playout {
         self.last = mv;
     }
 
-    /// Until both sides pass.
+    /// Plays on until both sides pass, or the limit on moves is reached.
     pub fn finish(&mut self, rng: &mut Generator) {
         let mut passes = 0;
         for _ in 0..MOVES_A_POINT * usize::from(self.board.size()).pow(2) {
-            let mv = self.reflex(rng).or_else(|| self.any_move(rng)).unwrap_or(PASS);
+            let mv = self.heuristic_reply(rng).or_else(|| self.random_move(rng)).unwrap_or(PASS);
             self.play(mv);
             passes = if mv == PASS { passes + 1 } else { 0 };
             if passes == 2 {
@@ -80,7 +80,7 @@ impl Playout {
         }
     }
 
-    /// At the end: 1 for Black's point, -1 for White's, and 0 for one in a seki.
+    /// Returns a point's owner in a finished playout: 1 for Black, -1 for White, and 0 in a seki.
     pub fn owner(&self, point: Move) -> i32 {
         let cells = match self.board.cell(point) {
             Cell::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
@@ -93,22 +93,22 @@ impl Playout {
         go::points(self.board.size()).map(|point| self.owner(point)).sum()
     }
 
-    /// An answer to the last move: to its ataris, in an eye space, or in a good shape beside it.
-    fn reflex(&self, rng: &mut Generator) -> Option<Move> {
+    /// Returns a reply to the last move: to an atari, in an eye space, or in a good shape nearby.
+    fn heuristic_reply(&self, rng: &mut Generator) -> Option<Move> {
         if self.last == PASS {
             return None;
         }
-        let mut choice = Choice::default();
-        if !rng.random_ratio(1, LAPSE) {
+        let mut choice = RandomChoice::default();
+        if !rng.random_ratio(1, SKIP_ONE_IN) {
             self.answer_ataris(|point| choice.offer(point, rng));
         }
-        if choice.chosen.is_none() && self.minds_eye_spaces {
+        if choice.chosen.is_none() && self.uses_eye_spaces {
             let beside = Board::neighbours(self.last).map(|near| (!self.to_move, near));
             for (owner, start) in beside.into_iter().chain([(self.to_move, self.last)]) {
                 self.offer_vital_points(owner, start, &mut choice, rng);
             }
         }
-        if choice.chosen.is_none() && !rng.random_ratio(1, LAPSE) {
+        if choice.chosen.is_none() && !rng.random_ratio(1, SKIP_ONE_IN) {
             for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
                 let is_empty = self.board.cell(point) == Cell::Empty;
                 if is_empty && is_reply(&self.board, point) && self.is_safe(point) {
@@ -119,7 +119,7 @@ impl Playout {
         choice.chosen
     }
 
-    /// Takes the last move's chain, or saves a chain beside it by a capture or by running.
+    /// Offers moves that capture the last move's chain, or that save an own chain beside it.
     fn answer_ataris(&self, mut offer: impl FnMut(Move)) {
         let board = &self.board;
         let mut offer_if_safe = |point: Option<Move>| {
@@ -130,8 +130,8 @@ impl Playout {
             if board.cell(near) == self.to_move.into() && board.last_liberty(near).is_some() {
                 offer_if_safe(board.last_liberty(near));
                 let around = board.stones_of_chain(near).flat_map(Board::neighbours);
-                let foes = around.filter(|&foe| board.cell(foe) == (!self.to_move).into());
-                foes.for_each(|foe| offer_if_safe(board.last_liberty(foe)));
+                let enemies = around.filter(|&it| board.cell(it) == (!self.to_move).into());
+                enemies.for_each(|enemy| offer_if_safe(board.last_liberty(enemy)));
             }
         }
     }
@@ -140,7 +140,7 @@ impl Playout {
         &self,
         owner: Color,
         start: Move,
-        choice: &mut Choice,
+        choice: &mut RandomChoice,
         rng: &mut Generator,
     ) {
         let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
@@ -151,9 +151,9 @@ impl Playout {
         }
     }
 
-    /// A move inside an eye space goes to its vital point.
-    fn improved(&self, point: Move, rng: &mut Generator) -> Move {
-        let mut choice = Choice::default();
+    /// Returns the vital point of the eye space that `point` lies in, or else `point` itself.
+    fn vital_point_near(&self, point: Move, rng: &mut Generator) -> Move {
+        let mut choice = RandomChoice::default();
         for owner in [Color::Black, Color::White] {
             self.offer_vital_points(owner, point, &mut choice, rng);
         }
@@ -165,19 +165,16 @@ impl Playout {
             && stones_put_in_atari(&self.board, self.to_move, point) == 0
     }
 
-    /// A move that gives away several stones comes last.
-    fn any_move(&self, rng: &mut Generator) -> Option<Move> {
+    /// Returns a random sensible move. A move that gives away several stones is the last resort.
+    fn random_move(&self, rng: &mut Generator) -> Option<Move> {
         let empty = self.empty_points();
         let (early, late) = empty.split_at(rng.random_range(0..=empty.len()));
         let mut sacrifice = None;
         for &point in late.iter().chain(early) {
             if is_sensible(&self.board, self.to_move, point) {
                 if stones_put_in_atari(&self.board, self.to_move, point) <= 1 {
-                    return Some(if self.minds_eye_spaces {
-                        self.improved(point, rng)
-                    } else {
-                        point
-                    });
+                    let vital = self.uses_eye_spaces.then(|| self.vital_point_near(point, rng));
+                    return vital.or(Some(point));
                 }
                 sacrifice = sacrifice.or(Some(point));
             }
@@ -186,14 +183,14 @@ impl Playout {
     }
 }
 
-/// One of the moves offered, each with the same chance.
+/// A uniform random choice among moves that are offered one at a time.
 #[derive(Default)]
-struct Choice {
+struct RandomChoice {
     chosen: Option<Move>,
     offered: u32,
 }
 
-impl Choice {
+impl RandomChoice {
     fn offer(&mut self, point: Move, rng: &mut Generator) {
         self.offered += 1;
         if rng.random_ratio(1, self.offered) {

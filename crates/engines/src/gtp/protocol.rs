@@ -1,14 +1,11 @@
-//! The protocol's lines: commands in, responses out.
+//! The syntax of GTP: command lines, their arguments, responses and errors.
 
 use std::fmt;
-use std::io::{self, BufRead, Read, Write};
+use std::time::Duration;
 
-use crate::gtp::Engine;
+use moveweave_rules::Color;
 
-/// The longest command, a handicap on every point, is far shorter.
-const LONGEST_LINE: u64 = 1 << 16;
-
-/// Why a command was refused. The words are the protocol's own.
+/// The reason why a command was refused. The messages are those that GTP prescribes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum GtpError {
     #[error("unknown command")]
@@ -29,15 +26,15 @@ pub enum GtpError {
     CannotUndo,
 }
 
-/// The answer to one command. It is written with the empty line that ends it.
+/// The response to one GTP command. Its text includes the empty line that ends it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Response {
-    /// The command's number, or nothing.
-    id: String,
+pub struct GtpResponse {
+    /// The id that the controller gave the command, or an empty string.
+    pub(super) id: String,
     pub result: Result<String, GtpError>,
 }
 
-impl fmt::Display for Response {
+impl fmt::Display for GtpResponse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.result {
             Ok(text) => write!(f, "={} {text}\n\n", self.id),
@@ -46,56 +43,37 @@ impl fmt::Display for Response {
     }
 }
 
-impl Engine {
-    /// `None` for a line without a command, which gets no answer.
-    pub fn respond(&mut self, line: &str) -> Option<Response> {
-        let line = without_noise(line);
-        let mut words = line.split(' ').filter(|word| !word.is_empty()).peekable();
-        words.peek()?;
-
-        let id = words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
-        let name = words.next().unwrap_or_default();
-        let arguments: Vec<_> = words.collect();
-        Some(Response { id: id.unwrap_or_default().into(), result: self.execute(name, &arguments) })
-    }
-}
-
-/// Without its comment and control characters, and with spaces for tabs. A byte-order mark goes
-/// too, as a file of commands may have one.
-fn without_noise(line: &str) -> String {
+/// Removes the comment and control characters from a line, and turns tabs into spaces. A byte-order
+/// mark is removed too, as a file of commands may have one.
+pub fn clean_line(line: &str) -> String {
     let command = line.split('#').next().unwrap_or_default().replace('\t', " ");
     command.chars().filter(|&c| !c.is_ascii_control() && c != '\u{feff}').collect()
 }
 
-/// Answers until `quit`, or the end of the input. Warnings go to standard error, which controllers
-/// show beside the answers.
-pub fn serve(
-    engine: &mut Engine,
-    mut input: impl BufRead,
-    mut output: impl Write,
-) -> io::Result<()> {
-    let mut line = Vec::new();
-    while !engine.has_quit() {
-        line.clear();
-        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
-            break;
-        }
-        let is_cut = line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n");
-        if is_cut {
-            input.skip_until(b'\n')?;
-        }
+/// Returns the argument at `index`. Surplus arguments are never an error, as in GNU Go.
+pub fn word<'a>(arguments: &[&'a str], index: usize) -> Result<&'a str, GtpError> {
+    arguments.get(index).copied().ok_or(GtpError::Syntax)
+}
 
-        let response = match is_cut && !line.contains(&b'#') {
-            true => Some(Response { id: String::new(), result: Err(GtpError::Syntax) }),
-            false => engine.respond(&String::from_utf8_lossy(&line)),
-        };
-        for warning in engine.take_warnings() {
-            _ = writeln!(io::stderr(), "warning: {warning}");
-        }
-        if let Some(response) = response {
-            output.write_all(response.to_string().as_bytes())?;
-            output.flush()?;
-        }
+pub fn number(arguments: &[&str], index: usize) -> Result<u32, GtpError> {
+    word(arguments, index)?.parse().map_err(|_| GtpError::Syntax)
+}
+
+pub fn decimal(arguments: &[&str], index: usize) -> Result<f64, GtpError> {
+    let value = word(arguments, index)?.parse().ok();
+    value.filter(|value: &f64| value.is_finite()).ok_or(GtpError::Syntax)
+}
+
+/// Parses seconds. GTP asks for whole ones, but some controllers send fractions or negative ones.
+pub fn seconds(arguments: &[&str], index: usize) -> Result<Duration, GtpError> {
+    let seconds = decimal(arguments, index)?.clamp(0.0, u32::MAX.into());
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+pub fn color(arguments: &[&str], index: usize) -> Result<Color, GtpError> {
+    match word(arguments, index)?.to_ascii_lowercase().as_str() {
+        "b" | "black" => Ok(Color::Black),
+        "w" | "white" => Ok(Color::White),
+        _ => Err(GtpError::Syntax),
     }
-    Ok(())
 }

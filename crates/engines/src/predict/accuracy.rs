@@ -1,19 +1,72 @@
-//! How well moves were predicted.
+//! Measures of how well a model predicted the moves that were played.
 
 use moveweave_numerics::{ClusterId, ClusteredMean};
+use moveweave_rules::Move;
 
-use crate::predict::PredictedMove;
+use crate::predict::model::MoveProbability;
 
-/// Sums over some positions. Ties for a place share it.
+/// A move counts as a departure from usual play if its tail probability is below this. In Go and
+/// chess alike, about this share of moves are departures when people play as the model expects.
+pub const DEPARTURE_TAIL: f32 = 0.05;
+
+/// A move that was played, with what a model expected in that position.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PredictedMove {
+    /// The number of moves before this one in its game.
+    pub index: u32,
+    pub played: MoveProbability,
+    pub likeliest: MoveProbability,
+    /// The total probability of the moves that are no likelier than the one played.
+    pub tail: f32,
+    /// The numbers of legal moves that were likelier, and exactly as likely (this move included).
+    pub likelier: u16,
+    pub as_likely: u16,
+}
+
+impl PredictedMove {
+    /// Ranks `mv` among `chances`. Returns `None` if it is not one of them, as for a pass.
+    pub(crate) fn among(chances: &[MoveProbability], index: usize, mv: Move) -> Option<Self> {
+        let played = *chances.iter().find(|chance| chance.mv == mv)?;
+        let index = index as u32;
+        let mut reviewed =
+            Self { index, played, likeliest: played, tail: 0.0, likelier: 0, as_likely: 0 };
+        for chance in chances {
+            let is_likelier = chance.probability > played.probability;
+            reviewed.tail += if is_likelier { 0.0 } else { chance.probability };
+            reviewed.likelier += u16::from(is_likelier);
+            reviewed.as_likely += u16::from(chance.probability == played.probability);
+        }
+        if reviewed.likelier > 0 {
+            reviewed.likeliest = *chances.iter().min_by(|a, b| a.likeliest_first(b))?;
+        }
+        Some(reviewed)
+    }
+
+    /// Returns the move's ply, counted from 1.
+    pub fn ply(&self) -> u32 {
+        self.index + 1
+    }
+
+    /// Returns the move's rank, counted from 1. Equally likely moves share the best of their ranks.
+    pub fn rank(&self) -> u32 {
+        u32::from(self.likelier) + 1
+    }
+
+    pub fn is_departure(&self) -> bool {
+        self.tail < DEPARTURE_TAIL
+    }
+}
+
+/// Sums of prediction scores over some positions. Moves that tie for a rank share its credit.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Accuracy {
+pub struct AccuracySums {
     positions: u64,
     top1: f64,
     top5: f64,
     log_likelihood: f64,
 }
 
-impl Accuracy {
+impl AccuracySums {
     pub fn add(&mut self, reviewed: &PredictedMove) {
         let likelier = f64::from(reviewed.likelier);
         let as_likely = f64::from(reviewed.as_likely);
@@ -24,36 +77,36 @@ impl Accuracy {
     }
 }
 
-/// Each model's accuracy on one side's moves of one game.
+/// The accuracy of each of the three models on one side's moves in one game.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct GameAccuracy {
-    pub with_network: Accuracy,
-    pub without_network: Accuracy,
-    pub strengths_alone: Accuracy,
+    pub with_network: AccuracySums,
+    pub without_network: AccuracySums,
+    pub strengths_alone: AccuracySums,
 }
 
 /// How well a model predicts moves among all legal ones. Passes are left out.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Prediction {
-    /// The share of moves that were its first choice.
+    /// The share of moves that were the model's first choice.
     pub top1: f64,
-    /// The share that were among its first five.
+    /// The share of moves that were among the model's first five choices.
     pub top5: f64,
-    /// The mean log of the chance that it gave the move, in nats.
+    /// The mean log of the probability that the model gave to the move played, in nats.
     pub log_likelihood: f64,
 }
 
 #[doc(hidden)]
 impl Prediction {
-    /// `None` without moves.
+    /// Returns the accuracy on some moves, or `None` if there are none.
     pub fn of<'a>(moves: impl IntoIterator<Item = &'a PredictedMove>) -> Option<Self> {
-        let mut sums = Accuracy::default();
+        let mut sums = AccuracySums::default();
         moves.into_iter().for_each(|reviewed| sums.add(reviewed));
         (sums.positions > 0).then(|| Self::over(&[sums], |&sums| sums))
     }
 
-    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> Accuracy) -> Self {
+    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> AccuracySums) -> Self {
         let games = games.iter().map(model);
         let positions = games.clone().map(|game| game.positions).sum::<u64>() as f64;
         Self {

@@ -1,49 +1,51 @@
-//! The terms in which both games describe a move to a model.
+//! The form in which Go and chess moves are described to a model: classes and shapes.
 
-/// The number of classes that the screen sees of every legal move.
-pub const GLANCE: usize = 6;
-/// The number of sizes in which a shape is seen.
+use moveweave_rules::Move;
+
+/// The number of features that the screen, the model's first stage, sees of every legal move.
+pub const SCREEN_FEATURES: usize = 6;
+/// The number of nested sizes (levels) at which a shape is hashed.
 pub const LEVELS: usize = 5;
 
-/// The hashes of one view of a move, each taking in all of the one before and more.
-pub type Shape = [u64; LEVELS];
+/// The hashes of a move's context at growing sizes. Each level includes all of the level before.
+pub type ShapeHashes = [u64; LEVELS];
 
-/// Which of a few cases a move is in, in one respect.
+/// The value of a categorical feature of a move: one case out of a fixed number of cases.
 #[derive(Clone, Copy)]
-pub struct Class {
+pub struct FeatureClass {
     case: u32,
     cases: u32,
-    /// Whether the next class has the same rows.
+    /// Whether the next feature uses the same rows of weights as this one.
     shares_rows: bool,
 }
 
 #[inline(always)]
-pub fn class(case: impl Into<u32>, cases: u32) -> Class {
+pub fn class(case: impl Into<u32>, cases: u32) -> FeatureClass {
     let case = case.into();
     debug_assert!(case < cases);
-    Class { case, cases, shares_rows: false }
+    FeatureClass { case, cases, shares_rows: false }
 }
 
-/// The last case stands for all higher counts too.
+/// Returns a feature for a count. The last case stands for all higher counts too.
 #[inline(always)]
-pub fn up_to(count: impl Into<u32>, cases: u32) -> Class {
+pub fn up_to(count: impl Into<u32>, cases: u32) -> FeatureClass {
     class(count.into().min(cases - 1), cases)
 }
 
 #[inline(always)]
-pub fn flag(is_set: bool) -> Class {
+pub fn flag(is_set: bool) -> FeatureClass {
     class(is_set, 2)
 }
 
-impl Class {
-    /// A case for each pair of cases.
+impl FeatureClass {
+    /// Combines two features into one that has a case for each pair of their cases.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         let case = self.case * other.cases + other.case;
         Self { case, cases: self.cases * other.cases, shares_rows: false }
     }
 
-    /// A case for each pair of cases of two classes alike, in either order.
+    /// Combines two features of the same sort into one that has a case for each unordered pair.
     #[inline(always)]
     pub fn or_mirrored(self, other: Self) -> Self {
         let high = self.case.max(other.case);
@@ -51,7 +53,7 @@ impl Class {
         Self { case, cases: self.cases * (self.cases + 1) / 2, shares_rows: false }
     }
 
-    /// For one of several alike that have no order, such as the four sides of a point.
+    /// Makes this feature share rows with the next, for unordered ones such as a point's sides.
     #[inline(always)]
     pub fn like_next(self) -> Self {
         Self { shares_rows: true, ..self }
@@ -68,14 +70,14 @@ impl Class {
     }
 }
 
-/// Each class's row in a table that has the cases of all of them, one class after another.
+/// Returns each feature's row in a table that lists the cases of all the features in turn.
 #[inline(always)]
-pub fn rows<const N: usize>(classes: [Class; N]) -> [u32; N] {
+pub fn rows<const N: usize>(classes: [FeatureClass; N]) -> [u32; N] {
     rows_from(&mut 0, classes)
 }
 
 #[inline(always)]
-fn rows_from<const N: usize>(start: &mut u32, classes: [Class; N]) -> [u32; N] {
+fn rows_from<const N: usize>(start: &mut u32, classes: [FeatureClass; N]) -> [u32; N] {
     let mut rows = [0; N];
     for (row, class) in rows.iter_mut().zip(classes) {
         *row = *start + class.case;
@@ -84,26 +86,45 @@ fn rows_from<const N: usize>(start: &mut u32, classes: [Class; N]) -> [u32; N] {
     rows
 }
 
-/// Receives the description of a move, in one part or several.
-pub trait Describe {
+/// A Go or chess position as the side to move sees it, which yields the features of its moves.
+pub trait PositionView {
+    /// Visits each legal move except the pass, with the few features that the screen sees.
+    fn screen_features(&self, visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES]));
+
+    /// Describes a legal move by all the features that do not need the network.
+    fn ranker_features(&self, mv: Move, screened: ScreenResult, out: &mut impl FeatureSink);
+
+    /// Describes a legal move's links from earlier moves. `communities` has each node's community.
+    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl FeatureSink);
+}
+
+/// A computation on a position's view, which is compiled separately for Go and for chess.
+pub trait ViewTask {
+    type Output;
+
+    fn with_view(self, view: &impl PositionView) -> Self::Output;
+}
+
+/// A receiver of the features of a move, which may come in several parts.
+pub trait FeatureSink {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [Class; CLASSES],
-        shapes: [Shape; SHAPES],
+        classes: [FeatureClass; CLASSES],
+        shapes: [ShapeHashes; SHAPES],
     );
 }
 
-/// The descriptions of some moves, one after another.
+/// The feature rows and shapes of several moves, stored one move after another.
 #[derive(Default, Clone)]
-pub struct Descriptions {
+pub struct MoveFeatures {
     pub rows: Vec<u32>,
-    pub shapes: Vec<Shape>,
-    /// Where the rows of the next part start.
+    pub shapes: Vec<ShapeHashes>,
+    /// The table row at which the current move's next feature starts.
     next_row: u32,
 }
 
-impl Descriptions {
-    pub fn with_room(moves: usize, layout: &Layout) -> Self {
+impl MoveFeatures {
+    pub fn with_capacity(moves: usize, layout: &FeatureLayout) -> Self {
         Self {
             rows: Vec::with_capacity(moves * layout.own_rows.len()),
             shapes: Vec::with_capacity(moves * layout.shapes),
@@ -123,82 +144,82 @@ impl Descriptions {
     }
 }
 
-impl Describe for Descriptions {
+impl FeatureSink for MoveFeatures {
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [Class; CLASSES],
-        shapes: [Shape; SHAPES],
+        classes: [FeatureClass; CLASSES],
+        shapes: [ShapeHashes; SHAPES],
     ) {
         self.rows.extend_from_slice(&rows_from(&mut self.next_row, classes));
         self.shapes.extend_from_slice(&shapes);
     }
 }
 
-/// Both receive the same.
-impl<A: Describe, B: Describe> Describe for (&mut A, &mut B) {
+/// A pair of sinks passes every feature to both.
+impl<A: FeatureSink, B: FeatureSink> FeatureSink for (&mut A, &mut B) {
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [Class; CLASSES],
-        shapes: [Shape; SHAPES],
+        classes: [FeatureClass; CLASSES],
+        shapes: [ShapeHashes; SHAPES],
     ) {
         self.0.describe(classes, shapes);
         self.1.describe(classes, shapes);
     }
 }
 
-/// The form that all descriptions of one sort have. It is taken from any one of them, so that a
-/// feature is written down in one place.
+/// The numbers of rows and shapes that describe a move. The layout is measured by describing any
+/// one move, so that each feature is written down in only one place.
 #[derive(Default, Clone)]
-pub struct Layout {
-    /// How many rows each class adds to those before it, and how many all have together.
+pub struct FeatureLayout {
+    /// The number of table rows that each feature adds. The field `rows` is their sum.
     pub own_rows: Vec<u32>,
     pub rows: usize,
     pub shapes: usize,
 }
 
-impl Describe for Layout {
+impl FeatureSink for FeatureLayout {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [Class; CLASSES],
-        _: [Shape; SHAPES],
+        classes: [FeatureClass; CLASSES],
+        _: [ShapeHashes; SHAPES],
     ) {
-        self.own_rows.extend(classes.map(Class::own_rows));
+        self.own_rows.extend(classes.map(FeatureClass::own_rows));
         self.rows = self.own_rows.iter().sum::<u32>() as usize;
         self.shapes += SHAPES;
     }
 }
 
-/// What the screen made of a move.
+/// The result of the screen, the model's first stage, for one move.
 #[derive(Clone, Copy)]
-pub struct Standing {
+pub struct ScreenResult {
     pub probability: f32,
-    /// That of the position's likeliest move.
+    /// The probability of the position's likeliest move.
     pub best: f32,
 }
 
-impl Standing {
+impl ScreenResult {
     #[inline(always)]
-    pub fn own_class(self) -> Class {
+    pub fn own_class(self) -> FeatureClass {
         up_to(half_octaves_below_one(self.probability), 16)
     }
 
     #[inline(always)]
-    pub fn best_class(self) -> Class {
+    pub fn best_class(self) -> FeatureClass {
         up_to(half_octaves_below_one(self.best), 10)
     }
 }
 
-/// Read off the exponent and the first bit after it.
+/// Returns about -2 log2(probability), read from the float's exponent and first mantissa bit.
 #[inline(always)]
 fn half_octaves_below_one(probability: f32) -> u32 {
     (1f32.to_bits() >> 22).saturating_sub(probability.to_bits() >> 22)
 }
 
-/// A shape whose levels each add one of these to what the one before has.
+/// Returns a shape whose hash at each level adds one of `parts` to the hash of the level before.
 #[inline(always)]
-pub fn nested(view: u64, parts: [u64; LEVELS]) -> Shape {
+pub fn nested(view: u64, parts: [u64; LEVELS]) -> ShapeHashes {
     let mut hash = view;
     let mut shape = parts;
     for level in &mut shape {
@@ -208,8 +229,8 @@ pub fn nested(view: u64, parts: [u64; LEVELS]) -> Shape {
     shape
 }
 
-/// 0, 1, 2, then 3 for 3 and 4, 4 up to 8, and so on.
+/// Returns a count's logarithmic bin: 0, 1, 2, then 3 for 3 and 4, 4 for 5 to 8, and so on.
 #[inline(always)]
-pub const fn doublings(count: u32) -> u32 {
+pub const fn log_bin(count: u32) -> u32 {
     if count == 0 { 0 } else { 33 - (count - 1).leading_zeros() }
 }

@@ -1,8 +1,8 @@
-//! What comes next: the strengths of patterns, and a predictor of moves for Go and chess.
+//! Move prediction for Go and chess: the strengths of patterns, and a trained model.
 //!
-//! Start with [`PredictorModel::predict`], which gives each legal move of a [`FeatureState`] its probability.
-//! [`Priors::fit`] learns a model from games and tests it, and [`PredictedGames`] follows games with one.
-//! What a model knows of a move is in the modules `go` and `chess`.
+//! Start with [`PredictorModel::predict`], which gives a probability to each legal move of a
+//! [`FeatureState`]. [`Priors::fit`] trains and tests a model, and [`PredictedGames`] scores the
+//! moves of games with one. The features of a move are in the modules `go` and `chess`.
 
 mod accuracy;
 mod chess;
@@ -13,16 +13,16 @@ mod model;
 mod positions;
 mod priors;
 mod review;
-mod scene;
 mod split;
+mod state;
 mod strengths;
 
-pub use accuracy::Prediction;
+pub use accuracy::{DEPARTURE_TAIL, PredictedMove, Prediction};
 pub use model::{
     Knowledge, MODEL_FORMAT, ModelFileError, MoveProbability, PredictionBuffers, PredictorModel,
 };
 pub use priors::{Priors, PriorsError, TrainingPlan};
-pub use review::{DEPARTURE_TAIL, PredictedGames, PredictedMove};
-pub use scene::FeatureState;
+pub use review::PredictedGames;
 pub use split::TestSetOrigin;
-pub use strengths::Strengths;
+pub use state::FeatureState;
+pub use strengths::PatternStrengths;

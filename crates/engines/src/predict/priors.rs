@@ -1,4 +1,4 @@
-//! Learning the strengths and a model from some games, and testing them on others.
+//! Fitting of pattern strengths and a model to some games, and their test on other games.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use moveweave_store::scores::ScoredGames;
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::predict::accuracy::{self, Accuracy, GameAccuracy};
-use crate::predict::model::TrainingGames;
-use crate::predict::positions::{Positions, count_moves};
-use crate::predict::split::{Split, TestSetOrigin};
-use crate::predict::strengths::LegalNodes;
+use crate::predict::accuracy::{self, AccuracySums, GameAccuracy};
+use crate::predict::model::{TrainingGames, is_supported};
+use crate::predict::positions::{TrainingPositions, count_moves};
+use crate::predict::split::{TestSetOrigin, TrainTestSplit};
+use crate::predict::strengths::LegalMoveNodes;
 use crate::predict::{
-    FeatureState, Knowledge, MoveProbability, PredictedMove, Prediction, PredictorModel, Strengths,
-    learn,
+    FeatureState, Knowledge, MoveProbability, PatternStrengths, PredictedMove, Prediction,
+    PredictorModel, learn,
 };
 
 /// The network whose communities are features is counted from at most this many training games.
@@ -27,9 +27,9 @@ const COMMUNITY_RESOLUTION: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct TrainingPlan {
-    /// Whose strengths are fitted. It must suit the board.
+    /// The sort of pattern whose strengths are fitted, which must suit the board.
     pub pattern: Pattern,
-    /// Train on about this many positions at most.
+    /// The approximate limit on the number of training positions.
     pub positions: u64,
     pub seed: u64,
 }
@@ -49,34 +49,32 @@ pub enum PriorsError {
 /// The strengths of the patterns, a model, and how well they predicted the moves of unseen games.
 pub struct Priors {
     pub pattern: Pattern,
-    pub strengths: Strengths,
+    pub strengths: PatternStrengths,
     pub model: Arc<PredictorModel>,
-    /// With every feature.
+    /// The accuracy of the model with every feature.
     pub with_network: Prediction,
-    /// Without links and communities.
+    /// The accuracy of the model without the network's links and communities.
     pub without_network: Prediction,
     pub strengths_alone: Prediction,
-    /// The standard error of [`Self::top1_gain`], which allows for the players.
+    /// The standard error of [`Self::top1_gain`], clustered by player.
     pub top1_gain_error: Option<f64>,
     pub training_games: usize,
     pub training_positions: u64,
     pub test_origin: TestSetOrigin,
     pub test_games: usize,
     pub test_positions: u64,
-    /// Training games that were dropped for having a test game's moves.
+    /// The number of training games that were dropped for having the same moves as a test game.
     pub overlap_dropped: usize,
 }
 
 impl Priors {
-    /// The first check of [`Self::fit`], for a caller that has yet to read the test games.
+    /// Refuses a kind of game that [`Self::fit`] would refuse, before any test games are read.
     pub fn check_kind(kind: GameKind) -> Result<(), PriorsError> {
-        match kind {
-            GameKind::Go { size: 4.. } | GameKind::Chess => Ok(()),
-            _ => Err(PriorsError::UnsuitableGames(kind)),
-        }
+        if is_supported(kind) { Ok(()) } else { Err(PriorsError::UnsuitableGames(kind)) }
     }
 
-    /// `test` has games of the same kind. Without it, the latest tenth of `training` is held out.
+    /// Trains and tests a model. Without `test` games, the latest tenth of `training` is held out.
+    /// Both selections must hold the same kind of game.
     pub fn fit(
         training: &Selection,
         test: Option<&Selection>,
@@ -85,17 +83,17 @@ impl Priors {
     ) -> Result<Self, PriorsError> {
         Self::check_kind(training.kind())?;
 
-        let split = Split::new(training, test, plan.seed);
-        let seen = Positions::new(training, &split.training, plan.positions, plan.seed);
-        let test_positions = count_moves(split.test_store, &split.test);
+        let split = TrainTestSplit::new(training, test, plan.seed);
+        let seen = TrainingPositions::new(training, &split.training, plan.positions, plan.seed);
+        let test_positions = count_moves(split.test_selection, &split.test);
         if seen.available == 0 || test_positions == 0 {
             return Err(PriorsError::TooFewMoves);
         }
 
-        // The communities are found on one thread.
+        // Finding the communities takes only one thread, so the strengths are fitted meanwhile.
         let (communities, strengths) = rayon::join(
             || community_numbers(training, &split.training, plan.seed, progress),
-            || Strengths::fit(plan.pattern, &seen, progress),
+            || PatternStrengths::fit(plan.pattern, &seen, progress),
         );
         let strengths = strengths?;
         let mut model = learn::train(&seen, communities?, progress)?;
@@ -104,10 +102,10 @@ impl Priors {
         progress.step("testing", 0, None)?;
         let games = split.test.par_iter().map(|&game| {
             progress.check()?;
-            Ok(test_game(split.test_store.play(game), &model, plan.pattern, &strengths))
+            Ok(test_game(split.test_selection.play(game), &model, plan.pattern, &strengths))
         });
         let by_side: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
-        let scored = ScoredGames::of(split.test_store);
+        let scored = ScoredGames::of(split.test_selection);
         let movers = split.test.iter().flat_map(|&game| scored[game].clusters);
         let games = by_side.as_flattened();
 
@@ -128,7 +126,7 @@ impl Priors {
         })
     }
 
-    /// What the network's features add to the share of moves that were the first choice.
+    /// Returns the gain in top-1 accuracy that the network's features bring.
     pub fn top1_gain(&self) -> f64 {
         self.with_network.top1 - self.without_network.top1
     }
@@ -139,29 +137,29 @@ fn test_game(
     play: GameMoves<'_>,
     model: &PredictorModel,
     pattern: Pattern,
-    strengths: &Strengths,
+    strengths: &PatternStrengths,
 ) -> [GameAccuracy; 2] {
     let mut by_side = [GameAccuracy::default(); 2];
-    let mut scene = FeatureState::before(play);
-    let mut scratch = model.scratch();
-    let mut legal = LegalNodes::new(pattern);
+    let mut state = FeatureState::before(play);
+    let mut buffers = model.scratch();
+    let mut legal = LegalMoveNodes::new(pattern);
     let mut chances = Vec::new();
 
     for (index, &mv) in play.moves.iter().enumerate() {
         let sums = &mut by_side[play.mover(index) as usize];
-        let score = |sum: &mut Accuracy, chances: &[MoveProbability]| {
+        let score = |sum: &mut AccuracySums, chances: &[MoveProbability]| {
             PredictedMove::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
         };
-        score(&mut sums.with_network, model.predict(&scene, Knowledge::Network, &mut scratch));
-        score(&mut sums.without_network, model.predict(&scene, Knowledge::Patterns, &mut scratch));
-        strengths.predict(scene.position(), &mut legal, &mut chances);
+        score(&mut sums.with_network, model.predict(&state, Knowledge::Network, &mut buffers));
+        score(&mut sums.without_network, model.predict(&state, Knowledge::Patterns, &mut buffers));
+        strengths.predict(state.position(), &mut legal, &mut chances);
         score(&mut sums.strengths_alone, &chances);
-        scene.play(mv);
+        state.play(mv);
     }
     by_side
 }
 
-/// Each node's Leiden community from 1 to 63, or 0 for the rest.
+/// Returns each node's Leiden community, numbered from 1 to 63, or 0 for any further community.
 fn community_numbers(
     selection: &Selection,
     training: &[GameId],

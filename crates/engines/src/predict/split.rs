@@ -1,4 +1,4 @@
-//! Which games are trained on, and which are predicted.
+//! The split of games into a training set and a test set.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use moveweave_numerics::random::generator;
 use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
-/// Where the test games come from.
+/// The source of the games on which a model is tested.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestSetOrigin {
     SecondInput,
@@ -16,39 +16,39 @@ pub enum TestSetOrigin {
     Random,
 }
 
-pub struct Split<'a> {
+pub struct TrainTestSplit<'a> {
     pub origin: TestSetOrigin,
-    /// In random order.
+    /// The training games, in random order.
     pub training: Vec<GameId>,
     pub test: Vec<GameId>,
-    pub test_store: &'a Selection,
-    /// Training games that were dropped for having a test game's moves.
+    pub test_selection: &'a Selection,
+    /// The number of training games that were dropped for having the same moves as a test game.
     pub overlap_dropped: usize,
 }
 
-impl<'a> Split<'a> {
-    /// Without a `test_store`, the latest tenth of `selection` is held out.
-    pub fn new(selection: &'a Selection, test_store: Option<&'a Selection>, seed: u64) -> Self {
+impl<'a> TrainTestSplit<'a> {
+    /// Splits games. Without a `test_selection`, the latest tenth of `selection` is held out.
+    pub fn new(selection: &'a Selection, test_selection: Option<&'a Selection>, seed: u64) -> Self {
         let mut training = selection.ids().to_vec();
         training.shuffle(&mut generator(seed, 0));
 
-        let (origin, test) = match test_store {
-            Some(test_store) => (TestSetOrigin::SecondInput, test_store.ids().to_vec()),
+        let (origin, test) = match test_selection {
+            Some(test_selection) => (TestSetOrigin::SecondInput, test_selection.ids().to_vec()),
             None => hold_out(selection, &mut training),
         };
-        let test_store = test_store.unwrap_or(selection);
+        let test_selection = test_selection.unwrap_or(selection);
 
         let folded = |selection: &Selection, game| selection.play(game).folded_moves(usize::MAX);
-        let unseen: HashSet<_> = test.iter().map(|&game| folded(test_store, game)).collect();
+        let unseen: HashSet<_> = test.iter().map(|&game| folded(test_selection, game)).collect();
         let before = training.len();
         training.retain(|&game| !unseen.contains(&folded(selection, game)));
         let overlap_dropped = before - training.len();
 
-        Self { origin, training, test, test_store, overlap_dropped }
+        Self { origin, training, test, test_selection, overlap_dropped }
     }
 }
 
-/// Takes the latest tenth out of some games, which stay in their random order.
+/// Removes the latest tenth from `games` and returns it. The other games keep their random order.
 fn hold_out(selection: &Selection, games: &mut Vec<GameId>) -> (TestSetOrigin, Vec<GameId>) {
     let first_held_out = games.len() - games.len().div_ceil(10);
     let moment = |game: &GameId| {

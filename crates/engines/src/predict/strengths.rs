@@ -1,4 +1,4 @@
-//! Bradley-Terry strengths of patterns, by Hunter's minorise-maximise steps.
+//! Bradley-Terry strengths of patterns, fitted by Hunter's minorise-maximise algorithm.
 
 use moveweave_network::{Catalogue, Node, Pattern};
 use moveweave_progress::{Cancelled, Progress};
@@ -7,26 +7,26 @@ use moveweave_store::GameId;
 use rayon::prelude::*;
 
 use crate::predict::MoveProbability;
-use crate::predict::positions::Positions;
+use crate::predict::positions::TrainingPositions;
 
-/// Passes stop when the strengths of the moves played change by less than this, on average.
+/// The fit stops when the log strengths of the moves played change by less than this on average.
 const SETTLED: f64 = 0.01;
 const PASSES: u64 = 30;
 /// The games are summed in this many parts on any number of threads, so rounding is the same.
 const PARTS: usize = 16;
 
-/// For every node of the catalogue.
+/// The Bradley-Terry strength of each pattern, with its counts, indexed by node of the catalogue.
 #[derive(Debug, Clone)]
-pub struct Strengths {
-    /// The legal points that had this pattern, over all positions.
+pub struct PatternStrengths {
+    /// The number of legal moves that had each pattern, over all positions.
     pub available: Vec<u64>,
     pub played: Vec<u64>,
-    /// A point is chosen with its strength over the sum of all the legal points' strengths.
+    /// Each pattern's strength. A move's probability is its share of all legal moves' strengths.
     pub strength: Vec<f64>,
 }
 
-impl Strengths {
-    /// The nodes that some legal point had.
+impl PatternStrengths {
+    /// Returns the nodes of the patterns that at least one legal move had.
     pub fn available_nodes(&self) -> Vec<Node> {
         let nodes = 0..self.available.len() as Node;
         nodes.filter(|&node| self.available[node as usize] > 0).collect()
@@ -36,7 +36,7 @@ impl Strengths {
     pub(crate) fn predict(
         &self,
         position: &Position,
-        legal: &mut LegalNodes,
+        legal: &mut LegalMoveNodes,
         chances: &mut Vec<MoveProbability>,
     ) {
         legal.fill(position);
@@ -50,7 +50,7 @@ impl Strengths {
 
     pub(crate) fn fit(
         pattern: Pattern,
-        positions: &Positions<'_>,
+        positions: &TrainingPositions<'_>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let nodes = pattern.catalogue().size();
@@ -78,17 +78,14 @@ impl Strengths {
     fn sum_all_games(
         &self,
         pattern: Pattern,
-        positions: &Positions<'_>,
+        positions: &TrainingPositions<'_>,
         progress: &Progress,
-    ) -> Result<Vec<Sums>, Cancelled> {
-        let games_a_part = positions.games.len().div_ceil(PARTS).max(1);
-        let parts: Vec<Vec<Sums>> = positions
-            .games
-            .par_chunks(games_a_part)
-            .map(|games| self.sum_games(pattern, positions, games, progress))
-            .collect::<Result<_, _>>()?;
+    ) -> Result<Vec<NodeSums>, Cancelled> {
+        let parts = positions.games.par_chunks(positions.games.len().div_ceil(PARTS).max(1));
+        let parts = parts.map(|games| self.sum_games(pattern, positions, games, progress));
+        let parts: Vec<Vec<NodeSums>> = parts.collect::<Result<_, _>>()?;
 
-        let mut sums = vec![Sums::default(); self.strength.len()];
+        let mut sums = vec![NodeSums::default(); self.strength.len()];
         for part in parts {
             for (sum, more) in sums.iter_mut().zip(part) {
                 sum.available += more.available;
@@ -102,17 +99,17 @@ impl Strengths {
     fn sum_games(
         &self,
         pattern: Pattern,
-        positions: &Positions<'_>,
+        positions: &TrainingPositions<'_>,
         games: &[GameId],
         progress: &Progress,
-    ) -> Result<Vec<Sums>, Cancelled> {
-        let mut sums = vec![Sums::default(); self.strength.len()];
-        let mut legal = LegalNodes::new(pattern);
+    ) -> Result<Vec<NodeSums>, Cancelled> {
+        let mut sums = vec![NodeSums::default(); self.strength.len()];
+        let mut legal = LegalMoveNodes::new(pattern);
 
         for &game in games {
             progress.check()?;
-            // This runs for every legal move of every position in every pass, so it stays tight.
-            positions.walk(game, |position, played| {
+            // This closure visits every legal move in every pass, so it must stay cheap.
+            positions.visit_positions(game, |position, played| {
                 legal.fill(position);
                 let total: f64 = legal.nodes.iter().map(|&node| self.strength[node as usize]).sum();
                 let exposure = total.recip();
@@ -127,14 +124,14 @@ impl Strengths {
     }
 }
 
-/// The legal moves of a position but the pass, and the node of each.
-pub(crate) struct LegalNodes {
+/// The legal moves of a position except the pass, with the pattern node of each.
+pub(crate) struct LegalMoveNodes {
     catalogue: &'static Catalogue,
     moves: Vec<Move>,
     nodes: Vec<Node>,
 }
 
-impl LegalNodes {
+impl LegalMoveNodes {
     pub fn new(pattern: Pattern) -> Self {
         Self { catalogue: pattern.catalogue(), moves: Vec::new(), nodes: Vec::new() }
     }
@@ -152,17 +149,17 @@ impl LegalNodes {
     }
 }
 
-/// One node's sums over some positions.
+/// The sums for one pattern node over some positions.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct NodeSums {
     available: u64,
     played: u64,
-    /// The times that it would have been played, for each unit of strength.
+    /// The expected number of times that the pattern is played, per unit of its strength.
     exposure: f64,
 }
 
-/// One step, scaled so that the mean legal point has strength 1.
-fn next_strengths(strengths: &[f64], sums: &[Sums]) -> Vec<f64> {
+/// Returns the strengths after one step, scaled so that the mean legal move has strength 1.
+fn next_strengths(strengths: &[f64], sums: &[NodeSums]) -> Vec<f64> {
     let mut next = Vec::with_capacity(sums.len());
     for (old, sum) in strengths.iter().zip(sums) {
         // The prior is one win and one loss against a pattern of strength 1.
@@ -176,13 +173,13 @@ fn next_strengths(strengths: &[f64], sums: &[Sums]) -> Vec<f64> {
     next
 }
 
-/// How far the log of a played move's strength has moved, on average.
-fn mean_change(old: &[f64], new: &[f64], sums: &[Sums]) -> f64 {
+/// Returns the mean absolute change in the log strength of the moves that were played.
+fn mean_change(old: &[f64], new: &[f64], sums: &[NodeSums]) -> f64 {
     let changes: Vec<_> = old.iter().zip(new).map(|(old, new)| (new / old).ln().abs()).collect();
     weighted_mean(&changes, sums, |sum| sum.played)
 }
 
-fn weighted_mean(values: &[f64], sums: &[Sums], weight: fn(&Sums) -> u64) -> f64 {
+fn weighted_mean(values: &[f64], sums: &[NodeSums], weight: fn(&NodeSums) -> u64) -> f64 {
     let total: f64 = values.iter().zip(sums).map(|(value, sum)| value * weight(sum) as f64).sum();
     let weights: u64 = sums.iter().map(weight).sum();
     total / weights as f64

@@ -1,14 +1,14 @@
-//! Whether each game's record had notes, which decides among copies.
+//! The annotation level of each game in a corpus, which decides which duplicate is kept.
 //!
-//! A corpus has no notes, and yet must choose the copies that its sources do. So a part's metadata
-//! has a digit for each game of a row group, without any zeros at the end.
+//! A corpus stores no comments, yet must keep the same duplicates as its sources would. So a part's
+//! metadata has one digit for each game of a row group, with trailing zeros left out.
 
 use moveweave_rules::AnnotationLevel;
-use parquet::file::metadata::{KeyValue, ParquetMetaData};
 
 use crate::Record;
 
-fn key(group: usize) -> String {
+/// Returns the metadata key under which a row group's digits are stored.
+pub fn key(group: usize) -> String {
     format!("moveweave.corpus.annotations.{group}")
 }
 
@@ -19,17 +19,6 @@ pub fn digits_of(records: &[Record]) -> String {
         AnnotationLevel::Written => '2',
     });
     digits.collect::<String>().trim_end_matches('0').into()
-}
-
-/// Returns `None` if no game of the group had notes.
-pub fn entry(group: usize, digits: String) -> Option<KeyValue> {
-    (!digits.is_empty()).then(|| KeyValue::new(key(group), digits))
-}
-
-pub fn stored_digits(part: &ParquetMetaData, group: usize) -> &str {
-    let key = key(group);
-    let mut entries = part.file_metadata().key_value_metadata().into_iter().flatten();
-    entries.find(|entry| entry.key == key).and_then(|it| it.value.as_deref()).unwrap_or_default()
 }
 
 pub fn of_row(digits: &str, row: usize) -> AnnotationLevel {

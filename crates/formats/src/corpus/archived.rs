@@ -1,17 +1,17 @@
-//! Corpora that lie inside an archive, whose files can only be seen one after another.
+//! Corpora inside an archive, whose files can only be read one after another.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::manifest::{MANIFEST, Manifest};
-use super::{Membership, missing_part};
+use super::{PartMembership, missing_part};
 use crate::FileDamage;
 
-/// The manifests and the Parquet files that one file on disk has held so far.
+/// The corpus manifests and Parquet files that have been seen so far in one archive.
 #[derive(Default)]
 pub struct ArchivedCorpora {
     archive: String,
-    /// Each manifest, with the name of its folder.
+    /// The manifests seen so far, each after the name of its folder.
     manifests: Vec<(String, Manifest)>,
     parts: BTreeSet<String>,
 }
@@ -30,12 +30,12 @@ impl ArchivedCorpora {
         self.manifests.extend(folder.zip(Manifest::parse(text)));
     }
 
-    /// Notes a Parquet file, and returns what an earlier manifest says of it.
-    pub fn add_part(&mut self, file: &str) -> Option<Membership> {
+    /// Records a Parquet file, and returns what an earlier manifest in its folder says about it.
+    pub fn add_part(&mut self, file: &str) -> Option<PartMembership> {
         self.parts.insert(file.into());
         let (folder, name) = file.rsplit_once('/')?;
         let (_, manifest) = self.manifests.iter().rfind(|(known, _)| known == folder)?;
-        Some(Membership::in_manifest(manifest, name))
+        Some(PartMembership::in_manifest(manifest, name))
     }
 
     /// Returns the first part that a manifest lists and the archive lacks.

@@ -1,7 +1,7 @@
-//! The checksum of a part, which covers every byte of it.
+//! The checksum of a corpus part, which covers every byte of the file.
 //!
-//! A part carries it as a seal, in the name of the program that wrote the file. So it can be
-//! checked away from its corpus, and a program that rewrites the file does not copy the seal.
+//! A part embeds its checksum in Parquet's `created_by` field. So it can be checked away from its
+//! corpus, and a program that rewrites the file does not copy the checksum.
 
 use std::fmt;
 use std::fs::File;
@@ -16,7 +16,7 @@ use crate::disk::SharedFile;
 
 const BEFORE_DIGITS: &str = "moveweave version 2 (build xxh3:";
 const DIGITS: usize = 32;
-/// The seal is within this many bytes of the end: only a few for each column follow it.
+/// The checksum lies within this many bytes of the file's end. Only a few bytes per column follow.
 const TAIL: u64 = 4096;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -38,14 +38,14 @@ impl FromStr for Checksum {
 
 serde_as_text!(Checksum);
 
-/// Where a file's seal is, and what it says.
-pub struct Seal {
+/// The position and the hexadecimal digits of the checksum that is embedded in a part.
+pub struct EmbeddedChecksum {
     position: u64,
     digits: Vec<u8>,
 }
 
-impl Seal {
-    /// What a part names as its writer until it is sealed.
+impl EmbeddedChecksum {
+    /// Returns the `created_by` text of a part whose checksum has not been filled in yet.
     pub fn blank() -> String {
         format!("{BEFORE_DIGITS}{})", Checksum::default())
     }
@@ -60,28 +60,29 @@ impl Seal {
         }))
     }
 
-    /// Seals a part that has just been written, and makes it durable.
+    /// Fills in the checksum of a part that has just been written, and syncs the file to disk.
     pub fn set(path: &Path) -> io::Result<Checksum> {
         let part = SharedFile::open(path)?;
-        let seal = Self::find(&part)?.ok_or(io::ErrorKind::InvalidData)?;
-        let checksum = hash(&part, Some(&seal))?;
+        let embedded = Self::find(&part)?.ok_or(io::ErrorKind::InvalidData)?;
+        let checksum = hash(&part, Some(&embedded))?;
         let mut file = File::options().write(true).open(path)?;
-        file.seek(SeekFrom::Start(seal.position))?;
+        file.seek(SeekFrom::Start(embedded.position))?;
         file.write_all(checksum.to_string().as_bytes())?;
         file.sync_all().map(|()| checksum)
     }
 }
 
-/// A part's checksum, or `None` if it has a seal that says otherwise.
+/// Computes a part's checksum. Returns `None` if the part embeds a different one.
 pub fn measure(file: &SharedFile) -> io::Result<Option<Checksum>> {
-    let seal = Seal::find(file)?;
-    let checksum = hash(file, seal.as_ref())?;
-    Ok(seal.is_none_or(|seal| seal.digits == checksum.to_string().as_bytes()).then_some(checksum))
+    let embedded = EmbeddedChecksum::find(file)?;
+    let checksum = hash(file, embedded.as_ref())?;
+    let agrees = embedded.is_none_or(|it| it.digits == checksum.to_string().as_bytes());
+    Ok(agrees.then_some(checksum))
 }
 
-/// Of all bytes but the seal's own digits.
-fn hash(file: &SharedFile, seal: Option<&Seal>) -> io::Result<Checksum> {
-    let end = seal.map_or(file.length(), |seal| seal.position);
+/// Hashes all bytes of a file except the digits of its embedded checksum.
+fn hash(file: &SharedFile, embedded: Option<&EmbeddedChecksum>) -> io::Result<Checksum> {
+    let end = embedded.map_or(file.length(), |embedded| embedded.position);
     let mut bytes = file.at(0).take(end).chain(file.at(end + DIGITS as u64));
     let mut hasher = Xxh3::new();
     let mut buffer = vec![0; 128 << 10];

@@ -1,4 +1,4 @@
-//! Games from the columns of a row group.
+//! Decoding of games from the columns of a corpus row group.
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -10,52 +10,52 @@ use moveweave_rules::{
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
 use super::fingerprint::Fingerprint;
-use super::pages::Chunk;
+use super::pages::ColumnChunk;
 use crate::disk::SharedFile;
 use crate::header::{self, IdentityHeader};
 use crate::{NeededFields, Record};
 
-pub type Failure = Box<dyn std::error::Error>;
+pub type DecodeError = Box<dyn std::error::Error>;
 
-/// Where a row group lies.
+/// A row group of a corpus part as it is stored, with what is needed to decode it.
 #[derive(Clone, Copy)]
-pub struct Stored<'a> {
+pub struct StoredGroup<'a> {
     pub file: &'a SharedFile,
     pub group: &'a RowGroupMetaData,
-    /// How many imports came before the one that wrote it.
+    /// The number of imports before the one that wrote this row group.
     pub import: u16,
     pub annotations: &'a str,
 }
 
-impl Stored<'_> {
+impl StoredGroup<'_> {
     pub fn rows(&self) -> usize {
         self.group.num_rows() as usize
     }
 
-    /// The moves of all its games, by the footer alone. An empty list counts there as a null.
+    /// Counts the moves of all games from the footer alone, where an empty list counts as a null.
     pub fn moves(&self) -> Option<u64> {
         let moves = self.leaves("moves").next()?;
         (moves.num_values() as u64).checked_sub(moves.statistics()?.null_count_opt()?)
     }
 
-    pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Failure> {
+    pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, DecodeError> {
         let column = self.chunk("fingerprint")?;
         (0..self.rows()).map(|row| Ok(column.value(row).unwrap_or_default().try_into()?)).collect()
     }
 
-    /// A map has two: its names and its values.
+    /// Returns the leaf columns of a field. A map has two: its keys and its values.
     fn leaves(&self, name: &str) -> impl Iterator<Item = &ColumnChunkMetaData> {
         let is_named = move |leaf: &&ColumnChunkMetaData| leaf.column_path().parts()[0] == name;
         self.group.columns().iter().filter(is_named)
     }
 
-    fn leaf(&self, name: &str, index: usize) -> Result<Chunk, Failure> {
+    fn leaf(&self, name: &str, index: usize) -> Result<ColumnChunk, DecodeError> {
         let leaf = self.leaves(name).nth(index);
         let leaf = leaf.ok_or_else(|| format!("the column '{name}' is missing"))?;
-        Ok(Chunk::read(self.file, leaf, self.rows())?)
+        Ok(ColumnChunk::read(self.file, leaf, self.rows())?)
     }
 
-    fn chunk(&self, name: &str) -> Result<Chunk, Failure> {
+    fn chunk(&self, name: &str) -> Result<ColumnChunk, DecodeError> {
         self.leaf(name, 0)
     }
 
@@ -63,25 +63,25 @@ impl Stored<'_> {
         &self,
         name: &str,
         decode: fn(&[u8]) -> Option<T>,
-    ) -> Result<Decoded<T>, Failure> {
+    ) -> Result<DecodedColumn<T>, DecodeError> {
         let chunk = self.chunk(name)?;
         let values = chunk.entries().map(decode).collect::<Option<_>>();
         let values = values.ok_or_else(|| format!("a value of '{name}' cannot be read"))?;
-        Ok(Decoded { chunk, values })
+        Ok(DecodedColumn { chunk, values })
     }
 
-    fn move_lists(&self, name: &str) -> Result<MoveLists, Failure> {
-        Ok(MoveLists { chunk: self.chunk(name)?, parsed: HashMap::default() })
+    fn move_lists(&self, name: &str) -> Result<MoveListColumn, DecodeError> {
+        Ok(MoveListColumn { chunk: self.chunk(name)?, parsed: HashMap::default() })
     }
 }
 
-/// A column each of whose distinct values has been decoded once.
-struct Decoded<T> {
-    chunk: Chunk,
+/// A column whose distinct values have each been decoded once.
+struct DecodedColumn<T> {
+    chunk: ColumnChunk,
     values: Vec<T>,
 }
 
-impl<T: Clone> Decoded<T> {
+impl<T: Clone> DecodedColumn<T> {
     #[inline]
     fn get(&self, row: usize) -> Option<T> {
         self.chunk.row(row).first().map(|&index| self.values[index as usize].clone())
@@ -96,18 +96,18 @@ fn number<T: TryFrom<i32>>(bytes: &[u8]) -> Option<T> {
     i32::from_le_bytes(*bytes.as_array()?).try_into().ok()
 }
 
-fn text(column: &Chunk, row: usize) -> Result<Option<String>, Failure> {
+fn text(column: &ColumnChunk, row: usize) -> Result<Option<String>, DecodeError> {
     Ok(column.value(row).map(str::from_utf8).transpose()?.map(String::from))
 }
 
-/// A column of move lists, with its dictionary parsed for each kind of game that has been met.
-struct MoveLists {
-    chunk: Chunk,
+/// A column of move lists, with its dictionary parsed once for each kind of game that occurs.
+struct MoveListColumn {
+    chunk: ColumnChunk,
     parsed: HashMap<GameKind, Vec<Move>>,
 }
 
-impl MoveLists {
-    fn get(&mut self, row: usize, kind: GameKind) -> Result<Vec<Move>, Failure> {
+impl MoveListColumn {
+    fn get(&mut self, row: usize, kind: GameKind) -> Result<Vec<Move>, DecodeError> {
         const NO_MOVE: Move = Move(u16::MAX);
         let indices = self.chunk.row(row);
         if indices.is_empty() {
@@ -124,19 +124,19 @@ impl MoveLists {
     }
 }
 
-struct FactColumns {
-    ranks: [Decoded<Rank>; 2],
-    elos: [Decoded<u16>; 2],
-    dates: Decoded<Date>,
-    times: Decoded<Time>,
-    speeds: Decoded<Speed>,
-    winners: Decoded<Winner>,
-    komis: Decoded<f32>,
-    handicaps: Decoded<u16>,
+struct HeaderColumns {
+    ranks: [DecodedColumn<Rank>; 2],
+    elos: [DecodedColumn<u16>; 2],
+    dates: DecodedColumn<Date>,
+    times: DecodedColumn<Time>,
+    speeds: DecodedColumn<Speed>,
+    winners: DecodedColumn<Winner>,
+    komis: DecodedColumn<f32>,
+    handicaps: DecodedColumn<u16>,
 }
 
-impl FactColumns {
-    fn read(stored: Stored<'_>) -> Result<Self, Failure> {
+impl HeaderColumns {
+    fn read(stored: StoredGroup<'_>) -> Result<Self, DecodeError> {
         let komi = |bytes: &[u8]| Some(f64::from_le_bytes(*bytes.as_array()?) as f32);
         Ok(Self {
             ranks: [stored.decoded("black_rank", parsed)?, stored.decoded("white_rank", parsed)?],
@@ -164,41 +164,40 @@ impl FactColumns {
     }
 }
 
-/// Those of a row group's columns that hold some [`NeededFields`].
-pub struct Columns {
-    files: Decoded<Arc<str>>,
-    indices: Decoded<u64>,
-    games: Decoded<&'static str>,
-    sizes: Decoded<u8>,
-    first_players: Decoded<Color>,
-    facts: FactColumns,
-    /// Black's setup stones, White's, and the moves.
-    moves: Option<[MoveLists; 3]>,
-    players: Option<[Chunk; 2]>,
-    /// Each event, with the speed that its name states. Earlier releases did not store that.
-    events: Option<Chunk>,
+/// A decoder of a row group's records, which reads only the columns for some [`NeededFields`].
+pub struct RecordDecoder {
+    files: DecodedColumn<Arc<str>>,
+    indices: DecodedColumn<u64>,
+    games: DecodedColumn<&'static str>,
+    sizes: DecodedColumn<u8>,
+    first_players: DecodedColumn<Color>,
+    facts: HeaderColumns,
+    /// The columns of Black's setup stones, White's setup stones, and the moves.
+    moves: Option<[MoveListColumn; 3]>,
+    players: Option<[ColumnChunk; 2]>,
+    events: Option<ColumnChunk>,
     tags: Option<TagColumns>,
     import: u16,
     annotations: String,
 }
 
 struct TagColumns {
-    names: Chunk,
-    values: Chunk,
-    /// Whether all tags are wanted, and not only a game's identity.
+    names: ColumnChunk,
+    values: ColumnChunk,
+    /// Whether all tags are wanted, and not only those that identify a game.
     are_wanted: bool,
-    /// What each distinct name means to the identity.
+    /// The header of a game's identity, if any, that each distinct tag name stands for.
     meanings: Vec<Option<IdentityHeader>>,
 }
 
 impl TagColumns {
-    fn read(stored: Stored<'_>, are_wanted: bool) -> Result<Self, Failure> {
+    fn read(stored: StoredGroup<'_>, are_wanted: bool) -> Result<Self, DecodeError> {
         let names = stored.leaf("tags", 0)?;
         let meanings = names.entries().map(IdentityHeader::named).collect();
         Ok(Self { names, values: stored.leaf("tags", 1)?, are_wanted, meanings })
     }
 
-    fn describe(&self, row: usize, game: &mut Game) -> Result<(), Failure> {
+    fn describe(&self, row: usize, game: &mut Game) -> Result<(), DecodeError> {
         let Self { names, values, meanings, .. } = self;
         let entries = names.row(row).iter().zip(values.row(row));
         // Records without moves are told apart by all their headers.
@@ -210,51 +209,44 @@ impl TagColumns {
             }
             header::identify_by_tags(game);
         } else {
-            let telling = entries.filter_map(|(&name, &value)| {
+            let identifying = entries.filter_map(|(&name, &value)| {
                 Some((meanings[name as usize]?, str::from_utf8(values.entry(value)).ok()?))
             });
-            header::read_identity(&mut game.identity, telling);
+            header::read_identity(&mut game.identity, identifying);
         }
         Ok(())
     }
 }
 
-impl Columns {
-    pub fn read(stored: Stored<'_>, fields: NeededFields) -> Result<Self, Failure> {
+impl RecordDecoder {
+    pub fn read(stored: StoredGroup<'_>, fields: NeededFields) -> Result<Self, DecodeError> {
         let game = |name: &[u8]| ["go", "chess"].into_iter().find(|game| game.as_bytes() == name);
         let index = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.as_array()?));
-        let mut columns = Self {
+        let lists = || -> Result<_, DecodeError> {
+            let list = |name| stored.move_lists(name);
+            Ok([list("setup_black")?, list("setup_white")?, list("moves")?])
+        };
+        let needs_tags = fields.tags || fields.identity;
+        Ok(Self {
             files: stored.decoded("file", |name| Some(str::from_utf8(name).ok()?.into()))?,
             indices: stored.decoded("game_index", index)?,
             games: stored.decoded("game", game)?,
             sizes: stored.decoded("size", number)?,
             first_players: stored.decoded("first_player", parsed)?,
-            facts: FactColumns::read(stored)?,
-            moves: None,
-            players: None,
-            events: None,
-            tags: None,
+            facts: HeaderColumns::read(stored)?,
+            moves: fields.moves.then(lists).transpose()?,
+            players: match fields.players {
+                true => Some([stored.chunk("black")?, stored.chunk("white")?]),
+                false => None,
+            },
+            events: fields.event.then(|| stored.chunk("event")).transpose()?,
+            tags: needs_tags.then(|| TagColumns::read(stored, fields.tags)).transpose()?,
             import: stored.import,
             annotations: stored.annotations.into(),
-        };
-        if fields.moves {
-            let lists = ["setup_black", "setup_white", "moves"].map(|name| stored.move_lists(name));
-            let [black, white, moves] = lists;
-            columns.moves = Some([black?, white?, moves?]);
-        }
-        if fields.players {
-            columns.players = Some([stored.chunk("black")?, stored.chunk("white")?]);
-        }
-        if fields.event {
-            columns.events = Some(stored.chunk("event")?);
-        }
-        if fields.tags || fields.identity {
-            columns.tags = Some(TagColumns::read(stored, fields.tags)?);
-        }
-        Ok(columns)
+        })
     }
 
-    pub fn record(&mut self, row: usize) -> Result<Record, Failure> {
+    pub fn record(&mut self, row: usize) -> Result<Record, DecodeError> {
         let kind =
             self.games.get(row).and_then(|game| GameKind::from_parts(game, self.sizes.get(row)));
         let kind = kind.ok_or("a game is of no known kind")?;

@@ -1,4 +1,4 @@
-//! What a corpus knows a record by, and the list of them that it keeps beside each part.
+//! The fingerprints that identify records in a corpus, and the list of them beside each part.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -10,13 +10,12 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::checksum::Checksum;
 use crate::disk::open_regular;
 
-/// The NUL keeps a list from being taken for text, in an archive of the corpus.
+/// The first bytes of a fingerprint list. The NULs keep it from being read as text in an archive.
 const HEAD: &[u8; 24] = b"moveweave\0fingerprints\0\n";
 
 pub type Fingerprint = [u8; 16];
 
-/// A hash of a record's moves and headers, wherever it stands. Corpora store it, so it must not
-/// change.
+/// Hashes a record's moves and headers, not its origin. Corpora store this, so it must not change.
 pub fn fingerprint(game: &Game) -> Fingerprint {
     let mut bytes = Vec::with_capacity(1024);
     bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);
@@ -33,7 +32,7 @@ pub fn fingerprint(game: &Game) -> Fingerprint {
     xxh3_128(&bytes).to_be_bytes()
 }
 
-/// The same for the same games in any order.
+/// Returns a checksum of some fingerprints that does not depend on their order.
 pub fn sum(fingerprints: &[Fingerprint]) -> Checksum {
     Checksum(fingerprints.iter().map(|&each| u128::from_be_bytes(each)).fold(0, u128::wrapping_add))
 }
@@ -42,7 +41,7 @@ pub fn list_path(folder: &Path, part: &str) -> PathBuf {
     folder.join(format!("_{}.fingerprints", part.trim_end_matches(".parquet")))
 }
 
-/// The part whose list has this name.
+/// Returns the name of the part whose fingerprint list has this file name.
 pub fn listed_part(name: &str) -> Option<String> {
     Some(format!("{}.parquet", name.strip_prefix('_')?.strip_suffix(".fingerprints")?))
 }
@@ -56,13 +55,12 @@ pub fn is_list(folder: &Path, name: &str) -> bool {
 
 pub fn write_list(path: &Path, fingerprints: &[Fingerprint]) -> io::Result<()> {
     let mut file = File::create_new(path)?;
-    file.write_all(
-        &[HEAD, fingerprints.as_flattened(), &sum(fingerprints).0.to_be_bytes()].concat(),
-    )?;
+    let checksum = sum(fingerprints).0.to_be_bytes();
+    file.write_all(&[HEAD, fingerprints.as_flattened(), &checksum].concat())?;
     file.sync_all()
 }
 
-/// `None` if the list is missing or damaged.
+/// Reads a part's fingerprint list. Returns `None` if the list is missing or damaged.
 pub fn read_list(folder: &Path, part: &str) -> Option<Vec<Fingerprint>> {
     let mut bytes = Vec::new();
     open_regular(&list_path(folder, part)).ok()?.read_to_end(&mut bytes).ok()?;

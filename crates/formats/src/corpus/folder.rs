@@ -1,11 +1,10 @@
-//! A corpus's folder while an import has it: the lock, and the hidden names of unfinished files.
+//! A corpus folder during an import: its lock, and the hidden names of unfinished files.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::is_corpus;
-use super::manifest::{DRAFT, Listing};
+use super::manifest::{DRAFT, ManifestState, is_corpus};
 use crate::ReadError;
 use crate::disk::{StagingFolder, is_litter, open_lock};
 
@@ -20,7 +19,7 @@ pub struct LockedFolder {
 }
 
 impl LockedFolder {
-    /// Waits until no other import has the folder. `None` if that one failed and cleared it away.
+    /// Waits for the folder's lock. Returns `None` if its last holder failed and removed it.
     pub fn take(path: &Path, was_made: bool) -> Result<Option<Self>, ReadError> {
         check(path)?;
         let lock = open_lock(&path.join(LOCK)).map_err(ReadError::at(path))?;
@@ -34,18 +33,18 @@ impl LockedFolder {
         Ok(Some(folder))
     }
 
-    /// A hidden name that is not in use.
+    /// Returns an unused hidden path for an unfinished file.
     pub fn draft(&mut self) -> PathBuf {
         self.drafts += 1;
         self.path.join(format!("{UNFINISHED}{}", self.drafts - 1))
     }
 
-    /// Moves a file out of every reader's sight, and gives its new name. It may be somebody's work.
+    /// Renames a file so that readers ignore it, and returns the new name. The file is not deleted,
+    /// as it may be somebody's work.
     pub fn set_aside(&self, name: &str) -> io::Result<String> {
-        let mut free = (1..).map(|number| format!("_{name}.set-aside-{number}"));
-        let aside = free
-            .find(|aside| self.path.join(aside).symlink_metadata().is_err())
-            .unwrap_or_default();
+        let is_free = |aside: &String| self.path.join(aside).symlink_metadata().is_err();
+        let mut names = (1..).map(|number| format!("_{name}.set-aside-{number}"));
+        let aside = names.find(is_free).unwrap_or_default();
         fs::rename(self.path.join(name), self.path.join(&aside)).map(|()| aside)
     }
 
@@ -57,7 +56,7 @@ impl LockedFolder {
 }
 
 impl Drop for LockedFolder {
-    /// Leaves nothing of a part that was not finished, nor of a corpus that never began.
+    /// Removes unfinished parts and, if the folder never became a corpus, what this import created.
     fn drop(&mut self) {
         self.remove_unfinished();
         if !is_corpus(&self.path) {
@@ -78,13 +77,13 @@ pub fn check(folder: &Path) -> Result<(), ReadError> {
     let is_foreign = |name: &&String| {
         let path = folder.join(name);
         let is_lock = *name == LOCK && path.metadata().is_ok_and(|lock| lock.len() == 0);
-        // What another import has just renamed or removed is not foreign either.
+        // A file that another import has just renamed or removed is not foreign either.
         !(is_lock || is_unfinished(name) || is_litter(&path) || StagingFolder::is_one(&path))
             && path.symlink_metadata().is_ok()
     };
     let foreign = names.iter().find(is_foreign);
-    match (Listing::read(folder, &names)?, foreign) {
-        (Listing::NoCorpus, Some(name)) => {
+    match (ManifestState::read(folder, &names)?, foreign) {
+        (ManifestState::NoCorpus, Some(name)) => {
             let problem =
                 format!("this folder holds {name} and is not a corpus; choose a new or empty one");
             Err(ReadError::Corpus { path: folder.display().to_string(), problem })
@@ -93,7 +92,7 @@ pub fn check(folder: &Path) -> Result<(), ReadError> {
     }
 }
 
-/// The long form is a folder that a cluster's import of format 1 may have left.
+/// Recognises unfinished files. A cluster's import of format 1 named folders with 32 hex digits.
 fn is_unfinished(name: &str) -> bool {
     let is_number = |text: &str| {
         text.parse::<u32>().is_ok() || text.len() == 32 && u128::from_str_radix(text, 16).is_ok()

@@ -1,4 +1,4 @@
-//! Games on their way into a corpus: sorted into row groups, which any thread can encode.
+//! The grouping of imported games into row groups, which any thread can encode.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,10 +9,10 @@ use parquet::arrow::ArrowSchemaConverter;
 use parquet::errors::ParquetError;
 use parquet::schema::types::SchemaDescriptor;
 
-use super::copies::{Claim, Copies};
 use super::fingerprint::{Fingerprint, fingerprint};
+use super::matching::{CorpusMatch, UnmatchedRecords};
 use super::pages::{ChunkEncoder, EncodedChunk};
-use super::schema::{COLUMNS, Cells};
+use super::schema::{COLUMNS, ColumnSource};
 use super::{GameColumns, annotations};
 use crate::{Record, RecordBuffer};
 
@@ -23,87 +23,87 @@ static SCHEMA: LazyLock<SchemaDescriptor> = LazyLock::new(|| {
     ArrowSchemaConverter::new().convert(&arrow).expect("Parquet has all these types")
 });
 
-/// The games of a row group.
-pub struct Group {
-    /// The index of the lost part that they belong in. `None` for new games.
-    gap: Option<usize>,
+/// The records of one row group, before they are encoded.
+pub struct RecordGroup {
+    /// The index of the lost part that the records belong in, or `None` for new games.
+    repair: Option<usize>,
     records: Vec<Record>,
 }
 
 pub struct EncodedGroup {
-    pub(super) gap: Option<usize>,
+    pub(super) repair: Option<usize>,
     pub(super) chunks: Vec<EncodedChunk>,
     pub(super) fingerprints: Vec<Fingerprint>,
     pub(super) annotations: String,
 }
 
-/// Gathers the records that a corpus lacks.
-pub struct Sorter {
-    pub copies: Copies,
+/// A collector that puts the records that a corpus lacks into row groups.
+pub struct GroupBuilder {
+    pub unmatched: UnmatchedRecords,
     pub already_present: u64,
-    by_gap: BTreeMap<Option<usize>, RecordBuffer>,
+    /// The records that wait for each lost part, and under `None` the new ones.
+    buffers: BTreeMap<Option<usize>, RecordBuffer>,
 }
 
-impl Sorter {
-    pub fn new(copies: Copies) -> Self {
-        Self { copies, already_present: 0, by_gap: BTreeMap::new() }
+impl GroupBuilder {
+    pub fn new(unmatched: UnmatchedRecords) -> Self {
+        Self { unmatched, already_present: 0, buffers: BTreeMap::new() }
     }
 
-    /// Drops each record that matches a copy which the corpus held and no earlier record matched.
-    pub fn full_groups(&mut self, records: Vec<Record>) -> Vec<Group> {
+    /// Adds records, skipping those that the corpus holds, and returns the groups that became full.
+    pub fn full_groups(&mut self, records: Vec<Record>) -> Vec<RecordGroup> {
         let mut full = Vec::new();
         for record in records {
-            let gap = match self.claim(&record.game) {
-                Claim::New => None,
-                Claim::Lost(index) => Some(index),
-                Claim::Held => {
+            let repair = match self.unmatched.claim(&record.game) {
+                CorpusMatch::New => None,
+                CorpusMatch::Lost(index) => Some(index),
+                CorpusMatch::Held => {
                     self.already_present += 1;
                     continue;
                 }
             };
-            let batch = self.by_gap.entry(gap).or_insert_with(|| RecordBuffer::of(GROUP_GAMES));
-            full.extend(batch.push(record).map(|records| Group { gap, records }));
+            let batch = self.buffers.entry(repair).or_insert_with(|| RecordBuffer::of(GROUP_GAMES));
+            full.extend(batch.push(record).map(|records| RecordGroup { repair, records }));
         }
         full
     }
 
-    pub fn last_groups(&mut self) -> Vec<Group> {
-        let groups = self.by_gap.iter_mut().map(|(&gap, rest)| Group { gap, records: rest.take() });
+    pub fn last_groups(&mut self) -> Vec<RecordGroup> {
+        let buffers = self.buffers.iter_mut();
+        let groups = buffers.map(|(&repair, rest)| RecordGroup { repair, records: rest.take() });
         groups.filter(|group| !group.records.is_empty()).collect()
-    }
-
-    fn claim(&mut self, game: &Game) -> Claim {
-        if self.copies.is_empty() { Claim::New } else { self.copies.claim(&fingerprint(game)) }
     }
 }
 
-impl Group {
+impl RecordGroup {
     pub(super) fn encode(self) -> Result<EncodedGroup, ParquetError> {
         let mut encoders: Vec<_> =
             SCHEMA.columns().iter().cloned().map(ChunkEncoder::new).collect();
         let mut move_indices: [MoveIndices; COLUMNS.len()] = Default::default();
         let mut fingerprints = Vec::with_capacity(self.records.len());
 
-        // Game by game, so that each comes from memory once.
+        // Encoding goes game by game, so that each game is loaded from memory only once.
         for record @ Record { game, .. } in &self.records {
             let mut encoders = encoders.iter_mut();
             let mut next = || encoders.next().expect("the schema has these columns");
             for ((_, cells), known) in COLUMNS.iter().zip(&mut move_indices) {
                 let column = next();
                 match *cells {
-                    Cells::Text(field) => {
+                    ColumnSource::Text(field) => {
                         column.push_row(field(record).as_deref().map(str::as_bytes))
                     }
-                    Cells::GameIndex => column.push_plain_row(&record.game_index.to_le_bytes()),
-                    Cells::Number(field) => {
+                    ColumnSource::GameIndex => {
+                        column.push_plain_row(&record.game_index.to_le_bytes())
+                    }
+                    ColumnSource::Number(field) => {
                         push_number(column, field(game).map(|n| i32::from(n).to_le_bytes()));
                     }
-                    Cells::Komi => {
+                    ColumnSource::Komi => {
                         push_number(column, GameColumns::komi(game).map(f64::to_le_bytes))
                     }
-                    Cells::Moves(field) => known.push_row(column, game.kind, field(game)),
-                    Cells::Tags => push_tags([column, next()], game),
-                    Cells::Fingerprint => {
+                    ColumnSource::Moves(field) => known.push_row(column, game.kind, field(game)),
+                    ColumnSource::Tags => push_tags([column, next()], game),
+                    ColumnSource::Fingerprint => {
                         let fingerprint = fingerprint(game);
                         column.push_plain_row(&fingerprint);
                         fingerprints.push(fingerprint);
@@ -112,12 +112,8 @@ impl Group {
             }
         }
         let chunks = encoders.into_iter().map(ChunkEncoder::finish).collect::<Result<_, _>>()?;
-        Ok(EncodedGroup {
-            gap: self.gap,
-            chunks,
-            fingerprints,
-            annotations: annotations::digits_of(&self.records),
-        })
+        let annotations = annotations::digits_of(&self.records);
+        Ok(EncodedGroup { repair: self.repair, chunks, fingerprints, annotations })
     }
 }
 
@@ -136,7 +132,7 @@ fn push_tags([names, values]: [&mut ChunkEncoder; 2], game: &Game) {
     values.end_row(tags);
 }
 
-/// For each kind of game and each move, its index in a column's dictionary plus 1, or else 0.
+/// A cache of each move's dictionary index plus 1 (0 if it has none), for each kind of game.
 #[derive(Default)]
 struct MoveIndices(HashMap<GameKind, Vec<u32>>);
 

@@ -5,75 +5,74 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::copies::Copies;
 use super::fingerprint::{self, Fingerprint};
 use super::folder::{self, LockedFolder, names_in};
-use super::gaps::{Gaps, MissingPart, gaps_of, presumed_filled};
-use super::group::{EncodedGroup, Group, Sorter};
-use super::manifest::{Listing, Manifest, Part};
-use super::part_writer::{Draft, PartWriter, io_error};
-use super::survey::{self, State, Survey};
-use super::{CHANGED, damaged, gap_in_numbers, part_name, part_number};
+use super::group::{EncodedGroup, GroupBuilder, RecordGroup};
+use super::inspect::{self, CorpusInspection, PartState};
+use super::manifest::{CHANGED, ListedPart, Manifest, ManifestState};
+use super::matching::UnmatchedRecords;
+use super::part_writer::{DraftPart, PartWriter, io_error};
+use super::repair::{MissingPart, PartRepair, PartRepairs, presumed_filled, repairs_of};
+use super::{damaged, gap_in_numbers, part_name, part_number};
 use crate::{NeededFields, OrderedParallelMap, ReadError};
 
-/// What an import did.
+/// The counts and findings of an import into a corpus.
 #[derive(Debug, Default)]
 pub struct ImportResult {
-    /// The games that were new, those put back into lost parts among them.
+    /// The number of games that were added, including those that were restored to lost parts.
     pub added: u64,
     pub restored: u64,
     pub already_present: u64,
-    /// The games and parts that can be read now.
+    /// The numbers of games and parts that can be read after the import.
     pub games: u64,
     pub parts: u64,
     pub last_part: u64,
-    /// The parts that are still lost.
+    /// The lost parts that the import did not restore.
     pub missing: Vec<MissingPart>,
-    /// Lost parts whose games the new ones are taken to be, though that cannot be shown.
+    /// The lost parts that the new games are presumed to replace, although that cannot be proved.
     pub presumed: Vec<MissingPart>,
-    /// What showed that a corpus without a list of its parts had lost one.
+    /// A message about a gap in the part numbers, for a corpus that does not list its parts.
     pub gap_in_numbers: Option<String>,
-    /// Files that were in the way, each with its new name.
+    /// The old and new names of the files that were in the way.
     pub set_aside: Vec<(String, String)>,
 }
 
-/// A whole part that waits for its name.
-struct Waiting {
-    draft: Draft,
+/// A complete part and its fingerprint list, waiting to be given their final names.
+struct PendingPart {
+    draft: DraftPart,
     list: PathBuf,
 }
 
-/// Adds games to a corpus, which it keeps locked against other imports.
+/// A writer that adds games to a corpus, and keeps the corpus locked against other imports.
 pub struct Importer {
     writer: Option<PartWriter>,
-    gaps: Gaps,
-    /// After the writers, so that their files are closed before it removes them.
+    repairs: PartRepairs,
+    /// The locked folder, declared after the writers so their files close before it removes them.
     folder: LockedFolder,
     manifest: Manifest,
-    /// The manifest as it is on disk, if there is a sound one.
+    /// The manifest as it is on disk, if there is an undamaged one.
     written: Option<Manifest>,
-    copies: Copies,
-    waiting: Vec<Waiting>,
-    /// Lists of fingerprints that sound parts lacked, each with its part's name.
+    unmatched: UnmatchedRecords,
+    waiting: Vec<PendingPart>,
+    /// The rebuilt fingerprint lists of intact parts that lacked one, each with its part's name.
     lists: Vec<(PathBuf, String)>,
     strays: Vec<String>,
     imported: ImportResult,
-    /// Whether the last part that this import added is not full. It is `None` before the first.
+    /// Whether the last part that this import added is not full, or `None` before the first part.
     is_last_part_short: Option<bool>,
     /// Whether parts wait for [`Self::finish`], so that a failed import adds nothing.
     pub hold_parts: bool,
 }
 
 impl Importer {
-    /// Waits until no other import has the folder. It becomes a corpus when the first part is
-    /// whole.
+    /// Locks a folder, after any other import. It becomes a corpus when its first part is done.
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
         let was_made = !folder.exists();
         fs::create_dir_all(folder).map_err(ReadError::at(folder))?;
         LockedFolder::take(folder, was_made)?.map_or_else(|| Self::open(folder), Self::new)
     }
 
-    /// As [`Self::open`], but a folder that has gone is not made again.
+    /// Does the same as [`Self::open`], but does not create a folder that is missing.
     pub fn open_existing(folder: &Path) -> Result<Self, ReadError> {
         LockedFolder::take(folder, false)?.map_or_else(|| Self::open_existing(folder), Self::new)
     }
@@ -89,10 +88,11 @@ impl Importer {
 
     fn new(mut folder: LockedFolder) -> Result<Self, ReadError> {
         let names = names_in(&folder.path)?;
-        let listing = Listing::read(&folder.path, &names)?;
-        let Survey { mut parts, strays } = Survey::of(&folder.path, &listing, &names)?;
+        let listing = ManifestState::read(&folder.path, &names)?;
+        let CorpusInspection { mut parts, strays } =
+            CorpusInspection::of(&folder.path, &listing, &names)?;
         let mut lists = Vec::new();
-        for found in parts.iter().filter(|found| found.state == State::SoundWithoutList) {
+        for found in parts.iter().filter(|found| found.state == PartState::IntactWithoutList) {
             let path = folder.draft();
             fingerprint::write_list(&path, &found.fingerprints)
                 .map_err(ReadError::at(&folder.path))?;
@@ -100,23 +100,24 @@ impl Importer {
         }
         let known: Vec<_> = parts.iter().map(|found| found.part.name.clone()).collect();
         let gap_in_numbers =
-            gap_in_numbers(&known).filter(|_| !matches!(listing, Listing::Parts(_)));
+            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestState::Parts(_)));
         let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
+        let last_part = numbers.max().unwrap_or(0);
+        let repairs = repairs_of(&parts);
+        let unmatched = UnmatchedRecords::of(&mut parts);
+        let parts = parts.into_iter().map(|found| found.part).collect();
         Ok(Self {
             writer: None,
-            gaps: gaps_of(&parts),
+            repairs,
             folder,
-            imported: ImportResult {
-                last_part: numbers.max().unwrap_or(0),
-                gap_in_numbers,
-                ..ImportResult::default()
+            imported: ImportResult { last_part, gap_in_numbers, ..ImportResult::default() },
+            unmatched,
+            manifest: Manifest { parts, adding: Vec::new() },
+            written: if let ManifestState::Parts(manifest) = listing {
+                Some(manifest)
+            } else {
+                None
             },
-            copies: Copies::of(&mut parts),
-            manifest: Manifest {
-                parts: parts.into_iter().map(|found| found.part).collect(),
-                adding: Vec::new(),
-            },
-            written: if let Listing::Parts(manifest) = listing { Some(manifest) } else { None },
             waiting: Vec::new(),
             lists,
             strays,
@@ -125,61 +126,61 @@ impl Importer {
         })
     }
 
-    /// Adds the games that `read` passes through the relay, but for those that the corpus has.
+    /// Adds the games that `read` feeds into the parallel map, except those that the corpus has.
     pub fn add<T>(
         &mut self,
         read: impl FnOnce(
-            OrderedParallelMap<'_, Group, io::Result<EncodedGroup>>,
+            OrderedParallelMap<'_, RecordGroup, io::Result<EncodedGroup>>,
         ) -> Result<T, ReadError>,
     ) -> Result<T, ReadError> {
-        let encode = |group: Group| group.encode().map_err(io_error);
-        let mut sorter = Sorter::new(std::mem::take(&mut self.copies));
+        let encode = |group: RecordGroup| group.encode().map_err(io_error);
+        let mut builder = GroupBuilder::new(std::mem::take(&mut self.unmatched));
         let outcome = read(OrderedParallelMap {
-            gather: &mut |records| sorter.full_groups(records),
+            gather: &mut |records| builder.full_groups(records),
             work: &encode,
             receive: &mut |group| self.append(group?),
         })?;
-        for group in sorter.last_groups() {
+        for group in builder.last_groups() {
             encode(group).and_then(|group| self.append(group)).map_err(ReadError::Output)?;
         }
-        self.imported.already_present += sorter.already_present;
-        self.copies = sorter.copies;
+        self.imported.already_present += builder.already_present;
+        self.unmatched = builder.unmatched;
         Ok(outcome)
     }
 
     fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
-        if let Some(index) = group.gap {
+        if let Some(index) = group.repair {
             return self.restore(index, group);
         }
-        let writer = started(&mut self.writer, &mut self.folder)?;
+        let writer = writer_or_new(&mut self.writer, &mut self.folder)?;
         writer.append(group)?;
         if writer.is_full() { self.close_part() } else { Ok(()) }
     }
 
-    /// Adds the games of another corpus, which stays as it is. A part that is all new is not
-    /// decoded.
+    /// Adds the games of another corpus, which is not changed. All-new parts are not decoded.
     pub fn adopt(&mut self, other: &Path) -> Result<(), ReadError> {
         let folder = self.folder.path.clone();
         let failed = ReadError::at(&folder);
         let names = names_in(other)?;
-        for found in Survey::of(other, &Listing::read(other, &names)?, &names)?.parts {
+        let listing = ManifestState::read(other, &names)?;
+        for found in CorpusInspection::of(other, &listing, &names)?.parts {
             let path = other.join(&found.part.name);
             let changed = || damaged(&path, CHANGED);
-            if !found.state.is_sound() {
+            if !found.state.is_intact() {
                 return Err(changed());
             }
             let fingerprints = found.fingerprints;
-            if !fingerprints.iter().any(|each| self.copies.has(each)) {
+            if !fingerprints.iter().any(|each| self.unmatched.has(each)) {
                 self.link_part(&path, found.part, &fingerprints).map_err(&failed)?;
                 continue;
             }
-            let groups = survey::row_groups(&path)?.ok_or_else(changed)?;
-            let added = self.add(|mut relay| {
+            let groups = inspect::row_groups(&path)?.ok_or_else(changed)?;
+            let added = self.add(|mut pipeline| {
                 groups.iter().try_for_each(|group| {
                     let mut records = Vec::new();
                     let read = group.read(NeededFields::ALL, &mut |record| records.push(record));
                     read.map_err(ReadError::DamagedCorpus)?;
-                    relay.pass(records).map_err(ReadError::Output)
+                    pipeline.pass(records).map_err(ReadError::Output)
                 })
             });
             added.map_err(|error| match error {
@@ -190,50 +191,47 @@ impl Importer {
         Ok(())
     }
 
-    /// The first lost part whose games the records so far have not all matched.
+    /// Returns the first lost part that the records so far have not fully restored.
     pub fn first_missing(&self) -> Option<MissingPart> {
-        let mut gaps = self.gaps.values();
-        let open =
-            gaps.find(|gap| !self.waiting.iter().any(|each| gap.is_filled_by(&each.draft.part)));
-        open.map(|gap| gap.missing())
+        let is_filled =
+            |repair: &PartRepair| self.waiting.iter().any(|it| repair.is_filled_by(&it.draft.part));
+        self.repairs.values().find(|repair| !is_filled(repair)).map(PartRepair::missing)
     }
 
-    /// Writes the part in hand. It is published at once, unless parts are held.
+    /// Finishes the part that is being written, and publishes it unless `hold_parts` is set.
     pub fn close_part(&mut self) -> io::Result<()> {
         self.writer.take().map_or(Ok(()), |writer| self.close(writer))
     }
 
-    /// Publishes what is left. The corpus stays locked until the importer is dropped.
+    /// Publishes all remaining parts. The corpus stays locked until the importer is dropped.
     pub fn finish(&mut self) -> io::Result<ImportResult> {
         self.close_part()?;
         self.publish()?;
-        self.close_vague_gaps()?;
-        let sound = self
-            .manifest
-            .parts
-            .iter()
-            .filter(|part| self.gaps.values().all(|gap| gap.lost != **part));
+        self.finish_presumed_repairs()?;
+        let is_intact =
+            |part: &&ListedPart| self.repairs.values().all(|repair| repair.lost != **part);
+        let intact = self.manifest.parts.iter().filter(is_intact);
         Ok(ImportResult {
-            games: sound.clone().map(|part| part.games).sum(),
-            parts: sound.count() as u64,
-            missing: self.gaps.values().map(|gap| gap.missing()).collect(),
+            games: intact.clone().map(|part| part.games).sum(),
+            parts: intact.count() as u64,
+            missing: self.repairs.values().map(PartRepair::missing).collect(),
             ..std::mem::take(&mut self.imported)
         })
     }
 
-    /// What was found of each takes its place. If that is nothing, the corpus stops listing it.
-    fn close_vague_gaps(&mut self) -> io::Result<()> {
+    /// Replaces each part that is presumed restored by its recovered games, or unlists it if none.
+    fn finish_presumed_repairs(&mut self) -> io::Result<()> {
         let mut emptied = Vec::new();
-        for index in presumed_filled(&self.gaps, self.imported.added - self.imported.restored) {
-            let Some(gap) = self.gaps.get_mut(&index) else { continue };
-            self.imported.presumed.push(gap.missing());
-            if let Some(writer) = gap.writer.take() {
+        for index in presumed_filled(&self.repairs, self.imported.added - self.imported.restored) {
+            let Some(repair) = self.repairs.get_mut(&index) else { continue };
+            self.imported.presumed.push(repair.missing());
+            if let Some(writer) = repair.writer.take() {
                 let (draft, fingerprints) = writer.finish()?;
-                gap.lost.games = draft.part.games;
-                gap.lost.fingerprints = draft.part.fingerprints;
-                self.hand_in(draft, &fingerprints)?;
+                repair.lost.games = draft.part.games;
+                repair.lost.fingerprints = draft.part.fingerprints;
+                self.queue_part(draft, &fingerprints)?;
             } else {
-                emptied.extend(self.gaps.remove(&index).map(|gap| gap.lost.name));
+                emptied.extend(self.repairs.remove(&index).map(|repair| repair.lost.name));
             }
         }
         self.publish()?;
@@ -246,17 +244,17 @@ impl Importer {
     }
 
     fn restore(&mut self, index: usize, group: EncodedGroup) -> io::Result<()> {
-        let Some(gap) = self.gaps.get_mut(&index) else { return Ok(()) };
-        gap.found += group.fingerprints.len() as u64;
-        started(&mut gap.writer, &mut self.folder)?.append(group)?;
-        let is_whole = gap.found == gap.lost.games;
-        gap.writer.take_if(|_| is_whole).map_or(Ok(()), |writer| self.close(writer))
+        let Some(repair) = self.repairs.get_mut(&index) else { return Ok(()) };
+        repair.found += group.fingerprints.len() as u64;
+        writer_or_new(&mut repair.writer, &mut self.folder)?.append(group)?;
+        let is_whole = repair.found == repair.lost.games;
+        repair.writer.take_if(|_| is_whole).map_or(Ok(()), |writer| self.close(writer))
     }
 
     fn link_part(
         &mut self,
         source: &Path,
-        part: Part,
+        part: ListedPart,
         fingerprints: &[Fingerprint],
     ) -> io::Result<()> {
         self.close_part()?;
@@ -265,19 +263,19 @@ impl Importer {
             fs::copy(source, &path)?;
             File::options().write(true).open(&path)?.sync_all()
         })?;
-        self.hand_in(Draft { path, part }, fingerprints)
+        self.queue_part(DraftPart { path, part }, fingerprints)
     }
 
     fn close(&mut self, writer: PartWriter) -> io::Result<()> {
         let (draft, fingerprints) = writer.finish()?;
-        self.hand_in(draft, &fingerprints)
+        self.queue_part(draft, &fingerprints)
     }
 
-    fn hand_in(&mut self, draft: Draft, fingerprints: &[Fingerprint]) -> io::Result<()> {
+    fn queue_part(&mut self, draft: DraftPart, fingerprints: &[Fingerprint]) -> io::Result<()> {
         let list = self.folder.draft();
         fingerprint::write_list(&list, fingerprints)?;
         self.imported.added += draft.part.games;
-        self.waiting.push(Waiting { draft, list });
+        self.waiting.push(PendingPart { draft, list });
         if self.hold_parts { Ok(()) } else { self.publish() }
     }
 
@@ -294,7 +292,7 @@ impl Importer {
         }
         self.write_manifest()?;
 
-        for Waiting { draft, list } in waiting {
+        for PendingPart { draft, list } in waiting {
             self.set_aside(&draft.part.name)?;
             fs::rename(list, fingerprint::list_path(&self.folder.path, &draft.part.name))?;
             fs::rename(draft.path, self.folder.path.join(&draft.part.name))?;
@@ -303,14 +301,14 @@ impl Importer {
         self.write_manifest()
     }
 
-    /// Names a part, and lists it: in the place of a lost one that had its games, or else last.
-    fn announce(&mut self, part: &mut Part) {
-        let filled = self.gaps.iter().find(|(_, gap)| gap.is_filled_by(part));
+    /// Names a part and lists it, in place of a lost part that had the same games, or else last.
+    fn announce(&mut self, part: &mut ListedPart) {
+        let filled = self.repairs.iter().find(|(_, repair)| repair.is_filled_by(part));
         if let Some((&index, _)) = filled {
             part.name.clone_from(&self.manifest.parts[index].name);
             part.continues_import = self.manifest.parts[index].continues_import;
             self.manifest.parts[index] = part.clone();
-            self.gaps.remove(&index);
+            self.repairs.remove(&index);
             self.imported.restored += part.games;
         } else {
             self.imported.last_part += 1;
@@ -336,7 +334,7 @@ impl Importer {
     }
 }
 
-fn started<'a>(
+fn writer_or_new<'a>(
     writer: &'a mut Option<PartWriter>,
     folder: &mut LockedFolder,
 ) -> io::Result<&'a mut PartWriter> {

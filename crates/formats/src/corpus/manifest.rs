@@ -9,29 +9,59 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::checksum::Checksum;
-use super::{CHANGED, FORMAT_VERSION, accept_version, fingerprint, is_corpus, is_part_name};
+use super::fingerprint;
 use crate::ReadError;
 
+pub const FORMAT_VERSION: u64 = 2;
+/// The cause of damage that is reported when a checksum does not match.
+pub const CHANGED: &str = "it has changed since it was written";
 pub const MANIFEST: &str = "_corpus.json";
 pub const DRAFT: &str = ".unfinished.json";
 const FULL_PART_GAMES: u64 = 131_072;
 
+pub fn is_corpus(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file()
+}
+
+/// Returns whether a file name in a corpus is hidden from Parquet readers, and so holds no games.
+pub fn is_bookkeeping(name: &str) -> bool {
+    name.starts_with(['_', '.'])
+}
+
+/// Returns whether other tools would take a file of this name in a corpus for a part.
+pub fn is_part_name(name: &str) -> bool {
+    name.ends_with(".parquet") && !is_bookkeeping(name)
+}
+
+/// Refuses a format version that is newer than this program reads.
+pub fn accept_version(path: &str, version: u64) -> Result<(), ReadError> {
+    if version <= FORMAT_VERSION {
+        return Ok(());
+    }
+    let problem = format!(
+        "this corpus has format version {version}, and this moveweave reads up to version \
+         {FORMAT_VERSION}; upgrade moveweave"
+    );
+    Err(ReadError::Corpus { path: path.into(), problem })
+}
+
+/// The manifest's entry for one Parquet file of a corpus.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Part {
+pub struct ListedPart {
     pub name: String,
     pub format_version: u64,
     pub games: u64,
     pub bytes: u64,
     pub checksum: Checksum,
-    /// The sum of its games' fingerprints.
+    /// The sum of the fingerprints of the part's games.
     pub fingerprints: Checksum,
-    /// Whether the import that wrote the part before this one wrote this one too. After a full
-    /// part that goes without saying.
+    /// Whether the same import wrote this part and the one before. After a full part this is
+    /// implied, and the field is false.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub continues_import: bool,
 }
 
-impl Part {
+impl ListedPart {
     pub fn is_full(&self) -> bool {
         self.games >= FULL_PART_GAMES
     }
@@ -39,31 +69,31 @@ impl Part {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Manifest {
-    pub parts: Vec<Part>,
-    /// Parts that an import is giving their names. Each counts if its file is there.
-    pub adding: Vec<Part>,
+    pub parts: Vec<ListedPart>,
+    /// The parts that an import is renaming into place. Each one counts only if its file exists.
+    pub adding: Vec<ListedPart>,
 }
 
-/// What a folder says about its parts.
-pub enum Listing {
+/// The result of reading a folder's manifest: whether it is a corpus, and which parts it lists.
+pub enum ManifestState {
     NoCorpus,
-    /// Format 1 lists nothing.
+    /// A corpus of format 1, which does not list its parts.
     FirstFormat,
     Parts(Manifest),
     Damaged(&'static str),
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct ManifestFile {
     format: String,
     format_version: u64,
-    parts: Vec<Part>,
-    adding: Vec<Part>,
+    parts: Vec<ListedPart>,
+    adding: Vec<ListedPart>,
     checksum: Checksum,
 }
 
-impl Listing {
-    /// `names` are the folder's entries, which show a corpus that has lost its manifest.
+impl ManifestState {
+    /// Reads a folder's manifest. `names`, the folder's entries, reveal a corpus that has lost it.
     pub fn read(folder: &Path, names: &[String]) -> Result<Self, ReadError> {
         if !is_corpus(folder) {
             let has_lists = names.iter().any(|name| fingerprint::is_list(folder, name));
@@ -73,7 +103,7 @@ impl Listing {
         let text = fs::read(&path).map_err(ReadError::at(&path))?;
         let json: Value = serde_json::from_slice(&text).unwrap_or_default();
         let version = json["format_version"].as_u64();
-        match (Stored::deserialize(&json).ok().and_then(Stored::checked), version) {
+        match (ManifestFile::deserialize(&json).ok().and_then(ManifestFile::checked), version) {
             (Some(manifest), Some(FORMAT_VERSION)) => Ok(Self::Parts(manifest)),
             (Some(_), _) => Ok(Self::Damaged(CHANGED)),
             (None, Some(1)) if json.get("checksum").is_none() => Ok(Self::FirstFormat),
@@ -85,21 +115,22 @@ impl Listing {
     }
 }
 
-impl Stored {
+impl ManifestFile {
     fn checked(self) -> Option<Manifest> {
         let manifest = Manifest { parts: self.parts, adding: self.adding };
         // An import renames files by these names, so none may lead out of the folder.
-        let is_plain = |part: &Part| is_part_name(&part.name) && !part.name.contains(['/', '\\']);
+        let is_plain =
+            |part: &ListedPart| is_part_name(&part.name) && !part.name.contains(['/', '\\']);
         (manifest.checksum() == self.checksum && manifest.all().all(is_plain)).then_some(manifest)
     }
 }
 
 impl Manifest {
-    fn all(&self) -> impl Iterator<Item = &Part> {
+    fn all(&self) -> impl Iterator<Item = &ListedPart> {
         self.parts.iter().chain(&self.adding)
     }
 
-    pub fn find(&self, name: &str) -> Option<&Part> {
+    pub fn find(&self, name: &str) -> Option<&ListedPart> {
         self.all().find(|part| part.name == name)
     }
 
@@ -110,20 +141,20 @@ impl Manifest {
         starts.count().try_into().unwrap_or(u16::MAX)
     }
 
-    /// Returns the manifest that this text is, if it is a sound one of the current format.
+    /// Parses a manifest. Returns `None` unless it is undamaged and of the current format.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        serde_json::from_slice(text).ok().and_then(Stored::checked)
+        serde_json::from_slice(text).ok().and_then(ManifestFile::checked)
     }
 
-    /// It covers the version, so a changed one is told from that of a later release.
+    /// Hashes the manifest with its version, so a corrupt version is not taken for a later one.
     fn checksum(&self) -> Checksum {
         let json = serde_json::to_vec(&(FORMAT_VERSION, &self.parts, &self.adding));
         Checksum(xxh3_128(&json.unwrap_or_default()))
     }
 
-    /// Replaces the folder's manifest in one step, after all that was renamed before is durable.
+    /// Replaces the folder's manifest atomically, after making all earlier renames durable.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
-        let stored = Stored {
+        let stored = ManifestFile {
             format: "moveweave corpus".into(),
             format_version: FORMAT_VERSION,
             parts: self.parts.clone(),
@@ -141,7 +172,7 @@ impl Manifest {
     }
 }
 
-/// Not every system can sync a folder; there a rename is as durable as it gets.
+/// Syncs a folder to disk. Errors are ignored, as not every system can sync a folder.
 fn sync(folder: &Path) {
     _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

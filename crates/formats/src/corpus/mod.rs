@@ -6,62 +6,47 @@ mod annotations;
 mod archived;
 mod checksum;
 mod columns;
-mod copies;
 mod fingerprint;
 mod folder;
-mod gaps;
 mod group;
 mod import;
+mod inspect;
 mod manifest;
+mod matching;
 mod pages;
 mod part_writer;
 mod read;
+mod repair;
 mod schema;
-mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(crate) use archived::ArchivedCorpora;
-pub use gaps::MissingPart;
 pub use import::{ImportResult, Importer};
+pub use manifest::{FORMAT_VERSION, is_corpus};
+pub(crate) use manifest::{is_bookkeeping, is_part_name};
 pub use read::RowGroup;
+pub use repair::MissingPart;
 pub use schema::GameColumns;
 
 use self::checksum::Checksum;
-use self::manifest::{Listing, MANIFEST, Manifest};
+use self::manifest::{MANIFEST, Manifest, ManifestState};
 use crate::{DamageKind, FileDamage, ReadError};
 
-pub const FORMAT_VERSION: u64 = 2;
 /// The key under which each part states its format version.
 const VERSION_KEY: &str = "moveweave.corpus.format_version";
-/// The cause of damage where a checksum does not match.
-const CHANGED: &str = "it has changed since it was written";
-
-pub fn is_corpus(folder: &Path) -> bool {
-    folder.join(MANIFEST).is_file()
-}
-
-/// Whether a file of this name in a corpus holds no games. Readers of Parquet folders agree.
-pub(crate) fn is_bookkeeping(name: &str) -> bool {
-    name.starts_with(['_', '.'])
-}
-
-/// Whether other tools would take a file of this name in a corpus for a part.
-pub(crate) fn is_part_name(name: &str) -> bool {
-    name.ends_with(".parquet") && !is_bookkeeping(name)
-}
 
 fn part_name(number: u64) -> String {
     format!("part-{number:07}.parquet")
 }
 
-/// The number in a name such as `part-0000001.parquet`.
+/// Returns the number in a name such as `part-0000001.parquet`.
 fn part_number(name: &str) -> Option<u64> {
     name.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()
 }
 
-/// All that shows a lost part in format 1, whose parts are numbered from 1.
+/// Describes the first gap in the part numbers, which is the only sign of a lost part in format 1.
 pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
     let numbers: BTreeSet<_> = names.iter().filter_map(|name| part_number(name)).collect();
     let last = *numbers.last()?;
@@ -72,14 +57,14 @@ pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
     ))
 }
 
-/// The format version of a folder with these entries, if it is a corpus. One that has other parts
-/// than it lists is refused; their bytes are checked as they are read.
+/// Returns a folder's format version, if it is a corpus. Fails if the parts among `names` differ
+/// from those that the manifest lists. The bytes of a part are checked when it is read.
 pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64>, ReadError> {
-    let manifest = match Listing::read(folder, names)? {
-        Listing::NoCorpus => return Ok(None),
-        Listing::FirstFormat => return Ok(Some(1)),
-        Listing::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
-        Listing::Parts(manifest) => manifest,
+    let manifest = match ManifestState::read(folder, names)? {
+        ManifestState::NoCorpus => return Ok(None),
+        ManifestState::FirstFormat => return Ok(Some(1)),
+        ManifestState::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
+        ManifestState::Parts(manifest) => manifest,
     };
     for part in &manifest.parts {
         let path = folder.join(&part.name);
@@ -101,19 +86,16 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
     }
 }
 
-/// Returns the damage if these files are all the parts that a corpus has left, as a shell makes
-/// them of `corpus/*.parquet`, and it lists another.
+/// Returns the damage if `files` are all the remaining parts of a corpus that lists more, as
+/// happens when a shell expands `corpus/*.parquet`.
 pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<FileDamage>, ReadError> {
     let mut named = BTreeMap::<&Path, BTreeSet<&str>>::new();
-    for (folder, name) in
-        files.iter().filter_map(|file| file.parent().zip(file.file_name()?.to_str()))
-    {
-        if is_part_name(name) {
-            named.entry(folder).or_default().insert(name);
-        }
+    let paths = files.iter().filter_map(|file| file.parent().zip(file.file_name()?.to_str()));
+    for (folder, name) in paths.filter(|(_, name)| is_part_name(name)) {
+        named.entry(folder).or_default().insert(name);
     }
     for (folder, names) in named {
-        let Listing::Parts(manifest) = Listing::read(folder, &[])? else { continue };
+        let ManifestState::Parts(manifest) = ManifestState::read(folder, &[])? else { continue };
         let others = manifest.parts.iter().filter(|part| !names.contains(&*part.name));
         if let Some(lost) = others.clone().next()
             && others.clone().all(|part| !folder.join(&part.name).exists())
@@ -125,57 +107,46 @@ pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<FileDamage>, Read
 }
 
 fn missing_part(corpus: &str, part: &str) -> FileDamage {
-    let file = if corpus.is_empty() { "the corpus" } else { corpus }.into();
-    FileDamage {
-        file,
-        fault: DamageKind::BrokenCorpus,
-        cause: format!("its part {part} is missing"),
-    }
+    let file = if corpus.is_empty() { "the corpus" } else { corpus };
+    FileDamage::new(file, DamageKind::BrokenCorpus, format!("its part {part} is missing"))
 }
 
 fn damaged(path: &Path, cause: &str) -> ReadError {
-    let file = path.display().to_string();
-    ReadError::DamagedCorpus(FileDamage {
-        file,
-        fault: DamageKind::BrokenCorpus,
-        cause: cause.into(),
-    })
+    ReadError::DamagedCorpus(FileDamage::new(path.display(), DamageKind::BrokenCorpus, cause))
 }
 
-/// What the folder around a file says of it.
+/// Whether a file is a part of the corpus around it, and what the manifest says about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Membership {
+pub enum PartMembership {
     None,
-    /// A part of a corpus that keeps no checksums.
+    /// The file is a part of a corpus that keeps no checksums.
     Unchecked,
     Listed {
         checksum: Checksum,
-        /// How many imports came before the one that wrote the part.
+        /// The number of imports before the one that wrote the part.
         import: u16,
     },
 }
 
-impl Membership {
+impl PartMembership {
     pub fn of(path: &Path) -> Result<Self, ReadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(folder) = path.parent().filter(|_| is_part_name(&name)) else {
             return Ok(Self::None);
         };
-        Ok(match Listing::read(folder, &[])? {
-            Listing::Parts(manifest) => Self::in_manifest(&manifest, &name),
-            Listing::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
+        Ok(match ManifestState::read(folder, &[])? {
+            ManifestState::Parts(manifest) => Self::in_manifest(&manifest, &name),
+            ManifestState::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
             _ => Self::None,
         })
     }
 
     fn in_manifest(manifest: &Manifest, name: &str) -> Self {
-        let import = manifest.imports_before(name);
-        manifest
-            .find(name)
-            .map_or(Self::None, |part| Self::Listed { checksum: part.checksum, import })
+        let Some(part) = manifest.find(name) else { return Self::None };
+        Self::Listed { checksum: part.checksum, import: manifest.imports_before(name) }
     }
 
-    /// Returns how many imports came before the part's own. Without a list, its number must do.
+    /// Counts the imports before the one that wrote the part. Without a manifest, each part is one.
     fn import(&self, file: &str) -> u16 {
         if let Self::Listed { import, .. } = self {
             return *import;
@@ -183,15 +154,4 @@ impl Membership {
         let number = file.rsplit(['/', '\\']).next().and_then(part_number).unwrap_or(0);
         number.saturating_sub(1).try_into().unwrap_or(u16::MAX)
     }
-}
-
-fn accept_version(path: &str, version: u64) -> Result<(), ReadError> {
-    if version <= FORMAT_VERSION {
-        return Ok(());
-    }
-    let problem = format!(
-        "this corpus has format version {version}, and this moveweave reads up to version \
-         {FORMAT_VERSION}; upgrade moveweave"
-    );
-    Err(ReadError::Corpus { path: path.into(), problem })
 }

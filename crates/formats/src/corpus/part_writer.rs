@@ -1,4 +1,4 @@
-//! Writing one part under a hidden name.
+//! The writer of one corpus part, which has a hidden file name until it is published.
 
 use std::fs::File;
 use std::io;
@@ -10,10 +10,10 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 
-use super::checksum::Seal;
+use super::checksum::EmbeddedChecksum;
 use super::fingerprint::{self, Fingerprint};
 use super::group::EncodedGroup;
-use super::manifest::Part;
+use super::manifest::ListedPart;
 use super::{FORMAT_VERSION, GameColumns, VERSION_KEY, annotations};
 
 const PART_GROUPS: usize = 32;
@@ -24,11 +24,11 @@ pub struct PartWriter {
     fingerprints: Vec<Fingerprint>,
 }
 
-/// A whole part that still has its hidden name.
-pub struct Draft {
+/// A complete corpus part that still has its hidden file name.
+pub struct DraftPart {
     pub path: PathBuf,
-    /// It has no name yet.
-    pub part: Part,
+    /// The part's entry for the manifest, whose name is still empty.
+    pub part: ListedPart,
 }
 
 impl PartWriter {
@@ -42,7 +42,8 @@ impl PartWriter {
     pub fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
         self.fingerprints.extend(group.fingerprints);
         let index = self.writer.flushed_row_groups().len();
-        if let Some(entry) = annotations::entry(index, group.annotations) {
+        if !group.annotations.is_empty() {
+            let entry = KeyValue::new(annotations::key(index), group.annotations);
             self.writer.append_key_value_metadata(entry);
         }
         let mut writer = self.writer.next_row_group().map_err(io_error)?;
@@ -56,18 +57,18 @@ impl PartWriter {
         self.writer.flushed_row_groups().len() >= PART_GROUPS
     }
 
-    pub fn finish(self) -> io::Result<(Draft, Vec<Fingerprint>)> {
+    pub fn finish(self) -> io::Result<(DraftPart, Vec<Fingerprint>)> {
         let bytes = self.writer.into_inner().map_err(io_error)?.metadata()?.len();
-        let part = Part {
+        let part = ListedPart {
             name: String::new(),
             format_version: FORMAT_VERSION,
             games: self.fingerprints.len() as u64,
             bytes,
-            checksum: Seal::set(&self.path)?,
+            checksum: EmbeddedChecksum::set(&self.path)?,
             fingerprints: fingerprint::sum(&self.fingerprints),
             continues_import: false,
         };
-        Ok((Draft { path: self.path, part }, self.fingerprints))
+        Ok((DraftPart { path: self.path, part }, self.fingerprints))
     }
 }
 
@@ -75,11 +76,11 @@ fn properties() -> WriterProperties {
     let version = KeyValue::new(VERSION_KEY.into(), FORMAT_VERSION.to_string());
     WriterProperties::builder()
         .set_key_value_metadata(Some(vec![version]))
-        .set_created_by(Seal::blank())
+        .set_created_by(EmbeddedChecksum::blank())
         .build()
 }
 
-/// Unwraps an I/O error, so that a full disk reads as one.
+/// Converts a Parquet error, unwrapping an I/O error so that a full disk is reported as one.
 pub fn io_error(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(inner) => {

@@ -1,101 +1,93 @@
-//! Opening a part of a corpus.
+//! Opening and verifying a part of a corpus, and reading its row groups.
 
 use std::io;
 use std::sync::Arc;
 
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
-use super::checksum::{self, Seal};
-use super::columns::{Columns, Failure, Stored};
+use super::checksum::{self, EmbeddedChecksum};
+use super::columns::{DecodeError, RecordDecoder, StoredGroup};
 use super::fingerprint::{Fingerprint, fingerprint};
-use super::{CHANGED, Membership, VERSION_KEY, accept_version, annotations};
-use crate::damage::Stop;
-use crate::disk::{SharedFile, guarded};
+use super::manifest::{CHANGED, accept_version};
+use super::{PartMembership, VERSION_KEY, annotations};
+use crate::disk::{SharedFile, catch_panic};
+use crate::error::FileError;
 use crate::{DamageKind, FileDamage, NeededFields, Record};
 
 struct OpenPart {
     name: String,
     file: SharedFile,
     metadata: ParquetMetaData,
-    /// What it means if this part turns out to be damaged.
+    /// The kind of damage to report if this part turns out to be damaged.
     fault: DamageKind,
-    /// Whether its bytes have matched a checksum.
+    /// Whether the part's bytes have matched a checksum.
     is_verified: bool,
-    /// How many imports came before the one that wrote it.
+    /// The number of imports before the one that wrote this part.
     import: u16,
 }
 
-/// What shows that a file's bytes are those that were written.
+/// The source of the checksum against which a Parquet file was verified.
 #[derive(PartialEq, Eq)]
-enum Integrity {
-    Sealed,
-    /// Only its corpus does, as it was written in format 1.
+enum ChecksumSource {
+    Embedded,
+    /// The checksum is only in the manifest, as the part was written in format 1.
     Listed,
     Unknown,
 }
 
-impl Integrity {
-    /// Fails if a checksum does not match.
-    fn of(file: &SharedFile, membership: &Membership) -> io::Result<Self> {
-        let listed = if let Membership::Listed { checksum, .. } = membership {
-            Some(*checksum)
-        } else {
-            None
+impl ChecksumSource {
+    /// Verifies a file against the checksums that it has, and fails if one does not match.
+    fn of(file: &SharedFile, membership: &PartMembership) -> io::Result<Self> {
+        let listed = match membership {
+            PartMembership::Listed { checksum, .. } => Some(*checksum),
+            _ => None,
         };
-        let integrity = match (Seal::find(file)?, listed) {
-            (Some(_), _) => Self::Sealed,
+        let source = match (EmbeddedChecksum::find(file)?, listed) {
+            (Some(_), _) => Self::Embedded,
             (None, Some(_)) => Self::Listed,
             (None, None) => return Ok(Self::Unknown),
         };
         match checksum::measure(file)? {
-            Some(measured) if listed.is_none_or(|listed| listed == measured) => Ok(integrity),
+            Some(measured) if listed.is_none_or(|listed| listed == measured) => Ok(source),
             _ => Err(io::Error::other(CHANGED)),
         }
     }
 }
 
-/// Some thousand games of a part, which one thread can decode alone.
+/// A few thousand games of a corpus part, which one thread can decode on its own.
 pub struct RowGroup {
     part: Arc<OpenPart>,
     index: usize,
 }
 
 impl RowGroup {
-    /// The row groups of a Parquet file, or `None` if it is not a part of a corpus.
+    /// Returns the row groups of a Parquet file, or `None` if it is not a part of a corpus.
     pub fn all(
         name: &str,
         file: &SharedFile,
-        membership: &Membership,
-    ) -> Result<Option<Vec<Self>>, Stop> {
-        let is_member = *membership != Membership::None;
+        membership: &PartMembership,
+    ) -> Result<Option<Vec<Self>>, FileError> {
+        let is_member = *membership != PartMembership::None;
         let fault = if is_member { DamageKind::BrokenCorpus } else { DamageKind::Broken };
-        let damaged = |cause: String| Stop::Fault(fault, cause);
+        let damaged = |cause: String| FileError::Damaged(fault, cause);
 
-        let integrity =
-            Integrity::of(file, membership).map_err(|error| damaged(error.to_string()))?;
+        let source =
+            ChecksumSource::of(file, membership).map_err(|error| damaged(error.to_string()))?;
 
         let metadata =
-            guarded(|| ParquetMetaDataReader::new().parse_and_finish(file)).map_err(damaged)?;
-        let stated = metadata.file_metadata();
-        let mut entries = stated.key_value_metadata().into_iter().flatten();
-        let version = entries
-            .find(|entry| entry.key == VERSION_KEY)
-            .and_then(|entry| entry.value.as_ref()?.parse().ok());
-        // A program that rewrites a part keeps its version. What it made is a table like any other.
-        let is_first_format = version == Some(1)
-            && (is_member
-                || stated.created_by().is_some_and(|name| name.starts_with("parquet-rs")));
+            catch_panic(|| ParquetMetaDataReader::new().parse_and_finish(file)).map_err(damaged)?;
+        let version = metadata_value(&metadata, VERSION_KEY).and_then(|text| text.parse().ok());
+        let writer = metadata.file_metadata().created_by().unwrap_or_default();
+        // Another program that rewrites a part keeps its version, but makes an ordinary table.
+        let is_first_format = version == Some(1) && (is_member || writer.starts_with("parquet-rs"));
         accept_version(name, version.unwrap_or(0))?;
-        if integrity != Integrity::Sealed && !is_first_format {
-            return if is_member {
-                Err(damaged("it is no part of a corpus".into()))
-            } else {
-                Ok(None)
-            };
+        if source != ChecksumSource::Embedded && !is_first_format {
+            let not_a_part = || Err(damaged("it is no part of a corpus".into()));
+            return if is_member { not_a_part() } else { Ok(None) };
         }
 
         let count = metadata.num_row_groups();
-        let is_verified = integrity != Integrity::Unknown;
+        let is_verified = source != ChecksumSource::Unknown;
         let part = Arc::new(OpenPart {
             name: name.into(),
             file: file.clone(),
@@ -111,12 +103,12 @@ impl RowGroup {
         self.stored().rows() as u64
     }
 
-    /// Its moves, if they are known without reading them.
+    /// Returns the number of moves in the group, if that is known without reading them.
     pub fn moves(&self) -> Option<u64> {
         self.stored().moves().filter(|_| self.part.is_verified)
     }
 
-    /// Gives `receive` each game, with at least these fields.
+    /// Passes each game to `receive`, with at least the given fields filled in.
     pub fn read(
         &self,
         fields: NeededFields,
@@ -131,11 +123,11 @@ impl RowGroup {
         }
         // The moves were checked at import; the fingerprints show that they are still those moves.
         let records = self.decode(|stored| {
-            let mut columns = Columns::read(stored, NeededFields::ALL)?;
+            let mut columns = RecordDecoder::read(stored, NeededFields::ALL)?;
             let checked = stored.fingerprints()?.into_iter().enumerate().map(|(row, stated)| {
                 let record = columns.record(row)?;
-                let is_sound = fingerprint(&record.game) == stated;
-                is_sound.then_some(record).ok_or("a game does not match its fingerprint".into())
+                let is_intact = fingerprint(&record.game) == stated;
+                is_intact.then_some(record).ok_or("a game does not match its fingerprint".into())
             });
             checked.collect::<Result<Vec<_>, _>>()
         })?;
@@ -143,13 +135,13 @@ impl RowGroup {
         Ok(())
     }
 
-    /// Whether some game, of which only these fields are read, passes a test.
+    /// Returns whether any game passes a test. Only the given fields are read.
     pub fn any(
         &self,
         fields: NeededFields,
         passes: &mut dyn FnMut(Record) -> bool,
     ) -> Result<bool, FileDamage> {
-        let mut columns = self.decode(|stored| Columns::read(stored, fields))?;
+        let mut columns = self.decode(|stored| RecordDecoder::read(stored, fields))?;
         for row in 0..self.stored().rows() {
             if passes(columns.record(row).map_err(|cause| self.damage(cause.to_string()))?) {
                 return Ok(true);
@@ -162,24 +154,26 @@ impl RowGroup {
         self.decode(|stored| stored.fingerprints())
     }
 
-    fn stored(&self) -> Stored<'_> {
-        Stored {
-            file: &self.part.file,
-            group: self.part.metadata.row_group(self.index),
-            import: self.part.import,
-            annotations: annotations::stored_digits(&self.part.metadata, self.index),
-        }
+    fn stored(&self) -> StoredGroup<'_> {
+        let OpenPart { file, metadata, import, .. } = &*self.part;
+        let annotations = metadata_value(metadata, &annotations::key(self.index)).unwrap_or("");
+        StoredGroup { file, group: metadata.row_group(self.index), import: *import, annotations }
     }
 
     fn decode<T>(
         &self,
-        read: impl FnOnce(Stored<'_>) -> Result<T, Failure>,
+        read: impl FnOnce(StoredGroup<'_>) -> Result<T, DecodeError>,
     ) -> Result<T, FileDamage> {
-        guarded(|| read(self.stored())).map_err(|cause| self.damage(cause))
+        catch_panic(|| read(self.stored())).map_err(|cause| self.damage(cause))
     }
 
     fn damage(&self, cause: String) -> FileDamage {
         let cause = format!("row group {}: {cause}", self.index);
         FileDamage { file: self.part.name.clone(), fault: self.part.fault, cause }
     }
+}
+
+fn metadata_value<'a>(metadata: &'a ParquetMetaData, key: &str) -> Option<&'a str> {
+    let entries = metadata.file_metadata().key_value_metadata()?;
+    entries.iter().find(|entry| entry.key == key)?.value.as_deref()
 }

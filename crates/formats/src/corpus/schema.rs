@@ -11,9 +11,9 @@ use moveweave_rules::{Game, GameKind, Move, Winner};
 use super::fingerprint::fingerprint;
 use crate::Record;
 
-/// What a column takes from each game.
+/// The way in which a corpus column gets its value from each record.
 #[derive(Clone, Copy)]
-pub(super) enum Cells {
+pub(super) enum ColumnSource {
     Text(fn(&Record) -> Option<Cow<'_, str>>),
     GameIndex,
     Number(fn(&Game) -> Option<u16>),
@@ -23,38 +23,38 @@ pub(super) enum Cells {
     Fingerprint,
 }
 
-pub(super) const COLUMNS: [(&str, Cells); 24] = [
-    ("file", Cells::Text(|record| Some(Cow::Borrowed(&record.file)))),
-    ("game_index", Cells::GameIndex),
-    ("game", Cells::Text(|record| Some(record.game.kind.game().into()))),
-    ("black", Cells::Text(|record| record.game.black.as_ref().map(Cow::from))),
-    ("white", Cells::Text(|record| record.game.white.as_ref().map(Cow::from))),
-    ("black_rank", Cells::Text(|record| record.game.facts.ranks[0].map(written))),
-    ("white_rank", Cells::Text(|record| record.game.facts.ranks[1].map(written))),
-    ("black_elo", Cells::Number(|game| game.facts.elos[0])),
-    ("white_elo", Cells::Number(|game| game.facts.elos[1])),
-    ("date", Cells::Text(|record| record.game.facts.date.map(written))),
-    ("time", Cells::Text(|record| record.game.facts.time.map(written))),
-    ("event", Cells::Text(|record| record.game.event.as_ref().map(Cow::from))),
-    ("speed", Cells::Text(|record| Some(record.game.facts.speed?.name().into()))),
-    ("result", Cells::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
-    ("winner", Cells::Text(|record| Some(record.game.facts.winner?.name().into()))),
-    ("size", Cells::Number(|game| game.kind.size().map(u16::from))),
-    ("komi", Cells::Komi),
-    ("handicap", Cells::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
-    ("setup_black", Cells::Moves(|game| &game.setup_black)),
-    ("setup_white", Cells::Moves(|game| &game.setup_white)),
-    ("first_player", Cells::Text(|record| Some(record.game.first_player.name().into()))),
-    ("moves", Cells::Moves(|game| &game.moves)),
-    ("tags", Cells::Tags),
-    ("fingerprint", Cells::Fingerprint),
+pub(super) const COLUMNS: [(&str, ColumnSource); 24] = [
+    ("file", ColumnSource::Text(|record| Some(Cow::Borrowed(&record.file)))),
+    ("game_index", ColumnSource::GameIndex),
+    ("game", ColumnSource::Text(|record| Some(record.game.kind.game().into()))),
+    ("black", ColumnSource::Text(|record| record.game.black.as_ref().map(Cow::from))),
+    ("white", ColumnSource::Text(|record| record.game.white.as_ref().map(Cow::from))),
+    ("black_rank", ColumnSource::Text(|record| record.game.facts.ranks[0].map(written))),
+    ("white_rank", ColumnSource::Text(|record| record.game.facts.ranks[1].map(written))),
+    ("black_elo", ColumnSource::Number(|game| game.facts.elos[0])),
+    ("white_elo", ColumnSource::Number(|game| game.facts.elos[1])),
+    ("date", ColumnSource::Text(|record| record.game.facts.date.map(written))),
+    ("time", ColumnSource::Text(|record| record.game.facts.time.map(written))),
+    ("event", ColumnSource::Text(|record| record.game.event.as_ref().map(Cow::from))),
+    ("speed", ColumnSource::Text(|record| Some(record.game.facts.speed?.name().into()))),
+    ("result", ColumnSource::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("winner", ColumnSource::Text(|record| Some(record.game.facts.winner?.name().into()))),
+    ("size", ColumnSource::Number(|game| game.kind.size().map(u16::from))),
+    ("komi", ColumnSource::Komi),
+    ("handicap", ColumnSource::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
+    ("setup_black", ColumnSource::Moves(|game| &game.setup_black)),
+    ("setup_white", ColumnSource::Moves(|game| &game.setup_white)),
+    ("first_player", ColumnSource::Text(|record| Some(record.game.first_player.name().into()))),
+    ("moves", ColumnSource::Moves(|game| &game.moves)),
+    ("tags", ColumnSource::Tags),
+    ("fingerprint", ColumnSource::Fingerprint),
 ];
 
 fn written(value: impl ToString) -> Cow<'static, str> {
     value.to_string().into()
 }
 
-/// Some games as columns.
+/// A view of some records as the columns of a corpus.
 pub struct GameColumns<'a>(pub &'a [Record]);
 
 impl GameColumns<'_> {
@@ -64,7 +64,7 @@ impl GameColumns<'_> {
         RecordBatch::try_from_iter_with_nullable(columns).expect("the columns are equally long")
     }
 
-    /// `1-0` and the like in chess. In Go it is `RE` as written, or else just who won.
+    /// Returns a game's result: such as `1-0` in chess, and in Go `RE` or else just the winner.
     pub fn result(game: &Game) -> Option<&str> {
         if game.kind == GameKind::Chess {
             return Some(Winner::chess_result(game.facts.winner));
@@ -73,26 +73,26 @@ impl GameColumns<'_> {
         written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
     }
 
-    /// Komi to the hundredth, without the digits that widening a float would add.
+    /// Returns the komi rounded to hundredths, without the digits that widening a float would add.
     pub fn komi(game: &Game) -> Option<f64> {
         game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
     }
 
-    fn array(&self, cells: Cells) -> ArrayRef {
+    fn array(&self, cells: ColumnSource) -> ArrayRef {
         let records = self.0.iter();
         let games = records.clone().map(|record| &record.game);
         match cells {
-            Cells::Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
-            Cells::GameIndex => {
+            ColumnSource::Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
+            ColumnSource::GameIndex => {
                 Arc::new(Int64Array::from_iter_values(records.map(|each| each.game_index as i64)))
             }
-            Cells::Number(field) => {
+            ColumnSource::Number(field) => {
                 Arc::new(games.map(|game| field(game).map(i32::from)).collect::<Int32Array>())
             }
-            Cells::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
-            Cells::Moves(field) => self.moves(field),
-            Cells::Tags => self.tags(),
-            Cells::Fingerprint => self.fingerprints(),
+            ColumnSource::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
+            ColumnSource::Moves(field) => self.moves(field),
+            ColumnSource::Tags => self.tags(),
+            ColumnSource::Fingerprint => self.fingerprints(),
         }
     }
 
@@ -101,9 +101,8 @@ impl GameColumns<'_> {
         let mut texts = HashMap::default();
         for Record { game, .. } in self.0 {
             for &mv in field(game) {
-                lists.values().append_value(
-                    texts.entry((game.kind, mv)).or_insert_with(|| game.kind.move_text(mv)),
-                );
+                let text = texts.entry((game.kind, mv)).or_insert_with(|| game.kind.move_text(mv));
+                lists.values().append_value(text);
             }
             lists.append(true);
         }

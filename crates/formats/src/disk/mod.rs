@@ -1,14 +1,14 @@
-//! What reading and writing must agree on: which files on disk are moveweave's own, or nobody's.
+//! Conventions that reading and writing share: which files on disk are moveweave's own, or junk.
 
-mod parquet_file;
+mod shared_file;
 mod staging;
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-pub(crate) use parquet_file::{Seekable, SharedFile, guarded};
 use serde_json::Value;
+pub(crate) use shared_file::{Seekable, SharedFile, catch_panic};
 pub use staging::StagingFolder;
 
 pub const SUMMARY: &str = "summary.json";
@@ -16,10 +16,10 @@ pub const SUMMARY: &str = "summary.json";
 pub const CHECKSUMS: &str = ".checksums.json";
 /// The files of a `clean` folder that hold its games.
 pub const CLEANED_GAMES: [&str; 2] = ["games.pgn", "games.sgf"];
-/// Far more than a summary takes, which lists its inputs.
+/// The most bytes that are read of a summary, which is far more than its list of inputs takes.
 const MAX_SUMMARY_BYTES: u64 = 256 << 20;
 
-/// Opens a file that was not named as an input. A pipe in its place would block for ever.
+/// Opens a file that the user did not name, unless it is a pipe or device, which could block.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     if path.metadata()?.is_file() {
         File::open(path)
@@ -28,7 +28,7 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     }
 }
 
-/// The summary of a result folder, or `None` if it is not one.
+/// Reads the summary of a result folder. Returns `None` if the folder is not a result.
 pub fn read_summary(folder: &Path) -> Option<Value> {
     let file = open_regular(&folder.join(SUMMARY)).ok()?;
     let summary: Value =
@@ -47,15 +47,14 @@ pub fn result_files(summary: &Value) -> impl Iterator<Item = &str> {
     listed.filter(|name| !name.ends_with('/')).chain([SUMMARY, CHECKSUMS])
 }
 
-/// Whether this is a file that file managers leave in any folder they show or copy.
+/// Returns whether this is a file that file managers leave in the folders they show or copy.
 pub fn is_litter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_known = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"].contains(&&*name);
     (is_known || name.starts_with("._")) && path.is_file()
 }
 
-/// Opens or makes a file that is there to be locked. Windows locks none that is open only to
-/// append.
+/// Opens or creates a lock file. Windows cannot lock a file that is open only for appending.
 pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

@@ -1,8 +1,10 @@
-//! Temporary folders that do not outlast a killed run for good.
+//! Temporary folders for outputs, which a later run removes if their own run was killed.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+
+use super::{is_litter, open_lock};
 
 const PREFIX: &str = ".moveweave-";
 const RANDOM_LETTERS: usize = 6;
@@ -11,10 +13,10 @@ const NEW: &str = "new";
 const OLD: &str = "old";
 const DISCARDED: &str = "-discarded";
 
-/// A hidden folder in which an output is made, to be renamed into its place when it is whole.
+/// A hidden folder in which an output is built, and from which it is renamed into place.
 ///
-/// Its owner holds a lock in it, which the system frees when the owner dies. That is how a later
-/// run knows which ones to clear away.
+/// The process that owns the folder holds a lock in it, which the system frees when the process
+/// dies. That is how a later run knows which folders to remove.
 #[derive(Debug)]
 pub struct StagingFolder {
     folder: PathBuf,
@@ -22,7 +24,7 @@ pub struct StagingFolder {
 }
 
 impl StagingFolder {
-    /// Makes one in `parent`, and removes those that killed runs left there.
+    /// Creates a staging folder in `parent`, and removes those that killed runs left there.
     pub fn new(parent: &Path) -> io::Result<Self> {
         Self::sweep(parent);
         loop {
@@ -30,24 +32,25 @@ impl StagingFolder {
             let folder =
                 builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)?.keep();
             let mut staging = Self { folder, lock: None };
-            match open_lock(&staging.folder) {
-                // Where files cannot be locked, no sweep takes the folder either.
+            match open_lock(&staging.folder.join(LOCK)) {
+                // Where files cannot be locked, no other run can lock and remove the folder either.
                 Ok(lock) => _ = staging.lock.insert(lock).lock(),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => return Err(error),
             }
-            // Another run's sweep may have come between the making and the locking.
+            // Another run may have removed the folder between its creation and its locking.
             if staging.is_intact() {
                 return Ok(staging);
             }
         }
     }
 
+    /// Removes the staging folders in `parent` that no running process has locked.
     pub fn sweep(parent: &Path) {
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
             let folder = entry.path();
             if Self::is_one(&folder)
-                && let Ok(lock) = open_lock(&folder)
+                && let Ok(lock) = open_lock(&folder.join(LOCK))
                 && lock.try_lock().is_ok()
             {
                 discard(&folder, Some(lock));
@@ -55,35 +58,33 @@ impl StagingFolder {
         }
     }
 
-    /// By its name and by what it holds, so that no user's folder is taken for one.
+    /// Recognises a staging folder by its name and contents, so no user's folder is taken for one.
     pub fn is_one(path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(letters) = name.trim_end_matches(DISCARDED).strip_prefix(PREFIX) else {
             return false;
         };
-        let is_part = |entry: io::Result<fs::DirEntry>| {
-            entry.is_ok_and(|entry| {
-                [LOCK, NEW, OLD].iter().any(|part| entry.file_name() == *part)
-                    || super::is_litter(&entry.path())
-            })
+        let is_part = |entry: fs::DirEntry| {
+            [LOCK, NEW, OLD].iter().any(|part| entry.file_name() == *part)
+                || is_litter(&entry.path())
         };
         letters.len() == RANDOM_LETTERS
             && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
             && !path.is_symlink()
-            && fs::read_dir(path).is_ok_and(|mut entries| entries.all(is_part))
+            && fs::read_dir(path).is_ok_and(|mut entries| entries.all(|it| it.is_ok_and(is_part)))
     }
 
-    /// Where the output is made. It does not exist at first.
+    /// Returns the path at which the output is built, which does not exist at first.
     pub fn new_path(&self) -> PathBuf {
         self.folder.join(NEW)
     }
 
-    /// Where the output that is replaced is put.
+    /// Returns the path to which the output that is being replaced is moved.
     pub fn old_path(&self) -> PathBuf {
         self.folder.join(OLD)
     }
 
-    /// Both of those, in the staging folder of another run.
+    /// Returns the paths of the new and the old output in another run's staging folder.
     pub fn outputs_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
         [NEW, OLD].into_iter().map(|name| folder.join(name))
     }
@@ -92,7 +93,7 @@ impl StagingFolder {
         &self.folder
     }
 
-    /// False once something has removed the folder.
+    /// Returns whether the folder still exists, as another process may have removed it.
     pub fn is_intact(&self) -> bool {
         self.folder.join(LOCK).exists()
     }
@@ -106,15 +107,11 @@ impl Drop for StagingFolder {
 
 /// Removes a staging folder with all that is in it.
 fn discard(folder: &Path, lock: Option<File>) {
-    // After the renaming, a straggler on another machine can no longer add a file.
+    // After the rename, a late worker on another machine can no longer add a file.
     let mut discarded = folder.as_os_str().to_owned();
     discarded.push(DISCARDED);
     let is_renamed = fs::rename(folder, &discarded).is_ok();
     // Some file systems cannot remove an open file.
     drop(lock);
     _ = fs::remove_dir_all(if is_renamed { discarded.as_ref() } else { folder });
-}
-
-fn open_lock(folder: &Path) -> io::Result<File> {
-    super::open_lock(&folder.join(LOCK))
 }

@@ -1,4 +1,4 @@
-//! gzip, zstd, bzip2 and xz: any number of streams one after another, with NUL bytes around them.
+//! Decompression of gzip, zstd, bzip2 and xz, including concatenated streams with NUL padding.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -32,34 +32,34 @@ impl Compression {
 
     pub fn decoder<'a>(self, bytes: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
         let stream = self.stream(BufReader::with_capacity(BUFFER, bytes))?;
-        Ok(Box::new(Joined { compression: self, stream: Some(stream) }))
+        Ok(Box::new(MultiStreamDecoder { compression: self, stream: Some(stream) }))
     }
 
-    fn stream<R: BufRead>(self, bytes: R) -> io::Result<Stream<R>> {
+    fn stream<R: BufRead>(self, bytes: R) -> io::Result<StreamDecoder<R>> {
         Ok(match self {
-            Self::Gzip => Stream::Gzip(Box::new(GzDecoder::new(bytes))),
-            Self::Bzip2 => Stream::Bzip2(BzDecoder::new(bytes)),
+            Self::Gzip => StreamDecoder::Gzip(Box::new(GzDecoder::new(bytes))),
+            Self::Bzip2 => StreamDecoder::Bzip2(BzDecoder::new(bytes)),
             Self::Zstd => {
                 let mut decoder = zstd::Decoder::with_buffer(bytes)?.single_frame();
                 decoder.window_log_max(MAX_DICTIONARY_LOG)?;
-                Stream::Zstd(decoder)
+                StreamDecoder::Zstd(decoder)
             }
             Self::Xz => {
                 let kibibytes = 1 << (MAX_DICTIONARY_LOG - 10);
-                Stream::Xz(Box::new(XzReader::new_mem_limit(bytes, false, kibibytes)))
+                StreamDecoder::Xz(Box::new(XzReader::new_mem_limit(bytes, false, kibibytes)))
             }
         })
     }
 }
 
-enum Stream<R: BufRead> {
+enum StreamDecoder<R: BufRead> {
     Gzip(Box<GzDecoder<R>>),
     Zstd(zstd::Decoder<'static, R>),
     Bzip2(BzDecoder<R>),
     Xz(Box<XzReader<R>>),
 }
 
-impl<R: BufRead> Stream<R> {
+impl<R: BufRead> StreamDecoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Gzip(decoder) => decoder.read(buffer),
@@ -79,20 +79,20 @@ impl<R: BufRead> Stream<R> {
     }
 }
 
-/// The libraries' own readers of joined streams fail on the padding that `bsdtar` and tapes add.
-struct Joined<R: BufRead> {
+/// A decoder of concatenated streams. The libraries' own fail on the padding of `bsdtar` and tapes.
+struct MultiStreamDecoder<R: BufRead> {
     compression: Compression,
-    stream: Option<Stream<R>>,
+    stream: Option<StreamDecoder<R>>,
 }
 
-impl<R: BufRead> Read for Joined<R> {
+impl<R: BufRead> Read for MultiStreamDecoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(stream) = &mut self.stream {
             let length = stream.read(buffer)?;
             if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
-            if let Some(mut rest) = self.stream.take().map(Stream::into_rest)
+            if let Some(mut rest) = self.stream.take().map(StreamDecoder::into_rest)
                 && skip_padding(&mut rest)?
             {
                 self.stream = Some(self.compression.stream(rest)?);

@@ -1,41 +1,42 @@
-//! Files of plain text, a line at a time.
+//! Reading of plain text files, one line at a time.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 
-use super::{FileList, Stop, Visitor, stream};
+use super::stream;
+use super::visitor::FileVisitor;
+use super::walk::FileList;
 use crate::charset::Decoder;
-use crate::corpus::Membership;
+use crate::corpus::PartMembership;
 use crate::disk::SharedFile;
+use crate::error::FileError;
 use crate::limits::MAX_GAME_BYTES;
 use crate::{Charset, FileDamage, ReadError};
 
-/// Takes a line's file, its index there, and its text.
+/// A function that receives a line's file name, its index in the file, and its text.
 type LineReceiver<'a> = &'a mut dyn FnMut(&str, u64, &str) -> io::Result<()>;
 
-/// Gives `receive` each line of text files, which may be packed like game records.
+/// Passes each line of some text files to `receive`. The files may be compressed or archived.
 pub fn for_each_line(
     paths: &[PathBuf],
     charset: Option<Charset>,
     receive: LineReceiver<'_>,
 ) -> Result<(), ReadError> {
-    let files =
-        FileList::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), None, false)?;
-    let mut lines = Lines { charset, receive };
-    files
-        .iter()
-        .flat_map(FileList::runs)
-        .try_for_each(|run| run.visit(&mut lines, &AtomicU64::new(0)))
+    let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+    let files = FileList::find(&paths, None, false)?;
+    let mut lines = LineVisitor { charset, receive };
+    let mut runs = files.iter().flat_map(FileList::runs);
+    runs.try_for_each(|run| run.visit(&mut lines, &AtomicU64::new(0)))
 }
 
-struct Lines<'a> {
+struct LineVisitor<'a> {
     charset: Option<Charset>,
     receive: LineReceiver<'a>,
 }
 
-impl Visitor for Lines<'_> {
-    fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
+impl FileVisitor for LineVisitor<'_> {
+    fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), FileError> {
         let (text, charset) = stream::text(bytes, self.charset);
         let mut reader = BufReader::new(text);
         let mut line = Vec::new();
@@ -44,10 +45,8 @@ impl Visitor for Lines<'_> {
             let length =
                 reader.by_ref().take(MAX_GAME_BYTES as u64).read_until(b'\n', &mut line)?;
             if length == MAX_GAME_BYTES || line.contains(&0) {
-                return Err(Stop::broken(format!(
-                    "line {} is not text of a sensible length",
-                    index + 1
-                )));
+                let cause = format!("line {} is not text of a sensible length", index + 1);
+                return Err(FileError::broken(cause));
             }
             if length == 0 {
                 break;
@@ -55,7 +54,7 @@ impl Visitor for Lines<'_> {
             let text = if line.is_ascii() {
                 String::from_utf8_lossy(&line)
             } else {
-                // A token must read the same in every line, so each is a record of its own.
+                // A word must decode alike in every line, so each word gets its own charset guess.
                 let words = line.split(u8::is_ascii_whitespace);
                 let words = words.map(|word| Decoder::new(word, charset).decode(word));
                 words.collect::<Vec<_>>().join(" ").into()
@@ -66,11 +65,11 @@ impl Visitor for Lines<'_> {
         Ok(())
     }
 
-    fn parquet(&mut self, _: &str, _: SharedFile, _: Membership) -> Result<(), Stop> {
-        Err(Stop::unreadable("it is a Parquet file, not lines of text"))
+    fn parquet(&mut self, _: &str, _: SharedFile, _: PartMembership) -> Result<(), FileError> {
+        Err(FileError::unreadable("it is a Parquet file, not lines of text"))
     }
 
-    fn damage(&mut self, FileDamage { file, cause, .. }: FileDamage) -> Result<(), ReadError> {
-        Err(ReadError::Io { path: file, source: io::Error::other(cause) })
+    fn damage(&mut self, damage: FileDamage) -> Result<(), ReadError> {
+        Err(damage.into_io_error())
     }
 }

@@ -4,14 +4,15 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::{STANDARD_INPUT, Visitor, settle, unpack};
+use super::unpack::{self, STANDARD_INPUT};
+use super::visitor::FileVisitor;
 use crate::ReadError;
 use crate::disk::SharedFile;
 
 #[derive(Clone)]
 pub struct SavedPipe {
     path: PathBuf,
-    /// The file has no name, so even a killed run leaves nothing behind.
+    /// The saved bytes, in a file without a name, so that even a killed run leaves nothing behind.
     contents: SharedFile,
 }
 
@@ -35,10 +36,8 @@ impl SavedPipe {
         &self.path
     }
 
-    pub fn visit(&self, visitor: &mut dyn Visitor) -> Result<(), ReadError> {
-        let name = self.path.to_string_lossy();
-        settle(&name, unpack::open_stream(&name, &mut self.contents.at(0), visitor), visitor)
-            .map(drop)
+    pub fn visit(&self, visitor: &mut dyn FileVisitor) -> Result<(), ReadError> {
+        unpack::visit_stream(&self.path.to_string_lossy(), &mut self.contents.at(0), visitor)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Small adapters for readers.
+//! Adapters of `Read` that peek, decode text, skip padding and count bytes.
 
 use std::io::{self, BufRead, Cursor, Read};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,21 +10,21 @@ use crate::Charset;
 use crate::limits::MAX_PADDING_BYTES;
 
 /// A stream whose first bytes can be looked at before it is read.
-pub struct Peeked<R> {
+pub struct PeekedReader<R> {
     head: Cursor<Vec<u8>>,
-    /// An error met while peeking, which the reader gets after the bytes that came before it.
+    /// An error met while peeking, which is returned after the bytes that came before it.
     error: Option<io::Error>,
     rest: R,
 }
 
-impl<R: Read> Peeked<R> {
+impl<R: Read> PeekedReader<R> {
     pub fn new(mut rest: R, length: usize) -> Self {
         let mut head = Vec::with_capacity(length);
         let error = rest.by_ref().take(length as u64).read_to_end(&mut head).err();
         Self::after(head, error, rest)
     }
 
-    /// Puts back what has been taken from `rest`.
+    /// Puts `head`, which has already been read from `rest`, back in front of it.
     pub fn after(head: Vec<u8>, error: Option<io::Error>, rest: R) -> Self {
         Self { head: Cursor::new(head), error, rest }
     }
@@ -34,7 +34,7 @@ impl<R: Read> Peeked<R> {
     }
 }
 
-impl<R: Read> Read for Peeked<R> {
+impl<R: Read> Read for PeekedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.head.read(buffer)? {
             0 => self.error.take().map_or_else(|| self.rest.read(buffer), Err),
@@ -43,15 +43,15 @@ impl<R: Read> Read for Peeked<R> {
     }
 }
 
-/// A file's text, and its charset if that needs no guess.
+/// Returns a reader of a file's text, and the charset if it does not need to be guessed.
 ///
-/// The lexers take ASCII bytes for what they are. So UTF-16 is turned into UTF-8 first, as is any
-/// charset that the user has `named`.
+/// The lexers assume that ASCII bytes are ASCII characters. So UTF-16 is converted to UTF-8 first,
+/// as is any charset that the user has `named`.
 pub fn text<'a>(
     bytes: &'a mut dyn Read,
     named: Option<Charset>,
 ) -> (Box<dyn Read + 'a>, Option<Charset>) {
-    let stream = Peeked::new(bytes, 6);
+    let stream = PeekedReader::new(bytes, 6);
     let encoding = match (stream.head(), named) {
         ([0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, 1..=255, 0], _) => UTF_16LE,
         ([0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, 0, 1..=255], _) => UTF_16BE,
@@ -63,7 +63,7 @@ pub fn text<'a>(
     (Box::new(decoder), Some(Charset::UTF8))
 }
 
-/// How many NUL bytes `bytes` starts with.
+/// Counts the NUL bytes at the start of `bytes`.
 pub fn leading_nuls(bytes: &[u8]) -> usize {
     let blocks = bytes.chunks_exact(64).take_while(|block| **block == [0; 64]).count();
     64 * blocks + bytes[64 * blocks..].iter().take_while(|&&byte| byte == 0).count()
@@ -74,7 +74,7 @@ pub fn too_much_padding() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, cause)
 }
 
-/// Passes over NUL bytes, and says whether anything follows them.
+/// Skips NUL bytes, and returns whether anything follows them.
 pub fn skip_padding(bytes: &mut impl BufRead) -> io::Result<bool> {
     let mut skipped = 0;
     while skipped <= MAX_PADDING_BYTES {
@@ -89,40 +89,32 @@ pub fn skip_padding(bytes: &mut impl BufRead) -> io::Result<bool> {
     Err(too_much_padding())
 }
 
-/// Adds up the bytes read, for the progress bar.
-pub struct Counted<'a, R> {
-    inner: R,
-    count: &'a AtomicU64,
+/// A reader that adds up the bytes read, for the progress bar.
+pub struct CountingReader<'a, R> {
+    pub inner: R,
+    pub count: &'a AtomicU64,
 }
 
-impl<'a, R> Counted<'a, R> {
-    pub fn new(inner: R, count: &'a AtomicU64) -> Self {
-        Self { inner, count }
-    }
-}
-
-impl<R: Read> Read for Counted<'_, R> {
+impl<R: Read> Read for CountingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner
-            .read(buffer)
-            .inspect(|&length| _ = self.count.fetch_add(length as u64, Ordering::Relaxed))
+        let length = self.inner.read(buffer)?;
+        self.count.fetch_add(length as u64, Ordering::Relaxed);
+        Ok(length)
     }
 }
 
-/// An archive's member, which fails if it ends before its stated size.
-pub struct Member<R> {
+/// A reader of an archive's member, which fails if the member ends before its stated size.
+pub struct MemberReader<R> {
     pub inner: R,
     pub left: u64,
 }
 
-impl<R: Read> Read for Member<R> {
+impl<R: Read> Read for MemberReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
         if length == 0 && self.left > 0 && !buffer.is_empty() {
-            return Err(io::Error::new(
-                io::ErrorKind::UnexpectedEof,
-                "the archive ends inside this file",
-            ));
+            let cause = "the archive ends inside this file";
+            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));
         }
         self.left = self.left.saturating_sub(length as u64);
         Ok(length)

@@ -1,4 +1,4 @@
-//! Peeling the layers off a file, down to what a [`Visitor`] takes.
+//! Unpacking of a file's layers of compression and archives, down to what a [`FileVisitor`] takes.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
@@ -7,43 +7,45 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compression::Compression;
-use super::stream::{Counted, Peeked};
-use super::volumes::{self, Volumes};
-use super::{STANDARD_INPUT, Stop, Visitor, settle, seven_zip, tar, zip};
+use super::stream::{CountingReader, PeekedReader};
+use super::visitor::{FileVisitor, report_damage};
+use super::volumes::{self, SplitArchive};
+use super::{seven_zip, tar, zip};
 use crate::charset::Decoder;
-use crate::corpus::Membership;
+use crate::corpus::PartMembership;
 use crate::disk::{Seekable, SharedFile};
+use crate::error::FileError;
 use crate::limits::{MAX_ARCHIVE_DEPTH, MAX_LAYERS, shortened};
 use crate::{DamageKind, ReadError};
 
-/// Enough to tell any layer by: the header of a tar member.
+pub const STANDARD_INPUT: &str = "-";
+/// The number of bytes that is enough to recognise any layer: the size of a tar header.
 const HEAD: usize = 512;
-const PARQUET_MARK: &[u8] = b"PAR1";
 
-/// Where a stream lies.
+/// The depth of a stream within archives and compression, and the file that it can be reread from.
 #[derive(Clone, Copy, Default)]
-pub struct Place<'a> {
-    /// The file on disk that holds it, under nothing but compression.
+pub struct ArchiveNesting<'a> {
+    /// The file on disk that holds the stream, if only compression lies between the two.
     file: Option<&'a Path>,
     archives: usize,
     layers: usize,
 }
 
-impl<'a> Place<'a> {
-    fn decompressed(self) -> Result<Self, Stop> {
+impl ArchiveNesting<'_> {
+    fn decompressed(self) -> Result<Self, FileError> {
         Self { layers: self.layers + 1, ..self }.within_limits()
     }
 
-    /// That of the members of an archive that lies here.
-    pub fn members(self) -> Result<Place<'static>, Stop> {
-        Place { file: None, archives: self.archives + 1, layers: self.layers + 1 }.within_limits()
+    fn inside_archive(self) -> Result<ArchiveNesting<'static>, FileError> {
+        let Self { archives, layers, .. } = self;
+        ArchiveNesting { file: None, archives: archives + 1, layers: layers + 1 }.within_limits()
     }
 
-    fn within_limits(self) -> Result<Self, Stop> {
+    fn within_limits(self) -> Result<Self, FileError> {
         if self.archives > MAX_ARCHIVE_DEPTH || self.layers > MAX_LAYERS {
             let cause =
                 format!("archives are nested more than {MAX_ARCHIVE_DEPTH} deep; unpack it first");
-            return Err(Stop::unreadable(cause));
+            return Err(FileError::unreadable(cause));
         }
         Ok(self)
     }
@@ -52,26 +54,26 @@ impl<'a> Place<'a> {
         self.file.is_some()
     }
 
-    /// The same stream from its start.
+    /// Reopens the stream from its start.
     pub fn read_again(self) -> io::Result<Box<dyn Read>> {
         let mut bytes: Box<dyn Read> =
-            Box::new(Volumes::open(self.file.ok_or(io::ErrorKind::NotSeekable)?)?);
+            Box::new(SplitArchive::open(self.file.ok_or(io::ErrorKind::NotSeekable)?)?);
         for _ in 0..self.layers {
-            let stream = Peeked::new(bytes, HEAD);
+            let stream = PeekedReader::new(bytes, HEAD);
             let compression = Compression::of(stream.head()).ok_or(io::ErrorKind::InvalidData)?;
             bytes = compression.decoder(stream)?;
         }
         Ok(bytes)
     }
 
-    /// The file itself, or else a copy of the stream that has no name and so cannot be left behind.
-    fn seekable(self, bytes: &mut dyn Read) -> Result<Box<dyn Seekable>, Stop> {
+    /// Returns the file on disk, or else a temporary copy of the stream that cannot be left behind.
+    fn seekable(self, bytes: &mut dyn Read) -> Result<Box<dyn Seekable>, FileError> {
         if let Some(path) = self.file.filter(|_| self.layers == 0) {
-            return Ok(Box::new(Volumes::open(path)?));
+            return Ok(Box::new(SplitArchive::open(path)?));
         }
         let no_room = |error| ReadError::at(&std::env::temp_dir())(error);
         let mut copy = tempfile::tempfile().map_err(no_room)?;
-        // A copy that broke off is read as far as it goes, and is then found to be cut.
+        // If copying breaks off, the partial copy is still read, and is then reported as cut off.
         if let Err(error) = io::copy(bytes, &mut copy)
             && matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge)
         {
@@ -82,45 +84,52 @@ impl<'a> Place<'a> {
     }
 }
 
-/// As [`open`], for a file that is in memory.
-pub fn open_bytes(name: &str, bytes: Arc<[u8]>, visitor: &mut dyn Visitor) -> Result<(), Stop> {
-    // Parquet is read from its end, and need not be copied to the disk for that.
-    if bytes.starts_with(PARQUET_MARK) {
-        let file = SharedFile::new(Box::new(io::Cursor::new(bytes)))?;
-        return visitor.parquet(name, file, Membership::None);
+/// Unpacks a file that is in memory, and passes its contents to `visitor`.
+pub fn visit_bytes(
+    name: &str,
+    bytes: Arc<[u8]>,
+    visitor: &mut dyn FileVisitor,
+) -> Result<(), ReadError> {
+    if !bytes.starts_with(b"PAR1") {
+        return visit_stream(name, &mut &bytes[..], visitor);
     }
-    open_stream(name, &mut &bytes[..], visitor)
+    // Parquet is read from its end, and need not be copied to the disk for that.
+    let file = SharedFile::new(Box::new(io::Cursor::new(bytes))).map_err(FileError::from);
+    let outcome = file.and_then(|file| visitor.parquet(name, file, PartMembership::None));
+    report_damage(name, outcome, visitor).map(drop)
 }
 
-pub fn open_stream(
+/// Unpacks a stream that has no file on disk, and passes its contents to `visitor`.
+pub fn visit_stream(
     name: &str,
     bytes: &mut dyn Read,
-    visitor: &mut dyn Visitor,
-) -> Result<(), Stop> {
-    unpack(name, bytes, Place::default(), visitor)
+    visitor: &mut dyn FileVisitor,
+) -> Result<(), ReadError> {
+    report_damage(name, unpack(name, bytes, ArchiveNesting::default(), visitor), visitor).map(drop)
 }
 
 pub fn open(
     path: &Path,
     name: &str,
-    visitor: &mut dyn Visitor,
+    visitor: &mut dyn FileVisitor,
     bytes_read: &AtomicU64,
-) -> Result<(), Stop> {
+) -> Result<(), FileError> {
     if name == STANDARD_INPUT {
-        let mut bytes = Counted::new(io::stdin().lock(), bytes_read);
-        return open_stream(name, &mut bytes, visitor);
+        let mut bytes = CountingReader { inner: io::stdin().lock(), count: bytes_read };
+        return unpack(name, &mut bytes, ArchiveNesting::default(), visitor);
     }
     let before = bytes_read.load(Ordering::Relaxed);
-    let place = Place { file: Some(path), ..Place::default() };
-    let membership = Membership::of(path)?;
+    let nesting = ArchiveNesting { file: Some(path), ..ArchiveNesting::default() };
+    let membership = PartMembership::of(path)?;
     let (outcome, length) = match volumes::number(path) {
         Some(1) => {
-            let all = Volumes::open(path)?;
+            let all = SplitArchive::open(path)?;
             let length = all.length();
-            let outcome = unpack(name, &mut Counted::new(all, bytes_read), place, visitor);
+            let mut bytes = CountingReader { inner: all, count: bytes_read };
+            let outcome = unpack(name, &mut bytes, nesting, visitor);
             let next = path.with_extension(format!("{:03}", volumes::after(path).len() + 2));
             let hint = format!("it is split into volumes, and {} may be missing", next.display());
-            (outcome.map_err(|stop| with_hint(stop, &hint)), length)
+            (outcome.map_err(|failure| with_hint(failure, &hint)), length)
         }
         Some(2..) => {
             let first = path.with_extension("001");
@@ -128,9 +137,9 @@ pub fn open(
                 "it is one volume of a split archive; give {}, with all the others beside it",
                 first.display()
             );
-            return Err(Stop::unreadable(cause));
+            return Err(FileError::unreadable(cause));
         }
-        _ if membership != Membership::None => {
+        _ if membership != PartMembership::None => {
             let file = SharedFile::open(path)?;
             let length = file.length();
             (visitor.parquet(name, file, membership), length)
@@ -138,88 +147,105 @@ pub fn open(
         _ if path.extension().is_some_and(|end| end == "zip")
             && path.with_extension("z01").exists() =>
         {
-            return Err(Stop::unreadable(zip::SPLIT));
+            return Err(FileError::unreadable(zip::SPLIT));
         }
         _ => {
             let file = File::open(path)?;
             let metadata = file.metadata()?;
-            let place = if metadata.is_file() { place } else { Place::default() };
-            (unpack(name, &mut Counted::new(file, bytes_read), place, visitor), metadata.len())
+            let nesting = if metadata.is_file() { nesting } else { ArchiveNesting::default() };
+            let mut bytes = CountingReader { inner: file, count: bytes_read };
+            (unpack(name, &mut bytes, nesting, visitor), metadata.len())
         }
     };
     bytes_read.fetch_max(before + length, Ordering::Relaxed);
     outcome
 }
 
-/// What looks like damage in a first volume is more often the lack of a later one.
-fn with_hint(stop: Stop, hint: &str) -> Stop {
-    match stop {
-        Stop::Fault(DamageKind::Broken, cause) => Stop::unreadable(format!("{hint} ({cause})")),
+/// Adds a hint to damage in a volume of a split archive, where a later volume is usually missing.
+fn with_hint(failure: FileError, hint: &str) -> FileError {
+    match failure {
+        FileError::Damaged(DamageKind::Broken, cause) => {
+            FileError::unreadable(format!("{hint} ({cause})"))
+        }
         other => other,
     }
 }
 
-/// The name of an archive's member, after the archive's own.
-pub fn member_name(archive: &str, path: &[u8]) -> String {
-    // No more than is shown needs decoding, and a name may be megabytes long.
-    let path = &path[..path.len().min(1 << 16)];
-    let path = Decoder::new(path, None).decode(path);
-    format!("{archive}/{}", shortened(path.trim_start_matches("./")))
+/// An archive that is being read, which unpacks its members and passes them to the visitor.
+pub struct OpenArchive<'a> {
+    name: &'a str,
+    /// The nesting of the archive's members.
+    nesting: ArchiveNesting<'static>,
+    visitor: &'a mut dyn FileVisitor,
 }
 
-/// Reads one member of an archive, and says whether it was damaged.
-pub fn member(
-    name: &str,
-    bytes: &mut dyn Read,
-    place: Place<'_>,
-    visitor: &mut dyn Visitor,
-) -> Result<bool, ReadError> {
-    let mut outcome = unpack(name, bytes, place, visitor);
-    if volumes::number(Path::new(name)).is_some() {
-        let hint = "it is one volume of a split archive; unpack the volumes into a folder first";
-        outcome = outcome.map_err(|stop| with_hint(stop, hint));
+impl OpenArchive<'_> {
+    /// Returns the full name of a member: the archive's name, and then the member's path.
+    pub fn member_name(&self, path: &[u8]) -> String {
+        // A name may be megabytes long, and only the part that is shown needs decoding.
+        let path = &path[..path.len().min(1 << 16)];
+        let path = Decoder::new(path, None).decode(path);
+        format!("{}/{}", self.name, shortened(path.trim_start_matches("./")))
     }
-    settle(name, outcome, visitor)
+
+    /// Reads one member, and returns whether it was damaged.
+    pub fn read_member(&mut self, name: &str, bytes: &mut dyn Read) -> Result<bool, ReadError> {
+        let mut outcome = unpack(name, bytes, self.nesting, self.visitor);
+        if volumes::number(Path::new(name)).is_some() {
+            let hint =
+                "it is one volume of a split archive; unpack the volumes into a folder first";
+            outcome = outcome.map_err(|failure| with_hint(failure, hint));
+        }
+        report_damage(name, outcome, self.visitor)
+    }
+
+    /// Reports a member that cannot be opened.
+    pub fn refuse_member(&mut self, name: &str, failure: FileError) -> Result<(), ReadError> {
+        report_damage(name, Err(failure), self.visitor).map(drop)
+    }
 }
 
-/// A break inside a member has been reported under the member's name already.
-pub fn broke_off(stop: Stop, is_reported: bool) -> Result<(), Stop> {
-    if is_reported && !matches!(stop, Stop::Fatal(_)) { Ok(()) } else { Err(stop) }
+/// Returns an archive's error, unless it is damage that was already reported under a member's name.
+pub fn unless_reported(failure: FileError, is_reported: bool) -> Result<(), FileError> {
+    if is_reported && !matches!(failure, FileError::Fatal(_)) { Ok(()) } else { Err(failure) }
 }
 
-/// Peels one layer off a stream. [`Place`] bounds the recursion.
+/// Unpacks a stream's outer layer, and then its contents. [`ArchiveNesting`] bounds the recursion.
 fn unpack(
     name: &str,
     bytes: &mut dyn Read,
-    place: Place<'_>,
-    visitor: &mut dyn Visitor,
-) -> Result<(), Stop> {
-    let mut stream = Peeked::new(bytes, HEAD);
+    nesting: ArchiveNesting<'_>,
+    visitor: &mut dyn FileVisitor,
+) -> Result<(), FileError> {
+    let mut stream = PeekedReader::new(bytes, HEAD);
     if let Some(compression) = Compression::of(stream.head()) {
-        let place = place.decompressed()?;
-        return unpack(name, &mut compression.decoder(stream)?, place, visitor);
+        let nesting = nesting.decompressed()?;
+        return unpack(name, &mut compression.decoder(stream)?, nesting, visitor);
     }
     match stream.head() {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            let members = place.members()?;
-            zip::read(name, BufReader::new(place.seekable(&mut stream)?), members, visitor)
+            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            zip::read(BufReader::new(nesting.seekable(&mut stream)?), archive)
         }
-        [b'P', b'K', 7, 8, ..] => Err(Stop::unreadable(zip::SPLIT)),
+        [b'P', b'K', 7, 8, ..] => Err(FileError::unreadable(zip::SPLIT)),
         [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => {
-            let members = place.members()?;
-            seven_zip::read(name, BufReader::new(place.seekable(&mut stream)?), members, visitor)
+            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            seven_zip::read(BufReader::new(nesting.seekable(&mut stream)?), archive)
         }
         [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => {
-            Err(Stop::unreadable("it is a RAR archive; unpack it first"))
+            Err(FileError::unreadable("it is a RAR archive; unpack it first"))
         }
         [0x04, 0x22, 0x4d, 0x18, ..] => {
-            Err(Stop::unreadable("it is compressed with LZ4; unpack it first"))
+            Err(FileError::unreadable("it is compressed with LZ4; unpack it first"))
         }
         [b'P', b'A', b'R', b'1', ..] => {
-            let file = SharedFile::new(place.seekable(&mut stream)?)?;
-            visitor.parquet(name, file, Membership::None)
+            let file = SharedFile::new(nesting.seekable(&mut stream)?)?;
+            visitor.parquet(name, file, PartMembership::None)
         }
-        head if tar::is_tar(head) => tar::read(name, &mut stream, place, visitor),
+        head if tar::is_tar(head) => {
+            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            tar::read(&mut stream, nesting, archive)
+        }
         _ => visitor.file(name, &mut stream),
     }
 }

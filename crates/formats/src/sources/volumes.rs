@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 const ARCHIVES: [&str; 8] = ["7z", "zip", "tar", "gz", "tgz", "bz2", "xz", "zst"];
 
-/// A volume's number. Other files may be numbered too, so the name must be that of an archive.
+/// Returns a volume's number. Other files may be numbered too, so the stem must name an archive.
 pub fn number(path: &Path) -> Option<u32> {
     let digits = path.extension()?.to_str()?;
     let number = digits.parse().ok().filter(|_| digits.len() >= 3)?;
@@ -14,7 +14,7 @@ pub fn number(path: &Path) -> Option<u32> {
     ARCHIVES.iter().any(|known| kind.eq_ignore_ascii_case(known)).then_some(number)
 }
 
-/// The volumes that follow a first one.
+/// Returns the paths of the volumes that follow a first volume.
 pub fn after(first: &Path) -> Vec<PathBuf> {
     if number(first) != Some(1) {
         return Vec::new();
@@ -23,15 +23,16 @@ pub fn after(first: &Path) -> Vec<PathBuf> {
     later.take_while(|path| path.is_file()).collect()
 }
 
-/// Only one volume is open at a time, as there can be more of them than files a process may open.
-pub struct Volumes {
-    /// Each with the offset at which it ends.
+/// The volumes of a split archive, read as one file. Only one is open at a time, as there can be
+/// more volumes than a process may open files.
+pub struct SplitArchive {
+    /// The path of each volume, with the offset at which it ends.
     volumes: Vec<(PathBuf, u64)>,
     open: Option<(usize, File)>,
     position: u64,
 }
 
-impl Volumes {
+impl SplitArchive {
     pub fn open(first: &Path) -> io::Result<Self> {
         let mut volumes = Vec::new();
         let mut end = 0;
@@ -47,7 +48,7 @@ impl Volumes {
     }
 }
 
-impl Read for Volumes {
+impl Read for SplitArchive {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let index = self.volumes.partition_point(|&(_, end)| end <= self.position);
         let Some((path, _)) = self.volumes.get(index) else { return Ok(0) };
@@ -61,7 +62,7 @@ impl Read for Volumes {
     }
 }
 
-impl Seek for Volumes {
+impl Seek for SplitArchive {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(offset) => Some(offset),

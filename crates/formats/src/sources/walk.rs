@@ -1,4 +1,4 @@
-//! The files on disk that some paths name.
+//! Listing of the files on disk that the input paths name, including those in folders.
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry};
@@ -6,35 +6,36 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 
-use super::{STANDARD_INPUT, Visitor, settle, unpack, volumes};
+use super::unpack::{self, STANDARD_INPUT};
+use super::visitor::{FileVisitor, report_damage};
+use super::volumes;
 use crate::disk::{
     CLEANED_GAMES, StagingFolder, is_litter, open_regular, read_summary, result_files,
 };
 use crate::parse::{Format, LOOKAHEAD};
 use crate::{DamageKind, FileDamage, ReadError, corpus};
 
-/// Small files are read in runs of about this size, and each counts as at least the second.
+/// Small files are read in runs of about this size. Each counts as at least [`LEAST_FILE_BYTES`].
 const RUN_BYTES: u64 = 192 << 10;
 const LEAST_FILE_BYTES: u64 = 1 << 10;
 
-/// A file, with its size if it has one. A folder's entry that cannot be listed is damage, which
-/// does not stop the run.
-type Entry = Result<(PathBuf, Option<u64>), FileDamage>;
+/// A file's path and its size if it has one, or the damage of a folder entry that cannot be listed.
+type ListedFile = Result<(PathBuf, Option<u64>), FileDamage>;
 
-/// Consecutive files that one thread reads.
+/// A run of consecutive files that one thread reads.
 #[derive(Clone, Copy)]
-pub struct FileRun<'a>(&'a [Entry]);
+pub struct FileRun<'a>(&'a [ListedFile]);
 
-/// The files under one path, in input order.
+/// The files under one input path, in input order.
 pub struct FileList {
-    entries: Vec<Entry>,
+    entries: Vec<ListedFile>,
     pub bytes: Option<u64>,
 }
 
 impl FileList {
-    /// Finds the files of each path, but for those of results and of the folder `output`.
+    /// Lists the files of each path, leaving out moveweave's results and the folder `output`.
     ///
-    /// With `salvages`, the parts that are left of a corpus may be named although one is missing.
+    /// With `salvages`, the remaining parts of a corpus may be named although one is missing.
     pub fn find(
         paths: &[&Path],
         output: Option<&Path>,
@@ -43,21 +44,21 @@ impl FileList {
         if let Some(damage) = corpus::missing_beside(paths)?.filter(|_| !salvages) {
             return Err(ReadError::DamagedCorpus(damage));
         }
-        let mut walk = Walk::new(paths, output);
+        let mut walk = FolderWalk::new(paths, output);
         let mut found = paths.iter().map(|path| walk.files(path)).collect::<Result<Vec<_>, _>>()?;
 
         let all = found.iter().flat_map(|files| files.entries.iter().flatten());
         let later_volumes: HashSet<_> = all.flat_map(|(path, _)| volumes::after(path)).collect();
+        let is_later =
+            |entry: &ListedFile| entry.as_ref().is_ok_and(|it| later_volumes.contains(&it.0));
         for files in &mut found {
-            files.entries.retain(|entry| {
-                !entry.as_ref().is_ok_and(|(path, _)| later_volumes.contains(path))
-            });
+            files.entries.retain(|entry| !is_later(entry));
         }
         Ok(found)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = FileRun<'_>> {
-        let size = |entry: &Entry| entry.as_ref().ok().and_then(|(_, bytes)| *bytes);
+        let size = |entry: &ListedFile| entry.as_ref().ok().and_then(|(_, bytes)| *bytes);
         let mut bytes = 0;
         let runs = self.entries.split_inclusive(move |entry| {
             bytes += size(entry).unwrap_or(0).max(LEAST_FILE_BYTES);
@@ -70,7 +71,7 @@ impl FileList {
 }
 
 impl FileRun<'_> {
-    /// Not standard input, a pipe or a device.
+    /// Returns whether all are regular files, and not standard input, a pipe or a device.
     pub fn is_on_disk(&self) -> bool {
         self.0.iter().flatten().all(|(_, bytes)| bytes.is_some())
     }
@@ -78,7 +79,7 @@ impl FileRun<'_> {
     /// Visits each file, adding the bytes taken from disk to `bytes_read`.
     pub fn visit(
         &self,
-        visitor: &mut dyn Visitor,
+        visitor: &mut dyn FileVisitor,
         bytes_read: &AtomicU64,
     ) -> Result<(), ReadError> {
         for entry in self.0 {
@@ -87,7 +88,7 @@ impl FileRun<'_> {
                     let name = path.display().to_string();
                     visitor.input(path)?;
                     let outcome = unpack::open(path, &name, visitor, bytes_read);
-                    settle(&name, outcome, visitor)?;
+                    report_damage(&name, outcome, visitor)?;
                 }
                 Err(damage) => visitor.damage(damage.clone())?,
             }
@@ -96,51 +97,46 @@ impl FileRun<'_> {
     }
 }
 
-/// The files that reading these paths would open, in order.
+/// Returns the files that reading these paths would open, in order.
 pub fn files_on_disk(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>, ReadError> {
-    let unlisted = |FileDamage { file, cause, .. }| ReadError::Io {
-        path: file,
-        source: io::Error::other(cause),
-    };
-    let found =
-        FileList::find(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), output, false)?;
-    let entries = found.into_iter().flat_map(|files| files.entries);
-    entries.map(|entry| entry.map(|(path, _)| path).map_err(unlisted)).collect()
+    let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+    let entries = FileList::find(&paths, output, false)?.into_iter().flat_map(|it| it.entries);
+    entries.map(|entry| entry.map(|(path, _)| path).map_err(FileDamage::into_io_error)).collect()
 }
 
-/// The files and folders outside these paths that reading them would reach, resolved.
+/// Returns the canonical paths outside `paths` that reading them would reach through links.
 pub fn reached_through_links(paths: &[PathBuf]) -> Vec<PathBuf> {
     let paths: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
-    let mut walk = Walk::new(&paths, None);
-    // What cannot be walked is reported when it is read.
+    let mut walk = FolderWalk::new(&paths, None);
+    // A path that cannot be walked is reported later, when it is read.
     paths.iter().for_each(|path| _ = walk.files(path));
     walk.linked.into_iter().collect()
 }
 
-/// Follows links, and takes each file once however many of them lead to it.
-struct Walk {
-    /// The inputs, resolved. What lies in them is read under its own name, not a link's.
+/// A walk through folders that follows links, and lists each file once however many lead to it.
+struct FolderWalk {
+    /// The canonical input paths. A file inside them is read under its own name, not a link's.
     roots: HashSet<PathBuf>,
-    /// What has been reached through links, resolved.
+    /// The canonical paths that have been reached through links.
     linked: HashSet<PathBuf>,
     output: Option<PathBuf>,
 }
 
 /// A file or folder that the walk has yet to look at.
-struct Pending {
+struct PendingPath {
     path: PathBuf,
-    /// Whether it is a link, or lies in a folder that one led to.
+    /// Whether the path is a link, or lies in a folder that a link led to.
     is_linked: bool,
 }
 
-impl Pending {
+impl PendingPath {
     fn child(&self, entry: &DirEntry) -> Self {
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
         Self { path: entry.path(), is_linked: self.is_linked || is_link }
     }
 }
 
-impl Walk {
+impl FolderWalk {
     fn new(paths: &[&Path], output: Option<&Path>) -> Self {
         Self {
             roots: paths.iter().filter_map(|path| path.canonicalize().ok()).collect(),
@@ -153,10 +149,7 @@ impl Walk {
         if path == Path::new(STANDARD_INPUT) {
             return Ok(FileList { entries: vec![Ok((path.into(), None))], bytes: None });
         }
-        let metadata = path.metadata().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => ReadError::Missing { path: path.display().to_string() },
-            _ => ReadError::at(path)(error),
-        })?;
+        let metadata = path.metadata().map_err(ReadError::opening(path))?;
         if !metadata.is_dir() {
             let bytes = metadata.is_file().then_some(metadata.len());
             return Ok(FileList { entries: vec![Ok((path.into(), bytes))], bytes });
@@ -164,7 +157,7 @@ impl Walk {
 
         let mut entries = Vec::new();
         let mut bytes = 0;
-        let mut stack = vec![Pending { path: path.into(), is_linked: false }];
+        let mut stack = vec![PendingPath { path: path.into(), is_linked: false }];
         // The tables of a result quote openings, and could pass for games. A file that somebody
         // has added to a result folder is read like any other.
         let mut results = HashSet::new();
@@ -183,12 +176,13 @@ impl Walk {
                 Ok(_) => match list(&next.path) {
                     Ok(mut listed) => {
                         results.extend(files_of_result(&next.path, next.path == path));
-                        entries.extend(sift_corpus(&next.path, &mut listed)?.into_iter().map(Err));
+                        entries
+                            .extend(filter_corpus(&next.path, &mut listed)?.into_iter().map(Err));
                         stack.extend(listed.iter().rev().map(|entry| next.child(entry)));
                     }
-                    Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+                    Err(error) => entries.push(Err(unreadable(&next.path, error))),
                 },
-                Err(error) => entries.push(Err(unlisted(&next.path, &error))),
+                Err(error) => entries.push(Err(unreadable(&next.path, error))),
             }
         }
         Ok(FileList { entries, bytes: Some(bytes) })
@@ -206,8 +200,8 @@ impl Walk {
     }
 }
 
-/// Returns the files that a command wrote to this folder. The games of `clean` are an input where
-/// their folder is named as one.
+/// Returns the files that a command wrote to this folder. If the folder was named as an input, the
+/// games that `clean` wrote are left out of the list, so that they are read.
 fn files_of_result(folder: &Path, is_named: bool) -> Vec<PathBuf> {
     let Some(summary) = read_summary(folder) else { return Vec::new() };
     let holds_input = is_named && summary["command"] == "clean";
@@ -221,44 +215,32 @@ fn list(folder: &Path) -> io::Result<Vec<DirEntry>> {
     Ok(entries)
 }
 
-/// Checks a folder that is a corpus, and takes out of its entries what is not to be read.
-fn sift_corpus(folder: &Path, entries: &mut Vec<DirEntry>) -> Result<Vec<FileDamage>, ReadError> {
+/// If a folder is a corpus, checks it and removes the entries that are not to be read.
+fn filter_corpus(folder: &Path, entries: &mut Vec<DirEntry>) -> Result<Vec<FileDamage>, ReadError> {
     let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
     let names: Vec<_> = entries.iter().map(name).collect();
     let Some(version) = corpus::check_folder(folder, &names)? else { return Ok(Vec::new()) };
     entries.retain(|entry| !corpus::is_bookkeeping(&name(entry)));
     if version == 1 {
-        let file = folder.display().to_string();
-        let gap = corpus::gap_in_numbers(&names);
-        return Ok(Vec::from_iter(gap.map(|cause| FileDamage {
-            file,
-            fault: DamageKind::Broken,
-            cause,
-        })));
+        let damage = |cause| FileDamage::new(folder.display(), DamageKind::Broken, cause);
+        return Ok(Vec::from_iter(corpus::gap_in_numbers(&names).map(damage)));
     }
-    // A corpus that lists its parts is those and no more. A note beside them does no harm.
+    // A corpus has only the games of its listed parts. Other files without games do no harm.
     let is_intruder =
         |entry: &mut DirEntry| !corpus::is_part_name(&name(entry)) && may_hold_games(&entry.path());
-    let left_out = |entry: DirEntry| FileDamage {
-        file: entry.path().display().to_string(),
-        fault: DamageKind::Unreadable,
-        cause: "it lies in a corpus, and is no part of it; move it out".into(),
-    };
+    let cause = "it lies in a corpus, and is no part of it; move it out";
+    let left_out = |entry: DirEntry| unreadable(&entry.path(), cause);
     Ok(entries.extract_if(.., is_intruder).map(left_out).collect())
 }
 
 fn may_hold_games(path: &Path) -> bool {
     let mut head = Vec::new();
     _ = open_regular(path).and_then(|file| file.take(LOOKAHEAD as u64).read_to_end(&mut head));
-    // Archives, Parquet and UTF-16 all have such bytes early on, and notes have none.
+    // Archives, Parquet and UTF-16 all have such bytes early on, and plain text has none.
     let is_binary = head.iter().any(|byte| matches!(byte, 0..=8));
     path.is_dir() || !is_litter(path) && (is_binary || Format::detect(&head).is_some())
 }
 
-fn unlisted(path: &Path, error: &io::Error) -> FileDamage {
-    FileDamage {
-        file: path.display().to_string(),
-        fault: DamageKind::Unreadable,
-        cause: error.to_string(),
-    }
+fn unreadable(path: &Path, cause: impl ToString) -> FileDamage {
+    FileDamage::new(path.display(), DamageKind::Unreadable, cause)
 }

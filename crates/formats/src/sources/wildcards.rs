@@ -1,10 +1,10 @@
-//! Paths such as `*.pgn`, which the shells of Windows and programs pass on as they are.
+//! Expansion of paths such as `*.pgn`, which Windows shells and other programs pass on unexpanded.
 
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern, glob_with};
 
-/// Puts the files that match, sorted by name, in place of each path that has `*` or `?`.
+/// Replaces each path that has `*` or `?` with the files that match it, sorted by name.
 ///
 /// A path that exists, or that matches nothing, stays as it is.
 pub fn expand_wildcards(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
@@ -20,7 +20,7 @@ fn matches(path: &Path) -> Option<Vec<PathBuf>> {
         require_literal_separator: true,
         require_literal_leading_dot: true,
     };
-    // What cannot be listed is kept, so that reading it says why.
+    // A path that cannot be listed is kept, so that reading it reports the reason.
     let found = glob_with(&pattern, options).ok()?;
     let found: Vec<_> = found.map(|it| it.unwrap_or_else(|error| error.path().into())).collect();
     (!found.is_empty()).then_some(found)

@@ -1,4 +1,4 @@
-//! The part of a file's text that has been read and not yet handed on.
+//! A buffer for the part of a file's text that has been read but not yet split into chunks.
 
 use std::io::{self, Read};
 
@@ -6,19 +6,19 @@ use super::stream::{leading_nuls, too_much_padding};
 use crate::limits::MAX_PADDING_BYTES;
 use crate::parse::LOOKAHEAD;
 
-/// A run of NUL bytes this long is a hole or padding. One byte of it stays, as a blank.
+/// A run of NUL bytes this long is a hole or padding, and is reduced to one byte, read as a blank.
 const LONG_RUN: usize = 4096;
 
-pub struct Window<'a> {
+pub struct TextWindow<'a> {
     pub text: Vec<u8>,
     bytes: &'a mut dyn Read,
-    /// How the file ended, once it has.
+    /// The outcome of reading the file, once its end or an error has been reached.
     ending: Option<io::Result<()>>,
     padding: u64,
 }
 
-impl<'a> Window<'a> {
-    /// Reads as much as tells a format, from the first byte that is not padding.
+impl<'a> TextWindow<'a> {
+    /// Reads enough text to detect the format, starting after any padding.
     pub fn new(bytes: &'a mut dyn Read) -> Self {
         let mut window = Self { text: Vec::with_capacity(4096), bytes, ending: None, padding: 0 };
         while window.fill(LOOKAHEAD) && leading_nuls(&window.text) >= LONG_RUN {
@@ -56,7 +56,7 @@ impl<'a> Window<'a> {
         self.ending.is_none()
     }
 
-    /// How much of the text has all after it that a decision may look at.
+    /// Returns the length of the text that is followed by all the lookahead that a parser may need.
     pub fn decidable_length(&self) -> usize {
         self.text.len().saturating_sub(if self.has_more() { LOOKAHEAD } else { 0 })
     }
@@ -65,13 +65,13 @@ impl<'a> Window<'a> {
         !self.text.is_empty() && leading_nuls(&self.text) == self.text.len()
     }
 
-    /// Takes the first `length` bytes out.
+    /// Removes and returns the first `length` bytes.
     pub fn take(&mut self, length: usize) -> Vec<u8> {
         let rest = self.text.split_off(length);
         std::mem::replace(&mut self.text, rest)
     }
 
-    /// Fails if the file broke off.
+    /// Returns the error at which the file broke off, if any.
     pub fn finish(self) -> io::Result<()> {
         self.ending.unwrap_or(Ok(()))
     }

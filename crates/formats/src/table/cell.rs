@@ -9,14 +9,15 @@ use arrow_array::{
 };
 use serde_json::{Map, Value};
 
-pub trait Cell: Sized {
-    /// Not generic, or each column of each table would compile its own builder.
+/// A type whose values can fill a column of a table.
+pub trait ColumnValue: Sized {
+    /// Builds a column. The iterator is not generic, or every column would compile its own builder.
     fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef;
 }
 
 macro_rules! cells {
     ($($type:ty),+ => $array:ty, $convert:expr) => {$(
-        impl Cell for $type {
+        impl ColumnValue for $type {
             fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef {
                 Arc::new(values.map(|value| value.and_then($convert)).collect::<$array>())
             }
@@ -29,33 +30,31 @@ cells!(f64 => Float64Array, |value| Some(value).filter(|value| value.is_finite()
 cells!(bool => BooleanArray, Some);
 cells!(&str, String => StringArray, Some);
 
-impl<C: Cell> Cell for Option<C> {
+impl<C: ColumnValue> ColumnValue for Option<C> {
     fn column(values: &mut dyn Iterator<Item = Option<Self>>) -> ArrayRef {
         C::column(&mut values.map(Option::flatten))
     }
 }
 
 fn json_value(column: &ArrayRef, row: usize) -> Value {
-    match () {
-        () if column.is_null(row) => Value::Null,
-        () if let Some(numbers) = column.as_primitive_opt::<Int64Type>() => {
-            numbers.value(row).into()
-        }
-        () if let Some(numbers) = column.as_primitive_opt::<Float64Type>() => {
-            numbers.value(row).into()
-        }
-        () if let Some(flags) = column.as_boolean_opt() => flags.value(row).into(),
-        () => column.as_string::<i32>().value(row).into(),
+    if column.is_null(row) {
+        Value::Null
+    } else if let Some(numbers) = column.as_primitive_opt::<Int64Type>() {
+        numbers.value(row).into()
+    } else if let Some(numbers) = column.as_primitive_opt::<Float64Type>() {
+        numbers.value(row).into()
+    } else if let Some(flags) = column.as_boolean_opt() {
+        flags.value(row).into()
+    } else {
+        column.as_string::<i32>().value(row).into()
     }
 }
 
-/// A batch as JSON objects, one a row.
+/// Converts each row of a batch to a JSON object.
 pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>> {
     let columns = batch.schema_ref().fields().iter().zip(batch.columns());
     (0..batch.num_rows()).map(move |row| {
-        columns
-            .clone()
-            .map(|(field, column)| (field.name().clone(), json_value(column, row)))
-            .collect()
+        let cells = columns.clone().map(|(field, column)| (field.name(), json_value(column, row)));
+        cells.map(|(name, value)| (name.clone(), value)).collect()
     })
 }

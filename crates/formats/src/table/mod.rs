@@ -1,20 +1,23 @@
-//! One table type for CSV, Parquet and Arrow.
+//! A table type for results, which can be written as CSV or Parquet or passed on as Arrow.
 
 mod cell;
+mod counts;
 mod csv_file;
-mod parquet_file;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 pub use arrow_array::RecordBatch;
-pub use cell::{Cell, json_rows};
+pub use cell::{ColumnValue, json_rows};
+pub use counts::read_counts;
 pub use csv_file::{BYTE_ORDER_MARK, CsvWriter};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::file::properties::WriterProperties;
 
-/// Rows under construction, column by column.
+/// The named columns of a table that is being built, one column at a time.
 #[derive(Debug, Clone, Default)]
 pub struct Columns(Vec<(String, ArrayRef)>);
 
@@ -25,7 +28,7 @@ impl Columns {
     }
 
     #[must_use]
-    pub fn with<C: Cell>(mut self, name: &str, values: impl IntoIterator<Item = C>) -> Self {
+    pub fn with<C: ColumnValue>(mut self, name: &str, values: impl IntoIterator<Item = C>) -> Self {
         self.0.push((name.into(), C::column(&mut values.into_iter().map(Some))));
         self
     }
@@ -44,7 +47,7 @@ impl Columns {
     }
 }
 
-/// Builds columns as fields of some items.
+/// A builder of a table that has one row for each item, and one column for each field.
 pub struct ColumnBuilder<'a, T> {
     items: &'a [T],
     columns: Columns,
@@ -52,12 +55,12 @@ pub struct ColumnBuilder<'a, T> {
 
 impl<'a, T> ColumnBuilder<'a, T> {
     #[must_use]
-    pub fn field<C: Cell>(self, name: &str, mut field: impl FnMut(&'a T) -> C) -> Self {
+    pub fn field<C: ColumnValue>(self, name: &str, mut field: impl FnMut(&'a T) -> C) -> Self {
         self.dynamic_field(name, &mut field)
     }
 
-    /// The fields of one type share this code.
-    fn dynamic_field<C: Cell>(self, name: &str, field: &mut dyn FnMut(&'a T) -> C) -> Self {
+    /// Adds a column through a `dyn` function, so that all fields of one type share compiled code.
+    fn dynamic_field<C: ColumnValue>(self, name: &str, field: &mut dyn FnMut(&'a T) -> C) -> Self {
         Self { columns: self.columns.with(name, self.items.iter().map(field)), ..self }
     }
 
@@ -66,15 +69,15 @@ impl<'a, T> ColumnBuilder<'a, T> {
     }
 }
 
-/// Takes a table's rows, a batch at a time.
-pub type Sink<'a> = &'a mut dyn FnMut(RecordBatch) -> io::Result<()>;
-type Producer = dyn Fn(Sink<'_>) -> io::Result<()> + Send + Sync;
+/// A function that receives a table's rows, one batch at a time.
+pub type BatchSink<'a> = &'a mut dyn FnMut(RecordBatch) -> io::Result<()>;
+type BatchProducer = dyn Fn(BatchSink<'_>) -> io::Result<()> + Send + Sync;
 
-/// A named table. Its rows are made only when they are asked for, so an unwritten table is free.
+/// A named table. Its rows are only computed when they are asked for.
 #[derive(Clone)]
 pub struct Table {
     pub name: &'static str,
-    produce: Arc<Producer>,
+    produce: Arc<BatchProducer>,
 }
 
 impl Table {
@@ -86,10 +89,10 @@ impl Table {
         Self::streamed(name, move |sink| sink(make().into_batch()))
     }
 
-    /// `produce` gives at least one batch, which may be empty.
+    /// Makes a table from a function that produces at least one batch, which may be empty.
     pub fn streamed(
         name: &'static str,
-        produce: impl Fn(Sink<'_>) -> io::Result<()> + Send + Sync + 'static,
+        produce: impl Fn(BatchSink<'_>) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
         Self { name, produce: Arc::new(produce) }
     }
@@ -110,27 +113,19 @@ impl Table {
     }
 
     pub fn write_parquet(&self, file: File) -> io::Result<()> {
-        parquet_file::write(file, &*self.produce)
+        let mut writer = None;
+        (self.produce)(&mut |batch| {
+            let writer = match &mut writer {
+                Some(writer) => writer,
+                None => {
+                    let properties = WriterProperties::builder()
+                        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+                        .build();
+                    writer.insert(ArrowWriter::try_new(&file, batch.schema(), Some(properties))?)
+                }
+            };
+            Ok(writer.write(&batch)?)
+        })?;
+        writer.map_or(Ok(()), |writer| Ok(writer.close().map(drop)?))
     }
-}
-
-fn is_parquet(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "parquet")
-}
-
-/// Reads columns of counts back from a table that was written as Parquet or CSV, as its name says.
-pub fn read_counts<const N: usize>(
-    path: &Path,
-    file: File,
-    names: [&str; N],
-) -> io::Result<Vec<[u64; N]>> {
-    if is_parquet(path) {
-        parquet_file::read_counts(file, names)
-    } else {
-        csv_file::read_counts(file, names)
-    }
-}
-
-fn invalid(message: String) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, message)
 }

@@ -1,27 +1,26 @@
-//! Who attacks what, and what a capture wins. Pins are ignored.
+//! The squares that chess pieces attack, and the material that captures win. Pins are ignored.
 
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, Move};
 
-use super::victim;
-use crate::predict::features::{Class, flag};
+use crate::predict::features::{FeatureClass, flag};
 
-/// In pawns. The king is dearer than all else.
+/// Returns a piece's value in pawns. The king is worth more than everything else together.
 fn value(piece: Piece) -> i32 {
     [1, 3, 3, 5, 9, 100][piece as usize]
 }
 
 /// The squares that one side attacks.
-pub struct Attacks {
+pub struct AttackMap {
     side: Color,
-    /// By [`Piece`].
+    /// The attacked squares for each type of piece, indexed by [`Piece`].
     by_piece: [BitBoard; 6],
     pub all: BitBoard,
-    /// The squares that each piece attacks, added up.
+    /// The total number of squares that the side's pieces attack, counted once for each piece.
     pub mobility: u32,
 }
 
-impl Attacks {
+impl AttackMap {
     pub fn of(board: &Board, side: Color) -> Self {
         let mut attacks =
             Self { side, by_piece: [BitBoard::EMPTY; 6], all: BitBoard::EMPTY, mobility: 0 };
@@ -40,7 +39,7 @@ impl Attacks {
         Piece::ALL.into_iter().find(|&piece| self.by_piece[piece as usize].has(square))
     }
 
-    /// The most that this side could win by one capture and the answer to it.
+    /// Returns the most material that this side could win by one capture and the recapture.
     pub fn threat(&self, board: &Board, defence: &Self) -> i32 {
         let mut most = 0;
         for target in &Piece::ALL[..Piece::King as usize] {
@@ -53,12 +52,18 @@ impl Attacks {
     }
 }
 
-/// What a move wins if both sides go on capturing there, cheapest first, for as long as it pays.
+/// Returns the piece that a move captures, including a pawn that is taken en passant.
+pub fn victim(board: &Board, mv: Move) -> Option<Piece> {
+    let occupant = board.piece_on(chess::destination(mv)).map(|(_, piece)| piece);
+    occupant.or(board.is_capture(mv).then_some(Piece::Pawn))
+}
+
+/// Returns what a move wins if both sides keep recapturing, cheapest first, as long as it pays.
 pub fn exchange(board: &Board, mv: Move) -> i32 {
-    let standing = chess::promotion(mv).unwrap_or(board.moving_piece(mv));
-    let promoted = value(standing) - value(board.moving_piece(mv));
+    let occupant = chess::promotion(mv).unwrap_or(board.moving_piece(mv));
+    let promoted = value(occupant) - value(board.moving_piece(mv));
     let occupied = board.occupied() - chess::origin(mv).bitboard();
-    let answer = best_capture(board, !board.to_move(), chess::destination(mv), standing, occupied);
+    let answer = best_capture(board, !board.to_move(), chess::destination(mv), occupant, occupied);
     victim(board, mv).map_or(0, value) + promoted - answer
 }
 
@@ -66,20 +71,20 @@ fn best_capture(
     board: &Board,
     side: Color,
     square: Square,
-    standing: Piece,
+    occupant: Piece,
     occupied: BitBoard,
 ) -> i32 {
     for piece in Piece::ALL {
         let own = board.squares_of(side, piece) & occupied;
         if let Some(from) = (chess::attacks(!side, piece, square, occupied) & own).next_square() {
             let answer = best_capture(board, !side, square, piece, occupied - from.bitboard());
-            return (value(standing) - answer).max(0);
+            return (value(occupant) - answer).max(0);
         }
     }
     0
 }
 
-/// The squares that the piece on a square attacks.
+/// Returns the squares that the piece on `square` attacks.
 pub fn reach(board: &Board, square: Square) -> BitBoard {
     let attacks = |(side, piece)| chess::attacks(side, piece, square, board.occupied());
     board.piece_on(square).map_or(BitBoard::EMPTY, attacks)
@@ -97,8 +102,8 @@ pub fn material(board: &Board, side: Color) -> i32 {
     Piece::ALL.map(|piece| value(piece) * board.squares_of(side, piece).len() as i32).iter().sum()
 }
 
-/// Whether each side has a pawn on a square's file, and the other side one on the files beside it.
-pub fn pawns_on_file(board: &Board, side: Color, square: Square) -> Class {
+/// Returns a feature for each side's pawns on a square's file, and enemy pawns on adjacent files.
+pub fn pawns_on_file(board: &Board, side: Color, square: Square) -> FeatureClass {
     let has_pawn =
         |side, files: BitBoard| flag(!board.squares_of(side, Piece::Pawn).is_disjoint(files));
     let file = square.file();

@@ -1,52 +1,80 @@
-//! What a model knows of a chess move. Black's moves are seen with their ranks mirrored.
+//! The features of a chess move. Black's moves are seen with the ranks mirrored.
 
 mod attacks;
-mod memory;
 
 use moveweave_network::{Catalogue, ChessCatalogue, Node, Pattern};
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, Move, Position, PositionKey};
 
-use self::attacks::{Attacks, exchange};
-use self::memory::Played;
+use self::attacks::{AttackMap, exchange, victim};
 use crate::predict::features::{
-    Class, Describe, GLANCE, Standing, class, doublings, flag, nested, up_to,
+    FeatureClass, FeatureSink, PositionView, SCREEN_FEATURES, ScreenResult, class, flag, log_bin,
+    nested, up_to,
 };
-use crate::predict::scene::View;
 
-pub use self::memory::Memory;
-
-/// Room for the moves of the catalogue. The last stands for no move.
+/// An upper bound on the nodes in the catalogue of chess moves. The last node stands for no move.
 const NODES: u32 = 1 << 14;
-/// The six pieces, and none.
+/// The number of cases of a feature for a piece: the six types, and none.
 const PIECES: u32 = 7;
 
-/// A position as the side to move sees it.
+/// A chess move that was played recently, as the features of later moves need it.
+#[derive(Clone, Copy)]
+struct RecentMove {
+    node: Node,
+    to: Option<Square>,
+    captured: Option<Piece>,
+}
+
+/// The last three moves of a chess game, the latest first.
+#[derive(Clone, Copy)]
+pub struct ChessMoveHistory([RecentMove; 3]);
+
+impl Default for ChessMoveHistory {
+    fn default() -> Self {
+        Self([RecentMove { node: NODES - 1, to: None, captured: None }; 3])
+    }
+}
+
+impl ChessMoveHistory {
+    /// Plays a legal move in `position`, which these moves must have led to, and records it.
+    pub fn play(&mut self, position: &mut Position, mv: Move) {
+        let board = position.chess_board();
+        let played = RecentMove {
+            node: catalogue().node_on(board, position.to_move(), mv),
+            to: Some(chess::destination(mv)),
+            captured: victim(board, mv),
+        };
+        self.0 = [played, self.0[0], self.0[1]];
+        position.play(mv);
+    }
+}
+
+/// A chess position as the side to move sees it.
 pub struct ChessView<'a> {
     board: &'a Board,
-    recent: &'a [Played; 3],
+    recent: &'a [RecentMove; 3],
     catalogue: &'static ChessCatalogue,
     mover: Color,
-    ours: Attacks,
-    theirs: Attacks,
-    /// The number of pieces but pawns and kings.
+    ours: AttackMap,
+    theirs: AttackMap,
+    /// The number of pieces on the board, not counting pawns and kings.
     phase: u32,
     ply: u32,
     key: u64,
 }
 
 impl<'a> ChessView<'a> {
-    pub fn new(position: &'a Position, memory: &'a Memory) -> Self {
-        let board = board_of(position);
+    pub fn new(position: &'a Position, recent: &'a ChessMoveHistory) -> Self {
+        let board = position.chess_board();
         let mover = position.to_move();
         let pawns = [mover, !mover].map(|side| board.squares_of(side, Piece::Pawn));
         Self {
             board,
-            recent: &memory.recent,
+            recent: &recent.0,
             catalogue: catalogue(),
             mover,
-            ours: Attacks::of(board, mover),
-            theirs: Attacks::of(board, !mover),
+            ours: AttackMap::of(board, mover),
+            theirs: AttackMap::of(board, !mover),
             phase: (board.occupied() - pawns[0] - pawns[1]).len().saturating_sub(2),
             ply: position.ply() as u32,
             key: PositionKey::of_chess(board).0,
@@ -57,11 +85,11 @@ impl<'a> ChessView<'a> {
         self.catalogue.node_on(self.board, self.mover, mv)
     }
 
-    fn square(&self, square: Square) -> Class {
+    fn square(&self, square: Square) -> FeatureClass {
         class(self.seen(square.bitboard()).trailing_zeros(), 64)
     }
 
-    /// The bits of some squares, with the mover's back rank first.
+    /// Returns the bits of some squares, flipped so that the mover's back rank comes first.
     fn seen(&self, squares: BitBoard) -> u64 {
         if self.mover == Color::White { squares.0 } else { squares.0.swap_bytes() }
     }
@@ -74,17 +102,17 @@ impl<'a> ChessView<'a> {
         self.seen(self.board.squares_of(side, Piece::Pawn))
     }
 
-    /// The cheapest attacker of one of our squares, and whether we guard it.
-    fn danger(&self, square: Square) -> Class {
+    /// Returns a feature for a square's cheapest enemy attacker, and whether the mover guards it.
+    fn danger(&self, square: Square) -> FeatureClass {
         piece(self.theirs.cheapest(square)).and(flag(self.ours.all.has(square)))
     }
 
-    /// Where a move ends from where an earlier one did: the same square, near it, or far.
-    fn distance(&self, back: usize, square: Square) -> Class {
+    /// Returns a feature for the king's distance from an earlier move's destination to `square`.
+    fn distance(&self, back: usize, square: Square) -> FeatureClass {
         up_to(self.recent[back].to.map_or(8, |to| king_steps(to, square)), 9)
     }
 
-    /// A hash of what stands on some squares.
+    /// Returns a hash of the pieces that stand on some squares.
     fn contents(&self, squares: BitBoard) -> u64 {
         let pieces =
             Piece::ALL.into_iter().flat_map(|piece| [(self.mover, piece), (!self.mover, piece)]);
@@ -95,8 +123,8 @@ impl<'a> ChessView<'a> {
     }
 }
 
-impl View for ChessView<'_> {
-    fn glance(&self, mut visit: impl FnMut(Move, [Class; GLANCE])) {
+impl PositionView for ChessView<'_> {
+    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
         for mv in self.board.legal_moves() {
             let [from, to] = [chess::origin(mv), chess::destination(mv)];
             let moving = piece(Some(self.board.moving_piece(mv)));
@@ -116,23 +144,23 @@ impl View for ChessView<'_> {
         }
     }
 
-    fn study(&self, mv: Move, standing: Standing, out: &mut impl Describe) {
+    fn ranker_features(&self, mv: Move, screened: ScreenResult, out: &mut impl FeatureSink) {
         let Self { board, mover, .. } = *self;
         let [from, to] = [chess::origin(mv), chess::destination(mv)];
         let moving = board.moving_piece(mv);
         let node = self.node(mv);
         let mut after = *board;
         after.replay(mv);
-        let ours = Attacks::of(&after, mover);
-        let theirs = Attacks::of(&after, !mover);
+        let ours = AttackMap::of(&after, mover);
+        let theirs = AttackMap::of(&after, !mover);
         let reach = attacks::reach(&after, to);
         let targets = attacks::pieces_of(&after, !mover) & reach;
         let material = attacks::material(board, mover) - attacks::material(board, !mover);
 
         let classes = [
             class(node, NODES),
-            standing.own_class(),
-            standing.best_class(),
+            screened.own_class(),
+            screened.best_class(),
             piece(Some(moving)).and(self.square(from)),
             piece(Some(moving)).and(self.square(to)),
             piece(victim(board, mv)).and(piece(chess::promotion(mv))),
@@ -144,7 +172,7 @@ impl View for ChessView<'_> {
             self.distance(2, to),
             piece(self.recent[0].captured),
             up_to(self.phase, 15),
-            up_to(doublings(self.ply / 4), 7).and(flag(mover == Color::White)),
+            up_to(log_bin(self.ply / 4), 7).and(flag(mover == Color::White)),
             gain(material),
             self.square(self.king(mover)),
             self.square(self.king(!mover)),
@@ -184,7 +212,7 @@ impl View for ChessView<'_> {
         out.describe(classes, [nested(1, structure), nested(2, surroundings)]);
     }
 
-    fn links(&self, mv: Move, communities: &[u8], out: &mut impl Describe) {
+    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl FeatureSink) {
         let node = self.node(mv);
         let [last, own, third] = self.recent.map(|played| played.node);
         let community =
@@ -207,22 +235,22 @@ impl View for ChessView<'_> {
     }
 }
 
-fn piece(piece: Option<Piece>) -> Class {
+fn piece(piece: Option<Piece>) -> FeatureClass {
     up_to(piece.map_or(PIECES, |piece| piece as u32), PIECES)
 }
 
-/// In pawns, from losing five or more to winning nine or more.
-fn gain(pawns: i32) -> Class {
+/// Returns a feature for a gain in pawns, from losing five or more to winning nine or more.
+fn gain(pawns: i32) -> FeatureClass {
     up_to((pawns + 5).max(0) as u32, 15)
 }
 
-/// None, a pawn, an exchange, a minor piece, a rook, or more.
-fn loss(pawns: i32) -> Class {
+/// Returns a feature for a loss: none, a pawn, the exchange, a minor piece, a rook, or more.
+fn loss(pawns: i32) -> FeatureClass {
     up_to([1, 2, 3, 4, 6].iter().filter(|&&least| pawns >= least).count() as u32, 6)
 }
 
-/// Of a number of squares, in steps of two.
-fn change(before: u32, after: u32) -> Class {
+/// Returns a feature for the change in a number of squares, in steps of two.
+fn change(before: u32, after: u32) -> FeatureClass {
     up_to((after + 12).saturating_sub(before) / 2, 13)
 }
 
@@ -231,21 +259,9 @@ fn king_steps(a: Square, b: Square) -> u32 {
     files.max((a.rank() as u32).abs_diff(b.rank() as u32))
 }
 
-fn victim(board: &Board, mv: Move) -> Option<Piece> {
-    let standing = board.piece_on(chess::destination(mv)).map(|(_, piece)| piece);
-    standing.or(board.is_capture(mv).then_some(Piece::Pawn))
-}
-
 fn catalogue() -> &'static ChessCatalogue {
     match Pattern::Move.catalogue() {
         Catalogue::Chess(catalogue) => catalogue,
         Catalogue::Go(_) => unreachable!("`move` is the pattern of chess"),
-    }
-}
-
-fn board_of(position: &Position) -> &Board {
-    match position.board() {
-        moveweave_rules::Board::Chess(board) => board,
-        moveweave_rules::Board::Go(_) => unreachable!("a scene has the memory of its own game"),
     }
 }

@@ -1,40 +1,40 @@
-//! The true liberties of chains, which the rules' board does not count.
+//! The exact liberties of Go chains, which the board of the rules crate does not count.
 
 use moveweave_rules::go::{Board, Cell, GRID, PASS, STRIDE};
 use moveweave_rules::{Color, Move};
 
-use super::geometry::{Points, at};
-use crate::predict::features::{Class, class};
+use super::geometry::{PointBitSet, at};
+use crate::predict::features::{FeatureClass, class};
 
-/// The number of cases of [`Chains::tactics`].
+/// An upper bound on the codes that [`ChainTable::tactics`] can return.
 pub const TACTICS: u32 = 1 << 11;
 
 #[derive(Clone, Copy)]
-pub struct Chain {
-    /// A [`liberty_bit`] for each liberty.
+pub struct ChainInfo {
+    /// The union of the [`liberty_bit`] of each liberty.
     pub liberty_bits: u64,
-    /// Its liberties, if it has at most three.
+    /// The chain's liberties, which are complete only if it has at most three.
     pub few_liberties: [Move; 4],
     pub liberties: u16,
-    /// The number of the move that last changed it or its liberties.
+    /// The number of the move that last changed the chain or its liberties.
     pub changed: u16,
-    pub strength: Strength,
+    pub strength: ChainStrength,
 }
 
-/// Points share a bit only if they are eight lines apart, so the bits of a few liberties count
-/// them.
+/// Returns a point's bit in a set of liberties. Points share a bit only if they are a multiple of
+/// eight lines apart, so counting the bits of a few nearby liberties is exact.
 #[inline(always)]
 pub fn liberty_bit(point: Move) -> u64 {
     1 << (at(point) % 8 + 8 * (at(point) / STRIDE % 8))
 }
 
-/// A chain's liberties up to five, and then its size. The weaker one is the less.
+/// A chain's liberties, capped at five, and then its size class. A weaker chain compares as less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Strength(u8);
+pub struct ChainStrength(u8);
 
-impl Strength {
+impl ChainStrength {
     const SIZES: u8 = 5;
-    /// Stronger than any chain.
+    /// The value for a missing chain, which compares as stronger than any chain.
     pub const NO_CHAIN: Self = Self(5 * Self::SIZES);
 
     fn new(liberties: u16, stones: u16) -> Self {
@@ -47,15 +47,15 @@ impl Strength {
     }
 
     #[inline(always)]
-    pub fn class(self) -> Class {
+    pub fn class(self) -> FeatureClass {
         class(self.0, u32::from(Self::NO_CHAIN.0) + 1)
     }
 
-    /// In four bits, with three sizes.
+    /// Returns the strength in four bits, with three size classes in place of five.
     #[inline(always)]
     fn rough(self) -> u16 {
         const ROUGH: [u8; 256] = table!(|strength| {
-            let sizes = Strength::SIZES as usize;
+            let sizes = ChainStrength::SIZES as usize;
             if strength < 5 * sizes {
                 3 * (strength / sizes) as u8 + [0, 1, 1, 2, 2][strength % sizes]
             } else {
@@ -66,39 +66,39 @@ impl Strength {
     }
 }
 
-/// One stone, two, three, up to seven, or more.
+/// Returns the size class of a chain: one stone, two, three, up to seven, or more.
 #[inline(always)]
 pub fn size_class(stones: u16) -> u8 {
     u8::from(stones > 1) + u8::from(stones > 2) + u8::from(stones > 3) + u8::from(stones > 7)
 }
 
-/// By the board's numbers. Number 0, which a point without a stone has, is no chain.
+/// The chains of a board, indexed by the board's chain ids. Id 0 belongs to points without a stone.
 #[derive(Clone, Copy)]
-pub struct Chains([Chain; GRID]);
+pub struct ChainTable([ChainInfo; GRID]);
 
-impl Chains {
+impl ChainTable {
     pub fn new(long_ago: u16) -> Self {
-        let none = Chain {
+        let none = ChainInfo {
             liberty_bits: 0,
             few_liberties: [PASS; 4],
             liberties: 0,
             changed: long_ago,
-            strength: Strength::NO_CHAIN,
+            strength: ChainStrength::NO_CHAIN,
         };
         Self([none; GRID])
     }
 
     #[inline(always)]
-    pub fn of(&self, board: &Board, stone: Move) -> &Chain {
+    pub fn of(&self, board: &Board, stone: Move) -> &ChainInfo {
         &self.0[board.chain(stone).0]
     }
 
-    /// Counts a chain's liberties anew, after the move with this number.
+    /// Recounts the liberties of a stone's chain, and records that move `number` changed it.
     #[inline(always)]
-    pub fn recount(&mut self, board: &Board, stone: Move, number: u16) -> &Chain {
+    pub fn recount(&mut self, board: &Board, stone: Move, number: u16) -> &ChainInfo {
         let (id, stones) = board.chain(stone);
         let chain = &mut self.0[id];
-        let mut seen = Points::default();
+        let mut seen = PointBitSet::default();
         let mut liberties = 0;
         chain.liberty_bits = 0;
         for stone in board.stones_of_chain(stone) {
@@ -111,15 +111,15 @@ impl Chains {
         }
         chain.liberties = liberties as u16;
         chain.changed = number;
-        chain.strength = Strength::new(chain.liberties, stones);
+        chain.strength = ChainStrength::new(chain.liberties, stones);
         chain
     }
 
-    /// For each side, by [`Color`]: how weak the two sides' weakest chains next to an empty point
-    /// are, and roughly how many liberties a stone there would have. With none it is suicide.
+    /// Returns, for each side, a code for an empty point and whether a stone there avoids suicide.
+    /// The code packs both sides' weakest adjacent chains and about how many liberties it gets.
     #[inline(always)]
     pub fn tactics(&self, board: &Board, point: Move) -> [(u16, bool); 2] {
-        let mut weakest = [Strength::NO_CHAIN; 4];
+        let mut weakest = [ChainStrength::NO_CHAIN; 4];
         let mut room = [0; 4];
         let mut ataris = [0; 4];
         let mut ids = [0; 4];
@@ -129,7 +129,7 @@ impl Chains {
             let is_new = u16::from(!ids[..i].contains(&id));
             ids[i] = id;
 
-            let Chain { strength, liberties, .. } = self.0[id];
+            let ChainInfo { strength, liberties, .. } = self.0[id];
             weakest[cell] = weakest[cell].min(strength);
             room[cell] += if id == 0 { 1 } else { is_new * liberties.saturating_sub(1) };
             ataris[cell] += is_new * u16::from(liberties == 1);
@@ -142,10 +142,10 @@ impl Chains {
         })
     }
 
-    /// The weakest of the other side's chains that touch this one.
-    pub fn weakest_foe(&self, board: &Board, stone: Move) -> Strength {
+    /// Returns the strength of the weakest enemy chain that touches the chain of `stone`.
+    pub fn weakest_enemy(&self, board: &Board, stone: Move) -> ChainStrength {
         let own = board.cell(stone);
-        let mut weakest = Strength::NO_CHAIN;
+        let mut weakest = ChainStrength::NO_CHAIN;
         for near in board.stones_of_chain(stone).flat_map(Board::neighbours) {
             let strength = self.of(board, near).strength;
             weakest = weakest.min(if board.cell(near) == own { weakest } else { strength });

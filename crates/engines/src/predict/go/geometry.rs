@@ -1,28 +1,28 @@
-//! Places and offsets up to symmetry.
+//! Positions and offsets of Go points, classified so that symmetric ones are equal.
 
 use moveweave_rules::Move;
 use moveweave_rules::go::{self, GRID, PASS, STRIDE};
 
 pub const PLACES: u32 = 36;
 pub const OFFSET_CLASSES: u32 = 32;
-/// The class of the offset from a pass, or from before the game.
+/// The offset class that stands for a pass, or for a move before the game began.
 const NO_OFFSET: u8 = 31;
-/// The width of a grid in which a difference of two points tells both its column and its row.
+/// The width of a grid in which the difference of two indices determines both `dx` and `dy`.
 const WIDE: usize = 2 * STRIDE;
 
-/// A point's index. The mask lets the compiler drop its bounds tests.
+/// Returns a point's index in the grid. The modulo lets the compiler drop bounds checks.
 #[inline(always)]
 pub fn at(point: Move) -> usize {
     usize::from(point.0) % GRID
 }
 
-/// Within the margin of the grid.
+/// Returns the point at an offset from `point`, which must stay within the grid's margin.
 #[inline(always)]
 pub const fn step(point: Move, dx: i16, dy: i16) -> Move {
     Move(point.0.wrapping_add_signed(dy * STRIDE as i16 + dx) % GRID as u16)
 }
 
-/// The steps from a point to a move, if that is no pass and at most `reach` lines away.
+/// Returns the offset from `point` to `mv`, if `mv` is no pass and is at most `reach` lines away.
 #[inline(always)]
 pub fn offset_within(reach: i16, point: Move, mv: Move) -> Option<(i16, i16)> {
     let dx = (at(mv) % STRIDE) as i16 - (at(point) % STRIDE) as i16;
@@ -30,7 +30,7 @@ pub fn offset_within(reach: i16, point: Move, mv: Move) -> Option<(i16, i16)> {
     ((mv != PASS) & (dx.abs() <= reach) & (dy.abs() <= reach)).then_some((dx, dy))
 }
 
-/// A point's two lines from the edges, each counted up to the eighth.
+/// Returns a class for a point's two distances from the edges, each capped at the eighth line.
 pub fn place(point: Move, size: u8) -> u8 {
     let (x, y) = go::coordinates(point).unwrap_or_default();
     let [column, row] = [x, y].map(|line| line.min(size - 1 - line).min(7));
@@ -42,13 +42,13 @@ const fn unordered_pair(a: u8, b: u8) -> u8 {
     high * (high + 1) / 2 + low
 }
 
-/// The classes of the offsets from one move: exact when near, and by distance when far.
+/// A lookup of each point's offset class from one move: exact when near, and by distance when far.
 #[derive(Clone, Copy)]
-pub struct Offsets {
+pub struct OffsetClasses {
     start: usize,
 }
 
-/// By row and column of the difference. The second half serves for a pass.
+/// The offset class for each row and column difference. The second half of the table is for a pass.
 static OFFSETS: [u8; 2 * WIDE * WIDE] = {
     let mut classes = [NO_OFFSET; 2 * WIDE * WIDE];
     let mut index = 0;
@@ -66,7 +66,7 @@ static OFFSETS: [u8; 2 * WIDE * WIDE] = {
     classes
 };
 
-impl From<Move> for Offsets {
+impl From<Move> for OffsetClasses {
     #[inline(always)]
     fn from(mv: Move) -> Self {
         let centre = STRIDE * WIDE + STRIDE;
@@ -74,7 +74,7 @@ impl From<Move> for Offsets {
     }
 }
 
-impl Offsets {
+impl OffsetClasses {
     #[inline(always)]
     pub fn to(self, point: Move) -> u8 {
         OFFSETS[(self.start + widened(point)) % OFFSETS.len()]
@@ -86,7 +86,7 @@ fn widened(point: Move) -> usize {
     at(point) + (at(point) & !(STRIDE - 1))
 }
 
-/// An offset's class as one of four: within one line, within two, within four, or further.
+/// Reduces an offset class to one of four: within one line, within two, within four, or further.
 #[inline(always)]
 pub fn closeness(offset: u8) -> u8 {
     const CLOSENESS: [u8; 256] =
@@ -94,12 +94,12 @@ pub fn closeness(offset: u8) -> u8 {
     CLOSENESS[usize::from(offset)]
 }
 
-/// A set of points.
+/// A set of Go points, with one bit for each.
 #[derive(Default)]
-pub struct Points([u64; GRID / 64]);
+pub struct PointBitSet([u64; GRID / 64]);
 
-impl Points {
-    /// Says whether it is new.
+impl PointBitSet {
+    /// Inserts a point if `applies` is true, without a branch. Returns whether the point was added.
     #[inline(always)]
     pub fn insert_if(&mut self, point: Move, applies: bool) -> bool {
         let word = &mut self.0[at(point) / 64];

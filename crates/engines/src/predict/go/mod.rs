@@ -1,7 +1,7 @@
-//! What a model knows of a point in Go. It sees the board and the earlier moves, no more, and sees
-//! the same in every orientation.
+//! The features of a Go move. They depend only on the board and the earlier moves, and are the same
+//! in every orientation.
 
-/// A table of a function of a byte, where arithmetic would show in the time.
+/// Builds a lookup table for a function of a byte, for places where the arithmetic would be slow.
 macro_rules! table {
     (|$index:ident| $value:expr) => {{
         let mut table = [0; 256];
@@ -14,115 +14,114 @@ macro_rules! table {
     }};
 }
 
+mod cache;
 mod chains;
-mod field;
-mod fight;
 mod geometry;
 mod ladder;
-mod memory;
+mod padded_grid;
 mod rings;
 mod sectors;
 mod surroundings;
+mod tactics;
 #[cfg(test)]
 mod tests;
 
 use moveweave_rules::go::{Board, PASS};
 use moveweave_rules::{Color, Move, Position};
 
-use self::fight::Fight;
-use self::geometry::{OFFSET_CLASSES, Offsets, at, closeness};
-use self::memory::{ILLEGAL, Look, Source};
-use self::rings::Rings;
-use self::sectors::Sectors;
+use self::cache::{ILLEGAL, LinkSource, PointPatterns};
+use self::geometry::{OFFSET_CLASSES, OffsetClasses, at, closeness};
+use self::rings::RingPatterns;
+use self::sectors::PointSectors;
+use self::tactics::StoneTactics;
 use crate::predict::features::{
-    Class, Describe, GLANCE, Standing, class, doublings, flag, nested, up_to,
+    FeatureClass, FeatureSink, PositionView, SCREEN_FEATURES, ScreenResult, class, flag, log_bin,
+    nested, up_to,
 };
-use crate::predict::scene::View;
 
-pub use self::memory::Memory;
+pub use self::cache::GoFeatureCache;
 
 const DIAMONDS: u32 = 193_995;
 const SQUARES: u32 = 2051;
-/// The screen's classes of the moves since a point was disturbed, and of a side's influence there.
-const QUIET: [u8; 256] = table!(|moves| if moves > 64 { 7 } else { doublings(moves as u32) as u8 });
+/// The screen's bins for the moves since play came near a point, and for a side's influence there.
+const QUIET: [u8; 256] = table!(|moves| if moves > 64 { 7 } else { log_bin(moves as u32) as u8 });
 const PRESENCE: [u8; 256] =
     table!(|influence| if influence < 96 { influence as u8 / 8 } else { 11 });
 
-/// A position as the side to move sees it.
+/// A Go position as the side to move sees it.
 pub struct GoView<'a> {
     board: &'a Board,
-    memory: &'a Memory,
+    cache: &'a GoFeatureCache,
     mover: Color,
-    /// From the last move, the one before, and so on.
-    offsets: [Offsets; 4],
-    stage: Class,
+    /// The offset classes from each of the last four moves, the latest first.
+    offsets: [OffsetClasses; 4],
+    stage: FeatureClass,
 }
 
 impl<'a> GoView<'a> {
     #[inline(always)]
-    pub fn new(position: &'a Position, memory: &'a Memory) -> Self {
-        let board = board_of(position);
-        // By the root of the move's number as it would be on the full board.
+    pub fn new(position: &'a Position, cache: &'a GoFeatureCache) -> Self {
+        let board = position.go_board();
+        // The stage of the game is the square root of the move number, scaled to a 19x19 board.
         let on_full_board = position.ply() * 361 / usize::from(board.size()).pow(2);
         Self {
             board,
-            memory,
+            cache,
             mover: position.to_move(),
-            offsets: memory.recent.map(Offsets::from),
+            offsets: cache.recent.map(OffsetClasses::from),
             stage: up_to(on_full_board.isqrt() as u32, 18),
         }
     }
 
     #[inline(always)]
-    fn look(&self, point: Move) -> Look {
-        self.memory.looks[self.mover as usize][at(point)]
+    fn patterns(&self, point: Move) -> PointPatterns {
+        self.cache.patterns[self.mover as usize][at(point)]
     }
 
-    /// From the move that was made `back` moves before the last.
+    /// Returns the offset class of `point` from the move that came `back` moves before the last.
     #[inline(always)]
-    fn offset(&self, back: usize, point: Move) -> Class {
+    fn offset(&self, back: usize, point: Move) -> FeatureClass {
         class(self.offsets[back].to(point), OFFSET_CLASSES)
     }
 
     #[inline(always)]
-    fn place(&self, point: Move) -> Class {
-        class(self.memory.places[at(point)], geometry::PLACES)
+    fn place(&self, point: Move) -> FeatureClass {
+        class(self.cache.places[at(point)], geometry::PLACES)
     }
 
     #[inline(always)]
     fn influence(&self, side: Color, point: Move) -> u8 {
-        self.memory.surroundings.influence[side as usize][point]
+        self.cache.surroundings.influence[side as usize][point]
     }
 
-    /// How long ago something happened, and by the lowest bit whose move it was.
+    /// Returns a feature for how long ago move `number` was played, and by which side.
     #[inline(always)]
-    fn age(&self, number: u16, cases: u32) -> Class {
-        let age = self.memory.moves.wrapping_sub(number);
-        up_to(doublings((age / 2).into()), cases).and(flag(age % 2 == 1))
+    fn age(&self, number: u16, cases: u32) -> FeatureClass {
+        let age = self.cache.moves.wrapping_sub(number);
+        up_to(log_bin((age / 2).into()), cases).and(flag(age % 2 == 1))
     }
 
-    /// Where an earlier move lies from a point, whose it was, and whether it is one of the last
-    /// two.
+    /// Returns a feature for an earlier move's offset and side, and whether it is in the last two.
     #[inline(always)]
-    fn relation(&self, source: &Source, point: Move) -> Class {
-        let offset = class(Offsets::from(source.point).to(point), OFFSET_CLASSES);
+    fn relation(&self, source: &LinkSource, point: Move) -> FeatureClass {
+        let offset = class(OffsetClasses::from(source.point).to(point), OFFSET_CLASSES);
         offset.and(self.age(source.number, 2))
     }
 }
 
-impl View for GoView<'_> {
+impl PositionView for GoView<'_> {
     #[inline(always)]
-    fn glance(&self, mut visit: impl FnMut(Move, [Class; GLANCE])) {
+    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
         let ko = self.board.ko().unwrap_or(PASS);
-        let surroundings = &self.memory.surroundings;
-        for &point in self.memory.empty.as_slice() {
-            let Look { diamond, square, tactics } = self.look(point);
+        let surroundings = &self.cache.surroundings;
+        for &point in self.cache.empty.as_slice() {
+            let PointPatterns { diamond, square, tactics } = self.patterns(point);
             if (tactics == ILLEGAL) | (point == ko) {
                 continue;
             }
             let last = self.offset(0, point);
             let near = class(closeness(last.case() as u8), 4);
-            let quiet = self.memory.moves.wrapping_sub(surroundings.disturbed[point]);
+            let quiet = self.cache.moves.wrapping_sub(surroundings.disturbed[point]);
             let quiet = class(QUIET[usize::from(quiet.min(255))], 8);
             let ours = class(PRESENCE[usize::from(self.influence(self.mover, point))], 12);
             let theirs = class(PRESENCE[usize::from(self.influence(!self.mover, point))], 12);
@@ -141,15 +140,15 @@ impl View for GoView<'_> {
     }
 
     #[inline(always)]
-    fn study(&self, point: Move, standing: Standing, out: &mut impl Describe) {
-        let Self { board, memory, mover, .. } = *self;
-        let look = self.look(point);
-        let ours = Fight::at(point, mover, board, memory);
-        let theirs = Fight::at(point, !mover, board, memory);
-        let rings = Rings::around(point, &memory.marks[mover as usize], memory.recent);
+    fn ranker_features(&self, point: Move, screened: ScreenResult, out: &mut impl FeatureSink) {
+        let Self { board, cache, mover, .. } = *self;
+        let patterns = self.patterns(point);
+        let ours = StoneTactics::at(point, mover, board, cache);
+        let theirs = StoneTactics::at(point, !mover, board, cache);
+        let rings = RingPatterns::around(point, &cache.contents[mover as usize], cache.recent);
         let our_influence = self.influence(mover, point);
         let their_influence = self.influence(!mover, point);
-        let sectors = Sectors::around(point, mover, memory);
+        let sectors = PointSectors::around(point, mover, cache);
         let horizons = sectors.horizons();
 
         let classes = [
@@ -165,28 +164,28 @@ impl View for GoView<'_> {
             horizons[1].like_next(),
             horizons[2].like_next(),
             horizons[3],
-            class(look.square, SQUARES),
-            standing.own_class(),
-            standing.best_class(),
+            class(patterns.square, SQUARES),
+            screened.own_class(),
+            screened.best_class(),
             self.stage.and(flag(mover == Color::Black)),
             self.place(point),
             self.offset(0, point),
             self.offset(1, point),
             self.offset(2, point),
             self.offset(3, point),
-            self.age(memory.surroundings.disturbed[point], 8),
-            self.age(memory.emptied[at(point)], 5),
+            self.age(cache.surroundings.disturbed[point], 8),
+            self.age(cache.emptied[at(point)], 5),
             up_to(our_influence / 6, 20),
             up_to(their_influence / 6, 20),
-            memory.last_effect.and(flag(board.ko().is_some())),
+            cache.last_effect.and(flag(board.ko().is_some())),
             ours.outcome(),
             theirs.outcome(),
             ours.weakest.class(),
             theirs.weakest.class(),
             ours.next_weakest.class(),
             theirs.next_weakest.class(),
-            ours.weakest_foe.class(),
-            theirs.weakest_foe.class(),
+            ours.weakest_enemy.class(),
+            theirs.weakest_enemy.class(),
             self.age(ours.changed, 4),
             self.age(theirs.changed, 4),
             ours.attack.and(theirs.attack),
@@ -196,42 +195,34 @@ impl View for GoView<'_> {
     }
 
     #[inline(always)]
-    fn links(&self, point: Move, communities: &[u8], out: &mut impl Describe) {
-        let look = self.look(point);
-        let [latest, earlier] = self.memory.links_to(point);
+    fn network_features(&self, point: Move, communities: &[u8], out: &mut impl FeatureSink) {
+        let patterns = self.patterns(point);
+        let [latest, earlier] = self.cache.links_to(point);
         let to_latest = self.relation(latest, point);
         let to_earlier = self.relation(earlier, point);
         let community = |diamond: u32| class(communities[diamond as usize], 64);
 
         let classes = [
-            class(look.square, SQUARES),
+            class(patterns.square, SQUARES),
             class(latest.square, SQUARES),
             class(earlier.square, SQUARES),
             to_latest,
             to_earlier,
             self.age(latest.number, 8),
-            community(look.diamond),
+            community(patterns.diamond),
             community(latest.diamond),
         ];
-        let link = |source: &Source, relation: Class| {
+        let link = |source: &LinkSource, relation: FeatureClass| {
             u64::from(relation.case()) << 32
                 | u64::from(source.square) << 16
-                | u64::from(look.square)
+                | u64::from(patterns.square)
         };
         let latest_link = link(latest, to_latest);
         let earlier_link = link(earlier, to_earlier);
         let [diamond, latest_diamond, earlier_diamond] =
-            [look.diamond, latest.diamond, earlier.diamond].map(u64::from);
+            [patterns.diamond, latest.diamond, earlier.diamond].map(u64::from);
         let from_latest = [latest_link, diamond, latest_diamond, earlier_link, earlier_diamond];
         let from_earlier = [earlier_link, latest_link, diamond, earlier_diamond, latest_diamond];
         out.describe(classes, [nested(1, from_latest), nested(2, from_earlier)]);
-    }
-}
-
-#[inline(always)]
-fn board_of(position: &Position) -> &Board {
-    match position.board() {
-        moveweave_rules::Board::Go(board) => board,
-        moveweave_rules::Board::Chess(_) => unreachable!("a scene has the memory of its own game"),
     }
 }

@@ -1,4 +1,4 @@
-//! Large patterns: the rings of points around a move, hashed alike in all eight orientations.
+//! Large Go patterns: rings of points around a move, with the same hash in all eight orientations.
 
 use std::sync::LazyLock;
 
@@ -6,18 +6,18 @@ use moveweave_numerics::random::mix;
 use moveweave_rules::Move;
 use moveweave_rules::go::Symmetry;
 
-use super::field::{Field, Window};
 use super::geometry::offset_within;
-use crate::predict::features::{Class, Shape, class};
+use super::padded_grid::{GridWindow, PaddedGrid};
+use crate::predict::features::{FeatureClass, ShapeHashes, class};
 
-/// What a point holds, as one side sees it. Above two bits for that, a stone has its chain's
-/// liberties if they are at most three.
+/// The content of a point as one side sees it, in the low two bits. For a stone, the higher bits
+/// hold its chain's liberties if there are at most three.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark(u8);
+pub struct PointContent(u8);
 
-pub type Marks = Field<Mark>;
+pub type ContentGrid = PaddedGrid<PointContent>;
 
-impl Mark {
+impl PointContent {
     pub const EMPTY: Self = Self(0);
     pub const OWN: Self = Self(1);
     pub const OTHER: Self = Self(2);
@@ -34,32 +34,32 @@ impl Mark {
     }
 
     #[inline(always)]
-    pub fn class(self) -> Class {
+    pub fn class(self) -> FeatureClass {
         class(self.0 % 4, 4)
     }
 
     #[inline(always)]
-    pub fn class_with_liberties(self) -> Class {
+    pub fn class_with_liberties(self) -> FeatureClass {
         const CASES: [u8; 16] = [0, 1, 2, 3, 0, 4, 5, 0, 0, 6, 7, 0, 0, 8, 9, 0];
         class(CASES[usize::from(self.0 % 16)], 10)
     }
 
-    /// From 1 to 3, and 4 for more.
+    /// Returns the liberties of the stone's chain: 1 to 3, or 4 for more.
     #[inline(always)]
     pub fn liberties(self) -> u8 {
         if self.0 >> 2 == 0 { 4 } else { self.0 >> 2 }
     }
 }
 
-/// Of the largest pattern.
+/// The number of points in the largest pattern.
 const POINTS: usize = 68;
-/// The nearest points show their liberties to the replies.
+/// The number of nearest points whose liberties are part of a reply pattern.
 const WITH_LIBERTIES: usize = 12;
-/// A recent move is marked in a reply if it is at most this many lines away.
+/// A recent move is part of a reply pattern if it is at most this many lines away.
 const REPLY_REACH: usize = 4;
 const REPLY_SIDE: usize = 2 * REPLY_REACH + 1;
 
-/// The offsets nearest first, by the sum of both steps and the longer one, so that rings are round.
+/// The offsets of a pattern's points, sorted by |dx| + |dy| + max(|dx|, |dy|), so rings are round.
 const OFFSETS: [(i16, i16); POINTS] = {
     let mut offsets = [(0, 0); POINTS];
     let mut count = 0;
@@ -81,13 +81,13 @@ const OFFSETS: [(i16, i16); POINTS] = {
     offsets
 };
 
-/// A hash for each of the eight images. A pattern's are the sums of those of its parts.
+/// A pattern's hash in each of the eight orientations, which is the sum of the hashes of its parts.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Images([u32; 8]);
+struct SymmetryHashes([u32; 8]);
 
-impl Images {
-    /// Of one thing at an offset.
+impl SymmetryHashes {
+    /// Returns the hashes of one item, identified by the number `thing`, at an offset.
     fn of(thing: usize, dx: i16, dy: i16) -> Self {
         Self(Symmetry::ALL.map(|symmetry| {
             let (dx, dy) = symmetry.offset(dx as i8, dy as i8);
@@ -103,7 +103,7 @@ impl Images {
         self
     }
 
-    /// Turning a pattern only reorders its images, which a sum of squares does not see.
+    /// Returns a key that is equal for all orientations, as a sum of squares ignores their order.
     #[inline(always)]
     fn key(self) -> u64 {
         let mut sum = 0u64;
@@ -114,59 +114,63 @@ impl Images {
     }
 }
 
-struct Terms {
-    /// By offset, and by mark without its liberties.
-    stones: [[Images; 4]; POINTS],
-    /// By offset and liberties.
-    liberties: [[Images; 4]; WITH_LIBERTIES],
-    /// For the last two moves, by row and column, and then for one that is out of reach.
-    recent: [[Images; REPLY_SIDE * REPLY_SIDE + 1]; 2],
+struct HashTerms {
+    /// The hashes of a point, indexed by its offset and by its content without liberties.
+    stones: [[SymmetryHashes; 4]; POINTS],
+    /// The hashes of a stone's liberties, indexed by its offset and by their number.
+    liberties: [[SymmetryHashes; 4]; WITH_LIBERTIES],
+    /// The hashes of the last two moves, by row and column. The last entry is for a distant move.
+    recent: [[SymmetryHashes; REPLY_SIDE * REPLY_SIDE + 1]; 2],
 }
 
-static TERMS: LazyLock<Terms> = LazyLock::new(|| {
+static TERMS: LazyLock<HashTerms> = LazyLock::new(|| {
     let four = |first: usize, offset: usize| {
         let (dx, dy) = OFFSETS[offset];
-        std::array::from_fn(|thing| Images::of(first + thing, dx, dy))
+        std::array::from_fn(|thing| SymmetryHashes::of(first + thing, dx, dy))
     };
     let recent = |thing: usize, index: usize| {
         let [dx, dy] =
             [index % REPLY_SIDE, index / REPLY_SIDE].map(|i| i as i16 - REPLY_REACH as i16);
-        if index < REPLY_SIDE * REPLY_SIDE { Images::of(thing, dx, dy) } else { Images::default() }
+        if index < REPLY_SIDE * REPLY_SIDE {
+            SymmetryHashes::of(thing, dx, dy)
+        } else {
+            SymmetryHashes::default()
+        }
     };
-    Terms {
+    HashTerms {
         stones: std::array::from_fn(|offset| four(0, offset)),
         liberties: std::array::from_fn(|offset| four(4, offset)),
         recent: [8, 9].map(|thing| std::array::from_fn(|index| recent(thing, index))),
     }
 });
 
-/// The two shapes of a point.
-pub struct Rings {
-    /// The stones and edges alone.
-    pub stones: Shape,
-    /// Those with the nearest liberties, and with where the last two moves were.
-    pub replies: Shape,
+/// The two large patterns around a point, each hashed at five sizes.
+pub struct RingPatterns {
+    /// The pattern of stones and edges alone.
+    pub stones: ShapeHashes,
+    /// The pattern of stones and edges with the nearest liberties and the last two moves.
+    pub replies: ShapeHashes,
 }
 
-impl Rings {
+impl RingPatterns {
     #[inline(always)]
-    pub fn around(point: Move, marks: &Marks, recent: [Move; 4]) -> Self {
+    pub fn around(point: Move, contents: &ContentGrid, recent: [Move; 4]) -> Self {
         let terms = &*TERMS;
-        let marks = marks.around(point);
+        let contents = contents.around(point);
         let last = &terms.recent[0][place_from(point, recent[0])];
         let second = &terms.recent[1][place_from(point, recent[1])];
 
-        let of_8 = terms.stones::<0, 8>(marks, Images::default());
-        let of_12 = terms.stones::<8, 12>(marks, of_8);
-        let of_20 = terms.stones::<12, 20>(marks, of_12);
-        let of_28 = terms.stones::<20, 28>(marks, of_20);
-        let of_36 = terms.stones::<28, 36>(marks, of_28);
-        let of_48 = terms.stones::<36, 48>(marks, of_36);
-        let of_60 = terms.stones::<48, 60>(marks, of_48);
-        let of_68 = terms.stones::<60, POINTS>(marks, of_60);
+        let of_8 = terms.stones::<0, 8>(contents, SymmetryHashes::default());
+        let of_12 = terms.stones::<8, 12>(contents, of_8);
+        let of_20 = terms.stones::<12, 20>(contents, of_12);
+        let of_28 = terms.stones::<20, 28>(contents, of_20);
+        let of_36 = terms.stones::<28, 36>(contents, of_28);
+        let of_48 = terms.stones::<36, 48>(contents, of_36);
+        let of_60 = terms.stones::<48, 60>(contents, of_48);
+        let of_68 = terms.stones::<60, POINTS>(contents, of_60);
 
-        let nearest = terms.liberties::<0, 8>(marks, *last);
-        let near = terms.liberties::<8, WITH_LIBERTIES>(marks, nearest);
+        let nearest = terms.liberties::<0, 8>(contents, *last);
+        let near = terms.liberties::<8, WITH_LIBERTIES>(contents, nearest);
         let with_second = near.plus(second);
         Self {
             stones: [of_20.key(), of_28.key(), of_36.key(), of_48.key(), of_68.key()],
@@ -181,16 +185,16 @@ impl Rings {
     }
 }
 
-/// Each adds one ring to a sum. With its bounds as constants, every offset is a constant too.
-impl Terms {
+/// Each method adds one ring to a sum. Constant bounds make every offset a constant too.
+impl HashTerms {
     #[inline(always)]
     fn stones<const FIRST: usize, const END: usize>(
         &self,
-        marks: Window<'_, Mark>,
-        mut sum: Images,
-    ) -> Images {
+        contents: GridWindow<'_, PointContent>,
+        mut sum: SymmetryHashes,
+    ) -> SymmetryHashes {
         for (terms, &(dx, dy)) in self.stones[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
-            sum = sum.plus(&terms[usize::from(marks.at(dx, dy).0 % 4)]);
+            sum = sum.plus(&terms[usize::from(contents.at(dx, dy).0 % 4)]);
         }
         sum
     }
@@ -198,17 +202,17 @@ impl Terms {
     #[inline(always)]
     fn liberties<const FIRST: usize, const END: usize>(
         &self,
-        marks: Window<'_, Mark>,
-        mut sum: Images,
-    ) -> Images {
+        contents: GridWindow<'_, PointContent>,
+        mut sum: SymmetryHashes,
+    ) -> SymmetryHashes {
         for (terms, &(dx, dy)) in self.liberties[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
-            sum = sum.plus(&terms[usize::from(marks.at(dx, dy).0 / 4 % 4)]);
+            sum = sum.plus(&terms[usize::from(contents.at(dx, dy).0 / 4 % 4)]);
         }
         sum
     }
 }
 
-/// Of a recent move, in [`Terms::recent`].
+/// Returns the index in [`HashTerms::recent`] of a recent move, as seen from `point`.
 #[inline(always)]
 fn place_from(point: Move, recent: Move) -> usize {
     let reach = REPLY_REACH as i16;

@@ -1,41 +1,41 @@
-//! Parts of a point's neighbourhood. They are small enough to be seen often, and so stand in where
-//! a large pattern is unknown.
+//! Features for sectors of a Go point's neighbourhood. A sector is small enough to recur often, so
+//! it can stand in for a large pattern that is unknown.
 
 use moveweave_rules::{Color, Move};
 
-use super::field::Window;
+use super::cache::GoFeatureCache;
 use super::geometry::offset_within;
-use super::memory::Memory;
-use super::rings::Mark;
-use crate::predict::features::{Class, class, flag};
+use super::padded_grid::GridWindow;
+use super::rings::PointContent;
+use crate::predict::features::{FeatureClass, class, flag};
 
-/// A sector says whether the last move lies its way, if that is at most this many lines off.
+/// A sector records whether the last move lies in its direction, up to this many lines away.
 const TOWARDS_REACH: i16 = 3;
 
-/// A point's surroundings as one side sees them.
-pub struct Sectors<'a> {
-    marks: Window<'a, Mark>,
-    our_influence: Window<'a, u8>,
-    their_influence: Window<'a, u8>,
-    /// The offset of the last move, if it is near.
+/// The stones and influence around a point, as one side sees them.
+pub struct PointSectors<'a> {
+    contents: GridWindow<'a, PointContent>,
+    our_influence: GridWindow<'a, u8>,
+    their_influence: GridWindow<'a, u8>,
+    /// The offset of the last move from the point, if that move is near.
     last: Option<(i16, i16)>,
 }
 
-impl<'a> Sectors<'a> {
+impl<'a> PointSectors<'a> {
     #[inline(always)]
-    pub fn around(point: Move, side: Color, memory: &'a Memory) -> Self {
-        let influence = &memory.surroundings.influence;
+    pub fn around(point: Move, side: Color, cache: &'a GoFeatureCache) -> Self {
+        let influence = &cache.surroundings.influence;
         Self {
-            marks: memory.marks[side as usize].around(point),
+            contents: cache.contents[side as usize].around(point),
             our_influence: influence[side as usize].around(point),
             their_influence: influence[!side as usize].around(point),
-            last: offset_within(TOWARDS_REACH, point, memory.recent[0]),
+            last: offset_within(TOWARDS_REACH, point, cache.recent[0]),
         }
     }
 
-    /// The square of three lines that has the point in a corner. `x` and `y` are 1 or -1.
+    /// Returns a feature for the 3x3 square with the point in a corner. `x` and `y` are 1 or -1.
     #[inline(always)]
-    pub fn quarter(&self, x: i16, y: i16) -> Class {
+    pub fn quarter(&self, x: i16, y: i16) -> FeatureClass {
         let along_row = self.cell(x, 0).and(self.cell(2 * x, 0)).and(self.cell(2 * x, y));
         let along_column = self.cell(0, y).and(self.cell(0, 2 * y)).and(self.cell(x, 2 * y));
         let diagonal = self.cell(x, y).and(self.cell(2 * x, 2 * y));
@@ -44,10 +44,10 @@ impl<'a> Sectors<'a> {
         flag(has_last).and(diagonal).and(along_row.or_mirrored(along_column))
     }
 
-    /// Three points along a line, the first with its liberties, and those beside the other two.
+    /// Returns a feature for three points in a line: the first's liberties, and the others' flanks.
     #[inline(always)]
-    pub fn ray(&self, x: i16, y: i16) -> Class {
-        let nearest = self.marks.at(x, y).class_with_liberties();
+    pub fn ray(&self, x: i16, y: i16) -> FeatureClass {
+        let nearest = self.contents.at(x, y).class_with_liberties();
         let line = nearest.and(self.cell(2 * x, 2 * y)).and(self.cell(3 * x, 3 * y));
         let left = self.cell(2 * x + y, 2 * y + x).and(self.cell(3 * x + y, 3 * y + x));
         let right = self.cell(2 * x - y, 2 * y - x).and(self.cell(3 * x - y, 3 * y - x));
@@ -57,9 +57,9 @@ impl<'a> Sectors<'a> {
         flag(has_last).and(line).and(left.or_mirrored(right))
     }
 
-    /// Who has influence five lines off, and three steps off on both diagonals, in each direction.
+    /// Returns a feature per direction for the influence five lines off and on the two diagonals.
     #[inline(always)]
-    pub fn horizons(&self) -> [Class; 4] {
+    pub fn horizons(&self) -> [FeatureClass; 4] {
         let down_right = self.influence(3, 3);
         let up_right = self.influence(3, -3);
         let up_left = self.influence(-3, -3);
@@ -73,16 +73,17 @@ impl<'a> Sectors<'a> {
     }
 
     #[inline(always)]
-    fn cell(&self, dx: i16, dy: i16) -> Class {
-        self.marks.at(dx, dy).class()
+    fn cell(&self, dx: i16, dy: i16) -> FeatureClass {
+        self.contents.at(dx, dy).class()
     }
 
-    /// Four levels for each side, or off the board.
+    /// Returns a feature for the influence at an offset: four levels per side, or off the board.
     #[inline(always)]
-    fn influence(&self, dx: i16, dy: i16) -> Class {
+    fn influence(&self, dx: i16, dy: i16) -> FeatureClass {
         let ours = level(self.our_influence.at(dx, dy));
         let theirs = level(self.their_influence.at(dx, dy));
-        class(if self.marks.at(dx, dy) == Mark::OFF { 16 } else { 4 * ours + theirs }, 17)
+        let is_off = self.contents.at(dx, dy) == PointContent::OFF;
+        class(if is_off { 16 } else { 4 * ours + theirs }, 17)
     }
 }
 

@@ -1,18 +1,18 @@
-//! What each move leaves on the points around it.
+//! The effects of each Go move on the points around it: influence, and the latest nearby moves.
 
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, Move};
 
-use super::field::Field;
+use super::padded_grid::PaddedGrid;
 
-/// How far a stone has influence, and a move has links: the network's usual distance.
+/// The most lines over which a stone has influence and a move has links, as in the usual network.
 const REACH: i16 = 4;
 const SIDE: usize = 2 * REACH as usize + 1;
-/// A move disturbs the points this near.
+/// A move counts as disturbing the points that are at most this many lines away.
 const NEAR: i16 = 2;
 
-/// A stone's influence by row and column. It adds up to less than 256. The rows are as long as a
-/// vector.
+/// A stone's influence by row and column, which sums to less than 256. Each row is padded to the
+/// length of a SIMD vector.
 const INFLUENCE: [[u8; 16]; SIDE] = {
     let by_steps = [0, 8, 6, 4, 2, 1, 1, 0, 0];
     let mut kernel = [[0; 16]; SIDE];
@@ -27,23 +27,23 @@ const INFLUENCE: [[u8; 16]; SIDE] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Surroundings {
-    /// By [`Color`].
-    pub influence: [Field<u8>; 2],
+pub struct NeighbourhoodMaps {
+    /// Each side's influence on each point, indexed by [`Color`].
+    pub influence: [PaddedGrid<u8>; 2],
     /// The number of the last move that disturbed each point.
-    pub disturbed: Field<u16>,
-    /// The last move within reach of each point and the one before it, or a pass for none.
-    pub latest: Field<Move>,
-    pub earlier: Field<Move>,
+    pub disturbed: PaddedGrid<u16>,
+    /// The last move within reach of each point, or a pass for none. `earlier` has the one before.
+    pub latest: PaddedGrid<Move>,
+    pub earlier: PaddedGrid<Move>,
 }
 
-impl Surroundings {
+impl NeighbourhoodMaps {
     pub fn new(long_ago: u16) -> Self {
         Self {
-            influence: [Field::filled(0); 2],
-            disturbed: Field::filled(long_ago),
-            latest: Field::filled(PASS),
-            earlier: Field::filled(PASS),
+            influence: [PaddedGrid::filled(0); 2],
+            disturbed: PaddedGrid::filled(long_ago),
+            latest: PaddedGrid::filled(PASS),
+            earlier: PaddedGrid::filled(PASS),
         }
     }
 
@@ -65,7 +65,7 @@ impl Surroundings {
         }
     }
 
-    pub fn note_move(&mut self, point: Move, number: u16) {
+    pub fn record_move(&mut self, point: Move, number: u16) {
         for dy in -NEAR..=NEAR {
             self.disturbed.run(point, -NEAR, dy, 2 * NEAR as usize + 1).fill(number);
         }

@@ -4,8 +4,8 @@ use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 use rand::seq::IndexedRandom;
 
 use super::geometry::at;
-use super::ladder::Ladder;
-use super::{DIAMONDS, Memory, SQUARES, board_of};
+use super::ladder::LadderReader;
+use super::{DIAMONDS, GoFeatureCache, SQUARES};
 
 #[test]
 fn the_catalogues_have_the_sizes_that_the_classes_assume() {
@@ -15,34 +15,34 @@ fn the_catalogues_have_the_sizes_that_the_classes_assume() {
 }
 
 #[test]
-fn what_is_kept_up_move_by_move_is_what_a_fresh_look_finds() {
+fn the_cache_after_each_move_equals_a_fresh_one() {
     let mut rng = generator(1, 0);
     for size in [4, 5, 7, 9, 25] {
         let mut position = Position::start(GameKind::Go { size });
-        let mut kept = Memory::new(board_of(&position));
+        let mut kept = GoFeatureCache::new(position.go_board());
         for _ in 0..700 {
             let mv = *position.legal_moves().choose(&mut rng).unwrap();
             kept.play(&mut position, mv);
 
-            let board = board_of(&position);
-            let fresh = Memory::new(board);
+            let board = position.go_board();
+            let fresh = GoFeatureCache::new(board);
             let mut empty = kept.empty.as_slice().to_vec();
             empty.sort();
             assert_eq!(empty, fresh.empty.as_slice());
             for (point, side) in go::points(size).flat_map(|point| [(point, 0), (point, 1)]) {
-                let [kept, fresh] = [&kept, &fresh].map(|memory| {
-                    let look = memory.looks[side][at(point)];
-                    let look = (board.cell(point) == Cell::Empty).then_some((
-                        look.diamond,
-                        look.square,
-                        look.tactics,
+                let [kept, fresh] = [&kept, &fresh].map(|cache| {
+                    let patterns = cache.patterns[side][at(point)];
+                    let patterns = (board.cell(point) == Cell::Empty).then_some((
+                        patterns.diamond,
+                        patterns.square,
+                        patterns.tactics,
                     ));
-                    let liberties = memory.chains.of(board, point).liberties;
+                    let liberties = cache.chains.of(board, point).liberties;
                     (
-                        look,
+                        patterns,
                         liberties,
-                        memory.marks[side][point],
-                        memory.surroundings.influence[side][point],
+                        cache.contents[side][point],
+                        cache.surroundings.influence[side][point],
                     )
                 });
                 assert!(kept == fresh, "{} in\n{position}", go::move_text(point, size));
@@ -51,17 +51,17 @@ fn what_is_kept_up_move_by_move_is_what_a_fresh_look_finds() {
     }
 }
 
-/// Whether Black's atari at `*` catches the white stone at `P`, and whether a white stone that ran
-/// to `+` after that atari would be caught.
+/// Returns whether Black's atari at `*` catches the white stone at `P`, and whether a white stone
+/// that ran to `+` after that atari would be caught.
 fn read(diagram: &str) -> (bool, bool) {
     let rows: Vec<_> = diagram.split_whitespace().collect();
     let size = rows.len() as u8;
-    let find = |marks: &str| -> Vec<Move> {
-        let mark = |point| {
+    let find = |symbols: &str| -> Vec<Move> {
+        let symbol = |point| {
             let (x, y) = go::coordinates(point).unwrap();
             rows[usize::from(y)].as_bytes()[usize::from(x)] as char
         };
-        go::points(size).filter(|&point| marks.contains(mark(point))).collect()
+        go::points(size).filter(|&point| symbols.contains(symbol(point))).collect()
     };
     let setup_black = &find("X");
     let setup_white = &find("OP");
@@ -69,11 +69,11 @@ fn read(diagram: &str) -> (bool, bool) {
         GameMoves { setup_black, setup_white, ..GameMoves::from_start(GameKind::Go { size }, &[]) };
 
     let mut position = Position::before(start);
-    let mut memory = Memory::new(board_of(&position));
-    let ladder = Ladder { board: board_of(&position), memory: &memory };
+    let mut cache = GoFeatureCache::new(position.go_board());
+    let ladder = LadderReader { board: position.go_board(), cache: &cache };
     let catches = ladder.is_caught_by(find("P")[0], find("*")[0]);
-    memory.play(&mut position, find("*")[0]);
-    let ladder = Ladder { board: board_of(&position), memory: &memory };
+    cache.play(&mut position, find("*")[0]);
+    let ladder = LadderReader { board: position.go_board(), cache: &cache };
     (catches, ladder.catches_stone(Color::White, find("+")[0]))
 }
 
@@ -100,6 +100,6 @@ fn a_ladder_runs_to_the_edge_unless_a_stone_breaks_it() {
 
 #[test]
 fn a_ladder_fails_where_the_prey_can_capture() {
-    let with_weak_hunter = ".OO.... OXXO... .XP*... OX+.... .O..... ....... .......";
-    assert_eq!(read(with_weak_hunter), (false, false));
+    let with_weak_attacker = ".OO.... OXXO... .XP*... OX+.... .O..... ....... .......";
+    assert_eq!(read(with_weak_attacker), (false, false));
 }

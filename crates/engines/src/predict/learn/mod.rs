@@ -1,10 +1,10 @@
-//! Training: one pass of AdaGrad over the screen, and then one over the rankers.
+//! Training: one pass of AdaGrad for the screen, and then one for the two rankers.
 //!
 //! A ranker scores each game before it learns from it, so no weight or shape can give away the move
 //! that is to be predicted. Each learner works in order on one thread while the others describe the
 //! next games, so the model is the same on any number of threads.
 
-mod lessons;
+mod examples;
 mod ranker;
 mod screen;
 mod shapes;
@@ -17,49 +17,46 @@ use moveweave_store::GameId;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use self::lessons::GameLessons;
-use self::ranker::Learner;
-use crate::predict::PredictorModel;
-use crate::predict::model::{Layouts, Screen};
-use crate::predict::positions::Positions;
+use self::examples::GameExamples;
+use self::ranker::RankerLearner;
+use crate::predict::model::{ModelLayouts, PredictorModel};
+use crate::predict::positions::TrainingPositions;
 
-/// Games are handed on in rounds of about this many positions.
-const POSITIONS_A_ROUND: u64 = 4000;
-
-/// `communities` has a number below 64 for each node.
+/// Trains a model. `communities` holds each node's community number, which is below 64.
 pub fn train(
-    positions: &Positions<'_>,
+    positions: &TrainingPositions<'_>,
     communities: Vec<u8>,
     progress: &Progress,
 ) -> Result<PredictorModel, Cancelled> {
     let kind = positions.selection.kind();
-    let layouts = Layouts::of(kind);
+    let layouts = ModelLayouts::of(kind);
     let mut games = positions.games.to_vec();
     games.shuffle(&mut generator(positions.seed, 0));
 
     let screen = screen::train(positions, &games, &layouts.screen, progress)?;
     put_roughly_in_order(&mut games, positions);
-    let mut patterns = Learner::new(layouts.patterns, positions);
-    let mut network = Learner::new(layouts.network, positions);
+    let mut patterns = RankerLearner::new(layouts.patterns, positions);
+    let mut network = RankerLearner::new(layouts.network, positions);
 
-    // The learning lags by a round, and a last round without games finishes it.
-    let mut lessons: Vec<GameLessons> = Vec::new();
+    // Learning lags one round behind describing, so that the two can run side by side.
+    let mut examples: Vec<GameExamples> = Vec::new();
     let mut done = 0;
-    for round in games.chunks(games_a_round(positions)).chain([&[][..]]) {
+    for round in positions.rounds(&games) {
         progress.step("training", done, Some(games.len() as u64))?;
-        let learn_patterns = || patterns.learn(&lessons, |game| &game.patterns);
-        let learn_network = || network.learn(&lessons, |game| &game.network);
-        let describe_next = || describe(positions, round, &screen, &communities);
-        lessons = rayon::join(learn_network, || rayon::join(learn_patterns, describe_next).1).1;
+        let learn_patterns = || patterns.learn(&examples, |game| &game.patterns);
+        let learn_network = || network.learn(&examples, |game| &game.network);
+        let describe = |&game: &GameId| GameExamples::of(positions, game, &screen, &communities);
+        let describe_next = || round.par_iter().with_max_len(1).map(describe).collect();
+        examples = rayon::join(learn_network, || rayon::join(learn_patterns, describe_next).1).1;
         done += round.len() as u64;
     }
     let [patterns, network] = [patterns, network].map(|ranker| ranker.finish());
     Ok(PredictorModel { kind, screen, patterns, network, communities, training_games: None })
 }
 
-/// Play drifts, so the latest games are learnt last. Each moves by up to a fifth of all, so that
-/// no one event or player has a stretch to itself.
-fn put_roughly_in_order(games: &mut [GameId], positions: &Positions<'_>) {
+/// Sorts games roughly by date: styles drift, so the latest are learnt last. Each game is shifted
+/// by up to a fifth of the list, so that no event or player has a stretch to itself.
+fn put_roughly_in_order(games: &mut [GameId], positions: &TrainingPositions<'_>) {
     games.sort_by_key(|&game| positions.selection.game(game).facts().date.map(Date::first_day));
     let most = games.len().div_ceil(5) as u64;
     let mut places: Vec<_> = (0..)
@@ -70,18 +67,4 @@ fn put_roughly_in_order(games: &mut [GameId], positions: &Positions<'_>) {
     for (game, (_, moved)) in games.iter_mut().zip(places) {
         *game = moved;
     }
-}
-
-fn games_a_round(positions: &Positions<'_>) -> usize {
-    (POSITIONS_A_ROUND * positions.games.len() as u64).div_ceil(positions.expected()) as usize
-}
-
-fn describe(
-    positions: &Positions<'_>,
-    games: &[GameId],
-    screen: &Screen,
-    communities: &[u8],
-) -> Vec<GameLessons> {
-    let games = games.par_iter().with_max_len(1);
-    games.map(|&game| GameLessons::of(positions, game, screen, communities)).collect()
 }

@@ -1,101 +1,103 @@
-//! Learning a ranker: a softmax over the candidates and the rest.
+//! Training of a ranker, as a softmax over the candidates and the sum of all other moves.
 
 use moveweave_numerics::random::generator;
 use rand::RngExt;
 
-use super::lessons::{GameLessons, Lesson};
+use super::examples::{GameExamples, RankerExample};
 use super::shapes::ShapeLearner;
-use super::thinning::Thinning;
-use crate::predict::features::{Descriptions, Layout};
-use crate::predict::model::{Candidate, Findings, Ranker, Row, SavedRow, Shortlist};
-use crate::predict::positions::Positions;
+use super::thinning::GradientThinning;
+use crate::predict::features::{FeatureLayout, MoveFeatures};
+use crate::predict::model::{
+    CandidateFeatures, FactorRow, MoveRanker, MoveShortlist, QuantizedRow, ShapeMatches,
+};
+use crate::predict::positions::TrainingPositions;
 
 const LEARNING_RATE: f32 = 0.1;
-/// Classes with at most this many cases start with random rows, so that products have a gradient.
+/// Features with at most this many cases start with random rows, so that products have a gradient.
 const FEW_CASES: u32 = 64;
-const FIRST_SPREAD: f32 = 0.03;
-/// Added to a row's squared gradients, so that a case seen once moves it only a little.
-const CAUTION: f32 = 2.0;
-/// Over this last share of the positions the rate falls to nothing, which settles the rows.
-const SETTLING: f32 = 1.0 / 3.0;
+const INITIAL_SPREAD: f32 = 0.03;
+/// The initial sum of a row's squared gradients, so that a case seen once moves it only a little.
+const INITIAL_SQUARES: f32 = 2.0;
+/// The final share of the positions over which the learning rate decays, which settles the rows.
+const DECAY_SHARE: f32 = 1.0 / 3.0;
 const LEAST_GRADIENT: f32 = 0.02;
-/// For each shape of a move. A larger table gained nothing on KGS.
+/// The positions per table slot, for each shape of a move. More slots gained nothing on KGS.
 const POSITIONS_A_SLOT: usize = 2;
 
-pub struct Learner {
-    layout: Layout,
-    rows: Vec<Row>,
+pub struct RankerLearner {
+    layout: FeatureLayout,
+    rows: Vec<FactorRow>,
     squared_gradients: Vec<f32>,
-    thinning: Thinning,
+    thinning: GradientThinning,
     shapes: ShapeLearner,
     positions: u64,
     positions_done: u64,
-    findings: Findings,
-    /// Of each candidate of the position in hand: the sum of its rows, and its odds.
-    scored: Vec<(Row, f32)>,
-    /// The candidates of the game in hand whose gradient counts, each with it.
+    matches: ShapeMatches,
+    /// The sum of the rows and the odds of each candidate in the current position.
+    scored: Vec<(FactorRow, f32)>,
+    /// The index and gradient of each candidate in the current game that has a gradient to apply.
     gradients: Vec<(usize, f32)>,
 }
 
-impl Learner {
-    pub fn new(layout: Layout, positions: &Positions<'_>) -> Self {
+impl RankerLearner {
+    pub fn new(layout: FeatureLayout, positions: &TrainingPositions<'_>) -> Self {
         let mut rng = generator(positions.seed, 1);
-        let mut random = |_| rng.random_range(-FIRST_SPREAD..FIRST_SPREAD);
+        let mut random = |_| rng.random_range(-INITIAL_SPREAD..INITIAL_SPREAD);
         let mut rows = Vec::new();
         for &cases in &layout.own_rows {
             let end = rows.len() + cases as usize;
             if cases <= FEW_CASES {
-                rows.resize_with(end, || Row(std::array::from_fn(&mut random)));
+                rows.resize_with(end, || FactorRow(std::array::from_fn(&mut random)));
             }
-            rows.resize(end, Row::default());
+            rows.resize(end, FactorRow::default());
         }
-        rows.resize(Ranker::rows_for(&layout), Row::default());
+        rows.resize(MoveRanker::rows_for(&layout), FactorRow::default());
 
         let slots = positions.expected() as usize / POSITIONS_A_SLOT * layout.shapes;
         Self {
             layout,
-            squared_gradients: vec![CAUTION; rows.len()],
+            squared_gradients: vec![INITIAL_SQUARES; rows.len()],
             rows,
-            thinning: Thinning::new(LEAST_GRADIENT),
+            thinning: GradientThinning::new(LEAST_GRADIENT),
             shapes: ShapeLearner::new(slots),
             positions: positions.expected(),
             positions_done: 0,
-            findings: Findings::default(),
+            matches: ShapeMatches::default(),
             scored: Vec::new(),
             gradients: Vec::new(),
         }
     }
 
-    /// `part` picks this ranker's descriptions.
-    pub fn learn(&mut self, games: &[GameLessons], part: fn(&GameLessons) -> &Descriptions) {
+    /// Learns from some games. `part` picks the features that this ranker sees.
+    pub fn learn(&mut self, games: &[GameExamples], part: fn(&GameExamples) -> &MoveFeatures) {
         for game in games {
             pulp::Arch::new().dispatch(LearnGame { learner: self, game, moves: part(game) });
         }
     }
 
-    pub fn finish(self) -> Ranker {
-        let rows = self.rows.iter().map(SavedRow::nearest).collect();
-        Ranker { layout: self.layout, rows, shapes: self.shapes.table }
+    pub fn finish(self) -> MoveRanker {
+        let rows = self.rows.iter().map(QuantizedRow::nearest).collect();
+        MoveRanker { layout: self.layout, rows, shapes: self.shapes.table }
     }
 
-    /// The shapes change only after the game. Otherwise a point's shape would tell that it was
-    /// passed over a move ago, which no saved model can know.
+    /// Learns from one game. Shape weights change only after the game. Otherwise a point's shape
+    /// would reveal that it was passed over a move ago, which no saved model can know.
     #[inline(always)]
-    fn learn_game(&mut self, game: &GameLessons, moves: &Descriptions) {
+    fn learn_game(&mut self, game: &GameExamples, moves: &MoveFeatures) {
         let remaining = 1.0 - self.positions_done as f32 / self.positions as f32;
-        let rate = LEARNING_RATE * (remaining / SETTLING).clamp(0.02, 1.0);
-        self.positions_done += game.lessons.len() as u64;
+        let rate = LEARNING_RATE * (remaining / DECAY_SHARE).clamp(0.02, 1.0);
+        self.positions_done += game.examples.len() as u64;
 
-        self.shapes.table.find(&moves.shapes, &mut self.findings);
+        self.shapes.table.find(&moves.shapes, &mut self.matches);
         self.gradients.clear();
-        for lesson in &game.lessons {
-            self.learn_rows(moves, lesson, rate, &game.odds);
+        for example in &game.examples {
+            self.learn_rows(moves, example, rate, &game.odds);
         }
 
         let each = self.layout.shapes;
         for &(candidate, gradient) in &self.gradients {
             for place in candidate * each..(candidate + 1) * each {
-                let depth = self.findings.each[place].depth as usize;
+                let depth = self.matches.each[place].depth as usize;
                 self.shapes.learn(&moves.shapes[place], depth, gradient);
             }
         }
@@ -104,33 +106,34 @@ impl Learner {
     #[inline(always)]
     fn learn_rows(
         &mut self,
-        moves: &Descriptions,
-        lesson: &Lesson,
+        moves: &MoveFeatures,
+        example: &RankerExample,
         rate: f32,
         screen_odds: &[f32],
     ) {
-        let Self { layout, rows, squared_gradients, findings, scored, gradients, thinning, .. } =
+        let Self { layout, rows, squared_gradients, matches, scored, gradients, thinning, .. } =
             self;
-        let mut total = lesson.rest;
+        let mut total = example.rest;
         scored.clear();
-        for index in lesson.candidates.clone() {
-            let candidate = Candidate::new(layout, moves, findings, index);
-            let mut sum = Row::START;
+        for index in example.candidates.clone() {
+            let candidate = CandidateFeatures::new(layout, moves, matches, index);
+            let mut sum = FactorRow::START;
             candidate.for_each_row(
                 #[inline(always)]
                 |row| sum.add_scaled(1.0, &rows[row]),
             );
-            let odds = screen_odds[index] * Shortlist::gain(sum.score() + candidate.shape_weight());
+            let odds =
+                screen_odds[index] * MoveShortlist::gain(sum.score() + candidate.shape_weight());
             total += odds;
             scored.push((sum, odds));
         }
 
-        for (index, (sum, odds)) in lesson.candidates.clone().zip(&*scored) {
-            let gradient = f32::from(lesson.played == Some(index)) - odds / total;
+        for (index, (sum, odds)) in example.candidates.clone().zip(&*scored) {
+            let gradient = f32::from(example.played == Some(index)) - odds / total;
             let Some(gradient) = thinning.apply(gradient) else { continue };
             gradients.push((index, gradient));
             let slopes = sum.slopes();
-            Candidate::new(layout, moves, findings, index).for_each_row(
+            CandidateFeatures::new(layout, moves, matches, index).for_each_row(
                 #[inline(always)]
                 |row| {
                     squared_gradients[row] += gradient * gradient;
@@ -141,11 +144,11 @@ impl Learner {
     }
 }
 
-/// Compiled for each set of vector instructions.
+/// A call of [`RankerLearner::learn_game`], compiled for each set of vector instructions.
 struct LearnGame<'a> {
-    learner: &'a mut Learner,
-    moves: &'a Descriptions,
-    game: &'a GameLessons,
+    learner: &'a mut RankerLearner,
+    moves: &'a MoveFeatures,
+    game: &'a GameExamples,
 }
 
 impl pulp::WithSimd for LearnGame<'_> {

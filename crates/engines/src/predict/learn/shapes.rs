@@ -1,15 +1,15 @@
-//! Learning which shapes to keep, and their weights.
+//! Training of the shape table: which shapes to keep, and their weights.
 
-use crate::predict::features::Shape;
+use crate::predict::features::ShapeHashes;
 use crate::predict::model::ShapeTable;
 
 const LEARNING_RATE: f32 = 0.1;
-/// Added to a weight's squared gradients, so that a shape seen once moves it only a little.
-const CAUTION: f32 = 0.5;
+/// The term added to a weight's squared gradients, so a shape seen once moves it only a little.
+const INITIAL_SQUARES: f32 = 0.5;
 
 pub struct ShapeLearner {
     pub table: ShapeTable,
-    /// The squared gradients of each slot.
+    /// The sum of the squared gradients of each slot in the table.
     evidence: Vec<f32>,
 }
 
@@ -19,15 +19,15 @@ impl ShapeLearner {
         Self { evidence: vec![0.0; table.slots.len()], table }
     }
 
-    /// `depth` levels of the shape were known when it was scored.
+    /// Applies a gradient to a shape, of which `depth` levels were known when it was scored.
     #[inline(always)]
-    pub fn learn(&mut self, shape: &Shape, depth: usize, gradient: f32) {
+    pub fn learn(&mut self, shape: &ShapeHashes, depth: usize, gradient: f32) {
         for &key in &shape[..depth] {
             if let Some(slot) = self.table.place_of(key) {
                 self.update(slot, gradient);
             }
         }
-        // A shape grows by a level each time that it is played, so rare ones take little room.
+        // A shape gains one level each time that it is played, so rare shapes take little room.
         if gradient > 0.0
             && let Some(&key) = shape.get(depth)
         {
@@ -40,10 +40,11 @@ impl ShapeLearner {
     fn update(&mut self, slot: usize, gradient: f32) {
         let evidence = &mut self.evidence[slot];
         *evidence += gradient * gradient;
-        self.table.add_weight(slot, LEARNING_RATE * gradient / (CAUTION + *evidence).sqrt());
+        self.table
+            .add_weight(slot, LEARNING_RATE * gradient / (INITIAL_SQUARES + *evidence).sqrt());
     }
 
-    /// In place of the shape with the least evidence.
+    /// Stores a key in the slot of its bucket that has the least evidence, and returns that slot.
     fn admit(&mut self, key: u64) -> usize {
         let evidence = &mut self.evidence;
         let places = self.table.places(key);

@@ -1,18 +1,19 @@
-//! Sparing the work of small gradients without losing them.
+//! Batching of small gradients, which saves most updates without losing their sum.
 
-/// Most moves are unlikely and were not played. To drop their gradients would make them all too
-/// likely, so they are added up, and the move at which the sum is full takes it.
-pub struct Thinning {
+/// An accumulator of small negative gradients. Most moves are unlikely and were not played, and
+/// dropping their gradients would make them all too likely. So the gradients are added up, and the
+/// move at which the sum reaches a threshold gets the whole update.
+pub struct GradientThinning {
     least: f32,
     owed: f32,
 }
 
-impl Thinning {
+impl GradientThinning {
     pub fn new(least: f32) -> Self {
         Self { least, owed: 0.0 }
     }
 
-    /// The gradient to apply in place of this one, if any.
+    /// Returns the gradient to apply in place of `gradient`, if any.
     #[inline(always)]
     pub fn apply(&mut self, gradient: f32) -> Option<f32> {
         if gradient > 0.0 || gradient <= -self.least {

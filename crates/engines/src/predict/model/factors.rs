@@ -1,20 +1,20 @@
-//! Low-rank interactions between classes.
+//! Low-rank interactions between the categorical features of a move.
 //!
-//! Each case of each class has a row, and a move's rows are added up. Its score is the sum's first
-//! half times its second half, so any two cases interact through a product of short vectors.
+//! Each case of each feature has a row, and a move's rows are added up. The move's score is the dot
+//! product of the two halves of that sum, so any two cases interact through short vectors.
 
 pub const WIDTH: usize = 32;
 const HALF: usize = WIDTH / 2;
-/// A saved number is a multiple of this.
+/// Every number of a quantized row is a multiple of this unit.
 const UNIT: f32 = 1.0 / 1024.0;
 
-/// A row as it is learnt, or a sum of rows.
+/// The weights of one case of a feature during training, or a sum of such rows.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Row(pub [f32; WIDTH]);
+pub struct FactorRow(pub [f32; WIDTH]);
 
-impl Row {
-    /// The sum of no rows. Its 1 makes the first number of each row a weight of its own.
+impl FactorRow {
+    /// The sum of no rows. The 1 in its second half makes each row's first number a linear weight.
     pub const START: Self = {
         let mut row = [0.0; WIDTH];
         row[HALF] = 1.0;
@@ -28,7 +28,7 @@ impl Row {
         }
     }
 
-    /// Of a sum. The order of the additions is fixed, and suits vectors.
+    /// Returns the score of a sum of rows. The order of additions is fixed, and suits SIMD.
     #[inline(always)]
     pub fn score(&self) -> f32 {
         let (first, second) = self.0.split_at(HALF);
@@ -41,7 +41,7 @@ impl Row {
         (sums[0] + sums[2]) + (sums[1] + sums[3])
     }
 
-    /// How the score changes with each number.
+    /// Returns the derivative of the score with respect to each number of the row.
     #[inline(always)]
     pub fn slopes(&self) -> Self {
         let mut slopes = Self::default();
@@ -51,13 +51,13 @@ impl Row {
     }
 }
 
-/// A row as it is saved. It fills one line of the cache, and its sums do not depend on their order.
+/// A row of weights as it is saved. It fills one cache line, and sums do not depend on their order.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct SavedRow(pub [i16; WIDTH]);
+pub struct QuantizedRow(pub [i16; WIDTH]);
 
-impl SavedRow {
-    pub fn nearest(row: &Row) -> Self {
+impl QuantizedRow {
+    pub fn nearest(row: &FactorRow) -> Self {
         Self(row.0.map(|number| (number / UNIT).round() as i16))
     }
 
@@ -68,11 +68,11 @@ impl SavedRow {
         }
     }
 
-    /// [`Row::score`] of a sum, in whole numbers.
+    /// Returns the same score as [`FactorRow::score`], computed in integers.
     #[inline(always)]
     pub fn score(&self) -> f32 {
         let (first, second) = self.0.split_at(HALF);
-        // This term is the product with the 1 of `Row::START`.
+        // This term is the product with the 1 of `FactorRow::START`.
         let mut units = i32::from(first[0]) * UNIT.recip() as i32;
         for (&first, &second) in first.iter().zip(second) {
             units = units.wrapping_add(i32::from(first) * i32::from(second));

@@ -1,24 +1,24 @@
-//! A model as a file. docs/predict.md has the format.
+//! Reading and writing of a model's file. `docs/predict.md` describes the format.
 
 use std::io::{self, BufRead, Read, Write};
 
 use moveweave_rules::GameKind;
 
 use super::{
-    Layouts, PredictorModel, Ranker, SavedRow, Screen, ShapeTable, TrainingGames, WIDTH, nodes,
+    ModelLayouts, MoveRanker, MoveScreen, PredictorModel, QuantizedRow, ShapeTable, TrainingGames,
+    WIDTH, is_supported, nodes,
 };
-use crate::predict::Priors;
-use crate::predict::features::Layout;
+use crate::predict::features::FeatureLayout;
 
-/// A model's weights mean something only with the features that they were learnt for. So any
-/// change to a feature makes a new format, and the old features stay for the old one.
+/// The current version of the model file. Weights are only valid for the features that they were
+/// learnt with, so any change to a feature makes a new format, and the old features must stay.
 pub const MODEL_FORMAT: u32 = 2;
-/// This format ends before the list of training games.
+/// The version of the model file that ends before the list of training games.
 const FORMAT_WITHOUT_GAMES: u32 = 1;
-/// A list this long would take a gigabyte.
+/// The most training games that a model file may list, which would take a gigabyte.
 const MOST_TRAINING_GAMES: usize = 1 << 27;
 const MAGIC: &[u8; 16] = b"moveweave model\n";
-/// In place of a board size.
+/// The number that stands for chess in place of a Go board's size.
 const CHESS: u32 = 0;
 
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +51,7 @@ impl PredictorModel {
         body.include_checksum(true)?;
         write_words(&mut body, [self.kind.size().map_or(CHESS, u32::from)])?;
         write_words(&mut body, self.communities.iter().map(|&community| community.into()))?;
-        let factors = &self.screen.factors[..Layouts::of(self.kind).screen.rows];
+        let factors = &self.screen.factors[..ModelLayouts::of(self.kind).screen.rows];
         write_words(&mut body, factors.iter().map(|factor| factor.to_bits()))?;
         for ranker in [&self.patterns, &self.network] {
             let pairs = ranker.rows.iter().flat_map(|row| row.0.as_chunks().0);
@@ -59,10 +59,8 @@ impl PredictorModel {
             write_words(&mut body, ranker.shapes.slots.iter().copied())?;
         }
         if let Some(TrainingGames(fingerprints)) = &self.training_games {
-            write_words(
-                &mut body,
-                fingerprints.iter().flat_map(|&it| [it as u32, (it >> 32) as u32]),
-            )?;
+            let halves = fingerprints.iter().flat_map(|&it| [it as u32, (it >> 32) as u32]);
+            write_words(&mut body, halves)?;
         }
         body.finish()?.flush()
     }
@@ -84,7 +82,7 @@ impl PredictorModel {
         if format != FORMAT_WITHOUT_GAMES {
             model.training_games = Some(read_training_games(&mut body)?);
         }
-        // The checksum comes last.
+        // Reading to the end also verifies the checksum, which comes last.
         require(body.read(&mut [0])? == 0, "it goes on after its end")?;
         Ok(model)
     }
@@ -95,22 +93,22 @@ impl PredictorModel {
             size => u8::try_from(size)
                 .ok()
                 .and_then(|size| GameKind::from_parts("go", Some(size)))
-                .filter(|&kind| Priors::check_kind(kind).is_ok())
+                .filter(|&kind| is_supported(kind))
                 .ok_or_else(|| damaged("an impossible board"))?,
         };
-        let layouts = Layouts::of(kind);
+        let layouts = ModelLayouts::of(kind);
 
         let communities = read_words(body, |count| count == nodes(kind))?;
         require(communities.iter().all(|&community| community < 64), "an impossible community")?;
 
         let factors = read_words(body, |count| count == layouts.screen.rows)?;
         let factors: Vec<_> = factors.into_iter().map(f32::from_bits).collect();
-        require(factors.iter().all(|odds| Screen::FACTORS.contains(odds)), "impossible odds")?;
+        require(factors.iter().all(|odds| MoveScreen::FACTORS.contains(odds)), "impossible odds")?;
 
         Ok(Self {
             kind,
             communities: communities.into_iter().map(|community| community as u8).collect(),
-            screen: Screen::new(factors),
+            screen: MoveScreen::new(factors),
             patterns: read_ranker(body, layouts.patterns)?,
             network: read_ranker(body, layouts.network)?,
             training_games: None,
@@ -118,14 +116,14 @@ impl PredictorModel {
     }
 }
 
-fn read_ranker(body: &mut impl Read, layout: Layout) -> Result<Ranker, ModelFileError> {
-    let pairs = read_words(body, |count| count == WIDTH / 2 * Ranker::rows_for(&layout))?;
+fn read_ranker(body: &mut impl Read, layout: FeatureLayout) -> Result<MoveRanker, ModelFileError> {
+    let pairs = read_words(body, |count| count == WIDTH / 2 * MoveRanker::rows_for(&layout))?;
     let numbers: Vec<_> = pairs.into_iter().flat_map(unpack).collect();
-    let rows = numbers.as_chunks().0.iter().copied().map(SavedRow).collect();
+    let rows = numbers.as_chunks().0.iter().copied().map(QuantizedRow).collect();
 
     let is_size = |count: usize| count.is_power_of_two() && ShapeTable::SLOTS.contains(&count);
     let slots = read_words(body, is_size)?;
-    Ok(Ranker { layout, rows, shapes: ShapeTable { slots } })
+    Ok(MoveRanker { layout, rows, shapes: ShapeTable { slots } })
 }
 
 fn read_training_games(body: &mut impl Read) -> Result<TrainingGames, ModelFileError> {
@@ -145,7 +143,7 @@ fn unpack(word: u32) -> [i16; 2] {
     [word as i16, (word >> 16) as i16]
 }
 
-/// Their number, and then the words.
+/// Writes the number of words, and then the words.
 fn write_words(body: &mut impl Write, words: impl IntoIterator<Item = u32>) -> io::Result<()> {
     let words: Vec<_> = words.into_iter().map(u32::to_le_bytes).collect();
     body.write_all(&(words.len() as u32).to_le_bytes())?;
@@ -158,7 +156,7 @@ fn read_word(file: &mut impl Read) -> io::Result<u32> {
     Ok(u32::from_le_bytes(word))
 }
 
-/// The count is checked before any memory is taken for it.
+/// Reads a count and that many words. The count is checked before any memory is allocated.
 fn read_words(
     body: &mut impl Read,
     is_count: impl Fn(usize) -> bool,

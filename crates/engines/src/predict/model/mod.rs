@@ -1,6 +1,6 @@
-//! The predictor, in two stages. The screen gives odds to every legal move from a glance. Those
-//! with some chance are candidates, and a ranker multiplies their odds after a close study. There
-//! are two rankers, alike but that one also sees the network.
+//! The move predictor, which has two stages. The screen gives odds to every legal move from a few
+//! cheap features. The likelier moves become candidates, and a ranker multiplies their odds by a
+//! factor from many more features. Of the two rankers, only one sees the network's features.
 
 mod factors;
 mod file;
@@ -10,63 +10,51 @@ mod shapes;
 mod training_games;
 
 use moveweave_network::NetworkDefinition;
-use moveweave_rules::{GameKind, GameMoves, Move, named_enum};
+use moveweave_rules::{GameKind, GameMoves, named_enum};
 
 use crate::predict::FeatureState;
-use crate::predict::features::{Describe, Descriptions, Layout, Standing};
-use crate::predict::scene::{View, WithView};
+use crate::predict::features::{
+    FeatureLayout, FeatureSink, MoveFeatures, PositionView, ScreenResult, ViewTask,
+};
 
-pub(crate) use self::factors::{Row, SavedRow, WIDTH};
+pub(crate) use self::factors::{FactorRow, QuantizedRow, WIDTH};
 pub use self::file::{MODEL_FORMAT, ModelFileError};
-pub(crate) use self::ranker::{Candidate, Ranker};
-pub(crate) use self::screen::{Screen, Shortlist};
-pub(crate) use self::shapes::{Finding, Findings, ShapeTable};
+pub(crate) use self::ranker::{CandidateFeatures, MoveRanker};
+pub use self::screen::MoveProbability;
+pub(crate) use self::screen::{MoveScreen, MoveShortlist};
+pub(crate) use self::shapes::{ShapeMatch, ShapeMatches, ShapeTable};
 pub(crate) use self::training_games::TrainingGames;
 
 named_enum! {
-    /// How much of a model is used.
+    /// The set of a model's features that a prediction uses.
     #[non_exhaustive]
     pub enum Knowledge {
-        /// Nothing: all legal moves are equally likely.
+        /// No features: all legal moves are equally likely.
         None = "none",
-        /// Patterns, tactics and distances.
+        /// The features for patterns, tactics and distances.
         Patterns = "patterns",
-        /// Those, and the network's links and communities.
+        /// The features of `Patterns`, and also the network's links and communities.
         Network = "network",
     }
 }
 
-/// A legal move, and how likely it is.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct MoveProbability {
-    pub mv: Move,
-    pub probability: f32,
-}
-
-impl MoveProbability {
-    /// The order in which moves are listed. Ties go by their place on the board.
-    pub fn likeliest_first(&self, other: &Self) -> std::cmp::Ordering {
-        other.probability.total_cmp(&self.probability).then(self.mv.cmp(&other.mv))
-    }
-}
-
-/// A trained predictor for one kind of game.
+/// A trained move predictor for one kind of game.
 pub struct PredictorModel {
     pub(crate) kind: GameKind,
-    pub(crate) screen: Screen,
-    pub(crate) patterns: Ranker,
-    pub(crate) network: Ranker,
-    /// Each node's community, below 64.
+    pub(crate) screen: MoveScreen,
+    pub(crate) patterns: MoveRanker,
+    pub(crate) network: MoveRanker,
+    /// The community number of each node of the network, which is below 64.
     pub(crate) communities: Vec<u8>,
-    /// A model of format 1 does not remember them.
+    /// The games that the model learnt from. A model file of format 1 does not list them.
     pub(crate) training_games: Option<TrainingGames>,
 }
 
-/// The room that a prediction needs, so that it allocates nothing.
+/// The reusable buffers of a prediction, so that predicting allocates nothing.
 pub struct PredictionBuffers {
-    shortlist: Shortlist,
-    descriptions: Descriptions,
-    findings: Findings,
+    shortlist: MoveShortlist,
+    descriptions: MoveFeatures,
+    matches: ShapeMatches,
     chances: Vec<MoveProbability>,
 }
 
@@ -75,7 +63,7 @@ impl PredictorModel {
         self.kind
     }
 
-    /// Whether the model learnt from a game with these moves. `None` if it does not remember.
+    /// Returns whether the model learnt from a game with these moves, or `None` if that is unknown.
     pub fn was_trained_on(&self, play: GameMoves<'_>) -> Option<bool> {
         Some(self.training_games.as_ref()?.contains(play))
     }
@@ -84,32 +72,41 @@ impl PredictorModel {
         let most = screen::MOST_CANDIDATES;
         let layout = &self.network.layout;
         PredictionBuffers {
-            shortlist: Shortlist::new(),
-            descriptions: Descriptions::with_room(most, layout),
-            findings: Findings::with_room(most * layout.shapes),
+            shortlist: MoveShortlist::new(),
+            descriptions: MoveFeatures::with_capacity(most, layout),
+            matches: ShapeMatches::with_capacity(most * layout.shapes),
             chances: Vec::with_capacity(screen::MOST_MOVES),
         }
     }
 
-    /// Every legal move but the pass, in no set order. The scene must be of this model's kind.
+    /// Returns the probability of every legal move except the pass, in no set order. The state must
+    /// be of this model's kind of game.
     pub fn predict<'a>(
         &self,
-        scene: &FeatureState,
+        state: &FeatureState,
         knowledge: Knowledge,
-        scratch: &'a mut PredictionBuffers,
+        buffers: &'a mut PredictionBuffers,
     ) -> &'a [MoveProbability] {
-        let prediction = Predict { model: self, knowledge, scratch };
-        pulp::Arch::new().dispatch(Vectorised(scene, prediction));
-        scratch.chances.clear();
-        scratch.chances.extend(scratch.shortlist.chances());
-        &scratch.chances
+        let prediction = PredictMoves { model: self, knowledge, buffers };
+        pulp::Arch::new().dispatch(SimdTask(state, prediction));
+        buffers.chances.clear();
+        buffers.chances.extend(buffers.shortlist.chances());
+        &buffers.chances
+    }
+
+    /// Returns the probability of each legal move after `play` except the pass, likeliest first.
+    pub fn forecast(&self, play: GameMoves<'_>) -> Vec<MoveProbability> {
+        let state = FeatureState::after(play);
+        let mut chances = self.predict(&state, Knowledge::Network, &mut self.scratch()).to_vec();
+        chances.sort_by(MoveProbability::likeliest_first);
+        chances
     }
 }
 
-/// Work on a scene, compiled for each set of vector instructions. None of them rounds differently.
-pub(crate) struct Vectorised<'a, W>(pub &'a FeatureState, pub W);
+/// A task on a feature state, compiled for each set of vector instructions. All sets round alike.
+pub(crate) struct SimdTask<'a, W>(pub &'a FeatureState, pub W);
 
-impl<W: WithView> pulp::WithSimd for Vectorised<'_, W> {
+impl<W: ViewTask> pulp::WithSimd for SimdTask<'_, W> {
     type Output = W::Output;
 
     #[inline(always)]
@@ -118,19 +115,19 @@ impl<W: WithView> pulp::WithSimd for Vectorised<'_, W> {
     }
 }
 
-struct Predict<'a> {
+struct PredictMoves<'a> {
     model: &'a PredictorModel,
     knowledge: Knowledge,
-    scratch: &'a mut PredictionBuffers,
+    buffers: &'a mut PredictionBuffers,
 }
 
-impl WithView for Predict<'_> {
+impl ViewTask for PredictMoves<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_view(self, view: &impl View) {
-        let Self { model, knowledge, scratch } = self;
-        let PredictionBuffers { shortlist, descriptions, findings, .. } = scratch;
+    fn with_view(self, view: &impl PositionView) {
+        let Self { model, knowledge, buffers } = self;
+        let PredictionBuffers { shortlist, descriptions, matches, .. } = buffers;
         let ranker = match knowledge {
             Knowledge::None => return shortlist.fill_evenly(view),
             Knowledge::Patterns => &model.patterns,
@@ -138,60 +135,66 @@ impl WithView for Predict<'_> {
         };
         model.screen.fill(view, shortlist);
 
-        // All are described before any is scored, while their shapes are on the way from memory.
+        // All candidates are described before any is scored, which gives the prefetches time.
         descriptions.clear();
-        for (mv, standing) in shortlist.candidates() {
-            view.study(mv, standing, descriptions.next_move());
+        for (mv, screened) in shortlist.candidates() {
+            view.ranker_features(mv, screened, descriptions.next_move());
             if knowledge == Knowledge::Network {
-                view.links(mv, &model.communities, descriptions);
+                view.network_features(mv, &model.communities, descriptions);
             }
             ranker.prefetch(descriptions);
         }
 
-        ranker.shapes.find(&descriptions.shapes, findings);
+        ranker.shapes.find(&descriptions.shapes, matches);
         shortlist.rescore(
             #[inline(always)]
-            |index| ranker.score(descriptions, findings, index),
+            |index| ranker.score(descriptions, matches, index),
         );
     }
 }
 
-/// The forms in which the screen and the two rankers see a game's moves.
-pub(crate) struct Layouts {
-    pub screen: Layout,
-    pub patterns: Layout,
-    pub network: Layout,
+/// The feature layouts of the screen and the two rankers for one kind of game.
+pub(crate) struct ModelLayouts {
+    pub screen: FeatureLayout,
+    pub patterns: FeatureLayout,
+    pub network: FeatureLayout,
 }
 
-impl Layouts {
+impl ModelLayouts {
     pub fn of(kind: GameKind) -> Self {
-        FeatureState::start(kind).view(Measure { communities: vec![0; nodes(kind)] })
+        let start = FeatureState::before(GameMoves::from_start(kind, &[]));
+        start.view(MeasureLayouts { communities: vec![0; nodes(kind)] })
     }
 }
 
-/// The number of nodes of the network whose communities a model knows.
+/// Returns whether a model can be trained for this kind of game.
+pub(crate) fn is_supported(kind: GameKind) -> bool {
+    matches!(kind, GameKind::Go { size: 4.. } | GameKind::Chess)
+}
+
+/// Returns the number of nodes in the network whose communities a model uses.
 pub(crate) fn nodes(kind: GameKind) -> usize {
     NetworkDefinition::usual(kind).pattern.catalogue().size()
 }
 
-struct Measure {
+struct MeasureLayouts {
     communities: Vec<u8>,
 }
 
-impl WithView for Measure {
-    type Output = Layouts;
+impl ViewTask for MeasureLayouts {
+    type Output = ModelLayouts;
 
-    fn with_view(self, view: &impl View) -> Layouts {
+    fn with_view(self, view: &impl PositionView) -> ModelLayouts {
         let mut any_move = None;
-        view.glance(|mv, classes| any_move = Some((mv, classes)));
+        view.screen_features(|mv, classes| any_move = Some((mv, classes)));
         let (mv, classes) = any_move.expect("a game has a first move");
 
-        let mut screen = Layout::default();
+        let mut screen = FeatureLayout::default();
         screen.describe(classes, []);
-        let mut patterns = Layout::default();
-        view.study(mv, Standing { probability: 1.0, best: 1.0 }, &mut patterns);
+        let mut patterns = FeatureLayout::default();
+        view.ranker_features(mv, ScreenResult { probability: 1.0, best: 1.0 }, &mut patterns);
         let mut network = patterns.clone();
-        view.links(mv, &self.communities, &mut network);
-        Layouts { screen, patterns, network }
+        view.network_features(mv, &self.communities, &mut network);
+        ModelLayouts { screen, patterns, network }
     }
 }

@@ -1,25 +1,25 @@
-//! The second stage: a score for each candidate, from its classes and its shapes.
+//! The model's second stage, which scores each candidate move from its classes and its shapes.
 
-use super::{Finding, Findings, SavedRow, ShapeTable};
-use crate::predict::features::{Descriptions, LEVELS, Layout};
+use super::{QuantizedRow, ShapeMatch, ShapeMatches, ShapeTable};
+use crate::predict::features::{FeatureLayout, LEVELS, MoveFeatures};
 
-pub struct Ranker {
-    pub layout: Layout,
-    /// For each shape a row for each depth, after the rows of the layout's classes.
-    pub rows: Vec<SavedRow>,
+pub struct MoveRanker {
+    pub layout: FeatureLayout,
+    /// The rows of the layout's features, followed by one row for each depth of each shape.
+    pub rows: Vec<QuantizedRow>,
     pub shapes: ShapeTable,
 }
 
-impl Ranker {
-    pub fn rows_for(layout: &Layout) -> usize {
+impl MoveRanker {
+    pub fn rows_for(layout: &FeatureLayout) -> usize {
         layout.rows + layout.shapes * (LEVELS + 1)
     }
 
-    /// Of one of the moves described, whose shapes have been found.
+    /// Returns the score of the move at `index`, whose shapes must have been looked up.
     #[inline(always)]
-    pub fn score(&self, moves: &Descriptions, findings: &Findings, index: usize) -> f32 {
-        let candidate = Candidate::new(&self.layout, moves, findings, index);
-        let mut sum = SavedRow::default();
+    pub fn score(&self, moves: &MoveFeatures, matches: &ShapeMatches, index: usize) -> f32 {
+        let candidate = CandidateFeatures::new(&self.layout, moves, matches, index);
+        let mut sum = QuantizedRow::default();
         candidate.for_each_row(
             #[inline(always)]
             |row| sum.add(&self.rows[row]),
@@ -27,49 +27,49 @@ impl Ranker {
         sum.score() + candidate.shape_weight()
     }
 
-    /// Asks early for the shapes of the last move described.
+    /// Prefetches the table slots for the shapes of the last move that was described.
     #[inline(always)]
-    pub fn prefetch(&self, moves: &Descriptions) {
+    pub fn prefetch(&self, moves: &MoveFeatures) {
         self.shapes.prefetch(&moves.shapes[moves.shapes.len() - self.layout.shapes..]);
     }
 }
 
-/// One of the moves described, with what is known of its shapes.
-pub struct Candidate<'a> {
-    layout: &'a Layout,
+/// The feature rows of one candidate move, with the matches of its shapes.
+pub struct CandidateFeatures<'a> {
+    layout: &'a FeatureLayout,
     rows: &'a [u32],
-    findings: &'a [Finding],
+    matches: &'a [ShapeMatch],
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> CandidateFeatures<'a> {
     #[inline(always)]
     pub fn new(
-        layout: &'a Layout,
-        moves: &'a Descriptions,
-        findings: &'a Findings,
+        layout: &'a FeatureLayout,
+        moves: &'a MoveFeatures,
+        matches: &'a ShapeMatches,
         index: usize,
     ) -> Self {
         let classes = layout.own_rows.len();
         Self {
             layout,
             rows: &moves.rows[index * classes..][..classes],
-            findings: &findings.each[index * layout.shapes..][..layout.shapes],
+            matches: &matches.each[index * layout.shapes..][..layout.shapes],
         }
     }
 
-    /// How much of a shape is known is a class too: an unknown shape is one that nobody played.
+    /// Visits the candidate's rows. A shape's depth has a row too: nobody played an unknown shape.
     #[inline(always)]
     pub fn for_each_row(&self, mut visit: impl FnMut(usize)) {
         for &row in self.rows {
             visit(row as usize);
         }
-        for (shape, finding) in self.findings.iter().enumerate() {
-            visit(self.layout.rows + shape * (LEVELS + 1) + finding.depth as usize);
+        for (shape, found) in self.matches.iter().enumerate() {
+            visit(self.layout.rows + shape * (LEVELS + 1) + found.depth as usize);
         }
     }
 
     #[inline(always)]
     pub fn shape_weight(&self) -> f32 {
-        self.findings.iter().map(|finding| finding.weight).sum()
+        self.matches.iter().map(|found| found.weight).sum()
     }
 }

@@ -1,41 +1,53 @@
-//! The first stage: cheap odds for every legal move, and the choice of candidates.
+//! The model's first stage: cheap odds for every legal move, and the choice of candidates.
 
 use std::ops::RangeInclusive;
 
 use moveweave_rules::{Move, go};
 
-use super::MoveProbability;
-use crate::predict::features::{GLANCE, Standing, rows};
-use crate::predict::scene::View;
+use crate::predict::features::{PositionView, SCREEN_FEATURES, ScreenResult, rows};
 
 /// A move is a candidate if the screen gives it more than one chance in this many.
 pub const MOST_CANDIDATES: usize = 100;
-/// No position of either game has more legal moves.
+/// An upper bound on the number of legal moves in a position of Go or chess.
 pub const MOST_MOVES: usize = go::GRID;
-/// Room for the rows of either game. A known size spares the bounds tests.
+/// An upper bound on the screen's rows in Go and chess. A fixed size avoids bounds checks.
 const MOST_ROWS: usize = 1 << 18;
 /// A ranker changes no move's odds by more than e to this power, so none becomes 0 or infinite.
 const MOST_SCORE: f32 = 20.0;
-/// Sums are taken over this many odds side by side.
+/// The number of partial sums that are kept side by side when odds are added up.
 const LANES: usize = 8;
 
-/// A move's odds are the product of the factors of its classes.
-pub struct Screen {
+/// A legal move, and how likely it is.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct MoveProbability {
+    pub mv: Move,
+    pub probability: f32,
+}
+
+impl MoveProbability {
+    /// Orders moves by falling probability, and equally likely ones by their place on the board.
+    pub fn likeliest_first(&self, other: &Self) -> std::cmp::Ordering {
+        other.probability.total_cmp(&self.probability).then(self.mv.cmp(&other.mv))
+    }
+}
+
+/// The model's first stage, in which a move's odds are the product of one factor per feature.
+pub struct MoveScreen {
     pub factors: Box<[f32; MOST_ROWS]>,
 }
 
-impl Screen {
-    /// The product of [`GLANCE`] factors in this range, and any sum of such, is an ordinary `f32`.
+impl MoveScreen {
+    /// The range of a factor, within which a move's product and any sum of odds is a normal `f32`.
     pub const FACTORS: RangeInclusive<f32> = 1e-4..=1e4;
 
-    /// Further rows have the factor 1.
+    /// Makes a screen from the factors of its first rows. All further rows get the factor 1.
     pub fn new(mut factors: Vec<f32>) -> Self {
         factors.resize(MOST_ROWS, 1.0);
         Self { factors: factors.try_into().expect("it was given this length") }
     }
 
     #[inline(always)]
-    pub fn odds(&self, rows: [u32; GLANCE]) -> f32 {
+    pub fn odds(&self, rows: [u32; SCREEN_FEATURES]) -> f32 {
         let mut odds = 1.0;
         for row in rows {
             odds *= self.factors[row as usize % MOST_ROWS];
@@ -44,10 +56,10 @@ impl Screen {
     }
 
     #[inline(always)]
-    pub fn fill(&self, view: &impl View, list: &mut Shortlist) {
-        let Moves { moves, odds, .. } = &mut *list.all;
+    pub fn fill(&self, view: &impl PositionView, list: &mut MoveShortlist) {
+        let MoveArrays { moves, odds, .. } = &mut *list.all;
         let mut count = 0;
-        view.glance(
+        view.screen_features(
             #[inline(always)]
             |mv, classes| {
                 moves[count % MOST_MOVES] = mv;
@@ -61,30 +73,30 @@ impl Screen {
     }
 }
 
-/// The legal moves of a position with their chances, and which of them are candidates.
-pub struct Shortlist {
-    all: Box<Moves>,
+/// The legal moves of a position with their probabilities, and which of them are candidates.
+pub struct MoveShortlist {
+    all: Box<MoveArrays>,
     count: usize,
     candidate_count: usize,
     best: f32,
 }
 
-struct Moves {
+struct MoveArrays {
     moves: [Move; MOST_MOVES],
     odds: [f32; MOST_MOVES],
-    /// Places in the other two.
+    /// The indices of the candidates in `moves` and `odds`.
     candidates: [u16; MOST_MOVES],
 }
 
-impl Shortlist {
+impl MoveShortlist {
     pub fn new() -> Self {
-        let all = Moves { moves: [Move(0); _], odds: [0.0; _], candidates: [0; _] };
+        let all = MoveArrays { moves: [Move(0); _], odds: [0.0; _], candidates: [0; _] };
         Self { all: Box::new(all), count: 0, candidate_count: 0, best: 0.0 }
     }
 
-    pub fn fill_evenly(&mut self, view: &impl View) {
+    pub fn fill_evenly(&mut self, view: &impl PositionView) {
         self.count = 0;
-        view.glance(|mv, _| {
+        view.screen_features(|mv, _| {
             self.all.moves[self.count] = mv;
             self.all.odds[self.count] = 1.0;
             self.count += 1;
@@ -93,10 +105,11 @@ impl Shortlist {
     }
 
     #[inline(always)]
-    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, Standing)> {
+    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, ScreenResult)> {
         self.all.candidates[..self.candidate_count].iter().map(|&place| {
             let place = usize::from(place) % MOST_MOVES;
-            (self.all.moves[place], Standing { probability: self.all.odds[place], best: self.best })
+            let probability = self.all.odds[place];
+            (self.all.moves[place], ScreenResult { probability, best: self.best })
         })
     }
 
@@ -109,7 +122,7 @@ impl Shortlist {
         self.normalise();
     }
 
-    /// What a score multiplies the odds by.
+    /// Returns the factor by which a score multiplies a move's odds.
     #[inline(always)]
     pub fn gain(score: f32) -> f32 {
         libm::expf(score.clamp(-MOST_SCORE, MOST_SCORE))
@@ -117,15 +130,11 @@ impl Shortlist {
 
     #[inline(always)]
     pub fn chances(&self) -> impl Iterator<Item = MoveProbability> {
-        let odds = &self.all.odds[..self.count];
-        self.all
-            .moves
-            .iter()
-            .zip(odds)
-            .map(|(&mv, &probability)| MoveProbability { mv, probability })
+        let pairs = self.all.moves.iter().zip(&self.all.odds[..self.count]);
+        pairs.map(|(&mv, &probability)| MoveProbability { mv, probability })
     }
 
-    /// The sum has more digits than the odds, so their order hardly shows in it.
+    /// Scales the odds to sum to 1. The sum is an `f64`, so the order of moves hardly affects it.
     #[inline(always)]
     fn normalise(&mut self) {
         let odds = &mut self.all.odds[..self.count.next_multiple_of(LANES)];
@@ -140,10 +149,10 @@ impl Shortlist {
         odds.iter_mut().for_each(|odds| *odds *= scale);
     }
 
-    /// A bound on the chance, and not on the number, needs no sorting and treats ties alike.
+    /// Picks candidates by a probability threshold, which needs no sort and treats ties alike.
     #[inline(always)]
     fn choose_candidates(&mut self) {
-        let Moves { odds, candidates, .. } = &mut *self.all;
+        let MoveArrays { odds, candidates, .. } = &mut *self.all;
         let mut chosen = 0;
         for (place, &chance) in odds[..self.count].iter().enumerate() {
             candidates[chosen % MOST_MOVES] = place as u16;

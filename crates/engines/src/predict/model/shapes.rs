@@ -1,40 +1,40 @@
-//! Weights for the shapes that were played. There are too many possible ones for a row each.
+//! The weights of the shapes that were played. There are too many possible shapes for a row each.
 
 use moveweave_numerics::prefetch;
 
-use crate::predict::features::{LEVELS, Shape};
+use crate::predict::features::{LEVELS, ShapeHashes};
 
-/// A weight is stored in these units.
+/// Every stored weight of a shape is a multiple of this unit.
 const UNIT: f32 = 1.0 / 4096.0;
 const WAYS: usize = 4;
 
-/// A hash table that holds only part of each key. Each slot has a tag in its high half, which is 0
-/// if it is free, and a weight in its low half. A key has its place among four slots side by side.
+/// A hash table from shapes to weights, which stores only a tag of each key. A slot has the tag in
+/// its high half (0 if it is free) and the weight in its low half. A bucket has four slots.
 pub struct ShapeTable {
-    /// A power of two of them.
+    /// The slots of the table, whose number is a power of two.
     pub slots: Vec<u32>,
 }
 
-/// How much of a shape the table knows.
+/// The result of looking up one shape in the shape table.
 #[derive(Clone, Copy, Default)]
-pub struct Finding {
-    /// The number of levels, from the smallest up to the first that is unknown.
+pub struct ShapeMatch {
+    /// The number of levels that were found, from the smallest up to the first unknown one.
     pub depth: u32,
-    /// The sum of their weights.
+    /// The sum of the weights of the levels that were found.
     pub weight: f32,
 }
 
-/// A finding for each of some shapes.
+/// The results of looking up a list of shapes, with the buffers that the lookup needs.
 #[derive(Default)]
-pub struct Findings {
-    pub each: Vec<Finding>,
-    /// The shapes whose levels have all been known so far.
+pub struct ShapeMatches {
+    pub each: Vec<ShapeMatch>,
+    /// The indices of the shapes whose levels have all been found so far.
     open: Vec<u32>,
     buckets: Vec<[u32; WAYS]>,
 }
 
-impl Findings {
-    pub fn with_room(shapes: usize) -> Self {
+impl ShapeMatches {
+    pub fn with_capacity(shapes: usize) -> Self {
         Self {
             each: Vec::with_capacity(shapes),
             open: Vec::with_capacity(shapes),
@@ -51,13 +51,13 @@ impl ShapeTable {
         Self { slots: vec![0; slots.next_power_of_two()] }
     }
 
-    /// A level at a time and without branches, so that the misses of the cache overlap.
+    /// Looks up shapes one level at a time and without branches, so that cache misses overlap.
     #[inline(always)]
-    pub fn find(&self, shapes: &[Shape], findings: &mut Findings) {
-        let Findings { each, open, buckets } = findings;
+    pub fn find(&self, shapes: &[ShapeHashes], matches: &mut ShapeMatches) {
+        let ShapeMatches { each, open, buckets } = matches;
         let (table, _) = self.slots.as_chunks::<WAYS>();
         each.clear();
-        each.resize(shapes.len(), Finding::default());
+        each.resize(shapes.len(), ShapeMatch::default());
         open.clear();
         open.extend(0..shapes.len() as u32);
 
@@ -74,9 +74,9 @@ impl ShapeTable {
                 let matching = bucket.map(|slot| if slot >> 16 == tag { slot } else { 0 });
                 let slot = matching[0] | matching[1] | matching[2] | matching[3];
 
-                let finding = &mut each[shape as usize];
-                finding.depth += u32::from(slot != 0);
-                finding.weight += weight(slot);
+                let found = &mut each[shape as usize];
+                found.depth += u32::from(slot != 0);
+                found.weight += weight(slot);
                 open[still_open] = shape;
                 still_open += usize::from(slot != 0);
             }
@@ -84,9 +84,9 @@ impl ShapeTable {
         }
     }
 
-    /// Asks early for the levels that are mostly needed.
+    /// Prefetches the buckets of each shape's first three levels, which are usually needed.
     #[inline(always)]
-    pub fn prefetch(&self, shapes: &[Shape]) {
+    pub fn prefetch(&self, shapes: &[ShapeHashes]) {
         for shape in shapes {
             for &key in &shape[..3] {
                 prefetch(self.slots.as_ptr().wrapping_add(self.places(key).start));
@@ -94,7 +94,7 @@ impl ShapeTable {
         }
     }
 
-    /// The slots that a key may have.
+    /// Returns the indices of the slots in a key's bucket.
     #[inline(always)]
     pub fn places(&self, key: u64) -> std::ops::Range<usize> {
         let first = WAYS * self.bucket(key);
@@ -106,7 +106,7 @@ impl ShapeTable {
         self.places(key).find(|&place| self.slots[place] >> 16 == tag(key))
     }
 
-    /// Gives one of its places to a key that has none.
+    /// Stores a new key, with weight 0, in one of the slots of its bucket.
     pub fn put(&mut self, key: u64, place: usize) {
         self.slots[place] = tag(key) << 16;
     }

@@ -1,10 +1,10 @@
-//! The games that a model learnt from, so that its score on them is not taken for a test.
+//! The games that a model learnt from, so that its score on them is not mistaken for a test.
 
 use moveweave_numerics::random::mix;
 use moveweave_rules::GameMoves;
 use moveweave_store::{GameId, Selection};
 
-/// The sorted fingerprints of the games. Their formula is part of the file's format.
+/// The sorted fingerprints of a model's training games. The hash is part of the file format.
 #[derive(Debug, Clone)]
 pub struct TrainingGames(pub(super) Vec<u64>);
 
@@ -17,7 +17,7 @@ impl TrainingGames {
         Self(fingerprints)
     }
 
-    /// Whether one of them has the same moves, in any orientation.
+    /// Returns whether a training game has the same moves as `play`, in any orientation.
     pub fn contains(&self, play: GameMoves<'_>) -> bool {
         self.0.binary_search(&fingerprint(play)).is_ok()
     }

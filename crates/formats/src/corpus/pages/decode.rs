@@ -1,4 +1,4 @@
-//! Reading a column of a row group, in the encodings that any version of the corpus has.
+//! Decoding of one column of a row group, in the encodings that any version of the corpus uses.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,18 +13,18 @@ use parquet::schema::types::ColumnDescriptor;
 use super::hybrid::{unpack, width_of};
 use crate::disk::SharedFile;
 
-/// Each row's values, as indices of entries. Equal values mostly share one.
+/// One column of a row group, as each row's indices into a list of values (the entries).
 #[derive(Default)]
-pub struct Chunk {
-    /// Where each row starts in `indices`, and then where the last one ends.
+pub struct ColumnChunk {
+    /// The start of each row in `indices`, followed by the end of the last row.
     starts: Vec<u32>,
     indices: Vec<u32>,
-    /// In `bytes`.
+    /// The range of each entry in `bytes`.
     entries: Vec<Range<usize>>,
     bytes: Vec<u8>,
 }
 
-impl Chunk {
+impl ColumnChunk {
     pub fn read(
         file: &SharedFile,
         metadata: &ColumnChunkMetaData,
@@ -71,13 +71,13 @@ impl Chunk {
         self.entries.iter().map(|entry| &self.bytes[entry.clone()])
     }
 
-    /// In a column that is no list.
+    /// Returns a row's value in a column that is not a list.
     #[inline]
     pub fn value(&self, row: usize) -> Option<&[u8]> {
         self.row(row).first().map(|&index| self.entry(index))
     }
 
-    /// Takes so many values in the plain encoding.
+    /// Appends `count` entries from bytes in Parquet's plain encoding.
     fn add_entries(&mut self, column: &ColumnDescriptor, plain: &[u8], count: usize) -> Option<()> {
         let mut at = self.bytes.len();
         self.bytes.extend_from_slice(plain);
@@ -126,7 +126,7 @@ impl Chunk {
         }
     }
 
-    /// A row starts at each repetition level of 0. Returns how many values these levels stand for.
+    /// Starts a row at each repetition level of 0, and returns the number of values in these rows.
     fn add_rows(&mut self, repetition: &[u8], definition: &[u8], defined: u8) -> usize {
         let is_value = |&level: &u8| u32::from(level == defined);
         let first = self.indices.len() as u32;

@@ -1,4 +1,4 @@
-//! Writing a column of a row group: its dictionary, and one page of data.
+//! Encoding of one column of a row group, as a dictionary and one page of data.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -15,35 +15,35 @@ use parquet::file::statistics::Statistics;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
-use super::hybrid::{Runs, pack, width_of};
+use super::hybrid::{LevelRuns, pack, width_of};
 
-/// Level 3 takes three times as long, and packed moves gain little from it.
+/// The compression level. Level 3 takes three times as long, and packed moves gain little from it.
 const ZSTD_LEVEL: i32 = 1;
-/// A longer text is not named as a column's least or greatest.
+/// The most bytes in a text that is stored as a column's minimum or maximum.
 const LONGEST_BOUND: usize = 64;
 
-/// What a row group's writer appends.
+/// One encoded column of a row group, ready to be appended to a Parquet file.
 pub struct EncodedChunk {
     pub bytes: Bytes,
     pub description: ColumnCloseResult,
 }
 
-/// Takes each row's values, as Parquet's plain encoding has them, and then the end of the row.
+/// An encoder of one column. It takes each row's values in plain encoding, and then the row's end.
 pub struct ChunkEncoder {
     column: ColumnDescPtr,
     is_list: bool,
     level_of_value: u8,
     rows: usize,
     values: usize,
-    /// The rows without a value.
+    /// The number of rows without a value.
     nulls: usize,
-    repetition: Runs,
-    definition: Runs,
-    /// The dictionary, or without one the values.
+    repetition: LevelRuns,
+    definition: LevelRuns,
+    /// The dictionary's entries in plain encoding or, in a column without a dictionary, the values.
     plain: Vec<u8>,
-    /// Where each entry of the dictionary lies there.
+    /// The range of each dictionary entry in `plain`.
     entries: Vec<Range<usize>>,
-    /// Their indices.
+    /// The indices of the dictionary's entries, hashed by their values.
     dictionary: HashTable<u32>,
     hasher: RandomState,
     indices: Vec<u32>,
@@ -58,8 +58,8 @@ impl ChunkEncoder {
             rows: 0,
             values: 0,
             nulls: 0,
-            repetition: Runs::default(),
-            definition: Runs::default(),
+            repetition: LevelRuns::default(),
+            definition: LevelRuns::default(),
             plain: Vec::new(),
             entries: Vec::new(),
             dictionary: HashTable::new(),
@@ -68,7 +68,7 @@ impl ChunkEncoder {
         }
     }
 
-    /// A value's index in the dictionary.
+    /// Returns a value's index in the dictionary, adding the value if it is new.
     pub fn index_of(&mut self, value: &[u8]) -> u32 {
         let Self { plain, entries, dictionary, hasher, .. } = self;
         let hash = hasher.hash_one(value);
@@ -108,19 +108,19 @@ impl ChunkEncoder {
         self.repetition.push(0, 1);
         self.repetition.push(1, values.saturating_sub(1));
         match values {
-            // An empty list is there, one level down.
+            // An empty list has definition level 1, and a null has level 0.
             0 => self.definition.push(self.is_list.into(), 1),
             _ => self.definition.push(self.level_of_value, values),
         }
     }
 
-    /// A row of a column that is no list.
+    /// Adds a row to a column that is not a list.
     pub fn push_row(&mut self, value: Option<&[u8]>) {
         value.inspect(|value| self.push(value));
         self.end_row(value.is_some().into());
     }
 
-    /// A row of a column whose values have one length and seldom repeat, and so no dictionary.
+    /// Adds a row to a column without a dictionary, whose values have one length and seldom repeat.
     pub fn push_plain_row(&mut self, value: &[u8]) {
         self.plain.extend_from_slice(value);
         self.end_row(1);
@@ -137,19 +137,31 @@ impl ChunkEncoder {
         }
         self.definition.write(&mut data);
 
-        let mut pages = Pages::new()?;
+        let mut pages = PageBuffer::new()?;
         let mut encodings = vec![Encoding::RLE, Encoding::PLAIN];
         if entries == 0 {
             data.extend(self.plain);
         } else {
-            pages.write_dictionary(&self.plain, entries)?;
+            pages.write(&self.plain, |buf| Page::DictionaryPage {
+                buf,
+                num_values: entries,
+                encoding: Encoding::PLAIN,
+                is_sorted: false,
+            })?;
             let width = width_of(entries - 1).max(1);
             data.push(width);
             pack(&self.indices, width, &mut data);
             encodings.push(Encoding::RLE_DICTIONARY);
         }
         let data_offset = pages.out.bytes_written();
-        pages.write_data(&data, levels as u32, encodings[encodings.len() - 1])?;
+        pages.write(&data, |buf| Page::DataPage {
+            buf,
+            num_values: levels as u32,
+            encoding: encodings[encodings.len() - 1],
+            def_level_encoding: Encoding::RLE,
+            rep_level_encoding: Encoding::RLE,
+            statistics: None,
+        })?;
 
         let bytes = Bytes::from(pages.out.into_inner()?);
         let metadata = ColumnChunkMetaData::builder(self.column)
@@ -172,7 +184,8 @@ impl ChunkEncoder {
         Ok(EncodedChunk { bytes, description })
     }
 
-    /// Other programs skip row groups by the bounds, and we count moves by the nulls.
+    /// Returns the statistics. Other programs skip row groups by the bounds, and the null count
+    /// gives the number of moves.
     fn statistics(&self) -> Statistics {
         let nulls = Some(self.nulls as u64);
         let values = || self.entries.iter().map(|entry| &self.plain[entry.clone()]);
@@ -195,46 +208,21 @@ impl ChunkEncoder {
     }
 }
 
-struct Pages {
+struct PageBuffer {
     out: TrackedWrite<Vec<u8>>,
     compressor: zstd::bulk::Compressor<'static>,
     uncompressed_bytes: usize,
 }
 
-impl Pages {
+impl PageBuffer {
     fn new() -> Result<Self, ParquetError> {
         let compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
         Ok(Self { out: TrackedWrite::new(Vec::new()), compressor, uncompressed_bytes: 0 })
     }
 
-    fn write_dictionary(&mut self, plain: &[u8], num_values: u32) -> Result<(), ParquetError> {
-        let buf = self.compressor.compress(plain)?.into();
-        let encoding = Encoding::PLAIN;
-        self.write(
-            Page::DictionaryPage { buf, num_values, encoding, is_sorted: false },
-            plain.len(),
-        )
-    }
-
-    fn write_data(
-        &mut self,
-        data: &[u8],
-        num_values: u32,
-        encoding: Encoding,
-    ) -> Result<(), ParquetError> {
-        let page = Page::DataPage {
-            buf: self.compressor.compress(data)?.into(),
-            num_values,
-            encoding,
-            def_level_encoding: Encoding::RLE,
-            rep_level_encoding: Encoding::RLE,
-            statistics: None,
-        };
-        self.write(page, data.len())
-    }
-
-    fn write(&mut self, page: Page, uncompressed_bytes: usize) -> Result<(), ParquetError> {
-        let page = CompressedPage::new(page, uncompressed_bytes);
+    /// Compresses `data`, and writes the page that `page` makes of the result.
+    fn write(&mut self, data: &[u8], page: impl FnOnce(Bytes) -> Page) -> Result<(), ParquetError> {
+        let page = CompressedPage::new(page(self.compressor.compress(data)?.into()), data.len());
         let written = SerializedPageWriter::new(&mut self.out).write_page(page)?;
         self.uncompressed_bytes += written.uncompressed_size;
         Ok(())

@@ -1,14 +1,14 @@
 //! Parquet's hybrid of runs and packed bits, in which it stores levels and dictionary indices.
 
-/// Levels, written as runs only.
+/// An encoder of repetition or definition levels, which writes only runs.
 #[derive(Default)]
-pub struct Runs {
+pub struct LevelRuns {
     bytes: Vec<u8>,
     level: u8,
     length: usize,
 }
 
-impl Runs {
+impl LevelRuns {
     #[inline]
     pub fn push(&mut self, level: u8, times: usize) {
         if level != self.level && times > 0 {
@@ -25,7 +25,7 @@ impl Runs {
         }
     }
 
-    /// After their length, as a page has them.
+    /// Appends the encoded levels to a page, preceded by their length in bytes.
     pub fn write(mut self, page: &mut Vec<u8>) {
         self.close_run();
         page.extend((self.bytes.len() as u32).to_le_bytes());
@@ -33,7 +33,7 @@ impl Runs {
     }
 }
 
-/// The bits that this value takes.
+/// Returns the number of bits needed for values up to `greatest`.
 pub fn width_of(greatest: u32) -> u8 {
     (u32::BITS - greatest.leading_zeros()) as u8
 }
@@ -61,7 +61,7 @@ pub fn pack(values: &[u32], width: u8, out: &mut Vec<u8>) {
     out.truncate(end);
 }
 
-/// Appends `count` values of `width` bits, each through `narrow`. `None` if the bytes are too few.
+/// Appends `count` values of `width` bits, mapped by `narrow`. Returns `None` if bytes run out.
 #[inline]
 pub fn unpack<T: Clone>(
     mut bytes: &[u8],
@@ -91,7 +91,7 @@ pub fn unpack<T: Clone>(
     Some(())
 }
 
-/// Eight bytes, with zeros past the end.
+/// Reads eight bytes as a little-endian word, with zeros past the end of the slice.
 #[inline(always)]
 fn word_at(bytes: &[u8], at: usize) -> u64 {
     match bytes[at..].first_chunk() {

@@ -1,8 +1,8 @@
-//! Hard links, whose bytes went by earlier in the stream.
+//! Hard links in a tar archive, whose bytes belong to an earlier member of the stream.
 //!
-//! An archive on disk is read twice more when its first link is met: to see which members are
-//! linked to, and to copy those. One without links costs nothing. Any other stream is copied as it
-//! passes, up to a limit.
+//! When the first link is met in an archive on disk, the archive is read twice more: to find the
+//! members that are linked to, and to copy them. An archive without links costs nothing. Any other
+//! stream is copied as it is read, up to a limit.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -11,58 +11,58 @@ use foldhash::{HashMap, HashSet};
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::members::{self, Content};
-use crate::sources::Stop;
-use crate::sources::stream::Peeked;
-use crate::sources::unpack::Place;
+use super::members::{self, MemberContent};
+use crate::error::FileError;
+use crate::sources::stream::PeekedReader;
+use crate::sources::unpack::ArchiveNesting;
 
-/// How much of a stream is kept in case a link asks for it, and how much of any copy in memory.
+/// The most bytes of a stream that are kept for links, and the most bytes of copies in memory.
 const KEPT_BYTES: u64 = 64 << 20;
-/// What it takes to remember where a copy is.
+/// The bytes that each copy is charged for its entry in the index.
 const ENTRY_BYTES: u64 = 200;
 
-/// A path's hash, as a path may be of any length.
-type Key = u128;
+/// The hash of a member's path, which is stored because a path may be of any length.
+type PathHash = u128;
 
-fn key(path: &[u8]) -> Key {
+fn path_hash(path: &[u8]) -> PathHash {
     xxh3_128(path.strip_prefix(b"./").unwrap_or(path))
 }
 
-struct Copy {
+struct MemberCopy {
     number: u64,
-    /// `None` if the member was not kept.
+    /// The range of the copy in the temporary file, or `None` if the member was not kept.
     bytes: Option<Range<u64>>,
 }
 
-pub struct Links<'a> {
-    place: Place<'a>,
+pub struct HardLinks<'a> {
+    nesting: ArchiveNesting<'a>,
     file: SpooledTempFile,
-    /// For each path, the members that have it, in order.
-    copies: HashMap<Key, Vec<Copy>>,
+    /// The copies of the members that have each path, in archive order.
+    copies: HashMap<PathHash, Vec<MemberCopy>>,
     room: u64,
     has_read_again: bool,
 }
 
-impl<'a> Links<'a> {
-    pub fn new(place: Place<'a>) -> Self {
+impl<'a> HardLinks<'a> {
+    pub fn new(nesting: ArchiveNesting<'a>) -> Self {
         let file = SpooledTempFile::new(KEPT_BYTES as usize);
-        Self { place, file, copies: HashMap::default(), room: KEPT_BYTES, has_read_again: false }
+        Self { nesting, file, copies: HashMap::default(), room: KEPT_BYTES, has_read_again: false }
     }
 
-    /// Lets `read` have a member, and keeps a copy if there is no other way back to it.
-    pub fn passing<T>(
+    /// Passes a member to `read`, and keeps a copy if the stream cannot be read again.
+    pub fn read_and_keep<T>(
         &mut self,
         number: u64,
         path: &[u8],
         bytes: &mut dyn Read,
         read: impl FnOnce(&mut dyn Read) -> T,
     ) -> T {
-        if self.place.can_be_read_again() {
+        if self.nesting.can_be_read_again() {
             return read(bytes);
         }
         if self.room == 0 {
-            // An earlier member of this path must not answer for it.
-            self.copies.remove(&key(path));
+            // A link must not resolve to an earlier member that had the same path.
+            self.copies.remove(&path_hash(path));
             return read(bytes);
         }
         let mut head = Vec::new();
@@ -70,50 +70,52 @@ impl<'a> Links<'a> {
         let is_whole = ended.is_ok() && (head.len() as u64) < self.room;
         self.room = self.room.saturating_sub(head.len() as u64 + ENTRY_BYTES);
         let copy = is_whole.then(|| self.append(&mut head.as_slice()).ok()).flatten();
-        self.copies.entry(key(path)).or_default().push(Copy { number, bytes: copy });
-        read(&mut Peeked::after(head, ended.err(), bytes))
+        self.copies.entry(path_hash(path)).or_default().push(MemberCopy { number, bytes: copy });
+        read(&mut PeekedReader::after(head, ended.err(), bytes))
     }
 
-    /// The bytes of the last member before `number` that has this path.
-    pub fn open(&mut self, number: u64, target: &[u8]) -> Result<impl Read, Stop> {
-        if self.place.can_be_read_again() && !std::mem::replace(&mut self.has_read_again, true) {
+    /// Returns the bytes of the last member before member `number` whose path is `target`.
+    pub fn open(&mut self, number: u64, target: &[u8]) -> Result<impl Read, FileError> {
+        if self.nesting.can_be_read_again() && !std::mem::replace(&mut self.has_read_again, true) {
             self.copy_targets()?;
         }
-        let copies = self.copies.get(&key(target)).map_or(&[][..], Vec::as_slice);
+        let copies = self.copies.get(&path_hash(target)).map_or(&[][..], Vec::as_slice);
         let earlier = &copies[..copies.partition_point(|copy| copy.number < number)];
         let Some(range) = earlier.last().and_then(|copy| copy.bytes.clone()) else {
-            return Err(Stop::unreadable(match self.place.can_be_read_again() || self.room > 0 {
-                true => "it is a hard link to a file that is missing or could not be copied",
-                false => {
-                    "it is a hard link to a file far back in a stream; give the archive as a file"
-                }
-            }));
+            return Err(FileError::unreadable(
+                match self.nesting.can_be_read_again() || self.room > 0 {
+                    true => "it is a hard link to a file that is missing or could not be copied",
+                    false => {
+                        "it is a hard link to a file far back in a stream; give the archive as a file"
+                    }
+                },
+            ));
         };
         self.file.seek(SeekFrom::Start(range.start))?;
         Ok((&mut self.file).take(range.end - range.start))
     }
 
-    /// Damage ends either pass early. It is reported when the main one gets there.
+    /// Copies all link targets in two passes. Damage ends them early; the main pass reports it.
     fn copy_targets(&mut self) -> io::Result<()> {
         let mut targets = HashSet::default();
-        _ = members::for_each(&mut self.place.read_again()?, &mut |_, _, content| {
-            if let Content::LinkTo(target) = content {
-                targets.insert(key(target));
+        _ = members::for_each(&mut self.nesting.read_again()?, &mut |_, _, content| {
+            if let MemberContent::LinkTo(target) = content {
+                targets.insert(path_hash(target));
             }
             Ok(())
         });
-        _ = members::for_each(&mut self.place.read_again()?, &mut |number, path, content| {
-            if !targets.contains(&key(path)) {
+        _ = members::for_each(&mut self.nesting.read_again()?, &mut |number, path, content| {
+            if !targets.contains(&path_hash(path)) {
                 return Ok(());
             }
             let bytes = match content {
-                Content::Bytes(bytes) => self.append(bytes).ok(),
-                Content::LinkTo(target) => {
-                    self.copies.get(&key(target)).and_then(|all| all.last()?.bytes.clone())
+                MemberContent::Bytes(bytes) => self.append(bytes).ok(),
+                MemberContent::LinkTo(target) => {
+                    self.copies.get(&path_hash(target)).and_then(|all| all.last()?.bytes.clone())
                 }
-                Content::Refused(_) => None,
+                MemberContent::Refused(_) => None,
             };
-            self.copies.entry(key(path)).or_default().push(Copy { number, bytes });
+            self.copies.entry(path_hash(path)).or_default().push(MemberCopy { number, bytes });
             Ok(())
         });
         Ok(())

@@ -1,4 +1,4 @@
-//! Walking a tar stream, and any that are joined to it.
+//! Iteration over the members of a tar stream, and of any streams concatenated to it.
 
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -6,33 +6,34 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use tar::{Archive, Entry, EntryType};
 
 use super::sparse::PaxSparse;
+use crate::error::FileError;
 use crate::limits::{MAX_MEMBER_HEADER_BYTES, MAX_PADDING_BYTES};
-use crate::sources::Stop;
-use crate::sources::stream::{Member, skip_padding};
+use crate::sources::stream::{MemberReader, skip_padding};
 
 const BUFFER: usize = 128 << 10;
 
-pub enum Content<'a> {
+pub enum MemberContent<'a> {
     Bytes(&'a mut dyn Read),
     /// A hard link: the bytes are those of an earlier member.
     LinkTo(&'a [u8]),
-    Refused(Stop),
+    Refused(FileError),
 }
 
-/// Takes a member's number, its path and its content.
-pub type Receiver<'a> = &'a mut dyn FnMut(u64, &[u8], Content<'_>) -> Result<(), Stop>;
+/// A function that receives a tar member's number, path and content.
+pub type MemberReceiver<'a> =
+    &'a mut dyn FnMut(u64, &[u8], MemberContent<'_>) -> Result<(), FileError>;
 
-/// It reads to the end of the stream, and so reaches the checksum of a compressed one.
-pub fn for_each(bytes: &mut dyn Read, receive: Receiver<'_>) -> Result<(), Stop> {
+/// Passes each member to `receive`, and reads to the end so that any checksum is verified.
+pub fn for_each(bytes: &mut dyn Read, receive: MemberReceiver<'_>) -> Result<(), FileError> {
     let mut bytes = BufReader::with_capacity(BUFFER, bytes);
     let allowance = Cell::new(0);
     let mut number = 0;
     loop {
         let mut archive =
-            Archive::new(Forward { inner: &mut bytes, position: 0, allowance: &allowance });
+            Archive::new(ForwardSeeker { inner: &mut bytes, position: 0, allowance: &allowance });
         let mut entries = archive.entries_with_seek()?;
         loop {
-            // `tar` reads a name of any length into memory.
+            // The `tar` crate would read a name of any length into memory.
             allowance.set(MAX_MEMBER_HEADER_BYTES);
             let Some(entry) = entries.next() else { break };
             allowance.set(u64::MAX);
@@ -45,27 +46,32 @@ pub fn for_each(bytes: &mut dyn Read, receive: Receiver<'_>) -> Result<(), Stop>
     }
 }
 
-fn visit(number: u64, mut entry: Entry<'_, impl Read>, receive: Receiver<'_>) -> Result<(), Stop> {
+fn visit(
+    number: u64,
+    mut entry: Entry<'_, impl Read>,
+    receive: MemberReceiver<'_>,
+) -> Result<(), FileError> {
     let path = entry.path_bytes().into_owned();
     match entry.header().entry_type() {
         EntryType::Link => {
-            receive(number, &path, Content::LinkTo(&entry.link_name_bytes().unwrap_or_default()))
+            let target = entry.link_name_bytes().unwrap_or_default();
+            receive(number, &path, MemberContent::LinkTo(&target))
         }
         EntryType::GNUSparse
             if entry.size().saturating_sub(entry.header().entry_size()?) > MAX_PADDING_BYTES =>
         {
-            receive(number, &path, Content::Refused(super::sparse::too_many_holes()))
+            receive(number, &path, MemberContent::Refused(super::sparse::too_many_holes()))
         }
         EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
             let sparse = entry.pax_extensions()?.and_then(PaxSparse::of);
-            let mut bytes = Member { left: entry.size(), inner: entry };
+            let mut bytes = MemberReader { left: entry.size(), inner: entry };
             let Some(sparse) = sparse else {
-                return receive(number, &path, Content::Bytes(&mut bytes));
+                return receive(number, &path, MemberContent::Bytes(&mut bytes));
             };
             let path = sparse.name.clone().unwrap_or(path);
             match sparse.fill(bytes) {
-                Ok(mut bytes) => receive(number, &path, Content::Bytes(&mut bytes)),
-                Err(stop) => receive(number, &path, Content::Refused(stop)),
+                Ok(mut bytes) => receive(number, &path, MemberContent::Bytes(&mut bytes)),
+                Err(failure) => receive(number, &path, MemberContent::Refused(failure)),
             }
         }
         // A symbolic link adds nothing, as in a folder: its target is read under its own name.
@@ -73,15 +79,15 @@ fn visit(number: u64, mut entry: Entry<'_, impl Read>, receive: Receiver<'_>) ->
     }
 }
 
-/// A stream that can seek ahead. Without that, `tar` clears 32 KiB of memory to pass each padding.
-struct Forward<'a, R> {
+/// A stream that can seek forwards, without which `tar` clears 32 KiB of memory at each padding.
+struct ForwardSeeker<'a, R> {
     inner: R,
     position: u64,
-    /// How much more may be read.
+    /// The number of bytes that may still be read.
     allowance: &'a Cell<u64>,
 }
 
-impl<R: BufRead> Read for Forward<'_, R> {
+impl<R: BufRead> Read for ForwardSeeker<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
         self.position += length as u64;
@@ -95,7 +101,7 @@ impl<R: BufRead> Read for Forward<'_, R> {
     }
 }
 
-impl<R: BufRead> Seek for Forward<'_, R> {
+impl<R: BufRead> Seek for ForwardSeeker<'_, R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let SeekFrom::Current(ahead @ 0..) = to else {
             return Err(io::Error::other("a stream cannot be read again"));

@@ -1,4 +1,4 @@
-//! The members of a tar archive, as stored.
+//! Reading of the members of a tar archive, in the order in which they are stored.
 
 mod links;
 mod members;
@@ -6,49 +6,40 @@ mod sparse;
 
 use std::io::Read;
 
-use self::links::Links;
-use self::members::Content;
-use super::unpack::{Place, broke_off, member, member_name};
-use super::{Stop, Visitor, settle};
+use self::links::HardLinks;
+use self::members::MemberContent;
+use super::unpack::{ArchiveNesting, OpenArchive, unless_reported};
+use crate::error::FileError;
 
-/// Old tar files have no magic number, but every one has a checksum.
+/// Recognises a tar header by its checksum, since old tar files have no magic number.
 pub fn is_tar(head: &[u8]) -> bool {
     let Some(block) = head.get(..512) else { return false };
-    let written =
-        std::str::from_utf8(&block[148..156]).map(|digits| digits.trim_matches([' ', '\0']));
-    let sum = || {
-        block[..148]
-            .iter()
-            .chain(&[b' '; 8])
-            .chain(&block[156..])
-            .map(|&byte| u32::from(byte))
-            .sum::<u32>()
-    };
-    written.is_ok_and(|digits| u32::from_str_radix(digits, 8).is_ok_and(|written| written == sum()))
+    let Ok(digits) = str::from_utf8(&block[148..156]) else { return false };
+    let bytes = block[..148].iter().chain(&[b' '; 8]).chain(&block[156..]);
+    u32::from_str_radix(digits.trim_matches([' ', '\0']), 8)
+        .is_ok_and(|written| written == bytes.map(|&byte| u32::from(byte)).sum::<u32>())
 }
 
+/// Reads the members of the tar archive in `bytes`, a stream that has the given `nesting`.
 pub fn read(
-    name: &str,
     bytes: &mut dyn Read,
-    place: Place<'_>,
-    visitor: &mut dyn Visitor,
-) -> Result<(), Stop> {
-    let inside = place.members()?;
-    let mut links = Links::new(place);
+    nesting: ArchiveNesting<'_>,
+    mut archive: OpenArchive<'_>,
+) -> Result<(), FileError> {
+    let mut links = HardLinks::new(nesting);
     let mut was_damaged = false;
     let walked = members::for_each(bytes, &mut |number, path, content| {
-        let name = member_name(name, path);
+        let name = archive.member_name(path);
+        let mut read = |bytes: &mut dyn Read| archive.read_member(&name, bytes);
         was_damaged = match content {
-            Content::Bytes(bytes) => {
-                links.passing(number, path, bytes, |bytes| member(&name, bytes, inside, visitor))?
-            }
-            Content::LinkTo(target) => match links.open(number, target) {
-                Ok(mut bytes) => member(&name, &mut bytes, inside, visitor).map(|_| false)?,
-                Err(stop) => settle(&name, Err(stop), visitor).map(|_| false)?,
+            MemberContent::Bytes(bytes) => links.read_and_keep(number, path, bytes, read)?,
+            MemberContent::LinkTo(target) => match links.open(number, target) {
+                Ok(mut bytes) => read(&mut bytes).map(|_| false)?,
+                Err(error) => archive.refuse_member(&name, error).map(|()| false)?,
             },
-            Content::Refused(stop) => settle(&name, Err(stop), visitor).map(|_| false)?,
+            MemberContent::Refused(error) => archive.refuse_member(&name, error).map(|()| false)?,
         };
         Ok(())
     });
-    walked.or_else(|stop| broke_off(stop, was_damaged))
+    walked.or_else(|failure| unless_reported(failure, was_damaged))
 }

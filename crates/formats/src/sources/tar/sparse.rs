@@ -1,28 +1,25 @@
-//! Sparse members in the POSIX format, which `bsdtar` writes by default. `tar` knows only GNU's
-//! own.
+//! Sparse tar members in the POSIX format, which `bsdtar` writes and the `tar` crate cannot read.
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use tar::PaxExtensions;
 
+use crate::error::FileError;
 use crate::limits::{MAX_MEMBER_HEADER_BYTES, MAX_PADDING_BYTES};
-use crate::sources::Stop;
 
 const BLOCK: u64 = 512;
 
-pub fn too_many_holes() -> Stop {
-    Stop::unreadable(format!(
-        "it is sparse, with more than {} GiB of holes",
-        MAX_PADDING_BYTES >> 30
-    ))
+pub fn too_many_holes() -> FileError {
+    let most = MAX_PADDING_BYTES >> 30;
+    FileError::unreadable(format!("it is sparse, with more than {most} GiB of holes"))
 }
 
-/// What a member's attributes say of its holes.
+/// The name, size and holes of a sparse tar member, as its PAX attributes state them.
 #[derive(Default)]
 pub struct PaxSparse {
     pub name: Option<Vec<u8>>,
     size: u64,
-    /// Offsets and lengths in turn. From version 1 on, they stand before the data instead.
+    /// The offset and length of each data segment. From version 1 on, these precede the data.
     map: Option<Vec<u64>>,
 }
 
@@ -32,12 +29,9 @@ impl PaxSparse {
         for attribute in attributes.flatten() {
             let Some(key) = attribute.key_bytes().strip_prefix(b"GNU.sparse.") else { continue };
             let sparse = sparse.get_or_insert_default();
-            // A number that cannot be read becomes one that no file fits.
-            let numbers = attribute
-                .value()
-                .unwrap_or("")
-                .split(',')
-                .map(|text| text.parse().unwrap_or(u64::MAX));
+            // A number that cannot be parsed becomes `u64::MAX`, which no file fits.
+            let texts = attribute.value().unwrap_or("").split(',');
+            let numbers = texts.map(|text| text.parse().unwrap_or(u64::MAX));
             match key {
                 b"name" => sparse.name = Some(attribute.value_bytes().into()),
                 b"size" | b"realsize" => sparse.size = numbers.max().unwrap_or(0),
@@ -50,22 +44,22 @@ impl PaxSparse {
         sparse
     }
 
-    /// The file as it was, with NUL bytes in its holes.
-    pub fn fill(self, stored: impl Read) -> Result<impl Read, Stop> {
+    /// Returns a reader of the original file, with NUL bytes in its holes.
+    pub fn fill(self, stored: impl Read) -> Result<impl Read, FileError> {
         let mut stored = BufReader::new(stored);
         let map = self.map.map_or_else(|| read_map(&mut stored), Ok)?;
-        let mut stretches = Vec::new();
+        let mut segments = Vec::new();
         let mut end = 0;
         for pair in map.chunks_exact(2).chain([&[self.size, 0][..]]) {
             let hole = pair[0].checked_sub(end).ok_or_else(bad_map)?;
             end = pair[0].checked_add(pair[1]).ok_or_else(bad_map)?;
-            stretches.push(Stretch { hole, data: pair[1] });
+            segments.push(SparseSegment { hole, data: pair[1] });
         }
-        if stretches.iter().map(|stretch| stretch.hole).sum::<u64>() > MAX_PADDING_BYTES {
+        if segments.iter().map(|segment| segment.hole).sum::<u64>() > MAX_PADDING_BYTES {
             return Err(too_many_holes());
         }
-        stretches.reverse();
-        Ok(Filled { stored, stretches })
+        segments.reverse();
+        Ok(SparseReader { stored, segments })
     }
 }
 
@@ -73,7 +67,7 @@ fn bad_map() -> io::Error {
     io::Error::other("the map of its holes cannot be read")
 }
 
-/// A count and that many pairs, a number a line, padded to a whole block.
+/// Reads a map of version 1: a count and that many pairs, one number per line, padded to a block.
 fn read_map(stored: &mut impl BufRead) -> io::Result<Vec<u64>> {
     let mut text = stored.take(MAX_MEMBER_HEADER_BYTES);
     let mut next = || {
@@ -88,34 +82,34 @@ fn read_map(stored: &mut impl BufRead) -> io::Result<Vec<u64>> {
     Ok(map)
 }
 
-struct Stretch {
+struct SparseSegment {
     hole: u64,
     data: u64,
 }
 
-struct Filled<R> {
+struct SparseReader<R> {
     stored: R,
-    /// What is left, the next one last.
-    stretches: Vec<Stretch>,
+    /// The segments that are still to be read, in reverse order.
+    segments: Vec<SparseSegment>,
 }
 
-impl<R: Read> Read for Filled<R> {
+impl<R: Read> Read for SparseReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(stretch) = self.stretches.last_mut() {
+        while let Some(segment) = self.segments.last_mut() {
             let room = buffer.len() as u64;
-            if stretch.hole > 0 {
-                let length = stretch.hole.min(room);
+            if segment.hole > 0 {
+                let length = segment.hole.min(room);
                 buffer[..length as usize].fill(0);
-                stretch.hole -= length;
+                segment.hole -= length;
                 return Ok(length as usize);
             }
-            if stretch.data > 0 {
-                let length = stretch.data.min(room);
+            if segment.data > 0 {
+                let length = segment.data.min(room);
                 self.stored.read_exact(&mut buffer[..length as usize])?;
-                stretch.data -= length;
+                segment.data -= length;
                 return Ok(length as usize);
             }
-            self.stretches.pop();
+            self.segments.pop();
         }
         Ok(0)
     }

@@ -1,14 +1,14 @@
-//! The shapes in which a playout answers a move beside it: hanes, cuts and blocks on the edge.
+//! The 3x3 shapes in which a playout answers a nearby move: hanes, cuts and blocks on the edge.
 //!
-//! They are fixed and not learnt, so that a model reaches the search through its priors alone.
+//! The shapes are fixed and not learnt, so that a model affects the search only through its priors.
 
 use std::sync::LazyLock;
 
 use moveweave_rules::Move;
 use moveweave_rules::go::{Board, Cell, Symmetry};
 
-/// The move is in the middle, and either side may make it. `X` and `O` are the two colours, `x` and
-/// `o` anything but those, `?` anything at all, and `#` off the board.
+/// The reply shapes. The move is in the middle, and either side may make it. `X` and `O` are the
+/// two colours, `x` and `o` anything but that colour, `?` anything at all, and `#` off the board.
 #[rustfmt::skip]
 const SHAPES: [[&[u8; 3]; 3]; 12] = [
     [b"XOX", b"...", b"???"], [b"XO.", b"...", b"?.?"], [b"XO?", b"X..", b"?.?"], // Hanes.
@@ -18,11 +18,11 @@ const SHAPES: [[&[u8; 3]; 3]; 12] = [
     [b"?XO", b"x.x", b"###"], [b"?OX", b"X.O", b"###"],
 ];
 
-/// The eight neighbours in the order of their bits in a neighbourhood.
+/// The offsets of a point's eight neighbours, in the order of their bits in a neighbourhood.
 const AROUND: [(i8, i8); 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// For the bits of the eight neighbours.
+/// Whether a reply shape matches, indexed by the bits of a point's eight neighbours.
 static IS_REPLY: LazyLock<Vec<bool>> = LazyLock::new(|| (0..=u16::MAX).map(has_shape).collect());
 
 #[inline]

@@ -1,4 +1,4 @@
-//! Cutting files into pieces of whole games, and gathering pieces into jobs of even size.
+//! Splitting of files into chunks of whole games, and batching of chunks into jobs of even size.
 
 use std::io::Read;
 use std::ops::Range;
@@ -9,31 +9,33 @@ use arrow_array::RecordBatch;
 use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Compression;
 
-use super::window::Window;
-use super::{Stop, Visitor, stream};
-use crate::corpus::{ArchivedCorpora, Membership, RowGroup};
-use crate::disk::{SharedFile, guarded};
+use super::stream;
+use super::visitor::FileVisitor;
+use super::window::TextWindow;
+use crate::corpus::{ArchivedCorpora, PartMembership, RowGroup};
+use crate::disk::{SharedFile, catch_panic};
+use crate::error::FileError;
 use crate::header::DateOrders;
 use crate::limits::MAX_GAME_BYTES;
 use crate::parse::table::{ColumnNames, arrow};
 use crate::parse::{Format, LOOKAHEAD, Notation, Overlong, line_break};
 use crate::{Charset, FileDamage, ReadError};
 
-/// Small enough to stay in a core's cache from unpacking to parsing.
+/// The target size of a job, which is small enough to stay in a core's cache until it is parsed.
 const JOB_BYTES: usize = 192 << 10;
-/// About what some thousand games take once they are decoded.
+/// The size that a row group counts as, which is about that of a few thousand decoded games.
 const GROUP_BYTES: usize = 2 << 20;
-/// This much of a table may wait for a date that shows the order of day and month.
+/// The most bytes of a table that may wait for a date that shows the order of day and month.
 const MOST_BYTES_WAITING: usize = 256 << 20;
 
-/// Receives a job, and about how many bytes it holds.
+/// A function that receives a job's chunks, and about how many bytes they hold.
 type SubmitJob<'a> = &'a mut dyn FnMut(Vec<InputChunk>, usize) -> Result<(), ReadError>;
 
-/// Something that can be parsed without looking at anything else.
+/// A piece of the input that can be parsed without looking at any other.
 pub enum InputChunk {
-    /// What follows lies in this file on disk, which may be an archive.
+    /// The chunks that follow come from this file on disk, which may be an archive.
     Input(PathBuf),
-    /// What follows is in this file, until the next such piece.
+    /// The chunks that follow, up to the next `File`, come from the unpacked file of this name.
     File(Arc<str>),
     Text {
         file: Arc<str>,
@@ -43,16 +45,16 @@ pub enum InputChunk {
         is_cut_off: bool,
         date_orders: DateOrders,
     },
-    /// Lines that hold no game.
+    /// A number of lines that hold no game.
     Lines(u64),
-    /// A stretch of the game that the next `TooLarge` ends.
+    /// A stretch of the text of an oversized game, which the next `TooLarge` ends.
     Excess(Notation, Vec<u8>),
-    /// A game past the size limit, which was passed over.
+    /// The end of a game that was skipped for exceeding the size limit.
     TooLarge {
         lines: u64,
     },
     Rows(RowGroup),
-    /// Rows of a Parquet file that is no part of a corpus.
+    /// Rows of a Parquet file that is not a part of a corpus.
     Table {
         file: Arc<str>,
         rows: RecordBatch,
@@ -62,7 +64,7 @@ pub enum InputChunk {
     Damage(FileDamage),
 }
 
-/// What the pieces of one text have in common.
+/// The name, format and charset that all chunks of one text file share.
 struct TextFile {
     name: Arc<str>,
     format: Format,
@@ -70,7 +72,7 @@ struct TextFile {
 }
 
 impl TextFile {
-    fn piece(&self, text: Vec<u8>, is_cut_off: bool) -> InputChunk {
+    fn chunk(&self, text: Vec<u8>, is_cut_off: bool) -> InputChunk {
         InputChunk::Text {
             file: self.name.clone(),
             format: self.format.clone(),
@@ -82,7 +84,7 @@ impl TextFile {
     }
 }
 
-/// Turns files into pieces, and hands them on a job at a time.
+/// A file visitor that splits files into chunks, and submits them one job at a time.
 pub struct InputChunker<'a> {
     submit: SubmitJob<'a>,
     job: Vec<InputChunk>,
@@ -90,9 +92,9 @@ pub struct InputChunker<'a> {
     /// The charset that the user named.
     charset: Option<Charset>,
     column_names: ColumnNames,
-    /// What the dates of the table in hand have shown so far.
+    /// What the dates in the current table have shown so far about the order of day and month.
     date_orders: DateOrders,
-    /// The pieces from its first ambiguous date on, and their bytes.
+    /// The chunks that are held back since the current table's first ambiguous date.
     waiting: Vec<InputChunk>,
     waiting_bytes: usize,
     archived: ArchivedCorpora,
@@ -113,9 +115,9 @@ impl<'a> InputChunker<'a> {
         }
     }
 
-    /// Hands a piece on, unless a later one may show how its dates are to be read.
-    pub fn push(&mut self, piece: InputChunk) -> Result<(), ReadError> {
-        match &piece {
+    /// Adds a chunk to the job, or holds it back if a later chunk may show how to read its dates.
+    pub fn push(&mut self, chunk: InputChunk) -> Result<(), ReadError> {
+        match &chunk {
             InputChunk::Text { format, text, .. } => {
                 format.learn_dates(text, &mut self.date_orders);
                 self.waiting_bytes += text.len();
@@ -128,12 +130,12 @@ impl<'a> InputChunker<'a> {
             InputChunk::Lines(_) | InputChunk::TooLarge { .. } => {}
             _ => self.end_table()?,
         }
-        self.waiting.push(piece);
+        self.waiting.push(chunk);
         let is_open = self.date_orders.is_open() && self.waiting_bytes < MOST_BYTES_WAITING;
         if is_open { Ok(()) } else { self.release() }
     }
 
-    /// Hands on all that is left.
+    /// Submits all remaining chunks.
     pub fn finish(mut self) -> Result<(), ReadError> {
         self.end_input()?;
         self.flush()
@@ -153,24 +155,24 @@ impl<'a> InputChunker<'a> {
 
     fn release(&mut self) -> Result<(), ReadError> {
         self.waiting_bytes = 0;
-        for mut piece in std::mem::take(&mut self.waiting) {
+        for mut chunk in std::mem::take(&mut self.waiting) {
             if let InputChunk::Text { date_orders, .. } | InputChunk::Table { date_orders, .. } =
-                &mut piece
+                &mut chunk
             {
                 *date_orders = self.date_orders;
             }
-            self.add_to_job(piece)?;
+            self.add_to_job(chunk)?;
         }
         Ok(())
     }
 
-    fn add_to_job(&mut self, piece: InputChunk) -> Result<(), ReadError> {
-        self.job_bytes += match &piece {
+    fn add_to_job(&mut self, chunk: InputChunk) -> Result<(), ReadError> {
+        self.job_bytes += match &chunk {
             InputChunk::Text { text, .. } | InputChunk::Excess(_, text) => text.len(),
             InputChunk::Rows(_) | InputChunk::Table { .. } => GROUP_BYTES,
             _ => 100,
         };
-        self.job.push(piece);
+        self.job.push(chunk);
         if self.job_bytes >= JOB_BYTES { self.flush() } else { Ok(()) }
     }
 
@@ -178,7 +180,7 @@ impl<'a> InputChunker<'a> {
         (self.submit)(std::mem::take(&mut self.job), std::mem::take(&mut self.job_bytes))
     }
 
-    fn text(&mut self, mut file: TextFile, mut window: Window<'_>) -> Result<(), Stop> {
+    fn text(&mut self, mut file: TextFile, mut window: TextWindow<'_>) -> Result<(), FileError> {
         self.push(InputChunk::File(file.name.clone()))?;
         if file.format.preamble() > 0 {
             self.push(lines_within(&window.text, 0..file.format.preamble()))?;
@@ -188,9 +190,9 @@ impl<'a> InputChunker<'a> {
         while window.fill(wanted) {
             self.push_ended_tables(&mut file, &mut window)?;
             if let Some(cut) = file.format.cut(&window.text) {
-                self.push(file.piece(window.take(cut), false))?;
+                self.push(file.chunk(window.take(cut), false))?;
             } else if window.text.len() >= MAX_GAME_BYTES + LOOKAHEAD {
-                self.pass_over_record(&file.format, &mut window)?;
+                self.skip_record(&file.format, &mut window)?;
             } else {
                 wanted = (4 * window.text.len()).min(MAX_GAME_BYTES + LOOKAHEAD);
                 continue;
@@ -200,22 +202,22 @@ impl<'a> InputChunker<'a> {
         self.push_ended_tables(&mut file, &mut window)?;
         let rest = std::mem::take(&mut window.text);
         let ending = window.finish();
-        self.push(file.piece(rest, ending.is_err()))?;
+        self.push(file.chunk(rest, ending.is_err()))?;
         Ok(ending?)
     }
 
-    /// Hands on each table in `window` that another is joined to, and goes on with the last.
+    /// Pushes each table in `window` that another table follows, and keeps the last one current.
     fn push_ended_tables(
         &mut self,
         file: &mut TextFile,
-        window: &mut Window<'_>,
+        window: &mut TextWindow<'_>,
     ) -> Result<(), ReadError> {
         let mut start = 0;
         loop {
             let rest = &window.text[start..];
             let limit = window.decidable_length().saturating_sub(start);
             let Some((header, next)) = file.format.next_table(rest, limit) else { break };
-            self.push(file.piece(rest[..header].to_vec(), false))?;
+            self.push(file.chunk(rest[..header].to_vec(), false))?;
             self.push(lines_within(rest, header..next.preamble()))?;
             self.end_table()?;
             start += next.preamble();
@@ -225,11 +227,11 @@ impl<'a> InputChunker<'a> {
         Ok(())
     }
 
-    /// Drops the record that `window` starts with, to its end.
-    fn pass_over_record(
+    /// Skips the oversized record at the start of `window`, reading on to its end.
+    fn skip_record(
         &mut self,
         format: &Format,
-        window: &mut Window<'_>,
+        window: &mut TextWindow<'_>,
     ) -> Result<(), ReadError> {
         let mut record = Overlong::new(format, &window.text);
         let line_break = line_break(&window.text);
@@ -243,32 +245,33 @@ impl<'a> InputChunker<'a> {
             if end.is_some() || !window.has_more() {
                 return self.push(InputChunk::TooLarge { lines });
             }
-            // This is where a cancellation is noticed.
+            // Submitting a job is what notices a cancellation.
             self.flush()?;
             window.fill(JOB_BYTES);
         }
     }
 
-    fn table(&mut self, name: &str, file: SharedFile) -> Result<(), Stop> {
+    fn table(&mut self, name: &str, file: SharedFile) -> Result<(), FileError> {
         const ROWS: usize = 256;
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
         let builder =
-            guarded(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
-        let builder = builder.map_err(Stop::broken)?;
+            catch_panic(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
+        let builder = builder.map_err(FileError::broken)?;
         if !arrow::has_moves(builder.schema(), &self.column_names) {
             return Ok(self.push(InputChunk::OtherFile(name.into()))?);
         }
         let mut columns = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
         if let Some(codec) = columns.find_map(|column| unknown_codec(column.compression())) {
-            return Err(Stop::unreadable(format!(
-                "it is compressed with {codec}; save it with zstd or snappy"
-            )));
+            let cause = format!("it is compressed with {codec}; save it with zstd or snappy");
+            return Err(FileError::unreadable(cause));
         }
         let file: Arc<str> = name.into();
         self.push(InputChunk::File(file.clone()))?;
         let mut batches =
-            guarded(|| builder.with_batch_size(ROWS).build()).map_err(Stop::broken)?;
-        while let Some(rows) = guarded(|| batches.next().transpose()).map_err(Stop::broken)? {
+            catch_panic(|| builder.with_batch_size(ROWS).build()).map_err(FileError::broken)?;
+        while let Some(rows) =
+            catch_panic(|| batches.next().transpose()).map_err(FileError::broken)?
+        {
             self.push(InputChunk::Table { file: file.clone(), rows, date_orders: <_>::default() })?;
         }
         Ok(())
@@ -287,16 +290,16 @@ fn unknown_codec(compression: Compression) -> Option<&'static str> {
     }
 }
 
-impl Visitor for InputChunker<'_> {
+impl FileVisitor for InputChunker<'_> {
     fn input(&mut self, path: &Path) -> Result<(), ReadError> {
         self.end_input()?;
         self.archived = ArchivedCorpora::within(path);
         self.push(InputChunk::Input(path.into()))
     }
 
-    fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), Stop> {
+    fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), FileError> {
         let (mut bytes, charset) = stream::text(bytes, self.charset);
-        let mut window = Window::new(&mut bytes);
+        let mut window = TextWindow::new(&mut bytes);
         if self.archived.is_manifest(name) {
             window.fill(MAX_GAME_BYTES);
             self.archived.add_manifest(name, &window.text);
@@ -306,7 +309,7 @@ impl Visitor for InputChunker<'_> {
             let is_all_nul = window.is_all_nul();
             window.finish()?;
             if is_all_nul {
-                return Err(Stop::broken("it holds only NUL bytes"));
+                return Err(FileError::broken("it holds only NUL bytes"));
             }
             return Ok(self.push(InputChunk::OtherFile(name.into()))?);
         };
@@ -317,8 +320,8 @@ impl Visitor for InputChunker<'_> {
         &mut self,
         name: &str,
         file: SharedFile,
-        membership: Membership,
-    ) -> Result<(), Stop> {
+        membership: PartMembership,
+    ) -> Result<(), FileError> {
         let membership = self.archived.add_part(name).unwrap_or(membership);
         let Some(groups) = RowGroup::all(name, &file, &membership)? else {
             return self.table(name, file);

@@ -1,21 +1,20 @@
-//! What is kept from move to move, so that a position need not be looked at afresh.
+//! The Go features that are updated move by move, so that no position is analysed from scratch.
 
 use moveweave_network::{GoCatalogue, Node, Pattern};
 use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
 use moveweave_rules::{Color, Move, Position};
 
-use super::board_of;
-use super::chains::Chains;
-use super::geometry::{self, Points, at, step};
-use super::rings::{Mark, Marks};
-use super::surroundings::Surroundings;
-use crate::predict::features::{Class, up_to};
+use super::chains::ChainTable;
+use super::geometry::{self, PointBitSet, at, step};
+use super::rings::{ContentGrid, PointContent};
+use super::surroundings::NeighbourhoodMaps;
+use crate::predict::features::{FeatureClass, up_to};
 
-/// The tactics of a point where a stone would be suicide.
+/// The tactics code of a point where a stone would be suicide.
 pub const ILLEGAL: u16 = u16::MAX;
-/// The number of a move long before the first.
+/// A move number that stands for a time long before the first move.
 const LONG_AGO: u16 = 1 << 15;
-/// The points whose diamond has the middle one, and that one.
+/// The offsets of the points whose diamond pattern includes the centre, and of the centre itself.
 #[rustfmt::skip]
 const DIAMOND: [(i16, i16); 13] = [
                        (0, -2),
@@ -25,34 +24,34 @@ const DIAMOND: [(i16, i16); 13] = [
                        (0,  2),
 ];
 
-/// An empty point as one side sees it.
+/// The pattern nodes and the tactics code of an empty point, as one side sees it.
 #[derive(Clone, Copy, Default)]
-pub struct Look {
+pub struct PointPatterns {
     pub diamond: Node,
-    /// Its node of the pattern `atari`.
+    /// The point's node in the catalogue of the pattern `atari`.
     pub square: u16,
     pub tactics: u16,
 }
 
-/// A move as the source of links.
+/// An earlier move, with the patterns that it had, from which a link of the network can start.
 #[derive(Clone, Copy)]
-pub struct Source {
+pub struct LinkSource {
     pub point: Move,
     pub number: u16,
     pub diamond: Node,
     pub square: u16,
 }
 
-/// A few points, each once.
+/// A list of points without duplicates.
 struct PointList {
     points: [Move; GRID],
     count: usize,
-    set: Points,
+    set: PointBitSet,
 }
 
 impl PointList {
     fn new() -> Self {
-        Self { points: [Move(0); GRID], count: 0, set: Points::default() }
+        Self { points: [Move(0); GRID], count: 0, set: PointBitSet::default() }
     }
 
     #[inline(always)]
@@ -67,41 +66,41 @@ impl PointList {
 }
 
 #[derive(Clone, Copy)]
-pub struct Memory {
-    /// The number of the last move. Only differences matter, so it may wrap around.
+pub struct GoFeatureCache {
+    /// The number of the last move. Only differences between numbers matter, so it may wrap around.
     pub moves: u16,
     /// The last four moves, the latest first.
     pub recent: [Move; 4],
-    /// What the last move captured, and how many liberties it has.
-    pub last_effect: Class,
-    pub chains: Chains,
-    pub surroundings: Surroundings,
-    /// By [`Color`].
-    pub looks: [[Look; GRID]; 2],
-    pub marks: [Marks; 2],
+    /// A feature for the number of stones that the last move captured, and for its liberties.
+    pub last_effect: FeatureClass,
+    pub chains: ChainTable,
+    pub surroundings: NeighbourhoodMaps,
+    /// The patterns of each empty point for each side, indexed by [`Color`].
+    pub patterns: [[PointPatterns; GRID]; 2],
+    pub contents: [ContentGrid; 2],
     pub places: [u8; GRID],
-    /// The number of the move that last took a stone from each point.
+    /// The number of the move that last captured a stone at each point.
     pub emptied: [u16; GRID],
-    /// The last move at each point.
-    sources: [Source; GRID],
+    /// The last move that was played at each point.
+    sources: [LinkSource; GRID],
     pub empty: PointSet,
     diamonds: &'static GoCatalogue,
     squares: &'static GoCatalogue,
 }
 
-impl Memory {
+impl GoFeatureCache {
     pub fn new(board: &Board) -> Box<Self> {
-        let mut memory = Box::new(Self {
+        let mut cache = Box::new(Self {
             moves: 0,
             recent: [PASS; 4],
             last_effect: effect(0, 0),
-            chains: Chains::new(LONG_AGO),
-            surroundings: Surroundings::new(LONG_AGO),
-            looks: [[Look::default(); GRID]; 2],
-            marks: [Marks::filled(Mark::OFF); 2],
+            chains: ChainTable::new(LONG_AGO),
+            surroundings: NeighbourhoodMaps::new(LONG_AGO),
+            patterns: [[PointPatterns::default(); GRID]; 2],
+            contents: [ContentGrid::filled(PointContent::OFF); 2],
             places: [0; GRID],
             emptied: [LONG_AGO; GRID],
-            sources: [Source { point: PASS, number: LONG_AGO, diamond: 0, square: 0 }; GRID],
+            sources: [LinkSource { point: PASS, number: LONG_AGO, diamond: 0, square: 0 }; GRID],
             empty: PointSet::default(),
             diamonds: Pattern::Diamond.catalogue().go(),
             squares: Pattern::Atari.catalogue().go(),
@@ -109,30 +108,30 @@ impl Memory {
 
         let mut stale = PointList::new();
         for point in go::points(board.size()) {
-            memory.places[at(point)] = geometry::place(point, board.size());
+            cache.places[at(point)] = geometry::place(point, board.size());
             match board.cell(point) {
-                Cell::Black => memory.surroundings.add_stone(Color::Black, point),
-                Cell::White => memory.surroundings.add_stone(Color::White, point),
+                Cell::Black => cache.surroundings.add_stone(Color::Black, point),
+                Cell::White => cache.surroundings.add_stone(Color::White, point),
                 Cell::Empty | Cell::Off => {
-                    memory.add_empty(point);
+                    cache.add_empty(point);
                     stale.add_if(point, true);
                     continue;
                 }
             }
-            memory.recount(board, point, LONG_AGO, &mut stale);
+            cache.recount(board, point, LONG_AGO, &mut stale);
         }
-        memory.look_again(board, stale.as_slice());
-        memory
+        cache.update_patterns(board, stale.as_slice());
+        cache
     }
 
-    /// The latest move within the network's distance of a point, and the one before it.
+    /// Returns the last two moves within the network's link distance of a point, the latest first.
     #[inline(always)]
-    pub fn links_to(&self, point: Move) -> [&Source; 2] {
-        let Surroundings { latest, earlier, .. } = &self.surroundings;
+    pub fn links_to(&self, point: Move) -> [&LinkSource; 2] {
+        let NeighbourhoodMaps { latest, earlier, .. } = &self.surroundings;
         [&self.sources[at(latest[point])], &self.sources[at(earlier[point])]]
     }
 
-    /// Plays a legal move in the position that this is the memory of.
+    /// Plays a legal move in `position`, which this cache must belong to, and updates the cache.
     pub fn play(&mut self, position: &mut Position, mv: Move) {
         self.moves = self.moves.wrapping_add(1);
         self.recent = [mv, self.recent[0], self.recent[1], self.recent[2]];
@@ -143,39 +142,39 @@ impl Memory {
         }
 
         let mover = position.to_move();
-        let Look { diamond, square, .. } = self.looks[mover as usize][at(mv)];
-        self.sources[at(mv)] = Source { point: mv, number: self.moves, diamond, square };
-        self.surroundings.note_move(mv, self.moves);
+        let PointPatterns { diamond, square, .. } = self.patterns[mover as usize][at(mv)];
+        self.sources[at(mv)] = LinkSource { point: mv, number: self.moves, diamond, square };
+        self.surroundings.record_move(mv, self.moves);
         self.surroundings.add_stone(mover, mv);
         self.empty.remove(mv);
 
         let first_emptied = self.empty.as_slice().len();
-        board_of(position).for_each_captive(mover, mv, |stone| {
+        position.go_board().for_each_captive(mover, mv, |stone| {
             self.add_empty(stone);
             self.emptied[at(stone)] = self.moves;
             self.surroundings.remove_stone(!mover, stone);
         });
         let captured = position.play(mv);
 
-        let board = board_of(position);
+        let board = position.go_board();
         let mut stale = PointList::new();
-        let mut recounted = Points::default();
-        self.note_change(board, mv, &mut stale, &mut recounted);
+        let mut recounted = PointBitSet::default();
+        self.record_change(board, mv, &mut stale, &mut recounted);
         for place in first_emptied..self.empty.as_slice().len() {
-            self.note_change(board, self.empty.as_slice()[place], &mut stale, &mut recounted);
+            self.record_change(board, self.empty.as_slice()[place], &mut stale, &mut recounted);
         }
-        self.look_again(board, stale.as_slice());
+        self.update_patterns(board, stale.as_slice());
         self.last_effect = effect(captured, self.chains.of(board, mv).liberties);
     }
 
-    /// A point has been filled or emptied.
+    /// Recounts the chains at a point that was filled or emptied, and marks nearby points stale.
     #[inline(always)]
-    fn note_change(
+    fn record_change(
         &mut self,
         board: &Board,
         point: Move,
         stale: &mut PointList,
-        recounted: &mut Points,
+        recounted: &mut PointBitSet,
     ) {
         for (dx, dy) in DIAMOND {
             let near = step(point, dx, dy);
@@ -190,21 +189,21 @@ impl Memory {
         }
     }
 
-    /// A chain's liberties have its strength in their looks, and its stones in their marks.
+    /// Recounts a chain's liberties, updates its stones' contents, and marks its liberties stale.
     fn recount(&mut self, board: &Board, stone: Move, number: u16, stale: &mut PointList) {
         let liberties = self.chains.recount(board, stone, number).liberties;
-        let marks = [Color::Black, Color::White]
-            .map(|side| Mark::stone(board.cell(stone) == side.into(), liberties));
+        let contents = [Color::Black, Color::White]
+            .map(|side| PointContent::stone(board.cell(stone) == side.into(), liberties));
         for stone in board.stones_of_chain(stone) {
-            self.marks[0][stone] = marks[0];
-            self.marks[1][stone] = marks[1];
+            self.contents[0][stone] = contents[0];
+            self.contents[1][stone] = contents[1];
             for near in Board::neighbours(stone) {
                 stale.add_if(near, board.cell(near) == Cell::Empty);
             }
         }
     }
 
-    fn look_again(&mut self, board: &Board, points: &[Move]) {
+    fn update_patterns(&mut self, board: &Board, points: &[Move]) {
         for &point in points {
             let around = board.neighbourhood(point);
             let ataris = board.neighbours_in_atari(point);
@@ -212,7 +211,7 @@ impl Memory {
             for side in [Color::Black, Color::White] {
                 let seen = around.seen_by(side);
                 let (tactics, is_legal) = tactics[side as usize];
-                self.looks[side as usize][at(point)] = Look {
+                self.patterns[side as usize][at(point)] = PointPatterns {
                     diamond: self.diamonds.node_in(self.diamonds.slot(seen, 0)),
                     square: self.squares.node_in(self.squares.slot(seen, ataris)) as u16,
                     tactics: if is_legal { tactics } else { ILLEGAL },
@@ -223,11 +222,11 @@ impl Memory {
 
     fn add_empty(&mut self, point: Move) {
         self.empty.add(point);
-        self.marks[0][point] = Mark::EMPTY;
-        self.marks[1][point] = Mark::EMPTY;
+        self.contents[0][point] = PointContent::EMPTY;
+        self.contents[1][point] = PointContent::EMPTY;
     }
 }
 
-fn effect(captured: u16, liberties: u16) -> Class {
+fn effect(captured: u16, liberties: u16) -> FeatureClass {
     up_to(captured, 3).and(up_to(liberties, 5))
 }

@@ -1,4 +1,4 @@
-//! A value for each point, with room around the grid so that nearby ones are read without tests.
+//! A value for each point of a Go board, padded so that nearby points need no bounds checks.
 
 use std::ops::{Index, IndexMut};
 
@@ -7,32 +7,32 @@ use moveweave_rules::go::{GRID, STRIDE};
 
 use super::geometry::at;
 
-/// The furthest line from a point that a window shows. The side margins of the grid meet, and are
-/// wider than this together.
+/// The most lines from its centre that a window can read. The left and right margins of the grid
+/// adjoin, and together they are wider than this.
 const REACH: usize = 5;
 const PAD: usize = REACH * STRIDE + REACH;
 
 #[derive(Clone, Copy)]
-pub struct Field<T>([T; PAD + GRID + PAD]);
+pub struct PaddedGrid<T>([T; PAD + GRID + PAD]);
 
-impl<T: Copy> Field<T> {
+impl<T: Copy> PaddedGrid<T> {
     pub fn filled(value: T) -> Self {
         Self([value; _])
     }
 
     #[inline(always)]
-    pub fn around(&self, point: Move) -> Window<'_, T> {
-        Window(&self.0[at(point)..][..=2 * PAD])
+    pub fn around(&self, point: Move) -> GridWindow<'_, T> {
+        GridWindow(&self.0[at(point)..][..=2 * PAD])
     }
 
-    /// `length` values in a row, from these steps away from a point.
+    /// Returns `length` values along a row, starting at the offset (`dx`, `dy`) from `point`.
     #[inline(always)]
     pub fn run(&mut self, point: Move, dx: i16, dy: i16, length: usize) -> &mut [T] {
         &mut self.0[at(point) + place(dx, dy)..][..length]
     }
 }
 
-impl<T> Index<Move> for Field<T> {
+impl<T> Index<Move> for PaddedGrid<T> {
     type Output = T;
 
     #[inline(always)]
@@ -41,18 +41,18 @@ impl<T> Index<Move> for Field<T> {
     }
 }
 
-impl<T> IndexMut<Move> for Field<T> {
+impl<T> IndexMut<Move> for PaddedGrid<T> {
     #[inline(always)]
     fn index_mut(&mut self, point: Move) -> &mut T {
         &mut self.0[PAD + at(point)]
     }
 }
 
-/// The values around one point.
+/// A view of the values around one point of a padded grid.
 #[derive(Clone, Copy)]
-pub struct Window<'a, T>(&'a [T]);
+pub struct GridWindow<'a, T>(&'a [T]);
 
-impl<T: Copy> Window<'_, T> {
+impl<T: Copy> GridWindow<'_, T> {
     #[inline(always)]
     pub fn at(self, dx: i16, dy: i16) -> T {
         self.0[place(dx, dy)]

@@ -1,4 +1,4 @@
-//! A file that several threads read at once, as the Parquet decoder wants it.
+//! A file that several threads can read at once, in the form that the Parquet decoder needs.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,7 +14,7 @@ pub trait Seekable: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Seekable for T {}
 
-/// Each clone reads from a position of its own.
+/// A handle to a file that threads share. Each clone reads from its own position.
 #[derive(Clone)]
 pub struct SharedFile {
     file: Arc<Mutex<Box<dyn Seekable>>>,
@@ -72,8 +72,8 @@ impl ChunkReader for SharedFile {
     }
 }
 
-/// Runs the Parquet decoder, which trusts some lengths and panics where damage has changed one.
-pub fn guarded<T, E: ToString>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+/// Runs the Parquet decoder, and turns its panics on damaged lengths into errors.
+pub fn catch_panic<T, E: ToString>(decode: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
     match catch_unwind(AssertUnwindSafe(decode)) {
         Ok(decoded) => decoded.map_err(|error| error.to_string()),
         Err(_) => Err("its data cannot be decoded".into()),

@@ -1,39 +1,39 @@
-//! What a stone of one side at a point would do to the chains there.
+//! The tactical features of a Go move: what a stone at a point would do to the chains there.
 
 use moveweave_rules::go::{Board, Cell};
 use moveweave_rules::{Color, Move};
 
-use super::chains::{Strength, liberty_bit, size_class};
-use super::ladder::Ladder;
-use super::memory::Memory;
-use super::rings::Mark;
-use crate::predict::features::{Class, class, flag, up_to};
+use super::cache::GoFeatureCache;
+use super::chains::{ChainStrength, liberty_bit, size_class};
+use super::ladder::LadderReader;
+use super::rings::PointContent;
+use crate::predict::features::{FeatureClass, class, flag, up_to};
 
-pub struct Fight {
-    /// Of the side's own chains that touch the point.
-    pub weakest: Strength,
-    pub next_weakest: Strength,
-    /// Of the other side's chains that touch the weakest, if that has few liberties.
-    pub weakest_foe: Strength,
-    /// The number of the move that last changed one of them.
+pub struct StoneTactics {
+    /// The strength of the weakest chain of the stone's side that touches the point.
+    pub weakest: ChainStrength,
+    pub next_weakest: ChainStrength,
+    /// The strength of the weakest enemy chain beside `weakest`, if that has up to three liberties.
+    pub weakest_enemy: ChainStrength,
+    /// The number of the move that last changed one of the side's adjacent chains.
     pub changed: u16,
-    /// The fewest liberties of the side's stones on the diagonals.
-    pub diagonal: Class,
-    /// No atari, an atari that can be fled, one that ends in a ladder, or two ataris.
-    pub attack: Class,
-    /// Of the chain that the stone would be in.
+    /// The fewest liberties among the side's stones on the point's diagonals.
+    pub diagonal: FeatureClass,
+    /// The stone's attack: no atari, an escapable atari, a working ladder, or a double atari.
+    pub attack: FeatureClass,
+    /// The number of liberties of the chain that the stone would belong to.
     liberties: u32,
     stones: u16,
     is_laddered: bool,
 }
 
-impl Fight {
+impl StoneTactics {
     #[inline(always)]
-    pub fn at(point: Move, side: Color, board: &Board, memory: &Memory) -> Self {
+    pub fn at(point: Move, side: Color, board: &Board, cache: &GoFeatureCache) -> Self {
         let own = Cell::from(side);
         let other = Cell::from(!side);
-        let mut weakest = Strength::NO_CHAIN;
-        let mut next_weakest = Strength::NO_CHAIN;
+        let mut weakest = ChainStrength::NO_CHAIN;
+        let mut next_weakest = ChainStrength::NO_CHAIN;
         let mut youngest = u16::MAX / 2;
         let mut liberty_bits = 0;
         let mut stones = 1;
@@ -45,15 +45,15 @@ impl Fight {
         for (i, near) in Board::neighbours(point).into_iter().enumerate() {
             let cell = board.cell(near);
             let (id, size) = board.chain(near);
-            let chain = memory.chains.of(board, near);
+            let chain = cache.chains.of(board, near);
             let is_new = !ids[..i].contains(&id);
             ids[i] = id;
 
             let joins = (cell == own) & is_new;
-            let strength = if joins { chain.strength } else { Strength::NO_CHAIN };
+            let strength = if joins { chain.strength } else { ChainStrength::NO_CHAIN };
             next_weakest = next_weakest.min(weakest.max(strength));
             weakest = weakest.min(strength);
-            let age = memory.moves.wrapping_sub(chain.changed);
+            let age = cache.moves.wrapping_sub(chain.changed);
             youngest = youngest.min(if joins { age } else { u16::MAX });
             stones += if joins { size } else { 0 };
 
@@ -68,7 +68,7 @@ impl Fight {
         }
         let liberties = (liberty_bits & !liberty_bit(point)).count_ones();
 
-        let ladder = Ladder { board, memory };
+        let ladder = LadderReader { board, cache };
         let attack = match ataris {
             0 => 0u32,
             1 if liberties > 1 && ladder.is_caught_by(prey, point) => 2,
@@ -78,9 +78,9 @@ impl Fight {
         Self {
             weakest,
             next_weakest,
-            weakest_foe: weakest_foe(point, own, weakest, board, memory),
-            changed: memory.moves.wrapping_sub(youngest),
-            diagonal: diagonal(point, side, memory),
+            weakest_enemy: weakest_enemy(point, own, weakest, board, cache),
+            changed: cache.moves.wrapping_sub(youngest),
+            diagonal: diagonal(point, side, cache),
             attack: class(attack, 4),
             liberties,
             stones,
@@ -88,41 +88,40 @@ impl Fight {
         }
     }
 
-    /// The liberties and size of the chain that the stone would be in, and whether a ladder takes
-    /// it.
+    /// Returns a feature for the liberties and size of the stone's chain, and its loss in a ladder.
     #[inline(always)]
-    pub fn outcome(&self) -> Class {
+    pub fn outcome(&self) -> FeatureClass {
         let liberties = up_to(self.liberties, 9).and(flag(self.is_laddered));
         liberties.and(class(size_class(self.stones), 5))
     }
 }
 
 #[inline(always)]
-fn weakest_foe(
+fn weakest_enemy(
     point: Move,
     own: Cell,
-    weakest: Strength,
+    weakest: ChainStrength,
     board: &Board,
-    memory: &Memory,
-) -> Strength {
-    let mut foe = Strength::NO_CHAIN;
+    cache: &GoFeatureCache,
+) -> ChainStrength {
+    let mut enemy = ChainStrength::NO_CHAIN;
     if weakest.liberties() <= 3 {
         for near in Board::neighbours(point) {
-            if (board.cell(near) == own) & (memory.chains.of(board, near).strength == weakest) {
-                foe = foe.min(memory.chains.weakest_foe(board, near));
+            if (board.cell(near) == own) & (cache.chains.of(board, near).strength == weakest) {
+                enemy = enemy.min(cache.chains.weakest_enemy(board, near));
             }
         }
     }
-    foe
+    enemy
 }
 
 #[inline(always)]
-fn diagonal(point: Move, side: Color, memory: &Memory) -> Class {
+fn diagonal(point: Move, side: Color, cache: &GoFeatureCache) -> FeatureClass {
     let mut fewest = 5;
     for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
-        let mark = memory.marks[side as usize].around(point).at(dx, dy);
-        let is_own = mark.without_liberties() == Mark::OWN;
-        fewest = fewest.min(if is_own { mark.liberties() } else { 5 });
+        let content = cache.contents[side as usize].around(point).at(dx, dy);
+        let is_own = content.without_liberties() == PointContent::OWN;
+        fewest = fewest.min(if is_own { content.liberties() } else { 5 });
     }
     class(fewest - 1, 5)
 }

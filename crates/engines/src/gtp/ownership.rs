@@ -1,4 +1,4 @@
-//! Whose each point is: which stones are dead, the score, and where play still matters.
+//! Each point's owner by playouts: which stones are dead, the score, and where play still matters.
 
 use moveweave_numerics::random::Generator;
 use moveweave_rules::go::{self, Board, Cell, GRID, PASS};
@@ -6,21 +6,20 @@ use moveweave_rules::{Color, Move};
 
 use crate::gtp::playout::Playout;
 
-/// A point is settled if its side ends with it this much more often than the other: nine times in
-/// ten.
+/// A point is settled from this mean ownership on, which means nine playouts in ten for one side.
 const SETTLED: f32 = 0.8;
 
-pub struct Survey {
-    /// From 1 if Black ended with a point in every playout, to -1 if White did.
+pub struct OwnershipMap {
+    /// Each point's mean owner, from 1 if Black had it in every playout to -1 if White did.
     ownership: [f32; GRID],
     is_dead: [bool; GRID],
-    /// How a referee would count each point now, with the dead stones off: 1, -1, or 0 for neither.
+    /// Each point's count with the dead stones removed: 1 for Black, -1 for White, 0 for neither.
     counted: [i8; GRID],
 }
 
-impl Survey {
-    /// Each side starts half of the playouts, so a point is settled only if neither can change it.
-    /// There is at least one for each, and no more once `is_over` says so.
+impl OwnershipMap {
+    /// Estimates ownership. Each side starts half of the playouts, so a point is settled only if
+    /// neither can change it. After one playout for each side, `is_over` can stop the rest.
     pub fn of(
         board: &Board,
         playouts: u32,
@@ -30,7 +29,7 @@ impl Survey {
         let mut board = board.clone();
         board.replay(Color::Black, PASS);
         let starts = [Color::Black, Color::White]
-            .map(|side| Playout::new(board.clone(), side, PASS).minding_eye_spaces());
+            .map(|side| Playout::new(board.clone(), side, PASS).with_eye_spaces());
 
         let mut sums = [0; GRID];
         let mut done = 0;
@@ -44,22 +43,22 @@ impl Survey {
         }
 
         let ownership = sums.map(|sum| sum as f32 / done as f32);
-        let mut survey = Self { ownership, is_dead: [false; GRID], counted: [0; GRID] };
-        survey.judge_stones(&board);
-        survey.count_territory(&board);
-        survey
+        let mut owners = Self { ownership, is_dead: [false; GRID], counted: [0; GRID] };
+        owners.judge_stones(&board);
+        owners.count_territory(&board);
+        owners
     }
 
     pub fn is_dead(&self, stone: Move) -> bool {
         self.is_dead[at(stone)]
     }
 
-    /// By area: stones and territory, without komi.
+    /// Returns Black's lead by area scoring (stones and territory), without komi.
     pub fn black_lead(&self) -> i32 {
         self.counted.iter().map(|&point| i32::from(point)).sum()
     }
 
-    /// Whether a point is counted for one side, and further play would hardly change that.
+    /// Returns whether a point counts for one side, and further play would hardly change that.
     pub fn is_settled(&self, point: Move) -> bool {
         f32::from(self.counted[at(point)]) * self.ownership[at(point)] >= SETTLED
     }
@@ -68,7 +67,7 @@ impl Survey {
         self.counted[at(point)] == 0
     }
 
-    /// A chain is dead if its points mostly end as the other side's.
+    /// Marks a chain as dead if its points mostly end up as the other side's.
     fn judge_stones(&mut self, board: &Board) {
         for point in go::points(board.size()) {
             let sign = sign(board.cell(point));
@@ -81,7 +80,7 @@ impl Survey {
         }
     }
 
-    /// A region of empty points and dead stones is the territory of the one side that borders it.
+    /// Counts each region of empty points and dead stones for the one side that borders it.
     fn count_territory(&mut self, board: &Board) {
         let living = self.counted;
         let mut is_seen = living.map(|sign| sign != 0);

@@ -1,25 +1,25 @@
-//! Moves that no player would make.
+//! Tests that rule out the moves that no Go player would make.
 
 use moveweave_rules::go::{Board, Cell, STRIDE};
 use moveweave_rules::{Color, Move};
 
-use crate::gtp::eye_space::{LARGEST, contacts};
+use crate::gtp::eye_space::{LARGEST_EYE_SPACE, contacts};
 
-/// Legal, and neither the filling of an own eye nor a sacrifice that cannot kill, which would only
-/// give away a seki.
+/// Returns whether a move is legal, fills no eye of its own side, and is not a sacrifice that
+/// cannot kill, which would only give away a seki.
 #[inline]
 pub fn is_sensible(board: &Board, color: Color, point: Move) -> bool {
     board.is_legal(color, point)
         && !is_eye(board, color, point)
         && match usize::from(stones_put_in_atari(board, color, point)) {
             ..=3 => true,
-            4..=LARGEST => makes_killing_shape(board, color, point),
+            4..=LARGEST_EYE_SPACE => makes_killing_shape(board, color, point),
             _ => false,
         }
 }
 
-/// Whether the space that a move's chain leaves when it is taken has one vital point: a stone that
-/// touches all others, or all but one that completes a square.
+/// Returns whether the space that a move's chain leaves when captured has one vital point: a stone
+/// that touches all others, or all but one that completes a square.
 fn makes_killing_shape(board: &Board, color: Color, point: Move) -> bool {
     let joined =
         Board::neighbours(point).into_iter().filter(|&near| board.cell(near) == color.into());
@@ -33,15 +33,15 @@ fn makes_killing_shape(board: &Board, color: Color, point: Move) -> bool {
     contacts.max().unwrap_or(0) + 1 + usize::from(has_square) >= stones.len()
 }
 
-/// Own stones on all sides, and too few of the other's on the diagonals to make it false.
+/// Returns whether `color` surrounds a point, with too few enemy diagonals to make the eye false.
 #[inline]
 fn is_eye(board: &Board, color: Color, point: Move) -> bool {
     let sides = Board::neighbours(point).map(|near| board.cell(near));
     if !sides.iter().all(|&cell| cell == color.into() || cell == Cell::Off) {
         return false;
     }
-    let foes = diagonals(point).into_iter().filter(|&near| board.cell(near) == (!color).into());
-    foes.count() + usize::from(sides.contains(&Cell::Off)) < 2
+    let enemies = diagonals(point).into_iter().filter(|&near| board.cell(near) == (!color).into());
+    enemies.count() + usize::from(sides.contains(&Cell::Off)) < 2
 }
 
 #[inline]
@@ -50,8 +50,8 @@ pub fn diagonals(point: Move) -> [Move; 4] {
     [above - 1, above + 1, below - 1, below + 1].map(Move)
 }
 
-/// The size of the chain that a legal move makes, if that captures nothing and has one liberty.
-/// Otherwise 0.
+/// Returns the size of the chain that a legal move makes, if the move captures nothing and leaves
+/// that chain one liberty. Returns 0 otherwise.
 #[inline]
 pub fn stones_put_in_atari(board: &Board, color: Color, point: Move) -> u16 {
     let neighbours = Board::neighbours(point);

@@ -1,0 +1,80 @@
+//! The training examples that the rankers get from the positions of a game.
+
+use std::ops::Range;
+
+use moveweave_rules::Move;
+use moveweave_store::GameId;
+
+use crate::predict::features::{MoveFeatures, PositionView, ViewTask};
+use crate::predict::model::{MoveScreen, MoveShortlist, SimdTask};
+use crate::predict::positions::TrainingPositions;
+
+/// One position as a training example for the rankers.
+pub struct RankerExample {
+    /// The indices of the position's candidates among all candidates of its game.
+    pub candidates: Range<usize>,
+    /// The index of the move that was played, or `None` if that move was not a candidate.
+    pub played: Option<usize>,
+    /// The total probability that the screen gives to the moves that are not candidates.
+    pub rest: f32,
+}
+
+#[derive(Default)]
+pub struct GameExamples {
+    pub examples: Vec<RankerExample>,
+    /// The screen's odds of every candidate in the game. The next two fields hold their features.
+    pub odds: Vec<f32>,
+    pub patterns: MoveFeatures,
+    pub network: MoveFeatures,
+}
+
+impl GameExamples {
+    pub fn of(
+        positions: &TrainingPositions<'_>,
+        game: GameId,
+        screen: &MoveScreen,
+        communities: &[u8],
+    ) -> Self {
+        let mut examples = Self::default();
+        let mut shortlist = MoveShortlist::new();
+        positions.visit_states(game, |state, played| {
+            let shortlist = &mut shortlist;
+            let add = AddExample { to: &mut examples, screen, communities, shortlist, played };
+            pulp::Arch::new().dispatch(SimdTask(state, add));
+        });
+        examples
+    }
+}
+
+struct AddExample<'a> {
+    to: &'a mut GameExamples,
+    screen: &'a MoveScreen,
+    communities: &'a [u8],
+    shortlist: &'a mut MoveShortlist,
+    played: Move,
+}
+
+impl ViewTask for AddExample<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_view(self, view: &impl PositionView) {
+        let GameExamples { examples, odds, patterns, network } = self.to;
+        self.screen.fill(view, self.shortlist);
+
+        let first = odds.len();
+        let mut played = None;
+        let mut rest = 1.0;
+        for (mv, screened) in self.shortlist.candidates() {
+            if mv == self.played {
+                played = Some(odds.len());
+            }
+            rest -= screened.probability;
+            odds.push(screened.probability);
+            view.ranker_features(mv, screened, &mut (patterns.next_move(), network.next_move()));
+            view.network_features(mv, self.communities, network);
+        }
+        let candidates = first..odds.len();
+        examples.push(RankerExample { candidates, played, rest: f32::max(rest, 0.0) });
+    }
+}

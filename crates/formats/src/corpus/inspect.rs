@@ -1,0 +1,158 @@
+//! The check of a corpus before an import, which finds intact parts, lost parts and stray files.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind::{InvalidInput, NotFound};
+use std::path::Path;
+
+use super::checksum::{self, Checksum, EmbeddedChecksum};
+use super::fingerprint::{self, Fingerprint};
+use super::manifest::{ListedPart, ManifestState};
+use super::{FORMAT_VERSION, PartMembership, RowGroup, is_part_name, part_number};
+use crate::disk::SharedFile;
+use crate::error::FileError;
+use crate::{NeededFields, ReadError};
+
+pub struct InspectedPart {
+    pub part: ListedPart,
+    pub state: PartState,
+    /// The fingerprints of the part's games, as far as they are known.
+    pub fingerprints: Vec<Fingerprint>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PartState {
+    Intact,
+    IntactWithoutList,
+    Lost,
+    /// The part and its fingerprint list are both lost, so its games are unknown.
+    LostWithoutList,
+}
+
+impl PartState {
+    pub fn is_intact(self) -> bool {
+        matches!(self, Self::Intact | Self::IntactWithoutList)
+    }
+}
+
+#[derive(Default)]
+pub struct CorpusInspection {
+    pub parts: Vec<InspectedPart>,
+    /// The files that look like parts, but that the corpus does not know.
+    pub strays: Vec<String>,
+}
+
+impl CorpusInspection {
+    pub fn of(folder: &Path, listing: &ManifestState, names: &[String]) -> Result<Self, ReadError> {
+        let mut inspection = Self::default();
+        match listing {
+            ManifestState::NoCorpus => {}
+            ManifestState::Parts(manifest) => {
+                let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
+                for part in manifest.parts.iter().chain(arrived) {
+                    inspection.parts.push(InspectedPart::listed(folder, part.clone())?);
+                }
+                let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
+                inspection.strays = names.iter().filter(is_stray).cloned().collect();
+            }
+            ManifestState::FirstFormat | ManifestState::Damaged(_) => {
+                let listed = names.iter().filter_map(|name| fingerprint::listed_part(name));
+                let all: BTreeSet<_> = names.iter().cloned().chain(listed).collect();
+                for name in all.into_iter().filter(|name| is_part_name(name)) {
+                    let found = InspectedPart::unlisted(folder, name)?;
+                    let name = &found.part.name;
+                    if found.state != PartState::LostWithoutList || part_number(name).is_some() {
+                        inspection.parts.push(found);
+                    } else if names.contains(name) {
+                        inspection.strays.push(found.part.name);
+                    }
+                }
+            }
+        }
+        Ok(inspection)
+    }
+}
+
+impl InspectedPart {
+    fn listed(folder: &Path, part: ListedPart) -> Result<Self, ReadError> {
+        let path = folder.join(&part.name);
+        let is_unchanged = measure(&path)?.is_some_and(|file| file.checksum == part.checksum);
+        let list = fingerprint::read_list(folder, &part.name);
+        let list = list.filter(|list| fingerprint::sum(list) == part.fingerprints);
+        let rebuild_list = || decode(&path, RowGroup::fingerprints).map(Option::unwrap_or_default);
+        let (state, fingerprints) = match (is_unchanged, list) {
+            (true, Some(list)) => (PartState::Intact, list),
+            (true, None) => (PartState::IntactWithoutList, rebuild_list()?),
+            (false, Some(list)) => (PartState::Lost, list),
+            (false, None) => (PartState::LostWithoutList, Vec::new()),
+        };
+        Ok(Self { part, state, fingerprints })
+    }
+
+    /// Inspects a part without a manifest. It is intact if its games decode and match any list.
+    fn unlisted(folder: &Path, name: String) -> Result<Self, ReadError> {
+        let path = folder.join(&name);
+        let file = measure(&path)?;
+        let read_whole = |group: &RowGroup| {
+            group.read(NeededFields::ALL, &mut drop).and_then(|()| group.fingerprints())
+        };
+        let games = if file.is_some() { decode(&path, read_whole)? } else { None };
+        let (state, fingerprints) = match (games, fingerprint::read_list(folder, &name)) {
+            (Some(games), None) => (PartState::IntactWithoutList, games),
+            (Some(games), Some(list)) if fingerprint::sum(&games) == fingerprint::sum(&list) => {
+                (PartState::Intact, list)
+            }
+            (_, Some(list)) => (PartState::Lost, list),
+            (None, None) => (PartState::LostWithoutList, Vec::new()),
+        };
+        // A lost part is listed with a checksum that no file has.
+        let file = file.filter(|_| state.is_intact()).unwrap_or_default();
+        let part = ListedPart {
+            name,
+            format_version: if file.has_checksum { FORMAT_VERSION } else { 1 },
+            games: fingerprints.len() as u64,
+            bytes: file.bytes,
+            checksum: file.checksum,
+            fingerprints: fingerprint::sum(&fingerprints),
+            continues_import: false,
+        };
+        Ok(Self { part, state, fingerprints })
+    }
+}
+
+#[derive(Default)]
+struct MeasuredFile {
+    checksum: Checksum,
+    bytes: u64,
+    has_checksum: bool,
+}
+
+/// Measures a part. Returns `None` if the file is gone or its embedded checksum is wrong.
+fn measure(path: &Path) -> Result<Option<MeasuredFile>, ReadError> {
+    let measured = SharedFile::open(path).and_then(|file| {
+        let has_checksum = EmbeddedChecksum::find(&file)?.is_some();
+        let bytes = file.length();
+        Ok(checksum::measure(&file)?.map(|checksum| MeasuredFile { checksum, bytes, has_checksum }))
+    });
+    match measured {
+        Err(error) if matches!(error.kind(), NotFound | InvalidInput) => Ok(None),
+        other => other.map_err(ReadError::at(path)),
+    }
+}
+
+pub fn row_groups(path: &Path) -> Result<Option<Vec<RowGroup>>, ReadError> {
+    let file = SharedFile::open(path).map_err(ReadError::at(path))?;
+    match RowGroup::all(&path.display().to_string(), &file, &PartMembership::Unchecked) {
+        Err(FileError::Fatal(error)) => Err(error),
+        groups => Ok(groups.ok().flatten()),
+    }
+}
+
+/// Returns the fingerprints of a part, or `None` if the part is damaged.
+fn decode<E>(
+    path: &Path,
+    read: impl Fn(&RowGroup) -> Result<Vec<Fingerprint>, E>,
+) -> Result<Option<Vec<Fingerprint>>, ReadError> {
+    let lists = row_groups(path)?
+        .and_then(|groups| groups.iter().map(read).collect::<Result<Vec<_>, _>>().ok());
+    Ok(lists.map(|lists| lists.concat()))
+}

@@ -1,0 +1,68 @@
+//! Matching of imported records to those that a corpus holds or has lost.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+use moveweave_rules::Game;
+
+use super::fingerprint::{Fingerprint, fingerprint};
+use super::inspect::InspectedPart;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CorpusMatch {
+    New,
+    Held,
+    /// The record belongs in the lost part that has this index.
+    Lost(usize),
+}
+
+/// The records of a corpus that the current import has not matched yet, counting duplicates.
+#[derive(Default)]
+pub struct UnmatchedRecords {
+    held: HashMap<Fingerprint, u32>,
+    /// All duplicates, in order, of each record that has at least one lost duplicate. An import of
+    /// the same sources meets them in that order, and so puts each back where it was.
+    partly_lost: HashMap<Fingerprint, VecDeque<CorpusMatch>>,
+}
+
+impl UnmatchedRecords {
+    /// Collects the records of a corpus, taking the fingerprints out of `parts`.
+    pub fn of(parts: &mut [InspectedPart]) -> Self {
+        let lost =
+            parts.iter().filter(|part| !part.state.is_intact()).flat_map(|part| &part.fingerprints);
+        let mut unmatched = Self {
+            partly_lost: lost.map(|&each| (each, VecDeque::new())).collect(),
+            ..Self::default()
+        };
+        for (index, part) in parts.iter_mut().enumerate() {
+            let claim =
+                if part.state.is_intact() { CorpusMatch::Held } else { CorpusMatch::Lost(index) };
+            for fingerprint in std::mem::take(&mut part.fingerprints) {
+                match unmatched.partly_lost.get_mut(&fingerprint) {
+                    Some(claims) => claims.push_back(claim),
+                    None => *unmatched.held.entry(fingerprint).or_default() += 1,
+                }
+            }
+        }
+        unmatched
+    }
+
+    pub fn has(&self, fingerprint: &Fingerprint) -> bool {
+        self.held.get(fingerprint).is_some_and(|&left| left > 0)
+            || self.partly_lost.get(fingerprint).is_some_and(|claims| !claims.is_empty())
+    }
+
+    /// Matches an imported record with the next unmatched record that has its fingerprint.
+    pub fn claim(&mut self, game: &Game) -> CorpusMatch {
+        if self.held.is_empty() && self.partly_lost.is_empty() {
+            return CorpusMatch::New;
+        }
+        let fingerprint = &fingerprint(game);
+        if let Some(left @ 1..) = self.held.get_mut(fingerprint) {
+            *left -= 1;
+            return CorpusMatch::Held;
+        }
+        let next = self.partly_lost.get_mut(fingerprint).and_then(VecDeque::pop_front);
+        next.unwrap_or(CorpusMatch::New)
+    }
+}
