@@ -4,13 +4,14 @@ use foldhash::HashSet;
 use moveweave_rules::GameMoves;
 use rayon::prelude::*;
 
-use crate::copies::Copies;
-use crate::{GameChooser, GameId, InputFile, ReadCounts, Sample, Selection, SelectionPlan};
+use crate::chooser::GameChooser;
+use crate::copies::FoundCopies;
+use crate::{GameId, InputFile, ReadCounts, Sample, Selection, SelectionPlan};
 
 impl Selection {
-    /// Returns the games that `choice` leaves, and the account that reading their files would give.
+    /// Returns the games that `choice` leaves, and the counts that reading their files would give.
     pub fn choose(&self, choice: SelectionPlan) -> (Self, ReadCounts) {
-        let mut tally = ReadCounts {
+        let mut counts = ReadCounts {
             inputs: self.input_files(),
             matching: self.dropped_repeats,
             repeats: self.dropped_repeats,
@@ -20,26 +21,26 @@ impl Selection {
             ..self.store().reading().clone()
         };
 
-        let copies = tally.copies.clone();
+        let copies = counts.copies.clone();
         let mut dropped = copies.dropped.iter().peekable();
         let mut chooser = GameChooser::new(choice);
         let mut ids = Vec::new();
         for (number, game) in (0..).zip(self.iter()) {
             let is_copy = dropped.next_if(|copy| copy.number == number).is_some();
-            ids.extend(chooser.offer(game.id(), game.kind(), is_copy, &mut tally));
+            ids.extend(chooser.offer(game.id(), game.kind(), is_copy, &mut counts));
         }
-        ids.extend(chooser.finish(&mut tally));
+        ids.extend(chooser.finish(&mut counts));
 
         let mut chosen = self.subset(ids);
-        chosen.kind = tally.commonest_kind().unwrap_or(self.kind);
-        (if choice.one_kind { chosen.of_kind(chosen.kind) } else { chosen }, tally)
+        chosen.kind = counts.commonest_kind().unwrap_or(self.kind);
+        (if choice.one_kind { chosen.of_kind(chosen.kind) } else { chosen }, counts)
     }
 
     /// Draws a sample from all kinds of game, after dropping the copies unless they are kept.
     pub fn sample(&self, sample: Sample, keep_repeats: bool) -> Self {
-        let (mut chosen, tally) =
+        let (mut chosen, counts) =
             self.choose(SelectionPlan { keep_repeats, sample: Some(sample), one_kind: false });
-        chosen.dropped_repeats = tally.dropped_repeats();
+        chosen.dropped_repeats = counts.dropped_repeats();
         chosen
     }
 
@@ -59,7 +60,7 @@ impl Selection {
 
     /// Returns the later games that are copies of one of the first `count` games.
     pub fn copies_of_first(&self, count: usize) -> Vec<GameId> {
-        // The record that counts for a game may be a later one, which is then a copy too.
+        // The record that is kept for a game may be a later one, which is then a copy too.
         let copies = self.copies();
         let pairs = copies.dropped.iter().map(|copy| [copy.kept as usize, copy.number as usize]);
         let shared = pairs.clone().filter(|pair| pair.iter().any(|&index| index < count));
@@ -69,7 +70,7 @@ impl Selection {
     }
 
     /// Finds the copies among these games, which are numbered by their index in the selection.
-    fn copies(&self) -> Copies {
+    fn copies(&self) -> FoundCopies {
         let possible = self.store().possible_copies();
         let mut rest = &possible[..];
         let selected = (0..).zip(self.ids()).filter_map(|(number, id)| {
@@ -77,9 +78,9 @@ impl Selection {
                 rest = &rest[rest.partition_point(|signature| signature.number < id.0)..];
             }
             let signature = rest.first().filter(|next| next.number == id.0)?;
-            Some(signature.placed(number, id.0.into()))
+            Some(signature.with_location(number, id.0.into()))
         });
-        Copies::among(selected, |location| self.game(GameId(location as u32)))
+        FoundCopies::among(selected, |location| self.game(GameId(location as u32)))
     }
 
     /// Returns each file on disk, with the number and the digest of its selected games.

@@ -26,7 +26,7 @@ pub struct Dictionary {
     texts: String,
     /// The offset at which each text starts, followed by the end of the last text.
     offsets: Vec<usize>,
-    /// Nearly all games of a file have the same header names in the same order: a layout.
+    /// The distinct lists of header names, called layouts. Most games of a file share one layout.
     tag_layouts: Vec<Vec<TextId>>,
 }
 
@@ -41,7 +41,6 @@ impl Dictionary {
     }
 }
 
-/// Fills a [`Dictionary`].
 pub(crate) struct DictionaryBuilder {
     pub dictionary: Dictionary,
     ids: HashTable<TextId>,

@@ -3,12 +3,12 @@
 //! Network folders store sums of these hashes, so nothing here may change.
 
 use moveweave_rules::go::Symmetry;
-use moveweave_rules::{Color, GameHeaders, GameKind, GameMoves, Move};
+use moveweave_rules::{GameHeaders, GameKind, GameMoves, Move};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{GameView, Text};
+use crate::GameView;
 
-/// Under this length the headers count too.
+/// The headers of a game with fewer plies than this are part of its digest.
 const SHORT_GAME: usize = 50;
 
 #[inline]
@@ -17,8 +17,7 @@ pub fn game_digest(game: &impl GameView) -> u64 {
     let mut bytes = Vec::with_capacity(2 * play.moves.len() + 64);
     push_play(&mut bytes, play);
     if play.moves.len() < SHORT_GAME {
-        let names = [Color::Black, Color::White].map(|side| game.player(side));
-        push_headers(&mut bytes, &game.facts(), names.map(|name| name.map(Text::value)));
+        push_headers(&mut bytes, &game.facts(), game.player_names());
     }
     xxh3_128(&bytes) as u64
 }

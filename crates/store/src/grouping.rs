@@ -1,4 +1,4 @@
-//! Dividing games by the value of a key.
+//! Divides games into groups by the value of a key.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use moveweave_rules::names::fold;
 use moveweave_rules::{Date, Rank};
 
-use crate::condition::key::{Key, Sides, TextKey};
+use crate::condition::key::{ConditionKey, PlayerSides, TextKey};
 use crate::{GameId, GameView, StoredGame, TagCursor};
 
-/// What games are grouped by: `year`, `month`, or a key of `--where` that is no line.
+/// The key that games are grouped by: `year`, `month`, or a `--where` key that needs no moves.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grouping {
     by: GroupedBy,
@@ -23,10 +23,10 @@ pub struct Grouping {
 enum GroupedBy {
     Year,
     Month,
-    Key(Key),
+    Key(ConditionKey),
 }
 
-/// What the games of a group have in common.
+/// The value that all games of a group have in common.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GroupValue {
     Number(u32),
@@ -37,12 +37,12 @@ pub enum GroupValue {
 }
 
 impl Grouping {
-    /// The groups of some games of a shelf, by rising value. A game without a value is in none.
+    /// Returns the groups of some stored games, sorted by value. A game without a value is in none.
     pub(crate) fn divide<'a>(
         &self,
         games: impl Iterator<Item = StoredGame<'a>>,
     ) -> Vec<(GroupValue, Vec<GameId>)> {
-        if let GroupedBy::Key(Key::Text(key)) = &self.by {
+        if let GroupedBy::Key(ConditionKey::Text(key)) = &self.by {
             return divide_by_text(key, games);
         }
         let mut groups = BTreeMap::<GroupValue, Vec<GameId>>::new();
@@ -54,7 +54,7 @@ impl Grouping {
         groups.into_iter().collect()
     }
 
-    /// A group as `--where` would write it, unless that would take in other games too.
+    /// Returns the `--where` condition for a group, unless it would select other games too.
     pub fn condition(&self, value: &GroupValue) -> Option<String> {
         let is_wider = match (&self.by, value) {
             (GroupedBy::Key(_), GroupValue::Date(date)) => date.first_day() != date.last_day(),
@@ -70,21 +70,25 @@ impl Grouping {
             GroupedBy::Year => GroupValue::Number(facts.date?.year().into()),
             GroupedBy::Month => GroupValue::Date(facts.date?.whole_month()?),
             GroupedBy::Key(key) => match key {
-                Key::Game => GroupValue::Name(game.play().kind.game()),
-                Key::Date => GroupValue::Date(facts.date?),
-                Key::Rank(sides) => GroupValue::Rank(shared(facts.ranks, sides)?),
-                Key::Elo(sides) => GroupValue::Number(shared(facts.elos, sides)?.into()),
-                Key::Winner => GroupValue::Name(facts.winner?.name()),
-                Key::Speed => GroupValue::Name(facts.speed?.name()),
-                Key::Count(key) => GroupValue::Number(key.of(game)?),
-                Key::Text(_) | Key::Opening { .. } | Key::Search(_) => return None,
+                ConditionKey::Game => GroupValue::Name(game.play().kind.game()),
+                ConditionKey::Date => GroupValue::Date(facts.date?),
+                ConditionKey::Rank(sides) => GroupValue::Rank(common_value(facts.ranks, sides)?),
+                ConditionKey::Elo(sides) => {
+                    GroupValue::Number(common_value(facts.elos, sides)?.into())
+                }
+                ConditionKey::Winner => GroupValue::Name(facts.winner?.name()),
+                ConditionKey::Speed => GroupValue::Name(facts.speed?.name()),
+                ConditionKey::Count(key) => GroupValue::Number(key.of(game)?),
+                ConditionKey::Text(_) | ConditionKey::Opening { .. } | ConditionKey::Search(_) => {
+                    return None;
+                }
             },
         })
     }
 }
 
-/// The value that these sides have, if they have the same.
-fn shared<T: Copy + PartialEq>(values: [Option<T>; 2], sides: Sides) -> Option<T> {
+/// Returns the value of these sides, if they all have the same one.
+fn common_value<T: Copy + PartialEq>(values: [Option<T>; 2], sides: PlayerSides) -> Option<T> {
     let first = values[sides[0] as usize];
     first.filter(|_| sides.iter().all(|&side| values[side as usize] == first))
 }
@@ -95,24 +99,24 @@ fn divide_by_text<'a>(
     games: impl Iterator<Item = StoredGame<'a>>,
 ) -> Vec<(GroupValue, Vec<GameId>)> {
     let mut groups = Vec::<(GroupValue, Vec<GameId>)>::new();
-    let mut place_of_folded = BTreeMap::<String, usize>::new();
-    let mut place_of_id = HashMap::default();
-    let mut tag_place = TagCursor::default();
+    let mut index_of_folded = BTreeMap::<String, usize>::new();
+    let mut index_of_id = HashMap::default();
+    let mut tag_cursor = TagCursor::default();
     for game in games {
-        for text in key.of(&game, &mut tag_place).into_iter().flatten() {
+        for text in key.of(&game, &mut tag_cursor).into_iter().flatten() {
             let spelling = text.value().trim();
             if spelling.is_empty() {
                 continue;
             }
-            let place = *place_of_id
+            let index = *index_of_id
                 .entry(text.id())
-                .or_insert_with(|| *place_of_folded.entry(fold(spelling)).or_insert(groups.len()));
-            if place == groups.len() {
+                .or_insert_with(|| *index_of_folded.entry(fold(spelling)).or_insert(groups.len()));
+            if index == groups.len() {
                 groups.push((GroupValue::Text(spelling.into()), Vec::new()));
             }
-            // Somebody may play both sides.
-            if groups[place].1.last() != Some(&game.id()) {
-                groups[place].1.push(game.id());
+            // A player who has both colours adds the game to the group only once.
+            if groups[index].1.last() != Some(&game.id()) {
+                groups[index].1.push(game.id());
             }
         }
     }
@@ -129,7 +133,7 @@ impl FromStr for Grouping {
             "year" => (GroupedBy::Year, "date"),
             "month" => (GroupedBy::Month, "date"),
             _ => match name.parse() {
-                Ok(Key::Opening { .. } | Key::Search(_)) | Err(_) => {
+                Ok(ConditionKey::Opening { .. } | ConditionKey::Search(_)) | Err(_) => {
                     return Err(format!(
                         "games cannot be grouped by '{name}'; use year, month, date, game, size, \
                          player, black, white, rank, elo, black_rank, white_rank, black_elo, \

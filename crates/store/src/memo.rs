@@ -1,37 +1,39 @@
-//! Keeping what has been derived.
+//! A small cache for values that are expensive to compute.
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-/// The values last asked for, `MOST` of them at most.
+use crate::lock::lock;
+
+/// A cache of the `CAPACITY` values that were last asked for.
 ///
 /// No lock is held while a value is made, since a Rayon thread may take up another caller's work
-/// while it waits for its own. So two callers at once may both make it, and one call's
+/// while it waits for its own. So two callers at once may both make the value, and one call's
 /// cancellation never reaches another.
 #[derive(Debug)]
-pub struct Memo<K, V, const MOST: usize> {
-    /// The most recently used is last.
+pub struct Memo<K, V, const CAPACITY: usize> {
+    /// The cached values, with the most recently used last.
     entries: Mutex<Vec<(K, Arc<V>)>>,
 }
 
 /// One value that is made on first use.
 pub type Once<V> = Memo<(), V, 1>;
 
-impl<K, V, const MOST: usize> Default for Memo<K, V, MOST> {
+impl<K, V, const CAPACITY: usize> Default for Memo<K, V, CAPACITY> {
     fn default() -> Self {
         Self { entries: Mutex::default() }
     }
 }
 
-impl<K: PartialEq + Clone, V, const MOST: usize> Memo<K, V, MOST> {
+impl<K: PartialEq + Clone, V, const CAPACITY: usize> Memo<K, V, CAPACITY> {
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
         self.find(|known| known == key)
     }
 
     pub fn find(&self, is_wanted: impl Fn(&K) -> bool) -> Option<Arc<V>> {
-        let mut entries = self.entries();
-        let place = entries.iter().position(|(known, _)| is_wanted(known))?;
-        entries[place..].rotate_left(1);
+        let mut entries = lock(&self.entries);
+        let index = entries.iter().position(|(known, _)| is_wanted(known))?;
+        entries[index..].rotate_left(1);
         entries.last().map(|(_, value)| value.clone())
     }
 
@@ -40,16 +42,16 @@ impl<K: PartialEq + Clone, V, const MOST: usize> Memo<K, V, MOST> {
         value
     }
 
-    /// A failure is not kept.
+    /// Returns the cached value, or makes and caches it. An error is not cached.
     pub fn get_or_try<E>(&self, key: &K, make: impl FnOnce() -> Result<V, E>) -> Result<Arc<V>, E> {
         if let Some(value) = self.get(key) {
             return Ok(value);
         }
-        // Making the value may need the memory of the one that it displaces.
-        Self::make_room(&mut self.entries());
+        // The oldest value is evicted first, since making the new one may need its memory.
+        Self::make_room(&mut lock(&self.entries));
         let value = Arc::new(make()?);
 
-        let mut entries = self.entries();
+        let mut entries = lock(&self.entries);
         entries.retain(|(known, _)| known != key);
         Self::make_room(&mut entries);
         entries.push((key.clone(), value.clone()));
@@ -57,13 +59,9 @@ impl<K: PartialEq + Clone, V, const MOST: usize> Memo<K, V, MOST> {
     }
 
     fn make_room(entries: &mut Vec<(K, Arc<V>)>) {
-        if entries.len() == MOST {
+        if entries.len() == CAPACITY {
             entries.remove(0);
         }
-    }
-
-    fn entries(&self) -> MutexGuard<'_, Vec<(K, Arc<V>)>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

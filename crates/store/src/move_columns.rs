@@ -1,8 +1,6 @@
-//! The starts and the moves of a segment's games.
-
 use moveweave_rules::{Color, GameKind, GameMoves, Move};
 
-/// All that is needed to replay the games of one segment.
+/// The boards, setup stones and moves of one segment's games: all that a replay needs.
 #[derive(Debug, Default)]
 pub(crate) struct MoveColumns {
     games: Vec<MoveRange>,

@@ -1,4 +1,4 @@
-//! What a collection of games holds, in memory that does not grow with it.
+//! Summarises a collection of games, in memory that does not grow with the collection.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,7 +20,7 @@ pub enum StrengthLevel {
 impl StrengthLevel {
     const BAND: u16 = 200;
 
-    /// The level of each player, in the order of [`moveweave_rules::Color`].
+    /// Returns the level of each player, Black first.
     #[inline]
     pub fn of_players(facts: &GameHeaders) -> [Option<Self>; 2] {
         [0, 1].map(|side| {
@@ -30,13 +30,13 @@ impl StrengthLevel {
         })
     }
 
-    /// The level of a game whose players have the same one.
+    /// Returns the level of a game's players, if both have the same one.
     pub fn of_game(facts: &GameHeaders) -> Option<Self> {
         let [black, white] = Self::of_players(facts);
         black.filter(|_| black == white)
     }
 
-    /// The condition that selects the games of this level.
+    /// Returns the condition that selects the games of this level.
     pub fn condition(self) -> String {
         match self {
             Self::Rank(rank) => format!("rank={rank}"),
@@ -54,7 +54,7 @@ impl fmt::Display for StrengthLevel {
     }
 }
 
-/// Games counted by each of their traits. Overviews add up.
+/// The numbers of games by kind, length, year, level, winner and speed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Overview {
     pub games: u64,
@@ -64,34 +64,57 @@ pub struct Overview {
     pub years: BTreeMap<u16, u64>,
     pub dates: Option<(Date, Date)>,
     pub full_dates: u64,
-    /// Each game counts for both of its players.
+    /// The number of players at each level, where each game counts both of its players.
     pub player_levels: BTreeMap<StrengthLevel, u64>,
     pub winners: BTreeMap<Winner, u64>,
     pub speeds: BTreeMap<Speed, u64>,
     pub handicap_games: u64,
 }
 
-fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
+fn add_counts<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
     more.into_iter().for_each(|(key, games)| *counts.entry(key).or_default() += games);
 }
 
 impl Overview {
     pub fn of(games: impl IntoIterator<Item = impl GameView>) -> Self {
-        let mut counter = OverviewCounter::default();
-        games
-            .into_iter()
-            .for_each(|game| counter.add(game.play().kind, &game.facts(), game.play().moves.len()));
-        counter.finish()
+        let mut overview = Self::default();
+        // Lengths, years and levels have many keys, for which a hash table beats a sorted map.
+        let mut lengths = HashMap::default();
+        let mut years = HashMap::default();
+        let mut player_levels = HashMap::default();
+        for game in games {
+            let (play, facts) = (game.play(), game.facts());
+            overview.games += 1;
+            overview.moves += play.moves.len() as u64;
+            overview.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
+            overview.handicap_games += u64::from(facts.handicap > 0);
+            overview.widen_dates(facts.date.map(|date| (date, date)));
+            add_counts(&mut overview.kinds, [(play.kind, 1)]);
+            add_counts(&mut overview.winners, facts.winner.map(|winner| (winner, 1)));
+            add_counts(&mut overview.speeds, facts.speed.map(|speed| (speed, 1)));
+
+            *lengths.entry(play.moves.len()).or_default() += 1;
+            if let Some(date) = facts.date {
+                *years.entry(date.year()).or_default() += 1;
+            }
+            for level in StrengthLevel::of_players(&facts).into_iter().flatten() {
+                *player_levels.entry(level).or_default() += 1;
+            }
+        }
+        overview.lengths.extend(lengths);
+        overview.years.extend(years);
+        overview.player_levels.extend(player_levels);
+        overview
     }
 
     /// Counts all chosen games of a source, without keeping them.
     pub fn read(source: &GameSource) -> Result<(Self, ReadCounts), ReadError> {
         let mut total = Self::default();
-        let tally = source.fold(&CountOverview, &mut |part| {
+        let counts = source.fold(&CountOverview, &mut |part| {
             total.merge(part);
             Ok(())
         })?;
-        Ok((total, tally))
+        Ok((total, counts))
     }
 
     fn merge(&mut self, other: Self) {
@@ -99,16 +122,16 @@ impl Overview {
         self.moves += other.moves;
         self.full_dates += other.full_dates;
         self.handicap_games += other.handicap_games;
-        self.widen(other.dates);
-        count(&mut self.kinds, other.kinds);
-        count(&mut self.lengths, other.lengths);
-        count(&mut self.years, other.years);
-        count(&mut self.player_levels, other.player_levels);
-        count(&mut self.winners, other.winners);
-        count(&mut self.speeds, other.speeds);
+        self.widen_dates(other.dates);
+        add_counts(&mut self.kinds, other.kinds);
+        add_counts(&mut self.lengths, other.lengths);
+        add_counts(&mut self.years, other.years);
+        add_counts(&mut self.player_levels, other.player_levels);
+        add_counts(&mut self.winners, other.winners);
+        add_counts(&mut self.speeds, other.speeds);
     }
 
-    fn widen(&mut self, dates: Option<(Date, Date)>) {
+    fn widen_dates(&mut self, dates: Option<(Date, Date)>) {
         self.dates =
             self.dates.into_iter().chain(dates).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     }
@@ -121,46 +144,5 @@ impl Fold for CountOverview {
 
     fn part(&self, games: Vec<impl GameView>) -> Overview {
         Overview::of(games)
-    }
-}
-
-/// Makes an [`Overview`] from one game after another.
-#[derive(Default)]
-struct OverviewCounter {
-    overview: Overview,
-    // These have many keys, which a hash table finds much faster than a sorted map does.
-    lengths: HashMap<usize, u64>,
-    years: HashMap<u16, u64>,
-    player_levels: HashMap<StrengthLevel, u64>,
-}
-
-impl OverviewCounter {
-    pub fn add(&mut self, kind: GameKind, facts: &GameHeaders, moves: usize) {
-        let overview = &mut self.overview;
-        overview.games += 1;
-        overview.moves += moves as u64;
-        overview.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
-        overview.handicap_games += u64::from(facts.handicap > 0);
-        overview.widen(facts.date.map(|date| (date, date)));
-        count(&mut overview.kinds, [(kind, 1)]);
-        count(&mut overview.winners, facts.winner.map(|winner| (winner, 1)));
-        count(&mut overview.speeds, facts.speed.map(|speed| (speed, 1)));
-
-        *self.lengths.entry(moves).or_default() += 1;
-        if let Some(date) = facts.date {
-            *self.years.entry(date.year()).or_default() += 1;
-        }
-        for level in StrengthLevel::of_players(facts).into_iter().flatten() {
-            *self.player_levels.entry(level).or_default() += 1;
-        }
-    }
-
-    pub fn finish(self) -> Overview {
-        Overview {
-            lengths: self.lengths.into_iter().collect(),
-            years: self.years.into_iter().collect(),
-            player_levels: self.player_levels.into_iter().collect(),
-            ..self.overview
-        }
     }
 }

@@ -1,24 +1,24 @@
-//! Games of one player are alike. To treat them as one, each game has to belong to one player.
+//! Assigns each game to one player, so that statistics can treat a player's games as one cluster.
 
 use foldhash::HashMap;
 use moveweave_rules::Color;
 
 use crate::{StoredGame, TextId};
 
-/// Gives each game to the one of its players who has more games.
+/// Assigns each game to its owner: whichever of its two players has more games.
 #[derive(Debug)]
-pub struct GameOwners(HashMap<TextId, Player>);
+pub struct GameOwners(HashMap<TextId, PlayerActivity>);
 
 #[derive(Debug)]
-struct Player {
-    /// By first appearance. It breaks ties, which a `TextId` must not do: a shelf may hold other
-    /// games too.
+struct PlayerActivity {
+    /// The player's index by first appearance, which breaks ties. A `TextId` must not break them,
+    /// since it depends on the other games in the store.
     number: usize,
     games: u32,
 }
 
 impl GameOwners {
-    /// Numbers the players of `all`, and counts their games among `counted`, a part of those.
+    /// Numbers the players of `all`, and counts their games in `counted`, a subset of `all`.
     pub fn new<'a>(
         all: impl Iterator<Item = StoredGame<'a>>,
         counted: impl Iterator<Item = StoredGame<'a>>,
@@ -26,7 +26,7 @@ impl GameOwners {
         let mut players = HashMap::default();
         for name in all.flat_map(StoredGame::player_ids).flatten() {
             let number = players.len();
-            players.entry(name).or_insert(Player { number, games: 0 });
+            players.entry(name).or_insert(PlayerActivity { number, games: 0 });
         }
         for name in counted.flat_map(StoredGame::player_ids).flatten() {
             players.entry(name).and_modify(|player| player.games += 1);
@@ -34,12 +34,12 @@ impl GameOwners {
         Self(players)
     }
 
-    /// The number of the game's owner, unless it names no player.
+    /// Returns the number of the game's owner, unless the game names no player.
     pub fn of(&self, game: StoredGame<'_>) -> Option<usize> {
         self.with_side(game).map(|(number, _)| number)
     }
 
-    /// The same, and the colour that they have in it.
+    /// Returns the number of the game's owner, and the owner's colour in that game.
     pub fn with_side(&self, game: StoredGame<'_>) -> Option<(usize, Color)> {
         let sides = game.player_ids().into_iter().zip(Color::ALL);
         let both = sides.filter_map(|(name, &side)| Some((&self.0[&name?], side)));

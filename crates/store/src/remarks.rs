@@ -1,39 +1,39 @@
-//! What the user should know about their conditions and aliases, gathered from every valid game.
+//! Gathers warnings about conditions, such as a missing header or an unknown player's name.
 
 use std::collections::BTreeSet;
 
+use moveweave_rules::GameKind;
 use moveweave_rules::names::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
-use moveweave_rules::{Color, GameKind};
 use serde::{Deserialize, Serialize};
 
 use crate::condition::{Condition, ConditionFilter};
-use crate::{GameView, TagCursor, Text};
+use crate::{GameView, TagCursor};
 
-/// A damaged file can have any number of different tag names.
-const MOST_TAG_NAMES: usize = 1000;
+/// The most tag names that are remembered, since a damaged file can have any number of them.
+const MAX_TAG_NAMES: usize = 1000;
 
 /// What the valid games of a reading say about the conditions and the named players.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ConditionRemarks {
     /// The kinds of all valid games, whether selected or not.
     pub kinds: BTreeSet<GameKind>,
-    /// There is one for each condition.
+    /// The games that lack each condition's field, in the order of the conditions.
     pub lacking: Vec<MissingField>,
     pub sought_players: Vec<SoughtPlayer>,
 }
 
-/// The games that lack the field which a condition asks about.
+/// A count of the games that lack the field which a condition asks about.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MissingField {
     pub condition: String,
-    /// What they lack, such as `no known speed`.
+    /// The words for what the games lack, such as `no known speed`.
     pub field: String,
     pub are_kept: bool,
-    /// Games that another condition on the headers rules out are not counted.
+    /// The number of such games, without those that another condition on the headers rules out.
     pub games: u64,
     /// The tag that the condition names, as long as no game has it.
     pub unknown_tag: Option<String>,
-    /// The tags that the games have in its place.
+    /// The names of the tags that the games have, from which a correction is suggested.
     tag_names: BTreeSet<String>,
 }
 
@@ -41,8 +41,8 @@ impl MissingField {
     fn of(condition: &Condition) -> Self {
         Self {
             condition: condition.to_string(),
-            field: condition.lack(),
-            are_kept: condition.is_negated(),
+            field: condition.missing_field(),
+            are_kept: condition.is_negated,
             games: 0,
             unknown_tag: condition.tag().map(String::from),
             tag_names: BTreeSet::new(),
@@ -60,7 +60,7 @@ impl MissingField {
         self.games += other.games;
         self.unknown_tag = self.unknown_tag.take().and(other.unknown_tag);
         self.tag_names.extend(other.tag_names);
-        while self.tag_names.len() > MOST_TAG_NAMES {
+        while self.tag_names.len() > MAX_TAG_NAMES {
             self.tag_names.pop_last();
         }
     }
@@ -70,8 +70,8 @@ impl ConditionRemarks {
     /// Adds the remarks on other games under the same conditions.
     pub fn merge(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
-        for (place, lacking) in other.lacking.into_iter().enumerate() {
-            match self.lacking.get_mut(place) {
+        for (index, lacking) in other.lacking.into_iter().enumerate() {
+            match self.lacking.get_mut(index) {
                 Some(known) => known.merge(lacking),
                 None => self.lacking.push(lacking),
             }
@@ -86,19 +86,19 @@ impl ConditionRemarks {
 }
 
 /// Makes [`ConditionRemarks`] from one game after another.
-pub struct Observer<'a> {
+pub struct RemarkCollector<'a> {
     conditions: &'a [Condition],
-    /// There is one for each condition.
+    /// A filter and a tag cursor for each condition.
     filters: Vec<(ConditionFilter<'a>, TagCursor)>,
-    /// Whether the game in hand lacks each condition's field.
+    /// Whether the current game lacks each condition's field.
     lacks: Vec<bool>,
     remarks: ConditionRemarks,
     last_kind: Option<GameKind>,
-    /// Names are counted only if a player is sought.
+    /// The players' names, which are counted only if a player is sought.
     names: Option<NameCounts>,
 }
 
-impl<'a> Observer<'a> {
+impl<'a> RemarkCollector<'a> {
     pub fn new(conditions: &'a [Condition], counts_names: bool) -> Self {
         let filter = |condition| {
             (ConditionFilter::new(std::slice::from_ref(condition)), TagCursor::default())
@@ -116,23 +116,23 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Only the game's headers are looked at.
+    /// Adds a game, of which only the headers are read.
     #[inline]
-    pub fn see(&mut self, game: &impl GameView) {
+    pub fn add(&mut self, game: &impl GameView) {
         let kind = game.play().kind;
         if self.last_kind.replace(kind) != Some(kind) {
             self.remarks.kinds.insert(kind);
         }
         if let Some(names) = &mut self.names {
-            names.add([Color::Black, Color::White].map(|side| game.player(side).map(Text::value)));
+            names.add(game.player_names());
         }
 
         let mut lacks_any = false;
-        for (place, condition) in self.conditions.iter().enumerate() {
-            self.lacks[place] = condition.is_undecided_for(game, &mut self.filters[place].1);
-            lacks_any |= self.lacks[place];
-            if !self.lacks[place] {
-                self.remarks.lacking[place].unknown_tag = None;
+        for (index, condition) in self.conditions.iter().enumerate() {
+            self.lacks[index] = condition.is_undecided_for(game, &mut self.filters[index].1);
+            lacks_any |= self.lacks[index];
+            if !self.lacks[index] {
+                self.remarks.lacking[index].unknown_tag = None;
             }
         }
         if lacks_any {
@@ -148,7 +148,7 @@ impl<'a> Observer<'a> {
         for (lacking, _) in self.remarks.lacking.iter_mut().zip(&self.lacks).filter(|it| *it.1) {
             lacking.games += u64::from(is_wanted);
             for name in game.tag_names().take_while(|_| lacking.unknown_tag.is_some()) {
-                if lacking.tag_names.len() < MOST_TAG_NAMES && !lacking.tag_names.contains(name) {
+                if lacking.tag_names.len() < MAX_TAG_NAMES && !lacking.tag_names.contains(name) {
                     lacking.tag_names.insert(name.into());
                 }
             }
@@ -173,7 +173,7 @@ pub fn lacking_among(
     games: impl Iterator<Item = impl GameView>,
     conditions: &[Condition],
 ) -> Vec<MissingField> {
-    let mut observer = Observer::new(conditions, false);
-    games.for_each(|game| observer.see(&game));
-    observer.remarks.lacking
+    let mut collector = RemarkCollector::new(conditions, false);
+    games.for_each(|game| collector.add(&game));
+    collector.remarks.lacking
 }

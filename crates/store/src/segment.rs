@@ -5,10 +5,10 @@ use moveweave_rules::{Color, Game, GameHeaders, GameKind, GameMoves, RecordIdent
 
 use crate::dictionary::{Dictionary, TextId};
 use crate::move_columns::MoveColumns;
-use crate::search::{Prefilter, SegmentPrefilter};
-use crate::{GameId, GameView, TagCursor, Text};
+use crate::search::{BLOCK_GAMES, Prefilter, PrefilterBlock};
+use crate::{GameId, GameView, HeaderText, TagCursor};
 
-/// Every segment of a store but the last has this many games. Offsets within it fit in 32 bits.
+/// The number of games in every segment but a store's last. A segment's offsets fit in 32 bits.
 pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
 
 /// Consecutive games of a store, which never change once the segment is full.
@@ -21,15 +21,15 @@ pub(crate) struct Segment {
     pub identities: Vec<[u8; 20]>,
     pub game_indices: Vec<u64>,
     pub names: Vec<NameIds>,
-    /// The names as the record has them. The column ends at the last game that has an alias.
+    /// The players' names before aliases. The column ends at the last game that has an alias.
     pub written_names: Vec<[Option<TextId>; 2]>,
-    /// Each game's header layout and first header value. The column is empty if tags are not kept.
+    /// Each game's header layout and offset in `tag_values`. The column is empty without tags.
     pub tags: Vec<[u32; 2]>,
     pub tag_values: Vec<TextId>,
-    pub prefilter: SegmentPrefilter<{ SEGMENT_GAMES / crate::search::BLOCK_GAMES }>,
+    pub prefilter: [PrefilterBlock; SEGMENT_GAMES / BLOCK_GAMES],
 }
 
-/// The texts that every stored game keeps, with or without its tags.
+/// The ids of the texts that every stored game keeps, with or without its tags.
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
 pub(crate) struct NameIds {
@@ -76,7 +76,7 @@ impl<'a> StoredGame<'a> {
         self.dictionary.text(self.names().file)
     }
 
-    /// Returns the game's position in its file, from 0.
+    /// Returns the game's index in its file, from 0.
     #[inline]
     pub fn game_index(self) -> u64 {
         self.segment.game_indices[self.row()]
@@ -143,8 +143,8 @@ impl<'a> StoredGame<'a> {
     }
 
     #[inline]
-    fn text(self, id: TextId) -> Text<'a> {
-        Text::Stored { dictionary: self.dictionary, id }
+    fn text(self, id: TextId) -> HeaderText<'a> {
+        HeaderText::Stored { dictionary: self.dictionary, id }
     }
 }
 
@@ -170,29 +170,29 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
-    fn file(&self) -> Text<'_> {
+    fn file(&self) -> HeaderText<'_> {
         self.text(self.names().file)
     }
 
     #[inline]
-    fn player(&self, side: Color) -> Option<Text<'_>> {
+    fn player(&self, side: Color) -> Option<HeaderText<'_>> {
         self.names().players[side as usize].map(|id| self.text(id))
     }
 
     #[inline]
-    fn event(&self) -> Option<Text<'_>> {
+    fn event(&self) -> Option<HeaderText<'_>> {
         self.names().event.map(|id| self.text(id))
     }
 
     #[inline]
-    fn tag(&self, name: &str, last: &mut TagCursor) -> Option<Text<'_>> {
+    fn tag(&self, name: &str, cursor: &mut TagCursor) -> Option<HeaderText<'_>> {
         let [layout, start] = *self.segment.tags.get(self.row())?;
-        if last.layout != Some(layout) {
+        if cursor.layout != Some(layout) {
             let mut names = self.dictionary.tag_layout(layout).iter();
-            let place = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
-            *last = TagCursor { layout: Some(layout), place };
+            let index = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
+            *cursor = TagCursor { layout: Some(layout), index };
         }
-        Some(self.text(self.segment.tag_values[start as usize + last.place?]))
+        Some(self.text(self.segment.tag_values[start as usize + cursor.index?]))
     }
 
     fn tag_names(&self) -> impl Iterator<Item = &str> {
@@ -201,7 +201,7 @@ impl GameView for StoredGame<'_> {
 
     #[inline]
     fn prefilter(&self) -> Option<Prefilter<'_>> {
-        Some(self.segment.prefilter.of_game(&self.segment.moves, self.row()))
+        Some(Prefilter::new(&self.segment.prefilter, &self.segment.moves, self.row()))
     }
 
     fn into_record(self) -> Record {

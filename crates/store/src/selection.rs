@@ -1,4 +1,4 @@
-//! Some games of a store.
+//! Subsets of a store's games, and values that are attached to their games.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -12,16 +12,15 @@ use rayon::prelude::*;
 
 use crate::condition::{Condition, ConditionFilter, require_suited};
 use crate::id_set::IdSet;
-use crate::memo::Once;
 use crate::{
     ConditionRemarks, GameId, GameStore, GameStoreBuilder, GameView, GroupValue, Grouping,
-    KeepTags, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
+    KeepTags, Once, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
 };
 
 /// With fewer games than this, starting another thread costs more than it saves.
-pub const LEAST_GAMES_A_THREAD: usize = 20_000;
+pub(crate) const MIN_GAMES_PER_THREAD: usize = 20_000;
 
-/// Some games of a [`GameStore`], in input order. Cloning a selection copies nothing.
+/// A subset of the games of a [`GameStore`], in input order. Cloning a selection is cheap.
 #[derive(Debug, Clone)]
 pub struct Selection {
     store: Arc<GameStore>,
@@ -41,6 +40,16 @@ struct AppliedConditions {
     remarks: Once<ConditionRemarks>,
 }
 
+impl AppliedConditions {
+    fn make_remarks(&self, store: &GameStore) -> ConditionRemarks {
+        let games = self.games.sorted().iter().map(|&id| store.game(id));
+        let lacking = lacking_among(games, &self.conditions);
+        let players: Vec<_> = self.conditions.iter().flat_map(Condition::players).collect();
+        let sought_players = if players.is_empty() { vec![] } else { store.names().seek(&players) };
+        ConditionRemarks { lacking, sought_players, ..ConditionRemarks::default() }
+    }
+}
+
 impl From<GameStore> for Selection {
     fn from(store: GameStore) -> Self {
         Self {
@@ -58,13 +67,13 @@ impl Selection {
     /// Puts games into a new store without their tags, and selects those of this kind.
     pub fn from_records(kind: GameKind, records: impl IntoIterator<Item = Record>) -> Self {
         let mut builder = GameStoreBuilder::new(KeepTags::No);
-        let mut tally = ReadCounts { files: 1, ..ReadCounts::default() };
+        let mut counts = ReadCounts { files: 1, ..ReadCounts::default() };
         for record in records {
             builder.push(&record);
-            tally.games += 1;
-            tally.moves += record.game.moves.len() as u64;
+            counts.games += 1;
+            counts.moves += record.game.moves.len() as u64;
         }
-        Self::from(builder.finish(tally)).of_kind(kind)
+        Self::from(builder.finish(counts)).of_kind(kind)
     }
 
     /// Copies these games and then the `later` ones into a new store, where they have new ids.
@@ -161,16 +170,15 @@ impl Selection {
 
         let mut subset = self.matching(conditions);
         let (conditions, games) = (conditions.to_vec(), self.ids.clone());
-        subset
-            .applied
-            .push(AppliedConditions { conditions, games, remarks: Once::default() }.into());
+        let applied = AppliedConditions { conditions, games, remarks: Once::default() };
+        subset.applied.push(applied.into());
         Ok(subset)
     }
 
     /// Returns the games that meet every condition, with no check and no remarks on the conditions.
     pub fn matching(&self, conditions: &[Condition]) -> Self {
-        let share = self.len().div_ceil(rayon::current_num_threads()).max(LEAST_GAMES_A_THREAD);
-        let matching = self.ids().par_chunks(share).map(|ids| {
+        let chunk = self.len().div_ceil(rayon::current_num_threads()).max(MIN_GAMES_PER_THREAD);
+        let matching = self.ids().par_chunks(chunk).map(|ids| {
             let games = ids.iter().map(|&id| self.game(id));
             ConditionFilter::new(conditions).with_prefilter().matching_ids(games)
         });
@@ -185,20 +193,8 @@ impl Selection {
     /// Returns the remarks on all conditions that chose these games, in the reading and after it.
     pub fn remarks(&self) -> ConditionRemarks {
         let mut all = self.store.reading().remarks.clone();
-        for AppliedConditions { conditions, games, remarks } in self.applied.iter().map(Arc::as_ref)
-        {
-            let remarks = remarks.get_or_make(&(), || {
-                let games = games.sorted().iter().map(|&id| self.game(id));
-                let mut remarks = ConditionRemarks {
-                    lacking: lacking_among(games, conditions),
-                    ..ConditionRemarks::default()
-                };
-                let players: Vec<_> = conditions.iter().flat_map(Condition::players).collect();
-                if !players.is_empty() {
-                    remarks.sought_players = self.store.names().seek(&players);
-                }
-                remarks
-            });
+        for applied in &self.applied {
+            let remarks = applied.remarks.get_or_make(&(), || applied.make_remarks(&self.store));
             all.lacking.extend_from_slice(&remarks.lacking);
             all.sought_players.extend_from_slice(&remarks.sought_players);
         }

@@ -8,11 +8,12 @@ use moveweave_formats::{NeededFields, OrderedParallelMap, ReadError, Record};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
 
+use crate::read::RecordVisitor;
+use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
-use crate::tally::joined_opponents;
 use crate::{
-    CopySearch, FileSource, GameStoreBuilder, GameView, InputFile, KeepTags, ReadCounts, Reader,
-    RecordVisitor, Selection, SelectionPlan,
+    CopySearch, FileSource, GameId, GameStoreBuilder, GameView, InputFile, KeepTags, ReadCounts,
+    Reader, Selection, SelectionPlan,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -25,16 +26,16 @@ pub trait Fold: Sync {
     fn part(&self, games: Vec<impl GameView>) -> Self::Part;
 }
 
-/// One item of an input.
+/// One item of an input: a file to read, or games that are already in a store.
 pub enum InputItem {
     File(FileSource),
     Stored(Selection),
 }
 
-/// The games of a command. Both variants give the same games and the same account of them.
+/// The games of a command, in files or in memory. Both variants give the same games and counts.
 pub enum GameSource {
     Files(Reader),
-    /// `matching` holds the games of `all` that meet the conditions.
+    /// Stored games, where `matching` holds the games of `all` that meet the conditions.
     Memory {
         all: Selection,
         matching: Selection,
@@ -73,10 +74,10 @@ impl GameSource {
         match self {
             Self::Files(reader) => {
                 let mut builder = GameStoreBuilder::new(keep_tags);
-                let tally = read_into(&mut builder, reader, keep_tags)?;
-                let mut all = Selection::from(builder.finish(tally.clone()));
-                all.dropped_repeats = tally.dropped_repeats();
-                Ok((if reader.choice.one_kind { all.of_kind(all.kind()) } else { all }, tally))
+                let counts = read_into(&mut builder, reader, keep_tags)?;
+                let mut all = Selection::from(builder.finish(counts.clone()));
+                all.dropped_repeats = counts.dropped_repeats();
+                Ok((if reader.choice.one_kind { all.of_kind(all.kind()) } else { all }, counts))
             }
             Self::Memory { matching, choice, .. } => Ok(matching.choose(*choice)),
         }
@@ -91,22 +92,19 @@ impl GameSource {
         match self {
             Self::Files(reader) => {
                 let (gather, work) = (&mut |records| vec![records], &|records| fold.part(records));
-                reader.relay(NeededFields::PLAY, OrderedParallelMap { gather, work, receive })
+                reader
+                    .map_in_order(NeededFields::PLAY, OrderedParallelMap { gather, work, receive })
             }
             Self::Memory { matching, choice, progress, .. } => {
-                let (chosen, tally) = matching.choose(*choice);
+                let (chosen, counts) = matching.choose(*choice);
                 for ids in chosen.ids().chunks(SEGMENT_GAMES * rayon::current_num_threads()) {
                     progress.check()?;
+                    let games = |ids: &[GameId]| ids.iter().map(|&id| chosen.game(id)).collect();
                     let runs = ids.par_chunks(SEGMENT_GAMES);
-                    let parts =
-                        runs.map(|ids| fold.part(ids.iter().map(|&id| chosen.game(id)).collect()));
-                    parts
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .try_for_each(&mut *receive)
-                        .map_err(ReadError::Output)?;
+                    let parts: Vec<_> = runs.map(|ids| fold.part(games(ids))).collect();
+                    parts.into_iter().try_for_each(&mut *receive).map_err(ReadError::Output)?;
                 }
-                Ok(tally)
+                Ok(counts)
             }
         }
     }
@@ -120,18 +118,17 @@ impl GameSource {
         match self {
             Self::Files(reader) => reader.for_each(fields, &mut receive),
             Self::Memory { matching, choice, progress, .. } => {
-                let (chosen, tally) = matching.choose(*choice);
+                let (chosen, counts) = matching.choose(*choice);
                 for game in chosen.iter() {
                     progress.check()?;
                     receive(&game.into_record()).map_err(ReadError::Output)?;
                 }
-                Ok(tally)
+                Ok(counts)
             }
         }
     }
 
-    /// Shows `visitor` every record with its text, including the copies and the games that fail a
-    /// condition.
+    /// Gives `visitor` every record with its text, even copies and games that fail a condition.
     pub(crate) fn visit_records(
         &self,
         visitor: &mut dyn RecordVisitor,
@@ -161,10 +158,10 @@ impl GameSource {
     }
 
     pub fn import(&self, importer: &mut Importer) -> Result<ReadCounts, ReadError> {
-        importer.add(|mut relay| match self {
-            Self::Files(reader) => reader.relay(NeededFields::ALL, relay),
+        importer.add(|mut map| match self {
+            Self::Files(reader) => reader.map_in_order(NeededFields::ALL, map),
             Self::Memory { .. } => {
-                self.for_each(NeededFields::ALL, |record| relay.pass(vec![record.clone()]))
+                self.for_each(NeededFields::ALL, |record| map.pass(vec![record.clone()]))
             }
         })
     }
@@ -194,7 +191,7 @@ fn combine(
     let mut total = ReadCounts::default();
     let mut earlier = Vec::<Selection>::new();
     for item in items {
-        let tally = match item {
+        let counts = match item {
             InputItem::File(source) => {
                 let reader = Reader {
                     sources: vec![source],
@@ -207,40 +204,39 @@ fn combine(
             }
             InputItem::Stored(selection) => {
                 if !earlier.iter().any(|other| other.shares_store_with(&selection)) {
-                    total
-                        .add_files_and_faults(selection.store().reading())
-                        .map_err(ReadError::Output)?;
+                    let reading = selection.store().reading();
+                    total.add_files_and_faults(reading).map_err(ReadError::Output)?;
                 }
                 copy_into(&mut builder, earlier.push_mut(selection), settings)?
             }
         };
-        total.append(tally).map_err(ReadError::Output)?;
+        total.append(counts).map_err(ReadError::Output)?;
     }
     Ok(builder.finish(total).into())
 }
 
-/// Copies stored games. They keep their aliases unless `settings` has others.
+/// Copies stored games into a builder. The games keep their aliases unless `settings` has others.
 fn copy_into(
     builder: &mut GameStoreBuilder,
     selection: &Selection,
     settings: &Reader,
 ) -> Result<ReadCounts, ReadError> {
     let games = selection.len() as u64;
-    let mut tally = ReadCounts {
+    let mut counts = ReadCounts {
         games,
         matching: games,
         inputs: selection.input_files(),
         ..ReadCounts::default()
     };
-    if tally.inputs.iter().map(|file| file.games).sum::<u64>() != games {
-        tally.inputs = vec![InputFile { path: "".into(), games, digest: 0 }];
+    if counts.inputs.iter().map(|file| file.games).sum::<u64>() != games {
+        counts.inputs = vec![InputFile { path: "".into(), games, digest: 0 }];
     }
     for mut record in selection.iter().map(GameView::into_record) {
         settings.progress.check()?;
         settings.aliases.iter().for_each(|aliases| aliases.apply(&mut record.game));
-        joined_opponents(&record.game).into_iter().for_each(|names| tally.add_self_game(names));
-        tally.moves += record.game.moves.len() as u64;
+        aliased_opponents(&record.game).into_iter().for_each(|names| counts.add_self_game(names));
+        counts.moves += record.game.moves.len() as u64;
         builder.push(&record);
     }
-    Ok(tally)
+    Ok(counts)
 }

@@ -1,36 +1,33 @@
-//! All games of one reading, in memory.
+//! Holds all games of one reading in memory.
+
+use std::sync::Arc;
 
 use moveweave_formats::Record;
 use moveweave_rules::names::{NameCounts, NameIndex};
 use rayon::prelude::*;
 
-use crate::copies::{Signature, possible_copies};
+use crate::copies::{CopySignature, possible_copies};
 use crate::dictionary::{Dictionary, DictionaryBuilder, TextId};
-use crate::memo::Once;
+use crate::digest::game_digest;
 use crate::segment::{NameIds, SEGMENT_GAMES, Segment, StoredGame};
-use crate::{GameId, ReadCounts, game_digest};
-use std::sync::Arc;
+use crate::{GameId, Once, ReadCounts};
 
 /// Games of any kind in input order, at two bytes a move and about 80 bytes a game.
 ///
-/// A store never changes. Its selections share it, with all that it computes on first use.
+/// A store never changes. All selections of a store share it, and all that it caches.
 pub struct GameStore {
     segments: Vec<Segment>,
     dictionary: Dictionary,
     reading: ReadCounts,
     digests: Once<Vec<u64>>,
-    possible_copies: Once<Vec<Signature>>,
+    possible_copies: Once<Vec<CopySignature>>,
     names: Once<NameIndex>,
 }
 
 impl GameStore {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         let last = self.segments.last();
         last.map_or(0, |last| (self.segments.len() - 1) * SEGMENT_GAMES + last.moves.len())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.segments.is_empty()
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = GameId> + use<> {
@@ -47,7 +44,7 @@ impl GameStore {
         self.dictionary.text(id)
     }
 
-    /// Returns the account of the reading that filled the store.
+    /// Returns the counts of the reading that filled the store.
     pub fn reading(&self) -> &ReadCounts {
         &self.reading
     }
@@ -59,7 +56,7 @@ impl GameStore {
     }
 
     /// Returns the signatures of the games that may have a copy in the store, sorted by id.
-    pub(crate) fn possible_copies(&self) -> Arc<Vec<Signature>> {
+    pub(crate) fn possible_copies(&self) -> Arc<Vec<CopySignature>> {
         let find = || possible_copies(self.len() as u32, |number| self.game(GameId(number)));
         self.possible_copies.get_or_make(&(), find)
     }
@@ -131,7 +128,7 @@ impl GameStoreBuilder {
         }
     }
 
-    /// Returns the store, with `reading` as the account of where its games came from.
+    /// Returns the store, with `reading` as the counts of the reading that its games came from.
     pub fn finish(self, reading: ReadCounts) -> GameStore {
         GameStore {
             segments: self.segments,

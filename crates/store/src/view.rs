@@ -8,7 +8,7 @@ use crate::search::Prefilter;
 
 /// The text of a header.
 #[derive(Debug, Clone, Copy)]
-pub enum Text<'a> {
+pub enum HeaderText<'a> {
     Plain(&'a str),
     /// A text of a store, which is looked up only when its value is needed.
     Stored {
@@ -17,7 +17,7 @@ pub enum Text<'a> {
     },
 }
 
-impl<'a> Text<'a> {
+impl<'a> HeaderText<'a> {
     #[inline]
     pub fn value(self) -> &'a str {
         match self {
@@ -26,7 +26,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Returns the id of a stored text, by which a test of the text can be remembered.
+    /// Returns the id of a stored text, under which the result of a test can be cached.
     #[inline]
     pub fn id(self) -> Option<TextId> {
         match self {
@@ -36,11 +36,11 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Remembers where one header was in the last stored game, since the next usually has it there too.
+/// Remembers a header's index in the last stored game, since the next game usually has it there.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TagCursor {
     pub(crate) layout: Option<u32>,
-    pub(crate) place: Option<usize>,
+    pub(crate) index: Option<usize>,
 }
 
 /// Read access to a game, which a [`Record`] and a [`StoredGame`](crate::StoredGame) both give.
@@ -49,20 +49,20 @@ pub trait GameView {
     fn facts(&self) -> GameHeaders;
     fn identity(&self) -> RecordIdentity;
     fn game_index(&self) -> u64;
-    fn file(&self) -> Text<'_>;
-    fn player(&self, side: Color) -> Option<Text<'_>>;
-    fn event(&self) -> Option<Text<'_>>;
-    /// Returns the header of this name, in upper or lower case.
-    fn tag(&self, name: &str, last: &mut TagCursor) -> Option<Text<'_>>;
+    fn file(&self) -> HeaderText<'_>;
+    fn player(&self, side: Color) -> Option<HeaderText<'_>>;
+    fn event(&self) -> Option<HeaderText<'_>>;
+    /// Returns the header of this name, ignoring case. Each name needs a `cursor` of its own.
+    fn tag(&self, name: &str, cursor: &mut TagCursor) -> Option<HeaderText<'_>>;
     fn tag_names(&self) -> impl Iterator<Item = &str>;
-    /// Returns what speeds up a search in this game. Only a stored game has a prefilter.
+    /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;
     fn into_record(self) -> Record;
 
     /// Returns the players' names after aliases, in the order of [`Color`].
     #[inline]
     fn player_names(&self) -> [Option<&str>; 2] {
-        [Color::Black, Color::White].map(|side| self.player(side).map(Text::value))
+        [Color::Black, Color::White].map(|side| self.player(side).map(HeaderText::value))
     }
 }
 
@@ -88,21 +88,21 @@ impl GameView for Record {
     }
 
     #[inline]
-    fn file(&self) -> Text<'_> {
-        Text::Plain(&self.file)
+    fn file(&self) -> HeaderText<'_> {
+        HeaderText::Plain(&self.file)
     }
 
     #[inline]
-    fn player(&self, side: Color) -> Option<Text<'_>> {
-        self.game.players()[side as usize].map(Text::Plain)
+    fn player(&self, side: Color) -> Option<HeaderText<'_>> {
+        self.game.players()[side as usize].map(HeaderText::Plain)
     }
 
-    fn event(&self) -> Option<Text<'_>> {
-        self.game.event.as_deref().map(Text::Plain)
+    fn event(&self) -> Option<HeaderText<'_>> {
+        self.game.event.as_deref().map(HeaderText::Plain)
     }
 
-    fn tag(&self, name: &str, _: &mut TagCursor) -> Option<Text<'_>> {
-        self.game.tags.get(name).map(Text::Plain)
+    fn tag(&self, name: &str, _: &mut TagCursor) -> Option<HeaderText<'_>> {
+        self.game.tags.get(name).map(HeaderText::Plain)
     }
 
     fn tag_names(&self) -> impl Iterator<Item = &str> {

@@ -1,23 +1,23 @@
-//! Where records of the same moves disagree. Games are their places in the ledger.
+//! Finds records that have the same moves but disagree on their headers.
 
 use moveweave_rules::named_enum;
 
-use super::ledger::Entry;
+use super::record_log::LoggedGame;
 use crate::copies::DroppedCopy;
 
 named_enum! {
-    /// What the records of a conflict disagree on.
+    /// The headers on which the records of a conflict disagree.
     pub enum Disagreement {
         Winner = "winner",
         Date = "date",
         WinnerAndDate = "winner and date",
-        /// The same chess moves, between players who are not known to be the same.
+        /// The records have the same chess moves, but their players are not known to be the same.
         Players = "players",
     }
 }
 
-/// Returns each conflict with its games, in input order.
-pub fn find(entries: &[Entry], copies: &[DroppedCopy]) -> Vec<(Disagreement, Vec<usize>)> {
+/// Returns each conflict with the indices of its games in `entries`, in input order.
+pub fn find(entries: &[LoggedGame], copies: &[DroppedCopy]) -> Vec<(Disagreement, Vec<usize>)> {
     let mut conflicts = Vec::new();
     let mut sets = copies.to_vec();
     sets.sort_unstable_by_key(|copy| copy.kept);
@@ -45,7 +45,7 @@ pub fn find(entries: &[Entry], copies: &[DroppedCopy]) -> Vec<(Disagreement, Vec
     conflicts
 }
 
-fn disagreement<'a>(set: impl Iterator<Item = &'a Entry> + Clone) -> Option<Disagreement> {
+fn disagreement<'a>(set: impl Iterator<Item = &'a LoggedGame> + Clone) -> Option<Disagreement> {
     let winners = set.clone().filter_map(|entry| entry.winner);
     let on_winner = winners.clone().min() != winners.max();
 

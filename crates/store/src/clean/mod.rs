@@ -1,10 +1,10 @@
-//! A database without its copies.
+//! Writes a database without its duplicates.
 //!
 //! The input is read once, as it may be a pipe. Each record's text goes to a temporary file, and
-//! only a `ledger` stays in memory, with which the reader's list of copies is applied.
+//! only a small `RecordLog` stays in memory, to which the reader's list of copies is applied.
 
 mod conflicts;
-mod ledger;
+mod record_log;
 mod spool;
 
 use std::collections::BTreeSet;
@@ -17,26 +17,20 @@ use moveweave_formats::parse::{Notation, NoteCounts};
 use moveweave_formats::{ReadError, SkipReason};
 use moveweave_rules::{Date, Winner};
 
-use self::ledger::{Entry, Ledger, LedgerWriter, Outsider};
-use self::spool::Spool;
-use crate::copies::{Copies, CopyKind, DroppedCopy};
-use crate::{GameChooser, GameSource, ReadCounts, Sample, SelectionPlan};
+use self::record_log::{ExcludedRecord, LoggedGame, RecordLog};
+use crate::chooser::GameChooser;
+use crate::copies::{CopyKind, DroppedCopy, FoundCopies};
+use crate::{GameSource, ReadCounts, Sample, SelectionPlan};
 
 pub use self::conflicts::Disagreement;
-
-/// Where a record stands in the input.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RecordLocation {
-    pub file: Arc<str>,
-    pub game_index: u64,
-}
+pub use self::record_log::RecordLocation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DropReason {
     Copy,
     CutShort,
     NearCopy,
-    /// By the conditions or the sample.
+    /// The conditions or the sample left the game out.
     NotSelected,
     Unreadable(SkipReason),
 }
@@ -58,23 +52,23 @@ impl DropReason {
 pub struct DroppedRecord<'a> {
     pub place: &'a RecordLocation,
     pub reason: DropReason,
-    /// The game that is written in its stead.
+    /// The game that is written in place of this record.
     pub kept: Option<&'a RecordLocation>,
-    /// Those of a copy, which go with it.
+    /// The counts of the notes that are dropped with a duplicate.
     pub notes: Option<NoteCounts>,
 }
 
-/// Records of the same moves that cannot all be right.
+/// A group of records that have the same moves, and headers that cannot all be right.
 #[derive(Debug, Clone)]
-pub struct Conflict<'a> {
+pub struct RecordConflict<'a> {
     pub disagreement: Disagreement,
-    /// In input order.
-    pub witnesses: Vec<Witness<'a>>,
+    /// The records that disagree, in input order.
+    pub witnesses: Vec<ConflictingRecord<'a>>,
 }
 
-/// What one record of a conflict says.
+/// The location and the headers of one record in a [`RecordConflict`].
 #[derive(Debug, Clone, Copy)]
-pub struct Witness<'a> {
+pub struct ConflictingRecord<'a> {
     pub place: &'a RecordLocation,
     pub players: [Option<&'a str>; 2],
     pub date: Option<Date>,
@@ -82,15 +76,15 @@ pub struct Witness<'a> {
     pub is_kept: bool,
 }
 
-/// One of the files of records that a cleaning gives.
+/// One of the output files that cleaning a database writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CleanedFile {
     Games(Notation),
     /// The dropped copies that have notes.
     DroppedWithNotes(Notation),
-    /// Byte for byte.
+    /// The records that could not be read, byte for byte.
     Unreadable(Notation),
-    /// What stood between the records, byte for byte.
+    /// The text that stood between the records, byte for byte.
     LooseText,
 }
 
@@ -105,82 +99,81 @@ impl CleanedFile {
     }
 }
 
+/// The records of an input, with the decision on which of them a clean database keeps.
 pub struct CleanedGames {
-    ledger: Ledger,
-    spool: Spool,
-    copies: Arc<Copies>,
+    log: RecordLog,
+    copies: Arc<FoundCopies>,
     conflicts: Vec<(Disagreement, Vec<usize>)>,
-    /// For each entry of the ledger.
+    /// Whether each game of the log is written.
     is_kept: Vec<bool>,
 }
 
 impl CleanedGames {
-    /// The reader's choice says whether copies are kept, and what sample is drawn of the rest.
+    /// Reads a source, whose plan says whether copies are kept and what sample is drawn.
     pub fn read(source: &GameSource, spool_folder: &Path) -> Result<(Self, ReadCounts), ReadError> {
         let SelectionPlan { keep_repeats, sample, .. } = source.choice();
-        let mut writer = LedgerWriter::new(spool_folder).map_err(ReadError::Output)?;
-        let mut tally = source.visit_records(&mut writer)?;
+        let mut log = RecordLog::new(spool_folder).map_err(ReadError::Output)?;
+        let mut counts = source.visit_records(&mut log)?;
+        log.spool.flush().map_err(ReadError::Output)?;
 
-        let LedgerWriter { ledger, spool, .. } = writer;
-        let spool = spool.finish().map_err(ReadError::Output)?;
-        let copies = tally.copies.clone();
-        let conflicts = conflicts::find(&ledger.entries, &copies.dropped);
+        let copies = counts.copies.clone();
+        let conflicts = conflicts::find(&log.entries, &copies.dropped);
 
-        let mut is_kept = vec![true; ledger.entries.len()];
+        let mut is_kept = vec![true; log.entries.len()];
         copies.dropped.iter().for_each(|copy| is_kept[copy.number as usize] = keep_repeats);
-        let mut cleaning = Self { ledger, spool, copies, conflicts, is_kept };
+        let mut cleaning = Self { log, copies, conflicts, is_kept };
         if let Some(sample) = sample {
             cleaning.keep_only(sample);
         }
-        tally.selected = cleaning.kept().count() as u64;
-        Ok((cleaning, tally))
+        counts.selected = cleaning.kept().count() as u64;
+        Ok((cleaning, counts))
     }
 
     fn keep_only(&mut self, sample: Sample) {
         let choice = SelectionPlan { sample: Some(sample), ..SelectionPlan::default() };
         let mut chooser = GameChooser::new(choice);
-        let mut tally = ReadCounts::default();
-        for (game, entry) in self.ledger.entries.iter().enumerate() {
+        let mut counts = ReadCounts::default();
+        for (game, entry) in self.log.entries.iter().enumerate() {
             if std::mem::take(&mut self.is_kept[game]) {
-                chooser.offer(game, entry.kind, false, &mut tally);
+                chooser.offer(game, entry.kind, false, &mut counts);
             }
         }
-        chooser.finish(&mut tally).into_iter().for_each(|game| self.is_kept[game] = true);
+        chooser.finish(&mut counts).into_iter().for_each(|game| self.is_kept[game] = true);
     }
 
-    fn kept(&self) -> impl Iterator<Item = &Entry> {
-        let entries = self.ledger.entries.iter().zip(&self.is_kept);
+    fn kept(&self) -> impl Iterator<Item = &LoggedGame> {
+        let entries = self.log.entries.iter().zip(&self.is_kept);
         entries.filter_map(|(entry, is_kept)| is_kept.then_some(entry))
     }
 
-    /// The kept games whose records were no PGN or SGF, and are written from moves and headers.
+    /// Counts the kept games that were not PGN or SGF, and so are written from moves and headers.
     pub fn converted(&self) -> usize {
         self.kept().filter(|entry| !entry.has_own_text).count()
     }
 
-    /// The kept games with bytes that were no characters of their charset.
+    /// Returns the kept games that have bytes which are invalid in their charset.
     pub fn garbled(&self) -> impl Iterator<Item = &RecordLocation> {
         self.kept().filter(|entry| entry.is_garbled).map(|entry| &entry.place)
     }
 
-    /// In input order.
+    /// Returns the records that are not written, in input order.
     pub fn dropped(&self) -> impl Iterator<Item = DroppedRecord<'_>> {
-        let entries = &self.ledger.entries;
+        let entries = &self.log.entries;
         let mut games = (0..entries.len()).filter(|&game| !self.is_kept[game]).peekable();
-        let mut outsiders = self.ledger.outsiders.iter().peekable();
+        let mut excluded = self.log.excluded.iter().peekable();
         std::iter::from_fn(move || {
             let next_game = games.peek().map_or(u64::MAX, |&game| entries[game].number);
-            match outsiders.next_if(|outsider| outsider.number < next_game) {
-                Some(outsider) => Some(dropped_outsider(outsider)),
+            match excluded.next_if(|record| record.number < next_game) {
+                Some(record) => Some(dropped_excluded(record)),
                 None => games.next().map(|game| self.dropped_game(game)),
             }
         })
     }
 
     fn dropped_game(&self, game: usize) -> DroppedRecord<'_> {
-        let entry = &self.ledger.entries[game];
+        let entry = &self.log.entries[game];
         let copy = self.copy_of_kept_game(game);
-        let kept = copy.map(|copy| &self.ledger.entries[copy.kept as usize]);
+        let kept = copy.map(|copy| &self.log.entries[copy.kept as usize]);
         let reason = match copy.map(|copy| copy.kind) {
             Some(CopyKind::Same) => DropReason::Copy,
             Some(CopyKind::CutShort) => DropReason::CutShort,
@@ -195,18 +188,18 @@ impl CleanedGames {
         }
     }
 
-    /// Returns how this game is a copy, if the game that counts in its place is written.
+    /// Returns how this game is a copy, if the game that is kept in its place is written.
     fn copy_of_kept_game(&self, game: usize) -> Option<DroppedCopy> {
         let dropped = &self.copies.dropped;
         let copy = dropped[dropped.binary_search_by_key(&game, |it| it.number as usize).ok()?];
         self.is_kept[copy.kept as usize].then_some(copy)
     }
 
-    fn dropped_with_notes(&self) -> impl Iterator<Item = &Entry> {
+    fn dropped_with_notes(&self) -> impl Iterator<Item = &LoggedGame> {
         let copies = self.copies.dropped.iter().map(|copy| copy.number as usize);
         let dropped =
             copies.filter(|&game| !self.is_kept[game] && self.copy_of_kept_game(game).is_some());
-        dropped.map(|game| &self.ledger.entries[game]).filter(|entry| entry.has_notes)
+        dropped.map(|game| &self.log.entries[game]).filter(|entry| entry.has_notes)
     }
 
     /// Counts the dropped copies that have notes, whose text is written beside the games.
@@ -214,54 +207,52 @@ impl CleanedGames {
         self.dropped_with_notes().count()
     }
 
-    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = Conflict<'_>> {
-        self.conflicts.iter().map(|(disagreement, games)| Conflict {
+    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = RecordConflict<'_>> {
+        self.conflicts.iter().map(|(disagreement, games)| RecordConflict {
             disagreement: *disagreement,
-            witnesses: games.iter().map(|&game| self.witness(game)).collect(),
+            witnesses: games.iter().map(|&game| self.conflicting_record(game)).collect(),
         })
     }
 
-    fn witness(&self, game: usize) -> Witness<'_> {
-        let entry = &self.ledger.entries[game];
-        Witness {
+    fn conflicting_record(&self, game: usize) -> ConflictingRecord<'_> {
+        let entry = &self.log.entries[game];
+        ConflictingRecord {
             place: &entry.place,
-            players: entry.players.map(|id| id.map(|id| &**self.ledger.names.name(id))),
+            players: entry.players.map(|id| id.map(|id| &**self.log.names.name(id))),
             date: entry.date,
             winner: entry.winner,
             is_kept: self.is_kept[game],
         }
     }
 
-    /// Those that have a record.
+    /// Returns the output files that have at least one record.
     pub fn listings(&self) -> BTreeSet<CleanedFile> {
-        self.texts().map(|(listing, _)| listing).collect()
+        self.texts().map(|(file, _)| file).collect()
     }
 
-    pub fn write(&self, listing: CleanedFile, out: &mut dyn Write) -> io::Result<()> {
-        let texts = self.texts().filter(|(other, _)| *other == listing);
-        self.spool.copy(texts.map(|(_, text)| text), out)
+    pub fn write(&self, file: CleanedFile, out: &mut dyn Write) -> io::Result<()> {
+        let texts = self.texts().filter(|(other, _)| *other == file);
+        self.log.spool.copy(texts.map(|(_, text)| text.clone()), out)
     }
 
-    fn texts(&self) -> impl Iterator<Item = (CleanedFile, Range<u64>)> {
-        let games = self
-            .kept()
-            .map(|entry| (CleanedFile::Games(Notation::of_kind(entry.kind)), entry.text.clone()));
-        let annotated = self.dropped_with_notes().map(|entry| {
-            (CleanedFile::DroppedWithNotes(Notation::of_kind(entry.kind)), entry.text.clone())
-        });
-        let unreadable = self.ledger.outsiders.iter().flat_map(|outsider| &outsider.unreadable);
+    fn texts(&self) -> impl Iterator<Item = (CleanedFile, &Range<u64>)> {
+        let notation = |game: &LoggedGame| Notation::of_kind(game.kind);
+        let games = self.kept().map(move |game| (CleanedFile::Games(notation(game)), &game.text));
+        let annotated = self.dropped_with_notes();
+        let annotated =
+            annotated.map(move |game| (CleanedFile::DroppedWithNotes(notation(game)), &game.text));
+        let unreadable = self.log.excluded.iter().flat_map(|record| &record.unreadable);
         let unreadable =
-            unreadable.map(|each| (CleanedFile::Unreadable(each.notation), each.text.clone()));
-        let loose =
-            self.ledger.loose_texts.iter().map(|text| (CleanedFile::LooseText, text.clone()));
+            unreadable.map(|each| (CleanedFile::Unreadable(each.notation), &each.text));
+        let loose = self.log.loose_texts.iter().map(|text| (CleanedFile::LooseText, text));
         games.chain(annotated).chain(unreadable).chain(loose)
     }
 }
 
-fn dropped_outsider(outsider: &Outsider) -> DroppedRecord<'_> {
-    let unreadable = outsider.unreadable.as_ref().map(|each| DropReason::Unreadable(each.reason));
+fn dropped_excluded(record: &ExcludedRecord) -> DroppedRecord<'_> {
+    let unreadable = record.unreadable.as_ref().map(|each| DropReason::Unreadable(each.reason));
     DroppedRecord {
-        place: &outsider.place,
+        place: &record.place,
         reason: unreadable.unwrap_or(DropReason::NotSelected),
         kept: None,
         notes: None,

@@ -1,11 +1,11 @@
-//! Games that are tested together, so that the kind of test is looked up once and not for each.
+//! Tests games in batches, so that the kind of test is matched once and not for each game.
 
-pub struct Batch<'a, G> {
+pub struct GameBatch<'a, G> {
     pub games: &'a [G],
     pub has_passed: &'a mut [bool],
 }
 
-impl<G> Batch<'_, G> {
+impl<G> GameBatch<'_, G> {
     #[inline]
     pub fn pass_if(&mut self, mut passes: impl FnMut(&G) -> bool) {
         for (game, has_passed) in self.games.iter().zip(&mut *self.has_passed) {

@@ -1,32 +1,32 @@
-//! Putting games through conditions: one as it streams by, or the rows of a shelf in batches.
+//! Tests games against conditions: streamed games one at a time, and stored games in batches.
 
 use crate::condition::Condition;
-use crate::condition::batch::Batch;
-use crate::condition::text::TextVerdicts;
+use crate::condition::batch::GameBatch;
+use crate::condition::text::TextTestCache;
 use crate::{GameId, GameView, StoredGame};
 
-/// Few enough that a batch stays in the nearest cache from one condition to the next.
+/// A batch is small enough to stay in the fastest CPU cache from one condition to the next.
 const BATCH_GAMES: usize = 256;
 
-/// Tests many games against some conditions. It judges each text of a shelf once, so it must not
-/// be shown the games of two shelves.
+/// Tests many games against some conditions. A filter caches its results by text id, so it must not
+/// be used on the games of two stores.
 pub struct ConditionFilter<'a> {
-    layers: Vec<Layer<'a>>,
+    conditions: Vec<CachedCondition<'a>>,
     uses_prefilter: bool,
 }
 
-struct Layer<'a> {
+struct CachedCondition<'a> {
     condition: &'a Condition,
-    /// Of each of its alternatives.
-    verdicts: Vec<TextVerdicts>,
+    /// One cache for each of the condition's alternatives.
+    caches: Vec<TextTestCache>,
 }
 
 impl<'a> ConditionFilter<'a> {
     pub fn new(conditions: &'a [Condition]) -> Self {
-        let mut layers: Vec<_> = conditions.iter().map(Layer::new).collect();
-        // Headers cost little, and leave fewer games to replay.
-        layers.sort_by_key(|layer| layer.condition.is_search());
-        Self { layers, uses_prefilter: false }
+        let mut conditions: Vec<_> = conditions.iter().map(CachedCondition::new).collect();
+        // Header tests are cheap and come first, which leaves fewer games to replay.
+        conditions.sort_by_key(|each| each.condition.is_search());
+        Self { conditions, uses_prefilter: false }
     }
 
     /// Makes searches in stored games use the prefilter, which pays only if more searches follow.
@@ -34,12 +34,12 @@ impl<'a> ConditionFilter<'a> {
         Self { uses_prefilter: true, ..self }
     }
 
-    /// Whether the game meets every condition.
+    /// Returns whether the game meets every condition.
     #[inline]
     pub fn matches(&mut self, game: &impl GameView) -> bool {
-        self.layers.iter_mut().all(|layer| {
+        self.conditions.iter_mut().all(|each| {
             let mut meets = [false];
-            layer.judge(std::slice::from_ref(game), &mut meets, self.uses_prefilter);
+            each.mark_passing(std::slice::from_ref(game), &mut meets, self.uses_prefilter);
             meets[0]
         })
     }
@@ -57,8 +57,8 @@ impl<'a> ConditionFilter<'a> {
             if batch.is_empty() {
                 return ids;
             }
-            for layer in &mut self.layers {
-                layer.judge(&batch, &mut meets[..batch.len()], self.uses_prefilter);
+            for each in &mut self.conditions {
+                each.mark_passing(&batch, &mut meets[..batch.len()], self.uses_prefilter);
                 retain_marked(&mut batch, &meets);
             }
             ids.extend(batch.drain(..).map(StoredGame::id));
@@ -66,17 +66,17 @@ impl<'a> ConditionFilter<'a> {
     }
 }
 
-impl<'a> Layer<'a> {
+impl<'a> CachedCondition<'a> {
     fn new(condition: &'a Condition) -> Self {
-        Self { condition, verdicts: vec![TextVerdicts::default(); condition.alternatives.len()] }
+        Self { condition, caches: vec![TextTestCache::default(); condition.alternatives.len()] }
     }
 
-    /// Says for each game whether it meets the condition.
+    /// Sets each item of `meets` to whether that game meets the condition.
     #[inline]
-    fn judge(&mut self, games: &[impl GameView], meets: &mut [bool], uses_prefilter: bool) {
+    fn mark_passing(&mut self, games: &[impl GameView], meets: &mut [bool], uses_prefilter: bool) {
         meets.fill(false);
-        for (test, verdicts) in self.condition.alternatives.iter().zip(&mut self.verdicts) {
-            test.judge(Batch { games, has_passed: meets }, verdicts, uses_prefilter);
+        for (test, cache) in self.condition.alternatives.iter().zip(&mut self.caches) {
+            test.mark_passing(GameBatch { games, has_passed: meets }, cache, uses_prefilter);
         }
         for meets in meets {
             *meets ^= self.condition.is_negated;
@@ -84,12 +84,12 @@ impl<'a> Layer<'a> {
     }
 }
 
-/// Unlike `retain`, it has no branch that depends on the marks, which cannot be predicted.
-fn retain_marked(rows: &mut Vec<StoredGame<'_>>, marks: &[bool]) {
+/// Keeps the marked games. Unlike `Vec::retain`, this does not branch on the unpredictable marks.
+fn retain_marked(games: &mut Vec<StoredGame<'_>>, marks: &[bool]) {
     let mut kept = 0;
-    for (place, &is_marked) in marks[..rows.len()].iter().enumerate() {
-        rows[kept] = rows[place];
+    for (index, &is_marked) in marks[..games.len()].iter().enumerate() {
+        games[kept] = games[index];
         kept += usize::from(is_marked);
     }
-    rows.truncate(kept);
+    games.truncate(kept);
 }

@@ -1,29 +1,29 @@
-//! The keys that conditions and groups name.
+//! The keys that conditions test and that games are grouped by, such as `date` or `player`.
 
 use std::str::FromStr;
 
 use moveweave_rules::{Color, named_enum};
 
-use crate::{GameView, TagCursor, Text};
+use crate::{GameView, HeaderText, TagCursor};
 
 const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
                     player, black, white, winner, handicap, moves, speed, event, opening, \
                     folded_opening, file, tag.NAME, position, pieces, pawns, material, eco, \
                     opening_name, shape and corner";
 
-/// One player, or both.
-pub type Sides = &'static [Color];
+/// The colours that a condition applies to: one player's, or both.
+pub type PlayerSides = &'static [Color];
 
-const BLACK: Sides = &[Color::Black];
-const WHITE: Sides = &[Color::White];
-const BOTH: Sides = Color::ALL;
+const BLACK: PlayerSides = &[Color::Black];
+const WHITE: PlayerSides = &[Color::White];
+const BOTH: PlayerSides = Color::ALL;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Key {
+pub enum ConditionKey {
     Game,
     Date,
-    Rank(Sides),
-    Elo(Sides),
+    Rank(PlayerSides),
+    Elo(PlayerSides),
     Winner,
     Speed,
     Count(CountKey),
@@ -55,7 +55,7 @@ pub enum CountKey {
 }
 
 impl CountKey {
-    /// Chess has no size and no handicap.
+    /// Returns a game's value for this key. A chess game has no size and no handicap.
     pub fn of(self, game: &impl GameView) -> Option<u32> {
         let play = game.play();
         match self {
@@ -69,27 +69,31 @@ impl CountKey {
 /// A key whose value is free text.
 #[derive(Debug, Clone, PartialEq)]
 pub enum TextKey {
-    Player(Sides),
+    Player(PlayerSides),
     Event,
     File,
     Tag(String),
 }
 
 impl TextKey {
-    /// A game's values: two for `player`, and else one at most.
+    /// Returns a game's values for this key: two for `player`, and otherwise one at most.
     #[inline]
-    pub fn of<'a>(&self, game: &'a impl GameView, last: &mut TagCursor) -> [Option<Text<'a>>; 2] {
+    pub fn of<'a>(
+        &self,
+        game: &'a impl GameView,
+        cursor: &mut TagCursor,
+    ) -> [Option<HeaderText<'a>>; 2] {
         match self {
             Self::Player([side]) => [game.player(*side), None],
             Self::Player(_) => [game.player(Color::Black), game.player(Color::White)],
             Self::Event => [game.event(), None],
             Self::File => [Some(game.file()), None],
-            Self::Tag(name) => [game.tag(name, last), None],
+            Self::Tag(name) => [game.tag(name, cursor), None],
         }
     }
 }
 
-impl FromStr for Key {
+impl FromStr for ConditionKey {
     type Err = String;
 
     fn from_str(key: &str) -> Result<Self, String> {

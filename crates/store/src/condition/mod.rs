@@ -1,12 +1,12 @@
 //! The conditions of `--where`, which test a streamed game and a stored one by the same code.
 
-mod author;
+mod applicability;
 mod batch;
 mod bounds;
 mod filter;
 pub(crate) mod key;
+mod mover;
 mod opening;
-mod reach;
 mod search;
 mod shape_file;
 mod text;
@@ -18,66 +18,69 @@ use moveweave_formats::NeededFields;
 use moveweave_rules::names::Aliases;
 use moveweave_rules::{Date, GameKind, Rank, Speed, TextPattern, Winner, serde_as_text};
 
-use self::batch::Batch;
-use self::bounds::Bounds;
+use self::batch::GameBatch;
+use self::bounds::{ValueRange, numbers};
+use self::key::{ConditionKey, CountKey, PlayerSides, SearchKey, TextKey};
 use self::opening::OpeningTest;
-use self::text::{TextTest, TextVerdicts};
+use self::text::{TextTest, TextTestCache};
 use crate::GameView;
-use crate::condition::key::{CountKey, Key, SearchKey, Sides, TextKey};
 use crate::search::{Query, QueryAlternative};
 
+pub use self::applicability::require_suited;
 pub use self::filter::ConditionFilter;
-pub use self::reach::require_suited;
 pub use self::shape_file::with_shape_files;
 
-/// `KEY=VALUE`, `KEY=LOW..HIGH` or `KEY=A|B`, or with `!=` its exact negation.
+/// A test of a game: `KEY=VALUE`, `KEY=LOW..HIGH` or `KEY=A|B`, or with `!=` the exact negation.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Condition {
     written: String,
-    key: Key,
-    is_negated: bool,
-    alternatives: Vec<Test>,
+    key: ConditionKey,
+    pub(crate) is_negated: bool,
+    alternatives: Vec<ValueTest>,
 }
 
+/// One alternative of a condition: a test of one field against one value or range.
 #[derive(Debug, Clone, PartialEq)]
-enum Test {
+enum ValueTest {
     Game(Vec<&'static str>),
     Kind(GameKind),
-    Date(Bounds<Date>),
-    Rank(Sides, Bounds<Rank>),
-    Elo(Sides, Bounds<u32>),
+    Date(ValueRange<Date>),
+    Rank(PlayerSides, ValueRange<Rank>),
+    Elo(PlayerSides, ValueRange<u32>),
     Winner(Vec<Winner>),
     Speed(Vec<Speed>),
-    Count(CountKey, Bounds<u32>),
+    Count(CountKey, ValueRange<u32>),
     Text(TextTest),
     Opening(OpeningTest),
     Search(Box<QueryAlternative>),
 }
 
-impl Test {
-    fn parse(key: Key, value: &str) -> Result<Self, String> {
+impl ValueTest {
+    fn parse(key: ConditionKey, value: &str) -> Result<Self, String> {
         Ok(match key {
-            Key::Game => Self::Game(named(value, &["go", "chess"])?),
-            Key::Date => Self::Date(days(value)?),
-            Key::Rank(sides) => {
-                Self::Rank(sides, Bounds::parse(value, str::parse)?.ordered(value)?)
+            ConditionKey::Game => Self::Game(named(value, &["go", "chess"])?),
+            ConditionKey::Date => Self::Date(days(value)?),
+            ConditionKey::Rank(sides) => {
+                Self::Rank(sides, ValueRange::parse(value, str::parse)?.ordered(value)?)
             }
-            Key::Elo(sides) => Self::Elo(sides, numbers(value)?),
-            Key::Winner => Self::Winner(named(value, Winner::ALL)?),
-            Key::Speed => Self::Speed(named(value, Speed::ALL)?),
-            Key::Count(key) => Self::Count(key, numbers(value)?),
-            Key::Text(key) => Self::Text(TextTest::parse(key, value)?),
-            Key::Opening { is_folded } => Self::Opening(OpeningTest::parse(value, is_folded)?),
-            Key::Search(key) => Self::Search(search::parse(key, value)?.into()),
+            ConditionKey::Elo(sides) => Self::Elo(sides, numbers(value)?),
+            ConditionKey::Winner => Self::Winner(named(value, Winner::ALL)?),
+            ConditionKey::Speed => Self::Speed(named(value, Speed::ALL)?),
+            ConditionKey::Count(key) => Self::Count(key, numbers(value)?),
+            ConditionKey::Text(key) => Self::Text(TextTest::parse(key, value)?),
+            ConditionKey::Opening { is_folded } => {
+                Self::Opening(OpeningTest::parse(value, is_folded)?)
+            }
+            ConditionKey::Search(key) => Self::Search(search::parse(key, value)?.into()),
         })
     }
 
-    /// A game that lacks the field fails.
+    /// Marks the games of the batch that pass this test. A game that lacks the field fails.
     #[inline]
-    fn judge(
+    fn mark_passing(
         &self,
-        mut batch: Batch<'_, impl GameView>,
-        verdicts: &mut TextVerdicts,
+        mut batch: GameBatch<'_, impl GameView>,
+        cache: &mut TextTestCache,
         uses_prefilter: bool,
     ) {
         match self {
@@ -97,7 +100,7 @@ impl Test {
             Self::Count(key, bounds) => {
                 batch.pass_if(|game| key.of(game).is_some_and(|count| bounds.contains(&count)));
             }
-            Self::Text(test) => test.judge(batch, verdicts),
+            Self::Text(test) => test.mark_passing(batch, cache),
             Self::Opening(test) => batch.pass_if(|game| test.passes(game.play())),
             Self::Search(sought) => batch.pass_if(|game| {
                 sought.occurs_in(game.play(), game.prefilter().filter(|_| uses_prefilter))
@@ -106,9 +109,9 @@ impl Test {
     }
 }
 
-/// All of a partial date must be.
+/// Returns whether a date lies in the range. Every day of a partial date must lie in it.
 #[inline]
-fn is_within(date: Date, bounds: &Bounds<Date>) -> bool {
+fn is_within(date: Date, bounds: &ValueRange<Date>) -> bool {
     bounds.low.is_none_or(|low| low.ordinal() <= date.first_day().ordinal())
         && bounds.high.is_none_or(|high| date.last_day().ordinal() <= high.ordinal())
 }
@@ -118,7 +121,7 @@ fn is_among<T: PartialEq>(value: Option<T>, wanted: &[T]) -> bool {
     value.is_some_and(|value| wanted.contains(&value))
 }
 
-/// Those of the `known` values whose names fit `pattern`.
+/// Returns the `known` values whose names match `pattern`.
 fn named<T: Copy + fmt::Display>(pattern: &str, known: &[T]) -> Result<Vec<T>, String> {
     let matcher = TextPattern::new(pattern);
     let fitting: Vec<T> =
@@ -130,28 +133,23 @@ fn named<T: Copy + fmt::Display>(pattern: &str, known: &[T]) -> Result<Vec<T>, S
     Ok(fitting)
 }
 
-fn days(text: &str) -> Result<Bounds<Date>, String> {
-    let Bounds { low, high } = Bounds::<Date>::parse(text, str::parse)?;
-    Bounds { low: low.map(Date::first_day), high: high.map(Date::last_day) }.ordered(text)
-}
-
-fn numbers(text: &str) -> Result<Bounds<u32>, String> {
-    Bounds::parse(text, |end| end.parse().map_err(|_| format!("'{end}' is not a whole number")))?
-        .ordered(text)
+fn days(text: &str) -> Result<ValueRange<Date>, String> {
+    let ValueRange { low, high } = ValueRange::<Date>::parse(text, str::parse)?;
+    ValueRange { low: low.map(Date::first_day), high: high.map(Date::last_day) }.ordered(text)
 }
 
 impl Condition {
-    /// `KEY=VALUE`, where a `|` in the value is part of it, as it may be of a name.
+    /// Makes `KEY=VALUE` without splitting the value at `|`, which a name may contain.
     pub fn with_one_value(key: &str, value: &str) -> Result<Self, String> {
         Ok(Self {
             written: format!("{key}={value}"),
             key: key.parse()?,
             is_negated: false,
-            alternatives: vec![Test::parse(key.parse()?, value)?],
+            alternatives: vec![ValueTest::parse(key.parse()?, value)?],
         })
     }
 
-    /// What a search for all of these in one position looks for.
+    /// Returns the query for a position that meets all of these conditions at once.
     pub fn query_of_all(conditions: &[Self]) -> Result<Query, String> {
         let (first, others) =
             conditions.split_first().ok_or("name something to find, such as 'position=e4 c5'")?;
@@ -160,20 +158,16 @@ impl Condition {
 
     /// Makes the condition that a game is of this kind.
     pub fn of_kind(kind: GameKind) -> Self {
-        let alternatives = vec![Test::Kind(kind)];
-        Self { written: kind.condition(), key: Key::Game, is_negated: false, alternatives }
+        let alternatives = vec![ValueTest::Kind(kind)];
+        Self { written: kind.condition(), key: ConditionKey::Game, is_negated: false, alternatives }
     }
 
-    /// Whether it keeps either all games of a kind or none of them.
+    /// Returns whether the condition keeps either all games of a kind or none of them.
     pub fn is_of_kind(&self) -> bool {
-        matches!(self.key, Key::Game | Key::Count(CountKey::Size))
+        matches!(self.key, ConditionKey::Game | ConditionKey::Count(CountKey::Size))
     }
 
-    pub(crate) fn is_negated(&self) -> bool {
-        self.is_negated
-    }
-
-    /// What a search for it looks for.
+    /// Returns the query that finds where in a game this condition holds.
     pub fn query(&self) -> Result<Query, String> {
         if !self.is_search() {
             let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
@@ -185,35 +179,31 @@ impl Condition {
         if self.is_negated {
             return Err(format!("what a game lacks has no ply, so give '{self}' to `where`"));
         }
-        self.sought()
-    }
-
-    fn sought(&self) -> Result<Query, String> {
         let sought = self.alternatives.iter().filter_map(|test| match test {
-            Test::Search(sought) => Some(QueryAlternative::clone(sought)),
+            ValueTest::Search(sought) => Some(QueryAlternative::clone(sought)),
             _ => None,
         });
         Query::any_of(sought.collect())
     }
 
-    /// Whether it replays the games.
+    /// Returns whether testing the condition replays the games.
     fn is_search(&self) -> bool {
-        matches!(self.alternatives[..], [Test::Search(_), ..])
+        matches!(self.alternatives[..], [ValueTest::Search(_), ..])
     }
 
-    /// The names of the players that it asks for.
+    /// Returns the names of the players that the condition asks for.
     pub fn players(&self) -> impl Iterator<Item = &str> {
         self.alternatives.iter().filter_map(|test| match test {
-            Test::Text(text) => text.player(),
+            ValueTest::Text(text) => text.player(),
             _ => None,
         })
     }
 
-    /// Makes each of a player's names stand for all their games.
+    /// Applies aliases, so that any of a player's names selects all that player's games.
     #[must_use]
     pub fn following(mut self, aliases: &Aliases) -> Self {
         for test in &mut self.alternatives {
-            if let Test::Text(text) = test {
+            if let ValueTest::Text(text) = test {
                 text.follow(aliases);
             }
         }
@@ -222,15 +212,20 @@ impl Condition {
 
     /// Returns whether the condition looks at more than the headers.
     pub(crate) fn needs_moves(&self) -> bool {
-        matches!(self.key, Key::Count(CountKey::Moves) | Key::Opening { .. } | Key::Search(_))
+        matches!(
+            self.key,
+            ConditionKey::Count(CountKey::Moves)
+                | ConditionKey::Opening { .. }
+                | ConditionKey::Search(_)
+        )
     }
 
     /// Returns the parts of a game that the condition looks at.
     pub fn fields(&self) -> NeededFields {
         NeededFields {
             moves: self.needs_moves(),
-            players: matches!(self.key, Key::Text(TextKey::Player(_))),
-            event: matches!(self.key, Key::Text(TextKey::Event)),
+            players: matches!(self.key, ConditionKey::Text(TextKey::Player(_))),
+            event: matches!(self.key, ConditionKey::Text(TextKey::Event)),
             tags: self.tag().is_some(),
             ..NeededFields::default()
         }
@@ -251,7 +246,7 @@ impl FromStr for Condition {
             if value.is_empty() {
                 return Err(not_a_condition(written));
             }
-            alternatives.push(Test::parse(key.parse()?, value)?);
+            alternatives.push(ValueTest::parse(key.parse()?, value)?);
         }
         Ok(Self { written: written.into(), key: key.parse()?, is_negated, alternatives })
     }

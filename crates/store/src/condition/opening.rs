@@ -1,4 +1,4 @@
-//! Whether a game starts with a given line.
+//! Tests whether a game starts with a given line of moves.
 
 use moveweave_formats::parse::parse_line;
 use moveweave_rules::go::{self, Symmetry};
@@ -17,7 +17,7 @@ impl OpeningTest {
         Ok(Self { lines: line_in_each_kind(text)?, is_folded, written: text.into() })
     }
 
-    /// `None` if this kind of game cannot play it.
+    /// Returns the line's moves in this kind of game, or `None` if it cannot be played there.
     pub fn line_in(&self, game: GameKind) -> Option<&[Move]> {
         self.lines.iter().find(|(kind, _)| *kind == game).map(|(_, line)| &line[..])
     }
@@ -40,14 +40,14 @@ impl OpeningTest {
     }
 }
 
-/// A line from the usual start, as each kind of game that can play it reads it.
+/// Parses a line from the usual start, in each kind of game that can play it.
 pub fn line_in_each_kind(text: &str) -> Result<Vec<(GameKind, Vec<Move>)>, String> {
     let kinds = (1..=go::MAX_SIZE).map(|size| GameKind::Go { size }).chain([GameKind::Chess]);
     let lines: Vec<_> =
         kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
     let refusal = match parse_line(GameKind::Chess, text) {
         Err(refusal) if !could_be_go(text) => refusal,
-        // The game that read furthest is the one that was meant.
+        // The game whose parser got furthest is the one that the user meant.
         Err(as_chess) if lines.is_empty() => match parse_line(GameKind::Go { size: 19 }, text) {
             Err(as_go) if as_go.move_number > as_chess.move_number => as_go,
             _ => as_chess,
@@ -62,7 +62,7 @@ pub fn line_in_each_kind(text: &str) -> Result<Vec<(GameKind, Vec<Move>)>, Strin
     ))
 }
 
-/// A line in small letters that starts on a square is chess, and a slip in it must not pass as Go.
+/// Returns false for lower case that starts on a chess square, so a chess typo is not read as Go.
 fn could_be_go(text: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or_default();
     text.contains(|c: char| c.is_ascii_uppercase())

@@ -1,16 +1,15 @@
-//! The conditions that look at the board: from their text to what a search finds.
+//! Parses the conditions that look at the board into the alternatives of a query.
 
 use moveweave_rules::{GameKind, line_words};
 
-use crate::condition::bounds::Bounds;
+use crate::condition::bounds::{ValueRange, numbers};
 use crate::condition::key::SearchKey;
-use crate::condition::numbers;
 use crate::condition::opening::line_in_each_kind;
 use crate::search::chess::ChessPattern;
 use crate::search::go::{CornerLine, ShapeFinder};
 use crate::search::{GoTarget, PlyRange, QueryAlternative};
 
-/// Pasted moves may end in one.
+/// The game results with which pasted moves may end.
 const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 
 pub fn parse(key: SearchKey, written: &str) -> Result<QueryAlternative, String> {
@@ -44,7 +43,7 @@ fn is_fen(value: &str) -> bool {
     value.split_whitespace().any(|word| word.contains('/') && !RESULTS.contains(&word))
 }
 
-/// A value, and the `LOW..HIGH` after its last colon. Other colons belong to it, as in a name.
+/// Splits a value from the `LOW..HIGH` after its last colon. Any other colon is part of the value.
 pub fn split_plies(written: &str) -> (&str, Option<&str>) {
     let is_range = |text: &str| {
         let text = text.trim();
@@ -58,7 +57,7 @@ pub fn split_plies(written: &str) -> (&str, Option<&str>) {
 }
 
 fn plies(range: &str) -> Result<PlyRange, String> {
-    let Bounds { low, high } = numbers(range)
+    let ValueRange { low, high } = numbers(range)
         .map_err(|problem| format!("the plies after the colon are written as 1..20: {problem}"))?;
     Ok(PlyRange {
         first: low.map_or(PlyRange::ALL.first, |low| low as usize),
@@ -66,7 +65,7 @@ fn plies(range: &str) -> Result<PlyRange, String> {
     })
 }
 
-/// `B90`, `B9*` or `B20..B99`.
+/// Parses ECO codes, written as `B90`, `B9*` or `B20..B99`.
 fn eco(value: &str) -> Result<ChessPattern, String> {
     let refusal =
         || format!("'{value}' is no ECO code; write B90, B9* or B20..B99, from A00 to E99");
@@ -80,7 +79,7 @@ fn eco(value: &str) -> Result<ChessPattern, String> {
             }
             _ => Err(refusal()),
         };
-        let codes = Bounds::parse(value, code)?.ordered(value)?;
+        let codes = ValueRange::parse(value, code)?.ordered(value)?;
         ChessPattern::opening(|opening| code(opening.eco).is_ok_and(|code| codes.contains(&code)))
     };
     pattern.ok_or_else(refusal)

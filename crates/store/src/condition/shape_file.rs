@@ -1,4 +1,4 @@
-//! `shape=@FILE`. Reading a condition never opens a file, so that one from a browser cannot.
+//! Resolves `shape=@FILE`. Parsing a condition never opens a file, so a browser cannot read one.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,7 +11,7 @@ use moveweave_rules::go::{self, Cell};
 use crate::condition::search::split_plies;
 use crate::search::go::{Shape, ShapePoint};
 
-/// A condition with the rows of each shape file in place of its name.
+/// Returns the condition with the rows of each shape file in place of the file's name.
 pub fn with_shape_files(condition: &str) -> Result<String, String> {
     let Some((key, values)) = condition.split_once('=') else { return Ok(condition.into()) };
     if !key.trim_end_matches('!').trim().eq_ignore_ascii_case("shape") {

@@ -1,27 +1,27 @@
-//! Tests of free text, and the verdicts that a shelf's shared texts let us keep.
+//! Tests of free text, such as a player's name, with a cache of their results for stored games.
 
 use moveweave_rules::TextPattern;
 use moveweave_rules::names::Aliases;
 
-use crate::condition::batch::Batch;
-use crate::condition::bounds::Bounds;
+use crate::condition::batch::GameBatch;
+use crate::condition::bounds::ValueRange;
 use crate::condition::key::TextKey;
-use crate::{GameView, TagCursor, Text};
+use crate::{GameView, HeaderText, TagCursor};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct TextTest {
     pub key: TextKey,
     value: String,
     pattern: TextPattern,
-    /// For a tag, whose value may also be a range.
-    range: Option<Bounds<String>>,
+    /// The range that the value gives, if the key is a tag and the value contains `..`.
+    range: Option<ValueRange<String>>,
 }
 
-/// One test's verdict on each text of one shelf that it has met.
+/// The results of one test on the texts of one store, indexed by text id.
 #[derive(Debug, Clone, Default)]
-pub struct TextVerdicts {
+pub struct TextTestCache {
     by_id: Vec<Option<bool>>,
-    tag_place: TagCursor,
+    tag_cursor: TagCursor,
 }
 
 impl TextTest {
@@ -31,11 +31,11 @@ impl TextTest {
             _ => TextPattern::new(value),
         };
         let is_range = matches!(key, TextKey::Tag(_)) && value.contains("..");
-        let range = is_range.then(|| Bounds::parse(value, |end| Ok(end.to_lowercase())));
+        let range = is_range.then(|| ValueRange::parse(value, |end| Ok(end.to_lowercase())));
         Ok(Self { key, value: value.into(), pattern, range: range.transpose()? })
     }
 
-    /// The name that it asks for, if it is a player's.
+    /// Returns the name that the test asks for, if its key is a player.
     pub fn player(&self) -> Option<&str> {
         matches!(self.key, TextKey::Player(_)).then_some(&self.value)
     }
@@ -48,38 +48,38 @@ impl TextTest {
     }
 
     #[inline]
-    pub fn judge(&self, mut batch: Batch<'_, impl GameView>, verdicts: &mut TextVerdicts) {
-        let TextVerdicts { by_id, tag_place } = verdicts;
-        // Not through `TextKey::of`: a loop for each key is twice as fast.
+    pub fn mark_passing(&self, mut batch: GameBatch<'_, impl GameView>, cache: &mut TextTestCache) {
+        let TextTestCache { by_id, tag_cursor } = cache;
+        // A loop for each key is twice as fast as one loop that calls `TextKey::of`.
         match &self.key {
             TextKey::Player(sides) => {
                 for &side in *sides {
-                    batch.pass_if(|game| self.verdict(game.player(side), by_id));
+                    batch.pass_if(|game| self.passes(game.player(side), by_id));
                 }
             }
-            TextKey::Event => batch.pass_if(|game| self.verdict(game.event(), by_id)),
-            TextKey::File => batch.pass_if(|game| self.verdict(Some(game.file()), by_id)),
+            TextKey::Event => batch.pass_if(|game| self.passes(game.event(), by_id)),
+            TextKey::File => batch.pass_if(|game| self.passes(Some(game.file()), by_id)),
             TextKey::Tag(name) => {
-                batch.pass_if(|game| self.verdict(game.tag(name, tag_place), by_id))
+                batch.pass_if(|game| self.passes(game.tag(name, tag_cursor), by_id))
             }
         }
     }
 
     #[inline(always)]
-    fn verdict(&self, text: Option<Text<'_>>, by_id: &mut Vec<Option<bool>>) -> bool {
+    fn passes(&self, text: Option<HeaderText<'_>>, by_id: &mut Vec<Option<bool>>) -> bool {
         let Some(text) = text else { return false };
         let known = text.id().and_then(|id| *by_id.get(id.index())?);
-        known.unwrap_or_else(|| self.first_verdict(text, by_id))
+        known.unwrap_or_else(|| self.test_and_cache(text, by_id))
     }
 
     #[inline(never)]
-    fn first_verdict(&self, text: Text<'_>, by_id: &mut Vec<Option<bool>>) -> bool {
-        let verdict = self.accepts(text.value());
+    fn test_and_cache(&self, text: HeaderText<'_>, by_id: &mut Vec<Option<bool>>) -> bool {
+        let passes = self.accepts(text.value());
         if let Some(id) = text.id() {
             by_id.resize(by_id.len().max((id.index() + 1).next_power_of_two()), None);
-            by_id[id.index()] = Some(verdict);
+            by_id[id.index()] = Some(passes);
         }
-        verdict
+        passes
     }
 
     fn accepts(&self, text: &str) -> bool {
@@ -95,16 +95,16 @@ impl TextTest {
     }
 }
 
-/// Windows parts folders with backslashes, also in what it stores in a corpus or a zip.
+/// Replaces the backslashes that Windows puts in paths, even in a corpus or a zip file.
 fn with_slashes(path: &str) -> String {
     path.replace('\\', "/")
 }
 
-/// Ends that are numbers compare as numbers; others, like ECO codes, as text.
-fn is_in_range(value: &str, range: &Bounds<String>) -> bool {
+/// Compares a value with a range: as numbers if the ends are numbers, and otherwise as text.
+fn is_in_range(value: &str, range: &ValueRange<String>) -> bool {
     match [&range.low, &range.high].map(|end| end.as_deref().map(str::parse::<f64>).transpose()) {
         [Ok(low), Ok(high)] => {
-            value.parse().is_ok_and(|value| Bounds { low, high }.contains(&value))
+            value.parse().is_ok_and(|value| ValueRange { low, high }.contains(&value))
         }
         _ => range.contains(&value.to_lowercase()),
     }

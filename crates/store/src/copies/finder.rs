@@ -1,4 +1,4 @@
-//! Sorting signatures, and applying the rule where they leave the answer open.
+//! Finds copies by sorting signatures, and compares whole records only where those do not decide.
 
 use std::convert::Infallible;
 use std::sync::Mutex;
@@ -6,22 +6,22 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::rule::{Candidate, CopyKind};
-use super::sets::keepers;
-use super::signature::{Signature, Signer};
+use super::rule::{CopyCandidate, CopyKind};
+use super::sets::kept_indices;
+use super::signature::{CopySignature, SignatureHasher};
 use crate::GameView;
-use crate::read::in_order::lock;
+use crate::lock::lock;
 
-/// Each bucket is sorted alone. With many more, adding a signature would wait for memory.
+/// Each bucket is sorted alone. With many more buckets, adding a signature would miss the cache.
 const BUCKETS: usize = 32;
 /// A bucket grows by blocks of this many signatures, so that growing never doubles its memory.
 const BLOCK: usize = 2048;
 
-/// A record that does not count, because another copy of its game does.
+/// A record that is dropped because another copy of its game is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DroppedCopy {
     pub number: u32,
-    /// The number of the record that counts.
+    /// The number of the record that is kept.
     pub kept: u32,
     pub kind: CopyKind,
 }
@@ -33,40 +33,40 @@ pub struct RenamedCopy {
     pub names: [Option<String>; 2],
     pub kept_names: [Option<String>; 2],
     pub may_share_their_day: bool,
-    /// How many dropped records are just like this one.
+    /// The number of dropped records that are identical to this one.
     pub records: u64,
 }
 
-/// The copies among some records.
+/// The duplicates that were found among some records.
 #[derive(Debug, Clone, Default)]
-pub struct Copies {
-    /// In input order.
+pub struct FoundCopies {
+    /// The dropped records, in input order.
     pub dropped: Vec<DroppedCopy>,
     pub renamed: Vec<RenamedCopy>,
 }
 
-impl Copies {
-    /// Finds the copies among some signatures. `game_at` returns the game at a signature's location.
+impl FoundCopies {
+    /// Finds the copies among some signatures. `game_at` gives the game at a signature's location.
     pub(crate) fn among<G: GameView>(
-        signatures: impl Iterator<Item = Signature>,
+        signatures: impl Iterator<Item = CopySignature>,
         game_at: impl Fn(u64) -> G + Sync,
     ) -> Self {
         let mut finder = CopyFinder::default();
         signatures.for_each(|signature| finder.add(signature));
-        let fetch = |location| Ok::<_, Infallible>(Candidate::of(&game_at(location)));
+        let fetch = |location| Ok::<_, Infallible>(CopyCandidate::of(&game_at(location)));
         let Ok(copies) = finder.finish(&fetch);
         copies
     }
 }
 
-/// Returns the signatures of those of `count` games that may have a copy, sorted by their numbers.
+/// Returns the signatures of the games in `0..count` that may have a copy, sorted by number.
 pub(crate) fn possible_copies<G: GameView>(
     count: u32,
     game: impl Fn(u32) -> G + Sync,
-) -> Vec<Signature> {
+) -> Vec<CopySignature> {
     let numbers = (0..count).into_par_iter().with_min_len(4096);
-    let signed = numbers.map_init(Signer::default, |signer, number| {
-        Some(signer.sign(&game(number))?.placed(number, number.into()))
+    let signed = numbers.map_init(SignatureHasher::default, |hasher, number| {
+        Some(hasher.signature_of(&game(number))?.with_location(number, number.into()))
     });
     let mut signatures: Vec<_> = signed.flatten_iter().collect();
     signatures.par_sort_unstable();
@@ -78,21 +78,16 @@ pub(crate) fn possible_copies<G: GameView>(
 }
 
 /// Collects the signatures of some records, and then finds their copies.
+#[derive(Default)]
 pub struct CopyFinder {
-    buckets: Vec<Vec<Vec<Signature>>>,
+    buckets: [Vec<Vec<CopySignature>>; BUCKETS],
 }
 
-impl Default for CopyFinder {
-    fn default() -> Self {
-        Self { buckets: vec![Vec::new(); BUCKETS] }
-    }
-}
-
-type Fetch<'a, E> = &'a (dyn Fn(u64) -> Result<Candidate, E> + Sync);
+type FetchCandidate<'a, E> = &'a (dyn Fn(u64) -> Result<CopyCandidate, E> + Sync);
 
 impl CopyFinder {
     #[inline]
-    pub fn add(&mut self, signature: Signature) {
+    pub fn add(&mut self, signature: CopySignature) {
         let bucket = &mut self.buckets[signature.opening as usize % BUCKETS];
         match bucket.last_mut().filter(|block| block.len() < BLOCK) {
             Some(block) => block.push(signature),
@@ -100,16 +95,17 @@ impl CopyFinder {
         }
     }
 
-    /// `fetch` returns the record at a signature's location.
-    pub(crate) fn finish<E: Send>(self, fetch: Fetch<'_, E>) -> Result<Copies, E> {
-        // The system gives memory only to the part of this list that is filled.
+    /// Finds the copies. `fetch` returns the record at a signature's location.
+    pub(crate) fn finish<E: Send>(self, fetch: FetchCandidate<'_, E>) -> Result<FoundCopies, E> {
+        // The operating system commits memory only for the part of this list that is filled.
         let records = self.buckets.iter().flatten().map(Vec::len).sum();
-        let all = Mutex::new(Copies { dropped: Vec::with_capacity(records), renamed: Vec::new() });
+        let all =
+            Mutex::new(FoundCopies { dropped: Vec::with_capacity(records), renamed: Vec::new() });
         self.buckets.into_par_iter().try_for_each(|blocks| {
             let mut signatures = blocks.concat();
             drop(blocks);
             signatures.sort_unstable();
-            let mut copies = Copies::default();
+            let mut copies = FoundCopies::default();
             for alike in signatures.chunk_by(|one, other| one.opening == other.opening) {
                 if alike.len() > 1 {
                     find_among(alike, fetch, &mut copies)?;
@@ -128,22 +124,26 @@ impl CopyFinder {
     }
 }
 
-/// `alike` are sorted, and have the same opening.
-fn find_among<E>(alike: &[Signature], fetch: Fetch<'_, E>, copies: &mut Copies) -> Result<(), E> {
+/// Adds the copies among `alike`, which must be sorted and have the same opening hash.
+fn find_among<E>(
+    alike: &[CopySignature],
+    fetch: FetchCandidate<'_, E>,
+    copies: &mut FoundCopies,
+) -> Result<(), E> {
     let identical = || alike.chunk_by(|a, b| (a.moves, a.headers) == (b.moves, b.headers));
     let distinct: Vec<_> = identical().map(|records| records[0]).collect();
     let mut open = with_partners(&distinct);
     open.sort_unstable_by_key(|signature| signature.number);
     let candidates: Vec<_> =
         open.iter().map(|signature| fetch(signature.location)).collect::<Result<_, _>>()?;
-    let keepers = keepers(&candidates);
+    let kept_indices = kept_indices(&candidates);
 
     for records in identical() {
         let mut kept = records[0].number;
         let mut kind = CopyKind::Same;
         if let Ok(index) = open.binary_search_by_key(&kept, |signature| signature.number) {
-            let [candidate, keeper] = [index, keepers[index]].map(|index| &candidates[index]);
-            kept = open[keepers[index]].number;
+            let [candidate, keeper] = [index, kept_indices[index]].map(|index| &candidates[index]);
+            kept = open[kept_indices[index]].number;
             kind = candidate.kind_of_copy(keeper);
             if candidate.names != keeper.names {
                 copies.renamed.push(RenamedCopy {
@@ -164,8 +164,8 @@ fn find_among<E>(alike: &[Signature], fetch: Fetch<'_, E>, copies: &mut Copies) 
     Ok(())
 }
 
-/// Returns the signatures that share their moves or their pairing with another of these.
-fn with_partners(sorted: &[Signature]) -> Vec<Signature> {
+/// Returns the signatures that share their `moves` or `pairing` hash with another in the list.
+fn with_partners(sorted: &[CopySignature]) -> Vec<CopySignature> {
     if sorted.len() < 2 {
         return Vec::new();
     }
@@ -173,7 +173,8 @@ fn with_partners(sorted: &[Signature]) -> Vec<Signature> {
     for signature in sorted.iter().filter(|signature| signature.pairing != 0) {
         *pairings.entry(signature.pairing).or_default() += 1;
     }
-    let shares_pairing = |one: &Signature| pairings.get(&one.pairing).is_some_and(|&all| all > 1);
+    let shares_pairing =
+        |one: &CopySignature| pairings.get(&one.pairing).is_some_and(|&all| all > 1);
     let same_moves = sorted.chunk_by(|one, other| one.moves == other.moves);
     let partnered = same_moves.filter(|records| records.len() > 1 || shares_pairing(&records[0]));
     partnered.flatten().copied().collect()

@@ -1,28 +1,27 @@
-//! Finding the records that are copies of one game, and which of them counts.
+//! Finds the records that are copies of one game, and chooses which of them is kept.
 //!
-//! `rule` is the definition, which docs/methods.md gives in words. Applying it to all pairs would
-//! be too slow, so each game first becomes a [`Signature`] of 32 bytes. The `finder` sorts
-//! those, and fetches only the few games whose signatures leave the answer open.
+//! The module `rule` defines a copy, as docs/methods.md does in words. Applying the rule to all
+//! pairs would be too slow, so each game first becomes a `CopySignature` of 32 bytes. The `finder`
+//! sorts the signatures, and fetches only the few games that they leave undecided.
 
 mod finder;
+mod oriented;
 mod rule;
 mod sets;
 mod shards;
 mod signature;
-mod upright;
+
+pub(crate) use finder::{CopyFinder, possible_copies};
+pub use finder::{DroppedCopy, FoundCopies, RenamedCopy};
+pub use rule::CopyKind;
+pub(crate) use rule::{CopyCandidate, SHORT_GAME_PLIES};
+pub(crate) use shards::ShardBuffers;
+pub use shards::find_in_shard;
+pub(crate) use signature::{CopySignature, SignatureHasher};
 
 use crate::GameView;
-pub use finder::{Copies, DroppedCopy, RenamedCopy};
-pub(crate) use finder::{CopyFinder, possible_copies};
-
-pub(crate) use rule::Candidate;
-pub use rule::{CopyKind, SHORT_GAME_PLIES};
-pub(crate) use shards::Shards;
-pub use shards::find_in_shard;
-pub use signature::Signature;
-pub(crate) use signature::Signer;
 
 /// Returns whether two records are copies of one game.
 pub fn are_copies(one: &impl GameView, other: &impl GameView) -> bool {
-    Candidate::of(one).is_copy_of(&Candidate::of(other))
+    CopyCandidate::of(one).is_copy_of(&CopyCandidate::of(other))
 }

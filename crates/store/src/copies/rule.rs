@@ -1,22 +1,22 @@
-//! When two records are copies of one game, and which of them is preferred.
+//! Defines when two records are copies of one game, and which of them is preferred.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use moveweave_rules::names::{Stem, agree, contradict, have_same_letters, may_be_reordered};
-use moveweave_rules::{Color, Date, GameKind, Move, RecordIdentity, Time, Winner};
+use moveweave_rules::{Date, GameKind, Move, RecordIdentity, Time, Winner};
 
-use super::upright::Upright;
+use super::oriented::OrientedGame;
 use crate::GameView;
 
-/// Different people do play the same game of fewer plies, so then the headers must agree too.
+/// Different people do play the same moves in a game shorter than this, so headers must agree too.
 pub const SHORT_GAME_PLIES: usize = 50;
 /// A cut-short or near copy has at least this many first plies in common with the other record.
 pub const OPENING_PLIES: usize = moveweave_rules::GameMoves::PLIES_OF_COPIES;
 /// A near copy has this many tenths of its moves in common with the longer record.
 const NEAR_TENTHS: usize = 9;
 
-/// How the moves of a dropped copy relate to those of the record that counts.
+/// How the moves of a dropped copy relate to those of the kept record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CopyKind {
     /// The copy has the same moves, or goes on after the kept record has ended with a result.
@@ -25,18 +25,18 @@ pub enum CopyKind {
     Near,
 }
 
-/// Who played and when. Among many records of one opening, likely copies are equal in this.
-pub type Occasion = ([Option<Stem>; 2], u32, Option<Date>, Option<Time>, [u16; 3]);
+/// The players, server id, date, time and round of a record, in which likely copies are equal.
+pub type OccasionKey = ([Option<Stem>; 2], u32, Option<Date>, Option<Time>, [u16; 3]);
 
-/// All that the rule asks of a record.
-pub struct Candidate {
+/// The moves and the headers of one record, in the form in which the rule for copies compares them.
+pub struct CopyCandidate {
     kind: GameKind,
     start: u64,
-    /// In the standard orientation.
+    /// The moves in the game's standard orientation.
     pub moves: Vec<Move>,
     /// The moves with their colours, sorted, for the test of near copies.
     sorted_moves: OnceCell<Vec<(Move, usize)>>,
-    /// In the order of [`Color`]. A name without a letter or digit is missing.
+    /// The players' names, Black first. A name without a letter or digit counts as missing.
     pub names: [Option<String>; 2],
     stems: [Option<Stem>; 2],
     event: String,
@@ -46,17 +46,17 @@ pub struct Candidate {
     identity: RecordIdentity,
 }
 
-impl Candidate {
+impl CopyCandidate {
     pub fn of(game: &impl GameView) -> Self {
-        let upright = Upright::of(game.play());
+        let oriented = OrientedGame::of(game.play());
         let mut moves = Vec::new();
-        upright.copy_moves(&mut moves);
-        let names = [Color::Black, Color::White].map(|side| Some(game.player(side)?.value()));
+        oriented.copy_moves(&mut moves);
+        let names = game.player_names();
         let stems = names.map(|name| Stem::of(name?));
         let facts = game.facts();
         Self {
             kind: game.play().kind,
-            start: upright.start,
+            start: oriented.start,
             moves,
             sorted_moves: OnceCell::new(),
             names: [0, 1].map(|side| stems[side].and(names[side]).map(String::from)),
@@ -69,13 +69,13 @@ impl Candidate {
         }
     }
 
-    /// Returns the record's sort key among its copies. The first with the least key counts.
+    /// Returns the record's sort key among its copies. The first record with the least key is kept.
     pub fn preference(&self) -> impl Ord + use<> {
         let RecordIdentity { annotation, import, .. } = self.identity;
         Reverse((self.winner.is_some(), self.moves.len(), annotation, import))
     }
 
-    pub fn occasion(&self) -> Occasion {
+    pub fn occasion(&self) -> OccasionKey {
         (self.stems, self.identity.address.game, self.date, self.time, self.identity.round.0)
     }
 
@@ -124,7 +124,7 @@ impl Candidate {
         self.date.zip(other.date).is_none_or(|(one, other)| one.overlaps(other))
     }
 
-    /// The test for short games.
+    /// Returns whether the players, date, time and round agree, as copies of a short game must.
     fn headers_agree(&self, other: &Self) -> bool {
         !self.stems.contains(&None)
             && self.stems == other.stems
@@ -137,8 +137,8 @@ impl Candidate {
                 .all(|(one, other)| agree(one, other) || !contradict(one, other))
     }
 
-    /// Chess players do repeat a forced draw: two others may, and so may one of the same two, on
-    /// another day against somebody else.
+    /// Returns whether equal chess moves are two games. Other players may repeat a game, and one of
+    /// the same two may repeat a draw on another day against somebody else.
     fn is_replayed_by(&self, other: &Self) -> bool {
         let named_sides = self.name_pairs(other).count();
         let may_be_one = |&(one, other): &(&str, &str)| {
@@ -161,7 +161,7 @@ impl Candidate {
         sides.filter_map(|(one, other)| one.as_deref().zip(other.as_deref()))
     }
 
-    /// Two people who wrote down one game of Go may differ in a few moves, or in their order.
+    /// Returns whether two Go records are one game, written down with a few moves changed or moved.
     fn is_near_copy_of(&self, longer: &Self) -> bool {
         self.kind != GameKind::Chess
             && self.moves.len() >= SHORT_GAME_PLIES

@@ -1,25 +1,23 @@
-//! Dividing records into sets of copies.
+//! Divides records into sets of copies.
 //!
 //! The rule is not transitive: a record without a round is a copy of those of rounds 1 and 2, which
 //! are two games. So a record joins a set only if no member is known to be another game.
 
 use std::collections::BTreeMap;
 
-use super::rule::{Candidate, Occasion};
+use super::rule::{CopyCandidate, OccasionKey};
 
-/// A record is held against the latest set of its own occasion, this many other sets, and this many
-/// members of each. Engines can play one opening a million times, and comparing all those pairs
-/// would never end.
-const MOST_COMPARED: usize = 256;
+/// A record is compared with the latest set of its own occasion, this many other sets, and this
+/// many members of each. Engines can play one opening a million times: too many pairs to compare.
+const MAX_COMPARED: usize = 256;
 
-/// Indices of candidates.
-type Set = Vec<usize>;
+/// The indices of the candidates that are copies of one game.
+type CopySet = Vec<usize>;
 
-/// Returns for each candidate the index of the one that counts in its place, or its own.
-/// The candidates are in input order.
-pub fn keepers(candidates: &[Candidate]) -> Vec<usize> {
+/// Returns for each candidate, in input order, the index of the record that is kept for its game.
+pub fn kept_indices(candidates: &[CopyCandidate]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..candidates.len());
-    // The longest come first, so that a cut-short record finds the game that it begins.
+    // The longest records come first, so that a cut-short record finds the game that it begins.
     order.sort_by(|&one, &other| {
         let [one, other] = [&candidates[one], &candidates[other]];
         (other.moves.len().cmp(&one.moves.len()))
@@ -27,11 +25,11 @@ pub fn keepers(candidates: &[Candidate]) -> Vec<usize> {
             .then_with(|| one.occasion().cmp(&other.occasion()))
     });
 
-    let mut sets = Sets::of(candidates);
+    let mut sets = CopySets::of(candidates);
     for same_moves in
         order.chunk_by(|&one, &other| candidates[one].has_moves_of(&candidates[other]))
     {
-        let mut of_these_moves = Sets::of(candidates);
+        let mut of_these_moves = CopySets::of(candidates);
         for &record in same_moves {
             of_these_moves.join(vec![record], |set, _| {
                 members(set, candidates).all(|member| member.is_copy_of(&candidates[record]))
@@ -42,33 +40,33 @@ pub fn keepers(candidates: &[Candidate]) -> Vec<usize> {
         }
     }
 
-    let mut keepers = vec![0; candidates.len()];
+    let mut kept_indices = vec![0; candidates.len()];
     for set in sets.all {
         let best = set.iter().min_by_key(|&&record| (candidates[record].preference(), record));
-        set.iter().for_each(|&record| keepers[record] = *best.unwrap_or(&record));
+        set.iter().for_each(|&record| kept_indices[record] = *best.unwrap_or(&record));
     }
-    keepers
+    kept_indices
 }
 
-struct Sets<'a> {
-    candidates: &'a [Candidate],
-    all: Vec<Set>,
-    /// It stays empty where every set is compared anyway.
-    latest_of_occasion: BTreeMap<Occasion, usize>,
+struct CopySets<'a> {
+    candidates: &'a [CopyCandidate],
+    all: Vec<CopySet>,
+    /// The latest set for each occasion. The map stays empty if every set is compared anyway.
+    latest_of_occasion: BTreeMap<OccasionKey, usize>,
 }
 
-impl<'a> Sets<'a> {
-    fn of(candidates: &'a [Candidate]) -> Self {
+impl<'a> CopySets<'a> {
+    fn of(candidates: &'a [CopyCandidate]) -> Self {
         Self { candidates, all: Vec::new(), latest_of_occasion: BTreeMap::new() }
     }
 
     /// Adds `new` to the first set that fits it, or else as a set of its own.
-    fn join(&mut self, new: Set, fits: impl Fn(&Set, &Set) -> bool) {
+    fn join(&mut self, new: CopySet, fits: impl Fn(&CopySet, &CopySet) -> bool) {
         let occasion = self.candidates[new[0]].occasion();
         let likeliest = self.latest_of_occasion.get(&occasion).copied();
-        let latest = self.all.len().saturating_sub(MOST_COMPARED)..self.all.len();
+        let latest = self.all.len().saturating_sub(MAX_COMPARED)..self.all.len();
         let found = likeliest.into_iter().chain(latest).find(|&set| fits(&self.all[set], &new));
-        if self.candidates.len() > MOST_COMPARED {
+        if self.candidates.len() > MAX_COMPARED {
             self.latest_of_occasion.insert(occasion, found.unwrap_or(self.all.len()));
         }
         match found {
@@ -78,15 +76,14 @@ impl<'a> Sets<'a> {
     }
 }
 
-fn is_one_game(longer: &Set, shorter: &Set, candidates: &[Candidate]) -> bool {
+fn is_one_game(longer: &CopySet, shorter: &CopySet, candidates: &[CopyCandidate]) -> bool {
     let pairs = || {
         members(longer, candidates)
             .flat_map(|one| members(shorter, candidates).map(move |other| (one, other)))
     };
-    // Records of the same moves are copies even if their dates differ, so any of those may be
-    // right.
+    // Copies with the same moves may differ in their dates, and any of those dates may be right.
     let fits_every_day = || {
-        let compared = &longer[..longer.len().min(MOST_COMPARED)];
+        let compared = &longer[..longer.len().min(MAX_COMPARED)];
         let mut versions =
             compared.chunk_by(|&one, &other| candidates[one].has_moves_of(&candidates[other]));
         versions.all(|version| {
@@ -102,7 +99,7 @@ fn is_one_game(longer: &Set, shorter: &Set, candidates: &[Candidate]) -> bool {
 
 fn members<'a>(
     set: &'a [usize],
-    candidates: &'a [Candidate],
-) -> impl Iterator<Item = &'a Candidate> {
-    set.iter().take(MOST_COMPARED).map(|&record| &candidates[record])
+    candidates: &'a [CopyCandidate],
+) -> impl Iterator<Item = &'a CopyCandidate> {
+    set.iter().take(MAX_COMPARED).map(|&record| &candidates[record])
 }

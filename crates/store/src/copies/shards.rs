@@ -1,54 +1,54 @@
-//! Finding copies across the shares of a cluster's input.
+//! Finds copies across the parts of an input that the workers of a cluster read.
 //!
-//! Each share sends its games to shards by their openings, so all copies of a game meet in one
+//! Each part sends its games to shards by their openings, so all copies of a game meet in one
 //! shard, and no machine sees all games.
 
 use std::io;
 
 use super::finder::CopyFinder;
-use super::rule::Candidate;
-use super::signature::{Signature, Signer};
-use crate::read::spool::Decoder;
+use super::rule::CopyCandidate;
+use super::signature::{CopySignature, SignatureHasher};
+use crate::encoding::RecordDecoder;
 
-/// A share's games on their way to the shards. Each is its number and then its spooled bytes.
-pub(crate) struct Shards(pub Vec<Vec<u8>>);
+/// The bytes that one part of an input sends to each shard: each game's number and encoded record.
+pub(crate) struct ShardBuffers(pub Vec<Vec<u8>>);
 
-impl Shards {
-    pub fn add(&mut self, signature: Signature, record: &[u8]) {
-        // The low bits choose a finder's bucket.
+impl ShardBuffers {
+    pub fn add(&mut self, signature: CopySignature, record: &[u8]) {
+        // The low bits are skipped, since they choose the bucket in a `CopyFinder`.
         let shard = (signature.opening >> 8) as usize % self.0.len();
         self.0[shard].extend(signature.number.to_le_bytes());
         self.0[shard].extend_from_slice(record);
     }
 }
 
-/// Takes what each share sent to one shard, and returns the numbers of each share's dropped copies.
-pub fn find_in_shard(shares: &[&[u8]]) -> io::Result<Vec<Vec<u32>>> {
+/// Takes what each part sent to one shard, and returns the numbers of each part's dropped copies.
+pub fn find_in_shard(parts: &[&[u8]]) -> io::Result<Vec<Vec<u32>>> {
     let mut finder = CopyFinder::default();
-    let mut signer = Signer::default();
-    // The share, the number within it, and the bytes of each game.
+    let mut hasher = SignatureHasher::default();
+    // Each item holds a game's part, its number within that part, and its bytes.
     let mut games = Vec::new();
-    for (share, mut rest) in shares.iter().copied().enumerate() {
+    for (part, mut rest) in parts.iter().copied().enumerate() {
         while let Some((&number, record)) = rest.split_first_chunk() {
-            let mut decoder = Decoder::new(record);
+            let mut decoder = RecordDecoder::new(record);
             let game = decoder.record()?;
-            if let Some(signature) = signer.sign(&game) {
-                let place = games.len() as u32;
-                finder.add(signature.placed(place, place.into()));
-                games.push((share, u32::from_le_bytes(number), record));
+            if let Some(signature) = hasher.signature_of(&game) {
+                let index = games.len() as u32;
+                finder.add(signature.with_location(index, index.into()));
+                games.push((part, u32::from_le_bytes(number), record));
             }
             rest = decoder.rest();
         }
     }
 
-    let copies = finder.finish(&|place| {
-        let game = Decoder::new(games[place as usize].2).record()?;
-        io::Result::Ok(Candidate::of(&game))
+    let copies = finder.finish(&|index| {
+        let game = RecordDecoder::new(games[index as usize].2).record()?;
+        io::Result::Ok(CopyCandidate::of(&game))
     })?;
-    let mut dropped = vec![Vec::new(); shares.len()];
+    let mut dropped = vec![Vec::new(); parts.len()];
     for copy in copies.dropped {
-        let (share, number, _) = games[copy.number as usize];
-        dropped[share].push(number);
+        let (part, number, _) = games[copy.number as usize];
+        dropped[part].push(number);
     }
     Ok(dropped)
 }

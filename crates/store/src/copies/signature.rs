@@ -1,52 +1,52 @@
-//! The few hashes by which possible copies find each other.
+//! The hashes of a record by which its possible copies are found.
 
+use moveweave_rules::Move;
 use moveweave_rules::names::Stem;
-use moveweave_rules::{Color, Move};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::oriented::OrientedGame;
 use super::rule::{OPENING_PLIES, SHORT_GAME_PLIES};
-use super::upright::Upright;
-use crate::read::spool::push_moves;
-use crate::{GameView, Text};
+use crate::encoding::push_moves;
+use crate::{GameView, HeaderText};
 
-/// Hashes of one record. Signatures sort so that possible copies are neighbours.
+/// The hashes of one record. Signatures sort so that possible copies are neighbours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Signature {
-    /// All copies of a game have the same value here.
+pub struct CopySignature {
+    /// A hash of the first moves, which all copies of a game share.
     pub(super) opening: u32,
-    /// Copies that have the same moves have the same value here.
+    /// A hash of all moves, which copies with the same moves share.
     pub(super) moves: u64,
-    /// Records that are equal here and in `moves` are copies, and none of them is preferred.
+    /// A hash of the headers. Records equal in this and in `moves` are interchangeable copies.
     pub(super) headers: u32,
-    /// The record's place in the input order.
+    /// The record's index in input order.
     pub number: u32,
-    /// Cut-short and near copies have the same value here. It is 0 if the record can have none.
+    /// A hash that cut-short and near copies share, or 0 if the record can have no such copy.
     pub(super) pairing: u32,
-    /// Where the whole record can be fetched from.
+    /// The offset or index from which the whole record can be fetched.
     pub(super) location: u64,
 }
 
-impl Signature {
+impl CopySignature {
     /// Returns the signature with its record's number and location.
     #[must_use]
-    pub fn placed(self, number: u32, location: u64) -> Self {
+    pub fn with_location(self, number: u32, location: u64) -> Self {
         Self { number, location, ..self }
     }
 }
 
 /// Makes signatures, and keeps its buffers from one game to the next.
 #[derive(Default)]
-pub struct Signer {
+pub struct SignatureHasher {
     moves: Vec<Move>,
     bytes: Vec<u8>,
 }
 
-impl Signer {
-    /// Returns `None` for a record that is never a copy. The number and location are left at 0.
-    pub fn sign(&mut self, game: &impl GameView) -> Option<Signature> {
+impl SignatureHasher {
+    /// Returns a signature with number and location 0, or `None` if the record is never a copy.
+    pub fn signature_of(&mut self, game: &impl GameView) -> Option<CopySignature> {
         let play = game.play();
         let plies = play.moves.len();
-        let names = [Color::Black, Color::White].map(|side| game.player(side).map(Text::value));
+        let names = game.player_names();
         let stems = match names.map(|name| Stem::of(name?)) {
             [Some(black), Some(white)] => {
                 Some(xxh3_64([black, white].map(Stem::bytes).as_flattened()))
@@ -55,19 +55,19 @@ impl Signer {
             _ => None,
         };
 
-        let upright = Upright::of(play);
-        upright.copy_moves(&mut self.moves);
+        let oriented = OrientedGame::of(play);
+        oriented.copy_moves(&mut self.moves);
         self.bytes.clear();
         push_moves(&mut self.bytes, &self.moves);
         let short_game = stems.filter(|_| plies < SHORT_GAME_PLIES).unwrap_or(0);
-        let seed = upright.start ^ short_game ^ u64::from(game.identity().headers);
+        let seed = oriented.start ^ short_game ^ u64::from(game.identity().headers);
         let moves = xxh3_64_with_seed(&self.bytes, seed);
         let opening = self
             .bytes
             .get(..2 * OPENING_PLIES)
-            .map(|bytes| xxh3_64_with_seed(bytes, upright.start));
+            .map(|bytes| xxh3_64_with_seed(bytes, oriented.start));
 
-        Some(Signature {
+        Some(CopySignature {
             opening: opening.unwrap_or(moves) as u32,
             moves,
             headers: self.hash_headers(game, names),
@@ -81,7 +81,7 @@ impl Signer {
         let facts = game.facts();
         let bytes = &mut self.bytes;
         bytes.clear();
-        for text in [black, white, game.event().map(Text::value)] {
+        for text in [black, white, game.event().map(HeaderText::value)] {
             bytes.extend_from_slice(text.unwrap_or_default().as_bytes());
             bytes.push(0xff);
         }

@@ -1,9 +1,11 @@
-//! The hits of a query in many games, and their sums.
+//! Runs a query on many games, and gathers its hits with their statistics.
 
+mod notation;
 mod scored;
 mod sums;
 
 pub use scored::ScoredHits;
+pub use sums::{ContinuationCount, GameHit};
 
 use std::cmp::Reverse;
 use std::hint::black_box;
@@ -12,65 +14,44 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, ResultCounts};
 use rayon::prelude::*;
 
-use crate::hits::sums::Sums;
-use crate::search::chess::Screen;
-use crate::search::{BLOCK_GAMES, Continuation, GameSet, Hit, Query};
+use crate::hits::sums::HitSums;
+use crate::search::chess::SummaryFilter;
+use crate::search::{BLOCK_GAMES, BlockGameSet, Query};
 use crate::{GameId, GameView, Selection, YearCounts};
 
-/// A thread's task, after which it hears of a cancellation.
-const GAMES_A_TASK: usize = 2048;
+/// The number of games that a thread searches between two checks for cancellation.
+const GAMES_PER_TASK: usize = 2048;
 
-/// Everything that a search found.
+/// The hits of a query in a selection of games, with their results and continuations.
 #[derive(Debug)]
 pub struct Hits {
     pub query: Query,
     pub selection: Selection,
-    /// By game, and then by ply. They stay as the tasks found them, since there may be millions.
+    /// The hits by game and then by ply. There may be millions, so the tasks' lists are not joined.
     parts: Vec<Vec<GameHit>>,
-    /// The games that have a hit.
+    /// The number of games that have a hit.
     pub games: usize,
     pub games_searched: usize,
-    /// How those games ended.
+    /// The results of the games that have a hit.
     pub results: ResultCounts,
-    /// By alternative, and then most played first.
+    /// The moves that followed the hits, sorted by alternative and then most played first.
     pub continuations: Vec<ContinuationCount>,
-    /// Every year that has a searched game.
+    /// The share of games with a hit, for every year that has a searched game.
     pub years: Vec<YearShare>,
     /// The first hits of the few earliest games. Undated games come last.
     pub earliest: Vec<GameHit>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct GameHit {
-    pub game: GameId,
-    pub hit: Hit,
-}
-
-/// The hits that one move followed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ContinuationCount {
-    pub alternative: u8,
-    pub continuation: Continuation,
-    /// Of each hit's game, so that `games` is the number of hits.
-    pub results: ResultCounts,
-    /// The wins of the side that played it, whatever its colour in each game.
-    pub mover_wins: u64,
-    /// The hits after which the side to move played elsewhere first.
-    pub later: u64,
-    /// The first of them.
-    pub example: GameHit,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct YearShare {
     pub year: u16,
-    /// Those with a hit.
+    /// The number of games in this year that have a hit, out of `of` searched games.
     pub games: u64,
     pub of: u64,
 }
 
 impl Hits {
-    /// Searches a selection. `searched` counts all games that were searched, since a streamed search
+    /// Searches a selection. `searched` counts all games that were searched, as a streamed search
     /// keeps only those with a hit. Building the prefilter pays only if more searches follow.
     pub fn find(
         query: &Query,
@@ -80,18 +61,19 @@ impl Hits {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("searching", 0, None)?;
-        let tasks = selection.ids().par_chunks(GAMES_A_TASK);
+        let tasks = selection.ids().par_chunks(GAMES_PER_TASK);
         let mut sums = tasks
-            .try_fold(Sums::default, |mut sums, games| {
+            .try_fold(HitSums::default, |mut sums, games| {
                 progress.check()?;
                 sums.add(selection, hits_in(query, selection, games, uses_prefilter));
                 Ok(sums)
             })
-            .try_reduce(Sums::default, |earlier, later| Ok(earlier.followed_by(later)))?;
+            .try_reduce(HitSums::default, |earlier, later| Ok(earlier.followed_by(later)))?;
 
         let mut continuations: Vec<_> = sums.continuations.into_values().collect();
-        continuations
-            .sort_by_key(|row| (row.alternative, Reverse(row.results.games), row.continuation));
+        continuations.sort_by_key(|count| {
+            (count.alternative, Reverse(count.results.games), count.continuation)
+        });
         let years = searched.by_year.iter().map(|(&year, &of)| YearShare {
             year,
             games: sums.games_by_year.remove(&year).unwrap_or(0),
@@ -118,24 +100,23 @@ impl Hits {
         self.games == 0
     }
 
-    /// By game, and then by ply.
+    /// Returns all hits, sorted by game and then by ply.
     pub fn iter(&self) -> impl Iterator<Item = &GameHit> + Clone {
         self.parts.iter().flatten()
     }
 
-    /// The same in runs of whole games.
+    /// Returns all hits in order, in batches that never split a game's hits.
     pub fn batches(&self) -> impl Iterator<Item = &[GameHit]> {
         self.parts.iter().map(Vec::as_slice)
     }
 
-    /// The first hit of each game.
     pub fn first_of_each_game(&self) -> impl Iterator<Item = &GameHit> {
         self.batches().flat_map(|hits| hits.chunk_by(|a, b| a.game == b.game)).map(|hits| &hits[0])
     }
 
-    /// The hits that no move followed.
+    /// Counts the hits that no move followed.
     pub fn without_continuation(&self) -> u64 {
-        self.len() as u64 - self.continuations.iter().map(|row| row.results.games).sum::<u64>()
+        self.len() as u64 - self.continuations.iter().map(|count| count.results.games).sum::<u64>()
     }
 }
 
@@ -145,13 +126,14 @@ fn hits_in(
     games: &[GameId],
     uses_prefilter: bool,
 ) -> Vec<GameHit> {
-    let screens = query.screens().filter(|_| uses_prefilter && selection.kind() == GameKind::Chess);
-    let screened = screens.map(|screens| screened(&screens, selection, games));
-    let games = screened.as_deref().unwrap_or(games);
+    let filters =
+        query.summary_filters().filter(|_| uses_prefilter && selection.kind() == GameKind::Chess);
+    let passing = filters.map(|filters| passing_games(&filters, selection, games));
+    let games = passing.as_deref().unwrap_or(games);
 
-    // The games may lie far apart. Asked for together, they come from memory side by side.
+    // The games may lie far apart in memory, and fetching them first lets the cache misses overlap.
     let plays: Vec<_> = games.iter().map(|&game| selection.play(game)).collect();
-    if screened.is_some() {
+    if passing.is_some() {
         for (&game, play) in games.iter().zip(&plays) {
             black_box((play.moves.first().copied(), selection.game(game).facts().winner));
         }
@@ -167,15 +149,19 @@ fn hits_in(
     found
 }
 
-/// Returns the chess games that any of the screens lets through.
-fn screened(screens: &[&Screen], selection: &Selection, games: &[GameId]) -> Vec<GameId> {
+/// Returns the chess games that any of the filters lets through.
+fn passing_games(
+    filters: &[&SummaryFilter],
+    selection: &Selection,
+    games: &[GameId],
+) -> Vec<GameId> {
     let mut kept = vec![GameId::default(); games.len()];
     let mut count = 0;
     for block in games.chunk_by(|a, b| a.index() / BLOCK_GAMES == b.index() / BLOCK_GAMES) {
-        let mut possible = GameSet::NONE;
+        let mut possible = BlockGameSet::NONE;
         if let Some(prefilter) = selection.game(block[0]).prefilter() {
             let summaries = prefilter.summaries();
-            screens.iter().for_each(|screen| possible.unite(&screen.possible_games(summaries)));
+            filters.iter().for_each(|filter| possible.unite(&filter.possible_games(summaries)));
         }
         for &game in block {
             // Whether a game passes cannot be predicted, so there is no branch on it.
@@ -185,13 +171,4 @@ fn screened(screens: &[&Screen], selection: &Selection, games: &[GameId]) -> Vec
     }
     kept.truncate(count);
     kept
-}
-
-impl ContinuationCount {
-    /// The points a finished game of the side that played it, a draw being half.
-    pub fn score(&self) -> Option<f64> {
-        let finished = self.results.finished();
-        let points = self.mover_wins as f64 + self.results.draws as f64 / 2.0;
-        (finished > 0).then(|| points / finished as f64)
-    }
 }

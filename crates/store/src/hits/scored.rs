@@ -1,4 +1,4 @@
-//! The gains of what a search found.
+//! Compares the scores in the games that a search found with the expected scores.
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -7,15 +7,15 @@ use foldhash::HashMap;
 
 use crate::hits::{ContinuationCount, Hits};
 use crate::scores::{Gain, GainSums, ScoredGames};
-use crate::search::Continuation;
+use crate::search::ContinuationMove;
 
-/// Hits with their gains, which are worked out when they are first asked for.
+/// The hits of a search with their gains, which are computed on first use.
 #[derive(Debug)]
 pub struct ScoredHits {
     hits: Hits,
-    /// The games of the hits' store.
+    /// The expected scores of the searched games.
     games: Arc<ScoredGames>,
-    by_continuation: OnceLock<HashMap<(u8, Continuation), Option<Gain>>>,
+    by_continuation: OnceLock<HashMap<(u8, ContinuationMove), Option<Gain>>>,
 }
 
 impl ScoredHits {
@@ -31,7 +31,7 @@ impl ScoredHits {
     }
 
     /// Returns the gain of the side that played a continuation.
-    pub fn gain(&self, row: &ContinuationCount) -> Option<Gain> {
+    pub fn gain(&self, count: &ContinuationCount) -> Option<Gain> {
         let gains = self.by_continuation.get_or_init(|| {
             let mut sums = HashMap::<_, GainSums>::default();
             for found in self.iter() {
@@ -42,7 +42,7 @@ impl ScoredHits {
             }
             sums.into_iter().map(|(key, sums)| (key, sums.gain())).collect()
         });
-        *gains.get(&(row.alternative, row.continuation))?
+        *gains.get(&(count.alternative, count.continuation))?
     }
 }
 

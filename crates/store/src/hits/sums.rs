@@ -1,26 +1,55 @@
-//! What the hits of some consecutive games add up to.
+//! Adds up the hits of consecutive games: their results, years and continuations.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use moveweave_rules::{Color, ResultCounts, SortableTime, Winner};
 
-use crate::hits::{ContinuationCount, GameHit};
-use crate::search::Continuation;
+use crate::search::{ContinuationMove, QueryHit};
 use crate::{GameId, Selection};
 
 const EARLIEST_KEPT: usize = 10;
 
-#[derive(Default)]
-pub(crate) struct Sums {
-    pub parts: Vec<Vec<GameHit>>,
-    pub results: ResultCounts,
-    pub earliest: Earliest,
-    pub games_by_year: HashMap<u16, u64>,
-    pub continuations: HashMap<(u8, Continuation), ContinuationCount>,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GameHit {
+    pub game: GameId,
+    pub hit: QueryHit,
 }
 
-impl Sums {
+/// The statistics of all hits that were followed by the same move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ContinuationCount {
+    pub alternative: u8,
+    pub continuation: ContinuationMove,
+    /// The results of the games, counted once for each hit, so that `games` is the number of hits.
+    pub results: ResultCounts,
+    /// The number of wins of the side that played the move, whatever its colour in each game.
+    pub mover_wins: u64,
+    /// The number of hits after which the side to move played elsewhere first.
+    pub later: u64,
+    /// The first hit that this move followed.
+    pub example: GameHit,
+}
+
+impl ContinuationCount {
+    /// Returns the mover's average points in finished games, where a draw is half a point.
+    pub fn score(&self) -> Option<f64> {
+        let finished = self.results.finished();
+        let points = self.mover_wins as f64 + self.results.draws as f64 / 2.0;
+        (finished > 0).then(|| points / finished as f64)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct HitSums {
+    pub parts: Vec<Vec<GameHit>>,
+    pub results: ResultCounts,
+    pub earliest: EarliestHits,
+    pub games_by_year: HashMap<u16, u64>,
+    pub continuations: HashMap<(u8, ContinuationMove), ContinuationCount>,
+}
+
+impl HitSums {
     pub fn add(&mut self, selection: &Selection, found: Vec<GameHit>) {
         for of_game in found.chunk_by(|a, b| a.game == b.game) {
             let game = selection.game(of_game[0].game);
@@ -48,7 +77,11 @@ impl Sums {
         }
     }
 
-    fn count_of(&mut self, example: GameHit, continuation: Continuation) -> &mut ContinuationCount {
+    fn count_of(
+        &mut self,
+        example: GameHit,
+        continuation: ContinuationMove,
+    ) -> &mut ContinuationCount {
         let alternative = example.hit.alternative;
         self.continuations.entry((alternative, continuation)).or_insert(ContinuationCount {
             alternative,
@@ -77,11 +110,11 @@ impl Sums {
     }
 }
 
-/// By when each game was played, and then by its number.
+/// The first hits of the earliest games, sorted by the time of the game and then by its id.
 #[derive(Default)]
-pub(crate) struct Earliest(pub BTreeMap<(SortableTime, GameId), GameHit>);
+pub(crate) struct EarliestHits(pub BTreeMap<(SortableTime, GameId), GameHit>);
 
-impl Earliest {
+impl EarliestHits {
     #[inline]
     fn offer(&mut self, moment: (SortableTime, GameId), found: GameHit) {
         let is_full = self.0.len() == EARLIEST_KEPT;

@@ -1,4 +1,4 @@
-//! Who is in a database.
+//! Lists the players of a database with their statistics, and suggests aliases.
 
 mod suggest;
 
@@ -10,38 +10,25 @@ use moveweave_rules::names::Stem;
 use moveweave_rules::{Color, Date, Game, GameHeaders, Rank, Winner};
 
 use crate::copies::RenamedCopy;
-use crate::name_pool::{Names, Pairing, PlayerId};
+use crate::player_names::{PlayerId, PlayerNames, PlayersByColor};
 
 pub use self::suggest::{AliasEvidence, AliasSuggestion};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct PlayerStatistics {
     pub name: Arc<str>,
     pub games: u64,
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    /// The first and the last.
+    /// The dates of the player's first and last games.
     pub dates: Option<(Date, Date)>,
     pub best_rank: Option<Rank>,
     pub best_elo: Option<u16>,
 }
 
 impl PlayerStatistics {
-    fn named(name: Arc<str>) -> Self {
-        Self {
-            name,
-            games: 0,
-            wins: 0,
-            draws: 0,
-            losses: 0,
-            dates: None,
-            best_rank: None,
-            best_elo: None,
-        }
-    }
-
-    /// Points a finished game, a draw being half.
+    /// Returns the player's average points in finished games, where a draw is half a point.
     pub fn score(&self) -> Option<f64> {
         let finished = self.wins + self.draws + self.losses;
         (finished > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / finished as f64)
@@ -64,40 +51,40 @@ impl PlayerStatistics {
     }
 }
 
-/// Two different players, the lower number first.
-type Couple = [PlayerId; 2];
+/// The ids of two players, with the lower id first.
+type PlayerPair = [PlayerId; 2];
 
-fn couple(one: PlayerId, other: PlayerId) -> Couple {
+fn player_pair(one: PlayerId, other: PlayerId) -> PlayerPair {
     [one.min(other), one.max(other)]
 }
 
-/// Counts the games that it is shown, in input order.
+/// Collects the statistics of each player from games that are added in input order.
 #[derive(Debug, Default)]
 pub struct PlayerCounter {
-    names: Names,
-    /// By [`PlayerId`]. A name that only repeats have is here too, without games.
+    names: PlayerNames,
+    /// The statistics by [`PlayerId`]. A name that occurs only in duplicates has no games.
     players: Vec<PlayerStatistics>,
-    opponents: HashSet<Couple>,
-    /// How many copies have one of the names where their original has the other.
-    exchanged: HashMap<Couple, u64>,
+    opponents: HashSet<PlayerPair>,
+    /// For each pair of names, the number of copies that have one where the original has the other.
+    renamed_copies: HashMap<PlayerPair, u64>,
     pub games: u64,
-    /// Those that lack a name.
+    /// The number of games that lack a player's name.
     pub unnamed: u64,
 }
 
 impl PlayerCounter {
     pub fn add(&mut self, game: &Game) {
-        let pairing = self.meet(game.players());
+        let ids = self.register(game.players());
         self.games += 1;
-        self.unnamed += u64::from(pairing.contains(&None));
-        // Who plays both sides has one game, and neither wins nor loses it.
-        if let [Some(black), Some(white)] = pairing
+        self.unnamed += u64::from(ids.contains(&None));
+        // A player who has both colours gets one game, and neither wins nor loses it.
+        if let [Some(black), Some(white)] = ids
             && black == white
         {
             let facts = GameHeaders { winner: None, ..game.facts };
             return self.players[black as usize].add(&facts, Color::Black);
         }
-        for (id, &side) in pairing.into_iter().zip(Color::ALL) {
+        for (id, &side) in ids.into_iter().zip(Color::ALL) {
             if let Some(id) = id {
                 self.players[id as usize].add(&game.facts, side);
             }
@@ -108,7 +95,7 @@ impl PlayerCounter {
     pub fn add_renamed(&mut self, copy: &RenamedCopy) {
         let [names, kept_names] =
             [&copy.names, &copy.kept_names].map(|names| names.each_ref().map(Option::as_deref));
-        let [players, kept_players] = [names, kept_names].map(|names| self.meet(names));
+        let [players, kept_players] = [names, kept_names].map(|names| self.register(names));
         for side in 0..2 {
             let has_same_stem = names[side].map(Stem::of) == kept_names[side].map(Stem::of);
             // Where the day differs too, one of the records has the header of another game.
@@ -116,26 +103,27 @@ impl PlayerCounter {
                 && one != other
                 && (has_same_stem || copy.may_share_their_day)
             {
-                *self.exchanged.entry(couple(one, other)).or_default() += copy.records;
+                *self.renamed_copies.entry(player_pair(one, other)).or_default() += copy.records;
             }
         }
     }
 
     /// Numbers the players of a record, and notes that they are opponents.
-    fn meet(&mut self, players: [Option<&str>; 2]) -> Pairing {
-        let pairing = self.names.pairing(players);
-        for id in pairing.into_iter().flatten() {
+    fn register(&mut self, players: [Option<&str>; 2]) -> PlayersByColor {
+        let ids = self.names.ids_of(players);
+        for id in ids.into_iter().flatten() {
             if id as usize == self.players.len() {
-                self.players.push(PlayerStatistics::named(self.names.name(id).clone()));
+                let name = self.names.name(id).clone();
+                self.players.push(PlayerStatistics { name, ..PlayerStatistics::default() });
             }
         }
-        if let [Some(black), Some(white)] = pairing {
-            self.opponents.insert(couple(black, white));
+        if let [Some(black), Some(white)] = ids {
+            self.opponents.insert(player_pair(black, white));
         }
-        pairing
+        ids
     }
 
-    /// The busiest first, and equally busy ones by name.
+    /// Returns the players with most games first, and then by name.
     pub fn players(&self) -> Vec<PlayerStatistics> {
         let mut players: Vec<_> = self.players.iter().filter(|p| p.games > 0).cloned().collect();
         players.sort_by_cached_key(|player| (Reverse(player.games), player.name.clone()));

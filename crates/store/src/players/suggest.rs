@@ -1,17 +1,17 @@
-//! Names that seem to be one player's.
+//! Suggests which names belong to the same player.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use moveweave_rules::names::{Directory, plain_words};
 
-use super::{Couple, PlayerCounter, PlayerStatistics, couple};
-use crate::name_pool::PlayerId;
+use super::{PlayerCounter, PlayerPair, PlayerStatistics, player_pair};
+use crate::player_names::PlayerId;
 
-/// A third name does not stand in an abbreviation's way if it has this many times fewer games. A
-/// large database has a namesake with one game for almost anybody.
+/// A third name does not block an abbreviation if it has this many times fewer games. A large
+/// database has a namesake with one game for almost anybody.
 const DOMINANCE: u64 = 100;
-/// Nobody returns to play after so many years.
+/// Two names are different players if more than this many years lie between their games.
 const LONGEST_PAUSE: u16 = 40;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,40 +23,44 @@ pub struct AliasSuggestion {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct AliasEvidence {
-    /// The copies that have one name where their original has the other.
+    /// The number of copies that have one name where their original has the other.
     pub copies: u64,
-    /// They differ only in case, accents, spaces, punctuation or the place of the surname.
+    /// Whether the names differ only in case, accents, spaces, punctuation or the surname's place.
     pub has_same_letters: bool,
-    /// The name abbreviates the other, and so many rare third names.
+    /// If the name abbreviates the other, the number of rare third names that it also abbreviates.
     pub abbreviates: Option<usize>,
 }
 
-/// A suggestion by the players' numbers.
-struct Candidate {
+/// A possible alias, with the two players given by id.
+struct AliasCandidate {
     name: PlayerId,
     same_as: PlayerId,
     evidence: AliasEvidence,
 }
 
-type Candidates = BTreeMap<Couple, Candidate>;
+type AliasCandidates = BTreeMap<PlayerPair, AliasCandidate>;
 
-/// The direction that is given first stands.
-fn evidence(candidates: &mut Candidates, name: PlayerId, same_as: PlayerId) -> &mut AliasEvidence {
-    let new = Candidate { name, same_as, evidence: AliasEvidence::default() };
-    &mut candidates.entry(couple(name, same_as)).or_insert(new).evidence
+/// Returns the evidence for a pair of names. The first call decides which name is the alias.
+fn evidence(
+    candidates: &mut AliasCandidates,
+    name: PlayerId,
+    same_as: PlayerId,
+) -> &mut AliasEvidence {
+    let new = AliasCandidate { name, same_as, evidence: AliasEvidence::default() };
+    &mut candidates.entry(player_pair(name, same_as)).or_insert(new).evidence
 }
 
 impl PlayerCounter {
-    /// Those that would move the most games first. Taken together, they never join two names that
-    /// played each other.
+    /// Returns the suggested aliases, with those that would move the most games first. Taken
+    /// together, the suggestions never join two names that played each other.
     pub fn suggestions(&self) -> Vec<AliasSuggestion> {
-        let mut candidates = Candidates::new();
+        let mut candidates = AliasCandidates::new();
         let spellings = self.busiest_spellings();
         self.add_abbreviations(&spellings, &mut candidates);
         for (name, &same_as) in (0..).zip(&spellings).filter(|(name, same_as)| name != *same_as) {
             evidence(&mut candidates, name, same_as).has_same_letters = true;
         }
-        for (&[one, other], &copies) in &self.exchanged {
+        for (&[one, other], &copies) in &self.renamed_copies {
             let [name, same_as] =
                 if self.games(one) < self.games(other) { [one, other] } else { [other, one] };
             evidence(&mut candidates, name, same_as).copies = copies;
@@ -64,16 +68,15 @@ impl PlayerCounter {
 
         let mut candidates: Vec<_> = candidates.into_values().collect();
         candidates.sort_by_key(|each| Reverse(self.games(each.name).min(self.games(each.same_as))));
-        let mut joined = Joined::default();
-        candidates.retain(|each| joined.join_unless_opponents(each.name, each.same_as, self));
+        let mut groups = AliasGroups::default();
+        candidates.retain(|each| groups.join_unless_opponents(each.name, each.same_as, self));
 
-        let described =
-            candidates.into_iter().map(|Candidate { name, same_as, evidence }| AliasSuggestion {
-                name: self.player(name).clone(),
-                same_as: self.player(same_as).clone(),
-                evidence,
-            });
-        described.collect()
+        let describe = |each: AliasCandidate| AliasSuggestion {
+            name: self.player(each.name).clone(),
+            same_as: self.player(each.same_as).clone(),
+            evidence: each.evidence,
+        };
+        candidates.into_iter().map(describe).collect()
     }
 
     fn player(&self, id: PlayerId) -> &PlayerStatistics {
@@ -84,21 +87,22 @@ impl PlayerCounter {
         self.player(id).games
     }
 
-    /// For each player, the busiest one whose name has the same letters.
+    /// Returns for each player the player with most games whose name has the same letters.
     fn busiest_spellings(&self) -> Vec<PlayerId> {
         let mut letters: Vec<_> =
             self.players.iter().map(|player| plain_words(&player.name).concat()).collect();
 
         // `Magnus Carlsen` is `Carlsen, Magnus`, but `Li, Wei` is not `Wei, Li`.
-        let mut turned = BTreeMap::new();
+        let mut reordered = BTreeMap::new();
         for (player, letters) in self.players.iter().zip(&letters) {
             if let Some((surname, given)) = player.name.split_once(',') {
-                turned.insert([plain_words(given), plain_words(surname)].concat(), letters.clone());
+                reordered
+                    .insert([plain_words(given), plain_words(surname)].concat(), letters.clone());
             }
         }
         for (player, letters) in self.players.iter().zip(&mut letters) {
             if !player.name.contains(',')
-                && let Some(with_comma) = turned.get(&plain_words(&player.name))
+                && let Some(with_comma) = reordered.get(&plain_words(&player.name))
             {
                 letters.clone_from(with_comma);
             }
@@ -114,7 +118,7 @@ impl PlayerCounter {
         (0..).zip(&letters).map(|(id, letters)| *busiest.get(&**letters).unwrap_or(&id)).collect()
     }
 
-    fn add_abbreviations(&self, spellings: &[PlayerId], candidates: &mut Candidates) {
+    fn add_abbreviations(&self, spellings: &[PlayerId], candidates: &mut AliasCandidates) {
         let directory = Directory::new(self.players.iter().map(|player| &*player.name));
         let longer_forms: Vec<_> =
             self.players.iter().map(|player| directory.longer_forms(&player.name)).collect();
@@ -135,7 +139,7 @@ impl PlayerCounter {
             if spellings[short as usize] == short
                 && spellings[long as usize] != short
                 && DOMINANCE * games(&thirds) <= games(&same)
-                && !are_ages_apart(self.player(short), self.player(long))
+                && !are_years_apart(self.player(short), self.player(long))
             {
                 evidence(candidates, short, long).abbreviates = Some(thirds.len());
             }
@@ -143,7 +147,7 @@ impl PlayerCounter {
     }
 }
 
-fn are_ages_apart(one: &PlayerStatistics, other: &PlayerStatistics) -> bool {
+fn are_years_apart(one: &PlayerStatistics, other: &PlayerStatistics) -> bool {
     one.dates.zip(other.dates).is_some_and(|(one, other)| {
         let later_start = one.0.max(other.0).year();
         let earlier_end = one.1.min(other.1).year();
@@ -151,19 +155,19 @@ fn are_ages_apart(one: &PlayerStatistics, other: &PlayerStatistics) -> bool {
     })
 }
 
-/// The names that the suggestions so far make one player, under each of them.
+/// The groups of names that the suggestions so far would each join into one player.
 #[derive(Default)]
-struct Joined {
+struct AliasGroups {
     group_of: BTreeMap<PlayerId, usize>,
     groups: Vec<Vec<PlayerId>>,
 }
 
-impl Joined {
+impl AliasGroups {
     fn join_unless_opponents(
         &mut self,
         one: PlayerId,
         other: PlayerId,
-        census: &PlayerCounter,
+        counter: &PlayerCounter,
     ) -> bool {
         let mut both = [self.group(one), self.group(other)];
         both.sort_by_key(|&group| self.groups[group].len());
@@ -171,11 +175,10 @@ impl Joined {
         if small == large {
             return true;
         }
-        let have_met = self.groups[small].iter().any(|&ours| {
-            self.groups[large]
-                .iter()
-                .any(|&theirs| census.opponents.contains(&couple(ours, theirs)))
-        });
+        let has_played = |ours, theirs| counter.opponents.contains(&player_pair(ours, theirs));
+        let have_met = self.groups[small]
+            .iter()
+            .any(|&ours| self.groups[large].iter().any(|&theirs| has_played(ours, theirs)));
         if !have_met {
             let moved = std::mem::take(&mut self.groups[small]);
             self.group_of.extend(moved.iter().map(|&player| (player, large)));

@@ -1,47 +1,54 @@
-//! Work on selected games that any thread may do, and whose results are wanted in input order.
+//! Puts results that any thread may compute back into input order.
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
-type Receive<'a, T> = &'a mut (dyn FnMut(T) -> io::Result<()> + Send);
+use crate::lock::lock;
 
-/// Gives numbered values to a receiver in order, on whichever thread finds it free.
-pub(crate) struct InOrder<'a, T> {
-    queue: Mutex<Queue<'a, T>>,
+type ValueReceiver<'a, T> = &'a mut (dyn FnMut(T) -> io::Result<()> + Send);
+
+/// Gives numbered values to a receiver in order, on whichever thread finds the receiver free.
+pub(crate) struct InOrderQueue<'a, T> {
+    queue: Mutex<QueueState<'a, T>>,
     changed: Condvar,
-    /// With more values waiting, a thread makes no more until some have been received.
-    most_waiting: usize,
+    /// A thread blocks while more than this many values wait to be received.
+    max_waiting: usize,
 }
 
-struct Queue<'a, T> {
+struct QueueState<'a, T> {
     next: usize,
     waiting: BTreeMap<usize, T>,
-    /// `None` while a thread is giving it values, and for good after it has failed.
-    receive: Option<Receive<'a, T>>,
+    /// The receiver, which is `None` while a thread calls it, and for good after it has failed.
+    receive: Option<ValueReceiver<'a, T>>,
     is_broken: bool,
 }
 
-impl<'a, T> InOrder<'a, T> {
-    pub fn new(receive: Receive<'a, T>, most_waiting: usize) -> Self {
-        let queue =
-            Queue { next: 0, waiting: BTreeMap::new(), receive: Some(receive), is_broken: false };
-        Self { queue: queue.into(), changed: Condvar::new(), most_waiting }
+impl<'a, T> InOrderQueue<'a, T> {
+    pub fn new(receive: ValueReceiver<'a, T>, max_waiting: usize) -> Self {
+        let queue = QueueState {
+            next: 0,
+            waiting: BTreeMap::new(),
+            receive: Some(receive),
+            is_broken: false,
+        };
+        Self { queue: queue.into(), changed: Condvar::new(), max_waiting }
     }
 
-    /// The values must be begun in the order of their numbers, since a later one may wait.
+    /// Makes and delivers a value. Calls must start in order of `number`, as a later one may block.
     pub fn make(&self, number: usize, make: impl FnOnce() -> T) -> io::Result<()> {
-        let alarm = BreakOnDrop(self);
+        let guard = BreakOnDrop(self);
         let queue = self.hand_in(number, make())?;
-        std::mem::forget(alarm);
-        let is_crowded =
-            |queue: &mut Queue<'a, T>| queue.waiting.len() > self.most_waiting && !queue.is_broken;
-        drop(self.changed.wait_while(queue, is_crowded));
+        std::mem::forget(guard);
+        let is_full = |queue: &mut QueueState<'a, T>| {
+            queue.waiting.len() > self.max_waiting && !queue.is_broken
+        };
+        drop(self.changed.wait_while(queue, is_full));
         Ok(())
     }
 
     #[inline(never)]
-    fn hand_in(&self, number: usize, value: T) -> io::Result<MutexGuard<'_, Queue<'a, T>>> {
+    fn hand_in(&self, number: usize, value: T) -> io::Result<MutexGuard<'_, QueueState<'a, T>>> {
         let mut queue = lock(&self.queue);
         queue.waiting.insert(number, value);
         let Some(receive) = queue.receive.take() else { return Ok(queue) };
@@ -56,14 +63,14 @@ impl<'a, T> InOrder<'a, T> {
     }
 }
 
-impl<T> Queue<'_, T> {
+impl<T> QueueState<'_, T> {
     fn take_next(&mut self) -> Option<T> {
         self.waiting.remove(&self.next).inspect(|_| self.next += 1)
     }
 }
 
-/// After an error or a panic, nobody must wait for a value that will not come.
-struct BreakOnDrop<'o, 'a, T>(&'o InOrder<'a, T>);
+/// A guard that wakes all threads after an error or a panic, so that none waits for a lost value.
+struct BreakOnDrop<'o, 'a, T>(&'o InOrderQueue<'a, T>);
 
 impl<T> Drop for BreakOnDrop<'_, '_, T> {
     fn drop(&mut self) {
@@ -72,27 +79,23 @@ impl<T> Drop for BreakOnDrop<'_, '_, T> {
     }
 }
 
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     use super::*;
 
-    const MOST_WAITING: usize = 3;
+    const MAX_WAITING: usize = 3;
 
-    /// One thread makes the values from 1 on, and value 0 comes only when they are crowded.
-    /// Returns how many had been made by then.
-    fn with_late_first_value(receive: Receive<'_, usize>) -> (usize, io::Result<()>) {
-        let in_order = InOrder::new(receive, MOST_WAITING);
+    /// Makes the values from 1 on in one thread, and value 0 only once the queue is full. Returns
+    /// how many values had been made by then.
+    fn with_late_first_value(receive: ValueReceiver<'_, usize>) -> (usize, io::Result<()>) {
+        let in_order = InOrderQueue::new(receive, MAX_WAITING);
         let made = AtomicUsize::new(0);
         std::thread::scope(|scope| {
             let make = |number| in_order.make(number, || made.fetch_add(1, SeqCst) + 1);
             scope.spawn(move || (1..1000).try_for_each(make));
-            while lock(&in_order.queue).waiting.len() <= MOST_WAITING {
+            while lock(&in_order.queue).waiting.len() <= MAX_WAITING {
                 std::thread::yield_now();
             }
             (made.load(SeqCst), in_order.make(0, || 0))
@@ -107,7 +110,7 @@ mod tests {
             Ok(())
         });
         outcome.unwrap();
-        assert_eq!(made_early, MOST_WAITING + 1);
+        assert_eq!(made_early, MAX_WAITING + 1);
         assert_eq!(received, Vec::from_iter(0..1000));
     }
 

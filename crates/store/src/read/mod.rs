@@ -1,13 +1,14 @@
 //! Reads files on all threads, and selects their games as they arrive.
 
-mod admission;
-mod examine;
-pub(crate) mod in_order;
+mod commit;
+mod in_order;
+mod parse;
 mod pipeline;
 mod reader;
-pub(crate) mod spool;
+mod run;
+mod spool;
 mod visitor;
 
-pub use pipeline::Worker;
+pub use pipeline::WorkerThread;
 pub use reader::{CopySearch, FileSource, Reader};
-pub use visitor::RecordVisitor;
+pub(crate) use visitor::RecordVisitor;

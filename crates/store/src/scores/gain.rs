@@ -1,4 +1,4 @@
-//! How much more a move scores than ratings and colour predict.
+//! Measures how much more a move scores than ratings and colour predict.
 
 use moveweave_numerics::{ClusteredMean, Estimate};
 use moveweave_rules::Color;
@@ -9,27 +9,27 @@ use crate::scores::ScoredGame;
 /// The variance of the points of one decisive game between equals.
 const USUAL_VARIANCE: f64 = 0.25;
 
-/// The score of a move, or of a side, against what was expected of its players. It rests on the
-/// games that have a result and both ratings.
+/// The score of a move, or of a side, against what was expected of its players. Only games that
+/// have a result and both ratings count.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gain {
-    /// The rated, finished games. A game counts once for each corner or hit that it has.
+    /// The number of rated, finished games. A game counts once for each corner or hit that it has.
     pub games: u64,
-    /// The points a game in them, a draw being half.
+    /// The average points in the rated, finished games, where a draw is half a point.
     pub score: f64,
-    /// The points a game that the ratings and the colours predict.
+    /// The average points that the ratings and the colours predict.
     pub expected: f64,
-    /// The score less the expected one, as a fraction of a point.
+    /// The score minus the expected score, as a fraction of a point.
     pub value: f64,
-    /// The lower end of its 95% interval, which allows for one player's games being alike. There is
-    /// none if one player has most of these games.
+    /// The lower end of the gain's 95% interval, which allows for one player's games being alike.
+    /// There is no interval if one player has most of the games.
     pub low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the gain's 95% interval.
     pub high: Option<f64>,
 }
 
-/// The games so far of a [`Gain`]. The sums of parts add up exactly.
+/// The running sums from which a [`Gain`] is computed. The sums of parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GainSums {
     excess: ClusteredMean,
@@ -51,7 +51,7 @@ impl GainSums {
         self.excess.merge(&other.excess);
     }
 
-    /// Returns `None` without a rated, finished game.
+    /// Returns the gain, or `None` if no game was rated and finished.
     pub fn gain(&self) -> Option<Gain> {
         let estimate @ Estimate { value, low, high } = self.excess.estimate(USUAL_VARIANCE)?;
         let games = self.excess.count();
@@ -72,7 +72,7 @@ impl<'a> FromIterator<(&'a ScoredGame, Color)> for GainSums {
 }
 
 impl Gain {
-    /// Whether its interval excludes 0.
+    /// Returns whether the gain's interval excludes 0.
     pub fn is_clear(&self) -> bool {
         self.low.is_some_and(|low| low > 0.0) || self.high.is_some_and(|high| high < 0.0)
     }

@@ -1,8 +1,8 @@
-//! Results against what ratings and colour predict, and errors that allow for the players.
+//! Compares results with what ratings and colour predict, with errors clustered by player.
 //!
 //! Each game gives a [`Pairing`]. The [`ScoringCounts`] of all selected games give a [`Scoring`],
-//! which turns a pairing into a [`ScoredGame`]. That has the game's expected score, for a [`Gain`],
-//! and the clusters and halves of the players that it belongs to, for any interval or error.
+//! which turns a pairing into a [`ScoredGame`]. A scored game has its expected score, for a
+//! [`Gain`], and the clusters and random halves of its players, for any interval or error.
 
 mod expectation;
 mod gain;
@@ -12,5 +12,4 @@ mod scoring;
 
 pub use gain::{Gain, GainSums};
 pub use pairing::Pairing;
-pub use players::FEWEST_EFFECTIVE_PLAYERS;
 pub use scoring::{ScoredGame, ScoredGames, Scoring, ScoringCounts, half_of_players};

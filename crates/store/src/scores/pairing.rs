@@ -1,14 +1,21 @@
-//! What a score needs to know of one game.
+//! Extracts from a game what scoring needs: its players, their difference in strength, the winner.
 
-use moveweave_rules::Winner;
+use std::f64::consts::LN_10;
+
+use moveweave_rules::{GameHeaders, Rank, Winner};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::GameView;
-use crate::scores::expectation::black_lead;
 
-/// So many of a game's last moves go into its `lot`.
+/// The number of a game's last moves that are hashed into its `lot`.
 const MOVES_HASHED: usize = 4;
+/// The log odds of one Elo point: by definition, 400 points make the odds ten to one.
+pub(super) const LOG_ODDS_PER_POINT: f64 = LN_10 / 400.0;
+/// The worth of one stone in Elo points. `docs/methods.md` says how it was measured.
+const POINTS_PER_STONE: f64 = 0.45 / LOG_ODDS_PER_POINT;
+/// The komi of an even game, which is worth half a stone.
+const FAIR_KOMI: f64 = 6.5;
 
 /// A hash of a player's name, which is the same on every machine.
 pub(crate) type PlayerKey = u32;
@@ -16,14 +23,14 @@ pub(crate) type PlayerKey = u32;
 /// The players of a game, who was favoured, and who won.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Pairing {
-    /// In the order of [`Color`](moveweave_rules::Color).
+    /// The hashes of the players' names, Black first.
     pub(crate) players: [Option<PlayerKey>; 2],
     /// The lead in Elo points of the player who had Black in the game, if both players are rated.
     pub(crate) black_lead: Option<f32>,
-    /// Whether the players and the winner have each other's colours.
+    /// Whether the colours of the players and of the winner have been exchanged.
     pub(crate) is_swapped: bool,
     pub winner: Option<Winner>,
-    /// A random number that the game keeps in any selection, and whatever its file is called.
+    /// A pseudo-random number for the game, which depends on no selection and no file name.
     pub lot: u32,
 }
 
@@ -36,13 +43,13 @@ impl Pairing {
         let last_moves = play.moves.iter().rev().take(MOVES_HASHED);
         let content =
             last_moves.fold(black << 32 | white, |bits, mv| bits << 16 | u128::from(mv.0));
-        let place = game.game_index() << 16 ^ play.moves.len() as u64;
+        let seed = game.game_index() << 16 ^ play.moves.len() as u64;
         Self {
             players,
             black_lead: black_lead(&facts).map(|lead| lead as f32),
             is_swapped: false,
             winner: facts.winner,
-            lot: xxh3_64_with_seed(&content.to_le_bytes(), place) as u32,
+            lot: xxh3_64_with_seed(&content.to_le_bytes(), seed) as u32,
         }
     }
 
@@ -60,4 +67,45 @@ impl Pairing {
             ..self
         }
     }
+}
+
+/// Returns Black's lead in Elo points, if both players have a rating or an amateur rank.
+/// Professional ranks are titles, and predict little.
+#[inline]
+fn black_lead(facts: &GameHeaders) -> Option<f64> {
+    let lead = lead_in_elo(facts).or_else(|| lead_in_ranks(facts))?;
+    Some(lead + POINTS_PER_STONE * stones_given(facts))
+}
+
+fn lead_in_elo(facts: &GameHeaders) -> Option<f64> {
+    let [black, white] = facts.elos;
+    Some(f64::from(black?) - f64::from(white?))
+}
+
+fn lead_in_ranks(facts: &GameHeaders) -> Option<f64> {
+    let first_professional = Rank::professional(1)?;
+    let [black, white] = facts.ranks.map(|rank| rank.filter(|&rank| rank < first_professional));
+    Some(POINTS_PER_STONE * (f64::from(black?.steps()) - f64::from(white?.steps())))
+}
+
+/// Returns the stones that Black gets over an even game. A handicap of 1 is only the first move.
+fn stones_given(facts: &GameHeaders) -> f64 {
+    let usual_komi = if facts.handicap > 0 { 0.0 } else { FAIR_KOMI };
+    let komi = facts.komi.map_or(usual_komi, f64::from);
+    let by_komi = ((FAIR_KOMI - komi) / (2.0 * FAIR_KOMI)).clamp(-1.0, 1.0);
+    f64::from(facts.handicap.saturating_sub(1)) + by_komi
+}
+
+#[test]
+fn a_handicap_that_fits_the_ranks_makes_the_game_even() {
+    let rated = GameHeaders { elos: [Some(2000), Some(1600)], ..GameHeaders::default() };
+    assert_eq!(black_lead(&rated), Some(400.0));
+
+    let ranks = [Rank::kyu(2), Rank::dan(2)];
+    let fitting = GameHeaders { ranks, handicap: 3, komi: Some(-6.5), ..GameHeaders::default() };
+    assert_eq!(black_lead(&fitting), Some(0.0));
+    assert!(black_lead(&GameHeaders { ranks, ..GameHeaders::default() }) < Some(-200.0));
+
+    let professionals = GameHeaders { ranks: [Rank::professional(1); 2], ..GameHeaders::default() };
+    assert_eq!(black_lead(&professionals), None);
 }

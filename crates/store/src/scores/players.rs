@@ -1,4 +1,4 @@
-//! Which games are alike for having the same player.
+//! Clusters games by player, since the games of one player are not independent.
 
 use std::cmp::Reverse;
 
@@ -7,37 +7,34 @@ use moveweave_numerics::ClusterId;
 use moveweave_numerics::random::mix;
 use serde::{Deserialize, Serialize};
 
-use crate::scores::Pairing;
-use crate::scores::pairing::PlayerKey;
+use super::pairing::{Pairing, PlayerKey};
 
-/// Halves of fewer effective players give no sound error.
-pub const FEWEST_EFFECTIVE_PLAYERS: f64 = 10.0;
-/// So many of the busiest players are ranked. The others have too few games to unbalance a half.
-const MOST_RANKED: usize = 4096;
+/// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
+const MAX_RANKED_PLAYERS: usize = 4096;
 
-/// How many games there are, and how many of them each player has.
+/// The number of games in all, and for each player.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct GamesByPlayer {
     games: u64,
     by_player: HashMap<PlayerKey, u64>,
 }
 
-/// The busiest players of a selection.
+/// The players of a selection, ranked by their number of games.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Players {
-    /// The busiest has rank 0.
+pub(crate) struct PlayerRanking {
+    /// The rank of each of the busiest players, where 0 has the most games.
     ranks: HashMap<PlayerKey, u32>,
-    /// So many of the busiest are each in most of the games. Figures are then about those players,
-    /// and so each of their games counts as independent.
+    /// The number of players who are each in more than half of the games. The statistics are then
+    /// about those players, so each of their games counts as independent.
     subjects: u32,
-    /// How many equally busy players would weigh as the real ones do.
+    /// The effective number of players: how many equally busy ones would weigh as the real ones do.
     pub effective: f64,
 }
 
-/// The player, or else the single game, that decides which halves a game is in. Two owners whose
-/// numbers differ only in the last bit are never in the same half.
+/// The player, or else the single game, that decides which random halves a game is in. Two keys
+/// that differ only in the last bit are never in the same half.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Owner(u32);
+pub(crate) struct HalfSplitKey(u32);
 
 impl GamesByPlayer {
     #[inline]
@@ -57,7 +54,7 @@ impl GamesByPlayer {
     }
 }
 
-impl Players {
+impl PlayerRanking {
     pub fn new(counts: &GamesByPlayer) -> Self {
         let mut busiest = Vec::from_iter(counts.by_player.iter().map(|(&key, &all)| (key, all)));
         busiest.sort_unstable_by_key(|&(key, games)| (Reverse(games), key));
@@ -69,7 +66,7 @@ impl Players {
         let squares = sides + others.map(|games| games * (games - 1.0)).sum::<f64>();
         let has_only_subjects = subjects > 0 && busiest[0].1 == counts.games;
         Self {
-            ranks: busiest.iter().take(MOST_RANKED).map(|&(key, _)| key).zip(0..).collect(),
+            ranks: busiest.iter().take(MAX_RANKED_PLAYERS).map(|&(key, _)| key).zip(0..).collect(),
             subjects: subjects as u32,
             effective: if has_only_subjects {
                 counts.games as f64
@@ -81,7 +78,7 @@ impl Players {
 
     /// Returns the cluster of each side, and the owner: the busier of the two players.
     #[inline]
-    pub fn place(&self, pairing: &Pairing) -> ([ClusterId; 2], Owner) {
+    pub fn clusters_and_owner(&self, pairing: &Pairing) -> ([ClusterId; 2], HalfSplitKey) {
         let ranked = pairing.players.map(|player| {
             player.map(|key| (self.ranks.get(&key).copied().unwrap_or(u32::MAX), key))
         });
@@ -92,14 +89,14 @@ impl Players {
             None => cluster_of_game(pairing.lot),
         });
         let owner = match unless_subject(ranked.into_iter().flatten().min()) {
-            Some((u32::MAX, key)) => Owner::unranked(key),
-            Some((rank, _)) => Owner(rank),
-            None => Owner::unranked(pairing.lot),
+            Some((u32::MAX, key)) => HalfSplitKey::unranked(key),
+            Some((rank, _)) => HalfSplitKey(rank),
+            None => HalfSplitKey::unranked(pairing.lot),
         };
         (clusters, owner)
     }
 
-    /// The 1,024 busiest players have a cluster each, so no two of them can be joined by chance.
+    /// Returns a player's cluster. The 1,024 busiest have one each, so chance never joins two.
     #[inline]
     fn cluster(rank: u32, key: PlayerKey) -> ClusterId {
         ClusterId::numbered(rank).unwrap_or_else(|| ClusterId::of_hash(mix(key.into())))
@@ -112,7 +109,7 @@ pub(crate) fn cluster_of_game(lot: u32) -> ClusterId {
     ClusterId::of_hash(mix(lot.into()))
 }
 
-impl Owner {
+impl HalfSplitKey {
     #[inline]
     pub fn unranked(hash: u32) -> Self {
         Self(hash | 1 << 31)

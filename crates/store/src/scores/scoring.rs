@@ -1,4 +1,4 @@
-//! From all selected games to what is expected of each, and whose it is.
+//! Gives each game of a selection its expected score and its players' clusters.
 
 use std::ops::Index;
 
@@ -7,38 +7,42 @@ use moveweave_rules::{Color, GameKind, Winner};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::scores::expectation::{Expectation, ResultsByLead};
-use crate::scores::players::{GamesByPlayer, Owner, Players, cluster_of_game};
-use crate::scores::{FEWEST_EFFECTIVE_PLAYERS, Pairing};
-use crate::{GameId, LEAST_GAMES_A_THREAD, PerGame, Selection, SelectionPlan};
+use super::Pairing;
+use super::expectation::{ExpectedScoreModel, ResultsByLead};
+use super::players::{GamesByPlayer, HalfSplitKey, PlayerRanking, cluster_of_game};
+use crate::selection::MIN_GAMES_PER_THREAD;
+use crate::{GameId, PerGame, Selection, SelectionPlan};
 
-/// What a [`Scoring`] is made from. The counts of parts add up exactly.
+/// With fewer effective players than this, random halves give no reliable error.
+const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
+
+/// The results and players from which a [`Scoring`] is fitted. The counts of parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ScoringCounts {
     results: ResultsByLead,
     players: GamesByPlayer,
 }
 
-/// The expected scores and the players of one selection.
+/// The model of expected scores and the ranking of players, both fitted to one selection.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scoring {
-    expectation: Expectation,
-    players: Players,
+    expectation: ExpectedScoreModel,
+    players: PlayerRanking,
 }
 
-/// A game as a [`Scoring`] sees it.
+/// A game's winner, its expected score, and the clusters of its players.
 #[derive(Debug, Clone, Copy)]
 pub struct ScoredGame {
     pub winner: Option<Winner>,
     /// The cluster of each side's player, in the order of [`Color`].
     pub clusters: [ClusterId; 2],
-    /// NaN unless both players are rated.
+    /// Black's expected score, which is NaN unless both players are rated.
     black_expected: f32,
-    owner: Owner,
+    owner: HalfSplitKey,
     pub lot: u32,
 }
 
-/// Each game of a store, by its number there.
+/// The [`ScoredGame`] of each game in a selection, indexed by [`GameId`].
 #[derive(Debug, Clone)]
 pub struct ScoredGames {
     pub scoring: Scoring,
@@ -59,8 +63,8 @@ impl ScoringCounts {
 
     pub fn finish(&self, kind: GameKind) -> Scoring {
         Scoring {
-            expectation: Expectation::new(kind, &self.results),
-            players: Players::new(&self.players),
+            expectation: ExpectedScoreModel::new(kind, &self.results),
+            players: PlayerRanking::new(&self.players),
         }
     }
 }
@@ -68,25 +72,22 @@ impl ScoringCounts {
 impl Scoring {
     #[inline]
     pub fn score(&self, pairing: &Pairing) -> ScoredGame {
-        let (clusters, owner) = self.players.place(pairing);
+        let (clusters, owner) = self.players.clusters_and_owner(pairing);
         let black_expected = self.expectation.of_black(pairing).unwrap_or(f64::NAN) as f32;
         ScoredGame { winner: pairing.winner, clusters, black_expected, owner, lot: pairing.lot }
     }
 
-    pub fn effective_players(&self) -> f64 {
-        self.players.effective
-    }
-
-    /// Whether the scatter between halves of the players is a sound error.
+    /// Returns whether there are enough players for random halves to give a reliable error.
     pub fn has_enough_players(&self) -> bool {
-        self.players.effective >= FEWEST_EFFECTIVE_PLAYERS
+        self.players.effective >= MIN_EFFECTIVE_PLAYERS
     }
 
-    /// Returns a bit for each of 64 halves that has the game. With too few players those are halves
-    /// of the games, which show whether a fit is stable but give no error.
+    /// Returns a bit for each of 64 random halves that has the game. With too few players, games
+    /// are split in place of players, which shows whether a fit is stable but gives no error.
     #[inline]
     pub fn halves(&self, game: &ScoredGame, seed: u64) -> u64 {
-        let owner = if self.has_enough_players() { game.owner } else { Owner::unranked(game.lot) };
+        let owner =
+            if self.has_enough_players() { game.owner } else { HalfSplitKey::unranked(game.lot) };
         owner.halves(seed)
     }
 }
@@ -99,22 +100,21 @@ impl ScoredGame {
         (!blacks.is_nan()).then_some(if side == Color::Black { blacks } else { 1.0 - blacks })
     }
 
-    /// Returns the game for a figure that is about the player of `side`. That player's games then
-    /// count as independent.
+    /// Returns the game for a statistic about the player of `side`, whose games are independent.
     #[must_use]
     pub fn with_subject(mut self, side: Color) -> Self {
         self.clusters[side as usize] = cluster_of_game(self.lot);
         self
     }
 
-    /// Whether the half of the players that this seed draws has the game.
+    /// Returns whether the game is in the half of the players that this seed draws.
     pub fn is_in_half(&self, seed: u64) -> bool {
         self.owner.halves(seed) & 1 == 0
     }
 }
 
 impl ScoredGames {
-    /// Scores the games of a store as a selection of their own.
+    /// Scores the games of a selection with a model that is fitted to that selection.
     pub fn of(selection: &Selection) -> Self {
         let pairings = Self::pairings(selection);
         let mut counts = ScoringCounts::default();
@@ -122,25 +122,24 @@ impl ScoredGames {
         Self::of_pairings(selection, &pairings, counts.finish(selection.kind()))
     }
 
-    /// Scores the games of a store as a part of the selection that `scoring` is of.
+    /// Scores the games of a selection with a model that was fitted to a larger selection.
     pub fn by(selection: &Selection, scoring: Scoring) -> Self {
         Self::of_pairings(selection, &Self::pairings(selection), scoring)
     }
 
     fn pairings(selection: &Selection) -> Vec<Pairing> {
-        let games = selection.ids().par_iter().with_min_len(LEAST_GAMES_A_THREAD);
+        let games = selection.ids().par_iter().with_min_len(MIN_GAMES_PER_THREAD);
         games.map(|&game| Pairing::of(&selection.game(game))).collect()
     }
 
     fn of_pairings(selection: &Selection, pairings: &[Pairing], scoring: Scoring) -> Self {
-        let pairings = pairings.par_iter().with_min_len(LEAST_GAMES_A_THREAD);
+        let pairings = pairings.par_iter().with_min_len(MIN_GAMES_PER_THREAD);
         let games = pairings.map(|pairing| scoring.score(pairing)).collect();
         Self { games: selection.per_game(games), scoring }
     }
 }
 
-/// Returns the games of the half of the players that `seed` draws, after dropping the copies unless
-/// they are kept.
+/// Returns the games of a random half of the players, without the copies unless they are kept.
 pub fn half_of_players(selection: &Selection, seed: u64, keep_repeats: bool) -> Selection {
     let (chosen, _) = selection.choose(SelectionPlan { keep_repeats, ..SelectionPlan::default() });
     let scored = ScoredGames::of(&chosen);

@@ -1,4 +1,4 @@
-//! Some games of a block of the index, a bit each.
+//! A bit set of the games in one block of the prefilter.
 
 /// The prefilter is built in blocks of this many games: few enough that threads seldom wait for
 /// the same block, and that a small selection builds little.
@@ -7,9 +7,9 @@ pub(crate) const BLOCK_GAMES: usize = 1024;
 const WORD: usize = u64::BITS as usize;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct GameSet([u64; BLOCK_GAMES / WORD]);
+pub(crate) struct BlockGameSet([u64; BLOCK_GAMES / WORD]);
 
-impl GameSet {
+impl BlockGameSet {
     pub const NONE: Self = Self([0; BLOCK_GAMES / WORD]);
 
     pub fn first(count: usize) -> Self {
@@ -37,7 +37,7 @@ impl GameSet {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
     }
 
-    /// It does not branch on the verdicts, so that what they need comes from memory side by side.
+    /// Keeps the games that pass. No branch depends on the test, so its memory reads can overlap.
     #[inline]
     pub fn retain(&mut self, passes: impl Fn(usize) -> bool) {
         for (first, word) in (0..).step_by(WORD).zip(&mut self.0) {

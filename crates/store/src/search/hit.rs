@@ -1,4 +1,4 @@
-//! One place where a game has what was asked for.
+//! The types that describe where a game matches a query, and what was played next.
 
 use std::ops::ControlFlow;
 
@@ -6,74 +6,74 @@ use moveweave_rules::chess::Piece;
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Color, Move};
 
-/// A ply after which a query holds.
+/// A ply of a game after which a query holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Hit {
-    /// 0 is the position before the first move.
+pub struct QueryHit {
+    /// The number of moves played, so that 0 is the position before the first move.
     pub ply: u16,
-    /// Which of the query's alternatives holds.
+    /// The index of the query's alternative that holds.
     pub alternative: u8,
-    pub orientation: Orientation,
-    /// `None` if the game ends, or never returns to the shape or the corner.
-    pub next: Option<Next>,
+    pub orientation: QueryOrientation,
+    /// The next move, or `None` if the game ends or never returns to the shape or the corner.
+    pub next: Option<NextMove>,
 }
 
-/// How the query must be turned to lie as it does in the game.
+/// The symmetry and the exchange of colours that make a query lie as it does in a game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Orientation {
+pub struct QueryOrientation {
     pub symmetry: Symmetry,
     pub swaps_colors: bool,
 }
 
 /// The move that follows a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Next {
-    /// Its number in the game.
+pub struct NextMove {
+    /// The number of the move in the game, counted from 1.
     pub ply: u16,
-    pub continuation: Continuation,
+    pub continuation: ContinuationMove,
 }
 
-/// A move in the orientation and the colours of the query.
+/// A move that follows a hit, in the orientation and the colours of the query.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Continuation {
+pub struct ContinuationMove {
     pub side: Color,
     pub mv: Move,
-    /// In chess, the piece that moves.
+    /// The piece that moves, in chess only.
     pub piece: Option<Piece>,
 }
 
-/// Takes a game's hits, and says when it has enough.
-pub(crate) trait Receiver: FnMut(Hit) -> ControlFlow<()> {}
+/// A callback that receives a game's hits, and breaks when it has enough.
+pub(crate) trait HitReceiver: FnMut(QueryHit) -> ControlFlow<()> {}
 
-impl<F: FnMut(Hit) -> ControlFlow<()>> Receiver for F {}
+impl<F: FnMut(QueryHit) -> ControlFlow<()>> HitReceiver for F {}
 
-impl Hit {
-    /// Readers refuse games whose plies would not fit.
-    pub(crate) fn new(ply: usize, orientation: Orientation, next: Option<Next>) -> Self {
+impl QueryHit {
+    /// Makes a hit. The ply fits in 16 bits, since readers refuse longer games.
+    pub(crate) fn new(ply: usize, orientation: QueryOrientation, next: Option<NextMove>) -> Self {
         Self { ply: ply as u16, alternative: 0, orientation, next }
     }
 
-    /// Whether the side to move played elsewhere, or passed, before the continuation came.
+    /// Returns whether the side to move played elsewhere, or passed, before the continuation came.
     pub fn is_continued_later(&self) -> bool {
         self.next.is_some_and(|next| next.ply > self.ply + 1)
     }
 }
 
-impl Orientation {
-    /// A side of the query as it is in the game, or the reverse.
+impl QueryOrientation {
+    /// Converts a side of the query to its colour in the game, or the reverse.
     pub fn color(self, side: Color) -> Color {
         if self.swaps_colors { !side } else { side }
     }
 }
 
-impl Next {
-    /// The game's move at `index`, counted from 0.
-    pub(crate) fn new(index: usize, continuation: Continuation) -> Self {
+impl NextMove {
+    /// Makes the next move from its `index` in the game, counted from 0.
+    pub(crate) fn new(index: usize, continuation: ContinuationMove) -> Self {
         Self { ply: index as u16 + 1, continuation }
     }
 }
 
-impl Continuation {
+impl ContinuationMove {
     pub(crate) fn stone(side: Color, mv: Move) -> Self {
         Self { side, mv, piece: None }
     }

@@ -1,11 +1,11 @@
-/// A list for each game of a block, end to end.
-pub(crate) struct Lists<T> {
+/// One list for each game of a block, stored end to end.
+pub(crate) struct PerGameLists<T> {
     items: Box<[T]>,
-    /// Where each list starts, and then where the last one ends.
+    /// The offset at which each list starts, followed by the end of the last list.
     starts: Box<[u32]>,
 }
 
-impl<T> Lists<T> {
+impl<T> PerGameLists<T> {
     pub fn of<G>(games: impl Iterator<Item = G>, mut append: impl FnMut(G, &mut Vec<T>)) -> Self {
         let mut items = Vec::new();
         let mut starts = vec![0];
@@ -17,7 +17,7 @@ impl<T> Lists<T> {
     }
 
     #[inline]
-    pub fn get(&self, place: usize) -> &[T] {
-        &self.items[self.starts[place] as usize..self.starts[place + 1] as usize]
+    pub fn get(&self, index: usize) -> &[T] {
+        &self.items[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 }

@@ -1,20 +1,19 @@
-//! Finds positions, shapes and corner lines in games. No files, options or prose.
+//! Finds positions, shapes and corner lines in games.
 //!
-//! Start at [`Query`], which gives the hits of one game. A condition asks it whether there is one,
-//! and [`Hits`] gathers those of many games, with what was played next. The matching itself is in
-//! [`go`] and [`chess`]. An [`Index`] makes it faster on a shelf, and never changes its answers.
+//! Start at [`Query`], which gives the hits of one game. A condition asks a query whether there is
+//! a hit, and [`Hits`](crate::hits::Hits) gathers the hits of many games. The matching is in [`go`]
+//! and [`chess`]. A [`Prefilter`] makes it faster on stored games.
 
 pub mod chess;
 mod game_set;
 pub mod go;
 mod hit;
 mod lists;
-mod notation;
 mod prefilter;
 mod query;
 
-pub(crate) use game_set::{BLOCK_GAMES, GameSet};
-pub use hit::{Continuation, Hit, Next, Orientation};
+pub(crate) use game_set::{BLOCK_GAMES, BlockGameSet};
+pub use hit::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 pub use prefilter::Prefilter;
-pub(crate) use prefilter::SegmentPrefilter;
+pub(crate) use prefilter::PrefilterBlock;
 pub use query::{GoTarget, PlyRange, Query, QueryAlternative};

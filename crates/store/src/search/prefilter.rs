@@ -1,63 +1,54 @@
-//! What one replay of stored games teaches every later search. It never changes an answer.
+//! Caches what one replay of stored games reveals, to speed up searches. No answer depends on it.
 
 use std::sync::OnceLock;
 
 use moveweave_rules::GameMoves;
 
-use super::chess::{NamedPly, Summaries, Summary, last_named};
+use super::chess::{ChessSummaries, ChessSummary, OpeningPly, last_named};
 use super::game_set::BLOCK_GAMES;
-use super::go::{Capture, list_captures};
-use super::lists::Lists;
+use super::go::{CapturedStone, list_captures};
+use super::lists::PerGameLists;
 use crate::move_columns::MoveColumns;
 
-/// The prefilter of a segment, which is built for one block of games at a time, on first use.
-pub(crate) struct SegmentPrefilter<const BLOCKS: usize>([Block; BLOCKS]);
-
+/// The prefilter data of one block of games. Each column is built on first use.
 #[derive(Default)]
-struct Block {
-    captures: OnceLock<Lists<Capture>>,
-    summaries: OnceLock<Summaries>,
-    openings: OnceLock<Vec<Option<NamedPly>>>,
+pub(crate) struct PrefilterBlock {
+    captures: OnceLock<PerGameLists<CapturedStone>>,
+    summaries: OnceLock<ChessSummaries>,
+    openings: OnceLock<Vec<Option<OpeningPly>>>,
 }
 
-/// What is known of one stored game without replaying it: its captures in Go, and in chess its
-/// material, its pawn moves and its opening's name.
+/// The cached facts of one stored game: captures in Go, and a summary and an opening in chess.
 #[derive(Clone, Copy)]
 pub struct Prefilter<'a> {
-    block: &'a Block,
+    block: &'a PrefilterBlock,
     moves: &'a MoveColumns,
     row: usize,
 }
 
-impl<const BLOCKS: usize> Default for SegmentPrefilter<BLOCKS> {
-    fn default() -> Self {
-        Self(std::array::from_fn(|_| Block::default()))
-    }
-}
-
-impl<const BLOCKS: usize> SegmentPrefilter<BLOCKS> {
-    #[inline]
-    pub fn of_game<'a>(&'a self, moves: &'a MoveColumns, row: usize) -> Prefilter<'a> {
-        Prefilter { block: &self.0[row / BLOCK_GAMES], moves, row }
-    }
-}
-
 impl<'a> Prefilter<'a> {
-    pub(crate) fn captures(self) -> &'a [Capture] {
-        let lists = self.block.captures.get_or_init(|| Lists::of(self.plays(), list_captures));
+    /// Returns the prefilter of the game in `row` of the segment that has these blocks and moves.
+    #[inline]
+    pub(crate) fn new(blocks: &'a [PrefilterBlock], moves: &'a MoveColumns, row: usize) -> Self {
+        Self { block: &blocks[row / BLOCK_GAMES], moves, row }
+    }
+
+    pub(crate) fn captures(self) -> &'a [CapturedStone] {
+        let lists =
+            self.block.captures.get_or_init(|| PerGameLists::of(self.plays(), list_captures));
         lists.get(self.row % BLOCK_GAMES)
     }
 
-    pub(crate) fn summary(self) -> Summary<'a> {
-        self.summaries().get(self.row % BLOCK_GAMES)
+    pub(crate) fn summary(self) -> ChessSummary<'a> {
+        ChessSummary { all: self.summaries(), game: self.row % BLOCK_GAMES }
     }
 
     /// Returns the summaries of all games in this game's block.
-    pub(crate) fn summaries(self) -> &'a Summaries {
-        self.block.summaries.get_or_init(|| Summaries::of(self.plays()))
+    pub(crate) fn summaries(self) -> &'a ChessSummaries {
+        self.block.summaries.get_or_init(|| ChessSummaries::of(self.plays()))
     }
 
-    pub(crate) fn opening(self) -> Option<NamedPly> {
+    pub(crate) fn opening(self) -> Option<OpeningPly> {
         let openings = self.block.openings.get_or_init(|| self.plays().map(last_named).collect());
         openings[self.row % BLOCK_GAMES]
     }

@@ -1,27 +1,28 @@
-//! What a search looks for.
+//! Describes what a search looks for, and finds it in one game.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use moveweave_rules::go::MAX_SIZE;
 use moveweave_rules::{GameKind, GameMoves, Move};
 
-use crate::search::hit::Receiver;
-use crate::search::{Hit, Prefilter, chess, go};
+use crate::search::hit::HitReceiver;
+use crate::search::{Prefilter, QueryHit, chess, go};
 
-/// A hit names its alternative in one byte.
-const MOST_ALTERNATIVES: usize = 256;
+/// The most alternatives in a query, since a hit stores its alternative's index in one byte.
+const MAX_ALTERNATIVES: usize = 256;
 
-/// One or more things to find. Its hits are those of each.
+/// A search for positions, shapes or lines. A hit of any alternative is a hit of the query.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Query {
     alternatives: Vec<QueryAlternative>,
 }
 
-/// One thing to find. A line such as `e4 c5` is one in both games.
+/// One thing that a query looks for. A line such as `e4 c5` can be valid in both chess and Go.
 #[derive(Debug, Clone)]
 pub struct QueryAlternative {
-    /// As a condition writes it.
+    /// The alternative as it is written in a condition.
     pub text: String,
     pub plies: PlyRange,
     pub chess: Option<chess::ChessPattern>,
@@ -38,21 +39,21 @@ pub struct PlyRange {
 #[derive(Debug)]
 pub enum GoTarget {
     Shape(Box<go::ShapeFinder>),
-    /// For each size of board that the moves can be played on.
-    Position(Vec<go::WholeBoard>),
-    /// For each size of board that has the moves in one corner.
+    /// A whole position, for each board size on which its moves can be played.
+    Position(Vec<go::WholeBoardPattern>),
+    /// A corner line, for each board size that has its moves in one corner.
     Corner(Vec<go::CornerLine>),
 }
 
 impl Query {
     pub fn any_of(alternatives: Vec<QueryAlternative>) -> Result<Self, String> {
-        if alternatives.len() > MOST_ALTERNATIVES {
-            return Err(format!("a search takes {MOST_ALTERNATIVES} alternatives at most"));
+        if alternatives.len() > MAX_ALTERNATIVES {
+            return Err(format!("a search takes {MAX_ALTERNATIVES} alternatives at most"));
         }
         Ok(Self { alternatives })
     }
 
-    /// Both in the same position, which only chess allows.
+    /// Returns the query for both queries in the same position, which only chess allows.
     pub fn and(&self, other: &Self) -> Result<Self, String> {
         let mut pairs = Vec::new();
         for first in &self.alternatives {
@@ -100,25 +101,24 @@ impl Query {
         Err(format!("this search is for {meant_for}, and the games searched are {kind}"))
     }
 
-    /// A chess game that has a hit passes one of these. `None` if no summary could rule a game out.
-    pub(crate) fn screens(&self) -> Option<Vec<&chess::Screen>> {
-        let patterns =
-            self.alternatives.iter().filter_map(|alternative| alternative.chess.as_ref());
-        patterns.map(chess::ChessPattern::screen).collect()
+    /// Returns filters of which every chess game with a hit passes one, or `None` if none can help.
+    pub(crate) fn summary_filters(&self) -> Option<Vec<&chess::SummaryFilter>> {
+        let patterns = self.alternatives.iter().filter_map(|each| each.chess.as_ref());
+        patterns.map(chess::ChessPattern::summary_filter).collect()
     }
 
-    /// Fills `hits` with a game's, by ply.
+    /// Replaces the contents of `hits` with a game's hits, sorted by ply.
     #[inline]
     pub(crate) fn find(
         &self,
         play: GameMoves<'_>,
         prefilter: Option<Prefilter<'_>>,
-        hits: &mut Vec<Hit>,
+        hits: &mut Vec<QueryHit>,
     ) {
         hits.clear();
         for (number, alternative) in self.alternatives.iter().enumerate() {
             _ = alternative.find(play, prefilter, |hit| {
-                hits.push(Hit { alternative: number as u8, ..hit });
+                hits.push(QueryHit { alternative: number as u8, ..hit });
                 ControlFlow::Continue(())
             });
         }
@@ -130,13 +130,13 @@ impl Query {
 }
 
 impl QueryAlternative {
-    /// `prefilter` are those of this game, if it is indexed.
+    /// Returns whether a game has a hit. A `prefilter` must belong to that game.
     #[inline]
     pub fn occurs_in(&self, play: GameMoves<'_>, prefilter: Option<Prefilter<'_>>) -> bool {
         self.find(play, prefilter, |_| ControlFlow::Break(())).is_break()
     }
 
-    /// The plies of a game's hits.
+    /// Returns the plies of a game's hits.
     pub fn plies_in(&self, play: GameMoves<'_>) -> Vec<usize> {
         let mut plies = Vec::new();
         _ = self.find(play, None, |hit| {
@@ -151,15 +151,20 @@ impl QueryAlternative {
         &self,
         play: GameMoves<'_>,
         prefilter: Option<Prefilter<'_>>,
-        mut receive: impl Receiver,
+        mut receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let PlyRange { first, last } = self.plies;
-        let receive = |hit: Hit| match (first..=last).contains(&hit.ply.into()) {
+        let receive = |hit: QueryHit| match (first..=last).contains(&hit.ply.into()) {
             true => receive(hit),
             false => ControlFlow::Continue(()),
         };
         match (play.kind, &self.chess, &self.go) {
-            (GameKind::Chess, Some(pattern), _) => pattern.find(play, prefilter, last, receive),
+            (GameKind::Chess, Some(pattern), _) => {
+                let summary = || prefilter.map(Prefilter::summary);
+                let opening =
+                    || prefilter.map_or_else(|| chess::last_named(play), Prefilter::opening);
+                pattern.find(play, summary, opening, last, receive)
+            }
             (GameKind::Go { size }, _, Some(target)) => {
                 target.find(play, size, prefilter, last, receive)
             }
@@ -174,7 +179,7 @@ impl QueryAlternative {
         }
     }
 
-    /// Whether all its hits in chess have the same men on the same squares.
+    /// Returns whether all hits in chess have the same pieces on the same squares.
     pub fn is_whole_chess_board(&self) -> bool {
         self.chess.as_ref().is_some_and(chess::ChessPattern::is_whole_board)
     }
@@ -203,11 +208,11 @@ impl PlyRange {
 }
 
 impl GoTarget {
-    /// The position after a line, which is given as each kind of game reads it.
+    /// Makes the target for the position after a line, given as each kind of game reads it.
     pub fn position(lines: &[(GameKind, Vec<Move>)]) -> Self {
         let boards = lines
             .iter()
-            .filter_map(|(kind, moves)| Some(go::WholeBoard::after(kind.size()?, moves)));
+            .filter_map(|(kind, moves)| Some(go::WholeBoardPattern::after(kind.size()?, moves)));
         Self::Position(boards.collect())
     }
 
@@ -219,7 +224,7 @@ impl GoTarget {
         }
     }
 
-    /// It may leave out the hits after `last_ply`.
+    /// Gives `receive` a game's hits, but may leave out those after `last_ply`.
     #[inline]
     fn find(
         &self,
@@ -227,20 +232,13 @@ impl GoTarget {
         size: u8,
         prefilter: Option<Prefilter<'_>>,
         last_ply: usize,
-        receive: impl Receiver,
+        receive: impl HitReceiver,
     ) -> ControlFlow<()> {
+        let captures = || captures_of(play, prefilter, last_ply);
         match self {
-            Self::Shape(finder) => finder.find(
-                play,
-                size,
-                &go::captures_of(play, prefilter, last_ply),
-                last_ply,
-                receive,
-            ),
+            Self::Shape(finder) => finder.find(play, size, &captures(), last_ply, receive),
             Self::Position(boards) => match boards.iter().find(|board| board.size == size) {
-                Some(board) => {
-                    board.find(play, &go::captures_of(play, prefilter, last_ply), receive)
-                }
+                Some(board) => board.find(play, &captures(), receive),
                 None => ControlFlow::Continue(()),
             },
             Self::Corner(lines) => match lines.iter().find(|line| line.size == size) {
@@ -249,4 +247,19 @@ impl GoTarget {
             },
         }
     }
+}
+
+/// Returns a Go game's captures in order, up to `last_ply` at least.
+#[inline]
+fn captures_of<'a>(
+    play: GameMoves<'_>,
+    prefilter: Option<Prefilter<'a>>,
+    last_ply: usize,
+) -> Cow<'a, [go::CapturedStone]> {
+    if let Some(prefilter) = prefilter {
+        return prefilter.captures().into();
+    }
+    let mut captures = Vec::new();
+    go::list_captures(play.until(last_ply), &mut captures);
+    captures.into()
 }

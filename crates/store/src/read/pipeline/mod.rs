@@ -4,64 +4,69 @@
 //! |---|---|
 //! | Produce a source's jobs | Several sources at once |
 //! | Parse a job | Any |
-//! | Admit what was parsed | Input order, one at a time |
-//! | Run the tasks that admitting gave | Any |
+//! | Commit what was parsed | Input order, one at a time |
+//! | Run the tasks that committing gave | Any |
 //!
 //! So results never depend on the threads. Every thread does every kind of work, and a later source
 //! is read only when the earlier ones leave a thread idle.
 //!
-//! Each stage has a function that is never inlined, by which a profile tells them apart.
+//! Each stage has a function that is never inlined, so that a profile tells the stages apart.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use moveweave_formats::ReadError;
+use moveweave_formats::{ReadError, Record};
 use moveweave_progress::Cancelled;
 
-/// For each thread: how much of the later sources may wait for its turn. Their unpackers'
-/// dictionaries hold as much again at most, since they fill only with what has been unpacked.
+/// The bytes of later sources that may wait for their turn, for each thread. The decompressors'
+/// dictionaries hold at most as much again, since they fill only with what has been unpacked.
 const BYTES_AHEAD: usize = 24 << 20;
-/// For each thread: how many parsed jobs may wait for theirs.
+/// The number of parsed jobs that may wait to be committed, for each thread.
 const JOBS_AHEAD: usize = 8;
-/// For each other thread: the jobs that a producer lets wait before it parses one itself.
-const JOBS_IN_STOCK: usize = 3;
+/// The number of jobs that a producer queues for each other thread before it parses one itself.
+const JOBS_QUEUED: usize = 3;
 
-/// Takes a job, and about how many bytes it holds.
-pub type Submit<'a, J> = &'a mut dyn FnMut(J, usize) -> Result<(), ReadError>;
-pub type Task<'a> = Box<dyn FnOnce(Worker) -> Result<(), ReadError> + Send + 'a>;
-/// Takes the number of a source.
-type Produce<'a, J> = &'a (dyn Fn(usize, Submit<'_, J>) -> Result<(), ReadError> + Sync);
-type Admit<'a, 't, P> = &'a mut (dyn FnMut(P) -> Result<Vec<Task<'t>>, ReadError> + Send);
+/// A callback that queues a job, given with its approximate size in bytes.
+pub type SubmitJob<'a, J> = &'a mut dyn FnMut(J, usize) -> Result<(), ReadError>;
+pub type PipelineTask<'a> = Box<dyn FnOnce(WorkerThread) -> Result<(), ReadError> + Send + 'a>;
+/// A callback that takes selected games in input order, and returns tasks for any thread to run.
+pub type RecordConsumer<'a, 't> =
+    &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec<PipelineTask<'t>>> + Send);
+/// A callback that submits all jobs of the source with the given index.
+type ProduceJobs<'a, J> = &'a (dyn Fn(usize, SubmitJob<'_, J>) -> Result<(), ReadError> + Sync);
+type CommitJob<'a, 't, P> =
+    &'a mut (dyn FnMut(P) -> Result<Vec<PipelineTask<'t>>, ReadError> + Send);
 
 /// The thread that runs a task.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Worker {
+pub struct WorkerThread {
     pub number: usize,
-    /// Whether the others wait for its jobs, and so would run dry if it took long.
+    /// Whether other threads wait for this thread to produce jobs, so that a long task idles them.
     pub is_feeding: bool,
 }
 
-pub struct Stages<'a, 't, J, P> {
+pub struct PipelineStages<'a, 't, J, P> {
     /// For each source, whether it may be opened before its turn. A pipe could block for ever.
     pub can_start_early: &'a [bool],
-    pub produce: Produce<'a, J>,
+    pub produce: ProduceJobs<'a, J>,
     pub parse: &'a (dyn Fn(J) -> P + Sync),
-    pub admit: Admit<'a, 't, P>,
+    pub commit: CommitJob<'a, 't, P>,
 }
 
-/// Stops at the first error in input order.
+/// Runs all sources through the stages, and stops at the first error in input order.
 pub fn run<J: Send, P: Send>(
     threads: usize,
-    stages: Stages<'_, '_, J, P>,
+    stages: PipelineStages<'_, '_, J, P>,
 ) -> Result<(), ReadError> {
-    let Stages { can_start_early, produce, parse, admit } = stages;
-    let state = State {
+    let PipelineStages { can_start_early, produce, parse, commit } = stages;
+    let state = PipelineState {
         started: 0,
-        turn: Place::default(),
+        turn: JobPosition::default(),
         bytes: 0,
         jobs: BTreeMap::new(),
         waiting: BTreeMap::new(),
-        admit: Some(admit),
+        commit: Some(commit),
         tasks: VecDeque::new(),
         failure: None,
     };
@@ -83,65 +88,65 @@ pub fn run<J: Send, P: Send>(
     pipeline.lock().failure.take().map_or(Ok(()), Err)
 }
 
-/// They sort in input order.
+/// The source of a job and the job's index in it. Positions sort in input order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct JobPosition {
     source: usize,
     job: usize,
 }
 
-impl Place {
+impl JobPosition {
     fn start_of(source: usize) -> Self {
         Self { source, job: 0 }
     }
 }
 
-enum Waiting<P> {
+enum PendingItem<P> {
     Parsed { parsed: P, bytes: usize },
     EndOfSource(Result<(), ReadError>),
 }
 
-struct State<'a, 't, J, P> {
-    /// The sources that have been opened.
+struct PipelineState<'a, 't, J, P> {
+    /// The number of sources that have been opened.
     started: usize,
-    /// What is to be admitted next.
-    turn: Place,
-    /// Of all jobs that have been submitted and not admitted.
+    /// The position of the next job to commit.
+    turn: JobPosition,
+    /// The total size of the jobs that have been submitted but not committed.
     bytes: usize,
-    jobs: BTreeMap<Place, (J, usize)>,
-    waiting: BTreeMap<Place, Waiting<P>>,
-    /// `None` while a thread is admitting.
-    admit: Option<Admit<'a, 't, P>>,
-    tasks: VecDeque<Task<'t>>,
+    jobs: BTreeMap<JobPosition, (J, usize)>,
+    waiting: BTreeMap<JobPosition, PendingItem<P>>,
+    /// The commit stage, which is `None` while a thread runs it.
+    commit: Option<CommitJob<'a, 't, P>>,
+    tasks: VecDeque<PipelineTask<'t>>,
     failure: Option<ReadError>,
 }
 
-type Guard<'g, 'a, 't, J, P> = MutexGuard<'g, State<'a, 't, J, P>>;
+type StateGuard<'g, 'a, 't, J, P> = MutexGuard<'g, PipelineState<'a, 't, J, P>>;
 
 struct Pipeline<'a, 't, J, P> {
     threads: usize,
     can_start_early: &'a [bool],
-    produce: Produce<'a, J>,
+    produce: ProduceJobs<'a, J>,
     parse: &'a (dyn Fn(J) -> P + Sync),
-    state: Mutex<State<'a, 't, J, P>>,
+    state: Mutex<PipelineState<'a, 't, J, P>>,
     changed: Condvar,
 }
 
 impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
-    fn lock(&self) -> Guard<'_, 'a, 't, J, P> {
+    fn lock(&self) -> StateGuard<'_, 'a, 't, J, P> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait<'g>(&self, state: Guard<'g, 'a, 't, J, P>) -> Guard<'g, 'a, 't, J, P> {
+    fn wait<'g>(&self, state: StateGuard<'g, 'a, 't, J, P>) -> StateGuard<'g, 'a, 't, J, P> {
         self.changed.wait(state).unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(&self, number: usize) {
-        let _alarm = StopOnPanic(self);
+        let _guard = StopOnPanic(self);
         let mut state = self.lock();
         while state.failure.is_none() {
-            state = if self.has_chore(&state) {
-                self.do_chore(state, Worker { number, is_feeding: false })
+            state = if self.has_work(&state) {
+                self.do_chore(state, WorkerThread { number, is_feeding: false })
             } else if self.can_start_source(&state) {
                 self.read_source(state, number)
             } else if state.turn.source < self.can_start_early.len() {
@@ -152,95 +157,98 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         }
     }
 
-    fn most_jobs_ahead(&self) -> usize {
+    fn max_jobs_ahead(&self) -> usize {
         JOBS_AHEAD * self.threads
     }
 
-    fn has_room_ahead(&self, state: &State<'a, 't, J, P>) -> bool {
+    fn has_room_ahead(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
         state.bytes < BYTES_AHEAD * self.threads
     }
 
-    fn is_due_soon(&self, state: &State<'a, 't, J, P>, place: Place) -> bool {
-        place < Place { job: state.turn.job + self.most_jobs_ahead(), ..state.turn }
+    fn is_due_soon(&self, state: &PipelineState<'a, 't, J, P>, position: JobPosition) -> bool {
+        position < JobPosition { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
     }
 
-    fn has_chore(&self, state: &State<'a, 't, J, P>) -> bool {
-        let may_parse = |&place: &Place| {
-            self.is_due_soon(state, place) || state.waiting.len() < self.most_jobs_ahead()
+    fn has_work(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
+        let may_parse = |&position: &JobPosition| {
+            self.is_due_soon(state, position) || state.waiting.len() < self.max_jobs_ahead()
         };
         !state.tasks.is_empty() || state.jobs.keys().next().is_some_and(may_parse)
     }
 
-    fn can_start_source(&self, state: &State<'a, 't, J, P>) -> bool {
+    fn can_start_source(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
         self.can_start_early.get(state.started).is_some_and(|&can_start_early| {
             let has_room =
-                self.has_room_ahead(state) && state.waiting.len() < self.most_jobs_ahead();
+                self.has_room_ahead(state) && state.waiting.len() < self.max_jobs_ahead();
             state.started == state.turn.source || can_start_early && has_room
         })
     }
 
-    /// Tasks come first, as they free memory, and find their games still in the cache.
+    /// Runs a task, or else parses a job. Tasks go first: they free memory, and use cached games.
     #[inline(never)]
     fn do_chore<'g>(
         &'g self,
-        mut state: Guard<'g, 'a, 't, J, P>,
-        worker: Worker,
-    ) -> Guard<'g, 'a, 't, J, P> {
+        mut state: StateGuard<'g, 'a, 't, J, P>,
+        worker: WorkerThread,
+    ) -> StateGuard<'g, 'a, 't, J, P> {
         if let Some(task) = state.tasks.pop_front() {
             drop(state);
             let outcome = task(worker);
             state = self.lock();
             self.note_failure(&mut state, outcome.err());
-        } else if let Some((place, (job, bytes))) = state.jobs.pop_first() {
+        } else if let Some((position, (job, bytes))) = state.jobs.pop_first() {
             drop(state);
             let parsed = (self.parse)(job);
-            state = self.hand_in(place, Waiting::Parsed { parsed, bytes });
+            state = self.hand_in(position, PendingItem::Parsed { parsed, bytes });
         }
         state
     }
 
     fn read_source<'g>(
         &'g self,
-        mut state: Guard<'g, 'a, 't, J, P>,
+        mut state: StateGuard<'g, 'a, 't, J, P>,
         number: usize,
-    ) -> Guard<'g, 'a, 't, J, P> {
-        let mut place = Place::start_of(state.started);
+    ) -> StateGuard<'g, 'a, 't, J, P> {
+        let mut position = JobPosition::start_of(state.started);
         state.started += 1;
         drop(state);
 
-        let ending = (self.produce)(place.source, &mut |job, bytes| {
+        let ending = (self.produce)(position.source, &mut |job, bytes| {
             let mut state = self.lock();
-            state.jobs.insert(place, (job, bytes));
+            state.jobs.insert(position, (job, bytes));
             state.bytes += bytes;
-            place.job += 1;
+            position.job += 1;
             self.changed.notify_all();
-            self.help_until_needed(state, place, number)
+            self.help_until_needed(state, position, number)
         });
-        self.hand_in(place, Waiting::EndOfSource(ending))
+        self.hand_in(position, PendingItem::EndOfSource(ending))
     }
 
-    /// Returns when the job of the place `next` should be produced.
+    /// Runs tasks and parses jobs until the job at `next` should be produced.
     fn help_until_needed<'g>(
         &'g self,
-        mut state: Guard<'g, 'a, 't, J, P>,
-        next: Place,
+        mut state: StateGuard<'g, 'a, 't, J, P>,
+        next: JobPosition,
         number: usize,
     ) -> Result<(), ReadError> {
         while state.failure.is_none() {
             let has_turn = next.source == state.turn.source;
             let is_needed = if has_turn {
-                let stock = state.tasks.len() + state.jobs.range(..next).count();
-                stock <= JOBS_IN_STOCK * (self.threads - 1) && self.is_due_soon(&state, next)
+                let queued = state.tasks.len() + state.jobs.range(..next).count();
+                queued <= JOBS_QUEUED * (self.threads - 1) && self.is_due_soon(&state, next)
             } else {
-                let mut earlier_jobs = state.jobs.range(..Place::start_of(next.source));
+                let mut earlier_jobs = state.jobs.range(..JobPosition::start_of(next.source));
                 state.tasks.is_empty()
                     && earlier_jobs.next().is_none()
                     && self.has_room_ahead(&state)
             };
             state = if is_needed {
                 return Ok(());
-            } else if self.has_chore(&state) {
-                self.do_chore(state, Worker { number, is_feeding: has_turn && self.threads > 1 })
+            } else if self.has_work(&state) {
+                self.do_chore(
+                    state,
+                    WorkerThread { number, is_feeding: has_turn && self.threads > 1 },
+                )
             } else {
                 self.wait(state)
             };
@@ -248,38 +256,38 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         Err(Cancelled.into())
     }
 
-    /// Admits all whose turn has come, unless another thread is doing that.
+    /// Queues an item, and commits all items whose turn has come, unless another thread does so.
     #[inline(never)]
-    fn hand_in(&self, place: Place, item: Waiting<P>) -> Guard<'_, 'a, 't, J, P> {
+    fn hand_in(&self, position: JobPosition, item: PendingItem<P>) -> StateGuard<'_, 'a, 't, J, P> {
         let mut state = self.lock();
-        state.waiting.insert(place, item);
-        let Some(admit) = state.admit.take() else { return state };
+        state.waiting.insert(position, item);
+        let Some(commit) = state.commit.take() else { return state };
 
         while state.failure.is_none() {
             let turn = state.turn;
             match state.waiting.remove(&turn) {
                 None => break,
-                Some(Waiting::EndOfSource(ending)) => {
-                    state.turn = Place::start_of(turn.source + 1);
+                Some(PendingItem::EndOfSource(ending)) => {
+                    state.turn = JobPosition::start_of(turn.source + 1);
                     self.note_failure(&mut state, ending.err());
                 }
-                Some(Waiting::Parsed { parsed, bytes }) => {
+                Some(PendingItem::Parsed { parsed, bytes }) => {
                     drop(state);
-                    let admitted = admit(parsed);
+                    let committed = commit(parsed);
                     state = self.lock();
                     state.turn.job += 1;
                     state.bytes -= bytes;
-                    let failure = admitted.map(|tasks| state.tasks.extend(tasks)).err();
+                    let failure = committed.map(|tasks| state.tasks.extend(tasks)).err();
                     self.note_failure(&mut state, failure);
                 }
             }
             self.changed.notify_all();
         }
-        state.admit = Some(admit);
+        state.commit = Some(commit);
         state
     }
 
-    fn note_failure(&self, state: &mut State<'a, 't, J, P>, failure: Option<ReadError>) {
+    fn note_failure(&self, state: &mut PipelineState<'a, 't, J, P>, failure: Option<ReadError>) {
         if let Some(failure) = failure {
             state.failure.get_or_insert(failure);
             self.changed.notify_all();
@@ -287,7 +295,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
     }
 }
 
-/// Lets the other threads go home.
+/// A guard that stops the other threads if its own thread panics.
 struct StopOnPanic<'p, 'a, 't, J, P>(&'p Pipeline<'a, 't, J, P>);
 
 impl<J, P> Drop for StopOnPanic<'_, '_, '_, J, P> {

@@ -5,29 +5,30 @@ use super::*;
 
 type Job = (usize, usize);
 
-/// What was admitted, in order, and how the run ended.
-fn admitted(
+/// Returns the jobs that were committed, in order, and how the run ended.
+fn committed(
     threads: usize,
     can_start_early: &[bool],
-    produce: Produce<'_, Job>,
+    produce: ProduceJobs<'_, Job>,
 ) -> (Vec<Job>, Result<(), ReadError>) {
     let mut jobs = Vec::new();
     let tasks_run = &AtomicUsize::new(0);
-    let admit = &mut |job| {
+    let commit = &mut |job| {
         jobs.push(job);
-        let task: Task<'_> = Box::new(|_| {
+        let task: PipelineTask<'_> = Box::new(|_| {
             tasks_run.fetch_add(1, Ordering::Relaxed);
             Ok(())
         });
         Ok(vec![task])
     };
-    let ending = run(threads, Stages { can_start_early, produce, parse: &|job| job, admit });
+    let ending =
+        run(threads, PipelineStages { can_start_early, produce, parse: &|job| job, commit });
     assert!(ending.is_err() || tasks_run.load(Ordering::Relaxed) == jobs.len());
     (jobs, ending)
 }
 
 #[test]
-fn jobs_of_any_size_are_admitted_in_input_order() {
+fn jobs_of_any_size_are_committed_in_input_order() {
     let jobs_of = |source: usize| [0, 1, 300, 2, 40][source % 5];
     let expected: Vec<Job> =
         (0..30).flat_map(|source| (0..jobs_of(source)).map(move |job| (source, job))).collect();
@@ -35,7 +36,7 @@ fn jobs_of_any_size_are_admitted_in_input_order() {
 
     for threads in [1, 2, 3, 16] {
         for bytes in [1, BYTES_AHEAD / 20, 100 * BYTES_AHEAD] {
-            let (jobs, ending) = admitted(threads, &can_start_early, &|source, submit| {
+            let (jobs, ending) = committed(threads, &can_start_early, &|source, submit| {
                 (0..jobs_of(source)).try_for_each(|job| submit((source, job), bytes))
             });
             assert!(ending.is_ok() && jobs == expected, "{threads} threads, jobs of {bytes} bytes");
@@ -45,9 +46,9 @@ fn jobs_of_any_size_are_admitted_in_input_order() {
 
 #[test]
 fn sources_are_read_side_by_side_and_the_first_error_counts() {
-    // No source gets past this until all are being read.
+    // No source gets past this barrier until all sources are being read.
     let all_open = Barrier::new(3);
-    let (jobs, ending) = admitted(3, &[true; 3], &|source, submit| {
+    let (jobs, ending) = committed(3, &[true; 3], &|source, submit| {
         all_open.wait();
         submit((source, 0), 1)?;
         if source == 0 { Ok(()) } else { Err(ReadError::Missing { path: source.to_string() }) }
@@ -58,7 +59,7 @@ fn sources_are_read_side_by_side_and_the_first_error_counts() {
 
 #[test]
 fn a_pipe_is_not_opened_after_a_failure() {
-    let (_, ending) = admitted(4, &[true, false], &|source, submit| {
+    let (_, ending) = committed(4, &[true, false], &|source, submit| {
         assert_eq!(source, 0);
         (0..100).try_for_each(|job| submit((source, job), 1))?;
         Err(Cancelled.into())

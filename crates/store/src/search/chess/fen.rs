@@ -1,23 +1,23 @@
-//! Reading a FEN, or any of its leading fields.
+//! Parses a FEN, or any number of its leading fields.
 
 use std::str::FromStr;
 
 use moveweave_rules::Color;
 use moveweave_rules::chess::{BitBoard, File, Piece, Rank, Square, fen_fields};
 
-use super::man::{ColoredPiece, Layout};
+use super::piece::{ColoredPiece, PieceSquares};
 
-/// A field that was left out is `None`.
+/// The fields of a FEN. A field that was left out is `None`.
 #[derive(Debug)]
-pub(super) struct Fen {
-    pub layout: Layout,
+pub(super) struct PartialFen {
+    pub layout: PieceSquares,
     pub to_move: Option<Color>,
     pub castling_rooks: Option<BitBoard>,
-    /// The square that a pawn has just skipped, whether or not it can be taken.
-    pub skipped: Option<Option<Square>>,
+    /// The square that a pawn has just skipped, whether or not the pawn can be taken.
+    pub en_passant: Option<Option<Square>>,
 }
 
-impl FromStr for Fen {
+impl FromStr for PartialFen {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -25,16 +25,17 @@ impl FromStr for Fen {
         let layout = field(&fields, 0, "the board", layout)?.ok_or("the FEN is empty")?;
         let to_move = field(&fields, 1, "the side to move", side)?;
         let castling_rooks = field(&fields, 2, "castling", |text| castling_rooks(text, &layout))?;
-        let skipped = field(&fields, 3, "en passant", |text| skipped(text, to_move, &layout))?;
+        let en_passant =
+            field(&fields, 3, "en passant", |text| en_passant_square(text, to_move, &layout))?;
         field(&fields, 4, "the halfmove clock", counter)?;
         field(&fields, 5, "the move number", counter)?;
         field(&fields, 6, "after the last", |_| Err::<(), _>("a FEN has six fields".into()))?;
-        Ok(Self { layout, to_move, castling_rooks, skipped })
+        Ok(Self { layout, to_move, castling_rooks, en_passant })
     }
 }
 
-impl Fen {
-    /// A whole position has them, where a pawn structure need not.
+impl PartialFen {
+    /// Fails unless each side has one king, which a whole position needs but a pawn structure not.
     pub fn require_kings(&self) -> Result<(), String> {
         for &color in Color::ALL {
             let kings = self.layout[ColoredPiece { color, piece: Piece::King }.index()].len();
@@ -51,15 +52,15 @@ impl Fen {
 
 fn field<T>(
     fields: &[String],
-    place: usize,
+    index: usize,
     name: &str,
     read: impl FnOnce(&str) -> Result<T, String>,
 ) -> Result<Option<T>, String> {
-    let value = fields.get(place).map(|text| read(text)).transpose();
-    value.map_err(|problem| format!("field {} of the FEN ({name}): {problem}", place + 1))
+    let value = fields.get(index).map(|text| read(text)).transpose();
+    value.map_err(|problem| format!("field {} of the FEN ({name}): {problem}", index + 1))
 }
 
-fn layout(text: &str) -> Result<Layout, String> {
+fn layout(text: &str) -> Result<PieceSquares, String> {
     let ranks: Vec<_> = text.split('/').collect();
     if ranks.len() != Rank::NUM {
         return Err(format!("a board has 8 ranks, and this has {}", ranks.len()));
@@ -73,14 +74,14 @@ fn layout(text: &str) -> Result<Layout, String> {
                 squares += empty as usize;
                 continue;
             }
-            let man = ColoredPiece::from_letter(symbol).ok_or_else(|| {
+            let colored = ColoredPiece::from_letter(symbol).ok_or_else(|| {
                 format!("'{}' in rank {rank} is no piece and no count", symbol.escape_debug())
             })?;
-            if man.piece == Piece::Pawn && matches!(rank, Rank::First | Rank::Eighth) {
+            if colored.piece == Piece::Pawn && matches!(rank, Rank::First | Rank::Eighth) {
                 return Err(format!("rank {rank} has a pawn"));
             }
             if let Some(file) = File::try_index(squares) {
-                layout[man.index()] |= Square::new(file, rank).bitboard();
+                layout[colored.index()] |= Square::new(file, rank).bitboard();
             }
             squares += 1;
         }
@@ -99,7 +100,7 @@ fn side(text: &str) -> Result<Color, String> {
     }
 }
 
-fn castling_rooks(text: &str, layout: &Layout) -> Result<BitBoard, String> {
+fn castling_rooks(text: &str, layout: &PieceSquares) -> Result<BitBoard, String> {
     let mut rooks = BitBoard::EMPTY;
     for letter in text.chars().filter(|_| text != "-") {
         let (color, king, rook) = match letter {
@@ -118,7 +119,11 @@ fn castling_rooks(text: &str, layout: &Layout) -> Result<BitBoard, String> {
     Ok(rooks)
 }
 
-fn skipped(text: &str, to_move: Option<Color>, layout: &Layout) -> Result<Option<Square>, String> {
+fn en_passant_square(
+    text: &str,
+    to_move: Option<Color>,
+    layout: &PieceSquares,
+) -> Result<Option<Square>, String> {
     if text == "-" {
         return Ok(None);
     }

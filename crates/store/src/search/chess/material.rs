@@ -1,4 +1,4 @@
-//! How many men of each kind stand on the board.
+//! Counts the chess pieces of each kind on the board.
 
 use std::str::FromStr;
 
@@ -7,19 +7,19 @@ use moveweave_rules::chess::{BitBoard, Board, Piece};
 
 use super::ColoredPiece;
 
-/// Four bits hold any count, and a fifth catches the borrow when all are compared at once.
+/// Four bits hold any count, and a fifth catches the borrow when all counts are compared at once.
 const FIELD_BITS: usize = 5;
-const MOST: u64 = 15;
-/// Kings are not counted.
+const MAX_COUNT: u64 = 15;
+/// The number of counts in a [`Material`], which leaves out the kings.
 const FIELDS: usize = ColoredPiece::COUNT - 2;
 const ONE_OF_EACH: u64 = ((1 << (FIELD_BITS * FIELDS)) - 1) / ((1 << FIELD_BITS) - 1);
-const BORROWS: u64 = ONE_OF_EACH * (MOST + 1);
+const BORROWS: u64 = ONE_OF_EACH * (MAX_COUNT + 1);
 
 /// A count for each [`ColoredPiece`] but the kings, in the low 50 bits.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Material(pub u64);
 
-/// The least and the most of each [`ColoredPiece`].
+/// The least and the greatest allowed count of each [`ColoredPiece`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MaterialRange {
     least: Material,
@@ -31,26 +31,28 @@ impl Material {
 
     #[inline]
     pub fn of(board: &Board) -> Self {
-        let men = ColoredPiece::all().take(FIELDS);
-        men.fold(Self::default(), |sum, man| sum.with(man, man.squares(board).len().into()))
+        let pieces = ColoredPiece::all().take(FIELDS);
+        pieces.fold(Self::default(), |sum, colored| {
+            sum.with(colored, colored.squares(board).len().into())
+        })
     }
 
-    /// The lesser count of each man.
+    /// Returns the lesser count of each piece.
     #[inline]
     pub fn least_of(self, other: Self) -> Self {
         let own_is_more = ((self.0 | BORROWS) - other.0) & BORROWS;
-        let from_other = own_is_more / (MOST + 1) * MOST;
+        let from_other = own_is_more / (MAX_COUNT + 1) * MAX_COUNT;
         Self(other.0 & from_other | self.0 & !from_other)
     }
 
-    fn count(self, man: ColoredPiece) -> u64 {
-        self.0 >> (FIELD_BITS * man.index()) & MOST
+    fn count(self, colored: ColoredPiece) -> u64 {
+        self.0 >> (FIELD_BITS * colored.index()) & MAX_COUNT
     }
 
     #[inline]
-    fn with(self, man: ColoredPiece, count: u64) -> Self {
-        let shift = FIELD_BITS * man.index();
-        Self(self.0 & !(MOST << shift) | count.min(MOST) << shift)
+    fn with(self, colored: ColoredPiece, count: u64) -> Self {
+        let shift = FIELD_BITS * colored.index();
+        Self(self.0 & !(MAX_COUNT << shift) | count.min(MAX_COUNT) << shift)
     }
 
     #[inline]
@@ -60,41 +62,39 @@ impl Material {
 }
 
 impl MaterialRange {
-    pub const ANY: Self = Self { least: Material(0), most: Material(ONE_OF_EACH * MOST) };
+    pub const ANY: Self = Self { least: Material(0), most: Material(ONE_OF_EACH * MAX_COUNT) };
 
     #[inline]
     pub fn contains(self, material: Material) -> bool {
         material.has_at_least(self.least) & self.most.has_at_least(material)
     }
 
-    /// Whether a game could come into the range, if it never has fewer of any man than these.
+    /// Returns whether a game could enter the range, given its lowest count of each piece.
     #[inline]
     pub fn allows_fewest(self, fewest: Material) -> bool {
         self.most.has_at_least(fewest)
     }
 
-    /// Narrowed to the boards with this man on these squares, and if `is_exact` on no other.
-    pub fn with_squares(self, man: ColoredPiece, squares: BitBoard, is_exact: bool) -> Self {
-        if man.piece == Piece::King {
+    /// Narrows the range to boards with this piece on these squares, and if `is_exact` on no other.
+    pub fn with_squares(self, colored: ColoredPiece, squares: BitBoard, is_exact: bool) -> Self {
+        if colored.piece == Piece::King {
             return self;
         }
         let count = squares.len().into();
-        let most = if is_exact { count } else { MOST };
+        let most = if is_exact { count } else { MAX_COUNT };
         self.and(Self {
-            least: Self::ANY.least.with(man, count),
-            most: Self::ANY.most.with(man, most),
+            least: Self::ANY.least.with(colored, count),
+            most: Self::ANY.most.with(colored, most),
         })
     }
 
-    pub fn and(mut self, other: Self) -> Self {
-        for man in ColoredPiece::all().take(FIELDS) {
-            self.least = self.least.with(man, self.least.count(man).max(other.least.count(man)));
-            self.most = self.most.with(man, self.most.count(man).min(other.most.count(man)));
-        }
-        self
+    pub fn and(self, other: Self) -> Self {
+        // The greater of two counts is their sum minus the lesser.
+        let least = self.least.0 + other.least.0 - self.least.least_of(other.least).0;
+        Self { least: Material(least), most: self.most.least_of(other.most) }
     }
 
-    /// The letters of one side, such as `KRP*`.
+    /// Adds the pieces of one side, written as letters such as `KRP*`.
     fn add_side(&mut self, color: Color, letters: &str) -> Result<(), String> {
         let side = if color == Color::White { "White" } else { "Black" };
         let mut letters = letters.chars().peekable();
@@ -107,23 +107,23 @@ impl MaterialRange {
                     letter.escape_debug()
                 ));
             };
-            let man = ColoredPiece { color, piece };
+            let colored = ColoredPiece { color, piece };
             if piece == Piece::King {
                 if std::mem::replace(&mut has_king, true) {
                     return Err(format!("{side}'s material has two kings"));
                 }
             } else if letters.next_if_eq(&'*').is_some() {
-                self.most = self.most.with(man, MOST);
+                self.most = self.most.with(colored, MAX_COUNT);
             } else {
-                self.least = self.least.with(man, self.least.count(man) + 1);
-                self.most = self.most.with(man, self.most.count(man) + 1);
+                self.least = self.least.with(colored, self.least.count(colored) + 1);
+                self.most = self.most.with(colored, self.most.count(colored) + 1);
             }
         }
         Ok(())
     }
 }
 
-/// `KRPvKR`, White's first. A `*` after a letter makes it any number of that piece.
+/// Parses `KRPvKR`, with White's pieces first. A `*` after a letter allows any number of the piece.
 impl FromStr for MaterialRange {
     type Err = String;
 

@@ -1,17 +1,17 @@
-//! Chess: a [`ChessPattern`] of pieces, material and rights, and the names of openings.
+//! Searches chess games for a [`ChessPattern`] of pieces, material and rights, and names openings.
 
 mod fen;
-mod man;
 mod material;
 mod names;
 mod openings;
 mod pattern;
-mod screen;
+mod piece;
 mod summary;
+mod summary_filter;
 
-pub use man::ColoredPiece;
 pub use openings::{NamedOpening, all as all_openings, opening_of};
-pub(crate) use openings::{NamedPly, last_named};
+pub(crate) use openings::{OpeningPly, last_named};
 pub use pattern::ChessPattern;
-pub(crate) use screen::Screen;
-pub(crate) use summary::{Summaries, Summary};
+pub use piece::ColoredPiece;
+pub(crate) use summary::{ChessSummaries, ChessSummary};
+pub(crate) use summary_filter::SummaryFilter;

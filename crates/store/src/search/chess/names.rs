@@ -1,17 +1,17 @@
-//! An opening's name as someone types it.
+//! Matches the name of an opening as a user types it.
 
 use deunicode::deunicode;
 use moveweave_rules::TextPattern;
 
 use super::{NamedOpening, openings};
 
-/// Names are matched whole, with `*` for any text, and without regard to case or accents.
+/// Returns a test of an opening's whole name, with `*` for any text, that ignores case and accents.
 pub(super) fn fits(text: &str) -> impl Fn(&NamedOpening) -> bool {
     let pattern = TextPattern::new(&deunicode(text));
     move |opening| pattern.matches(&deunicode(opening.name))
 }
 
-/// A name that has the text in it is the likely meaning.
+/// Returns the error for an unknown name, which suggests a name that contains the text.
 pub(super) fn no_such_name(text: &str) -> String {
     let longest_word = text.split([' ', '*', ':', ',']).max_by_key(|word| word.len());
     for part in [text.trim_matches('*'), longest_word.unwrap_or_default()] {
@@ -25,7 +25,7 @@ pub(super) fn no_such_name(text: &str) -> String {
     format!("no opening is named '{text}'; the names are Lichess's, and * stands for any text")
 }
 
-/// Nearly every game of a family such as the Ruy Lopez ends under the name of a variation.
+/// Warns that a family's name, such as Ruy Lopez, misses the many games that reach a variation.
 pub(super) fn advice(text: &str) -> Option<String> {
     let has_variations = |mark| openings::all().iter().any(fits(&format!("{text}{mark}*")));
     (!text.ends_with('*') && [':', ','].into_iter().any(has_variations)).then(|| {

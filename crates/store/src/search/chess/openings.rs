@@ -1,4 +1,4 @@
-//! The names of openings, by position, from Lichess's list.
+//! Looks up the names of chess openings by position, in Lichess's list.
 
 use std::sync::LazyLock;
 
@@ -6,44 +6,44 @@ use foldhash::{HashMap, HashSet};
 use moveweave_rules::chess::{Board, San};
 use moveweave_rules::{GameKind, GameMoves, Move, Position, PositionKey};
 
-/// A header, and then a code, a name and a line in each row. `data/README.md` has its source.
+/// The table of openings, with a code, a name and a line a row. `data/README.md` has its source.
 const LIST: &str = include_str!("../../../data/openings.tsv");
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::read);
+static CATALOGUE: LazyLock<OpeningCatalogue> = LazyLock::new(OpeningCatalogue::read);
 
-/// A named position.
+/// A chess opening's ECO code and name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NamedOpening {
-    /// Such as `B90`.
+    /// The ECO code, such as `B90`.
     pub eco: &'static str,
-    /// Such as `Sicilian Defense: Najdorf Variation`.
+    /// The full name, such as `Sicilian Defense: Najdorf Variation`.
     pub name: &'static str,
 }
 
 /// A ply after which a game is in a named position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct NamedPly {
+pub(crate) struct OpeningPly {
     pub ply: u16,
-    /// Its place in [`all`].
+    /// The opening's index in [`all`].
     pub opening: u16,
 }
 
-struct Catalogue {
+struct OpeningCatalogue {
     openings: Vec<NamedOpening>,
     by_key: HashMap<PositionKey, u16>,
-    /// The occupied squares of each position. They cost nothing to find, and rule out most.
-    outlines: HashSet<u64>,
-    /// A game that has fewer left cannot reach a name.
-    fewest_men: u32,
+    /// The occupied squares of each named position, a cheap test that rules out most other boards.
+    occupancies: HashSet<u64>,
+    /// The fewest pieces in any named position. A game with fewer left cannot reach a name.
+    fewest_pieces: u32,
 }
 
-impl Catalogue {
+impl OpeningCatalogue {
     fn read() -> Self {
         let mut catalogue = Self {
             openings: Vec::new(),
             by_key: HashMap::default(),
-            outlines: HashSet::default(),
-            fewest_men: u32::MAX,
+            occupancies: HashSet::default(),
+            fewest_pieces: u32::MAX,
         };
         for row in LIST.lines().skip(1) {
             let (opening, board) = read_row(row).expect("a test reads every row of the list");
@@ -51,8 +51,8 @@ impl Catalogue {
                 .by_key
                 .entry(PositionKey::of_chess(&board))
                 .or_insert(catalogue.openings.len() as u16);
-            catalogue.outlines.insert(board.occupied().0);
-            catalogue.fewest_men = catalogue.fewest_men.min(board.occupied().len());
+            catalogue.occupancies.insert(board.occupied().0);
+            catalogue.fewest_pieces = catalogue.fewest_pieces.min(board.occupied().len());
             catalogue.openings.push(opening);
         }
         catalogue
@@ -69,17 +69,17 @@ fn read_row(row: &'static str) -> Option<(NamedOpening, Board)> {
     Some((NamedOpening { eco, name }, board))
 }
 
-/// In the order of the list.
+/// Returns all named openings, in the order of the list.
 pub fn all() -> &'static [NamedOpening] {
     &CATALOGUE.openings
 }
 
-/// The last named position that these moves from the start pass through. Go has none.
+/// Returns the last named opening that these moves from the start pass through. Go has none.
 pub fn opening_of(kind: GameKind, moves: &[Move]) -> Option<NamedOpening> {
     last_named(GameMoves::from_start(kind, moves)).map(|named| all()[usize::from(named.opening)])
 }
 
-pub(crate) fn last_named(play: GameMoves<'_>) -> Option<NamedPly> {
+pub(crate) fn last_named(play: GameMoves<'_>) -> Option<OpeningPly> {
     if play.kind != GameKind::Chess {
         return None;
     }
@@ -89,13 +89,13 @@ pub(crate) fn last_named(play: GameMoves<'_>) -> Option<NamedPly> {
     for (ply, &mv) in (1..).zip(play.moves) {
         position.play(mv);
         let board = position.chess_board();
-        if board.occupied().len() < catalogue.fewest_men {
+        if board.occupied().len() < catalogue.fewest_pieces {
             break;
         }
-        if catalogue.outlines.contains(&board.occupied().0)
+        if catalogue.occupancies.contains(&board.occupied().0)
             && let Some(&opening) = catalogue.by_key.get(&PositionKey::of_chess(board))
         {
-            last = Some(NamedPly { ply, opening });
+            last = Some(OpeningPly { ply, opening });
         }
     }
     last

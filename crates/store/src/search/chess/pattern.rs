@@ -1,4 +1,4 @@
-//! What a chess position must have, and finding where a game has it.
+//! Describes what a chess position must have, and finds the plies at which a game has it.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
@@ -6,103 +6,105 @@ use std::sync::Arc;
 use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
-use super::fen::Fen;
+use super::fen::PartialFen;
 use super::material::{Material, MaterialRange};
-use super::screen::Screen;
-use super::{ColoredPiece, NamedOpening, last_named, names, openings};
-use crate::search::hit::Receiver;
-use crate::search::{Continuation, Hit, Next, Orientation, Prefilter};
+use super::summary_filter::SummaryFilter;
+use super::{ChessSummary, ColoredPiece, NamedOpening, OpeningPly, names, openings};
+use crate::search::hit::HitReceiver;
+use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 
-/// Some demands that one position must meet.
+/// A set of requirements that one chess position must meet.
 #[derive(Debug, Clone)]
 pub struct ChessPattern {
-    demands: Vec<Demand>,
-    /// For each opening of the list, whether it may be the game's. If that is asked, the pattern
-    /// holds from the game's last named position on.
+    requirements: Vec<Requirement>,
+    /// Whether each opening of the list is accepted, if the pattern asks for an opening. The
+    /// pattern can then hold only from the game's last named position on.
     openings: Option<Arc<[bool]>>,
-    screen: Screen,
-    /// What to tell someone who may have meant more than was asked.
+    filter: SummaryFilter,
+    /// A hint for a user who may have meant more than the pattern asks.
     pub advice: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Demand {
-    /// This man stands on these squares, and if `is_exact` on no other.
+enum Requirement {
+    /// The piece stands on these squares, and if `is_exact` on no other.
     Squares {
-        man: ColoredPiece,
+        piece: ColoredPiece,
         squares: BitBoard,
         is_exact: bool,
     },
     Material(MaterialRange),
     ToMove(Color),
     CastlingRooks(BitBoard),
-    /// A FEN names the skipped square even if no pawn may take there, and then it means nothing.
-    Skipped(Option<Square>),
+    /// The en passant square. A FEN names it even if no pawn can capture, and it is then ignored.
+    EnPassant(Option<Square>),
 }
 
-impl Demand {
+impl Requirement {
     #[inline]
     fn is_met(self, board: &Board) -> bool {
         match self {
-            Self::Squares { man, squares, is_exact: true } => man.squares(board) == squares,
-            Self::Squares { man, squares, .. } => squares.is_subset(man.squares(board)),
+            Self::Squares { piece, squares, is_exact: true } => piece.squares(board) == squares,
+            Self::Squares { piece, squares, .. } => squares.is_subset(piece.squares(board)),
             Self::Material(range) => range.contains(Material::of(board)),
             Self::ToMove(color) => board.to_move() == color,
             Self::CastlingRooks(rooks) => board.castling_rooks() == rooks,
-            Self::Skipped(square) => {
+            Self::EnPassant(square) => {
                 board.en_passant() == square.filter(|&to| board.could_take_en_passant(to))
             }
         }
     }
 
-    /// Whether it gives every square of this man.
+    /// Returns whether the requirement gives every square of this piece.
     fn fixes(self, wanted: ColoredPiece) -> bool {
-        matches!(self, Self::Squares { man, is_exact: true, .. } if man == wanted)
+        matches!(self, Self::Squares { piece, is_exact: true, .. } if piece == wanted)
     }
 
-    fn exactly(man: ColoredPiece, squares: BitBoard) -> Self {
-        Self::Squares { man, squares, is_exact: true }
+    fn exactly(piece: ColoredPiece, squares: BitBoard) -> Self {
+        Self::Squares { piece, squares, is_exact: true }
     }
 }
 
 impl ChessPattern {
-    /// The position after these legal moves from the start.
+    /// Makes the pattern for the position after these legal moves from the start.
     pub fn position_after(moves: &[Move]) -> Self {
         let board = *Position::after(GameMoves::from_start(GameKind::Chess, moves)).chess_board();
-        let men = ColoredPiece::all().map(|man| Demand::exactly(man, man.squares(&board)));
-        Self::of(men.chain([
-            Demand::ToMove(board.to_move()),
-            Demand::CastlingRooks(board.castling_rooks()),
-            Demand::Skipped(board.en_passant()),
+        let pieces =
+            ColoredPiece::all().map(|piece| Requirement::exactly(piece, piece.squares(&board)));
+        Self::of(pieces.chain([
+            Requirement::ToMove(board.to_move()),
+            Requirement::CastlingRooks(board.castling_rooks()),
+            Requirement::EnPassant(board.en_passant()),
         ]))
     }
 
-    /// The position of a FEN. The fields that it leaves out are free.
+    /// Parses the position of a FEN. A field that the FEN leaves out may have any value.
     pub fn position(fen: &str) -> Result<Self, String> {
-        let fen: Fen = fen.parse()?;
+        let fen: PartialFen = fen.parse()?;
         fen.require_kings()?;
-        let men = ColoredPiece::all().map(|man| Demand::exactly(man, fen.layout[man.index()]));
+        let pieces =
+            ColoredPiece::all().map(|piece| Requirement::exactly(piece, fen.layout[piece.index()]));
         let rights = [
-            fen.to_move.map(Demand::ToMove),
-            fen.castling_rooks.map(Demand::CastlingRooks),
-            fen.skipped.map(Demand::Skipped),
+            fen.to_move.map(Requirement::ToMove),
+            fen.castling_rooks.map(Requirement::CastlingRooks),
+            fen.en_passant.map(Requirement::EnPassant),
         ];
-        Ok(Self::of(men.chain(rights.into_iter().flatten())))
+        Ok(Self::of(pieces.chain(rights.into_iter().flatten())))
     }
 
-    /// Exactly the pawns of a FEN.
+    /// Parses a FEN into a pattern for exactly its pawns.
     pub fn pawns(fen: &str) -> Result<Self, String> {
-        let fen: Fen = fen.parse()?;
-        let pawns = ColoredPiece::all().filter(|man| man.piece == Piece::Pawn);
-        Ok(Self::of(pawns.map(|man| Demand::exactly(man, fen.layout[man.index()]))))
+        let fen: PartialFen = fen.parse()?;
+        let pawns = ColoredPiece::all().filter(|piece| piece.piece == Piece::Pawn);
+        Ok(Self::of(pawns.map(|piece| Requirement::exactly(piece, fen.layout[piece.index()]))))
     }
 
-    /// Men on squares, such as `Bh7 Ng5 kg8`.
+    /// Parses pieces on squares, such as `Bh7 Ng5 kg8`.
     pub fn pieces(text: &str) -> Result<Self, String> {
-        let mut demands = Vec::new();
+        let mut requirements = Vec::new();
         let mut taken = BitBoard::EMPTY;
         for word in line_words(text) {
-            let (man, square) = man_on_square(word).ok_or_else(|| {
+            let (piece, square) = piece_on_square(word).ok_or_else(|| {
                 format!(
                     "'{word}' is no piece on a square; write White's in capitals and pawns with \
                      their letter, as in Bh7 kg8 Pe4 pe5"
@@ -112,44 +114,50 @@ impl ChessPattern {
                 return Err(format!("'{word}' is the second piece on {square}"));
             }
             taken |= square.bitboard();
-            demands.push(Demand::Squares { man, squares: square.bitboard(), is_exact: false });
+            requirements.push(Requirement::Squares {
+                piece,
+                squares: square.bitboard(),
+                is_exact: false,
+            });
         }
-        if demands.is_empty() {
+        if requirements.is_empty() {
             return Err("name a piece on a square, as in Bh7 Ng5 kg8".into());
         }
-        Ok(Self::of(demands))
+        Ok(Self::of(requirements))
     }
 
-    /// Exactly these men, such as `KRP*vKR`.
+    /// Parses the exact material of both sides, such as `KRP*vKR`.
     pub fn material(text: &str) -> Result<Self, String> {
-        Ok(Self::of([Demand::Material(text.parse()?)]))
+        Ok(Self::of([Requirement::Material(text.parse()?)]))
     }
 
-    /// The openings whose names fit `text`, in which `*` is any text.
+    /// Makes the pattern for the openings whose names match `text`, in which `*` is any text.
     pub fn opening_name(text: &str) -> Result<Self, String> {
         let pattern = Self::opening(names::fits(text)).ok_or_else(|| names::no_such_name(text))?;
         Ok(Self { advice: names::advice(text), ..pattern })
     }
 
-    /// `None` if the list has no such opening.
+    /// Makes the pattern for the wanted openings, or returns `None` if the list has none.
     pub fn opening(is_wanted: impl Fn(&NamedOpening) -> bool) -> Option<Self> {
         let wanted: Arc<[bool]> = openings::all().iter().map(is_wanted).collect();
         wanted.contains(&true).then(|| Self { openings: Some(wanted), ..Self::of([]) })
     }
 
-    fn of(demands: impl IntoIterator<Item = Demand>) -> Self {
-        let demands: Vec<_> = demands.into_iter().collect();
-        let mut screen = Screen::OPEN;
-        for &demand in &demands {
-            match demand {
-                Demand::Squares { man, squares, is_exact } => {
-                    screen.require_squares(man, squares, is_exact);
+    fn of(requirements: impl IntoIterator<Item = Requirement>) -> Self {
+        let requirements: Vec<_> = requirements.into_iter().collect();
+        let mut filter = SummaryFilter::OPEN;
+        for &requirement in &requirements {
+            match requirement {
+                Requirement::Squares { piece, squares, is_exact } => {
+                    filter.require_squares(piece, squares, is_exact);
                 }
-                Demand::Material(range) => screen.require_material(range),
-                Demand::ToMove(_) | Demand::CastlingRooks(_) | Demand::Skipped(_) => {}
+                Requirement::Material(range) => filter.require_material(range),
+                Requirement::ToMove(_)
+                | Requirement::CastlingRooks(_)
+                | Requirement::EnPassant(_) => {}
             }
         }
-        Self { demands, openings: None, screen, advice: None }
+        Self { requirements, openings: None, filter, advice: None }
     }
 
     pub(crate) fn and(&self, other: &Self) -> Self {
@@ -160,50 +168,57 @@ impl ChessPattern {
             (own, others) => own.clone().or(others.clone()),
         };
         let advice = self.advice.clone().or(other.advice.clone());
-        Self { openings, advice, ..Self::of(self.demands.iter().chain(&other.demands).copied()) }
+        Self {
+            openings,
+            advice,
+            ..Self::of(self.requirements.iter().chain(&other.requirements).copied())
+        }
     }
 
-    /// The men that it puts on squares.
+    /// Returns the pieces that the pattern puts on squares.
     pub fn men(&self) -> Vec<(Square, ColoredPiece)> {
-        let mut men = Vec::new();
-        for demand in &self.demands {
-            if let Demand::Squares { man, squares, .. } = *demand {
-                men.extend(squares.into_iter().map(|square| (square, man)));
+        let mut pieces = Vec::new();
+        for requirement in &self.requirements {
+            if let Requirement::Squares { piece, squares, .. } = *requirement {
+                pieces.extend(squares.into_iter().map(|square| (square, piece)));
             }
         }
-        men
+        pieces
     }
 
-    /// Whether all its hits have the same men on the same squares.
+    /// Returns whether all hits of the pattern have the same pieces on the same squares.
     pub fn is_whole_board(&self) -> bool {
-        let is_fixed = |man| self.demands.iter().any(|demand| demand.fixes(man));
+        let is_fixed = |piece| self.requirements.iter().any(|requirement| requirement.fixes(piece));
         ColoredPiece::all().all(is_fixed)
     }
 
-    /// `None` if it asks nothing of the board, as an opening's name does not.
-    pub(crate) fn screen(&self) -> Option<&Screen> {
-        (!self.demands.is_empty()).then_some(&self.screen)
+    /// Returns the pattern's filter, or `None` if it asks only for an opening's name.
+    pub(crate) fn summary_filter(&self) -> Option<&SummaryFilter> {
+        (!self.requirements.is_empty()).then_some(&self.filter)
     }
 
-    /// It may leave out the hits after `last_ply`.
+    /// Gives `receive` a game's hits, but may leave out those after `last_ply`. `summary` and
+    /// `last_opening` describe the game, and are called only if the pattern needs them.
     #[inline]
-    pub(crate) fn find(
+    pub(crate) fn find<'a>(
         &self,
         play: GameMoves<'_>,
-        prefilter: Option<Prefilter<'_>>,
+        summary: impl FnOnce() -> Option<ChessSummary<'a>>,
+        last_opening: impl FnOnce() -> Option<OpeningPly>,
         last_ply: usize,
-        receive: impl Receiver,
+        receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let mut window = 0..play.moves.len().min(last_ply) + 1;
-        if let Some((screen, prefilter)) = self.screen().zip(prefilter) {
-            let possible = screen.window(prefilter.summary());
+        if let Some(filter) = self.summary_filter()
+            && let Some(summary) = summary()
+        {
+            let possible = filter.window(summary);
             window = possible.start..possible.end.min(window.end);
         }
         if let Some(wanted) = self.openings.as_ref().filter(|_| !window.is_empty()) {
-            let named = prefilter.map_or_else(|| last_named(play), Prefilter::opening);
-            let named = named.filter(|named| wanted[usize::from(named.opening)]);
+            let named = last_opening().filter(|named| wanted[usize::from(named.opening)]);
             window.start = named.map_or(window.end, |named| window.start.max(named.ply.into()));
-            if self.demands.is_empty() {
+            if self.requirements.is_empty() {
                 window.end = window.end.min(window.start + 1);
             }
         }
@@ -214,25 +229,25 @@ impl ChessPattern {
         }
     }
 
-    /// The pattern does not hold before `window`.
+    /// Replays a game to find the hits in `window`. The pattern must not hold before `window`.
     fn replay(
         &self,
         play: GameMoves<'_>,
         window: Range<usize>,
-        mut receive: impl Receiver,
+        mut receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let mut position = Position::after(play.until(window.start));
 
         let mut held = false;
         for ply in window {
             let (board, next_move) = (position.chess_board(), play.moves.get(ply).copied());
-            let holds = self.demands.iter().all(|demand| demand.is_met(board));
+            let holds = self.requirements.iter().all(|requirement| requirement.is_met(board));
             if holds && !held {
                 let next = next_move.map(|mv| {
                     let piece = Some(board.moving_piece(mv));
-                    Next::new(ply, Continuation { side: board.to_move(), mv, piece })
+                    NextMove::new(ply, ContinuationMove { side: board.to_move(), mv, piece })
                 });
-                receive(Hit::new(ply, Orientation::default(), next))?;
+                receive(QueryHit::new(ply, QueryOrientation::default(), next))?;
             }
             held = holds;
             if let Some(mv) = next_move {
@@ -243,8 +258,8 @@ impl ChessPattern {
     }
 }
 
-fn man_on_square(word: &str) -> Option<(ColoredPiece, Square)> {
+fn piece_on_square(word: &str) -> Option<(ColoredPiece, Square)> {
     let mut letters = word.chars();
-    let man = ColoredPiece::from_letter(letters.next()?)?;
-    Some((man, letters.as_str().to_ascii_lowercase().parse().ok()?))
+    let piece = ColoredPiece::from_letter(letters.next()?)?;
+    Some((piece, letters.as_str().to_ascii_lowercase().parse().ok()?))
 }

@@ -1,102 +1,99 @@
-//! What is kept of each game, to tell without a replay when a pattern could hold in it.
+//! Summarises each chess game, so that a search can tell without a replay when a pattern may hold.
 //!
-//! Pawns never return home, material changes a few times a game, and a man visits few squares.
+//! Pawns never return home, material changes a few times a game, and a piece visits few squares.
 
 use moveweave_rules::chess::{self, BitBoard, Piece, Rank, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Position};
 
-use super::man::{ColoredPiece, Layout};
 use super::material::Material;
-use crate::search::game_set::GameSet;
-use crate::search::lists::Lists;
+use super::piece::{ColoredPiece, PieceSquares};
+use crate::search::game_set::BlockGameSet;
+use crate::search::lists::PerGameLists;
 
 pub(super) const HOME_SQUARES: usize = 16;
-/// Stands for this ply, any later one, and never.
+/// The ply value that stands for ply 255, any later ply, and never.
 pub(super) const LATE: u8 = u8::MAX;
-/// A game is in its opening while so many pawns are at home.
+/// A game counts as in its opening while at least this many pawns are on their home squares.
 pub(super) const OPENING_PAWNS: usize = 10;
 
-/// The summaries of some games, in columns, as most games are ruled out by the first one read.
-pub(crate) struct Summaries {
-    /// For each pawn's home square, the ply after which it has left.
+/// The summaries of a block of chess games, in columns, since the first column read rejects most.
+pub(crate) struct ChessSummaries {
+    /// For each game and each pawn's home square, the ply after which the pawn has left.
     pub(super) departures: Vec<[u8; HOME_SQUARES]>,
-    /// For each [`ColoredPiece`] on each square, by [`visit`], the games in which it has moved there.
-    pub(super) visitors: Box<[GameSet]>,
-    /// The same for the opening alone, which rules out far more games where it applies.
-    pub(super) early_visitors: Box<[GameSet]>,
-    /// The least of each man that each game has had.
+    /// The games in which each piece has moved to each square, indexed by [`visit_index`].
+    pub(super) visitors: Box<[BlockGameSet]>,
+    /// The games in which each piece has moved to each square in the opening, which are far fewer.
+    pub(super) early_visitors: Box<[BlockGameSet]>,
+    /// The lowest count of each piece that each game has had.
     pub(super) fewest: Vec<Material>,
-    pub(super) stages: Lists<Stage>,
+    pub(super) stages: PerGameLists<MaterialStage>,
 }
 
 /// A game's material from one ply until the next capture or promotion.
 #[derive(Clone, Copy)]
-pub(super) struct Stage {
-    /// The material, and above it as much of the ply as fits.
+pub(super) struct MaterialStage {
+    /// The material in the low bits, and above it as much of the ply as fits.
     packed: u64,
 }
 
+/// One game's row in the columns of [`ChessSummaries`].
 #[derive(Clone, Copy)]
-pub(crate) struct Summary<'a> {
-    pub(super) all: &'a Summaries,
-    pub(super) game: usize,
+pub(crate) struct ChessSummary<'a> {
+    pub all: &'a ChessSummaries,
+    pub game: usize,
 }
 
-impl Summaries {
+impl ChessSummaries {
     pub fn of<'a>(games: impl Iterator<Item = GameMoves<'a>>) -> Self {
         let mut departures = Vec::new();
-        let mut visitors: Box<[_]> = vec![GameSet::NONE; ColoredPiece::COUNT * Square::NUM].into();
+        let mut visitors: Box<[_]> =
+            vec![BlockGameSet::NONE; ColoredPiece::COUNT * Square::NUM].into();
         let mut early_visitors = visitors.clone();
-        let stages = Lists::of(games, |play, stages| {
+        let stages = PerGameLists::of(games, |play, stages| {
             // A game of Go in the block counts as a game of chess without moves.
             let play = if play.kind == GameKind::Chess {
                 play
             } else {
                 GameMoves::from_start(GameKind::Chess, &[])
             };
-            let course = Course::of(play, stages);
-            add_visits(&mut visitors, course.visited, departures.len());
-            add_visits(&mut early_visitors, course.visited_early, departures.len());
-            departures.push(course.departures);
+            let replay = ReplaySummary::of(play, stages);
+            add_visits(&mut visitors, replay.visited, departures.len());
+            add_visits(&mut early_visitors, replay.visited_early, departures.len());
+            departures.push(replay.departures);
         });
         let fewest = (0..departures.len()).filter_map(|game| {
             stages.get(game).iter().map(|stage| stage.material()).reduce(Material::least_of)
         });
         Self { fewest: fewest.collect(), departures, visitors, early_visitors, stages }
     }
+}
 
-    #[inline]
-    pub fn get(&self, game: usize) -> Summary<'_> {
-        Summary { all: self, game }
+pub(super) fn visit_index(colored: ColoredPiece, square: Square) -> usize {
+    colored.index() * Square::NUM + square as usize
+}
+
+fn add_visits(visitors: &mut [BlockGameSet], visited: PieceSquares, game: usize) {
+    for (colored, squares) in ColoredPiece::all().zip(visited) {
+        squares.into_iter().for_each(|square| visitors[visit_index(colored, square)].insert(game));
     }
 }
 
-pub(super) fn visit(man: ColoredPiece, square: Square) -> usize {
-    man.index() * Square::NUM + square as usize
-}
-
-fn add_visits(visitors: &mut [GameSet], visited: Layout, game: usize) {
-    for (man, squares) in ColoredPiece::all().zip(visited) {
-        squares.into_iter().for_each(|square| visitors[visit(man, square)].insert(game));
-    }
-}
-
-/// What one game adds to the columns of [`Summaries`].
-struct Course {
+/// The summary of one replayed game, before it is added to the columns of [`ChessSummaries`].
+struct ReplaySummary {
     departures: [u8; HOME_SQUARES],
-    visited: Layout,
-    visited_early: Layout,
+    visited: PieceSquares,
+    visited_early: PieceSquares,
 }
 
-impl Course {
-    /// Also appends the game's stages.
-    fn of(play: GameMoves<'_>, stages: &mut Vec<Stage>) -> Self {
+impl ReplaySummary {
+    /// Replays a game to summarise it, and appends its material stages to `stages`.
+    fn of(play: GameMoves<'_>, stages: &mut Vec<MaterialStage>) -> Self {
         let mut position = Position::before(play);
         let mut departures = [LATE; HOME_SQUARES];
         let mut visited = [BitBoard::EMPTY; ColoredPiece::COUNT];
         let mut visited_early = visited;
         let mut at_home = u16::MAX;
-        stages.push(Stage::new(0, Material::of(position.chess_board())));
+        stages.push(MaterialStage::new(0, Material::of(position.chess_board())));
 
         for (ply, &mv) in (1..).zip(play.moves) {
             let board = position.chess_board();
@@ -107,11 +104,12 @@ impl Course {
             let board = position.chess_board();
 
             // Castling moves a rook too.
-            for man in [ColoredPiece { color, piece }, ColoredPiece { color, piece: Piece::Rook }] {
-                visited[man.index()] |= man.squares(board);
+            for piece in [piece, Piece::Rook] {
+                let colored = ColoredPiece { color, piece };
+                visited[colored.index()] |= colored.squares(board);
             }
             if changes_material {
-                stages.push(Stage::new(ply, Material::of(board)));
+                stages.push(MaterialStage::new(ply, Material::of(board)));
             }
             if at_home.count_ones() as usize >= OPENING_PAWNS {
                 visited_early = visited;
@@ -129,7 +127,7 @@ impl Course {
     }
 }
 
-/// A bit for each home square of this side's pawns that is among `squares`.
+/// Returns a bit for each home square of this side's pawns that is among `squares`.
 #[inline]
 pub(super) fn homes(color: Color, squares: BitBoard) -> u16 {
     let ranks = squares.0.to_le_bytes();
@@ -139,8 +137,8 @@ pub(super) fn homes(color: Color, squares: BitBoard) -> u16 {
     }
 }
 
-impl Stage {
-    /// Stands for this ply and any later one.
+impl MaterialStage {
+    /// The largest ply that a stage can hold, which also stands for any later ply.
     pub(super) const LATE: usize = (1 << (64 - Material::BITS)) - 1;
 
     fn new(ply: usize, material: Material) -> Self {

@@ -1,4 +1,4 @@
-//! Finding the corners whose lines begin with some moves.
+//! Finds the corners of Go games whose lines begin with given moves.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -6,32 +6,32 @@ use std::ops::ControlFlow;
 use moveweave_rules::go::{self, Corner, MAX_SIZE, PASS, Symmetry};
 use moveweave_rules::{Color, GameMoves, Move, line_words};
 
-use crate::search::hit::Receiver;
-use crate::search::{Continuation, Hit, Next, Orientation};
+use crate::search::hit::HitReceiver;
+use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 
-/// The size of board that a message speaks of, where the line suits none.
+/// The board size that an error message assumes if the line suits no size.
 const USUAL_SIZE: u8 = 19;
 
-/// The start of a corner's line, as it was written. Its first stone counts as Black's.
+/// The first moves in one corner, as the user wrote them. The first stone counts as Black's.
 #[derive(Debug)]
 pub struct CornerLine {
     pub size: u8,
     pub corner: Corner,
     pub moves: Vec<Move>,
-    images: Vec<Image>,
+    images: Vec<CornerLineImage>,
 }
 
-/// The line as it would lie in one corner, on one side of its diagonal.
+/// A corner line as it would lie in one corner, on one side of the diagonal.
 #[derive(Debug)]
-struct Image {
+struct CornerLineImage {
     corner: Corner,
     symmetry: Symmetry,
     moves: Vec<Move>,
 }
 
 impl CornerLine {
-    /// A line such as `Q16 R17 pass R16`, on each size of board that has it in one corner. Its
-    /// moves are not checked by the rules, since a ko's threats lie outside it.
+    /// Parses a line such as `Q16 R17 pass R16` for each board size that has it in one corner. The
+    /// moves are not checked against the rules, since a ko's threats lie outside the corner.
     pub fn on_each_board(text: &str) -> Result<Vec<Self>, String> {
         let words: Vec<_> = line_words(text).collect();
         let lines: Vec<_> =
@@ -43,7 +43,7 @@ impl CornerLine {
         }
     }
 
-    /// The points of the same names on another board.
+    /// Returns the line with the points of the same names on a board of another size.
     pub(crate) fn on_board(&self, size: u8) -> Result<Self, String> {
         let words: Vec<_> = self.moves.iter().map(|&mv| go::move_text(mv, self.size)).collect();
         Self::read(&Vec::from_iter(words.iter().map(String::as_str)), size)
@@ -86,17 +86,25 @@ impl CornerLine {
         let images = Symmetry::ALL.map(|symmetry| {
             let moves: Vec<_> = moves.iter().map(|&mv| symmetry.apply(mv, size)).collect();
             let corner = corners.into_iter().find(|corner| corner.contains(moves[0]));
-            Image { corner: corner.expect("a corner's image is a corner"), symmetry, moves }
+            CornerLineImage {
+                corner: corner.expect("a corner's image is a corner"),
+                symmetry,
+                moves,
+            }
         });
         Ok(Self { size, corner, moves, images: images.into() })
     }
 
-    /// The side whose turn it is after the line.
+    /// Returns the side whose turn it is after the line.
     pub fn to_move(&self) -> Color {
         if self.moves.len().is_multiple_of(2) { Color::Black } else { Color::White }
     }
 
-    pub(crate) fn find(&self, play: GameMoves<'_>, mut receive: impl Receiver) -> ControlFlow<()> {
+    pub(crate) fn find(
+        &self,
+        play: GameMoves<'_>,
+        mut receive: impl HitReceiver,
+    ) -> ControlFlow<()> {
         for corner in self.corner.all() {
             let images = self.images.iter().filter(|image| image.corner == corner);
             // After a line on the diagonal, equal moves take the name furthest right, then highest.
@@ -111,7 +119,7 @@ impl CornerLine {
         ControlFlow::Continue(())
     }
 
-    fn hit(&self, image: &Image, play: GameMoves<'_>) -> Option<Hit> {
+    fn hit(&self, image: &CornerLineImage, play: GameMoves<'_>) -> Option<QueryHit> {
         let mut line = Corner::line(image.corner.moves(play)?);
         let first = line.next().filter(|played| played.point == image.moves[0])?;
         let mut ply = first.ply;
@@ -123,11 +131,14 @@ impl CornerLine {
         }
 
         let symmetry = image.symmetry;
-        let orientation = Orientation { symmetry, swaps_colors: first.color == Color::White };
+        let orientation = QueryOrientation { symmetry, swaps_colors: first.color == Color::White };
         let next = line.find(|played| played.point != PASS).map(|played| {
             let point = symmetry.inverse().apply(played.point, self.size);
-            Next::new(played.ply - 1, Continuation::stone(orientation.color(played.color), point))
+            NextMove::new(
+                played.ply - 1,
+                ContinuationMove::stone(orientation.color(played.color), point),
+            )
         });
-        Some(Hit::new(ply, orientation, next))
+        Some(QueryHit::new(ply, orientation, next))
     }
 }

@@ -1,4 +1,4 @@
-//! Finding a shape in a game.
+//! Finds a Go shape in a game.
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -6,30 +6,30 @@ use std::sync::OnceLock;
 use moveweave_rules::go::{Area, MAX_SIZE};
 use moveweave_rules::{Color, GameMoves, Move};
 
-use super::horizon::Horizon;
-use super::placement::{Placement, Variant};
-use super::stones::{Capture, Stones};
-use super::triggers::Triggers;
+use super::cutoff::ShapeCutoff;
+use super::placement::{ShapePlacement, ShapeVariant};
+use super::stones::{CapturedStone, PackedBoard};
+use super::triggers::TriggerTable;
 use super::{Shape, ShapePoint};
-use crate::search::hit::Receiver;
+use crate::search::hit::HitReceiver;
 
-/// A shape, with its tables for each size of board that it has met.
+/// Searches games for one shape, with lookup tables that are built once for each board size.
 #[derive(Debug)]
 pub struct ShapeFinder {
     shape: Shape,
-    by_size: [OnceLock<Box<Tables>>; MAX_SIZE as usize + 1],
+    by_size: [OnceLock<Box<ShapeTables>>; MAX_SIZE as usize + 1],
 }
 
 #[derive(Debug)]
-struct Tables {
-    variants: Vec<Variant>,
+struct ShapeTables {
+    variants: Vec<ShapeVariant>,
     awaits_move: bool,
     has_stones: bool,
-    horizon: Option<Horizon>,
-    /// For a move by each [`Color`].
-    played: [Triggers; 2],
-    /// For the capture of a stone of each.
-    captured: [Triggers; 2],
+    cutoff: Option<ShapeCutoff>,
+    /// The triggers for a move by each [`Color`].
+    played: [TriggerTable; 2],
+    /// The triggers for the capture of a stone of each [`Color`].
+    captured: [TriggerTable; 2],
 }
 
 impl ShapeFinder {
@@ -45,16 +45,16 @@ impl ShapeFinder {
         &self,
         play: GameMoves<'_>,
         size: u8,
-        captures: &[Capture],
+        captures: &[CapturedStone],
         last_ply: usize,
-        receive: impl Receiver,
+        receive: impl HitReceiver,
     ) -> ControlFlow<()> {
-        let tables =
-            self.by_size[usize::from(size)].get_or_init(|| Tables::new(&self.shape, size).into());
-        let stones = Stones::before(play);
-        let mut scan = Scan { tables, play, stones, holding: Vec::new(), receive };
+        let tables = self.by_size[usize::from(size)]
+            .get_or_init(|| ShapeTables::new(&self.shape, size).into());
+        let stones = PackedBoard::before(play);
+        let mut scan = ShapeScan { tables, play, stones, holding: Vec::new(), receive };
         let moves = &play.moves[..play.moves.len().min(last_ply)];
-        let moves = tables.horizon.as_ref().map_or(moves, |end| end.open_moves(moves, captures));
+        let moves = tables.cutoff.as_ref().map_or(moves, |end| end.open_moves(moves, captures));
         if tables.awaits_move {
             scan.moves::<true>(moves, captures)
         } else {
@@ -64,24 +64,24 @@ impl ShapeFinder {
     }
 }
 
-impl Tables {
+impl ShapeTables {
     fn new(shape: &Shape, size: u8) -> Self {
-        let variants = Variant::all(shape, size);
+        let variants = ShapeVariant::all(shape, size);
         let awaits_move = shape.awaits_move();
         let colors = [Color::Black, Color::White];
         let played = colors.map(|color| {
             let trigger =
                 if awaits_move { ShapePoint::MoveBy(color) } else { ShapePoint::Stone(color) };
-            Triggers::of(&variants, |mark| mark == trigger)
+            TriggerTable::of(&variants, |mark| mark == trigger)
         });
         let captured = colors.map(|color| {
-            let refusals = [ShapePoint::Empty, ShapePoint::StoneOrEmpty(!color)];
-            Triggers::of(&variants, |mark| !awaits_move && refusals.contains(&mark))
+            let excluding = [ShapePoint::Empty, ShapePoint::StoneOrEmpty(!color)];
+            TriggerTable::of(&variants, |mark| !awaits_move && excluding.contains(&mark))
         });
         let has_stones =
             shape.cells().any(|(x, y)| matches!(shape.mark(x, y), ShapePoint::Stone(_)));
         Self {
-            horizon: Horizon::of(&variants),
+            cutoff: ShapeCutoff::of(&variants),
             variants,
             awaits_move,
             has_stones,
@@ -91,42 +91,43 @@ impl Tables {
     }
 }
 
-/// One game while it is searched.
-struct Scan<'a, R> {
-    tables: &'a Tables,
+/// The state of the search for a shape in one game.
+struct ShapeScan<'a, R> {
+    tables: &'a ShapeTables,
     play: GameMoves<'a>,
-    stones: Stones,
+    stones: PackedBoard,
     /// The placements that have begun to hold at this ply.
-    holding: Vec<Placement>,
+    holding: Vec<ShapePlacement>,
     receive: R,
 }
 
-impl<R: Receiver> Scan<'_, R> {
-    /// The hits before the first move.
+impl<R: HitReceiver> ShapeScan<'_, R> {
+    /// Reports the hits before the first move.
     fn start(&mut self) -> ControlFlow<()> {
         let tables = self.tables;
         if tables.has_stones {
             let setups = [self.play.setup_black, self.play.setup_white];
             for (triggers, stones) in tables.played.iter().zip(setups) {
-                stones.iter().for_each(|&stone| _ = self.look_at(triggers, stone));
+                stones.iter().for_each(|&stone| _ = self.check_point(triggers, stone));
             }
         } else {
             for (number, variant) in (0..).zip(&tables.variants) {
                 let holding =
                     variant.areas().filter(|at| variant.holds(&self.stones, at.left, at.top));
-                let placement = |Area { left, top, .. }| Placement { variant: number, left, top };
+                let placement =
+                    |Area { left, top, .. }| ShapePlacement { variant: number, left, top };
                 self.holding.extend(holding.map(placement));
             }
         }
         self.report(0)
     }
 
-    /// Most moves take nothing, so they go through a loop of their own from capture to capture.
+    /// Scans the moves. Most capture nothing, so those between captures have a loop of their own.
     #[inline(always)]
     fn moves<const AWAITS_MOVE: bool>(
         &mut self,
         moves: &[Move],
-        captures: &[Capture],
+        captures: &[CapturedStone],
     ) -> ControlFlow<()> {
         let mut played = 0;
         for taken in captures.chunk_by(|a, b| a.ply == b.ply) {
@@ -151,7 +152,7 @@ impl<R: Receiver> Scan<'_, R> {
             if !AWAITS_MOVE {
                 self.stones.put(mv, color);
             }
-            if self.look_at(&tables.played[color as usize], mv) {
+            if self.check_point(&tables.played[color as usize], mv) {
                 self.report(index + 1)?;
             }
             if AWAITS_MOVE {
@@ -167,27 +168,27 @@ impl<R: Receiver> Scan<'_, R> {
         &mut self,
         index: usize,
         mv: Move,
-        taken: &[Capture],
+        taken: &[CapturedStone],
     ) -> ControlFlow<()> {
         let tables = self.tables;
         let color = self.play.mover(index);
-        let mut has_hit = AWAITS_MOVE && self.look_at(&tables.played[color as usize], mv);
+        let mut has_hit = AWAITS_MOVE && self.check_point(&tables.played[color as usize], mv);
 
         self.stones.put(mv, color);
         taken.iter().for_each(|capture| self.stones.remove(capture.point));
 
         if !AWAITS_MOVE {
-            has_hit |= self.look_at(&tables.played[color as usize], mv);
+            has_hit |= self.check_point(&tables.played[color as usize], mv);
             for capture in taken {
-                has_hit |= self.look_at(&tables.captured[!color as usize], capture.point);
+                has_hit |= self.check_point(&tables.captured[!color as usize], capture.point);
             }
         }
         if has_hit { self.report(index + 1) } else { ControlFlow::Continue(()) }
     }
 
-    /// Notes the placements that a change at this point completes, and says if there are any.
+    /// Notes the placements that a change at this point completes, and returns whether any hold.
     #[inline(always)]
-    fn look_at(&mut self, triggers: &Triggers, point: Move) -> bool {
+    fn check_point(&mut self, triggers: &TriggerTable, point: Move) -> bool {
         let groups = triggers.groups_on(point);
         if groups == 0 {
             return false;
@@ -203,7 +204,7 @@ impl<R: Receiver> Scan<'_, R> {
 
     #[inline(never)]
     fn report(&mut self, ply: usize) -> ControlFlow<()> {
-        for Placement { variant, left, top } in self.holding.drain(..) {
+        for ShapePlacement { variant, left, top } in self.holding.drain(..) {
             let variant = &self.tables.variants[usize::from(variant)];
             (self.receive)(variant.hit(self.play, ply, left, top))?;
         }

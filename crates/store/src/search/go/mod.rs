@@ -1,8 +1,8 @@
-//! Go: a [`Shape`] anywhere on the board, a [`WholeBoard`], or a [`CornerLine`].
+//! Searches Go games for a [`Shape`], a [`WholeBoardPattern`] or a [`CornerLine`].
 
 mod corner;
+mod cutoff;
 mod finder;
-mod horizon;
 mod placement;
 mod shape;
 mod stones;
@@ -12,5 +12,5 @@ mod whole_board;
 pub use corner::CornerLine;
 pub use finder::ShapeFinder;
 pub use shape::{Shape, ShapePoint};
-pub(crate) use stones::{Capture, captures_of, list_captures};
-pub use whole_board::WholeBoard;
+pub(crate) use stones::{CapturedStone, list_captures};
+pub use whole_board::WholeBoardPattern;

@@ -1,4 +1,4 @@
-//! A shape in each of its orientations, and where each can lie on a board.
+//! Lists the orientations of a shape, and where each can lie on a board.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -6,33 +6,33 @@ use std::ops::RangeInclusive;
 use moveweave_rules::go::{self, Area, Cell, Symmetry};
 use moveweave_rules::{Color, GameMoves};
 
-use super::stones::Stones;
+use super::stones::PackedBoard;
 use super::{Shape, ShapePoint};
-use crate::search::{Continuation, Hit, Next, Orientation};
+use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 
 /// A shape in one orientation and one choice of colours, on a board of one size.
 #[derive(Debug)]
-pub(super) struct Variant {
+pub(super) struct ShapeVariant {
     pub shape: Shape,
-    orientation: Orientation,
-    /// Where its first column and its first row may lie.
+    orientation: QueryOrientation,
+    /// The columns in which the variant's left side may lie. `tops` has the rows for its top.
     pub lefts: RangeInclusive<u8>,
     pub tops: RangeInclusive<u8>,
-    /// Those with most stones first, as they fail soonest.
+    /// A test for each row. The rows with most stones come first, as they fail soonest.
     rows: Vec<RowTest>,
-    /// For each cell, what a move there by each [`Color`] is called.
-    continuations: Vec<[Continuation; 2]>,
+    /// For each cell, the continuation that a move there by each [`Color`] is reported as.
+    continuations: Vec<[ContinuationMove; 2]>,
 }
 
-/// A variant at one offset.
+/// A variant of a shape at one position on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Placement {
+pub(super) struct ShapePlacement {
     pub variant: u8,
     pub left: u8,
     pub top: u8,
 }
 
-/// What some marks in a row ask of the cells of [`Stones`].
+/// A bit mask that tests one row of a shape against a row of a [`PackedBoard`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct CellTest {
     mask: u64,
@@ -67,15 +67,15 @@ impl CellTest {
     }
 }
 
-impl Variant {
-    /// The distinct ones. A symmetric shape has fewer than 16, and one that does not fit has none.
+impl ShapeVariant {
+    /// Returns a shape's distinct variants: under 16 if it is symmetric, none if it does not fit.
     pub fn all(shape: &Shape, size: u8) -> Vec<Self> {
         let Some(named_area) = shape.place_on(size) else { return Vec::new() };
 
-        let mut images = Vec::<(Shape, Vec<Orientation>)>::new();
+        let mut images = Vec::<(Shape, Vec<QueryOrientation>)>::new();
         for swaps_colors in [false, true] {
             for symmetry in Symmetry::ALL {
-                let orientation = Orientation { symmetry, swaps_colors };
+                let orientation = QueryOrientation { symmetry, swaps_colors };
                 let image = shape.turned(orientation);
                 match images.iter_mut().find(|(known, _)| *known == image) {
                     Some((_, orientations)) => orientations.push(orientation),
@@ -88,8 +88,8 @@ impl Variant {
         variants.map(|(image, ways)| Self::new(image, &ways, named_area, size)).collect()
     }
 
-    /// `orientations` all turn the shape as written into `shape`.
-    fn new(shape: Shape, orientations: &[Orientation], named_area: Area, size: u8) -> Self {
+    /// Makes a variant. Each of `orientations` must turn the shape as written into `shape`.
+    fn new(shape: Shape, orientations: &[QueryOrientation], named_area: Area, size: u8) -> Self {
         let mut rows = Vec::new();
         for row in 0..shape.height {
             let cells = CellTest::of((0..shape.width).map(|column| shape.mark(column, row)));
@@ -112,16 +112,16 @@ impl Variant {
         }
     }
 
-    /// Each rectangle of the board in which it can lie.
+    /// Returns each rectangle of the board in which the variant can lie.
     pub fn areas(&self) -> impl Iterator<Item = Area> {
         let Shape { width, height, .. } = self.shape;
         let row = move |top| self.lefts.clone().map(move |left| Area { left, top, width, height });
         self.tops.clone().flat_map(row)
     }
 
-    /// Whether it can lie there, and the stones are as it asks.
+    /// Returns whether the variant can lie at this offset, and matches the stones there.
     #[inline]
-    pub fn holds(&self, stones: &Stones, left: u8, top: u8) -> bool {
+    pub fn holds(&self, stones: &PackedBoard, left: u8, top: u8) -> bool {
         self.lefts.contains(&left)
             && self.tops.contains(&top)
             && self
@@ -130,8 +130,8 @@ impl Variant {
                 .all(|test| test.cells.accepts(stones.row_from(left, top + test.row)))
     }
 
-    /// The hit at `ply`, with the next move inside the rectangle.
-    pub fn hit(&self, play: GameMoves<'_>, ply: usize, left: u8, top: u8) -> Hit {
+    /// Returns the hit at `ply`, with the next move that is played inside the rectangle.
+    pub fn hit(&self, play: GameMoves<'_>, ply: usize, left: u8, top: u8) -> QueryHit {
         let Shape { width, height, .. } = self.shape;
         let next = (ply..play.moves.len()).find_map(|index| {
             let (x, y) = go::coordinates(play.moves[index])?;
@@ -139,33 +139,33 @@ impl Variant {
             let row = y.wrapping_sub(top);
             ((column < width) & (row < height)).then(|| {
                 let cell = usize::from(row) * usize::from(width) + usize::from(column);
-                Next::new(index, self.continuations[cell][play.mover(index) as usize])
+                NextMove::new(index, self.continuations[cell][play.mover(index) as usize])
             })
         });
-        Hit::new(ply, self.orientation, next)
+        QueryHit::new(ply, self.orientation, next)
     }
 }
 
-/// The offsets along one axis that has `spare` more lines than the shape.
+/// Returns the possible offsets along an axis on which the board has `spare` extra lines.
 fn offsets(spare: u8, touches_start: bool, touches_end: bool) -> RangeInclusive<u8> {
     let first = if touches_end { spare } else { 0 };
     let last = if touches_start { 0 } else { spare };
     first..=last
 }
 
-/// Moves that the shape's symmetry makes equal take one name: that of `X` before that of `O`, and
-/// then, as in a folded game, the furthest right and the highest.
+/// Names a move in a shape. Moves that the shape's symmetry makes equal take one name: `X` before
+/// `O`, and then, as in a folded game, the point furthest right and then highest.
 fn name_of_move(
     image: &Shape,
     (column, row): (u8, u8),
     color: Color,
-    orientations: &[Orientation],
+    orientations: &[QueryOrientation],
     named_area: Area,
-) -> Continuation {
+) -> ContinuationMove {
     let names = orientations.iter().map(|orientation| {
         let (x, y) = orientation.symmetry.inverse().within(column, row, image.width, image.height);
         (orientation.color(color), Reverse(x), y)
     });
     let (side, Reverse(x), y) = names.min().expect("some orientation gave the image");
-    Continuation::stone(side, go::point(named_area.left + x, named_area.top + y))
+    ContinuationMove::stone(side, go::point(named_area.left + x, named_area.top + y))
 }

@@ -1,10 +1,12 @@
-//! A shape as it is written: `?X?/X.X/?X?`.
+//! Parses and prints Go shapes, which are written as `?X?/X.X/?X?`.
 
 use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::Color;
 use moveweave_rules::go::{Area, Edges, MAX_SIZE};
+
+use crate::search::QueryOrientation;
 
 const OFF_BOARD: char = '#';
 
@@ -15,17 +17,17 @@ pub enum ShapePoint {
     StoneOrEmpty(Color),
     Empty,
     Any,
-    /// Empty, until this side plays here.
+    /// The point is empty until this side plays on it.
     MoveBy(Color),
 }
 
-/// A rectangle of points on the board, and the edges that it is tied to.
+/// A rectangular pattern of Go stones and empty points, and the board edges that it is tied to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Shape {
     pub width: u8,
     pub height: u8,
     pub edges: Edges,
-    /// Row by row.
+    /// The points of the rectangle, row by row.
     marks: Vec<ShapePoint>,
 }
 
@@ -66,7 +68,7 @@ impl ShapePoint {
 }
 
 impl Shape {
-    /// What an area of a board shows, tied to the edges that it touches.
+    /// Makes the shape that an area of a board shows, tied to the edges that the area touches.
     pub fn of_area(area: Area, size: u8, mark: impl Fn(u8, u8) -> ShapePoint) -> Self {
         let marks = area.points().map(|(x, y)| mark(x, y)).collect();
         Self { width: area.width, height: area.height, edges: area.edges(size), marks }
@@ -76,18 +78,18 @@ impl Shape {
         self.marks[usize::from(y) * usize::from(self.width) + usize::from(x)]
     }
 
-    /// Each column and row, row by row.
+    /// Returns the column and row of each point, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (u8, u8)> + use<> {
         Area { left: 0, top: 0, width: self.width, height: self.height }.points()
     }
 
-    /// Whether it has a `*`, so that its hits are moves.
+    /// Returns whether the shape has a `*`, so that its hits are moves.
     pub fn awaits_move(&self) -> bool {
         self.marks.iter().any(|mark| matches!(mark, ShapePoint::MoveBy(_)))
     }
 
-    /// Where it lies when its points are given names: against its edges, and else at A1. `None` if
-    /// the board has no room for it.
+    /// Returns the area whose coordinates name the shape's points: against its edges, and otherwise
+    /// at A1. Returns `None` if the board has no room for the shape.
     pub fn place_on(&self, size: u8) -> Option<Area> {
         let spare_columns = size.checked_sub(self.width)?;
         let spare_rows = size.checked_sub(self.height)?;
@@ -103,7 +105,7 @@ impl Shape {
         })
     }
 
-    pub(crate) fn turned(&self, orientation: crate::search::Orientation) -> Self {
+    pub(crate) fn turned(&self, orientation: QueryOrientation) -> Self {
         let symmetry = orientation.symmetry;
         let width = if symmetry.transposes() { self.height } else { self.width };
         let height = if symmetry.transposes() { self.width } else { self.height };
@@ -136,26 +138,25 @@ impl fmt::Display for Shape {
     }
 }
 
-/// Slashes or line breaks part the rows. Other blanks are ignored.
+/// Parses a shape whose rows are separated by slashes or line breaks. Other blanks are ignored.
 impl FromStr for Shape {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let rows = text.split(['/', '\n', '\r']).map(|row| row.split_whitespace().collect());
-        let grid = Grid { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
+        let grid = ShapeText { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
         grid.check_symbols()?;
         grid.check_widths()?;
         grid.shape()
     }
 }
 
-/// The rows of a shape's text.
-struct Grid {
+struct ShapeText {
     rows: Vec<String>,
 }
 
-impl Grid {
-    /// Each cell's column, row and symbol.
+impl ShapeText {
+    /// Returns each cell's column, row and symbol.
     fn cells(&self) -> impl Iterator<Item = (usize, usize, char)> + Clone {
         let rows = self.rows.iter().enumerate();
         rows.flat_map(|(y, row)| row.chars().enumerate().map(move |(x, symbol)| (x, y, symbol)))

@@ -1,27 +1,23 @@
-//! A replay that is told its captures, and so needs no chains or liberties.
-
-use std::borrow::Cow;
+//! A Go board that is told its captures, and so replays a game without chains or liberties.
 
 use moveweave_rules::go::{self, Cell, GRID, MARGIN, PASS, STRIDE};
 use moveweave_rules::{Board, Color, GameMoves, Move, Position};
 
-use crate::search::Prefilter;
-
-/// A stone that left the board.
+/// A stone that was captured in a game of Go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Capture {
-    /// The number of the move that took it.
+pub(crate) struct CapturedStone {
+    /// The number of the move that captured the stone.
     pub ply: u16,
     pub point: Move,
 }
 
-/// The [`Cell`] of each point of the grid in two bits. What is off the board counts as empty.
+/// A Go board with the [`Cell`] of each point in two bits. Points off the board count as empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Stones {
+pub(crate) struct PackedBoard {
     rows: [u64; GRID / STRIDE],
 }
 
-impl Stones {
+impl PackedBoard {
     pub const NONE: Self = Self { rows: [0; GRID / STRIDE] };
 
     #[inline]
@@ -32,7 +28,7 @@ impl Stones {
         stones
     }
 
-    /// A pass lands far off the board, where nothing looks.
+    /// Places a stone. A pass lands far off the board, in a cell that is never read.
     #[inline(always)]
     pub fn put(&mut self, point: Move, color: Color) {
         self.rows[row(point)] |= (Cell::from(color) as u64) << shift(point);
@@ -48,14 +44,14 @@ impl Stones {
         self.rows[row(point)] >> shift(point) & 3 != 0
     }
 
-    /// The cells of a row of the board from column `x` on, the first in the lowest bits.
+    /// Returns the cells of row `y` from column `x` on, with the first in the lowest bits.
     #[inline(always)]
     pub fn row_from(&self, x: u8, y: u8) -> u64 {
         let start = go::point(x, y);
         self.rows[row(start)] >> shift(start)
     }
 
-    /// The three rows of three cells around a point of the board.
+    /// Returns the three rows of three cells around a point of the board.
     #[inline(always)]
     pub fn window(&self, point: Move) -> [usize; 3] {
         let above = Move(point.0.wrapping_sub(STRIDE as u16 + 1));
@@ -80,28 +76,13 @@ fn shift(point: Move) -> usize {
     2 * (usize::from(point.0) % STRIDE)
 }
 
-/// A game's captures in order, up to `last_ply` at least.
-#[inline]
-pub(crate) fn captures_of<'a>(
-    play: GameMoves<'_>,
-    prefilter: Option<Prefilter<'a>>,
-    last_ply: usize,
-) -> Cow<'a, [Capture]> {
-    if let Some(prefilter) = prefilter {
-        return prefilter.captures().into();
-    }
-    let mut captures = Vec::new();
-    list_captures(play.until(last_ply), &mut captures);
-    captures.into()
-}
-
-/// Appends a game's captures. One of chess has none.
-pub(crate) fn list_captures(play: GameMoves<'_>, captures: &mut Vec<Capture>) {
+/// Appends a game's captured stones in order. A chess game appends none.
+pub(crate) fn list_captures(play: GameMoves<'_>, captures: &mut Vec<CapturedStone>) {
     if play.kind.size().is_none() {
         return;
     }
     let mut position = Position::before(play);
-    let mut stones = Stones::before(play);
+    let mut stones = PackedBoard::before(play);
     for &mv in play.moves {
         if mv != PASS {
             stones.put(mv, position.to_move());
@@ -112,13 +93,13 @@ pub(crate) fn list_captures(play: GameMoves<'_>, captures: &mut Vec<Capture>) {
     }
 }
 
-/// The stones that `board` has lost are joined to the move that took them.
+/// Moves the stones that `mv` captured from `stones` to `captures`, by a flood fill from `mv`.
 fn remove_captured(
     board: &go::Board,
     mv: Move,
     ply: u16,
-    stones: &mut Stones,
-    captures: &mut Vec<Capture>,
+    stones: &mut PackedBoard,
+    captures: &mut Vec<CapturedStone>,
 ) {
     let mut explored = captures.len();
     let mut centre = mv;
@@ -126,7 +107,7 @@ fn remove_captured(
         for point in go::Board::neighbours(centre) {
             if stones.has(point) && board.cell(point) == Cell::Empty {
                 stones.remove(point);
-                captures.push(Capture { ply, point });
+                captures.push(CapturedStone { ply, point });
             }
         }
         let Some(next) = captures.get(explored) else { return };

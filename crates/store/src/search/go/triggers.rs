@@ -1,40 +1,40 @@
-//! Which placements one change of the board could complete.
+//! Finds which placements of a shape one change of the board could complete.
 //!
-//! A placement that did not hold can start to only where a point changes: a stone lands on one of
-//! its stones, or one is taken from a point that it wants empty. Such a cell is a trigger. Triggers
-//! are sorted into 64 groups by what they ask of the eight points around them, so that four lookups
-//! test all at once, and few moves need a closer look.
+//! A placement can start to hold only where a point changes: a stone lands on one of its stones, or
+//! is captured from a point that it wants empty. Such a cell is a trigger. Triggers are sorted into
+//! 64 groups by what they ask of the eight points around them, so that four lookups test all at
+//! once, and few moves need a full test.
 
 use moveweave_rules::Move;
 use moveweave_rules::go::{self, GRID};
 
 use super::ShapePoint;
-use super::placement::{CellTest, Placement, Variant};
-use super::stones::Stones;
+use super::placement::{CellTest, ShapePlacement, ShapeVariant};
+use super::stones::PackedBoard;
 
 const GROUPS: usize = u64::BITS as usize;
 
 /// The triggers of one kind of change. Each `u64` is a set of groups.
 #[derive(Debug)]
-pub(super) struct Triggers {
+pub(super) struct TriggerTable {
     /// The groups that can lie on each point.
     by_point: [u64; GRID],
-    /// The groups that accept each value of each row of [`Stones::window`].
+    /// The groups that accept each value of each row of [`PackedBoard::window`].
     by_window: [[u64; 64]; 3],
-    groups: [Vec<Trigger>; GROUPS],
+    groups: [Vec<TriggerCell>; GROUPS],
 }
 
-/// A cell of a variant.
+/// A cell of a shape's variant at which a change can complete that variant.
 #[derive(Debug, Clone, Copy)]
-struct Trigger {
+struct TriggerCell {
     variant: u8,
     column: u8,
     row: u8,
 }
 
-impl Triggers {
-    /// The cells whose marks are `is_trigger`.
-    pub fn of(variants: &[Variant], is_trigger: impl Fn(ShapePoint) -> bool) -> Self {
+impl TriggerTable {
+    /// Builds the table for the cells whose marks `is_trigger` accepts.
+    pub fn of(variants: &[ShapeVariant], is_trigger: impl Fn(ShapePoint) -> bool) -> Self {
         let mut triggers = Self {
             by_point: [0; GRID],
             by_window: [[0; 64]; 3],
@@ -46,13 +46,13 @@ impl Triggers {
             for (column, row) in cells.filter(|&(x, y)| is_trigger(variant.shape.mark(x, y))) {
                 let window = window_around(variant, column, row);
                 let known = windows.iter().position(|known| *known == window);
-                // Windows that share a group let more through, and the closer look rejects that.
+                // Windows that share a group let more moves through, which the full test rejects.
                 let group = known.unwrap_or(windows.len()) % GROUPS;
                 if known.is_none() {
                     windows.push(window);
                     triggers.accept_window(group, window);
                 }
-                triggers.add(group, variant, Trigger { variant: number, column, row });
+                triggers.add(group, variant, TriggerCell { variant: number, column, row });
             }
         }
         triggers
@@ -66,7 +66,7 @@ impl Triggers {
         }
     }
 
-    fn add(&mut self, group: usize, variant: &Variant, trigger: Trigger) {
+    fn add(&mut self, group: usize, variant: &ShapeVariant, trigger: TriggerCell) {
         self.groups[group].push(trigger);
         for area in variant.areas() {
             let point = go::point(area.left + trigger.column, area.top + trigger.row);
@@ -74,15 +74,15 @@ impl Triggers {
         }
     }
 
-    /// The groups that could lie on a point whatever the stones.
+    /// Returns the groups that could lie on a point, whatever the stones.
     #[inline(always)]
     pub fn groups_on(&self, point: Move) -> u64 {
         self.by_point[usize::from(point.0) % GRID]
     }
 
-    /// The groups that the stones around a point allow.
+    /// Returns the groups that the stones around a point allow.
     #[inline(always)]
-    pub fn groups_around(&self, stones: &Stones, point: Move) -> u64 {
+    pub fn groups_around(&self, stones: &PackedBoard, point: Move) -> u64 {
         let [above, level, below] = stones.window(point);
         self.by_window[0][above] & self.by_window[1][level] & self.by_window[2][below]
     }
@@ -92,18 +92,19 @@ impl Triggers {
     pub fn add_holding(
         &self,
         mut groups: u64,
-        variants: &[Variant],
-        stones: &Stones,
+        variants: &[ShapeVariant],
+        stones: &PackedBoard,
         point: Move,
-        holding: &mut Vec<Placement>,
+        holding: &mut Vec<ShapePlacement>,
     ) {
         let Some((x, y)) = go::coordinates(point) else { return };
         while groups != 0 {
-            for &Trigger { variant, column, row } in &self.groups[groups.trailing_zeros() as usize]
+            for &TriggerCell { variant, column, row } in
+                &self.groups[groups.trailing_zeros() as usize]
             {
                 let left = x.wrapping_sub(column);
                 let top = y.wrapping_sub(row);
-                let placement = Placement { variant, left, top };
+                let placement = ShapePlacement { variant, left, top };
                 // A move and its captures may each touch the same placement.
                 if variants[usize::from(variant)].holds(stones, left, top)
                     && !holding.contains(&placement)
@@ -116,7 +117,7 @@ impl Triggers {
     }
 }
 
-fn window_around(variant: &Variant, column: u8, row: u8) -> [CellTest; 3] {
+fn window_around(variant: &ShapeVariant, column: u8, row: u8) -> [CellTest; 3] {
     let shape = &variant.shape;
     let around = |middle: u8| [middle.wrapping_sub(1), middle, middle + 1];
     around(row).map(|y| {

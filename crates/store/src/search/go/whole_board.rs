@@ -1,26 +1,26 @@
-//! Finding a whole position, in any orientation.
+//! Finds a whole Go position, in any orientation.
 
 use std::ops::ControlFlow;
 
 use moveweave_rules::go::{self, Cell, PASS, Symmetry};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 
-use super::stones::{Capture, Stones};
-use crate::search::hit::Receiver;
-use crate::search::{Continuation, Hit, Next, Orientation};
+use super::stones::{CapturedStone, PackedBoard};
+use crate::search::hit::HitReceiver;
+use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 
-/// The stones of a board, and whose turn it is.
+/// A whole Go position to search for: the stones of a board, and whose turn it is.
 #[derive(Debug)]
-pub struct WholeBoard {
+pub struct WholeBoardPattern {
     pub size: u8,
     pub stones: Vec<(Move, Color)>,
     pub to_move: Color,
-    /// Under each of [`Symmetry::ALL`].
-    images: [Stones; 8],
+    /// The stones under each of [`Symmetry::ALL`].
+    images: [PackedBoard; 8],
 }
 
-impl WholeBoard {
-    /// After these legal moves from the empty board.
+impl WholeBoardPattern {
+    /// Makes the position after these legal moves from the empty board.
     pub(crate) fn after(size: u8, moves: &[Move]) -> Self {
         let position = Position::after(GameMoves::from_start(GameKind::Go { size }, moves));
         let (board, to_move) = (position.go_board(), position.to_move());
@@ -31,7 +31,7 @@ impl WholeBoard {
             stones.extend(own.map(|point| (point, color)));
         }
         let images = Symmetry::ALL.map(|symmetry| {
-            let mut image = Stones::NONE;
+            let mut image = PackedBoard::NONE;
             stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
             image
         });
@@ -41,11 +41,11 @@ impl WholeBoard {
     pub(crate) fn find(
         &self,
         play: GameMoves<'_>,
-        mut captures: &[Capture],
-        mut receive: impl Receiver,
+        mut captures: &[CapturedStone],
+        mut receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let wanted = self.stones.len();
-        let mut stones = Stones::before(play);
+        let mut stones = PackedBoard::before(play);
         let mut count = play.setup_black.len() + play.setup_white.len();
         for ply in 0.. {
             if count == wanted
@@ -71,7 +71,7 @@ impl WholeBoard {
         ControlFlow::Continue(())
     }
 
-    fn hit(&self, stones: &Stones, play: GameMoves<'_>, ply: usize) -> Option<Hit> {
+    fn hit(&self, stones: &PackedBoard, play: GameMoves<'_>, ply: usize) -> Option<QueryHit> {
         let images = Symmetry::ALL.into_iter().zip(&self.images);
         let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
         let next_move = play.moves.get(ply).copied();
@@ -79,7 +79,11 @@ impl WholeBoard {
         let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
         let to_query = Symmetry::naming(inverses, next_move, self.size)?;
         let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
-        let next = as_asked.map(|mv| Next::new(ply, Continuation::stone(self.to_move, mv)));
-        Some(Hit::new(ply, Orientation { symmetry: to_query.inverse(), swaps_colors: false }, next))
+        let next = as_asked.map(|mv| NextMove::new(ply, ContinuationMove::stone(self.to_move, mv)));
+        Some(QueryHit::new(
+            ply,
+            QueryOrientation { symmetry: to_query.inverse(), swaps_colors: false },
+            next,
+        ))
     }
 }

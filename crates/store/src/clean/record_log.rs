@@ -1,4 +1,4 @@
-//! A few numbers for each record, noted while its text goes to the spool.
+//! Keeps a few facts about each record in memory, while its text goes to a temporary file.
 
 use std::io;
 use std::ops::Range;
@@ -9,96 +9,105 @@ use moveweave_formats::parse::{GameText, Notation, NoteCounts};
 use moveweave_formats::{Record, SkipReason};
 use moveweave_rules::{AnnotationLevel, Date, GameKind, Winner};
 
-use super::RecordLocation;
-use super::spool::SpoolWriter;
+use super::spool::TextSpool;
 use crate::copies::SHORT_GAME_PLIES;
-use crate::name_pool::{Names, Pairing};
-use crate::{RecordVisitor, game_digest};
+use crate::digest::game_digest;
+use crate::player_names::{PlayerNames, PlayersByColor};
+use crate::read::RecordVisitor;
 
-/// Follows each text that is kept byte for byte.
+/// The blank line that follows each text that is kept byte for byte.
 const GAP: &[u8] = b"\n\n";
 
-/// A valid game that meets the conditions.
-pub struct Entry {
+/// The file of a record, and the record's index in that file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RecordLocation {
+    pub file: Arc<str>,
+    pub game_index: u64,
+}
+
+/// What cleaning remembers of a valid game that meets the conditions.
+pub struct LoggedGame {
     pub place: RecordLocation,
-    /// Among all records.
+    /// The game's index among all records, including the excluded ones.
     pub number: u64,
-    /// In the spool.
+    /// The byte range of the game's text in the spool.
     pub text: Range<u64>,
     pub kind: GameKind,
     /// A hash of the moves, for a chess game that is not short.
     pub long_chess_moves: Option<u64>,
-    pub players: Pairing,
+    pub players: PlayersByColor,
     pub date: Option<Date>,
     pub winner: Option<Winner>,
     pub notes: NoteCounts,
     pub has_notes: bool,
     pub has_own_text: bool,
-    /// Whether some of its bytes were no characters.
+    /// Whether the game's text has bytes that are invalid in its charset.
     pub is_garbled: bool,
 }
 
-/// Any other record.
-pub struct Outsider {
+/// A record that is unreadable or fails a condition.
+pub struct ExcludedRecord {
     pub place: RecordLocation,
     pub number: u64,
-    /// `None` for a valid game that fails a condition.
-    pub unreadable: Option<Unreadable>,
+    /// The record's fault and text, or `None` for a valid game that fails a condition.
+    pub unreadable: Option<UnreadableText>,
 }
 
-pub struct Unreadable {
+pub struct UnreadableText {
     pub reason: SkipReason,
     pub notation: Notation,
     pub text: Range<u64>,
 }
 
-#[derive(Default)]
-pub struct Ledger {
-    pub entries: Vec<Entry>,
-    pub outsiders: Vec<Outsider>,
-    /// In the spool, what stood between the records.
+pub struct RecordLog {
+    pub entries: Vec<LoggedGame>,
+    pub excluded: Vec<ExcludedRecord>,
+    /// The byte ranges in the spool of the texts that stood between the records.
     pub loose_texts: Vec<Range<u64>>,
-    pub names: Names,
-}
-
-impl Ledger {
-    fn next_number(&self) -> u64 {
-        (self.entries.len() + self.outsiders.len()) as u64
-    }
-}
-
-pub struct LedgerWriter {
-    pub ledger: Ledger,
-    pub spool: SpoolWriter,
-    /// Where the text of the record that will be skipped starts.
+    pub names: PlayerNames,
+    pub spool: TextSpool,
+    /// The notation and the spool offset of the record that is about to be skipped.
     skipped_text: Option<(Notation, u64)>,
 }
 
-impl LedgerWriter {
+impl RecordLog {
     pub fn new(spool_folder: &Path) -> io::Result<Self> {
-        let spool = SpoolWriter::new(spool_folder)?;
-        Ok(Self { ledger: Ledger::default(), spool, skipped_text: None })
+        Ok(Self {
+            entries: Vec::new(),
+            excluded: Vec::new(),
+            loose_texts: Vec::new(),
+            names: PlayerNames::default(),
+            spool: TextSpool::new(spool_folder)?,
+            skipped_text: None,
+        })
     }
 
-    fn add_outsider(&mut self, file: &Arc<str>, game_index: u64, unreadable: Option<Unreadable>) {
+    fn next_number(&self) -> u64 {
+        (self.entries.len() + self.excluded.len()) as u64
+    }
+
+    fn add_excluded(
+        &mut self,
+        file: &Arc<str>,
+        game_index: u64,
+        unreadable: Option<UnreadableText>,
+    ) {
         let place = RecordLocation { file: file.clone(), game_index };
-        let number = self.ledger.next_number();
-        self.ledger.outsiders.push(Outsider { place, number, unreadable });
+        self.excluded.push(ExcludedRecord { place, number: self.next_number(), unreadable });
     }
 }
 
-impl RecordVisitor for LedgerWriter {
+impl RecordVisitor for RecordLog {
     fn game(&mut self, record: &Record, text: &GameText) -> io::Result<()> {
         let Record { file, game_index, game } = record;
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;
-        let end = self.spool.length;
-        let players = self.ledger.names.pairing(game.players());
+        let players = self.names.ids_of(game.players());
         let is_long_chess = game.kind == GameKind::Chess && game.moves.len() >= SHORT_GAME_PLIES;
-        self.ledger.entries.push(Entry {
+        self.entries.push(LoggedGame {
             place: RecordLocation { file: file.clone(), game_index: *game_index },
-            number: self.ledger.next_number(),
-            text: start..end,
+            number: self.next_number(),
+            text: start..self.spool.length,
             kind: game.kind,
             long_chess_moves: is_long_chess.then(|| game_digest(record)),
             players,
@@ -114,14 +123,14 @@ impl RecordVisitor for LedgerWriter {
     }
 
     fn mismatch(&mut self, file: &Arc<str>, game_index: u64) {
-        self.add_outsider(file, game_index, None);
+        self.add_excluded(file, game_index, None);
     }
 
     fn loose_text(&mut self, text: &[u8]) -> io::Result<()> {
         let start = self.spool.length;
         self.spool.push(text)?;
         self.spool.push(GAP)?;
-        self.ledger.loose_texts.push(start..self.spool.length);
+        self.loose_texts.push(start..self.spool.length);
         Ok(())
     }
 
@@ -135,7 +144,7 @@ impl RecordVisitor for LedgerWriter {
         let (notation, start) = start_of_text.unwrap_or((Notation::Other, self.spool.length));
         self.spool.push(GAP)?;
         let text = start..self.spool.length;
-        self.add_outsider(file, game_index, Some(Unreadable { reason, notation, text }));
+        self.add_excluded(file, game_index, Some(UnreadableText { reason, notation, text }));
         Ok(())
     }
 }

@@ -3,8 +3,6 @@
 //! The best copy of a game may be the last record of the input, and a pipe can be read only once.
 //! So the selected games are written here as they are read, and come back without the copies.
 
-mod encoding;
-
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Mutex;
@@ -13,66 +11,64 @@ use moveweave_formats::{ReadError, Record};
 use moveweave_progress::Progress;
 use tempfile::SpooledTempFile;
 
-use crate::copies::{Candidate, Copies, CopyFinder};
-use crate::read::in_order::lock;
-use crate::read::pipeline::{self, Stages};
-use crate::read::reader::Take;
-
-pub use encoding::{Decoder, Encoder, push_moves, record_at, set_game_index};
+use super::pipeline::{self, PipelineStages, RecordConsumer};
+use crate::copies::{CopyCandidate, CopyFinder, FoundCopies};
+use crate::encoding::{self, RecordDecoder};
+use crate::lock::lock;
 
 /// An input of up to this size needs no file.
 const BYTES_IN_MEMORY: usize = 4 << 20;
-/// The system finds memory for a large write much faster than for many small ones.
-const BYTES_A_WRITE: usize = 2 << 20;
+/// The size of the write buffer. The system allocates for one large write faster than for many.
+const BYTES_PER_WRITE: usize = 2 << 20;
 
 /// Consecutive games that one thread encoded, and that one thread decodes.
-struct Block {
+struct SpoolBlock {
     bytes: Range<u64>,
-    /// The numbers of its games.
+    /// The numbers of the block's games.
     numbers: Range<u32>,
 }
 
-pub struct Spool {
+pub struct GameSpool {
     file: Mutex<BufWriter<SpooledTempFile>>,
-    blocks: Vec<Block>,
+    blocks: Vec<SpoolBlock>,
 }
 
-impl Default for Spool {
+impl Default for GameSpool {
     fn default() -> Self {
-        let file = BufWriter::with_capacity(BYTES_A_WRITE, SpooledTempFile::new(BYTES_IN_MEMORY));
+        let file = BufWriter::with_capacity(BYTES_PER_WRITE, SpooledTempFile::new(BYTES_IN_MEMORY));
         Self { file: file.into(), blocks: Vec::new() }
     }
 }
 
-impl Spool {
-    /// Returns where the next block will start.
+impl GameSpool {
+    /// Returns the offset at which the next block will start.
     pub fn end(&self) -> u64 {
         self.blocks.last().map_or(0, |block| block.bytes.end)
     }
 
-    /// All blocks must be pushed before any is read.
+    /// Appends a block of encoded games. All blocks must be pushed before any is read.
     pub fn push(&mut self, bytes: &[u8], numbers: Range<u32>) -> Result<(), ReadError> {
         if !bytes.is_empty() {
-            lock(&self.file).write_all(bytes).map_err(failed)?;
+            lock(&self.file).write_all(bytes).map_err(spool_error)?;
             let start = self.end();
-            self.blocks.push(Block { bytes: start..start + bytes.len() as u64, numbers });
+            self.blocks.push(SpoolBlock { bytes: start..start + bytes.len() as u64, numbers });
         }
         Ok(())
     }
 
-    /// The signatures in `finder` have places in this spool as their locations.
-    pub fn find_copies(&self, finder: CopyFinder) -> Result<Copies, ReadError> {
-        finder.finish(&|start| Ok(Candidate::of(&self.record(start)?)))
+    /// Finds the copies among the signatures in `finder`, whose locations are offsets in the spool.
+    pub fn find_copies(&self, finder: CopyFinder) -> Result<FoundCopies, ReadError> {
+        finder.finish(&|start| Ok(CopyCandidate::of(&self.record(start)?)))
     }
 
-    /// Gives `take` all games but the dropped copies, in input order. It uses all threads.
+    /// Decodes the games on all threads, and gives `take` all but the copies, in input order.
     pub fn replay(
         &self,
-        copies: &Copies,
+        copies: &FoundCopies,
         progress: &Progress,
-        take: Take<'_, '_>,
+        take: RecordConsumer<'_, '_>,
     ) -> Result<(), ReadError> {
-        let stages = Stages {
+        let stages = PipelineStages {
             can_start_early: &[true],
             produce: &|_, submit| {
                 self.blocks.iter().try_for_each(|block| {
@@ -80,22 +76,22 @@ impl Spool {
                     submit(block, (block.bytes.end - block.bytes.start) as usize)
                 })
             },
-            parse: &|block: &Block| self.games_of(block, copies),
-            admit: &mut |records| take(records?).map_err(ReadError::Output),
+            parse: &|block: &SpoolBlock| self.games_of(block, copies),
+            commit: &mut |records| take(records?).map_err(ReadError::Output),
         };
         pipeline::run(rayon::current_num_threads(), stages)
     }
 
-    fn games_of(&self, block: &Block, copies: &Copies) -> Result<Vec<Record>, ReadError> {
+    fn games_of(&self, block: &SpoolBlock, copies: &FoundCopies) -> Result<Vec<Record>, ReadError> {
         let bytes = self.read(block.bytes.clone())?;
-        let mut decoder = Decoder::new(&bytes);
+        let mut decoder = RecordDecoder::new(&bytes);
         let first = copies.dropped.partition_point(|copy| copy.number < block.numbers.start);
         let mut dropped = copies.dropped[first..].iter().peekable();
         let mut records = Vec::with_capacity(block.numbers.len());
         for number in block.numbers.clone() {
             match dropped.next_if(|copy| copy.number == number) {
-                Some(_) => decoder.skip().map_err(failed)?,
-                None => records.push(decoder.record().map_err(failed)?),
+                Some(_) => decoder.skip().map_err(spool_error)?,
+                None => records.push(decoder.record().map_err(spool_error)?),
             }
         }
         Ok(records)
@@ -107,10 +103,10 @@ impl Spool {
         let read = file
             .seek(SeekFrom::Start(span.start))
             .and_then(|_| file.get_mut().read_exact(&mut bytes));
-        read.map(|()| bytes).map_err(failed)
+        read.map(|()| bytes).map_err(spool_error)
     }
 
-    /// Returns the record that starts at this byte. It may lack the name of its file.
+    /// Returns the record that starts at this offset. The record may lack the name of its file.
     fn record(&self, start: u64) -> Result<Record, ReadError> {
         const USUAL_BYTES: u64 = 1024;
         let mut bytes = self.read(start..self.end().min(start + USUAL_BYTES))?;
@@ -118,11 +114,11 @@ impl Spool {
         if length > bytes.len() {
             bytes = self.read(start..start + length as u64)?;
         }
-        Decoder::new(&bytes).record().map_err(failed)
+        RecordDecoder::new(&bytes).record().map_err(spool_error)
     }
 }
 
-fn failed(error: io::Error) -> ReadError {
+fn spool_error(error: io::Error) -> ReadError {
     let path = format!(
         "a temporary file in {} (the variable TMPDIR, or TMP on Windows, chooses the folder)",
         std::env::temp_dir().display()

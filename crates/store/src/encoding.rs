@@ -1,7 +1,7 @@
-//! A record as bytes, in a form that only this build of the program reads.
+//! Encodes a record as bytes, in a form that only this build of the program reads.
 //!
-//! Every game of every reading passes through here, so the moves are copied in bulk, which a
-//! serialiser that visits each field cannot do.
+//! Every game that is read is encoded, so the moves are copied in bulk, which a serialiser that
+//! visits each field cannot do.
 
 use std::io;
 use std::sync::Arc;
@@ -11,21 +11,21 @@ use moveweave_rules::go::Neighbourhood;
 use moveweave_rules::{Color, Game, GameHeaders, GameKind, Move, RecordIdentity};
 
 /// A record starts with its length in four bytes, and then its `game_index` in eight.
-const INDEX: std::ops::Range<usize> = 4..12;
+const GAME_INDEX_BYTES: std::ops::Range<usize> = 4..12;
 
 /// Writes consecutive records. The name of a file is written only where it changes.
 #[derive(Default)]
-pub struct Encoder {
+pub struct RecordEncoder {
     pub bytes: Vec<u8>,
     last_file: Option<Arc<str>>,
 }
 
-impl Encoder {
+impl RecordEncoder {
     /// Adds a record, with its tags and neighbourhoods if `fields` asks for them.
     pub fn push(&mut self, Record { file, game_index, game }: &Record, fields: NeededFields) {
         let bytes = &mut self.bytes;
         let start = bytes.len();
-        bytes.extend([0; INDEX.start]);
+        bytes.extend([0; GAME_INDEX_BYTES.start]);
         bytes.extend(game_index.to_le_bytes());
         if self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, file) || last == file) {
             push_text(bytes, None);
@@ -58,7 +58,7 @@ impl Encoder {
         push_text(bytes, None);
 
         let length = (bytes.len() - start) as u32;
-        bytes[start..][..INDEX.start].copy_from_slice(&length.to_le_bytes());
+        bytes[start..][..GAME_INDEX_BYTES.start].copy_from_slice(&length.to_le_bytes());
     }
 }
 
@@ -73,7 +73,7 @@ pub fn record_at(bytes: &[u8], start: usize) -> &[u8] {
 
 /// Changes the `game_index` of the record that `record` starts with.
 pub fn set_game_index(record: &mut [u8], game_index: u64) {
-    record[INDEX].copy_from_slice(&game_index.to_le_bytes());
+    record[GAME_INDEX_BYTES].copy_from_slice(&game_index.to_le_bytes());
 }
 
 #[inline]
@@ -85,12 +85,12 @@ pub fn push_moves(bytes: &mut Vec<u8>, moves: &[Move]) {
 fn push_all<T, const N: usize>(bytes: &mut Vec<u8>, items: &[T], encode: impl Fn(&T) -> [u8; N]) {
     let start = bytes.len();
     bytes.resize(start + N * items.len(), 0);
-    for (place, item) in bytes[start..].as_chunks_mut().0.iter_mut().zip(items) {
-        *place = encode(item);
+    for (slot, item) in bytes[start..].as_chunks_mut().0.iter_mut().zip(items) {
+        *slot = encode(item);
     }
 }
 
-/// A count takes one byte below 255, and otherwise five.
+/// Appends a count, which takes one byte below 255, and otherwise five.
 #[inline]
 fn push_count(bytes: &mut Vec<u8>, count: usize) {
     bytes.push(count.min(u8::MAX.into()) as u8);
@@ -105,13 +105,13 @@ fn push_text(bytes: &mut Vec<u8>, text: Option<&str>) {
     bytes.extend_from_slice(text.unwrap_or_default().as_bytes());
 }
 
-/// Reads consecutive records.
-pub struct Decoder<'a> {
+/// Reads the consecutive records that a [`RecordEncoder`] wrote.
+pub struct RecordDecoder<'a> {
     rest: &'a [u8],
     file: Option<Arc<str>>,
 }
 
-impl<'a> Decoder<'a> {
+impl<'a> RecordDecoder<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { rest: bytes, file: None }
     }
@@ -126,15 +126,14 @@ impl<'a> Decoder<'a> {
         Ok(Record { file: self.file.clone().unwrap_or_default(), game_index, game })
     }
 
-    /// Passes over a record.
     pub fn skip(&mut self) -> io::Result<()> {
         self.head().map(drop).ok_or_else(damaged)
     }
 
     /// Takes the next record, and returns its `game_index` and the bytes of its game.
-    fn head(&mut self) -> Option<(u64, Cursor<'a>)> {
-        let mut record = Cursor(self.rest.split_off(..length_of(self.rest))?);
-        record.array::<{ INDEX.start }>()?;
+    fn head(&mut self) -> Option<(u64, FieldCursor<'a>)> {
+        let mut record = FieldCursor(self.rest.split_off(..length_of(self.rest))?);
+        record.array::<{ GAME_INDEX_BYTES.start }>()?;
         let game_index = u64::from_le_bytes(record.array()?);
         if let Some(file) = record.text()? {
             self.file = Some(file.into());
@@ -147,10 +146,10 @@ fn damaged() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "a game was damaged on its way")
 }
 
-/// The unread bytes of one record. Each method returns `None` if they are not what was written.
-struct Cursor<'a>(&'a [u8]);
+/// The unread bytes of one record. Each method returns `None` if the bytes are damaged.
+struct FieldCursor<'a>(&'a [u8]);
 
-impl<'a> Cursor<'a> {
+impl<'a> FieldCursor<'a> {
     fn game(&mut self) -> Option<Game> {
         let [size, first_player] = self.array()?;
         let kind = if size == 0 { GameKind::Chess } else { GameKind::Go { size } };

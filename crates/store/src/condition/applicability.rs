@@ -1,9 +1,10 @@
-//! The games that a condition cannot judge: those of another kind, and those that lack its field.
+//! Detects the games that a condition cannot test: those of another kind, or without its field.
 
 use moveweave_rules::GameKind;
 
-use crate::condition::key::{CountKey, Key, Sides, TextKey};
-use crate::condition::{Condition, Test, is_within};
+use crate::condition::key::{ConditionKey, CountKey, PlayerSides, TextKey};
+use crate::condition::{Condition, ValueTest, is_within};
+use crate::search::Query;
 use crate::{GameView, TagCursor};
 
 /// Fails if a condition, or one of its alternatives, can hold in none of these kinds of game.
@@ -21,22 +22,22 @@ impl Condition {
 
     fn require_suited_to_any(&self, kinds: &[GameKind]) -> Result<(), String> {
         for test in &self.alternatives {
-            let verdicts = kinds.iter().map(|&kind| test.require_suited_to(kind));
-            verdicts.reduce(Result::or).unwrap_or(Ok(()))?;
+            let results = kinds.iter().map(|&kind| test.require_suited_to(kind));
+            results.reduce(Result::or).unwrap_or(Ok(()))?;
         }
         Ok(())
     }
 
-    /// Returns whether the game fails the test only for want of a header.
+    /// Returns whether the game fails the condition only because it lacks a header.
     #[inline]
-    pub(crate) fn is_undecided_for(&self, game: &impl GameView, place: &mut TagCursor) -> bool {
+    pub(crate) fn is_undecided_for(&self, game: &impl GameView, cursor: &mut TagCursor) -> bool {
         let facts = game.facts();
         match &self.key {
-            Key::Date => match facts.date {
+            ConditionKey::Date => match facts.date {
                 Some(date) if date.day().is_some() => false,
                 Some(date) => {
                     let mut ranges = self.alternatives.iter().filter_map(|test| match test {
-                        Test::Date(bounds) => Some(bounds),
+                        ValueTest::Date(bounds) => Some(bounds),
                         _ => None,
                     });
                     !ranges.clone().any(|bounds| is_within(date, bounds))
@@ -47,50 +48,52 @@ impl Condition {
                 }
                 None => true,
             },
-            Key::Rank(sides) => lacks_any(sides, facts.ranks),
-            Key::Elo(sides) => lacks_any(sides, facts.elos),
-            Key::Winner => facts.winner.is_none(),
-            Key::Speed => facts.speed.is_none(),
-            Key::Text(key) => key.of(game, place).iter().all(Option::is_none),
-            Key::Game | Key::Count(_) | Key::Opening { .. } | Key::Search(_) => false,
+            ConditionKey::Rank(sides) => lacks_any(sides, facts.ranks),
+            ConditionKey::Elo(sides) => lacks_any(sides, facts.elos),
+            ConditionKey::Winner => facts.winner.is_none(),
+            ConditionKey::Speed => facts.speed.is_none(),
+            ConditionKey::Text(key) => key.of(game, cursor).iter().all(Option::is_none),
+            ConditionKey::Game
+            | ConditionKey::Count(_)
+            | ConditionKey::Opening { .. }
+            | ConditionKey::Search(_) => false,
         }
     }
 
-    /// Says what such games have, as in "3 games have no result".
-    pub(crate) fn lack(&self) -> String {
+    /// Returns the words for what an undecided game lacks, as in "3 games have no result".
+    pub(crate) fn missing_field(&self) -> String {
         match &self.key {
-            Key::Date => "no date that is exact enough".into(),
-            Key::Rank([side]) => format!("no rank for {side}"),
-            Key::Rank(_) => "no rank for one player or both".into(),
-            Key::Elo([side]) => format!("no rating for {side}"),
-            Key::Elo(_) => "no rating for one player or both".into(),
-            Key::Winner => "no result".into(),
-            Key::Speed => "no known speed".into(),
-            Key::Text(TextKey::Player([side])) => format!("no name for {side}"),
-            Key::Text(TextKey::Player(_)) => "no names".into(),
-            Key::Text(TextKey::Event) => "no event".into(),
-            Key::Text(TextKey::Tag(name)) => format!("no tag {name}"),
+            ConditionKey::Date => "no date that is exact enough".into(),
+            ConditionKey::Rank([side]) => format!("no rank for {side}"),
+            ConditionKey::Rank(_) => "no rank for one player or both".into(),
+            ConditionKey::Elo([side]) => format!("no rating for {side}"),
+            ConditionKey::Elo(_) => "no rating for one player or both".into(),
+            ConditionKey::Winner => "no result".into(),
+            ConditionKey::Speed => "no known speed".into(),
+            ConditionKey::Text(TextKey::Player([side])) => format!("no name for {side}"),
+            ConditionKey::Text(TextKey::Player(_)) => "no names".into(),
+            ConditionKey::Text(TextKey::Event) => "no event".into(),
+            ConditionKey::Text(TextKey::Tag(name)) => format!("no tag {name}"),
             _ => String::new(),
         }
     }
 
     /// Returns the name of the tag that the condition asks about.
     pub(crate) fn tag(&self) -> Option<&str> {
-        if let Key::Text(TextKey::Tag(name)) = &self.key { Some(name) } else { None }
+        if let ConditionKey::Text(TextKey::Tag(name)) = &self.key { Some(name) } else { None }
     }
 }
 
 #[inline]
-fn lacks_any<T>(sides: Sides, values: [Option<T>; 2]) -> bool {
+fn lacks_any<T>(sides: PlayerSides, values: [Option<T>; 2]) -> bool {
     sides.iter().any(|&side| values[side as usize].is_none())
 }
 
-impl Test {
+impl ValueTest {
     fn require_suited_to(&self, kind: GameKind) -> Result<(), String> {
         let problem = match self {
             Self::Search(sought) => {
-                return crate::search::Query::any_of(vec![(**sought).clone()])?
-                    .require_suited_to(kind);
+                return Query::any_of(vec![(**sought).clone()])?.require_suited_to(kind);
             }
             Self::Opening(test) if test.line_in(kind).is_none() => {
                 return Err(test.why_not_in(kind));

@@ -1,4 +1,4 @@
-//! A kind of piece with its colour.
+//! A kind of chess piece with its colour.
 
 use moveweave_rules::Color;
 use moveweave_rules::chess::{BitBoard, Board, PIECE_LETTERS, Piece};
@@ -12,24 +12,24 @@ pub struct ColoredPiece {
 impl ColoredPiece {
     pub(crate) const COUNT: usize = 2 * Piece::NUM;
 
-    /// In the order of [`Self::index`].
+    /// Returns all twelve pieces, in the order of [`Self::index`].
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         Piece::ALL
             .into_iter()
             .flat_map(|piece| Color::ALL.iter().map(move |&color| Self { color, piece }))
     }
 
-    /// The kings come last.
+    /// Returns the piece's index from 0 to 11. The kings come last.
     #[inline]
     pub(crate) fn index(self) -> usize {
         2 * self.piece as usize + self.color as usize
     }
 
-    /// As in FEN, with White's in capitals.
+    /// Parses a piece's letter as in FEN, where White's are capitals.
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
-        let place = PIECE_LETTERS.iter().position(|&known| known == letter.to_ascii_uppercase())?;
+        let index = PIECE_LETTERS.iter().position(|&known| known == letter.to_ascii_uppercase())?;
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-        Some(Self { color, piece: Piece::ALL[place] })
+        Some(Self { color, piece: Piece::ALL[index] })
     }
 
     pub fn letter(self) -> char {
@@ -44,4 +44,4 @@ impl ColoredPiece {
 }
 
 /// The squares of each [`ColoredPiece`], by its index.
-pub(crate) type Layout = [BitBoard; ColoredPiece::COUNT];
+pub(crate) type PieceSquares = [BitBoard; ColoredPiece::COUNT];

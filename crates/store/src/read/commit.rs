@@ -1,43 +1,47 @@
-//! The part of selection that needs input order: numbering, copies and the sample.
+//! The stage of reading that must run in input order: numbering, copies and the sample.
 
+use std::env;
 use std::sync::Arc;
 
 use moveweave_formats::parse::GameOrigin;
 use moveweave_formats::{DamageKind, FileDamage, ParseFailure, ReadError, Record, SkippedGame};
 
-use super::examine::Match;
-use crate::copies::{CopyFinder, Shards};
-use crate::read::examine::{Examined, Finding};
-use crate::read::reader::Take;
-use crate::read::spool::{Spool, record_at, set_game_index};
-use crate::{CopySearch, GameChooser, InputFile, ReadCounts, Reader, RecordVisitor};
+use super::parse::{MatchingGame, ParsedJob, ReadEvent};
+use super::pipeline::RecordConsumer;
+use super::spool::GameSpool;
+use super::visitor::RecordVisitor;
+use crate::chooser::GameChooser;
+use crate::copies::{CopyFinder, ShardBuffers};
+use crate::encoding::{record_at, set_game_index};
+use crate::{CopySearch, InputFile, ReadCounts, Reader};
 
-pub struct Admission<'a> {
+/// Takes the parsed jobs in input order, numbers and counts their games, and chooses among them.
+pub struct JobCommitter<'a> {
     reader: &'a Reader,
     visitor: Option<&'a mut dyn RecordVisitor>,
-    tally: ReadCounts,
+    counts: ReadCounts,
     chooser: GameChooser<Record>,
-    /// The games so far that met the conditions.
+    /// The number of games so far that met the conditions.
     matches: u32,
     finder: CopyFinder,
-    spool: Spool,
-    shards: Shards,
+    spool: GameSpool,
+    shards: ShardBuffers,
     file: Arc<str>,
     next_game_index: u64,
     lines_read: u64,
 }
 
-impl<'a> Admission<'a> {
+impl<'a> JobCommitter<'a> {
     pub fn new(reader: &'a Reader, visitor: Option<&'a mut dyn RecordVisitor>) -> Self {
         Self {
             reader,
             visitor,
-            tally: ReadCounts::default(),
+            counts: ReadCounts::default(),
             chooser: GameChooser::new(reader.choice),
             matches: 0,
             finder: CopyFinder::default(),
-            spool: Spool::default(),
-            shards: Shards(match reader.copies {
+            spool: GameSpool::default(),
+            shards: ShardBuffers(match reader.copies {
                 CopySearch::InShards(shards) => vec![Vec::new(); shards],
                 _ => Vec::new(),
             }),
@@ -47,52 +51,52 @@ impl<'a> Admission<'a> {
         }
     }
 
-    /// Returns the games to use now. The others come from [`Self::finish`].
-    pub fn admit(&mut self, examined: Examined) -> Result<Vec<Record>, ReadError> {
-        let Examined { findings, mut records, mut spooled } = examined;
+    /// Counts a parsed job, and returns the games to use now. The rest wait for [`Self::finish`].
+    pub fn commit(&mut self, job: ParsedJob) -> Result<Vec<Record>, ReadError> {
+        let ParsedJob { events, mut records, mut spooled } = job;
         let first_number = self.matches;
         let mut unseen = records.iter_mut();
-        for finding in findings {
-            match finding {
-                Finding::Input(path) => {
-                    self.tally.inputs.push(InputFile { path, games: 0, digest: 0 })
+        for event in events {
+            match event {
+                ReadEvent::Input(path) => {
+                    self.counts.inputs.push(InputFile { path, games: 0, digest: 0 })
                 }
-                Finding::File(file) => {
+                ReadEvent::File(file) => {
                     self.file = file;
                     self.next_game_index = 0;
                     self.lines_read = 0;
-                    self.tally.files += 1;
+                    self.counts.files += 1;
                 }
-                Finding::Match(found) => self.take_match(found, unseen.next(), &mut spooled)?,
-                Finding::JoinedOpponents(names) => self.tally.add_self_game(names),
-                Finding::Mismatch { moves, doubt, origin } => {
+                ReadEvent::Match(found) => self.take_match(found, unseen.next(), &mut spooled)?,
+                ReadEvent::JoinedOpponents(names) => self.counts.add_self_game(names),
+                ReadEvent::Mismatch { moves, doubt, origin } => {
                     self.note_mismatch(origin);
                     self.count_game(moves, doubt);
                 }
-                Finding::Mismatches { games, moves } => {
-                    self.tally.games += games;
-                    self.tally.moves += moves;
+                ReadEvent::Mismatches { games, moves } => {
+                    self.counts.games += games;
+                    self.counts.moves += moves;
                 }
-                Finding::RefusedText(notation, text) => {
+                ReadEvent::RefusedText(notation, text) => {
                     if let Some(visitor) = &mut self.visitor {
                         visitor.skipped_text(notation, &text).map_err(ReadError::Output)?;
                     }
                 }
-                Finding::LooseText(text) => {
+                ReadEvent::LooseText(text) => {
                     if let Some(visitor) = &mut self.visitor {
                         visitor.loose_text(&text).map_err(ReadError::Output)?;
                     }
                 }
-                Finding::Refused { refusal, line } => self.skip(refusal, line)?,
-                Finding::Lines(lines) => self.lines_read += lines,
-                Finding::OtherFile(name) => {
-                    self.tally.other_files += 1;
+                ReadEvent::Refused { refusal, line } => self.skip(refusal, line)?,
+                ReadEvent::Lines(lines) => self.lines_read += lines,
+                ReadEvent::OtherFile(name) => {
+                    self.counts.other_files += 1;
                     if is_named_as_table(&name) {
-                        self.tally.other_tables += 1;
-                        self.tally.first_other_table.get_or_insert(name);
+                        self.counts.other_tables += 1;
+                        self.counts.first_other_table.get_or_insert(name);
                     }
                 }
-                Finding::Damage(damage) => self.note_damage(damage)?,
+                ReadEvent::Damage(damage) => self.note_damage(damage)?,
             }
         }
         if self.reader.copies == CopySearch::Own {
@@ -100,33 +104,36 @@ impl<'a> Admission<'a> {
         }
         let known =
             if let CopySearch::Known(copies) = &self.reader.copies { &copies[..] } else { &[] };
-        let is_copy = |place: usize| known.binary_search(&(first_number + place as u32)).is_ok();
-        Ok(self.chooser.offer_all(records, is_copy, &mut self.tally))
+        let is_copy = |index: usize| known.binary_search(&(first_number + index as u32)).is_ok();
+        Ok(self.chooser.offer_all(records, is_copy, &mut self.counts))
     }
 
     /// Finds the copies, and gives `take` the games that were held back for that.
     /// Returns the sample, if one was asked for, in input order.
-    pub fn finish(self, take: Take<'_, '_>) -> Result<(Vec<Record>, ReadCounts), ReadError> {
-        let Self { reader, mut tally, mut chooser, finder, spool, shards, .. } = self;
-        tally.shards = shards.0;
+    pub fn finish(
+        self,
+        take: RecordConsumer<'_, '_>,
+    ) -> Result<(Vec<Record>, ReadCounts), ReadError> {
+        let Self { reader, mut counts, mut chooser, finder, spool, shards, .. } = self;
+        counts.shards = shards.0;
         if reader.copies == CopySearch::Own {
             reader.progress.step("finding copies", 0, None)?;
-            tally.copies = spool.find_copies(finder)?.into();
-            tally.repeats = tally.copies.dropped.len() as u64;
+            counts.copies = spool.find_copies(finder)?.into();
+            counts.repeats = counts.copies.dropped.len() as u64;
         }
         if reader.holds_games_back() {
-            tally.matching = tally.repeats;
-            spool.replay(&tally.copies.clone(), &reader.progress, &mut |records| {
-                take(chooser.offer_all(records, |_| false, &mut tally))
+            counts.matching = counts.repeats;
+            spool.replay(&counts.copies.clone(), &reader.progress, &mut |records| {
+                take(chooser.offer_all(records, |_| false, &mut counts))
             })?;
         }
-        Ok((chooser.finish(&mut tally), tally))
+        Ok((chooser.finish(&mut counts), counts))
     }
 
     #[inline]
     fn take_match(
         &mut self,
-        found: Match,
+        found: MatchingGame,
         record: Option<&mut Record>,
         spooled: &mut [u8],
     ) -> Result<(), ReadError> {
@@ -134,7 +141,7 @@ impl<'a> Admission<'a> {
         self.matches = number.checked_add(1).ok_or_else(too_many_games)?;
         let game_index = (!found.is_numbered).then_some(self.next_game_index);
         self.count_game(found.moves, found.doubt);
-        if let Some(input) = self.tally.inputs.last_mut() {
+        if let Some(input) = self.counts.inputs.last_mut() {
             input.add(found.digest);
         }
 
@@ -143,7 +150,7 @@ impl<'a> Admission<'a> {
         }
         if let Some((signature, start)) = found.signature.zip(found.spooled_at) {
             let location = self.spool.end() + start as u64;
-            let signature = signature.placed(number, location);
+            let signature = signature.with_location(number, location);
             match self.reader.copies {
                 CopySearch::InShards(_) => self.shards.add(signature, record_at(spooled, start)),
                 _ => self.finder.add(signature),
@@ -168,25 +175,22 @@ impl<'a> Admission<'a> {
 
     fn count_game(&mut self, moves: usize, doubt: Option<String>) {
         if let Some(doubt) = doubt {
-            self.tally.doubts += 1;
-            let placed = || format!("{} (game_index {}): {doubt}", self.file, self.next_game_index);
-            self.tally.first_doubt.get_or_insert_with(placed);
+            self.counts.doubts += 1;
+            let located =
+                || format!("{} (game_index {}): {doubt}", self.file, self.next_game_index);
+            self.counts.first_doubt.get_or_insert_with(located);
         }
         self.next_game_index += 1;
-        self.tally.games += 1;
-        self.tally.moves += moves as u64;
+        self.counts.games += 1;
+        self.counts.moves += moves as u64;
     }
 
-    fn skip(
-        &mut self,
-        ParseFailure { reason, move_number, detail, .. }: ParseFailure,
-        line: u64,
-    ) -> Result<(), ReadError> {
-        let line = self.lines_read + line + 1;
+    fn skip(&mut self, refusal: ParseFailure, line: u64) -> Result<(), ReadError> {
+        let ParseFailure { reason, move_number, detail, .. } = refusal;
         let skip = SkippedGame {
             file: self.file.to_string(),
             game_index: self.next_game_index,
-            line,
+            line: self.lines_read + line + 1,
             move_number,
             reason,
             detail,
@@ -198,9 +202,9 @@ impl<'a> Admission<'a> {
             visitor.skip(&self.file, self.next_game_index, reason).map_err(ReadError::Output)?;
         }
         self.next_game_index += 1;
-        *self.tally.skipped.entry(reason).or_default() += 1;
-        self.tally.skips.push(&skip).map_err(skip_log_failed)?;
-        self.tally.first_skip.get_or_insert(skip);
+        *self.counts.skipped.entry(reason).or_default() += 1;
+        self.counts.skips.push(&skip).map_err(|error| ReadError::at(&env::temp_dir())(error))?;
+        self.counts.first_skip.get_or_insert(skip);
         Ok(())
     }
 
@@ -212,18 +216,14 @@ impl<'a> Admission<'a> {
             return Err(ReadError::Damaged(damage));
         }
         // Several row groups of one corpus part may each be damaged.
-        if self.tally.damage.last().is_none_or(|last| last.file != damage.file) {
-            self.tally.damaged_files += 1;
-            if self.tally.damage.len() < ReadCounts::DAMAGE_KEPT {
-                self.tally.damage.push(damage);
+        if self.counts.damage.last().is_none_or(|last| last.file != damage.file) {
+            self.counts.damaged_files += 1;
+            if self.counts.damage.len() < ReadCounts::DAMAGE_KEPT {
+                self.counts.damage.push(damage);
             }
         }
         Ok(())
     }
-}
-
-fn skip_log_failed(error: std::io::Error) -> ReadError {
-    ReadError::at(&std::env::temp_dir())(error)
 }
 
 fn too_many_games() -> ReadError {
@@ -231,7 +231,7 @@ fn too_many_games() -> ReadError {
     ReadError::Output(std::io::Error::other(problem))
 }
 
-/// Such a file may well hold games, under a column's name that is not known.
+/// Returns whether a file has a table's extension, and so may hold games in an unknown column.
 fn is_named_as_table(file: &str) -> bool {
     let endings = ["csv", "tsv", "json", "jsonl", "ndjson", "parquet"];
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);

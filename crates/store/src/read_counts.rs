@@ -8,16 +8,16 @@ use moveweave_rules::names::fold;
 use moveweave_rules::{Game, GameKind};
 
 use crate::ConditionRemarks;
-use crate::copies::Copies;
+use crate::copies::FoundCopies;
 
-/// A file on disk, and the games in it that met the conditions.
+/// A file on disk, with the number and the digest of its games that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct InputFile {
-    /// Empty for an input that is in memory.
+    /// The file's path, which is empty for an input in memory.
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     pub games: u64,
-    /// The same for the same games, however they are packed.
+    /// The sum of the games' digests, which does not depend on how the games are packed.
     pub digest: u64,
 }
 
@@ -36,43 +36,43 @@ fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::E
     serializer.serialize_str(&path.to_string_lossy())
 }
 
-/// What a run read, and what became of it.
+/// The counts of one reading: its files, its games, and what was skipped, dropped or selected.
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct ReadCounts {
     pub inputs: Vec<InputFile>,
-    /// Files that hold game records, and those that do not.
+    /// The number of files that hold game records. `other_files` counts the rest.
     pub files: u64,
     pub other_files: u64,
-    /// The other files that are named as tables are, and the first of them.
+    /// The number of other files that have a table's extension.
     pub other_tables: u64,
     pub first_other_table: Option<String>,
     pub damaged_files: u64,
-    /// The first [`Self::DAMAGE_KEPT`] of them.
+    /// The damage in the first [`Self::DAMAGE_KEPT`] damaged files.
     pub damage: Vec<FileDamage>,
-    /// Valid games, and their moves.
+    /// The number of valid games.
     pub games: u64,
     pub moves: u64,
-    /// Valid games that met the conditions.
+    /// The number of valid games that met the conditions.
     pub matching: u64,
     pub repeats: u64,
-    /// Games of each kind after the conditions and the repeats, before any sample.
+    /// The number of games of each kind after conditions and duplicates, but before any sample.
     pub kinds: BTreeMap<GameKind, u64>,
-    /// Games that the command used.
+    /// The number of games that the command used.
     pub selected: u64,
     pub skipped: BTreeMap<SkipReason, u64>,
     pub first_skip: Option<SkippedGame>,
     pub skips: Arc<SkipLog>,
-    /// Valid games with a header that could not be read, and the first of them with its place.
+    /// The number of valid games with a header that could not be read.
     pub doubts: u64,
     pub first_doubt: Option<String>,
     pub remarks: ConditionRemarks,
-    /// Games in which aliases give both sides one name, and the two names of the first of them.
+    /// The number of games in which aliases give both sides one name.
     pub self_games: u64,
     pub first_self_game: Option<[String; 2]>,
     /// The copies among the games that met the conditions, which are numbered from 0.
     #[serde(skip)]
-    pub copies: Arc<Copies>,
-    /// What a share of a cluster's input sends to each shard, to find the copies there.
+    pub copies: Arc<FoundCopies>,
+    /// The bytes that a cluster worker sends to each shard, so that copies can be found there.
     #[serde(skip)]
     pub shards: Vec<Vec<u8>>,
 }
@@ -80,7 +80,7 @@ pub struct ReadCounts {
 impl ReadCounts {
     pub const DAMAGE_KEPT: usize = 100;
 
-    /// Adds the tally of the files that follow these. No sample can have been drawn.
+    /// Adds the counts of the files that follow these. Neither reading may have drawn a sample.
     pub fn append(&mut self, later: Self) -> io::Result<()> {
         self.add_files_and_faults(&later)?;
         self.inputs.extend(later.inputs);
@@ -98,7 +98,7 @@ impl ReadCounts {
         Ok(())
     }
 
-    /// Adds all that a later tally says of anything but its valid games.
+    /// Adds the files, damage, doubts and skips of a later reading, but not its valid games.
     pub(crate) fn add_files_and_faults(&mut self, later: &Self) -> io::Result<()> {
         self.files += later.files;
         self.other_files += later.other_files;
@@ -125,19 +125,19 @@ impl ReadCounts {
         self.first_self_game.get_or_insert(names);
     }
 
-    /// The repeats that were not kept.
+    /// Returns the number of duplicates that were dropped.
     pub fn dropped_repeats(&self) -> u64 {
         self.matching - self.kinds.values().sum::<u64>()
     }
 
-    /// The kind that an analysis uses. A tie goes to chess, then to the larger board.
+    /// Returns the kind that an analysis uses. A tie goes to chess, then to the larger board.
     pub fn commonest_kind(&self) -> Option<GameKind> {
         self.kinds.iter().max_by_key(|&(_, games)| games).map(|(&kind, _)| kind)
     }
 }
 
 /// Returns the two names of a game's players if they differ, and aliases make them one player.
-pub(crate) fn joined_opponents(game: &Game) -> Option<[String; 2]> {
+pub(crate) fn aliased_opponents(game: &Game) -> Option<[String; 2]> {
     let [black, white] = game.written_names();
     let [one, other] = game.players();
     let is_joined = game.known_as != [None, None] && one == other && fold(black?) != fold(white?);

@@ -1,4 +1,4 @@
-//! The move after which a shape that is tied to an edge can no longer hold anywhere.
+//! Finds the move after which a shape that is tied to an edge can no longer hold anywhere.
 //!
 //! Such a shape has few places on the board. A stone that is never captured closes for good each
 //! place that needs its point empty, and in most games all are closed long before the end.
@@ -9,20 +9,20 @@ use moveweave_rules::go::{self, Area, GRID};
 use moveweave_rules::{Color, Move};
 
 use super::ShapePoint;
-use super::placement::Variant;
-use super::stones::{Capture, Stones};
+use super::placement::ShapeVariant;
+use super::stones::{CapturedStone, PackedBoard};
 
-/// Each `u64` is a set of the rectangles in which some variant of a shape can lie.
+/// The places on the board where a shape can lie, one bit each, and those that each point closes.
 #[derive(Debug)]
-pub(super) struct Horizon {
+pub(super) struct ShapeCutoff {
     all: u64,
     closed_by_point: [u64; GRID],
 }
 
-impl Horizon {
-    /// `None` for a shape that has too many places, or one that no stone closes.
-    pub fn of(variants: &[Variant]) -> Option<Self> {
-        let mut variants_by_area = BTreeMap::<Area, Vec<&Variant>>::new();
+impl ShapeCutoff {
+    /// Returns `None` if the shape has more than 64 places, or a place that no stone closes.
+    pub fn of(variants: &[ShapeVariant]) -> Option<Self> {
+        let mut variants_by_area = BTreeMap::<Area, Vec<&ShapeVariant>>::new();
         for variant in variants {
             variant
                 .areas()
@@ -32,23 +32,24 @@ impl Horizon {
             }
         }
 
-        let mut horizon = Self { all: 0, closed_by_point: [0; GRID] };
+        let mut cutoff = Self { all: 0, closed_by_point: [0; GRID] };
         for (bit, (area, variants)) in variants_by_area.into_iter().enumerate() {
-            horizon.all |= 1 << bit;
+            cutoff.all |= 1 << bit;
             for (x, y) in area.points() {
-                let mark = |variant: &&Variant| variant.shape.mark(x - area.left, y - area.top);
+                let mark =
+                    |variant: &&ShapeVariant| variant.shape.mark(x - area.left, y - area.top);
                 let closes = variants.iter().map(mark).all(|mark| mark == ShapePoint::Empty);
-                horizon.closed_by_point[usize::from(go::point(x, y).0)] |= u64::from(closes) << bit;
+                cutoff.closed_by_point[usize::from(go::point(x, y).0)] |= u64::from(closes) << bit;
             }
         }
-        let closable = horizon.closed_by_point.iter().fold(0, |all, closed| all | closed);
-        (closable == horizon.all).then_some(horizon)
+        let closable = cutoff.closed_by_point.iter().fold(0, |all, closed| all | closed);
+        (closable == cutoff.all).then_some(cutoff)
     }
 
-    /// The moves before the last place is closed.
+    /// Returns the moves that are played before the last place is closed.
     #[inline]
-    pub fn open_moves<'a>(&self, moves: &'a [Move], captures: &[Capture]) -> &'a [Move] {
-        let mut emptied = Stones::NONE;
+    pub fn open_moves<'a>(&self, moves: &'a [Move], captures: &[CapturedStone]) -> &'a [Move] {
+        let mut emptied = PackedBoard::NONE;
         captures.iter().for_each(|capture| emptied.put(capture.point, Color::Black));
 
         let mut open = self.all;

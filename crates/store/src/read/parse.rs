@@ -1,4 +1,4 @@
-//! The part of selection that needs no other game, and so runs on any thread.
+//! The stage of reading that parses and filters games. Any thread can run it, in any order.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,23 +15,24 @@ use moveweave_rules::names::Aliases;
 use serde_json::Value;
 
 use crate::condition::{Condition, ConditionFilter};
-use crate::copies::{Signature, Signer};
-use crate::read::in_order::lock;
-use crate::read::spool::Encoder;
-use crate::remarks::Observer;
-use crate::tally::joined_opponents;
-use crate::{ConditionRemarks, CopySearch, Reader, game_digest};
+use crate::copies::{CopySignature, SignatureHasher};
+use crate::digest::game_digest;
+use crate::encoding::RecordEncoder;
+use crate::lock::lock;
+use crate::read_counts::aliased_opponents;
+use crate::remarks::RemarkCollector;
+use crate::{ConditionRemarks, CopySearch, Reader};
 
-/// A job of text has fewer games than this.
+/// A job of text usually has fewer games than this.
 const USUAL_GAMES: usize = 512;
 const USUAL_SPOOLED_BYTES: usize = 320;
 
-/// One thing found in the input.
-pub enum Finding {
+/// Something that parsing found in the input, such as a game, the start of a file, or a fault.
+pub enum ReadEvent {
     Input(PathBuf),
     File(Arc<str>),
-    Match(Match),
-    /// The next game has these two names, which aliases make one.
+    Match(MatchingGame),
+    /// The next game's players have these two names, which aliases make one player.
     JoinedOpponents([String; 2]),
     /// A valid game that fails a condition.
     Mismatch {
@@ -46,9 +47,9 @@ pub enum Finding {
     },
     /// Some bytes of the record that is refused next.
     RefusedText(Notation, Vec<u8>),
-    /// What stands between the records of a PGN or SGF file.
+    /// The text between two records of a PGN or SGF file.
     LooseText(Vec<u8>),
-    /// `line` counts from the last `Lines`.
+    /// A record that could not be read. `line` counts from the last `Lines` event.
     Refused {
         refusal: ParseFailure,
         line: u64,
@@ -59,35 +60,28 @@ pub enum Finding {
 }
 
 /// A valid game that meets the conditions.
-pub struct Match {
+pub struct MatchingGame {
     /// Whether the record has its `game_index` already, from a corpus or a table.
     pub is_numbered: bool,
     pub moves: usize,
     pub doubt: Option<String>,
     pub digest: u64,
-    pub signature: Option<Signature>,
-    /// Where the record starts among the job's spooled bytes, if it is there.
+    pub signature: Option<CopySignature>,
+    /// The record's offset in the job's spooled bytes, if it was spooled.
     pub spooled_at: Option<usize>,
     pub text: Option<Box<GameText>>,
 }
 
-/// All that one job held.
-pub struct Examined {
-    pub findings: Vec<Finding>,
-    /// The record of each match, unless games are held back in the spool.
+/// The result of parsing one job, which is a batch of consecutive chunks of input.
+pub struct ParsedJob {
+    pub events: Vec<ReadEvent>,
+    /// The record of each matching game, unless games are held back in the spool.
     pub records: Vec<Record>,
     pub spooled: Vec<u8>,
 }
 
-/// What is wanted of a record.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Wanted {
-    Game(NeededFields),
-    Text,
-}
-
-/// What all threads share.
-pub struct Examiner<'a> {
+/// Parses and filters the jobs of one reading. All threads share one parser.
+pub struct JobParser<'a> {
     reader: &'a Reader,
     fields: NeededFields,
     spooled_fields: NeededFields,
@@ -96,51 +90,50 @@ pub struct Examiner<'a> {
     keeps_text: bool,
     /// The names of the players that the user asked for.
     players: Vec<&'a str>,
-    observer: Mutex<Observer<'a>>,
+    collector: Mutex<RemarkCollector<'a>>,
     no_aliases: Aliases,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(reader: &'a Reader, wanted: Wanted) -> Self {
+impl<'a> JobParser<'a> {
+    pub fn new(reader: &'a Reader, fields: NeededFields, keeps_text: bool) -> Self {
         let conditions = &reader.conditions;
         let named = conditions.iter().flat_map(Condition::players);
         let players: Vec<_> = named.chain(reader.sought_player.as_deref()).collect();
-        let fields = if let Wanted::Game(fields) = wanted { fields } else { NeededFields::ALL };
         Self {
             reader,
             fields: fields | NeededFields::PLAY | fields_of(conditions),
             spooled_fields: if reader.holds_games_back() { fields } else { NeededFields::PLAY },
             on_headers: conditions.iter().filter(|each| !each.needs_moves()).cloned().collect(),
-            keeps_text: wanted == Wanted::Text,
-            observer: Observer::new(conditions, !players.is_empty()).into(),
+            keeps_text,
+            collector: RemarkCollector::new(conditions, !players.is_empty()).into(),
             players,
             no_aliases: Aliases::default(),
         }
     }
 
-    pub fn examine(&self, job: Vec<InputChunk>) -> Examined {
-        let mut examination = Examination {
-            examiner: self,
+    pub fn parse(&self, job: Vec<InputChunk>) -> ParsedJob {
+        let mut running = RunningJob {
+            parser: self,
             filter: ConditionFilter::new(&self.reader.conditions),
-            observer: self.new_observer(),
-            signer: Signer::default(),
-            encoder: Encoder::default(),
-            findings: Vec::new(),
+            collector: self.new_collector(),
+            hasher: SignatureHasher::default(),
+            encoder: RecordEncoder::default(),
+            events: Vec::new(),
             records: Vec::new(),
         };
-        examination.reserve(USUAL_GAMES);
-        job.into_iter().for_each(|piece| examination.piece(piece));
-        lock(&self.observer).merge(examination.observer);
-        let Examination { findings, records, encoder, .. } = examination;
-        Examined { findings, records, spooled: encoder.bytes }
+        running.reserve(USUAL_GAMES);
+        job.into_iter().for_each(|chunk| running.chunk(chunk));
+        lock(&self.collector).merge(running.collector);
+        let RunningJob { events, records, encoder, .. } = running;
+        ParsedJob { events, records, spooled: encoder.bytes }
     }
 
     pub fn remarks(self) -> ConditionRemarks {
-        self.observer.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&self.players)
+        self.collector.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&self.players)
     }
 
-    fn new_observer(&self) -> Observer<'a> {
-        Observer::new(&self.reader.conditions, !self.players.is_empty())
+    fn new_collector(&self) -> RemarkCollector<'a> {
+        RemarkCollector::new(&self.reader.conditions, !self.players.is_empty())
     }
 
     /// Returns whether the headers of a row group show that none of its games is of any use.
@@ -150,15 +143,15 @@ impl<'a> Examiner<'a> {
         }
         let names = NeededFields { players: !self.players.is_empty(), ..NeededFields::default() };
         let mut filter = ConditionFilter::new(&self.on_headers);
-        let mut observer = self.new_observer();
+        let mut collector = self.new_collector();
         let has_match = group.any(fields_of(&self.on_headers) | names, &mut |mut record| {
             self.apply_aliases(&mut record.game);
-            observer.see(&record);
+            collector.add(&record);
             filter.matches(&record)
         });
         let is_useless = has_match.is_ok_and(|has_match| !has_match);
         if is_useless {
-            lock(&self.observer).merge(observer);
+            lock(&self.collector).merge(collector);
         }
         is_useless
     }
@@ -173,25 +166,25 @@ fn fields_of(conditions: &[Condition]) -> NeededFields {
     conditions.iter().fold(NeededFields::default(), |all, condition| all | condition.fields())
 }
 
-/// One thread's work on one job.
-struct Examination<'e, 'a> {
-    examiner: &'e Examiner<'a>,
+/// The state of one thread while it parses one job.
+struct RunningJob<'e, 'a> {
+    parser: &'e JobParser<'a>,
     filter: ConditionFilter<'a>,
-    observer: Observer<'a>,
-    signer: Signer,
-    encoder: Encoder,
+    collector: RemarkCollector<'a>,
+    hasher: SignatureHasher,
+    encoder: RecordEncoder,
     records: Vec<Record>,
-    findings: Vec<Finding>,
+    events: Vec<ReadEvent>,
 }
 
-impl Examination<'_, '_> {
-    fn piece(&mut self, piece: InputChunk) {
-        match piece {
-            InputChunk::Input(path) => self.findings.push(Finding::Input(path)),
-            InputChunk::File(name) => self.findings.push(Finding::File(name)),
-            InputChunk::OtherFile(name) => self.findings.push(Finding::OtherFile(name)),
-            InputChunk::Damage(damage) => self.findings.push(Finding::Damage(damage)),
-            InputChunk::Lines(lines) => self.findings.push(Finding::Lines(lines)),
+impl RunningJob<'_, '_> {
+    fn chunk(&mut self, chunk: InputChunk) {
+        match chunk {
+            InputChunk::Input(path) => self.events.push(ReadEvent::Input(path)),
+            InputChunk::File(name) => self.events.push(ReadEvent::File(name)),
+            InputChunk::OtherFile(name) => self.events.push(ReadEvent::OtherFile(name)),
+            InputChunk::Damage(damage) => self.events.push(ReadEvent::Damage(damage)),
+            InputChunk::Lines(lines) => self.events.push(ReadEvent::Lines(lines)),
             InputChunk::Rows(group) => self.row_group(&group),
             InputChunk::Table { file, rows, date_orders } => {
                 self.table(&file, &rows, ParseSettings { date_orders, ..self.settings() });
@@ -200,8 +193,8 @@ impl Examination<'_, '_> {
             InputChunk::TooLarge { lines } => {
                 let detail = format!("more than {} MiB of text", MAX_GAME_BYTES >> 20);
                 let refusal = ParseFailure::new(SkipReason::TooLarge, 0, detail);
-                self.findings
-                    .extend([Finding::Refused { refusal, line: 0 }, Finding::Lines(lines)]);
+                self.events
+                    .extend([ReadEvent::Refused { refusal, line: 0 }, ReadEvent::Lines(lines)]);
             }
             InputChunk::Text { file, format, charset, text, is_cut_off, date_orders } => {
                 let settings = ParseSettings { charset, date_orders, ..self.settings() };
@@ -210,26 +203,26 @@ impl Examination<'_, '_> {
         }
     }
 
-    /// Growing these lists would copy them.
+    /// Reserves room for this many games, since growing the lists later would copy them.
     fn reserve(&mut self, games: usize) {
-        self.findings.reserve(games);
+        self.events.reserve(games);
         self.encoder.bytes.reserve(games * USUAL_SPOOLED_BYTES);
-        if !self.examiner.reader.holds_games_back() {
+        if !self.parser.reader.holds_games_back() {
             self.records.reserve(games);
         }
     }
 
     fn settings(&self) -> ParseSettings {
-        ParseSettings { keeps_tags: self.examiner.fields.tags, ..ParseSettings::default() }
+        ParseSettings { keeps_tags: self.parser.fields.tags, ..ParseSettings::default() }
     }
 
     fn row_group(&mut self, group: &RowGroup) {
-        if let Some(moves) = group.moves().filter(|_| self.examiner.rules_out(group)) {
-            return self.findings.push(Finding::Mismatches { games: group.games(), moves });
+        if let Some(moves) = group.moves().filter(|_| self.parser.rules_out(group)) {
+            return self.events.push(ReadEvent::Mismatches { games: group.games(), moves });
         }
         self.reserve(group.games().min(1 << 16) as usize);
-        if let Err(damage) = group.read(self.examiner.fields, &mut |record| self.numbered(record)) {
-            self.findings.push(Finding::Damage(damage));
+        if let Err(damage) = group.read(self.parser.fields, &mut |record| self.numbered(record)) {
+            self.events.push(ReadEvent::Damage(damage));
         }
     }
 
@@ -239,18 +232,18 @@ impl Examination<'_, '_> {
     }
 
     fn table(&mut self, file: &Arc<str>, rows: &RecordBatch, settings: ParseSettings) {
-        arrow::read(rows, &self.examiner.reader.column_names(), settings, &mut |parsed, origin| {
+        arrow::read(rows, &self.parser.reader.column_names(), settings, &mut |parsed, origin| {
             match parsed {
                 Ok(game) => self.game(file, origin, game, GameText::exported),
                 Err(refusal) => {
                     let row = refusal.offset;
                     let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
                     self.refused_text(Notation::Other, json);
-                    self.findings.push(Finding::Refused { refusal, line: row as u64 });
+                    self.events.push(ReadEvent::Refused { refusal, line: row as u64 });
                 }
             }
         });
-        self.findings.push(Finding::Lines(rows.num_rows() as u64));
+        self.events.push(ReadEvent::Lines(rows.num_rows() as u64));
     }
 
     fn text(
@@ -271,8 +264,8 @@ impl Examination<'_, '_> {
             line
         };
 
-        let names = self.examiner.reader.column_names();
-        let keeps_text = self.examiner.keeps_text;
+        let names = self.parser.reader.column_names();
+        let keeps_text = self.parser.keeps_text;
         let has_gaps = keeps_text && Notation::of_format(format) != Notation::Other;
         let mut end_of_last = 0;
         format.read(text, is_cut_off, settings, &names, &mut |parsed, place| {
@@ -287,14 +280,14 @@ impl Examination<'_, '_> {
                 }),
                 Err(refusal) => {
                     self.refused_text(place.notation, || text[span].to_vec());
-                    self.findings.push(Finding::Refused { line: line_at(refusal.offset), refusal });
+                    self.events.push(ReadEvent::Refused { line: line_at(refusal.offset), refusal });
                 }
             }
         });
         if has_gaps {
             self.loose_text(&text[end_of_last..]);
         }
-        self.findings.push(Finding::Lines(line_at(text.len())));
+        self.events.push(ReadEvent::Lines(line_at(text.len())));
     }
 
     fn game(
@@ -304,34 +297,34 @@ impl Examination<'_, '_> {
         mut game: Game,
         text_of: impl FnOnce(&Game) -> GameText,
     ) {
-        self.examiner.apply_aliases(&mut game);
-        self.findings.extend(joined_opponents(&game).map(Finding::JoinedOpponents));
+        self.parser.apply_aliases(&mut game);
+        self.events.extend(aliased_opponents(&game).map(ReadEvent::JoinedOpponents));
 
         let file = origin.as_ref().map_or(file, |origin| &origin.file).clone();
         let game_index = origin.as_ref().map_or(0, |origin| origin.game_index);
         let mut record = Record { file, game_index, game };
         let (moves, doubt) = (record.game.moves.len(), record.game.doubt.take());
-        self.observer.see(&record);
+        self.collector.add(&record);
         if !self.filter.matches(&record) {
-            return self.findings.push(Finding::Mismatch { moves, doubt, origin });
+            return self.events.push(ReadEvent::Mismatch { moves, doubt, origin });
         }
 
-        let reader = self.examiner.reader;
+        let reader = self.parser.reader;
         let needs_signature = matches!(reader.copies, CopySearch::Own | CopySearch::InShards(_));
-        let signature = if needs_signature { self.signer.sign(&record) } else { None };
-        let digest = if self.examiner.fields.digest { game_digest(&record) } else { 0 };
-        let text = self.examiner.keeps_text.then(|| text_of(&record.game).into());
+        let signature = if needs_signature { self.hasher.signature_of(&record) } else { None };
+        let digest = if self.parser.fields.digest { game_digest(&record) } else { 0 };
+        let text = self.parser.keeps_text.then(|| text_of(&record.game).into());
 
         let is_held_back = reader.holds_games_back();
         let spooled_at = (is_held_back || signature.is_some()).then(|| {
             let start = self.encoder.bytes.len();
-            self.encoder.push(&record, self.examiner.spooled_fields);
+            self.encoder.push(&record, self.parser.spooled_fields);
             start
         });
         if !is_held_back {
             self.records.push(record);
         }
-        self.findings.push(Finding::Match(Match {
+        self.events.push(ReadEvent::Match(MatchingGame {
             is_numbered: origin.is_some(),
             moves,
             doubt,
@@ -345,13 +338,13 @@ impl Examination<'_, '_> {
     fn loose_text(&mut self, gap: &[u8]) {
         let is_writing = |c: char| c.is_alphanumeric() || c == char::REPLACEMENT_CHARACTER;
         if String::from_utf8_lossy(gap).contains(is_writing) {
-            self.findings.push(Finding::LooseText(gap.trim_ascii().to_vec()));
+            self.events.push(ReadEvent::LooseText(gap.trim_ascii().to_vec()));
         }
     }
 
     fn refused_text(&mut self, notation: Notation, text: impl FnOnce() -> Vec<u8>) {
-        if self.examiner.keeps_text {
-            self.findings.push(Finding::RefusedText(notation, text()));
+        if self.parser.keeps_text {
+            self.events.push(ReadEvent::RefusedText(notation, text()));
         }
     }
 }

@@ -1,17 +1,17 @@
-//! One orientation for all mirror images of a Go game.
+//! Chooses one orientation for all rotations and mirror images of a Go game.
 
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{GameKind, GameMoves, Move};
 
-/// A game in its standard orientation. The start of a game is turned as the whole game is.
-pub struct Upright<'a> {
+/// A game in its standard orientation. A cut-short copy is turned the same way as the whole game.
+pub struct OrientedGame<'a> {
     play: GameMoves<'a>,
     symmetry: Symmetry,
     /// A hash of the board's size, the first player and the setup stones.
     pub start: u64,
 }
 
-impl<'a> Upright<'a> {
+impl<'a> OrientedGame<'a> {
     pub fn of(play: GameMoves<'a>) -> Self {
         let board = u64::from(play.kind.size().unwrap_or(0)) << 1 | play.first_player as u64;
         let GameKind::Go { size } = play.kind else {
@@ -25,7 +25,7 @@ impl<'a> Upright<'a> {
         Self { play, symmetry: folding.next().unwrap_or_default(), start: least ^ board }
     }
 
-    /// Replaces the contents of `moves` with the game's.
+    /// Replaces the contents of `moves` with the game's moves in the standard orientation.
     #[inline]
     pub fn copy_moves(&self, moves: &mut Vec<Move>) {
         moves.clear();
@@ -38,7 +38,7 @@ impl<'a> Upright<'a> {
     }
 }
 
-/// The hash is a sum over the stones, so they need no sorting.
+/// Hashes the setup stones. The hash is a sum over the stones, so they need no sorting.
 fn setup_hash(play: GameMoves<'_>, symmetry: Symmetry, size: u8) -> u64 {
     let black = play.setup_black.iter().map(|&stone| (stone, 0));
     let white = play.setup_white.iter().map(|&stone| (stone, 1));

@@ -1,38 +1,38 @@
-//! What a continuation is called.
+//! Writes the moves that follow hits as text.
 
 use moveweave_rules::chess::{self, PIECE_LETTERS, Piece};
 use moveweave_rules::{Color, GameMoves, Move, Position};
 
 use crate::hits::{ContinuationCount, GameHit, Hits};
-use crate::search::{Continuation, GoTarget};
+use crate::search::{ContinuationMove, GoTarget};
 
 impl Hits {
-    /// The name of a hit's continuation, as [`Self::name`] gives it.
+    /// Returns the name of a hit's continuation, as [`Self::name`] gives it.
     pub fn name_after(&self, found: &GameHit) -> Option<String> {
         Some(self.name_in(found.hit.alternative, found.hit.next?.continuation))
     }
 
-    /// As programs read it: UCI in chess, `Q16` after a Go position, `X C17` after a shape, and
-    /// after a corner's line what makes it longer: `R14` or `pass R14`.
-    pub fn name(&self, row: &ContinuationCount) -> String {
-        self.name_in(row.alternative, row.continuation)
+    /// Returns a continuation's name for programs: UCI in chess, `Q16` after a Go position, `X C17`
+    /// after a shape, and after a corner line the words that extend it, `R14` or `pass R14`.
+    pub fn name(&self, count: &ContinuationCount) -> String {
+        self.name_in(count.alternative, count.continuation)
     }
 
-    /// As people write it: in chess, SAN where all hits have one position, and else `Ng1-f3`.
-    pub fn text(&self, row: &ContinuationCount) -> String {
-        let Continuation { mv, piece: Some(piece), .. } = row.continuation else {
-            return self.name(row);
+    /// Returns a continuation for people. Chess has SAN if all hits are one position, or `Ng1-f3`.
+    pub fn text(&self, count: &ContinuationCount) -> String {
+        let ContinuationMove { mv, piece: Some(piece), .. } = count.continuation else {
+            return self.name(count);
         };
-        if !self.query.alternatives()[usize::from(row.alternative)].is_whole_chess_board() {
+        if !self.query.alternatives()[usize::from(count.alternative)].is_whole_chess_board() {
             return long_algebraic(piece, mv);
         }
-        Position::after(self.play_until(&row.example)).notation(mv)
+        Position::after(self.play_until(&count.example)).notation(mv)
     }
 
-    /// The side that plays it, in the words of the query.
-    pub fn side(&self, row: &ContinuationCount) -> &'static str {
-        let side = row.continuation.side;
-        match self.go_target(row.alternative) {
+    /// Returns the side that plays a continuation, in the words of the query.
+    pub fn side(&self, count: &ContinuationCount) -> &'static str {
+        let side = count.continuation.side;
+        match self.go_target(count.alternative) {
             Some(GoTarget::Shape(_)) => stone_symbol(side),
             Some(GoTarget::Corner(_)) if side == Color::Black => "first",
             Some(GoTarget::Corner(_)) => "second",
@@ -40,13 +40,13 @@ impl Hits {
         }
     }
 
-    /// A game up to one of its hits.
+    /// Returns a game's moves up to one of its hits.
     pub fn play_until(&self, found: &GameHit) -> GameMoves<'_> {
-        let play = self.selection.play(found.game);
-        GameMoves { moves: &play.moves[..found.hit.ply.into()], ..play }
+        self.selection.play(found.game).until(found.hit.ply.into())
     }
 
-    fn name_in(&self, alternative: u8, Continuation { side, mv, .. }: Continuation) -> String {
+    fn name_in(&self, alternative: u8, continuation: ContinuationMove) -> String {
+        let ContinuationMove { side, mv, .. } = continuation;
         let point = self.selection.kind().move_text(mv);
         match self.go_target(alternative) {
             Some(GoTarget::Shape(_)) => format!("{} {point}", stone_symbol(side)),
@@ -65,7 +65,7 @@ fn stone_symbol(side: Color) -> &'static str {
     if side == Color::Black { "X" } else { "O" }
 }
 
-/// Whether it takes a piece differs from hit to hit, so no capture is marked.
+/// Writes a move such as `Ng1-f3`. No capture is marked, since that differs from hit to hit.
 fn long_algebraic(piece: Piece, mv: Move) -> String {
     let from = chess::origin(mv);
     let to = chess::destination(mv);

@@ -1,22 +1,22 @@
-//! Players as small numbers.
+//! Gives each player's name a small number.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-/// Numbered from 0 by first appearance.
+/// The number of a player, counted from 0 in order of first appearance.
 pub type PlayerId = u32;
-/// In the order of [`moveweave_rules::Color`].
-pub type Pairing = [Option<PlayerId>; 2];
+/// The ids of a game's two players, Black first.
+pub type PlayersByColor = [Option<PlayerId>; 2];
 
 #[derive(Debug, Default)]
-pub struct Names {
+pub struct PlayerNames {
     ids: HashMap<Arc<str>, PlayerId>,
     names: Vec<Arc<str>>,
 }
 
-impl Names {
-    pub fn pairing(&mut self, players: [Option<&str>; 2]) -> Pairing {
+impl PlayerNames {
+    pub fn ids_of(&mut self, players: [Option<&str>; 2]) -> PlayersByColor {
         players.map(|name| name.map(|name| self.id_of(name)))
     }
 
