@@ -1,6 +1,6 @@
-//! For the benchmarks: times PageRank alone, from counted links to the finished vector.
+//! A benchmark that times PageRank alone, from counted links to the finished vector.
 //!
-//! The file holds every link's source, then every target, then every count, as 32-bit numbers.
+//! The input file holds all sources, then all targets, then all counts, as 32-bit numbers.
 
 use std::time::Instant;
 
@@ -10,7 +10,7 @@ use moveweave_network::{
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
 
-// As in the command.
+// The benchmark uses the same allocator as the `moveweave` command.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,4 +1,4 @@
-//! Counting a network: a fold over games, whose partial results add up.
+//! Counts a network as a fold over games, whose partial results add up.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,24 +10,22 @@ use rayon::prelude::*;
 
 use crate::{GameTrace, Links, Network, NetworkDefinition, Node};
 
-/// Links that a thread gathers before they are sorted into the total: 32 MB.
-const PAIRS_HELD: usize = 4 << 20;
+/// The number of links (32 MB) that a thread buffers before it sorts them into the total.
+const MOST_BUFFERED_PAIRS: usize = 4 << 20;
 
-/// Fewer games are not worth a thread of their own.
+/// The fewest games that are worth a thread of their own.
 const FEWEST_GAMES_A_THREAD: usize = 256;
 
-/// Links as they are met: a source and a target each.
-type Pairs = Vec<(Node, Node)>;
+/// Unsorted links, each as its source and target.
+type LinkPairs = Vec<(Node, Node)>;
 
-/// The links that all threads have sorted so far.
-///
-/// With one total, memory grows little with the threads.
+/// The links that all threads have sorted so far. Sharing one total saves memory.
 pub struct NetworkTotal {
     definition: NetworkDefinition,
     links: Mutex<Links>,
-    /// Pairs that one thread has left for another to sort.
-    unsorted: Mutex<Pairs>,
-    /// Read before every game, where taking the lock would cost too much.
+    /// The links that one thread has left for another thread to sort.
+    unsorted: Mutex<LinkPairs>,
+    /// Whether `unsorted` has links. Taking the lock before every game would cost too much.
     has_unsorted: AtomicBool,
 }
 
@@ -45,7 +43,7 @@ impl NetworkTotal {
         NetworkCounter {
             games: 0,
             counts: vec![0; self.nodes()],
-            pairs: Vec::with_capacity(PAIRS_HELD),
+            pairs: Vec::with_capacity(MOST_BUFFERED_PAIRS),
             trace: GameTrace::default(),
             hands_over: false,
         }
@@ -60,18 +58,18 @@ impl NetworkTotal {
         lock(&self.links).add(links);
     }
 
-    /// Takes the pairs, unless others are waiting already.
-    fn accept(&self, pairs: &mut Pairs) -> bool {
+    /// Takes `pairs` for another thread to sort. Returns false if other pairs are still waiting.
+    fn accept(&self, pairs: &mut LinkPairs) -> bool {
         let mut unsorted = lock(&self.unsorted);
         let has_room = unsorted.is_empty();
         if has_room {
-            *unsorted = std::mem::replace(pairs, Vec::with_capacity(PAIRS_HELD));
+            *unsorted = std::mem::replace(pairs, Vec::with_capacity(MOST_BUFFERED_PAIRS));
             self.has_unsorted.store(true, Ordering::Relaxed);
         }
         has_room
     }
 
-    /// Adds the pairs that another thread has handed over, if they are still there.
+    /// Adds the pairs that another thread has handed over, unless a third thread took them first.
     fn add_unsorted(&self) {
         let pairs = self.take_unsorted();
         if !pairs.is_empty() {
@@ -79,13 +77,13 @@ impl NetworkTotal {
         }
     }
 
-    fn take_unsorted(&self) -> Pairs {
+    fn take_unsorted(&self) -> LinkPairs {
         let mut unsorted = lock(&self.unsorted);
         self.has_unsorted.store(false, Ordering::Relaxed);
         std::mem::take(&mut unsorted)
     }
 
-    /// The network of all that these counters were given. It leaves the total empty.
+    /// Returns the network of all games that the counters saw, and leaves the total empty.
     pub fn finish(&self, counters: Vec<NetworkCounter>) -> Network {
         let mut network = Network::empty(self.definition.clone());
         let mut unsorted = vec![self.take_unsorted()];
@@ -110,13 +108,13 @@ impl NetworkTotal {
     }
 }
 
-/// One thread's share of a [`NetworkTotal`].
+/// One thread's node counts, and the links that it has yet to add to a [`NetworkTotal`].
 pub struct NetworkCounter {
     games: u64,
     counts: Vec<u64>,
-    pairs: Pairs,
+    pairs: LinkPairs,
     trace: GameTrace,
-    /// A thread that others wait for should not stop to sort, and hands over its pairs if it can.
+    /// Whether to leave the sorting to another thread, because other threads wait for this one.
     pub hands_over: bool,
 }
 
@@ -130,8 +128,10 @@ impl NetworkCounter {
         if !self.hands_over && total.has_unsorted.load(Ordering::Relaxed) {
             total.add_unsorted();
         }
-        if self.pairs.len() + self.trace.links.len() > PAIRS_HELD {
-            self.give_pairs_to(total);
+        let is_full = self.pairs.len() + self.trace.links.len() > MOST_BUFFERED_PAIRS;
+        if is_full && !(self.hands_over && total.accept(&mut self.pairs)) {
+            total.add(&self.pairs);
+            self.pairs.clear();
         }
 
         self.games += 1;
@@ -140,17 +140,9 @@ impl NetworkCounter {
         }
         self.pairs.extend(self.trace.node_links());
     }
-
-    fn give_pairs_to(&mut self, total: &NetworkTotal) {
-        if self.hands_over && total.accept(&mut self.pairs) {
-            return;
-        }
-        total.add(&self.pairs);
-        self.pairs.clear();
-    }
 }
 
-/// The network of some games of a store.
+/// Counts the network of some games of a selection.
 pub fn count_selection(
     definition: &NetworkDefinition,
     selection: &Selection,
@@ -158,27 +150,17 @@ pub fn count_selection(
     progress: &Progress,
 ) -> Result<Network, Cancelled> {
     let total = NetworkTotal::new(definition.clone());
-    let share = games.len().div_ceil(rayon::current_num_threads()).max(FEWEST_GAMES_A_THREAD);
-    let counters = games
-        .par_chunks(share)
-        .map(|games| count_share(&total, selection, games, progress))
-        .collect::<Result<_, Cancelled>>()?;
-    Ok(total.finish(counters))
-}
-
-fn count_share(
-    total: &NetworkTotal,
-    selection: &Selection,
-    games: &[GameId],
-    progress: &Progress,
-) -> Result<NetworkCounter, Cancelled> {
-    let mut counter = total.counter();
-    for &game in games {
-        progress.check()?;
-        counter.trace.follow_stored(&total.definition, selection, game);
-        counter.add_trace(total);
-    }
-    Ok(counter)
+    let chunk = games.len().div_ceil(rayon::current_num_threads()).max(FEWEST_GAMES_A_THREAD);
+    let counters = games.par_chunks(chunk).map(|games| {
+        let mut counter = total.counter();
+        for &game in games {
+            progress.check()?;
+            counter.trace.follow_stored(definition, selection, game);
+            counter.add_trace(&total);
+        }
+        Ok(counter)
+    });
+    Ok(total.finish(counters.collect::<Result<_, Cancelled>>()?))
 }
 
 #[cfg(test)]
@@ -188,7 +170,7 @@ mod tests {
     use super::*;
     use crate::Link;
 
-    /// Counts a game so many times by a thread that hands over, and then by one that sorts.
+    /// Counts copies of a game on a counter that hands over its links, and then on one that sorts.
     fn count_copies(game: &Game, by_feeder: u64, by_worker: u64) -> Network {
         let total = NetworkTotal::new(NetworkDefinition::usual(GameKind::Chess));
         let mut feeder = NetworkCounter { hands_over: true, ..total.counter() };
@@ -208,7 +190,7 @@ mod tests {
             ["g1f3", "g8f6", "f3g1", "f6g8"].map(|mv| GameKind::Chess.parse_move(mv).unwrap());
         let game = Game::new(GameKind::Chess, moves.repeat(2500));
         let once = count_copies(&game, 1, 0);
-        let games = 2 * PAIRS_HELD as u64 / once.links.total() + 9;
+        let games = 2 * MOST_BUFFERED_PAIRS as u64 / once.links.total() + 9;
         let expected: Vec<_> =
             once.links.iter().map(|link| Link { count: link.count * games, ..link }).collect();
 

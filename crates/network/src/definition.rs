@@ -1,4 +1,4 @@
-//! What a network counts.
+//! The settings that say what a network counts.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,12 +10,12 @@ use moveweave_rules::{
 
 use crate::Pattern;
 
-/// Networks can be added up only if their definitions are equal.
+/// The settings of a network. Networks can be added up only if their definitions are equal.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct NetworkDefinition {
     pub kind: GameKind,
     pub pattern: Pattern,
-    /// A move links to the first later one within so many steps of it.
+    /// The range of a link: a move links to the first later move within this many points of it.
     pub distance: u32,
     pub phase: Option<Phase>,
     pub moves_by: Option<MovesBy>,
@@ -24,7 +24,7 @@ pub struct NetworkDefinition {
 }
 
 impl NetworkDefinition {
-    /// The papers' network, or the nearest to it that the board allows.
+    /// Returns the definition of the published Go networks, or the nearest that the board allows.
     pub fn usual(kind: GameKind) -> Self {
         let pattern = Pattern::for_kind(kind).last().copied().unwrap_or(Pattern::Square);
         Self {
@@ -37,7 +37,7 @@ impl NetworkDefinition {
         }
     }
 
-    /// The moves of the phase, in a game of this length.
+    /// Returns the indices of the moves that are in the phase, in a game of this length.
     pub fn window(&self, moves: usize) -> Range<usize> {
         let Some(phase) = self.phase else { return 0..moves };
         let (Phase::First(length) | Phase::Middle(length) | Phase::Last(length)) = phase;
@@ -50,21 +50,21 @@ impl NetworkDefinition {
         start..start + moves - spare
     }
 
-    /// Whose moves count in a game, in the order of [`Color`].
+    /// Returns whether each side's moves count in a game, indexed by [`Color`].
     pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
         self.moves_by.as_ref().map_or([true; 2], |moves_by| moves_by.sides(facts, players))
     }
 }
 
-/// A window of so many moves in each game: `first:50`, `middle:50` or `last:50`.
+/// The part of each game whose moves are counted: `first:50`, `middle:50` or `last:50`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
-    /// The opening.
+    /// The first moves of a game.
     First(u32),
-    /// The moves around the middle.
+    /// The moves around the middle of a game.
     Middle(u32),
-    /// The end.
+    /// The last moves of a game.
     Last(u32),
 }
 
@@ -95,25 +95,25 @@ impl FromStr for Phase {
 
 serde_as_text!(Phase);
 
-/// Whose moves a network keeps: `black`, `white`, `winner`, `loser` or `player=NAME`.
+/// The side whose moves a network counts: `black`, `white`, `winner`, `loser` or `player=NAME`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MovesBy {
-    /// Black's.
+    /// Black's moves.
     Black,
-    /// White's.
+    /// White's moves.
     White,
-    /// The winner's; none in a game without one.
+    /// The winner's moves. A game without a winner has none.
     Winner,
-    /// The loser's; none in a game without one.
+    /// The loser's moves. A game without a winner has none.
     Loser,
-    /// Those of the player with this name, in any case and with `*` for any text.
+    /// The moves of the named player. The name ignores case, and `*` matches any text.
     Player(String),
 }
 
 #[doc(hidden)]
 impl MovesBy {
-    /// Whose moves these are in a game, in the order of [`Color`].
+    /// Returns whether each side's moves are chosen in a game, indexed by [`Color`].
     pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
         let winner = facts.winner.and_then(Winner::color);
         [Color::Black, Color::White].map(|side| match self {

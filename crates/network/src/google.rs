@@ -1,19 +1,19 @@
-//! A network as a Google matrix.
+//! The Google matrix of a network, and the traps that its random surfer cannot leave.
 
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use moveweave_numerics::{MarkovChain, RowLength, SparseMatrix};
+use moveweave_numerics::{MarkovChain, RowLength, SparseMatrix, strong_components};
 
-use crate::{Links, Network, Node, Trap};
+use crate::{Network, Node};
 
-/// How the random surfer moves.
+/// The settings of PageRank's random surfer, who either follows a link or jumps to another node.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RandomSurfer {
-    /// The chance of following a link and not jumping.
+    /// The damping factor: the probability of following a link instead of jumping.
     pub alpha: f64,
     pub keep_traps: bool,
-    /// Where the surfer jumps to; every node if there are none.
+    /// The nodes that the surfer jumps to. An empty list means all nodes.
     pub favourites: Vec<Node>,
 }
 
@@ -23,24 +23,42 @@ impl Default for RandomSurfer {
     }
 }
 
-/// A network's links as matrices over states.
+/// A network's links as sparse matrices over the states of a Markov chain.
 ///
-/// Nodes without links behave alike, so one last state stands for them all, exactly. The others are
-/// ordered by their links, which keeps the components that a product reads most in the cache.
+/// Each linked node has a state. Nodes without links behave alike, so they share the last state
+/// with no loss of accuracy. States are sorted by falling degree, which keeps the components that a
+/// matrix product reads most often in the cache.
 #[derive(Debug, Clone)]
 pub struct LinkGraph {
-    /// The node of each state but the shared one.
+    /// The node of each state, except for the state that the unlinked nodes share.
     pub nodes: Vec<Node>,
     /// The state of each node of the catalogue.
     pub states: Vec<u32>,
     into: Arc<SparseMatrix>,
     out_of: OnceLock<Arc<SparseMatrix>>,
-    /// The links out of each state.
+    /// The number of links out of each state, with repeats.
     outflow: Vec<f64>,
 }
 
-/// G or G* for one surfer.
-pub struct Google {
+/// A group of nodes that link only to each other, so that a random surfer cannot leave by a link.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trap {
+    pub nodes: Vec<Node>,
+    pub links: u64,
+    /// Whether the trap is in the reversed network.
+    pub dual: bool,
+    /// Whether the trap's links stay in the matrix, where they absorb the ranking.
+    pub is_kept: bool,
+}
+
+impl Trap {
+    pub fn matrix_name(&self) -> &'static str {
+        matrix_name(self.dual)
+    }
+}
+
+/// The Google matrix of a network or of its reverse as a Markov chain, with the traps found in it.
+pub struct GoogleChain {
     pub chain: MarkovChain,
     pub traps: Vec<Trap>,
 }
@@ -49,18 +67,15 @@ pub(crate) fn matrix_name(dual: bool) -> &'static str {
     if dual { "G*" } else { "G" }
 }
 
-/// What one pass over the links tells of each node.
-struct Traffic {
-    incoming: Vec<RowLength>,
-    /// With their repeats.
-    out_links: Vec<u64>,
-}
+impl LinkGraph {
+    /// Builds the matrix. Each node of `distinct` gets its own state even if it has no links.
+    pub fn new(network: &Network, distinct: &[Node]) -> Self {
+        let links = &network.links;
+        let all_nodes = 0..links.nodes() as Node;
 
-impl Traffic {
-    fn of(links: &Links) -> Self {
         let mut incoming = vec![RowLength::default(); links.nodes()];
         let mut out_links = Vec::with_capacity(links.nodes());
-        for source in 0..links.nodes() as Node {
+        for source in all_nodes.clone() {
             let mut sum = 0;
             for (target, count) in links.from(source) {
                 incoming[target as usize].count(count != 1);
@@ -68,22 +83,12 @@ impl Traffic {
             }
             out_links.push(sum);
         }
-        Self { incoming, out_links }
-    }
-}
-
-impl LinkGraph {
-    /// The nodes of `apart` get states of their own even if they have no links.
-    pub fn new(network: &Network, apart: &[Node]) -> Self {
-        let links = &network.links;
-        let all_nodes = 0..links.nodes() as Node;
-        let Traffic { incoming, out_links } = Traffic::of(links);
 
         let mut degrees: Vec<usize> = all_nodes
             .clone()
             .map(|node| incoming[node as usize].entries as usize + links.from(node).len())
             .collect();
-        for &node in apart {
+        for &node in distinct {
             degrees[node as usize] += 1;
         }
 
@@ -110,7 +115,7 @@ impl LinkGraph {
         Self { nodes, states, into, out_of: OnceLock::new(), outflow }
     }
 
-    /// The number of states.
+    /// Returns the number of states.
     pub fn size(&self) -> usize {
         self.into.size()
     }
@@ -119,34 +124,34 @@ impl LinkGraph {
         self.states[node as usize] as usize
     }
 
-    /// Whether a node has links, or was set apart.
+    /// Returns whether a node has links, or was given its own state in [`Self::new`].
     pub(crate) fn has_own_state(&self, node: Node) -> bool {
         self.state(node) < self.nodes.len()
     }
 
-    /// How many nodes a state stands for.
-    pub fn nodes_in(&self, state: usize) -> usize {
+    /// Returns the number of nodes that a state stands for.
+    fn nodes_in(&self, state: usize) -> usize {
         if state < self.nodes.len() { 1 } else { self.states.len() - self.nodes.len() }
     }
 
-    /// A vector over states as one over all nodes. Those of the shared state divide its value.
-    pub fn spread(&self, values: &[f64]) -> Vec<f64> {
+    /// Expands a vector over states to one over nodes. Unlinked nodes split their state's value.
+    pub fn per_node(&self, values: &[f64]) -> Vec<f64> {
         self.states
             .iter()
             .map(|&state| values[state as usize] / self.nodes_in(state as usize) as f64)
             .collect()
     }
 
-    /// Row i has the links into state i: in the network, or with `dual` in its reverse.
+    /// Returns the matrix whose row i has the links into state i, or with `dual` those out of it.
     pub fn incoming(&self, dual: bool) -> &Arc<SparseMatrix> {
         if dual { self.out_of.get_or_init(|| self.into.transposed().into()) } else { &self.into }
     }
 
-    /// G, or with `dual` G*.
-    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> Google {
+    /// Returns the Google matrix G, or G* if `dual` is set.
+    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> GoogleChain {
         let mut outflow = if dual { self.into.row_sums() } else { self.outflow.clone() };
 
-        // Without its links, a trap sends the surfer anywhere.
+        // Dropping a trap's links makes the surfer jump out of the trap.
         let traps = self.traps(surfer, dual, &outflow);
         if !surfer.keep_traps {
             for &node in traps.iter().flat_map(|trap| &trap.nodes) {
@@ -157,10 +162,50 @@ impl LinkGraph {
         let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
         let jumps = self.jump_shares(&surfer.favourites);
-        Google { chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
+        GoogleChain { chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
     }
 
-    /// Each state's share of the jumps; `None` if they go to every node alike.
+    /// Returns the strongly connected components that have a link and no exit, except for the
+    /// component with the most links. `outflow` has the number of links out of each state.
+    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<Trap> {
+        if surfer.alpha != 1.0 {
+            return Vec::new();
+        }
+
+        let into = self.incoming(dual);
+        let component_of = strong_components(into);
+        let mut has_exit = vec![false; self.size()];
+        for (state, &component) in component_of.iter().enumerate() {
+            for &source in into.columns(state) {
+                let source_component = component_of[source as usize];
+                if source_component != component {
+                    has_exit[source_component as usize] = true;
+                }
+            }
+        }
+
+        let mut states: Vec<usize> = (0..self.nodes.len()).collect();
+        states.sort_unstable_by_key(|&state| (component_of[state], self.nodes[state]));
+        let components = states.chunk_by(|&a, &b| component_of[a] == component_of[b]);
+        let main_component = components
+            .clone()
+            .max_by_key(|members| (links_from(members, outflow), Reverse(self.nodes[members[0]])))
+            .map(|members| component_of[members[0]]);
+
+        let mut traps = Vec::new();
+        for members in components {
+            let component = component_of[members[0]];
+            let links = links_from(members, outflow);
+            if Some(component) != main_component && links > 0 && !has_exit[component as usize] {
+                let nodes = members.iter().map(|&state| self.nodes[state]).collect();
+                traps.push(Trap { nodes, links, dual, is_kept: surfer.keep_traps });
+            }
+        }
+        traps.sort_unstable_by_key(|trap| trap.nodes[0]);
+        traps
+    }
+
+    /// Returns each state's share of the jumps, or `None` if all nodes get equal shares.
     fn jump_shares(&self, favourites: &[Node]) -> Option<Vec<f64>> {
         if favourites.is_empty() {
             return None;
@@ -171,4 +216,8 @@ impl LinkGraph {
         }
         Some(shares)
     }
+}
+
+fn links_from(states: &[usize], outflow: &[f64]) -> u64 {
+    states.iter().map(|&state| outflow[state]).sum::<f64>() as u64
 }

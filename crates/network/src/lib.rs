@@ -1,9 +1,12 @@
-//! Networks of moves: patterns, links, and what can be learnt from them.
+//! Networks whose nodes are patterns of moves, and the analyses of those networks.
 //!
-//! Start with [`NetworkDefinition`], which says what is counted. A [`GameTrace`] turns one game into nodes of
-//! a [`Catalogue`] and links between them, and [`count_selection`] adds those up to a [`Network`]. Its
-//! [`LinkGraph`] is the Google matrix, which gives [`Rankings`] and a [`Spectrum`]. The public modules
-//! are analyses built on these.
+//! Start with [`NetworkDefinition`], which says what is counted. A [`GameTrace`] turns one game
+//! into nodes of a [`Catalogue`] and links between them, and [`count_selection`] adds up the traces
+//! to a [`Network`]. A [`LinkGraph`] holds the network as a matrix, which gives [`Rankings`] and a
+//! [`Spectrum`]. The public modules are further analyses of a network.
+//!
+//! G is the Google matrix of a network, and G* that of the network with its links reversed.
+//! Throughout the crate, `dual` chooses G*.
 
 pub mod anomalies;
 mod catalogue;
@@ -15,20 +18,20 @@ mod google;
 mod links;
 mod network;
 mod occurrences;
+mod pattern;
 mod ranking;
-mod sequels;
+mod replies;
 mod spectrum;
 mod trace;
-mod traps;
 
-pub use catalogue::{Catalogue, ChessCatalogue, ChessMove, GoCatalogue, Node, Pattern};
+pub use catalogue::{Catalogue, ChessCatalogue, ChessMove, GoCatalogue};
 pub use counter::{NetworkCounter, NetworkTotal, count_selection};
 pub use definition::{MovesBy, NetworkDefinition, Phase};
-pub use google::{Google, LinkGraph, RandomSurfer};
+pub use google::{GoogleChain, LinkGraph, RandomSurfer, Trap};
 pub use links::{Link, Links};
 pub use network::{Distributions, Network, NodeTotals};
 pub use occurrences::occurrences;
+pub use pattern::{NO_NODE, Node, Pattern};
 pub use ranking::{RankStatistics, Rankings, falling, places, rank_correlation};
 pub use spectrum::{Eigenpair, Spectrum};
-pub use trace::{GameTrace, NO_NODE};
-pub use traps::Trap;
+pub use trace::GameTrace;

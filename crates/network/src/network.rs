@@ -4,19 +4,19 @@ use std::ops::RangeInclusive;
 
 use moveweave_numerics::{Histogram, Slope};
 
-use crate::{Catalogue, Links, NetworkDefinition, Node, Pattern, places};
+use crate::{Catalogue, Links, NetworkDefinition, Node, Pattern};
 
-/// How often each pattern and each link occurs. Networks of one definition add up.
+/// The counts of each pattern and each link in some games.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Network {
     pub definition: NetworkDefinition,
     pub games: u64,
-    /// For every node of the catalogue.
+    /// The number of times that each node of the catalogue was played.
     pub counts: Vec<u64>,
     pub links: Links,
 }
 
-/// A node's links: with their repeats, and distinct.
+/// The numbers of a node's links. `*_links` count repeats, and `*_degree` count distinct links.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct NodeTotals {
     pub in_links: u64,
@@ -25,16 +25,16 @@ pub struct NodeTotals {
     pub out_degree: u32,
 }
 
-/// The distributions of a network, with their slopes.
+/// The distributions of a network's node counts and link counts, with their fitted slopes.
 #[derive(Debug, Clone)]
 pub struct Distributions {
-    /// For every node of the catalogue.
+    /// The link totals of every node of the catalogue.
     pub totals: Vec<NodeTotals>,
-    /// The nodes with a count or a link, rising.
+    /// The nodes that were played or have a link, sorted.
     pub seen: Vec<Node>,
-    /// The counts that are not 0, falling.
+    /// The non-zero counts of the nodes, largest first.
     pub frequencies: Vec<f64>,
-    /// How many nodes have each number of links, but for 0.
+    /// The number of nodes with each non-zero number of incoming links.
     pub in_links: Histogram,
     pub out_links: Histogram,
     pub frequency_slope: Option<Slope>,
@@ -43,7 +43,7 @@ pub struct Distributions {
 }
 
 impl Distributions {
-    /// How many of the commonest nodes make up half of all play.
+    /// Returns how many of the commonest nodes it takes to cover half of all counted moves.
     pub fn nodes_in_half_of_play(&self) -> usize {
         let half = self.frequencies.iter().sum::<f64>() / 2.0;
         let mut covered = 0.0;
@@ -80,7 +80,6 @@ impl Network {
         self.definition.pattern.catalogue()
     }
 
-    /// The sum of the counts.
     pub fn counted_moves(&self) -> u64 {
         self.counts.iter().sum()
     }
@@ -89,14 +88,7 @@ impl Network {
         self.links.total() as f64 / self.games.max(1) as f64
     }
 
-    /// The most played nodes.
-    pub fn commonest(&self, most: usize) -> Vec<Node> {
-        let counts: Vec<f64> = self.counts.iter().map(|&count| count as f64).collect();
-        let leading = places(&counts).into_iter().take(most);
-        leading.filter(|&node| self.counts[node as usize] > 0).collect()
-    }
-
-    /// For every node of the catalogue.
+    /// Returns the link totals of every node of the catalogue.
     pub fn totals(&self) -> Vec<NodeTotals> {
         let links = &self.links;
         let ((in_links, in_degrees), out_links) = rayon::join(
@@ -112,15 +104,15 @@ impl Network {
         totals.collect()
     }
 
-    /// The last rank that a slope is fitted to: where a finite catalogue bends the curve down, or
-    /// where the counts become too small to rank.
+    /// Returns the last rank that a slope is fitted to. Beyond that rank, the finite catalogue
+    /// bends the curve down, or the counts are too small to rank.
     pub fn last_fitted_rank(&self) -> usize {
         const LEAST_COUNT: u64 = 5;
         let limit = if self.definition.pattern == Pattern::Diamond { 10_000 } else { 500 };
         limit.min(self.counts.iter().filter(|&&count| count >= LEAST_COUNT).count())
     }
 
-    /// The numbers of links that the slope of their density is fitted over.
+    /// Returns the range of link counts over which the slope of their density is fitted.
     fn fitted_links(&self, frequencies: &[f64]) -> RangeInclusive<u64> {
         const FEWEST: u64 = 8;
         if self.definition.pattern == Pattern::Diamond {

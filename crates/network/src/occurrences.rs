@@ -1,4 +1,4 @@
-//! Where each node is played.
+//! Finds games in which each node is played.
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
@@ -8,7 +8,7 @@ use crate::{GameTrace, NetworkDefinition};
 
 const GAMES_A_NODE: usize = 10;
 
-/// For each node, its first occurrence in each of the last few games that have it.
+/// Returns each node's first occurrence in each of the last few games that have the node.
 pub fn occurrences(
     definition: &NetworkDefinition,
     selection: &Selection,
@@ -16,7 +16,7 @@ pub fn occurrences(
 ) -> Result<Vec<Vec<Occurrence>>, Cancelled> {
     let mut by_node = vec![Vec::<Occurrence>::new(); definition.pattern.catalogue().size()];
     let mut trace = GameTrace::default();
-    for &game in selection.ids().into_iter().rev() {
+    for &game in selection.ids().iter().rev() {
         progress.check()?;
         trace.follow_stored(definition, selection, game);
         for (&index, node) in trace.counted.iter().zip(trace.counted_nodes()) {

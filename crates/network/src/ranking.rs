@@ -5,34 +5,34 @@ use moveweave_progress::Progress;
 
 use crate::{LinkGraph, Network, Node, RandomSurfer, Trap};
 
-/// The four rankings, each over every node of the catalogue and summing to 1.
+/// The four rankings of a network. Each has a value for every node, and sums to 1.
 #[derive(Debug, Clone)]
 pub struct Rankings {
     pub pagerank: Vec<f64>,
     pub cheirank: Vec<f64>,
     pub hub: Vec<f64>,
     pub authority: Vec<f64>,
-    /// Those of G, then those of G*.
+    /// The traps of the network, followed by the traps of its reverse.
     pub traps: Vec<Trap>,
-    /// For each node, whether it has links or the surfer jumps to it.
+    /// Whether each node has links or is a target of the surfer's jumps.
     has_own_state: Vec<bool>,
 }
 
-/// The rankings set against the games: which nodes are worth listing, and how their values fall.
+/// The nodes of a ranking that are worth listing, and how fast its values fall with rank.
 #[derive(Debug, Clone)]
 pub struct RankStatistics {
     /// The nodes that are played, linked or jumped to, by falling PageRank.
     pub seen: Vec<Node>,
     pub pagerank_slope: Option<Slope>,
     pub cheirank_slope: Option<Slope>,
-    /// The PageRank of all the other nodes.
+    /// The total PageRank of the nodes that are not in `seen`.
     pub unseen_pagerank: f64,
-    /// Their CheiRank.
+    /// The total CheiRank of the nodes that are not in `seen`.
     pub unseen_cheirank: f64,
 }
 
 impl Rankings {
-    /// `network` is the one that was ranked.
+    /// Returns the statistics of these rankings. `network` must be the network that was ranked.
     pub fn standings(&self, network: &Network) -> RankStatistics {
         let mut seen = places(&self.pagerank);
         seen.retain(|&node| self.is_seen(network, node as usize));
@@ -45,7 +45,7 @@ impl Rankings {
         }
     }
 
-    /// Returns the part of one of these rankings that lies on the nodes that are not seen.
+    /// Returns a ranking's total over the nodes that are not played, linked or jumped to.
     pub fn unseen_share(&self, network: &Network, ranking: &[f64]) -> f64 {
         let unseen = (0..ranking.len()).filter(|&node| !self.is_seen(network, node));
         // The `sum` of no floats is -0, which would be written with its sign.
@@ -58,14 +58,21 @@ impl Rankings {
 }
 
 impl Network {
-    /// Of a ranking's values against their rank.
+    /// Returns up to `most` nodes that were played, most played first.
+    pub fn commonest(&self, most: usize) -> Vec<Node> {
+        let counts: Vec<f64> = self.counts.iter().map(|&count| count as f64).collect();
+        let leading = places(&counts).into_iter().take(most);
+        leading.filter(|&node| self.counts[node as usize] > 0).collect()
+    }
+
+    /// Fits the slope of a ranking's values against their ranks.
     pub fn slope_of_ranking(&self, ranking: &[f64]) -> Option<Slope> {
         Slope::of_ranks(&falling(ranking), self.last_fitted_rank())
     }
 }
 
 impl LinkGraph {
-    /// PageRank, or with `dual` CheiRank, and the traps met.
+    /// Returns PageRank, or with `dual` CheiRank, and the traps that were found.
     pub fn pagerank(
         &self,
         surfer: &RandomSurfer,
@@ -74,7 +81,7 @@ impl LinkGraph {
     ) -> Result<(Vec<f64>, Vec<Trap>), SolveError> {
         let google = self.google(surfer, dual);
         let by_state = stationary(&google.chain, progress)?;
-        Ok((self.spread(&by_state), google.traps))
+        Ok((self.per_node(&by_state), google.traps))
     }
 
     pub fn rankings(
@@ -96,29 +103,29 @@ impl LinkGraph {
         Ok(Rankings {
             pagerank,
             cheirank,
-            hub: self.spread(&hub),
-            authority: self.spread(&authority),
+            hub: self.per_node(&hub),
+            authority: self.per_node(&authority),
             traps,
             has_own_state: all_nodes.map(|node| self.has_own_state(node)).collect(),
         })
     }
 }
 
-/// The nodes from the highest value down. Values equal but for rounding go by id.
+/// Returns the nodes by falling value. Values that differ only by rounding are ordered by node.
 pub fn places(values: &[f64]) -> Vec<Node> {
     let mut nodes: Vec<Node> = (0..values.len() as Node).collect();
     nodes.sort_by(|&a, &b| (values[b as usize] as f32).total_cmp(&(values[a as usize] as f32)));
     nodes
 }
 
-/// The values from the highest down.
+/// Returns the values sorted from highest to lowest.
 pub fn falling(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(|a, b| b.total_cmp(a));
     sorted
 }
 
-/// Spearman's correlation of two rankings over some nodes. Ties share their mean rank.
+/// Returns Spearman's correlation of two rankings over some nodes. Ties share their mean rank.
 pub fn rank_correlation(nodes: &[Node], a: &[f64], b: &[f64]) -> Option<f64> {
     let a = centred_ranks(nodes, a);
     let b = centred_ranks(nodes, b);
@@ -126,7 +133,7 @@ pub fn rank_correlation(nodes: &[Node], a: &[f64], b: &[f64]) -> Option<f64> {
     correlation.is_finite().then_some(correlation)
 }
 
-/// Twice each node's rank, less the mean of that. Values equal but for rounding are tied.
+/// Returns twice each node's distance from the mean rank. Values equal but for rounding are tied.
 fn centred_ranks(nodes: &[Node], ranking: &[f64]) -> Vec<f64> {
     let values: Vec<f32> = nodes.iter().map(|&node| ranking[node as usize] as f32).collect();
     let mut sorted = values.clone();

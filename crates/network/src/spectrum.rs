@@ -12,37 +12,39 @@ use crate::google::matrix_name;
 use crate::{LinkGraph, Node, RandomSurfer, Trap, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
-/// A component whose squared size is below this is only rounding.
+/// The squared modulus below which an eigenvector's component is only rounding error.
 const LEAST_SQUARE: f64 = 1e-24;
-/// An eigenvalue up to this modulus counts as 0.
+/// The largest modulus of an eigenvalue that counts as 0.
 const ZERO_MODULUS: f64 = 1e-6;
 
+/// An eigenvalue of a Google matrix, with a summary of its eigenvector.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Eigenpair {
     pub value: Complex,
     pub residual: f64,
-    /// About how many nodes the vector lies on.
+    /// The inverse participation ratio: roughly the number of nodes that the vector lies on.
     pub ipr: f64,
-    /// Its largest components, largest first.
+    /// The eigenvector's largest components, largest first.
     pub largest: Vec<(Node, Complex)>,
 }
 
+/// The eigenpairs of largest modulus of a Google matrix.
 #[derive(Clone)]
 pub struct Spectrum {
-    /// Whether it is of G*.
+    /// Whether the spectrum is that of G*, the Google matrix of the reversed network.
     pub dual: bool,
-    /// By falling modulus.
+    /// The eigenpairs, sorted by falling modulus.
     pub pairs: Vec<Eigenpair>,
     pub traps: Vec<Trap>,
-    /// The whole vectors, over states. The pairs beyond these have all of theirs in `largest`.
+    /// The solver's whole vectors, over states. Any further pairs are complete in their `largest`.
     vectors: Arc<Eigenpairs>,
-    /// The state of each node.
+    /// The state of each node in the Markov chain.
     states: Vec<u32>,
 }
 
 impl LinkGraph {
-    /// The `count` largest eigenpairs of G, or with `dual` of G*, each with its `components`
-    /// largest. The solver may take `memory` bytes.
+    /// Returns the `count` largest eigenpairs of G, or with `dual` of G*, and lists the largest
+    /// `components` of each vector. The solver may use `memory` bytes.
     pub fn spectrum(
         &self,
         surfer: &RandomSurfer,
@@ -56,10 +58,18 @@ impl LinkGraph {
         let count = count.min(self.states.len());
         let vectors = eigen::largest(&google.chain, count, memory, progress)?;
 
-        let mut pairs: Vec<_> = (0..vectors.values.len())
-            .into_par_iter()
-            .map(|index| self.eigenpair(&vectors, index, google.chain.nodes(), components))
-            .collect();
+        let solved = (0..vectors.values.len()).into_par_iter().map(|index| {
+            let vector = vectors.vector(index);
+            let states = vector.iter().zip(google.chain.nodes());
+            let fourth_powers: f64 = states.map(|(x, nodes)| x.norm_sqr().powi(2) * nodes).sum();
+            Eigenpair {
+                value: vectors.values[index],
+                residual: vectors.residuals[index],
+                ipr: fourth_powers.recip(),
+                largest: self.largest_components(&vector, components),
+            }
+        });
+        let mut pairs: Vec<_> = solved.collect();
         pairs.extend(self.null_pairs(count - pairs.len()));
 
         Ok(Spectrum {
@@ -71,9 +81,9 @@ impl LinkGraph {
         })
     }
 
-    /// One of its spectra, with another number of each vector's largest components.
+    /// Returns a spectrum of this graph with a different number of components listed per vector.
     pub fn relisted(&self, spectrum: &Spectrum, components: usize) -> Spectrum {
-        let mut relisted = spectrum.leading(spectrum.pairs.len());
+        let mut relisted = spectrum.clone();
         let solved = relisted.pairs.par_iter_mut().take(spectrum.vectors.values.len());
         solved.enumerate().for_each(|(index, pair)| {
             pair.largest = self.largest_components(&spectrum.vectors.vector(index), components);
@@ -81,35 +91,18 @@ impl LinkGraph {
         relisted
     }
 
-    fn eigenpair(
-        &self,
-        vectors: &Eigenpairs,
-        index: usize,
-        nodes_by_state: &[f64],
-        components: usize,
-    ) -> Eigenpair {
-        let vector = vectors.vector(index);
-        let fourth_powers: f64 =
-            vector.iter().zip(nodes_by_state).map(|(x, nodes)| x.norm_sqr().powi(2) * nodes).sum();
-        Eigenpair {
-            value: vectors.values[index],
-            residual: vectors.residuals[index],
-            ipr: fourth_powers.recip(),
-            largest: self.largest_components(&vector, components),
-        }
-    }
-
     fn largest_components(&self, vector: &[Complex], most: usize) -> Vec<(Node, Complex)> {
-        // The busiest nodes come first, and their components set a bar that few others pass.
+        // The most linked nodes come first, and give a threshold that few other nodes reach.
         let busiest = self.nodes.len().min(most.saturating_mul(20));
         let mut squares: Vec<f64> = vector.iter().take(busiest).map(Complex::norm_sqr).collect();
-        let mut bar = LEAST_SQUARE;
+        let mut threshold = LEAST_SQUARE;
         if most < squares.len() {
-            bar = bar.max(*squares.select_nth_unstable_by(most, |a, b| b.total_cmp(a)).1);
+            threshold =
+                threshold.max(*squares.select_nth_unstable_by(most, |a, b| b.total_cmp(a)).1);
         }
 
         let components = self.nodes.iter().copied().zip(vector.iter().copied());
-        let mut largest: Vec<_> = components.filter(|(_, x)| x.norm_sqr() >= bar).collect();
+        let mut largest: Vec<_> = components.filter(|(_, x)| x.norm_sqr() >= threshold).collect();
         if largest.len() > most {
             largest.select_nth_unstable_by(most, larger_first);
             // A copy, unlike truncating, gives the spare memory back.
@@ -119,7 +112,8 @@ impl LinkGraph {
         largest
     }
 
-    /// G has equal columns for the nodes without links, so it sends their differences to 0.
+    /// Returns eigenpairs with eigenvalue 0. The unlinked nodes have equal columns in G, so the
+    /// difference of any two of them is an eigenvector.
     fn null_pairs(&self, most: usize) -> Vec<Eigenpair> {
         let all_nodes = 0..self.states.len() as Node;
         let unlinked: Vec<Node> = all_nodes.filter(|&node| !self.has_own_state(node)).collect();
@@ -135,15 +129,16 @@ impl LinkGraph {
     }
 }
 
-/// Components of one size go by their nodes.
+/// Orders components by falling modulus, and breaks ties by node.
 fn larger_first((a_node, a): &(Node, Complex), (b_node, b): &(Node, Complex)) -> Ordering {
     b.norm_sqr().total_cmp(&a.norm_sqr()).then(a_node.cmp(b_node))
 }
 
 impl Eigenpair {
-    /// 0 for a node that is not among the largest.
-    fn listed_component(&self, node: Node) -> Complex {
-        self.largest.iter().find(|&&(listed, _)| listed == node).map_or(ZERO, |&(_, x)| x)
+    /// Returns whether the eigenvector with this number, from 1, can show a group of nodes. The
+    /// first eigenvector is the ranking itself, and a complex conjugate repeats its partner.
+    pub(crate) fn can_show_group(&self, number: usize) -> bool {
+        number > 1 && self.value.im >= 0.0 && self.value.norm() > ZERO_MODULUS
     }
 }
 
@@ -152,7 +147,7 @@ impl Spectrum {
         matrix_name(self.dual)
     }
 
-    /// The same spectrum with only its first pairs.
+    /// Returns the spectrum with only its first `count` pairs.
     #[must_use]
     pub fn leading(&self, count: usize) -> Self {
         let pairs = self.pairs.iter().take(count).cloned().collect();
@@ -169,16 +164,17 @@ impl Spectrum {
         self.states.len()
     }
 
-    /// An eigenvector's components on these nodes.
+    /// Returns the components of the eigenvector at `index` on these nodes.
     pub fn components(&self, index: usize, nodes: impl Iterator<Item = Node>) -> Vec<Complex> {
         if index < self.vectors.values.len() {
             let vector = self.vectors.vector(index);
             return nodes.map(|node| vector[self.states[node as usize] as usize]).collect();
         }
-        nodes.map(|node| self.pairs[index].listed_component(node)).collect()
+        let listed = |node| self.pairs[index].largest.iter().find(|&&(other, _)| other == node);
+        nodes.map(|node| listed(node).map_or(ZERO, |&(_, x)| x)).collect()
     }
 
-    /// One less the second modulus.
+    /// Returns the spectral gap: 1 minus the modulus of the second eigenvalue.
     pub fn gap(&self) -> Option<f64> {
         self.pairs.get(1).map(|second| 1.0 - second.value.norm())
     }
@@ -187,8 +183,8 @@ impl Spectrum {
         self.pairs.iter().map(|pair| pair.residual).fold(0.0, f64::max)
     }
 
-    /// The pairs after the first, within the leading fifth as in the paper, whose eigenvalue is
-    /// not 0.
+    /// Returns the pairs after the first with a non-zero eigenvalue, up to a fifth of the nodes as
+    /// in the published analysis of Go networks.
     pub fn telling(&self) -> impl Iterator<Item = &Eigenpair> {
         let leading = self.pairs.iter().skip(1).take(self.nodes() / 5);
         leading.filter(|pair| pair.value.norm() > ZERO_MODULUS)

@@ -1,4 +1,4 @@
-//! One game as nodes and links. Every counted move goes through these loops.
+//! Turns one game into nodes and links. Every counted move goes through these loops.
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
@@ -7,40 +7,32 @@ use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
 use crate::catalogue::NO_SLOT;
-use crate::sequels::Sequels;
-use crate::{Catalogue, NetworkDefinition, Node, Pattern};
+use crate::replies::ReplyFinder;
+use crate::{Catalogue, NO_NODE, NetworkDefinition, Node, Pattern};
 
-/// The node of a pass.
-pub const NO_NODE: Node = Node::MAX;
-
-/// The last game traced. Its buffers are used again, so tracing allocates nothing.
+/// The nodes and links of one game. Tracing the next game reuses the buffers.
 #[derive(Debug, Clone, Default)]
 pub struct GameTrace {
-    /// Each move's node.
+    /// The node of each move.
     pub nodes: Vec<Node>,
-    /// Each move's tactics, after [`Self::find_tactics`].
+    /// The tactics of each move, once [`Self::find_tactics`] has been called.
     pub tactics: Vec<Tactics>,
-    /// The moves that count, by index: in the window, by the side, and no pass.
+    /// The indices of the moves that are in the phase, by a counted side, and not passes.
     pub counted: Vec<u16>,
-    /// The links that count, as the indices of their two moves, by source.
+    /// The counted links, as the indices of their two moves, sorted by the first.
     pub links: Vec<(u16, u16)>,
-    sequels: Sequels,
+    replies: ReplyFinder,
 }
 
 impl GameTrace {
-    /// `sides` comes from [`NetworkDefinition::sides`].
-    pub fn follow(
-        &mut self,
-        definition: &NetworkDefinition,
-        play: GameMoves<'_>,
-        sides: [bool; 2],
-    ) {
+    /// Traces a game by replaying it. `sides` comes from [`NetworkDefinition::sides`].
+    fn follow(&mut self, definition: &NetworkDefinition, play: GameMoves<'_>, sides: [bool; 2]) {
         let window = definition.window(play.moves.len());
-        self.find_nodes(definition.pattern, GameMoves { moves: &play.moves[..window.end], ..play });
+        self.find_nodes(definition.pattern, play.until(window.end));
         self.find_links(definition, play, sides);
     }
 
-    /// As [`Self::follow`], without a second replay where the reader's has left enough.
+    /// Traces a game, without a replay if the reader has recorded its neighbourhoods.
     pub fn follow_game(&mut self, definition: &NetworkDefinition, game: &Game) {
         let play = game.play();
         let sides = definition.sides(&game.facts, game.players());
@@ -69,7 +61,7 @@ impl GameTrace {
         self.follow(definition, selection.play(game), sides);
     }
 
-    /// The links as pairs of nodes.
+    /// Returns the counted links as pairs of nodes.
     pub fn node_links(&self) -> impl ExactSizeIterator<Item = (Node, Node)> {
         self.links
             .iter()
@@ -111,8 +103,8 @@ impl GameTrace {
         self.tactics.extend(play.moves.iter().map(|&mv| position.play_with_tactics(mv)));
     }
 
-    /// Needs the nodes up to the end of the window.
-    pub fn find_links(
+    /// Finds the counted moves and links. `nodes` must be filled up to the end of the window.
+    fn find_links(
         &mut self,
         definition: &NetworkDefinition,
         play: GameMoves<'_>,
@@ -120,10 +112,11 @@ impl GameTrace {
     ) {
         let window = definition.window(play.moves.len());
         let moves = &play.moves[window.clone()];
-        self.sequels.find(play.kind, moves, definition.distance);
+        self.replies.find(play.kind, moves, definition.distance);
         let counts_by_parity = [0, 1].map(|index| sides[play.mover(index) as usize]);
 
-        // Each entry is written, and kept by moving on, as a branch would often be mispredicted.
+        // A branch would often be mispredicted, so every entry is written, and then overwritten
+        // unless it counts.
         self.counted.resize(moves.len(), 0);
         self.links.resize(moves.len(), (0, 0));
         let counted = self.counted.as_mut_slice();
@@ -131,7 +124,7 @@ impl GameTrace {
         let mut moves_kept = 0;
         let mut links_kept = 0;
         let nodes = (window.start..).zip(&self.nodes[window.clone()]);
-        for ((index, &node), gap) in nodes.zip(self.sequels.gaps()) {
+        for ((index, &node), gap) in nodes.zip(self.replies.gaps()) {
             let next = index + usize::from(*gap);
             let is_move = node != NO_NODE;
             counted[moves_kept] = index as u16;
@@ -147,8 +140,8 @@ impl GameTrace {
         }
     }
 
-    /// The order depends on the game alone: not on its place in the input, on the thread, or on
-    /// whether the nodes after the window are known.
+    /// Permutes the targets of the links. The permutation does not depend on the game's position in
+    /// the input, on the thread, or on whether the nodes after the window are known.
     fn shuffle_targets(&mut self, seed: u64, moves: usize, window_end: usize) {
         let mut hash_of_game = moves as u64;
         for &node in &self.nodes[..window_end] {

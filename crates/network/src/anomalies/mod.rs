@@ -1,8 +1,8 @@
-//! Games that do not look real. Start at [`Anomalies::find`].
+//! Finds games that do not look like real play. Start at [`Anomalies::find`].
 
-mod culprits;
-mod judge;
-mod verdicts;
+mod causes;
+mod scores;
+mod surprise;
 
 use std::collections::BTreeMap;
 
@@ -11,43 +11,43 @@ use moveweave_store::{GameId, Selection};
 
 use crate::{Network, Spectrum};
 
-pub use culprits::{MatrixAnomaly, TracedLink};
-pub use judge::{LinkModel, Surprise};
-pub use verdicts::{AnomalyScore, SUSPECT};
+pub use causes::{MatrixAnomaly, TracedLink};
+pub use scores::{AnomalyScore, SUSPECT};
+pub use surprise::{LinkModel, LinkSurprise};
 
-/// How each game stands among the others, and the links on which odd parts of a spectrum rest.
+/// The anomaly score of each game, and the links that cause traps or anomalous eigenvectors.
 #[derive(Debug, Clone)]
 pub struct Anomalies {
-    /// Every game with a link, worst first.
+    /// The scores of all games that have a link, highest first.
     pub verdicts: Vec<AnomalyScore>,
-    /// In the order of the games.
+    /// The links that cause anomalies in the spectra, in the order of their games.
     pub culprits: Vec<TracedLink>,
 }
 
 impl Anomalies {
-    /// `network` was counted from all of `selection`, and `spectra` are its own.
+    /// Scores the games. `network` and its `spectra` must come from all games of `selection`.
     pub fn find(
         network: &Network,
         selection: &Selection,
         spectra: &[&Spectrum],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let verdicts = verdicts::of_all_games(network, selection, progress)?;
-        let culprits = culprits::trace_back(network, selection, spectra);
+        let verdicts = scores::of_all_games(network, selection, progress)?;
+        let culprits = causes::trace_to_games(network, selection, spectra);
         Ok(Self { verdicts, culprits })
     }
 
-    /// The number of games that are worth a look.
+    /// Counts the games whose score reaches [`SUSPECT`].
     pub fn suspects(&self) -> usize {
-        self.verdicts.iter().filter(|verdict| verdict.is_suspect()).count()
+        self.verdicts.iter().filter(|game| game.score >= SUSPECT).count()
     }
 
-    /// The number of games on whose links a trap or an eigenvector rests.
+    /// Counts the games whose links cause a trap or an anomalous eigenvector.
     pub fn traced_games(&self) -> usize {
         self.causes_by_game().len()
     }
 
-    /// What rests on each of those games, without repeats.
+    /// Returns the distinct anomalies that each game helps to cause.
     pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<MatrixAnomaly>> {
         let mut by_game = BTreeMap::<GameId, Vec<MatrixAnomaly>>::new();
         for culprit in &self.culprits {

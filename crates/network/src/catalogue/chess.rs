@@ -5,8 +5,7 @@ use std::fmt;
 use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, San, Square};
 use moveweave_rules::{Color, Move};
 
-use super::Node;
-use crate::NO_NODE;
+use crate::{NO_NODE, Node};
 
 /// A node of a chess network. Black's moves have their ranks mirrored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +17,7 @@ pub struct ChessMove {
     pub promotion: Option<Piece>,
 }
 
-/// The six pieces, and then a pawn that promotes to each of four.
+/// The number of kinds of mover: six pieces, and a pawn that promotes to each of four pieces.
 const MOVERS: usize = 10;
 const SLOTS: usize = MOVERS * 2 * 64 * 64;
 const PROMOTIONS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
@@ -45,7 +44,7 @@ impl ChessMove {
         }
     }
 
-    /// A number below [`SLOTS`] that no other move has.
+    /// Returns a number below [`SLOTS`] that no other move has.
     fn slot(self) -> usize {
         let mover = self.promotion.map_or(self.piece as usize, |piece| 5 + piece as usize);
         let action = mover * 2 + usize::from(self.captures);
@@ -53,7 +52,7 @@ impl ChessMove {
     }
 }
 
-/// Long algebraic notation: `Ng1-f3`, `Pe7xd8=Q`, and `Ke1-g1` for castling.
+/// Writes long algebraic notation: `Ng1-f3`, `Pe7xd8=Q`, and `Ke1-g1` for castling.
 impl fmt::Display for ChessMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = PIECE_LETTERS[self.piece as usize];
@@ -67,9 +66,9 @@ impl fmt::Display for ChessMove {
 }
 
 pub struct ChessCatalogue {
-    /// Sorted by their text.
+    /// All possible moves, sorted by their text. A move's index is its node.
     moves: Vec<ChessMove>,
-    /// The node in each slot.
+    /// The node of each move, indexed by [`ChessMove::slot`].
     nodes: Vec<Node>,
 }
 
@@ -104,23 +103,23 @@ impl ChessCatalogue {
         self.moves[node as usize]
     }
 
-    /// A pawn's letter may be left out.
+    /// Returns the node of a move in long algebraic notation. A pawn's letter may be left out.
     pub fn find(&self, text: &str) -> Option<Node> {
         self.find_exactly(text).or_else(|| self.find_exactly(&format!("P{text}")))
     }
 
-    /// The nodes that a move of one side may be, as people write it: `Nf3`, `exd5` or `O-O`.
+    /// Returns the nodes that a move such as `Nf3`, `exd5` or `O-O` can stand for.
     pub fn readings(&self, san: San, mover: Color) -> impl Iterator<Item = Node> {
         let nodes = (0..).zip(&self.moves);
         nodes.filter(move |(_, mv)| mv.is_written_as(san, mover)).map(|(node, _)| node)
     }
 
     fn find_exactly(&self, text: &str) -> Option<Node> {
-        let place = self.moves.binary_search_by(|known| known.to_string().as_str().cmp(text));
-        place.ok().map(|node| node as Node)
+        let index = self.moves.binary_search_by(|known| known.to_string().as_str().cmp(text));
+        index.ok().map(|node| node as Node)
     }
 
-    /// The node of a legal move that `mover` is about to play.
+    /// Returns the node of a legal move that `mover` is about to play.
     #[inline]
     pub fn node_on(&self, position: &Board, mover: Color, mv: Move) -> Node {
         let seen = ChessMove {

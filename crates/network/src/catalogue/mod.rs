@@ -5,42 +5,16 @@ mod go;
 
 use std::sync::OnceLock;
 
+use moveweave_rules::{Board, Move, Position};
+
+use crate::{Node, Pattern};
+
 pub use chess::{ChessCatalogue, ChessMove};
 pub use go::{GoCatalogue, NO_SLOT};
-use moveweave_rules::{Board, GameKind, Move, Position, named_enum};
-
-/// A pattern's place in its sorted catalogue.
-pub type Node = u32;
-
-named_enum! {
-    /// What a move's node describes.
-    #[non_exhaustive]
-    pub enum Pattern {
-        /// Go: the eight neighbours.
-        Square = "square",
-        /// Go: the eight neighbours, and which of the nearest four are in atari.
-        Atari = "atari",
-        /// Go: the eight neighbours and the four points two steps away.
-        Diamond = "diamond",
-        /// Chess: piece, origin, destination, capture and promotion.
-        Move = "move",
-    }
-}
 
 #[doc(hidden)]
 impl Pattern {
-    /// The patterns that a kind of game allows; the last is its default.
-    pub fn for_kind(kind: GameKind) -> &'static [Self] {
-        // On smaller boards a pattern would see two opposite edges, which no class does.
-        match kind {
-            GameKind::Chess => &[Self::Move],
-            GameKind::Go { size: 4.. } => &[Self::Square, Self::Atari, Self::Diamond],
-            GameKind::Go { size: 2.. } => &[Self::Square, Self::Atari],
-            GameKind::Go { .. } => &[],
-        }
-    }
-
-    /// Built on first use.
+    /// Returns the catalogue of this kind of pattern, which is built on first use.
     #[inline]
     pub fn catalogue(self) -> &'static Catalogue {
         static CATALOGUES: [OnceLock<Catalogue>; 4] = [const { OnceLock::new() }; 4];
@@ -51,6 +25,7 @@ impl Pattern {
     }
 }
 
+/// All possible patterns of one kind, numbered as the nodes of a network.
 pub enum Catalogue {
     Go(GoCatalogue),
     Chess(ChessCatalogue),
@@ -64,7 +39,7 @@ impl Catalogue {
         }
     }
 
-    /// For callers that have made sure of the game.
+    /// Returns the Go catalogue, and panics for chess.
     #[inline]
     pub fn go(&self) -> &GoCatalogue {
         match self {
@@ -73,7 +48,7 @@ impl Catalogue {
         }
     }
 
-    /// The node of a legal move that is no pass, in a position of this catalogue's game.
+    /// Returns the node of a legal move other than a pass. The position must suit the catalogue.
     #[inline(always)]
     pub fn node_of(&self, position: &Position, mv: Move) -> Node {
         let mover = position.to_move();
@@ -84,7 +59,7 @@ impl Catalogue {
         }
     }
 
-    /// A node's canonical text form.
+    /// Returns a node's canonical text form.
     pub fn text(&self, node: Node) -> String {
         match self {
             Self::Go(catalogue) => catalogue.text(node),
@@ -92,14 +67,21 @@ impl Catalogue {
         }
     }
 
-    /// Whether a Go move is mostly shut in by its own side's stones and the edge, and by no others.
+    /// Returns whether a Go move touches no enemy stone, and mostly its own stones or the edge.
     pub fn fills_own_territory(&self, node: Node) -> bool {
         matches!(self, Self::Go(catalogue) if catalogue.fills_own_territory(node))
     }
 
-    /// The node named by its id, or by its text in any orientation.
+    /// Returns the node that `text` names, by its id or by its pattern in any orientation.
     pub fn find(&self, text: &str) -> Result<Node, String> {
-        self.look_up(text.trim()).ok_or_else(|| self.no_such_node(text))
+        self.look_up(text.trim()).ok_or_else(|| {
+            let last = self.size() as Node - 1;
+            let example = self.text(last / 2);
+            format!(
+                "'{text}' is no node of this network; \
+                 give an id up to {last} or a pattern such as '{example}'"
+            )
+        })
     }
 
     fn look_up(&self, text: &str) -> Option<Node> {
@@ -110,14 +92,5 @@ impl Catalogue {
             Self::Go(catalogue) => catalogue.find(text),
             Self::Chess(catalogue) => catalogue.find(text),
         }
-    }
-
-    fn no_such_node(&self, text: &str) -> String {
-        let last = self.size() as Node - 1;
-        let example = self.text(last / 2);
-        format!(
-            "'{text}' is no node of this network; \
-             give an id up to {last} or a pattern such as '{example}'"
-        )
     }
 }

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use crate::{LinkGraph, Node};
 
 named_enum! {
-    /// How communities are found.
+    /// The method by which communities are found.
     #[non_exhaustive]
     pub enum Method {
         /// An eigenvector's 30 largest components.
         Top = "top",
-        /// The same, without the 30 highest in the ranking.
+        /// An eigenvector's 30 largest components, leaving out the 30 top-ranked nodes.
         Filtered = "filtered",
         /// Large components that are reached from the same nodes.
         Ancestry = "ancestry",
@@ -22,25 +22,26 @@ named_enum! {
     }
 }
 
+/// A group of nodes that belong together, with measures of how well it holds together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Community {
     pub method: Method,
     pub dual: bool,
-    /// The eigenvectors that gave it, numbered from 1. The members are the first one's.
+    /// The eigenvectors that show the community, numbered from 1. The first gave the members.
     pub eigenvectors: Vec<usize>,
     pub epsilon: Option<f64>,
-    /// The largest first.
+    /// The member nodes, by falling component or, for the Leiden method, by falling degree.
     pub members: Vec<Node>,
-    /// The share of its outgoing links that stay inside.
+    /// The share of the members' outgoing links that stay inside the community.
     pub persistence: Option<f64>,
-    /// Its share of all incoming links, which is what persistence would be by chance.
+    /// The community's share of all incoming links, which is the persistence expected by chance.
     pub chance: f64,
-    /// Its share of all outgoing links.
+    /// The community's share of all outgoing links.
     pub outflow: f64,
 }
 
 impl Community {
-    /// Its shares are left for [`measure_all`].
+    /// Returns a community whose shares of links are still to be set by [`measure_all`].
     pub(super) fn new(method: Method, dual: bool, members: Vec<Node>) -> Self {
         Self {
             method,
@@ -58,7 +59,7 @@ impl Community {
         self.persistence.unwrap_or(0.0) - self.chance
     }
 
-    /// `is_member` is scratch space with a flag for each state, all false before and after.
+    /// Sets the shares. `is_member` is scratch space with a flag per state, false before and after.
     fn measure(&mut self, graph: &LinkGraph, all_links: f64, is_member: &mut [bool]) {
         let into = graph.incoming(self.dual);
         let out_of = graph.incoming(!self.dual);
@@ -89,7 +90,7 @@ impl Community {
     }
 }
 
-/// Fills in each community's shares, in the network or its reverse as it asks.
+/// Sets each community's shares of the links of the network, or of its reverse if `dual`.
 pub(super) fn measure_all(graph: &LinkGraph, communities: &mut [Community]) {
     let all_links: f64 = graph.incoming(false).row_sums().iter().sum();
     communities.par_iter_mut().for_each_init(

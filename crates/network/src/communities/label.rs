@@ -1,4 +1,4 @@
-//! A community's name, from what its moves do.
+//! Names a community after what its moves do.
 
 use std::fmt;
 
@@ -8,20 +8,22 @@ use moveweave_rules::{GameKind, Tactic};
 use super::{TacticalProfile, TacticalProfiles};
 use crate::{Catalogue, Node, Pattern};
 
+const NEAR_THE_EDGE: &str = "near the edge";
+
 /// A community's name, such as `ko fights on the edge`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Label {
-    character: Character,
-    second_character: Option<Character>,
-    /// A tactic that stands out, though most of the moves lack it.
-    minor_character: Option<Character>,
-    place: Option<Place>,
-    stage: Option<Stage>,
+    theme: MoveTheme,
+    second_theme: Option<MoveTheme>,
+    /// The theme of a tactic that stands out, though most of the moves lack the tactic.
+    minor_theme: Option<MoveTheme>,
+    region: Option<&'static str>,
+    stage: Option<&'static str>,
 }
 
-/// What the moves of a community have in common.
+/// The kind of move that the members of a community have in common.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Character {
+pub enum MoveTheme {
     KoFights,
     Captures,
     EscapesFromAtari,
@@ -36,51 +38,38 @@ pub enum Character {
     Checks,
     EscapesFromCheck,
     MovesOf(Piece),
-    /// Nothing, as the games show.
+    /// The games show that the moves have nothing in common.
     Mixed,
-    /// There are no games to show it.
+    /// There are no games from which to tell the kind of move.
     Unknown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
-    OnTheEdge,
-    NearTheEdge,
-    FarHalf,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Stage {
-    Opening,
-    Endgame,
-}
-
-/// A character, and the share of moves with a tactic that earns it a mention.
-struct Rule {
+/// A theme, and the least share of moves with a tactic at which a label mentions the theme.
+struct ThemeRule {
     tactic: Tactic,
     least: f64,
-    earns: Character,
+    theme: MoveTheme,
 }
 
-/// An earlier rule says more than a later one.
-const GO_RULES: &[Rule] = &[
-    Rule { tactic: Tactic::Ko, least: 0.25, earns: Character::KoFights },
-    Rule { tactic: Tactic::Capture, least: 0.2, earns: Character::Captures },
-    Rule { tactic: Tactic::Escape, least: 0.35, earns: Character::EscapesFromAtari },
-    Rule { tactic: Tactic::Atari, least: 0.35, earns: Character::Ataris },
-    Rule { tactic: Tactic::Connection, least: 0.4, earns: Character::Connections },
+/// The rules for Go, the most specific first. The rules for chess are ordered likewise.
+const GO_RULES: &[ThemeRule] = &[
+    ThemeRule { tactic: Tactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
+    ThemeRule { tactic: Tactic::Capture, least: 0.2, theme: MoveTheme::Captures },
+    ThemeRule { tactic: Tactic::Escape, least: 0.35, theme: MoveTheme::EscapesFromAtari },
+    ThemeRule { tactic: Tactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
+    ThemeRule { tactic: Tactic::Connection, least: 0.4, theme: MoveTheme::Connections },
 ];
-const CHESS_RULES: &[Rule] = &[
-    Rule { tactic: Tactic::Promotion, least: 0.25, earns: Character::Promotions },
-    Rule { tactic: Tactic::Castling, least: 0.3, earns: Character::Castling },
-    Rule { tactic: Tactic::Recapture, least: 0.3, earns: Character::Exchanges },
-    Rule { tactic: Tactic::Capture, least: 0.5, earns: Character::Captures },
-    Rule { tactic: Tactic::Check, least: 0.2, earns: Character::Checks },
-    Rule { tactic: Tactic::Evasion, least: 0.2, earns: Character::EscapesFromCheck },
+const CHESS_RULES: &[ThemeRule] = &[
+    ThemeRule { tactic: Tactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
+    ThemeRule { tactic: Tactic::Castling, least: 0.3, theme: MoveTheme::Castling },
+    ThemeRule { tactic: Tactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
+    ThemeRule { tactic: Tactic::Capture, least: 0.5, theme: MoveTheme::Captures },
+    ThemeRule { tactic: Tactic::Check, least: 0.2, theme: MoveTheme::Checks },
+    ThemeRule { tactic: Tactic::Evasion, least: 0.2, theme: MoveTheme::EscapesFromCheck },
 ];
 
 impl Label {
-    /// `typical` is the profile of these members, where there are games.
+    /// Names a community. If there are games, `typical` has its profile and that of every node.
     pub fn of(
         pattern: Pattern,
         members: &[Node],
@@ -90,53 +79,55 @@ impl Label {
             return Self::of_patterns(pattern, members);
         };
 
-        let (earned, minor) = earned_characters(&profile, profiles);
-        let character = match (earned.first(), profiles.kind) {
-            _ if mostly_fill_territory(pattern, members) => Character::FillingOwnTerritory,
+        let (major, minor) = notable_themes(&profile, profiles);
+        let theme = match (major.first(), profiles.kind) {
+            _ if mostly_fill_territory(pattern, members) => MoveTheme::FillingOwnTerritory,
             (Some(&first), _) => first,
-            (None, GameKind::Go { .. }) => character_by_contact(&profile),
-            (None, GameKind::Chess) => character_by_piece(&profile, main_piece(pattern, members)),
+            (None, GameKind::Go { .. }) => theme_by_contact(&profile),
+            (None, GameKind::Chess) => theme_by_piece(&profile, main_piece(pattern, members)),
         };
         Self {
-            character,
-            second_character: earned.get(1).copied(),
-            minor_character: minor.first().copied().filter(|_| earned.len() < 2),
-            place: Place::of(&profile, profiles.kind),
-            stage: Stage::of(&profile, &profiles.overall),
+            theme,
+            second_theme: major.get(1).copied(),
+            minor_theme: minor.first().copied().filter(|_| major.len() < 2),
+            region: region_of(&profile, profiles.kind),
+            stage: stage_of(&profile, &profiles.overall),
         }
     }
 
-    /// Without games only the patterns themselves can speak.
+    /// Names a community from its patterns alone, for when there are no games.
     fn of_patterns(pattern: Pattern, members: &[Node]) -> Self {
-        let near_edge = members.iter().filter(|&&node| shows_edge(pattern, node)).count();
+        // In a pattern's notation, `#` is a point off the board.
+        let texts = members.iter().map(|&node| pattern.catalogue().text(node));
+        let near_edge = texts.filter(|text| text.contains('#')).count();
         let is_mostly_near_edge = 3 * near_edge >= 2 * members.len();
         Self {
-            character: main_piece(pattern, members).map_or(Character::Unknown, Character::MovesOf),
-            second_character: None,
-            minor_character: None,
-            place: is_mostly_near_edge.then_some(Place::NearTheEdge),
+            theme: main_piece(pattern, members).map_or(MoveTheme::Unknown, MoveTheme::MovesOf),
+            second_theme: None,
+            minor_theme: None,
+            region: is_mostly_near_edge.then_some(NEAR_THE_EDGE),
             stage: None,
         }
     }
 
-    /// What the label starts with.
-    pub fn character(&self) -> Character {
-        self.character
+    /// Returns the theme that the label starts with.
+    pub fn character(&self) -> MoveTheme {
+        self.theme
     }
 
-    /// Whether the moves have no character in common, or none that belongs to real play.
-    pub fn says_little(&self) -> bool {
-        self.character == Character::FillingOwnTerritory
-            || self.character == Character::Mixed && self.minor_character.is_none()
+    /// Returns whether the moves have no theme in common, or only fill their own territory.
+    pub fn is_vague(&self) -> bool {
+        self.theme == MoveTheme::FillingOwnTerritory
+            || self.theme == MoveTheme::Mixed && self.minor_theme.is_none()
     }
 }
 
-/// Returns the characters of the tactics that stand out, the most telling first: those that most of
-/// the moves have, and the others.
-fn earned_characters(
+/// Returns the themes of the tactics that stand out, the most specific first, in two lists: tactics
+/// that at least half of the moves have, and rarer tactics.
+fn notable_themes(
     profile: &TacticalProfile,
     profiles: &TacticalProfiles,
-) -> (Vec<Character>, Vec<Character>) {
+) -> (Vec<MoveTheme>, Vec<MoveTheme>) {
     let rules = match profiles.kind {
         GameKind::Go { .. } => GO_RULES,
         GameKind::Chess => CHESS_RULES,
@@ -145,12 +136,12 @@ fn earned_characters(
         rules.iter().filter(|rule| profile.stands_out(rule.tactic, rule.least, &profiles.overall));
     let (major, minor): (Vec<_>, Vec<_>) = met.partition(|rule| profile.share(rule.tactic) >= 0.5);
     let [mut major, mut minor] =
-        [major, minor].map(|rules| Vec::from_iter(rules.iter().map(|it| it.earns)));
+        [major, minor].map(|rules| Vec::from_iter(rules.iter().map(|it| it.theme)));
 
-    // These two imply captures.
-    if major.contains(&Character::KoFights) || major.contains(&Character::Exchanges) {
-        major.retain(|&character| character != Character::Captures);
-        minor.retain(|&character| character != Character::Captures);
+    // Ko fights and exchanges imply captures.
+    if major.contains(&MoveTheme::KoFights) || major.contains(&MoveTheme::Exchanges) {
+        major.retain(|&theme| theme != MoveTheme::Captures);
+        minor.retain(|&theme| theme != MoveTheme::Captures);
     }
     (major, minor)
 }
@@ -160,24 +151,24 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
     2 * filling.count() > members.len()
 }
 
-fn character_by_contact(profile: &TacticalProfile) -> Character {
+fn theme_by_contact(profile: &TacticalProfile) -> MoveTheme {
     match profile.share(Tactic::Contact) {
-        0.7.. => Character::ContactPlays,
-        ..0.25 => Character::QuietMoves,
-        _ => Character::Mixed,
+        0.7.. => MoveTheme::ContactPlays,
+        ..0.25 => MoveTheme::QuietMoves,
+        _ => MoveTheme::Mixed,
     }
 }
 
-/// A few busy pawn moves can outweigh many members of another piece.
-fn character_by_piece(profile: &TacticalProfile, main_piece: Option<Piece>) -> Character {
+/// Returns a theme by the moving piece. A few common pawn moves can outweigh many other members.
+fn theme_by_piece(profile: &TacticalProfile, main_piece: Option<Piece>) -> MoveTheme {
     match (profile.share(Tactic::PawnMove), main_piece) {
-        (0.6.., _) => Character::MovesOf(Piece::Pawn),
-        (..0.3, Some(piece)) => Character::MovesOf(piece),
-        _ => Character::Mixed,
+        (0.6.., _) => MoveTheme::MovesOf(Piece::Pawn),
+        (..0.3, Some(piece)) => MoveTheme::MovesOf(piece),
+        _ => MoveTheme::Mixed,
     }
 }
 
-/// The kind of chess piece that at least three fifths of the members move.
+/// Returns the kind of chess piece that at least three fifths of the members move.
 fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
     let Catalogue::Chess(catalogue) = pattern.catalogue() else { return None };
     Piece::ALL.into_iter().find(|&piece| {
@@ -186,48 +177,24 @@ fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
     })
 }
 
-/// In a pattern's notation, `#` is a point off the board.
-fn shows_edge(pattern: Pattern, node: Node) -> bool {
-    pattern.catalogue().text(node).contains('#')
-}
-
-impl Place {
-    fn of(profile: &TacticalProfile, kind: GameKind) -> Option<Self> {
-        match kind {
-            GameKind::Chess if profile.mean_line() >= 5.5 => Some(Self::FarHalf),
-            GameKind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some(Self::OnTheEdge),
-            GameKind::Go { .. } if profile.mean_line() < 2.3 => Some(Self::NearTheEdge),
-            _ => None,
-        }
-    }
-
-    fn words(self) -> &'static str {
-        match self {
-            Self::OnTheEdge => "on the edge",
-            Self::NearTheEdge => "near the edge",
-            Self::FarHalf => "in the far half",
-        }
+fn region_of(profile: &TacticalProfile, kind: GameKind) -> Option<&'static str> {
+    match kind {
+        GameKind::Chess if profile.mean_line() >= 5.5 => Some("in the far half"),
+        GameKind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some("on the edge"),
+        GameKind::Go { .. } if profile.mean_line() < 2.3 => Some(NEAR_THE_EDGE),
+        _ => None,
     }
 }
 
-impl Stage {
-    fn of(profile: &TacticalProfile, overall: &TacticalProfile) -> Option<Self> {
-        match profile.mean_move_number() / overall.mean_move_number() {
-            ..0.5 => Some(Self::Opening),
-            1.55.. => Some(Self::Endgame),
-            _ => None,
-        }
-    }
-
-    fn words(self) -> &'static str {
-        match self {
-            Self::Opening => "in the opening",
-            Self::Endgame => "in the endgame",
-        }
+fn stage_of(profile: &TacticalProfile, overall: &TacticalProfile) -> Option<&'static str> {
+    match profile.mean_move_number() / overall.mean_move_number() {
+        ..0.5 => Some("in the opening"),
+        1.55.. => Some("in the endgame"),
+        _ => None,
     }
 }
 
-impl Character {
+impl MoveTheme {
     fn words(self) -> &'static str {
         match self {
             Self::KoFights => "ko fights",
@@ -257,17 +224,14 @@ impl Character {
 
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.character.words())?;
-        if let Some(second) = self.second_character {
+        f.write_str(self.theme.words())?;
+        if let Some(second) = self.second_theme {
             write!(f, " and {}", second.words())?;
         }
-        if let Some(place) = self.place {
-            write!(f, " {}", place.words())?;
+        for words in [self.region, self.stage].into_iter().flatten() {
+            write!(f, " {words}")?;
         }
-        if let Some(stage) = self.stage {
-            write!(f, " {}", stage.words())?;
-        }
-        if let Some(minor) = self.minor_character {
+        if let Some(minor) = self.minor_theme {
             write!(f, ", with some {}", minor.words())?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Communities with what the games say about them.
+//! Communities with their labels, tactical profiles and examples.
 
 use std::collections::HashSet;
 
@@ -6,69 +6,60 @@ use super::{Community, Label, Method, Occurrence, TacticalProfile, TacticalProfi
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
-/// A community is drawn as its first members.
+/// The number of leading members that a community's drawing shows.
 pub const MEMBERS_SHOWN: usize = 20;
 
-/// A community with its number and what is known of it.
+/// A community with its number, label, tactical profile and example moves.
 #[derive(Debug, Clone)]
 pub struct LabelledCommunity {
-    /// From 1.
+    /// The community's number, from 1.
     pub number: usize,
     pub community: Community,
     pub label: Label,
-    /// `None` without games, which also leaves no examples.
+    /// The profile of all members. Without games there is no profile, and there are no examples.
     pub profile: Option<TacticalProfile>,
-    /// The profile that its label goes by.
+    /// The profile that the label is based on.
     pub typical: Option<TacticalProfile>,
     pub examples: Vec<(Node, Occurrence)>,
 }
 
 impl LabelledCommunity {
-    /// Numbers the communities in their order.
+    /// Labels the communities, and numbers them in their order.
     pub fn all(
         pattern: Pattern,
         communities: Vec<Community>,
         profiles: Option<&TacticalProfiles>,
     ) -> Vec<Self> {
-        let numbered = (1..).zip(communities);
-        numbered
-            .map(|(number, community)| Self::new(number, pattern, community, profiles))
-            .collect()
+        let labelled = (1..).zip(communities).map(|(number, community)| {
+            let members = &community.members;
+            // An eigenvector's first members are often rare, and a few common members further down
+            // would give them a label that fits none. A partition's first members are common.
+            let is_partition = community.method == Method::Leiden;
+            let leading =
+                if is_partition { members } else { &members[..members.len().min(MEMBERS_SHOWN)] };
+            let typical = profiles
+                .map(|all| if is_partition { all.of(leading) } else { all.evenly(leading) });
+            Self {
+                number,
+                label: Label::of(pattern, leading, typical.zip(profiles)),
+                typical,
+                profile: profiles.map(|profiles| profiles.of(members)),
+                examples: profiles.map_or_else(Vec::new, |all| all.examples(members, EXAMPLES)),
+                community,
+            }
+        });
+        labelled.collect()
     }
 
-    fn new(
-        number: usize,
-        pattern: Pattern,
-        community: Community,
-        profiles: Option<&TacticalProfiles>,
-    ) -> Self {
-        let members = &community.members;
-        // An eigenvector's first members are often rare, and a few common ones further down would
-        // give them a label that fits none. Those of a partition are its most played.
-        let is_partition = community.method == Method::Leiden;
-        let telling =
-            if is_partition { members } else { &members[..members.len().min(MEMBERS_SHOWN)] };
-        let typical =
-            profiles.map(|all| if is_partition { all.of(telling) } else { all.evenly(telling) });
-        Self {
-            number,
-            label: Label::of(pattern, telling, typical.zip(profiles)),
-            typical,
-            profile: profiles.map(|profiles| profiles.of(members)),
-            examples: profiles.map_or_else(Vec::new, |all| all.examples(members, EXAMPLES)),
-            community,
-        }
-    }
-
-    /// Persistence beyond chance, marked down for groups that are tiny or have no character.
+    /// Returns the persistence beyond chance, reduced for a tiny group or a vague label.
     fn distinction(&self) -> f64 {
         let size = self.community.members.len().min(8) as f64;
-        let character = if self.label.says_little() { 0.3 } else { 1.0 };
-        self.community.persistence_beyond_chance() * size.powi(2) * character
+        let clarity = if self.label.is_vague() { 0.3 } else { 1.0 };
+        self.community.persistence_beyond_chance() * size.powi(2) * clarity
     }
 }
 
-/// The most distinct communities, one of each label before any label comes twice.
+/// Returns the most distinct communities, with one of each label before any label repeats.
 pub fn highlights(communities: &[LabelledCommunity], most: usize) -> Vec<&LabelledCommunity> {
     let mut ranked: Vec<_> = communities.iter().collect();
     ranked.sort_by(|a, b| b.distinction().total_cmp(&a.distinction()));
@@ -87,7 +78,7 @@ pub fn highlights(communities: &[LabelledCommunity], most: usize) -> Vec<&Labell
     leading.into_iter().chain(others).take(most).collect()
 }
 
-/// The directed modularity of communities that partition a network; `None` for any others.
+/// Returns the directed modularity of Leiden communities, or `None` for any other method.
 pub fn modularity(communities: &[LabelledCommunity]) -> Option<f64> {
     let parts = communities.iter().map(|labelled| &labelled.community);
     if communities.is_empty() || parts.clone().any(|part| part.method != Method::Leiden) {

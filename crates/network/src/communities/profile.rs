@@ -1,4 +1,4 @@
-//! What the moves of a node do in real games.
+//! Counts the tactics, lines and move numbers with which each node is played.
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, Move, Tactic, Tactics, chess, go};
@@ -8,20 +8,20 @@ use rayon::prelude::*;
 use crate::{GameTrace, NetworkDefinition, Node};
 
 const TACTICS: usize = Tactic::ALL.len();
-/// Each part of the games is counted in a table of the whole catalogue, so there are only a few.
-const MOST_PARTS: usize = 8;
+/// The most chunks of games to count in parallel. Each needs a table of the whole catalogue.
+const MOST_CHUNKS: usize = 8;
 
-/// The moves that a member stands for where all weigh the same.
+/// The number of moves that each member is scaled to when all members get equal weight.
 const EVEN_WEIGHT: f64 = 1e6;
 
-/// A move of a game in a store.
+/// A move of a stored game, given by the game's id and the move's index.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence {
     pub game: GameId,
     pub index: u16,
 }
 
-/// Sums over the occurrences of some nodes.
+/// The sums of the tactics, board lines and move numbers over all occurrences of some nodes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TacticalProfile {
     pub moves: u64,
@@ -53,13 +53,13 @@ impl TacticalProfile {
         self.tactics[tactic as usize] as f64 / self.moves as f64
     }
 
-    /// Whether a tactic's share reaches `least`, and half as much again as in `overall`.
+    /// Returns whether a tactic's share is at least `least`, and 1.5 times its share in `overall`.
     pub fn stands_out(&self, tactic: Tactic, least: f64, overall: &Self) -> bool {
         let share = self.share(tactic);
         share >= least && share >= 1.5 * overall.share(tactic)
     }
 
-    /// In Go the line from the edge; in chess the rank reached, from the mover's side.
+    /// Returns the mean line from the edge in Go, or the mean rank from the mover's side in chess.
     pub fn mean_line(&self) -> f64 {
         self.lines as f64 / self.moves as f64
     }
@@ -69,11 +69,11 @@ impl TacticalProfile {
     }
 }
 
-/// The profile of every node of a catalogue.
+/// The tactical profile of every node of a catalogue.
 pub struct TacticalProfiles {
     pub kind: GameKind,
     nodes: Vec<NodeProfile>,
-    /// Of all moves.
+    /// The profile of all counted moves.
     pub overall: TacticalProfile,
 }
 
@@ -90,14 +90,14 @@ impl TacticalProfiles {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("reading tactics", 0, None)?;
-        let parts = rayon::current_num_threads().min(MOST_PARTS);
-        let games_a_part = selection.len().div_ceil(parts).max(1);
+        let chunks = rayon::current_num_threads().min(MOST_CHUNKS);
+        let games_a_chunk = selection.len().div_ceil(chunks).max(1);
         let nodes = selection
             .ids()
-            .par_chunks(games_a_part)
-            .map(|games| count_part(definition, selection, games, progress))
-            .try_reduce_with(|earlier, later| Ok(join_parts(earlier, later)))
-            .unwrap_or_else(|| Ok(empty_part(definition)))?;
+            .par_chunks(games_a_chunk)
+            .map(|games| count_chunk(definition, selection, games, progress))
+            .try_reduce_with(|earlier, later| Ok(merge_profiles(earlier, later)))
+            .unwrap_or_else(|| Ok(empty_profiles(definition)))?;
 
         let mut overall = TacticalProfile::default();
         for node in &nodes {
@@ -114,7 +114,7 @@ impl TacticalProfiles {
         profile
     }
 
-    /// The same with every member weighing as much, however often it is played.
+    /// Returns the profile of some nodes with equal weights, however often each is played.
     pub fn evenly(&self, members: &[Node]) -> TacticalProfile {
         let mut profile = TacticalProfile::default();
         for own in members.iter().map(|&node| self.nodes[node as usize].profile) {
@@ -129,7 +129,7 @@ impl TacticalProfiles {
         profile
     }
 
-    /// Where the leading members first occur, in up to `most` different games.
+    /// Returns the first occurrences of the leading members, in up to `most` different games.
     pub fn examples(&self, members: &[Node], most: usize) -> Vec<(Node, Occurrence)> {
         let mut examples = Vec::<(Node, Occurrence)>::new();
         for &node in members {
@@ -145,17 +145,17 @@ impl TacticalProfiles {
     }
 }
 
-fn empty_part(definition: &NetworkDefinition) -> Vec<NodeProfile> {
+fn empty_profiles(definition: &NetworkDefinition) -> Vec<NodeProfile> {
     vec![NodeProfile::default(); definition.pattern.catalogue().size()]
 }
 
-fn count_part(
+fn count_chunk(
     definition: &NetworkDefinition,
     selection: &Selection,
     games: &[GameId],
     progress: &Progress,
 ) -> Result<Vec<NodeProfile>, Cancelled> {
-    let mut nodes = empty_part(definition);
+    let mut nodes = empty_profiles(definition);
     let mut trace = GameTrace::default();
     for &game in games {
         progress.check()?;
@@ -174,7 +174,7 @@ fn count_part(
     Ok(nodes)
 }
 
-fn join_parts(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<NodeProfile> {
+fn merge_profiles(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<NodeProfile> {
     for (node, more) in earlier.iter_mut().zip(later) {
         node.profile.add(&more.profile);
         node.first = node.first.or(more.first);
@@ -182,7 +182,7 @@ fn join_parts(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<Nod
     earlier
 }
 
-/// What [`TacticalProfile::mean_line`] averages.
+/// Returns a Go move's line from the edge, or a chess move's rank from the mover's side.
 fn line_of(kind: GameKind, mv: Move, ply: usize) -> u8 {
     match kind {
         GameKind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),

@@ -4,43 +4,43 @@ use foldhash::HashSet;
 use moveweave_numerics::eigen::Complex;
 use rayon::prelude::*;
 
-use super::ancestry::Ancestry;
+use super::ancestry::SharedPredecessors;
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::{Eigenpair, LinkGraph, Node, Spectrum};
+use crate::{LinkGraph, Node, Spectrum};
 
-/// The components of an eigenvector that the methods need: 100 after dropping up to 30.
+/// The number of an eigenvector's components that the methods need: 100 after dropping up to 30.
 pub const COMPONENTS: usize = 130;
-/// The size of `top` and `filtered` groups, and of the ranking's head that is filtered out.
+/// The size of `top` and `filtered` groups, and the number of top-ranked nodes that are filtered.
 pub const TOP: usize = 30;
 const CANDIDATES: usize = 100;
-/// Of the largest candidate.
+/// The least ratio of a candidate's modulus to that of the largest candidate.
 const LEAST_SHARE: f64 = 0.05;
-/// How far a component may point from its group's largest one.
+/// The largest angle between a component and the largest component of its group.
 const ANGLE_DEGREES: f64 = 7.5;
-/// Groups that share this much of their union are one.
+/// The share of their union that two groups must have in common to be merged.
 const NEAR_IDENTICAL: f64 = 0.7;
 
-type Component = (Node, Complex);
+type NodeComponent = (Node, Complex);
 
-/// What the methods that read eigenvectors share.
+/// The inputs and options of a search for communities in eigenvectors.
 pub struct CommunitySearch<'a> {
     pub graph: &'a LinkGraph,
     pub spectrum: &'a Spectrum,
-    /// The nodes highest in the same matrix's ranking.
+    /// The top nodes of the ranking of the spectrum's matrix, which some methods leave out.
     pub head: &'a [Node],
-    /// Search only the eigenvector of this number, from 1.
+    /// The number, from 1, of the only eigenvector to search.
     pub eigenvector: Option<usize>,
-    /// For ancestry: the share of predecessors that two nodes must have in common.
+    /// The share of predecessors that two nodes must have in common in the ancestry method.
     pub epsilon: Option<f64>,
-    /// For ancestry: give only the group that grows from this node.
+    /// A node whose group is the only one that the ancestry method returns.
     pub start: Option<Node>,
 }
 
-/// One eigenvector's groups.
-struct Grouping {
+/// The groups of nodes that were found in one eigenvector.
+struct EigenvectorGroups {
     eigenvector: usize,
-    /// The one that ancestry used.
+    /// The threshold that the ancestry method used.
     epsilon: Option<f64>,
     groups: Vec<Vec<Node>>,
 }
@@ -56,20 +56,13 @@ impl CommunitySearch<'_> {
     }
 
     fn eigenvector_numbers(&self) -> Vec<usize> {
-        let mut numbers = Vec::new();
-        for (number, pair) in (1..).zip(&self.spectrum.pairs) {
-            let is_wanted = match self.eigenvector {
-                Some(asked) => asked == number,
-                None => is_telling(number, pair),
-            };
-            if is_wanted {
-                numbers.push(number);
-            }
-        }
-        numbers
+        let wanted = (1..).zip(&self.spectrum.pairs).filter(|&(number, pair)| {
+            self.eigenvector.map_or(pair.can_show_group(number), |asked| asked == number)
+        });
+        wanted.map(|(number, _)| number).collect()
     }
 
-    fn grouping(&self, method: Method, eigenvector: usize) -> Grouping {
+    fn grouping(&self, method: Method, eigenvector: usize) -> EigenvectorGroups {
         let pair = &self.spectrum.pairs[eigenvector - 1];
         let largest = pair.largest.iter().copied();
         let beyond_head = largest.clone().filter(|(node, _)| !self.head.contains(node));
@@ -83,32 +76,32 @@ impl CommunitySearch<'_> {
             Method::Angle if pair.value.im != 0.0 => by_angle(candidates(largest)),
             Method::Angle | Method::Leiden => Vec::new(),
         };
-        Grouping { eigenvector, epsilon: None, groups }
+        EigenvectorGroups { eigenvector, epsilon: None, groups }
     }
 
-    fn by_ancestry(&self, eigenvector: usize, mut nodes: Vec<Node>) -> Grouping {
+    fn by_ancestry(&self, eigenvector: usize, mut nodes: Vec<Node>) -> EigenvectorGroups {
         // The first group grows from the first node.
         if let Some(start) = self.start {
             nodes.retain(|&node| node != start);
             nodes.insert(0, start);
         }
 
-        let ancestry = Ancestry::new(self.graph, self.spectrum.dual, nodes);
+        let ancestry = SharedPredecessors::new(self.graph, self.spectrum.dual, nodes);
         let epsilon = self.epsilon.unwrap_or_else(|| ancestry.dividing_epsilon());
         let mut groups = ancestry.groups(epsilon);
         if self.start.is_some() {
             groups.truncate(1);
         }
-        Grouping { eigenvector, epsilon: Some(epsilon), groups }
+        EigenvectorGroups { eigenvector, epsilon: Some(epsilon), groups }
     }
 
     /// Makes one community of the groups that several eigenvectors have in common.
-    fn merge(&self, method: Method, groupings: Vec<Grouping>) -> Vec<Community> {
+    fn merge(&self, method: Method, groupings: Vec<EigenvectorGroups>) -> Vec<Community> {
         let mut communities = Vec::<Community>::new();
-        // Each community's members as they were first seen.
+        // `originals` has each community's members as they were first found.
         let mut originals = Vec::<HashSet<Node>>::new();
 
-        for Grouping { eigenvector, epsilon, groups } in groupings {
+        for EigenvectorGroups { eigenvector, epsilon, groups } in groupings {
             for members in groups {
                 if members.len() < 2 && self.start.is_none() {
                     continue;
@@ -138,38 +131,32 @@ impl CommunitySearch<'_> {
     }
 }
 
-/// Whether the eigenvector of this number, from 1, can show a group. The first is the ranking
-/// itself, and a conjugate repeats its partner.
-pub(crate) fn is_telling(number: usize, pair: &Eigenpair) -> bool {
-    number > 1 && pair.value.im >= 0.0 && pair.value.norm() > 1e-6
-}
-
 fn are_alike(set: &HashSet<Node>, members: &[Node]) -> bool {
     let shared = members.iter().filter(|member| set.contains(member)).count();
     let union = set.len() + members.len() - shared;
     shared as f64 >= NEAR_IDENTICAL * union as f64
 }
 
-fn nodes_of(components: impl IntoIterator<Item = Component>) -> Vec<Node> {
+fn nodes_of(components: impl IntoIterator<Item = NodeComponent>) -> Vec<Node> {
     components.into_iter().map(|(node, _)| node).collect()
 }
 
-/// The leading components, as far as they are not small beside the first.
-fn candidates(components: impl Iterator<Item = Component>) -> Vec<Component> {
+/// Returns the leading components that are not negligible beside the first.
+fn candidates(components: impl Iterator<Item = NodeComponent>) -> Vec<NodeComponent> {
     let mut leading: Vec<_> = components.take(CANDIDATES).collect();
     let least = leading.first().map_or(0.0, |(_, first)| LEAST_SHARE * first.norm());
     leading.retain(|(_, value)| value.norm() >= least);
     leading
 }
 
-fn by_angle(mut ungrouped: Vec<Component>) -> Vec<Vec<Node>> {
+fn by_angle(mut ungrouped: Vec<NodeComponent>) -> Vec<Vec<Node>> {
     let mut groups = Vec::new();
     while let Some(&(_, direction)) = ungrouped.first() {
         let aligned = ungrouped.extract_if(.., |(_, value)| points_along(*value, direction));
         groups.push(nodes_of(aligned));
     }
 
-    // Any two points lie along some direction, so a group takes three.
+    // Any two points lie along some direction, so a group needs three.
     groups.retain(|group| group.len() >= 3);
     groups
 }

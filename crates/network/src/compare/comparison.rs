@@ -1,10 +1,27 @@
-//! What a comparison finds.
+//! The inputs and the results of a comparison of two groups of games.
 
 use moveweave_numerics::mean_and_deviation;
+use moveweave_store::GameId;
 
-use crate::Node;
+use crate::{NetworkDefinition, Node};
 
-/// One of the two groups. An array of two has A's value first.
+/// One group of a comparison: some games, and a definition of which of their moves count.
+#[derive(Debug, Clone)]
+pub struct GameGroup {
+    pub definition: NetworkDefinition,
+    /// The ids of the games, sorted.
+    pub games: Vec<GameId>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ComparisonPlan {
+    /// The number of top-ranked nodes that are compared.
+    pub nodes: usize,
+    pub permutations: u32,
+    pub seed: u64,
+}
+
+/// One of the two compared groups. An array of two values has the value of group A first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum GroupSide {
     A,
@@ -21,18 +38,18 @@ impl GroupSide {
         }
     }
 
-    /// This group's one of a pair.
+    /// Returns this group's element of a pair.
     pub fn of<T>(self, pair: &[T; 2]) -> &T {
         &pair[self as usize]
     }
 }
 
-/// Where the values of r by chance come from.
+/// The way in which a comparison draws groups that differ only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Baseline {
-    /// Two samples of one group, as in the paper.
+    /// Two samples of one group, which is the published method.
     Within(GroupSide),
-    /// Shuffled groups, as neither has the games for two samples.
+    /// Both groups shuffled together, because neither has enough games for two samples.
     Shuffled,
 }
 
@@ -45,7 +62,7 @@ impl Baseline {
     }
 }
 
-/// The divergences under one way of shuffling.
+/// The result of a permutation test: the divergences of the shuffled groups, and the p-value.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PermutationTest {
     pub null: Vec<f64>,
@@ -57,67 +74,67 @@ impl PermutationTest {
         self.p_value < 0.05
     }
 
-    /// The excess that this test would show four times in five.
+    /// Returns the excess divergence that this test would detect four times in five.
     pub fn reach(&self) -> f64 {
         const ERRORS: f64 = 1.645 + 0.842;
         let (_, deviation) = mean_and_deviation(&self.null);
         ERRORS * deviation
     }
 
-    /// Whether no shuffle got as far, so that p is only the least that their number can show.
+    /// Returns whether no shuffle reached the observed divergence, so that p is an upper bound.
     pub fn is_bound(&self) -> bool {
         self.p_value * (self.null.len() + 1) as f64 <= 1.0
     }
 }
 
-/// The difference in one node's outgoing links, relative to A.
+/// The difference between two groups in one node's outgoing links, relative to group A.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct NodeDifference {
     pub node: Node,
-    /// `None` if it has no links in A.
+    /// The node's statistic r, or `None` if the node has no links in group A.
     pub r: Option<f64>,
-    /// The same in the baseline's first draw.
+    /// The node's statistic r in the first draw of the baseline.
     pub r_null: Option<f64>,
 }
 
+/// The measures and tests of how differently two groups of games play.
 #[derive(Debug, Clone)]
 pub struct Comparison {
     pub games_per_group: usize,
     pub players: [usize; 2],
-    /// Each weighs as the games that were given to them.
+    /// The effective number of players in each group, with each player weighted by their games.
     pub effective_players: [f64; 2],
-    /// By falling pooled PageRank.
+    /// The compared nodes, by falling PageRank in both groups together.
     pub nodes: Vec<NodeDifference>,
-    /// The mean over those nodes.
+    /// The mean of the statistic r over the compared nodes.
     pub r: f64,
-    /// The same in each draw of the baseline.
+    /// The mean of the statistic r in each draw of the baseline.
     pub r_null: Vec<f64>,
     pub baseline: Baseline,
     pub divergence: f64,
     pub by_games: PermutationTest,
     pub by_players: Option<PermutationTest>,
-    /// Spearman's, of the two PageRanks over the compared nodes.
+    /// Spearman's correlation of the two groups' PageRanks over the compared nodes.
     pub rank_correlation: Option<f64>,
-    /// How many of each group's 30 highest nodes the other has among its own.
+    /// The number of nodes that are among the top 30 of both groups.
     pub top_overlap: usize,
 }
 
 impl Comparison {
     pub fn r_null_mean(&self) -> f64 {
-        mean(&self.r_null)
+        mean_and_deviation(&self.r_null).0
     }
 
     pub fn r_null_sd(&self) -> f64 {
-        let (_, deviation) = mean_and_deviation(&self.r_null);
-        deviation
+        mean_and_deviation(&self.r_null).1
     }
 
-    /// How far the divergence lies above its mean between shuffled games.
+    /// Returns how far the divergence lies above its mean between shuffled groups of games.
     pub fn divergence_excess(&self) -> f64 {
-        self.divergence - mean(&self.by_games.null)
+        self.divergence - mean_and_deviation(&self.by_games.null).0
     }
 
-    /// That excess as a share of what chance gives.
+    /// Returns the excess divergence as a share of the divergence that chance gives.
     pub fn relative_excess(&self) -> f64 {
         let excess = self.divergence_excess();
         excess / (self.divergence - excess)
@@ -126,9 +143,4 @@ impl Comparison {
     pub fn p_value_players(&self) -> Option<f64> {
         self.by_players.as_ref().map(|test| test.p_value)
     }
-}
-
-pub(super) fn mean(values: &[f64]) -> f64 {
-    let (mean, _) = mean_and_deviation(values);
-    mean
 }

@@ -1,66 +1,53 @@
-//! Do two groups of games play differently? Start at [`compare`].
+//! Tests whether two groups of games play differently. Start at [`compare`].
+//!
+//! The statistic r of a node is the sum of the absolute differences between the two groups' counts
+//! of its outgoing links, divided by the number of its outgoing links in group A.
 
 mod baseline;
 mod clusters;
 mod comparison;
-mod pool;
 mod shuffle;
+mod table;
 
-pub use comparison::{Baseline, Comparison, GroupSide, NodeDifference, PermutationTest};
-use moveweave_numerics::SolveError;
+pub use comparison::{
+    Baseline, Comparison, ComparisonPlan, GameGroup, GroupSide, NodeDifference, PermutationTest,
+};
 use moveweave_numerics::random::generator;
-use moveweave_progress::{Cancelled, Progress};
-use moveweave_store::{GameId, Selection};
+use moveweave_numerics::{SolveError, mean_and_deviation};
+use moveweave_progress::Progress;
+use moveweave_store::Selection;
 use rand::seq::SliceRandom;
 
-use self::comparison::mean;
-use self::pool::{Pool, RByNode};
-use self::shuffle::Shuffles;
-use crate::{
-    LinkGraph, Network, NetworkDefinition, Node, RandomSurfer, count_selection, places,
-    rank_correlation,
-};
+use self::shuffle::PermutationTester;
+use self::table::{GameLinkTable, NodeDistances};
+use crate::{LinkGraph, Network, Node, RandomSurfer, count_selection, places, rank_correlation};
 
-/// With fewer players in a group there are too few ways to shuffle them.
+/// The fewest players that a group needs for a test that shuffles players.
 pub const FEWEST_PLAYERS: usize = 10;
-/// The length of the heads of the two rankings whose overlap is counted.
-const HEAD: usize = 30;
-/// Mixed into the seed, so that the two tests draw apart.
+/// The number of top nodes of each group's ranking whose overlap is counted.
+const TOP_NODES: usize = 30;
+/// The salts that are mixed into the seed, so that the two tests draw different numbers.
 const GAMES_SALT: u64 = 1 << 32;
 const PLAYERS_SALT: u64 = 2 << 32;
 
-/// Some games of a store, and which of their moves count.
-#[derive(Debug, Clone)]
-pub struct GameGroup {
-    pub definition: NetworkDefinition,
-    /// Rising.
-    pub games: Vec<GameId>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct ComparisonPlan {
-    /// How many of the highest nodes are compared.
-    pub nodes: usize,
-    pub permutations: u32,
-    pub seed: u64,
-}
-
-/// `None` if no compared node has links in both groups.
+/// Compares two groups of games. Returns `None` if no compared node has links in both groups.
 pub fn compare(
     selection: &Selection,
     groups: &[GameGroup; 2],
     plan: &ComparisonPlan,
     progress: &Progress,
 ) -> Result<Option<Comparison>, SolveError> {
-    let samples = equal_samples(groups, plan.seed);
-    let size = GroupSide::A.of(&samples).games.len();
-    let networks = count_networks(selection, &samples, progress)?;
+    let [a, b] = groups;
+    let samples = [sample(a, b, plan.seed, u64::MAX), sample(b, a, plan.seed, u64::MAX - 1)];
+    let size = samples[0].games.len();
+    let count = |it: &GameGroup| count_selection(&it.definition, selection, &it.games, progress);
+    let networks = [count(&samples[0])?, count(&samples[1])?];
     let top = compared_nodes(&networks, plan.nodes, progress)?;
 
-    // The pool has A's games first, and then B's.
-    let pool = Pool::new(selection, &samples, &top, progress)?;
-    let observed = pool.split(&Vec::from_iter(0..size));
-    let divergence = pool.divergence(&observed);
+    // The table has the games of group A first, and then those of group B.
+    let table = GameLinkTable::new(selection, &samples, &top, progress)?;
+    let observed = table.split(&Vec::from_iter(0..size));
+    let divergence = table.divergence(&observed);
     if divergence.is_nan() {
         return Ok(None);
     }
@@ -70,28 +57,28 @@ pub fn compare(
     let player_counts = GroupSide::BOTH.map(|side| clusters::count_in(side, &players));
     let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
 
-    let shuffles = Shuffles { pool: &pool, observed: divergence, plan, progress };
-    let by_games = shuffles.test(&games, GAMES_SALT)?;
-    let by_players = if has_players { Some(shuffles.test(&players, PLAYERS_SALT)?) } else { None };
+    let tester = PermutationTester { table: &table, observed: divergence, plan, progress };
+    let by_games = tester.test(&games, GAMES_SALT)?;
+    let by_players = if has_players { Some(tester.test(&players, PLAYERS_SALT)?) } else { None };
 
     let baseline = baseline::choose(groups, size);
     let draws = match baseline {
         Baseline::Within(side) => {
             baseline::within_group(selection, side.of(groups), size, &top, plan.seed, progress)?
         }
-        Baseline::Shuffled => baseline::shuffled(&pool, &games, plan.seed),
+        Baseline::Shuffled => baseline::shuffled(&table, &games, plan.seed),
     };
-    let r = pool.r(&observed);
+    let r = table.r(&observed);
+    let nodes = top.iter().zip(&r).zip(&draws[0]);
 
-    let [network_a, network_b] = &networks;
-    let pagerank_a = pagerank(network_a, progress)?;
-    let pagerank_b = pagerank(network_b, progress)?;
+    let pagerank_a = pagerank(&networks[0], progress)?;
+    let pagerank_b = pagerank(&networks[1], progress)?;
 
     Ok(Some(Comparison {
         games_per_group: size,
         players: player_counts,
         effective_players: GroupSide::BOTH.map(|side| clusters::effective_count(side, &players)),
-        nodes: node_differences(&top, &r, &draws[0]),
+        nodes: nodes.map(|((&node, &r), &r_null)| NodeDifference { node, r, r_null }).collect(),
         r: mean_r(&r),
         r_null: draws.iter().map(mean_r).filter(|r| r.is_finite()).collect(),
         baseline,
@@ -99,16 +86,11 @@ pub fn compare(
         by_games,
         by_players,
         rank_correlation: rank_correlation(&top, &pagerank_a, &pagerank_b),
-        top_overlap: head_overlap(&networks, &pagerank_a, &pagerank_b),
+        top_overlap: top_overlap(&networks, &pagerank_a, &pagerank_b),
     }))
 }
 
-/// Samples the larger group down to the smaller, keeping the games that are in both.
-fn equal_samples(groups: &[GameGroup; 2], seed: u64) -> [GameGroup; 2] {
-    let [a, b] = groups;
-    [sample(a, b, seed, u64::MAX), sample(b, a, seed, u64::MAX - 1)]
-}
-
+/// Samples `group` down to the size of `other`, and keeps the games that are in both.
 fn sample(group: &GameGroup, other: &GameGroup, seed: u64, stream: u64) -> GameGroup {
     let mut games = group.games.clone();
     games.shuffle(&mut generator(seed, stream));
@@ -121,18 +103,7 @@ fn sample(group: &GameGroup, other: &GameGroup, seed: u64, stream: u64) -> GameG
     GameGroup { definition: group.definition.clone(), games }
 }
 
-fn count_networks(
-    selection: &Selection,
-    [a, b]: &[GameGroup; 2],
-    progress: &Progress,
-) -> Result<[Network; 2], Cancelled> {
-    Ok([
-        count_selection(&a.definition, selection, &a.games, progress)?,
-        count_selection(&b.definition, selection, &b.games, progress)?,
-    ])
-}
-
-/// The highest nodes with an outgoing link, by the PageRank of both networks together.
+/// Returns the top nodes with an outgoing link, by the PageRank of both networks together.
 fn compared_nodes(
     [a, b]: &[Network; 2],
     most: usize,
@@ -154,21 +125,16 @@ fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveErr
     Ok(ranking)
 }
 
-/// How many nodes lie in the heads of both rankings, and were played in both groups.
-fn head_overlap(networks: &[Network; 2], pagerank_a: &[f64], pagerank_b: &[f64]) -> usize {
-    let head_a = &places(pagerank_a)[..HEAD];
-    let head_b = &places(pagerank_b)[..HEAD];
+/// Counts the nodes that are at the top of both rankings, and were played in both groups.
+fn top_overlap(networks: &[Network; 2], pagerank_a: &[f64], pagerank_b: &[f64]) -> usize {
+    let top_a = &places(pagerank_a)[..TOP_NODES];
+    let top_b = &places(pagerank_b)[..TOP_NODES];
 
-    let shared = head_a.iter().filter(|node| head_b.contains(node));
+    let shared = top_a.iter().filter(|node| top_b.contains(node));
     shared.filter(|&&node| networks.iter().all(|network| network.counts[node as usize] > 0)).count()
 }
 
-fn node_differences(nodes: &[Node], r: &RByNode, r_null: &RByNode) -> Vec<NodeDifference> {
-    let rows = nodes.iter().zip(r).zip(r_null);
-    rows.map(|((&node, &r), &r_null)| NodeDifference { node, r, r_null }).collect()
-}
-
-fn mean_r(r: &RByNode) -> f64 {
+fn mean_r(r: &NodeDistances) -> f64 {
     let known: Vec<f64> = r.iter().flatten().copied().collect();
-    mean(&known)
+    mean_and_deviation(&known).0
 }

@@ -1,34 +1,34 @@
-//! Dealing games, or all of a player's games, to the two groups again at random.
+//! Permutation tests, which reassign games, or all of a player's games, to the groups at random.
 
 use moveweave_numerics::random::{Generator, generator};
 use moveweave_progress::{Cancelled, Progress};
 use rand::prelude::*;
 use rayon::prelude::*;
 
-use super::clusters::Cluster;
-use super::pool::Pool;
-use super::{ComparisonPlan, GroupSide, PermutationTest};
+use super::clusters::RowCluster;
+use super::table::GameLinkTable;
+use super::{ComparisonPlan, PermutationTest};
 
-/// Divergences that differ by less than this differ by rounding.
+/// The largest difference between two divergences that counts as rounding error.
 const TIE: f64 = 1e-12;
 
-/// What the permutation tests share.
-pub struct Shuffles<'a> {
-    pub pool: &'a Pool,
+/// The inputs that the permutation tests by game and by player share.
+pub struct PermutationTester<'a> {
+    pub table: &'a GameLinkTable,
     /// The divergence of the real groups.
     pub observed: f64,
     pub plan: &'a ComparisonPlan,
     pub progress: &'a Progress,
 }
 
-impl Shuffles<'_> {
-    /// `salt` is mixed into the plan's seed.
-    pub fn test(&self, clusters: &[Cluster], salt: u64) -> Result<PermutationTest, Cancelled> {
+impl PermutationTester<'_> {
+    /// Runs a permutation test that keeps each cluster together. `salt` is mixed into the seed.
+    pub fn test(&self, clusters: &[RowCluster], salt: u64) -> Result<PermutationTest, Cancelled> {
         let draws = (0..self.plan.permutations).into_par_iter().map(|draw| {
             self.progress.step("shuffling", draw.into(), None)?;
             let mut rng = generator(self.plan.seed ^ salt, draw.into());
-            let group_a = deal_group_a(clusters, &mut rng);
-            Ok(self.pool.divergence(&self.pool.split(&group_a)))
+            let group_a = shuffled_group_a(clusters, &mut rng);
+            Ok(self.table.divergence(&self.table.split(&group_a)))
         });
         let mut null: Vec<f64> = draws.collect::<Result<_, Cancelled>>()?;
 
@@ -41,40 +41,36 @@ impl Shuffles<'_> {
     }
 }
 
-/// The units of a shuffled group A, which keeps its size, since divergence depends on size.
-pub fn deal_group_a(clusters: &[Cluster], rng: &mut Generator) -> Vec<usize> {
-    let size: usize = clusters.iter().map(|cluster| cluster.in_a.len()).sum();
+/// Returns the rows of a shuffled group A. The size is kept, because divergence depends on size.
+pub fn shuffled_group_a(clusters: &[RowCluster], rng: &mut Generator) -> Vec<usize> {
+    let size: usize = clusters.iter().map(|[in_a, _]| in_a.len()).sum();
     let mut group = Vec::with_capacity(size);
 
     // A cluster that is in both groups has its two parts swapped or not.
     let mut in_one_group = Vec::new();
-    for cluster in clusters {
-        if cluster.is_in(GroupSide::A) && cluster.is_in(GroupSide::B) {
+    for [in_a, in_b] in clusters {
+        if !in_a.is_empty() && !in_b.is_empty() {
             let is_swapped: bool = rng.random();
-            group.extend(if is_swapped { &cluster.in_b } else { &cluster.in_a });
+            group.extend(if is_swapped { in_b } else { in_a });
         } else {
-            in_one_group.push(if cluster.is_in(GroupSide::A) {
-                &cluster.in_a
-            } else {
-                &cluster.in_b
-            });
+            in_one_group.push(if in_a.is_empty() { in_b } else { in_a });
         }
     }
 
-    // The others are dealt in random order. One that does not fit is passed over: to cut it would
-    // make the groups more alike than chance.
+    // The other clusters are assigned in random order. A cluster that does not fit is skipped,
+    // because splitting it would make the groups more alike than chance does.
     in_one_group.shuffle(rng);
     let mut too_large = Vec::new();
-    for units in in_one_group {
-        if group.len() + units.len() <= size {
-            group.extend(units);
+    for rows in in_one_group {
+        if group.len() + rows.len() <= size {
+            group.extend(rows);
         } else {
-            too_large.push(units);
+            too_large.push(rows);
         }
     }
 
-    // Only where no whole one is left to fill the group is the smallest cut.
-    if let Some(smallest) = too_large.into_iter().min_by_key(|units| units.len()) {
+    // If whole clusters have not filled the group, the smallest remaining cluster is split.
+    if let Some(smallest) = too_large.into_iter().min_by_key(|rows| rows.len()) {
         let missing = size.saturating_sub(group.len());
         group.extend(smallest.iter().take(missing));
     }
@@ -89,14 +85,14 @@ mod tests {
 
     #[test]
     fn a_player_with_most_of_a_group_stays_whole() {
-        let players = (0..200).map(|unit| if unit < 60 { 0 } else { unit });
-        let clusters = Cluster::by_key(players, 100);
+        let players = (0..200).map(|row| if row < 60 { 0 } else { row });
+        let clusters = crate::compare::clusters::by_key(players, 100);
 
         let mut games_of_the_player = BTreeSet::new();
         for draw in 0..100 {
-            let group = deal_group_a(&clusters, &mut generator(0, draw));
+            let group = shuffled_group_a(&clusters, &mut generator(0, draw));
             assert_eq!(group.len(), 100);
-            games_of_the_player.insert(group.iter().filter(|&&unit| unit < 60).count());
+            games_of_the_player.insert(group.iter().filter(|&&row| row < 60).count());
         }
         assert_eq!(games_of_the_player, [0, 60].into());
     }

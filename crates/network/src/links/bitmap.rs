@@ -3,52 +3,52 @@
 use super::Links;
 use crate::Node;
 
-/// A bitmap of so many nodes takes 16 MB. The 7,544 moves of chess fit.
+/// The most nodes of a bitmap, which then takes 16 MB. The 7,544 moves of chess fit.
 const MOST_NODES: usize = 8192;
 const TARGETS_A_BLOCK: usize = u64::BITS as usize;
 
-/// A bit for each pair of nodes, which says whether they are linked.
+/// An index of links, with a bit for each pair of nodes that says whether they are linked.
 pub struct LinkBitmap<'a> {
     links: &'a Links,
     blocks_a_source: usize,
-    blocks: Vec<Block>,
+    blocks: Vec<LinkBlock>,
 }
 
-/// The links from one source to a run of targets.
+/// The links from one source to 64 consecutive targets.
 #[derive(Clone, Copy, Default)]
-struct Block {
+struct LinkBlock {
     bits: u64,
-    /// The place of the first of them among all links.
+    /// The index of the block's first link among all links.
     start: usize,
 }
 
 impl<'a> LinkBitmap<'a> {
-    /// Returns `None` if the catalogue is too large.
+    /// Builds the bitmap, or returns `None` if the catalogue is too large.
     pub fn of(links: &'a Links) -> Option<Self> {
         let nodes = Some(links.nodes()).filter(|&nodes| nodes <= MOST_NODES)?;
         let blocks_a_source = nodes.div_ceil(TARGETS_A_BLOCK);
-        let blocks = vec![Block::default(); nodes * blocks_a_source];
+        let blocks = vec![LinkBlock::default(); nodes * blocks_a_source];
         let mut bitmap = Self { links, blocks_a_source, blocks };
-        for (place, link) in links.iter().enumerate() {
+        for (index, link) in links.iter().enumerate() {
             let (block, bit) = bitmap.locate(link.source, link.target);
             let block = &mut bitmap.blocks[block];
             if block.bits == 0 {
-                block.start = place;
+                block.start = index;
             }
             block.bits |= bit;
         }
         Some(bitmap)
     }
 
-    /// Returns what [`Links::count_each`] does.
+    /// Returns the count of each link, like [`Links::count_each`].
     pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
-        let places = Vec::from_iter(links.iter().map(|&(source, target)| {
+        let indices = Vec::from_iter(links.iter().map(|&(source, target)| {
             let (block, bit) = self.locate(source, target);
-            let Block { bits, start } = self.blocks[block];
+            let LinkBlock { bits, start } = self.blocks[block];
             (bits & bit != 0).then_some(start + (bits & (bit - 1)).count_ones() as usize)
         }));
-        // In a loop of their own, the reads of the counts overlap.
-        places.into_iter().map(|place| place.map_or(0, |place| self.links.counts[place])).collect()
+        // Reading the counts in a separate loop lets the cache misses overlap.
+        indices.into_iter().map(|index| index.map_or(0, |index| self.links.counts[index])).collect()
     }
 
     fn locate(&self, source: Node, target: Node) -> (usize, u64) {
@@ -57,11 +57,16 @@ impl<'a> LinkBitmap<'a> {
     }
 }
 
-#[test]
-fn the_bitmap_counts_as_a_search_does() {
-    let pairs = Vec::from_iter((0..130).flat_map(|from| (0..130).map(move |to| (from, to))));
-    let linked = pairs.iter().filter(|(from, to)| (from * 31 + to * to) % 7 < 2);
-    let counts = (1..).zip(linked).map(|(count, &(from, to))| (from, to, count));
-    let links = Links::from_counts(130, counts.collect());
-    assert_eq!(LinkBitmap::of(&links).unwrap().count_each(&pairs), links.count_each(&pairs));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bitmap_counts_as_a_search_does() {
+        let pairs = Vec::from_iter((0..130).flat_map(|from| (0..130).map(move |to| (from, to))));
+        let linked = pairs.iter().filter(|(from, to)| (from * 31 + to * to) % 7 < 2);
+        let counts = (1..).zip(linked).map(|(count, &(from, to))| (from, to, count));
+        let links = Links::from_counts(130, counts.collect());
+        assert_eq!(LinkBitmap::of(&links).unwrap().count_each(&pairs), links.count_each(&pairs));
+    }
 }

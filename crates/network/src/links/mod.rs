@@ -11,7 +11,7 @@ pub(crate) use bitmap::LinkBitmap;
 
 use crate::Node;
 
-/// How often one node links to another.
+/// A link between two nodes, with the number of times that it occurs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Link {
     pub source: Node,
@@ -19,10 +19,10 @@ pub struct Link {
     pub count: u64,
 }
 
-/// How often each node links to each other one, sorted by source and then target.
+/// The counts of all links of a network, sorted by source and then by target.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Links {
-    /// Where each source's links start in the other two lists, and then where the last one's end.
+    /// The offset of each source's links in `targets` and `counts`, followed by the total length.
     starts: Vec<usize>,
     targets: Vec<Node>,
     counts: Vec<u64>,
@@ -33,7 +33,7 @@ impl Links {
         Self { starts: vec![0; nodes + 1], targets: Vec::new(), counts: Vec::new() }
     }
 
-    /// Takes each link's source, target and count, in any order, and adds up those given twice.
+    /// Builds the links from `(source, target, count)` in any order, and adds up duplicates.
     pub fn from_counts(nodes: usize, mut counts: Vec<(Node, Node, u64)>) -> Self {
         counts.sort_unstable();
 
@@ -47,7 +47,7 @@ impl Links {
             links.starts[source as usize + 1] += 1;
         }
 
-        // So far these are the lengths of the rows.
+        // A prefix sum turns the lengths of the rows into their offsets.
         for node in 0..nodes {
             links.starts[node + 1] += links.starts[node];
         }
@@ -66,7 +66,7 @@ impl Links {
         self.counts.iter().sum()
     }
 
-    /// For each node, the links into it, with their repeats.
+    /// Returns the number of links into each node, with repeats.
     pub fn in_links(&self) -> Vec<u64> {
         let mut sums = vec![0; self.nodes()];
         for (&target, count) in self.targets.iter().zip(&self.counts) {
@@ -75,12 +75,12 @@ impl Links {
         sums
     }
 
-    /// For each node, the links out of it, with their repeats.
+    /// Returns the number of links out of each node, with repeats.
     pub fn out_links(&self) -> Vec<u64> {
         (0..self.nodes() as Node).map(|source| self.counts[self.row(source)].iter().sum()).collect()
     }
 
-    /// For each node, the distinct links into it.
+    /// Returns the number of distinct links into each node.
     pub fn in_degrees(&self) -> Vec<u32> {
         let mut degrees = vec![0; self.nodes()];
         for &target in &self.targets {
@@ -89,13 +89,13 @@ impl Links {
         degrees
     }
 
-    /// The places of a node's links.
+    /// Returns the range of a node's outgoing links in `targets` and `counts`.
     #[inline]
     fn row(&self, source: Node) -> Range<usize> {
         self.starts[source as usize]..self.starts[source as usize + 1]
     }
 
-    /// The targets of a node's links, with their counts.
+    /// Returns the targets of a node's links, with their counts.
     #[inline]
     pub fn from(&self, source: Node) -> impl ExactSizeIterator<Item = (Node, u64)> + Clone {
         let row = self.row(source);
@@ -108,33 +108,28 @@ impl Links {
         })
     }
 
-    /// A link's place among all of them, in the order of [`Self::iter`].
-    pub fn place(&self, source: Node, target: Node) -> Option<usize> {
-        let row = self.row(source);
-        let place_in_row = self.targets[row.clone()].binary_search(&target).ok()?;
-        Some(row.start + place_in_row)
-    }
-
     pub fn count(&self, source: Node, target: Node) -> u64 {
-        self.place(source, target).map_or(0, |place| self.counts[place])
+        let row = self.row(source);
+        let found = self.targets[row.clone()].binary_search(&target);
+        found.map_or(0, |index| self.counts[row.start + index])
     }
 
-    /// The counts of many links, each a source and a target.
-    ///
-    /// Their binary searches take turns, so that they wait for memory together.
+    /// Returns the count of each `(source, target)`. The binary searches are interleaved, so that
+    /// their cache misses overlap.
     pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
+        let rows = links.iter().map(|&(source, _)| self.row(source));
         let mut searches: Vec<_> =
-            links.iter().map(|&(source, _)| Search::over(self.row(source))).collect();
+            rows.map(|row| SearchRange { start: row.start, length: row.end - row.start }).collect();
 
         let mut open: Vec<_> = (0..links.len()).filter(|&link| searches[link].length > 1).collect();
         while !open.is_empty() {
             for &link in &open {
                 let (_, target) = links[link];
-                let Search { start, length } = searches[link];
+                let SearchRange { start, length } = searches[link];
                 let half = length / 2;
                 let is_later = self.targets[start + half] <= target;
                 let start = select_unpredictable(is_later, start + half, start);
-                searches[link] = Search { start, length: length - half };
+                searches[link] = SearchRange { start, length: length - half };
             }
             open.retain(|&link| searches[link].length > 1);
         }
@@ -147,15 +142,9 @@ impl Links {
     }
 }
 
-/// The places that a binary search has not ruled out yet.
+/// The range of links that a binary search has not ruled out yet.
 #[derive(Clone, Copy)]
-struct Search {
+struct SearchRange {
     start: usize,
     length: usize,
-}
-
-impl Search {
-    fn over(places: Range<usize>) -> Self {
-        Self { start: places.start, length: places.end - places.start }
-    }
 }

@@ -1,4 +1,4 @@
-//! Counting pairs of nodes by partitioning them: two passes of a radix sort, with no hashing.
+//! Counts pairs of nodes with two passes of a radix sort, and no hashing.
 //!
 //! Counting a network spends much of its time in these loops.
 
@@ -6,7 +6,7 @@ use super::Links;
 use crate::Node;
 
 impl Links {
-    /// Each pair is a source and a target.
+    /// Counts how often each `(source, target)` occurs in `pairs`.
     pub fn from_pairs(nodes: usize, pairs: &[(Node, Node)]) -> Self {
         let mut next_by_source = vec![0u32; nodes];
         let mut next_by_target = vec![0u32; nodes];
@@ -24,7 +24,7 @@ impl Links {
             put(&mut sources, &mut next_by_target[target as usize], source);
         }
 
-        // The second groups the targets by their source, and meets them in rising order.
+        // The second pass groups the targets by their source, in rising order within each group.
         for (target, range) in (0..).zip(target_starts.windows(2)) {
             for &source in &sources[range[0] as usize..range[1] as usize] {
                 put(&mut targets, &mut next_by_source[source as usize], target);
@@ -35,7 +35,7 @@ impl Links {
         Self::from_sorted_targets(&source_starts, targets)
     }
 
-    /// Equal targets are neighbours. They are added up in place, without a branch.
+    /// Counts the runs of equal targets of each source, in place and without a branch.
     fn from_sorted_targets(source_starts: &[u32], mut targets: Vec<Node>) -> Self {
         let mut starts = vec![0];
         let mut counts = vec![0; targets.len()];
@@ -43,9 +43,9 @@ impl Links {
         for range in source_starts.windows(2) {
             let mut last = Node::MAX;
             let mut count = 0;
-            for place in range[0] as usize..range[1] as usize {
-                let is_new = targets[place] != last;
-                last = targets[place];
+            for index in range[0] as usize..range[1] as usize {
+                let is_new = targets[index] != last;
+                last = targets[index];
                 count = count * u64::from(!is_new) + 1;
                 distinct += usize::from(is_new);
                 targets[distinct - 1] = last;
@@ -60,7 +60,7 @@ impl Links {
     }
 }
 
-/// Turns the sizes of some groups into their starts. Returns those too, with the end of the last.
+/// Replaces the sizes of groups by their offsets, and returns the offsets followed by the total.
 fn into_starts(sizes: &mut [u32]) -> Vec<u32> {
     let mut end = 0;
     for size in sizes.iter_mut() {

@@ -1,4 +1,4 @@
-//! Adding up links, by merging their sorted rows.
+//! Adds up two sets of links by merging their sorted rows.
 
 use std::ops::Range;
 
@@ -7,53 +7,62 @@ use rayon::prelude::*;
 use super::Links;
 use crate::Node;
 
-/// One thread's part of a sum: some sources, and room for the links that both sides have from them.
-struct Piece<'a> {
+/// One thread's part of a sum: a range of sources, and the output space for their links.
+struct MergeChunk<'a> {
     sources: Range<usize>,
     targets: &'a mut [Node],
     counts: &'a mut [u64],
 }
 
 impl Links {
-    /// Adds on this thread alone, and so may be called under a lock.
+    /// Adds `other` without using the thread pool, which makes it safe to call under a lock.
     pub fn add(&mut self, other: Self) {
-        self.add_in_pieces(other, 1);
+        self.add_in_chunks(other, 1);
     }
 
-    /// Adds with the threads of the current pool.
+    /// Adds `other` with the threads of the current pool.
     pub fn par_add(&mut self, other: Self) {
-        self.add_in_pieces(other, rayon::current_num_threads());
+        self.add_in_chunks(other, rayon::current_num_threads());
     }
 
-    fn add_in_pieces(&mut self, other: Self, piece_count: usize) {
+    fn add_in_chunks(&mut self, other: Self, chunk_count: usize) {
         if self.distinct() == 0 {
             *self = other;
             return;
         }
 
-        // Where each node's links would start if the two sides had none in common.
+        // `room` has the offset that each node's links would have if no link were in both sets.
         let room: Vec<_> = self.starts.iter().zip(&other.starts).map(|(a, b)| a + b).collect();
         let most = room[self.nodes()];
-        let bounds: Vec<_> = (0..piece_count)
-            .map(|piece| room.partition_point(|&start| start * piece_count < most * piece))
+        // `bounds` has the first source of each chunk, and then the end of the last chunk.
+        let bounds: Vec<_> = (0..chunk_count)
+            .map(|chunk| room.partition_point(|&start| start * chunk_count < most * chunk))
             .chain([self.nodes()])
             .collect();
 
         let mut targets = vec![0; most];
         let mut counts = vec![0; most];
-        let pieces = cut_into_pieces(&bounds, &room, &mut targets, &mut counts);
-        let merge =
-            |piece: Piece<'_>| self.merge_rows(&other, piece.sources, piece.targets, piece.counts);
-        let ends_by_piece: Vec<_> = if piece_count == 1 {
-            pieces.into_iter().map(merge).collect()
+        let mut free_targets = targets.as_mut_slice();
+        let mut free_counts = counts.as_mut_slice();
+        let chunks = Vec::from_iter(bounds.windows(2).map_while(|bound| {
+            let length = room[bound[1]] - room[bound[0]];
+            let targets = free_targets.split_off_mut(..length)?;
+            let counts = free_counts.split_off_mut(..length)?;
+            Some(MergeChunk { sources: bound[0]..bound[1], targets, counts })
+        }));
+        let merge = |chunk: MergeChunk<'_>| {
+            self.merge_rows(&other, chunk.sources, chunk.targets, chunk.counts)
+        };
+        let ends_by_chunk: Vec<_> = if chunk_count == 1 {
+            chunks.into_iter().map(merge).collect()
         } else {
-            pieces.into_par_iter().map(merge).collect()
+            chunks.into_par_iter().map(merge).collect()
         };
 
-        // The links in common have left a gap after each piece, which is closed now.
+        // Links that were in both sets have left a gap after each chunk. This loop closes the gaps.
         let mut starts = vec![0];
         let mut filled = 0;
-        for (ends, &node) in ends_by_piece.iter().zip(&bounds) {
+        for (ends, &node) in ends_by_chunk.iter().zip(&bounds) {
             let written = room[node]..room[node] + ends.last().unwrap_or(&0);
             if written.start > filled {
                 targets.copy_within(written.clone(), filled);
@@ -68,7 +77,7 @@ impl Links {
         *self = Self { starts, targets, counts };
     }
 
-    /// Writes the sum of both sides' links from some sources, and returns where each one's end.
+    /// Writes the summed links of some sources, and returns the end offset of each source's row.
     fn merge_rows(
         &self,
         other: &Self,
@@ -82,7 +91,7 @@ impl Links {
             let Range { start: mut i, end: i_end } = self.row(source as Node);
             let Range { start: mut j, end: j_end } = other.row(source as Node);
             while i < i_end && j < j_end {
-                // Which list is ahead cannot be predicted, so this has no branch on it.
+                // The loop does not branch on which list is ahead, which cannot be predicted.
                 let takes_ours = self.targets[i] <= other.targets[j];
                 let takes_theirs = other.targets[j] <= self.targets[i];
                 targets[end] = self.targets[i].min(other.targets[j]);
@@ -103,26 +112,6 @@ impl Links {
     }
 }
 
-/// `bounds` has each piece's first source, and then the end of the last.
-fn cut_into_pieces<'a>(
-    bounds: &[usize],
-    room: &[usize],
-    mut free_targets: &'a mut [Node],
-    mut free_counts: &'a mut [u64],
-) -> Vec<Piece<'a>> {
-    let mut pieces = Vec::new();
-    for bound in bounds.windows(2) {
-        let sources = bound[0]..bound[1];
-        let length = room[sources.end] - room[sources.start];
-        let (targets, later_targets) = free_targets.split_at_mut(length);
-        let (counts, later_counts) = free_counts.split_at_mut(length);
-        pieces.push(Piece { sources, targets, counts });
-        free_targets = later_targets;
-        free_counts = later_counts;
-    }
-    pieces
-}
-
 #[cfg(test)]
 mod tests {
     use moveweave_numerics::random::generator;
@@ -130,7 +119,7 @@ mod tests {
 
     use super::*;
 
-    /// The early sources have more links, so that the pieces are uneven.
+    /// Returns random links, more of them from low sources, so that the chunks are uneven.
     fn random_counts(rng: &mut impl RngExt, nodes: Node) -> Vec<(Node, Node, u64)> {
         let mut counts = Vec::new();
         for _ in 0..rng.random_range(0..40) {
@@ -142,7 +131,7 @@ mod tests {
     }
 
     #[test]
-    fn a_sum_is_the_same_in_any_number_of_pieces() {
+    fn a_sum_is_the_same_in_any_number_of_chunks() {
         let mut rng = generator(0, 0);
         for _ in 0..300 {
             let nodes = rng.random_range(1..12);
@@ -151,7 +140,7 @@ mod tests {
             let expected = Links::from_counts(nodes as usize, [a.clone(), b.clone()].concat());
 
             let mut sum = Links::from_counts(nodes as usize, a);
-            sum.add_in_pieces(Links::from_counts(nodes as usize, b), rng.random_range(1..20));
+            sum.add_in_chunks(Links::from_counts(nodes as usize, b), rng.random_range(1..20));
 
             assert_eq!(sum, expected);
         }

@@ -1,16 +1,16 @@
-//! Building a Go catalogue by going through every pattern. Each run waits for this.
+//! Builds a Go catalogue by enumerating every pattern. This is part of every run's start-up time.
 
 use moveweave_rules::go::Symmetry;
 
-use super::marks::Mark::{Empty, Off, Ours, Theirs};
-use super::marks::{
-    Code, DIAMOND, Key, MARKS, Marks, Offset, SQUARE, ataris_in, canonical_key, neighbourhood_in,
-    term, with_ataris,
+use super::points::PointState::{Empty, Off, Ours, Theirs};
+use super::points::{
+    DIAMOND, POINT_STATES, PatternCode, PatternKey, PointOffset, PointStates, SQUARE, ataris_in,
+    canonical_key, neighbourhood_in, term, with_ataris,
 };
 use super::{GoCatalogue, ROWS, row_of};
 use crate::{NO_NODE, Node, Pattern};
 
-/// The ways to choose among the four nearest stones.
+/// The number of subsets of the four nearest stones that could be in atari.
 const ATARI_CHOICES: u8 = 16;
 
 impl GoCatalogue {
@@ -18,7 +18,7 @@ impl GoCatalogue {
         let mut catalogue = Self::empty(pattern);
         let reach = if pattern == Pattern::Diamond { 2 } else { 1 };
 
-        // One corner is enough: the others are its images.
+        // The upper left corner is enough, since the other corners are its mirror images.
         let mut keys = Vec::new();
         for room_left in 0..=reach {
             for room_above in 0..=room_left {
@@ -53,58 +53,58 @@ impl GoCatalogue {
         }
     }
 
-    /// Adds every pattern of a move with so many lines of the board to its left and above it.
-    fn add_all_with_room(&mut self, room_left: i8, room_above: i8, keys: &mut Vec<Key>) {
-        let mut marks = [Off; 12];
+    /// Adds every pattern of a move that has this many lines of the board to its left and above.
+    fn add_all_with_room(&mut self, room_left: i8, room_above: i8, keys: &mut Vec<PatternKey>) {
+        let mut states = [Off; 12];
         let mut on_board = Vec::new();
-        for (place, &(right, down)) in self.offsets.iter().enumerate() {
+        for (index, &(right, down)) in self.offsets.iter().enumerate() {
             if right >= -room_left && down >= -room_above {
-                marks[place] = Empty;
-                on_board.push(place);
+                states[index] = Empty;
+                on_board.push(index);
             }
         }
         // With the far points changing fastest, one row of `nodes` is finished before the next.
-        on_board.sort_by_key(|&place| SQUARE.contains(&self.offsets[place]));
+        on_board.sort_by_key(|&index| SQUARE.contains(&self.offsets[index]));
 
         loop {
-            self.add_with_ataris(marks, keys);
+            self.add_with_ataris(states, keys);
 
-            // Counts in base three, with the digits empty, theirs and ours.
-            let Some(carry) = on_board.iter().position(|&place| marks[place] != Ours) else {
+            // The states count up in base three, with the digits empty, theirs and ours.
+            let Some(carry) = on_board.iter().position(|&index| states[index] != Ours) else {
                 return;
             };
-            for &place in &on_board[..carry] {
-                marks[place] = Empty;
+            for &index in &on_board[..carry] {
+                states[index] = Empty;
             }
-            let digit = &mut marks[on_board[carry]];
+            let digit = &mut states[on_board[carry]];
             *digit = if *digit == Empty { Theirs } else { Ours };
         }
     }
 
-    fn add_with_ataris(&mut self, marks: Marks, keys: &mut Vec<Key>) {
+    fn add_with_ataris(&mut self, states: PointStates, keys: &mut Vec<PatternKey>) {
         if self.pattern != Pattern::Atari {
-            return self.add(&marks, keys);
+            return self.add(&states, keys);
         }
         for ataris in 0..ATARI_CHOICES {
-            if let Some(marks) = with_ataris(marks, ataris) {
-                self.add(&marks, keys);
+            if let Some(states) = with_ataris(states, ataris) {
+                self.add(&states, keys);
             }
         }
     }
 
-    /// Gives a pattern and its images the next number, unless one of them has been met.
-    fn add(&mut self, marks: &Marks, keys: &mut Vec<Key>) {
-        // Most have been met, which the first image alone shows.
+    /// Gives a pattern and its mirror images the next number, unless they already have one.
+    fn add(&mut self, states: &PointStates, keys: &mut Vec<PatternKey>) {
+        // Most patterns already have a number, and computing one image is enough to see that.
         let mut first_image = 0;
-        for (terms, &mark) in self.terms.iter().zip(marks) {
-            first_image |= terms[mark as usize][0];
+        for (terms, &state) in self.terms.iter().zip(states) {
+            first_image |= terms[state as usize][0];
         }
         let slot = self.make_slot(first_image);
         if self.nodes[slot] != NO_NODE {
             return;
         }
 
-        let images = self.images(marks);
+        let images = self.images(states);
         for image in images {
             let slot = self.make_slot(image);
             self.nodes[slot] = keys.len() as Node;
@@ -112,9 +112,9 @@ impl GoCatalogue {
         keys.push(canonical_key(images));
     }
 
-    /// Where in `nodes` a pattern stands. Adds its row if need be.
+    /// Returns a pattern's index in `nodes`, and adds its row if that is missing.
     #[inline]
-    fn make_slot(&mut self, code: Code) -> usize {
+    fn make_slot(&mut self, code: PatternCode) -> usize {
         let around = neighbourhood_in(code);
         let row = row_of(around);
         if self.rows[row] == 0 {
@@ -124,9 +124,9 @@ impl GoCatalogue {
         self.slot(around, ataris_in(code)) as usize
     }
 
-    /// The patterns have been numbered as they were met, and are now numbered by their keys.
-    fn number_in_order(&mut self, keys: Vec<Key>) {
-        let mut order: Vec<(Key, usize)> = keys.into_iter().zip(0..).collect();
+    /// Renumbers the patterns from the order of their discovery to the order of their keys.
+    fn number_in_order(&mut self, keys: Vec<PatternKey>) {
+        let mut order: Vec<(PatternKey, usize)> = keys.into_iter().zip(0..).collect();
         order.sort_unstable();
 
         let mut renumbered = vec![0; order.len()];
@@ -142,8 +142,9 @@ impl GoCatalogue {
     }
 }
 
-/// What each mark on one point adds to the code of each image.
-fn terms_of_point(offsets: &[Offset], (right, down): Offset) -> [[Code; 8]; 6] {
-    MARKS
-        .map(|mark| Symmetry::ALL.map(|symmetry| term(offsets, symmetry.offset(right, down), mark)))
+/// Returns what each state of one point adds to the code of each of the eight mirror images.
+fn terms_of_point(offsets: &[PointOffset], (right, down): PointOffset) -> [[PatternCode; 8]; 6] {
+    POINT_STATES.map(|state| {
+        Symmetry::ALL.map(|symmetry| term(offsets, symmetry.offset(right, down), state))
+    })
 }

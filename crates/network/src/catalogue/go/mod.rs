@@ -1,32 +1,35 @@
-//! The Go plaquettes: finding a move's node, and a node's text.
+//! The catalogue of Go patterns, which finds a move's node and a node's text.
 
 mod enumerate;
-mod marks;
+mod points;
 
-use marks::{Code, Key, LETTERS, MARKS, Mark, Marks, Offset, canonical_key, letter_in};
 use moveweave_rules::go::{Board, Neighbourhood};
 use moveweave_rules::{Color, Move};
+use points::{
+    LETTERS, POINT_STATES, PatternCode, PatternKey, PointOffset, PointState, PointStates,
+    canonical_key, letter_in,
+};
 
-use super::{Node, Pattern};
+use crate::{Node, Pattern};
 
-/// A slot that has no node, for a pass.
+/// The slot of a pass, which holds no node.
 pub const NO_SLOT: u32 = 0;
 
-/// The eight neighbours take two bits each.
+/// The number of states of the eight neighbours, at two bits each.
 const ROWS: usize = 1 << 16;
-/// Stands for a point in the template of a pattern's text.
+/// The placeholder for a point in the template of a pattern's text.
 const BLANK: u8 = b'_';
 
 pub struct GoCatalogue {
     pattern: Pattern,
-    offsets: &'static [Offset],
-    /// What each mark at each place adds to the code of each of the eight images.
-    terms: Vec<[[Code; 8]; 6]>,
-    /// The canonical keys, sorted.
-    keys: Vec<Key>,
-    /// For the bits of the eight neighbours, where their row of `nodes` starts.
+    offsets: &'static [PointOffset],
+    /// The bits that each state of each point adds to the code of each of the eight mirror images.
+    terms: Vec<[[PatternCode; 8]; 6]>,
+    /// The canonical keys of all patterns, sorted. A key's index is its node.
+    keys: Vec<PatternKey>,
+    /// The offset of a row in `nodes` for each state of the eight neighbours.
     rows: Vec<u32>,
-    /// Rows of 1, 16 or 256 nodes: by nothing, by the atari bits, or by the four far points.
+    /// The nodes, in rows of 1 (square), 16 (by atari flags) or 256 (by the diamond's far points).
     nodes: Vec<Node>,
 }
 
@@ -35,14 +38,14 @@ impl GoCatalogue {
         self.keys.len()
     }
 
-    /// Where to look up the node of a legal move that `mover` is about to play.
+    /// Returns the index in the node table for a legal move that `mover` is about to play.
     #[inline(always)]
     pub fn slot_on(&self, board: &Board, mover: Color, mv: Move) -> u32 {
         let ataris = if self.pattern == Pattern::Atari { board.neighbours_in_atari(mv) } else { 0 };
         self.slot(board.neighbourhood(mv).seen_by(mover), ataris)
     }
 
-    /// The same for a move of Black's. `ataris` must be 0 unless the pattern tells them.
+    /// Returns the index in the node table for a black move. Only atari patterns may set `ataris`.
     #[inline(always)]
     pub fn slot(&self, around: Neighbourhood, ataris: u8) -> u32 {
         let far_points = around.0 >> 16;
@@ -55,7 +58,7 @@ impl GoCatalogue {
         self.nodes[slot as usize]
     }
 
-    /// Looking up a whole game's slots after its replay lets the cache misses overlap.
+    /// Looks up a whole game's slots after its replay, which lets the cache misses overlap.
     #[inline]
     pub fn replace_slots_by_nodes(&self, slots: &mut [u32]) {
         for slot in slots {
@@ -87,34 +90,34 @@ impl GoCatalogue {
         count('O') == 0 && count('X') >= 2 && count('X') + count('#') >= 5
     }
 
-    /// The node of a pattern's text, in any orientation.
+    /// Returns the node of a pattern's text, in any orientation.
     pub fn find(&self, text: &str) -> Option<Node> {
         let key = canonical_key(self.images(&self.parse(text)?));
         self.keys.binary_search(&key).ok().map(|node| node as Node)
     }
 
-    fn parse(&self, text: &str) -> Option<Marks> {
+    fn parse(&self, text: &str) -> Option<PointStates> {
         if text.len() != self.template().len() {
             return None;
         }
-        let mut marks = [Mark::Off; 12];
-        let mut place = 0;
+        let mut states = [PointState::Off; 12];
+        let mut index = 0;
         for (byte, wanted) in text.bytes().zip(self.template().bytes()) {
             if wanted == BLANK {
-                marks[place] = MARKS[LETTERS.iter().position(|&letter| letter == byte)?];
-                place += 1;
+                states[index] = POINT_STATES[LETTERS.iter().position(|&letter| letter == byte)?];
+                index += 1;
             } else if byte != wanted {
                 return None;
             }
         }
-        Some(marks)
+        Some(states)
     }
 
-    /// The codes of a pattern in its eight orientations.
+    /// Returns the codes of a pattern in its eight orientations.
     #[inline]
-    fn images(&self, marks: &Marks) -> [Code; 8] {
-        self.terms.iter().zip(marks).fold([0; 8], |sums, (terms, &mark)| {
-            std::array::from_fn(|image| sums[image] | terms[mark as usize][image])
+    fn images(&self, states: &PointStates) -> [PatternCode; 8] {
+        self.terms.iter().zip(states).fold([0; 8], |sums, (terms, &state)| {
+            std::array::from_fn(|image| sums[image] | terms[state as usize][image])
         })
     }
 
@@ -123,7 +126,7 @@ impl GoCatalogue {
     }
 }
 
-/// The bits of the eight neighbours.
+/// Returns the bits of the eight neighbours.
 #[inline(always)]
 fn row_of(around: Neighbourhood) -> usize {
     around.0 as usize % ROWS

@@ -1,31 +1,31 @@
 //! Traces traps, and eigenvectors that rest on a handful of links, back to their games.
 
 use foldhash::HashMap;
-use moveweave_store::{GameId, Selection};
+use moveweave_store::Selection;
 use rayon::prelude::*;
 
 use crate::communities::Occurrence;
-use crate::{Eigenpair, GameTrace, Network, Node, Spectrum};
+use crate::{Eigenpair, GameTrace, Link, Network, Node, Spectrum};
 
-/// An eigenvector whose main nodes are joined by no more links than this rests on a few games.
-const HANDFUL: u64 = 10;
-/// A main node's component is at least this share of the largest.
+/// The most links between an eigenvector's main nodes for the eigenvector to count as an anomaly.
+const MOST_LINKS: u64 = 10;
+/// The least ratio of a main node's component to the largest component of its eigenvector.
 const MAIN_SHARE: f64 = 0.25;
 
-/// Something of G, or with `dual` of G*, that rests on a few links.
+/// A trap or an eigenvector of G (with `dual`, of G*) that is caused by only a few links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MatrixAnomaly {
     Trap {
         dual: bool,
     },
-    /// Numbered from 1.
+    /// An eigenvector, numbered from 1.
     Eigenvector {
         number: usize,
         dual: bool,
     },
 }
 
-/// A link of some game on which a trap or an eigenvector rests.
+/// A link in a game that helps to cause a trap or an anomalous eigenvector.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TracedLink {
     pub cause: MatrixAnomaly,
@@ -37,7 +37,7 @@ pub struct TracedLink {
 
 type CausesByLink = HashMap<(Node, Node), Vec<MatrixAnomaly>>;
 
-pub(super) fn trace_back(
+pub(super) fn trace_to_games(
     network: &Network,
     selection: &Selection,
     spectra: &[&Spectrum],
@@ -50,52 +50,41 @@ pub(super) fn trace_back(
     let games = selection.ids().par_iter().copied();
     let by_game = games.map_init(GameTrace::default, |trace, game| {
         trace.follow_stored(&network.definition, selection, game);
-        culprits_in(game, trace, &causes)
+        let mut traced = Vec::new();
+        for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
+            for &cause in causes.get(&(source, target)).into_iter().flatten() {
+                traced.push(TracedLink { cause, at: Occurrence { game, index }, source, target });
+            }
+        }
+        traced
     });
     by_game.flatten_iter().collect()
 }
 
-fn culprits_in(game: GameId, trace: &GameTrace, causes: &CausesByLink) -> Vec<TracedLink> {
-    let mut culprits = Vec::new();
-    for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
-        let Some(causes) = causes.get(&(source, target)) else { continue };
-        for &cause in causes {
-            culprits.push(TracedLink { cause, at: Occurrence { game, index }, source, target });
-        }
-    }
-    culprits
-}
-
-/// A link's traps come before its eigenvectors.
+/// Returns the anomalies that each link helps to cause, traps before eigenvectors.
 fn causes_by_link(network: &Network, spectra: &[&Spectrum]) -> CausesByLink {
     let mut causes = CausesByLink::default();
+    let mut add = |links: Vec<Link>, cause| {
+        for link in links {
+            causes.entry((link.source, link.target)).or_default().push(cause);
+        }
+    };
     for trap in spectra.iter().flat_map(|spectrum| &spectrum.traps) {
-        let links = links_among(network, &trap.nodes);
-        blame(&mut causes, &links, MatrixAnomaly::Trap { dual: trap.dual });
+        add(links_among(network, &trap.nodes), MatrixAnomaly::Trap { dual: trap.dual });
     }
 
     for spectrum in spectra {
         for (number, pair) in (1..).zip(&spectrum.pairs) {
-            if !crate::communities::is_telling(number, pair) {
+            if !pair.can_show_group(number) {
                 continue;
             }
             let links = links_among(network, &main_nodes(pair));
-            if links.iter().map(|link| link.count).sum::<u64>() <= HANDFUL {
-                blame(
-                    &mut causes,
-                    &links,
-                    MatrixAnomaly::Eigenvector { number, dual: spectrum.dual },
-                );
+            if links.iter().map(|link| link.count).sum::<u64>() <= MOST_LINKS {
+                add(links, MatrixAnomaly::Eigenvector { number, dual: spectrum.dual });
             }
         }
     }
     causes
-}
-
-fn blame(causes: &mut CausesByLink, links: &[CountedLink], cause: MatrixAnomaly) {
-    for link in links {
-        causes.entry((link.source, link.target)).or_default().push(cause);
-    }
 }
 
 fn main_nodes(pair: &Eigenpair) -> Vec<Node> {
@@ -106,19 +95,13 @@ fn main_nodes(pair: &Eigenpair) -> Vec<Node> {
     main.map(|&(node, _)| node).collect()
 }
 
-struct CountedLink {
-    source: Node,
-    target: Node,
-    count: u64,
-}
-
-fn links_among(network: &Network, nodes: &[Node]) -> Vec<CountedLink> {
+fn links_among(network: &Network, nodes: &[Node]) -> Vec<Link> {
     let mut links = Vec::new();
     for &source in nodes {
         for &target in nodes {
             let count = network.links.count(source, target);
             if count > 0 {
-                links.push(CountedLink { source, target, count });
+                links.push(Link { source, target, count });
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The games' links as small numbers, traced once, so that any split of them is only additions.
+//! Traces each game's links once, so that counting any split of the games takes only additions.
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
@@ -7,33 +7,34 @@ use rayon::prelude::*;
 use super::GameGroup;
 use crate::{GameTrace, Node};
 
-/// A game as one group sees it: its links from compared nodes, as places in [`Pool::targets`].
-type Unit = Vec<u32>;
+/// A game's links from compared nodes, as indices into [`GameLinkTable::targets`].
+type GameLinks = Vec<u32>;
 
-pub struct Pool {
-    /// The games of one group after those of the other.
-    pub units: Vec<Unit>,
-    /// Of the links, grouped by compared node. A node's first is `None`, and stands for all its
-    /// links that occur once, which are most. They can share a place because, whatever the split,
-    /// each is in one group only.
+/// The links of each compared game, numbered so that any subset of the games is quick to count.
+pub struct GameLinkTable {
+    /// The games of one group after those of the other. A game in both groups has two rows.
+    pub rows: Vec<GameLinks>,
+    /// The targets of the links, grouped by source. Each source's first entry is `None`, and stands
+    /// for all its links that occur once, which are most links. Those links can share an entry
+    /// because each of them is in only one group, whatever the split.
     targets: Vec<Option<Node>>,
-    /// Where each compared node's links start, and where the last one's end.
+    /// The offset of each compared node's links in `targets`, followed by the total length.
     starts: Vec<usize>,
-    /// Each link's count in all the units.
+    /// The count of each link in all rows.
     total: Vec<u32>,
 }
 
-/// The count of each of a pool's links in two groups.
-pub struct Counts {
+/// The count of each link of a [`GameLinkTable`] in each of two groups.
+pub struct SplitCounts {
     pub a: Vec<u32>,
     pub b: Vec<u32>,
 }
 
-/// Each compared node's r, if it has links in group A.
-pub type RByNode = Vec<Option<f64>>;
+/// The statistic r of each compared node, or `None` for a node without links in group A.
+pub type NodeDistances = Vec<Option<f64>>;
 
-impl Pool {
-    /// `top` has the compared nodes.
+impl GameLinkTable {
+    /// Traces the games of the groups, and keeps their links from the compared nodes in `top`.
     pub fn new(
         selection: &Selection,
         groups: &[GameGroup],
@@ -42,14 +43,15 @@ impl Pool {
     ) -> Result<Self, Cancelled> {
         let games = trace_games(selection, groups, top, progress)?;
 
-        let mut pool = Self::without_units(top, &games);
-        pool.units = games.into_par_iter().map(|game| pool.unit_of(game)).collect();
-        pool.total = pool.count(&Vec::from_iter(0..pool.units.len()));
-        Ok(pool)
+        let mut table = Self::without_rows(top, &games);
+        let to_row = |game: TracedGame| game.into_iter().map(|link| table.index_of(link)).collect();
+        table.rows = games.into_par_iter().map(to_row).collect();
+        table.total = table.count(&Vec::from_iter(0..table.rows.len()));
+        Ok(table)
     }
 
-    /// Gives each link of these games its place.
-    fn without_units(top: &[Node], games: &[TracedGame]) -> Self {
+    /// Returns a table that has an index for each link of these games, but no rows yet.
+    fn without_rows(top: &[Node], games: &[TracedGame]) -> Self {
         let mut all: Vec<_> = games.iter().flatten().copied().collect();
         all.par_sort_unstable();
         let runs = all.chunk_by(|a, b| a == b);
@@ -64,14 +66,10 @@ impl Pool {
             }
             starts.push(targets.len());
         }
-        Self { units: Vec::new(), targets, starts, total: Vec::new() }
+        Self { rows: Vec::new(), targets, starts, total: Vec::new() }
     }
 
-    fn unit_of(&self, game: TracedGame) -> Unit {
-        game.into_iter().map(|link| self.place_of(link)).collect()
-    }
-
-    fn place_of(&self, link: RankedLink) -> u32 {
+    fn index_of(&self, link: RankedLink) -> u32 {
         let rank = link.source_rank as usize;
         let start = self.starts[rank];
         let of_source = &self.targets[start..self.starts[rank + 1]];
@@ -80,37 +78,37 @@ impl Pool {
         (start + found.unwrap_or(0)) as u32
     }
 
-    /// Each link's count in these units.
-    pub fn count(&self, units: &[usize]) -> Vec<u32> {
+    /// Returns the count of each link in these rows.
+    pub fn count(&self, rows: &[usize]) -> Vec<u32> {
         let mut counts = vec![0; self.targets.len()];
-        for &unit in units {
-            for &link in &self.units[unit] {
+        for &row in rows {
+            for &link in &self.rows[row] {
                 counts[link as usize] += 1;
             }
         }
         counts
     }
 
-    /// The counts with these units as group A, and all the others as group B.
-    pub fn split(&self, group_a: &[usize]) -> Counts {
+    /// Returns the counts with these rows as group A, and all other rows as group B.
+    pub fn split(&self, group_a: &[usize]) -> SplitCounts {
         let a = self.count(group_a);
         let b = self.total.iter().zip(&a).map(|(total, in_a)| total - in_a).collect();
-        Counts { a, b }
+        SplitCounts { a, b }
     }
 
-    fn by_node<'a>(&'a self, counts: &'a Counts) -> impl Iterator<Item = NodeCounts<'a>> {
+    fn by_node<'a>(&'a self, counts: &'a SplitCounts) -> impl Iterator<Item = NodeCounts<'a>> {
         let ranges = self.starts.iter().zip(&self.starts[1..]);
         ranges
             .map(|(&start, &end)| NodeCounts { a: &counts.a[start..end], b: &counts.b[start..end] })
     }
 
-    pub fn r(&self, counts: &Counts) -> RByNode {
+    pub fn r(&self, counts: &SplitCounts) -> NodeDistances {
         self.by_node(counts).map(|node| node.r()).collect()
     }
 
-    /// The Jensen-Shannon divergence in bits, averaged over the nodes with links in both groups.
-    /// It is NaN if there are none.
-    pub fn divergence(&self, counts: &Counts) -> f64 {
+    /// Returns the Jensen-Shannon divergence in bits, averaged over the nodes with links in both
+    /// groups. The result is NaN if there is no such node.
+    pub fn divergence(&self, counts: &SplitCounts) -> f64 {
         let mut sum = 0.0;
         let mut weight = 0.0;
         for node in self.by_node(counts) {
@@ -125,14 +123,14 @@ impl Pool {
     }
 }
 
-/// The part of [`Counts`] that belongs to one compared node.
+/// The part of [`SplitCounts`] that belongs to one compared node.
 struct NodeCounts<'a> {
     a: &'a [u32],
     b: &'a [u32],
 }
 
 impl NodeCounts<'_> {
-    /// The two counts of each link that occurs more than once.
+    /// Returns both groups' counts of each link that occurs more than once.
     fn repeated(&self) -> impl Iterator<Item = (u32, u32)> {
         self.a[1..].iter().zip(&self.b[1..]).map(|(&a, &b)| (a, b))
     }
@@ -144,7 +142,7 @@ impl NodeCounts<'_> {
         (in_a > 0.0).then(|| f64::from(single + unmatched) / in_a)
     }
 
-    /// It is 1 bit for groups with nothing in common, and each shared link takes some off.
+    /// Returns the Jensen-Shannon divergence: 1 bit, less a term for each link in both groups.
     fn divergence(&self, in_a: f64, in_b: f64) -> f64 {
         let mut overlap = 0.0;
         for (a, b) in self.repeated() {
@@ -162,12 +160,12 @@ fn sum_of(counts: &[u32]) -> f64 {
     f64::from(counts.iter().sum::<u32>())
 }
 
-/// A [`Unit`] whose links have no places yet.
+/// A game's links from compared nodes, before they have been numbered.
 type TracedGame = Vec<RankedLink>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RankedLink {
-    /// Among the compared nodes.
+    /// The index of the source among the compared nodes.
     source_rank: u32,
     target: Node,
 }
