@@ -1,24 +1,24 @@
-//! A tree as an opening book, whatever its notation.
+//! Walks a tree as an opening book, independently of the notation that the book is written in.
 
 use moveweave_numerics::tree::{Tree, TreeVertex};
 use moveweave_rules::{Move, ResultCounts};
 
 use crate::Lines;
 
-/// One move of a book.
+/// One move of an opening book.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BookEntry {
-    /// The ply's index, from 0.
+    /// The index of the move in its line, from 0.
     pub index: usize,
     pub mv: Move,
     pub results: ResultCounts,
-    /// Its place among its siblings, from 0 for the most played.
+    /// The move's rank among its siblings, from 0 for the most played.
     pub place: usize,
-    /// The number of moves from its vertex, itself included.
+    /// The number of book moves from the same vertex, including this move.
     pub siblings: usize,
 }
 
-/// A step of a depth-first walk.
+/// An event in the depth-first walk of an opening book.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum BookStep {
     /// The moves from one vertex, before any of them is entered.
@@ -27,25 +27,25 @@ pub enum BookStep {
     Leave(BookEntry),
 }
 
-/// When a walk enters the most played move of a vertex.
+/// The order in which the walk of a book enters the most played move of a vertex.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MainLineOrder {
-    /// Before the side lines, as in SGF.
+    /// The main line comes before the side lines, as in SGF.
     First,
-    /// After them, as in PGN.
+    /// The main line comes after the side lines, as in PGN.
     Last,
 }
 
-/// What a walk has still to do. Games can be too long for recursion.
-enum Pending {
-    /// Offer the moves from a vertex.
+/// An item on the explicit stack of a book's walk. Games can be too long for recursion.
+enum WalkTask {
+    /// A vertex whose moves are still to be listed.
     Choose(TreeVertex),
     Enter(BookEntry, TreeVertex),
     Leave(BookEntry),
 }
 
 impl Lines {
-    /// Walks the lines that `min_games` games share, down to `depth`.
+    /// Walks the moves that at least `min_games` games share, down to `depth`.
     pub fn book(
         &self,
         tree: &Tree,
@@ -54,12 +54,12 @@ impl Lines {
         main_line: MainLineOrder,
         mut visit: impl FnMut(BookStep),
     ) {
-        let mut pending = vec![Pending::Choose(tree.root())];
+        let mut pending = vec![WalkTask::Choose(tree.root())];
         while let Some(task) = pending.pop() {
             match task {
-                Pending::Choose(branch) if branch.depth >= depth => {}
-                Pending::Choose(branch) => {
-                    let mut choices = self.book_choices(tree, &branch, min_games);
+                WalkTask::Choose(vertex) if vertex.depth >= depth => {}
+                WalkTask::Choose(vertex) => {
+                    let mut choices = self.book_choices(tree, &vertex, min_games);
                     if choices.is_empty() {
                         continue;
                     }
@@ -69,34 +69,34 @@ impl Lines {
                         choices.rotate_left(1);
                     }
                     for (entry, child) in choices.into_iter().rev() {
-                        pending.push(Pending::Enter(entry, child));
+                        pending.push(WalkTask::Enter(entry, child));
                     }
                 }
-                Pending::Enter(entry, branch) => {
+                WalkTask::Enter(entry, vertex) => {
                     visit(BookStep::Enter(entry));
-                    pending.push(Pending::Leave(entry));
-                    pending.push(Pending::Choose(branch));
+                    pending.push(WalkTask::Leave(entry));
+                    pending.push(WalkTask::Choose(vertex));
                 }
-                Pending::Leave(entry) => visit(BookStep::Leave(entry)),
+                WalkTask::Leave(entry) => visit(BookStep::Leave(entry)),
             }
         }
     }
 
-    /// The moves from a vertex that enough games share, most played first, and where each leads.
+    /// Returns the book's moves from a vertex with their target vertices, most played first.
     fn book_choices(
         &self,
         tree: &Tree,
-        branch: &TreeVertex,
+        vertex: &TreeVertex,
         min_games: usize,
     ) -> Vec<(BookEntry, TreeVertex)> {
-        let mut children = self.children(tree, branch);
+        let mut children = self.children(tree, vertex);
         children.retain(|(_, child)| child.games() >= min_games);
         let siblings = children.len();
 
         let mut choices = Vec::with_capacity(siblings);
         for (place, (mv, child)) in children.into_iter().enumerate() {
             let results = self.results(tree.games_of(&child));
-            choices.push((BookEntry { index: branch.depth, mv, results, place, siblings }, child));
+            choices.push((BookEntry { index: vertex.depth, mv, results, place, siblings }, child));
         }
         choices
     }

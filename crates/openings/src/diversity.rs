@@ -1,4 +1,4 @@
-//! The diversity of a period's openings: the number of equally played ones that would be as varied.
+//! The diversity of a period's openings: how many equally common openings would be as varied.
 
 use foldhash::HashMap;
 use moveweave_numerics::random::mix;
@@ -7,34 +7,35 @@ use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 
 use crate::LineKind;
 
-/// No period with fewer games is measured.
+/// The fewest games that a period needs in order to be measured.
 pub const FEWEST_GAMES: usize = 30;
-/// The largest common size of samples.
+/// The largest sample of games that is drawn from a period.
 const MOST_SAMPLED: usize = 1000;
-/// The smallest period sets that size, so it must have one in so many of a typical period's games.
+/// The largest ratio of a typical period's sample to a measured period's games. Without this limit,
+/// one sparse period would shrink the samples of all periods.
 const SPARSEST: usize = 4;
 
-/// Which periods are measured, and on how many games. Diversity grows with the sample, so all
-/// periods are measured on samples of one size.
+/// The fewest games of a period whose diversity is measured, and the size of each period's sample.
+/// Diversity grows with the sample, so all periods are measured on samples of one size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PeriodSampling {
     pub fewest_games: usize,
-    /// This is 0 if no period has enough games.
+    /// The number of games in each sample, which is 0 if no period has enough games.
     pub sample_size: usize,
 }
 
-/// Where the lines of one period's games stand after some plies.
+/// The opening that each line of one period's games has reached after some plies.
 #[derive(Debug, Clone, Default)]
 pub struct PeriodOpenings {
-    /// The number of each line's opening. A game's lines follow each other.
+    /// The number of each line's opening. The lines of one game are consecutive.
     lines: Vec<u32>,
-    /// The clusters of each game's players, and how many lines it has.
+    /// The clusters of each game's players, and the game's number of lines.
     games: Vec<([ClusterId; 2], u8)>,
     numbers: HashMap<u64, u32>,
 }
 
 impl PeriodSampling {
-    /// `sizes` has the games of each period.
+    /// Chooses the sampling, given the number of games in each period.
     pub fn of(sizes: impl IntoIterator<Item = usize>) -> Self {
         let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&size| size >= FEWEST_GAMES));
         sizes.sort_unstable();
@@ -53,8 +54,8 @@ impl PeriodSampling {
 }
 
 impl LineKind {
-    /// Returns what is equal for lines that have the same opening after `plies`, or where they end
-    /// before that. Openings transpose, and a joseki is known by its order of moves.
+    /// Returns a key that is equal for lines with the same opening after `plies`, or at their end
+    /// if they are shorter. Whole games are keyed by position, and corners by their order of moves.
     pub fn opening_key(self, moves: &[Move], plies: usize, fold: bool) -> u64 {
         let moves = &moves[..moves.len().min(plies)];
         match self.corner {
@@ -79,7 +80,7 @@ impl PeriodOpenings {
         self.games.len()
     }
 
-    /// Returns exp of the mean entropy of all samples, or `None` if the games are too few.
+    /// Returns the exponential of the mean entropy of samples, or `None` if the games are too few.
     pub fn diversity(&self, sampling: PeriodSampling) -> Option<Estimate> {
         if self.games() < sampling.fewest_games {
             return None;
@@ -94,7 +95,7 @@ impl PeriodOpenings {
             |count| *terms.entry(count).or_insert_with(|| expected_entropy_term(count, all, drawn));
         let entropy: f64 = counts.iter().map(|&count| term(count)).sum();
 
-        // The entropy errs as the mean of what each line adds to it does.
+        // The entropy has the same error as the mean of each line's contribution to the entropy.
         let added = Vec::from_iter(counts.iter().map(|&it| (term(it) - term(it - 1)) * all as f64));
         let mut mean = ClusteredMean::default();
         let mut lines = self.lines.iter();

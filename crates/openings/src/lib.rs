@@ -1,40 +1,39 @@
 //! Games as opening trees: symmetry, transpositions, results by line, novelties and books.
 //!
-//! Start at [`Lines`], which turns a store of games into the sequences of a tree. From there:
+//! Start at [`Lines`], which turns a selection of games into sequences of moves. From there:
 //!
 //! - [`TreeStatistics`] has the statistics of the finished tree.
 //! - [`GrowthHistory`] says how the tree grew, game by game.
-//! - [`Lines::book`] walks the tree as an opening book.
-//!
-//! A [`PartitionedLines`] gives the same study and history of lines that are too many for memory. Its
-//! [`workers`] keep them in temporary files, or on a cluster.
-//!
-//! What a player is told goes by positions, and so starts at [`Lines`]:
-//!
-//! - [`find_novelty`] says what a novelty is.
+//! - [`Lines::book`] walks the tree as an opening book, and [`polyglot`] writes one for engines.
 //! - [`PositionIndex`] says which games reach a position.
-//! - [`OpeningReview`] looks at one player's games, and holds games against a reference.
-//! - [`polyglot`] writes a chess book for engines.
+//! - [`find_novelty`] defines what a novelty is.
+//! - [`OpeningReview`] reviews one player's games, and compares games with a reference.
 //!
-//! [`Sequences`] takes the place of [`Lines`] for plain words that are no games.
+//! [`PartitionedLines`] gives the same statistics and history for lines that do not fit in memory,
+//! which its [`workers`] keep in temporary files or on a cluster. [`Sequences`] takes the place of
+//! [`Lines`] for sequences of words that are not games.
 
+mod batch;
 mod book;
 mod diversity;
 mod history;
 mod lines;
+mod message;
 mod novelty;
 mod partition;
 mod player;
 pub mod polyglot;
 mod positions;
 mod sequences;
-mod study;
+mod spill;
+mod statistics;
+mod steps;
 pub mod workers;
 
 pub use book::{BookEntry, BookStep, MainLineOrder};
 pub use diversity::{FEWEST_GAMES, PeriodOpenings, PeriodSampling};
 pub use history::{GrowthHistory, HistoryPlan, Innovation, Innovations, OtherGames, YearDiversity};
-pub use lines::{ExcludedLines, LineKind, LinePlan, LinePly, Lines};
+pub use lines::{ExcludedLines, LineId, LineKind, LinePlan, LinePly, Lines};
 pub use novelty::{
     DatedNovelty, GameTime, MinuteRange, Order, OrderKey, PositionVisits, find_novelty,
     plies_in_reference,
@@ -46,4 +45,4 @@ pub use player::{
 };
 pub use positions::{PositionIndex, PositionVisit};
 pub use sequences::{SequenceHistory, SequenceOpening, Sequences, SequencesBuilder};
-pub use study::{PopularLine, StatisticsPlan, TreeStatistics};
+pub use statistics::{PopularLine, StatisticsPlan, TreeStatistics};

@@ -1,7 +1,7 @@
-//! What a novelty is: a game's first move to a position that no earlier game has reached.
+//! Defines a novelty: a game's first move to a position that no earlier game has reached.
 //!
-//! [`find_novelty`] decides that for `growth`, departures, `trends` and the explorer. They differ
-//! only in how they look up a position's [`PositionVisits`]. A [`GameTime`] says which game was earlier.
+//! `growth`, departures, `trends` and the explorer all use [`find_novelty`]. They differ only in
+//! how they look up a position's [`PositionVisits`]. A [`GameTime`] says which game was earlier.
 
 use moveweave_numerics::random::mix;
 use moveweave_numerics::tree::growth::FirstNewVertex;
@@ -9,30 +9,33 @@ use moveweave_rules::{Date, GameHeaders, Time, named_enum};
 use serde::{Deserialize, Serialize};
 
 const MINUTES_A_DAY: u32 = 24 * 60;
-/// Every month is given 31 days, since only the order of minutes matters.
+/// The minutes of a year in which every month has 31 days. Only the order of minutes matters.
 const MINUTES_A_YEAR: u32 = 12 * 31 * MINUTES_A_DAY;
-/// The minutes of later years would not fit in 32 bits.
+/// The last year whose minutes fit in 32 bits.
 const LAST_YEAR: u32 = u32::MAX / MINUTES_A_YEAR - 1;
+
+/// The rank in time of an undated line, which is neither earlier nor later than any other.
+pub(crate) const UNDATED_RANK: u32 = u32::MAX - 1;
 
 named_enum! {
     /// The order in which games are added to a growing tree.
     #[non_exhaustive]
     pub enum Order {
-        /// By date, then time, then input. Games without a full date are left out.
+        /// Games go by date, then time, then input order. Games without a full date are left out.
         Date = "date",
-        /// Games go by date too, and those with a partial date fall at random within it.
+        /// Games go by date, and a game with only a year or a month gets a random day within it.
         Year = "year",
         /// The order in which the games were read.
         Input = "input",
     }
 }
 
-/// The other games that reach a position of some game.
+/// The numbers of earlier and later games that reach one position of a given game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PositionVisits {
     pub earlier: u32,
     pub later: u32,
-    /// The first minute in which any of them can have been played.
+    /// The first minute in which any of the other games can have been played.
     pub first_minute: u32,
 }
 
@@ -50,7 +53,7 @@ pub struct MinuteRange {
     pub last: u32,
 }
 
-/// What is known of when a game was played.
+/// The date and time of a game, as far as they are known.
 #[derive(Debug, Clone, Copy)]
 pub struct GameTime {
     pub date: Option<Date>,
@@ -59,16 +62,16 @@ pub struct GameTime {
     pub lot: u32,
 }
 
-/// A game's place in an [`Order`]. Games with the same place go by their place in the input.
+/// A game's sort key in an [`Order`]. Games with equal keys keep their input order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OrderKey {
     moment: i64,
-    /// Shuffles the games that fell on one day by chance.
-    luck: u32,
+    /// A random number that shuffles the games whose day was drawn at random.
+    random: u32,
 }
 
-/// Returns a game's novelty. `positions` has the visitors of its position after `first_ply` moves,
-/// which must have had no novelty, and then those of each next position, as far as it is sought.
+/// Returns a game's novelty. `positions` has the visits to the game's positions from ply
+/// `first_ply` to the end of the search. The game must have no novelty up to `first_ply`.
 pub fn find_novelty(
     first_ply: u32,
     positions: impl IntoIterator<Item = PositionVisits>,
@@ -76,18 +79,18 @@ pub fn find_novelty(
 ) -> Option<DatedNovelty> {
     let mut positions = positions.into_iter();
     let mut predecessors = positions.next()?.earlier;
-    for (depth, visitors) in (first_ply..).zip(positions) {
-        if visitors.earlier == 0 {
-            let novelty = FirstNewVertex { depth, predecessors, followers: visitors.later };
-            return Some(DatedNovelty { novelty, is_certain: visitors.first_minute > played.last });
+    for (depth, visits) in (first_ply..).zip(positions) {
+        if visits.earlier == 0 {
+            let novelty = FirstNewVertex { depth, predecessors, followers: visits.later };
+            return Some(DatedNovelty { novelty, is_certain: visits.first_minute > played.last });
         }
-        predecessors = visitors.earlier;
+        predecessors = visits.earlier;
     }
     None
 }
 
-/// Returns how many moves a game has made before its novelty, where all games of a reference count
-/// as earlier. `games` has how many of them reach each of its positions, from the start.
+/// Returns how many moves a game has made before its novelty, if all games of a reference count as
+/// earlier. `games` has the number of reference games at each position, from the start.
 pub fn plies_in_reference(games: impl IntoIterator<Item = u32>) -> Option<usize> {
     let positions =
         games.into_iter().map(|earlier| PositionVisits { earlier, ..PositionVisits::NONE });
@@ -99,7 +102,7 @@ impl PositionVisits {
 }
 
 impl MinuteRange {
-    /// An undated game can have been played at any time.
+    /// The range of an undated game, which can have been played at any time.
     pub const ANY: Self = Self { first: 0, last: u32::MAX - 1 };
 
     pub fn year(self) -> Option<u16> {
@@ -108,8 +111,8 @@ impl MinuteRange {
 }
 
 impl OrderKey {
-    pub const FIRST: Self = Self { moment: i64::MIN, luck: 0 };
-    pub const LAST: Self = Self { moment: i64::MAX, luck: 0 };
+    pub const FIRST: Self = Self { moment: i64::MIN, random: 0 };
+    pub const LAST: Self = Self { moment: i64::MAX, random: 0 };
 }
 
 impl GameTime {
@@ -117,25 +120,25 @@ impl GameTime {
         Self { date: facts.date, time: facts.time, lot }
     }
 
-    /// Returns `None` for an undated game, unless the order is that of the input. By
+    /// Returns the game's sort key, or `None` if the order needs a date and the game has none. In
     /// [`Order::Date`] a partial date comes after its last possible day.
     pub fn precedence(&self, order: Order, seed: u64) -> Option<OrderKey> {
-        let at = |date, time, luck| {
+        let at = |date, time, random| {
             let moment = GameHeaders { date, time, ..GameHeaders::default() }.moment().number();
-            Some(OrderKey { moment, luck })
+            Some(OrderKey { moment, random })
         };
         match order {
             Order::Input => at(None, None, 0),
             _ if self.date?.day().is_some() => at(self.date, self.time, 0),
             Order::Date => at(self.date, self.time, 0),
             Order::Year => {
-                let luck = mix(mix(seed) ^ u64::from(self.lot));
-                at(random_day(self.date?, luck), None, mix(luck) as u32)
+                let random = mix(mix(seed) ^ u64::from(self.lot));
+                at(random_day(self.date?, random), None, mix(random) as u32)
             }
         }
     }
 
-    /// Whether a tree that grows in this order takes the game.
+    /// Returns whether a tree that grows in this order includes the game.
     pub fn is_placed_by(&self, order: Order) -> bool {
         match order {
             Order::Input => true,
@@ -159,12 +162,12 @@ impl GameTime {
     }
 }
 
-/// Returns a day within a year or a month.
-fn random_day(period: Date, luck: u64) -> Option<Date> {
+/// Returns a pseudo-random day within a year or a month.
+fn random_day(period: Date, random: u64) -> Option<Date> {
     let year = period.year().into();
-    let month = period.month().map_or(1 + (luck % 12) as u32, u32::from);
+    let month = period.month().map_or(1 + (random % 12) as u32, u32::from);
 
     let days_in_month = Date::new(year, month, 0)?.last_day().day()?;
-    let day = 1 + ((luck >> 32) % u64::from(days_in_month)) as u32;
+    let day = 1 + ((random >> 32) % u64::from(days_in_month)) as u32;
     Date::new(year, month, day)
 }

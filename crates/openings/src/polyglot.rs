@@ -10,8 +10,8 @@ use moveweave_rules::{Move, Position, PositionKey};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-/// The moves that `min_games` games play in one position within `depth` plies, by any order of
-/// moves. A move's weight is its games, scaled down where a position has too many for two bytes.
+/// Returns a book of the moves that `min_games` games play in one position within `depth` plies, by
+/// any order of moves. A move's weight is its number of games, scaled down to fit two bytes.
 pub fn book(selection: &Selection, depth: usize, min_games: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (key, moves) in count_moves(selection, depth, min_games) {
@@ -31,26 +31,24 @@ pub fn book(selection: &Selection, depth: usize, min_games: usize) -> Vec<u8> {
     bytes
 }
 
-/// The games of each move's code, by the format's key.
+/// Counts the games of each Polyglot move code, by the Polyglot key of the position.
 fn count_moves(
     selection: &Selection,
     depth: usize,
     min_games: usize,
 ) -> BTreeMap<u64, BTreeMap<u16, u32>> {
-    // The format's key takes long to work out, so rare moves are weeded out by our own.
-    let games = selection.ids().par_iter().copied();
-    let mut steps: Vec<_> = games
-        .flat_map_iter(|game| steps_of(selection, game, depth).map(|step| step.hash))
-        .collect();
-    steps.par_sort_unstable();
-    let runs = steps.chunk_by(|a, b| a == b);
+    // Polyglot keys are slow to compute, so rare moves are first dropped by their `PositionKey`.
+    let hashes = |&game| played_moves(selection, game, depth).map(|played| played.hash);
+    let mut hashes: Vec<_> = selection.ids().par_iter().flat_map_iter(hashes).collect();
+    hashes.par_sort_unstable();
+    let runs = hashes.chunk_by(|a, b| a == b);
     let common: HashSet<_> = runs.filter(|run| run.len() >= min_games).map(|run| run[0]).collect();
 
-    // It also tells positions apart by a capture en passant that is not legal.
+    // A Polyglot key also depends on an en passant square when the capture is not legal.
     let mut keys = HashMap::<(PositionKey, Option<Square>), u64>::default();
     let mut counts = BTreeMap::<u64, BTreeMap<u16, u32>>::new();
     for &game in selection.ids() {
-        for Step { board, mv, hash } in steps_of(selection, game, depth) {
+        for PlayedMove { board, mv, hash } in played_moves(selection, game, depth) {
             if common.contains(&hash) {
                 let key = keys
                     .entry((PositionKey::of_chess(&board), board.skipped()))
@@ -62,25 +60,30 @@ fn count_moves(
     counts
 }
 
-struct Step {
+struct PlayedMove {
     board: Board,
     mv: Move,
-    /// Of both.
+    /// A hash of the board and the move.
     hash: u64,
 }
 
-/// A step that a game repeats comes once.
-fn steps_of(selection: &Selection, game: GameId, depth: usize) -> impl Iterator<Item = Step> {
+/// Returns the first `depth` moves of a game. A move that is repeated in a position comes once.
+fn played_moves(
+    selection: &Selection,
+    game: GameId,
+    depth: usize,
+) -> impl Iterator<Item = PlayedMove> {
     let play = selection.play(game).until(depth);
     let mut position = Position::before(play);
     let mut taken = HashSet::default();
-    let steps = play.moves.iter().map(move |&mv| {
+    let moves = play.moves.iter().map(move |&mv| {
         let board = *position.chess_board();
-        let step = Step { board, mv, hash: PositionKey::of_chess(&board).0 ^ mix(mv.0.into()) };
+        let played =
+            PlayedMove { board, mv, hash: PositionKey::of_chess(&board).0 ^ mix(mv.0.into()) };
         position.play(mv);
-        step
+        played
     });
-    steps.filter(move |step| taken.insert(step.hash))
+    moves.filter(move |played| taken.insert(played.hash))
 }
 
 fn key(board: &Board) -> u64 {
@@ -88,7 +91,7 @@ fn key(board: &Board) -> u64 {
     position.expect("a position of a checked game is legal").polyglot_key()
 }
 
-/// Castling is written as the king's move to its rook.
+/// Returns a move's Polyglot code, in which castling is the king's move to its rook.
 fn code(board: &Board, mv: Move) -> u16 {
     let from = chess::origin(mv);
     let mut to = chess::destination(mv);

@@ -1,4 +1,4 @@
-//! Plain token sequences, in place of games.
+//! Trees of plain sequences of words, in place of games.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -9,29 +9,28 @@ use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
 use moveweave_numerics::tree::{Halves, Tree};
 use moveweave_progress::{Cancelled, Progress};
 
-use crate::Innovation;
-use crate::history::most_followed_first;
+use crate::{Innovation, LineId};
 
-/// Sequences of words, numbered from 0. Equal ones are all kept: without headers, nothing tells a
-/// repeat from a popular sequence.
+/// Sequences of words, numbered from 0. Equal sequences are all kept, because without headers
+/// nothing tells a duplicate from a popular sequence.
 #[derive(Debug, Clone, Default)]
 pub struct Sequences {
-    /// All sequences end to end, each word by its index in `words`.
+    /// The words of all sequences, concatenated, each as its index in `words`.
     tokens: Vec<u32>,
-    places: Vec<Place>,
+    spans: Vec<SequenceSpan>,
     files: Vec<String>,
     words: Vec<String>,
 }
 
-/// Where a sequence is kept, and where it came from.
+/// The range of a sequence's tokens, and the sequence's place in the input files.
 #[derive(Debug, Clone)]
-struct Place {
+struct SequenceSpan {
     tokens: Range<usize>,
     file: usize,
     index_in_file: u64,
 }
 
-/// A beginning that several sequences share.
+/// A prefix that several sequences share.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SequenceOpening {
     pub depth: usize,
@@ -39,24 +38,24 @@ pub struct SequenceOpening {
     pub sequences: usize,
 }
 
-/// How the tree of some sequences grew, as they were added in their order.
+/// The growth of a tree of word sequences, as the sequences were added in input order.
 #[derive(Debug, Clone)]
 pub struct SequenceHistory {
     pub growth: Growth,
-    /// Most followed first.
+    /// The novelties of the sequences, most followed first.
     pub innovations: Vec<Innovation>,
 }
 
 impl Sequences {
     pub fn len(&self) -> usize {
-        self.places.len()
+        self.spans.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.places.is_empty()
+        self.spans.is_empty()
     }
 
-    /// Counts those of sequences that a sample has left out too.
+    /// Counts the words that were read, including those of sequences that a sample has left out.
     pub fn tokens_read(&self) -> usize {
         self.tokens.len()
     }
@@ -74,51 +73,51 @@ impl Sequences {
         let mut rng = generator(seed, 0);
         let mut chosen = rand::seq::index::sample(&mut rng, self.len(), size).into_vec();
         chosen.sort_unstable();
-        self.places = chosen.into_iter().map(|sequence| self.places[sequence].clone()).collect();
+        self.spans = chosen.into_iter().map(|sequence| self.spans[sequence].clone()).collect();
     }
 
-    pub fn file(&self, sequence: u32) -> &str {
-        &self.files[self.places[sequence as usize].file]
+    pub fn file(&self, sequence: LineId) -> &str {
+        &self.files[self.spans[sequence as usize].file]
     }
 
-    /// A sequence's number among those of its file, from 0.
-    pub fn index_in_file(&self, sequence: u32) -> u64 {
-        self.places[sequence as usize].index_in_file
+    /// Returns a sequence's index in its file, from 0.
+    pub fn index_in_file(&self, sequence: LineId) -> u64 {
+        self.spans[sequence as usize].index_in_file
     }
 
-    /// The first `length` words of a sequence.
-    pub fn text(&self, sequence: u32, length: usize) -> String {
-        let tokens = &self.tokens_at(&self.places[sequence as usize])[..length];
+    /// Returns the first `length` words of a sequence.
+    pub fn text(&self, sequence: LineId, length: usize) -> String {
+        let tokens = &self.tokens[self.spans[sequence as usize].tokens.clone()][..length];
         let words: Vec<&str> = tokens.iter().map(|&token| &*self.words[token as usize]).collect();
         words.join(" ")
     }
 
     pub fn tree(&self) -> Tree {
-        Tree::new(&self.all())
+        Tree::new(&Vec::from_iter(self.spans.iter().map(|span| &self.tokens[span.tokens.clone()])))
     }
 
-    /// The `top` most shared beginnings of each length from 1 to `depth`.
+    /// Returns the `top` most shared prefixes of each length from 1 to `depth`.
     pub fn openings(&self, tree: &Tree, depth: usize, top: usize) -> Vec<SequenceOpening> {
         let mut shared = Vec::new();
-        tree.for_each_shared(depth, |branch, _| {
-            if branch.depth > 0 {
-                shared.push(branch);
+        tree.for_each_shared(depth, |vertex, _| {
+            if vertex.depth > 0 {
+                shared.push(vertex);
             }
         });
-        shared.sort_by_key(|branch| (branch.depth, Reverse(branch.games())));
+        shared.sort_by_key(|vertex| (vertex.depth, Reverse(vertex.games())));
 
         shared
             .chunk_by(|a, b| a.depth == b.depth)
             .flat_map(|level| level.iter().take(top))
-            .map(|branch| SequenceOpening {
-                depth: branch.depth,
-                text: self.text(tree.games_of(branch)[0], branch.depth),
-                sequences: branch.games(),
+            .map(|vertex| SequenceOpening {
+                depth: vertex.depth,
+                text: self.text(tree.games_of(vertex)[0], vertex.depth),
+                sequences: vertex.games(),
             })
             .collect()
     }
 
-    /// Returns random halves of the sequences, which nothing shows to be alike.
+    /// Returns random halves of the sequences, which are taken to be independent.
     pub fn halves(&self, seed: u64) -> Halves {
         Halves::of_independent(self.len(), seed)
     }
@@ -130,7 +129,7 @@ impl Sequences {
         progress: &Progress,
     ) -> Result<SequenceHistory, Cancelled> {
         let tree = self.tree();
-        let arrivals = Vec::from_iter(0..self.len() as u32);
+        let arrivals = Vec::from_iter(0..self.len() as LineId);
         let mut innovations = Vec::new();
         let note = &mut |line, novelty: FirstNewVertex| {
             if (novelty.depth as usize) < depth {
@@ -140,21 +139,12 @@ impl Sequences {
         let growth = GrowthMeasures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
         let growth = growth.with_errors(&tree, &arrivals, &self.halves(seed), progress)?;
 
-        innovations.sort_unstable_by_key(|innovation| innovation.line);
-        most_followed_first(&mut innovations);
+        innovations.sort_unstable_by_key(|it| (Reverse(it.novelty.followers), it.line));
         Ok(SequenceHistory { growth, innovations })
-    }
-
-    fn all(&self) -> Vec<&[u32]> {
-        self.places.iter().map(|place| self.tokens_at(place)).collect()
-    }
-
-    fn tokens_at(&self, place: &Place) -> &[u32] {
-        &self.tokens[place.tokens.clone()]
     }
 }
 
-/// Takes the lines of some files, each a sequence of words with spaces between them.
+/// A builder that reads each line of some text files as a sequence of space-separated words.
 #[derive(Debug, Default)]
 pub struct SequencesBuilder {
     sequences: Sequences,
@@ -163,13 +153,13 @@ pub struct SequencesBuilder {
 }
 
 impl SequencesBuilder {
-    /// Must come before the file's first line.
+    /// Starts a new file. This call must come before the file's first line is added.
     pub fn start_file(&mut self, name: &str) {
         self.sequences.files.push(name.to_string());
         self.sequences_in_file = 0;
     }
 
-    /// A blank line is no sequence.
+    /// Adds a line of text as a sequence, unless the line is blank.
     pub fn add_line(&mut self, line: &str) {
         let start = self.sequences.tokens.len();
         for word in line.split_whitespace() {
@@ -181,7 +171,7 @@ impl SequencesBuilder {
         if tokens.is_empty() {
             return;
         }
-        self.sequences.places.push(Place {
+        self.sequences.spans.push(SequenceSpan {
             tokens,
             file: self.sequences.files.len() - 1,
             index_in_file: self.sequences_in_file,

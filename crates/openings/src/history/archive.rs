@@ -1,5 +1,5 @@
-//! The games behind a history that was made from files, for the few that are shown and for the
-//! table of all novelties.
+//! Fetches lines back from the shards of a history: the few lines that a report shows, or all lines
+//! for the table of novelties.
 
 use std::io;
 
@@ -9,157 +9,157 @@ use moveweave_store::Selection;
 use moveweave_store::scores::Pairing;
 use rayon::prelude::*;
 
-use crate::partition::{Batch, Credit};
-use crate::workers::{Message, MessageHandle, Spill, WorkerError, append, take, transposed};
-use crate::{GameTime, LinePlan, LineShard, Lines};
+use crate::batch::LineBatch;
+use crate::message::{MessageHandle, WorkerError, WorkerMessage, append, take, transposed};
+use crate::partition::GameAttribution;
+use crate::spill::SpillStore;
+use crate::{GameTime, LineId, LinePlan, LineShard, Lines};
 
-/// So many lines come back at once, unless that makes too many runs.
-const LINES_A_RUN: usize = 100_000;
-const MOST_RUNS: usize = 512;
+/// The number of lines that are fetched in one batch, unless that makes too many batches.
+const LINES_A_BATCH: usize = 100_000;
+const MOST_BATCHES: usize = 512;
 
-pub(super) struct Archive {
+/// The shards of a history, from which any of its lines can be fetched again.
+pub(super) struct LineArchive {
     pub kind: GameKind,
     pub plan: LinePlan,
-    pub shares: Vec<KeptShare>,
+    pub shards: Vec<LocalShard>,
 }
 
-/// The lines and the credits of a share, on this machine.
-pub(super) struct KeptShare {
+/// The lines and attributions of a shard, stored on this machine.
+pub(super) struct LocalShard {
     pub first_line: usize,
     pub count: usize,
     pub lines: MessageHandle,
-    pub credits: MessageHandle,
+    pub attributions: MessageHandle,
 }
 
-/// A line of a [`KeptShare`] with all that is known of it.
-pub(super) struct KeptLine<'a> {
+/// A line of a [`LocalShard`] with everything that is known about its game.
+pub(super) struct AttributedLine<'a> {
     pub moves: &'a [Move],
     pub pairing: Pairing,
-    pub credit: Credit<'a>,
+    pub attribution: GameAttribution<'a>,
 }
 
-/// A line on its way to its run: its place among those wanted, its credit, whether it is swapped,
-/// and its moves.
-type Entry<'a> = (u32, Credit<'a>, bool, Vec<Move>);
+/// A line that is being fetched: its index among the wanted lines, its attribution, whether its
+/// colours are swapped, and its moves.
+type FetchedLine<'a> = (u32, GameAttribution<'a>, bool, Vec<Move>);
 
-impl Archive {
-    /// Gives `receive` these lines, which differ, in their order and in runs that are numbered from
-    /// 0. They are sorted into the runs in one pass, however many they are.
+impl LineArchive {
+    /// Calls `receive` with the `wanted` lines, which must be distinct, in their order and in
+    /// batches. Each batch numbers its lines from 0. The shards are read only once.
     pub fn fetch(
         &self,
-        wanted: &mut dyn ExactSizeIterator<Item = u32>,
+        wanted: &mut dyn ExactSizeIterator<Item = LineId>,
         receive: &mut dyn FnMut(Lines) -> io::Result<()>,
     ) -> io::Result<()> {
-        let run_length = LINES_A_RUN.max(wanted.len().div_ceil(MOST_RUNS));
-        let runs = wanted.len().div_ceil(run_length).max(1);
-        let mut places = vec![u32::MAX; self.shares.iter().map(|share| share.count).sum()];
-        wanted.zip(0..).for_each(|(line, place)| places[line as usize] = place);
+        let batch_length = LINES_A_BATCH.max(wanted.len().div_ceil(MOST_BATCHES));
+        let batches = wanted.len().div_ceil(batch_length).max(1);
+        let mut indices = vec![u32::MAX; self.shards.iter().map(|shard| shard.count).sum()];
+        wanted.zip(0..).for_each(|(line, index)| indices[line as usize] = index);
 
-        let spill = Spill::default();
-        let pieces = self.shares.par_iter().map(|share| {
-            let places = &places[share.first_line..][..share.count];
-            let pieces = share.sorted_into_runs(places, run_length, runs)?;
-            pieces.into_iter().map(|piece| spill.put(piece)).collect()
+        let spill = SpillStore::default();
+        let messages = self.shards.par_iter().map(|shard| {
+            let indices = &indices[shard.first_line..][..shard.count];
+            let messages = shard.split_into_batches(indices, batch_length, batches)?;
+            messages.into_iter().map(|message| spill.put(message)).collect()
         });
-        let pieces = pieces.collect::<Result<_, WorkerError>>().map_err(io::Error::other)?;
-        transposed(pieces)
+        let messages = messages.collect::<Result<_, WorkerError>>().map_err(io::Error::other)?;
+        transposed(messages)
             .iter()
-            .try_for_each(|run| receive(self.lines_of(run).map_err(io::Error::other)?))
+            .try_for_each(|batch| receive(self.lines_of(batch).map_err(io::Error::other)?))
     }
 
-    fn lines_of(&self, run: &[MessageHandle]) -> Result<Lines, WorkerError> {
-        let pieces = run.iter().map(|piece| piece.open()).collect::<Result<Vec<_>, _>>()?;
-        let mut entries = Vec::<Entry<'_>>::new();
-        for mut piece in pieces.iter().map(AsRef::<[u8]>::as_ref) {
-            while !piece.is_empty() {
-                entries.push(take(&mut piece)?);
+    fn lines_of(&self, batch: &[MessageHandle]) -> Result<Lines, WorkerError> {
+        let messages = batch.iter().map(|message| message.open()).collect::<Result<Vec<_>, _>>()?;
+        let mut entries = Vec::<FetchedLine<'_>>::new();
+        for mut message in messages.iter().map(AsRef::<[u8]>::as_ref) {
+            while !message.is_empty() {
+                entries.push(take(&mut message)?);
             }
         }
-        entries.sort_unstable_by_key(|&(place, ..)| place);
+        entries.sort_unstable_by_key(|&(index, ..)| index);
 
-        let records = entries.into_iter().map(|(_, credit, is_swapped, moves)| {
+        let records = entries.into_iter().map(|(_, attribution, is_swapped, moves)| {
             let mut game = Game::new(self.kind, moves);
-            [game.black, game.white] = credit.players.map(|name| name.map(String::from));
-            game.facts.date = credit.date();
+            [game.black, game.white] = attribution.players.map(|name| name.map(String::from));
+            game.facts.date = attribution.date();
             if is_swapped {
                 game.first_player = !game.first_player;
             }
-            Record {
-                file: credit.file.unwrap_or_default().into(),
-                game_index: credit.game_index,
-                game,
-            }
+            let file = attribution.file.unwrap_or_default().into();
+            Record { file, game_index: attribution.game_index, game }
         });
         Ok(Lines::new(Selection::from_records(self.kind, records), self.plan))
     }
 }
 
-impl KeptLine<'_> {
+impl AttributedLine<'_> {
     pub fn is_of_same_game(&self, other: &Self) -> bool {
-        let record = |line: &Self| (line.credit.game_index, line.pairing.lot, line.credit.file);
-        record(self) == record(other)
+        let key = |it: &Self| (it.attribution.game_index, it.pairing.lot, it.attribution.file);
+        key(self) == key(other)
     }
 
-    pub fn dating(&self) -> GameTime {
-        GameTime { date: self.credit.date(), time: self.credit.time(), lot: self.pairing.lot }
+    pub fn time(&self) -> GameTime {
+        GameTime {
+            date: self.attribution.date(),
+            time: self.attribution.time(),
+            lot: self.pairing.lot,
+        }
     }
 }
 
-impl KeptShare {
-    /// Fetches the shares that lie on a cluster, so that they outlast its workers.
-    pub fn all(shares: &[LineShard]) -> Result<Vec<Self>, WorkerError> {
-        let spill = Spill::default();
-        let keep = |parcel: &MessageHandle| match parcel.is_remote() {
-            true => spill.put(parcel.open()?.into_owned()),
-            false => Ok(parcel.clone()),
+impl LocalShard {
+    /// Returns local shards. Shards on a cluster are downloaded, so that they outlast its workers.
+    pub fn all(shards: &[LineShard]) -> Result<Vec<Self>, WorkerError> {
+        let spill = SpillStore::default();
+        let keep = |handle: &MessageHandle| match handle.is_remote() {
+            true => spill.put(handle.open()?.into_owned()),
+            false => Ok(handle.clone()),
         };
         let mut next_line = 0;
-        let kept = shares.iter().map(|share| {
-            let count = share.count as usize;
+        let kept = shards.iter().map(|shard| {
+            let (first_line, count) = (next_line, shard.count as usize);
             next_line += count;
-            let first_line = next_line - count;
-            Ok(Self {
-                first_line,
-                count,
-                lines: keep(&share.lines)?,
-                credits: keep(&share.credits)?,
-            })
+            let lines = keep(&shard.lines)?;
+            Ok(Self { first_line, count, lines, attributions: keep(&shard.attributions)? })
         });
         kept.collect()
     }
 
-    /// Shows `receive` all its lines.
-    pub fn visit(&self, receive: impl FnOnce(&[KeptLine<'_>])) -> Result<(), WorkerError> {
-        let batch = Batch::open(std::slice::from_ref(&self.lines))?;
-        let credits = self.credits.open()?;
-        let lines = batch.iter().zip(Credit::all(&credits)).map(|((line, moves), credit)| {
-            Ok(KeptLine { moves, pairing: line.pairing, credit: credit? })
+    /// Calls `receive` once with all lines of the shard.
+    pub fn visit(&self, receive: impl FnOnce(&[AttributedLine<'_>])) -> Result<(), WorkerError> {
+        let batch = LineBatch::open(std::slice::from_ref(&self.lines))?;
+        let attributions = self.attributions.open()?;
+        let lines = batch.iter().zip(GameAttribution::all(&attributions));
+        let lines = lines.map(|((line, moves), attribution)| {
+            Ok(AttributedLine { moves, pairing: line.pairing, attribution: attribution? })
         });
         receive(&lines.collect::<Result<Vec<_>, WorkerError>>()?);
         Ok(())
     }
 
-    /// `places` has `u32::MAX` for a line that is not wanted.
-    fn sorted_into_runs(
+    /// Encodes the wanted lines for each batch. `indices` has `u32::MAX` for an unwanted line.
+    fn split_into_batches(
         &self,
-        places: &[u32],
-        run_length: usize,
-        runs: usize,
-    ) -> Result<Vec<Message>, WorkerError> {
-        let mut pieces = vec![Message::new(); runs];
-        if places.iter().all(|&place| place == u32::MAX) {
-            return Ok(pieces);
+        indices: &[u32],
+        batch_length: usize,
+        batches: usize,
+    ) -> Result<Vec<WorkerMessage>, WorkerError> {
+        let mut messages = vec![WorkerMessage::new(); batches];
+        if indices.iter().all(|&index| index == u32::MAX) {
+            return Ok(messages);
         }
-        let lines = Batch::open(std::slice::from_ref(&self.lines))?;
-        let credits = self.credits.open()?;
-        for ((&place, (line, moves)), credit) in
-            places.iter().zip(lines.iter()).zip(Credit::all(&credits))
-        {
-            if place != u32::MAX {
-                let piece = &mut pieces[place as usize / run_length];
-                *piece = append(&(place, credit?, line.is_swapped, moves), std::mem::take(piece));
+        let batch = LineBatch::open(std::slice::from_ref(&self.lines))?;
+        let attributions = self.attributions.open()?;
+        let lines = batch.iter().zip(GameAttribution::all(&attributions));
+        for (&index, ((line, moves), attribution)) in indices.iter().zip(lines) {
+            if index != u32::MAX {
+                let fetched = (index, attribution?, line.is_swapped, moves);
+                let message = &mut messages[index as usize / batch_length];
+                *message = append(&fetched, std::mem::take(message));
             }
         }
-        Ok(pieces)
+        Ok(messages)
     }
 }

@@ -1,50 +1,37 @@
-//! Every novelty of a history.
+//! The list of all novelties that were found in a tree's history.
 
-use std::cmp::Reverse;
 use std::io;
 
 use moveweave_numerics::tree::growth::FirstNewVertex;
-use rayon::prelude::*;
 
-use super::archive::Archive;
-use super::novelties::Novelties;
-use super::timeline::Timeline;
-use crate::workers::WorkerError;
-use crate::{DatedNovelty, Lines};
+use super::archive::LineArchive;
+use crate::{LineId, Lines};
 
-/// Nearly every game has a novelty, so their texts are never all in memory at once.
+/// The most novelties whose texts are in memory at once. Nearly every game has a novelty.
 const NOVELTIES_A_BATCH: usize = 50_000;
 
-/// A game's first move to a position that no earlier game has. Plain sequences have no positions,
-/// and there it is the first move out of the tree.
+/// A line's novelty: its first move to a position that no earlier game has. For word sequences,
+/// which have no positions, the first word that leaves the tree of the earlier sequences.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Innovation {
-    pub line: u32,
+    pub line: LineId,
     pub novelty: FirstNewVertex,
     /// Whether the dates prove that no other game with the position was earlier.
     pub is_certain: bool,
 }
 
-type Receiver<'a> = &'a mut dyn FnMut(&Lines, &[Innovation]) -> io::Result<()>;
+type BatchReceiver<'a> = &'a mut dyn FnMut(&Lines, &[Innovation]) -> io::Result<()>;
 
+/// All novelties of a history, with access to their lines.
 pub struct Innovations {
-    /// Most followed first, and then by time.
+    /// The novelties, most followed first and then earliest first.
     pub(super) all: Vec<Innovation>,
-    /// Where their lines are, if the history's own lack them.
-    pub(super) archive: Option<Archive>,
+    /// The source of the novelties' lines, if the history was returned with only a few lines.
+    pub(super) archive: Option<LineArchive>,
 }
 
 impl Innovations {
-    pub(super) fn of(novelties: Novelties, timeline: &Timeline) -> Result<Self, WorkerError> {
-        let mut all = Vec::with_capacity(timeline.placed.len());
-        novelties.for_each(|line, DatedNovelty { novelty, is_certain }| {
-            all.push(Innovation { line, novelty, is_certain });
-        })?;
-        all.par_sort_unstable_by_key(|it| (Reverse(it.novelty.followers), timeline.rank(it.line)));
-        Ok(Self { all, archive: None })
-    }
-
-    /// The share of them that a later game repeated.
+    /// Returns the share of the novelties that a later game repeated.
     pub fn followed_share(&self) -> f64 {
         self.followed().len() as f64 / self.all.len() as f64
     }
@@ -53,24 +40,19 @@ impl Innovations {
         &self.all[..self.all.partition_point(|innovation| innovation.novelty.followers > 0)]
     }
 
-    /// Gives them all to `receive`, in batches, each with lines that it is numbered by. `lines` are
-    /// those that go with the history.
-    pub fn for_each_batch(&self, lines: &Lines, receive: Receiver<'_>) -> io::Result<()> {
+    /// Calls `receive` with batches of all novelties, each with the lines that its ids refer to.
+    /// `lines` must be the lines that go with the history.
+    pub fn for_each_batch(&self, lines: &Lines, receive: BatchReceiver<'_>) -> io::Result<()> {
         let mut in_batches = |lines: &Lines, innovations: &[Innovation]| {
             innovations.chunks(NOVELTIES_A_BATCH).try_for_each(|batch| receive(lines, batch))
         };
         let Some(archive) = &self.archive else { return in_batches(lines, &self.all) };
 
         let mut rest = self.all.iter();
-        archive.fetch(&mut self.all.iter().map(|innovation| innovation.line), &mut |run| {
+        archive.fetch(&mut self.all.iter().map(|innovation| innovation.line), &mut |batch| {
             let numbered =
-                run.numbers().zip(&mut rest).map(|(line, new)| Innovation { line, ..*new });
-            in_batches(&run, &numbered.collect::<Vec<_>>())
+                batch.numbers().zip(&mut rest).map(|(line, new)| Innovation { line, ..*new });
+            in_batches(&batch, &numbered.collect::<Vec<_>>())
         })
     }
-}
-
-/// Those with as many followers keep their order.
-pub(crate) fn most_followed_first(innovations: &mut [Innovation]) {
-    innovations.sort_by_key(|innovation| Reverse(innovation.novelty.followers));
 }

@@ -1,12 +1,12 @@
-//! Games in the order in which they were played: who brought what, and how each year looked.
+//! Grows a tree in the order of play, to find each game's novelty and each year's diversity.
 //!
-//! Only a few numbers for each line are in memory at once. The moves stay in a [`PartitionedLines`].
+//! Only a few numbers per line are in memory at once. The moves stay in a [`PartitionedLines`].
 
 mod archive;
 mod innovations;
-pub(crate) mod novelties;
+mod metadata;
+mod novelties;
 mod others;
-mod survey;
 mod timeline;
 mod years;
 
@@ -17,61 +17,53 @@ use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
 
-use self::archive::{Archive, KeptShare};
-use self::novelties::Novelties;
-use self::survey::Survey;
+use self::archive::{LineArchive, LocalShard};
+use self::metadata::LineMetadata;
 use self::timeline::TimelineBuilder;
 use crate::workers::{ThreadWorkers, WorkerError};
-use crate::{GameTime, Lines, Order, PartitionedLines, ShardWriter};
+use crate::{GameTime, LineId, Lines, Order, PartitionedLines, ShardWriter};
 
-pub(crate) use innovations::most_followed_first;
 pub use innovations::{Innovation, Innovations};
 pub use others::OtherGames;
+pub use timeline::HistoryPlan;
 pub use years::YearDiversity;
 
-/// So many of the earliest lines are kept for a drawing, and so many novelties for a gallery.
+/// The number of the earliest lines that are kept for a drawing.
 const FIRST_LINES: usize = 40;
+/// The number of influential novelties that are kept for a gallery.
 const INFLUENTIAL: usize = 10;
 
-/// How a tree is grown, one game after another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct HistoryPlan {
-    pub order: Order,
-    pub depth: usize,
-    pub diversity_depth: usize,
-    pub seed: u64,
-}
-
-/// How a tree grew, as its games were added in some order. It goes with some [`Lines`].
+/// The growth of a tree as its games were added in some order. The ids of lines in a history refer
+/// to the [`Lines`] that it was made from or returned with.
 pub struct GrowthHistory {
     pub order: Order,
-    /// The lines that the order could not place.
+    /// The number of lines that lack the date that the order needs.
     pub undated: usize,
-    /// The lines that have only a year or a month, and fell at random within it.
+    /// The number of lines that have only a year or a month, and got a random day within it.
     pub placed_at_random: usize,
-    /// Whether any line has a date, if only a year.
+    /// Whether any line has a date, even one that is only a year.
     pub has_dates: bool,
-    /// The first few, for a drawing.
-    pub first_lines: Vec<u32>,
+    /// The earliest few lines, for a drawing.
+    pub first_lines: Vec<LineId>,
     pub growth: Growth,
-    /// The lines that are not selected, and count when novelties are judged.
+    /// The number of lines that are not selected, but count when novelties are judged.
     pub other_lines: usize,
-    /// The most followed novelties that have at least `fewest_predecessors`. This leaves out the
-    /// first games of a database, in which everything is new.
+    /// The most followed novelties that have at least `fewest_predecessors`. The limit leaves out
+    /// the first games of a database, in which everything is new.
     pub influential: Vec<Innovation>,
     pub fewest_predecessors: u32,
-    /// Novelties were sought within so many plies.
+    /// The number of plies within which novelties were sought.
     pub depth: usize,
     pub innovations: Innovations,
     pub years: Vec<YearDiversity>,
-    /// The plies of the openings on which each year's diversity is measured.
+    /// The length in plies of the openings on which each year's diversity is measured.
     pub diversity_depth: usize,
-    /// The number of games to which each year is sampled down for that.
+    /// The number of games that are sampled from each year to measure its diversity.
     pub diversity_sample: usize,
 }
 
 impl Lines {
-    /// Fits the laws of growth alone, without errors. `tree` is that of these lines.
+    /// Fits only the laws of growth, without errors. `tree` must be the tree of these lines.
     pub fn growth(
         &self,
         tree: &Tree,
@@ -81,13 +73,13 @@ impl Lines {
     ) -> Result<Growth, Cancelled> {
         let mut timeline = TimelineBuilder::new(plan, self.games.len());
         for line in self.numbers() {
-            timeline
-                .push_selected(GameTime::new(&self.facts(line), scored[self.game(line)].lot), 0);
+            let time = GameTime::new(&self.facts(line), scored[self.game(line)].lot);
+            timeline.push_selected(time, 0);
         }
         let timeline = timeline.finish();
         let tree = timeline.placed_of(Cow::Borrowed(tree));
-        Ok(GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)?
-            .fitted())
+        GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)
+            .map(|measures| measures.fitted())
     }
 
     pub fn history(
@@ -99,35 +91,29 @@ impl Lines {
         progress: &Progress,
     ) -> Result<GrowthHistory, WorkerError> {
         let workers = ThreadWorkers::new(progress);
-        let partition = PartitionedLines {
-            scoring: scored.scoring.clone(),
-            ..PartitionedLines::new(
-                &workers,
-                ShardWriter::of_lines(self)?,
-                self.kind(),
-                self.plan(),
-            )
-        };
-        let survey =
-            partition.survey(&KeptShare::all(&partition.shares)?, others, plan, progress)?;
-        GrowthHistory::of(&partition, Cow::Borrowed(tree), survey, others, plan, progress)
+        let shards = ShardWriter::of_lines(self)?;
+        let mut partition = PartitionedLines::new(&workers, shards, self.kind(), self.plan());
+        partition.scoring = scored.scoring.clone();
+        let shards = LocalShard::all(&partition.shards)?;
+        let metadata = partition.metadata(&shards, others, plan, progress)?;
+        GrowthHistory::of(&partition, Cow::Borrowed(tree), metadata, others, plan, progress)
     }
 }
 
 impl PartitionedLines<'_> {
-    /// Returns the history with only the lines that it names. The shares must have their credits.
+    /// Returns the history, and only the lines that it shows. The shards must have attributions.
     pub fn history(
         &self,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<(Lines, GrowthHistory), WorkerError> {
-        let shares = KeptShare::all(&self.shares)?;
-        let survey = self.survey(&shares, others, plan, progress)?;
+        let shards = LocalShard::all(&self.shards)?;
+        let metadata = self.metadata(&shards, others, plan, progress)?;
         let tree = Cow::Owned(self.tree()?);
-        let mut history = GrowthHistory::of(self, tree, survey, others, plan, progress)?;
+        let mut history = GrowthHistory::of(self, tree, metadata, others, plan, progress)?;
 
-        let archive = Archive { kind: self.kind, plan: self.plan, shares };
+        let archive = LineArchive { kind: self.kind, plan: self.plan, shards };
         let mut lines = history.excerpt(&archive)?;
         lines.left_out = self.left_out();
         history.innovations.archive = Some(archive);
@@ -139,16 +125,16 @@ impl GrowthHistory {
     fn of(
         partition: &PartitionedLines<'_>,
         tree: Cow<'_, Tree>,
-        survey: Survey,
+        metadata: LineMetadata,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
     ) -> Result<Self, WorkerError> {
         progress.step("growing the tree", 0, None)?;
-        let Survey { timeline, clusters, halves, diversities, diversity_sample } = survey;
+        let LineMetadata { timeline, clusters, halves, diversities, diversity_sample } = metadata;
         let tree = timeline.placed_of(tree);
         let mut known_plies = vec![None; timeline.selected];
-        let note = &mut |line: u32, branching: FirstNewVertex| {
+        let note = &mut |line: LineId, branching: FirstNewVertex| {
             known_plies[line as usize] = Some(branching.depth as u16);
         };
         let growth = GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
@@ -157,13 +143,12 @@ impl GrowthHistory {
         drop((tree, halves));
 
         // With the colours swapped, the same sequence is another position.
-        if partition.shares.iter().any(|share| share.has_swaps) {
+        if partition.shards.iter().any(|shard| shard.has_swaps) {
             timeline.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
         }
-        let other_shares = others.map_or(&[][..], |others| &others.shares);
-        let novelties =
-            Novelties::find(partition, other_shares, &timeline, known_plies, plan.depth)?;
-        let innovations = Innovations::of(novelties, &timeline)?;
+        let other_shards = others.map_or(&[][..], |others| &others.shards);
+        let all = novelties::find(partition, other_shards, &timeline, known_plies, plan.depth)?;
+        let innovations = Innovations { all, archive: None };
 
         let other_lines = timeline.others();
         let fewest_predecessors =
@@ -188,16 +173,15 @@ impl GrowthHistory {
         })
     }
 
-    /// Fetches the first lines and the influential ones, and gives them their numbers there.
-    fn excerpt(&mut self, archive: &Archive) -> Result<Lines, WorkerError> {
+    /// Fetches the first lines and the influential lines, and renumbers the history to match.
+    fn excerpt(&mut self, archive: &LineArchive) -> Result<Lines, WorkerError> {
         let mut named = Vec::new();
-        for line in
-            self.first_lines.iter_mut().chain(self.influential.iter_mut().map(|new| &mut new.line))
-        {
+        let influential = self.influential.iter_mut().map(|new| &mut new.line);
+        for line in self.first_lines.iter_mut().chain(influential) {
             if !named.contains(line) {
                 named.push(*line);
             }
-            *line = named.iter().take_while(|&known| known != line).count() as u32;
+            *line = named.iter().take_while(|&known| known != line).count() as LineId;
         }
 
         let mut excerpt = None;

@@ -6,99 +6,98 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use moveweave_rules::{Date, GameMoves, Move};
 
-use super::archive::KeptShare;
-use crate::LineShard;
-use crate::partition::Credit;
-use crate::workers::WorkerError;
+use super::archive::{AttributedLine, LocalShard};
+use crate::message::WorkerError;
+use crate::partition::GameAttribution;
+use crate::{LineId, LineShard};
 
-/// The lines of the reference and of the whole input, read together and so without copies. Each
-/// selected game is among them, or else the copy of it that counts there.
+/// The lines of the reference and of the whole input, read together to drop duplicates. Each
+/// selected game is among these lines, or else the duplicate that was kept in its place.
 pub struct OtherGames {
-    /// The lines, with their credits.
-    pub shares: Vec<LineShard>,
+    /// The shards of the lines, which must have attributions.
+    pub(super) shards: Vec<LineShard>,
     undated_in_reference: HashSet<u64>,
 }
 
-/// What finds a selected line again among the others, from the surest sign to the least sure: the
-/// record, the moves and the date, the moves, and the first moves and the year.
-struct Signs {
-    hashes: [u64; 4],
+/// The hashes that match a selected line to the same game among the other games. From the surest to
+/// the least sure, they cover: record and moves, moves and date, moves, first moves and year.
+struct MatchHashes {
+    by_level: [u64; 4],
     first_moves: u64,
 }
 
 impl OtherGames {
-    /// `undated_in_reference` has the file and the index of each such game.
+    /// Wraps the shards. `undated_in_reference` has each undated reference game's file and index.
     pub fn new<'a>(
-        shares: Vec<LineShard>,
+        shards: Vec<LineShard>,
         undated_in_reference: impl Iterator<Item = (&'a str, u64)>,
     ) -> Self {
         let records = undated_in_reference.map(|(file, game_index)| hash((file, game_index)));
-        Self { shares, undated_in_reference: records.collect() }
+        Self { shards, undated_in_reference: records.collect() }
     }
 
-    pub(super) fn is_undated_in_reference(&self, credit: &Credit<'_>) -> bool {
-        credit.date().is_none() && self.undated_in_reference.contains(&record_of(credit))
+    pub(super) fn is_undated_in_reference(&self, attribution: &GameAttribution<'_>) -> bool {
+        attribution.date().is_none() && self.undated_in_reference.contains(&record_of(attribution))
     }
 }
 
-/// Returns, for each selected line, the number of the other line that is the same game's.
+/// Returns for each selected line the other line that comes from the same game, if there is one.
 pub(super) fn counterparts(
-    selected: &[KeptShare],
-    others: &[KeptShare],
-) -> Result<Vec<Option<u32>>, WorkerError> {
-    let mut signs = Vec::new();
-    for share in selected {
-        share
-            .visit(|lines| signs.extend(lines.iter().map(|it| Signs::of(it.moves, &it.credit))))?;
+    selected: &[LocalShard],
+    others: &[LocalShard],
+) -> Result<Vec<Option<LineId>>, WorkerError> {
+    let mut hashes = Vec::new();
+    for shard in selected {
+        shard.visit(|lines| hashes.extend(lines.iter().map(MatchHashes::of)))?;
     }
-    let first_moves = HashSet::from_iter(signs.iter().map(|own| own.first_moves));
+    let first_moves = HashSet::from_iter(hashes.iter().map(|own| own.first_moves));
 
     let mut candidates = Vec::new();
-    for share in others {
-        share.visit(|lines| {
-            for (line, number) in lines.iter().zip(share.first_line as u32..) {
+    for shard in others {
+        shard.visit(|lines| {
+            for (line, number) in lines.iter().zip(shard.first_line as LineId..) {
                 if first_moves.contains(&hash_of_first_moves(line.moves)) {
-                    candidates.push((number, Signs::of(line.moves, &line.credit)));
+                    candidates.push((number, MatchHashes::of(line)));
                 }
             }
         })?;
     }
 
-    let mut found = vec![None; signs.len()];
-    for sign in 0..4 {
-        // A repeat that is kept has no counterpart, and must not take a merely similar game.
-        let paired = signs.iter().zip(&found).filter(|(_, other)| sign == 3 && other.is_some());
-        let paired = HashSet::from_iter(paired.map(|(own, _)| own.hashes[2]));
+    let mut found = vec![None; hashes.len()];
+    for level in 0..4 {
+        // A duplicate that was kept has no counterpart, and must not match a merely similar game.
+        let paired = hashes.iter().zip(&found).filter(|(_, other)| level == 3 && other.is_some());
+        let paired = HashSet::from_iter(paired.map(|(own, _)| own.by_level[2]));
         let mut waiting = HashMap::<u64, Vec<usize>>::default();
-        for (line, own) in signs.iter().enumerate().rev() {
-            if found[line].is_none() && !paired.contains(&own.hashes[2]) {
-                waiting.entry(own.hashes[sign]).or_default().push(line);
+        for (line, own) in hashes.iter().enumerate().rev() {
+            if found[line].is_none() && !paired.contains(&own.by_level[2]) {
+                waiting.entry(own.by_level[level]).or_default().push(line);
             }
         }
         candidates.retain(|(number, other)| {
-            let line = waiting.get_mut(&other.hashes[sign]).and_then(Vec::pop);
+            let line = waiting.get_mut(&other.by_level[level]).and_then(Vec::pop);
             line.inspect(|&line| found[line] = Some(*number)).is_none()
         });
     }
     Ok(found)
 }
 
-impl Signs {
-    fn of(moves: &[Move], credit: &Credit<'_>) -> Self {
+impl MatchHashes {
+    fn of(AttributedLine { moves, attribution, .. }: &AttributedLine<'_>) -> Self {
         let all_moves = hash(moves);
         let first_moves = hash_of_first_moves(moves);
-        let hashes = [
-            hash((record_of(credit), all_moves)),
-            hash((all_moves, credit.date().map(Date::ordinal))),
+        let by_level = [
+            hash((record_of(attribution), all_moves)),
+            hash((all_moves, attribution.date().map(Date::ordinal))),
             all_moves,
-            hash((first_moves, credit.date().map(Date::year))),
+            hash((first_moves, attribution.date().map(Date::year))),
         ];
-        Self { hashes, first_moves }
+        Self { by_level, first_moves }
     }
 }
 
-fn record_of(credit: &Credit<'_>) -> u64 {
-    hash((credit.file.unwrap_or_default(), credit.game_index))
+fn record_of(attribution: &GameAttribution<'_>) -> u64 {
+    hash((attribution.file.unwrap_or_default(), attribution.game_index))
 }
 
 fn hash_of_first_moves(moves: &[Move]) -> u64 {

@@ -1,17 +1,24 @@
-//! The order of lines in time.
+//! Sorts lines by the time at which their games were played.
 
 use std::borrow::Cow;
 
 use moveweave_numerics::tree::Tree;
 use rayon::prelude::*;
 
-use super::HistoryPlan;
-use crate::{GameTime, Lines, MinuteRange, Order, OrderKey};
+use crate::novelty::UNDATED_RANK;
+use crate::{GameTime, LineId, Lines, MinuteRange, Order, OrderKey};
 
-/// The rank of an undated line, which is neither earlier nor later than any other.
-pub(super) const UNDATED: u32 = u32::MAX - 1;
-/// The rank of a line that another one stands for.
-const IGNORED: u32 = u32::MAX;
+/// The rank of an unselected line that is ignored, because a selected line has the same game.
+const IGNORED_RANK: u32 = u32::MAX;
+
+/// The options for growing a tree one game after another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct HistoryPlan {
+    pub order: Order,
+    pub depth: usize,
+    pub diversity_depth: usize,
+    pub seed: u64,
+}
 
 impl Lines {
     /// Returns the order that places the most games: by their dates, if any has one.
@@ -21,32 +28,33 @@ impl Lines {
     }
 }
 
-/// A line's place in time. Lines sort by these fields, from the first to the last.
+/// The key by which lines are sorted in time. The fields are compared in their order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct LineTimeKey {
     precedence: OrderKey,
-    place_in_input: u32,
-    line: u32,
+    index_in_input: u32,
+    line: LineId,
 }
 
-/// Takes the selected lines by their numbers, and then any others.
+/// A builder that takes the selected lines in the order of their ids, and then the other lines.
 pub(super) struct TimelineBuilder {
     order: Order,
     seed: u64,
-    turns: Vec<Turn>,
+    keys: Vec<LineTimeKey>,
     ranks: Vec<u32>,
     minutes: Vec<MinuteRange>,
-    /// Whether the tree takes each selected line.
+    /// Whether the tree includes each selected line.
     is_placed: Vec<bool>,
     placed_at_random: usize,
 }
 
+/// The rank in time of each line, selected or not, and the minutes in which it can be dated.
 pub(super) struct Timeline {
-    /// The selected lines that the tree takes, earliest first.
-    pub placed: Vec<u32>,
+    /// The selected lines that the tree includes, earliest first.
+    pub placed: Vec<LineId>,
     /// The number of selected lines, which come before the others.
     pub selected: usize,
-    /// How many of the placed lines have only a year or a month.
+    /// The number of placed lines that have only a year or a month.
     pub placed_at_random: usize,
     ranks: Vec<u32>,
     minutes: Vec<MinuteRange>,
@@ -57,7 +65,7 @@ impl TimelineBuilder {
         Self {
             order: plan.order,
             seed: plan.seed,
-            turns: Vec::with_capacity(lines),
+            keys: Vec::with_capacity(lines),
             ranks: Vec::with_capacity(lines),
             minutes: Vec::with_capacity(lines),
             is_placed: Vec::new(),
@@ -65,40 +73,40 @@ impl TimelineBuilder {
         }
     }
 
-    /// `place_in_input` must not fall from one selected line to the next.
-    pub fn push_selected(&mut self, dating: GameTime, place_in_input: u32) {
-        let is_partial = dating.date.is_some() && !dating.is_placed_by(Order::Date);
+    /// Adds a selected line. `index_in_input` must not fall from one selected line to the next.
+    pub fn push_selected(&mut self, time: GameTime, index_in_input: u32) {
+        let is_partial = time.date.is_some() && !time.is_placed_by(Order::Date);
         self.placed_at_random += usize::from(is_partial && self.order == Order::Year);
-        self.is_placed.push(dating.is_placed_by(self.order));
-        self.push(dating, dating.precedence(self.order, self.seed), place_in_input);
+        self.is_placed.push(time.is_placed_by(self.order));
+        self.push(time, time.precedence(self.order, self.seed), index_in_input);
     }
 
-    /// An undated line of a reference is earlier than all.
-    pub fn push_other(&mut self, dating: GameTime, place_in_input: u32, is_of_reference: bool) {
-        let precedence = dating.precedence(self.order, self.seed);
-        self.push(
-            dating,
-            precedence.or(is_of_reference.then_some(OrderKey::FIRST)),
-            place_in_input,
-        );
+    /// Adds an unselected line. An undated line of a reference is earlier than all other lines.
+    pub fn push_other(&mut self, time: GameTime, index_in_input: u32, is_of_reference: bool) {
+        let fallback = is_of_reference.then_some(OrderKey::FIRST);
+        self.push(time, time.precedence(self.order, self.seed).or(fallback), index_in_input);
     }
 
     pub fn push_ignored(&mut self) {
-        self.ranks.push(IGNORED);
+        self.ranks.push(IGNORED_RANK);
         self.minutes.push(MinuteRange::ANY);
     }
 
-    fn push(&mut self, dating: GameTime, precedence: Option<OrderKey>, place_in_input: u32) {
-        let line = self.ranks.len() as u32;
-        self.turns.extend(precedence.map(|precedence| Turn { precedence, place_in_input, line }));
-        self.ranks.push(UNDATED);
-        self.minutes.push(dating.minutes());
+    fn push(&mut self, time: GameTime, precedence: Option<OrderKey>, index_in_input: u32) {
+        let line = self.ranks.len() as LineId;
+        self.keys.extend(precedence.map(|precedence| LineTimeKey {
+            precedence,
+            index_in_input,
+            line,
+        }));
+        self.ranks.push(UNDATED_RANK);
+        self.minutes.push(time.minutes());
     }
 
     pub fn finish(mut self) -> Timeline {
-        self.turns.par_sort_unstable();
+        self.keys.par_sort_unstable();
         let mut placed = Vec::with_capacity(self.is_placed.len());
-        for (rank, Turn { line, .. }) in (0..).zip(std::mem::take(&mut self.turns)) {
+        for (rank, LineTimeKey { line, .. }) in (0..).zip(std::mem::take(&mut self.keys)) {
             self.ranks[line as usize] = rank;
             placed.extend((self.is_placed.get(line as usize) == Some(&true)).then_some(line));
         }
@@ -108,12 +116,12 @@ impl TimelineBuilder {
 }
 
 impl Timeline {
-    /// Returns a line's place among all, or [`UNDATED`]. An ignored line has none.
-    pub fn rank(&self, line: u32) -> Option<u32> {
-        Some(self.ranks[line as usize]).filter(|&rank| rank != IGNORED)
+    /// Returns a line's rank among all lines, [`UNDATED_RANK`], or `None` for an ignored line.
+    pub fn rank(&self, line: LineId) -> Option<u32> {
+        Some(self.ranks[line as usize]).filter(|&rank| rank != IGNORED_RANK)
     }
 
-    pub fn minutes(&self, line: u32) -> MinuteRange {
+    pub fn minutes(&self, line: LineId) -> MinuteRange {
         self.minutes[line as usize]
     }
 
@@ -121,12 +129,12 @@ impl Timeline {
         self.minutes[..self.selected].iter().any(|minutes| minutes.year().is_some())
     }
 
-    /// Returns how many lines that are not selected have a place in time.
+    /// Counts the unselected lines that have a rank in time.
     pub fn others(&self) -> usize {
-        self.ranks[self.selected..].iter().filter(|&&rank| rank < UNDATED).count()
+        self.ranks[self.selected..].iter().filter(|&&rank| rank < UNDATED_RANK).count()
     }
 
-    /// Returns the tree of the placed lines, out of that of all selected ones.
+    /// Returns the tree of the placed lines, given the tree of all selected lines.
     pub fn placed_of<'a>(&self, tree: Cow<'a, Tree>) -> Cow<'a, Tree> {
         if self.placed.len() == self.selected {
             return tree;

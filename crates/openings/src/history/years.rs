@@ -9,13 +9,13 @@ use super::Innovation;
 use super::timeline::Timeline;
 use crate::{PeriodOpenings, PeriodSampling};
 
-/// How the games of one year opened.
+/// One year's numbers of games and novelties, and the diversity of its openings.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct YearDiversity {
     pub year: u16,
-    /// The lines that the tree takes: games, or corner lines.
+    /// The number of the year's lines in the tree, which are games or corner lines.
     pub games: usize,
-    /// How many of those have a novelty.
+    /// The number of the year's lines that have a novelty.
     pub novelties: u64,
     /// The mean ply of the novelties.
     pub novelty_ply: Option<Estimate>,
@@ -32,7 +32,7 @@ pub(super) fn diversities(
     (measured.collect(), sampling.sample_size)
 }
 
-/// `clusters` has those of each selected line's players.
+/// Returns the summary of each year. `clusters` has the clusters of each selected line's players.
 pub(super) fn years(
     timeline: &Timeline,
     innovations: &[Innovation],

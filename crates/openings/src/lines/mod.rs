@@ -1,13 +1,14 @@
-//! The games of a store as the sequences of an opening tree: whole, or corner by corner.
+//! The games of a selection as the move sequences of an opening tree, whole or corner by corner.
 
 mod corners;
-mod turned;
+mod plan;
+mod transformed;
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use moveweave_numerics::tree::{Tree, TreeVertex};
-use moveweave_rules::go::Corner;
+use moveweave_rules::go::{Corner, Symmetry};
 use moveweave_rules::{
     Color, GameHeaders, GameKind, GameMoves, KeyedReplay, Move, ResultCounts, SortableTime, Winner,
 };
@@ -15,89 +16,39 @@ use moveweave_store::scores::{Gain, GainSums, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
 use self::corners::CornerOrigin;
-use self::turned::TurnedMoves;
+use self::transformed::TransformedMoves;
 
 pub(crate) use self::corners::for_each_corner_line;
+pub use self::plan::{ExcludedLines, LineKind, LinePlan};
 
-/// How games become lines.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LinePlan {
-    /// Go lines that mirror each other are one.
-    pub fold: bool,
-    /// Makes a line of each corner of a Go game. All are written in this, the upper right.
-    pub corner: Option<Corner>,
-}
+/// The index of a line in its [`Lines`], from 0.
+pub type LineId = u32;
 
-/// What the lines of a tree are.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LineKind {
-    pub game: GameKind,
-    /// Where they are written, if they are corner lines.
-    pub corner: Option<Corner>,
-}
-
-/// The games, or the corners, that a tree cannot use.
-#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct ExcludedLines {
-    pub without_moves: u64,
-    /// A corner may have one setup stone, and a game none.
-    pub with_setup: u64,
-    pub are_corners: bool,
-}
-
-/// The games that start from the empty board and have moves, or the corners of all games. Here
-/// they are numbered from 0.
+/// The move sequences of an opening tree: either the games of a selection that have moves and no
+/// setup stones, or the corners of its games.
 ///
-/// A line of Go is written as if Black had played first. Where White did, in its corner or in its
-/// game, its players and its results change sides too.
+/// A Go line is written as if Black had played first. If White did, in the corner or in the game,
+/// the line's players and result change sides too.
 #[derive(Debug, Clone)]
 pub struct Lines {
     pub selection: Selection,
-    /// Each line's game in the store.
+    /// The game of each line.
     pub games: Vec<GameId>,
     pub left_out: ExcludedLines,
     plan: LinePlan,
-    /// `None` if the lines are the store's own moves.
-    turned: Option<TurnedMoves>,
-    /// Empty for whole games.
+    /// The moves of folded or corner lines, or `None` if the store's moves are used unchanged.
+    transformed: Option<TransformedMoves>,
+    /// The origin of each corner line. The list is empty for whole games.
     origins: Vec<CornerOrigin>,
     /// Whether the lines are all games as they were played, with their colours and setup stones.
     is_every_game: bool,
 }
 
-/// A line after `ply` of its moves.
+/// A position in a line: the line after `ply` of its moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LinePly {
-    pub line: u32,
+    pub line: LineId,
     pub ply: u16,
-}
-
-impl ExcludedLines {
-    /// Whether a whole game is a line. If not, it is counted here.
-    pub(crate) fn admits(&mut self, play: GameMoves<'_>) -> bool {
-        let has_moves = !play.moves.is_empty();
-        self.without_moves += u64::from(!has_moves);
-        self.with_setup += u64::from(has_moves && play.has_setup());
-        has_moves && !play.has_setup()
-    }
-
-    pub(crate) fn merge(&mut self, other: Self) {
-        self.without_moves += other.without_moves;
-        self.with_setup += other.with_setup;
-    }
-}
-
-impl LinePlan {
-    pub const fn whole_games(fold: bool) -> Self {
-        Self { fold, corner: None }
-    }
-
-    /// Folded openings, and then the usual corners if the board has any.
-    pub fn every_kind(kind: GameKind) -> impl Iterator<Item = Self> {
-        let openings = Self::whole_games(true);
-        let corner = kind.size().and_then(Corner::usual).map(|corners| corners[0]);
-        [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
-    }
 }
 
 impl Lines {
@@ -105,30 +56,37 @@ impl Lines {
         Self::to_depth(selection, plan, usize::MAX)
     }
 
-    /// The same lines, of which no move after the first `plies` will be asked for.
+    /// Returns lines whose moves may be cut short after the first `plies`.
     pub fn to_depth(selection: Selection, plan: LinePlan, plies: usize) -> Self {
-        match plan.corner {
-            Some(corner) => Self::of_corners(selection, corner, plan.fold, plies),
-            None => Self::of_games(selection, plan, plies),
-        }
-    }
+        let mut games = Vec::with_capacity(selection.len());
+        let mut origins = Vec::new();
+        let mut left_out =
+            ExcludedLines { are_corners: plan.corner.is_some(), ..Default::default() };
+        let mut moves = TransformedMoves::default();
+        let folded_size = selection.kind().size().filter(|_| plan.fold);
 
-    fn of_games(selection: Selection, plan: LinePlan, plies: usize) -> Self {
-        let mut games = selection.ids().to_vec();
-        let mut left_out = ExcludedLines::default();
-        games.retain(|&game| left_out.admits(selection.play(game)));
-
-        let turned = selection.kind().size().filter(|_| plan.fold).map(|size| {
-            let mut turned = TurnedMoves::default();
-            for moves in games.iter().map(|&game| selection.play(game).moves) {
-                turned.push_folded(&moves[..moves.len().min(plies)], size);
+        for &game in selection.ids() {
+            let play = selection.play(game);
+            if let Some(corner) = plan.corner {
+                let add = |origin, line: &[Move]| {
+                    moves.push(line.iter().copied());
+                    games.push(game);
+                    origins.push(origin);
+                };
+                for_each_corner_line(play, corner, plan.fold, plies, &mut left_out, add);
+            } else if left_out.admits(play) {
+                games.push(game);
+                if let Some(size) = folded_size {
+                    moves.push_folded(play.until(plies).moves, size);
+                }
             }
-            turned
-        });
-        Self { selection, games, left_out, plan, turned, origins: Vec::new(), is_every_game: false }
+        }
+
+        let transformed = (plan.corner.is_some() || folded_size.is_some()).then_some(moves);
+        Self { selection, games, left_out, plan, transformed, origins, is_every_game: false }
     }
 
-    /// Makes a line of every game as it was played, handicap games too, to follow by position.
+    /// Makes a line of every game as it was played, handicap games too, for lookups by position.
     /// With `fold`, Go positions that mirror each other are the same.
     pub fn of_every_game(selection: Selection, fold: bool) -> Self {
         Self {
@@ -136,7 +94,7 @@ impl Lines {
             selection,
             left_out: ExcludedLines::default(),
             plan: LinePlan::whole_games(fold),
-            turned: None,
+            transformed: None,
             origins: Vec::new(),
             is_every_game: true,
         }
@@ -163,36 +121,65 @@ impl Lines {
         self.plan.fold && self.kind() != GameKind::Chess
     }
 
-    /// The number of every line.
-    pub fn numbers(&self) -> Range<u32> {
-        0..self.games.len() as u32
+    /// Returns the ids of all lines.
+    pub fn numbers(&self) -> Range<LineId> {
+        0..self.games.len() as LineId
     }
 
-    /// A line's game in the store.
-    pub fn game(&self, line: u32) -> GameId {
+    pub fn game(&self, line: LineId) -> GameId {
         self.games[line as usize]
     }
 
-    pub fn facts(&self, line: u32) -> GameHeaders {
+    /// Returns the corner of its game that a line was played in, or `None` for a whole game.
+    pub fn corner(&self, line: LineId) -> Option<Corner> {
+        self.origins.get(line as usize).map(|origin| origin.corner)
+    }
+
+    /// Returns the move number in the game of a corner line's move at `index`. A setup stone has
+    /// number 0, and a pass has the number of the stone after it.
+    pub fn ply_in_game(&self, line: LineId, index: usize) -> Option<usize> {
+        let moves = self.corner(line)?.moves(self.selection.play(self.game(line)))?;
+        Corner::line(moves).nth(index).map(|played| played.ply)
+    }
+
+    /// Returns whether a line's move at `index` is a setup stone, which no player chose.
+    pub fn is_setup_stone(&self, line: LineId, index: usize) -> bool {
+        index == 0 && self.ply_in_game(line, 0) == Some(0)
+    }
+
+    /// Returns how many moves of a line's game have been played by a ply of the line.
+    pub fn game_ply_at(&self, at: LinePly) -> usize {
+        match usize::from(at.ply).checked_sub(1).filter(|_| self.are_corners()) {
+            Some(last) => self.ply_in_game(at.line, last).unwrap_or(0),
+            None => at.ply.into(),
+        }
+    }
+
+    /// Returns the symmetry that maps a game's board to the board of [`Self::as_played`].
+    pub fn turn_from_game(&self, line: LineId) -> Symmetry {
+        self.origins.get(line as usize).map_or_else(Symmetry::default, |origin| origin.turn)
+    }
+
+    pub fn facts(&self, line: LineId) -> GameHeaders {
         self.selection.game(self.game(line)).facts()
     }
 
-    /// Who plays this side of a line.
-    pub fn player(&self, line: u32, side: Color) -> Option<&str> {
+    /// Returns the name of the player who has this side of a line.
+    pub fn player(&self, line: LineId, side: Color) -> Option<&str> {
         self.selection.game(self.game(line)).players()[self.color_in_game(line, side) as usize]
     }
 
-    /// The colour that a side of a line has in its game.
-    pub fn color_in_game(&self, line: u32, side: Color) -> Color {
+    /// Returns the colour that a side of a line has in the line's game.
+    pub fn color_in_game(&self, line: LineId, side: Color) -> Color {
         if self.swaps_colors(line) { !side } else { side }
     }
 
-    /// The colour in its game of the side that makes a line's move at `index`.
-    pub fn mover(&self, line: u32, index: usize) -> Color {
+    /// Returns the colour, in the line's game, of the side that makes the move at `index`.
+    pub fn mover(&self, line: LineId, index: usize) -> Color {
         self.color_in_game(line, GameMoves::from_start(self.kind(), &[]).mover(index))
     }
 
-    pub(crate) fn swaps_colors(&self, line: u32) -> bool {
+    pub(crate) fn swaps_colors(&self, line: LineId) -> bool {
         let first = match self.origins.get(line as usize) {
             Some(origin) => origin.first_color,
             None if self.is_every_game || self.kind() == GameKind::Chess => return false,
@@ -201,9 +188,9 @@ impl Lines {
         is_swapped(first, self.kind())
     }
 
-    /// A line as its players would know it: a game as it was played, whether or not the lines are
-    /// folded, and a corner as the tree has it.
-    pub fn as_played(&self, line: u32) -> GameMoves<'_> {
+    /// Returns a line in the orientation that players know: a whole game as it was played, even if
+    /// the lines are folded, and a corner line as the tree has it.
+    pub fn as_played(&self, line: LineId) -> GameMoves<'_> {
         match self.plan.corner {
             Some(_) => GameMoves::from_start(self.kind(), self.moves(line)),
             None => self.selection.play(self.game(line)),
@@ -215,30 +202,39 @@ impl Lines {
         self.as_played(at.line).until(at.ply.into())
     }
 
+    /// Returns the first of the places that were reached by the commonest order of moves.
+    pub(crate) fn commonest_order(&self, places: &[LinePly]) -> LinePly {
+        let mut ways: Vec<_> =
+            places.iter().map(|&place| (self.until(place).moves, place)).collect();
+        ways.sort_unstable();
+        let commonest = ways.chunk_by(|a, b| a.0 == b.0).min_by_key(|same| Reverse(same.len()));
+        commonest.expect("a position that is judged has games")[0].1
+    }
+
     /// Returns the move that a line, as it was played, has after a ply.
     pub fn next_move(&self, at: LinePly) -> Option<Move> {
         self.as_played(at.line).moves.get(usize::from(at.ply)).copied()
     }
 
     /// Returns the positions of a line as it was played, from its start.
-    pub fn replay(&self, line: u32) -> KeyedReplay<'_> {
+    pub fn replay(&self, line: LineId) -> KeyedReplay<'_> {
         KeyedReplay::new(self.as_played(line), self.is_folded())
     }
 
     /// Returns a value by which lines sort in the order in which they were played.
-    pub fn precedence(&self, line: u32) -> (SortableTime, u32) {
+    pub fn precedence(&self, line: LineId) -> (SortableTime, LineId) {
         (self.facts(line).moment(), line)
     }
 
-    /// A line's moves as the tree has them: folded, if the lines are.
-    pub fn moves(&self, line: u32) -> &[Move] {
-        match &self.turned {
-            Some(turned) => turned.of_line(line),
+    /// Returns a line's moves as the tree has them, which are folded if the lines are.
+    pub fn moves(&self, line: LineId) -> &[Move] {
+        match &self.transformed {
+            Some(transformed) => transformed.get(line as usize),
             None => self.selection.play(self.game(line)).moves,
         }
     }
 
-    /// The moves of every line.
+    /// Returns the moves of every line.
     pub fn sequences(&self) -> Vec<&[Move]> {
         self.numbers().map(|line| self.moves(line)).collect()
     }
@@ -247,43 +243,38 @@ impl Lines {
         Tree::new(&self.sequences())
     }
 
-    /// The moves that lead to a vertex.
-    pub fn path(&self, tree: &Tree, branch: &TreeVertex) -> &[Move] {
-        match tree.games_of(branch).first() {
-            Some(&line) => &self.moves(line)[..branch.depth],
-            None => &[],
-        }
+    /// Returns the moves that lead to a vertex.
+    pub fn path(&self, tree: &Tree, vertex: &TreeVertex) -> &[Move] {
+        tree.games_of(vertex).first().map_or(&[], |&line| &self.moves(line)[..vertex.depth])
     }
 
-    /// A vertex's children, most played first.
-    pub fn children(&self, tree: &Tree, branch: &TreeVertex) -> Vec<(Move, TreeVertex)> {
+    /// Returns a vertex's children, most played first.
+    pub fn children(&self, tree: &Tree, vertex: &TreeVertex) -> Vec<(Move, TreeVertex)> {
         let mut children: Vec<_> =
-            tree.children(branch, |line, depth| self.moves(line).get(depth).copied()).collect();
+            tree.children(vertex, |line, depth| self.moves(line).get(depth).copied()).collect();
         children.sort_by_key(|(_, child)| Reverse(child.games()));
         children
     }
 
-    /// By the sides of the line.
-    pub fn winner(&self, line: u32) -> Option<Winner> {
+    /// Returns the winner of a line's game, as a side of the line.
+    pub fn winner(&self, line: LineId) -> Option<Winner> {
         let winner = self.facts(line).winner;
         if self.swaps_colors(line) { winner.map(Winner::opposite) } else { winner }
     }
 
-    /// By the sides of the lines.
-    pub fn results(&self, lines: &[u32]) -> ResultCounts {
-        let mut results = ResultCounts::default();
-        lines.iter().for_each(|&line| results.add(self.winner(line)));
-        results
+    /// Counts the results of some lines, by the sides of the lines.
+    pub fn results(&self, lines: &[LineId]) -> ResultCounts {
+        ResultCounts::of(lines.iter().map(|&line| self.winner(line)))
     }
 
-    /// Returns the gain of one side of these lines. `scored` has the games of their store.
-    pub fn gain(&self, lines: &[u32], side: Color, scored: &ScoredGames) -> Option<Gain> {
+    /// Returns the gain of one side of these lines. `scored` must cover their games.
+    pub fn gain(&self, lines: &[LineId], side: Color, scored: &ScoredGames) -> Option<Gain> {
         let games = lines.iter().map(|&at| (&scored[self.game(at)], self.color_in_game(at, side)));
         GainSums::from_iter(games).gain()
     }
 }
 
-/// Whether a line's sides have each other's colours, as when White starts a game of Go.
+/// Returns whether a line's sides have swapped colours, as when White starts a game of Go.
 pub(crate) fn is_swapped(first_color: Color, kind: GameKind) -> bool {
     first_color != kind.first_player()
 }

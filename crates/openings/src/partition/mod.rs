@@ -1,41 +1,36 @@
-//! A tree in parts, none of which holds much of it, whose statistics add up exactly.
+//! Splits a large tree into small parts, whose statistics add up exactly.
 //!
-//! The games come in shares, in input order. A sample shows the trunk: the few vertices with so
-//! many games that no one part should have them. Every subtree that grows from the trunk goes whole
-//! to one part, which measures it alone. The trunk's own vertices are counted by all parts, and
-//! measured at the end.
+//! The lines arrive in shards, in input order. A sample shows the heavy vertices: the few vertices
+//! near the root that have too many lines for one part. Each subtree below the heavy vertices goes
+//! whole to one part, which measures it alone. All parts count their lines at the heavy vertices,
+//! which are measured at the end.
 
-mod batch;
-mod credit;
-mod measures;
-mod share;
-mod sorted;
-mod trunk;
+mod attribution;
+mod shard;
 
-pub(crate) use batch::Batch;
-pub(crate) use credit::Credit;
-pub(crate) use measures::{Part, PartMeasures};
 use moveweave_numerics::tree::Tree;
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
 use moveweave_store::scores::{Scoring, ScoringCounts};
 
-use self::trunk::{SAMPLE_A_PART, Trunk};
-use crate::workers::{
-    MessageHandle, WorkerError, WorkerStep, WorkerTask, Workers, decode, encode, transposed,
-};
+use crate::batch::LineBatch;
+use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
+use crate::steps::measure::PartMeasures;
+use crate::steps::partitioner::{SAMPLE_A_PART, TreePartitioner};
+use crate::steps::sort::SortedPart;
+use crate::workers::{WorkerStep, WorkerTask, Workers};
 use crate::{ExcludedLines, LinePlan, StatisticsPlan, TreeStatistics};
 
-pub use share::{LineShard, ShardBuilder, ShardPlan, ShardWriter};
-pub(crate) use sorted::SortedPart;
+pub(crate) use attribution::GameAttribution;
+pub use shard::{LineShard, ShardBuilder, ShardPlan, ShardWriter};
 
-/// Beyond this the parts grow, and not the number of pieces.
+/// The most parts. More lines then make larger parts, since each shard sends each part a message.
 const MOST_PARTS: usize = 512;
 
-/// Lines of one kind that lie with some workers.
+/// Lines of one kind that are stored in shards by some workers, and analysed part by part.
 pub struct PartitionedLines<'a> {
     pub(crate) workers: &'a dyn Workers,
-    pub(crate) shares: Vec<LineShard>,
+    pub(crate) shards: Vec<LineShard>,
     pub(crate) parts: usize,
     pub kind: GameKind,
     pub(crate) plan: LinePlan,
@@ -43,17 +38,17 @@ pub struct PartitionedLines<'a> {
 }
 
 impl<'a> PartitionedLines<'a> {
-    /// With as many parts as shares.
+    /// Returns the lines of these shards, to be split into as many parts as there are shards.
     pub fn new(
         workers: &'a dyn Workers,
-        mut shares: Vec<LineShard>,
+        mut shards: Vec<LineShard>,
         kind: GameKind,
         plan: LinePlan,
     ) -> Self {
         let mut counts = ScoringCounts::default();
-        shares.iter_mut().for_each(|share| counts.merge(&std::mem::take(&mut share.counts)));
-        let parts = shares.len();
-        Self { workers, parts, shares, kind, plan, scoring: counts.finish(kind) }.with_parts(parts)
+        shards.iter_mut().for_each(|shard| counts.merge(&std::mem::take(&mut shard.counts)));
+        let parts = shards.len();
+        Self { workers, parts, shards, kind, plan, scoring: counts.finish(kind) }.with_parts(parts)
     }
 
     #[must_use]
@@ -62,22 +57,22 @@ impl<'a> PartitionedLines<'a> {
     }
 
     pub fn lines(&self) -> u64 {
-        self.shares.iter().map(|share| share.count).sum()
+        self.shards.iter().map(|shard| shard.count).sum()
     }
 
     pub fn left_out(&self) -> ExcludedLines {
         let mut left_out = ExcludedLines::default();
-        self.shares.iter().for_each(|share| left_out.merge(share.left_out));
+        self.shards.iter().for_each(|shard| left_out.merge(shard.left_out));
         left_out
     }
 
-    /// A thread holds one part at a time. The plan cannot have transpositions.
+    /// Measures the tree, with one part per thread in memory. `plan` must not have transpositions.
     pub fn study(
         &self,
         plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<TreeStatistics, WorkerError> {
-        let common = [self.trunk()?, self.workers.put(encode(&self.scoring))?];
+        let common = [self.partitioner()?, self.workers.put(encode(&self.scoring))?];
         let mut sum = PartMeasures::default();
         for part in self.on_each_part(WorkerStep::Measure(*plan, self.kind), &common)? {
             sum.merge(decode(&part.open()?)?, plan);
@@ -85,40 +80,35 @@ impl<'a> PartitionedLines<'a> {
         Ok(sum.finish(plan, self.scoring.has_enough_players(), progress)?)
     }
 
-    /// The order of all lines, without their moves.
+    /// Returns the tree of all lines, which has their sorted order but not their moves.
     pub(crate) fn tree(&self) -> Result<Tree, WorkerError> {
         let mut whole = SortedPart::with_capacity(self.lines() as usize);
-        for part in self.on_each_part(WorkerStep::Sort, &[self.trunk()?])? {
+        for part in self.on_each_part(WorkerStep::Sort, &[self.partitioner()?])? {
             whole.append(decode(&part.open()?)?);
         }
         Ok(whole.tree)
     }
 
-    /// Each share, with the number of its first line.
-    pub(crate) fn numbered_shares(&self) -> impl Iterator<Item = (u64, &LineShard)> {
-        self.shares
-            .iter()
-            .scan(0, |next, share| Some((std::mem::replace(next, *next + share.count), share)))
-    }
-
-    fn trunk(&self) -> Result<MessageHandle, WorkerError> {
+    fn partitioner(&self) -> Result<MessageHandle, WorkerError> {
         let stride = (self.lines() / (SAMPLE_A_PART * self.parts) as u64).max(1);
-        let mut sample = Batch::default();
-        for share in &self.shares {
-            sample.append(&share.sample.sample(share.count.div_ceil(stride) as usize));
+        let mut sample = LineBatch::default();
+        for shard in &self.shards {
+            sample.append(&shard.sample.sample(shard.count.div_ceil(stride) as usize));
         }
-        self.workers.put(encode(&Trunk::new(&sample, self.parts)))
+        self.workers.put(encode(&TreePartitioner::new(&sample, self.parts)))
     }
 
-    /// The first of the `common` messages is the trunk.
+    /// Splits the shards into parts, and runs `step` on each. `common[0]` must be the partitioner.
     fn on_each_part(
         &self,
         step: WorkerStep,
         common: &[MessageHandle],
     ) -> Result<Vec<MessageHandle>, WorkerError> {
-        let splits = self.numbered_shares().map(|(first_line, share)| WorkerTask {
-            step: WorkerStep::Split { first_line, parts: self.parts },
-            inputs: vec![share.lines.clone()],
+        let mut next_line = 0;
+        let splits = self.shards.iter().map(|shard| {
+            let step = WorkerStep::Split { first_line: next_line, parts: self.parts };
+            next_line += shard.count;
+            WorkerTask { step, inputs: vec![shard.lines.clone()] }
         });
         let parts = transposed(self.workers.run(&common[..1], splits.collect())?);
         let tasks = parts.into_iter().map(|inputs| WorkerTask { step, inputs });

@@ -1,4 +1,4 @@
-//! Where games first reach a position that no game of a reference has.
+//! Finds where games first reach a position that no game of a reference has.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,30 +10,30 @@ use moveweave_rules::{CanonicalPosition, Color, GameMoves, Move, PositionKey, Re
 use moveweave_store::scores::{Gain, GainSums, ScoredGames};
 use rayon::prelude::*;
 
-use super::{PlayerResults, ScoreSummary, commonest_order, seat};
-use crate::positions::Sought;
-use crate::{LinePly, Lines, plies_in_reference};
+use super::{PlayerResults, ScoreSummary};
+use crate::positions::PositionKeySet;
+use crate::{LineId, LinePly, Lines, plies_in_reference};
 
 const MOST_ALTERNATIVES: usize = 3;
-/// Advice takes this many of the player's games, and as many of the reference with one move.
+/// The fewest games of the player, and of the reference with one move, on which advice is given.
 pub const FEWEST_FOR_ADVICE: usize = 3;
 
 /// The last position that a game shares with the reference before it first leaves.
 #[derive(Debug, Clone)]
 pub struct Departure {
     pub place: LinePly,
-    /// `None` for a game that stays in the reference to its end, or for the whole depth.
+    /// The move that leaves, or `None` if the game stays in the reference to its end or the depth.
     pub leaving_move: Option<Move>,
-    /// The reference's games that reach it. None, if they lack even the game's handicap.
+    /// The number of reference games at the position, which is 0 if none has the game's handicap.
     pub reference_games: usize,
-    /// Its most played moves there.
+    /// The reference's most played moves in the position.
     pub alternatives: Vec<MoveResults>,
-    /// The gain of the first of those moves in the reference.
+    /// The gain in the reference of the first of the `alternatives`.
     pub reference_gain: Option<Gain>,
     position: CanonicalPosition,
 }
 
-/// A move, turned as the game was played, and the games that have it.
+/// A move, oriented as in the reviewed game, and the results of the games that play the move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MoveResults {
     pub mv: Move,
@@ -43,78 +43,79 @@ pub struct MoveResults {
 /// A position at which several games leave the reference.
 #[derive(Debug, Clone)]
 pub struct DeparturePosition {
-    /// The side that leaves.
+    /// The side whose move leaves the reference.
     pub side: Color,
     pub places: Vec<LinePly>,
-    /// One that took the commonest way there. The moves here are turned as it was played.
+    /// One of the `places` with the commonest order of moves. All moves here have its orientation.
     pub example: LinePly,
-    /// The moves that leave, the most played first.
+    /// The moves that leave the reference, the most played first.
     pub played: Vec<MoveResults>,
-    /// The reference's most played moves, of those that have enough games.
+    /// The reference's most played moves that have at least [`FEWEST_FOR_ADVICE`] games.
     pub advice: Vec<MoveResults>,
-    /// If a player was named.
+    /// The player's score in these games, if a player was named.
     pub standing: Option<ScoreSummary>,
 }
 
-/// What a reference has of some positions.
-struct Book {
-    sought: Sought,
-    /// By slot.
+/// The games, moves and gains of a reference in the positions of the reviewed games.
+struct ReferencePositions {
+    keys: PositionKeySet,
+    /// The number of games that reach each position, by the position's slot.
     games: Vec<u32>,
-    /// By slot. The moves lie on the common board.
+    /// The moves from each position, in canonical orientation, by the position's slot.
     moves: HashMap<u32, Vec<MoveResults>>,
-    /// The gain of each of those moves.
+    /// The gain of each move, by the slot of its position.
     gains: HashMap<(u32, Move), GainSums>,
 }
 
-/// One for each of the `chosen` plays. The reference is folded if they are.
+/// Returns the departure of each `chosen` line. The reference must be folded if the lines are.
 pub(super) fn departures(
-    plays: &Lines,
-    chosen: &[u32],
+    lines: &Lines,
+    chosen: &[LineId],
     (reference, scored): (&Lines, &ScoredGames),
     depth: usize,
     progress: &Progress,
 ) -> Result<Vec<Departure>, Cancelled> {
-    let keys = |&play: &u32| plays.replay(play).take(depth.saturating_add(1)).map(|at| at.key);
+    let keys = |&line: &LineId| lines.replay(line).take(depth.saturating_add(1)).map(|at| at.key);
     let keys: Vec<_> = chosen.par_iter().flat_map_iter(keys).collect();
-    let book = Book::of(reference, scored, Sought::new(&keys), progress)?;
+    let positions =
+        ReferencePositions::of(reference, scored, PositionKeySet::new(&keys), progress)?;
     let mut departures: Vec<_> =
-        chosen.par_iter().map(|&play| book.departure(plays, play, depth)).collect();
+        chosen.par_iter().map(|&line| positions.departure(lines, line, depth)).collect();
 
     let mut gains = HashMap::default();
     for departure in &mut departures {
         let key = departure.position.key;
-        departure.reference_gain = *gains.entry(key).or_insert_with(|| book.gain_of_main_move(key));
+        departure.reference_gain =
+            *gains.entry(key).or_insert_with(|| positions.gain_of_main_move(key));
     }
     Ok(departures)
 }
 
-impl Book {
+impl ReferencePositions {
     fn of(
         reference: &Lines,
         scored: &ScoredGames,
-        sought: Sought,
+        keys: PositionKeySet,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut games = vec![0; sought.slots()];
+        let mut games = vec![0; keys.slots()];
         let mut moves = HashMap::<u32, Vec<MoveResults>>::default();
         let mut gains = HashMap::<_, GainSums>::default();
-        let all = Vec::from_iter(reference.numbers());
-        sought.scan(reference, &all, progress, |play, sightings| {
-            for seen in sightings {
+        keys.scan(reference, progress, |line, matches| {
+            for seen in matches {
                 games[seen.slot as usize] += 1;
-                let place = LinePly { line: play, ply: seen.ply };
+                let place = LinePly { line, ply: seen.ply };
                 let next = reference.next_move(place).or_else(|| {
                     let left = after_leaving(reference, place)?;
-                    sought.slot(left.key).into_iter().for_each(|slot| games[slot as usize] += 1);
+                    keys.slot(left.key).into_iter().for_each(|slot| games[slot as usize] += 1);
                     Some(PASS)
                 });
                 if let Some(next) = next {
                     let common = seen.to_common.common_move(reference.kind(), next);
                     let of_position = moves.entry(seen.slot).or_default();
-                    results_of(of_position, common).add(reference.winner(play));
-                    let mover =
-                        seat(reference, play, reference.as_played(play).mover(seen.ply.into()));
+                    results_of(of_position, common).add(reference.winner(line));
+                    let side = reference.as_played(line).mover(seen.ply.into());
+                    let mover = reference.played_side(line, side);
                     let sums = gains.entry((seen.slot, common)).or_default();
                     sums.add(&scored[mover.game], mover.color);
                 }
@@ -122,32 +123,32 @@ impl Book {
         })?;
 
         moves.values_mut().for_each(|moves| sort_by_games(moves));
-        Ok(Self { sought, games, moves, gains })
+        Ok(Self { keys, games, moves, gains })
     }
 
     fn games_at(&self, position: CanonicalPosition) -> usize {
-        self.sought.slot(position.key).map_or(0, |slot| self.games[slot as usize] as usize)
+        self.keys.slot(position.key).map_or(0, |slot| self.games[slot as usize] as usize)
     }
 
     fn gain_of_main_move(&self, key: PositionKey) -> Option<Gain> {
-        let slot = self.sought.slot(key)?;
+        let slot = self.keys.slot(key)?;
         self.gains[&(slot, self.moves.get(&slot)?.first()?.mv)].gain()
     }
 
-    fn departure(&self, plays: &Lines, play: u32, depth: usize) -> Departure {
-        let last_ply = plays.as_played(play).moves.len().min(depth);
-        let positions = plays.replay(play).take(last_ply + 1);
+    fn departure(&self, lines: &Lines, line: LineId, depth: usize) -> Departure {
+        let last_ply = lines.as_played(line).moves.len().min(depth);
+        let positions = lines.replay(line).take(last_ply + 1);
         let known_plies = plies_in_reference(positions.map(|at| self.games_at(at) as u32));
-        let place = LinePly { line: play, ply: known_plies.unwrap_or(last_ply) as u16 };
-        let position = CanonicalPosition::after(plays.until(place), plays.is_folded());
+        let place = LinePly { line, ply: known_plies.unwrap_or(last_ply) as u16 };
+        let position = CanonicalPosition::after(lines.until(place), lines.is_folded());
 
-        let known = self.sought.slot(position.key).and_then(|slot| self.moves.get(&slot));
+        let known = self.keys.slot(position.key).and_then(|slot| self.moves.get(&slot));
         let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
-            MoveResults { mv: position.to_common.own_move(plays.kind(), common.mv), ..common }
+            MoveResults { mv: position.to_common.own_move(lines.kind(), common.mv), ..common }
         });
         Departure {
             place,
-            leaving_move: known_plies.and(plays.next_move(place)),
+            leaving_move: known_plies.and(lines.next_move(place)),
             reference_games: self.games_at(position),
             alternatives: alternatives.collect(),
             reference_gain: None,
@@ -156,12 +157,12 @@ impl Book {
     }
 }
 
-/// Where a corner's line ends, the side to move has played elsewhere. `None` for a whole game.
-fn after_leaving(plays: &Lines, end: LinePly) -> Option<CanonicalPosition> {
-    plays.plan().corner?;
-    let play = plays.until(end);
+/// Returns the position after a corner line ends with a move elsewhere, or `None` for a whole game.
+fn after_leaving(lines: &Lines, end: LinePly) -> Option<CanonicalPosition> {
+    lines.plan().corner?;
+    let play = lines.until(end);
     let moves = [play.moves, &[PASS]].concat();
-    Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, plays.is_folded()))
+    Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, lines.is_folded()))
 }
 
 fn results_of(moves: &mut Vec<MoveResults>, mv: Move) -> &mut ResultCounts {
@@ -177,14 +178,14 @@ fn sort_by_games(moves: &mut [MoveResults]) {
 }
 
 impl Departure {
-    /// The side of its play that is to move.
-    pub fn side(&self, plays: &Lines) -> Color {
-        plays.as_played(self.place.line).mover(self.place.ply.into())
+    /// Returns the side of the line that is to move at the departure.
+    pub fn side(&self, lines: &Lines) -> Color {
+        lines.as_played(self.place.line).mover(self.place.ply.into())
     }
 
-    /// Whether it leaves a position of the reference by a move of this player's.
-    pub fn is_by(&self, plays: &Lines, record: &PlayerResults) -> bool {
-        self.leaves() && record.has(seat(plays, self.place.line, self.side(plays)))
+    /// Returns whether the line leaves a position of the reference by a move of this player.
+    pub fn is_by(&self, lines: &Lines, player: &PlayerResults) -> bool {
+        self.leaves() && player.has(lines.played_side(self.place.line, self.side(lines)))
     }
 
     fn leaves(&self) -> bool {
@@ -193,37 +194,38 @@ impl Departure {
 }
 
 impl DeparturePosition {
-    /// With a record, only the player's own, the costliest first. Else the commonest first.
+    /// Groups departures by position, the commonest first. Given a player's results, keeps only
+    /// that player's departures, the costliest first.
     pub(super) fn all(
-        plays: &Lines,
+        lines: &Lines,
         departures: &[Departure],
-        record: Option<&PlayerResults>,
+        player: Option<&PlayerResults>,
     ) -> Vec<Self> {
         let mut by_position = BTreeMap::<PositionKey, Vec<&Departure>>::new();
         for departure in departures {
-            if record.map_or(departure.leaves(), |record| departure.is_by(plays, record)) {
+            if player.map_or(departure.leaves(), |player| departure.is_by(lines, player)) {
                 by_position.entry(departure.position.key).or_default().push(departure);
             }
         }
 
         // Several corners of one game have one result, and so count once.
         let groups = by_position.into_values().filter(|group| {
-            let games = group.iter().map(|departure| plays.game(departure.place.line));
+            let games = group.iter().map(|departure| lines.game(departure.place.line));
             HashSet::from_iter(games).len() >= FEWEST_FOR_ADVICE
         });
         let mut exits: Vec<_> =
-            groups.filter_map(|group| Self::of(plays, &group, record)).collect();
+            groups.filter_map(|group| Self::of(lines, &group, player)).collect();
         let cost = |exit: &Self| exit.standing.map_or(0.0, |standing| standing.cost());
         exits.sort_by(|a, b| cost(b).total_cmp(&cost(a)).then(b.places.len().cmp(&a.places.len())));
         exits
     }
 
-    /// `None` if the reference has too few games there to advise a move.
-    fn of(plays: &Lines, group: &[&Departure], record: Option<&PlayerResults>) -> Option<Self> {
+    /// Describes one position, or returns `None` if the reference has too few games to give advice.
+    fn of(lines: &Lines, group: &[&Departure], player: Option<&PlayerResults>) -> Option<Self> {
         let places: Vec<_> = group.iter().map(|departure| departure.place).collect();
-        let example = commonest_order(plays, &places);
+        let example = lines.commonest_order(&places);
         let shown = group.iter().find(|departure| departure.place == example)?;
-        let side = shown.side(plays);
+        let side = shown.side(lines);
 
         let mut advice = shown.alternatives.clone();
         advice.retain(|known| known.results.games >= FEWEST_FOR_ADVICE as u64);
@@ -233,14 +235,14 @@ impl DeparturePosition {
 
         let mut played = Vec::new();
         for Departure { place, leaving_move, position, .. } in group {
-            let common = position.to_common.common_move(plays.kind(), (*leaving_move)?);
-            let as_shown = shown.position.to_common.own_move(plays.kind(), common);
-            results_of(&mut played, as_shown).add(plays.winner(place.line));
+            let common = position.to_common.common_move(lines.kind(), (*leaving_move)?);
+            let as_shown = shown.position.to_common.own_move(lines.kind(), common);
+            results_of(&mut played, as_shown).add(lines.winner(place.line));
         }
         sort_by_games(&mut played);
 
-        let seats = places.iter().map(|place| seat(plays, place.line, side));
-        let standing = record.map(|record| record.standing(seats));
+        let sides = places.iter().map(|place| lines.played_side(place.line, side));
+        let standing = player.map(|player| player.summary(sides));
         Some(Self { side, places, example, played, advice, standing })
     }
 }

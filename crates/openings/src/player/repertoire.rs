@@ -1,4 +1,4 @@
-//! The positions that a player chooses to go into, and how they fare there.
+//! Finds the positions that a player chooses to enter, and how the player scores in them.
 
 use std::cmp::Reverse;
 
@@ -6,47 +6,47 @@ use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_rules::{Color, PositionKey, ResultCounts};
 use rayon::prelude::*;
 
-use super::{PlayerResults, ScoreSummary, commonest_order, seat};
-use crate::{LinePly, Lines};
+use super::{PlayerResults, ScoreSummary};
+use crate::{LineId, LinePly, Lines};
 
-/// A choice is judged from this many finished games.
+/// The fewest finished games on which a player's choice is judged.
 pub const FEWEST_JUDGED: usize = 5;
-/// A first move alone is no opening.
+/// The first ply at which a choice is listed, because a first move alone is not an opening.
 const FIRST_JUDGED_PLY: u16 = 2;
-/// The games of a best or worst opening differ from what was expected by this many points.
+/// The fewest points by which the games of a best or worst opening differ from the expectation.
 const LEAST_POINTS: f64 = 0.5;
 const MOST_LISTED_A_SIDE: usize = 10;
 
-/// A position after one of the player's own moves, by any order of moves.
+/// A position that a player enters by their own move, in any order of moves, with their results.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RepertoireLine {
     pub side: Color,
-    /// Where each of its plays first reaches it.
+    /// The ply at which each line first reaches the position, sorted by line.
     pub places: Vec<LinePly>,
-    /// One of those that took the commonest way there.
+    /// One of the `places` with the commonest order of moves.
     pub example: LinePly,
     pub results: ResultCounts,
     pub standing: ScoreSummary,
-    /// The least false discovery rate at which it differs from what was expected.
+    /// The lowest false discovery rate at which the score differs from the expected score.
     pub q_value: f64,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Repertoire {
-    /// Of all the player's games with each side, in the order of [`Color`].
+    /// The player's score over all games with each side, indexed by [`Color`].
     pub totals: [ScoreSummary; 2],
-    /// Those of them that start from set-up stones.
+    /// The number of the player's games that start with setup stones.
     pub handicap_games: usize,
-    /// By side, depth and games.
+    /// The player's choices, sorted by side, then depth, then most played first.
     pub choices: Vec<RepertoireLine>,
-    /// Those most below what was expected, the worst first. No two rest mostly on the same games.
+    /// The choices furthest below expectation, the worst first. No two share most of their games.
     pub worst: Vec<RepertoireLine>,
-    /// The same above it.
+    /// The choices furthest above expectation, the best first. No two share most of their games.
     pub best: Vec<RepertoireLine>,
 }
 
 impl RepertoireLine {
-    /// Whether chance is no fair explanation, among so many choices.
+    /// Returns whether the gain is significant, allowing for the number of choices that are tested.
     pub fn is_clear(&self) -> bool {
         let ScoreSummary { gain, .. } = self.standing;
         self.q_value <= FALSE_DISCOVERY_RATE && (gain.high < 0.0 || gain.low > 0.0)
@@ -54,38 +54,37 @@ impl RepertoireLine {
 }
 
 impl Repertoire {
-    pub(super) fn of(plays: &Lines, record: &PlayerResults, depth: usize) -> Self {
+    pub(super) fn of(lines: &Lines, player: &PlayerResults, depth: usize) -> Self {
         let own = [Color::Black, Color::White].map(|side| {
-            Vec::from_iter(plays.numbers().filter(|&play| record.has(seat(plays, play, side))))
+            Vec::from_iter(
+                lines.numbers().filter(|&line| player.has(lines.played_side(line, side))),
+            )
         });
         let totals = [Color::Black, Color::White].map(|side| {
-            record.standing(own[side as usize].iter().map(|&play| seat(plays, play, side)))
+            player.summary(own[side as usize].iter().map(|&line| lines.played_side(line, side)))
         });
 
         let mut choices = Vec::new();
         for &side in Color::ALL {
-            choices.extend(choices_of(plays, record, &own[side as usize], side, depth));
+            choices.extend(choices_of(lines, player, &own[side as usize], side, depth));
         }
         add_q_values(&mut choices);
         choices.sort_by_key(|choice| {
             (choice.side, choice.example.ply, Reverse(choice.places.len()), choice.example)
         });
 
-        // What the player does in most games is the measure of the rest, so that any small
-        // difference there would lead the lists.
+        // A choice that is made in most games sets the baseline, and any small difference in it
+        // would lead the lists. Such a choice is therefore listed only if it is significant.
         let judged = choices.iter().filter(|choice| {
             let is_the_rule = 2 * choice.places.len() > own[choice.side as usize].len();
             choice.example.ply >= FIRST_JUDGED_PLY && (!is_the_rule || choice.is_clear())
         });
         let losing = judged.clone().filter(|choice| choice.standing.points_lost() >= LEAST_POINTS);
         let gaining = judged.filter(|choice| choice.standing.points_lost() <= -LEAST_POINTS);
+        let handicaps = own.iter().flatten().filter(|&&line| lines.as_played(line).has_setup());
         Self {
             totals,
-            handicap_games: own
-                .iter()
-                .flatten()
-                .filter(|&&at| plays.as_played(at).has_setup())
-                .count(),
+            handicap_games: handicaps.count(),
             worst: extremes(losing.collect()),
             best: extremes(gaining.collect()),
             choices,
@@ -96,7 +95,7 @@ impl Repertoire {
         self.totals[side as usize]
     }
 
-    /// One that clearly goes badly as a whole, though it is no opening to list.
+    /// Returns a first move that clearly scores badly. First moves are never in `worst`.
     pub fn weak_first_move(&self) -> Option<&RepertoireLine> {
         let first_moves =
             self.choices.iter().filter(|choice| choice.example.ply < FIRST_JUDGED_PLY);
@@ -106,44 +105,44 @@ impl Repertoire {
     }
 }
 
-/// `own` are the plays in which the player had this side.
+/// Returns the player's choices with one side. `own` has the lines in which they had that side.
 fn choices_of(
-    plays: &Lines,
-    record: &PlayerResults,
-    own: &[u32],
+    lines: &Lines,
+    player: &PlayerResults,
+    own: &[LineId],
     side: Color,
     depth: usize,
 ) -> Vec<RepertoireLine> {
     let mut reached: Vec<_> =
-        own.par_iter().flat_map_iter(|&play| after_own_moves(plays, play, side, depth)).collect();
+        own.par_iter().flat_map_iter(|&line| after_own_moves(lines, line, side, depth)).collect();
     reached.par_sort_unstable();
     reached.dedup_by_key(|&mut (key, place)| (key, place.line));
 
     let by_position = reached.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= FEWEST_JUDGED);
     let choices = by_position.map(|arrivals| {
         let places: Vec<_> = arrivals.iter().map(|&(_, place)| place).collect();
-        let mut results = ResultCounts::default();
-        places.iter().for_each(|place| results.add(plays.winner(place.line)));
-        let standing = record.standing(places.iter().map(|place| seat(plays, place.line, side)));
-        let example = commonest_order(plays, &places);
+        let results = ResultCounts::of(places.iter().map(|place| lines.winner(place.line)));
+        let standing =
+            player.summary(places.iter().map(|place| lines.played_side(place.line, side)));
+        let example = lines.commonest_order(&places);
         RepertoireLine { side, places, example, results, standing, q_value: 1.0 }
     });
     choices.filter(|choice| choice.standing.finished >= FEWEST_JUDGED).collect()
 }
 
-/// The key of each position that `side` makes by a stone or a piece. A setup stone is no choice.
+/// Returns the position after each move of `side`, except for passes and setup stones.
 fn after_own_moves(
-    plays: &Lines,
-    number: u32,
+    lines: &Lines,
+    line: LineId,
     side: Color,
     depth: usize,
 ) -> impl Iterator<Item = (PositionKey, LinePly)> {
-    let play = plays.as_played(number);
-    let places = (1..=u16::MAX).map(move |ply| LinePly { line: number, ply });
-    let positions = plays.replay(number).skip(1).zip(places).take(depth);
+    let play = lines.as_played(line);
+    let places = (1..=u16::MAX).map(move |ply| LinePly { line, ply });
+    let positions = lines.replay(line).skip(1).zip(places).take(depth);
     positions.map(|(position, place)| (position.key, place)).filter(move |&(_, place)| {
         let index = usize::from(place.ply) - 1;
-        let is_setup = index == 0 && plays.game_ply_at(place) == 0;
+        let is_setup = index == 0 && lines.game_ply_at(place) == 0;
         play.mover(index) == side && !play.kind.is_pass(play.moves[index]) && !is_setup
     })
 }
@@ -156,7 +155,7 @@ fn add_q_values(choices: &mut [RepertoireLine]) {
     }
 }
 
-/// The clear ones first, and then those furthest from what was expected.
+/// Returns the choices to list, the significant ones first and then by the size of their gain.
 fn extremes(mut ranked: Vec<&RepertoireLine>) -> Vec<RepertoireLine> {
     ranked.sort_by(|a, b| {
         let larger_first = b.standing.gain.value.abs().total_cmp(&a.standing.gain.value.abs());
@@ -168,19 +167,17 @@ fn extremes(mut ranked: Vec<&RepertoireLine>) -> Vec<RepertoireLine> {
     for choice in ranked {
         let mut of_side = listed.iter().filter(|other| other.side == choice.side);
         let has_room = of_side.clone().count() < MOST_LISTED_A_SIDE;
-        if has_room && !of_side.any(|other| rest_on_the_same_games(other, choice)) {
+        if has_room && !of_side.any(|other| share_most_games(other, choice)) {
             listed.push(choice.clone());
         }
     }
     listed
 }
 
-/// Whether most plays of the smaller are also the larger's.
-fn rest_on_the_same_games(a: &RepertoireLine, b: &RepertoireLine) -> bool {
+/// Returns whether most lines of the less played choice also make the other choice.
+fn share_most_games(a: &RepertoireLine, b: &RepertoireLine) -> bool {
     let (smaller, larger) = if a.places.len() <= b.places.len() { (a, b) } else { (b, a) };
-    let shared = smaller
-        .places
-        .iter()
-        .filter(|own| larger.places.binary_search_by_key(&own.line, |other| other.line).is_ok());
+    let is_shared = |line| larger.places.binary_search_by_key(&line, |other| other.line).is_ok();
+    let shared = smaller.places.iter().filter(|own| is_shared(own.line));
     2 * shared.count() > smaller.places.len()
 }

@@ -1,66 +1,53 @@
-//! The positions of each depth, for a study that merges transpositions.
+//! Groups the lines at each depth by position, for statistics that merge transpositions.
 
 use moveweave_numerics::Histogram;
 use moveweave_rules::{GameMoves, KeyedReplay, PositionKey};
 use rayon::prelude::*;
 
-use crate::Lines;
+use crate::{LineId, Lines};
 
 /// The lines at one depth, grouped by the position they have reached.
-pub(crate) struct Positions {
-    lines: Vec<u32>,
-    /// Whether each line's position is the same as that of the one before.
+pub(crate) struct PositionGroups {
+    lines: Vec<LineId>,
+    /// Whether each line has the same position as the line before it.
     is_same: Vec<bool>,
 }
 
-/// A line and the key of its position. They sort by the key first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Arrival {
-    key: PositionKey,
-    line: u32,
-}
-
-impl Positions {
-    /// Depths 1 to `depth`.
+impl PositionGroups {
+    /// Returns the groups at each depth from 1 to `depth`.
     pub fn by_depth(lines: &Lines, depth: usize) -> Vec<Self> {
         let keys_by_line: Vec<_> = lines
             .sequences()
             .into_par_iter()
-            .map(|moves| &moves[..moves.len().min(depth)])
-            .map(|opening| GameMoves::from_start(lines.kind(), opening))
+            .map(|moves| GameMoves::from_start(lines.kind(), moves).until(depth))
             .map(|play| KeyedReplay::new(play, lines.is_folded()).skip(1).map(|at| at.board_key))
             .map(Vec::from_iter)
             .collect();
-        (0..depth).into_par_iter().map(|ply| Self::after_ply(&keys_by_line, ply)).collect()
+        (0..depth).into_par_iter().map(|index| Self::after_move(&keys_by_line, index)).collect()
     }
 
-    /// `ply` counts from 0.
-    fn after_ply(keys_by_line: &[Vec<PositionKey>], ply: usize) -> Self {
-        let mut arrivals = Vec::new();
-        for (line, keys) in (0..).zip(keys_by_line) {
-            if let Some(&key) = keys.get(ply) {
-                arrivals.push(Arrival { key, line });
-            }
-        }
-        arrivals.sort_unstable();
+    /// Groups the lines by their position after the move at `index`, counted from 0.
+    fn after_move(keys_by_line: &[Vec<PositionKey>], index: usize) -> Self {
+        let keys = keys_by_line.iter().zip(0..);
+        let mut visits: Vec<_> =
+            keys.filter_map(|(keys, line)| Some((*keys.get(index)?, line))).collect();
+        visits.sort_unstable();
 
-        let lines = arrivals.iter().map(|arrival| arrival.line).collect();
-        let is_same = (0..arrivals.len())
-            .map(|place| place > 0 && arrivals[place - 1].key == arrivals[place].key)
-            .collect();
+        let lines = visits.iter().map(|&(_, line)| line).collect();
+        let is_same = (0..visits.len()).map(|i| i > 0 && visits[i - 1].0 == visits[i].0).collect();
         Self { lines, is_same }
     }
 
-    /// The lines of each position.
-    pub fn groups(&self) -> impl Iterator<Item = &[u32]> {
+    /// Returns the lines of each position.
+    pub fn groups(&self) -> impl Iterator<Item = &[LineId]> {
         let mut rest = &self.lines[..];
         self.is_same
             .chunk_by(|_, &is_same| is_same)
             .filter_map(move |run| rest.split_off(..run.len()))
     }
 
-    /// How many positions have each number of games, among the lines to `keep`.
-    pub fn popularity(&self, keep: impl Fn(u32) -> bool) -> Histogram {
+    /// Returns how many positions have each number of lines, among the lines that `keep` accepts.
+    pub fn popularity(&self, keep: impl Fn(LineId) -> bool) -> Histogram {
         self.groups()
             .map(|group| group.iter().filter(|&&line| keep(line)).count() as u64)
             .filter(|&games| games > 0)

@@ -1,4 +1,4 @@
-//! Which games reach a position, by any order of moves and at any depth.
+//! An index of which lines reach each position, by any order of moves and at any depth.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,87 +8,87 @@ use moveweave_rules::PositionKey;
 use moveweave_rules::go::Symmetry;
 use rayon::prelude::*;
 
-use crate::{LinePly, Lines};
+use crate::{LineId, LinePly, Lines};
 
-/// Few enough that a block is sorted in the cache, and numbers its plays in two bytes.
-const PLAYS_A_BLOCK: usize = 4096;
-/// The low bits of a key make room for a symmetry.
+/// The number of lines in a block, which is then sorted in the cache and numbered in two bytes.
+const LINES_A_BLOCK: usize = 4096;
+/// The number of low bits of a key that are replaced by a symmetry.
 const SYMMETRY_BITS: u32 = 3;
 
-/// Every position of some plays, in twelve bytes a move.
+/// An index from each position to the lines that reach it, which takes twelve bytes per move.
 pub struct PositionIndex {
-    /// Each is sorted.
-    blocks: Vec<Vec<Entry>>,
+    /// The visits of each block of consecutive lines, sorted by key.
+    blocks: Vec<Vec<PackedVisit>>,
 }
 
-/// Where a play first reaches a position.
+/// The ply at which a line first reaches a position.
 #[derive(Debug, Clone, Copy)]
 pub struct PositionVisit {
     pub place: LinePly,
-    /// It turns the play's board into the one that all its mirror images share.
+    /// The symmetry that maps the line's board to the canonical one of its mirror images.
     pub to_common: Symmetry,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-struct Entry {
+struct PackedVisit {
     key_and_symmetry: u64,
-    play_in_block: u16,
+    line_in_block: u16,
     ply: u16,
 }
 
 impl PositionIndex {
-    pub fn new(plays: &Lines, progress: &Progress) -> Result<Self, Cancelled> {
-        let all = plays.numbers().end;
+    pub fn new(lines: &Lines, progress: &Progress) -> Result<Self, Cancelled> {
+        let all = lines.numbers().end;
         let done = AtomicU64::new(0);
-        let starts = plays.numbers().into_par_iter().step_by(PLAYS_A_BLOCK);
+        let starts = lines.numbers().into_par_iter().step_by(LINES_A_BLOCK);
         let blocks = starts.map(|start| {
             progress.step("indexing positions", done.load(Ordering::Relaxed), Some(all.into()))?;
-            let numbers = start..all.min(start + PLAYS_A_BLOCK as u32);
-            let block = sorted_block(plays, numbers.clone());
+            let numbers = start..all.min(start + LINES_A_BLOCK as LineId);
+            let block = sorted_block(lines, numbers.clone());
             done.fetch_add(numbers.len() as u64, Ordering::Relaxed);
             Ok(block)
         });
         Ok(Self { blocks: blocks.collect::<Result<_, _>>()? })
     }
 
-    /// At the position that has this key, in the order of the plays.
+    /// Returns each line's first visit to the position with this key, in the order of the lines.
     pub fn arrivals(&self, key: PositionKey) -> impl Iterator<Item = PositionVisit> {
         let wanted = key.0 >> SYMMETRY_BITS;
-        let starts = (0..).step_by(PLAYS_A_BLOCK);
+        let starts = (0..).step_by(LINES_A_BLOCK);
         self.blocks.iter().zip(starts).flat_map(move |(block, start)| {
             let from_first = &block[block.partition_point(|entry| entry.key() < wanted)..];
             let equal = from_first.iter().take_while(move |entry| entry.key() == wanted);
-            equal.map(move |entry| entry.arrival(start))
+            equal.map(move |entry| entry.unpack(start))
         })
     }
 }
 
-fn sorted_block(plays: &Lines, numbers: Range<u32>) -> Vec<Entry> {
-    let positions = numbers.clone().map(|play| 1 + plays.as_played(play).moves.len());
+fn sorted_block(lines: &Lines, numbers: Range<LineId>) -> Vec<PackedVisit> {
+    let positions = numbers.clone().map(|line| 1 + lines.as_played(line).moves.len());
     let mut block = Vec::with_capacity(positions.sum());
-    for (play_in_block, play) in (0..).zip(numbers) {
-        for (position, ply) in plays.replay(play).zip(0..=u16::MAX) {
+    for (line_in_block, line) in (0..).zip(numbers) {
+        for (position, ply) in lines.replay(line).zip(0..=u16::MAX) {
             let symmetry = u64::from(position.to_common.first().number());
             let key_and_symmetry = position.key.0 >> SYMMETRY_BITS << SYMMETRY_BITS | symmetry;
-            block.push(Entry { key_and_symmetry, play_in_block, ply });
+            block.push(PackedVisit { key_and_symmetry, line_in_block, ply });
         }
     }
 
-    // The sort is stable, so a play that repeats a position keeps its first arrival.
+    // The sort is stable, so a line that repeats a position keeps its first visit.
     block.sort_by_key(|entry| entry.key());
-    block.dedup_by_key(|entry| (entry.key(), entry.play_in_block));
+    block.dedup_by_key(|entry| (entry.key(), entry.line_in_block));
     block
 }
 
-impl Entry {
+impl PackedVisit {
     fn key(self) -> u64 {
         self.key_and_symmetry >> SYMMETRY_BITS
     }
 
-    fn arrival(self, start_of_block: u32) -> PositionVisit {
-        let play = start_of_block + u32::from(self.play_in_block);
+    fn unpack(self, start_of_block: LineId) -> PositionVisit {
+        let line = start_of_block + LineId::from(self.line_in_block);
         let to_common = Symmetry::ALL[self.key_and_symmetry as usize % Symmetry::ALL.len()];
-        PositionVisit { place: LinePly { line: play, ply: self.ply }, to_common }
+        PositionVisit { place: LinePly { line, ply: self.ply }, to_common }
     }
 }

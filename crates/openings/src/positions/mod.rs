@@ -1,12 +1,11 @@
-//! Positions in place of sequences, so that transpositions count as one.
+//! Looks up lines by position instead of by move sequence, so that transpositions count as one.
 //!
-//! [`KeyedReplay`] defines when two are the same, and [`Lines`] are the games to look in. A
-//! [`PositionIndex`] answers for any position; [`Sought`] finds some known ones in one pass.
+//! A [`PositionIndex`] finds any position. A [`PositionKeySet`] finds given positions in one pass.
 
 mod by_depth;
 mod index;
-mod sought;
+mod key_set;
 
-pub(crate) use by_depth::Positions;
+pub(crate) use by_depth::PositionGroups;
 pub use index::{PositionIndex, PositionVisit};
-pub(crate) use sought::Sought;
+pub(crate) use key_set::PositionKeySet;

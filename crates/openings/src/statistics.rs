@@ -9,25 +9,25 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameMoves, Move, ResultCounts};
 use moveweave_store::scores::{Gain, ScoredGame, ScoredGames, Scoring};
 
-use crate::Lines;
-use crate::positions::Positions;
+use crate::positions::PositionGroups;
+use crate::{LineId, Lines};
 
-/// What a [`TreeStatistics`] measures.
+/// The options of a [`TreeStatistics`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct StatisticsPlan {
-    /// Follow the games for this many plies.
+    /// The number of plies for which the games are followed.
     pub depth: usize,
-    /// Lines listed at each depth.
+    /// The number of lines that are listed at each depth.
     pub top: usize,
-    /// Count positions in place of sequences, for popularity and the openings.
+    /// Whether popularity and the listed openings count positions instead of move sequences.
     pub transpositions: bool,
-    /// Samples for each bootstrap p-value; 0 for none.
+    /// The number of samples for each bootstrap p-value, or 0 for no p-values.
     pub bootstrap: u32,
     pub seed: u64,
 }
 
 impl StatisticsPlan {
-    /// The depth to measure: no deeper than the longest game.
+    /// Returns the depth to measure, which is at most the length of the longest line.
     pub(crate) fn depth_in(&self, tree: &Tree) -> usize {
         self.depth.min(tree.height())
     }
@@ -42,7 +42,7 @@ impl StatisticsPlan {
     }
 }
 
-/// A line, or with transpositions a position under its most played line.
+/// One of a tree's most played openings. With transpositions, a position under its commonest line.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PopularLine {
     pub moves: Vec<Move>,
@@ -58,12 +58,12 @@ pub struct TreeStatistics {
     pub laws: PopularityLaws,
     pub shape: BranchingStatistics,
     pub out_degree_law: Option<TestedPowerLaw>,
-    /// By depth, and then most played first.
+    /// The most played openings, by depth and then most played first.
     pub openings: Vec<PopularLine>,
 }
 
 impl TreeStatistics {
-    /// Measures what any sequences have: all but the openings.
+    /// Measures a tree of any sequences, and leaves `openings` empty.
     pub fn of_tree(
         tree: &Tree,
         halves: &Halves,
@@ -76,8 +76,8 @@ impl TreeStatistics {
         Ok(Self::new(tree.order.len(), laws, shape, Vec::new(), plan))
     }
 
-    /// With transpositions, popularity and the openings count positions. The shape is always that
-    /// of the tree.
+    /// Measures a tree of games. With transpositions, popularity and the openings count positions,
+    /// but the shape is still that of the tree of move sequences.
     pub fn of_games(
         lines: &Lines,
         tree: &Tree,
@@ -87,13 +87,10 @@ impl TreeStatistics {
     ) -> Result<Self, Cancelled> {
         let games = lines.games.iter().map(|&game| &scored[game]);
         let halves = halves_of(games, &scored.scoring, plan.seed);
-        let opening = |group: &[u32], moves: Vec<Move>| {
+        let opening = |group: &[LineId], moves: Vec<Move>| {
             let mover = GameMoves::from_start(lines.kind(), &[]).mover(moves.len() - 1);
-            PopularLine {
-                moves,
-                results: lines.results(group),
-                gain: lines.gain(group, mover, scored),
-            }
+            let gain = lines.gain(group, mover, scored);
+            PopularLine { moves, results: lines.results(group), gain }
         };
         if !plan.transpositions {
             let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
@@ -103,7 +100,7 @@ impl TreeStatistics {
         }
 
         let depth = plan.depth_in(tree);
-        let levels = Positions::by_depth(lines, depth);
+        let levels = PositionGroups::by_depth(lines, depth);
         let popularity = Popularity::count(
             |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
             &halves,
@@ -117,17 +114,17 @@ impl TreeStatistics {
         Ok(Self::new(tree.order.len(), laws, BranchingStatistics::of(tree, depth), openings, plan))
     }
 
-    /// The deepest level that was measured.
+    /// Returns the deepest level that was measured.
     pub fn depth(&self) -> usize {
         self.laws.depths.len()
     }
 
-    /// The listed openings of one depth, most played first.
+    /// Returns the listed openings of one depth, most played first.
     pub fn openings_at(&self, depth: usize) -> impl Iterator<Item = &PopularLine> {
         self.openings.iter().filter(move |opening| opening.moves.len() == depth)
     }
 
-    /// The median depth at which a game is first alone.
+    /// Returns the median depth at which a line first differs from all other lines.
     pub fn median_uniqueness(&self) -> Option<u64> {
         self.shape.uniqueness.quantile(0.5)
     }
@@ -144,7 +141,7 @@ impl TreeStatistics {
     }
 }
 
-/// Returns the halves of the players, given the game of each line.
+/// Assigns the lines to random halves by player. `games` has each line's game.
 pub(crate) fn halves_of<'a>(
     games: impl Iterator<Item = &'a ScoredGame>,
     scoring: &Scoring,
@@ -164,39 +161,38 @@ pub(crate) fn count_popularity(
     Popularity::count(|keep| tree.subset(keep).popularity(depth), halves, progress)
 }
 
-/// For each depth from 1, the games of the vertices that could be listed, in the order of their
-/// moves.
-pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StatisticsPlan) -> Vec<Vec<&'a [u32]>> {
+/// Returns the lines of each vertex that could be listed, by depth from 1 and then by moves.
+pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StatisticsPlan) -> Vec<Vec<&'a [LineId]>> {
     let deepest = plan.depth_in(tree);
     let mut levels = vec![Vec::new(); deepest];
-    tree.for_each_shared(deepest, |branch, _| {
-        if branch.depth > 0 {
-            levels[branch.depth - 1].push(tree.games_of(&branch));
+    tree.for_each_shared(deepest, |vertex, _| {
+        if vertex.depth > 0 {
+            levels[vertex.depth - 1].push(tree.games_of(&vertex));
         }
     });
 
-    // Lines played once fill the lists of a small collection.
+    // In a small database, lines that were played only once fill up the lists.
     for (depth, groups) in (1..).zip(&mut levels) {
         if groups.len() < plan.top {
-            groups.extend(games_alone_at(tree, depth).take(plan.top));
+            groups.extend(lines_alone_at(tree, depth).take(plan.top));
         }
     }
     levels
 }
 
-/// The games that have a vertex at `depth` to themselves, each as a group of one.
-fn games_alone_at(tree: &Tree, depth: usize) -> impl Iterator<Item = &[u32]> {
+/// Returns the lines that have a vertex at `depth` to themselves, each as a group of one.
+fn lines_alone_at(tree: &Tree, depth: usize) -> impl Iterator<Item = &[LineId]> {
     tree.company()
         .zip(tree.order.chunks(1))
         .filter(move |&((shared, length), _)| shared < depth && depth <= length)
-        .map(|(_, game)| game)
+        .map(|(_, line)| line)
 }
 
-/// The `top` largest groups of each depth from 1.
+/// Describes the `top` largest groups of lines at each depth from 1.
 pub(crate) fn most_played<'a>(
-    levels: impl IntoIterator<Item = Vec<&'a [u32]>>,
+    levels: impl IntoIterator<Item = Vec<&'a [LineId]>>,
     top: usize,
-    describe: impl Fn(&[u32], usize) -> PopularLine,
+    describe: impl Fn(&[LineId], usize) -> PopularLine,
 ) -> Vec<PopularLine> {
     let mut openings = Vec::new();
     for (depth, mut groups) in (1..).zip(levels) {
@@ -206,8 +202,8 @@ pub(crate) fn most_played<'a>(
     openings
 }
 
-/// The order of moves by which most of these lines reached their position at `depth`.
-fn commonest_path(lines: &Lines, group: &[u32], depth: usize) -> Vec<Move> {
+/// Returns the order of moves by which most of these lines reached their position at `depth`.
+fn commonest_path(lines: &Lines, group: &[LineId], depth: usize) -> Vec<Move> {
     let mut paths: Vec<_> = group.iter().map(|&line| &lines.moves(line)[..depth]).collect();
     paths.sort_unstable();
 

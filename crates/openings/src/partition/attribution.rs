@@ -1,22 +1,22 @@
-//! Who played the game of a line, and when: what a novelty is listed with.
+//! Encodes the file, players and date of each line's game, with which its novelty is listed.
 
 use moveweave_rules::{Date, GameHeaders, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::workers::{Message, WorkerError, append, take};
+use crate::message::{WorkerError, WorkerMessage, append, take};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Credit<'a> {
-    /// In a message, `None` stands for that of the credit before.
+pub struct GameAttribution<'a> {
+    /// The game's file. In an encoded message, `None` repeats the file of the previous game.
     pub file: Option<&'a str>,
     pub game_index: u64,
     pub players: [Option<&'a str>; 2],
-    /// Year, month and day, with 0 for what is unknown.
+    /// The year, month and day, with 0 for an unknown part.
     date: [u16; 3],
     seconds: Option<u32>,
 }
 
-impl<'a> Credit<'a> {
+impl<'a> GameAttribution<'a> {
     pub fn new(
         file: &'a str,
         game_index: u64,
@@ -30,14 +30,14 @@ impl<'a> Credit<'a> {
         Self { file: Some(file), game_index, players, date, seconds: facts.time.map(Time::seconds) }
     }
 
-    /// Each of a message, with its file.
+    /// Decodes all attributions of a message, and fills in their files.
     pub fn all(mut message: &'a [u8]) -> impl Iterator<Item = Result<Self, WorkerError>> {
         let mut file = None;
         std::iter::from_fn(move || {
-            let credit = (!message.is_empty()).then(|| take::<Self>(&mut message))?;
-            Some(credit.map(|credit| {
-                file = credit.file.or(file);
-                Self { file, ..credit }
+            let attribution = (!message.is_empty()).then(|| take::<Self>(&mut message))?;
+            Some(attribution.map(|attribution| {
+                file = attribution.file.or(file);
+                Self { file, ..attribution }
             }))
         })
     }
@@ -52,29 +52,26 @@ impl<'a> Credit<'a> {
     }
 }
 
-/// A message of credits in the making.
+/// An encoder that appends attributions to a message, and omits repeated file names.
 #[derive(Default)]
-pub struct Credits {
-    message: Message,
+pub struct AttributionEncoder {
+    pub message: WorkerMessage,
     last_file: Option<String>,
 }
 
-impl Credits {
-    pub fn add(&mut self, credit: Credit<'_>) {
-        let is_new_file = self.last_file.as_deref() != credit.file;
+impl AttributionEncoder {
+    pub fn add(&mut self, attribution: GameAttribution<'_>) {
+        let is_new_file = self.last_file.as_deref() != attribution.file;
         if is_new_file {
-            self.last_file = credit.file.map(String::from);
+            self.last_file = attribution.file.map(String::from);
         }
-        let credit = Credit { file: credit.file.filter(|_| is_new_file), ..credit };
-        self.message = append(&credit, std::mem::take(&mut self.message));
+        let file = attribution.file.filter(|_| is_new_file);
+        self.message =
+            append(&GameAttribution { file, ..attribution }, std::mem::take(&mut self.message));
     }
 
     pub fn append(&mut self, later: &Self) {
         self.message.extend_from_slice(&later.message);
         self.last_file = None;
-    }
-
-    pub fn into_message(self) -> Message {
-        self.message
     }
 }

@@ -1,4 +1,4 @@
-//! Messages that stay in memory up to an allowance, and then go to temporary files.
+//! Keeps messages in memory up to a budget, and writes the rest to temporary files.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -6,35 +6,35 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Message, MessageHandle, StoredMessage, WorkerError};
+use crate::message::{MessageHandle, StoredMessage, WorkerError, WorkerMessage};
 
-const ALLOWANCE: usize = 64 << 20;
-/// So that threads seldom wait for each other.
+const MEMORY_BUDGET: usize = 64 << 20;
+/// The number of temporary files, which is enough that threads seldom wait for each other.
 const FILES: usize = 8;
 
-/// It is made on first use. It has no name, so even a killed run leaves nothing behind.
+/// A temporary file that is created on first use. Having no name, it cannot outlive a killed run.
 type SpillFile = Arc<Mutex<Option<File>>>;
 
-pub struct Spill {
-    allowance: AtomicUsize,
+pub struct SpillStore {
+    budget: AtomicUsize,
     files: [SpillFile; FILES],
 }
 
-impl Default for Spill {
+impl Default for SpillStore {
     fn default() -> Self {
-        Self::with_allowance(ALLOWANCE)
+        Self::with_budget(MEMORY_BUDGET)
     }
 }
 
-impl Spill {
-    pub fn with_allowance(bytes: usize) -> Self {
-        Self { allowance: bytes.into(), files: Default::default() }
+impl SpillStore {
+    fn with_budget(bytes: usize) -> Self {
+        Self { budget: bytes.into(), files: Default::default() }
     }
 
-    pub fn put(&self, mut message: Message) -> Result<MessageHandle, WorkerError> {
+    pub fn put(&self, mut message: WorkerMessage) -> Result<MessageHandle, WorkerError> {
         let length = message.len();
         let spend = |left: usize| left.checked_sub(length);
-        if self.allowance.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok() {
+        if self.budget.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok() {
             message.shrink_to_fit();
             return Ok(Arc::new(message));
         }
@@ -44,17 +44,17 @@ impl Spill {
             let start = file.seek(SeekFrom::End(0))?;
             file.write_all(&message).map(|()| start)
         })?;
-        Ok(Arc::new(Filed { file, start, length }))
+        Ok(Arc::new(SpilledMessage { file, start, length }))
     }
 }
 
-struct Filed {
+struct SpilledMessage {
     file: SpillFile,
     start: u64,
     length: usize,
 }
 
-impl StoredMessage for Filed {
+impl StoredMessage for SpilledMessage {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         let mut message = vec![0; self.length];
         with_file(&self.file, |file| {
@@ -83,15 +83,20 @@ fn with_file<T>(
     })
 }
 
-#[test]
-fn messages_come_back_from_memory_and_from_the_disk() {
-    let spill = Spill::with_allowance(100);
-    let messages = [60, 0, 70, 40, 1, 5000].map(|length| vec![length as u8; length]);
-    let parcels = messages.clone().map(|message| spill.put(message).unwrap());
-    drop(spill);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    let opened = parcels.each_ref().map(|parcel| parcel.open().unwrap());
-    assert_eq!(opened, messages);
-    let is_from_disk = opened.map(|message| matches!(message, Cow::Owned(_)));
-    assert_eq!(is_from_disk, [false, false, true, false, true, true]);
+    #[test]
+    fn messages_come_back_from_memory_and_from_the_disk() {
+        let spill = SpillStore::with_budget(100);
+        let messages = [60, 0, 70, 40, 1, 5000].map(|length| vec![length as u8; length]);
+        let handles = messages.clone().map(|message| spill.put(message).unwrap());
+        drop(spill);
+
+        let opened = handles.each_ref().map(|handle| handle.open().unwrap());
+        assert_eq!(opened, messages);
+        let is_from_disk = opened.map(|message| matches!(message, Cow::Owned(_)));
+        assert_eq!(is_from_disk, [false, false, true, false, true, true]);
+    }
 }

@@ -1,15 +1,16 @@
-//! The order of a part's lines. The parts follow each other in that order, so theirs join up.
+//! Sorts the lines of a part. Parts are consecutive ranges, so their orders can be concatenated.
 
 use moveweave_numerics::tree::Tree;
 use moveweave_rules::Move;
 use serde::{Deserialize, Serialize};
 
-use super::Batch;
-use super::trunk::shared_length;
+use super::partitioner::common_prefix_length;
+use crate::LineId;
+use crate::batch::LineBatch;
 
 #[derive(Serialize, Deserialize)]
 pub struct SortedPart {
-    /// Its games are the lines' numbers in the whole input.
+    /// The tree of the part, whose lines are numbered as in the whole input.
     pub tree: Tree,
     first: Vec<Move>,
     last: Vec<Move>,
@@ -20,20 +21,21 @@ impl SortedPart {
         Self { tree: Tree::with_capacity(lines), first: Vec::new(), last: Vec::new() }
     }
 
-    pub fn of(part: &Batch) -> Self {
+    pub fn of(part: &LineBatch) -> Self {
         let lines = part.sequences();
         let mut tree = Tree::new(&lines);
-        let moves =
-            |line: Option<&u32>| line.map_or_else(Vec::new, |&line| lines[line as usize].to_vec());
+        let moves = |line: Option<&LineId>| {
+            line.map_or_else(Vec::new, |&line| lines[line as usize].to_vec())
+        };
         let first = moves(tree.order.first());
         let last = moves(tree.order.last());
-        tree.order.iter_mut().for_each(|line| *line = part.lines[*line as usize].number as u32);
+        tree.order.iter_mut().for_each(|line| *line = part.lines[*line as usize].number as LineId);
         Self { tree, first, last }
     }
 
     pub fn append(&mut self, later: Self) {
         if !later.tree.order.is_empty() {
-            self.tree.append(&later.tree, shared_length(&self.last, &later.first));
+            self.tree.append(&later.tree, common_prefix_length(&self.last, &later.first));
             self.last = later.last;
         }
     }

@@ -1,4 +1,4 @@
-//! A player's results in some games, against what was to be expected.
+//! Compares a player's results with the results that the ratings and colours predict.
 
 use foldhash::HashMap;
 use moveweave_numerics::{Estimate, Shrinkage, crossing, two_sided_normal_p};
@@ -6,106 +6,114 @@ use moveweave_rules::{Color, TextPattern};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
-/// Most openings hardly change a player's score, and a few change it a lot. `docs/methods.md` says
-/// how well this foretells other games.
+use crate::{LineId, Lines};
+
+/// The prior for a gain: most openings hardly change a player's score, and a few change it a lot.
+/// `docs/methods.md` says how well this prior predicts other games.
 const SHRINKAGE: Shrinkage = Shrinkage { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
-/// The variance of a short record is taken as if it had so many tosses of a coin too.
-const TOSSES: f64 = 20.0;
+/// The number of coin tosses that are added to a player's games to steady the estimated variance.
+const PRIOR_TOSSES: f64 = 20.0;
 const COINS_VARIANCE: f64 = 0.25;
-/// Beyond any that games could show.
+/// A bound on the log of a player's odds factor, larger than any that real games could show.
 const LARGEST_LOG_FACTOR: f64 = 16.0;
 
-/// One side of one game.
+/// One side of one game: the id of the game, and the colour that was played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayedSide {
     pub game: GameId,
     pub color: Color,
 }
 
-/// All of a player's seats, and how each finished game went.
+impl Lines {
+    pub(super) fn played_side(&self, line: LineId, side: Color) -> PlayedSide {
+        PlayedSide { game: self.game(line), color: self.color_in_game(line, side) }
+    }
+}
+
+/// Every side that a player has played, with the actual and expected points of each finished game.
 #[derive(Debug, Clone)]
 pub struct PlayerResults {
-    outcomes: HashMap<PlayedSide, Option<Outcome>>,
-    /// Of a game's points around what was expected.
+    outcomes: HashMap<PlayedSide, Option<SideOutcome>>,
+    /// The variance of a game's points around the expected points.
     variance: f64,
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Outcome {
+struct SideOutcome {
     points: f64,
-    /// What the ratings and the colour predict. Without ratings it is a half.
+    /// The points that the ratings and the colour predict, or 0.5 without ratings.
     predicted: f64,
     is_rated: bool,
-    /// With what the player usually gets beyond that in such games.
+    /// The prediction, adjusted by how the player usually does in such games.
     expected: f64,
 }
 
-/// How some of a player's games went. Scores are points a finished game, and NaN without one.
+/// A player's scores in some games, in points per finished game. Without such a game they are NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ScoreSummary {
     pub games: usize,
     pub finished: usize,
-    /// The finished games whose ratings predict something.
+    /// The number of finished games whose ratings give a prediction.
     pub rated: usize,
     pub score: f64,
-    /// What the ratings and the colour predict.
+    /// The score that the ratings and the colour predict.
     pub predicted: f64,
-    /// With the player's usual difference from that, for the colour and with or without handicap.
+    /// The prediction, adjusted by the player's usual results with this colour, handicap or not.
     pub expected: f64,
-    /// The score less the expected one, shrunk towards 0 where the games are few.
+    /// The score minus the expected score, shrunk towards 0 when the games are few.
     pub gain: Estimate,
-    /// Of so large a difference by chance.
+    /// The probability that chance gives so large a difference from the expected score.
     pub p_value: f64,
 }
 
 impl PlayerResults {
     pub fn of(selection: &Selection, scored: &ScoredGames, player: &TextPattern) -> Self {
         let mut outcomes = HashMap::default();
-        let mut alike = HashMap::<(Color, bool), Vec<(PlayedSide, Outcome)>>::default();
+        let mut alike = HashMap::<(Color, bool), Vec<(PlayedSide, SideOutcome)>>::default();
         for &game in selection.ids() {
             for (&color, name) in Color::ALL.iter().zip(selection.game(game).players()) {
                 if !name.is_some_and(|name| player.matches(name)) {
                     continue;
                 }
-                let seat = PlayedSide { game, color };
-                outcomes.insert(seat, None);
+                let side = PlayedSide { game, color };
+                outcomes.insert(side, None);
                 let circumstances = (color, selection.play(game).has_setup());
-                let finished = Outcome::of(&scored[game], color).map(|outcome| (seat, outcome));
+                let finished = SideOutcome::of(&scored[game], color).map(|outcome| (side, outcome));
                 alike.entry(circumstances).or_default().extend(finished);
             }
         }
 
         let mut groups: Vec<_> = alike.into_iter().collect();
         groups.sort_by_key(|&(circumstances, _)| circumstances);
-        let mut squares = TOSSES * COINS_VARIANCE;
-        let mut games = TOSSES;
+        let mut squares = PRIOR_TOSSES * COINS_VARIANCE;
+        let mut games = PRIOR_TOSSES;
         for (_, group) in groups {
             let factor = usual_odds_factor(&group);
-            for (seat, mut outcome) in group {
+            for (side, mut outcome) in group {
                 outcome.expected = with_odds_times(outcome.predicted, factor);
                 squares += (outcome.points - outcome.expected).powi(2);
                 games += 1.0;
-                outcomes.insert(seat, Some(outcome));
+                outcomes.insert(side, Some(outcome));
             }
         }
         Self { outcomes, variance: squares / games }
     }
 
-    pub fn has(&self, seat: PlayedSide) -> bool {
-        self.outcomes.contains_key(&seat)
+    pub fn has(&self, side: PlayedSide) -> bool {
+        self.outcomes.contains_key(&side)
     }
 
-    /// `seats` are the player's, and a game that comes several times in a row counts once.
-    pub fn standing(&self, seats: impl IntoIterator<Item = PlayedSide>) -> ScoreSummary {
-        let mut seats: Vec<_> = seats.into_iter().collect();
-        seats.dedup();
-        let outcomes: Vec<_> = seats.iter().filter_map(|seat| self.outcomes[seat]).collect();
+    /// Sums up the player's results on these sides. Consecutive repeats of a side count once.
+    pub fn summary(&self, sides: impl IntoIterator<Item = PlayedSide>) -> ScoreSummary {
+        let mut sides: Vec<_> = sides.into_iter().collect();
+        sides.dedup();
+        let outcomes: Vec<_> = sides.iter().filter_map(|side| self.outcomes[side]).collect();
 
         let finished = outcomes.len() as f64;
-        let sum = |part: fn(&Outcome) -> f64| outcomes.iter().map(part).sum::<f64>();
+        let sum = |part: fn(&SideOutcome) -> f64| outcomes.iter().map(part).sum::<f64>();
         let excess = sum(|outcome| outcome.points - outcome.expected);
         ScoreSummary {
-            games: seats.len(),
+            games: sides.len(),
             finished: outcomes.len(),
             rated: outcomes.iter().filter(|outcome| outcome.is_rated).count(),
             score: sum(|outcome| outcome.points) / finished,
@@ -117,9 +125,9 @@ impl PlayerResults {
     }
 }
 
-/// By how much the player's odds in some games differ from what the ratings predict. One drawn game
-/// at even odds is added, so that a run of wins makes nothing certain.
-fn usual_odds_factor(games: &[(PlayedSide, Outcome)]) -> f64 {
+/// Returns the factor by which the player's odds in some games differ from the predicted odds. One
+/// drawn game at even odds is added, so that a run of wins makes nothing certain.
+fn usual_odds_factor(games: &[(PlayedSide, SideOutcome)]) -> f64 {
     let points = 0.5 + games.iter().map(|(_, outcome)| outcome.points).sum::<f64>();
     let predictions = games.iter().map(|(_, outcome)| outcome.predicted).chain([0.5]);
     let expected = |factor| predictions.clone().map(|it| with_odds_times(it, factor)).sum::<f64>();
@@ -130,8 +138,8 @@ fn with_odds_times(chance: f64, factor: f64) -> f64 {
     chance * factor / (chance * factor + 1.0 - chance)
 }
 
-impl Outcome {
-    /// `None` for a game without a result.
+impl SideOutcome {
+    /// Returns one side's outcome, or `None` for a game without a result.
     fn of(game: &ScoredGame, color: Color) -> Option<Self> {
         let points = game.winner?.points(color);
         let by_ratings = game.expected(color);
@@ -141,12 +149,12 @@ impl Outcome {
 }
 
 impl ScoreSummary {
-    /// The points by which these games fell short, as they were played.
+    /// Returns the points by which these games fell short of the expected score.
     pub fn points_lost(&self) -> f64 {
         (self.expected - self.score) * self.finished as f64
     }
 
-    /// The same by the shrunk gain, which is what as many more would probably lose.
+    /// Returns the points that as many future games would probably lose, going by the shrunk gain.
     pub fn cost(&self) -> f64 {
         -self.gain.value * self.finished as f64
     }

@@ -1,48 +1,48 @@
-//! Lines without their names and dates, fit to be kept in a file or sent to another machine.
+//! A batch of lines without names or dates, which can be written to a file or sent to a worker.
 
 use moveweave_rules::Move;
 use moveweave_store::scores::Pairing;
 use serde::{Deserialize, Serialize};
 
-use super::Trunk;
-use crate::workers::{Message, MessageHandle, WorkerError, encode, take};
+use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
 
 #[derive(Debug, Clone, Default)]
-pub struct Batch {
-    /// All lines, end to end.
+pub struct LineBatch {
+    /// The moves of all lines, concatenated.
     moves: Vec<Move>,
-    pub(super) lines: Vec<Line>,
+    pub lines: Vec<BatchLine>,
 }
 
+/// The data of one line of a [`LineBatch`], apart from its moves.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Line {
-    /// Its place among all lines of the input, once its share has been split.
+pub struct BatchLine {
+    /// The line's index among all lines of the input, which is set when its shard is split.
     pub number: u64,
     length: u16,
-    /// The game by the sides of the line.
+    /// The players, ratings and result of the line's game, by the sides of the line.
     pub pairing: Pairing,
-    /// Whether it is a whole game that the other side than usual began.
+    /// Whether the line is a whole game that was started by the side that usually moves second.
     pub is_swapped: bool,
 }
 
-impl Batch {
-    /// The lines of several messages, in their order.
-    pub fn open(parcels: &[MessageHandle]) -> Result<Self, WorkerError> {
+impl LineBatch {
+    /// Decodes and concatenates the batches of several messages.
+    pub fn open(handles: &[MessageHandle]) -> Result<Self, WorkerError> {
         let mut batch = Self::default();
-        for parcel in parcels {
-            batch.append_message(&parcel.open()?)?;
+        for handle in handles {
+            batch.append_message(&handle.open()?)?;
         }
         Ok(batch)
     }
 
     pub fn append_message(&mut self, mut message: &[u8]) -> Result<(), WorkerError> {
-        self.lines.extend(take::<Vec<Line>>(&mut message)?);
+        self.lines.extend(take::<Vec<BatchLine>>(&mut message)?);
         self.moves.extend(message.as_chunks().0.iter().map(|&pair| Move(u16::from_le_bytes(pair))));
         Ok(())
     }
 
-    /// The moves follow as they are, which is ten times as fast as encoding each.
-    pub fn encode(&self) -> Message {
+    /// Encodes the batch. The moves are copied raw, which is ten times as fast as serializing each.
+    pub fn encode(&self) -> WorkerMessage {
         let mut message = encode(&self.lines);
         message.reserve_exact(2 * self.moves.len());
         message.extend(self.moves.iter().flat_map(|mv| mv.0.to_le_bytes()));
@@ -57,19 +57,11 @@ impl Batch {
         self.moves.len()
     }
 
-    pub fn has_swaps(&self) -> bool {
-        self.lines.iter().any(|line| line.is_swapped)
-    }
-
     pub fn add(&mut self, moves: impl Iterator<Item = Move>, pairing: Pairing, is_swapped: bool) {
         let start = self.moves.len();
         self.moves.extend(moves);
-        self.lines.push(Line {
-            number: 0,
-            length: (self.moves.len() - start) as u16,
-            pairing,
-            is_swapped,
-        });
+        let length = (self.moves.len() - start) as u16;
+        self.lines.push(BatchLine { number: 0, length, pairing, is_swapped });
     }
 
     pub fn append(&mut self, other: &Self) {
@@ -77,7 +69,7 @@ impl Batch {
         self.lines.extend_from_slice(&other.lines);
     }
 
-    /// At most so many of its lines, evenly spaced.
+    /// Returns up to `most` evenly spaced lines of the batch.
     #[must_use]
     pub fn sample(&self, most: usize) -> Self {
         let mut sample = Self::default();
@@ -87,21 +79,12 @@ impl Batch {
         sample
     }
 
-    /// The lines of each part, numbered from `first`.
-    pub fn split(&self, trunk: &Trunk, first: u64) -> Vec<Self> {
-        let mut parts = vec![Self::default(); trunk.parts()];
-        for (number, (line, moves)) in (first..).zip(self.iter()) {
-            parts[trunk.part_of(moves)].push(Line { number, ..line }, moves);
-        }
-        parts
-    }
-
-    fn push(&mut self, line: Line, moves: &[Move]) {
+    pub fn push(&mut self, line: BatchLine, moves: &[Move]) {
         self.lines.push(line);
         self.moves.extend_from_slice(moves);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Line, &[Move])> {
+    pub fn iter(&self) -> impl Iterator<Item = (BatchLine, &[Move])> {
         let mut rest = self.moves.as_slice();
         self.lines
             .iter()

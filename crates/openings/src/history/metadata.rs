@@ -1,4 +1,4 @@
-//! One pass over the lines of a history, for their dates, players and openings.
+//! Reads the dates, players and openings of a history's lines in one pass.
 
 use std::collections::BTreeMap;
 
@@ -6,14 +6,15 @@ use moveweave_numerics::tree::Halves;
 use moveweave_numerics::{ClusterId, Estimate};
 use moveweave_progress::Progress;
 
-use super::archive::KeptShare;
-use super::timeline::{self, Timeline, TimelineBuilder};
+use super::archive::LocalShard;
+use super::timeline::{Timeline, TimelineBuilder};
 use super::{HistoryPlan, OtherGames, others, years};
-use crate::workers::WorkerError;
-use crate::{LineKind, PartitionedLines, PeriodOpenings};
+use crate::message::WorkerError;
+use crate::novelty::UNDATED_RANK;
+use crate::{LineId, LineKind, PartitionedLines, PeriodOpenings};
 
-/// What a history needs of each selected line besides its moves.
-pub(super) struct Survey {
+/// The data that a history needs about each selected line, apart from its moves.
+pub(super) struct LineMetadata {
     pub timeline: Timeline,
     pub clusters: Vec<[ClusterId; 2]>,
     pub halves: Halves,
@@ -22,21 +23,21 @@ pub(super) struct Survey {
 }
 
 impl PartitionedLines<'_> {
-    /// `selected` are this partition's shares.
-    pub(super) fn survey(
+    /// Reads the metadata of all lines. `selected` must be the local copies of `self.shards`.
+    pub(super) fn metadata(
         &self,
-        selected: &[KeptShare],
+        selected: &[LocalShard],
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<Survey, WorkerError> {
-        let other_shares = KeptShare::all(others.map_or(&[], |others| &others.shares))?;
-        let other_lines: usize = other_shares.iter().map(|share| share.count).sum();
+    ) -> Result<LineMetadata, WorkerError> {
+        let other_shards = LocalShard::all(others.map_or(&[], |others| &others.shards))?;
+        let other_lines: usize = other_shards.iter().map(|shard| shard.count).sum();
         let lines = self.lines() as usize;
-        if lines + other_lines >= timeline::UNDATED as usize {
+        if lines + other_lines >= UNDATED_RANK as usize {
             return Err(WorkerError::TooManyGames);
         }
-        let counterparts = others.map(|_| others::counterparts(selected, &other_shares));
+        let counterparts = others.map(|_| others::counterparts(selected, &other_shards));
         let counterparts = counterparts.transpose()?.unwrap_or_default();
 
         let kind = LineKind { game: self.kind, corner: self.plan.corner };
@@ -44,22 +45,22 @@ impl PartitionedLines<'_> {
         let mut clusters = Vec::with_capacity(lines);
         let mut members = Vec::with_capacity(lines);
         let mut openings = BTreeMap::<u16, PeriodOpenings>::new();
-        let mut place_in_input = 0;
-        for share in selected {
-            progress.step("ordering the games", share.first_line as u64, Some(self.lines()))?;
-            share.visit(|lines| {
+        let mut index_in_input = 0;
+        for shard in selected {
+            progress.step("ordering the games", shard.first_line as u64, Some(self.lines()))?;
+            shard.visit(|lines| {
                 let games = lines.chunk_by(|a, b| kind.corner.is_some() && a.is_of_same_game(b));
                 for of_game in games {
-                    let dating = of_game[0].dating();
+                    let time = of_game[0].time();
                     let scored = self.scoring.score(&of_game[0].pairing);
                     for _ in of_game {
                         let counterpart = counterparts.get(clusters.len()).copied().flatten();
-                        place_in_input = place_in_input.max(counterpart.unwrap_or(0));
-                        timeline.push_selected(dating, place_in_input);
+                        index_in_input = index_in_input.max(counterpart.unwrap_or(0));
+                        timeline.push_selected(time, index_in_input);
                         clusters.push(scored.clusters);
                         members.push(self.scoring.halves(&scored, plan.seed) as u16);
                     }
-                    if let Some(date) = dating.date.filter(|_| dating.is_placed_by(plan.order)) {
+                    if let Some(date) = time.date.filter(|_| time.is_placed_by(plan.order)) {
                         let keys = of_game.iter().map(|line| {
                             kind.opening_key(line.moves, plan.diversity_depth, self.plan.fold)
                         });
@@ -72,21 +73,27 @@ impl PartitionedLines<'_> {
 
         let mut is_selected = vec![false; other_lines];
         counterparts.into_iter().flatten().for_each(|line| is_selected[line as usize] = true);
-        for share in &other_shares {
+        for shard in &other_shards {
             progress.check()?;
-            share.visit(|lines| {
-                for (line, number) in lines.iter().zip(share.first_line as u32..) {
+            shard.visit(|lines| {
+                for (line, number) in lines.iter().zip(shard.first_line as LineId..) {
                     if is_selected[number as usize] {
                         timeline.push_ignored();
                     } else {
                         let is_known =
-                            others.is_some_and(|it| it.is_undated_in_reference(&line.credit));
-                        timeline.push_other(line.dating(), number, is_known);
+                            others.is_some_and(|it| it.is_undated_in_reference(&line.attribution));
+                        timeline.push_other(line.time(), number, is_known);
                     }
                 }
             })?;
         }
         let halves = Halves { members, give_errors: self.scoring.has_enough_players() };
-        Ok(Survey { timeline: timeline.finish(), clusters, halves, diversities, diversity_sample })
+        Ok(LineMetadata {
+            timeline: timeline.finish(),
+            clusters,
+            halves,
+            diversities,
+            diversity_sample,
+        })
     }
 }

@@ -1,39 +1,38 @@
-//! What one part of a tree measures, and how the parts add up.
+//! Measures one part of a tree, and adds up the measures of all parts.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_numerics::tree::{
-    BranchingStatistics, HALVES, Halves, Popularity, SAMPLES, Tree, TreeVertex,
-};
+use moveweave_numerics::tree::{BranchingStatistics, HALVES, Halves, Popularity, SAMPLES, Tree};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts};
 use moveweave_store::scores::{GainSums, ScoredGame, Scoring};
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Trunk};
-use crate::study::{count_popularity, halves_of, most_played, shared_groups};
-use crate::{PopularLine, StatisticsPlan, TreeStatistics};
+use super::partitioner::TreePartitioner;
+use crate::batch::LineBatch;
+use crate::statistics::{count_popularity, halves_of, most_played, shared_groups};
+use crate::{LineId, PopularLine, StatisticsPlan, TreeStatistics};
 
-/// The statistics of some parts of a tree. Their size does not grow with the games.
+/// The statistics of some parts of a tree, whose size does not grow with the number of games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PartMeasures {
     popularity: Popularity,
     shape: BranchingStatistics,
     openings: Vec<PopularLine>,
-    /// By path.
-    trunk: BTreeMap<Vec<Move>, TrunkVertex>,
+    /// The counts at the heavy vertices, which the parts share, by the moves that lead to them.
+    heavy_vertices: BTreeMap<Vec<Move>, HeavyVertexCounts>,
 }
 
 impl PartMeasures {
     pub fn of(
-        part: &Part<'_>,
+        part: &TreePart<'_>,
         plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let tree = &part.tree;
 
-        let trunk = part.count_trunk(plan, progress)?;
+        let heavy_vertices = part.count_heavy_vertices(plan, progress)?;
         let popularity = count_popularity(tree, &part.halves, plan, progress)?;
         let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
         let openings =
@@ -42,7 +41,7 @@ impl PartMeasures {
                 results: part.results(group),
                 gain: part.gain_sums(group, depth).gain(),
             });
-        Ok(Self { popularity, shape, openings, trunk })
+        Ok(Self { popularity, shape, openings, heavy_vertices })
     }
 
     pub fn merge(&mut self, other: Self, plan: &StatisticsPlan) {
@@ -52,12 +51,12 @@ impl PartMeasures {
         self.openings.extend(other.openings);
         self.keep_most_played(plan.top);
 
-        for (path, vertex) in other.trunk {
-            self.trunk.entry(path).or_default().merge(vertex);
+        for (path, vertex) in other.heavy_vertices {
+            self.heavy_vertices.entry(path).or_default().merge(vertex);
         }
     }
 
-    /// The study of the whole tree, once every part has been merged in.
+    /// Returns the statistics of the whole tree, once every part has been merged in.
     pub fn finish(
         mut self,
         plan: &StatisticsPlan,
@@ -65,12 +64,11 @@ impl PartMeasures {
         progress: &Progress,
     ) -> Result<TreeStatistics, Cancelled> {
         let mut games = 0;
-        for (path, vertex) in std::mem::take(&mut self.trunk) {
-            let TrunkVertex { results, gain, in_samples, children } = vertex;
+        for (path, vertex) in std::mem::take(&mut self.heavy_vertices) {
+            let HeavyVertexCounts { results, gain, in_samples, children } = vertex;
             self.shape.add_vertex(results.games, children.into_values());
 
-            let is_root = path.is_empty();
-            if is_root {
+            if path.is_empty() {
                 games = results.games as usize;
             } else {
                 self.popularity.add_vertex(path.len(), &in_samples);
@@ -90,23 +88,23 @@ impl PartMeasures {
     }
 }
 
-/// By depth, then most played first, and then by the moves, as in a whole tree.
+/// Returns a key that sorts by depth, then most played first, then by moves, as a whole tree does.
 fn listing_order(opening: &PopularLine) -> (usize, Reverse<u64>, &[Move]) {
     (opening.moves.len(), Reverse(opening.results.games), &opening.moves)
 }
 
-/// What some parts of a tree have counted at a vertex of the trunk.
+/// The counts of some parts of a tree at a heavy vertex, whose lines are in several parts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct TrunkVertex {
+struct HeavyVertexCounts {
     results: ResultCounts,
     gain: GainSums,
-    /// Its games in each of the samples that give the errors of the fits.
+    /// The number of the vertex's lines in each of the samples that give the errors of the fits.
     in_samples: [u64; SAMPLES],
-    /// The games that go on with each move.
+    /// The number of lines that continue with each move.
     children: BTreeMap<Move, u64>,
 }
 
-impl TrunkVertex {
+impl HeavyVertexCounts {
     fn merge(&mut self, other: Self) {
         self.results.merge(other.results);
         self.gain.merge(&other.gain);
@@ -119,103 +117,90 @@ impl TrunkVertex {
     }
 }
 
-/// The lines of one part as a tree. Its games are numbered as in the batch.
-pub struct Part<'a> {
+/// The tree of the lines of one part, which are numbered as in the part's batch.
+pub struct TreePart<'a> {
     kind: GameKind,
     moves: Vec<&'a [Move]>,
-    /// How many of each game's moves stay in the trunk.
-    trunk_depths: Vec<u32>,
+    /// The number of each line's first moves that lead to heavy vertices.
+    heavy_depths: Vec<u32>,
     scored: Vec<ScoredGame>,
     halves: Halves,
     tree: Tree,
 }
 
-impl<'a> Part<'a> {
-    /// `batch` has every line that [`Batch::split`] gave to one part.
+impl<'a> TreePart<'a> {
+    /// Builds the tree of a part. `batch` must have every line that the partitioner gave the part.
     pub fn new(
-        batch: &'a Batch,
+        batch: &'a LineBatch,
         kind: GameKind,
-        trunk: &Trunk,
+        partitioner: &TreePartitioner,
         scoring: &Scoring,
         seed: u64,
     ) -> Self {
         let moves = batch.sequences();
-        let trunk_depths: Vec<u32> = moves.iter().map(|game| trunk.depth_of(game) as u32).collect();
-        let tree = Tree::new(&moves).without_trunk(trunk_depths.as_slice().into());
+        let heavy_depths: Vec<u32> =
+            moves.iter().map(|line| partitioner.heavy_depth(line) as u32).collect();
+        let tree = Tree::new(&moves).without_trunk(heavy_depths.as_slice().into());
 
         let scored = Vec::from_iter(batch.lines.iter().map(|line| scoring.score(&line.pairing)));
         let halves = halves_of(scored.iter(), scoring, seed);
-        Self { kind, moves, trunk_depths, scored, halves, tree }
+        Self { kind, moves, heavy_depths, scored, halves, tree }
     }
 
-    /// Sums the gain of the side that made these games' move to `depth`.
-    fn gain_sums(&self, games: &[u32], depth: usize) -> GainSums {
+    /// Sums the gain of the side that made these lines' move to `depth`.
+    fn gain_sums(&self, lines: &[LineId], depth: usize) -> GainSums {
         let Some(index) = depth.checked_sub(1) else { return GainSums::default() };
         let mover = GameMoves::from_start(self.kind, &[]).mover(index);
-        games.iter().map(|&game| (&self.scored[game as usize], mover)).collect()
+        lines.iter().map(|&line| (&self.scored[line as usize], mover)).collect()
     }
 
-    fn results(&self, games: &[u32]) -> ResultCounts {
-        let mut results = ResultCounts::default();
-        for &game in games {
-            results.add(self.scored[game as usize].winner);
-        }
-        results
+    fn results(&self, lines: &[LineId]) -> ResultCounts {
+        ResultCounts::of(lines.iter().map(|&line| self.scored[line as usize].winner))
     }
 
-    /// The first `depth` moves, which these games share.
-    fn path(&self, games: &[u32], depth: usize) -> Vec<Move> {
-        match games.first() {
-            Some(&game) => self.moves[game as usize][..depth].to_vec(),
-            None => Vec::new(),
-        }
+    /// Returns the first `depth` moves, which these lines must share.
+    fn path(&self, lines: &[LineId], depth: usize) -> Vec<Move> {
+        lines.first().map_or_else(Vec::new, |&line| self.moves[line as usize][..depth].to_vec())
     }
 
-    fn children(&self, branch: &TreeVertex) -> impl Iterator<Item = (Move, TreeVertex)> {
-        self.tree.children(branch, |game, depth| self.moves[game as usize].get(depth).copied())
-    }
-
-    fn is_in_trunk(&self, branch: &TreeVertex) -> bool {
-        let game = self.tree.games_of(branch)[0];
-        branch.depth <= self.trunk_depths[game as usize] as usize
-    }
-
-    /// This part's share of each vertex of the trunk, by path.
-    fn count_trunk(
+    /// Counts this part's lines at each heavy vertex, by the moves that lead to the vertex.
+    fn count_heavy_vertices(
         &self,
         plan: &StatisticsPlan,
         progress: &Progress,
-    ) -> Result<BTreeMap<Vec<Move>, TrunkVertex>, Cancelled> {
+    ) -> Result<BTreeMap<Vec<Move>, HeavyVertexCounts>, Cancelled> {
         let mut vertices = BTreeMap::new();
         let mut pending = vec![self.tree.root()];
-        while let Some(branch) = pending.pop() {
+        while let Some(vertex) = pending.pop() {
             progress.check()?;
 
             let mut children = BTreeMap::new();
-            if branch.depth < plan.depth {
-                for (mv, child) in self.children(&branch) {
+            if vertex.depth < plan.depth {
+                let move_at = |line, depth: usize| self.moves[line as usize].get(depth).copied();
+                for (mv, child) in self.tree.children(&vertex, move_at) {
                     children.insert(mv, child.games() as u64);
-                    if self.is_in_trunk(&child) {
+                    let line = self.tree.games_of(&child)[0];
+                    if child.depth <= self.heavy_depths[line as usize] as usize {
                         pending.push(child);
                     }
                 }
             }
 
-            let games = self.tree.games_of(&branch);
-            let vertex = TrunkVertex {
-                results: self.results(games),
-                gain: self.gain_sums(games, branch.depth),
-                in_samples: self.count_in_samples(games),
+            let lines = self.tree.games_of(&vertex);
+            let counts = HeavyVertexCounts {
+                results: self.results(lines),
+                gain: self.gain_sums(lines, vertex.depth),
+                in_samples: self.count_in_samples(lines),
                 children,
             };
-            vertices.insert(self.path(games, branch.depth), vertex);
+            vertices.insert(self.path(lines, vertex.depth), counts);
         }
         Ok(vertices)
     }
 
-    fn count_in_samples(&self, games: &[u32]) -> [u64; SAMPLES] {
-        let members = Vec::from_iter(games.iter().map(|&game| self.halves.members[game as usize]));
-        let mut counts = [games.len() as u64; SAMPLES];
+    fn count_in_samples(&self, lines: &[LineId]) -> [u64; SAMPLES] {
+        let members = Vec::from_iter(lines.iter().map(|&line| self.halves.members[line as usize]));
+        let mut counts = [lines.len() as u64; SAMPLES];
         for half in 0..HALVES {
             counts[1 + half] = members.iter().map(|bits| u64::from(bits >> half & 1)).sum();
         }

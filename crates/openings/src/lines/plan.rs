@@ -1,0 +1,58 @@
+//! The options that turn games into lines, and the counts of the games that give no line.
+
+use moveweave_rules::go::Corner;
+use moveweave_rules::{GameKind, GameMoves};
+
+/// The options that turn games into lines of moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LinePlan {
+    /// Whether to fold Go lines, which makes a line and its mirror images equal.
+    pub fold: bool,
+    /// If set, each corner of a Go game is a line, which is moved to this upper right corner.
+    pub corner: Option<Corner>,
+}
+
+impl LinePlan {
+    pub const fn whole_games(fold: bool) -> Self {
+        Self { fold, corner: None }
+    }
+
+    /// Returns the plan for folded whole games, and then the plan for corners if the board has any.
+    pub fn every_kind(kind: GameKind) -> impl Iterator<Item = Self> {
+        let openings = Self::whole_games(true);
+        let corner = kind.size().and_then(Corner::usual).map(|corners| corners[0]);
+        [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
+    }
+}
+
+/// The kind of game of a tree's lines, and whether they are whole games or corners.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LineKind {
+    pub game: GameKind,
+    /// The corner that the lines are written in, if they are corner lines.
+    pub corner: Option<Corner>,
+}
+
+/// The numbers of games, or of corners, that a tree cannot use.
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub struct ExcludedLines {
+    pub without_moves: u64,
+    /// The number of games with any setup stone, or of corners with more than one.
+    pub with_setup: u64,
+    pub are_corners: bool,
+}
+
+impl ExcludedLines {
+    /// Returns whether a whole game can be a line, and counts the game as excluded if not.
+    pub(crate) fn admits(&mut self, play: GameMoves<'_>) -> bool {
+        let has_moves = !play.moves.is_empty();
+        self.without_moves += u64::from(!has_moves);
+        self.with_setup += u64::from(has_moves && play.has_setup());
+        has_moves && !play.has_setup()
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.without_moves += other.without_moves;
+        self.with_setup += other.with_setup;
+    }
+}

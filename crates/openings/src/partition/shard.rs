@@ -1,0 +1,167 @@
+//! Builds and stores shards, each of which has the lines of some consecutive games.
+
+use std::sync::Arc;
+
+use moveweave_rules::go::Symmetry;
+use moveweave_store::GameView;
+use moveweave_store::scores::{Pairing, ScoringCounts};
+
+use super::attribution::{AttributionEncoder, GameAttribution};
+use crate::batch::LineBatch;
+use crate::lines::{for_each_corner_line, is_swapped};
+use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
+use crate::spill::SpillStore;
+use crate::steps::partitioner::SAMPLE_A_PART;
+use crate::{ExcludedLines, LinePlan, Lines};
+
+/// The moves in each of the first shards, which are small so that few games keep threads busy.
+/// Later shards grow, because every shard sends a message to every part.
+const FEWEST_MOVES: usize = 1 << 19;
+const MOST_MOVES: usize = 1 << 23;
+const SHARDS_A_DOUBLING: usize = 16;
+
+/// The options that turn games into the lines of a shard.
+#[derive(Debug, Clone, Copy)]
+pub struct ShardPlan {
+    pub plan: LinePlan,
+    /// Whether to keep each game's attribution: its file, players and date.
+    pub credits: bool,
+}
+
+/// A builder that collects the lines of consecutive games into a shard.
+#[derive(Default)]
+pub struct ShardBuilder {
+    lines: LineBatch,
+    attributions: AttributionEncoder,
+    left_out: ExcludedLines,
+    /// The counts for scoring, which include the games that are left out.
+    counts: ScoringCounts,
+}
+
+impl ShardBuilder {
+    pub fn add(&mut self, game: &impl GameView, options: ShardPlan) {
+        let (play, pairing) = (game.play(), Pairing::of(game));
+        self.counts.add(&pairing);
+        let lines_before = self.lines.len();
+        let LinePlan { fold, corner } = options.plan;
+        if let Some(corner) = corner {
+            let left_out = &mut self.left_out;
+            for_each_corner_line(play, corner, fold, usize::MAX, left_out, |origin, line| {
+                let pairing = pairing.swapped_if(is_swapped(origin.first_color, play.kind));
+                self.lines.add(line.iter().copied(), pairing, false);
+            });
+        } else if self.left_out.admits(play) {
+            let is_swapped = is_swapped(play.first_player, play.kind);
+            let pairing = pairing.swapped_if(is_swapped);
+            let moves = play.moves.iter().copied();
+            match play.kind.size().filter(|_| fold) {
+                Some(size) => {
+                    let turn = Symmetry::fold(play.moves, size);
+                    self.lines.add(moves.map(|mv| turn.apply(mv, size)), pairing, is_swapped);
+                }
+                None => self.lines.add(moves, pairing, is_swapped),
+            }
+        }
+
+        if options.credits {
+            let (file, players) = (game.file().value(), game.player_names());
+            let attribution = GameAttribution::new(file, game.game_index(), players, &game.facts());
+            (lines_before..self.lines.len()).for_each(|_| self.attributions.add(attribution));
+        }
+    }
+
+    pub fn append(&mut self, later: &Self) {
+        self.lines.append(&later.lines);
+        self.attributions.append(&later.attributions);
+        self.left_out.merge(later.left_out);
+        self.counts.merge(&later.counts);
+    }
+
+    /// Returns the messages that [`LineShard::open`] takes, with a sample for this many parts.
+    pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
+        let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
+        let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts);
+        let mut summary = encode(&counts);
+        summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
+        [self.lines.encode(), self.attributions.message, summary]
+    }
+}
+
+/// Handles to the lines of some consecutive games, with a summary and a sample of the lines.
+pub struct LineShard {
+    pub(crate) lines: MessageHandle,
+    pub(crate) attributions: MessageHandle,
+    pub(crate) count: u64,
+    pub(super) left_out: ExcludedLines,
+    pub(crate) has_swaps: bool,
+    pub(super) sample: LineBatch,
+    /// The counts for scoring. Only their sum over all shards is meaningful.
+    pub(super) counts: ScoringCounts,
+}
+
+impl LineShard {
+    pub fn open([lines, attributions, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
+        let summary = summary.open()?;
+        let mut summary = &*summary;
+        let (count, left_out, has_swaps, counts) = take(&mut summary)?;
+        let mut sample = LineBatch::default();
+        sample.append_message(summary)?;
+        Ok(Self { lines, attributions, count, left_out, has_swaps, sample, counts })
+    }
+}
+
+/// A writer that cuts a stream of lines into shards, in memory or in temporary files.
+#[derive(Default)]
+pub struct ShardWriter {
+    spill: SpillStore,
+    shards: Vec<LineShard>,
+    builder: ShardBuilder,
+    earlier_moves: usize,
+}
+
+impl ShardWriter {
+    pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<LineShard>, WorkerError> {
+        let mut writer = Self::default();
+        for line in lines.numbers() {
+            let game = lines.selection.game(lines.game(line));
+            let pairing = Pairing::of(&game).swapped_if(lines.swaps_colors(line));
+            let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
+            writer.builder.lines.add(lines.moves(line).iter().copied(), pairing, is_swapped);
+            let attribution =
+                GameAttribution::new(game.file_name(), game.game_index(), [None; 2], &game.facts());
+            writer.builder.attributions.add(attribution);
+            writer.close_if_full()?;
+        }
+        writer.finish()
+    }
+
+    pub fn append(&mut self, later: &ShardBuilder) -> Result<(), WorkerError> {
+        self.builder.append(later);
+        self.close_if_full()
+    }
+
+    pub fn finish(mut self) -> Result<Vec<LineShard>, WorkerError> {
+        self.close()?;
+        Ok(self.shards)
+    }
+
+    fn close_if_full(&mut self) -> Result<(), WorkerError> {
+        let enough = (self.earlier_moves / SHARDS_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
+        if self.builder.lines.move_count() < enough {
+            return Ok(());
+        }
+        // The last shard takes the counts of all shards, so that each player is in memory once.
+        let counts = std::mem::take(&mut self.builder.counts);
+        self.close()?;
+        self.builder.counts = counts;
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), WorkerError> {
+        self.earlier_moves += self.builder.lines.move_count();
+        let [lines, attributions, summary] = std::mem::take(&mut self.builder).into_messages(1);
+        let handles = [self.spill.put(lines)?, self.spill.put(attributions)?, Arc::new(summary)];
+        self.shards.push(LineShard::open(handles)?);
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! The steps of analysing lines that do not fit in memory.
+//!
+//! A step is a pure function from messages to messages, so a worker may run it anywhere, and run it
+//! again. The data is divided in three ways: a shard has the lines of consecutive games, a part has
+//! the lines of some subtrees, and a bucket has the positions in a range of hashes.
+
+pub mod measure;
+mod novelty_bucket;
+pub mod novelty_shard;
+pub mod partitioner;
+pub mod sort;
+
+use moveweave_progress::Progress;
+use moveweave_rules::GameKind;
+use serde::{Deserialize, Serialize};
+
+use self::measure::{PartMeasures, TreePart};
+use self::novelty_shard::ReplayOptions;
+use self::partitioner::TreePartitioner;
+use self::sort::SortedPart;
+use crate::StatisticsPlan;
+use crate::batch::LineBatch;
+use crate::message::{MessageHandle, WorkerError, WorkerMessage, decode, encode};
+
+/// An operation that a worker runs, which turns input messages into output messages.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum WorkerStep {
+    /// Splits a shard's lines into one batch per part. The common input is the partitioner.
+    Split { first_line: u64, parts: usize },
+    /// Measures a part, given its lines from each shard. The partitioner and scoring are common.
+    Measure(StatisticsPlan, GameKind),
+    /// Sorts a part, given its lines from each shard.
+    Sort,
+    /// Turns a shard's search states and lines into queries for each bucket, and `PendingQueries`.
+    Ask { replay: ReplayOptions, window: u16, buckets: usize },
+    /// Builds a Bloom filter of a bucket's positions, given its queries from each shard.
+    Filter,
+    /// Turns a shard's search states and lines into visits for each bucket. All filters are common.
+    Replay { replay: ReplayOptions, buckets: usize },
+    /// Turns a bucket's queries, and then its visits, from each shard into answers for each shard.
+    Answer { shards: usize },
+    /// Turns a shard's `PendingQueries` and answers into new states and the number of plies left.
+    Settle,
+}
+
+impl WorkerStep {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Split { .. } => "split",
+            Self::Measure(..) => "measure",
+            Self::Sort => "sort",
+            Self::Ask { .. } => "ask",
+            Self::Filter => "filter",
+            Self::Replay { .. } => "sight",
+            Self::Answer { .. } => "answer",
+            Self::Settle => "settle",
+        }
+    }
+
+    /// Returns the label of the step in a progress bar.
+    pub(crate) fn stage(&self) -> &'static str {
+        match self {
+            Self::Split { .. } | Self::Sort => "sorting the games",
+            Self::Measure(..) => "measuring the tree",
+            _ => "comparing positions",
+        }
+    }
+
+    /// Returns the number of messages that the step produces.
+    pub fn outputs(&self) -> usize {
+        match *self {
+            Self::Measure(..) | Self::Sort | Self::Filter => 1,
+            Self::Settle => 2,
+            Self::Split { parts, .. } => parts,
+            Self::Ask { buckets, .. } => buckets + 1,
+            Self::Replay { buckets, .. } => buckets,
+            Self::Answer { shards } => shards,
+        }
+    }
+
+    pub fn run(
+        &self,
+        common: &[&[u8]],
+        inputs: &[MessageHandle],
+        progress: &Progress,
+    ) -> Result<Vec<WorkerMessage>, WorkerError> {
+        Ok(match *self {
+            Self::Split { first_line, .. } => {
+                let lines = LineBatch::open(inputs)?;
+                let parts = decode::<TreePartitioner>(common[0])?.split(&lines, first_line);
+                parts.into_iter().map(|part| part.encode()).collect()
+            }
+            Self::Measure(plan, kind) => {
+                let lines = LineBatch::open(inputs)?;
+                let partitioner = decode(common[0])?;
+                let part =
+                    TreePart::new(&lines, kind, &partitioner, &decode(common[1])?, plan.seed);
+                vec![encode(&PartMeasures::of(&part, &plan, progress)?)]
+            }
+            Self::Sort => vec![encode(&SortedPart::of(&LineBatch::open(inputs)?))],
+            Self::Ask { replay, window, buckets } => {
+                let states = decode(&inputs[0].open()?)?;
+                let lines = LineBatch::open(&inputs[1..])?;
+                novelty_shard::ask(states, &lines, replay, window, buckets)
+            }
+            Self::Filter => vec![novelty_bucket::filter(inputs)?],
+            Self::Replay { replay, .. } => {
+                let states: Vec<_> = decode(&inputs[0].open()?)?;
+                let lines = LineBatch::open(&inputs[1..])?;
+                novelty_shard::replay_lines(&states, &lines, replay, common)
+            }
+            Self::Answer { shards } => {
+                novelty_bucket::answer(&inputs[..shards], &inputs[shards..])?
+            }
+            Self::Settle => novelty_shard::settle(decode(&inputs[0].open()?)?, &inputs[1..])?,
+        })
+    }
+}

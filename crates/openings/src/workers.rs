@@ -1,0 +1,64 @@
+//! Runs the steps of [`PartitionedLines`](crate::PartitionedLines) on threads or on a cluster.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use moveweave_progress::Progress;
+use rayon::prelude::*;
+
+pub use crate::message::{MessageHandle, StoredMessage, WorkerError, WorkerMessage};
+use crate::spill::SpillStore;
+pub use crate::steps::WorkerStep;
+
+pub struct WorkerTask {
+    pub step: WorkerStep,
+    pub inputs: Vec<MessageHandle>,
+}
+
+/// An executor of steps, which also stores their messages: local threads, or a cluster.
+pub trait Workers: Sync {
+    fn put(&self, message: WorkerMessage) -> Result<MessageHandle, WorkerError>;
+
+    /// Starts the tasks, and returns handles to each task's outputs. Every task also gets `common`.
+    fn run(
+        &self,
+        common: &[MessageHandle],
+        tasks: Vec<WorkerTask>,
+    ) -> Result<Vec<Vec<MessageHandle>>, WorkerError>;
+}
+
+/// Workers that are the threads of the current pool, and spill large results to temporary files.
+pub struct ThreadWorkers {
+    progress: Progress,
+    store: SpillStore,
+}
+
+impl ThreadWorkers {
+    pub fn new(progress: &Progress) -> Self {
+        Self { progress: progress.clone(), store: SpillStore::default() }
+    }
+}
+
+impl Workers for ThreadWorkers {
+    fn put(&self, message: WorkerMessage) -> Result<MessageHandle, WorkerError> {
+        self.store.put(message)
+    }
+
+    fn run(
+        &self,
+        common: &[MessageHandle],
+        tasks: Vec<WorkerTask>,
+    ) -> Result<Vec<Vec<MessageHandle>>, WorkerError> {
+        let common = common.iter().map(|handle| handle.open()).collect::<Result<Vec<_>, _>>()?;
+        let common: Vec<&[u8]> = common.iter().map(AsRef::as_ref).collect();
+        let spill = SpillStore::default();
+        let total = Some(tasks.len() as u64);
+        let started = AtomicU64::new(0);
+
+        let outputs = tasks.into_par_iter().with_max_len(1).map(|WorkerTask { step, inputs }| {
+            self.progress.step(step.stage(), started.fetch_add(1, Ordering::Relaxed), total)?;
+            let messages = step.run(&common, &inputs, &self.progress)?;
+            messages.into_iter().map(|message| spill.put(message)).collect()
+        });
+        outputs.collect()
+    }
+}
