@@ -4,11 +4,11 @@ use moveweave_network::Pattern;
 
 use crate::PageSection;
 
-/// With fewer games a distribution is mostly noise, and is not drawn.
+/// The fewest games for which a distribution is drawn. With fewer it is mostly noise.
 pub(crate) const FEWEST_GAMES: u64 = 20;
 
-/// Says so in the section if there are too few games.
-pub fn has_enough(section: &mut PageSection, games: u64, fewest: u64, what: &str) -> bool {
+/// Returns whether there are at least `fewest` games, and adds a note to `section` if not.
+pub fn require_games(section: &mut PageSection, games: u64, fewest: u64, what: &str) -> bool {
     if games >= fewest {
         return true;
     }
@@ -19,7 +19,7 @@ pub fn has_enough(section: &mut PageSection, games: u64, fewest: u64, what: &str
     false
 }
 
-/// Each pattern has one colour throughout.
+/// Returns the plot style of a kind of pattern, which has the same colour in every figure.
 pub fn style_of(pattern: Pattern) -> usize {
     match pattern {
         Pattern::Square => 1,
@@ -28,7 +28,7 @@ pub fn style_of(pattern: Pattern) -> usize {
     }
 }
 
-/// The sentence of a caption that explains its small boards.
+/// Returns the sentence of a caption that explains the small boards of this kind of pattern.
 pub fn how_to_read(pattern: Pattern) -> &'static str {
     match pattern {
         Pattern::Move => "Each is shown from the mover's side; a ring marks a capture.",
@@ -40,12 +40,12 @@ pub fn how_to_read(pattern: Pattern) -> &'static str {
     }
 }
 
-/// What a node is called in prose.
+/// Returns the word for a network's node in prose: `move` or `pattern`.
 pub fn noun(pattern: Pattern) -> &'static str {
     if pattern == Pattern::Move { "move" } else { "pattern" }
 }
 
-/// The paper's figure, for Go only: it has no chess networks.
-pub fn go_paper(pattern: Pattern, figure: &str) -> String {
+/// Cites a figure of the Go network paper. Returns nothing for chess, which the paper omits.
+pub fn cite_go_paper(pattern: Pattern, figure: &str) -> String {
     if pattern == Pattern::Move { String::new() } else { format!(" (Go network paper, {figure}.)") }
 }

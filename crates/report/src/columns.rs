@@ -1,21 +1,23 @@
-//! Columns that several tables share.
+//! Columns and helpers that the data tables of several features share.
 
-use moveweave_formats::table::{ColumnBuilder, Columns};
+use std::io;
+
+use moveweave_formats::table::{ColumnBuilder, Columns, Sink};
 use moveweave_network::{Node, Pattern};
 use moveweave_numerics::Estimate;
 use moveweave_openings::Lines;
-use moveweave_rules::{GameKind, Move};
+use moveweave_rules::{GameKind, Move, ResultCounts};
 use moveweave_store::search::chess::opening_of;
 use moveweave_store::{GameId, Selection};
 
-/// A table that starts with these nodes and their patterns.
+/// Starts a table with a row for each node, and the columns `node` and `pattern`.
 pub fn node_columns(pattern: Pattern, nodes: &[Node]) -> ColumnBuilder<'_, Node> {
     Columns::of(nodes)
         .field("node", |&node| node)
         .field("pattern", |&node| pattern.catalogue().text(node))
 }
 
-/// The columns that name some games of a store.
+/// Returns the columns that identify some games: file, index in the file, players and date.
 pub fn game_columns(selection: &Selection, games: &[GameId]) -> Columns {
     Columns::of(games)
         .field("file", |&game| selection.game(game).file_name())
@@ -26,22 +28,26 @@ pub fn game_columns(selection: &Selection, games: &[GameId]) -> Columns {
         .done()
 }
 
-/// The names of the openings that some lines of chess have reached. Go has no such columns.
+/// Returns the columns that name the openings of chess lines, or no columns for Go.
 pub fn name_columns<'a>(kind: GameKind, lines: impl Iterator<Item = &'a [Move]>) -> Columns {
     if kind != GameKind::Chess {
         return Columns::default();
     }
-    let openings: Vec<_> = lines.map(|moves| opening_of(kind, moves)).collect();
+    opening_columns(lines.map(|moves| (kind, moves)))
+}
+
+/// Returns the columns `eco` and `opening_name`, which are null for a line without a name.
+pub fn opening_columns<'a>(lines: impl Iterator<Item = (GameKind, &'a [Move])>) -> Columns {
+    let openings: Vec<_> = lines.map(|(kind, moves)| opening_of(kind, moves)).collect();
     Columns::of(&openings)
         .field("eco", |opening| opening.map(|opening| opening.eco))
         .field("opening_name", |opening| opening.map(|opening| opening.name))
         .done()
 }
 
-/// Where in their games some moves of corner lines are: each a line, and an index in it. Whole
-/// games have no such columns.
+/// Returns the corner and game ply of each (line, move index), or no columns for whole games.
 pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) -> Columns {
-    if lines.plan().corner.is_none() {
+    if !lines.are_corners() {
         return Columns::default();
     }
     Columns::of(&moves.collect::<Vec<_>>())
@@ -50,7 +56,7 @@ pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) 
         .done()
 }
 
-/// The names of the columns of a figure, and of the ends of its interval.
+/// The names of an estimate's three columns: its value, and the ends of its interval.
 pub type EstimateColumns = [&'static str; 3];
 
 pub fn with_estimate<'a, T>(
@@ -61,4 +67,31 @@ pub fn with_estimate<'a, T>(
     rows.field(value, |row| estimate(row).map(|estimate| estimate.value))
         .field(low, |row| estimate(row).map(|estimate| estimate.low))
         .field(high, |row| estimate(row).map(|estimate| estimate.high))
+}
+
+/// Adds the columns that say how each row's games ended.
+pub fn with_results<'a, T>(
+    rows: ColumnBuilder<'a, T>,
+    results: impl Fn(&T) -> ResultCounts,
+) -> ColumnBuilder<'a, T> {
+    rows.field("games", |row| results(row).games)
+        .field("black_wins", |row| results(row).black_wins)
+        .field("white_wins", |row| results(row).white_wins)
+        .field("draws", |row| results(row).draws)
+}
+
+/// Sends `rows` to `sink` in batches. Without rows there is one batch, which names the columns.
+pub fn send_in_batches<T>(
+    sink: Sink<'_>,
+    rows: impl Iterator<Item = T>,
+    batch_size: usize,
+    columns: impl Fn(&[T]) -> Columns,
+) -> io::Result<()> {
+    let mut rows = rows.peekable();
+    loop {
+        sink(columns(&Vec::from_iter(rows.by_ref().take(batch_size))).into_batch())?;
+        if rows.peek().is_none() {
+            return Ok(());
+        }
+    }
 }

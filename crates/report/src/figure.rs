@@ -1,30 +1,31 @@
-//! A plot or a gallery of boards, with its caption and its table.
+//! Figures, which are written as SVG, as part of a page, and as a table of their data.
 
 use maud::{Markup, html};
 use moveweave_formats::table::Columns;
 
-use crate::gallery::{Card, Gallery};
+use crate::gallery::{BoardCard, BoardGallery};
 use crate::plot::Plot;
 use crate::words;
 
-/// Pixels for a board that is a figure by itself.
+/// The side, in pixels, of a board that is a figure by itself.
 const LARGE_BOARD: usize = 400;
 
 #[derive(Debug, Clone)]
-enum Content {
+enum FigureContent {
     Plot(Box<Plot>),
-    Gallery(Gallery),
-    /// A gallery of one, which is set as a plot is.
-    Board(Gallery),
+    Gallery(BoardGallery),
+    /// A gallery of one large board, which a page lays out like a plot.
+    Board(BoardGallery),
 }
 
+/// A plot or a gallery of boards, with its title and caption.
 #[derive(Debug, Clone)]
 pub struct Figure {
-    /// The stem of its files.
+    /// The figure's id, which is also the stem of its file names.
     pub id: String,
     pub title: String,
     pub caption: String,
-    content: Content,
+    content: FigureContent,
 }
 
 impl Figure {
@@ -34,41 +35,33 @@ impl Figure {
         caption: impl Into<String>,
         plot: Plot,
     ) -> Self {
-        Self {
-            id: id.into(),
-            title: title.into(),
-            caption: caption.into(),
-            content: Content::Plot(Box::new(plot)),
-        }
+        let content = FigureContent::Plot(Box::new(plot));
+        Self { id: id.into(), title: title.into(), caption: caption.into(), content }
     }
 
-    /// Small boards, as for patterns.
+    /// Returns a figure of small boards, of the size that suits patterns.
     pub fn gallery(
         id: impl Into<String>,
         title: impl Into<String>,
         caption: impl Into<String>,
-        cards: impl IntoIterator<Item = Card>,
+        cards: impl IntoIterator<Item = BoardCard>,
     ) -> Self {
-        Self {
-            id: id.into(),
-            title: title.into(),
-            caption: caption.into(),
-            content: Content::Gallery(Gallery::new(cards.into_iter().collect())),
-        }
+        let content = FigureContent::Gallery(BoardGallery::new(cards.into_iter().collect()));
+        Self { id: id.into(), title: title.into(), caption: caption.into(), content }
     }
 
-    /// One large board. The card's lines are its caption.
-    pub fn board(id: impl Into<String>, title: impl Into<String>, card: Card) -> Self {
+    /// Returns a figure of one large board, with the card's lines of text as its caption.
+    pub fn board(id: impl Into<String>, title: impl Into<String>, card: BoardCard) -> Self {
         let caption = card.lines.join(" ");
-        let mut gallery = Gallery::new(vec![Card::new(card.diagram, [])]);
+        let mut gallery = BoardGallery::new(vec![BoardCard::new(card.diagram, [])]);
         gallery.board_size = LARGE_BOARD;
-        Self { id: id.into(), title: title.into(), caption, content: Content::Board(gallery) }
+        Self { id: id.into(), title: title.into(), caption, content: FigureContent::Board(gallery) }
     }
 
-    /// Gives a gallery's boards this many pixels each.
+    /// Sets the side of each board of a gallery, in pixels.
     #[must_use]
     pub fn sized(mut self, pixels: usize) -> Self {
-        if let Content::Gallery(gallery) = &mut self.content {
+        if let FigureContent::Gallery(gallery) = &mut self.content {
             gallery.board_size = pixels;
         }
         self
@@ -76,36 +69,40 @@ impl Figure {
 
     pub fn has_data(&self) -> bool {
         match &self.content {
-            Content::Plot(plot) => plot.has_data(),
-            Content::Gallery(gallery) | Content::Board(gallery) => !gallery.cards.is_empty(),
+            FigureContent::Plot(plot) => plot.has_data(),
+            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
+                !gallery.cards.is_empty()
+            }
         }
     }
 
     pub fn table(&self) -> Columns {
         match &self.content {
-            Content::Plot(plot) => plot.table(),
-            Content::Gallery(gallery) | Content::Board(gallery) => gallery.table(),
+            FigureContent::Plot(plot) => plot.table(),
+            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => gallery.table(),
         }
     }
 
-    /// The figure as a file of its own.
+    /// Returns the figure as the text of an SVG file.
     pub fn svg(&self) -> String {
         let drawing = match &self.content {
-            Content::Plot(plot) => plot.svg(&self.title),
-            Content::Gallery(gallery) | Content::Board(gallery) => gallery.svg(&self.title),
+            FigureContent::Plot(plot) => plot.svg(&self.title),
+            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
+                gallery.svg(&self.title)
+            }
         };
         drawing.into_string()
     }
 
     pub(crate) fn html(&self, number: usize) -> Markup {
-        let is_gallery = matches!(self.content, Content::Gallery(_));
-        let is_board = matches!(self.content, Content::Board(_));
+        let is_gallery = matches!(self.content, FigureContent::Gallery(_));
+        let is_board = matches!(self.content, FigureContent::Board(_));
         html! {
             figure id=(format!("figure-{}", self.id)) .wide[is_gallery] .sought[is_board] {
                 @match &self.content {
-                    Content::Plot(plot) => (plot.svg(&self.title)),
-                    Content::Gallery(gallery) => (gallery.html()),
-                    Content::Board(gallery) => (gallery.svg(&self.title)),
+                    FigureContent::Plot(plot) => (plot.svg(&self.title)),
+                    FigureContent::Gallery(gallery) => (gallery.html()),
+                    FigureContent::Board(gallery) => (gallery.svg(&self.title)),
                 }
                 (self.caption_html(number))
             }

@@ -1,38 +1,44 @@
-//! What a page says in a sentence.
+//! Findings: the sentences in which a page or a command states its results.
 
 use maud::{Markup, html};
 
 use crate::words::printable;
 
-/// A sentence computed from the data, and what the papers found.
+/// A sentence computed from the data, with what a published paper found for comparison.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Finding {
+pub struct ReportFinding {
     pub text: String,
     pub paper: Option<String>,
-    /// The same for a player, if it is fit to open a report.
+    /// The finding in a player's words, if it is important enough to open a report.
     pub headline: Option<String>,
-    /// The id of the figure that shows it.
+    /// The id of the figure that shows the evidence for the finding.
     pub figure: Option<String>,
 }
 
-impl Finding {
+impl ReportFinding {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), paper: None, headline: None, figure: None }
     }
 
     #[must_use]
-    pub fn beside(self, paper: impl Into<String>) -> Self {
+    pub fn with_paper(self, paper: impl Into<String>) -> Self {
         Self { paper: Some(paper.into()), ..self }
     }
 
-    /// It is plain enough to be its own headline.
+    /// Adds what a paper found, if its result `applies` to these games.
     #[must_use]
-    pub fn leading(self) -> Self {
+    pub fn with_paper_if(self, applies: bool, paper: &str) -> Self {
+        if applies { self.with_paper(paper) } else { self }
+    }
+
+    /// Uses the finding's own text as its headline.
+    #[must_use]
+    pub fn with_own_headline(self) -> Self {
         Self { headline: Some(self.text.clone()), ..self }
     }
 
     #[must_use]
-    pub fn headlined(self, headline: Option<String>) -> Self {
+    pub fn with_headline(self, headline: Option<String>) -> Self {
         Self { headline, ..self }
     }
 
@@ -41,7 +47,7 @@ impl Finding {
         Self { figure: Some(figure.into()), ..self }
     }
 
-    /// An item of a list. `link` leads to its evidence.
+    /// Returns the finding as a list item, with a `link` to its evidence.
     pub(crate) fn html(&self, link: Markup) -> Markup {
         html! {
             li {

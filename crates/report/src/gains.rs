@@ -1,36 +1,33 @@
-//! How a score is put beside what ratings and colour predict: in sentences, grids and tables.
+//! Formats gains for text and tables. A gain is a score less what ratings and colour predict.
 
 use moveweave_formats::table::ColumnBuilder;
 use moveweave_store::scores::Gain;
 
 use crate::words::count;
 
-/// A gain speaks for some games only if one in so many of them is rated.
+/// A gain is shown only if at least one in this many of the finished games is rated.
 const SPARSEST_RATED: u64 = 4;
 
 pub(crate) const EXPLANATION: &str = "A gain is the score less what the players' ratings and \
     colours predict, in the rated games. Its 95% interval allows for one player's games being \
     alike.";
 
-/// The names of the columns of a gain, and of the ends of its interval.
-const COLUMNS: [&str; 3] = ["gain", "gain_low", "gain_high"];
-
-/// `−4.4%`
-pub(crate) fn signed(share: f64) -> String {
+/// Formats a share as a signed percentage, such as `−4.4%`.
+fn signed(share: f64) -> String {
     format!("{:+.1}%", 100.0 * share).replace("-0.0", "+0.0").replace('-', "−")
 }
 
-/// `−4.4% (−12.3% to +3.5%)`
+/// Formats a gain with its interval, as in `−4.4% (−12.3% to +3.5%)`.
 pub(crate) fn with_interval(value: f64, low: f64, high: f64) -> String {
     format!("{} ({} to {})", signed(value), signed(low), signed(high))
 }
 
-/// Returns the gain if enough of the `finished` games are rated for it to speak for them.
+/// Returns the gain if enough of the `finished` games are rated for it to represent them.
 pub fn if_telling(gain: Option<Gain>, finished: u64) -> Option<Gain> {
     gain.filter(|gain| SPARSEST_RATED * gain.games >= finished)
 }
 
-/// Returns the text of a grid's cell or of a label.
+/// Formats a gain for a table cell or a label. Returns `None` if too few games are rated.
 pub(crate) fn text(gain: Option<Gain>, finished: u64) -> Option<String> {
     let gain = if_telling(gain, finished)?;
     Some(match gain.low.zip(gain.high) {
@@ -39,7 +36,7 @@ pub(crate) fn text(gain: Option<Gain>, finished: u64) -> Option<String> {
     })
 }
 
-/// Returns a caption, with the explanation of gains if it has some to explain.
+/// Returns `caption`, followed by the explanation of gains if the figure shows any.
 pub(crate) fn explained(caption: &str, has_gains: bool) -> String {
     if has_gains { format!("{caption} {EXPLANATION}") } else { caption.into() }
 }
@@ -81,12 +78,12 @@ pub(crate) fn with_named_gain<'a, T>(
         .field(high, |row| gain(row)?.high)
 }
 
-/// Adds the columns of a gain, and those of the games that it rests on.
+/// Adds the columns of a gain, with its number of rated games and their expected score.
 pub(crate) fn with_gain<'a, T>(
     rows: ColumnBuilder<'a, T>,
     gain: impl Fn(&T) -> Option<Gain>,
 ) -> ColumnBuilder<'a, T> {
-    with_named_gain(rows, COLUMNS, &gain)
+    with_named_gain(rows, ["gain", "gain_low", "gain_high"], &gain)
         .field("rated_games", |row| gain(row).map_or(0, |gain| gain.games))
         .field("expected", |row| gain(row).map(|gain| gain.expected))
 }

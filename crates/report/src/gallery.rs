@@ -1,4 +1,4 @@
-//! Boards in rows, each with a few lines of text.
+//! Galleries: rows of board diagrams, each with a few lines of text.
 
 use maud::{Markup, html};
 use moveweave_formats::table::Columns;
@@ -8,27 +8,27 @@ use crate::diagram::Diagram;
 use crate::plot::FONT;
 use crate::words;
 
-/// Pixels for a board that shows a pattern.
+/// The side, in pixels, of a board that shows a pattern.
 const SMALL_BOARD: usize = 84;
-/// A board of this many pixels has details that need the whole width of a phone.
+/// The board size, in pixels, from which a card takes the whole width of a phone.
 const LARGE_CARD: usize = 300;
-/// The width at which the rows of an SVG file wrap.
+/// The width, in pixels, at which a gallery's rows wrap in an SVG file.
 const MAX_WIDTH: usize = 1000;
-/// Pixels on each side of a card.
+/// The margin on each side of a card, in pixels.
 const MARGIN: usize = 8;
 const FONT_SIZE: usize = 11;
 const LINE_HEIGHT: usize = 14;
 
-/// A board with a few lines of text under it.
+/// A board diagram with a few lines of text under it.
 #[derive(Debug, Clone)]
-pub struct Card {
+pub struct BoardCard {
     pub diagram: Diagram,
     pub lines: Vec<String>,
-    /// Some games that have its position. A page lists them on request.
+    /// The titles of some games that reach the card's position, which a page lists on request.
     games: Vec<String>,
 }
 
-impl Card {
+impl BoardCard {
     pub fn new(diagram: Diagram, lines: impl IntoIterator<Item = String>) -> Self {
         let lines = lines.into_iter().map(|line| words::printable(&line)).collect();
         Self { diagram, lines, games: Vec::new() }
@@ -39,7 +39,7 @@ impl Card {
         Self { games: games.iter().map(|game| words::printable(game)).collect(), ..self }
     }
 
-    /// A chess move is named as well, as a small board does not show its squares.
+    /// Returns a node's card. A chess move is also named, as a small board has no coordinates.
     pub fn of_node(pattern: Pattern, node: Node, label: impl IntoIterator<Item = String>) -> Self {
         let diagram = Diagram::of_node(pattern, node);
         let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
@@ -48,14 +48,14 @@ impl Card {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Gallery {
-    pub cards: Vec<Card>,
+pub(crate) struct BoardGallery {
+    pub cards: Vec<BoardCard>,
     /// The side of each board, in pixels.
     pub board_size: usize,
 }
 
-impl Gallery {
-    pub fn new(cards: Vec<Card>) -> Self {
+impl BoardGallery {
+    pub fn new(cards: Vec<BoardCard>) -> Self {
         Self { cards, board_size: SMALL_BOARD }
     }
 
@@ -66,7 +66,7 @@ impl Gallery {
             .done()
     }
 
-    /// The cards in rows of a fixed length.
+    /// Draws the cards as SVG, in rows of equal length.
     pub fn svg(&self, title: &str) -> Markup {
         let most_lines = self.cards.iter().map(|card| self.rows_of(card).len()).max().unwrap_or(0);
         let cell_width = self.cell_width();
@@ -93,8 +93,8 @@ impl Gallery {
         self.board_size + 2 * MARGIN
     }
 
-    /// Its text, wrapped, as SVG does not do that.
-    fn rows_of(&self, card: &Card) -> Vec<String> {
+    /// Wraps a card's text to the width of the card, since SVG does not wrap text.
+    fn rows_of(&self, card: &BoardCard) -> Vec<String> {
         // A letter is at most about three fifths as wide as it is high.
         let most_letters = self.cell_width() * 5 / (3 * FONT_SIZE);
         card.lines
@@ -104,7 +104,7 @@ impl Gallery {
             .collect()
     }
 
-    fn placed_card(&self, card: &Card, left: usize, top: usize) -> Markup {
+    fn placed_card(&self, card: &BoardCard, left: usize, top: usize) -> Markup {
         let size = self.board_size;
         html! {
             (card.diagram.placed(left, top, size))
@@ -118,7 +118,7 @@ impl Gallery {
         }
     }
 
-    /// The cards as a list, which a browser wraps.
+    /// Returns the cards as an HTML list, which a browser wraps.
     pub fn html(&self) -> Markup {
         let is_large = self.board_size >= LARGE_CARD;
         html! {

@@ -1,41 +1,41 @@
-//! How the lines of a tree are shown: whole games with their openings' names, corners as joseki.
+//! Words and cards for the lines of a tree, which are either openings or corner lines (joseki).
 
 use moveweave_openings::LineKind;
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
-use crate::Card;
-use crate::diagram::{Diagram, GoPart, joseki_notes};
-use crate::words::{capitalised, color_title, count, opening_name};
+use crate::BoardCard;
+use crate::diagram::{Diagram, PartialGoBoard, joseki_notes};
+use crate::words::{capitalised, count, opening_name};
 
-/// As tables write it.
+/// Returns the name of a kind of line in tables: `opening` or `corner`.
 pub fn kind_name(kind: LineKind) -> &'static str {
     if kind.corner.is_some() { "corner" } else { "opening" }
 }
 
-/// As prose does.
+/// Returns the name of a kind of line in prose: `openings` or `corner lines`.
 pub fn plural(kind: LineKind) -> &'static str {
     if kind.corner.is_some() { "corner lines" } else { "openings" }
 }
 
-/// `12 games` or `12 corner lines`
+/// Formats a number of lines, as in `12 games` or `12 corner lines`.
 pub fn count_of(kind: LineKind, lines: impl TryInto<u64>) -> String {
     count(lines, unit(kind))
 }
 
-/// Returns what a tree of this kind counts.
+/// Returns the unit that a tree of this kind counts: `game` or `corner line`.
 pub fn unit(kind: LineKind) -> &'static str {
     if kind.corner.is_some() { "corner line" } else { "game" }
 }
 
-/// Returns `Games` for the unit `game`.
+/// Returns a unit as a capitalised plural, such as `Games` for `game`.
 pub fn heading(unit: &str) -> String {
     capitalised(unit) + "s"
 }
 
-/// What a tree of plain sequences counts.
+/// The unit that a tree of plain sequences counts.
 pub const SEQUENCE: &str = "sequence";
 
-/// `black`, or in a corner, where colours do not matter, `first`.
+/// Returns a side's colour, or `first` or `second` in a corner, where colours do not matter.
 pub fn side_name(kind: LineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
         (None, _) => side.name(),
@@ -44,16 +44,11 @@ pub fn side_name(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
-/// The same with a capital.
-pub fn side_title(kind: LineKind, side: Color) -> &'static str {
-    match (kind.corner, side) {
-        (None, _) => color_title(side),
-        (Some(_), Color::Black) => "First",
-        (Some(_), Color::White) => "Second",
-    }
+pub fn side_title(kind: LineKind, side: Color) -> String {
+    capitalised(side_name(kind, side))
 }
 
-/// `as white`, or in a corner `when first in the corner`.
+/// Returns a phrase for a side, such as `as white` or `when first in the corner`.
 pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
         (None, Color::Black) => "as black",
@@ -63,16 +58,16 @@ pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
-/// The side that opens comes first.
+/// Returns both sides, starting with the one that moves first.
 pub fn sides(kind: LineKind) -> [Color; 2] {
     [kind.game.first_player(), !kind.game.first_player()]
 }
 
-/// The board after a line, and under it `label` and the opening's name or the joseki's notes.
-pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> Card {
+/// Returns a card of the board after a line, with `label` and the opening name or joseki notes.
+pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> BoardCard {
     let (diagram, last_line) = match kind.corner {
         Some(corner) => (
-            GoPart::joseki(corner, moves).diagram(line_text(kind.game, moves)),
+            PartialGoBoard::joseki(corner, moves).diagram(line_text(kind.game, moves)),
             joseki_notes(moves),
         ),
         None => (
@@ -80,5 +75,5 @@ pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = Stri
             opening_name(kind.game, moves),
         ),
     };
-    Card::new(diagram, label.into_iter().chain(last_line))
+    BoardCard::new(diagram, label.into_iter().chain(last_line))
 }

@@ -1,15 +1,15 @@
-//! One HTML file that needs nothing else: no script, font or image from anywhere.
+//! Writes a page as one HTML file that loads no script, font or image from anywhere.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::words::printable;
-use crate::{Figure, Finding, PageSection};
+use crate::{Figure, PageSection, ReportFinding};
 
 pub const STYLE: &str = include_str!("page.css");
 
 const CONTENT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-/// About as many as fit on one screen.
+/// The most headlines at the top of a page, which is about as many as fit on one screen.
 const MOST_HEADLINES: usize = 8;
 
 const PAPERS: [&str; 3] = [
@@ -20,11 +20,12 @@ const PAPERS: [&str; 3] = [
     "Weiqi tree: Xu, Li and Zhou, Weiqi games as a tree: Zipf's law of openings and beyond.",
 ];
 
+/// An HTML report: a title, sections, and a note on how the report was made.
 #[derive(Debug, Clone)]
 pub struct Page {
     pub title: String,
     pub sections: Vec<PageSection>,
-    /// How the page was made: the command, the version, the inputs.
+    /// The named facts about how the page was made: the command, the version and the inputs.
     pub provenance: Vec<(&'static str, String)>,
 }
 
@@ -33,7 +34,7 @@ impl Page {
         self.sections.iter().flat_map(PageSection::figures)
     }
 
-    /// It links to tables whose files end like this.
+    /// Returns the page as HTML. Links to data tables end in `table_extension`.
     pub fn html(&self, table_extension: &str) -> String {
         let lead = self.lead();
         let mut figures_so_far = 0;
@@ -61,13 +62,14 @@ impl Page {
         page.into_string()
     }
 
-    /// What it opens with: every finding, or if sections are folded, a screen of headlines.
-    pub fn lead(&self) -> Vec<(&PageSection, Finding)> {
+    /// Returns the findings that open the page: all, or a few headlines if a section is folded.
+    pub fn lead(&self) -> Vec<(&PageSection, ReportFinding)> {
         let all = self.sections.iter().flat_map(|section| {
             section.findings.iter().map(move |finding| (section, finding.clone()))
         });
         let headlines = all.clone().filter_map(|(section, finding)| {
-            Some((section, Finding { text: finding.headline.clone()?, paper: None, ..finding }))
+            let text = finding.headline.clone()?;
+            Some((section, ReportFinding { text, paper: None, ..finding }))
         });
 
         let has_folds = self.sections.iter().any(|section| section.is_folded);
@@ -90,7 +92,7 @@ impl Page {
         }
     }
 
-    /// It stays at the top of the window.
+    /// Returns the table of contents, which stays at the top of the window.
     fn contents(&self) -> Markup {
         html! {
             nav .contents aria-label="Contents" {
@@ -122,7 +124,7 @@ impl Page {
     }
 }
 
-fn lead_html(lead: &[(&PageSection, Finding)]) -> Markup {
+fn lead_html(lead: &[(&PageSection, ReportFinding)]) -> Markup {
     html! {
         section #findings {
             h2 { "Findings" }
@@ -135,11 +137,11 @@ fn lead_html(lead: &[(&PageSection, Finding)]) -> Markup {
     }
 }
 
-/// A folded section has all of its own, and an open one those that the page does not open with.
+/// Returns the findings that a section shows: all if it is folded, else those not in `lead`.
 fn findings_within<'a>(
     section: &'a PageSection,
-    lead: &[(&PageSection, Finding)],
-) -> Vec<&'a Finding> {
-    let leads = |finding: &Finding| lead.iter().any(|(_, first)| first.text == finding.text);
+    lead: &[(&PageSection, ReportFinding)],
+) -> Vec<&'a ReportFinding> {
+    let leads = |finding: &ReportFinding| lead.iter().any(|(_, first)| first.text == finding.text);
     section.findings.iter().filter(|finding| section.is_folded || !leads(finding)).collect()
 }

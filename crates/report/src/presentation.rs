@@ -1,19 +1,19 @@
-//! A result as people and programs get it.
+//! Collects the text, warnings, tables and figures that a command returns.
 
 use std::sync::Arc;
 
 use moveweave_formats::table::Table;
 
 use crate::words::printable;
-use crate::{Figure, Finding, TextTable};
+use crate::{Figure, ReportFinding, TextTable};
 
-/// Draws a result's figures, when they are asked for.
+/// A function that draws a result's figures, and is called only when they are needed.
 pub type FigureFactory = Arc<dyn Fn() -> Vec<Figure> + Send + Sync>;
 
-/// The words, tables and figures of one result.
+/// The printed text, warnings, data tables and figures of one result.
 #[derive(Clone, Default)]
 pub struct Presentation {
-    /// What the command prints.
+    /// The text that the command prints.
     pub text: String,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
@@ -28,15 +28,15 @@ impl Presentation {
         }
     }
 
-    pub fn say_findings(&mut self, findings: Vec<Finding>) {
+    pub fn say_findings(&mut self, findings: Vec<ReportFinding>) {
         for finding in findings {
             self.say(printable(&finding.text));
         }
     }
 
     /// Prints a table after a blank line and its title, unless it is empty.
-    pub fn say_grid(&mut self, title: &str, grid: &TextTable) {
-        let text = grid.text();
+    pub fn say_table(&mut self, title: &str, table: &TextTable) {
+        let text = table.text();
         if !text.is_empty() {
             self.say(format!("\n{title}:\n{text}"));
         }
@@ -54,7 +54,7 @@ impl Presentation {
         self.figures = Some(Arc::new(draw));
     }
 
-    /// Adds all of `later`. Its figures, if it has any, take the place of these.
+    /// Appends the text, warnings and tables of `later`, whose figures, if any, replace these.
     pub fn append(&mut self, later: Self) {
         self.text += &later.text;
         self.warnings.extend(later.warnings);

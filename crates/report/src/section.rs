@@ -1,90 +1,88 @@
-//! A part of a page.
+//! Builds the sections of a page from findings, text, figures and tables.
 
 use maud::{Markup, html};
 
 use crate::words::printable;
-use crate::{Figure, Finding, TextTable};
+use crate::{Figure, ReportFinding, TextTable};
 
 #[derive(Debug, Clone)]
-enum Block {
+enum SectionBlock {
     Heading(String),
     Text(String),
     Note(String),
     Figure(Box<Figure>),
-    Grid { title: String, grid: TextTable, is_wide: bool },
+    Table { title: String, table: TextTable, is_wide: bool },
 }
 
-#[derive(Debug, Clone)]
+/// A titled part of a page, with its findings, text, figures and tables.
+#[derive(Debug, Clone, Default)]
 pub struct PageSection {
     pub id: &'static str,
     pub title: String,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ReportFinding>,
     /// The folder that has the section's full results.
     pub folder: Option<&'static str>,
-    /// The tables that it links to, which lie in that folder or else beside the page.
+    /// The names of the data tables to link to, which lie in `folder` or else beside the page.
     pub tables: Vec<&'static str>,
-    /// Only its title shows, until it is opened or a link leads into it.
+    /// Whether only the title shows until the reader opens the section or follows a link into it.
     pub is_folded: bool,
-    blocks: Vec<Block>,
+    blocks: Vec<SectionBlock>,
 }
 
 impl PageSection {
-    pub fn new(id: &'static str, title: impl Into<String>, findings: Vec<Finding>) -> Self {
-        Self {
-            id,
-            title: title.into(),
-            findings,
-            folder: None,
-            tables: Vec::new(),
-            is_folded: false,
-            blocks: Vec::new(),
-        }
+    pub fn new(id: &'static str, title: impl Into<String>, findings: Vec<ReportFinding>) -> Self {
+        Self { id, title: title.into(), findings, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty() && self.findings.is_empty()
     }
 
-    /// Starts a part of the section.
+    /// Adds a subheading.
     pub fn heading(&mut self, title: impl Into<String>) {
-        self.blocks.push(Block::Heading(title.into()));
+        self.blocks.push(SectionBlock::Heading(title.into()));
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.blocks.push(Block::Text(text.into()));
+        self.blocks.push(SectionBlock::Text(text.into()));
     }
 
-    /// Says what is missing, and why.
+    /// Adds a highlighted note, such as one that says what is missing and why.
     pub fn note(&mut self, text: impl Into<String>) {
-        self.blocks.push(Block::Note(text.into()));
+        self.blocks.push(SectionBlock::Note(text.into()));
     }
 
-    /// A figure without data is left out.
+    /// Adds a figure, unless it has no data.
     pub fn figure(&mut self, figure: Figure) {
         if figure.has_data() {
-            self.blocks.push(Block::Figure(Box::new(figure)));
+            self.blocks.push(SectionBlock::Figure(Box::new(figure)));
         }
     }
 
-    /// A grid without rows is left out.
-    pub fn grid(&mut self, title: impl Into<String>, grid: TextTable) {
-        self.add_grid(title.into(), grid, true);
+    /// Adds the figures that have data.
+    pub fn add_figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
+        figures.into_iter().for_each(|figure| self.figure(figure));
     }
 
-    /// The same at half the page's width.
-    pub fn grid_beside_figure(&mut self, title: impl Into<String>, grid: TextTable) {
-        self.add_grid(title.into(), grid, false);
+    /// Adds a table at the page's full width, unless it has no rows.
+    pub fn text_table(&mut self, title: impl Into<String>, table: TextTable) {
+        self.add_text_table(title.into(), table, true);
     }
 
-    fn add_grid(&mut self, title: String, grid: TextTable, is_wide: bool) {
-        if !grid.is_empty() {
-            self.blocks.push(Block::Grid { title, grid, is_wide });
+    /// Adds a table at half the page's width, unless it has no rows.
+    pub fn text_table_beside_figure(&mut self, title: impl Into<String>, table: TextTable) {
+        self.add_text_table(title.into(), table, false);
+    }
+
+    fn add_text_table(&mut self, title: String, table: TextTable, is_wide: bool) {
+        if !table.is_empty() {
+            self.blocks.push(SectionBlock::Table { title, table, is_wide });
         }
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.blocks.iter().filter_map(|block| match block {
-            Block::Figure(figure) => Some(figure.as_ref()),
+            SectionBlock::Figure(figure) => Some(figure.as_ref()),
             _ => None,
         })
     }
@@ -93,19 +91,19 @@ impl PageSection {
         self.figures().cloned().collect()
     }
 
-    /// To the figure that shows one of its findings, or else to itself.
-    pub(crate) fn link_to_evidence(&self, finding: &Finding) -> Markup {
+    /// Returns a link to the figure that supports `finding`, or else to this section.
+    pub(crate) fn link_to_evidence(&self, finding: &ReportFinding) -> Markup {
         let figure = self.figures().find(|figure| Some(&figure.id) == finding.figure.as_ref());
         let target = figure.map_or(self.id.into(), |figure| format!("figure-{}", figure.id));
         let title = figure.map_or(&self.title, |figure| &figure.title);
         html! { a href=(format!("#{target}")) title=(printable(title)) { "See\u{a0}why" } }
     }
 
-    /// It starts with `findings`. Figures are numbered through the whole page, so this counts on
-    /// from `figures_so_far`.
+    /// Returns the section as HTML, starting with `findings`. Figures are numbered through the
+    /// whole page, so their numbers continue from `figures_so_far`.
     pub(crate) fn html(
         &self,
-        findings: &[&Finding],
+        findings: &[&ReportFinding],
         figures_so_far: &mut usize,
         table_extension: &str,
     ) -> Markup {
@@ -127,7 +125,7 @@ impl PageSection {
             }
         };
 
-        // A browser opens a fold when a link leads inside it, so the id is there.
+        // A browser opens a folded section when a link leads inside it, so the id goes inside.
         html! {
             @if self.is_folded {
                 details .fold {
@@ -145,8 +143,8 @@ impl PageSection {
         html! {
             p .wide .files {
                 "Every row: "
-                @for (place, table) in self.tables.iter().enumerate() {
-                    @if place > 0 { ", " }
+                @for (index, table) in self.tables.iter().enumerate() {
+                    @if index > 0 { ", " }
                     a href=(format!("{folder}{table}.{extension}")) { (table) "." (extension) }
                 }
                 "."
@@ -155,7 +153,7 @@ impl PageSection {
     }
 }
 
-impl Block {
+impl SectionBlock {
     fn html(&self, figures_so_far: &mut usize) -> Markup {
         match self {
             Self::Heading(title) => html! { h3 .wide .part { (printable(title)) } },
@@ -165,10 +163,10 @@ impl Block {
                 *figures_so_far += 1;
                 figure.html(*figures_so_far)
             }
-            Self::Grid { title, grid, is_wide } => html! {
+            Self::Table { title, table, is_wide } => html! {
                 div .wide[*is_wide] {
                     h3 { (printable(title)) }
-                    div .scroll tabindex="0" { (grid.html()) }
+                    div .scroll tabindex="0" { (table.html()) }
                 }
             },
         }

@@ -1,11 +1,11 @@
-//! Numbers and names as people read them.
+//! Formats numbers, names, moves and games for people to read.
 
 use moveweave_numerics::Slope;
-use moveweave_rules::{Color, GameKind, Move};
+use moveweave_rules::{Color, GameKind, GameMoves, Move, line_text};
 use moveweave_store::search::chess::opening_of;
 use moveweave_store::{GameId, Selection};
 
-/// `1,234,567`
+/// Formats a whole number with commas, as in `1,234,567`.
 pub fn number(value: impl TryInto<u64>) -> String {
     let digits = value.try_into().unwrap_or(0).to_string();
 
@@ -20,14 +20,14 @@ pub fn number(value: impl TryInto<u64>) -> String {
     text
 }
 
-/// `1 game`, `2 games`
+/// Formats a number with a singular or plural noun, as in `1 game` or `2 games`.
 pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     let value = value.try_into().unwrap_or(0);
     let plural = if value == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", number(value))
 }
 
-/// `0.12%`, `4.6%`, `50%`, and `99.6%` for a share that must not pass for the whole.
+/// Formats a share as `0.12%`, `4.6%` or `50%`. A share near the whole keeps a decimal: `99.6%`.
 pub fn percent(share: f64) -> String {
     let value = 100.0 * share;
     if !value.is_finite() {
@@ -45,14 +45,14 @@ pub fn percent(share: f64) -> String {
     format!("{value:.decimals$}%")
 }
 
-/// An estimate and any standard error, to the error's first digit or to two decimals.
+/// Formats a value and any standard error, to the error's first digit, with 2 to 4 decimals.
 pub fn estimate(value: f64, error: Option<f64>) -> String {
     let Some(error) = error else { return format!("{value:.2}") };
     let decimals = if error > 0.0 { (-error.log10().floor()).clamp(2.0, 4.0) as usize } else { 2 };
     format!("{value:.decimals$} ± {error:.decimals$}")
 }
 
-/// A dash stands for a value that is missing or not finite.
+/// Formats a value with a fixed number of decimals, or as a dash if it is missing or not finite.
 pub fn decimal(value: Option<f64>, decimals: usize) -> String {
     match value {
         Some(value) if value.is_finite() => format!("{value:.decimals$}"),
@@ -60,13 +60,13 @@ pub fn decimal(value: Option<f64>, decimals: usize) -> String {
     }
 }
 
-/// `slope -0.94 over 1 to 10,000`
+/// Formats a fitted slope with its range, as in `slope -0.94 over 1 to 10,000`.
 pub fn slope(fit: &Slope) -> String {
     let slope = estimate(fit.slope, fit.error);
     format!("slope {slope} over {} to {}", number(fit.from), number(fit.to))
 }
 
-/// `a`, `a and b`, `a, b and c`
+/// Joins items as English does: `a`, `a and b`, or `a, b and c`.
 pub fn list(items: &[String]) -> String {
     match items {
         [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
@@ -74,7 +74,12 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-/// Text from a file without the characters that would act on a terminal or break XML.
+/// Returns the texts with `separator` between them.
+pub fn joined(texts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    Vec::from_iter(texts).join(separator)
+}
+
+/// Replaces the characters that would act on a terminal or break XML with spaces.
 pub fn printable(text: &str) -> String {
     text.replace(is_harmful, " ")
 }
@@ -85,7 +90,7 @@ fn is_harmful(c: char) -> bool {
     c.is_control() || changes_direction || breaks_xml
 }
 
-/// At most `limit` characters.
+/// Shortens a text to at most `limit` characters, and marks a cut with an ellipsis.
 pub fn shortened(text: &str, limit: usize) -> String {
     let mut short: String = text.chars().take(limit).collect();
     if short.len() < text.len() {
@@ -112,34 +117,50 @@ pub fn color_title(color: Color) -> &'static str {
     }
 }
 
-/// `B90 Sicilian Defense: Najdorf Variation`, for a line of chess that has reached a name.
+/// Returns a chess line's ECO code and name, such as `B20 Sicilian Defense`, if it has one.
 pub fn opening_name(kind: GameKind, moves: &[Move]) -> Option<String> {
     opening_of(kind, moves).map(|opening| format!("{} {}", opening.eco, opening.name))
 }
 
-/// `Ash – Birch`, the side that usually opens first.
-pub fn game_players(selection: &Selection, game: GameId) -> String {
-    let first = selection.kind().first_player();
-    format!("{} – {}", player_name(selection, game, first), player_name(selection, game, !first))
+/// Formats the last move of a line with its number: `6.Be3`, `6...a6` or `R14 at move 7`.
+pub fn last_move_text(play: GameMoves<'_>) -> String {
+    let line = line_text(play.kind, play.moves);
+    let last = line.rsplit(' ').next().unwrap_or_default();
+    let index = play.moves.len() - 1;
+
+    match play.kind {
+        // The text of a line already has a number before each of White's moves.
+        GameKind::Chess if index.is_multiple_of(2) => last.into(),
+        GameKind::Chess => format!("{}...{last}", index / 2 + 1),
+        GameKind::Go { .. } if play.kind.is_pass(play.moves[index]) => {
+            format!("no reply at move {}", index + 1)
+        }
+        GameKind::Go { .. } => format!("{last} at move {}", index + 1),
+    }
 }
 
-fn player_name(selection: &Selection, game: GameId, side: Color) -> String {
-    let name = selection.game(game).players()[side as usize];
-    shortened(name.unwrap_or("?"), 40)
+/// Formats moves in the notation that programs read, separated by spaces.
+pub fn moves_text(kind: GameKind, moves: impl Iterator<Item = Move>) -> String {
+    joined(moves.map(|mv| kind.move_text(mv)), " ")
+}
+
+/// Formats a game's players as `Ash – Birch`, starting with the side that usually moves first.
+pub fn game_players(selection: &Selection, game: GameId) -> String {
+    let first = selection.kind().first_player();
+    let names = selection.game(game).players();
+    let name = |side: Color| shortened(names[side as usize].unwrap_or("?"), 40);
+    format!("{} – {}", name(first), name(!first))
 }
 
 pub fn game_date(selection: &Selection, game: GameId) -> String {
-    match selection.game(game).facts().date {
-        Some(date) => date.to_string(),
-        None => "undated".into(),
-    }
+    selection.game(game).facts().date.map_or("undated".into(), |date| date.to_string())
 }
 
 pub fn game_title(selection: &Selection, game: GameId) -> String {
     format!("{}, {}", game_players(selection, game), game_date(selection, game))
 }
 
-/// The file's own name and the game's place in it.
+/// Formats a game's file name, without its folders, and the game's index in that file.
 pub fn game_source(selection: &Selection, game: GameId) -> String {
     let name = selection.game(game).file_name().rsplit(['/', '\\']).next().unwrap_or_default();
     format!("{name} #{}", selection.game(game).game_index())

@@ -1,19 +1,19 @@
-//! Chess boards.
+//! Draws chess boards, pieces and arrows as SVG.
 
 use maud::{Markup, html};
 use moveweave_network::ChessMove;
 use moveweave_rules::chess::{self, Board, Piece, Square};
 use moveweave_rules::{Color, GameKind, Move, line_text};
 
-use super::{ACCENT, BLACK, Diagram, WHITE};
+use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
 
 /// The side of the board, in pixels.
 pub const SIDE: u32 = 160;
 
-/// Both sides use the solid symbols, so that white pieces are opaque.
+/// The piece symbols. Both sides use the solid ones, so that white pieces are opaque.
 const SYMBOLS: [char; 6] = ['♟', '♞', '♝', '♜', '♛', '♚'];
 const SYMBOL_FONT: &str = "DejaVu Sans, Segoe UI Symbol, Apple Symbols, sans-serif";
-/// Keeps a symbol from being drawn as an emoji.
+/// The variation selector that keeps a piece symbol from being drawn as an emoji.
 const AS_TEXT: &str = "\u{fe0e}";
 
 pub struct SquareColors {
@@ -22,10 +22,10 @@ pub struct SquareColors {
 }
 
 pub const WOOD: SquareColors = SquareColors { light: "#f2e6cf", dark: "#c4a67c" };
-/// For a small board, on which one move must stand out.
+/// The colours of the squares of a small board, on which one move must stand out.
 const PALE: SquareColors = SquareColors { light: "#f8f2e6", dark: "#e6d8bd" };
 
-/// A node of a chess network. A ring marks a capture.
+/// Draws one move, which is a node of a chess network. A ring marks a capture.
 pub fn single_move(mv: ChessMove) -> Diagram {
     let (x, y) = centre(mv.to);
     let body = html! {
@@ -39,7 +39,7 @@ pub fn single_move(mv: ChessMove) -> Diagram {
     Diagram::square(SIDE, body, mv.to_string())
 }
 
-/// The board after `moves`, with the squares of the last one marked.
+/// Draws `board`, which is the position after `moves`, and marks the last move's squares.
 pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
     let body = html! {
         (empty_board(&WOOD))
@@ -56,7 +56,7 @@ pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
     Diagram::square(SIDE, body, line_text(GameKind::Chess, moves))
 }
 
-/// Where a square is drawn, when this side sits at the bottom.
+/// Returns the square on which `square` is drawn when `viewer` sits at the bottom.
 pub fn seen_by(viewer: Color, square: Square) -> Square {
     if viewer == Color::White { square } else { square.flip_rank().flip_file() }
 }
@@ -67,7 +67,7 @@ pub fn centre(square: Square) -> (f64, f64) {
     (file * 20.0 + 10.0, 150.0 - rank * 20.0)
 }
 
-/// A dashed line along each rank draws the dark squares in a few bytes.
+/// Draws an empty board. A dashed line along each rank makes the dark squares in a few bytes.
 pub fn empty_board(colors: &SquareColors) -> Markup {
     const RANKS: &str =
         "M160 10H0M0 30H160M160 50H0M0 70H160M160 90H0M0 110H160M160 130H0M0 150H160";
@@ -88,20 +88,19 @@ fn highlight(square: Square) -> Markup {
 pub fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Markup {
     let (x, y) = centre(square);
     let baseline = y + 0.35 * font_size;
-    let fill = if color == Color::White { WHITE } else { BLACK };
     let outline = (color == Color::White).then_some(BLACK);
 
     html! {
         text x=(x) y=(format!("{baseline:.1}"))
             font-size=(font_size) text-anchor="middle" font-family=(SYMBOL_FONT)
-            fill=(fill) stroke=[outline] stroke-width="1.5" paint-order="stroke"
+            fill=(fill_color(color)) stroke=[outline] stroke-width="1.5" paint-order="stroke"
         {
             (SYMBOLS[piece as usize]) (AS_TEXT)
         }
     }
 }
 
-/// An arrow is drawn pointing right from the origin, then moved and turned.
+/// Draws an arrow, whose outline points right from the origin and is then moved and rotated.
 pub fn arrow(from: Square, to: Square, color: &str) -> Markup {
     let (x, y) = centre(from);
     let (to_x, to_y) = centre(to);
@@ -113,7 +112,8 @@ pub fn arrow(from: Square, to: Square, color: &str) -> Markup {
     html! { path d=(outline) transform=(placement) fill=(color) {} }
 }
 
-/// On a move's arrow: on its head, or further back if an earlier one ends on the same square.
+/// Returns the centre of the label on a move's arrow. The label lies on the arrow's head, or
+/// further back if an `earlier` move ends on the same square.
 pub fn badge_centre(mv: Move, earlier: impl Iterator<Item = Move>) -> (f64, f64) {
     let to = chess::destination(mv);
     let rivals = earlier.filter(|&other| chess::destination(other) == to).count();

@@ -1,19 +1,21 @@
-//! A board with the chances of its likeliest moves.
+//! Draws a board with the predicted probabilities of the likeliest moves.
 
 use maud::{Markup, html};
 use moveweave_engines::predict::MoveProbability;
 use moveweave_rules::{Board, Color, GameMoves, Move, Position, chess as chess_rules};
 
-use super::{ACCENT, BLACK, Diagram, WHITE, chess, go};
+use super::drawing::{ACCENT, BLACK, Diagram, WHITE};
+use super::{chess, go};
+use crate::words::joined;
 
-/// The colour of the move that was played in the end.
+/// The colour of the move that was actually played.
 const PLAYED: &str = "#0062a0";
-/// A smaller chance would be written as 0.
+/// The least probability that is drawn. A smaller one would round to 0%.
 const LEAST_DRAWN: f32 = 0.005;
 
 impl Diagram {
-    /// The position after these moves. `chances` has the likeliest first.
-    pub fn of_forecast(
+    /// Draws the position after `play` with `chances`, which must be sorted likeliest first.
+    pub(crate) fn of_forecast(
         play: GameMoves<'_>,
         chances: &[MoveProbability],
         played: Option<Move>,
@@ -21,7 +23,7 @@ impl Diagram {
         let drawn = &chances[..chances.partition_point(|chance| chance.probability >= LEAST_DRAWN)];
         let position = Position::after(play);
         let (board, marks) = match position.board() {
-            // Move numbers would be taken for chances.
+            // The stones get no move numbers, which would be mistaken for probabilities.
             Board::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
             Board::Chess(board) => {
                 (chess::position(board, play.moves, Color::White), chess_marks(drawn, played))
@@ -31,7 +33,7 @@ impl Diagram {
         let named = drawn
             .iter()
             .map(|chance| format!("{} {}%", position.notation(chance.mv), percent(chance)));
-        let description = format!("Likeliest: {}", named.collect::<Vec<_>>().join(", "));
+        let description = format!("Likeliest: {}", joined(named, ", "));
         Self::square(board.side, html! { (board.body) (marks) }, description)
     }
 }
@@ -62,32 +64,32 @@ fn chess_marks(chances: &[MoveProbability], played: Option<Move>) -> Markup {
         @if let Some((from, to)) = played.map(ends) {
             (chess::arrow(from, to, PLAYED))
         }
-        @for (place, chance) in chances.iter().enumerate().rev() {
-            @let earlier = chances[..place].iter().map(|earlier| earlier.mv);
+        @for (index, chance) in chances.iter().enumerate().rev() {
+            @let earlier = chances[..index].iter().map(|earlier| earlier.mv);
             @let (x, y) = chess::badge_centre(chance.mv, earlier);
             (badge(x, y, 4.5, &percent(chance), 0.0))
         }
     }
 }
 
-/// A disc with a number, which is the more orange the greater its `strength`.
+/// Draws a disc with a number on it. A greater `strength` makes the disc more orange.
 fn badge(x: f64, y: f64, radius: f64, text: &str, strength: f32) -> Markup {
-    let ink = if strength > 0.75 { WHITE } else { BLACK };
+    let text_color = if strength > 0.75 { WHITE } else { BLACK };
     html! {
         circle cx=(x) cy=(y) r=(radius) fill=(WHITE) {}
         circle cx=(x) cy=(y) r=(radius) fill=(ACCENT) fill-opacity=(format!("{strength:.2}"))
             stroke=(ACCENT) stroke-width="0.8" {}
-        text x=(x) y=(format!("{:.1}", y + 0.42 * radius)) text-anchor="middle" fill=(ink)
+        text x=(x) y=(format!("{:.1}", y + 0.42 * radius)) text-anchor="middle" fill=(text_color)
             font-size=(format!("{:.1}", 1.2 * radius)) font-weight="bold" { (text) }
     }
 }
 
-/// From a faint 0.3 to 1 for the likeliest.
+/// Returns the opacity of a move's mark, from a faint 0.3 up to 1 for the likeliest move.
 fn strength(chance: &MoveProbability, all: &[MoveProbability]) -> f32 {
     0.3 + 0.7 * chance.probability / all[0].probability
 }
 
-/// In at most two digits.
+/// Formats a probability as a percentage from 1 to 99, so that it has at most two digits.
 fn percent(chance: &MoveProbability) -> String {
     format!("{:.0}", (100.0 * chance.probability).clamp(1.0, 99.0))
 }

@@ -1,20 +1,20 @@
-//! Go boards and their stones.
+//! Draws whole Go boards and their stones as SVG.
 
 use maud::{Markup, html};
 use moveweave_rules::go::{self, Board, Cell, HandicapCustom};
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
-use super::{ACCENT, BLACK, Diagram, WHITE};
+use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
 
 pub const WOOD: &str = "#efd9a7";
 pub const LINE: &str = "#6b5a36";
-/// Pixels from one line to the next.
+/// The distance between two lines of a Go board, in pixels.
 pub const STEP: u32 = 20;
 
-/// Up to so many moves, the stones have their move numbers.
+/// The most moves that a diagram may have for its stones to show their move numbers.
 const MOST_NUMBERED: usize = 40;
 
-/// A whole board, with a ring around the last move.
+/// Draws a whole Go board, with a ring around the last move.
 pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> Diagram {
     let size = board.size();
     let numbered = if may_number && play.moves.len() <= MOST_NUMBERED { play.moves } else { &[] };
@@ -53,7 +53,7 @@ pub fn star_points(size: u8) -> Vec<Move> {
     go::star_points(size, count, HandicapCustom::Japanese).unwrap_or_default()
 }
 
-/// The stone on `point`, if there is one, with its number if it is among the `numbered` moves.
+/// Draws the stone on `point`, if any, with its number if it is among the `numbered` moves.
 fn stone_on(board: &Board, point: Move, numbered: &[Move]) -> Markup {
     let color = match board.cell(point) {
         Cell::Empty => return html! {},
@@ -65,7 +65,7 @@ fn stone_on(board: &Board, point: Move, numbered: &[Move]) -> Markup {
     html! {
         (stone(x, y, color))
         @if let Some(index) = numbered.iter().rposition(|&mv| mv == point) {
-            text x=(x) y=(y + 4) font-size="12" text-anchor="middle" fill=(ink(!color)) {
+            text x=(x) y=(y + 4) font-size="12" text-anchor="middle" fill=(fill_color(!color)) {
                 (index + 1)
             }
         }
@@ -73,22 +73,15 @@ fn stone_on(board: &Board, point: Move, numbered: &[Move]) -> Markup {
 }
 
 pub fn stone(x: u32, y: u32, color: Color) -> Markup {
-    html! { circle cx=(x) cy=(y) r="9" fill=(ink(color)) stroke=(BLACK) {} }
+    html! { circle cx=(x) cy=(y) r="9" fill=(fill_color(color)) stroke=(BLACK) {} }
 }
 
-pub fn ink(color: Color) -> &'static str {
-    match color {
-        Color::Black => BLACK,
-        Color::White => WHITE,
-    }
-}
-
-/// The pixel on which a line of the board lies.
+/// Returns the pixel coordinate of a board line, which is counted from 0.
 pub fn centre(line: usize) -> u32 {
     line as u32 * STEP + STEP / 2
 }
 
-/// A pass has no place on the board.
+/// Returns the pixel coordinates of a point, or `None` for a pass.
 pub fn point_centre(point: Move) -> Option<(u32, u32)> {
     let (column, row) = go::coordinates(point)?;
     Some((centre(column.into()), centre(row.into())))

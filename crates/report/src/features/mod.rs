@@ -1,7 +1,7 @@
-//! One module for each feature, with all that is said and shown of its result.
+//! One module for each feature, with all the text, tables and figures of its result.
 //!
-//! A feature's `present` makes its typed summary, its printed text and its tables. Its `section`
-//! makes its findings and its part of a page.
+//! A feature's `summary` makes its typed summary, its `present` makes its printed text and its
+//! tables, and its `section` makes its findings and its part of a page.
 
 pub mod anomalies;
 pub mod clean;
@@ -12,6 +12,7 @@ pub mod growth;
 pub mod import;
 pub mod info;
 pub mod network;
+mod novelties;
 pub mod player;
 pub mod player_errors;
 pub mod players;

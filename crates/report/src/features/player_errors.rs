@@ -1,4 +1,4 @@
-//! What `--player-errors` prints and tabulates.
+//! The text and table of the option `--player-errors`.
 
 use moveweave_formats::table::{Columns, Table};
 
@@ -7,15 +7,15 @@ use crate::{Presentation, TextTable};
 
 const ROWS_PRINTED: usize = 8;
 
-/// How a figure scatters between random halves of the players.
+/// The error of one statistic, from its scatter between random halves of the players.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlayerError {
     pub figure: String,
     pub value: f64,
     pub error: f64,
-    /// Where it differs from the value, the figure drifts with the number of games.
+    /// The mean over the halves. If it differs from `value`, the statistic depends on sample size.
     pub mean_of_halves: f64,
-    /// Those that gave the figure.
+    /// The number of halves for which the statistic could be computed.
     pub halves: usize,
 }
 
@@ -28,7 +28,7 @@ pub fn present(errors: &[PlayerError]) -> Presentation {
         ]
     });
     let mut out = Presentation::default();
-    out.say_grid(
+    out.say_table(
         "Errors over players, from the halves of --player-errors",
         &TextTable::new(&["Figure", "Value", "Mean of the halves"], rows),
     );

@@ -1,30 +1,30 @@
-//! An axis as a figure asks for it, before the data fix its range.
+//! Describes the axes of a plot, before the data fix their ranges.
 
 #[derive(Debug, Clone)]
 pub struct Axis {
     pub(super) label: String,
     pub(super) is_log: bool,
-    /// An end that is not given follows the data.
+    /// The low end of the axis. An end that is `None` is chosen to fit the data.
     pub(super) low: Option<f64>,
     pub(super) high: Option<f64>,
-    pub(super) ticks: Ticks,
+    pub(super) ticks: TickRule,
 }
 
-/// Which values of a linear axis may have a tick.
+/// The rule for which values of a linear axis may have a tick.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Ticks {
+pub(super) enum TickRule {
     Any,
     Whole,
     Years,
-    /// The starts of months, on a scale of years.
+    /// Ticks lie at the starts of months, on an axis whose values are years.
     Months,
-    /// The names of 0, 1, 2 and so on.
+    /// Ticks lie at 0, 1, 2 and so on, and have these names.
     Named(Vec<String>),
 }
 
 impl Axis {
     pub fn linear(label: impl Into<String>) -> Self {
-        Self { label: label.into(), is_log: false, low: None, high: None, ticks: Ticks::Any }
+        Self { label: label.into(), is_log: false, low: None, high: None, ticks: TickRule::Any }
     }
 
     pub fn log(label: impl Into<String>) -> Self {
@@ -32,22 +32,22 @@ impl Axis {
     }
 
     pub fn whole(label: impl Into<String>) -> Self {
-        Self { ticks: Ticks::Whole, ..Self::linear(label) }
+        Self { ticks: TickRule::Whole, ..Self::linear(label) }
     }
 
     pub fn years() -> Self {
-        Self { ticks: Ticks::Years, ..Self::linear("Year") }
+        Self { ticks: TickRule::Years, ..Self::linear("Year") }
     }
 
     pub fn months() -> Self {
-        Self { ticks: Ticks::Months, ..Self::linear("Date") }
+        Self { ticks: TickRule::Months, ..Self::linear("Date") }
     }
 
     pub fn named(label: impl Into<String>, names: Vec<String>) -> Self {
         Self {
             low: Some(-0.6),
             high: Some(names.len() as f64 - 0.4),
-            ticks: Ticks::Named(names),
+            ticks: TickRule::Named(names),
             ..Self::linear(label)
         }
     }
@@ -63,19 +63,19 @@ impl Axis {
     }
 
     pub(super) fn has_names(&self) -> bool {
-        matches!(self.ticks, Ticks::Named(_))
+        matches!(self.ticks, TickRule::Named(_))
     }
 
-    /// That of the nearest level of a named axis.
+    /// Returns the name of the tick nearest to `value`, if the axis has named ticks.
     pub(super) fn name_at(&self, value: f64) -> Option<&str> {
-        let Ticks::Named(names) = &self.ticks else { return None };
+        let TickRule::Named(names) = &self.ticks else { return None };
         names.get(value.round() as usize).map(String::as_str)
     }
 
-    /// The value in the middle of one of so many equal cells, counted from 1, if the ends are set.
+    /// Returns the middle of `cell`, counted from 1, of `cells` equal cells, if both ends are set.
     pub(super) fn middle_of(&self, cell: usize, cells: usize) -> Option<f64> {
-        let low = self.warp(self.low?);
-        let high = self.warp(self.high?);
+        let low = self.transform(self.low?);
+        let high = self.transform(self.high?);
         let middle = low + (high - low) * (cell as f64 - 0.5) / cells as f64;
         Some(if self.is_log { 10f64.powf(middle) } else { middle })
     }
@@ -84,8 +84,8 @@ impl Axis {
         value.is_finite() && (!self.is_log || value > 0.0)
     }
 
-    /// The value in the units in which the axis is even.
-    pub(super) fn warp(&self, value: f64) -> f64 {
+    /// Returns the logarithm of `value` on a log axis, and `value` itself on a linear one.
+    pub(super) fn transform(&self, value: f64) -> f64 {
         if self.is_log { value.log10() } else { value }
     }
 }

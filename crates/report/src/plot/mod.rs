@@ -1,29 +1,28 @@
-//! Plots as SVG.
+//! Draws plots as SVG, with their axes and legends. All lengths are in pixels.
 
 mod axis;
-mod heat;
+mod heat_map;
 mod scale;
 mod series;
 
-pub use axis::Axis;
-pub use heat::Heat;
 use maud::{Markup, html};
 use moveweave_formats::table::Columns;
 
-use self::scale::{Scale, Tick};
-
-pub use series::{INK, PALETTE, Series};
+pub use self::axis::Axis;
+pub use self::heat_map::HeatMap;
+use self::scale::{AxisScale, AxisTick, FRAME_COLOR};
+pub use self::series::Series;
+use self::series::TEXT_COLOR;
 
 pub(crate) const FONT: &str = "Helvetica, Arial, sans-serif";
-const FRAME_COLOR: &str = "#666";
 
-/// The width of the whole drawing. All lengths are in pixels.
+/// The width of a whole plot, including its axis labels.
 const WIDTH: f64 = 500.0;
-/// Where the frame starts.
+/// The distance from the left of a plot to its frame.
 const LEFT: f64 = 72.0;
 const TOP: f64 = 10.0;
-/// Room on the left for the tall letters of the upright label.
-const BLEED: f64 = 6.0;
+/// The extra room on the left for the tall letters of the y axis's label.
+const LEFT_OVERHANG: f64 = 6.0;
 
 const LEGEND_INDENT: f64 = 14.0;
 const LEGEND_ROW: f64 = 19.0;
@@ -33,13 +32,13 @@ pub struct Plot {
     x: Axis,
     y: Axis,
     series: Vec<Series>,
-    heat: Option<Heat>,
-    /// The size of the frame.
+    heat_map: Option<HeatMap>,
+    /// The width of the frame around the data.
     width: f64,
     height: f64,
 }
 
-/// A row of a plot's table.
+/// One point of a series, as a row of the plot's data table.
 struct PointRow<'a> {
     series: &'a str,
     x: f64,
@@ -47,17 +46,17 @@ struct PointRow<'a> {
     interval: Option<(f64, f64)>,
 }
 
-/// A series' place in the legend.
+/// A series with its position in the legend.
 struct LegendEntry<'a> {
     series: &'a Series,
     left: f64,
-    /// From the first row of the legend.
-    down: f64,
+    /// The vertical distance of the entry from the first row of the legend.
+    top: f64,
 }
 
 impl Plot {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, series: Vec::new(), heat: None, width: 410.0, height: 280.0 }
+        Self { x, y, series: Vec::new(), heat_map: None, width: 410.0, height: 280.0 }
     }
 
     #[must_use]
@@ -66,8 +65,8 @@ impl Plot {
     }
 
     #[must_use]
-    pub fn heat(self, heat: Heat) -> Self {
-        Self { heat: Some(heat), ..self }
+    pub fn heat_map(self, heat_map: HeatMap) -> Self {
+        Self { heat_map: Some(heat_map), ..self }
     }
 
     /// Adds series, without the points that the axes cannot show.
@@ -82,26 +81,26 @@ impl Plot {
         self
     }
 
-    /// Whether there is anything but guides to draw.
+    /// Returns whether the plot has anything to draw besides guides.
     pub fn has_data(&self) -> bool {
-        self.heat.is_some() || self.data().next().is_some()
+        self.heat_map.is_some() || self.data().next().is_some()
     }
 
-    /// The series that are not guides.
+    /// Returns the series that are not guides.
     fn data(&self) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(|series| !series.is_guide)
     }
 
-    /// What is drawn: the points, or the cells of the grid.
+    /// Returns the plotted data as a table: the points, or the cells of the heat map.
     pub fn table(&self) -> Columns {
-        if let Some(heat) = &self.heat {
-            return heat.table(&self.x, &self.y);
+        if let Some(heat_map) = &self.heat_map {
+            return heat_map.table(&self.x, &self.y);
         }
 
         let mut rows = Vec::new();
         for series in &self.series {
-            for (place, &(x, y)) in series.points.iter().enumerate() {
-                let interval = series.intervals.get(place).copied();
+            for (index, &(x, y)) in series.points.iter().enumerate() {
+                let interval = series.intervals.get(index).copied();
                 rows.push(PointRow { series: &series.name, x, y, interval });
             }
         }
@@ -122,27 +121,27 @@ impl Plot {
     }
 
     pub fn svg(&self, title: &str) -> Markup {
-        let x = Scale::around(&self.x, self.data().flat_map(Series::x_extents), self.width);
-        let y = Scale::around(&self.y, self.data().flat_map(Series::y_values), self.height);
+        let x = AxisScale::around(&self.x, self.data().flat_map(Series::x_extents), self.width);
+        let y = AxisScale::around(&self.y, self.data().flat_map(Series::y_values), self.height);
 
-        let color_scale_height = if self.heat.is_some() { 42.0 } else { 0.0 };
+        let color_scale_height = if self.heat_map.is_some() { 42.0 } else { 0.0 };
         let legend = self.legend();
         let legend_top = TOP + self.height + 66.0 + color_scale_height;
         let bottom = match legend.last() {
-            Some(last) => legend_top + last.down + 12.0,
+            Some(last) => legend_top + last.top + 12.0,
             None => legend_top - 12.0,
         };
 
-        let view = format!("-{BLEED} 0 {} {bottom}", WIDTH + BLEED);
+        let view = format!("-{LEFT_OVERHANG} 0 {} {bottom}", WIDTH + LEFT_OVERHANG);
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox=(view)
-                role="img" aria-label=(title) font-family=(FONT) font-size="14" fill=(INK)
+                role="img" aria-label=(title) font-family=(FONT) font-size="14" fill=(TEXT_COLOR)
             {
-                rect x=(-BLEED) width="100%" height="100%" fill="white" {}
+                rect x=(-LEFT_OVERHANG) width="100%" height="100%" fill="white" {}
                 g transform=(format!("translate({LEFT} {TOP})")) {
-                    @if let Some(heat) = &self.heat {
-                        (heat.image(self.width, self.height))
-                        (heat.color_scale(self.width, self.height + 56.0))
+                    @if let Some(heat_map) = &self.heat_map {
+                        (heat_map.image(self.width, self.height))
+                        (heat_map.color_scale(self.width, self.height + 56.0))
                     }
                     (self.frame(&x, &y))
                     // A nested drawing clips the guides to the frame.
@@ -159,8 +158,8 @@ impl Plot {
         }
     }
 
-    /// The box around the data, with the ticks and the labels of both axes.
-    fn frame(&self, x: &Scale<'_>, y: &Scale<'_>) -> Markup {
+    /// Draws the box around the data, with the ticks and the labels of both axes.
+    fn frame(&self, x: &AxisScale<'_>, y: &AxisScale<'_>) -> Markup {
         let upright = format!("translate(-60 {}) rotate(-90)", self.height / 2.0);
         html! {
             @for tick in x.ticks() {
@@ -175,8 +174,8 @@ impl Plot {
         }
     }
 
-    fn x_tick(&self, tick: &Tick) -> Markup {
-        let x = tick.place;
+    fn x_tick(&self, tick: &AxisTick) -> Markup {
+        let x = tick.offset;
         let bottom = self.height;
         html! {
             path d=(format!("M{x:.1} {bottom}v{}", tick_length(tick))) stroke=(FRAME_COLOR) {}
@@ -187,8 +186,8 @@ impl Plot {
         }
     }
 
-    fn y_tick(&self, tick: &Tick) -> Markup {
-        let y = self.height - tick.place;
+    fn y_tick(&self, tick: &AxisTick) -> Markup {
+        let y = self.height - tick.offset;
         html! {
             path d=(format!("M0 {y:.1}h-{}", tick_length(tick))) stroke=(FRAME_COLOR) {}
             @if let Some(label) = &tick.label {
@@ -199,23 +198,23 @@ impl Plot {
     }
 
     fn grid_color(&self) -> &'static str {
-        if self.heat.is_some() { "none" } else { "#e8e8e8" }
+        if self.heat_map.is_some() { "none" } else { "#e8e8e8" }
     }
 
-    /// The legend flows in rows under the plot, where it can hide no data.
+    /// Lays out the legend in rows under the plot, where it can hide no data.
     fn legend(&self) -> Vec<LegendEntry<'_>> {
         let mut entries = Vec::new();
         let mut right = LEGEND_INDENT;
-        let mut down = 0.0;
+        let mut top = 0.0;
         for series in self.series.iter().filter(|series| series.in_legend) {
             let width = 50.0 + 6.3 * series.name.chars().count() as f64;
             if right > LEGEND_INDENT && right + width > WIDTH {
                 right = LEGEND_INDENT;
-                down += LEGEND_ROW;
+                top += LEGEND_ROW;
             }
 
             right += width;
-            entries.push(LegendEntry { series, left: right - width, down });
+            entries.push(LegendEntry { series, left: right - width, top });
         }
         entries
     }
@@ -225,14 +224,14 @@ impl LegendEntry<'_> {
     fn draw(&self, legend_top: f64) -> Markup {
         let name_with_minus_signs = self.series.name.replace(" -", " −");
         html! {
-            g transform=(format!("translate({} {})", self.left + 12.0, legend_top + self.down)) {
-                (self.series.key())
+            g transform=(format!("translate({} {})", self.left + 12.0, legend_top + self.top)) {
+                (self.series.legend_key())
                 text x="17" y="4.5" font-size="13" { (name_with_minus_signs) }
             }
         }
     }
 }
 
-fn tick_length(tick: &Tick) -> u32 {
+fn tick_length(tick: &AxisTick) -> u32 {
     if tick.label.is_some() { 5 } else { 3 }
 }

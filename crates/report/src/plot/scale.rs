@@ -1,32 +1,36 @@
-//! An axis with its range fixed: from values to pixels, and ticks at round values.
+//! Fixes the range of an axis, converts values to pixels, and puts ticks at round values.
 
 use maud::{Markup, html};
 
-use super::axis::{Axis, Ticks};
+use super::axis::{Axis, TickRule};
 use crate::words;
 
-pub(super) struct Scale<'a> {
+/// The colour of a plot's frame and ticks.
+pub(super) const FRAME_COLOR: &str = "#666";
+
+pub(super) struct AxisScale<'a> {
     axis: &'a Axis,
-    /// The ends of the range. On a log axis they are exponents.
+    /// The low end of the range. On a log axis both ends are exponents of ten.
     low: f64,
     high: f64,
-    /// In pixels.
+    /// The length of the axis, in pixels.
     length: f64,
 }
 
-pub(super) struct Tick {
-    /// Pixels from the low end.
-    pub place: f64,
-    /// Small ticks have none.
+pub(super) struct AxisTick {
+    /// The distance of the tick from the low end of the axis, in pixels.
+    pub offset: f64,
+    /// The tick's label, or `None` for a minor tick.
     pub label: Option<Markup>,
 }
 
-impl<'a> Scale<'a> {
+impl<'a> AxisScale<'a> {
     /// Fixes the range of `axis` around `values`, to be drawn `length` pixels long.
     pub fn around(axis: &'a Axis, values: impl Iterator<Item = f64>, length: f64) -> Self {
-        let (least, most) = extremes(values.map(|value| axis.warp(value))).unwrap_or((0.0, 1.0));
-        let given_low = axis.low.map(|low| axis.warp(low));
-        let given_high = axis.high.map(|high| axis.warp(high));
+        let (least, most) =
+            extremes(values.map(|value| axis.transform(value))).unwrap_or((0.0, 1.0));
+        let given_low = axis.low.map(|low| axis.transform(low));
+        let given_high = axis.high.map(|high| axis.transform(high));
 
         let least = given_low.unwrap_or(least);
         let margin = if most > least { 0.04 * (most - least) } else { 0.6 };
@@ -36,38 +40,34 @@ impl<'a> Scale<'a> {
         Self { axis, low, high, length }
     }
 
-    /// Pixels from the low end.
+    /// Returns the distance of `value` from the low end of the axis, in pixels.
     pub fn at(&self, value: f64) -> f64 {
-        (self.axis.warp(value) - self.low) / (self.high - self.low) * self.length
+        (self.axis.transform(value) - self.low) / (self.high - self.low) * self.length
     }
 
-    pub fn ticks(&self) -> Vec<Tick> {
+    pub fn ticks(&self) -> Vec<AxisTick> {
         let mut ticks = match &self.axis.ticks {
             _ if self.axis.is_log => self.log_ticks(),
-            Ticks::Named(names) => self.named_ticks(names),
-            Ticks::Months => self.month_ticks(),
-            Ticks::Any | Ticks::Whole | Ticks::Years => self.even_ticks(),
+            TickRule::Named(names) => self.named_ticks(names),
+            TickRule::Months => self.month_ticks(),
+            TickRule::Any | TickRule::Whole | TickRule::Years => self.even_ticks(),
         };
-        ticks.retain(|tick| (-0.01..=self.length + 0.01).contains(&tick.place));
+        ticks.retain(|tick| (-0.01..=self.length + 0.01).contains(&tick.offset));
         ticks
     }
 
-    /// Ticks at the powers of ten, and at their multiples where there is room.
-    fn log_ticks(&self) -> Vec<Tick> {
+    /// Returns ticks at the powers of ten, and at their multiples where there is room.
+    fn log_ticks(&self) -> Vec<AxisTick> {
         let decades = self.high - self.low;
         let last_digit = if decades < 8.0 { 9 } else { 1 };
 
-        let mut ticks = Vec::new();
-        for power in self.low.floor() as i32..=self.high.ceil() as i32 {
-            for digit in 1..=last_digit {
-                ticks.push(self.log_tick(digit, power));
-            }
-        }
-        ticks
+        let powers = self.low.floor() as i32..=self.high.ceil() as i32;
+        let ticks_of = |power| (1..=last_digit).map(move |digit| self.log_tick(digit, power));
+        powers.flat_map(ticks_of).collect()
     }
 
-    /// The tick at `digit` times ten to the `power`. The shorter the range, the more have labels.
-    fn log_tick(&self, digit: i32, power: i32) -> Tick {
+    /// Returns the tick at `digit` times ten to the `power`. A shorter range labels more ticks.
+    fn log_tick(&self, digit: i32, power: i32) -> AxisTick {
         let value = f64::from(digit) * 10f64.powi(power);
         let decades = self.high - self.low;
         let decades_per_label = (decades / 7.0).ceil() as i32;
@@ -83,11 +83,11 @@ impl<'a> Scale<'a> {
         } else {
             None
         };
-        Tick { place: self.at(value), label }
+        AxisTick { offset: self.at(value), label }
     }
 
-    /// A tick for each name, and as many of the names as fit.
-    fn named_ticks(&self, names: &[String]) -> Vec<Tick> {
+    /// Returns a tick for each name, and labels as many of the ticks as fit.
+    fn named_ticks(&self, names: &[String]) -> Vec<AxisTick> {
         let most_letters = names.iter().map(|name| name.chars().count()).max().unwrap_or(1);
         let label_width = 8.0 * most_letters as f64 + 8.0;
         let stride = (names.len() as f64 * label_width / self.length).ceil().max(1.0) as usize;
@@ -95,13 +95,13 @@ impl<'a> Scale<'a> {
         let mut ticks = Vec::new();
         for (i, name) in names.iter().enumerate() {
             let label = (i % stride == 0).then(|| html! { (name) });
-            ticks.push(Tick { place: self.at(i as f64), label });
+            ticks.push(AxisTick { offset: self.at(i as f64), label });
         }
         ticks
     }
 
-    /// Ticks at every few months, or at years where too many of those would be needed.
-    fn month_ticks(&self) -> Vec<Tick> {
+    /// Returns a tick for each month, or ticks at years if the range has too many months.
+    fn month_ticks(&self) -> Vec<AxisTick> {
         let months = (12.0 * self.low).ceil() as i64..=(12.0 * self.high).floor() as i64;
         let Some(step) =
             [1, 2, 3, 6].into_iter().find(|step| months.end() - months.start() < 5 * step)
@@ -109,17 +109,17 @@ impl<'a> Scale<'a> {
             return self.even_ticks();
         };
 
-        let ticks = months.map(|month| Tick {
-            place: self.at(month as f64 / 12.0),
+        let ticks = months.map(|month| AxisTick {
+            offset: self.at(month as f64 / 12.0),
             label: (month % step == 0)
                 .then(|| html! { (format!("{}-{:02}", month / 12, month % 12 + 1)) }),
         });
         ticks.collect()
     }
 
-    /// Ticks at the multiples of a round step.
-    fn even_ticks(&self) -> Vec<Tick> {
-        let least_step = if self.axis.ticks == Ticks::Any { 0.0 } else { 1.0 };
+    /// Returns ticks at the multiples of a round step.
+    fn even_ticks(&self) -> Vec<AxisTick> {
+        let least_step = if self.axis.ticks == TickRule::Any { 0.0 } else { 1.0 };
         let step = round_step(((self.high - self.low) / 6.0).max(least_step));
         let first = (self.low / step).ceil() as i64;
         let last = (self.high / step + 1e-9).floor() as i64;
@@ -128,7 +128,7 @@ impl<'a> Scale<'a> {
         for multiple in first..=last {
             let value = multiple as f64 * step;
             let label = html! { (self.even_label(value, step)) };
-            ticks.push(Tick { place: self.at(value), label: Some(label) });
+            ticks.push(AxisTick { offset: self.at(value), label: Some(label) });
         }
         ticks
     }
@@ -137,28 +137,24 @@ impl<'a> Scale<'a> {
         if step >= 1e6 && value > 0.0 {
             return format!("{} M", value / 1e6);
         }
-        if step >= 1.0 && value >= 0.0 && !matches!(self.axis.ticks, Ticks::Years | Ticks::Months) {
+        let is_date = matches!(self.axis.ticks, TickRule::Years | TickRule::Months);
+        if step >= 1.0 && value >= 0.0 && !is_date {
             return words::number(value as u64);
         }
 
         let decimals = (-step.log10().floor()).max(0.0) as usize;
-        // Adding zero takes the sign from a negative zero.
+        // Adding zero turns a negative zero into a positive one.
         format!("{:.decimals$}", value + 0.0).replace('-', "−")
     }
 }
 
-/// The least and the greatest value.
-fn extremes(mut values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
-    let mut least = values.next()?;
-    let mut most = least;
-    for value in values {
-        least = least.min(value);
-        most = most.max(value);
-    }
-    Some((least, most))
+/// Returns the least and the greatest value.
+fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    let ranges = values.map(|value| (value, value));
+    ranges.reduce(|(least, most), (value, _)| (least.min(value), most.max(value)))
 }
 
-/// The next step from `rough` up that is 1, 2 or 5 times a power of ten.
+/// Returns the least step, from `rough` up, that is 1, 2 or 5 times a power of ten.
 fn round_step(rough: f64) -> f64 {
     let magnitude = 10f64.powf(rough.log10().floor());
     [1.0, 2.0, 5.0]

@@ -1,20 +1,20 @@
-//! What a plot draws, and in which ink.
+//! Draws the data of a plot as lines, points or bars.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use moveweave_numerics::{Estimate, Slope, log_spaced};
+use moveweave_numerics::{Estimate, Histogram, Slope, log_spaced};
 
-use super::scale::Scale;
+use super::scale::AxisScale;
 use crate::words;
 
 /// Okabe and Ito's colours, which stay apart under every kind of colour blindness.
-pub const PALETTE: [&str; 7] =
+const PALETTE: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
-pub const INK: &str = "#222222";
+pub const TEXT_COLOR: &str = "#222222";
 
-/// Outlines around a point, so that series differ in print too.
+/// The SVG outlines of the point markers, which tell series apart in grey print too.
 const MARKERS: [&str; 5] = [
     "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
     "m-3-3l6 6m0-6l-6 6",
@@ -24,24 +24,25 @@ const MARKERS: [&str; 5] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Mark {
+enum SeriesShape {
     Line { dashes: &'static str },
     Points { marker: usize },
     Bars { width: f64 },
 }
 
+/// A named set of points that a plot draws as a line, as markers or as bars.
 #[derive(Debug, Clone)]
 pub struct Series {
     pub(super) name: String,
     pub(super) points: Vec<(f64, f64)>,
-    /// The low and the high end of each point's interval, if they have any.
+    /// The low and the high end of each point's interval. Empty for a series without intervals.
     pub(super) intervals: Vec<(f64, f64)>,
-    mark: Mark,
-    /// A guide does not stretch the axes.
+    shape: SeriesShape,
+    /// Whether the series is a guide, such as a fit, which does not stretch the axes.
     pub(super) is_guide: bool,
     pub(super) in_legend: bool,
     color: &'static str,
-    /// For each point, where it leads and what it is called.
+    /// The link target and the title of each point. Empty for a series without links.
     links: Vec<(String, String)>,
 }
 
@@ -49,14 +50,14 @@ impl Series {
     fn new(
         name: impl Into<String>,
         style: usize,
-        mark: Mark,
+        shape: SeriesShape,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
         Self {
             name: words::printable(&name.into()),
             points: points.into_iter().collect(),
             intervals: Vec::new(),
-            mark,
+            shape,
             is_guide: false,
             in_legend: true,
             color: PALETTE[style % PALETTE.len()],
@@ -69,7 +70,7 @@ impl Series {
         style: usize,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, Mark::Line { dashes: "none" }, points)
+        Self::new(name, style, SeriesShape::Line { dashes: "none" }, points)
     }
 
     pub fn points(
@@ -77,10 +78,10 @@ impl Series {
         style: usize,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, Mark::Points { marker: style }, points)
+        Self::new(name, style, SeriesShape::Points { marker: style }, points)
     }
 
-    /// Points with their intervals.
+    /// Returns a series of points with error bars.
     pub fn estimates(
         name: impl Into<String>,
         style: usize,
@@ -97,45 +98,51 @@ impl Series {
         width: f64,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, Mark::Bars { width }, points)
+        Self::new(name, style, SeriesShape::Bars { width }, points)
     }
 
-    /// A fit or a law, in dashed black.
+    /// Returns a guide: a fit or a law that is drawn as a dashed black line.
     pub fn guide(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self { color: INK, is_guide: true, ..Self::line(name, 0, points).dashed() }
+        Self { color: TEXT_COLOR, is_guide: true, ..Self::line(name, 0, points).dashed() }
     }
 
-    /// Falling values against their rank, at enough ranks for a log axis.
+    /// Returns a line of descending values against their rank, at enough ranks for a log axis.
     pub fn by_rank(name: impl Into<String>, style: usize, falling: &[f64]) -> Self {
         let ranks = log_spaced(falling.len(), 250);
         let points = ranks.into_iter().map(|rank| (rank as f64, falling[rank - 1]));
         Self::line(name, style, points)
     }
 
-    /// A fitted slope over its range.
-    pub fn slope(what: &str, fit: &Slope, factor: f64) -> Self {
+    /// Returns points for the density of a sample, in bins that double in width.
+    pub fn density(name: impl Into<String>, style: usize, sample: &Histogram) -> Self {
+        let bins = sample.doubling_bins().into_iter();
+        Self::points(name, style, bins.map(|(_, middle, density)| (middle, density)))
+    }
+
+    /// Returns a guide that shows a fitted slope over the range that it was fitted to.
+    pub fn slope(what: &str, fit: &Slope) -> Self {
         let name = format!("{what}: {}", words::slope(fit));
-        let ends = [fit.from as f64, fit.to as f64].map(|x| (x, factor * fit.at(x)));
+        let ends = [fit.from as f64, fit.to as f64].map(|x| (x, fit.at(x)));
         Self::guide(name, ends)
     }
 
     #[must_use]
     pub fn dashed(self) -> Self {
-        Self { mark: Mark::Line { dashes: "6 4" }, ..self }
+        Self { shape: SeriesShape::Line { dashes: "6 4" }, ..self }
     }
 
     #[must_use]
     pub fn dotted(self) -> Self {
-        Self { mark: Mark::Line { dashes: "1.5 3" }, ..self }
+        Self { shape: SeriesShape::Line { dashes: "1.5 3" }, ..self }
     }
 
     #[must_use]
     pub fn marker(self, marker: usize) -> Self {
-        Self { mark: Mark::Points { marker }, ..self }
+        Self { shape: SeriesShape::Points { marker }, ..self }
     }
 
     #[must_use]
-    pub fn unlisted(self) -> Self {
+    pub fn without_legend(self) -> Self {
         Self { in_legend: false, ..self }
     }
 
@@ -144,11 +151,11 @@ impl Series {
         Self { links, ..self }
     }
 
-    /// The values that the x axis has to show: a bar reaches to both sides of its point.
+    /// Returns the values that the x axis must show. A bar reaches to both sides of its point.
     pub(super) fn x_extents(&self) -> impl Iterator<Item = f64> {
-        let reach = match self.mark {
-            Mark::Bars { width } => width / 2.0,
-            Mark::Line { .. } | Mark::Points { .. } => 0.0,
+        let reach = match self.shape {
+            SeriesShape::Bars { width } => width / 2.0,
+            SeriesShape::Line { .. } | SeriesShape::Points { .. } => 0.0,
         };
         self.points.iter().flat_map(move |&(x, _)| [x - reach, x + reach])
     }
@@ -167,14 +174,14 @@ impl Series {
     }
 
     /// Draws the series in a frame that is `height` pixels high.
-    pub(super) fn draw(&self, x_scale: &Scale<'_>, y_scale: &Scale<'_>, height: f64) -> Markup {
+    pub(super) fn draw(&self, x_scale: &AxisScale, y_scale: &AxisScale, height: f64) -> Markup {
         let pixels: Vec<_> =
             self.points.iter().map(|&(x, y)| (x_scale.at(x), height - y_scale.at(y))).collect();
 
-        let marks = match self.mark {
-            Mark::Line { dashes } => self.draw_line(&pixels, dashes),
-            Mark::Points { marker } => self.draw_points(&pixels, marker),
-            Mark::Bars { width } => {
+        let marks = match self.shape {
+            SeriesShape::Line { dashes } => self.draw_line(&pixels, dashes),
+            SeriesShape::Points { marker } => self.draw_points(&pixels, marker),
+            SeriesShape::Bars { width } => {
                 let pixels_per_unit = x_scale.at(2.0) - x_scale.at(1.0);
                 self.draw_bars(&pixels, width * pixels_per_unit, height)
             }
@@ -198,12 +205,12 @@ impl Series {
         }
     }
 
-    /// The sample of this series in a legend, centred on the origin.
-    pub(super) fn key(&self) -> Markup {
-        match self.mark {
-            Mark::Line { dashes } => self.draw_line(&[(-11.0, 0.0), (11.0, 0.0)], dashes),
-            Mark::Points { marker } => self.draw_points(&[(0.0, 0.0)], marker),
-            Mark::Bars { .. } => self.draw_bars(&[(0.0, -5.0)], 12.0, 5.0),
+    /// Draws the sample of this series for the legend, centred on the origin.
+    pub(super) fn legend_key(&self) -> Markup {
+        match self.shape {
+            SeriesShape::Line { dashes } => self.draw_line(&[(-11.0, 0.0), (11.0, 0.0)], dashes),
+            SeriesShape::Points { marker } => self.draw_points(&[(0.0, 0.0)], marker),
+            SeriesShape::Bars { .. } => self.draw_bars(&[(0.0, -5.0)], 12.0, 5.0),
         }
     }
 
@@ -221,7 +228,7 @@ impl Series {
         }
     }
 
-    /// Points that fall on one spot are drawn once, which bounds the size of a dense plot.
+    /// Draws one marker for all the points on one spot, which bounds the size of a dense plot.
     fn draw_points(&self, pixels: &[(f64, f64)], marker: usize) -> Markup {
         let outline = MARKERS[marker % MARKERS.len()];
         let mut path = String::new();
@@ -236,7 +243,7 @@ impl Series {
         html! { path d=(path) fill="none" stroke=(self.color) stroke-width="1.3" {} }
     }
 
-    /// Bars of `width` pixels, which stand on `floor`.
+    /// Draws bars that are `width` pixels wide and stand on the y coordinate `floor`.
     fn draw_bars(&self, pixels: &[(f64, f64)], width: f64, floor: f64) -> Markup {
         let width = width.clamp(1.0, 60.0);
         let mut path = String::new();
@@ -248,8 +255,8 @@ impl Series {
         html! { path d=(path) fill=(self.color) {} }
     }
 
-    /// An invisible disc to click on each point, the first on top. If the axes have dropped a
-    /// point, the links no longer match the points, and none is drawn.
+    /// Draws an invisible, clickable disc on each point, with the first on top. If the axes have
+    /// dropped a point, the links no longer match the points, and none is drawn.
     fn draw_links(&self, pixels: &[(f64, f64)]) -> Markup {
         if pixels.len() != self.links.len() {
             return html! {};

@@ -1,4 +1,4 @@
-//! What `anomalies` prints and tabulates.
+//! The text and tables of the `anomalies` command, which finds games that do not look real.
 
 pub mod section;
 mod summary;
@@ -10,13 +10,13 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Columns, Table};
 use moveweave_network::Pattern;
-use moveweave_network::anomalies::{Anomalies, AnomalyScore, MatrixAnomaly, TracedLink};
+use moveweave_network::anomalies::{Anomalies, AnomalyScore, TracedLink};
 use moveweave_rules::Color;
 use moveweave_store::Selection;
 
+use self::section::{cause_text, findings, least_likely_table, reason};
 use crate::Presentation;
 use crate::columns::game_columns;
-use crate::features::anomalies::section::{cause_text, findings, least_likely, reason};
 
 pub fn present(
     pattern: Pattern,
@@ -25,9 +25,9 @@ pub fn present(
 ) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(findings(anomalies));
-    out.say_grid("Least likely", &least_likely(selection, anomalies));
+    out.say_table("Least likely", &least_likely_table(selection, anomalies));
 
-    out.table(verdict_table(selection.clone(), anomalies.clone()));
+    out.table(score_table(selection.clone(), anomalies.clone()));
     out.table(traced_table(pattern, selection, &anomalies.culprits));
 
     let selection = selection.clone();
@@ -36,48 +36,42 @@ pub fn present(
     out
 }
 
-/// The warning for a spectrum that could not be solved.
+/// Returns the warning that eigenvectors were not traced because the solver failed.
 pub fn untraced_warning(error: impl Display) -> String {
     format!("eigenvectors were not traced: {error}")
 }
 
-fn verdict_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
+fn score_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
     Table::lazy("anomalies", move || {
         let causes = anomalies.causes_by_game();
+        let full_reason = |scored: &AnomalyScore| {
+            let causes = causes.get(&scored.game).into_iter().flatten();
+            let causes = causes.map(|&cause| format!("; causes {}", cause_text(cause)));
+            reason(scored).to_string() + &String::from_iter(causes)
+        };
         Columns::of(&anomalies.verdicts)
-            .field("file", |verdict| selection.game(verdict.game).file_name())
-            .field("game_index", |verdict| selection.game(verdict.game).game_index())
-            .field("score", |verdict| verdict.score)
-            .field("reason", |verdict| {
-                full_reason(verdict, causes.get(&verdict.game).map_or(&[], Vec::as_slice))
-            })
-            .field("rarity", |verdict| verdict.rarity)
-            .field("disorder", |verdict| verdict.disorder)
-            .field("links", |verdict| verdict.links)
-            .field("bits_a_link", |verdict| verdict.bits_a_link)
-            .field("black", |verdict| selection.game(verdict.game).players()[Color::Black as usize])
-            .field("white", |verdict| selection.game(verdict.game).players()[Color::White as usize])
+            .field("file", |scored| selection.game(scored.game).file_name())
+            .field("game_index", |scored| selection.game(scored.game).game_index())
+            .field("score", |scored| scored.score)
+            .field("reason", full_reason)
+            .field("rarity", |scored| scored.rarity)
+            .field("disorder", |scored| scored.disorder)
+            .field("links", |scored| scored.links)
+            .field("bits_a_link", |scored| scored.bits_a_link)
+            .field("black", |scored| selection.game(scored.game).players()[Color::Black as usize])
+            .field("white", |scored| selection.game(scored.game).players()[Color::White as usize])
             .done()
     })
 }
 
-/// `rare moves; causes trap of G`
-fn full_reason(verdict: &AnomalyScore, causes: &[MatrixAnomaly]) -> String {
-    let mut text = reason(verdict).to_string();
-    for &cause in causes {
-        text += &format!("; causes {}", cause_text(cause));
-    }
-    text
-}
-
-fn traced_table(pattern: Pattern, selection: &Selection, culprits: &[TracedLink]) -> Table {
-    let links = Columns::of(culprits)
-        .field("cause", |culprit| cause_text(culprit.cause))
-        .field("move_number", |culprit| culprit.at.index + 1)
-        .field("source", |culprit| pattern.catalogue().text(culprit.source))
-        .field("target", |culprit| pattern.catalogue().text(culprit.target))
+fn traced_table(pattern: Pattern, selection: &Selection, traced: &[TracedLink]) -> Table {
+    let links = Columns::of(traced)
+        .field("cause", |link| cause_text(link.cause))
+        .field("move_number", |link| link.at.index + 1)
+        .field("source", |link| pattern.catalogue().text(link.source))
+        .field("target", |link| pattern.catalogue().text(link.target))
         .done();
 
-    let games: Vec<_> = culprits.iter().map(|culprit| culprit.at.game).collect();
+    let games: Vec<_> = traced.iter().map(|link| link.at.game).collect();
     Table::ready("traced", links.beside(game_columns(selection, &games)))
 }

@@ -1,4 +1,4 @@
-//! Games that do not look real.
+//! The findings and the page section on games that do not look real.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,9 +9,9 @@ use crate::captions::FEWEST_GAMES;
 use crate::features::communities::section::matrix_name;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, game_source, game_title, move_number, number};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
-const GRID_ROWS: usize = 10;
+const ROWS_LISTED: usize = 10;
 
 const INTRODUCTION: &str = "Each game's links are judged by all the other games. A high score can \
     mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to \
@@ -21,15 +21,15 @@ pub fn section(selection: &Selection, anomalies: &Anomalies) -> PageSection {
     let mut section = PageSection::new("anomalies", "Unusual games", findings(anomalies));
     section.text(INTRODUCTION);
     section.figure(score_figure(&anomalies.verdicts));
-    section.grid("The least likely games", least_likely(selection, anomalies));
-    section.grid(
+    section.text_table("The least likely games", least_likely_table(selection, anomalies));
+    section.text_table(
         "Traps and eigenvectors that rest on a few links",
-        culprit_grid(selection, &anomalies.culprits),
+        traced_text_table(selection, &anomalies.culprits),
     );
     section
 }
 
-pub fn findings(anomalies: &Anomalies) -> Vec<Finding> {
+pub fn findings(anomalies: &Anomalies) -> Vec<ReportFinding> {
     let games = anomalies.verdicts.len();
     if (games as u64) < FEWEST_GAMES {
         return Vec::new();
@@ -50,11 +50,11 @@ pub fn findings(anomalies: &Anomalies) -> Vec<Finding> {
     }
 
     let paper = "Go network paper: one fake game, found through an eigenvector.";
-    vec![Finding::new(text).beside(paper).headlined(headline)]
+    vec![ReportFinding::new(text).with_paper(paper).with_headline(headline)]
 }
 
-pub(crate) fn reason(verdict: &AnomalyScore) -> &'static str {
-    match (verdict.has_rare_moves(), verdict.has_unusual_order()) {
+pub(crate) fn reason(scored: &AnomalyScore) -> &'static str {
+    match (scored.has_rare_moves(), scored.has_unusual_order()) {
         (true, true) => "rare moves in an unusual order",
         (true, false) => "rare moves",
         (false, true) => "moves in an unusual order",
@@ -62,7 +62,7 @@ pub(crate) fn reason(verdict: &AnomalyScore) -> &'static str {
     }
 }
 
-/// `trap of G`, `eigenvector 7 of G*`
+/// Names an anomaly of a matrix, as in `trap of G` or `eigenvector 7 of G*`.
 pub(crate) fn cause_text(cause: MatrixAnomaly) -> String {
     match cause {
         MatrixAnomaly::Trap { dual } => format!("trap of {}", matrix_name(dual)),
@@ -72,54 +72,54 @@ pub(crate) fn cause_text(cause: MatrixAnomaly) -> String {
     }
 }
 
-pub(crate) fn least_likely(selection: &Selection, anomalies: &Anomalies) -> TextTable {
-    let rows = anomalies.verdicts.iter().take(GRID_ROWS).map(|verdict| {
+pub(crate) fn least_likely_table(selection: &Selection, anomalies: &Anomalies) -> TextTable {
+    let rows = anomalies.verdicts.iter().take(ROWS_LISTED).map(|scored| {
         [
-            format!("{:.1}", verdict.score),
-            reason(verdict).into(),
-            game_title(selection, verdict.game),
-            number(verdict.links),
-            game_source(selection, verdict.game),
+            format!("{:.1}", scored.score),
+            reason(scored).into(),
+            game_title(selection, scored.game),
+            number(scored.links),
+            game_source(selection, scored.game),
         ]
     });
     TextTable::new(&["Score", "Why", "Game", "Links", "File and index"], rows)
 }
 
-/// A game is listed once for each cause, at its first link.
-fn culprit_grid(selection: &Selection, culprits: &[TracedLink]) -> TextTable {
+/// Lists each game once for each anomaly that was traced to it, at its first traced link.
+fn traced_text_table(selection: &Selection, traced: &[TracedLink]) -> TextTable {
     let mut listed = HashSet::new();
-    let firsts = culprits.iter().filter(|culprit| listed.insert((culprit.cause, culprit.at.game)));
+    let firsts = traced.iter().filter(|link| listed.insert((link.cause, link.at.game)));
 
-    let rows = firsts.take(GRID_ROWS).map(|culprit| {
+    let rows = firsts.take(ROWS_LISTED).map(|link| {
         [
-            cause_text(culprit.cause),
-            game_title(selection, culprit.at.game),
-            number(move_number(selection.kind(), u64::from(culprit.at.index) + 1)),
-            game_source(selection, culprit.at.game),
+            cause_text(link.cause),
+            game_title(selection, link.at.game),
+            number(move_number(selection.kind(), u64::from(link.at.index) + 1)),
+            game_source(selection, link.at.game),
         ]
     });
     TextTable::new(&["What", "Game", "Move", "File and index"], rows)
 }
 
-fn score_figure(verdicts: &[AnomalyScore]) -> Figure {
-    let bars = Series::bars("Games, in bins of 0.5", 0, 0.45, score_bins(verdicts));
+fn score_figure(scores: &[AnomalyScore]) -> Figure {
+    let bars = Series::bars("Games, in bins of 0.5", 0, 0.45, score_bins(scores));
     let threshold = Series::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
 
-    let scores = Axis::linear("Score, in standard deviations");
-    let games = Axis::log("Games").starting_at(0.6);
+    let x = Axis::linear("Score, in standard deviations");
+    let y = Axis::log("Games").starting_at(0.6);
     Figure::plot(
         "anomaly-scores",
         "Scores of all games",
         "Ordinary games make the hill. Look at those that stand apart on its right.",
-        Plot::new(scores, games).with([bars, threshold]),
+        Plot::new(x, y).with([bars, threshold]),
     )
 }
 
-/// The middle of each bin of 0.5, and its number of games.
-fn score_bins(verdicts: &[AnomalyScore]) -> Vec<(f64, f64)> {
+/// Returns the middle and the number of games of each bin of scores. A bin is 0.5 wide.
+fn score_bins(scores: &[AnomalyScore]) -> Vec<(f64, f64)> {
     let mut bins = BTreeMap::<i64, f64>::new();
-    for verdict in verdicts {
-        let bin = (2.0 * verdict.score).floor() as i64;
+    for scored in scores {
+        let bin = (2.0 * scored.score).floor() as i64;
         *bins.entry(bin).or_default() += 1.0;
     }
     bins.into_iter().map(|(bin, games)| (bin as f64 / 2.0 + 0.25, games)).collect()

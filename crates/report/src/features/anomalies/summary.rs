@@ -4,17 +4,17 @@ use serde::Serialize;
 
 use crate::features::network::Definition;
 
-/// How many games stand out.
+/// The numbers of games that the search for anomalies judged and found unusual.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AnomaliesSummary {
-    /// The network that the games were judged by.
+    /// The definition of the network that the games were judged by.
     pub definition: Definition,
-    /// The games with a link, which are those that can be judged.
+    /// The number of games that have a link. Only such games can be judged.
     pub games: usize,
-    /// Those with a score of 5 or more.
+    /// The number of games with an anomaly score of 5 or more.
     pub suspects: usize,
-    /// The games on whose links a trap or an eigenvector rests.
+    /// The number of games whose links cause a trap or an eigenvector.
     pub traced_games: usize,
 }
 

@@ -1,4 +1,4 @@
-//! What `communities` prints and tabulates, and its page.
+//! The text, tables and page of the `communities` command.
 
 pub mod section;
 mod summary;
@@ -7,20 +7,21 @@ pub use summary::{CommunitiesSummary, summary};
 
 use moveweave_formats::table::{Columns, Table};
 use moveweave_network::communities::{
-    Community, LabelledCommunity, Occurrence, TacticalProfile, TacticalProfiles, highlights,
+    Community, LabelledCommunity, TacticalProfile, TacticalProfiles, highlights,
 };
-use moveweave_network::{NetworkDefinition, Node, Pattern};
+use moveweave_network::{NetworkDefinition, Pattern};
 use moveweave_rules::{GameKind, Tactic};
 use moveweave_store::Selection;
 
+use self::section::{findings, matrix_name, overview_table};
 use crate::columns::{game_columns, node_columns};
-use crate::features::communities::section::{findings, matrix_name, overview};
+use crate::words::joined;
 use crate::{Page, Presentation};
 
 const PRINTED: usize = 12;
 const ON_THE_PAGE: usize = 40;
 
-/// `games` is `None` for a network that was read from a folder.
+/// Presents the communities. `games` is `None` for a network that was read from a folder.
 pub fn present(
     definition: &NetworkDefinition,
     communities: &[LabelledCommunity],
@@ -28,7 +29,7 @@ pub fn present(
 ) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(findings(definition.pattern, communities, PRINTED));
-    out.say_grid("Most distinct", &overview(&highlights(communities, PRINTED)));
+    out.say_table("Most distinct", &overview_table(&highlights(communities, PRINTED)));
 
     out.table(community_table(definition.kind, communities));
     out.table(member_table(definition.pattern, communities));
@@ -77,21 +78,16 @@ fn community_table(kind: GameKind, communities: &[LabelledCommunity]) -> Table {
     Table::ready("communities", rows.done())
 }
 
-/// `7 12`
+/// Lists the numbers of a community's eigenvectors after the first, as in `7 12`.
 fn other_eigenvectors(community: &Community) -> String {
-    let numbers: Vec<_> = community.eigenvectors.iter().skip(1).map(usize::to_string).collect();
-    numbers.join(" ")
+    joined(community.eigenvectors.iter().skip(1).map(usize::to_string), " ")
 }
 
 fn member_table(pattern: Pattern, communities: &[LabelledCommunity]) -> Table {
-    let mut numbers = Vec::new();
-    let mut nodes = Vec::new();
-    for labelled in communities {
-        for &node in &labelled.community.members {
-            numbers.push(labelled.number);
-            nodes.push(node);
-        }
-    }
+    let members = communities.iter().flat_map(|labelled| {
+        labelled.community.members.iter().map(|&node| (labelled.number, node))
+    });
+    let (numbers, nodes): (Vec<_>, Vec<_>) = members.unzip();
 
     Table::lazy("members", move || {
         let numbers = Columns::default().with("community", numbers.iter().copied());
@@ -99,31 +95,25 @@ fn member_table(pattern: Pattern, communities: &[LabelledCommunity]) -> Table {
     })
 }
 
-struct ExampleRow {
-    community: usize,
-    node: Node,
-    at: Occurrence,
-}
-
 fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Table {
     let mut rows = Vec::new();
     for labelled in communities {
         for &(node, at) in &labelled.examples {
-            rows.push(ExampleRow { community: labelled.number, node, at });
+            rows.push((labelled.number, node, at));
         }
     }
 
     let moves = Columns::of(&rows)
-        .field("community", |row| row.community)
-        .field("node", |row| row.node)
-        .field("move_number", |row| row.at.index + 1)
-        .field("move", |row| {
-            let mv = selection.play(row.at.game).moves[usize::from(row.at.index)];
+        .field("community", |&(community, _, _)| community)
+        .field("node", |&(_, node, _)| node)
+        .field("move_number", |&(_, _, at)| at.index + 1)
+        .field("move", |&(_, _, at)| {
+            let mv = selection.play(at.game).moves[usize::from(at.index)];
             selection.kind().move_text(mv)
         })
         .done();
 
-    let games: Vec<_> = rows.iter().map(|row| row.at.game).collect();
+    let games: Vec<_> = rows.iter().map(|&(_, _, at)| at.game).collect();
     Table::ready("examples", moves.beside(game_columns(selection, &games)))
 }
 

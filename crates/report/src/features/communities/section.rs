@@ -1,4 +1,4 @@
-//! Communities as boards.
+//! The findings and the page section on communities, with their members drawn as boards.
 
 use std::collections::HashSet;
 
@@ -9,18 +9,18 @@ use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_rules::{GameKind, Tactic};
 use moveweave_store::Selection;
 
-use crate::captions::{go_paper, how_to_read, noun};
-use crate::features::spectrum::section::{FILLING, complex, is_filling};
+use crate::captions::{cite_go_paper, how_to_read, noun};
+use crate::features::spectrum::section::{FILLING_NOTE, complex, is_filling};
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, game_title, list, move_number, number, percent};
-use crate::{Card, Figure, Finding, PageSection, TextTable};
+use crate::words::{count, game_title, joined, list, move_number, number, percent};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
-/// A tactic is mentioned only from this share of a community's moves.
+/// The least share of a community's moves that a tactic needs in order to be mentioned.
 const NOTABLE_SHARE: f64 = 0.1;
-/// One for each direction that the phase plot shows.
+/// The point marker of each direction that the phase plot shows.
 const DIRECTION_MARKERS: [usize; 4] = [0, 2, 3, 4];
 
-/// `games` has the games, and the profile of all their moves.
+/// Returns the section on communities. `games` includes the tactical profile of all moves.
 pub fn section(
     pattern: Pattern,
     all: &[LabelledCommunity],
@@ -37,18 +37,17 @@ pub fn section(
     ));
 
     let shown = highlights(all, most);
-    section.grid(format!("{} of the {}", number(shown.len()), number(all.len())), overview(&shown));
-    for labelled in shown {
-        section.figure(gallery(pattern, labelled, games));
-    }
+    let title = format!("{} of the {}", number(shown.len()), number(all.len()));
+    section.text_table(title, overview_table(&shown));
+    section.add_figures(shown.into_iter().map(|labelled| gallery(pattern, labelled, games)));
     section
 }
 
-/// They name only communities among the `most` that are shown.
-pub fn findings(pattern: Pattern, all: &[LabelledCommunity], most: usize) -> Vec<Finding> {
+/// Returns the finding on the communities, which names only some of the `most` that are shown.
+pub fn findings(pattern: Pattern, all: &[LabelledCommunity], most: usize) -> Vec<ReportFinding> {
     let noun = noun(pattern);
     let labels = varied_labels(&highlights(all, most)).join("; ");
-    let finding = Finding::new(match all.len() {
+    let finding = ReportFinding::new(match all.len() {
         0 => "No community was found.".into(),
         1 => format!("There is one community of {noun}s: {labels}."),
         found => format!(
@@ -56,14 +55,11 @@ pub fn findings(pattern: Pattern, all: &[LabelledCommunity], most: usize) -> Vec
             number(found)
         ),
     });
-
-    if pattern == Pattern::Move {
-        return vec![finding];
-    }
-    vec![finding.beside("Go network paper: ko fights, and connections on the edge.")]
+    let paper = "Go network paper: ko fights, and connections on the edge.";
+    vec![finding.with_paper_if(pattern != Pattern::Move, paper)]
 }
 
-/// Up to four of the most distinct. Labels that start alike would make a dull list.
+/// Returns up to four labels of the most distinct communities, skipping any that start alike.
 fn varied_labels(shown: &[&LabelledCommunity]) -> Vec<String> {
     let mut characters = HashSet::new();
     let labels = shown.iter().map(|labelled| &labelled.label);
@@ -71,7 +67,7 @@ fn varied_labels(shown: &[&LabelledCommunity]) -> Vec<String> {
     varied.take(4).map(ToString::to_string).collect()
 }
 
-pub(crate) fn overview(shown: &[&LabelledCommunity]) -> TextTable {
+pub(crate) fn overview_table(shown: &[&LabelledCommunity]) -> TextTable {
     let rows = shown.iter().map(|labelled| {
         let community = &labelled.community;
         [
@@ -107,7 +103,7 @@ fn gallery(
         format!("community-{}", labelled.number),
         format!("Community {}: {}", labelled.number, labelled.label),
         caption(pattern, labelled, games),
-        members.map(|&node| Card::of_node(pattern, node, None)),
+        members.map(|&node| BoardCard::of_node(pattern, node, None)),
     )
 }
 
@@ -140,19 +136,19 @@ fn caption(
         caption += &format!(" See {}.", examples(selection, labelled));
     }
     if community.method == Method::Ancestry {
-        caption += &go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" });
+        caption += &cite_go_paper(pattern, if community.dual { "figure 16" } else { "figure 15" });
     }
     caption
 }
 
-/// `Played 90 times, at move 151 on average`
+/// Describes a community's use, as in `Played 90 times, at move 151 on average`.
 fn how_played(kind: GameKind, profile: &TacticalProfile) -> String {
     let times = count(profile.moves, "time");
     let mean = move_number(kind, profile.mean_move_number().round() as u64);
     format!("Played {times}, at move {mean} on average")
 }
 
-/// `ko 62% (3.1% of all moves)`
+/// Lists the tactics that stand out in `profile`, as in `ko 62% (3.1% of all moves)`.
 fn notable_tactics(
     selection: &Selection,
     profile: &TacticalProfile,
@@ -173,15 +169,14 @@ fn notable_tactics(
 }
 
 fn examples(selection: &Selection, labelled: &LabelledCommunity) -> String {
-    let mut moves = Vec::new();
-    for (_, at) in &labelled.examples {
+    let moves = labelled.examples.iter().map(|(_, at)| {
         let number = move_number(selection.kind(), u64::from(at.index) + 1);
-        moves.push(format!("move {number} of {}", game_title(selection, at.game)));
-    }
-    moves.join("; ")
+        format!("move {number} of {}", game_title(selection, at.game))
+    });
+    joined(moves, "; ")
 }
 
-/// Adds the complex eigenvector whose components line up best, from the angle method's groups.
+/// Plots the complex eigenvector whose components line up best. `groups` are the angle method's.
 pub fn add_phase_plot(
     section: &mut PageSection,
     pattern: Pattern,
@@ -195,16 +190,16 @@ pub fn add_phase_plot(
     section.figure(direction_gallery(pattern, &directions));
 }
 
-/// The members of an eigenvector's first groups, as many as the plot shows.
+/// Returns the members of an eigenvector's first groups, as many groups as the plot shows.
 fn directions_of(eigenvector: usize, groups: &[Community]) -> impl Iterator<Item = &[Node]> {
     let its_groups = groups.iter().filter(move |group| group.eigenvectors[0] == eigenvector);
     its_groups.take(DIRECTION_MARKERS.len()).map(|group| group.members.as_slice())
 }
 
-/// The eigenvector with the most members in its directions, counting up to 8 in each. Any of real
-/// play comes before those that fill territory.
+/// Returns the eigenvector with the most members in its directions, counting up to 8 in each.
+/// Eigenvectors of real play are preferred to those of moves that only fill territory.
 fn best_aligned(pattern: Pattern, spectrum: &Spectrum, groups: &[Community]) -> Option<usize> {
-    // Reversed, so that a tie goes to the earlier one.
+    // The order is reversed so that a tie goes to the earlier eigenvector.
     let eigenvectors = groups.iter().rev().map(|group| group.eigenvectors[0]);
     eigenvectors.max_by_key(|&eigenvector| {
         let members = directions_of(eigenvector, groups).map(|members| members.len().min(8));
@@ -221,12 +216,13 @@ fn phase_figure(
     let pair = &spectrum.pairs[eigenvector - 1];
     let title =
         format!("Eigenvector {eigenvector} of {} in the complex plane", spectrum.matrix_name());
-    let warning = if is_filling(pattern, pair) { format!(" {FILLING}") } else { String::new() };
+    let warning =
+        if is_filling(pattern, pair) { format!(" {FILLING_NOTE}") } else { String::new() };
     let caption = format!(
         "Components along one direction rise and fall together as play goes round a cycle. The \
          eigenvalue is {}.{warning}{}",
         complex(pair.value, 3),
-        go_paper(pattern, "figure 17")
+        cite_go_paper(pattern, "figure 17")
     );
     Figure::plot("phase-plot", title, caption, phase_plot(pair, directions))
 }
@@ -235,13 +231,13 @@ fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
     let aligned = directions.concat();
     let others = components(pair, |node| !aligned.contains(node));
     let mut series = vec![Series::points("Other components", 6, others).marker(1)];
-    for (place, members) in directions.iter().enumerate() {
-        let name = format!("Direction {}", place + 1);
+    for (index, members) in directions.iter().enumerate() {
+        let name = format!("Direction {}", index + 1);
         let points = components(pair, |node| members.contains(node));
-        series.push(Series::points(name, place, points).marker(DIRECTION_MARKERS[place]));
+        series.push(Series::points(name, index, points).marker(DIRECTION_MARKERS[index]));
     }
 
-    // An eigenvector is turned so that its largest component is real.
+    // An eigenvector is rotated so that its largest component is real.
     let (_, largest) = pair.largest[0];
     let reach = 1.08 * largest.re;
     let real = Axis::linear("Real part").between(-reach, reach);
@@ -249,7 +245,7 @@ fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
     Plot::new(real, imaginary).square().with(series)
 }
 
-/// As points of the complex plane.
+/// Returns the wanted components of an eigenvector as points of the complex plane.
 fn components(pair: &Eigenpair, is_wanted: impl Fn(&Node) -> bool) -> Vec<(f64, f64)> {
     let wanted = pair.largest.iter().filter(|(node, _)| is_wanted(node));
     wanted.map(|(_, value)| (value.re, value.im)).collect()
@@ -259,13 +255,10 @@ fn direction_gallery(pattern: Pattern, directions: &[&[Node]]) -> Figure {
     let mut cards = Vec::new();
     for (direction, members) in (1..).zip(directions) {
         for &node in members.iter().take(5) {
-            cards.push(Card::of_node(pattern, node, [format!("direction {direction}")]));
+            cards.push(BoardCard::of_node(pattern, node, [format!("direction {direction}")]));
         }
     }
-    Figure::gallery(
-        "phase-groups",
-        "The largest components along each direction",
-        "Those of one direction tend to be the same step of a sequence.",
-        cards,
-    )
+    let title = "The largest components along each direction";
+    let caption = "Those of one direction tend to be the same step of a sequence.";
+    Figure::gallery("phase-groups", title, caption, cards)
 }

@@ -4,15 +4,15 @@ use serde::Serialize;
 
 use crate::features::network::Definition;
 
-/// What the search for communities found.
+/// The result of a search for communities in a network.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CommunitiesSummary {
-    /// The network that was analysed.
+    /// The definition of the network that was analysed.
     pub definition: Definition,
-    /// How many there are.
+    /// The number of communities found.
     pub communities: usize,
-    /// For Leiden, the directed modularity of the partition.
+    /// The directed modularity of the partition, if the Leiden method was used.
     pub modularity: Option<f64>,
 }
 

@@ -1,4 +1,4 @@
-//! What `compare` prints and tabulates, and its page.
+//! The text, tables and page of the `compare` command.
 
 pub mod section;
 mod summary;
@@ -11,54 +11,53 @@ use moveweave_network::Pattern;
 use moveweave_network::compare::NodeDifference;
 use moveweave_rules::line_text;
 use moveweave_store::ReadCounts;
-use moveweave_store::search::chess::opening_of;
 
-use crate::columns::node_columns;
-use crate::features::compare::section::{GroupComparison, groups_grid, lines_grid, tests_grid};
+use self::section::{GroupComparison, groups_text_table, lines_text_table, tests_text_table};
+use crate::columns::{node_columns, opening_columns};
 use crate::lines::kind_name;
 use crate::words::count;
 use crate::{Page, Presentation};
 
 const LINES_PRINTED: usize = 8;
 
-/// The numbers of games that were kept out of the groups.
+/// The numbers of games that were left out of the two compared groups.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ExcludedGames {
-    /// Of both, for belonging to both.
+    /// The number of games left out of both groups because they would belong to both.
     pub in_both_groups: usize,
-    /// Of B, for repeating a game of A's input.
+    /// The number of games left out of group B because the input of group A has them too.
     pub in_both_inputs: usize,
     pub in_neither_group: usize,
 }
 
 impl ExcludedGames {
-    /// With those that the readings of the inputs left out, each by its cause.
+    /// Returns the number of games left out for each cause, including those dropped in reading.
     pub fn causes(self, readings: &[ReadCounts]) -> Vec<(&'static str, u64)> {
         let total = |games: fn(&ReadCounts) -> u64| readings.iter().map(games).sum();
+        let of_other_kinds =
+            |counts: &ReadCounts| counts.kinds.values().sum::<u64>() - of_main_kind(counts);
         vec![
-            ("Unreadable", total(|tally| tally.skipped.values().sum())),
-            ("Not selected by --where", total(|tally| tally.games - tally.matching)),
+            ("Unreadable", total(|counts| counts.skipped.values().sum())),
+            ("Not selected by --where", total(|counts| counts.games - counts.matching)),
             ("Repeats", total(ReadCounts::dropped_repeats) + self.in_both_inputs as u64),
-            (
-                "Of another game or board size",
-                total(|tally| tally.kinds.values().sum::<u64>() - of_its_kind(tally)),
-            ),
-            ("Not drawn by --sample", total(|tally| of_its_kind(tally) - tally.selected)),
+            ("Of another game or board size", total(of_other_kinds)),
+            ("Not drawn by --sample", total(|counts| of_main_kind(counts) - counts.selected)),
             ("In neither group", self.in_neither_group as u64),
             ("In both groups", self.in_both_groups as u64),
         ]
     }
 }
 
-fn of_its_kind(tally: &ReadCounts) -> u64 {
-    tally.commonest_kind().map_or(0, |kind| tally.kinds[&kind])
+fn of_main_kind(counts: &ReadCounts) -> u64 {
+    counts.commonest_kind().map_or(0, |kind| counts.kinds[&kind])
 }
 
 pub fn present(compared: &GroupComparison, left_out: ExcludedGames) -> Presentation {
     let GroupComparison { pattern, comparison, contrast, .. } = compared;
     let mut out = Presentation::default();
-    out.say(format!("\n{}\n{}", groups_grid(compared).text(), tests_grid(compared).text()));
-    out.say_grid("The lines that differ most", &lines_grid(contrast, LINES_PRINTED));
+    let (groups, tests) = (groups_text_table(compared), tests_text_table(compared));
+    out.say(format!("\n{}\n{}", groups.text(), tests.text()));
+    out.say_table("The lines that differ most", &lines_text_table(contrast, LINES_PRINTED));
     out.say(format!("\n{}", compared.verdict()));
 
     if left_out.in_both_groups > 0 {
@@ -125,15 +124,8 @@ fn lines_table(differences: &[FeatureDifference]) -> Table {
     let features = Columns::of(&lines)
         .field("kind", |&(kind, _)| kind_name(kind))
         .field("line", |&(kind, moves)| line_text(kind.game, moves));
-    let openings: Vec<_> =
-        lines.iter().map(|&(kind, moves)| opening_of(kind.game, moves)).collect();
-    let names = Columns::of(&openings)
-        .field("eco", |opening| opening.map(|opening| opening.eco))
-        .field("opening_name", |opening| opening.map(|opening| opening.name));
-    Table::ready(
-        "distinctive_lines",
-        features.done().beside(test_columns(&rows)).beside(names.done()),
-    )
+    let names = opening_columns(lines.iter().map(|&(kind, moves)| (kind.game, moves)));
+    Table::ready("distinctive_lines", features.done().beside(test_columns(&rows)).beside(names))
 }
 
 fn test_columns(rows: &[&FeatureDifference]) -> Columns {

@@ -1,54 +1,54 @@
 use serde::Serialize;
 
-use crate::features::compare::section::GroupComparison;
+use super::section::GroupComparison;
 
-/// How two groups differ.
+/// The measures of how two groups of games, A and B, differ.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CompareSummary {
-    /// The names of A and B.
+    /// The names of groups A and B.
     pub groups: [String; 2],
-    /// The size of the smaller group, to which the larger was sampled down.
+    /// The number of games in the smaller group, to which the larger was sampled down.
     pub games_per_group: usize,
-    /// The players that those games were assigned to.
+    /// The number of players that the sampled games of each group were assigned to.
     pub players: [usize; 2],
-    /// How many equally busy players would weigh as those do, in the tests over all moves.
+    /// The number of equally busy players that each group amounts to in the tests over all moves.
     pub effective_players: [f64; 2],
-    /// The paper's mean difference in outgoing links, relative to A.
+    /// The Go network paper's r: the mean difference in outgoing links, relative to group A.
     pub r: f64,
-    /// Its mean between groups that differ by chance alone.
+    /// The mean of r between groups that differ by chance alone.
     pub r_null_mean: f64,
-    /// Its standard deviation there.
+    /// The standard deviation of r between groups that differ by chance alone.
     pub r_null_sd: f64,
-    /// Where those came from: two samples of `a` or of `b`, or `shuffled` groups.
+    /// The source of the chance values of r: two samples of `a` or of `b`, or `shuffled` groups.
     pub r_null_from: String,
     /// The mean Jensen-Shannon divergence of the nodes' outgoing links, in bits.
     pub divergence: f64,
-    /// How much that exceeds its mean between shuffled groups: the size of the difference.
+    /// The divergence less its mean between shuffled groups. This is the size of the difference.
     pub divergence_excess: f64,
-    /// From shuffling games: do these games differ?
+    /// The p-value from shuffling games, which tests whether these particular games differ.
     pub p_value: f64,
-    /// From shuffling players: do such players differ? It needs 10 in each group.
+    /// The p-value from shuffling players, which tests if such players differ. Each group needs 10.
     pub p_value_players: Option<f64>,
     /// Spearman's correlation of the two PageRanks over the compared nodes.
     pub rank_correlation: Option<f64>,
-    /// How many of the 30 highest nodes the groups share.
+    /// The number of nodes that are among the 30 highest in both groups.
     pub top_30_shared: usize,
-    /// The whole of each group. The tests of patterns, replies and lines use all of them.
+    /// The full number of games in each group. The tests of patterns, replies and lines use all.
     pub games: [usize; 2],
-    /// The players with 500 moves in each group.
+    /// The number of players in each group who have at least 500 moves.
     pub players_with_enough_moves: [usize; 2],
-    /// What has one vote in those tests: `players`, or `games` if a group has under 10 of those.
+    /// The unit that votes on features: `players`, or `games` if a group has under 10 such players.
     pub units: String,
-    /// The patterns, replies and lines that were common enough to test.
+    /// The number of patterns, replies and lines that were common enough to test.
     pub features_tested: usize,
-    /// The patterns that differ.
+    /// The number of patterns that differ between the groups.
     pub distinctive_patterns: usize,
-    /// The replies that differ.
+    /// The number of replies that differ between the groups.
     pub distinctive_replies: usize,
-    /// The openings and corner lines that differ.
+    /// The number of openings and corner lines that differ between the groups.
     pub distinctive_lines: usize,
-    /// The answer in words.
+    /// The conclusion of the comparison, in words.
     pub verdict: String,
 }
 

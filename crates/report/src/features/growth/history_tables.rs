@@ -1,4 +1,4 @@
-//! The tables of who brought which move, and when.
+//! The tables of who introduced which new move, and when.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use moveweave_formats::table::{Columns, Table};
 use moveweave_openings::{
     GrowthHistory, Innovation, Lines, SequenceHistory, Sequences, YearDiversity,
 };
-use moveweave_rules::line_text;
+use moveweave_rules::{GameMoves, line_text};
 use rayon::prelude::*;
 
 use crate::columns::{corner_columns, game_columns, with_estimate};
-use crate::features::growth::section::{innovator, novelty_play};
+use crate::features::novelties::novelty_play;
 
 pub(super) fn years(years: &[YearDiversity]) -> Table {
     let rows = Columns::of(years)
@@ -66,4 +66,10 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
         .beside(game_columns(&lines.selection, &games))
         .beside(corner_columns(lines, new_moves))
         .with("is_certain", innovations.iter().map(|row| row.is_certain))
+}
+
+/// Returns the name of the player who made a novelty's new move.
+fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
+    let side = GameMoves::from_start(lines.kind(), &[]).mover(innovation.novelty.depth as usize);
+    lines.player(innovation.line, side)
 }

@@ -1,9 +1,11 @@
-//! The tables that any growing tree has, a simulated one too.
+//! The tables of the laws of growth, for a real or a simulated tree.
 
 use moveweave_formats::table::{Columns, Table};
 use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::growth::{Growth, GrowthMeasures};
 
+use super::section::plots::survival_curve;
+use crate::columns::send_in_batches;
 use crate::features::tree::tables::ratio_columns;
 
 pub(super) fn all(growth: &Growth) -> [Table; 6] {
@@ -37,41 +39,27 @@ fn heaps_fit_columns(growth: &Growth) -> Columns {
         .done()
 }
 
-struct HeapsRow {
-    depth: usize,
-    games: u64,
-    mean_vertices: f64,
-}
-
 fn heaps_columns(measures: &GrowthMeasures) -> Columns {
     let mut rows = Vec::new();
-    for (depth, curve) in (1..).zip(&measures.heaps) {
+    for (depth, curve) in (1usize..).zip(&measures.heaps) {
         for &(games, vertices) in curve {
             let mean_vertices = vertices as f64 / measures.trees as f64;
-            rows.push(HeapsRow { depth, games, mean_vertices });
+            rows.push((depth, games, mean_vertices));
         }
     }
 
     Columns::of(&rows)
-        .field("depth", |row| row.depth)
-        .field("games", |row| row.games)
-        .field("vertices", |row| row.mean_vertices)
+        .field("depth", |&(depth, _, _)| depth)
+        .field("games", |&(_, games, _)| games)
+        .field("vertices", |&(_, _, mean_vertices)| mean_vertices)
         .done()
 }
 
-/// It has up to a row for each game, so it is made only when asked for, and in batches.
+/// Returns the table `innovation`. It has up to a row a game, so it is made lazily in batches.
 fn innovation_table(measures: GrowthMeasures) -> Table {
     const ROWS_A_BATCH: usize = 100_000;
     Table::streamed("innovation", move |sink| {
-        let mut rows = measures.innovation().peekable();
-        loop {
-            sink(
-                innovation_columns(&Vec::from_iter(rows.by_ref().take(ROWS_A_BATCH))).into_batch(),
-            )?;
-            if rows.peek().is_none() {
-                return Ok(());
-            }
-        }
+        send_in_batches(sink, measures.innovation(), ROWS_A_BATCH, innovation_columns)
     })
 }
 
@@ -95,42 +83,23 @@ fn child_choice_columns(children_taken: &Histogram) -> Columns {
         .done()
 }
 
-/// The share of the first so many games in which a quantity is greater than `depth`.
-struct SurvivalRow {
-    quantity: &'static str,
-    games: usize,
-    depth: u64,
-    survival: f64,
-}
-
+/// Returns, for the first `games` games, the share in which a quantity exceeds each depth.
 fn survival_columns(measures: &GrowthMeasures) -> Columns {
     let mut rows = Vec::new();
     for first in &measures.survival {
         let games = first.games;
         for (depth, survival) in survival_curve(&first.branching, first.unbranched) {
-            rows.push(SurvivalRow { quantity: "branching_depth", games, depth, survival });
+            rows.push(("branching_depth", games, depth, survival));
         }
         for (depth, survival) in survival_curve(&first.lengths, 0) {
-            rows.push(SurvivalRow { quantity: "game_length", games, depth, survival });
+            rows.push(("game_length", games, depth, survival));
         }
     }
 
     Columns::of(&rows)
-        .field("quantity", |row| row.quantity)
-        .field("games", |row| row.games)
-        .field("depth", |row| row.depth)
-        .field("survival", |row| row.survival)
+        .field("quantity", |&(quantity, _, _, _)| quantity)
+        .field("games", |&(_, games, _, _)| games)
+        .field("depth", |&(_, _, depth, _)| depth)
+        .field("survival", |&(_, _, _, survival)| survival)
         .done()
-}
-
-/// Each depth, with the share of games that go deeper. `beyond` more games outlast every depth.
-fn survival_curve(depths: &Histogram, beyond: u64) -> Vec<(u64, f64)> {
-    let total = depths.total() + beyond;
-    let mut left = total;
-    let mut curve = Vec::new();
-    for (depth, games) in depths.iter() {
-        left -= games;
-        curve.push((depth, left as f64 / total as f64));
-    }
-    curve
 }

@@ -1,4 +1,4 @@
-//! How a tree grew: from games, from plain sequences, or in a simulation.
+//! The text and tables on how a tree grew: from games, from plain sequences, or in a simulation.
 
 mod history_tables;
 mod law_tables;
@@ -14,10 +14,10 @@ use moveweave_numerics::tree::growth::Growth;
 use moveweave_openings::{GrowthHistory, Lines, Order, SequenceHistory, Sequences};
 use moveweave_rules::line_text;
 
+use super::novelties::{listing_rule, novelty_play};
 use super::tree::left_out;
-use crate::features::growth::section::{self as page, last_move_text, novelty_play};
 use crate::lines::{SEQUENCE, count_of, unit};
-use crate::words::{count, decimal, game_title, number, opening_name};
+use crate::words::{count, decimal, game_title, last_move_text, number, opening_name};
 use crate::{Presentation, TextTable};
 
 const NOVELTIES_PRINTED: usize = 5;
@@ -29,15 +29,15 @@ pub fn present(lines: &Arc<Lines>, history: &Arc<GrowthHistory>) -> Presentation
     presentation.say(remarks.trim_start());
     presentation.append(present_laws(&history.growth, unit(lines.line_kind())));
 
-    presentation.say(format!("\n{}", page::novelty_remark(lines, history)));
-    let title = format!("The most followed, {}", page::listing_rule(lines, history));
-    presentation.say_grid(&title, &novelties_grid(lines, history));
+    presentation.say(format!("\n{}", section::novelty_remark(lines, history)));
+    let title = format!("The most followed, {}", listing_rule(lines, history));
+    presentation.say_table(&title, &novelties_text_table(lines, history));
     presentation.table(history_tables::years(&history.years));
     presentation.table(history_tables::novelties(lines.clone(), history.clone()));
 
     let lines = lines.clone();
     let history = history.clone();
-    presentation.figures(move || page::section(&lines, &history, "").into_figures());
+    presentation.figures(move || section::section(&lines, &history, "").into_figures());
     presentation
 }
 
@@ -49,7 +49,7 @@ pub fn present_sequences(
     presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
 
     let history = history.clone();
-    presentation.figures(move || page::laws(&history.growth, SEQUENCE));
+    presentation.figures(move || section::laws(&history.growth, SEQUENCE));
     presentation
 }
 
@@ -57,23 +57,23 @@ pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
     let mut presentation = present_laws(growth, "game");
 
     let growth = growth.clone();
-    presentation.figures(move || page::laws(&growth, "game"));
+    presentation.figures(move || section::laws(&growth, "game"));
     presentation
 }
 
-/// The words and tables that real and simulated games share. It has no figures.
+/// Returns the text and tables that real and simulated trees share, without any figures.
 fn present_laws(growth: &Growth, unit: &str) -> Presentation {
     let mut presentation = Presentation::default();
-    presentation.say_findings(page::findings(growth, unit));
+    presentation.say_findings(section::findings(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
         presentation.say(format!("Too few {unit}s share their openings to fit both ν and B."));
     }
-    presentation.say_grid("Heaps' law", &heaps_grid(growth));
+    presentation.say_table("Heaps' law", &heaps_text_table(growth));
     presentation.tables.extend(law_tables::all(growth));
     presentation
 }
 
-/// The first line printed for a simulation. `nu` is `None` for a model that has none.
+/// Returns the first line printed for a simulation. `nu` is `None` for a model without it.
 pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>) -> String {
     let trees = count(trees, "tree");
     let games = count(games, "game");
@@ -81,7 +81,7 @@ pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>)
     format!("Grew {trees} of {games} by the {model} model{setting}.\n")
 }
 
-/// A sentence on the order of the games, and those that it leaves out.
+/// Says in which order the games were added to the tree, and how many were left out.
 pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
     let games = count_of(lines.line_kind(), history.growth.measures.games);
     if history.order == Order::Input {
@@ -99,7 +99,7 @@ pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
     format!("The tree takes {games} by date{left_out}.{at_random}")
 }
 
-fn heaps_grid(growth: &Growth) -> TextTable {
+fn heaps_text_table(growth: &Growth) -> TextTable {
     let fitted = growth.heaps.iter().filter(|fit| fit.line.is_some());
     let rows = fitted.filter(|fit| DEPTHS_PRINTED.contains(&fit.depth)).map(|fit| {
         [
@@ -112,7 +112,7 @@ fn heaps_grid(growth: &Growth) -> TextTable {
     TextTable::new(&["depth", "vertices", "exponent", "crossover"], rows)
 }
 
-fn novelties_grid(lines: &Lines, history: &GrowthHistory) -> TextTable {
+fn novelties_text_table(lines: &Lines, history: &GrowthHistory) -> TextTable {
     let listed = || history.influential.iter().take(NOVELTIES_PRINTED);
     let rows = listed().map(|innovation| {
         let play = novelty_play(lines, innovation);

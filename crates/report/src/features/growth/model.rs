@@ -1,13 +1,13 @@
-//! The growth model, drawn over the data.
+//! The page section that draws a simulated growth model over the real data.
 
 use moveweave_numerics::tree::growth::Growth;
 
-use crate::features::growth::section::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use super::section::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
 use crate::plot::Series;
 use crate::words::count;
-use crate::{Figure, Finding, PageSection};
+use crate::{Figure, PageSection, ReportFinding};
 
-/// `model` was grown with `nu`, which gives it the same B as `data`.
+/// Returns the section on `model`, which was grown with the `nu` that gives it the B of `data`.
 pub fn section(data: &Growth, model: &Growth, nu: f64) -> PageSection {
     let mut section = PageSection::new("model", "The growth model", vec![finding(data, model, nu)]);
 
@@ -22,23 +22,21 @@ pub fn section(data: &Growth, model: &Growth, nu: f64) -> PageSection {
     let both =
         [NamedGrowth { name: "Games", growth: data }, NamedGrowth { name: "Model", growth: model }];
     section.figure(heaps(data, model));
-    section.figure(exponents(&both));
-    section.figure(crossovers(&both));
-    section.figure(innovation(&both));
+    section.add_figures([exponents(&both), crossovers(&both), innovation(&both)]);
     section
 }
 
-fn finding(data: &Growth, model: &Growth, nu: f64) -> Finding {
+fn finding(data: &Growth, model: &Growth, nu: f64) -> ReportFinding {
     let gap = exponent_gap(data, model);
     let text = format!(
         "A model in which players only copy earlier games, or rarely try something new, has the \
          same B at ν = {nu:.2}; its Heaps exponents differ from the real ones by {gap:.2} \
          (root mean square)."
     );
-    Finding::new(text).beside("Chess innovation paper: ν = 0.85 gives B = 0.85.")
+    ReportFinding::new(text).with_paper("Chess innovation paper: ν = 0.85 gives B = 0.85.")
 }
 
-/// The root mean square of the differences in Heaps exponents, at the depths where the law holds.
+/// Returns the root mean square difference in Heaps exponents, over depths where the law holds.
 fn exponent_gap(data: &Growth, model: &Growth) -> f64 {
     let gaps: Vec<f64> = data
         .heaps
@@ -58,7 +56,8 @@ fn heaps(data: &Growth, model: &Growth) -> Figure {
         Series::points(format!("Ply {}", curve.depth), curve.style, every_other)
     });
     let simulated = heaps_curves(model).into_iter().map(|curve| {
-        Series::line(format!("Model at ply {}", curve.depth), curve.style, curve.points).unlisted()
+        Series::line(format!("Model at ply {}", curve.depth), curve.style, curve.points)
+            .without_legend()
     });
     let plot = heaps_axes("game").with(real).with(simulated);
 

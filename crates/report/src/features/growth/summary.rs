@@ -1,45 +1,45 @@
 use moveweave_numerics::tree::growth::Growth;
 use serde::Serialize;
 
-/// The laws of a tree's growth. A figure is `None` where there are too few games for it.
+/// The fitted laws of a tree's growth. A value is `None` if there are too few games to fit it.
 ///
-/// The errors of real games are from halves of the players, and are `None` if those are too few.
+/// Standard errors for real games come from halves of the players, and are `None` with too few.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GrowthSummary {
-    /// The games added to each tree, or the corner lines.
+    /// The number of games, or of corner lines, added to each tree.
     pub games: u64,
-    /// The games left out for want of a date.
+    /// The number of games left out because they have no date.
     pub games_without_date: u64,
     /// The measured exponent of the chance of a new move, `prefactor * n^-nu`.
     pub nu: Option<f64>,
-    /// Its standard error.
+    /// The standard error of `nu`.
     pub nu_error: Option<f64>,
-    /// The least and greatest n that it was fitted to.
+    /// The least and the greatest n that `nu` was fitted to.
     pub nu_range: Option<[u64; 2]>,
-    /// That chance at n = 1, by the fit.
+    /// The fitted chance of a new move at n = 1.
     pub prefactor: Option<f64>,
-    /// Its standard error.
+    /// The standard error of `prefactor`.
     pub prefactor_error: Option<f64>,
-    /// B in `lambda_d = 1 - B^d`.
+    /// The base B in `lambda_d = 1 - B^d`, where `lambda_d` is the Heaps exponent at depth d.
     pub b: Option<f64>,
-    /// Its standard error.
+    /// The standard error of `b`.
     pub b_error: Option<f64>,
-    /// The deepest level that it was fitted to.
+    /// The greatest depth that `b` was fitted to.
     pub b_depth: Option<usize>,
     /// The slope of the logarithm of the crossover against `lambda_d`.
     pub crossover_slope: Option<f64>,
     /// The location of the Gumbel fit to the games' lengths.
     pub gumbel_location: Option<f64>,
-    /// Its standard error.
+    /// The standard error of `gumbel_location`.
     pub gumbel_location_error: Option<f64>,
-    /// The scale of that fit.
+    /// The scale of the Gumbel fit to the games' lengths.
     pub gumbel_scale: Option<f64>,
-    /// Its standard error.
+    /// The standard error of `gumbel_scale`.
     pub gumbel_scale_error: Option<f64>,
-    /// The largest gap between that fit and the survival curve.
+    /// The largest gap between the Gumbel fit and the survival curve of the games' lengths.
     pub gumbel_distance: Option<f64>,
-    /// In a simulation, the nu that the model was given or calibrated to.
+    /// The nu that the model of a simulation was given or was calibrated to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_nu: Option<f64>,
 }

@@ -1,17 +1,15 @@
-//! What was read, and what the games are.
+//! The text of the `info` command, which says what was read and describes the games.
 
 pub mod section;
 mod summary;
 
 pub use summary::{InfoSummary, KindCount, summary};
 
-use std::collections::BTreeMap;
-
 use moveweave_store::Overview;
 
-use crate::features::info::section::{findings, traits};
-use crate::features::reading::InputSummary;
-use crate::words::{count, list, number};
+use self::section::{findings, traits};
+use super::reading::{InputSummary, skip_reasons};
+use crate::words::{count, number};
 use crate::{Presentation, TextTable};
 
 pub fn present(overview: &Overview, input: &InputSummary) -> Presentation {
@@ -28,7 +26,7 @@ pub fn present(overview: &Overview, input: &InputSummary) -> Presentation {
     presentation
 }
 
-/// What was read and left out, as rows of a name and a value.
+/// Returns what was read and left out, as rows of a name and a value.
 pub fn reading_rows(input: &InputSummary) -> Vec<[String; 2]> {
     let games = count(input.games, "valid game");
     let files = count(input.files, "file");
@@ -48,11 +46,4 @@ pub fn reading_rows(input: &InputSummary) -> Vec<[String; 2]> {
         rows.push(["Other files".into(), format!("{} passed over", number(input.other_files))]);
     }
     rows
-}
-
-/// `2 illegal-san and 1 ko`
-pub fn skip_reasons(skipped: &BTreeMap<String, u64>) -> String {
-    let reasons: Vec<_> =
-        skipped.iter().map(|(reason, &games)| format!("{} {reason}", number(games))).collect();
-    list(&reasons)
 }

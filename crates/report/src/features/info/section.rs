@@ -1,4 +1,4 @@
-//! What the games are.
+//! The findings and the page section that describe the games: dates, lengths, levels, winners.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,14 +9,14 @@ use moveweave_store::{Overview, StrengthLevel};
 
 use crate::captions::FEWEST_GAMES;
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, list, number, percent, shortened};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::words::{count, joined, list, number, percent, shortened};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
-/// Of a trait's values, only so many are listed.
+/// The most values that are listed for one trait of the games, such as their speed.
 const VALUES_LISTED: usize = 6;
 const MOVES_A_BIN: usize = 10;
 
-pub fn findings(overview: &Overview) -> Vec<Finding> {
+pub fn findings(overview: &Overview) -> Vec<ReportFinding> {
     let kinds: Vec<_> = overview
         .kinds
         .iter()
@@ -33,10 +33,10 @@ pub fn findings(overview: &Overview) -> Vec<Finding> {
         let white = percent(share_won(overview, Winner::White));
         text += &format!(" Black won {black} of those with a result and White {white}.");
     }
-    vec![Finding::new(text).leading()]
+    vec![ReportFinding::new(text).with_own_headline()]
 }
 
-/// The games by each of their traits, as rows of a name and a value.
+/// Describes the games by dates, winners and other traits, as rows of a name and a value.
 pub fn traits(overview: &Overview) -> Vec<[String; 2]> {
     let mean_length = overview.moves as f64 / overview.games as f64;
     let title = if overview.kinds.contains_key(&GameKind::Chess) { "Half-moves" } else { "Moves" };
@@ -65,7 +65,8 @@ pub fn traits(overview: &Overview) -> Vec<[String; 2]> {
     rows
 }
 
-/// `reading` says what was read and left out; `players` are the most active, with their games.
+/// Returns the section on the games. `reading` has rows on what was read and left out, and
+/// `players` has the most active players with their numbers of games.
 pub fn section(
     overview: &Overview,
     reading: Vec<[String; 2]>,
@@ -79,7 +80,7 @@ pub fn section(
     if !players.is_empty() {
         rows.push(row("Most games", players_text(players)));
     }
-    section.grid("What was analysed", TextTable::new(&["Trait", "Value"], rows));
+    section.text_table("What was analysed", TextTable::new(&["Trait", "Value"], rows));
 
     for warning in warnings {
         section.note(warning);
@@ -119,31 +120,25 @@ fn row(name: &str, value: String) -> [String; 2] {
     [name.into(), value]
 }
 
-/// `1,200 (40%)`
+/// Formats a count with its share of `total`, as in `1,200 (40%)`.
 fn with_share(games: u64, total: u64) -> String {
     format!("{} ({})", number(games), percent(games as f64 / total as f64))
 }
 
-/// `white 40%, draw 35%, black 25%`
+/// Lists the commonest values with their shares, as in `white 40%, draw 35%, black 25%`.
 fn commonest(counts: &BTreeMap<impl Display, u64>, total: u64) -> String {
     let mut falling: Vec<_> = counts.iter().collect();
     falling.sort_by_key(|&(_, games)| Reverse(games));
 
-    let shares: Vec<_> = falling
-        .into_iter()
-        .take(VALUES_LISTED)
-        .map(|(value, &games)| format!("{value} {}", percent(games as f64 / total as f64)))
-        .collect();
-    shares.join(", ")
+    let listed = falling.into_iter().take(VALUES_LISTED);
+    let share = |games: u64| percent(games as f64 / total as f64);
+    joined(listed.map(|(value, &games)| format!("{value} {}", share(games))), ", ")
 }
 
-/// `Ash (120); Birch (98)`
+/// Lists players with their numbers of games, as in `Ash (120); Birch (98)`.
 fn players_text(players: &[(String, u64)]) -> String {
-    let entries: Vec<_> = players
-        .iter()
-        .map(|(name, games)| format!("{} ({})", shortened(name, 40), number(*games)))
-        .collect();
-    entries.join("; ")
+    let entry = |name, games: u64| format!("{} ({})", shortened(name, 40), number(games));
+    joined(players.iter().map(|(name, games)| entry(name, *games)), "; ")
 }
 
 fn games_axis() -> Axis {
@@ -186,7 +181,7 @@ fn levels_figure(levels: &BTreeMap<StrengthLevel, u64>) -> Figure {
     Figure::plot("levels", "Strength of the players", caption, plot)
 }
 
-/// A band of ratings goes by its lowest.
+/// Returns a level's name for an axis. A band of ratings is named by its lowest rating.
 fn short_level_name(level: &StrengthLevel) -> String {
     match level {
         StrengthLevel::Elo(lowest) => lowest.to_string(),

@@ -7,37 +7,37 @@ use serde::Serialize;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct InfoSummary {
-    /// By game and board size.
+    /// The number of games for each game and board size.
     pub kinds: Vec<KindCount>,
-    /// The earliest date.
+    /// The date of the earliest game.
     pub first_date: Option<String>,
-    /// The latest date.
+    /// The date of the latest game.
     pub last_date: Option<String>,
-    /// The games whose day is known.
+    /// The number of games whose day is known.
     pub full_dates: u64,
-    /// The games with handicap stones.
+    /// The number of games with handicap stones.
     pub handicap_games: u64,
-    /// The games without a move.
+    /// The number of games without a move.
     pub games_without_moves: u64,
-    /// By year.
+    /// The number of games in each year.
     pub years: BTreeMap<u16, u64>,
-    /// By rank or band of Elo ratings. Each game counts for both players.
+    /// The number of games for each rank or band of Elo ratings. A game counts for both players.
     pub levels: BTreeMap<String, u64>,
-    /// By `black`, `white` and `draw`.
+    /// The number of games with each result: `black`, `white` or `draw`.
     pub winners: BTreeMap<String, u64>,
-    /// By class of time control.
+    /// The number of games in each class of time control.
     pub speeds: BTreeMap<String, u64>,
 }
 
-/// The games of one kind.
+/// The number of games of one kind: chess, or Go on one board size.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct KindCount {
-    /// `go` or `chess`.
+    /// The name of the game: `go` or `chess`.
     pub game: String,
-    /// The side of a Go board.
+    /// The side of the Go board, or `None` for chess.
     pub size: Option<u8>,
-    /// How many there are.
+    /// The number of games of this kind.
     pub games: u64,
 }
 

@@ -1,11 +1,11 @@
-//! A network as GraphML, for Gephi.
+//! Writes a network as GraphML, which Gephi reads.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use moveweave_network::{Link, Network, Node};
 
-/// How every file that [`write`] makes begins.
+/// The start of every GraphML file, up to the first node.
 const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 <key id="label" for="node" attr.name="label" attr.type="string"/>
@@ -13,23 +13,22 @@ const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <key id="weight" for="edge" attr.name="weight" attr.type="double"/>
 <graph edgedefault="directed">"#;
 
-/// The links that occur at least `min_links` times, and their nodes.
+/// Writes the links that occur at least `min_links` times, and their nodes.
 pub fn write(out: &mut dyn Write, network: &Network, min_links: u64) -> io::Result<()> {
-    let nodes: BTreeSet<Node> =
-        frequent_links(network, min_links).flat_map(|link| [link.source, link.target]).collect();
+    let links = || network.links.iter().filter(|link| link.count >= min_links);
+    let nodes: BTreeSet<Node> = links().flat_map(|link| [link.source, link.target]).collect();
 
     writeln!(out, "{HEAD}")?;
     for node in nodes {
         write_node(out, network, node)?;
     }
-    for link in frequent_links(network, min_links) {
-        write_edge(out, link)?;
+    for Link { source, target, count } in links() {
+        writeln!(
+            out,
+            r#"<edge source="{source}" target="{target}"><data key="weight">{count}</data></edge>"#
+        )?;
     }
     writeln!(out, "</graph>\n</graphml>")
-}
-
-fn frequent_links(network: &Network, min_links: u64) -> impl Iterator<Item = Link> {
-    network.links.iter().filter(move |link| link.count >= min_links)
 }
 
 fn write_node(out: &mut dyn Write, network: &Network, node: Node) -> io::Result<()> {
@@ -39,11 +38,4 @@ fn write_node(out: &mut dyn Write, network: &Network, node: Node) -> io::Result<
 
     write!(out, r#"<node id="{node}"><data key="label">{label}</data>"#)?;
     writeln!(out, r#"<data key="count">{count}</data></node>"#)
-}
-
-fn write_edge(out: &mut dyn Write, Link { source, target, count }: Link) -> io::Result<()> {
-    writeln!(
-        out,
-        r#"<edge source="{source}" target="{target}"><data key="weight">{count}</data></edge>"#
-    )
 }

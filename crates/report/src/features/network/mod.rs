@@ -1,4 +1,4 @@
-//! What `network` and `merge` print and tabulate.
+//! The text and tables of the `network` and `merge` commands.
 
 pub mod graphml;
 pub mod per_move;
@@ -12,19 +12,18 @@ use std::sync::Arc;
 use moveweave_formats::table::{Columns, Table};
 use moveweave_network::{Distributions, Link, Network};
 
-use crate::columns::node_columns;
+use crate::columns::{node_columns, send_in_batches};
 use crate::words::{count, number, percent};
 use crate::{Presentation, TextTable};
 
 const PRINTED_NODES: usize = 10;
 const LINKS_A_BATCH: usize = 1 << 18;
 
-/// What every merged network is given with.
+/// The warning that comes with every merged network.
 pub const MERGE_WARNING: &str =
     "repeats across the parts are not found, so a game that is in two of them counts twice";
 
-/// The first line of `merge`, where other commands say what they read.
-/// For a network that an earlier run counted.
+/// Returns the first line printed for a network that an earlier run counted.
 pub fn finished_headline(network: &Network) -> String {
     let games = count(network.games, "game");
     format!("Using the network of {games} of {}.\n", network.definition.kind)
@@ -34,12 +33,12 @@ pub fn merge_headline(parts: usize, games: u64) -> String {
     format!("Merged {} of {} in all.\n", count(parts, "network"), count(games, "game"))
 }
 
-/// Everything but the [`links_table`], which a report leaves out.
+/// Presents a network, but without the [`links_table`], which a report leaves out.
 pub fn present(network: &Arc<Network>, distributions: &Arc<Distributions>) -> Presentation {
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, distributions));
-    presentation.say_grid("Most played", &most_played(network));
+    presentation.say_table("Most played", &most_played(network));
     if let Some(side) = &network.definition.moves_by
         && network.counted_moves() == 0
     {
@@ -82,41 +81,27 @@ fn nodes_table(network: Arc<Network>, distributions: Arc<Distributions>) -> Tabl
     })
 }
 
-/// The nodes that have from `from` links to just under twice as many.
-struct DensityRow {
-    direction: &'static str,
-    from: u64,
-    density: f64,
-}
-
+/// Returns the density of nodes by their number of links, in bins that double in width.
 fn link_distribution_table(distributions: &Distributions) -> Table {
     let mut rows = Vec::new();
     for (direction, links) in [("in", &distributions.in_links), ("out", &distributions.out_links)] {
         for (from, _, density) in links.doubling_bins() {
-            rows.push(DensityRow { direction, from, density });
+            rows.push((direction, from, density));
         }
     }
 
     let columns = Columns::of(&rows)
-        .field("direction", |row| row.direction)
-        .field("from", |row| row.from)
-        .field("to", |row| 2 * row.from - 1)
-        .field("density", |row| row.density);
+        .field("direction", |&(direction, _, _)| direction)
+        .field("from", |&(_, from, _)| from)
+        .field("to", |&(_, from, _)| 2 * from - 1)
+        .field("density", |&(_, _, density)| density);
     Table::ready("link_distribution", columns.done())
 }
 
-/// The table `links`, with which a folder can be read back as a network.
+/// Returns the table `links`, from which a result folder can be read back as a network.
 pub fn links_table(network: Arc<Network>) -> Table {
     Table::streamed("links", move |sink| {
-        let mut links = network.links.iter().peekable();
-        // Without links there is still one batch, which names the columns.
-        loop {
-            let batch: Vec<Link> = links.by_ref().take(LINKS_A_BATCH).collect();
-            sink(link_columns(&batch).into_batch())?;
-            if links.peek().is_none() {
-                return Ok(());
-            }
-        }
+        send_in_batches(sink, network.links.iter(), LINKS_A_BATCH, link_columns)
     })
 }
 

@@ -1,4 +1,4 @@
-//! The table from each move to its node.
+//! The table that maps each move of each game to its node in the network.
 
 use moveweave_formats::table::{Columns, Table};
 use moveweave_network::{GameTrace, NO_NODE, NetworkDefinition, Node};
@@ -9,21 +9,21 @@ const GAMES_A_BATCH: usize = 1000;
 
 struct MoveRow {
     game: GameId,
-    /// The move's place in its game, from 0.
+    /// The index of the move in its game, from 0.
     index: usize,
     node: Option<Node>,
-    /// The number, from 1, of the move that it links to.
+    /// The number, from 1, of the later move that this move links to.
     linked_move: Option<u16>,
     is_counted: bool,
     tactics: Tactics,
 }
 
-/// The table `moves`.
+/// Returns the table `moves`, which has a row for every move of the selected games.
 pub fn table(selection: Selection, definition: NetworkDefinition) -> Table {
     Table::streamed("moves", move |sink| {
         for games in selection.ids().chunks(GAMES_A_BATCH) {
-            let batch = columns(&selection, &rows(&selection, &definition, &games)).into_batch();
-            sink(batch)?;
+            let rows = rows(&selection, &definition, games);
+            sink(columns(&selection, &rows).into_batch())?;
         }
         Ok(())
     })
@@ -34,7 +34,7 @@ fn rows(selection: &Selection, definition: &NetworkDefinition, games: &[GameId])
     let mut rows = Vec::new();
     for &game in games {
         trace.follow_stored(definition, selection, game);
-        // Following stops at the end of the phase, and the table has every move.
+        // `follow_stored` stops at the end of the phase, but the table needs every move.
         trace.find_nodes(definition.pattern, selection.play(game));
         trace.find_tactics(selection.play(game));
         add_rows(&mut rows, game, &trace);

@@ -1,20 +1,20 @@
-//! How often patterns and links occur.
+//! The findings and the page section on how often a network's patterns and links occur.
 
 use moveweave_network::{Distributions, Network, Pattern};
-use moveweave_numerics::{Histogram, Slope};
+use moveweave_numerics::Slope;
 
-use crate::captions::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
+use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, number, percent, slope};
-use crate::{Card, Figure, Finding, PageSection, TextTable};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
-/// A slope within this of -1 is called Zipf's law.
+/// The greatest distance from -1 at which a slope is still called Zipf's law.
 const ZIPF_TOLERANCE: f64 = 0.15;
 const GALLERY_NODES: usize = 30;
 
-pub fn findings(network: &Network, distributions: &Distributions) -> Vec<Finding> {
+pub fn findings(network: &Network, distributions: &Distributions) -> Vec<ReportFinding> {
     if distributions.frequencies.is_empty() {
-        return vec![Finding::new("No move was counted.")];
+        return vec![ReportFinding::new("No move was counted.")];
     }
 
     let mut findings = vec![size_finding(network, distributions)];
@@ -26,13 +26,13 @@ pub fn findings(network: &Network, distributions: &Distributions) -> Vec<Finding
     findings
 }
 
-fn size_finding(network: &Network, distributions: &Distributions) -> Finding {
+fn size_finding(network: &Network, distributions: &Distributions) -> ReportFinding {
     let pattern = network.definition.pattern;
     let nodes = match pattern {
         Pattern::Move => "moves".into(),
         _ => format!("{pattern} patterns"),
     };
-    let finding = Finding::new(format!(
+    let finding = ReportFinding::new(format!(
         "The games use {seen} of the {possible} possible {nodes}, and the commonest {half} \
          make up half of all play. There are {links}, {links_a_game:.1} a game.",
         seen = number(distributions.seen.len()),
@@ -41,14 +41,11 @@ fn size_finding(network: &Network, distributions: &Distributions) -> Finding {
         links = count(network.links.total(), "link"),
         links_a_game = network.links_a_game(),
     ));
-
-    if pattern != Pattern::Diamond {
-        return finding;
-    }
-    finding.beside("Go network paper: 97,224 patterns in 135,663 games, and 192.5 links a game.")
+    let paper = "Go network paper: 97,224 patterns in 135,663 games, and 192.5 links a game.";
+    finding.with_paper_if(pattern == Pattern::Diamond, paper)
 }
 
-fn zipf_finding(pattern: Pattern, fit: &Slope) -> Finding {
+fn zipf_finding(pattern: Pattern, fit: &Slope) -> ReportFinding {
     let verdict = if (fit.slope + 1.0).abs() <= ZIPF_TOLERANCE {
         "follows Zipf's law, as words in a text do"
     } else if fit.slope > -1.0 {
@@ -57,15 +54,12 @@ fn zipf_finding(pattern: Pattern, fit: &Slope) -> Finding {
         "falls faster with its rank than Zipf's law has it"
     };
     let noun = noun(pattern);
-    let finding = Finding::new(format!("How often a {noun} is played {verdict} ({}).", slope(fit)));
-
-    if pattern != Pattern::Diamond {
-        return finding;
-    }
-    finding.beside("Go network paper: -0.94. Zipf's law: -1.")
+    let finding =
+        ReportFinding::new(format!("How often a {noun} is played {verdict} ({}).", slope(fit)));
+    finding.with_paper_if(pattern == Pattern::Diamond, "Go network paper: -0.94. Zipf's law: -1.")
 }
 
-/// The last network is the main one.
+/// Returns the section on one or more networks, of which the last is the main one.
 pub fn section(networks: &[(&Network, &Distributions)]) -> PageSection {
     let (main, distributions) = networks[networks.len() - 1];
     let pattern = main.definition.pattern;
@@ -73,12 +67,12 @@ pub fn section(networks: &[(&Network, &Distributions)]) -> PageSection {
     let mut section =
         PageSection::new("network", "The network of moves", findings(main, distributions));
     section.text(introduction(pattern, main.definition.distance));
-    section.grid("Sizes and slopes", sizes_and_slopes(networks));
+    section.text_table("Sizes and slopes", sizes_and_slopes(networks));
 
     let what = "the distributions of frequencies and links";
-    if has_enough(&mut section, main.games, FEWEST_GAMES, what) {
+    if require_games(&mut section, main.games, FEWEST_GAMES, what) {
         section.figure(frequencies_figure(pattern, networks));
-        section.figure(links_figure(pattern, networks));
+        section.figure(links_figure(networks));
     }
     section.figure(commonest_figure(main));
     section
@@ -128,17 +122,6 @@ fn exponent(fit: Option<Slope>) -> String {
 }
 
 fn frequencies_figure(main: Pattern, networks: &[(&Network, &Distributions)]) -> Figure {
-    let noun = noun(main);
-    let title = format!("Frequency of {noun}s by rank");
-    let caption = format!(
-        "A straight line is a power law: a few {noun}s are played all the time, \
-         and most hardly ever.{}",
-        go_paper(main, "figure 1")
-    );
-    Figure::plot("frequencies", title, caption, frequencies_plot(networks))
-}
-
-fn frequencies_plot(networks: &[(&Network, &Distributions)]) -> Plot {
     let mut curves = Vec::new();
     let mut fits = Vec::new();
     for (network, distributions) in networks {
@@ -146,54 +129,58 @@ fn frequencies_plot(networks: &[(&Network, &Distributions)]) -> Plot {
         curves.push(Series::by_rank(pattern.name(), style_of(pattern), &distributions.frequencies));
         fits.push((pattern, distributions.frequency_slope));
     }
-    Plot::new(Axis::log("Rank"), Axis::log("Times played")).with(curves).with(slope_guides(&fits))
+    let plot = Plot::new(Axis::log("Rank"), Axis::log("Times played"))
+        .with(curves)
+        .with(slope_guides(&fits));
+
+    let noun = noun(main);
+    let title = format!("Frequency of {noun}s by rank");
+    let caption = format!(
+        "A straight line is a power law: a few {noun}s are played all the time, \
+         and most hardly ever.{}",
+        cite_go_paper(main, "figure 1")
+    );
+    Figure::plot("frequencies", title, caption, plot)
 }
 
-/// The fits of the two largest networks, as the paper draws them.
+/// Returns guides for the fits of the last two networks, the largest, as in the Go network paper.
 pub(crate) fn slope_guides(fits: &[(Pattern, Option<Slope>)]) -> Vec<Series> {
     let mut guides = Vec::new();
     for (pattern, fit) in fits.iter().rev().take(2) {
         let Some(fit) = fit else { continue };
-        let guide = Series::slope(pattern.name(), fit, 1.0);
+        let guide = Series::slope(pattern.name(), fit);
         guides.push(if guides.is_empty() { guide } else { guide.dotted() });
     }
     guides
 }
 
-fn links_figure(main: Pattern, networks: &[(&Network, &Distributions)]) -> Figure {
-    let title = "Links into and out of a node";
-    let caption = format!(
-        "Where the two kinds of marks coincide, {}s are reached as often as they lead on.{}",
-        noun(main),
-        go_paper(main, "figure 3")
-    );
-    Figure::plot("link-distributions", title, caption, links_plot(networks))
-}
-
-fn links_plot(networks: &[(&Network, &Distributions)]) -> Plot {
+fn links_figure(networks: &[(&Network, &Distributions)]) -> Figure {
     let mut series = Vec::new();
     for (network, distributions) in networks {
         let pattern = network.definition.pattern;
-        series.push(link_density(pattern, "in", &distributions.in_links).marker(0));
-        series.push(link_density(pattern, "out", &distributions.out_links).marker(1));
+        let density = |direction, links| {
+            Series::density(format!("{pattern}, {direction}"), style_of(pattern), links)
+        };
+        series.push(density("in", &distributions.in_links).marker(0));
+        series.push(density("out", &distributions.out_links).marker(1));
     }
 
     let (main, distributions) = networks[networks.len() - 1];
     let pattern = main.definition.pattern;
-    if let Some(fit) = &distributions.in_slope {
-        series.push(Series::slope(&format!("{pattern}, in"), fit, 1.0));
-    }
-    if let Some(fit) = &distributions.out_slope {
-        series.push(Series::slope(&format!("{pattern}, out"), fit, 1.0).dotted());
-    }
+    let guide = |direction, fit| Series::slope(&format!("{pattern}, {direction}"), &fit);
+    series.extend(distributions.in_slope.map(|fit| guide("in", fit)));
+    series.extend(distributions.out_slope.map(|fit| guide("out", fit).dotted()));
 
-    Plot::new(Axis::log("Links of a node, with repeats"), Axis::log("Density of nodes"))
-        .with(series)
-}
+    let x = Axis::log("Links of a node, with repeats");
+    let plot = Plot::new(x, Axis::log("Density of nodes")).with(series);
 
-fn link_density(pattern: Pattern, direction: &str, links: &Histogram) -> Series {
-    let points = links.doubling_bins().into_iter().map(|(_, middle, density)| (middle, density));
-    Series::points(format!("{pattern}, {direction}"), style_of(pattern), points)
+    let title = "Links into and out of a node";
+    let caption = format!(
+        "Where the two kinds of marks coincide, {}s are reached as often as they lead on.{}",
+        noun(pattern),
+        cite_go_paper(pattern, "figure 3")
+    );
+    Figure::plot("link-distributions", title, caption, plot)
 }
 
 fn commonest_figure(network: &Network) -> Figure {
@@ -201,14 +188,14 @@ fn commonest_figure(network: &Network) -> Figure {
     let total = network.counted_moves();
     let cards = network.commonest(GALLERY_NODES).into_iter().map(|node| {
         let share = network.counts[node as usize] as f64 / total as f64;
-        Card::of_node(pattern, node, [percent(share)])
+        BoardCard::of_node(pattern, node, [percent(share)])
     });
 
     let title = format!("The most played {}s", noun(pattern));
     let caption = format!(
         "With their share of all moves. {}{}",
         how_to_read(pattern),
-        go_paper(pattern, "figure 2")
+        cite_go_paper(pattern, "figure 2")
     );
     Figure::gallery("commonest-patterns", title, caption, cards)
 }

@@ -1,4 +1,4 @@
-use moveweave_network::{Distributions, MovesBy, Network, Pattern, Phase};
+use moveweave_network::{Distributions, MovesBy, Network, NetworkDefinition, Pattern, Phase};
 use moveweave_numerics::Slope;
 use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
@@ -7,49 +7,49 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct NetworkSummary {
-    /// The games counted.
+    /// The number of games counted.
     pub games: u64,
-    /// The size of the catalogue.
+    /// The number of possible nodes, which is the size of the catalogue of patterns.
     pub nodes: u64,
-    /// The nodes with a count or a link.
+    /// The number of nodes that have a count or a link.
     pub nodes_seen: u64,
-    /// The links, with their repeats.
+    /// The number of links, counting every occurrence.
     pub links: u64,
-    /// The different links.
+    /// The number of distinct links.
     pub distinct_links: u64,
-    /// What was counted.
+    /// The definition of what the network counted.
     pub definition: Definition,
-    /// Of frequency against rank.
+    /// The fitted slope of a node's frequency against its rank.
     pub frequency_slope: Option<Slope>,
-    /// Of the density of a node's incoming links.
+    /// The fitted slope of the density of nodes by their number of incoming links.
     pub in_links_slope: Option<Slope>,
-    /// Of the density of a node's outgoing links.
+    /// The fitted slope of the density of nodes by their number of outgoing links.
     pub out_links_slope: Option<Slope>,
 }
 
-/// What a network counted. Networks can be merged only if this is the same.
+/// The settings that define what a network counts. Only networks with equal ones can be merged.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Definition {
-    /// `go` or `chess`.
+    /// The name of the game: `go` or `chess`.
     pub game: String,
-    /// The side of a Go board.
+    /// The side of the Go board, or `None` for chess.
     pub size: Option<u8>,
-    /// What a node describes.
+    /// The kind of pattern that a node describes.
     pub pattern: Pattern,
-    /// How near a linked move is.
+    /// The most steps on the board from a move to the later move that it links to.
     pub distance: u32,
-    /// The window of each game.
+    /// The part of each game that was counted, or `None` for the whole game.
     pub phase: Option<Phase>,
-    /// Whose moves were kept.
+    /// The side or player whose moves were counted, or `None` for all moves.
     pub moves_by: Option<MovesBy>,
-    /// The seed of a shuffled network.
+    /// The random seed, if the network was shuffled.
     pub shuffle: Option<u64>,
 }
 
 impl Definition {
     #[doc(hidden)]
-    pub fn of(definition: &moveweave_network::NetworkDefinition) -> Self {
+    pub fn of(definition: &NetworkDefinition) -> Self {
         Self {
             game: definition.kind.game().into(),
             size: definition.kind.size(),
@@ -61,31 +61,24 @@ impl Definition {
         }
     }
 
-    /// `None` if no network can have it.
+    /// Converts this to the internal definition. Returns `None` if no network can have it.
     #[doc(hidden)]
-    pub fn counted(self) -> Option<moveweave_network::NetworkDefinition> {
+    pub fn counted(self) -> Option<NetworkDefinition> {
         let Self { game, size, pattern, distance, phase, moves_by, shuffle } = self;
         let kind = GameKind::from_parts(&game, size)?;
-        let definition = moveweave_network::NetworkDefinition {
-            kind,
-            pattern,
-            distance,
-            phase,
-            moves_by,
-            shuffle,
-        };
+        let definition = NetworkDefinition { kind, pattern, distance, phase, moves_by, shuffle };
         Pattern::for_kind(kind).contains(&pattern).then_some(definition)
     }
 }
 
-pub fn summary(counts: &Network, distributions: &Distributions) -> NetworkSummary {
+pub fn summary(network: &Network, distributions: &Distributions) -> NetworkSummary {
     NetworkSummary {
-        games: counts.games,
-        nodes: counts.counts.len() as u64,
+        games: network.games,
+        nodes: network.counts.len() as u64,
         nodes_seen: distributions.seen.len() as u64,
-        links: counts.links.total(),
-        distinct_links: counts.links.distinct() as u64,
-        definition: Definition::of(&counts.definition),
+        links: network.links.total(),
+        distinct_links: network.links.distinct() as u64,
+        definition: Definition::of(&network.definition),
         frequency_slope: distributions.frequency_slope,
         in_links_slope: distributions.in_slope,
         out_links_slope: distributions.out_slope,

@@ -1,4 +1,4 @@
-//! What `predict` prints and tabulates.
+//! The text, tables and page of the `predict` command.
 
 pub mod section;
 mod summary;
@@ -12,17 +12,15 @@ use moveweave_formats::table::{Columns, Table};
 use moveweave_rules::{Color, Position};
 use moveweave_store::GameId;
 
+use self::section::forecast::PositionForecast;
+use self::section::review::{self, departures_text_table, games_text_table, games_with_moves};
 use crate::columns::game_columns;
-use crate::features::predict::section::forecast::PositionForecast;
-use crate::features::predict::section::review::{
-    self, departures_grid, games_grid, games_with_moves,
-};
 use crate::{Page, Presentation};
 
-/// The rows of `plies` are made for this many games at a time.
+/// The number of games in one batch of the table `plies`.
 const GAMES_A_BATCH: usize = 512;
 
-/// What is printed and tabulated, and the page. At most `top` games or departures are printed.
+/// Returns the presentation and the page. At most `top` games or departures are printed.
 pub fn present(
     forecast: Option<&PositionForecast>,
     review: Option<&Arc<PredictedGames>>,
@@ -36,7 +34,7 @@ pub fn present(
     if let Some(forecast) = forecast {
         out.say(format!("{}:\n\n{}", forecast.title(), forecast.board_text()));
         out.say(format!("\n{}", forecast.finding().text));
-        out.say_grid("The likeliest moves", &forecast.lettered_grid());
+        out.say_table("The likeliest moves", &forecast.lettered_text_table());
         out.table(Table::ready("moves", move_columns(forecast)));
         page.sections.push(forecast.section());
     }
@@ -54,8 +52,8 @@ fn present_review(review: &Arc<PredictedGames>, top: usize) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(review::findings(review));
     match games_with_moves(review).take(2).collect::<Vec<_>>()[..] {
-        [game] => out.say_grid("The first departures", &departures_grid(review, game, top)),
-        _ => out.say_grid("The first games", &games_grid(review, top)),
+        [game] => out.say_table("The first departures", &departures_text_table(review, game, top)),
+        _ => out.say_table("The first games", &games_text_table(review, top)),
     }
 
     let reviewed = review.clone();
@@ -83,7 +81,7 @@ struct PlyRow<'a> {
     game: GameId,
     reviewed: &'a PredictedMove,
     side: Color,
-    /// As players write it.
+    /// The move as players write it.
     text: String,
 }
 
@@ -124,7 +122,7 @@ fn ply_columns(review: &PredictedGames, games: &[GameId]) -> Columns {
 fn accuracy_columns(review: &PredictedGames) -> Columns {
     let games = review.selection.ids();
     let accuracy = |game: GameId| Prediction::of(&review.moves[game]);
-    let own = Columns::of(&games)
+    let own = Columns::of(games)
         .field("moves", |&game| review.moves[game].len() as u64)
         .field("top1", |&game| accuracy(game).map(|accuracy| accuracy.top1))
         .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
@@ -132,5 +130,5 @@ fn accuracy_columns(review: &PredictedGames) -> Columns {
         .field("departures", |&game| review.departures(game).count() as u64)
         .field("first_departure", |&game| review.departures(game).next().map(PredictedMove::ply))
         .field("in_training", |&game| review.is_in_training(game));
-    game_columns(&review.selection, &games).beside(own.done())
+    game_columns(&review.selection, games).beside(own.done())
 }

@@ -1,4 +1,4 @@
-//! What `rank` prints and tabulates.
+//! The text and table of the `rank` command.
 
 pub mod section;
 mod summary;
@@ -16,20 +16,20 @@ use crate::{Presentation, TextTable};
 
 const PRINTED_NODES: usize = 10;
 
-/// `standings` comes from [`Rankings::standings`].
+/// Presents a network's rankings. `stats` comes from [`Rankings::standings`].
 pub fn present(
     network: &Arc<Network>,
     rankings: &Arc<Rankings>,
-    standings: &RankStatistics,
+    stats: &RankStatistics,
 ) -> Presentation {
     let pattern = network.definition.pattern;
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, rankings));
     presentation.say(remark_on_traps(pattern, &rankings.traps));
-    presentation.say_grid("Highest PageRank", &leaders(pattern, rankings, standings));
+    presentation.say_table("Highest PageRank", &leaders(pattern, rankings, stats));
 
-    presentation.table(ranks_table(network.clone(), rankings.clone(), standings.clone()));
+    presentation.table(ranks_table(network.clone(), rankings.clone(), stats.clone()));
 
     let network = network.clone();
     let rankings = rankings.clone();
@@ -37,7 +37,7 @@ pub fn present(
     presentation
 }
 
-/// Empty if there are none.
+/// Returns a sentence on the traps that were found, or an empty string if there are none.
 pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::Trap]) -> String {
     let Some(first) = traps.first() else { return String::new() };
     let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
@@ -49,27 +49,25 @@ pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::Trap
     )
 }
 
-fn leaders(pattern: Pattern, rankings: &Rankings, standings: &RankStatistics) -> TextTable {
-    let rows = standings.seen.iter().take(PRINTED_NODES).map(|&node| {
+fn leaders(pattern: Pattern, rankings: &Rankings, stats: &RankStatistics) -> TextTable {
+    let rows = stats.seen.iter().take(PRINTED_NODES).map(|&node| {
         [
             node.to_string(),
             pattern.catalogue().text(node),
             format!("{:.6}", rankings.pagerank[node as usize]),
-            format!("{:.6}", rankings.pagerank[node as usize] / (1.0 - standings.unseen_pagerank)),
+            format!("{:.6}", rankings.pagerank[node as usize] / (1.0 - stats.unseen_pagerank)),
             format!("{:.6}", rankings.cheirank[node as usize]),
             format!("{:.6}", rankings.hub[node as usize]),
             format!("{:.6}", rankings.authority[node as usize]),
         ]
     });
-    TextTable::new(
-        &["node", "pattern", "pagerank", "among seen", "cheirank", "hub", "authority"],
-        rows,
-    )
+    let heads = ["node", "pattern", "pagerank", "among seen", "cheirank", "hub", "authority"];
+    TextTable::new(&heads, rows)
 }
 
-fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, standings: RankStatistics) -> Table {
+fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, stats: RankStatistics) -> Table {
     Table::lazy("ranks", move || {
-        let RankStatistics { seen, unseen_pagerank, unseen_cheirank, .. } = &standings;
+        let RankStatistics { seen, unseen_pagerank, unseen_cheirank, .. } = &stats;
         node_columns(network.definition.pattern, seen)
             .field("count", |&node| network.counts[node as usize])
             .field("pagerank", |&node| rankings.pagerank[node as usize])

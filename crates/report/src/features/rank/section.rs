@@ -1,22 +1,22 @@
-//! PageRank and CheiRank.
+//! The findings and the page section on PageRank and CheiRank.
 
 use moveweave_network::{Network, Pattern, Rankings, Trap, falling, places, rank_correlation};
 
-use crate::captions::{FEWEST_GAMES, go_paper, has_enough, how_to_read, noun, style_of};
+use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
 use crate::features::network::section::slope_guides;
-use crate::plot::{Axis, Heat, Plot, Series};
+use crate::plot::{Axis, HeatMap, Plot, Series};
 use crate::words::{count, number, percent};
-use crate::{Card, Figure, Finding, PageSection};
+use crate::{BoardCard, Figure, PageSection, ReportFinding};
 
-/// The rankings are compared, with each other and with frequency, over the commonest nodes.
+/// The number of commonest nodes over which rankings are compared, also with frequency.
 const COMPARED_NODES: usize = 1000;
 const LEAST_UNSEEN_NOTED: f64 = 0.01;
 const GALLERY_NODES: usize = 30;
-/// Where the axes of CheiRank against PageRank end, at the latest.
+/// The greatest rank that the heat map of CheiRank against PageRank shows.
 const LAST_MAPPED_RANK: usize = 20_000;
 const CELLS_A_SIDE: usize = 90;
 
-pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
+pub fn findings(network: &Network, rankings: &Rankings) -> Vec<ReportFinding> {
     let pattern = network.definition.pattern;
     let commonest = network.commonest(COMPARED_NODES);
     let agreement = rank_correlation(&commonest, &rankings.pagerank, &rankings.cheirank)
@@ -26,10 +26,10 @@ pub fn findings(network: &Network, rankings: &Rankings) -> Vec<Finding> {
 }
 
 /// Says how much of PageRank lies on nodes that no game has, if that is enough to matter.
-fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<Finding> {
+fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<ReportFinding> {
     let unseen = rankings.unseen_share(network, &rankings.pagerank);
     (unseen >= LEAST_UNSEEN_NOTED).then(|| {
-        Finding::new(format!(
+        ReportFinding::new(format!(
             "{} of PageRank lies on {1}s that these games never have. To compare selections, use \
              the shares among the seen {1}s, which the table has as pagerank_seen and \
              cheirank_seen.",
@@ -39,7 +39,7 @@ fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<Finding> {
     })
 }
 
-fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> Finding {
+fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> ReportFinding {
     let verdict = if correlation > 0.7 {
         "mostly also"
     } else if correlation > 0.3 {
@@ -47,20 +47,17 @@ fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> Findin
     } else {
         "not"
     };
-    let finding = Finding::new(format!(
+    let finding = ReportFinding::new(format!(
         "The {}s that play leads to (PageRank) are {verdict} those it starts from (CheiRank): \
          among the {} commonest, the two rankings correlate at {correlation:.2}.",
         noun(pattern),
         number(nodes)
     ));
-
-    if pattern == Pattern::Move {
-        return finding;
-    }
-    finding.beside("Go network paper: strongly but not exactly correlated.")
+    let paper = "Go network paper: strongly but not exactly correlated.";
+    finding.with_paper_if(pattern != Pattern::Move, paper)
 }
 
-/// The last network is the main one.
+/// Returns the section on the rankings of some networks, of which the last is the main one.
 pub fn section(networks: &[(&Network, &Rankings)]) -> PageSection {
     let (main, rankings) = networks[networks.len() - 1];
     let pattern = main.definition.pattern;
@@ -70,7 +67,7 @@ pub fn section(networks: &[(&Network, &Rankings)]) -> PageSection {
     if !rankings.traps.is_empty() {
         section.note(note_on_traps(pattern, &rankings.traps));
     }
-    if !has_enough(&mut section, main.games, FEWEST_GAMES, "rankings that mean anything") {
+    if !require_games(&mut section, main.games, FEWEST_GAMES, "rankings that mean anything") {
         return section;
     }
 
@@ -105,17 +102,6 @@ fn note_on_traps(pattern: Pattern, traps: &[Trap]) -> String {
 }
 
 fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
-    let title = "The two rankings by rank";
-    let caption = format!(
-        "Both fall as a power of the rank; the fits are to PageRank. \
-         A flat end is the {}s that no game has.{}",
-        noun(main),
-        go_paper(main, "figure 4")
-    );
-    Figure::plot("ranking-distributions", title, caption, by_rank_plot(networks))
-}
-
-fn by_rank_plot(networks: &[(&Network, &Rankings)]) -> Plot {
     let mut curves = Vec::new();
     let mut fits = Vec::new();
     for (network, rankings) in networks {
@@ -126,34 +112,31 @@ fn by_rank_plot(networks: &[(&Network, &Rankings)]) -> Plot {
     }
 
     let least = networks.iter().map(|(network, _)| least_shown(network)).fold(1.0, f64::min);
-    Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
+    let plot = Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
         .with(curves)
-        .with(slope_guides(&fits))
+        .with(slope_guides(&fits));
+
+    let title = "The two rankings by rank";
+    let caption = format!(
+        "Both fall as a power of the rank; the fits are to PageRank. \
+         A flat end is the {}s that no game has.{}",
+        noun(main),
+        cite_go_paper(main, "figure 4")
+    );
+    Figure::plot("ranking-distributions", title, caption, plot)
 }
 
 fn curve(pattern: Pattern, name: &str, ranking: &[f64]) -> Series {
     Series::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(ranking))
 }
 
-/// A ranking can be zero but for rounding, where no link leads back.
+/// Returns the low end of a ranking's axis. A node that no link reaches can have almost zero.
 fn least_shown(network: &Network) -> f64 {
     0.001 / network.links.total().max(network.counts.len() as u64) as f64
 }
 
 fn against_frequency_figure(network: &Network, rankings: &Rankings) -> Figure {
     let pattern = network.definition.pattern;
-    let title = "The rankings against frequency";
-    let caption = format!(
-        "Points off the diagonal are {}s that matter more, or less, than their frequency \
-         suggests.{}",
-        noun(pattern),
-        go_paper(pattern, "figure 7")
-    );
-    let plot = against_frequency_plot(network, rankings);
-    Figure::plot("rankings-against-frequency", title, caption, plot)
-}
-
-fn against_frequency_plot(network: &Network, rankings: &Rankings) -> Plot {
     let commonest = network.commonest(COMPARED_NODES);
     let both = [("PageRank", &rankings.pagerank), ("CheiRank", &rankings.cheirank)];
 
@@ -168,22 +151,21 @@ fn against_frequency_plot(network: &Network, rankings: &Rankings) -> Plot {
     let last = COMPARED_NODES as f64;
     series.push(Series::guide("Same rank", [(1.0, 1.0), (last, last)]));
 
-    Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
-        .with(series)
+    let plot = Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
+        .with(series);
+
+    let title = "The rankings against frequency";
+    let caption = format!(
+        "Points off the diagonal are {}s that matter more, or less, than their frequency \
+         suggests.{}",
+        noun(pattern),
+        cite_go_paper(pattern, "figure 7")
+    );
+    Figure::plot("rankings-against-frequency", title, caption, plot)
 }
 
 fn against_each_other_figure(network: &Network, rankings: &Rankings) -> Figure {
     let pattern = network.definition.pattern;
-    let id = format!("pagerank-cheirank-{pattern}");
-    let title = format!("CheiRank against PageRank ({pattern})");
-    let caption = format!(
-        "The narrower the band along the diagonal, the more the two rankings agree.{}",
-        go_paper(pattern, "figure 5")
-    );
-    Figure::plot(id, title, caption, against_each_other_plot(network, rankings))
-}
-
-fn against_each_other_plot(network: &Network, rankings: &Rankings) -> Plot {
     let played = network.commonest(usize::MAX);
     let last = played.len().clamp(1, LAST_MAPPED_RANK) as f64;
     let by_pagerank = ranks(&rankings.pagerank);
@@ -195,10 +177,19 @@ fn against_each_other_plot(network: &Network, rankings: &Rankings) -> Plot {
 
     let x = Axis::whole("Rank by PageRank, K").between(0.0, last);
     let y = Axis::whole("Rank by CheiRank, K*").between(0.0, last);
-    Plot::new(x, y).square().heat(Heat::of_points("Nodes in a cell", CELLS_A_SIDE, points))
+    let heat_map = HeatMap::of_points("Nodes in a cell", CELLS_A_SIDE, points);
+    let plot = Plot::new(x, y).square().heat_map(heat_map);
+
+    let id = format!("pagerank-cheirank-{pattern}");
+    let title = format!("CheiRank against PageRank ({pattern})");
+    let caption = format!(
+        "The narrower the band along the diagonal, the more the two rankings agree.{}",
+        cite_go_paper(pattern, "figure 5")
+    );
+    Figure::plot(id, title, caption, plot)
 }
 
-/// Each node's rank, from 1.
+/// Returns each node's rank, from 1.
 fn ranks(ranking: &[f64]) -> Vec<f64> {
     let mut ranks = vec![f64::NAN; ranking.len()];
     for (rank, node) in (1..).zip(places(ranking)) {
@@ -211,8 +202,8 @@ fn leaders_figure(network: &Network, rankings: &Rankings, name: &str, ranking: &
     let pattern = network.definition.pattern;
     let seen = 1.0 - rankings.unseen_share(network, ranking);
     let leaders = places(ranking).into_iter().take(GALLERY_NODES);
-    let cards =
-        leaders.map(|node| Card::of_node(pattern, node, [percent(ranking[node as usize] / seen)]));
+    let cards = leaders
+        .map(|node| BoardCard::of_node(pattern, node, [percent(ranking[node as usize] / seen)]));
 
     let id = format!("top-{}", name.to_lowercase());
     let title = format!("The {}s with the highest {name}", noun(pattern));
@@ -220,7 +211,7 @@ fn leaders_figure(network: &Network, rankings: &Rankings, name: &str, ranking: &
         "Each has its share among the {}s that these games have. {}{}",
         noun(pattern),
         how_to_read(pattern),
-        go_paper(pattern, "figure 6")
+        cite_go_paper(pattern, "figure 6")
     );
     Figure::gallery(id, title, caption, cards)
 }

@@ -4,41 +4,40 @@ use serde::Serialize;
 
 use crate::features::network::Definition;
 
-/// What ranking found.
+/// The traps and fitted slopes of a network's PageRank and CheiRank.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct RankSummary {
-    /// The network that was ranked.
+    /// The definition of the network that was ranked.
     pub definition: Definition,
-    /// The traps of G and of G*. There are none when alpha is below 1.
+    /// The traps of the Google matrix G and of its dual G*. There are none if alpha is below 1.
     pub traps: Vec<Trap>,
-    /// Of PageRank against its rank.
+    /// The fitted slope of PageRank against its rank.
     pub pagerank_slope: Option<Slope>,
-    /// Of CheiRank against its rank.
+    /// The fitted slope of CheiRank against its rank.
     pub cheirank_slope: Option<Slope>,
-    /// The PageRank of all the nodes that the table leaves out, as no game has them.
+    /// The total PageRank of the nodes that no game has, which the table leaves out.
     pub unseen_pagerank: f64,
-    /// Their CheiRank.
+    /// The total CheiRank of the nodes that no game has.
     pub unseen_cheirank: f64,
 }
 
-/// Nodes that link only to each other.
+/// A set of nodes that link only to each other.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Trap {
-    /// `G`, or `G*` for the reversed network.
+    /// The matrix that has the trap: `G`, or `G*` for the reversed network.
     pub matrix: String,
-    /// Their ids.
+    /// The ids of the trap's nodes.
     pub nodes: Vec<u32>,
-    /// Their text forms.
+    /// The text form of each node's pattern.
     pub patterns: Vec<String>,
-    /// The links among them.
+    /// The number of links among the trap's nodes.
     pub links: u64,
 }
 
 impl Trap {
-    #[doc(hidden)]
-    pub fn all(traps: &[moveweave_network::Trap], pattern: Pattern) -> Vec<Self> {
+    pub(crate) fn all(traps: &[moveweave_network::Trap], pattern: Pattern) -> Vec<Self> {
         let described = traps.iter().map(|trap| Self {
             matrix: trap.matrix_name().into(),
             nodes: trap.nodes.clone(),
@@ -49,13 +48,13 @@ impl Trap {
     }
 }
 
-pub fn summary(network: &Network, rankings: &Rankings, standings: &RankStatistics) -> RankSummary {
+pub fn summary(network: &Network, rankings: &Rankings, stats: &RankStatistics) -> RankSummary {
     RankSummary {
         definition: Definition::of(&network.definition),
         traps: Trap::all(&rankings.traps, network.definition.pattern),
-        pagerank_slope: standings.pagerank_slope,
-        cheirank_slope: standings.cheirank_slope,
-        unseen_pagerank: standings.unseen_pagerank,
-        unseen_cheirank: standings.unseen_cheirank,
+        pagerank_slope: stats.pagerank_slope,
+        cheirank_slope: stats.cheirank_slope,
+        unseen_pagerank: stats.unseen_pagerank,
+        unseen_cheirank: stats.unseen_cheirank,
     }
 }

@@ -1,4 +1,4 @@
-//! The hits of a search, what followed them, and their share of each year.
+//! The text and tables of the `search` command: the hits, the next moves, and shares by year.
 
 pub mod section;
 mod summary;
@@ -11,14 +11,15 @@ use moveweave_formats::table::{Columns, Table};
 use moveweave_rules::Winner;
 use moveweave_store::hits::{GameHit, ScoredHits};
 
+use self::section::{SearchTarget, findings, games_text_table, sections, title};
 use crate::columns::game_columns;
-use crate::features::search::section::{SearchTarget, findings, games_grid, sections, title};
 use crate::gains::with_gain;
+use crate::words::joined;
 use crate::{Page, Presentation};
 
 const GAMES_PRINTED: usize = 5;
 
-/// What is printed and tabulated, and the page.
+/// Returns the presentation and the page of a search.
 pub fn present(
     hits: &Arc<ScoredHits>,
     provenance: Vec<(&'static str, String)>,
@@ -27,23 +28,25 @@ pub fn present(
     presentation.say_findings(findings(hits));
     let patterns = hits.query.alternatives().iter().filter_map(|each| each.chess.as_ref());
     presentation.warnings.extend(patterns.filter_map(|pattern| pattern.advice.clone()));
-    for sought in SearchTarget::all(hits) {
-        let heading =
-            Vec::from_iter([sought.title()].into_iter().chain(sought.remark.clone())).join(" ");
-        presentation.say(format!("\n{heading}\n{}", sought.text().unwrap_or_default()));
-        presentation.say_grid("What came next", &sought.continuations());
+    for target in SearchTarget::all(hits) {
+        let heading = joined([target.title()].into_iter().chain(target.remark.clone()), " ");
+        presentation.say(format!("\n{heading}\n{}", target.text().unwrap_or_default()));
+        presentation.say_table("What came next", &target.continuations());
     }
 
     let printed = &hits.earliest[..hits.earliest.len().min(GAMES_PRINTED)];
-    presentation.say_grid("The first games", &games_grid(hits, printed));
-    presentation.tables = vec![hits_table(hits), continuations_table(hits), years_table(hits)];
+    presentation.say_table("The first games", &games_text_table(hits, printed));
+
+    presentation.table(hits_table(hits.clone()));
+    let shared = hits.clone();
+    presentation.table(Table::lazy("continuations", move || continuation_columns(&shared)));
+    presentation.table(Table::ready("years", year_columns(hits)));
 
     (presentation, Page { title: title(hits), sections: sections(hits), provenance })
 }
 
-/// There may be millions of hits, so their texts are never all in memory at once.
-fn hits_table(hits: &Arc<ScoredHits>) -> Table {
-    let hits = hits.clone();
+/// Returns the table `hits`. There may be millions of hits, so the table is made in batches.
+fn hits_table(hits: Arc<ScoredHits>) -> Table {
     Table::streamed("hits", move |sink| {
         let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
         batches.try_for_each(|batch| sink(hit_columns(&hits, batch).into_batch()))
@@ -61,11 +64,6 @@ fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> Columns {
     game_columns(&hits.selection, &games).beside(own.done())
 }
 
-fn continuations_table(hits: &Arc<ScoredHits>) -> Table {
-    let hits = hits.clone();
-    Table::lazy("continuations", move || continuation_columns(&hits))
-}
-
 pub fn continuation_columns(hits: &ScoredHits) -> Columns {
     let rows = Columns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
@@ -79,10 +77,6 @@ pub fn continuation_columns(hits: &ScoredHits) -> Columns {
         .field("later", |row| row.later)
         .field("alternative", |row| row.alternative);
     with_gain(rows, |row| hits.gain(row)).done()
-}
-
-fn years_table(hits: &ScoredHits) -> Table {
-    Table::ready("years", year_columns(hits))
 }
 
 pub fn year_columns(hits: &ScoredHits) -> Columns {

@@ -1,17 +1,17 @@
 use moveweave_store::hits::ScoredHits;
 use serde::Serialize;
 
-/// How often something was found.
+/// The numbers of games and hits that a search found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SearchSummary {
-    /// The games that have a hit.
+    /// The number of games that have a hit.
     pub games: u64,
-    /// Each is a game and a ply, and for a shape a place on the board.
+    /// The number of hits. A hit is a game and a ply, and for a shape also a place on the board.
     pub hits: u64,
-    /// With a hit or without.
+    /// The number of games searched, with a hit or without.
     pub games_searched: u64,
-    /// The game ended, or never came back to the shape or the corner.
+    /// The number of hits after which the game ended, or never returned to the shape or corner.
     pub hits_without_continuation: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What `spectrum` prints and tabulates.
+//! The text and tables of the `spectrum` command.
 
 pub mod npy;
 pub mod phases;
@@ -10,17 +10,16 @@ pub use summary::SpectrumSummary;
 use std::sync::Arc;
 
 use moveweave_formats::table::{Columns, Table};
-use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
-use moveweave_numerics::eigen::Complex;
+use moveweave_network::{Eigenpair, Pattern, Spectrum};
 
+use self::section::{complex, figures, findings};
 use super::rank::remark_on_traps;
 use crate::captions::FEWEST_GAMES;
-use crate::features::spectrum::section::{complex, figures, findings};
 use crate::{Presentation, TextTable};
 
 const PRINTED_PAIRS: usize = 12;
 
-/// The spectrum of a network of so many `games`, with at most `components` rows an eigenvector.
+/// Presents a network's spectrum. Its table has at most `components` rows for each eigenvector.
 pub fn present(
     pattern: Pattern,
     games: u64,
@@ -41,13 +40,13 @@ pub fn present(
     presentation
 }
 
-/// Only the words and tables, which do not keep the whole eigenvectors in memory.
+/// Returns only the text and tables, which do not keep the whole eigenvectors in memory.
 pub fn present_in_report(pattern: Pattern, spectrum: &Spectrum, components: usize) -> Presentation {
     let mut presentation = Presentation::default();
 
     presentation.say_findings(findings(pattern, spectrum));
     presentation.say(remark_on_traps(pattern, &spectrum.traps));
-    presentation.say_grid("Largest eigenvalues", &largest_eigenvalues(pattern, &spectrum.pairs));
+    presentation.say_table("Largest eigenvalues", &largest_eigenvalues(pattern, &spectrum.pairs));
 
     presentation.table(eigenvalues_table(&spectrum.pairs));
     presentation.table(eigenvectors_table(pattern, spectrum.pairs.clone(), components));
@@ -79,28 +78,21 @@ fn eigenvalues_table(pairs: &[Eigenpair]) -> Table {
     Table::ready("eigenvalues", numbers.beside(values.done()))
 }
 
-struct ComponentRow {
-    /// From 1.
-    eigenvector: usize,
-    node: Node,
-    value: Complex,
-}
-
 fn eigenvectors_table(pattern: Pattern, pairs: Vec<Eigenpair>, components: usize) -> Table {
     Table::lazy("eigenvectors", move || {
         let mut rows = Vec::new();
-        for (eigenvector, pair) in (1..).zip(&pairs) {
+        for (eigenvector, pair) in (1usize..).zip(&pairs) {
             for &(node, value) in pair.largest.iter().take(components) {
-                rows.push(ComponentRow { eigenvector, node, value });
+                rows.push((eigenvector, node, value));
             }
         }
 
         Columns::of(&rows)
-            .field("eigenvector", |row| row.eigenvector)
-            .field("node", |row| row.node)
-            .field("pattern", |row| pattern.catalogue().text(row.node))
-            .field("re", |row| row.value.re)
-            .field("im", |row| row.value.im)
+            .field("eigenvector", |&(eigenvector, _, _)| eigenvector)
+            .field("node", |&(_, node, _)| node)
+            .field("pattern", |&(_, node, _)| pattern.catalogue().text(node))
+            .field("re", |&(_, _, value)| value.re)
+            .field("im", |&(_, _, value)| value.im)
             .done()
     })
 }

@@ -1,14 +1,14 @@
-//! Whole eigenvectors in NumPy's format 1.0.
+//! Writes whole eigenvectors in version 1.0 of NumPy's `.npy` format.
 
 use std::io::{self, Write};
 
 use moveweave_network::{Node, Spectrum};
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-/// The data start at a multiple of this.
+/// The data of a `.npy` file start at a multiple of this many bytes.
 const ALIGNMENT: usize = 64;
 
-/// A row for each node and, as in SciPy, a column for each eigenvector.
+/// Writes an array with a row for each node and, as in SciPy, a column for each eigenvector.
 pub fn write(out: &mut dyn Write, spectrum: &Spectrum) -> io::Result<()> {
     write_header(out, spectrum.nodes(), spectrum.pairs.len())?;
 
@@ -21,7 +21,7 @@ pub fn write(out: &mut dyn Write, spectrum: &Spectrum) -> io::Result<()> {
     Ok(())
 }
 
-/// The magic, the length of a line, and that line, which describes the array.
+/// Writes the magic bytes, the length of the line that describes the array, and that line.
 fn write_header(out: &mut dyn Write, rows: usize, columns: usize) -> io::Result<()> {
     let layout =
         format!("{{'descr': '<c16', 'fortran_order': True, 'shape': ({rows}, {columns}), }}");

@@ -1,54 +1,46 @@
-//! The opening, the middle game and the ending, each as a network of its own.
+//! The page section on the opening, middle game and ending, each as a network of its own.
 
 use moveweave_network::{Network, Pattern, Phase, Spectrum};
 
-use crate::captions::{go_paper, how_to_read};
-use crate::features::spectrum::section::{
-    FILLING, GALLERY_COMPONENTS, complex, component_cards, eigenvalues, is_filling, unit_disk,
+use super::section::{
+    FILLING_NOTE, GALLERY_COMPONENTS, complex, component_cards, eigenvalues, is_filling, unit_disk,
 };
+use crate::captions::{cite_go_paper, how_to_read};
 use crate::words::{decimal, list, number};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
-/// The eigenvector that is shown of each phase, from 1, unless it only fills territory.
+/// The number, from 1, of the eigenvector shown for each phase, unless it only fills territory.
 const SHOWN_EIGENVECTOR: usize = 4;
-/// Grey squares, which stand apart from the phases' marks.
+/// The style of the whole game's eigenvalues: grey, to stand apart from those of the phases.
 const WHOLE_GAME_STYLE: usize = 6;
 const WHOLE_GAME_MARKER: usize = 3;
 
-/// A phase's name, such as `first 50 moves`, its network, and the spectrum of that.
-type StudiedPhase<'a> = (String, &'a Network, &'a Spectrum);
+/// A phase's name, such as `first 50 moves`, with its network and that network's spectrum.
+type PhaseSpectrum<'a> = (String, &'a Network, &'a Spectrum);
 
-pub fn section(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) -> PageSection {
+pub fn section(pattern: Pattern, phases: &[PhaseSpectrum<'_>], whole: &Spectrum) -> PageSection {
     let findings = vec![gaps_finding(pattern, phases)];
     let mut section = PageSection::new("phases", "Phases of the game", findings);
-    section.grid("The three networks", sizes_and_gaps(phases));
+    section.text_table("The three networks", sizes_and_gaps(phases));
     section.figure(disk_figure(pattern, phases, whole));
-    for phase in phases {
-        if let Some(figure) = eigenvector_figure(pattern, phase) {
-            section.figure(figure);
-        }
-    }
+    section.add_figures(phases.iter().filter_map(|phase| eigenvector_figure(pattern, phase)));
     section
 }
 
-fn gaps_finding(pattern: Pattern, phases: &[StudiedPhase<'_>]) -> Finding {
+fn gaps_finding(pattern: Pattern, phases: &[PhaseSpectrum<'_>]) -> ReportFinding {
     let gaps: Vec<_> = phases
         .iter()
         .map(|(name, _, spectrum)| format!("{} in the {name}", decimal(spectrum.gap(), 2)))
         .collect();
-    let finding = Finding::new(format!(
+    let finding = ReportFinding::new(format!(
         "The spectral gap is {}; the smaller it is, the longer play stays among one group \
          of moves.",
         list(&gaps)
     ));
-
-    if pattern == Pattern::Move {
-        return finding;
-    }
-    finding.beside("Go network paper: smallest in the opening.")
+    finding.with_paper_if(pattern != Pattern::Move, "Go network paper: smallest in the opening.")
 }
 
-fn sizes_and_gaps(phases: &[StudiedPhase<'_>]) -> TextTable {
+fn sizes_and_gaps(phases: &[PhaseSpectrum<'_>]) -> TextTable {
     let rows = phases.iter().map(|(name, network, spectrum)| {
         let least_modulus = spectrum.pairs.last().map(|pair| pair.value.norm());
         [
@@ -62,7 +54,7 @@ fn sizes_and_gaps(phases: &[StudiedPhase<'_>]) -> TextTable {
     TextTable::new(&["Phase", "Links a game", "Distinct links", "Gap", "Least modulus found"], rows)
 }
 
-fn disk_figure(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) -> Figure {
+fn disk_figure(pattern: Pattern, phases: &[PhaseSpectrum<'_>], whole: &Spectrum) -> Figure {
     let mut series =
         vec![eigenvalues("whole game", WHOLE_GAME_STYLE, whole).marker(WHOLE_GAME_MARKER)];
     for (style, (name, _, spectrum)) in phases.iter().enumerate() {
@@ -72,12 +64,12 @@ fn disk_figure(pattern: Pattern, phases: &[StudiedPhase<'_>], whole: &Spectrum) 
     let title = "The largest eigenvalues of G in each phase";
     let caption = format!(
         "A wider cloud means more groups of moves in which play lingers.{}",
-        go_paper(pattern, "figure 20")
+        cite_go_paper(pattern, "figure 20")
     );
     Figure::plot("phase-spectra", title, caption, unit_disk().with(series))
 }
 
-fn eigenvector_figure(pattern: Pattern, phase: &StudiedPhase<'_>) -> Option<Figure> {
+fn eigenvector_figure(pattern: Pattern, phase: &PhaseSpectrum<'_>) -> Option<Figure> {
     let (name, network, spectrum) = phase;
     let mut from_usual = (1..).zip(&spectrum.pairs).skip(SHOWN_EIGENVECTOR - 1);
     let (number, pair): (usize, _) = from_usual.find(|(_, pair)| !is_filling(pattern, pair))?;
@@ -90,13 +82,15 @@ fn eigenvector_figure(pattern: Pattern, phase: &StudiedPhase<'_>) -> Option<Figu
     let title = format!("Eigenvector {number} in the {name}");
     let passed_over = match number {
         SHOWN_EIGENVECTOR => String::new(),
-        _ => format!(" Those from number {SHOWN_EIGENVECTOR} up to it are passed over. {FILLING}"),
+        _ => format!(
+            " Those from number {SHOWN_EIGENVECTOR} up to it are passed over. {FILLING_NOTE}"
+        ),
     };
     let caption = format!(
         "Its largest components; the eigenvalue is {}.{passed_over} {}{}",
         complex(pair.value, 3),
         how_to_read(pattern),
-        go_paper(pattern, "figure 21")
+        cite_go_paper(pattern, "figure 21")
     );
     let cards = component_cards(pattern, pair, &[]).take(GALLERY_COMPONENTS);
     Some(Figure::gallery(id, title, caption, cards))

@@ -1,39 +1,39 @@
-//! Eigenvalues and eigenvectors.
+//! The findings and the page section on eigenvalues and eigenvectors.
 
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_numerics::eigen::Complex;
 
-use crate::captions::{go_paper, how_to_read, noun, style_of};
-use crate::plot::{Axis, Heat, Plot, Series};
+use crate::captions::{cite_go_paper, how_to_read, noun, style_of};
+use crate::plot::{Axis, HeatMap, Plot, Series};
 use crate::words::{count, decimal, list, number};
-use crate::{Card, Figure, Finding, PageSection, TextTable};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
-/// One network's spectra.
+/// The spectra of one network's Google matrix G and of its dual G*.
 pub struct Spectra<'a> {
     pub pattern: Pattern,
     pub forward: &'a Spectrum,
     pub dual: &'a Spectrum,
-    /// Its nodes by falling PageRank, and by falling CheiRank.
+    /// The network's nodes sorted by descending PageRank, and by descending CheiRank.
     pub order: [Vec<Node>; 2],
 }
 
 const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. \
     An empty centre only means that small ones were not computed.";
 
-/// From this gap on, no group of moves is said to hold play.
+/// The spectral gap from which the finding says that no group of moves holds play for long.
 const CLEAR_GAP: f64 = 0.1;
 pub(crate) const GALLERY_COMPONENTS: usize = 20;
-/// So many nodes at the head of a ranking are in every eigenvector.
-const LEADERS: usize = 30;
-/// An eigenvector on fewer nodes makes a poor example.
+/// The number of top-ranked nodes, which are in every eigenvector, that a filtered gallery omits.
+const TOP_RANKED: usize = 30;
+/// The least inverse participation ratio (about the number of nodes) of a good example vector.
 const LEAST_EXAMPLE_IPR: f64 = 5.0;
-/// An example is chosen among so many of the leading eigenvectors.
+/// The number of leading eigenvectors among which an example is chosen.
 const CANDIDATES: usize = 50;
-/// So many of a gallery's boards make an eigenvector one of filling.
+/// The number of territory-filling moves in its gallery from which an eigenvector is passed over.
 const FILLING_COMPONENTS: usize = 5;
-pub const FILLING: &str = "Many of the moves there fill the mover's own territory, as some \
+pub const FILLING_NOTE: &str = "Many of the moves there fill the mover's own territory, as some \
     programs do at the end of a game, and say little about Go.";
-/// The map of the eigenvectors has so many nodes, and at most so many vectors.
+/// The number of nodes, and the most eigenvectors, in the heat map of the eigenvectors.
 const MAP_SIDE: usize = 200;
 
 pub fn complex(value: Complex, decimals: usize) -> String {
@@ -44,24 +44,22 @@ pub fn complex(value: Complex, decimals: usize) -> String {
     }
 }
 
-pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<Finding> {
+pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<ReportFinding> {
     let Some(gap) = spectrum.gap() else { return Vec::new() };
     let Some(ipr) = spectrum.median_ipr() else { return Vec::new() };
 
     let which = if gap >= CLEAR_GAP { "No" } else { "Some" };
-    let mut finding = Finding::new(format!(
+    let finding = ReportFinding::new(format!(
         "{which} group of moves holds play for long: the spectral gap of {} is {gap:.2}. \
          Its leading eigenvectors each lie on about {}.",
         spectrum.matrix_name(),
         count(ipr.round() as u64, noun(pattern))
     ));
-    if pattern == Pattern::Diamond {
-        finding = finding.beside("Go network paper: a clear gap, and a few dozen patterns.");
-    }
-    vec![finding]
+    let paper = "Go network paper: a clear gap, and a few dozen patterns.";
+    vec![finding.with_paper_if(pattern == Pattern::Diamond, paper)]
 }
 
-/// The complex plane, with the unit circle.
+/// Returns a plot of the complex plane with only the unit circle.
 pub fn unit_disk() -> Plot {
     let angles = (0..=360).step_by(3).map(|degrees| f64::from(degrees).to_radians());
     let circle = Series::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
@@ -76,19 +74,19 @@ pub fn eigenvalues(name: &str, style: usize, spectrum: &Spectrum) -> Series {
     Series::points(format!("{name} ({})", number(spectrum.pairs.len())), style, points)
 }
 
-/// An eigenvector's largest components as boards.
+/// Returns a card for each of an eigenvector's largest components, except those in `without`.
 pub fn component_cards<'a>(
     pattern: Pattern,
     pair: &'a Eigenpair,
     without: &'a [Node],
-) -> impl Iterator<Item = Card> + 'a {
+) -> impl Iterator<Item = BoardCard> + 'a {
     pair.largest
         .iter()
         .filter(|(node, _)| !without.contains(node))
-        .map(move |&(node, x)| Card::of_node(pattern, node, [complex(x, 2)]))
+        .map(move |&(node, x)| BoardCard::of_node(pattern, node, [complex(x, 2)]))
 }
 
-/// The figures of one matrix, without its dual or its rankings.
+/// Returns the figures that need only one matrix's spectrum, and not its dual or its rankings.
 pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
     let matrix = spectrum.matrix_name();
     let title = format!("Eigenvalues of {matrix} ({pattern})");
@@ -99,14 +97,14 @@ pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
     ]
 }
 
-/// The last network is the main one.
+/// Returns the section on the spectra of some networks, of which the last is the main one.
 pub fn section(networks: &[Spectra<'_>]) -> PageSection {
     let main = &networks[networks.len() - 1];
     let pattern = main.pattern;
 
     let mut section = PageSection::new("spectrum", "Spectra", findings(pattern, main.forward));
     section.text(introduction(pattern));
-    section.grid("Gaps and spread", gaps_and_spread(networks));
+    section.text_table("Gaps and spread", gaps_and_spread(networks));
 
     for network in networks.iter().rev() {
         section.figure(disk_figure(network));
@@ -120,8 +118,8 @@ pub fn section(networks: &[Spectra<'_>]) -> PageSection {
     section.figure(spread_figure(&dual));
 
     let [by_pagerank, by_cheirank] = &main.order;
-    add_example(&mut section, pattern, main.forward, &by_pagerank[..LEADERS]);
-    add_example(&mut section, pattern, main.dual, &by_cheirank[..LEADERS]);
+    add_example(&mut section, pattern, main.forward, &by_pagerank[..TOP_RANKED]);
+    add_example(&mut section, pattern, main.dual, &by_cheirank[..TOP_RANKED]);
     section
 }
 
@@ -152,7 +150,7 @@ fn gaps_and_spread(networks: &[Spectra<'_>]) -> TextTable {
 
 fn disk_figure(network: &Spectra<'_>) -> Figure {
     let pattern = network.pattern;
-    let caption = format!("{GAP_CAPTION}{}", go_paper(pattern, "figure 8"));
+    let caption = format!("{GAP_CAPTION}{}", cite_go_paper(pattern, "figure 8"));
     let disk = unit_disk()
         .with([eigenvalues("G", 0, network.forward), eigenvalues("G*", 1, network.dual)]);
     Figure::plot(format!("spectrum-{pattern}"), format!("Eigenvalues ({pattern})"), caption, disk)
@@ -164,7 +162,7 @@ fn map_figure(network: &Spectra<'_>) -> Figure {
     let caption = format!(
         "Each row is an eigenvector of G. Vertical streaks are {}s that many of them share.{}",
         noun(pattern),
-        go_paper(pattern, "figure 9")
+        cite_go_paper(pattern, "figure 9")
     );
     let [by_pagerank, _] = &network.order;
     let plot = map_plot(network.forward, &by_pagerank[..MAP_SIDE]);
@@ -178,14 +176,15 @@ fn map_plot(spectrum: &Spectrum, nodes: &[Node]) -> Plot {
         .flat_map(|index| spectrum.components(index, nodes.iter().copied()))
         .map(|component| component.norm())
         .collect();
-    let heat = Heat { label: "Size of the component".into(), columns, values, range: (1e-3, 1.0) };
+    let heat =
+        HeatMap { label: "Size of the component".into(), columns, values, range: (1e-3, 1.0) };
 
     let x = Axis::whole("Node, by PageRank").between(0.5, columns as f64 + 0.5);
     let y = Axis::whole("Eigenvector").between(0.5, rows as f64 + 0.5);
-    Plot::new(x, y).square().heat(heat)
+    Plot::new(x, y).square().heat_map(heat)
 }
 
-/// The spectra are all of G or all of G*, and the last is the main one.
+/// Plots how many nodes eigenvectors lie on. All spectra are of G or all of G*, the main last.
 fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
     let (pattern, main) = spectra[spectra.len() - 1];
     let id = if main.dual { "ipr-dual" } else { "ipr" };
@@ -194,7 +193,7 @@ fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
         "The inverse participation ratio is about the number of {}s that a vector lies on; \
          a random one would lie on a third of them all.{}",
         noun(pattern),
-        go_paper(pattern, "figure 10")
+        cite_go_paper(pattern, "figure 10")
     );
 
     let x = Axis::log("Inverse participation ratio");
@@ -203,7 +202,7 @@ fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
     Figure::plot(id, title, caption, Plot::new(x, y).with(histograms))
 }
 
-/// A line of steps, with two bins to each doubling.
+/// Returns a step histogram of inverse participation ratios, with two bins for each doubling.
 fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
     let bins: Vec<i32> = spectrum.telling().map(|pair| (2.0 * pair.ipr.log2()) as i32).collect();
     let last_bin = bins.iter().copied().max().unwrap_or(-1);
@@ -218,7 +217,7 @@ fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
     Series::line(format!("{pattern} ({})", count(bins.len(), "vector")), style_of(pattern), steps)
 }
 
-/// Shows one eigenvector: whole, and without the `leaders` of the ranking if it has any of them.
+/// Adds a gallery of one eigenvector, and another without the top-ranked `leaders` if it has any.
 fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum, leaders: &[Node]) {
     if let Some(note) = filling_note(pattern, spectrum) {
         section.note(note);
@@ -236,7 +235,7 @@ fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum,
     let caption = format!(
         "Its largest components. {}{}",
         how_to_read(pattern),
-        go_paper(pattern, if spectrum.dual { "figure 12" } else { "figure 11" })
+        cite_go_paper(pattern, if spectrum.dual { "figure 12" } else { "figure 11" })
     );
     let cards = component_cards(pattern, pair, &[]).take(GALLERY_COMPONENTS);
     section.figure(Figure::gallery(id, &title, caption, cards));
@@ -244,16 +243,16 @@ fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum,
     if shows_a_leader(pair, leaders) {
         let title = format!("{title}, filtered");
         let caption = format!(
-            "Without the {LEADERS} highest in the ranking, which are in every eigenvector, \
+            "Without the {TOP_RANKED} highest in the ranking, which are in every eigenvector, \
              what is special to this one remains.{}",
-            go_paper(pattern, if spectrum.dual { "figure 14" } else { "figure 13" })
+            cite_go_paper(pattern, if spectrum.dual { "figure 14" } else { "figure 13" })
         );
         let cards = component_cards(pattern, pair, leaders).take(GALLERY_COMPONENTS);
         section.figure(Figure::gallery(format!("{id}-filtered"), title, caption, cards));
     }
 }
 
-/// Whether it lies largely on moves inside the mover's own territory.
+/// Returns whether an eigenvector lies largely on moves inside the mover's own territory.
 pub fn is_filling(pattern: Pattern, pair: &Eigenpair) -> bool {
     let drawn = pair.largest.iter().take(GALLERY_COMPONENTS);
     let filling = drawn.filter(|&&(node, _)| pattern.catalogue().fills_own_territory(node));
@@ -266,12 +265,15 @@ fn filling_note(pattern: Pattern, spectrum: &Spectrum) -> Option<String> {
     let numbers: Vec<_> = filling.map(|(number, _): (usize, _)| number.to_string()).collect();
     (!numbers.is_empty()).then(|| {
         let matrix = spectrum.matrix_name();
-        format!("Passed over among the eigenvectors of {matrix}: {}. {FILLING}", list(&numbers))
+        format!(
+            "Passed over among the eigenvectors of {matrix}: {}. {FILLING_NOTE}",
+            list(&numbers)
+        )
     })
 }
 
-/// Of those that show real play, the first that lies on enough nodes and that filtering changes.
-/// Two groups that answer each other are the most telling.
+/// Returns the index of the best example among the eigenvectors of real play. The best lies on
+/// enough nodes, changes when filtered, and has two groups that answer each other.
 fn choose_example(pattern: Pattern, pairs: &[Eigenpair], leaders: &[Node]) -> Option<usize> {
     let real = (1..pairs.len().min(CANDIDATES)).filter(|&at| !is_filling(pattern, &pairs[at]));
     real.min_by_key(|&index| {

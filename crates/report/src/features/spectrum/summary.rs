@@ -1,32 +1,32 @@
-use moveweave_network::Spectrum;
+use moveweave_network::{NetworkDefinition, Spectrum};
 use serde::Serialize;
 
 use crate::features::network::Definition;
 use crate::features::rank::Trap;
 
-/// The main figures of a spectrum.
+/// The main measures of the spectrum of a network's Google matrix.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SpectrumSummary {
-    /// The network that was analysed.
+    /// The definition of the network that was analysed.
     pub definition: Definition,
-    /// `G` or `G*`.
+    /// The matrix that was solved: `G`, or `G*` for the reversed network.
     pub matrix: String,
-    /// The eigenpairs found.
+    /// The number of eigenpairs found.
     pub count: usize,
-    /// One less the second largest modulus.
+    /// The spectral gap: one minus the second largest modulus of an eigenvalue.
     pub gap: Option<f64>,
-    /// The largest true residual.
+    /// The largest true residual of any eigenpair.
     pub max_residual: f64,
     /// The median number of nodes that an eigenvector lies on.
     pub median_ipr: Option<f64>,
-    /// The matrix's traps.
+    /// The traps of the matrix.
     pub traps: Vec<Trap>,
 }
 
 impl SpectrumSummary {
     #[doc(hidden)]
-    pub fn of(definition: &moveweave_network::NetworkDefinition, spectrum: &Spectrum) -> Self {
+    pub fn of(definition: &NetworkDefinition, spectrum: &Spectrum) -> Self {
         Self {
             definition: Definition::of(definition),
             matrix: spectrum.matrix_name().into(),

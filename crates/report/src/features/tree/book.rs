@@ -1,4 +1,4 @@
-//! The tree as one game with variations, most played first: SGF for Go, and PGN for chess.
+//! Writes an opening tree as one game with variations, most played first, as SGF or as PGN.
 
 use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_numerics::tree::Tree;
@@ -8,12 +8,12 @@ use moveweave_rules::{GameKind, GameMoves, Position, ResultCounts};
 use crate::lines::count_of;
 use crate::words::count;
 
-/// How a book's title starts. It tells a book from a file of games.
-pub const TITLE: &str = "Opening book of ";
+/// The start of a book's title, which tells a book from a file of games.
+const TITLE: &str = "Opening book of ";
 
 const SGF_START: &str = "(;GM[1]FF[4]CA[UTF-8]";
 
-/// The lines that `min_games` games share, down to `depth`.
+/// Returns the book of the lines that at least `min_games` games share, down to `depth`.
 pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {
     let title = format!("{TITLE}{}", count_of(lines.line_kind(), lines.games.len()));
     match lines.kind() {
@@ -25,9 +25,10 @@ pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> Strin
             sgf + ")\n"
         }
         GameKind::Chess => {
-            let mut movetext = Movetext::new();
+            let positions = vec![Position::start(GameKind::Chess)];
+            let mut movetext = BookMovetext { text: String::new(), positions };
             lines.book(tree, depth, min_games, MainLineOrder::Last, |step| movetext.add(&step));
-            format!("{}\n{}\n", pgn_tags(&title), movetext.finish())
+            format!("{}\n{}\n", pgn_tags(&title), wrap(&(movetext.text + "*")))
         }
     }
 }
@@ -45,7 +46,7 @@ fn comment(kind: LineKind, results: ResultCounts) -> String {
     format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
 }
 
-/// Where there is a choice, SGF puts every move in brackets, the main one too.
+/// Appends a step. Where there is a choice, SGF puts every move in brackets, the main one too.
 fn add_sgf_step(sgf: &mut String, kind: LineKind, step: &BookStep) {
     match step {
         BookStep::Enter(entry) => {
@@ -75,19 +76,15 @@ fn pgn_tags(title: &str) -> String {
     roster.map(|(name, value)| pgn_tag(name, value)).concat()
 }
 
-/// The moves of a PGN book so far.
-struct Movetext {
+/// The PGN movetext of an opening book, while it is being written.
+struct BookMovetext {
     text: String,
     /// The position before each ply of the current line.
     positions: Vec<Position>,
 }
 
-impl Movetext {
-    fn new() -> Self {
-        Self { text: String::new(), positions: vec![Position::start(GameKind::Chess)] }
-    }
-
-    /// PGN has the main move first, then each side line in brackets, then the main line's rest.
+impl BookMovetext {
+    /// Appends a step. PGN has the main move, the side lines in brackets, then the main line.
     fn add(&mut self, step: &BookStep) {
         match step {
             BookStep::Choices(entries) => self.write_move(&entries[0]),
@@ -116,9 +113,5 @@ impl Movetext {
         next.play(entry.mv);
         self.positions.truncate(entry.index + 1);
         self.positions.push(next);
-    }
-
-    fn finish(self) -> String {
-        wrap(&(self.text + "*"))
     }
 }

@@ -1,4 +1,4 @@
-//! The statistics of an opening tree, of games or of plain sequences.
+//! The text and tables of the `tree` command, for games or for plain sequences.
 
 pub mod book;
 pub mod corners;
@@ -14,42 +14,42 @@ use moveweave_numerics::tree::DepthLaws;
 use moveweave_openings::{ExcludedLines, LineKind, SequenceOpening, Sequences, TreeStatistics};
 use moveweave_rules::GameKind;
 
-use crate::features::tree::section::{findings, lines_grid};
+use self::section::{findings, popular_table};
 use crate::lines::{SEQUENCE, unit};
 use crate::words::{count, decimal, list, number};
 use crate::{Presentation, TextTable};
 
 const LINES_PRINTED: usize = 10;
-/// The deepest level is printed too.
+/// The depths that are printed, in addition to the deepest one.
 const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
-pub fn present(study: &Arc<TreeStatistics>, kind: LineKind, unused: ExcludedLines) -> Presentation {
+pub fn present(stats: &Arc<TreeStatistics>, kind: LineKind, unused: ExcludedLines) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say(left_out(unused));
-    presentation.append(present_statistics(study, Some(kind)));
+    presentation.append(present_statistics(stats, Some(kind)));
 
     let plies = if kind.game == GameKind::Chess || kind.corner.is_some() { 4 } else { 2 };
-    let most_played = lines_grid(study, kind, study.depth().min(plies), LINES_PRINTED);
-    presentation.say_grid("Most played", &most_played);
-    presentation.table(tables::openings(study, kind.game));
+    let most_played = popular_table(stats, kind, stats.depth().min(plies), LINES_PRINTED);
+    presentation.say_table("Most played", &most_played);
+    presentation.table(tables::openings(stats, kind.game));
 
-    let study = study.clone();
-    presentation.figures(move || section::section(&study, kind, "").into_figures());
+    let stats = stats.clone();
+    presentation.figures(move || section::section(&stats, kind, "").into_figures());
     presentation
 }
 
-pub fn present_sequences(study: &TreeStatistics, openings: &[SequenceOpening]) -> Presentation {
-    let mut presentation = present_statistics(study, None);
+pub fn present_sequences(stats: &TreeStatistics, openings: &[SequenceOpening]) -> Presentation {
+    let mut presentation = present_statistics(stats, None);
     presentation.table(tables::sequence_openings(openings));
     presentation
 }
 
-/// The first line printed for plain sequences.
+/// Returns the first line printed for plain sequences.
 pub fn sequences_headline(sequences: &Sequences) -> String {
     format!("Using {}.\n", count(sequences.len(), "sequence"))
 }
 
-/// A sentence on the games or corners that a tree cannot use; empty if there are none.
+/// Returns a sentence on the games or corners that a tree cannot use, or nothing if it uses all.
 pub fn left_out(games: ExcludedLines) -> String {
     let (noun, setup) = match games.are_corners {
         true => ("corner", "several setup stones"),
@@ -69,23 +69,21 @@ pub fn left_out(games: ExcludedLines) -> String {
     format!("The tree leaves out {}.", list(&reasons))
 }
 
-/// What games and plain sequences share.
-fn present_statistics(study: &TreeStatistics, kind: Option<LineKind>) -> Presentation {
+/// Returns the text and tables that trees of games and of plain sequences share.
+fn present_statistics(stats: &TreeStatistics, kind: Option<LineKind>) -> Presentation {
     let mut presentation = Presentation::default();
-    presentation.say_findings(findings(study, kind));
-    presentation.say_grid("By depth", &depths_grid(study, kind.map_or(SEQUENCE, unit)));
-    presentation.tables.extend(tables::statistics(study));
+    presentation.say_findings(findings(stats, kind));
+    presentation.say_table("By depth", &depths_text_table(stats, kind.map_or(SEQUENCE, unit)));
+    presentation.tables.extend(tables::statistics(stats));
     presentation
 }
 
-fn depths_grid(study: &TreeStatistics, unit: &str) -> TextTable {
-    let levels = study.laws.depths.iter();
+fn depths_text_table(stats: &TreeStatistics, unit: &str) -> TextTable {
+    let levels = stats.laws.depths.iter();
     let printed = levels
-        .filter(|level| DEPTHS_PRINTED.contains(&level.depth) || level.depth == study.depth());
-    TextTable::new(
-        &["depth", &format!("{unit}s"), "vertices", "exponent", "pooled"],
-        printed.map(depth_row),
-    )
+        .filter(|level| DEPTHS_PRINTED.contains(&level.depth) || level.depth == stats.depth());
+    let heads = ["depth", &format!("{unit}s"), "vertices", "exponent", "pooled"];
+    TextTable::new(&heads, printed.map(depth_row))
 }
 
 fn depth_row(level: &DepthLaws) -> [String; 5] {

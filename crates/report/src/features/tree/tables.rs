@@ -1,36 +1,37 @@
 //! The tables of an opening tree.
 
-use moveweave_formats::table::{ColumnBuilder, Columns, Table};
+use moveweave_formats::table::{Columns, Table};
 use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::{DepthLaws, RatioHistogram, TestedPowerLaw};
 use moveweave_openings::{PopularLine, SequenceOpening, TreeStatistics};
-use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts, line_text};
+use moveweave_rules::{GameKind, GameMoves, line_text};
 
-use crate::columns::name_columns;
+use crate::columns::{name_columns, with_results};
 use crate::gains::with_gain;
+use crate::words::moves_text;
 
-pub(super) fn statistics(study: &TreeStatistics) -> [Table; 6] {
-    let shape = &study.shape;
+pub(super) fn statistics(stats: &TreeStatistics) -> [Table; 6] {
+    let shape = &stats.shape;
     let ratios = [("edges", &shape.ratios_per_edge), ("games", &shape.ratios_per_game)];
     [
-        Table::ready("depths", depth_columns(&study.laws.depths)),
-        Table::ready("popularity", popularity_columns(&study.laws.depths)),
+        Table::ready("depths", depth_columns(&stats.laws.depths)),
+        Table::ready("popularity", popularity_columns(&stats.laws.depths)),
         Table::ready("out_degree", histogram_columns(&shape.out_degree, "out_degree", "vertices")),
         Table::ready("branching", ratio_columns(&ratios)),
         Table::ready("uniqueness", histogram_columns(&shape.uniqueness, "depth", "games")),
-        Table::ready("fits", fit_columns(&fitted_laws(study))),
+        Table::ready("fits", fit_columns(&fitted_laws(stats))),
     ]
 }
 
-pub(super) fn openings(study: &TreeStatistics, kind: GameKind) -> Table {
-    let rows = Columns::of(&study.openings)
+pub(super) fn openings(stats: &TreeStatistics, kind: GameKind) -> Table {
+    let rows = Columns::of(&stats.openings)
         .field("depth", |opening| opening.moves.len())
         .field("line", |opening| line_text(kind, &opening.moves))
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
-    let names = name_columns(kind, study.openings.iter().map(|opening| &opening.moves[..]));
+    let names = name_columns(kind, stats.openings.iter().map(|opening| &opening.moves[..]));
     let mover =
         |opening: &PopularLine| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
-    let scores = Columns::of(&study.openings).field("score", |it| it.results.score(mover(it)));
+    let scores = Columns::of(&stats.openings).field("score", |it| it.results.score(mover(it)));
     let scores = with_gain(scores, |opening| opening.gain).done();
     let results = with_results(rows, |opening| opening.results).done();
     Table::ready("openings", results.beside(names).beside(scores))
@@ -44,24 +45,7 @@ pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
     Table::ready("openings", rows.done())
 }
 
-/// Moves as programs read them, with spaces between.
-pub fn moves_text(kind: GameKind, moves: impl Iterator<Item = Move>) -> String {
-    let texts: Vec<_> = moves.map(|mv| kind.move_text(mv)).collect();
-    texts.join(" ")
-}
-
-/// Adds the columns that say how each row's games ended.
-pub fn with_results<'a, T>(
-    rows: ColumnBuilder<'a, T>,
-    results: impl Fn(&T) -> ResultCounts,
-) -> ColumnBuilder<'a, T> {
-    rows.field("games", |row| results(row).games)
-        .field("black_wins", |row| results(row).black_wins)
-        .field("white_wins", |row| results(row).white_wins)
-        .field("draws", |row| results(row).draws)
-}
-
-/// The bins of some named histograms of ratios, and a last row for the ratio 1.
+/// Returns a row for each bin of some named histograms of ratios, and a last row for the ratio 1.
 pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> Columns {
     const BINS: usize = RatioHistogram::BINS;
     let bins: Vec<usize> = (0..=BINS).collect();
@@ -96,24 +80,18 @@ fn depth_columns(levels: &[DepthLaws]) -> Columns {
         .done()
 }
 
-struct PopularityRow {
-    depth: usize,
-    popularity: u64,
-    vertices: u64,
-}
-
 fn popularity_columns(levels: &[DepthLaws]) -> Columns {
     let mut rows = Vec::new();
     for level in levels {
         for (popularity, vertices) in level.popularity.iter() {
-            rows.push(PopularityRow { depth: level.depth, popularity, vertices });
+            rows.push((level.depth, popularity, vertices));
         }
     }
 
     Columns::of(&rows)
-        .field("depth", |row| row.depth)
-        .field("popularity", |row| row.popularity)
-        .field("vertices", |row| row.vertices)
+        .field("depth", |&(depth, _, _)| depth)
+        .field("popularity", |&(_, popularity, _)| popularity)
+        .field("vertices", |&(_, _, vertices)| vertices)
         .done()
 }
 
@@ -123,27 +101,22 @@ fn histogram_columns(histogram: &Histogram, value_name: &str, count_name: &str) 
         .with(count_name, histogram.iter().map(|(_, count)| count))
 }
 
-/// A power law, and what it was fitted to.
+/// A row of the table `fits`: a power law, and the distribution that it was fitted to.
 struct FitRow {
     distribution: &'static str,
     depth: Option<usize>,
     law: TestedPowerLaw,
 }
 
-fn fitted_laws(study: &TreeStatistics) -> Vec<FitRow> {
+fn fitted_laws(stats: &TreeStatistics) -> Vec<FitRow> {
     let mut rows = Vec::new();
-    for level in &study.laws.depths {
+    for level in &stats.laws.depths {
         let depth = Some(level.depth);
-        if let Some(law) = level.law {
-            rows.push(FitRow { distribution: "popularity", depth, law });
-        }
-        if let Some(law) = level.pooled {
-            rows.push(FitRow { distribution: "pooled", depth, law });
-        }
+        rows.extend(level.law.map(|law| FitRow { distribution: "popularity", depth, law }));
+        rows.extend(level.pooled.map(|law| FitRow { distribution: "pooled", depth, law }));
     }
-    if let Some(law) = study.out_degree_law {
-        rows.push(FitRow { distribution: "out_degree", depth: None, law });
-    }
+    let out_degree = |law| FitRow { distribution: "out_degree", depth: None, law };
+    rows.extend(stats.out_degree_law.map(out_degree));
     rows
 }
 

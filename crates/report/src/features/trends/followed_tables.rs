@@ -1,4 +1,4 @@
-//! What was followed: by period, by level and by player.
+//! The tables on each followed condition: its share by period and by level, and who adopted it.
 
 use moveweave_analysis::trends::{FollowedTrend, Period, PopularityCurve, TrendFindings};
 use moveweave_formats::table::{ColumnBuilder, Columns, Table};
@@ -10,62 +10,59 @@ use crate::gains::with_gain;
 
 const MIDPOINT: EstimateColumns = ["midpoint", "midpoint_low", "midpoint_high"];
 
-/// One period of a curve.
-struct Point<'a> {
+/// One period of the popularity curve of a followed condition.
+struct CurvePoint<'a> {
     subject: &'a FollowedTrend,
     level: Option<StrengthLevel>,
     curve: &'a PopularityCurve,
-    place: usize,
+    index: usize,
     period: Period,
 }
 
-impl Point<'_> {
+impl CurvePoint<'_> {
     fn share(&self) -> Proportion {
-        self.curve.shares[self.place]
+        self.curve.shares[self.index]
     }
 }
 
-/// Each subject's own curve, which has no level, and those of its levels.
+/// Returns each followed condition's overall curve, which has no level, and its curves by level.
 fn curves(
-    story: &TrendFindings,
+    result: &TrendFindings,
 ) -> impl Iterator<Item = (&FollowedTrend, Option<StrengthLevel>, &PopularityCurve)> {
-    story.followed.iter().flat_map(|subject| {
+    result.followed.iter().flat_map(|subject| {
         let levels =
             subject.levels.iter().map(move |(level, curve)| (subject, Some(*level), curve));
         [(subject, None, &subject.curve)].into_iter().chain(levels)
     })
 }
 
-fn points(story: &TrendFindings, by_level: bool) -> Vec<Point<'_>> {
+fn points(result: &TrendFindings, by_level: bool) -> Vec<CurvePoint<'_>> {
     let mut points = Vec::new();
-    for (subject, level, curve) in curves(story).filter(|curve| curve.1.is_some() == by_level) {
-        let periods = story.trends.calendar.periods.iter().enumerate();
-        points.extend(periods.map(|(place, &period)| Point {
-            subject,
-            level,
-            curve,
-            place,
-            period,
-        }));
+    for (subject, level, curve) in curves(result).filter(|curve| curve.1.is_some() == by_level) {
+        for (index, &period) in result.trends.calendar.periods.iter().enumerate() {
+            points.push(CurvePoint { subject, level, curve, index, period });
+        }
     }
     points.retain(|point| point.share().of > 0);
     points
 }
 
-fn with_shares<'a, 'b>(rows: ColumnBuilder<'a, Point<'b>>) -> ColumnBuilder<'a, Point<'b>> {
+fn with_shares<'a, 'b>(
+    rows: ColumnBuilder<'a, CurvePoint<'b>>,
+) -> ColumnBuilder<'a, CurvePoint<'b>> {
     let rows = rows
         .field("period", |point| point.period.to_string())
         .field("games", |point| point.share().count)
         .field("of", |point| point.share().of);
-    with_estimate(rows, ["share", "low", "high"], |point| point.curve.estimates[point.place])
+    with_estimate(rows, ["share", "low", "high"], |point| point.curve.estimates[point.index])
         .field("fitted", |point| {
             point.curve.fit.ok().map(|fit| fit.curve.at(point.period.middle()))
         })
 }
 
-pub fn followed(story: &TrendFindings) -> Table {
-    let points = points(story, false);
-    let score = |point: &Point<'_>| point.subject.scores[point.place];
+pub fn followed(result: &TrendFindings) -> Table {
+    let points = points(result, false);
+    let score = |point: &CurvePoint<'_>| point.subject.scores[point.index];
     let rows = Columns::of(&points).field("condition", |point| point.subject.condition.as_str());
     let rows = with_estimate(with_shares(rows), ["score", "score_low", "score_high"], |point| {
         score(point).points
@@ -77,16 +74,16 @@ pub fn followed(story: &TrendFindings) -> Table {
     Table::ready("followed", rows.done())
 }
 
-pub fn levels(story: &TrendFindings) -> Table {
-    let points = points(story, true);
+pub fn levels(result: &TrendFindings) -> Table {
+    let points = points(result, true);
     let rows = Columns::of(&points)
         .field("condition", |point| point.subject.condition.as_str())
         .field("level", |point| point.level.map(|level| level.to_string()));
     Table::ready("followed_levels", with_shares(rows).done())
 }
 
-pub fn fits(story: &TrendFindings) -> Table {
-    let curves: Vec<_> = curves(story).collect();
+pub fn fits(result: &TrendFindings) -> Table {
+    let curves: Vec<_> = curves(result).collect();
     let rows = Columns::of(&curves)
         .field("condition", |(subject, ..)| subject.condition.as_str())
         .field("level", |(_, level, _)| level.map(|level| level.to_string()))
@@ -99,11 +96,11 @@ pub fn fits(story: &TrendFindings) -> Table {
     Table::ready("logistic_fits", rows.done())
 }
 
-pub fn adopters(story: &TrendFindings) -> Table {
-    let selection = &story.trends.selection;
+pub fn adopters(result: &TrendFindings) -> Table {
+    let selection = &result.trends.selection;
     let date = |game: GameId| selection.game(game).facts().date.map(|date| date.to_string());
     let mut adopters = Vec::new();
-    for subject in &story.followed {
+    for subject in &result.followed {
         adopters.extend(subject.adopters.iter().map(|adopter| (&subject.condition, adopter)));
     }
 

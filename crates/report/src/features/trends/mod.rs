@@ -1,7 +1,7 @@
-//! What `trends` prints and tabulates, and its page.
+//! The text, tables and page of the `trends` command.
 
-mod course_tables;
 mod followed_tables;
+mod period_tables;
 pub mod section;
 mod summary;
 
@@ -9,7 +9,7 @@ pub use summary::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint};
 
 use moveweave_analysis::trends::TrendFindings;
 
-use crate::features::trends::section::{course, followed, leaders, shifts};
+use self::section::{diversity, followed, leaders, shifts};
 use crate::words::count;
 use crate::{Page, Presentation};
 
@@ -17,49 +17,49 @@ const PERIODS_PRINTED: usize = 40;
 const LINES_PRINTED: usize = 5;
 const LEADERS_PRINTED: usize = 5;
 
-pub fn present(story: &TrendFindings) -> Presentation {
-    let trends = &story.trends;
+pub fn present(result: &TrendFindings) -> Presentation {
+    let trends = &result.trends;
     let mut out = Presentation::default();
     out.say("\n");
-    out.say_findings(section::findings(story));
+    out.say_findings(section::findings(result));
 
     let measured = trends.main_course().measures.len();
     let title = match measured > PERIODS_PRINTED {
         true => format!("The last {PERIODS_PRINTED} periods that were measured"),
         false => "Each period".into(),
     };
-    out.say_grid(&title, &course::periods_grid(trends, PERIODS_PRINTED));
+    out.say_table(&title, &diversity::periods_text_table(trends, PERIODS_PRINTED));
 
-    for (_, between) in story.all_shifts() {
+    for (_, between) in result.all_shifts() {
         let title = format!("Risers and fallers from {}", shifts::spans(between));
-        out.say_grid(&title, &shifts::grid(between, LINES_PRINTED));
+        out.say_table(&title, &shifts::text_table(between, LINES_PRINTED));
     }
-    for subject in &story.followed {
+    for subject in &result.followed {
         let title = format!("Who first made a habit of {}", followed::name(subject));
-        out.say_grid(&title, &leaders::grid(trends, subject, LEADERS_PRINTED));
+        out.say_table(&title, &leaders::text_table(trends, subject, LEADERS_PRINTED));
         if subject.curve.total().count == 0 {
             out.warn(format!("no dated game meets `follow={}`", subject.condition));
         }
     }
 
     out.tables = vec![
-        course_tables::periods(trends),
-        course_tables::turning_points(trends),
-        course_tables::changes(story),
-        followed_tables::followed(story),
-        followed_tables::levels(story),
-        followed_tables::fits(story),
-        followed_tables::adopters(story),
+        period_tables::periods(trends),
+        period_tables::turning_points(trends),
+        period_tables::changes(result),
+        followed_tables::followed(result),
+        followed_tables::levels(result),
+        followed_tables::fits(result),
+        followed_tables::adopters(result),
     ];
     out
 }
 
-pub fn page(story: &TrendFindings, provenance: Vec<(&'static str, String)>) -> Page {
-    let selection = &story.trends.selection;
-    let games = count(story.trends.calendar.placed(), "game");
+pub fn page(result: &TrendFindings, provenance: Vec<(&'static str, String)>) -> Page {
+    let selection = &result.trends.selection;
+    let games = count(result.trends.calendar.placed(), "game");
     Page {
         title: format!("Trends in {games} of {}", selection.kind()),
-        sections: section::sections(story),
+        sections: section::sections(result),
         provenance,
     }
 }

@@ -6,38 +6,38 @@ use serde::Serialize;
 
 use crate::lines::kind_name;
 
-/// So many lines and players are named. The tables have all.
+/// The most lines or players that the summary names in one list. The tables have them all.
 const NAMED: usize = 10;
 
-/// How play changed.
+/// The measures of how play changed over time.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TrendsSummary {
-    /// The games that lie in a period.
+    /// The number of games that lie in a period.
     pub games: usize,
-    /// Those that were left out for having no date.
+    /// The number of games left out because they have no date.
     pub undated: usize,
-    /// Those that were left out for having no month, where periods are months.
+    /// The number of games left out because they have no month, when periods are months.
     pub too_coarse: usize,
     /// The length of a period.
     pub period: PeriodLength,
-    /// The periods that have a game.
+    /// The number of periods that have a game.
     pub periods: usize,
-    /// Those with enough games for their change to be measured.
+    /// The number of periods with enough games for their change to be measured.
     pub periods_measured: usize,
-    /// The games on which each period's diversity of openings was measured; 0 if none was.
+    /// The number of games on which each period's diversity of openings was measured, or 0.
     pub sample_size: usize,
-    /// The earlier games against which its departure depth was.
+    /// The number of earlier games against which each period's departure depth was measured.
     pub reference_size: usize,
     /// The median change from one period to the next, in bits.
     pub median_change: Option<f64>,
-    /// In order of time.
+    /// The turning points, in order of time.
     pub turning_points: Vec<TurningPoint>,
-    /// What rose and fell from the dates `before` to those `after`, if they were given.
+    /// The lines that rose and fell between the dates `before` and `after`, if those were given.
     pub between_spans: Option<LineChanges>,
-    /// Each condition that was followed.
+    /// The summary of each condition that was followed.
     pub followed: Vec<FollowedSummary>,
-    /// The answer in words.
+    /// The conclusions, in words.
     pub findings: Vec<String>,
 }
 
@@ -45,20 +45,19 @@ pub struct TrendsSummary {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TurningPoint {
-    /// `2017`, `2017-03` or `2010..2019`.
+    /// The name of the period, such as `2017`, `2017-03` or `2010..2019`.
     pub period: String,
-    /// The lines that show it most clearly: `opening` or `corner`.
+    /// The kind of line that shows the change most clearly: `opening` or `corner`.
     pub kind: String,
-    /// In bits.
+    /// The size of the change, in bits.
     pub change: f64,
     /// The chance that games with shuffled dates show so clear a change in any period.
     pub p_value: f64,
-    /// Whether the players who are in it and in the period before changed too. `None` if too few
-    /// are.
+    /// Whether players active in both this period and the one before changed too, if enough are.
     pub holds: Option<bool>,
-    /// Whether the interval of its change reaches below the bar for a turning point.
+    /// Whether the interval of the change reaches below the threshold for a turning point.
     pub is_marginal: bool,
-    /// What rose and fell there.
+    /// The lines that rose and fell at the turning point.
     pub lines: LineChanges,
 }
 
@@ -66,55 +65,55 @@ pub struct TurningPoint {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct LineChanges {
-    /// The earlier dates, such as `2012..2016`.
+    /// The earlier span of dates, such as `2012..2016`.
     pub before: String,
-    /// The later ones.
+    /// The later span of dates.
     pub after: String,
-    /// The lines that were common enough to test.
+    /// The number of lines that were common enough to test.
     pub tested: usize,
-    /// How many rose.
+    /// The number of lines that rose.
     pub riser_count: usize,
-    /// How many fell.
+    /// The number of lines that fell.
     pub faller_count: usize,
-    /// The ten that rose most clearly.
+    /// The ten lines that rose most clearly.
     pub first_risers: Vec<String>,
-    /// The ten that fell most clearly.
+    /// The ten lines that fell most clearly.
     pub first_fallers: Vec<String>,
 }
 
-/// The course of one condition.
+/// The popularity over time, the score and the adopters of one followed condition.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FollowedSummary {
-    /// As `--where` writes it.
+    /// The condition, as `--where` writes it.
     pub condition: String,
-    /// The games in a period that meet it.
+    /// The number of games that lie in a period and meet the condition.
     pub games: u64,
-    /// When its share was halfway, in years, if that rose or fell along a logistic curve.
+    /// The time, in years, at which the share was halfway, if it followed a logistic curve.
     pub midpoint: Option<f64>,
-    /// The points a game of the side that played it, or where no one side does, of the side that
-    /// opens.
+    /// The points a game of the side that played the condition's move, or of the side that moves
+    /// first if the condition belongs to no one side.
     pub score: Option<f64>,
-    /// That of the same colours in the same periods' other games.
+    /// The points a game of the same colours in the other games of the same periods.
     pub usual_score: Option<f64>,
-    /// How much more that side scored than ratings and colour predict, if any game is rated.
+    /// The scoring side's score less what ratings and colour predict, if any game is rated.
     pub gain: Option<f64>,
-    /// The lower end of its 95% interval.
+    /// The lower end of the gain's 95% interval.
     pub gain_low: Option<f64>,
-    /// The upper end.
+    /// The upper end of the gain's 95% interval.
     pub gain_high: Option<f64>,
-    /// The players who ever played it.
+    /// The number of players who ever played what the condition describes.
     pub adopters: usize,
-    /// The first ten who made a habit of it.
+    /// The first ten players who made a habit of what the condition describes.
     pub leaders: Vec<String>,
-    /// The first ten who played it in its rise, if it was rare before that.
+    /// The first ten players to meet the condition during its rise, if it was rare before.
     pub first_users: Vec<String>,
 }
 
 impl TrendsSummary {
     #[doc(hidden)]
-    pub fn of(story: &TrendFindings) -> Self {
-        let trends = &story.trends;
+    pub fn of(result: &TrendFindings) -> Self {
+        let trends = &result.trends;
         let calendar = &trends.calendar;
         let turning_points = trends.turning_points.iter().map(|(point, shifts)| TurningPoint {
             period: calendar.periods[point.period].to_string(),
@@ -125,8 +124,8 @@ impl TrendsSummary {
             is_marginal: point.is_marginal(),
             lines: LineChanges::of(shifts),
         });
-        let followed = story.followed.iter().map(|subject| FollowedSummary::of(trends, subject));
-        let findings = super::section::findings(story).into_iter();
+        let followed = result.followed.iter().map(|subject| FollowedSummary::of(trends, subject));
+        let findings = super::section::findings(result).into_iter();
         Self {
             games: calendar.placed(),
             undated: calendar.undated,
@@ -138,7 +137,7 @@ impl TrendsSummary {
             reference_size: trends.openings().reference_size(),
             median_change: trends.main_course().median_change(calendar),
             turning_points: turning_points.collect(),
-            between_spans: story.between_spans.as_ref().map(LineChanges::of),
+            between_spans: result.between_spans.as_ref().map(LineChanges::of),
             followed: followed.collect(),
             findings: findings.map(|finding| finding.text).collect(),
         }

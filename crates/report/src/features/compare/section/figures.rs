@@ -1,24 +1,27 @@
-//! The plots of the tests over all moves.
+//! The plots of the tests that compare two groups over all their moves.
 
+use moveweave_analysis::contrast::Contrast;
 use moveweave_network::compare::{Baseline, Comparison, PermutationTest};
 use moveweave_network::{Pattern, falling};
 
 use crate::Figure;
-use crate::captions::go_paper;
+use crate::captions::cite_go_paper;
 use crate::plot::{Axis, Plot, Series};
 
-/// The name of the real groups' series in every plot.
+/// The legend name of the series that shows the real groups, and not shuffled ones.
 const OBSERVED: &str = "A against B";
 
-pub struct Figures<'a> {
-    /// The section's, with which each figure's starts.
+/// The data from which the plots and galleries of two compared groups are drawn.
+pub struct ComparisonFigures<'a> {
+    /// The id of the section, which is the prefix of each figure's id.
     pub id: &'static str,
     pub pattern: Pattern,
     pub comparison: &'a Comparison,
+    pub contrast: &'a Contrast,
     pub short_names: &'a [String; 2],
 }
 
-impl Figures<'_> {
+impl ComparisonFigures<'_> {
     fn baseline_name(&self) -> String {
         match self.comparison.baseline {
             Baseline::Within(side) => format!("Two samples of {}", side.of(self.short_names)),
@@ -38,7 +41,7 @@ impl Figures<'_> {
 
         let caption = format!(
             "Both rise to the right, where nodes are rarer and chance is larger.{}",
-            go_paper(self.pattern, "figure 18")
+            cite_go_paper(self.pattern, "figure 18")
         );
         Figure::plot(format!("{}-nodes", self.id), "The difference at each node", caption, plot)
     }
@@ -53,14 +56,14 @@ impl Figures<'_> {
             Series::points(self.baseline_name(), 1, draws),
             level_line("Their mean", mean),
             level_line("One deviation", mean + deviation).dotted(),
-            level_line("One deviation", mean - deviation).dotted().unlisted(),
+            level_line("One deviation", mean - deviation).dotted().without_legend(),
         ]);
 
         let title = "The mean difference beside chance";
         let caption = format!(
             "The paper reads a square well outside the band as a difference. r is mostly noise, so \
              the verdict does not rest on it.{}",
-            go_paper(self.pattern, "figure 19")
+            cite_go_paper(self.pattern, "figure 19")
         );
         Figure::plot(format!("{}-baseline", self.id), title, caption, plot)
     }
@@ -86,19 +89,19 @@ impl Figures<'_> {
     }
 }
 
-/// The values that there are, against their places from 1.
+/// Returns a point for each value that is present, with its position from 1 as x.
 fn numbered(values: impl Iterator<Item = Option<f64>>) -> impl Iterator<Item = (f64, f64)> {
-    (1..).zip(values).filter_map(|(place, value)| Some((f64::from(place), value?)))
+    (1..).zip(values).filter_map(|(index, value)| Some((f64::from(index), value?)))
 }
 
-/// A guide across the whole plot of the baseline.
+/// Returns a horizontal guide at `r` across the whole plot of the baseline.
 fn level_line(name: &str, r: f64) -> Series {
     Series::guide(name, [(-5.0, r), (100.0, r)])
 }
 
-/// Each shuffle's divergence, with the share of shuffles that got as far.
+/// Returns each shuffle's divergence, with the share of shuffles that diverged at least as much.
 fn shares_as_far(test: &PermutationTest) -> impl Iterator<Item = (f64, f64)> {
     let shuffles = test.null.len() as f64;
     let ranked = (1..).zip(falling(&test.null));
-    ranked.map(move |(place, divergence)| (divergence, f64::from(place) / shuffles))
+    ranked.map(move |(index, divergence)| (divergence, f64::from(index) / shuffles))
 }

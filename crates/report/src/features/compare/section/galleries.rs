@@ -1,4 +1,4 @@
-//! What sets the groups apart, on boards.
+//! Draws the lines, patterns and replies that set two groups apart, as galleries of boards.
 
 use moveweave_analysis::contrast::{Contrast, Feature, FeatureDifference, VotingUnit};
 use moveweave_network::compare::GroupSide;
@@ -6,29 +6,22 @@ use moveweave_network::{Node, Pattern};
 use moveweave_openings::LineKind;
 use moveweave_rules::{Move, line_text};
 
+use super::figures::ComparisonFigures;
 use crate::captions::{how_to_read, noun};
 use crate::diagram::Diagram;
 use crate::words::{opening_name, percent};
-use crate::{Card, Figure, TextTable, lines};
+use crate::{BoardCard, Figure, TextTable, lines};
 
 const LINES_DRAWN: usize = 4;
 
-pub struct Galleries<'a> {
-    /// The section's, with which each figure's starts.
-    pub id: &'static str,
-    pub pattern: Pattern,
-    pub contrast: &'a Contrast,
-    pub short_names: &'a [String; 2],
-}
-
-/// A distinctive line.
+/// A line that one group plays more often than the other.
 struct LineDifference<'a> {
     kind: LineKind,
     moves: &'a [Move],
     difference: &'a FeatureDifference,
 }
 
-/// Those that change the most moves come first. The surest are often obscure.
+/// Sorts the differing lines by how many moves they affect. The most significant are often rare.
 fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
     let lines = contrast.distinctive.iter().filter_map(|difference| match &difference.feature {
         Feature::Line(kind, moves) => Some(LineDifference { kind: *kind, moves, difference }),
@@ -43,7 +36,7 @@ fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
     lines
 }
 
-pub fn lines_grid(contrast: &Contrast, most: usize) -> TextTable {
+pub fn lines_text_table(contrast: &Contrast, most: usize) -> TextTable {
     let mut lines = weightiest_lines(contrast);
     lines.truncate(most);
     let rows = lines.iter().map(|line| {
@@ -59,7 +52,7 @@ pub fn lines_grid(contrast: &Contrast, most: usize) -> TextTable {
         .with_column("Name", lines.iter().map(|line| opening_name(line.kind.game, line.moves)))
 }
 
-impl Galleries<'_> {
+impl ComparisonFigures<'_> {
     fn commoner_in(&self, side: GroupSide) -> impl Iterator<Item = &FeatureDifference> {
         self.contrast.distinctive.iter().filter(move |difference| difference.more_in() == side)
     }
@@ -92,7 +85,7 @@ impl Galleries<'_> {
     pub fn patterns(&self, side: GroupSide) -> Figure {
         let cards = self.commoner_in(side).filter_map(|difference| {
             let Feature::Pattern(node) = difference.feature else { return None };
-            Some(Card::of_node(self.pattern, node, [shares(difference)]))
+            Some(BoardCard::of_node(self.pattern, node, [shares(difference)]))
         });
 
         let id = format!("{}-patterns-{}", self.id, side.name());
@@ -124,13 +117,9 @@ fn shares(difference: &FeatureDifference) -> String {
     format!("A {}, B {}", percent(difference.a.share), percent(difference.b.share))
 }
 
-/// Chess moves are named as well, as a small board does not show its squares.
-fn reply_card(pattern: Pattern, source: Node, target: Node, shares: String) -> Card {
+/// Returns a card of a move and its reply. Chess moves are named too, as the boards are small.
+fn reply_card(pattern: Pattern, source: Node, target: Node, shares: String) -> BoardCard {
     let diagram = Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
-    let mut lines = Vec::new();
-    if pattern == Pattern::Move {
-        lines.push(diagram.description.clone());
-    }
-    lines.push(shares);
-    Card::new(diagram, lines)
+    let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
+    BoardCard::new(diagram, name.into_iter().chain([shares]))
 }

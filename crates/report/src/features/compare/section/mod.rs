@@ -1,40 +1,29 @@
-//! Two groups of games.
+//! The page section that compares two groups of games.
 
 mod figures;
 mod galleries;
 mod verdict;
 
-use moveweave_analysis::contrast::{Contrast, LEAST_MOVES, VotingUnit};
+use moveweave_analysis::contrast::{LEAST_MOVES, VotingUnit};
 use moveweave_network::Pattern;
-use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, GroupSide};
+use moveweave_network::compare::{FEWEST_PLAYERS, GroupSide};
 use moveweave_numerics::FALSE_DISCOVERY_RATE;
 
-use self::figures::Figures;
-use self::galleries::Galleries;
+use self::figures::ComparisonFigures;
+pub use self::verdict::GroupComparison;
 use self::verdict::p_value;
 use crate::captions::noun;
 use crate::words::{decimal, number, shortened};
-use crate::{Finding, PageSection, TextTable};
+use crate::{PageSection, ReportFinding, TextTable};
 
-pub(crate) use self::galleries::lines_grid;
+pub(crate) use self::galleries::lines_text_table;
 
 /// The id of the section in which a report compares its lowest and highest levels.
 const LEVELS: &str = "levels";
 const LONGEST_SHORT_NAME: usize = 26;
 const LINES_LISTED: usize = 12;
 
-/// All that was found of two groups.
-#[derive(Debug, Clone)]
-pub struct GroupComparison {
-    pub pattern: Pattern,
-    pub names: [String; 2],
-    /// The size of each group.
-    pub games: [usize; 2],
-    pub comparison: Comparison,
-    pub contrast: Contrast,
-}
-
-/// `left_out` has numbers of games, each with its cause.
+/// Returns the section on a comparison. `left_out` has the number of games for each cause.
 pub fn section(
     id: &'static str,
     title: &str,
@@ -42,39 +31,33 @@ pub fn section(
     left_out: &[(&str, u64)],
 ) -> PageSection {
     let GroupComparison { pattern, names, comparison, contrast, .. } = compared;
-    let mut finding = Finding::new(compared.verdict());
-    if id == LEVELS && *pattern != Pattern::Move {
-        finding = finding.beside("Go network paper: 1d and 9d differ, a little.");
-    }
+    let paper = "Go network paper: 1d and 9d differ, a little.";
+    let has_paper = id == LEVELS && *pattern != Pattern::Move;
+    let finding = ReportFinding::new(compared.verdict()).with_paper_if(has_paper, paper);
 
     let mut section = PageSection::new(id, title, vec![finding]);
     section.tables = vec!["distinctive_lines", "distinctive", "node_differences"];
     section.text(introduction(names));
-    section.grid_beside_figure("The groups", groups_grid(compared));
-    section.grid_beside_figure("Games left out", left_out_grid(compared, left_out));
+    section.text_table_beside_figure("The groups", groups_text_table(compared));
+    section.text_table_beside_figure("Games left out", left_out_text_table(compared, left_out));
 
     let short_names = &short_names(names);
-    let galleries = Galleries { id, pattern: *pattern, contrast, short_names };
+    let figures = ComparisonFigures { id, pattern: *pattern, comparison, contrast, short_names };
     section.text(how_features_are_tested(compared));
-    section.grid("The lines that differ most", lines_grid(contrast, LINES_LISTED));
+    section.text_table("The lines that differ most", lines_text_table(contrast, LINES_LISTED));
     for takes_corners in [true, false] {
-        GroupSide::BOTH
-            .into_iter()
-            .for_each(|side| section.figure(galleries.lines(side, takes_corners)));
+        section.add_figures(GroupSide::BOTH.map(|side| figures.lines(side, takes_corners)));
     }
-    GroupSide::BOTH.into_iter().for_each(|side| section.figure(galleries.patterns(side)));
-    GroupSide::BOTH.into_iter().for_each(|side| section.figure(galleries.replies(side)));
+    section.add_figures(GroupSide::BOTH.map(|side| figures.patterns(side)));
+    section.add_figures(GroupSide::BOTH.map(|side| figures.replies(side)));
 
-    let figures = Figures { id, pattern: *pattern, comparison, short_names };
     section.text(
         "The tests over all moves give each game to its busier player, so a group weighs only as \
          much as its effective number of equally busy players. Any two samples of games differ a \
          good deal by chance, so what counts is the excess over shuffled groups.",
     );
-    section.grid("The tests", tests_grid(compared));
-    section.figure(figures.tests());
-    section.figure(figures.nodes());
-    section.figure(figures.baseline());
+    section.text_table("The tests", tests_text_table(compared));
+    section.add_figures([figures.tests(), figures.nodes(), figures.baseline()]);
     section
 }
 
@@ -83,7 +66,7 @@ fn short_names([a, b]: &[String; 2]) -> [String; 2] {
     let is_short = |name: &str| name.chars().count() <= LONGEST_SHORT_NAME;
     let shared = a.char_indices().zip(b.chars()).take_while(|((_, own), other)| own == other);
     let last_break = shared.filter(|(_, letter)| ['/', '\\', ' '].contains(letter)).last();
-    let start = last_break.map_or(0, |((place, _), _)| place + 1);
+    let start = last_break.map_or(0, |((index, _), _)| index + 1);
     let [a, b] = [a, b].map(|name| match start {
         1.. if !is_short(name) => shortened(&format!("…{}", &name[start..]), LONGEST_SHORT_NAME),
         _ => shortened(name, LONGEST_SHORT_NAME),
@@ -120,7 +103,7 @@ fn how_features_are_tested(compared: &GroupComparison) -> String {
     format!("In the test of each single {patterns}, reply and line, {votes}. {outcome}")
 }
 
-pub(crate) fn groups_grid(compared: &GroupComparison) -> TextTable {
+pub(crate) fn groups_text_table(compared: &GroupComparison) -> TextTable {
     let electorates = &compared.contrast.electorates;
     let rows = [
         ("Games".to_string(), compared.games.map(number)),
@@ -134,7 +117,7 @@ pub(crate) fn groups_grid(compared: &GroupComparison) -> TextTable {
     TextTable::new(&["", "A", "B"], rows.map(|(measure, [a, b])| [measure, a, b]))
 }
 
-fn left_out_grid(compared: &GroupComparison, left_out: &[(&str, u64)]) -> TextTable {
+fn left_out_text_table(compared: &GroupComparison, left_out: &[(&str, u64)]) -> TextTable {
     let [a, b] = compared.games;
     let surplus = ("Of the larger group, in the tests over all moves only", a.abs_diff(b) as u64);
     let causes = left_out.iter().copied().chain([surplus]).filter(|&(_, games)| games > 0);
@@ -145,7 +128,7 @@ fn left_out_grid(compared: &GroupComparison, left_out: &[(&str, u64)]) -> TextTa
     TextTable::new(&["Which", "Games"], rows)
 }
 
-pub(crate) fn tests_grid(compared: &GroupComparison) -> TextTable {
+pub(crate) fn tests_text_table(compared: &GroupComparison) -> TextTable {
     let GroupComparison { comparison, contrast, .. } = compared;
     let r = format!(
         "{:.3}, and {:.3} ± {:.3}",

@@ -1,17 +1,27 @@
-//! The answer in words. It weighs the tests over all moves and those of single features together,
-//! so that no part of a page can contradict it.
+//! States in words whether two groups differ. The verdict weighs the tests over all moves together
+//! with those of single features, so that no part of a page can contradict it.
 
-use moveweave_analysis::contrast::{FeatureCounts, VotingUnit};
+use moveweave_analysis::contrast::{Contrast, VotingUnit};
 use moveweave_network::Pattern;
 use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, GroupSide, PermutationTest};
 
-use super::GroupComparison;
 use crate::captions::noun;
 use crate::words::{count, list, number, percent};
 
-/// In bits a move: about what parts 6 dan from 9 dan. A test that would miss this cannot say that
-/// groups are alike.
+/// A small excess divergence, in bits a move: about that between 6 dan and 9 dan. A test that would
+/// miss so small a difference cannot say that groups are alike.
 const SMALL_EXCESS: f64 = 0.005;
+
+/// The results of all the tests that compare two groups of games.
+#[derive(Debug, Clone)]
+pub struct GroupComparison {
+    pub pattern: Pattern,
+    pub names: [String; 2],
+    /// The number of games in each group.
+    pub games: [usize; 2],
+    pub comparison: Comparison,
+    pub contrast: Contrast,
+}
 
 pub fn p_value(test: &PermutationTest) -> String {
     let relation = if test.is_bound() { "≤" } else { "=" };
@@ -29,19 +39,8 @@ fn too_few_shuffles(test: &PermutationTest) -> Option<String> {
     })
 }
 
-/// `12 patterns, 1 reply and 3 lines`
-fn features(pattern: Pattern, counts: FeatureCounts) -> String {
-    let replies = if counts.replies == 1 { "reply" } else { "replies" };
-    let parts = [
-        (counts.patterns, count(counts.patterns, noun(pattern))),
-        (counts.replies, format!("{} {replies}", number(counts.replies))),
-        (counts.lines, count(counts.lines, "line")),
-    ];
-    list(&Vec::from_iter(parts.into_iter().filter_map(|(n, words)| (n > 0).then_some(words))))
-}
-
 impl GroupComparison {
-    /// Do they differ, by how much and in what, and how sure is that.
+    /// Says whether the groups differ, by how much, in what, and how certain that is.
     pub fn verdict(&self) -> String {
         let by_games = &self.comparison.by_games;
         let has_features = !self.contrast.distinctive.is_empty();
@@ -68,19 +67,31 @@ impl GroupComparison {
         count(self.comparison.games_per_group, "game")
     }
 
-    fn found(&self) -> String {
-        features(self.pattern, self.contrast.found())
+    /// Lists the features that differ, as in `12 patterns, 1 reply and 3 lines`.
+    fn differing_features(&self) -> String {
+        let counts = self.contrast.found();
+        let replies = if counts.replies == 1 { "reply" } else { "replies" };
+        let parts = [
+            (counts.patterns, count(counts.patterns, noun(self.pattern))),
+            (counts.replies, format!("{} {replies}", number(counts.replies))),
+            (counts.lines, count(counts.lines, "line")),
+        ];
+        list(&Vec::from_iter(parts.into_iter().filter_map(|(n, words)| (n > 0).then_some(words))))
     }
 
-    /// Follows a sentence that has found a difference.
+    /// Returns the sentence that says which features make up an overall difference.
     fn where_it_lies(&self) -> String {
         match (self.contrast.found().total(), self.contrast.unit) {
             (0, _) => format!(
                 "There is too little to tell which {}s or lines make the difference.",
                 noun(self.pattern)
             ),
-            (_, VotingUnit::Players) => format!("Their players differ in {}.", self.found()),
-            (_, VotingUnit::Games) => format!("These games differ in {}.", self.found()),
+            (_, VotingUnit::Players) => {
+                format!("Their players differ in {}.", self.differing_features())
+            }
+            (_, VotingUnit::Games) => {
+                format!("These games differ in {}.", self.differing_features())
+            }
         }
     }
 
@@ -100,12 +111,12 @@ impl GroupComparison {
         let [a, b] = &self.names;
         format!(
             "The groups {a} and {b} play differently in {}, with one vote for each player. {}",
-            self.found(),
+            self.differing_features(),
             self.why_not_overall()
         )
     }
 
-    /// Follows a sentence on features that differ, where all moves together show nothing.
+    /// Returns the sentence that says why single features differ while the overall test is silent.
     fn why_not_overall(&self) -> String {
         let Comparison { by_games, by_players, .. } = &self.comparison;
         if let Some(cause) = too_few_shuffles(by_games) {
@@ -151,7 +162,7 @@ impl GroupComparison {
         format!(
             "These games of {a} and {b} differ in {}; too few players have enough moves to say \
              that of other such players. {}",
-            self.found(),
+            self.differing_features(),
             self.why_not_overall()
         )
     }
@@ -184,7 +195,7 @@ impl GroupComparison {
         )
     }
 
-    /// Says so, if a few busy players have most of a group's games.
+    /// Returns a clause that names a group, if a few busy players have most of its games.
     fn few_players(&self) -> Option<String> {
         let effective = |side: GroupSide| *side.of(&self.comparison.effective_players);
         let side =

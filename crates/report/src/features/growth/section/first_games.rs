@@ -1,4 +1,4 @@
-//! A drawing of the tree of the first few games.
+//! Draws the tree of the first few games.
 
 use moveweave_openings::{GrowthHistory, Lines};
 use moveweave_rules::Move;
@@ -26,7 +26,7 @@ pub(crate) fn figure(lines: &Lines, history: &GrowthHistory) -> Figure {
     Figure::plot("growing-tree", title, caption, plot(&games, unit))
 }
 
-/// Each game is drawn from the last vertex that an earlier game had reached.
+/// Plots each game as a path that starts at the last vertex that an earlier game had reached.
 fn plot(games: &[&[Move]], unit: &str) -> Plot {
     let mut sorted = games.to_vec();
     sorted.sort_unstable();
@@ -42,18 +42,15 @@ fn plot(games: &[&[Move]], unit: &str) -> Plot {
         if let Some(&first_new_vertex) = points.get(1) {
             novelties.push(first_new_vertex);
         }
-        branches.push(Series::line(format!("Game {}", index + 1), 0, points).unlisted());
+        branches.push(Series::line(format!("Game {}", index + 1), 0, points).without_legend());
     }
 
-    Plot::new(
-        Axis::whole("Depth in plies"),
-        Axis::whole(format!("{}, sorted by their moves", heading(unit))),
-    )
-    .with(branches)
-    .with([Series::points("New branch", 1, novelties).marker(0)])
+    let x = Axis::whole("Depth in plies");
+    let y = Axis::whole(format!("{}, sorted by their moves", heading(unit)));
+    Plot::new(x, y).with(branches).with([Series::points("New branch", 1, novelties).marker(0)])
 }
 
-/// The most moves that a game shares with an earlier one.
+/// Returns the most opening moves that a game shares with an earlier game.
 fn known_depth(game: &[Move], earlier_games: &[&[Move]]) -> usize {
     earlier_games
         .iter()
@@ -62,7 +59,7 @@ fn known_depth(game: &[Move], earlier_games: &[&[Move]]) -> usize {
         .unwrap_or(0)
 }
 
-/// A vertex lies midway between the outermost games through it, which are numbered from 1.
+/// Returns a vertex's y: midway between the first and last game through it, numbered from 1.
 fn height(path: &[Move], sorted_games: &[&[Move]]) -> f64 {
     let first = 1 + sorted_games.partition_point(|game| *game < path);
     let last = sorted_games.partition_point(|game| *game < path || game.starts_with(path));

@@ -1,10 +1,10 @@
-//! The figures that any growing tree has, a simulated one too.
+//! The figures of the laws of growth, for a real or a simulated tree.
 
 use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::Gumbel;
 use moveweave_numerics::tree::growth::{Growth, GrowthErrors, GrowthMeasures, HeapsFit, Survival};
 
-use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves, survival_curve};
 use crate::Figure;
 use crate::features::tree::section::figures::{arcsine_guide, ratio_points};
 use crate::lines::heading;
@@ -12,10 +12,10 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, estimate};
 
 const CHOICE_BINS: usize = 20;
-/// With fewer steps, the bins of the choice among children are mostly noise.
+/// The fewest steps for which the choice among children is drawn. With fewer it is mostly noise.
 const FEWEST_CHOICES: u64 = 400;
 
-/// The laws of growth, in the order of the chess innovation paper. `unit` is what the tree counts.
+/// Draws the laws of growth in the chess innovation paper's order. `unit` is what the tree counts.
 pub fn laws(growth: &Growth, unit: &str) -> Vec<Figure> {
     let games = [NamedGrowth { name: &heading(unit), growth }];
     vec![
@@ -53,7 +53,7 @@ fn heaps_guide(fit: HeapsFit) -> Option<Series> {
     let line = fit.line?;
     let last_decade = [fit.games as f64 / 10.0, fit.games as f64];
     let ends = last_decade.map(|games| (games, (line.intercept + line.slope * games.ln()).exp()));
-    Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).unlisted())
+    Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).without_legend())
 }
 
 fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
@@ -73,12 +73,8 @@ fn crossovers(games: &[NamedGrowth], unit: &str) -> Figure {
 fn innovation(games: &[NamedGrowth], unit: &str) -> Figure {
     let caption = "The chance falls as a power of how often the same moves were played before. \
                    (Chess innovation paper, figure 3a.)";
-    Figure::plot(
-        "innovation",
-        "The chance of a new branch",
-        caption,
-        plots::innovation(games, unit),
-    )
+    let plot = plots::innovation(games, unit);
+    Figure::plot("innovation", "The chance of a new branch", caption, plot)
 }
 
 fn preference(measures: &GrowthMeasures, unit: &str) -> Figure {
@@ -99,7 +95,7 @@ fn preference(measures: &GrowthMeasures, unit: &str) -> Figure {
     Figure::plot("preference", "Preference for popular moves", caption, plot)
 }
 
-/// The density of the chosen child's share, over the steps from parents of one size.
+/// Returns the density of the chosen child's share of games, over parents of one fixed size.
 fn child_choice(children_taken: &Histogram) -> Option<Series> {
     let all_steps = children_taken.total();
     if all_steps < FEWEST_CHOICES {
@@ -130,12 +126,8 @@ fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
         "The more {unit}s the tree has, the later a {unit} leaves it. \
                    (Chess innovation paper, figure 3c.)"
     );
-    Figure::plot(
-        "survival-branching",
-        format!("How long {unit}s follow known paths"),
-        caption,
-        plot,
-    )
+    let title = format!("How long {unit}s follow known paths");
+    Figure::plot("survival-branching", title, caption, plot)
 }
 
 fn length_survival(growth: &Growth, unit: &str) -> Figure {
@@ -149,7 +141,7 @@ fn length_survival(growth: &Growth, unit: &str) -> Figure {
     Figure::plot("survival-length", format!("How long {unit}s last"), caption, plot)
 }
 
-/// A curve for the first so many games, for each such number.
+/// Plots a survival curve for the first n games, for each n that was measured.
 fn survival_plot(
     measures: &GrowthMeasures,
     unit: &str,
@@ -166,18 +158,11 @@ fn survival_plot(
     Plot::new(x, y).with(curves)
 }
 
-/// The share of the games that go beyond each depth. The rare deepest would stretch the axis.
+/// Returns the share of games beyond each depth. The deepest 0.1% would stretch the axis.
 fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
     let deepest_drawn = depths.quantile(0.999).unwrap_or(0);
-    let total = depths.total();
-
-    let mut left = total;
-    let mut points = Vec::new();
-    for (depth, games) in depths.iter().take_while(|&(depth, _)| depth <= deepest_drawn) {
-        left -= games;
-        points.push((depth as f64, left as f64 / total as f64));
-    }
-    points
+    let drawn = survival_curve(depths, 0).into_iter().filter(|&(depth, _)| depth <= deepest_drawn);
+    drawn.map(|(depth, share)| (depth as f64, share)).collect()
 }
 
 fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> Series {

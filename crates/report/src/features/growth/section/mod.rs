@@ -1,30 +1,30 @@
-//! How the tree grew.
+//! The findings and the page section on how an opening tree grew.
 
 mod first_games;
 mod law_figures;
 pub(crate) mod plots;
 
-pub use law_figures::laws;
 use moveweave_numerics::Estimate;
 use moveweave_numerics::fit::FallingRate;
 use moveweave_numerics::tree::growth::{Growth, Saturation};
-use moveweave_openings::{GrowthHistory, Innovation, Lines, YearDiversity};
-use moveweave_rules::{GameKind, GameMoves, line_text};
+use moveweave_openings::{GrowthHistory, Lines, YearDiversity};
 
-use crate::captions::has_enough;
+pub use self::law_figures::laws;
+use crate::captions::require_games;
+use crate::features::novelties::{listing_rule, novelty_card};
 use crate::lines::{count_of, unit};
 use crate::plot::{Axis, Plot, Series};
-use crate::words::{count, estimate, game_date, game_players, number, percent};
-use crate::{Card, Figure, Finding, PageSection};
+use crate::words::{count, estimate, number, percent};
+use crate::{Figure, PageSection, ReportFinding};
 
 const FEWEST_GAMES_FOR_LAWS: u64 = 100;
-/// A plot by year leaves out years with fewer games, and needs so many years.
+/// The fewest games that a year needs in order to appear in a plot by year.
 const FEWEST_GAMES_A_YEAR: usize = 30;
 const FEWEST_YEARS: usize = 3;
 const INTERVALS: &str = "The 95% intervals allow for one player's games being alike.";
 
-/// `unit` is what the tree counts, such as `game`.
-pub fn findings(growth: &Growth, unit: &str) -> Vec<Finding> {
+/// Returns the findings on the laws of growth. `unit` is what the tree counts, such as `game`.
+pub fn findings(growth: &Growth, unit: &str) -> Vec<ReportFinding> {
     let innovation = growth.innovation.map(|fit| innovation_finding(fit, growth.errors.nu, unit));
     let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth));
     [innovation, saturation].into_iter().flatten().collect()
@@ -41,14 +41,12 @@ pub fn section(lines: &Lines, history: &GrowthHistory, remark: &str) -> PageSect
     ));
 
     let games = growth.measures.games as u64;
-    if !has_enough(&mut section, games, FEWEST_GAMES_FOR_LAWS, "the laws of growth") {
+    if !require_games(&mut section, games, FEWEST_GAMES_FOR_LAWS, "the laws of growth") {
         return section;
     }
 
     section.figure(first_games::figure(lines, history));
-    for figure in laws(growth, unit) {
-        section.figure(figure);
-    }
+    section.add_figures(laws(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
         section.note("Too few games share their openings to fit both ν and B.");
     }
@@ -76,42 +74,7 @@ pub fn novelty_remark(lines: &Lines, history: &GrowthHistory) -> String {
     )
 }
 
-/// Says which novelties are listed as the most followed.
-pub fn listing_rule(lines: &Lines, history: &GrowthHistory) -> String {
-    let predecessors = count_of(lines.line_kind(), history.fewest_predecessors);
-    format!("in positions that at least {predecessors} had reached before")
-}
-
-/// A novelty's line, with the new move last, as the tree has it.
-pub fn novelty_play<'a>(lines: &'a Lines, innovation: &Innovation) -> GameMoves<'a> {
-    let moves = &lines.moves(innovation.line)[..=innovation.novelty.depth as usize];
-    GameMoves::from_start(lines.kind(), moves)
-}
-
-/// The player who made the new move.
-pub fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
-    let side = GameMoves::from_start(lines.kind(), &[]).mover(innovation.novelty.depth as usize);
-    lines.player(innovation.line, side)
-}
-
-/// `6.Be3`, `6...a6` or `R14 at move 7`
-pub fn last_move_text(play: GameMoves<'_>) -> String {
-    let line = line_text(play.kind, play.moves);
-    let last = line.rsplit(' ').next().unwrap_or_default();
-    let index = play.moves.len() - 1;
-
-    match play.kind {
-        // In a line, White's moves have their number already.
-        GameKind::Chess if index.is_multiple_of(2) => last.into(),
-        GameKind::Chess => format!("{}...{last}", index / 2 + 1),
-        GameKind::Go { .. } if play.kind.is_pass(play.moves[index]) => {
-            format!("no reply at move {}", index + 1)
-        }
-        GameKind::Go { .. } => format!("{last} at move {}", index + 1),
-    }
-}
-
-fn innovation_finding(fit: FallingRate, error: Option<f64>, unit: &str) -> Finding {
+fn innovation_finding(fit: FallingRate, error: Option<f64>, unit: &str) -> ReportFinding {
     let mut examples = format!("{} {unit}s after 10 earlier ones", odds(fit.at(10.0)));
     if fit.to >= 1000 {
         examples += &format!(", and {} after 1,000", odds(fit.at(1000.0)));
@@ -120,15 +83,15 @@ fn innovation_finding(fit: FallingRate, error: Option<f64>, unit: &str) -> Findi
     let nu = estimate(fit.exponent, error);
     let text =
         format!("The better known an opening, the rarer a new move in it: {examples} (ν = {nu}).");
-    Finding::new(text).beside("Chess innovation paper: ν = 0.88.")
+    ReportFinding::new(text).with_paper("Chess innovation paper: ν = 0.88.")
 }
 
-/// `1 in 250`
+/// Formats a probability as odds, such as `1 in 250`.
 fn odds(chance: f64) -> String {
     format!("1 in {}", number(chance.recip().round() as u64))
 }
 
-fn saturation_finding(fit: Saturation, growth: &Growth) -> Finding {
+fn saturation_finding(fit: Saturation, growth: &Growth) -> ReportFinding {
     let b = estimate(fit.b, growth.errors.b);
     let deepest = fit.deepest;
     let [first, last] = [1, deepest].map(|depth| growth.heaps[depth - 1].exponent());
@@ -137,7 +100,7 @@ fn saturation_finding(fit: Saturation, growth: &Growth) -> Finding {
         "New openings keep appearing, as new words do in a text (Heaps' law){rise} (B = {b}, \
          plies 1 to {deepest})."
     );
-    Finding::new(text).beside("Chess innovation paper: B = 0.85.")
+    ReportFinding::new(text).with_paper("Chess innovation paper: B = 0.85.")
 }
 
 fn novelty_by_year(history: &GrowthHistory, unit: &str) -> Figure {
@@ -191,18 +154,4 @@ fn novelties_gallery(lines: &Lines, history: &GrowthHistory) -> Figure {
         listing_rule(lines, history)
     );
     Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180)
-}
-
-pub(crate) fn novelty_card(lines: &Lines, innovation: &Innovation) -> Card {
-    let play = novelty_play(lines, innovation);
-    let game = lines.game(innovation.line);
-    let followers = number(innovation.novelty.followers);
-
-    let label = [
-        format!("{}, followed by {followers}", last_move_text(play)),
-        game_players(&lines.selection, game),
-        game_date(&lines.selection, game),
-    ];
-    let doubt = (!innovation.is_certain).then(|| "The dates cannot tell if it was first".into());
-    crate::lines::card(lines.line_kind(), play.moves, label.into_iter().chain(doubt))
 }

@@ -1,7 +1,8 @@
-//! The plots that show real games alone, or with a model drawn over them.
+//! The plots of growth that show real games, either alone or with a model drawn over them.
 
 use std::collections::BTreeMap;
 
+use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::growth::Growth;
 
 use crate::lines::heading;
@@ -21,7 +22,7 @@ pub struct NamedGrowth<'a> {
 /// The number of vertices at one depth, against the games that have reached it.
 pub struct HeapsCurve {
     pub depth: usize,
-    /// Each depth has the same one in every plot.
+    /// The plot style, which is the same for one depth in every plot.
     pub style: usize,
     pub points: Vec<(f64, f64)>,
 }
@@ -43,28 +44,28 @@ pub fn heaps_curves(growth: &Growth) -> Vec<HeapsCurve> {
     curves
 }
 
-/// The Heaps exponent by depth.
+/// Plots the Heaps exponent against depth.
 pub fn exponents(trees: &[NamedGrowth]) -> Plot {
     let x = Axis::whole("Depth in plies, d").starting_at(0.0);
     let y = Axis::linear("Heaps exponent, λ").between(0.0, 1.05);
     overlay(Plot::new(x, y), trees, exponent_points, saturation_guide)
 }
 
-/// The crossover against the Heaps exponent.
+/// Plots the crossover, where Heaps' law sets in, against the Heaps exponent.
 pub fn crossovers(trees: &[NamedGrowth], unit: &str) -> Plot {
     let x = Axis::linear("Heaps exponent, λ");
     let y = Axis::log(format!("Crossover in {unit}s, t*"));
     overlay(Plot::new(x, y), trees, crossover_points, crossover_guide)
 }
 
-/// The chance of a new move, by how often the position was seen.
+/// Plots the chance of a new move against how often the position had been seen.
 pub fn innovation(trees: &[NamedGrowth], unit: &str) -> Plot {
     let x = Axis::log(format!("Earlier {unit}s with the same moves, n"));
     let y = Axis::log("Chance of a new move, p(n)");
     overlay(Plot::new(x, y), trees, innovation_points, innovation_guide)
 }
 
-/// One plot for several trees: the points of each, and its fit. The second fit is dotted.
+/// Adds the points and the fit of each tree to one plot. Fits after the first are dotted.
 fn overlay(
     mut plot: Plot,
     trees: &[NamedGrowth],
@@ -73,9 +74,7 @@ fn overlay(
 ) -> Plot {
     for (style, &tree) in trees.iter().enumerate() {
         plot = plot.with([Series::points(tree.name, style, points(tree.growth))]);
-        if let Some(guide) = guide(tree) {
-            plot = plot.with([if style == 0 { guide } else { guide.dotted() }]);
-        }
+        plot = plot.with(guide(tree).map(|guide| if style == 0 { guide } else { guide.dotted() }));
     }
     plot
 }
@@ -108,16 +107,16 @@ fn crossover_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> 
     Some(Series::guide(label, ends))
 }
 
-/// The games that went on from vertices seen about equally often.
+/// The counts of games that left vertices which had been seen about equally often.
 #[derive(Default)]
 struct InnovationBin {
     games: f64,
     new_branches: f64,
-    /// Over the games, the logarithm of how often their vertex had been seen.
+    /// The sum over the games of the logarithm of how often their vertex had been seen.
     sum_of_logs: f64,
 }
 
-/// A point for each doubling of the times seen, at their geometric mean.
+/// Returns the chance of a new move for each doubling of times seen, at their geometric mean.
 fn innovation_points(growth: &Growth) -> Vec<(f64, f64)> {
     let mut bins = BTreeMap::<u32, InnovationBin>::new();
     for (seen, games, new_branches) in growth.measures.innovation() {
@@ -142,4 +141,16 @@ fn innovation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series>
     let nu = estimate(fit.exponent, growth.errors.nu);
     let label = format!("{name}: ν = {nu}, from {} to {}", fit.from, number(fit.to));
     Some(Series::guide(label, ends))
+}
+
+/// Returns each depth with the share of games that go deeper. `beyond` more games never stop.
+pub fn survival_curve(depths: &Histogram, beyond: u64) -> Vec<(u64, f64)> {
+    let total = depths.total() + beyond;
+    let mut left = total;
+    let mut curve = Vec::new();
+    for (depth, games) in depths.iter() {
+        left -= games;
+        curve.push((depth, left as f64 / total as f64));
+    }
+    curve
 }

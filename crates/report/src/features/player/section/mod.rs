@@ -1,42 +1,38 @@
-//! One player's repertoire: what goes well, what goes badly, and where it leaves the reference.
+//! The page section on a player's best and worst openings, and where they leave the reference.
 
-mod choices;
-mod exits;
+pub(super) mod departures;
+pub(super) mod repertoire;
 mod words;
 
-pub use choices::grid as choices_grid;
-pub use exits::grid as exits_grid;
-use moveweave_openings::{FEWEST_JUDGED, OpeningReview, Repertoire, ScoreSummary};
+use moveweave_openings::{FEWEST_JUDGED, LineKind, OpeningReview, Repertoire, ScoreSummary};
 use moveweave_rules::Color;
 
-use self::choices::Verdict;
+use self::repertoire::WorstOrBest;
 use crate::lines::{plural, side_phrase, sides};
 use crate::words::{count, list, number, percent};
-use crate::{Finding, PageSection};
+use crate::{PageSection, ReportFinding};
 
-/// `name` is the player's as the user gave it, if the review is of a player.
-pub fn findings(name: Option<&str>, review: &OpeningReview) -> Vec<Finding> {
+/// Returns a review's findings. `name` is the player's name as the user gave it, if any.
+pub fn findings(name: Option<&str>, review: &OpeningReview) -> Vec<ReportFinding> {
     let mut findings = Vec::new();
     if let Some((name, repertoire)) = name.zip(review.repertoire.as_ref()) {
         findings.push(overall_finding(name, review, repertoire));
-        for verdict in Verdict::BOTH {
-            findings.extend(choices::findings(&review.plays, repertoire, verdict));
-        }
+        findings.extend(repertoire::findings(&review.plays, repertoire));
     }
-    findings.extend(exits::finding(review));
+    findings.extend(departures::finding(review));
     findings
 }
 
-/// `joseki` is the same review of the games' corners.
+/// Returns the section on a review of `openings`. `joseki` reviews the same games' corners.
 pub fn section(
     name: Option<&str>,
     openings: &OpeningReview,
     joseki: Option<&OpeningReview>,
 ) -> PageSection {
     let mut all = findings(name, openings);
-    if let Some(review @ OpeningReview { plays, repertoire: Some(repertoire), .. }) = joseki {
-        all.extend(Verdict::BOTH.map(|it| choices::findings(plays, repertoire, it)).concat());
-        all.extend(exits::finding(review));
+    if let Some(review @ OpeningReview { repertoire: Some(repertoire), .. }) = joseki {
+        all.extend(repertoire::findings(&review.plays, repertoire));
+        all.extend(departures::finding(review));
     }
 
     let title =
@@ -69,36 +65,31 @@ fn how_to_read() -> String {
 }
 
 fn add_review(section: &mut PageSection, review: &OpeningReview) {
-    let plays = &review.plays;
-    let Some(repertoire) = &review.repertoire else { return exits::add_to(section, review) };
+    let lines = &review.plays;
+    let Some(repertoire) = &review.repertoire else { return departures::add_to(section, review) };
 
-    for verdict in Verdict::BOTH {
-        section.figure(choices::gallery(plays, repertoire, verdict));
-    }
+    section.add_figures(WorstOrBest::BOTH.map(|end| repertoire::gallery(lines, repertoire, end)));
     if repertoire.worst.is_empty() && repertoire.best.is_empty() {
-        let lines = plural(plays.line_kind());
+        let noun = plural(lines.line_kind());
         section.note(match repertoire.choices[..] {
-            [] => format!("Too few games share their {lines} to name the best and the worst."),
-            _ => format!("None of the {lines} goes better or worse than the others."),
+            [] => format!("Too few games share their {noun} to name the best and the worst."),
+            _ => format!("None of the {noun} goes better or worse than the others."),
         });
     }
-    exits::add_to(section, review);
+    departures::add_to(section, review);
 
-    for side in sides(plays.line_kind()) {
-        let title = format!("Most played {}", side_phrase(plays.line_kind(), side));
-        section.grid(title, choices_grid(plays, choices::most_played(repertoire, side)));
+    for side in sides(lines.line_kind()) {
+        let title = format!("Most played {}", side_phrase(lines.line_kind(), side));
+        let most_played = repertoire::most_played(repertoire, side);
+        section.text_table(title, repertoire::text_table(lines, most_played));
     }
 }
 
-fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) -> Finding {
+fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) -> ReportFinding {
     let kind = review.plays.line_kind();
     let scored = sides(kind).into_iter().filter(|&side| repertoire.total(side).finished > 0);
-    let scores: Vec<_> = scored
-        .map(|side| {
-            let total = repertoire.total(side);
-            format!("{} {} ({})", percent(total.score), side_phrase(kind, side), basis(total))
-        })
-        .collect();
+    let scores: Vec<_> =
+        scored.map(|side| total_text(kind, side, repertoire.total(side))).collect();
 
     let mut text = match scores[..] {
         [] => format!("No game of {name} has a result."),
@@ -112,14 +103,14 @@ fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) 
             number(games)
         );
     }
-    Finding::new(text).leading()
+    ReportFinding::new(text).with_own_headline()
 }
 
-/// `120 games; ratings and colour predict 48%`
-fn basis(total: ScoreSummary) -> String {
-    let games = count(total.games, "game");
-    if 2 * total.rated < total.finished {
-        return games;
+/// Formats a side's score, as in `52% as white (120 games; ratings and colour predict 48%)`.
+fn total_text(kind: LineKind, side: Color, total: ScoreSummary) -> String {
+    let mut basis = count(total.games, "game");
+    if 2 * total.rated >= total.finished {
+        basis += &format!("; ratings and colour predict {}", percent(total.predicted));
     }
-    format!("{games}; ratings and colour predict {}", percent(total.predicted))
+    format!("{} {} ({basis})", percent(total.score), side_phrase(kind, side))
 }

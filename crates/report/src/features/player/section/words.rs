@@ -1,4 +1,4 @@
-//! How a position of a review, its results and its games are put.
+//! Formats the positions of a review, with their scores and their games.
 
 use std::cmp::Reverse;
 
@@ -9,12 +9,12 @@ use crate::gains;
 use crate::words::{count, game_source, game_title, opening_name, percent};
 
 const GAMES_LISTED: usize = 8;
-/// A larger handicap nearly always lies on the star points.
+/// The most setup stones that are listed. A larger handicap nearly always lies on star points.
 const STONES_NAMED: usize = 3;
 
-/// `1.e4 c5`, or `2 stones (Q16 D4), then R14 O17`
-pub fn line(plays: &Lines, place: LinePly) -> String {
-    let play = plays.until(place);
+/// Formats the moves up to `place`, as in `1.e4 c5` or `2 stones (Q16 D4), then R14 O17`.
+pub fn line(lines: &Lines, place: LinePly) -> String {
+    let play = lines.until(place);
     let moves = line_text(play.kind, play.moves);
     match (start_of(play), &moves[..]) {
         (None, "") => "the start".into(),
@@ -34,17 +34,17 @@ fn start_of(play: GameMoves<'_>) -> Option<String> {
     (play.first_player != play.kind.first_player()).then(|| "White first".into())
 }
 
-pub fn name(plays: &Lines, place: LinePly) -> Option<String> {
-    opening_name(plays.kind(), plays.until(place).moves)
+pub fn name(lines: &Lines, place: LinePly) -> Option<String> {
+    opening_name(lines.kind(), lines.until(place).moves)
 }
 
-/// The line with its name, if it has one.
-pub fn title(plays: &Lines, place: LinePly) -> String {
-    let name = name(plays, place).map(|name| format!(" ({name})"));
-    line(plays, place) + &name.unwrap_or_default()
+/// Formats the moves up to `place`, followed by the opening's name if it has one.
+pub fn title(lines: &Lines, place: LinePly) -> String {
+    let name = name(lines, place).map(|name| format!(" ({name})"));
+    line(lines, place) + &name.unwrap_or_default()
 }
 
-/// `38% in 52 games, where 51% was expected`
+/// Formats a score, as in `38% in 52 games, where 51% was expected`.
 pub fn score(standing: ScoreSummary) -> String {
     if standing.finished == 0 {
         return format!("{} without a result", count(standing.games, "game"));
@@ -57,27 +57,27 @@ pub fn score(standing: ScoreSummary) -> String {
     )
 }
 
-/// `−4.4% (−12.3% to +3.5%)`
+/// Formats a score's gain with its interval, as in `−4.4% (−12.3% to +3.5%)`.
 pub fn gain(standing: ScoreSummary) -> String {
     let gain = standing.gain;
     gains::with_interval(gain.value, gain.low, gain.high)
 }
 
-/// The latest few, each with how it went for `side` and where it is.
-pub fn games(plays: &Lines, places: &[LinePly], side: Color) -> Vec<String> {
+/// Lists the latest few games at `places`, each with its result for `side` and its file.
+pub fn games(lines: &Lines, places: &[LinePly], side: Color) -> Vec<String> {
     let mut latest: Vec<_> = places.iter().map(|place| place.line).collect();
-    latest.sort_by_key(|&play| (plays.facts(play).date.is_none(), Reverse(plays.precedence(play))));
-    latest.dedup_by_key(|play| plays.game(*play));
+    latest.sort_by_key(|&line| (lines.facts(line).date.is_none(), Reverse(lines.precedence(line))));
+    latest.dedup_by_key(|line| lines.game(*line));
 
-    let listed = latest.into_iter().take(GAMES_LISTED).map(|play| {
-        let outcome = match plays.winner(play).map(|winner| winner.color()) {
+    let listed = latest.into_iter().take(GAMES_LISTED).map(|line| {
+        let outcome = match lines.winner(line).map(|winner| winner.color()) {
             None => "no result",
             Some(None) => "drawn",
             Some(Some(winner)) if winner == side => "won",
             Some(Some(_)) => "lost",
         };
-        let selection = &plays.selection;
-        let game = plays.game(play);
+        let selection = &lines.selection;
+        let game = lines.game(line);
         format!("{}: {outcome} ({})", game_title(selection, game), game_source(selection, game))
     });
     listed.collect()

@@ -1,25 +1,24 @@
-//! The likeliest moves of one position.
+//! The page section on the likeliest moves of one position.
 
 use moveweave_engines::predict::{MoveProbability, PredictorModel};
 use moveweave_rules::{Game, GameKind, GameMoves, Move, Position, go, line_text};
 
-use super::chance_text;
 use crate::diagram::Diagram;
-use crate::words::color_title;
-use crate::{Card, Figure, Finding, PageSection, TextTable};
+use crate::words::{color_title, percent};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
-/// More arrows hide a chess board.
+/// The most arrows on a chess board. More would hide the position.
 const MOST_ARROWS: usize = 6;
-/// They mark the likeliest points on a board of text, and cannot be taken for stones.
+/// The letters that mark the likeliest points on a text board. None looks like a stone.
 const LETTERS: &str = "abcdefghijklmnpqrstuvw";
 
-/// What a model expects after the last move of a game.
+/// A model's probabilities for the next move after the last move of a game.
 pub struct PositionForecast {
     game: Game,
     pub position: Position,
-    /// The likeliest first.
+    /// The moves with their probabilities, sorted likeliest first.
     pub chances: Vec<MoveProbability>,
-    /// How many of them are shown.
+    /// The number of moves that are shown.
     top: usize,
 }
 
@@ -34,7 +33,7 @@ impl PositionForecast {
     }
 
     pub fn title(&self) -> String {
-        /// A longer line is no title.
+        /// The most plies that a title spells out.
         const MOST_NAMED: usize = 16;
 
         let GameMoves { kind, moves, .. } = self.game.play();
@@ -46,9 +45,9 @@ impl PositionForecast {
         }
     }
 
-    pub fn finding(&self) -> Finding {
+    pub fn finding(&self) -> ReportFinding {
         let side = color_title(self.position.to_move());
-        Finding::new(match self.chances.first() {
+        ReportFinding::new(match self.chances.first() {
             Some(best) => format!(
                 "{side}'s likeliest move is {}, with {}.",
                 self.position.notation(best.mv),
@@ -58,7 +57,7 @@ impl PositionForecast {
         })
     }
 
-    /// In Go with a letter on each of the likeliest points.
+    /// Returns the board as text. In Go, each of the likeliest points has a letter.
     pub fn board_text(&self) -> String {
         self.position.with_coordinates(|x, y| {
             let point = go::point(x, y);
@@ -70,7 +69,7 @@ impl PositionForecast {
         LETTERS.chars().zip(self.shown()).filter(|_| self.game.kind != GameKind::Chess)
     }
 
-    pub fn grid(&self) -> TextTable {
+    pub fn text_table(&self) -> TextTable {
         let rows = self
             .shown()
             .iter()
@@ -78,26 +77,41 @@ impl PositionForecast {
         TextTable::new(&["Move", "Chance"], rows)
     }
 
-    /// With the letters of [`Self::board_text`].
-    pub fn lettered_grid(&self) -> TextTable {
+    /// Returns the table of likeliest moves, with the letters of [`Self::board_text`].
+    pub fn lettered_text_table(&self) -> TextTable {
         let letters = self.lettered().map(|(letter, _)| Some(letter.into()));
         let cells = letters.chain(std::iter::repeat(None)).take(self.shown().len());
-        self.grid().with_column("Mark", cells)
+        self.text_table().with_column("Mark", cells)
     }
 
     pub fn section(&self) -> PageSection {
         let mut section = PageSection::new("moves", "The likeliest moves", vec![self.finding()]);
         let diagram = board(self.game.play(), self.shown(), None);
-        let card = Card::new(diagram, [super::how_to_read(self.game.kind).into()]);
+        let card = BoardCard::new(diagram, [how_to_read(self.game.kind).into()]);
         section.figure(Figure::board("likeliest-moves", self.title(), card));
-        section.grid_beside_figure("What players would choose", self.grid());
+        section.text_table_beside_figure("What players would choose", self.text_table());
         section.tables.push("moves");
         section
     }
 }
 
-/// With as many of these moves as the board has room for.
+/// Draws the position after `play`, with as many of `chances` as the board has room for.
 pub fn board(play: GameMoves<'_>, chances: &[MoveProbability], played: Option<Move>) -> Diagram {
     let most = if play.kind == GameKind::Chess { MOST_ARROWS } else { usize::MAX };
     Diagram::of_forecast(play, &chances[..chances.len().min(most)], played)
+}
+
+/// Formats a move's probability. It is never shown as 0, since every legal move has some.
+pub(super) fn chance_text(chance: &MoveProbability) -> String {
+    if chance.probability < 1e-4 { "<0.01%".into() } else { percent(chance.probability.into()) }
+}
+
+/// Returns the sentence of a caption that explains the marks of the likeliest moves.
+pub(super) fn how_to_read(kind: GameKind) -> &'static str {
+    match kind {
+        GameKind::Go { .. } => {
+            "A number is a move's chance in percent; a ring marks the last move."
+        }
+        GameKind::Chess => "A number is a move's chance in percent; the last move is yellow.",
+    }
 }

@@ -1,26 +1,25 @@
-//! How expected the moves of some games were, and where they left the usual path.
+//! The page section on how expected the moves of some games were, and which were unusual.
 
 use moveweave_engines::predict::{DEPARTURE_TAIL, PredictedGames, PredictedMove, Prediction};
 use moveweave_rules::{Color, GameKind, Position};
 use moveweave_store::GameId;
 
-use super::chance_text;
-use super::forecast::board;
+use super::forecast::{board, chance_text, how_to_read};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{color_title, count, game_title, number, percent};
-use crate::{Card, Figure, Finding, PageSection, TextTable};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
-/// The games that have a plot and boards of their own.
+/// The most games that get a plot and boards of their own.
 const GAMES_DRAWN: usize = 5;
 const DEPARTURES_DRAWN: usize = 6;
 const MOVES_A_BOARD: usize = 3;
 const GAMES_LISTED: usize = 30;
-/// The lowest chance on a plot, in percent.
+/// The lowest probability on a plot, in percent.
 const PLOT_FLOOR: f64 = 0.01;
 
-pub fn findings(review: &PredictedGames) -> Vec<Finding> {
+pub fn findings(review: &PredictedGames) -> Vec<ReportFinding> {
     if review.accuracy().is_none() {
-        return vec![Finding::new(
+        return vec![ReportFinding::new(
             "There is no move to predict: the games have none, or --moves-by chose none. \
              --ply 0 asks about a position that is set up.",
         )];
@@ -60,7 +59,7 @@ pub fn findings(review: &PredictedGames) -> Vec<Finding> {
         )),
         (Some(_), None) => {}
     }
-    findings.into_iter().map(Finding::new).collect()
+    findings.into_iter().map(ReportFinding::new).collect()
 }
 
 fn accuracy_text(moves: &[&PredictedMove]) -> Option<String> {
@@ -72,10 +71,12 @@ fn accuracy_text(moves: &[&PredictedMove]) -> Option<String> {
 pub fn section(review: &PredictedGames) -> PageSection {
     let mut section = PageSection::new("games", "How expected the moves were", findings(review));
     for game in games_with_moves(review).take(GAMES_DRAWN) {
+        let game_number = review.selection.index_of(game).map_or(0, |index| index + 1);
         section.heading(game_title(&review.selection, game));
-        section.figure(chances_by_ply(review, game));
-        section.grid_beside_figure("Its first departures", departures_grid(review, game, 10));
-        section.figure(departures_gallery(review, game));
+        section.figure(chances_by_ply(review, game, game_number));
+        let departures = departures_text_table(review, game, 10);
+        section.text_table_beside_figure("Its first departures", departures);
+        section.figure(departures_gallery(review, game, game_number));
     }
 
     let games = games_with_moves(review).count();
@@ -86,7 +87,7 @@ pub fn section(review: &PredictedGames) -> PageSection {
         ));
     }
     if games > 1 {
-        section.grid("Game by game", games_grid(review, GAMES_LISTED));
+        section.text_table("Game by game", games_text_table(review, GAMES_LISTED));
     }
     section.tables.extend(["games", "plies"]);
     section
@@ -96,11 +97,11 @@ pub fn games_with_moves(review: &PredictedGames) -> impl Iterator<Item = GameId>
     review.moves.iter().filter(|(_, moves)| !moves.is_empty()).map(|(game, _)| game)
 }
 
-pub fn games_grid(review: &PredictedGames, most: usize) -> TextTable {
+pub fn games_text_table(review: &PredictedGames, most: usize) -> TextTable {
     let rows = games_with_moves(review).take(most).map(|game| {
         let moves = &review.moves[game];
         let first =
-            review.departures(game).next().map(|reviewed| Described::new(review, game, reviewed));
+            review.departures(game).next().map(|reviewed| NotatedMove::new(review, game, reviewed));
         [
             game_title(&review.selection, game),
             number(moves.len()),
@@ -116,40 +117,39 @@ pub fn games_grid(review: &PredictedGames, most: usize) -> TextTable {
         .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
 }
 
-pub fn departures_grid(review: &PredictedGames, game: GameId, most: usize) -> TextTable {
+pub fn departures_text_table(review: &PredictedGames, game: GameId, most: usize) -> TextTable {
     let rows = review.departures(game).take(most).map(|reviewed| {
-        let described = Described::new(review, game, reviewed);
+        let notated = NotatedMove::new(review, game, reviewed);
         [
-            color_title(described.side).into(),
-            format!("{} ({})", described.numbered(), chance_text(&reviewed.played)),
-            format!("{} ({})", described.likeliest, chance_text(&reviewed.likeliest)),
+            color_title(notated.side).into(),
+            format!("{} ({})", notated.numbered(), chance_text(&reviewed.played)),
+            format!("{} ({})", notated.likeliest, chance_text(&reviewed.likeliest)),
         ]
     });
     TextTable::new(&["Side", "Played", "Expected"], rows)
 }
 
-fn chances_by_ply(review: &PredictedGames, game: GameId) -> Figure {
+fn chances_by_ply(review: &PredictedGames, game: GameId, game_number: usize) -> Figure {
     let play = review.selection.play(game);
-    let series = [Color::Black, Color::White].into_iter().filter_map(|side| {
+    let series = [Color::Black, Color::White].map(|side| {
         let moves = review.moves[game].iter();
         let own = moves.filter(|reviewed| play.mover(reviewed.index as usize) == side);
         let points = own.map(|reviewed| {
             (reviewed.ply().into(), PLOT_FLOOR.max(100.0 * f64::from(reviewed.played.probability)))
         });
-        let points: Vec<_> = points.collect();
-        (!points.is_empty()).then(|| Series::points(color_title(side), side as usize, points))
+        Series::points(color_title(side), side as usize, points)
     });
 
     let y = Axis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);
     Figure::plot(
-        format!("chances-{}", game_number(review, game)),
+        format!("chances-{game_number}"),
         "The chance of each move",
         format!("A low point is a surprise. Those under {PLOT_FLOOR}% are drawn at that."),
         Plot::new(Axis::whole("Ply"), y).with(series),
     )
 }
 
-fn departures_gallery(review: &PredictedGames, game: GameId) -> Figure {
+fn departures_gallery(review: &PredictedGames, game: GameId, game_number: usize) -> Figure {
     let mut departures: Vec<_> = review.departures(game).collect();
     departures.sort_by(|a, b| a.tail.total_cmp(&b.tail));
     departures.truncate(DEPARTURES_DRAWN);
@@ -159,27 +159,21 @@ fn departures_gallery(review: &PredictedGames, game: GameId) -> Figure {
         let before = review.play_before(game, reviewed);
         let mut chances = review.model.forecast(before);
         chances.truncate(MOVES_A_BOARD);
-        let described = Described::new(review, game, reviewed);
+        let notated = NotatedMove::new(review, game, reviewed);
         let lines = [
-            format!("{} played {}", color_title(described.side), described.numbered()),
-            format!("in place of {}", described.likeliest),
+            format!("{} played {}", color_title(notated.side), notated.numbered()),
+            format!("in place of {}", notated.likeliest),
         ];
-        Card::new(board(before, &chances, Some(reviewed.played.mv)), lines)
+        BoardCard::new(board(before, &chances, Some(reviewed.played.mv)), lines)
     });
 
-    let caption =
-        format!("What was played is blue. {}", super::how_to_read(review.selection.kind()));
-    Figure::gallery(
-        format!("departures-{}", game_number(review, game)),
-        "The greatest departures",
-        caption,
-        cards,
-    )
-    .sized(300)
+    let caption = format!("What was played is blue. {}", how_to_read(review.selection.kind()));
+    let id = format!("departures-{game_number}");
+    Figure::gallery(id, "The greatest departures", caption, cards).sized(300)
 }
 
-/// A move and the likeliest one, as players write them.
-struct Described {
+/// A played move and the model's likeliest move, both as players write them.
+struct NotatedMove {
     kind: GameKind,
     ply: u32,
     side: Color,
@@ -187,7 +181,7 @@ struct Described {
     likeliest: String,
 }
 
-impl Described {
+impl NotatedMove {
     fn new(review: &PredictedGames, game: GameId, reviewed: &PredictedMove) -> Self {
         let position = Position::after(review.play_before(game, reviewed));
         Self {
@@ -199,7 +193,7 @@ impl Described {
         }
     }
 
-    /// `17. Q16`, `9.Nf3` or `9...Nf6`
+    /// Formats the played move with its number: `17. Q16`, `9.Nf3` or `9...Nf6`.
     fn numbered(&self) -> String {
         let Self { ply, played, .. } = self;
         match (self.kind, self.side) {
@@ -208,9 +202,4 @@ impl Described {
             (GameKind::Chess, Color::Black) => format!("{}...{played}", ply / 2),
         }
     }
-}
-
-/// Returns a game's number among the reviewed games, from 1.
-fn game_number(review: &PredictedGames, game: GameId) -> usize {
-    review.selection.index_of(game).map_or(0, |index| index + 1)
 }

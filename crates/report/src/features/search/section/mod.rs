@@ -1,6 +1,6 @@
-//! Where something was played, and what came next.
+//! The page sections of a search: what was played next, in which years, and in which games.
 
-mod sought;
+mod target;
 
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
@@ -12,15 +12,15 @@ use crate::plot::{Axis, Plot, Series};
 use crate::words::{
     color_title, count, game_date, game_players, number, opening_name, percent, shortened,
 };
-use crate::{Card, Figure, Finding, PageSection, TextTable, gains};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
-pub use self::sought::SearchTarget;
-pub(crate) use self::sought::card_of;
+pub use self::target::SearchTarget;
+pub(crate) use self::target::card_of;
 
-pub fn findings(hits: &ScoredHits) -> Vec<Finding> {
+pub fn findings(hits: &ScoredHits) -> Vec<ReportFinding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
-        return vec![Finding::new(format!("Not found in the {searched}."))];
+        return vec![ReportFinding::new(format!("Not found in the {searched}."))];
     }
 
     let share = percent(hits.games as f64 / hits.games_searched as f64);
@@ -29,11 +29,11 @@ pub fn findings(hits: &ScoredHits) -> Vec<Finding> {
         number(hits.games),
         count(hits.len(), "hit")
     );
-    [Some(found), results_sentence(hits)].into_iter().flatten().map(Finding::new).collect()
+    [Some(found), results_sentence(hits)].into_iter().flatten().map(ReportFinding::new).collect()
 }
 
 fn results_sentence(hits: &ScoredHits) -> Option<String> {
-    if SearchTarget::all(hits).any(|sought| sought.takes_either_colour()) {
+    if SearchTarget::all(hits).any(|target| target.takes_either_colour()) {
         return None;
     }
     let results = hits.results;
@@ -57,37 +57,37 @@ pub fn sections(hits: &ScoredHits) -> Vec<PageSection> {
     }
 
     let mut section = PageSection::new("games", "The first games", Vec::new());
-    if !SearchTarget::all(hits).all(|sought| sought.is_chess_position()) {
+    if !SearchTarget::all(hits).all(|target| target.is_chess_position()) {
         section.figure(games_gallery(hits));
     }
-    section.grid("Where to find them", games_grid(hits, &hits.earliest));
+    section.text_table("Where to find them", games_text_table(hits, &hits.earliest));
     sections.push(section);
     sections
 }
 
 pub fn title(hits: &ScoredHits) -> String {
-    let titles: Vec<_> = SearchTarget::all(hits).map(|sought| sought.title()).collect();
-    shortened(&titles.join(" | "), sought::LONGEST_TITLE)
+    let titles: Vec<_> = SearchTarget::all(hits).map(|target| target.title()).collect();
+    shortened(&titles.join(" | "), target::LONGEST_TITLE)
 }
 
 fn continuations_section(hits: &ScoredHits) -> PageSection {
     let mut section = PageSection::new("continuations", "What came next", findings(hits));
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
-    if SearchTarget::all(hits).any(|sought| sought.is_shape()) {
+    if SearchTarget::all(hits).any(|target| target.is_shape()) {
         section.text(
             "X is drawn black and O white, though each may be either. A pale point may hold \
              anything, a small stone may be missing, and a ring marks the move that is sought.",
         );
     }
-    for (place, sought) in (1..).zip(SearchTarget::all(hits)) {
-        if let Some(diagram) = sought.diagram() {
-            let card = Card::new(diagram, sought.remark.clone());
-            section.figure(Figure::board(format!("sought-{place}"), sought.title(), card));
+    for (index, target) in (1..).zip(SearchTarget::all(hits)) {
+        if let Some(diagram) = target.diagram() {
+            let card = BoardCard::new(diagram, target.remark.clone());
+            section.figure(Figure::board(format!("sought-{index}"), target.title(), card));
         }
-        section.grid_beside_figure("The most played continuations", sought.continuations());
+        section.text_table_beside_figure("The most played continuations", target.continuations());
     }
 
-    if hits.query.alternatives().len() > sought::MOST_SHOWN {
+    if hits.query.alternatives().len() > target::MOST_SHOWN {
         section.note("The table 'continuations' has those of the other alternatives.");
     }
     section
@@ -114,12 +114,8 @@ fn share_by_year(hits: &ScoredHits) -> Figure {
     let series = (shares.len() > 1).then(|| Series::points("Games with a hit", 0, shares));
     let y = Axis::linear("Share of the year's games, %").starting_at(0.0);
     let caption = format!("Years with fewer than {FEWEST_GAMES} games are not drawn.");
-    Figure::plot(
-        "share-by-year",
-        "Share by year",
-        caption,
-        Plot::new(Axis::years(), y).with(series),
-    )
+    let plot = Plot::new(Axis::years(), y).with(series);
+    Figure::plot("share-by-year", "Share by year", caption, plot)
 }
 
 fn games_gallery(hits: &ScoredHits) -> Figure {
@@ -129,10 +125,8 @@ fn games_gallery(hits: &ScoredHits) -> Figure {
         let when = format!("{}, ply {}", game_date(selection, found.game), found.hit.ply);
         let label = [game_players(selection, found.game), when];
         let name = opening_name(play.kind, play.moves);
-        Card::new(
-            turned(play, found.hit.orientation.symmetry.inverse()),
-            label.into_iter().chain(name),
-        )
+        let diagram = turned(play, found.hit.orientation.symmetry.inverse());
+        BoardCard::new(diagram, label.into_iter().chain(name))
     });
 
     let caption = match hits.selection.kind() {
@@ -150,7 +144,7 @@ fn turned(play: GameMoves<'_>, symmetry: Symmetry) -> Diagram {
     Diagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
 }
 
-pub fn games_grid(hits: &ScoredHits, earliest: &[GameHit]) -> TextTable {
+pub fn games_text_table(hits: &ScoredHits, earliest: &[GameHit]) -> TextTable {
     let selection = &hits.selection;
     let rows = earliest.iter().map(|&GameHit { game, hit }| {
         let winner = selection.game(game).facts().winner;

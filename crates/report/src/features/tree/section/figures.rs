@@ -1,33 +1,32 @@
-//! The plots of a finished tree.
+//! The plots of an opening tree's shape and of the popularity of its openings.
 
-use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::{
     BranchingStatistics, DepthLaws, PopularityLaws, RatioHistogram, TestedPowerLaw, arcsine_density,
 };
 use moveweave_openings::TreeStatistics;
 
-use super::ZIPF_EXPONENT;
 use crate::Figure;
 use crate::lines::heading;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{estimate, number, percent};
 
+pub const ZIPF_EXPONENT: f64 = 2.0;
 /// The depths whose popularity is drawn on its own.
 const DEPTHS_DRAWN: [usize; 5] = [2, 4, 10, 20, 40];
-/// A histogram of fewer ratios is mostly noise.
+/// The fewest branching ratios for which a histogram is drawn. With fewer it is mostly noise.
 const FEWEST_RATIOS: u64 = 200;
 
-/// `unit` is what the tree counts, such as `game`.
-pub(crate) fn all(study: &TreeStatistics, unit: &str) -> [Figure; 7] {
-    let levels = &study.laws.depths;
+/// Returns all the plots of a tree. `unit` is what the tree counts, such as `game`.
+pub(crate) fn all(stats: &TreeStatistics, unit: &str) -> [Figure; 7] {
+    let levels = &stats.laws.depths;
     [
         widths(levels, unit),
-        uniqueness(&study.shape, unit),
+        uniqueness(&stats.shape, unit),
         popularity_by_depth(levels, unit),
-        pooled_popularity(&study.laws, unit),
+        pooled_popularity(&stats.laws, unit),
         exponents(levels),
-        out_degrees(study),
-        branching_ratios(&study.shape, unit),
+        out_degrees(stats),
+        branching_ratios(&stats.shape, unit),
     ]
 }
 
@@ -75,8 +74,8 @@ fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
             name += &format!(": {:.2} from {}", fit.exponent, fit.x_min);
         }
         plot = plot
-            .with([Series::points(name, style, density(&level.popularity))])
-            .with(level.law.map(law_guide).map(Series::unlisted));
+            .with([Series::density(name, style, &level.popularity)])
+            .with(level.law.map(law_guide).map(Series::without_legend));
     }
 
     let caption = "Deeper levels fall more steeply. Dashed lines are the fits, whose exponent and \
@@ -87,7 +86,7 @@ fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
 fn pooled_popularity(laws: &PopularityLaws, unit: &str) -> Figure {
     let name = format!("Plies 1 to {}", laws.depths.len());
     let plot = popularity_axes(unit)
-        .with([Series::points(name, 0, density(&laws.pooled))])
+        .with([Series::density(name, 0, &laws.pooled)])
         .with(laws.pooled_law().map(law_guide));
 
     let caption = "A straight line with exponent 2 is Zipf's law. (Chess and Weiqi papers.)";
@@ -109,12 +108,12 @@ fn exponents(levels: &[DepthLaws]) -> Figure {
     Figure::plot("popularity-exponents", "Exponents by depth", caption, plot)
 }
 
-fn out_degrees(study: &TreeStatistics) -> Figure {
+fn out_degrees(stats: &TreeStatistics) -> Figure {
     let x = Axis::log("Different moves tried in an opening");
     let y = Axis::log("Density of openings");
     let plot = Plot::new(x, y)
-        .with([Series::points("Openings that go on", 0, density(&study.shape.out_degree))])
-        .with(study.out_degree_law.map(law_guide));
+        .with([Series::density("Openings that go on", 0, &stats.shape.out_degree)])
+        .with(stats.out_degree_law.map(law_guide));
 
     let caption =
         "Most openings have one known continuation, and a few have very many. (Weiqi tree paper.)";
@@ -138,7 +137,7 @@ fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
     Figure::plot("branching-ratios", "Branching ratios", caption, plot)
 }
 
-/// The density of some ratios, or no points if there are too few.
+/// Returns points for the density of some ratios, or no points if there are too few ratios.
 pub fn ratio_points(name: &str, style: usize, ratios: &RatioHistogram) -> Series {
     let bins = if ratios.split() >= FEWEST_RATIOS { RatioHistogram::BINS } else { 0 };
     let points = (0..bins).map(|bin| (RatioHistogram::middle(bin), ratios.density(bin)));
@@ -163,13 +162,9 @@ fn popularity_axes(unit: &str) -> Plot {
     )
 }
 
-/// A point for each level that has the value.
+/// Returns a point for each depth that has the value.
 fn by_depth(levels: &[DepthLaws], value: fn(&DepthLaws) -> Option<f64>) -> Vec<(f64, f64)> {
     levels.iter().filter_map(|level| Some((level.depth as f64, value(level)?))).collect()
-}
-
-fn density(sample: &Histogram) -> Vec<(f64, f64)> {
-    sample.doubling_bins().into_iter().map(|(_, middle, density)| (middle, density)).collect()
 }
 
 fn law_guide(law: TestedPowerLaw) -> Series {

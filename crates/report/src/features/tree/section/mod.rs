@@ -1,4 +1,4 @@
-//! The opening tree as it stands.
+//! The findings and the page section on an opening tree.
 
 pub(crate) mod figures;
 
@@ -6,41 +6,37 @@ use moveweave_numerics::tree::TestedPowerLaw;
 use moveweave_openings::{LineKind, PopularLine, TreeStatistics};
 use moveweave_rules::{GameKind, GameMoves, line_text};
 
-use crate::captions::{FEWEST_GAMES, has_enough};
+use self::figures::ZIPF_EXPONENT;
+use crate::captions::{FEWEST_GAMES, require_games};
 use crate::lines::{self, SEQUENCE, count_of, side_title, unit};
 use crate::words::{count, estimate, move_number, number, opening_name, percent};
-use crate::{Card, Figure, Finding, PageSection, TextTable, gains};
+use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
-const ZIPF_EXPONENT: f64 = 2.0;
-/// An exponent within this of Zipf's counts as close to it.
+/// The greatest distance from Zipf's exponent at which a fitted exponent counts as close to it.
 const ZIPF_TOLERANCE: f64 = 0.2;
 
-/// `kind` is `None` for plain sequences.
-pub fn findings(study: &TreeStatistics, kind: Option<LineKind>) -> Vec<Finding> {
-    [uniqueness_finding(study, kind), popularity_finding(study, kind)]
-        .into_iter()
-        .flatten()
-        .collect()
+/// Returns the findings on a tree. `kind` is `None` for plain sequences.
+pub fn findings(stats: &TreeStatistics, kind: Option<LineKind>) -> Vec<ReportFinding> {
+    uniqueness_finding(stats, kind).into_iter().chain(popularity_finding(stats, kind)).collect()
 }
 
-pub fn section(study: &TreeStatistics, kind: LineKind, remark: &str) -> PageSection {
-    let findings = findings(study, Some(kind)).into_iter().chain(commonest_finding(study, kind));
+pub fn section(stats: &TreeStatistics, kind: LineKind, remark: &str) -> PageSection {
+    let findings = findings(stats, Some(kind)).into_iter().chain(commonest_finding(stats, kind));
     let mut section = PageSection::new("tree", "The opening tree", findings.collect());
     section.text(format!(
         "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
          of {}s that began that way. {remark}",
         unit(kind)
     ));
-    section.figure(openings_gallery(study, kind));
-    section.grid("The most played first two plies", lines_grid(study, kind, 2, 8));
+    section.figure(openings_gallery(stats, kind));
+    section.text_table("The most played first two plies", popular_table(stats, kind, 2, 8));
 
-    if !has_enough(&mut section, study.games as u64, FEWEST_GAMES, "the statistics of the tree") {
+    if !require_games(&mut section, stats.games as u64, FEWEST_GAMES, "the statistics of the tree")
+    {
         return section;
     }
-    for figure in figures::all(study, unit(kind)) {
-        section.figure(figure);
-    }
-    if study.laws.pooled_law().is_none() {
+    section.add_figures(figures::all(stats, unit(kind)));
+    if stats.laws.pooled_law().is_none() {
         section.note(
             "Too few openings are shared by several games to fit an exponent to their popularity.",
         );
@@ -48,45 +44,48 @@ pub fn section(study: &TreeStatistics, kind: LineKind, remark: &str) -> PageSect
     section
 }
 
-/// The most played lines at one depth.
-pub fn lines_grid(study: &TreeStatistics, kind: LineKind, depth: usize, most: usize) -> TextTable {
+/// Returns a table of the most played lines at one depth.
+pub fn popular_table(
+    stats: &TreeStatistics,
+    kind: LineKind,
+    depth: usize,
+    most: usize,
+) -> TextTable {
     let first = kind.game.first_player();
     let first_wins = format!("{} wins", side_title(kind, first));
     let second_wins = format!("{} wins", side_title(kind, !first));
     let games = if kind.corner.is_some() { "Corners" } else { "Games" };
 
-    let listed = || study.openings_at(depth).take(most);
+    let listed = || stats.openings_at(depth).take(most);
     let rows = listed().map(|PopularLine { moves, results, .. }| {
         let finished = results.finished() as f64;
         [
             line_text(kind.game, moves),
             number(results.games),
-            percent(results.games as f64 / study.games as f64),
+            percent(results.games as f64 / stats.games as f64),
             percent(results.wins(first) as f64 / finished),
             percent(results.draws as f64 / finished),
             percent(results.wins(!first) as f64 / finished),
         ]
     });
+    let gains = listed().map(|opening| gains::text(opening.gain, opening.results.finished()));
     TextTable::new(&["Line", games, "Share", &first_wins, "Draws", &second_wins], rows)
-        .with_column(
-            "Last mover's gain",
-            listed().map(|it| gains::text(it.gain, it.results.finished())),
-        )
+        .with_column("Last mover's gain", gains)
         .with_column("Opening", listed().map(|opening| opening_name(kind.game, &opening.moves)))
 }
 
-fn commonest_finding(study: &TreeStatistics, kind: LineKind) -> Option<Finding> {
-    let PopularLine { moves, results, .. } = study.openings_at(drawn_depth(study, kind)).next()?;
+fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFinding> {
+    let PopularLine { moves, results, .. } = stats.openings_at(drawn_depth(stats, kind)).next()?;
     let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
     let text = format!(
         "The most played opening of {} is {}{}, in {} of the {}.",
         count(move_number(kind.game, moves.len() as u64), "move"),
         line_text(kind.game, moves),
         name.unwrap_or_default(),
-        percent(results.games as f64 / study.games as f64),
+        percent(results.games as f64 / stats.games as f64),
         games_in_tree(kind)
     );
-    (results.games > 1).then(|| Finding::new(text).leading().shown_in("openings"))
+    (results.games > 1).then(|| ReportFinding::new(text).with_own_headline().shown_in("openings"))
 }
 
 fn games_in_tree(kind: LineKind) -> &'static str {
@@ -97,14 +96,14 @@ fn games_in_tree(kind: LineKind) -> &'static str {
     }
 }
 
-fn uniqueness_finding(study: &TreeStatistics, kind: Option<LineKind>) -> Option<Finding> {
-    if (study.games as u64) < FEWEST_GAMES {
+fn uniqueness_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<ReportFinding> {
+    if (stats.games as u64) < FEWEST_GAMES {
         return None;
     }
 
-    let depth = study.median_uniqueness()?;
+    let depth = stats.median_uniqueness()?;
     let other = kind.map_or(SEQUENCE, unit);
-    let games = count(study.games, other);
+    let games = count(stats.games, other);
     let text = format!(
         "Half of the {games} in the opening tree have left every other {other}'s path by ply \
          {depth} (a ply is one side's move)."
@@ -113,12 +112,12 @@ fn uniqueness_finding(study: &TreeStatistics, kind: Option<LineKind>) -> Option<
         let (turn, games) = (move_number(kind.game, depth), games_in_tree(kind));
         format!("By move {turn}, half of the {games} have an order of moves of their own.")
     });
-    let finding = Finding::new(text).headlined(headline).shown_in("uniqueness");
-    Some(finding.beside("Weiqi tree paper: this depth has a single peak."))
+    let finding = ReportFinding::new(text).with_headline(headline).shown_in("uniqueness");
+    Some(finding.with_paper("Weiqi tree paper: this depth has a single peak."))
 }
 
-fn popularity_finding(study: &TreeStatistics, kind: Option<LineKind>) -> Option<Finding> {
-    let TestedPowerLaw { fit, error, .. } = study.laws.pooled_law()?;
+fn popularity_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<ReportFinding> {
+    let TestedPowerLaw { fit, error, .. } = stats.laws.pooled_law()?;
     let is_close = (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE;
     let may_be_close =
         (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE + 2.0 * error.unwrap_or(0.0);
@@ -128,24 +127,24 @@ fn popularity_finding(study: &TreeStatistics, kind: Option<LineKind>) -> Option<
         (false, false) => "is not close to",
     };
 
-    let depth = study.depth();
+    let depth = stats.depth();
     let exponent = estimate(fit.exponent, error);
     let least = count(fit.x_min, kind.map_or(SEQUENCE, unit));
     let text = format!(
         "A power law fitted to the popularity of openings, from {least} up and down to ply \
          {depth}, has exponent {exponent}, which {verdict} Zipf's 2."
     );
-    Some(Finding::new(text).beside("Chess and Weiqi papers: 2, which is Zipf's law."))
+    Some(ReportFinding::new(text).with_paper("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
 
-fn drawn_depth(study: &TreeStatistics, kind: LineKind) -> usize {
+fn drawn_depth(stats: &TreeStatistics, kind: LineKind) -> usize {
     let plies = if kind.game == GameKind::Chess || kind.corner.is_some() { 6 } else { 4 };
-    study.depth().min(plies)
+    stats.depth().min(plies)
 }
 
-fn openings_gallery(study: &TreeStatistics, kind: LineKind) -> Figure {
-    let depth = drawn_depth(study, kind);
-    let drawn = || study.openings_at(depth).take(10);
+fn openings_gallery(stats: &TreeStatistics, kind: LineKind) -> Figure {
+    let depth = drawn_depth(stats, kind);
+    let drawn = || stats.openings_at(depth).take(10);
     let cards = drawn().map(|opening| opening_card(opening, kind));
 
     let title = format!("The most played openings after {depth} plies");
@@ -157,7 +156,7 @@ pub(crate) fn has_gain(opening: &PopularLine) -> bool {
     gains::if_telling(opening.gain, opening.results.finished()).is_some()
 }
 
-pub(crate) fn opening_card(opening: &PopularLine, kind: LineKind) -> Card {
+pub(crate) fn opening_card(opening: &PopularLine, kind: LineKind) -> BoardCard {
     let PopularLine { moves, results, gain } = opening;
     let mover = GameMoves::from_start(kind.game, &[]).mover(moves.len() - 1);
 

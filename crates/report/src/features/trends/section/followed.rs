@@ -1,4 +1,4 @@
-//! One thing's share through time, and its score.
+//! The part of the trends page on a followed condition: its share over time, and its score.
 
 use std::cmp::Reverse;
 
@@ -7,46 +7,47 @@ use moveweave_numerics::Estimate;
 use moveweave_numerics::fit::{Logistic, LogisticFit, LogisticFitError};
 use moveweave_store::StrengthLevel;
 
-use super::{INTERVALS, estimates, leaders, noun, share_of_games, time_axis};
+use super::leaders::{self, share_of_games};
+use super::periods::{INTERVALS, estimates, noun, time_axis};
 use crate::captions::FEWEST_GAMES;
 use crate::features::search::section::card_of;
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{color_title, count, list, percent, shortened};
-use crate::{Figure, Finding, PageSection, gains};
+use crate::{Figure, PageSection, ReportFinding, gains};
 
 const BOARDS_DRAWN: usize = 5;
 const LEVELS_DRAWN: usize = 4;
-/// A fitted curve is drawn in so many pieces.
+/// The number of straight pieces in which a fitted curve is drawn.
 const CURVE_PIECES: usize = 200;
 
-/// A large shape's rows would fill a page.
+/// Returns the followed condition, shortened because a large shape's rows would fill a page.
 pub fn name(subject: &FollowedTrend) -> String {
     shortened(&subject.condition, 100)
 }
 
-pub fn findings(trends: &Trends, subject: &FollowedTrend) -> Vec<Finding> {
+pub fn findings(trends: &Trends, subject: &FollowedTrend) -> Vec<ReportFinding> {
     let total = subject.curve.total();
     if total.count == 0 {
         let games = count(total.of, "dated game");
-        return vec![Finding::new(format!("{} is in none of the {games}.", name(subject)))];
+        return vec![ReportFinding::new(format!("{} is in none of the {games}.", name(subject)))];
     }
 
     let sentences = [
-        Some(course(trends, subject)),
+        Some(trend_sentence(trends, subject)),
         leaders::sentences(trends, subject),
-        levels(subject),
-        score(trends, subject),
+        levels_sentence(subject),
+        score_sentences(trends, subject),
     ];
-    sentences.into_iter().flatten().map(Finding::new).collect()
+    sentences.into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-fn course(trends: &Trends, subject: &FollowedTrend) -> String {
+fn trend_sentence(trends: &Trends, subject: &FollowedTrend) -> String {
     let calendar = &trends.calendar;
-    let course = match subject.curve.fit {
+    let trend = match subject.curve.fit {
         Ok(fit) => rise_or_fall(calendar, fit),
         Err(cause) => format!("{}. {}", extent(calendar, &subject.curve), no_fit(calendar, cause)),
     };
-    format!("{} {course}.", name(subject))
+    format!("{} {trend}.", name(subject))
 }
 
 fn rise_or_fall(calendar: &GamesByPeriod, LogisticFit { curve, midpoint }: LogisticFit) -> String {
@@ -64,9 +65,9 @@ fn rise_or_fall(calendar: &GamesByPeriod, LogisticFit { curve, midpoint }: Logis
 fn extent(calendar: &GamesByPeriod, curve: &PopularityCurve) -> String {
     let total = curve.total();
     let peak = drawn_shares(curve).max_by(|a, b| a.1.value.total_cmp(&b.1.value));
-    let peak = peak.map(|(place, _)| {
-        let share = share_of_games(curve.shares[place]);
-        format!(", and commonest in {} ({share})", calendar.periods[place])
+    let peak = peak.map(|(index, _)| {
+        let share = share_of_games(curve.shares[index]);
+        format!(", and commonest in {} ({share})", calendar.periods[index])
     });
     let games = count(total.count, "game");
     format!("is in {games} ({}){}", percent(total.value()), peak.unwrap_or_default())
@@ -88,12 +89,12 @@ fn no_fit(calendar: &GamesByPeriod, cause: LogisticFitError) -> String {
     }
 }
 
-/// `2018.3 (2018.1 to 2018.5)`
+/// Formats a time in years with its interval, as in `2018.3 (2018.1 to 2018.5)`.
 fn when(Estimate { value, low, high }: Estimate) -> String {
     format!("{value:.1} ({low:.1} to {high:.1})")
 }
 
-fn levels(subject: &FollowedTrend) -> Option<String> {
+fn levels_sentence(subject: &FollowedTrend) -> Option<String> {
     let rises = subject.curve.fit.ok()?.curve.rises();
     let midpoints = main_levels(subject).into_iter().filter_map(|(level, curve)| {
         let fit = curve.fit.ok().filter(|fit| fit.curve.rises() == rises)?;
@@ -103,7 +104,7 @@ fn levels(subject: &FollowedTrend) -> Option<String> {
     (midpoints.len() > 1).then(|| format!("Halfway by level: {}.", list(&midpoints)))
 }
 
-fn score(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
+fn score_sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let score = subject.score;
     let points = score.points.filter(|_| score.games >= FEWEST_GAMES)?;
     let scorer = match subject.is_a_move {
@@ -113,8 +114,8 @@ fn score(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     Some(gains::sentences(&scorer, points.value, score.games, score.gain))
 }
 
-/// `place` sets its figures apart from those of other subjects.
-pub fn add_to(section: &mut PageSection, place: usize, trends: &Trends, subject: &FollowedTrend) {
+/// Adds the figures of a followed condition. `index` makes their ids unique on the page.
+pub fn add_to(section: &mut PageSection, index: usize, trends: &Trends, subject: &FollowedTrend) {
     section.heading(&subject.condition);
     if subject.curve.total().count == 0 {
         return section.note("No dated game has it.");
@@ -123,34 +124,34 @@ pub fn add_to(section: &mut PageSection, place: usize, trends: &Trends, subject:
     let sought = subject.query.iter().flat_map(|query| query.alternatives());
     let cards =
         sought.filter_map(|sought| card_of(sought, trends.selection.kind())).take(BOARDS_DRAWN);
-    let id = format!("trends-sought-{place}");
+    let id = format!("trends-sought-{index}");
     section.figure(Figure::gallery(id, "What was followed", "", cards).sized(180));
 
-    section.figure(share_figure(place, &trends.calendar, subject));
-    section.figure(levels_figure(place, &trends.calendar, subject));
+    section.figure(share_figure(index, &trends.calendar, subject));
+    section.figure(levels_figure(index, &trends.calendar, subject));
 
     leaders::add_to(section, trends, subject);
 }
 
-/// In percent, by the place of each period that has enough games.
+/// Returns the index and the share, in percent, of each period that has enough games to draw.
 fn drawn_shares(curve: &PopularityCurve) -> impl Iterator<Item = (usize, Estimate)> + Clone {
     let shares = curve.shares.iter().enumerate().filter(|(_, share)| share.of >= FEWEST_GAMES);
-    shares.filter_map(|(place, _)| Some((place, curve.estimates[place]?.map(|part| 100.0 * part))))
+    shares.filter_map(|(index, _)| Some((index, curve.estimates[index]?.map(|part| 100.0 * part))))
 }
 
-/// Over the periods that are drawn.
+/// Returns points of a fitted curve, in percent, over the periods that are drawn.
 fn fitted_points(
     calendar: &GamesByPeriod,
     curve: &PopularityCurve,
     fit: Logistic,
 ) -> Vec<(f64, f64)> {
-    let mut times = drawn_shares(curve).map(|(place, _)| calendar.periods[place].middle());
+    let mut times = drawn_shares(curve).map(|(index, _)| calendar.periods[index].middle());
     let (Some(first), Some(last)) = (times.next(), times.last()) else { return Vec::new() };
     let times = (0..=CURVE_PIECES).map(|piece| piece as f64 / CURVE_PIECES as f64);
     times.map(|way| first + way * (last - first)).map(|time| (time, 100.0 * fit.at(time))).collect()
 }
 
-fn share_figure(place: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
+fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
     let curve = &subject.curve;
     let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
         let name = format!("Logistic fit, halfway at {:.1}", fit.midpoint);
@@ -161,10 +162,10 @@ fn share_figure(place: usize, calendar: &GamesByPeriod, subject: &FollowedTrend)
             .with([estimates("Games with it", 0, calendar, drawn_shares(curve))])
             .with(fit);
     let caption = format!("{INTERVALS} Those with fewer than {FEWEST_GAMES} games are not drawn.");
-    Figure::plot(format!("trends-followed-{place}"), name(subject), caption, plot)
+    Figure::plot(format!("trends-followed-{index}"), name(subject), caption, plot)
 }
 
-/// Those with the most uses, the strongest first.
+/// Returns the levels of players that played the followed condition most, the strongest first.
 fn main_levels(subject: &FollowedTrend) -> Vec<&(StrengthLevel, PopularityCurve)> {
     let mut levels: Vec<_> = subject.levels.iter().collect();
     levels.retain(|(_, curve)| curve.total().count > 0 && drawn_shares(curve).count() > 1);
@@ -174,7 +175,7 @@ fn main_levels(subject: &FollowedTrend) -> Vec<&(StrengthLevel, PopularityCurve)
     levels
 }
 
-/// Levels differ by a part of a rise, which a century's axis would hide.
+/// Returns a time axis around the rise or fall. A century would hide the lag between levels.
 fn around_the_fit(calendar: &GamesByPeriod, curve: &PopularityCurve) -> Axis {
     let axis = time_axis(calendar);
     let Ok(LogisticFit { curve: fit, .. }) = curve.fit else { return axis };
@@ -187,22 +188,22 @@ fn around_the_fit(calendar: &GamesByPeriod, curve: &PopularityCurve) -> Axis {
     )
 }
 
-fn levels_figure(place: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
+fn levels_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
     let levels = Some(main_levels(subject)).filter(|levels| levels.len() > 1).unwrap_or_default();
     let y = Axis::linear("Share of a player's games, %").starting_at(0.0);
     let mut plot = Plot::new(around_the_fit(calendar, &subject.curve), y);
     for (style, (level, curve)) in levels.into_iter().enumerate() {
         let shares = drawn_shares(curve);
-        let shares = shares.map(|(place, share)| (calendar.periods[place].middle(), share.value));
+        let shares = shares.map(|(index, share)| (calendar.periods[index].middle(), share.value));
         let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
             Series::line(format!("{level}, fitted"), style, fitted_points(calendar, curve, fit))
         });
         plot = plot
             .with([Series::points(level.to_string(), style, shares)])
-            .with(fit.map(Series::unlisted));
+            .with(fit.map(Series::without_legend));
     }
 
     let caption = "For the levels that played it most, with a logistic fit where one holds. A \
                    level is the player's own at the time of the game.";
-    Figure::plot(format!("trends-levels-{place}"), "The same by level", caption, plot)
+    Figure::plot(format!("trends-levels-{index}"), "The same by level", caption, plot)
 }

@@ -1,9 +1,9 @@
-//! Who played something first in its rise, and who first made a habit of it.
+//! The part of the trends page on who first played something, and who first made it a habit.
 
 use moveweave_analysis::trends::{AdoptionInterval, FollowedTrend, Trends};
+use moveweave_numerics::Proportion;
 
-use super::share_of_games;
-use crate::words::{game_date, list, shortened};
+use crate::words::{game_date, joined, list, number, percent, shortened};
 use crate::{PageSection, TextTable};
 
 const NAMED: usize = 3;
@@ -12,7 +12,7 @@ const LONGEST_NAME: usize = 40;
 
 pub fn sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let sentences = [first_uses(trends, subject), first_habits(trends, subject)];
-    Some(Vec::from_iter(sentences.into_iter().flatten()).join(" ")).filter(|it| !it.is_empty())
+    Some(joined(sentences.into_iter().flatten(), " ")).filter(|it| !it.is_empty())
 }
 
 fn first_uses(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
@@ -51,17 +51,17 @@ fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     })
 }
 
-/// `between 2017-01-02 and 2017-04-08`
+/// Formats the start of a habit, as in `between 2017-01-02 and 2017-04-08`.
 fn start(AdoptionInterval { earliest, latest }: AdoptionInterval) -> String {
     if earliest == latest { latest.to_string() } else { format!("between {earliest} and {latest}") }
 }
 
 pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &FollowedTrend) {
-    let leaders = grid(trends, subject, LISTED);
+    let leaders = text_table(trends, subject, LISTED);
     if leaders.is_empty() {
         return;
     }
-    section.grid("Who first made a habit of it", leaders);
+    section.text_table("Who first made a habit of it", leaders);
     section.text(format!(
         "A habit begins where a player's share becomes clearly higher than their own and \
          other players' was, and the two dates are the 95% interval of that. {} The busiest \
@@ -73,7 +73,7 @@ pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &FollowedTren
     ));
 }
 
-pub fn grid(trends: &Trends, subject: &FollowedTrend, most: usize) -> TextTable {
+pub fn text_table(trends: &Trends, subject: &FollowedTrend, most: usize) -> TextTable {
     let selection = &trends.selection;
     let mut leaders = subject.leaders();
     leaders.truncate(most);
@@ -90,4 +90,12 @@ pub fn grid(trends: &Trends, subject: &FollowedTrend, most: usize) -> TextTable 
     let levels = leaders.iter().map(|(leader, _)| leader.level.map(|level| level.to_string()));
     TextTable::new(&["Player", "Not before", "By", "Before", "After", "First use"], rows)
         .with_column("Level", levels)
+}
+
+/// Formats a share with its number of games, as in `12% of 250`.
+pub fn share_of_games(share: Proportion) -> String {
+    match share.of {
+        0 => "no games".into(),
+        games => format!("{} of {}", percent(share.value()), number(games)),
+    }
 }

@@ -1,59 +1,52 @@
-//! When play changed, in what, and who led: the page of `trends`, and its part of the report.
+//! The page of `trends` and its section in a report: when play changed, in what, and who led.
 
-pub(crate) mod course;
+mod composition;
+pub(crate) mod diversity;
 pub(crate) mod followed;
 pub(crate) mod leaders;
-mod make_up;
+mod periods;
 pub(crate) mod shifts;
-mod turning;
+mod turning_points;
 
-use moveweave_analysis::trends::{
-    GamesByPeriod, Period, PeriodLength, PeriodSeries, TrendFindings, Trends,
-};
-use moveweave_numerics::{Estimate, Proportion};
+use moveweave_analysis::trends::TrendFindings;
 
-use crate::plot::{Axis, Series};
-use crate::words::{number, percent};
-use crate::{Finding, PageSection, TextTable};
+use crate::{PageSection, ReportFinding};
 
-const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
-    player's games being alike, and there is none if one player has most of them.";
-
-pub fn findings(story: &TrendFindings) -> Vec<Finding> {
-    let trends = &story.trends;
-    let mut findings = turning::findings(trends);
-    findings.extend(story.all_shifts().map(|(_, between)| shifts::finding(between)));
-    findings.extend(story.followed.iter().flat_map(|subject| followed::findings(trends, subject)));
-    findings.extend(course::left_out(trends));
+pub fn findings(result: &TrendFindings) -> Vec<ReportFinding> {
+    let trends = &result.trends;
+    let mut findings = turning_points::findings(trends);
+    findings.extend(result.all_shifts().map(|(_, between)| shifts::finding(between)));
+    findings.extend(result.followed.iter().flat_map(|subject| followed::findings(trends, subject)));
+    findings.extend(diversity::left_out(trends));
     findings
 }
 
-/// The whole story, in order.
-pub fn sections(story: &TrendFindings) -> Vec<PageSection> {
-    let trends = &story.trends;
-    let mut when = PageSection::new("when", "When play changed", turning::findings(trends));
-    turning::add_to(&mut when, trends);
+/// Returns all the sections of the trends page, in order.
+pub fn sections(result: &TrendFindings) -> Vec<PageSection> {
+    let trends = &result.trends;
+    let mut when = PageSection::new("when", "When play changed", turning_points::findings(trends));
+    turning_points::add_to(&mut when, trends);
     when.tables = vec!["turning_points"];
 
     let mut what = PageSection::new("what", "What changed", Vec::new());
-    for (place, (_, between)) in (1..).zip(story.all_shifts()) {
+    for (index, (_, between)) in (1..).zip(result.all_shifts()) {
         what.findings.push(shifts::finding(between));
-        shifts::add_to(&mut what, place, between);
+        shifts::add_to(&mut what, index, between);
     }
     what.tables = vec!["changes"];
 
     let mut who = PageSection::new("who", "Who took it up", Vec::new());
-    for (place, subject) in (1..).zip(&story.followed) {
+    for (index, subject) in (1..).zip(&result.followed) {
         who.findings.extend(followed::findings(trends, subject));
-        followed::add_to(&mut who, place, trends, subject);
+        followed::add_to(&mut who, index, trends, subject);
     }
     who.tables = vec!["followed", "followed_levels", "logistic_fits", "adopters"];
 
     let mut variety = PageSection::new("variety", "Diversity and departure depth", Vec::new());
-    course::add_to(&mut variety, trends);
+    diversity::add_to(&mut variety, trends);
 
-    let mut whose = PageSection::new("whose", "Whose games these are", course::left_out(trends));
-    make_up::add_to(&mut whose, trends);
+    let mut whose = PageSection::new("whose", "Whose games these are", diversity::left_out(trends));
+    composition::add_to(&mut whose, trends);
     whose.tables = vec!["periods"];
 
     let mut sections = vec![when, what, who, variety, whose];
@@ -61,19 +54,19 @@ pub fn sections(story: &TrendFindings) -> Vec<PageSection> {
     sections
 }
 
-/// Its core, for the report: the clearest turning point, and what rose most there.
-pub fn section(story: &TrendFindings) -> PageSection {
-    let trends = &story.trends;
+/// Returns the short section for a report: the clearest turning point, and what rose most there.
+pub fn section(result: &TrendFindings) -> PageSection {
+    let trends = &result.trends;
     let clearest = trends.clearest_first().first().map(|(_, between)| between);
-    let subject = story.followed.first();
+    let subject = result.followed.first();
 
-    let mut findings = turning::findings(trends);
+    let mut findings = turning_points::findings(trends);
     findings.extend(clearest.map(|between| shifts::finding(between).shown_in("trends-risers-1")));
     findings.extend(subject.into_iter().flat_map(|subject| followed::findings(trends, subject)));
     let mut section = PageSection::new("trends", "When play changed", findings);
 
-    turning::add_to(&mut section, trends);
-    for finding in course::left_out(trends) {
+    turning_points::add_to(&mut section, trends);
+    for finding in diversity::left_out(trends) {
         section.note(finding.text);
     }
     if let Some(between) = clearest {
@@ -84,50 +77,4 @@ pub fn section(story: &TrendFindings) -> PageSection {
     }
     section.tables = vec!["periods", "turning_points", "changes", "followed", "adopters"];
     section
-}
-
-/// What a period is called in prose.
-fn noun(calendar: &GamesByPeriod) -> &'static str {
-    match calendar.length {
-        PeriodLength::Month => "month",
-        PeriodLength::Years(1) => "year",
-        PeriodLength::Years(10) => "decade",
-        _ => "period",
-    }
-}
-
-/// The period that a change is measured from, unless that is the one right before.
-fn gap_before(calendar: &GamesByPeriod, course: &PeriodSeries, place: usize) -> Option<Period> {
-    let since = calendar.periods[course.in_period(place)?.change.as_ref()?.since];
-    (calendar.periods[place].since(since) > 1).then_some(since)
-}
-
-/// Marks the changes of these periods that cross a gap.
-fn with_gaps(grid: TextTable, trends: &Trends, places: impl Iterator<Item = usize>) -> TextTable {
-    let gaps = places.map(|place| gap_before(&trends.calendar, trends.main_course(), place));
-    grid.with_column("Change since", gaps.map(|since| since.map(|since| since.to_string())))
-}
-
-fn time_axis(calendar: &GamesByPeriod) -> Axis {
-    if calendar.length == PeriodLength::Month { Axis::months() } else { Axis::years() }
-}
-
-/// Takes each period by its place in the calendar.
-fn estimates(
-    name: impl Into<String>,
-    style: usize,
-    calendar: &GamesByPeriod,
-    by_period: impl IntoIterator<Item = (usize, Estimate)>,
-) -> Series {
-    let by_time =
-        by_period.into_iter().map(|(place, figure)| (calendar.periods[place].middle(), figure));
-    Series::estimates(name, style, by_time)
-}
-
-/// `12% of 250`
-fn share_of_games(share: Proportion) -> String {
-    match share.of {
-        0 => "no games".into(),
-        games => format!("{} of {}", percent(share.value()), number(games)),
-    }
 }

@@ -1,4 +1,4 @@
-//! The lines that rose and fell, on boards.
+//! The part of the trends page that shows the lines that rose and fell.
 
 use moveweave_analysis::contrast::VotingUnit;
 use moveweave_analysis::trends::{LineShift, LineShifts};
@@ -6,17 +6,17 @@ use moveweave_rules::line_text;
 
 use crate::lines::{self, kind_name};
 use crate::words::{count, number, opening_name, percent};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
 const LINES_DRAWN: usize = 5;
 
-/// `2012–2016 to 2017–2021`
+/// Formats the two compared spans of time, as in `2012–2016 to 2017–2021`.
 pub fn spans(between: &LineShifts) -> String {
     let names = between.names.map(|dates| span(dates));
     format!("{} to {}", names.before, names.after)
 }
 
-/// A dash would be misread beside a month, or at an open end.
+/// Formats a range of dates. A dash would be misread beside a month, or at an open end.
 fn span(dates: &str) -> String {
     match dates.split_once("..") {
         Some(("", last)) => format!("the games up to {last}"),
@@ -26,7 +26,7 @@ fn span(dates: &str) -> String {
     }
 }
 
-pub fn finding(between: &LineShifts) -> Finding {
+pub fn finding(between: &LineShifts) -> ReportFinding {
     let spans = format!("From {}", spans(between));
     let firsts =
         [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
@@ -34,7 +34,7 @@ pub fn finding(between: &LineShifts) -> Finding {
             Some(format!(" The first {noun} is {}, from {}.", title(first), shares(first)))
         });
     let finding =
-        Finding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
+        ReportFinding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
             (0, ..) => format!("{spans}, no line is common enough to be tested."),
             (tested, 0, 0) => {
                 format!("{spans}, none of {} rose or fell.", count(tested, "common line"))
@@ -46,7 +46,7 @@ pub fn finding(between: &LineShifts) -> Finding {
                 String::from_iter(firsts.into_iter().flatten())
             ),
         });
-    finding.headlined(between.risers.first().map(|riser| {
+    finding.with_headline(between.risers.first().map(|riser| {
         format!(
             "{spans}, {} came into fashion: from {} of the times that it could be played.",
             title(riser),
@@ -55,7 +55,7 @@ pub fn finding(between: &LineShifts) -> Finding {
     }))
 }
 
-/// `Q16 R17 in a corner`, or `1.e4 c5 (B20 Sicilian Defense)`
+/// Names a line, as in `Q16 R17 in a corner` or `1.e4 c5 (B20 Sicilian Defense)`.
 fn title(shift: &LineShift) -> String {
     let line = line_text(shift.kind.game, &shift.moves);
     match opening_name(shift.kind.game, &shift.moves) {
@@ -70,8 +70,8 @@ fn shares(shift: &LineShift) -> String {
     format!("{} to {}", percents.before, percents.after)
 }
 
-/// `place` sets its figures apart from those of other spans.
-pub fn add_to(section: &mut PageSection, place: usize, between: &LineShifts) {
+/// Adds the galleries of risers and fallers. `index` makes their ids unique on the page.
+pub fn add_to(section: &mut PageSection, index: usize, between: &LineShifts) {
     section.heading(format!("From {}", spans(between)));
     let voter = if between.unit == VotingUnit::Players { "player" } else { "game" };
     section.text(format!(
@@ -92,13 +92,13 @@ pub fn add_to(section: &mut PageSection, place: usize, between: &LineShifts) {
         let title = format!("The first {noun} from {}", spans(between));
         let caption =
             "How often the last move was played when the moves before it were on the board.";
-        let id = format!("trends-{noun}-{place}");
+        let id = format!("trends-{noun}-{index}");
         section.figure(Figure::gallery(id, title, caption, cards).sized(180));
     }
 }
 
-/// The first few risers, and then the first few fallers.
-pub fn grid(between: &LineShifts, most: usize) -> TextTable {
+/// Returns a table of the first `most` risers, followed by the first `most` fallers.
+pub fn text_table(between: &LineShifts, most: usize) -> TextTable {
     let shifts = between.risers.iter().take(most).chain(between.fallers.iter().take(most));
     let rows = shifts.clone().map(|shift| {
         [

@@ -1,4 +1,4 @@
-//! Some men on a chess board, with lettered moves, on a page or on a terminal.
+//! Draws some chess pieces and lettered moves, as SVG or as text for a terminal.
 
 use maud::html;
 use moveweave_rules::chess::{self, Board, File, Rank, Square};
@@ -6,42 +6,42 @@ use moveweave_rules::{Color, Move};
 use moveweave_store::search::chess::ColoredPiece;
 
 use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece, seen_by};
-use super::{ACCENT, Diagram, WHITE};
+use super::drawing::{ACCENT, Diagram, WHITE};
 
-/// More arrows would hide the position.
+/// The most arrows on one board. More would hide the position.
 const MOST_ARROWS: usize = 5;
 
-/// It need not be a whole position.
+/// A chess board with some pieces, which need not be a whole position, and lettered arrows.
 #[derive(Debug, Clone)]
-pub struct ChessMen {
-    men: Vec<(Square, ColoredPiece)>,
+pub struct PartialChessBoard {
+    pieces: Vec<(Square, ColoredPiece)>,
     arrows: Vec<(Move, char)>,
 }
 
-impl ChessMen {
-    pub fn new(men: Vec<(Square, ColoredPiece)>) -> Self {
-        Self { men, arrows: Vec::new() }
+impl PartialChessBoard {
+    pub fn new(pieces: Vec<(Square, ColoredPiece)>) -> Self {
+        Self { pieces, arrows: Vec::new() }
     }
 
     pub fn of_board(board: &Board) -> Self {
-        let men = Square::ALL.into_iter().filter_map(|square| {
+        let pieces = Square::ALL.into_iter().filter_map(|square| {
             board.piece_on(square).map(|(color, piece)| (square, ColoredPiece { color, piece }))
         });
-        Self::new(men.collect())
+        Self::new(pieces.collect())
     }
 
-    /// Only the first few are drawn.
+    /// Adds a lettered arrow for a move, unless the board has [`MOST_ARROWS`] already.
     pub fn add_letter(&mut self, mv: Move, letter: char) {
         if self.arrows.len() < MOST_ARROWS {
             self.arrows.push((mv, letter));
         }
     }
 
-    /// With this side at the bottom.
+    /// Returns the board turned so that `viewer` is at the bottom.
     #[must_use]
     pub fn seen_by(mut self, viewer: Color) -> Self {
         let turned = |square| seen_by(viewer, square);
-        self.men.iter_mut().for_each(|(square, _)| *square = turned(*square));
+        self.pieces.iter_mut().for_each(|(square, _)| *square = turned(*square));
         for (mv, _) in &mut self.arrows {
             *mv = chess::pack(turned(chess::origin(*mv)), turned(chess::destination(*mv)), None);
         }
@@ -51,16 +51,16 @@ impl ChessMen {
     pub fn diagram(&self, description: String) -> Diagram {
         let body = html! {
             (empty_board(&WOOD))
-            @for &(square, man) in &self.men {
-                (piece(square, man.color, man.piece, 18.0))
+            @for &(square, colored) in &self.pieces {
+                (piece(square, colored.color, colored.piece, 18.0))
             }
             g opacity="0.55" {
                 @for &(mv, _) in &self.arrows {
                     (arrow(chess::origin(mv), chess::destination(mv), ACCENT))
                 }
             }
-            @for (place, &(mv, letter)) in self.arrows.iter().enumerate() {
-                @let (x, y) = badge_centre(mv, self.arrows[..place].iter().map(|arrow| arrow.0));
+            @for (index, &(mv, letter)) in self.arrows.iter().enumerate() {
+                @let (x, y) = badge_centre(mv, self.arrows[..index].iter().map(|arrow| arrow.0));
                 circle cx=(x) cy=(y) r="4" fill=(ACCENT) {}
                 text x=(x) y=(y + 2.25) font-size="6.5" font-weight="bold" text-anchor="middle"
                     fill=(WHITE) { (letter) }
@@ -69,13 +69,13 @@ impl ChessMen {
         Diagram::square(SIDE, body, description)
     }
 
-    /// White's men are in capitals, as in FEN.
+    /// Returns the board as text. White's pieces are capital letters, as in FEN.
     pub fn text(&self) -> String {
         let mut text = String::new();
         for rank in Rank::ALL.into_iter().rev() {
             let letters = File::ALL.map(|file| {
-                let man = self.men.iter().find(|(square, _)| *square == Square::new(file, rank));
-                format!(" {}", man.map_or('.', |(_, man)| man.letter()))
+                let found = self.pieces.iter().find(|(at, _)| *at == Square::new(file, rank));
+                format!(" {}", found.map_or('.', |(_, piece)| piece.letter()))
             });
             text += &format!("   {rank}  {}\n", letters.concat());
         }

@@ -1,24 +1,50 @@
-//! What an import did to its corpus.
-
-mod summary;
-
-pub use summary::{ImportSummary, summary};
+//! The summary and text of the `import` command, which adds games to a corpus.
 
 use std::path::Path;
 
-use moveweave_formats::corpus::{ImportResult, MissingPart};
+use moveweave_formats::corpus::{FORMAT_VERSION, ImportResult, MissingPart};
+use serde::Serialize;
 
 use crate::Presentation;
 use crate::words::{count, number};
+
+/// The numbers of games that an import added, and the size of the corpus afterwards.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ImportSummary {
+    /// The number of games added, whether they were new or had been lost.
+    pub added: u64,
+    /// The number of added games that had been lost with a damaged part of the corpus.
+    pub restored: u64,
+    /// The number of input games that the corpus had already.
+    pub already_present: u64,
+    /// The number of games in the corpus after the import.
+    pub corpus_games: u64,
+    /// The number of Parquet files in the corpus.
+    pub parts: u64,
+    /// The version of the corpus's format.
+    pub corpus_format_version: u64,
+}
+
+pub fn summary(imported: &ImportResult) -> ImportSummary {
+    ImportSummary {
+        added: imported.added,
+        restored: imported.restored,
+        already_present: imported.already_present,
+        corpus_games: imported.games,
+        parts: imported.parts,
+        corpus_format_version: FORMAT_VERSION,
+    }
+}
 
 pub fn present(corpus: &Path, imported: &ImportResult) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say(format!(
         "Added {}{} to {}{}. It now holds {}.",
         count(imported.added, "game"),
-        aside(imported.restored, "that it had lost"),
+        parenthetical(imported.restored, "that it had lost"),
         corpus.display(),
-        aside(imported.already_present, "it had already"),
+        parenthetical(imported.already_present, "it had already"),
         count(imported.games, "game")
     ));
 
@@ -48,7 +74,7 @@ pub fn still_missing(corpus: &Path, part: &MissingPart) -> String {
     )
 }
 
-fn aside(games: u64, what: &str) -> String {
+fn parenthetical(games: u64, what: &str) -> String {
     if games == 0 { String::new() } else { format!(" ({} {what})", number(games)) }
 }
 

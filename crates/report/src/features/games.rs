@@ -1,8 +1,4 @@
-//! Games themselves, as JSON and as flat columns.
-
-mod summary;
-
-pub use summary::{GamesSummary, summary};
+//! The summary of the `games` command, and its games as JSON and as flat columns.
 
 use std::io::{self, Write};
 
@@ -16,6 +12,18 @@ use serde_json::Value;
 use crate::Presentation;
 use crate::words::count;
 
+/// The result of writing games out.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GamesSummary {
+    /// The number of games written: the selected ones that the output format can hold.
+    pub written: u64,
+}
+
+pub fn summary(written: u64) -> GamesSummary {
+    GamesSummary { written }
+}
+
 pub fn present(selected: u64, written: u64) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say(format!("Wrote {}.", count(written, "game")));
@@ -25,7 +33,7 @@ pub fn present(selected: u64, written: u64) -> Presentation {
     presentation
 }
 
-/// A game as `games` prints it.
+/// The fields of a game, as the `games` command prints them.
 #[derive(Serialize)]
 pub struct GameFields<'a> {
     file: &'a str,
@@ -91,10 +99,10 @@ fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
     moves.iter().map(|&mv| game.kind.move_text(mv)).collect()
 }
 
-/// One line of JSON.
+/// Writes a game as one line of JSON.
 pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
     let line = serde_json::to_string(&GameFields::of(record))?;
-    // JSON escapes the ASCII controls only, and terminals obey some others too.
+    // JSON escapes only the ASCII control characters, but terminals obey some others too.
     for part in line.split_inclusive(char::is_control) {
         match part.chars().next_back().filter(|last| last.is_control()) {
             Some(control) => {
@@ -107,7 +115,7 @@ pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-/// The same fields as columns: lists joined by spaces, and the tags as JSON.
+/// Returns the [`GameFields`] as columns, with lists joined by spaces and the tags as JSON.
 pub fn flat_columns(records: &[Record]) -> Columns {
     let games: Vec<_> = records.iter().map(GameFields::of).collect();
     Columns::of(&games)

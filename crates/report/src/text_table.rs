@@ -1,19 +1,21 @@
-//! A small table for people, on a page or on a terminal.
+//! Formats small tables for people to read, as HTML or as text for a terminal.
+
+use std::iter::once;
 
 use maud::{Markup, html};
 
 use crate::words::printable;
 
-/// Rows of text under their heads. Columns of numbers are aligned on the right.
+/// A table of text cells under column headings. Columns of numbers are aligned on the right.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TextTable {
     heads: Vec<String>,
     rows: Vec<Vec<String>>,
 }
 
-/// How the cells of one column are set.
+/// The width and alignment of one column of a text table.
 struct ColumnLayout {
-    /// In characters.
+    /// The width of the column, in characters.
     width: usize,
     is_numeric: bool,
 }
@@ -31,7 +33,7 @@ impl TextTable {
         Self { heads, rows }
     }
 
-    /// With one more column, unless none of its cells has anything.
+    /// Adds a column, unless all of its cells are `None`.
     #[must_use]
     pub fn with_column(mut self, head: &str, cells: impl Iterator<Item = Option<String>>) -> Self {
         let cells: Vec<_> = cells.collect();
@@ -48,18 +50,14 @@ impl TextTable {
         self.rows.is_empty()
     }
 
-    /// Aligned columns; nothing if there are no rows.
+    /// Returns the table as aligned columns of text, or an empty string if it has no rows.
     pub fn text(&self) -> String {
         if self.is_empty() {
             return String::new();
         }
 
         let layout = self.layout();
-        let mut text = aligned_line(&self.heads, &layout);
-        for row in &self.rows {
-            text += &aligned_line(row, &layout);
-        }
-        text
+        once(&self.heads).chain(&self.rows).map(|row| aligned_line(row, &layout)).collect()
     }
 
     pub(crate) fn html(&self) -> Markup {
@@ -91,13 +89,10 @@ impl TextTable {
     }
 
     fn column_layout(&self, column: usize) -> ColumnLayout {
-        let mut width = self.heads[column].chars().count();
-        let mut is_numeric = true;
-        for row in &self.rows {
-            width = width.max(row[column].chars().count());
-            is_numeric &= looks_like_number(&row[column]);
-        }
-        ColumnLayout { width, is_numeric }
+        let cells = || self.rows.iter().map(|row| &row[column]);
+        let head_width = self.heads[column].chars().count();
+        let width = cells().map(|cell| cell.chars().count()).fold(head_width, usize::max);
+        ColumnLayout { width, is_numeric: cells().all(|cell| looks_like_number(cell)) }
     }
 }
 
@@ -113,7 +108,7 @@ fn aligned_line(cells: &[String], layout: &[ColumnLayout]) -> String {
     format!("{}\n", line.trim_end())
 }
 
-/// Numbers may have an exponent or an imaginary part, but `1.e4` is a chess move.
+/// Returns whether a cell is a number, perhaps complex or with an exponent. `1.e4` is a move.
 fn looks_like_number(cell: &str) -> bool {
     cell.chars().all(|c| c.is_ascii_digit() || ",.%±+-ei× ".contains(c)) && !cell.contains(".e")
 }

@@ -1,17 +1,17 @@
-//! Each period's diversity and departure depth, and the periods that could not be measured.
+//! The part of the trends page on each period's diversity, departure depth, or lack of games.
 
 use moveweave_analysis::trends::{PeriodLength, PeriodSeries, Trends};
 
-use super::{INTERVALS, estimates, noun, time_axis, with_gaps};
+use super::periods::{INTERVALS, estimates, noun, time_axis, with_gaps_and_levels};
 use crate::lines::{kind_name, plural};
 use crate::plot::{Axis, Plot};
 use crate::words::{count, decimal, list, number, percent};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
-/// More sparse periods than these are not named one by one.
+/// The most periods with too few games that a finding names one by one.
 const SPARSE_NAMED: usize = 4;
 
-pub fn left_out(trends: &Trends) -> Vec<Finding> {
+pub fn left_out(trends: &Trends) -> Vec<ReportFinding> {
     let calendar = &trends.calendar;
     let causes = [(calendar.undated, "without a date"), (calendar.too_coarse, "without a month")];
     let causes = causes.into_iter().filter(|&(games, _)| games > 0);
@@ -19,10 +19,10 @@ pub fn left_out(trends: &Trends) -> Vec<Finding> {
         causes.map(|(games, cause)| format!("{} {cause}", count(games, "game"))).collect();
     let undated = (!causes.is_empty()).then(|| format!("Left out: {}.", list(&causes)));
     let gaps = [undated, sparse_periods(trends), periods_without_openings(trends)];
-    gaps.into_iter().flatten().map(Finding::new).collect()
+    gaps.into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-/// A game with a handicap has corner lines, but no opening.
+/// Reports periods in which only corners were measured, as handicap games have no opening.
 fn periods_without_openings(trends: &Trends) -> Option<String> {
     let openings = trends.openings();
     let measured = trends.corners()?.measures.iter();
@@ -39,10 +39,10 @@ fn periods_without_openings(trends: &Trends) -> Option<String> {
 
 fn sparse_periods(trends: &Trends) -> Option<String> {
     let calendar = &trends.calendar;
-    let course = trends.main_course();
-    let places = (0..calendar.periods.len()).filter(|&place| course.in_period(place).is_none());
-    let sizes: Vec<_> = places.clone().map(|place| calendar.games[place].len()).collect();
-    let names: Vec<_> = places.map(|place| calendar.periods[place].to_string()).collect();
+    let series = trends.main_course();
+    let indexes = (0..calendar.periods.len()).filter(|&index| series.in_period(index).is_none());
+    let sizes: Vec<_> = indexes.clone().map(|index| calendar.games[index].len()).collect();
+    let names: Vec<_> = indexes.map(|index| calendar.periods[index].to_string()).collect();
     let which = match &names[..] {
         [] => return None,
         [first, .., last] if names.len() > SPARSE_NAMED => {
@@ -51,15 +51,15 @@ fn sparse_periods(trends: &Trends) -> Option<String> {
         few => list(few),
     };
 
-    let lack_lines = sizes.iter().any(|&games| games >= course.fewest_games);
+    let lack_lines = sizes.iter().any(|&games| games >= series.fewest_games);
     let longer = longer_period(calendar.length).filter(|_| names.len() > SPARSE_NAMED);
     let advice = longer
         .filter(|_| !lack_lines)
         .map(|longer| format!(" Longer periods, as with --period {longer}, take in more."));
     Some(format!(
         "Not measured, for having fewer than {}{}: {which}, with {} in all.{}",
-        count(course.fewest_games, "game"),
-        if lack_lines { format!(" with {}", plural(course.kind)) } else { String::new() },
+        count(series.fewest_games, "game"),
+        if lack_lines { format!(" with {}", plural(series.kind)) } else { String::new() },
         count(sizes.iter().sum::<usize>(), "game"),
         advice.unwrap_or_default(),
     ))
@@ -75,52 +75,52 @@ fn longer_period(length: PeriodLength) -> Option<&'static str> {
 }
 
 pub fn add_to(section: &mut PageSection, trends: &Trends) {
-    for course in trends.courses.iter().filter(|course| course.measures.len() > 1) {
-        section.figure(diversity_figure(trends, course));
-        section.figure(departure_figure(trends, course));
+    for series in trends.courses.iter().filter(|series| series.measures.len() > 1) {
+        section.figure(diversity_figure(trends, series));
+        section.figure(departure_figure(trends, series));
     }
 }
 
-fn diversity_figure(trends: &Trends, course: &PeriodSeries) -> Figure {
-    let lines = plural(course.kind);
-    let values = course.measures.iter().map(|measures| (measures.period, measures.diversity));
-    let series = estimates("Diversity", 0, &trends.calendar, values).unlisted();
+fn diversity_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
+    let lines = plural(series.kind);
+    let values = series.measures.iter().map(|measures| (measures.period, measures.diversity));
+    let points = estimates("Diversity", 0, &trends.calendar, values).without_legend();
     let y = Axis::linear(format!("Effective number of {lines}")).starting_at(0.0);
     let caption = format!(
         "Exp of the entropy of their first {} plies, in samples of {}. {INTERVALS}",
-        course.diversity_depth,
-        count(course.sample_size, "game"),
+        series.diversity_depth,
+        count(series.sample_size, "game"),
     );
     Figure::plot(
-        format!("trends-diversity-{}", kind_name(course.kind)),
+        format!("trends-diversity-{}", kind_name(series.kind)),
         format!("How varied the {lines} were"),
         caption,
-        Plot::new(time_axis(&trends.calendar), y).with([series]),
+        Plot::new(time_axis(&trends.calendar), y).with([points]),
     )
 }
 
-fn departure_figure(trends: &Trends, course: &PeriodSeries) -> Figure {
-    let measures = course.measures.iter();
+fn departure_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
+    let measures = series.measures.iter();
     let values = measures.filter_map(|measures| Some((measures.period, measures.departure_depth?)));
-    let series = estimates("Departure depth", 0, &trends.calendar, values).unlisted();
+    let points = estimates("Departure depth", 0, &trends.calendar, values).without_legend();
     let caption = format!(
         "The mean first ply whose position is in none of {} from the {} before. It falls when \
          players repeat less of them. A novelty must be new to all earlier games, and so comes \
          later. {INTERVALS}",
-        count(course.reference_size(), "game"),
-        count(course.reference_periods, &format!("measured {}", noun(&trends.calendar))),
+        count(series.reference_size(), "game"),
+        count(series.reference_periods, &format!("measured {}", noun(&trends.calendar))),
     );
     Figure::plot(
-        format!("trends-novelty-{}", kind_name(course.kind)),
-        format!("How soon the {} left a sample of earlier games", plural(course.kind)),
+        format!("trends-novelty-{}", kind_name(series.kind)),
+        format!("How soon the {} left a sample of earlier games", plural(series.kind)),
         caption,
         Plot::new(time_axis(&trends.calendar), Axis::linear("Departure depth, plies"))
-            .with([series]),
+            .with([points]),
     )
 }
 
-/// The last few measured periods, with their make-up beside them.
-pub fn periods_grid(trends: &Trends, most: usize) -> TextTable {
+/// Returns a table of the last `most` measured periods, with their measures and players.
+pub fn periods_text_table(trends: &Trends, most: usize) -> TextTable {
     let measures = &trends.main_course().measures;
     let measures = &measures[measures.len().saturating_sub(most)..];
     let rows = measures.iter().map(|main| {
@@ -135,9 +135,8 @@ pub fn periods_grid(trends: &Trends, most: usize) -> TextTable {
             percent(trends.make_up[main.period].newcomers.value()),
         ]
     });
-    let levels = measures.iter().map(|main| trends.make_up[main.period].median_level);
+    let periods: Vec<_> = measures.iter().map(|main| main.period).collect();
     let heads =
         ["Period", "Games", "Diversity", "Departure depth", "Change", "Players", "Newcomers"];
-    with_gaps(TextTable::new(&heads, rows), trends, measures.iter().map(|main| main.period))
-        .with_column("Median level", levels.map(|level| level.map(|level| level.to_string())))
+    with_gaps_and_levels(TextTable::new(&heads, rows), trends, &periods)
 }

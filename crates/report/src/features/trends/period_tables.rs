@@ -1,4 +1,4 @@
-//! The periods, the turning points, and the lines that changed.
+//! The tables of the periods, the turning points, and the lines that rose or fell.
 
 use moveweave_analysis::trends::{
     Composition, LineShift, LineShifts, PeriodChange, PeriodSeries, TrendFindings, Trends,
@@ -22,38 +22,38 @@ const OPENING_CHANGE: EstimateColumns =
 
 pub fn periods(trends: &Trends) -> Table {
     let calendar = &trends.calendar;
-    let places: Vec<_> = (0..calendar.periods.len()).collect();
+    let indexes: Vec<_> = (0..calendar.periods.len()).collect();
     let openings = trends.openings();
     let main = trends.main_course();
 
-    let mut rows = Columns::of(&places)
-        .field("period", |&place| calendar.periods[place].to_string())
-        .field("games", |&place| calendar.games[place].len());
-    rows = with_estimate(rows, DIVERSITY, |&place| Some(openings.in_period(place)?.diversity));
-    rows = with_estimate(rows, NOVELTY, |&place| openings.in_period(place)?.departure_depth);
-    rows = with_estimate(rows, CHANGE, |&place| Some(change(main, place)?.divergence.excess));
-    rows = rows.field("since", |&place| {
-        change(main, place).map(|change| calendar.periods[change.since].to_string())
+    let mut rows = Columns::of(&indexes)
+        .field("period", |&index| calendar.periods[index].to_string())
+        .field("games", |&index| calendar.games[index].len());
+    rows = with_estimate(rows, DIVERSITY, |&index| Some(openings.in_period(index)?.diversity));
+    rows = with_estimate(rows, NOVELTY, |&index| openings.in_period(index)?.departure_depth);
+    rows = with_estimate(rows, CHANGE, |&index| Some(change(main, index)?.divergence.excess));
+    rows = rows.field("since", |&index| {
+        change(main, index).map(|change| calendar.periods[change.since].to_string())
     });
-    rows = with_estimate(rows, STEADY, |&place| Some(change(main, place)?.steady?.change));
+    rows = with_estimate(rows, STEADY, |&index| Some(change(main, index)?.steady?.change));
 
     if let Some(corners) = trends.corners() {
-        let measures = |place: &usize| corners.in_period(*place);
-        rows = with_estimate(rows, CORNER_DIVERSITY, |place| Some(measures(place)?.diversity));
-        rows = with_estimate(rows, CORNER_NOVELTY, |place| measures(place)?.departure_depth);
-        rows = with_estimate(rows, OPENING_CHANGE, |&place| {
-            Some(change(openings, place)?.divergence.excess)
+        let measures = |index: &usize| corners.in_period(*index);
+        rows = with_estimate(rows, CORNER_DIVERSITY, |index| Some(measures(index)?.diversity));
+        rows = with_estimate(rows, CORNER_NOVELTY, |index| measures(index)?.departure_depth);
+        rows = with_estimate(rows, OPENING_CHANGE, |&index| {
+            Some(change(openings, index)?.divergence.excess)
         });
     }
-    let rows = rows.field("middle", |&place| calendar.periods[place].middle());
-    Table::ready("periods", rows.done().beside(make_up_columns(&trends.make_up)))
+    let rows = rows.field("middle", |&index| calendar.periods[index].middle());
+    Table::ready("periods", rows.done().beside(composition_columns(&trends.make_up)))
 }
 
-fn change(course: &PeriodSeries, period: usize) -> Option<&PeriodChange> {
-    course.in_period(period)?.change.as_ref()
+fn change(series: &PeriodSeries, period: usize) -> Option<&PeriodChange> {
+    series.in_period(period)?.change.as_ref()
 }
 
-fn make_up_columns(periods: &[Composition]) -> Columns {
+fn composition_columns(periods: &[Composition]) -> Columns {
     Columns::of(periods)
         .field("players", |period| period.players)
         .field("effective_players", |period| period.effective_players)
@@ -92,15 +92,15 @@ struct ChangeRow<'a> {
     rank: usize,
 }
 
-pub fn changes(story: &TrendFindings) -> Table {
+pub fn changes(result: &TrendFindings) -> Table {
     let mut rows = Vec::new();
-    for (period, between) in story.all_shifts() {
+    for (period, between) in result.all_shifts() {
         for (rank, shift) in (1..).zip(&between.risers).chain((1..).zip(&between.fallers)) {
             rows.push(ChangeRow { period: period.clone(), between, shift, rank });
         }
     }
 
-    let game = story.trends.selection.kind();
+    let game = result.trends.selection.kind();
     let columns = Columns::of(&rows)
         .field("period", |row| row.period.as_str())
         .field("kind", |row| kind_name(row.shift.kind))

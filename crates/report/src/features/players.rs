@@ -1,19 +1,40 @@
-//! What `players` prints and tabulates.
-
-mod summary;
-
-pub use summary::{PlayersSummary, summary};
+//! The summary, text and tables of the `players` command.
 
 use moveweave_formats::table::{Columns, Table};
-use moveweave_store::players::{AliasEvidence, AliasSuggestion, PlayerStatistics};
+use moveweave_store::players::{AliasEvidence, AliasSuggestion, PlayerCounter, PlayerStatistics};
+use serde::Serialize;
 
-use crate::words::{count, number, percent, shortened};
+use crate::words::{count, joined, number, percent, shortened};
 use crate::{Presentation, TextTable};
 
 const ROWS_PRINTED: usize = 10;
 const NAME_WIDTH: usize = 40;
 
-/// `unnamed` of the `games` lack a name.
+/// The numbers of players and of suggested aliases in the selected games.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlayersSummary {
+    /// The number of distinct player names, after any aliases are applied.
+    pub players: u64,
+    /// The number of pairs of names that seem to belong to one player.
+    pub suggested_aliases: u64,
+    /// The number of games that lack the name of one player or of both.
+    pub games_without_a_name: u64,
+}
+
+pub fn summary(
+    players: &[PlayerStatistics],
+    suggestions: &[AliasSuggestion],
+    counter: &PlayerCounter,
+) -> PlayersSummary {
+    PlayersSummary {
+        players: players.len() as u64,
+        suggested_aliases: suggestions.len() as u64,
+        games_without_a_name: counter.unnamed,
+    }
+}
+
+/// Presents the players. `unnamed` is the number of the `games` that lack a player's name.
 pub fn present(
     players: &[PlayerStatistics],
     suggestions: &[AliasSuggestion],
@@ -25,11 +46,11 @@ pub fn present(
     if unnamed > 0 {
         out.say(format!("A name is missing in {}.", count(unnamed, "game")));
     }
-    out.say_grid("The busiest", &players_grid(players));
+    out.say_table("The busiest", &players_text_table(players));
 
     if !suggestions.is_empty() {
         let title = format!("{} may be another player's", count(suggestions.len(), "name"));
-        out.say_grid(&title, &suggestions_grid(suggestions));
+        out.say_table(&title, &suggestions_text_table(suggestions));
         out.say(
             "\nWith -o they are all in suggested_aliases. Delete the wrong rows from a copy of \
              that CSV, and give it to --aliases.",
@@ -41,7 +62,7 @@ pub fn present(
     out
 }
 
-/// A slip in a file of aliases shows in no other way.
+/// Returns a warning on aliases that match no game, since a typo there shows in no other way.
 pub fn warning_on_unused_aliases(names: &[&str]) -> Option<String> {
     let first = shortened(names.first()?, NAME_WIDTH);
     Some(format!("no game has {} of `aliases`, such as '{first}'", count(names.len(), "name")))
@@ -51,15 +72,11 @@ fn best_level(player: &PlayerStatistics) -> Option<String> {
     player.best_rank.map(|rank| rank.to_string()).or(player.best_elo.map(|elo| elo.to_string()))
 }
 
-/// `1984-2009`
+/// Formats the years of a player's first and last game, as in `1984-2009`.
 fn years(player: &PlayerStatistics) -> Option<String> {
     let (first, last) = player.dates?;
-    let is_one_year = first.year() == last.year();
-    Some(if is_one_year {
-        first.year().to_string()
-    } else {
-        format!("{}-{}", first.year(), last.year())
-    })
+    let (first, last) = (first.year(), last.year());
+    Some(if first == last { first.to_string() } else { format!("{first}-{last}") })
 }
 
 fn evidence_text(evidence: AliasEvidence) -> String {
@@ -73,10 +90,10 @@ fn evidence_text(evidence: AliasEvidence) -> String {
         _ => format!("abbreviates it, and {} with few games", count(thirds, "other")),
     });
     let letters = evidence.has_same_letters.then(|| "the same letters".into());
-    [copies, letters, abbreviation].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    joined([copies, letters, abbreviation].into_iter().flatten(), "; ")
 }
 
-fn players_grid(players: &[PlayerStatistics]) -> TextTable {
+fn players_text_table(players: &[PlayerStatistics]) -> TextTable {
     let shown = &players[..players.len().min(ROWS_PRINTED)];
     let rows =
         shown.iter().map(|player| [shortened(&player.name, NAME_WIDTH), number(player.games)]);
@@ -86,7 +103,7 @@ fn players_grid(players: &[PlayerStatistics]) -> TextTable {
         .with_column("Best level", shown.iter().map(best_level))
 }
 
-fn suggestions_grid(suggestions: &[AliasSuggestion]) -> TextTable {
+fn suggestions_text_table(suggestions: &[AliasSuggestion]) -> TextTable {
     let rows = suggestions.iter().take(ROWS_PRINTED).map(|row| {
         let [name, same_as] =
             [&row.name, &row.same_as].map(|player| shortened(&player.name, NAME_WIDTH));

@@ -1,20 +1,20 @@
-//! The pattern around a Go move, drawn from its text form. The mover is Black.
+//! Draws the pattern of stones around a Go move from its text form. The mover is Black.
 
 use maud::{Markup, html};
 use moveweave_rules::Color;
 
-use super::go::{LINE, STEP, WOOD, centre, ink, stone};
-use super::{ACCENT, BLACK, Diagram};
+use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::go::{LINE, STEP, WOOD, centre, stone};
 
 const OFF_BOARD: char = '#';
 
-struct Plaquette {
-    /// The number of rows, and the length of the longest.
+struct GoPatternGrid {
+    /// The number of rows of the pattern, which is also the length of its longest row.
     side: usize,
-    points: Vec<Point>,
+    points: Vec<GoPatternPoint>,
 }
 
-struct Point {
+struct GoPatternPoint {
     column: usize,
     row: usize,
     symbol: char,
@@ -29,8 +29,8 @@ struct BoardPaths {
 }
 
 pub fn draw(text: &str) -> Diagram {
-    let plaquette = Plaquette::read(text);
-    let board = plaquette.board_paths();
+    let grid = GoPatternGrid::parse(text);
+    let board = grid.board_paths();
 
     let body = html! {
         path d=(board.wood) fill=(WOOD) {}
@@ -38,22 +38,22 @@ pub fn draw(text: &str) -> Diagram {
         @if !board.edges.is_empty() {
             path d=(board.edges) stroke=(BLACK) stroke-width="2.6" {}
         }
-        @for point in &plaquette.points {
+        @for point in &grid.points {
             (point.draw())
         }
     };
-    Diagram::square(plaquette.side as u32 * STEP, body, text.into())
+    Diagram::square(grid.side as u32 * STEP, body, text.into())
 }
 
-impl Plaquette {
-    /// Slashes part the rows. The short rows of a diamond are centred.
-    fn read(text: &str) -> Self {
+impl GoPatternGrid {
+    /// Parses rows that are separated by slashes. The short rows of a diamond are centred.
+    fn parse(text: &str) -> Self {
         let side = text.split('/').count();
         let mut points = Vec::new();
         for (row, symbols) in text.split('/').enumerate() {
             let indent = (side - symbols.len()) / 2;
             for (column, symbol) in (indent..).zip(symbols.chars()) {
-                points.push(Point { column, row, symbol });
+                points.push(GoPatternPoint { column, row, symbol });
             }
         }
         Self { side, points }
@@ -66,7 +66,7 @@ impl Plaquette {
             let y = centre(point.row);
             paths.wood += &format!("M{} {}h20v20h-20z", x - 10, y - 10);
 
-            // The board's extent shows in the row and the column of the move.
+            // The row and the column through the move show where the board ends.
             let middle = self.side / 2;
             let left = self.reach_towards(point.column.wrapping_sub(1), middle);
             let right = self.reach_towards(point.column + 1, middle);
@@ -90,14 +90,14 @@ impl Plaquette {
         paths
     }
 
-    /// How far a line runs towards a neighbour: half-way, or not at all if it is off the board.
+    /// Returns how far a line runs towards a neighbour: halfway, or 0 if that is off the board.
     fn reach_towards(&self, column: usize, row: usize) -> u32 {
         let neighbour = self.points.iter().find(|point| point.column == column && point.row == row);
         if neighbour.is_some_and(|point| point.symbol == OFF_BOARD) { 0 } else { STEP / 2 }
     }
 }
 
-impl Point {
+impl GoPatternPoint {
     fn draw(&self) -> Markup {
         let x = centre(self.column);
         let y = centre(self.row);
@@ -112,11 +112,11 @@ impl Point {
     }
 }
 
-/// A stone with a triangle on it.
+/// Draws a stone with a triangle on it.
 fn stone_in_atari(x: u32, y: u32, color: Color) -> Markup {
     html! {
         (stone(x, y, color))
-        path d=(format!("M{x} {y}m0-5l4.4 7.6h-8.8z")) fill=(ink(!color)) {}
+        path d=(format!("M{x} {y}m0-5l4.4 7.6h-8.8z")) fill=(fill_color(!color)) {}
     }
 }
 

@@ -1,29 +1,30 @@
-//! A rectangle of a Go board with its coordinates, on a page or on a terminal.
+//! Draws a rectangle of a Go board with its coordinates, as SVG or as text for a terminal.
 
 use maud::{Markup, html};
 use moveweave_rules::go::{self, Area, Corner, Edges, PASS};
 use moveweave_rules::{Color, Move};
 use moveweave_store::search::go::{Shape, ShapePoint};
 
-use super::go::{LINE, STEP, WOOD, centre, ink, star_points, stone};
-use super::{ACCENT, BLACK, Diagram};
+use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::go::{LINE, STEP, WOOD, centre, star_points, stone};
+use crate::words::joined;
 
-/// Points that a shape leaves free are paler than those that it wants empty.
+/// The colour of points on which a shape allows anything. Points that must be empty are darker.
 const FREE: &str = "#faf3e0";
-/// A smaller shape gets a margin, and not larger stones.
+/// The least side of a drawing, in lines. A smaller shape gets a margin, not larger stones.
 const LEAST_LINES: u8 = 6;
 
-/// Some points of a board, what stands on them, and the numbers or letters that they bear.
+/// A rectangle of a Go board, with its stones and the numbers or letters on its points.
 #[derive(Debug, Clone)]
-pub struct GoPart {
+pub struct PartialGoBoard {
     size: u8,
     area: Area,
     shape: Shape,
     labels: Vec<(Move, String)>,
 }
 
-impl GoPart {
-    /// `None` if the board has no room for the shape.
+impl PartialGoBoard {
+    /// Places a shape on a board of this size. Returns `None` if the shape does not fit.
     pub fn of_shape(shape: &Shape, size: u8) -> Option<Self> {
         Some(Self { size, area: shape.place_on(size)?, shape: shape.clone(), labels: Vec::new() })
     }
@@ -40,8 +41,8 @@ impl GoPart {
         Self::whole_board(board.size(), &Vec::from_iter(stones))
     }
 
-    /// A corner's line as books print a joseki: each point has its first stone and that stone's
-    /// number, even if it is captured later. [`joseki_notes`] has the other moves.
+    /// Lays out a corner line as books print a joseki: each point shows its first stone and that
+    /// stone's number, even if it is captured later. [`joseki_notes`] lists the other moves.
     pub fn joseki(corner: Corner, moves: &[Move]) -> Self {
         let is_drawn = |&(index, &mv): &(usize, &Move)| mv != PASS && !moves[..index].contains(&mv);
         let drawn = moves.iter().enumerate().filter(is_drawn);
@@ -61,7 +62,7 @@ impl GoPart {
         Self { size, area, shape, labels: Vec::new() }
     }
 
-    /// Marks a point as one to play on. A pass has none.
+    /// Labels the point of a move with a letter. A pass has no point, and is not drawn.
     pub fn add_letter(&mut self, point: Move, letter: char) {
         self.labels.push((point, letter.into()));
     }
@@ -94,7 +95,7 @@ impl GoPart {
         Diagram::square(side, body, description)
     }
 
-    /// They stop at an edge of the board, which is thick, and run on elsewhere.
+    /// Draws the grid lines, which stop at a thick board edge and run on at any other side.
     fn lines(&self) -> Markup {
         let Shape { width, height, edges, .. } = self.shape;
         let span = |count: u8, starts_at_edge: bool, ends_at_edge: bool| {
@@ -145,7 +146,7 @@ impl GoPart {
             @match mark {
                 ShapePoint::Stone(color) => (stone(x, y, color)),
                 ShapePoint::StoneOrEmpty(color) => {
-                    circle cx=(x) cy=(y) r="5" fill=(ink(color)) stroke=(BLACK) {}
+                    circle cx=(x) cy=(y) r="5" fill=(fill_color(color)) stroke=(BLACK) {}
                 }
                 ShapePoint::MoveBy(color) => {
                     (stone(x, y, color))
@@ -158,7 +159,7 @@ impl GoPart {
             }
             @match (self.label(column, row), mark) {
                 (Some(label), ShapePoint::Stone(color) | ShapePoint::MoveBy(color)) => {
-                    text x=(x) y=(y + 4) font-size="12" fill=(ink(!color)) { (label) }
+                    text x=(x) y=(y + 4) font-size="12" fill=(fill_color(!color)) { (label) }
                 }
                 (Some(label), ShapePoint::StoneOrEmpty(_)) => {
                     text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) {
@@ -175,7 +176,7 @@ impl GoPart {
         }
     }
 
-    /// Only a part that is tied to a corner has one place on the board.
+    /// Returns whether a star point is drawn. Only a shape tied to a corner has fixed points.
     fn has_star(&self, column: u8, row: u8) -> bool {
         let Edges { left, right, top, bottom } = self.shape.edges;
         (left || right)
@@ -183,7 +184,7 @@ impl GoPart {
             && star_points(self.size).contains(&self.point(column, row))
     }
 
-    /// In the symbols of a shape. A letter shows only where no stone may stand.
+    /// Returns the board in the symbols of a shape. Letters show only where no stone is drawn.
     pub fn text(&self) -> String {
         let Shape { width, height, edges, .. } = self.shape;
         let border = |is_edge| if is_edge { '#' } else { ' ' };
@@ -209,7 +210,7 @@ impl GoPart {
         }
     }
 
-    /// The latest, so that a letter hides the number of a captured stone.
+    /// Returns a point's latest label, so that a letter hides the number of a captured stone.
     fn label(&self, column: u8, row: u8) -> Option<&str> {
         let point = self.point(column, row);
         self.labels.iter().rfind(|(at, _)| *at == point).map(|(_, label)| label.as_str())
@@ -228,7 +229,7 @@ impl GoPart {
     }
 }
 
-/// The moves that a joseki's diagram cannot show, such as `4 elsewhere, 9 at 3`.
+/// Lists the moves that a joseki's diagram cannot show, as in `4 elsewhere, 9 at 3`.
 pub fn joseki_notes(moves: &[Move]) -> Option<String> {
     let notes = moves.iter().enumerate().filter_map(|(index, &mv)| match mv {
         PASS => Some(format!("{} elsewhere", index + 1)),
@@ -237,5 +238,5 @@ pub fn joseki_notes(moves: &[Move]) -> Option<String> {
             Some(format!("{} at {}", index + 1, first + 1))
         }
     });
-    Some(notes.collect::<Vec<_>>().join(", ")).filter(|notes| !notes.is_empty())
+    Some(joined(notes, ", ")).filter(|notes| !notes.is_empty())
 }

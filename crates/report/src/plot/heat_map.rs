@@ -1,14 +1,14 @@
-//! Grids of values as small embedded images. A rectangle for each cell would take megabytes.
+//! Draws heat maps as small embedded images. An SVG rectangle for each cell would take megabytes.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, html};
 use moveweave_formats::table::Columns;
 
-use super::scale::Scale;
-use super::{Axis, FRAME_COLOR};
+use super::axis::Axis;
+use super::scale::{AxisScale, FRAME_COLOR};
 
-/// White to dark blue, falling steadily in lightness, so that it survives grey print.
+/// The colour ramp, white to dark blue. Its lightness falls steadily, to survive grey printing.
 const RAMP: [[f64; 3]; 5] = [
     [255.0, 255.0, 255.0],
     [190.0, 224.0, 200.0],
@@ -20,9 +20,9 @@ const RAMP: [[f64; 3]; 5] = [
 /// The length of the colour scale, in pixels.
 const SCALE_LENGTH: f64 = 190.0;
 
-/// A grid that fills a plot. Its first row is at the bottom.
+/// A grid of values that fills a plot with colours. The first row is at the bottom.
 #[derive(Debug, Clone)]
-pub struct Heat {
+pub struct HeatMap {
     pub label: String,
     pub columns: usize,
     pub values: Vec<f64>,
@@ -30,19 +30,13 @@ pub struct Heat {
     pub range: (f64, f64),
 }
 
-/// A cell of a grid, with its column and row counted from 1.
-struct Cell {
-    column: usize,
-    row: usize,
-    value: f64,
-}
-
-impl Heat {
+impl HeatMap {
     /// Counts points of the unit square in `side` by `side` cells.
     pub fn of_points(label: &str, side: usize, points: impl Iterator<Item = (f64, f64)>) -> Self {
+        let cell_index = |share: f64| ((share * side as f64) as usize).min(side - 1);
         let mut values = vec![0.0; side * side];
         for (x, y) in points {
-            values[cell_index(y, side) * side + cell_index(x, side)] += 1.0;
+            values[cell_index(y) * side + cell_index(x)] += 1.0;
         }
 
         // The scale starts below 1, so that a single point is not white.
@@ -50,21 +44,21 @@ impl Heat {
         Self { label: label.into(), columns: side, values, range: (0.4, highest) }
     }
 
-    /// The cells that are not empty.
+    /// Returns a table of the cells that are not empty, with columns and rows counted from 1.
     pub(super) fn table(&self, x: &Axis, y: &Axis) -> Columns {
         let mut cells = Vec::new();
         for (i, &value) in self.values.iter().enumerate() {
             if value > 0.0 {
-                cells.push(Cell { column: i % self.columns + 1, row: i / self.columns + 1, value });
+                cells.push((i % self.columns + 1, i / self.columns + 1, value));
             }
         }
 
         Columns::of(&cells)
-            .field("column", |cell| cell.column)
-            .field("row", |cell| cell.row)
-            .field("value", |cell| cell.value)
-            .field("x", |cell| x.middle_of(cell.column, self.columns))
-            .field("y", |cell| y.middle_of(cell.row, self.values.len() / self.columns))
+            .field("column", |&(column, _, _)| column)
+            .field("row", |&(_, row, _)| row)
+            .field("value", |&(_, _, value)| value)
+            .field("x", |&(column, _, _)| x.middle_of(column, self.columns))
+            .field("y", |&(_, row, _)| y.middle_of(row, self.values.len() / self.columns))
             .field("x_axis", |_| &*x.label)
             .field("y_axis", |_| &*y.label)
             .field("value_name", |_| &*self.label)
@@ -85,11 +79,11 @@ impl Heat {
         ((value / low).ln() / (high / low).ln() * 255.0) as u8
     }
 
-    /// The bar that says which shade is which value, with its top right corner as given.
+    /// Draws the bar that maps colours to values, with its top right corner at (`right`, `top`).
     pub(super) fn color_scale(&self, right: f64, top: f64) -> Markup {
         let (low, high) = self.range;
         let axis = Axis::log("").between(low, high);
-        let scale = Scale::around(&axis, std::iter::empty(), SCALE_LENGTH);
+        let scale = AxisScale::around(&axis, std::iter::empty(), SCALE_LENGTH);
         let all_shades: Vec<u8> = (0..=255).collect();
 
         html! {
@@ -100,7 +94,7 @@ impl Heat {
                 rect width=(SCALE_LENGTH) height="11" fill="none" stroke=(FRAME_COLOR) {}
                 @for tick in scale.ticks() {
                     @if let Some(label) = tick.label {
-                        text x=(format!("{:.1}", tick.place)) y="29" text-anchor="middle" {
+                        text x=(format!("{:.1}", tick.offset)) y="29" text-anchor="middle" {
                             (label)
                         }
                     }
@@ -110,12 +104,7 @@ impl Heat {
     }
 }
 
-/// Which of `cells` equal parts of the unit interval holds `share`.
-fn cell_index(share: f64, cells: usize) -> usize {
-    ((share * cells as f64) as usize).min(cells - 1)
-}
-
-/// A PNG image of these shades, in rows of `width` from the top.
+/// Encodes shades as the data URL of a PNG image, in rows of `width` from the top.
 fn data_url(width: usize, shades: &[u8]) -> String {
     let height = shades.len() / width;
     let palette: Vec<u8> = (0..=255).flat_map(color).collect();
@@ -132,10 +121,10 @@ fn data_url(width: usize, shades: &[u8]) -> String {
     format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file))
 }
 
-/// The red, green and blue of a shade, mixed from its two neighbours on the ramp.
+/// Returns the red, green and blue of a shade, interpolated along the colour ramp.
 fn color(shade: u8) -> [u8; 3] {
-    let place = f64::from(shade) / 256.0 * (RAMP.len() - 1) as f64;
-    let from = RAMP[place as usize];
-    let to = RAMP[place as usize + 1];
-    [0, 1, 2].map(|channel| (from[channel] + (to[channel] - from[channel]) * place.fract()) as u8)
+    let offset = f64::from(shade) / 256.0 * (RAMP.len() - 1) as f64;
+    let from = RAMP[offset as usize];
+    let to = RAMP[offset as usize + 1];
+    [0, 1, 2].map(|channel| (from[channel] + (to[channel] - from[channel]) * offset.fract()) as u8)
 }

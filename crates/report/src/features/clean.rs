@@ -1,30 +1,53 @@
-//! What `clean` prints and tabulates.
-
-mod summary;
-
-pub use summary::{CleanSummary, summary};
+//! The summary, text and tables of the `clean` command.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moveweave_formats::table::{Columns, Table};
+use moveweave_store::ReadCounts;
 use moveweave_store::clean::{
     CleanedFile, CleanedGames, Disagreement, DropReason, DroppedRecord, RecordLocation,
 };
+use serde::Serialize;
 
+use crate::columns::send_in_batches;
 use crate::words::{count, list, number};
 use crate::{Presentation, TextTable};
 
 const ROWS_A_BATCH: usize = 16_000;
 
-pub fn dropped_by_reason(cleaning: &CleanedGames) -> BTreeMap<DropReason, u64> {
+/// The numbers of records that cleaning kept and dropped.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CleanSummary {
+    /// The number of games written.
+    pub kept: u64,
+    /// The number of records that were not written, including unreadable ones.
+    pub dropped: u64,
+    /// The number of sets of records that have the same moves but conflicting headers.
+    pub conflicts: u64,
+    /// The number dropped for each reason: `copy`, `cut-short`, `not-selected`, or a read error.
+    pub dropped_by_reason: BTreeMap<String, u64>,
+}
+
+pub fn summary(cleaned: &CleanedGames, counts: &ReadCounts) -> CleanSummary {
+    let dropped = dropped_by_reason(cleaned);
+    CleanSummary {
+        kept: counts.selected,
+        dropped: dropped.values().sum(),
+        conflicts: cleaned.conflicts().len() as u64,
+        dropped_by_reason: dropped.iter().map(|(reason, &n)| (reason.name().into(), n)).collect(),
+    }
+}
+
+fn dropped_by_reason(cleaned: &CleanedGames) -> BTreeMap<DropReason, u64> {
     let mut records = BTreeMap::new();
-    cleaning.dropped().for_each(|dropped| *records.entry(dropped.reason).or_default() += 1);
+    cleaned.dropped().for_each(|dropped| *records.entry(dropped.reason).or_default() += 1);
     records
 }
 
-pub fn present(cleaning: &Arc<CleanedGames>, kept: u64) -> Presentation {
-    let dropped = dropped_by_reason(cleaning);
+pub fn present(cleaned: &Arc<CleanedGames>, kept: u64) -> Presentation {
+    let dropped = dropped_by_reason(cleaned);
     let mut out = Presentation::default();
     let records = count(kept + dropped.values().sum::<u64>(), "record");
     out.say(format!("Kept {} of {records}.", number(kept)));
@@ -33,46 +56,45 @@ pub fn present(cleaning: &Arc<CleanedGames>, kept: u64) -> Presentation {
         DropReason::Unreadable(cause) => [format!("not read: {cause}"), number(records)],
         _ => [reason.name().into(), number(records)],
     });
-    out.say_grid("Dropped", &TextTable::new(&["Reason", "Records"], reasons));
-    out.say_grid("Conflicts", &conflicts_grid(cleaning));
+    out.say_table("Dropped", &TextTable::new(&["Reason", "Records"], reasons));
+    out.say_table("Conflicts", &conflicts_text_table(cleaned));
 
-    if cleaning.converted() > 0 {
+    if cleaned.converted() > 0 {
         out.warn(format!(
             "wrote {} from moves and headers alone: comments and variations are kept only from \
              SGF and PGN files",
-            count(cleaning.converted(), "game")
+            count(cleaned.converted(), "game")
         ));
     }
-    if let Some(RecordLocation { file, game_index }) = cleaning.garbled().next() {
+    if let Some(RecordLocation { file, game_index }) = cleaned.garbled().next() {
         out.warn(format!(
             "some bytes are no characters in {}, and became \u{fffd}; the first is in {file} \
              (game_index {game_index}). If the charset was guessed wrong, give `charset`",
-            count(cleaning.garbled().count(), "game")
+            count(cleaned.garbled().count(), "game")
         ));
     }
-    let with_notes = cleaning.listings().into_iter().filter_map(|listing| match listing {
-        CleanedFile::DroppedWithNotes(_) => Some(listing.file_name()),
-        _ => None,
-    });
-    let files: Vec<_> = with_notes.collect();
+    let listings = cleaned.listings();
+    let with_notes =
+        listings.iter().filter(|file| matches!(file, CleanedFile::DroppedWithNotes(_)));
+    let files: Vec<_> = with_notes.map(|file| file.file_name()).collect();
     if !files.is_empty() {
-        let records = count(cleaning.annotated_drops(), "dropped record");
+        let records = count(cleaned.annotated_drops(), "dropped record");
         out.say(format!("\nThe text of {records} with notes goes to {}.", list(&files)));
     }
-    if cleaning.listings().contains(&CleanedFile::LooseText) {
+    if listings.contains(&CleanedFile::LooseText) {
         let file = CleanedFile::LooseText.file_name();
         out.say(format!(
             "\nThe text that stands between games belongs to none, and goes to {file}."
         ));
     }
-    out.table(dropped_table(cleaning.clone()));
-    out.table(conflicts_table(cleaning.clone()));
+    out.table(dropped_table(cleaned.clone()));
+    out.table(conflicts_table(cleaned.clone()));
     out
 }
 
-fn conflicts_grid(cleaning: &CleanedGames) -> TextTable {
+fn conflicts_text_table(cleaned: &CleanedGames) -> TextTable {
     let mut conflicts = BTreeMap::<Disagreement, u64>::new();
-    cleaning
+    cleaned
         .conflicts()
         .for_each(|conflict| *conflicts.entry(conflict.disagreement).or_default() += 1);
     let rows = conflicts.into_iter().map(|(disagreement, conflicts)| {
@@ -85,16 +107,9 @@ fn conflicts_grid(cleaning: &CleanedGames) -> TextTable {
     TextTable::new(&["Kind", "Sets"], rows)
 }
 
-fn dropped_table(cleaning: Arc<CleanedGames>) -> Table {
+fn dropped_table(cleaned: Arc<CleanedGames>) -> Table {
     Table::streamed("dropped", move |sink| {
-        let mut dropped = cleaning.dropped();
-        loop {
-            let rows: Vec<_> = dropped.by_ref().take(ROWS_A_BATCH).collect();
-            sink(dropped_columns(&rows).into_batch())?;
-            if rows.len() < ROWS_A_BATCH {
-                return Ok(());
-            }
-        }
+        send_in_batches(sink, cleaned.dropped(), ROWS_A_BATCH, dropped_columns)
     })
 }
 
@@ -110,12 +125,12 @@ fn dropped_columns(rows: &[DroppedRecord<'_>]) -> Columns {
         .done()
 }
 
-/// A row for each record, under its conflict's number.
-fn conflicts_table(cleaning: Arc<CleanedGames>) -> Table {
+/// Returns the table `conflicts`, which has a row for each record of each numbered conflict.
+fn conflicts_table(cleaned: Arc<CleanedGames>) -> Table {
     Table::lazy("conflicts", move || {
         let mut conflicts = Vec::new();
         let mut witnesses = Vec::new();
-        for (number, conflict) in (1u64..).zip(cleaning.conflicts()) {
+        for (number, conflict) in (1u64..).zip(cleaned.conflicts()) {
             conflicts.extend(conflict.witnesses.iter().map(|_| (number, conflict.disagreement)));
             witnesses.extend(conflict.witnesses);
         }

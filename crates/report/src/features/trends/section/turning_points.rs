@@ -1,25 +1,25 @@
-//! The change of each period, and the turning points.
+//! The part of the trends page on how much each period changed, and on the turning points.
 
 use moveweave_analysis::trends::{
     FEWEST_PERIODS, PeriodSeries, TIMES_THE_USUAL, Trends, TurningPoint, USUAL_REACH,
 };
 use moveweave_openings::LineKind;
 
-use super::{INTERVALS, estimates, gap_before, noun, time_axis};
+use super::periods::{INTERVALS, estimates, gap_before, noun, time_axis};
 use crate::lines::{kind_name, plural};
 use crate::plot::{Axis, Plot, Series};
 use crate::words::{count, decimal, number};
-use crate::{Figure, Finding, PageSection, TextTable};
+use crate::{Figure, PageSection, ReportFinding, TextTable};
 
-pub fn findings(trends: &Trends) -> Vec<Finding> {
+pub fn findings(trends: &Trends) -> Vec<ReportFinding> {
     if trends.turning_points.is_empty() {
-        return vec![Finding::new(no_turning_point(trends))];
+        return vec![ReportFinding::new(no_turning_point(trends))];
     }
     let points = trends.clearest_first().into_iter().enumerate();
-    let findings = points.map(|(place, (point, _))| {
-        let headline = (place == 0).then(|| headline(trends, point));
-        Finding::new(turning_point(trends, point))
-            .headlined(headline)
+    let findings = points.map(|(index, (point, _))| {
+        let headline = (index == 0).then(|| headline(trends, point));
+        ReportFinding::new(turning_point(trends, point))
+            .with_headline(headline)
             .shown_in(figure_id(point.kind))
     });
     findings.collect()
@@ -50,21 +50,21 @@ fn figure_id(kind: LineKind) -> String {
 }
 
 fn no_turning_point(trends: &Trends) -> String {
-    let course = trends.main_course();
+    let series = trends.main_course();
     let noun = noun(&trends.calendar);
-    let measured = course.measures.len();
-    match course.median_change(&trends.calendar) {
+    let measured = series.measures.len();
+    match series.median_change(&trends.calendar) {
         Some(usual) if measured >= FEWEST_PERIODS => format!(
             "No turning point stands out in {}: the {} change by about {:.3} bits a {noun}, and \
              no {noun} is both beyond chance and {TIMES_THE_USUAL} times the usual.",
             count(measured, noun),
-            plural(course.kind),
+            plural(series.kind),
             usual,
         ),
         _ => format!(
             "Too few games for a turning point: that takes {FEWEST_PERIODS} {noun}s with {} \
              each, and there {} {measured}.",
-            count(course.fewest_games, "game"),
+            count(series.fewest_games, "game"),
             if measured == 1 { "is" } else { "are" },
         ),
     }
@@ -105,10 +105,8 @@ fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
 }
 
 pub fn add_to(section: &mut PageSection, trends: &Trends) {
-    for course in trends.courses.iter().rev() {
-        section.figure(change_figure(trends, course));
-    }
-    section.grid("Turning points", grid(trends));
+    section.add_figures(trends.courses.iter().rev().map(|series| change_figure(trends, series)));
+    section.text_table("Turning points", text_table(trends));
     if trends.corners().is_some() && !trends.turning_points.is_empty() {
         section.text("Peaks of both kinds of line in neighbouring periods are one turning point.");
     }
@@ -122,25 +120,25 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     }
 }
 
-fn change_figure(trends: &Trends, course: &PeriodSeries) -> Figure {
+fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
     let calendar = &trends.calendar;
     let noun = noun(calendar);
-    let changes = course.measures.iter();
+    let changes = series.measures.iter();
     let changes = changes.filter_map(|measures| Some((measures.period, measures.change.as_ref()?)));
     let points = trends.turning_points.iter().map(|(point, _)| point);
-    let points: Vec<_> = points.filter(|point| point.kind == course.kind).collect();
+    let points: Vec<_> = points.filter(|point| point.kind == series.kind).collect();
 
     // A change across a gap would dwarf the rest.
-    let is_single_step = |period| gap_before(calendar, course, period).is_none();
+    let is_single_step = |period| gap_before(calendar, series, period).is_none();
     let is_turn = |period| points.iter().any(|point| point.period == period);
     let others = changes.filter(|&(period, _)| is_single_step(period) && !is_turn(period));
     let others = others.map(|(period, change)| (period, change.divergence.excess));
     let steady = points.iter().filter_map(|point| Some((point.period, point.steady?.change)));
     let steady = steady.map(|(period, change)| (calendar.periods[period].middle(), change.value));
-    let bar = course.usual_changes(calendar).into_iter();
-    let bar = bar.filter(|&(period, _)| is_single_step(period) || is_turn(period));
-    let bar =
-        bar.map(|(period, usual)| (calendar.periods[period].middle(), TIMES_THE_USUAL * usual));
+    let threshold = series.usual_changes(calendar).into_iter();
+    let threshold = threshold.filter(|&(period, _)| is_single_step(period) || is_turn(period));
+    let threshold = threshold
+        .map(|(period, usual)| (calendar.periods[period].middle(), TIMES_THE_USUAL * usual));
 
     let name = match points[..] {
         [only] => format!("Turning point, {}", calendar.periods[only.period]),
@@ -150,31 +148,27 @@ fn change_figure(trends: &Trends, course: &PeriodSeries) -> Figure {
         estimates("Change", 0, calendar, others),
         estimates(name, 1, calendar, points.iter().map(|at| (at.period, at.change))).marker(4),
         Series::points("Its steady players", 2, steady),
-        Series::guide(format!("{TIMES_THE_USUAL} times the usual"), bar),
+        Series::guide(format!("{TIMES_THE_USUAL} times the usual"), threshold),
     ]);
+    let measured_part = match series.kind.corner {
+        Some(_) => "first three moves in each corner",
+        None => "common opening positions",
+    };
     let caption = format!(
         "The Jensen-Shannon divergence of each {noun}'s {} from those of the {noun} before, less \
          its mean with their games shuffled. After a gap it is drawn only for a turning point. The \
          usual change is the median of all, or of the {USUAL_REACH} on each side if that is more. \
          {INTERVALS}",
-        measured_part(course.kind),
+        measured_part,
     );
-    let id = figure_id(course.kind);
-    Figure::plot(id, format!("How much the {} changed", plural(course.kind)), caption, plot)
+    let id = figure_id(series.kind);
+    Figure::plot(id, format!("How much the {} changed", plural(series.kind)), caption, plot)
 }
 
-fn measured_part(kind: LineKind) -> &'static str {
-    if kind.corner.is_some() {
-        "first three moves in each corner"
-    } else {
-        "common opening positions"
-    }
-}
-
-fn grid(trends: &Trends) -> TextTable {
+fn text_table(trends: &Trends) -> TextTable {
     let points = trends.clearest_first();
     let rows = points.iter().map(|(point, _)| {
-        let make_up = &trends.make_up;
+        let composition = &trends.make_up;
         let holds = match point.holds() {
             Some(true) => "yes",
             Some(false) => "no",
@@ -189,14 +183,12 @@ fn grid(trends: &Trends) -> TextTable {
             holds.into(),
             format!(
                 "{} to {}",
-                number(make_up[point.since].players),
-                number(make_up[point.period].players)
+                number(composition[point.since].players),
+                number(composition[point.period].players)
             ),
         ]
     });
+    let marginal = points.iter().map(|(point, _)| point.is_marginal().then(|| "yes".into()));
     TextTable::new(&["Period", "In", "Change", "Usual", "Steady players", "Holds", "Players"], rows)
-        .with_column(
-            "Marginal",
-            points.iter().map(|(point, _)| point.is_marginal().then(|| "yes".into())),
-        )
+        .with_column("Marginal", marginal)
 }

@@ -1,40 +1,41 @@
-//! One thing that was sought: its board, and its continuations by letter.
+//! Shows one alternative of a search query as a board, with a letter for each continuation.
 
 use moveweave_rules::{Board, GameKind, Move, Position};
 use moveweave_store::hits::{ContinuationCount, ScoredHits};
 use moveweave_store::search::chess::ChessPattern;
 use moveweave_store::search::{GoTarget, PlyRange, QueryAlternative};
 
-use crate::diagram::{ChessMen, Diagram, GoPart, joseki_notes};
+use crate::diagram::{Diagram, PartialChessBoard, PartialGoBoard, joseki_notes};
 use crate::words::{number, percent, shortened};
-use crate::{Card, TextTable, gains};
+use crate::{BoardCard, TextTable, gains};
 
-/// None of them is a symbol of a shape.
+/// The letters that label continuations. None of them is a symbol in the text of a shape.
 const LETTERS: [char; 12] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H', 'I', 'J', 'K', 'L'];
-/// A search with more alternatives has the rest in its tables only.
+/// The most alternatives of a query that are shown. The rest appear only in the data tables.
 pub const MOST_SHOWN: usize = 6;
 pub const LONGEST_TITLE: usize = 100;
 
+/// One alternative of a search query, with its board and its most played continuations.
 pub struct SearchTarget<'a> {
     hits: &'a ScoredHits,
     alternative: &'a QueryAlternative,
-    /// `None` for a query that puts no man on a square, and has no hit to stand for it.
-    picture: Option<Picture>,
-    /// What the board needs said of it, in brackets.
+    /// The board, or `None` if the query fixes no piece and there is no hit to show instead.
+    board: Option<TargetBoard>,
+    /// A remark in brackets that explains the board, such as the side to move.
     pub remark: Option<String>,
-    /// The most played, each with its letter. In Go both sides' moves on a point share one.
+    /// The most played continuations, with letters. In Go both sides' moves on a point share one.
     listed: Vec<(char, &'a ContinuationCount)>,
-    /// The hits that any move followed.
+    /// The number of hits that a move followed.
     continued: u64,
 }
 
-enum Picture {
-    Go(GoPart),
-    Chess(ChessMen),
+enum TargetBoard {
+    Go(PartialGoBoard),
+    Chess(PartialChessBoard),
 }
 
 impl<'a> SearchTarget<'a> {
-    /// The first few alternatives that suit the games.
+    /// Returns a target for each of the first few alternatives that suit the kind of game.
     pub fn all(hits: &'a ScoredHits) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.selection.kind()));
@@ -42,15 +43,14 @@ impl<'a> SearchTarget<'a> {
     }
 
     fn new(hits: &'a ScoredHits, number: u8, alternative: &'a QueryAlternative) -> Self {
-        let example = || example_picture(hits, number);
-        let (picture, remark) =
-            picture(alternative, hits.selection.kind()).or_else(example).unzip();
+        let example = || example_board(hits, number);
+        let (board, remark) = board(alternative, hits.selection.kind()).or_else(example).unzip();
 
         let rows = hits.continuations.iter().filter(|row| row.alternative == number);
-        let mut sought = Self {
+        let mut target = Self {
             hits,
             alternative,
-            picture,
+            board,
             remark: remark.flatten().map(|remark| format!("({remark})")),
             listed: Vec::new(),
             continued: rows.clone().map(|row| row.results.games).sum(),
@@ -58,27 +58,27 @@ impl<'a> SearchTarget<'a> {
         let mut lettered = Vec::<Move>::new();
         for row in rows.take(LETTERS.len()) {
             let mv = row.continuation.mv;
-            let place = lettered.iter().position(|&known| known == mv).unwrap_or(lettered.len());
-            if place == lettered.len() {
+            let index = lettered.iter().position(|&known| known == mv).unwrap_or(lettered.len());
+            if index == lettered.len() {
                 lettered.push(mv);
-                sought.add_letter(mv, LETTERS[place]);
+                target.add_letter(mv, LETTERS[index]);
             }
-            sought.listed.push((LETTERS[place], row));
+            target.listed.push((LETTERS[index], row));
         }
-        sought
+        target
     }
 
-    /// Moves have a place on a chess board only if all hits share its position.
+    /// Marks a move on the board. In chess it is marked only if all hits share one position.
     fn add_letter(&mut self, mv: Move, letter: char) {
         let is_one_position = self.is_chess_position();
-        match &mut self.picture {
-            Some(Picture::Go(part)) => part.add_letter(mv, letter),
-            Some(Picture::Chess(men)) if is_one_position => men.add_letter(mv, letter),
+        match &mut self.board {
+            Some(TargetBoard::Go(part)) => part.add_letter(mv, letter),
+            Some(TargetBoard::Chess(pieces)) if is_one_position => pieces.add_letter(mv, letter),
             _ => {}
         }
     }
 
-    /// The condition, unless it is a shape, whose rows nobody can read in a line.
+    /// Returns the text of the condition, or the size of a shape, whose rows do not fit a line.
     pub fn title(&self) -> String {
         let Some(GoTarget::Shape(finder)) = self.alternative.go.as_deref() else {
             return shortened(&self.alternative.text, LONGEST_TITLE);
@@ -96,25 +96,25 @@ impl<'a> SearchTarget<'a> {
         matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_)))
     }
 
-    /// Whether it is sought with either side in Black's place.
+    /// Returns whether the target also matches with the colours swapped.
     pub fn takes_either_colour(&self) -> bool {
         matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_) | GoTarget::Corner(_)))
     }
 
-    /// Whether all its hits are one position of chess.
+    /// Returns whether all the target's hits are the same chess position.
     pub fn is_chess_position(&self) -> bool {
         self.hits.selection.kind() == GameKind::Chess && self.alternative.is_whole_chess_board()
     }
 
     pub fn diagram(&self) -> Option<Diagram> {
-        self.picture.as_ref().map(|picture| picture.diagram(self.alternative))
+        self.board.as_ref().map(|board| board.diagram(self.alternative))
     }
 
-    /// The board for a terminal.
+    /// Returns the board as text for a terminal.
     pub fn text(&self) -> Option<String> {
-        self.picture.as_ref().map(|picture| match picture {
-            Picture::Go(part) => part.text(),
-            Picture::Chess(men) => men.text(),
+        self.board.as_ref().map(|board| match board {
+            TargetBoard::Go(part) => part.text(),
+            TargetBoard::Chess(pieces) => pieces.text(),
         })
     }
 
@@ -138,64 +138,64 @@ impl<'a> SearchTarget<'a> {
         let later = self.listed.iter().map(|(_, row)| {
             is_ever_later.then(|| percent(row.later as f64 / row.results.games as f64))
         });
-        let gains = self
-            .listed
-            .iter()
-            .map(|(_, row)| gains::text(self.hits.gain(row), row.results.finished()));
+        let gain =
+            |row: &ContinuationCount| gains::text(self.hits.gain(row), row.results.finished());
         TextTable::new(&["Move", "Hits", "Share", "Mover's score"], rows)
-            .with_column("Gain over ratings", gains)
+            .with_column("Gain over ratings", self.listed.iter().map(|&(_, row)| gain(row)))
             .with_column("By", sides)
             .with_column("Played later", later)
     }
 }
 
-impl Picture {
+impl TargetBoard {
     fn diagram(&self, shown: &QueryAlternative) -> Diagram {
         match self {
             Self::Go(part) => part.diagram(shown.text.clone()),
-            Self::Chess(men) => men.diagram(shown.text.clone()),
+            Self::Chess(pieces) => pieces.diagram(shown.text.clone()),
         }
     }
 }
 
-/// Its board, if it puts any man on a square.
-pub fn card_of(alternative: &QueryAlternative, kind: GameKind) -> Option<Card> {
-    let (picture, remark) = picture(alternative, kind)?;
-    Some(Card::new(picture.diagram(alternative), remark))
+/// Returns a card with the board of a query's alternative, if that fixes any stone or piece.
+pub fn card_of(alternative: &QueryAlternative, kind: GameKind) -> Option<BoardCard> {
+    let (board, remark) = board(alternative, kind)?;
+    Some(BoardCard::new(board.diagram(alternative), remark))
 }
 
-/// With what needs to be said of it.
-fn picture(alternative: &QueryAlternative, kind: GameKind) -> Option<(Picture, Option<String>)> {
+/// Returns the board of a query's alternative, and any remark that explains the board.
+fn board(alternative: &QueryAlternative, kind: GameKind) -> Option<(TargetBoard, Option<String>)> {
     match kind {
-        GameKind::Go { size } => go_picture(alternative.go.as_ref()?, size),
-        GameKind::Chess => chess_picture(alternative.chess.as_ref()?),
+        GameKind::Go { size } => go_board(alternative.go.as_ref()?, size),
+        GameKind::Chess => chess_board(alternative.chess.as_ref()?),
     }
 }
 
-fn go_picture(target: &GoTarget, size: u8) -> Option<(Picture, Option<String>)> {
+fn go_board(target: &GoTarget, size: u8) -> Option<(TargetBoard, Option<String>)> {
     let (part, remark) = match target {
-        GoTarget::Shape(finder) => (GoPart::of_shape(finder.shape(), size)?, None),
+        GoTarget::Shape(finder) => (PartialGoBoard::of_shape(finder.shape(), size)?, None),
         GoTarget::Position(boards) => {
             let board = boards.iter().find(|board| board.size == size)?;
-            (GoPart::whole_board(size, &board.stones), Some(format!("{} to move", board.to_move)))
+            let remark = format!("{} to move", board.to_move);
+            (PartialGoBoard::whole_board(size, &board.stones), Some(remark))
         }
         GoTarget::Corner(lines) => {
             let line = lines.iter().find(|line| line.size == size)?;
-            (GoPart::joseki(line.corner, &line.moves), joseki_notes(&line.moves))
+            (PartialGoBoard::joseki(line.corner, &line.moves), joseki_notes(&line.moves))
         }
     };
-    Some((Picture::Go(part), remark))
+    Some((TargetBoard::Go(part), remark))
 }
 
-fn chess_picture(pattern: &ChessPattern) -> Option<(Picture, Option<String>)> {
-    let men = Some(pattern.men()).filter(|men| !men.is_empty())?;
+fn chess_board(pattern: &ChessPattern) -> Option<(TargetBoard, Option<String>)> {
+    let pieces = Some(pattern.men()).filter(|pieces| !pieces.is_empty())?;
     let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
-    Some((Picture::Chess(ChessMen::new(men)), remark))
+    Some((TargetBoard::Chess(PartialChessBoard::new(pieces)), remark))
 }
 
-fn example_picture(hits: &ScoredHits, number: u8) -> Option<(Picture, Option<String>)> {
+fn example_board(hits: &ScoredHits, number: u8) -> Option<(TargetBoard, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let Board::Chess(board) = position.board() else { return None };
-    Some((Picture::Chess(ChessMen::of_board(board)), Some("one of the hits, as an example".into())))
+    let remark = "one of the hits, as an example".into();
+    Some((TargetBoard::Chess(PartialChessBoard::of_board(board)), Some(remark)))
 }

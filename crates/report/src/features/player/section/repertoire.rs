@@ -1,0 +1,160 @@
+//! The part of a review that shows a player's best, worst and most played openings.
+
+use moveweave_openings::{Lines, Repertoire, RepertoireLine};
+use moveweave_rules::Color;
+
+use super::words;
+use crate::diagram::Diagram;
+use crate::lines::{self, side_phrase, sides};
+use crate::words::{capitalised, number, percent};
+use crate::{BoardCard, Figure, ReportFinding, TextTable};
+
+const DRAWN_A_SIDE: usize = 4;
+/// The greatest depth, in the player's own moves, at which the most played lines are listed.
+const OWN_MOVES_LISTED: u16 = 3;
+const LISTED_A_MOVE: usize = 4;
+pub(crate) const BOARD_PIXELS: usize = 220;
+
+/// One end of the ranking of a player's lines by their gain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WorstOrBest {
+    Worst,
+    Best,
+}
+
+impl WorstOrBest {
+    pub const BOTH: [Self; 2] = [Self::Worst, Self::Best];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Worst => "worst",
+            Self::Best => "best",
+        }
+    }
+
+    fn choices(self, repertoire: &Repertoire) -> &[RepertoireLine] {
+        match self {
+            Self::Worst => &repertoire.worst,
+            Self::Best => &repertoire.best,
+        }
+    }
+
+    fn figure_id(self, lines: &Lines) -> String {
+        format!("{}-{}", self.name(), if lines.are_corners() { "joseki" } else { "lines" })
+    }
+}
+
+fn noun(lines: &Lines) -> &'static str {
+    if lines.are_corners() { "joseki" } else { "opening" }
+}
+
+/// Returns the findings on the worst lines, and then those on the best.
+pub fn findings(lines: &Lines, repertoire: &Repertoire) -> Vec<ReportFinding> {
+    WorstOrBest::BOTH.map(|end| findings_on(lines, repertoire, end)).concat()
+}
+
+/// Names each side's worst or best line, if chance cannot explain its result. If no line is clearly
+/// the worst, names the likeliest candidate and says that it may be luck.
+fn findings_on(lines: &Lines, repertoire: &Repertoire, end: WorstOrBest) -> Vec<ReportFinding> {
+    let kind = lines.line_kind();
+    let choices = end.choices(repertoire);
+
+    let firsts = sides(kind).map(|side| choices.iter().find(|choice| choice.side == side));
+    let mut texts = Vec::new();
+    for choice in firsts.into_iter().flatten().filter(|choice| choice.is_clear()) {
+        let side = side_phrase(kind, choice.side);
+        texts.push(format!(
+            "The {} {} {side} is {}.",
+            end.name(),
+            noun(lines),
+            describe_line(lines, choice)
+        ));
+    }
+    if texts.is_empty() && end == WorstOrBest::Worst {
+        texts.extend(without_a_clear_worst(lines, repertoire));
+    }
+
+    let findings = texts.into_iter().map(ReportFinding::new);
+    findings.map(|finding| finding.with_own_headline().shown_in(end.figure_id(lines))).collect()
+}
+
+fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<String> {
+    let noun = noun(lines);
+    if let Some(first_move) = repertoire.weak_first_move() {
+        let line = describe_line(lines, first_move);
+        return Some(format!(
+            "No one {noun} goes clearly badly, but together they do after {line}."
+        ));
+    }
+    let weakest = repertoire.worst.first()?;
+    let side = side_phrase(lines.line_kind(), weakest.side);
+    let line = describe_line(lines, weakest);
+    Some(format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {line}."))
+}
+
+fn describe_line(lines: &Lines, choice: &RepertoireLine) -> String {
+    format!("{}: {}", words::title(lines, choice.example), words::score(choice.standing))
+}
+
+pub fn gallery(lines: &Lines, repertoire: &Repertoire, end: WorstOrBest) -> Figure {
+    let by_side = sides(lines.line_kind()).map(|side| {
+        let of_side = end.choices(repertoire).iter().filter(move |choice| choice.side == side);
+        of_side.take(DRAWN_A_SIDE).map(|choice| card(lines, choice))
+    });
+    let plural = if lines.are_corners() { "joseki" } else { "openings" };
+    let title = format!("The {} {plural}", end.name());
+    let caption = "By side, the clear ones first, and then by their gain.";
+    Figure::gallery(end.figure_id(lines), title, caption, by_side.into_iter().flatten())
+        .sized(BOARD_PIXELS)
+}
+
+fn card(lines: &Lines, choice: &RepertoireLine) -> BoardCard {
+    let kind = lines.line_kind();
+    let play = lines.until(choice.example);
+    let certainty = if choice.is_clear() { "clear" } else { "may be luck" };
+    let side = capitalised(side_phrase(kind, choice.side));
+    let label = [
+        words::line(lines, choice.example),
+        format!("{side}: {}", words::score(choice.standing)),
+        format!("Gain {}, {certainty}", words::gain(choice.standing)),
+    ];
+
+    let card = match kind.corner {
+        Some(_) => lines::card(kind, play.moves, label),
+        None => BoardCard::new(
+            Diagram::of_play_seen_by(play, choice.side),
+            label.into_iter().chain(words::name(lines, choice.example)),
+        ),
+    };
+    card.with_games(words::games(lines, &choice.places, choice.side))
+}
+
+pub fn most_played(
+    repertoire: &Repertoire,
+    side: Color,
+) -> impl Iterator<Item = &RepertoireLine> + Clone {
+    let by_depth =
+        repertoire.choices.chunk_by(|a, b| (a.side, a.example.ply) == (b.side, b.example.ply));
+    by_depth
+        .filter(move |same| same[0].side == side && same[0].example.ply <= 2 * OWN_MOVES_LISTED)
+        .flat_map(|same| same.iter().take(LISTED_A_MOVE))
+}
+
+pub fn text_table<'a>(
+    lines: &Lines,
+    choices: impl Iterator<Item = &'a RepertoireLine> + Clone,
+) -> TextTable {
+    let rows = choices.clone().map(|choice| {
+        [
+            words::line(lines, choice.example),
+            lines::side_name(lines.line_kind(), choice.side).into(),
+            number(choice.standing.games),
+            percent(choice.standing.score),
+            percent(choice.standing.expected),
+            words::gain(choice.standing),
+        ]
+    });
+    TextTable::new(&["Line", "As", "Games", "Score", "Expected", "Gain"], rows)
+        .with_column("Clear", choices.clone().map(|choice| choice.is_clear().then(|| "yes".into())))
+        .with_column("Opening", choices.map(|choice| words::name(lines, choice.example)))
+}

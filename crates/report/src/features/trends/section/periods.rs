@@ -1,0 +1,51 @@
+//! Words, axes and columns for periods, which the parts of the trends page share.
+
+use moveweave_analysis::trends::{GamesByPeriod, Period, PeriodLength, PeriodSeries, Trends};
+use moveweave_numerics::Estimate;
+
+use crate::TextTable;
+use crate::plot::{Axis, Series};
+
+pub const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
+    player's games being alike, and there is none if one player has most of them.";
+
+/// Returns the word for a period in prose, such as `month` or `decade`.
+pub fn noun(calendar: &GamesByPeriod) -> &'static str {
+    match calendar.length {
+        PeriodLength::Month => "month",
+        PeriodLength::Years(1) => "year",
+        PeriodLength::Years(10) => "decade",
+        _ => "period",
+    }
+}
+
+/// Returns the period that a change is measured from, unless that is the one right before.
+pub fn gap_before(calendar: &GamesByPeriod, series: &PeriodSeries, index: usize) -> Option<Period> {
+    let since = calendar.periods[series.in_period(index)?.change.as_ref()?.since];
+    (calendar.periods[index].since(since) > 1).then_some(since)
+}
+
+/// Adds the columns `Change since`, for changes across a gap, and `Median level`.
+pub fn with_gaps_and_levels(table: TextTable, trends: &Trends, periods: &[usize]) -> TextTable {
+    let gap = |&period: &usize| gap_before(&trends.calendar, trends.main_course(), period);
+    let level = |&period: &usize| trends.make_up[period].median_level;
+    table
+        .with_column("Change since", periods.iter().map(|period| Some(gap(period)?.to_string())))
+        .with_column("Median level", periods.iter().map(|period| Some(level(period)?.to_string())))
+}
+
+pub fn time_axis(calendar: &GamesByPeriod) -> Axis {
+    if calendar.length == PeriodLength::Month { Axis::months() } else { Axis::years() }
+}
+
+/// Returns a series of estimates by period index, each drawn at the middle of its period.
+pub fn estimates(
+    name: impl Into<String>,
+    style: usize,
+    calendar: &GamesByPeriod,
+    by_period: impl IntoIterator<Item = (usize, Estimate)>,
+) -> Series {
+    let by_time =
+        by_period.into_iter().map(|(index, figure)| (calendar.periods[index].middle(), figure));
+    Series::estimates(name, style, by_time)
+}
