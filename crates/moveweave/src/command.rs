@@ -1,33 +1,34 @@
-//! What the command line and Python need to offer a command whose types they do not know.
+//! Type-erased commands, which let the command line and Python run any command in one way.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::output::Delivery;
-use crate::summary_file::json;
+use crate::output::OutputOptions;
+use crate::summary_file::{JsonObject, json};
 use crate::{Error, Input, Outcome};
 
-/// A command that reads games and gives a result folder.
-pub(crate) struct Command<Options, Summary> {
-    pub about: About,
-    pub run: fn(&Input, &Options) -> Result<Outcome<Summary>, Error>,
-}
-
+/// A command that reads games and writes a result folder, with its name and help.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help shows the rest"))]
-pub(crate) struct About {
+pub(crate) struct AnalysisCommand {
     pub name: &'static str,
     pub help: &'static str,
     /// The arguments of a typical command line.
     pub example: &'static str,
-    pub takes: Takes,
+    pub takes: AcceptedInput,
+    pub function: &'static dyn AnyCommandFunction,
 }
 
-/// What a command's input may be.
+/// The library function that runs a command.
+pub(crate) struct CommandFunction<Options, Summary>(
+    pub fn(&Input, &Options) -> Result<Outcome<Summary>, Error>,
+);
+
+/// The kinds of input that a command accepts.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help shows the rest"))]
-pub(crate) enum Takes {
+pub(crate) enum AcceptedInput {
     Nothing,
     Games,
     GamesOrNetwork,
@@ -36,16 +37,17 @@ pub(crate) enum Takes {
     ModelAndGames,
 }
 
-type Run = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
+type BoundFunction = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
 
-/// A command with its options, which waits only for its input.
-pub(crate) struct Call {
+/// A command that is bound to its options, and needs only an input to run.
+pub(crate) struct BoundCommand {
     command: &'static str,
-    options: Value,
-    run: Box<Run>,
+    /// The options as `summary.json` records them.
+    pub options: Value,
+    run: Box<BoundFunction>,
 }
 
-impl Call {
+impl BoundCommand {
     pub fn new<Options: Serialize + 'static, Summary: 'static>(
         command: &'static str,
         options: Options,
@@ -58,14 +60,8 @@ impl Call {
         }
     }
 
-    /// As `summary.json` writes them.
-    #[cfg(feature = "cli")]
-    pub fn options(&self) -> &Value {
-        &self.options
-    }
-
     /// Runs the command, and writes its result folder if one is asked for.
-    pub fn deliver(self, input: Input, to: &Delivery) -> Result<Outcome<()>, Error> {
+    pub fn deliver(self, input: Input, to: &OutputOptions) -> Result<Outcome<()>, Error> {
         let input = Input { result_folder: to.output.clone(), ..input };
         to.check(self.command, &input, &self.options)?;
         let mut outcome = (self.run)(&input)?;
@@ -74,18 +70,24 @@ impl Call {
     }
 }
 
-/// A [`Command`] of any options and summary.
-pub(crate) trait AnyCommand {
-    fn about(&self) -> &About;
-
-    /// Options that are not given have their defaults.
-    fn call_from_json(&self, options: &Map<String, Value>) -> Result<Call, Error>;
+/// A [`CommandFunction`] with the types of its options and summary erased.
+pub(crate) trait AnyCommandFunction {
+    /// Binds the command to options in JSON. Options that are not given have their defaults.
+    fn call_from_json(
+        &self,
+        name: &'static str,
+        options: &JsonObject,
+    ) -> Result<BoundCommand, Error>;
 
     #[cfg(feature = "cli")]
     fn add_flags(&self, command: clap::Command) -> clap::Command;
 
     #[cfg(feature = "cli")]
-    fn call_from_flags(&self, flags: &clap::ArgMatches) -> Result<Call, clap::Error>;
+    fn call_from_flags(
+        &self,
+        name: &'static str,
+        flags: &clap::ArgMatches,
+    ) -> Result<BoundCommand, clap::Error>;
 }
 
 #[cfg(feature = "cli")]
@@ -94,17 +96,17 @@ use clap::Args as Flags;
 #[cfg(not(feature = "cli"))]
 use std::marker::Sized as Flags;
 
-impl<Options, Summary> AnyCommand for Command<Options, Summary>
+impl<Options, Summary> AnyCommandFunction for CommandFunction<Options, Summary>
 where
     Options: Flags + Serialize + DeserializeOwned + 'static,
     Summary: 'static,
 {
-    fn about(&self) -> &About {
-        &self.about
-    }
-
-    fn call_from_json(&self, options: &Map<String, Value>) -> Result<Call, Error> {
-        options_from_json(options).map(|options| Call::new(self.about.name, options, self.run))
+    fn call_from_json(
+        &self,
+        name: &'static str,
+        options: &JsonObject,
+    ) -> Result<BoundCommand, Error> {
+        options_from_json(options).map(|options| BoundCommand::new(name, options, self.0))
     }
 
     #[cfg(feature = "cli")]
@@ -113,20 +115,22 @@ where
     }
 
     #[cfg(feature = "cli")]
-    fn call_from_flags(&self, flags: &clap::ArgMatches) -> Result<Call, clap::Error> {
-        Options::from_arg_matches(flags)
-            .map(|options| Call::new(self.about.name, options, self.run))
+    fn call_from_flags(
+        &self,
+        name: &'static str,
+        flags: &clap::ArgMatches,
+    ) -> Result<BoundCommand, clap::Error> {
+        Options::from_arg_matches(flags).map(|options| BoundCommand::new(name, options, self.0))
     }
 }
 
-/// Those of the options that `T` has.
-pub(crate) fn options_from_json<T: DeserializeOwned>(
-    options: &Map<String, Value>,
-) -> Result<T, Error> {
+/// Deserializes the options that `T` has, and ignores all others.
+pub(crate) fn options_from_json<T: DeserializeOwned>(options: &JsonObject) -> Result<T, Error> {
     T::deserialize(options).map_err(|error| {
         // Serde does not say which option is wrong, so each is tried alone.
         for (key, value) in options {
-            if let Err(error) = T::deserialize(&Map::from_iter([(key.clone(), value.clone())])) {
+            let alone = JsonObject::from_iter([(key.clone(), value.clone())]);
+            if let Err(error) = T::deserialize(&alone) {
                 return Error::usage(format!("{key}={value}: {error}"));
             }
         }

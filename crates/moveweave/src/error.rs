@@ -10,8 +10,8 @@ use moveweave_progress::Cancelled;
 use moveweave_report::features::tree::left_out;
 use moveweave_report::words::printable;
 
-/// Why a command failed. Its text names the place, the cause and, where there is one, the remedy.
-/// An option is named in backticks, by its key in `summary.json`.
+/// The reason why a command failed. The message names the place, the cause and any remedy. An
+/// option is named in backticks, by its key in `summary.json`.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -31,7 +31,7 @@ pub enum ErrorKind {
     Input,
     /// Reading or writing failed.
     Io,
-    /// The reader of the output has gone.
+    /// The reader of the output has closed its pipe.
     BrokenPipe,
     /// A solver did not converge, or would not fit in memory.
     Numerical,
@@ -40,7 +40,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// The class of this error.
+    /// Returns the class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -57,17 +57,23 @@ impl Error {
         Self::new(ErrorKind::Input, message)
     }
 
-    /// Turns a problem with this option's value into an error.
+    /// Makes an input error that ends with the warnings of the reading, which may show the cause.
+    pub(crate) fn with_warnings(problem: String, warnings: &[String]) -> Self {
+        Self::input([&[problem], warnings].concat().join("; "))
+    }
+
+    /// Returns a function that turns a problem with the value of `option` into a usage error.
     pub(crate) fn in_option(option: &str) -> impl Fn(String) -> Self {
         move |problem| Self::usage(format!("`{option}`: {problem}"))
     }
 
+    /// Returns a function that turns an I/O error into an error that names `path`.
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::new(ErrorKind::Io, format!("{}: {error}", path.display()))
     }
 }
 
-/// Refuses an option's value unless it `holds`.
+/// Returns a usage error with `message` unless `holds` is true.
 pub(crate) fn require(holds: bool, message: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::usage(message)) }
 }

@@ -1,7 +1,7 @@
 //! Spells the options that a message names as command-line flags.
 //!
-//! The library writes an option as `` `moves_column` ``, or with a value as `` `order=year` ``, which
-//! suits callers in Rust and Python. The command line, and a page that quotes one, show flags.
+//! The library writes an option as `` `moves_column` ``, or with a value as `` `order=year` ``,
+//! which suits Rust and Python. The command line, and a page that quotes one, show flags.
 
 /// Returns `message` with a flag for each option that it names and that `is_option` knows.
 pub(crate) fn with_flags(message: &str, is_option: impl Fn(&str) -> bool) -> String {

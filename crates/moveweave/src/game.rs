@@ -3,14 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_formats::Record;
 use moveweave_report::diagram::Diagram;
 use moveweave_rules::{self as rules, GameKind, GameMoves, chess, go};
-use moveweave_store::{GameId, GameStore, GameView, StoredGame};
+use moveweave_store::{GameId, GameStore, StoredGame};
 
 use crate::{Color, Error, Winner};
 
-/// One game of a [`Database`](crate::Database), whose memory it shares.
+/// One game of a [`Database`](crate::Database). The game shares the database's memory.
 ///
 /// ```
 /// use moveweave::{Database, Input};
@@ -34,82 +33,80 @@ impl Game {
         Self { store: store.clone(), id }
     }
 
-    fn stored(&self) -> StoredGame<'_> {
+    pub(crate) fn stored(&self) -> StoredGame<'_> {
         self.store.game(self.id)
     }
 
-    pub(crate) fn record(&self) -> Record {
-        self.stored().into_record()
-    }
-
-    /// The file that it was read from.
+    /// Returns the name of the file that the game was read from.
     pub fn file(&self) -> &str {
         self.stored().file_name()
     }
 
-    /// Its place in that file, from 0.
+    /// Returns the index of the game within its file, counted from 0.
     pub fn game_index(&self) -> u64 {
         self.stored().game_index()
     }
 
-    /// Whether it is a game of chess, and not of Go.
+    /// Returns true for a game of chess, and false for a game of Go.
     pub fn is_chess(&self) -> bool {
         self.stored().kind() == GameKind::Chess
     }
 
-    /// The side of its Go board; `None` in chess.
+    /// Returns the size of the Go board, or `None` in chess.
     pub fn size(&self) -> Option<u8> {
         self.stored().kind().size()
     }
 
-    /// Who played this colour, as the record has the name.
+    /// Returns the name of the player of this colour, as the record writes it.
     pub fn player(&self, side: Color) -> Option<&str> {
         self.stored().written_names()[side as usize]
     }
 
-    /// That player's Go rank, such as `3k`, `6d` or `9p`.
+    /// Returns the Go rank of the player of this colour, such as `3k`, `6d` or `9p`.
     pub fn rank(&self, side: Color) -> Option<String> {
         self.stored().facts().ranks[side as usize].map(|rank| rank.to_string())
     }
 
-    /// That player's Elo rating.
+    /// Returns the Elo rating of the player of this colour.
     pub fn elo(&self, side: Color) -> Option<u16> {
         self.stored().facts().elos[side as usize]
     }
 
-    /// As much as is known: `2003-04-05`, `2003-04` or `2003`.
+    /// Returns as much of the game's date as is known: `2003-04-05`, `2003-04` or `2003`.
     pub fn date(&self) -> Option<String> {
         self.stored().facts().date.map(|date| date.to_string())
     }
 
-    /// The tournament or match.
+    /// Returns the name of the tournament or match.
     pub fn event(&self) -> Option<&str> {
         self.stored().event_name()
     }
 
-    /// `None` if it has no result.
+    /// Returns who won, or `None` if the game has no result.
     pub fn winner(&self) -> Option<Winner> {
         self.stored().facts().winner
     }
 
-    /// Every header's name and value, as written.
+    /// Returns the name and value of every header, as the record writes them.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.stored().tags()
     }
 
-    /// The main line. Colours alternate, with passes where a Go record has none.
+    /// Returns the main line. Colours alternate: a pass is inserted where a Go side moves twice.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
         let play = self.stored().play();
         play.moves.iter().map(move |&mv| Move::new(play.kind, mv))
     }
 
-    /// The position after this many moves, if the game has as many.
+    /// Returns the position after `ply` moves, or `None` if the game is shorter than that.
     pub fn position(&self, ply: usize) -> Option<Position> {
-        let position = rules::Position::after(self.start(ply)?);
+        let play = self.stored().play();
+        let position =
+            (ply <= play.moves.len()).then(|| rules::Position::after(play.until(ply)))?;
         Some(Position { game: self.clone(), position })
     }
 
-    /// The position before the first move, and then that after each.
+    /// Returns the starting position, and then the position after each move.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let play = self.stored().play();
         let positions = std::iter::successors(Some(rules::Position::before(play)), move |last| {
@@ -119,11 +116,6 @@ impl Game {
             Some(next)
         });
         positions.map(|position| Position { game: self.clone(), position })
-    }
-
-    fn start(&self, plies: usize) -> Option<GameMoves<'_>> {
-        let play = self.stored().play();
-        Some(GameMoves { moves: play.moves.get(..plies)?, ..play })
     }
 }
 
@@ -136,7 +128,7 @@ impl fmt::Debug for Game {
     }
 }
 
-/// A move of either game. It is written `Q16` or `pass` in Go, and as UCI in chess.
+/// A move of Go or chess, which displays as `Q16` or `pass` in Go, and as UCI in chess.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move {
     kind: GameKind,
@@ -152,8 +144,8 @@ impl Move {
         (self.kind == kind).then_some(self.mv)
     }
 
-    /// The column and row where it lands, counted from 0 at the upper left as White sees a chess
-    /// board. `None` for a pass.
+    /// Returns the column and row where the move lands, or `None` for a pass. Both count from 0 at
+    /// the upper left, as White sees a chess board.
     pub fn point(self) -> Option<(u8, u8)> {
         match self.kind {
             GameKind::Go { .. } => go::coordinates(self.mv),
@@ -161,7 +153,7 @@ impl Move {
         }
     }
 
-    /// The same for where a chess move starts. `None` in Go.
+    /// Returns the column and row, as in [`Self::point`], where a chess move starts; `None` in Go.
     pub fn origin(self) -> Option<(u8, u8)> {
         (self.kind == GameKind::Chess).then(|| chess::coordinates(chess::origin(self.mv)))
     }
@@ -179,8 +171,8 @@ impl fmt::Debug for Move {
     }
 }
 
-/// A board in a [`Game`]. It is written as rows of the letters that [`Self::at`] gives, with `.`
-/// for an empty point.
+/// A position in a [`Game`], which displays as rows of the letters that [`Self::at`] returns, with
+/// `.` for an empty point.
 #[derive(Clone)]
 pub struct Position {
     game: Game,
@@ -188,18 +180,18 @@ pub struct Position {
 }
 
 impl Position {
-    /// The moves played so far.
+    /// Returns the number of moves played so far.
     pub fn ply(&self) -> usize {
         self.position.ply()
     }
 
-    /// Whose turn it is.
+    /// Returns the side to move.
     pub fn to_move(&self) -> Color {
         self.position.to_move()
     }
 
-    /// What stands on a point such as `Q16` or `e4`: `X` for a black stone and `O` for a white one,
-    /// or a piece's letter, White's in capitals. `None` if it is empty.
+    /// Returns what stands on a point such as `Q16` or `e4`: `X` for a black stone, `O` for a white
+    /// one, or a piece's letter, White's in capitals. An empty point gives `None`.
     pub fn at(&self, point: &str) -> Result<Option<char>, Error> {
         let Some((x, y)) = self.position.locate(point) else {
             return Err(Error::usage(format!("{} has no point '{point}'", self.position.kind())));
@@ -207,20 +199,20 @@ impl Position {
         Ok(self.position.symbol(x, y))
     }
 
-    /// In Go the pass is among them.
+    /// Returns the legal moves, which in Go include the pass.
     pub fn legal_moves(&self) -> Vec<Move> {
         let kind = self.position.kind();
         self.position.legal_moves().into_iter().map(|mv| Move::new(kind, mv)).collect()
     }
 
-    /// A drawing, with the last move marked.
+    /// Returns an SVG drawing of the board, with the last move marked.
     pub fn svg(&self) -> String {
         Diagram::of_play(self.play()).svg().into_string()
     }
 
-    /// Its game so far.
+    /// Returns the moves of the game up to this position.
     pub(crate) fn play(&self) -> GameMoves<'_> {
-        self.game.start(self.ply()).expect("a position lies in its game")
+        self.game.stored().play().until(self.ply())
     }
 }
 

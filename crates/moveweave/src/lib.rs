@@ -1,8 +1,8 @@
 //! Turns a database of Go or chess games into its network of moves and its opening tree.
 //!
-//! A [`Database`] reads games once. It is then selected, grouped and sampled without copying, and
-//! gives typed values: each [`Game`] with its positions, a [`Network`] with its [`GoogleMatrix`],
-//! and an [`OpeningTree`] to walk.
+//! A [`Database`] reads games once, and can be selected, grouped and sampled without copying. A
+//! database gives typed values: each [`Game`] with its positions, a [`Network`] with its
+//! [`GoogleMatrix`], and an [`OpeningTree`] to walk.
 //!
 //! ```
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -41,8 +41,8 @@
 //! assert_eq!(options.depth, 6);
 //! ```
 //!
-//! What is documented here keeps working in later releases. The implementations of `clap`'s traits
-//! that the feature `cli` adds are the command's own, and are not covered.
+//! The documented API keeps working in later releases. The implementations of `clap`'s traits that
+//! the feature `cli` adds are the command's own, and are not covered.
 
 #![warn(missing_docs)]
 
@@ -56,12 +56,11 @@ pub mod bindings;
 pub mod cli;
 mod command;
 mod database;
-mod database_input;
 mod error;
 mod flags;
 mod game;
-mod held;
 mod input;
+mod memory_input;
 mod network_folder;
 mod open_database;
 mod output;
@@ -76,8 +75,7 @@ pub use error::{Error, ErrorKind};
 pub use game::{Game, Move, Position};
 pub use input::Input;
 pub use moveweave_analysis::trends::PeriodLength;
-pub use moveweave_engines::predict::Knowledge;
-pub use moveweave_engines::predict::Prediction;
+pub use moveweave_engines::predict::{Knowledge, Prediction};
 pub use moveweave_network::communities::Method;
 pub use moveweave_network::{MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;

@@ -1,4 +1,4 @@
-// It reuses large blocks and asks for huge pages, which saves most page faults.
+// Mimalloc reuses large blocks and asks for huge pages, which avoids most page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,4 +1,4 @@
-//! Reading back the folders that `network`, `merge` and `communities` wrote.
+//! Reads the result folders that `network`, `merge` and `communities` wrote.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -10,22 +10,22 @@ use moveweave_store::InputFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::summary_file::{FORMAT_VERSION, holds_games, json};
+use crate::summary_file::{FORMAT_VERSION, holds_games, is_set, json};
 use crate::{Definition, Error, InputSummary, Pattern, TableFormat};
 
-/// The file that lists what a network counted.
-pub(crate) const SOURCES: &str = "sources.json";
+/// The file in a network folder that lists the game files that were counted.
+pub(crate) const SOURCES_FILE: &str = "sources.json";
 
-/// A file that a network counted.
+/// A game file that a network counted, as `sources.json` records it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceFile {
+pub struct CountedFile {
     pub path: String,
     pub bytes: Option<u64>,
     pub games: u64,
     pub digest: String,
 }
 
-impl SourceFile {
+impl CountedFile {
     pub fn of(file: &InputFile) -> Self {
         let path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
         let metadata = file.path.metadata().ok().filter(|metadata| metadata.is_file());
@@ -46,7 +46,7 @@ pub(crate) struct NetworkFolder {
 }
 
 impl NetworkFolder {
-    /// `None` if the path is no result folder, or one that holds games.
+    /// Opens a network folder. Returns `None` if the path is no result folder, or holds games.
     pub fn open(path: &Path) -> Result<Option<Self>, Error> {
         let Some(summary) = read_summary(path).filter(|summary| !holds_games(summary)) else {
             return Ok(None);
@@ -60,15 +60,15 @@ impl NetworkFolder {
         Deserialize::deserialize(&self.summary["input"]).unwrap_or_default()
     }
 
-    /// Whether it was counted without `--keep-repeats`. A merged network does not say.
+    /// Returns whether the network was counted without `--keep-repeats`; false for a merged one.
     pub fn drops_repeats(&self) -> bool {
         self.summary["options"]["keep_repeats"] == false
     }
 
-    pub fn sources(&self) -> Result<Vec<SourceFile>, Error> {
-        let path = self.path.join(SOURCES);
+    pub fn sources(&self) -> Result<Vec<CountedFile>, Error> {
+        let path = self.path.join(SOURCES_FILE);
         if !path.exists() {
-            return Err(self.lacks(SOURCES));
+            return Err(self.lacks(SOURCES_FILE));
         }
         open_regular(&path)
             .and_then(|file| Ok(serde_json::from_reader(BufReader::new(file))?))
@@ -86,7 +86,7 @@ impl NetworkFolder {
         })
     }
 
-    /// `None` if the rows are not those that the summary describes.
+    /// Builds the network from its tables, or returns `None` if they disagree with the summary.
     fn network_of(&self, nodes: &[[u64; 2]], links: Vec<[u64; 3]>) -> Option<Network> {
         let mut network = Network::empty(self.definition.clone());
         let size = network.counts.len();
@@ -158,11 +158,7 @@ fn definition_in(summary: &Value) -> Result<moveweave_network::NetworkDefinition
     Ok(definition)
 }
 
-pub(crate) fn is_set(option: &Value) -> bool {
-    !option.is_null() && *option != false
-}
-
-/// The nodes of one community in a folder that `communities` wrote.
+/// Returns the nodes of one community in a folder that `communities` wrote.
 pub(crate) fn community_members(
     folder: &Path,
     community: &str,
@@ -199,7 +195,7 @@ fn node_of(id: u64, catalogue_size: usize) -> Option<Node> {
     (id < catalogue_size as u64).then_some(id as Node)
 }
 
-/// A table's file, in whichever format it has.
+/// Returns the path of a table in a result folder, whichever format the table has.
 fn table_in(folder: &Path, name: &str) -> Option<PathBuf> {
     let mut paths = TableFormat::ALL.iter().map(|format| folder.join(format.file_name(name)));
     paths.find(|path| path.exists())

@@ -10,8 +10,8 @@ use moveweave_store::{Memo, ReadCounts, Selection, SelectionPlan};
 /// A selection with a record of how it was opened and narrowed.
 pub struct OpenDatabase {
     pub(crate) selection: Selection,
-    pub(crate) origin: Arc<Origin>,
-    /// The conditions that chose these games, and a remark for each step that no condition states.
+    pub(crate) origin: Arc<DatabaseOrigin>,
+    /// The conditions that selected the games, and a remark for each other step, such as a sample.
     pub(crate) conditions: Vec<String>,
     analyses: Memo<SelectionPlan, (Arc<Analyses>, ReadCounts), 2>,
 }
@@ -19,29 +19,29 @@ pub struct OpenDatabase {
 impl OpenDatabase {
     pub(crate) fn new(
         selection: Selection,
-        origin: Arc<Origin>,
+        origin: Arc<DatabaseOrigin>,
         conditions: Vec<String>,
     ) -> Arc<Self> {
         Arc::new(Self { selection, origin, conditions, analyses: Memo::default() })
     }
 
-    /// Returns the analyses of the games that `choice` leaves, and the account of that choice.
+    /// Returns the analyses of the games that `choice` selects, and the counts of that selection.
     pub(crate) fn analyses(&self, choice: SelectionPlan) -> (Arc<Analyses>, ReadCounts) {
         let cached = self.analyses.get_or_make(&choice, || {
-            let (selection, tally) = self.selection.choose(choice);
-            (Analyses::new(selection), tally)
+            let (selection, counts) = self.selection.choose(choice);
+            (Analyses::new(selection), counts)
         });
         (*cached).clone()
     }
 }
 
-/// How a database was opened.
+/// The inputs and settings with which a database was opened.
 #[derive(Default)]
-pub(crate) struct Origin {
+pub(crate) struct DatabaseOrigin {
     pub inputs: Vec<PathBuf>,
-    /// As the file system knows them, so that no output lands on one.
+    /// The canonical paths of the inputs, which no output may overwrite.
     pub real_paths: Vec<PathBuf>,
-    /// The real paths of the input, if the reading left out games, which novelties need.
+    /// The canonical input paths, if only some games were read. Novelties need the others too.
     pub partly_read: Vec<PathBuf>,
     pub charset: Option<String>,
     pub moves_column: Option<String>,
@@ -51,25 +51,25 @@ pub(crate) struct Origin {
     pub threads: Option<usize>,
 }
 
-impl Origin {
+impl DatabaseOrigin {
     /// Returns the aliases that the games were read with, which may be none.
     pub fn aliases(&self) -> Arc<Aliases> {
         self.aliases.as_ref().map(|file| file.aliases.clone()).unwrap_or_default()
     }
 }
 
-/// Aliases, and the file that they were read from.
+/// A table of player aliases, and the file that it was read from.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct AliasFile {
     pub path: PathBuf,
     pub aliases: Arc<Aliases>,
 }
 
-/// What an input knows of aliases without reading a file.
+/// The player aliases that an input can use without reading a file.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct KnownAliases {
-    /// Those of a database among the inputs, which hold for the others too.
+pub(crate) struct AliasCache {
+    /// The aliases of a database among the inputs, which apply to the other inputs too.
     pub inherited: Option<AliasFile>,
-    /// The file may be a pipe, so an input and its clones read it once.
+    /// The alias file, once read. The file may be a pipe, so an input and its clones read it once.
     pub read: Arc<Mutex<Option<AliasFile>>>,
 }

@@ -37,13 +37,13 @@ pub(crate) const MODEL_FILE: &str = "model.bin";
 #[derive(Clone)]
 pub struct Predictor {
     pub(crate) model: Arc<PredictorModel>,
-    /// Unless it was learnt just now.
+    /// The path that the model was opened from, or `None` if it was just trained.
     pub(crate) path: Option<PathBuf>,
 }
 
 impl Predictor {
-    /// From a folder that `priors` wrote, or from the file `model.bin` in it. A damaged file, and
-    /// one of a later version, is an error.
+    /// Opens a folder that `priors` wrote, or the file `model.bin` in it. Fails if the file is
+    /// damaged or was written by a later version.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };
@@ -63,27 +63,27 @@ impl Predictor {
         Ok(Self { model: Arc::new(model), path: Some(path.into()) })
     }
 
-    /// Whether it is for chess, and not for Go.
+    /// Returns true for a chess predictor, and false for a Go predictor.
     pub fn is_chess(&self) -> bool {
         self.kind() == GameKind::Chess
     }
 
-    /// The side of the Go board that it learnt on; `None` in chess.
+    /// Returns the size of the Go board that the predictor was trained on, or `None` in chess.
     pub fn size(&self) -> Option<u8> {
         self.kind().size()
     }
 
-    /// At the start of a game.
+    /// Returns a cursor at the start of a game.
     pub fn start(&self) -> Cursor {
         self.cursor(GameMoves::from_start(self.kind(), &[]))
     }
 
-    /// After moves as people write them, such as `Q16 D4` or `1.e4 c5`.
+    /// Returns a cursor after moves in the usual notation, such as `Q16 D4` or `1.e4 c5`.
     pub fn after(&self, moves: &str) -> Result<Cursor, Error> {
         Ok(self.cursor(GameMoves::from_start(self.kind(), &self.parse_line(moves)?)))
     }
 
-    /// At a position of a game, which may have handicap stones.
+    /// Returns a cursor at a position of a game, which may have handicap stones.
     pub fn at(&self, position: &Position) -> Result<Cursor, Error> {
         Ok(self.cursor(self.play_until(position)?))
     }
@@ -119,7 +119,7 @@ impl Predictor {
     fn cursor(&self, play: GameMoves<'_>) -> Cursor {
         Cursor {
             model: self.model.clone(),
-            scene: FeatureState::after(play),
+            state: FeatureState::after(play),
             scratch: self.model.scratch(),
         }
     }
@@ -147,55 +147,55 @@ impl fmt::Debug for Predictor {
     }
 }
 
-/// A game in progress, for a [`Predictor`] to be asked about.
+/// A game in progress, in which a [`Predictor`] gives the probabilities of the next move.
 ///
-/// Making or cloning one allocates. [`Self::chances`], [`Self::play`] and
+/// Making or cloning a cursor allocates. [`Self::chances`], [`Self::play`] and
 /// [`clone_from`](Clone::clone_from) do not, so a search keeps one for each depth or each thread.
 pub struct Cursor {
     model: Arc<PredictorModel>,
-    scene: FeatureState,
+    state: FeatureState,
     scratch: PredictionBuffers,
 }
 
 impl Cursor {
-    /// Each legal move but the pass with its probability, in no set order. They add up to 1.
+    /// Returns each legal move except the pass, in any order, with probabilities that sum to 1.
     pub fn chances(&mut self) -> impl ExactSizeIterator<Item = (Move, f32)> {
         let kind = self.model.kind();
-        let chances = self.model.predict(&self.scene, Knowledge::Network, &mut self.scratch);
+        let chances = self.model.predict(&self.state, Knowledge::Network, &mut self.scratch);
         chances.iter().map(move |chance| (Move::new(kind, chance.mv), chance.probability))
     }
 
-    /// Makes a move. An illegal one is an error, and changes nothing.
+    /// Plays a move. An illegal move is an error, and changes nothing.
     pub fn play(&mut self, mv: Move) -> Result<(), Error> {
-        let position = self.scene.position();
+        let position = self.state.position();
         match mv.in_game_of(position.kind()).filter(|&mv| position.is_legal(mv)) {
-            Some(mv) => self.scene.play(mv),
+            Some(mv) => self.state.play(mv),
             None => return Err(Error::usage(format!("{mv} is not legal here"))),
         }
         Ok(())
     }
 
-    /// The move that is written `Q16` or `pass` in Go, and as UCI in chess. It may be illegal.
+    /// Parses a move: `Q16` or `pass` in Go, and UCI in chess. Legality is not checked.
     pub fn parse_move(&self, text: &str) -> Result<Move, Error> {
         let kind = self.model.kind();
         let mv = kind.parse_move(text).map(|mv| Move::new(kind, mv));
         mv.ok_or_else(|| Error::usage(format!("'{text}' is no move of {kind}")))
     }
 
-    /// Whose turn it is.
+    /// Returns the side to move.
     pub fn to_move(&self) -> Color {
-        self.scene.position().to_move()
+        self.state.position().to_move()
     }
 }
 
 impl Clone for Cursor {
     fn clone(&self) -> Self {
-        Self { model: self.model.clone(), scene: self.scene.clone(), scratch: self.model.scratch() }
+        Self { model: self.model.clone(), state: self.state.clone(), scratch: self.model.scratch() }
     }
 
     fn clone_from(&mut self, source: &Self) {
         if Arc::ptr_eq(&self.model, &source.model) {
-            self.scene.clone_from(&source.scene);
+            self.state.clone_from(&source.state);
         } else {
             *self = source.clone();
         }
@@ -204,6 +204,6 @@ impl Clone for Cursor {
 
 impl fmt::Debug for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cursor").field("ply", &self.scene.position().ply()).finish_non_exhaustive()
+        f.debug_struct("Cursor").field("ply", &self.state.position().ply()).finish_non_exhaustive()
     }
 }

@@ -16,7 +16,7 @@ named_enum! {
         Csv = "csv",
         /// Parquet with zstd compression.
         Parquet = "parquet",
-        /// CSV after a byte-order mark, by which Excel knows that it is UTF-8.
+        /// CSV with a byte-order mark, which tells Excel that the text is UTF-8.
         Excel = "excel",
     }
 }
@@ -30,18 +30,18 @@ impl TableFormat {
         if self == Self::Parquet { "parquet" } else { "csv" }
     }
 
-    /// What stands before the header of each CSV file in a result folder.
+    /// Returns the bytes that precede the header of each CSV file in a result folder.
     pub(crate) fn csv_start(self) -> &'static [u8] {
         if self == Self::Excel { moveweave_formats::table::BYTE_ORDER_MARK } else { b"" }
     }
 }
 
-/// One of a command's tables. Its rows are made when they are asked for.
+/// A table in a command's result, whose rows are computed on demand.
 #[derive(Clone)]
 pub struct Table(pub(crate) moveweave_formats::table::Table);
 
 impl Table {
-    /// The name of its file, without the extension.
+    /// Returns the name of the table's file, without the extension.
     pub fn name(&self) -> &str {
         self.0.name
     }
@@ -51,7 +51,7 @@ impl Table {
         Ok(self.0.write_csv(out)?)
     }
 
-    /// The rows, each as any type that serde can read from the columns' names and values.
+    /// Returns the rows as any type that serde can read from the columns' names and values.
     ///
     /// ```
     /// #[derive(serde::Deserialize)]

@@ -9,7 +9,7 @@ pub(crate) fn on_threads<T: Send>(
 ) -> Result<T, Error> {
     let mut work = Some(work);
     let mut outcome = None;
-    // As a trait object, so that Rayon's machinery is not compiled again for each caller.
+    // The work is passed as a trait object, so that Rayon is not instantiated for each caller.
     in_pool(threads, &mut || outcome = work.take().map(|work| work()))?;
     outcome.expect("the pool has run the work")
 }

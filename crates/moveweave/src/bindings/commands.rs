@@ -1,16 +1,16 @@
-//! Commands by name.
+//! Runs commands by name.
 
 use std::path::Path;
 
 use serde_json::{Map, Value};
 
 use super::{CommandResult, Request};
-use crate::command::{Call, options_from_json};
-use crate::output::Destinations;
+use crate::command::{BoundCommand, options_from_json};
+use crate::output::OutputGuard;
 use crate::run::ANALYSES;
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
-/// Runs any command but `explore` and those that take a model.
+/// Runs the command of this name, which may be any except `explore` and those that take a model.
 pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let delivery = request.delivery()?;
@@ -30,23 +30,25 @@ pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
     }
 }
 
-/// Any command that gives a result folder.
-pub(super) fn call(command: &str, options: &Map<String, Value>) -> Result<Call, Error> {
-    if let Some(analysis) = ANALYSES.iter().find(|analysis| analysis.about().name == command) {
-        return analysis.call_from_json(options);
+/// Binds the command of this name to its options. The command must write a result folder.
+pub(super) fn call(command: &str, options: &Map<String, Value>) -> Result<BoundCommand, Error> {
+    if let Some(analysis) = ANALYSES.iter().find(|analysis| analysis.name == command) {
+        return analysis.function.call_from_json(analysis.name, options);
     }
     match command {
-        "merge" => Ok(Call::new("merge", options_from_json(options)?, crate::merge)),
-        "simulate" => Ok(Call::new("simulate", options_from_json(options)?, |input, options| {
-            crate::simulate(options, &input.progress)
-        })),
+        "merge" => Ok(BoundCommand::new("merge", options_from_json(options)?, crate::merge)),
+        "simulate" => {
+            Ok(BoundCommand::new("simulate", options_from_json(options)?, |input, options| {
+                crate::simulate(options, &input.progress)
+            }))
+        }
         _ => Err(Error::usage(format!("there is no command '{command}'"))),
     }
 }
 
-/// Writes a file as the commands do: whole or not at all, and over other content only by `force`.
+/// Writes a file atomically, as the commands do. Other content is replaced only with `force`.
 pub fn write_file(path: &Path, bytes: &[u8], force: bool) -> Result<(), Error> {
-    Destinations::default().forced(force).file(path)?.write(|out| out.write_all(bytes))
+    OutputGuard::default().forced(force).file(path)?.write(|out| out.write_all(bytes))
 }
 
 fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
@@ -60,8 +62,8 @@ fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Erro
         return Err(Error::usage(format!("{path} would hold {format}; give format='{named}'")));
     }
 
-    // Here `output` names the file, and no folder of results.
+    // For `games`, `output` names a file and not a result folder.
     let input = Input { result_folder: None, ..input };
-    let target = Destinations::of(&input, &options).file(&path)?;
+    let target = OutputGuard::of(&input, &options).file(&path)?;
     target.write(|out| crate::games(&input, &options, out).map_err(std::io::Error::other))
 }

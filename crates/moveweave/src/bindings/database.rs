@@ -1,18 +1,17 @@
-//! What Python's `Database` and `Game` need.
+//! Support for Python's `Database` and `Game`.
 
 use moveweave_formats::Record;
-use moveweave_rules::GameKind;
+use moveweave_store::GameView;
 
 use crate::error::require;
 use crate::{Database, Error, Game};
 
-/// `size` is that of a Go board; without it the moves are chess.
+/// Makes a database from lists of moves: of Go on a board of `size`, or of chess without a size.
 pub fn of_moves(size: Option<u8>, games: &[Vec<String>]) -> Result<Database, Error> {
-    let kind = size.map_or(Ok(GameKind::Chess), crate::database_input::go_board)?;
-    Database::of_moves(kind, games)
+    Database::of_moves(size, games)
 }
 
-/// The games at these places, which must rise: a database is always in input order.
+/// Returns the games at `indices`, which must be increasing: a database is always in input order.
 pub fn pick(database: &Database, indices: &[usize]) -> Result<Database, Error> {
     require(indices.is_sorted_by(|a, b| a < b), "a database keeps its games in input order")?;
     require(indices.last().is_none_or(|&last| last < database.len()), "there is no such game")?;
@@ -21,5 +20,5 @@ pub fn pick(database: &Database, indices: &[usize]) -> Result<Database, Error> {
 
 /// Copies a game out of its database.
 pub fn game_record(game: &Game) -> Record {
-    game.record()
+    game.stored().into_record()
 }

@@ -1,5 +1,5 @@
-//! Every command's options, from the definitions that parse the command line. Python's signatures
-//! are generated from this.
+//! Describes every command's options, from the definitions that parse the command line. Python's
+//! signatures are generated from the descriptions.
 
 use std::any::TypeId;
 use std::path::PathBuf;
@@ -10,8 +10,8 @@ use serde_json::{Map, Value};
 
 use super::commands::call;
 use crate::cli::grammar;
-use crate::command::Takes;
-use crate::output::{Delivery, options_json};
+use crate::command::AcceptedInput;
+use crate::output::{OutputOptions, options_json};
 use crate::run::ANALYSES;
 use crate::summary_file::json;
 use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength, PredictOptions};
@@ -20,7 +20,7 @@ use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength
 struct CommandDescription {
     name: String,
     about: String,
-    takes: Takes,
+    takes: AcceptedInput,
     options: Vec<OptionDescription>,
 }
 
@@ -28,7 +28,7 @@ struct CommandDescription {
 struct OptionDescription {
     name: String,
     help: String,
-    /// The heading of options that several commands share.
+    /// The help heading, for an option that several commands share.
     group: Option<String>,
     value: ValueKind,
     choices: Vec<String>,
@@ -45,17 +45,17 @@ enum ValueKind {
     Float,
     Text,
     Path,
-    /// Games, in any form that an input may have.
+    /// The value is games, in any form that an input may have.
     Input,
-    /// A number, or `all`.
+    /// The value is a number, or `all`.
     Count,
-    /// `month`, `year`, or a number.
+    /// The value is `month`, `year`, or a number of years.
     Period,
     Node,
     Choice,
 }
 
-/// A JSON list of the commands that Python has, and of `open`.
+/// Returns a JSON list that describes `open` and each command that Python has.
 pub fn describe_commands() -> String {
     // The command line prints games, and Python writes them to a file.
     let games_file = Arg::new("output")
@@ -89,29 +89,29 @@ fn describe(command: &clap::Command, quiet: Option<&Arg>) -> CommandDescription 
     }
 }
 
-fn takes(command: &str) -> Takes {
-    match ANALYSES.iter().find(|analysis| analysis.about().name == command) {
-        Some(analysis) => analysis.about().takes,
-        None if command == "simulate" => Takes::Nothing,
-        None if command == "merge" => Takes::Networks,
-        None if command == "predict" => Takes::ModelAndGames,
-        None if command == "gtp" => Takes::Model,
-        None => Takes::Games,
+fn takes(command: &str) -> AcceptedInput {
+    match ANALYSES.iter().find(|analysis| analysis.name == command) {
+        Some(analysis) => analysis.takes,
+        None if command == "simulate" => AcceptedInput::Nothing,
+        None if command == "merge" => AcceptedInput::Networks,
+        None if command == "predict" => AcceptedInput::ModelAndGames,
+        None if command == "gtp" => AcceptedInput::Model,
+        None => AcceptedInput::Games,
     }
 }
 
-/// By the names of the flags, which are those of `summary.json`.
+/// Returns a command's default options, keyed by their names in `summary.json`.
 fn defaults(command: &str) -> Value {
     let own = match command {
         "games" => json(&GamesOptions::default()),
         "explore" => json(&ExploreOptions::default()),
         "predict" => json(&PredictOptions::default()),
         "gtp" => json(&GtpOptions::default()),
-        _ => call(command, &Map::new()).map(|call| call.options().clone()).unwrap_or_default(),
+        _ => call(command, &Map::new()).map(|call| call.options).unwrap_or_default(),
     };
     let mut all = options_json(&Input::default(), &own);
-    all["output"] = json(&Delivery::default_folder(command));
-    all["tables"] = json(&Delivery::default().tables);
+    all["output"] = json(&OutputOptions::default_folder(command));
+    all["tables"] = json(&OutputOptions::default().tables);
     all["force"] = false.into();
     all["quiet"] = false.into();
     all
@@ -134,7 +134,7 @@ fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
     }
 }
 
-/// Where the help names a flag, Python has a keyword.
+/// Rewrites each `--flag` in a help text as a Python keyword.
 fn with_keywords(help: &str) -> String {
     let words = help.split(' ').map(|word| {
         let Some(flag) = word.strip_prefix("--") else { return word.into() };
@@ -145,7 +145,7 @@ fn with_keywords(help: &str) -> String {
 }
 
 fn value_kind(flag: &Arg) -> ValueKind {
-    const WHOLE: [TypeId; 5] = [
+    const INTEGERS: [TypeId; 5] = [
         TypeId::of::<u8>(),
         TypeId::of::<u16>(),
         TypeId::of::<u32>(),
@@ -159,7 +159,7 @@ fn value_kind(flag: &Arg) -> ValueKind {
         Some("INPUT") => ValueKind::Input,
         Some("NODE") => ValueKind::Node,
         _ if !flag.get_possible_values().is_empty() => ValueKind::Choice,
-        _ if WHOLE.iter().any(|whole| parsed == *whole) => ValueKind::Int,
+        _ if INTEGERS.iter().any(|whole| parsed == *whole) => ValueKind::Int,
         _ if parsed == TypeId::of::<f64>() => ValueKind::Float,
         _ if parsed == TypeId::of::<Count>() => ValueKind::Count,
         _ if parsed == TypeId::of::<PeriodLength>() => ValueKind::Period,

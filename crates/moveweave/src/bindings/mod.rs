@@ -1,4 +1,4 @@
-//! What the Python package needs beyond the public API. It may change in any release.
+//! Items that the Python package needs beyond the public API, which may change in any release.
 
 pub mod cluster;
 mod commands;
@@ -19,4 +19,4 @@ pub use predictor::{Forecast, predict};
 pub use request::Request;
 pub use results::{CommandResult, draw_pattern, figure_table};
 
-pub use crate::held::{KeptNetwork, MemoryInput, OrderedInput};
+pub use crate::memory_input::{InMemoryNetwork, MemoryInput, OrderedInput};

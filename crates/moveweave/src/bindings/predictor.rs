@@ -1,4 +1,4 @@
-//! What Python's `Predictor` needs.
+//! Support for Python's `Predictor`.
 
 use moveweave_report::features::predict::section::forecast::board;
 use moveweave_rules::GameMoves;
@@ -6,6 +6,7 @@ use moveweave_rules::GameMoves;
 use super::{CommandResult, Request};
 use crate::{Error, Move, Position, PredictOptions, Predictor};
 
+/// Runs the command `predict`, and writes its result folder if the request names one.
 pub fn predict(predictor: &Predictor, request: &Request) -> Result<CommandResult, Error> {
     let delivery = request.delivery()?;
     let call = crate::run::predict::call(predictor.clone(), request.options()?);
@@ -14,18 +15,20 @@ pub fn predict(predictor: &Predictor, request: &Request) -> Result<CommandResult
 
 /// The legal moves of a position, the likeliest first, and a drawing of them.
 pub struct Forecast {
+    /// Each move with its probability.
     pub chances: Vec<(Move, f32)>,
+    /// An SVG drawing of the board with the likeliest moves marked.
     pub svg: String,
 }
 
 impl Forecast {
+    /// Predicts the move that follows `moves`, such as `Q16 D4` or `1.e4 c5`.
     pub fn after(predictor: &Predictor, moves: &str) -> Result<Self, Error> {
-        Ok(Self::of(
-            predictor,
-            GameMoves::from_start(predictor.kind(), &predictor.parse_line(moves)?),
-        ))
+        let line = predictor.parse_line(moves)?;
+        Ok(Self::of(predictor, GameMoves::from_start(predictor.kind(), &line)))
     }
 
+    /// Predicts the next move in a position of a game.
     pub fn at(predictor: &Predictor, position: &Position) -> Result<Self, Error> {
         Ok(Self::of(predictor, predictor.play_until(position)?))
     }
@@ -33,12 +36,8 @@ impl Forecast {
     fn of(predictor: &Predictor, play: GameMoves<'_>) -> Self {
         let chances = predictor.model.forecast(play);
         let drawn = &chances[..chances.len().min(PredictOptions::default().top)];
-        Self {
-            svg: board(play, drawn, None).svg().into_string(),
-            chances: chances
-                .iter()
-                .map(|each| (Move::new(play.kind, each.mv), each.probability))
-                .collect(),
-        }
+        let svg = board(play, drawn, None).svg().into_string();
+        let chances = chances.iter().map(|each| (Move::new(play.kind, each.mv), each.probability));
+        Self { chances: chances.collect(), svg }
     }
 }

@@ -1,4 +1,4 @@
-//! A call from Python.
+//! The arguments of a command that is called from Python.
 
 use std::path::PathBuf;
 
@@ -7,27 +7,30 @@ use serde_json::{Map, Value};
 
 use super::{CommandResult, OrderedInput};
 use crate::command::options_from_json;
-use crate::open_database::Origin;
-use crate::output::Delivery;
+use crate::open_database::DatabaseOrigin;
+use crate::output::OutputOptions;
 use crate::{Error, Input, Outcome, Progress};
 
 /// A command's options as `summary.json` writes them, and its inputs that are in memory.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
+    /// The options, keyed by their names in `summary.json`.
     pub options: Map<String, Value>,
-    /// Among the paths of `inputs`.
+    /// The inputs in memory that are read among the paths of `inputs`.
     pub held: Vec<OrderedInput>,
-    /// Among those of `vs`, `test` or `reference`.
+    /// The inputs in memory that are read among the paths of `vs`, `test` or `reference`.
     pub held_beside: Vec<OrderedInput>,
+    /// The handle that reports progress and cancels the work.
     pub progress: Progress,
 }
 
 impl Request {
-    /// Those that `T` has.
+    /// Deserializes the options that `T` has, and ignores all others.
     pub fn options<T: DeserializeOwned>(&self) -> Result<T, Error> {
         options_from_json(&self.options)
     }
 
+    /// Returns the input that the request describes.
     pub fn input(&self) -> Result<Input, Error> {
         let input = Input {
             progress: self.progress.clone(),
@@ -35,7 +38,7 @@ impl Request {
             held_beside: self.held_beside.clone(),
             ..self.options()?
         };
-        let mut input = input.holding(self.held.clone()).with_wildcards_expanded();
+        let mut input = input.with_memory_inputs(self.held.clone()).with_wildcards_expanded();
         // A command that lists every game keeps repeats unless the call says otherwise.
         input.drops_repeats = self.options.get("keep_repeats") == Some(&false.into());
         if let Some(database) = input.sole_database().cloned() {
@@ -44,8 +47,8 @@ impl Request {
         Ok(input)
     }
 
-    /// What a database was opened with holds unless the call says otherwise.
-    fn inherit(&self, input: &mut Input, origin: &Origin) -> Result<(), Error> {
+    /// Applies the settings that a database was opened with, unless the request overrides them.
+    fn inherit(&self, input: &mut Input, origin: &DatabaseOrigin) -> Result<(), Error> {
         input.threads = input.threads.or(origin.threads);
         if !self.options.contains_key("seed") {
             input.seed = origin.seed;
@@ -57,12 +60,12 @@ impl Request {
         Ok(())
     }
 
-    /// Refuses a result folder that could not be written.
+    /// Fails if the result folder could not be written.
     pub fn check_output(&self, command: &str) -> Result<(), Error> {
         self.delivery()?.check(command, &self.input()?, &self.options)
     }
 
-    pub(super) fn delivery(&self) -> Result<Delivery, Error> {
+    pub(super) fn delivery(&self) -> Result<OutputOptions, Error> {
         self.options()
     }
 
@@ -70,13 +73,9 @@ impl Request {
         self.delivery()?.output.ok_or_else(|| Error::usage("output is missing"))
     }
 
-    /// For the last step on a cluster: runs `work`, and writes its results where the options say.
-    pub(super) fn deliver<S: Send>(
-        &self,
-        work: impl FnOnce() -> Result<Outcome<S>, Error>,
-    ) -> Result<CommandResult, Error> {
+    /// Writes the outcome of a cluster's last step where the options say.
+    pub(super) fn deliver<S: Send>(&self, mut outcome: Outcome<S>) -> Result<CommandResult, Error> {
         let delivery = self.delivery()?;
-        let mut outcome = work()?;
         delivery.write(&mut outcome, &self.input()?)?;
         Ok(CommandResult::new(outcome.untyped(), delivery.tables))
     }

@@ -1,4 +1,4 @@
-//! An outcome of any command, taken apart.
+//! Gives Python access to the parts of any command's outcome.
 
 use std::path::Path;
 
@@ -8,11 +8,11 @@ use moveweave_report::Figure;
 use moveweave_report::diagram::Diagram;
 use rayon::prelude::*;
 
-use crate::held::MemoryInput;
-use crate::output::Contents;
+use crate::memory_input::MemoryInput;
 use crate::threads::on_threads;
 use crate::{Error, Outcome, Pattern, Predictor, TableFormat};
 
+/// The outcome of any command, with the format in which its tables are written.
 pub struct CommandResult {
     outcome: Outcome<()>,
     tables: TableFormat,
@@ -27,44 +27,47 @@ impl CommandResult {
         Self::new(outcome.untyped(), TableFormat::default())
     }
 
-    fn contents(&self) -> &Contents {
-        &self.outcome.contents
-    }
-
+    /// Returns the outcome, without its typed summary.
     pub fn outcome(&self) -> &Outcome<()> {
         &self.outcome
     }
 
-    /// The network, as an input of other commands.
+    /// Returns the result's network as an input for other commands.
     pub fn network(&self) -> Result<MemoryInput, Error> {
-        let kept = self.contents().network.clone();
+        let kept = self.outcome.contents.network.clone();
         kept.map(MemoryInput::Network)
             .ok_or_else(|| Error::usage("a report keeps no links; use network() for them"))
     }
 
+    /// Returns the predictor that `priors` trained.
     pub fn predictor(&self) -> Result<Predictor, Error> {
-        self.contents().predictor().ok_or_else(|| Error::usage("this result has no predictor"))
+        self.outcome
+            .contents
+            .predictor()
+            .ok_or_else(|| Error::usage("this result has no predictor"))
     }
 
+    /// Returns the text of `summary.json`.
     pub fn summary_json(&self) -> String {
         self.outcome.summary_json(self.tables)
     }
 
+    /// Writes the result folder, with its tables in the format that `tables` names.
     pub fn write(&self, folder: &Path, tables: &str, force: bool) -> Result<(), Error> {
         let tables =
             tables.parse().map_err(|problem| Error::usage(format!("tables: {problem}")))?;
         on_threads(None, || self.outcome.write_folder(folder, tables, force))
     }
 
-    /// At least one batch.
+    /// Returns the table of this name as one or more Arrow batches.
     pub fn table(&self, name: &str) -> Result<Vec<RecordBatch>, Error> {
         let table = self.outcome.table(name).ok_or_else(|| missing("table", name))?;
         Ok(table.0.batches()?)
     }
 
-    /// The results in the subfolders, such as a report's sections.
+    /// Returns the results in the subfolders, such as a report's sections.
     pub fn folders(&self) -> Vec<(String, Self)> {
-        let folders = self.contents().folders.iter().map(|(name, contents)| {
+        let folders = self.outcome.contents.folders.iter().map(|(name, contents)| {
             let mut outcome = self.outcome.clone();
             outcome.contents = contents.clone();
             outcome.warnings.clear();
@@ -73,18 +76,20 @@ impl CommandResult {
         folders.collect()
     }
 
+    /// Returns the figures that have data.
     pub fn figures(&self) -> Vec<Figure> {
-        let all = self.contents().figures.iter().flat_map(|draw| draw());
+        let all = self.outcome.contents.figures.iter().flat_map(|draw| draw());
         all.filter(Figure::has_data).collect()
     }
 
+    /// Returns the HTML of the result's page, if it has one.
     pub fn page(&self) -> Option<String> {
-        self.contents().page.as_ref().map(|page| page.html(self.tables.extension()))
+        self.outcome.contents.page.as_ref().map(|page| page.html(self.tables.extension()))
     }
 
-    /// The eigenvectors of these indices, one after the other, each over every node.
+    /// Returns the eigenvectors at `indices`, concatenated, each with a component for every node.
     pub fn eigenvectors(&self, indices: &[usize]) -> Result<Vec<Complex>, Error> {
-        let spectrum = self.contents().eigenvectors.as_ref().ok_or_else(|| {
+        let spectrum = self.outcome.contents.eigenvectors.as_ref().ok_or_else(|| {
             Error::usage("a report keeps no whole eigenvectors; use spectrum() for them")
         })?;
         if let Some(index) = indices.iter().find(|&&index| index >= spectrum.pairs.len()) {
@@ -106,11 +111,12 @@ fn missing(what: &str, name: &str) -> Error {
     Error::usage(format!("this result has no {what} {name}"))
 }
 
+/// Returns the data that a figure draws.
 pub fn figure_table(figure: &Figure) -> RecordBatch {
     figure.table().into_batch()
 }
 
-/// The id, the canonical text and the drawing of a node that is named by its id or its text.
+/// Returns the id, canonical text and SVG drawing of a node that is named by its id or its text.
 pub fn draw_pattern(catalogue: &str, node: &str) -> Result<(u32, String, String), Error> {
     let pattern: Pattern = catalogue.parse()?;
     let node = pattern.catalogue().find(node).map_err(Error::usage)?;

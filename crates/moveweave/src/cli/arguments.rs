@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::command::AnyCommand;
-use crate::output::Delivery;
+use crate::command::AnalysisCommand;
+use crate::output::OutputOptions;
 use crate::run::ANALYSES;
 use crate::{ExploreOptions, GamesOptions, GtpOptions, Input, PredictOptions, SimulateOptions};
 
-/// The whole command line.
+/// Returns the definition of the whole command line.
 pub(crate) fn grammar() -> clap::Command {
     let quiet = clap::Arg::new("quiet")
         .short('q')
@@ -18,8 +18,7 @@ pub(crate) fn grammar() -> clap::Command {
         .global(true)
         .display_order(900)
         .help("Show no progress and no warnings");
-    let analyses =
-        clap::Command::new("moveweave").subcommands(ANALYSES.iter().copied().map(analysis));
+    let analyses = clap::Command::new("moveweave").subcommands(ANALYSES.iter().map(analysis));
     OtherCommand::augment_subcommands(analyses)
         .about("Move networks and opening trees from databases of Go and chess games")
         .long_about(None)
@@ -31,12 +30,11 @@ pub(crate) fn grammar() -> clap::Command {
         .arg(quiet)
 }
 
-fn analysis(command: &dyn AnyCommand) -> clap::Command {
-    let about = command.about();
-    let grammar = Input::augment_args(clap::Command::new(about.name));
-    Force::augment_args(Output::augment_args(command.add_flags(grammar)))
-        .about(about.help)
-        .after_help(examples(&[&format!("{} {}", about.name, about.example)]))
+fn analysis(command: &AnalysisCommand) -> clap::Command {
+    let grammar = Input::augment_args(clap::Command::new(command.name));
+    ForceFlag::augment_args(OutputFlags::augment_args(command.function.add_flags(grammar)))
+        .about(command.help)
+        .after_help(examples(&[&format!("{} {}", command.name, command.example)]))
 }
 
 fn examples(arguments: &[&str]) -> String {
@@ -45,9 +43,9 @@ fn examples(arguments: &[&str]) -> String {
 }
 
 #[derive(Args)]
-pub(super) struct Output {
+pub(super) struct OutputFlags {
     #[command(flatten)]
-    pub delivery: Delivery,
+    pub delivery: OutputOptions,
     /// Print summary.json in place of the summary for people
     #[arg(long, help_heading = "Output")]
     pub json: bool,
@@ -55,7 +53,7 @@ pub(super) struct Output {
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct Force {
+pub(super) struct ForceFlag {
     /// Replace what is there, even if someone changed it; an input is never touched
     #[arg(long, help_heading = "Output")]
     pub force: bool,
@@ -104,9 +102,9 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         options: PredictOptions,
         #[command(flatten)]
-        to: Output,
+        to: OutputFlags,
         #[command(flatten)]
-        force: Force,
+        force: ForceFlag,
     },
     /// Play Go over the Go Text Protocol, as an engine for Sabaki or GoGui
     #[command(after_help = examples(&[
@@ -126,7 +124,7 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         options: SimulateOptions,
         #[command(flatten)]
-        to: Output,
+        to: OutputFlags,
     },
     /// Browse openings, patterns, the spectrum and games in a local web page
     #[command(after_help = examples(&[
@@ -150,9 +148,9 @@ pub(super) enum OtherCommand {
         #[arg(long, value_name = "N")]
         threads: Option<usize>,
         #[command(flatten)]
-        to: Output,
+        to: OutputFlags,
         #[command(flatten)]
-        force: Force,
+        force: ForceFlag,
     },
     /// Print a script that completes commands and options in a shell
     #[command(after_help = examples(&[

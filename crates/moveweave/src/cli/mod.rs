@@ -1,4 +1,4 @@
-//! The command line: a front that parses, calls the library and prints.
+//! The command line, which parses the arguments, calls the library and prints the result.
 
 mod arguments;
 mod manual;
@@ -10,25 +10,25 @@ use std::io::{self, Write};
 use clap::{ArgMatches, FromArgMatches};
 
 pub(crate) use self::arguments::grammar;
-use self::arguments::{Force, OtherCommand, Output};
+use self::arguments::{ForceFlag, OtherCommand, OutputFlags};
 pub use self::progress_bar::ProgressBar;
-use crate::command::Call;
-use crate::output::{Delivery, PAGE};
+use crate::command::BoundCommand;
+use crate::output::{OutputOptions, PAGE_FILE};
 use crate::run::{ANALYSES, predict};
 use crate::{Error, ErrorKind, Input, Outcome, Predictor, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let (console, task) = match parse(arguments) {
+    let (console, command_of) = match parse(arguments) {
         Ok(parsed) => parsed,
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    let result = match task {
-        Task::Analysis { input, call, to } => console.deliver(input, call, &to),
-        Task::Other(command) => console.run_other(command),
+    let result = match command_of {
+        ParsedCommand::Analysis { input, call, to } => console.deliver(input, call, &to),
+        ParsedCommand::Other(command) => console.run_other(command),
     };
     console.bar.clear();
     match result {
@@ -41,12 +41,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
-enum Task {
-    Analysis { input: Input, call: Call, to: Output },
+enum ParsedCommand {
+    Analysis { input: Input, call: BoundCommand, to: OutputFlags },
     Other(OtherCommand),
 }
 
-fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Console, Task), clap::Error> {
+fn parse(
+    arguments: impl IntoIterator<Item = OsString>,
+) -> Result<(Console, ParsedCommand), clap::Error> {
     let mut grammar = grammar();
     let matches = grammar.try_get_matches_from_mut(arguments)?;
     let command = matches.subcommand_name().and_then(|name| grammar.find_subcommand(name));
@@ -54,20 +56,21 @@ fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Console, Task
     let options = flags.filter_map(|flag| Some(flag.get_long()?.replace('-', "_"))).collect();
 
     let is_quiet = matches.get_flag("quiet");
-    Ok((Console { bar: ProgressBar::new(is_quiet), is_quiet, options }, task(&matches)?))
+    Ok((Console { bar: ProgressBar::new(is_quiet), is_quiet, options }, command_of(&matches)?))
 }
 
-fn task(matches: &ArgMatches) -> Result<Task, clap::Error> {
+fn command_of(matches: &ArgMatches) -> Result<ParsedCommand, clap::Error> {
     for command in ANALYSES {
-        let name = command.about().name;
+        let name = command.name;
         let Some(flags) = matches.subcommand_matches(name) else { continue };
-        let mut to = Output::from_arg_matches(flags)?;
-        to.delivery.output = to.delivery.output.or(Delivery::default_folder(name));
-        let Force { force } = Force::from_arg_matches(flags)?;
+        let mut to = OutputFlags::from_arg_matches(flags)?;
+        to.delivery.output = to.delivery.output.or(OutputOptions::default_folder(name));
+        let ForceFlag { force } = ForceFlag::from_arg_matches(flags)?;
         let input = Input { force, ..Input::from_arg_matches(flags)? };
-        return Ok(Task::Analysis { input, call: command.call_from_flags(flags)?, to });
+        let call = command.function.call_from_flags(name, flags)?;
+        return Ok(ParsedCommand::Analysis { input, call, to });
     }
-    OtherCommand::from_arg_matches(matches).map(Task::Other)
+    OtherCommand::from_arg_matches(matches).map(ParsedCommand::Other)
 }
 
 struct Console {
@@ -81,17 +84,17 @@ impl Console {
     fn run_other(&self, command: OtherCommand) -> Result<(), Error> {
         match command {
             OtherCommand::Games { input, options } => {
-                let outcome = crate::games(&self.watched(input), &options, io::stdout())?;
+                let outcome = crate::games(&self.with_progress(input), &options, io::stdout())?;
                 self.warn(&outcome.warnings);
                 Ok(())
             }
             OtherCommand::Import { input, output, json, force } => {
                 let input = Input { force, ..input };
                 let outcome =
-                    crate::import_games(&self.watched(input), &Default::default(), output)?;
+                    crate::import_games(&self.with_progress(input), &Default::default(), output)?;
                 self.print(&outcome, json, TableFormat::Csv)
             }
-            OtherCommand::Predict { model, input, options, to, force: Force { force } } => {
+            OtherCommand::Predict { model, input, options, to, force: ForceFlag { force } } => {
                 let input = Input { force, ..input };
                 self.deliver(input, predict::call(Predictor::open(model)?, options), &to)
             }
@@ -102,21 +105,25 @@ impl Console {
             OtherCommand::Simulate { options, to } => {
                 let input =
                     Input { threads: options.threads, force: options.force, ..Input::default() };
-                let call = Call::new("simulate", options, |input, options| {
+                let call = BoundCommand::new("simulate", options, |input, options| {
                     crate::simulate(options, &input.progress)
                 });
                 self.deliver(input, call, &to)
             }
             OtherCommand::Explore { input, options } => {
-                let explorer = crate::explore(&self.watched(input), &options)?;
+                let explorer = crate::explore(&self.with_progress(input), &options)?;
                 self.warn(&explorer.warnings);
                 let url = &explorer.url;
                 writeln!(io::stdout(), "Open {url} in a browser. Ctrl-C stops the server.")?;
                 explorer.serve()
             }
-            OtherCommand::Merge { folders, threads, to, force: Force { force } } => {
+            OtherCommand::Merge { folders, threads, to, force: ForceFlag { force } } => {
                 let input = Input { threads, force, ..Input::new(folders) };
-                self.deliver(input, Call::new("merge", Default::default(), crate::merge), &to)
+                self.deliver(
+                    input,
+                    BoundCommand::new("merge", Default::default(), crate::merge),
+                    &to,
+                )
             }
             OtherCommand::Completions { shell } => manual::completions(shell),
             OtherCommand::Man { output, force } => manual::pages(output.as_deref(), force),
@@ -127,17 +134,17 @@ impl Console {
         crate::flags::with_flags(message, |name| self.options.iter().any(|option| option == name))
     }
 
-    fn watched(&self, input: Input) -> Input {
+    fn with_progress(&self, input: Input) -> Input {
         Input { progress: self.bar.progress(), ..input }.with_wildcards_expanded()
     }
 
-    fn deliver(&self, input: Input, call: Call, to: &Output) -> Result<(), Error> {
-        let outcome = call.deliver(self.watched(input), &to.delivery)?;
+    fn deliver(&self, input: Input, call: BoundCommand, to: &OutputFlags) -> Result<(), Error> {
+        let outcome = call.deliver(self.with_progress(input), &to.delivery)?;
         self.print(&outcome, to.json, to.delivery.tables)?;
 
         if let Some(folder) = to.delivery.output.as_ref().filter(|_| !to.json) {
             let has_page = outcome.contents.page.is_some();
-            let written = if has_page { folder.join(PAGE) } else { folder.clone() };
+            let written = if has_page { folder.join(PAGE_FILE) } else { folder.clone() };
             writeln!(io::stdout(), "\nWrote {}", written.display())?;
         }
         Ok(())

@@ -5,14 +5,16 @@ use indicatif::ProgressStyle;
 
 use crate::Progress;
 
-/// One line on standard error, shown only on a terminal.
+/// A one-line progress bar on standard error, which is shown only on a terminal.
 pub struct ProgressBar(Option<indicatif::ProgressBar>);
 
 impl ProgressBar {
+    /// Makes a bar, which stays hidden if `is_quiet` is true.
     pub fn new(is_quiet: bool) -> Self {
         Self((!is_quiet && std::io::stderr().is_terminal()).then(indicatif::ProgressBar::no_length))
     }
 
+    /// Returns a [`Progress`] that draws this bar.
     pub fn progress(&self) -> Progress {
         let Some(bar) = self.0.clone() else { return Progress::default() };
         Progress::new(move |stage, done, total| {
@@ -35,6 +37,7 @@ impl ProgressBar {
         })
     }
 
+    /// Removes the bar from the terminal.
     pub fn clear(&self) {
         self.0.iter().for_each(indicatif::ProgressBar::finish_and_clear);
     }

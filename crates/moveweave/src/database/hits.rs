@@ -1,10 +1,10 @@
-//! What a search of a database found.
+//! The results of searching a database.
 
 use std::fmt;
 
 use crate::{Gain, Game};
 
-/// The places where a database's games have a position, a shape or a line.
+/// The result of a search: each point in a database's games where a position, shape or line occurs.
 ///
 /// ```
 /// use moveweave::{Database, Input, Progress};
@@ -18,15 +18,15 @@ use crate::{Gain, Game};
 /// ```
 pub struct Hits(pub(super) moveweave_store::hits::ScoredHits);
 
-/// A game at a ply where it has what was sought.
+/// One match of a search: a game, and the ply at which it matches.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The whole game.
+    /// The game that matches.
     pub game: Game,
-    /// The moves before it: 0 is the start.
+    /// The number of moves played before the match; 0 is the starting position.
     pub ply: usize,
-    /// The [`Continuation::name`] of what followed, if anything did.
+    /// The [`Continuation::name`] of the move that followed, if there is one.
     pub continuation: Option<String>,
 }
 
@@ -34,56 +34,56 @@ pub struct Hit {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Continuation {
-    /// UCI in chess. In Go it is a point, with `X` or `O` before it after a shape, and with `pass`
-    /// before it where one side plays twice running in a corner.
+    /// The move's name, which is UCI in chess. In Go it is a point, preceded by `X` or `O` after a
+    /// shape, and by `pass` where one side plays twice in a row in a corner.
     pub name: String,
-    /// As people write it: `Nf3`.
+    /// The move in the usual notation, such as `Nf3`.
     pub text: String,
-    /// The hits that it followed.
+    /// The number of hits that this move followed.
     pub hits: u64,
-    /// Those in games that Black won.
+    /// The number of hits with this move in games that Black won.
     pub black_wins: u64,
-    /// Those in games that White won.
+    /// The number of hits with this move in games that White won.
     pub white_wins: u64,
-    /// Those in drawn games.
+    /// The number of hits with this move in drawn games.
     pub draws: u64,
-    /// The points a game of the side that played it. `None` if no game has a result.
+    /// The points per game of the side that played the move, or `None` if no game has a result.
     pub score: Option<f64>,
-    /// How much more that side scored than ratings and colour predict, if any game is rated.
+    /// The mover's score beyond what ratings and colour predict, if any game is rated.
     pub gain: Option<Gain>,
-    /// Which value of `KEY=A|B` it followed, from 0.
+    /// The index, from 0, of the alternative in a query `KEY=A|B` that this move followed.
     pub alternative: usize,
 }
 
-/// How common the hits were in one year.
+/// The share of one year's games that have a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct YearShare {
-    /// The year.
+    /// The calendar year in which the games were played.
     pub year: u16,
-    /// Its games with a hit.
+    /// The number of the year's games that have a hit.
     pub games: u64,
-    /// All its games.
+    /// The total number of the year's games.
     pub of: u64,
 }
 
 impl Hits {
-    /// The number of hits.
+    /// Returns the number of hits.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Whether nothing was found.
+    /// Returns whether the search found nothing.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// The number of games that have a hit.
+    /// Returns the number of games that have a hit.
     pub fn games(&self) -> usize {
         self.0.games
     }
 
-    /// In input order, and within a game by ply.
+    /// Returns the hits in input order, and by ply within a game.
     pub fn iter(&self) -> impl Iterator<Item = Hit> {
         let selection = &self.0.selection;
         self.0.iter().map(|found| Hit {
@@ -93,7 +93,7 @@ impl Hits {
         })
     }
 
-    /// By alternative, and then most played first.
+    /// Returns the moves that followed the hits, sorted by alternative and then most played first.
     pub fn continuations(&self) -> Vec<Continuation> {
         let rows = self.0.continuations.iter().map(|row| Continuation {
             name: self.0.name(row),
@@ -109,7 +109,7 @@ impl Hits {
         rows.collect()
     }
 
-    /// Every year that has a game, rising.
+    /// Returns the share of games with a hit in every year that has a game, earliest first.
     pub fn years(&self) -> Vec<YearShare> {
         let years = self.0.years.iter();
         years.map(|year| YearShare { year: year.year, games: year.games, of: year.of }).collect()

@@ -20,9 +20,9 @@ use moveweave_store::{
     Selection, SelectionPlan,
 };
 
-use crate::held::{MemoryInput, OrderedInput};
-use crate::input::{Purpose, parse_conditions, parse_query, require_suited_query};
-use crate::open_database::{OpenDatabase, Origin};
+use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
+use crate::memory_input::{MemoryInput, OrderedInput};
+use crate::open_database::{DatabaseOrigin, OpenDatabase};
 use crate::threads::on_threads;
 use crate::{DefinitionOptions, Error, Game, Input, Progress, Symmetry};
 
@@ -30,7 +30,7 @@ pub use self::hits::{Continuation, Hit, Hits, YearShare};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Link, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
 
-/// Games that were read once, to be asked any number of questions.
+/// Games that were read into memory once, for any number of queries and analyses.
 ///
 /// Selecting, sampling and grouping copy no games, and a clone shares everything. A database holds
 /// every kind of game and every repeat; an analysis takes the commonest kind and drops the repeats
@@ -50,31 +50,31 @@ pub use self::tree::{OpeningTree, Vertex};
 #[derive(Clone)]
 pub struct Database(pub(crate) Arc<OpenDatabase>);
 
-/// What the games of a group have in common.
+/// The value that all games of a group from [`Database::group_by`] have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GroupKey {
     /// A year, a rating, a size, a handicap or a length.
     Number(u32),
-    /// Anything else, as a condition writes it.
+    /// Any other value, written as in a condition.
     Text(String),
 }
 
 impl Database {
     /// Reads the games that meet the input's conditions, or a sample of them if it asks for one.
     ///
-    /// Its `aliases`, `keep_repeats`, `seed` and `threads` stay with the database. It fails for an
-    /// input without games, but not where none meets the conditions.
+    /// The input's `aliases`, `keep_repeats`, `seed` and `threads` stay with the database. An input
+    /// without games is an error, but conditions that no game meets are not.
     pub fn open(input: &Input) -> Result<Self, Error> {
         let sample = input.checked_sample()?;
         let selection = input.run(|| read(input, sample))?;
         if selection.store().reading().games == 0 {
-            return Err(input.nothing_usable(selection.store().reading()));
+            return Err(input.no_usable_games(selection.store().reading()));
         }
 
-        let Input { paths, mut conditions, charset, moves_column, .. } = input.spelt_out();
+        let Input { paths, mut conditions, charset, moves_column, .. } = input.as_file_input();
         conditions.extend(sample.map(sample_remark));
-        let origin = Origin {
+        let origin = DatabaseOrigin {
             inputs: paths,
             real_paths: input.real_paths(),
             partly_read: input.partly_read_paths()?,
@@ -88,11 +88,14 @@ impl Database {
         Ok(Self(OpenDatabase::new(selection, origin.into(), conditions)))
     }
 
-    /// Such games have no headers to tell them apart, so equal ones are not taken for repeats.
+    /// Makes a database from lists of moves: of Go on a board of `size`, or else of chess. The
+    /// games have no headers to tell them apart, so equal ones do not count as repeats.
     pub(crate) fn of_moves<M: AsRef<str>>(
-        kind: GameKind,
+        size: Option<u8>,
         games: &[impl AsRef<[M]>],
     ) -> Result<Self, Error> {
+        let kind = size.map_or(Some(GameKind::Chess), |_| GameKind::from_parts("go", size));
+        let kind = kind.ok_or_else(|| Error::usage("a board has 1 to 25 lines"))?;
         let mut records = Vec::new();
         for (index, moves) in (0..).zip(games) {
             let game = game_from_moves(kind, moves.as_ref()).map_err(|refusal| {
@@ -105,50 +108,50 @@ impl Database {
             })?;
             records.push(Record { file: "<moves>".into(), game_index: index, game });
         }
-        let origin = Origin { keep_repeats: true, ..Origin::default() };
-        Ok(Self(OpenDatabase::new(
-            Selection::from_records(kind, records),
-            origin.into(),
-            Vec::new(),
-        )))
+        let origin = DatabaseOrigin { keep_repeats: true, ..DatabaseOrigin::default() };
+        let selection = Selection::from_records(kind, records);
+        Ok(Self(OpenDatabase::new(selection, origin.into(), Vec::new())))
     }
 
-    /// These games as the input of any command, such as [`rank`](crate::rank()).
+    /// Returns these games as the input of any command, such as [`rank`](crate::rank()).
     pub fn input(&self) -> Input {
         let input =
             Input { seed: self.0.origin.seed, threads: self.0.origin.threads, ..Input::default() };
-        input.holding(vec![OrderedInput { paths_before: 0, held: MemoryInput::from(self) }])
+        input.with_memory_inputs(vec![OrderedInput {
+            paths_before: 0,
+            held: MemoryInput::from(self),
+        }])
     }
 
-    /// What the user should know: skipped games, damaged files, and what the conditions
-    /// could not find or judge.
+    /// Returns warnings about skipped games, damaged files, and values that the conditions could
+    /// not find or judge.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = reading::warnings_on_files(self.0.selection.store().reading());
         warnings.extend(reading::warnings_on_conditions(&self.0.selection.remarks()));
         warnings.iter().map(|text| printable(text)).collect()
     }
 
-    /// The number of games, repeats included.
+    /// Returns the number of games, repeats included.
     pub fn len(&self) -> usize {
         self.0.selection.len()
     }
 
-    /// Whether there is no game.
+    /// Returns whether the database has no games.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The game at this place, counted from 0 in input order.
+    /// Returns the game at `index`, counted from 0 in input order.
     pub fn get(&self, index: usize) -> Option<Game> {
         self.0.selection.ids().get(index).map(|&id| Game::new(self.0.selection.store(), id))
     }
 
-    /// The games in input order.
+    /// Returns the games in input order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Game> + DoubleEndedIterator {
         self.0.selection.ids().iter().map(|&id| Game::new(self.0.selection.store(), id))
     }
 
-    /// The games that meet every condition, each written as for `--where`.
+    /// Returns the games that meet every condition, each written as for `--where`.
     ///
     /// A condition that cannot hold in these games, such as `corner=` in chess, is an error.
     pub fn select(
@@ -158,39 +161,39 @@ impl Database {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
         let conditions = parse_conditions("where", &texts, &self.0.origin.aliases())?;
         let selection = self.run(|| Ok(self.0.selection.filter(&conditions)?))?;
-        Ok(self.part(selection, texts))
+        Ok(self.subset(selection, texts))
     }
 
-    /// A random sample of `size` games at most, drawn from every kind after dropping repeats.
+    /// Returns a random sample of at most `size` games of any kind, drawn after dropping repeats.
     ///
-    /// For an analysis of games of one kind, it is the sample that `--sample` draws.
+    /// If all games are of one kind, the sample is the one that `--sample` draws for an analysis.
     #[must_use]
     pub fn sample(&self, size: u64, seed: u64) -> Self {
         let sample = Sample { size, seed };
         let selection = self.0.selection.sample(sample, self.0.origin.keep_repeats);
-        self.part(selection, [sample_remark(sample)])
+        self.subset(selection, [sample_remark(sample)])
     }
 
-    /// The games of a random half of the players, after dropping repeats.
+    /// Returns the games of a random half of the players, after dropping repeats.
     ///
-    /// Each game belongs to its busier player. The standard deviation of a figure over the halves
-    /// of several seeds is its error over players.
+    /// Each game belongs to whichever of its players has more games. The standard deviation of a
+    /// statistic over the halves of several seeds is its standard error over players.
     #[must_use]
     pub fn half_of_players(&self, seed: u64) -> Self {
         let selection = half_of_players(&self.0.selection, seed, self.0.origin.keep_repeats);
-        self.part(selection, [format!("<half of the players with seed {seed}>")])
+        self.subset(selection, [format!("<half of the players with seed {seed}>")])
     }
 
-    /// The games by `year`, `month`, `player`, or any key of `--where` that has one value a game.
+    /// Groups the games by `year`, `month`, `player`, or any key of `--where` with a single value.
     ///
-    /// The groups rise by their key. A game without a value is in none, and one is in the groups
-    /// of both its players. Names that differ only in case or accents are one.
+    /// The groups are sorted by key. A game without a value is in no group, and by `player` a game
+    /// is in the groups of both players. Names that differ only in case or accents are one name.
     pub fn group_by(&self, key: &str) -> Result<Vec<(GroupKey, Self)>, Error> {
         let grouping: Grouping = key.parse().map_err(Error::usage)?;
         let groups = self.0.selection.groups(&grouping).into_iter().map(|(value, selection)| {
             let chosen_by = grouping.condition(&value);
             let chosen_by = chosen_by.unwrap_or_else(|| format!("<exactly the {key} {value}>"));
-            let group = self.part(selection, [chosen_by]);
+            let group = self.subset(selection, [chosen_by]);
             match value {
                 GroupValue::Number(number) => (GroupKey::Number(number), group),
                 other => (GroupKey::Text(other.to_string()), group),
@@ -199,7 +202,7 @@ impl Database {
         Ok(groups.collect())
     }
 
-    /// Finds what the conditions describe, each written as for `search --for`.
+    /// Searches the games for the conditions, each written as for `search --for`.
     ///
     /// The first search indexes the games, and later ones are faster.
     pub fn search(
@@ -210,13 +213,13 @@ impl Database {
         let texts: Vec<String> = conditions.into_iter().map(Into::into).collect();
         let query = parse_query(&texts, &self.0.origin.aliases())?;
         self.run(|| {
-            let (games, tally) = self.analyses()?;
-            require_suited_query(&query, games.kind(), &InputReport::of_analysis(&tally))?;
+            let (games, counts) = self.analyses()?;
+            require_suited_query(&query, games.kind(), &InputReport::of_analysis(&counts))?;
             Ok(Hits(games.search(&query, games.selection(), progress)?))
         })
     }
 
-    /// The network of these games' moves.
+    /// Returns the network of these games' moves.
     pub fn network(
         &self,
         options: &DefinitionOptions,
@@ -228,13 +231,13 @@ impl Database {
         self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.0.origin.threads)))
     }
 
-    /// The opening tree of those games that have moves and no setup stones.
+    /// Returns the opening tree of the games that have moves and no setup stones.
     pub fn tree(&self, symmetry: Symmetry) -> Result<OpeningTree, Error> {
         self.sorted_tree(&*self.games()?, symmetry.of_games())
     }
 
-    /// The tree of joseki, in which each corner of each Go game is a line. A corner's side is
-    /// `corner_size`, or else 8 on 19x19. Black is the side that played there first.
+    /// Returns the joseki tree, in which each corner of each Go game is a line. A corner has a side
+    /// of `corner_size`, by default 8 on 19x19. Black is the side that played there first.
     pub fn corner_tree(
         &self,
         symmetry: Symmetry,
@@ -250,33 +253,25 @@ impl Database {
         self.run(|| Ok(OpeningTree::new(&tree)))
     }
 
-    /// The games at these places, which rise and are below [`Self::len`].
-    pub(crate) fn pick(&self, places: &[usize]) -> Self {
-        let selection = self
-            .0
-            .selection
-            .subset(places.iter().map(|&place| self.0.selection.ids()[place]).collect());
-        self.part(selection, [format!("<a slice of {}>", count(places.len(), "game"))])
+    /// Returns the games at `indices`, which must be increasing and below [`Self::len`].
+    pub(crate) fn pick(&self, indices: &[usize]) -> Self {
+        let all = &self.0.selection;
+        let selection = all.subset(indices.iter().map(|&index| all.ids()[index]).collect());
+        self.subset(selection, [format!("<a slice of {}>", count(indices.len(), "game"))])
     }
 
-    fn part(&self, selection: Selection, chosen_by: impl IntoIterator<Item = String>) -> Self {
+    fn subset(&self, selection: Selection, chosen_by: impl IntoIterator<Item = String>) -> Self {
         let conditions = self.0.conditions.iter().cloned().chain(chosen_by).collect();
         Self(OpenDatabase::new(selection, self.0.origin.clone(), conditions))
     }
 
-    /// Returns the analyses of the commonest kind of game, without the copies unless those are kept.
+    /// Returns the analyses of the commonest kind of game, without repeats unless those are kept.
     fn analyses(&self) -> Result<(Arc<Analyses>, ReadCounts), Error> {
-        let choice = SelectionPlan {
-            keep_repeats: self.0.origin.keep_repeats,
-            sample: None,
-            one_kind: true,
-        };
-        let (games, tally) = self.0.analyses(choice);
-        if tally.selected == 0 {
-            Err(self.input().nothing_usable(&tally))
-        } else {
-            Ok((games, tally))
-        }
+        let keep_repeats = self.0.origin.keep_repeats;
+        let (games, counts) =
+            self.0.analyses(SelectionPlan { keep_repeats, sample: None, one_kind: true });
+        self.input().require_games(&counts)?;
+        Ok((games, counts))
     }
 
     fn games(&self) -> Result<Arc<Analyses>, Error> {
@@ -288,10 +283,10 @@ impl Database {
     }
 }
 
-/// Returns the games that meet the input's conditions. Copies stay in, since each selection finds
-/// them among its own games, unless a sample is drawn.
+/// Returns the games that meet the input's conditions. Duplicates stay in unless a sample is drawn,
+/// since each later selection finds the duplicates among its own games.
 fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
-    Ok(match (input.source(Purpose::Listing)?, sample) {
+    Ok(match (input.source(ReadPurpose::Listing)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
             if reader.choice.keep_repeats {
@@ -306,9 +301,37 @@ fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
     })
 }
 
-/// It is no condition, so a command line that quotes it fails, and does not give other games.
+/// Describes a sample. The text is no valid condition, so that a command line that quotes it fails
+/// instead of selecting other games.
 fn sample_remark(Sample { size, seed }: Sample) -> String {
     format!("<a sample of {size} with seed {seed}>")
+}
+
+impl Input {
+    /// Makes an input of chess games, each a list of moves in SAN or UCI.
+    ///
+    /// ```
+    /// let games = moveweave::Input::chess_games(&[vec!["e4", "c5"], vec!["e2e4", "e7e5"]])?;
+    /// assert_eq!(moveweave::info(&games, &Default::default())?.input.moves, 4);
+    /// # Ok::<(), moveweave::Error>(())
+    /// ```
+    pub fn chess_games<M: AsRef<str>>(games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
+        Ok(Database::of_moves(None, games)?.input())
+    }
+
+    /// Makes an input of Go games on an empty board, each a list of moves such as `Q16` or `pass`.
+    pub fn go_games<M: AsRef<str>>(size: u8, games: &[impl AsRef<[M]>]) -> Result<Self, Error> {
+        Ok(Database::of_moves(Some(size), games)?.input())
+    }
+
+    /// Adds a database to the second input of a command that has one: the `vs` of `compare`, the
+    /// `test` of `priors`, or a `reference`. Any other command refuses such an input.
+    #[must_use]
+    pub fn beside(mut self, database: &Database) -> Self {
+        let held = MemoryInput::from(database);
+        self.held_beside.push(OrderedInput { paths_before: usize::MAX, held });
+        self
+    }
 }
 
 impl From<&Database> for MemoryInput {
@@ -317,7 +340,7 @@ impl From<&Database> for MemoryInput {
     }
 }
 
-/// One line, such as `1,500 games of chess`.
+/// Writes a one-line description, such as `1,500 games of chess`.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kinds = Overview::of(self.0.selection.iter()).kinds;

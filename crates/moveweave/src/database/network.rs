@@ -9,7 +9,7 @@ use moveweave_network::{self as counted, Distributions, Spectrum};
 use crate::threads::on_threads;
 use crate::{Count, Definition, Error, MatrixOptions, Progress};
 
-/// How often each pattern was played, and followed by each other.
+/// A network of moves: how often each pattern was played, and how often another one followed it.
 ///
 /// ```
 /// use moveweave::{Database, Input, Progress};
@@ -28,27 +28,27 @@ pub struct Network {
     threads: Option<usize>,
 }
 
-/// A pattern of the catalogue.
+/// A node of a [`Network`]: one pattern from the catalogue of all move patterns.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Node {
-    /// Its place in the catalogue, which is the same for every database.
+    /// The pattern's index in the catalogue, which is the same for every database.
     pub id: u32,
-    /// Its text form.
+    /// The pattern written as text.
     pub pattern: String,
-    /// How often it was played.
+    /// The number of times that the pattern was played.
     pub count: u64,
 }
 
-/// One pattern followed by another.
+/// A link of a [`Network`]: one pattern followed by another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Link {
-    /// The id of the earlier.
+    /// The node id of the earlier pattern.
     pub source: u32,
-    /// The id of the later.
+    /// The node id of the later pattern.
     pub target: u32,
-    /// How often.
+    /// The number of times that the target followed the source.
     pub count: u64,
 }
 
@@ -57,40 +57,40 @@ impl Network {
         Self { distributions: network.distributions(), network, threads }
     }
 
-    /// What was counted.
+    /// Returns the definition of what the network counts.
     pub fn definition(&self) -> Definition {
         Definition::of(self.network.definition())
     }
 
-    /// The games counted.
+    /// Returns the number of games that were counted.
     pub fn games(&self) -> u64 {
         self.network.counts().games
     }
 
-    /// The node of this id, played or not. `None` past the catalogue's end.
+    /// Returns the node with this id, played or not, or `None` if the catalogue has no such id.
     pub fn node(&self, id: u32) -> Option<Node> {
         let counts = self.network.counts();
         let count = *counts.counts.get(id as usize)?;
         Some(Node { id, pattern: counts.catalogue().text(id), count })
     }
 
-    /// The node of a pattern, written in any orientation.
+    /// Returns the node of a pattern, which may be written in any orientation.
     pub fn find(&self, pattern: &str) -> Option<Node> {
         self.node(self.network.counts().catalogue().find(pattern).ok()?)
     }
 
-    /// The nodes with a count or a link, by rising id.
+    /// Returns the nodes that have a count or a link, sorted by id.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         self.distributions.seen.iter().filter_map(|&id| self.node(id))
     }
 
-    /// Every different link, by source and then target.
+    /// Returns every distinct link, sorted by source and then by target.
     pub fn links(&self) -> impl Iterator<Item = Link> {
         let links = self.network.counts().links.iter();
         links.map(|counted::Link { source, target, count }| Link { source, target, count })
     }
 
-    /// Fails for a network without links.
+    /// Returns the network's Google matrix. Fails if the network has no links.
     pub fn google_matrix(&self, options: &MatrixOptions) -> Result<GoogleMatrix, Error> {
         let surfer = options.checked()?.surfer(self.network.definition().pattern)?;
         let matrix = on_threads(self.threads, || Ok(self.network.matrix(&surfer)?))?;
@@ -98,7 +98,7 @@ impl Network {
     }
 }
 
-/// The chances of a surfer who follows a [`Network`]'s links: G, and G* for the links reversed.
+/// The transition probabilities of a random walk on a [`Network`]: G, and G* with links reversed.
 #[derive(Clone)]
 pub struct GoogleMatrix {
     matrix: Arc<MatrixAnalyses>,
@@ -106,17 +106,17 @@ pub struct GoogleMatrix {
 }
 
 impl GoogleMatrix {
-    /// PageRank, CheiRank, hubs and authorities.
+    /// Computes PageRank, CheiRank, and the hub and authority scores.
     pub fn rankings(&self, progress: &Progress) -> Result<Rankings, Error> {
         on_threads(self.threads, || Ok(Rankings(self.matrix.rankings(progress)?)))
     }
 
-    /// Those of G, from the largest modulus down. No residual is above 1e-8.
+    /// Computes eigenpairs of G, from the largest modulus down. No residual is above 1e-8.
     pub fn eigenpairs(&self, count: Count, progress: &Progress) -> Result<Vec<Eigenpair>, Error> {
         self.solve(SpectrumPlan { dual: false, count: count.number(), components: 0 }, progress)
     }
 
-    /// Those of G*.
+    /// Computes eigenpairs of G*, the reversed network's matrix, from the largest modulus down.
     pub fn dual_eigenpairs(
         &self,
         count: Count,
@@ -133,27 +133,27 @@ impl GoogleMatrix {
     }
 }
 
-/// Four rankings. Each has a value for every id of the catalogue, and sums to 1.
+/// Four rankings of a network's nodes. Each has a value for every node id, and sums to 1.
 #[derive(Clone)]
 pub struct Rankings(Arc<counted::Rankings>);
 
 impl Rankings {
-    /// High where many sequences arrive.
+    /// Returns each node's PageRank, which is high where many sequences of moves arrive.
     pub fn pagerank(&self) -> &[f64] {
         &self.0.pagerank
     }
 
-    /// High where many begin.
+    /// Returns each node's CheiRank, which is high where many sequences of moves begin.
     pub fn cheirank(&self) -> &[f64] {
         &self.0.cheirank
     }
 
-    /// High for nodes that link to authorities.
+    /// Returns each node's hub score, which is high for nodes that link to authorities.
     pub fn hub(&self) -> &[f64] {
         &self.0.hub
     }
 
-    /// High for nodes that hubs link to.
+    /// Returns each node's authority score, which is high for nodes that hubs link to.
     pub fn authority(&self) -> &[f64] {
         &self.0.authority
     }
@@ -169,31 +169,31 @@ pub struct Eigenpair {
 /// A complex number.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Complex {
-    /// The real part.
+    /// The real part of the number.
     pub re: f64,
-    /// The imaginary part.
+    /// The imaginary part of the number.
     pub im: f64,
 }
 
 impl Eigenpair {
-    /// The eigenvalue.
+    /// Returns the eigenvalue.
     pub fn value(&self) -> Complex {
         let value = self.spectrum.pairs[self.index].value;
         Complex { re: value.re, im: value.im }
     }
 
-    /// The eigenvector, of length 1, with a component for every id of the catalogue.
+    /// Returns the eigenvector, which has length 1 and a component for every node id.
     pub fn vector(&self) -> Vec<Complex> {
         let components = self.spectrum.components(self.index, 0..self.spectrum.nodes() as u32);
         components.into_iter().map(|x| Complex { re: x.re, im: x.im }).collect()
     }
 
-    /// About how many nodes the vector lies on: its inverse participation ratio.
+    /// Returns the inverse participation ratio: roughly how many nodes the vector lies on.
     pub fn ipr(&self) -> f64 {
         self.spectrum.pairs[self.index].ipr
     }
 
-    /// How far the pair is from exact.
+    /// Returns the residual, which measures how far the computed eigenpair is from exact.
     pub fn residual(&self) -> f64 {
         self.spectrum.pairs[self.index].residual
     }

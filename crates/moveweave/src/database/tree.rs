@@ -1,4 +1,4 @@
-//! An opening tree to walk.
+//! The public opening tree and its vertices.
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use moveweave_store::search::chess::opening_of;
 
 use crate::{Color, Gain, Move};
 
-/// Every line that a database's games began with.
+/// The tree of all sequences of moves that a database's games began with.
 ///
 /// ```
 /// use moveweave::{Database, Input, Symmetry};
@@ -34,13 +34,13 @@ impl OpeningTree {
         Self { lines: tree.lines().clone(), sorted: tree.sorted(), scored: tree.scored().clone() }
     }
 
-    /// The start, which every game of the tree shares.
+    /// Returns the vertex of the starting position, which every game of the tree shares.
     pub fn root(&self) -> Vertex<'_> {
         Vertex { tree: self, branch: self.sorted.root() }
     }
 }
 
-/// A line of an [`OpeningTree`]. It is written as players write it: `1.e4 c5` or `Q16 D4`.
+/// A sequence of moves in an [`OpeningTree`], which displays as `1.e4 c5` or `Q16 D4`.
 #[derive(Clone)]
 pub struct Vertex<'a> {
     tree: &'a OpeningTree,
@@ -48,33 +48,33 @@ pub struct Vertex<'a> {
 }
 
 impl<'a> Vertex<'a> {
-    /// The moves that lead here, turned as a folded tree turns them.
+    /// Returns the moves that lead here, in the canonical orientation if the tree folds symmetries.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
         let kind = self.tree.lines.kind();
         self.path().iter().map(move |&mv| Move::new(kind, mv))
     }
 
-    /// In chess, the ECO code and the name of the last named position on the way here.
+    /// Returns, in chess, the ECO code and the name of the last named position on the way here.
     pub fn opening(&self) -> Option<(&'static str, &'static str)> {
         opening_of(self.tree.lines.kind(), self.path()).map(|opening| (opening.eco, opening.name))
     }
 
-    /// The games that began so.
+    /// Returns the number of games that began with these moves.
     pub fn games(&self) -> usize {
         self.branch.games()
     }
 
-    /// This side's points a game in them, a draw being half. `None` if none has a result.
+    /// Returns the points per game of `side`, a draw being half, or `None` if no game has a result.
     pub fn score(&self, side: Color) -> Option<f64> {
         self.tree.lines.results(self.tree.sorted.games_of(&self.branch)).score(side)
     }
 
-    /// How much more this side scored in them than ratings and colour predict, if any is rated.
+    /// Returns how much more `side` scored than ratings and colour predict, if any game is rated.
     pub fn gain(&self, side: Color) -> Option<Gain> {
         self.tree.lines.gain(self.tree.sorted.games_of(&self.branch), side, &self.tree.scored)
     }
 
-    /// The lines that are one move longer, most played first.
+    /// Returns the vertices that are one move deeper, most played first.
     pub fn children(&self) -> Vec<Vertex<'a>> {
         let children = self.tree.lines.children(&self.tree.sorted, &self.branch);
         children.into_iter().map(|(_, branch)| Vertex { tree: self.tree, branch }).collect()

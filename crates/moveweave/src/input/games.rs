@@ -1,4 +1,4 @@
-//! From an input to its games.
+//! Reads, streams or loads the games of an input.
 
 use std::sync::Arc;
 
@@ -19,25 +19,25 @@ use moveweave_store::{
 use super::Input;
 use crate::Error;
 use crate::error::require;
-use crate::held::{Item, MemoryInput};
+use crate::memory_input::{MemoryInput, PathOrMemory};
 use crate::open_database::OpenDatabase;
 use crate::summary_file::holds_games;
 
-/// What the games are for.
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose {
-    /// It takes one kind of game, and drops repeats unless asked to keep them.
+/// The purpose for which games are read, which decides what happens to other kinds and to repeats.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ReadPurpose {
+    /// An analysis takes one kind of game, and drops repeats unless asked to keep them.
     Analysis,
-    /// It takes every kind of game, and drops repeats unless asked to keep them.
-    Survey,
+    /// The command takes every kind of game, and drops repeats unless asked to keep them.
+    AllKinds,
     /// A listing takes every game, and drops repeats only if asked to.
     Listing,
 }
 
 impl Input {
     /// Returns the games, streamed from files or taken from memory.
-    pub(crate) fn source(&self, purpose: Purpose) -> Result<GameSource, Error> {
-        let settings = self.settings(purpose)?;
+    pub(crate) fn source(&self, purpose: ReadPurpose) -> Result<GameSource, Error> {
+        let settings = self.reader_settings(purpose)?;
         let items = self.game_items()?;
         Ok(match self.database_as_opened(&settings) {
             Some(database) => GameSource::of_selection(database.selection.clone(), settings)?,
@@ -55,12 +55,12 @@ impl Input {
     /// Returns the analyses of the selected games, which may be none. A database that no further
     /// condition narrows keeps its analyses from one command to the next.
     fn analyses(&self, keep_tags: KeepTags) -> Result<(Arc<Analyses>, ReadCounts), Error> {
-        let source = self.source(Purpose::Analysis)?;
-        let settings = self.settings(Purpose::Analysis)?;
+        let source = self.source(ReadPurpose::Analysis)?;
+        let settings = self.reader_settings(ReadPurpose::Analysis)?;
         match self.database_as_opened(&settings).filter(|_| settings.conditions.is_empty()) {
             Some(database) => Ok(database.analyses(settings.choice)),
             None => {
-                Ok(source.load(keep_tags).map(|(games, tally)| (Analyses::new(games), tally))?)
+                Ok(source.load(keep_tags).map(|(games, counts)| (Analyses::new(games), counts))?)
             }
         }
     }
@@ -69,20 +69,20 @@ impl Input {
         self.load_with(KeepTags::No)
     }
 
-    /// The games of the kind that a model is for, whether or not that is the commonest.
+    /// Loads the games of the kind that a model is for, whether or not that kind is the commonest.
     pub(crate) fn load_for_model(
         &self,
         kind: GameKind,
     ) -> Result<(Arc<Analyses>, InputReport), Error> {
         let of_kind = Self { kind: Some(kind), ..self.clone() };
-        let (games, tally) = of_kind.analyses(KeepTags::No)?;
-        if tally.selected == 0 {
-            return Err(of_kind.nothing_like("the model", &tally));
+        let (games, counts) = of_kind.analyses(KeepTags::No)?;
+        if counts.selected == 0 {
+            return Err(of_kind.no_games_like("the model", &counts));
         }
 
-        let mut reading = InputReport::of_analysis(&tally);
-        if self.conditions.is_empty() && self.held.is_empty() && tally.matching < tally.games {
-            let others = count(tally.games - tally.matching, "game");
+        let mut reading = InputReport::of_analysis(&counts);
+        if self.conditions.is_empty() && self.held.is_empty() && counts.matching < counts.games {
+            let others = count(counts.games - counts.matching, "game");
             reading.warnings.push(format!("left out {others}, as the model is for {kind}"));
         }
         Ok((games, reading))
@@ -92,31 +92,31 @@ impl Input {
         &self,
         keep_tags: KeepTags,
     ) -> Result<(Arc<Analyses>, InputReport), Error> {
-        let (games, tally) = self.analyses(keep_tags)?;
-        self.require_games(&tally)?;
-        Ok((games, InputReport::of_analysis(&tally)))
+        let (games, counts) = self.analyses(keep_tags)?;
+        self.require_games(&counts)?;
+        Ok((games, InputReport::of_analysis(&counts)))
     }
 
-    /// The kind of game that an analysis of this reading takes.
-    pub(crate) fn commonest_kind(&self, tally: &ReadCounts) -> Result<GameKind, Error> {
-        tally.commonest_kind().ok_or_else(|| self.nothing_usable(tally))
+    /// Returns the kind of game that an analysis takes, or fails if no game was selected.
+    pub(crate) fn commonest_kind(&self, counts: &ReadCounts) -> Result<GameKind, Error> {
+        counts.commonest_kind().ok_or_else(|| self.no_usable_games(counts))
     }
 
-    /// Runs `work` on the lines of files, which stay in temporary files if they are many.
+    /// Runs `work` on the lines of the input's games, which spill to temporary files if too many.
     pub(crate) fn with_partition<T>(
         &self,
-        gathering: ShardPlan,
+        shard_plan: ShardPlan,
         work: impl FnOnce(&PartitionedLines<'_>, &InputReport) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (shares, tally) = spill_lines(&self.source(Purpose::Analysis)?, gathering)?;
+        let (shares, counts) = spill_lines(&self.source(ReadPurpose::Analysis)?, shard_plan)?;
         let workers = ThreadWorkers::new(&self.progress);
         let partition =
-            PartitionedLines::new(&workers, shares, self.commonest_kind(&tally)?, gathering.plan);
-        work(&partition, &InputReport::of_analysis(&tally))
+            PartitionedLines::new(&workers, shares, self.commonest_kind(&counts)?, shard_plan.plan);
+        work(&partition, &InputReport::of_analysis(&counts))
     }
 
     /// Returns a reader for an input that has only files.
-    pub(crate) fn reader(&self, purpose: Purpose) -> Result<Reader, Error> {
+    pub(crate) fn reader(&self, purpose: ReadPurpose) -> Result<Reader, Error> {
         match self.source(purpose)? {
             GameSource::Files(reader) => Ok(reader),
             GameSource::Memory { .. } => Err(Error::usage("this needs files, and not a database")),
@@ -128,19 +128,12 @@ impl Input {
         self.items().into_iter().map(|item| self.game_item(item)).collect()
     }
 
-    /// Returns how games are to be read and chosen, as a reader without sources.
-    pub(super) fn settings(&self, purpose: Purpose) -> Result<Reader, Error> {
+    /// Returns the settings for reading and selecting games, as a reader without sources.
+    pub(super) fn reader_settings(&self, purpose: ReadPurpose) -> Result<Reader, Error> {
         let sample = self.checked_sample()?;
-        let choice = match purpose {
-            Purpose::Analysis => {
-                SelectionPlan { keep_repeats: self.keep_repeats, sample, one_kind: true }
-            }
-            Purpose::Survey => {
-                SelectionPlan { keep_repeats: self.keep_repeats, sample, one_kind: false }
-            }
-            Purpose::Listing => {
-                SelectionPlan { keep_repeats: !self.drops_repeats, sample, one_kind: false }
-            }
+        let keep_repeats = match purpose {
+            ReadPurpose::Analysis | ReadPurpose::AllKinds => self.keep_repeats,
+            ReadPurpose::Listing => !self.drops_repeats,
         };
 
         let mut conditions = self.parse_conditions("where", &self.conditions)?;
@@ -148,7 +141,11 @@ impl Input {
         Ok(Reader {
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
-            choice,
+            choice: SelectionPlan {
+                keep_repeats,
+                sample,
+                one_kind: purpose == ReadPurpose::Analysis,
+            },
             strict: self.strict,
             charset: self.named_charset()?,
             moves_column: self.moves_column.as_deref().map(Arc::from),
@@ -167,9 +164,9 @@ impl Input {
         name.parse().map(Some).map_err(Error::in_option(&format!("charset={name}")))
     }
 
-    fn game_item(&self, item: Item<'_>) -> Result<InputItem, Error> {
+    fn game_item(&self, item: PathOrMemory<'_>) -> Result<InputItem, Error> {
         match item {
-            Item::Path(path)
+            PathOrMemory::Path(path)
                 if read_summary(path).is_some_and(|summary| !holds_games(&summary)) =>
             {
                 let folder = path.display();
@@ -177,26 +174,26 @@ impl Input {
                     "{folder} is a result folder, and this command needs games"
                 )))
             }
-            Item::Path(path) => {
+            PathOrMemory::Path(path) => {
                 let saved = self.saved_pipes.iter().find(|pipe| pipe.path() == path).cloned();
                 Ok(InputItem::File(
                     saved.map_or_else(|| FileSource::Path(path.into()), FileSource::Saved),
                 ))
             }
-            Item::Held(MemoryInput::File { name, bytes }) => {
+            PathOrMemory::Memory(MemoryInput::File { name, bytes }) => {
                 Ok(InputItem::File(FileSource::Bytes { name: name.clone(), bytes: bytes.clone() }))
             }
-            Item::Held(MemoryInput::Games(database)) => {
+            PathOrMemory::Memory(MemoryInput::Games(database)) => {
                 self.require_read_as_asked(database)?;
                 Ok(InputItem::Stored(database.selection.clone()))
             }
-            Item::Held(MemoryInput::Network(_)) => {
+            PathOrMemory::Memory(MemoryInput::Network(_)) => {
                 Err(Error::input("this command needs games, and was given a network"))
             }
         }
     }
 
-    /// A database cannot be read again, so it must have been read as this call would read it.
+    /// Fails unless a database was read as this input would read it, since it cannot be read again.
     fn require_read_as_asked(&self, database: &OpenDatabase) -> Result<(), Error> {
         let origin = &database.origin;
         // In a second input, the charset may be meant for the first.
@@ -208,8 +205,8 @@ impl Input {
             "these games have been read already; give the charset when they are opened",
         )?;
 
-        let tally = database.selection.store().reading();
-        match (&tally.first_skip, tally.damage.first()) {
+        let counts = database.selection.store().reading();
+        match (&counts.first_skip, counts.damage.first()) {
             (Some(skip), _) if self.strict => Err(ReadError::Skipped(skip.clone()).into()),
             (_, Some(damage)) if self.strict => Err(ReadError::Damaged(damage.clone()).into()),
             _ => Ok(()),

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Input;
-use crate::held::{Item, MemoryInput, OrderedInput, listed};
+use crate::memory_input::{MemoryInput, OrderedInput, PathOrMemory, list_paths};
 use crate::open_database::OpenDatabase;
 
 impl Input {
-    /// With these in memory. Repeats are kept if one of them asks for that.
-    pub(crate) fn holding(mut self, held: Vec<OrderedInput>) -> Self {
+    /// Adds inputs in memory. Repeats are kept if a database among them was opened to keep them.
+    pub(crate) fn with_memory_inputs(mut self, held: Vec<OrderedInput>) -> Self {
         self.held = held;
         self.keep_repeats |= databases(&self.held).any(|database| database.origin.keep_repeats);
         let of_databases =
@@ -18,11 +18,11 @@ impl Input {
         self
     }
 
-    /// In the order of reading.
-    pub(super) fn items(&self) -> Vec<Item<'_>> {
-        let mut items: Vec<_> = self.paths.iter().map(|path| Item::Path(path)).collect();
+    /// Returns the paths and the inputs in memory, in the order of reading.
+    pub(super) fn items(&self) -> Vec<PathOrMemory<'_>> {
+        let mut items: Vec<_> = self.paths.iter().map(|path| PathOrMemory::Path(path)).collect();
         for OrderedInput { paths_before, held } in self.held.iter().rev() {
-            items.insert(self.paths.len().min(*paths_before), Item::Held(held));
+            items.insert(self.paths.len().min(*paths_before), PathOrMemory::Memory(held));
         }
         items
     }
@@ -31,12 +31,12 @@ impl Input {
         self.paths.is_empty() && self.held.is_empty()
     }
 
-    /// Returns whether some of the games are in memory already, so that streaming would gain nothing.
+    /// Returns whether some games are in memory already, so that streaming would gain nothing.
     pub(crate) fn has_database(&self) -> bool {
         databases(&self.held).next().is_some()
     }
 
-    /// The database, if the input is one and nothing else.
+    /// Returns the database, if the input consists of one database and nothing else.
     pub(crate) fn sole_database(&self) -> Option<&Arc<OpenDatabase>> {
         match &self.held[..] {
             [OrderedInput { held: MemoryInput::Games(database), .. }] if self.paths.is_empty() => {
@@ -46,9 +46,9 @@ impl Input {
         }
     }
 
-    /// The input that would take the same games from their files.
-    pub(crate) fn spelt_out(&self) -> Self {
-        let Some(database) = self.sole_database() else { return self.named() };
+    /// Returns the input that would select the same games from their original files.
+    pub(crate) fn as_file_input(&self) -> Self {
+        let Some(database) = self.sole_database() else { return self.with_names() };
         Self {
             paths: database.origin.inputs.clone(),
             conditions: [&database.conditions[..], &self.conditions].concat(),
@@ -60,9 +60,9 @@ impl Input {
         }
     }
 
-    /// With a name in place of each thing in memory. A selection's conditions are part of its name.
-    pub(crate) fn named(&self) -> Self {
-        let paths = self.items().into_iter().flat_map(Item::names).collect();
+    /// Replaces each input in memory with its name, which includes the conditions of a database.
+    pub(crate) fn with_names(&self) -> Self {
+        let paths = self.items().into_iter().flat_map(PathOrMemory::names).collect();
         Self { paths, held: Vec::new(), aliases: self.alias_path(), ..self.clone() }
     }
 
@@ -71,28 +71,24 @@ impl Input {
         self.aliases.clone().or(inherited.map(|file| file.path.clone()))
     }
 
-    /// The names of the second input, of which the options give these paths.
+    /// Returns the names of the second input, which consists of `paths` and any inputs in memory.
     pub(crate) fn second_names(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
-        Self { paths, held: self.held_beside.clone(), ..Self::default() }.named().paths
+        Self { paths, held: self.held_beside.clone(), ..Self::default() }.with_names().paths
     }
 
-    /// Every file and folder that is read, as the file system knows it.
+    /// Returns the canonical path of every file and folder that is read.
     pub(crate) fn real_paths(&self) -> Vec<PathBuf> {
-        let mut real: Vec<_> = self
-            .paths
-            .iter()
-            .chain(&self.aliases)
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let paths = self.paths.iter().chain(&self.aliases);
+        let mut real: Vec<_> = paths.filter_map(|path| path.canonicalize().ok()).collect();
         for database in databases(&self.held).chain(databases(&self.held_beside)) {
             real.extend_from_slice(&database.origin.real_paths);
         }
         real
     }
 
-    /// For a message.
+    /// Returns a short list of the input's names, for a message.
     pub(crate) fn names(&self) -> String {
-        listed(&self.spelt_out().paths)
+        list_paths(&self.as_file_input().paths)
     }
 }
 

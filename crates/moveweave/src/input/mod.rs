@@ -1,18 +1,16 @@
-//! Which games to read: from files, or from what is in memory already.
+//! The input of a command: games from files or from memory, and the options that select them.
 
-mod aliases;
+mod conditions;
 mod games;
 mod items;
 mod networks;
-mod query;
+mod novelties;
 mod sequences;
-mod unselected;
 mod unusable;
 
-pub(crate) use self::aliases::parse_conditions;
-pub(crate) use self::games::Purpose;
-pub(crate) use self::networks::{FinishedNetwork, InputNetwork, KeepGames};
-pub(crate) use self::query::{parse_query, require_suited_query};
+pub(crate) use self::conditions::{parse_conditions, parse_query, require_suited_query};
+pub(crate) use self::games::ReadPurpose;
+pub(crate) use self::networks::{KeepGames, LoadedNetwork, PrecountedNetwork};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,12 +20,12 @@ use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 
 use crate::error::require;
-use crate::held::{MemoryInput, OrderedInput};
-use crate::open_database::KnownAliases;
+use crate::memory_input::{MemoryInput, OrderedInput};
+use crate::open_database::AliasCache;
 use crate::threads::on_threads;
 use crate::{Error, Progress};
 
-/// The games that a command reads, and how it runs.
+/// The games that a command reads, and the settings with which the command runs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default)]
@@ -94,7 +92,7 @@ pub struct Input {
     pub(crate) held_beside: Vec<OrderedInput>,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) known_aliases: KnownAliases,
+    pub(crate) known_aliases: AliasCache,
     /// What those of the paths that are pipes gave, if they are to be read twice.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -121,12 +119,12 @@ fn lossy_path<S: serde::Serializer>(
 }
 
 impl Input {
-    /// All the games in these files, folders and archives. A path may have `*` and `?`.
+    /// Makes an input from files, folders and archives. A path may have `*` and `?`.
     pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { paths: expand_wildcards(paths.into_iter().map(Into::into)), ..Self::default() }
     }
 
-    /// Puts the files that match in place of each path with `*` or `?`.
+    /// Replaces each path that has `*` or `?` with the files that match it.
     pub(crate) fn with_wildcards_expanded(mut self) -> Self {
         for placed in &mut self.held {
             let before = self.paths.iter().take(placed.paths_before).cloned();
@@ -135,7 +133,7 @@ impl Input {
         Self { paths: expand_wildcards(self.paths), ..self }
     }
 
-    /// The contents of a file in any format, which results call `name`.
+    /// Makes an input from the contents of a file in any format. Results call the file `name`.
     ///
     /// ```
     /// let games = moveweave::Input::from_bytes("mine", "1. e4 c5 0-1".as_bytes());
@@ -154,14 +152,14 @@ impl Input {
         self
     }
 
-    /// Whether the command has a second input, of which its options name these paths.
+    /// Returns whether there is a second input: `paths` from the options, or inputs in memory.
     pub(crate) fn has_second(&self, paths: &[PathBuf]) -> bool {
         !paths.is_empty() || !self.held_beside.is_empty()
     }
 
-    /// The games of that second input that can stand beside games of this kind. They are read with
-    /// the same settings, but for the selection.
-    pub(crate) fn second(&self, paths: &[PathBuf], kind: GameKind) -> Option<Self> {
+    /// Returns the second input, if there is one, limited to games of `kind`. The second input has
+    /// the same settings as this one, but no conditions and no sample.
+    pub(crate) fn second_input(&self, paths: &[PathBuf], kind: GameKind) -> Option<Self> {
         let second = Self {
             paths: paths.to_vec(),
             conditions: Vec::new(),
@@ -171,7 +169,7 @@ impl Input {
             ..self.clone()
         };
         self.has_second(paths)
-            .then(|| second.holding(self.held_beside.clone()).with_wildcards_expanded())
+            .then(|| second.with_memory_inputs(self.held_beside.clone()).with_wildcards_expanded())
     }
 
     /// Runs a command that has no second input, on this input's number of threads.

@@ -1,4 +1,4 @@
-//! From an input to its network: counted from games, or taken as an earlier run left it.
+//! Gets the network of an input, by counting its games or by loading an earlier result.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,36 +11,37 @@ use moveweave_report::features::reading::{InputReport, look_up_player, no_such_p
 use moveweave_rules::GameKind;
 use moveweave_store::{ReadCounts, Reader, Selection};
 
-use super::{Input, Purpose};
+use super::{Input, ReadPurpose};
 use crate::error::require;
-use crate::held::{Item, KeptNetwork, MemoryInput, NETWORK};
-use crate::network_folder::{NetworkFolder, SourceFile, is_set};
-use crate::summary_file::json;
+use crate::memory_input::{InMemoryNetwork, MemoryInput, NETWORK_NAME, PathOrMemory};
+use crate::network_folder::{CountedFile, NetworkFolder};
+use crate::summary_file::{is_set, json};
 use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
 
-/// Whether an analysis needs the games behind a network. If not, files stream by.
+/// The choice between keeping a network's games in memory and only streaming their files.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum KeepGames {
     Yes,
     No,
 }
 
-pub(crate) struct InputNetwork {
+/// The network of an input, with the report on reading that input.
+pub(crate) struct LoadedNetwork {
     pub network: Arc<NetworkAnalyses>,
     pub reading: InputReport,
-    /// Says so, if the network is empty because no game has the player of `--moves-by`.
+    /// The error message, if the network is empty because no game has the player of `--moves-by`.
     missing_mover: Option<String>,
 }
 
 impl Input {
-    /// The network that the input is, if it is one, and else that of its games.
+    /// Loads the input if it is a network, and otherwise counts the network of its games.
     pub(crate) fn network(
         &self,
         options: &DefinitionOptions,
         keep_games: KeepGames,
-    ) -> Result<InputNetwork, Error> {
+    ) -> Result<LoadedNetwork, Error> {
         let items = self.items();
-        let first = items.iter().find_map(|&item| FinishedNetwork::of(item).transpose());
+        let first = items.iter().find_map(|&item| PrecountedNetwork::of(item).transpose());
         let Some(finished) = first.transpose()? else {
             let counted = self.count_network(options, keep_games)?;
             return match counted.missing_mover {
@@ -57,26 +58,27 @@ impl Input {
         let network = finished.load()?;
         let headline = finished_headline(network.counts());
         let reading = InputReport { summary: finished.input(), headline, ..InputReport::default() };
-        Ok(InputNetwork { network, reading, missing_mover: None })
+        Ok(LoadedNetwork { network, reading, missing_mover: None })
     }
 
     pub(crate) fn count_network(
         &self,
         options: &DefinitionOptions,
         keep_games: KeepGames,
-    ) -> Result<InputNetwork, Error> {
+    ) -> Result<LoadedNetwork, Error> {
         if keep_games == KeepGames::No && !self.has_database() {
-            let (networks, tally) = self.count_stream(options, self.reader(Purpose::Analysis)?)?;
-            return self.commonest_network(options, networks, &tally);
+            let (networks, counts) =
+                self.count_stream(options, self.reader(ReadPurpose::Analysis)?)?;
+            return self.commonest_network(options, networks, &counts);
         }
         let (games, mut reading) = self.load()?;
         let network = games.network(&self.definition(options, games.kind())?, &self.progress)?;
         let missing_mover = self.look_up_mover(options, games.selection(), &mut reading)?;
-        Ok(InputNetwork { network, reading, missing_mover })
+        Ok(LoadedNetwork { network, reading, missing_mover })
     }
 
-    /// Adds the warnings on the player of `--moves-by`, and returns the problem if none of these
-    /// games has that player.
+    /// Adds the warnings about the player of `--moves-by` to `reading`, and returns an error
+    /// message if no game of `selection` has that player.
     pub(crate) fn look_up_mover(
         &self,
         options: &DefinitionOptions,
@@ -89,7 +91,7 @@ impl Input {
         Ok(found.err())
     }
 
-    /// The network of each kind of game that the options suit.
+    /// Streams the games, and counts a network for each kind of game that the options suit.
     pub(crate) fn count_stream(
         &self,
         options: &DefinitionOptions,
@@ -99,40 +101,40 @@ impl Input {
         Ok(count_each_kind(&reader, &|kind| self.definition(options, kind).ok())?)
     }
 
-    /// Of the networks that were counted while reading, that of the commonest kind of game.
+    /// Picks the network of the commonest kind of game from the networks counted while reading.
     pub(crate) fn commonest_network(
         &self,
         options: &DefinitionOptions,
         mut networks: BTreeMap<GameKind, Network>,
-        tally: &ReadCounts,
-    ) -> Result<InputNetwork, Error> {
-        let kind = self.commonest_kind(tally)?;
+        counts: &ReadCounts,
+    ) -> Result<LoadedNetwork, Error> {
+        let kind = self.commonest_kind(counts)?;
         let definition = self.definition(options, kind)?;
         let mover = self.mover(options)?;
-        // The mover may have several names, and one that is found is enough.
+        // The player may have several names, and finding one of them is enough.
         let is_mover = |name: &str| {
             mover.iter().any(|all| all == name || all.split('|').any(|it| it.trim() == name))
         };
         let mut movers =
-            tally.remarks.sought_players.iter().filter(|player| is_mover(&player.name));
+            counts.remarks.sought_players.iter().filter(|player| is_mover(&player.name));
         let missing = movers.clone().next().filter(|_| !movers.any(|player| player.is_found));
-        let counts = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
-        Ok(InputNetwork {
-            network: Arc::new(NetworkAnalyses::new(counts, None)),
-            reading: InputReport::of_analysis(tally),
+        let network = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
+        Ok(LoadedNetwork {
+            network: Arc::new(NetworkAnalyses::new(network, None)),
+            reading: InputReport::of_analysis(counts),
             missing_mover: missing.map(|player| no_such_player(player, "game")),
         })
     }
 
-    /// For an input that must be networks and nothing else.
-    pub(crate) fn finished_networks(&self) -> Result<Vec<FinishedNetwork>, Error> {
+    /// Opens every item of the input as a network, and fails if one is anything else.
+    pub(crate) fn precounted_networks(&self) -> Result<Vec<PrecountedNetwork>, Error> {
         let items = self.items().into_iter();
-        items.map(|item| FinishedNetwork::of(item)?.ok_or_else(|| no_network(item))).collect()
+        items.map(|item| PrecountedNetwork::of(item)?.ok_or_else(|| no_network(item))).collect()
     }
 }
 
-fn no_network(item: Item<'_>) -> Error {
-    let Item::Path(path) = item else {
+fn no_network(item: PathOrMemory<'_>) -> Error {
+    let PathOrMemory::Path(path) = item else {
         return Error::input("only networks can be merged; count each part with `network` first");
     };
     let name = path.display();
@@ -144,24 +146,24 @@ fn no_network(item: Item<'_>) -> Error {
 }
 
 /// A network that an earlier run counted.
-pub(crate) enum FinishedNetwork {
+pub(crate) enum PrecountedNetwork {
     Folder(NetworkFolder),
-    Memory(Arc<KeptNetwork>),
+    Memory(Arc<InMemoryNetwork>),
 }
 
-impl FinishedNetwork {
-    fn of(item: Item<'_>) -> Result<Option<Self>, Error> {
+impl PrecountedNetwork {
+    fn of(item: PathOrMemory<'_>) -> Result<Option<Self>, Error> {
         Ok(match item {
-            Item::Path(path) => NetworkFolder::open(path)?.map(Self::Folder),
-            Item::Held(MemoryInput::Network(kept)) => Some(Self::Memory(kept.clone())),
-            Item::Held(_) => None,
+            PathOrMemory::Path(path) => NetworkFolder::open(path)?.map(Self::Folder),
+            PathOrMemory::Memory(MemoryInput::Network(kept)) => Some(Self::Memory(kept.clone())),
+            PathOrMemory::Memory(_) => None,
         })
     }
 
     pub fn name(&self) -> String {
         match self {
             Self::Folder(folder) => folder.path.display().to_string(),
-            Self::Memory(_) => NETWORK.into(),
+            Self::Memory(_) => NETWORK_NAME.into(),
         }
     }
 
@@ -179,7 +181,7 @@ impl FinishedNetwork {
         }
     }
 
-    pub fn sources(&self) -> Result<Vec<SourceFile>, Error> {
+    pub fn sources(&self) -> Result<Vec<CountedFile>, Error> {
         match self {
             Self::Folder(folder) => folder.sources(),
             Self::Memory(kept) => Ok(kept.sources()),
@@ -193,8 +195,8 @@ impl FinishedNetwork {
         }
     }
 
-    /// Whether both are known to have counted different games of one database.
-    pub fn is_apart_from(&self, other: &Self) -> bool {
+    /// Returns whether the two networks are known to have counted different games of one database.
+    pub fn is_disjoint_from(&self, other: &Self) -> bool {
         self.selection()
             .zip(other.selection())
             .is_some_and(|(ours, theirs)| ours.is_disjoint_from(theirs))
@@ -221,7 +223,7 @@ impl FinishedNetwork {
         drops_repeats && self.input().repeats > 0
     }
 
-    /// An option that only counting could obey must not be passed over.
+    /// Fails if an option could be obeyed only by counting the network again.
     fn require_counted_as_asked(
         &self,
         input: &Input,

@@ -1,4 +1,4 @@
-//! Plain token sequences, one a line, in place of games.
+//! Reads plain token sequences, one per line, in place of games.
 
 use moveweave_formats::parse::Format;
 use moveweave_formats::sources::for_each_line;

@@ -1,4 +1,4 @@
-//! Saying why an input gave no games.
+//! Explains why an input gave no usable games.
 
 use std::path::Path;
 
@@ -14,32 +14,29 @@ const NO_RECORD: &str = "it holds no game record; moveweave reads SGF, GIB, NGF,
 
 impl Input {
     /// Fails unless some game was selected.
-    pub(crate) fn require_games(&self, tally: &ReadCounts) -> Result<(), Error> {
-        if tally.selected > 0 { Ok(()) } else { Err(self.nothing_usable(tally)) }
+    pub(crate) fn require_games(&self, counts: &ReadCounts) -> Result<(), Error> {
+        if counts.selected > 0 { Ok(()) } else { Err(self.no_usable_games(counts)) }
     }
 
-    pub(crate) fn nothing_usable(&self, tally: &ReadCounts) -> Error {
-        self.nothing_like("the other input", tally)
+    pub(crate) fn no_usable_games(&self, counts: &ReadCounts) -> Error {
+        self.no_games_like("the other input", counts)
     }
 
-    /// `other` is what the games must be of one kind with, if anything.
-    pub(super) fn nothing_like(&self, other: &str, tally: &ReadCounts) -> Error {
-        let cause = if tally.games > 0 {
-            self.why_none_selected(other, tally)
+    /// Returns the error for an input without usable games. `other` names what the games had to
+    /// match in kind, such as "the model".
+    pub(super) fn no_games_like(&self, other: &str, counts: &ReadCounts) -> Error {
+        let cause = if counts.games > 0 {
+            let unmet = self.unmet_conditions(other, counts);
+            [vec![unmet], warnings_on_conditions(&counts.remarks)].concat().join("; ")
         } else {
-            self.why_no_games(tally)
+            self.why_no_games(counts)
         };
         Error::input(format!("no usable game in {}: {cause}", self.names()))
     }
 
-    fn why_none_selected(&self, other: &str, tally: &ReadCounts) -> String {
-        let cause = self.unmet_conditions(other, tally);
-        [vec![cause], warnings_on_conditions(&tally.remarks)].concat().join("; ")
-    }
-
-    fn unmet_conditions(&self, other: &str, tally: &ReadCounts) -> String {
-        let games = count(tally.games, "game");
-        let conditions = self.spelt_out().conditions;
+    fn unmet_conditions(&self, other: &str, counts: &ReadCounts) -> String {
+        let games = count(counts.games, "game");
+        let conditions = self.as_file_input().conditions;
         let Some(kind) = self.kind else {
             return format!(
                 "it has {games}, but none meets `where={}`",
@@ -51,16 +48,16 @@ impl Input {
         format!("it has {games}, but none that is {kind} like {other}{met}")
     }
 
-    fn why_no_games(&self, tally: &ReadCounts) -> String {
-        if let Some(skip) = &tally.first_skip {
+    fn why_no_games(&self, counts: &ReadCounts) -> String {
+        if let Some(skip) = &counts.first_skip {
             format!("every game was skipped, the first at {skip}")
-        } else if let Some(damage) = tally.damage.first() {
+        } else if let Some(damage) = counts.damage.first() {
             damage.to_string()
         } else if !self.paths.is_empty() && self.paths.iter().all(|path| is_empty_file(path)) {
             "the file is empty".into()
-        } else if tally.files > 0 {
+        } else if counts.files > 0 {
             "it has a header and no rows".into()
-        } else if tally.other_files == 0 {
+        } else if counts.other_files == 0 {
             "there are no files in it".into()
         } else if let Some(column) = &self.moves_column {
             format!("it holds no game record, and no table with moves in a column '{column}'")

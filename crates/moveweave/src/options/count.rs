@@ -6,18 +6,18 @@ use serde::Serialize;
 
 use crate::{ParseError, Pattern};
 
-/// How many eigenpairs: a number, or `all`.
+/// The number of eigenpairs to compute: a number, or `all`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Count {
-    /// This many, from the largest modulus down.
+    /// The given number of eigenpairs, from the largest modulus down.
     Largest(usize),
-    /// One for each node.
+    /// All eigenpairs, one for each node.
     All,
 }
 
 impl Count {
-    /// Everything for the small Go networks, and `of_large` pairs of the others.
+    /// Returns the default: all eigenpairs for the small Go networks, and else `of_large`.
     pub(crate) fn usual(pattern: Pattern, of_large: usize) -> Self {
         match pattern {
             Pattern::Square | Pattern::Atari => Self::All,

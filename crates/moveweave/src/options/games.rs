@@ -3,24 +3,22 @@
 use moveweave_rules::named_enum;
 
 options! {
-    /// The options of [`info`](crate::info()). It has none beyond its [`Input`](crate::Input).
+    /// The options of [`info`](crate::info()), which needs only an [`Input`](crate::Input).
     pub struct InfoOptions {}
 }
 
 options! {
-    /// The options of [`import_games`](crate::import_games()). It has none beyond its
-    /// [`Input`](crate::Input).
+    /// The options of [`import_games`](crate::import_games()), which has none of its own.
     pub struct ImportOptions {}
 }
 
 options! {
-    /// The options of [`players`](crate::players()). It has none beyond its
-    /// [`Input`](crate::Input).
+    /// The options of [`players`](crate::players()), which needs only an [`Input`](crate::Input).
     pub struct PlayersOptions {}
 }
 
 options! {
-    /// The options of [`clean`](crate::clean()). It has none beyond its [`Input`](crate::Input).
+    /// The options of [`clean`](crate::clean()), which needs only an [`Input`](crate::Input).
     pub struct CleanOptions {}
 }
 
@@ -49,18 +47,18 @@ options! {
 }
 
 named_enum! {
-    /// How [`games`](crate::games()) writes a game.
+    /// The format in which [`games`](crate::games()) writes games.
     #[non_exhaustive]
     pub enum GameFormat {
-        /// One JSON object a line.
+        /// JSON Lines, with one object for each game.
         Jsonl = "jsonl",
-        /// One row a game.
+        /// CSV, with one row for each game.
         Csv = "csv",
-        /// Go games only.
+        /// SGF, which holds only Go games.
         Sgf = "sgf",
-        /// Chess games only.
+        /// PGN, which holds only chess games.
         Pgn = "pgn",
-        /// CSV after a byte-order mark, by which Excel knows that it is UTF-8.
+        /// CSV with a byte-order mark, which tells Excel that the text is UTF-8.
         Excel = "excel",
     }
 }

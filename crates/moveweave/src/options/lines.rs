@@ -8,12 +8,12 @@ use crate::Error;
 use crate::error::require;
 
 named_enum! {
-    /// Whether Go games that mirror each other are one line.
+    /// The choice of whether Go games that mirror each other count as one line.
     #[non_exhaustive]
     pub enum Symmetry {
-        /// They are.
+        /// Games that differ only by a rotation or reflection of the board count as one line.
         Fold = "fold",
-        /// Each stays as it was played.
+        /// Each game keeps the orientation in which it was played.
         Keep = "keep",
     }
 }
@@ -23,7 +23,7 @@ impl Symmetry {
         LinePlan::whole_games(self == Self::Fold)
     }
 
-    /// Returns the plan for plain squares whose side is `lines`, or else for the usual corners.
+    /// Returns the line plan for square corners of side `lines`, or else for the usual corners.
     pub(crate) fn of_corners(self, kind: GameKind, lines: Option<u8>) -> Result<LinePlan, Error> {
         let GameKind::Go { size } = kind else {
             return Err(Error::input("corner lines are for Go, and these games are chess"));
@@ -43,15 +43,15 @@ impl Symmetry {
     }
 }
 
-/// What `--symmetry`, `--corners` and `--corner-size` say together.
+/// The combined values of `--symmetry`, `--corners` and `--corner-size`.
 #[derive(Clone, Copy)]
-pub(crate) struct LineChoice {
+pub(crate) struct LineOptions {
     symmetry: Symmetry,
     pub takes_corners: bool,
     corner_size: Option<u8>,
 }
 
-impl LineChoice {
+impl LineOptions {
     pub fn new(symmetry: Symmetry, corners: bool, corner_size: Option<u8>) -> Self {
         Self { symmetry, takes_corners: corners || corner_size.is_some(), corner_size }
     }

@@ -1,11 +1,11 @@
 //! One definition of each option serves the library, the command line, Python and `summary.json`.
 //!
-//! Beside each definition stand the checks of its values. Nothing here reads games.
+//! The checks of an option's values are next to its definition. No code in this module reads games.
 
-/// Defines a struct of options, with their defaults, a setter each, and their command-line form.
+/// Defines a struct of options, with their defaults, their setters and their command-line flags.
 ///
-/// `#[flag(...)]` holds what clap needs to know beyond the name, and `#[named(...)]` a name that a
-/// field cannot have. The structs after `with` are groups of options that this one includes.
+/// `#[flag(...)]` holds extra arguments for clap, and `#[named(...)]` an external name that is no
+/// valid field name. The structs after `with` are groups of options that the new struct includes.
 macro_rules! options {
     (
         $(#[doc = $doc:literal])*

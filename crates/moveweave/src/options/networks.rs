@@ -9,8 +9,8 @@ use crate::{
     Count, DefinitionOptions, Error, ErrorOptions, MatrixOptions, Method, MovesBy, Pattern, Phase,
 };
 
-/// The eigenpairs that are solved for in a large network, unless more or fewer are asked for.
-pub(crate) const EIGENPAIRS: usize = 50;
+/// The default number of eigenpairs that are computed for a large network.
+pub(crate) const DEFAULT_EIGENPAIRS: usize = 50;
 
 options! {
     /// The options of [`network`](crate::network()).
@@ -27,7 +27,7 @@ options! {
 }
 
 impl NetworkOptions {
-    /// Sets what a node describes.
+    /// Sets the kind of pattern that the network's nodes describe.
     #[must_use]
     pub fn pattern(mut self, pattern: Pattern) -> Self {
         self.definition.pattern = Some(pattern);
@@ -36,7 +36,7 @@ impl NetworkOptions {
 }
 
 options! {
-    /// The options of [`merge`](crate::merge()). It has none beyond its [`Input`](crate::Input).
+    /// The options of [`merge`](crate::merge()), which needs only an [`Input`](crate::Input).
     pub struct MergeOptions {}
 }
 
@@ -66,7 +66,7 @@ options! {
 }
 
 impl SpectrumOptions {
-    /// In bytes.
+    /// Returns `max_memory` in bytes.
     pub(crate) fn memory_limit(&self) -> Result<Option<u64>, Error> {
         require(self.max_memory.is_none_or(|limit| limit > 0.0), "`max_memory` must be above 0")?;
         Ok(self.max_memory.map(|gigabytes| (gigabytes * 1e9) as u64))
@@ -81,7 +81,7 @@ options! {
         method: Method = Method::Ancestry,
         /// Search this many leading eigenvectors
         #[flag(short = 'k', value_name = "N|all")]
-        count: Count = Count::Largest(EIGENPAIRS),
+        count: Count = Count::Largest(DEFAULT_EIGENPAIRS),
         /// Take G*, the matrix of the reversed network
         dual: bool,
         /// Search only the eigenvector of this number

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use moveweave_rules::named_enum;
 
-use super::{DEPTH, EIGENPAIRS};
+use super::{DEFAULT_DEPTH, DEFAULT_EIGENPAIRS};
 use crate::error::require;
 use crate::{DefinitionOptions, Error, MatrixOptions, Order, PlayerOptions, Symmetry};
 
@@ -12,33 +12,33 @@ named_enum! {
     /// A section of a report, and the name of its folder.
     #[non_exhaustive]
     pub enum Section {
-        /// What the games are.
+        /// The overview of the games and their players.
         Info = "info",
-        /// One player's openings.
+        /// The review of one player's openings.
         Player = "player",
-        /// Patterns and links.
+        /// The counts of patterns and of the links between them.
         Network = "network",
-        /// PageRank and CheiRank.
+        /// The rankings of patterns by PageRank and CheiRank.
         Rank = "rank",
-        /// Eigenvalues and eigenvectors.
+        /// The eigenvalues and eigenvectors of the Google matrix.
         Spectrum = "spectrum",
-        /// Groups of moves.
+        /// The communities of moves that belong together.
         Communities = "communities",
-        /// The first, middle and last moves.
+        /// The networks of the first, middle and last moves of the games.
         Phases = "phases",
-        /// The weakest players against the strongest.
+        /// The comparison of the weakest players with the strongest.
         Levels = "levels",
-        /// Games that do not look real.
+        /// The games that do not look real.
         Anomalies = "anomalies",
-        /// The opening tree.
+        /// The statistics of the opening tree.
         Tree = "tree",
-        /// How it grew.
+        /// The growth of the opening tree over time.
         Growth = "growth",
-        /// The calibrated growth model.
+        /// The growth model, calibrated to the games.
         Model = "model",
-        /// Joseki, in Go.
+        /// The joseki (corner sequences) of Go games.
         Corners = "corners",
-        /// When play changed, where the dates span three periods.
+        /// The changes in play over time, if the dates span three periods.
         Trends = "trends",
     }
 }
@@ -55,10 +55,10 @@ options! {
         skip: Vec<Section>,
         /// Eigenpairs of the largest network
         #[flag(short = 'k', value_name = "N")]
-        count: usize = EIGENPAIRS,
+        count: usize = DEFAULT_EIGENPAIRS,
         /// Follow the openings for this many plies
         #[flag(value_name = "PLIES")]
-        depth: usize = DEPTH,
+        depth: usize = DEFAULT_DEPTH,
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
@@ -69,7 +69,7 @@ options! {
 }
 
 impl ReportOptions {
-    /// The sections to make, a player's first. `has_player` also holds for a reference.
+    /// Returns the sections to make, the player's first. `has_player` is also true for a reference.
     pub(crate) fn sections(&self, has_player: bool) -> Result<Vec<Section>, Error> {
         require(
             has_player || !self.only.contains(&Section::Player),
@@ -98,7 +98,7 @@ options! {
         token: Option<String>,
         /// Eigenpairs to show, of G and of G*
         #[flag(short = 'k', value_name = "N")]
-        count: usize = EIGENPAIRS,
+        count: usize = DEFAULT_EIGENPAIRS,
         /// Show the moves that this predictor expects: a folder that `priors` wrote
         #[flag(value_name = "MODEL")]
         model: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! The options of learning a predictor, of asking it, and of playing with it.
+//! The options of the commands that train a predictor, query it, and play with it.
 
 use std::path::PathBuf;
 

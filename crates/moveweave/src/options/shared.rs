@@ -11,7 +11,7 @@ use crate::network_folder::community_members;
 use crate::{Error, MovesBy, Pattern, Phase};
 
 options! {
-    /// What a network counts.
+    /// The options that define what a network counts.
     pub struct DefinitionOptions {
         /// What a node describes; by default diamond for Go and move for chess
         #[flag(value_parser = choices!(Pattern), help_heading = "Network")]
@@ -54,7 +54,7 @@ impl DefinitionOptions {
         })
     }
 
-    /// The options that give this definition, with the defaults filled in.
+    /// Returns the options that give this definition, with the defaults filled in.
     pub(crate) fn of(definition: &NetworkDefinition) -> Self {
         Self {
             pattern: Some(definition.pattern),
@@ -80,7 +80,7 @@ pub(crate) fn require_suitable(pattern: Pattern, kind: GameKind) -> Result<(), E
 }
 
 options! {
-    /// How the Google matrix is made from a network.
+    /// The options that define how the Google matrix is made from a network.
     pub struct MatrixOptions {
         /// The chance of following a link and not jumping; 1 by default, or 0.85 with --personalize
         #[flag(value_name = "X", help_heading = "Google matrix")]
@@ -95,7 +95,7 @@ options! {
 }
 
 impl MatrixOptions {
-    /// The same options with the default damping filled in.
+    /// Checks the options, and returns them with the default damping factor filled in.
     pub(crate) fn checked(&self) -> Result<Self, Error> {
         let alpha = self.damping();
         require(alpha > 0.0 && alpha <= 1.0, "`alpha` must be above 0 and at most 1")?;
@@ -111,7 +111,7 @@ impl MatrixOptions {
         self.alpha.unwrap_or(if self.personalize.is_empty() { 1.0 } else { 0.85 })
     }
 
-    /// For options that are checked, and a network of this pattern.
+    /// Returns the random surfer for a network of this pattern. The options must have been checked.
     pub(crate) fn surfer(&self, pattern: Pattern) -> Result<RandomSurfer, Error> {
         let mut favourites = Vec::new();
         for text in &self.personalize {
@@ -129,7 +129,7 @@ impl MatrixOptions {
 }
 
 options! {
-    /// Whose games to look at, and what to hold them against.
+    /// The options that name a player to review, and the reference games to compare with.
     pub struct PlayerOptions {
         /// Review this player's openings against what ratings and colour predict; * stands for any
         /// text, and A|B takes two names as one player
@@ -142,7 +142,7 @@ options! {
 }
 
 options! {
-    /// Errors that allow for the games of one player being alike.
+    /// The options for standard errors that allow for the games of one player being alike.
     pub struct ErrorOptions {
         /// Give the errors of more figures, from this many random halves of the players, such as 20
         #[flag(value_name = "N")]
@@ -151,7 +151,7 @@ options! {
 }
 
 impl ErrorOptions {
-    /// Whether they are asked for, which takes games and their players.
+    /// Checks the options, and returns whether errors are asked for, which needs games and players.
     pub(crate) fn are_wanted(&self) -> Result<bool, Error> {
         require(
             self.player_errors.is_none_or(|halves| halves >= 2),

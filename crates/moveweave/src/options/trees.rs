@@ -6,16 +6,16 @@ use moveweave_numerics::tree::growth::{self, AttachmentRule};
 use moveweave_openings::{HistoryPlan, StatisticsPlan};
 use moveweave_rules::named_enum;
 
-use super::{LineChoice, Symmetry};
+use super::{LineOptions, Symmetry};
 use crate::error::require;
 use crate::{Error, ErrorOptions, Order, PlayerOptions};
 
-/// The plies that openings are followed for by default.
-pub(crate) const DEPTH: usize = 40;
+/// The default number of plies for which openings are followed.
+pub(crate) const DEFAULT_DEPTH: usize = 40;
 
 const NO_PLAYERS: &str = "`player_errors` needs games; plain sequences have no players";
 
-/// The plies of an opening whose diversity is measured.
+/// The default length, in plies, of the openings whose diversity is measured.
 pub(super) const DIVERSITY_DEPTH: usize = 4;
 
 options! {
@@ -23,7 +23,7 @@ options! {
     pub struct TreeOptions with own: PlayerOptions, errors: ErrorOptions {
         /// Follow the games for this many plies
         #[flag(value_name = "PLIES")]
-        depth: usize = DEPTH,
+        depth: usize = DEFAULT_DEPTH,
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
@@ -54,8 +54,8 @@ options! {
 }
 
 impl TreeOptions {
-    pub(crate) fn lines(&self) -> LineChoice {
-        LineChoice::new(self.symmetry, self.corners, self.corner_size)
+    pub(crate) fn lines(&self) -> LineOptions {
+        LineOptions::new(self.symmetry, self.corners, self.corner_size)
     }
 
     pub(crate) fn plan(&self, seed: u64) -> Result<StatisticsPlan, Error> {
@@ -75,7 +75,7 @@ options! {
         order: Order = Order::Year,
         /// Measure, and seek novelties, down to this many plies
         #[flag(value_name = "PLIES")]
-        depth: usize = DEPTH,
+        depth: usize = DEFAULT_DEPTH,
         /// Whether Go games that mirror each other are one line
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
@@ -98,8 +98,8 @@ options! {
 }
 
 impl GrowthOptions {
-    pub(crate) fn lines(&self) -> LineChoice {
-        LineChoice::new(self.symmetry, self.corners, self.corner_size)
+    pub(crate) fn lines(&self) -> LineOptions {
+        LineOptions::new(self.symmetry, self.corners, self.corner_size)
     }
 
     pub(crate) fn plan(&self, seed: u64) -> Result<HistoryPlan, Error> {
@@ -114,16 +114,16 @@ impl GrowthOptions {
 }
 
 named_enum! {
-    /// How a simulated game chooses among known moves.
+    /// The rule by which a simulated game chooses among the moves that were played before.
     #[non_exhaustive]
     pub enum Model {
-        /// In proportion to their popularity.
+        /// A move is chosen in proportion to its popularity.
         Linear = "linear",
-        /// By the arcsine law of their share.
+        /// A move is chosen by the arcsine law of its share of the games.
         Nonlinear = "nonlinear",
-        /// Equally: the control, which should fail to match real games.
+        /// All known moves are equally likely. This control should fail to match real games.
         Uniform = "uniform",
-        /// By fixed shares, which also decide when a move is new; nu plays no part.
+        /// Moves have fixed shares, which also decide when a move is new; nu plays no part.
         Fragmentation = "fragmentation",
     }
 }
@@ -145,7 +145,7 @@ options! {
         trees: u32 = 1,
         /// Follow the games for this many plies
         #[flag(value_name = "PLIES")]
-        depth: usize = DEPTH,
+        depth: usize = DEFAULT_DEPTH,
         /// With this chance a known move is chosen uniformly
         #[flag(value_name = "X", allow_negative_numbers = true)]
         noise: f64 = 0.0,

@@ -1,4 +1,4 @@
-//! The record of what a command wrote to a result folder, which shows whether anything has changed.
+//! The checksums of the files in a result folder, which show whether anything has been changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -12,14 +12,17 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::summary_file::texts_of;
+
+/// The command that wrote a result folder, and the checksum of each of its files.
 #[derive(Serialize, Deserialize)]
-pub struct Checksums {
+pub struct FolderChecksums {
     command: String,
     /// The 128-bit XXH3 of each file, by its path within the folder.
     files: BTreeMap<String, String>,
 }
 
-impl Checksums {
+impl FolderChecksums {
     /// Records the files of a folder that `command` has just filled.
     pub fn write(folder: &Path, command: &str) -> io::Result<()> {
         let files = entries_under(folder)?.into_par_iter();
@@ -32,26 +35,30 @@ impl Checksums {
         serde_json::from_reader(BufReader::new(open_regular(&folder.join(CHECKSUMS)).ok()?)).ok()
     }
 
-    /// Returns whether `file` is as the result in `folder` wrote it.
-    pub fn cover(folder: &Path, file: &Path) -> bool {
+    /// Returns whether `file` is part of the result in `folder`, and has not been changed.
+    pub fn is_unchanged(folder: &Path, file: &Path) -> bool {
         let recorded =
             Self::read(folder).and_then(|mut all| all.files.remove(&name_within(folder, file)));
         recorded.is_some_and(|recorded| checksum(file).is_ok_and(|found| found == recorded))
     }
 }
 
-/// Says why `command` may not replace this folder, if it may not.
+/// Returns the reason why `command` may not replace this folder, or `None` if it may.
 ///
 /// `written` are files that the command has already put there.
-pub fn objection(folder: &Path, command: &str, written: &[PathBuf]) -> io::Result<Option<String>> {
-    // A run that was killed while it moved files has the records of both results in its staging
-    // folder, and some files of each in place.
+pub fn reason_not_to_replace(
+    folder: &Path,
+    command: &str,
+    written: &[PathBuf],
+) -> io::Result<Option<String>> {
+    // A run that was killed while it moved files has the checksums of both results in its staging
+    // folder, and some files of each result in place.
     let entries = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
     let stagings: Vec<_> = entries.filter(|path| StagingFolder::is_one(path)).collect();
     let staged = stagings.iter().flat_map(|staging| StagingFolder::outputs_in(staging));
-    let mut records: Vec<_> = staged.filter_map(|place| Checksums::read(&place)).collect();
+    let mut records: Vec<_> = staged.filter_map(|place| FolderChecksums::read(&place)).collect();
     let was_interrupted = !records.is_empty();
-    let own = Checksums::read(folder);
+    let own = FolderChecksums::read(folder);
     let is_recorded = own.is_some();
     records.extend(own);
 
@@ -84,16 +91,17 @@ pub fn objection(folder: &Path, command: &str, written: &[PathBuf]) -> io::Resul
     Ok(removed.map(|name| format!("has been changed: {name} was removed")))
 }
 
-/// A folder's entries, by who put them there.
-pub struct Inventory {
+/// The entries of a folder, divided into the files of results and the files that others put there.
+pub struct FolderInventory {
     pub of_results: Vec<PathBuf>,
     pub of_others: Vec<PathBuf>,
 }
 
-impl Inventory {
-    /// Files of a result count as its own even if they have been changed.
+impl FolderInventory {
+    /// Lists a folder. The files of a result count as the result's even if they have been changed.
     pub fn of(folder: &Path) -> io::Result<Self> {
-        let recorded = Checksums::read(folder).into_iter().flat_map(|all| all.files.into_keys());
+        let recorded =
+            FolderChecksums::read(folder).into_iter().flat_map(|all| all.files.into_keys());
         let mut own: BTreeSet<_> =
             recorded.chain([CHECKSUMS.into()]).map(|name| folder.join(name)).collect();
         // A result of an earlier release has no checksums, and only its summaries list its files.
@@ -101,19 +109,13 @@ impl Inventory {
         while let Some(place) = unread.pop() {
             let Some(summary) = read_summary(&place) else { continue };
             own.extend(result_files(&summary).map(|name| place.join(name)));
-            let is_listed = |name: &str| {
-                summary["outputs"]
-                    .as_array()
-                    .is_some_and(|all| all.contains(&format!("{name}/").into()))
-            };
-            let inner = fs::read_dir(&place)?
-                .flatten()
-                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            unread.extend(
-                inner
-                    .filter(|entry| is_listed(&entry.file_name().to_string_lossy()))
-                    .map(|entry| entry.path()),
-            );
+            for entry in fs::read_dir(&place)?.flatten() {
+                let name = format!("{}/", entry.file_name().to_string_lossy());
+                let is_listed = texts_of(&summary["outputs"]).any(|output| output == name);
+                if is_listed && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    unread.push(entry.path());
+                }
+            }
         }
         let (of_results, of_others) =
             entries_under(folder)?.into_iter().partition(|path| own.contains(path));
@@ -150,7 +152,7 @@ fn entries_under(top: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The parts are joined by `/` on every system, so that a result can be moved between them.
+/// Returns a path relative to `folder`, joined by `/` on every system so that results are portable.
 fn name_within(folder: &Path, path: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")

@@ -1,17 +1,16 @@
-//! The result folder of `-o`, for the command line and Python alike.
+//! Checks and writes the result folder of `-o`, for the command line and Python alike.
 
 use std::path::PathBuf;
 
-use super::{Destinations, Outcome};
-use crate::table::TableFormat;
+use super::{Outcome, OutputGuard};
 use crate::threads::on_threads;
-use crate::{Error, Input};
+use crate::{Error, Input, TableFormat};
 
-/// Where a front writes a result.
+/// The folder and table format in which the command line or Python writes a result.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 #[serde(default)]
-pub(crate) struct Delivery {
+pub(crate) struct OutputOptions {
     /// Write the results to this folder
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "DIR", help_heading = "Output"))]
     pub output: Option<PathBuf>,
@@ -24,14 +23,14 @@ pub(crate) struct Delivery {
     pub tables: TableFormat,
 }
 
-impl Delivery {
-    /// A report is its page, so it is written even if no folder is named.
+impl OutputOptions {
+    /// Returns the folder to use if none is named. Only `report`, which is a page, has one.
     #[cfg(feature = "cli")]
     pub fn default_folder(command: &str) -> Option<PathBuf> {
         (command == "report").then(|| "report".into())
     }
 
-    /// A folder that will be refused is refused before the work, not after it.
+    /// Fails if the result folder would be refused, so that the refusal comes before the work.
     pub fn check(
         &self,
         command: &str,
@@ -39,7 +38,7 @@ impl Delivery {
         options: &impl serde::Serialize,
     ) -> Result<(), Error> {
         if let Some(folder) = &self.output {
-            Destinations::of(input, options).result_folder(folder, command, &[])?;
+            OutputGuard::of(input, options).result_folder(folder, command, &[])?;
         }
         Ok(())
     }
@@ -49,6 +48,6 @@ impl Delivery {
         input.progress.check()?;
         let Some(folder) = &self.output else { return Ok(()) };
         input.progress.step("writing", 0, None)?;
-        on_threads(input.threads, || outcome.settle_in(folder, self.tables, input.force))
+        on_threads(input.threads, || outcome.write_and_list_files(folder, self.tables, input.force))
     }
 }

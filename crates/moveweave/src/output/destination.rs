@@ -1,7 +1,7 @@
 //! The one place that decides where an output may go.
 //!
-//! A path is resolved first, judged as resolved, and then written as resolved, so its spelling
-//! never matters. Without `force`, what exists is replaced only if nobody's work can be lost.
+//! A path is resolved first, and the resolved path is both checked and written, so its spelling
+//! never matters. Without `force`, an existing file is replaced only if nobody's work can be lost.
 
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -11,33 +11,33 @@ use moveweave_formats::sources::{expand_wildcards, reached_through_links};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::checksums::{Checksums, Inventory, objection};
+use super::checksums::{FolderChecksums, FolderInventory, reason_not_to_replace};
 use crate::error::require;
-use crate::summary_file::json;
+use crate::summary_file::{json, texts_of};
 use crate::{Error, ErrorKind, Input};
 
 /// The options that name a command's second input.
 pub(super) const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
-/// As many as Linux follows.
-const MOST_LINKS: u32 = 40;
+/// The largest number of symbolic links that are followed in one path, which is Linux's limit.
+const MAX_SYMLINKS: u32 = 40;
 
-/// Where a file may be written.
+/// A checked destination to which a single file may be written.
 pub(crate) enum FileTarget {
-    /// `may_differ` says whether other content that is there may be replaced.
+    /// A regular file. `may_differ` says whether different existing content may be replaced.
     File { path: PathBuf, may_differ: bool },
     /// A pipe or a device, which is written to and not replaced.
     Stream(PathBuf),
 }
 
-/// Knows what a run reads, and keeps its outputs away from that and from the user's other files.
+/// A check that keeps a command's outputs from overwriting its inputs or the user's other files.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Destinations {
+pub(crate) struct OutputGuard {
     inputs: Vec<PathBuf>,
     result_folder: Option<PathBuf>,
     force: bool,
 }
 
-impl Destinations {
+impl OutputGuard {
     pub fn of(input: &Input, options: &impl Serialize) -> Self {
         let mut inputs = input.real_paths();
         let others = expand_wildcards(paths_to_read(&json(options)).map(PathBuf::from));
@@ -51,7 +51,7 @@ impl Destinations {
         Self { force, ..self }
     }
 
-    /// Whether an existing file has other content shows only when the new one is written.
+    /// Checks the path of an output file. Existing content is compared only when it is written.
     pub fn file(&self, path: &Path) -> Result<FileTarget, Error> {
         require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
         let is_stream =
@@ -72,16 +72,17 @@ impl Destinations {
         } else if let Some(input) = self.input_around(&real, &inputs) {
             format!("lies inside the input {}", input.display())
         } else {
-            let is_of_result = |folder: &PathBuf| Checksums::cover(folder, &real);
+            let is_of_result = |folder: &PathBuf| FolderChecksums::is_unchanged(folder, &real);
             let may_differ = self.force || self.result_folder.as_ref().is_some_and(is_of_result);
             return Ok(FileTarget::File { path: real, may_differ });
         };
         Err(Error::usage(format!("{} {problem}; choose another name", path.display())))
     }
 
-    /// `written` are files that the result has already put there.
+    /// Checks the path of a result folder, and returns it resolved. `written` are files that the
+    /// command has already put there.
     ///
-    /// It may lie in a folder of games, as it is never read as a part of that.
+    /// A result folder may lie in a folder of games, since it is never read as input.
     pub fn result_folder(
         &self,
         path: &Path,
@@ -102,7 +103,8 @@ impl Destinations {
         } else if self.force {
             return Ok(real);
         } else {
-            let problem = objection(&real, command, written).map_err(Error::at(path))?;
+            let problem =
+                reason_not_to_replace(&real, command, written).map_err(Error::at(path))?;
             return problem.map_or(Ok(real), |problem| Err(refusal_without_force(path, &problem)));
         };
         Err(refusal(path, &problem))
@@ -114,7 +116,7 @@ impl Destinations {
         if !real.is_dir() || is_corpus(&real) || self.holds_input(&real) {
             return Ok(());
         }
-        let inventory = Inventory::of(&real).map_err(Error::at(path))?;
+        let inventory = FolderInventory::of(&real).map_err(Error::at(path))?;
         if inventory.of_results.is_empty() || !inventory.of_others.is_empty() {
             return Ok(());
         }
@@ -132,7 +134,7 @@ impl Destinations {
         self.all_inputs().iter().any(|input| input.starts_with(folder))
     }
 
-    /// A corpus is extended and never replaced, so it may be its own input.
+    /// Checks and resolves the path of a corpus. A corpus is only extended, so it may be its input.
     pub fn corpus(path: &Path) -> Result<PathBuf, Error> {
         let real = resolve(path).map_err(Error::at(path))?;
         if let Some(problem) = inside_corpus(&real) {
@@ -145,8 +147,8 @@ impl Destinations {
         Ok(real)
     }
 
-    /// The input folder of which a file would become a part. The files of a result are no part of
-    /// any.
+    /// Returns the input folder that `file` would become a part of. The files in the result folder
+    /// are part of no input.
     fn input_around<'a>(&self, file: &Path, inputs: &'a [PathBuf]) -> Option<&'a Path> {
         for folder in file.ancestors().skip(1) {
             if let Some(input) = inputs.iter().find(|input| *input == folder) {
@@ -160,15 +162,11 @@ impl Destinations {
     }
 }
 
-/// From options as `summary.json` has them.
+/// Returns the paths that a command's options, as `summary.json` records them, name for reading.
 fn paths_to_read(options: &Value) -> impl Iterator<Item = &str> {
     let communities = texts_of(&options["personalize"]).filter_map(|text| text.rsplit_once(':'));
     let games = INPUT_OPTIONS.into_iter().flat_map(|name| texts_of(&options[name]));
     games.chain(communities.map(|(folder, _)| folder)).chain(options["model"].as_str())
-}
-
-pub(super) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 fn refusal(folder: &Path, problem: &str) -> Error {
@@ -192,9 +190,9 @@ fn inside_corpus(real: &Path) -> Option<String> {
     Some(format!("lies inside the corpus {}", corpus.display()))
 }
 
-/// The absolute path without links or `..` that `path` would lead to once its folders were made.
+/// Returns the absolute path, without links or `..`, that `path` has once its folders are made.
 pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let mut links_left = MOST_LINKS;
+    let mut links_left = MAX_SYMLINKS;
     resolve_following(&std::path::absolute(path)?, &mut links_left)
 }
 
@@ -208,7 +206,7 @@ fn resolve_following(absolute: &Path, links_left: &mut u32) -> io::Result<PathBu
         real.push(component);
         match (real.canonicalize(), real.read_link()) {
             (Ok(existing), _) => real = existing,
-            // A link to what does not exist yet.
+            // The component is a link whose target does not exist yet.
             (Err(_), Ok(target)) => {
                 *links_left = links_left
                     .checked_sub(1)

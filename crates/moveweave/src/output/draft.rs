@@ -1,4 +1,4 @@
-//! A result in the making.
+//! Builds the outcome of a command.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -10,21 +10,20 @@ use moveweave_report::{Page, Presentation};
 use serde::Serialize;
 use serde_json::Map;
 
-use super::{Contents, FileTarget, Invocation, Outcome};
+use super::{FileTarget, Invocation, Outcome, OutcomeContents};
 use crate::summary_file::{FORMAT_VERSION, json, object};
-use crate::table::Table;
-use crate::{Error, VERSION};
+use crate::{Error, Table, VERSION};
 
-/// A command's own results, before the account of its input and options is added.
-pub(crate) struct Draft<S> {
+/// A command's own results, before the description of its input and options is added.
+pub(crate) struct DraftOutcome<S> {
     pub summary: S,
     pub presentation: Presentation,
-    pub contents: Contents,
+    pub contents: OutcomeContents,
 }
 
-impl<S: Serialize> Draft<S> {
+impl<S: Serialize> DraftOutcome<S> {
     pub fn new(summary: S, presentation: Presentation) -> Self {
-        Self { summary, presentation, contents: Contents::default() }
+        Self { summary, presentation, contents: OutcomeContents::default() }
     }
 
     /// Adds a file to the result folder.
@@ -36,7 +35,7 @@ impl<S: Serialize> Draft<S> {
         self.contents.files.push((path.into(), Arc::new(write)));
     }
 
-    /// Writes a file that an option names. One that lies in the result folder becomes part of it.
+    /// Writes a file that an option names. A file inside the result folder becomes part of it.
     pub fn named_file(
         &mut self,
         path: &Path,
@@ -85,15 +84,11 @@ impl<S: Serialize> Draft<S> {
         ]);
         contents.json.extend(object(&summary));
 
+        let warnings = reading.warnings.iter().chain(&warnings).map(|text| printable(text));
         Outcome {
             summary,
             input: reading.summary.clone(),
-            warnings: reading
-                .warnings
-                .iter()
-                .chain(&warnings)
-                .map(|text| printable(text))
-                .collect(),
+            warnings: warnings.collect(),
             contents,
             destinations: invocation.destinations,
         }

@@ -1,4 +1,4 @@
-//! Writing games in one of the formats of `games`.
+//! Writes games in the formats of the command `games`.
 
 use std::io::{BufWriter, Write};
 
@@ -11,12 +11,12 @@ use moveweave_store::{GameSource, ReadCounts};
 
 use crate::{Error, GameFormat};
 
-const GAMES_A_CSV_BATCH: usize = 1000;
-const GAMES_AN_ARROW_BATCH: usize = 16_000;
+const GAMES_PER_CSV_BATCH: usize = 1000;
+const GAMES_PER_ARROW_BATCH: usize = 16_000;
 
-pub(crate) struct Exported {
-    pub tally: ReadCounts,
-    /// The selected games that the format cannot hold.
+pub(crate) struct ExportCounts {
+    pub counts: ReadCounts,
+    /// The number of selected games that the format cannot hold.
     pub unsuited: u64,
 }
 
@@ -24,10 +24,10 @@ pub(crate) fn export_games(
     games: &GameSource,
     format: GameFormat,
     out: impl Write + Send,
-) -> Result<Exported, Error> {
+) -> Result<ExportCounts, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let mut unsuited = 0;
-    let tally = match format {
+    let counts = match format {
         GameFormat::Jsonl => {
             games.for_each(NeededFields::ALL, |record| write_json(&mut out, record))?
         }
@@ -50,28 +50,28 @@ pub(crate) fn export_games(
         }
     };
     out.flush()?;
-    Ok(Exported { tally, unsuited })
+    Ok(ExportCounts { counts, unsuited })
 }
 
 fn write_csv(games: &GameSource, out: impl Write + Send) -> Result<ReadCounts, Error> {
     let mut writer = CsvWriter::new(out);
-    let mut batch = RecordBuffer::of(GAMES_A_CSV_BATCH);
-    let tally = games.for_each(NeededFields::ALL, |record| match batch.push(record.clone()) {
+    let mut batch = RecordBuffer::of(GAMES_PER_CSV_BATCH);
+    let counts = games.for_each(NeededFields::ALL, |record| match batch.push(record.clone()) {
         Some(full) => writer.write(&flat_columns(&full).into_batch()),
         None => Ok(()),
     })?;
-    if tally.games > 0 {
+    if counts.games > 0 {
         writer.write(&flat_columns(&batch.take()).into_batch())?;
     }
     writer.flush()?;
-    Ok(tally)
+    Ok(counts)
 }
 
-/// The games as the table `games`, with the columns of a corpus.
+/// Returns the games as the table `games`, with the columns of a corpus.
 pub(crate) fn games_table(games: &GameSource) -> Result<(Table, ReadCounts), Error> {
     let mut batches = Vec::new();
-    let mut batch = RecordBuffer::of(GAMES_AN_ARROW_BATCH);
-    let tally = games.for_each(NeededFields::ALL, |record| {
+    let mut batch = RecordBuffer::of(GAMES_PER_ARROW_BATCH);
+    let counts = games.for_each(NeededFields::ALL, |record| {
         if let Some(full) = batch.push(record.clone()) {
             batches.push(GameColumns(&full).to_batch());
         }
@@ -79,5 +79,5 @@ pub(crate) fn games_table(games: &GameSource) -> Result<(Table, ReadCounts), Err
     })?;
     batches.push(GameColumns(&batch.take()).to_batch());
     let table = Table::streamed("games", move |sink| batches.iter().cloned().try_for_each(sink));
-    Ok((table, tally))
+    Ok((table, counts))
 }

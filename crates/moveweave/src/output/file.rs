@@ -1,4 +1,4 @@
-//! Single files, which appear whole or not at all.
+//! Writes single files atomically: a file appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -74,7 +74,7 @@ pub(super) fn write_buffered<T>(
     out.flush().map(|()| value)
 }
 
-/// Gives `new` the mode of what it replaces, and its owners as far as this user may.
+/// Gives `new` the permissions of `old`, and also its owner and group as far as this user may.
 pub(super) fn copy_access(old: &Path, new: &Path) -> io::Result<()> {
     let Ok(metadata) = old.metadata() else { return Ok(()) };
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Writing a result folder, which appears whole or not at all.
+//! Writes a result folder, which appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,26 +6,22 @@ use std::path::{Path, PathBuf};
 
 use moveweave_formats::disk::{SUMMARY, StagingFolder};
 use rayon::prelude::*;
-use serde_json::Value;
 
-use super::checksums::{Checksums, Inventory};
+use super::checksums::{FolderChecksums, FolderInventory};
 use super::file::{copy_access, write_buffered};
-use super::{Contents, PAGE};
+use super::{OutcomeContents, PAGE_FILE};
 use crate::table::{Table, TableFormat};
 
-pub(super) fn summary_text(contents: &Contents, tables: TableFormat) -> String {
-    let mut json = contents.json.clone();
-    json["options"]["tables"] = tables.name().into();
-    json.insert("outputs".into(), contents.outputs(tables).collect());
-    format!("{:#}\n", Value::Object(json))
-}
-
-/// `folder` comes from [`super::Destinations::result_folder`].
-pub(super) fn write(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+/// Writes a result folder at a path that [`super::OutputGuard::result_folder`] has approved.
+pub(super) fn write(
+    contents: &OutcomeContents,
+    folder: &Path,
+    tables: TableFormat,
+) -> io::Result<()> {
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent)?;
     if folder.exists() {
-        let inventory = Inventory::of(folder)?;
+        let inventory = FolderInventory::of(folder)?;
         let is_users = |path: &PathBuf| !contents.named_files.contains(path);
         if inventory.of_others.iter().any(is_users) {
             return write_among_others(contents, folder, &inventory, tables);
@@ -55,7 +51,7 @@ fn is_movable(folder: &Path, parent: &Path) -> bool {
 }
 
 fn swap_folder(
-    contents: &Contents,
+    contents: &OutcomeContents,
     folder: &Path,
     staging: &StagingFolder,
     tables: TableFormat,
@@ -63,7 +59,7 @@ fn swap_folder(
     let new = staging.new_path();
     let old = staging.old_path();
     fs::create_dir(&new)?;
-    // Before the files are made, so that they inherit the folder's group where it says so.
+    // Permissions are copied first, so that the files inherit the folder's group if it is setgid.
     copy_access(folder, &new)?;
     stage(contents, staging, tables)?;
     if folder.exists() {
@@ -72,8 +68,9 @@ fn swap_folder(
     fs::rename(&new, folder).inspect_err(|_| _ = fs::rename(&old, folder))
 }
 
-/// The summary goes first and comes last, so a folder that has one is whole.
-fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+/// Replaces a folder's entries in place. The old summary leaves first and the new one arrives last,
+/// so a folder that has a summary is complete.
+fn swap_entries(contents: &OutcomeContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
     let new = staging.new_path();
     let old = staging.old_path();
@@ -87,12 +84,12 @@ fn swap_entries(contents: &Contents, folder: &Path, tables: TableFormat) -> io::
     fs::rename(new.join(SUMMARY), folder.join(SUMMARY))
 }
 
-/// Replaces an earlier result's files, and any that have the names of new ones. All others stay, as
-/// `--force` must not empty somebody's folder of documents.
+/// Replaces an earlier result's files, and any that have the names of new ones. All other files
+/// stay, as `--force` must not empty somebody's folder of documents.
 fn write_among_others(
-    contents: &Contents,
+    contents: &OutcomeContents,
     folder: &Path,
-    inventory: &Inventory,
+    inventory: &FolderInventory,
     tables: TableFormat,
 ) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
@@ -111,7 +108,7 @@ fn move_into(from: &Path, to: &Path) -> io::Result<()> {
                 move_into(&new, &place)?;
                 continue;
             }
-            // A folder goes only if it is empty.
+            // A folder is removed only if it is empty.
             Ok(old) if old.is_dir() => fs::remove_dir(&place)?,
             Ok(_) => fs::remove_file(&place)?,
             Err(_) => {}
@@ -130,10 +127,14 @@ fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn stage(contents: &Contents, staging: &StagingFolder, tables: TableFormat) -> io::Result<()> {
+fn stage(
+    contents: &OutcomeContents,
+    staging: &StagingFolder,
+    tables: TableFormat,
+) -> io::Result<()> {
     let new = staging.new_path();
     fill(contents, &new, tables)?;
-    Checksums::write(&new, contents.command())?;
+    FolderChecksums::write(&new, contents.command())?;
     // Folders are made as they are needed, so the loss of earlier files would not show otherwise.
     match staging.is_intact() {
         true => Ok(()),
@@ -141,13 +142,11 @@ fn stage(contents: &Contents, staging: &StagingFolder, tables: TableFormat) -> i
     }
 }
 
-fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+fn fill(contents: &OutcomeContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     contents.tables.par_iter().try_for_each(|table| write_table(table, folder, tables))?;
-    contents
-        .folders
-        .par_iter()
-        .try_for_each(|(name, inner)| fill(inner, &folder.join(name), tables))?;
+    let folders = contents.folders.par_iter();
+    folders.try_for_each(|(name, inner)| fill(inner, &folder.join(name), tables))?;
     contents.files.par_iter().try_for_each(|(name, write)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -159,9 +158,9 @@ fn fill(contents: &Contents, folder: &Path, tables: TableFormat) -> io::Result<(
         })
     })?;
     if let Some(page) = &contents.page {
-        fs::write(folder.join(PAGE), page.html(tables.extension()))?;
+        fs::write(folder.join(PAGE_FILE), page.html(tables.extension()))?;
     }
-    fs::write(folder.join(SUMMARY), summary_text(contents, tables))
+    fs::write(folder.join(SUMMARY), contents.summary_json(tables))
 }
 
 fn write_table(Table(table): &Table, folder: &Path, format: TableFormat) -> io::Result<()> {

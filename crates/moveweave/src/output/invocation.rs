@@ -1,4 +1,4 @@
-//! How a result was asked for.
+//! Records the command and the options that produced a result.
 
 use std::path::PathBuf;
 
@@ -6,16 +6,16 @@ use moveweave_report::words::shortened;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Destinations;
-use super::destination::{INPUT_OPTIONS, texts_of};
-use crate::summary_file::{json, object};
+use super::OutputGuard;
+use super::destination::INPUT_OPTIONS;
+use crate::summary_file::{json, object, texts_of};
 use crate::{Input, VERSION};
 
 /// A command with all its options, as `summary.json` records them.
 pub(crate) struct Invocation {
     pub command: &'static str,
     pub options: Value,
-    pub destinations: Destinations,
+    pub destinations: OutputGuard,
 }
 
 impl Invocation {
@@ -23,17 +23,17 @@ impl Invocation {
         Self {
             command,
             options: options_json(input, options),
-            destinations: Destinations::of(input, options),
+            destinations: OutputGuard::of(input, options),
         }
     }
 
-    /// For a result that has no input to protect, or lies inside another's folder.
+    /// Makes an invocation for a result that has no input to protect, or lies in another's folder.
     pub fn bare(command: &'static str, options: Value) -> Self {
-        Self { command, options, destinations: Destinations::default() }
+        Self { command, options, destinations: OutputGuard::default() }
     }
 }
 
-/// The options of the input, and then the command's own.
+/// Returns the options of the input, followed by the command's own, as one JSON object.
 pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
     let mut own = object(options);
     for name in INPUT_OPTIONS {
@@ -42,13 +42,13 @@ pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
         }
     }
 
-    // `--where` would hold for `--vs` too, and a database's own conditions do not.
+    // `--where` would apply to `--vs` too, whereas a database's own conditions do not.
     let has_vs = own.get("vs").is_some_and(|vs| texts_of(vs).next().is_some());
-    let input = if has_vs { input.named() } else { input.spelt_out() };
+    let input = if has_vs { input.with_names() } else { input.as_file_input() };
     Value::Object(object(&input).into_iter().chain(own).collect())
 }
 
-/// How a page was made: the command line that makes it again, its inputs, and the version.
+/// Returns the labelled facts about a page: the command that reproduces it, its inputs and version.
 pub(crate) fn provenance<O: Serialize + Default>(
     command: &str,
     input: &Input,
@@ -57,7 +57,7 @@ pub(crate) fn provenance<O: Serialize + Default>(
     let given = options_json(input, options);
     let defaults = options_json(&Input::default(), &O::default());
     let mut words = vec!["moveweave".into(), command.to_string()];
-    // A model stands before the inputs.
+    // On a command line, the model comes before the inputs.
     words.extend(given.get("model").filter(|model| model.is_string()).map(shell_word));
     for (key, value) in given.as_object().into_iter().flatten() {
         if defaults[key] != *value && key != "model" {

@@ -1,6 +1,7 @@
-//! What a command gives back, and how it is written.
+//! The results of commands, and the code that writes them to files and folders.
 
 mod checksums;
+mod contents;
 mod delivery;
 mod destination;
 mod draft;
@@ -10,10 +11,10 @@ mod folder;
 mod invocation;
 mod outcome;
 
-pub(crate) use delivery::Delivery;
-pub(crate) use destination::{Destinations, FileTarget};
-pub(crate) use draft::Draft;
-pub(crate) use export::{Exported, export_games, games_table};
+pub(crate) use contents::{OutcomeContents, PAGE_FILE};
+pub(crate) use delivery::OutputOptions;
+pub(crate) use destination::{FileTarget, OutputGuard};
+pub(crate) use draft::DraftOutcome;
+pub(crate) use export::{ExportCounts, export_games, games_table};
 pub(crate) use invocation::{Invocation, options_json, provenance};
 pub use outcome::Outcome;
-pub(crate) use outcome::{Contents, PAGE};

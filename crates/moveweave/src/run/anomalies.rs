@@ -5,24 +5,12 @@ use moveweave_network::Spectrum;
 use moveweave_network::anomalies::Anomalies;
 use moveweave_numerics::SolveError;
 use moveweave_report::features;
-use moveweave_report::features::anomalies::AnomaliesSummary;
 use moveweave_store::Selection;
 
-use crate::command::{About, Command, Takes};
-use crate::output::{Draft, Invocation};
-use crate::{AnomaliesOptions, DefinitionOptions, Error, Input, Outcome};
+use crate::output::{DraftOutcome, Invocation};
+use crate::{AnomaliesOptions, AnomaliesSummary, DefinitionOptions, Error, Input, Outcome};
 
-pub(super) const COMMAND: Command<AnomaliesOptions, AnomaliesSummary> = Command {
-    about: About {
-        name: "anomalies",
-        help: "Rank games by how unreal they look",
-        example: "kgs/ -o anomalies",
-        takes: Takes::Games,
-    },
-    run: anomalies,
-};
-
-/// The largest components of an eigenvector among which its few main nodes are sought.
+/// The number of an eigenvector's largest components among which its few main nodes are sought.
 const COMPONENTS: usize = 100;
 
 /// Ranks games by how unlikely their links are under all the others, in the table `anomalies`. The
@@ -81,7 +69,10 @@ pub(super) fn draft(
     definition: &moveweave_network::NetworkDefinition,
     selection: &Selection,
     anomalies: &Arc<Anomalies>,
-) -> Draft<AnomaliesSummary> {
+) -> DraftOutcome<AnomaliesSummary> {
     let summary = features::anomalies::summary(definition, anomalies);
-    Draft::new(summary, features::anomalies::present(definition.pattern, selection, anomalies))
+    DraftOutcome::new(
+        summary,
+        features::anomalies::present(definition.pattern, selection, anomalies),
+    )
 }

@@ -1,4 +1,4 @@
-//! The file of `tree --book`.
+//! Writes the opening book of `tree --book`.
 
 use std::path::Path;
 
@@ -8,16 +8,17 @@ use moveweave_report::features::tree::book;
 use moveweave_rules::GameKind;
 
 use crate::error::require;
-use crate::output::{Destinations, Draft};
+use crate::output::{DraftOutcome, OutputGuard};
 use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
 
-pub(super) struct Book<'a> {
+/// The path and format of an opening book that is to be written.
+pub(super) struct BookFile<'a> {
     path: &'a Path,
     is_polyglot: bool,
 }
 
-impl<'a> Book<'a> {
-    /// Fails if the name promises a format that the games cannot have.
+impl<'a> BookFile<'a> {
+    /// Chooses the format. Fails if the extension names a format that the games cannot have.
     pub fn at(path: &'a Path, kind: GameKind) -> Result<Self, Error> {
         let is_polyglot = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"));
         let format = if kind == GameKind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
@@ -38,9 +39,9 @@ impl<'a> Book<'a> {
         input: &Input,
         options: &TreeOptions,
         tree: &TreeAnalyses,
-        draft: &mut Draft<TreeSummary>,
+        draft: &mut DraftOutcome<TreeSummary>,
     ) -> Result<(), Error> {
-        let target = Destinations::of(input, options).file(self.path)?;
+        let target = OutputGuard::of(input, options).file(self.path)?;
         let TreeOptions { depth, min_games, .. } = *options;
         let lines = tree.lines();
 

@@ -6,23 +6,12 @@ use moveweave_report::features::clean::{CleanSummary, present};
 use moveweave_report::features::reading::InputReport;
 use moveweave_store::clean::CleanedGames;
 
-use crate::command::{About, Command, Takes};
-use crate::input::Purpose;
-use crate::output::{Draft, Invocation};
+use crate::input::ReadPurpose;
+use crate::output::{DraftOutcome, Invocation};
 use crate::{CleanOptions, Error, Input, Outcome};
 
-pub(super) const COMMAND: Command<CleanOptions, CleanSummary> = Command {
-    about: About {
-        name: "clean",
-        help: "Write the games without their copies, each with its comments and variations",
-        example: "downloads/ -o clean",
-        takes: Takes::Games,
-    },
-    run: clean,
-};
-
-/// The games without copies and cut-short copies, as `games.pgn` and `games.sgf` in the written
-/// folder. The tables `dropped` and `conflicts` account for the rest.
+/// Removes duplicates and truncated copies. The result folder has the remaining games as
+/// `games.pgn` and `games.sgf`, and the tables `dropped` and `conflicts` account for the rest.
 ///
 /// Until the outcome is dropped, the text of all records lies in a temporary file.
 ///
@@ -39,22 +28,24 @@ pub(super) const COMMAND: Command<CleanOptions, CleanSummary> = Command {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSummary>, Error> {
-    let (cleaning, tally) = input
-        .run(|| Ok(CleanedGames::read(&input.source(Purpose::Survey)?, &spool_folder(input))?))?;
-    input.require_games(&tally)?;
+    let (cleaning, counts) = input.run(|| {
+        Ok(CleanedGames::read(&input.source(ReadPurpose::AllKinds)?, &spool_folder(input))?)
+    })?;
+    input.require_games(&counts)?;
 
-    let summary = features::clean::summary(&cleaning, &tally);
+    let summary = features::clean::summary(&cleaning, &counts);
 
     let cleaning = Arc::new(cleaning);
-    let mut draft = Draft::new(summary, present(&cleaning, tally.selected));
+    let mut draft = DraftOutcome::new(summary, present(&cleaning, counts.selected));
     for listing in cleaning.listings() {
         let cleaning = cleaning.clone();
         draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
     }
-    Ok(draft.finish(Invocation::new("clean", input, options), &InputReport::of_all(&tally)))
+    Ok(draft.finish(Invocation::new("clean", input, options), &InputReport::of_all(&counts)))
 }
 
-/// The disk that will take the result, as the system's temporary folder may be small, or memory.
+/// Returns a folder for temporary text on the disk that will take the result, since the system's
+/// temporary folder may be small or in memory.
 fn spool_folder(input: &Input) -> PathBuf {
     let result = input.result_folder.as_ref().and_then(|folder| std::path::absolute(folder).ok());
     let existing = result.as_ref().and_then(|folder| folder.ancestors().find(|path| path.is_dir()));

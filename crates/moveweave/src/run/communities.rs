@@ -2,26 +2,16 @@ use moveweave_analysis::{CommunityPlan, MatrixAnalyses, NetworkAnalyses, Spectru
 use moveweave_network::Node;
 use moveweave_network::communities::{COMPONENTS, Community, LabelledCommunity, TacticalProfiles};
 use moveweave_report::features;
-use moveweave_report::features::communities::CommunitiesSummary;
 use moveweave_store::Selection;
 
-use crate::command::{About, Command, Takes};
 use crate::error::require;
-use crate::input::{InputNetwork, KeepGames};
-use crate::output::{Draft, Invocation, provenance};
-use crate::{CommunitiesOptions, DefinitionOptions, Error, Input, Method, Outcome};
-
-pub(super) const COMMAND: Command<CommunitiesOptions, CommunitiesSummary> = Command {
-    about: About {
-        name: "communities",
-        help: "Find and name groups of moves that belong together",
-        example: "kgs/ --method ancestry -o communities",
-        takes: Takes::GamesOrNetwork,
-    },
-    run: communities,
+use crate::input::{KeepGames, LoadedNetwork};
+use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::{
+    CommunitiesOptions, CommunitiesSummary, DefinitionOptions, Error, Input, Method, Outcome,
 };
 
-/// Groups of moves, in the tables `communities`, `members` and `examples`, and on a page.
+/// Finds groups of moves, in the tables `communities`, `members` and `examples`, and on a page.
 ///
 /// The input may be a network folder, but tactical profiles and examples need the games.
 ///
@@ -41,7 +31,7 @@ pub fn communities(
     let matrix_options = options.matrix.checked()?;
     options.check()?;
     input.run(|| {
-        let InputNetwork { network, reading, .. } =
+        let LoadedNetwork { network, reading, .. } =
             input.network(&options.definition, KeepGames::Yes)?;
         let definition = network.definition();
         let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
@@ -105,7 +95,7 @@ pub(super) fn draft(
     definition: &moveweave_network::NetworkDefinition,
     communities: &[LabelledCommunity],
     games: Option<(&Selection, &TacticalProfiles)>,
-) -> Draft<CommunitiesSummary> {
+) -> DraftOutcome<CommunitiesSummary> {
     let summary = features::communities::summary(definition, communities);
-    Draft::new(summary, features::communities::present(definition, communities, games))
+    DraftOutcome::new(summary, features::communities::present(definition, communities, games))
 }

@@ -6,17 +6,17 @@ use moveweave_store::KeepTags;
 
 use super::token;
 use crate::error::require;
-use crate::options::DEPTH;
-use crate::run::review::Reviewer;
+use crate::options::DEFAULT_DEPTH;
+use crate::run::review::OpeningReviewer;
 use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
 
-/// Reads the games for a local, read-only web page. All else is made when the page first asks.
+/// Reads the games for a local, read-only web page. Analyses run when the page first asks for them.
 pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Error> {
     let matrix_options = options.matrix.checked()?;
     require((1..=2000).contains(&options.count), "`count` must be from 1 to 2,000")?;
-    // The port is taken first, so that a busy one does not surface after the long part.
+    // The port is bound first, so that a busy port is reported before the games are read.
     let listener = listen(options.port)?;
-    let token = token::chosen_or_kept(options.token.as_deref())?;
+    let token = token::chosen_or_saved(options.token.as_deref())?;
     let root = if token.is_empty() { "/".into() } else { format!("/{token}/") };
     let url = format!("http://{}{root}", listener.local_addr()?);
     let predictor = options.model.as_ref().map(Predictor::open).transpose()?;
@@ -33,13 +33,12 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             );
             return Err(Error::input(message));
         }
-        let reviewer = Reviewer::new(input, &options.own, &games)?;
+        let reviewer = OpeningReviewer::new(input, &options.own, &games)?;
         let definition = input.definition(&options.definition, games.kind())?;
         let surfer = matrix_options.surfer(definition.pattern)?;
-        let reference = reviewer.reference(games.selection())?;
-        reading.add_second_input(reference.reading);
+        let reference = reviewer.reference(games.selection(), &mut reading)?;
 
-        let read_whole_input = input.unselected(games.kind())?.map(|whole| -> ReadGames {
+        let read_whole_input = input.whole_input(games.kind())?.map(|whole| -> ReadGames {
             Box::new(move |progress| {
                 let whole = Input { progress: progress.clone(), ..whole.clone() };
                 whole.load().map(|(games, _)| games).map_err(|error| error.to_string())
@@ -47,7 +46,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         });
         let setup = ExplorerConfig {
             read_whole_input,
-            novelty_depth: DEPTH,
+            novelty_depth: DEFAULT_DEPTH,
             games,
             definition,
             surfer,
@@ -55,7 +54,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             seed: input.seed,
             player: options.own.player.clone(),
             aliases: input.aliases_in_force()?,
-            reference: reference.games,
+            reference,
             model: predictor.map(|predictor| predictor.model),
         };
         Ok(Explorer {
@@ -76,15 +75,15 @@ fn listen(port: u16) -> Result<TcpListener, Error> {
     })
 }
 
-/// A server that has its games and its port, and is ready to answer.
+/// The explorer's web server, with its games loaded and its port bound.
 #[non_exhaustive]
 pub struct Explorer {
-    /// Where to point a browser. Whoever has this address can read the games.
+    /// The address to open in a browser. Whoever has this address can read the games.
     pub url: String,
-    /// What the user should know about the input.
+    /// The warnings about the input.
     pub warnings: Vec<String>,
     contents: Arc<moveweave_explorer::Explorer>,
-    /// The path beneath which everything is served.
+    /// The URL path under which everything is served.
     root: String,
     listener: TcpListener,
     progress: Progress,

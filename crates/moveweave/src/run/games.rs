@@ -1,17 +1,15 @@
 use std::io::Write;
 
-use moveweave_report::features::games::GamesSummary;
 use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, features};
 use moveweave_store::{GameSource, ReadCounts};
 
-use crate::input::Purpose;
-use crate::output::{Draft, Exported, Invocation, export_games, games_table};
-use crate::{Error, GameFormat, GamesOptions, Input, Outcome};
+use crate::input::ReadPurpose;
+use crate::output::{DraftOutcome, ExportCounts, Invocation, export_games, games_table};
+use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
-/// Writes the selected games to `out` in input order. Copies are written too, unless the
-/// options drop them.
+/// Writes the selected games to `out` in input order, with duplicates unless the options drop them.
 ///
 /// ```
 /// use moveweave::{GameFormat, GamesOptions, Input};
@@ -26,12 +24,12 @@ pub fn games(
     options: &GamesOptions,
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
-    let Exported { tally, unsuited } =
+    let ExportCounts { counts, unsuited } =
         input.run(|| export_games(&source(input, options)?, options.format, out))?;
-    require_some_game(input, &tally)?;
+    require_some_game(input, &counts)?;
 
-    let written = tally.selected - unsuited;
-    let mut presentation = features::games::present(tally.selected, written);
+    let written = counts.selected - unsuited;
+    let mut presentation = features::games::present(counts.selected, written);
     if unsuited > 0 {
         let problem = unsuited_games(unsuited, options.format);
         if written == 0 {
@@ -39,27 +37,28 @@ pub fn games(
         }
         presentation.warn(problem);
     }
-    let draft = Draft::new(features::games::summary(written), presentation);
-    Ok(draft.finish(Invocation::new("games", input, options), &InputReport::of_all(&tally)))
+    let draft = DraftOutcome::new(features::games::summary(written), presentation);
+    Ok(draft.finish(Invocation::new("games", input, options), &InputReport::of_all(&counts)))
 }
 
-/// The selected games as the table `games`, with the columns of a corpus.
+/// Returns the selected games as the table `games`, with the columns of a corpus.
 pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>, Error> {
-    let (table, tally) = input.run(|| games_table(&source(input, options)?))?;
-    require_some_game(input, &tally)?;
+    let (table, counts) = input.run(|| games_table(&source(input, options)?))?;
+    require_some_game(input, &counts)?;
 
-    let draft = Draft::new((), Presentation { tables: vec![table], ..Presentation::default() });
-    Ok(draft.finish(Invocation::new("games", input, &()), &InputReport::of_all(&tally)))
+    let draft =
+        DraftOutcome::new((), Presentation { tables: vec![table], ..Presentation::default() });
+    Ok(draft.finish(Invocation::new("games", input, &()), &InputReport::of_all(&counts)))
 }
 
 fn source(input: &Input, options: &GamesOptions) -> Result<GameSource, Error> {
     let drops_repeats = input.drops_repeats || options.drop_repeats;
-    Input { drops_repeats, ..input.clone() }.source(Purpose::Listing)
+    Input { drops_repeats, ..input.clone() }.source(ReadPurpose::Listing)
 }
 
-/// As with grep, conditions that match nothing are an answer; an input without games is not.
-fn require_some_game(input: &Input, tally: &ReadCounts) -> Result<(), Error> {
-    if tally.games > 0 { Ok(()) } else { Err(input.nothing_usable(tally)) }
+/// Fails if the input has no games. Conditions that match nothing are no error, just as in grep.
+fn require_some_game(input: &Input, counts: &ReadCounts) -> Result<(), Error> {
+    if counts.games > 0 { Ok(()) } else { Err(input.no_usable_games(counts)) }
 }
 
 fn unsuited_games(games: u64, format: GameFormat) -> String {

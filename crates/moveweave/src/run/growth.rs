@@ -5,28 +5,16 @@ use moveweave_openings::{
     GrowthHistory, HistoryPlan, Lines, OtherGames, PartitionedLines, ShardPlan,
 };
 use moveweave_report::features;
-use moveweave_report::features::growth::GrowthSummary;
 use moveweave_report::features::reading::InputReport;
 
-use super::player_errors::{Figures, named, player_errors};
+use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use super::tree::require_lines;
-use crate::command::{About, Command, Takes};
 use crate::error::require;
-use crate::output::{Draft, Invocation};
-use crate::{Error, GrowthOptions, Input, Order, Outcome};
+use crate::output::{DraftOutcome, Invocation};
+use crate::{Error, GrowthOptions, GrowthSummary, Input, Order, Outcome};
 
-pub(super) const COMMAND: Command<GrowthOptions, GrowthSummary> = Command {
-    about: About {
-        name: "growth",
-        help: "Measure how the opening tree grew, and who played what first",
-        example: "masters.pgn.zst --where date=1998..2007 -o growth",
-        takes: Takes::Games,
-    },
-    run: growth,
-};
-
-/// How the opening tree grew, in the tables `heaps_fits`, `heaps`, `innovation`, `preference`,
-/// `survival`, `novelties` and `years`.
+/// Measures how the opening tree grew, in the tables `heaps_fits`, `heaps`, `innovation`,
+/// `preference`, `survival`, `novelties` and `years`.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -41,30 +29,30 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
     let input = &input.for_novelties(&options.reference)?;
     input.run_with_second(|| {
         if options.sequences {
-            of_sequences(input, options, &plan)
+            run_on_sequences(input, options, &plan)
         } else if options.lines().takes_corners
             || options.errors.are_wanted()?
             || input.has_database()
         {
-            of_games(input, options, &plan)
+            run_on_games(input, options, &plan)
         } else {
-            input.with_partition(gathering(options), |lines, reading| {
+            input.with_partition(shard_plan(options), |lines, reading| {
                 require_lines(lines)?;
                 let mut reading = reading.clone();
                 let plan = options.symmetry.of_games();
                 let others =
                     input.other_games(&options.reference, lines.kind, plan, &mut reading)?;
-                of_partition(input, options, lines, others.as_ref(), &reading)
+                run_on_partition(input, options, lines, others.as_ref(), &reading)
             })
         }
     })
 }
 
-pub(crate) fn gathering(options: &GrowthOptions) -> ShardPlan {
+pub(crate) fn shard_plan(options: &GrowthOptions) -> ShardPlan {
     ShardPlan { plan: options.symmetry.of_games(), credits: true }
 }
 
-pub(crate) fn of_partition(
+pub(crate) fn run_on_partition(
     input: &Input,
     options: &GrowthOptions,
     partition: &PartitionedLines<'_>,
@@ -89,7 +77,7 @@ fn require_placed_games(history: &GrowthHistory) -> Result<(), Error> {
     }
 }
 
-fn of_games(
+fn run_on_games(
     input: &Input,
     options: &GrowthOptions,
     plan: &HistoryPlan,
@@ -104,24 +92,21 @@ fn of_games(
     require_placed_games(&history)?;
 
     let mut draft = draft(tree.lines(), &history);
-    let errors = player_errors(
-        input,
-        &options.errors,
-        games.selection(),
-        figures(&history.growth),
-        |half| Ok(figures(&half.tree(lines).growth(plan, &input.progress)?)),
-    );
+    let whole = statistics(&history.growth);
+    let errors = player_errors(input, &options.errors, games.selection(), whole, |half| {
+        Ok(statistics(&half.tree(lines).growth(plan, &input.progress)?))
+    });
     draft.presentation.append(errors?.presentation());
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))
 }
 
-fn figures(growth: &Growth) -> Figures {
+fn statistics(growth: &Growth) -> NamedStatistics {
     let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(growth);
     let difference = nu.zip(b).map(|(nu, b)| nu - b);
-    named([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])
+    named_statistics([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])
 }
 
-fn of_sequences(
+fn run_on_sequences(
     input: &Input,
     options: &GrowthOptions,
     plan: &HistoryPlan,
@@ -134,11 +119,15 @@ fn of_sequences(
     let summary = GrowthSummary::of(&history.growth);
     let presentation = features::growth::present_sequences(&sequences.into(), &history.into());
     let used = options.clone().order(Order::Input);
-    Ok(Draft::new(summary, presentation).finish(Invocation::new("growth", input, &used), &reading))
+    Ok(DraftOutcome::new(summary, presentation)
+        .finish(Invocation::new("growth", input, &used), &reading))
 }
 
-pub(super) fn draft(lines: &Arc<Lines>, history: &Arc<GrowthHistory>) -> Draft<GrowthSummary> {
+pub(super) fn draft(
+    lines: &Arc<Lines>,
+    history: &Arc<GrowthHistory>,
+) -> DraftOutcome<GrowthSummary> {
     let mut summary = GrowthSummary::of(&history.growth);
     summary.games_without_date = history.undated as u64;
-    Draft::new(summary, features::growth::present(lines, history))
+    DraftOutcome::new(summary, features::growth::present(lines, history))
 }

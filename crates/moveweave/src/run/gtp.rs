@@ -5,7 +5,7 @@ use moveweave_engines::gtp::EngineSettings;
 
 use crate::{Error, GtpOptions, Predictor, Progress};
 
-/// A Go engine that plays by a predictor, alone or as the guide of a Monte Carlo tree search.
+/// Makes a Go engine that plays by a predictor, alone or as the guide of a Monte Carlo tree search.
 ///
 /// ```
 /// # std::env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
@@ -29,12 +29,12 @@ pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error>
         .ok_or_else(|| Error::input("the engine plays Go, and this model is for chess"))
 }
 
-/// It takes the commands of the Go Text Protocol, version 2.
+/// A Go engine that takes the commands of the Go Text Protocol, version 2.
 pub struct Engine(moveweave_engines::gtp::Engine);
 
 impl Engine {
-    /// Carries out one command, and gives its answer. A refusal is an error in the protocol's
-    /// words, such as `illegal move`.
+    /// Runs one command, and returns its answer. A refusal is an error in the protocol's words,
+    /// such as `illegal move`.
     pub fn send(&mut self, command: &str) -> Result<String, Error> {
         let is_one_line = !command.trim_end().contains('\n');
         let response = is_one_line.then(|| self.0.respond(command)).flatten();
@@ -42,8 +42,7 @@ impl Engine {
         response.result.map_err(|failure| Error::usage(failure.to_string()))
     }
 
-    /// Returns what the user should know of the commands since the last call, such as that the
-    /// board is not the model's.
+    /// Returns the warnings since the last call, such as that the board is not the model's size.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.0.take_warnings()
     }
@@ -53,7 +52,7 @@ impl Engine {
         Ok(moveweave_engines::gtp::serve(&mut self.0, input, output)?)
     }
 
-    /// Once `progress` is cancelled, a search ends early with the best move so far.
+    /// Makes a search end early, with the best move so far, once `progress` is cancelled.
     pub fn watch(&mut self, progress: Progress) {
         self.0.watch(progress);
     }

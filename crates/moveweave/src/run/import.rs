@@ -8,12 +8,12 @@ use moveweave_report::features::import::{ImportSummary, present, still_missing};
 use moveweave_report::features::reading::{InputReport, skipped_table};
 use moveweave_store::{GameSource, ReadCounts};
 
-use crate::input::Purpose;
-use crate::output::{Destinations, Draft, FileTarget, Invocation};
+use crate::input::ReadPurpose;
+use crate::output::{DraftOutcome, FileTarget, Invocation, OutputGuard};
 use crate::{Error, ImportOptions, Input, Outcome};
 
-/// Makes, extends or repairs a corpus. Stopped at any moment, it leaves one that opens with all it
-/// had.
+/// Makes, extends or repairs a corpus. An interrupted import leaves a corpus that opens with all
+/// the games that it had before.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -30,13 +30,13 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let mut games = input.run(|| input.source(Purpose::Listing))?;
+    let mut games = input.run(|| input.source(ReadPurpose::Listing))?;
     if input.force {
-        // A mistyped input must not cost the result that is there.
+        // The inputs are checked first, so that a mistyped one does not cost the existing result.
         files_on_disk(&input.paths, None)?;
     }
-    Destinations::of(input, options).clear_for_corpus(corpus)?;
-    let folder = Destinations::corpus(corpus)?;
+    OutputGuard::of(input, options).clear_for_corpus(corpus)?;
+    let folder = OutputGuard::corpus(corpus)?;
     if let GameSource::Files(reader) = &mut games {
         reader.output = Some(folder.clone());
         reader.salvages = true;
@@ -46,8 +46,8 @@ pub fn import_games(
     let mut importer = Importer::open(&folder)?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
-    let tally = input.run(|| add_all(&games, &mut importer, corpus))?;
-    finish(input, options, importer, corpus, &tally)
+    let counts = input.run(|| add_all(&games, &mut importer, corpus))?;
+    finish(input, options, importer, corpus, &counts)
 }
 
 pub(crate) fn add_all(
@@ -66,16 +66,16 @@ pub(crate) fn finish(
     options: &ImportOptions,
     mut importer: Importer,
     corpus: &Path,
-    tally: &ReadCounts,
+    counts: &ReadCounts,
 ) -> Result<Outcome<ImportSummary>, Error> {
-    input.require_games(tally)?;
+    input.require_games(counts)?;
     importer.close_part().map_err(Error::at(corpus))?;
     if let Some(missing) = importer.first_missing().filter(|_| input.strict) {
         return Err(Error::input(still_missing(corpus, &missing)));
     }
     let imported = importer.finish().map_err(Error::at(corpus))?;
 
-    let reading = InputReport::of_all(tally);
+    let reading = InputReport::of_all(counts);
     let has_new_games = imported.added > imported.restored;
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
@@ -87,6 +87,6 @@ pub(crate) fn finish(
     }
 
     let summary = features::import::summary(&imported);
-    let draft = Draft::new(summary, present(corpus, &imported));
+    let draft = DraftOutcome::new(summary, present(corpus, &imported));
     Ok(draft.finish(Invocation::new("import", input, options), &reading))
 }

@@ -1,24 +1,12 @@
 use moveweave_report::features;
-use moveweave_report::features::info::InfoSummary;
 use moveweave_report::features::reading::InputReport;
 use moveweave_store::Overview;
 
-use crate::command::{About, Command, Takes};
-use crate::input::Purpose;
-use crate::output::{Draft, Invocation};
-use crate::{Error, InfoOptions, Input, InputSummary, Outcome};
+use crate::input::ReadPurpose;
+use crate::output::{DraftOutcome, Invocation};
+use crate::{Error, InfoOptions, InfoSummary, Input, InputSummary, Outcome};
 
-pub(super) const COMMAND: Command<InfoOptions, InfoSummary> = Command {
-    about: About {
-        name: "info",
-        help: "Read and check everything, and say what is there",
-        example: "downloads/",
-        takes: Takes::Games,
-    },
-    run: info,
-};
-
-/// Reads and checks everything, and says what is there. Repeats are counted and kept.
+/// Reads and checks all games, and summarises them. Repeats are counted and kept.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -28,14 +16,15 @@ pub(super) const COMMAND: Command<InfoOptions, InfoSummary> = Command {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>, Error> {
-    let (overview, tally) = input.run(|| Ok(Overview::read(&input.source(Purpose::Listing)?)?))?;
-    input.require_games(&tally)?;
+    let (overview, counts) =
+        input.run(|| Ok(Overview::read(&input.source(ReadPurpose::Listing)?)?))?;
+    input.require_games(&counts)?;
 
-    let reading = InputReport::of_all(&tally);
+    let reading = InputReport::of_all(&counts);
     Ok(draft(&overview, &reading.summary).finish(Invocation::new("info", input, options), &reading))
 }
 
-pub(super) fn draft(overview: &Overview, input: &InputSummary) -> Draft<InfoSummary> {
+pub(super) fn draft(overview: &Overview, input: &InputSummary) -> DraftOutcome<InfoSummary> {
     let summary = features::info::summary(overview);
-    Draft::new(summary, features::info::present(overview, &input))
+    DraftOutcome::new(summary, features::info::present(overview, input))
 }

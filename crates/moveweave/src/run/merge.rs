@@ -6,18 +6,18 @@ use moveweave_network::Network;
 use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
 use moveweave_report::features::reading::InputReport;
 
-use super::network::{draft, make_readable_again};
+use super::network::{draft, make_usable_as_input};
 use crate::error::require;
-use crate::held::KeptNetwork;
-use crate::input::FinishedNetwork;
-use crate::network_folder::SourceFile;
+use crate::input::PrecountedNetwork;
+use crate::memory_input::InMemoryNetwork;
+use crate::network_folder::CountedFile;
 use crate::output::Invocation;
 use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
 /// Adds up the input's folders, which [`network`](crate::network) wrote for different files.
 ///
-/// A game that is in two of them counts twice: repeats are found only within one run.
+/// A game that is in two folders counts twice: repeats are found only within one run.
 ///
 /// ```
 /// use moveweave::{Input, TableFormat};
@@ -37,7 +37,7 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         "conditions and samples choose games, and network folders have none",
     )?;
     input.run(|| {
-        let parts = input.finished_networks()?;
+        let parts = input.precounted_networks()?;
         let first = parts.first().ok_or_else(|| Error::usage("no folder was given"))?;
         for part in &parts {
             require_same_definition(first, part)?;
@@ -59,24 +59,24 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         let network = Arc::new(NetworkAnalyses::new(total, None));
         let mut draft = draft(&network);
         draft.presentation.warn(MERGE_WARNING);
-        let kept = KeptNetwork {
+        let kept = InMemoryNetwork {
             network,
             input: reading.summary.clone(),
             drops_repeats: false,
             files_read: Vec::new(),
             files_of_parts: sources,
         };
-        make_readable_again(&mut draft, kept);
+        make_usable_as_input(&mut draft, kept);
 
-        // The other options of an input choose games.
+        // Only the paths are recorded, as the input's other options select games and do not apply.
         let mut invocation = Invocation::new("merge", input, options);
         invocation.options = serde_json::json!({ "inputs": invocation.options["inputs"] });
         Ok(draft.finish(invocation, &reading))
     })
 }
 
-/// A database was read once, however many of the parts are selections of it.
-fn total_input(parts: &[FinishedNetwork]) -> InputSummary {
+/// Adds up the input summaries. A database counts once, however many networks are selections of it.
+fn total_input(parts: &[PrecountedNetwork]) -> InputSummary {
     let mut total = InputSummary::default();
     for (number, part) in parts.iter().enumerate() {
         let input = part.input();
@@ -90,7 +90,10 @@ fn total_input(parts: &[FinishedNetwork]) -> InputSummary {
     total
 }
 
-fn require_same_definition(first: &FinishedNetwork, other: &FinishedNetwork) -> Result<(), Error> {
+fn require_same_definition(
+    first: &PrecountedNetwork,
+    other: &PrecountedNetwork,
+) -> Result<(), Error> {
     let ours = json(&Definition::of(first.definition()));
     let theirs = json(&Definition::of(other.definition()));
     for (key, value) in ours.as_object().into_iter().flatten() {
@@ -107,30 +110,30 @@ fn require_same_definition(first: &FinishedNetwork, other: &FinishedNetwork) -> 
     Ok(())
 }
 
-/// How a file is known again.
+/// A way to recognise a game file in two networks: by its path and size, or by its games.
 #[derive(PartialEq, Eq, Hash)]
-enum Mark {
-    Place { path: String, bytes: u64 },
+enum FileIdentity {
+    Path { path: String, bytes: u64 },
     Games { digest: String, games: u64 },
 }
 
-fn marks_of(file: &SourceFile) -> impl Iterator<Item = Mark> {
-    let place = file.bytes.map(|bytes| Mark::Place { path: file.path.clone(), bytes });
-    // One game alone may be a mere repeat.
-    let games =
-        (file.games > 1).then(|| Mark::Games { digest: file.digest.clone(), games: file.games });
-    place.into_iter().chain(games)
+fn identities_of(file: &CountedFile) -> impl Iterator<Item = FileIdentity> {
+    let path = file.bytes.map(|bytes| FileIdentity::Path { path: file.path.clone(), bytes });
+    // A file with a single game may be a mere repeat, so its digest does not identify it.
+    let games = (file.games > 1)
+        .then(|| FileIdentity::Games { digest: file.digest.clone(), games: file.games });
+    path.into_iter().chain(games)
 }
 
-/// The files of all parts. Two parts may share one only if they are known to share no game.
-fn distinct_sources(parts: &[FinishedNetwork]) -> Result<Vec<SourceFile>, Error> {
+/// Returns the files of all networks. Two may share a file only if they are known to share no game.
+fn distinct_sources(parts: &[PrecountedNetwork]) -> Result<Vec<CountedFile>, Error> {
     let mut sources = Vec::new();
-    let mut parts_with = HashMap::<Mark, Vec<usize>>::new();
+    let mut parts_with = HashMap::<FileIdentity, Vec<usize>>::new();
     for (number, part) in parts.iter().enumerate() {
         let mut sharing = BTreeMap::<usize, String>::new();
         for file in part.sources()? {
-            for mark in marks_of(&file) {
-                let owners = parts_with.entry(mark).or_default();
+            for identity in identities_of(&file) {
+                let owners = parts_with.entry(identity).or_default();
                 for &earlier in owners.iter().filter(|&&owner| owner != number) {
                     sharing.entry(earlier).or_insert_with(|| file.path.clone());
                 }
@@ -139,7 +142,7 @@ fn distinct_sources(parts: &[FinishedNetwork]) -> Result<Vec<SourceFile>, Error>
             sources.push(file);
         }
         for (earlier, path) in sharing {
-            if !part.is_apart_from(&parts[earlier]) {
+            if !part.is_disjoint_from(&parts[earlier]) {
                 return Err(counted_twice(parts, [earlier, number], &path));
             }
         }
@@ -147,10 +150,10 @@ fn distinct_sources(parts: &[FinishedNetwork]) -> Result<Vec<SourceFile>, Error>
     Ok(sources)
 }
 
-fn counted_twice(parts: &[FinishedNetwork], places: [usize; 2], path: &str) -> Error {
-    let [first, other] = places.map(|place| &parts[place]);
+fn counted_twice(parts: &[PrecountedNetwork], indices: [usize; 2], path: &str) -> Error {
+    let [first, other] = indices.map(|index| &parts[index]);
     if first.shares_database_with(other) {
-        let [first, other] = places.map(|place| place + 1);
+        let [first, other] = indices.map(|index| index + 1);
         return Error::input(format!(
             "networks {first} and {other} both counted some games of one database; merge only \
              selections that share no game"

@@ -4,25 +4,14 @@ use moveweave_analysis::NetworkAnalyses;
 use moveweave_report::features;
 use moveweave_report::features::network::{NetworkSummary, graphml, per_move};
 
-use super::player_errors::{Figures, named, player_errors};
-use crate::command::{About, Command, Takes};
-use crate::held::KeptNetwork;
-use crate::input::{InputNetwork, KeepGames};
-use crate::network_folder::SOURCES;
-use crate::output::{Destinations, Draft, Invocation};
+use super::player_errors::{NamedStatistics, named_statistics, player_errors};
+use crate::input::{KeepGames, LoadedNetwork};
+use crate::memory_input::InMemoryNetwork;
+use crate::network_folder::SOURCES_FILE;
+use crate::output::{DraftOutcome, Invocation, OutputGuard};
 use crate::{DefinitionOptions, Error, Input, NetworkOptions, Outcome, Slope};
 
-pub(super) const COMMAND: Command<NetworkOptions, NetworkSummary> = Command {
-    about: About {
-        name: "network",
-        help: "Count patterns and the links between them",
-        example: "kgs/ --pattern atari --phase first:50 -o opening",
-        takes: Takes::Games,
-    },
-    run: network,
-};
-
-/// Counts patterns and links. Its tables are `nodes` and `links`.
+/// Counts patterns and the links between them, in the tables `nodes` and `links`.
 ///
 /// ```
 /// let games = moveweave::Input::go_games(19, &[["Q16", "D4", "R14"]])?;
@@ -31,9 +20,9 @@ pub(super) const COMMAND: Command<NetworkOptions, NetworkSummary> = Command {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
-    // A place where no file may go is refused before the work, not after it.
+    // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.graph {
-        Destinations::of(input, options).file(path)?;
+        OutputGuard::of(input, options).file(path)?;
     }
     let keep_games = if options.errors.are_wanted()? || options.per_move {
         KeepGames::Yes
@@ -46,34 +35,35 @@ pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<Networ
 pub(crate) fn outcome(
     input: &Input,
     options: &NetworkOptions,
-    InputNetwork { network, reading, .. }: InputNetwork,
+    LoadedNetwork { network, reading, .. }: LoadedNetwork,
 ) -> Result<Outcome<NetworkSummary>, Error> {
     let mut draft = draft(&network);
     if let Some(selection) = network.selection() {
-        let errors = player_errors(input, &options.errors, selection, figures(&network), |half| {
-            Ok(figures(&half.passing_network(network.definition(), &input.progress)?))
-        })?;
+        let errors =
+            player_errors(input, &options.errors, selection, statistics(&network), |half| {
+                Ok(statistics(&half.passing_network(network.definition(), &input.progress)?))
+            })?;
         draft.presentation.append(errors.presentation());
         errors.fill("frequency_slope", &mut draft.summary.frequency_slope);
         errors.fill("in_links_slope", &mut draft.summary.in_links_slope);
         errors.fill("out_links_slope", &mut draft.summary.out_links_slope);
     }
     if let Some(path) = &options.graph {
-        let target = Destinations::of(input, options).file(path)?;
+        let target = OutputGuard::of(input, options).file(path)?;
         draft.named_file(path, target, |out| {
             graphml::write(out, network.counts(), options.min_links)
         })?;
     }
 
-    let files = reading.tallies.iter().flat_map(|tally| &tally.inputs);
-    let kept = KeptNetwork {
+    let files = reading.tallies.iter().flat_map(|counts| &counts.inputs);
+    let kept = InMemoryNetwork {
         network: network.clone(),
         input: reading.summary.clone(),
         drops_repeats: !input.keep_repeats,
         files_read: files.filter(|file| file.games > 0 && file.is_on_disk()).cloned().collect(),
         files_of_parts: Vec::new(),
     };
-    make_readable_again(&mut draft, kept);
+    make_usable_as_input(&mut draft, kept);
     if let Some(selection) = network.selection().filter(|_| options.per_move) {
         draft.presentation.table(per_move::table(selection.clone(), network.definition().clone()));
     }
@@ -82,28 +72,31 @@ pub(crate) fn outcome(
     Ok(draft.finish(Invocation::new("network", input, &options), &reading))
 }
 
-fn figures(network: &NetworkAnalyses) -> Figures {
+fn statistics(network: &NetworkAnalyses) -> NamedStatistics {
     let distributions = network.distributions();
     let slope = |fit: Option<Slope>| fit.map(|fit| fit.slope);
-    named([
+    named_statistics([
         ("frequency_slope", slope(distributions.frequency_slope)),
         ("in_links_slope", slope(distributions.in_slope)),
         ("out_links_slope", slope(distributions.out_slope)),
     ])
 }
 
-/// Everything but the links, which a report leaves out.
-pub(super) fn draft(network: &NetworkAnalyses) -> Draft<NetworkSummary> {
+/// Describes a network without its table of links, which a report leaves out.
+pub(super) fn draft(network: &NetworkAnalyses) -> DraftOutcome<NetworkSummary> {
     let counts = network.counts();
     let distributions = network.distributions();
     let summary = features::network::summary(counts, &distributions);
-    Draft::new(summary, features::network::present(counts, &distributions))
+    DraftOutcome::new(summary, features::network::present(counts, &distributions))
 }
 
-/// Adds what lets the result, or its folder, be the input of another command.
-pub(super) fn make_readable_again(draft: &mut Draft<NetworkSummary>, kept: KeptNetwork) {
+/// Adds the links and sources that let the result, or its folder, be the input of another command.
+pub(super) fn make_usable_as_input(
+    draft: &mut DraftOutcome<NetworkSummary>,
+    kept: InMemoryNetwork,
+) {
     let kept = Arc::new(kept);
     draft.presentation.table(features::network::links_table(kept.network.counts().clone()));
     draft.contents.network = Some(kept.clone());
-    draft.file(SOURCES, move |out| Ok(serde_json::to_writer_pretty(out, &kept.sources())?));
+    draft.file(SOURCES_FILE, move |out| Ok(serde_json::to_writer_pretty(out, &kept.sources())?));
 }

@@ -1,4 +1,4 @@
-//! `--player-errors`: a command's figures again, on random halves of the players.
+//! `--player-errors`: standard errors from repeating a command on random halves of the players.
 
 use std::collections::BTreeMap;
 
@@ -10,20 +10,22 @@ use moveweave_store::Selection;
 
 use crate::{Error, ErrorOptions, Input, Slope};
 
-/// Each figure's name, and its value if the games give one.
-pub(super) type Figures = Vec<(String, Option<f64>)>;
+/// The name of each statistic of a command, with its value if the games give one.
+pub(super) type NamedStatistics = Vec<(String, Option<f64>)>;
 
-pub(super) fn named<const N: usize>(figures: [(&str, Option<f64>); N]) -> Figures {
-    figures.map(|(name, value)| (name.into(), value)).into()
+pub(super) fn named_statistics<const N: usize>(
+    statistics: [(&str, Option<f64>); N],
+) -> NamedStatistics {
+    statistics.map(|(name, value)| (name.into(), value)).into()
 }
 
-/// `whole` has the figures of all the games in `selection`.
+/// Estimates the error of each statistic in `whole`, which was measured on all of `selection`.
 pub(super) fn player_errors(
     input: &Input,
     options: &ErrorOptions,
     selection: &Selection,
-    whole: Figures,
-    measure: impl Fn(&Analyses) -> Result<Figures, Error>,
+    whole: NamedStatistics,
+    measure: impl Fn(&Analyses) -> Result<NamedStatistics, Error>,
 ) -> Result<PlayerErrors, Error> {
     let Some(halves) = options.player_errors else { return Ok(PlayerErrors(None)) };
     let mut estimates = BTreeMap::<String, Vec<f64>>::new();
@@ -42,7 +44,7 @@ pub(super) fn player_errors(
     Ok(PlayerErrors(Some(errors.collect())))
 }
 
-/// The errors of a command's figures, if they were asked for.
+/// The standard errors of a command's statistics, if they were asked for.
 pub(super) struct PlayerErrors(Option<Vec<PlayerError>>);
 
 impl PlayerErrors {
@@ -50,7 +52,7 @@ impl PlayerErrors {
         self.0.as_deref().map(present).unwrap_or_default()
     }
 
-    /// Gives a slope the error of the figure of this name, if there is one.
+    /// Sets the error of `slope` to that of the statistic of this name, if there is one.
     pub fn fill(&self, figure: &str, slope: &mut Option<Slope>) {
         let row = self.0.iter().flatten().find(|row| row.figure == figure);
         slope.iter_mut().for_each(|slope| slope.error = row.map(|row| row.error));

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use moveweave_engines::predict::PredictedGames;
 use moveweave_report::features;
-use moveweave_report::features::predict::PredictSummary;
 use moveweave_report::features::predict::section::forecast::PositionForecast;
 use moveweave_report::features::reading::{InputReport, look_up_player};
 use moveweave_report::words::count;
@@ -10,12 +9,12 @@ use moveweave_rules::Game;
 use moveweave_store::Selection;
 use serde::Serialize;
 
-use crate::command::Call;
+use crate::command::BoundCommand;
 use crate::error::require;
-use crate::output::{Draft, Invocation, provenance};
-use crate::{Error, Input, MovesBy, Outcome, PredictOptions, Predictor};
+use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::{Error, Input, MovesBy, Outcome, PredictOptions, PredictSummary, Predictor};
 
-/// The likeliest moves of a position, in the table `moves`, and how expected each move of the
+/// Predicts the moves of a position, in the table `moves`, and rates how expected each move of the
 /// input's games was, in `plies` and `games`. Both are on a page. For a position alone, the input
 /// is `Input::default()`.
 ///
@@ -63,15 +62,15 @@ pub fn predict(
     let (presentation, page) =
         features::predict::present(forecast.as_ref(), review.as_ref(), options.top, provenance);
     let mut draft =
-        Draft::new(PredictSummary::of(forecast.as_ref(), review.as_deref()), presentation);
+        DraftOutcome::new(PredictSummary::of(forecast.as_ref(), review.as_deref()), presentation);
     draft.page(page);
     Ok(draft.finish(Invocation::new("predict", input, &recorded), &reading))
 }
 
-/// For a front, which then protects the model's folder as it does the input.
-pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> Call {
+/// Binds `predict` to its options, which name the model so that no output can overwrite it.
+pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> BoundCommand {
     let recorded = RecordedOptions::of(&predictor, &options);
-    Call::new("predict", recorded, move |input, recorded| {
+    BoundCommand::new("predict", recorded, move |input, recorded| {
         predict(&predictor, input, &recorded.options)
     })
 }
@@ -118,7 +117,7 @@ fn review_games(
     input.run(|| Ok(PredictedGames::of(model, selection.clone(), sides, &input.progress)?.into()))
 }
 
-/// As `summary.json` has them.
+/// The options of `predict` and the path of its model, as `summary.json` records them.
 #[derive(Default, Serialize)]
 struct RecordedOptions {
     model: Option<String>,

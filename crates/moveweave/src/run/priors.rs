@@ -2,28 +2,16 @@ use std::sync::Arc;
 
 use moveweave_engines::predict::{Priors, TrainingPlan};
 use moveweave_report::features;
-use moveweave_report::features::priors::PriorsSummary;
 use moveweave_rules::GameKind;
 
-use crate::command::{About, Command, Takes};
 use crate::error::require;
 use crate::options::require_suitable;
-use crate::output::{Draft, Invocation};
+use crate::output::{DraftOutcome, Invocation};
 use crate::predictor::MODEL_FILE;
-use crate::{Error, Input, Outcome, Pattern, Predictor, PriorsOptions};
+use crate::{Error, Input, Outcome, Pattern, Predictor, PriorsOptions, PriorsSummary};
 
-pub(super) const COMMAND: Command<PriorsOptions, PriorsSummary> = Command {
-    about: About {
-        name: "priors",
-        help: "Learn a move predictor, and measure how well it predicts",
-        example: "train/ --test test/ -o model",
-        takes: Takes::Games,
-    },
-    run: priors,
-};
-
-/// The strengths of patterns, in the table `priors`, a [`Predictor`], and how well each predicts
-/// unseen games. The result folder holds the predictor as it was scored.
+/// Trains a [`Predictor`] and the strengths of patterns, in the table `priors`, and measures how
+/// well each predicts unseen games. The result folder holds the predictor as it was scored.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -46,16 +34,17 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
         let options = &options.clone().pattern(pattern);
         let plan = TrainingPlan { pattern, positions: options.positions, seed: input.seed };
 
-        let mut test_store = None;
-        if let Some(second) = input.second(&options.test, games.kind()) {
+        let mut test_games = None;
+        if let Some(second) = input.second_input(&options.test, games.kind()) {
             let (test, of_test) = second.load()?;
             reading.add_second_input(of_test);
-            test_store = Some(test.selection().clone());
+            test_games = Some(test.selection().clone());
         }
-        let priors = Priors::fit(games.selection(), test_store.as_ref(), &plan, &input.progress)?;
+        let priors = Priors::fit(games.selection(), test_games.as_ref(), &plan, &input.progress)?;
 
         let priors = Arc::new(priors);
-        let mut draft = Draft::new(PriorsSummary::of(&priors), features::priors::present(&priors));
+        let mut draft =
+            DraftOutcome::new(PriorsSummary::of(&priors), features::priors::present(&priors));
         draft.contents.model = Some(priors.model.clone());
         draft.file(MODEL_FILE, move |out| priors.model.write(out));
         Ok(draft.finish(Invocation::new("priors", input, options), &reading))
@@ -63,7 +52,7 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
 }
 
 impl Outcome<PriorsSummary> {
-    /// The predictor that was scored, without the way through a file.
+    /// Returns the predictor that was trained and scored, without writing it to a file.
     pub fn predictor(&self) -> Predictor {
         self.contents.predictor().expect("`priors` keeps its model")
     }

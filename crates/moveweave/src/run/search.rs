@@ -3,28 +3,16 @@ use std::sync::Arc;
 use moveweave_analysis::stream::{SearchFold, SearchTotal};
 use moveweave_report::features;
 use moveweave_report::features::reading::InputReport;
-use moveweave_report::features::search::SearchSummary;
 use moveweave_store::ReadCounts;
 use moveweave_store::hits::ScoredHits;
 use moveweave_store::search::Query;
 
-use crate::command::{About, Command, Takes};
-use crate::input::{Purpose, parse_query, require_suited_query};
-use crate::output::{Draft, Invocation, provenance};
-use crate::{Error, Input, Outcome, SearchOptions};
+use crate::input::{ReadPurpose, parse_query, require_suited_query};
+use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::{Error, Input, Outcome, SearchOptions, SearchSummary};
 
-pub(super) const COMMAND: Command<SearchOptions, SearchSummary> = Command {
-    about: About {
-        name: "search",
-        help: "Find a position, shape or joseki: where it was played, and what came next",
-        example: "masters.pgn.zst --for 'position=e4 c5 Nf3 d6' -o sicilian",
-        takes: Takes::Games,
-    },
-    run: search,
-};
-
-/// Where something was played and what came next, in the tables `hits`, `continuations` and `years`
-/// and on a page. To find nothing is no error.
+/// Finds where a position, shape or line was played and what came next, in the tables `hits`,
+/// `continuations` and `years` and on a page. Finding nothing is no error.
 ///
 /// ```
 /// let games = moveweave::Input::chess_games(&[["d4", "e6", "e4"], ["e4", "e6", "d4"]])?;
@@ -41,11 +29,12 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
             return Ok((games.search(&query, games.selection(), &input.progress)?, reading));
         }
         let mut total = SearchTotal::default();
-        let tally = input.source(Purpose::Analysis)?.fold(&SearchFold(&query), &mut |part| {
-            total.add(part);
-            Ok(())
-        })?;
-        streamed_hits(input, &query, total, &tally)
+        let counts =
+            input.source(ReadPurpose::Analysis)?.fold(&SearchFold(&query), &mut |part| {
+                total.add(part);
+                Ok(())
+            })?;
+        streamed_hits(input, &query, total, &counts)
     })?;
     Ok(outcome(input, options, hits, &reading))
 }
@@ -60,7 +49,7 @@ pub(crate) fn outcome(
 
     let provenance = provenance("search", input, options);
     let (presentation, page) = features::search::present(&Arc::new(hits), provenance);
-    let mut draft = Draft::new(summary, presentation);
+    let mut draft = DraftOutcome::new(summary, presentation);
     draft.page(page);
     draft.finish(Invocation::new("search", input, options), reading)
 }
@@ -69,10 +58,10 @@ pub(crate) fn streamed_hits(
     input: &Input,
     query: &Query,
     total: SearchTotal,
-    tally: &ReadCounts,
+    counts: &ReadCounts,
 ) -> Result<(ScoredHits, InputReport), Error> {
-    let kind = input.commonest_kind(tally)?;
-    let reading = InputReport::of_analysis(tally);
+    let kind = input.commonest_kind(counts)?;
+    let reading = InputReport::of_analysis(counts);
     require_suited_query(query, kind, &reading)?;
     Ok((total.hits(kind, query, &input.progress)?, reading))
 }

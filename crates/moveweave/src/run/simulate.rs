@@ -8,15 +8,15 @@ use moveweave_report::features;
 use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
 
-use crate::output::{Destinations, Draft, Invocation};
+use crate::output::{DraftOutcome, Invocation, OutputGuard};
 use crate::summary_file::json;
 use crate::threads::on_threads;
 use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
 
-/// More trees than this make the search for nu slower and no surer.
+/// The most trees that calibration uses; more make the search for nu slower and no more accurate.
 const CALIBRATION_TREES: u32 = 8;
-/// The measured peak of a growing tree.
-const BYTES_A_GAME: u64 = 48;
+/// The measured peak memory of a growing tree, in bytes per game.
+const BYTES_PER_GAME: u64 = 48;
 
 /// Grows trees by nested preferential growth, and measures them as [`growth`](crate::growth) does.
 ///
@@ -32,9 +32,9 @@ pub fn simulate(
     progress: &Progress,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let model = options.checked_model()?;
-    // A place where no file may go is refused before the work, not after it.
+    // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.write_games {
-        Destinations::default().forced(options.force).file(path)?;
+        OutputGuard::default().forced(options.force).file(path)?;
     }
     on_threads(options.threads, || {
         require_memory(options)?;
@@ -48,7 +48,7 @@ pub fn simulate(
         let mut draft = draft(&Arc::new(growth), nu);
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
-            let target = Destinations::default().forced(options.force).file(path)?;
+            let target = OutputGuard::default().forced(options.force).file(path)?;
             draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
         }
 
@@ -63,10 +63,10 @@ pub fn simulate(
     })
 }
 
-pub(super) fn draft(growth: &Arc<Growth>, model_nu: Option<f64>) -> Draft<GrowthSummary> {
+pub(super) fn draft(growth: &Arc<Growth>, model_nu: Option<f64>) -> DraftOutcome<GrowthSummary> {
     let mut summary = GrowthSummary::of(growth);
     summary.model_nu = model_nu;
-    Draft::new(summary, features::growth::present_simulation(growth))
+    DraftOutcome::new(summary, features::growth::present_simulation(growth))
 }
 
 fn write_games(out: &mut dyn Write, tokens: &[u32], depth: usize) -> io::Result<()> {
@@ -86,7 +86,7 @@ fn out_of_reach(options: &SimulateOptions) -> Error {
 
 fn require_memory(options: &SimulateOptions) -> Result<(), Error> {
     let trees_at_once = u64::from(options.trees).min(rayon::current_num_threads() as u64);
-    let mut needed = u64::from(options.games + options.burn_in) * BYTES_A_GAME * trees_at_once;
+    let mut needed = u64::from(options.games + options.burn_in) * BYTES_PER_GAME * trees_at_once;
     if options.write_games.is_some() {
         needed += u64::from(options.games) * (options.depth * size_of::<u32>()) as u64;
     }

@@ -2,24 +2,13 @@ use moveweave_analysis::SpectrumPlan;
 use moveweave_report::features;
 use moveweave_report::features::spectrum::{SpectrumSummary, npy};
 
-use crate::command::{About, Command, Takes};
-use crate::input::{InputNetwork, KeepGames};
-use crate::options::EIGENPAIRS;
-use crate::output::{Draft, Invocation};
+use crate::input::{KeepGames, LoadedNetwork};
+use crate::options::DEFAULT_EIGENPAIRS;
+use crate::output::{DraftOutcome, Invocation};
 use crate::{Count, DefinitionOptions, Error, Input, Outcome, SpectrumOptions};
 
-pub(super) const COMMAND: Command<SpectrumOptions, SpectrumSummary> = Command {
-    about: About {
-        name: "spectrum",
-        help: "Find the eigenvalues and eigenvectors of the Google matrix",
-        example: "kgs/ -k 200 --dual -o spectrum",
-        takes: Takes::GamesOrNetwork,
-    },
-    run: spectrum,
-};
-
-/// Eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be a
-/// network folder. It fails rather than return a pair whose residual is above 1e-8.
+/// Computes eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be
+/// a network folder. A residual above 1e-8 is an error.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -38,15 +27,15 @@ pub fn spectrum(
     let matrix_options = options.matrix.checked()?;
     let memory = options.memory_limit()?;
     input.run(|| {
-        let InputNetwork { network, reading, .. } =
+        let LoadedNetwork { network, reading, .. } =
             input.network(&options.definition, KeepGames::No)?;
         let definition = network.definition().clone();
         let games = network.counts().games;
         let matrix = network.matrix(&matrix_options.surfer(definition.pattern)?)?;
-        // The solver can use the memory of the counts.
+        // Dropping the counts frees their memory for the solver.
         drop(network);
 
-        let count = options.count.unwrap_or(Count::usual(definition.pattern, EIGENPAIRS));
+        let count = options.count.unwrap_or(Count::usual(definition.pattern, DEFAULT_EIGENPAIRS));
         let plan = SpectrumPlan {
             dual: options.dual,
             count: count.number(),
@@ -54,7 +43,7 @@ pub fn spectrum(
         };
         let spectrum = matrix.spectrum(plan, memory, &input.progress)?;
 
-        let mut draft = Draft::new(
+        let mut draft = DraftOutcome::new(
             SpectrumSummary::of(&definition, &spectrum),
             features::spectrum::present(definition.pattern, games, &spectrum, options.components),
         );

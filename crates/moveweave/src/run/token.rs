@@ -1,4 +1,4 @@
-//! The secret in the explorer's address, which keeps other users of the computer from the games.
+//! The secret in the explorer's address, which hides the games from other users of the computer.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,8 @@ use crate::{Error, ErrorKind};
 
 const RANDOM_BYTES: usize = 16;
 
-/// Returns the token that the user chose, or else the user's own random one.
-pub fn chosen_or_kept(chosen: Option<&str>) -> Result<String, Error> {
+/// Returns the token that the user chose, or else a random one that is saved for this user.
+pub fn chosen_or_saved(chosen: Option<&str>) -> Result<String, Error> {
     if let Some(token) = chosen {
         require(is_plain(token), "`token` takes only ASCII letters, digits, - and _")?;
         return Ok(token.into());
@@ -28,7 +28,7 @@ pub fn chosen_or_kept(chosen: Option<&str>) -> Result<String, Error> {
     })?;
     let token = format!("{:032x}", u128::from_le_bytes(bytes));
     // Without a folder to keep it in, the token lasts for this run.
-    _ = file.map(|file| keep(&file, &token));
+    _ = file.map(|file| save(&file, &token));
     Ok(token)
 }
 
@@ -40,7 +40,7 @@ fn file() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("moveweave/explorer-token"))
 }
 
-/// A token that others could read, or that is too short to be a secret, is not used again.
+/// Reads the saved token, unless other users could read it or it is too short to be a secret.
 fn read(file: &Path) -> Option<String> {
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::mode(&file.metadata().ok()?) & 0o077 != 0 {
@@ -50,10 +50,10 @@ fn read(file: &Path) -> Option<String> {
     Some(token.trim().to_string()).filter(|token| token.len() >= RANDOM_BYTES && is_plain(token))
 }
 
-fn keep(file: &Path, token: &str) -> io::Result<()> {
+fn save(file: &Path, token: &str) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     std::fs::create_dir_all(folder)?;
-    // Only its owner can read a temporary file.
+    // A temporary file is readable only by its owner, as the token must be.
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
     writeln!(new, "{token}")?;
     Ok(new.persist(file).map(drop)?)

@@ -1,33 +1,21 @@
 use std::sync::Arc;
 
-use moveweave_analysis::AnalysisError;
+use moveweave_analysis::{Analyses, AnalysisError};
 use moveweave_numerics::tree::TestedPowerLaw;
 use moveweave_openings::{
     ExcludedLines, LineKind, PartitionedLines, ShardPlan, StatisticsPlan, TreeStatistics,
 };
 use moveweave_report::features;
 use moveweave_report::features::reading::InputReport;
-use moveweave_report::features::tree::TreeSummary;
 
-use super::book::Book;
-use super::player_errors::{Figures, named, player_errors};
-use crate::command::{About, Command, Takes};
+use super::book::BookFile;
+use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
-use crate::output::{Destinations, Draft, Invocation};
-use crate::run::review::Reviewer;
-use crate::{Error, Input, Outcome, TreeOptions};
+use crate::output::{DraftOutcome, Invocation, OutputGuard};
+use crate::run::review::OpeningReviewer;
+use crate::{Error, Input, Outcome, TreeOptions, TreeSummary};
 
-pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
-    about: About {
-        name: "tree",
-        help: "Measure the opening tree: widths, popularity, branching, most played lines",
-        example: "my-games.pgn --player 'Ash*' --reference masters.pgn.zst -o tree",
-        takes: Takes::Games,
-    },
-    run: tree,
-};
-
-/// Opening tree statistics, in the tables `depths`, `popularity`, `out_degree`, `branching`,
+/// Measures the opening tree, in the tables `depths`, `popularity`, `out_degree`, `branching`,
 /// `uniqueness`, `fits` and `openings`.
 ///
 /// ```
@@ -37,27 +25,27 @@ pub(super) const COMMAND: Command<TreeOptions, TreeSummary> = Command {
 /// ```
 pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>, Error> {
     let plan = options.plan(input.seed)?;
-    // A place where no file may go is refused before the work, not after it.
+    // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.book {
-        Destinations::of(input, options).file(path)?;
+        OutputGuard::of(input, options).file(path)?;
     }
     input.run_with_second(|| {
         if options.sequences {
-            of_sequences(input, options, &plan)
+            run_on_sequences(input, options, &plan)
         } else if needs_games(input, options)
             || options.errors.are_wanted()?
             || input.has_database()
         {
-            of_games(input, options, &plan)
+            run_on_games(input, options, &plan)
         } else {
-            input.with_partition(gathering(options), |lines, reading| {
-                of_partition(input, options, lines, reading)
+            input.with_partition(shard_plan(options), |lines, reading| {
+                run_on_partition(input, options, lines, reading)
             })
         }
     })
 }
 
-/// Whether the options ask for more than the moves and results of whole games.
+/// Returns whether the options ask for more than the moves and results of whole games.
 fn needs_games(input: &Input, options: &TreeOptions) -> bool {
     options.transpositions
         || options.lines().takes_corners
@@ -66,7 +54,7 @@ fn needs_games(input: &Input, options: &TreeOptions) -> bool {
         || input.has_second(&options.own.reference)
 }
 
-pub(crate) fn gathering(options: &TreeOptions) -> ShardPlan {
+pub(crate) fn shard_plan(options: &TreeOptions) -> ShardPlan {
     ShardPlan { plan: options.symmetry.of_games(), credits: false }
 }
 
@@ -74,7 +62,7 @@ pub(super) fn require_lines(partition: &PartitionedLines<'_>) -> Result<(), Anal
     if partition.lines() == 0 { Err(AnalysisError::NoLines(partition.left_out())) } else { Ok(()) }
 }
 
-pub(crate) fn of_partition(
+pub(crate) fn run_on_partition(
     input: &Input,
     options: &TreeOptions,
     partition: &PartitionedLines<'_>,
@@ -87,7 +75,7 @@ pub(crate) fn of_partition(
     Ok(draft.finish(Invocation::new("tree", input, options), reading))
 }
 
-fn of_games(
+fn run_on_games(
     input: &Input,
     options: &TreeOptions,
     plan: &StatisticsPlan,
@@ -95,48 +83,46 @@ fn of_games(
     let (games, mut reading) = input.load()?;
     let lines = options.lines().plan(games.kind())?;
     let tree = games.tree(lines);
-    // A review follows handicap games too, so it has something to say without a tree.
+    // A player's review covers handicap games too, so it has results even if the tree is empty.
     if options.own.player.is_none() || lines.corner.is_some() {
         tree.require_lines()?;
     }
-    let book = options.book.as_deref().map(|path| Book::at(path, games.kind())).transpose()?;
-    let reviewer = Reviewer::new(input, &options.own, &games)?;
-    let reference = reviewer.reference_for_departures(&games)?;
-    reading.add_second_input(reference.reading);
-    let reviewed = reviewer.review(&games, reference.games.as_deref(), lines, options.depth)?;
+    let book = options.book.as_deref().map(|path| BookFile::at(path, games.kind())).transpose()?;
+    let reviewer = OpeningReviewer::new(input, &options.own, &games)?;
+    let reference = reviewer.reference_for_departures(&games, &mut reading)?;
+    let review = reviewer.review(&games, reference.as_deref(), lines, options.depth)?;
     let study = tree.study(plan, &input.progress)?;
 
     let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
+    let half_plan = StatisticsPlan { bootstrap: 0, ..*plan };
+    let of_half =
+        |half: &Analyses| Ok(statistics(&*half.tree(lines).study(&half_plan, &input.progress)?));
     let errors =
-        player_errors(input, &options.errors, games.selection(), figures(&study), |half| {
-            Ok(figures(
-                &*half
-                    .tree(lines)
-                    .study(&StatisticsPlan { bootstrap: 0, ..*plan }, &input.progress)?,
-            ))
-        });
+        player_errors(input, &options.errors, games.selection(), statistics(&study), of_half);
     draft.presentation.append(errors?.presentation());
 
-    draft.presentation.append(reviewed.presentation);
+    draft.presentation.append(features::player::present(options.own.player.as_deref(), &review));
     if let Some(book) = book {
         book.write(input, options, &reviewer.own_games(&games).tree(lines), &mut draft)?;
     }
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
-fn figures(study: &TreeStatistics) -> Figures {
+fn statistics(study: &TreeStatistics) -> NamedStatistics {
     let exponent = |law: Option<TestedPowerLaw>| law.map(|law| law.fit.exponent);
-    let mut figures = named([
+    let mut statistics = named_statistics([
         ("pooled_exponent", exponent(study.laws.pooled_law())),
         ("out_degree_exponent", exponent(study.out_degree_law)),
     ]);
     let depths = study.laws.depths.iter();
-    figures.extend(depths.clone().map(|at| (format!("exponent_{}", at.depth), exponent(at.law))));
-    figures.extend(depths.map(|at| (format!("pooled_exponent_{}", at.depth), exponent(at.pooled))));
-    figures
+    statistics
+        .extend(depths.clone().map(|at| (format!("exponent_{}", at.depth), exponent(at.law))));
+    statistics
+        .extend(depths.map(|at| (format!("pooled_exponent_{}", at.depth), exponent(at.pooled))));
+    statistics
 }
 
-fn of_sequences(
+fn run_on_sequences(
     input: &Input,
     options: &TreeOptions,
     plan: &StatisticsPlan,
@@ -153,7 +139,7 @@ fn of_sequences(
     let openings = sequences.openings(&tree, study.depth(), options.top);
 
     let summary = TreeSummary::of(&study, ExcludedLines::default());
-    let draft = Draft::new(summary, features::tree::present_sequences(&study, &openings));
+    let draft = DraftOutcome::new(summary, features::tree::present_sequences(&study, &openings));
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
@@ -161,6 +147,9 @@ pub(super) fn draft(
     kind: LineKind,
     left_out: ExcludedLines,
     study: &Arc<TreeStatistics>,
-) -> Draft<TreeSummary> {
-    Draft::new(TreeSummary::of(study, left_out), features::tree::present(study, kind, left_out))
+) -> DraftOutcome<TreeSummary> {
+    DraftOutcome::new(
+        TreeSummary::of(study, left_out),
+        features::tree::present(study, kind, left_out),
+    )
 }

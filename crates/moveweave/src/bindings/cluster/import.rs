@@ -1,4 +1,5 @@
-//! Each share is imported into a corpus of its own, whose parts then join the real one in order.
+//! `import` on a cluster. Each worker imports its share of the files into a corpus of its own, and
+//! the parts of those corpora are then added to the real corpus in order.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -8,25 +9,26 @@ use moveweave_formats::disk::StagingFolder;
 use moveweave_store::{GameSource, Reader, SelectionPlan};
 
 use super::repeats::{self, Share};
-use super::{Message, Request, total};
+use super::{Message, Request, total_counts};
 use crate::Error;
 use crate::bindings::CommandResult;
-use crate::output::Destinations;
+use crate::output::OutputGuard;
 use crate::run::import::{self, add_all};
 
-/// Folders inside the corpus that its readers pass over, one for each share. They go with this
-/// value.
+/// One temporary folder for each share of the input, inside the corpus but ignored by its readers.
+/// Dropping this value removes the folders.
 pub struct StagingFolders {
     staging: Option<StagingFolder>,
-    /// The corpus's folder, if it was made for these.
+    /// The corpus's folder, if it had to be created to hold the staging folders.
     made: Option<PathBuf>,
+    /// The staging folder of each share, in input order.
     pub folders: Vec<PathBuf>,
 }
 
 impl StagingFolders {
-    /// Refuses a folder that cannot become a corpus.
+    /// Creates the staging folders. Fails if the output folder cannot become a corpus.
     pub fn new(request: &Request, shares: usize) -> Result<Self, Error> {
-        let corpus = Destinations::corpus(&request.required_output()?)?;
+        let corpus = OutputGuard::corpus(&request.required_output()?)?;
         let mut all = Self {
             staging: None,
             made: (!corpus.exists()).then(|| corpus.clone()),
@@ -41,7 +43,7 @@ impl StagingFolders {
         let staging = self.staging.insert(StagingFolder::new(corpus)?);
         let parent = staging.new_path();
         self.folders = (0..shares).map(|share| parent.join(share.to_string())).collect();
-        // Workers may run as other users, who have the rights that the corpus gives them.
+        // Workers may run as other users, so the folders get the permissions of the corpus.
         let rights = corpus.metadata()?.permissions();
         for folder in
             [staging.path(), &parent].into_iter().chain(self.folders.iter().map(PathBuf::as_path))
@@ -56,12 +58,12 @@ impl StagingFolders {
 impl Drop for StagingFolders {
     fn drop(&mut self) {
         self.staging = None;
-        // This fails, as it should, if the import has put something there.
+        // Removal fails, as it should, if the import has put something in the corpus's folder.
         _ = self.made.as_ref().map(fs::remove_dir);
     }
 }
 
-/// A second attempt finds the parts that the first finished, and adds only the rest.
+/// Imports one share of the input into `staging`. A retry keeps the parts that are finished.
 ///
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
@@ -69,28 +71,28 @@ pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, 
         let choice = SelectionPlan { keep_repeats: true, one_kind: false, ..reader.choice };
         let games = GameSource::Files(Reader { choice, ..reader.clone() });
         let mut importer = Importer::open_existing(staging)?;
-        let tally = add_all(&games, &mut importer, staging)?;
+        let counts = add_all(&games, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
-        Ok((Message::new(), tally))
+        Ok((Message::new(), counts))
     })
 }
 
-/// `repeats` are those that the tallies do not know of.
+/// Moves the staged parts into the corpus. `repeats` counts the duplicates found across shares.
 pub fn finish(
     request: &Request,
-    tallies: &[&[u8]],
+    read_counts: &[&[u8]],
     repeats: u64,
     staged: &[PathBuf],
 ) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let corpus = request.required_output()?;
-    let mut tally = total(request, tallies, repeats)?;
-    tally.selected = tally.matching;
-    let mut importer = Importer::open(&Destinations::corpus(&corpus)?)?;
+    let mut counts = total_counts(request, read_counts, repeats)?;
+    counts.selected = counts.matching;
+    let mut importer = Importer::open(&OutputGuard::corpus(&corpus)?)?;
     importer.hold_parts = true;
     for (done, staging) in (0..).zip(staged) {
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;
         importer.adopt(staging)?;
     }
-    import::finish(&input, &request.options()?, importer, &corpus, &tally).map(CommandResult::of)
+    import::finish(&input, &request.options()?, importer, &corpus, &counts).map(CommandResult::of)
 }

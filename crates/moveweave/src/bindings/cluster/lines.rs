@@ -1,5 +1,5 @@
-//! `tree` and `growth`. Each share is read into lines, and then both take the steps that they take
-//! in one process, with a cluster for their workers.
+//! `tree` and `growth` on a cluster. Each share of the input is read into a shard of lines, and the
+//! commands then take the same steps as in one process, with the cluster as their workers.
 
 use std::collections::BTreeMap;
 
@@ -9,28 +9,28 @@ use moveweave_report::features::reading::InputReport;
 use moveweave_store::GameSource;
 
 use super::repeats::{self, Share};
-use super::{Message, Request, decode, encode, total};
+use super::{Message, Request, decode, encode, total_counts};
 use crate::bindings::CommandResult;
 use crate::run::{growth, tree};
-use crate::{Error, GrowthOptions, Input, Outcome, TreeOptions};
+use crate::{Error, GrowthOptions, TreeOptions};
 
 pub use moveweave_openings::workers::{
     MessageHandle, StoredMessage, WorkerError, WorkerStep, WorkerTask, Workers,
 };
 
-/// A share does not know how many others there are, so it samples as if for this many parts.
+/// The number of parts that a shard's sample is sized for, as a worker cannot know the real number.
 const PARTS_SAMPLED: usize = 16;
 
-/// The three messages of a share, by the name of each kind of game that it has.
+/// The three messages (lines, credits and summary) of a shard, by the name of the kind of game.
 pub type ByKind = BTreeMap<String, [Message; 3]>;
 
-/// A command with its options.
-enum Analysis {
+/// The command `tree` or `growth`, with its options.
+enum TreeCommand {
     Tree(TreeOptions),
     Growth(GrowthOptions),
 }
 
-impl Analysis {
+impl TreeCommand {
     fn of(command: &str, request: &Request) -> Result<Self, Error> {
         let seed = request.input()?.seed;
         if command == "tree" {
@@ -42,56 +42,46 @@ impl Analysis {
         }
     }
 
-    fn gathering(&self) -> ShardPlan {
+    fn shard_plan(&self) -> ShardPlan {
         match self {
-            Self::Tree(options) => tree::gathering(options),
-            Self::Growth(options) => growth::gathering(options),
+            Self::Tree(options) => tree::shard_plan(options),
+            Self::Growth(options) => growth::shard_plan(options),
         }
-    }
-
-    fn run(
-        &self,
-        input: &Input,
-        lines: &PartitionedLines<'_>,
-        others: Option<&OtherGames>,
-        reading: &InputReport,
-    ) -> Result<Outcome<()>, Error> {
-        Ok(match self {
-            Self::Tree(options) => tree::of_partition(input, options, lines, reading)?.untyped(),
-            Self::Growth(options) => {
-                growth::of_partition(input, options, lines, others, reading)?.untyped()
-            }
-        })
     }
 }
 
+/// Reads one share of the input into a shard of lines for each kind of game.
 pub fn read(
     command: &str,
     request: &Request,
     copies: &[&[u8]],
     shards: usize,
 ) -> Result<Share<ByKind>, Error> {
-    let gathering = Analysis::of(command, request)?.gathering();
+    let shard_plan = TreeCommand::of(command, request)?.shard_plan();
     repeats::read(request, copies, shards, |reader| {
-        let (portions, tally) = gather_lines(&GameSource::Files(reader.clone()), gathering)?;
-        let named = portions
+        let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_plan)?;
+        let named = by_kind
             .into_iter()
             .map(|(kind, lines)| (kind.to_string(), lines.into_messages(PARTS_SAMPLED)));
-        Ok((named.collect(), tally))
+        Ok((named.collect(), counts))
     })
 }
 
-/// The name of the kind of game that is taken, and the messages of a share that has none of it.
-pub fn choose_kind(request: &Request, tallies: &[&[u8]]) -> Result<(String, [Message; 3]), Error> {
-    let kind = request.input()?.commonest_kind(&total(request, tallies, 0)?)?;
+/// Returns the name of the commonest kind of game, and the messages of a shard without lines.
+pub fn choose_kind(
+    request: &Request,
+    read_counts: &[&[u8]],
+) -> Result<(String, [Message; 3]), Error> {
+    let kind = request.input()?.commonest_kind(&total_counts(request, read_counts, 0)?)?;
     Ok((kind.to_string(), ShardBuilder::default().into_messages(0)))
 }
 
-/// A step, for a worker.
+/// Encodes a step to be sent to a worker.
 pub fn describe(step: &WorkerStep) -> Result<Message, Error> {
     encode(step)
 }
 
+/// Runs on a worker a step that [`describe`] encoded.
 pub fn run_step(
     request: &Request,
     step: &[u8],
@@ -102,35 +92,46 @@ pub fn run_step(
     input.run(|| Ok(decode::<WorkerStep>(step)?.run(common, inputs, &input.progress)?))
 }
 
-/// Where the lines of every share lie.
+/// The workers of a cluster, and handles to the shards of lines that they hold.
 pub struct Spread<'a> {
+    /// The workers that run the steps.
     pub workers: &'a dyn Workers,
+    /// The shards of the selected games, in input order.
     pub shares: Vec<[MessageHandle; 3]>,
-    /// The shares of the whole input, if `growth` has conditions.
+    /// The shards of the whole input, if `growth` has conditions.
     pub other_shares: Vec<[MessageHandle; 3]>,
+    /// The number of parts that the lines are partitioned into.
     pub parts: usize,
 }
 
-/// `repeats` are those that the tallies do not know of.
+/// Runs `command` on the shards. `repeats` counts the duplicates found across shares of the input.
 pub fn finish(
     command: &str,
     request: &Request,
-    tallies: &[&[u8]],
+    read_counts: &[&[u8]],
     repeats: u64,
     Spread { workers, shares, other_shares, parts }: Spread<'_>,
 ) -> Result<CommandResult, Error> {
     let input = request.input()?;
-    let analysis = Analysis::of(command, request)?;
-    let tally = total(request, tallies, repeats)?;
-    let kind = input.commonest_kind(&tally)?;
+    let analysis = TreeCommand::of(command, request)?;
+    let counts = total_counts(request, read_counts, repeats)?;
+    let kind = input.commonest_kind(&counts)?;
 
     let open = |shares: Vec<[MessageHandle; 3]>| {
         shares.into_iter().map(moveweave_openings::LineShard::open).collect::<Result<Vec<_>, _>>()
     };
-    let lines = PartitionedLines::new(workers, open(shares)?, kind, analysis.gathering().plan)
+    let lines = PartitionedLines::new(workers, open(shares)?, kind, analysis.shard_plan().plan)
         .with_parts(parts);
     let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
     let others = others.map(|shares| OtherGames::new(shares, [].into_iter()));
-    let reading = InputReport::of_analysis(&tally);
-    request.deliver(|| input.run(|| analysis.run(&input, &lines, others.as_ref(), &reading)))
+    let reading = InputReport::of_analysis(&counts);
+    match analysis {
+        TreeCommand::Tree(options) => request
+            .deliver(input.run(|| tree::run_on_partition(&input, &options, &lines, &reading))?),
+        TreeCommand::Growth(options) => {
+            let run =
+                || growth::run_on_partition(&input, &options, &lines, others.as_ref(), &reading);
+            request.deliver(input.run(run)?)
+        }
+    }
 }

@@ -1,7 +1,7 @@
-//! The steps of a command that is spread over machines. Each is a pure function of its arguments,
-//! so a scheduler may run it again, and what passes between them is bytes.
+//! The steps of a command that runs on a cluster. Each step is a pure function of its arguments, so
+//! a scheduler may run it again, and steps exchange only bytes.
 //!
-//! The input is cut into shares of consecutive files. A share's request has only its own files.
+//! The input is cut into shares: runs of consecutive files. A share's request lists only its files.
 
 pub mod import;
 pub mod lines;
@@ -18,9 +18,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Request;
-use crate::input::Purpose;
+use crate::input::ReadPurpose;
 use crate::{Error, ErrorKind, VERSION};
 
+/// The bytes that one step on a cluster passes to another.
 pub type Message = Vec<u8>;
 
 fn encode(value: &impl Serialize) -> Result<Message, Error> {
@@ -28,7 +29,7 @@ fn encode(value: &impl Serialize) -> Result<Message, Error> {
         .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))
 }
 
-/// Makes a message of bytes that need no encoding.
+/// Makes a message by putting the program's version before bytes that are already encoded.
 fn with_version(payload: Vec<u8>) -> Result<Message, Error> {
     Ok([encode(&())?, payload].concat())
 }
@@ -48,32 +49,32 @@ fn other_version() -> Error {
     ))
 }
 
-fn decode_all<T: DeserializeOwned>(messages: &[&[u8]]) -> Result<Vec<T>, Error> {
-    messages.iter().map(|message| decode(message)).collect()
-}
-
-/// The files of a request's inputs, in the order in which one process would read them.
+/// Returns the files of a request's inputs, in the order in which one process would read them.
 pub fn files(request: &Request) -> Result<Vec<PathBuf>, Error> {
     let input = request.input()?;
-    input.reader(Purpose::Analysis)?;
+    input.reader(ReadPurpose::Analysis)?;
     Ok(files_on_disk(&input.paths, request.required_output().ok().as_deref())?)
 }
 
-/// A condition with the rows of each shape file in place of its name, which workers may not see.
+/// Replaces each shape file in a condition with its contents, as workers may not see the file.
 pub fn self_contained(condition: &str) -> Result<String, Error> {
     with_shape_files(condition).map_err(Error::in_option(condition))
 }
 
-/// The tallies of all shares, in order, as one. `repeats` are those that the tallies do not know
-/// of.
-fn total(request: &Request, tallies: &[&[u8]], repeats: u64) -> Result<ReadCounts, Error> {
-    let mut total = ReadCounts { repeats, ..ReadCounts::default() };
-    for tally in tallies {
-        total.append(decode(tally)?)?;
+/// Adds up the read counts of all shares, in order. `repeats` is the number of duplicates that were
+/// found across shares, which the read counts do not include.
+fn total_counts(
+    request: &Request,
+    read_counts: &[&[u8]],
+    repeats: u64,
+) -> Result<ReadCounts, Error> {
+    let mut total_counts = ReadCounts { repeats, ..ReadCounts::default() };
+    for counts in read_counts {
+        total_counts.append(decode(counts)?)?;
     }
     // Only all shares together show whether a condition suits some kind of game.
-    let conditions = request.input()?.reader(Purpose::Analysis)?.conditions;
-    let kinds = Vec::from_iter(total.remarks.kinds.iter().copied());
+    let conditions = request.input()?.reader(ReadPurpose::Analysis)?.conditions;
+    let kinds = Vec::from_iter(total_counts.remarks.kinds.iter().copied());
     require_suited(&conditions, &kinds).map_err(Error::usage)?;
-    Ok(total)
+    Ok(total_counts)
 }

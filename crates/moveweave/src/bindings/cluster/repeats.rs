@@ -1,14 +1,14 @@
-//! Copies across shares. Games are sent to shards by their openings, so that no machine sees all.
+//! Finds duplicate games on a cluster. Games are sharded by opening, so that no machine sees all.
 
 use moveweave_formats::NeededFields;
 use moveweave_store::copies::find_in_shard;
 use moveweave_store::{CopySearch, ReadCounts, Reader};
 
-use super::{Message, Request, decode_all, encode, payload_of, with_version};
+use super::{Message, Request, decode, encode, payload_of, with_version};
 use crate::Error;
-use crate::input::Purpose;
+use crate::input::ReadPurpose;
 
-/// Reads a share for the first time, where copies are to be dropped. Returns its games by shard.
+/// Reads one share of the input only to find duplicates, and returns its games for each shard.
 pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
     let (_, (), by_shard) = read(request, &[], shards, |reader| {
         Ok(((), reader.for_each(NeededFields::PLAY, &mut |_| Ok(()))?))
@@ -16,22 +16,24 @@ pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
     Ok(by_shard)
 }
 
-/// Takes one shard's games from each share, and gives each the numbers of its dropped copies.
+/// Takes one shard's games from every share, and returns the indices of each share's duplicates.
 pub fn find(games: &[&[u8]]) -> Result<Vec<Message>, Error> {
     let shares: Vec<_> =
         games.iter().map(|message| payload_of(message)).collect::<Result<_, _>>()?;
     find_in_shard(&shares)?.iter().map(encode).collect()
 }
 
-/// Counts the copies that [`find`] gave.
+/// Counts the duplicates that [`find`] returned.
 pub fn count(found: &[&[u8]]) -> Result<u64, Error> {
-    Ok(decode_all::<Vec<u32>>(found)?.iter().map(|numbers| numbers.len() as u64).sum())
+    found.iter().map(|message| Ok(decode::<Vec<u32>>(message)?.len() as u64)).sum()
 }
 
-/// What reading a share gives: its tally, what was counted, and its games for each shard.
+/// The result of reading one share of the input: its read counts, the command's partial result, and
+/// its games for each shard of the search for duplicates.
 pub type Share<T = Message> = (Message, T, Vec<Message>);
 
-/// Reads a share. Either `copies` come from [`find`], or the games are sent to `shards`.
+/// Reads one share of the input with `count`. If `shards` is 0, the `copies` from [`find`] are
+/// dropped; otherwise the games are split into that many shards for [`find`].
 pub(super) fn read<T: Send>(
     request: &Request,
     copies: &[&[u8]],
@@ -39,11 +41,12 @@ pub(super) fn read<T: Send>(
     count: impl FnOnce(&Reader) -> Result<(T, ReadCounts), Error> + Send,
 ) -> Result<Share<T>, Error> {
     let input = request.input()?;
-    let mut numbers = decode_all::<Vec<u32>>(copies)?.concat();
-    numbers.sort_unstable();
-    let copies = if shards > 0 { CopySearch::InShards(shards) } else { CopySearch::Known(numbers) };
-    let reader = Reader { copies, ..input.reader(Purpose::Analysis)? };
-    let (counted, mut tally) = input.run(|| count(&reader))?;
-    let by_shard = std::mem::take(&mut tally.shards).into_iter().map(with_version);
-    Ok((encode(&tally)?, counted, by_shard.collect::<Result<_, _>>()?))
+    let lists: Result<Vec<Vec<u32>>, _> = copies.iter().map(|message| decode(message)).collect();
+    let mut indices = lists?.concat();
+    indices.sort_unstable();
+    let copies = if shards > 0 { CopySearch::InShards(shards) } else { CopySearch::Known(indices) };
+    let reader = Reader { copies, ..input.reader(ReadPurpose::Analysis)? };
+    let (counted, mut counts) = input.run(|| count(&reader))?;
+    let by_shard = std::mem::take(&mut counts.shards).into_iter().map(with_version);
+    Ok((encode(&counts)?, counted, by_shard.collect::<Result<_, _>>()?))
 }

@@ -1,4 +1,4 @@
-//! From the options of `compare` to its two groups of games.
+//! Loads the two groups of games that the options of `compare` describe.
 
 use moveweave_analysis::{ComparedGroups, GroupPair, GroupRule};
 use moveweave_report::features::reading::{InputReport, games_used, warnings_on_group};
@@ -9,20 +9,21 @@ use moveweave_store::{KeepTags, Selection};
 use crate::error::require;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
 
-/// The options that belong to one group.
+/// The options of `compare` that belong to one group.
 struct GroupOptions {
     conditions: Vec<Condition>,
     phase: Option<Phase>,
     moves_by: Option<MovesBy>,
 }
 
-pub(super) struct Groups {
-    pub contenders: ComparedGroups,
+/// The two groups of games that are compared, with their names and the report on reading them.
+pub(super) struct LoadedGroups {
+    pub groups: ComparedGroups,
     pub names: [String; 2],
     pub reading: InputReport,
 }
 
-impl Groups {
+impl LoadedGroups {
     pub fn read(input: &Input, options: &CompareOptions) -> Result<Self, Error> {
         let a = GroupOptions {
             conditions: input.parse_conditions("a", &options.a)?,
@@ -50,30 +51,28 @@ impl Groups {
             b: b.rule(&options.definition, kind, input)?,
         };
 
-        let Some(mut second) = input.second(&options.vs, kind) else {
+        let Some(mut second) = input.second_input(&options.vs, kind) else {
             rules.a.is_rest = a.is_rest_of(&b);
             rules.b.is_rest = b.is_rest_of(&a);
             let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
             reading.warnings.extend(warnings_on_rule(&rules.a, games.selection()));
             reading.warnings.extend(warnings_on_rule(&rules.b, games.selection()));
-            return Ok(Self {
-                contenders: ComparedGroups::within(games.selection(), rules),
-                names,
-                reading,
-            });
+            let groups = ComparedGroups::within(games.selection(), rules);
+            return Ok(Self { groups, names, reading });
         };
 
-        // The selection holds for both inputs.
+        // The conditions and the sample apply to both inputs.
         second.conditions.clone_from(&input.conditions);
         second.sample = input.sample;
         let (other, of_other) = second.load_with(keep_tags)?;
         let selections = GroupPair { a: games.selection(), b: other.selection() };
         reading.warnings.extend(warnings_on_rule(&rules.a, selections.a));
         reading.warnings.extend(warnings_on_rule(&rules.b, selections.b));
-        let contenders = ComparedGroups::between(selections, rules, second.keep_repeats);
-        add_second_group(&mut reading, of_other, kind, contenders.in_both_inputs as u64);
-        let names = [a.name(Some(input.named().names())), b.name(Some(second.named().names()))];
-        Ok(Self { contenders, names, reading })
+        let groups = ComparedGroups::between(selections, rules, second.keep_repeats);
+        add_second_group(&mut reading, of_other, kind, groups.in_both_inputs as u64);
+        let names =
+            [a.name(Some(input.with_names().names())), b.name(Some(second.with_names().names()))];
+        Ok(Self { groups, names, reading })
     }
 }
 
@@ -90,7 +89,7 @@ fn rest_name(rule: &GroupRule) -> Option<String> {
     rule.is_rest.then(|| "the rest".into())
 }
 
-/// Unlike a reference, the second input counts in the summary.
+/// Adds the second input to `reading`. Unlike a reference, that input counts in the summary.
 fn add_second_group(
     reading: &mut InputReport,
     second: InputReport,
@@ -100,8 +99,8 @@ fn add_second_group(
     reading.summary.add(&second.summary);
     reading.summary.repeats += in_both_inputs;
     reading.summary.selected -= in_both_inputs;
-    for tally in &second.tallies {
-        reading.headline += &format!("Against {}.\n", games_used(tally, kind));
+    for counts in &second.tallies {
+        reading.headline += &format!("Against {}.\n", games_used(counts, kind));
     }
     reading.add_second_input(second);
 }
@@ -114,7 +113,7 @@ impl GroupOptions {
             || self.moves_by != other.moves_by
     }
 
-    /// Whether it is the games that the other leaves: the other picks games, and it does not.
+    /// Returns whether this group is the remaining games: `other` selects games, and this does not.
     fn is_rest_of(&self, other: &Self) -> bool {
         let other_is_a_player =
             self.moves_by.is_none() && matches!(other.moves_by, Some(MovesBy::Player(_)));
@@ -138,7 +137,7 @@ impl GroupOptions {
         })
     }
 
-    /// `games` says where its games come from, if its conditions do not.
+    /// Returns the group's name. `games` names the source of its games, if its conditions do not.
     fn name(&self, games: Option<String>) -> String {
         let mut parts = Vec::from_iter(games);
         parts.extend(self.conditions.iter().map(Condition::to_string));

@@ -8,23 +8,12 @@ use moveweave_report::features::compare::section::GroupComparison;
 use moveweave_report::features::compare::{CompareSummary, ExcludedGames, page, present};
 use moveweave_store::Selection;
 
-use self::groups::Groups;
-use crate::command::{About, Command, Takes};
-use crate::output::{Draft, Invocation, provenance};
+use self::groups::LoadedGroups;
+use crate::output::{DraftOutcome, Invocation, provenance};
 use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Progress};
 
-pub(super) const COMMAND: Command<CompareOptions, CompareSummary> = Command {
-    about: About {
-        name: "compare",
-        help: "Test whether two groups of games play differently",
-        example: "kgs/ --a rank=6d --b rank=9d -o levels",
-        takes: Takes::Games,
-    },
-    run: compare,
-};
-
-/// Whether two groups play differently, in the tables `distinctive`, `distinctive_lines` and
-/// `node_differences` and on a page.
+/// Tests whether two groups play differently. The results are in the tables `distinctive`,
+/// `distinctive_lines` and `node_differences`, and on a page.
 ///
 /// Where only one group has conditions or is one player's moves, the other is the remaining games.
 ///
@@ -38,11 +27,10 @@ pub(super) const COMMAND: Command<CompareOptions, CompareSummary> = Command {
 pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<CompareSummary>, Error> {
     let plan = options.plan(input.seed)?;
     input.run_with_second(|| {
-        let Groups { contenders, names, reading } = Groups::read(input, options)?;
-        require_games_in_both(&contenders, &names, &reading.warnings)?;
-        let ComparedGroups { selection, groups, ambiguous, in_both_inputs, in_neither } =
-            contenders;
-        let compared = both_tests(&selection, &groups, names, &plan, &input.progress)?;
+        let LoadedGroups { groups, names, reading } = LoadedGroups::read(input, options)?;
+        require_games_in_both(&groups, &names, &reading.warnings)?;
+        let ComparedGroups { selection, groups, ambiguous, in_both_inputs, in_neither } = groups;
+        let compared = test_difference(&selection, &groups, names, &plan, &input.progress)?;
 
         let left_out = ExcludedGames {
             in_both_groups: ambiguous,
@@ -59,28 +47,28 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
     })
 }
 
-/// The `warnings` of the reading may say why a group is empty.
+/// Fails if a group is empty. The error includes the reading's `warnings`, which may say why.
 fn require_games_in_both(
-    contenders: &ComparedGroups,
+    compared: &ComparedGroups,
     names: &[String; 2],
     warnings: &[String],
 ) -> Result<(), Error> {
-    let Some(empty) = contenders.groups.iter().position(|group| group.games.is_empty()) else {
+    let Some(empty) = compared.groups.iter().position(|group| group.games.is_empty()) else {
         return Ok(());
     };
-    let shared_games = contenders.ambiguous + contenders.in_both_inputs;
+    let shared_games = compared.ambiguous + compared.in_both_inputs;
     let problem = format!(
         "group {} ({}) has no game of {}{}",
         ["A", "B"][empty],
         names[empty],
-        contenders.selection.kind(),
+        compared.selection.kind(),
         if shared_games > 0 { " that the other lacks" } else { "" }
     );
-    Err(Error::input([&[problem], warnings].concat().join("; ")))
+    Err(Error::with_warnings(problem, warnings))
 }
 
-/// Over all moves, and of each feature.
-pub(super) fn both_tests(
+/// Tests the two groups for a difference over all moves, and for a difference in each feature.
+pub(super) fn test_difference(
     selection: &Selection,
     groups: &[GameGroup; 2],
     names: [String; 2],
@@ -103,7 +91,10 @@ pub(super) fn both_tests(
     })
 }
 
-pub(super) fn draft(compared: &GroupComparison, left_out: ExcludedGames) -> Draft<CompareSummary> {
+pub(super) fn draft(
+    compared: &GroupComparison,
+    left_out: ExcludedGames,
+) -> DraftOutcome<CompareSummary> {
     let summary = features::compare::summary(compared);
-    Draft::new(summary, present(compared, left_out))
+    DraftOutcome::new(summary, present(compared, left_out))
 }

@@ -1,48 +1,34 @@
-//! The report asks the library for each section's results. What two sections share is made once,
-//! as the library keeps it.
+//! The command `report`. `Analyses` caches the results that several sections share.
 
+mod context;
 mod networks;
 mod openings;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
-use moveweave_analysis::Analyses;
 use moveweave_analysis::trends::GamesByPeriod;
 use moveweave_report::features::info::reading_rows;
-use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
-use moveweave_report::{Page, Presentation, features};
+use moveweave_report::{Page, PageSection, Presentation, features};
 use moveweave_rules::GameKind;
 use moveweave_store::Overview;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::networks::Networks;
-use self::openings::Openings;
-use crate::command::{About, Command, Takes};
+use self::context::{BuiltSection, ReportContext};
+use self::networks::NetworkSections;
+use self::openings::OpeningSections;
 use crate::error::require;
-use crate::output::{Contents, Draft, Invocation, options_json, provenance};
-use crate::{Error, ErrorKind, Input, InputSummary, Outcome, ReportOptions, Section};
+use crate::output::{DraftOutcome, Invocation, OutcomeContents, provenance};
+use crate::{Error, ErrorKind, Input, Outcome, ReportOptions, Section};
 
-pub(super) const COMMAND: Command<ReportOptions, ReportSummary> = Command {
-    about: About {
-        name: "report",
-        help: "Run every analysis that suits the games, and write one page \
-               (to ./report without -o)",
-        example: "kgs/ --where rank=6d..9d -o report",
-        takes: Takes::Games,
-    },
-    run: report,
-};
-
-/// The players that the page names as the most active.
-const MOST_ACTIVE: usize = 5;
-/// A page with more sections folds them.
-const MOST_UNFOLDED: usize = 2;
+/// The number of most active players that the page names.
+const TOP_PLAYERS: usize = 5;
+/// The largest number of sections that a page shows without folding them.
+const MAX_UNFOLDED_SECTIONS: usize = 2;
 /// The sections that a page starts with.
-const FOR_PLAYERS: [Section; 6] = [
+const LEADING_SECTIONS: [Section; 6] = [
     Section::Player,
     Section::Info,
     Section::Tree,
@@ -51,10 +37,10 @@ const FOR_PLAYERS: [Section; 6] = [
     Section::Growth,
 ];
 
-type Make = fn(&Makers<'_>) -> Result<Part, Error>;
+type BuildSection = fn(&SectionBuilders<'_>) -> Result<BuiltSection, Error>;
 
-/// The sections of one chain share results, and are made in turn. The chains are made side by side.
-const CHAINS: [&[(Section, Make)]; 5] = [
+/// The sections, in chains that run in parallel. A chain's sections share results, and run in turn.
+const CHAINS: [&[(Section, BuildSection)]; 5] = [
     &[
         (Section::Network, |all| all.networks.network()),
         (Section::Rank, |all| all.networks.rank()),
@@ -76,16 +62,17 @@ const CHAINS: [&[(Section, Make)]; 5] = [
     &[(Section::Corners, |all| all.openings.corners())],
 ];
 
-struct Makers<'a> {
-    context: &'a Context<'a>,
-    networks: Networks<'a>,
-    openings: Openings<'a>,
+/// Everything that the functions in [`CHAINS`] need to build their sections.
+struct SectionBuilders<'a> {
+    context: &'a ReportContext<'a>,
+    networks: NetworkSections<'a>,
+    openings: OpeningSections<'a>,
     warnings: &'a [String],
 }
 
-/// Every analysis that suits the games, as one page: `index.html` in the written folder.
+/// Runs every analysis that suits the games, and makes one page: `index.html` in the result folder.
 ///
-/// An analysis that fails, or has too few games, says so on the page and costs no other.
+/// An analysis that fails, or has too few games, says so on the page and does not stop the others.
 ///
 /// ```
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -109,44 +96,44 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
     input.run_with_second(|| {
         let (games, mut reading) = input.load()?;
         input.look_up_mover(&options.definition, games.selection(), &mut reading)?;
-        let context = Context { input, options, games, read: reading.summary.clone() };
-        let networks = Networks::new(&context)?;
-        let wanted: Vec<_> =
-            wanted.into_iter().filter(|&each| context.has_place_for(each)).collect();
-        let openings = Openings::new(&context, &wanted)?;
+        let context = ReportContext { input, options, games, read: reading.summary.clone() };
+        let networks = NetworkSections::new(&context)?;
+        let wanted: Vec<_> = wanted.into_iter().filter(|&each| context.includes(each)).collect();
+        let openings = OpeningSections::new(&context, &wanted)?;
 
-        // The user named the reference, so a fault in it is theirs to hear of at once.
+        // The user named the player or the reference, so an error here fails the whole report.
         let mut made = BTreeMap::new();
         if wanted.contains(&Section::Player) {
-            made.insert(Section::Player, Ok(without_panic(|| openings.player(&mut reading))?));
+            made.insert(Section::Player, Ok(catch_panic(|| openings.player(&mut reading))?));
         }
-        let makers = Makers { context: &context, networks, openings, warnings: &reading.warnings };
+        let builders =
+            SectionBuilders { context: &context, networks, openings, warnings: &reading.warnings };
         let chains = CHAINS.into_par_iter().with_max_len(1).flat_map_iter(|chain| {
             let sections = chain.iter().filter(|(section, _)| wanted.contains(section));
-            sections.map(|&(section, make)| (section, without_panic(|| make(&makers))))
+            sections.map(|&(section, make)| (section, catch_panic(|| make(&builders))))
         });
         made.extend(chains.collect::<Vec<_>>());
 
-        let mut assembly = Assembly::default();
+        let mut builder = ReportBuilder::default();
         for (section, part) in wanted.iter().filter_map(|section| made.remove_entry(section)) {
             match part {
-                Ok(part) => assembly.add(section, part),
+                Ok(part) => builder.add(section, part),
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => assembly.omit(section, &error, &context),
+                Err(error) => builder.omit(section, &error, &context),
             }
         }
-        Ok(assembly.draft(&context).finish(Invocation::new("report", input, options), &reading))
+        Ok(builder.draft(&context).finish(Invocation::new("report", input, options), &reading))
     })
 }
 
-fn without_panic(make: impl FnOnce() -> Result<Part, Error>) -> Result<Part, Error> {
+fn catch_panic(make: impl FnOnce() -> Result<BuiltSection, Error>) -> Result<BuiltSection, Error> {
     catch_unwind(AssertUnwindSafe(make)).unwrap_or_else(|_| {
         let message = "this analysis failed on a fault in moveweave; please report it";
         Err(Error::new(ErrorKind::Numerical, message))
     })
 }
 
-/// What a report holds.
+/// The findings of a report, and the sections that it has and lacks.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ReportSummary {
@@ -156,27 +143,14 @@ pub struct ReportSummary {
     pub headlines: Vec<String>,
     /// The sections that have results.
     pub sections: Vec<Section>,
-    /// The sections that have none, each with the reason.
+    /// The sections that have no results, each with the reason.
     pub omitted: BTreeMap<Section, String>,
 }
 
-/// A section's part of the page, and its result folder.
-struct Part {
-    page: moveweave_report::PageSection,
-    folder: Contents,
-}
-
-/// What every section works from.
-struct Context<'a> {
-    input: &'a Input,
-    options: &'a ReportOptions,
-    games: Arc<Analyses>,
-    read: InputSummary,
-}
-
-impl Context<'_> {
-    /// Unless it is asked to, a report mentions no joseki in chess, and no trends in a short time.
-    fn has_place_for(&self, section: Section) -> bool {
+impl ReportContext<'_> {
+    /// Returns whether to include a section. Joseki in chess and trends over a short time are left
+    /// out, unless `--only` asks for them.
+    fn includes(&self, section: Section) -> bool {
         let suits_the_games = match section {
             Section::Corners => self.games.kind() != GameKind::Chess,
             Section::Trends => GamesByPeriod::new(self.games.selection(), None).spans_enough(),
@@ -185,34 +159,16 @@ impl Context<'_> {
         suits_the_games || self.options.only.contains(&section)
     }
 
-    /// Spells options as flags, since the page quotes the command line that makes it again.
-    fn with_flags(&self, message: &str) -> String {
-        let options = options_json(self.input, self.options);
-        crate::flags::with_flags(message, |name| options.get(name).is_some())
-    }
-
-    /// The folder that `command` would write, without the skipped games: the report lists those.
-    fn folder<S: Serialize>(
-        &self,
-        command: &'static str,
-        options: &impl Serialize,
-        draft: Draft<S>,
-    ) -> Contents {
-        let invocation = Invocation::bare(command, options_json(self.input, options));
-        draft
-            .finish(
-                invocation,
-                &InputReport { summary: self.read.clone(), ..InputReport::default() },
-            )
-            .contents
-    }
-
-    /// What players ask comes before the physics, and only a player's own section is open.
-    fn page(&self, mut parts: Vec<(Section, moveweave_report::PageSection)>) -> Page {
+    /// Makes the page, with the sections for players first. On a long page, only the player's own
+    /// section is unfolded.
+    fn page(&self, mut parts: Vec<(Section, PageSection)>) -> Page {
         parts.sort_by_key(|(section, _)| {
-            FOR_PLAYERS.iter().position(|first| first == section).unwrap_or(FOR_PLAYERS.len())
+            LEADING_SECTIONS
+                .iter()
+                .position(|first| first == section)
+                .unwrap_or(LEADING_SECTIONS.len())
         });
-        let is_long = parts.len() > MOST_UNFOLDED;
+        let is_long = parts.len() > MAX_UNFOLDED_SECTIONS;
         let sections = parts.into_iter().map(|(section, mut part)| {
             part.is_folded = is_long && section != Section::Player;
             part
@@ -226,45 +182,41 @@ impl Context<'_> {
         }
     }
 
-    fn info(&self, warnings: &[String]) -> Part {
+    fn info(&self, warnings: &[String]) -> BuiltSection {
         let selection = self.games.selection();
         let overview = Overview::of(selection.iter());
-        let players = selection.games_by_player().into_iter().take(MOST_ACTIVE);
+        let players = selection.games_by_player().into_iter().take(TOP_PLAYERS);
         let players: Vec<_> = players.map(|(name, games)| (name.into(), games)).collect();
         let notes: Vec<_> =
             warnings.iter().map(|warning| format!("Note: {}.", self.with_flags(warning))).collect();
-        Part {
-            page: features::info::section::section(
-                &overview,
-                reading_rows(&self.read),
-                &players,
-                &notes,
-            ),
+        let rows = reading_rows(&self.read);
+        let page = features::info::section::section(&overview, rows, &players, &notes);
+        BuiltSection {
+            page,
             folder: self.folder("info", &(), super::info::draft(&overview, &self.read)),
         }
     }
 }
 
-/// The sections so far.
+/// The sections of a report that have been finished or omitted so far.
 #[derive(Default)]
-struct Assembly {
-    page: Vec<(Section, moveweave_report::PageSection)>,
-    folders: Vec<(Section, Contents)>,
+struct ReportBuilder {
+    page: Vec<(Section, PageSection)>,
+    folders: Vec<(Section, OutcomeContents)>,
     omitted: BTreeMap<Section, String>,
     warnings: Vec<String>,
 }
 
-impl Assembly {
-    fn add(&mut self, section: Section, mut part: Part) {
+impl ReportBuilder {
+    fn add(&mut self, section: Section, mut part: BuiltSection) {
         part.page.folder = Some(section.name());
         self.page.push((section, part.page));
         self.folders.push((section, part.folder));
     }
 
-    fn omit(&mut self, section: Section, error: &Error, context: &Context<'_>) {
+    fn omit(&mut self, section: Section, error: &Error, context: &ReportContext<'_>) {
         let reason = context.with_flags(&error.to_string());
-        let mut missing =
-            moveweave_report::PageSection::new(section.name(), section.title(), Vec::new());
+        let mut missing = PageSection::new(section.name(), section.title(), Vec::new());
         missing.note(format!("Not shown: {}.", reason.trim_end_matches('.')));
         self.page.push((section, missing));
         self.omitted.insert(section, reason);
@@ -274,7 +226,7 @@ impl Assembly {
         }
     }
 
-    fn draft(self, context: &Context<'_>) -> Draft<ReportSummary> {
+    fn draft(self, context: &ReportContext<'_>) -> DraftOutcome<ReportSummary> {
         let findings: Vec<_> =
             self.page.iter().flat_map(|(_, part)| part.findings.clone()).collect();
         let page = context.page(self.page);
@@ -287,34 +239,12 @@ impl Assembly {
         let mut presentation = Presentation { warnings: self.warnings, ..Presentation::default() };
         presentation.say_findings(findings);
 
-        let mut draft = Draft::new(summary, presentation);
+        let mut draft = DraftOutcome::new(summary, presentation);
         for (section, folder) in self.folders {
             draft.contents.folders.push((section.name().into(), folder));
         }
         draft.page(page);
         draft
-    }
-}
-
-impl Section {
-    /// The heading of a section that has no results.
-    fn title(self) -> &'static str {
-        match self {
-            Self::Info => "The games",
-            Self::Player => "A player's openings",
-            Self::Network => "The network of moves",
-            Self::Rank => "Rankings",
-            Self::Spectrum => "Spectra",
-            Self::Communities => "Communities of moves",
-            Self::Phases => "Phases of the game",
-            Self::Levels => "Weaker and stronger players",
-            Self::Anomalies => "Unusual games",
-            Self::Tree => "The opening tree",
-            Self::Growth => "How the tree grew",
-            Self::Model => "The growth model",
-            Self::Corners => "Joseki",
-            Self::Trends => "When play changed",
-        }
     }
 }
 

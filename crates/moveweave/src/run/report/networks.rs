@@ -15,8 +15,8 @@ use moveweave_rules::GameKind;
 use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
-use super::{Context, Part};
-use crate::output::{Contents, Draft};
+use super::context::{BuiltSection, ReportContext};
+use crate::output::{DraftOutcome, OutcomeContents};
 use crate::run::{anomalies, communities, compare, network, rank};
 use crate::{
     AnomaliesOptions, CommunitiesOptions, CompareOptions, Count, DefinitionOptions, Error,
@@ -24,28 +24,29 @@ use crate::{
     SpectrumSummary,
 };
 
-/// Communities and phases of fewer games would only describe those games.
-const FEWEST_GAMES: usize = 20;
+/// The fewest games for most network sections, whose results would otherwise fit only those games.
+const MIN_GAMES: usize = 20;
 const COMMUNITIES_SHOWN: usize = 8;
+/// The fewest games that a level of strength needs in order to be compared with another.
 const LEVEL_GAMES: usize = 200;
 const PHASE_MOVES: u32 = 50;
-const PHASE_PAIRS: usize = 20;
+const PHASE_EIGENPAIRS: usize = 20;
 const PHASES: [(&str, Phase); 3] = [
     ("first", Phase::First(PHASE_MOVES)),
     ("middle", Phase::Middle(PHASE_MOVES)),
     ("last", Phase::Last(PHASE_MOVES)),
 ];
 
-/// One pattern's network, as the options ask for it.
-struct Layer<'a> {
-    context: &'a Context<'a>,
+/// The settings of one pattern's network in a report, from which its analyses are made.
+struct NetworkSetup<'a> {
+    context: &'a ReportContext<'a>,
     definition: NetworkDefinition,
     surfer: RandomSurfer,
-    /// How many layers share the free memory.
+    /// The number of networks that are solved in parallel, and so share the free memory.
     solved_at_once: usize,
 }
 
-impl Layer<'_> {
+impl NetworkSetup<'_> {
     fn progress(&self) -> &Progress {
         &self.context.input.progress
     }
@@ -62,7 +63,7 @@ impl Layer<'_> {
         Count::usual(self.definition.pattern, self.context.options.count)
     }
 
-    /// Of G and of G*.
+    /// Returns the spectra of G and of G*.
     fn spectra(&self) -> Result<[Arc<Spectrum>; 2], Error> {
         let count = self.eigenpairs().number();
         let [forward, dual] =
@@ -83,20 +84,20 @@ impl Layer<'_> {
         self.context.options.matrix.clone().alpha(self.surfer.alpha)
     }
 
-    /// `definition` is the layer's own, or that of one of its phases.
+    /// Returns a spectrum's folder. `definition` is that of this network or one of its phases.
     fn spectrum_folder(
         &self,
         definition: &NetworkDefinition,
         spectrum: &Spectrum,
         count: Count,
-    ) -> Contents {
+    ) -> OutcomeContents {
         let options = SpectrumOptions::default()
             .definition(DefinitionOptions::of(definition))
             .matrix(self.matrix_options())
             .count(count)
             .dual(spectrum.dual)
             .components(TOP);
-        let draft = Draft::new(
+        let draft = DraftOutcome::new(
             SpectrumSummary::of(definition, spectrum),
             features::spectrum::present_in_report(definition.pattern, spectrum, TOP),
         );
@@ -104,161 +105,163 @@ impl Layer<'_> {
     }
 }
 
-pub(super) struct Networks<'a> {
-    context: &'a Context<'a>,
-    /// The main one is last.
-    layers: Vec<Layer<'a>>,
+/// Builds the report's sections on the network of moves.
+pub(super) struct NetworkSections<'a> {
+    context: &'a ReportContext<'a>,
+    /// The settings of each pattern's network, with the main network last.
+    setups: Vec<NetworkSetup<'a>>,
 }
 
-impl<'a> Networks<'a> {
-    pub fn new(context: &'a Context<'a>) -> Result<Self, Error> {
-        let Context { input, options, games, .. } = context;
+impl<'a> NetworkSections<'a> {
+    pub fn new(context: &'a ReportContext<'a>) -> Result<Self, Error> {
+        let ReportContext { input, options, games, .. } = context;
         let suitable = Pattern::for_kind(games.kind());
         let patterns = match &options.definition.pattern {
             Some(pattern) => std::slice::from_ref(pattern),
             None if options.matrix.personalize.is_empty() => suitable,
-            // Nodes to jump to belong to one catalogue.
+            // The nodes of `--personalize` belong to one pattern, so only that network is made.
             None => &suitable[suitable.len().saturating_sub(1)..],
         };
 
-        let mut layers = Vec::new();
+        let mut setups = Vec::new();
         for &pattern in patterns {
             let definition = options.definition.clone().pattern(pattern);
-            layers.push(Layer {
+            setups.push(NetworkSetup {
                 context,
                 definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(pattern)?,
                 solved_at_once: patterns.len(),
             });
         }
-        Ok(Self { context, layers })
+        Ok(Self { context, setups })
     }
 
-    fn layers(&self) -> Result<&[Layer<'a>], Error> {
-        if self.layers.is_empty() {
+    fn setups(&self) -> Result<&[NetworkSetup<'a>], Error> {
+        if self.setups.is_empty() {
             return Err(Error::input("the board is too small for any pattern"));
         }
-        Ok(&self.layers)
+        Ok(&self.setups)
     }
 
-    /// The main network, if there are enough games to learn about more than themselves.
-    fn main(&self) -> Result<&Layer<'a>, Error> {
+    /// Returns the main network, if there are enough games to generalise from.
+    fn main(&self) -> Result<&NetworkSetup<'a>, Error> {
         let games = self.context.games.selection().len();
-        if games < FEWEST_GAMES {
+        if games < MIN_GAMES {
             let games = count(games, "game");
-            let message = format!("this takes at least {FEWEST_GAMES} games, and has only {games}");
+            let message = format!("this takes at least {MIN_GAMES} games, and has only {games}");
             return Err(Error::input(message));
         }
-        self.layers().map(|layers| &layers[layers.len() - 1])
+        self.setups().map(|setups| &setups[setups.len() - 1])
     }
 
-    /// The main network's folder, with each other pattern's inside it.
-    fn nest(&self, mut folders: Vec<Contents>) -> Contents {
+    /// Returns the main network's folder, with the folders of the other patterns inside it.
+    fn nest(&self, mut folders: Vec<OutcomeContents>) -> OutcomeContents {
         let mut main = folders.pop().expect("there is a main network");
-        let names = self.layers.iter().map(|layer| layer.definition.pattern.to_string());
+        let names = self.setups.iter().map(|setup| setup.definition.pattern.to_string());
         main.folders.extend(names.zip(folders));
         main
     }
 
-    pub fn network(&self) -> Result<Part, Error> {
+    pub fn network(&self) -> Result<BuiltSection, Error> {
         let mut counted = Vec::new();
         let mut folders = Vec::new();
-        for layer in self.layers()? {
-            let network = layer.network()?;
-            let options = layer.definition_options();
+        for setup in self.setups()? {
+            let network = setup.network()?;
+            let options = setup.definition_options();
             folders.push(self.context.folder("network", &options, network::draft(&network)));
             counted.push((network.counts().clone(), network.distributions()));
         }
-        Ok(Part {
-            page: features::network::section::section(&borrowed(&counted)),
-            folder: self.nest(folders),
-        })
+        let page = features::network::section::section(&borrowed(&counted));
+        Ok(BuiltSection { page, folder: self.nest(folders) })
     }
 
-    pub fn rank(&self) -> Result<Part, Error> {
+    pub fn rank(&self) -> Result<BuiltSection, Error> {
         let mut ranked = Vec::new();
         let mut folders = Vec::new();
-        for layer in self.layers()? {
-            let counts = layer.network()?.counts().clone();
-            let rankings = layer.matrix()?.rankings(layer.progress())?;
+        for setup in self.setups()? {
+            let counts = setup.network()?.counts().clone();
+            let rankings = setup.matrix()?.rankings(setup.progress())?;
             let options = RankOptions {
                 errors: Default::default(),
-                definition: layer.definition_options(),
-                matrix: layer.matrix_options(),
+                definition: setup.definition_options(),
+                matrix: setup.matrix_options(),
             };
             folders.push(self.context.folder("rank", &options, rank::draft(&counts, &rankings)));
             ranked.push((counts, rankings));
         }
-        Ok(Part {
-            page: features::rank::section::section(&borrowed(&ranked)),
-            folder: self.nest(folders),
-        })
+        let page = features::rank::section::section(&borrowed(&ranked));
+        Ok(BuiltSection { page, folder: self.nest(folders) })
     }
 
-    pub fn spectrum(&self) -> Result<Part, Error> {
+    pub fn spectrum(&self) -> Result<BuiltSection, Error> {
         self.main()?;
-        let solved = Vec::from_par_iter(self.layers.par_iter().with_max_len(1).map(Layer::spectra));
+        let solved =
+            Vec::from_par_iter(self.setups.par_iter().with_max_len(1).map(NetworkSetup::spectra));
         let solved = solved.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let mut shown = Vec::new();
         let mut folders = Vec::new();
-        for (layer, [forward, dual]) in self.layers.iter().zip(&solved) {
-            let mut folder = layer.spectrum_folder(&layer.definition, forward, layer.eigenpairs());
-            let inner = layer.spectrum_folder(&layer.definition, dual, layer.eigenpairs());
+        for (setup, [forward, dual]) in self.setups.iter().zip(&solved) {
+            let mut folder = setup.spectrum_folder(&setup.definition, forward, setup.eigenpairs());
+            let inner = setup.spectrum_folder(&setup.definition, dual, setup.eigenpairs());
             folder.folders.push(("dual".into(), inner));
             folders.push(folder);
 
-            let rankings = layer.matrix()?.rankings(layer.progress())?;
+            let rankings = setup.matrix()?.rankings(setup.progress())?;
             let order = [places(&rankings.pagerank), places(&rankings.cheirank)];
-            shown.push(Spectra { pattern: layer.definition.pattern, forward, dual, order });
+            shown.push(Spectra { pattern: setup.definition.pattern, forward, dual, order });
         }
-        Ok(Part { page: features::spectrum::section::section(&shown), folder: self.nest(folders) })
+        Ok(BuiltSection {
+            page: features::spectrum::section::section(&shown),
+            folder: self.nest(folders),
+        })
     }
 
-    pub fn communities(&self) -> Result<Part, Error> {
-        let layer = self.main()?;
-        let [forward, dual] = layer.spectra()?;
-        let mut by_ancestry = layer.communities(&forward, Method::Ancestry)?;
-        by_ancestry.extend(layer.communities(&dual, Method::Ancestry)?);
-        let by_angle = layer.communities(&dual, Method::Angle)?;
+    pub fn communities(&self) -> Result<BuiltSection, Error> {
+        let setup = self.main()?;
+        let [forward, dual] = setup.spectra()?;
+        let mut by_ancestry = setup.communities(&forward, Method::Ancestry)?;
+        by_ancestry.extend(setup.communities(&dual, Method::Ancestry)?);
+        let by_angle = setup.communities(&dual, Method::Angle)?;
 
-        let network = layer.network()?;
-        let labelled = network.labelled(by_ancestry, layer.progress())?;
-        let profiles = network.profiles(layer.progress())?;
+        let network = setup.network()?;
+        let labelled = network.labelled(by_ancestry, setup.progress())?;
+        let profiles = network.profiles(setup.progress())?;
         let games = profiles.as_deref().map(|profiles| (self.context.games.selection(), profiles));
 
-        let pattern = layer.definition.pattern;
+        let pattern = setup.definition.pattern;
         let overall = games.map(|(selection, profiles)| (selection, &profiles.overall));
         let mut page =
             features::communities::section::section(pattern, &labelled, overall, COMMUNITIES_SHOWN);
         features::communities::section::add_phase_plot(&mut page, pattern, &dual, &by_angle);
 
         let options = CommunitiesOptions::default()
-            .definition(layer.definition_options())
-            .matrix(layer.matrix_options())
+            .definition(setup.definition_options())
+            .matrix(setup.matrix_options())
             .count(Count::Largest(self.context.options.count));
-        let draft = communities::draft(&layer.definition, &labelled, games);
-        Ok(Part { page, folder: self.context.folder("communities", &options, draft) })
+        let draft = communities::draft(&setup.definition, &labelled, games);
+        Ok(BuiltSection { page, folder: self.context.folder("communities", &options, draft) })
     }
 
-    pub fn phases(&self) -> Result<Part, Error> {
-        let layer = self.main()?;
-        let plan = SpectrumPlan { dual: false, count: PHASE_PAIRS, components: TOP };
+    pub fn phases(&self) -> Result<BuiltSection, Error> {
+        let setup = self.main()?;
+        let plan = SpectrumPlan { dual: false, count: PHASE_EIGENPAIRS, components: TOP };
         let study = |(name, phase)| {
-            let definition = NetworkDefinition { phase: Some(phase), ..layer.definition.clone() };
-            let network = self.context.games.passing_network(&definition, layer.progress())?;
-            let spectrum = network.matrix(&layer.surfer)?.spectrum(plan, None, layer.progress())?;
+            let definition = NetworkDefinition { phase: Some(phase), ..setup.definition.clone() };
+            let network = self.context.games.passing_network(&definition, setup.progress())?;
+            let spectrum = network.matrix(&setup.surfer)?.spectrum(plan, None, setup.progress())?;
             Ok((name, definition, network.counts().clone(), spectrum))
         };
         let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
 
-        let mut draft = Draft::new((), Presentation::default());
+        let mut draft = DraftOutcome::new((), Presentation::default());
         let is_chess = self.context.games.kind() == GameKind::Chess;
         let unit = if is_chess { "half-moves" } else { "moves" };
         let mut studied = Vec::new();
         for phase in solved {
             let (name, definition, counts, spectrum) = phase?;
-            let folder = layer.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_PAIRS));
+            let folder =
+                setup.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_EIGENPAIRS));
             draft.contents.folders.push((name.into(), folder));
             studied.push((format!("{name} {PHASE_MOVES} {unit}"), counts, spectrum));
         }
@@ -267,20 +270,21 @@ impl<'a> Networks<'a> {
             .iter()
             .map(|(name, counts, pairs)| (name.clone(), &**counts, &**pairs))
             .collect();
-        let [whole, _] = layer.spectra()?;
-        Ok(Part {
-            page: features::spectrum::phases::section(
-                layer.definition.pattern,
-                &shown,
-                &whole.leading(PHASE_PAIRS),
-            ),
-            folder: self.context.folder("report", &layer.definition_options(), draft),
+        let [whole, _] = setup.spectra()?;
+        let page = features::spectrum::phases::section(
+            setup.definition.pattern,
+            &shown,
+            &whole.leading(PHASE_EIGENPAIRS),
+        );
+        Ok(BuiltSection {
+            page,
+            folder: self.context.folder("report", &setup.definition_options(), draft),
         })
     }
 
-    pub fn levels(&self) -> Result<Part, Error> {
-        let layer = self.main()?;
-        let Context { input, games, .. } = self.context;
+    pub fn levels(&self) -> Result<BuiltSection, Error> {
+        let setup = self.main()?;
+        let ReportContext { input, games, .. } = self.context;
         let mut levels = games.by_level();
         levels.retain(|_, games| games.len() >= LEVEL_GAMES);
         let (Some(weakest), Some(strongest)) = (levels.pop_first(), levels.pop_last()) else {
@@ -291,13 +295,13 @@ impl<'a> Networks<'a> {
 
         let ends = [weakest, strongest];
         let [a, b] = ends.each_ref().map(|(level, _)| [level.condition()]);
-        let options = CompareOptions::default().definition(layer.definition_options()).a(a).b(b);
+        let options = CompareOptions::default().definition(setup.definition_options()).a(a).b(b);
         let names = ends.each_ref().map(|&(level, _)| level_name(level));
         let groups =
-            ends.map(|(_, games)| GameGroup { definition: layer.definition.clone(), games });
+            ends.map(|(_, games)| GameGroup { definition: setup.definition.clone(), games });
         let plan = options.plan(input.seed)?;
         let compared =
-            compare::both_tests(games.selection(), &groups, names, &plan, &input.progress)?;
+            compare::test_difference(games.selection(), &groups, names, &plan, &input.progress)?;
 
         let in_groups: usize = compared.games.iter().sum();
         let left_out = ExcludedGames {
@@ -306,37 +310,29 @@ impl<'a> Networks<'a> {
         };
         let draft = compare::draft(&compared, left_out);
         let title = Section::Levels.title();
-        Ok(Part {
-            page: features::compare::section::section(
-                "levels",
-                title,
-                &compared,
-                &left_out.causes(&[]),
-            ),
-            folder: self.context.folder("compare", &options, draft),
-        })
+        let page =
+            features::compare::section::section("levels", title, &compared, &left_out.causes(&[]));
+        Ok(BuiltSection { page, folder: self.context.folder("compare", &options, draft) })
     }
 
-    pub fn anomalies(&self) -> Result<Part, Error> {
-        let layer = self.main()?;
+    pub fn anomalies(&self) -> Result<BuiltSection, Error> {
+        let setup = self.main()?;
         let selection = self.context.games.selection();
         let options = AnomaliesOptions::default()
-            .definition(layer.definition_options())
-            .matrix(layer.matrix_options());
+            .definition(setup.definition_options())
+            .matrix(setup.matrix_options());
 
         // The scores do not need the eigenvectors, so a failure there does not lose them.
-        let spectra = layer.spectra().into_iter().flatten();
+        let spectra = setup.spectra().into_iter().flatten();
         let leading: Vec<_> = spectra.map(|spectrum| spectrum.leading(options.count)).collect();
         let leading: Vec<_> = leading.iter().collect();
-        let network = layer.network()?;
+        let network = setup.network()?;
         let anomalies =
-            Arc::new(Anomalies::find(network.counts(), selection, &leading, layer.progress())?);
+            Arc::new(Anomalies::find(network.counts(), selection, &leading, setup.progress())?);
 
-        let draft = anomalies::draft(&layer.definition, selection, &anomalies);
-        Ok(Part {
-            page: features::anomalies::section::section(selection, &anomalies),
-            folder: self.context.folder("anomalies", &options, draft),
-        })
+        let draft = anomalies::draft(&setup.definition, selection, &anomalies);
+        let page = features::anomalies::section::section(selection, &anomalies);
+        Ok(BuiltSection { page, folder: self.context.folder("anomalies", &options, draft) })
     }
 }
 

@@ -9,40 +9,39 @@ use moveweave_report::features::growth::order_remark;
 use moveweave_report::features::reading::InputReport;
 use moveweave_report::features::tree::left_out;
 
-use super::{Context, Part};
-use crate::output::Draft;
-use crate::run::review::{Reviewed, Reviewer};
+use super::context::{BuiltSection, ReportContext};
+use crate::output::DraftOutcome;
+use crate::run::review::OpeningReviewer;
 use crate::run::{growth, simulate, tree, trends};
 use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, TrendsOptions};
 
-/// Small trees scatter, so enough are simulated to add up to about this many games.
+/// The approximate number of games to simulate over all trees, since small trees vary widely.
 const SIMULATED_GAMES: usize = 500_000;
 
-pub(super) struct Openings<'a> {
-    context: &'a Context<'a>,
-    reviewer: Reviewer<'a>,
-    /// What counts for the novelties of each kind of line, besides the selected games.
+/// Builds the report's sections on the opening tree.
+pub(super) struct OpeningSections<'a> {
+    context: &'a ReportContext<'a>,
+    reviewer: OpeningReviewer<'a>,
+    /// The games beyond the selected ones that count for novelties, for each kind of line.
     others: Vec<(LinePlan, OtherGames)>,
-    /// The growth of the whole games, which the model is tuned to.
+    /// The growth of the tree of whole games, which the model is calibrated to.
     history: OnceLock<Arc<GrowthHistory>>,
 }
 
-impl<'a> Openings<'a> {
-    pub fn new(context: &'a Context<'a>, wanted: &[Section]) -> Result<Self, Error> {
-        let Context { input, options, games, .. } = context;
-        let reviewer = Reviewer::new(input, &options.own, games)?;
+impl<'a> OpeningSections<'a> {
+    pub fn new(context: &'a ReportContext<'a>, wanted: &[Section]) -> Result<Self, Error> {
+        let ReportContext { input, options, games, .. } = context;
+        let reviewer = OpeningReviewer::new(input, &options.own, games)?;
 
         let mut others = Vec::new();
         for plan in LinePlan::every_kind(games.kind()) {
             let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
-            if wanted.contains(&if plan.corner.is_some() {
-                Section::Corners
-            } else {
-                Section::Growth
-            }) {
-                // The player's section says what there is to say of the reference.
-                let unsaid = &mut InputReport::default();
-                let read = input.other_games(&options.own.reference, games.kind(), plan, unsaid)?;
+            let section = if plan.corner.is_some() { Section::Corners } else { Section::Growth };
+            if wanted.contains(&section) {
+                // The player's section reports on the reference, so this report is discarded.
+                let discarded = &mut InputReport::default();
+                let read =
+                    input.other_games(&options.own.reference, games.kind(), plan, discarded)?;
                 others.extend(read.map(|read| (plan, read)));
             }
         }
@@ -71,7 +70,7 @@ impl<'a> Openings<'a> {
         Ok(tree.history(others.map(|(_, games)| games), &plan, &input.progress)?)
     }
 
-    /// `tree` is that of the whole games.
+    /// Returns the cached growth history of `tree`, which must be the tree of whole games.
     fn history(&self, tree: &TreeAnalyses) -> Result<Arc<GrowthHistory>, Error> {
         let history = self.history.get().cloned().map_or_else(|| self.history_of(tree), Ok)?;
         self.history.get_or_init(|| history.clone());
@@ -82,17 +81,18 @@ impl<'a> Openings<'a> {
         Ok(history)
     }
 
-    /// Its folder has the same review of the joseki inside.
-    pub fn player(&self, reading: &mut InputReport) -> Result<Part, Error> {
-        let Context { options, games, .. } = self.context;
-        let reference = self.reviewer.reference_for_departures(games)?;
-        reading.add_second_input(reference.reading);
+    /// Builds the review of a player's openings. In Go, a subfolder has the review of the joseki.
+    pub fn player(&self, reading: &mut InputReport) -> Result<BuiltSection, Error> {
+        let ReportContext { options, games, .. } = self.context;
+        let reference = self.reviewer.reference_for_departures(games, reading)?;
 
+        let name = options.own.player.as_deref();
         let review = |plan: LinePlan| {
             let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
-            let Reviewed { review, presentation } =
-                self.reviewer.review(games, reference.games.as_deref(), plan, options.depth)?;
-            let folder = self.context.folder("tree", &options.own, Draft::new((), presentation));
+            let review = self.reviewer.review(games, reference.as_deref(), plan, options.depth)?;
+            let presentation = features::player::present(name, &review);
+            let folder =
+                self.context.folder("tree", &options.own, DraftOutcome::new((), presentation));
             Ok::<_, Error>((review, folder))
         };
         let (openings, mut folder) = review(options.symmetry.of_games())?;
@@ -100,15 +100,12 @@ impl<'a> Openings<'a> {
         let (joseki, joseki_folder) = corners.map(review).transpose()?.unzip();
         folder.folders.extend(joseki_folder.map(|inner| ("corners".into(), inner)));
 
-        let name = options.own.player.as_deref();
-        Ok(Part {
-            page: features::player::section::section(name, &openings, joseki.as_deref()),
-            folder,
-        })
+        let page = features::player::section::section(name, &openings, joseki.as_deref());
+        Ok(BuiltSection { page, folder })
     }
 
-    pub fn tree(&self) -> Result<Part, Error> {
-        let Context { input, options, .. } = self.context;
+    pub fn tree(&self) -> Result<BuiltSection, Error> {
+        let ReportContext { input, options, .. } = self.context;
         let options = TreeOptions::default().depth(options.depth).symmetry(options.symmetry);
         let tree = self.opening_tree()?;
         let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
@@ -119,13 +116,11 @@ impl<'a> Openings<'a> {
             remark.insert_str(0, "Games that mirror each other count as one line. ");
         }
         let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
-        Ok(Part {
-            page: features::tree::section::section(&study, lines.line_kind(), &remark),
-            folder: self.context.folder("tree", &options, draft),
-        })
+        let page = features::tree::section::section(&study, lines.line_kind(), &remark);
+        Ok(BuiltSection { page, folder: self.context.folder("tree", &options, draft) })
     }
 
-    pub fn growth(&self) -> Result<Part, Error> {
+    pub fn growth(&self) -> Result<BuiltSection, Error> {
         let tree = self.opening_tree()?;
         let history = self.history(&tree)?;
 
@@ -134,15 +129,16 @@ impl<'a> Openings<'a> {
             remark.insert_str(0, "No game has a date. ");
         }
         let draft = growth::draft(tree.lines(), &history);
-        Ok(Part {
-            page: features::growth::section::section(tree.lines(), &history, &remark),
+        let page = features::growth::section::section(tree.lines(), &history, &remark);
+        Ok(BuiltSection {
+            page,
             folder: self.context.folder("growth", &self.growth_options(&tree), draft),
         })
     }
 
-    /// Its folder is that of `tree --corners`, with that of `growth --corners` inside.
-    pub fn corners(&self) -> Result<Part, Error> {
-        let Context { input, options, games, .. } = self.context;
+    /// Builds the joseki section: the folder of `tree --corners`, with `growth --corners` inside.
+    pub fn corners(&self) -> Result<BuiltSection, Error> {
+        let ReportContext { input, options, games, .. } = self.context;
         let options =
             TreeOptions::default().depth(options.depth).symmetry(options.symmetry).corners(true);
         let tree = games.tree(options.lines().plan(games.kind())?);
@@ -156,29 +152,26 @@ impl<'a> Openings<'a> {
         let mut folder = self.context.folder("tree", &options, draft);
         if history.growth.measures.games > 0 {
             let draft = growth::draft(lines, &history);
-            folder
-                .folders
-                .push(("growth".into(), self.context.folder("growth", &growth_options, draft)));
+            let inner = self.context.folder("growth", &growth_options, draft);
+            folder.folders.push(("growth".into(), inner));
         }
         let page =
             features::tree::corners::section(lines, &study, &history, &left_out(lines.left_out));
-        Ok(Part { page, folder })
+        Ok(BuiltSection { page, folder })
     }
 
-    pub fn trends(&self) -> Result<Part, Error> {
-        let Context { input, games, .. } = self.context;
+    pub fn trends(&self) -> Result<BuiltSection, Error> {
+        let ReportContext { input, games, .. } = self.context;
         let options = TrendsOptions::default();
-        let story =
+        let findings =
             TrendQuery::default().answer(games, &options.plan(input.seed)?, &input.progress)?;
-        let draft = trends::draft(&story, &[])?;
+        let draft = trends::draft(&findings, &[])?;
         let options = options.period(draft.summary.period);
-        Ok(Part {
-            page: features::trends::section::section(&story),
-            folder: self.context.folder("trends", &options, draft),
-        })
+        let page = features::trends::section::section(&findings);
+        Ok(BuiltSection { page, folder: self.context.folder("trends", &options, draft) })
     }
 
-    pub fn model(&self) -> Result<Part, Error> {
+    pub fn model(&self) -> Result<BuiltSection, Error> {
         let input = self.context.input;
         let history = self.history(&*self.opening_tree()?)?;
         let measured = &history.growth;
@@ -204,6 +197,6 @@ impl<'a> Openings<'a> {
 
         let page = features::growth::model::section(measured, &growth, model.nu);
         let draft = simulate::draft(&Arc::new(growth), Some(model.nu));
-        Ok(Part { page, folder: self.context.folder("simulate", &options, draft) })
+        Ok(BuiltSection { page, folder: self.context.folder("simulate", &options, draft) })
     }
 }

@@ -1,30 +1,17 @@
 mod spans;
 
+use moveweave_analysis::TrendQuery;
 use moveweave_analysis::trends::{GamesByPeriod, TrendFindings};
-use moveweave_analysis::{Analyses, TrendQuery};
 use moveweave_report::features::reading::warnings_on_group;
 use moveweave_report::features::trends::{TrendsSummary, page, present};
 use moveweave_report::words::count;
 use moveweave_store::KeepTags;
-use moveweave_store::condition::Condition;
 
-use self::spans::NamedSpans;
-use crate::command::{About, Command, Takes};
-use crate::output::{Draft, Invocation, provenance};
+use crate::output::{DraftOutcome, Invocation, provenance};
 use crate::{Error, Input, Outcome, TrendsOptions};
 
-pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
-    about: About {
-        name: "trends",
-        help: "Find when play changed, in which lines, and who took them up first",
-        example: "professional.tar.zst --where date=1990.. --follow 'corner=Q16 R17' -o trends",
-        takes: Takes::Games,
-    },
-    run: trends,
-};
-
-/// How play changed, in the tables `periods`, `turning_points`, `changes`, `followed`,
-/// `followed_levels`, `logistic_fits` and `adopters` and on a page. To find no turning point is no
+/// Finds how play changed, in the tables `periods`, `turning_points`, `changes`, `followed`,
+/// `followed_levels`, `logistic_fits` and `adopters` and on a page. Finding no turning point is no
 /// error.
 ///
 /// ```
@@ -43,7 +30,7 @@ pub(super) const COMMAND: Command<TrendsOptions, TrendsSummary> = Command {
 /// ```
 pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSummary>, Error> {
     let plan = options.plan(input.seed)?;
-    let spans = NamedSpans::parse(options)?;
+    let spans = spans::parse(options)?;
     let mut follow = Vec::new();
     for condition in input.parse_conditions("follow", &options.follow)? {
         if !follow.contains(&condition) {
@@ -55,29 +42,22 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
         let reads_tags = follow.iter().any(|each| each.fields().tags);
         let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
         let (games, mut reading) = input.load_with(keep_tags)?;
-        require_suited(&follow, &games, &reading.warnings)?;
+        for condition in &follow {
+            condition.require_suited_to(games.kind()).map_err(|problem| {
+                Error::with_warnings(format!("`follow={condition}`: {problem}"), &reading.warnings)
+            })?;
+        }
         for condition in follow.chunks(1) {
             reading.warnings.extend(warnings_on_group(games.selection(), condition, None));
         }
 
-        let spans = spans.map(|spans| spans.among(games.selection())).transpose()?;
-        let story = TrendQuery { spans, follow }.answer(&games, &plan, &input.progress)?;
-        let mut draft = draft(&story, &reading.warnings)?;
-        draft.page(page(&story, provenance("trends", input, options)));
+        let spans = spans.map(|spans| spans::select(&spans, games.selection())).transpose()?;
+        let findings = TrendQuery { spans, follow }.answer(&games, &plan, &input.progress)?;
+        let mut draft = draft(&findings, &reading.warnings)?;
+        draft.page(page(&findings, provenance("trends", input, options)));
 
         let used = options.clone().period(draft.summary.period);
         Ok(draft.finish(Invocation::new("trends", input, &used), &reading))
-    })
-}
-
-fn require_suited(
-    follow: &[Condition],
-    games: &Analyses,
-    warnings: &[String],
-) -> Result<(), Error> {
-    follow.iter().try_for_each(|condition| {
-        let suited = condition.require_suited_to(games.kind());
-        suited.map_err(|problem| explained(format!("`follow={condition}`: {problem}"), warnings))
     })
 }
 
@@ -90,19 +70,13 @@ fn require_periods(calendar: &GamesByPeriod, warnings: &[String]) -> Result<(), 
             if games == 1 { "one has".into() } else { format!("{} have", count(games, "game")) }
         ),
     };
-    Err(explained(problem, warnings))
-}
-
-/// The `warnings` of the reading may hold the cause: other kinds of game, or unreadable dates.
-fn explained(problem: String, warnings: &[String]) -> Error {
-    Error::input([&[problem], warnings].concat().join("; "))
+    Err(Error::with_warnings(problem, warnings))
 }
 
 pub(super) fn draft(
-    story: &TrendFindings,
+    findings: &TrendFindings,
     warnings: &[String],
-) -> Result<Draft<TrendsSummary>, Error> {
-    let calendar = &story.trends.calendar;
-    require_periods(calendar, warnings)?;
-    Ok(Draft::new(TrendsSummary::of(story), present(story)))
+) -> Result<DraftOutcome<TrendsSummary>, Error> {
+    require_periods(&findings.trends.calendar, warnings)?;
+    Ok(DraftOutcome::new(TrendsSummary::of(findings), present(findings)))
 }

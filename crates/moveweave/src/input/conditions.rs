@@ -1,12 +1,14 @@
-//! Which names are one player, and options that name players.
+//! Parses conditions, queries and other options that name players, with the input's aliases.
 
 use std::sync::{Arc, PoisonError};
 
 use moveweave_formats::read_aliases;
 use moveweave_network::NetworkDefinition;
+use moveweave_report::features::reading::InputReport;
 use moveweave_rules::GameKind;
 use moveweave_rules::names::Aliases;
 use moveweave_store::condition::{Condition, with_shape_files};
+use moveweave_store::search::Query;
 
 use crate::open_database::AliasFile;
 use crate::{DefinitionOptions, Error, Input, MovesBy};
@@ -21,17 +23,17 @@ impl Input {
         Ok(read.clone())
     }
 
-    /// Empty where the user gave none.
+    /// Returns the aliases that apply to this input, which are empty if the user gave none.
     pub(crate) fn aliases_in_force(&self) -> Result<Arc<Aliases>, Error> {
         Ok(self.alias_file()?.map(|file| file.aliases).unwrap_or_default())
     }
 
-    /// What the player of this name is called here.
+    /// Returns the name under which a player is known once the aliases are applied.
     pub(crate) fn player_named(&self, name: &str) -> Result<String, Error> {
         Ok(self.aliases_in_force()?.player(name))
     }
 
-    /// `option` is the one that gave them, for the message.
+    /// Parses conditions with this input's aliases. Error messages name `option` as their source.
     pub(crate) fn parse_conditions(
         &self,
         option: &str,
@@ -40,7 +42,7 @@ impl Input {
         parse_conditions(option, texts, &*self.aliases_in_force()?)
     }
 
-    /// What these options count in games of this kind.
+    /// Returns the definition of the network that `options` describe for games of this kind.
     pub(crate) fn definition(
         &self,
         options: &DefinitionOptions,
@@ -49,7 +51,7 @@ impl Input {
         options.resolve(kind, self.seed, &*self.aliases_in_force()?)
     }
 
-    /// The player whose moves alone count, if there is one.
+    /// Returns the player that `--moves-by` names, if it names one.
     pub(crate) fn mover(&self, options: &DefinitionOptions) -> Result<Option<String>, Error> {
         let Some(MovesBy::Player(name)) = &options.moves_by else { return Ok(None) };
         self.player_named(name).map(Some)
@@ -68,4 +70,21 @@ pub(crate) fn parse_conditions(
         Ok(condition.following(aliases))
     });
     parsed.collect()
+}
+
+pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<Query, Error> {
+    let conditions = parse_conditions("for", conditions, aliases)?;
+    Condition::query_of_all(&conditions).map_err(Error::in_option("for"))
+}
+
+/// Fails if a query does not suit this kind of game. The error includes the reading's warnings,
+/// which say what other kinds of game there are and how to select them.
+pub(crate) fn require_suited_query(
+    query: &Query,
+    kind: GameKind,
+    reading: &InputReport,
+) -> Result<(), Error> {
+    query
+        .require_suited_to(kind)
+        .map_err(|problem| Error::with_warnings(problem, &reading.warnings))
 }

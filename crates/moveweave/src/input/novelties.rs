@@ -11,14 +11,14 @@ use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameSource, KeepTags};
 
-use super::{Input, Purpose};
+use super::{Input, ReadPurpose};
 use crate::Error;
-use crate::held::{MemoryInput, OrderedInput};
+use crate::memory_input::{MemoryInput, OrderedInput};
 use crate::open_database::OpenDatabase;
 
 impl Input {
-    /// Returns this input with the contents of its pipes saved, and of those among `reference`, if
-    /// novelties will take a second reading.
+    /// Returns this input with the contents of its pipes, and of pipes in `reference`, saved if
+    /// finding novelties will need a second reading.
     pub(crate) fn for_novelties(&self, reference: &[PathBuf]) -> Result<Self, Error> {
         let mut input = self.clone();
         if self.selects_games()? || self.has_second(reference) {
@@ -29,13 +29,13 @@ impl Input {
         Ok(input)
     }
 
-    /// Whether the options can leave out games of the kind that is analysed.
+    /// Returns whether the options can leave out games of the kind that is analysed.
     fn selects_games(&self) -> Result<bool, Error> {
         let conditions = self.parse_conditions("where", &self.conditions)?;
         Ok(self.sample.is_some() || !conditions.iter().all(Condition::is_of_kind))
     }
 
-    /// Returns the real paths of an input on disk, if only some of its games are selected.
+    /// Returns the canonical paths of an input on disk, if only some of its games are selected.
     pub(crate) fn partly_read_paths(&self) -> Result<Vec<PathBuf>, Error> {
         if !self.held.is_empty() || !self.selects_games()? {
             return Ok(Vec::new());
@@ -45,21 +45,19 @@ impl Input {
         Ok(self.paths.iter().map(on_disk).collect::<Option<_>>().unwrap_or_default())
     }
 
-    /// Returns all games of this kind in the input, unless it selects them all. The input of a
-    /// database is what it was opened from, for as long as those files exist.
-    pub(crate) fn unselected(&self, kind: GameKind) -> Result<Option<Self>, Error> {
+    /// Returns an input of all games of this kind, or `None` if all are selected already. For a
+    /// database these are the games of the files that it was opened from, while those files exist.
+    pub(crate) fn whole_input(&self, kind: GameKind) -> Result<Option<Self>, Error> {
         let database = self.sole_database();
         let files = database.map_or(&[][..], |database| &database.origin.partly_read);
         let whole = if !files.is_empty() && files.iter().all(|path| path.exists()) {
-            Self { paths: files.to_vec(), ..self.spelt_out() }
+            Self { paths: files.to_vec(), ..self.as_file_input() }
         } else if let Some(all) = database.and_then(|database| {
             let all = database.selection.whole_store(kind)?;
             Some(OpenDatabase::new(all, database.origin.clone(), database.conditions.clone()))
         }) {
-            Self {
-                held: vec![OrderedInput { paths_before: 0, held: MemoryInput::Games(all) }],
-                ..self.clone()
-            }
+            let all = OrderedInput { paths_before: 0, held: MemoryInput::Games(all) };
+            Self { held: vec![all], ..self.clone() }
         } else if self.selects_games()? {
             self.clone()
         } else {
@@ -76,7 +74,7 @@ impl Input {
     }
 
     /// Reads the lines of the reference and of the whole input, unless the selection has them all.
-    /// What there is to say of the reference is added to `reading`.
+    /// The counts and warnings of the reference are added to `reading`.
     pub(crate) fn other_games(
         &self,
         reference: &[PathBuf],
@@ -84,16 +82,15 @@ impl Input {
         plan: LinePlan,
         reading: &mut InputReport,
     ) -> Result<Option<OtherGames>, Error> {
-        let reference = self.second(reference, kind);
-        let whole = match self.unselected(kind)? {
+        let reference = self.second_input(reference, kind);
+        let whole = match self.whole_input(kind)? {
             None if reference.is_none() => return Ok(None),
             whole => whole.unwrap_or_else(|| Self { kind: Some(kind), ..self.clone() }),
         };
-        let mut source = None;
 
         let mut undated = Vec::new();
-        if let Some(reference) = reference {
-            let tally = reference.source(Purpose::Analysis)?.for_each(
+        let source = if let Some(reference) = reference {
+            let counts = reference.source(ReadPurpose::Analysis)?.for_each(
                 NeededFields::PLAY,
                 |record: &Record| {
                     if record.game.facts.date.is_none() {
@@ -102,16 +99,17 @@ impl Input {
                     Ok(())
                 },
             )?;
-            reference.commonest_kind(&tally)?;
-            reading.add_second_input(InputReport::of_analysis(&tally));
+            reference.commonest_kind(&counts)?;
+            reading.add_second_input(InputReport::of_analysis(&counts));
             let items = reference.game_items()?.into_iter().chain(whole.game_items()?).collect();
-            let mut settings = whole.settings(Purpose::Analysis)?;
+            let mut settings = whole.reader_settings(ReadPurpose::Analysis)?;
             // A game's copy in the reference must not count as an earlier game.
             settings.choice.keep_repeats = false;
-            source = Some(GameSource::new(items, settings, KeepTags::No)?);
-        }
+            GameSource::new(items, settings, KeepTags::No)?
+        } else {
+            whole.source(ReadPurpose::Analysis)?
+        };
 
-        let source = source.map_or_else(|| whole.source(Purpose::Analysis), Ok)?;
         let (shares, _) = spill_lines(&source, ShardPlan { plan, credits: true })?;
         Ok(Some(OtherGames::new(shares, undated.iter().map(|(file, index)| (&**file, *index)))))
     }
