@@ -19,9 +19,9 @@ use crate::{NetworkAnalyses, TreeAnalyses};
 pub struct Analyses {
     selection: Selection,
     scored: Once<ScoredGames>,
-    /// Enough for a report's three patterns.
+    /// The cache has room for the three kinds of pattern in a report.
     networks: Memo<NetworkDefinition, NetworkAnalyses, 3>,
-    /// Enough for whole games, folded and not, and corners.
+    /// The cache has room for the trees of folded games, unfolded games and corners.
     trees: Memo<LinePlan, TreeAnalyses, 3>,
     trends: Memo<TrendsPlan, Trends, 1>,
 }
@@ -46,7 +46,7 @@ impl Analyses {
         self.selection.kind()
     }
 
-    /// Returns what is expected of each game, and which players' it is.
+    /// Returns the games with their expected scores and the clusters of their players.
     pub fn scored(&self) -> Arc<ScoredGames> {
         self.scored.get_or_make(&(), || ScoredGames::of(&self.selection))
     }
@@ -59,7 +59,7 @@ impl Analyses {
         self.networks.get_or_try(definition, || self.passing_network(definition, progress))
     }
 
-    /// A network that is needed once, and is not kept.
+    /// Counts a network that is needed only once, without caching it.
     pub fn passing_network(
         &self,
         definition: &NetworkDefinition,
@@ -70,7 +70,7 @@ impl Analyses {
         Ok(NetworkAnalyses::new(counts, Some(self.selection.clone())))
     }
 
-    /// The tree may have no lines.
+    /// Returns the opening tree for `plan`, which may have no lines.
     pub fn tree(&self, plan: LinePlan) -> Arc<TreeAnalyses> {
         self.trees.get_or_make(&plan, || {
             TreeAnalyses::new(Lines::new(self.selection.clone(), plan), self.scored())
@@ -93,7 +93,7 @@ impl Analyses {
         Ok(ScoredHits::new(hits, self.scored()))
     }
 
-    /// Returns every game as it was played, or else the corners, to follow by position.
+    /// Returns the lines to look up by position: all games as played, or their corners.
     pub fn played_lines(&self, plan: LinePlan) -> Arc<Lines> {
         match plan.corner {
             Some(_) => self.tree(plan).lines().clone(),
@@ -101,7 +101,7 @@ impl Analyses {
         }
     }
 
-    /// The games between players of one level, by that level.
+    /// Groups by strength level the games whose two players have the same level.
     pub fn by_level(&self) -> BTreeMap<StrengthLevel, Vec<GameId>> {
         let mut levels = BTreeMap::<StrengthLevel, Vec<GameId>>::new();
         for &game in self.selection.ids() {

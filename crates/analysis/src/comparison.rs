@@ -1,4 +1,4 @@
-//! Which games belong to each of two groups that are to be compared.
+//! Assigns games to the two groups of a comparison.
 
 use std::mem::take;
 
@@ -7,19 +7,20 @@ use moveweave_network::compare::GameGroup;
 use moveweave_store::condition::{Condition, ConditionFilter};
 use moveweave_store::{GameId, Selection, StoredGame};
 
-/// Something that each of the two groups has.
+/// One value for each of the two compared groups.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct GroupPair<T> {
     pub a: T,
     pub b: T,
 }
 
-/// What puts a game in one group.
+/// The rule that decides whether a game belongs to a group.
 pub struct GroupRule {
     pub conditions: Vec<Condition>,
-    /// Which of its moves count. A game in which neither player's do is not in the group.
+    /// The definition of the moves that count. A game belongs to the group only if the moves of at
+    /// least one player count.
     pub definition: NetworkDefinition,
-    /// Whether the group is the games that the other leaves.
+    /// Whether the group consists of the games that the other group does not take.
     pub is_rest: bool,
 }
 
@@ -27,25 +28,16 @@ pub struct GroupRule {
 pub struct ComparedGroups {
     pub selection: Selection,
     pub groups: [GameGroup; 2],
-    /// The games that are in neither, as they would be the same in both.
+    /// The number of games that were left out because both groups would count the same moves.
     pub ambiguous: usize,
-    /// The games of the second input that were kept out of B as repeats of games in A.
+    /// The number of games of the second input that were left out of B as duplicates of A's games.
     pub in_both_inputs: usize,
-    /// The games that fit neither group.
+    /// The number of games that fit neither group.
     pub in_neither: usize,
 }
 
-enum Membership {
-    OnlyA,
-    OnlyB,
-    /// Each group counts other moves of it.
-    BothSides,
-    Ambiguous,
-    Neither,
-}
-
 impl ComparedGroups {
-    /// Both groups from the same games.
+    /// Takes both groups from one selection.
     pub fn within(selection: &Selection, rules: GroupPair<GroupRule>) -> Self {
         let of_a = rules.a.meeting(selection);
         let of_b = rules.b.meeting(selection);
@@ -53,7 +45,7 @@ impl ComparedGroups {
         Self::divide(selection.clone(), meets, rules)
     }
 
-    /// Each group from games of its own.
+    /// Takes each group from its own selection.
     pub fn between(
         selections: GroupPair<&Selection>,
         rules: GroupPair<GroupRule>,
@@ -79,7 +71,7 @@ impl ComparedGroups {
         Self { in_both_inputs, in_neither: divided.in_neither - in_both_inputs, ..divided }
     }
 
-    /// `meets` says of each game whether it meets each group's conditions.
+    /// Sorts the games into groups. `meets` says which groups' conditions each game meets.
     fn divide(
         selection: Selection,
         meets: impl Iterator<Item = GroupPair<bool>>,
@@ -89,15 +81,18 @@ impl ComparedGroups {
         let mut ambiguous = 0;
         let mut in_neither = 0;
         for (&game, meets) in selection.ids().iter().zip(meets) {
-            match rules.membership(selection.game(game), meets) {
-                Membership::OnlyA => games.a.push(game),
-                Membership::OnlyB => games.b.push(game),
-                Membership::BothSides => {
+            let fits_a = meets.a && rules.a.counts_moves_of(selection.game(game));
+            let fits_b = meets.b && rules.b.counts_moves_of(selection.game(game));
+            match ((fits_a, fits_b), (rules.a.is_rest, rules.b.is_rest)) {
+                ((false, false), _) => in_neither += 1,
+                ((true, false), _) | ((true, true), (false, true)) => games.a.push(game),
+                ((false, true), _) | ((true, true), (true, false)) => games.b.push(game),
+                ((true, true), (false, false)) if rules.count_the_same_moves() => ambiguous += 1,
+                // Each group counts different moves of this game.
+                ((true, true), _) => {
                     games.a.push(game);
                     games.b.push(game);
                 }
-                Membership::Ambiguous => ambiguous += 1,
-                Membership::Neither => in_neither += 1,
             }
         }
         let groups = [
@@ -109,7 +104,7 @@ impl ComparedGroups {
 }
 
 impl GroupRule {
-    /// For each game, whether it meets the conditions.
+    /// Returns, for each game, whether it meets the conditions.
     fn meeting(&self, selection: &Selection) -> Vec<bool> {
         let mut filter = ConditionFilter::new(&self.conditions);
         selection.iter().map(|game| filter.matches(&game)).collect()
@@ -123,21 +118,5 @@ impl GroupRule {
 impl GroupPair<GroupRule> {
     fn count_the_same_moves(&self) -> bool {
         self.a.definition == self.b.definition
-    }
-
-    fn membership(&self, game: StoredGame<'_>, meets: GroupPair<bool>) -> Membership {
-        let fits_a = meets.a && self.a.counts_moves_of(game);
-        let fits_b = meets.b && self.b.counts_moves_of(game);
-        match (fits_a, fits_b) {
-            (false, false) => Membership::Neither,
-            (true, false) => Membership::OnlyA,
-            (false, true) => Membership::OnlyB,
-            (true, true) => match (self.a.is_rest, self.b.is_rest) {
-                (false, true) => Membership::OnlyA,
-                (true, false) => Membership::OnlyB,
-                (false, false) if self.count_the_same_moves() => Membership::Ambiguous,
-                _ => Membership::BothSides,
-            },
-        }
     }
 }

@@ -3,7 +3,7 @@ use moveweave_numerics::SolveError;
 use moveweave_openings::ExcludedLines;
 use moveweave_progress::Cancelled;
 
-/// Why a step of an analysis gave no result.
+/// The reason why an analysis gave no result.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum AnalysisError {
     #[error("the network has no links: no counted move is followed by another within the distance")]

@@ -1,5 +1,5 @@
-//! Random halves of the players. An estimate from such a half scatters about as much as the
-//! whole's estimate would between such databases.
+//! Random halves of the players. An estimate varies between such halves about as much as the
+//! estimate from all games would vary between similar databases.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use moveweave_store::{GameOwners, Selection};
 
 use crate::{Analyses, AnalysisError};
 
-/// Returns the games of one half after another. Their seeds count from `seed`.
+/// Returns an endless series of random halves, whose seeds count up from `seed`.
 pub fn halves_of_players(
     selection: &Selection,
     seed: u64,

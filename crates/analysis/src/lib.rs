@@ -1,9 +1,9 @@
 //! The analyses of a selection, each computed on first use and then cached.
 //!
 //! ```text
-//! Selection -> Analyses -> MoveNetwork -> Matrix -> rankings, spectra, communities
-//!                       -> OpeningTree -> studies, histories
-//!                       -> Hits
+//! Selection -> Analyses -> NetworkAnalyses -> MatrixAnalyses -> rankings, spectra, communities
+//!                       -> TreeAnalyses -> statistics, histories
+//!                       -> ScoredHits
 //!                       -> Trends
 //! ```
 //!
@@ -20,7 +20,7 @@ mod network;
 mod simulation;
 pub mod stream;
 mod tree;
-mod trend_questions;
+mod trend_query;
 pub mod trends;
 
 pub use analyses::Analyses;
@@ -31,4 +31,4 @@ pub use matrix::{CommunityPlan, MatrixAnalyses, SpectrumPlan};
 pub use network::NetworkAnalyses;
 pub use simulation::{Calibration, Simulation};
 pub use tree::TreeAnalyses;
-pub use trend_questions::TrendQuery;
+pub use trend_query::TrendQuery;

@@ -1,4 +1,4 @@
-//! A network's Google matrix: its rankings, its eigenpairs, and the communities in those.
+//! A network's Google matrix, with its rankings, eigenpairs and communities.
 
 use std::sync::Arc;
 
@@ -11,40 +11,41 @@ use moveweave_store::{Memo, Once};
 
 use crate::AnalysisError;
 
-/// G and G* for one surfer. It holds no counts, so a solver can have their memory.
+/// The Google matrix G and its dual G* for one random surfer, with their cached results. The
+/// network's counts are not kept here, so that they can be freed before a solver runs.
 pub struct MatrixAnalyses {
     graph: LinkGraph,
     surfer: RandomSurfer,
     rankings: Once<Rankings>,
-    /// One of G and one of G*: whole eigenvectors are large.
+    /// The cache holds only one spectrum of G and one of G*, as whole eigenvectors are large.
     spectra: Memo<SpectrumPlan, Spectrum, 2>,
-    /// A solver that did not converge would take as long to fail again.
+    /// Failures to converge are cached, because the solver would take as long to fail again.
     failures: Memo<SpectrumPlan, SolveError, 2>,
 }
 
-/// Which eigenpairs.
+/// The choice of eigenpairs to compute.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SpectrumPlan {
-    /// Those of G*, the matrix of the reversed network.
+    /// Whether to use G*, the matrix of the reversed network, in place of G.
     pub dual: bool,
     pub count: usize,
-    /// How many of each vector's largest components are listed.
+    /// The number of largest components that are listed for each vector.
     pub components: usize,
 }
 
-/// How to find communities in the eigenvectors of a spectrum.
+/// The settings for finding communities in the eigenvectors of a spectrum.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct CommunityPlan {
     pub method: Method,
-    /// Only the one of this number.
+    /// The number of the only eigenvector to search, if the search is limited to one.
     pub eigenvector: Option<usize>,
     pub epsilon: Option<f64>,
-    /// Only the group that grows from this node.
+    /// The node from which the only community grows, if the search is limited to one.
     pub start: Option<Node>,
 }
 
 impl CommunityPlan {
-    /// All that a method finds.
+    /// Returns the plan that finds all communities by `method`.
     pub fn by(method: Method) -> Self {
         Self { method, eigenvector: None, epsilon: None, start: None }
     }
@@ -73,7 +74,8 @@ impl MatrixAnalyses {
         self.rankings.get_or_try(&(), || self.graph.rankings(&self.surfer, progress))
     }
 
-    /// Refuses to start if it would need more than `memory` bytes, or by default than are free.
+    /// Returns a spectrum, or fails at once if that needs more than `memory` (by default the free
+    /// memory), in bytes.
     pub fn spectrum(
         &self,
         plan: SpectrumPlan,
@@ -96,8 +98,8 @@ impl MatrixAnalyses {
         solved
     }
 
-    /// The spectra of G and of G*, solved side by side. The free memory is divided among so many
-    /// `matrices` that are solved at once.
+    /// Solves for the spectra of G and G* in parallel. The free memory is divided by `matrices`,
+    /// the number of matrices that are being solved at once.
     pub fn both_spectra(
         &self,
         count: usize,
@@ -115,7 +117,7 @@ impl MatrixAnalyses {
         .into()
     }
 
-    /// The communities in one of its spectra, which lists at least
+    /// Finds the communities in a spectrum of this matrix. The spectrum must list at least
     /// [`COMPONENTS`](moveweave_network::communities::COMPONENTS) of each vector.
     pub fn communities(
         &self,
@@ -129,7 +131,7 @@ impl MatrixAnalyses {
             .find(method))
     }
 
-    /// Every linked node in one community, by the Leiden method.
+    /// Puts every linked node into exactly one community, by the Leiden method.
     pub fn partition(
         &self,
         dual: bool,
@@ -140,7 +142,7 @@ impl MatrixAnalyses {
             .map_err(|error| AnalysisError::Partition(error.to_string()))
     }
 
-    /// The nodes by falling PageRank, or with `dual` CheiRank, without solving for the others.
+    /// Returns the nodes by falling PageRank (CheiRank if `dual`), computing no other ranking.
     fn places(&self, dual: bool, progress: &Progress) -> Result<Vec<Node>, SolveError> {
         Ok(match self.rankings.get(&()) {
             Some(rankings) if dual => places(&rankings.cheirank),

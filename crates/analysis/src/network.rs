@@ -1,4 +1,4 @@
-//! "This network": its counts, and what is derived from them.
+//! The counts of one network, and the cached results that are derived from them.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::{AnalysisError, MatrixAnalyses};
 
 pub struct NetworkAnalyses {
     counts: Arc<Network>,
-    /// `None` if the games streamed by, or the counts come from a folder.
+    /// The counted games, or `None` if they were streamed or the counts were read from a folder.
     selection: Option<Selection>,
     distributions: Once<Distributions>,
     profiles: Once<TacticalProfiles>,
@@ -37,7 +37,7 @@ impl NetworkAnalyses {
         &self.counts.definition
     }
 
-    /// The games that were counted, if they were kept.
+    /// Returns the games that were counted, if they were kept.
     pub fn selection(&self) -> Option<&Selection> {
         self.selection.as_ref()
     }
@@ -46,17 +46,15 @@ impl NetworkAnalyses {
         self.distributions.get_or_make(&(), || self.counts.distributions())
     }
 
-    /// Fails for a network that there is nothing to learn from.
-    pub fn require_links(&self) -> Result<(), AnalysisError> {
-        if self.counts.links.distinct() == 0 { Err(AnalysisError::NoLinks) } else { Ok(()) }
-    }
-
+    /// Returns the Google matrix for `surfer`. A network without links is an error.
     pub fn matrix(&self, surfer: &RandomSurfer) -> Result<Arc<MatrixAnalyses>, AnalysisError> {
-        self.require_links()?;
+        if self.counts.links.distinct() == 0 {
+            return Err(AnalysisError::NoLinks);
+        }
         Ok(self.matrices.get_or_make(surfer, || MatrixAnalyses::new(&self.counts, surfer.clone())))
     }
 
-    /// What each node's moves do in the games, if those were kept.
+    /// Returns what each node's moves do in the games, or `None` if the games were not kept.
     pub fn profiles(
         &self,
         progress: &Progress,
@@ -68,7 +66,7 @@ impl NetworkAnalyses {
         counted.map(Some)
     }
 
-    /// Numbers and names some of its communities.
+    /// Numbers and names some communities of this network.
     pub fn labelled(
         &self,
         communities: Vec<Community>,

@@ -1,9 +1,9 @@
-//! The growth model, tuned to a measured B if there is one.
+//! Runs the growth model of opening trees, optionally calibrated to a measured parameter B.
 
 use moveweave_numerics::tree::growth::{Growth, GrowthModel};
 use moveweave_progress::{Cancelled, Progress};
 
-/// The B that a model's nu is to give, and the trees that are grown for each nu tried.
+/// The target value of B for tuning the model's nu, and the number of trees to grow for each try.
 #[derive(Debug, Clone, Copy)]
 pub struct Calibration {
     pub b: f64,
@@ -11,13 +11,13 @@ pub struct Calibration {
 }
 
 pub struct Simulation {
-    /// With the nu that was used.
+    /// The model, with the value of nu that was used.
     pub model: GrowthModel,
     pub growth: Growth,
 }
 
 impl Simulation {
-    /// `None` if no nu gives the calibration's B.
+    /// Grows `trees` trees. Returns `None` if no value of nu gives the calibration's B.
     pub fn run(
         mut model: GrowthModel,
         trees: u32,

@@ -18,7 +18,7 @@ pub struct TreeAnalyses {
     lines: Arc<Lines>,
     scored: Arc<ScoredGames>,
     sorted: Once<Tree>,
-    studies: Memo<StatisticsPlan, TreeStatistics, 2>,
+    statistics: Memo<StatisticsPlan, TreeStatistics, 2>,
     histories: Memo<HistoryPlan, GrowthHistory, 2>,
 }
 
@@ -28,7 +28,7 @@ impl TreeAnalyses {
             lines: Arc::new(lines),
             scored,
             sorted: Once::default(),
-            studies: Memo::default(),
+            statistics: Memo::default(),
             histories: Memo::default(),
         }
     }
@@ -37,12 +37,12 @@ impl TreeAnalyses {
         &self.lines
     }
 
-    /// Returns the games of the lines' store.
+    /// Returns the scored games, which include the game of every line.
     pub fn scored(&self) -> &Arc<ScoredGames> {
         &self.scored
     }
 
-    /// Fails if every game has setup stones or no moves.
+    /// Returns an error if there are no lines, because every game has setup stones or no moves.
     pub fn require_lines(&self) -> Result<(), AnalysisError> {
         if self.lines.games.is_empty() {
             return Err(AnalysisError::NoLines(self.lines.left_out));
@@ -50,7 +50,7 @@ impl TreeAnalyses {
         Ok(())
     }
 
-    /// The lines in the order in which each vertex is a run of them.
+    /// Returns the lines sorted so that the lines of each vertex are consecutive.
     pub fn sorted(&self) -> Arc<Tree> {
         self.sorted.get_or_make(&(), || self.lines.tree())
     }
@@ -60,12 +60,12 @@ impl TreeAnalyses {
         plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<Arc<TreeStatistics>, Cancelled> {
-        self.studies.get_or_try(plan, || {
+        self.statistics.get_or_try(plan, || {
             TreeStatistics::of_games(&self.lines, &self.sorted(), &self.scored, plan, progress)
         })
     }
 
-    /// A history that rests on `others` is not kept.
+    /// Returns the history of the tree's growth, which is cached unless it depends on `others`.
     pub fn history(
         &self,
         others: Option<&OtherGames>,
@@ -76,7 +76,7 @@ impl TreeAnalyses {
         if others.is_some() { make().map(Arc::new) } else { self.histories.get_or_try(plan, make) }
     }
 
-    /// The laws of a history alone.
+    /// Returns only the growth laws, without the rest of the history.
     pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<Growth, Cancelled> {
         self.lines.growth(&self.sorted(), &self.scored, plan, progress)
     }

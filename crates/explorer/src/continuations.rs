@@ -1,4 +1,4 @@
-//! What the games at a position play next: how often, when, and with what results.
+//! Counts the moves that are played from a position: how often, when, and with what results.
 
 use std::cmp::Reverse;
 
@@ -9,107 +9,109 @@ use moveweave_rules::{Color, Date, GameHeaders, Move, ResultCounts, SortableTime
 use moveweave_store::scores::{Gain, GainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
 
-use crate::atlas::Hit;
 use crate::filters::FilteredGames;
+use crate::positions::PositionHit;
 
 /// Popularity by year is given in at most this many periods.
 const MOST_PERIODS: u16 = 30;
 
-pub struct Continuations {
-    pub periods: Periods,
-    /// By next move; `None` is the end of a game.
-    by_move: HashMap<Option<Move>, Continuation>,
+pub struct ContinuationTable {
+    pub periods: PeriodCounts,
+    /// The statistics of each next move. The key `None` stands for the games that end here.
+    by_move: HashMap<Option<Move>, ContinuationStats>,
 }
 
-/// The years of the games at a position, in equal periods.
-pub struct Periods {
-    pub first_year: u16,
-    /// The length of each.
-    pub years: u16,
-    pub count: usize,
+/// The number of games at a position in each of some equal periods.
+#[derive(Serialize)]
+pub struct PeriodCounts {
+    first_year: u16,
+    /// The length of each period in years.
+    years: u16,
+    pub games: Vec<u32>,
 }
 
-/// The games that go on with one move.
+/// The statistics of the games that continue with one move.
 #[derive(Clone, Default)]
-pub struct Continuation {
+pub struct ContinuationStats {
     pub results: ResultCounts,
     movers: GainSums,
     pub games_by_period: [u32; MOST_PERIODS as usize],
-    /// Of the games that have a date.
-    pub earliest: Option<(SortableTime, Hit)>,
-    /// The filter's player's, where they made the move.
-    pub played: Score,
-    /// The same where their opponent did.
-    pub faced: Score,
+    /// The earliest of the games that have a date.
+    pub earliest: Option<(SortableTime, PositionHit)>,
+    /// The score of the filter's player in the games in which they made the move.
+    pub played: PlayerScore,
+    /// The score of the filter's player in the games in which their opponent made the move.
+    pub faced: PlayerScore,
     rating_sum: i64,
     rated_players: i64,
 }
 
-/// How some games went for one player.
+/// The results of one player in some games.
 #[derive(Clone, Default, Serialize)]
-pub struct Score {
+pub struct PlayerScore {
     pub games: u64,
     wins: u64,
     draws: u64,
     losses: u64,
-    /// The finished games whose ratings predict something.
+    /// The number of finished games whose ratings predict a score.
     rated: u64,
-    /// What ratings and colour predict of those, in all.
+    /// The total points that ratings and colour predict for the rated games.
     predicted_points: f64,
     #[serde(serialize_with = "as_gain")]
     gain: GainSums,
 }
 
-impl Continuations {
-    /// `scored` has the games of the plays' store, and `player` those of the filter's player.
+impl ContinuationTable {
+    /// Counts `hits` by their next move. `player` has the games of the filter's player, if any.
     pub fn count(
-        plays: &Lines,
+        lines: &Lines,
         scored: &ScoredGames,
-        hits: &[Hit],
+        hits: &[PositionHit],
         to_move: Color,
         player: Option<&FilteredGames>,
     ) -> Self {
-        let dates = hits.iter().filter_map(|hit| plays.facts(hit.place.line).date);
-        let periods = Periods::spanning(dates.map(|date| date.year()));
+        let dates = hits.iter().filter_map(|hit| lines.facts(hit.at.line).date);
+        let mut periods = PeriodCounts::spanning(dates.map(|date| date.year()));
 
-        let mut by_move = HashMap::<_, Continuation>::default();
+        let mut by_move = HashMap::<_, ContinuationStats>::default();
         for &hit in hits {
             let continuation = by_move.entry(hit.next).or_default();
-            continuation.add(plays, hit, &periods);
-            let game = plays.game(hit.place.line);
-            let mover = plays.color_in_game(hit.place.line, to_move);
+            continuation.add(lines, hit, &periods);
+            let game = lines.game(hit.at.line);
+            let mover = lines.color_in_game(hit.at.line, to_move);
             let mut scored = scored[game];
             for (color, score) in
                 [(mover, &mut continuation.played), (!mover, &mut continuation.faced)]
             {
-                if player.is_some_and(|kept| kept.is_players(game, color)) {
+                if player.is_some_and(|kept| kept.player_has_color(game, color)) {
                     scored = scored.with_subject(color);
                     score.add(&scored, color);
                 }
             }
             continuation.movers.add(&scored, mover);
         }
+        for (period, games) in periods.games.iter_mut().enumerate() {
+            *games = by_move.values().map(|next| next.games_by_period[period]).sum();
+        }
         Self { periods, by_move }
     }
 
-    /// Of all games at the position, also those that end there.
+    /// Returns the results of all games at the position, including those that end there.
     pub fn results(&self) -> ResultCounts {
         let mut results = ResultCounts::default();
         self.by_move.values().for_each(|next| results.merge(next.results));
         results
     }
 
-    /// The games that go on with `mv`, which may be none.
-    pub fn with(&self, mv: Move) -> Continuation {
+    /// Returns the statistics of the games that continue with `mv`, which may be empty.
+    pub fn with(&self, mv: Move) -> ContinuationStats {
         self.by_move.get(&Some(mv)).cloned().unwrap_or_default()
     }
 
-    /// The moves played here or in the reference: the most played here first, then there.
+    /// Returns the moves played here or in the reference, by popularity here and then there.
     pub fn moves_by_popularity(&self, reference: Option<&Self>) -> Vec<Move> {
-        let mut moves: Vec<Move> = self.moves().collect();
-        if let Some(reference) = reference {
-            moves.extend(reference.moves());
-        }
+        let tables = [self].into_iter().chain(reference);
+        let mut moves = Vec::from_iter(tables.flat_map(|it| it.by_move.keys().flatten().copied()));
 
         moves.sort_by_cached_key(|&mv| {
             let games = |all: &Self| all.by_move.get(&Some(mv)).map_or(0, |it| it.results.games);
@@ -118,33 +120,18 @@ impl Continuations {
         moves.dedup();
         moves
     }
-
-    /// All games at the position, also those that end there.
-    pub fn games_by_period(&self) -> Vec<u32> {
-        (0..self.periods.count)
-            .map(|period| self.by_move.values().map(|next| next.games_by_period[period]).sum())
-            .collect()
-    }
-
-    fn moves(&self) -> impl Iterator<Item = Move> {
-        self.by_move.keys().flatten().copied()
-    }
 }
 
-impl Periods {
+impl PeriodCounts {
     fn spanning(mut years: impl Iterator<Item = u16>) -> Self {
-        let Some(mut first_year) = years.next() else {
-            return Self { first_year: 0, years: 1, count: 0 };
+        let Some(year) = years.next() else {
+            return Self { first_year: 0, years: 1, games: Vec::new() };
         };
-        let mut last_year = first_year;
-        for year in years {
-            first_year = first_year.min(year);
-            last_year = last_year.max(year);
-        }
-
+        let (first_year, last_year) =
+            years.fold((year, year), |(first, last), year| (first.min(year), last.max(year)));
         let span = last_year - first_year;
         let years = span / MOST_PERIODS + 1;
-        Self { first_year, years, count: usize::from(span / years) + 1 }
+        Self { first_year, years, games: vec![0; usize::from(span / years) + 1] }
     }
 
     fn index_of(&self, date: Date) -> usize {
@@ -152,22 +139,22 @@ impl Periods {
     }
 }
 
-impl Continuation {
+impl ContinuationStats {
     /// Returns the gain of the side that made the move, if enough of its games are rated.
     pub fn gain(&self) -> Option<Gain> {
         if_telling(self.movers.gain(), self.results.finished())
     }
 
-    /// Of both players of each game, rounded. In Go it counts the steps of a rank.
+    /// Returns the rounded mean rating of both players. In Go a rating is a rank in steps.
     pub fn mean_rating(&self) -> Option<f64> {
         (self.rated_players > 0)
             .then(|| (self.rating_sum as f64 / self.rated_players as f64).round())
     }
 
     #[inline]
-    fn add(&mut self, plays: &Lines, hit: Hit, periods: &Periods) {
-        let facts = plays.facts(hit.place.line);
-        self.results.add(plays.winner(hit.place.line));
+    fn add(&mut self, lines: &Lines, hit: PositionHit, periods: &PeriodCounts) {
+        let facts = lines.facts(hit.at.line);
+        self.results.add(lines.winner(hit.at.line));
 
         for rating in ratings(&facts) {
             self.rating_sum += rating;
@@ -184,7 +171,7 @@ impl Continuation {
     }
 }
 
-impl Score {
+impl PlayerScore {
     fn add(&mut self, game: &ScoredGame, color: Color) {
         self.games += 1;
         let Some(winner) = game.winner else { return };
@@ -205,7 +192,7 @@ fn as_gain<S: serde::Serializer>(sums: &GainSums, serializer: S) -> Result<S::Ok
     sums.gain().serialize(serializer)
 }
 
-/// The Elo rating, or else the steps of the rank, of each player who has either.
+/// Returns the Elo rating, or else the rank in steps, of each player who has either.
 pub fn ratings(facts: &GameHeaders) -> impl Iterator<Item = i64> {
     Color::ALL.iter().filter_map(|&side| {
         let elo = facts.elos[side as usize].map(i64::from);

@@ -6,7 +6,7 @@ macro_rules! web {
     };
 }
 
-/// Each one's path, without the first slash, and its text.
+/// The path (without the leading slash) and the text of each file.
 pub const FILES: &[(&str, &str)] = &[
     ("", include_str!("../web/index.html")),
     ("page.css", moveweave_report::STYLE),

@@ -1,19 +1,16 @@
 //! The parameters that narrow the games, as `--where` does.
 
-use std::convert::Infallible;
-use std::sync::Arc;
-
 use moveweave_rules::{Color, GameKind, Winner, named_enum};
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameId, Selection};
 
-use crate::Explorer;
-use crate::query::{Query, Refusal};
+use crate::config::ExplorerConfig;
+use crate::query::{ApiError, QueryParams};
 
 pub const PARAMETERS: [&str; 7] = ["level", "date", "speed", "result", "where", "player", "color"];
 
 named_enum! {
-    enum Outcome {
+    enum ResultFilter {
         Black = "black",
         White = "white",
         Draw = "draw",
@@ -23,64 +20,55 @@ named_enum! {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Filter {
+pub struct GameFilter {
     conditions: Vec<Condition>,
-    /// For each colour that the player may have, the condition that they have it.
-    seats: Vec<(Color, Condition)>,
-    outcome: Option<Outcome>,
+    /// For each colour that the player may have, the condition that selects their games with it.
+    player_conditions: Vec<(Color, Condition)>,
+    outcome: Option<ResultFilter>,
 }
 
-/// The games that a filter leaves.
+/// The games that pass a filter.
 pub struct FilteredGames {
     pub games: Selection,
     /// For each colour that the filter's player may have, the games in which they have it.
     by_color: Vec<(Color, Selection)>,
 }
 
-impl Filter {
-    pub fn read(explorer: &Explorer, query: &Query) -> Result<Self, Refusal> {
-        let kind = explorer.selection.kind();
+impl GameFilter {
+    pub fn read(config: &ExplorerConfig, query: &QueryParams) -> Result<Self, ApiError> {
+        let kind = config.games.kind();
         let level_key = if kind == GameKind::Chess { "elo" } else { "rank" };
         let mut conditions = Vec::new();
         for (parameter, key) in [("level", level_key), ("date", "date"), ("speed", "speed")] {
-            let written = query.text(parameter).map(|value| format!("{key}={value}"));
-            conditions
-                .extend(written.map(|text| condition(explorer, parameter, &text)).transpose()?);
+            if let Some(value) = query.text(parameter) {
+                conditions.push(condition(config, parameter, &format!("{key}={value}"))?);
+            }
         }
         for text in query.texts("where") {
-            conditions.push(condition(explorer, "where", text)?);
+            conditions.push(condition(config, "where", text)?);
         }
 
-        let seats = read_seats(explorer, query)?;
+        let player_conditions = read_player(config, query)?;
         let outcome = query.get("result")?;
-        if matches!(outcome, Some(Outcome::Win | Outcome::Loss)) && seats.is_empty() {
-            return Err(Refusal::bad_parameter(
-                "result",
-                "a win or a loss is a player's, so name one",
-            ));
+        if matches!(outcome, Some(ResultFilter::Win | ResultFilter::Loss))
+            && player_conditions.is_empty()
+        {
+            let problem = "a win or a loss is a player's, so name one";
+            return Err(ApiError::bad_parameter("result", problem));
         }
-        Ok(Self { conditions, seats, outcome })
+        Ok(Self { conditions, player_conditions, outcome })
     }
 
-    pub fn has_player(&self) -> bool {
-        !self.seats.is_empty()
-    }
-
-    pub fn kept(&self, explorer: &Explorer) -> Result<Arc<FilteredGames>, Refusal> {
-        let apply = |_: &_| Ok::<_, Infallible>(self.apply(&explorer.selection));
-        explorer.filtered.get_or_try(self, || explorer.workshop.run("Filtering the games", apply))
-    }
-
-    fn apply(&self, all: &Selection) -> FilteredGames {
-        let of_seat = |(color, seat): &(Color, Condition)| {
-            let conditions = [std::slice::from_ref(seat), &self.conditions].concat();
+    pub fn apply(&self, all: &Selection) -> FilteredGames {
+        let games_with_color = |(color, has_color): &(Color, Condition)| {
+            let conditions = [std::slice::from_ref(has_color), &self.conditions].concat();
             (*color, self.matching(all, &conditions, Some(*color)))
         };
-        let by_color: Vec<_> = self.seats.iter().map(of_seat).collect();
-        let games = if self.has_player() {
-            all.retain(|game| by_color.iter().any(|(_, games)| games.contains(game.id())))
-        } else {
+        let by_color: Vec<_> = self.player_conditions.iter().map(games_with_color).collect();
+        let games = if by_color.is_empty() {
             self.matching(all, &self.conditions, None)
+        } else {
+            all.retain(|game| by_color.iter().any(|(_, games)| games.contains(game.id())))
         };
         FilteredGames { games, by_color }
     }
@@ -100,7 +88,7 @@ impl Filter {
     }
 }
 
-impl Outcome {
+impl ResultFilter {
     fn winner(self, player: Option<Color>) -> Winner {
         match (self, player) {
             (Self::Draw, _) => Winner::Draw,
@@ -113,41 +101,42 @@ impl Outcome {
 }
 
 impl FilteredGames {
-    #[inline]
-    pub fn has(&self, game: GameId) -> bool {
-        self.games.contains(game)
+    pub fn has_player(&self) -> bool {
+        !self.by_color.is_empty()
     }
 
     /// Returns whether the filter's player has this colour in the game.
-    pub fn is_players(&self, game: GameId, color: Color) -> bool {
+    pub fn player_has_color(&self, game: GameId, color: Color) -> bool {
         self.by_color.iter().any(|(own, games)| *own == color && games.contains(game))
     }
 }
 
-/// The player may have either colour, unless `color` names one.
-fn read_seats(explorer: &Explorer, query: &Query) -> Result<Vec<(Color, Condition)>, Refusal> {
+/// Returns a condition for each colour of the player: both, unless `color` names one.
+fn read_player(
+    config: &ExplorerConfig,
+    query: &QueryParams,
+) -> Result<Vec<(Color, Condition)>, ApiError> {
     let color: Option<Color> = query.get("color")?;
     let Some(name) = query.text("player") else {
         let problem = "this is the colour of a player, so name one";
-        return color.map_or(Ok(Vec::new()), |_| Err(Refusal::bad_parameter("color", problem)));
+        return color.map_or(Ok(Vec::new()), |_| Err(ApiError::bad_parameter("color", problem)));
     };
 
     let colors = Color::ALL.iter().filter(|&&each| color.is_none_or(|only| each == only));
-    let seats = colors.map(|&color| {
-        let seat = Condition::with_one_value(color.name(), name)?;
-        Ok((color, seat.following(&explorer.aliases)))
+    let player_conditions = colors.map(|&color| {
+        let has_color = Condition::with_one_value(color.name(), name)
+            .map_err(|problem| ApiError::bad_parameter("player", problem))?;
+        Ok((color, has_color.following(&config.aliases)))
     });
-    seats
-        .collect::<Result<_, String>>()
-        .map_err(|problem| Refusal::bad_parameter("player", problem))
+    player_conditions.collect()
 }
 
-fn condition(explorer: &Explorer, parameter: &str, text: &str) -> Result<Condition, Refusal> {
+fn condition(config: &ExplorerConfig, parameter: &str, text: &str) -> Result<Condition, ApiError> {
     let suited = text.parse().and_then(|condition: Condition| {
-        condition.require_suited_to(explorer.selection.kind())?;
-        Ok(condition.following(&explorer.aliases))
+        condition.require_suited_to(config.games.kind())?;
+        Ok(condition.following(&config.aliases))
     });
     let may_be_a_range = parameter != "where" && text.contains('-') && !text.contains("..");
     let hint = if may_be_a_range { "; a range is written LOW..HIGH" } else { "" };
-    suited.map_err(|problem| Refusal::bad_parameter(parameter, problem + hint))
+    suited.map_err(|problem| ApiError::bad_parameter(parameter, problem + hint))
 }

@@ -1,10 +1,10 @@
 //! A local, read-only web page for browsing games. `docs/explorer.md` describes its routes.
 //!
-//! Start at [`Explorer::new`], which does no slow work: each part is made on first use, in the
-//! `workshop`. `server` checks each request and hands it to `routes`, which only read parameters
-//! and shape replies; the modules beside them compute. The pages themselves are in `web/`.
+//! Start at [`Explorer::new`], which does no slow work: `tasks` makes each part on first use.
+//! `server` checks each request and hands it to `routes`, which only read parameters and shape
+//! replies. The modules beside them compute, and the pages themselves are in `web/`.
 
-mod atlas;
+mod config;
 mod continuations;
 mod files;
 mod filters;
@@ -12,51 +12,96 @@ mod names;
 mod network;
 mod novelty;
 mod paging;
+mod positions;
 mod query;
 mod routes;
 mod server;
-mod setup;
-mod workshop;
+mod tasks;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use moveweave_analysis::Analyses;
-use moveweave_engines::predict::PredictorModel;
-use moveweave_rules::names::Aliases;
+use moveweave_openings::LinePlan;
+use moveweave_progress::Progress;
 use moveweave_store::hits::ScoredHits;
 use moveweave_store::search::Query;
 use moveweave_store::{Memo, Selection};
 
-use self::atlas::{IndexedLines, PositionIndexes};
-use self::filters::{Filter, FilteredGames};
-use self::names::Names;
+use self::filters::{FilteredGames, GameFilter};
+use self::names::NameSuggestions;
 use self::network::NetworkViews;
-use self::workshop::{OnDemand, TaskRunner};
+use self::positions::{IndexedLines, PositionIndexes};
+use self::query::ApiError;
+use self::tasks::{OnDemand, TaskRunner};
 
+pub use config::{ExplorerConfig, ReadGames};
 pub use server::serve;
-pub use setup::{ExplorerConfig, ReadGames};
 
-/// The games, and all that has been made of them so far.
+/// The state of a running explorer: its games, and all that has been computed from them so far.
 pub struct Explorer {
-    games: Arc<Analyses>,
+    config: Arc<ExplorerConfig>,
     selection: Selection,
     own: PositionIndexes,
     reference: Option<PositionIndexes>,
-    read_whole_input: Option<ReadGames>,
     whole_input: OnDemand<IndexedLines>,
-    novelty_depth: usize,
-    seed: u64,
-    /// `None` if the games have no links.
+    /// The views of the network, or `None` if the games have no links.
     network: Option<NetworkViews>,
-    names: Names,
-    player: Option<String>,
-    aliases: Arc<Aliases>,
-    model: Option<Arc<PredictorModel>>,
-    workshop: TaskRunner,
-    /// Most clicks leave the filter as it is, or go back to one of the last.
-    filtered: Memo<Filter, FilteredGames, 4>,
-    /// By their queries. Users keep going back to the first moves, which have the most games.
+    names: NameSuggestions,
+    tasks: TaskRunner,
+    /// The last few filters are cached, as most clicks keep the filter or go back to a recent one.
+    filtered: Memo<GameFilter, FilteredGames, 4>,
+    /// The replies of `/api/openings` by query. Users keep returning to the costly first moves.
     opening_replies: Memo<String, String, 64>,
-    /// Turning a page need not search again.
-    last_search: Memo<(Query, Filter), ScoredHits, 1>,
+    /// The last search is cached so that turning a page does not repeat it.
+    last_search: Memo<(Query, GameFilter), ScoredHits, 1>,
+}
+
+impl Explorer {
+    /// Creates an explorer whose tasks use as many threads as the caller's pool has, and stop when
+    /// `progress` is cancelled.
+    pub fn new(config: ExplorerConfig, progress: &Progress) -> Self {
+        let config = Arc::new(config);
+        Self {
+            selection: config.games.selection().clone(),
+            own: PositionIndexes::new(config.games.clone()),
+            reference: config.reference.clone().map(PositionIndexes::new),
+            whole_input: OnDemand::default(),
+            network: NetworkViews::if_linked(&config),
+            names: NameSuggestions::default(),
+            tasks: TaskRunner::new(progress),
+            filtered: Memo::default(),
+            opening_replies: Memo::default(),
+            last_search: Memo::default(),
+            config,
+        }
+    }
+
+    fn network(&self) -> Result<&NetworkViews, ApiError> {
+        let views = self.network.as_ref();
+        views
+            .ok_or_else(|| ApiError::not_found("these games have no links, so there is no network"))
+    }
+
+    fn filtered_games(&self, filter: &GameFilter) -> Result<Arc<FilteredGames>, ApiError> {
+        let apply = |_: &_| Ok::<_, Infallible>(filter.apply(&self.selection));
+        self.filtered.get_or_try(filter, || self.tasks.run("Filtering the games", apply))
+    }
+
+    /// Returns all games of the input, which are read on first use if only some are selected.
+    fn whole_input(&self) -> Result<&IndexedLines, ApiError> {
+        let Some(read) = &self.config.read_whole_input else { return Ok(&self.own.games) };
+        self.whole_input.get(|| {
+            let games = self.tasks.run("Reading the games that are not selected", read)?;
+            Ok(IndexedLines::new(games.played_lines(LinePlan::whole_games(true))))
+        })
+    }
+
+    /// Builds what the first move and the first game will need, while the page is being opened.
+    fn warm_up(&self) -> Result<(), ApiError> {
+        for indexes in [&self.own].into_iter().chain(&self.reference) {
+            indexes.games.index(&self.tasks)?;
+        }
+        self.network.as_ref().map(|views| views.counted(&self.tasks)).transpose()?;
+        Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! Names to offer while one is being typed.
+//! Suggests names of players, events and openings while the user types.
 
 use std::cmp::Reverse;
 use std::sync::OnceLock;
@@ -17,18 +17,18 @@ named_enum! {
     }
 }
 
-/// By [`NameKey`], each list made on first use.
+/// A list of names for each [`NameKey`], made on first use.
 #[derive(Default)]
-pub struct Names([OnceLock<Vec<Name>>; NameKey::ALL.len()]);
+pub struct NameSuggestions([OnceLock<Vec<SuggestedName>>; NameKey::ALL.len()]);
 
-struct Name {
+struct SuggestedName {
     text: String,
     lower_case: String,
 }
 
-impl Names {
-    /// Those that have every word of `typed` in any case, the commonest first. As in a filter, a
-    /// star stands for any text.
+impl NameSuggestions {
+    /// Returns the names that contain every word of `typed`, ignoring case, the commonest first. A
+    /// star stands for any text, as in a filter.
     pub fn containing(
         &self,
         selection: &Selection,
@@ -43,7 +43,7 @@ impl Names {
     }
 }
 
-fn list(selection: &Selection, key: NameKey) -> Vec<Name> {
+fn list(selection: &Selection, key: NameKey) -> Vec<SuggestedName> {
     match key {
         NameKey::Player => {
             commonest_first(selection.iter().flat_map(|game| game.players()).flatten())
@@ -56,12 +56,12 @@ fn list(selection: &Selection, key: NameKey) -> Vec<Name> {
     }
 }
 
-fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Name> {
+fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<SuggestedName> {
     let mut counts = HashMap::<&str, u32>::default();
     texts.for_each(|text| *counts.entry(text).or_default() += 1);
 
     let mut counted = Vec::from_iter(counts);
     counted.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
     let names = counted.into_iter().map(|(text, _)| text);
-    names.map(|text| Name { text: text.into(), lower_case: text.to_lowercase() }).collect()
+    names.map(|text| SuggestedName { text: text.into(), lower_case: text.to_lowercase() }).collect()
 }

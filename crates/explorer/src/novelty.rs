@@ -1,24 +1,22 @@
-//! The novelty of one game, by the index of positions.
+//! Finds the novelty of one game with the position index.
 
-use moveweave_openings::{
-    DatedNovelty, GameTime, MinuteRange, Order, OrderKey, PositionVisits, find_novelty,
-};
+use moveweave_openings::{DatedNovelty, GameTime, Order, OrderKey, PositionVisits, find_novelty};
 use moveweave_rules::{KeyedReplay, PositionKey};
 use moveweave_store::copies::are_copies;
 use moveweave_store::scores::Pairing;
 use moveweave_store::{GameId, StoredGame};
 
 use crate::Explorer;
-use crate::atlas::IndexedLines;
-use crate::query::Refusal;
+use crate::positions::{IndexedLines, PositionIndexes};
+use crate::query::ApiError;
 
 /// Returns the novelty that `growth` would find with the same input and reference. An undated game,
 /// which `growth` leaves out, comes after all others.
-pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>, Refusal> {
-    let workshop = &explorer.workshop;
+pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>, ApiError> {
+    let tasks = &explorer.tasks;
     let own = explorer.selection.game(game);
     let precedence = |game: StoredGame<'_>, if_undated| {
-        dating(game).precedence(Order::Year, explorer.seed).unwrap_or(if_undated)
+        game_time(game).precedence(Order::Year, explorer.config.seed).unwrap_or(if_undated)
     };
     let own_precedence = precedence(own, OrderKey::LAST);
 
@@ -26,19 +24,18 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
     let is_itself = |other: &StoredGame<'_>| {
         other.game_index() == own.game_index() && other.file_name() == own.file_name()
     };
-    let own_line = input.plays.selection.iter().position(|other| is_itself(&other)).unwrap_or(0);
-    let reference = explorer.reference.as_ref().map(|reference| &reference.games);
-    let mut sources = vec![(input, input.index(workshop)?, false)];
-    if let Some(reference) = reference {
-        sources.push((reference, reference.index(workshop)?, true));
+    let own_line = input.lines.selection.iter().position(|other| is_itself(&other)).unwrap_or(0);
+    let mut sources = vec![(input, input.index(tasks)?, false)];
+    if let Some(PositionIndexes { games, .. }) = &explorer.reference {
+        sources.push((games, games.index(tasks)?, true));
     }
 
     // One earlier game settles a position, so the others are not counted.
     let visitors = |key: PositionKey| {
         let mut first_minute = u32::MAX;
-        for &(IndexedLines { plays, .. }, index, is_reference) in &sources {
+        for &(IndexedLines { lines, .. }, index, is_reference) in &sources {
             for line in index.arrivals(key).map(|arrival| arrival.place.line) {
-                let other = plays.selection.game(plays.game(line));
+                let other = lines.selection.game(lines.game(line));
                 if is_itself(&other) || are_copies(&other, &own) {
                     continue;
                 }
@@ -52,19 +49,15 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
                 if is_earlier {
                     return PositionVisits { earlier: 1, ..PositionVisits::NONE };
                 }
-                first_minute = first_minute.min(minutes(other).first);
+                first_minute = first_minute.min(game_time(other).minutes().first);
             }
         }
         PositionVisits { first_minute, ..PositionVisits::NONE }
     };
-    let positions = KeyedReplay::new(own.play(), true).take(explorer.novelty_depth + 1);
-    Ok(find_novelty(0, positions.map(|position| visitors(position.key)), minutes(own)))
+    let positions = KeyedReplay::new(own.play(), true).take(explorer.config.novelty_depth + 1);
+    Ok(find_novelty(0, positions.map(|position| visitors(position.key)), game_time(own).minutes()))
 }
 
-fn dating(game: StoredGame<'_>) -> GameTime {
+fn game_time(game: StoredGame<'_>) -> GameTime {
     GameTime::new(&game.facts(), Pairing::of(&game).lot)
-}
-
-fn minutes(game: StoredGame<'_>) -> MinuteRange {
-    dating(game).minutes()
 }

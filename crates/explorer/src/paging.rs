@@ -1,22 +1,22 @@
-//! The games that were found, a page at a time.
+//! Sorts a list of games and picks one page of it.
 
 use moveweave_rules::{GameHeaders, named_enum};
 
 use crate::continuations::ratings;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
 const GAMES_A_PAGE: usize = 20;
 
 named_enum! {
-    enum Sort {
+    enum GameOrder {
         Newest = "newest",
         Oldest = "oldest",
         Strongest = "strongest",
     }
 }
 
-impl Sort {
-    /// Games that lack what is sorted by come last.
+impl GameOrder {
+    /// Returns a game's sort key. Games that lack the date or rating to sort by come last.
     #[inline]
     fn key(self, facts: &GameHeaders) -> i64 {
         let moment = facts.date.map(|_| facts.moment().number());
@@ -33,26 +33,22 @@ impl Sort {
     }
 }
 
-/// Which page of a list of games is wanted.
+/// The order of a list of games, and the offset of the requested page.
 pub struct Paging {
-    sort: Sort,
+    sort: GameOrder,
     offset: usize,
 }
 
 impl Paging {
     pub const PARAMETERS: [&str; 2] = ["sort", "offset"];
 
-    pub fn read(query: &Query) -> Result<Self, Refusal> {
-        let sort = query.get("sort")?.unwrap_or(Sort::Newest);
+    pub fn read(query: &QueryParams) -> Result<Self, ApiError> {
+        let sort = query.get("sort")?.unwrap_or(GameOrder::Newest);
         Ok(Self { sort, offset: query.get("offset")?.unwrap_or(0) })
     }
 
-    /// Hits that sort alike are in their own order.
-    pub fn page<'a, Hit: Copy>(
-        &self,
-        hits: &[Hit],
-        facts: impl Fn(Hit) -> GameHeaders,
-    ) -> Vec<Hit> {
+    /// Returns the hits on the requested page. Hits with equal keys keep their order.
+    pub fn page<T: Copy>(&self, hits: &[T], facts: impl Fn(T) -> GameHeaders) -> Vec<T> {
         let Self { sort, offset } = *self;
         if offset >= hits.len() {
             return Vec::new();
@@ -70,6 +66,6 @@ impl Paging {
 
         let page = &mut keyed[offset..];
         page.sort_unstable();
-        page.iter().map(|&(_, place)| hits[place]).collect()
+        page.iter().map(|&(_, index)| hits[index]).collect()
     }
 }

@@ -1,23 +1,27 @@
-//! A request's parameters, and the ways in which it can be refused.
+//! The parameters of a request, and the error with which a request is refused.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
 use axum::http::StatusCode;
 use moveweave_report::words::shortened;
+use serde::Serialize;
 
-/// A message may quote the request, which can be long.
+/// Messages are cut to this length, because they may quote a long request.
 const LONGEST_MESSAGE: usize = 400;
 
-#[derive(Clone)]
-pub struct Refusal {
+#[derive(Clone, Serialize)]
+pub struct ApiError {
+    #[serde(skip)]
     pub status: StatusCode,
-    pub message: String,
-    /// The one that is at fault, if one is.
-    pub parameter: Option<String>,
+    #[serde(rename = "error")]
+    message: String,
+    /// The name of the parameter that is at fault, if one is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameter: Option<String>,
 }
 
-impl Refusal {
+impl ApiError {
     pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
         Self { status, message: shortened(message.as_ref(), LONGEST_MESSAGE), parameter: None }
     }
@@ -35,29 +39,24 @@ impl Refusal {
     }
 }
 
-pub struct Query {
-    /// As it was sent.
+pub struct QueryParams {
+    /// The query string as it was sent.
     pub whole: String,
-    parameters: Vec<Parameter>,
+    /// The name and value of each parameter.
+    parameters: Vec<(String, String)>,
 }
 
-struct Parameter {
-    name: String,
-    value: String,
-}
-
-impl Query {
+impl QueryParams {
     pub fn parse(text: &str) -> Self {
-        let pairs = form_urlencoded::parse(text.as_bytes()).into_owned();
-        let parameters = pairs.map(|(name, value)| Parameter { name, value }).collect();
+        let parameters = form_urlencoded::parse(text.as_bytes()).into_owned().collect();
         Self { whole: text.into(), parameters }
     }
 
-    /// Refuses all other parameters, as a misspelt filter must not be taken for no filter.
-    pub fn allow(&self, names: &[&str]) -> Result<(), Refusal> {
-        for Parameter { name, .. } in &self.parameters {
+    /// Refuses any parameter not in `names`, so that a misspelt filter is not taken for no filter.
+    pub fn allow(&self, names: &[&str]) -> Result<(), ApiError> {
+        for (name, _) in &self.parameters {
             if !names.contains(&name.as_str()) {
-                return Err(Refusal::bad(format!(
+                return Err(ApiError::bad(format!(
                     "'{name}' is not a parameter of this route, which takes: {}",
                     names.join(", ")
                 )));
@@ -66,21 +65,20 @@ impl Query {
         Ok(())
     }
 
-    /// An empty value counts as none.
+    /// Returns the trimmed value of a parameter. An empty value counts as missing.
     pub fn text(&self, name: &str) -> Option<&str> {
-        let parameter = self.parameters.iter().find(|parameter| parameter.name == name)?;
-        let value = parameter.value.trim();
-        (!value.is_empty()).then_some(value)
+        let (_, value) = self.parameters.iter().find(|(key, _)| key == name)?;
+        Some(value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// Every value of a parameter that may be repeated.
+    /// Returns every value of a parameter that may be repeated.
     pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
-        let named = self.parameters.iter().filter(move |parameter| parameter.name == name);
-        named.map(|parameter| parameter.value.trim()).filter(|value| !value.is_empty())
+        let named = self.parameters.iter().filter(move |(key, _)| key == name);
+        named.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
     }
 
-    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Refusal> {
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, ApiError> {
         let Some(text) = self.text(name) else { return Ok(None) };
-        text.parse().map(Some).map_err(|problem| Refusal::bad_parameter(name, problem))
+        text.parse().map(Some).map_err(|problem| ApiError::bad_parameter(name, problem))
     }
 }

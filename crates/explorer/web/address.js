@@ -1,9 +1,12 @@
-// The address holds all state, so that any of it survives a reload and the back button.
+// The URL's hash (the address) holds all state, so that it survives a reload and the back button.
 
-/** `null` takes a parameter away. @typedef {Record<string, string | number | string[] | null | undefined>} Changes */
+/**
+ * New values by parameter; `null` removes one.
+ * @typedef {Record<string, string | number | string[] | null | undefined>} UrlChanges
+ */
 
 export const FILTERS = ["player", "color", "level", "date", "speed", "result", "where"];
-/** These go along from view to view. */
+/** The parameters that are kept from view to view. */
 const SHARED = [...FILTERS, "flip"];
 
 /** @param {string} [hash] */
@@ -12,8 +15,8 @@ export function parse(hash = location.hash) {
   return { view: path || "openings", parameters: new URLSearchParams(query.join("?")) };
 }
 
-/** @param {URLSearchParams} parameters @param {Changes} changes */
-export function applied(parameters, changes) {
+/** @param {URLSearchParams} parameters @param {UrlChanges} changes */
+export function withChanges(parameters, changes) {
   const result = new URLSearchParams(parameters);
   for (const [name, value] of Object.entries(changes)) {
     result.delete(name);
@@ -22,7 +25,7 @@ export function applied(parameters, changes) {
   return result;
 }
 
-/** Only the named ones. @param {URLSearchParams} parameters @param {string[]} names */
+/** Returns only the named parameters. @param {URLSearchParams} parameters @param {string[]} names */
 export function picked(parameters, names) {
   return new URLSearchParams([...parameters].filter(([name]) => names.includes(name)));
 }
@@ -32,22 +35,22 @@ function written(view, parameters) {
   return `#/${view}?${parameters}`.replaceAll("%2C", ",").replaceAll("%2F", "/");
 }
 
-/** Another view, under the present filters. @param {string} view @param {Changes} [own] */
+/** Returns the address of a view under the current filters. @param {string} view @param {UrlChanges} [own] */
 export function address(view, own = {}) {
-  return written(view, applied(picked(parse().parameters, SHARED), own));
+  return written(view, withChanges(picked(parse().parameters, SHARED), own));
 }
 
-/** The present view, back at its first page of games. @param {Changes} changes */
+/** Returns the current address with changes, at the first page of games. @param {UrlChanges} changes */
 export function changed(changes) {
   const { view, parameters } = parse();
-  return written(view, applied(parameters, { offset: null, ...changes }));
+  return written(view, withChanges(parameters, { offset: null, ...changes }));
 }
 
-/** An address that was made earlier, under the filters as they are now. @param {string} hash */
+/** Returns an earlier address with the current filters in place of its own. @param {string} hash */
 export function refiltered(hash) {
   const { view, parameters } = parse(hash);
   const now = parse().parameters;
-  return written(view, applied(parameters, Object.fromEntries(SHARED.map((name) => [name, now.getAll(name)]))));
+  return written(view, withChanges(parameters, Object.fromEntries(SHARED.map((name) => [name, now.getAll(name)]))));
 }
 
 /** @param {string} target */
@@ -55,17 +58,17 @@ export function go(target) {
   location.hash = target;
 }
 
-/** The same without a step in the history. @param {string} target */
-export function amend(target) {
+/** Goes to an address without adding to the history. @param {string} target */
+export function redirect(target) {
   location.replace(target);
 }
 
-/** The items of a parameter such as `e4,c5`. @param {string} name */
+/** Returns the items of a parameter such as `e4,c5`. @param {string} name */
 export function listed(name) {
   return (parse().parameters.get(name) ?? "").split(",").filter(Boolean);
 }
 
-/** The inverse. An empty list leaves the address. @param {string[]} items */
+/** Joins items into a parameter's value, or into `null` if there are none. @param {string[]} items */
 export function joined(items) {
   return items.join(",") || null;
 }

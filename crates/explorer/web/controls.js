@@ -1,8 +1,8 @@
-// Buttons, fields and tables. The page keeps an old element in place of its new copy, so a handler asks its event.
+// Buttons, fields and tables. A redraw keeps old elements, so a handler must take its element from the event.
 
 import { block, element } from "./dom.js";
 
-/** @typedef {import("./dom.js").Child} Child */
+/** @import { Child } from "./dom.js" */
 
 /** @param {Event} event */
 export function valueOf(event) {
@@ -10,7 +10,7 @@ export function valueOf(event) {
 }
 
 /**
- * Without an action it stays in reach of the keyboard, and does nothing.
+ * Makes a button. One without an action does nothing, but can still be reached by keyboard.
  * @param {string} label
  * @param {(() => void) | false} action
  */
@@ -20,7 +20,7 @@ export function button(label, action) {
 }
 
 /**
- * One of several, of which one is chosen.
+ * Makes one of several buttons of which exactly one is chosen.
  * @param {string} label
  * @param {boolean} isChosen
  * @param {() => void} onclick
@@ -69,12 +69,12 @@ async function offer(input, suggest) {
 /**
  * @param {string} label
  * @param {string | null} value
- * @param {Record<string, string> | string[][]} options Each value's text.
+ * @param {Record<string, string> | string[][]} options The text for each value.
  * @param {(value: string) => void} commit
  */
 export function choice(label, value, options, commit) {
   const pairs = Array.isArray(options) ? options : Object.entries(options);
-  // An address may have a value that is not on offer, and that must not pass for another.
+  // An address may have a value that is not among the options, and the menu must not show another in its place.
   const all = value && !pairs.some(([each]) => each === value) ? [...pairs, [value, value]] : pairs;
   const items = all.map(([each, text]) => element("option", { value: each, selected: each === (value ?? "") }, text));
   const onchange = (/** @type {Event} */ event) => commit(valueOf(event));
@@ -89,7 +89,7 @@ export function controls(...children) {
 /** @template Row @typedef {{head: string, cell: (row: Row, place: number) => Child, title?: string}} Column */
 
 /**
- * A column whose cells are all empty is left out.
+ * Makes a table, leaving out any column whose cells are all empty.
  * @template Row
  * @param {string} name
  * @param {Row[]} rows
@@ -112,7 +112,7 @@ export function table(name, rows, columns) {
 }
 
 /**
- * A board with its controls and filters, beside what was found. On a phone the parts interleave.
+ * Lays out a board with its controls and filters beside the results. On a phone the parts interleave.
  * @param {{stage: Child[], filters?: Child, found: Child[], games?: Child}} parts
  */
 export function layout({ stage, filters, found, games }) {

@@ -1,4 +1,4 @@
-// Making elements, and bringing the page up to date. Text from game files only ever becomes text nodes.
+// Makes elements and updates the page. Text from game files only ever becomes text nodes.
 
 /** @typedef {Node | string | number | null | undefined | false} Child */
 
@@ -39,18 +39,18 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-/** A `div` of a class. @param {string} className @param {...Child} children */
+/** Makes a `div` with a class. @param {string} className @param {...Child} children */
 export function block(className, ...children) {
   return element("div", { className }, ...children);
 }
 
-/** A paragraph in small grey type. @param {...Child} children */
+/** Makes a paragraph in small grey type. @param {...Child} children */
 export function remark(...children) {
   return element("p", { className: "soft" }, ...children);
 }
 
 /**
- * An element of a drawing.
+ * Makes an SVG element.
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {...Child} children
@@ -62,13 +62,13 @@ export function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** A drawing made by the server. @param {string} markup */
+/** Parses SVG that the server has drawn. @param {string} markup */
 export function drawing(markup) {
   return document.importNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement, true);
 }
 
 /**
- * Gives an element these children. What is already there stays, and with it the focus, the scrolling and any typing.
+ * Replaces an element's children. Matching old elements are kept, and with them the focus, scrolling and typing.
  * @param {Element} parent @param {Child[]} children
  */
 export function update(parent, children) {
@@ -99,7 +99,7 @@ function updateAttributes(old, fresh) {
     if (name !== "style" && old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   if (old instanceof HTMLElement && fresh instanceof HTMLElement) {
-    // The page's policy forbids the attribute.
+    // The content security policy forbids setting the `style` attribute.
     if (fresh.style.cssText) old.style.cssText = fresh.style.cssText;
     Object.assign(old, Object.fromEntries(HANDLERS.map((handler) => [handler, fresh[handler]])));
   }

@@ -5,7 +5,7 @@ import { ask } from "./api.js";
 import { button, choice, controls, field } from "./controls.js";
 import { element, remark } from "./dom.js";
 
-/** @typedef {import("./api.js").Visit} Visit */
+/** @import { PageVisit } from "./api.js" */
 
 /** The list of names that each key of a condition takes. @type {Record<string, string>} */
 const NAMED = { player: "player", black: "player", white: "player", event: "event", opening_name: "opening_name" };
@@ -15,8 +15,8 @@ const KEYS = {
 };
 
 /**
- * As the routes take them. Until the address names a player, or none, it is the command's.
- * @param {Pick<Visit, "info" | "parameters">} visit
+ * Returns the filters to send to the server. The player defaults to the one given on the command line.
+ * @param {Pick<PageVisit, "info" | "parameters">} visit
  */
 export function filterParameters({ info, parameters }) {
   const filters = picked(parameters, FILTERS);
@@ -29,7 +29,7 @@ async function names(key, text) {
   return (await ask("names", { key, text })).names;
 }
 
-/** Completes the key of a condition, and then its name. @param {string[]} keys @param {string} typed */
+/** Suggests the keys of a condition, and then the names for that key. @param {string[]} keys @param {string} typed */
 export async function conditions(keys, typed) {
   const [, start, key, text] = /^((\w+)!?=)(.*)/.exec(typed) ?? [];
   if (!key) return keys;
@@ -41,14 +41,14 @@ function setting(name) {
   return (/** @type {string} */ value) => go(changed({ [name]: value || null }));
 }
 
-/** A colour, a win and a loss go with their player. @param {string} player */
+/** Sets the player. Without one, the filters for a colour, a win or a loss are dropped. @param {string} player */
 function setPlayer(player) {
   const result = parse().parameters.get("result");
   const lapsed = player ? {} : { color: null, result: result === "win" || result === "loss" ? null : result };
   go(changed({ player, ...lapsed }));
 }
 
-/** One for each condition, and one to add another. @param {Visit} visit */
+/** Makes a field for each condition, and an empty one to add another. @param {PageVisit} visit */
 function conditionFields({ info, parameters, ignored }) {
   const written = parameters.getAll("where");
   return [...written, ""].map((condition, place) => {
@@ -66,7 +66,7 @@ function conditionFields({ info, parameters, ignored }) {
   });
 }
 
-/** @param {Visit} visit @param {...import("./dom.js").Child} more Those of one view. */
+/** @param {PageVisit} visit @param {...import("./dom.js").Child} more The controls that only one view has. */
 export function filterPanel(visit, ...more) {
   const { info, ignored } = visit;
   const filters = filterParameters(visit);
@@ -103,14 +103,14 @@ export function filterPanel(visit, ...more) {
   );
 }
 
-/** Says beside the figures which filters they are under. @param {URLSearchParams} asked */
+/** Makes a remark that lists the filters in force. @param {URLSearchParams} asked */
 export function filterRemark(asked) {
   const inForce = [...picked(asked, FILTERS)].filter(([, value]) => value);
   const texts = inForce.map(([name, value]) => (name === "where" ? value : `${name} ${value}`));
   return remark(texts.length > 0 && `Only: ${texts.join(" · ")}`);
 }
 
-/** For a view of the network, which is that of all games. @param {Visit} visit */
+/** Makes a remark that filters do not apply, for the views of the network. @param {PageVisit} visit */
 export function unfilteredRemark(visit) {
   return (
     [...filterParameters(visit).values()].some(Boolean) && remark("This view is of all games: filters do not apply.")

@@ -1,12 +1,11 @@
-// Lists of games, each of which opens at its place.
+// Lists of games, each of which links to the move at which it was found.
 
-import { FILTERS, address, applied, changed, go, parse } from "./address.js";
+import { FILTERS, address, withChanges, changed, go, parse } from "./address.js";
 import { button, choice, controls, table } from "./controls.js";
 import { element, remark } from "./dom.js";
 import { filterParameters } from "./filters.js";
 
-/** @typedef {import("./api.js").Info} Info */
-/** @typedef {import("./api.js").Place} Place */
+/** @import { GameAtMove, GameSummary, InfoReply, OpeningName } from "./api.js" */
 
 export const PAGING = ["sort", "offset"];
 const GAMES_A_PAGE = 20;
@@ -16,7 +15,7 @@ const RESULTS = {
   go: { white: "W+", black: "B+", draw: "Jigo" },
 };
 
-/** The side that usually opens comes first. @param {Info} info @param {import("./api.js").Headers} game */
+/** Names both players, first the side that usually opens. @param {InfoReply} info @param {GameSummary} game */
 export function players(info, game) {
   const names = { black: [game.black, game.black_level], white: [game.white, game.white_level] };
   const [first, second] = Object.entries(names).map(([color, [name, level]]) =>
@@ -25,22 +24,22 @@ export function players(info, game) {
   return info.game === "chess" ? [second, " – ", first] : [first, " – ", second];
 }
 
-/** @param {import("./api.js").OpeningName | null} opening */
+/** @param {OpeningName | null} opening */
 export function openingName(opening) {
   return opening && `${opening.eco} ${opening.name}`;
 }
 
-/** Chess players count a move of each side as one. @param {Info} info @param {number} ply */
+/** Chess players count a move of each side as one. @param {InfoReply} info @param {number} ply */
 export function moveNumber(info, ply) {
   return info.game === "chess" ? Math.ceil(ply / 2) : ply;
 }
 
-/** @param {Place} place @param {...import("./dom.js").Child} text */
+/** @param {GameAtMove} place @param {...import("./dom.js").Child} text */
 export function gameLink({ game, move, turn }, ...text) {
   return element("a", { href: address("game", { id: game.id, move, turn: turn || null }) }, ...text);
 }
 
-/** @param {Info} info @param {Place[]} places */
+/** @param {InfoReply} info @param {GameAtMove[]} places */
 export function gameTable(info, places) {
   return table("Games", places, [
     { head: "Players", cell: (place) => gameLink(place, ...players(info, place.game)) },
@@ -52,22 +51,22 @@ export function gameTable(info, places) {
 }
 
 /**
- * One page of them, and all to download.
- * @param {Info} info
+ * Shows one page of the games that were found, with a link to download them all.
+ * @param {InfoReply} info
  * @param {string} route
  * @param {URLSearchParams} asked
- * @param {{games: number, page: Place[]}} found
+ * @param {{games: number, page: GameAtMove[]}} found
  */
 export function gameList(info, route, asked, { games, page }) {
   if (games === 0) return null;
   const offset = Number(asked.get("offset"));
   const turnTo = (/** @type {number} */ first) => () => go(changed({ offset: Math.max(first, 0) || null }));
   const drawnAt = location.hash;
-  /** The click may just have sent a filter. @param {MouseEvent} event */
+  /** Updates the download link, as its click may have just submitted a filter. @param {MouseEvent} event */
   const refilter = (event) => {
     if (location.hash === drawnAt) return;
     const filters = filterParameters({ info, parameters: parse().parameters });
-    const now = applied(asked, Object.fromEntries(FILTERS.map((name) => [name, filters.getAll(name)])));
+    const now = withChanges(asked, Object.fromEntries(FILTERS.map((name) => [name, filters.getAll(name)])));
     /** @type {HTMLAnchorElement} */ (event.currentTarget).search = String(now);
   };
   const format = info.game === "go" ? "SGF" : "PGN";

@@ -10,10 +10,10 @@ import { patterns } from "./views/patterns.js";
 import { search } from "./views/search.js";
 import { spectrum } from "./views/spectrum.js";
 
-/** Milliseconds between two questions about the server's progress. */
+/** The milliseconds between two requests for the server's progress. */
 const POLLING = 400;
 
-/** @type {import("./api.js").Info} */
+/** @type {import("./api.js").InfoReply} */
 const info = await ask("info");
 const VIEWS = [
   { name: "openings", title: "Openings", show: openings, suits: true },
@@ -24,14 +24,14 @@ const VIEWS = [
   { name: "spectrum", title: "Spectrum", show: spectrum, suits: info.pattern !== null },
 ];
 
-/** How far down each address was left, for the way back from a game. @type {Map<string, number>} */
+/** The scroll position at which each address was left for a game. @type {Map<string, number>} */
 const scrolled = new Map();
 let visits = 0;
 let shownName = "";
 /** @type {Record<string, () => void>} */
 let keys = {};
 /**
- * What is to be drawn when the mouse button is let go, so that no link moves from under a click.
+ * The redraws that wait for the mouse button's release, so that no link moves from under a click.
  * @type {(() => void)[] | null}
  */
 let heldBack = null;
@@ -47,7 +47,7 @@ function whenReleased(draw) {
   else draw();
 }
 
-/** Each link leads back to where its view was left. @param {string} current */
+/** Shows a link to each view, at the address where it was left. @param {string} current */
 function showNavigation(current) {
   const links = VIEWS.filter(({ suits }) => suits).map(({ name, title }) => {
     const href = refiltered(sessionStorage.getItem(name) ?? address(name));
@@ -84,7 +84,7 @@ async function show() {
   const isOver = () => number !== visits;
   const ifCurrent = (/** @type {() => void} */ draw) => whenReleased(() => isOver() || draw());
 
-  /** @type {import("./api.js").Visit} */
+  /** @type {import("./api.js").PageVisit} */
   const visit = {
     info,
     parameters,
@@ -119,13 +119,13 @@ async function show() {
   });
 }
 
-/** Not every press takes the focus from a field, but each must send what was typed there. @param {MouseEvent} event */
+/** Submits the focused field, as not every click takes the focus from it. @param {MouseEvent} event */
 function sendTyping(event) {
   const typing = document.activeElement;
   if (typing instanceof HTMLInputElement && event.target !== typing) typing.blur();
 }
 
-/** A link may be older than the filter that its own click has just sent. @param {MouseEvent} event */
+/** Follows a link under the current filters, which its own click may have just changed. @param {MouseEvent} event */
 function followLink(event) {
   const target = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
   if (!target || !target.startsWith("#/") || event.defaultPrevented) return;
@@ -145,7 +145,7 @@ function followKey(event) {
 }
 
 function release() {
-  // The click comes right after the button is let go.
+  // The redraws wait for the click event, which comes right after the release.
   setTimeout(() => {
     const waiting = heldBack ?? [];
     heldBack = null;
@@ -161,7 +161,7 @@ addEventListener("keydown", followKey);
 addEventListener("click", sendTyping, true);
 addEventListener("click", followLink);
 addEventListener("pointerdown", (event) => {
-  // An open menu swallows the release.
+  // Only links and buttons hold back redraws, as an open menu would swallow the release.
   const isOnControl = event.target instanceof Element && event.target.closest("a, button") !== null;
   if (isOnControl && event.button === 0) heldBack ??= [];
 });

@@ -2,16 +2,18 @@
 
 import { block, element } from "./dom.js";
 
-/** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} Results */
-/** @typedef {{wins: number, draws: number, losses: number}} Record */
+/** @typedef {{games: number, black_wins: number, white_wins: number, draws: number}} ResultCounts */
+/** @typedef {{wins: number, draws: number, losses: number}} WinDrawLoss */
+/**
+ * @typedef {{games: number, score: number, expected: number, value: number, low: number | null, high: number | null}}
+ *   Gain
+ */
 
-/** @typedef {{games: number, score: number, expected: number, value: number, low: number | null, high: number | null}} Gain */
-
-/** The gain of fewer games would only repeat their results. */
+/** The fewest rated games for which a gain is shown. The gain of fewer would only repeat their results. */
 const FEWEST_RATED = 5;
 
 export const GAIN_TITLE = "The mover's score less what ratings and colour predict, with its 95% interval";
-/** A narrower part of a bar has no room for its figure. */
+/** The smallest share of a bar that has room for its label. */
 const LEAST_LABELLED = 0.22;
 
 /** @param {number} share */
@@ -25,7 +27,7 @@ export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** Points a finished game; NaN without one. @param {Record} record */
+/** Returns the points per finished game, or NaN if there is none. @param {WinDrawLoss} record */
 export function score({ wins, draws, losses }) {
   return (wins + draws / 2) / (wins + draws + losses);
 }
@@ -36,7 +38,7 @@ function signed(share) {
   return `${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(1)}`;
 }
 
-/** A gain above its interval. It is bold only if it is beyond chance. @param {Gain | null} gain */
+/** Shows a gain above its interval, in bold only if it is beyond chance. @param {Gain | null} gain */
 export function gainFigure(gain) {
   if (!gain || gain.games < FEWEST_RATED) return null;
   const { games, value, low, high } = gain;
@@ -51,7 +53,7 @@ export function gainFigure(gain) {
   );
 }
 
-/** @param {[string, number][]} parts Each one's class and games. @param {string} title */
+/** @param {[string, number][]} parts The CSS class and the number of games of each part. @param {string} title */
 function bar(parts, title) {
   const total = parts.reduce((sum, [, games]) => sum + games, 0);
   const spans = parts.map(([className, games]) => {
@@ -62,18 +64,18 @@ function bar(parts, title) {
   return total > 0 && element("div", { className: "results", role: "img", ariaLabel: title, title }, ...spans);
 }
 
-/** @param {Results} results */
+/** @param {ResultCounts} results */
 export function resultBar({ white_wins, draws, black_wins }) {
   const parts = Object.entries({ white: white_wins, draw: draws, black: black_wins });
   return bar(parts, `White ${white_wins}, draws ${draws}, Black ${black_wins}`);
 }
 
-/** The same for one player, whatever their colour. @param {Record} record */
+/** Draws the wins, draws and losses of one player, whatever their colour. @param {WinDrawLoss} record */
 export function recordBar({ wins, draws, losses }) {
   return bar(Object.entries({ won: wins, draw: draws, lost: losses }), `Won ${wins}, drawn ${draws}, lost ${losses}`);
 }
 
-/** A bar for each period, the highest filling the height. @param {{name: string, share: number}[]} periods */
+/** Draws a bar for each period, scaled to the highest. @param {{name: string, share: number}[]} periods */
 export function trend(periods) {
   const highest = Math.max(...periods.map(({ share }) => share), Number.MIN_VALUE);
   const bars = periods.map(({ name, share }) => {

@@ -1,7 +1,7 @@
 """Move networks and opening trees from databases of Go and chess games.
 
-`open` reads games once. Each command is a method of the `Database` that it gives, with the command
-line's options and defaults, and gives a `Result`:
+`open` reads games once and returns a `Database`. Each command is a method of that database, has the
+command line's options and defaults, and returns a `Result`:
 
 >>> import moveweave
 >>> games = moveweave.open("samples/gnugo.tar.gz")
@@ -37,7 +37,7 @@ from ._results import Communities, Network, Result, Spectrum
 
 __version__ = _native.VERSION
 
-# Without `open`, so that `from moveweave import *` leaves Python's own in place.
+# `open` is left out, so that `from moveweave import *` does not hide Python's own.
 __all__ = [
     "Communities",
     "Community",

@@ -1,4 +1,4 @@
-"""One command's files, cut into shares, and the pieces of task graph that all commands use."""
+"""Splits one command's files into shares (runs of files), and builds its Dask task graph."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,29 +25,28 @@ SHARES_A_THREAD = 2
 # Small parts of a tree are sorted faster, but Dask's own work grows with their number squared.
 SMALL_PART_BYTES = 32 << 20
 MOST_SMALL_PARTS = 16
-# Every share sends a message to every shard, so shards are kept few. Each holds the moves of
-# as many games as this many shares do.
+# Every share sends a message to every shard of the search for duplicates, so shards are kept few.
+# Each shard holds the moves of as many games as this many shares do.
 SHARES_A_SHARD = 4
 MERGED_AT_ONCE = 4
 RETRIES = 2
-# A task that reads no files needs only as many as a message names.
+# A task that reads no files is sent only as many paths as an error message would name.
 INPUTS_NAMED = 4
 
 
-def step(options: dict[str, Any], name: str, *arguments: Any) -> Any:
-    steps = _native.Steps(Request(options).native())
-    return getattr(steps, name)(*arguments)
+def run_step(options: dict[str, Any], name: str, *arguments: Any) -> Any:
+    return getattr(_native.ClusterSteps(Request(options).native()), name)(*arguments)
 
 
 def absolute(path: str) -> str:
-    """As `os.path.abspath`, which alone would take `link/..` for the folder that holds the link."""
+    """Returns an absolute path. `abspath` alone would get `link/..` wrong for a symbolic link."""
     spelled = os.path.abspath(path)
     real = os.path.realpath(path)
     return spelled if os.path.realpath(spelled) == real else real
 
 
-def cut(files: Sequence[str], shares: int) -> list[list[str]]:
-    """Runs of consecutive files, at most `shares` of them, of about equal size."""
+def split_files(files: Sequence[str], shares: int) -> list[list[str]]:
+    """Splits the files into at most `shares` consecutive runs of about equal size."""
     sizes = [os.path.getsize(file) + 1 for file in files]
     total = sum(sizes)
 
@@ -62,7 +61,7 @@ def cut(files: Sequence[str], shares: int) -> list[list[str]]:
 
 
 def transposed(rows: Sequence[Any], width: int) -> list[list[Delayed]]:
-    """For each place in the lists that `rows` give, the item from each of them."""
+    """Returns the columns of `rows`, each of which will compute a list of `width` items."""
     return [[row[place] for row in rows] for place in range(width)]
 
 
@@ -87,14 +86,14 @@ def options_for_workers(
 
 
 @dataclass
-class Reading:
+class ReadTasks:
     """The tasks that read the shares."""
 
     tallies: list[Delayed]
     counts: list[Delayed]
-    """What the command has made of each share."""
+    """The command's partial result for each share."""
     repeats: list[Delayed]
-    """Numbers of repeats that the tallies do not know of."""
+    """The numbers of duplicates that `tallies` do not include."""
 
 
 class Job:
@@ -115,7 +114,7 @@ class Job:
 
         files = self.here("files")
         self.parts = parts or self._default_parts(command, files)
-        self.shares = cut(files, self.parts) or [self.options["inputs"]]
+        self.shares = split_files(files, self.parts) or [self.options["inputs"]]
         self.shards = 1 + len(self.shares) // SHARES_A_SHARD
         self.conditions = {
             name: [self.here("self_contained", condition) for condition in self.options[name]]
@@ -132,7 +131,7 @@ class Job:
         return int(max(by_threads, by_size, 2))
 
     def without_conditions(self) -> "Job":
-        """The same job on all games of its input."""
+        """Returns the same job on all games of its input."""
         whole = copy(self)
         whole.options = self.options | {"where": [], "strict": False}
         whole.conditions = {}
@@ -140,38 +139,38 @@ class Job:
 
     def here(self, name: str, *arguments: Any) -> Any:
         """Runs a step on the client."""
-        return step(self.options, name, *arguments)
+        return run_step(self.options, name, *arguments)
 
     def for_worker(self, name: str, files: Sequence[str] | None = None) -> Callable[..., Any]:
-        """A step as a function. Dask has counted its cores, so by default it takes one."""
+        """Returns a step as a function. It takes one thread by default, as Dask expects."""
         options = self.options | {
             **self.conditions,
             "inputs": self.options["inputs"][:INPUTS_NAMED] if files is None else files,
             "threads": self.options["threads"] or 1,
             "quiet": True,
         }
-        return partial(step, options, name)
+        return partial(run_step, options, name)
 
     def task(self, name: str, *arguments: Any, files: Sequence[str] | None = None) -> Delayed:
         call = delayed(self.for_worker(name, files), pure=False)
         task: Delayed = call(*arguments, dask_key_name=f"{name}-{uuid4().hex}")
         return task
 
-    def read(self, name: str, *common: Any) -> Reading:
-        """Runs a step on each share. To drop repeats, a first reading finds them."""
+    def read(self, name: str, *common: Any) -> ReadTasks:
+        """Runs a step on each share. If duplicates are dropped, a first pass finds them."""
         if self.options.get("keep_repeats"):
             return self.read_once(name, [(*common, []) for _ in self.shares])
 
         games = [self.task("survey", self.shards, files=files) for files in self.shares]
         arguments = [(*common, seen) for seen in transposed(self._repeats(games), len(self.shares))]
         tallies, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
-        return Reading(tallies, counts, repeats=[])
+        return ReadTasks(tallies, counts, repeats=[])
 
-    def read_once(self, name: str, arguments: Sequence[Sequence[Any]]) -> Reading:
-        """As `read`, where repeats are only counted. Each share has its own arguments."""
+    def read_once(self, name: str, arguments: Sequence[Sequence[Any]]) -> ReadTasks:
+        """Runs a step on each share with its own arguments, and only counts the duplicates."""
         tallies, counts, games = transposed(self._on_each_share(name, arguments, self.shards), 3)
         repeats = [self.task("count_repeats", shard) for shard in self._repeats(games)]
-        return Reading(tallies, counts, repeats)
+        return ReadTasks(tallies, counts, repeats)
 
     def _on_each_share(
         self, name: str, arguments: Sequence[Sequence[Any]], shards: int
@@ -197,7 +196,7 @@ class Job:
         finally:
             future.cancel()
 
-    def finish(self, kind: type[R], name: str, reading: Reading, *wanted: Any) -> R:
+    def finish(self, kind: type[R], name: str, reading: ReadTasks, *wanted: Any) -> R:
         """Runs all tasks, and then the last step on the client."""
         tallies, repeats, *arguments = self.compute(reading.tallies, reading.repeats, *wanted)
         result = kind(self.here(name, tallies, sum(repeats), *arguments))

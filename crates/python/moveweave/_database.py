@@ -1,4 +1,4 @@
-"""Games that are read once, and then asked any number of questions."""
+"""A database of games that are read once, and then queried any number of times."""
 
 import operator
 from collections.abc import Iterator, Mapping
@@ -14,21 +14,21 @@ from ._request import Request, Texts, checked_number, warn
 
 
 class Database(CommandMethods):
-    """Checked games in memory, from `open`. Every command that takes games is a method.
+    """Checked games in memory, as `open` returns them. Every command that takes games is a method.
 
-    Selecting, sampling, grouping and slicing give a database that shares these games. It keeps
-    repeats, which an analysis drops as it does from files.
+    Selecting, sampling, grouping and slicing return a database that shares these games. A database
+    keeps duplicates, which an analysis drops just as it does when it reads files.
     """
 
     _is_quiet = False
 
-    def _part(self, native: _native.Database) -> "Database":
+    def _subset(self, native: _native.Database) -> "Database":
         part = Database(native)
         part._is_quiet = self._is_quiet
         return part
 
     def where(self, *conditions: Texts) -> "Database":
-        """The games that meet every condition, such as `rank=7d..9d` or `opening=e4 c5`."""
+        """Returns the games that meet every condition, such as `rank=7d..9d` or `opening=e4 c5`."""
         texts = [text for condition in conditions for text in as_list(condition)]
         has_mapping = any(isinstance(condition, Mapping) for condition in conditions)
         if has_mapping or not all(isinstance(text, str) for text in texts):
@@ -38,29 +38,29 @@ class Database(CommandMethods):
         warned = self._native.warnings()
         news = [text for text in selected.warnings() if text not in warned]
         warn(news, {"quiet": self._is_quiet}, depth=1)
-        return self._part(selected)
+        return self._subset(selected)
 
     def sample(self, n: int, seed: int = 0) -> "Database":
-        """A random sample of `n` games at most, in their order.
+        """Returns a random sample of at most `n` games, in their original order.
 
-        As for the option `sample`, repeats are dropped first, unless `open` was told to keep them.
+        Duplicates are dropped first, unless `open` was told to keep them.
         """
-        return self._part(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
+        return self._subset(self._native.sample(_unsigned("n", n), _unsigned("seed", seed)))
 
     def half_of_players(self, seed: int = 0) -> "Database":
-        """The games of a random half of the players, after dropping repeats.
+        """Returns the games of a random half of the players, after dropping duplicates.
 
-        Each game belongs to its busier player. The standard deviation of a figure over the halves
-        of several seeds is its error over players.
+        Each game belongs to the player who has more games. The standard deviation of a figure over
+        the halves of several seeds is its standard error over players.
         """
-        return self._part(self._native.half_of_players(_unsigned("seed", seed)))
+        return self._subset(self._native.half_of_players(_unsigned("seed", seed)))
 
     def group_by(self, key: str) -> dict[Any, "Database"]:
-        """The games under each value of `key`, in order. Those without a value are in no group.
+        """Groups the games by the value of `key`, in order. Games without a value are left out.
 
         The key is `year`, `month`, `player`, or a key of `where` that has one value a game.
         """
-        return {value: self._part(group) for value, group in self._native.group_by(key)}
+        return {value: self._subset(group) for value, group in self._native.group_by(key)}
 
     def __len__(self) -> int:
         return len(self._native)
@@ -72,7 +72,7 @@ class Database(CommandMethods):
     def __getitem__(self, index: SupportsIndex | slice) -> "Game | Database":
         indices = range(len(self))
         if isinstance(index, slice):
-            return self._part(self._native.pick(indices[index]))
+            return self._subset(self._native.pick(indices[index]))
 
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no game {index} in a database of {len(self):,}")

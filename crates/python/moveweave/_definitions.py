@@ -18,12 +18,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 @dataclass(frozen=True)
 class Option:
     name: str
-    """As a keyword argument: `for` is `for_`."""
+    """The name of the keyword argument, such as `for_` for the option `for`."""
     key: str
-    """As `summary.json` has it."""
+    """The name that `summary.json` uses."""
     help: str
     value: str
-    """What it takes, such as `int`, `path`, `input` or `node`."""
+    """The type of the option's value, such as `int`, `path`, `input` or `node`."""
     is_repeatable: bool
     default: object
 
@@ -47,13 +47,13 @@ OPTIONS = {each["name"]: _options(each) for each in json.loads(_native.describe_
 """Each command's options by name."""
 
 INHERITED = {"seed", "keep_repeats"}
-"""Left out unless given, so that those which a database was opened with can hold."""
+"""The options that get no default, so that the values a database was opened with can apply."""
 
 
 def command(name: str) -> Callable[[Function], Function]:
     """Decorates a function that ends in `**options: Unpack[SomeOptions]`.
 
-    It then refuses other keywords, gets the defaults of those not given, and shows each to `help`.
+    The function then refuses other keywords, gets the options' defaults, and lists them in `help`.
     """
 
     def decorate(function: Function) -> Function:

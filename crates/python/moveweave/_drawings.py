@@ -16,7 +16,7 @@ def side_by_side(cells: Iterable[str]) -> str:
 
 
 def with_width(board: str, pixels: int) -> str:
-    """A board's SVG has no size of its own, and would fill the page."""
+    """Gives a board's SVG a size, without which it would fill the page."""
     return board.replace("<svg ", f'<svg width="{pixels}" height="{pixels}" ', 1)
 
 
@@ -60,18 +60,18 @@ def _labelled(pattern: Pattern) -> str:
 
 @dataclass(frozen=True)
 class Community:
-    """A group of moves. It can be given to `personalize`."""
+    """A group of moves, which can be given as the option `personalize`."""
 
     number: int
     label: str
     catalogue: str
     nodes: tuple[int, ...] = field(repr=False)
     traits: dict[str, Any] = field(repr=False, hash=False)
-    """Its row of the table `communities`."""
+    """The community's row of the table `communities`."""
 
     @property
     def patterns(self) -> Patterns:
-        """Its members."""
+        """The patterns that are members of the community."""
         return Patterns(Pattern(node, self.catalogue) for node in self.nodes)
 
     def _repr_html_(self) -> str:

@@ -1,4 +1,4 @@
-"""What can go wrong. A message names the place, the cause and, where there is one, the remedy."""
+"""The exceptions. A message names the place, the cause and, where there is one, the remedy."""
 
 
 class Error(Exception):
@@ -10,7 +10,7 @@ class UsageError(Error, ValueError):
 
 
 class InputError(Error, ValueError):
-    """The input has no usable game, or with `strict` a bad one."""
+    """The input has no usable game, or it has a bad game and `strict` is set."""
 
 
 class FileError(Error, OSError):
@@ -26,9 +26,9 @@ class NumericalError(Error, ArithmeticError):
 
 
 class InputWarning(UserWarning):
-    """Games were skipped or left out, or a file is damaged. `quiet=True` silences it."""
+    """Games were skipped or left out, or a file is damaged. `quiet=True` silences the warning."""
 
 
-# Tracebacks then show the names that users import.
+# Tracebacks should show the names that users import.
 for _class in (Error, *Error.__subclasses__(), NotFoundError, InputWarning):
     _class.__module__ = "moveweave"

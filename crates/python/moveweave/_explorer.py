@@ -1,7 +1,6 @@
 """The explorer, which serves in the background."""
 
 from collections.abc import Iterable, Mapping
-from types import TracebackType
 from typing import Any, Self
 
 from . import _native
@@ -10,9 +9,9 @@ from ._request import Request, warn
 
 
 class Explorer:
-    """A running explorer. It serves until it is closed, or its `with` block or Python ends."""
+    """A running explorer, which serves until `close`, the end of its `with` block, or exit."""
 
-    def __init__(self, server: _native.Server) -> None:
+    def __init__(self, server: _native.ExplorerServer) -> None:
         self._server = server
         self.url = server.url
 
@@ -23,9 +22,7 @@ class Explorer:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self.close()
 
     def __repr__(self) -> str:
@@ -36,6 +33,6 @@ class Explorer:
 
 
 def serve(inputs: Iterable[Input], options: Mapping[str, Any]) -> Explorer:
-    server = _native.Server(Request.of("explore", inputs, options).native())
+    server = _native.ExplorerServer(Request.of("explore", inputs, options).native())
     warn(server.warnings, options, depth=3)
     return Explorer(server)

@@ -11,12 +11,12 @@ from . import _native
 from ._drawings import side_by_side
 from ._errors import UsageError
 
-# A plot then has about 300 dots an inch at the width of a page's text.
+# This scale gives a plot about 300 dots an inch at the width of a page's text.
 PNG_SCALE = 3
 
 
 class Figure:
-    """A plot, or a gallery of boards, as the report has it."""
+    """A plot or a gallery of boards, as it appears in the report."""
 
     def __init__(self, native: _native.Figure) -> None:
         self._native = native
@@ -24,16 +24,16 @@ class Figure:
 
     @property
     def svg(self) -> str:
-        """The drawing."""
+        """The drawing as SVG."""
         return self._native.svg()
 
     @property
     def table(self) -> pa.Table:
-        """What it draws."""
+        """The data that the figure draws."""
         return pa.table(self._native.table())
 
     def save(self, path: str | PathLike[str], force: bool = False) -> None:
-        """Writes the drawing as the suffix says: `.svg`, `.png` or `.pdf`. Without one it is SVG.
+        """Saves the drawing as `.svg`, `.png` or `.pdf`, by the path's suffix. The default is SVG.
 
         Only `force` replaces a file that has other content. PNG and PDF need
         `pip install 'moveweave[figures]'`.

@@ -20,26 +20,26 @@ class Position:
 
     @property
     def ply(self) -> int:
-        """How many moves have been played."""
+        """The number of moves that have been played."""
         return self._native.ply()
 
     @property
     def to_move(self) -> Color:
-        """Whose turn it is."""
+        """The side whose turn it is."""
         return self._native.to_move()
 
     @property
     def legal_moves(self) -> list[str]:
-        """What may be played here, written as in `Game.moves`."""
+        """The moves that may be played here, written as in `Game.moves`."""
         return self._native.legal_moves()
 
     @property
     def svg(self) -> str:
-        """The drawing."""
+        """The board as SVG."""
         return self._native.svg()
 
     def at(self, point: str) -> str | None:
-        """What stands on a point such as `Q16` or `e4`, if anything.
+        """Returns the stone or piece on a point such as `Q16` or `e4`, or `None` if it is empty.
 
         A black stone is `X` and a white one `O`. A piece is its letter, White's in capitals.
         """
@@ -57,11 +57,11 @@ class Position:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game:
-    """A game, with the fields that the command `games` lists. What is unknown is `None`."""
+    """A game, with the fields that the command `games` lists. An unknown field is `None`."""
 
     file: str
     game_index: int
-    """From 0 in its file."""
+    """The index of the game in its file, counted from 0."""
     game: Literal["go", "chess"]
     black: str | None
     white: str | None
@@ -70,7 +70,7 @@ class Game:
     black_elo: int | None
     white_elo: int | None
     date: str | None
-    """Such as `2003-04-05`, `2003-04` or `2003`."""
+    """The date as far as it is known, such as `2003-04-05`, `2003-04` or `2003`."""
     time: str | None
     event: str | None
     speed: str | None
@@ -83,23 +83,23 @@ class Game:
     setup_white: list[str]
     first_player: Color
     moves: list[str]
-    """In Go such as `Q16` and `pass`, and in chess UCI."""
+    """The moves, such as `Q16` and `pass` in Go, and in UCI notation in chess."""
     tags: dict[str, str]
-    """Every header as written."""
+    """Every header of the game as it was written."""
 
     def __init__(self, native: _native.Game) -> None:
         self._native: _native.Game
         vars(self).update(native.fields(), _native=native)
 
     def position(self, ply: int) -> Position:
-        """The position after `ply` moves: 0 is the start, and -1 the end."""
+        """Returns the position after `ply` moves: 0 is the start, and -1 the end."""
         plies = range(self._native.plies() + 1)
         if not -len(plies) <= ply < len(plies):
             raise IndexError(f"there is no ply {ply} in a game of {plies[-1]} moves")
         return Position(self._native.position(plies[ply]))
 
     def positions(self) -> list[Position]:
-        """The start, and the position after each move."""
+        """Returns the start position and the position after each move."""
         return [Position(position) for position in self._native.positions()]
 
     def __hash__(self) -> int:
@@ -119,6 +119,6 @@ class Game:
         return f'<figure style="width:{BOARD_WIDTH}px;margin:0">{board}{caption}</figure>'
 
     def _players(self) -> list[str]:
-        """In the order that each game has by custom."""
+        """Returns the players' names in the customary order, which in chess has White first."""
         names = [self.white, self.black] if self.game == "chess" else [self.black, self.white]
         return [name or "?" for name in names]

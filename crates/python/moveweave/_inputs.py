@@ -1,4 +1,4 @@
-"""What can be given where games are wanted."""
+"""The kinds of input that a command accepts as games."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from ._tables import Table, is_table, to_parquet
 
 
 class GamesInMemory:
-    """What a `Database` is as an input."""
+    """The base of `Database`, by which an input is recognised as one."""
 
     def __init__(self, native: _native.Database) -> None:
         if not isinstance(native, _native.Database):
@@ -40,7 +40,7 @@ Input: TypeAlias = Source | Iterable[Source] | Iterable[Sequence[str]]
 
 
 def chess_games(games: Iterable[str | Iterable[str]]) -> Moves:
-    """Chess games as input, each its moves in SAN or UCI. Equal games are not taken for repeats.
+    """Makes an input of chess games from moves in SAN or UCI. Equal games are not duplicates.
 
     >>> info(chess_games([["e4", "c5"], "e2e4 e7e5 g1f3"])).summary["input"]["moves"]
     5
@@ -49,7 +49,7 @@ def chess_games(games: Iterable[str | Iterable[str]]) -> Moves:
 
 
 def go_games(games: Iterable[str | Iterable[str]], size: int = 19) -> Moves:
-    """Go games from the empty board as input, each its moves, such as `Q16` and `pass`."""
+    """Makes an input of Go games from moves such as `Q16` and `pass`, played on an empty board."""
     if not 1 <= size <= 25:
         raise UsageError("a board has 1 to 25 lines")
     return Moves(_move_lists(games), size)
@@ -62,7 +62,7 @@ def _move_lists(games: Iterable[str | Iterable[str]]) -> list[list[str]]:
 
 
 def as_list(value: Any) -> list[Any]:
-    """Nothing, one thing or several, as a list."""
+    """Turns `None`, a single value or several values into a list."""
     if value is None:
         return []
     return list(value) if _is_several(value) else [value]
@@ -75,18 +75,18 @@ def _is_several(value: object) -> bool:
 
 
 @dataclass
-class Sources:
-    """Inputs as the library takes them."""
+class SplitInputs:
+    """The inputs of a call, split into paths and data in memory as the library takes them."""
 
     paths: list[str] = field(default_factory=list)
-    held: list[_native.Placed] = field(default_factory=list)
-    """Those in memory, each with its place among the paths."""
+    held: list[_native.InMemoryInput] = field(default_factory=list)
+    """The inputs in memory, each with its position among the paths."""
     warned: set[str] = field(default_factory=set)
-    """What `open` has said already of the databases among them."""
+    """The warnings that `open` has already given for the databases among the inputs."""
     table_name: str = "table"
 
     @classmethod
-    def of(cls, inputs: Iterable[Input], table_name: str = "table") -> "Sources":
+    def of(cls, inputs: Iterable[Input], table_name: str = "table") -> "SplitInputs":
         items = [item for each in inputs for item in as_list(each)]
         if items and all(map(_is_several, items)):
             items = [_plain_lists_as_chess(items)]
@@ -101,19 +101,19 @@ class Sources:
         if isinstance(item, str | os.PathLike):
             self.paths.append(os.fsdecode(item))
         elif isinstance(item, GamesInMemory):
-            self.held.append(_native.Placed.games(place, item._native))
+            self.held.append(_native.InMemoryInput.games(place, item._native))
             self.warned.update(item._native.warnings())
         elif isinstance(item, Moves):
             database = _native.Database.of_moves(item.games, item.size)
-            self.held.append(_native.Placed.games(place, database))
+            self.held.append(_native.InMemoryInput.games(place, database))
         elif isinstance(item, Network):
-            self.held.append(_native.Placed.network(place, item._native))
+            self.held.append(_native.InMemoryInput.network(place, item._native))
         elif isinstance(item, Result):
             self._add(_table_of_games(item))
         elif is_table(item):
             number = f" {len(self.held) + 1}" if self.held else ""
             name = f"<{self.table_name}{number}>"
-            self.held.append(_native.Placed.file(place, name, to_parquet(item)))
+            self.held.append(_native.InMemoryInput.file(place, name, to_parquet(item)))
         else:
             raise TypeError(
                 "the input must be paths, databases, tables of games, chess_games(), go_games(), "

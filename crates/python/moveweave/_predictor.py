@@ -1,4 +1,4 @@
-"""A move predictor, what it expects in a position, and the engine that plays by it."""
+"""The move predictor, its forecast for a position, and the Go engine that plays by it."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -19,15 +19,15 @@ BOARD_WIDTH = 400
 
 
 class Forecast:
-    """The chances of a position's legal moves. It draws itself in a notebook."""
+    """The probabilities of a position's legal moves. A forecast draws itself in a notebook."""
 
     moves: dict[str, float]
-    """Each move but the pass, written as in `Game.moves`, the likeliest first."""
+    """The probability of each move except the pass, as in `Game.moves`, the likeliest first."""
     probabilities: NDArray[np.float32]
-    """They add up to 1. Rows count from the top, as the board is drawn.
+    """The probabilities as an array that adds up to 1. Rows count from the top of the board.
 
-    In Go it is indexed by row and column. In chess it is indexed by the row and column of the
-    origin and then of the destination, and a pawn's promotions are added up.
+    In Go the array is indexed by row and column. In chess it is indexed by the row and column of
+    the origin and then of the destination, and a pawn's promotions are added up.
     """
     svg: str
     """The board with the likeliest moves."""
@@ -50,24 +50,18 @@ class Forecast:
 
 
 class Predictor:
-    """The move predictor in a folder that `priors` wrote, loaded once to be asked many times."""
+    """A move predictor, loaded once from a folder that `priors` wrote."""
 
     def __init__(self, model: str | PathLike[str]) -> None:
         self._native = _native.Predictor(model)
 
-    @classmethod
-    def _around(cls, native: _native.Predictor) -> "Predictor":
-        predictor = cls.__new__(cls)
-        predictor._native = native
-        return predictor
-
     @property
     def size(self) -> int | None:
-        """The side of the Go board that it learnt on; `None` in chess."""
+        """The side of the Go board that the predictor was trained on, or `None` in chess."""
         return self._native.size()
 
     def forecast(self, position: str | Iterable[str] | Position = "") -> Forecast:
-        """What comes next after some moves, such as `"Q16 D4"`, or in a position of a game."""
+        """Predicts the next move after some moves, such as `"Q16 D4"`, or in a game's position."""
         if isinstance(position, Position):
             return Forecast(self.size, *self._native.at(position._native))
         moves = position if isinstance(position, str) else " ".join(position)
@@ -82,8 +76,10 @@ class Priors(Result):
 
     @cached_property
     def predictor(self) -> Predictor:
-        """The one that was scored, and that `write` saves."""
-        return Predictor._around(self._native.predictor())
+        """The predictor that was scored, and that `write` saves."""
+        predictor = Predictor.__new__(Predictor)
+        predictor._native = _native.Predictor.of_result(self._native)
+        return predictor
 
 
 class Engine:
@@ -93,7 +89,7 @@ class Engine:
         self._native = native
 
     def send(self, command: str) -> str:
-        """The answer to a command such as `genmove black`. A refusal raises `UsageError`."""
+        """Returns the answer to a command such as `genmove black`, or raises `UsageError`."""
         answer = self._native.send(command)
         warn(self._native.take_warnings(), {"quiet": False}, depth=1)
         return answer

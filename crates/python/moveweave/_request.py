@@ -1,4 +1,4 @@
-"""From a function's arguments to the library, and back."""
+"""Turns a function's arguments into a request to the library, and passes on its warnings."""
 
 import json
 import math
@@ -14,7 +14,7 @@ from . import _native
 from ._definitions import OPTIONS, Option
 from ._drawings import Community, Pattern
 from ._errors import InputWarning, UsageError
-from ._inputs import Input, Sources, as_list
+from ._inputs import Input, SplitInputs, as_list
 from ._results import Result
 
 R = TypeVar("R", bound=Result)
@@ -27,16 +27,16 @@ Nodes: TypeAlias = Node | Community | Iterable[Node | Community]
 @dataclass
 class Request:
     options: dict[str, Any]
-    """As `summary.json` has them, with the paths under `inputs`."""
-    held: list[_native.Placed] = field(default_factory=list)
+    """The options as `summary.json` has them, with the paths under `inputs`."""
+    held: list[_native.InMemoryInput] = field(default_factory=list)
     """The inputs that are in memory."""
-    held_beside: list[_native.Placed] = field(default_factory=list)
-    """Those of `vs`, `test` or `reference`, of which a command has at most one."""
+    held_beside: list[_native.InMemoryInput] = field(default_factory=list)
+    """The inputs in memory for `vs`, `test` or `reference`. A command has at most one of these."""
     warned: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, command: str, inputs: Iterable[Input], options: Mapping[str, Any]) -> "Request":
-        sources = Sources.of(inputs)
+        sources = SplitInputs.of(inputs)
         request = cls({"inputs": sources.paths}, sources.held, warned=sources.warned)
 
         for name, value in options.items():
@@ -45,7 +45,7 @@ class Request:
                 raise TypeError(f"{name} takes a text or a list of texts, not a mapping")
 
             if option.value == "input":
-                beside = Sources.of([value], table_name=f"{name} table")
+                beside = SplitInputs.of([value], table_name=f"{name} table")
                 request.options[option.key] = beside.paths
                 request.held_beside += beside.held
                 request.warned |= beside.warned
@@ -59,7 +59,7 @@ class Request:
 
 
 def with_sought(conditions: Iterable[Texts], options: Mapping[str, Any]) -> dict[str, Any]:
-    """A database's `search` takes what to find as its arguments, as well as by `for_`."""
+    """Adds the conditions that `Database.search` takes as arguments to the option `for_`."""
     sought = [text for texts in (*conditions, options["for_"]) for text in as_list(texts)]
     return {**options, "for_": sought}
 
@@ -75,7 +75,7 @@ def _option_value(option: Option, value: Any) -> Any:
 
 
 def checked_number(name: str, value: Any) -> Any:
-    """`games=1e6` is a whole number, and any option that takes a fraction takes one too."""
+    """Refuses an infinite or NaN value, and turns a whole float such as `1e6` into an integer."""
     if not isinstance(value, float):
         return value
     if not math.isfinite(value):
@@ -104,7 +104,7 @@ def _json_value(value: Any) -> Any:
 
 
 def warn(messages: Iterable[str], options: Mapping[str, Any], depth: int) -> None:
-    """`depth` counts the package's frames above this one, so that the user's line is blamed."""
+    """Issues warnings at the user's line. `depth` counts the package's frames above this one."""
     if options["quiet"]:
         return
     for message in messages:

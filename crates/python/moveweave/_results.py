@@ -1,4 +1,4 @@
-"""What the commands give back."""
+"""The results that the commands return."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from html import escape
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 
 TableFormat = Literal["csv", "parquet", "excel"]
 
-# In a notebook, links to the folder's other files lead nowhere, and those in the page need a base.
+# In a notebook, links to the folder's other files lead nowhere, and links in the page need a base.
 NOTEBOOK_HEAD = '<base href="about:srcdoc"><style>.files{display:none}</style>'
 
 
 class Tables(Mapping[str, pa.Table]):
-    """A result's tables by name. Each is made when it is first asked for."""
+    """A result's tables by name. Each table is built on first use."""
 
-    def __init__(self, native: _native.Results) -> None:
+    def __init__(self, native: _native.CommandOutput) -> None:
         self._native = native
         self._made: dict[str, pa.Table | None] = dict.fromkeys(native.table_names())
 
@@ -61,12 +61,12 @@ class Result:
     """A command's summary, tables and figures. `result["nodes"]` is a table, as Arrow."""
 
     summary: dict[str, Any]
-    """What `summary.json` holds."""
+    """The contents of `summary.json`."""
     tables: Tables
     warnings: list[str]
-    """Skipped games, damaged files, games left out."""
+    """The warnings about skipped games, damaged files and games that were left out."""
 
-    def __init__(self, native: _native.Results) -> None:
+    def __init__(self, native: _native.CommandOutput) -> None:
         self._native = native
         self.summary = json.loads(native.summary())
         self.tables = Tables(native)
@@ -82,17 +82,17 @@ class Result:
         return iter(self.tables)
 
     def to_pandas(self, table: str | None = None) -> "pandas.DataFrame":
-        """A table, by default the first, as a pandas frame."""
+        """Returns a table, by default the first, as a pandas DataFrame."""
         return self._table(table).to_pandas()
 
     def to_polars(self, table: str | None = None) -> "polars.DataFrame":
-        """A table, by default the first, as a Polars frame."""
+        """Returns a table, by default the first, as a Polars DataFrame."""
         import polars
 
         return polars.DataFrame(self._table(table))
 
     def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
-        """The patterns in the first rows of a table, by default the first that has patterns."""
+        """Returns the patterns in a table's top rows. The default is the first table with any."""
         for name in [table] if table else self.tables:
             if "pattern" in self[name].column_names:
                 return self._patterns(self[name]["node"][:count])
@@ -106,8 +106,8 @@ class Result:
 
     @cached_property
     def folders(self) -> dict[str, "Result"]:
-        """The results in its subfolders: a report's sections, and their other patterns."""
-        return {name: _of_its_class(inner) for name, inner in self._native.folders()}
+        """The results in the subfolders: a report's sections, and their other kinds of pattern."""
+        return {name: _typed_result(inner) for name, inner in self._native.folders()}
 
     @property
     def page(self) -> str | None:
@@ -119,7 +119,7 @@ class Result:
     ) -> None:
         """Writes a result folder, whole or not at all.
 
-        Without `force` it replaces only an unchanged result of the same command.
+        Without `force`, only an unchanged result of the same command is replaced.
         """
         self._native.write(folder, tables, force)
 
@@ -147,24 +147,16 @@ class Result:
         return str(self.summary["options"].get("pattern") or self.summary["definition"]["pattern"])
 
 
-class Links(NamedTuple):
-    """A network's links, as columns."""
-
-    sources: NDArray[np.int64]
-    targets: NDArray[np.int64]
-    counts: NDArray[np.int64]
-
-
 class Network(Result):
-    """Patterns and links: an input to `rank`, `spectrum`, `communities` and `merge`."""
+    """A network of patterns: an input to `rank`, `spectrum`, `communities` and `merge`."""
 
     def patterns(self, count: int = 10, table: str | None = None) -> Patterns:
-        """The most played patterns."""
+        """Returns the most played patterns."""
         nodes = self[table or "nodes"].sort_by([("count", "descending")])["node"]
         return self._patterns(nodes[:count])
 
     def to_scipy(self, min_links: int = 1) -> "scipy.sparse.csr_array":
-        """Entry (i, j) counts the links from node i to node j. Even unseen nodes have a row."""
+        """Returns the link counts, from node i to node j at (i, j). Unseen nodes have a row too."""
         from scipy.sparse import csr_array
 
         sources, targets, counts = self._links(min_links)
@@ -172,7 +164,7 @@ class Network(Result):
         return csr_array((counts, (sources, targets)), shape=(size, size))
 
     def to_igraph(self, min_links: int = 1) -> "igraph.Graph":
-        """The seen nodes, with the columns of `nodes` as attributes. A link's count is `weight`."""
+        """Returns a graph of the seen nodes with their columns. A link's count is its `weight`."""
         import igraph
 
         nodes = self["nodes"]
@@ -186,7 +178,7 @@ class Network(Result):
         return graph
 
     def to_networkx(self, min_links: int = 1) -> "networkx.DiGraph":
-        """As `to_igraph`, with the nodes under their ids."""
+        """Returns the graph of `to_igraph` for NetworkX, with the nodes under their ids."""
         import networkx
 
         sources, targets, counts = self._links(min_links)
@@ -197,48 +189,43 @@ class Network(Result):
         graph.add_weighted_edges_from(edges)
         return graph
 
-    def _links(self, min_links: int) -> Links:
+    def _links(self, min_links: int) -> list[NDArray[np.int64]]:
         if "links" not in self.tables:
             raise UsageError("a report keeps no links; use network() for them")
 
         links = self["links"]
-        counts = links["count"].to_numpy()
-        is_kept = counts >= min_links
-        return Links(
-            sources=links["source"].to_numpy()[is_kept],
-            targets=links["target"].to_numpy()[is_kept],
-            counts=counts[is_kept],
-        )
+        is_kept = links["count"].to_numpy() >= min_links
+        return [links[name].to_numpy()[is_kept] for name in ("source", "target", "count")]
 
 
 class Spectrum(Result):
-    """Eigenpairs, from the largest modulus down."""
+    """The eigenvalues and eigenvectors of a network, from the largest modulus down."""
 
     @property
     def eigenvalues(self) -> NDArray[np.complex128]:
-        """Those of the table `eigenvalues`."""
+        """The eigenvalues, in the order of the table `eigenvalues`."""
         table = self["eigenvalues"]
         return np.asarray(table["re"].to_numpy() + 1j * table["im"].to_numpy())
 
     @cached_property
     def eigenvectors(self) -> NDArray[np.complex128]:
-        """A row for each node of the catalogue and, as in SciPy, a column for each eigenvalue."""
+        """A matrix with a row for each node of the catalogue and a column for each eigenvalue."""
         count = self.summary["count"]
         return self._native.eigenvectors(range(count)).reshape(count, -1).T
 
     def eigenvector(self, number: int) -> NDArray[np.complex128]:
-        """One of them, without the memory that all take. As in the tables, the first is 1."""
+        """Returns one eigenvector without building them all. As in the tables, the first is 1."""
         if number < 1:
             raise UsageError("eigenvectors are numbered from 1")
         return self._native.eigenvectors([number - 1])
 
 
 class Communities(Result):
-    """Groups of moves."""
+    """The groups of moves that were found in a network."""
 
     @cached_property
     def communities(self) -> dict[int, Community]:
-        """Each under its number."""
+        """The communities by their numbers."""
         members = defaultdict(list)
         for member in self["members"].select(["community", "node"]).to_pylist():
             members[member["community"]].append(member["node"])
@@ -260,6 +247,6 @@ RESULT_CLASSES: dict[str, type[Result]] = {
 """The commands whose results can do more than a `Result`."""
 
 
-def _of_its_class(native: _native.Results) -> Result:
+def _typed_result(native: _native.CommandOutput) -> Result:
     command = json.loads(native.summary())["command"]
     return RESULT_CLASSES.get(command, Result)(native)

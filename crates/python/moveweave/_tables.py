@@ -29,7 +29,7 @@ def is_table(value: object) -> bool:
 
 
 def to_parquet(frame: Any) -> bytes:
-    # Importing it takes time that only those who give a table should spend.
+    # The import is slow, so only callers who give a table pay for it.
     from pyarrow import parquet
 
     table = _with_local_times(_with_text_moves(_to_arrow(frame)))
@@ -65,7 +65,7 @@ def _from_pandas(column: "pandas.Series") -> pa.Array:
 
 
 def _with_local_times(table: pa.Table) -> pa.Table:
-    """Parquet has a time with a zone in UTC, which may be another day than the table shows."""
+    """Makes times local, as Parquet would store them in UTC, which may fall on another day."""
     from pyarrow import compute
 
     for place, column in enumerate(table.schema):
@@ -93,7 +93,7 @@ def _with_text_moves(table: pa.Table) -> pa.Table:
 
 
 def _item_type(column_type: pa.DataType) -> pa.DataType:
-    """That of a list's items or of a dictionary's values, or else the type itself."""
+    """Returns the type of a list's items or a dictionary's values, or else the type itself."""
     while hasattr(column_type, "value_type"):
         column_type = column_type.value_type
     return column_type

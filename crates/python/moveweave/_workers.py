@@ -1,4 +1,4 @@
-"""`tree` and `growth` on a cluster. The library decides on the steps, and Dask places them."""
+"""Runs `tree` and `growth` on a cluster. The library chooses the steps, and Dask schedules them."""
 
 import operator
 from collections import Counter
@@ -14,11 +14,11 @@ from ._request import warn
 from ._results import Result
 
 MESSAGES_A_SHARE = 3
-PATIENCE_SECONDS = 0.2
+FETCH_TIMEOUT_SECONDS = 0.2
 
 
 class Workers:
-    """What the library's `Workers` trait asks for, with futures for its parcels."""
+    """The Python side of the library's `Workers` trait, with futures as its message handles."""
 
     def __init__(self, job: Job, homes: Sequence[str]) -> None:
         self.job = job
@@ -32,7 +32,7 @@ class Workers:
         return self._items(messages, MESSAGES_A_SHARE)
 
     def put(self, message: bytes) -> Future:
-        """It goes into the task, and is not scattered, so that it outlasts any worker."""
+        """Sends a message inside a task. Unlike scattered data, that survives a worker's loss."""
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
             return self.job.client.submit(bytes, message, pure=False)
 
@@ -45,7 +45,7 @@ class Workers:
         outputs: int,
         place: int,
     ) -> list[Future]:
-        """`place` is that of the task's share or part."""
+        """Submits one step. `place` is the index of the task's share or part."""
         task = self.job.client.submit(
             self.job.for_worker("run_step"),
             step,
@@ -60,23 +60,22 @@ class Workers:
 
     def try_to_fetch(self, future: Future) -> bytes | None:
         try:
-            future.exception(timeout=PATIENCE_SECONDS)
+            future.exception(timeout=FETCH_TIMEOUT_SECONDS)
         except TimeoutError:
             return None
         message: bytes = future.result()
         return message
 
     def _items(self, messages: Future, count: int) -> list[Future]:
-        """Each is a task of its own, so that only it travels to the worker that needs it."""
-        places = range(count)
+        """Splits a list into a future for each item, so that a worker fetches only its own."""
         items: list[Future] = self.job.client.map(
-            operator.getitem, [messages] * count, places, pure=False
+            operator.getitem, [messages] * count, range(count), pure=False
         )
         return items
 
 
-def homes(job: Job, shares: Sequence[Future]) -> list[str]:
-    """The worker that each place's tasks prefer: where its share lies, and then each in turn.
+def preferred_workers(job: Job, shares: Sequence[Future]) -> list[str]:
+    """Returns the preferred worker for each part: the holder of its share, then each in turn.
 
     Left to itself, Dask moves shares about and gives one worker most of a step.
     """
@@ -97,7 +96,7 @@ def analyse_lines(job: Job, command: str) -> Result:
     accounts = job.client.gather(futures[shares:])
     tallies, repeats = accounts[:shares], sum(accounts[shares:])
 
-    workers = Workers(job, homes(job, futures[:shares]))
+    workers = Workers(job, preferred_workers(job, futures[:shares]))
     kind, empty = job.here("choose_kind", tallies)
     workers.shares = [workers.share(future, kind, empty) for future in futures[:shares]]
     if command == "growth" and job.conditions:

@@ -1,13 +1,13 @@
 """Five commands on a Dask cluster. Needs `pip install 'moveweave[dask]'`.
 
-Each takes a `Client`, and gives exactly what its namesake gives in one process. The client and the
-workers must see the files under the same paths. A file is never split, so give many, or import one
-huge file first. Besides their namesakes' options they take:
+Each takes a `Client`, and returns exactly what the function of the same name returns in one
+process. The client and the workers must see the files under the same paths. A file is never split,
+so give many, or import one huge file first. Besides the usual options, each command takes:
 
     parts: How many pieces the work is cut into. More pieces need less memory each. By default there
         are two for each thread of the cluster, and one for each 256 MiB of input if that is more.
         `tree` and `growth` take at least one for each 32 MiB, up to 16.
-    threads: For each task; 1 by default.
+    threads: The number of threads for each task, 1 by default.
 """
 
 from contextlib import closing
@@ -62,7 +62,7 @@ def network(
     threads: int | None = None,
     **options: Unpack[ClusterNetworkOptions],
 ) -> Network:
-    """Counts patterns and links. It reads the input twice, or once with `keep_repeats`."""
+    """Counts patterns and links. The input is read twice, or once with `keep_repeats`."""
     job = Job("network", client, inputs, {**options, "threads": threads}, parts)
     job.here("check_output", "network")
 
@@ -79,7 +79,7 @@ def tree(
     threads: int | None = None,
     **options: Unpack[ClusterTreeOptions],
 ) -> Result:
-    """Measures the opening tree, of which no task holds more than a part, and the client none."""
+    """Measures the opening tree. Each task holds only a part of it, and the client holds none."""
     job = Job("tree", client, inputs, {**options, "threads": threads}, parts)
     return analyse_lines(job, "tree")
 

@@ -3,13 +3,13 @@ use arrow_array::{RecordBatch, RecordBatchIterator};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-/// A table's batches, at least one, offered through Arrow's PyCapsule interface without a copy.
+/// The batches (at least one) of a table, exported without a copy by Arrow's PyCapsule interface.
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Batches(pub Vec<RecordBatch>);
+pub struct ArrowBatches(pub Vec<RecordBatch>);
 
 #[pymethods]
-impl Batches {
-    /// The interface lets a producer pass over the requested schema.
+impl ArrowBatches {
+    /// Exports the batches. The interface allows a producer to ignore the requested schema.
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_stream__<'py>(
         &self,

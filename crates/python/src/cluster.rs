@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use moveweave::bindings::cluster::repeats::{self, Share};
 use moveweave::bindings::cluster::{self, Message, import, lines, network, search};
@@ -9,20 +10,20 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
 use crate::request::Request;
-use crate::results::Results;
+use crate::results::CommandOutput;
 use crate::work::exception;
-use crate::workers::{Cluster, parcel_of};
+use crate::workers::{DaskWorkers, delivered};
 
 fn slices(messages: &[Bytes]) -> Vec<&[u8]> {
     messages.iter().map(|message| &**message).collect()
 }
 
-/// The folders in which the workers of an import write, until it is closed.
+/// The temporary folders to which the workers of an import write, until `close` is called.
 #[pyclass(module = "moveweave._native")]
-pub struct Staging(Option<import::StagingFolders>);
+pub struct ImportStaging(Option<import::StagingFolders>);
 
 #[pymethods]
-impl Staging {
+impl ImportStaging {
     fn folders(&self) -> Vec<OsString> {
         self.0.iter().flat_map(|staging| &staging.folders).map(OsString::from).collect()
     }
@@ -32,24 +33,24 @@ impl Staging {
     }
 }
 
-/// The steps of one request.
+/// The steps that the client and the workers of a cluster run for one request.
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Steps(Py<Request>);
+pub struct ClusterSteps(Request);
 
 #[pymethods]
-impl Steps {
+impl ClusterSteps {
     #[new]
-    fn new(request: Py<Request>) -> Self {
-        Self(request)
+    fn new(request: &Request) -> Self {
+        Self(request.clone())
     }
 
     fn files(&self, py: Python<'_>) -> PyResult<Vec<OsString>> {
-        let files = self.0.get().run(py, cluster::files)?;
+        let files = self.0.run(py, cluster::files)?;
         Ok(files.into_iter().map(OsString::from).collect())
     }
 
     fn check_output(&self, py: Python<'_>, command: String) -> PyResult<()> {
-        self.0.get().run(py, move |request| request.check_output(&command))
+        self.0.run(py, move |request| request.check_output(&command))
     }
 
     fn self_contained(&self, condition: &str) -> PyResult<String> {
@@ -57,7 +58,7 @@ impl Steps {
     }
 
     fn survey(&self, py: Python<'_>, shards: usize) -> PyResult<Vec<Message>> {
-        self.0.get().run(py, move |request| repeats::survey(request, shards))
+        self.0.run(py, move |request| repeats::survey(request, shards))
     }
 
     fn find_repeats(&self, py: Python<'_>, games: Vec<Bytes>) -> PyResult<Vec<Message>> {
@@ -68,14 +69,14 @@ impl Steps {
         py.detach(|| repeats::count(&slices(&games))).map_err(exception)
     }
 
-    fn staging(&self, py: Python<'_>, shares: usize) -> PyResult<Staging> {
-        let made =
-            self.0.get().run(py, move |request| import::StagingFolders::new(request, shares));
-        made.map(|folders| Staging(Some(folders)))
+    fn staging(&self, py: Python<'_>, shares: usize) -> PyResult<ImportStaging> {
+        let folders =
+            self.0.run(py, move |request| import::StagingFolders::new(request, shares))?;
+        Ok(ImportStaging(Some(folders)))
     }
 
     fn stage(&self, py: Python<'_>, staging: PathBuf, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| import::stage(request, &staging, shards))
+        self.0.run(py, move |request| import::stage(request, &staging, shards))
     }
 
     fn finish_import(
@@ -84,14 +85,14 @@ impl Steps {
         tallies: Vec<Bytes>,
         repeats: u64,
         staged: Vec<PathBuf>,
-    ) -> PyResult<Results> {
+    ) -> PyResult<CommandOutput> {
         let finish =
             move |request: &_| import::finish(request, &slices(&tallies), repeats, &staged);
-        self.0.get().run(py, finish).map(Results::from)
+        self.0.run(py, finish).map(CommandOutput::from)
     }
 
     fn read_network(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| network::read(request, &slices(&copies), shards))
+        self.0.run(py, move |request| network::read(request, &slices(&copies), shards))
     }
 
     fn merge_networks(&self, py: Python<'_>, parts: Vec<Bytes>) -> PyResult<Message> {
@@ -104,17 +105,17 @@ impl Steps {
         tallies: Vec<Bytes>,
         repeats: u64,
         sum: Bytes,
-    ) -> PyResult<Results> {
+    ) -> PyResult<CommandOutput> {
         let finish = move |request: &_| network::finish(request, &slices(&tallies), repeats, &sum);
-        self.0.get().run(py, finish).map(Results::from)
+        self.0.run(py, finish).map(CommandOutput::from)
     }
 
     fn check_search(&self, py: Python<'_>) -> PyResult<()> {
-        self.0.get().run(py, search::check)
+        self.0.run(py, search::check)
     }
 
     fn read_finds(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
-        self.0.get().run(py, move |request| search::read(request, &slices(&copies), shards))
+        self.0.run(py, move |request| search::read(request, &slices(&copies), shards))
     }
 
     fn finish_search(
@@ -123,11 +124,11 @@ impl Steps {
         tallies: Vec<Bytes>,
         repeats: u64,
         shares: Vec<Bytes>,
-    ) -> PyResult<Results> {
+    ) -> PyResult<CommandOutput> {
         let finish = move |request: &_| {
             search::finish(request, &slices(&tallies), repeats, &slices(&shares))
         };
-        self.0.get().run(py, finish).map(Results::from)
+        self.0.run(py, finish).map(CommandOutput::from)
     }
 
     fn read_lines(
@@ -138,11 +139,11 @@ impl Steps {
         shards: usize,
     ) -> PyResult<Share<lines::ByKind>> {
         let read = move |request: &_| lines::read(&command, request, &slices(&copies), shards);
-        self.0.get().run(py, read)
+        self.0.run(py, read)
     }
 
     fn choose_kind(&self, py: Python<'_>, tallies: Vec<Bytes>) -> PyResult<(String, [Message; 3])> {
-        self.0.get().run(py, move |request| lines::choose_kind(request, &slices(&tallies)))
+        self.0.run(py, move |request| lines::choose_kind(request, &slices(&tallies)))
     }
 
     fn run_step(
@@ -152,13 +153,11 @@ impl Steps {
         common: Vec<Bytes>,
         inputs: Vec<Bytes>,
     ) -> PyResult<Vec<Message>> {
-        let inputs: Vec<_> = inputs.into_iter().map(parcel_of).collect();
-        self.0
-            .get()
-            .run(py, move |request| lines::run_step(request, &step, &slices(&common), &inputs))
+        let inputs: Vec<_> = inputs.into_iter().map(delivered).collect();
+        self.0.run(py, move |request| lines::run_step(request, &step, &slices(&common), &inputs))
     }
 
-    /// `workers` is a `_workers.Workers`, which has the futures of the shares.
+    /// Finishes `tree` or `growth`. `workers` is a `_workers.Workers` with the shares' futures.
     fn finish_lines(
         &self,
         py: Python<'_>,
@@ -166,23 +165,23 @@ impl Steps {
         tallies: Vec<Bytes>,
         repeats: u64,
         workers: Bound<'_, PyAny>,
-    ) -> PyResult<Results> {
+    ) -> PyResult<CommandOutput> {
         let shares: Vec<[Py<PyAny>; 3]> = workers.getattr("shares")?.extract()?;
         let other_shares: Vec<[Py<PyAny>; 3]> = workers.getattr("other_shares")?.extract()?;
         let parts = workers.getattr("parts")?.extract()?;
-        let cluster = Cluster::new(workers.unbind());
-        let failure = cluster.failure();
+        let workers = Arc::new(workers.unbind());
+        let first_error = Arc::<OnceLock<PyErr>>::default();
+        let failure = first_error.clone();
 
-        let finished = self.0.get().run(py, move |request| {
-            let workers = &cluster.stopped_by(&request.progress);
+        let finished = self.0.run(py, move |request| {
+            let workers = &DaskWorkers { workers, failure, progress: request.progress.clone() };
             let [shares, other_shares] = [shares, other_shares].map(|shares| {
-                shares.into_iter().map(|share| share.map(|future| workers.parcel(future))).collect()
+                shares.into_iter().map(|share| share.map(|future| workers.handle(future))).collect()
             });
             let spread = lines::Spread { workers, shares, other_shares, parts };
             lines::finish(&command, request, &slices(&tallies), repeats, spread)
         });
-        finished
-            .map(Results::from)
-            .map_err(|error| failure.get().map_or(error, |own| own.clone_ref(py)))
+        let raised = |error| first_error.get().map_or(error, |first| first.clone_ref(py));
+        finished.map(CommandOutput::from).map_err(raised)
     }
 }

@@ -9,24 +9,16 @@ use crate::work::{exception, interruptible};
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Database(pub moveweave::Database);
 
+/// The key of a group of games, as Python gets it.
 #[derive(IntoPyObject)]
-enum Key {
+enum PyGroupKey {
     Number(u32),
     Text(String),
 }
 
-impl From<GroupKey> for Key {
-    fn from(key: GroupKey) -> Self {
-        match key {
-            GroupKey::Number(number) => Self::Number(number),
-            other => Self::Text(other.to_string()),
-        }
-    }
-}
-
 #[pymethods]
 impl Database {
-    /// `size` is that of a Go board; without it the moves are chess.
+    /// Makes a database from lists of moves: Go on a board of `size`, or else chess.
     #[staticmethod]
     fn of_moves(py: Python<'_>, games: Vec<Vec<String>>, size: Option<u8>) -> PyResult<Self> {
         py.detach(|| bindings::of_moves(size, &games)).map(Self).map_err(exception)
@@ -65,9 +57,13 @@ impl Database {
         py.detach(|| Self(self.0.half_of_players(seed)))
     }
 
-    fn group_by(&self, py: Python<'_>, key: &str) -> PyResult<Vec<(Key, Self)>> {
+    fn group_by(&self, py: Python<'_>, key: &str) -> PyResult<Vec<(PyGroupKey, Self)>> {
         let groups = py.detach(|| self.0.group_by(key)).map_err(exception)?;
-        Ok(groups.into_iter().map(|(key, group)| (key.into(), Self(group))).collect())
+        let key = |key| match key {
+            GroupKey::Number(number) => PyGroupKey::Number(number),
+            other => PyGroupKey::Text(other.to_string()),
+        };
+        Ok(groups.into_iter().map(|(value, group)| (key(value), Self(group))).collect())
     }
 }
 

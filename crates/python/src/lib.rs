@@ -1,4 +1,4 @@
-//! The module `moveweave._native`. The Python package beside it gives it names and types.
+//! The module `moveweave._native`, which the Python package wraps in its public API.
 
 mod arrow;
 mod cluster;
@@ -18,16 +18,16 @@ use pyo3::prelude::*;
 
 use self::database::Database;
 use self::request::Request;
-use self::results::Results;
+use self::results::CommandOutput;
 use self::work::{exception, interruptible};
 
-// As in the command.
+// The extension uses the same allocator as the command.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyfunction]
-fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<Results> {
-    request.run(py, move |request| bindings::run(&command, request)).map(Results::from)
+fn run(py: Python<'_>, command: String, request: &Request) -> PyResult<CommandOutput> {
+    request.run(py, move |request| bindings::run(&command, request)).map(CommandOutput::from)
 }
 
 #[pyfunction]
@@ -57,7 +57,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 /// An explorer that serves from a thread of its own.
 #[pyclass(module = "moveweave._native")]
-struct Server {
+struct ExplorerServer {
     #[pyo3(get)]
     url: String,
     #[pyo3(get)]
@@ -67,7 +67,7 @@ struct Server {
 }
 
 #[pymethods]
-impl Server {
+impl ExplorerServer {
     #[new]
     fn new(py: Python<'_>, request: &Request) -> PyResult<Self> {
         let (explorer, progress) = request.run(py, |request| {
@@ -94,17 +94,18 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = moveweave::VERSION;
     #[pymodule_export]
-    use super::cluster::{Staging, Steps};
+    use super::cluster::{ClusterSteps, ImportStaging};
     #[pymodule_export]
     use super::database::{Database, Game, Position};
     #[pymodule_export]
     use super::predictor::{Engine, Predictor};
     #[pymodule_export]
-    use super::request::Placed;
+    use super::request::InMemoryInput;
     #[pymodule_export]
     use super::results::Figure;
     #[pymodule_export]
     use super::{
-        Request, Results, Server, describe_commands, draw_pattern, main, open, run, write_file,
+        CommandOutput, ExplorerServer, Request, describe_commands, draw_pattern, main, open, run,
+        write_file,
     };
 }

@@ -8,15 +8,15 @@ use pyo3::prelude::*;
 
 use crate::database::Position;
 use crate::request::Request;
-use crate::results::Results;
+use crate::results::CommandOutput;
 use crate::work::{exception, interruptible};
 
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Predictor(pub moveweave::Predictor);
 
-/// A legal move. Its places are a column and a row, counted from the upper left.
+/// A legal move with its probability. Points are a column and a row, counted from the upper left.
 #[derive(IntoPyObject)]
-struct Chance {
+struct MoveProbability {
     text: String,
     probability: f32,
     origin: Option<(u8, u8)>,
@@ -30,21 +30,29 @@ impl Predictor {
         py.detach(|| moveweave::Predictor::open(path)).map(Self).map_err(exception)
     }
 
+    /// Takes the predictor out of the result of `priors`.
+    #[staticmethod]
+    fn of_result(result: &CommandOutput) -> PyResult<Self> {
+        result.0.predictor().map(Self).map_err(exception)
+    }
+
     fn size(&self) -> Option<u8> {
         self.0.size()
     }
 
-    fn predict(&self, py: Python<'_>, request: &Request) -> PyResult<Results> {
+    fn predict(&self, py: Python<'_>, request: &Request) -> PyResult<CommandOutput> {
         let predictor = self.0.clone();
-        request.run(py, move |request| bindings::predict(&predictor, request)).map(Results::from)
+        request
+            .run(py, move |request| bindings::predict(&predictor, request))
+            .map(CommandOutput::from)
     }
 
-    fn after(&self, moves: &str) -> PyResult<(Vec<Chance>, String)> {
-        bindings::Forecast::after(&self.0, moves).map(parts).map_err(exception)
+    fn after(&self, moves: &str) -> PyResult<(Vec<MoveProbability>, String)> {
+        bindings::Forecast::after(&self.0, moves).map(moves_and_svg).map_err(exception)
     }
 
-    fn at(&self, position: &Position) -> PyResult<(Vec<Chance>, String)> {
-        bindings::Forecast::at(&self.0, &position.0).map(parts).map_err(exception)
+    fn at(&self, position: &Position) -> PyResult<(Vec<MoveProbability>, String)> {
+        bindings::Forecast::at(&self.0, &position.0).map(moves_and_svg).map_err(exception)
     }
 
     fn engine(&self, py: Python<'_>, request: &Request) -> PyResult<Engine> {
@@ -55,8 +63,8 @@ impl Predictor {
     }
 }
 
-fn parts(forecast: bindings::Forecast) -> (Vec<Chance>, String) {
-    let chances = forecast.chances.into_iter().map(|(mv, probability)| Chance {
+fn moves_and_svg(forecast: bindings::Forecast) -> (Vec<MoveProbability>, String) {
+    let chances = forecast.chances.into_iter().map(|(mv, probability)| MoveProbability {
         text: mv.to_string(),
         probability,
         origin: mv.origin(),

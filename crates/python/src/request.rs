@@ -6,16 +6,16 @@ use moveweave::cli::ProgressBar;
 use pyo3::prelude::*;
 
 use crate::database::Database;
-use crate::results::Results;
+use crate::results::CommandOutput;
 use crate::work::{UsageError, exception, interruptible};
 
-/// An input in memory, and how many paths are read before it.
+/// An input in memory, with the number of paths that are read before it.
 #[pyclass(frozen, from_py_object, module = "moveweave._native")]
 #[derive(Clone)]
-pub struct Placed(bindings::OrderedInput);
+pub struct InMemoryInput(bindings::OrderedInput);
 
 #[pymethods]
-impl Placed {
+impl InMemoryInput {
     #[staticmethod]
     fn games(paths_before: usize, database: &Database) -> Self {
         Self(bindings::OrderedInput { paths_before, held: MemoryInput::from(&database.0) })
@@ -28,32 +28,37 @@ impl Placed {
     }
 
     #[staticmethod]
-    fn network(paths_before: usize, results: &Results) -> PyResult<Self> {
+    fn network(paths_before: usize, results: &CommandOutput) -> PyResult<Self> {
         let held = results.0.network().map_err(exception)?;
         Ok(Self(bindings::OrderedInput { paths_before, held }))
     }
 }
 
 #[pyclass(frozen, module = "moveweave._native")]
+#[derive(Clone)]
 pub struct Request(bindings::Request);
 
 #[pymethods]
 impl Request {
     #[new]
-    fn new(options: &str, held: Vec<Placed>, held_beside: Vec<Placed>) -> PyResult<Self> {
+    fn new(
+        options: &str,
+        held: Vec<InMemoryInput>,
+        held_beside: Vec<InMemoryInput>,
+    ) -> PyResult<Self> {
         let options = serde_json::from_str(options)
             .map_err(|error| UsageError::new_err(error.to_string()))?;
         Ok(Self(bindings::Request {
             options,
-            held: held.into_iter().map(|placed| placed.0).collect(),
-            held_beside: held_beside.into_iter().map(|placed| placed.0).collect(),
+            held: held.into_iter().map(|input| input.0).collect(),
+            held_beside: held_beside.into_iter().map(|input| input.0).collect(),
             ..Default::default()
         }))
     }
 }
 
 impl Request {
-    /// Runs `work` with a progress bar where standard error is a terminal.
+    /// Runs `work`, with a progress bar if standard error is a terminal.
     pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,

@@ -5,21 +5,20 @@ use moveweave::{Error, Progress, bindings};
 use numpy::{Complex64, PyArray1};
 use pyo3::prelude::*;
 
-use crate::arrow::Batches;
-use crate::predictor::Predictor;
-use crate::work::{exception, interruptible};
+use crate::arrow::ArrowBatches;
+use crate::work::interruptible;
 
 #[pyclass(frozen, module = "moveweave._native")]
-pub struct Results(pub Arc<bindings::CommandResult>);
+pub struct CommandOutput(pub Arc<bindings::CommandResult>);
 
-impl From<bindings::CommandResult> for Results {
+impl From<bindings::CommandResult> for CommandOutput {
     fn from(results: bindings::CommandResult) -> Self {
         Self(results.into())
     }
 }
 
-impl Results {
-    /// Tables, figures and pages are made when they are asked for, which may take a while.
+impl CommandOutput {
+    /// Runs `work` interruptibly, as building a table, a figure or a page may take a while.
     fn make<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -31,13 +30,9 @@ impl Results {
 }
 
 #[pymethods]
-impl Results {
+impl CommandOutput {
     fn summary(&self) -> String {
         self.0.summary_json()
-    }
-
-    fn predictor(&self) -> PyResult<Predictor> {
-        self.0.predictor().map(Predictor).map_err(exception)
     }
 
     fn text(&self) -> String {
@@ -52,8 +47,8 @@ impl Results {
         self.0.outcome().tables().iter().map(moveweave::Table::name).collect()
     }
 
-    fn table(&self, py: Python<'_>, name: String) -> PyResult<Batches> {
-        self.make(py, move |results| results.table(&name)).map(Batches)
+    fn table(&self, py: Python<'_>, name: String) -> PyResult<ArrowBatches> {
+        self.make(py, move |results| results.table(&name)).map(ArrowBatches)
     }
 
     fn folders(&self) -> Vec<(String, Self)> {
@@ -94,7 +89,7 @@ impl Figure {
         self.0.svg()
     }
 
-    fn table(&self) -> Batches {
-        Batches(vec![bindings::figure_table(&self.0)])
+    fn table(&self) -> ArrowBatches {
+        ArrowBatches(vec![bindings::figure_table(&self.0)])
     }
 }

@@ -1,4 +1,4 @@
-//! Long work without the GIL, which Ctrl-C stops, and its errors.
+//! Runs long work without the GIL so that Ctrl-C can stop it, and turns errors into exceptions.
 
 use std::panic::resume_unwind;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -15,9 +15,9 @@ import_exception!(moveweave._errors, InputError);
 import_exception!(moveweave._errors, FileError);
 import_exception!(moveweave._errors, NumericalError);
 
-const SIGNAL_CHECK: Duration = Duration::from_millis(50);
-/// A step that cannot be stopped, such as a dense solve, is left to end alone after this.
-const GRACE: Duration = Duration::from_secs(1);
+const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+/// The time to wait for cancelled work. A step that cannot stop, such as a dense solve, runs on.
+const CANCEL_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub fn exception(error: Error) -> PyErr {
     let message = error.to_string();
@@ -31,7 +31,7 @@ pub fn exception(error: Error) -> PyErr {
     }
 }
 
-/// Python runs signal handlers only on its main thread, so that one waits while another works.
+/// Runs `work` on another thread, so that Python's main thread is free to handle signals.
 pub fn interruptible<T: Send + 'static>(
     py: Python<'_>,
     progress: &Progress,
@@ -41,7 +41,7 @@ pub fn interruptible<T: Send + 'static>(
     let worker = std::thread::Builder::new().spawn(move || _ = sender.send(work()))?;
     loop {
         let waiting = &mut receiver;
-        match py.detach(move || waiting.recv_timeout(SIGNAL_CHECK)) {
+        match py.detach(move || waiting.recv_timeout(SIGNAL_CHECK_INTERVAL)) {
             Ok(result) => return result.map_err(exception),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
@@ -50,7 +50,7 @@ pub fn interruptible<T: Send + 'static>(
         }
         if let Err(interrupt) = py.check_signals() {
             progress.cancel();
-            py.detach(move || _ = receiver.recv_timeout(GRACE));
+            py.detach(move || _ = receiver.recv_timeout(CANCEL_TIMEOUT));
             return Err(interrupt);
         }
     }

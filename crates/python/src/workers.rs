@@ -1,4 +1,4 @@
-//! A Dask cluster as the workers of a tree in parts. `_workers.py` has the other half.
+//! Runs the shards of an opening tree on a Dask cluster. `_workers.py` has the Python side.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -15,29 +15,17 @@ use pyo3::pybacked::PyBackedBytes;
 use crate::work::exception;
 
 #[derive(Clone)]
-pub struct Cluster {
-    workers: Arc<Py<PyAny>>,
-    /// The first exception, which the caller raises in place of the error that it became.
-    failure: Arc<OnceLock<PyErr>>,
-    progress: Progress,
+pub struct DaskWorkers {
+    /// The Python object `_workers.Workers`.
+    pub workers: Arc<Py<PyAny>>,
+    /// The first Python exception, which the caller raises in place of the resulting Rust error.
+    pub failure: Arc<OnceLock<PyErr>>,
+    pub progress: Progress,
 }
 
-impl Cluster {
-    pub fn new(workers: Py<PyAny>) -> Self {
-        Self { workers: workers.into(), failure: Arc::default(), progress: Progress::default() }
-    }
-
-    pub fn failure(&self) -> Arc<OnceLock<PyErr>> {
-        self.failure.clone()
-    }
-
-    #[must_use]
-    pub fn stopped_by(self, progress: &Progress) -> Self {
-        Self { progress: progress.clone(), ..self }
-    }
-
-    pub fn parcel(&self, future: Py<PyAny>) -> MessageHandle {
-        Arc::new(Future { future, cluster: self.clone() })
+impl DaskWorkers {
+    pub fn handle(&self, future: Py<PyAny>) -> MessageHandle {
+        Arc::new(DaskFuture { future, cluster: self.clone() })
     }
 
     fn call<T>(
@@ -53,9 +41,9 @@ impl Cluster {
     }
 }
 
-impl Workers for Cluster {
+impl Workers for DaskWorkers {
     fn put(&self, message: Message) -> Result<MessageHandle, WorkerError> {
-        self.call(|workers| Ok(self.parcel(workers.call_method1("put", (message,))?.unbind())))
+        self.call(|workers| Ok(self.handle(workers.call_method1("put", (message,))?.unbind())))
     }
 
     fn run(
@@ -63,33 +51,32 @@ impl Workers for Cluster {
         common: &[MessageHandle],
         tasks: Vec<WorkerTask>,
     ) -> Result<Vec<Vec<MessageHandle>>, WorkerError> {
-        let submit = |workers: &Bound<'_, PyAny>,
-                      place: usize,
-                      WorkerTask { step, inputs }: &WorkerTask| {
+        let submit = |workers: &Bound<'_, PyAny>, place: usize, task: &WorkerTask| {
+            let WorkerTask { step, inputs } = task;
             let described = describe(step).map_err(exception)?;
             let arguments =
                 (step.name(), described, futures(common), futures(inputs), step.outputs(), place);
             let outputs: Vec<Py<PyAny>> = workers.call_method1("submit", arguments)?.extract()?;
-            Ok(outputs.into_iter().map(|future| self.parcel(future)).collect())
+            Ok(outputs.into_iter().map(|future| self.handle(future)).collect())
         };
         (0..).zip(&tasks).map(|(place, task)| self.call(|on| submit(on, place, task))).collect()
     }
 }
 
-fn futures(parcels: &[MessageHandle]) -> Vec<&Py<PyAny>> {
-    let futures = parcels.iter().map(|parcel| (&**parcel as &dyn Any).downcast_ref::<Future>());
+fn futures(handles: &[MessageHandle]) -> Vec<&Py<PyAny>> {
+    let futures = handles.iter().map(|handle| (&**handle as &dyn Any).downcast_ref::<DaskFuture>());
     futures.map(|future| &future.expect("a cluster gets only its own parcels").future).collect()
 }
 
-/// A message that lies with a worker, or will.
-struct Future {
+/// A message that a worker holds, or will hold once its task has run.
+struct DaskFuture {
     future: Py<PyAny>,
-    cluster: Cluster,
+    cluster: DaskWorkers,
 }
 
-impl StoredMessage for Future {
+impl StoredMessage for DaskFuture {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
-        // Each try waits only a moment, so that Ctrl-C is heard.
+        // Each try waits only a moment, so that Ctrl-C is noticed.
         loop {
             let message: Option<Message> = self
                 .cluster
@@ -106,14 +93,14 @@ impl StoredMessage for Future {
 }
 
 /// A message that Dask has brought to this worker.
-struct Delivered(PyBackedBytes);
+struct DeliveredMessage(PyBackedBytes);
 
-impl StoredMessage for Delivered {
+impl StoredMessage for DeliveredMessage {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         Ok(Cow::Borrowed(&self.0))
     }
 }
 
-pub fn parcel_of(message: PyBackedBytes) -> MessageHandle {
-    Arc::new(Delivered(message))
+pub fn delivered(message: PyBackedBytes) -> MessageHandle {
+    Arc::new(DeliveredMessage(message))
 }

@@ -1,45 +1,31 @@
 //! The patterns, replies and lines that set two groups of games apart. Start at [`Contrast::of`].
 //!
-//! A move belongs to the player who made it. The `ballot` says what is counted; each of the
-//! `voters` gets one share of each thing, however many games they have; and `welch` compares the
-//! two groups' shares.
+//! A move belongs to the player who made it. `features` says what is counted. In `voters`, each
+//! player is a voter who gives one share of each feature, however many games they have. `welch`
+//! compares the shares of the two groups.
 
-mod ballot;
+mod features;
 mod voters;
 mod welch;
 
-use moveweave_network::Node;
-use moveweave_network::compare::{GameGroup, GroupSide};
+use moveweave_network::compare::{FEWEST_PLAYERS, GameGroup, GroupSide};
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
-use moveweave_openings::LineKind;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::Move;
 use moveweave_store::Selection;
 
-use self::ballot::{FeatureSet, Question};
-use self::voters::{Poll, Voters};
+use self::features::{FeatureSet, TestedFeature};
+use self::voters::{GroupTotals, GroupVoters};
 
-pub use moveweave_network::compare::FEWEST_PLAYERS;
-
-pub use self::ballot::{MOST_PLIES, least_line_count};
-pub use self::voters::{Electorate, LEAST_MOVES, VotingUnit};
-pub use self::welch::{Shares, test_shares};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Feature {
-    /// As a share of all moves.
-    Pattern(Node),
-    /// As a share of the links from the first node.
-    Reply(Node, Node),
-    /// Its last move, as a share of the times that the moves before it were on the board.
-    Line(LineKind, Vec<Move>),
-}
+pub use self::features::Feature;
+pub(crate) use self::features::{MOST_PLIES, least_line_count};
+pub use self::voters::{LEAST_MOVES, VoterCounts, VotingUnit};
+pub(crate) use self::welch::{ShareSums, test_shares};
 
 /// How much one group plays a feature.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Usage {
+pub struct FeatureUsage {
     pub count: u64,
-    /// What the count is a part of.
+    /// The number of chances that the group had to play the feature.
     pub of: u64,
     /// The mean of the voters' own shares.
     pub share: f64,
@@ -49,9 +35,9 @@ pub struct Usage {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FeatureDifference {
     pub feature: Feature,
-    pub a: Usage,
-    pub b: Usage,
-    /// Welch's t. It is positive where group A has more.
+    pub a: FeatureUsage,
+    pub b: FeatureUsage,
+    /// Welch's t statistic, which is positive if group A plays the feature more.
     pub z: f64,
     pub p_value: f64,
     pub q_value: f64,
@@ -63,7 +49,7 @@ impl FeatureDifference {
     }
 }
 
-/// How many features there are of each kind.
+/// The number of features of each kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct FeatureCounts {
     pub patterns: usize,
@@ -92,29 +78,29 @@ impl FeatureCounts {
 #[derive(Debug, Clone)]
 pub struct Contrast {
     pub unit: VotingUnit,
-    pub electorates: [Electorate; 2],
+    pub electorates: [VoterCounts; 2],
     pub tested: FeatureCounts,
-    /// Those that differ, the surest first. All kinds share one false discovery rate.
+    /// The features that differ, by rising p-value. All kinds share one false discovery rate.
     pub distinctive: Vec<FeatureDifference>,
 }
 
 impl Contrast {
-    /// It uses every game of both groups, as the test needs no equal sizes.
+    /// Compares all games of both groups, as the test does not need groups of equal size.
     pub fn of(
         selection: &Selection,
         groups: &[GameGroup; 2],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("finding what differs", 0, None)?;
-        let ballot = FeatureSet::new(selection, groups, progress)?;
-        let [a, b] = groups.each_ref().map(|group| Voters::new(selection, group));
-        let electorates = [a.electorate(), b.electorate()];
+        let features = FeatureSet::new(selection, groups, progress)?;
+        let [a, b] = groups.each_ref().map(|group| GroupVoters::new(selection, group));
+        let electorates = [a.voter_counts(), b.voter_counts()];
         let unit = VotingUnit::for_voters(electorates.map(|group| group.voters));
 
-        let polls = [a.poll(&ballot, unit, progress)?, b.poll(&ballot, unit, progress)?];
-        let questions = ballot.questions.iter().enumerate();
+        let totals = [a.totals(&features, unit, progress)?, b.totals(&features, unit, progress)?];
+        let tested = features.tested.iter().enumerate();
         let mut differences: Vec<_> =
-            questions.filter_map(|(place, question)| difference(place, question, &polls)).collect();
+            tested.filter_map(|(index, tested)| difference(index, tested, &totals)).collect();
         differences
             .sort_by(|a, b| a.p_value.total_cmp(&b.p_value).then(b.z.abs().total_cmp(&a.z.abs())));
         let p_values: Vec<_> = differences.iter().map(|difference| difference.p_value).collect();
@@ -132,20 +118,24 @@ impl Contrast {
     }
 }
 
-/// `None` where too few of a group had the chance to play it.
-fn difference(place: usize, question: &Question, polls: &[Poll; 2]) -> Option<FeatureDifference> {
-    let shares = polls.each_ref().map(|poll| poll.shares(place, question));
+/// Tests one feature. Returns `None` if too few voters of a group had the chance to play it.
+fn difference(
+    index: usize,
+    tested: &TestedFeature,
+    totals: &[GroupTotals; 2],
+) -> Option<FeatureDifference> {
+    let shares = totals.each_ref().map(|totals| totals.shares(index, tested));
     if shares.iter().any(|shares| shares.voters < FEWEST_PLAYERS) {
         return None;
     }
     let usage = |side: GroupSide| {
-        let shares: &Shares = side.of(&shares);
-        let poll = side.of(polls);
-        let count = poll.count(question.part);
-        Usage { count, of: poll.count(question.whole), share: shares.mean(), voters: shares.voters }
+        let shares: &ShareSums = side.of(&shares);
+        let counts = &side.of(totals).counts;
+        let [count, of] = [tested.part, tested.whole].map(|counter| counts[counter as usize]);
+        FeatureUsage { count, of, share: shares.mean(), voters: shares.voters }
     };
     let [a, b] = GroupSide::BOTH.map(usage);
     let test = test_shares(&shares, [a.of, b.of])?;
-    let feature = question.feature.clone();
+    let feature = tested.feature.clone();
     Some(FeatureDifference { feature, a, b, z: test.t, p_value: test.p_value, q_value: 1.0 })
 }

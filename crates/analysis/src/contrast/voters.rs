@@ -1,4 +1,4 @@
-//! Who votes in one group, and the shares that they give.
+//! The voters (players or games) of one group, and each voter's share of each feature.
 
 use foldhash::HashMap;
 use moveweave_network::GameTrace;
@@ -9,27 +9,27 @@ use moveweave_rules::{Color, GameKind, named_enum};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::contrast::ballot::{ALL_MOVES, Counter, FeatureSet, Question, Seat};
-use crate::contrast::welch::Shares;
+use crate::contrast::features::{ALL_MOVES, CounterId, FeatureSet, GameSide, TestedFeature};
+use crate::contrast::welch::ShareSums;
 
-/// A player with fewer moves has no vote on patterns.
+/// The number of moves that a player needs to count in the test of a pattern.
 pub const LEAST_MOVES: u64 = 500;
-/// Nor on a reply or a line, with fewer chances to play it.
+/// The number of chances to play a reply or a line that a player needs to count in its test.
 const LEAST_CHANCES: u64 = 5;
-/// So many voters are counted side by side, and then added in their order.
+/// The number of voters that are counted in parallel before their counts are added in order.
 const VOTERS_AT_ONCE: usize = 1024;
 
 named_enum! {
-    /// What has one vote.
+    /// The unit that counts as one observation in a test.
     pub enum VotingUnit {
         Players = "players",
-        /// A group has too few players with enough moves.
+        /// Games are the unit if a group has too few players with enough moves.
         Games = "games",
     }
 }
 
 impl VotingUnit {
-    /// For groups with so many players who have [`LEAST_MOVES`].
+    /// Chooses the unit from each group's number of players who have [`LEAST_MOVES`] moves.
     pub fn for_voters(voters: [usize; 2]) -> Self {
         if voters.iter().all(|&voters| voters >= FEWEST_PLAYERS) {
             Self::Players
@@ -38,172 +38,164 @@ impl VotingUnit {
         }
     }
 
-    /// Whether one of these, with so many chances to play a reply or a line, has a vote on it.
+    /// Returns whether a voter with this many chances to play a reply or line counts in its test.
     pub fn has_vote_on_a_choice(self, chances: u64) -> bool {
         self == Self::Games || chances >= LEAST_CHANCES
     }
 }
 
-/// The named players of a group.
+/// The number of named players in a group.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Electorate {
+pub struct VoterCounts {
     pub players: usize,
-    /// Those with at least [`LEAST_MOVES`].
+    /// The number of players who have at least [`LEAST_MOVES`] moves.
     pub voters: usize,
 }
 
 #[derive(Default)]
-struct Voter {
-    seats: Vec<Seat>,
+struct PlayerSides {
+    sides: Vec<GameSide>,
     moves: u64,
 }
 
-pub struct Voters<'a> {
+pub struct GroupVoters<'a> {
     selection: &'a Selection,
     group: &'a GameGroup,
-    /// By first appearance.
-    players: Vec<Voter>,
-    /// The seats without a name.
-    unnamed: Vec<Seat>,
+    /// The named players, in order of first appearance.
+    players: Vec<PlayerSides>,
+    /// The sides of games whose player has no name.
+    unnamed: Vec<GameSide>,
 }
 
-impl<'a> Voters<'a> {
+impl<'a> GroupVoters<'a> {
     pub fn new(selection: &'a Selection, group: &'a GameGroup) -> Self {
         let mut voters = Self { selection, group, players: Vec::new(), unnamed: Vec::new() };
-        let mut places = HashMap::default();
+        let mut indices = HashMap::default();
         for &game in &group.games {
-            for seat in voters.seats_of(game) {
-                let Some(name) = selection.game(game).player_ids()[seat.1 as usize] else {
-                    voters.unnamed.push(seat);
+            for game_side in voters.sides_of(game) {
+                let Some(name) = selection.game(game).player_ids()[game_side.1 as usize] else {
+                    voters.unnamed.push(game_side);
                     continue;
                 };
-                let place = *places.entry(name).or_insert(voters.players.len());
-                if place == voters.players.len() {
-                    voters.players.push(Voter::default());
+                let index = *indices.entry(name).or_insert(voters.players.len());
+                if index == voters.players.len() {
+                    voters.players.push(PlayerSides::default());
                 }
-                voters.players[place].moves += voters.moves_at(seat);
-                voters.players[place].seats.push(seat);
+                voters.players[index].moves += voters.moves_at(game_side);
+                voters.players[index].sides.push(game_side);
             }
         }
         voters
     }
 
-    /// The sides whose moves count.
-    fn seats_of(&self, game: GameId) -> Vec<Seat> {
+    /// Returns the sides of a game whose moves count.
+    fn sides_of(&self, game: GameId) -> Vec<GameSide> {
         let view = self.selection.game(game);
         let counts = self.group.definition.sides(&view.facts(), view.players());
         Color::ALL.iter().filter(|&&side| counts[side as usize]).map(|&side| (game, side)).collect()
     }
 
-    fn moves_at(&self, (game, side): Seat) -> u64 {
-        let play = self.selection.play(game);
-        let window = self.group.definition.window(play.moves.len());
-        let is_move = |index: usize| play.kind == GameKind::Chess || play.moves[index] != PASS;
-        window.filter(|&index| play.mover(index) == side && is_move(index)).count() as u64
+    fn moves_at(&self, (game, side): GameSide) -> u64 {
+        let played = self.selection.play(game);
+        let window = self.group.definition.window(played.moves.len());
+        let is_move = |index: usize| played.kind == GameKind::Chess || played.moves[index] != PASS;
+        window.filter(|&index| played.mover(index) == side && is_move(index)).count() as u64
     }
 
-    pub fn electorate(&self) -> Electorate {
-        Electorate {
+    pub fn voter_counts(&self) -> VoterCounts {
+        VoterCounts {
             players: self.players.len(),
             voters: self.players.iter().filter(|player| player.moves >= LEAST_MOVES).count(),
         }
     }
 
-    pub fn poll(
+    pub fn totals(
         &self,
-        ballot: &FeatureSet,
+        features: &FeatureSet,
         unit: VotingUnit,
         progress: &Progress,
-    ) -> Result<Poll, Cancelled> {
-        let mut poll = Poll::new(ballot, unit);
-        let seats_by_voter: Vec<Vec<Seat>> = match unit {
-            VotingUnit::Players => self.players.iter().map(|player| player.seats.clone()).collect(),
-            VotingUnit::Games => self.group.games.iter().map(|&game| self.seats_of(game)).collect(),
+    ) -> Result<GroupTotals, Cancelled> {
+        let counters = features.feature_of_counter.len();
+        let shares = vec![ShareSums::default(); features.tested.len()];
+        let mut totals =
+            GroupTotals { unit, counts: vec![0; counters], voters: vec![0; counters], shares };
+        let sides_by_voter: Vec<Vec<GameSide>> = match unit {
+            VotingUnit::Players => self.players.iter().map(|player| player.sides.clone()).collect(),
+            VotingUnit::Games => self.group.games.iter().map(|&game| self.sides_of(game)).collect(),
         };
-        for voters in seats_by_voter.chunks(VOTERS_AT_ONCE) {
-            let marks = voters.par_iter().map(|seats| self.marks(ballot, seats, progress));
-            for marks in marks.collect::<Result<Vec<_>, _>>()? {
-                poll.add_vote(ballot, &marks);
-                poll.add_counts(&marks);
+        for voters in sides_by_voter.chunks(VOTERS_AT_ONCE) {
+            let counters = voters.par_iter().map(|sides| self.counters(features, sides, progress));
+            for counters in counters.collect::<Result<Vec<_>, _>>()? {
+                totals.add_vote(features, &counters);
+                totals.add_counts(&counters);
             }
         }
         if unit == VotingUnit::Players {
-            poll.add_counts(&self.marks(ballot, &self.unnamed, progress)?);
+            totals.add_counts(&self.counters(features, &self.unnamed, progress)?);
         }
-        Ok(poll)
+        Ok(totals)
     }
 
-    fn marks(
+    fn counters(
         &self,
-        ballot: &FeatureSet,
-        seats: &[Seat],
+        features: &FeatureSet,
+        sides: &[GameSide],
         progress: &Progress,
-    ) -> Result<Marks, Cancelled> {
-        let mut marks = Marks::default();
+    ) -> Result<VoterCounters, Cancelled> {
+        let mut counters = VoterCounters::default();
         let mut trace = GameTrace::default();
-        for of_game in seats.chunk_by(|a, b| a.0 == b.0) {
+        for of_game in sides.chunk_by(|a, b| a.0 == b.0) {
             progress.check()?;
             let (game, _) = of_game[0];
             trace.follow_stored(&self.group.definition, self.selection, game);
-            for &seat in of_game {
-                let count = |counter| *marks.entry(counter).or_default() += 1;
-                ballot.mark(seat, self.selection.play(game), &trace, count);
+            for &game_side in of_game {
+                let count = |counter| *counters.entry(counter).or_default() += 1;
+                features.count_side(game_side, self.selection.play(game), &trace, count);
             }
         }
-        Ok(marks)
+        Ok(counters)
     }
 }
 
-/// One voter's counters.
-type Marks = HashMap<Counter, u64>;
+type VoterCounters = HashMap<CounterId, u64>;
 
-/// What a group's voters say.
-pub struct Poll {
+/// The counts and shares of all voters of a group, added up.
+pub struct GroupTotals {
     unit: VotingUnit,
-    /// By counter, of all the group's moves.
-    counts: Vec<u64>,
-    /// By counter, the voters with enough of it for a share.
+    /// The value of each counter over all moves of the group.
+    pub counts: Vec<u64>,
+    /// For each counter, the number of voters whose count is large enough to give a share.
     voters: Vec<usize>,
-    /// By question. A voter who never played the feature adds nothing here.
-    shares: Vec<Shares>,
+    /// The shares of each tested feature. A voter who never played the feature adds nothing here.
+    shares: Vec<ShareSums>,
 }
 
-impl Poll {
-    fn new(ballot: &FeatureSet, unit: VotingUnit) -> Self {
-        let counters = ballot.asked_by.len();
-        let shares = vec![Shares::default(); ballot.questions.len()];
-        Self { unit, counts: vec![0; counters], voters: vec![0; counters], shares }
-    }
-
-    fn is_enough(&self, whole: Counter, count: u64) -> bool {
+impl GroupTotals {
+    fn is_enough(&self, whole: CounterId, count: u64) -> bool {
         match self.unit {
             VotingUnit::Players if whole == ALL_MOVES => count >= LEAST_MOVES,
             unit => unit.has_vote_on_a_choice(count),
         }
     }
 
-    fn add_vote(&mut self, ballot: &FeatureSet, marks: &Marks) {
-        for (&counter, &count) in marks {
-            let Some(question) = ballot.asked_by[counter as usize] else {
+    fn add_vote(&mut self, features: &FeatureSet, counters: &VoterCounters) {
+        for (&counter, &count) in counters {
+            let Some(tested) = features.feature_of_counter[counter as usize] else {
                 self.voters[counter as usize] += usize::from(self.is_enough(counter, count));
                 continue;
             };
-            let whole = ballot.questions[question].whole;
-            if self.is_enough(whole, marks[&whole]) {
-                self.shares[question].add(count as f64 / marks[&whole] as f64);
+            let whole = features.tested[tested].whole;
+            if self.is_enough(whole, counters[&whole]) {
+                self.shares[tested].add(count as f64 / counters[&whole] as f64);
             }
         }
     }
 
-    fn add_counts(&mut self, marks: &Marks) {
-        marks.iter().for_each(|(&counter, count)| self.counts[counter as usize] += count);
+    fn add_counts(&mut self, counters: &VoterCounters) {
+        counters.iter().for_each(|(&counter, count)| self.counts[counter as usize] += count);
     }
 
-    pub fn count(&self, counter: Counter) -> u64 {
-        self.counts[counter as usize]
-    }
-
-    pub fn shares(&self, place: usize, question: &Question) -> Shares {
-        Shares { voters: self.voters[question.whole as usize], ..self.shares[place] }
+    pub fn shares(&self, index: usize, tested: &TestedFeature) -> ShareSums {
+        ShareSums { voters: self.voters[tested.whole as usize], ..self.shares[index] }
     }
 }

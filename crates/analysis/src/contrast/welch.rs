@@ -1,27 +1,19 @@
-//! Whether two groups' shares have different means.
+//! Tests whether the shares of two groups have different means.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// Equal shares leave a variance of less than this part of the least, and not quite none.
+/// A variance below this fraction of the minimum variance is only a rounding error.
 const ROUNDING: f64 = 1e-6;
 
-/// The shares of one group's voters.
+/// The number, the sum and the sum of squares of the shares of one group's voters.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Shares {
+pub struct ShareSums {
     pub voters: usize,
     pub sum: f64,
     pub sum_of_squares: f64,
 }
 
-impl FromIterator<f64> for Shares {
-    fn from_iter<I: IntoIterator<Item = f64>>(shares: I) -> Self {
-        let mut all = Self::default();
-        shares.into_iter().for_each(|share| all.add(share));
-        all
-    }
-}
-
-impl Shares {
+impl ShareSums {
     pub fn add(&mut self, share: f64) {
         self.voters += 1;
         self.sum += share;
@@ -41,20 +33,21 @@ impl Shares {
     }
 }
 
-pub struct Test {
+pub struct ShareTest {
     pub t: f64,
     pub p_value: f64,
 }
 
-/// Welch's t, with the larger of its p-value and Student's. A small group in which nobody happens
-/// to play a rare move has no variance, and Welch's test alone takes that for certainty.
+/// Returns Welch's t, with the larger of Welch's and Student's p-values. A small group in which
+/// nobody happens to play a rare move has no variance, which Welch's test takes for certainty.
 ///
-/// `chances` are how often each group could have played it. `None` if all did always, or never.
-pub fn test_shares(groups: &[Shares; 2], chances: [u64; 2]) -> Option<Test> {
+/// `chances` says how often each group could have played the move. Returns `None` if all voters
+/// always played it, or never did.
+pub fn test_shares(groups: &[ShareSums; 2], chances: [u64; 2]) -> Option<ShareTest> {
     let [a, b] = groups;
     let difference = a.mean() - b.mean();
     let common = (a.sum + b.sum) / (a.voters + b.voters) as f64;
-    // Voters who all agree are still no surer than independent moves would be.
+    // Even if all voters agree, the variance is at least that of independent moves.
     let least_variance: f64 = chances.iter().map(|&n| common * (1.0 - common) / n as f64).sum();
     if least_variance <= 0.0 {
         return None;
@@ -75,7 +68,7 @@ pub fn test_shares(groups: &[Shares; 2], chances: [u64; 2]) -> Option<Test> {
 
     let has_variance = of_a + of_b > ROUNDING * least_variance;
     let t = if has_variance { difference / (of_a + of_b).sqrt() } else { welchs };
-    Some(Test { t, p_value })
+    Some(ShareTest { t, p_value })
 }
 
 fn two_sided_p(t: f64, freedom: f64) -> Option<f64> {

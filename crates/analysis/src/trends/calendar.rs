@@ -1,34 +1,60 @@
-//! Games by the period that they were played in.
+//! Groups games by the period in which they were played.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Date;
 use moveweave_store::{GameId, Selection};
 
-use super::period_length::PeriodLength;
+use super::plan::PeriodLength;
 
-/// A change has to be held against another, and two changes take three periods.
+/// A turning point compares one change with another, and two changes take three periods.
 pub const FEWEST_PERIODS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Period {
     pub length: PeriodLength,
-    /// How many periods came before it.
+    /// The number of periods of this length since the year 0.
     number: u32,
 }
 
-/// The periods that have games, in order.
+/// The periods that have games, in order of time, with the games of each.
 #[derive(Debug, Clone)]
 pub struct GamesByPeriod {
     pub length: PeriodLength,
     pub periods: Vec<Period>,
-    /// Of each period, rising.
+    /// The sorted game ids of each period.
     pub games: Vec<Vec<GameId>>,
     pub undated: usize,
-    /// The games that have a year and no month, where the periods are months.
+    /// The number of games that are left out of monthly periods because their date has no month.
     pub too_coarse: usize,
+}
+
+/// One value for the earlier span of time, and one for the later span.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct BeforeAfter<T> {
+    pub before: T,
+    pub after: T,
+}
+
+/// The games of a range of dates.
+#[derive(Debug, Clone)]
+pub struct DateSpan {
+    /// The range of dates, written as in a condition.
+    pub name: String,
+    pub games: Vec<GameId>,
+}
+
+impl<T> BeforeAfter<T> {
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> BeforeAfter<U> {
+        BeforeAfter { before: convert(&self.before), after: convert(&self.after) }
+    }
+
+    pub(super) fn side_mut(&mut self, is_after: bool) -> &mut T {
+        if is_after { &mut self.after } else { &mut self.before }
+    }
 }
 
 impl Period {
@@ -41,18 +67,18 @@ impl Period {
         Some(Self { length, number })
     }
 
-    /// 1 for the period right after `earlier`.
+    /// Returns the number of periods since `earlier`, which is 1 for the period right after it.
     pub fn since(self, earlier: Self) -> u32 {
         self.number - earlier.number
     }
 
-    /// In years: the middle of 2017 is 2017.5.
+    /// Returns the middle of the period in years, such as 2017.5 for the year 2017.
     pub fn middle(self) -> f64 {
         (f64::from(self.number) + 0.5) * self.length.years()
     }
 
-    /// The dates from this period to the end of `last`, as a condition writes them.
-    pub fn through(self, last: Self) -> String {
+    /// Returns the dates from this period to the end of `last`, written as in a condition.
+    fn through(self, last: Self) -> String {
         let (start, end) = match self.length {
             PeriodLength::Month => (month_text(self.number), month_text(last.number)),
             PeriodLength::Years(years) => {
@@ -70,24 +96,15 @@ fn month_text(number: u32) -> String {
     format!("{:04}-{:02}", number / 12, number % 12 + 1)
 }
 
-/// `2017`, `2017-03` or `2010..2019`
+/// Writes a period as `2017`, `2017-03` or `2010..2019`.
 impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.through(*self))
     }
 }
 
-impl PeriodLength {
-    pub fn years(self) -> f64 {
-        match self {
-            Self::Month => 1.0 / 12.0,
-            Self::Years(years) => years.into(),
-        }
-    }
-}
-
 impl GamesByPeriod {
-    /// Without a `length` the periods are years, unless only months make enough of them.
+    /// Groups the games. The default `length` is a year, unless only months give enough periods.
     pub fn new(selection: &Selection, length: Option<PeriodLength>) -> Self {
         if let Some(length) = length {
             return Self::with_length(selection, length);
@@ -97,9 +114,8 @@ impl GamesByPeriod {
         if years.spans_enough() {
             return years;
         }
-        Some(Self::with_length(selection, PeriodLength::Month))
-            .filter(Self::spans_enough)
-            .unwrap_or(years)
+        let months = Self::with_length(selection, PeriodLength::Month);
+        if months.spans_enough() { months } else { years }
     }
 
     fn with_length(selection: &Selection, length: PeriodLength) -> Self {
@@ -118,13 +134,21 @@ impl GamesByPeriod {
         Self { length, periods, games, undated, too_coarse }
     }
 
-    /// Whether enough periods have enough games for a turning point.
+    /// Returns whether enough periods have enough games to find a turning point.
     pub fn spans_enough(&self) -> bool {
         self.games.iter().filter(|games| games.len() >= FEWEST_GAMES).count() >= FEWEST_PERIODS
     }
 
-    /// The games that lie in a period.
+    /// Returns the number of games that lie in a period.
     pub fn placed(&self) -> usize {
         self.games.iter().map(Vec::len).sum()
+    }
+
+    /// Joins a range of periods into one span.
+    pub(super) fn span(&self, periods: Range<usize>) -> DateSpan {
+        let name = self.periods[periods.start].through(self.periods[periods.end - 1]);
+        let mut games = self.games[periods].concat();
+        games.sort_unstable();
+        DateSpan { name, games }
     }
 }

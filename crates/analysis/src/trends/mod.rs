@@ -1,59 +1,59 @@
-//! When play changed, in what, and who led. Start at [`Trends::of`].
+//! Finds when play changed, in which lines, and who led. Start at [`Trends::of`].
 //!
-//! A [`GamesByPeriod`] puts the games in periods. A [`PeriodSeries`] measures each period on one kind of
-//! line, and its peaks of change are the [`TurningPoint`]s. [`LineShifts`] are the lines that rose and
-//! fell at one, or between any two spans, and [`FollowedTrend`] is one thing's way through the periods.
+//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`PeriodSeries`] measures each
+//! period on one kind of line, and its peaks of change are the [`TurningPoint`]s. [`LineShifts`]
+//! are the lines that rose and fell between two spans of time. A [`FollowedTrend`] follows one
+//! condition through the periods.
 
 mod calendar;
-mod course;
+mod composition;
 mod follow;
-mod make_up;
 mod paths;
-mod period_length;
+mod plan;
+mod series;
 mod shifts;
-mod story;
 mod turning;
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use moveweave_openings::{LineKind, LinePlan};
+use moveweave_openings::LinePlan;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use moveweave_store::scores::ScoredGames;
+use rayon::prelude::*;
 
-use self::make_up::Attendance;
+use self::composition::GamesPerPlayer;
 
-pub use self::calendar::{FEWEST_PERIODS, GamesByPeriod, Period};
-pub use self::course::{Measures, PeriodChange, PeriodSeries, Steady};
+pub use self::calendar::{BeforeAfter, DateSpan, FEWEST_PERIODS, GamesByPeriod, Period};
+pub use self::composition::Composition;
 pub use self::follow::{
-    Adopter, AdoptionInterval, FirstUse, FollowedTrend, PopularityCurve, Score, Subject, Use,
+    Adopter, AdoptionInterval, FirstUse, FollowedTrend, PopularityCurve, TrendScore,
 };
-pub use self::make_up::Composition;
-pub use self::period_length::PeriodLength;
-pub use self::shifts::{BeforeAfter, DateSpan, LineShift, LineShifts};
-pub use self::story::TrendFindings;
+pub use self::plan::{PeriodLength, TrendsPlan};
+pub use self::series::{PeriodChange, PeriodMeasures, PeriodSeries, SteadyPlayersChange};
+pub use self::shifts::{LineShift, LineShifts};
 pub use self::turning::{TIMES_THE_USUAL, TurningPoint, USUAL_REACH};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct TrendsPlan {
-    /// `None` leaves it to the dates.
-    pub length: Option<PeriodLength>,
-    /// The plies of an opening whose diversity is measured.
-    pub diversity_depth: usize,
-    pub seed: u64,
-}
-
-/// All that the games say by themselves.
+/// The trends of a selection that do not depend on a user's questions.
 #[derive(Debug, Clone)]
 pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
-    /// Of each period.
+    /// The players and events of each period.
     pub make_up: Vec<Composition>,
-    /// That of the openings, and then in Go that of the corner lines.
+    /// The series of the openings, followed in Go by that of the corner lines.
     pub courses: Vec<PeriodSeries>,
-    /// In order of time, each with the lines that rose and fell there.
+    /// The turning points in order of time, each with the lines that rose and fell there.
     pub turning_points: Vec<(TurningPoint, LineShifts)>,
+}
+
+/// The trends of a selection, with the answers to a user's questions about them.
+#[derive(Debug, Clone)]
+pub struct TrendFindings {
+    pub trends: Arc<Trends>,
+    /// The lines that rose and fell between the spans that the user asked for.
+    pub between_spans: Option<LineShifts>,
+    pub followed: Vec<FollowedTrend>,
 }
 
 impl Trends {
@@ -65,10 +65,11 @@ impl Trends {
     ) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
         let calendar = GamesByPeriod::new(selection, plan.length);
-        let present = Attendance::of_each_period(selection, &calendar);
+        let players = calendar.games.par_iter().map(|games| GamesPerPlayer::of(selection, games));
+        let players: Vec<_> = players.collect();
         let courses = LinePlan::every_kind(selection.kind())
             .map(|lines| {
-                PeriodSeries::of(selection, scored, &calendar, &present, lines, plan, progress)
+                PeriodSeries::of(selection, scored, &calendar, &players, lines, plan, progress)
             })
             .collect::<Result<Vec<_>, _>>()?;
 
@@ -80,12 +81,16 @@ impl Trends {
             turning_points.push((point.clone(), shifts));
         }
 
-        let make_up = Composition::of_each_period(selection, &calendar, &present);
+        let compositions = calendar.games.par_iter().enumerate().map(|(index, games)| {
+            let earlier = index.checked_sub(1).map(|before| &players[before]);
+            Composition::new(selection, games, &players[index], earlier)
+        });
+        let make_up = compositions.collect();
         Ok(Self { selection: selection.clone(), calendar, make_up, courses, turning_points })
     }
 
-    /// Returns the turning points, the clearest first. Those that the steady players do not share
-    /// come last, and the marginal ones before them.
+    /// Returns the turning points, the clearest first. Marginal points follow the rest, and points
+    /// that the steady players do not share come last.
     pub fn clearest_first(&self) -> Vec<&(TurningPoint, LineShifts)> {
         let mut points: Vec<_> = self.turning_points.iter().collect();
         points.sort_by(|(a, _), (b, _)| b.z.total_cmp(&a.z));
@@ -101,21 +106,20 @@ impl Trends {
         self.courses.get(1)
     }
 
-    /// Corners repeat far more than whole boards, so in Go they measure change best.
+    /// Returns the series that measures change best. In Go that is the corners, which repeat far
+    /// more than whole boards.
     pub fn main_course(&self) -> &PeriodSeries {
         self.corners().unwrap_or(self.openings())
     }
-
-    pub fn course_of(&self, kind: LineKind) -> &PeriodSeries {
-        self.corners().filter(|course| course.kind == kind).unwrap_or(self.openings())
-    }
 }
 
-impl GamesByPeriod {
-    fn span(&self, periods: Range<usize>) -> DateSpan {
-        let name = self.periods[periods.start].through(self.periods[periods.end - 1]);
-        let mut games = self.games[periods].concat();
-        games.sort_unstable();
-        DateSpan { name, games }
+impl TrendFindings {
+    /// Returns the shifts between the requested spans, and then those of each turning point, the
+    /// clearest first. Each comes with the name of the later span or of the point's period.
+    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &LineShifts)> {
+        let asked = self.between_spans.iter().map(|shifts| (shifts.names.after.clone(), shifts));
+        let periods = &self.trends.calendar.periods;
+        let found = self.trends.clearest_first().into_iter();
+        asked.chain(found.map(|(point, shifts)| (periods[point.period].to_string(), shifts)))
     }
 }

@@ -1,52 +1,53 @@
-//! Lines as the stations that they pass, each known by a key.
+//! Turns each line into a path: the hash keys of the positions that it passes.
 
 use foldhash::HashSet;
 use moveweave_numerics::random::mix;
 use moveweave_openings::{LinePlan, Lines};
-use moveweave_rules::{Move, position_keys};
+use moveweave_rules::position_keys;
 
-pub type Key = u64;
-/// Where every line starts.
-pub const START: Key = 0;
+pub type PathKey = u64;
+/// The key of the position before the first move.
+pub const START: PathKey = 0;
 
-/// When two lines have come to the same station.
+/// The rule by which two lines count as having reached the same position.
 #[derive(Debug, Clone, Copy)]
-pub enum Sameness {
-    /// By any order of moves, and in Go in any orientation.
+pub enum LineMatching {
+    /// The boards are equal, after any order of moves, and in Go in any orientation.
     Position,
+    /// The moves are equal and in the same order.
     Moves,
 }
 
-impl Sameness {
-    /// Openings transpose. A joseki is known by its order of moves.
+impl LineMatching {
+    /// Matches openings by position, as they transpose, and joseki by their order of moves.
     pub fn of(plan: LinePlan) -> Self {
         if plan.corner.is_some() { Self::Moves } else { Self::Position }
     }
 
-    /// For each line, the key after each of its first `plies` moves.
-    pub fn paths(self, lines: &Lines, plies: usize) -> Vec<Vec<Key>> {
+    /// Returns, for each line, the key after each of its first `plies` moves.
+    pub fn paths(self, lines: &Lines, plies: usize) -> Vec<Vec<PathKey>> {
         let starts = lines.sequences().into_iter().map(|moves| &moves[..moves.len().min(plies)]);
         let paths = starts.map(|moves| match self {
             Self::Position => {
                 position_keys(lines.kind(), moves, true).iter().map(|key| key.0).collect()
             }
-            Self::Moves => keys_of_moves(moves),
+            Self::Moves => {
+                let mut key = START;
+                Vec::from_iter(moves.iter().map(|mv| {
+                    key = mix(key ^ u64::from(mv.0));
+                    key
+                }))
+            }
         });
         paths.collect()
     }
 }
 
-fn keys_of_moves(moves: &[Move]) -> Vec<Key> {
-    let mut key = START;
-    let keys = moves.iter().map(|mv| {
-        key = mix(key ^ u64::from(mv.0));
-        key
-    });
-    keys.collect()
-}
-
-/// Those that the paths pass at least `least` times.
-pub fn common_keys<'a>(paths: impl Iterator<Item = &'a Vec<Key>>, least: usize) -> HashSet<Key> {
+/// Returns the keys that the paths pass at least `least` times.
+pub fn common_keys<'a>(
+    paths: impl Iterator<Item = &'a Vec<PathKey>>,
+    least: usize,
+) -> HashSet<PathKey> {
     let mut keys = Vec::new();
     paths.for_each(|path| keys.extend_from_slice(path));
     keys.sort_unstable();

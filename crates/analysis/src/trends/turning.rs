@@ -5,75 +5,75 @@ use std::ops::Range;
 use moveweave_numerics::Estimate;
 use moveweave_openings::LineKind;
 
-use crate::trends::course::{PeriodChange, SHUFFLES};
-use crate::trends::{GamesByPeriod, PeriodSeries, Steady};
+use crate::trends::series::{PeriodChange, SHUFFLES};
+use crate::trends::{GamesByPeriod, PeriodSeries, SteadyPlayersChange};
 
-/// The chance that games with shuffled dates show a turning point anywhere.
-const LEVEL: f64 = 0.01;
+/// The accepted chance that games with shuffled dates show a turning point anywhere.
+const SIGNIFICANCE_LEVEL: f64 = 0.01;
 pub const TIMES_THE_USUAL: f64 = 3.0;
-/// The changes on each side of a period that are those of its age.
+/// The number of changes on each side of a period from which its usual change is taken.
 pub const USUAL_REACH: usize = 10;
-/// What changed is sought in so many periods on each side.
+/// The number of periods on each side of a turning point in which shifted lines are sought.
 const SPAN_PERIODS: u32 = 5;
 
 #[derive(Debug, Clone)]
 pub struct TurningPoint {
-    /// Its place in the calendar.
+    /// The index of the period in the calendar.
     pub period: usize,
-    /// That of the measured period before it.
+    /// The index of the previous measured period in the calendar.
     pub since: usize,
-    /// The lines that show it most clearly.
+    /// The kind of line that shows the change most clearly.
     pub kind: LineKind,
     pub change: Estimate,
-    /// The most that the usual change comes to in as long a time.
+    /// The largest change that the usual pace would give in the same time.
     pub usual: f64,
     /// The chance that shuffled games give so clear a change in any period.
     pub p_value: f64,
     pub(crate) z: f64,
-    pub steady: Option<Steady>,
+    pub steady: Option<SteadyPlayersChange>,
 }
 
 /// A run of periods whose changes are about as large as the largest among them.
-struct Peak {
+struct ChangePeak {
     /// The first of the periods, in which play began to turn.
     start: TurningPoint,
-    /// The place in the calendar of the period with the largest change.
+    /// The calendar index of the period with the largest change.
     top: usize,
 }
 
-/// A change and the time that it took.
-struct Step<'a> {
+/// The change into one period, and the time that it took.
+struct ChangeStep<'a> {
     period: usize,
     change: &'a PeriodChange,
-    /// More than 1 across a gap, in which play has drifted for longer.
+    /// The number of periods that the change took, which is more than 1 across a gap.
     periods: f64,
 }
 
-impl Step<'_> {
-    /// Its change for each period.
+impl ChangeStep<'_> {
+    /// Returns the change per period.
     fn pace(&self) -> Estimate {
         self.change.divergence.excess.map(|change| change / self.periods)
     }
 
-    /// Whether it is more than a shoulder of some larger step among those on one side, the nearest
-    /// first: the change has to fall clearly before it rises higher.
-    fn stands_above<'a>(&self, side: impl Iterator<Item = &'a Step<'a>>) -> bool {
+    /// Returns whether this step is a peak on one side, whose steps are given nearest first. The
+    /// pace must fall clearly below this step's before it rises above it.
+    fn stands_above<'a>(&self, side: impl Iterator<Item = &'a ChangeStep<'a>>) -> bool {
         let own = self.pace();
         let is_below = |other: &Estimate| other.high < own.low;
-        let mut before_a_dip = side.map(Step::pace).take_while(|other| !is_below(other));
+        let mut before_a_dip = side.map(ChangeStep::pace).take_while(|other| !is_below(other));
         before_a_dip.all(|other| other.value < own.value)
     }
 }
 
 impl TurningPoint {
-    /// In order of time. Those of two courses that touch are one.
-    pub(crate) fn find(calendar: &GamesByPeriod, courses: &[PeriodSeries]) -> Vec<Self> {
-        let by_chance = largest_by_chance(courses);
-        let peaks = courses.iter().flat_map(|course| peaks(calendar, course, &by_chance));
+    /// Returns the turning points in order of time. Of two peaks that touch, the clearer is kept.
+    pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[PeriodSeries]) -> Vec<Self> {
+        let by_chance = largest_by_chance(all_series);
+        let peaks = all_series.iter().flat_map(|series| peaks(calendar, series, &by_chance));
         let mut peaks: Vec<_> = peaks.collect();
         peaks.sort_by(|a, b| b.start.z.total_cmp(&a.start.z));
 
-        let mut apart = Vec::<Peak>::new();
+        let mut apart = Vec::<ChangePeak>::new();
         for peak in peaks {
             if apart.iter().all(|it| it.top < peak.start.since || peak.top < it.start.since) {
                 apart.push(peak);
@@ -84,18 +84,18 @@ impl TurningPoint {
         points
     }
 
-    /// Whether the players who are in both periods changed too. `None` if too few can tell.
+    /// Returns whether the players of both periods changed too, or `None` if that is unclear.
     pub fn holds(&self) -> Option<bool> {
         self.steady?.confirms(self.change.value)
     }
 
-    /// Whether it may pass the bar only by chance: the interval of its change reaches below that.
+    /// Returns whether the interval of the change reaches below the threshold for a turning point.
     pub fn is_marginal(&self) -> bool {
         !self.change.has_interval() || self.change.low < TIMES_THE_USUAL * self.usual
     }
 
-    /// The places in the calendar of the periods before it, and of those from it on. Neither span
-    /// reaches past another of `all` turning points.
+    /// Returns the calendar indices of the periods before this point, and of those from it on.
+    /// Neither span reaches past another turning point in `all`.
     pub(crate) fn spans(&self, calendar: &GamesByPeriod, all: &[Self]) -> [Range<usize>; 2] {
         let periods = &calendar.periods;
         let turns = all.iter().map(|point| point.period);
@@ -110,10 +110,10 @@ impl TurningPoint {
     }
 }
 
-/// For each shuffle, its clearest change in any period of any course.
-fn largest_by_chance(courses: &[PeriodSeries]) -> Vec<f64> {
+/// Returns, for each shuffle, its highest score in any period of any series.
+fn largest_by_chance(all_series: &[PeriodSeries]) -> Vec<f64> {
     let mut largest = vec![f64::NEG_INFINITY; SHUFFLES];
-    let measures = courses.iter().flat_map(|course| &course.measures);
+    let measures = all_series.iter().flat_map(|series| &series.measures);
     for change in measures.filter_map(|measures| measures.change.as_ref()) {
         for (largest, &score) in largest.iter_mut().zip(&change.divergence.shuffled_scores) {
             *largest = largest.max(score);
@@ -122,80 +122,72 @@ fn largest_by_chance(courses: &[PeriodSeries]) -> Vec<f64> {
     largest
 }
 
-fn peaks(calendar: &GamesByPeriod, course: &PeriodSeries, by_chance: &[f64]) -> Vec<Peak> {
-    let steps = steps(calendar, course);
-    let if_large = |place: usize| {
-        let PeriodChange { since, divergence, steady } = steps[place].change;
+fn peaks(calendar: &GamesByPeriod, series: &PeriodSeries, by_chance: &[f64]) -> Vec<ChangePeak> {
+    let steps = steps(calendar, series);
+    let if_large = |index: usize| {
+        let PeriodChange { since, divergence, steady } = steps[index].change;
         let point = TurningPoint {
-            period: steps[place].period,
+            period: steps[index].period,
             since: *since,
-            kind: course.kind,
+            kind: series.kind,
             change: divergence.excess,
-            usual: usual_around(&steps, place)?,
+            usual: usual_around(&steps, index)?,
             p_value: divergence.p_value_among(by_chance),
             z: divergence.z,
             steady: *steady,
         };
         let is_large = point.change.value >= TIMES_THE_USUAL * point.usual;
-        (is_large && point.p_value <= LEVEL).then_some(point)
+        (is_large && point.p_value <= SIGNIFICANCE_LEVEL).then_some(point)
     };
 
-    let tops = steps.iter().enumerate().filter(|&(place, step)| {
-        step.stands_above(steps[..place].iter().rev())
-            && step.stands_above(steps[place + 1..].iter())
+    let tops = steps.iter().enumerate().filter(|&(index, step)| {
+        step.stands_above(steps[..index].iter().rev())
+            && step.stands_above(steps[index + 1..].iter())
     });
     let peaks = tops.filter_map(|(top, step)| {
         // Chance decides which of two equal changes in a row is the larger.
         let as_large = (0..top).rev().take_while(|&it| steps[it].pace().value >= step.pace().low);
         let start = as_large.map_while(if_large).last();
-        Some(Peak { start: start.unwrap_or(if_large(top)?), top: step.period })
+        Some(ChangePeak { start: start.unwrap_or(if_large(top)?), top: step.period })
     });
     peaks.collect()
 }
 
-/// The other steps within `reach` of this one.
-fn nearest<'a>(
-    steps: &'a [Step<'a>],
-    place: usize,
-    reach: usize,
-) -> impl Iterator<Item = &'a Step<'a>> {
-    steps[..place].iter().rev().take(reach).chain(steps[place + 1..].iter().take(reach))
-}
-
-/// What play would change by in the step's time, at the median pace of all other steps, or of those
-/// around it if that is more. An age with a few tournaments a year swings far more than one with
-/// thousands.
-fn usual_around(steps: &[Step<'_>], place: usize) -> Option<f64> {
-    let within = |reach| median_pace(nearest(steps, place, reach));
+/// Returns the change in a step's time at the median pace of all other steps, or of nearby steps if
+/// that is more. An era with a few tournaments a year swings far more than one with thousands.
+fn usual_around(steps: &[ChangeStep<'_>], index: usize) -> Option<f64> {
+    let (earlier, later) = (&steps[..index], &steps[index + 1..]);
+    let within =
+        |reach| median_pace(earlier.iter().rev().take(reach).chain(later.iter().take(reach)));
     // A drift that keeps its direction diverges with the square of the time.
-    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[place].periods.powi(2))
+    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[index].periods.powi(2))
 }
 
-fn steps<'a>(calendar: &GamesByPeriod, course: &'a PeriodSeries) -> Vec<Step<'a>> {
-    let steps = course.measures.iter().filter_map(|measures| {
+fn steps<'a>(calendar: &GamesByPeriod, series: &'a PeriodSeries) -> Vec<ChangeStep<'a>> {
+    let steps = series.measures.iter().filter_map(|measures| {
         let change = measures.change.as_ref()?;
         let periods = calendar.periods[measures.period].since(calendar.periods[change.since]);
-        Some(Step { period: measures.period, change, periods: periods.into() })
+        Some(ChangeStep { period: measures.period, change, periods: periods.into() })
     });
     steps.collect()
 }
 
 impl PeriodSeries {
-    /// The usual change around each period that has one, by its place in the calendar.
+    /// Returns the calendar index and the usual change of each period that has one.
     pub fn usual_changes(&self, calendar: &GamesByPeriod) -> Vec<(usize, f64)> {
         let steps = steps(calendar, self);
-        let usual = |place: usize| Some((steps[place].period, usual_around(&steps, place)?));
+        let usual = |index: usize| Some((steps[index].period, usual_around(&steps, index)?));
         (0..steps.len()).filter_map(usual).collect()
     }
 
-    /// The median change from one period to the next.
+    /// Returns the median change from one period to the next.
     pub fn median_change(&self, calendar: &GamesByPeriod) -> Option<f64> {
         median_pace(steps(calendar, self).iter())
     }
 }
 
-/// Only chance takes a change below 0.
-fn median_pace<'a>(steps: impl Iterator<Item = &'a Step<'a>>) -> Option<f64> {
+/// Returns the median pace of some steps, but at least 0, as only chance makes a change negative.
+fn median_pace<'a>(steps: impl Iterator<Item = &'a ChangeStep<'a>>) -> Option<f64> {
     let mut paces: Vec<_> = steps.map(|step| step.pace().value).collect();
     paces.sort_by(f64::total_cmp);
     let last = paces.len().checked_sub(1)?;

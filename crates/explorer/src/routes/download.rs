@@ -6,31 +6,32 @@ use moveweave_store::GameId;
 
 use super::{openings, search};
 use crate::Explorer;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
-/// Other requests wait while a part is written.
+/// The number of games that are written at a time. Other requests wait meanwhile.
 const GAMES_A_PART: usize = 100;
 
-/// There may be millions of games, so their text is made as it is sent.
-pub struct Download {
+/// A file of games. There may be millions, so the text is made in parts while it is sent.
+pub struct GamesDownload {
     pub file_name: &'static str,
     pub parts: Box<dyn Iterator<Item = String> + Send>,
 }
 
-pub fn openings(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
-    let openings::Lookup { plays, hits, .. } = openings::Lookup::of(explorer, query)?;
-    let mut games: Vec<_> = hits.iter().map(|hit| plays.game(hit.place.line)).collect();
+pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<GamesDownload, ApiError> {
+    let openings::PositionLookup { lines, hits, .. } =
+        openings::PositionLookup::of(explorer, query)?;
+    let mut games: Vec<_> = hits.iter().map(|hit| lines.game(hit.at.line)).collect();
     // Several corners of one game may have a joseki.
     games.dedup();
     Ok(download(explorer, games))
 }
 
-pub fn search(explorer: &Explorer, query: &Query) -> Result<Download, Refusal> {
+pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<GamesDownload, ApiError> {
     let hits = search::find(explorer, query)?;
     Ok(download(explorer, hits.first_of_each_game().map(|found| found.game).collect()))
 }
 
-fn download(explorer: &Explorer, games: Vec<GameId>) -> Download {
+fn download(explorer: &Explorer, games: Vec<GameId>) -> GamesDownload {
     let selection = explorer.selection.clone();
     let is_chess = selection.kind() == GameKind::Chess;
     let write = if is_chess { export::pgn } else { export::sgf };
@@ -39,5 +40,8 @@ fn download(explorer: &Explorer, games: Vec<GameId>) -> Download {
         let part = games[start..].iter().take(GAMES_A_PART);
         part.map(|&game| write(&selection.game(game).to_game())).collect()
     });
-    Download { file_name: if is_chess { "games.pgn" } else { "games.sgf" }, parts: Box::new(parts) }
+    GamesDownload {
+        file_name: if is_chess { "games.pgn" } else { "games.sgf" },
+        parts: Box::new(parts),
+    }
 }

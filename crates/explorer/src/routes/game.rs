@@ -1,24 +1,27 @@
 //! `/api/game`: one game, at one move.
 
-use moveweave_network::{GameTrace, NO_NODE, Node};
+use moveweave_network::{NO_NODE, Node};
 use moveweave_rules::go::Symmetry;
 use moveweave_rules::{Game, GameMoves, line_text};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
-use super::parts::{Diagrammed, Forecast, Headers, OpeningName, Start, brief, move_texts};
+use super::parts::{
+    ForecastMove, GameSummary, OpeningName, PositionView, StartPosition, move_texts,
+    shortened_header,
+};
 use crate::Explorer;
-use crate::network::{Counted, trace};
+use crate::network::{SurprisingMove, trace};
 use crate::novelty::novelty;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
 const MOST_SURPRISES: usize = 5;
 const MOST_TAGS: usize = 40;
 
 #[derive(Serialize)]
 pub struct GameReply {
-    game: Headers,
-    /// Every header as it was written, as its name and its value.
+    game: GameSummary,
+    /// The name and value of every header, as they were written.
     tags: Vec<[String; 2]>,
     opening: Option<OpeningName>,
     moves: Vec<String>,
@@ -27,77 +30,68 @@ pub struct GameReply {
     #[serde(rename = "move")]
     move_number: usize,
     #[serde(flatten)]
-    position: Diagrammed,
-    start: Start,
-    forecast: Option<Vec<Forecast>>,
+    position: PositionView,
+    start: StartPosition,
+    forecast: Option<Vec<ForecastMove>>,
     /// The node of the move that is shown.
     node: Option<Node>,
-    /// Whether it has the usual start.
+    /// Whether the game starts from the usual position.
     from_start: bool,
     novelty: Option<u32>,
-    /// Whether the dates prove that no other game with its position was earlier.
+    /// Whether the dates prove that no other game reached the novelty's position earlier.
     novelty_is_certain: Option<bool>,
-    /// A novelty is sought within so many plies.
+    /// The number of plies within which a novelty is sought.
     novelty_depth: usize,
-    surprises: Vec<Surprise>,
+    surprises: Vec<SurprisingMove>,
 }
 
-#[derive(Serialize)]
-struct Surprise {
-    #[serde(rename = "move")]
-    move_number: u16,
-    bits: f64,
-}
-
-pub fn game(explorer: &Explorer, query: &Query) -> Result<GameReply, Refusal> {
+pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiError> {
     query.allow(&["id", "move", "turn"])?;
     let selection = &explorer.selection;
     let game = chosen_game(selection, query)?;
     let turned = turned(selection.play(game), chosen_turn(query)?);
     let play = turned.play();
     let move_number = chosen_move(play, query)?;
-    let shown = GameMoves { moves: &play.moves[..move_number], ..play };
+    let shown = play.until(move_number);
 
     let mut node = None;
     let mut surprises = Vec::new();
     if let Some(views) = &explorer.network {
-        let trace = trace(&views.definition, selection, game);
-        node = node_of_move(&trace, move_number);
-        surprises = greatest_surprises(views.counted(&explorer.workshop)?, &trace);
+        let trace = trace(&explorer.config, game);
+        let index = move_number.checked_sub(1);
+        node = index.and_then(|index| trace.nodes.get(index).copied()).filter(|&it| it != NO_NODE);
+        surprises = views.counted(&explorer.tasks)?.surprising_moves(&trace);
+        surprises.truncate(MOST_SURPRISES);
     }
 
     let novelty = novelty(explorer, game)?;
+    let tags = selection.game(game).tags().take(MOST_TAGS);
     Ok(GameReply {
-        game: Headers::of(selection, game),
-        tags: selection
-            .game(game)
-            .tags()
-            .take(MOST_TAGS)
-            .map(|(name, value)| [name, value].map(brief))
-            .collect(),
+        game: GameSummary::of(selection, game),
+        tags: tags.map(|(name, value)| [name, value].map(shortened_header)).collect(),
         opening: OpeningName::of(play.kind, play.moves),
         moves: move_texts(play.kind, play.moves),
         texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),
         move_number,
-        position: Diagrammed::of(shown),
-        start: Start::of(play),
-        forecast: Forecast::after(explorer.model.as_deref(), shown),
+        position: PositionView::of(shown),
+        start: StartPosition::of(play),
+        forecast: ForecastMove::after(explorer.config.model.as_deref(), shown),
         node,
         from_start: play.has_usual_start(),
         novelty: novelty.map(|found| found.novelty.depth + 1),
         novelty_is_certain: novelty.map(|found| found.is_certain),
-        novelty_depth: explorer.novelty_depth,
+        novelty_depth: explorer.config.novelty_depth,
         surprises,
     })
 }
 
-fn chosen_turn(query: &Query) -> Result<Symmetry, Refusal> {
+fn chosen_turn(query: &QueryParams) -> Result<Symmetry, ApiError> {
     let number: usize = query.get("turn")?.unwrap_or(0);
     let symmetry = Symmetry::ALL.get(number).copied();
-    symmetry.ok_or_else(|| Refusal::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
+    symmetry.ok_or_else(|| ApiError::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
 }
 
-/// A chess board stays as it is.
+/// Applies a symmetry to a Go game. A chess game is returned unchanged.
 fn turned(play: GameMoves<'_>, turn: Symmetry) -> Game {
     let Some(size) = play.kind.size() else { return Game::new(play.kind, play.moves.to_vec()) };
     let [setup_black, setup_white] = turn.setup_image(play, size);
@@ -110,35 +104,21 @@ fn turned(play: GameMoves<'_>, turn: Symmetry) -> Game {
     }
 }
 
-fn chosen_game(selection: &Selection, query: &Query) -> Result<GameId, Refusal> {
+fn chosen_game(selection: &Selection, query: &QueryParams) -> Result<GameId, ApiError> {
     let Some(index) = query.get::<u32>("id")? else {
-        return Err(Refusal::bad_parameter("id", "name a game by its number"));
+        return Err(ApiError::bad_parameter("id", "name a game by its number"));
     };
     selection.ids().get(index as usize).copied().ok_or_else(|| {
-        Refusal::not_found(format!("the games are numbered from 0 to {}", selection.len() - 1))
+        ApiError::not_found(format!("the games are numbered from 0 to {}", selection.len() - 1))
     })
 }
 
-/// Moves are numbered from 1, and 0 is the start.
-fn chosen_move(play: GameMoves<'_>, query: &Query) -> Result<usize, Refusal> {
+/// Reads the number of the move to show. Moves are numbered from 1, and 0 is the start.
+fn chosen_move(play: GameMoves<'_>, query: &QueryParams) -> Result<usize, ApiError> {
     let number = query.get("move")?.unwrap_or(0);
     let length = play.moves.len();
     if number > length {
-        return Err(Refusal::bad_parameter("move", format!("this game has {length} moves")));
+        return Err(ApiError::bad_parameter("move", format!("this game has {length} moves")));
     }
     Ok(number)
-}
-
-fn node_of_move(trace: &GameTrace, move_number: usize) -> Option<Node> {
-    let index = move_number.checked_sub(1)?;
-    trace.nodes.get(index).copied().filter(|&node| node != NO_NODE)
-}
-
-fn greatest_surprises(counted: &Counted, trace: &GameTrace) -> Vec<Surprise> {
-    counted
-        .surprising_moves(trace)
-        .iter()
-        .take(MOST_SURPRISES)
-        .map(|mv| Surprise { move_number: mv.number, bits: mv.bits })
-        .collect()
 }

@@ -1,4 +1,4 @@
-//! `/api/info`: what there is to browse.
+//! `/api/info`: a description of the games that can be browsed.
 
 use moveweave_network::Pattern;
 use moveweave_openings::LinePlan;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
 #[derive(Serialize)]
 pub struct InfoReply {
@@ -20,36 +20,32 @@ pub struct InfoReply {
     reference_games: Option<usize>,
     player: Option<String>,
     pattern: Option<Pattern>,
-    /// The side of a corner, if the board has joseki.
+    /// The side length of a corner, if the board is large enough for joseki.
     corner_size: Option<u8>,
-    /// How many lines from the corner a pincer or an extension can lie.
+    /// The greatest distance, in lines, of a pincer or an extension from the corner.
     corner_reach: Option<u8>,
     speeds: Vec<Speed>,
     starts: Vec<StartEntry>,
 }
 
-pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
+pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<InfoReply, ApiError> {
     query.allow(&[])?;
 
-    let selection = &explorer.selection;
+    let Explorer { selection, config, .. } = explorer;
     let kind = selection.kind();
     let corner = LinePlan::every_kind(kind).find_map(|plan| plan.corner);
     let mut has_speed = [false; Speed::ALL.len()];
-    selection
-        .iter()
-        .filter_map(|game| game.facts().speed)
-        .for_each(|it| has_speed[it as usize] = true);
+    for speed in selection.iter().filter_map(|game| game.facts().speed) {
+        has_speed[speed as usize] = true;
+    }
     Ok(InfoReply {
         game: kind.game(),
         size: kind.size(),
         games: selection.len(),
         opening_games: opening_games(selection),
-        reference_games: explorer
-            .reference
-            .as_ref()
-            .map(|it| opening_games(&it.games.plays.selection)),
-        player: explorer.player.clone(),
-        pattern: explorer.network.as_ref().map(|views| views.definition.pattern),
+        reference_games: config.reference.as_ref().map(|it| opening_games(it.selection())),
+        player: config.player.clone(),
+        pattern: explorer.network.is_some().then_some(config.definition.pattern),
         corner_size: corner.map(Corner::lines),
         corner_reach: corner.map(Corner::reach),
         speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
@@ -57,8 +53,8 @@ pub fn info(explorer: &Explorer, query: &Query) -> Result<InfoReply, Refusal> {
     })
 }
 
-/// Those of an opening tree.
+/// Counts the games that an opening tree would take.
 fn opening_games(selection: &Selection) -> usize {
-    let plays = selection.iter().map(|game| game.play());
-    plays.filter(|play| !play.moves.is_empty() && !play.has_setup()).count()
+    let games = selection.iter().map(|game| game.play());
+    games.filter(|game| !game.moves.is_empty() && !game.has_setup()).count()
 }

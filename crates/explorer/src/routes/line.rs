@@ -5,20 +5,20 @@ use moveweave_openings::LinePlan;
 use moveweave_rules::go::{self, Cell, Corner, PASS};
 use moveweave_rules::{Board, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
 pub const PARAMETERS: [&str; 5] =
     ["moves", "corners", "setup_black", "setup_white", "first_player"];
 
-/// Whole games, or their corners.
-pub fn read_plan(kind: GameKind, query: &Query) -> Result<LinePlan, Refusal> {
+/// Reads whether whole games or their corners are requested.
+pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<LinePlan, ApiError> {
     let wants_corners = query.get("corners")?.unwrap_or(false);
     let plan = LinePlan::every_kind(kind).find(|plan| plan.corner.is_some() == wants_corners);
-    plan.ok_or_else(|| Refusal::bad_parameter("corners", format!("{kind} has no joseki")))
+    plan.ok_or_else(|| ApiError::bad_parameter("corners", format!("{kind} has no joseki")))
 }
 
-/// The start, and the moves from there.
-pub fn read(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+/// Reads the start position and the moves that follow it.
+pub fn read(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game, ApiError> {
     let mut game = read_start(kind, plan, query)?;
     let text = query.text("moves").unwrap_or_default();
     let moves = match (kind, plan.corner) {
@@ -28,11 +28,11 @@ pub fn read(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Refus
         }
         _ => moves_after_setup(game.play(), text),
     };
-    game.moves = moves.map_err(|problem| Refusal::bad_parameter("moves", problem))?;
+    game.moves = moves.map_err(|problem| ApiError::bad_parameter("moves", problem))?;
     Ok(game)
 }
 
-/// Those that may follow. In a corner that is any empty point, as a ko's threats lie outside it.
+/// Returns the moves that may follow. In a corner a ko may be retaken, as its threats lie outside.
 pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
     let position = Position::after(play);
     let (Some(corner), Board::Go(board)) = (plan.corner, position.board()) else {
@@ -46,11 +46,11 @@ pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
 }
 
-fn read_start(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Refusal> {
+fn read_start(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game, ApiError> {
     let setup_black = read_stones(kind, query, "setup_black")?;
     let setup_white = read_stones(kind, query, "setup_white")?;
     if setup_white.iter().any(|stone| setup_black.contains(stone)) {
-        return Err(Refusal::bad_parameter("setup_white", "a point holds one stone"));
+        return Err(ApiError::bad_parameter("setup_white", "a point holds one stone"));
     }
     let usual_first = if setup_black.is_empty() { kind.first_player() } else { Color::White };
     let first_player = query.get("first_player")?.unwrap_or(usual_first);
@@ -58,16 +58,20 @@ fn read_start(kind: GameKind, plan: LinePlan, query: &Query) -> Result<Game, Ref
     let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
     let may_differ = kind != GameKind::Chess && plan.corner.is_none();
     if !may_differ && !game.play().has_usual_start() {
-        return Err(Refusal::bad("only whole games of Go have another start than the usual one"));
+        return Err(ApiError::bad("only whole games of Go have another start than the usual one"));
     }
     Ok(game)
 }
 
-fn read_stones(kind: GameKind, query: &Query, parameter: &str) -> Result<Vec<Move>, Refusal> {
+fn read_stones(
+    kind: GameKind,
+    query: &QueryParams,
+    parameter: &str,
+) -> Result<Vec<Move>, ApiError> {
     let mut stones = Vec::new();
     for word in line_words(query.text(parameter).unwrap_or_default()) {
         let point = kind.parse_move(word).filter(|&point| point != PASS);
-        stones.push(point.ok_or_else(|| Refusal::bad_parameter(parameter, no_point(word)))?);
+        stones.push(point.ok_or_else(|| ApiError::bad_parameter(parameter, no_point(word)))?);
     }
     stones.sort_unstable();
     stones.dedup();
@@ -88,7 +92,7 @@ fn moves_after_setup(start: GameMoves<'_>, text: &str) -> Result<Vec<Move>, Stri
     Ok(moves)
 }
 
-/// Written in any corner, they come back in the one where lines are drawn.
+/// Parses moves that are written in any corner, and maps them to the corner where lines are drawn.
 fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
     let size = drawn.board_size();
     let words: Vec<_> = line_words(text).collect();
@@ -102,11 +106,8 @@ fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
     // from outside. Only the last stone is surely still there.
     for (index, &mv) in moves.iter().enumerate().skip(1).filter(|&(_, &mv)| mv != PASS) {
         if !home.may_take(mv) || mv == moves[index - 1] {
-            return Err(format!(
-                "move {}, {}, is no free point of this corner",
-                index + 1,
-                words[index]
-            ));
+            let (number, word) = (index + 1, words[index]);
+            return Err(format!("move {number}, {word}, is no free point of this corner"));
         }
     }
     Ok(moves.into_iter().map(|mv| home.to_upper_right().apply(mv, size)).collect())

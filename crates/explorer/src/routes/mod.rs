@@ -13,20 +13,19 @@ mod search;
 mod spectrum;
 mod starts;
 
-pub use download::Download;
+pub use download::GamesDownload;
 use serde::Serialize;
 
 use crate::Explorer;
 use crate::names::NameKey;
-use crate::network::NetworkViews;
-use crate::query::{Query, Refusal};
-use crate::workshop::Task;
+use crate::query::{ApiError, QueryParams};
+use crate::tasks::TaskStatus;
 
 const MOST_NAMES: usize = 12;
 
-pub enum Reply {
+pub enum RouteReply {
     Json(String),
-    Download(Download),
+    Download(GamesDownload),
 }
 
 #[derive(Serialize)]
@@ -36,15 +35,19 @@ struct NamesReply {
 
 #[derive(Serialize)]
 struct ProgressReply {
-    tasks: Vec<Task>,
+    tasks: Vec<TaskStatus>,
 }
 
-pub fn answer(explorer: &Explorer, route: &str, query: &Query) -> Result<Reply, Refusal> {
+pub fn answer(
+    explorer: &Explorer,
+    route: &str,
+    query: &QueryParams,
+) -> Result<RouteReply, ApiError> {
     Ok(match route {
         "info" => json(&info::info(explorer, query)?),
         "openings" => {
             let make = || openings::openings(explorer, query).map(|reply| to_json(&reply));
-            Reply::Json(explorer.opening_replies.get_or_try(&query.whole, make)?.to_string())
+            RouteReply::Json(explorer.opening_replies.get_or_try(&query.whole, make)?.to_string())
         }
         "search" => json(&search::search(explorer, query)?),
         "game" => json(&game::game(explorer, query)?),
@@ -53,9 +56,9 @@ pub fn answer(explorer: &Explorer, route: &str, query: &Query) -> Result<Reply, 
         "spectrum" => json(&spectrum::spectrum(explorer, query)?),
         "names" => json(&names(explorer, query)?),
         "progress" => json(&progress(explorer, query)?),
-        "download/openings" => Reply::Download(download::openings(explorer, query)?),
-        "download/search" => Reply::Download(download::search(explorer, query)?),
-        _ => return Err(Refusal::not_found("there is no such route")),
+        "download/openings" => RouteReply::Download(download::openings(explorer, query)?),
+        "download/search" => RouteReply::Download(download::search(explorer, query)?),
+        _ => return Err(ApiError::not_found("there is no such route")),
     })
 }
 
@@ -63,24 +66,19 @@ pub fn to_json(reply: &impl Serialize) -> String {
     serde_json::to_string(reply).expect("a reply has only structs, lists, texts and numbers")
 }
 
-fn json(reply: &impl Serialize) -> Reply {
-    Reply::Json(to_json(reply))
+fn json(reply: &impl Serialize) -> RouteReply {
+    RouteReply::Json(to_json(reply))
 }
 
-fn names(explorer: &Explorer, query: &Query) -> Result<NamesReply, Refusal> {
+fn names(explorer: &Explorer, query: &QueryParams) -> Result<NamesReply, ApiError> {
     query.allow(&["key", "text"])?;
     let key = query.get("key")?.unwrap_or(NameKey::Player);
     let fitting =
         explorer.names.containing(&explorer.selection, key, query.text("text").unwrap_or(""));
-    Ok(NamesReply { names: fitting.take(MOST_NAMES).map(parts::brief).collect() })
+    Ok(NamesReply { names: fitting.take(MOST_NAMES).map(parts::shortened_header).collect() })
 }
 
-fn progress(explorer: &Explorer, query: &Query) -> Result<ProgressReply, Refusal> {
+fn progress(explorer: &Explorer, query: &QueryParams) -> Result<ProgressReply, ApiError> {
     query.allow(&[])?;
-    Ok(ProgressReply { tasks: explorer.workshop.tasks() })
-}
-
-fn network(explorer: &Explorer) -> Result<&NetworkViews, Refusal> {
-    let views = explorer.network.as_ref();
-    views.ok_or_else(|| Refusal::not_found("these games have no links, so there is no network"))
+    Ok(ProgressReply { tasks: explorer.tasks.running() })
 }

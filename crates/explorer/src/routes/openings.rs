@@ -1,4 +1,4 @@
-//! `/api/openings`: what is played from a position.
+//! `/api/openings`: the moves that are played from a position.
 
 use std::sync::Arc;
 
@@ -8,26 +8,27 @@ use moveweave_store::scores::Gain;
 use serde::Serialize;
 
 use super::line;
-use super::parts::{Diagrammed, Forecast, GameAtMove, Headers, OpeningName, Start, move_texts};
+use super::parts::{
+    ForecastMove, GameAtMove, GameSummary, OpeningName, PositionView, StartPosition, move_texts,
+};
 use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
-use crate::atlas::{Hit, Transpositions};
-use crate::continuations::{Continuations, Score};
-use crate::filters::{self, Filter, FilteredGames};
+use crate::continuations::{ContinuationTable, PeriodCounts, PlayerScore};
+use crate::filters::{self, FilteredGames, GameFilter};
 use crate::paging::Paging;
-use crate::query::{Query, Refusal};
+use crate::positions::PositionHit;
+use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
 /// A position, and the games that reach it.
-pub struct Lookup<'a> {
+pub struct PositionLookup<'a> {
     asked: Game,
     plan: LinePlan,
-    transpositions: Transpositions,
+    merge_transpositions: bool,
     kept: Arc<FilteredGames>,
-    has_player: bool,
-    pub plays: &'a Lines,
-    pub hits: Vec<Hit>,
+    pub lines: &'a Lines,
+    pub hits: Vec<PositionHit>,
 }
 
 #[derive(Serialize)]
@@ -35,28 +36,21 @@ pub struct OpeningsReply {
     moves: Vec<String>,
     /// The moves as people write them.
     line: String,
-    start: Start,
-    /// Before the first move of a game of Go, under the filter.
+    start: StartPosition,
+    /// The other start positions of the filtered games, listed before the first move in Go.
     starts: Vec<StartEntry>,
     opening: Option<OpeningName>,
     #[serde(flatten)]
-    position: Diagrammed,
+    position: PositionView,
     legal: Vec<String>,
     games: usize,
     results: ResultCounts,
     reference_games: Option<u64>,
-    periods: GamesByPeriod,
+    periods: PeriodCounts,
     continuations: Vec<ContinuationEntry>,
     more_continuations: usize,
-    forecast: Option<Vec<Forecast>>,
+    forecast: Option<Vec<ForecastMove>>,
     page: Vec<GameAtMove>,
-}
-
-#[derive(Serialize)]
-struct GamesByPeriod {
-    first_year: u16,
-    years: u16,
-    games: Vec<u32>,
 }
 
 #[derive(Serialize)]
@@ -71,69 +65,67 @@ struct ContinuationEntry {
     gain: Option<Gain>,
     mean_rating: Option<String>,
     games_by_period: Vec<u32>,
-    first: Option<Headers>,
-    /// That game after this move.
+    first: Option<GameSummary>,
+    /// The earliest game with this move, at the position after the move.
     first_place: Option<GameAtMove>,
     reference: Option<ResultCounts>,
     reference_gain: Option<Gain>,
-    played: Option<Score>,
-    faced: Option<Score>,
+    played: Option<PlayerScore>,
+    faced: Option<PlayerScore>,
 }
 
-pub fn openings(explorer: &Explorer, query: &Query) -> Result<OpeningsReply, Refusal> {
-    let lookup = Lookup::of(explorer, query)?;
-    let Lookup { plays, hits, .. } = &lookup;
+pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsReply, ApiError> {
+    let lookup = PositionLookup::of(explorer, query)?;
+    let PositionLookup { lines, hits, .. } = &lookup;
     let play = lookup.asked.play();
     let kind = play.kind;
 
-    let player = lookup.has_player.then(|| &*lookup.kept);
-    let own =
-        Continuations::count(plays, &explorer.own.scored(), hits, lookup.side_to_move(), player);
+    let player = lookup.kept.has_player().then(|| &*lookup.kept);
+    let scored = explorer.config.games.scored();
+    let own = ContinuationTable::count(lines, &scored, hits, lookup.side_to_move(), player);
     let reference = lookup.in_reference(explorer)?;
     let next_moves = own.moves_by_popularity(reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let page = Paging::read(query)?.page(hits, |hit| plays.facts(hit.place.line));
+    let page = Paging::read(query)?.page(hits, |hit| lines.facts(hit.at.line));
     // A corner lacks the rest of its board, which the predictor looks at.
-    let model = explorer.model.as_deref().filter(|_| lookup.plan.corner.is_none());
+    let model = explorer.config.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
     Ok(OpeningsReply {
         moves: move_texts(kind, play.moves),
         line: line_text(kind, play.moves),
-        start: Start::of(play),
+        start: StartPosition::of(play),
         starts: lookup.starts(),
         opening: OpeningName::of(kind, play.moves),
-        position: Diagrammed::of(play),
+        position: PositionView::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
         games: hits.len(),
         results: own.results(),
         reference_games: reference.as_ref().map(|reference| reference.results().games),
-        periods: GamesByPeriod::of(&own),
         continuations: listed.map(|&mv| lookup.entry(mv, &own, reference.as_ref())).collect(),
+        periods: own.periods,
         more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
-        forecast: Forecast::after(model, play),
-        page: page.into_iter().map(|hit| place(plays, hit)).collect(),
+        forecast: ForecastMove::after(model, play),
+        page: page.into_iter().map(|hit| game_at_hit(lines, hit)).collect(),
     })
 }
 
-impl<'a> Lookup<'a> {
-    pub fn of(explorer: &'a Explorer, query: &Query) -> Result<Self, Refusal> {
+impl<'a> PositionLookup<'a> {
+    pub fn of(explorer: &'a Explorer, query: &QueryParams) -> Result<Self, ApiError> {
         let own = ["transpositions"];
         query.allow(
             &[&line::PARAMETERS[..], &own, &filters::PARAMETERS, &Paging::PARAMETERS].concat(),
         )?;
-        let filter = Filter::read(explorer, query)?;
-        let transpositions = match query.get("transpositions")? {
-            Some(true) | None => Transpositions::Merged,
-            Some(false) => Transpositions::Apart,
-        };
+        let filter = GameFilter::read(&explorer.config, query)?;
+        let merge_transpositions = query.get("transpositions")?.unwrap_or(true);
         let plan = line::read_plan(explorer.selection.kind(), query)?;
         let asked = line::read(explorer.selection.kind(), plan, query)?;
 
-        let kept = filter.kept(explorer)?;
-        let atlas = explorer.own.of(plan, &explorer.workshop)?;
-        let hits = atlas.reaching(asked.play(), transpositions, Some(&kept), &explorer.workshop)?;
-        let has_player = filter.has_player();
-        Ok(Self { asked, plan, transpositions, kept, has_player, plays: &atlas.plays, hits })
+        let kept = explorer.filtered_games(&filter)?;
+        let tasks = &explorer.tasks;
+        let indexed = explorer.own.of(plan, tasks)?;
+        let hits =
+            indexed.reaching(asked.play(), merge_transpositions, Some(&kept.games), tasks)?;
+        Ok(Self { asked, plan, merge_transpositions, kept, lines: &indexed.lines, hits })
     }
 
     fn side_to_move(&self) -> Color {
@@ -145,18 +137,19 @@ impl<'a> Lookup<'a> {
         if !has_choice || !self.asked.moves.is_empty() {
             return Vec::new();
         }
-        other_starts(&self.plays.selection, |game| self.kept.has(game))
+        other_starts(&self.lines.selection, |game| self.kept.games.contains(game))
     }
 
-    /// The filter does not apply there.
-    fn in_reference(&self, explorer: &Explorer) -> Result<Option<Continuations>, Refusal> {
+    /// Counts the continuations in the reference games, to which the filter does not apply.
+    fn in_reference(&self, explorer: &Explorer) -> Result<Option<ContinuationTable>, ApiError> {
         let Some(reference) = &explorer.reference else { return Ok(None) };
-        let atlas = reference.of(self.plan, &explorer.workshop)?;
-        let hits =
-            atlas.reaching(self.asked.play(), self.transpositions, None, &explorer.workshop)?;
-        Ok(Some(Continuations::count(
-            &atlas.plays,
-            &reference.scored(),
+        let tasks = &explorer.tasks;
+        let indexed = reference.of(self.plan, tasks)?;
+        let hits = indexed.reaching(self.asked.play(), self.merge_transpositions, None, tasks)?;
+        let scored = reference.analyses.scored();
+        Ok(Some(ContinuationTable::count(
+            &indexed.lines,
+            &scored,
             &hits,
             self.side_to_move(),
             None,
@@ -166,17 +159,17 @@ impl<'a> Lookup<'a> {
     fn entry(
         &self,
         mv: Move,
-        own: &Continuations,
-        reference: Option<&Continuations>,
+        own: &ContinuationTable,
+        reference: Option<&ContinuationTable>,
     ) -> ContinuationEntry {
         let play = self.asked.play();
         let kind = play.kind;
         let continuation = own.with(mv);
-        let first = continuation
-            .earliest
-            .map(|(_, hit)| Hit { place: LinePly { ply: hit.place.ply + 1, ..hit.place }, ..hit });
+        let after_move =
+            |hit: PositionHit| PositionHit { at: LinePly { ply: hit.at.ply + 1, ..hit.at }, ..hit };
+        let first = continuation.earliest.map(|(_, hit)| after_move(hit));
         let in_reference = reference.map(|reference| reference.with(mv));
-        let if_any = |score: Score| (score.games > 0).then_some(score);
+        let if_any = |score: PlayerScore| (score.games > 0).then_some(score);
 
         ContinuationEntry {
             mv: kind.move_text(mv),
@@ -185,23 +178,13 @@ impl<'a> Lookup<'a> {
             results: continuation.results,
             gain: continuation.gain(),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
-            games_by_period: continuation.games_by_period[..own.periods.count].to_vec(),
-            first: first.map(|hit| place(self.plays, hit).game),
-            first_place: first.map(|hit| place(self.plays, hit)),
+            games_by_period: continuation.games_by_period[..own.periods.games.len()].to_vec(),
+            first: first.map(|hit| game_at_hit(self.lines, hit).game),
+            first_place: first.map(|hit| game_at_hit(self.lines, hit)),
             reference: in_reference.as_ref().map(|it| it.results),
             reference_gain: in_reference.and_then(|it| it.gain()),
             played: if_any(continuation.played),
             faced: if_any(continuation.faced),
-        }
-    }
-}
-
-impl GamesByPeriod {
-    fn of(continuations: &Continuations) -> Self {
-        Self {
-            first_year: continuations.periods.first_year,
-            years: continuations.periods.years,
-            games: continuations.games_by_period(),
         }
     }
 }
@@ -213,11 +196,11 @@ fn rating_text(kind: GameKind, rating: f64) -> String {
     }
 }
 
-fn place(plays: &Lines, Hit { place, turn, .. }: Hit) -> GameAtMove {
+fn game_at_hit(lines: &Lines, PositionHit { at, turn, .. }: PositionHit) -> GameAtMove {
     GameAtMove {
-        game: Headers::of(&plays.selection, plays.game(place.line)),
-        move_number: plays.game_ply_at(place) as u32,
-        turn: plays.turn_from_game(place.line).then(turn).number(),
-        swapped: plays.color_in_game(place.line, Color::Black) == Color::White,
+        game: GameSummary::of(&lines.selection, lines.game(at.line)),
+        move_number: lines.game_ply_at(at) as u32,
+        turn: lines.turn_from_game(at.line).then(turn).number(),
+        swapped: lines.color_in_game(at.line, Color::Black) == Color::White,
     }
 }

@@ -1,23 +1,21 @@
-//! The parts that several replies have.
+//! The JSON objects that several replies share.
 
 use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{Network, Node};
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{printable, shortened};
-use moveweave_rules::{
-    Board, Color, Date, GameHeaders, GameKind, GameMoves, Move, Position, Winner,
-};
+use moveweave_rules::{Board, Color, Date, GameKind, GameMoves, Move, Position, Winner};
 use moveweave_store::search::chess::{NamedOpening, opening_of};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
-/// A file can make a header any length.
+/// Headers are cut to this length, because a file can make them any length.
 const LONGEST_HEADER: usize = 200;
 const MOVES_FORECAST: usize = 5;
 
-/// A game in brief.
+/// The main headers of a game.
 #[derive(Serialize)]
-pub struct Headers {
+pub struct GameSummary {
     id: Option<usize>,
     black: Option<String>,
     white: Option<String>,
@@ -33,18 +31,18 @@ pub struct Headers {
 /// A game at one of its moves.
 #[derive(Serialize)]
 pub struct GameAtMove {
-    pub game: Headers,
+    pub game: GameSummary,
     #[serde(rename = "move")]
     pub move_number: u32,
     /// The symmetry that shows the game as the position was asked for.
     pub turn: u8,
-    /// Whether the game has it with the colours exchanged.
+    /// Whether the game has the position with the colours exchanged.
     pub swapped: bool,
 }
 
-/// Where a game or a line starts from, as the parameters of the same names say it.
+/// The position that a game or a line starts from. The fields match the request's parameters.
 #[derive(Serialize)]
-pub struct Start {
+pub struct StartPosition {
     setup_black: Vec<String>,
     setup_white: Vec<String>,
     first_player: Color,
@@ -52,10 +50,10 @@ pub struct Start {
 
 /// A position, for a page to draw.
 #[derive(Serialize)]
-pub struct Diagrammed {
-    /// As SVG.
+pub struct PositionView {
+    /// The board as SVG.
     board: String,
-    /// From the top, with `.` for an empty point.
+    /// The rows of the board from the top, with `.` for an empty point.
     rows: Vec<String>,
     to_move: Color,
     fen: Option<String>,
@@ -63,7 +61,7 @@ pub struct Diagrammed {
 
 /// A move that the predictor expects.
 #[derive(Serialize)]
-pub struct Forecast {
+pub struct ForecastMove {
     #[serde(rename = "move")]
     mv: String,
     text: String,
@@ -79,42 +77,40 @@ pub struct OpeningName {
 
 /// A node of the network, with its picture.
 #[derive(Serialize)]
-pub struct Card {
+pub struct PatternCard {
     node: Node,
     pattern: String,
     count: u64,
     board: String,
 }
 
-impl Headers {
+impl GameSummary {
     pub fn of(selection: &Selection, game: GameId) -> Self {
-        let shelved = selection.game(game);
-        let [black, white] = selection.game(game).players();
+        let stored = selection.game(game);
+        let facts = stored.facts();
+        let [black, white] = stored.players();
+        // A player's level is their rank, or else their rating.
+        let level = |side: Color| {
+            let rank = facts.ranks[side as usize].map(|rank| rank.to_string());
+            rank.or_else(|| facts.elos[side as usize].map(|elo| elo.to_string()))
+        };
         Self {
             id: selection.index_of(game),
-            black: black.map(brief),
-            white: white.map(brief),
-            black_level: level(&shelved.facts(), Color::Black),
-            white_level: level(&shelved.facts(), Color::White),
-            date: shelved.facts().date,
-            winner: shelved.facts().winner,
-            event: shelved.event_name().map(brief),
-            file: brief(selection.game(game).file_name()),
-            game_index: shelved.game_index(),
+            black: black.map(shortened_header),
+            white: white.map(shortened_header),
+            black_level: level(Color::Black),
+            white_level: level(Color::White),
+            date: facts.date,
+            winner: facts.winner,
+            event: stored.event_name().map(shortened_header),
+            file: shortened_header(stored.file_name()),
+            game_index: stored.game_index(),
         }
     }
 }
 
-pub fn brief(text: &str) -> String {
+pub fn shortened_header(text: &str) -> String {
     printable(&shortened(text, LONGEST_HEADER))
-}
-
-/// A player's rank, or else rating.
-fn level(facts: &GameHeaders, side: Color) -> Option<String> {
-    match facts.ranks[side as usize] {
-        Some(rank) => Some(rank.to_string()),
-        None => facts.elos[side as usize].map(|elo| elo.to_string()),
-    }
 }
 
 impl OpeningName {
@@ -123,7 +119,7 @@ impl OpeningName {
     }
 }
 
-impl Card {
+impl PatternCard {
     pub fn of(network: &Network, node: Node) -> Self {
         let diagram = Diagram::of_node(network.definition.pattern, node);
         let board = diagram.svg().into_string();
@@ -131,13 +127,7 @@ impl Card {
     }
 }
 
-impl GameAtMove {
-    pub fn as_played(selection: &Selection, game: GameId, move_number: u32) -> Self {
-        Self { game: Headers::of(selection, game), move_number, turn: 0, swapped: false }
-    }
-}
-
-impl Start {
+impl StartPosition {
     pub fn of(play: GameMoves<'_>) -> Self {
         Self {
             setup_black: move_texts(play.kind, play.setup_black),
@@ -147,8 +137,8 @@ impl Start {
     }
 }
 
-impl Diagrammed {
-    /// After these moves.
+impl PositionView {
+    /// Returns the position after these moves.
     pub fn of(play: GameMoves<'_>) -> Self {
         let position = Position::after(play);
         Self {
@@ -167,8 +157,8 @@ pub fn fen(position: &Position) -> Option<String> {
     }
 }
 
-impl Forecast {
-    /// The likeliest few after these moves. `None` without a model.
+impl ForecastMove {
+    /// Returns the likeliest few moves after `play`, or `None` without a model.
     pub fn after(model: Option<&PredictorModel>, play: GameMoves<'_>) -> Option<Vec<Self>> {
         let chances = model?.forecast(play);
         let position = Position::after(play);
@@ -181,7 +171,7 @@ impl Forecast {
     }
 }
 
-/// Moves in the form that the parameter `moves` takes.
+/// Writes moves in the form that the parameter `moves` takes.
 pub fn move_texts(kind: GameKind, moves: &[Move]) -> Vec<String> {
     moves.iter().map(|&mv| kind.move_text(mv)).collect()
 }

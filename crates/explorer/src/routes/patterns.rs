@@ -3,16 +3,15 @@
 use std::cmp::Reverse;
 
 use moveweave_network::communities::{LabelledCommunity, Method};
-use moveweave_network::{Catalogue, Network, Node, Rankings};
+use moveweave_network::{Catalogue, Network, Node};
 use moveweave_rules::Color;
 use moveweave_rules::chess::San;
-use moveweave_store::Selection;
 use serde::Serialize;
 
-use super::parts::{Card, GameAtMove};
+use super::parts::{GameAtMove, GameSummary, PatternCard};
 use crate::Explorer;
-use crate::network::{Direction, Ranked, rank_of};
-use crate::query::{Query, Refusal};
+use crate::network::RankedNetwork;
+use crate::query::{ApiError, QueryParams};
 
 const MOST_READINGS: usize = 8;
 const MOST_PATTERNS: usize = 40;
@@ -22,14 +21,14 @@ const MOST_MEMBERS: usize = 12;
 
 #[derive(Serialize)]
 pub struct PatternsReply {
-    patterns: Vec<Card>,
+    patterns: Vec<PatternCard>,
 }
 
 #[derive(Serialize)]
 pub struct PatternReply {
-    card: Card,
-    readings: Vec<Reading>,
-    ranks: Ranks,
+    card: PatternCard,
+    readings: Vec<MoveReading>,
+    ranks: PatternRanks,
     communities: Vec<CommunityEntry>,
     before: Vec<NeighbourEntry>,
     after: Vec<NeighbourEntry>,
@@ -37,17 +36,18 @@ pub struct PatternReply {
 }
 
 #[derive(Serialize)]
-struct Ranks {
-    frequency: Standing,
-    pagerank: Standing,
-    cheirank: Standing,
-    hub: Standing,
-    authority: Standing,
+struct PatternRanks {
+    frequency: ValueAndRank,
+    pagerank: ValueAndRank,
+    cheirank: ValueAndRank,
+    hub: ValueAndRank,
+    authority: ValueAndRank,
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct ValueAndRank {
     value: f64,
+    /// The rank, counted from 1. Equal values share a rank.
     rank: usize,
 }
 
@@ -57,66 +57,75 @@ struct CommunityEntry {
     method: Method,
     label: String,
     size: usize,
-    members: Vec<Card>,
+    members: Vec<PatternCard>,
 }
 
 #[derive(Serialize)]
 struct NeighbourEntry {
-    card: Card,
+    card: PatternCard,
     links: u64,
+    /// The neighbour's share of all the node's links in this direction.
     share: f64,
 }
 
 /// A node that a typed chess move may mean.
 #[derive(Serialize)]
-struct Reading {
-    card: Card,
-    /// The side whose move it would be. Black's are mirrored.
+struct MoveReading {
+    card: PatternCard,
+    /// The side whose move it would be. Black's moves are mirrored.
     mover: Color,
 }
 
-/// The most played patterns.
-pub fn patterns(explorer: &Explorer, query: &Query) -> Result<PatternsReply, Refusal> {
+/// Returns the most played patterns.
+pub fn patterns(explorer: &Explorer, query: &QueryParams) -> Result<PatternsReply, ApiError> {
     query.allow(&[])?;
 
-    let network = super::network(explorer)?.counted(&explorer.workshop)?.network();
+    let network = explorer.network()?.counted(&explorer.tasks)?.network();
     let commonest = network.commonest(MOST_PATTERNS);
     Ok(PatternsReply { patterns: cards(network, &commonest) })
 }
 
-/// All that is known of one pattern.
-pub fn pattern(explorer: &Explorer, query: &Query) -> Result<PatternReply, Refusal> {
+/// Returns the ranks, communities, neighbours and example games of one pattern.
+pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply, ApiError> {
     query.allow(&["node", "communities"])?;
     let Some(asked) = query.text("node") else {
-        return Err(Refusal::bad_parameter("node", "give an id or a pattern"));
+        return Err(ApiError::bad_parameter("node", "give an id or a pattern"));
     };
-    let Explorer { selection, workshop, .. } = explorer;
-    let views = super::network(explorer)?;
-    let network = views.counted(workshop)?.network();
+    let Explorer { selection, tasks, .. } = explorer;
+    let views = explorer.network()?;
+    let network = views.counted(tasks)?.network();
 
     let readings = readings(network, asked);
     let likeliest = |problem| readings.first().map(|&(node, _)| node).ok_or(problem);
-    let node = network.catalogue().find(asked).or_else(likeliest).map_err(Refusal::not_found)?;
+    let node = network.catalogue().find(asked).or_else(likeliest).map_err(ApiError::not_found)?;
 
     let wants_communities = query.get("communities")?.unwrap_or(true);
-    let all = if wants_communities { views.communities(workshop)? } else { &[] };
+    let all = if wants_communities { views.communities(tasks)? } else { &[] };
     let own = all.iter().filter(|labelled| labelled.community.members.contains(&node));
-    let ranked = views.ranked(workshop)?;
+    let ranked = views.ranked(tasks)?;
+    let games = ranked.occurrences[node as usize].iter().map(|at| GameAtMove {
+        game: GameSummary::of(selection, at.game),
+        move_number: u32::from(at.index) + 1,
+        turn: 0,
+        swapped: false,
+    });
     Ok(PatternReply {
-        card: Card::of(network, node),
+        card: PatternCard::of(network, node),
         readings: Vec::from_iter(
-            readings.iter().map(|&(node, mover)| Reading { card: Card::of(network, node), mover }),
+            readings
+                .iter()
+                .map(|&(node, mover)| MoveReading { card: PatternCard::of(network, node), mover }),
         ),
-        ranks: Ranks::of(network, &ranked.rankings, node),
+        ranks: PatternRanks::of(network, ranked, node),
         communities: own.take(MOST_COMMUNITIES).map(|it| CommunityEntry::of(network, it)).collect(),
-        before: neighbours(network, ranked, node, Direction::Incoming),
-        after: neighbours(network, ranked, node, Direction::Outgoing),
-        games: places(ranked, selection, node),
+        before: neighbours(network, ranked, node, false),
+        after: neighbours(network, ranked, node, true),
+        games: games.collect(),
     })
 }
 
-/// What a chess move as people write it may be, the most played first. Its number says whose it
-/// is, as in `2.Nf3` and `2...Nc6`.
+/// Returns the nodes that a typed chess move may mean, the most played first. A move number says
+/// whose move it is, as in `2.Nf3` and `2...Nc6`.
 fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
     let Catalogue::Chess(catalogue) = network.catalogue() else { return Vec::new() };
     let written = typed.rsplit(['.', '…']).next().unwrap_or(typed);
@@ -137,22 +146,20 @@ fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
     readings
 }
 
-impl Ranks {
-    fn of(network: &Network, rankings: &Rankings, node: Node) -> Self {
+impl PatternRanks {
+    fn of(network: &Network, RankedNetwork { rankings, .. }: &RankedNetwork, node: Node) -> Self {
         let counts: Vec<f64> = network.counts.iter().map(|&count| count as f64).collect();
+        let among = |values: &[f64]| {
+            let value = values[node as usize];
+            ValueAndRank { value, rank: 1 + values.iter().filter(|&&other| other > value).count() }
+        };
         Self {
-            frequency: Standing::of(node, &counts),
-            pagerank: Standing::of(node, &rankings.pagerank),
-            cheirank: Standing::of(node, &rankings.cheirank),
-            hub: Standing::of(node, &rankings.hub),
-            authority: Standing::of(node, &rankings.authority),
+            frequency: among(&counts),
+            pagerank: among(&rankings.pagerank),
+            cheirank: among(&rankings.cheirank),
+            hub: among(&rankings.hub),
+            authority: among(&rankings.authority),
         }
-    }
-}
-
-impl Standing {
-    fn of(node: Node, values: &[f64]) -> Self {
-        Self { value: values[node as usize], rank: rank_of(node, values) }
     }
 }
 
@@ -169,30 +176,27 @@ impl CommunityEntry {
     }
 }
 
-fn cards(network: &Network, nodes: &[Node]) -> Vec<Card> {
-    nodes.iter().map(|&node| Card::of(network, node)).collect()
+fn cards(network: &Network, nodes: &[Node]) -> Vec<PatternCard> {
+    nodes.iter().map(|&node| PatternCard::of(network, node)).collect()
 }
 
+/// Returns the nodes with the most links to `node`, or from it if `outgoing`, in that order.
 fn neighbours(
     network: &Network,
-    ranked: &Ranked,
+    ranked: &RankedNetwork,
     node: Node,
-    direction: Direction,
+    outgoing: bool,
 ) -> Vec<NeighbourEntry> {
-    ranked
-        .neighbours(node, direction, MOST_NEIGHBOURS)
-        .iter()
-        .map(|neighbour| NeighbourEntry {
-            card: Card::of(network, neighbour.node),
-            links: neighbour.links,
-            share: neighbour.share,
-        })
-        .collect()
-}
+    let graph = ranked.matrix.graph();
+    // The links that leave a node are those that reach it in the dual graph.
+    let mut row: Vec<_> = graph.incoming(outgoing).row(graph.state(node)).collect();
+    let total: f64 = row.iter().map(|&(_, links)| links).sum();
 
-fn places(ranked: &Ranked, selection: &Selection, node: Node) -> Vec<GameAtMove> {
-    let occurrences = ranked.occurrences[node as usize].iter();
-    occurrences
-        .map(|at| GameAtMove::as_played(selection, at.game, u32::from(at.index) + 1))
-        .collect()
+    row.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let entries = row.into_iter().take(MOST_NEIGHBOURS).map(|(state, links)| NeighbourEntry {
+        card: PatternCard::of(network, graph.nodes[state]),
+        links: links as u64,
+        share: links / total,
+    });
+    entries.collect()
 }

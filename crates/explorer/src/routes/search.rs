@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, json_rows};
+use moveweave_formats::table::json_rows;
 use moveweave_report::features::search::section::SearchTarget;
 use moveweave_report::features::search::{continuation_columns, year_columns};
 use moveweave_report::gains::if_telling;
@@ -10,40 +10,40 @@ use moveweave_rules::{Color, Position};
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::{ContinuationCount, GameHit, ScoredHits};
 use moveweave_store::scores::Gain;
-use moveweave_store::search::GoTarget;
+use moveweave_store::search::{GoTarget, Query};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::parts::{GameAtMove, Headers, fen};
+use super::parts::{GameAtMove, GameSummary, fen};
 use crate::Explorer;
-use crate::filters::{self, Filter};
+use crate::filters::{self, GameFilter};
 use crate::paging::Paging;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
-/// The rows are those of the command's tables.
+/// The result of a search. The rows of `continuations` and `years` match the command's tables.
 #[derive(Serialize)]
 pub struct SearchReply {
     games: usize,
     hits: usize,
     games_searched: usize,
-    /// What was sought, as SVG, if it can be drawn.
+    /// The search target as SVG, if it can be drawn.
     board: Option<String>,
     /// The column and row from which a shape's points are named.
     origin: Option<[u8; 2]>,
     continuations: Vec<Map<String, Value>>,
-    /// One for each of those.
-    marks: Vec<Mark>,
+    /// One mark for each row of `continuations`.
+    marks: Vec<ContinuationMark>,
     more_continuations: usize,
     years: Vec<Map<String, Value>>,
-    /// Each game at its first hit.
+    /// The games on the requested page, each at its first hit.
     page: Vec<GameAtMove>,
 }
 
 /// A continuation on the board of the search, and how it went for the side that played it.
 #[derive(Serialize)]
-struct Mark {
+struct ContinuationMark {
     #[serde(rename = "move")]
     mv: String,
     side: Color,
@@ -51,17 +51,18 @@ struct Mark {
     draws: u64,
     losses: u64,
     gain: Option<Gain>,
-    /// The position after it, if all its hits share one.
+    /// The position after the move, if all its hits share one.
     fen: Option<String>,
 }
 
-pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal> {
+pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, ApiError> {
     let hits = find(explorer, query)?;
     let selection = &explorer.selection;
     let firsts: Vec<_> = hits.first_of_each_game().collect();
     let page = Paging::read(query)?.page(&firsts, |found| selection.game(found.game).facts());
     let diagram = SearchTarget::all(&hits).next().and_then(|sought| sought.diagram());
     let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
+    let continuations = continuation_columns(&hits).into_batch();
 
     Ok(SearchReply {
         games: hits.games,
@@ -69,31 +70,27 @@ pub fn search(explorer: &Explorer, query: &Query) -> Result<SearchReply, Refusal
         games_searched: hits.games_searched,
         board: diagram.map(|diagram| diagram.svg().into_string()),
         origin: origin(&hits),
-        continuations: rows(continuation_columns(&hits), MOST_CONTINUATIONS),
-        marks: listed.map(|row| Mark::of(&hits, row)).collect(),
+        continuations: json_rows(&continuations).take(MOST_CONTINUATIONS).collect(),
+        marks: listed.map(|row| ContinuationMark::of(&hits, row)).collect(),
         more_continuations: hits.continuations.len().saturating_sub(MOST_CONTINUATIONS),
-        years: rows(year_columns(&hits), usize::MAX),
-        page: page.into_iter().map(|found| place(&hits, found)).collect(),
+        years: json_rows(&year_columns(&hits).into_batch()).collect(),
+        page: page.into_iter().map(|found| game_at_hit(&hits, found)).collect(),
     })
 }
 
-pub fn find(explorer: &Explorer, query: &Query) -> Result<Arc<ScoredHits>, Refusal> {
+pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<ScoredHits>, ApiError> {
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
-    let sought = read_sought(explorer, query).map_err(|why| Refusal::bad_parameter("for", why))?;
-    let filter = Filter::read(explorer, query)?;
+    let sought = read_sought(explorer, query).map_err(|why| ApiError::bad_parameter("for", why))?;
+    let filter = GameFilter::read(&explorer.config, query)?;
 
     explorer.last_search.get_or_try(&(sought.clone(), filter.clone()), || {
-        let kept = filter.kept(explorer)?;
-        let among = &kept.games;
-        let games = &explorer.games;
-        explorer.workshop.run("Searching", |progress| games.search(&sought, among, progress))
+        let kept = explorer.filtered_games(&filter)?;
+        let games = &explorer.config.games;
+        explorer.tasks.run("Searching", |progress| games.search(&sought, &kept.games, progress))
     })
 }
 
-fn read_sought(
-    explorer: &Explorer,
-    query: &Query,
-) -> Result<moveweave_store::search::Query, String> {
+fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<Query, String> {
     let conditions: Vec<Condition> =
         query.texts("for").map(str::parse).collect::<Result<_, _>>()?;
     let sought = Condition::query_of_all(&conditions)?;
@@ -107,7 +104,7 @@ fn origin(hits: &ScoredHits) -> Option<[u8; 2]> {
     Some([area.left, area.top])
 }
 
-impl Mark {
+impl ContinuationMark {
     fn of(hits: &ScoredHits, row: &ContinuationCount) -> Self {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
@@ -130,15 +127,11 @@ impl Mark {
     }
 }
 
-fn place(hits: &ScoredHits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
+fn game_at_hit(hits: &ScoredHits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
     GameAtMove {
-        game: Headers::of(&hits.selection, game),
+        game: GameSummary::of(&hits.selection, game),
         move_number: hit.ply.into(),
         turn: hit.orientation.symmetry.inverse().number(),
         swapped: hit.orientation.swaps_colors,
     }
-}
-
-fn rows(columns: Columns, most: usize) -> Vec<Map<String, Value>> {
-    json_rows(&columns.into_batch()).take(most).collect()
 }

@@ -1,20 +1,20 @@
 //! `/api/spectrum`: the eigenvalues, and one eigenvector's moves.
 
-use moveweave_network::{Eigenpair, Network, Spectrum};
+use moveweave_network::{Eigenpair, Spectrum};
 use moveweave_report::features::spectrum::section::{complex, eigenvalues, is_filling, unit_disk};
 use moveweave_report::plot::Series;
 use serde::Serialize;
 
-use super::parts::Card;
+use super::parts::PatternCard;
 use crate::Explorer;
-use crate::query::{Query, Refusal};
+use crate::query::{ApiError, QueryParams};
 
-/// The first eigenvector is PageRank, so the second is the first that shows something new.
+/// The eigenvector to show at first. Number 1 is PageRank, which shows nothing new.
 const DEFAULT_EIGENVECTOR: usize = 2;
 const MOST_COMPONENTS: usize = 30;
 const EIGENVALUE_DECIMALS: usize = 3;
 const COMPONENT_DECIMALS: usize = 2;
-/// Of the ring around the chosen eigenvalue, in the complex plane.
+/// The radius of the ring around the chosen eigenvalue, in the complex plane.
 const RING_RADIUS: f64 = 0.05;
 
 #[derive(Serialize)]
@@ -22,9 +22,9 @@ pub struct SpectrumReply {
     matrix: &'static str,
     plot: String,
     eigenvalues: Vec<Eigenvalue>,
-    /// The number of the chosen one, from 1.
+    /// The number of the chosen eigenvector, counted from 1.
     eigenvector: usize,
-    components: Vec<Component>,
+    components: Vec<EigenvectorComponent>,
     fills_territory: bool,
 }
 
@@ -37,61 +37,52 @@ struct Eigenvalue {
 }
 
 #[derive(Serialize)]
-struct Component {
-    card: Card,
+struct EigenvectorComponent {
+    card: PatternCard,
     re: f64,
     im: f64,
     text: String,
 }
 
-pub fn spectrum(explorer: &Explorer, query: &Query) -> Result<SpectrumReply, Refusal> {
+pub fn spectrum(explorer: &Explorer, query: &QueryParams) -> Result<SpectrumReply, ApiError> {
     query.allow(&["dual", "eigenvector"])?;
-    let views = super::network(explorer)?;
-    let spectrum = views.spectrum(query.get("dual")?.unwrap_or(false), &explorer.workshop)?;
-    let network = views.counted(&explorer.workshop)?.network();
+    let views = explorer.network()?;
+    let spectrum = views.spectrum(query.get("dual")?.unwrap_or(false), &explorer.tasks)?;
+    let network = views.counted(&explorer.tasks)?.network();
 
     let count = spectrum.pairs.len();
     let number = query.get("eigenvector")?.unwrap_or(count.min(DEFAULT_EIGENVECTOR));
     if !(1..=count).contains(&number) {
-        return Err(Refusal::not_found(format!("the eigenvectors are numbered from 1 to {count}")));
+        return Err(ApiError::not_found(format!(
+            "the eigenvectors are numbered from 1 to {count}"
+        )));
     }
     let chosen = &spectrum.pairs[number - 1];
 
-    Ok(SpectrumReply {
-        matrix: spectrum.matrix_name(),
-        plot: plot(spectrum, chosen),
-        eigenvalues: spectrum.pairs.iter().map(Eigenvalue::of).collect(),
-        eigenvector: number,
-        components: largest_components(network, chosen),
-        fills_territory: is_filling(views.definition.pattern, chosen),
-    })
-}
-
-impl Eigenvalue {
-    fn of(pair: &Eigenpair) -> Self {
-        Self {
-            re: pair.value.re,
-            im: pair.value.im,
-            ipr: pair.ipr,
-            text: complex(pair.value, EIGENVALUE_DECIMALS),
-        }
-    }
-}
-
-fn largest_components(network: &Network, pair: &Eigenpair) -> Vec<Component> {
-    pair.largest
-        .iter()
-        .take(MOST_COMPONENTS)
-        .map(|&(node, value)| Component {
-            card: Card::of(network, node),
+    let eigenvalues = spectrum.pairs.iter().map(|pair| Eigenvalue {
+        re: pair.value.re,
+        im: pair.value.im,
+        ipr: pair.ipr,
+        text: complex(pair.value, EIGENVALUE_DECIMALS),
+    });
+    let components =
+        chosen.largest.iter().take(MOST_COMPONENTS).map(|&(node, value)| EigenvectorComponent {
+            card: PatternCard::of(network, node),
             re: value.re,
             im: value.im,
             text: complex(value, COMPONENT_DECIMALS),
-        })
-        .collect()
+        });
+    Ok(SpectrumReply {
+        matrix: spectrum.matrix_name(),
+        plot: plot(spectrum, chosen),
+        eigenvalues: eigenvalues.collect(),
+        eigenvector: number,
+        components: components.collect(),
+        fills_territory: is_filling(explorer.config.definition.pattern, chosen),
+    })
 }
 
-/// The eigenvalues in the unit disk as SVG, each a link to its eigenvector.
+/// Draws the eigenvalues in the unit disk as SVG, each as a link to its eigenvector.
 fn plot(spectrum: &Spectrum, chosen: &Eigenpair) -> String {
     let mut links = Vec::new();
     for (number, pair) in (1..).zip(&spectrum.pairs) {

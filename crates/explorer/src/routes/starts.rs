@@ -7,18 +7,18 @@ use moveweave_rules::{CanonicalPosition, GameMoves, PositionKey};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
-use super::parts::Start;
+use super::parts::StartPosition;
 
 const MOST_STARTS: usize = 12;
 
 #[derive(Serialize)]
 pub struct StartEntry {
     #[serde(flatten)]
-    start: Start,
+    start: StartPosition,
     games: usize,
 }
 
-/// The commonest, with mirror images as one.
+/// Returns the commonest unusual start positions, counting mirror images as one.
 pub fn other_starts(selection: &Selection, is_kept: impl Fn(GameId) -> bool) -> Vec<StartEntry> {
     let usual = GameMoves::from_start(selection.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
@@ -39,9 +39,8 @@ pub fn other_starts(selection: &Selection, is_kept: impl Fn(GameId) -> bool) -> 
     }
     let mut starts = Vec::from_iter(folded);
     starts.sort_by_key(|&(key, (_, games))| (Reverse(games), key));
-    starts.truncate(MOST_STARTS);
-    starts
-        .into_iter()
-        .map(|(_, (play, games))| StartEntry { start: Start::of(play), games })
+    let commonest = starts.into_iter().take(MOST_STARTS);
+    commonest
+        .map(|(_, (play, games))| StartEntry { start: StartPosition::of(play), games })
         .collect()
 }

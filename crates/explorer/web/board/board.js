@@ -3,15 +3,15 @@
 import { changed, go, parse } from "../address.js";
 import { button } from "../controls.js";
 import { block, element } from "../dom.js";
-import { MARGIN, draw, seen } from "./drawing.js";
+import { MARGIN, draw, displayed } from "./drawing.js";
 import { areaAround, contains, pointsIn } from "./points.js";
 
-/** @typedef {import("./points.js").Point} Point */
-/** @typedef {object} Handling
+/** @import { Area, Point } from "./points.js" */
+/** @typedef {object} BoardHandlers
  * @property {(point: Point) => void} press
  * @property {(from: Point, to: Point) => void} [drag]
- * @property {(point: Point) => string} [look] The classes of its button. A finger drags from `grip`, and else scrolls.
- * @property {boolean} [sweeps] Whether a drag takes in a rectangle.
+ * @property {(point: Point) => string} [look] The classes of a point's button. A finger can drag only from a `grip`.
+ * @property {boolean} [sweeps] Whether a drag selects a rectangle.
  */
 
 /** @type {Record<string, Point>} */
@@ -22,14 +22,14 @@ const STEPS = {
   ArrowDown: { x: 0, y: 1 },
 };
 /** @type {Record<string, string>} */
-const MEN = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
-/** The board is one stop for the Tab key, at the point of this name. */
+/** The name of the point that is the board's only stop for the Tab key. */
 let cursor = "";
 /** @type {Point | null} */
 let dragStart = null;
 
-/** A player who has Black sees the chess board from there, unless the address says otherwise. */
+/** Returns whether a chess board is displayed from Black's side, as it is by default for a player who has Black. */
 export function isFlipped() {
   const { parameters } = parse();
   return (parameters.get("flip") ?? String(parameters.get("color") === "black")) === "true";
@@ -39,17 +39,17 @@ export function flipButton() {
   return button("Flip", () => go(changed({ flip: String(!isFlipped()), offset: parse().parameters.get("offset") })));
 }
 
-/** @param {import("./drawing.js").Picture} unturned @param {Handling} [handling] */
+/** @param {import("./drawing.js").BoardPicture} unturned @param {BoardHandlers} [handling] */
 export function board(unturned, handling) {
   const { game } = unturned.grid;
   const picture = { ...unturned, isFlipped: game === "chess" && isFlipped() };
   return block(`board ${game}`, draw(picture), handling && buttons(picture, handling));
 }
 
-/** @param {import("./drawing.js").Picture} picture @param {Handling} handling */
+/** @param {import("./drawing.js").BoardPicture} picture @param {BoardHandlers} handling */
 function buttons(picture, handling) {
   const { grid, rows, area = grid.whole } = picture;
-  const points = pointsIn(area).map((place) => seen(picture, place));
+  const points = pointsIn(area).map((place) => displayed(picture, place));
   const stop = points.find((point) => grid.name(point) === cursor) ?? points[0];
   const all = points.map((point) =>
     element("button", {
@@ -76,11 +76,11 @@ function buttons(picture, handling) {
 /** @param {"go" | "chess"} game @param {string} symbol */
 function occupant(game, symbol) {
   if (game === "go") return { X: "black stone", O: "white stone" }[symbol] ?? null;
-  const man = MEN[symbol.toLowerCase()];
-  return man ? `${symbol === symbol.toLowerCase() ? "black" : "white"} ${man}` : null;
+  const piece = PIECE_NAMES[symbol.toLowerCase()];
+  return piece ? `${symbol === symbol.toLowerCase() ? "black" : "white"} ${piece}` : null;
 }
 
-/** @param {KeyboardEvent} event @param {import("./points.js").Area} area */
+/** @param {KeyboardEvent} event @param {Area} area */
 function moveCursor(event, { width, height }) {
   const step = STEPS[event.key];
   if (!step || event.altKey) return;
@@ -102,9 +102,9 @@ function buttonsOf(event) {
   return /** @type {HTMLElement[]} */ ([.../** @type {HTMLElement} */ (event.currentTarget).children]);
 }
 
-/** @param {HTMLElement} layer @param {Point[]} points Those of its buttons. @param {Handling} handling */
+/** @param {HTMLElement} layer @param {Point[]} points The point of each button. @param {BoardHandlers} handling */
 function followDrags(layer, points, { drag, sweeps }) {
-  /** A finger's events all go to the button that it first touched. @param {PointerEvent} event */
+  /** Finds the point under the pointer, as touch events stay with the first button. @param {PointerEvent} event */
   const under = (event) => {
     const found = /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY));
     return points[buttonsOf(event).indexOf(found)];

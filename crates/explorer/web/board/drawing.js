@@ -1,29 +1,29 @@
-// A position as SVG, with one unit from point to point.
+// Draws a position as SVG, with one unit between neighbouring points.
 
 import { shape } from "../dom.js";
 import { pointsIn } from "./points.js";
 
-/** @typedef {import("./points.js").Point} Point */
-/** @typedef {import("./points.js").Area} Area */
-/** A move that is pointed out. @typedef {{points: Point[], letter: string, note?: string}} Mark */
-/** @typedef {object} Picture
- * @property {import("./points.js").Grid} grid
- * @property {string[]} rows In the symbols of a FEN or of a shape.
+/** @import { Area, Grid, Point } from "./points.js" */
+
+/** A move that is marked with a letter. @typedef {{points: Point[], letter: string, note?: string}} MoveMark */
+/** @typedef {object} BoardPicture
+ * @property {Grid} grid
+ * @property {string[]} rows The rows of the board, in the symbols of a FEN or of a Go shape.
  * @property {string} description
- * @property {Area} [area] The part that is drawn.
+ * @property {Area} [area] The part of the board that is drawn.
  * @property {boolean} [isFlipped]
- * @property {Point[]} [last] Of the last move.
- * @property {Map<string, number>} [numbers] Of the stones, by their points' names.
- * @property {Mark[]} [marks]
- * @property {Area | null} [region] All else is dimmed.
+ * @property {Point[]} [last] The points of the last move.
+ * @property {Map<string, number>} [numbers] The move number of each stone, by the name of its point.
+ * @property {MoveMark[]} [marks]
+ * @property {Area | null} [region] The area outside which the board is dimmed.
  */
 
-/** Room for the coordinates, on the left and below. */
+/** The room for the coordinates, on the left and below. */
 export const MARGIN = { go: 0.9, chess: 0.35 };
-/** Both sides use the solid symbols, so that white pieces are opaque. The selector keeps them from being emoji. */
+/** The piece symbols: solid for both sides, so that white pieces are opaque. U+FE0E keeps them from being emoji. */
 const PIECES = Object.fromEntries([..."pnbrqk"].map((letter, place) => [letter, `${"♟♞♝♜♛♚"[place]}\ufe0e`]));
 
-/** @param {Picture} picture */
+/** @param {BoardPicture} picture */
 export function draw(picture) {
   const { grid, description, area = grid.whole } = picture;
   const margin = MARGIN[grid.game];
@@ -39,8 +39,8 @@ export function draw(picture) {
   );
 }
 
-/** Where a point is drawn. @param {Picture} picture @param {Point} point */
-export function seen({ grid, isFlipped }, { x, y }) {
+/** Returns where a point is drawn on a board that may be flipped. @param {BoardPicture} picture @param {Point} point */
+export function displayed({ grid, isFlipped }, { x, y }) {
   return isFlipped ? { x: grid.size - 1 - x, y: grid.size - 1 - y } : { x, y };
 }
 
@@ -55,7 +55,7 @@ function circle(className, { x, y }, r) {
 }
 
 /**
- * Browsers misplace type of less than a pixel, so it is set large and scaled down.
+ * Draws text. Browsers misplace type of less than a pixel, so it is set large and scaled down.
  * @param {string} className
  * @param {Point} point
  * @param {string} content
@@ -64,13 +64,13 @@ function text(className, { x, y }, content) {
   return shape("text", { class: className, dy: ".35em", transform: `translate(${x} ${y}) scale(.01)` }, content);
 }
 
-/** @param {string} letter As in a FEN. @param {Point} point */
+/** @param {string} letter The piece's letter in a FEN. @param {Point} point */
 export function piece(letter, point) {
   const isWhite = letter !== letter.toLowerCase();
   return text(`piece ${isWhite ? "white" : "black"}`, point, PIECES[letter.toLowerCase()] ?? "");
 }
 
-/** @param {Picture} picture */
+/** @param {BoardPicture} picture */
 function chessBoard(picture) {
   const { grid, rows, last = [] } = picture;
   const square = (/** @type {string} */ className, /** @type {Point} */ { x, y }) =>
@@ -80,12 +80,12 @@ function chessBoard(picture) {
   const occupied = points.filter(({ x, y }) => rows[y][x] !== ".");
   return [
     shape("g", {}, rectangle("light", grid.whole), ...dark.map((point) => square("dark", point))),
-    shape("g", {}, ...last.map((point) => square("last", seen(picture, point)))),
-    shape("g", {}, ...occupied.map((point) => piece(rows[point.y][point.x], seen(picture, point)))),
+    shape("g", {}, ...last.map((point) => square("last", displayed(picture, point)))),
+    shape("g", {}, ...occupied.map((point) => piece(rows[point.y][point.x], displayed(picture, point)))),
   ];
 }
 
-/** What a symbol of a shape stands for. @param {string} symbol @param {Point} point */
+/** Draws one symbol of a Go shape. @param {string} symbol @param {Point} point */
 export function stone(symbol, point) {
   const color = "Xb*".includes(symbol) ? "black" : "white";
   if (symbol === "?") return text("any", point, "?");
@@ -93,7 +93,7 @@ export function stone(symbol, point) {
   return "XObw".includes(symbol) && circle(`stone ${color}`, point, "XO".includes(symbol) ? 0.47 : 0.26);
 }
 
-/** @param {Picture} picture @param {Area} area */
+/** @param {BoardPicture} picture @param {Area} area */
 function goBoard({ grid, rows, last = [], numbers, region }, area) {
   const points = pointsIn(area);
   const labels = points.flatMap((point) => {
@@ -107,7 +107,7 @@ function goBoard({ grid, rows, last = [], numbers, region }, area) {
   ];
 }
 
-/** They run on where the board does. @param {number} size @param {Area} area */
+/** Draws the grid, whose lines run on where the board continues. @param {number} size @param {Area} area */
 function lines(size, { left, top, width, height }) {
   const span = (/** @type {number} */ first, /** @type {number} */ length) => ({
     from: Math.max(first - 0.5, 0),
@@ -136,16 +136,16 @@ function dimmed(area, region) {
 }
 
 /**
- * A lettered disc, in chess at the head of an arrow.
- * @param {Picture} picture
- * @param {Mark} mark
- * @param {Mark[]} earlier
+ * Draws a lettered disc, which in chess lies at the head of an arrow.
+ * @param {BoardPicture} picture
+ * @param {MoveMark} mark
+ * @param {MoveMark[]} earlier
  */
 function mark(picture, { points, letter, note }, earlier) {
-  const [from, to = from] = points.map((point) => seen(picture, point));
+  const [from, to = from] = points.map((point) => displayed(picture, point));
   if (!from) return null;
   const length = Math.hypot(to.x - from.x, to.y - from.y);
-  // An arrow stops short of those that end on the same square.
+  // An arrow stops short of earlier arrows that end on the same square.
   const rivals = earlier.filter((other) => other.points[1]?.x === points[1]?.x && other.points[1]?.y === points[1]?.y);
   const back = length && (0.55 * rivals.length) / length;
   const end = { x: to.x + (from.x - to.x) * back, y: to.y + (from.y - to.y) * back };
@@ -160,17 +160,17 @@ function mark(picture, { points, letter, note }, earlier) {
   return shape("g", { class: "mark" }, arrow, badge);
 }
 
-/** @param {Picture} picture @param {Area} area */
+/** @param {BoardPicture} picture @param {Area} area */
 function coordinates(picture, { left, top, width, height }) {
   const { grid } = picture;
   const beside = 0.5 + MARGIN[grid.game] / 2;
   const columns = Array.from({ length: width }, (_, place) => {
     const x = left + place;
-    return text("", { x: seen(picture, { x, y: 0 }).x, y: top + height - 1 + beside }, grid.letters[x]);
+    return text("", { x: displayed(picture, { x, y: 0 }).x, y: top + height - 1 + beside }, grid.letters[x]);
   });
   const rows = Array.from({ length: height }, (_, place) => {
     const y = top + place;
-    return text("", { x: left - beside, y: seen(picture, { x: 0, y }).y }, String(grid.size - y));
+    return text("", { x: left - beside, y: displayed(picture, { x: 0, y }).y }, String(grid.size - y));
   });
   return shape("g", { class: "coordinates" }, ...columns, ...rows);
 }

@@ -3,16 +3,16 @@
 import { element } from "../dom.js";
 import { board } from "./board.js";
 
-/** @typedef {import("./points.js").Point} Point */
+/** @import { Point } from "./points.js" */
 
 const PROMOTIONS = Object.entries({ q: "Queen", r: "Rook", b: "Bishop", n: "Knight" });
 
-/** The square of the piece in hand, and then also the one on which it promotes. A new filter leaves it there. */
-const hand = { position: "", begun: "" };
+/** The selected piece's square, followed by its promotion square if any. A change of filter keeps the selection. */
+const pending = { position: "", begun: "" };
 
 export class PlayingBoard {
   /**
-   * @param {import("./drawing.js").Picture} picture
+   * @param {import("./drawing.js").BoardPicture} picture
    * @param {string[]} legal
    * @param {(move: string) => void} play
    * @param {() => void} redraw
@@ -22,7 +22,7 @@ export class PlayingBoard {
     this.legal = legal;
     this.play = play;
     this.redraw = redraw;
-    if (hand.position !== picture.description) Object.assign(hand, { position: picture.description, begun: "" });
+    if (pending.position !== picture.description) Object.assign(pending, { position: picture.description, begun: "" });
   }
 
   element() {
@@ -34,11 +34,11 @@ export class PlayingBoard {
     }
 
     const made = board(this.picture, {
-      press: (point) => this.#press(hand.begun.slice(0, 2), grid.name(point)),
+      press: (point) => this.#press(pending.begun.slice(0, 2), grid.name(point)),
       drag: (from, to) => this.#press(grid.name(from), grid.name(to)),
       look: (point) => this.#look(grid.name(point)),
     });
-    if (hand.begun.length > 2) made.append(this.#promotions());
+    if (pending.begun.length > 2) made.append(this.#promotions());
     return made;
   }
 
@@ -50,15 +50,15 @@ export class PlayingBoard {
   /** @param {string} origin @param {string} square */
   #press(origin, square) {
     if (this.legal.includes(origin + square)) return this.play(origin + square);
-    if (origin && this.#begins(origin + square)) hand.begun = origin + square;
-    else hand.begun = square !== origin && this.#begins(square) ? square : "";
+    if (origin && this.#begins(origin + square)) pending.begun = origin + square;
+    else pending.begun = square !== origin && this.#begins(square) ? square : "";
     this.redraw();
-    if (hand.begun.length > 2) document.getElementById("promote-q")?.focus();
+    if (pending.begun.length > 2) document.getElementById("promote-q")?.focus();
   }
 
   /** @param {string} square */
   #look(square) {
-    const origin = hand.begun.slice(0, 2);
+    const origin = pending.begun.slice(0, 2);
     if (origin && this.#begins(origin + square)) return "target";
     if (origin === square) return "grip chosen";
     return this.#begins(square) ? "grip" : "closed";
@@ -68,7 +68,7 @@ export class PlayingBoard {
     const choices = PROMOTIONS.map(([letter, name]) =>
       element(
         "button",
-        { type: "button", id: `promote-${letter}`, onclick: () => this.play(hand.begun + letter) },
+        { type: "button", id: `promote-${letter}`, onclick: () => this.play(pending.begun + letter) },
         name,
       ),
     );

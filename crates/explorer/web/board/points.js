@@ -1,4 +1,4 @@
-// The points of a board, by name and by place. Columns and rows count from the upper left.
+// The points of a board, by name and by coordinates. Columns and rows count from the upper left.
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{left: number, top: number, width: number, height: number}} Area */
@@ -18,32 +18,32 @@ export class Grid {
     return this.letters[x] + (this.size - y);
   }
 
-  /** `null` for a pass, or anything else off the board. @param {string} name */
+  /** Returns the named point, or `null` for a pass or anything else off the board. @param {string} name */
   point(name) {
     const x = this.letters.indexOf(name[0]);
     const y = this.size - Number(name.slice(1));
     return x >= 0 && x < this.size && y >= 0 && y < this.size ? { x, y } : null;
   }
 
-  /** Where a move starts and ends. In Go that is one point. @param {string} move */
+  /** Returns where a move starts and ends, which in Go is one point. @param {string} move */
   pointsOf(move) {
     const names = this.game === "go" ? [move] : [move.slice(0, 2), move.slice(2, 4)];
     return names.flatMap((name) => this.point(name) ?? []);
   }
 
-  /** Rows as a FEN has them, with a number for each run of empty points. @param {string[]} rows */
+  /** Writes rows as in a FEN, with a number for each run of empty points. @param {string[]} rows */
   packed(rows) {
     return rows.map((row) => row.replace(/\.+/g, (run) => String(run.length))).join("/");
   }
 
-  /** The inverse, cut or filled to the board. @param {string} text */
+  /** Reads rows that are written as in a FEN, and cuts or pads them to the board. @param {string} text */
   unpacked(text) {
     const rows = text.split("/").map((row) => row.replace(/\d{1,2}/g, (run) => ".".repeat(Number(run))));
     return Array.from({ length: this.size }, (_, y) => (rows[y] ?? "").padEnd(this.size, ".").slice(0, this.size));
   }
 }
 
-/** Row by row. @param {Area} area @returns {Point[]} */
+/** Returns the points of an area, row by row. @param {Area} area @returns {Point[]} */
 export function pointsIn({ left, top, width, height }) {
   return Array.from({ length: width * height }, (_, index) => ({
     x: left + (index % width),
@@ -51,7 +51,7 @@ export function pointsIn({ left, top, width, height }) {
   }));
 }
 
-/** The least that has them all. @param {Point[]} points @returns {Area} */
+/** Returns the smallest area that contains all the points. @param {Point[]} points @returns {Area} */
 export function areaAround(points) {
   const columns = points.map(({ x }) => x);
   const rows = points.map(({ y }) => y);

@@ -5,30 +5,28 @@ import { block, element, remark } from "../dom.js";
 import { gameLink, openingName } from "../games.js";
 import { GAIN_TITLE, gainFigure, percent, resultBar, score, trend } from "../results.js";
 
-/** @typedef {import("../results.js").Results} Results */
-/** @typedef {import("../results.js").Gain} Gain */
-/** @typedef {import("../results.js").Record & {games: number, gain: Gain | null}} Score */
-/** @typedef {{first_year: number, years: number, games: number[]}} Periods */
+/** @import { Color, Forecast, GameAtMove, InfoReply, OpeningName, Position, StartPosition } from "../api.js" */
+/** @import { Gain, ResultCounts, WinDrawLoss } from "../results.js" */
+/** @typedef {WinDrawLoss & {games: number, gain: Gain | null}} PlayerScore */
+/** @typedef {{first_year: number, years: number, games: number[]}} PeriodCounts */
 /**
- * @typedef {{move: string, text: string, opening: import("../api.js").OpeningName | null, results: Results,
- *   gain: Gain | null, reference_gain: Gain | null, mean_rating: string | null, games_by_period: number[],
- *   first_place: import("../api.js").Place | null, reference: Results | null, played: Score | null,
- *   faced: Score | null}} Continuation
+ * @typedef {{move: string, text: string, opening: OpeningName | null, results: ResultCounts, gain: Gain | null,
+ *   reference_gain: Gain | null, mean_rating: string | null, games_by_period: number[], first_place: GameAtMove | null,
+ *   reference: ResultCounts | null, played: PlayerScore | null, faced: PlayerScore | null}} Continuation
  */
 /**
- * @typedef {import("../api.js").Position & {moves: string[], line: string, start: import("../api.js").Start,
- *   starts: import("../api.js").Info["starts"], opening: import("../api.js").OpeningName | null, legal: string[],
- *   games: number, results: Results, reference_games: number | null, periods: Periods, continuations: Continuation[],
- *   more_continuations: number, forecast: import("../api.js").Forecast[] | null, page: import("../api.js").Place[]}}
- *   Opening
+ * @typedef {Position & {moves: string[], line: string, start: StartPosition, starts: InfoReply["starts"],
+ *   opening: OpeningName | null, legal: string[], games: number, results: ResultCounts, reference_games: number | null,
+ *   periods: PeriodCounts, continuations: Continuation[], more_continuations: number, forecast: Forecast[] | null,
+ *   page: GameAtMove[]}} OpeningsReply
  */
 
-/** Those of the moves that are marked on a Go board. */
+/** The letters that mark the commonest moves on a Go board. */
 export const LETTERS = "abcdefgh";
-/** A score of fewer games is set apart, as it says next to nothing. */
+/** A score from fewer games than this is greyed, as it says next to nothing. */
 const FEWEST_TELLING = 10;
 
-/** `54% of 120` @param {Score | null} own */
+/** Shows a player's score, such as `54% of 120`. @param {PlayerScore | null} own */
 function ownScore(own) {
   if (!own) return null;
   const { games, wins, draws, losses, gain } = own;
@@ -39,7 +37,7 @@ function ownScore(own) {
   return block("", element("span", { className, title }, element("b", {}, points), " of ", games), gainFigure(gain));
 }
 
-/** The move's share of the position's games in each period. @param {Continuation} next @param {Periods} periods */
+/** Draws a move's share of the games in each period. @param {Continuation} next @param {PeriodCounts} periods */
 function shares({ games_by_period }, { first_year, years, games }) {
   const periods = games.map((all, period) => ({
     name: `From ${first_year + period * years}`,
@@ -49,8 +47,8 @@ function shares({ games_by_period }, { first_year, years, games }) {
 }
 
 /**
- * What a move adds to the opening's name.
- * @param {import("../api.js").OpeningName | null} before @param {import("../api.js").OpeningName | null} after
+ * Shows what a move adds to the opening's name.
+ * @param {OpeningName | null} before @param {OpeningName | null} after
  */
 function newName(before, after) {
   if (!after || after.name === before?.name) return null;
@@ -60,7 +58,7 @@ function newName(before, after) {
   return element("span", { className: "name", title: openingName(after) ?? "" }, `${after.eco} ${added.join(", ")}`);
 }
 
-/** @param {Continuation} next @param {import("../api.js").Color} toMove */
+/** @param {Continuation} next @param {Color} toMove */
 function firstPlayer({ first_place: place }, toMove) {
   if (!place) return null;
   const { black, white, date } = place.game;
@@ -69,7 +67,7 @@ function firstPlayer({ first_place: place }, toMove) {
 }
 
 /**
- * @param {Opening} opening @param {(move: string) => string} after
+ * @param {OpeningsReply} opening @param {(move: string) => string} after
  * @param {{isLettered: boolean, passName: string, counted: string}} options
  */
 export function continuationTable(opening, after, { isLettered, passName, counted }) {
@@ -100,7 +98,7 @@ export function continuationTable(opening, after, { isLettered, passName, counte
   return continuations.length > 0 && made;
 }
 
-/** @param {import("../api.js").Forecast[] | null} forecast @param {(move: string) => string} after */
+/** @param {Forecast[] | null} forecast @param {(move: string) => string} after */
 export function forecastRemark(forecast, after) {
   if (!forecast?.length) return null;
   const moves = forecast.flatMap(({ move, text, probability }, place) => [

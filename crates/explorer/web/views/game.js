@@ -1,6 +1,6 @@
-// One game, move by move.
+// The view that steps through one game.
 
-import { address, amend, changed, go, joined, parse, picked } from "../address.js";
+import { address, redirect, changed, go, joined, parse, picked } from "../address.js";
 import { askLeniently } from "../api.js";
 import { board, flipButton } from "../board/board.js";
 import { Grid } from "../board/points.js";
@@ -11,30 +11,30 @@ import { forecastRemark } from "./continuations.js";
 import { searchAddress } from "./search.js";
 import { startParameters } from "./starts.js";
 
-/** @typedef {import("../api.js").Info} Info */
+/** @import { Forecast, GameSummary, InfoReply, OpeningName, PageVisit, Position, StartPosition } from "../api.js" */
 /**
- * @typedef {import("../api.js").Position & {game: import("../api.js").Headers, tags: string[][],
- *   opening: import("../api.js").OpeningName | null, start: import("../api.js").Start, moves: string[],
- *   texts: string[], move: number, node: number | null, novelty: number | null, novelty_is_certain: boolean | null,
- *   novelty_depth: number, surprises: {move: number, bits: number}[], forecast: import("../api.js").Forecast[] | null}} Game
+ * @typedef {Position & {game: GameSummary, tags: string[][], opening: OpeningName | null, start: StartPosition,
+ *   moves: string[], texts: string[], move: number, node: number | null, novelty: number | null,
+ *   novelty_is_certain: boolean | null, novelty_depth: number, surprises: {move: number, bits: number}[],
+ *   forecast: Forecast[] | null}} GameReply
  */
 
 const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
 const BUTTONS = { Start: -Infinity, Back: -1, Forward: 1, End: Infinity };
 
-/** @param {import("../api.js").Visit} visit */
+/** @param {PageVisit} visit */
 export async function game(visit) {
   const { info } = visit;
   const asked = picked(visit.parameters, ["id", "move", "turn"]);
   if (!asked.has("id")) asked.set("id", "0");
-  /** @type {Game} */
+  /** @type {GameReply} */
   const shown = await askLeniently(visit, "game", asked, "id");
   const { moves, move, node } = shown;
 
-  // Keys can outrun the replies, so a step counts from the address. It adds nothing to the history.
+  // Key presses can outrun the replies, so a step counts from the address. A step adds nothing to the history.
   const step = (/** @type {number} */ by) => () => {
     const now = Number(parse().parameters.get("move")) || 0;
-    amend(changed({ move: Math.min(Math.max(now + by, 0), moves.length) }));
+    redirect(changed({ move: Math.min(Math.max(now + by, 0), moves.length) }));
   };
   const inOpenings = (/** @type {string[]} */ ...more) =>
     address("openings", { ...startParameters(info, shown.start), moves: joined([...moves.slice(0, move), ...more]) });
@@ -67,13 +67,13 @@ export async function game(visit) {
   visit.show(layout({ stage, found }), keys);
 }
 
-/** `Move 12 of 40, by White.` @param {Info} info @param {Game} shown */
+/** Returns a text such as `Move 12 of 40, by White.` @param {InfoReply} info @param {GameReply} shown */
 function place(info, { move, moves }) {
   const side = info.game === "chess" && move > 0 ? `, by ${move % 2 === 1 ? "White" : "Black"}` : "";
   return `Move ${moveNumber(info, move)} of ${moveNumber(info, moves.length)}${side}.`;
 }
 
-/** @param {Game} shown */
+/** @param {GameReply} shown */
 function circumstances({ game, opening }) {
   const result = game.winner && { draw: "A draw", black: "Black won", white: "White won" }[game.winner];
   return [game.event, game.date, result, openingName(opening), `${game.file} #${game.game_index}`]
@@ -82,9 +82,9 @@ function circumstances({ game, opening }) {
 }
 
 /**
- * The arrow keys step through it, so the Tab key stops only at the move that is shown.
- * @param {Info} info
- * @param {Game} shown
+ * Lists the moves. The arrow keys step through them, so the Tab key stops only at the current move.
+ * @param {InfoReply} info
+ * @param {GameReply} shown
  */
 function moveList(info, { texts, move, novelty, surprises }) {
   const links = texts.map((text, index) => {
@@ -103,7 +103,7 @@ function moveList(info, { texts, move, novelty, surprises }) {
   return block("moves", ...links);
 }
 
-/** @param {Info} info @param {Game} shown */
+/** @param {InfoReply} info @param {GameReply} shown */
 function legend(info, { novelty, novelty_is_certain, novelty_depth, surprises }) {
   const where = info.reference_games === null ? "here" : "here or in the reference";
   return remark(

@@ -3,8 +3,8 @@
 import { changed, go, joined, listed } from "../address.js";
 import { element } from "../dom.js";
 
-export class Line {
-  /** @param {import("./continuations.js").Opening} opening */
+export class MoveHistory {
+  /** @param {import("./continuations.js").OpeningsReply} opening */
   constructor(opening) {
     this.opening = opening;
     this.ahead = listed("ahead");
@@ -29,7 +29,7 @@ export class Line {
     return this.ahead[0] ?? this.opening.continuations[0]?.move;
   }
 
-  // Keys can outrun the replies, so a step counts from the address.
+  // Key presses can outrun the replies, so a step counts from the address.
   #pliesNow() {
     return listed("moves").length;
   }

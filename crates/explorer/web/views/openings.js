@@ -1,6 +1,6 @@
-// Playing through the openings of whole games, or the joseki of their corners.
+// The views for playing through the openings of whole games, or the joseki of their corners.
 
-import { applied, changed, go, picked } from "../address.js";
+import { withChanges, changed, go, picked } from "../address.js";
 import { askLeniently } from "../api.js";
 import { flipButton } from "../board/board.js";
 import { PlayingBoard } from "../board/playing.js";
@@ -11,40 +11,40 @@ import { filterPanel, filterParameters, filterRemark } from "../filters.js";
 import { PAGING, gameList, openingName } from "../games.js";
 import { count } from "../results.js";
 import { LETTERS, continuationTable, forecastRemark } from "./continuations.js";
-import { Line } from "./line.js";
+import { MoveHistory } from "./line.js";
 import { searchAddress } from "./search.js";
 import { START, otherStarts, startChoice } from "./starts.js";
 
-/** @typedef {import("../api.js").Visit} Visit */
-/** @typedef {import("./continuations.js").Opening} Opening */
+/** @import { InfoReply, PageVisit } from "../api.js" */
+/** @import { OpeningsReply } from "./continuations.js" */
 
-/** More numbers would hide the stones. */
+/** The most moves that are numbered on the board. More numbers would hide the stones. */
 const MOST_NUMBERED = 40;
 const JOSEKI_REMARK =
   "Every corner of every game, handicap games too, is turned to lie here, " +
   "with the side that played there first as Black.";
 
-/** @param {Visit} visit */
+/** @param {PageVisit} visit */
 export function openings(visit) {
   return showLine(visit, null);
 }
 
-/** @param {Visit} visit */
+/** @param {PageVisit} visit */
 export function joseki(visit) {
   const { size, corner_reach: side } = visit.info;
   if (!size || !side) throw new Error("These games have no joseki.");
   return showLine(visit, { left: size - side, top: 0, width: side, height: side });
 }
 
-/** @param {Visit} visit @param {import("../board/points.js").Area | null} corner */
+/** @param {PageVisit} visit @param {import("../board/points.js").Area | null} corner */
 async function showLine(visit, corner) {
   const { info, parameters } = visit;
   const own = picked(parameters, ["moves", "transpositions", ...PAGING, ...(corner ? [] : START)]);
-  const asked = applied(new URLSearchParams([...own, ...filterParameters(visit)]), { corners: corner && "true" });
-  /** @type {Opening} */
+  const asked = withChanges(new URLSearchParams([...own, ...filterParameters(visit)]), { corners: corner && "true" });
+  /** @type {OpeningsReply} */
   const opening = await askLeniently(visit, "openings", asked);
 
-  const line = new Line(opening);
+  const line = new MoveHistory(opening);
   const isGo = info.game === "go";
   const play = (/** @type {string} */ move) => go(line.after(move));
   const board = new PlayingBoard(picture(info, opening, corner), opening.legal, play, draw);
@@ -83,8 +83,8 @@ async function showLine(visit, corner) {
 }
 
 /**
- * @param {import("../api.js").Info} info
- * @param {Opening} opening
+ * @param {InfoReply} info
+ * @param {OpeningsReply} opening
  * @param {import("../board/points.js").Area | null} corner
  */
 function picture(info, { rows, moves, line, continuations }, corner) {
@@ -101,7 +101,7 @@ function picture(info, { rows, moves, line, continuations }, corner) {
   };
 }
 
-/** @param {Opening} opening @param {string} noun */
+/** @param {OpeningsReply} opening @param {string} noun */
 function headline({ games, to_move }, noun) {
   return `${games ? count(games, noun) : `No ${noun}s`}, ${to_move === "black" ? "Black" : "White"} to move`;
 }

@@ -1,7 +1,7 @@
-// One node of the network: its ranks, its neighbours, its communities and its games.
+// The view of one node of the network, with its ranks, neighbours, communities and games.
 
 import { address, go } from "../address.js";
-import { Refusal, ask } from "../api.js";
+import { ApiError, ask } from "../api.js";
 import { controls, field, layout, table } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
 import { unfilteredRemark } from "../filters.js";
@@ -9,13 +9,12 @@ import { gameTable } from "../games.js";
 import { count, percent } from "../results.js";
 import { isDrawnLike, plaquetteEditor } from "./plaquette.js";
 
-/** @typedef {import("../api.js").Card} Card */
-/** @typedef {{card: Card, links: number, share: number}} Neighbour */
-/** @typedef {{method: string, label: string, size: number, members: Card[]}} Community */
+/** @import { Color, GameAtMove, InfoReply, PageVisit, PatternCard } from "../api.js" */
+/** @typedef {{card: PatternCard, links: number, share: number}} Neighbour */
+/** @typedef {{method: string, label: string, size: number, members: PatternCard[]}} Community */
 /**
- * @typedef {{card: Card, readings: {card: Card, mover: import("../api.js").Color}[], ranks: Record<string,
- *   {rank: number}>, communities: Community[], before: Neighbour[], after: Neighbour[],
- *   games: import("../api.js").Place[]}} Pattern
+ * @typedef {{card: PatternCard, readings: {card: PatternCard, mover: Color}[], ranks: Record<string, {rank: number}>,
+ *   communities: Community[], before: Neighbour[], after: Neighbour[], games: GameAtMove[]}} PatternReply
  */
 
 const RANKINGS = {
@@ -27,7 +26,7 @@ const RANKINGS = {
 };
 const MIRRORING = "Every move is shown as White's. Black's are mirrored, so …Nf6 from g8 is Ng1-f3 here.";
 
-/** Boards that each lead to their pattern. @param {{card: Card, label: string}[]} items */
+/** Shows boards that each link to their pattern. @param {{card: PatternCard, label: string}[]} items */
 export function cards(items) {
   const links = items.map(({ card, label }) => {
     const name = !card.pattern.includes("*") && element("span", {}, card.pattern);
@@ -41,7 +40,7 @@ export function cards(items) {
   return element("ul", { className: "cards" }, ...links);
 }
 
-/** @param {Card[]} all */
+/** @param {PatternCard[]} all */
 function counted(all) {
   return cards(all.map((card) => ({ card, label: card.count.toLocaleString("en") })));
 }
@@ -51,15 +50,15 @@ function part(title, ...content) {
   return block("part", element("h2", {}, title), ...content);
 }
 
-/** @param {import("../api.js").Visit} visit */
+/** @param {PageVisit} visit */
 export async function patterns(visit) {
-  /** @type {Card[]} */
+  /** @type {PatternCard[]} */
   const commonest = (await ask("patterns")).patterns;
   const node = visit.parameters.get("node") || String(commonest[0].node);
 
-  /** @param {Pattern | Refusal} reply @param {import("../dom.js").Child} communities */
+  /** @param {PatternReply | ApiError} reply @param {import("../dom.js").Child} communities */
   const show = (reply, communities) => {
-    const pattern = reply instanceof Refusal ? null : reply;
+    const pattern = reply instanceof ApiError ? null : reply;
     const isDrawn = visit.info.game === "go" && isDrawnLike(node, commonest[0].pattern);
     const text = isDrawn || !/^\d+$/.test(node) ? node : (pattern?.card.pattern ?? node);
     const problem = isDrawn ? "No legal move has this pattern. Change another point." : String(Object(reply).message);
@@ -68,9 +67,7 @@ export async function patterns(visit) {
       controls(
         field("Pattern or node", text, (typed) => go(address("patterns", { node: typed })), { isInvalid: !pattern }),
       ),
-      ...(pattern
-        ? standing(visit.info, pattern, node)
-        : [element("p", { className: "note", role: "alert" }, problem)]),
+      ...(pattern ? details(visit.info, pattern, node) : [element("p", { className: "note", role: "alert" }, problem)]),
     ];
     const found = [
       unfilteredRemark(visit),
@@ -82,26 +79,26 @@ export async function patterns(visit) {
     visit.show(layout({ stage, found }));
   };
 
-  // The communities may take a while, the first time.
+  // Finding the communities can be slow the first time, so the pattern is first shown without them.
   const early = await ask("pattern", { node, communities: "false" }).catch((error) => {
-    if (error instanceof Refusal) return error;
+    if (error instanceof ApiError) return error;
     throw error;
   });
-  if (early instanceof Refusal) return show(early, null);
+  if (early instanceof ApiError) return show(early, null);
   show(early, remark("Looking for its communities…"));
-  /** @type {Pattern} */
+  /** @type {PatternReply} */
   const whole = await ask("pattern", { node });
   show(whole, whole.communities.length > 0 && part("Its communities", ...whole.communities.map(community)));
 }
 
-/** @param {import("../api.js").Info} info @param {string} drawn @param {Pattern | null} pattern */
+/** @param {InfoReply} info @param {string} drawn @param {PatternReply | null} pattern */
 function picture(info, drawn, pattern) {
   if (info.game === "go") return plaquetteEditor(drawn, info.pattern === "atari");
   return [block("board plaquette", pattern && drawing(pattern.card.board)), remark(MIRRORING)];
 }
 
-/** @param {import("../api.js").Info} info @param {Pattern} pattern @param {string} typed */
-function standing(info, { card, readings, ranks, games }, typed) {
+/** @param {InfoReply} info @param {PatternReply} pattern @param {string} typed */
+function details(info, { card, readings, ranks, games }, typed) {
   const reading = readings.find((each) => each.card.node === card.node);
   const others = readings.filter((each) => each !== reading && each.card.count > 0);
   const sideOf = (/** @type {string} */ mover) => (mover === "black" ? "Black's, mirrored" : "White's");

@@ -1,4 +1,4 @@
-// The editor of a Go pattern. It stays as it was drawn, whichever way the network has it.
+// The editor of a Go pattern. The pattern keeps the user's orientation, whichever one the network stores.
 
 import { address, go } from "../address.js";
 import { stone } from "../board/drawing.js";
@@ -7,7 +7,7 @@ import { block, element, remark, shape } from "../dom.js";
 
 /** @typedef {{x: number, y: number, symbol: string}} Cell */
 
-/** The short rows of a diamond are centred. @param {string} pattern @returns {Cell[]} */
+/** Returns a pattern's cells, with the short rows of a diamond centred. @param {string} pattern @returns {Cell[]} */
 function cellsOf(pattern) {
   const rows = pattern.split("/");
   return rows.flatMap((row, y) =>
@@ -15,7 +15,7 @@ function cellsOf(pattern) {
   );
 }
 
-/** Whether a text has the points of another pattern. @param {string} text @param {string} pattern */
+/** Returns whether a text has the same outline as a pattern. @param {string} text @param {string} pattern */
 export function isDrawnLike(text, pattern) {
   const outline = (/** @type {string} */ each) => each.replace(/[#.XOxo]/g, ".");
   return outline(text) === outline(pattern);

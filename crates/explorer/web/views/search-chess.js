@@ -1,21 +1,21 @@
-// Setting up chess pieces, and saying how much of them must match.
+// The editor of a chess search, in which the user sets up pieces and chooses what must match.
 
-import { amend, changed, go } from "../address.js";
-import { Refusal, ask } from "../api.js";
+import { redirect, changed, go } from "../address.js";
+import { ApiError, ask } from "../api.js";
 import { board, flipButton } from "../board/board.js";
 import { piece } from "../board/drawing.js";
 import { pointsIn, withSymbol } from "../board/points.js";
 import { button, choice, controls, field, toggle } from "../controls.js";
 import { block, element, shape } from "../dom.js";
 
-/** @typedef {import("../board/points.js").Point} Point */
+/** @import { Grid, Point } from "../board/points.js" */
 
 const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
-/** The start position that pasted PGN names. */
+/** Matches the tag that gives the start position in pasted PGN. */
 const FEN_TAG = /\[\s*FEN\s+"([^"]*)"\s*\]/i;
-/** What stands before the board in a web address, and the quotes around a FEN. */
+/** Matches the part of a web address before a FEN, and the quotes around a FEN. */
 const AROUND_FEN = /^https?:.*[/=](?=(?:\w+\/){7}\w+)|^["']|["']$/g;
-/** What pasted PGN has: headers, comments, marks and a result. */
+/** Matches all but the moves of pasted PGN: headers, comments, annotations and the result. */
 const BESIDE_MOVES = /\{[^}]*\}|\[[^\]]*\]|\$\d+|1-0|0-1|1\/2-1\/2|\*/g;
 const NAMES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
 const MATCHES = {
@@ -25,11 +25,11 @@ const MATCHES = {
   material: "This material, anywhere",
 };
 
-export class ChessSketch {
-  /** Why the moves that were typed give no position. */
+export class ChessEditor {
+  /** The reason why the typed moves give no position, or an empty text. */
   problem = "";
 
-  /** @param {import("../board/points.js").Grid} grid @param {URLSearchParams} parameters */
+  /** @param {Grid} grid @param {URLSearchParams} parameters */
   constructor(grid, parameters) {
     this.grid = grid;
     this.typed = parameters.get("typed");
@@ -46,7 +46,7 @@ export class ChessSketch {
     const occupied = pointsIn(grid.whole).filter(({ x, y }) => rows[y][x] !== ".");
     if (occupied.length === 0) return null;
 
-    const men = (/** @type {string} */ letters) =>
+    const pieces = (/** @type {string} */ letters) =>
       [...letters].map((letter) => rows.join("").replace(new RegExp(`[^${letter}]`, "g"), "")).join("");
     switch (this.match) {
       case "pieces":
@@ -54,15 +54,15 @@ export class ChessSketch {
       case "pawns":
         return `pawns=${grid.packed(rows)}`;
       case "material":
-        return `material=K${men("QRBNP")}vK${men("qrbnp").toUpperCase()}`;
+        return `material=K${pieces("QRBNP")}vK${pieces("qrbnp").toUpperCase()}`;
       default:
         return `position=${this.fen}`;
     }
   }
 
   /**
-   * A move has a place on the board only if all hits share its position.
-   * @param {import("./search.js").Next} next
+   * Places a continuation on the board, which is possible only if all its hits share one position.
+   * @param {import("./search.js").ContinuationMark} next
    * @param {string} text
    */
   place({ move, fen, side }, text) {
@@ -70,7 +70,7 @@ export class ChessSketch {
     return { points: this.grid.pointsOf(move), text, target: changed({ fen }) };
   }
 
-  /** @param {import("../board/drawing.js").Mark[]} marks */
+  /** @param {import("../board/drawing.js").MoveMark[]} marks */
   editor(marks) {
     const { grid, rows } = this;
     const at = (/** @type {Point} */ { x, y }) => rows[y][x];
@@ -84,16 +84,16 @@ export class ChessSketch {
     };
     const tool = (/** @type {string} */ letter, /** @type {string} */ label) => {
       const face = letter === "." ? "✕" : shape("svg", { viewBox: "-.5 -.5 1 1" }, piece(letter, { x: 0, y: 0 }));
-      return toggle(label, this.tool === letter, () => amend(changed({ tool: letter })), face);
+      return toggle(label, this.tool === letter, () => redirect(changed({ tool: letter })), face);
     };
-    const men = Object.entries(NAMES);
+    const pieces = Object.entries(NAMES);
     const setTurn = (/** @type {string} */ turn) =>
       go(changed({ fen: `${grid.packed(rows)} ${turn}`.trim(), match: this.match }));
 
     return [
       board({ grid, rows, marks, description: "The pieces to find" }, handling),
-      block("tools", ...men.map(([letter, name]) => tool(letter, `White ${name}`)), tool(".", "Remove")),
-      block("tools", ...men.map(([letter, name]) => tool(letter.toLowerCase(), `Black ${name}`))),
+      block("tools", ...pieces.map(([letter, name]) => tool(letter, `White ${name}`)), tool(".", "Remove")),
+      block("tools", ...pieces.map(([letter, name]) => tool(letter.toLowerCase(), `Black ${name}`))),
       controls(
         button("Start", () => go(changed({ fen: START, typed: null, match: null }))),
         button("Clear", () => go(changed({ fen: null, typed: null, match: null }))),
@@ -113,12 +113,12 @@ export class ChessSketch {
     ];
   }
 
-  /** A change by hand leaves the turn and the rights open. @param {string[]} rows */
+  /** Sets the pieces by hand, which leaves the turn and the castling rights open. @param {string[]} rows */
   #set(rows) {
     go(changed({ fen: this.grid.packed(rows), typed: null, match: this.match }));
   }
 
-  /** Moves stay in the address until they are read, so that a slip can be corrected. @param {string} text */
+  /** Takes a FEN or moves. Moves stay in the address until they parse, to be corrected. @param {string} text */
   #paste(text) {
     const hasMoves = text.replace(BESIDE_MOVES, "").trim() !== "";
     const written = (hasMoves ? null : FEN_TAG.exec(text)?.[1]) ?? text;
@@ -129,7 +129,7 @@ export class ChessSketch {
     go(text === "" || /^\w+(\/\w+){3}/.test(fen) ? this.#withFen(fen) : changed({ typed: text }));
   }
 
-  /** A whole position is mostly meant as one. @param {string} fen */
+  /** Returns the address for a FEN. One with both kings is taken to be a whole position. @param {string} fen */
   #withFen(fen) {
     const isWhole = ["k", "K"].every((king) => fen.split(" ")[0].includes(king));
     return changed({
@@ -139,7 +139,7 @@ export class ChessSketch {
     });
   }
 
-  /** The address of the position after the typed moves, unless they have a fault. */
+  /** Returns the address of the position after the typed moves, or sets `problem` and returns `null`. */
   async readTyped() {
     const typed = this.typed ?? "";
     const moves = typed.replace(BESIDE_MOVES, " ").trim();
@@ -155,7 +155,7 @@ export class ChessSketch {
     try {
       return this.#withFen((await ask("openings", { moves })).fen);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof ApiError)) throw error;
       this.problem = error.message;
       return null;
     }

@@ -1,17 +1,16 @@
-// Drawing a shape on a Go board, and the region in which it must match.
+// The editor of a Go search, in which the user draws a shape and the region in which it must match.
 
-import { amend, changed, go } from "../address.js";
+import { redirect, changed, go } from "../address.js";
 import { board } from "../board/board.js";
 import { stone } from "../board/drawing.js";
 import { areaAround, contains, pointsIn, withSymbol } from "../board/points.js";
 import { button, controls, field, toggle } from "../controls.js";
 import { block, remark, shape } from "../dom.js";
 
-/** @typedef {import("../board/points.js").Point} Point */
-/** @typedef {import("../board/points.js").Area} Area */
-/** @typedef {import("../board/points.js").Grid} Grid */
+/** @import { Area, Grid, Point } from "../board/points.js" */
+/** @import { ContinuationMark, SearchReply } from "./search.js" */
 
-/** By the symbols of a shape. */
+/** The label of each drawing tool, by the symbol that it puts in a shape. */
 const TOOLS = {
   X: "Black",
   O: "White",
@@ -22,15 +21,15 @@ const TOOLS = {
 };
 const REGION_TOOL = "region";
 const REGION_HINT = "Choose the region by dragging the mouse, or with “Region”.";
-/** Until one is chosen, the region takes in so many lines around the stones, and an edge that is as near again. */
+/** The default region reaches this many lines beyond the stones, or to an edge within twice as many. */
 const REACH = 2;
 
-/** `M19-T12` @param {Grid} grid @param {Area} area */
+/** Writes a region as its corners, such as `M19-T12`. @param {Grid} grid @param {Area} area */
 export function regionText(grid, { left, top, width, height }) {
   return `${grid.name({ x: left, y: top })}-${grid.name({ x: left + width - 1, y: top + height - 1 })}`;
 }
 
-export class GoSketch {
+export class GoEditor {
   /** The first corner of a region that is being chosen by two presses. @type {Point | null} */
   #corner = null;
 
@@ -60,7 +59,7 @@ export class GoSketch {
     return reached.length > 0 ? areaAround(reached) : null;
   }
 
-  /** An empty region would be found in every game. */
+  /** Returns the search condition, or `null` for an empty region, which would be found in every game. */
   condition() {
     const { region, grid } = this;
     if (!region || !this.#marked().some((point) => contains(region, point))) return null;
@@ -75,7 +74,7 @@ export class GoSketch {
     return `shape=${all.join("/")}${this.plies ? `:${this.plies}` : ""}`;
   }
 
-  /** @param {import("./search.js").Next} next @param {string} text @param {import("./search.js").Found} found */
+  /** @param {ContinuationMark} next @param {string} text @param {SearchReply} found */
   place(next, text, { origin }) {
     const { grid, region } = this;
     const named = grid.point(next.move);
@@ -91,7 +90,7 @@ export class GoSketch {
     };
   }
 
-  /** @param {import("../board/drawing.js").Mark[]} marks */
+  /** @param {import("../board/drawing.js").MoveMark[]} marks */
   editor(marks) {
     const { grid, rows, region } = this;
     const isChoosingRegion = this.tool === REGION_TOOL;
@@ -106,7 +105,7 @@ export class GoSketch {
       /** @type {string} */ name,
       /** @type {string} */ label,
       /** @type {import("../dom.js").Child} */ face,
-    ) => toggle(label, this.tool === name, () => amend(changed({ tool: name })), face);
+    ) => toggle(label, this.tool === name, () => redirect(changed({ tool: name })), face);
     const icon = (/** @type {string} */ symbol) =>
       shape("svg", { viewBox: "-.55 -.55 1.1 1.1" }, stone(symbol, { x: 0, y: 0 }));
 
@@ -132,7 +131,7 @@ export class GoSketch {
     ];
   }
 
-  /** A shape waits for one move at most. @param {Point} point */
+  /** Sets or clears a point. Only one point may have `*`, the move to be played. @param {Point} point */
   #put(point) {
     const isSet = this.rows[point.y][point.x] === this.tool;
     const others = this.tool === "*" ? this.rows.map((row) => row.replace("*", ".")) : this.rows;
@@ -154,7 +153,7 @@ export class GoSketch {
 }
 
 /**
- * With a stone more, and without those that it surely captures.
+ * Returns the rows with a new stone, and without the stones that it certainly captures.
  * @param {string[]} before
  * @param {Point} point
  * @param {"X" | "O"} own

@@ -1,35 +1,35 @@
-// Where a shape or a position was played, what came next, and when.
+// The view that shows where a shape or a position was played, what came next, and when.
 
-import { address, amend, changed, go, picked } from "../address.js";
-import { Refusal, askLeniently } from "../api.js";
+import { address, redirect, changed, go, picked } from "../address.js";
+import { ApiError, askLeniently } from "../api.js";
 import { Grid } from "../board/points.js";
 import { controls, field, layout, table } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
 import { conditions, filterPanel, filterParameters, filterRemark } from "../filters.js";
 import { PAGING, gameList } from "../games.js";
 import { GAIN_TITLE, count, gainFigure, percent, recordBar, score, trend } from "../results.js";
-import { ChessSketch } from "./search-chess.js";
-import { GoSketch, regionText } from "./search-go.js";
+import { ChessEditor } from "./search-chess.js";
+import { GoEditor, regionText } from "./search-go.js";
 
-/** @typedef {import("../api.js").Visit} Visit */
+/** @import { Color, GameAtMove, InfoReply, PageVisit, Position } from "../api.js" */
 /**
- * @typedef {import("../results.js").Record & {move: string, side: import("../api.js").Color, fen: string | null,
- *   gain: import("../results.js").Gain | null}} Next
+ * @typedef {import("../results.js").WinDrawLoss & {move: string, side: Color, fen: string | null,
+ *   gain: import("../results.js").Gain | null}} ContinuationMark
  */
-/** @typedef {{year: number, games: number, of: number}} Year */
+/** @typedef {{year: number, games: number, of: number}} YearCount */
 /**
  * @typedef {{games: number, hits: number, games_searched: number, board: string | null, origin: number[] | null,
- *   continuations: {move_text: string, hits: number, later: number}[], marks: Next[], more_continuations: number,
- *   years: Year[], page: import("../api.js").Place[]}} Found
+ *   continuations: {move_text: string, hits: number, later: number}[], marks: ContinuationMark[],
+ *   more_continuations: number, years: YearCount[], page: GameAtMove[]}} SearchReply
  */
 /**
  * A continuation on the user's board.
- * @typedef {{points: import("../board/points.js").Point[], text: string, target: string | null}} Placed
+ * @typedef {{points: import("../board/points.js").Point[], text: string, target: string | null}} PlacedMove
  */
-/** What the user has drawn. @typedef {object} Sketch
+/** The editor in which the user draws a search. @typedef {object} SearchEditor
  * @property {() => string | null} condition
- * @property {(next: Next, text: string, found: Found) => Placed} place
- * @property {(marks: import("../board/drawing.js").Mark[]) => import("../dom.js").Child[]} editor
+ * @property {(next: ContinuationMark, text: string, found: SearchReply) => PlacedMove} place
+ * @property {(marks: import("../board/drawing.js").MoveMark[]) => import("../dom.js").Child[]} editor
  */
 
 const LETTERS = { go: "ABCDEFGH", chess: "ABCDE" };
@@ -37,21 +37,21 @@ const KEYS = {
   go: ["corner=", "position=", "shape="],
   chess: ["opening_name=", "eco=", "position=", "pieces=", "material="],
 };
-/** Milliseconds in which the next stone may come, before a search starts. */
+/** The milliseconds to wait for another stone before a search starts. */
 const PAUSE = 120;
-/** A year with fewer games would make a spike of nothing. */
+/** The fewest games that a year needs in the chart. Fewer would give spikes by chance. */
 const FEWEST_A_YEAR = 20;
 
 /**
- * While a search runs, the last one's results stay in their place.
- * @type {{asked: URLSearchParams, found: Found} | null}
+ * The results of the last search, which stay on the page while the next one runs.
+ * @type {{asked: URLSearchParams, found: SearchReply} | null}
  */
 let last = null;
 
 /**
- * The search that starts from a position.
- * @param {import("../api.js").Info} info
- * @param {import("../api.js").Position} position
+ * Returns the address of a search that starts from a position.
+ * @param {InfoReply} info
+ * @param {Position} position
  * @param {import("../board/points.js").Area | null} region
  */
 export function searchAddress(info, { rows, fen }, region) {
@@ -62,19 +62,19 @@ export function searchAddress(info, { rows, fen }, region) {
   );
 }
 
-/** @param {Visit} visit */
+/** @param {PageVisit} visit */
 export async function search(visit) {
   const { info, parameters } = visit;
   const grid = new Grid(info.game, info.size);
   const written = parameters.getAll("for").filter(Boolean);
-  const drawn = info.game === "go" ? new GoSketch(grid, parameters, draw) : new ChessSketch(grid, parameters);
-  if (drawn instanceof ChessSketch && drawn.typed) {
+  const drawn = info.game === "go" ? new GoEditor(grid, parameters, draw) : new ChessEditor(grid, parameters);
+  if (drawn instanceof ChessEditor && drawn.typed) {
     const position = await drawn.readTyped();
     if (visit.isOver()) return;
-    if (position) return amend(position);
+    if (position) return redirect(position);
   }
 
-  /** @type {Sketch | null} */
+  /** @type {SearchEditor | null} */
   const sketch = written.length > 0 ? null : drawn;
   const sought = sketch ? [sketch.condition() ?? []].flat() : written;
   const asked = new URLSearchParams([...picked(parameters, PAGING), ...filterParameters(visit)]);
@@ -110,7 +110,7 @@ export async function search(visit) {
   if (visit.isOver()) return;
 
   const reply = await askLeniently(visit, "search", asked, "for").catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiError)) throw error;
     problem = error.message.replace(/^for: /, "");
   });
   if (visit.isOver()) return;
@@ -120,10 +120,10 @@ export async function search(visit) {
 }
 
 /**
- * Both sides' moves on one point share a letter.
+ * Places each continuation on the board. Both sides' moves on one point share a letter.
  * @param {"go" | "chess"} game
- * @param {Sketch | null} sketch
- * @param {Found} found
+ * @param {SearchEditor | null} sketch
+ * @param {SearchReply} found
  */
 function placeAll(game, sketch, found) {
   const lettered = [...new Set(found.marks.map((next) => next.move))];
@@ -136,7 +136,7 @@ function placeAll(game, sketch, found) {
   });
 }
 
-/** @param {Visit} visit @param {string[]} written */
+/** @param {PageVisit} visit @param {string[]} written */
 function writtenField({ info }, written) {
   const commit = (/** @type {string} */ value) => go(changed({ for: value ? [value, ...written.slice(1)] : null }));
   const example = info.game === "go" ? "corner=Q16 R17" : "opening_name=*Najdorf*";
@@ -164,7 +164,7 @@ function hint(game, isWaiting, problem) {
   );
 }
 
-/** @param {{asked: URLSearchParams, found: Found}} search @param {ReturnType<typeof placeAll>} placed */
+/** @param {{asked: URLSearchParams, found: SearchReply}} search @param {ReturnType<typeof placeAll>} placed */
 function results({ asked, found }, placed) {
   const { games, games_searched, hits, more_continuations } = found;
   const among = `${count(games_searched, "game")}`;
@@ -206,7 +206,7 @@ function results({ asked, found }, placed) {
   ];
 }
 
-/** @param {Year[]} years */
+/** @param {YearCount[]} years */
 function yearChart(years) {
   const full = years.filter(({ of }) => of >= FEWEST_A_YEAR);
   const shown = full.length > 1 ? full : years;

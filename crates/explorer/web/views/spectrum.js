@@ -1,4 +1,4 @@
-// The eigenvalues, and the moves of one eigenvector.
+// The view of the eigenvalues, and of the moves of one eigenvector.
 
 import { address, changed, go, parse, picked, refiltered } from "../address.js";
 import { askLeniently } from "../api.js";
@@ -10,20 +10,20 @@ import { cards } from "./patterns.js";
 /** @typedef {{re: number, im: number, text: string, ipr: number}} Eigenvalue */
 /**
  * @typedef {{matrix: string, plot: string, eigenvalues: Eigenvalue[], eigenvector: number,
- *   components: {card: import("../api.js").Card, text: string}[], fills_territory: boolean}} Spectrum
+ *   components: {card: import("../api.js").PatternCard, text: string}[], fills_territory: boolean}} SpectrumReply
  */
 
 const MATRICES = { false: "G: along the links", true: "G*: against them" };
 /** Eigenvalues within this distance are hard to tell apart on the plot. */
 const CROWDED = 0.06;
 const MOST_NEARBY = 12;
-/** A press further from every eigenvalue than this many pixels means none. */
+/** A click that is more than this many pixels from every eigenvalue chooses none. */
 const REACH = 40;
 
-/** @param {import("../api.js").Visit} visit */
+/** @param {import("../api.js").PageVisit} visit */
 export async function spectrum(visit) {
   const asked = picked(visit.parameters, ["dual", "eigenvector"]);
-  /** @type {Spectrum} */
+  /** @type {SpectrumReply} */
   const { matrix, plot, eigenvalues, eigenvector, components, fills_territory } = await askLeniently(
     visit,
     "spectrum",
@@ -67,7 +67,7 @@ export async function spectrum(visit) {
   visit.show(layout({ stage, found }), { ArrowLeft: step(-1), ArrowRight: step(1) });
 }
 
-/** The marks overlap, so the one on top need not be the one that is meant. @param {MouseEvent} event */
+/** Chooses the eigenvalue nearest to a click, as the one drawn on top may be another. @param {MouseEvent} event */
 function chooseNearest(event) {
   if (event.detail === 0) return;
   event.preventDefault();
@@ -80,7 +80,7 @@ function chooseNearest(event) {
 }
 
 /**
- * Links to those that crowd the chosen one, or hide under it.
+ * Shows links to the eigenvalues that lie close to the chosen one, or under it.
  * @param {Eigenvalue[]} eigenvalues
  * @param {number} chosen
  */

@@ -1,45 +1,50 @@
-// Where a Go game starts: on the empty board, or with handicap stones.
+// The start position of a Go game: the empty board, or handicap stones.
 
-import { applied, changed, go, joined } from "../address.js";
+import { withChanges, changed, go, joined } from "../address.js";
 import { choice } from "../controls.js";
 import { element, remark } from "../dom.js";
 import { count } from "../results.js";
 
-/** @typedef {import("../api.js").Info} Info */
-/** @typedef {import("../api.js").Start} Start */
-/** @typedef {import("./continuations.js").Opening} Opening */
+/** @import { InfoReply, StartPosition } from "../api.js" */
+/** @import { OpeningsReply } from "./continuations.js" */
 
 export const START = ["setup_black", "setup_white", "first_player"];
-/** @type {Start} */
+/** @type {StartPosition} */
 const EMPTY = { setup_black: [], setup_white: [], first_player: "black" };
 const MOST_LINKED = 5;
 
-/** The usual start has none. @param {Info} info @param {Start} start */
+/**
+ * Returns the parameters for a start, which are all `null` for the usual one.
+ * @param {InfoReply} info @param {StartPosition} start
+ */
 export function startParameters(info, { setup_black, setup_white, first_player }) {
   const usual = info.game === "go" && setup_black.length === 0 ? "black" : "white";
   const first = first_player === usual ? null : first_player;
   return { setup_black: joined(setup_black), setup_white: joined(setup_white), first_player: first };
 }
 
-/** Equal for equal starts. @param {Info} info @param {Start} start */
+/**
+ * Writes a start as a query string, which is equal for equal starts.
+ * @param {InfoReply} info @param {StartPosition} start
+ */
 function text(info, start) {
-  return String(applied(new URLSearchParams(), startParameters(info, start)));
+  return String(withChanges(new URLSearchParams(), startParameters(info, start)));
 }
 
-/** @param {Start} start */
+/** @param {StartPosition} start */
 function name({ setup_black, setup_white, first_player }) {
   const stones = [...setup_black, ...setup_white];
   if (stones.length > 0) return `${count(stones.length, "stone")} (${stones.join(" ")})`;
   return first_player === "black" ? "Empty board" : "Empty board, White first";
 }
 
-/** @param {string} written A start's text. */
+/** Returns the address of a start. @param {string} written The start as a query string. */
 function from(written) {
   const start = new URLSearchParams(written);
   return changed({ ...Object.fromEntries(START.map((each) => [each, start.get(each)])), moves: null, ahead: null });
 }
 
-/** @param {Info} info @param {Opening} opening */
+/** @param {InfoReply} info @param {OpeningsReply} opening */
 export function startChoice(info, opening) {
   if (info.game !== "go") return null;
   const bySize = [...info.starts].sort((a, b) => a.setup_black.length - b.setup_black.length);
@@ -47,7 +52,10 @@ export function startChoice(info, opening) {
   return options.size > 1 && choice("Handicap", text(info, opening.start), [...options], (chosen) => go(from(chosen)));
 }
 
-/** So that nobody misses the games that the empty board leaves out. @param {Info} info @param {Opening} opening */
+/**
+ * Links to the other starts, whose games the empty board leaves out.
+ * @param {InfoReply} info @param {OpeningsReply} opening
+ */
 export function otherStarts(info, opening) {
   if (text(info, opening.start) !== "" || opening.starts.length === 0) return null;
   const links = opening.starts

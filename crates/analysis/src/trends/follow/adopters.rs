@@ -1,26 +1,27 @@
-//! Each player's first use of something, and the game from which it was a habit.
+//! Finds each player's first use of a trend, and the game from which it was a habit.
 
 use foldhash::{HashMap, HashSet};
 use moveweave_numerics::Proportion;
 use moveweave_rules::{Color, Date};
 use moveweave_store::{GameId, PerGame, Selection, StrengthLevel, TextId};
 
-use super::Use;
-use super::career::{Career, Seat};
+use super::career::{CareerGame, PlayerCareer};
+use super::condition::TrendUse;
 use crate::trends::{BeforeAfter, GamesByPeriod};
 
+/// A player who has used a trend.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Adopter {
     pub player: TextId,
     pub first_game: GameId,
     pub last_date: Date,
-    /// When their share became clearly higher than before, if it ever did.
+    /// The time at which the player's share became clearly higher than before, if it ever did.
     pub habit: Option<AdoptionInterval>,
-    /// Whether that habit lasted into the rise.
-    pub is_in_the_rise: bool,
-    /// In that game, or else in their first.
+    /// Whether the habit lasted into the main rise of the trend.
+    pub(super) is_in_the_rise: bool,
+    /// The player's level at the start of the habit, or else at their first use.
     pub level: Option<StrengthLevel>,
-    /// Of their games before that game, or else before their first use, and from it on.
+    /// The trend's share of the player's games before and since the habit, or else the first use.
     pub shares: BeforeAfter<Proportion>,
 }
 
@@ -33,28 +34,29 @@ pub struct AdoptionInterval {
 }
 
 impl AdoptionInterval {
-    /// Whether it surely began before another.
+    /// Returns whether this habit certainly began before the other.
     pub fn precedes(self, other: Self) -> bool {
         self.latest.last_day() < other.earliest.first_day()
     }
 }
 
 impl Adopter {
-    /// By first use. A habit that lasted into the year `rose_since` goes before one that lapsed.
+    /// Returns all adopters in order of first use. If a player had several habits, one that lasted
+    /// into the year `rose_since` is preferred.
     pub(super) fn all(
         selection: &Selection,
         years: &GamesByPeriod,
-        uses: &PerGame<Use>,
+        uses: &PerGame<TrendUse>,
         rose_since: Option<u16>,
     ) -> Vec<Self> {
-        let mut careers = HashMap::<TextId, Vec<Seat>>::default();
+        let mut careers = HashMap::<TextId, Vec<CareerGame>>::default();
         let mut users = Vec::new();
         let mut has_used = HashSet::default();
         let mut last_year = Proportion::default();
         for games in &years.games {
             let mut this_year = Proportion::default();
             for (date, game) in in_order(selection, games) {
-                let field = last_year + this_year;
+                let overall_share = last_year + this_year;
                 for &side in Color::ALL {
                     let has_played = uses[game].by[side as usize];
                     this_year += Proportion::one(has_played);
@@ -63,8 +65,8 @@ impl Adopter {
                     };
                     let level =
                         StrengthLevel::of_players(&selection.game(game).facts())[side as usize];
-                    let seat = Seat { game, level, date, has_played, field };
-                    careers.entry(player).or_default().push(seat);
+                    let played = CareerGame { game, level, date, has_played, overall_share };
+                    careers.entry(player).or_default().push(played);
                     if has_played && has_used.insert(player) {
                         users.push(player);
                     }
@@ -72,30 +74,30 @@ impl Adopter {
             }
             last_year = this_year;
         }
-        let adopter = |player| Self::of(player, &Career::new(&careers[&player]), rose_since);
+        let adopter = |player| Self::of(player, &PlayerCareer::new(&careers[&player]), rose_since);
         users.into_iter().map(adopter).collect()
     }
 
-    fn of(player: TextId, career: &Career<'_>, rose_since: Option<u16>) -> Self {
+    fn of(player: TextId, career: &PlayerCareer<'_>, rose_since: Option<u16>) -> Self {
         let in_the_rise = career.habit_lasting_into(rose_since.unwrap_or(0));
-        let habit = in_the_rise.or_else(|| career.first_habit());
+        let habit = in_the_rise.or_else(|| career.habit_since(0));
         let first_use = habit.map_or(0, |start| start.latest_use);
         Self {
             player,
-            first_game: career.seat(0).game,
-            last_date: career.seat(career.uses() - 1).date,
+            first_game: career.game_of_use(0).game,
+            last_date: career.game_of_use(career.uses() - 1).date,
             habit: habit.map(|start| AdoptionInterval {
                 earliest: start.earliest,
-                latest: career.seat(first_use).date,
+                latest: career.game_of_use(first_use).date,
             }),
             is_in_the_rise: in_the_rise.is_some(),
-            level: career.seat(first_use).level,
+            level: career.game_of_use(first_use).level,
             shares: career.split_at(first_use),
         }
     }
 }
 
-/// Returns the dated games by date, then time, then input. A partial date comes after its last day.
+/// Returns the dated games by date, time and input order. A partial date follows its last day.
 pub(super) fn in_order(
     selection: &Selection,
     games: &[GameId],

@@ -1,17 +1,17 @@
-//! A share through the periods.
+//! The share of a trend in each period, and its logistic fit.
 
 use moveweave_numerics::fit::{LogisticFit, LogisticFitError, Trial};
 use moveweave_numerics::{ClusteredMean, Estimate, Proportion};
 
 use crate::trends::GamesByPeriod;
 
-/// A share in each period of the calendar.
+/// The share of a trend in each period of the calendar.
 #[derive(Debug, Clone)]
 pub struct PopularityCurve {
     pub shares: Vec<Proportion>,
-    /// Each share with its interval. A period without trials has none.
+    /// Each share with its confidence interval, or `None` for a period without trials.
     pub estimates: Vec<Option<Estimate>>,
-    /// The fit's x is in years.
+    /// The logistic curve that fits the shares, with time in years.
     pub fit: Result<LogisticFit, LogisticFitError>,
 }
 

@@ -1,7 +1,8 @@
-//! One thing through time: its share of each period, how it scored, and who took it up.
+//! Follows one condition through time: its share of each period, its score, and who adopted it.
 
 mod adopters;
 mod career;
+mod condition;
 mod curve;
 mod rise;
 mod score;
@@ -9,80 +10,77 @@ mod score;
 use std::collections::BTreeMap;
 
 use moveweave_numerics::fit::Trial;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_store::condition::Condition;
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::search::Query;
 use moveweave_store::{GameId, PerGame, Selection, StrengthLevel};
 use rayon::prelude::*;
 
-use self::rise::{Direction, Rise};
+use self::condition::{TrendUse, find_uses};
+use self::rise::TrendDirection;
 use crate::trends::{GamesByPeriod, PeriodLength};
 
 pub use self::adopters::{Adopter, AdoptionInterval};
 pub use self::curve::PopularityCurve;
 pub use self::rise::FirstUse;
-pub use self::score::Score;
-
-/// What one game has of it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Use {
-    pub is_met: bool,
-    /// The sides that it is credited to, in the order of [`Color`].
-    pub by: [bool; 2],
-}
-
-/// Something to follow, and the games that have it.
-#[derive(Debug, Clone)]
-pub struct Subject {
-    pub condition: String,
-    /// What it seeks on the board, if it is a search.
-    pub query: Option<Query>,
-    /// Whether one side plays it. Anything else is credited to both players.
-    pub is_a_move: bool,
-    /// Of each game of the store.
-    pub uses: PerGame<Use>,
-}
+pub use self::score::TrendScore;
 
 #[derive(Debug, Clone)]
 pub struct FollowedTrend {
     pub condition: String,
+    /// The search that the condition makes on the board, if it makes one.
     pub query: Option<Query>,
+    /// Whether one side plays the trend. Any other condition is credited to both players.
     pub is_a_move: bool,
-    /// Of the games.
+    /// The share of the games that meet the condition.
     pub curve: PopularityCurve,
     /// The condition's score in each period, and in all periods together.
-    pub scores: Vec<Score>,
-    pub score: Score,
-    /// Of the games of each level's players, a game counting for both of its own. Weakest first.
+    pub scores: Vec<TrendScore>,
+    pub score: TrendScore,
+    /// The curve of each strength level, weakest first. A game counts once for each player.
     pub levels: Vec<(StrengthLevel, PopularityCurve)>,
-    /// By first use.
+    /// The players who used the trend, in order of first use.
     pub adopters: Vec<Adopter>,
-    /// A rise is not led by those of an earlier age. This is the last year before the main rise, if
-    /// earlier ones have games.
+    /// The last year before the main rise, if earlier years have games. A habit that lapsed before
+    /// that year does not make a leader.
     pub rose_since: Option<u16>,
-    /// The first players of that rise, if it was rare before.
+    /// The first players of the main rise, if the trend was rare before it.
     pub first_uses: Vec<FirstUse>,
     only_fell: bool,
 }
 
 impl FollowedTrend {
-    /// Only the shares and the scores go by the calendar. Who led is judged on all dated games.
-    pub fn new(
+    /// Follows a condition. Only shares and scores use `calendar`; leaders use all dated games.
+    pub(crate) fn new(
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
-        subject: Subject,
-    ) -> Self {
-        let uses = &subject.uses;
-        let years = GamesByPeriod::new(selection, Some(PeriodLength::Years(1)));
-        let direction = Direction::of(&trials(&years, scored, uses));
-        let rise = direction.rise();
-        let rose_since = rise.and_then(|rise| rise.year_after_earlier_games(&years));
-        let first_uses = rise.filter(|_| subject.is_a_move);
+        condition: &Condition,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let uses = &find_uses(condition, selection, progress)?;
+        let is_a_move = condition.is_a_move();
+        let trial = |&game: &GameId| Trial {
+            is_success: uses[game].is_met,
+            clusters: scored[game].clusters,
+        };
+        let trials = |periods: &GamesByPeriod| -> Vec<Vec<Trial>> {
+            periods.games.iter().map(|games| games.iter().map(trial).collect()).collect()
+        };
 
-        let (scores, score) = Score::of_each_period(selection, scored, calendar, &subject);
+        let years = GamesByPeriod::new(selection, Some(PeriodLength::Years(1)));
+        let direction = TrendDirection::of(&trials(&years));
+        let rise = if let TrendDirection::Rose(rise) = direction { Some(rise) } else { None };
+        let rose_since = rise.and_then(|rise| rise.year_after_earlier_games(&years));
+        let first_uses =
+            rise.filter(|_| is_a_move).map(|it| it.first_uses(selection, &years, uses));
+
+        let (scores, score) =
+            TrendScore::of_each_period(selection, scored, calendar, uses, is_a_move);
         let levels = trials_by_level(selection, scored, calendar, uses).into_par_iter();
-        Self {
-            curve: PopularityCurve::new(calendar, &trials(calendar, scored, uses)),
+        Ok(Self {
+            curve: PopularityCurve::new(calendar, &trials(calendar)),
             scores,
             score,
             levels: levels
@@ -90,17 +88,16 @@ impl FollowedTrend {
                 .collect(),
             adopters: Adopter::all(selection, &years, uses, rose_since),
             rose_since,
-            first_uses: first_uses
-                .map_or_else(Vec::new, |it: Rise| it.first_uses(selection, &years, uses)),
-            only_fell: direction == Direction::Fell,
-            is_a_move: subject.is_a_move,
-            condition: subject.condition,
-            query: subject.query,
-        }
+            first_uses: first_uses.unwrap_or_default(),
+            only_fell: direction == TrendDirection::Fell,
+            is_a_move,
+            condition: condition.to_string(),
+            query: condition.query().ok(),
+        })
     }
 
-    /// Returns those who had a habit of it during its rise, by the date by which they surely had
-    /// it. A fall has none.
+    /// Returns the players who had the habit during the main rise, ordered by the date by which
+    /// they certainly had it. A trend that only fell has no leaders.
     pub fn leaders(&self) -> Vec<(&Adopter, AdoptionInterval)> {
         let adopters = self.adopters.iter().filter(|it| it.is_in_the_rise && !self.only_fell);
         let mut leaders = Vec::from_iter(adopters.filter_map(|it| Some((it, it.habit?))));
@@ -110,19 +107,12 @@ impl FollowedTrend {
     }
 }
 
-/// Returns each period's games as trials.
-fn trials(calendar: &GamesByPeriod, scored: &ScoredGames, uses: &PerGame<Use>) -> Vec<Vec<Trial>> {
-    let trial =
-        |&game: &GameId| Trial { is_success: uses[game].is_met, clusters: scored[game].clusters };
-    calendar.games.iter().map(|games| games.iter().map(trial).collect()).collect()
-}
-
 /// Returns each period's sides as trials, by the level of their players.
 fn trials_by_level(
     selection: &Selection,
     scored: &ScoredGames,
     calendar: &GamesByPeriod,
-    uses: &PerGame<Use>,
+    uses: &PerGame<TrendUse>,
 ) -> BTreeMap<StrengthLevel, Vec<Vec<Trial>>> {
     let mut by_level = BTreeMap::new();
     for (period, games) in calendar.games.iter().enumerate() {

@@ -1,57 +1,57 @@
-//! When the main rise of something began, and with whose games. This goes by years and by single
-//! games, so it is the same for any length of period.
+//! Finds when the main rise of a trend began, and in whose games. The search uses years and single
+//! games, so its result does not depend on the length of a period.
 
 use moveweave_numerics::Proportion;
 use moveweave_numerics::fit::Trial;
 use moveweave_store::{GameId, PerGame, Selection, TextId};
 
-use super::Use;
 use super::adopters::in_order;
+use super::condition::TrendUse;
 use super::curve::{estimate, share};
 use crate::trends::GamesByPeriod;
 
-/// A year with fewer games says nothing of a rise.
+/// The number of games that a year needs to count as evidence of a rise.
 const FEWEST_GAMES: usize = 20;
-/// A rise has not begun while the share is within this part of its way.
-const FOOT: f64 = 0.1;
-/// The share before a rise is that of so many years.
+/// A rise has not begun until the share has covered this fraction of the way to its peak.
+const START_FRACTION: f64 = 0.1;
+/// The number of years from which the share before a rise is taken.
 const YEARS_BEFORE: usize = 3;
-/// First uses are named only if the peak is so many times the share before.
+/// First uses are named only if the peak is this many times the share before the rise.
 const LEAST_GROWTH: f64 = 5.0;
-/// The uses belong to the rise from when they stay at so many times the share before.
+/// Uses belong to the rise once their rate stays at this many times the share before it.
 const TIMES_THE_OLD_SHARE: f64 = 2.0;
-/// The first uses must lie within so many years, counted from the last one before the rise.
+/// The first uses must lie within this many years, counted from the last year before the rise.
 const EARLY_YEARS: usize = 2;
 const PLAYERS_NAMED: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Direction {
+pub(super) enum TrendDirection {
     /// The highest year is clearly above an earlier one.
-    Rose(Rise),
+    Rose(MainRise),
     /// The highest year is clearly above only later ones.
     Fell,
     Unclear,
 }
 
-/// Years are known by their places in the calendar.
+/// The main rise of a trend. Years are given as indices into the calendar.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Rise {
-    /// The last year before the share left its foot.
+pub(super) struct MainRise {
+    /// The last year before the share began to rise.
     start: usize,
     peak: usize,
     before: Proportion,
     at_the_peak: f64,
 }
 
-/// A player's first game with something in its rise.
+/// A player's first game with a trend during its main rise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FirstUse {
     pub player: TextId,
     pub game: GameId,
 }
 
-impl Direction {
-    /// `trials` has those of each year.
+impl TrendDirection {
+    /// Finds the direction of a trend from the trials of each year.
     pub fn of(trials: &[Vec<Trial>]) -> Self {
         let years = trials.iter().enumerate().filter(|(_, games)| games.len() >= FEWEST_GAMES);
         let years = years.filter_map(|(year, games)| Some((year, estimate(games)?)));
@@ -64,36 +64,30 @@ impl Direction {
         let Some((_, bottom)) = earlier.min_by(|a, b| a.1.high.total_cmp(&b.1.high)) else {
             return if clearly_lower.count() > 0 { Self::Fell } else { Self::Unclear };
         };
-        let foot = bottom.value + FOOT * (top.value - bottom.value);
-        let at_the_foot = years.iter().rfind(|&&(year, share)| year < peak && share.value <= foot);
-        at_the_foot.map_or(Self::Unclear, |&(start, _)| {
+        let start_share = bottom.value + START_FRACTION * (top.value - bottom.value);
+        let last_low_year =
+            years.iter().rfind(|&&(year, share)| year < peak && share.value <= start_share);
+        last_low_year.map_or(Self::Unclear, |&(start, _)| {
             let before = trials[..=start].iter().rev().take(YEARS_BEFORE);
             let before = before.map(|games| share(games)).sum();
-            Self::Rose(Rise { start, peak, before, at_the_peak: top.value })
+            Self::Rose(MainRise { start, peak, before, at_the_peak: top.value })
         })
-    }
-
-    pub fn rise(self) -> Option<Rise> {
-        match self {
-            Self::Rose(rise) => Some(rise),
-            Self::Fell | Self::Unclear => None,
-        }
     }
 }
 
-impl Rise {
-    /// Returns the year of its start, unless that is the first with games.
+impl MainRise {
+    /// Returns the year in which the rise starts, unless that is the first year with games.
     pub fn year_after_earlier_games(self, years: &GamesByPeriod) -> Option<u16> {
         (self.start > 0).then(|| years.periods[self.start].middle() as u16)
     }
 
-    /// Returns the first players after the last point at which the uses so far fell furthest behind
-    /// twice their old share. That is the start that a cumulative sum chart finds (Page).
+    /// Returns the first players of the rise. Its start is the last point at which the uses so far
+    /// were furthest behind twice their old share, as in Page's cumulative sum chart.
     pub fn first_uses(
         self,
         selection: &Selection,
         years: &GamesByPeriod,
-        uses: &PerGame<Use>,
+        uses: &PerGame<TrendUse>,
     ) -> Vec<FirstUse> {
         if self.at_the_peak < LEAST_GROWTH * self.before.value() {
             return Vec::new();
@@ -102,10 +96,10 @@ impl Rise {
         let games = Vec::from_iter(games.flat_map(|games| in_order(selection, games)));
         let bar = TIMES_THE_OLD_SHARE * self.before.value();
         let (mut sum, mut least, mut first) = (0.0, 0.0, 0);
-        for (place, &(_, game)) in games.iter().enumerate() {
+        for (index, &(_, game)) in games.iter().enumerate() {
             sum += f64::from(uses[game].is_met) - bar;
             if sum <= least {
-                (least, first) = (sum, place + 1);
+                (least, first) = (sum, index + 1);
             }
         }
 

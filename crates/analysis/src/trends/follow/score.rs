@@ -1,22 +1,22 @@
-//! How something that is followed scored.
+//! The score of the side that played a followed trend.
 
 use moveweave_numerics::{ClusteredMean, Estimate};
 use moveweave_rules::{Color, ResultCounts};
 use moveweave_store::scores::{Gain, GainSums, ScoredGames};
-use moveweave_store::{GameId, Selection};
+use moveweave_store::{PerGame, Selection};
 
-use super::{Subject, Use};
+use super::condition::TrendUse;
 use crate::trends::GamesByPeriod;
 
-/// The results of the side that played it, or else of the side that opens. A game in which both
-/// sides played it is left out.
+/// The results of the side that played a trend, or of the side that opens if the trend is not a
+/// move. A game in which both sides played the move is left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Score {
-    /// The finished games.
+pub struct TrendScore {
+    /// The number of finished games.
     pub games: u64,
-    /// The points a game in them.
+    /// The mean points per finished game.
     pub points: Option<Estimate>,
-    /// The score of the same colours in the same periods' games without it.
+    /// The score of the same colours in the games of the same periods that lack the trend.
     pub usual: Option<f64>,
     pub gain: Option<Gain>,
 }
@@ -26,21 +26,41 @@ struct ScoreSums {
     points: ClusteredMean,
     gain: GainSums,
     usual_points: f64,
-    /// The games whose period has others without it.
+    /// The number of games whose period also has finished games without the trend.
     compared: u64,
 }
 
-impl Score {
+impl TrendScore {
     /// Returns the score of each period, and that of all together.
     pub(super) fn of_each_period(
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
-        subject: &Subject,
+        uses: &PerGame<TrendUse>,
+        is_a_move: bool,
     ) -> (Vec<Self>, Self) {
         let mut total = ScoreSums::default();
         let periods = calendar.games.iter().map(|games| {
-            let sums = ScoreSums::of(selection, scored, games, subject);
+            let others = games.iter().filter(|&&game| !uses[game].is_met);
+            let others = ResultCounts::of(others.map(|&game| selection.game(game).facts().winner));
+
+            let mut sums = ScoreSums::default();
+            for &game in games {
+                let side = match uses[game] {
+                    TrendUse { is_met: true, .. } if !is_a_move => selection.kind().first_player(),
+                    TrendUse { by: [true, false], .. } => Color::Black,
+                    TrendUse { by: [false, true], .. } => Color::White,
+                    _ => continue,
+                };
+                let game = &scored[game];
+                let Some(winner) = game.winner else { continue };
+                sums.points.add(winner.points(side), game.clusters[side as usize]);
+                sums.gain.add(game, side);
+                if let Some(usual) = others.score(side) {
+                    sums.usual_points += usual;
+                    sums.compared += 1;
+                }
+            }
             total.merge(&sums);
             sums.score()
         });
@@ -49,36 +69,6 @@ impl Score {
 }
 
 impl ScoreSums {
-    fn of(
-        selection: &Selection,
-        scored: &ScoredGames,
-        games: &[GameId],
-        subject: &Subject,
-    ) -> Self {
-        let use_in = |game: GameId| subject.uses[game];
-        let others = games.iter().filter(|&&game| !use_in(game).is_met);
-        let others = ResultCounts::of(others.map(|&game| selection.game(game).facts().winner));
-
-        let mut sums = Self::default();
-        for &game in games {
-            let side = match use_in(game) {
-                Use { is_met: true, .. } if !subject.is_a_move => selection.kind().first_player(),
-                Use { by: [true, false], .. } => Color::Black,
-                Use { by: [false, true], .. } => Color::White,
-                _ => continue,
-            };
-            let game = &scored[game];
-            let Some(winner) = game.winner else { continue };
-            sums.points.add(winner.points(side), game.clusters[side as usize]);
-            sums.gain.add(game, side);
-            if let Some(usual) = others.score(side) {
-                sums.usual_points += usual;
-                sums.compared += 1;
-            }
-        }
-        sums
-    }
-
     fn merge(&mut self, other: &Self) {
         self.points.merge(&other.points);
         self.gain.merge(&other.gain);
@@ -86,8 +76,8 @@ impl ScoreSums {
         self.compared += other.compared;
     }
 
-    fn score(&self) -> Score {
-        Score {
+    fn score(&self) -> TrendScore {
+        TrendScore {
             games: self.points.count(),
             points: self.points.share(),
             usual: (self.compared > 0).then(|| self.usual_points / self.compared as f64),

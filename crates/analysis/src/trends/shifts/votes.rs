@@ -1,41 +1,70 @@
-//! Each move's test, in which a player has one vote however many games they have.
+//! Tests the shift of each move. A player has one vote, however many games they have.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_numerics::Proportion;
-use moveweave_rules::Color;
+use moveweave_openings::LineKind;
+use moveweave_rules::{Color, Move, line_text};
 use moveweave_store::{GameId, Selection, TextId};
 use rayon::prelude::*;
 
-use super::forks::{Choice, Forks};
-use super::{BeforeAfter, DateSpan, LineShift};
-use crate::contrast::{FEWEST_PLAYERS, LEAST_MOVES, Shares, VotingUnit, test_shares};
+use super::branches::{BranchPoints, MoveChoice};
+use crate::contrast::{LEAST_MOVES, ShareSums, VotingUnit, test_shares};
+use crate::trends::{BeforeAfter, DateSpan};
 
-/// A player by first appearance, or a game.
-type Voter = u32;
-/// How often each voter did something. Their order fixes that of the sums.
-type Counts = BTreeMap<Voter, u64>;
+/// The number of a player in order of first appearance, or the index of a game.
+type VoterId = u32;
+/// A count for each voter. The map is sorted, which fixes the order of floating-point sums.
+type CountsByVoter = BTreeMap<VoterId, u64>;
 
-pub struct Electors<'a> {
+/// The change in the popularity of one line between two spans of time.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LineShift {
+    pub kind: LineKind,
+    /// The moves of the line, in their commonest order.
+    pub moves: Vec<Move>,
+    /// The share of the last move among the lines that reached the position before it.
+    pub shares: BeforeAfter<Proportion>,
+    /// The total number of lines of this kind.
+    pub lines: BeforeAfter<u64>,
+    /// The mean shares of the players who had the choice often enough in both spans.
+    pub steady_shares: Option<BeforeAfter<f64>>,
+    /// The z score of the change in `shares`, which is positive for a rise.
+    pub z: f64,
+    /// The p-value of the test that gives each [`VotingUnit`] one vote.
+    pub p_value: f64,
+    pub q_value: f64,
+}
+
+impl LineShift {
+    /// Returns the condition that selects the games with this line.
+    pub fn condition(&self) -> String {
+        let key = if self.kind.corner.is_some() { "corner" } else { "position" };
+        format!("{key}={}", line_text(self.kind.game, &self.moves))
+    }
+}
+
+pub struct SpanVoters<'a> {
     selection: &'a Selection,
     pub unit: VotingUnit,
-    players: HashMap<TextId, Voter>,
+    players: HashMap<TextId, VoterId>,
 }
 
 #[derive(Clone)]
-pub struct Tested {
+pub struct TestedShift {
     pub shift: LineShift,
-    /// Whether its share of the games moved the way that the votes did.
+    /// Whether the share of the games moved in the same direction as the voters' mean share.
     pub do_games_agree: bool,
 }
 
-impl<'a> Electors<'a> {
+impl<'a> SpanVoters<'a> {
     pub fn new(selection: &'a Selection, spans: &BeforeAfter<DateSpan>) -> Self {
         let mut players = HashMap::default();
         let games = spans.before.games.iter().chain(&spans.after.games);
         for name in games.flat_map(|&game| selection.game(game).player_ids()).flatten() {
-            let next = players.len() as Voter;
+            let next = players.len() as VoterId;
             players.entry(name).or_insert(next);
         }
 
@@ -43,29 +72,28 @@ impl<'a> Electors<'a> {
         Self { selection, unit: VotingUnit::for_voters([voters.before, voters.after]), players }
     }
 
-    pub fn test_each(&self, forks: &Forks) -> Vec<Tested> {
-        let forked =
-            forks.stations().filter(|station| forks.common_moves(station).next().is_some());
-        let tests = forked.flat_map_iter(|station| {
-            let mut chances = self.counts(station);
+    pub fn test_each(&self, branches: &BranchPoints) -> Vec<TestedShift> {
+        let has_moves = |position: &&[MoveChoice]| branches.common_moves(position).next().is_some();
+        let tests = branches.positions().filter(has_moves).flat_map_iter(|position| {
+            let mut chances = self.counts(position);
             chances.before.retain(|_, &mut count| self.unit.has_vote_on_a_choice(count));
             chances.after.retain(|_, &mut count| self.unit.has_vote_on_a_choice(count));
             let has_voters = chances.before.len().min(chances.after.len()) >= FEWEST_PLAYERS;
-            let moves = forks.common_moves(station).filter(move |_| has_voters);
-            moves.filter_map(move |chosen| self.test(forks, station, chosen, &chances))
+            let moves = branches.common_moves(position).filter(move |_| has_voters);
+            moves.filter_map(move |chosen| self.test(branches, position, chosen, &chances))
         });
         tests.collect()
     }
 
     fn test(
         &self,
-        forks: &Forks,
-        station: &[Choice],
-        chosen: &[Choice],
-        chances: &BeforeAfter<Counts>,
-    ) -> Option<Tested> {
+        branches: &BranchPoints,
+        position: &[MoveChoice],
+        chosen: &[MoveChoice],
+        chances: &BeforeAfter<CountsByVoter>,
+    ) -> Option<TestedShift> {
         let counts = by_span(chosen);
-        let wholes = by_span(station);
+        let wholes = by_span(position);
         let before = Proportion { count: counts.before, of: wholes.before };
         let after = Proportion { count: counts.after, of: wholes.after };
 
@@ -74,25 +102,29 @@ impl<'a> Electors<'a> {
             before: own_shares(&uses.before, &chances.before),
             after: own_shares(&uses.after, &chances.after),
         };
-        let sums = votes.map(|votes| votes.values().copied().collect::<Shares>());
+        let sums = votes.map(|votes| {
+            let mut sums = ShareSums::default();
+            votes.values().for_each(|&share| sums.add(share));
+            sums
+        });
         let test = test_shares(&[sums.after, sums.before], [after.of, before.of])?;
 
         let z = after.z_above(before);
         let shift = LineShift {
-            kind: forks.kind,
-            moves: forks.commonest_line(chosen),
+            kind: branches.kind,
+            moves: branches.commonest_line(chosen),
             shares: BeforeAfter { before, after },
-            lines: forks.lines,
+            lines: branches.lines,
             steady_shares: steady_shares(&votes),
             z,
             p_value: test.p_value,
             q_value: 1.0,
         };
-        Some(Tested { shift, do_games_agree: z * test.t > 0.0 })
+        Some(TestedShift { shift, do_games_agree: z * test.t > 0.0 })
     }
 
-    fn counts(&self, choices: &[Choice]) -> BeforeAfter<Counts> {
-        let mut counts = BeforeAfter::<HashMap<Voter, u64>>::default();
+    fn counts(&self, choices: &[MoveChoice]) -> BeforeAfter<CountsByVoter> {
+        let mut counts = BeforeAfter::<HashMap<VoterId, u64>>::default();
         for choice in choices {
             let voter = match self.unit {
                 VotingUnit::Players => {
@@ -100,7 +132,7 @@ impl<'a> Electors<'a> {
                     name.map(|name| self.players[&name])
                 }
                 VotingUnit::Games => {
-                    self.selection.index_of(choice.game).map(|index| index as Voter)
+                    self.selection.index_of(choice.game).map(|index| index as VoterId)
                 }
             };
             if let Some(voter) = voter {
@@ -125,23 +157,23 @@ fn players_with_enough_moves(selection: &Selection, games: &[GameId]) -> usize {
     moves.values().filter(|&&moves| moves >= LEAST_MOVES).count()
 }
 
-fn by_span(choices: &[Choice]) -> BeforeAfter<u64> {
+fn by_span(choices: &[MoveChoice]) -> BeforeAfter<u64> {
     let after = choices.iter().filter(|choice| choice.is_after).count() as u64;
     BeforeAfter { before: choices.len() as u64 - after, after }
 }
 
-fn own_shares(uses: &Counts, chances: &Counts) -> BTreeMap<Voter, f64> {
+fn own_shares(uses: &CountsByVoter, chances: &CountsByVoter) -> BTreeMap<VoterId, f64> {
     let share = |voter, of| Proportion { count: uses.get(voter).copied().unwrap_or(0), of }.value();
     chances.iter().map(|(voter, &of)| (*voter, share(voter, of))).collect()
 }
 
-fn steady_shares(votes: &BeforeAfter<BTreeMap<Voter, f64>>) -> Option<BeforeAfter<f64>> {
-    let mut sums = BeforeAfter::<Shares>::default();
+fn steady_shares(votes: &BeforeAfter<BTreeMap<VoterId, f64>>) -> Option<BeforeAfter<f64>> {
+    let mut sums = BeforeAfter::<ShareSums>::default();
     for (voter, &before) in &votes.before {
         if let Some(&after) = votes.after.get(voter) {
             sums.before.add(before);
             sums.after.add(after);
         }
     }
-    (sums.before.voters >= FEWEST_PLAYERS).then(|| sums.map(Shares::mean))
+    (sums.before.voters >= FEWEST_PLAYERS).then(|| sums.map(ShareSums::mean))
 }

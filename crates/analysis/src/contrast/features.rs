@@ -1,55 +1,63 @@
-//! What is common enough to be tested, and the counters that a player's moves add to.
+//! The features that are common enough to test, and the counters that a player's moves add to.
 
 use foldhash::HashMap;
 use moveweave_network::compare::GameGroup;
 use moveweave_network::{GameTrace, Network, Node, count_selection};
-use moveweave_openings::{LinePlan, Lines};
+use moveweave_openings::{LineKind, LinePlan, Lines};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Color, GameKind, GameMoves};
+use moveweave_rules::{Color, GameKind, GameMoves, Move};
 use moveweave_store::{GameId, Selection};
 
-use crate::contrast::Feature;
+/// A pattern, reply or line whose share can differ between two groups.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Feature {
+    /// A pattern, measured as a share of all moves.
+    Pattern(Node),
+    /// A reply to the first node, measured as a share of the links from that node.
+    Reply(Node, Node),
+    /// A line, measured as the share of its last move among all moves after the earlier ones.
+    Line(LineKind, Vec<Move>),
+}
 
-/// The number of a counter.
-pub type Counter = u32;
-pub const ALL_MOVES: Counter = 0;
+pub type CounterId = u32;
+pub const ALL_MOVES: CounterId = 0;
 
-/// No longer line is tested.
+/// The length of the longest line that is tested.
 pub const MOST_PLIES: usize = 30;
 
-/// A feature is tested if it is one in so many moves, or lines.
+/// A pattern is tested if it makes up one in this many moves, and likewise a line among lines.
 const RAREST_PATTERN: u64 = 5000;
 const RAREST_LINE: u64 = 500;
 
-/// Rarer features could not stand out, and would only add to the number of tests.
+/// Returns the count that a feature needs. A rarer one would only add to the number of tests.
 fn least_count(all: u64, one_in: u64) -> u64 {
     (all / one_in).clamp(20, 200)
 }
 
-/// How often a line must occur among so many to be tested.
+/// Returns how often a line must occur to be tested, given the total number of lines.
 pub fn least_line_count(lines: u64) -> u64 {
     least_count(lines, RAREST_LINE)
 }
 
-pub struct Question {
+/// A feature whose share is the counter `part` divided by the counter `whole`.
+pub struct TestedFeature {
     pub feature: Feature,
-    pub part: Counter,
-    pub whole: Counter,
+    pub part: CounterId,
+    pub whole: CounterId,
 }
 
-/// One side of one game.
-pub type Seat = (GameId, Color);
+pub type GameSide = (GameId, Color);
 
 #[derive(Default)]
 pub struct FeatureSet {
-    pub questions: Vec<Question>,
-    /// For each counter, the question whose part it is.
-    pub asked_by: Vec<Option<usize>>,
-    patterns: HashMap<Node, Counter>,
-    links_from: HashMap<Node, Counter>,
-    replies: HashMap<(Node, Node), Counter>,
-    lines: HashMap<Seat, Vec<Counter>>,
+    pub tested: Vec<TestedFeature>,
+    /// For each counter, the index in `tested` of the feature that has it as its `part`.
+    pub feature_of_counter: Vec<Option<usize>>,
+    patterns: HashMap<Node, CounterId>,
+    links_from: HashMap<Node, CounterId>,
+    replies: HashMap<(Node, Node), CounterId>,
+    lines: HashMap<GameSide, Vec<CounterId>>,
 }
 
 impl FeatureSet {
@@ -58,14 +66,14 @@ impl FeatureSet {
         [a, b]: &[GameGroup; 2],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut ballot = Self::default();
-        let all_moves = ballot.whole();
+        let mut features = Self::default();
+        let all_moves = features.add_whole();
         debug_assert_eq!(all_moves, ALL_MOVES);
 
         let mut both = count_selection(&a.definition, selection, &a.games, progress)?;
         let of_b = count_selection(&b.definition, selection, &b.games, progress)?;
         both.add(Network { definition: a.definition.clone(), ..of_b });
-        ballot.ask_about_network(&both);
+        features.add_network(&both);
 
         // Lines start with the game, so they say nothing of how two phases differ.
         if a.definition.phase == b.definition.phase {
@@ -75,46 +83,46 @@ impl FeatureSet {
             let of_groups = selection.subset(games);
             for plan in LinePlan::every_kind(selection.kind()) {
                 progress.check()?;
-                ballot.ask_about_lines(&Lines::new(of_groups.clone(), plan));
+                features.add_lines(&Lines::new(of_groups.clone(), plan));
             }
         }
-        Ok(ballot)
+        Ok(features)
     }
 
-    fn whole(&mut self) -> Counter {
-        self.asked_by.push(None);
-        self.asked_by.len() as Counter - 1
+    fn add_whole(&mut self) -> CounterId {
+        self.feature_of_counter.push(None);
+        self.feature_of_counter.len() as CounterId - 1
     }
 
-    fn ask(&mut self, feature: Feature, whole: Counter) -> Counter {
-        let part = self.asked_by.len() as Counter;
-        self.asked_by.push(Some(self.questions.len()));
-        self.questions.push(Question { feature, part, whole });
+    fn add_feature(&mut self, feature: Feature, whole: CounterId) -> CounterId {
+        let part = self.feature_of_counter.len() as CounterId;
+        self.feature_of_counter.push(Some(self.tested.len()));
+        self.tested.push(TestedFeature { feature, part, whole });
         part
     }
 
-    fn ask_about_network(&mut self, network: &Network) {
+    fn add_network(&mut self, network: &Network) {
         let least = least_count(network.counted_moves(), RAREST_PATTERN);
         for (node, &count) in (0..).zip(&network.counts) {
             if count >= least {
-                let part = self.ask(Feature::Pattern(node), ALL_MOVES);
+                let part = self.add_feature(Feature::Pattern(node), ALL_MOVES);
                 self.patterns.insert(node, part);
             }
 
             let mut replies =
                 network.links.from(node).filter(|&(_, count)| count >= least).peekable();
             if replies.peek().is_some() {
-                let whole = self.whole();
+                let whole = self.add_whole();
                 self.links_from.insert(node, whole);
                 for (reply, _) in replies {
-                    let part = self.ask(Feature::Reply(node, reply), whole);
+                    let part = self.add_feature(Feature::Reply(node, reply), whole);
                     self.replies.insert((node, reply), part);
                 }
             }
         }
     }
 
-    fn ask_about_lines(&mut self, lines: &Lines) {
+    fn add_lines(&mut self, lines: &Lines) {
         let least = least_line_count(lines.games.len() as u64) as usize;
         let tree = lines.tree();
         let mut unvisited = vec![tree.root()];
@@ -125,35 +133,35 @@ impl FeatureSet {
                 continue;
             }
 
-            let credit = |ballot: &mut Self, members: &[u32], counter| {
+            let add_to_sides = |features: &mut Self, members: &[u32], counter| {
                 for &line in members.iter().filter(|&&it| !lines.is_setup_stone(it, vertex.depth)) {
-                    let seat = (lines.game(line), lines.mover(line, vertex.depth));
-                    ballot.lines.entry(seat).or_default().push(counter);
+                    let game_side = (lines.game(line), lines.mover(line, vertex.depth));
+                    features.lines.entry(game_side).or_default().push(counter);
                 }
             };
-            let whole = self.whole();
-            credit(self, tree.games_of(&vertex), whole);
+            let whole = self.add_whole();
+            add_to_sides(self, tree.games_of(&vertex), whole);
             for (mv, child) in children {
                 // In a corner, a pass only says that the other side came back first.
                 if lines.kind() == GameKind::Chess || mv != PASS {
                     let line = Feature::Line(lines.line_kind(), lines.path(&tree, &child).to_vec());
-                    let part = self.ask(line, whole);
-                    credit(self, tree.games_of(&child), part);
+                    let part = self.add_feature(line, whole);
+                    add_to_sides(self, tree.games_of(&child), part);
                 }
                 unvisited.push(child);
             }
         }
     }
 
-    /// Calls `count` for all that one side did in the game that `trace` has followed.
-    pub fn mark(
+    /// Calls `count` with a counter for each thing that one side did in the game of `trace`.
+    pub fn count_side(
         &self,
-        seat: Seat,
-        play: GameMoves<'_>,
+        game_side: GameSide,
+        game_moves: GameMoves<'_>,
         trace: &GameTrace,
-        mut count: impl FnMut(Counter),
+        mut count: impl FnMut(CounterId),
     ) {
-        let is_own = |index: u16| play.mover(index.into()) == seat.1;
+        let is_own = |index: u16| game_moves.mover(index.into()) == game_side.1;
         let node = |index: u16| trace.nodes[usize::from(index)];
         for &index in trace.counted.iter().filter(|&&index| is_own(index)) {
             count(ALL_MOVES);
@@ -169,6 +177,6 @@ impl FeatureSet {
                 }
             }
         }
-        self.lines.get(&seat).into_iter().flatten().copied().for_each(count);
+        self.lines.get(&game_side).into_iter().flatten().copied().for_each(count);
     }
 }

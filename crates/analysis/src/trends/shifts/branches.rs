@@ -1,4 +1,4 @@
-//! The common stations of two spans' lines, and what was chosen at each.
+//! The common positions in the lines of two spans, and the moves that were chosen in each.
 
 use std::cmp::Reverse;
 
@@ -10,45 +10,45 @@ use moveweave_rules::{Color, GameKind, Move};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use super::{BeforeAfter, DateSpan};
 use crate::contrast::{MOST_PLIES, least_line_count};
-use crate::trends::paths::{Key, START, Sameness, common_keys};
+use crate::trends::paths::{LineMatching, PathKey, START, common_keys};
+use crate::trends::{BeforeAfter, DateSpan};
 
-/// One thread's task, after which it hears of a cancellation.
+/// The number of games that a thread handles between two checks for cancellation.
 const GAMES_A_TASK: usize = 2048;
 
-/// Some games of one span as lines.
-struct Batch {
+/// The lines of some games of one span.
+struct LineBatch {
     is_after: bool,
     lines: Lines,
-    paths: Vec<Vec<Key>>,
+    paths: Vec<Vec<PathKey>>,
 }
 
-/// A line's move at a common station.
+/// The move that one line makes in a common position.
 #[derive(Debug, Clone, Copy)]
-pub struct Choice {
-    from: Key,
-    pub to: Key,
+pub struct MoveChoice {
+    from: PathKey,
+    to: PathKey,
     batch: u32,
     line: u32,
-    /// The moves before it.
+    /// The number of moves before this one in the line.
     depth: u8,
     pub is_after: bool,
     pub game: GameId,
     pub mover: Color,
 }
 
-pub struct Forks {
+pub struct BranchPoints {
     pub kind: LineKind,
     pub lines: BeforeAfter<u64>,
-    /// A rarer move is not tested.
+    /// The number of times that a move must occur to be tested.
     least: usize,
-    batches: Vec<Batch>,
-    /// By station, and then by where they lead.
-    choices: Vec<Choice>,
+    batches: Vec<LineBatch>,
+    /// All choices, sorted by the position before the move and then by the position after it.
+    choices: Vec<MoveChoice>,
 }
 
-impl Forks {
+impl BranchPoints {
     pub fn new(
         selection: &Selection,
         spans: &BeforeAfter<DateSpan>,
@@ -59,7 +59,9 @@ impl Forks {
         let after = spans.after.games.par_chunks(GAMES_A_TASK).map(|games| (games, true));
         let batches = before.chain(after).map(|(games, is_after)| {
             progress.check()?;
-            Ok(Batch::new(selection, games, is_after, plan))
+            let lines = Lines::to_depth(selection.subset(games.to_vec()), plan, MOST_PLIES);
+            let paths = LineMatching::of(plan).paths(&lines, MOST_PLIES);
+            Ok(LineBatch { is_after, lines, paths })
         });
         let batches = batches.collect::<Result<Vec<_>, Cancelled>>()?;
 
@@ -73,7 +75,7 @@ impl Forks {
 
         let numbered = batches.par_iter().enumerate();
         let choices = numbered.flat_map_iter(|(number, batch)| {
-            batch.choices(number as u32, |station| common.contains(&station))
+            batch.choices(number as u32, |position| common.contains(&position))
         });
         let mut choices: Vec<_> = choices.collect();
         choices.par_sort_unstable_by_key(|choice| (choice.from, choice.to));
@@ -82,50 +84,47 @@ impl Forks {
         Ok(Self { kind, lines, least, batches, choices })
     }
 
-    /// All the choices at each station.
-    pub fn stations(&self) -> impl ParallelIterator<Item = &[Choice]> {
+    /// Returns the choices, grouped by the position in which they were made.
+    pub fn positions(&self) -> impl ParallelIterator<Item = &[MoveChoice]> {
         self.choices.par_chunk_by(|a, b| a.from == b.from)
     }
 
-    /// Those of a station's choices that are one move, for each move that is worth a test.
-    pub fn common_moves<'a>(&'a self, station: &'a [Choice]) -> impl Iterator<Item = &'a [Choice]> {
+    /// Groups one position's choices by move, and returns the moves that are worth testing.
+    pub fn common_moves<'a>(
+        &'a self,
+        position: &'a [MoveChoice],
+    ) -> impl Iterator<Item = &'a [MoveChoice]> {
         // In a corner, a pass only says that the other side came back first.
         let is_move =
             |choice| self.kind.game == GameKind::Chess || self.line(choice).last() != Some(&PASS);
-        let moves = station.chunk_by(|a, b| a.to == b.to);
+        let moves = position.chunk_by(|a, b| a.to == b.to);
         moves.filter(move |choices| choices.len() >= self.least && is_move(&choices[0]))
     }
 
-    /// The order of moves by which most of these choices came about.
-    pub fn commonest_line(&self, choices: &[Choice]) -> Vec<Move> {
+    /// Returns the order of moves by which most of these choices came about.
+    pub fn commonest_line(&self, choices: &[MoveChoice]) -> Vec<Move> {
         let mut counts = HashMap::<&[Move], usize>::default();
         choices.iter().for_each(|choice| *counts.entry(self.line(choice)).or_default() += 1);
         let commonest = counts.into_iter().min_by_key(|&(moves, count)| (Reverse(count), moves));
         commonest.map(|(moves, _)| moves.to_vec()).unwrap_or_default()
     }
 
-    fn line(&self, choice: &Choice) -> &[Move] {
+    fn line(&self, choice: &MoveChoice) -> &[Move] {
         &self.batches[choice.batch as usize].lines.moves(choice.line)[..=choice.depth.into()]
     }
 }
 
-impl Batch {
-    fn new(selection: &Selection, games: &[GameId], is_after: bool, plan: LinePlan) -> Self {
-        let lines = Lines::to_depth(selection.subset(games.to_vec()), plan, MOST_PLIES);
-        let paths = Sameness::of(plan).paths(&lines, MOST_PLIES);
-        Self { is_after, paths, lines }
-    }
-
-    /// A line that comes back to a station has only its first choice there.
-    fn choices(&self, number: u32, is_common: impl Fn(Key) -> bool) -> Vec<Choice> {
-        let mut choices = Vec::<Choice>::new();
+impl LineBatch {
+    /// Returns the moves in common positions. A line that repeats a position counts there once.
+    fn choices(&self, number: u32, is_common: impl Fn(PathKey) -> bool) -> Vec<MoveChoice> {
+        let mut choices = Vec::<MoveChoice>::new();
         for (line, path) in (0..).zip(&self.paths) {
             let of_line = choices.len();
-            let stations = [START].into_iter().chain(path.iter().copied());
-            for (depth, (from, &to)) in (0..).zip(stations.zip(path)) {
+            let positions = [START].into_iter().chain(path.iter().copied());
+            for (depth, (from, &to)) in (0..).zip(positions.zip(path)) {
                 let is_new = || choices[of_line..].iter().all(|earlier| earlier.from != from);
                 if is_common(from) && is_new() && !self.lines.is_setup_stone(line, depth.into()) {
-                    choices.push(Choice {
+                    choices.push(MoveChoice {
                         from,
                         to,
                         batch: number,

@@ -1,4 +1,4 @@
-//! The games of one period that its figures are taken on.
+//! The random sample of games on which a period is measured.
 
 use std::ops::Range;
 
@@ -8,26 +8,26 @@ use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, PerGame, Selection};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::trends::paths::{Key, Sameness};
+use crate::trends::paths::{LineMatching, PathKey};
 
-/// More games of a period would hardly narrow an interval.
+/// The largest sample of a period. More games would hardly narrow an interval.
 const MOST_GAMES: usize = 10_000;
-/// Change is measured on no more of an opening than this.
+/// The number of plies of an opening on which change is measured.
 const OPENING_PLIES: usize = 16;
-/// A corner's first moves say which joseki it is.
+/// The number of plies of a corner line that are measured, which is enough to identify a joseki.
 pub const CORNER_PLIES: usize = 3;
 
-pub struct Draw {
+pub struct PeriodSample {
     pub lines: Lines,
-    /// The lines of each game that has any. The games are in random order, so that any first few
-    /// are a sample.
+    /// The line numbers of each game that has lines. The games are in random order, so every prefix
+    /// is a random sample too.
     pub games: Vec<Range<u32>>,
-    /// The first plies of each line.
-    pub paths: Vec<Vec<Key>>,
+    /// The keys after each of the first plies of each line.
+    pub paths: Vec<Vec<PathKey>>,
     scored: PerGame<ScoredGame>,
 }
 
-impl Draw {
+impl PeriodSample {
     pub fn new(
         selection: &Selection,
         scored: &ScoredGames,
@@ -50,23 +50,18 @@ impl Draw {
             start += of_game.len() as u32;
         }
         games.shuffle(rng);
-        let scored = lines
-            .selection
-            .per_game(lines.selection.ids().iter().map(|&game| scored[game]).collect());
-        Self { paths: Sameness::of(plan).paths(&lines, plies), scored, lines, games }
+        let scored = Vec::from_iter(lines.selection.ids().iter().map(|&game| scored[game]));
+        let scored = lines.selection.per_game(scored);
+        Self { paths: LineMatching::of(plan).paths(&lines, plies), scored, lines, games }
     }
 
     pub fn scored(&self, game: &Range<u32>) -> &ScoredGame {
         &self.scored[self.lines.game(game.start)]
     }
 
-    pub fn paths_of(&self, game: &Range<u32>) -> &[Vec<Key>] {
-        &self.paths[game.start as usize..game.end as usize]
-    }
-
-    /// Returns the positions of the lines of one of its games, to any depth.
-    pub fn positions_of(&self, game: &Range<u32>, plies: usize) -> Vec<Vec<Key>> {
+    /// Returns the positions in the first `plies` plies of each line of a sampled game.
+    pub fn positions_of(&self, game: &Range<u32>, plies: usize) -> Vec<Vec<PathKey>> {
         let alone = self.lines.selection.subset(vec![self.lines.game(game.start)]);
-        Sameness::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
+        LineMatching::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
     }
 }

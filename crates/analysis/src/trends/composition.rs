@@ -1,20 +1,18 @@
-//! Whose games a period has. A change of these looks like a change of play.
+//! The players and events of each period. A change in them can look like a change of play.
 
 use foldhash::HashMap;
 use moveweave_numerics::{Proportion, effective_number};
 use moveweave_store::{GameId, Selection, StrengthLevel, TextId};
-use rayon::prelude::*;
-
-use crate::trends::GamesByPeriod;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Composition {
     pub players: usize,
-    /// How many equally busy players would weigh as they do. NaN without names.
+    /// The number of equally busy players that would give the same concentration, or NaN if no
+    /// player is named.
     pub effective_players: f64,
-    /// The named sides whose player has no game in the period before. The first has none.
+    /// The share of named sides whose player has no game in the previous period, if there is one.
     pub newcomers: Proportion,
-    /// Of the sides that have one.
+    /// The median level of the sides whose level is known.
     pub median_level: Option<StrengthLevel>,
     pub events: usize,
     /// The event with the most games.
@@ -22,15 +20,11 @@ pub struct Composition {
     pub handicap: Proportion,
 }
 
-/// The players of some games, and how many of those each has.
-pub(crate) struct Attendance(HashMap<TextId, u64>);
+/// The number of games of each player in one period.
+pub(crate) struct GamesPerPlayer(HashMap<TextId, u64>);
 
-impl Attendance {
-    pub fn of_each_period(selection: &Selection, calendar: &GamesByPeriod) -> Vec<Self> {
-        calendar.games.par_iter().map(|games| Self::of(selection, games)).collect()
-    }
-
-    fn of(selection: &Selection, games: &[GameId]) -> Self {
+impl GamesPerPlayer {
+    pub fn of(selection: &Selection, games: &[GameId]) -> Self {
         let mut by_player = HashMap::default();
         for player in games.iter().flat_map(|&game| selection.game(game).player_ids()).flatten() {
             *by_player.entry(player).or_default() += 1;
@@ -49,23 +43,12 @@ impl Attendance {
 }
 
 impl Composition {
-    pub(crate) fn of_each_period(
-        selection: &Selection,
-        calendar: &GamesByPeriod,
-        present: &[Attendance],
-    ) -> Vec<Self> {
-        let make_ups = calendar.games.par_iter().enumerate().map(|(place, games)| {
-            let earlier = place.checked_sub(1).map(|before| &present[before]);
-            Self::new(selection, games, &present[place], earlier)
-        });
-        make_ups.collect()
-    }
-
-    fn new(
+    /// Describes a period, given the players of that period and of the previous one.
+    pub(crate) fn new(
         selection: &Selection,
         games: &[GameId],
-        present: &Attendance,
-        earlier: Option<&Attendance>,
+        players: &GamesPerPlayer,
+        earlier: Option<&GamesPerPlayer>,
     ) -> Self {
         let mut levels = Vec::new();
         let mut events = HashMap::<&str, u64>::default();
@@ -81,9 +64,9 @@ impl Composition {
         let middle = levels.len() / 2;
         let main_event = events.iter().max_by(|a, b| a.1.cmp(b.1).then(b.0.cmp(a.0)));
         Self {
-            players: present.0.len(),
-            effective_players: effective_number(present.0.values().map(|&games| games as f64)),
-            newcomers: earlier.map(|earlier| present.newcomers_since(earlier)).unwrap_or_default(),
+            players: players.0.len(),
+            effective_players: effective_number(players.0.values().map(|&games| games as f64)),
+            newcomers: earlier.map(|earlier| players.newcomers_since(earlier)).unwrap_or_default(),
             median_level: (!levels.is_empty()).then(|| *levels.select_nth_unstable(middle).1),
             events: events.len(),
             main_event: main_event

@@ -1,3 +1,5 @@
+//! The settings of an analysis of trends.
+
 use std::fmt;
 use std::num::NonZeroU16;
 use std::str::FromStr;
@@ -5,14 +7,32 @@ use std::str::FromStr;
 use moveweave_rules::{ParseError, number_or_word};
 use serde::{Deserialize, Serialize};
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TrendsPlan {
+    /// The length of a period, or `None` to choose it from the dates of the games.
+    pub length: Option<PeriodLength>,
+    /// The ply at which the diversity of openings is measured.
+    pub diversity_depth: usize,
+    pub seed: u64,
+}
+
 /// The length of a period: `month`, `year`, or a number of years.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum PeriodLength {
     /// A calendar month.
     Month,
-    /// So many years, starting in those that their number divides.
+    /// A number of years. Each period starts in a year that is a multiple of that number.
     Years(u16),
+}
+
+impl PeriodLength {
+    pub fn years(self) -> f64 {
+        match self {
+            Self::Month => 1.0 / 12.0,
+            Self::Years(years) => years.into(),
+        }
+    }
 }
 
 impl fmt::Display for PeriodLength {

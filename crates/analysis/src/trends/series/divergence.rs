@@ -1,4 +1,4 @@
-//! How far the lines of two periods diverge, beyond what chance gives.
+//! Measures how far the lines of two periods diverge, beyond what chance gives.
 
 use std::f64::consts::LN_2;
 use std::ops::Range;
@@ -8,47 +8,49 @@ use moveweave_numerics::random::Generator;
 use moveweave_numerics::{ClusterId, ClusteredMean, Estimate, mean_and_deviation};
 use rand::RngExt;
 
-use super::draw::Draw;
-use crate::trends::paths::{Key, START, common_keys};
+use super::sample::PeriodSample;
+use crate::trends::paths::{PathKey, START, common_keys};
 
-/// A line is followed while a sample of the common size would have it so often.
+/// A position is common if a sample of the standard size would have it this many times.
 const LEAST_IN_A_SAMPLE: usize = 2;
 
-/// One game of either period.
-pub struct Entry<'a> {
-    pub paths: &'a [Vec<Key>],
+/// A game of one of the two compared periods.
+pub struct ComparedGame<'a> {
+    pub paths: &'a [Vec<PathKey>],
     /// Games are shuffled only with those of the same stratum.
     pub stratum: usize,
     clusters: [ClusterId; 2],
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(draw: &'a Draw, game: &Range<u32>, stratum: usize) -> Self {
-        Self { paths: draw.paths_of(game), stratum, clusters: draw.scored(game).clusters }
+impl<'a> ComparedGame<'a> {
+    pub fn new(sample: &'a PeriodSample, game: &Range<u32>, stratum: usize) -> Self {
+        let paths = &sample.paths[game.start as usize..game.end as usize];
+        Self { paths, stratum, clusters: sample.scored(game).clusters }
     }
 }
 
 /// The divergence of two periods, and its values with their games shuffled.
 #[derive(Debug, Clone)]
-pub struct Divergence {
-    /// Less its mean over the shuffles, in bits.
+pub struct PeriodDivergence {
+    /// The divergence minus its mean over the shuffles, in bits.
     pub excess: Estimate,
-    /// The same in standard deviations of the shuffles.
+    /// The excess in standard deviations of the shuffles.
     pub z: f64,
-    /// The true order and the shuffles in standard deviations of them all. Against the shuffles
-    /// alone, which each widen their own scale, the true order would stand out too often.
+    /// The observed divergence, standardised together with the shuffles. Against the shuffles
+    /// alone, each of which widens its own scale, it would stand out too often.
     true_score: f64,
     pub shuffled_scores: Vec<f64>,
 }
 
-impl Divergence {
-    /// The games come in random order, and the larger period is cut to the size of the other.
+impl PeriodDivergence {
+    /// Compares two periods, whose games must be in random order. The larger period is cut to the
+    /// size of the smaller.
     ///
-    /// Lines too rare for `sample_size` games count as their last commoner station. Otherwise they
-    /// would all seem new in any two samples, and the excess would grow with the number of games.
+    /// Each line counts as its last common position. Otherwise rare lines would seem new in any two
+    /// samples, and the excess would grow with the number of games.
     pub fn between(
-        earlier: &[Entry<'_>],
-        later: &[Entry<'_>],
+        earlier: &[ComparedGame<'_>],
+        later: &[ComparedGame<'_>],
         sample_size: usize,
         shuffles: usize,
         rng: &mut Generator,
@@ -56,13 +58,12 @@ impl Divergence {
         let size = earlier.len().min(later.len());
         let entries: Vec<_> = earlier[..size].iter().chain(&later[..size]).collect();
         let least = LEAST_IN_A_SAMPLE * entries.len().max(2 * sample_size) / sample_size;
-        let (games, stations) = last_common_stations(&entries, least);
 
-        let mut counter = Counter::new(stations, &games);
-        let observed = counter.divergence(&games[..size], &games[size..]);
-        let of_lines = counter.variance_of_lines(&games, &entries);
-        let of_players = counter.divergence_by_players(&games, &entries);
-        let shuffled = counter.shuffled(&games, &entries, shuffles, rng);
+        let mut counter = DivergenceCounter::new(&entries, least);
+        let observed = counter.divergence();
+        let of_lines = counter.variance_of_lines();
+        let of_players = counter.divergence_by_players();
+        let shuffled = counter.shuffled(shuffles, rng);
 
         // The noise that the shuffles show is twice in the variance of the lines, and once in that
         // of the divergence.
@@ -83,7 +84,7 @@ impl Divergence {
         }
     }
 
-    /// The share of shuffles, the true order among them, whose score is as large.
+    /// Returns the share of shuffles, counting the observed order as one, that score as high.
     pub fn p_value_among(&self, scores: &[f64]) -> f64 {
         let as_large = scores.iter().filter(|&&score| score >= self.true_score - 1e-9).count();
         (as_large + 1) as f64 / (scores.len() + 1) as f64
@@ -94,62 +95,58 @@ fn standardised(value: f64, (mean, deviation): (f64, f64)) -> f64 {
     if deviation > 1e-12 { (value - mean) / deviation } else { 0.0 }
 }
 
-/// The station of each of a game's lines, by number.
+/// The number of the last common position in each line of a game.
 #[derive(Debug, Clone, Copy, Default)]
-struct Stations {
+struct LastPositions {
     numbers: [u32; 4],
     lines: u8,
 }
 
-impl Stations {
+impl LastPositions {
     fn iter(&self) -> impl Iterator<Item = usize> {
         self.numbers[..self.lines.into()].iter().map(|&number| number as usize)
     }
 }
 
-/// Also gives how many stations there are.
-fn last_common_stations(entries: &[&Entry<'_>], least: usize) -> (Vec<Stations>, usize) {
-    let common = common_keys(entries.iter().flat_map(|entry| entry.paths), least);
-
-    let mut numbers = HashMap::default();
-    let mut games = vec![Stations::default(); entries.len()];
-    for (game, entry) in games.iter_mut().zip(entries) {
-        for (number, path) in game.numbers.iter_mut().zip(entry.paths) {
-            let key = path.iter().rfind(|key| common.contains(key)).unwrap_or(&START);
-            let next = numbers.len() as u32;
-            *number = *numbers.entry(key).or_insert(next);
-            game.lines += 1;
-        }
-    }
-    (games, numbers.len())
-}
-
-/// Works out divergences of one set of games, split in many ways.
-struct Counter {
-    /// `n log2 n` for every count that can occur.
+/// Counts the positions of two periods' games, as they were played and when they are shuffled.
+struct DivergenceCounter<'a> {
+    /// The games of the earlier period, followed by equally many of the later one.
+    entries: &'a [&'a ComparedGame<'a>],
+    games: Vec<LastPositions>,
+    /// The value of `n log2 n` for every count `n` that can occur.
     terms: Vec<f64>,
     earlier: Vec<u32>,
     both: Vec<u32>,
 }
 
-impl Counter {
-    fn new(stations: usize, games: &[Stations]) -> Self {
+impl<'a> DivergenceCounter<'a> {
+    /// Counts each line at the last of its positions that occurs at least `least` times.
+    fn new(entries: &'a [&'a ComparedGame<'a>], least: usize) -> Self {
+        let common = common_keys(entries.iter().flat_map(|entry| entry.paths), least);
+
+        let mut numbers = HashMap::default();
+        let mut games = vec![LastPositions::default(); entries.len()];
+        for (game, entry) in games.iter_mut().zip(entries) {
+            for (number, path) in game.numbers.iter_mut().zip(entry.paths) {
+                let key = path.iter().rfind(|key| common.contains(key)).unwrap_or(&START);
+                let next = numbers.len() as u32;
+                *number = *numbers.entry(key).or_insert(next);
+                game.lines += 1;
+            }
+        }
+
         let lines: usize = games.iter().map(|game| usize::from(game.lines)).sum();
         let terms = (0..=lines).map(|n| n as f64 * (n.max(1) as f64).log2()).collect();
-        Self { terms, earlier: vec![0; stations], both: vec![0; stations] }
+        let mut earlier = vec![0; numbers.len()];
+        count(&games[..games.len() / 2], &mut earlier);
+        let mut both = earlier.clone();
+        count(&games[games.len() / 2..], &mut both);
+        Self { entries, games, terms, earlier, both }
     }
 
-    fn divergence(&mut self, earlier: &[Stations], later: &[Stations]) -> f64 {
-        self.earlier.fill(0);
-        count(earlier, &mut self.earlier);
-        self.both.copy_from_slice(&self.earlier);
-        count(later, &mut self.both);
-        self.of_counts()
-    }
-
-    /// Returns the variance of the last divergence, which is a mean over the lines. It is NaN if
-    /// one player has most of the games. The first half of the games are the earlier period's.
-    fn variance_of_lines(&self, games: &[Stations], entries: &[&Entry<'_>]) -> f64 {
+    /// Returns the variance of the divergence, or NaN if one player has most of the games.
+    fn variance_of_lines(&self) -> f64 {
+        let Self { games, entries, .. } = self;
         let later = Vec::from_iter(self.both.iter().zip(&self.earlier).map(|(all, it)| all - it));
         let size = games.len() / 2;
         let mut mean = ClusteredMean::default();
@@ -159,27 +156,27 @@ impl Counter {
             let sum: f64 = counts.iter().zip(&bits).map(|(&own, bits)| f64::from(own) * bits).sum();
             let usual = sum / f64::from(counts.iter().sum::<u32>());
             for (game, entry) in games[range.clone()].iter().zip(&entries[range]) {
-                let excess = game.iter().map(|station| bits[station] - usual).sum();
+                let excess = game.iter().map(|position| bits[position] - usual).sum();
                 mean.add_sum(excess, game.lines.into(), entry.clusters);
             }
         }
         mean.estimate(0.0).map_or(f64::NAN, |mean| mean.variance())
     }
 
-    /// Returns what the players' habits add to the last divergence, beyond what shuffled games
+    /// Returns what the players' habits add to the divergence, beyond what shuffled games
     /// show. Other players in each period raise it, and the same players lower it.
-    fn divergence_by_players(&self, games: &[Stations], entries: &[&Entry<'_>]) -> f64 {
+    fn divergence_by_players(&self) -> f64 {
         let lines = f64::from(self.both.iter().sum::<u32>());
-        // This is Pearson's statistic of some lines, each with the sign of its period.
+        // The statistic is Pearson's chi-square of some lines, each with the sign of its period.
         let statistic = |signed: &mut [(ClusterId, usize, i32)]| {
             signed.sort_unstable();
             let sum = |some: &[(ClusterId, usize, i32)]| {
                 f64::from(some.iter().map(|it| it.2).sum::<i32>())
             };
             let of_clusters = signed.chunk_by(|a, b| a.0 == b.0).map(|of_cluster| {
-                let stations = of_cluster.chunk_by(|a, b| a.1 == b.1);
+                let positions = of_cluster.chunk_by(|a, b| a.1 == b.1);
                 let squares =
-                    stations.map(|at| sum(at).powi(2) * lines / f64::from(self.both[at[0].1]));
+                    positions.map(|at| sum(at).powi(2) * lines / f64::from(self.both[at[0].1]));
                 squares.sum::<f64>() - sum(of_cluster).powi(2)
             });
             of_clusters.sum::<f64>()
@@ -187,26 +184,21 @@ impl Counter {
 
         let mut signed = Vec::new();
         let mut within_games = 0.0;
-        for (place, (game, entry)) in games.iter().zip(entries).enumerate() {
-            let sign = if 2 * place < games.len() { 1 } else { -1 };
+        for (index, (game, entry)) in self.games.iter().zip(self.entries).enumerate() {
+            let sign = if 2 * index < self.games.len() { 1 } else { -1 };
             let start = signed.len();
             let clusters = &entry.clusters[usize::from(entry.clusters[0] == entry.clusters[1])..];
             for &cluster in clusters {
-                signed.extend(game.iter().map(|station| (cluster, station, sign)));
+                signed.extend(game.iter().map(|position| (cluster, position, sign)));
             }
             within_games += statistic(&mut signed[start..]);
         }
         (statistic(&mut signed) - within_games) / (2.0 * LN_2 * lines * lines)
     }
 
-    /// The first half of the games are the earlier period's. Each stratum keeps its part of them.
-    fn shuffled(
-        &mut self,
-        games: &[Stations],
-        entries: &[&Entry<'_>],
-        shuffles: usize,
-        rng: &mut Generator,
-    ) -> Vec<f64> {
+    /// Returns the divergence after each of some shuffles of the games within their strata.
+    fn shuffled(&mut self, shuffles: usize, rng: &mut Generator) -> Vec<f64> {
+        let Self { games, entries, .. } = self;
         let mut order: Vec<_> = (0..games.len()).collect();
         order.sort_by_key(|&game| entries[game].stratum);
         let mut strata = Vec::<(Range<usize>, usize)>::new();
@@ -217,24 +209,22 @@ impl Counter {
         }
 
         let mut games: Vec<_> = order.iter().map(|&game| games[game]).collect();
-        self.both.fill(0);
-        count(&games, &mut self.both);
         let divergences = (0..shuffles).map(|_| {
             self.earlier.fill(0);
             for (range, earlier) in &strata {
-                for place in range.start..range.start + earlier {
-                    let other = rng.random_range(place as u32..range.end as u32);
-                    games.swap(place, other as usize);
+                for index in range.start..range.start + earlier {
+                    let other = rng.random_range(index as u32..range.end as u32);
+                    games.swap(index, other as usize);
                 }
                 count(&games[range.start..range.start + earlier], &mut self.earlier);
             }
-            self.of_counts()
+            self.divergence()
         });
         divergences.collect()
     }
 
-    /// Jensen and Shannon's in bits, each period weighing as its lines do.
-    fn of_counts(&self) -> f64 {
+    /// Returns the Jensen-Shannon divergence in bits, with each period weighted by its lines.
+    fn divergence(&self) -> f64 {
         let split = |earlier: u32, both: u32| {
             let term = |count: u32| self.terms[count as usize];
             term(both) - term(earlier) - term(both - earlier)
@@ -245,6 +235,6 @@ impl Counter {
     }
 }
 
-fn count(games: &[Stations], counts: &mut [u32]) {
-    games.iter().flat_map(Stations::iter).for_each(|station| counts[station] += 1);
+fn count(games: &[LastPositions], counts: &mut [u32]) {
+    games.iter().flat_map(LastPositions::iter).for_each(|position| counts[position] += 1);
 }

@@ -1,4 +1,4 @@
-//! How soon a period's lines leave a reference of earlier games.
+//! Measures how soon the lines of a period leave the positions of earlier games (the reference).
 
 use foldhash::{HashMap, HashMapExt};
 use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
@@ -6,43 +6,44 @@ use moveweave_openings::plies_in_reference;
 use moveweave_rules::GameKind;
 use moveweave_store::scores::Scoring;
 
-use super::draw::Draw;
-use crate::trends::paths::Key;
+use super::sample::PeriodSample;
+use crate::trends::paths::PathKey;
 
-/// A line that is still in the reference after so many plies counts as leaving it with the next.
+/// A line that is still in the reference after this many plies counts as leaving with the next.
 /// Theory goes deeper in chess, where positions also cost less.
 const CHESS_PLIES: usize = 40;
 const GO_PLIES: usize = 24;
-/// A mean does not depend on the size of its sample, so it may take more than the common one.
+/// The least number of lines to average. A mean does not depend on the size of its sample, so it
+/// may use more games than the standard sample has.
 const LEAST_LINES: usize = 1000;
 
-/// A bit for each half of some random splits of the reference's players: first one half of each
-/// split, and then the others. They say how much depends on whose games were drawn.
-type Halves = u32;
-const SPLITS: usize = Halves::BITS as usize / 2;
+/// One bit for each half of some random splits of the reference's players: the first halves, and
+/// then the second halves. Comparing halves shows how much depends on whose games were drawn.
+type HalfMask = u32;
+const SPLITS: usize = HalfMask::BITS as usize / 2;
 
 /// The positions of a sample of one period's games.
-pub struct Positions {
+pub struct PeriodPositions {
     /// The lines of each game, and the clusters of its players.
-    games: Vec<(Vec<Vec<Key>>, [ClusterId; 2])>,
+    games: Vec<(Vec<Vec<PathKey>>, [ClusterId; 2])>,
     plies: usize,
-    /// Those that it gives to a reference, with the halves that have each.
-    known: HashMap<Key, Halves>,
+    /// The positions that this period adds to a reference, with the halves that have each.
+    known: HashMap<PathKey, HalfMask>,
 }
 
-impl Positions {
-    pub fn new(draw: &Draw, scoring: &Scoring, sample_size: usize, seed: u64) -> Self {
-        let plies = if draw.lines.kind() == GameKind::Chess { CHESS_PLIES } else { GO_PLIES };
-        let size = sample_size.max(LEAST_LINES * draw.games.len() / draw.paths.len().max(1));
-        let games = draw.games.iter().take(size);
+impl PeriodPositions {
+    pub fn new(sample: &PeriodSample, scoring: &Scoring, sample_size: usize, seed: u64) -> Self {
+        let plies = if sample.lines.kind() == GameKind::Chess { CHESS_PLIES } else { GO_PLIES };
+        let size = sample_size.max(LEAST_LINES * sample.games.len() / sample.paths.len().max(1));
+        let games = sample.games.iter().take(size);
         let games: Vec<_> = games
-            .map(|game| (draw.positions_of(game, plies), draw.scored(game).clusters))
+            .map(|game| (sample.positions_of(game, plies), sample.scored(game).clusters))
             .collect();
 
         let mut known = HashMap::with_capacity(sample_size * plies);
-        for (drawn, (game, _)) in draw.games.iter().zip(&games).take(sample_size) {
-            let first_halves = scoring.halves(draw.scored(drawn), seed) as u16;
-            let halves = Halves::from(first_halves) | Halves::from(!first_halves) << SPLITS;
+        for (drawn, (game, _)) in sample.games.iter().zip(&games).take(sample_size) {
+            let first_halves = scoring.halves(sample.scored(drawn), seed) as u16;
+            let halves = HalfMask::from(first_halves) | HalfMask::from(!first_halves) << SPLITS;
             for &key in game.iter().flatten() {
                 *known.entry(key).or_default() |= halves;
             }
@@ -51,12 +52,12 @@ impl Positions {
     }
 }
 
-/// The samples of some earlier periods.
-pub struct Reference<'a>(pub Vec<&'a Positions>);
+/// The samples of the earlier periods that make up a reference.
+pub struct ReferencePeriods<'a>(pub Vec<&'a PeriodPositions>);
 
-impl Reference<'_> {
-    /// The mean first ply out of it. `None` if hardly a game leaves it.
-    pub fn departure_depth(&self, period: &Positions) -> Option<Estimate> {
+impl ReferencePeriods<'_> {
+    /// Returns the mean first ply outside the reference, or `None` if under two lines leave it.
+    pub fn departure_depth(&self, period: &PeriodPositions) -> Option<Estimate> {
         let mut by_half = [0; 2 * SPLITS];
         let mut plies = ClusteredMean::default();
         for (game, clusters) in &period.games {
@@ -76,22 +77,22 @@ impl Reference<'_> {
         Some(Estimate::with_variance(mean.value, mean.variance() + of_reference))
     }
 
-    /// `None` for a line that ends in the reference before `plies`. For any other it adds the first
-    /// ply out of each half to `by_half`.
+    /// Returns the first ply of a line outside the reference, and adds that of each half to
+    /// `by_half`. Returns `None` if the line ends inside the reference before `plies`.
     fn first_ply_out(
         &self,
-        line: &[Key],
+        line: &[PathKey],
         plies: usize,
         by_half: &mut [usize; 2 * SPLITS],
     ) -> Option<usize> {
         let mut known = Vec::new();
         let halves = line.iter().map(|key| self.halves_with(key)).inspect(|&it| known.push(it));
-        // Every game of the reference has the start.
+        // Every game of the reference has the start position.
         let games = [1].into_iter().chain(halves.map(|halves| u32::from(halves != 0)));
         let known_plies = plies_in_reference(games).or((line.len() >= plies).then_some(plies))?;
         known.truncate(known_plies);
 
-        let mut inside = Halves::MAX;
+        let mut inside = HalfMask::MAX;
         for (ply, halves) in (1..).zip(known.iter().chain([&0])) {
             let mut leaving = inside & !halves;
             inside ^= leaving;
@@ -103,7 +104,7 @@ impl Reference<'_> {
         Some(known.len() + 1)
     }
 
-    fn halves_with(&self, key: &Key) -> Halves {
+    fn halves_with(&self, key: &PathKey) -> HalfMask {
         self.0.iter().filter_map(|period| period.known.get(key)).fold(0, |all, halves| all | halves)
     }
 }

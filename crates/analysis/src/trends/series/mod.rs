@@ -1,0 +1,190 @@
+//! Measures the diversity, departure depth and change of each period, for one kind of line.
+
+mod departure;
+mod divergence;
+mod sample;
+mod steady;
+
+use moveweave_numerics::Estimate;
+use moveweave_numerics::random::{Generator, generator, mix};
+use moveweave_openings::{FEWEST_GAMES, LineKind, LinePlan, Lines, PeriodOpenings, PeriodSampling};
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_store::Selection;
+use moveweave_store::scores::ScoredGames;
+use rayon::prelude::*;
+
+use self::departure::{PeriodPositions, ReferencePeriods};
+use self::divergence::{ComparedGame, PeriodDivergence};
+use self::sample::{CORNER_PLIES, PeriodSample};
+use crate::trends::composition::GamesPerPlayer;
+use crate::trends::{GamesByPeriod, TrendsPlan};
+
+pub use self::steady::SteadyPlayersChange;
+
+/// The number of times that the games of two periods are shuffled to see what chance gives.
+pub const SHUFFLES: usize = 199;
+/// The most periods that contribute a sample to a reference.
+const REFERENCE_PERIODS: usize = 3;
+
+/// The measures of each period, for either the openings or the corner lines.
+#[derive(Debug, Clone)]
+pub struct PeriodSeries {
+    pub kind: LineKind,
+    /// The number of games with such lines that a period needs to be measured.
+    pub fewest_games: usize,
+    /// The number of games in a standard sample.
+    pub sample_size: usize,
+    /// The ply at which diversity is measured.
+    pub diversity_depth: usize,
+    /// The number of earlier periods that each contribute a sample to the reference.
+    pub reference_periods: usize,
+    /// The measures of the periods that have enough games, in order of time.
+    pub measures: Vec<PeriodMeasures>,
+}
+
+#[derive(Debug, Clone)]
+pub struct PeriodMeasures {
+    /// The index of the period in the calendar.
+    pub period: usize,
+    pub diversity: Estimate,
+    /// The mean first ply whose position is not in the reference.
+    pub departure_depth: Option<Estimate>,
+    pub change: Option<PeriodChange>,
+}
+
+/// The change from one measured period to the next.
+#[derive(Debug, Clone)]
+pub struct PeriodChange {
+    /// The index of the earlier period in the calendar.
+    pub since: usize,
+    pub divergence: PeriodDivergence,
+    pub steady: Option<SteadyPlayersChange>,
+}
+
+/// A use of random numbers. Each use in each period has a generator of its own.
+#[derive(Clone, Copy)]
+enum RandomStream {
+    Sample,
+    Measure,
+}
+
+/// A period that has enough games, with its sample.
+struct SampledPeriod<'a> {
+    period: usize,
+    /// The players of all games of the period, sampled or not.
+    players: &'a GamesPerPlayer,
+    sample: PeriodSample,
+    positions: PeriodPositions,
+    diversity: Estimate,
+}
+
+impl PeriodSeries {
+    pub(crate) fn of(
+        selection: &Selection,
+        scored: &ScoredGames,
+        calendar: &GamesByPeriod,
+        players: &[GamesPerPlayer],
+        lines: LinePlan,
+        plan: &TrendsPlan,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let are_corners = lines.corner.is_some();
+        let rng = |purpose: RandomStream, period: usize| {
+            let stream = 2 * purpose as u64 + u64::from(are_corners);
+            generator(mix(plan.seed) ^ stream, period as u64)
+        };
+
+        let diversity_depth = if are_corners { CORNER_PLIES } else { plan.diversity_depth };
+        let periods = calendar.games.par_iter().enumerate();
+        let periods = periods.filter(|(_, games)| games.len() >= FEWEST_GAMES);
+        let openings = periods.map(|(period, games)| {
+            progress.check()?;
+            let games = selection.subset(games.clone());
+            Ok((period, openings_of(games, scored, lines, diversity_depth)))
+        });
+        let openings = openings.collect::<Result<Vec<_>, Cancelled>>()?;
+        let sampling = PeriodSampling::of(openings.iter().map(|(_, openings)| openings.games()));
+        let PeriodSampling { fewest_games, sample_size } = sampling;
+
+        let measured = openings.into_par_iter();
+        let measured = measured.filter_map(|(period, it)| Some((period, it.diversity(sampling)?)));
+        let sampled = measured.map(|(period, diversity)| {
+            progress.check()?;
+            let games = &calendar.games[period];
+            let rng = &mut rng(RandomStream::Sample, period);
+            let sample = PeriodSample::new(selection, scored, games, lines, rng);
+            let positions = PeriodPositions::new(&sample, &scored.scoring, sample_size, plan.seed);
+            Ok(SampledPeriod { period, players: &players[period], sample, positions, diversity })
+        });
+        let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
+        let mut series = Self {
+            kind: LineKind { game: selection.kind(), corner: lines.corner },
+            fewest_games,
+            sample_size,
+            diversity_depth,
+            // The first periods only serve as a reference, so a short series uses fewer of them.
+            reference_periods: (sampled.len().saturating_sub(1) / 2).clamp(1, REFERENCE_PERIODS),
+            measures: Vec::new(),
+        };
+
+        let measures = sampled.par_iter().enumerate().map(|(index, this)| {
+            progress.check()?;
+            let rng = &mut rng(RandomStream::Measure, this.period);
+            Ok(series.measure(this, &sampled[..index], rng))
+        });
+        series.measures = measures.collect::<Result<_, Cancelled>>()?;
+        Ok(series)
+    }
+
+    fn measure(
+        &self,
+        this: &SampledPeriod<'_>,
+        earlier: &[SampledPeriod<'_>],
+        rng: &mut Generator,
+    ) -> PeriodMeasures {
+        let size = self.sample_size;
+        let departure_depth = earlier.len().checked_sub(self.reference_periods).and_then(|first| {
+            let reference = earlier[first..].iter().map(|period| &period.positions);
+            ReferencePeriods(reference.collect()).departure_depth(&this.positions)
+        });
+        let change = earlier.last().map(|last| {
+            let samples = [&last.sample, &this.sample];
+            let [before, after] = samples.map(|sample| {
+                Vec::from_iter(sample.games.iter().map(|game| ComparedGame::new(sample, game, 0)))
+            });
+            let divergence = PeriodDivergence::between(&before, &after, size, SHUFFLES, rng);
+            let players = [last.players, this.players];
+            let steady = SteadyPlayersChange::between(samples, players, size, rng);
+            PeriodChange { since: last.period, divergence, steady }
+        });
+        PeriodMeasures { period: this.period, diversity: this.diversity, departure_depth, change }
+    }
+
+    /// Returns the measures of a period, or `None` if it has too few games.
+    pub fn in_period(&self, period: usize) -> Option<&PeriodMeasures> {
+        let index = self.measures.binary_search_by_key(&period, |measures| measures.period);
+        Some(&self.measures[index.ok()?])
+    }
+
+    pub fn reference_size(&self) -> usize {
+        self.reference_periods * self.sample_size
+    }
+}
+
+/// Counts the openings that the lines of `games` have reached after `plies`, for their diversity.
+fn openings_of(
+    games: Selection,
+    scored: &ScoredGames,
+    plan: LinePlan,
+    plies: usize,
+) -> PeriodOpenings {
+    let lines = Lines::to_depth(games, plan, plies);
+    let mut openings = PeriodOpenings::default();
+    let mut numbers = 0..;
+    for of_game in lines.games.chunk_by(|a, b| a == b) {
+        let moves = numbers.by_ref().take(of_game.len()).map(|line| lines.moves(line));
+        let keys = moves.map(|moves| lines.line_kind().opening_key(moves, plies, plan.fold));
+        openings.add(keys, scored[of_game[0]].clusters);
+    }
+    openings
+}

@@ -1,0 +1,115 @@
+//! Finds the games, or corners, that reach the position on the user's board.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use moveweave_analysis::Analyses;
+use moveweave_openings::{LinePlan, LinePly, Lines, PositionIndex, PositionVisit};
+use moveweave_rules::go::Symmetry;
+use moveweave_rules::{CanonicalPosition, GameMoves, Move};
+use moveweave_store::Selection;
+
+use crate::query::ApiError;
+use crate::tasks::{OnDemand, TaskRunner};
+
+/// The indexes of the whole-board and corner positions of one selection.
+pub struct PositionIndexes {
+    pub analyses: Arc<Analyses>,
+    pub games: IndexedLines,
+    corners: OnDemand<IndexedLines>,
+}
+
+/// Some lines, with an index of their positions that is built on first use.
+pub struct IndexedLines {
+    pub lines: Arc<Lines>,
+    index: OnDemand<PositionIndex>,
+}
+
+/// A line at the ply at which it reaches the user's position.
+#[derive(Clone, Copy)]
+pub struct PositionHit {
+    pub at: LinePly,
+    /// The symmetry that turns the line's board into the user's.
+    pub turn: Symmetry,
+    /// The line's next move, as it lies on the user's board.
+    pub next: Option<Move>,
+}
+
+impl PositionIndexes {
+    pub fn new(analyses: Arc<Analyses>) -> Self {
+        let games = IndexedLines::new(analyses.played_lines(LinePlan::whole_games(true)));
+        Self { analyses, games, corners: OnDemand::default() }
+    }
+
+    /// Returns the whole games or the corners, as `plan` says. Mirror images are always merged.
+    pub fn of(&self, plan: LinePlan, tasks: &TaskRunner) -> Result<&IndexedLines, ApiError> {
+        if plan.corner.is_none() {
+            return Ok(&self.games);
+        }
+        let cut = |_: &_| Ok::<_, Infallible>(IndexedLines::new(self.analyses.played_lines(plan)));
+        self.corners.get(|| tasks.run("Cutting the games into corners", cut))
+    }
+}
+
+impl IndexedLines {
+    pub fn new(lines: Arc<Lines>) -> Self {
+        Self { lines, index: OnDemand::default() }
+    }
+
+    pub fn index(&self, tasks: &TaskRunner) -> Result<&PositionIndex, ApiError> {
+        self.index.get(|| {
+            tasks.run("Indexing positions", |progress| PositionIndex::new(&self.lines, progress))
+        })
+    }
+
+    /// Returns the lines that reach the end of `asked`, in order, among the games that are `kept`.
+    pub fn reaching(
+        &self,
+        asked: GameMoves<'_>,
+        merge_transpositions: bool,
+        kept: Option<&Selection>,
+        tasks: &TaskRunner,
+    ) -> Result<Vec<PositionHit>, ApiError> {
+        let position = CanonicalPosition::after(asked, true);
+        let hit = |arrival: PositionVisit| {
+            let is_kept =
+                kept.is_none_or(|kept| kept.contains(self.lines.game(arrival.place.line)));
+            is_kept.then(|| self.hit(arrival, position, asked, merge_transpositions))?
+        };
+
+        // The first page shows the usual start, and need not wait for the index.
+        if asked.has_usual_start() && asked.moves.is_empty() {
+            let starts = self.lines.numbers().map(|line| LinePly { line, ply: 0 });
+            let usual = starts.filter(|&start| self.lines.as_played(start.line).has_usual_start());
+            let arrivals =
+                usual.map(|place| PositionVisit { place, to_common: Symmetry::default() });
+            return Ok(arrivals.filter_map(hit).collect());
+        }
+        Ok(self.index(tasks)?.arrivals(position.key).filter_map(hit).collect())
+    }
+
+    /// Returns `None` if the line came by other moves and transpositions are not merged.
+    #[inline]
+    fn hit(
+        &self,
+        PositionVisit { place, to_common }: PositionVisit,
+        position: CanonicalPosition,
+        asked: GameMoves<'_>,
+        is_merged: bool,
+    ) -> Option<PositionHit> {
+        let next = self.lines.next_move(place);
+        let Some(size) = asked.kind.size() else {
+            let suits = is_merged || self.lines.until(place).moves == asked.moves;
+            return suits.then_some(PositionHit { at: place, turn: Symmetry::default(), next });
+        };
+
+        let has_the_moves = |turn: Symmetry| {
+            let turned = self.lines.until(place).moves.iter().map(|&mv| turn.apply(mv, size));
+            turned.eq(asked.moves.iter().copied())
+        };
+        let turns = position.to_common.iter().map(|own| to_common.then(own.inverse()));
+        let turn =
+            Symmetry::naming(turns.filter(|&turn| is_merged || has_the_moves(turn)), next, size)?;
+        Some(PositionHit { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
+    }
+}
