@@ -3,15 +3,15 @@
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{SelectionPlan, Reader, FileSource};
+use moveweave_store::{SelectionPlan, GameReader, FileSource};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
-    let reader = Reader {
+    let reader = GameReader {
         sources: vec![FileSource::Path(path.clone())],
         choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
-        ..Reader::default()
+        ..GameReader::default()
     };
     let mut games = 0;
     let mut count = |_: &_| {

@@ -4,6 +4,6 @@
 mod invariants;
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(
-    moveweave_formats::parse::Format::SgfLines,
+    moveweave_formats::parse::RecordFormat::SgfLines,
     text
 ));

@@ -9,8 +9,8 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
 use moveweave_store::hits::{Hits, ScoredHits};
 use moveweave_store::scores::ScoredGames;
-use moveweave_store::search::Query;
-use moveweave_store::{GameId, Memo, Once, Selection, StrengthLevel};
+use moveweave_store::search::SearchQuery;
+use moveweave_store::{GameId, LazyValue, LruCache, Selection, StrengthLevel};
 
 use crate::trends::{Trends, TrendsPlan};
 use crate::{NetworkAnalyses, TreeAnalyses};
@@ -18,12 +18,12 @@ use crate::{NetworkAnalyses, TreeAnalyses};
 /// The analyses of a selection of one kind of game. Each is computed on first use and cached.
 pub struct Analyses {
     selection: Selection,
-    scored: Once<ScoredGames>,
+    scored: LazyValue<ScoredGames>,
     /// The cache has room for the three kinds of pattern in a report.
-    networks: Memo<NetworkDefinition, NetworkAnalyses, 3>,
+    networks: LruCache<NetworkDefinition, NetworkAnalyses, 3>,
     /// The cache has room for the trees of folded games, unfolded games and corners.
-    trees: Memo<LinePlan, TreeAnalyses, 3>,
-    trends: Memo<TrendsPlan, Trends, 1>,
+    trees: LruCache<LinePlan, TreeAnalyses, 3>,
+    trends: LruCache<TrendsPlan, Trends, 1>,
 }
 
 impl Analyses {
@@ -31,10 +31,10 @@ impl Analyses {
         debug_assert!(selection.iter().all(|game| game.kind() == selection.kind()));
         Arc::new(Self {
             selection,
-            scored: Once::default(),
-            networks: Memo::default(),
-            trees: Memo::default(),
-            trends: Memo::default(),
+            scored: LazyValue::default(),
+            networks: LruCache::default(),
+            trees: LruCache::default(),
+            trends: LruCache::default(),
         })
     }
 
@@ -56,11 +56,11 @@ impl Analyses {
         definition: &NetworkDefinition,
         progress: &Progress,
     ) -> Result<Arc<NetworkAnalyses>, Cancelled> {
-        self.networks.get_or_try(definition, || self.passing_network(definition, progress))
+        self.networks.get_or_try(definition, || self.uncached_network(definition, progress))
     }
 
     /// Counts a network that is needed only once, without caching it.
-    pub fn passing_network(
+    pub fn uncached_network(
         &self,
         definition: &NetworkDefinition,
         progress: &Progress,
@@ -85,7 +85,7 @@ impl Analyses {
     /// prefilter of its games, which speeds up later ones.
     pub fn search(
         &self,
-        query: &Query,
+        query: &SearchQuery,
         among: &Selection,
         progress: &Progress,
     ) -> Result<ScoredHits, Cancelled> {

@@ -29,6 +29,6 @@ pub use error::AnalysisError;
 pub use halves::halves_of_players;
 pub use matrix::{CommunityPlan, MatrixAnalyses, SpectrumPlan};
 pub use network::NetworkAnalyses;
-pub use simulation::{Calibration, Simulation};
+pub use simulation::{GrowthCalibration, GrowthSimulation};
 pub use tree::TreeAnalyses;
 pub use trend_query::TrendQuery;

@@ -7,7 +7,7 @@ use moveweave_network::{LinkGraph, Network, Node, RandomSurfer, Rankings, Spectr
 use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Progress;
-use moveweave_store::{Memo, Once};
+use moveweave_store::{LazyValue, LruCache};
 
 use crate::AnalysisError;
 
@@ -16,11 +16,11 @@ use crate::AnalysisError;
 pub struct MatrixAnalyses {
     graph: LinkGraph,
     surfer: RandomSurfer,
-    rankings: Once<Rankings>,
+    rankings: LazyValue<Rankings>,
     /// The cache holds only one spectrum of G and one of G*, as whole eigenvectors are large.
-    spectra: Memo<SpectrumPlan, Spectrum, 2>,
+    spectra: LruCache<SpectrumPlan, Spectrum, 2>,
     /// Failures to converge are cached, because the solver would take as long to fail again.
-    failures: Memo<SpectrumPlan, SolveError, 2>,
+    failures: LruCache<SpectrumPlan, SolveError, 2>,
 }
 
 /// The choice of eigenpairs to compute.
@@ -54,11 +54,11 @@ impl CommunityPlan {
 impl MatrixAnalyses {
     pub(crate) fn new(network: &Network, surfer: RandomSurfer) -> Self {
         Self {
-            graph: LinkGraph::new(network, &surfer.favourites),
+            graph: LinkGraph::new(network, &surfer.jump_targets),
             surfer,
-            rankings: Once::default(),
-            spectra: Memo::default(),
-            failures: Memo::default(),
+            rankings: LazyValue::default(),
+            spectra: LruCache::default(),
+            failures: LruCache::default(),
         }
     }
 
@@ -89,7 +89,7 @@ impl MatrixAnalyses {
         let memory = memory.unwrap_or_else(free_memory);
         let same_pairs = self.spectra.find(|known| SpectrumPlan { components, ..*known } == plan);
         let solved = self.spectra.get_or_try(&plan, || match same_pairs {
-            Some(spectrum) => Ok(self.graph.relisted(&spectrum, components)),
+            Some(spectrum) => Ok(self.graph.with_components(&spectrum, components)),
             None => self.graph.spectrum(&self.surfer, dual, count, components, memory, progress),
         });
         if let Err(failure @ SolveError::Unconverged { .. }) = &solved {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use moveweave_network::communities::{Community, LabelledCommunity, TacticalProfiles};
 use moveweave_network::{Distributions, Network, NetworkDefinition, RandomSurfer};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_store::{Memo, Once, Selection};
+use moveweave_store::{LazyValue, LruCache, Selection};
 
 use crate::{AnalysisError, MatrixAnalyses};
 
@@ -13,9 +13,9 @@ pub struct NetworkAnalyses {
     counts: Arc<Network>,
     /// The counted games, or `None` if they were streamed or the counts were read from a folder.
     selection: Option<Selection>,
-    distributions: Once<Distributions>,
-    profiles: Once<TacticalProfiles>,
-    matrices: Memo<RandomSurfer, MatrixAnalyses, 2>,
+    distributions: LazyValue<Distributions>,
+    profiles: LazyValue<TacticalProfiles>,
+    matrices: LruCache<RandomSurfer, MatrixAnalyses, 2>,
 }
 
 impl NetworkAnalyses {
@@ -23,9 +23,9 @@ impl NetworkAnalyses {
         Self {
             counts: Arc::new(counts),
             selection,
-            distributions: Once::default(),
-            profiles: Once::default(),
-            matrices: Memo::default(),
+            distributions: LazyValue::default(),
+            profiles: LazyValue::default(),
+            matrices: LruCache::default(),
         }
     }
 

@@ -1,27 +1,27 @@
 //! Runs the growth model of opening trees, optionally calibrated to a measured parameter B.
 
-use moveweave_numerics::tree::growth::{Growth, GrowthModel};
+use moveweave_numerics::tree::growth::{GrowthLaws, GrowthModel};
 use moveweave_progress::{Cancelled, Progress};
 
 /// The target value of B for tuning the model's nu, and the number of trees to grow for each try.
 #[derive(Debug, Clone, Copy)]
-pub struct Calibration {
+pub struct GrowthCalibration {
     pub b: f64,
     pub trees: u32,
 }
 
-pub struct Simulation {
+pub struct GrowthSimulation {
     /// The model, with the value of nu that was used.
     pub model: GrowthModel,
-    pub growth: Growth,
+    pub growth: GrowthLaws,
 }
 
-impl Simulation {
+impl GrowthSimulation {
     /// Grows `trees` trees. Returns `None` if no value of nu gives the calibration's B.
     pub fn run(
         mut model: GrowthModel,
         trees: u32,
-        calibration: Option<Calibration>,
+        calibration: Option<GrowthCalibration>,
         progress: &Progress,
     ) -> Result<Option<Self>, Cancelled> {
         if let Some(calibration) = calibration {

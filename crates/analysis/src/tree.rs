@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use moveweave_numerics::tree::Tree;
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::PrefixTree;
+use moveweave_numerics::tree::growth::GrowthLaws;
 use moveweave_openings::workers::WorkerError;
 use moveweave_openings::{
     GrowthHistory, HistoryPlan, Lines, OtherGames, StatisticsPlan, TreeStatistics,
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
-use moveweave_store::{Memo, Once};
+use moveweave_store::{LazyValue, LruCache};
 
 use crate::AnalysisError;
 
 pub struct TreeAnalyses {
     lines: Arc<Lines>,
     scored: Arc<ScoredGames>,
-    sorted: Once<Tree>,
-    statistics: Memo<StatisticsPlan, TreeStatistics, 2>,
-    histories: Memo<HistoryPlan, GrowthHistory, 2>,
+    sorted: LazyValue<PrefixTree>,
+    statistics: LruCache<StatisticsPlan, TreeStatistics, 2>,
+    histories: LruCache<HistoryPlan, GrowthHistory, 2>,
 }
 
 impl TreeAnalyses {
@@ -27,9 +27,9 @@ impl TreeAnalyses {
         Self {
             lines: Arc::new(lines),
             scored,
-            sorted: Once::default(),
-            statistics: Memo::default(),
-            histories: Memo::default(),
+            sorted: LazyValue::default(),
+            statistics: LruCache::default(),
+            histories: LruCache::default(),
         }
     }
 
@@ -51,7 +51,7 @@ impl TreeAnalyses {
     }
 
     /// Returns the lines sorted so that the lines of each vertex are consecutive.
-    pub fn sorted(&self) -> Arc<Tree> {
+    pub fn sorted(&self) -> Arc<PrefixTree> {
         self.sorted.get_or_make(&(), || self.lines.tree())
     }
 
@@ -77,7 +77,7 @@ impl TreeAnalyses {
     }
 
     /// Returns only the growth laws, without the rest of the history.
-    pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<Growth, Cancelled> {
+    pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<GrowthLaws, Cancelled> {
         self.lines.growth(&self.sorted(), &self.scored, plan, progress)
     }
 }

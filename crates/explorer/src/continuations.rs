@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use moveweave_openings::Lines;
-use moveweave_report::gains::if_telling;
+use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Date, GameHeaders, Move, ResultCounts, SortableTime};
 use moveweave_store::scores::{Gain, GainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
@@ -142,7 +142,7 @@ impl PeriodCounts {
 impl ContinuationStats {
     /// Returns the gain of the side that made the move, if enough of its games are rated.
     pub fn gain(&self) -> Option<Gain> {
-        if_telling(self.movers.gain(), self.results.finished())
+        if_representative(self.movers.gain(), self.results.finished())
     }
 
     /// Returns the rounded mean rating of both players. In Go a rating is a rank in steps.

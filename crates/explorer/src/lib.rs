@@ -24,8 +24,8 @@ use std::sync::Arc;
 use moveweave_openings::LinePlan;
 use moveweave_progress::Progress;
 use moveweave_store::hits::ScoredHits;
-use moveweave_store::search::Query;
-use moveweave_store::{Memo, Selection};
+use moveweave_store::search::SearchQuery;
+use moveweave_store::{LruCache, Selection};
 
 use self::filters::{FilteredGames, GameFilter};
 use self::names::NameSuggestions;
@@ -49,11 +49,11 @@ pub struct Explorer {
     names: NameSuggestions,
     tasks: TaskRunner,
     /// The last few filters are cached, as most clicks keep the filter or go back to a recent one.
-    filtered: Memo<GameFilter, FilteredGames, 4>,
+    filtered: LruCache<GameFilter, FilteredGames, 4>,
     /// The replies of `/api/openings` by query. Users keep returning to the costly first moves.
-    opening_replies: Memo<String, String, 64>,
+    opening_replies: LruCache<String, String, 64>,
     /// The last search is cached so that turning a page does not repeat it.
-    last_search: Memo<(Query, GameFilter), ScoredHits, 1>,
+    last_search: LruCache<(SearchQuery, GameFilter), ScoredHits, 1>,
 }
 
 impl Explorer {
@@ -69,9 +69,9 @@ impl Explorer {
             network: NetworkViews::if_linked(&config),
             names: NameSuggestions::default(),
             tasks: TaskRunner::new(progress),
-            filtered: Memo::default(),
-            opening_replies: Memo::default(),
-            last_search: Memo::default(),
+            filtered: LruCache::default(),
+            opening_replies: LruCache::default(),
+            last_search: LruCache::default(),
             config,
         }
     }

@@ -6,7 +6,7 @@ use moveweave_analysis::{
     AnalysisError, CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan,
 };
 use moveweave_network::anomalies::LinkModel;
-use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, Occurrence};
+use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
 use moveweave_network::{GameTrace, Network, NodeTotals, Rankings, Spectrum, occurrences};
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Cancelled;
@@ -38,7 +38,7 @@ pub struct RankedNetwork {
     pub matrix: Arc<MatrixAnalyses>,
     pub rankings: Arc<Rankings>,
     /// For each node, a few games that have it.
-    pub occurrences: Vec<Vec<Occurrence>>,
+    pub occurrences: Vec<Vec<MoveOccurrence>>,
 }
 
 #[derive(Serialize)]
@@ -148,6 +148,6 @@ impl CountedNetwork {
 /// Returns the nodes and links of one game.
 pub fn trace(config: &ExplorerConfig, game: GameId) -> GameTrace {
     let mut trace = GameTrace::default();
-    trace.follow_stored(&config.definition, config.games.selection(), game);
+    trace.trace_stored(&config.definition, config.games.selection(), game);
     trace
 }

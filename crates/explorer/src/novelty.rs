@@ -3,7 +3,7 @@
 use moveweave_openings::{DatedNovelty, GameTime, Order, OrderKey, PositionVisits, find_novelty};
 use moveweave_rules::{KeyedReplay, PositionKey};
 use moveweave_store::copies::are_copies;
-use moveweave_store::scores::Pairing;
+use moveweave_store::scores::ScoringInput;
 use moveweave_store::{GameId, StoredGame};
 
 use crate::Explorer;
@@ -59,5 +59,5 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
 }
 
 fn game_time(game: StoredGame<'_>) -> GameTime {
-    GameTime::new(&game.facts(), Pairing::of(&game).lot)
+    GameTime::new(&game.facts(), ScoringInput::of(&game).lot)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_openings::{LinePlan, LinePly, Lines, PositionIndex, PositionVisit};
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 use moveweave_store::Selection;
 
@@ -30,7 +30,7 @@ pub struct IndexedLines {
 pub struct PositionHit {
     pub at: LinePly,
     /// The symmetry that turns the line's board into the user's.
-    pub turn: Symmetry,
+    pub turn: BoardSymmetry,
     /// The line's next move, as it lies on the user's board.
     pub next: Option<Move>,
 }
@@ -82,7 +82,7 @@ impl IndexedLines {
             let starts = self.lines.numbers().map(|line| LinePly { line, ply: 0 });
             let usual = starts.filter(|&start| self.lines.as_played(start.line).has_usual_start());
             let arrivals =
-                usual.map(|place| PositionVisit { place, to_common: Symmetry::default() });
+                usual.map(|place| PositionVisit { place, to_common: BoardSymmetry::default() });
             return Ok(arrivals.filter_map(hit).collect());
         }
         Ok(self.index(tasks)?.arrivals(position.key).filter_map(hit).collect())
@@ -100,16 +100,23 @@ impl IndexedLines {
         let next = self.lines.next_move(place);
         let Some(size) = asked.kind.size() else {
             let suits = is_merged || self.lines.until(place).moves == asked.moves;
-            return suits.then_some(PositionHit { at: place, turn: Symmetry::default(), next });
+            return suits.then_some(PositionHit {
+                at: place,
+                turn: BoardSymmetry::default(),
+                next,
+            });
         };
 
-        let has_the_moves = |turn: Symmetry| {
+        let has_the_moves = |turn: BoardSymmetry| {
             let turned = self.lines.until(place).moves.iter().map(|&mv| turn.apply(mv, size));
             turned.eq(asked.moves.iter().copied())
         };
         let turns = position.to_common.iter().map(|own| to_common.then(own.inverse()));
-        let turn =
-            Symmetry::naming(turns.filter(|&turn| is_merged || has_the_moves(turn)), next, size)?;
+        let turn = BoardSymmetry::naming(
+            turns.filter(|&turn| is_merged || has_the_moves(turn)),
+            next,
+            size,
+        )?;
         Some(PositionHit { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use moveweave_rules::names::Aliases;
 
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::parse::line_break;
-use crate::parse::table::csv_rows::{Row, Rows, SEPARATORS, without_formula_guard};
+use crate::parse::table::csv_rows::{CsvRow, CsvRows, SEPARATORS, without_formula_guard};
 use crate::{ReadError, header, sources};
 
 const COLUMNS: [&str; 2] = ["name", "same_as"];
@@ -20,7 +20,7 @@ pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
     let mut text = Vec::new();
     stream.read_to_end(&mut text).map_err(ReadError::at(path))?;
 
-    let pairs = pairs(&text, &Decoder::new(&text, charset)).map_err(|(offset, problem)| {
+    let pairs = pairs(&text, &TextDecoder::new(&text, charset)).map_err(|(offset, problem)| {
         let line = memchr::memchr_iter(line_break(&text), &text[..offset]).count() + 1;
         ReadError::Aliases { path: path.display().to_string(), line, problem }
     })?;
@@ -28,9 +28,9 @@ pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
 }
 
 /// Parses the pairs of names. An error comes with the byte offset of its row.
-fn pairs(text: &[u8], decoder: &Decoder<'_>) -> Result<Vec<[String; 2]>, (usize, String)> {
+fn pairs(text: &[u8], decoder: &TextDecoder<'_>) -> Result<Vec<[String; 2]>, (usize, String)> {
     let table = SEPARATORS.into_iter().find_map(|separator| {
-        let mut rows = Rows { text, at: 0, separator };
+        let mut rows = CsvRows { text, at: 0, separator };
         // Only a one-cell title may stand above the header, as a pair of names there would be lost.
         let header = AliasHeader::of(&rows.find(|row| filled_cells(row) > 1)?)?;
         Some((header, rows))
@@ -44,7 +44,7 @@ fn pairs(text: &[u8], decoder: &Decoder<'_>) -> Result<Vec<[String; 2]>, (usize,
     rows.map(|row| header.pair(&row, decoder).map_err(|problem| (row.offset, problem))).collect()
 }
 
-fn filled_cells(row: &Row<'_>) -> usize {
+fn filled_cells(row: &CsvRow<'_>) -> usize {
     row.cells.iter().flatten().filter(|cell| !cell.is_empty()).count()
 }
 
@@ -55,7 +55,7 @@ struct AliasHeader {
 }
 
 impl AliasHeader {
-    fn of(row: &Row<'_>) -> Option<Self> {
+    fn of(row: &CsvRow<'_>) -> Option<Self> {
         let cells = row.cells.as_ref().ok()?;
         let name = |cell: &[u8]| String::from_utf8_lossy(cell).trim().replace([' ', '-'], "_");
         let place = |column| cells.iter().position(|cell| name(cell).eq_ignore_ascii_case(column));
@@ -63,7 +63,7 @@ impl AliasHeader {
         Some(Self { places: [place(COLUMNS[0])?, place(COLUMNS[1])?], width })
     }
 
-    fn pair(&self, row: &Row<'_>, decoder: &Decoder<'_>) -> Result<[String; 2], String> {
+    fn pair(&self, row: &CsvRow<'_>, decoder: &TextDecoder<'_>) -> Result<[String; 2], String> {
         let cells =
             row.cells.as_ref().map_err(|_| "a quote is not closed at the end of its cell")?;
         if cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {

@@ -74,14 +74,14 @@ impl FromStr for Charset {
 ///
 /// Headers and notes each get a decoder of their own, so that a stray byte in a comment cannot
 /// change the names.
-pub struct Decoder<'a> {
+pub struct TextDecoder<'a> {
     /// The text from which the charset is guessed.
     evidence: Cow<'a, [u8]>,
     declared: Option<Charset>,
     charset: OnceCell<Charset>,
 }
 
-impl<'a> Decoder<'a> {
+impl<'a> TextDecoder<'a> {
     pub fn new(evidence: &'a [u8], known: Option<Charset>) -> Self {
         let charset = known.map_or_else(OnceCell::new, OnceCell::from);
         Self { evidence: evidence.into(), declared: None, charset }

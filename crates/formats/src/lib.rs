@@ -22,5 +22,5 @@ pub use alias_file::read_aliases;
 pub use charset::Charset;
 pub use error::{DamageKind, FileDamage, ReadError};
 pub use fields::NeededFields;
-pub use record::{OrderedParallelMap, Record, RecordBuffer};
+pub use record::{GameRecord, OrderedParallelMap, RecordBuffer};
 pub use skip::{ParseFailure, SkipLog, SkipReason, SkippedGame};

@@ -9,7 +9,7 @@ const MOST_BYTES: usize = 64 << 20;
 
 /// A checked game, with the file that it came from and its position in that file.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Record {
+pub struct GameRecord {
     pub file: Arc<str>,
     pub game_index: u64,
     pub game: Game,
@@ -17,7 +17,7 @@ pub struct Record {
 
 /// A buffer that gathers records until there are enough to turn into columns.
 pub struct RecordBuffer {
-    records: Vec<Record>,
+    records: Vec<GameRecord>,
     bytes: usize,
     most_games: usize,
 }
@@ -28,7 +28,7 @@ impl RecordBuffer {
     }
 
     /// Adds a record, and returns all the buffered records once the batch is full.
-    pub fn push(&mut self, record: Record) -> Option<Vec<Record>> {
+    pub fn push(&mut self, record: GameRecord) -> Option<Vec<GameRecord>> {
         let game = &record.game;
         let tags = game.tags.iter().map(|(name, value)| name.len() + value.len());
         let names = game.written_names().into_iter().flatten().map(str::len);
@@ -38,7 +38,7 @@ impl RecordBuffer {
         (self.records.len() == self.most_games || self.bytes >= MOST_BYTES).then(|| self.take())
     }
 
-    pub fn take(&mut self) -> Vec<Record> {
+    pub fn take(&mut self) -> Vec<GameRecord> {
         self.bytes = 0;
         std::mem::take(&mut self.records)
     }
@@ -47,7 +47,7 @@ impl RecordBuffer {
 /// The three steps of a pipeline that batches records, maps batches in parallel, and keeps order.
 pub struct OrderedParallelMap<'a, B, T> {
     /// The step that takes the games in input order, and returns the batches that are full.
-    pub gather: &'a mut (dyn FnMut(Vec<Record>) -> Vec<B> + Send),
+    pub gather: &'a mut (dyn FnMut(Vec<GameRecord>) -> Vec<B> + Send),
     pub work: &'a (dyn Fn(B) -> T + Sync),
     /// The step that takes the results, in the order of their batches.
     pub receive: &'a mut (dyn FnMut(T) -> std::io::Result<()> + Send),
@@ -55,7 +55,7 @@ pub struct OrderedParallelMap<'a, B, T> {
 
 impl<B, T> OrderedParallelMap<'_, B, T> {
     /// Runs all three steps for some records on the current thread.
-    pub fn pass(&mut self, records: Vec<Record>) -> std::io::Result<()> {
+    pub fn pass(&mut self, records: Vec<GameRecord>) -> std::io::Result<()> {
         (self.gather)(records).into_iter().try_for_each(|batch| (self.receive)((self.work)(batch)))
     }
 }

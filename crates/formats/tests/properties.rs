@@ -2,7 +2,7 @@
 
 mod invariants;
 
-use moveweave_formats::parse::Format;
+use moveweave_formats::parse::RecordFormat;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -51,29 +51,29 @@ proptest! {
     #![proptest_config(config(4000))]
 
     #[test]
-    fn sgf(text in damaged("sgf")) { invariants::check(Format::Sgf, &text) }
+    fn sgf(text in damaged("sgf")) { invariants::check(RecordFormat::Sgf, &text) }
 
     #[test]
-    fn pgn(text in damaged("pgn")) { invariants::check(Format::Pgn, &text) }
+    fn pgn(text in damaged("pgn")) { invariants::check(RecordFormat::Pgn, &text) }
 
     #[test]
-    fn gib(text in damaged("gib")) { invariants::check(Format::Gib, &text) }
+    fn gib(text in damaged("gib")) { invariants::check(RecordFormat::Gib, &text) }
 
     #[test]
-    fn ngf(text in damaged("ngf")) { invariants::check(Format::Ngf, &text) }
+    fn ngf(text in damaged("ngf")) { invariants::check(RecordFormat::Ngf, &text) }
 
     #[test]
-    fn ugf(text in damaged("ugf")) { invariants::check(Format::Ugf, &text) }
+    fn ugf(text in damaged("ugf")) { invariants::check(RecordFormat::Ugf, &text) }
 
     #[test]
-    fn sgf_lines(text in damaged("txt")) { invariants::check(Format::SgfLines, &text) }
+    fn sgf_lines(text in damaged("txt")) { invariants::check(RecordFormat::SgfLines, &text) }
 
     #[test]
     fn csv(text in damaged("csv")) { invariants::check_as_detected(&text) }
 
     #[test]
     fn json_lines(text in damaged("jsonl")) {
-        invariants::check(Format::Json(Default::default()), &text)
+        invariants::check(RecordFormat::Json(Default::default()), &text)
     }
 }
 
@@ -83,8 +83,8 @@ proptest! {
     #[test]
     fn cutting_a_collection_changes_no_game(
         (format, files) in prop_oneof![
-            (Just(Format::Sgf), prop::collection::vec(select(seeds("sgf")), 400)),
-            (Just(Format::Pgn), prop::collection::vec(select(seeds("pgn")), 400)),
+            (Just(RecordFormat::Sgf), prop::collection::vec(select(seeds("sgf")), 400)),
+            (Just(RecordFormat::Pgn), prop::collection::vec(select(seeds("pgn")), 400)),
         ]
     ) {
         let text = files.join(&b'\n');
@@ -100,6 +100,6 @@ proptest! {
 #[test]
 fn control_characters_in_a_result_give_the_export_no_winner() {
     let text = b"(;SZ[9]RE[B\0\0];B[cc];W[dd])";
-    assert_eq!(Format::Sgf.parse(text, false)[0].as_ref().unwrap().facts.winner, None);
-    invariants::check(Format::Sgf, text);
+    assert_eq!(RecordFormat::Sgf.parse(text, false)[0].as_ref().unwrap().facts.winner, None);
+    invariants::check(RecordFormat::Sgf, text);
 }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::output::OutputOptions;
-use crate::summary_file::{JsonObject, json};
+use crate::summary_file::{JsonMap, json};
 use crate::{Error, Input, Outcome};
 
 /// A command that reads games and writes a result folder, with its name and help.
@@ -73,11 +73,7 @@ impl BoundCommand {
 /// A [`CommandFunction`] with the types of its options and summary erased.
 pub(crate) trait AnyCommandFunction {
     /// Binds the command to options in JSON. Options that are not given have their defaults.
-    fn call_from_json(
-        &self,
-        name: &'static str,
-        options: &JsonObject,
-    ) -> Result<BoundCommand, Error>;
+    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<BoundCommand, Error>;
 
     #[cfg(feature = "cli")]
     fn add_flags(&self, command: clap::Command) -> clap::Command;
@@ -101,11 +97,7 @@ where
     Options: Flags + Serialize + DeserializeOwned + 'static,
     Summary: 'static,
 {
-    fn call_from_json(
-        &self,
-        name: &'static str,
-        options: &JsonObject,
-    ) -> Result<BoundCommand, Error> {
+    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<BoundCommand, Error> {
         options_from_json(options).map(|options| BoundCommand::new(name, options, self.0))
     }
 
@@ -125,11 +117,11 @@ where
 }
 
 /// Deserializes the options that `T` has, and ignores all others.
-pub(crate) fn options_from_json<T: DeserializeOwned>(options: &JsonObject) -> Result<T, Error> {
+pub(crate) fn options_from_json<T: DeserializeOwned>(options: &JsonMap) -> Result<T, Error> {
     T::deserialize(options).map_err(|error| {
         // Serde does not say which option is wrong, so each is tried alone.
         for (key, value) in options {
-            let alone = JsonObject::from_iter([(key.clone(), value.clone())]);
+            let alone = JsonMap::from_iter([(key.clone(), value.clone())]);
             if let Err(error) = T::deserialize(&alone) {
                 return Error::usage(format!("{key}={value}: {error}"));
             }

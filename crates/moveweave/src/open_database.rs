@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use moveweave_analysis::Analyses;
 use moveweave_rules::names::Aliases;
-use moveweave_store::{Memo, ReadCounts, Selection, SelectionPlan};
+use moveweave_store::{LruCache, ReadCounts, Selection, SelectionPlan};
 
 /// A selection with a record of how it was opened and narrowed.
 pub struct OpenDatabase {
@@ -13,7 +13,7 @@ pub struct OpenDatabase {
     pub(crate) origin: Arc<DatabaseOrigin>,
     /// The conditions that selected the games, and a remark for each other step, such as a sample.
     pub(crate) conditions: Vec<String>,
-    analyses: Memo<SelectionPlan, (Arc<Analyses>, ReadCounts), 2>,
+    analyses: LruCache<SelectionPlan, (Arc<Analyses>, ReadCounts), 2>,
 }
 
 impl OpenDatabase {
@@ -22,7 +22,7 @@ impl OpenDatabase {
         origin: Arc<DatabaseOrigin>,
         conditions: Vec<String>,
     ) -> Arc<Self> {
-        Arc::new(Self { selection, origin, conditions, analyses: Memo::default() })
+        Arc::new(Self { selection, origin, conditions, analyses: LruCache::default() })
     }
 
     /// Returns the analyses of the games that `choice` selects, and the counts of that selection.

@@ -6,13 +6,13 @@ use serde_json::{Map, Value};
 /// The version of the layout of result folders.
 pub(crate) const FORMAT_VERSION: u64 = 1;
 
-pub(crate) type JsonObject = Map<String, Value>;
+pub(crate) type JsonMap = Map<String, Value>;
 
 pub(crate) fn json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 
-pub(crate) fn object(value: &impl Serialize) -> JsonObject {
+pub(crate) fn object(value: &impl Serialize) -> JsonMap {
     if let Value::Object(map) = json(value) { map } else { Map::new() }
 }
 

@@ -155,7 +155,7 @@ pub fn count_selection(
         let mut counter = total.counter();
         for &game in games {
             progress.check()?;
-            counter.trace.follow_stored(definition, selection, game);
+            counter.trace.trace_stored(definition, selection, game);
             counter.add_trace(&total);
         }
         Ok(counter)

@@ -14,12 +14,12 @@ pub struct RandomSurfer {
     pub alpha: f64,
     pub keep_traps: bool,
     /// The nodes that the surfer jumps to. An empty list means all nodes.
-    pub favourites: Vec<Node>,
+    pub jump_targets: Vec<Node>,
 }
 
 impl Default for RandomSurfer {
     fn default() -> Self {
-        Self { alpha: 1.0, keep_traps: false, favourites: Vec::new() }
+        Self { alpha: 1.0, keep_traps: false, jump_targets: Vec::new() }
     }
 }
 
@@ -42,7 +42,7 @@ pub struct LinkGraph {
 
 /// A group of nodes that link only to each other, so that a random surfer cannot leave by a link.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Trap {
+pub struct MatrixTrap {
     pub nodes: Vec<Node>,
     pub links: u64,
     /// Whether the trap is in the reversed network.
@@ -51,7 +51,7 @@ pub struct Trap {
     pub is_kept: bool,
 }
 
-impl Trap {
+impl MatrixTrap {
     pub fn matrix_name(&self) -> &'static str {
         matrix_name(self.dual)
     }
@@ -60,7 +60,7 @@ impl Trap {
 /// The Google matrix of a network or of its reverse as a Markov chain, with the traps found in it.
 pub struct GoogleChain {
     pub chain: MarkovChain,
-    pub traps: Vec<Trap>,
+    pub traps: Vec<MatrixTrap>,
 }
 
 pub(crate) fn matrix_name(dual: bool) -> &'static str {
@@ -161,13 +161,13 @@ impl LinkGraph {
 
         let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
-        let jumps = self.jump_shares(&surfer.favourites);
+        let jumps = self.jump_shares(&surfer.jump_targets);
         GoogleChain { chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
     }
 
     /// Returns the strongly connected components that have a link and no exit, except for the
     /// component with the most links. `outflow` has the number of links out of each state.
-    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<Trap> {
+    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<MatrixTrap> {
         if surfer.alpha != 1.0 {
             return Vec::new();
         }
@@ -198,7 +198,7 @@ impl LinkGraph {
             let links = links_from(members, outflow);
             if Some(component) != main_component && links > 0 && !has_exit[component as usize] {
                 let nodes = members.iter().map(|&state| self.nodes[state]).collect();
-                traps.push(Trap { nodes, links, dual, is_kept: surfer.keep_traps });
+                traps.push(MatrixTrap { nodes, links, dual, is_kept: surfer.keep_traps });
             }
         }
         traps.sort_unstable_by_key(|trap| trap.nodes[0]);
@@ -206,13 +206,13 @@ impl LinkGraph {
     }
 
     /// Returns each state's share of the jumps, or `None` if all nodes get equal shares.
-    fn jump_shares(&self, favourites: &[Node]) -> Option<Vec<f64>> {
-        if favourites.is_empty() {
+    fn jump_shares(&self, jump_targets: &[Node]) -> Option<Vec<f64>> {
+        if jump_targets.is_empty() {
             return None;
         }
         let mut shares = vec![0.0; self.size()];
-        for &node in favourites {
-            shares[self.state(node)] += 1.0 / favourites.len() as f64;
+        for &node in jump_targets {
+            shares[self.state(node)] += 1.0 / jump_targets.len() as f64;
         }
         Some(shares)
     }

@@ -27,7 +27,7 @@ mod trace;
 pub use catalogue::{Catalogue, ChessCatalogue, ChessMove, GoCatalogue};
 pub use counter::{NetworkCounter, NetworkTotal, count_selection};
 pub use definition::{MovesBy, NetworkDefinition, Phase};
-pub use google::{GoogleChain, LinkGraph, RandomSurfer, Trap};
+pub use google::{GoogleChain, LinkGraph, MatrixTrap, RandomSurfer};
 pub use links::{Link, Links};
 pub use network::{Distributions, Network, NodeTotals};
 pub use occurrences::occurrences;

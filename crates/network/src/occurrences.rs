@@ -3,7 +3,7 @@
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 
-use crate::communities::Occurrence;
+use crate::communities::MoveOccurrence;
 use crate::{GameTrace, NetworkDefinition};
 
 const GAMES_A_NODE: usize = 10;
@@ -13,16 +13,16 @@ pub fn occurrences(
     definition: &NetworkDefinition,
     selection: &Selection,
     progress: &Progress,
-) -> Result<Vec<Vec<Occurrence>>, Cancelled> {
-    let mut by_node = vec![Vec::<Occurrence>::new(); definition.pattern.catalogue().size()];
+) -> Result<Vec<Vec<MoveOccurrence>>, Cancelled> {
+    let mut by_node = vec![Vec::<MoveOccurrence>::new(); definition.pattern.catalogue().size()];
     let mut trace = GameTrace::default();
     for &game in selection.ids().iter().rev() {
         progress.check()?;
-        trace.follow_stored(definition, selection, game);
+        trace.trace_stored(definition, selection, game);
         for (&index, node) in trace.counted.iter().zip(trace.counted_nodes()) {
             let known = &mut by_node[node as usize];
             if known.len() < GAMES_A_NODE && known.last().is_none_or(|last| last.game != game) {
-                known.push(Occurrence { game, index });
+                known.push(MoveOccurrence { game, index });
             }
         }
     }

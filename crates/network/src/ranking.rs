@@ -3,7 +3,7 @@
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{LinkGraph, Network, Node, RandomSurfer, Trap};
+use crate::{LinkGraph, MatrixTrap, Network, Node, RandomSurfer};
 
 /// The four rankings of a network. Each has a value for every node, and sums to 1.
 #[derive(Debug, Clone)]
@@ -13,7 +13,7 @@ pub struct Rankings {
     pub hub: Vec<f64>,
     pub authority: Vec<f64>,
     /// The traps of the network, followed by the traps of its reverse.
-    pub traps: Vec<Trap>,
+    pub traps: Vec<MatrixTrap>,
     /// Whether each node has links or is a target of the surfer's jumps.
     has_own_state: Vec<bool>,
 }
@@ -78,7 +78,7 @@ impl LinkGraph {
         surfer: &RandomSurfer,
         dual: bool,
         progress: &Progress,
-    ) -> Result<(Vec<f64>, Vec<Trap>), SolveError> {
+    ) -> Result<(Vec<f64>, Vec<MatrixTrap>), SolveError> {
         let google = self.google(surfer, dual);
         let by_state = stationary(&google.chain, progress)?;
         Ok((self.per_node(&by_state), google.traps))

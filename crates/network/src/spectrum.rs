@@ -9,7 +9,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 use crate::google::matrix_name;
-use crate::{LinkGraph, Node, RandomSurfer, Trap, falling};
+use crate::{LinkGraph, MatrixTrap, Node, RandomSurfer, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// The squared modulus below which an eigenvector's component is only rounding error.
@@ -35,7 +35,7 @@ pub struct Spectrum {
     pub dual: bool,
     /// The eigenpairs, sorted by falling modulus.
     pub pairs: Vec<Eigenpair>,
-    pub traps: Vec<Trap>,
+    pub traps: Vec<MatrixTrap>,
     /// The solver's whole vectors, over states. Any further pairs are complete in their `largest`.
     vectors: Arc<Eigenpairs>,
     /// The state of each node in the Markov chain.
@@ -82,13 +82,13 @@ impl LinkGraph {
     }
 
     /// Returns a spectrum of this graph with a different number of components listed per vector.
-    pub fn relisted(&self, spectrum: &Spectrum, components: usize) -> Spectrum {
-        let mut relisted = spectrum.clone();
-        let solved = relisted.pairs.par_iter_mut().take(spectrum.vectors.values.len());
+    pub fn with_components(&self, spectrum: &Spectrum, components: usize) -> Spectrum {
+        let mut with_components = spectrum.clone();
+        let solved = with_components.pairs.par_iter_mut().take(spectrum.vectors.values.len());
         solved.enumerate().for_each(|(index, pair)| {
             pair.largest = self.largest_components(&spectrum.vectors.vector(index), components);
         });
-        relisted
+        with_components
     }
 
     fn largest_components(&self, vector: &[Complex], most: usize) -> Vec<(Node, Complex)> {
@@ -185,13 +185,13 @@ impl Spectrum {
 
     /// Returns the pairs after the first with a non-zero eigenvalue, up to a fifth of the nodes as
     /// in the published analysis of Go networks.
-    pub fn telling(&self) -> impl Iterator<Item = &Eigenpair> {
+    pub fn informative_pairs(&self) -> impl Iterator<Item = &Eigenpair> {
         let leading = self.pairs.iter().skip(1).take(self.nodes() / 5);
         leading.filter(|pair| pair.value.norm() > ZERO_MODULUS)
     }
 
     pub fn median_ipr(&self) -> Option<f64> {
-        let iprs: Vec<f64> = self.telling().map(|pair| pair.ipr).collect();
+        let iprs: Vec<f64> = self.informative_pairs().map(|pair| pair.ipr).collect();
         falling(&iprs).get(iprs.len() / 2).copied()
     }
 }

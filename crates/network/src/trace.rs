@@ -2,7 +2,7 @@
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Board, Game, GameMoves, Position, Tactics};
+use moveweave_rules::{AnyBoard, Game, GameMoves, Position, Tactics};
 use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
@@ -51,7 +51,7 @@ impl GameTrace {
         self.find_links(definition, play, sides);
     }
 
-    pub fn follow_stored(
+    pub fn trace_stored(
         &mut self,
         definition: &NetworkDefinition,
         selection: &Selection,
@@ -79,7 +79,7 @@ impl GameTrace {
         match pattern.catalogue() {
             Catalogue::Go(catalogue) => {
                 Position::replay(play, |position, mv| {
-                    if let Board::Go(board) = position.board()
+                    if let AnyBoard::Go(board) = position.board()
                         && mv != PASS
                     {
                         nodes[position.ply()] = catalogue.slot_on(board, position.to_move(), mv);
@@ -89,7 +89,7 @@ impl GameTrace {
             }
             Catalogue::Chess(catalogue) => {
                 Position::replay(play, |position, mv| {
-                    if let Board::Chess(board) = position.board() {
+                    if let AnyBoard::Chess(board) = position.board() {
                         nodes[position.ply()] = catalogue.node_on(board, position.to_move(), mv);
                     }
                 });

@@ -29,7 +29,7 @@ pub use hits::hits;
 use moveweave_progress::Cancelled;
 pub use prefetch::prefetch;
 pub use proportion::{Proportion, effective_number, expected_entropy_term};
-pub use shrinkage::Shrinkage;
+pub use shrinkage::ShrinkagePrior;
 pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
 pub use slope::{FittedLine, Slope, log_spaced, mean_and_deviation};
 use sparse::{BlockRow, LANES};

@@ -2,11 +2,11 @@
 
 use rand::SeedableRng;
 
-pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
+pub type RandomGenerator = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Returns the random generator for one of many independent tasks that share a seed.
-pub fn generator(seed: u64, task: u64) -> Generator {
-    Generator::seed_from_u64(mix(mix(seed) ^ task))
+pub fn generator(seed: u64, task: u64) -> RandomGenerator {
+    RandomGenerator::seed_from_u64(mix(mix(seed) ^ task))
 }
 
 /// Hashes an integer with the finaliser of SplitMix64, so that each bit affects the whole result.

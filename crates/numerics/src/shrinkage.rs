@@ -9,7 +9,7 @@ const TAIL: f64 = 0.025;
 /// A prior for a mean: a mixture of two normals around 0, for the usual small means and the rare
 /// large ones. Each weight is the number of observations that would give that normal's precision.
 #[derive(Debug, Clone, Copy)]
-pub struct Shrinkage {
+pub struct ShrinkagePrior {
     pub usual_weight: f64,
     pub rare_weight: f64,
     pub rare_share: f64,
@@ -22,7 +22,7 @@ struct PosteriorComponent {
     deviation: f64,
 }
 
-impl Shrinkage {
+impl ShrinkagePrior {
     /// Returns the posterior mean and 95% interval from the sum of `count` values of a variance.
     pub fn estimate(&self, sum: f64, count: f64, variance: f64) -> Estimate {
         let component = |weight: f64, share: f64| {
@@ -49,7 +49,7 @@ impl Shrinkage {
 
 #[test]
 fn it_is_the_posterior_summed_over_a_grid() {
-    let shrinkage = Shrinkage { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
+    let shrinkage = ShrinkagePrior { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
     let variance = 0.25;
     for (sum, count) in [(0.0, 0.0), (-2.5, 5.0), (-11.0, 35.0), (20.0, 40.0), (-30.0, 2000.0)] {
         let normal =

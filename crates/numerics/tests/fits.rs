@@ -1,7 +1,9 @@
 //! Tests that the fits recover the parameters of samples drawn from known distributions.
 
 use moveweave_numerics::Histogram;
-use moveweave_numerics::fit::{BrokenPowerLaw, FallingRate, Gumbel, LikelihoodRatioTest, PowerLaw};
+use moveweave_numerics::fit::{
+    BrokenPowerLaw, Gumbel, LikelihoodRatioTest, PowerLaw, PowerLawRate,
+};
 use moveweave_numerics::random::generator;
 use rand::distr::weighted::WeightedIndex;
 use rand::prelude::*;
@@ -70,7 +72,7 @@ fn a_falling_rate_and_a_gumbel() {
             )
         })
         .collect();
-    let fit = FallingRate::fit(rows.iter().copied()).unwrap();
+    let fit = PowerLawRate::fit(rows.iter().copied()).unwrap();
     let [error, prefactor_error] = fit.binomial_errors;
     assert!(
         (fit.exponent - 0.88).abs() < 3.0 * error

@@ -7,7 +7,7 @@ use moveweave_numerics::random::generator;
 use moveweave_numerics::tree::growth::{
     AttachmentRule, FirstNewVertex, GrowthMeasures, GrowthModel,
 };
-use moveweave_numerics::tree::{BranchingStatistics, RatioHistogram, Tree, arcsine_density};
+use moveweave_numerics::tree::{BranchingStatistics, PrefixTree, RatioHistogram, arcsine_density};
 use moveweave_progress::Progress;
 use rand::prelude::*;
 
@@ -83,7 +83,8 @@ fn the_finished_tree() {
                 None => shape.never_alone += 1,
             }
         }
-        let tree = Tree::new(&games.iter().map(Vec::as_slice).collect::<Vec<_>>()).subset(is_kept);
+        let tree =
+            PrefixTree::new(&games.iter().map(Vec::as_slice).collect::<Vec<_>>()).subset(is_kept);
         assert_eq!(tree.popularity(depth), popularity[1..=depth], "seed {seed}");
         assert_eq!(BranchingStatistics::of(&tree, depth), shape, "seed {seed}");
     }
@@ -120,7 +121,7 @@ fn the_growing_tree() {
             branchings.push((known < game.len()).then(|| (known, path[known])));
             root.add(game);
         }
-        let tree = Tree::new(&games.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let tree = PrefixTree::new(&games.iter().map(Vec::as_slice).collect::<Vec<_>>());
         let order = Vec::from_iter(0..games.len() as u32);
         let mut novelties = vec![None; games.len()];
         let note = &mut |game: u32, novelty| novelties[game as usize] = Some(novelty);

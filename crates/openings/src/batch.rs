@@ -1,7 +1,7 @@
 //! A batch of lines without names or dates, which can be written to a file or sent to a worker.
 
 use moveweave_rules::Move;
-use moveweave_store::scores::Pairing;
+use moveweave_store::scores::ScoringInput;
 use serde::{Deserialize, Serialize};
 
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
@@ -20,7 +20,7 @@ pub struct BatchLine {
     pub number: u64,
     length: u16,
     /// The players, ratings and result of the line's game, by the sides of the line.
-    pub pairing: Pairing,
+    pub pairing: ScoringInput,
     /// Whether the line is a whole game that was started by the side that usually moves second.
     pub is_swapped: bool,
 }
@@ -57,7 +57,12 @@ impl LineBatch {
         self.moves.len()
     }
 
-    pub fn add(&mut self, moves: impl Iterator<Item = Move>, pairing: Pairing, is_swapped: bool) {
+    pub fn add(
+        &mut self,
+        moves: impl Iterator<Item = Move>,
+        pairing: ScoringInput,
+        is_swapped: bool,
+    ) {
         let start = self.moves.len();
         self.moves.extend(moves);
         let length = (self.moves.len() - start) as u16;

@@ -1,6 +1,6 @@
 //! Walks a tree as an opening book, independently of the notation that the book is written in.
 
-use moveweave_numerics::tree::{Tree, TreeVertex};
+use moveweave_numerics::tree::{PrefixTree, TreeVertex};
 use moveweave_rules::{Move, ResultCounts};
 
 use crate::Lines;
@@ -48,7 +48,7 @@ impl Lines {
     /// Walks the moves that at least `min_games` games share, down to `depth`.
     pub fn book(
         &self,
-        tree: &Tree,
+        tree: &PrefixTree,
         depth: usize,
         min_games: usize,
         main_line: MainLineOrder,
@@ -85,7 +85,7 @@ impl Lines {
     /// Returns the book's moves from a vertex with their target vertices, most played first.
     fn book_choices(
         &self,
-        tree: &Tree,
+        tree: &PrefixTree,
         vertex: &TreeVertex,
         min_games: usize,
     ) -> Vec<(BookEntry, TreeVertex)> {

@@ -32,7 +32,7 @@ pub mod workers;
 
 pub use book::{BookEntry, BookStep, MainLineOrder};
 pub use diversity::{FEWEST_GAMES, PeriodOpenings, PeriodSampling};
-pub use history::{GrowthHistory, HistoryPlan, Innovation, Innovations, OtherGames, YearDiversity};
+pub use history::{GrowthHistory, HistoryPlan, LineNovelty, Novelties, OtherGames, YearDiversity};
 pub use lines::{ExcludedLines, LineId, LineKind, LinePlan, LinePly, Lines};
 pub use novelty::{
     DatedNovelty, GameTime, MinuteRange, Order, OrderKey, PositionVisits, find_novelty,

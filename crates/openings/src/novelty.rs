@@ -5,7 +5,7 @@
 
 use moveweave_numerics::random::mix;
 use moveweave_numerics::tree::growth::FirstNewVertex;
-use moveweave_rules::{Date, GameHeaders, Time, named_enum};
+use moveweave_rules::{Date, GameHeaders, TimeOfDay, named_enum};
 use serde::{Deserialize, Serialize};
 
 const MINUTES_A_DAY: u32 = 24 * 60;
@@ -57,7 +57,7 @@ pub struct MinuteRange {
 #[derive(Debug, Clone, Copy)]
 pub struct GameTime {
     pub date: Option<Date>,
-    pub time: Option<Time>,
+    pub time: Option<TimeOfDay>,
     /// The game's own random number, which places it within a partial date.
     pub lot: u32,
 }

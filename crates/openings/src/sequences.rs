@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use moveweave_numerics::random::generator;
-use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
-use moveweave_numerics::tree::{Halves, Tree};
+use moveweave_numerics::tree::growth::{FirstNewVertex, GrowthLaws, GrowthMeasures};
+use moveweave_numerics::tree::{PrefixTree, RandomHalves};
 use moveweave_progress::{Cancelled, Progress};
 
-use crate::{Innovation, LineId};
+use crate::{LineId, LineNovelty};
 
 /// Sequences of words, numbered from 0. Equal sequences are all kept, because without headers
 /// nothing tells a duplicate from a popular sequence.
@@ -41,9 +41,9 @@ pub struct SequenceOpening {
 /// The growth of a tree of word sequences, as the sequences were added in input order.
 #[derive(Debug, Clone)]
 pub struct SequenceHistory {
-    pub growth: Growth,
+    pub growth: GrowthLaws,
     /// The novelties of the sequences, most followed first.
-    pub innovations: Vec<Innovation>,
+    pub innovations: Vec<LineNovelty>,
 }
 
 impl Sequences {
@@ -92,12 +92,14 @@ impl Sequences {
         words.join(" ")
     }
 
-    pub fn tree(&self) -> Tree {
-        Tree::new(&Vec::from_iter(self.spans.iter().map(|span| &self.tokens[span.tokens.clone()])))
+    pub fn tree(&self) -> PrefixTree {
+        PrefixTree::new(&Vec::from_iter(
+            self.spans.iter().map(|span| &self.tokens[span.tokens.clone()]),
+        ))
     }
 
     /// Returns the `top` most shared prefixes of each length from 1 to `depth`.
-    pub fn openings(&self, tree: &Tree, depth: usize, top: usize) -> Vec<SequenceOpening> {
+    pub fn openings(&self, tree: &PrefixTree, depth: usize, top: usize) -> Vec<SequenceOpening> {
         let mut shared = Vec::new();
         tree.for_each_shared(depth, |vertex, _| {
             if vertex.depth > 0 {
@@ -118,8 +120,8 @@ impl Sequences {
     }
 
     /// Returns random halves of the sequences, which are taken to be independent.
-    pub fn halves(&self, seed: u64) -> Halves {
-        Halves::of_independent(self.len(), seed)
+    pub fn halves(&self, seed: u64) -> RandomHalves {
+        RandomHalves::of_independent(self.len(), seed)
     }
 
     pub fn history(
@@ -133,7 +135,7 @@ impl Sequences {
         let mut innovations = Vec::new();
         let note = &mut |line, novelty: FirstNewVertex| {
             if (novelty.depth as usize) < depth {
-                innovations.push(Innovation { line, novelty, is_certain: true });
+                innovations.push(LineNovelty { line, novelty, is_certain: true });
             }
         };
         let growth = GrowthMeasures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();

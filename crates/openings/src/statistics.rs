@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::tree::{
-    BranchingStatistics, Halves, Popularity, PopularityLaws, TestedPowerLaw, Tree,
+    BranchingStatistics, PopularityHistograms, PopularityLaws, PrefixTree, RandomHalves,
+    TestedPowerLaw,
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameMoves, Move, ResultCounts};
-use moveweave_store::scores::{Gain, ScoredGame, ScoredGames, Scoring};
+use moveweave_store::scores::{Gain, ScoredGame, ScoredGames, ScoringModel};
 
 use crate::positions::PositionGroups;
 use crate::{LineId, Lines};
@@ -28,13 +29,13 @@ pub struct StatisticsPlan {
 
 impl StatisticsPlan {
     /// Returns the depth to measure, which is at most the length of the longest line.
-    pub(crate) fn depth_in(&self, tree: &Tree) -> usize {
+    pub(crate) fn depth_in(&self, tree: &PrefixTree) -> usize {
         self.depth.min(tree.height())
     }
 
     pub(crate) fn fit_laws(
         &self,
-        popularity: Popularity,
+        popularity: PopularityHistograms,
         halves_give_errors: bool,
         progress: &Progress,
     ) -> Result<PopularityLaws, Cancelled> {
@@ -65,8 +66,8 @@ pub struct TreeStatistics {
 impl TreeStatistics {
     /// Measures a tree of any sequences, and leaves `openings` empty.
     pub fn of_tree(
-        tree: &Tree,
-        halves: &Halves,
+        tree: &PrefixTree,
+        halves: &RandomHalves,
         plan: &StatisticsPlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
@@ -80,7 +81,7 @@ impl TreeStatistics {
     /// but the shape is still that of the tree of move sequences.
     pub fn of_games(
         lines: &Lines,
-        tree: &Tree,
+        tree: &PrefixTree,
         scored: &ScoredGames,
         plan: &StatisticsPlan,
         progress: &Progress,
@@ -101,7 +102,7 @@ impl TreeStatistics {
 
         let depth = plan.depth_in(tree);
         let levels = PositionGroups::by_depth(lines, depth);
-        let popularity = Popularity::count(
+        let popularity = PopularityHistograms::count(
             |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
             &halves,
             progress,
@@ -144,25 +145,28 @@ impl TreeStatistics {
 /// Assigns the lines to random halves by player. `games` has each line's game.
 pub(crate) fn halves_of<'a>(
     games: impl Iterator<Item = &'a ScoredGame>,
-    scoring: &Scoring,
+    scoring: &ScoringModel,
     seed: u64,
-) -> Halves {
+) -> RandomHalves {
     let members = games.map(|game| scoring.halves(game, seed) as u16).collect();
-    Halves { members, give_errors: scoring.has_enough_players() }
+    RandomHalves { members, give_errors: scoring.has_enough_players() }
 }
 
 pub(crate) fn count_popularity(
-    tree: &Tree,
-    halves: &Halves,
+    tree: &PrefixTree,
+    halves: &RandomHalves,
     plan: &StatisticsPlan,
     progress: &Progress,
-) -> Result<Popularity, Cancelled> {
+) -> Result<PopularityHistograms, Cancelled> {
     let depth = plan.depth_in(tree);
-    Popularity::count(|keep| tree.subset(keep).popularity(depth), halves, progress)
+    PopularityHistograms::count(|keep| tree.subset(keep).popularity(depth), halves, progress)
 }
 
 /// Returns the lines of each vertex that could be listed, by depth from 1 and then by moves.
-pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StatisticsPlan) -> Vec<Vec<&'a [LineId]>> {
+pub(crate) fn shared_groups<'a>(
+    tree: &'a PrefixTree,
+    plan: &StatisticsPlan,
+) -> Vec<Vec<&'a [LineId]>> {
     let deepest = plan.depth_in(tree);
     let mut levels = vec![Vec::new(); deepest];
     tree.for_each_shared(deepest, |vertex, _| {
@@ -181,8 +185,8 @@ pub(crate) fn shared_groups<'a>(tree: &'a Tree, plan: &StatisticsPlan) -> Vec<Ve
 }
 
 /// Returns the lines that have a vertex at `depth` to themselves, each as a group of one.
-fn lines_alone_at(tree: &Tree, depth: usize) -> impl Iterator<Item = &[LineId]> {
-    tree.company()
+fn lines_alone_at(tree: &PrefixTree, depth: usize) -> impl Iterator<Item = &[LineId]> {
+    tree.shared_depths()
         .zip(tree.order.chunks(1))
         .filter(move |&((shared, length), _)| shared < depth && depth <= length)
         .map(|(_, line)| line)

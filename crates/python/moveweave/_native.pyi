@@ -26,7 +26,7 @@ class InMemoryInput:
 @final
 class Request:
     def __new__(
-        cls, options: str, held: Sequence[InMemoryInput], held_beside: Sequence[InMemoryInput]
+        cls, options: str, held: Sequence[InMemoryInput], second_in_memory: Sequence[InMemoryInput]
     ) -> Request: ...
 
 @final

@@ -30,7 +30,7 @@ class Request:
     """The options as `summary.json` has them, with the paths under `inputs`."""
     held: list[_native.InMemoryInput] = field(default_factory=list)
     """The inputs that are in memory."""
-    held_beside: list[_native.InMemoryInput] = field(default_factory=list)
+    second_in_memory: list[_native.InMemoryInput] = field(default_factory=list)
     """The inputs in memory for `vs`, `test` or `reference`. A command has at most one of these."""
     warned: set[str] = field(default_factory=set)
 
@@ -47,7 +47,7 @@ class Request:
             if option.value == "input":
                 beside = SplitInputs.of([value], table_name=f"{name} table")
                 request.options[option.key] = beside.paths
-                request.held_beside += beside.held
+                request.second_in_memory += beside.held
                 request.warned |= beside.warned
             else:
                 request.options[option.key] = _option_value(option, value)
@@ -55,7 +55,7 @@ class Request:
 
     def native(self) -> _native.Request:
         text = json.dumps(self.options, default=_json_value)
-        return _native.Request(text, self.held, self.held_beside)
+        return _native.Request(text, self.held, self.second_in_memory)
 
 
 def with_sought(conditions: Iterable[Texts], options: Mapping[str, Any]) -> dict[str, Any]:

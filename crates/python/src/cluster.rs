@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use moveweave::bindings::cluster::repeats::{self, Share};
-use moveweave::bindings::cluster::{self, Message, import, lines, network, search};
+use moveweave::bindings::cluster::repeats::{self, ShareResult};
+use moveweave::bindings::cluster::{self, ClusterMessage, import, lines, network, search};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
@@ -57,11 +57,11 @@ impl ClusterSteps {
         cluster::self_contained(condition).map_err(exception)
     }
 
-    fn survey(&self, py: Python<'_>, shards: usize) -> PyResult<Vec<Message>> {
+    fn survey(&self, py: Python<'_>, shards: usize) -> PyResult<Vec<ClusterMessage>> {
         self.0.run(py, move |request| repeats::survey(request, shards))
     }
 
-    fn find_repeats(&self, py: Python<'_>, games: Vec<Bytes>) -> PyResult<Vec<Message>> {
+    fn find_repeats(&self, py: Python<'_>, games: Vec<Bytes>) -> PyResult<Vec<ClusterMessage>> {
         py.detach(|| repeats::find(&slices(&games))).map_err(exception)
     }
 
@@ -75,7 +75,7 @@ impl ClusterSteps {
         Ok(ImportStaging(Some(folders)))
     }
 
-    fn stage(&self, py: Python<'_>, staging: PathBuf, shards: usize) -> PyResult<Share> {
+    fn stage(&self, py: Python<'_>, staging: PathBuf, shards: usize) -> PyResult<ShareResult> {
         self.0.run(py, move |request| import::stage(request, &staging, shards))
     }
 
@@ -91,11 +91,16 @@ impl ClusterSteps {
         self.0.run(py, finish).map(CommandOutput::from)
     }
 
-    fn read_network(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
+    fn read_network(
+        &self,
+        py: Python<'_>,
+        copies: Vec<Bytes>,
+        shards: usize,
+    ) -> PyResult<ShareResult> {
         self.0.run(py, move |request| network::read(request, &slices(&copies), shards))
     }
 
-    fn merge_networks(&self, py: Python<'_>, parts: Vec<Bytes>) -> PyResult<Message> {
+    fn merge_networks(&self, py: Python<'_>, parts: Vec<Bytes>) -> PyResult<ClusterMessage> {
         py.detach(|| network::merge(&slices(&parts))).map_err(exception)
     }
 
@@ -114,7 +119,12 @@ impl ClusterSteps {
         self.0.run(py, search::check)
     }
 
-    fn read_finds(&self, py: Python<'_>, copies: Vec<Bytes>, shards: usize) -> PyResult<Share> {
+    fn read_finds(
+        &self,
+        py: Python<'_>,
+        copies: Vec<Bytes>,
+        shards: usize,
+    ) -> PyResult<ShareResult> {
         self.0.run(py, move |request| search::read(request, &slices(&copies), shards))
     }
 
@@ -137,12 +147,16 @@ impl ClusterSteps {
         command: String,
         copies: Vec<Bytes>,
         shards: usize,
-    ) -> PyResult<Share<lines::ByKind>> {
+    ) -> PyResult<ShareResult<lines::ShardsByKind>> {
         let read = move |request: &_| lines::read(&command, request, &slices(&copies), shards);
         self.0.run(py, read)
     }
 
-    fn choose_kind(&self, py: Python<'_>, tallies: Vec<Bytes>) -> PyResult<(String, [Message; 3])> {
+    fn choose_kind(
+        &self,
+        py: Python<'_>,
+        tallies: Vec<Bytes>,
+    ) -> PyResult<(String, [ClusterMessage; 3])> {
         self.0.run(py, move |request| lines::choose_kind(request, &slices(&tallies)))
     }
 
@@ -152,7 +166,7 @@ impl ClusterSteps {
         step: Bytes,
         common: Vec<Bytes>,
         inputs: Vec<Bytes>,
-    ) -> PyResult<Vec<Message>> {
+    ) -> PyResult<Vec<ClusterMessage>> {
         let inputs: Vec<_> = inputs.into_iter().map(delivered).collect();
         self.0.run(py, move |request| lines::run_step(request, &step, &slices(&common), &inputs))
     }
@@ -178,7 +192,7 @@ impl ClusterSteps {
             let [shares, other_shares] = [shares, other_shares].map(|shares| {
                 shares.into_iter().map(|share| share.map(|future| workers.handle(future))).collect()
             });
-            let spread = lines::Spread { workers, shares, other_shares, parts };
+            let spread = lines::ClusterShards { workers, shares, other_shares, parts };
             lines::finish(&command, request, &slices(&tallies), repeats, spread)
         });
         let raised = |error| first_error.get().map_or(error, |first| first.clone_ref(py));

@@ -44,14 +44,14 @@ impl Request {
     fn new(
         options: &str,
         held: Vec<InMemoryInput>,
-        held_beside: Vec<InMemoryInput>,
+        second_in_memory: Vec<InMemoryInput>,
     ) -> PyResult<Self> {
         let options = serde_json::from_str(options)
             .map_err(|error| UsageError::new_err(error.to_string()))?;
         Ok(Self(bindings::Request {
             options,
             held: held.into_iter().map(|input| input.0).collect(),
-            held_beside: held_beside.into_iter().map(|input| input.0).collect(),
+            second_in_memory: second_in_memory.into_iter().map(|input| input.0).collect(),
             ..Default::default()
         }))
     }

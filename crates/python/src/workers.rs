@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use moveweave::Progress;
-use moveweave::bindings::cluster::Message;
+use moveweave::bindings::cluster::ClusterMessage;
 use moveweave::bindings::cluster::lines::{
     MessageHandle, StoredMessage, WorkerError, WorkerTask, Workers, describe,
 };
@@ -42,7 +42,7 @@ impl DaskWorkers {
 }
 
 impl Workers for DaskWorkers {
-    fn put(&self, message: Message) -> Result<MessageHandle, WorkerError> {
+    fn put(&self, message: ClusterMessage) -> Result<MessageHandle, WorkerError> {
         self.call(|workers| Ok(self.handle(workers.call_method1("put", (message,))?.unbind())))
     }
 
@@ -78,7 +78,7 @@ impl StoredMessage for DaskFuture {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         // Each try waits only a moment, so that Ctrl-C is noticed.
         loop {
-            let message: Option<Message> = self
+            let message: Option<ClusterMessage> = self
                 .cluster
                 .call(|workers| workers.call_method1("try_to_fetch", (&self.future,))?.extract())?;
             if let Some(message) = message {

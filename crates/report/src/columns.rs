@@ -2,7 +2,7 @@
 
 use std::io;
 
-use moveweave_formats::table::{ColumnBuilder, Columns, Sink};
+use moveweave_formats::table::{BatchSink, ColumnBuilder, TableColumns};
 use moveweave_network::{Node, Pattern};
 use moveweave_numerics::Estimate;
 use moveweave_openings::Lines;
@@ -12,14 +12,14 @@ use moveweave_store::{GameId, Selection};
 
 /// Starts a table with a row for each node, and the columns `node` and `pattern`.
 pub fn node_columns(pattern: Pattern, nodes: &[Node]) -> ColumnBuilder<'_, Node> {
-    Columns::of(nodes)
+    TableColumns::of(nodes)
         .field("node", |&node| node)
         .field("pattern", |&node| pattern.catalogue().text(node))
 }
 
 /// Returns the columns that identify some games: file, index in the file, players and date.
-pub fn game_columns(selection: &Selection, games: &[GameId]) -> Columns {
-    Columns::of(games)
+pub fn game_columns(selection: &Selection, games: &[GameId]) -> TableColumns {
+    TableColumns::of(games)
         .field("file", |&game| selection.game(game).file_name())
         .field("game_index", |&game| selection.game(game).game_index())
         .field("black", |&game| selection.game(game).players()[0])
@@ -29,28 +29,28 @@ pub fn game_columns(selection: &Selection, games: &[GameId]) -> Columns {
 }
 
 /// Returns the columns that name the openings of chess lines, or no columns for Go.
-pub fn name_columns<'a>(kind: GameKind, lines: impl Iterator<Item = &'a [Move]>) -> Columns {
+pub fn name_columns<'a>(kind: GameKind, lines: impl Iterator<Item = &'a [Move]>) -> TableColumns {
     if kind != GameKind::Chess {
-        return Columns::default();
+        return TableColumns::default();
     }
     opening_columns(lines.map(|moves| (kind, moves)))
 }
 
 /// Returns the columns `eco` and `opening_name`, which are null for a line without a name.
-pub fn opening_columns<'a>(lines: impl Iterator<Item = (GameKind, &'a [Move])>) -> Columns {
+pub fn opening_columns<'a>(lines: impl Iterator<Item = (GameKind, &'a [Move])>) -> TableColumns {
     let openings: Vec<_> = lines.map(|(kind, moves)| opening_of(kind, moves)).collect();
-    Columns::of(&openings)
+    TableColumns::of(&openings)
         .field("eco", |opening| opening.map(|opening| opening.eco))
         .field("opening_name", |opening| opening.map(|opening| opening.name))
         .done()
 }
 
 /// Returns the corner and game ply of each (line, move index), or no columns for whole games.
-pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) -> Columns {
+pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) -> TableColumns {
     if !lines.are_corners() {
-        return Columns::default();
+        return TableColumns::default();
     }
-    Columns::of(&moves.collect::<Vec<_>>())
+    TableColumns::of(&moves.collect::<Vec<_>>())
         .field("corner", |&(line, _)| lines.corner(line).map(|corner| corner.name()))
         .field("ply", |&(line, index)| lines.ply_in_game(line, index))
         .done()
@@ -82,10 +82,10 @@ pub fn with_results<'a, T>(
 
 /// Sends `rows` to `sink` in batches. Without rows there is one batch, which names the columns.
 pub fn send_in_batches<T>(
-    sink: Sink<'_>,
+    sink: BatchSink<'_>,
     rows: impl Iterator<Item = T>,
     batch_size: usize,
-    columns: impl Fn(&[T]) -> Columns,
+    columns: impl Fn(&[T]) -> TableColumns,
 ) -> io::Result<()> {
     let mut rows = rows.peekable();
     loop {

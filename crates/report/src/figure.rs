@@ -1,7 +1,7 @@
 //! Figures, which are written as SVG, as part of a page, and as a table of their data.
 
 use maud::{Markup, html};
-use moveweave_formats::table::Columns;
+use moveweave_formats::table::TableColumns;
 
 use crate::gallery::{BoardCard, BoardGallery};
 use crate::plot::Plot;
@@ -76,7 +76,7 @@ impl Figure {
         }
     }
 
-    pub fn table(&self) -> Columns {
+    pub fn table(&self) -> TableColumns {
         match &self.content {
             FigureContent::Plot(plot) => plot.table(),
             FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => gallery.table(),

@@ -23,13 +23,13 @@ pub(crate) fn with_interval(value: f64, low: f64, high: f64) -> String {
 }
 
 /// Returns the gain if enough of the `finished` games are rated for it to represent them.
-pub fn if_telling(gain: Option<Gain>, finished: u64) -> Option<Gain> {
+pub fn if_representative(gain: Option<Gain>, finished: u64) -> Option<Gain> {
     gain.filter(|gain| SPARSEST_RATED * gain.games >= finished)
 }
 
 /// Formats a gain for a table cell or a label. Returns `None` if too few games are rated.
 pub(crate) fn text(gain: Option<Gain>, finished: u64) -> Option<String> {
-    let gain = if_telling(gain, finished)?;
+    let gain = if_representative(gain, finished)?;
     Some(match gain.low.zip(gain.high) {
         Some((low, high)) => with_interval(gain.value, low, high),
         None => format!("{} (mostly one player)", signed(gain.value)),
@@ -43,7 +43,7 @@ pub(crate) fn explained(caption: &str, has_gains: bool) -> String {
 
 /// Says how `scorer` did in the `finished` games, where the plain score is `score`.
 pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Gain>) -> String {
-    let Some(gain) = if_telling(gain, finished) else {
+    let Some(gain) = if_representative(gain, finished) else {
         return format!(
             "{scorer} scores {:.1}% in {}. Too few of them are rated to tell the move from its \
              players.",

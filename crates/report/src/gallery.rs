@@ -1,7 +1,7 @@
 //! Galleries: rows of board diagrams, each with a few lines of text.
 
 use maud::{Markup, html};
-use moveweave_formats::table::Columns;
+use moveweave_formats::table::TableColumns;
 use moveweave_network::{Node, Pattern};
 
 use crate::diagram::Diagram;
@@ -59,8 +59,8 @@ impl BoardGallery {
         Self { cards, board_size: SMALL_BOARD }
     }
 
-    pub fn table(&self) -> Columns {
-        Columns::of(&self.cards)
+    pub fn table(&self) -> TableColumns {
+        TableColumns::of(&self.cards)
             .field("shows", |card| card.diagram.description.as_str())
             .field("label", |card| card.lines.join("; "))
             .done()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{Color, GameHeaders, GameKind, GameMoves, Move, RecordIdentity, Tags, chess, go};
 
 /// A game whose moves have been checked, with its headers. Serialising omits `neighbourhoods`,
-/// `tags` and `doubt`.
+/// `tags` and `header_warning`.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Game {
     pub kind: GameKind,
@@ -29,7 +29,7 @@ pub struct Game {
     pub tags: Tags,
     /// The text of a warning about a header that the reader could not fully parse.
     #[serde(skip)]
-    pub doubt: Option<String>,
+    pub header_warning: Option<String>,
 }
 
 impl Game {
@@ -50,7 +50,7 @@ impl Game {
             facts: GameHeaders::default(),
             identity: RecordIdentity::default(),
             tags: Tags::default(),
-            doubt: None,
+            header_warning: None,
         }
     }
 
@@ -114,7 +114,7 @@ impl GameMoves<'_> {
     pub fn folded_moves(&self, plies: usize) -> Vec<Move> {
         let moves = self.until(plies).moves;
         let Some(size) = self.kind.size() else { return moves.to_vec() };
-        let symmetry = go::Symmetry::fold(moves, size);
+        let symmetry = go::BoardSymmetry::fold(moves, size);
         moves.iter().map(|&mv| symmetry.apply(mv, size)).collect()
     }
 }

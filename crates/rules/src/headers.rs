@@ -11,7 +11,7 @@ pub struct GameHeaders {
     pub ranks: [Option<Rank>; 2],
     pub elos: [Option<u16>; 2],
     pub date: Option<Date>,
-    pub time: Option<Time>,
+    pub time: Option<TimeOfDay>,
     pub speed: Option<Speed>,
     pub winner: Option<Winner>,
     pub komi: Option<f32>,
@@ -73,7 +73,7 @@ impl GameHeaders {
             ranks: [0, 1].map(|at| Some(Rank(bytes[at] as i8)).filter(|rank| rank.0 != i8::MIN)),
             elos: [2, 4].map(|at| Some(pair(at)).filter(|&elo| elo != u16::MAX)),
             date: Some(Date { year: pair(6), month, day }).filter(|date| date.year != 0),
-            time: (hour != u8::MAX).then_some(Time([hour, minute, second])),
+            time: (hour != u8::MAX).then_some(TimeOfDay([hour, minute, second])),
             speed: Speed::ALL.get(usize::from(speed)).copied(),
             winner: Winner::ALL.get(usize::from(winner)).copied(),
             komi: Some(f32::from_le_bytes([k0, k1, k2, k3])).filter(|komi| !komi.is_nan()),
@@ -294,9 +294,9 @@ serde_as_text!(Date);
 
 /// A time of day, to the second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Time([u8; 3]);
+pub struct TimeOfDay([u8; 3]);
 
-impl Time {
+impl TimeOfDay {
     pub fn new(hour: u32, minute: u32, second: u32) -> Option<Self> {
         let is_valid = hour < 24 && minute < 60 && second < 60;
         is_valid.then_some(Self([hour as u8, minute as u8, second as u8]))
@@ -308,16 +308,16 @@ impl Time {
     }
 }
 
-impl fmt::Display for Time {
+impl fmt::Display for TimeOfDay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [hour, minute, second] = self.0;
         write!(f, "{hour:02}:{minute:02}:{second:02}")
     }
 }
 
-serde_as_text!(Time);
+serde_as_text!(TimeOfDay);
 
-impl FromStr for Time {
+impl FromStr for TimeOfDay {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -325,12 +325,12 @@ impl FromStr for Time {
     }
 }
 
-fn parse_time(text: &str) -> Option<Time> {
+fn parse_time(text: &str) -> Option<TimeOfDay> {
     let mut parts = text.split(':').map(|part| part.parse().ok());
     let hour = parts.next()??;
     let minute = parts.next()??;
     let second = parts.next()??;
-    Time::new(hour, minute, second)
+    TimeOfDay::new(hour, minute, second)
 }
 
 #[cfg(test)]

@@ -17,12 +17,12 @@ mod tags;
 mod text_form;
 
 pub use game::Game;
-pub use headers::{Date, GameHeaders, Rank, SortableTime, Speed, Time, Winner};
+pub use headers::{Date, GameHeaders, Rank, SortableTime, Speed, TimeOfDay, Winner};
 pub use identity::{AnnotationLevel, RecordIdentity, Round, ServerAddress};
 pub use moves::{Color, GameKind, GameMoves, Move};
 pub use names::pattern::TextPattern;
-pub use position::{Board, Position, line_text, line_words};
-pub use position_key::{CanonicalPosition, KeyedReplay, PositionKey, Symmetries, position_keys};
+pub use position::{AnyBoard, Position, line_text, line_words};
+pub use position_key::{CanonicalPosition, KeyedReplay, PositionKey, SymmetrySet, position_keys};
 pub use results::ResultCounts;
 pub use tactics::{Tactic, Tactics};
 pub use tags::Tags;

@@ -92,7 +92,7 @@ pub struct GameMoves<'a> {
 
 impl<'a> GameMoves<'a> {
     /// Duplicates of a game share at least this many first moves, if they are that long.
-    pub const PLIES_OF_COPIES: usize = 20;
+    pub const DUPLICATE_PREFIX_PLIES: usize = 20;
 
     /// Returns the game that plays `moves` from the usual start.
     pub fn from_start(kind: GameKind, moves: &'a [Move]) -> Self {

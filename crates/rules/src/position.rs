@@ -3,12 +3,12 @@
 use std::fmt;
 
 use crate::chess::Square;
-use crate::go::Cell;
+use crate::go::PointState;
 use crate::{Color, GameKind, GameMoves, Move, Tactics, chess, go};
 
 /// The Go or chess board of a [`Position`], for operations that only one of the games has.
 #[derive(Clone)]
-pub enum Board {
+pub enum AnyBoard {
     /// The Go board is boxed, because it is a hundred times as large as the chess board.
     Go(Box<go::Board>),
     Chess(chess::Board),
@@ -16,7 +16,7 @@ pub enum Board {
 
 /// A Go or chess board with the side to move.
 pub struct Position {
-    board: Board,
+    board: AnyBoard,
     to_move: Color,
     ply: usize,
     /// The last move and its tactics, if it was played with [`Self::play_with_tactics`].
@@ -33,8 +33,8 @@ impl Position {
     #[inline]
     pub fn before(play: GameMoves<'_>) -> Self {
         let board = match play.kind {
-            GameKind::Go { size } => Board::Go(go_start(size, &play)),
-            GameKind::Chess => Board::Chess(chess::Board::START),
+            GameKind::Go { size } => AnyBoard::Go(go_start(size, &play)),
+            GameKind::Chess => AnyBoard::Chess(chess::Board::START),
         };
         Self { board, to_move: play.first_player, ply: 0, last: None }
     }
@@ -57,28 +57,28 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn board(&self) -> &Board {
+    pub fn board(&self) -> &AnyBoard {
         &self.board
     }
 
     /// Returns the board of a chess position. Panics in a game of Go.
     #[inline]
     pub fn chess_board(&self) -> &chess::Board {
-        let Board::Chess(board) = &self.board else { panic!("the game is not chess") };
+        let AnyBoard::Chess(board) = &self.board else { panic!("the game is not chess") };
         board
     }
 
     /// Returns the board of a Go position. Panics in a game of chess.
     #[inline]
     pub fn go_board(&self) -> &go::Board {
-        let Board::Go(board) = &self.board else { panic!("the game is not Go") };
+        let AnyBoard::Go(board) = &self.board else { panic!("the game is not Go") };
         board
     }
 
     pub fn kind(&self) -> GameKind {
         match &self.board {
-            Board::Go(board) => GameKind::Go { size: board.size() },
-            Board::Chess(_) => GameKind::Chess,
+            AnyBoard::Go(board) => GameKind::Go { size: board.size() },
+            AnyBoard::Chess(_) => GameKind::Chess,
         }
     }
 
@@ -97,8 +97,8 @@ impl Position {
     #[inline(always)]
     pub fn play(&mut self, mv: Move) -> u16 {
         let stones_taken = match &mut self.board {
-            Board::Go(board) => board.replay(self.to_move, mv),
-            Board::Chess(board) => {
+            AnyBoard::Go(board) => board.replay(self.to_move, mv),
+            AnyBoard::Chess(board) => {
                 board.replay(mv);
                 0
             }
@@ -111,8 +111,8 @@ impl Position {
     /// move was also played with this method.
     pub fn play_with_tactics(&mut self, mv: Move) -> Tactics {
         let tactics = match &mut self.board {
-            Board::Go(board) => board.replay_with_tactics(self.to_move, mv),
-            Board::Chess(board) => board.replay_with_tactics(mv, self.last),
+            AnyBoard::Go(board) => board.replay_with_tactics(self.to_move, mv),
+            AnyBoard::Chess(board) => board.replay_with_tactics(mv, self.last),
         };
         self.end_turn(Some((mv, tactics)));
         tactics
@@ -128,41 +128,41 @@ impl Position {
     /// Returns whether a move is legal. The move must be encoded for this kind of game.
     pub fn is_legal(&self, mv: Move) -> bool {
         match &self.board {
-            Board::Go(board) => board.is_legal(self.to_move, mv),
-            Board::Chess(board) => { *board }.try_play(mv) == Ok(mv),
+            AnyBoard::Go(board) => board.is_legal(self.to_move, mv),
+            AnyBoard::Chess(board) => { *board }.try_play(mv) == Ok(mv),
         }
     }
 
     /// Returns every legal move. In Go the pass comes last.
     pub fn legal_moves(&self) -> Vec<Move> {
         match &self.board {
-            Board::Go(board) => {
+            AnyBoard::Go(board) => {
                 let mut moves = Vec::new();
                 board.legal_points(self.to_move, &mut moves);
                 moves.push(go::PASS);
                 moves
             }
-            Board::Chess(board) => board.legal_moves().collect(),
+            AnyBoard::Chess(board) => board.legal_moves().collect(),
         }
     }
 
     /// Returns the column and row of a point such as `Q16` or `e4`, if this board has the point.
     pub fn locate(&self, point: &str) -> Option<(u8, u8)> {
         match &self.board {
-            Board::Go(board) => go::coordinates(go::parse_move(point, board.size())?),
-            Board::Chess(_) => point.parse().ok().map(chess::coordinates),
+            AnyBoard::Go(board) => go::coordinates(go::parse_move(point, board.size())?),
+            AnyBoard::Chess(_) => point.parse().ok().map(chess::coordinates),
         }
     }
 
     /// Returns `X` or `O` for a stone, or a piece's FEN letter. Rows count from the top.
     pub fn symbol(&self, x: u8, y: u8) -> Option<char> {
         match &self.board {
-            Board::Go(board) => match board.cell(go::point(x, y)) {
-                Cell::Black => Some('X'),
-                Cell::White => Some('O'),
-                Cell::Empty | Cell::Off => None,
+            AnyBoard::Go(board) => match board.cell(go::point(x, y)) {
+                PointState::Black => Some('X'),
+                PointState::White => Some('O'),
+                PointState::Empty | PointState::Off => None,
             },
-            Board::Chess(board) => board.letter_on(Square::index(usize::from(8 * (7 - y) + x))),
+            AnyBoard::Chess(board) => board.letter_on(Square::index(usize::from(8 * (7 - y) + x))),
         }
     }
 
@@ -186,8 +186,8 @@ impl Position {
     /// Returns a legal move as players write it, such as `Q16` or `Nf3`.
     pub fn notation(&self, mv: Move) -> String {
         match &self.board {
-            Board::Go(board) => go::move_text(mv, board.size()),
-            Board::Chess(board) => board.san(mv),
+            AnyBoard::Go(board) => go::move_text(mv, board.size()),
+            AnyBoard::Chess(board) => board.san(mv),
         }
     }
 }
@@ -208,7 +208,7 @@ impl Clone for Position {
     /// Copies `source` into this position, without allocating if both are of the same game.
     fn clone_from(&mut self, source: &Self) {
         match (&mut self.board, &source.board) {
-            (Board::Go(own), Board::Go(other)) => own.clone_from(other),
+            (AnyBoard::Go(own), AnyBoard::Go(other)) => own.clone_from(other),
             (own, other) => *own = other.clone(),
         }
         self.to_move = source.to_move;

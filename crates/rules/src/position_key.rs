@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::go::{self, Cell, PASS, Symmetry};
-use crate::{Board, Color, GameKind, GameMoves, Move, Position, chess};
+use crate::go::{self, BoardSymmetry, PASS, PointState};
+use crate::{AnyBoard, Color, GameKind, GameMoves, Move, Position, chess};
 
 /// A hash that is equal for positions with the same pieces or stones, side to move and rights,
 /// whatever moves led to them. Keys are the same in every run and on every machine.
@@ -15,7 +15,8 @@ pub struct PositionKey(pub u64);
 impl PositionKey {
     /// Returns the key of the stones on a Go board, ignoring symmetry and the side to move.
     pub fn of_stones(board: &go::Board) -> Self {
-        let stones = go::points(board.size()).filter(|&point| board.cell(point) != Cell::Empty);
+        let stones =
+            go::points(board.size()).filter(|&point| board.cell(point) != PointState::Empty);
         Self(stones.fold(0, |key, point| key ^ stone_key(point, board.cell(point))))
     }
 
@@ -26,7 +27,7 @@ impl PositionKey {
 }
 
 /// Hashes one stone with the finaliser of SplitMix64.
-fn stone_key(point: Move, cell: Cell) -> u64 {
+fn stone_key(point: Move, cell: PointState) -> u64 {
     let z = (u64::from(point.0) << 2 | cell as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -40,12 +41,12 @@ pub struct CanonicalPosition {
     /// The key without the side to move in Go. In chess this equals `key`.
     pub board_key: PositionKey,
     /// The symmetries that map this board to the orientation that all its mirror images share.
-    pub to_common: Symmetries,
+    pub to_common: SymmetrySet,
 }
 
 /// A non-empty set of symmetries. A symmetric Go position has several, and chess only the identity.
 #[derive(Debug, Clone, Copy)]
-pub struct Symmetries(u8);
+pub struct SymmetrySet(u8);
 
 /// An iterator over the canonical positions of a game, starting before its first move.
 pub struct KeyedReplay<'a> {
@@ -70,21 +71,21 @@ impl CanonicalPosition {
     }
 }
 
-impl Symmetries {
+impl SymmetrySet {
     const IDENTITY: Self = Self(1);
 
-    pub fn iter(self) -> impl Iterator<Item = Symmetry> + Clone {
-        Symmetry::ALL.into_iter().filter(move |symmetry| self.0 >> symmetry.number() & 1 == 1)
+    pub fn iter(self) -> impl Iterator<Item = BoardSymmetry> + Clone {
+        BoardSymmetry::ALL.into_iter().filter(move |symmetry| self.0 >> symmetry.number() & 1 == 1)
     }
 
-    pub fn first(self) -> Symmetry {
-        Symmetry::ALL[self.0.trailing_zeros() as usize]
+    pub fn first(self) -> BoardSymmetry {
+        BoardSymmetry::ALL[self.0.trailing_zeros() as usize]
     }
 
     /// Maps a move to the canonical orientation. Moves that are equal by symmetry map to one move.
     pub fn common_move(self, kind: GameKind, mv: Move) -> Move {
         let Some(size) = kind.size() else { return mv };
-        Symmetry::naming(self.iter(), Some(mv), size).unwrap_or_default().apply(mv, size)
+        BoardSymmetry::naming(self.iter(), Some(mv), size).unwrap_or_default().apply(mv, size)
     }
 
     /// Maps a move from the canonical orientation back to this position's own.
@@ -97,7 +98,7 @@ impl<'a> KeyedReplay<'a> {
     pub fn new(play: GameMoves<'a>, fold: bool) -> Self {
         let position = Position::before(play);
         let mut stones = HashedStones::default();
-        if let Board::Go(board) = position.board() {
+        if let AnyBoard::Go(board) = position.board() {
             play.setup_black.iter().chain(play.setup_white).for_each(|&at| stones.add(board, at));
         }
         Self { position, stones, fold, moves_left: Some(play.moves) }
@@ -105,14 +106,14 @@ impl<'a> KeyedReplay<'a> {
 
     #[inline(always)]
     fn canonical(&self) -> CanonicalPosition {
-        if let Board::Chess(board) = self.position.board() {
+        if let AnyBoard::Chess(board) = self.position.board() {
             let key = PositionKey::of_chess(board);
-            return CanonicalPosition { key, board_key: key, to_common: Symmetries::IDENTITY };
+            return CanonicalPosition { key, board_key: key, to_common: SymmetrySet::IDENTITY };
         }
 
         let keys = &self.stones.keys;
         let (board_key, to_common) =
-            if self.fold { keys.folded() } else { (keys.0[0], Symmetries::IDENTITY) };
+            if self.fold { keys.folded() } else { (keys.0[0], SymmetrySet::IDENTITY) };
         let key = if self.position.to_move() == Color::White { !board_key } else { board_key };
         CanonicalPosition { key: PositionKey(key), board_key: PositionKey(board_key), to_common }
     }
@@ -121,7 +122,7 @@ impl<'a> KeyedReplay<'a> {
     fn play(&mut self, mv: Move) {
         let is_placed = places_a_stone(&self.position, mv);
         let stones_taken = self.position.play(mv);
-        let Board::Go(board) = self.position.board() else { return };
+        let AnyBoard::Go(board) = self.position.board() else { return };
         if stones_taken > 0 {
             self.stones.drop_captured(board);
         }
@@ -149,13 +150,13 @@ impl Iterator for KeyedReplay<'_> {
 /// Returns whether a move adds a Go stone. A corner's line is replayed without the rest of the
 /// board, so a point may still hold a stone that was captured from outside. A move there adds none.
 fn places_a_stone(position: &Position, mv: Move) -> bool {
-    matches!(position.board(), Board::Go(board) if mv != PASS && board.cell(mv) == Cell::Empty)
+    matches!(position.board(), AnyBoard::Go(board) if mv != PASS && board.cell(mv) == PointState::Empty)
 }
 
 /// The stones on a Go board as a list, which is faster to scan for captures than the board is.
 #[derive(Default)]
 struct HashedStones {
-    placed: Vec<(Move, Cell)>,
+    placed: Vec<(Move, PointState)>,
     keys: SymmetryHashes,
 }
 
@@ -179,9 +180,9 @@ struct SymmetryHashes([u64; 8]);
 
 impl SymmetryHashes {
     #[inline]
-    fn toggle(&mut self, size: u8, point: Move, cell: Cell) {
+    fn toggle(&mut self, size: u8, point: Move, cell: PointState) {
         let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
-        let of_stone = of_point[usize::from(cell == Cell::White)];
+        let of_stone = of_point[usize::from(cell == PointState::White)];
         self.0.iter_mut().zip(of_stone.0).for_each(|(key, part)| *key ^= part);
     }
 
@@ -194,8 +195,8 @@ impl SymmetryHashes {
             let last = go::point(size - 1, size - 1);
             let mut stones = vec![[Self::default(); 2]; usize::from(last.0) + 1];
             for point in go::points(size) {
-                let images = Symmetry::ALL.map(|symmetry| symmetry.apply(point, size));
-                stones[usize::from(point.0)] = [Cell::Black, Cell::White]
+                let images = BoardSymmetry::ALL.map(|symmetry| symmetry.apply(point, size));
+                stones[usize::from(point.0)] = [PointState::Black, PointState::White]
                     .map(|cell| Self(images.map(|image| stone_key(image, cell))));
             }
             stones
@@ -204,9 +205,9 @@ impl SymmetryHashes {
 
     /// Returns the smallest of the eight hashes, and the symmetries that give it.
     #[inline(always)]
-    fn folded(&self) -> (u64, Symmetries) {
+    fn folded(&self) -> (u64, SymmetrySet) {
         let least = self.0.into_iter().fold(u64::MAX, u64::min);
         let tied = (0..8).fold(0, |set, number| set | u8::from(self.0[number] == least) << number);
-        (least, Symmetries(tied))
+        (least, SymmetrySet(tied))
     }
 }

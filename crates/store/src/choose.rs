@@ -46,7 +46,7 @@ impl Selection {
 
     /// Returns these games without those that are copies of a game in `others`.
     pub fn without_copies_of(&self, others: &Self) -> Self {
-        let opening = |play: GameMoves<'_>| play.folded_moves(GameMoves::PLIES_OF_COPIES);
+        let opening = |play: GameMoves<'_>| play.folded_moves(GameMoves::DUPLICATE_PREFIX_PLIES);
         let openings = HashSet::from_iter(others.iter().map(|game| opening(game.play())));
         let ids = self.ids().par_iter().copied();
         let candidates =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_rules::GameKind;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -90,14 +90,14 @@ impl<G> GameChooser<G> {
     }
 }
 
-impl GameChooser<Record> {
+impl GameChooser<GameRecord> {
     /// Offers consecutive games, and returns those to use now. `is_repeat` takes a game's index.
     pub fn offer_all(
         &mut self,
-        mut records: Vec<Record>,
+        mut records: Vec<GameRecord>,
         is_repeat: impl Fn(usize) -> bool,
         counts: &mut ReadCounts,
-    ) -> Vec<Record> {
+    ) -> Vec<GameRecord> {
         let mut repeats = (0..records.len()).map(is_repeat);
         if self.choice.sample.is_none() {
             // Records are large, so they are filtered in place.

@@ -2,7 +2,7 @@
 //!
 //! Network folders store sums of these hashes, so nothing here may change.
 
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameHeaders, GameKind, GameMoves, Move};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -30,7 +30,7 @@ fn push_play(bytes: &mut Vec<u8>, play: GameMoves<'_>) {
     };
 
     // Where several symmetries fold the moves alike, the setup stones choose among them.
-    let foldings = Symmetry::folding(play.moves.iter().copied(), size);
+    let foldings = BoardSymmetry::folding(play.moves.iter().copied(), size);
     let images = foldings.map(|symmetry| (symmetry.setup_image(play, size), symmetry));
     if let Some((setup, symmetry)) = images.min_by(|(a, _), (b, _)| a.cmp(b)) {
         push_moves(bytes, play.moves.iter().map(|&mv| symmetry.apply(mv, size)));

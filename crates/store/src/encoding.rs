@@ -6,7 +6,7 @@
 use std::io;
 use std::sync::Arc;
 
-use moveweave_formats::{NeededFields, Record};
+use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_rules::go::Neighbourhood;
 use moveweave_rules::{Color, Game, GameHeaders, GameKind, Move, RecordIdentity};
 
@@ -22,7 +22,11 @@ pub struct RecordEncoder {
 
 impl RecordEncoder {
     /// Adds a record, with its tags and neighbourhoods if `fields` asks for them.
-    pub fn push(&mut self, Record { file, game_index, game }: &Record, fields: NeededFields) {
+    pub fn push(
+        &mut self,
+        GameRecord { file, game_index, game }: &GameRecord,
+        fields: NeededFields,
+    ) {
         let bytes = &mut self.bytes;
         let start = bytes.len();
         bytes.extend([0; GAME_INDEX_BYTES.start]);
@@ -120,10 +124,10 @@ impl<'a> RecordDecoder<'a> {
         self.rest
     }
 
-    pub fn record(&mut self) -> io::Result<Record> {
+    pub fn record(&mut self) -> io::Result<GameRecord> {
         let (game_index, mut fields) = self.head().ok_or_else(damaged)?;
         let game = fields.game().ok_or_else(damaged)?;
-        Ok(Record { file: self.file.clone().unwrap_or_default(), game_index, game })
+        Ok(GameRecord { file: self.file.clone().unwrap_or_default(), game_index, game })
     }
 
     pub fn skip(&mut self) -> io::Result<()> {

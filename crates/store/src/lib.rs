@@ -1,6 +1,6 @@
 //! Games in memory, and the ways to select and search them.
 //!
-//! A [`Reader`] streams the games of files through the conditions, the search for copies and the
+//! A [`GameReader`] streams the games of files through the conditions, the search for copies and the
 //! sample. A [`GameStore`] keeps games in segments of fixed-width columns, and a [`Selection`] is a
 //! subset of a store. A [`GameSource`] hides whether games are streamed or stored.
 
@@ -39,10 +39,10 @@ pub use chooser::{Sample, SelectionPlan};
 pub use dictionary::TextId;
 pub use game_id::GameId;
 pub use grouping::{GroupValue, Grouping};
-pub use memo::{Memo, Once};
-pub use overview::{Overview, StrengthLevel};
+pub use memo::{LazyValue, LruCache};
+pub use overview::{GameStatistics, StrengthLevel};
 pub use owners::GameOwners;
-pub use read::{CopySearch, FileSource, Reader, WorkerThread};
+pub use read::{CopySearch, FileSource, GameReader, WorkerThread};
 pub use read_counts::{InputFile, ReadCounts};
 pub use remarks::{ConditionRemarks, MissingField, lacking_among};
 pub use segment::StoredGame;

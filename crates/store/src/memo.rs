@@ -11,21 +11,21 @@ use crate::lock::lock;
 /// while it waits for its own. So two callers at once may both make the value, and one call's
 /// cancellation never reaches another.
 #[derive(Debug)]
-pub struct Memo<K, V, const CAPACITY: usize> {
+pub struct LruCache<K, V, const CAPACITY: usize> {
     /// The cached values, with the most recently used last.
     entries: Mutex<Vec<(K, Arc<V>)>>,
 }
 
 /// One value that is made on first use.
-pub type Once<V> = Memo<(), V, 1>;
+pub type LazyValue<V> = LruCache<(), V, 1>;
 
-impl<K, V, const CAPACITY: usize> Default for Memo<K, V, CAPACITY> {
+impl<K, V, const CAPACITY: usize> Default for LruCache<K, V, CAPACITY> {
     fn default() -> Self {
         Self { entries: Mutex::default() }
     }
 }
 
-impl<K: PartialEq + Clone, V, const CAPACITY: usize> Memo<K, V, CAPACITY> {
+impl<K: PartialEq + Clone, V, const CAPACITY: usize> LruCache<K, V, CAPACITY> {
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
         self.find(|known| known == key)
     }
@@ -71,7 +71,7 @@ mod tests {
 
     #[test]
     fn the_value_longest_unused_makes_room() {
-        let memo = Memo::<char, (), 2>::default();
+        let memo = LruCache::<char, (), 2>::default();
         let mut made = String::new();
         for key in "abacab".chars() {
             memo.get_or_make(&key, || made.push(key));
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_failure_is_tried_again() {
-        let memo = Once::<u8>::default();
+        let memo = LazyValue::<u8>::default();
         assert_eq!(memo.get_or_try(&(), || Err("cancelled")), Err("cancelled"));
         assert_eq!(*memo.get_or_make(&(), || 7), 7);
     }

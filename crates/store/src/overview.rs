@@ -56,7 +56,7 @@ impl fmt::Display for StrengthLevel {
 
 /// The numbers of games by kind, length, year, level, winner and speed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Overview {
+pub struct GameStatistics {
     pub games: u64,
     pub moves: u64,
     pub kinds: BTreeMap<GameKind, u64>,
@@ -75,7 +75,7 @@ fn add_counts<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Ite
     more.into_iter().for_each(|(key, games)| *counts.entry(key).or_default() += games);
 }
 
-impl Overview {
+impl GameStatistics {
     pub fn of(games: impl IntoIterator<Item = impl GameView>) -> Self {
         let mut overview = Self::default();
         // Lengths, years and levels have many keys, for which a hash table beats a sorted map.
@@ -140,9 +140,9 @@ impl Overview {
 struct CountOverview;
 
 impl Fold for CountOverview {
-    type Part = Overview;
+    type Part = GameStatistics;
 
-    fn part(&self, games: Vec<impl GameView>) -> Overview {
-        Overview::of(games)
+    fn part(&self, games: Vec<impl GameView>) -> GameStatistics {
+        GameStatistics::of(games)
     }
 }

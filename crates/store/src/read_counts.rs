@@ -63,8 +63,8 @@ pub struct ReadCounts {
     pub first_skip: Option<SkippedGame>,
     pub skips: Arc<SkipLog>,
     /// The number of valid games with a header that could not be read.
-    pub doubts: u64,
-    pub first_doubt: Option<String>,
+    pub header_warnings: u64,
+    pub first_header_warning: Option<String>,
     pub remarks: ConditionRemarks,
     /// The number of games in which aliases give both sides one name.
     pub self_games: u64,
@@ -109,8 +109,9 @@ impl ReadCounts {
         self.damage.extend_from_slice(&later.damage);
         self.damage.truncate(Self::DAMAGE_KEPT);
 
-        self.doubts += later.doubts;
-        self.first_doubt = self.first_doubt.take().or(later.first_doubt.clone());
+        self.header_warnings += later.header_warnings;
+        self.first_header_warning =
+            self.first_header_warning.take().or(later.first_header_warning.clone());
 
         for (&reason, games) in &later.skipped {
             *self.skipped.entry(reason).or_default() += games;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use moveweave_rules::GameKind;
-use moveweave_rules::names::{NameCounts, NameIndex, SoughtPlayer, nearest_words};
+use moveweave_rules::names::{NameCounts, NameIndex, PlayerLookup, nearest_words};
 use serde::{Deserialize, Serialize};
 
 use crate::condition::{Condition, ConditionFilter};
@@ -19,7 +19,7 @@ pub struct ConditionRemarks {
     pub kinds: BTreeSet<GameKind>,
     /// The games that lack each condition's field, in the order of the conditions.
     pub lacking: Vec<MissingField>,
-    pub sought_players: Vec<SoughtPlayer>,
+    pub sought_players: Vec<PlayerLookup>,
 }
 
 /// A count of the games that lack the field which a condition asks about.

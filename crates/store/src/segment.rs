@@ -1,6 +1,6 @@
 //! A run of games in fixed-width columns, and the view of one of those games.
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_rules::{Color, Game, GameHeaders, GameKind, GameMoves, RecordIdentity, Tags};
 
 use crate::dictionary::{Dictionary, TextId};
@@ -204,8 +204,8 @@ impl GameView for StoredGame<'_> {
         Some(Prefilter::new(&self.segment.prefilter, &self.segment.moves, self.row()))
     }
 
-    fn into_record(self) -> Record {
-        Record {
+    fn into_record(self) -> GameRecord {
+        GameRecord {
             file: self.file_name().into(),
             game_index: self.game_index(),
             game: self.to_game(),

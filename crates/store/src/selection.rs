@@ -6,7 +6,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use moveweave_formats::{ReadError, Record};
+use moveweave_formats::{GameRecord, ReadError};
 use moveweave_rules::{GameKind, GameMoves};
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::condition::{Condition, ConditionFilter, require_suited};
 use crate::id_set::IdSet;
 use crate::{
     ConditionRemarks, GameId, GameStore, GameStoreBuilder, GameView, GroupValue, Grouping,
-    KeepTags, Once, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
+    KeepTags, LazyValue, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
 };
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -37,7 +37,7 @@ pub struct Selection {
 struct AppliedConditions {
     conditions: Vec<Condition>,
     games: Arc<IdSet>,
-    remarks: Once<ConditionRemarks>,
+    remarks: LazyValue<ConditionRemarks>,
 }
 
 impl AppliedConditions {
@@ -65,7 +65,7 @@ impl From<GameStore> for Selection {
 
 impl Selection {
     /// Puts games into a new store without their tags, and selects those of this kind.
-    pub fn from_records(kind: GameKind, records: impl IntoIterator<Item = Record>) -> Self {
+    pub fn from_records(kind: GameKind, records: impl IntoIterator<Item = GameRecord>) -> Self {
         let mut builder = GameStoreBuilder::new(KeepTags::No);
         let mut counts = ReadCounts { files: 1, ..ReadCounts::default() };
         for record in records {
@@ -170,7 +170,7 @@ impl Selection {
 
         let mut subset = self.matching(conditions);
         let (conditions, games) = (conditions.to_vec(), self.ids.clone());
-        let applied = AppliedConditions { conditions, games, remarks: Once::default() };
+        let applied = AppliedConditions { conditions, games, remarks: LazyValue::default() };
         subset.applied.push(applied.into());
         Ok(subset)
     }

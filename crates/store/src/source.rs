@@ -2,9 +2,9 @@
 
 use std::io;
 
-use moveweave_formats::corpus::Importer;
+use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::parse::GameText;
-use moveweave_formats::{NeededFields, OrderedParallelMap, ReadError, Record};
+use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
 
@@ -12,8 +12,8 @@ use crate::read::RecordVisitor;
 use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
 use crate::{
-    CopySearch, FileSource, GameId, GameStoreBuilder, GameView, InputFile, KeepTags, ReadCounts,
-    Reader, Selection, SelectionPlan,
+    CopySearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView, InputFile, KeepTags,
+    ReadCounts, Selection, SelectionPlan,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -34,7 +34,7 @@ pub enum InputItem {
 
 /// The games of a command, in files or in memory. Both variants give the same games and counts.
 pub enum GameSource {
-    Files(Reader),
+    Files(GameReader),
     /// Stored games, where `matching` holds the games of `all` that meet the conditions.
     Memory {
         all: Selection,
@@ -49,10 +49,12 @@ impl GameSource {
     /// A mix of files and stored games is first copied into one store, with the reader's aliases.
     pub fn new(
         items: Vec<InputItem>,
-        mut reader: Reader,
+        mut reader: GameReader,
         keep_tags: KeepTags,
     ) -> Result<Self, ReadError> {
         if items.iter().any(|item| matches!(item, InputItem::Stored(_))) {
+            let needs_tags = reader.conditions.iter().any(|condition| condition.fields().tags);
+            let keep_tags = if needs_tags { KeepTags::Yes } else { keep_tags };
             return Self::of_selection(combine(items, &reader, keep_tags)?, reader);
         }
         for item in items {
@@ -64,7 +66,7 @@ impl GameSource {
     }
 
     /// Takes stored games, with the conditions and the choice of `reader`.
-    pub fn of_selection(all: Selection, reader: Reader) -> Result<Self, ReadError> {
+    pub fn of_selection(all: Selection, reader: GameReader) -> Result<Self, ReadError> {
         let matching = all.filter(&reader.conditions)?;
         Ok(Self::Memory { all, matching, choice: reader.choice, progress: reader.progress })
     }
@@ -113,7 +115,7 @@ impl GameSource {
     pub fn for_each(
         &self,
         fields: NeededFields,
-        mut receive: impl FnMut(&Record) -> io::Result<()> + Send,
+        mut receive: impl FnMut(&GameRecord) -> io::Result<()> + Send,
     ) -> Result<ReadCounts, ReadError> {
         match self {
             Self::Files(reader) => reader.for_each(fields, &mut receive),
@@ -135,7 +137,7 @@ impl GameSource {
     ) -> Result<ReadCounts, ReadError> {
         let choice = SelectionPlan { keep_repeats: true, ..SelectionPlan::default() };
         match self {
-            Self::Files(reader) => Reader { choice, ..reader.clone() }.visit_records(visitor),
+            Self::Files(reader) => GameReader { choice, ..reader.clone() }.visit_records(visitor),
             Self::Memory { all, matching, progress, .. } => {
                 for game in all.iter() {
                     progress.check()?;
@@ -147,17 +149,18 @@ impl GameSource {
                         visitor.mismatch(&record.file, record.game_index);
                     }
                 }
-                Ok(matching.choose(choice).1)
+                let moves = all.iter().map(|game| game.play().moves.len() as u64).sum();
+                Ok(ReadCounts { games: all.len() as u64, moves, ..matching.choose(choice).1 })
             }
         }
     }
 
     pub(crate) fn choice(&self) -> SelectionPlan {
-        let (Self::Files(Reader { choice, .. }) | Self::Memory { choice, .. }) = self;
+        let (Self::Files(GameReader { choice, .. }) | Self::Memory { choice, .. }) = self;
         *choice
     }
 
-    pub fn import(&self, importer: &mut Importer) -> Result<ReadCounts, ReadError> {
+    pub fn import(&self, importer: &mut CorpusImporter) -> Result<ReadCounts, ReadError> {
         importer.add(|mut map| match self {
             Self::Files(reader) => reader.map_in_order(NeededFields::ALL, map),
             Self::Memory { .. } => {
@@ -169,7 +172,7 @@ impl GameSource {
 
 fn read_into(
     builder: &mut GameStoreBuilder,
-    reader: &Reader,
+    reader: &GameReader,
     keep_tags: KeepTags,
 ) -> Result<ReadCounts, ReadError> {
     let fields =
@@ -184,7 +187,7 @@ fn read_into(
 /// files and faults then count once.
 fn combine(
     items: Vec<InputItem>,
-    settings: &Reader,
+    settings: &GameReader,
     keep_tags: KeepTags,
 ) -> Result<Selection, ReadError> {
     let mut builder = GameStoreBuilder::new(keep_tags);
@@ -193,7 +196,7 @@ fn combine(
     for item in items {
         let counts = match item {
             InputItem::File(source) => {
-                let reader = Reader {
+                let reader = GameReader {
                     sources: vec![source],
                     conditions: Vec::new(),
                     choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
@@ -219,7 +222,7 @@ fn combine(
 fn copy_into(
     builder: &mut GameStoreBuilder,
     selection: &Selection,
-    settings: &Reader,
+    settings: &GameReader,
 ) -> Result<ReadCounts, ReadError> {
     let games = selection.len() as u64;
     let mut counts = ReadCounts {

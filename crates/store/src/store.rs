@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_rules::names::{NameCounts, NameIndex};
 use rayon::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::copies::{CopySignature, possible_copies};
 use crate::dictionary::{Dictionary, DictionaryBuilder, TextId};
 use crate::digest::game_digest;
 use crate::segment::{NameIds, SEGMENT_GAMES, Segment, StoredGame};
-use crate::{GameId, Once, ReadCounts};
+use crate::{GameId, LazyValue, ReadCounts};
 
 /// Games of any kind in input order, at two bytes a move and about 80 bytes a game.
 ///
@@ -19,9 +19,9 @@ pub struct GameStore {
     segments: Vec<Segment>,
     dictionary: Dictionary,
     reading: ReadCounts,
-    digests: Once<Vec<u64>>,
-    possible_copies: Once<Vec<CopySignature>>,
-    names: Once<NameIndex>,
+    digests: LazyValue<Vec<u64>>,
+    possible_copies: LazyValue<Vec<CopySignature>>,
+    names: LazyValue<NameIndex>,
 }
 
 impl GameStore {
@@ -96,7 +96,7 @@ impl GameStoreBuilder {
         Self { segments: Vec::new(), dictionary, keep_tags, last_tags: Default::default() }
     }
 
-    pub fn push(&mut self, Record { file, game_index, game }: &Record) {
+    pub fn push(&mut self, GameRecord { file, game_index, game }: &GameRecord) {
         let Self { segments, dictionary, keep_tags, last_tags: [tag_names, tag_values] } = self;
         let segment = match segments.last_mut() {
             Some(last) if last.moves.len() < SEGMENT_GAMES => last,
@@ -134,9 +134,9 @@ impl GameStoreBuilder {
             segments: self.segments,
             dictionary: self.dictionary.dictionary,
             reading,
-            digests: Once::default(),
-            possible_copies: Once::default(),
-            names: Once::default(),
+            digests: LazyValue::default(),
+            possible_copies: LazyValue::default(),
+            names: LazyValue::default(),
         }
     }
 }

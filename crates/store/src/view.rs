@@ -1,6 +1,6 @@
 //! One interface to a game, whether it is being read or is in a store.
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_rules::{Color, GameHeaders, GameMoves, RecordIdentity};
 
 use crate::dictionary::{Dictionary, TextId};
@@ -43,7 +43,7 @@ pub struct TagCursor {
     pub(crate) index: Option<usize>,
 }
 
-/// Read access to a game, which a [`Record`] and a [`StoredGame`](crate::StoredGame) both give.
+/// Read access to a game, which a [`GameRecord`] and a [`StoredGame`](crate::StoredGame) both give.
 pub trait GameView {
     fn play(&self) -> GameMoves<'_>;
     fn facts(&self) -> GameHeaders;
@@ -57,7 +57,7 @@ pub trait GameView {
     fn tag_names(&self) -> impl Iterator<Item = &str>;
     /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;
-    fn into_record(self) -> Record;
+    fn into_record(self) -> GameRecord;
 
     /// Returns the players' names after aliases, in the order of [`Color`].
     #[inline]
@@ -66,7 +66,7 @@ pub trait GameView {
     }
 }
 
-impl GameView for Record {
+impl GameView for GameRecord {
     #[inline]
     fn play(&self) -> GameMoves<'_> {
         self.game.play()
@@ -113,7 +113,7 @@ impl GameView for Record {
         None
     }
 
-    fn into_record(self) -> Record {
+    fn into_record(self) -> GameRecord {
         self
     }
 }

@@ -11,7 +11,7 @@ use moveweave_store::{GameId, Selection};
 
 /// A pattern, reply or line whose share can differ between two groups.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Feature {
+pub enum ComparedFeature {
     /// A pattern, measured as a share of all moves.
     Pattern(Node),
     /// A reply to the first node, measured as a share of the links from that node.
@@ -42,7 +42,7 @@ pub fn least_line_count(lines: u64) -> u64 {
 
 /// A feature whose share is the counter `part` divided by the counter `whole`.
 pub struct TestedFeature {
-    pub feature: Feature,
+    pub feature: ComparedFeature,
     pub part: CounterId,
     pub whole: CounterId,
 }
@@ -94,7 +94,7 @@ impl FeatureSet {
         self.feature_of_counter.len() as CounterId - 1
     }
 
-    fn add_feature(&mut self, feature: Feature, whole: CounterId) -> CounterId {
+    fn add_feature(&mut self, feature: ComparedFeature, whole: CounterId) -> CounterId {
         let part = self.feature_of_counter.len() as CounterId;
         self.feature_of_counter.push(Some(self.tested.len()));
         self.tested.push(TestedFeature { feature, part, whole });
@@ -105,7 +105,7 @@ impl FeatureSet {
         let least = least_count(network.counted_moves(), RAREST_PATTERN);
         for (node, &count) in (0..).zip(&network.counts) {
             if count >= least {
-                let part = self.add_feature(Feature::Pattern(node), ALL_MOVES);
+                let part = self.add_feature(ComparedFeature::Pattern(node), ALL_MOVES);
                 self.patterns.insert(node, part);
             }
 
@@ -115,7 +115,7 @@ impl FeatureSet {
                 let whole = self.add_whole();
                 self.links_from.insert(node, whole);
                 for (reply, _) in replies {
-                    let part = self.add_feature(Feature::Reply(node, reply), whole);
+                    let part = self.add_feature(ComparedFeature::Reply(node, reply), whole);
                     self.replies.insert((node, reply), part);
                 }
             }
@@ -144,7 +144,10 @@ impl FeatureSet {
             for (mv, child) in children {
                 // In a corner, a pass only says that the other side came back first.
                 if lines.kind() == GameKind::Chess || mv != PASS {
-                    let line = Feature::Line(lines.line_kind(), lines.path(&tree, &child).to_vec());
+                    let line = ComparedFeature::Line(
+                        lines.line_kind(),
+                        lines.path(&tree, &child).to_vec(),
+                    );
                     let part = self.add_feature(line, whole);
                     add_to_sides(self, tree.games_of(&child), part);
                 }

@@ -1,4 +1,4 @@
-//! The patterns, replies and lines that set two groups of games apart. Start at [`Contrast::of`].
+//! The patterns, replies and lines that set two groups of games apart. Start at [`GroupContrast::of`].
 //!
 //! A move belongs to the player who made it. `features` says what is counted. In `voters`, each
 //! player is a voter who gives one share of each feature, however many games they have. `welch`
@@ -16,7 +16,7 @@ use moveweave_store::Selection;
 use self::features::{FeatureSet, TestedFeature};
 use self::voters::{GroupTotals, GroupVoters};
 
-pub use self::features::Feature;
+pub use self::features::ComparedFeature;
 pub(crate) use self::features::{MOST_PLIES, least_line_count};
 pub use self::voters::{LEAST_MOVES, VoterCounts, VotingUnit};
 pub(crate) use self::welch::{ShareSums, test_shares};
@@ -34,7 +34,7 @@ pub struct FeatureUsage {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FeatureDifference {
-    pub feature: Feature,
+    pub feature: ComparedFeature,
     pub a: FeatureUsage,
     pub b: FeatureUsage,
     /// Welch's t statistic, which is positive if group A plays the feature more.
@@ -62,9 +62,9 @@ impl FeatureCounts {
         let mut counts = Self::default();
         for difference in differences {
             match difference.feature {
-                Feature::Pattern(_) => counts.patterns += 1,
-                Feature::Reply(..) => counts.replies += 1,
-                Feature::Line(..) => counts.lines += 1,
+                ComparedFeature::Pattern(_) => counts.patterns += 1,
+                ComparedFeature::Reply(..) => counts.replies += 1,
+                ComparedFeature::Line(..) => counts.lines += 1,
             }
         }
         counts
@@ -76,15 +76,15 @@ impl FeatureCounts {
 }
 
 #[derive(Debug, Clone)]
-pub struct Contrast {
+pub struct GroupContrast {
     pub unit: VotingUnit,
-    pub electorates: [VoterCounts; 2],
+    pub voter_counts: [VoterCounts; 2],
     pub tested: FeatureCounts,
     /// The features that differ, by rising p-value. All kinds share one false discovery rate.
     pub distinctive: Vec<FeatureDifference>,
 }
 
-impl Contrast {
+impl GroupContrast {
     /// Compares all games of both groups, as the test does not need groups of equal size.
     pub fn of(
         selection: &Selection,
@@ -94,8 +94,8 @@ impl Contrast {
         progress.step("finding what differs", 0, None)?;
         let features = FeatureSet::new(selection, groups, progress)?;
         let [a, b] = groups.each_ref().map(|group| GroupVoters::new(selection, group));
-        let electorates = [a.voter_counts(), b.voter_counts()];
-        let unit = VotingUnit::for_voters(electorates.map(|group| group.voters));
+        let voter_counts = [a.voter_counts(), b.voter_counts()];
+        let unit = VotingUnit::for_voters(voter_counts.map(|group| group.voters));
 
         let totals = [a.totals(&features, unit, progress)?, b.totals(&features, unit, progress)?];
         let tested = features.tested.iter().enumerate();
@@ -110,7 +110,7 @@ impl Contrast {
 
         let tested = FeatureCounts::of(&differences);
         differences.retain(|difference| difference.q_value <= FALSE_DISCOVERY_RATE);
-        Ok(Self { unit, electorates, tested, distinctive: differences })
+        Ok(Self { unit, voter_counts, tested, distinctive: differences })
     }
 
     pub fn found(&self) -> FeatureCounts {

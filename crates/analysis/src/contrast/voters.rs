@@ -147,7 +147,7 @@ impl<'a> GroupVoters<'a> {
         for of_game in sides.chunk_by(|a, b| a.0 == b.0) {
             progress.check()?;
             let (game, _) = of_game[0];
-            trace.follow_stored(&self.group.definition, self.selection, game);
+            trace.trace_stored(&self.group.definition, self.selection, game);
             for &game_side in of_game {
                 let count = |counter| *counters.entry(counter).or_default() += 1;
                 features.count_side(game_side, self.selection.play(game), &trace, count);

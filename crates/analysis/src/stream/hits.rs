@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
 use moveweave_store::hits::{Hits, ScoredHits};
-use moveweave_store::scores::{Pairing, ScoredGames, ScoringCounts};
-use moveweave_store::search::Query;
+use moveweave_store::scores::{ScoredGames, ScoringCounts, ScoringInput};
+use moveweave_store::search::SearchQuery;
 use moveweave_store::{
     Fold, GameStoreBuilder, GameView, KeepTags, ReadCounts, Selection, YearCounts,
 };
 use serde::{Deserialize, Serialize};
 
 /// The fold that searches games as they are read.
-pub struct SearchFold<'a>(pub &'a Query);
+pub struct SearchFold<'a>(pub &'a SearchQuery);
 
 /// The games with a hit among some consecutive games, and counts of all those games by kind.
 #[derive(Default, Serialize, Deserialize)]
 pub struct SearchPart {
-    with_hits: Vec<Record>,
+    with_hits: Vec<GameRecord>,
     searched: BTreeMap<GameKind, (YearCounts, ScoringCounts)>,
 }
 
@@ -31,7 +31,7 @@ impl Fold for SearchFold<'_> {
         for game in games {
             let (years, scoring) = part.searched.entry(game.play().kind).or_default();
             years.add(game.facts().date);
-            scoring.add(&Pairing::of(&game));
+            scoring.add(&ScoringInput::of(&game));
             if self.0.occurs_in(game.play()) {
                 part.with_hits.push(game.into_record());
             }
@@ -66,7 +66,7 @@ impl SearchTotal {
     pub fn hits(
         mut self,
         kind: GameKind,
-        query: &Query,
+        query: &SearchQuery,
         progress: &Progress,
     ) -> Result<ScoredHits, Cancelled> {
         let selection = Selection::from(self.with_hits.finish(ReadCounts::default())).of_kind(kind);

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use moveweave_formats::{NeededFields, ReadError, Record};
+use moveweave_formats::{GameRecord, NeededFields, ReadError};
 use moveweave_network::{Network, NetworkCounter, NetworkDefinition, NetworkTotal};
 use moveweave_rules::GameKind;
-use moveweave_store::{ReadCounts, Reader};
+use moveweave_store::{GameReader, ReadCounts};
 
 /// Counts a network for each kind of game for which `define` returns a definition.
 pub fn count_each_kind(
-    reader: &Reader,
+    reader: &GameReader,
     define: &(dyn Fn(GameKind) -> Option<NetworkDefinition> + Sync),
 ) -> Result<(BTreeMap<GameKind, Network>, ReadCounts), ReadError> {
     let totals = Mutex::<BTreeMap<GameKind, Arc<NetworkTotal>>>::default();
@@ -25,7 +25,7 @@ pub fn count_each_kind(
     let (mut threads, counts) = reader.fold_on_each_thread(
         fields,
         |counters: &mut BTreeMap<GameKind, ThreadCounter>, records, worker| {
-            for Record { game, .. } in records {
+            for GameRecord { game, .. } in records {
                 let own = match counters.entry(game.kind) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => match define(game.kind) {

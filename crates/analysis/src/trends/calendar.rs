@@ -111,11 +111,11 @@ impl GamesByPeriod {
         }
 
         let years = Self::with_length(selection, PeriodLength::Years(1));
-        if years.spans_enough() {
+        if years.has_enough_periods() {
             return years;
         }
         let months = Self::with_length(selection, PeriodLength::Month);
-        if months.spans_enough() { months } else { years }
+        if months.has_enough_periods() { months } else { years }
     }
 
     fn with_length(selection: &Selection, length: PeriodLength) -> Self {
@@ -135,7 +135,7 @@ impl GamesByPeriod {
     }
 
     /// Returns whether enough periods have enough games to find a turning point.
-    pub fn spans_enough(&self) -> bool {
+    pub fn has_enough_periods(&self) -> bool {
         self.games.iter().filter(|games| games.len() >= FEWEST_GAMES).count() >= FEWEST_PERIODS
     }
 

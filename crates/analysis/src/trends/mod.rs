@@ -1,7 +1,7 @@
 //! Finds when play changed, in which lines, and who led. Start at [`Trends::of`].
 //!
 //! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`PeriodSeries`] measures each
-//! period on one kind of line, and its peaks of change are the [`TurningPoint`]s. [`LineShifts`]
+//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`LineShifts`]
 //! are the lines that rose and fell between two spans of time. A [`FollowedTrend`] follows one
 //! condition through the periods.
 
@@ -25,14 +25,14 @@ use rayon::prelude::*;
 use self::composition::GamesPerPlayer;
 
 pub use self::calendar::{BeforeAfter, DateSpan, FEWEST_PERIODS, GamesByPeriod, Period};
-pub use self::composition::Composition;
+pub use self::composition::PeriodComposition;
 pub use self::follow::{
     Adopter, AdoptionInterval, FirstUse, FollowedTrend, PopularityCurve, TrendScore,
 };
 pub use self::plan::{PeriodLength, TrendsPlan};
 pub use self::series::{PeriodChange, PeriodMeasures, PeriodSeries, SteadyPlayersChange};
 pub use self::shifts::{LineShift, LineShifts};
-pub use self::turning::{TIMES_THE_USUAL, TurningPoint, USUAL_REACH};
+pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE_WINDOW};
 
 /// The trends of a selection that do not depend on a user's questions.
 #[derive(Debug, Clone)]
@@ -40,11 +40,11 @@ pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
     /// The players and events of each period.
-    pub make_up: Vec<Composition>,
+    pub make_up: Vec<PeriodComposition>,
     /// The series of the openings, followed in Go by that of the corner lines.
     pub courses: Vec<PeriodSeries>,
     /// The turning points in order of time, each with the lines that rose and fell there.
-    pub turning_points: Vec<(TurningPoint, LineShifts)>,
+    pub turning_points: Vec<(DetectedTurningPoint, LineShifts)>,
 }
 
 /// The trends of a selection, with the answers to a user's questions about them.
@@ -73,7 +73,7 @@ impl Trends {
             })
             .collect::<Result<Vec<_>, _>>()?;
 
-        let points = TurningPoint::find(&calendar, &courses);
+        let points = DetectedTurningPoint::find(&calendar, &courses);
         let mut turning_points = Vec::new();
         for point in &points {
             let [before, after] = point.spans(&calendar, &points).map(|span| calendar.span(span));
@@ -83,7 +83,7 @@ impl Trends {
 
         let compositions = calendar.games.par_iter().enumerate().map(|(index, games)| {
             let earlier = index.checked_sub(1).map(|before| &players[before]);
-            Composition::new(selection, games, &players[index], earlier)
+            PeriodComposition::new(selection, games, &players[index], earlier)
         });
         let make_up = compositions.collect();
         Ok(Self { selection: selection.clone(), calendar, make_up, courses, turning_points })
@@ -91,7 +91,7 @@ impl Trends {
 
     /// Returns the turning points, the clearest first. Marginal points follow the rest, and points
     /// that the steady players do not share come last.
-    pub fn clearest_first(&self) -> Vec<&(TurningPoint, LineShifts)> {
+    pub fn clearest_first(&self) -> Vec<&(DetectedTurningPoint, LineShifts)> {
         let mut points: Vec<_> = self.turning_points.iter().collect();
         points.sort_by(|(a, _), (b, _)| b.z.total_cmp(&a.z));
         points.sort_by_key(|(point, _)| (point.holds() == Some(false), point.is_marginal()));
@@ -108,7 +108,7 @@ impl Trends {
 
     /// Returns the series that measures change best. In Go that is the corners, which repeat far
     /// more than whole boards.
-    pub fn main_course(&self) -> &PeriodSeries {
+    pub fn main_series(&self) -> &PeriodSeries {
         self.corners().unwrap_or(self.openings())
     }
 }

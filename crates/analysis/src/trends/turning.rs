@@ -10,14 +10,14 @@ use crate::trends::{GamesByPeriod, PeriodSeries, SteadyPlayersChange};
 
 /// The accepted chance that games with shuffled dates show a turning point anywhere.
 const SIGNIFICANCE_LEVEL: f64 = 0.01;
-pub const TIMES_THE_USUAL: f64 = 3.0;
+pub const TURNING_POINT_FACTOR: f64 = 3.0;
 /// The number of changes on each side of a period from which its usual change is taken.
-pub const USUAL_REACH: usize = 10;
+pub const USUAL_CHANGE_WINDOW: usize = 10;
 /// The number of periods on each side of a turning point in which shifted lines are sought.
 const SPAN_PERIODS: u32 = 5;
 
 #[derive(Debug, Clone)]
-pub struct TurningPoint {
+pub struct DetectedTurningPoint {
     /// The index of the period in the calendar.
     pub period: usize,
     /// The index of the previous measured period in the calendar.
@@ -36,7 +36,7 @@ pub struct TurningPoint {
 /// A run of periods whose changes are about as large as the largest among them.
 struct ChangePeak {
     /// The first of the periods, in which play began to turn.
-    start: TurningPoint,
+    start: DetectedTurningPoint,
     /// The calendar index of the period with the largest change.
     top: usize,
 }
@@ -65,7 +65,7 @@ impl ChangeStep<'_> {
     }
 }
 
-impl TurningPoint {
+impl DetectedTurningPoint {
     /// Returns the turning points in order of time. Of two peaks that touch, the clearer is kept.
     pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[PeriodSeries]) -> Vec<Self> {
         let by_chance = largest_by_chance(all_series);
@@ -91,7 +91,7 @@ impl TurningPoint {
 
     /// Returns whether the interval of the change reaches below the threshold for a turning point.
     pub fn is_marginal(&self) -> bool {
-        !self.change.has_interval() || self.change.low < TIMES_THE_USUAL * self.usual
+        !self.change.has_interval() || self.change.low < TURNING_POINT_FACTOR * self.usual
     }
 
     /// Returns the calendar indices of the periods before this point, and of those from it on.
@@ -126,7 +126,7 @@ fn peaks(calendar: &GamesByPeriod, series: &PeriodSeries, by_chance: &[f64]) -> 
     let steps = steps(calendar, series);
     let if_large = |index: usize| {
         let PeriodChange { since, divergence, steady } = steps[index].change;
-        let point = TurningPoint {
+        let point = DetectedTurningPoint {
             period: steps[index].period,
             since: *since,
             kind: series.kind,
@@ -136,7 +136,7 @@ fn peaks(calendar: &GamesByPeriod, series: &PeriodSeries, by_chance: &[f64]) -> 
             z: divergence.z,
             steady: *steady,
         };
-        let is_large = point.change.value >= TIMES_THE_USUAL * point.usual;
+        let is_large = point.change.value >= TURNING_POINT_FACTOR * point.usual;
         (is_large && point.p_value <= SIGNIFICANCE_LEVEL).then_some(point)
     };
 
@@ -160,7 +160,7 @@ fn usual_around(steps: &[ChangeStep<'_>], index: usize) -> Option<f64> {
     let within =
         |reach| median_pace(earlier.iter().rev().take(reach).chain(later.iter().take(reach)));
     // A drift that keeps its direction diverges with the square of the time.
-    Some(within(steps.len())?.max(within(USUAL_REACH)?) * steps[index].periods.powi(2))
+    Some(within(steps.len())?.max(within(USUAL_CHANGE_WINDOW)?) * steps[index].periods.powi(2))
 }
 
 fn steps<'a>(calendar: &GamesByPeriod, series: &'a PeriodSeries) -> Vec<ChangeStep<'a>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use moveweave_numerics::random::{Generator, generator};
+use moveweave_numerics::random::{RandomGenerator, generator};
 use moveweave_progress::Progress;
 use moveweave_rules::go::{Board, PASS};
 use moveweave_rules::{Color, Move};
@@ -51,7 +51,7 @@ pub struct MoveChooser {
     model: Arc<PredictorModel>,
     settings: EngineSettings,
     buffers: PredictionBuffers,
-    pub rng: Generator,
+    pub rng: RandomGenerator,
     /// The number of playouts that went into the last move chosen.
     pub playouts_searched: u32,
     pub progress: Progress,
@@ -70,7 +70,7 @@ impl MoveChooser {
     }
 
     /// Resets the random generator to its seed, and returns the previous generator.
-    pub fn reset_rng(&mut self) -> Generator {
+    pub fn reset_rng(&mut self) -> RandomGenerator {
         std::mem::replace(&mut self.rng, generator(self.settings.seed, 0))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use moveweave_progress::Progress;
-use moveweave_rules::go::{self, HandicapCustom, PASS};
+use moveweave_rules::go::{self, HandicapConvention, PASS};
 use moveweave_rules::{Color, Move};
 
 use crate::gtp::chooser::{EngineSettings, GameEndRule, MoveChooser, MoveDecision};
@@ -23,7 +23,7 @@ const SIZES: std::ops::RangeInclusive<u32> = 4..=go::MAX_SIZE as u32;
 const USUAL_KOMI: f64 = 7.5;
 
 type CommandResult = Result<String, GtpError>;
-type CommandHandler = fn(&mut Engine, &[&str]) -> CommandResult;
+type CommandHandler = fn(&mut GtpEngine, &[&str]) -> CommandResult;
 
 const COMMANDS: &[(&str, CommandHandler)] = &[
     ("protocol_version", |_, _| Ok("2".into())),
@@ -31,23 +31,23 @@ const COMMANDS: &[(&str, CommandHandler)] = &[
     ("version", |_, _| Ok(env!("CARGO_PKG_VERSION").into())),
     ("known_command", |_, arguments| Ok(find(word(arguments, 0)?).is_some().to_string())),
     ("list_commands", |_, _| Ok(join(COMMANDS.iter().map(|(name, _)| name), "\n"))),
-    ("quit", Engine::quit),
-    ("boardsize", Engine::boardsize),
-    ("clear_board", Engine::clear_board),
-    ("komi", Engine::komi),
-    ("fixed_handicap", Engine::fixed_handicap),
-    ("place_free_handicap", Engine::place_free_handicap),
-    ("set_free_handicap", Engine::set_free_handicap),
-    ("play", Engine::play),
+    ("quit", GtpEngine::quit),
+    ("boardsize", GtpEngine::boardsize),
+    ("clear_board", GtpEngine::clear_board),
+    ("komi", GtpEngine::komi),
+    ("fixed_handicap", GtpEngine::fixed_handicap),
+    ("place_free_handicap", GtpEngine::place_free_handicap),
+    ("set_free_handicap", GtpEngine::set_free_handicap),
+    ("play", GtpEngine::play),
     ("genmove", |engine, arguments| engine.genmove(arguments, GameEndRule::ByAgreement)),
     ("kgs-genmove_cleanup", |engine, arguments| engine.genmove(arguments, GameEndRule::ByCapture)),
-    ("reg_genmove", Engine::reg_genmove),
-    ("undo", Engine::undo),
-    ("time_settings", Engine::time_settings),
-    ("time_left", Engine::time_left),
-    ("final_score", Engine::final_score),
-    ("final_status_list", Engine::final_status_list),
-    ("showboard", Engine::showboard),
+    ("reg_genmove", GtpEngine::reg_genmove),
+    ("undo", GtpEngine::undo),
+    ("time_settings", GtpEngine::time_settings),
+    ("time_left", GtpEngine::time_left),
+    ("final_score", GtpEngine::final_score),
+    ("final_status_list", GtpEngine::final_status_list),
+    ("showboard", GtpEngine::showboard),
     ("moveweave-playouts", |engine, _| Ok(engine.chooser.playouts_searched.to_string())),
 ];
 
@@ -56,7 +56,7 @@ fn find(name: &str) -> Option<CommandHandler> {
 }
 
 /// A Go engine that answers GTP commands, and can choose moves for both sides.
-pub struct Engine {
+pub struct GtpEngine {
     game: GtpGame,
     /// Each side's clock, indexed by [`Color`].
     clocks: [PlayerClock; 2],
@@ -67,7 +67,7 @@ pub struct Engine {
     warnings: Vec<String>,
 }
 
-impl Engine {
+impl GtpEngine {
     /// Returns an engine on the board size of the model, or `None` if the model is not for Go.
     pub fn new(model: Arc<PredictorModel>, settings: EngineSettings) -> Option<Self> {
         let model_size = model.kind().size()?;
@@ -267,7 +267,7 @@ impl Engine {
 
     /// Returns the fixed handicap points. GTP puts the third stone where Korean servers do.
     fn star_points(&self, count: u32) -> Option<Vec<Move>> {
-        go::star_points(self.game.size(), count, HandicapCustom::Korean)
+        go::star_points(self.game.size(), count, HandicapConvention::Korean)
     }
 
     /// Parses a vertex argument. Returns `None` for a point that lies beyond this board.
@@ -291,7 +291,11 @@ impl Engine {
 
 /// Answers commands until `quit` or the end of the input. Warnings go to standard error, which
 /// controllers show beside the answers.
-pub fn serve(engine: &mut Engine, mut input: impl BufRead, mut out: impl Write) -> io::Result<()> {
+pub fn serve(
+    engine: &mut GtpEngine,
+    mut input: impl BufRead,
+    mut out: impl Write,
+) -> io::Result<()> {
     let mut line = Vec::new();
     while !engine.has_quit {
         line.clear();

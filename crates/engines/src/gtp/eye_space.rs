@@ -1,7 +1,7 @@
 //! Small eye spaces, on which a group's life depends. If playouts filled them at random, living
 //! groups would often die and dead groups live.
 
-use moveweave_rules::go::{Board, Cell, PASS};
+use moveweave_rules::go::{Board, PASS, PointState};
 use moveweave_rules::{Color, Move};
 
 /// The most points in an eye space. No larger shape can be reduced to one eye.
@@ -17,7 +17,8 @@ impl EyeSpace {
     /// Returns the eye space around `start`, if `owner` surrounds few enough points there.
     #[inline]
     pub fn around(board: &Board, owner: Color, start: Move) -> Option<Self> {
-        let is_inside = |point| board.cell(point) != owner.into() && board.cell(point) != Cell::Off;
+        let is_inside =
+            |point| board.cell(point) != owner.into() && board.cell(point) != PointState::Off;
         if !is_inside(start) {
             return None;
         }
@@ -40,7 +41,7 @@ impl EyeSpace {
     /// Returns the empty points that touch the most other points of the space, and at least two.
     pub fn vital_points(&self, board: &Board) -> impl Iterator<Item = Move> {
         let points = &self.points[..self.size];
-        let empty = points.iter().copied().filter(|&point| board.cell(point) == Cell::Empty);
+        let empty = points.iter().copied().filter(|&point| board.cell(point) == PointState::Empty);
         let most = empty.clone().map(|point| contacts(point, points)).fold(2, usize::max);
         empty.filter(move |&point| contacts(point, points) == most)
     }

@@ -1,6 +1,6 @@
 //! A Go engine built on the move predictor, which speaks version 2 of the Go Text Protocol (GTP).
 //!
-//! Start with [`Engine`], which runs the commands. The module `chooser` picks moves, by the
+//! Start with [`GtpEngine`], which runs the commands. The module `chooser` picks moves, by the
 //! predictor alone or by a `search` of `playout`s. The module `ownership` estimates who owns each
 //! point, which decides the score and when to pass.
 
@@ -17,5 +17,5 @@ mod search;
 mod sensible_moves;
 
 pub use chooser::EngineSettings;
-pub use engine::{Engine, serve};
+pub use engine::{GtpEngine, serve};
 pub use protocol::{GtpError, GtpResponse};

@@ -1,7 +1,7 @@
 //! Playouts: fast games to the very end, made of random moves and a few heuristic replies.
 
-use moveweave_numerics::random::Generator;
-use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
+use moveweave_numerics::random::RandomGenerator;
+use moveweave_rules::go::{self, Board, GRID, PASS, PointSet, PointState};
 use moveweave_rules::{Color, Move};
 use rand::RngExt;
 
@@ -29,7 +29,8 @@ pub struct Playout {
 impl Playout {
     pub fn new(board: Board, to_move: Color, last: Move) -> Self {
         let mut empty = PointSet::default();
-        let points = go::points(board.size()).filter(|&point| board.cell(point) == Cell::Empty);
+        let points =
+            go::points(board.size()).filter(|&point| board.cell(point) == PointState::Empty);
         points.for_each(|point| empty.add(point));
         Self { board, to_move, last, empty, first_players: [None; GRID], uses_eye_spaces: false }
     }
@@ -60,7 +61,7 @@ impl Playout {
         if mv != PASS {
             self.empty.remove(mv);
             self.first_players[usize::from(mv.0)].get_or_insert(self.to_move);
-            self.board.for_each_captive(self.to_move, mv, |stone| self.empty.add(stone));
+            self.board.for_each_captured(self.to_move, mv, |stone| self.empty.add(stone));
         }
         self.board.replay(self.to_move, mv);
         self.to_move = !self.to_move;
@@ -68,7 +69,7 @@ impl Playout {
     }
 
     /// Plays on until both sides pass, or the limit on moves is reached.
-    pub fn finish(&mut self, rng: &mut Generator) {
+    pub fn finish(&mut self, rng: &mut RandomGenerator) {
         let mut passes = 0;
         for _ in 0..MOVES_A_POINT * usize::from(self.board.size()).pow(2) {
             let mv = self.heuristic_reply(rng).or_else(|| self.random_move(rng)).unwrap_or(PASS);
@@ -83,10 +84,11 @@ impl Playout {
     /// Returns a point's owner in a finished playout: 1 for Black, -1 for White, and 0 in a seki.
     pub fn owner(&self, point: Move) -> i32 {
         let cells = match self.board.cell(point) {
-            Cell::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
+            PointState::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
             stone => [stone; 4],
         };
-        i32::from(cells.contains(&Cell::Black)) - i32::from(cells.contains(&Cell::White))
+        i32::from(cells.contains(&PointState::Black))
+            - i32::from(cells.contains(&PointState::White))
     }
 
     pub fn black_lead(&self) -> i32 {
@@ -94,7 +96,7 @@ impl Playout {
     }
 
     /// Returns a reply to the last move: to an atari, in an eye space, or in a good shape nearby.
-    fn heuristic_reply(&self, rng: &mut Generator) -> Option<Move> {
+    fn heuristic_reply(&self, rng: &mut RandomGenerator) -> Option<Move> {
         if self.last == PASS {
             return None;
         }
@@ -110,7 +112,7 @@ impl Playout {
         }
         if choice.chosen.is_none() && !rng.random_ratio(1, SKIP_ONE_IN) {
             for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
-                let is_empty = self.board.cell(point) == Cell::Empty;
+                let is_empty = self.board.cell(point) == PointState::Empty;
                 if is_empty && is_reply(&self.board, point) && self.is_safe(point) {
                     choice.offer(point, rng);
                 }
@@ -141,7 +143,7 @@ impl Playout {
         owner: Color,
         start: Move,
         choice: &mut RandomChoice,
-        rng: &mut Generator,
+        rng: &mut RandomGenerator,
     ) {
         let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
         for point in space.vital_points(&self.board) {
@@ -152,7 +154,7 @@ impl Playout {
     }
 
     /// Returns the vital point of the eye space that `point` lies in, or else `point` itself.
-    fn vital_point_near(&self, point: Move, rng: &mut Generator) -> Move {
+    fn vital_point_near(&self, point: Move, rng: &mut RandomGenerator) -> Move {
         let mut choice = RandomChoice::default();
         for owner in [Color::Black, Color::White] {
             self.offer_vital_points(owner, point, &mut choice, rng);
@@ -166,7 +168,7 @@ impl Playout {
     }
 
     /// Returns a random sensible move. A move that gives away several stones is the last resort.
-    fn random_move(&self, rng: &mut Generator) -> Option<Move> {
+    fn random_move(&self, rng: &mut RandomGenerator) -> Option<Move> {
         let empty = self.empty_points();
         let (early, late) = empty.split_at(rng.random_range(0..=empty.len()));
         let mut sacrifice = None;
@@ -191,7 +193,7 @@ struct RandomChoice {
 }
 
 impl RandomChoice {
-    fn offer(&mut self, point: Move, rng: &mut Generator) {
+    fn offer(&mut self, point: Move, rng: &mut RandomGenerator) {
         self.offered += 1;
         if rng.random_ratio(1, self.offered) {
             self.chosen = Some(point);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use moveweave_numerics::random::Generator;
+use moveweave_numerics::random::RandomGenerator;
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, Move};
 
@@ -103,7 +103,7 @@ impl<'a> TreeSearch<'a> {
     }
 
     /// Walks down the tree, plays out the position there, and records the result along the path.
-    pub fn play_once(&mut self, rng: &mut Generator) {
+    pub fn play_once(&mut self, rng: &mut RandomGenerator) {
         let mut playout = self.start.clone();
         let mut node = 0;
         self.path.clear();

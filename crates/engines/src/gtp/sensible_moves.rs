@@ -1,6 +1,6 @@
 //! Tests that rule out the moves that no Go player would make.
 
-use moveweave_rules::go::{Board, Cell, STRIDE};
+use moveweave_rules::go::{Board, PointState, STRIDE};
 use moveweave_rules::{Color, Move};
 
 use crate::gtp::eye_space::{LARGEST_EYE_SPACE, contacts};
@@ -37,11 +37,11 @@ fn makes_killing_shape(board: &Board, color: Color, point: Move) -> bool {
 #[inline]
 fn is_eye(board: &Board, color: Color, point: Move) -> bool {
     let sides = Board::neighbours(point).map(|near| board.cell(near));
-    if !sides.iter().all(|&cell| cell == color.into() || cell == Cell::Off) {
+    if !sides.iter().all(|&cell| cell == color.into() || cell == PointState::Off) {
         return false;
     }
     let enemies = diagonals(point).into_iter().filter(|&near| board.cell(near) == (!color).into());
-    enemies.count() + usize::from(sides.contains(&Cell::Off)) < 2
+    enemies.count() + usize::from(sides.contains(&PointState::Off)) < 2
 }
 
 #[inline]
@@ -57,7 +57,9 @@ pub fn stones_put_in_atari(board: &Board, color: Color, point: Move) -> u16 {
     let neighbours = Board::neighbours(point);
     let mut liberty = None;
     let mut is_second_liberty = |near: Move| {
-        near != point && board.cell(near) == Cell::Empty && *liberty.get_or_insert(near) != near
+        near != point
+            && board.cell(near) == PointState::Empty
+            && *liberty.get_or_insert(near) != near
     };
     let captures =
         |near: Move| board.cell(near) == (!color).into() && board.last_liberty(near).is_some();

@@ -47,7 +47,7 @@ pub enum PriorsError {
 }
 
 /// The strengths of the patterns, a model, and how well they predicted the moves of unseen games.
-pub struct Priors {
+pub struct TrainedPredictor {
     pub pattern: Pattern,
     pub strengths: PatternStrengths,
     pub model: Arc<PredictorModel>,
@@ -67,7 +67,7 @@ pub struct Priors {
     pub overlap_dropped: usize,
 }
 
-impl Priors {
+impl TrainedPredictor {
     /// Refuses a kind of game that [`Self::fit`] would refuse, before any test games are read.
     pub fn check_kind(kind: GameKind) -> Result<(), PriorsError> {
         if is_supported(kind) { Ok(()) } else { Err(PriorsError::UnsuitableGames(kind)) }

@@ -1,6 +1,6 @@
 //! A position, together with the history and cached features that a model needs.
 
-use moveweave_rules::{Board, GameMoves, Move, Position};
+use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
 use crate::predict::features::ViewTask;
 use crate::predict::{chess, go};
@@ -22,8 +22,8 @@ impl FeatureState {
     pub fn before(play: GameMoves<'_>) -> Self {
         let position = Position::before(play);
         let cache = match position.board() {
-            Board::Go(board) => FeatureCache::Go(go::GoFeatureCache::new(board)),
-            Board::Chess(_) => FeatureCache::Chess(chess::ChessMoveHistory::default()),
+            AnyBoard::Go(board) => FeatureCache::Go(go::GoFeatureCache::new(board)),
+            AnyBoard::Chess(_) => FeatureCache::Chess(chess::ChessMoveHistory::default()),
         };
         Self { position, cache }
     }

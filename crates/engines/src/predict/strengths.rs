@@ -2,7 +2,7 @@
 
 use moveweave_network::{Catalogue, Node, Pattern};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Board, Move, Position};
+use moveweave_rules::{AnyBoard, Move, Position};
 use moveweave_store::GameId;
 use rayon::prelude::*;
 
@@ -138,8 +138,8 @@ impl LegalMoveNodes {
 
     fn fill(&mut self, position: &Position) {
         match position.board() {
-            Board::Go(board) => board.legal_points(position.to_move(), &mut self.moves),
-            Board::Chess(board) => {
+            AnyBoard::Go(board) => board.legal_points(position.to_move(), &mut self.moves),
+            AnyBoard::Chess(board) => {
                 self.moves.clear();
                 self.moves.extend(board.legal_moves());
             }

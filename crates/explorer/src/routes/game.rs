@@ -1,13 +1,13 @@
 //! `/api/game`: one game, at one move.
 
 use moveweave_network::{NO_NODE, Node};
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{Game, GameMoves, line_text};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
 use super::parts::{
-    ForecastMove, GameSummary, OpeningName, PositionView, StartPosition, move_texts,
+    ForecastMove, GameSummary, OpeningName, PositionReply, StartPosition, move_texts,
     shortened_header,
 };
 use crate::Explorer;
@@ -30,7 +30,7 @@ pub struct GameReply {
     #[serde(rename = "move")]
     move_number: usize,
     #[serde(flatten)]
-    position: PositionView,
+    position: PositionReply,
     start: StartPosition,
     forecast: Option<Vec<ForecastMove>>,
     /// The node of the move that is shown.
@@ -73,7 +73,7 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
         moves: move_texts(play.kind, play.moves),
         texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),
         move_number,
-        position: PositionView::of(shown),
+        position: PositionReply::of(shown),
         start: StartPosition::of(play),
         forecast: ForecastMove::after(explorer.config.model.as_deref(), shown),
         node,
@@ -85,14 +85,14 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
     })
 }
 
-fn chosen_turn(query: &QueryParams) -> Result<Symmetry, ApiError> {
+fn chosen_turn(query: &QueryParams) -> Result<BoardSymmetry, ApiError> {
     let number: usize = query.get("turn")?.unwrap_or(0);
-    let symmetry = Symmetry::ALL.get(number).copied();
+    let symmetry = BoardSymmetry::ALL.get(number).copied();
     symmetry.ok_or_else(|| ApiError::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
 }
 
 /// Applies a symmetry to a Go game. A chess game is returned unchanged.
-fn turned(play: GameMoves<'_>, turn: Symmetry) -> Game {
+fn turned(play: GameMoves<'_>, turn: BoardSymmetry) -> Game {
     let Some(size) = play.kind.size() else { return Game::new(play.kind, play.moves.to_vec()) };
     let [setup_black, setup_white] = turn.setup_image(play, size);
     let moves = play.moves.iter().map(|&mv| turn.apply(mv, size)).collect();

@@ -2,8 +2,8 @@
 
 use moveweave_formats::parse::parse_line;
 use moveweave_openings::LinePlan;
-use moveweave_rules::go::{self, Cell, Corner, PASS};
-use moveweave_rules::{Board, Color, Game, GameKind, GameMoves, Move, Position, line_words};
+use moveweave_rules::go::{self, Corner, PASS, PointState};
+use moveweave_rules::{AnyBoard, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
 use crate::query::{ApiError, QueryParams};
 
@@ -35,12 +35,12 @@ pub fn read(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game,
 /// Returns the moves that may follow. In a corner a ko may be retaken, as its threats lie outside.
 pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
     let position = Position::after(play);
-    let (Some(corner), Board::Go(board)) = (plan.corner, position.board()) else {
+    let (Some(corner), AnyBoard::Go(board)) = (plan.corner, position.board()) else {
         return position.legal_moves();
     };
     let is_open = |&point: &Move| {
         let is_playable = board.is_legal(position.to_move(), point) || board.ko() == Some(point);
-        corner.takes(point, play.moves) && board.cell(point) == Cell::Empty && is_playable
+        corner.takes(point, play.moves) && board.cell(point) == PointState::Empty && is_playable
     };
     let may_pass = play.moves.last().is_some_and(|&last| last != PASS);
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()

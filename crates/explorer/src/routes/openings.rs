@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::line;
 use super::parts::{
-    ForecastMove, GameAtMove, GameSummary, OpeningName, PositionView, StartPosition, move_texts,
+    ForecastMove, GameAtMove, GameSummary, OpeningName, PositionReply, StartPosition, move_texts,
 };
 use super::starts::{StartEntry, other_starts};
 use crate::Explorer;
@@ -41,7 +41,7 @@ pub struct OpeningsReply {
     starts: Vec<StartEntry>,
     opening: Option<OpeningName>,
     #[serde(flatten)]
-    position: PositionView,
+    position: PositionReply,
     legal: Vec<String>,
     games: usize,
     results: ResultCounts,
@@ -96,7 +96,7 @@ pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsRepl
         start: StartPosition::of(play),
         starts: lookup.starts(),
         opening: OpeningName::of(kind, play.moves),
-        position: PositionView::of(play),
+        position: PositionReply::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
         games: hits.len(),
         results: own.results(),

@@ -4,7 +4,7 @@ use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{Network, Node};
 use moveweave_report::diagram::Diagram;
 use moveweave_report::words::{printable, shortened};
-use moveweave_rules::{Board, Color, Date, GameKind, GameMoves, Move, Position, Winner};
+use moveweave_rules::{AnyBoard, Color, Date, GameKind, GameMoves, Move, Position, Winner};
 use moveweave_store::search::chess::{NamedOpening, opening_of};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
@@ -50,7 +50,7 @@ pub struct StartPosition {
 
 /// A position, for a page to draw.
 #[derive(Serialize)]
-pub struct PositionView {
+pub struct PositionReply {
     /// The board as SVG.
     board: String,
     /// The rows of the board from the top, with `.` for an empty point.
@@ -137,7 +137,7 @@ impl StartPosition {
     }
 }
 
-impl PositionView {
+impl PositionReply {
     /// Returns the position after these moves.
     pub fn of(play: GameMoves<'_>) -> Self {
         let position = Position::after(play);
@@ -152,8 +152,8 @@ impl PositionView {
 
 pub fn fen(position: &Position) -> Option<String> {
     match position.board() {
-        Board::Chess(board) => Some(board.fen()),
-        Board::Go(_) => None,
+        AnyBoard::Chess(board) => Some(board.fen()),
+        AnyBoard::Go(_) => None,
     }
 }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use moveweave_formats::table::json_rows;
 use moveweave_report::features::search::section::SearchTarget;
 use moveweave_report::features::search::{continuation_columns, year_columns};
-use moveweave_report::gains::if_telling;
+use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Position};
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::{ContinuationCount, GameHit, ScoredHits};
 use moveweave_store::scores::Gain;
-use moveweave_store::search::{GoTarget, Query};
+use moveweave_store::search::{GoTarget, SearchQuery};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -90,7 +90,7 @@ pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<ScoredHits>,
     })
 }
 
-fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<Query, String> {
+fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<SearchQuery, String> {
     let conditions: Vec<Condition> =
         query.texts("for").map(str::parse).collect::<Result<_, _>>()?;
     let sought = Condition::query_of_all(&conditions)?;
@@ -121,7 +121,7 @@ impl ContinuationMark {
             wins: row.mover_wins,
             draws: row.results.draws,
             losses: row.results.finished() - row.results.draws - row.mover_wins,
-            gain: if_telling(hits.gain(row), row.results.finished()),
+            gain: if_representative(hits.gain(row), row.results.finished()),
             fen: after.as_ref().and_then(fen),
         }
     }

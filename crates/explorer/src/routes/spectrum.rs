@@ -2,7 +2,7 @@
 
 use moveweave_network::{Eigenpair, Spectrum};
 use moveweave_report::features::spectrum::section::{complex, eigenvalues, is_filling, unit_disk};
-use moveweave_report::plot::Series;
+use moveweave_report::plot::PlotSeries;
 use serde::Serialize;
 
 use super::parts::PatternCard;
@@ -96,11 +96,11 @@ fn plot(spectrum: &Spectrum, chosen: &Eigenpair) -> String {
     plot.svg("Eigenvalues in the complex plane").into_string()
 }
 
-fn ring_around(pair: &Eigenpair) -> Series {
+fn ring_around(pair: &Eigenpair) -> PlotSeries {
     let centre = pair.value;
     let points = (0..=360).step_by(15).map(|degrees| {
         let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
         (centre.re + RING_RADIUS * cos, centre.im + RING_RADIUS * sin)
     });
-    Series::line("Chosen", 1, points)
+    PlotSeries::line("Chosen", 1, points)
 }

@@ -5,14 +5,14 @@
 
 use moveweave_rules::AnnotationLevel;
 
-use crate::Record;
+use crate::GameRecord;
 
 /// Returns the metadata key under which a row group's digits are stored.
 pub fn key(group: usize) -> String {
     format!("moveweave.corpus.annotations.{group}")
 }
 
-pub fn digits_of(records: &[Record]) -> String {
+pub fn digits_of(records: &[GameRecord]) -> String {
     let digits = records.iter().map(|record| match record.game.identity.annotation {
         AnnotationLevel::None => '0',
         AnnotationLevel::Automatic => '1',

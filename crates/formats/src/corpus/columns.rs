@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use moveweave_rules::{
-    Color, Date, Game, GameHeaders, GameKind, Move, Rank, Speed, Tags, Time, Winner,
+    Color, Date, Game, GameHeaders, GameKind, Move, Rank, Speed, Tags, TimeOfDay, Winner,
 };
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
@@ -13,7 +13,7 @@ use super::fingerprint::Fingerprint;
 use super::pages::ColumnChunk;
 use crate::disk::SharedFile;
 use crate::header::{self, IdentityHeader};
-use crate::{NeededFields, Record};
+use crate::{GameRecord, NeededFields};
 
 pub type DecodeError = Box<dyn std::error::Error>;
 
@@ -128,7 +128,7 @@ struct HeaderColumns {
     ranks: [DecodedColumn<Rank>; 2],
     elos: [DecodedColumn<u16>; 2],
     dates: DecodedColumn<Date>,
-    times: DecodedColumn<Time>,
+    times: DecodedColumn<TimeOfDay>,
     speeds: DecodedColumn<Speed>,
     winners: DecodedColumn<Winner>,
     komis: DecodedColumn<f32>,
@@ -165,7 +165,7 @@ impl HeaderColumns {
 }
 
 /// A decoder of a row group's records, which reads only the columns for some [`NeededFields`].
-pub struct RecordDecoder {
+pub struct RowGroupDecoder {
     files: DecodedColumn<Arc<str>>,
     indices: DecodedColumn<u64>,
     games: DecodedColumn<&'static str>,
@@ -218,7 +218,7 @@ impl TagColumns {
     }
 }
 
-impl RecordDecoder {
+impl RowGroupDecoder {
     pub fn read(stored: StoredGroup<'_>, fields: NeededFields) -> Result<Self, DecodeError> {
         let game = |name: &[u8]| ["go", "chess"].into_iter().find(|game| game.as_bytes() == name);
         let index = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.as_array()?));
@@ -246,7 +246,7 @@ impl RecordDecoder {
         })
     }
 
-    pub fn record(&mut self, row: usize) -> Result<Record, DecodeError> {
+    pub fn record(&mut self, row: usize) -> Result<GameRecord, DecodeError> {
         let kind =
             self.games.get(row).and_then(|game| GameKind::from_parts(game, self.sizes.get(row)));
         let kind = kind.ok_or("a game is of no known kind")?;
@@ -275,6 +275,6 @@ impl RecordDecoder {
         game.identity.annotation = super::annotations::of_row(&self.annotations, row);
 
         let file = self.files.get(row).unwrap_or_default();
-        Ok(Record { file, game_index: self.indices.get(row).unwrap_or(0), game })
+        Ok(GameRecord { file, game_index: self.indices.get(row).unwrap_or(0), game })
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{DRAFT, ManifestState, is_corpus};
 use crate::ReadError;
-use crate::disk::{StagingFolder, is_litter, open_lock};
+use crate::disk::{StagingFolder, is_file_manager_junk, open_lock};
 
 const LOCK: &str = "_lock";
 const UNFINISHED: &str = ".unfinished-";
@@ -78,7 +78,10 @@ pub fn check(folder: &Path) -> Result<(), ReadError> {
         let path = folder.join(name);
         let is_lock = *name == LOCK && path.metadata().is_ok_and(|lock| lock.len() == 0);
         // A file that another import has just renamed or removed is not foreign either.
-        !(is_lock || is_unfinished(name) || is_litter(&path) || StagingFolder::is_one(&path))
+        !(is_lock
+            || is_unfinished(name)
+            || is_file_manager_junk(&path)
+            || StagingFolder::is_one(&path))
             && path.symlink_metadata().is_ok()
     };
     let foreign = names.iter().find(is_foreign);

@@ -14,7 +14,7 @@ use super::matching::{CorpusMatch, UnmatchedRecords};
 use super::pages::{ChunkEncoder, EncodedChunk};
 use super::schema::{COLUMNS, ColumnSource};
 use super::{GameColumns, annotations};
-use crate::{Record, RecordBuffer};
+use crate::{GameRecord, RecordBuffer};
 
 const GROUP_GAMES: usize = 4096;
 
@@ -27,7 +27,7 @@ static SCHEMA: LazyLock<SchemaDescriptor> = LazyLock::new(|| {
 pub struct RecordGroup {
     /// The index of the lost part that the records belong in, or `None` for new games.
     repair: Option<usize>,
-    records: Vec<Record>,
+    records: Vec<GameRecord>,
 }
 
 pub struct EncodedGroup {
@@ -51,7 +51,7 @@ impl GroupBuilder {
     }
 
     /// Adds records, skipping those that the corpus holds, and returns the groups that became full.
-    pub fn full_groups(&mut self, records: Vec<Record>) -> Vec<RecordGroup> {
+    pub fn full_groups(&mut self, records: Vec<GameRecord>) -> Vec<RecordGroup> {
         let mut full = Vec::new();
         for record in records {
             let repair = match self.unmatched.claim(&record.game) {
@@ -83,7 +83,7 @@ impl RecordGroup {
         let mut fingerprints = Vec::with_capacity(self.records.len());
 
         // Encoding goes game by game, so that each game is loaded from memory only once.
-        for record @ Record { game, .. } in &self.records {
+        for record @ GameRecord { game, .. } in &self.records {
             let mut encoders = encoders.iter_mut();
             let mut next = || encoders.next().expect("the schema has these columns");
             for ((_, cells), known) in COLUMNS.iter().zip(&mut move_indices) {

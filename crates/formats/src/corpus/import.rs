@@ -44,7 +44,7 @@ struct PendingPart {
 }
 
 /// A writer that adds games to a corpus, and keeps the corpus locked against other imports.
-pub struct Importer {
+pub struct CorpusImporter {
     writer: Option<PartWriter>,
     repairs: PartRepairs,
     /// The locked folder, declared after the writers so their files close before it removes them.
@@ -64,7 +64,7 @@ pub struct Importer {
     pub hold_parts: bool,
 }
 
-impl Importer {
+impl CorpusImporter {
     /// Locks a folder, after any other import. It becomes a corpus when its first part is done.
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
         let was_made = !folder.exists();

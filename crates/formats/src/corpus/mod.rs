@@ -1,6 +1,6 @@
 //! The corpus: checked games as a folder of Parquet parts. `docs/corpus.md` describes the format.
 //!
-//! Reading starts at [`check_folder`] and [`RowGroup`], and writing at [`Importer`].
+//! Reading starts at [`check_folder`] and [`RowGroup`], and writing at [`CorpusImporter`].
 
 mod annotations;
 mod archived;
@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(crate) use archived::ArchivedCorpora;
-pub use import::{ImportResult, Importer};
+pub use import::{CorpusImporter, ImportResult};
 pub use manifest::{FORMAT_VERSION, is_corpus};
 pub(crate) use manifest::{is_bookkeeping, is_part_name};
 pub use read::RowGroup;

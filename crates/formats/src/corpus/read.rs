@@ -6,13 +6,13 @@ use std::sync::Arc;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
 use super::checksum::{self, EmbeddedChecksum};
-use super::columns::{DecodeError, RecordDecoder, StoredGroup};
+use super::columns::{DecodeError, RowGroupDecoder, StoredGroup};
 use super::fingerprint::{Fingerprint, fingerprint};
 use super::manifest::{CHANGED, accept_version};
 use super::{PartMembership, VERSION_KEY, annotations};
 use crate::disk::{SharedFile, catch_panic};
 use crate::error::FileError;
-use crate::{DamageKind, FileDamage, NeededFields, Record};
+use crate::{DamageKind, FileDamage, GameRecord, NeededFields};
 
 struct OpenPart {
     name: String,
@@ -112,7 +112,7 @@ impl RowGroup {
     pub fn read(
         &self,
         fields: NeededFields,
-        receive: &mut dyn FnMut(Record),
+        receive: &mut dyn FnMut(GameRecord),
     ) -> Result<(), FileDamage> {
         if self.part.is_verified {
             let mut take = |record| {
@@ -123,7 +123,7 @@ impl RowGroup {
         }
         // The moves were checked at import; the fingerprints show that they are still those moves.
         let records = self.decode(|stored| {
-            let mut columns = RecordDecoder::read(stored, NeededFields::ALL)?;
+            let mut columns = RowGroupDecoder::read(stored, NeededFields::ALL)?;
             let checked = stored.fingerprints()?.into_iter().enumerate().map(|(row, stated)| {
                 let record = columns.record(row)?;
                 let is_intact = fingerprint(&record.game) == stated;
@@ -139,9 +139,9 @@ impl RowGroup {
     pub fn any(
         &self,
         fields: NeededFields,
-        passes: &mut dyn FnMut(Record) -> bool,
+        passes: &mut dyn FnMut(GameRecord) -> bool,
     ) -> Result<bool, FileDamage> {
-        let mut columns = self.decode(|stored| RecordDecoder::read(stored, fields))?;
+        let mut columns = self.decode(|stored| RowGroupDecoder::read(stored, fields))?;
         for row in 0..self.stored().rows() {
             if passes(columns.record(row).map_err(|cause| self.damage(cause.to_string()))?) {
                 return Ok(true);

@@ -9,12 +9,12 @@ use foldhash::HashMap;
 use moveweave_rules::{Game, GameKind, Move, Winner};
 
 use super::fingerprint::fingerprint;
-use crate::Record;
+use crate::GameRecord;
 
 /// The way in which a corpus column gets its value from each record.
 #[derive(Clone, Copy)]
 pub(super) enum ColumnSource {
-    Text(fn(&Record) -> Option<Cow<'_, str>>),
+    Text(fn(&GameRecord) -> Option<Cow<'_, str>>),
     GameIndex,
     Number(fn(&Game) -> Option<u16>),
     Komi,
@@ -55,7 +55,7 @@ fn written(value: impl ToString) -> Cow<'static, str> {
 }
 
 /// A view of some records as the columns of a corpus.
-pub struct GameColumns<'a>(pub &'a [Record]);
+pub struct GameColumns<'a>(pub &'a [GameRecord]);
 
 impl GameColumns<'_> {
     pub fn to_batch(&self) -> RecordBatch {
@@ -99,7 +99,7 @@ impl GameColumns<'_> {
     fn moves(&self, field: fn(&Game) -> &[Move]) -> ArrayRef {
         let mut lists = ListBuilder::new(StringBuilder::new());
         let mut texts = HashMap::default();
-        for Record { game, .. } in self.0 {
+        for GameRecord { game, .. } in self.0 {
             for &mv in field(game) {
                 let text = texts.entry((game.kind, mv)).or_insert_with(|| game.kind.move_text(mv));
                 lists.values().append_value(text);

@@ -48,7 +48,7 @@ pub fn result_files(summary: &Value) -> impl Iterator<Item = &str> {
 }
 
 /// Returns whether this is a file that file managers leave in the folders they show or copy.
-pub fn is_litter(path: &Path) -> bool {
+pub fn is_file_manager_junk(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_known = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"].contains(&&*name);
     (is_known || name.starts_with("._")) && path.is_file()

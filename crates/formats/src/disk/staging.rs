@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{is_litter, open_lock};
+use super::{is_file_manager_junk, open_lock};
 
 const PREFIX: &str = ".moveweave-";
 const RANDOM_LETTERS: usize = 6;
@@ -66,7 +66,7 @@ impl StagingFolder {
         };
         let is_part = |entry: fs::DirEntry| {
             [LOCK, NEW, OLD].iter().any(|part| entry.file_name() == *part)
-                || is_litter(&entry.path())
+                || is_file_manager_junk(&entry.path())
         };
         letters.len() == RANDOM_LETTERS
             && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())

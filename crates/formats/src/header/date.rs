@@ -1,4 +1,4 @@
-use moveweave_rules::{Date, Time};
+use moveweave_rules::{Date, TimeOfDay};
 
 use super::date_order::{DateOrders, DateReadings, full_year};
 use super::digit_runs::{DigitRun, digit_runs, without_time};
@@ -155,7 +155,7 @@ fn named_month(text: &str) -> Option<u32> {
 }
 
 /// Parses the first `hours:minutes` in `text`, with its seconds if it has any.
-pub fn time(text: &str) -> Option<Time> {
+pub fn time(text: &str) -> Option<TimeOfDay> {
     if !text.contains(':') {
         return None;
     }
@@ -166,7 +166,7 @@ pub fn time(text: &str) -> Option<Time> {
         Some(start) if hour.value <= 12 => start + hour.value % 12,
         _ => hour.value,
     };
-    Time::new(hour, minute.value, second.map_or(0, |second| second.value))
+    TimeOfDay::new(hour, minute.value, second.map_or(0, |second| second.value))
 }
 
 /// Returns 0 for a.m. and 12 for p.m. `after` is the part of `text` that follows the time's digits.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::scan::{LOOKAHEAD, last_line_start, lines, skip_blanks};
-use super::table::{ColumnNames, csv, json};
-use super::types::Notation;
+use super::table::{MovesColumnChoice, csv, json};
+use super::types::RecordNotation;
 use super::{gib, mixed, ngf, pgn, sgf, ugf};
 use crate::header::DateOrders;
 
 /// The format of a file of game records.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Format {
+pub enum RecordFormat {
     Sgf,
     /// One game per line, written as an id followed by SGF nodes.
     SgfLines,
@@ -20,17 +20,17 @@ pub enum Format {
     Ugf,
     Csv(Arc<csv::CsvLayout>),
     /// One JSON object per game, either one per line or in lists.
-    Json(ColumnNames),
+    Json(MovesColumnChoice),
 }
 
-impl Format {
+impl RecordFormat {
     /// Returns the format of a file that starts with `text`, if the file holds game records.
     pub fn detect(text: &[u8]) -> Option<Self> {
-        Self::detect_with(text, &ColumnNames::default()).map(|(_, format)| format)
+        Self::detect_with(text, &MovesColumnChoice::default()).map(|(_, format)| format)
     }
 
     /// Returns the offset of the first line that reveals the format of `text`, and that format.
-    pub(crate) fn detect_with(text: &[u8], names: &ColumnNames) -> Option<(usize, Self)> {
+    pub(crate) fn detect_with(text: &[u8], names: &MovesColumnChoice) -> Option<(usize, Self)> {
         let text = &text[..text.len().min(LOOKAHEAD)];
         let mut checked = skip_blanks(text, 0);
         for (number, (offset, line)) in lines(text).enumerate() {
@@ -55,7 +55,7 @@ impl Format {
         text: &[u8],
         offset: usize,
         number: usize,
-        names: &ColumnNames,
+        names: &MovesColumnChoice,
     ) -> Option<Self> {
         let (from_here, is_first) = (&text[offset..], number == 0);
         if json::starts_file(from_here, is_first, names) {
@@ -116,11 +116,11 @@ impl Format {
     }
 }
 
-impl Notation {
-    pub fn of_format(format: &Format) -> Self {
+impl RecordNotation {
+    pub fn of_format(format: &RecordFormat) -> Self {
         match format {
-            Format::Pgn => Self::Pgn,
-            Format::Sgf => Self::Sgf,
+            RecordFormat::Pgn => Self::Pgn,
+            RecordFormat::Sgf => Self::Sgf,
             _ => Self::Other,
         }
     }

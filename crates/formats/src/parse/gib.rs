@@ -1,12 +1,12 @@
 //! Parses Tygem's GIB format: `\[NAME=value\]` headers, then one move per line.
 
-use moveweave_rules::go::HandicapCustom;
-use moveweave_rules::{Color, Game, Rank, Time, Winner};
+use moveweave_rules::go::HandicapConvention;
+use moveweave_rules::{Color, Game, Rank, TimeOfDay, Winner};
 
 use super::go_record::{GoRecord, RecordedMove};
 use super::scan::{parse_number, records_opening_with};
 use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
 use crate::{ParseFailure, header};
@@ -24,7 +24,7 @@ pub fn parse(text: &[u8], settings: ParseSettings, receive: RecordReceiver<'_>) 
 }
 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(lines[0].0, HandicapCustom::Korean);
+    let mut record = GoRecord::new(lines[0].0, HandicapConvention::Korean);
     let mut headers = Vec::new();
     let mut is_whole = false;
     for &(offset, line) in lines {
@@ -70,7 +70,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
     let is_comment = |header: &[u8]| header.starts_with(b"GAMECOMMENT");
     let [decoder, comment_decoder] = [false, true].map(|takes_comments| {
         let texts = headers.iter().copied().filter(|header| takes_comments || !is_comment(header));
-        Decoder::of_texts(texts, settings.charset)
+        TextDecoder::of_texts(texts, settings.charset)
     });
     for header in headers {
         let decoder = if is_comment(header) { &comment_decoder } else { &decoder };
@@ -112,7 +112,7 @@ fn read_headers(game: &mut Game) {
     facts.date = header::date(date_time);
     let parts: Option<Vec<_>> = date_time.split('-').map(|part| part.trim().parse().ok()).collect();
     if let Some(&[_, _, _, hour, minute, second]) = parts.as_deref() {
-        facts.time = Time::new(hour, minute, second);
+        facts.time = TimeOfDay::new(hour, minute, second);
     }
     let tenths = field("GAMEINFOMAIN", "GONGJE:").or(game.tags.get("GAMEGONGJE"));
     let tenths = tenths.or(field("GAMETAG", "G"));

@@ -1,6 +1,6 @@
 //! Validates the stones and moves that any Go format has recorded, and builds a game from them.
 
-use moveweave_rules::go::{self, Board, HandicapCustom, Illegal, PASS};
+use moveweave_rules::go::{self, Board, HandicapConvention, IllegalGoMove, PASS};
 use moveweave_rules::{Color, Game, GameKind, Move};
 
 use super::setup::{RecordedPoint, SetupStones};
@@ -25,14 +25,14 @@ pub struct GoRecord {
     pub size: u32,
     pub setup: SetupStones,
     pub declared_handicap: u32,
-    pub custom: HandicapCustom,
+    pub custom: HandicapConvention,
     /// The side to move first, if the record states it explicitly.
     pub to_play: Option<Color>,
     pub moves: Vec<RecordedMove>,
 }
 
 impl GoRecord {
-    pub fn new(offset: usize, custom: HandicapCustom) -> Self {
+    pub fn new(offset: usize, custom: HandicapConvention) -> Self {
         Self {
             offset,
             size: 19,
@@ -182,9 +182,11 @@ fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), Pa
         neighbourhoods.push(board.neighbourhood(mv));
         if let Err(illegal) = board.play(color, mv) {
             let (reason, what) = match illegal {
-                Illegal::Occupied => (SkipReason::OccupiedPoint, "is on a stone"),
-                Illegal::Suicide => (SkipReason::Suicide, "leaves its own chain without a liberty"),
-                Illegal::Ko => (SkipReason::Ko, "retakes a ko at once"),
+                IllegalGoMove::Occupied => (SkipReason::OccupiedPoint, "is on a stone"),
+                IllegalGoMove::Suicide => {
+                    (SkipReason::Suicide, "leaves its own chain without a liberty")
+                }
+                IllegalGoMove::Ko => (SkipReason::Ko, "retakes a ko at once"),
             };
             let detail = format!("{color} {} {what}", go::move_text(mv, size));
             return Err(ParseFailure::new(reason, offset, detail).after(moves.len()));

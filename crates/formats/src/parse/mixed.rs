@@ -3,7 +3,7 @@
 
 use super::game_start::{next_pgn_event, next_sgf_game, opens_pgn_event};
 use super::scan::gap_end;
-use super::types::{Notation, ParseSettings, ParsedGame, RecordSpan, SpannedGame};
+use super::types::{ParseSettings, ParsedGame, RecordNotation, RecordSpan, SpannedGame};
 use super::{pgn, sgf};
 
 /// Parses the games of an SGF text, and any PGN games between them.
@@ -21,7 +21,7 @@ pub fn parse_sgf(text: &[u8], is_cut_off: bool, settings: ParseSettings) -> Vec<
 
         let Some(start) = next else { return games };
         let (game, end) = sgf::read_game(text, start, settings);
-        games.push((game, RecordSpan::of(start..end, Notation::Sgf)));
+        games.push((game, RecordSpan::of(start..end, RecordNotation::Sgf)));
         from = end;
     }
 }
@@ -37,7 +37,7 @@ pub fn parse_pgn(
     reader.at = from;
     std::iter::from_fn(move || {
         let start = reader.find_game()?;
-        let notation = if text[start] == b'(' { Notation::Sgf } else { Notation::Pgn };
+        let notation = if text[start] == b'(' { RecordNotation::Sgf } else { RecordNotation::Pgn };
         let game = read_either(text, &mut reader, settings);
         Some((game, RecordSpan::of(start..reader.at, notation)))
     })

@@ -18,31 +18,31 @@ mod ugf;
 
 use std::ops::Range;
 
-use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{Color, Game, GameKind, Move, line_words};
 
-pub use self::format::Format;
+pub use self::format::RecordFormat;
 use self::go_record::GoRecord;
 use self::joined::JoinedFormatDetector;
-pub(crate) use self::overlong::Overlong;
+pub(crate) use self::overlong::OverlongRecordScanner;
 pub(crate) use self::scan::LOOKAHEAD;
 pub use self::scan::line_break;
 pub use self::sgf::marked_area;
-use self::table::{ColumnNames, json};
+use self::table::{MovesColumnChoice, json};
 use self::types::RecordReceiver;
 pub use self::types::{
-    GameOrigin, GameText, Notation, NoteCounts, ParseSettings, ParsedGame, RecordSpan,
+    GameOrigin, GameText, NoteCounts, ParseSettings, ParsedGame, RecordNotation, RecordSpan,
 };
 use crate::{ParseFailure, export};
 
-impl Format {
+impl RecordFormat {
     /// Parses every record of `text`, which must not include the preamble. `is_cut_off` says that
     /// the file is truncated at the end of `text`.
     pub fn parse(&self, text: &[u8], is_cut_off: bool) -> Vec<ParsedGame> {
         let mut games = Vec::new();
         let settings = ParseSettings { keeps_tags: true, ..ParseSettings::default() };
         let receive = &mut |parsed, _| games.push(parsed);
-        self.read(text, is_cut_off, settings, &ColumnNames::default(), receive);
+        self.read(text, is_cut_off, settings, &MovesColumnChoice::default(), receive);
         games
     }
 
@@ -52,7 +52,7 @@ impl Format {
         text: &[u8],
         is_cut_off: bool,
         settings: ParseSettings,
-        names: &ColumnNames,
+        names: &MovesColumnChoice,
         receive: RecordReceiver<'_>,
     ) {
         let mut detector = JoinedFormatDetector { format: self, text, names, receive, last_end: 0 };
@@ -76,10 +76,12 @@ impl Format {
 
 impl RecordSpan {
     /// Returns the record's byte range in `text`, including the comments that follow a PGN result.
-    pub fn whole_span(&self, text: &[u8]) -> Range<usize> {
+    pub fn span_with_comments(&self, text: &[u8]) -> Range<usize> {
         match self.notation {
-            Notation::Pgn => self.span.start..pgn::end_of_trailing_comments(text, self.span.end),
-            Notation::Sgf | Notation::Other => self.span.clone(),
+            RecordNotation::Pgn => {
+                self.span.start..pgn::end_of_trailing_comments(text, self.span.end)
+            }
+            RecordNotation::Sgf | RecordNotation::Other => self.span.clone(),
         }
     }
 }
@@ -88,14 +90,14 @@ impl GameText {
     /// Returns the standard form of the source text `record`, from which `game` was parsed.
     pub fn of_record(
         record: &[u8],
-        notation: Notation,
+        notation: RecordNotation,
         game: &Game,
         settings: ParseSettings,
     ) -> Self {
         match notation {
-            Notation::Pgn => pgn::source_text(record, game, settings),
-            Notation::Sgf => sgf::source_text(record, game, settings),
-            Notation::Other => Self::exported(game),
+            RecordNotation::Pgn => pgn::source_text(record, game, settings),
+            RecordNotation::Sgf => sgf::source_text(record, game, settings),
+            RecordNotation::Other => Self::exported(game),
         }
     }
 
@@ -108,7 +110,8 @@ impl GameText {
 /// Builds a game from the standard start. A move is `Q16` or `pass` in Go, and SAN or UCI in chess.
 pub fn game_from_moves(kind: GameKind, moves: &[impl AsRef<str>]) -> ParsedGame {
     let GameKind::Go { size } = kind else { return pgn::game_from_moves(moves) };
-    let mut record = GoRecord { size: size.into(), ..GoRecord::new(0, HandicapCustom::Japanese) };
+    let mut record =
+        GoRecord { size: size.into(), ..GoRecord::new(0, HandicapConvention::Japanese) };
     record.add_moves(moves.iter().map(AsRef::as_ref), Color::Black)?;
     record.check()
 }

@@ -1,12 +1,12 @@
 //! Parses WBaduk's NGF format: twelve header lines in a fixed order, then one move per line.
 
 use moveweave_rules::Game;
-use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::go::HandicapConvention;
 
 use super::go_record::{GoRecord, RecordedMove, color_of_letter};
 use super::scan::{BOM, line_break, lines, parse_number};
-use super::types::{Notation, ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
-use crate::charset::Decoder;
+use super::types::{ParseSettings, ParsedGame, RecordNotation, RecordReceiver, RecordSpan};
+use crate::charset::TextDecoder;
 use crate::skip::quoted;
 use crate::{ParseFailure, header};
 
@@ -47,7 +47,7 @@ pub fn shows_format(text: &[u8], number: usize, line: &[u8]) -> bool {
 /// Parses NGF records. In a joined file, a new record starts where the move numbers start again.
 pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: RecordReceiver<'_>) {
     if is_cut_off {
-        let span = RecordSpan::of(0..text.len(), Notation::Other);
+        let span = RecordSpan::of(0..text.len(), RecordNotation::Other);
         return receive(Err(ParseFailure::cut_off(text.len())), span);
     }
     let mut starts = vec![0];
@@ -62,12 +62,12 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: Re
     for &[start, end] in starts.array_windows() {
         let parsed = parse_record(&text[start..end], settings)
             .map_err(|failure| ParseFailure { offset: start + failure.offset, ..failure });
-        receive(parsed, RecordSpan::of(start..end, Notation::Other));
+        receive(parsed, RecordSpan::of(start..end, RecordNotation::Other));
     }
 }
 
 fn parse_record(text: &[u8], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(0, HandicapCustom::Korean);
+    let mut record = GoRecord::new(0, HandicapConvention::Korean);
     let mut old_result = None;
     for (offset, line) in lines(text) {
         if is_move(line) {
@@ -111,7 +111,7 @@ fn parse_record(text: &[u8], settings: ParseSettings) -> ParsedGame {
         return Err(ParseFailure::malformed(text.len(), problem));
     }
     let mut game = record.check()?;
-    let decoder = Decoder::of_texts(headers.iter().map(|(_, value)| *value), settings.charset);
+    let decoder = TextDecoder::of_texts(headers.iter().map(|(_, value)| *value), settings.charset);
     for (name, value) in headers {
         game.tags.push(name, &decoder.decode(value));
     }

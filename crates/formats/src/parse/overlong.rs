@@ -1,13 +1,13 @@
 //! Finds the end of a record that is too long to hold in memory, one buffer at a time.
 
-use super::format::Format;
+use super::format::RecordFormat;
 use super::game_start::{opens_pgn_event, opens_sgf_root, opens_sgf_with_header};
 use super::scan::is_blank;
 use super::{gib, pgn, ugf};
 use crate::header;
 
 /// The state of the search for the end of an overlong record.
-pub enum Overlong {
+pub enum OverlongRecordScanner {
     Sgf(SgfScanState),
     Pgn(PgnScanState),
     /// The record ends with its line.
@@ -20,19 +20,21 @@ pub enum Overlong {
     WholeFile,
 }
 
-impl Overlong {
+impl OverlongRecordScanner {
     /// Starts the search for the end of the record at the start of `text`.
-    pub fn new(format: &Format, text: &[u8]) -> Self {
+    pub fn new(format: &RecordFormat, text: &[u8]) -> Self {
         // An SGF file may contain PGN games, and a PGN file may contain SGF games.
         let start = text.trim_ascii_start();
         match format {
-            Format::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnScanState::default()),
-            Format::Pgn if !opens_sgf_with_header(start) => Self::Pgn(PgnScanState::default()),
-            Format::Sgf | Format::Pgn => Self::Sgf(SgfScanState::default()),
-            Format::SgfLines | Format::Csv(_) | Format::Json(_) => Self::Line,
-            Format::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
-            Format::Ugf => Self::UntilLine { opening: ugf::OPENING, is_inside: false },
-            Format::Ngf => Self::WholeFile,
+            RecordFormat::Sgf if pgn::opens_tag(start, 0) => Self::Pgn(PgnScanState::default()),
+            RecordFormat::Pgn if !opens_sgf_with_header(start) => {
+                Self::Pgn(PgnScanState::default())
+            }
+            RecordFormat::Sgf | RecordFormat::Pgn => Self::Sgf(SgfScanState::default()),
+            RecordFormat::SgfLines | RecordFormat::Csv(_) | RecordFormat::Json(_) => Self::Line,
+            RecordFormat::Gib => Self::UntilLine { opening: gib::OPENING, is_inside: false },
+            RecordFormat::Ugf => Self::UntilLine { opening: ugf::OPENING, is_inside: false },
+            RecordFormat::Ngf => Self::WholeFile,
         }
     }
 

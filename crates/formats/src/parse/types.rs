@@ -45,36 +45,36 @@ pub struct GameOrigin {
 /// The byte range of a record in the parsed text, with the record's notation and origin.
 pub struct RecordSpan {
     pub span: Range<usize>,
-    pub notation: Notation,
+    pub notation: RecordNotation,
     pub origin: Option<GameOrigin>,
 }
 
 impl RecordSpan {
-    pub(super) fn of(span: Range<usize>, notation: Notation) -> Self {
+    pub(super) fn of(span: Range<usize>, notation: RecordNotation) -> Self {
         Self { span, notation, origin: None }
     }
 
     pub(super) fn row(span: Range<usize>, origin: Option<GameOrigin>) -> Self {
-        Self { span, notation: Notation::Other, origin }
+        Self { span, notation: RecordNotation::Other, origin }
     }
 
     /// Returns the span that covers `lines`, each of which is given with its offset.
     pub(super) fn of_lines(lines: &[(usize, &[u8])]) -> Self {
         let ends = lines.first().zip(lines.last());
         let span = ends.map_or(0..0, |((start, _), (offset, last))| *start..offset + last.len());
-        Self::of(span, Notation::Other)
+        Self::of(span, RecordNotation::Other)
     }
 }
 
 /// The notation that a record's source text is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Notation {
+pub enum RecordNotation {
     Pgn,
     Sgf,
     Other,
 }
 
-impl Notation {
+impl RecordNotation {
     /// Returns the notation in which games of this kind are exported.
     pub fn of_kind(kind: GameKind) -> Self {
         if kind == GameKind::Chess { Self::Pgn } else { Self::Sgf }

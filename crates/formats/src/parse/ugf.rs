@@ -1,12 +1,12 @@
 //! Parses Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
 
 use moveweave_rules::Game;
-use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::go::HandicapConvention;
 
 use super::go_record::{GoRecord, RecordedMove, color_of_letter};
 use super::scan::{lines, parse_number, records_opening_with};
 use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
 use crate::{Charset, ParseFailure, SkipReason, header};
@@ -38,7 +38,7 @@ fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usi
 }
 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(lines[0].0, HandicapCustom::Japanese);
+    let mut record = GoRecord::new(lines[0].0, HandicapConvention::Japanese);
     let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
         return Err(ParseFailure::malformed(record.offset, "the record has no [Data] section"));
     };
@@ -63,7 +63,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
     let mut game = record.check()?;
     let declared = raw(b"Lang=").and_then(Charset::declared_as);
     let texts = headers.iter().map(|(_, line)| *line);
-    let decoder = Decoder::of_texts(texts, settings.charset).declaring(declared);
+    let decoder = TextDecoder::of_texts(texts, settings.charset).declaring(declared);
     for (_, line) in headers {
         if let Some((name, value)) = decoder.decode(line).split_once('=') {
             game.tags.push(name, value);

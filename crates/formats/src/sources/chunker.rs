@@ -17,8 +17,8 @@ use crate::disk::{SharedFile, catch_panic};
 use crate::error::FileError;
 use crate::header::DateOrders;
 use crate::limits::MAX_GAME_BYTES;
-use crate::parse::table::{ColumnNames, arrow};
-use crate::parse::{Format, LOOKAHEAD, Notation, Overlong, line_break};
+use crate::parse::table::{MovesColumnChoice, arrow};
+use crate::parse::{LOOKAHEAD, OverlongRecordScanner, RecordFormat, RecordNotation, line_break};
 use crate::{Charset, FileDamage, ReadError};
 
 /// The target size of a job, which is small enough to stay in a core's cache until it is parsed.
@@ -39,7 +39,7 @@ pub enum InputChunk {
     File(Arc<str>),
     Text {
         file: Arc<str>,
-        format: Format,
+        format: RecordFormat,
         charset: Option<Charset>,
         text: Vec<u8>,
         is_cut_off: bool,
@@ -48,7 +48,7 @@ pub enum InputChunk {
     /// A number of lines that hold no game.
     Lines(u64),
     /// A stretch of the text of an oversized game, which the next `TooLarge` ends.
-    Excess(Notation, Vec<u8>),
+    Excess(RecordNotation, Vec<u8>),
     /// The end of a game that was skipped for exceeding the size limit.
     TooLarge {
         lines: u64,
@@ -67,7 +67,7 @@ pub enum InputChunk {
 /// The name, format and charset that all chunks of one text file share.
 struct TextFile {
     name: Arc<str>,
-    format: Format,
+    format: RecordFormat,
     charset: Option<Charset>,
 }
 
@@ -91,7 +91,7 @@ pub struct InputChunker<'a> {
     job_bytes: usize,
     /// The charset that the user named.
     charset: Option<Charset>,
-    column_names: ColumnNames,
+    column_names: MovesColumnChoice,
     /// What the dates in the current table have shown so far about the order of day and month.
     date_orders: DateOrders,
     /// The chunks that are held back since the current table's first ambiguous date.
@@ -101,7 +101,11 @@ pub struct InputChunker<'a> {
 }
 
 impl<'a> InputChunker<'a> {
-    pub fn new(submit: SubmitJob<'a>, charset: Option<Charset>, column_names: ColumnNames) -> Self {
+    pub fn new(
+        submit: SubmitJob<'a>,
+        charset: Option<Charset>,
+        column_names: MovesColumnChoice,
+    ) -> Self {
         Self {
             submit,
             job: Vec::new(),
@@ -230,10 +234,10 @@ impl<'a> InputChunker<'a> {
     /// Skips the oversized record at the start of `window`, reading on to its end.
     fn skip_record(
         &mut self,
-        format: &Format,
+        format: &RecordFormat,
         window: &mut TextWindow<'_>,
     ) -> Result<(), ReadError> {
-        let mut record = Overlong::new(format, &window.text);
+        let mut record = OverlongRecordScanner::new(format, &window.text);
         let line_break = line_break(&window.text);
         let mut lines = 0;
         loop {
@@ -241,7 +245,7 @@ impl<'a> InputChunker<'a> {
             let end = record.end(&window.text, length);
             let dropped = window.take(end.unwrap_or(length));
             lines += memchr::memchr_iter(line_break, &dropped).count() as u64;
-            self.push(InputChunk::Excess(Notation::of_format(format), dropped))?;
+            self.push(InputChunk::Excess(RecordNotation::of_format(format), dropped))?;
             if end.is_some() || !window.has_more() {
                 return self.push(InputChunk::TooLarge { lines });
             }
@@ -305,7 +309,7 @@ impl FileVisitor for InputChunker<'_> {
             self.archived.add_manifest(name, &window.text);
             return Ok(window.finish()?);
         }
-        let Some((_, format)) = Format::detect_with(&window.text, &self.column_names) else {
+        let Some((_, format)) = RecordFormat::detect_with(&window.text, &self.column_names) else {
             let is_all_nul = window.is_all_nul();
             window.finish()?;
             if is_all_nul {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use super::stream;
 use super::visitor::FileVisitor;
 use super::walk::FileList;
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::corpus::PartMembership;
 use crate::disk::SharedFile;
 use crate::error::FileError;
@@ -56,7 +56,7 @@ impl FileVisitor for LineVisitor<'_> {
             } else {
                 // A word must decode alike in every line, so each word gets its own charset guess.
                 let words = line.split(u8::is_ascii_whitespace);
-                let words = words.map(|word| Decoder::new(word, charset).decode(word));
+                let words = words.map(|word| TextDecoder::new(word, charset).decode(word));
                 words.collect::<Vec<_>>().join(" ").into()
             };
             (self.receive)(name, index, text.trim_start_matches('\u{feff}'))

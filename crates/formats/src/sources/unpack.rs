@@ -11,7 +11,7 @@ use super::stream::{CountingReader, PeekedReader};
 use super::visitor::{FileVisitor, report_damage};
 use super::volumes::{self, SplitArchive};
 use super::{seven_zip, tar, zip};
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::corpus::PartMembership;
 use crate::disk::{Seekable, SharedFile};
 use crate::error::FileError;
@@ -184,7 +184,7 @@ impl OpenArchive<'_> {
     pub fn member_name(&self, path: &[u8]) -> String {
         // A name may be megabytes long, and only the part that is shown needs decoding.
         let path = &path[..path.len().min(1 << 16)];
-        let path = Decoder::new(path, None).decode(path);
+        let path = TextDecoder::new(path, None).decode(path);
         format!("{}/{}", self.name, shortened(path.trim_start_matches("./")))
     }
 

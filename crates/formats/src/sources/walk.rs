@@ -10,9 +10,9 @@ use super::unpack::{self, STANDARD_INPUT};
 use super::visitor::{FileVisitor, report_damage};
 use super::volumes;
 use crate::disk::{
-    CLEANED_GAMES, StagingFolder, is_litter, open_regular, read_summary, result_files,
+    CLEANED_GAMES, StagingFolder, is_file_manager_junk, open_regular, read_summary, result_files,
 };
-use crate::parse::{Format, LOOKAHEAD};
+use crate::parse::{LOOKAHEAD, RecordFormat};
 use crate::{DamageKind, FileDamage, ReadError, corpus};
 
 /// Small files are read in runs of about this size. Each counts as at least [`LEAST_FILE_BYTES`].
@@ -238,7 +238,8 @@ fn may_hold_games(path: &Path) -> bool {
     _ = open_regular(path).and_then(|file| file.take(LOOKAHEAD as u64).read_to_end(&mut head));
     // Archives, Parquet and UTF-16 all have such bytes early on, and plain text has none.
     let is_binary = head.iter().any(|byte| matches!(byte, 0..=8));
-    path.is_dir() || !is_litter(path) && (is_binary || Format::detect(&head).is_some())
+    path.is_dir()
+        || !is_file_manager_junk(path) && (is_binary || RecordFormat::detect(&head).is_some())
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> FileDamage {

@@ -19,9 +19,9 @@ use parquet::file::properties::WriterProperties;
 
 /// The named columns of a table that is being built, one column at a time.
 #[derive(Debug, Clone, Default)]
-pub struct Columns(Vec<(String, ArrayRef)>);
+pub struct TableColumns(Vec<(String, ArrayRef)>);
 
-impl Columns {
+impl TableColumns {
     /// Starts a table with a row for each item.
     pub fn of<T>(items: &[T]) -> ColumnBuilder<'_, T> {
         ColumnBuilder { items, columns: Self::default() }
@@ -50,7 +50,7 @@ impl Columns {
 /// A builder of a table that has one row for each item, and one column for each field.
 pub struct ColumnBuilder<'a, T> {
     items: &'a [T],
-    columns: Columns,
+    columns: TableColumns,
 }
 
 impl<'a, T> ColumnBuilder<'a, T> {
@@ -64,7 +64,7 @@ impl<'a, T> ColumnBuilder<'a, T> {
         Self { columns: self.columns.with(name, self.items.iter().map(field)), ..self }
     }
 
-    pub fn done(self) -> Columns {
+    pub fn done(self) -> TableColumns {
         self.columns
     }
 }
@@ -81,11 +81,14 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn ready(name: &'static str, columns: Columns) -> Self {
+    pub fn ready(name: &'static str, columns: TableColumns) -> Self {
         Self::lazy(name, move || columns.clone())
     }
 
-    pub fn lazy(name: &'static str, make: impl Fn() -> Columns + Send + Sync + 'static) -> Self {
+    pub fn lazy(
+        name: &'static str,
+        make: impl Fn() -> TableColumns + Send + Sync + 'static,
+    ) -> Self {
         Self::streamed(name, move |sink| sink(make().into_batch()))
     }
 

@@ -1,6 +1,6 @@
 //! Support for Python's `Database` and `Game`.
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_store::GameView;
 
 use crate::error::require;
@@ -19,6 +19,6 @@ pub fn pick(database: &Database, indices: &[usize]) -> Result<Database, Error> {
 }
 
 /// Copies a game out of its database.
-pub fn game_record(game: &Game) -> Record {
+pub fn game_record(game: &Game) -> GameRecord {
     game.stored().into_record()
 }

@@ -19,7 +19,7 @@ pub struct Request {
     /// The inputs in memory that are read among the paths of `inputs`.
     pub held: Vec<OrderedInput>,
     /// The inputs in memory that are read among the paths of `vs`, `test` or `reference`.
-    pub held_beside: Vec<OrderedInput>,
+    pub second_in_memory: Vec<OrderedInput>,
     /// The handle that reports progress and cancels the work.
     pub progress: Progress,
 }
@@ -35,7 +35,7 @@ impl Request {
         let input = Input {
             progress: self.progress.clone(),
             result_folder: self.delivery()?.output,
-            held_beside: self.held_beside.clone(),
+            second_in_memory: self.second_in_memory.clone(),
             ..self.options()?
         };
         let mut input = input.with_memory_inputs(self.held.clone()).with_wildcards_expanded();

@@ -139,6 +139,15 @@ impl Console {
     }
 
     fn deliver(&self, input: Input, call: BoundCommand, to: &OutputFlags) -> Result<(), Error> {
+        if to.delivery.output.is_none() {
+            // Without a folder, nothing can show the files that these options ask for.
+            let file = ["per_move", "vectors"].into_iter().find(|&name| call.options[name] == true);
+            let tables =
+                (to.delivery.tables != TableFormat::default() && !to.json).then_some("tables");
+            if let Some(name) = file.or(tables) {
+                return Err(Error::usage(format!("`{name}` has no effect without `output`")));
+            }
+        }
         let outcome = call.deliver(self.with_progress(input), &to.delivery)?;
         self.print(&outcome, to.json, to.delivery.tables)?;
 

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_formats::parse::game_from_moves;
 use moveweave_openings::LinePlan;
 use moveweave_report::features::reading::{self, InputReport};
@@ -16,7 +16,7 @@ use moveweave_report::words::{count, list, printable};
 use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
-    CopySearch, GameSource, GroupValue, Grouping, KeepTags, Overview, ReadCounts, Sample,
+    CopySearch, GameSource, GameStatistics, GroupValue, Grouping, KeepTags, ReadCounts, Sample,
     Selection, SelectionPlan,
 };
 
@@ -106,7 +106,7 @@ impl Database {
                     refusal.detail
                 ))
             })?;
-            records.push(Record { file: "<moves>".into(), game_index: index, game });
+            records.push(GameRecord { file: "<moves>".into(), game_index: index, game });
         }
         let origin = DatabaseOrigin { keep_repeats: true, ..DatabaseOrigin::default() };
         let selection = Selection::from_records(kind, records);
@@ -286,7 +286,8 @@ impl Database {
 /// Returns the games that meet the input's conditions. Duplicates stay in unless a sample is drawn,
 /// since each later selection finds the duplicates among its own games.
 fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
-    Ok(match (input.source(ReadPurpose::Listing)?, sample) {
+    let settings = input.reader_settings(ReadPurpose::Listing)?;
+    Ok(match (GameSource::new(input.game_items()?, settings, KeepTags::Yes)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
             if reader.choice.keep_repeats {
@@ -329,7 +330,7 @@ impl Input {
     #[must_use]
     pub fn beside(mut self, database: &Database) -> Self {
         let held = MemoryInput::from(database);
-        self.held_beside.push(OrderedInput { paths_before: usize::MAX, held });
+        self.second_in_memory.push(OrderedInput { paths_before: usize::MAX, held });
         self
     }
 }
@@ -343,7 +344,7 @@ impl From<&Database> for MemoryInput {
 /// Writes a one-line description, such as `1,500 games of chess`.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds = Overview::of(self.0.selection.iter()).kinds;
+        let kinds = GameStatistics::of(self.0.selection.iter()).kinds;
         let parts: Vec<_> = kinds
             .iter()
             .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_numerics::tree::{Tree, TreeVertex};
+use moveweave_numerics::tree::{PrefixTree, TreeVertex};
 use moveweave_openings::Lines;
 use moveweave_rules::line_text;
 use moveweave_store::scores::ScoredGames;
@@ -25,7 +25,7 @@ use crate::{Color, Gain, Move};
 #[derive(Clone)]
 pub struct OpeningTree {
     lines: Arc<Lines>,
-    sorted: Arc<Tree>,
+    sorted: Arc<PrefixTree>,
     scored: Arc<ScoredGames>,
 }
 

@@ -8,7 +8,7 @@ use moveweave_report::features::reading::InputReport;
 use moveweave_rules::GameKind;
 use moveweave_rules::names::Aliases;
 use moveweave_store::condition::{Condition, with_shape_files};
-use moveweave_store::search::Query;
+use moveweave_store::search::SearchQuery;
 
 use crate::open_database::AliasFile;
 use crate::{DefinitionOptions, Error, Input, MovesBy};
@@ -72,7 +72,7 @@ pub(crate) fn parse_conditions(
     parsed.collect()
 }
 
-pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<Query, Error> {
+pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<SearchQuery, Error> {
     let conditions = parse_conditions("for", conditions, aliases)?;
     Condition::query_of_all(&conditions).map_err(Error::in_option("for"))
 }
@@ -80,7 +80,7 @@ pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<Qu
 /// Fails if a query does not suit this kind of game. The error includes the reading's warnings,
 /// which say what other kinds of game there are and how to select them.
 pub(crate) fn require_suited_query(
-    query: &Query,
+    query: &SearchQuery,
     kind: GameKind,
     reading: &InputReport,
 ) -> Result<(), Error> {

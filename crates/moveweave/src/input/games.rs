@@ -13,7 +13,7 @@ use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    FileSource, GameSource, InputItem, KeepTags, ReadCounts, Reader, Sample, SelectionPlan,
+    FileSource, GameReader, GameSource, InputItem, KeepTags, ReadCounts, Sample, SelectionPlan,
 };
 
 use super::Input;
@@ -37,7 +37,10 @@ pub(crate) enum ReadPurpose {
 impl Input {
     /// Returns the games, streamed from files or taken from memory.
     pub(crate) fn source(&self, purpose: ReadPurpose) -> Result<GameSource, Error> {
-        let settings = self.reader_settings(purpose)?;
+        self.source_with(self.reader_settings(purpose)?)
+    }
+
+    pub(crate) fn source_with(&self, settings: GameReader) -> Result<GameSource, Error> {
         let items = self.game_items()?;
         Ok(match self.database_as_opened(&settings) {
             Some(database) => GameSource::of_selection(database.selection.clone(), settings)?,
@@ -46,7 +49,7 @@ impl Input {
     }
 
     /// Returns the database that is the whole input, unless other aliases change its players.
-    fn database_as_opened(&self, settings: &Reader) -> Option<&Arc<OpenDatabase>> {
+    fn database_as_opened(&self, settings: &GameReader) -> Option<&Arc<OpenDatabase>> {
         self.sole_database().filter(|database| {
             database.origin.aliases.as_ref().map(|file| &file.aliases) == settings.aliases.as_ref()
         })
@@ -55,14 +58,15 @@ impl Input {
     /// Returns the analyses of the selected games, which may be none. A database that no further
     /// condition narrows keeps its analyses from one command to the next.
     fn analyses(&self, keep_tags: KeepTags) -> Result<(Arc<Analyses>, ReadCounts), Error> {
-        let source = self.source(ReadPurpose::Analysis)?;
         let settings = self.reader_settings(ReadPurpose::Analysis)?;
-        match self.database_as_opened(&settings).filter(|_| settings.conditions.is_empty()) {
-            Some(database) => Ok(database.analyses(settings.choice)),
-            None => {
-                Ok(source.load(keep_tags).map(|(games, counts)| (Analyses::new(games), counts))?)
-            }
+        let database =
+            self.database_as_opened(&settings).filter(|_| settings.conditions.is_empty());
+        if let Some(database) = database {
+            self.require_read_as_asked(database)?;
+            return Ok(database.analyses(settings.choice));
         }
+        let (games, counts) = self.source_with(settings)?.load(keep_tags)?;
+        Ok((Analyses::new(games), counts))
     }
 
     pub(crate) fn load(&self) -> Result<(Arc<Analyses>, InputReport), Error> {
@@ -116,20 +120,20 @@ impl Input {
     }
 
     /// Returns a reader for an input that has only files.
-    pub(crate) fn reader(&self, purpose: ReadPurpose) -> Result<Reader, Error> {
+    pub(crate) fn reader(&self, purpose: ReadPurpose) -> Result<GameReader, Error> {
         match self.source(purpose)? {
             GameSource::Files(reader) => Ok(reader),
             GameSource::Memory { .. } => Err(Error::usage("this needs files, and not a database")),
         }
     }
 
-    pub(super) fn game_items(&self) -> Result<Vec<InputItem>, Error> {
+    pub(crate) fn game_items(&self) -> Result<Vec<InputItem>, Error> {
         require(!self.is_empty(), "no input was given")?;
         self.items().into_iter().map(|item| self.game_item(item)).collect()
     }
 
     /// Returns the settings for reading and selecting games, as a reader without sources.
-    pub(super) fn reader_settings(&self, purpose: ReadPurpose) -> Result<Reader, Error> {
+    pub(crate) fn reader_settings(&self, purpose: ReadPurpose) -> Result<GameReader, Error> {
         let sample = self.checked_sample()?;
         let keep_repeats = match purpose {
             ReadPurpose::Analysis | ReadPurpose::AllKinds => self.keep_repeats,
@@ -138,7 +142,7 @@ impl Input {
 
         let mut conditions = self.parse_conditions("where", &self.conditions)?;
         conditions.extend(self.kind.map(Condition::of_kind));
-        Ok(Reader {
+        Ok(GameReader {
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
             choice: SelectionPlan {
@@ -150,7 +154,7 @@ impl Input {
             charset: self.named_charset()?,
             moves_column: self.moves_column.as_deref().map(Arc::from),
             progress: self.progress.clone(),
-            ..Reader::default()
+            ..GameReader::default()
         })
     }
 

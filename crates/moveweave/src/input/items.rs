@@ -73,14 +73,14 @@ impl Input {
 
     /// Returns the names of the second input, which consists of `paths` and any inputs in memory.
     pub(crate) fn second_names(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
-        Self { paths, held: self.held_beside.clone(), ..Self::default() }.with_names().paths
+        Self { paths, held: self.second_in_memory.clone(), ..Self::default() }.with_names().paths
     }
 
     /// Returns the canonical path of every file and folder that is read.
     pub(crate) fn real_paths(&self) -> Vec<PathBuf> {
         let paths = self.paths.iter().chain(&self.aliases);
         let mut real: Vec<_> = paths.filter_map(|path| path.canonicalize().ok()).collect();
-        for database in databases(&self.held).chain(databases(&self.held_beside)) {
+        for database in databases(&self.held).chain(databases(&self.second_in_memory)) {
             real.extend_from_slice(&database.origin.real_paths);
         }
         real

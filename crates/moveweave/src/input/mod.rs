@@ -79,29 +79,29 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) drops_repeats: bool,
-    /// Hears of the work's progress, and can stop it.
+    /// Receives reports of the command's progress, and can cancel the command.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub progress: Progress,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) held: Vec<OrderedInput>,
-    /// What belongs to the command's `vs`, `test` or `reference`.
+    /// The inputs in memory that belong to the command's `vs`, `test` or `reference`.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) held_beside: Vec<OrderedInput>,
+    pub(crate) second_in_memory: Vec<OrderedInput>,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) known_aliases: AliasCache,
-    /// What those of the paths that are pipes gave, if they are to be read twice.
+    /// The saved contents of the paths that are pipes, if the input must be read twice.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) saved_pipes: Vec<SavedPipe>,
-    /// The kind of the games that these must stand beside.
+    /// The only kind of game to take, so that this input matches another input or a model.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) kind: Option<GameKind>,
-    /// Where the results will be written, if that is known before the work.
+    /// The folder for the results, if that is known before the work.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) result_folder: Option<PathBuf>,
@@ -154,7 +154,7 @@ impl Input {
 
     /// Returns whether there is a second input: `paths` from the options, or inputs in memory.
     pub(crate) fn has_second(&self, paths: &[PathBuf]) -> bool {
-        !paths.is_empty() || !self.held_beside.is_empty()
+        !paths.is_empty() || !self.second_in_memory.is_empty()
     }
 
     /// Returns the second input, if there is one, limited to games of `kind`. The second input has
@@ -164,12 +164,13 @@ impl Input {
             paths: paths.to_vec(),
             conditions: Vec::new(),
             sample: None,
-            held_beside: Vec::new(),
+            second_in_memory: Vec::new(),
             kind: Some(kind),
             ..self.clone()
         };
-        self.has_second(paths)
-            .then(|| second.with_memory_inputs(self.held_beside.clone()).with_wildcards_expanded())
+        self.has_second(paths).then(|| {
+            second.with_memory_inputs(self.second_in_memory.clone()).with_wildcards_expanded()
+        })
     }
 
     /// Runs a command that has no second input, on this input's number of threads.
@@ -178,7 +179,7 @@ impl Input {
         work: impl FnOnce() -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         require(
-            self.held_beside.is_empty(),
+            self.second_in_memory.is_empty(),
             "this command takes one input, and was given a second beside it",
         )?;
         self.run_with_second(work)

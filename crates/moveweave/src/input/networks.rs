@@ -6,15 +6,16 @@ use std::sync::Arc;
 use moveweave_analysis::NetworkAnalyses;
 use moveweave_analysis::stream::count_each_kind;
 use moveweave_network::{Network, NetworkDefinition};
-use moveweave_report::features::network::finished_headline;
+use moveweave_report::features::network::stored_network_headline;
 use moveweave_report::features::reading::{InputReport, look_up_player, no_such_player};
 use moveweave_rules::GameKind;
-use moveweave_store::{ReadCounts, Reader, Selection};
+use moveweave_store::{GameReader, ReadCounts, Selection};
 
 use super::{Input, ReadPurpose};
 use crate::error::require;
 use crate::memory_input::{InMemoryNetwork, MemoryInput, NETWORK_NAME, PathOrMemory};
 use crate::network_folder::{CountedFile, NetworkFolder};
+use crate::options::refuse_ignored;
 use crate::summary_file::{is_set, json};
 use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
 
@@ -56,7 +57,7 @@ impl Input {
         finished.require_counted_as_asked(self, options)?;
 
         let network = finished.load()?;
-        let headline = finished_headline(network.counts());
+        let headline = stored_network_headline(network.counts());
         let reading = InputReport { summary: finished.input(), headline, ..InputReport::default() };
         Ok(LoadedNetwork { network, reading, missing_mover: None })
     }
@@ -95,9 +96,9 @@ impl Input {
     pub(crate) fn count_stream(
         &self,
         options: &DefinitionOptions,
-        reader: Reader,
+        reader: GameReader,
     ) -> Result<(BTreeMap<GameKind, Network>, ReadCounts), Error> {
-        let reader = Reader { sought_player: self.mover(options)?, ..reader };
+        let reader = GameReader { sought_player: self.mover(options)?, ..reader };
         Ok(count_each_kind(&reader, &|kind| self.definition(options, kind).ok())?)
     }
 
@@ -237,6 +238,7 @@ impl PrecountedNetwork {
             input.aliases.is_none(),
             "`aliases` joins players, and a network folder has none; give the games",
         )?;
+        refuse_ignored(input, &["charset", "moves_column"], "on a network folder")?;
         match self.difference_from(input, options) {
             Some(how) => Err(Error::usage(format!(
                 "{} was {how}; give the games to count again",

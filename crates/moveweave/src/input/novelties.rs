@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use moveweave_analysis::stream::spill_lines;
 use moveweave_formats::sources::SavedPipe;
-use moveweave_formats::{NeededFields, Record};
+use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_openings::{LinePlan, OtherGames, ShardPlan};
 use moveweave_report::features::reading::InputReport;
 use moveweave_rules::GameKind;
@@ -92,7 +92,7 @@ impl Input {
         let source = if let Some(reference) = reference {
             let counts = reference.source(ReadPurpose::Analysis)?.for_each(
                 NeededFields::PLAY,
-                |record: &Record| {
+                |record: &GameRecord| {
                     if record.game.facts.date.is_none() {
                         undated.push((record.file.clone(), record.game_index));
                     }

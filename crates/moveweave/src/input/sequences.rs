@@ -1,12 +1,13 @@
 //! Reads plain token sequences, one per line, in place of games.
 
-use moveweave_formats::parse::Format;
+use moveweave_formats::parse::RecordFormat;
 use moveweave_formats::sources::for_each_line;
 use moveweave_openings::{Sequences, SequencesBuilder};
 use moveweave_report::features::reading::InputReport;
 use moveweave_report::features::tree::sequences_headline;
 
 use crate::error::require;
+use crate::options::refuse_ignored;
 use crate::{Error, Input, InputSummary};
 
 const LOOKS_LIKE_GAMES: &str =
@@ -20,6 +21,7 @@ impl Input {
         )?;
         require(self.aliases.is_none(), "`aliases` needs games; plain sequences have no players")?;
         require(self.held.is_empty(), "`sequences` reads files, not games or tables in memory")?;
+        refuse_ignored(self, &["moves_column"], "on plain sequences")?;
         let sample = self.checked_sample()?;
 
         let mut builder = SequencesBuilder::default();
@@ -59,5 +61,5 @@ impl Input {
 }
 
 fn starts_game_record(line: &str) -> bool {
-    line.starts_with(['(', '[']) && Format::detect(line.as_bytes()).is_some()
+    line.starts_with(['(', '[']) && RecordFormat::detect(line.as_bytes()).is_some()
 }

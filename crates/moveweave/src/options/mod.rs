@@ -105,6 +105,9 @@ mod shared;
 mod trees;
 mod trends;
 
+use crate::Error;
+use crate::summary_file::json;
+
 pub use count::Count;
 pub use games::*;
 pub use lines::*;
@@ -114,3 +117,17 @@ pub use prediction::*;
 pub use shared::*;
 pub use trees::*;
 pub use trends::*;
+
+/// Fails if one of the named options is not at its default, since the command would ignore it.
+/// `situation` completes the sentence "... has no effect".
+pub(crate) fn refuse_ignored<O: serde::Serialize + Default>(
+    options: &O,
+    names: &[&str],
+    situation: &str,
+) -> Result<(), Error> {
+    let [given, defaults] = [options, &O::default()].map(json);
+    match names.iter().find(|&name| given[name] != defaults[name]) {
+        Some(name) => Err(Error::usage(format!("`{name}` has no effect {situation}"))),
+        None => Ok(()),
+    }
+}

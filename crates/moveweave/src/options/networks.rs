@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use moveweave_network::compare;
 
+use super::refuse_ignored;
 use crate::error::require;
 use crate::{
     Count, DefinitionOptions, Error, ErrorOptions, MatrixOptions, Method, MovesBy, Pattern, Phase,
@@ -27,6 +28,13 @@ options! {
 }
 
 impl NetworkOptions {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.graph {
+            Some(_) => Ok(()),
+            None => refuse_ignored(self, &["min_links"], "without `graph`"),
+        }
+    }
+
     /// Sets the kind of pattern that the network's nodes describe.
     #[must_use]
     pub fn pattern(mut self, pattern: Pattern) -> Self {
@@ -114,10 +122,18 @@ impl CommunitiesOptions {
             self.method == Method::Ancestry || self.epsilon.is_none() && self.start.is_none(),
             "`epsilon` and `start` belong to `method=ancestry`",
         )?;
-        require(
-            self.method != Method::Leiden || self.eigenvector.is_none(),
-            "`method=leiden` uses no eigenvector",
-        )
+        if self.method == Method::Leiden {
+            let unused = ["eigenvector", "count", "alpha", "keep_traps", "personalize"];
+            return refuse_ignored(
+                self,
+                &unused,
+                "with `method=leiden`, which uses no eigenvector",
+            );
+        }
+        if self.eigenvector.is_some() {
+            refuse_ignored(self, &["count"], "with `eigenvector`")?;
+        }
+        refuse_ignored(self, &["resolution"], "without `method=leiden`")
     }
 }
 
@@ -169,6 +185,12 @@ impl CompareOptions {
             self.nodes > 0 && (1..=10_000_000).contains(&self.permutations),
             "`nodes` must be at least 1, and `permutations` from 1 to 10,000,000",
         )?;
+        if self.a_phase.is_some() && self.b_phase.is_some() {
+            refuse_ignored(self, &["phase"], "when each group has its own")?;
+        }
+        if self.a_moves_by.is_some() && self.b_moves_by.is_some() {
+            refuse_ignored(self, &["moves_by"], "when each group has its own")?;
+        }
         Ok(compare::ComparisonPlan { nodes: self.nodes, permutations: self.permutations, seed })
     }
 }

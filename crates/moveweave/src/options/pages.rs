@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use moveweave_rules::named_enum;
 
-use super::{DEFAULT_DEPTH, DEFAULT_EIGENPAIRS};
+use super::{DEFAULT_DEPTH, DEFAULT_EIGENPAIRS, refuse_ignored};
 use crate::error::require;
 use crate::{DefinitionOptions, Error, MatrixOptions, Order, PlayerOptions, Symmetry};
 
@@ -68,6 +68,26 @@ options! {
     }
 }
 
+/// Options of the report, and the sections that use them.
+const SECTIONS_BY_OPTION: [(&[&str], &[Section]); 7] = {
+    use Section::*;
+    [
+        (
+            &["pattern", "distance", "phase", "moves_by", "shuffle"],
+            &[Network, Rank, Spectrum, Communities, Phases, Levels, Anomalies],
+        ),
+        (
+            &["alpha", "keep_traps", "personalize"],
+            &[Rank, Spectrum, Communities, Phases, Anomalies],
+        ),
+        (&["count"], &[Spectrum, Communities, Phases, Anomalies]),
+        (&["depth", "symmetry"], &[Player, Tree, Growth, Model, Corners]),
+        (&["order"], &[Growth, Model, Corners]),
+        (&["player"], &[Player]),
+        (&["reference"], &[Player, Growth, Corners]),
+    ]
+};
+
 impl ReportOptions {
     /// Returns the sections to make, the player's first. `has_player` is also true for a reference.
     pub(crate) fn sections(&self, has_player: bool) -> Result<Vec<Section>, Error> {
@@ -81,6 +101,11 @@ impl ReportOptions {
         sections.retain(|&section| has_player || section != Section::Player);
         sections.sort_by_key(|&section| section != Section::Player);
         require(!sections.is_empty(), "`only` and `skip` leave no section")?;
+        for (options, users) in SECTIONS_BY_OPTION {
+            if !users.iter().any(|section| sections.contains(section)) {
+                refuse_ignored(self, options, "on the chosen sections")?;
+            }
+        }
         Ok(sections)
     }
 }

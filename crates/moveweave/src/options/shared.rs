@@ -113,18 +113,18 @@ impl MatrixOptions {
 
     /// Returns the random surfer for a network of this pattern. The options must have been checked.
     pub(crate) fn surfer(&self, pattern: Pattern) -> Result<RandomSurfer, Error> {
-        let mut favourites = Vec::new();
+        let mut jump_targets = Vec::new();
         for text in &self.personalize {
             if let Some((folder, community)) = text.rsplit_once(':') {
-                favourites.extend(community_members(Path::new(folder), community, pattern)?);
+                jump_targets.extend(community_members(Path::new(folder), community, pattern)?);
             } else {
                 let node = pattern.catalogue().find(text);
-                favourites.push(node.map_err(Error::in_option("personalize"))?);
+                jump_targets.push(node.map_err(Error::in_option("personalize"))?);
             }
         }
-        favourites.sort_unstable();
-        favourites.dedup();
-        Ok(RandomSurfer { alpha: self.damping(), keep_traps: self.keep_traps, favourites })
+        jump_targets.sort_unstable();
+        jump_targets.dedup();
+        Ok(RandomSurfer { alpha: self.damping(), keep_traps: self.keep_traps, jump_targets })
     }
 }
 

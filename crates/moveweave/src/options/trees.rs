@@ -6,7 +6,7 @@ use moveweave_numerics::tree::growth::{self, AttachmentRule};
 use moveweave_openings::{HistoryPlan, StatisticsPlan};
 use moveweave_rules::named_enum;
 
-use super::{LineOptions, Symmetry};
+use super::{LineOptions, Symmetry, refuse_ignored};
 use crate::error::require;
 use crate::{Error, ErrorOptions, Order, PlayerOptions};
 
@@ -61,6 +61,12 @@ impl TreeOptions {
     pub(crate) fn plan(&self, seed: u64) -> Result<StatisticsPlan, Error> {
         require(self.depth > 0, "`depth` must be at least 1")?;
         require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
+        if self.book.is_none() {
+            refuse_ignored(self, &["min_games"], "without `book`")?;
+        }
+        if self.sequences {
+            refuse_ignored(self, &["symmetry"], "on plain sequences")?;
+        }
         let Self { depth, top, transpositions, bootstrap, .. } = *self;
         Ok(StatisticsPlan { depth, top, transpositions, bootstrap, seed })
     }
@@ -109,6 +115,10 @@ impl GrowthOptions {
             "`depth` and `diversity_depth` must be at least 1",
         )?;
         require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
+        if self.sequences {
+            require(order != Order::Date, "`order` has no effect on plain sequences")?;
+            refuse_ignored(self, &["symmetry", "diversity_depth"], "on plain sequences")?;
+        }
         Ok(HistoryPlan { order, depth, diversity_depth, seed })
     }
 }
@@ -188,6 +198,9 @@ impl SimulateOptions {
             self.calibrate.is_none() || self.model != Model::Fragmentation,
             "the fragmentation model has no nu to calibrate",
         )?;
+        if self.model == Model::Fragmentation || self.calibrate.is_some() {
+            refuse_ignored(self, &["nu"], "with `calibrate` or in the fragmentation model")?;
+        }
         let choice = match self.model {
             Model::Linear => AttachmentRule::Linear,
             Model::Nonlinear => AttachmentRule::Nonlinear,

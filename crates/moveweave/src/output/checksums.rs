@@ -6,7 +6,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use moveweave_formats::disk::{
-    CHECKSUMS, StagingFolder, is_litter, open_regular, read_summary, result_files,
+    CHECKSUMS, StagingFolder, is_file_manager_junk, open_regular, read_summary, result_files,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -139,7 +139,9 @@ fn entries_under(top: &Path) -> io::Result<Vec<PathBuf>> {
     let mut unvisited = vec![top.to_path_buf()];
     while let Some(folder) = unvisited.pop() {
         let mut entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
-        entries.retain(|entry| !is_litter(&entry.path()) && !StagingFolder::is_one(&entry.path()));
+        entries.retain(|entry| {
+            !is_file_manager_junk(&entry.path()) && !StagingFolder::is_one(&entry.path())
+        });
         if entries.is_empty() && folder != top {
             found.push(folder);
         }

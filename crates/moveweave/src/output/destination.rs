@@ -143,7 +143,7 @@ impl OutputGuard {
         if real.exists() && !real.is_dir() {
             return Err(refusal(path, "is a file"));
         }
-        moveweave_formats::corpus::Importer::check(&real)?;
+        moveweave_formats::corpus::CorpusImporter::check(&real)?;
         Ok(real)
     }
 

@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use moveweave_formats::corpus::GameColumns;
 use moveweave_formats::table::{BYTE_ORDER_MARK, CsvWriter, Table};
-use moveweave_formats::{NeededFields, Record, RecordBuffer, export};
+use moveweave_formats::{GameRecord, NeededFields, RecordBuffer, export};
 use moveweave_report::features::games::{flat_columns, write_json};
 use moveweave_rules::GameKind;
 use moveweave_store::{GameSource, ReadCounts};
@@ -37,14 +37,18 @@ pub(crate) fn export_games(
             write_csv(games, &mut out)?
         }
         GameFormat::Sgf | GameFormat::Pgn => {
-            games.for_each(NeededFields::ALL, |Record { game, .. }| match (format, game.kind) {
-                (GameFormat::Sgf, GameKind::Go { .. }) => {
-                    out.write_all(export::sgf(game).as_bytes())
-                }
-                (GameFormat::Pgn, GameKind::Chess) => out.write_all(export::pgn(game).as_bytes()),
-                _ => {
-                    unsuited += 1;
-                    Ok(())
+            games.for_each(NeededFields::ALL, |GameRecord { game, .. }| {
+                match (format, game.kind) {
+                    (GameFormat::Sgf, GameKind::Go { .. }) => {
+                        out.write_all(export::sgf(game).as_bytes())
+                    }
+                    (GameFormat::Pgn, GameKind::Chess) => {
+                        out.write_all(export::pgn(game).as_bytes())
+                    }
+                    _ => {
+                        unsuited += 1;
+                        Ok(())
+                    }
                 }
             })?
         }

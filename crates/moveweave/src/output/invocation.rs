@@ -37,7 +37,7 @@ impl Invocation {
 pub(crate) fn options_json(input: &Input, options: &impl Serialize) -> Value {
     let mut own = object(options);
     for name in INPUT_OPTIONS {
-        if let Some(second) = own.get_mut(name).filter(|_| !input.held_beside.is_empty()) {
+        if let Some(second) = own.get_mut(name).filter(|_| !input.second_in_memory.is_empty()) {
             *second = json(&input.second_names(texts_of(second).map(PathBuf::from).collect()));
         }
     }

@@ -37,7 +37,7 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
 
     let cleaning = Arc::new(cleaning);
     let mut draft = DraftOutcome::new(summary, present(&cleaning, counts.selected));
-    for listing in cleaning.listings() {
+    for listing in cleaning.files() {
         let cleaning = cleaning.clone();
         draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
     }

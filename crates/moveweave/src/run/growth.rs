@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 use moveweave_openings::{
     GrowthHistory, HistoryPlan, Lines, OtherGames, PartitionedLines, ShardPlan,
 };
@@ -100,7 +100,7 @@ fn run_on_games(
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))
 }
 
-fn statistics(growth: &Growth) -> NamedStatistics {
+fn statistics(growth: &GrowthLaws) -> NamedStatistics {
     let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(growth);
     let difference = nu.zip(b).map(|(nu, b)| nu - b);
     named_statistics([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])

@@ -23,14 +23,14 @@ pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error>
         may_resign: !options.never_resign,
         seed: options.seed,
     };
-    let engine = moveweave_engines::gtp::Engine::new(predictor.model.clone(), settings);
+    let engine = moveweave_engines::gtp::GtpEngine::new(predictor.model.clone(), settings);
     engine
         .map(Engine)
         .ok_or_else(|| Error::input("the engine plays Go, and this model is for chess"))
 }
 
 /// A Go engine that takes the commands of the Go Text Protocol, version 2.
-pub struct Engine(moveweave_engines::gtp::Engine);
+pub struct Engine(moveweave_engines::gtp::GtpEngine);
 
 impl Engine {
     /// Runs one command, and returns its answer. A refusal is an error in the protocol's words,

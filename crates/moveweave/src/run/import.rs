@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use moveweave_formats::ReadError;
-use moveweave_formats::corpus::Importer;
+use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::sources::files_on_disk;
 use moveweave_report::features;
 use moveweave_report::features::import::{ImportSummary, present, still_missing};
 use moveweave_report::features::reading::{InputReport, skipped_table};
-use moveweave_store::{GameSource, ReadCounts};
+use moveweave_store::{GameReader, GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
 use crate::output::{DraftOutcome, FileTarget, Invocation, OutputGuard};
@@ -30,20 +30,19 @@ pub fn import_games(
     corpus: impl AsRef<Path>,
 ) -> Result<Outcome<ImportSummary>, Error> {
     let corpus = corpus.as_ref();
-    let mut games = input.run(|| input.source(ReadPurpose::Listing))?;
+    let settings =
+        input.run(|| input.game_items().and(input.reader_settings(ReadPurpose::Listing)))?;
     if input.force {
         // The inputs are checked first, so that a mistyped one does not cost the existing result.
         files_on_disk(&input.paths, None)?;
     }
     OutputGuard::of(input, options).clear_for_corpus(corpus)?;
     let folder = OutputGuard::corpus(corpus)?;
-    if let GameSource::Files(reader) = &mut games {
-        reader.output = Some(folder.clone());
-        reader.salvages = true;
-    }
+    let settings = GameReader { output: Some(folder.clone()), salvages: true, ..settings };
+    let games = input.run(|| input.source_with(settings))?;
 
     input.progress.step("opening the corpus", 0, None)?;
-    let mut importer = Importer::open(&folder)?;
+    let mut importer = CorpusImporter::open(&folder)?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
     let counts = input.run(|| add_all(&games, &mut importer, corpus))?;
@@ -52,7 +51,7 @@ pub fn import_games(
 
 pub(crate) fn add_all(
     games: &GameSource,
-    importer: &mut Importer,
+    importer: &mut CorpusImporter,
     corpus: &Path,
 ) -> Result<ReadCounts, Error> {
     games.import(importer).map_err(|error| match error {
@@ -64,7 +63,7 @@ pub(crate) fn add_all(
 pub(crate) fn finish(
     input: &Input,
     options: &ImportOptions,
-    mut importer: Importer,
+    mut importer: CorpusImporter,
     corpus: &Path,
     counts: &ReadCounts,
 ) -> Result<Outcome<ImportSummary>, Error> {

@@ -7,10 +7,10 @@ use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
 use moveweave_report::features::reading::InputReport;
 
 use super::network::{draft, make_usable_as_input};
-use crate::error::require;
 use crate::input::PrecountedNetwork;
 use crate::memory_input::InMemoryNetwork;
 use crate::network_folder::CountedFile;
+use crate::options::refuse_ignored;
 use crate::output::Invocation;
 use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
@@ -32,10 +32,8 @@ use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSummary>, Error> {
-    require(
-        input.conditions.is_empty() && input.sample.is_none(),
-        "conditions and samples choose games, and network folders have none",
-    )?;
+    let unused = ["where", "sample", "keep_repeats", "charset", "moves_column", "aliases"];
+    refuse_ignored(input, &unused, "on network folders, which have no games")?;
     input.run(|| {
         let parts = input.precounted_networks()?;
         let first = parts.first().ok_or_else(|| Error::usage("no folder was given"))?;

@@ -20,6 +20,7 @@ use crate::{DefinitionOptions, Error, Input, NetworkOptions, Outcome, Slope};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<NetworkSummary>, Error> {
+    options.check()?;
     // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.graph {
         OutputGuard::of(input, options).file(path)?;
@@ -41,7 +42,7 @@ pub(crate) fn outcome(
     if let Some(selection) = network.selection() {
         let errors =
             player_errors(input, &options.errors, selection, statistics(&network), |half| {
-                Ok(statistics(&half.passing_network(network.definition(), &input.progress)?))
+                Ok(statistics(&half.uncached_network(network.definition(), &input.progress)?))
             })?;
         draft.presentation.append(errors.presentation());
         errors.fill("frequency_slope", &mut draft.summary.frequency_slope);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_analysis::{Analyses, halves_of_players};
 use moveweave_numerics::{mean_and_deviation, standard_error};
 use moveweave_report::Presentation;
-use moveweave_report::features::player_errors::{PlayerError, present};
+use moveweave_report::features::player_errors::{StatisticError, present};
 use moveweave_store::Selection;
 
 use crate::{Error, ErrorOptions, Input, Slope};
@@ -39,13 +39,19 @@ pub(super) fn player_errors(
     let errors = whole.into_iter().filter_map(|(figure, value)| {
         let estimates = estimates.get(&figure).filter(|estimates| estimates.len() > 1)?;
         let (mean_of_halves, error) = (mean_and_deviation(estimates).0, standard_error(estimates));
-        Some(PlayerError { figure, value: value?, error, mean_of_halves, halves: estimates.len() })
+        Some(StatisticError {
+            figure,
+            value: value?,
+            error,
+            mean_of_halves,
+            halves: estimates.len(),
+        })
     });
     Ok(PlayerErrors(Some(errors.collect())))
 }
 
 /// The standard errors of a command's statistics, if they were asked for.
-pub(super) struct PlayerErrors(Option<Vec<PlayerError>>);
+pub(super) struct PlayerErrors(Option<Vec<StatisticError>>);
 
 impl PlayerErrors {
     pub fn presentation(&self) -> Presentation {

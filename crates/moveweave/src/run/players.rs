@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use moveweave_formats::{NeededFields, Record};
+use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_report::features;
 use moveweave_report::features::players::{PlayersSummary, present, warning_on_unused_aliases};
 use moveweave_report::features::reading::InputReport;
@@ -24,7 +24,7 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
     let mut renamed = HashSet::new();
     let counts = input.run(|| {
         let games = input.source(ReadPurpose::AllKinds)?;
-        Ok(games.for_each(NeededFields::ALL, |Record { game, .. }| {
+        Ok(games.for_each(NeededFields::ALL, |GameRecord { game, .. }| {
             counter.add(game);
             let names = game.written_names().into_iter().zip(&game.known_as);
             renamed.extend(

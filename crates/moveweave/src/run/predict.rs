@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::command::BoundCommand;
 use crate::error::require;
+use crate::options::refuse_ignored;
 use crate::output::{DraftOutcome, Invocation, provenance};
 use crate::{Error, Input, MovesBy, Outcome, PredictOptions, PredictSummary, Predictor};
 
@@ -35,6 +36,13 @@ pub fn predict(
     let needs_games =
         options.ply.is_some() || options.moves_by.is_some() || !input.conditions.is_empty();
     require(has_games || !needs_games, "`ply`, `moves_by` and `where` need games")?;
+    if !has_games {
+        let unused = ["sample", "keep_repeats", "strict", "charset", "moves_column", "aliases"];
+        refuse_ignored(input, &unused, "without games")?;
+    }
+    if options.ply.is_some() {
+        refuse_ignored(options, &["moves_by"], "with `ply`")?;
+    }
     require(
         options.ply.is_none() || options.position.is_none(),
         "give `position` or `ply`, not both",

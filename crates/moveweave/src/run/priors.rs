@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use moveweave_engines::predict::{Priors, TrainingPlan};
+use moveweave_engines::predict::{TrainedPredictor, TrainingPlan};
 use moveweave_report::features;
 use moveweave_rules::GameKind;
 
@@ -25,7 +25,7 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
     require(options.positions >= 1000, "`positions` must be at least 1000")?;
     input.run_with_second(|| {
         let (games, mut reading) = input.load()?;
-        Priors::check_kind(games.kind())?;
+        TrainedPredictor::check_kind(games.kind())?;
         let pattern = match (games.kind(), options.pattern) {
             (GameKind::Chess, Pattern::Diamond) => Pattern::Move,
             (_, pattern) => pattern,
@@ -40,7 +40,8 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
             reading.add_second_input(of_test);
             test_games = Some(test.selection().clone());
         }
-        let priors = Priors::fit(games.selection(), test_games.as_ref(), &plan, &input.progress)?;
+        let priors =
+            TrainedPredictor::fit(games.selection(), test_games.as_ref(), &plan, &input.progress)?;
 
         let priors = Arc::new(priors);
         let mut draft =

@@ -46,7 +46,7 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
         if let Some(selection) = network.selection() {
             let whole = statistics(&draft.summary);
             let errors = player_errors(input, &options.errors, selection, whole, |half| {
-                let network = half.passing_network(network.definition(), &input.progress)?;
+                let network = half.uncached_network(network.definition(), &input.progress)?;
                 let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
                 Ok(statistics(&self::draft(network.counts(), &rankings).summary))
             })?;

@@ -5,7 +5,7 @@ use moveweave_report::features;
 use moveweave_report::features::reading::InputReport;
 use moveweave_store::ReadCounts;
 use moveweave_store::hits::ScoredHits;
-use moveweave_store::search::Query;
+use moveweave_store::search::SearchQuery;
 
 use crate::input::{ReadPurpose, parse_query, require_suited_query};
 use crate::output::{DraftOutcome, Invocation, provenance};
@@ -56,7 +56,7 @@ pub(crate) fn outcome(
 
 pub(crate) fn streamed_hits(
     input: &Input,
-    query: &Query,
+    query: &SearchQuery,
     total: SearchTotal,
     counts: &ReadCounts,
 ) -> Result<(ScoredHits, InputReport), Error> {

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use moveweave_analysis::{Calibration, Simulation};
+use moveweave_analysis::{GrowthCalibration, GrowthSimulation};
 use moveweave_numerics::eigen::available_memory;
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 use moveweave_report::features;
 use moveweave_report::features::reading::InputReport;
 use moveweave_report::words::count;
@@ -40,9 +40,9 @@ pub fn simulate(
         require_memory(options)?;
         let calibration = options
             .calibrate
-            .map(|b| Calibration { b, trees: options.trees.min(CALIBRATION_TREES) });
-        let simulation = Simulation::run(model, options.trees, calibration, progress)?;
-        let Simulation { model, growth } = simulation.ok_or_else(|| out_of_reach(options))?;
+            .map(|b| GrowthCalibration { b, trees: options.trees.min(CALIBRATION_TREES) });
+        let simulation = GrowthSimulation::run(model, options.trees, calibration, progress)?;
+        let GrowthSimulation { model, growth } = simulation.ok_or_else(|| out_of_reach(options))?;
 
         let nu = (options.model != Model::Fragmentation).then_some(model.nu);
         let mut draft = draft(&Arc::new(growth), nu);
@@ -63,7 +63,10 @@ pub fn simulate(
     })
 }
 
-pub(super) fn draft(growth: &Arc<Growth>, model_nu: Option<f64>) -> DraftOutcome<GrowthSummary> {
+pub(super) fn draft(
+    growth: &Arc<GrowthLaws>,
+    model_nu: Option<f64>,
+) -> DraftOutcome<GrowthSummary> {
     let mut summary = GrowthSummary::of(growth);
     summary.model_nu = model_nu;
     DraftOutcome::new(summary, features::growth::present_simulation(growth))

@@ -103,8 +103,9 @@ fn another_spelling_is_named_with_its_games_and_both_can_be_given() {
         let ran = scratch.run(&[command, "corpus", option, &format!("{one}|Kramnik, Vladimir")]);
         assert!(ran.status == 0 && !ran.stderr.contains("Kramnik"), "{}", ran.stderr);
     }
-    scratch.ok(&["tree", "corpus", "--player", "Kramnik,V|Kramnik, Vladimir", "-o", "out"]);
-    assert_eq!(scratch.table("out/repertoire")[0]["games"], "3");
+    let both = ["--player", "Kramnik,V|Kramnik, Vladimir", "--book", "book.pgn"];
+    scratch.ok(&[&["tree", "corpus"], &both[..]].concat());
+    assert!(scratch.read("book.pgn").contains("3 games"));
 }
 
 #[test]

@@ -49,11 +49,6 @@ fn players_books_and_references_follow_the_side_that_played_first() {
     let summary = scratch.summary(&[&["tree", "in", "--corners", "-o", "out"], &own[..]].concat());
     assert_eq!([&summary["games"], &summary["games_with_setup"]], [3, 1]);
 
-    let deepest = scratch.table("out/repertoire").pop().unwrap();
-    assert_eq!(
-        ["color", "line", "games", "score"].map(|name| &deepest[name]),
-        ["first", "Q16 R14 O17", "2", "1.0"]
-    );
     let departure = &scratch.table("out/departures")[1];
     assert_eq!(
         ["move", "reference_move", "color", "corner", "ply"].map(|name| &departure[name]),
@@ -61,6 +56,15 @@ fn players_books_and_references_follow_the_side_that_played_first() {
     );
     assert_eq!(scratch.moves(&["book.sgf"]), ["Q16 R14 O17 R17"]);
     assert!(scratch.read("book.sgf").contains("3 corner lines: White 1, draws 0, Black 2"));
+
+    // A repertoire lists only lines with several games, so each game is given five times.
+    let options = ["--keep-repeats", "--corners", "--player", "Ash", "-o", "out"];
+    scratch.ok(&[&["tree"], &["in"; 5][..], &options].concat());
+    assert_eq!(
+        ["color", "line", "games", "score"]
+            .map(|name| scratch.table("out/repertoire")[1][name].clone()),
+        ["first", "Q16 R14 O17", "10", "1.0"]
+    );
 
     scratch.ok(&["tree", "in", "--corners", "--symmetry", "keep", "-o", "out"]);
     assert_eq!(column::<u64>(&scratch.table("out/depths"), "vertices"), [1, 2, 2, 1]);

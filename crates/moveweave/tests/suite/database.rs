@@ -156,7 +156,7 @@ fn a_selection_gives_what_the_command_gives() {
         let theirs = scratch.run(&[&[command, "-o", "theirs"], &arguments[..]].concat());
         if let Err(error) = analyse(command, &input, &scratch) {
             // The games that lack a field are counted among those that each step was given.
-            let error = error.to_string();
+            let error = error.to_string().replace("`where=", "--where ").replace('`', "");
             assert!(
                 theirs.stderr.contains(error.split(';').next().unwrap()),
                 "{error}\n{}",

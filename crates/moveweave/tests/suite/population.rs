@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use moveweave_numerics::random::{Generator, generator};
+use moveweave_numerics::random::{RandomGenerator, generator};
 use rand::RngExt;
 
 pub const FIRST_YEAR: u32 = 2000;
@@ -33,11 +33,11 @@ pub struct Population {
     pub pgn: String,
 }
 
-fn normal(rng: &mut Generator) -> f64 {
+fn normal(rng: &mut RandomGenerator) -> f64 {
     (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0
 }
 
-fn choose(weights: &[f64], rng: &mut Generator) -> usize {
+fn choose(weights: &[f64], rng: &mut RandomGenerator) -> usize {
     let mut left = rng.random::<f64>() * weights.iter().sum::<f64>();
     let chosen = weights.iter().position(|weight| {
         left -= weight;
@@ -47,7 +47,7 @@ fn choose(weights: &[f64], rng: &mut Generator) -> usize {
 }
 
 impl Player {
-    fn new(number: usize, rng: &mut Generator) -> Self {
+    fn new(number: usize, rng: &mut RandomGenerator) -> Self {
         let rating = (2200.0 + 150.0 * normal(rng)).round();
         let popularity = [0.05, 0.0, 0.3, 1.0, 2.5, 0.1, 0.4, 0.0];
         let odds: f64 = rng.random();
@@ -79,7 +79,12 @@ impl Population {
     }
 }
 
-fn write_game(pgn: &mut String, round: usize, [white, black]: [&Player; 2], rng: &mut Generator) {
+fn write_game(
+    pgn: &mut String,
+    round: usize,
+    [white, black]: [&Player; 2],
+    rng: &mut RandomGenerator,
+) {
     let day = rng.random_range(0..YEARS * 12 * 28);
     let time = f64::from(FIRST_YEAR) + (f64::from(day) + 0.5) / (12.0 * 28.0);
 

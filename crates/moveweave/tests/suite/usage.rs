@@ -41,6 +41,53 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
+fn an_option_that_would_have_no_effect_is_an_error() {
+    let scratch = Scratch::new();
+    scratch.write("in", "1. e4 e5 2. Nf3 Nc6 *").ok(&["network", "in", "-o", "counted"]);
+    for (command, ignored) in [
+        ("network in", "--min-links 3"),
+        ("network in", "--per-move"),
+        ("spectrum in", "--vectors"),
+        ("info in", "--tables parquet"),
+        ("rank counted", "--charset gbk"),
+        ("rank counted", "--moves-column san"),
+        ("communities in", "--resolution 2"),
+        ("communities in --method leiden", "--alpha 0.5"),
+        ("communities in --eigenvector 2", "--count 5"),
+        ("compare in --a-phase first:1 --b-phase last:1", "--phase first:2"),
+        ("tree in", "--min-games 1"),
+        ("tree in --sequences", "--symmetry keep"),
+        ("tree in --sequences", "--moves-column san"),
+        ("growth in --sequences", "--order date"),
+        ("growth in --sequences", "--diversity-depth 2"),
+        ("simulate --games 100 --model fragmentation", "--nu 0.5"),
+        ("report in --only tree", "--pattern move"),
+        ("report in --only tree", "--order input"),
+        ("report in --only network", "--depth 4"),
+        ("report in --only network", "--alpha 0.5"),
+        ("report in --only tree", "--player Ash"),
+    ] {
+        let words: Vec<_> = command.split(' ').chain(ignored.split(' ')).collect();
+        let flag = ignored.split(' ').next().unwrap();
+        scratch.fails(&words, 2, &format!("{flag} has no effect"));
+        assert_ne!(scratch.run(&Vec::from_iter(command.split(' '))).status, 2, "{command}");
+    }
+    scratch.fails(&["predict", &fixture("model-v1/go"), "--sample", "3"], 2, "has no effect");
+}
+
+#[test]
+fn the_library_names_options_without_flags_and_refuses_a_second_input_it_cannot_use() {
+    let games = moveweave::Input::chess_games(&[["e4", "e5"]]).unwrap();
+    let error = moveweave::tree(&games, &moveweave::TreeOptions::default().depth(0)).unwrap_err();
+    assert_eq!(error.to_string(), "`depth` must be at least 1");
+
+    let both = games.clone().beside(&moveweave::Database::open(&games).unwrap());
+    assert!(moveweave::tree(&both, &Default::default()).is_ok());
+    let error = moveweave::rank(&both, &Default::default()).unwrap_err();
+    assert_eq!(error.kind(), moveweave::ErrorKind::Usage);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_simulation_that_cannot_fit_is_refused_at_once() {
     let terabytes = ["simulate", "--games=1000000000", "--depth=10000", "--write-games=games"];

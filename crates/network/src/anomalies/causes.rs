@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use moveweave_store::Selection;
 use rayon::prelude::*;
 
-use crate::communities::Occurrence;
+use crate::communities::MoveOccurrence;
 use crate::{Eigenpair, GameTrace, Link, Network, Node, Spectrum};
 
 /// The most links between an eigenvector's main nodes for the eigenvector to count as an anomaly.
@@ -30,7 +30,7 @@ pub enum MatrixAnomaly {
 pub struct TracedLink {
     pub cause: MatrixAnomaly,
     /// The move that the link starts from.
-    pub at: Occurrence,
+    pub at: MoveOccurrence,
     pub source: Node,
     pub target: Node,
 }
@@ -49,11 +49,16 @@ pub(super) fn trace_to_games(
 
     let games = selection.ids().par_iter().copied();
     let by_game = games.map_init(GameTrace::default, |trace, game| {
-        trace.follow_stored(&network.definition, selection, game);
+        trace.trace_stored(&network.definition, selection, game);
         let mut traced = Vec::new();
         for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
             for &cause in causes.get(&(source, target)).into_iter().flatten() {
-                traced.push(TracedLink { cause, at: Occurrence { game, index }, source, target });
+                traced.push(TracedLink {
+                    cause,
+                    at: MoveOccurrence { game, index },
+                    source,
+                    target,
+                });
             }
         }
         traced

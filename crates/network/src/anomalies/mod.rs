@@ -21,7 +21,7 @@ pub struct Anomalies {
     /// The scores of all games that have a link, highest first.
     pub verdicts: Vec<AnomalyScore>,
     /// The links that cause anomalies in the spectra, in the order of their games.
-    pub culprits: Vec<TracedLink>,
+    pub traced_links: Vec<TracedLink>,
 }
 
 impl Anomalies {
@@ -33,8 +33,8 @@ impl Anomalies {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let verdicts = scores::of_all_games(network, selection, progress)?;
-        let culprits = causes::trace_to_games(network, selection, spectra);
-        Ok(Self { verdicts, culprits })
+        let traced_links = causes::trace_to_games(network, selection, spectra);
+        Ok(Self { verdicts, traced_links })
     }
 
     /// Counts the games whose score reaches [`SUSPECT`].
@@ -50,7 +50,7 @@ impl Anomalies {
     /// Returns the distinct anomalies that each game helps to cause.
     pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<MatrixAnomaly>> {
         let mut by_game = BTreeMap::<GameId, Vec<MatrixAnomaly>>::new();
-        for culprit in &self.culprits {
+        for culprit in &self.traced_links {
             let causes = by_game.entry(culprit.at.game).or_default();
             if !causes.contains(&culprit.cause) {
                 causes.push(culprit.cause);

@@ -53,7 +53,7 @@ pub(super) fn of_all_games(
     progress.step("judging games", 0, None)?;
     let games = selection.ids().par_iter().map_init(GameTrace::default, |trace, &game| {
         progress.check()?;
-        trace.follow_stored(&network.definition, selection, game);
+        trace.trace_stored(&network.definition, selection, game);
         Ok(GameSurprise::new(game, trace.nodes.len(), model.surprises(trace)))
     });
     let mut games: Vec<_> = games.collect::<Result<_, Cancelled>>()?;

@@ -5,7 +5,7 @@ mod go;
 
 use std::sync::OnceLock;
 
-use moveweave_rules::{Board, Move, Position};
+use moveweave_rules::{AnyBoard, Move, Position};
 
 use crate::{Node, Pattern};
 
@@ -53,8 +53,10 @@ impl Catalogue {
     pub fn node_of(&self, position: &Position, mv: Move) -> Node {
         let mover = position.to_move();
         match (self, position.board()) {
-            (Self::Go(nodes), Board::Go(board)) => nodes.node_in(nodes.slot_on(board, mover, mv)),
-            (Self::Chess(nodes), Board::Chess(board)) => nodes.node_on(board, mover, mv),
+            (Self::Go(nodes), AnyBoard::Go(board)) => {
+                nodes.node_in(nodes.slot_on(board, mover, mv))
+            }
+            (Self::Chess(nodes), AnyBoard::Chess(board)) => nodes.node_on(board, mover, mv),
             _ => unreachable!("the pattern suits the game"),
         }
     }

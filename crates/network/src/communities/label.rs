@@ -12,7 +12,7 @@ const NEAR_THE_EDGE: &str = "near the edge";
 
 /// A community's name, such as `ko fights on the edge`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Label {
+pub struct CommunityLabel {
     theme: MoveTheme,
     second_theme: Option<MoveTheme>,
     /// The theme of a tactic that stands out, though most of the moves lack the tactic.
@@ -68,7 +68,7 @@ const CHESS_RULES: &[ThemeRule] = &[
     ThemeRule { tactic: Tactic::Evasion, least: 0.2, theme: MoveTheme::EscapesFromCheck },
 ];
 
-impl Label {
+impl CommunityLabel {
     /// Names a community. If there are games, `typical` has its profile and that of every node.
     pub fn of(
         pattern: Pattern,
@@ -222,7 +222,7 @@ impl MoveTheme {
     }
 }
 
-impl fmt::Display for Label {
+impl fmt::Display for CommunityLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.theme.words())?;
         if let Some(second) = self.second_theme {

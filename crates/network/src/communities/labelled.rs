@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Community, Label, Method, Occurrence, TacticalProfile, TacticalProfiles};
+use super::{Community, CommunityLabel, Method, MoveOccurrence, TacticalProfile, TacticalProfiles};
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
@@ -15,12 +15,12 @@ pub struct LabelledCommunity {
     /// The community's number, from 1.
     pub number: usize,
     pub community: Community,
-    pub label: Label,
+    pub label: CommunityLabel,
     /// The profile of all members. Without games there is no profile, and there are no examples.
     pub profile: Option<TacticalProfile>,
     /// The profile that the label is based on.
     pub typical: Option<TacticalProfile>,
-    pub examples: Vec<(Node, Occurrence)>,
+    pub examples: Vec<(Node, MoveOccurrence)>,
 }
 
 impl LabelledCommunity {
@@ -41,7 +41,7 @@ impl LabelledCommunity {
                 .map(|all| if is_partition { all.of(leading) } else { all.evenly(leading) });
             Self {
                 number,
-                label: Label::of(pattern, leading, typical.zip(profiles)),
+                label: CommunityLabel::of(pattern, leading, typical.zip(profiles)),
                 typical,
                 profile: profiles.map(|profiles| profiles.of(members)),
                 examples: profiles.map_or_else(Vec::new, |all| all.examples(members, EXAMPLES)),

@@ -12,8 +12,8 @@ mod profile;
 mod search;
 
 pub use community::{Community, Method};
-pub use label::{Label, MoveTheme};
+pub use label::{CommunityLabel, MoveTheme};
 pub use labelled::{LabelledCommunity, MEMBERS_SHOWN, highlights, modularity};
 pub use leiden::leiden;
-pub use profile::{Occurrence, TacticalProfile, TacticalProfiles};
+pub use profile::{MoveOccurrence, TacticalProfile, TacticalProfiles};
 pub use search::{COMPONENTS, CommunitySearch, TOP};

@@ -16,7 +16,7 @@ const EVEN_WEIGHT: f64 = 1e6;
 
 /// A move of a stored game, given by the game's id and the move's index.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Occurrence {
+pub struct MoveOccurrence {
     pub game: GameId,
     pub index: u16,
 }
@@ -80,7 +80,7 @@ pub struct TacticalProfiles {
 #[derive(Clone, Copy, Default)]
 struct NodeProfile {
     profile: TacticalProfile,
-    first: Option<Occurrence>,
+    first: Option<MoveOccurrence>,
 }
 
 impl TacticalProfiles {
@@ -130,8 +130,8 @@ impl TacticalProfiles {
     }
 
     /// Returns the first occurrences of the leading members, in up to `most` different games.
-    pub fn examples(&self, members: &[Node], most: usize) -> Vec<(Node, Occurrence)> {
-        let mut examples = Vec::<(Node, Occurrence)>::new();
+    pub fn examples(&self, members: &[Node], most: usize) -> Vec<(Node, MoveOccurrence)> {
+        let mut examples = Vec::<(Node, MoveOccurrence)>::new();
         for &node in members {
             if examples.len() == most {
                 break;
@@ -160,7 +160,7 @@ fn count_chunk(
     for &game in games {
         progress.check()?;
         let play = selection.play(game);
-        trace.follow_stored(definition, selection, game);
+        trace.trace_stored(definition, selection, game);
         trace.find_tactics(play);
 
         for &index in &trace.counted {
@@ -168,7 +168,7 @@ fn count_chunk(
             let line = line_of(play.kind, play.moves[ply], ply);
             let node = &mut nodes[trace.nodes[ply] as usize];
             node.profile.add(&TacticalProfile::of_move(index, line, trace.tactics[ply]));
-            node.first.get_or_insert(Occurrence { game, index });
+            node.first.get_or_insert(MoveOccurrence { game, index });
         }
     }
     Ok(nodes)

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::clusters::RowCluster;
 use super::shuffle::shuffled_group_a;
 use super::table::{GameLinkTable, NodeDistances, SplitCounts};
-use super::{Baseline, GameGroup, GroupSide};
+use super::{GameGroup, GroupSide, NullBaseline};
 use crate::Node;
 
 const DRAWS: u64 = 30;
@@ -17,10 +17,10 @@ const DRAWS: u64 = 30;
 const SAMPLES_POOLED: usize = 8;
 
 /// Chooses to draw two samples of `size` games from one group, if either group is large enough.
-pub fn choose(groups: &[GameGroup; 2], size: usize) -> Baseline {
+pub fn choose(groups: &[GameGroup; 2], size: usize) -> NullBaseline {
     let large_enough =
         GroupSide::BOTH.into_iter().find(|side| side.of(groups).games.len() >= 2 * size);
-    large_enough.map_or(Baseline::Shuffled, Baseline::Within)
+    large_enough.map_or(NullBaseline::Shuffled, NullBaseline::Within)
 }
 
 /// Returns r for each draw of two disjoint samples from one group, which is the published method.

@@ -46,14 +46,14 @@ impl GroupSide {
 
 /// The way in which a comparison draws groups that differ only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Baseline {
+pub enum NullBaseline {
     /// Two samples of one group, which is the published method.
     Within(GroupSide),
     /// Both groups shuffled together, because neither has enough games for two samples.
     Shuffled,
 }
 
-impl Baseline {
+impl NullBaseline {
     pub fn name(self) -> &'static str {
         match self {
             Self::Within(side) => side.name(),
@@ -110,7 +110,7 @@ pub struct Comparison {
     pub r: f64,
     /// The mean of the statistic r in each draw of the baseline.
     pub r_null: Vec<f64>,
-    pub baseline: Baseline,
+    pub baseline: NullBaseline,
     pub divergence: f64,
     pub by_games: PermutationTest,
     pub by_players: Option<PermutationTest>,

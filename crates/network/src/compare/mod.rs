@@ -10,7 +10,7 @@ mod shuffle;
 mod table;
 
 pub use comparison::{
-    Baseline, Comparison, ComparisonPlan, GameGroup, GroupSide, NodeDifference, PermutationTest,
+    Comparison, ComparisonPlan, GameGroup, GroupSide, NodeDifference, NullBaseline, PermutationTest,
 };
 use moveweave_numerics::random::generator;
 use moveweave_numerics::{SolveError, mean_and_deviation};
@@ -63,10 +63,10 @@ pub fn compare(
 
     let baseline = baseline::choose(groups, size);
     let draws = match baseline {
-        Baseline::Within(side) => {
+        NullBaseline::Within(side) => {
             baseline::within_group(selection, side.of(groups), size, &top, plan.seed, progress)?
         }
-        Baseline::Shuffled => baseline::shuffled(&table, &games, plan.seed),
+        NullBaseline::Shuffled => baseline::shuffled(&table, &games, plan.seed),
     };
     let r = table.r(&observed);
     let nodes = top.iter().zip(&r).zip(&draws[0]);

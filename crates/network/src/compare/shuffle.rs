@@ -1,6 +1,6 @@
 //! Permutation tests, which reassign games, or all of a player's games, to the groups at random.
 
-use moveweave_numerics::random::{Generator, generator};
+use moveweave_numerics::random::{RandomGenerator, generator};
 use moveweave_progress::{Cancelled, Progress};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -42,7 +42,7 @@ impl PermutationTester<'_> {
 }
 
 /// Returns the rows of a shuffled group A. The size is kept, because divergence depends on size.
-pub fn shuffled_group_a(clusters: &[RowCluster], rng: &mut Generator) -> Vec<usize> {
+pub fn shuffled_group_a(clusters: &[RowCluster], rng: &mut RandomGenerator) -> Vec<usize> {
     let size: usize = clusters.iter().map(|[in_a, _]| in_a.len()).sum();
     let mut group = Vec::with_capacity(size);
 

@@ -188,7 +188,7 @@ fn trace_games(
 
     let traced = games.into_par_iter().map_init(GameTrace::default, |trace, (definition, game)| {
         progress.check()?;
-        trace.follow_stored(definition, selection, game);
+        trace.trace_stored(definition, selection, game);
         let links = trace.node_links().filter_map(|(source, target)| {
             Some(RankedLink { source_rank: ranks[source as usize]?, target })
         });

@@ -8,7 +8,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::sketch::RandomSketch;
-use crate::random::{Generator, generator};
+use crate::random::{RandomGenerator, generator};
 use crate::{BlockRow, LANES, MarkovChain};
 
 /// The number of rows that one task multiplies, chosen so that they stay in the cache.
@@ -65,7 +65,7 @@ pub struct KrylovBasis {
     /// The sketch of `G x` for each basis vector `x` that has been expanded.
     pub images: Mat<f64>,
     sketch: RandomSketch,
-    rng: Generator,
+    rng: RandomGenerator,
 }
 
 impl KrylovBasis {

@@ -7,7 +7,7 @@ use faer::{Mat, MatRef};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::random::Generator;
+use crate::random::RandomGenerator;
 use crate::{BlockRow, LANES};
 
 /// The number of sketch rows per component. With only one, two large components could cancel.
@@ -27,7 +27,7 @@ impl RandomSketch {
         if 2 * rows < size { rows } else { size }
     }
 
-    pub fn new(size: usize, columns: usize, rng: &mut Generator) -> Self {
+    pub fn new(size: usize, columns: usize, rng: &mut RandomGenerator) -> Self {
         let rows = Self::rows_for(size, columns);
         let band = (2 * rows / COPIES) as u32;
         let draw = |_| std::array::from_fn(|copy| copy as u32 * band + rng.random_range(0..band));

@@ -62,7 +62,7 @@ pub enum LogisticFitError {
 
 /// One success or failure, with the two clusters that it belongs to.
 #[derive(Debug, Clone, Copy)]
-pub struct Trial {
+pub struct ClusteredTrial {
     pub is_success: bool,
     pub clusters: [ClusterId; 2],
 }
@@ -80,7 +80,7 @@ struct BinomialSeries {
 
 impl LogisticFit {
     /// Fits a curve by binomial maximum likelihood to the trials at each of the ascending `xs`.
-    pub fn of(xs: &[f64], trials: &[Vec<Trial>]) -> Result<Self, LogisticFitError> {
+    pub fn of(xs: &[f64], trials: &[Vec<ClusteredTrial>]) -> Result<Self, LogisticFitError> {
         let shares =
             trials.iter().map(|all| all.iter().map(|it| Proportion::one(it.is_success)).sum());
         let points = xs.iter().copied().zip(shares);
@@ -222,7 +222,7 @@ impl Logistic {
 
     /// Returns the factor by which clustering multiplies the variance of the midpoint. A cluster
     /// can span several points, as a player who adopts a move early does.
-    fn design_effect(&self, xs: &[f64], trials: &[Vec<Trial>]) -> Option<f64> {
+    fn design_effect(&self, xs: &[f64], trials: &[Vec<ClusteredTrial>]) -> Option<f64> {
         let influence = |x: f64| {
             self.progress(x) * (1.0 - self.progress(x)) / (self.at(x) * (1.0 - self.at(x)))
         };

@@ -10,9 +10,9 @@ mod zeta;
 
 pub use alternatives::{BrokenPowerLaw, LikelihoodRatioTest};
 pub use gumbel::Gumbel;
-pub use logistic::{Logistic, LogisticFit, LogisticFitError, Trial};
+pub use logistic::{ClusteredTrial, Logistic, LogisticFit, LogisticFitError};
 pub use power_law::PowerLaw;
-pub use rate::FallingRate;
+pub use rate::PowerLawRate;
 pub use regression::LogOdds;
 
 /// Returns where a function with one minimum in `low..high` has it, by golden-section search.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::zeta::hurwitz;
 use crate::Histogram;
-use crate::random::{Generator, generator};
+use crate::random::{RandomGenerator, generator};
 
 /// A tail with fewer observations or distinct values, or a narrower span, gives no exponent.
 const FEWEST_OBSERVATIONS: u64 = 50;
@@ -84,7 +84,7 @@ impl PowerLaw {
 
     /// Draws a sample of the same size, as observed below `x_min` and from the power law above it.
     /// One count is drawn for each value, so millions of observations cost no more than thousands.
-    fn draw_sample(&self, sample: &Histogram, rng: &mut Generator) -> Histogram {
+    fn draw_sample(&self, sample: &Histogram, rng: &mut RandomGenerator) -> Histogram {
         let body = sample.iter().filter(|&(value, _)| (1..self.x_min).contains(&value));
         let mut weight_left = self.tail + body.clone().map(|(_, times)| times).sum::<u64>();
         let mut drawn = Histogram::default();

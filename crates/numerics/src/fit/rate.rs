@@ -5,7 +5,7 @@ use super::{LocalQuadratic, maximise};
 
 /// A fitted probability that falls with n as `prefactor * n^-exponent`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct FallingRate {
+pub struct PowerLawRate {
     pub exponent: f64,
     pub prefactor: f64,
     /// The standard errors of the exponent and the prefactor, if every trial is independent.
@@ -14,7 +14,7 @@ pub struct FallingRate {
     pub to: u64,
 }
 
-impl FallingRate {
+impl PowerLawRate {
     /// Fits rows of n, trials and successes. The rows need 30 successes and a factor of 3 in n.
     pub fn fit(rows: impl Iterator<Item = (u64, u64, u64)> + Clone) -> Option<Self> {
         // The rows may be as many as the games, so they are counted first to avoid spare capacity.

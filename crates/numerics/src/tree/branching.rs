@@ -1,5 +1,5 @@
 use crate::Histogram;
-use crate::tree::{RatioHistogram, Tree};
+use crate::tree::{PrefixTree, RatioHistogram};
 
 /// The statistics of how a tree branches: out-degrees, branching ratios and depths of uniqueness.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -19,13 +19,13 @@ impl BranchingStatistics {
     /// The fewest games of a parent whose ratios count. Smaller parents allow only a few ratios.
     pub const LEAST_PARENT: usize = 100;
 
-    pub fn of(tree: &Tree, depth: usize) -> Self {
+    pub fn of(tree: &PrefixTree, depth: usize) -> Self {
         let mut statistics = Self::default();
         tree.for_each_shared(depth, |vertex, children| {
             statistics
                 .add_vertex(vertex.games() as u64, children.iter().map(|&child| child.into()));
         });
-        for (shared, length) in tree.company() {
+        for (shared, length) in tree.shared_depths() {
             statistics.out_degree.add(1, length.min(depth).saturating_sub(shared + 1) as u64);
             statistics.uniqueness.add(shared as u64 + 1, u64::from(shared < length));
             statistics.never_alone += u64::from(shared == length);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::Histogram;
 use crate::fit::{BrokenPowerLaw, LikelihoodRatioTest, PowerLaw};
-use crate::tree::Popularity;
+use crate::tree::PopularityHistograms;
 use crate::tree::halves::error_from_halves;
 
 /// A pooled exponent with a larger standard error says nothing about Zipf's law, and is dropped.
@@ -51,7 +51,7 @@ pub struct PopularityLaws {
 
 impl PopularityLaws {
     pub fn fit(
-        popularity: Popularity,
+        popularity: PopularityHistograms,
         halves_give_errors: bool,
         bootstrap: u32,
         seed: u64,

@@ -9,8 +9,8 @@ mod ratios;
 mod sorted;
 
 pub use branching::BranchingStatistics;
-pub use halves::{HALVES, Halves};
+pub use halves::{HALVES, RandomHalves};
 pub use laws::{DepthLaws, PopularityLaws, TestedPowerLaw};
-pub use popularity::{Popularity, SAMPLES};
+pub use popularity::{PopularityHistograms, SAMPLES};
 pub use ratios::{RatioHistogram, arcsine_density};
-pub use sorted::{Tree, TreeVertex};
+pub use sorted::{PrefixTree, TreeVertex};

@@ -5,26 +5,26 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Histogram;
-use crate::tree::{HALVES, Halves};
+use crate::tree::{HALVES, RandomHalves};
 
 /// The number of samples. The first sample is all games, and the others are the random halves.
 pub const SAMPLES: usize = 1 + HALVES;
 
 /// Histograms of the number of games per vertex, for each sample and for each depth from 1.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Popularity(pub(crate) Vec<Vec<Histogram>>);
+pub struct PopularityHistograms(pub(crate) Vec<Vec<Histogram>>);
 
-impl Default for Popularity {
+impl Default for PopularityHistograms {
     fn default() -> Self {
         Self(vec![Vec::new(); SAMPLES])
     }
 }
 
-impl Popularity {
+impl PopularityHistograms {
     /// Counts every sample. `levels` returns each depth's histogram for the games a filter keeps.
     pub fn count(
         levels: impl Fn(&(dyn Fn(u32) -> bool + Sync)) -> Vec<Histogram> + Sync,
-        halves: &Halves,
+        halves: &RandomHalves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let of_sample = |sample: usize| {

@@ -22,7 +22,7 @@ impl TreeVertex {
 
 /// A prefix tree, stored as the sorted order of its games without their tokens.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
-pub struct Tree {
+pub struct PrefixTree {
     /// The ids of the games in sorted order. Equal games keep their original order.
     pub order: Vec<u32>,
     /// The number of leading tokens that each sorted game shares with the previous one.
@@ -33,7 +33,7 @@ pub struct Tree {
     excluded_depths: Option<Arc<[u32]>>,
 }
 
-impl Tree {
+impl PrefixTree {
     pub fn new<T: Ord + Sync>(games: &[&[T]]) -> Self {
         let mut sorted: Vec<(&[T], u32)> = games.iter().copied().zip(0..).collect();
         sorted.par_sort_unstable();
@@ -65,7 +65,7 @@ impl Tree {
     /// Excludes each game's vertices down to its entry in `depths` from all statistics. Those
     /// vertices must be shared with other games, in this shard or in another.
     #[must_use]
-    pub fn without_trunk(self, depths: Arc<[u32]>) -> Self {
+    pub fn without_heavy_vertices(self, depths: Arc<[u32]>) -> Self {
         Self { excluded_depths: Some(depths), ..self }
     }
 
@@ -170,7 +170,7 @@ impl Tree {
     }
 
     /// Returns, for each sorted game, the depth of its deepest shared vertex and the game's length.
-    pub fn company(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn shared_depths(&self) -> impl Iterator<Item = (usize, usize)> {
         let shared = |index: usize| self.shared.get(index).copied().unwrap_or(0);
         (0..self.order.len()).map(move |index| {
             let here = shared(index).max(shared(index + 1)) as usize;
@@ -183,7 +183,7 @@ impl Tree {
         let mut levels = vec![Histogram::default(); depth + 1];
         self.for_each_shared(depth, |vertex, _| levels[vertex.depth].add(vertex.games() as u64, 1));
         let mut change = vec![0i64; depth + 1];
-        for (shared, length) in self.company() {
+        for (shared, length) in self.shared_depths() {
             change[shared.min(depth)] += 1;
             change[length.min(depth)] -= 1;
         }

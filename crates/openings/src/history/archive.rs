@@ -3,10 +3,10 @@
 
 use std::io;
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_rules::{Game, GameKind, Move};
 use moveweave_store::Selection;
-use moveweave_store::scores::Pairing;
+use moveweave_store::scores::ScoringInput;
 use rayon::prelude::*;
 
 use crate::batch::LineBatch;
@@ -37,7 +37,7 @@ pub(super) struct LocalShard {
 /// A line of a [`LocalShard`] with everything that is known about its game.
 pub(super) struct AttributedLine<'a> {
     pub moves: &'a [Move],
-    pub pairing: Pairing,
+    pub pairing: ScoringInput,
     pub attribution: GameAttribution<'a>,
 }
 
@@ -88,7 +88,7 @@ impl LineArchive {
                 game.first_player = !game.first_player;
             }
             let file = attribution.file.unwrap_or_default().into();
-            Record { file, game_index: attribution.game_index, game }
+            GameRecord { file, game_index: attribution.game_index, game }
         });
         Ok(Lines::new(Selection::from_records(self.kind, records), self.plan))
     }

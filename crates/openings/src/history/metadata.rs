@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::tree::Halves;
+use moveweave_numerics::tree::RandomHalves;
 use moveweave_numerics::{ClusterId, Estimate};
 use moveweave_progress::Progress;
 
@@ -17,7 +17,7 @@ use crate::{LineId, LineKind, PartitionedLines, PeriodOpenings};
 pub(super) struct LineMetadata {
     pub timeline: Timeline,
     pub clusters: Vec<[ClusterId; 2]>,
-    pub halves: Halves,
+    pub halves: RandomHalves,
     pub diversities: BTreeMap<u16, Estimate>,
     pub diversity_sample: usize,
 }
@@ -87,7 +87,7 @@ impl PartitionedLines<'_> {
                 }
             })?;
         }
-        let halves = Halves { members, give_errors: self.scoring.has_enough_players() };
+        let halves = RandomHalves { members, give_errors: self.scoring.has_enough_players() };
         Ok(LineMetadata {
             timeline: timeline.finish(),
             clusters,

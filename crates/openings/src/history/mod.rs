@@ -12,8 +12,8 @@ mod years;
 
 use std::borrow::Cow;
 
-use moveweave_numerics::tree::Tree;
-use moveweave_numerics::tree::growth::{FirstNewVertex, Growth, GrowthMeasures};
+use moveweave_numerics::tree::PrefixTree;
+use moveweave_numerics::tree::growth::{FirstNewVertex, GrowthLaws, GrowthMeasures};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
 
@@ -23,7 +23,7 @@ use self::timeline::TimelineBuilder;
 use crate::workers::{ThreadWorkers, WorkerError};
 use crate::{GameTime, LineId, Lines, Order, PartitionedLines, ShardWriter};
 
-pub use innovations::{Innovation, Innovations};
+pub use innovations::{LineNovelty, Novelties};
 pub use others::OtherGames;
 pub use timeline::HistoryPlan;
 pub use years::YearDiversity;
@@ -45,16 +45,16 @@ pub struct GrowthHistory {
     pub has_dates: bool,
     /// The earliest few lines, for a drawing.
     pub first_lines: Vec<LineId>,
-    pub growth: Growth,
+    pub growth: GrowthLaws,
     /// The number of lines that are not selected, but count when novelties are judged.
     pub other_lines: usize,
     /// The most followed novelties that have at least `fewest_predecessors`. The limit leaves out
     /// the first games of a database, in which everything is new.
-    pub influential: Vec<Innovation>,
+    pub influential: Vec<LineNovelty>,
     pub fewest_predecessors: u32,
     /// The number of plies within which novelties were sought.
     pub depth: usize,
-    pub innovations: Innovations,
+    pub innovations: Novelties,
     pub years: Vec<YearDiversity>,
     /// The length in plies of the openings on which each year's diversity is measured.
     pub diversity_depth: usize,
@@ -66,11 +66,11 @@ impl Lines {
     /// Fits only the laws of growth, without errors. `tree` must be the tree of these lines.
     pub fn growth(
         &self,
-        tree: &Tree,
+        tree: &PrefixTree,
         scored: &ScoredGames,
         plan: &HistoryPlan,
         progress: &Progress,
-    ) -> Result<Growth, Cancelled> {
+    ) -> Result<GrowthLaws, Cancelled> {
         let mut timeline = TimelineBuilder::new(plan, self.games.len());
         for line in self.numbers() {
             let time = GameTime::new(&self.facts(line), scored[self.game(line)].lot);
@@ -84,7 +84,7 @@ impl Lines {
 
     pub fn history(
         &self,
-        tree: &Tree,
+        tree: &PrefixTree,
         scored: &ScoredGames,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
@@ -124,7 +124,7 @@ impl PartitionedLines<'_> {
 impl GrowthHistory {
     fn of(
         partition: &PartitionedLines<'_>,
-        tree: Cow<'_, Tree>,
+        tree: Cow<'_, PrefixTree>,
         metadata: LineMetadata,
         others: Option<&OtherGames>,
         plan: &HistoryPlan,
@@ -148,7 +148,7 @@ impl GrowthHistory {
         }
         let other_shards = others.map_or(&[][..], |others| &others.shards);
         let all = novelties::find(partition, other_shards, &timeline, known_plies, plan.depth)?;
-        let innovations = Innovations { all, archive: None };
+        let innovations = Novelties { all, archive: None };
 
         let other_lines = timeline.others();
         let fewest_predecessors =

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::Innovation;
+use super::LineNovelty;
 use super::timeline::Timeline;
 use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
 use crate::steps::novelty_shard::{LineSearchState, NoveltyStatus, ReplayOptions};
@@ -40,7 +40,7 @@ pub(super) fn find(
     timeline: &Timeline,
     known_plies: Vec<Option<u16>>,
     depth: usize,
-) -> Result<Vec<Innovation>, WorkerError> {
+) -> Result<Vec<LineNovelty>, WorkerError> {
     let &PartitionedLines { workers, parts: buckets, kind, plan, .. } = partition;
     let depth = depth.min(u16::MAX.into()) as u16;
     let replay = ReplayOptions { kind, fold: plan.fold, depth };
@@ -73,7 +73,7 @@ pub(super) fn find(
         let states: Vec<LineSearchState> = decode(&message.open()?)?;
         for (state, line) in states.into_iter().zip(&mut lines) {
             if let NoveltyStatus::Found(DatedNovelty { novelty, is_certain }) = state.status {
-                all.push(Innovation { line, novelty, is_certain });
+                all.push(LineNovelty { line, novelty, is_certain });
             }
         }
     }

@@ -101,7 +101,7 @@ fn record_of(attribution: &GameAttribution<'_>) -> u64 {
 }
 
 fn hash_of_first_moves(moves: &[Move]) -> u64 {
-    hash(&moves[..moves.len().min(GameMoves::PLIES_OF_COPIES)])
+    hash(&moves[..moves.len().min(GameMoves::DUPLICATE_PREFIX_PLIES)])
 }
 
 fn hash(value: impl Hash) -> u64 {

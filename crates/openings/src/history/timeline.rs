@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::PrefixTree;
 use rayon::prelude::*;
 
 use crate::novelty::UNDATED_RANK;
@@ -135,7 +135,7 @@ impl Timeline {
     }
 
     /// Returns the tree of the placed lines, given the tree of all selected lines.
-    pub fn placed_of<'a>(&self, tree: Cow<'a, Tree>) -> Cow<'a, Tree> {
+    pub fn placed_of<'a>(&self, tree: Cow<'a, PrefixTree>) -> Cow<'a, PrefixTree> {
         if self.placed.len() == self.selected {
             return tree;
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
 use rayon::prelude::*;
 
-use super::Innovation;
+use super::LineNovelty;
 use super::timeline::Timeline;
 use crate::{PeriodOpenings, PeriodSampling};
 
@@ -35,7 +35,7 @@ pub(super) fn diversities(
 /// Returns the summary of each year. `clusters` has the clusters of each selected line's players.
 pub(super) fn years(
     timeline: &Timeline,
-    innovations: &[Innovation],
+    innovations: &[LineNovelty],
     clusters: &[[ClusterId; 2]],
     diversities: &BTreeMap<u16, Estimate>,
 ) -> Vec<YearDiversity> {
@@ -43,7 +43,7 @@ pub(super) fn years(
     for year in timeline.placed.iter().filter_map(|&line| timeline.minutes(line).year()) {
         sums.entry(year).or_default().0 += 1;
     }
-    for &Innovation { line, novelty, .. } in innovations {
+    for &LineNovelty { line, novelty, .. } in innovations {
         if let Some(year) = timeline.minutes(line).year() {
             let plies = &mut sums.entry(year).or_default().1;
             plies.add_sum((novelty.depth + 1).into(), 1, clusters[line as usize]);

@@ -1,6 +1,6 @@
 //! Extracts a line from each corner of a Go game.
 
-use moveweave_rules::go::{Corner, Symmetry};
+use moveweave_rules::go::{BoardSymmetry, Corner};
 use moveweave_rules::{Color, GameMoves, Move};
 
 use super::ExcludedLines;
@@ -11,7 +11,7 @@ pub(crate) struct CornerOrigin {
     pub corner: Corner,
     pub first_color: Color,
     /// The symmetry that maps the game's board to the line's board.
-    pub turn: Symmetry,
+    pub turn: BoardSymmetry,
 }
 
 /// Calls `receive` with the first `plies` of each corner line of a game, moved to the upper right.
@@ -37,7 +37,7 @@ pub(crate) fn for_each_corner_line(
 
         line.clear();
         Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
-        let turn = if fold { Symmetry::fold(&line, size) } else { corner.to_upper_right() };
+        let turn = if fold { BoardSymmetry::fold(&line, size) } else { corner.to_upper_right() };
         line.iter_mut().for_each(|mv| *mv = turn.apply(*mv, size));
         receive(CornerOrigin { corner, first_color: first.color, turn }, &line);
     }

@@ -7,8 +7,8 @@ mod transformed;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use moveweave_numerics::tree::{Tree, TreeVertex};
-use moveweave_rules::go::{Corner, Symmetry};
+use moveweave_numerics::tree::{PrefixTree, TreeVertex};
+use moveweave_rules::go::{BoardSymmetry, Corner};
 use moveweave_rules::{
     Color, GameHeaders, GameKind, GameMoves, KeyedReplay, Move, ResultCounts, SortableTime, Winner,
 };
@@ -156,8 +156,8 @@ impl Lines {
     }
 
     /// Returns the symmetry that maps a game's board to the board of [`Self::as_played`].
-    pub fn turn_from_game(&self, line: LineId) -> Symmetry {
-        self.origins.get(line as usize).map_or_else(Symmetry::default, |origin| origin.turn)
+    pub fn turn_from_game(&self, line: LineId) -> BoardSymmetry {
+        self.origins.get(line as usize).map_or_else(BoardSymmetry::default, |origin| origin.turn)
     }
 
     pub fn facts(&self, line: LineId) -> GameHeaders {
@@ -239,17 +239,17 @@ impl Lines {
         self.numbers().map(|line| self.moves(line)).collect()
     }
 
-    pub fn tree(&self) -> Tree {
-        Tree::new(&self.sequences())
+    pub fn tree(&self) -> PrefixTree {
+        PrefixTree::new(&self.sequences())
     }
 
     /// Returns the moves that lead to a vertex.
-    pub fn path(&self, tree: &Tree, vertex: &TreeVertex) -> &[Move] {
+    pub fn path(&self, tree: &PrefixTree, vertex: &TreeVertex) -> &[Move] {
         tree.games_of(vertex).first().map_or(&[], |&line| &self.moves(line)[..vertex.depth])
     }
 
     /// Returns a vertex's children, most played first.
-    pub fn children(&self, tree: &Tree, vertex: &TreeVertex) -> Vec<(Move, TreeVertex)> {
+    pub fn children(&self, tree: &PrefixTree, vertex: &TreeVertex) -> Vec<(Move, TreeVertex)> {
         let mut children: Vec<_> =
             tree.children(vertex, |line, depth| self.moves(line).get(depth).copied()).collect();
         children.sort_by_key(|(_, child)| Reverse(child.games()));

@@ -1,7 +1,7 @@
 //! Storage for Go lines that were rotated or reflected, and so differ from the store's moves.
 
 use moveweave_rules::Move;
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 
 #[derive(Debug, Clone)]
 pub(super) struct TransformedMoves {
@@ -25,7 +25,7 @@ impl TransformedMoves {
 
     /// Adds a line in the canonical orientation that it shares with its mirror images.
     pub fn push_folded(&mut self, line: &[Move], size: u8) {
-        let symmetry = Symmetry::fold(line, size);
+        let symmetry = BoardSymmetry::fold(line, size);
         self.push(line.iter().map(|&mv| symmetry.apply(mv, size)));
     }
 

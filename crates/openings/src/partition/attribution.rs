@@ -1,6 +1,6 @@
 //! Encodes the file, players and date of each line's game, with which its novelty is listed.
 
-use moveweave_rules::{Date, GameHeaders, Time};
+use moveweave_rules::{Date, GameHeaders, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
 use crate::message::{WorkerError, WorkerMessage, append, take};
@@ -27,7 +27,13 @@ impl<'a> GameAttribution<'a> {
             [date.year(), date.month().unwrap_or(0).into(), date.day().unwrap_or(0).into()]
         };
         let date = facts.date.map_or([0; 3], parts);
-        Self { file: Some(file), game_index, players, date, seconds: facts.time.map(Time::seconds) }
+        Self {
+            file: Some(file),
+            game_index,
+            players,
+            date,
+            seconds: facts.time.map(TimeOfDay::seconds),
+        }
     }
 
     /// Decodes all attributions of a message, and fills in their files.
@@ -47,8 +53,9 @@ impl<'a> GameAttribution<'a> {
         Date::new(year, month, day)
     }
 
-    pub fn time(&self) -> Option<Time> {
-        self.seconds.and_then(|seconds| Time::new(seconds / 3600, seconds / 60 % 60, seconds % 60))
+    pub fn time(&self) -> Option<TimeOfDay> {
+        self.seconds
+            .and_then(|seconds| TimeOfDay::new(seconds / 3600, seconds / 60 % 60, seconds % 60))
     }
 }
 

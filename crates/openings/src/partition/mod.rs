@@ -8,10 +8,10 @@
 mod attribution;
 mod shard;
 
-use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::PrefixTree;
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
-use moveweave_store::scores::{Scoring, ScoringCounts};
+use moveweave_store::scores::{ScoringCounts, ScoringModel};
 
 use crate::batch::LineBatch;
 use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
@@ -34,7 +34,7 @@ pub struct PartitionedLines<'a> {
     pub(crate) parts: usize,
     pub kind: GameKind,
     pub(crate) plan: LinePlan,
-    pub(crate) scoring: Scoring,
+    pub(crate) scoring: ScoringModel,
 }
 
 impl<'a> PartitionedLines<'a> {
@@ -81,7 +81,7 @@ impl<'a> PartitionedLines<'a> {
     }
 
     /// Returns the tree of all lines, which has their sorted order but not their moves.
-    pub(crate) fn tree(&self) -> Result<Tree, WorkerError> {
+    pub(crate) fn tree(&self) -> Result<PrefixTree, WorkerError> {
         let mut whole = SortedPart::with_capacity(self.lines() as usize);
         for part in self.on_each_part(WorkerStep::Sort, &[self.partitioner()?])? {
             whole.append(decode(&part.open()?)?);

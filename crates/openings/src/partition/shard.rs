@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_store::GameView;
-use moveweave_store::scores::{Pairing, ScoringCounts};
+use moveweave_store::scores::{ScoringCounts, ScoringInput};
 
 use super::attribution::{AttributionEncoder, GameAttribution};
 use crate::batch::LineBatch;
@@ -40,7 +40,7 @@ pub struct ShardBuilder {
 
 impl ShardBuilder {
     pub fn add(&mut self, game: &impl GameView, options: ShardPlan) {
-        let (play, pairing) = (game.play(), Pairing::of(game));
+        let (play, pairing) = (game.play(), ScoringInput::of(game));
         self.counts.add(&pairing);
         let lines_before = self.lines.len();
         let LinePlan { fold, corner } = options.plan;
@@ -56,7 +56,7 @@ impl ShardBuilder {
             let moves = play.moves.iter().copied();
             match play.kind.size().filter(|_| fold) {
                 Some(size) => {
-                    let turn = Symmetry::fold(play.moves, size);
+                    let turn = BoardSymmetry::fold(play.moves, size);
                     self.lines.add(moves.map(|mv| turn.apply(mv, size)), pairing, is_swapped);
                 }
                 None => self.lines.add(moves, pairing, is_swapped),
@@ -124,7 +124,7 @@ impl ShardWriter {
         let mut writer = Self::default();
         for line in lines.numbers() {
             let game = lines.selection.game(lines.game(line));
-            let pairing = Pairing::of(&game).swapped_if(lines.swaps_colors(line));
+            let pairing = ScoringInput::of(&game).swapped_if(lines.swaps_colors(line));
             let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
             writer.builder.lines.add(lines.moves(line).iter().copied(), pairing, is_swapped);
             let attribution =

@@ -1,7 +1,7 @@
 //! Compares a player's results with the results that the ratings and colours predict.
 
 use foldhash::HashMap;
-use moveweave_numerics::{Estimate, Shrinkage, crossing, two_sided_normal_p};
+use moveweave_numerics::{Estimate, ShrinkagePrior, crossing, two_sided_normal_p};
 use moveweave_rules::{Color, TextPattern};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, Selection};
@@ -10,7 +10,8 @@ use crate::{LineId, Lines};
 
 /// The prior for a gain: most openings hardly change a player's score, and a few change it a lot.
 /// `docs/methods.md` says how well this prior predicts other games.
-const SHRINKAGE: Shrinkage = Shrinkage { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
+const SHRINKAGE: ShrinkagePrior =
+    ShrinkagePrior { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
 /// The number of coin tosses that are added to a player's games to steady the estimated variance.
 const PRIOR_TOSSES: f64 = 20.0;
 const COINS_VARIANCE: f64 = 0.25;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::PositionKey;
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use rayon::prelude::*;
 
 use crate::{LineId, LinePly, Lines};
@@ -26,7 +26,7 @@ pub struct PositionIndex {
 pub struct PositionVisit {
     pub place: LinePly,
     /// The symmetry that maps the line's board to the canonical one of its mirror images.
-    pub to_common: Symmetry,
+    pub to_common: BoardSymmetry,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +88,8 @@ impl PackedVisit {
 
     fn unpack(self, start_of_block: LineId) -> PositionVisit {
         let line = start_of_block + LineId::from(self.line_in_block);
-        let to_common = Symmetry::ALL[self.key_and_symmetry as usize % Symmetry::ALL.len()];
+        let to_common =
+            BoardSymmetry::ALL[self.key_and_symmetry as usize % BoardSymmetry::ALL.len()];
         PositionVisit { place: LinePly { line, ply: self.ply }, to_common }
     }
 }

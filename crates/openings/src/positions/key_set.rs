@@ -3,7 +3,7 @@
 use moveweave_numerics::prefetch;
 use moveweave_numerics::random::mix;
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{CanonicalPosition, PositionKey, Symmetries};
+use moveweave_rules::{CanonicalPosition, PositionKey, SymmetrySet};
 use rayon::prelude::*;
 
 use crate::{LineId, Lines};
@@ -30,7 +30,7 @@ pub struct PositionKeySet {
 pub struct PositionMatch {
     pub slot: u32,
     pub ply: u16,
-    pub to_common: Symmetries,
+    pub to_common: SymmetrySet,
 }
 
 impl PositionKeySet {

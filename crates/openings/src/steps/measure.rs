@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_numerics::tree::{BranchingStatistics, HALVES, Halves, Popularity, SAMPLES, Tree};
+use moveweave_numerics::tree::{
+    BranchingStatistics, HALVES, PopularityHistograms, PrefixTree, RandomHalves, SAMPLES,
+};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts};
-use moveweave_store::scores::{GainSums, ScoredGame, Scoring};
+use moveweave_store::scores::{GainSums, ScoredGame, ScoringModel};
 use serde::{Deserialize, Serialize};
 
 use super::partitioner::TreePartitioner;
@@ -17,7 +19,7 @@ use crate::{LineId, PopularLine, StatisticsPlan, TreeStatistics};
 /// The statistics of some parts of a tree, whose size does not grow with the number of games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PartMeasures {
-    popularity: Popularity,
+    popularity: PopularityHistograms,
     shape: BranchingStatistics,
     openings: Vec<PopularLine>,
     /// The counts at the heavy vertices, which the parts share, by the moves that lead to them.
@@ -124,8 +126,8 @@ pub struct TreePart<'a> {
     /// The number of each line's first moves that lead to heavy vertices.
     heavy_depths: Vec<u32>,
     scored: Vec<ScoredGame>,
-    halves: Halves,
-    tree: Tree,
+    halves: RandomHalves,
+    tree: PrefixTree,
 }
 
 impl<'a> TreePart<'a> {
@@ -134,13 +136,13 @@ impl<'a> TreePart<'a> {
         batch: &'a LineBatch,
         kind: GameKind,
         partitioner: &TreePartitioner,
-        scoring: &Scoring,
+        scoring: &ScoringModel,
         seed: u64,
     ) -> Self {
         let moves = batch.sequences();
         let heavy_depths: Vec<u32> =
             moves.iter().map(|line| partitioner.heavy_depth(line) as u32).collect();
-        let tree = Tree::new(&moves).without_trunk(heavy_depths.as_slice().into());
+        let tree = PrefixTree::new(&moves).without_heavy_vertices(heavy_depths.as_slice().into());
 
         let scored = Vec::from_iter(batch.lines.iter().map(|line| scoring.score(&line.pairing)));
         let halves = halves_of(scored.iter(), scoring, seed);

@@ -1,6 +1,6 @@
 //! Decides which part of a tree each line goes to.
 
-use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::PrefixTree;
 use moveweave_rules::Move;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ impl TreePartitioner {
     /// Builds the rule from a sample of the lines to be split, which has each line at most once.
     pub fn new(sample: &LineBatch, parts: usize) -> Self {
         let lines = sample.sequences();
-        let tree = Tree::new(&lines);
+        let tree = PrefixTree::new(&lines);
 
         let heavy = (lines.len() / (parts * SUBTREES_A_PART)).max(2);
         let heavy_paths = deepest_heavy_paths(&lines, &tree, heavy);
@@ -56,7 +56,7 @@ impl TreePartitioner {
     }
 
     /// Returns the boundaries that give each part an equal number of the sample's lines.
-    fn even_boundaries(&self, lines: &[&[Move]], tree: &Tree) -> Vec<Vec<Move>> {
+    fn even_boundaries(&self, lines: &[&[Move]], tree: &PrefixTree) -> Vec<Vec<Move>> {
         // A line's subtree starts at its first vertex that is not heavy.
         let sorted = tree.order.iter().map(|&line| lines[line as usize]);
         let subtrees = Vec::from_iter(sorted.filter_map(|it| it.get(..=self.heavy_depth(it))));
@@ -68,7 +68,7 @@ impl TreePartitioner {
 }
 
 /// Returns the sorted paths to the vertices that have `heavy` lines and no child with as many.
-fn deepest_heavy_paths(lines: &[&[Move]], tree: &Tree, heavy: usize) -> Vec<Vec<Move>> {
+fn deepest_heavy_paths(lines: &[&[Move]], tree: &PrefixTree, heavy: usize) -> Vec<Vec<Move>> {
     let mut paths = Vec::new();
     tree.for_each_shared(tree.height(), |vertex, child_sizes| {
         if vertex.games() >= heavy && child_sizes.iter().all(|&size| (size as usize) < heavy) {

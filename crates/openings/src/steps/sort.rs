@@ -1,6 +1,6 @@
 //! Sorts the lines of a part. Parts are consecutive ranges, so their orders can be concatenated.
 
-use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::PrefixTree;
 use moveweave_rules::Move;
 use serde::{Deserialize, Serialize};
 
@@ -11,19 +11,19 @@ use crate::batch::LineBatch;
 #[derive(Serialize, Deserialize)]
 pub struct SortedPart {
     /// The tree of the part, whose lines are numbered as in the whole input.
-    pub tree: Tree,
+    pub tree: PrefixTree,
     first: Vec<Move>,
     last: Vec<Move>,
 }
 
 impl SortedPart {
     pub fn with_capacity(lines: usize) -> Self {
-        Self { tree: Tree::with_capacity(lines), first: Vec::new(), last: Vec::new() }
+        Self { tree: PrefixTree::with_capacity(lines), first: Vec::new(), last: Vec::new() }
     }
 
     pub fn of(part: &LineBatch) -> Self {
         let lines = part.sequences();
-        let mut tree = Tree::new(&lines);
+        let mut tree = PrefixTree::new(&lines);
         let moves = |line: Option<&LineId>| {
             line.map_or_else(Vec::new, |&line| lines[line as usize].to_vec())
         };

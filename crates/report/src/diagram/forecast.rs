@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use moveweave_engines::predict::MoveProbability;
-use moveweave_rules::{Board, Color, GameMoves, Move, Position, chess as chess_rules};
+use moveweave_rules::{AnyBoard, Color, GameMoves, Move, Position, chess as chess_rules};
 
 use super::drawing::{ACCENT, BLACK, Diagram, WHITE};
 use super::{chess, go};
@@ -24,8 +24,8 @@ impl Diagram {
         let position = Position::after(play);
         let (board, marks) = match position.board() {
             // The stones get no move numbers, which would be mistaken for probabilities.
-            Board::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
-            Board::Chess(board) => {
+            AnyBoard::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
+            AnyBoard::Chess(board) => {
                 (chess::position(board, play.moves, Color::White), chess_marks(drawn, played))
             }
         };

@@ -1,7 +1,7 @@
 //! Draws whole Go boards and their stones as SVG.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, Board, Cell, HandicapCustom};
+use moveweave_rules::go::{self, Board, HandicapConvention, PointState};
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
 use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
@@ -50,14 +50,14 @@ fn empty_board(size: u8) -> Markup {
 
 pub fn star_points(size: u8) -> Vec<Move> {
     let count = if size >= 15 { 9 } else { 4 };
-    go::star_points(size, count, HandicapCustom::Japanese).unwrap_or_default()
+    go::star_points(size, count, HandicapConvention::Japanese).unwrap_or_default()
 }
 
 /// Draws the stone on `point`, if any, with its number if it is among the `numbered` moves.
 fn stone_on(board: &Board, point: Move, numbered: &[Move]) -> Markup {
     let color = match board.cell(point) {
-        Cell::Empty => return html! {},
-        Cell::Black => Color::Black,
+        PointState::Empty => return html! {},
+        PointState::Black => Color::Black,
         _ => Color::White,
     };
     let Some((x, y)) = point_centre(point) else { return html! {} };

@@ -9,7 +9,7 @@ mod partial_chess;
 mod partial_go;
 
 use moveweave_network::{Catalogue, Node, Pattern};
-use moveweave_rules::{Board, Color, GameMoves, Position};
+use moveweave_rules::{AnyBoard, Color, GameMoves, Position};
 
 pub use self::drawing::Diagram;
 pub(crate) use self::partial_chess::PartialChessBoard;
@@ -31,8 +31,8 @@ impl Diagram {
     /// Draws the position after `play`. A chess board has `viewer` at the bottom.
     pub fn of_play_seen_by(play: GameMoves<'_>, viewer: Color) -> Self {
         match Position::after(play).board() {
-            Board::Go(board) => go::position(board, play, true),
-            Board::Chess(board) => chess::position(board, play.moves, viewer),
+            AnyBoard::Go(board) => go::position(board, play, true),
+            AnyBoard::Chess(board) => chess::position(board, play.moves, viewer),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Draws a rectangle of a Go board with its coordinates, as SVG or as text for a terminal.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, Area, Corner, Edges, PASS};
+use moveweave_rules::go::{self, BoardRectangle, Corner, PASS, TouchedEdges};
 use moveweave_rules::{Color, Move};
-use moveweave_store::search::go::{Shape, ShapePoint};
+use moveweave_store::search::go::{GoShape, ShapePoint};
 
 use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
 use super::go::{LINE, STEP, WOOD, centre, star_points, stone};
@@ -18,19 +18,19 @@ const LEAST_LINES: u8 = 6;
 #[derive(Debug, Clone)]
 pub struct PartialGoBoard {
     size: u8,
-    area: Area,
-    shape: Shape,
+    area: BoardRectangle,
+    shape: GoShape,
     labels: Vec<(Move, String)>,
 }
 
 impl PartialGoBoard {
     /// Places a shape on a board of this size. Returns `None` if the shape does not fit.
-    pub fn of_shape(shape: &Shape, size: u8) -> Option<Self> {
+    pub fn of_shape(shape: &GoShape, size: u8) -> Option<Self> {
         Some(Self { size, area: shape.place_on(size)?, shape: shape.clone(), labels: Vec::new() })
     }
 
     pub fn whole_board(size: u8, stones: &[(Move, Color)]) -> Self {
-        Self::of_stones(size, Area { left: 0, top: 0, width: size, height: size }, stones)
+        Self::of_stones(size, BoardRectangle { left: 0, top: 0, width: size, height: size }, stones)
     }
 
     pub fn of_board(board: &go::Board) -> Self {
@@ -50,12 +50,12 @@ impl PartialGoBoard {
             drawn.clone().map(|(index, &mv)| (mv, Color::ALL[index % 2])).collect();
         Self {
             labels: drawn.map(|(index, &mv)| (mv, (index + 1).to_string())).collect(),
-            ..Self::of_stones(corner.board_size(), Area::of_corner(corner), &stones)
+            ..Self::of_stones(corner.board_size(), BoardRectangle::of_corner(corner), &stones)
         }
     }
 
-    fn of_stones(size: u8, area: Area, stones: &[(Move, Color)]) -> Self {
-        let shape = Shape::of_area(area, size, |x, y| {
+    fn of_stones(size: u8, area: BoardRectangle, stones: &[(Move, Color)]) -> Self {
+        let shape = GoShape::of_area(area, size, |x, y| {
             let stone = stones.iter().find(|(point, _)| *point == go::point(x, y));
             stone.map_or(ShapePoint::Empty, |&(_, color)| ShapePoint::Stone(color))
         });
@@ -68,7 +68,7 @@ impl PartialGoBoard {
     }
 
     pub fn diagram(&self, description: String) -> Diagram {
-        let Shape { width, height, .. } = self.shape;
+        let GoShape { width, height, .. } = self.shape;
         // The drawing is square whatever the shape, with one more line for the coordinates.
         let lines = width.max(height).max(LEAST_LINES);
         let side = u32::from(lines + 1) * STEP;
@@ -97,7 +97,7 @@ impl PartialGoBoard {
 
     /// Draws the grid lines, which stop at a thick board edge and run on at any other side.
     fn lines(&self) -> Markup {
-        let Shape { width, height, edges, .. } = self.shape;
+        let GoShape { width, height, edges, .. } = self.shape;
         let span = |count: u8, starts_at_edge: bool, ends_at_edge: bool| {
             let overhang = |is_edge| if is_edge { 0 } else { STEP / 2 };
             let last = centre(usize::from(count) - 1);
@@ -123,7 +123,7 @@ impl PartialGoBoard {
     }
 
     fn coordinates(&self) -> Markup {
-        let Shape { width, height, .. } = self.shape;
+        let GoShape { width, height, .. } = self.shape;
         html! {
             g font-size="9" fill="#595959" {
                 @for x in 0..width {
@@ -178,7 +178,7 @@ impl PartialGoBoard {
 
     /// Returns whether a star point is drawn. Only a shape tied to a corner has fixed points.
     fn has_star(&self, column: u8, row: u8) -> bool {
-        let Edges { left, right, top, bottom } = self.shape.edges;
+        let TouchedEdges { left, right, top, bottom } = self.shape.edges;
         (left || right)
             && (top || bottom)
             && star_points(self.size).contains(&self.point(column, row))
@@ -186,7 +186,7 @@ impl PartialGoBoard {
 
     /// Returns the board in the symbols of a shape. Letters show only where no stone is drawn.
     pub fn text(&self) -> String {
-        let Shape { width, height, edges, .. } = self.shape;
+        let GoShape { width, height, edges, .. } = self.shape;
         let border = |is_edge| if is_edge { '#' } else { ' ' };
         let left = border(edges.left);
         let right = border(edges.right);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_store::ReadCounts;
 use moveweave_store::clean::{
     CleanedFile, CleanedGames, Disagreement, DropReason, DroppedRecord, RecordLocation,
@@ -73,15 +73,14 @@ pub fn present(cleaned: &Arc<CleanedGames>, kept: u64) -> Presentation {
             count(cleaned.garbled().count(), "game")
         ));
     }
-    let listings = cleaned.listings();
-    let with_notes =
-        listings.iter().filter(|file| matches!(file, CleanedFile::DroppedWithNotes(_)));
-    let files: Vec<_> = with_notes.map(|file| file.file_name()).collect();
-    if !files.is_empty() {
+    let files = cleaned.files();
+    let with_notes = files.iter().filter(|file| matches!(file, CleanedFile::DroppedWithNotes(_)));
+    let names: Vec<_> = with_notes.map(|file| file.file_name()).collect();
+    if !names.is_empty() {
         let records = count(cleaned.annotated_drops(), "dropped record");
-        out.say(format!("\nThe text of {records} with notes goes to {}.", list(&files)));
+        out.say(format!("\nThe text of {records} with notes goes to {}.", list(&names)));
     }
-    if listings.contains(&CleanedFile::LooseText) {
+    if files.contains(&CleanedFile::LooseText) {
         let file = CleanedFile::LooseText.file_name();
         out.say(format!(
             "\nThe text that stands between games belongs to none, and goes to {file}."
@@ -113,8 +112,8 @@ fn dropped_table(cleaned: Arc<CleanedGames>) -> Table {
     })
 }
 
-fn dropped_columns(rows: &[DroppedRecord<'_>]) -> Columns {
-    Columns::of(rows)
+fn dropped_columns(rows: &[DroppedRecord<'_>]) -> TableColumns {
+    TableColumns::of(rows)
         .field("file", |row| &*row.place.file)
         .field("game_index", |row| row.place.game_index)
         .field("reason", |row| row.reason.name())
@@ -129,16 +128,16 @@ fn dropped_columns(rows: &[DroppedRecord<'_>]) -> Columns {
 fn conflicts_table(cleaned: Arc<CleanedGames>) -> Table {
     Table::lazy("conflicts", move || {
         let mut conflicts = Vec::new();
-        let mut witnesses = Vec::new();
+        let mut records = Vec::new();
         for (number, conflict) in (1u64..).zip(cleaned.conflicts()) {
-            conflicts.extend(conflict.witnesses.iter().map(|_| (number, conflict.disagreement)));
-            witnesses.extend(conflict.witnesses);
+            conflicts.extend(conflict.records.iter().map(|_| (number, conflict.disagreement)));
+            records.extend(conflict.records);
         }
 
-        let conflicts = Columns::of(&conflicts)
+        let conflicts = TableColumns::of(&conflicts)
             .field("conflict", |&(number, _)| number)
             .field("reason", |&(_, disagreement)| disagreement.name());
-        let witnesses = Columns::of(&witnesses)
+        let records = TableColumns::of(&records)
             .field("file", |row| &*row.place.file)
             .field("game_index", |row| row.place.game_index)
             .field("black", |row| row.players[0])
@@ -146,6 +145,6 @@ fn conflicts_table(cleaned: Arc<CleanedGames>) -> Table {
             .field("date", |row| row.date.map(|date| date.to_string()))
             .field("winner", |row| row.winner.map(|winner| winner.name()))
             .field("kept", |row| row.is_kept);
-        conflicts.done().beside(witnesses.done())
+        conflicts.done().beside(records.done())
     })
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use moveweave_formats::Record;
+use moveweave_formats::GameRecord;
 use moveweave_formats::corpus::GameColumns;
-use moveweave_formats::table::Columns;
-use moveweave_rules::{Color, Date, Game, Move, Rank, Speed, Time, Winner};
+use moveweave_formats::table::TableColumns;
+use moveweave_rules::{Color, Date, Game, Move, Rank, Speed, TimeOfDay, Winner};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ pub struct GameFields<'a> {
     black_elo: Option<u16>,
     white_elo: Option<u16>,
     date: Option<Date>,
-    time: Option<Time>,
+    time: Option<TimeOfDay>,
     event: Option<&'a str>,
     speed: Option<Speed>,
     result: Option<&'a str>,
@@ -62,7 +62,7 @@ pub struct GameFields<'a> {
 }
 
 impl<'a> GameFields<'a> {
-    pub fn of(Record { file, game_index, game }: &'a Record) -> Self {
+    pub fn of(GameRecord { file, game_index, game }: &'a GameRecord) -> Self {
         let facts = &game.facts;
         let [black, white] = game.written_names();
         let [black_rank, white_rank] = facts.ranks;
@@ -100,7 +100,7 @@ fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
 }
 
 /// Writes a game as one line of JSON.
-pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, record: &GameRecord) -> io::Result<()> {
     let line = serde_json::to_string(&GameFields::of(record))?;
     // JSON escapes only the ASCII control characters, but terminals obey some others too.
     for part in line.split_inclusive(char::is_control) {
@@ -116,9 +116,9 @@ pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
 }
 
 /// Returns the [`GameFields`] as columns, with lists joined by spaces and the tags as JSON.
-pub fn flat_columns(records: &[Record]) -> Columns {
+pub fn flat_columns(records: &[GameRecord]) -> TableColumns {
     let games: Vec<_> = records.iter().map(GameFields::of).collect();
-    Columns::of(&games)
+    TableColumns::of(&games)
         .field("file", |game| game.file)
         .field("game_index", |game| game.game_index)
         .field("game", |game| game.game)

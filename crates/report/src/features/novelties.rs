@@ -1,6 +1,6 @@
 //! Words and cards for novelties, which the sections on growth and on joseki share.
 
-use moveweave_openings::{GrowthHistory, Innovation, Lines};
+use moveweave_openings::{GrowthHistory, LineNovelty, Lines};
 use moveweave_rules::GameMoves;
 
 use crate::BoardCard;
@@ -14,12 +14,12 @@ pub fn listing_rule(lines: &Lines, history: &GrowthHistory) -> String {
 }
 
 /// Returns a novelty's line as the tree has it, ending with the new move.
-pub fn novelty_play<'a>(lines: &'a Lines, innovation: &Innovation) -> GameMoves<'a> {
+pub fn novelty_play<'a>(lines: &'a Lines, innovation: &LineNovelty) -> GameMoves<'a> {
     let moves = &lines.moves(innovation.line)[..=innovation.novelty.depth as usize];
     GameMoves::from_start(lines.kind(), moves)
 }
 
-pub fn novelty_card(lines: &Lines, innovation: &Innovation) -> BoardCard {
+pub fn novelty_card(lines: &Lines, innovation: &LineNovelty) -> BoardCard {
     let play = novelty_play(lines, innovation);
     let game = lines.game(innovation.line);
     let followers = number(innovation.novelty.followers);
@@ -29,6 +29,7 @@ pub fn novelty_card(lines: &Lines, innovation: &Innovation) -> BoardCard {
         game_players(&lines.selection, game),
         game_date(&lines.selection, game),
     ];
-    let doubt = (!innovation.is_certain).then(|| "The dates cannot tell if it was first".into());
-    card(lines.line_kind(), play.moves, label.into_iter().chain(doubt))
+    let header_warning =
+        (!innovation.is_certain).then(|| "The dates cannot tell if it was first".into());
+    card(lines.line_kind(), play.moves, label.into_iter().chain(header_warning))
 }

@@ -1,6 +1,6 @@
 //! The text and table of the option `--player-errors`.
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 
 use crate::words::{decimal, estimate};
 use crate::{Presentation, TextTable};
@@ -9,7 +9,7 @@ const ROWS_PRINTED: usize = 8;
 
 /// The error of one statistic, from its scatter between random halves of the players.
 #[derive(Debug, Clone, PartialEq)]
-pub struct PlayerError {
+pub struct StatisticError {
     pub figure: String,
     pub value: f64,
     pub error: f64,
@@ -19,7 +19,7 @@ pub struct PlayerError {
     pub halves: usize,
 }
 
-pub fn present(errors: &[PlayerError]) -> Presentation {
+pub fn present(errors: &[StatisticError]) -> Presentation {
     let rows = errors.iter().take(ROWS_PRINTED).map(|row| {
         [
             row.figure.clone(),
@@ -33,7 +33,7 @@ pub fn present(errors: &[PlayerError]) -> Presentation {
         &TextTable::new(&["Figure", "Value", "Mean of the halves"], rows),
     );
 
-    let columns = Columns::of(errors)
+    let columns = TableColumns::of(errors)
         .field("figure", |row| row.figure.as_str())
         .field("value", |row| row.value)
         .field("error", |row| row.error)

@@ -1,6 +1,6 @@
 //! The summary, text and tables of the `players` command.
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_store::players::{AliasEvidence, AliasSuggestion, PlayerCounter, PlayerStatistics};
 use serde::Serialize;
 
@@ -112,8 +112,8 @@ fn suggestions_text_table(suggestions: &[AliasSuggestion]) -> TextTable {
     TextTable::new(&["Name", "Same as", "Evidence"], rows)
 }
 
-fn player_columns(players: &[PlayerStatistics]) -> Columns {
-    Columns::of(players)
+fn player_columns(players: &[PlayerStatistics]) -> TableColumns {
+    TableColumns::of(players)
         .field("player", |player| &*player.name)
         .field("games", |player| player.games)
         .field("score", PlayerStatistics::score)
@@ -126,8 +126,8 @@ fn player_columns(players: &[PlayerStatistics]) -> Columns {
         .done()
 }
 
-fn suggestion_columns(suggestions: &[AliasSuggestion]) -> Columns {
-    Columns::of(suggestions)
+fn suggestion_columns(suggestions: &[AliasSuggestion]) -> TableColumns {
+    TableColumns::of(suggestions)
         .field("name", |row| &*row.name.name)
         .field("same_as", |row| &*row.same_as.name)
         .field("evidence", |row| evidence_text(row.evidence))

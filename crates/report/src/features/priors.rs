@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use moveweave_engines::predict::{MODEL_FORMAT, Prediction, Priors, TestSetOrigin};
-use moveweave_formats::table::{Columns, Table};
+use moveweave_engines::predict::{MODEL_FORMAT, Prediction, TestSetOrigin, TrainedPredictor};
+use moveweave_formats::table::{Table, TableColumns};
 use serde::Serialize;
 
 use crate::columns::node_columns;
@@ -39,7 +39,7 @@ pub struct PriorsSummary {
 
 impl PriorsSummary {
     #[doc(hidden)]
-    pub fn of(priors: &Priors) -> Self {
+    pub fn of(priors: &TrainedPredictor) -> Self {
         Self {
             with_network: priors.with_network,
             without_network: priors.without_network,
@@ -55,7 +55,7 @@ impl PriorsSummary {
     }
 }
 
-pub fn present(priors: &Arc<Priors>) -> Presentation {
+pub fn present(priors: &Arc<TrainedPredictor>) -> Presentation {
     let mut out = Presentation::default();
 
     let positions = count(priors.training_positions, "position");
@@ -84,7 +84,7 @@ pub fn present(priors: &Arc<Priors>) -> Presentation {
     out
 }
 
-fn models(priors: &Priors) -> TextTable {
+fn models(priors: &TrainedPredictor) -> TextTable {
     let rows = [
         model_row("pattern strengths alone", priors.strengths_alone),
         model_row("with larger shapes and tactics", priors.without_network),
@@ -103,7 +103,7 @@ fn model_row(name: &str, prediction: Prediction) -> [String; 4] {
 }
 
 /// Formats the network's gain in top-1 accuracy in percentage points, as in `+1.20 ± 0.15`.
-fn gain_in_points(priors: &Priors) -> String {
+fn gain_in_points(priors: &TrainedPredictor) -> String {
     let gain = 100.0 * priors.top1_gain();
     match priors.top1_gain_error {
         Some(error) => format!("{gain:+.2} ± {:.2}", 100.0 * error),
@@ -111,7 +111,7 @@ fn gain_in_points(priors: &Priors) -> String {
     }
 }
 
-fn strength_columns(priors: &Priors) -> Columns {
+fn strength_columns(priors: &TrainedPredictor) -> TableColumns {
     let strengths = &priors.strengths;
     node_columns(priors.pattern, &strengths.available_nodes())
         .field("available", |&node| strengths.available[node as usize])

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use moveweave_formats::SkippedGame;
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::GameKind;
-use moveweave_rules::names::{NameCounts, NameIndex, SoughtPlayer};
+use moveweave_rules::names::{NameCounts, NameIndex, PlayerLookup};
 use moveweave_store::condition::Condition;
 use moveweave_store::{
     ConditionRemarks, MissingField, ReadCounts, Selection, StoredGame, lacking_among,
@@ -143,8 +143,8 @@ pub fn warnings_on_files(counts: &ReadCounts) -> Vec<String> {
         let reasons = skip_reasons(&skipped_by_reason(counts));
         warnings.push(format!("skipped {games} ({reasons}); the first is in {first}"));
     }
-    if let Some(first) = &counts.first_doubt {
-        let games = count(counts.doubts, "game");
+    if let Some(first) = &counts.first_header_warning {
+        let games = count(counts.header_warnings, "game");
         warnings
             .push(format!("a header is unknown or incomplete in {games}; the first is in {first}"));
     }
@@ -176,7 +176,7 @@ fn warning_on_lack(lacking: &MissingField) -> Option<String> {
 }
 
 /// Warns of a missing player or of other spellings. `games` is the noun for a searched game.
-fn warning_on_player(player: &SoughtPlayer, games: &str) -> Option<String> {
+fn warning_on_player(player: &PlayerLookup, games: &str) -> Option<String> {
     if !player.is_found {
         return Some(no_such_player(player, games));
     }
@@ -193,7 +193,7 @@ fn warning_on_player(player: &SoughtPlayer, games: &str) -> Option<String> {
 }
 
 /// Says that no game has a player. `games` is the singular noun for the games searched.
-pub fn no_such_player(player: &SoughtPlayer, games: &str) -> String {
+pub fn no_such_player(player: &PlayerLookup, games: &str) -> String {
     let nearest = nearest_names(player.nearest.iter().map(|(name, _)| name.as_str()));
     let hint = nearest.unwrap_or("a * stands for any text".into());
     format!("no {games} has the player '{}'; {hint}", player.name)
@@ -276,8 +276,8 @@ pub fn skipped_table(tallies: &[ReadCounts]) -> Option<Table> {
     }))
 }
 
-fn skip_columns(skips: &[SkippedGame]) -> Columns {
-    Columns::of(skips)
+fn skip_columns(skips: &[SkippedGame]) -> TableColumns {
+    TableColumns::of(skips)
         .field("file", |skip| skip.file.as_str())
         .field("game_index", |skip| skip.game_index)
         .field("line", |skip| skip.line)

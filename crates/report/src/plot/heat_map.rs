@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, html};
-use moveweave_formats::table::Columns;
+use moveweave_formats::table::TableColumns;
 
 use super::axis::Axis;
 use super::scale::{AxisScale, FRAME_COLOR};
@@ -45,7 +45,7 @@ impl HeatMap {
     }
 
     /// Returns a table of the cells that are not empty, with columns and rows counted from 1.
-    pub(super) fn table(&self, x: &Axis, y: &Axis) -> Columns {
+    pub(super) fn table(&self, x: &Axis, y: &Axis) -> TableColumns {
         let mut cells = Vec::new();
         for (i, &value) in self.values.iter().enumerate() {
             if value > 0.0 {
@@ -53,7 +53,7 @@ impl HeatMap {
             }
         }
 
-        Columns::of(&cells)
+        TableColumns::of(&cells)
             .field("column", |&(column, _, _)| column)
             .field("row", |&(_, row, _)| row)
             .field("value", |&(_, _, value)| value)

@@ -6,12 +6,12 @@ mod scale;
 mod series;
 
 use maud::{Markup, html};
-use moveweave_formats::table::Columns;
+use moveweave_formats::table::TableColumns;
 
 pub use self::axis::Axis;
 pub use self::heat_map::HeatMap;
 use self::scale::{AxisScale, AxisTick, FRAME_COLOR};
-pub use self::series::Series;
+pub use self::series::PlotSeries;
 use self::series::TEXT_COLOR;
 
 pub(crate) const FONT: &str = "Helvetica, Arial, sans-serif";
@@ -31,7 +31,7 @@ const LEGEND_ROW: f64 = 19.0;
 pub struct Plot {
     x: Axis,
     y: Axis,
-    series: Vec<Series>,
+    series: Vec<PlotSeries>,
     heat_map: Option<HeatMap>,
     /// The width of the frame around the data.
     width: f64,
@@ -48,7 +48,7 @@ struct PointRow<'a> {
 
 /// A series with its position in the legend.
 struct LegendEntry<'a> {
-    series: &'a Series,
+    series: &'a PlotSeries,
     left: f64,
     /// The vertical distance of the entry from the first row of the legend.
     top: f64,
@@ -71,7 +71,7 @@ impl Plot {
 
     /// Adds series, without the points that the axes cannot show.
     #[must_use]
-    pub fn with(mut self, series: impl IntoIterator<Item = Series>) -> Self {
+    pub fn with(mut self, series: impl IntoIterator<Item = PlotSeries>) -> Self {
         for mut series in series {
             series.retain(|x, y| self.x.shows(x) && self.y.shows(y));
             if !series.points.is_empty() {
@@ -87,12 +87,12 @@ impl Plot {
     }
 
     /// Returns the series that are not guides.
-    fn data(&self) -> impl Iterator<Item = &Series> {
+    fn data(&self) -> impl Iterator<Item = &PlotSeries> {
         self.series.iter().filter(|series| !series.is_guide)
     }
 
     /// Returns the plotted data as a table: the points, or the cells of the heat map.
-    pub fn table(&self) -> Columns {
+    pub fn table(&self) -> TableColumns {
         if let Some(heat_map) = &self.heat_map {
             return heat_map.table(&self.x, &self.y);
         }
@@ -105,7 +105,7 @@ impl Plot {
             }
         }
 
-        let mut columns = Columns::of(&rows)
+        let mut columns = TableColumns::of(&rows)
             .field("series", |row| row.series)
             .field("x", |row| row.x)
             .field("y", |row| row.y);
@@ -121,8 +121,8 @@ impl Plot {
     }
 
     pub fn svg(&self, title: &str) -> Markup {
-        let x = AxisScale::around(&self.x, self.data().flat_map(Series::x_extents), self.width);
-        let y = AxisScale::around(&self.y, self.data().flat_map(Series::y_values), self.height);
+        let x = AxisScale::around(&self.x, self.data().flat_map(PlotSeries::x_extents), self.width);
+        let y = AxisScale::around(&self.y, self.data().flat_map(PlotSeries::y_values), self.height);
 
         let color_scale_height = if self.heat_map.is_some() { 42.0 } else { 0.0 };
         let legend = self.legend();

@@ -32,7 +32,7 @@ enum SeriesShape {
 
 /// A named set of points that a plot draws as a line, as markers or as bars.
 #[derive(Debug, Clone)]
-pub struct Series {
+pub struct PlotSeries {
     pub(super) name: String,
     pub(super) points: Vec<(f64, f64)>,
     /// The low and the high end of each point's interval. Empty for a series without intervals.
@@ -46,7 +46,7 @@ pub struct Series {
     links: Vec<(String, String)>,
 }
 
-impl Series {
+impl PlotSeries {
     fn new(
         name: impl Into<String>,
         style: usize,

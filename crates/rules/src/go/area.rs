@@ -1,10 +1,10 @@
 //! Rectangles of points, and the edges of the board that they touch.
 
-use super::{Corner, Symmetry};
+use super::{BoardSymmetry, Corner};
 
 /// The sides on which an area touches the edge of the board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Edges {
+pub struct TouchedEdges {
     pub left: bool,
     pub right: bool,
     pub top: bool,
@@ -13,15 +13,15 @@ pub struct Edges {
 
 /// A rectangle of points on a Go board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Area {
+pub struct BoardRectangle {
     pub left: u8,
     pub top: u8,
     pub width: u8,
     pub height: u8,
 }
 
-impl Edges {
-    pub fn turned(self, symmetry: Symmetry) -> Self {
+impl TouchedEdges {
+    pub fn turned(self, symmetry: BoardSymmetry) -> Self {
         let touches = |dx, dy| match symmetry.inverse().offset(dx, dy) {
             (-1, _) => self.left,
             (1, _) => self.right,
@@ -37,7 +37,7 @@ impl Edges {
     }
 }
 
-impl Area {
+impl BoardRectangle {
     pub fn of_corner(corner: Corner) -> Self {
         let (left, top) = corner.origin();
         Self { left, top, width: corner.reach(), height: corner.reach() }
@@ -50,8 +50,8 @@ impl Area {
     }
 
     /// Returns the edges that the area touches on a board of `size` lines.
-    pub fn edges(self, size: u8) -> Edges {
-        Edges {
+    pub fn edges(self, size: u8) -> TouchedEdges {
+        TouchedEdges {
             left: self.left == 0,
             right: self.left + self.width == size,
             top: self.top == 0,

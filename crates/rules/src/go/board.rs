@@ -6,14 +6,14 @@ use crate::{Color, GameMoves, Move, Tactic, Tactics};
 
 /// The content of a point on a Go board. The values are the two-bit codes of [`Neighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cell {
+pub enum PointState {
     Empty = 0,
     Black = 1,
     White = 2,
     Off = 3,
 }
 
-impl From<Color> for Cell {
+impl From<Color> for PointState {
     fn from(color: Color) -> Self {
         match color {
             Color::Black => Self::Black,
@@ -22,7 +22,7 @@ impl From<Color> for Cell {
     }
 }
 
-/// The [`Cell`]s around a point, two bits each in reading order from the lowest bits: the eight
+/// The [`PointState`]s around a point, two bits each in reading order from the lowest bits: the eight
 /// neighbours, and then the four points two steps away.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Neighbourhood(pub u32);
@@ -38,7 +38,7 @@ impl Neighbourhood {
 
 /// The reason why a Go move is illegal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Illegal {
+pub enum IllegalGoMove {
     Occupied,
     Suicide,
     Ko,
@@ -48,7 +48,7 @@ pub enum Illegal {
 #[derive(Clone)]
 pub struct Board {
     size: u8,
-    cells: [Cell; GRID],
+    cells: [PointState; GRID],
     /// A copy of `cells` at two bits a point, so that reading a neighbourhood takes five shifts.
     rows: [u64; STRIDE],
     /// The id of each stone's chain, which is the index of one of its stones. Points without a
@@ -79,12 +79,12 @@ fn index(mv: Move) -> usize {
 impl Board {
     #[inline(always)]
     pub fn new(size: u8) -> Self {
-        let mut cells = [Cell::Off; GRID];
+        let mut cells = [PointState::Off; GRID];
         let mut rows = [u64::MAX; STRIDE];
         let margin = usize::from(MARGIN);
         let side = usize::from(size);
         for row in margin..margin + side {
-            cells[row * STRIDE + margin..][..side].fill(Cell::Empty);
+            cells[row * STRIDE + margin..][..side].fill(PointState::Empty);
             rows[row] = !(((1 << (2 * side)) - 1) << (2 * margin));
         }
         Self {
@@ -104,7 +104,7 @@ impl Board {
         for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
         {
             for &stone in stones {
-                if self.cell(stone) == Cell::Empty {
+                if self.cell(stone) == PointState::Empty {
                     self.place(color.into(), index(stone));
                 }
             }
@@ -116,25 +116,25 @@ impl Board {
     }
 
     #[inline]
-    pub fn cell(&self, at: Move) -> Cell {
+    pub fn cell(&self, at: Move) -> PointState {
         self.cells[index(at)]
     }
 
     /// Plays a move and returns the number of stones it captured.
     ///
-    /// After [`Illegal::Suicide`] the stone stays on the board. [`Self::is_legal`] avoids that.
+    /// After [`IllegalGoMove::Suicide`] the stone stays on the board. [`Self::is_legal`] avoids that.
     #[inline(always)]
-    pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, Illegal> {
+    pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, IllegalGoMove> {
         let forbidden = self.ko.take();
         if mv == PASS {
             return Ok(0);
         }
         let at = index(mv);
-        if self.cells[at] != Cell::Empty {
-            return Err(Illegal::Occupied);
+        if self.cells[at] != PointState::Empty {
+            return Err(IllegalGoMove::Occupied);
         }
         if forbidden == Some(mv) {
-            return Err(Illegal::Ko);
+            return Err(IllegalGoMove::Ko);
         }
         self.place(color.into(), at);
         let mut captured = 0;
@@ -152,7 +152,7 @@ impl Board {
         }
         let own = self.chain_at(at);
         if self.liberties[own].0 == 0 {
-            return Err(Illegal::Suicide);
+            return Err(IllegalGoMove::Suicide);
         }
         if captured == 1 && self.stones[own] == 1 && self.liberties[own].is_single() {
             self.ko = Some(Move(last_captured as u16));
@@ -196,11 +196,11 @@ impl Board {
     /// Returns whether `color`, which must be the side to move, may play `mv`.
     pub fn is_legal(&self, color: Color, mv: Move) -> bool {
         let gives_liberty = |&near: &usize| match self.cells[near] {
-            Cell::Empty => true,
-            Cell::Off => false,
+            PointState::Empty => true,
+            PointState::Off => false,
             stone => (stone == color.into()) != self.is_in_atari(near),
         };
-        let is_free = self.cell(mv) == Cell::Empty && self.ko != Some(mv);
+        let is_free = self.cell(mv) == PointState::Empty && self.ko != Some(mv);
         mv == PASS || is_free && neighbours(index(mv)).iter().any(gives_liberty)
     }
 
@@ -215,7 +215,7 @@ impl Board {
                 let at = usize::from(y + MARGIN) * STRIDE + empty.trailing_zeros() as usize / 2;
                 let has_room = neighbours(at)
                     .iter()
-                    .fold(false, |room, &near| room | (self.cells[near] == Cell::Empty));
+                    .fold(false, |room, &near| room | (self.cells[near] == PointState::Empty));
                 if has_room || self.is_legal(color, Move(at as u16)) {
                     points.push(Move(at as u16));
                 }
@@ -284,7 +284,7 @@ impl Board {
 
     /// Calls `visit` for each stone that a legal move would capture.
     #[inline]
-    pub fn for_each_captive(&self, color: Color, mv: Move, mut visit: impl FnMut(Move)) {
+    pub fn for_each_captured(&self, color: Color, mv: Move, mut visit: impl FnMut(Move)) {
         let around = neighbours(index(mv));
         for (i, &near) in around.iter().enumerate() {
             let is_captured = self.cells[near] == (!color).into() && self.is_in_atari(near);
@@ -312,7 +312,7 @@ impl Board {
     }
 
     #[inline]
-    fn set(&mut self, at: usize, cell: Cell) {
+    fn set(&mut self, at: usize, cell: PointState) {
         self.rows[at / STRIDE] ^= (self.cells[at] as u64 ^ cell as u64) << (2 * (at % STRIDE));
         self.cells[at] = cell;
     }
@@ -320,7 +320,7 @@ impl Board {
     /// Places a stone and joins it to adjacent chains. Whether there is an adjacent chain cannot be
     /// predicted, so the code branches only for a second one.
     #[inline(always)]
-    fn place(&mut self, stone: Cell, at: usize) {
+    fn place(&mut self, stone: PointState, at: usize) {
         self.set(at, stone);
         let around = neighbours(at);
         let mut own = Liberties::default();
@@ -329,7 +329,7 @@ impl Board {
         for (own_chain, near) in own_chains.iter_mut().zip(around) {
             let cell = self.cells[near];
             let chain = self.chain_at(near);
-            own.add(select_unpredictable(cell == Cell::Empty, Liberties::term(near), 0));
+            own.add(select_unpredictable(cell == PointState::Empty, Liberties::term(near), 0));
             self.liberties[chain].remove(Liberties::term(at));
             head = select_unpredictable(cell == stone, chain, head);
             *own_chain = select_unpredictable(cell == stone, chain, 0);
@@ -367,7 +367,7 @@ impl Board {
     fn remove_chain(&mut self, mut stone: usize) -> u16 {
         let count = self.stones[self.chain_at(stone)];
         for _ in 0..count {
-            self.set(stone, Cell::Empty);
+            self.set(stone, PointState::Empty);
             self.chain[stone] = 0;
             for near in neighbours(stone) {
                 self.liberties[self.chain_at(near)].add(Liberties::term(stone));

@@ -1,6 +1,6 @@
 //! Assigns the moves of a Go game to the corners of the board.
 
-use super::{PASS, Symmetry, coordinates};
+use super::{BoardSymmetry, PASS, coordinates};
 use crate::{Color, GameMoves, Move};
 
 /// On boards of at least this size, a corner's line also includes pincers and extensions.
@@ -136,8 +136,8 @@ impl Corner {
     }
 
     /// Returns the reflection that maps this corner to the upper right without transposing.
-    pub fn to_upper_right(self) -> Symmetry {
-        Symmetry::ALL[usize::from(self.is_left) + 2 * usize::from(!self.is_top)]
+    pub fn to_upper_right(self) -> BoardSymmetry {
+        BoardSymmetry::ALL[usize::from(self.is_left) + 2 * usize::from(!self.is_top)]
     }
 
     /// Returns both sides' stones in this corner in the order of play, with a setup stone first.

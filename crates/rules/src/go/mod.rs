@@ -11,12 +11,12 @@ mod liberties;
 mod point_set;
 mod symmetry;
 
-pub use area::{Area, Edges};
-pub use board::{Board, Cell, Illegal, Neighbourhood};
+pub use area::{BoardRectangle, TouchedEdges};
+pub use board::{Board, IllegalGoMove, Neighbourhood, PointState};
 pub use corner::{Corner, CornerMove};
-pub use handicap::{HandicapCustom, star_points};
+pub use handicap::{HandicapConvention, star_points};
 pub use point_set::PointSet;
-pub use symmetry::Symmetry;
+pub use symmetry::BoardSymmetry;
 
 use crate::Move;
 

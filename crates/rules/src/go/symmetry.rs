@@ -5,9 +5,9 @@ use crate::{GameMoves, Move};
 
 /// One of the eight symmetries of a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Symmetry(u8);
+pub struct BoardSymmetry(u8);
 
-impl Symmetry {
+impl BoardSymmetry {
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
@@ -122,8 +122,8 @@ impl Symmetry {
 #[test]
 fn two_symmetries_make_one() {
     let mv = point(1, 3);
-    for first in Symmetry::ALL {
-        for second in Symmetry::ALL {
+    for first in BoardSymmetry::ALL {
+        for second in BoardSymmetry::ALL {
             assert_eq!(first.then(second).apply(mv, 9), second.apply(first.apply(mv, 9), 9));
         }
     }

@@ -108,9 +108,9 @@ fn is_initial(word: &str) -> bool {
 }
 
 /// An index of player names, sorted so that the longer forms of an abbreviated name are adjacent.
-pub struct Directory(Vec<(ParsedName, u32)>);
+pub struct AbbreviationIndex(Vec<(ParsedName, u32)>);
 
-impl Directory {
+impl AbbreviationIndex {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let parsed_names = (0..).zip(names).flat_map(|(player, name)| {
             ParsedName::all_of(name).into_iter().map(move |parsed| (parsed, player))
@@ -145,7 +145,8 @@ impl Directory {
 
 #[test]
 fn what_is_short_for_what() {
-    let is_short_for = |short, long| Directory::new([long].into_iter()).longer_forms(short) == [0];
+    let is_short_for =
+        |short, long| AbbreviationIndex::new([long].into_iter()).longer_forms(short) == [0];
     for short in ["Anand,V", "Anand, V.", "Anand V", "V. Anand", "Anand,Vis", "Anand"] {
         assert!(is_short_for(short, "Anand, Viswanathan"), "{short}");
     }

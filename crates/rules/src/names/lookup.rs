@@ -19,7 +19,7 @@ const MAX_LETTERS: usize = 60;
 
 /// The result of looking up a player name that the user gave, in which `*` matches any text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SoughtPlayer {
+pub struct PlayerLookup {
     pub name: String,
     pub is_found: bool,
     /// The most similar names with their game counts, best first, if the player was not found.
@@ -28,7 +28,7 @@ pub struct SoughtPlayer {
     pub other_spellings: Vec<(String, u64)>,
 }
 
-impl SoughtPlayer {
+impl PlayerLookup {
     /// Merges in the result of looking up the same player in other games.
     pub fn merge(&mut self, other: Self) {
         let summed = |ours: &[(String, u64)], theirs: Vec<(String, u64)>| {
@@ -102,7 +102,7 @@ impl From<NameCounts> for NameIndex {
 
 impl NameIndex {
     /// Looks up each name. `A|B` counts as two names, unless a player has exactly that name.
-    pub fn seek(&self, names: &[&str]) -> Vec<SoughtPlayer> {
+    pub fn seek(&self, names: &[&str]) -> Vec<PlayerLookup> {
         let is_one = |name: &str| !name.contains('|') || self.0.iter().any(|it| it.name == name);
         let parts = names.iter().flat_map(|&name| match is_one(name) {
             true => vec![name],
@@ -116,7 +116,7 @@ impl NameIndex {
         let players = sought.iter().map(|(name, pattern)| {
             let is_found = self.0.iter().any(|entry| pattern.matches_folded(&entry.folded));
             let spellings = self.agreeing(name).filter(|entry| !is_asked_for(entry));
-            SoughtPlayer {
+            PlayerLookup {
                 name: name.to_string(),
                 is_found,
                 nearest: if is_found { Vec::new() } else { self.nearest(name) },
@@ -186,7 +186,7 @@ fn word_similarity(sought: &str, other: &str) -> f64 {
 mod tests {
     use super::*;
 
-    fn seek(sought: &str) -> Vec<SoughtPlayer> {
+    fn seek(sought: &str) -> Vec<PlayerLookup> {
         let names = [
             "Carlsen,M",
             "Karpov, Anatoly",

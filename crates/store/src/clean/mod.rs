@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{Notation, NoteCounts};
+use moveweave_formats::parse::{NoteCounts, RecordNotation};
 use moveweave_formats::{ReadError, SkipReason};
 use moveweave_rules::{Date, Winner};
 
@@ -63,7 +63,7 @@ pub struct DroppedRecord<'a> {
 pub struct RecordConflict<'a> {
     pub disagreement: Disagreement,
     /// The records that disagree, in input order.
-    pub witnesses: Vec<ConflictingRecord<'a>>,
+    pub records: Vec<ConflictingRecord<'a>>,
 }
 
 /// The location and the headers of one record in a [`RecordConflict`].
@@ -79,11 +79,11 @@ pub struct ConflictingRecord<'a> {
 /// One of the output files that cleaning a database writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CleanedFile {
-    Games(Notation),
+    Games(RecordNotation),
     /// The dropped copies that have notes.
-    DroppedWithNotes(Notation),
+    DroppedWithNotes(RecordNotation),
     /// The records that could not be read, byte for byte.
-    Unreadable(Notation),
+    Unreadable(RecordNotation),
     /// The text that stood between the records, byte for byte.
     LooseText,
 }
@@ -210,7 +210,7 @@ impl CleanedGames {
     pub fn conflicts(&self) -> impl ExactSizeIterator<Item = RecordConflict<'_>> {
         self.conflicts.iter().map(|(disagreement, games)| RecordConflict {
             disagreement: *disagreement,
-            witnesses: games.iter().map(|&game| self.conflicting_record(game)).collect(),
+            records: games.iter().map(|&game| self.conflicting_record(game)).collect(),
         })
     }
 
@@ -226,7 +226,7 @@ impl CleanedGames {
     }
 
     /// Returns the output files that have at least one record.
-    pub fn listings(&self) -> BTreeSet<CleanedFile> {
+    pub fn files(&self) -> BTreeSet<CleanedFile> {
         self.texts().map(|(file, _)| file).collect()
     }
 
@@ -236,7 +236,7 @@ impl CleanedGames {
     }
 
     fn texts(&self) -> impl Iterator<Item = (CleanedFile, &Range<u64>)> {
-        let notation = |game: &LoggedGame| Notation::of_kind(game.kind);
+        let notation = |game: &LoggedGame| RecordNotation::of_kind(game.kind);
         let games = self.kept().map(move |game| (CleanedFile::Games(notation(game)), &game.text));
         let annotated = self.dropped_with_notes();
         let annotated =

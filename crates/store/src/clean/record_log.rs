@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{GameText, Notation, NoteCounts};
-use moveweave_formats::{Record, SkipReason};
+use moveweave_formats::parse::{GameText, NoteCounts, RecordNotation};
+use moveweave_formats::{GameRecord, SkipReason};
 use moveweave_rules::{AnnotationLevel, Date, GameKind, Winner};
 
 use super::spool::TextSpool;
@@ -55,7 +55,7 @@ pub struct ExcludedRecord {
 
 pub struct UnreadableText {
     pub reason: SkipReason,
-    pub notation: Notation,
+    pub notation: RecordNotation,
     pub text: Range<u64>,
 }
 
@@ -67,7 +67,7 @@ pub struct RecordLog {
     pub names: PlayerNames,
     pub spool: TextSpool,
     /// The notation and the spool offset of the record that is about to be skipped.
-    skipped_text: Option<(Notation, u64)>,
+    skipped_text: Option<(RecordNotation, u64)>,
 }
 
 impl RecordLog {
@@ -98,8 +98,8 @@ impl RecordLog {
 }
 
 impl RecordVisitor for RecordLog {
-    fn game(&mut self, record: &Record, text: &GameText) -> io::Result<()> {
-        let Record { file, game_index, game } = record;
+    fn game(&mut self, record: &GameRecord, text: &GameText) -> io::Result<()> {
+        let GameRecord { file, game_index, game } = record;
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;
         let players = self.names.ids_of(game.players());
@@ -134,14 +134,14 @@ impl RecordVisitor for RecordLog {
         Ok(())
     }
 
-    fn skipped_text(&mut self, notation: Notation, text: &[u8]) -> io::Result<()> {
+    fn skipped_text(&mut self, notation: RecordNotation, text: &[u8]) -> io::Result<()> {
         self.skipped_text.get_or_insert((notation, self.spool.length));
         self.spool.push(text)
     }
 
     fn skip(&mut self, file: &Arc<str>, game_index: u64, reason: SkipReason) -> io::Result<()> {
         let start_of_text = self.skipped_text.take();
-        let (notation, start) = start_of_text.unwrap_or((Notation::Other, self.spool.length));
+        let (notation, start) = start_of_text.unwrap_or((RecordNotation::Other, self.spool.length));
         self.spool.push(GAP)?;
         let text = start..self.spool.length;
         self.add_excluded(file, game_index, Some(UnreadableText { reason, notation, text }));

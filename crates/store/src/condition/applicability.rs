@@ -4,7 +4,7 @@ use moveweave_rules::GameKind;
 
 use crate::condition::key::{ConditionKey, CountKey, PlayerSides, TextKey};
 use crate::condition::{Condition, ValueTest, is_within};
-use crate::search::Query;
+use crate::search::SearchQuery;
 use crate::{GameView, TagCursor};
 
 /// Fails if a condition, or one of its alternatives, can hold in none of these kinds of game.
@@ -93,7 +93,7 @@ impl ValueTest {
     fn require_suited_to(&self, kind: GameKind) -> Result<(), String> {
         let problem = match self {
             Self::Search(sought) => {
-                return Query::any_of(vec![(**sought).clone()])?.require_suited_to(kind);
+                return SearchQuery::any_of(vec![(**sought).clone()])?.require_suited_to(kind);
             }
             Self::Opening(test) if test.line_in(kind).is_none() => {
                 return Err(test.why_not_in(kind));

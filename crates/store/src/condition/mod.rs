@@ -24,7 +24,7 @@ use self::key::{ConditionKey, CountKey, PlayerSides, SearchKey, TextKey};
 use self::opening::OpeningTest;
 use self::text::{TextTest, TextTestCache};
 use crate::GameView;
-use crate::search::{Query, QueryAlternative};
+use crate::search::{QueryAlternative, SearchQuery};
 
 pub use self::applicability::require_suited;
 pub use self::filter::ConditionFilter;
@@ -150,7 +150,7 @@ impl Condition {
     }
 
     /// Returns the query for a position that meets all of these conditions at once.
-    pub fn query_of_all(conditions: &[Self]) -> Result<Query, String> {
+    pub fn query_of_all(conditions: &[Self]) -> Result<SearchQuery, String> {
         let (first, others) =
             conditions.split_first().ok_or("name something to find, such as 'position=e4 c5'")?;
         others.iter().try_fold(first.query()?, |query, other| query.and(&other.query()?))
@@ -168,7 +168,7 @@ impl Condition {
     }
 
     /// Returns the query that finds where in a game this condition holds.
-    pub fn query(&self) -> Result<Query, String> {
+    pub fn query(&self) -> Result<SearchQuery, String> {
         if !self.is_search() {
             let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
             return Err(format!(
@@ -183,7 +183,7 @@ impl Condition {
             ValueTest::Search(sought) => Some(QueryAlternative::clone(sought)),
             _ => None,
         });
-        Query::any_of(sought.collect())
+        SearchQuery::any_of(sought.collect())
     }
 
     /// Returns whether testing the condition replays the games.

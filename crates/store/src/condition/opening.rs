@@ -1,7 +1,7 @@
 //! Tests whether a game starts with a given line of moves.
 
 use moveweave_formats::parse::parse_line;
-use moveweave_rules::go::{self, Symmetry};
+use moveweave_rules::go::{self, BoardSymmetry};
 use moveweave_rules::{GameKind, GameMoves, Move};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +32,7 @@ impl OpeningTest {
         let Some(line) = self.line_in(play.kind) else { return false };
         let Some(start) = play.moves.get(..line.len()) else { return false };
         match play.kind {
-            GameKind::Go { size } if self.is_folded => Symmetry::ALL.iter().any(|symmetry| {
+            GameKind::Go { size } if self.is_folded => BoardSymmetry::ALL.iter().any(|symmetry| {
                 start.iter().map(|&mv| symmetry.apply(mv, size)).eq(line.iter().copied())
             }),
             _ => start == line,

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 
 use moveweave_formats::limits::MAX_GAME_BYTES;
-use moveweave_formats::parse::{Format, marked_area};
+use moveweave_formats::parse::{RecordFormat, marked_area};
 use moveweave_rules::Color;
-use moveweave_rules::go::{self, Cell};
+use moveweave_rules::go::{self, PointState};
 
 use crate::condition::search::split_plies;
-use crate::search::go::{Shape, ShapePoint};
+use crate::search::go::{GoShape, ShapePoint};
 
 /// Returns the condition with the rows of each shape file in place of the file's name.
 pub fn with_shape_files(condition: &str) -> Result<String, String> {
@@ -31,19 +31,19 @@ pub fn with_shape_files(condition: &str) -> Result<String, String> {
     Ok(format!("{key}={}", resolved.join("|")))
 }
 
-fn read(path: &str) -> Result<Shape, String> {
+fn read(path: &str) -> Result<GoShape, String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_GAME_BYTES as u64).read_to_end(&mut bytes))
         .map_err(|error| error.to_string())?;
 
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    match Format::detect(text.as_bytes()) {
-        Some(Format::Sgf) => marked_area(text.as_bytes()).map(|(board, area)| {
-            Shape::of_area(area, board.size(), |x, y| match board.cell(go::point(x, y)) {
-                Cell::Black => ShapePoint::Stone(Color::Black),
-                Cell::White => ShapePoint::Stone(Color::White),
-                Cell::Empty | Cell::Off => ShapePoint::Empty,
+    match RecordFormat::detect(text.as_bytes()) {
+        Some(RecordFormat::Sgf) => marked_area(text.as_bytes()).map(|(board, area)| {
+            GoShape::of_area(area, board.size(), |x, y| match board.cell(go::point(x, y)) {
+                PointState::Black => ShapePoint::Stone(Color::Black),
+                PointState::White => ShapePoint::Stone(Color::White),
+                PointState::Empty | PointState::Off => ShapePoint::Empty,
             })
         }),
         _ => text.parse(),

@@ -1,12 +1,12 @@
 //! Chooses one orientation for all rotations and mirror images of a Go game.
 
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move};
 
 /// A game in its standard orientation. A cut-short copy is turned the same way as the whole game.
 pub struct OrientedGame<'a> {
     play: GameMoves<'a>,
-    symmetry: Symmetry,
+    symmetry: BoardSymmetry,
     /// A hash of the board's size, the first player and the setup stones.
     pub start: u64,
 }
@@ -15,13 +15,14 @@ impl<'a> OrientedGame<'a> {
     pub fn of(play: GameMoves<'a>) -> Self {
         let board = u64::from(play.kind.size().unwrap_or(0)) << 1 | play.first_player as u64;
         let GameKind::Go { size } = play.kind else {
-            return Self { play, symmetry: Symmetry::default(), start: board };
+            return Self { play, symmetry: BoardSymmetry::default(), start: board };
         };
         // The setup stones choose first, and the moves choose among the symmetries that are left.
-        let setups = Symmetry::ALL.map(|symmetry| setup_hash(play, symmetry, size));
+        let setups = BoardSymmetry::ALL.map(|symmetry| setup_hash(play, symmetry, size));
         let least = setups.into_iter().fold(u64::MAX, u64::min);
-        let suitable = Symmetry::ALL.into_iter().filter(|it| setups[it.number() as usize] == least);
-        let mut folding = Symmetry::folding_among(suitable, play.moves.iter().copied(), size);
+        let suitable =
+            BoardSymmetry::ALL.into_iter().filter(|it| setups[it.number() as usize] == least);
+        let mut folding = BoardSymmetry::folding_among(suitable, play.moves.iter().copied(), size);
         Self { play, symmetry: folding.next().unwrap_or_default(), start: least ^ board }
     }
 
@@ -30,7 +31,7 @@ impl<'a> OrientedGame<'a> {
     pub fn copy_moves(&self, moves: &mut Vec<Move>) {
         moves.clear();
         match self.play.kind {
-            GameKind::Go { size } if self.symmetry != Symmetry::default() => {
+            GameKind::Go { size } if self.symmetry != BoardSymmetry::default() => {
                 moves.extend(self.play.moves.iter().map(|&mv| self.symmetry.apply(mv, size)));
             }
             _ => moves.extend_from_slice(self.play.moves),
@@ -39,7 +40,7 @@ impl<'a> OrientedGame<'a> {
 }
 
 /// Hashes the setup stones. The hash is a sum over the stones, so they need no sorting.
-fn setup_hash(play: GameMoves<'_>, symmetry: Symmetry, size: u8) -> u64 {
+fn setup_hash(play: GameMoves<'_>, symmetry: BoardSymmetry, size: u8) -> u64 {
     let black = play.setup_black.iter().map(|&stone| (stone, 0));
     let white = play.setup_white.iter().map(|&stone| (stone, 1));
     let hashes = black.chain(white).map(|(stone, color)| {

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use moveweave_rules::names::{Stem, agree, contradict, have_same_letters, may_be_reordered};
-use moveweave_rules::{Date, GameKind, Move, RecordIdentity, Time, Winner};
+use moveweave_rules::names::{NamePrefix, agree, contradict, have_same_letters, may_be_reordered};
+use moveweave_rules::{Date, GameKind, Move, RecordIdentity, TimeOfDay, Winner};
 
 use super::oriented::OrientedGame;
 use crate::GameView;
@@ -12,7 +12,7 @@ use crate::GameView;
 /// Different people do play the same moves in a game shorter than this, so headers must agree too.
 pub const SHORT_GAME_PLIES: usize = 50;
 /// A cut-short or near copy has at least this many first plies in common with the other record.
-pub const OPENING_PLIES: usize = moveweave_rules::GameMoves::PLIES_OF_COPIES;
+pub const OPENING_PLIES: usize = moveweave_rules::GameMoves::DUPLICATE_PREFIX_PLIES;
 /// A near copy has this many tenths of its moves in common with the longer record.
 const NEAR_TENTHS: usize = 9;
 
@@ -26,7 +26,7 @@ pub enum CopyKind {
 }
 
 /// The players, server id, date, time and round of a record, in which likely copies are equal.
-pub type OccasionKey = ([Option<Stem>; 2], u32, Option<Date>, Option<Time>, [u16; 3]);
+pub type OccasionKey = ([Option<NamePrefix>; 2], u32, Option<Date>, Option<TimeOfDay>, [u16; 3]);
 
 /// The moves and the headers of one record, in the form in which the rule for copies compares them.
 pub struct CopyCandidate {
@@ -38,10 +38,10 @@ pub struct CopyCandidate {
     sorted_moves: OnceCell<Vec<(Move, usize)>>,
     /// The players' names, Black first. A name without a letter or digit counts as missing.
     pub names: [Option<String>; 2],
-    stems: [Option<Stem>; 2],
+    stems: [Option<NamePrefix>; 2],
     event: String,
     date: Option<Date>,
-    time: Option<Time>,
+    time: Option<TimeOfDay>,
     winner: Option<Winner>,
     identity: RecordIdentity,
 }
@@ -52,7 +52,7 @@ impl CopyCandidate {
         let mut moves = Vec::new();
         oriented.copy_moves(&mut moves);
         let names = game.player_names();
-        let stems = names.map(|name| Stem::of(name?));
+        let stems = names.map(|name| NamePrefix::of(name?));
         let facts = game.facts();
         Self {
             kind: game.play().kind,
@@ -142,7 +142,7 @@ impl CopyCandidate {
     fn is_replayed_by(&self, other: &Self) -> bool {
         let named_sides = self.name_pairs(other).count();
         let may_be_one = |&(one, other): &(&str, &str)| {
-            Stem::of(one) == Stem::of(other) || may_be_reordered(one, other)
+            NamePrefix::of(one) == NamePrefix::of(other) || may_be_reordered(one, other)
         };
         match self.name_pairs(other).filter(may_be_one).count() {
             0 => named_sides > 0,

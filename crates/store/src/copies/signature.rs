@@ -1,7 +1,7 @@
 //! The hashes of a record by which its possible copies are found.
 
 use moveweave_rules::Move;
-use moveweave_rules::names::Stem;
+use moveweave_rules::names::NamePrefix;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::oriented::OrientedGame;
@@ -47,9 +47,9 @@ impl SignatureHasher {
         let play = game.play();
         let plies = play.moves.len();
         let names = game.player_names();
-        let stems = match names.map(|name| Stem::of(name?)) {
+        let stems = match names.map(|name| NamePrefix::of(name?)) {
             [Some(black), Some(white)] => {
-                Some(xxh3_64([black, white].map(Stem::bytes).as_flattened()))
+                Some(xxh3_64([black, white].map(NamePrefix::bytes).as_flattened()))
             }
             _ if plies < SHORT_GAME_PLIES => return None,
             _ => None,

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use crate::hits::sums::HitSums;
 use crate::search::chess::SummaryFilter;
-use crate::search::{BLOCK_GAMES, BlockGameSet, Query};
+use crate::search::{BLOCK_GAMES, BlockGameSet, SearchQuery};
 use crate::{GameId, GameView, Selection, YearCounts};
 
 /// The number of games that a thread searches between two checks for cancellation.
@@ -25,7 +25,7 @@ const GAMES_PER_TASK: usize = 2048;
 /// The hits of a query in a selection of games, with their results and continuations.
 #[derive(Debug)]
 pub struct Hits {
-    pub query: Query,
+    pub query: SearchQuery,
     pub selection: Selection,
     /// The hits by game and then by ply. There may be millions, so the tasks' lists are not joined.
     parts: Vec<Vec<GameHit>>,
@@ -54,7 +54,7 @@ impl Hits {
     /// Searches a selection. `searched` counts all games that were searched, as a streamed search
     /// keeps only those with a hit. Building the prefilter pays only if more searches follow.
     pub fn find(
-        query: &Query,
+        query: &SearchQuery,
         selection: &Selection,
         searched: &YearCounts,
         uses_prefilter: bool,
@@ -121,7 +121,7 @@ impl Hits {
 }
 
 fn hits_in(
-    query: &Query,
+    query: &SearchQuery,
     selection: &Selection,
     games: &[GameId],
     uses_prefilter: bool,

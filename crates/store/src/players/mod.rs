@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use moveweave_rules::names::Stem;
+use moveweave_rules::names::NamePrefix;
 use moveweave_rules::{Color, Date, Game, GameHeaders, Rank, Winner};
 
 use crate::copies::RenamedCopy;
@@ -97,7 +97,8 @@ impl PlayerCounter {
             [&copy.names, &copy.kept_names].map(|names| names.each_ref().map(Option::as_deref));
         let [players, kept_players] = [names, kept_names].map(|names| self.register(names));
         for side in 0..2 {
-            let has_same_stem = names[side].map(Stem::of) == kept_names[side].map(Stem::of);
+            let has_same_stem =
+                names[side].map(NamePrefix::of) == kept_names[side].map(NamePrefix::of);
             // Where the day differs too, one of the records has the header of another game.
             if let Some((one, other)) = players[side].zip(kept_players[side])
                 && one != other

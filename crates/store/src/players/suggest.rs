@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_rules::names::{Directory, plain_words};
+use moveweave_rules::names::{AbbreviationIndex, plain_words};
 
 use super::{PlayerCounter, PlayerPair, PlayerStatistics, player_pair};
 use crate::player_names::PlayerId;
@@ -119,7 +119,7 @@ impl PlayerCounter {
     }
 
     fn add_abbreviations(&self, spellings: &[PlayerId], candidates: &mut AliasCandidates) {
-        let directory = Directory::new(self.players.iter().map(|player| &*player.name));
+        let directory = AbbreviationIndex::new(self.players.iter().map(|player| &*player.name));
         let longer_forms: Vec<_> =
             self.players.iter().map(|player| directory.longer_forms(&player.name)).collect();
         let is_short_for = |short: PlayerId, long| longer_forms[short as usize].contains(&long);

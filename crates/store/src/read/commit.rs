@@ -4,7 +4,7 @@ use std::env;
 use std::sync::Arc;
 
 use moveweave_formats::parse::GameOrigin;
-use moveweave_formats::{DamageKind, FileDamage, ParseFailure, ReadError, Record, SkippedGame};
+use moveweave_formats::{DamageKind, FileDamage, GameRecord, ParseFailure, ReadError, SkippedGame};
 
 use super::parse::{MatchingGame, ParsedJob, ReadEvent};
 use super::pipeline::RecordConsumer;
@@ -13,14 +13,14 @@ use super::visitor::RecordVisitor;
 use crate::chooser::GameChooser;
 use crate::copies::{CopyFinder, ShardBuffers};
 use crate::encoding::{record_at, set_game_index};
-use crate::{CopySearch, InputFile, ReadCounts, Reader};
+use crate::{CopySearch, GameReader, InputFile, ReadCounts};
 
 /// Takes the parsed jobs in input order, numbers and counts their games, and chooses among them.
 pub struct JobCommitter<'a> {
-    reader: &'a Reader,
+    reader: &'a GameReader,
     visitor: Option<&'a mut dyn RecordVisitor>,
     counts: ReadCounts,
-    chooser: GameChooser<Record>,
+    chooser: GameChooser<GameRecord>,
     /// The number of games so far that met the conditions.
     matches: u32,
     finder: CopyFinder,
@@ -32,7 +32,7 @@ pub struct JobCommitter<'a> {
 }
 
 impl<'a> JobCommitter<'a> {
-    pub fn new(reader: &'a Reader, visitor: Option<&'a mut dyn RecordVisitor>) -> Self {
+    pub fn new(reader: &'a GameReader, visitor: Option<&'a mut dyn RecordVisitor>) -> Self {
         Self {
             reader,
             visitor,
@@ -52,7 +52,7 @@ impl<'a> JobCommitter<'a> {
     }
 
     /// Counts a parsed job, and returns the games to use now. The rest wait for [`Self::finish`].
-    pub fn commit(&mut self, job: ParsedJob) -> Result<Vec<Record>, ReadError> {
+    pub fn commit(&mut self, job: ParsedJob) -> Result<Vec<GameRecord>, ReadError> {
         let ParsedJob { events, mut records, mut spooled } = job;
         let first_number = self.matches;
         let mut unseen = records.iter_mut();
@@ -69,9 +69,9 @@ impl<'a> JobCommitter<'a> {
                 }
                 ReadEvent::Match(found) => self.take_match(found, unseen.next(), &mut spooled)?,
                 ReadEvent::JoinedOpponents(names) => self.counts.add_self_game(names),
-                ReadEvent::Mismatch { moves, doubt, origin } => {
+                ReadEvent::Mismatch { moves, header_warning, origin } => {
                     self.note_mismatch(origin);
-                    self.count_game(moves, doubt);
+                    self.count_game(moves, header_warning);
                 }
                 ReadEvent::Mismatches { games, moves } => {
                     self.counts.games += games;
@@ -113,7 +113,7 @@ impl<'a> JobCommitter<'a> {
     pub fn finish(
         self,
         take: RecordConsumer<'_, '_>,
-    ) -> Result<(Vec<Record>, ReadCounts), ReadError> {
+    ) -> Result<(Vec<GameRecord>, ReadCounts), ReadError> {
         let Self { reader, mut counts, mut chooser, finder, spool, shards, .. } = self;
         counts.shards = shards.0;
         if reader.copies == CopySearch::Own {
@@ -134,13 +134,13 @@ impl<'a> JobCommitter<'a> {
     fn take_match(
         &mut self,
         found: MatchingGame,
-        record: Option<&mut Record>,
+        record: Option<&mut GameRecord>,
         spooled: &mut [u8],
     ) -> Result<(), ReadError> {
         let number = self.matches;
         self.matches = number.checked_add(1).ok_or_else(too_many_games)?;
         let game_index = (!found.is_numbered).then_some(self.next_game_index);
-        self.count_game(found.moves, found.doubt);
+        self.count_game(found.moves, found.header_warning);
         if let Some(input) = self.counts.inputs.last_mut() {
             input.add(found.digest);
         }
@@ -173,12 +173,12 @@ impl<'a> JobCommitter<'a> {
         }
     }
 
-    fn count_game(&mut self, moves: usize, doubt: Option<String>) {
-        if let Some(doubt) = doubt {
-            self.counts.doubts += 1;
+    fn count_game(&mut self, moves: usize, header_warning: Option<String>) {
+        if let Some(header_warning) = header_warning {
+            self.counts.header_warnings += 1;
             let located =
-                || format!("{} (game_index {}): {doubt}", self.file, self.next_game_index);
-            self.counts.first_doubt.get_or_insert_with(located);
+                || format!("{} (game_index {}): {header_warning}", self.file, self.next_game_index);
+            self.counts.first_header_warning.get_or_insert_with(located);
         }
         self.next_game_index += 1;
         self.counts.games += 1;

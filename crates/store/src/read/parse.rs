@@ -7,9 +7,11 @@ use arrow_array::RecordBatch;
 use moveweave_formats::corpus::RowGroup;
 use moveweave_formats::limits::MAX_GAME_BYTES;
 use moveweave_formats::parse::table::arrow;
-use moveweave_formats::parse::{Format, GameOrigin, GameText, Notation, ParseSettings, line_break};
+use moveweave_formats::parse::{
+    GameOrigin, GameText, ParseSettings, RecordFormat, RecordNotation, line_break,
+};
 use moveweave_formats::sources::InputChunk;
-use moveweave_formats::{FileDamage, NeededFields, ParseFailure, Record, SkipReason};
+use moveweave_formats::{FileDamage, GameRecord, NeededFields, ParseFailure, SkipReason};
 use moveweave_rules::Game;
 use moveweave_rules::names::Aliases;
 use serde_json::Value;
@@ -21,7 +23,7 @@ use crate::encoding::RecordEncoder;
 use crate::lock::lock;
 use crate::read_counts::aliased_opponents;
 use crate::remarks::RemarkCollector;
-use crate::{ConditionRemarks, CopySearch, Reader};
+use crate::{ConditionRemarks, CopySearch, GameReader};
 
 /// A job of text usually has fewer games than this.
 const USUAL_GAMES: usize = 512;
@@ -37,7 +39,7 @@ pub enum ReadEvent {
     /// A valid game that fails a condition.
     Mismatch {
         moves: usize,
-        doubt: Option<String>,
+        header_warning: Option<String>,
         origin: Option<GameOrigin>,
     },
     /// Valid games that all fail a condition, and whose moves were not read.
@@ -46,7 +48,7 @@ pub enum ReadEvent {
         moves: u64,
     },
     /// Some bytes of the record that is refused next.
-    RefusedText(Notation, Vec<u8>),
+    RefusedText(RecordNotation, Vec<u8>),
     /// The text between two records of a PGN or SGF file.
     LooseText(Vec<u8>),
     /// A record that could not be read. `line` counts from the last `Lines` event.
@@ -64,7 +66,7 @@ pub struct MatchingGame {
     /// Whether the record has its `game_index` already, from a corpus or a table.
     pub is_numbered: bool,
     pub moves: usize,
-    pub doubt: Option<String>,
+    pub header_warning: Option<String>,
     pub digest: u64,
     pub signature: Option<CopySignature>,
     /// The record's offset in the job's spooled bytes, if it was spooled.
@@ -76,13 +78,13 @@ pub struct MatchingGame {
 pub struct ParsedJob {
     pub events: Vec<ReadEvent>,
     /// The record of each matching game, unless games are held back in the spool.
-    pub records: Vec<Record>,
+    pub records: Vec<GameRecord>,
     pub spooled: Vec<u8>,
 }
 
 /// Parses and filters the jobs of one reading. All threads share one parser.
 pub struct JobParser<'a> {
-    reader: &'a Reader,
+    reader: &'a GameReader,
     fields: NeededFields,
     spooled_fields: NeededFields,
     /// The conditions that need no moves.
@@ -95,7 +97,7 @@ pub struct JobParser<'a> {
 }
 
 impl<'a> JobParser<'a> {
-    pub fn new(reader: &'a Reader, fields: NeededFields, keeps_text: bool) -> Self {
+    pub fn new(reader: &'a GameReader, fields: NeededFields, keeps_text: bool) -> Self {
         let conditions = &reader.conditions;
         let named = conditions.iter().flat_map(Condition::players);
         let players: Vec<_> = named.chain(reader.sought_player.as_deref()).collect();
@@ -173,7 +175,7 @@ struct RunningJob<'e, 'a> {
     collector: RemarkCollector<'a>,
     hasher: SignatureHasher,
     encoder: RecordEncoder,
-    records: Vec<Record>,
+    records: Vec<GameRecord>,
     events: Vec<ReadEvent>,
 }
 
@@ -226,7 +228,7 @@ impl RunningJob<'_, '_> {
         }
     }
 
-    fn numbered(&mut self, Record { file, game_index, game }: Record) {
+    fn numbered(&mut self, GameRecord { file, game_index, game }: GameRecord) {
         let origin = GameOrigin { file: file.clone(), game_index };
         self.game(&file, Some(origin), game, GameText::exported);
     }
@@ -238,7 +240,7 @@ impl RunningJob<'_, '_> {
                 Err(refusal) => {
                     let row = refusal.offset;
                     let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
-                    self.refused_text(Notation::Other, json);
+                    self.refused_text(RecordNotation::Other, json);
                     self.events.push(ReadEvent::Refused { refusal, line: row as u64 });
                 }
             }
@@ -249,7 +251,7 @@ impl RunningJob<'_, '_> {
     fn text(
         &mut self,
         file: &Arc<str>,
-        format: &Format,
+        format: &RecordFormat,
         settings: ParseSettings,
         text: &[u8],
         is_cut_off: bool,
@@ -266,10 +268,10 @@ impl RunningJob<'_, '_> {
 
         let names = self.parser.reader.column_names();
         let keeps_text = self.parser.keeps_text;
-        let has_gaps = keeps_text && Notation::of_format(format) != Notation::Other;
+        let has_gaps = keeps_text && RecordNotation::of_format(format) != RecordNotation::Other;
         let mut end_of_last = 0;
         format.read(text, is_cut_off, settings, &names, &mut |parsed, place| {
-            let span = if keeps_text { place.whole_span(text) } else { place.span };
+            let span = if keeps_text { place.span_with_comments(text) } else { place.span };
             if has_gaps {
                 self.loose_text(text.get(end_of_last..span.start).unwrap_or_default());
                 end_of_last = span.end;
@@ -302,11 +304,11 @@ impl RunningJob<'_, '_> {
 
         let file = origin.as_ref().map_or(file, |origin| &origin.file).clone();
         let game_index = origin.as_ref().map_or(0, |origin| origin.game_index);
-        let mut record = Record { file, game_index, game };
-        let (moves, doubt) = (record.game.moves.len(), record.game.doubt.take());
+        let mut record = GameRecord { file, game_index, game };
+        let (moves, header_warning) = (record.game.moves.len(), record.game.header_warning.take());
         self.collector.add(&record);
         if !self.filter.matches(&record) {
-            return self.events.push(ReadEvent::Mismatch { moves, doubt, origin });
+            return self.events.push(ReadEvent::Mismatch { moves, header_warning, origin });
         }
 
         let reader = self.parser.reader;
@@ -327,7 +329,7 @@ impl RunningJob<'_, '_> {
         self.events.push(ReadEvent::Match(MatchingGame {
             is_numbered: origin.is_some(),
             moves,
-            doubt,
+            header_warning,
             digest,
             signature,
             spooled_at,
@@ -342,7 +344,7 @@ impl RunningJob<'_, '_> {
         }
     }
 
-    fn refused_text(&mut self, notation: Notation, text: impl FnOnce() -> Vec<u8>) {
+    fn refused_text(&mut self, notation: RecordNotation, text: impl FnOnce() -> Vec<u8>) {
         if self.parser.keeps_text {
             self.events.push(ReadEvent::RefusedText(notation, text()));
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use moveweave_formats::parse::table::ColumnNames;
+use moveweave_formats::parse::table::MovesColumnChoice;
 use moveweave_formats::sources::{
     FileList, FileRun, InputChunk, InputChunker, SavedPipe, visit_bytes,
 };
@@ -43,7 +43,7 @@ pub enum CopySearch {
 
 /// Reads games from files and selects among them, on as many threads as the Rayon pool has.
 #[derive(Debug, Clone, Default)]
-pub struct Reader {
+pub struct GameReader {
     pub sources: Vec<FileSource>,
     pub conditions: Vec<Condition>,
     pub aliases: Option<Arc<Aliases>>,
@@ -63,9 +63,9 @@ pub struct Reader {
     pub progress: Progress,
 }
 
-impl Reader {
-    pub(crate) fn column_names(&self) -> ColumnNames {
-        ColumnNames { moves: self.moves_column.clone() }
+impl GameReader {
+    pub(crate) fn column_names(&self) -> MovesColumnChoice {
+        MovesColumnChoice { moves: self.moves_column.clone() }
     }
 
     /// Returns whether the games must wait until the whole input shows which of them are copies.

@@ -4,30 +4,31 @@ use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use moveweave_formats::sources::FileList;
-use moveweave_formats::{NeededFields, OrderedParallelMap, ReadError, Record};
+use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 
 use super::commit::JobCommitter;
 use super::in_order::InOrderQueue;
 use super::parse::JobParser;
 use super::pipeline::{self, PipelineStages, PipelineTask, RecordConsumer, WorkerThread};
-use super::reader::{ByteProgress, CopySearch, FileSource, InputPart, Reader};
+use super::reader::{ByteProgress, CopySearch, FileSource, GameReader, InputPart};
 use super::visitor::RecordVisitor;
 use crate::ReadCounts;
 use crate::condition::require_suited;
 use crate::lock::lock;
 
-impl Reader {
+impl GameReader {
     /// Folds the selected games, of every kind and in no set order, into one accumulator for each
     /// thread. The games may lack any field that `fields` does not name.
     pub fn fold_on_each_thread<A: Default + Send>(
         &self,
         fields: NeededFields,
-        fold: impl Fn(&mut A, &[Record], WorkerThread) + Sync,
+        fold: impl Fn(&mut A, &[GameRecord], WorkerThread) + Sync,
     ) -> Result<(Vec<A>, ReadCounts), ReadError> {
         let sums: Vec<Mutex<A>> =
             (0..rayon::current_num_threads()).map(|_| <_>::default()).collect();
-        let add =
-            &|records: &[Record], by: WorkerThread| fold(&mut lock(&sums[by.number]), records, by);
+        let add = &|records: &[GameRecord], by: WorkerThread| {
+            fold(&mut lock(&sums[by.number]), records, by)
+        };
         let counts = self.run(fields, None, &mut |records| {
             Ok(vec![Box::new(move |worker| {
                 add(&records, worker);
@@ -60,7 +61,7 @@ impl Reader {
     pub fn for_each(
         &self,
         fields: NeededFields,
-        receive: &mut (dyn FnMut(&Record) -> io::Result<()> + Send),
+        receive: &mut (dyn FnMut(&GameRecord) -> io::Result<()> + Send),
     ) -> Result<ReadCounts, ReadError> {
         self.run(fields, None, &mut |records| {
             records.iter().try_for_each(&mut *receive).map(|()| drop_task(records))
@@ -121,7 +122,7 @@ impl Reader {
 }
 
 /// Returns a task that frees the records, which is worth moving off the in-order stage.
-fn drop_task(records: Vec<Record>) -> Vec<PipelineTask<'static>> {
+fn drop_task(records: Vec<GameRecord>) -> Vec<PipelineTask<'static>> {
     vec![Box::new(move |_| {
         drop(records);
         Ok(())

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
-use moveweave_formats::{ReadError, Record};
+use moveweave_formats::{GameRecord, ReadError};
 use moveweave_progress::Progress;
 use tempfile::SpooledTempFile;
 
@@ -82,7 +82,11 @@ impl GameSpool {
         pipeline::run(rayon::current_num_threads(), stages)
     }
 
-    fn games_of(&self, block: &SpoolBlock, copies: &FoundCopies) -> Result<Vec<Record>, ReadError> {
+    fn games_of(
+        &self,
+        block: &SpoolBlock,
+        copies: &FoundCopies,
+    ) -> Result<Vec<GameRecord>, ReadError> {
         let bytes = self.read(block.bytes.clone())?;
         let mut decoder = RecordDecoder::new(&bytes);
         let first = copies.dropped.partition_point(|copy| copy.number < block.numbers.start);
@@ -107,7 +111,7 @@ impl GameSpool {
     }
 
     /// Returns the record that starts at this offset. The record may lack the name of its file.
-    fn record(&self, start: u64) -> Result<Record, ReadError> {
+    fn record(&self, start: u64) -> Result<GameRecord, ReadError> {
         const USUAL_BYTES: u64 = 1024;
         let mut bytes = self.read(start..self.end().min(start + USUAL_BYTES))?;
         let length = encoding::length_of(&bytes);

@@ -5,7 +5,7 @@ use moveweave_numerics::fit::LogOdds;
 use moveweave_rules::{Color, GameKind};
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{LOG_ODDS_PER_POINT, Pairing};
+use super::pairing::{LOG_ODDS_PER_POINT, ScoringInput};
 
 /// The usual worth of the first move in chess, in Elo points.
 const WHITES_ADVANTAGE: f64 = 35.0;
@@ -23,7 +23,7 @@ pub(crate) struct ResultsByLead(HashMap<i32, [u64; 2]>);
 impl ResultsByLead {
     /// Adds a game's result. The pairing must not have its colours swapped.
     #[inline]
-    pub fn add(&mut self, pairing: &Pairing) {
+    pub fn add(&mut self, pairing: &ScoringInput) {
         let Some((lead, winner)) = pairing.black_lead.zip(pairing.winner) else { return };
         self.add_row(lead.round() as i32, [1, (2.0 * winner.points(Color::Black)) as u64]);
     }
@@ -57,7 +57,7 @@ impl ExpectedScoreModel {
     }
 
     #[inline]
-    pub fn of_black(&self, pairing: &Pairing) -> Option<f64> {
+    pub fn of_black(&self, pairing: &ScoringInput) -> Option<f64> {
         let blacks = self.0.at(f64::from(pairing.black_lead?) * LOG_ODDS_PER_POINT);
         Some(if pairing.is_swapped { 1.0 - blacks } else { blacks })
     }

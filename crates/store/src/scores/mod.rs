@@ -1,6 +1,6 @@
 //! Compares results with what ratings and colour predict, with errors clustered by player.
 //!
-//! Each game gives a [`Pairing`]. The [`ScoringCounts`] of all selected games give a [`Scoring`],
+//! Each game gives a [`ScoringInput`]. The [`ScoringCounts`] of all selected games give a [`ScoringModel`],
 //! which turns a pairing into a [`ScoredGame`]. A scored game has its expected score, for a
 //! [`Gain`], and the clusters and random halves of its players, for any interval or error.
 
@@ -11,5 +11,5 @@ mod players;
 mod scoring;
 
 pub use gain::{Gain, GainSums};
-pub use pairing::Pairing;
-pub use scoring::{ScoredGame, ScoredGames, Scoring, ScoringCounts, half_of_players};
+pub use pairing::ScoringInput;
+pub use scoring::{ScoredGame, ScoredGames, ScoringCounts, ScoringModel, half_of_players};

@@ -22,7 +22,7 @@ pub(crate) type PlayerKey = u32;
 
 /// The players of a game, who was favoured, and who won.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Pairing {
+pub struct ScoringInput {
     /// The hashes of the players' names, Black first.
     pub(crate) players: [Option<PlayerKey>; 2],
     /// The lead in Elo points of the player who had Black in the game, if both players are rated.
@@ -34,7 +34,7 @@ pub struct Pairing {
     pub lot: u32,
 }
 
-impl Pairing {
+impl ScoringInput {
     #[inline]
     pub fn of(game: &impl GameView) -> Self {
         let (play, facts) = (game.play(), game.facts());

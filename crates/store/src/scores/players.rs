@@ -7,7 +7,7 @@ use moveweave_numerics::ClusterId;
 use moveweave_numerics::random::mix;
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{Pairing, PlayerKey};
+use super::pairing::{PlayerKey, ScoringInput};
 
 /// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
 const MAX_RANKED_PLAYERS: usize = 4096;
@@ -38,7 +38,7 @@ pub(crate) struct HalfSplitKey(u32);
 
 impl GamesByPlayer {
     #[inline]
-    pub fn add(&mut self, pairing: &Pairing) {
+    pub fn add(&mut self, pairing: &ScoringInput) {
         let [black, white] = pairing.players;
         self.games += 1;
         for player in black.into_iter().chain(white.filter(|_| white != black)) {
@@ -78,7 +78,7 @@ impl PlayerRanking {
 
     /// Returns the cluster of each side, and the owner: the busier of the two players.
     #[inline]
-    pub fn clusters_and_owner(&self, pairing: &Pairing) -> ([ClusterId; 2], HalfSplitKey) {
+    pub fn clusters_and_owner(&self, pairing: &ScoringInput) -> ([ClusterId; 2], HalfSplitKey) {
         let ranked = pairing.players.map(|player| {
             player.map(|key| (self.ranks.get(&key).copied().unwrap_or(u32::MAX), key))
         });

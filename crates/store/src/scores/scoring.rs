@@ -7,7 +7,7 @@ use moveweave_rules::{Color, GameKind, Winner};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Pairing;
+use super::ScoringInput;
 use super::expectation::{ExpectedScoreModel, ResultsByLead};
 use super::players::{GamesByPlayer, HalfSplitKey, PlayerRanking, cluster_of_game};
 use crate::selection::MIN_GAMES_PER_THREAD;
@@ -16,7 +16,7 @@ use crate::{GameId, PerGame, Selection, SelectionPlan};
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
 
-/// The results and players from which a [`Scoring`] is fitted. The counts of parts add up exactly.
+/// The results and players from which a [`ScoringModel`] is fitted. The counts of parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ScoringCounts {
     results: ResultsByLead,
@@ -25,7 +25,7 @@ pub struct ScoringCounts {
 
 /// The model of expected scores and the ranking of players, both fitted to one selection.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Scoring {
+pub struct ScoringModel {
     expectation: ExpectedScoreModel,
     players: PlayerRanking,
 }
@@ -45,13 +45,13 @@ pub struct ScoredGame {
 /// The [`ScoredGame`] of each game in a selection, indexed by [`GameId`].
 #[derive(Debug, Clone)]
 pub struct ScoredGames {
-    pub scoring: Scoring,
+    pub scoring: ScoringModel,
     games: PerGame<ScoredGame>,
 }
 
 impl ScoringCounts {
     #[inline]
-    pub fn add(&mut self, pairing: &Pairing) {
+    pub fn add(&mut self, pairing: &ScoringInput) {
         self.results.add(pairing);
         self.players.add(pairing);
     }
@@ -61,17 +61,17 @@ impl ScoringCounts {
         self.players.merge(&other.players);
     }
 
-    pub fn finish(&self, kind: GameKind) -> Scoring {
-        Scoring {
+    pub fn finish(&self, kind: GameKind) -> ScoringModel {
+        ScoringModel {
             expectation: ExpectedScoreModel::new(kind, &self.results),
             players: PlayerRanking::new(&self.players),
         }
     }
 }
 
-impl Scoring {
+impl ScoringModel {
     #[inline]
-    pub fn score(&self, pairing: &Pairing) -> ScoredGame {
+    pub fn score(&self, pairing: &ScoringInput) -> ScoredGame {
         let (clusters, owner) = self.players.clusters_and_owner(pairing);
         let black_expected = self.expectation.of_black(pairing).unwrap_or(f64::NAN) as f32;
         ScoredGame { winner: pairing.winner, clusters, black_expected, owner, lot: pairing.lot }
@@ -123,16 +123,20 @@ impl ScoredGames {
     }
 
     /// Scores the games of a selection with a model that was fitted to a larger selection.
-    pub fn by(selection: &Selection, scoring: Scoring) -> Self {
+    pub fn by(selection: &Selection, scoring: ScoringModel) -> Self {
         Self::of_pairings(selection, &Self::pairings(selection), scoring)
     }
 
-    fn pairings(selection: &Selection) -> Vec<Pairing> {
+    fn pairings(selection: &Selection) -> Vec<ScoringInput> {
         let games = selection.ids().par_iter().with_min_len(MIN_GAMES_PER_THREAD);
-        games.map(|&game| Pairing::of(&selection.game(game))).collect()
+        games.map(|&game| ScoringInput::of(&selection.game(game))).collect()
     }
 
-    fn of_pairings(selection: &Selection, pairings: &[Pairing], scoring: Scoring) -> Self {
+    fn of_pairings(
+        selection: &Selection,
+        pairings: &[ScoringInput],
+        scoring: ScoringModel,
+    ) -> Self {
         let pairings = pairings.par_iter().with_min_len(MIN_GAMES_PER_THREAD);
         let games = pairings.map(|pairing| scoring.score(pairing)).collect();
         Self { games: selection.per_game(games), scoring }

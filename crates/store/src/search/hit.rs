@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use moveweave_rules::chess::Piece;
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{Color, Move};
 
 /// A ply of a game after which a query holds.
@@ -21,7 +21,7 @@ pub struct QueryHit {
 /// The symmetry and the exchange of colours that make a query lie as it does in a game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct QueryOrientation {
-    pub symmetry: Symmetry,
+    pub symmetry: BoardSymmetry,
     pub swaps_colors: bool,
 }
 

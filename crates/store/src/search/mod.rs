@@ -1,6 +1,6 @@
 //! Finds positions, shapes and corner lines in games.
 //!
-//! Start at [`Query`], which gives the hits of one game. A condition asks a query whether there is
+//! Start at [`SearchQuery`], which gives the hits of one game. A condition asks a query whether there is
 //! a hit, and [`Hits`](crate::hits::Hits) gathers the hits of many games. The matching is in [`go`]
 //! and [`chess`]. A [`Prefilter`] makes it faster on stored games.
 
@@ -16,4 +16,4 @@ pub(crate) use game_set::{BLOCK_GAMES, BlockGameSet};
 pub use hit::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 pub use prefilter::Prefilter;
 pub(crate) use prefilter::PrefilterBlock;
-pub use query::{GoTarget, PlyRange, Query, QueryAlternative};
+pub use query::{GoTarget, PlyRange, QueryAlternative, SearchQuery};

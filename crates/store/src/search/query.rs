@@ -15,7 +15,7 @@ const MAX_ALTERNATIVES: usize = 256;
 
 /// A search for positions, shapes or lines. A hit of any alternative is a hit of the query.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Query {
+pub struct SearchQuery {
     alternatives: Vec<QueryAlternative>,
 }
 
@@ -45,7 +45,7 @@ pub enum GoTarget {
     Corner(Vec<go::CornerLine>),
 }
 
-impl Query {
+impl SearchQuery {
     pub fn any_of(alternatives: Vec<QueryAlternative>) -> Result<Self, String> {
         if alternatives.len() > MAX_ALTERNATIVES {
             return Err(format!("a search takes {MAX_ALTERNATIVES} alternatives at most"));

@@ -9,11 +9,11 @@ mod score;
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::fit::Trial;
+use moveweave_numerics::fit::ClusteredTrial;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::condition::Condition;
 use moveweave_store::scores::ScoredGames;
-use moveweave_store::search::Query;
+use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameId, PerGame, Selection, StrengthLevel};
 use rayon::prelude::*;
 
@@ -30,7 +30,7 @@ pub use self::score::TrendScore;
 pub struct FollowedTrend {
     pub condition: String,
     /// The search that the condition makes on the board, if it makes one.
-    pub query: Option<Query>,
+    pub query: Option<SearchQuery>,
     /// Whether one side plays the trend. Any other condition is credited to both players.
     pub is_a_move: bool,
     /// The share of the games that meet the condition.
@@ -61,11 +61,11 @@ impl FollowedTrend {
     ) -> Result<Self, Cancelled> {
         let uses = &find_uses(condition, selection, progress)?;
         let is_a_move = condition.is_a_move();
-        let trial = |&game: &GameId| Trial {
+        let trial = |&game: &GameId| ClusteredTrial {
             is_success: uses[game].is_met,
             clusters: scored[game].clusters,
         };
-        let trials = |periods: &GamesByPeriod| -> Vec<Vec<Trial>> {
+        let trials = |periods: &GamesByPeriod| -> Vec<Vec<ClusteredTrial>> {
             periods.games.iter().map(|games| games.iter().map(trial).collect()).collect()
         };
 
@@ -113,7 +113,7 @@ fn trials_by_level(
     scored: &ScoredGames,
     calendar: &GamesByPeriod,
     uses: &PerGame<TrendUse>,
-) -> BTreeMap<StrengthLevel, Vec<Vec<Trial>>> {
+) -> BTreeMap<StrengthLevel, Vec<Vec<ClusteredTrial>>> {
     let mut by_level = BTreeMap::new();
     for (period, games) in calendar.games.iter().enumerate() {
         for &game in games {
@@ -123,8 +123,10 @@ fn trials_by_level(
                 let periods =
                     by_level.entry(level).or_insert_with(|| vec![Vec::new(); calendar.games.len()]);
                 let is_success = uses[game].by[side];
-                periods[period]
-                    .push(Trial { is_success, clusters: [scored[game].clusters[side]; 2] });
+                periods[period].push(ClusteredTrial {
+                    is_success,
+                    clusters: [scored[game].clusters[side]; 2],
+                });
             }
         }
     }

@@ -2,7 +2,7 @@
 //! games, so its result does not depend on the length of a period.
 
 use moveweave_numerics::Proportion;
-use moveweave_numerics::fit::Trial;
+use moveweave_numerics::fit::ClusteredTrial;
 use moveweave_store::{GameId, PerGame, Selection, TextId};
 
 use super::adopters::in_order;
@@ -52,7 +52,7 @@ pub struct FirstUse {
 
 impl TrendDirection {
     /// Finds the direction of a trend from the trials of each year.
-    pub fn of(trials: &[Vec<Trial>]) -> Self {
+    pub fn of(trials: &[Vec<ClusteredTrial>]) -> Self {
         let years = trials.iter().enumerate().filter(|(_, games)| games.len() >= FEWEST_GAMES);
         let years = years.filter_map(|(year, games)| Some((year, estimate(games)?)));
         let years = Vec::from_iter(years.filter(|(_, share)| share.has_interval()));

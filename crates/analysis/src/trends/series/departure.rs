@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
 use moveweave_openings::plies_in_reference;
 use moveweave_rules::GameKind;
-use moveweave_store::scores::Scoring;
+use moveweave_store::scores::ScoringModel;
 
 use super::sample::PeriodSample;
 use crate::trends::paths::PathKey;
@@ -32,7 +32,12 @@ pub struct PeriodPositions {
 }
 
 impl PeriodPositions {
-    pub fn new(sample: &PeriodSample, scoring: &Scoring, sample_size: usize, seed: u64) -> Self {
+    pub fn new(
+        sample: &PeriodSample,
+        scoring: &ScoringModel,
+        sample_size: usize,
+        seed: u64,
+    ) -> Self {
         let plies = if sample.lines.kind() == GameKind::Chess { CHESS_PLIES } else { GO_PLIES };
         let size = sample_size.max(LEAST_LINES * sample.games.len() / sample.paths.len().max(1));
         let games = sample.games.iter().take(size);

@@ -4,7 +4,7 @@ use std::f64::consts::LN_2;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use moveweave_numerics::random::Generator;
+use moveweave_numerics::random::RandomGenerator;
 use moveweave_numerics::{ClusterId, ClusteredMean, Estimate, mean_and_deviation};
 use rand::RngExt;
 
@@ -53,7 +53,7 @@ impl PeriodDivergence {
         later: &[ComparedGame<'_>],
         sample_size: usize,
         shuffles: usize,
-        rng: &mut Generator,
+        rng: &mut RandomGenerator,
     ) -> Self {
         let size = earlier.len().min(later.len());
         let entries: Vec<_> = earlier[..size].iter().chain(&later[..size]).collect();
@@ -197,7 +197,7 @@ impl<'a> DivergenceCounter<'a> {
     }
 
     /// Returns the divergence after each of some shuffles of the games within their strata.
-    fn shuffled(&mut self, shuffles: usize, rng: &mut Generator) -> Vec<f64> {
+    fn shuffled(&mut self, shuffles: usize, rng: &mut RandomGenerator) -> Vec<f64> {
         let Self { games, entries, .. } = self;
         let mut order: Vec<_> = (0..games.len()).collect();
         order.sort_by_key(|&game| entries[game].stratum);

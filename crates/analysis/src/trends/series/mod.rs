@@ -6,7 +6,7 @@ mod sample;
 mod steady;
 
 use moveweave_numerics::Estimate;
-use moveweave_numerics::random::{Generator, generator, mix};
+use moveweave_numerics::random::{RandomGenerator, generator, mix};
 use moveweave_openings::{FEWEST_GAMES, LineKind, LinePlan, Lines, PeriodOpenings, PeriodSampling};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
@@ -140,7 +140,7 @@ impl PeriodSeries {
         &self,
         this: &SampledPeriod<'_>,
         earlier: &[SampledPeriod<'_>],
-        rng: &mut Generator,
+        rng: &mut RandomGenerator,
     ) -> PeriodMeasures {
         let size = self.sample_size;
         let departure_depth = earlier.len().checked_sub(self.reference_periods).and_then(|first| {

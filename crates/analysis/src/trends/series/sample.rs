@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use moveweave_numerics::random::Generator;
+use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::{LinePlan, Lines};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, PerGame, Selection};
@@ -33,7 +33,7 @@ impl PeriodSample {
         scored: &ScoredGames,
         games: &[GameId],
         plan: LinePlan,
-        rng: &mut Generator,
+        rng: &mut RandomGenerator,
     ) -> Self {
         // A game with a handicap has no opening, and must not take the place of one that has.
         let has_lines = |game: &GameId| plan.corner.is_some() || !selection.play(*game).has_setup();

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::Estimate;
-use moveweave_numerics::random::Generator;
+use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Color;
 use moveweave_store::GameOwners;
@@ -33,7 +33,7 @@ impl SteadyPlayersChange {
         samples: [&PeriodSample; 2],
         players: [&GamesPerPlayer; 2],
         sample_size: usize,
-        rng: &mut Generator,
+        rng: &mut RandomGenerator,
     ) -> Option<Self> {
         let all_games = || samples.iter().flat_map(|sample| sample.lines.selection.iter());
         let owners = GameOwners::new(all_games(), all_games());

@@ -1,7 +1,7 @@
 //! The Go features that are updated move by move, so that no position is analysed from scratch.
 
 use moveweave_network::{GoCatalogue, Node, Pattern};
-use moveweave_rules::go::{self, Board, Cell, GRID, PASS, PointSet};
+use moveweave_rules::go::{self, Board, GRID, PASS, PointSet, PointState};
 use moveweave_rules::{Color, Move, Position};
 
 use super::chains::ChainTable;
@@ -110,9 +110,9 @@ impl GoFeatureCache {
         for point in go::points(board.size()) {
             cache.places[at(point)] = geometry::place(point, board.size());
             match board.cell(point) {
-                Cell::Black => cache.surroundings.add_stone(Color::Black, point),
-                Cell::White => cache.surroundings.add_stone(Color::White, point),
-                Cell::Empty | Cell::Off => {
+                PointState::Black => cache.surroundings.add_stone(Color::Black, point),
+                PointState::White => cache.surroundings.add_stone(Color::White, point),
+                PointState::Empty | PointState::Off => {
                     cache.add_empty(point);
                     stale.add_if(point, true);
                     continue;
@@ -149,7 +149,7 @@ impl GoFeatureCache {
         self.empty.remove(mv);
 
         let first_emptied = self.empty.as_slice().len();
-        position.go_board().for_each_captive(mover, mv, |stone| {
+        position.go_board().for_each_captured(mover, mv, |stone| {
             self.add_empty(stone);
             self.emptied[at(stone)] = self.moves;
             self.surroundings.remove_stone(!mover, stone);
@@ -178,7 +178,7 @@ impl GoFeatureCache {
     ) {
         for (dx, dy) in DIAMOND {
             let near = step(point, dx, dy);
-            stale.add_if(near, board.cell(near) == Cell::Empty);
+            stale.add_if(near, board.cell(near) == PointState::Empty);
         }
         let [up, left, right, down] = Board::neighbours(point);
         for stone in [point, up, left, right, down] {
@@ -198,7 +198,7 @@ impl GoFeatureCache {
             self.contents[0][stone] = contents[0];
             self.contents[1][stone] = contents[1];
             for near in Board::neighbours(stone) {
-                stale.add_if(near, board.cell(near) == Cell::Empty);
+                stale.add_if(near, board.cell(near) == PointState::Empty);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The exact liberties of Go chains, which the board of the rules crate does not count.
 
-use moveweave_rules::go::{Board, Cell, GRID, PASS, STRIDE};
+use moveweave_rules::go::{Board, GRID, PASS, PointState, STRIDE};
 use moveweave_rules::{Color, Move};
 
 use super::geometry::{PointBitSet, at};
@@ -103,7 +103,7 @@ impl ChainTable {
         chain.liberty_bits = 0;
         for stone in board.stones_of_chain(stone) {
             for near in Board::neighbours(stone) {
-                let is_new = seen.insert_if(near, board.cell(near) == Cell::Empty);
+                let is_new = seen.insert_if(near, board.cell(near) == PointState::Empty);
                 chain.few_liberties[liberties.min(3)] = near;
                 chain.liberty_bits |= if is_new { liberty_bit(near) } else { 0 };
                 liberties += usize::from(is_new);
@@ -136,8 +136,8 @@ impl ChainTable {
         }
 
         [Color::Black, Color::White].map(|side| {
-            let [own, other] = [side, !side].map(|side| Cell::from(side) as usize);
-            let room = room[Cell::Empty as usize] + room[own] + ataris[other];
+            let [own, other] = [side, !side].map(|side| PointState::from(side) as usize);
+            let room = room[PointState::Empty as usize] + room[own] + ataris[other];
             ((weakest[other].rough() << 4 | weakest[own].rough()) << 3 | room.min(7), room > 0)
         })
     }

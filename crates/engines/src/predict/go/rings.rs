@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use moveweave_numerics::random::mix;
 use moveweave_rules::Move;
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 
 use super::geometry::offset_within;
 use super::padded_grid::{GridWindow, PaddedGrid};
@@ -89,7 +89,7 @@ struct SymmetryHashes([u32; 8]);
 impl SymmetryHashes {
     /// Returns the hashes of one item, identified by the number `thing`, at an offset.
     fn of(thing: usize, dx: i16, dy: i16) -> Self {
-        Self(Symmetry::ALL.map(|symmetry| {
+        Self(BoardSymmetry::ALL.map(|symmetry| {
             let (dx, dy) = symmetry.offset(dx as i8, dy as i8);
             mix((thing as u64) << 16 | u64::from(dx as u8) << 8 | u64::from(dy as u8)) as u32
         }))

@@ -1,6 +1,6 @@
 //! The tactical features of a Go move: what a stone at a point would do to the chains there.
 
-use moveweave_rules::go::{Board, Cell};
+use moveweave_rules::go::{Board, PointState};
 use moveweave_rules::{Color, Move};
 
 use super::cache::GoFeatureCache;
@@ -30,8 +30,8 @@ pub struct StoneTactics {
 impl StoneTactics {
     #[inline(always)]
     pub fn at(point: Move, side: Color, board: &Board, cache: &GoFeatureCache) -> Self {
-        let own = Cell::from(side);
-        let other = Cell::from(!side);
+        let own = PointState::from(side);
+        let other = PointState::from(!side);
         let mut weakest = ChainStrength::NO_CHAIN;
         let mut next_weakest = ChainStrength::NO_CHAIN;
         let mut youngest = u16::MAX / 2;
@@ -60,7 +60,8 @@ impl StoneTactics {
             let is_taken = (cell == other) & (chain.liberties == 1);
             captures |= is_taken;
             liberty_bits |= if joins { chain.liberty_bits } else { 0 };
-            liberty_bits |= if (cell == Cell::Empty) | is_taken { liberty_bit(near) } else { 0 };
+            liberty_bits |=
+                if (cell == PointState::Empty) | is_taken { liberty_bit(near) } else { 0 };
 
             let is_atari = (cell == other) & is_new & (chain.liberties == 2);
             ataris += u32::from(is_atari);
@@ -99,7 +100,7 @@ impl StoneTactics {
 #[inline(always)]
 fn weakest_enemy(
     point: Move,
-    own: Cell,
+    own: PointState,
     weakest: ChainStrength,
     board: &Board,
     cache: &GoFeatureCache,

@@ -7,7 +7,7 @@ use moveweave_rules::chess::fen_fields;
 use moveweave_rules::{Date, Game, Tags};
 
 use super::tag::TagSpan;
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::header::{self, DateOrders, IdentityHeader, Venue};
 use crate::parse::types::ParseSettings;
 use crate::skip::quoted;
@@ -128,7 +128,7 @@ impl PgnHeaders {
     pub fn fill_fields(&self, game: &mut Game, text: &[u8], settings: ParseSettings) {
         let base = self.span().start;
         let section = &text[self.span()];
-        let decoder = Decoder::new(section, settings.charset);
+        let decoder = TextDecoder::new(section, settings.charset);
         // Most games have nothing to decode or unescape, which one scan of all their tags shows.
         let is_plain = section.is_ascii() && memchr::memchr(b'\\', section).is_none();
         let plain = std::str::from_utf8(section).ok().filter(|_| is_plain);
@@ -216,7 +216,8 @@ pub fn read_fields<'a>(
         fits && !site().contains("/study/")
     };
     facts.date = utc.filter(completes).or(local);
-    game.doubt = written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
+    game.header_warning =
+        written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
 
     let time = |known| header::time(&value(known)?);
     facts.time = time(KnownTag::UtcTime)

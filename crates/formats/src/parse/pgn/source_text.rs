@@ -8,7 +8,7 @@ use moveweave_rules::{Game, Move, Winner};
 use super::movetext::{MovetextEnd, MovetextReader};
 use super::standard::{check_standard, quality_marks};
 use super::{PgnReader, boundary, tag};
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::export::{push_wrapped, standard_tags};
 use crate::parse::scan::{line_end, skip_blanks, with_line_feeds};
 use crate::parse::types::{GameText, ParseSettings};
@@ -18,7 +18,7 @@ const MAX_NESTING: usize = 50;
 
 /// Returns the standard form of `record`, the PGN text from which `game` was parsed.
 pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
-    let decoder = Decoder::new(record, settings.charset);
+    let decoder = TextDecoder::new(record, settings.charset);
     let mut own = with_line_feeds(decoded(record, &decoder, settings).trim_ascii());
     let mut found = check_standard(&own);
     if !found.is_standard {
@@ -30,7 +30,11 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameT
 }
 
 /// Decodes the tags of `record` in the way that the parser does, and all else with `decoder`.
-fn decoded<'a>(record: &'a [u8], decoder: &Decoder<'_>, settings: ParseSettings) -> Cow<'a, str> {
+fn decoded<'a>(
+    record: &'a [u8],
+    decoder: &TextDecoder<'_>,
+    settings: ParseSettings,
+) -> Cow<'a, str> {
     if record.is_ascii() {
         return decoder.decode(record);
     }
@@ -38,11 +42,11 @@ fn decoded<'a>(record: &'a [u8], decoder: &Decoder<'_>, settings: ParseSettings)
     reader.read_tags();
     let span = reader.headers.span();
     let (before, tags, after) = (&record[..span.start], &record[span.clone()], &record[span.end..]);
-    let tags = Decoder::new(tags, settings.charset).decode(tags);
+    let tags = TextDecoder::new(tags, settings.charset).decode(tags);
     [decoder.decode(before), tags, decoder.decode(after)].concat().into()
 }
 
-fn rewritten(record: &[u8], game: &Game, decoder: &Decoder<'_>) -> String {
+fn rewritten(record: &[u8], game: &Game, decoder: &TextDecoder<'_>) -> String {
     let mut reader = PgnReader::new(record, false, ParseSettings::default());
     reader.read_tags();
     let mut movetext = reader.movetext(None);
@@ -71,7 +75,7 @@ struct BoardAtPly {
 }
 
 struct PgnWriter<'a> {
-    decoder: &'a Decoder<'a>,
+    decoder: &'a TextDecoder<'a>,
     text: String,
     /// The number of bytes in the last line of `text`.
     width: usize,

@@ -1,11 +1,11 @@
 //! Reads the header properties of an SGF record into the fields of a game.
 
-use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{Color, Game, Tags};
 
 use super::value;
 use crate::Charset;
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::header::{self, IdentityHeader};
 use crate::limits::MAX_TAGS;
 use crate::parse::game_start::PropertyName;
@@ -18,8 +18,8 @@ const MIN_RATING: u16 = 100;
 pub struct SgfHeaders<'a>(Vec<(PropertyName, &'a [u8])>);
 
 pub struct SgfDecoders<'r> {
-    pub headers: Decoder<'r>,
-    pub notes: Decoder<'r>,
+    pub headers: TextDecoder<'r>,
+    pub notes: TextDecoder<'r>,
 }
 
 fn is_comment(name: PropertyName) -> bool {
@@ -55,13 +55,13 @@ impl<'a> SgfHeaders<'a> {
         parse_number(&value[..digits]).unwrap_or(0)
     }
 
-    pub fn handicap_custom(&self) -> HandicapCustom {
+    pub fn handicap_custom(&self) -> HandicapConvention {
         if self.names_fox() {
-            HandicapCustom::Korean
+            HandicapConvention::Korean
         } else if self.has_fox_clock() {
-            HandicapCustom::EarlyFox
+            HandicapConvention::EarlyFox
         } else {
-            HandicapCustom::Japanese
+            HandicapConvention::Japanese
         }
     }
 
@@ -97,8 +97,8 @@ impl<'a> SgfHeaders<'a> {
         let declared = label.filter(|_| !record.is_ascii()).and_then(Charset::declared_as);
         let values = self.0.iter().filter(|(name, _)| !is_comment(*name)).map(|(_, value)| *value);
         SgfDecoders {
-            headers: Decoder::of_texts(values, known).declaring(declared),
-            notes: Decoder::new(record, known).declaring(declared),
+            headers: TextDecoder::of_texts(values, known).declaring(declared),
+            notes: TextDecoder::new(record, known).declaring(declared),
         }
     }
 
@@ -142,7 +142,7 @@ impl<'a> SgfHeaders<'a> {
         }
         let date = text(&[b"DT", b"RD"]);
         facts.date = date.as_deref().and_then(header::date);
-        game.doubt = date.as_deref().and_then(|date| header::date_doubt(date, facts.date));
+        game.header_warning = date.as_deref().and_then(|date| header::date_doubt(date, facts.date));
         facts.time = date.into_iter().chain(text(&[b"TIME"])).find_map(|text| header::time(&text));
         let komi = if self.is_from_fox() { header::fox_komi } else { header::komi };
         facts.komi = text(&[b"KM", b"KO"]).and_then(|text| komi(&text));

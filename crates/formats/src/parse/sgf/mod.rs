@@ -9,7 +9,7 @@ mod value;
 
 pub use region::marked_area;
 
-use moveweave_rules::go::HandicapCustom;
+use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{AnnotationLevel, Color};
 
 use self::headers::SgfHeaders;
@@ -124,7 +124,7 @@ impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
 
 impl<'a> SgfGameReader<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
-        let mut record = GoRecord::new(offset, HandicapCustom::Japanese);
+        let mut record = GoRecord::new(offset, HandicapConvention::Japanese);
         record.moves.reserve(likely_bytes / 6);
         Self {
             record,

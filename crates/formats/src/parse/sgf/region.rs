@@ -1,6 +1,6 @@
 //! Reads a search pattern from an SGF file: the last position, and the region that the file marks.
 
-use moveweave_rules::go::{self, Area};
+use moveweave_rules::go::{self, BoardRectangle};
 use moveweave_rules::{Color, Position};
 
 use super::tree::{self, MainLineVisitor};
@@ -12,7 +12,7 @@ use crate::skip::quoted;
 
 /// Returns the board after the last move, and the marked area. The area is the rectangle around the
 /// view (`VW`), or else around the marks of the last node that has any, or else the whole board.
-pub fn marked_area(text: &[u8]) -> Result<(go::Board, Area), String> {
+pub fn marked_area(text: &[u8]) -> Result<(go::Board, BoardRectangle), String> {
     let start = memchr::memchr_iter(b'(', text).find(|&at| opens_sgf_game(&text[at..]));
     let start = start.ok_or("the file has no game that starts with '(;'")?;
     let (game, _) = read_game(text, start, ParseSettings::default());
@@ -68,7 +68,7 @@ impl<'a> MainLineVisitor<'a> for RegionMarks<'a> {
 }
 
 impl RegionMarks<'_> {
-    fn area(&self, size: u8) -> Result<Area, String> {
+    fn area(&self, size: u8) -> Result<BoardRectangle, String> {
         let mut points = points_of(&self.view.values, size)?;
         if points.is_empty() {
             points = points_of(&self.marks.values, size)?;
@@ -87,7 +87,7 @@ impl RegionMarks<'_> {
         let top = rows.clone().min().unwrap_or(0);
         let width = columns.max().unwrap_or(size - 1) - left + 1;
         let height = rows.max().unwrap_or(size - 1) - top + 1;
-        Ok(Area { left, top, width, height })
+        Ok(BoardRectangle { left, top, width, height })
     }
 }
 

@@ -6,7 +6,7 @@ use moveweave_rules::Game;
 
 use super::tree::{self, places_stones, value_end};
 use super::{SgfGameReader, SgfHeaders, without_blanks};
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::parse::game_start::PropertyName;
 use crate::parse::scan::{leading_letters, with_line_feeds};
 use crate::parse::types::{GameText, NoteCounts, ParseSettings};
@@ -76,7 +76,7 @@ fn standard_value<'a>(
     name: PropertyName,
     written: &'a [u8],
     game: &Game,
-    decoder: &Decoder<'_>,
+    decoder: &TextDecoder<'_>,
 ) -> Cow<'a, str> {
     match (name.as_bytes(), game.kind.size()) {
         (b"CA", _) => "UTF-8".into(),

@@ -6,12 +6,12 @@ use arrow_array::{Array, RecordBatch, downcast_integer_array, downcast_temporal_
 use arrow_schema::{DataType, Schema};
 use serde_json::{Map, Value};
 
-use super::column::{ColumnNames, ColumnRole};
+use super::column::{ColumnRole, MovesColumnChoice};
 use super::json;
 use crate::header::DateOrders;
 use crate::parse::types::{ParseSettings, RowReceiver};
 
-pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
+pub fn has_moves(schema: &Schema, names: &MovesColumnChoice) -> bool {
     schema.fields().iter().any(|field| {
         let item = match field.data_type() {
             DataType::List(item) => item.data_type(),
@@ -24,7 +24,7 @@ pub fn has_moves(schema: &Schema, names: &ColumnNames) -> bool {
 /// Passes the game of each row to `receive`. The offset of a failure is the index of its row.
 pub fn read(
     batch: &RecordBatch,
-    names: &ColumnNames,
+    names: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
 ) {

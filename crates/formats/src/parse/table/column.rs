@@ -62,11 +62,11 @@ impl MovesColumn {
 
 /// The user's choice of the column with the moves, which overrides the usual column names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct ColumnNames {
+pub struct MovesColumnChoice {
     pub moves: Option<Arc<str>>,
 }
 
-impl ColumnNames {
+impl MovesColumnChoice {
     pub fn column(&self, name: &str) -> ColumnRole {
         match (&self.moves, ColumnRole::named(name)) {
             (Some(moves), _) if normalized(moves) == normalized(name) => {

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::column::{ColumnNames, ColumnRole, MovesColumn};
-use super::csv_rows::{QuoteError, Row, Rows, SEPARATORS, without_formula_guard};
+use super::column::{ColumnRole, MovesColumn, MovesColumnChoice};
+use super::csv_rows::{CsvRow, CsvRows, QuoteError, SEPARATORS, without_formula_guard};
 use super::row::{NamedCell, read_row};
 use crate::ParseFailure;
-use crate::charset::Decoder;
+use crate::charset::TextDecoder;
 use crate::header::DateOrders;
 use crate::parse::scan::gap_end;
 use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan};
@@ -22,7 +22,7 @@ pub struct CsvLayout {
     separator: u8,
     names: Vec<Vec<u8>>,
     columns: Vec<ColumnRole>,
-    column_names: ColumnNames,
+    column_names: MovesColumnChoice,
     /// The most cells in a row. Some programs end every row but the header with a separator.
     width: usize,
     /// The offset of the first row after the header.
@@ -31,7 +31,12 @@ pub struct CsvLayout {
 
 impl CsvLayout {
     /// Returns the layout whose header is the line at `offset`, after `number` non-blank lines.
-    pub fn detect(text: &[u8], offset: usize, number: usize, names: &ColumnNames) -> Option<Self> {
+    pub fn detect(
+        text: &[u8],
+        offset: usize,
+        number: usize,
+        names: &MovesColumnChoice,
+    ) -> Option<Self> {
         if number > MAX_TITLE_LINES {
             return None;
         }
@@ -44,8 +49,13 @@ impl CsvLayout {
         layouts.max_by_key(|layout| layout.columns.len())
     }
 
-    fn with(separator: u8, text: &[u8], at: usize, column_names: &ColumnNames) -> Option<Self> {
-        let mut rows = Rows { text, at, separator };
+    fn with(
+        separator: u8,
+        text: &[u8],
+        at: usize,
+        column_names: &MovesColumnChoice,
+    ) -> Option<Self> {
+        let mut rows = CsvRows { text, at, separator };
         let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
         let columns: Vec<_> =
             names.iter().map(|name| column_names.column(&String::from_utf8_lossy(name))).collect();
@@ -63,7 +73,7 @@ impl CsvLayout {
 
     /// Returns whether the sampled rows hold games. Prose may have the word `moves` between commas,
     /// and an index of files may have a count of moves under that name.
-    fn fits(&self, sample: &[Row<'_>]) -> bool {
+    fn fits(&self, sample: &[CsvRow<'_>]) -> bool {
         let mut rows = sample.iter().filter_map(|row| row.cells.as_ref().ok());
         if let [column] = self.columns[..] {
             // Under the heading `Moves`, one game may also be typed over several lines.
@@ -88,7 +98,7 @@ impl CsvLayout {
         }
         // The first row may be longer than the text that is examined.
         let shows_nothing =
-            matches!(sample, [] | [Row { cells: Err(QuoteError::NeverClosed), .. }, ..]);
+            matches!(sample, [] | [CsvRow { cells: Err(QuoteError::NeverClosed), .. }, ..]);
         has_game || has_empty && !has_other || shows_nothing
     }
 
@@ -107,7 +117,7 @@ impl CsvLayout {
             let cells = well_formed.flat_map(|cells| self.columns.iter().zip(cells));
             let cells = cells.filter(|(column, _)| takes_all || column.header().is_some());
             let texts = self.names.iter().map(Vec::as_slice).chain(cells.map(|(_, cell)| &**cell));
-            Decoder::of_texts(texts, settings.charset)
+            TextDecoder::of_texts(texts, settings.charset)
         });
         let decoder = |column: ColumnRole| {
             if column.header().is_some() { &header_decoder } else { &general_decoder }
@@ -175,8 +185,8 @@ impl CsvLayout {
             })
     }
 
-    fn rows<'a>(&self, text: &'a [u8]) -> Rows<'a> {
-        Rows { text, at: 0, separator: self.separator }
+    fn rows<'a>(&self, text: &'a [u8]) -> CsvRows<'a> {
+        CsvRows { text, at: 0, separator: self.separator }
     }
 
     /// Returns whether a row repeats the header, as happens where files were joined.
@@ -204,7 +214,7 @@ impl CsvLayout {
 
     fn cells_of<'r, 'a>(
         &self,
-        row: &'r Row<'a>,
+        row: &'r CsvRow<'a>,
         is_cut_off: bool,
     ) -> Result<&'r [Cow<'a, [u8]>], String> {
         let cells =

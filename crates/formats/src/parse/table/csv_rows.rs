@@ -26,7 +26,7 @@ pub fn without_formula_guard(cell: &[u8]) -> &[u8] {
     }
 }
 
-pub struct Row<'a> {
+pub struct CsvRow<'a> {
     pub offset: usize,
     pub end: usize,
     pub cells: Result<Vec<Cow<'a, [u8]>>, QuoteError>,
@@ -44,16 +44,16 @@ pub enum QuoteError {
 }
 
 /// An iterator over the non-empty rows of a CSV text. A quoting error ends its row at the line end.
-pub struct Rows<'a> {
+pub struct CsvRows<'a> {
     pub text: &'a [u8],
     pub at: usize,
     pub separator: u8,
 }
 
-impl<'a> Iterator for Rows<'a> {
-    type Item = Row<'a>;
+impl<'a> Iterator for CsvRows<'a> {
+    type Item = CsvRow<'a>;
 
-    fn next(&mut self) -> Option<Row<'a>> {
+    fn next(&mut self) -> Option<CsvRow<'a>> {
         while self.at < self.text.len() {
             let is_gap = |byte: &&u8| **byte != self.separator && is_blank(**byte);
             self.at += self.text[self.at..].iter().take_while(is_gap).count();
@@ -65,14 +65,14 @@ impl<'a> Iterator for Rows<'a> {
             }
             if !cells.as_ref().is_ok_and(|cells| cells.iter().all(|cell| cell.is_empty())) {
                 let is_ended = self.at < self.text.len();
-                return Some(Row { offset, end: self.at, cells, is_ended });
+                return Some(CsvRow { offset, end: self.at, cells, is_ended });
             }
         }
         None
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> CsvRows<'a> {
     /// Reads the cells of one row, up to its line break.
     fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, QuoteError> {
         let mut cells = Vec::new();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::column::{ColumnNames, ColumnRole};
+use super::column::{ColumnRole, MovesColumnChoice};
 use super::json_items::{JsonItems, JsonObject, string_end, value_after};
 use super::ogs;
 use super::row::{NamedCell, read_row};
@@ -19,7 +19,7 @@ const MAX_VALUES: usize = 500_000;
 /// The number of objects examined to detect the format, since the first few may not be games.
 const OBJECTS_TRIED: usize = 10;
 
-pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> bool {
+pub fn starts_file(text: &[u8], is_first_line: bool, names: &MovesColumnChoice) -> bool {
     // Most files are of another format, and their first line can be long.
     if !matches!(text, [b'{' | b'[', ..]) {
         return false;
@@ -41,7 +41,7 @@ pub fn starts_file(text: &[u8], is_first_line: bool, names: &ColumnNames) -> boo
         })
 }
 
-fn seems_to_have_moves(text: &[u8], names: &ColumnNames) -> bool {
+fn seems_to_have_moves(text: &[u8], names: &MovesColumnChoice) -> bool {
     pairs(text).any(|(key, value)| match (names.column(&key), value) {
         (ColumnRole::Moves(name), [b'"', start @ ..]) => {
             name.holds_moves(&String::from_utf8_lossy(&start[..start.len().min(20)]))
@@ -82,14 +82,14 @@ pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
 }
 
 /// Returns the start of the last item up to `limit`, unless that is the start of the text.
-pub fn cut(text: &[u8], limit: usize, names: &ColumnNames) -> Option<usize> {
+pub fn cut(text: &[u8], limit: usize, names: &MovesColumnChoice) -> Option<usize> {
     let starts = JsonItems::new(text, names).map(|span| span.start);
     starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
 }
 
 pub fn read(
     text: &[u8],
-    names: &ColumnNames,
+    names: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RecordReceiver<'_>,
 ) {
@@ -113,7 +113,7 @@ fn parse(line: &[u8], offset: usize) -> Result<JsonObject, ParseFailure> {
     })
 }
 
-fn has_moves(object: &JsonObject, names: &ColumnNames) -> bool {
+fn has_moves(object: &JsonObject, names: &MovesColumnChoice) -> bool {
     object.iter().any(|(name, value)| match (names.column(name), value) {
         (ColumnRole::Moves(name), Value::String(text)) => name.holds_moves(text),
         (ColumnRole::Moves(_), Value::Array(moves)) => moves.iter().all(Value::is_string),
@@ -124,7 +124,7 @@ fn has_moves(object: &JsonObject, names: &ColumnNames) -> bool {
 pub fn read_object(
     object: &JsonObject,
     offset: usize,
-    names: &ColumnNames,
+    names: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
 ) {
@@ -153,7 +153,7 @@ pub fn read_object(
 fn add_cells<'a>(
     name: Cow<'a, str>,
     value: &'a Value,
-    names: &ColumnNames,
+    names: &MovesColumnChoice,
     cells: &mut Vec<NamedCell<'a>>,
 ) {
     let column = names.column(&name);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use memchr::memchr3;
 use serde_json::{Map, Value};
 
-use super::column::ColumnNames;
+use super::column::MovesColumnChoice;
 use crate::parse::scan::{BOM, is_blank, line_end, skip_blanks};
 
 pub type JsonObject = Map<String, Value>;
@@ -20,12 +20,12 @@ const LIST_KEYS: [&[u8]; 4] = [b"games", b"results", b"data", b"records"];
 /// An iterator over the byte ranges of the game objects in JSON, and of any lines outside them.
 pub struct JsonItems<'a> {
     text: &'a [u8],
-    names: &'a ColumnNames,
+    names: &'a MovesColumnChoice,
     at: usize,
 }
 
 impl<'a> JsonItems<'a> {
-    pub fn new(text: &'a [u8], names: &'a ColumnNames) -> Self {
+    pub fn new(text: &'a [u8], names: &'a MovesColumnChoice) -> Self {
         Self { text, names, at: 0 }
     }
 

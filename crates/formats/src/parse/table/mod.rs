@@ -11,4 +11,4 @@ mod moves;
 mod ogs;
 mod row;
 
-pub use column::ColumnNames;
+pub use column::MovesColumnChoice;

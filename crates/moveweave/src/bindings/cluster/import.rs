@@ -4,12 +4,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use moveweave_formats::corpus::Importer;
+use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::disk::StagingFolder;
-use moveweave_store::{GameSource, Reader, SelectionPlan};
+use moveweave_store::{GameReader, GameSource, SelectionPlan};
 
-use super::repeats::{self, Share};
-use super::{Message, Request, total_counts};
+use super::repeats::{self, ShareResult};
+use super::{ClusterMessage, Request, total_counts};
 use crate::Error;
 use crate::bindings::CommandResult;
 use crate::output::OutputGuard;
@@ -66,14 +66,14 @@ impl Drop for StagingFolders {
 /// Imports one share of the input into `staging`. A retry keeps the parts that are finished.
 ///
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
-pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<Share, Error> {
+pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<ShareResult, Error> {
     repeats::read(request, &[], shards, |reader| {
         let choice = SelectionPlan { keep_repeats: true, one_kind: false, ..reader.choice };
-        let games = GameSource::Files(Reader { choice, ..reader.clone() });
-        let mut importer = Importer::open_existing(staging)?;
+        let games = GameSource::Files(GameReader { choice, ..reader.clone() });
+        let mut importer = CorpusImporter::open_existing(staging)?;
         let counts = add_all(&games, &mut importer, staging)?;
         importer.finish().map_err(Error::at(staging))?;
-        Ok((Message::new(), counts))
+        Ok((ClusterMessage::new(), counts))
     })
 }
 
@@ -88,7 +88,7 @@ pub fn finish(
     let corpus = request.required_output()?;
     let mut counts = total_counts(request, read_counts, repeats)?;
     counts.selected = counts.matching;
-    let mut importer = Importer::open(&OutputGuard::corpus(&corpus)?)?;
+    let mut importer = CorpusImporter::open(&OutputGuard::corpus(&corpus)?)?;
     importer.hold_parts = true;
     for (done, staging) in (0..).zip(staged) {
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;

@@ -8,8 +8,8 @@ use moveweave_openings::{OtherGames, PartitionedLines, ShardBuilder, ShardPlan};
 use moveweave_report::features::reading::InputReport;
 use moveweave_store::GameSource;
 
-use super::repeats::{self, Share};
-use super::{Message, Request, decode, encode, total_counts};
+use super::repeats::{self, ShareResult};
+use super::{ClusterMessage, Request, decode, encode, total_counts};
 use crate::bindings::CommandResult;
 use crate::run::{growth, tree};
 use crate::{Error, GrowthOptions, TreeOptions};
@@ -22,7 +22,7 @@ pub use moveweave_openings::workers::{
 const PARTS_SAMPLED: usize = 16;
 
 /// The three messages (lines, credits and summary) of a shard, by the name of the kind of game.
-pub type ByKind = BTreeMap<String, [Message; 3]>;
+pub type ShardsByKind = BTreeMap<String, [ClusterMessage; 3]>;
 
 /// The command `tree` or `growth`, with its options.
 enum TreeCommand {
@@ -56,7 +56,7 @@ pub fn read(
     request: &Request,
     copies: &[&[u8]],
     shards: usize,
-) -> Result<Share<ByKind>, Error> {
+) -> Result<ShareResult<ShardsByKind>, Error> {
     let shard_plan = TreeCommand::of(command, request)?.shard_plan();
     repeats::read(request, copies, shards, |reader| {
         let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_plan)?;
@@ -71,13 +71,13 @@ pub fn read(
 pub fn choose_kind(
     request: &Request,
     read_counts: &[&[u8]],
-) -> Result<(String, [Message; 3]), Error> {
+) -> Result<(String, [ClusterMessage; 3]), Error> {
     let kind = request.input()?.commonest_kind(&total_counts(request, read_counts, 0)?)?;
     Ok((kind.to_string(), ShardBuilder::default().into_messages(0)))
 }
 
 /// Encodes a step to be sent to a worker.
-pub fn describe(step: &WorkerStep) -> Result<Message, Error> {
+pub fn describe(step: &WorkerStep) -> Result<ClusterMessage, Error> {
     encode(step)
 }
 
@@ -87,13 +87,13 @@ pub fn run_step(
     step: &[u8],
     common: &[&[u8]],
     inputs: &[MessageHandle],
-) -> Result<Vec<Message>, Error> {
+) -> Result<Vec<ClusterMessage>, Error> {
     let input = request.input()?;
     input.run(|| Ok(decode::<WorkerStep>(step)?.run(common, inputs, &input.progress)?))
 }
 
 /// The workers of a cluster, and handles to the shards of lines that they hold.
-pub struct Spread<'a> {
+pub struct ClusterShards<'a> {
     /// The workers that run the steps.
     pub workers: &'a dyn Workers,
     /// The shards of the selected games, in input order.
@@ -110,7 +110,7 @@ pub fn finish(
     request: &Request,
     read_counts: &[&[u8]],
     repeats: u64,
-    Spread { workers, shares, other_shares, parts }: Spread<'_>,
+    ClusterShards { workers, shares, other_shares, parts }: ClusterShards<'_>,
 ) -> Result<CommandResult, Error> {
     let input = request.input()?;
     let analysis = TreeCommand::of(command, request)?;

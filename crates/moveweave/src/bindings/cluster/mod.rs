@@ -22,15 +22,15 @@ use crate::input::ReadPurpose;
 use crate::{Error, ErrorKind, VERSION};
 
 /// The bytes that one step on a cluster passes to another.
-pub type Message = Vec<u8>;
+pub type ClusterMessage = Vec<u8>;
 
-fn encode(value: &impl Serialize) -> Result<Message, Error> {
+fn encode(value: &impl Serialize) -> Result<ClusterMessage, Error> {
     postcard::to_stdvec(&(VERSION, value))
         .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))
 }
 
 /// Makes a message by putting the program's version before bytes that are already encoded.
-fn with_version(payload: Vec<u8>) -> Result<Message, Error> {
+fn with_version(payload: Vec<u8>) -> Result<ClusterMessage, Error> {
     Ok([encode(&())?, payload].concat())
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use moveweave_network::Network;
 use moveweave_rules::GameKind;
 
-use super::repeats::{self, Share};
-use super::{Message, Request, decode, encode, total_counts};
+use super::repeats::{self, ShareResult};
+use super::{ClusterMessage, Request, decode, encode, total_counts};
 use crate::bindings::CommandResult;
 use crate::run::network::outcome;
 use crate::{DefinitionOptions, Error, NetworkOptions};
@@ -14,7 +14,7 @@ use crate::{DefinitionOptions, Error, NetworkOptions};
 type NetworksByKind = BTreeMap<GameKind, Network>;
 
 /// Counts a network for each kind of game in one share of the input.
-pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share, Error> {
+pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<ShareResult, Error> {
     let options: DefinitionOptions = request.options()?;
     let input = request.input()?;
     repeats::read(request, copies, shards, |reader| {
@@ -24,7 +24,7 @@ pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share,
 }
 
 /// Adds up the encoded networks of several shares.
-pub fn merge(parts: &[&[u8]]) -> Result<Message, Error> {
+pub fn merge(parts: &[&[u8]]) -> Result<ClusterMessage, Error> {
     let mut sum = NetworksByKind::new();
     for part in parts {
         for (kind, network) in decode::<NetworksByKind>(part)? {

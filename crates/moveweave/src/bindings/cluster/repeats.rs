@@ -2,14 +2,14 @@
 
 use moveweave_formats::NeededFields;
 use moveweave_store::copies::find_in_shard;
-use moveweave_store::{CopySearch, ReadCounts, Reader};
+use moveweave_store::{CopySearch, GameReader, ReadCounts};
 
-use super::{Message, Request, decode, encode, payload_of, with_version};
+use super::{ClusterMessage, Request, decode, encode, payload_of, with_version};
 use crate::Error;
 use crate::input::ReadPurpose;
 
 /// Reads one share of the input only to find duplicates, and returns its games for each shard.
-pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
+pub fn survey(request: &Request, shards: usize) -> Result<Vec<ClusterMessage>, Error> {
     let (_, (), by_shard) = read(request, &[], shards, |reader| {
         Ok(((), reader.for_each(NeededFields::PLAY, &mut |_| Ok(()))?))
     })?;
@@ -17,7 +17,7 @@ pub fn survey(request: &Request, shards: usize) -> Result<Vec<Message>, Error> {
 }
 
 /// Takes one shard's games from every share, and returns the indices of each share's duplicates.
-pub fn find(games: &[&[u8]]) -> Result<Vec<Message>, Error> {
+pub fn find(games: &[&[u8]]) -> Result<Vec<ClusterMessage>, Error> {
     let shares: Vec<_> =
         games.iter().map(|message| payload_of(message)).collect::<Result<_, _>>()?;
     find_in_shard(&shares)?.iter().map(encode).collect()
@@ -30,7 +30,7 @@ pub fn count(found: &[&[u8]]) -> Result<u64, Error> {
 
 /// The result of reading one share of the input: its read counts, the command's partial result, and
 /// its games for each shard of the search for duplicates.
-pub type Share<T = Message> = (Message, T, Vec<Message>);
+pub type ShareResult<T = ClusterMessage> = (ClusterMessage, T, Vec<ClusterMessage>);
 
 /// Reads one share of the input with `count`. If `shards` is 0, the `copies` from [`find`] are
 /// dropped; otherwise the games are split into that many shards for [`find`].
@@ -38,14 +38,14 @@ pub(super) fn read<T: Send>(
     request: &Request,
     copies: &[&[u8]],
     shards: usize,
-    count: impl FnOnce(&Reader) -> Result<(T, ReadCounts), Error> + Send,
-) -> Result<Share<T>, Error> {
+    count: impl FnOnce(&GameReader) -> Result<(T, ReadCounts), Error> + Send,
+) -> Result<ShareResult<T>, Error> {
     let input = request.input()?;
     let lists: Result<Vec<Vec<u32>>, _> = copies.iter().map(|message| decode(message)).collect();
     let mut indices = lists?.concat();
     indices.sort_unstable();
     let copies = if shards > 0 { CopySearch::InShards(shards) } else { CopySearch::Known(indices) };
-    let reader = Reader { copies, ..input.reader(ReadPurpose::Analysis)? };
+    let reader = GameReader { copies, ..input.reader(ReadPurpose::Analysis)? };
     let (counted, mut counts) = input.run(|| count(&reader))?;
     let by_shard = std::mem::take(&mut counts.shards).into_iter().map(with_version);
     Ok((encode(&counts)?, counted, by_shard.collect::<Result<_, _>>()?))

@@ -2,9 +2,9 @@
 
 use moveweave_analysis::stream::{SearchFold, SearchPart, SearchTotal};
 use moveweave_store::GameSource;
-use moveweave_store::search::Query;
+use moveweave_store::search::SearchQuery;
 
-use super::repeats::{self, Share};
+use super::repeats::{self, ShareResult};
 use super::{Request, decode, encode, total_counts};
 use crate::bindings::CommandResult;
 use crate::input::parse_query;
@@ -17,7 +17,7 @@ pub fn check(request: &Request) -> Result<(), Error> {
 }
 
 /// Searches one share of the input.
-pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<Share, Error> {
+pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<ShareResult, Error> {
     let query = query(request)?;
     repeats::read(request, copies, shards, |reader| {
         let source = GameSource::Files(reader.clone());
@@ -50,7 +50,7 @@ pub fn finish(
     request.deliver(outcome(&input, &options, hits, &reading))
 }
 
-fn query(request: &Request) -> Result<Query, Error> {
+fn query(request: &Request) -> Result<SearchQuery, Error> {
     let options: SearchOptions = request.options()?;
     parse_query(&options.conditions, &*request.input()?.aliases_in_force()?)
 }

@@ -1,7 +1,7 @@
 mod groups;
 
 use moveweave_analysis::ComparedGroups;
-use moveweave_analysis::contrast::Contrast;
+use moveweave_analysis::contrast::GroupContrast;
 use moveweave_network::compare::{ComparisonPlan, GameGroup};
 use moveweave_report::features;
 use moveweave_report::features::compare::section::GroupComparison;
@@ -87,7 +87,7 @@ pub(super) fn test_difference(
         names,
         games: groups.each_ref().map(|group| group.games.len()),
         comparison,
-        contrast: Contrast::of(selection, groups, progress)?,
+        contrast: GroupContrast::of(selection, groups, progress)?,
     })
 }
 

@@ -12,7 +12,7 @@ use moveweave_report::features::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{Page, PageSection, Presentation, features};
 use moveweave_rules::GameKind;
-use moveweave_store::Overview;
+use moveweave_store::GameStatistics;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -153,7 +153,9 @@ impl ReportContext<'_> {
     fn includes(&self, section: Section) -> bool {
         let suits_the_games = match section {
             Section::Corners => self.games.kind() != GameKind::Chess,
-            Section::Trends => GamesByPeriod::new(self.games.selection(), None).spans_enough(),
+            Section::Trends => {
+                GamesByPeriod::new(self.games.selection(), None).has_enough_periods()
+            }
             _ => true,
         };
         suits_the_games || self.options.only.contains(&section)
@@ -184,7 +186,7 @@ impl ReportContext<'_> {
 
     fn info(&self, warnings: &[String]) -> BuiltSection {
         let selection = self.games.selection();
-        let overview = Overview::of(selection.iter());
+        let overview = GameStatistics::of(selection.iter());
         let players = selection.games_by_player().into_iter().take(TOP_PLAYERS);
         let players: Vec<_> = players.map(|(name, games)| (name.into(), games)).collect();
         let notes: Vec<_> =

@@ -8,7 +8,7 @@ use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::GameGroup;
 use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
 use moveweave_report::features::compare::ExcludedGames;
-use moveweave_report::features::spectrum::section::Spectra;
+use moveweave_report::features::spectrum::section::NetworkSpectra;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, features};
 use moveweave_rules::GameKind;
@@ -209,7 +209,7 @@ impl<'a> NetworkSections<'a> {
 
             let rankings = setup.matrix()?.rankings(setup.progress())?;
             let order = [places(&rankings.pagerank), places(&rankings.cheirank)];
-            shown.push(Spectra { pattern: setup.definition.pattern, forward, dual, order });
+            shown.push(NetworkSpectra { pattern: setup.definition.pattern, forward, dual, order });
         }
         Ok(BuiltSection {
             page: features::spectrum::section::section(&shown),
@@ -248,7 +248,7 @@ impl<'a> NetworkSections<'a> {
         let plan = SpectrumPlan { dual: false, count: PHASE_EIGENPAIRS, components: TOP };
         let study = |(name, phase)| {
             let definition = NetworkDefinition { phase: Some(phase), ..setup.definition.clone() };
-            let network = self.context.games.passing_network(&definition, setup.progress())?;
+            let network = self.context.games.uncached_network(&definition, setup.progress())?;
             let spectrum = network.matrix(&setup.surfer)?.spectrum(plan, None, setup.progress())?;
             Ok((name, definition, network.counts().clone(), spectrum))
         };

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use moveweave_analysis::{Calibration, Simulation, TreeAnalyses, TrendQuery};
+use moveweave_analysis::{GrowthCalibration, GrowthSimulation, TreeAnalyses, TrendQuery};
 use moveweave_openings::{GrowthHistory, LinePlan, OtherGames};
 use moveweave_report::features;
 use moveweave_report::features::growth::order_remark;
@@ -188,10 +188,10 @@ impl<'a> OpeningSections<'a> {
             .depth(measured.measures.depth)
             .calibrate(b)
             .seed(input.seed);
-        let calibration = Some(Calibration { b, trees });
+        let calibration = Some(GrowthCalibration { b, trees });
         let simulation =
-            Simulation::run(options.checked_model()?, trees, calibration, &input.progress)?;
-        let Simulation { model, growth } = simulation.ok_or_else(|| {
+            GrowthSimulation::run(options.checked_model()?, trees, calibration, &input.progress)?;
+        let GrowthSimulation { model, growth } = simulation.ok_or_else(|| {
             Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
         })?;
 

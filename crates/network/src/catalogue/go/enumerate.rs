@@ -1,10 +1,10 @@
 //! Builds a Go catalogue by enumerating every pattern. This is part of every run's start-up time.
 
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 
-use super::points::PointState::{Empty, Off, Ours, Theirs};
+use super::points::PatternPoint::{Empty, Off, Ours, Theirs};
 use super::points::{
-    DIAMOND, POINT_STATES, PatternCode, PatternKey, PointOffset, PointStates, SQUARE, ataris_in,
+    DIAMOND, POINT_STATES, PatternCode, PatternKey, PatternPoints, PointOffset, SQUARE, ataris_in,
     canonical_key, neighbourhood_in, term, with_ataris,
 };
 use super::{GoCatalogue, ROWS, row_of};
@@ -81,7 +81,7 @@ impl GoCatalogue {
         }
     }
 
-    fn add_with_ataris(&mut self, states: PointStates, keys: &mut Vec<PatternKey>) {
+    fn add_with_ataris(&mut self, states: PatternPoints, keys: &mut Vec<PatternKey>) {
         if self.pattern != Pattern::Atari {
             return self.add(&states, keys);
         }
@@ -93,7 +93,7 @@ impl GoCatalogue {
     }
 
     /// Gives a pattern and its mirror images the next number, unless they already have one.
-    fn add(&mut self, states: &PointStates, keys: &mut Vec<PatternKey>) {
+    fn add(&mut self, states: &PatternPoints, keys: &mut Vec<PatternKey>) {
         // Most patterns already have a number, and computing one image is enough to see that.
         let mut first_image = 0;
         for (terms, &state) in self.terms.iter().zip(states) {
@@ -145,6 +145,6 @@ impl GoCatalogue {
 /// Returns what each state of one point adds to the code of each of the eight mirror images.
 fn terms_of_point(offsets: &[PointOffset], (right, down): PointOffset) -> [[PatternCode; 8]; 6] {
     POINT_STATES.map(|state| {
-        Symmetry::ALL.map(|symmetry| term(offsets, symmetry.offset(right, down), state))
+        BoardSymmetry::ALL.map(|symmetry| term(offsets, symmetry.offset(right, down), state))
     })
 }

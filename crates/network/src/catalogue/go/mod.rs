@@ -6,7 +6,7 @@ mod points;
 use moveweave_rules::go::{Board, Neighbourhood};
 use moveweave_rules::{Color, Move};
 use points::{
-    LETTERS, POINT_STATES, PatternCode, PatternKey, PointOffset, PointState, PointStates,
+    LETTERS, POINT_STATES, PatternCode, PatternKey, PatternPoint, PatternPoints, PointOffset,
     canonical_key, letter_in,
 };
 
@@ -96,11 +96,11 @@ impl GoCatalogue {
         self.keys.binary_search(&key).ok().map(|node| node as Node)
     }
 
-    fn parse(&self, text: &str) -> Option<PointStates> {
+    fn parse(&self, text: &str) -> Option<PatternPoints> {
         if text.len() != self.template().len() {
             return None;
         }
-        let mut states = [PointState::Off; 12];
+        let mut states = [PatternPoint::Off; 12];
         let mut index = 0;
         for (byte, wanted) in text.bytes().zip(self.template().bytes()) {
             if wanted == BLANK {
@@ -115,7 +115,7 @@ impl GoCatalogue {
 
     /// Returns the codes of a pattern in its eight orientations.
     #[inline]
-    fn images(&self, states: &PointStates) -> [PatternCode; 8] {
+    fn images(&self, states: &PatternPoints) -> [PatternCode; 8] {
         self.terms.iter().zip(states).fold([0; 8], |sums, (terms, &state)| {
             std::array::from_fn(|image| sums[image] | terms[state as usize][image])
         })

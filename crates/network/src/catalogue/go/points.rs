@@ -1,10 +1,10 @@
 //! The points of a Go pattern, their states, and the integers that encode a pattern.
 
-use moveweave_rules::go::{Cell, Neighbourhood};
+use moveweave_rules::go::{Neighbourhood, PointState};
 
 /// The content of a point of a Go pattern. The variants are in the byte order of their letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PointState {
+pub enum PatternPoint {
     Off,
     Empty,
     Theirs,
@@ -13,13 +13,13 @@ pub enum PointState {
     OursInAtari,
 }
 
-use PointState::*;
+use PatternPoint::*;
 
-pub const POINT_STATES: [PointState; 6] = [Off, Empty, Theirs, Ours, TheirsInAtari, OursInAtari];
+pub const POINT_STATES: [PatternPoint; 6] = [Off, Empty, Theirs, Ours, TheirsInAtari, OursInAtari];
 pub const LETTERS: &[u8; 6] = b"#.OXox";
 
 /// The states of a pattern's points in reading order. A square uses only the first eight.
-pub type PointStates = [PointState; 12];
+pub type PatternPoints = [PatternPoint; 12];
 
 /// The distances of a point to the right of the move and below the move.
 pub type PointOffset = (i8, i8);
@@ -57,16 +57,16 @@ const ATARI_BITS: usize = 4;
 const KEY_SHIFT: u32 = 28;
 
 /// Returns the bits that one point adds to a pattern's code.
-pub fn term(offsets: &[PointOffset], offset: PointOffset, state: PointState) -> PatternCode {
+pub fn term(offsets: &[PointOffset], offset: PointOffset, state: PatternPoint) -> PatternCode {
     let later_points = offsets.iter().rev().take_while(|&&known| known != offset).count();
     let in_key = (state as PatternCode) << (STATE_BITS * later_points);
 
     let index = SQUARE.iter().chain(&FAR).take_while(|&&known| known != offset).count();
     let cell = match state {
-        Off => Cell::Off,
-        Empty => Cell::Empty,
-        Ours | OursInAtari => Cell::Black,
-        Theirs | TheirsInAtari => Cell::White,
+        Off => PointState::Off,
+        Empty => PointState::Empty,
+        Ours | OursInAtari => PointState::Black,
+        Theirs | TheirsInAtari => PointState::White,
     };
     let in_neighbourhood = (cell as PatternCode) << (2 * index);
 
@@ -101,7 +101,7 @@ pub fn letter_in(key: PatternKey, later_points: usize) -> char {
 
 /// Marks the nearest stones whose bits are set as in atari, or returns `None` if no legal move can
 /// have that pattern.
-pub fn with_ataris(mut states: PointStates, ataris: u8) -> Option<PointStates> {
+pub fn with_ataris(mut states: PatternPoints, ataris: u8) -> Option<PatternPoints> {
     for (bit, index) in NEAREST.into_iter().enumerate() {
         if ataris >> bit & 1 == 1 {
             states[index] = match states[index] {
@@ -116,7 +116,7 @@ pub fn with_ataris(mut states: PointStates, ataris: u8) -> Option<PointStates> {
 
 /// Returns whether the ataris are consistent: stones that are joined inside the square share a
 /// status, and a chain with another liberty there is not in atari.
-fn ataris_are_possible(states: &PointStates) -> bool {
+fn ataris_are_possible(states: &PatternPoints) -> bool {
     const CLOCKWISE: usize = 1;
     const ANTICLOCKWISE: usize = RING.len() - 1;
 
@@ -139,6 +139,6 @@ fn ataris_are_possible(states: &PointStates) -> bool {
     true
 }
 
-fn is_suicide(states: &PointStates) -> bool {
+fn is_suicide(states: &PatternPoints) -> bool {
     NEAREST.iter().all(|&index| matches!(states[index], Off | Theirs | OursInAtari))
 }

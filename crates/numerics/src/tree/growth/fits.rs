@@ -3,9 +3,9 @@
 use moveweave_progress::{Cancelled, Progress};
 
 use super::measures::{GrowthMeasures, fitted_times};
-use crate::fit::{FallingRate, Gumbel, minimise};
+use crate::fit::{Gumbel, PowerLawRate, minimise};
 use crate::tree::halves::error_from_halves;
-use crate::tree::{HALVES, Halves, Tree};
+use crate::tree::{HALVES, PrefixTree, RandomHalves};
 use crate::{FittedLine, standard_error};
 
 /// Heaps' law needs this many games, or the last factor of ten has too few distinct game counts.
@@ -43,20 +43,20 @@ impl HeapsFit {
 
 /// A fit of `lambda_d = 1 - B^d`, which is how the Heaps exponent approaches 1 with the depth d.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Saturation {
+pub struct HeapsExponentFit {
     pub b: f64,
     pub deepest: usize,
 }
 
 /// The growth laws of a tree, with the counts that they were fitted to and their errors.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Growth {
+pub struct GrowthLaws {
     pub measures: GrowthMeasures,
     pub heaps: Vec<HeapsFit>,
-    pub saturation: Option<Saturation>,
+    pub saturation: Option<HeapsExponentFit>,
     /// The fitted line of ln crossover against Heaps exponent, over the depths that B is fitted to.
     pub crossovers: Option<FittedLine>,
-    pub innovation: Option<FallingRate>,
+    pub innovation: Option<PowerLawRate>,
     /// The Gumbel distribution fitted to the games' lengths.
     pub gumbel: Option<Gumbel>,
     pub errors: GrowthErrors,
@@ -80,16 +80,16 @@ impl GrowthMeasures {
     }
 
     /// Fits the growth laws, without standard errors.
-    pub fn fitted(self) -> Growth {
+    pub fn fitted(self) -> GrowthLaws {
         let heaps = self.heaps_fits();
         let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
         let points = settled.filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())));
         let crossovers = FittedLine::fit(&Vec::from_iter(points));
         let arrivals = self.innovation().filter(|&(seen, ..)| seen >= LEAST_SEEN);
-        let innovation = FallingRate::fit(arrivals);
+        let innovation = PowerLawRate::fit(arrivals);
         let gumbel = self.survival.first().and_then(|all| Gumbel::fit(&all.lengths));
-        Growth {
-            saturation: Saturation::fit(&heaps),
+        GrowthLaws {
+            saturation: HeapsExponentFit::fit(&heaps),
             crossovers,
             innovation,
             gumbel,
@@ -100,7 +100,7 @@ impl GrowthMeasures {
     }
 }
 
-impl Saturation {
+impl HeapsExponentFit {
     /// Fits B by least squares. Returns `None` unless three depths are past their crossover.
     pub fn fit(heaps: &[HeapsFit]) -> Option<Self> {
         let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
@@ -134,25 +134,25 @@ impl GrowthErrors {
 
     /// Returns the errors for an ensemble of simulated trees, whose games are independent.
     /// `by_tree` holds each tree's own fits of Heaps' law.
-    pub(super) fn of_model(growth: &Growth, by_tree: &[Vec<HeapsFit>]) -> Self {
+    pub(super) fn of_model(growth: &GrowthLaws, by_tree: &[Vec<HeapsFit>]) -> Self {
         let [nu, prefactor] = [0, 1].map(|at| Some(growth.innovation?.binomial_errors[at]));
         let error = |figure: &dyn Fn(&[HeapsFit]) -> Option<f64>| {
             let values = Vec::from_iter(by_tree.iter().filter_map(|fits| figure(fits)));
             Some(standard_error(&values) / (values.len() as f64).sqrt()).filter(|it| it.is_finite())
         };
-        let b = error(&|fits| Some(Saturation::fit(fits)?.b));
+        let b = error(&|fits| Some(HeapsExponentFit::fit(fits)?.b));
         let heaps = (0..growth.heaps.len()).map(|index| error(&|fits| fits.get(index)?.exponent()));
         Self { nu, prefactor, b, heaps: heaps.collect(), ..Self::default() }
     }
 }
 
-impl Growth {
+impl GrowthLaws {
     /// Adds standard errors by regrowing the tree from each half of its games, in arrival order.
     pub fn with_errors(
         self,
-        tree: &Tree,
+        tree: &PrefixTree,
         arrivals: &[u32],
-        halves: &Halves,
+        halves: &RandomHalves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         if !halves.give_errors {

@@ -13,7 +13,7 @@ const PREFERENCE_GAMES: u32 = 100;
 
 /// The depths at which the first `games` games left the known tree, and the lengths of those games.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Survival {
+pub struct BranchingDepths {
     pub games: usize,
     /// The depth at which each game added its first vertex, for the games that added one.
     pub branching: Histogram,
@@ -23,7 +23,7 @@ pub struct Survival {
     pub lengths: Histogram,
 }
 
-impl Survival {
+impl BranchingDepths {
     fn of(games: usize, branchings: &[u32], lengths: Option<&[u32]>) -> Self {
         let branched = branchings[..games].iter().filter(|&&depth| depth != u32::MAX);
         let branching: Histogram = branched.map(|&depth| depth.into()).collect();
@@ -43,7 +43,7 @@ pub struct GrowthMeasures {
     pub games: usize,
     /// The Heaps curve of each depth from 1: pairs of games that reached it and vertices by then.
     pub heaps: Vec<Vec<(u64, u64)>>,
-    pub survival: Vec<Survival>,
+    pub survival: Vec<BranchingDepths>,
     /// The ratios of child games to parent games at the moment of each step into a popular child.
     pub ratios: RatioHistogram,
     /// The ratios for steps into any known child. A small tree has no popular child of small ratio.
@@ -98,7 +98,7 @@ impl GrowthMeasures {
             Some(games / 10).filter(|&games| games >= 100)
         });
         self.survival =
-            counts.take(4).map(|games| Survival::of(games, branchings, lengths)).collect();
+            counts.take(4).map(|games| BranchingDepths::of(games, branchings, lengths)).collect();
     }
 
     /// Adds the counts of another tree with the same number of games.

@@ -5,7 +5,7 @@ mod measures;
 mod model;
 mod traversal;
 
-pub use fits::{Growth, GrowthErrors, HeapsFit, Saturation};
-pub use measures::{GrowthMeasures, Survival};
+pub use fits::{GrowthErrors, GrowthLaws, HeapsExponentFit, HeapsFit};
+pub use measures::{BranchingDepths, GrowthMeasures};
 pub use model::{AttachmentRule, GrowthModel};
 pub use traversal::FirstNewVertex;

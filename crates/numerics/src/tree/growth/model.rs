@@ -9,8 +9,8 @@ use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use super::traversal::{FirstNewVertex, GrowthTraversal};
-use super::{Growth, GrowthErrors, GrowthMeasures, Saturation};
-use crate::random::{Generator, generator};
+use super::{GrowthErrors, GrowthLaws, GrowthMeasures, HeapsExponentFit};
+use crate::random::{RandomGenerator, generator};
 
 /// The rule by which a simulated game that opens no new branch chooses among a vertex's children.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,14 +37,14 @@ pub struct GrowthModel {
 
 impl GrowthModel {
     /// Simulates `trees` trees, and returns their fitted growth laws with standard errors.
-    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<Growth, Cancelled> {
+    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<GrowthLaws, Cancelled> {
         let by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
         let note = |tree: u32, measures: &GrowthMeasures| {
             by_tree[tree as usize].get_or_init(|| measures.heaps_fits());
         };
         let growth = self.grow_all(trees, note, progress)?.fitted();
         let by_tree = Vec::from_iter(by_tree.into_iter().filter_map(OnceLock::into_inner));
-        Ok(Growth { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
+        Ok(GrowthLaws { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
     }
 
     /// Grows trees in parallel, calls `note` with the measures of each, and returns their sum.
@@ -100,7 +100,7 @@ impl GrowthModel {
         for _ in 0..12 {
             let measures = Self { nu, ..*self }.grow_all(trees, |_, _| (), progress)?;
             // B is missing if the tree branches so much that no three depths are past crossover.
-            let miss = Saturation::fit(&measures.heaps_fits()).map_or(-1.0, |fit| fit.b - b);
+            let miss = HeapsExponentFit::fit(&measures.heaps_fits()).map_or(-1.0, |fit| fit.b - b);
             if miss.abs() < least_miss {
                 least_miss = miss.abs();
                 best_nu = nu;
@@ -165,7 +165,7 @@ impl GrowthModel {
 struct ChildChooser<'a> {
     model: &'a GrowthModel,
     odds: &'a [u32],
-    rng: Generator,
+    rng: RandomGenerator,
     counts: Vec<u32>,
     /// The probability that remains after each child's share has been taken off.
     shares: Vec<f64>,

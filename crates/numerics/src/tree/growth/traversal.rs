@@ -8,7 +8,7 @@ use std::ops::Range;
 use moveweave_progress::{Cancelled, Progress};
 
 use super::GrowthMeasures;
-use crate::tree::Tree;
+use crate::tree::PrefixTree;
 
 /// The value that stands in for the child of a game that ends at the vertex.
 const GAME_ENDS: u32 = u32::MAX;
@@ -122,7 +122,7 @@ impl GrowthMeasures {
     /// Measures a tree's growth as its games arrive in the order of `arrivals`, and calls `note`
     /// with each game's first new vertex. The sorted tree shows where games part, without tokens.
     pub fn of_tree(
-        tree: &Tree,
+        tree: &PrefixTree,
         arrivals: &[u32],
         depth: usize,
         note: &mut dyn FnMut(u32, FirstNewVertex),
@@ -160,7 +160,7 @@ impl GrowthMeasures {
     }
 }
 
-fn sorted_indices(tree: &Tree, games: &[u32]) -> Vec<u32> {
+fn sorted_indices(tree: &PrefixTree, games: &[u32]) -> Vec<u32> {
     let mut indices = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
     (0..).zip(&tree.order).for_each(|(index, &game)| indices[game as usize] = index);
     games.iter().map(|&game| indices[game as usize]).collect()

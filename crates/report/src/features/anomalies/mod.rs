@@ -8,7 +8,7 @@ pub use summary::{AnomaliesSummary, summary};
 use std::fmt::Display;
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
 use moveweave_network::anomalies::{Anomalies, AnomalyScore, TracedLink};
 use moveweave_rules::Color;
@@ -28,7 +28,7 @@ pub fn present(
     out.say_table("Least likely", &least_likely_table(selection, anomalies));
 
     out.table(score_table(selection.clone(), anomalies.clone()));
-    out.table(traced_table(pattern, selection, &anomalies.culprits));
+    out.table(traced_table(pattern, selection, &anomalies.traced_links));
 
     let selection = selection.clone();
     let anomalies = anomalies.clone();
@@ -49,7 +49,7 @@ fn score_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
             let causes = causes.map(|&cause| format!("; causes {}", cause_text(cause)));
             reason(scored).to_string() + &String::from_iter(causes)
         };
-        Columns::of(&anomalies.verdicts)
+        TableColumns::of(&anomalies.verdicts)
             .field("file", |scored| selection.game(scored.game).file_name())
             .field("game_index", |scored| selection.game(scored.game).game_index())
             .field("score", |scored| scored.score)
@@ -65,7 +65,7 @@ fn score_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
 }
 
 fn traced_table(pattern: Pattern, selection: &Selection, traced: &[TracedLink]) -> Table {
-    let links = Columns::of(traced)
+    let links = TableColumns::of(traced)
         .field("cause", |link| cause_text(link.cause))
         .field("move_number", |link| link.at.index + 1)
         .field("source", |link| pattern.catalogue().text(link.source))

@@ -7,7 +7,7 @@ use moveweave_store::Selection;
 
 use crate::captions::FEWEST_GAMES;
 use crate::features::communities::section::matrix_name;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, game_source, game_title, move_number, number};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -24,7 +24,7 @@ pub fn section(selection: &Selection, anomalies: &Anomalies) -> PageSection {
     section.text_table("The least likely games", least_likely_table(selection, anomalies));
     section.text_table(
         "Traps and eigenvectors that rest on a few links",
-        traced_text_table(selection, &anomalies.culprits),
+        traced_text_table(selection, &anomalies.traced_links),
     );
     section
 }
@@ -102,8 +102,8 @@ fn traced_text_table(selection: &Selection, traced: &[TracedLink]) -> TextTable 
 }
 
 fn score_figure(scores: &[AnomalyScore]) -> Figure {
-    let bars = Series::bars("Games, in bins of 0.5", 0, 0.45, score_bins(scores));
-    let threshold = Series::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
+    let bars = PlotSeries::bars("Games, in bins of 0.5", 0, 0.45, score_bins(scores));
+    let threshold = PlotSeries::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
 
     let x = Axis::linear("Score, in standard deviations");
     let y = Axis::log("Games").starting_at(0.6);

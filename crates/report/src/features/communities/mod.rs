@@ -5,7 +5,7 @@ mod summary;
 
 pub use summary::{CommunitiesSummary, summary};
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::communities::{
     Community, LabelledCommunity, TacticalProfile, TacticalProfiles, highlights,
 };
@@ -58,7 +58,7 @@ pub fn page(
 }
 
 fn community_table(kind: GameKind, communities: &[LabelledCommunity]) -> Table {
-    let mut rows = Columns::of(communities)
+    let mut rows = TableColumns::of(communities)
         .field("community", |row| row.number)
         .field("method", |row| row.community.method.name())
         .field("eigenvector", |row| row.community.eigenvectors.first().copied())
@@ -90,7 +90,7 @@ fn member_table(pattern: Pattern, communities: &[LabelledCommunity]) -> Table {
     let (numbers, nodes): (Vec<_>, Vec<_>) = members.unzip();
 
     Table::lazy("members", move || {
-        let numbers = Columns::default().with("community", numbers.iter().copied());
+        let numbers = TableColumns::default().with("community", numbers.iter().copied());
         numbers.beside(node_columns(pattern, &nodes).done())
     })
 }
@@ -103,7 +103,7 @@ fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Ta
         }
     }
 
-    let moves = Columns::of(&rows)
+    let moves = TableColumns::of(&rows)
         .field("community", |&(community, _, _)| community)
         .field("node", |&(_, node, _)| node)
         .field("move_number", |&(_, _, at)| at.index + 1)
@@ -118,7 +118,7 @@ fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Ta
 }
 
 fn overall_table(kind: GameKind, overall: &TacticalProfile) -> Table {
-    let rows = Columns::of(Tactic::of(kind))
+    let rows = TableColumns::of(Tactic::of(kind))
         .field("tactic", |tactic| tactic.name())
         .field("share", |&tactic| overall.share(tactic));
     Table::ready("overall_tactics", rows.done())

@@ -11,7 +11,7 @@ use moveweave_store::Selection;
 
 use crate::captions::{cite_go_paper, how_to_read, noun};
 use crate::features::spectrum::section::{FILLING_NOTE, complex, is_filling};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, game_title, joined, list, move_number, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -230,11 +230,11 @@ fn phase_figure(
 fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
     let aligned = directions.concat();
     let others = components(pair, |node| !aligned.contains(node));
-    let mut series = vec![Series::points("Other components", 6, others).marker(1)];
+    let mut series = vec![PlotSeries::points("Other components", 6, others).marker(1)];
     for (index, members) in directions.iter().enumerate() {
         let name = format!("Direction {}", index + 1);
         let points = components(pair, |node| members.contains(node));
-        series.push(Series::points(name, index, points).marker(DIRECTION_MARKERS[index]));
+        series.push(PlotSeries::points(name, index, points).marker(DIRECTION_MARKERS[index]));
     }
 
     // An eigenvector is rotated so that its largest component is real.

@@ -5,8 +5,8 @@ mod summary;
 
 pub use summary::{CompareSummary, summary};
 
-use moveweave_analysis::contrast::{Feature, FeatureDifference};
-use moveweave_formats::table::{Columns, Table};
+use moveweave_analysis::contrast::{ComparedFeature, FeatureDifference};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
 use moveweave_network::compare::NodeDifference;
 use moveweave_rules::line_text;
@@ -92,20 +92,20 @@ fn node_table(pattern: Pattern, differences: &[NodeDifference]) -> Table {
     let rows: Vec<_> = differences.iter().filter(|row| row.r.is_some()).collect();
     let nodes: Vec<_> = rows.iter().map(|row| row.node).collect();
 
-    let values = Columns::of(&rows).field("r", |row| row.r).field("r_null", |row| row.r_null);
+    let values = TableColumns::of(&rows).field("r", |row| row.r).field("r_null", |row| row.r_null);
     Table::ready("node_differences", node_columns(pattern, &nodes).done().beside(values.done()))
 }
 
 fn distinctive_table(pattern: Pattern, differences: &[FeatureDifference]) -> Table {
     let of_network = differences.iter().filter_map(|row| match row.feature {
-        Feature::Pattern(node) => Some(((node, None), row)),
-        Feature::Reply(node, reply) => Some(((node, Some(reply)), row)),
-        Feature::Line(..) => None,
+        ComparedFeature::Pattern(node) => Some(((node, None), row)),
+        ComparedFeature::Reply(node, reply) => Some(((node, Some(reply)), row)),
+        ComparedFeature::Line(..) => None,
     });
     let (nodes, rows): (Vec<_>, Vec<_>) = of_network.unzip();
 
     let catalogue = pattern.catalogue();
-    let features = Columns::of(&nodes)
+    let features = TableColumns::of(&nodes)
         .field("kind", |(_, reply)| if reply.is_some() { "reply" } else { "pattern" })
         .field("node", |&(node, _)| node)
         .field("pattern", |&(node, _)| catalogue.text(node))
@@ -116,20 +116,20 @@ fn distinctive_table(pattern: Pattern, differences: &[FeatureDifference]) -> Tab
 
 fn lines_table(differences: &[FeatureDifference]) -> Table {
     let of_lines = differences.iter().filter_map(|row| match &row.feature {
-        Feature::Line(kind, moves) => Some(((*kind, &moves[..]), row)),
+        ComparedFeature::Line(kind, moves) => Some(((*kind, &moves[..]), row)),
         _ => None,
     });
     let (lines, rows): (Vec<_>, Vec<_>) = of_lines.unzip();
 
-    let features = Columns::of(&lines)
+    let features = TableColumns::of(&lines)
         .field("kind", |&(kind, _)| kind_name(kind))
         .field("line", |&(kind, moves)| line_text(kind.game, moves));
     let names = opening_columns(lines.iter().map(|&(kind, moves)| (kind.game, moves)));
     Table::ready("distinctive_lines", features.done().beside(test_columns(&rows)).beside(names))
 }
 
-fn test_columns(rows: &[&FeatureDifference]) -> Columns {
-    Columns::of(rows)
+fn test_columns(rows: &[&FeatureDifference]) -> TableColumns {
+    TableColumns::of(rows)
         .field("more_in", |row| row.more_in().name())
         .field("count_a", |row| row.a.count)
         .field("count_b", |row| row.b.count)

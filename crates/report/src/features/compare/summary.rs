@@ -71,7 +71,7 @@ pub fn summary(compared: &GroupComparison) -> CompareSummary {
         top_30_shared: comparison.top_overlap,
         games: compared.games,
         effective_players: comparison.effective_players,
-        players_with_enough_moves: contrast.electorates.map(|group| group.voters),
+        players_with_enough_moves: contrast.voter_counts.map(|group| group.voters),
         units: contrast.unit.name().into(),
         features_tested: contrast.tested.total(),
         distinctive_patterns: found.patterns,

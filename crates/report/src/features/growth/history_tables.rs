@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
-    GrowthHistory, Innovation, Lines, SequenceHistory, Sequences, YearDiversity,
+    GrowthHistory, LineNovelty, Lines, SequenceHistory, Sequences, YearDiversity,
 };
 use moveweave_rules::{GameMoves, line_text};
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use crate::columns::{corner_columns, game_columns, with_estimate};
 use crate::features::novelties::novelty_play;
 
 pub(super) fn years(years: &[YearDiversity]) -> Table {
-    let rows = Columns::of(years)
+    let rows = TableColumns::of(years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)
         .field("novelties", |year| year.novelties);
@@ -37,7 +37,7 @@ pub(super) fn sequence_novelties(
     history: Arc<SequenceHistory>,
 ) -> Table {
     Table::lazy("novelties", move || {
-        Columns::of(&history.innovations)
+        TableColumns::of(&history.innovations)
             .field("file", |row| sequences.file(row.line))
             .field("game_index", |row| sequences.index_in_file(row.line))
             .field("depth", |row| row.novelty.depth + 1)
@@ -48,14 +48,14 @@ pub(super) fn sequence_novelties(
     })
 }
 
-fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
+fn novelty_columns(lines: &Lines, innovations: &[LineNovelty]) -> TableColumns {
     let kind = lines.kind();
     let games: Vec<_> = innovations.iter().map(|row| lines.game(row.line)).collect();
     let line_texts: Vec<_> =
         innovations.par_iter().map(|row| line_text(kind, novelty_play(lines, row).moves)).collect();
     let new_moves = innovations.iter().map(|row| (row.line, row.novelty.depth as usize));
 
-    Columns::of(innovations)
+    TableColumns::of(innovations)
         .field("depth", |row| row.novelty.depth + 1)
         .field("move", |row| kind.move_text(lines.moves(row.line)[row.novelty.depth as usize]))
         .field("player", |row| innovator(lines, row))
@@ -69,7 +69,7 @@ fn novelty_columns(lines: &Lines, innovations: &[Innovation]) -> Columns {
 }
 
 /// Returns the name of the player who made a novelty's new move.
-fn innovator<'a>(lines: &'a Lines, innovation: &Innovation) -> Option<&'a str> {
+fn innovator<'a>(lines: &'a Lines, innovation: &LineNovelty) -> Option<&'a str> {
     let side = GameMoves::from_start(lines.kind(), &[]).mover(innovation.novelty.depth as usize);
     lines.player(innovation.line, side)
 }

@@ -1,14 +1,14 @@
 //! The tables of the laws of growth, for a real or a simulated tree.
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_numerics::Histogram;
-use moveweave_numerics::tree::growth::{Growth, GrowthMeasures};
+use moveweave_numerics::tree::growth::{GrowthLaws, GrowthMeasures};
 
 use super::section::plots::survival_curve;
 use crate::columns::send_in_batches;
 use crate::features::tree::tables::ratio_columns;
 
-pub(super) fn all(growth: &Growth) -> [Table; 6] {
+pub(super) fn all(growth: &GrowthLaws) -> [Table; 6] {
     let measures = &growth.measures;
     [
         Table::ready("heaps_fits", heaps_fit_columns(growth)),
@@ -20,14 +20,14 @@ pub(super) fn all(growth: &Growth) -> [Table; 6] {
     ]
 }
 
-fn preference_columns(measures: &GrowthMeasures) -> Columns {
+fn preference_columns(measures: &GrowthMeasures) -> TableColumns {
     let of_all = &measures.ratios_of_all;
     ratio_columns(&[("steps", &measures.ratios)])
         .with("all_steps", of_all.bins.iter().copied().chain([of_all.whole]))
 }
 
-fn heaps_fit_columns(growth: &Growth) -> Columns {
-    Columns::of(&growth.heaps)
+fn heaps_fit_columns(growth: &GrowthLaws) -> TableColumns {
+    TableColumns::of(&growth.heaps)
         .field("depth", |fit| fit.depth)
         .field("heaps_exponent", |fit| fit.exponent())
         .field("crossover", |fit| fit.crossover())
@@ -39,7 +39,7 @@ fn heaps_fit_columns(growth: &Growth) -> Columns {
         .done()
 }
 
-fn heaps_columns(measures: &GrowthMeasures) -> Columns {
+fn heaps_columns(measures: &GrowthMeasures) -> TableColumns {
     let mut rows = Vec::new();
     for (depth, curve) in (1usize..).zip(&measures.heaps) {
         for &(games, vertices) in curve {
@@ -48,7 +48,7 @@ fn heaps_columns(measures: &GrowthMeasures) -> Columns {
         }
     }
 
-    Columns::of(&rows)
+    TableColumns::of(&rows)
         .field("depth", |&(depth, _, _)| depth)
         .field("games", |&(_, games, _)| games)
         .field("vertices", |&(_, _, mean_vertices)| mean_vertices)
@@ -63,8 +63,8 @@ fn innovation_table(measures: GrowthMeasures) -> Table {
     })
 }
 
-fn innovation_columns(rows: &[(u64, u64, u64)]) -> Columns {
-    Columns::of(rows)
+fn innovation_columns(rows: &[(u64, u64, u64)]) -> TableColumns {
+    TableColumns::of(rows)
         .field("n", |&(seen, _, _)| seen)
         .field("arrivals", |&(_, arrivals, _)| arrivals)
         .field("new_branches", |&(_, _, opened)| opened)
@@ -72,10 +72,10 @@ fn innovation_columns(rows: &[(u64, u64, u64)]) -> Columns {
         .done()
 }
 
-fn child_choice_columns(children_taken: &Histogram) -> Columns {
+fn child_choice_columns(children_taken: &Histogram) -> TableColumns {
     let all_steps = children_taken.total() as f64;
     let rows: Vec<_> = children_taken.iter().collect();
-    Columns::of(&rows)
+    TableColumns::of(&rows)
         .field("parent_games", |_| GrowthMeasures::PARENT_GAMES)
         .field("child_games", |&(child_games, _)| child_games)
         .field("steps", |&(_, steps)| steps)
@@ -84,7 +84,7 @@ fn child_choice_columns(children_taken: &Histogram) -> Columns {
 }
 
 /// Returns, for the first `games` games, the share in which a quantity exceeds each depth.
-fn survival_columns(measures: &GrowthMeasures) -> Columns {
+fn survival_columns(measures: &GrowthMeasures) -> TableColumns {
     let mut rows = Vec::new();
     for first in &measures.survival {
         let games = first.games;
@@ -96,7 +96,7 @@ fn survival_columns(measures: &GrowthMeasures) -> Columns {
         }
     }
 
-    Columns::of(&rows)
+    TableColumns::of(&rows)
         .field("quantity", |&(quantity, _, _, _)| quantity)
         .field("games", |&(_, games, _, _)| games)
         .field("depth", |&(_, _, depth, _)| depth)

@@ -10,7 +10,7 @@ pub use summary::GrowthSummary;
 
 use std::sync::Arc;
 
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 use moveweave_openings::{GrowthHistory, Lines, Order, SequenceHistory, Sequences};
 use moveweave_rules::line_text;
 
@@ -53,7 +53,7 @@ pub fn present_sequences(
     presentation
 }
 
-pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
+pub fn present_simulation(growth: &Arc<GrowthLaws>) -> Presentation {
     let mut presentation = present_laws(growth, "game");
 
     let growth = growth.clone();
@@ -62,7 +62,7 @@ pub fn present_simulation(growth: &Arc<Growth>) -> Presentation {
 }
 
 /// Returns the text and tables that real and simulated trees share, without any figures.
-fn present_laws(growth: &Growth, unit: &str) -> Presentation {
+fn present_laws(growth: &GrowthLaws, unit: &str) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(section::findings(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
@@ -99,7 +99,7 @@ pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
     format!("The tree takes {games} by date{left_out}.{at_random}")
 }
 
-fn heaps_text_table(growth: &Growth) -> TextTable {
+fn heaps_text_table(growth: &GrowthLaws) -> TextTable {
     let fitted = growth.heaps.iter().filter(|fit| fit.line.is_some());
     let rows = fitted.filter(|fit| DEPTHS_PRINTED.contains(&fit.depth)).map(|fit| {
         [
@@ -124,9 +124,9 @@ fn novelties_text_table(lines: &Lines, history: &GrowthHistory) -> TextTable {
             game_title(&lines.selection, lines.game(innovation.line)),
         ]
     });
-    let doubts = listed().map(|new| (!new.is_certain).then(|| "dates cannot tell".into()));
+    let header_warnings = listed().map(|new| (!new.is_certain).then(|| "dates cannot tell".into()));
     let names = listed().map(|new| opening_name(lines.kind(), novelty_play(lines, new).moves));
     TextTable::new(&["followers", "move", "after", "game"], rows)
-        .with_column("first?", doubts)
+        .with_column("first?", header_warnings)
         .with_column("opening", names)
 }

@@ -1,14 +1,14 @@
 //! The page section that draws a simulated growth model over the real data.
 
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 
 use super::section::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
-use crate::plot::Series;
+use crate::plot::PlotSeries;
 use crate::words::count;
 use crate::{Figure, PageSection, ReportFinding};
 
 /// Returns the section on `model`, which was grown with the `nu` that gives it the B of `data`.
-pub fn section(data: &Growth, model: &Growth, nu: f64) -> PageSection {
+pub fn section(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> PageSection {
     let mut section = PageSection::new("model", "The growth model", vec![finding(data, model, nu)]);
 
     let trees = count(model.measures.trees, "tree");
@@ -26,7 +26,7 @@ pub fn section(data: &Growth, model: &Growth, nu: f64) -> PageSection {
     section
 }
 
-fn finding(data: &Growth, model: &Growth, nu: f64) -> ReportFinding {
+fn finding(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> ReportFinding {
     let gap = exponent_gap(data, model);
     let text = format!(
         "A model in which players only copy earlier games, or rarely try something new, has the \
@@ -37,7 +37,7 @@ fn finding(data: &Growth, model: &Growth, nu: f64) -> ReportFinding {
 }
 
 /// Returns the root mean square difference in Heaps exponents, over depths where the law holds.
-fn exponent_gap(data: &Growth, model: &Growth) -> f64 {
+fn exponent_gap(data: &GrowthLaws, model: &GrowthLaws) -> f64 {
     let gaps: Vec<f64> = data
         .heaps
         .iter()
@@ -50,13 +50,13 @@ fn exponent_gap(data: &Growth, model: &Growth) -> f64 {
     (sum_of_squares / gaps.len() as f64).sqrt()
 }
 
-fn heaps(data: &Growth, model: &Growth) -> Figure {
+fn heaps(data: &GrowthLaws, model: &GrowthLaws) -> Figure {
     let real = heaps_curves(data).into_iter().map(|curve| {
         let every_other = curve.points.into_iter().step_by(2);
-        Series::points(format!("Ply {}", curve.depth), curve.style, every_other)
+        PlotSeries::points(format!("Ply {}", curve.depth), curve.style, every_other)
     });
     let simulated = heaps_curves(model).into_iter().map(|curve| {
-        Series::line(format!("Model at ply {}", curve.depth), curve.style, curve.points)
+        PlotSeries::line(format!("Model at ply {}", curve.depth), curve.style, curve.points)
             .without_legend()
     });
     let plot = heaps_axes("game").with(real).with(simulated);

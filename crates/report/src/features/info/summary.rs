@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use moveweave_store::Overview;
+use moveweave_store::GameStatistics;
 use serde::Serialize;
 
 /// The selected games, counted by their traits.
@@ -41,7 +41,7 @@ pub struct KindCount {
     pub games: u64,
 }
 
-pub fn summary(overview: &Overview) -> InfoSummary {
+pub fn summary(overview: &GameStatistics) -> InfoSummary {
     let kinds = overview.kinds.iter().map(|(kind, &games)| KindCount {
         game: kind.game().into(),
         size: kind.size(),

@@ -9,7 +9,7 @@ pub use summary::{Definition, NetworkSummary, summary};
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::{Distributions, Link, Network};
 
 use crate::columns::{node_columns, send_in_batches};
@@ -24,7 +24,7 @@ pub const MERGE_WARNING: &str =
     "repeats across the parts are not found, so a game that is in two of them counts twice";
 
 /// Returns the first line printed for a network that an earlier run counted.
-pub fn finished_headline(network: &Network) -> String {
+pub fn stored_network_headline(network: &Network) -> String {
     let games = count(network.games, "game");
     format!("Using the network of {games} of {}.\n", network.definition.kind)
 }
@@ -90,7 +90,7 @@ fn link_distribution_table(distributions: &Distributions) -> Table {
         }
     }
 
-    let columns = Columns::of(&rows)
+    let columns = TableColumns::of(&rows)
         .field("direction", |&(direction, _, _)| direction)
         .field("from", |&(_, from, _)| from)
         .field("to", |&(_, from, _)| 2 * from - 1)
@@ -105,8 +105,8 @@ pub fn links_table(network: Arc<Network>) -> Table {
     })
 }
 
-fn link_columns(links: &[Link]) -> Columns {
-    Columns::of(links)
+fn link_columns(links: &[Link]) -> TableColumns {
+    TableColumns::of(links)
         .field("source", |link| link.source)
         .field("target", |link| link.target)
         .field("count", |link| link.count)

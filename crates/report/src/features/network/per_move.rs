@@ -1,6 +1,6 @@
 //! The table that maps each move of each game to its node in the network.
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::{GameTrace, NO_NODE, NetworkDefinition, Node};
 use moveweave_rules::{Tactic, Tactics};
 use moveweave_store::{GameId, Selection};
@@ -33,8 +33,8 @@ fn rows(selection: &Selection, definition: &NetworkDefinition, games: &[GameId])
     let mut trace = GameTrace::default();
     let mut rows = Vec::new();
     for &game in games {
-        trace.follow_stored(definition, selection, game);
-        // `follow_stored` stops at the end of the phase, but the table needs every move.
+        trace.trace_stored(definition, selection, game);
+        // `trace_stored` stops at the end of the phase, but the table needs every move.
         trace.find_nodes(definition.pattern, selection.play(game));
         trace.find_tactics(selection.play(game));
         add_rows(&mut rows, game, &trace);
@@ -58,8 +58,8 @@ fn add_rows(rows: &mut Vec<MoveRow>, game: GameId, trace: &GameTrace) {
     }
 }
 
-fn columns(selection: &Selection, rows: &[MoveRow]) -> Columns {
-    let mut columns = Columns::of(rows)
+fn columns(selection: &Selection, rows: &[MoveRow]) -> TableColumns {
+    let mut columns = TableColumns::of(rows)
         .field("file", |row| selection.game(row.game).file_name())
         .field("game_index", |row| selection.game(row.game).game_index())
         .field("move_number", |row| row.index + 1)

@@ -4,7 +4,7 @@ use moveweave_network::{Distributions, Network, Pattern};
 use moveweave_numerics::Slope;
 
 use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, number, percent, slope};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -126,7 +126,11 @@ fn frequencies_figure(main: Pattern, networks: &[(&Network, &Distributions)]) ->
     let mut fits = Vec::new();
     for (network, distributions) in networks {
         let pattern = network.definition.pattern;
-        curves.push(Series::by_rank(pattern.name(), style_of(pattern), &distributions.frequencies));
+        curves.push(PlotSeries::by_rank(
+            pattern.name(),
+            style_of(pattern),
+            &distributions.frequencies,
+        ));
         fits.push((pattern, distributions.frequency_slope));
     }
     let plot = Plot::new(Axis::log("Rank"), Axis::log("Times played"))
@@ -144,11 +148,11 @@ fn frequencies_figure(main: Pattern, networks: &[(&Network, &Distributions)]) ->
 }
 
 /// Returns guides for the fits of the last two networks, the largest, as in the Go network paper.
-pub(crate) fn slope_guides(fits: &[(Pattern, Option<Slope>)]) -> Vec<Series> {
+pub(crate) fn slope_guides(fits: &[(Pattern, Option<Slope>)]) -> Vec<PlotSeries> {
     let mut guides = Vec::new();
     for (pattern, fit) in fits.iter().rev().take(2) {
         let Some(fit) = fit else { continue };
-        let guide = Series::slope(pattern.name(), fit);
+        let guide = PlotSeries::slope(pattern.name(), fit);
         guides.push(if guides.is_empty() { guide } else { guide.dotted() });
     }
     guides
@@ -159,7 +163,7 @@ fn links_figure(networks: &[(&Network, &Distributions)]) -> Figure {
     for (network, distributions) in networks {
         let pattern = network.definition.pattern;
         let density = |direction, links| {
-            Series::density(format!("{pattern}, {direction}"), style_of(pattern), links)
+            PlotSeries::density(format!("{pattern}, {direction}"), style_of(pattern), links)
         };
         series.push(density("in", &distributions.in_links).marker(0));
         series.push(density("out", &distributions.out_links).marker(1));
@@ -167,7 +171,7 @@ fn links_figure(networks: &[(&Network, &Distributions)]) -> Figure {
 
     let (main, distributions) = networks[networks.len() - 1];
     let pattern = main.definition.pattern;
-    let guide = |direction, fit| Series::slope(&format!("{pattern}, {direction}"), &fit);
+    let guide = |direction, fit| PlotSeries::slope(&format!("{pattern}, {direction}"), &fit);
     series.extend(distributions.in_slope.map(|fit| guide("in", fit)));
     series.extend(distributions.out_slope.map(|fit| guide("out", fit).dotted()));
 

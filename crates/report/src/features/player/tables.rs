@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
     Departure, LinePly, Lines, MoveResults, OpeningReview, Repertoire, RepertoireLine, ScoreSummary,
 };
@@ -28,27 +28,27 @@ pub(super) fn of_repertoire(review: &Arc<OpeningReview>, repertoire: &Repertoire
     ]
 }
 
-fn choice_columns(lines: &Lines, choices: &[RepertoireLine]) -> Columns {
+fn choice_columns(lines: &Lines, choices: &[RepertoireLine]) -> TableColumns {
     let examples: Vec<_> = choices.iter().map(|choice| choice.example).collect();
     let scores: Vec<_> = choices.iter().map(|choice| choice.standing).collect();
-    let significance = Columns::of(choices)
+    let significance = TableColumns::of(choices)
         .field("q_value", |choice| choice.q_value)
         .field("clear", RepertoireLine::is_clear);
 
-    Columns::of(choices)
+    TableColumns::of(choices)
         .field("color", |choice| side_name(lines.line_kind(), choice.side))
         .field("depth", |choice| choice.example.ply)
         .done()
         .beside(line_columns(lines, &examples))
-        .beside(with_results(Columns::of(choices), |choice| choice.results).done())
+        .beside(with_results(TableColumns::of(choices), |choice| choice.results).done())
         .beside(score_columns(&scores))
         .beside(significance.done())
         .beside(context_columns(lines, &examples))
 }
 
-fn score_columns(scores: &[ScoreSummary]) -> Columns {
+fn score_columns(scores: &[ScoreSummary]) -> TableColumns {
     let if_finished = |own: &ScoreSummary, value: f64| (own.finished > 0).then_some(value);
-    let rows = Columns::of(scores)
+    let rows = TableColumns::of(scores)
         .field("score", |own| if_finished(own, own.score))
         .field("points_lost", |own| if_finished(own, own.points_lost()))
         .field("predicted", |own| if_finished(own, own.predicted))
@@ -57,14 +57,14 @@ fn score_columns(scores: &[ScoreSummary]) -> Columns {
 }
 
 /// Returns a row for every game of the worst and the best lines.
-fn game_list(lines: &Lines, repertoire: &Repertoire) -> Columns {
+fn game_list(lines: &Lines, repertoire: &Repertoire) -> TableColumns {
     let choices = repertoire.worst.iter().chain(&repertoire.best);
     let rows: Vec<_> =
         choices.flat_map(|choice| choice.places.iter().map(move |&at| (choice, at))).collect();
     let examples: Vec<_> = rows.iter().map(|(choice, _)| choice.example).collect();
     let games: Vec<_> = rows.iter().map(|(_, place)| lines.game(place.line)).collect();
 
-    let own = Columns::of(&rows)
+    let own = TableColumns::of(&rows)
         .field("color", |(choice, _)| side_name(lines.line_kind(), choice.side))
         .field("ply", |&(_, place)| lines.game_ply_at(place))
         .field("points", |(choice, place)| Some(lines.winner(place.line)?.points(choice.side)));
@@ -79,13 +79,13 @@ pub(super) fn of_departures(review: &Arc<OpeningReview>) -> [Table; 2] {
     ]
 }
 
-fn by_game(review: &OpeningReview) -> Columns {
+fn by_game(review: &OpeningReview) -> TableColumns {
     let lines = &review.plays;
     let departures = review.departures.as_deref().unwrap_or_default();
     let places: Vec<_> = departures.iter().map(|row| row.place).collect();
     let games: Vec<_> = places.iter().map(|place| lines.game(place.line)).collect();
-    let depths =
-        Columns::of(departures).field("depth", |row| row.leaving_move.map(|_| row.place.ply + 1));
+    let depths = TableColumns::of(departures)
+        .field("depth", |row| row.leaving_move.map(|_| row.place.ply + 1));
 
     let moves = places.iter().map(|place| (place.line, place.ply.into()));
     let columns = game_columns(&lines.selection, &games)
@@ -96,12 +96,13 @@ fn by_game(review: &OpeningReview) -> Columns {
         .beside(context_columns(lines, &places))
         .beside(corner_columns(lines, moves));
     let Some(record) = &review.record else { return columns };
-    columns
-        .beside(Columns::of(departures).field("by_player", |row| row.is_by(lines, record)).done())
+    columns.beside(
+        TableColumns::of(departures).field("by_player", |row| row.is_by(lines, record)).done(),
+    )
 }
 
-fn leaving_columns(lines: &Lines, departures: &[Departure]) -> Columns {
-    Columns::of(departures)
+fn leaving_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
+    TableColumns::of(departures)
         .field("move", |row| row.leaving_move.map(|mv| lines.kind().move_text(mv)))
         .field("move_text", |row| row.leaving_move.map(|mv| notation(lines, row.place, mv)))
         .field("color", |row| {
@@ -111,9 +112,9 @@ fn leaving_columns(lines: &Lines, departures: &[Departure]) -> Columns {
 }
 
 /// Returns the columns on what the reference plays at each departure.
-fn reference_columns(lines: &Lines, departures: &[Departure]) -> Columns {
+fn reference_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
     let kind = lines.kind();
-    let rows = Columns::of(departures)
+    let rows = TableColumns::of(departures)
         .field("reference_games", |row| row.reference_games)
         .field("reference_move", |row| Some(kind.move_text(row.alternatives.first()?.mv)))
         .field("reference_move_text", |row| {
@@ -130,14 +131,14 @@ fn reference_columns(lines: &Lines, departures: &[Departure]) -> Columns {
     with_named_gain(rows, names, |row| row.reference_gain).done()
 }
 
-fn by_position(review: &OpeningReview) -> Columns {
+fn by_position(review: &OpeningReview) -> TableColumns {
     let OpeningReview { plays: lines, exits, .. } = review;
     let examples: Vec<_> = exits.iter().map(|exit| exit.example).collect();
     let texts = |place: LinePly, moves: &[MoveResults]| {
         joined(moves.iter().map(|known| notation(lines, place, known.mv)), " ")
     };
 
-    let moves = Columns::of(exits)
+    let moves = TableColumns::of(exits)
         .field("color", |exit| side_name(lines.line_kind(), exit.side))
         .field("games", |exit| exit.places.len())
         .field("moves", |exit| texts(exit.example, &exit.played))
@@ -146,7 +147,7 @@ fn by_position(review: &OpeningReview) -> Columns {
     let mut columns = line_columns(lines, &examples).beside(moves.done());
     if review.record.is_some() {
         let scores: Vec<_> = exits.iter().filter_map(|exit| exit.standing).collect();
-        let costs = Columns::of(&scores).field("cost", |own| own.cost());
+        let costs = TableColumns::of(&scores).field("cost", |own| own.cost());
         columns = columns.beside(score_columns(&scores)).beside(costs.done());
     }
     columns.beside(context_columns(lines, &examples))
@@ -157,17 +158,19 @@ fn notation(lines: &Lines, place: LinePly, mv: Move) -> String {
 }
 
 /// Returns the column `line`, with the moves that lead to each of `places`.
-fn line_columns(lines: &Lines, places: &[LinePly]) -> Columns {
+fn line_columns(lines: &Lines, places: &[LinePly]) -> TableColumns {
     let kind = lines.kind();
-    Columns::of(places).field("line", |&place| line_text(kind, lines.until(place).moves)).done()
+    TableColumns::of(places)
+        .field("line", |&place| line_text(kind, lines.until(place).moves))
+        .done()
 }
 
 /// Returns the opening names of `places` in chess, or their games' handicap stones in Go.
-fn context_columns(lines: &Lines, places: &[LinePly]) -> Columns {
+fn context_columns(lines: &Lines, places: &[LinePly]) -> TableColumns {
     let kind = lines.kind();
     if kind.size().is_none() {
         return name_columns(kind, places.iter().map(|&place| lines.until(place).moves));
     }
     let stones = |place: &LinePly| lines.as_played(place.line).setup_black.iter().copied();
-    Columns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()
+    TableColumns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()
 }

@@ -8,7 +8,7 @@ pub use summary::PredictSummary;
 use std::sync::Arc;
 
 use moveweave_engines::predict::{PredictedGames, PredictedMove, Prediction};
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::{Color, Position};
 use moveweave_store::GameId;
 
@@ -68,9 +68,9 @@ fn present_review(review: &Arc<PredictedGames>, top: usize) -> Presentation {
     out
 }
 
-fn move_columns(forecast: &PositionForecast) -> Columns {
+fn move_columns(forecast: &PositionForecast) -> TableColumns {
     let position = &forecast.position;
-    Columns::of(&forecast.chances)
+    TableColumns::of(&forecast.chances)
         .field("move", |chance| position.kind().move_text(chance.mv))
         .field("probability", |chance| f64::from(chance.probability))
         .field("move_text", |chance| position.notation(chance.mv))
@@ -85,7 +85,7 @@ struct PlyRow<'a> {
     text: String,
 }
 
-fn ply_columns(review: &PredictedGames, games: &[GameId]) -> Columns {
+fn ply_columns(review: &PredictedGames, games: &[GameId]) -> TableColumns {
     let selection = &review.selection;
     let mut rows = Vec::new();
     for &game in games {
@@ -102,7 +102,7 @@ fn ply_columns(review: &PredictedGames, games: &[GameId]) -> Columns {
         });
     }
 
-    Columns::of(&rows)
+    TableColumns::of(&rows)
         .field("file", |row| selection.game(row.game).file_name())
         .field("game_index", |row| selection.game(row.game).game_index())
         .field("ply", |row| row.reviewed.ply())
@@ -119,10 +119,10 @@ fn ply_columns(review: &PredictedGames, games: &[GameId]) -> Columns {
         .done()
 }
 
-fn accuracy_columns(review: &PredictedGames) -> Columns {
+fn accuracy_columns(review: &PredictedGames) -> TableColumns {
     let games = review.selection.ids();
     let accuracy = |game: GameId| Prediction::of(&review.moves[game]);
-    let own = Columns::of(games)
+    let own = TableColumns::of(games)
         .field("moves", |&game| review.moves[game].len() as u64)
         .field("top1", |&game| accuracy(game).map(|accuracy| accuracy.top1))
         .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))

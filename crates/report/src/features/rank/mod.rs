@@ -38,7 +38,7 @@ pub fn present(
 }
 
 /// Returns a sentence on the traps that were found, or an empty string if there are none.
-pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::Trap]) -> String {
+pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::MatrixTrap]) -> String {
     let Some(first) = traps.first() else { return String::new() };
     let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
     format!(

@@ -1,10 +1,12 @@
 //! The findings and the page section on PageRank and CheiRank.
 
-use moveweave_network::{Network, Pattern, Rankings, Trap, falling, places, rank_correlation};
+use moveweave_network::{
+    MatrixTrap, Network, Pattern, Rankings, falling, places, rank_correlation,
+};
 
 use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
 use crate::features::network::section::slope_guides;
-use crate::plot::{Axis, HeatMap, Plot, Series};
+use crate::plot::{Axis, HeatMap, Plot, PlotSeries};
 use crate::words::{count, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding};
 
@@ -90,7 +92,7 @@ fn introduction(pattern: Pattern) -> String {
     )
 }
 
-fn note_on_traps(pattern: Pattern, traps: &[Trap]) -> String {
+fn note_on_traps(pattern: Pattern, traps: &[MatrixTrap]) -> String {
     let nodes: usize = traps.iter().map(|trap| trap.nodes.len()).sum();
     format!(
         "The {pattern} network has {} of {} in all: rare {}s that link only to each other, \
@@ -126,8 +128,8 @@ fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
     Figure::plot("ranking-distributions", title, caption, plot)
 }
 
-fn curve(pattern: Pattern, name: &str, ranking: &[f64]) -> Series {
-    Series::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(ranking))
+fn curve(pattern: Pattern, name: &str, ranking: &[f64]) -> PlotSeries {
+    PlotSeries::by_rank(format!("{pattern}, {name}"), style_of(pattern), &falling(ranking))
 }
 
 /// Returns the low end of a ranking's axis. A node that no link reaches can have almost zero.
@@ -146,10 +148,10 @@ fn against_frequency_figure(network: &Network, rankings: &Rankings) -> Figure {
         let points = (1..)
             .zip(&commonest)
             .map(|(by_frequency, &node)| (f64::from(by_frequency), ranks[node as usize]));
-        series.push(Series::points(name, style, points));
+        series.push(PlotSeries::points(name, style, points));
     }
     let last = COMPARED_NODES as f64;
-    series.push(Series::guide("Same rank", [(1.0, 1.0), (last, last)]));
+    series.push(PlotSeries::guide("Same rank", [(1.0, 1.0), (last, last)]));
 
     let plot = Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
         .with(series);

@@ -37,7 +37,7 @@ pub struct Trap {
 }
 
 impl Trap {
-    pub(crate) fn all(traps: &[moveweave_network::Trap], pattern: Pattern) -> Vec<Self> {
+    pub(crate) fn all(traps: &[moveweave_network::MatrixTrap], pattern: Pattern) -> Vec<Self> {
         let described = traps.iter().map(|trap| Self {
             matrix: trap.matrix_name().into(),
             nodes: trap.nodes.clone(),

@@ -7,7 +7,7 @@ pub use summary::{SearchSummary, summary};
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::Winner;
 use moveweave_store::hits::{GameHit, ScoredHits};
 
@@ -53,9 +53,9 @@ fn hits_table(hits: Arc<ScoredHits>) -> Table {
     })
 }
 
-fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> Columns {
+fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> TableColumns {
     let games: Vec<_> = batch.iter().map(|found| found.game).collect();
-    let own = Columns::of(batch)
+    let own = TableColumns::of(batch)
         .field("winner", |found| hits.selection.game(found.game).facts().winner.map(Winner::name))
         .field("ply", |found| found.hit.ply)
         .field("continuation", |found| hits.name_after(found))
@@ -64,8 +64,8 @@ fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> Columns {
     game_columns(&hits.selection, &games).beside(own.done())
 }
 
-pub fn continuation_columns(hits: &ScoredHits) -> Columns {
-    let rows = Columns::of(&hits.continuations)
+pub fn continuation_columns(hits: &ScoredHits) -> TableColumns {
+    let rows = TableColumns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
         .field("hits", |row| row.results.games)
         .field("black_wins", |row| row.results.black_wins)
@@ -79,8 +79,8 @@ pub fn continuation_columns(hits: &ScoredHits) -> Columns {
     with_gain(rows, |row| hits.gain(row)).done()
 }
 
-pub fn year_columns(hits: &ScoredHits) -> Columns {
-    Columns::of(&hits.years)
+pub fn year_columns(hits: &ScoredHits) -> TableColumns {
+    TableColumns::of(&hits.years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)
         .field("of", |year| year.of)

@@ -9,7 +9,7 @@ pub use summary::SpectrumSummary;
 
 use std::sync::Arc;
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::{Eigenpair, Pattern, Spectrum};
 
 use self::section::{complex, figures, findings};
@@ -68,8 +68,8 @@ fn largest_eigenvalues(pattern: Pattern, pairs: &[Eigenpair]) -> TextTable {
 }
 
 fn eigenvalues_table(pairs: &[Eigenpair]) -> Table {
-    let numbers = Columns::default().with("eigenvector", 1..=pairs.len());
-    let values = Columns::of(pairs)
+    let numbers = TableColumns::default().with("eigenvector", 1..=pairs.len());
+    let values = TableColumns::of(pairs)
         .field("re", |pair| pair.value.re)
         .field("im", |pair| pair.value.im)
         .field("modulus", |pair| pair.value.norm())
@@ -87,7 +87,7 @@ fn eigenvectors_table(pattern: Pattern, pairs: Vec<Eigenpair>, components: usize
             }
         }
 
-        Columns::of(&rows)
+        TableColumns::of(&rows)
             .field("eigenvector", |&(eigenvector, _, _)| eigenvector)
             .field("node", |&(_, node, _)| node)
             .field("pattern", |&(_, node, _)| pattern.catalogue().text(node))

@@ -4,12 +4,12 @@ use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_numerics::eigen::Complex;
 
 use crate::captions::{cite_go_paper, how_to_read, noun, style_of};
-use crate::plot::{Axis, HeatMap, Plot, Series};
+use crate::plot::{Axis, HeatMap, Plot, PlotSeries};
 use crate::words::{count, decimal, list, number};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
 /// The spectra of one network's Google matrix G and of its dual G*.
-pub struct Spectra<'a> {
+pub struct NetworkSpectra<'a> {
     pub pattern: Pattern,
     pub forward: &'a Spectrum,
     pub dual: &'a Spectrum,
@@ -62,16 +62,16 @@ pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<ReportFinding> {
 /// Returns a plot of the complex plane with only the unit circle.
 pub fn unit_disk() -> Plot {
     let angles = (0..=360).step_by(3).map(|degrees| f64::from(degrees).to_radians());
-    let circle = Series::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
+    let circle = PlotSeries::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
 
     let x = Axis::linear("Real part").between(-1.08, 1.08);
     let y = Axis::linear("Imaginary part").between(-1.08, 1.08);
     Plot::new(x, y).square().with([circle.dotted()])
 }
 
-pub fn eigenvalues(name: &str, style: usize, spectrum: &Spectrum) -> Series {
+pub fn eigenvalues(name: &str, style: usize, spectrum: &Spectrum) -> PlotSeries {
     let points = spectrum.pairs.iter().map(|pair| (pair.value.re, pair.value.im));
-    Series::points(format!("{name} ({})", number(spectrum.pairs.len())), style, points)
+    PlotSeries::points(format!("{name} ({})", number(spectrum.pairs.len())), style, points)
 }
 
 /// Returns a card for each of an eigenvector's largest components, except those in `without`.
@@ -98,7 +98,7 @@ pub fn figures(pattern: Pattern, spectrum: &Spectrum) -> Vec<Figure> {
 }
 
 /// Returns the section on the spectra of some networks, of which the last is the main one.
-pub fn section(networks: &[Spectra<'_>]) -> PageSection {
+pub fn section(networks: &[NetworkSpectra<'_>]) -> PageSection {
     let main = &networks[networks.len() - 1];
     let pattern = main.pattern;
 
@@ -132,7 +132,7 @@ fn introduction(pattern: Pattern) -> String {
     )
 }
 
-fn gaps_and_spread(networks: &[Spectra<'_>]) -> TextTable {
+fn gaps_and_spread(networks: &[NetworkSpectra<'_>]) -> TextTable {
     let mut rows = Vec::new();
     for network in networks {
         for spectrum in [network.forward, network.dual] {
@@ -148,7 +148,7 @@ fn gaps_and_spread(networks: &[Spectra<'_>]) -> TextTable {
     TextTable::new(&["Matrix", "Eigenpairs", "Gap", "Median IPR", "Largest residual"], rows)
 }
 
-fn disk_figure(network: &Spectra<'_>) -> Figure {
+fn disk_figure(network: &NetworkSpectra<'_>) -> Figure {
     let pattern = network.pattern;
     let caption = format!("{GAP_CAPTION}{}", cite_go_paper(pattern, "figure 8"));
     let disk = unit_disk()
@@ -156,7 +156,7 @@ fn disk_figure(network: &Spectra<'_>) -> Figure {
     Figure::plot(format!("spectrum-{pattern}"), format!("Eigenvalues ({pattern})"), caption, disk)
 }
 
-fn map_figure(network: &Spectra<'_>) -> Figure {
+fn map_figure(network: &NetworkSpectra<'_>) -> Figure {
     let pattern = network.pattern;
     let title = format!("Map of the eigenvectors ({pattern})");
     let caption = format!(
@@ -203,8 +203,9 @@ fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
 }
 
 /// Returns a step histogram of inverse participation ratios, with two bins for each doubling.
-fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
-    let bins: Vec<i32> = spectrum.telling().map(|pair| (2.0 * pair.ipr.log2()) as i32).collect();
+fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> PlotSeries {
+    let bins: Vec<i32> =
+        spectrum.informative_pairs().map(|pair| (2.0 * pair.ipr.log2()) as i32).collect();
     let last_bin = bins.iter().copied().max().unwrap_or(-1);
 
     let mut steps = Vec::new();
@@ -214,7 +215,11 @@ fn ipr_histogram(pattern: Pattern, spectrum: &Spectrum) -> Series {
             steps.push((2f64.powf(f64::from(edge) / 2.0), share));
         }
     }
-    Series::line(format!("{pattern} ({})", count(bins.len(), "vector")), style_of(pattern), steps)
+    PlotSeries::line(
+        format!("{pattern} ({})", count(bins.len(), "vector")),
+        style_of(pattern),
+        steps,
+    )
 }
 
 /// Adds a gallery of one eigenvector, and another without the top-ranked `leaders` if it has any.

@@ -1,7 +1,7 @@
 //! Writes an opening tree as one game with variations, most played first, as SGF or as PGN.
 
 use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
-use moveweave_numerics::tree::Tree;
+use moveweave_numerics::tree::PrefixTree;
 use moveweave_openings::{BookEntry, BookStep, LineKind, Lines, MainLineOrder};
 use moveweave_rules::{GameKind, GameMoves, Position, ResultCounts};
 
@@ -14,7 +14,7 @@ const TITLE: &str = "Opening book of ";
 const SGF_START: &str = "(;GM[1]FF[4]CA[UTF-8]";
 
 /// Returns the book of the lines that at least `min_games` games share, down to `depth`.
-pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> String {
+pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) -> String {
     let title = format!("{TITLE}{}", count_of(lines.line_kind(), lines.games.len()));
     match lines.kind() {
         GameKind::Go { size } => {
@@ -33,7 +33,7 @@ pub fn text(lines: &Lines, tree: &Tree, depth: usize, min_games: usize) -> Strin
     }
 }
 
-pub fn is_empty(lines: &Lines, tree: &Tree, min_games: usize) -> bool {
+pub fn is_empty(lines: &Lines, tree: &PrefixTree, min_games: usize) -> bool {
     lines.children(tree, &tree.root()).iter().all(|(_, branch)| branch.games() < min_games)
 }
 

@@ -1,6 +1,6 @@
 //! The page section on joseki, which are the lines of the opening tree of the corners.
 
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 use moveweave_openings::{GrowthHistory, LineKind, Lines, PopularLine, TreeStatistics};
 use moveweave_rules::go::PASS;
 use moveweave_rules::line_text;
@@ -67,7 +67,7 @@ fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFin
     Some(finding.with_own_headline().shown_in(format!("joseki-{depth}")))
 }
 
-fn growth_finding(growth: &Growth) -> Option<ReportFinding> {
+fn growth_finding(growth: &GrowthLaws) -> Option<ReportFinding> {
     let (innovation, saturation) = growth.innovation.zip(growth.saturation)?;
     let nu = estimate(innovation.exponent, growth.errors.nu);
     let b = estimate(saturation.b, growth.errors.b);

@@ -1,6 +1,6 @@
 //! The tables of an opening tree.
 
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::{DepthLaws, RatioHistogram, TestedPowerLaw};
 use moveweave_openings::{PopularLine, SequenceOpening, TreeStatistics};
@@ -24,21 +24,21 @@ pub(super) fn statistics(stats: &TreeStatistics) -> [Table; 6] {
 }
 
 pub(super) fn openings(stats: &TreeStatistics, kind: GameKind) -> Table {
-    let rows = Columns::of(&stats.openings)
+    let rows = TableColumns::of(&stats.openings)
         .field("depth", |opening| opening.moves.len())
         .field("line", |opening| line_text(kind, &opening.moves))
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
     let names = name_columns(kind, stats.openings.iter().map(|opening| &opening.moves[..]));
     let mover =
         |opening: &PopularLine| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
-    let scores = Columns::of(&stats.openings).field("score", |it| it.results.score(mover(it)));
+    let scores = TableColumns::of(&stats.openings).field("score", |it| it.results.score(mover(it)));
     let scores = with_gain(scores, |opening| opening.gain).done();
     let results = with_results(rows, |opening| opening.results).done();
     Table::ready("openings", results.beside(names).beside(scores))
 }
 
 pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
-    let rows = Columns::of(openings)
+    let rows = TableColumns::of(openings)
         .field("depth", |opening| opening.depth)
         .field("line", |opening| opening.text.as_str())
         .field("games", |opening| opening.sequences);
@@ -46,11 +46,11 @@ pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
 }
 
 /// Returns a row for each bin of some named histograms of ratios, and a last row for the ratio 1.
-pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> Columns {
+pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> TableColumns {
     const BINS: usize = RatioHistogram::BINS;
     let bins: Vec<usize> = (0..=BINS).collect();
 
-    let mut rows = Columns::of(&bins)
+    let mut rows = TableColumns::of(&bins)
         .field("ratio_from", |&bin| bin as f64 / BINS as f64)
         .field("ratio_to", |&bin| (bin + 1).min(BINS) as f64 / BINS as f64);
     for (name, ratios) in histograms {
@@ -61,8 +61,8 @@ pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> Columns {
     rows.field("arcsine", |&bin| (bin < BINS).then(|| RatioHistogram::arcsine(bin))).done()
 }
 
-fn depth_columns(levels: &[DepthLaws]) -> Columns {
-    Columns::of(levels)
+fn depth_columns(levels: &[DepthLaws]) -> TableColumns {
+    TableColumns::of(levels)
         .field("depth", |level| level.depth)
         .field("games", |level| level.popularity.sum())
         .field("vertices", |level| level.popularity.total())
@@ -80,7 +80,7 @@ fn depth_columns(levels: &[DepthLaws]) -> Columns {
         .done()
 }
 
-fn popularity_columns(levels: &[DepthLaws]) -> Columns {
+fn popularity_columns(levels: &[DepthLaws]) -> TableColumns {
     let mut rows = Vec::new();
     for level in levels {
         for (popularity, vertices) in level.popularity.iter() {
@@ -88,15 +88,15 @@ fn popularity_columns(levels: &[DepthLaws]) -> Columns {
         }
     }
 
-    Columns::of(&rows)
+    TableColumns::of(&rows)
         .field("depth", |&(depth, _, _)| depth)
         .field("popularity", |&(_, popularity, _)| popularity)
         .field("vertices", |&(_, _, vertices)| vertices)
         .done()
 }
 
-fn histogram_columns(histogram: &Histogram, value_name: &str, count_name: &str) -> Columns {
-    Columns::default()
+fn histogram_columns(histogram: &Histogram, value_name: &str, count_name: &str) -> TableColumns {
+    TableColumns::default()
         .with(value_name, histogram.iter().map(|(value, _)| value))
         .with(count_name, histogram.iter().map(|(_, count)| count))
 }
@@ -120,8 +120,8 @@ fn fitted_laws(stats: &TreeStatistics) -> Vec<FitRow> {
     rows
 }
 
-fn fit_columns(rows: &[FitRow]) -> Columns {
-    Columns::of(rows)
+fn fit_columns(rows: &[FitRow]) -> TableColumns {
+    TableColumns::of(rows)
         .field("distribution", |row| row.distribution)
         .field("depth", |row| row.depth)
         .field("exponent", |row| row.law.fit.exponent)

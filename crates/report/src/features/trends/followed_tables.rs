@@ -1,7 +1,7 @@
 //! The tables on each followed condition: its share by period and by level, and who adopted it.
 
 use moveweave_analysis::trends::{FollowedTrend, Period, PopularityCurve, TrendFindings};
-use moveweave_formats::table::{ColumnBuilder, Columns, Table};
+use moveweave_formats::table::{ColumnBuilder, Table, TableColumns};
 use moveweave_numerics::Proportion;
 use moveweave_store::{GameId, StrengthLevel};
 
@@ -63,7 +63,8 @@ fn with_shares<'a, 'b>(
 pub fn followed(result: &TrendFindings) -> Table {
     let points = points(result, false);
     let score = |point: &CurvePoint<'_>| point.subject.scores[point.index];
-    let rows = Columns::of(&points).field("condition", |point| point.subject.condition.as_str());
+    let rows =
+        TableColumns::of(&points).field("condition", |point| point.subject.condition.as_str());
     let rows = with_estimate(with_shares(rows), ["score", "score_low", "score_high"], |point| {
         score(point).points
     });
@@ -76,7 +77,7 @@ pub fn followed(result: &TrendFindings) -> Table {
 
 pub fn levels(result: &TrendFindings) -> Table {
     let points = points(result, true);
-    let rows = Columns::of(&points)
+    let rows = TableColumns::of(&points)
         .field("condition", |point| point.subject.condition.as_str())
         .field("level", |point| point.level.map(|level| level.to_string()));
     Table::ready("followed_levels", with_shares(rows).done())
@@ -84,7 +85,7 @@ pub fn levels(result: &TrendFindings) -> Table {
 
 pub fn fits(result: &TrendFindings) -> Table {
     let curves: Vec<_> = curves(result).collect();
-    let rows = Columns::of(&curves)
+    let rows = TableColumns::of(&curves)
         .field("condition", |(subject, ..)| subject.condition.as_str())
         .field("level", |(_, level, _)| level.map(|level| level.to_string()))
         .field("games", |(.., curve)| curve.total().count)
@@ -104,7 +105,7 @@ pub fn adopters(result: &TrendFindings) -> Table {
         adopters.extend(subject.adopters.iter().map(|adopter| (&subject.condition, adopter)));
     }
 
-    let rows = Columns::of(&adopters)
+    let rows = TableColumns::of(&adopters)
         .field("condition", |(condition, _)| condition.as_str())
         .field("player", |(_, adopter)| selection.store().text(adopter.player))
         .field("first_date", |(_, adopter)| date(adopter.first_game))

@@ -23,7 +23,7 @@ pub fn present(result: &TrendFindings) -> Presentation {
     out.say("\n");
     out.say_findings(section::findings(result));
 
-    let measured = trends.main_course().measures.len();
+    let measured = trends.main_series().measures.len();
     let title = match measured > PERIODS_PRINTED {
         true => format!("The last {PERIODS_PRINTED} periods that were measured"),
         false => "Each period".into(),

@@ -1,9 +1,9 @@
 //! The tables of the periods, the turning points, and the lines that rose or fell.
 
 use moveweave_analysis::trends::{
-    Composition, LineShift, LineShifts, PeriodChange, PeriodSeries, TrendFindings, Trends,
+    LineShift, LineShifts, PeriodChange, PeriodComposition, PeriodSeries, TrendFindings, Trends,
 };
-use moveweave_formats::table::{Columns, Table};
+use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::line_text;
 
 use crate::columns::{EstimateColumns, name_columns, with_estimate};
@@ -24,9 +24,9 @@ pub fn periods(trends: &Trends) -> Table {
     let calendar = &trends.calendar;
     let indexes: Vec<_> = (0..calendar.periods.len()).collect();
     let openings = trends.openings();
-    let main = trends.main_course();
+    let main = trends.main_series();
 
-    let mut rows = Columns::of(&indexes)
+    let mut rows = TableColumns::of(&indexes)
         .field("period", |&index| calendar.periods[index].to_string())
         .field("games", |&index| calendar.games[index].len());
     rows = with_estimate(rows, DIVERSITY, |&index| Some(openings.in_period(index)?.diversity));
@@ -53,8 +53,8 @@ fn change(series: &PeriodSeries, period: usize) -> Option<&PeriodChange> {
     series.in_period(period)?.change.as_ref()
 }
 
-fn composition_columns(periods: &[Composition]) -> Columns {
-    Columns::of(periods)
+fn composition_columns(periods: &[PeriodComposition]) -> TableColumns {
+    TableColumns::of(periods)
         .field("players", |period| period.players)
         .field("effective_players", |period| period.effective_players)
         .field("newcomers", |period| period.newcomers.value())
@@ -68,7 +68,7 @@ fn composition_columns(periods: &[Composition]) -> Columns {
 
 pub fn turning_points(trends: &Trends) -> Table {
     let periods = &trends.calendar.periods;
-    let mut rows = Columns::of(&trends.turning_points)
+    let mut rows = TableColumns::of(&trends.turning_points)
         .field("period", |(point, _)| periods[point.period].to_string());
     rows = with_estimate(rows, CHANGE, |(point, _)| Some(point.change))
         .field("p_value", |(point, _)| point.p_value)
@@ -101,7 +101,7 @@ pub fn changes(result: &TrendFindings) -> Table {
     }
 
     let game = result.trends.selection.kind();
-    let columns = Columns::of(&rows)
+    let columns = TableColumns::of(&rows)
         .field("period", |row| row.period.as_str())
         .field("kind", |row| kind_name(row.shift.kind))
         .field("line", |row| line_text(game, &row.shift.moves))

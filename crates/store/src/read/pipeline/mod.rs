@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use moveweave_formats::{ReadError, Record};
+use moveweave_formats::{GameRecord, ReadError};
 use moveweave_progress::Cancelled;
 
 /// The bytes of later sources that may wait for their turn, for each thread. The decompressors'
@@ -32,7 +32,7 @@ pub type SubmitJob<'a, J> = &'a mut dyn FnMut(J, usize) -> Result<(), ReadError>
 pub type PipelineTask<'a> = Box<dyn FnOnce(WorkerThread) -> Result<(), ReadError> + Send + 'a>;
 /// A callback that takes selected games in input order, and returns tasks for any thread to run.
 pub type RecordConsumer<'a, 't> =
-    &'a mut (dyn FnMut(Vec<Record>) -> io::Result<Vec<PipelineTask<'t>>> + Send);
+    &'a mut (dyn FnMut(Vec<GameRecord>) -> io::Result<Vec<PipelineTask<'t>>> + Send);
 /// A callback that submits all jobs of the source with the given index.
 type ProduceJobs<'a, J> = &'a (dyn Fn(usize, SubmitJob<'_, J>) -> Result<(), ReadError> + Sync);
 type CommitJob<'a, 't, P> =

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use moveweave_rules::go::{self, Corner, MAX_SIZE, PASS, Symmetry};
+use moveweave_rules::go::{self, BoardSymmetry, Corner, MAX_SIZE, PASS};
 use moveweave_rules::{Color, GameMoves, Move, line_words};
 
 use crate::search::hit::HitReceiver;
@@ -25,7 +25,7 @@ pub struct CornerLine {
 #[derive(Debug)]
 struct CornerLineImage {
     corner: Corner,
-    symmetry: Symmetry,
+    symmetry: BoardSymmetry,
     moves: Vec<Move>,
 }
 
@@ -83,7 +83,7 @@ impl CornerLine {
         }
 
         let corner = home.ok_or("a corner line needs a move, as in Q16 R17")?;
-        let images = Symmetry::ALL.map(|symmetry| {
+        let images = BoardSymmetry::ALL.map(|symmetry| {
             let moves: Vec<_> = moves.iter().map(|&mv| symmetry.apply(mv, size)).collect();
             let corner = corners.into_iter().find(|corner| corner.contains(moves[0]));
             CornerLineImage {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_rules::go::{self, Area, GRID};
+use moveweave_rules::go::{self, BoardRectangle, GRID};
 use moveweave_rules::{Color, Move};
 
 use super::ShapePoint;
@@ -22,7 +22,7 @@ pub(super) struct ShapeCutoff {
 impl ShapeCutoff {
     /// Returns `None` if the shape has more than 64 places, or a place that no stone closes.
     pub fn of(variants: &[ShapeVariant]) -> Option<Self> {
-        let mut variants_by_area = BTreeMap::<Area, Vec<&ShapeVariant>>::new();
+        let mut variants_by_area = BTreeMap::<BoardRectangle, Vec<&ShapeVariant>>::new();
         for variant in variants {
             variant
                 .areas()

@@ -3,20 +3,20 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use moveweave_rules::go::{Area, MAX_SIZE};
+use moveweave_rules::go::{BoardRectangle, MAX_SIZE};
 use moveweave_rules::{Color, GameMoves, Move};
 
 use super::cutoff::ShapeCutoff;
 use super::placement::{ShapePlacement, ShapeVariant};
 use super::stones::{CapturedStone, PackedBoard};
 use super::triggers::TriggerTable;
-use super::{Shape, ShapePoint};
+use super::{GoShape, ShapePoint};
 use crate::search::hit::HitReceiver;
 
 /// Searches games for one shape, with lookup tables that are built once for each board size.
 #[derive(Debug)]
 pub struct ShapeFinder {
-    shape: Shape,
+    shape: GoShape,
     by_size: [OnceLock<Box<ShapeTables>>; MAX_SIZE as usize + 1],
 }
 
@@ -33,11 +33,11 @@ struct ShapeTables {
 }
 
 impl ShapeFinder {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: GoShape) -> Self {
         Self { shape, by_size: Default::default() }
     }
 
-    pub fn shape(&self) -> &Shape {
+    pub fn shape(&self) -> &GoShape {
         &self.shape
     }
 
@@ -65,7 +65,7 @@ impl ShapeFinder {
 }
 
 impl ShapeTables {
-    fn new(shape: &Shape, size: u8) -> Self {
+    fn new(shape: &GoShape, size: u8) -> Self {
         let variants = ShapeVariant::all(shape, size);
         let awaits_move = shape.awaits_move();
         let colors = [Color::Black, Color::White];
@@ -114,8 +114,11 @@ impl<R: HitReceiver> ShapeScan<'_, R> {
             for (number, variant) in (0..).zip(&tables.variants) {
                 let holding =
                     variant.areas().filter(|at| variant.holds(&self.stones, at.left, at.top));
-                let placement =
-                    |Area { left, top, .. }| ShapePlacement { variant: number, left, top };
+                let placement = |BoardRectangle { left, top, .. }| ShapePlacement {
+                    variant: number,
+                    left,
+                    top,
+                };
                 self.holding.extend(holding.map(placement));
             }
         }

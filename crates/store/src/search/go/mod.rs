@@ -1,4 +1,4 @@
-//! Searches Go games for a [`Shape`], a [`WholeBoardPattern`] or a [`CornerLine`].
+//! Searches Go games for a [`GoShape`], a [`WholeBoardPattern`] or a [`CornerLine`].
 
 mod corner;
 mod cutoff;
@@ -11,6 +11,6 @@ mod whole_board;
 
 pub use corner::CornerLine;
 pub use finder::ShapeFinder;
-pub use shape::{Shape, ShapePoint};
+pub use shape::{GoShape, ShapePoint};
 pub(crate) use stones::{CapturedStone, list_captures};
 pub use whole_board::WholeBoardPattern;

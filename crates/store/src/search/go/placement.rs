@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use moveweave_rules::go::{self, Area, Cell, Symmetry};
+use moveweave_rules::go::{self, BoardRectangle, BoardSymmetry, PointState};
 use moveweave_rules::{Color, GameMoves};
 
 use super::stones::PackedBoard;
-use super::{Shape, ShapePoint};
+use super::{GoShape, ShapePoint};
 use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
 
 /// A shape in one orientation and one choice of colours, on a board of one size.
 #[derive(Debug)]
 pub(super) struct ShapeVariant {
-    pub shape: Shape,
+    pub shape: GoShape,
     orientation: QueryOrientation,
     /// The columns in which the variant's left side may lie. `tops` has the rows for its top.
     pub lefts: RangeInclusive<u8>,
@@ -50,8 +50,8 @@ impl CellTest {
         let mut test = Self::default();
         for (column, mark) in marks.into_iter().enumerate() {
             let (mask, bits) = match mark {
-                ShapePoint::Stone(color) => (3, Cell::from(color) as u64),
-                ShapePoint::StoneOrEmpty(color) => (Cell::from(!color) as u64, 0),
+                ShapePoint::Stone(color) => (3, PointState::from(color) as u64),
+                ShapePoint::StoneOrEmpty(color) => (PointState::from(!color) as u64, 0),
                 ShapePoint::Empty | ShapePoint::MoveBy(_) => (3, 0),
                 ShapePoint::Any => (0, 0),
             };
@@ -69,12 +69,12 @@ impl CellTest {
 
 impl ShapeVariant {
     /// Returns a shape's distinct variants: under 16 if it is symmetric, none if it does not fit.
-    pub fn all(shape: &Shape, size: u8) -> Vec<Self> {
+    pub fn all(shape: &GoShape, size: u8) -> Vec<Self> {
         let Some(named_area) = shape.place_on(size) else { return Vec::new() };
 
-        let mut images = Vec::<(Shape, Vec<QueryOrientation>)>::new();
+        let mut images = Vec::<(GoShape, Vec<QueryOrientation>)>::new();
         for swaps_colors in [false, true] {
-            for symmetry in Symmetry::ALL {
+            for symmetry in BoardSymmetry::ALL {
                 let orientation = QueryOrientation { symmetry, swaps_colors };
                 let image = shape.turned(orientation);
                 match images.iter_mut().find(|(known, _)| *known == image) {
@@ -89,7 +89,12 @@ impl ShapeVariant {
     }
 
     /// Makes a variant. Each of `orientations` must turn the shape as written into `shape`.
-    fn new(shape: Shape, orientations: &[QueryOrientation], named_area: Area, size: u8) -> Self {
+    fn new(
+        shape: GoShape,
+        orientations: &[QueryOrientation],
+        named_area: BoardRectangle,
+        size: u8,
+    ) -> Self {
         let mut rows = Vec::new();
         for row in 0..shape.height {
             let cells = CellTest::of((0..shape.width).map(|column| shape.mark(column, row)));
@@ -113,9 +118,11 @@ impl ShapeVariant {
     }
 
     /// Returns each rectangle of the board in which the variant can lie.
-    pub fn areas(&self) -> impl Iterator<Item = Area> {
-        let Shape { width, height, .. } = self.shape;
-        let row = move |top| self.lefts.clone().map(move |left| Area { left, top, width, height });
+    pub fn areas(&self) -> impl Iterator<Item = BoardRectangle> {
+        let GoShape { width, height, .. } = self.shape;
+        let row = move |top| {
+            self.lefts.clone().map(move |left| BoardRectangle { left, top, width, height })
+        };
         self.tops.clone().flat_map(row)
     }
 
@@ -132,7 +139,7 @@ impl ShapeVariant {
 
     /// Returns the hit at `ply`, with the next move that is played inside the rectangle.
     pub fn hit(&self, play: GameMoves<'_>, ply: usize, left: u8, top: u8) -> QueryHit {
-        let Shape { width, height, .. } = self.shape;
+        let GoShape { width, height, .. } = self.shape;
         let next = (ply..play.moves.len()).find_map(|index| {
             let (x, y) = go::coordinates(play.moves[index])?;
             let column = x.wrapping_sub(left);
@@ -156,11 +163,11 @@ fn offsets(spare: u8, touches_start: bool, touches_end: bool) -> RangeInclusive<
 /// Names a move in a shape. Moves that the shape's symmetry makes equal take one name: `X` before
 /// `O`, and then, as in a folded game, the point furthest right and then highest.
 fn name_of_move(
-    image: &Shape,
+    image: &GoShape,
     (column, row): (u8, u8),
     color: Color,
     orientations: &[QueryOrientation],
-    named_area: Area,
+    named_area: BoardRectangle,
 ) -> ContinuationMove {
     let names = orientations.iter().map(|orientation| {
         let (x, y) = orientation.symmetry.inverse().within(column, row, image.width, image.height);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::Color;
-use moveweave_rules::go::{Area, Edges, MAX_SIZE};
+use moveweave_rules::go::{BoardRectangle, MAX_SIZE, TouchedEdges};
 
 use crate::search::QueryOrientation;
 
@@ -23,10 +23,10 @@ pub enum ShapePoint {
 
 /// A rectangular pattern of Go stones and empty points, and the board edges that it is tied to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Shape {
+pub struct GoShape {
     pub width: u8,
     pub height: u8,
-    pub edges: Edges,
+    pub edges: TouchedEdges,
     /// The points of the rectangle, row by row.
     marks: Vec<ShapePoint>,
 }
@@ -67,9 +67,9 @@ impl ShapePoint {
     }
 }
 
-impl Shape {
+impl GoShape {
     /// Makes the shape that an area of a board shows, tied to the edges that the area touches.
-    pub fn of_area(area: Area, size: u8, mark: impl Fn(u8, u8) -> ShapePoint) -> Self {
+    pub fn of_area(area: BoardRectangle, size: u8, mark: impl Fn(u8, u8) -> ShapePoint) -> Self {
         let marks = area.points().map(|(x, y)| mark(x, y)).collect();
         Self { width: area.width, height: area.height, edges: area.edges(size), marks }
     }
@@ -80,7 +80,7 @@ impl Shape {
 
     /// Returns the column and row of each point, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (u8, u8)> + use<> {
-        Area { left: 0, top: 0, width: self.width, height: self.height }.points()
+        BoardRectangle { left: 0, top: 0, width: self.width, height: self.height }.points()
     }
 
     /// Returns whether the shape has a `*`, so that its hits are moves.
@@ -90,14 +90,14 @@ impl Shape {
 
     /// Returns the area whose coordinates name the shape's points: against its edges, and otherwise
     /// at A1. Returns `None` if the board has no room for the shape.
-    pub fn place_on(&self, size: u8) -> Option<Area> {
+    pub fn place_on(&self, size: u8) -> Option<BoardRectangle> {
         let spare_columns = size.checked_sub(self.width)?;
         let spare_rows = size.checked_sub(self.height)?;
-        let Edges { left, right, top, bottom } = self.edges;
+        let TouchedEdges { left, right, top, bottom } = self.edges;
         if left && right && spare_columns > 0 || top && bottom && spare_rows > 0 {
             return None;
         }
-        Some(Area {
+        Some(BoardRectangle {
             left: if right { spare_columns } else { 0 },
             top: if top { 0 } else { spare_rows },
             width: self.width,
@@ -109,7 +109,7 @@ impl Shape {
         let symmetry = orientation.symmetry;
         let width = if symmetry.transposes() { self.height } else { self.width };
         let height = if symmetry.transposes() { self.width } else { self.height };
-        let marks = Area { left: 0, top: 0, width, height }.points().map(|(x, y)| {
+        let marks = BoardRectangle { left: 0, top: 0, width, height }.points().map(|(x, y)| {
             let (x, y) = symmetry.inverse().within(x, y, width, height);
             if orientation.swaps_colors { self.mark(x, y).swapped() } else { self.mark(x, y) }
         });
@@ -117,7 +117,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for GoShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let border = |is_tied: bool| is_tied.then_some(OFF_BOARD);
         let mut rows: Vec<String> = Vec::new();
@@ -139,7 +139,7 @@ impl fmt::Display for Shape {
 }
 
 /// Parses a shape whose rows are separated by slashes or line breaks. Other blanks are ignored.
-impl FromStr for Shape {
+impl FromStr for GoShape {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -193,7 +193,7 @@ impl ShapeText {
         }
     }
 
-    fn shape(&self) -> Result<Shape, String> {
+    fn shape(&self) -> Result<GoShape, String> {
         let on_board = self.cells().filter(|&(_, _, symbol)| symbol != OFF_BOARD);
         let (Some(columns), Some(rows)) =
             (span(on_board.clone().map(|(x, ..)| x)), span(on_board.map(|(_, y, _)| y)))
@@ -211,13 +211,13 @@ impl ShapeText {
                 marks.push(ShapePoint::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
             }
         }
-        let edges = Edges {
+        let edges = TouchedEdges {
             left: columns.start > 0,
             right: columns.end < self.rows[0].len(),
             top: rows.start > 0,
             bottom: rows.end < self.rows.len(),
         };
-        Ok(Shape { width: columns.len() as u8, height: rows.len() as u8, edges, marks })
+        Ok(GoShape { width: columns.len() as u8, height: rows.len() as u8, edges, marks })
     }
 }
 

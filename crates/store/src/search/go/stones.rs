@@ -1,7 +1,7 @@
 //! A Go board that is told its captures, and so replays a game without chains or liberties.
 
-use moveweave_rules::go::{self, Cell, GRID, MARGIN, PASS, STRIDE};
-use moveweave_rules::{Board, Color, GameMoves, Move, Position};
+use moveweave_rules::go::{self, GRID, MARGIN, PASS, PointState, STRIDE};
+use moveweave_rules::{AnyBoard, Color, GameMoves, Move, Position};
 
 /// A stone that was captured in a game of Go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) struct CapturedStone {
     pub point: Move,
 }
 
-/// A Go board with the [`Cell`] of each point in two bits. Points off the board count as empty.
+/// A Go board with the [`PointState`] of each point in two bits. Points off the board count as empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct PackedBoard {
     rows: [u64; GRID / STRIDE],
@@ -31,7 +31,7 @@ impl PackedBoard {
     /// Places a stone. A pass lands far off the board, in a cell that is never read.
     #[inline(always)]
     pub fn put(&mut self, point: Move, color: Color) {
-        self.rows[row(point)] |= (Cell::from(color) as u64) << shift(point);
+        self.rows[row(point)] |= (PointState::from(color) as u64) << shift(point);
     }
 
     #[inline(always)]
@@ -87,7 +87,7 @@ pub(crate) fn list_captures(play: GameMoves<'_>, captures: &mut Vec<CapturedSton
         if mv != PASS {
             stones.put(mv, position.to_move());
         }
-        if let (1.., Board::Go(board)) = (position.play(mv), position.board()) {
+        if let (1.., AnyBoard::Go(board)) = (position.play(mv), position.board()) {
             remove_captured(board, mv, position.ply() as u16, &mut stones, captures);
         }
     }
@@ -105,7 +105,7 @@ fn remove_captured(
     let mut centre = mv;
     loop {
         for point in go::Board::neighbours(centre) {
-            if stones.has(point) && board.cell(point) == Cell::Empty {
+            if stones.has(point) && board.cell(point) == PointState::Empty {
                 stones.remove(point);
                 captures.push(CapturedStone { ply, point });
             }

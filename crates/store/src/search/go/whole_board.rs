@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use moveweave_rules::go::{self, Cell, PASS, Symmetry};
+use moveweave_rules::go::{self, BoardSymmetry, PASS, PointState};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 
 use super::stones::{CapturedStone, PackedBoard};
@@ -15,7 +15,7 @@ pub struct WholeBoardPattern {
     pub size: u8,
     pub stones: Vec<(Move, Color)>,
     pub to_move: Color,
-    /// The stones under each of [`Symmetry::ALL`].
+    /// The stones under each of [`BoardSymmetry::ALL`].
     images: [PackedBoard; 8],
 }
 
@@ -27,10 +27,11 @@ impl WholeBoardPattern {
 
         let mut stones = Vec::new();
         for &color in Color::ALL {
-            let own = go::points(size).filter(|&point| board.cell(point) == Cell::from(color));
+            let own =
+                go::points(size).filter(|&point| board.cell(point) == PointState::from(color));
             stones.extend(own.map(|point| (point, color)));
         }
-        let images = Symmetry::ALL.map(|symmetry| {
+        let images = BoardSymmetry::ALL.map(|symmetry| {
             let mut image = PackedBoard::NONE;
             stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
             image
@@ -72,12 +73,12 @@ impl WholeBoardPattern {
     }
 
     fn hit(&self, stones: &PackedBoard, play: GameMoves<'_>, ply: usize) -> Option<QueryHit> {
-        let images = Symmetry::ALL.into_iter().zip(&self.images);
+        let images = BoardSymmetry::ALL.into_iter().zip(&self.images);
         let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
         let next_move = play.moves.get(ply).copied();
 
         let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
-        let to_query = Symmetry::naming(inverses, next_move, self.size)?;
+        let to_query = BoardSymmetry::naming(inverses, next_move, self.size)?;
         let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
         let next = as_asked.map(|mv| NextMove::new(ply, ContinuationMove::stone(self.to_move, mv)));
         Some(QueryHit::new(

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
-use moveweave_rules::{Color, Game, GameKind, Speed, Time, Winner};
+use moveweave_rules::{Color, Game, GameKind, Speed, TimeOfDay, Winner};
 
 use super::{GameRow, NamedCell, is_missing, keyword, unreadable};
 use crate::header::{self, Venue};
@@ -27,14 +27,14 @@ impl<'a> GameRow<'a> {
         // If a spreadsheet has made a date ambiguous, the tags may still have the original.
         if let Some((text, date)) =
             self.header(KnownTag::Date).zip(recorded.and_then(|it| it.facts.date))
-            && from_row.doubt.is_some()
+            && from_row.header_warning.is_some()
             && header::may_be_date(text, date)
         {
-            (from_row.facts.date, from_row.doubt) = (Some(date), None);
+            (from_row.facts.date, from_row.header_warning) = (Some(date), None);
         }
 
-        let (winner, doubt) = self.winner(game, recorded);
-        from_row.doubt = from_row.doubt.or(doubt);
+        let (winner, header_warning) = self.winner(game, recorded);
+        from_row.header_warning = from_row.header_warning.or(header_warning);
         let facts = &mut game.facts;
         let date_time = self.date_time();
         let date_time = date_time.as_deref();
@@ -63,10 +63,10 @@ impl<'a> GameRow<'a> {
         if game.kind != GameKind::Chess {
             facts.komi = self.value(ColumnRole::Komi).and_then(komi).or(facts.komi);
         }
-        game.doubt = from_row
-            .doubt
+        game.header_warning = from_row
+            .header_warning
             .or_else(|| self.unread_cells(game).next().map(unreadable))
-            .or(game.doubt.take());
+            .or(game.header_warning.take());
     }
 
     /// Returns the date and time as text, from a column that has both or that holds a Unix time.
@@ -131,8 +131,9 @@ impl<'a> GameRow<'a> {
             Some(Some(_)) => (by_result, None),
             _ if named.is_none() || by_result.is_none() => (named.or(by_result), None),
             _ => {
-                let doubt = "the columns 'result' and 'winner' disagree, and 'result' counts";
-                (by_result, Some(doubt.into()))
+                let header_warning =
+                    "the columns 'result' and 'winner' disagree, and 'result' counts";
+                (by_result, Some(header_warning.into()))
             }
         }
     }
@@ -204,10 +205,10 @@ fn serial_date(text: &str) -> Option<String> {
 }
 
 /// Parses a time that a spreadsheet has stored as a fraction of a day.
-fn day_fraction(text: &str) -> Option<Time> {
+fn day_fraction(text: &str) -> Option<TimeOfDay> {
     let fraction: f64 = text.replace(',', ".").parse().ok().filter(|_| text.len() > 1)?;
     let seconds = (0.0..1.0).contains(&fraction).then(|| (fraction * 86_400.0).round() as u32)?;
-    Time::new(seconds / 3600, seconds / 60 % 60, seconds % 60)
+    TimeOfDay::new(seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 /// Parses the komi in a cell, which unlike the komi in a record may have an exponent.

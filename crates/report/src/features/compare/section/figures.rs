@@ -1,12 +1,12 @@
 //! The plots of the tests that compare two groups over all their moves.
 
-use moveweave_analysis::contrast::Contrast;
-use moveweave_network::compare::{Baseline, Comparison, PermutationTest};
+use moveweave_analysis::contrast::GroupContrast;
+use moveweave_network::compare::{Comparison, NullBaseline, PermutationTest};
 use moveweave_network::{Pattern, falling};
 
 use crate::Figure;
 use crate::captions::cite_go_paper;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 
 /// The legend name of the series that shows the real groups, and not shuffled ones.
 const OBSERVED: &str = "A against B";
@@ -17,23 +17,23 @@ pub struct ComparisonFigures<'a> {
     pub id: &'static str,
     pub pattern: Pattern,
     pub comparison: &'a Comparison,
-    pub contrast: &'a Contrast,
+    pub contrast: &'a GroupContrast,
     pub short_names: &'a [String; 2],
 }
 
 impl ComparisonFigures<'_> {
     fn baseline_name(&self) -> String {
         match self.comparison.baseline {
-            Baseline::Within(side) => format!("Two samples of {}", side.of(self.short_names)),
-            Baseline::Shuffled => "Shuffled groups".into(),
+            NullBaseline::Within(side) => format!("Two samples of {}", side.of(self.short_names)),
+            NullBaseline::Shuffled => "Shuffled groups".into(),
         }
     }
 
     pub fn nodes(&self) -> Figure {
         let nodes = &self.comparison.nodes;
-        let observed = Series::points(OBSERVED, 0, numbered(nodes.iter().map(|node| node.r)));
+        let observed = PlotSeries::points(OBSERVED, 0, numbered(nodes.iter().map(|node| node.r)));
         let by_chance = numbered(nodes.iter().map(|node| node.r_null));
-        let by_chance = Series::points(self.baseline_name(), 1, by_chance);
+        let by_chance = PlotSeries::points(self.baseline_name(), 1, by_chance);
 
         let rank = Axis::whole("Node, by PageRank");
         let difference = Axis::log("Difference in outgoing links, r");
@@ -52,8 +52,8 @@ impl ComparisonFigures<'_> {
         let mean = comparison.r_null_mean();
         let deviation = comparison.r_null_sd();
         let plot = Plot::new(Axis::whole("Sample"), Axis::linear("Mean difference, r")).with([
-            Series::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
-            Series::points(self.baseline_name(), 1, draws),
+            PlotSeries::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
+            PlotSeries::points(self.baseline_name(), 1, draws),
             level_line("Their mean", mean),
             level_line("One deviation", mean + deviation).dotted(),
             level_line("One deviation", mean - deviation).dotted().without_legend(),
@@ -71,11 +71,11 @@ impl ComparisonFigures<'_> {
     pub fn tests(&self) -> Figure {
         let Comparison { divergence, by_games, by_players, .. } = self.comparison;
         let mut series = vec![
-            Series::line("Games shuffled", 1, shares_as_far(by_games)),
-            Series::line(OBSERVED, 0, [(*divergence, 0.0), (*divergence, 1.0)]).dashed(),
+            PlotSeries::line("Games shuffled", 1, shares_as_far(by_games)),
+            PlotSeries::line(OBSERVED, 0, [(*divergence, 0.0), (*divergence, 1.0)]).dashed(),
         ];
         if let Some(by_players) = by_players {
-            series.push(Series::line("Players shuffled", 2, shares_as_far(by_players)));
+            series.push(PlotSeries::line("Players shuffled", 2, shares_as_far(by_players)));
         }
 
         let bits = Axis::linear("Divergence in bits");
@@ -95,8 +95,8 @@ fn numbered(values: impl Iterator<Item = Option<f64>>) -> impl Iterator<Item = (
 }
 
 /// Returns a horizontal guide at `r` across the whole plot of the baseline.
-fn level_line(name: &str, r: f64) -> Series {
-    Series::guide(name, [(-5.0, r), (100.0, r)])
+fn level_line(name: &str, r: f64) -> PlotSeries {
+    PlotSeries::guide(name, [(-5.0, r), (100.0, r)])
 }
 
 /// Returns each shuffle's divergence, with the share of shuffles that diverged at least as much.

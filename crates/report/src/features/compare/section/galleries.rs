@@ -1,6 +1,6 @@
 //! Draws the lines, patterns and replies that set two groups apart, as galleries of boards.
 
-use moveweave_analysis::contrast::{Contrast, Feature, FeatureDifference, VotingUnit};
+use moveweave_analysis::contrast::{ComparedFeature, FeatureDifference, GroupContrast, VotingUnit};
 use moveweave_network::compare::GroupSide;
 use moveweave_network::{Node, Pattern};
 use moveweave_openings::LineKind;
@@ -22,9 +22,11 @@ struct LineDifference<'a> {
 }
 
 /// Sorts the differing lines by how many moves they affect. The most significant are often rare.
-fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
+fn weightiest_lines(contrast: &GroupContrast) -> Vec<LineDifference<'_>> {
     let lines = contrast.distinctive.iter().filter_map(|difference| match &difference.feature {
-        Feature::Line(kind, moves) => Some(LineDifference { kind: *kind, moves, difference }),
+        ComparedFeature::Line(kind, moves) => {
+            Some(LineDifference { kind: *kind, moves, difference })
+        }
         _ => None,
     });
     let weight = |line: &LineDifference<'_>| {
@@ -36,7 +38,7 @@ fn weightiest_lines(contrast: &Contrast) -> Vec<LineDifference<'_>> {
     lines
 }
 
-pub fn lines_text_table(contrast: &Contrast, most: usize) -> TextTable {
+pub fn lines_text_table(contrast: &GroupContrast, most: usize) -> TextTable {
     let mut lines = weightiest_lines(contrast);
     lines.truncate(most);
     let rows = lines.iter().map(|line| {
@@ -84,7 +86,7 @@ impl ComparisonFigures<'_> {
 
     pub fn patterns(&self, side: GroupSide) -> Figure {
         let cards = self.commoner_in(side).filter_map(|difference| {
-            let Feature::Pattern(node) = difference.feature else { return None };
+            let ComparedFeature::Pattern(node) = difference.feature else { return None };
             Some(BoardCard::of_node(self.pattern, node, [shares(difference)]))
         });
 
@@ -101,7 +103,7 @@ impl ComparisonFigures<'_> {
 
     pub fn replies(&self, side: GroupSide) -> Figure {
         let cards = self.commoner_in(side).filter_map(|difference| {
-            let Feature::Reply(source, target) = difference.feature else { return None };
+            let ComparedFeature::Reply(source, target) = difference.feature else { return None };
             Some(reply_card(self.pattern, source, target, shares(difference)))
         });
 

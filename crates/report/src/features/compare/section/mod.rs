@@ -104,11 +104,11 @@ fn how_features_are_tested(compared: &GroupComparison) -> String {
 }
 
 pub(crate) fn groups_text_table(compared: &GroupComparison) -> TextTable {
-    let electorates = &compared.contrast.electorates;
+    let voter_counts = &compared.contrast.voter_counts;
     let rows = [
         ("Games".to_string(), compared.games.map(number)),
-        ("Players".into(), electorates.map(|group| number(group.players))),
-        (format!("With {LEAST_MOVES} moves"), electorates.map(|group| number(group.voters))),
+        ("Players".into(), voter_counts.map(|group| number(group.players))),
+        (format!("With {LEAST_MOVES} moves"), voter_counts.map(|group| number(group.voters))),
         (
             "Effective players".into(),
             compared.comparison.effective_players.map(|n| format!("{n:.1}")),

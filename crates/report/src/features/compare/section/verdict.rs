@@ -1,7 +1,7 @@
 //! States in words whether two groups differ. The verdict weighs the tests over all moves together
 //! with those of single features, so that no part of a page can contradict it.
 
-use moveweave_analysis::contrast::{Contrast, VotingUnit};
+use moveweave_analysis::contrast::{GroupContrast, VotingUnit};
 use moveweave_network::Pattern;
 use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, GroupSide, PermutationTest};
 
@@ -20,7 +20,7 @@ pub struct GroupComparison {
     /// The number of games in each group.
     pub games: [usize; 2],
     pub comparison: Comparison,
-    pub contrast: Contrast,
+    pub contrast: GroupContrast,
 }
 
 pub fn p_value(test: &PermutationTest) -> String {

@@ -5,7 +5,7 @@ use moveweave_rules::Move;
 
 use crate::Figure;
 use crate::lines::{heading, unit};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 
 const PLIES_DRAWN: usize = 12;
 
@@ -42,12 +42,12 @@ fn plot(games: &[&[Move]], unit: &str) -> Plot {
         if let Some(&first_new_vertex) = points.get(1) {
             novelties.push(first_new_vertex);
         }
-        branches.push(Series::line(format!("Game {}", index + 1), 0, points).without_legend());
+        branches.push(PlotSeries::line(format!("Game {}", index + 1), 0, points).without_legend());
     }
 
     let x = Axis::whole("Depth in plies");
     let y = Axis::whole(format!("{}, sorted by their moves", heading(unit)));
-    Plot::new(x, y).with(branches).with([Series::points("New branch", 1, novelties).marker(0)])
+    Plot::new(x, y).with(branches).with([PlotSeries::points("New branch", 1, novelties).marker(0)])
 }
 
 /// Returns the most opening moves that a game shares with an earlier game.

@@ -2,13 +2,15 @@
 
 use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::Gumbel;
-use moveweave_numerics::tree::growth::{Growth, GrowthErrors, GrowthMeasures, HeapsFit, Survival};
+use moveweave_numerics::tree::growth::{
+    BranchingDepths, GrowthErrors, GrowthLaws, GrowthMeasures, HeapsFit,
+};
 
 use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves, survival_curve};
 use crate::Figure;
 use crate::features::tree::section::figures::{arcsine_guide, ratio_points};
 use crate::lines::heading;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, estimate};
 
 const CHOICE_BINS: usize = 20;
@@ -16,7 +18,7 @@ const CHOICE_BINS: usize = 20;
 const FEWEST_CHOICES: u64 = 400;
 
 /// Draws the laws of growth in the chess innovation paper's order. `unit` is what the tree counts.
-pub fn laws(growth: &Growth, unit: &str) -> Vec<Figure> {
+pub fn laws(growth: &GrowthLaws, unit: &str) -> Vec<Figure> {
     let games = [NamedGrowth { name: &heading(unit), growth }];
     vec![
         heaps(growth, unit),
@@ -29,7 +31,7 @@ pub fn laws(growth: &Growth, unit: &str) -> Vec<Figure> {
     ]
 }
 
-fn heaps(growth: &Growth, unit: &str) -> Figure {
+fn heaps(growth: &GrowthLaws, unit: &str) -> Figure {
     let mut plot = heaps_axes(unit);
     for curve in heaps_curves(growth) {
         let fit = growth.heaps[curve.depth - 1];
@@ -37,9 +39,10 @@ fn heaps(growth: &Growth, unit: &str) -> Figure {
         if let Some(exponent) = fit.exponent() {
             name += &format!(", λ = {exponent:.2}");
         }
-        plot = plot.with([Series::line(name, curve.style, curve.points)]).with(heaps_guide(fit));
+        plot =
+            plot.with([PlotSeries::line(name, curve.style, curve.points)]).with(heaps_guide(fit));
     }
-    let diagonal = Series::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
+    let diagonal = PlotSeries::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
 
     let caption = format!(
         "Each depth starts along the diagonal, where every {unit} is new, and then bends \
@@ -49,11 +52,11 @@ fn heaps(growth: &Growth, unit: &str) -> Figure {
     Figure::plot("heaps", "Heaps' law", caption, plot.with([diagonal]))
 }
 
-fn heaps_guide(fit: HeapsFit) -> Option<Series> {
+fn heaps_guide(fit: HeapsFit) -> Option<PlotSeries> {
     let line = fit.line?;
     let last_decade = [fit.games as f64 / 10.0, fit.games as f64];
     let ends = last_decade.map(|games| (games, (line.intercept + line.slope * games.ln()).exp()));
-    Some(Series::guide(format!("Fit at ply {}", fit.depth), ends).without_legend())
+    Some(PlotSeries::guide(format!("Fit at ply {}", fit.depth), ends).without_legend())
 }
 
 fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
@@ -96,7 +99,7 @@ fn preference(measures: &GrowthMeasures, unit: &str) -> Figure {
 }
 
 /// Returns the density of the chosen child's share of games, over parents of one fixed size.
-fn child_choice(children_taken: &Histogram) -> Option<Series> {
+fn child_choice(children_taken: &Histogram) -> Option<PlotSeries> {
     let all_steps = children_taken.total();
     if all_steps < FEWEST_CHOICES {
         return None;
@@ -115,7 +118,7 @@ fn child_choice(children_taken: &Histogram) -> Option<Series> {
         let density = bins * steps / all_steps as f64;
         (middle, density)
     });
-    Some(Series::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
+    Some(PlotSeries::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
 }
 
 fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
@@ -130,7 +133,7 @@ fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
     Figure::plot("survival-branching", title, caption, plot)
 }
 
-fn length_survival(growth: &Growth, unit: &str) -> Figure {
+fn length_survival(growth: &GrowthLaws, unit: &str) -> Figure {
     let plot = survival_plot(&growth.measures, unit, "Share that goes on", |first| &first.lengths)
         .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
 
@@ -146,11 +149,11 @@ fn survival_plot(
     measures: &GrowthMeasures,
     unit: &str,
     label: &str,
-    depths: fn(&Survival) -> &Histogram,
+    depths: fn(&BranchingDepths) -> &Histogram,
 ) -> Plot {
     let curves = measures.survival.iter().enumerate().map(|(style, first)| {
         let name = format!("First {}", count(first.games, unit));
-        Series::line(name, style, survival_points(depths(first)))
+        PlotSeries::line(name, style, survival_points(depths(first)))
     });
 
     let x = Axis::whole("Depth in plies").starting_at(0.0);
@@ -165,12 +168,12 @@ fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
     drawn.map(|(depth, share)| (depth as f64, share)).collect()
 }
 
-fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> Series {
+fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> PlotSeries {
     let location = estimate(fit.location, errors.gumbel_location);
     let scale = estimate(fit.scale, errors.gumbel_scale);
 
     let far_tail = fit.location + 8.0 * fit.scale;
     let lengths = (0..100).map(|step| f64::from(step) * far_tail / 100.0);
     let curve = lengths.map(|plies| (plies, fit.survival(plies)));
-    Series::guide(format!("Gumbel: location {location}, scale {scale}"), curve)
+    PlotSeries::guide(format!("Gumbel: location {location}, scale {scale}"), curve)
 }

@@ -5,15 +5,15 @@ mod law_figures;
 pub(crate) mod plots;
 
 use moveweave_numerics::Estimate;
-use moveweave_numerics::fit::FallingRate;
-use moveweave_numerics::tree::growth::{Growth, Saturation};
+use moveweave_numerics::fit::PowerLawRate;
+use moveweave_numerics::tree::growth::{GrowthLaws, HeapsExponentFit};
 use moveweave_openings::{GrowthHistory, Lines, YearDiversity};
 
 pub use self::law_figures::laws;
 use crate::captions::require_games;
 use crate::features::novelties::{listing_rule, novelty_card};
 use crate::lines::{count_of, unit};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, estimate, number, percent};
 use crate::{Figure, PageSection, ReportFinding};
 
@@ -24,7 +24,7 @@ const FEWEST_YEARS: usize = 3;
 const INTERVALS: &str = "The 95% intervals allow for one player's games being alike.";
 
 /// Returns the findings on the laws of growth. `unit` is what the tree counts, such as `game`.
-pub fn findings(growth: &Growth, unit: &str) -> Vec<ReportFinding> {
+pub fn findings(growth: &GrowthLaws, unit: &str) -> Vec<ReportFinding> {
     let innovation = growth.innovation.map(|fit| innovation_finding(fit, growth.errors.nu, unit));
     let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth));
     [innovation, saturation].into_iter().flatten().collect()
@@ -74,7 +74,7 @@ pub fn novelty_remark(lines: &Lines, history: &GrowthHistory) -> String {
     )
 }
 
-fn innovation_finding(fit: FallingRate, error: Option<f64>, unit: &str) -> ReportFinding {
+fn innovation_finding(fit: PowerLawRate, error: Option<f64>, unit: &str) -> ReportFinding {
     let mut examples = format!("{} {unit}s after 10 earlier ones", odds(fit.at(10.0)));
     if fit.to >= 1000 {
         examples += &format!(", and {} after 1,000", odds(fit.at(1000.0)));
@@ -91,7 +91,7 @@ fn odds(chance: f64) -> String {
     format!("1 in {}", number(chance.recip().round() as u64))
 }
 
-fn saturation_finding(fit: Saturation, growth: &Growth) -> ReportFinding {
+fn saturation_finding(fit: HeapsExponentFit, growth: &GrowthLaws) -> ReportFinding {
     let b = estimate(fit.b, growth.errors.b);
     let deepest = fit.deepest;
     let [first, last] = [1, deepest].map(|depth| growth.heaps[depth - 1].exponent());
@@ -141,7 +141,7 @@ fn plot_by_year(
     if points.len() < FEWEST_YEARS {
         return plot;
     }
-    plot.with([Series::estimates("Years with enough games", 0, points)])
+    plot.with([PlotSeries::estimates("Years with enough games", 0, points)])
 }
 
 fn novelties_gallery(lines: &Lines, history: &GrowthHistory) -> Figure {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::Histogram;
-use moveweave_numerics::tree::growth::Growth;
+use moveweave_numerics::tree::growth::GrowthLaws;
 
 use crate::lines::heading;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{estimate, number};
 
 /// The depths that the plots of Heaps' law show.
@@ -16,7 +16,7 @@ const HEAPS_DEPTHS: [usize; 6] = [1, 2, 4, 6, 10, 20];
 #[derive(Clone, Copy)]
 pub struct NamedGrowth<'a> {
     pub name: &'a str,
-    pub growth: &'a Growth,
+    pub growth: &'a GrowthLaws,
 }
 
 /// The number of vertices at one depth, against the games that have reached it.
@@ -32,7 +32,7 @@ pub fn heaps_axes(unit: &str) -> Plot {
     Plot::new(x, Axis::log("Distinct openings, N"))
 }
 
-pub fn heaps_curves(growth: &Growth) -> Vec<HeapsCurve> {
+pub fn heaps_curves(growth: &GrowthLaws) -> Vec<HeapsCurve> {
     let trees = growth.measures.trees as f64;
 
     let mut curves = Vec::new();
@@ -69,42 +69,42 @@ pub fn innovation(trees: &[NamedGrowth], unit: &str) -> Plot {
 fn overlay(
     mut plot: Plot,
     trees: &[NamedGrowth],
-    points: fn(&Growth) -> Vec<(f64, f64)>,
-    guide: fn(NamedGrowth) -> Option<Series>,
+    points: fn(&GrowthLaws) -> Vec<(f64, f64)>,
+    guide: fn(NamedGrowth) -> Option<PlotSeries>,
 ) -> Plot {
     for (style, &tree) in trees.iter().enumerate() {
-        plot = plot.with([Series::points(tree.name, style, points(tree.growth))]);
+        plot = plot.with([PlotSeries::points(tree.name, style, points(tree.growth))]);
         plot = plot.with(guide(tree).map(|guide| if style == 0 { guide } else { guide.dotted() }));
     }
     plot
 }
 
-fn exponent_points(growth: &Growth) -> Vec<(f64, f64)> {
+fn exponent_points(growth: &GrowthLaws) -> Vec<(f64, f64)> {
     growth.heaps.iter().filter_map(|fit| Some((fit.depth as f64, fit.exponent()?))).collect()
 }
 
-fn saturation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+fn saturation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<PlotSeries> {
     let fit = growth.saturation?;
     let depths = 0..=growth.heaps.len() as i32;
     let curve = depths.map(|depth| (depth.into(), 1.0 - fit.b.powi(depth)));
 
     let b = estimate(fit.b, growth.errors.b);
     let label = format!("{name}: 1 − Bᵈ with B = {b}, fitted to ply {}", fit.deepest);
-    Some(Series::guide(label, curve))
+    Some(PlotSeries::guide(label, curve))
 }
 
-fn crossover_points(growth: &Growth) -> Vec<(f64, f64)> {
+fn crossover_points(growth: &GrowthLaws) -> Vec<(f64, f64)> {
     let fits = growth.heaps.iter().filter(|fit| fit.is_past_crossover());
     fits.filter_map(|fit| fit.exponent().zip(fit.crossover())).collect()
 }
 
-fn crossover_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+fn crossover_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<PlotSeries> {
     let line = growth.crossovers?;
     let ends = [0.0, 1.0].map(|x| (x, (line.intercept + line.slope * x).exp()));
 
     let label =
         format!("{name}: ln t* has slope {}", estimate(line.slope, growth.errors.crossover_slope));
-    Some(Series::guide(label, ends))
+    Some(PlotSeries::guide(label, ends))
 }
 
 /// The counts of games that left vertices which had been seen about equally often.
@@ -117,7 +117,7 @@ struct InnovationBin {
 }
 
 /// Returns the chance of a new move for each doubling of times seen, at their geometric mean.
-fn innovation_points(growth: &Growth) -> Vec<(f64, f64)> {
+fn innovation_points(growth: &GrowthLaws) -> Vec<(f64, f64)> {
     let mut bins = BTreeMap::<u32, InnovationBin>::new();
     for (seen, games, new_branches) in growth.measures.innovation() {
         let bin = bins.entry(seen.ilog2()).or_default();
@@ -134,13 +134,13 @@ fn innovation_points(growth: &Growth) -> Vec<(f64, f64)> {
     points.collect()
 }
 
-fn innovation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<Series> {
+fn innovation_guide(NamedGrowth { name, growth }: NamedGrowth) -> Option<PlotSeries> {
     let fit = growth.innovation?;
     let ends = [fit.from as f64, fit.to as f64].map(|seen| (seen, fit.at(seen)));
 
     let nu = estimate(fit.exponent, growth.errors.nu);
     let label = format!("{name}: ν = {nu}, from {} to {}", fit.from, number(fit.to));
-    Some(Series::guide(label, ends))
+    Some(PlotSeries::guide(label, ends))
 }
 
 /// Returns each depth with the share of games that go deeper. `beyond` more games never stop.

@@ -3,7 +3,7 @@
 use moveweave_openings::{
     DeparturePosition, FEWEST_FOR_ADVICE, Lines, MoveResults, OpeningReview, ScoreSummary,
 };
-use moveweave_rules::{Board, GameMoves, Move, Position};
+use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
 use super::repertoire::BOARD_PIXELS;
 use super::words;
@@ -103,13 +103,13 @@ fn diagram(lines: &Lines, exit: &DeparturePosition) -> Diagram {
     let description = words::line(lines, exit.example);
 
     let mut part = match (Position::after(play).board(), lines.line_kind().corner) {
-        (Board::Chess(board), _) => {
+        (AnyBoard::Chess(board), _) => {
             let mut pieces = PartialChessBoard::of_board(board);
             letters.into_iter().for_each(|(mv, letter)| pieces.add_letter(mv, letter));
             return pieces.seen_by(exit.side).diagram(description);
         }
-        (Board::Go(_), Some(corner)) => PartialGoBoard::joseki(corner, play.moves),
-        (Board::Go(board), None) => PartialGoBoard::of_board(board),
+        (AnyBoard::Go(_), Some(corner)) => PartialGoBoard::joseki(corner, play.moves),
+        (AnyBoard::Go(board), None) => PartialGoBoard::of_board(board),
     };
     letters.into_iter().for_each(|(mv, letter)| part.add_letter(mv, letter));
     part.diagram(description)

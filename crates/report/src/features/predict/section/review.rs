@@ -5,7 +5,7 @@ use moveweave_rules::{Color, GameKind, Position};
 use moveweave_store::GameId;
 
 use super::forecast::{board, chance_text, how_to_read};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{color_title, count, game_title, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -137,7 +137,7 @@ fn chances_by_ply(review: &PredictedGames, game: GameId, game_number: usize) -> 
         let points = own.map(|reviewed| {
             (reviewed.ply().into(), PLOT_FLOOR.max(100.0 * f64::from(reviewed.played.probability)))
         });
-        Series::points(color_title(side), side as usize, points)
+        PlotSeries::points(color_title(side), side as usize, points)
     });
 
     let y = Axis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);

@@ -2,13 +2,13 @@
 
 mod target;
 
-use moveweave_rules::go::Symmetry;
+use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
 use moveweave_store::hits::{GameHit, ScoredHits};
 
 use crate::captions::FEWEST_GAMES;
 use crate::diagram::Diagram;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{
     color_title, count, game_date, game_players, number, opening_name, percent, shortened,
 };
@@ -111,7 +111,7 @@ fn share_by_year(hits: &ScoredHits) -> Figure {
     let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
     let shares: Vec<_> = shares.collect();
 
-    let series = (shares.len() > 1).then(|| Series::points("Games with a hit", 0, shares));
+    let series = (shares.len() > 1).then(|| PlotSeries::points("Games with a hit", 0, shares));
     let y = Axis::linear("Share of the year's games, %").starting_at(0.0);
     let caption = format!("Years with fewer than {FEWEST_GAMES} games are not drawn.");
     let plot = Plot::new(Axis::years(), y).with(series);
@@ -136,7 +136,7 @@ fn games_gallery(hits: &ScoredHits) -> Figure {
     Figure::gallery("first-games", "The earliest games", caption, cards).sized(180)
 }
 
-fn turned(play: GameMoves<'_>, symmetry: Symmetry) -> Diagram {
+fn turned(play: GameMoves<'_>, symmetry: BoardSymmetry) -> Diagram {
     let GameKind::Go { size } = play.kind else { return Diagram::of_play(play) };
     let image = |moves: &[Move]| Vec::from_iter(moves.iter().map(|&mv| symmetry.apply(mv, size)));
     let [setup_black, setup_white, moves] =

@@ -1,6 +1,6 @@
 //! Shows one alternative of a search query as a board, with a letter for each continuation.
 
-use moveweave_rules::{Board, GameKind, Move, Position};
+use moveweave_rules::{AnyBoard, GameKind, Move, Position};
 use moveweave_store::hits::{ContinuationCount, ScoredHits};
 use moveweave_store::search::chess::ChessPattern;
 use moveweave_store::search::{GoTarget, PlyRange, QueryAlternative};
@@ -195,7 +195,7 @@ fn chess_board(pattern: &ChessPattern) -> Option<(TargetBoard, Option<String>)> 
 fn example_board(hits: &ScoredHits, number: u8) -> Option<(TargetBoard, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
-    let Board::Chess(board) = position.board() else { return None };
+    let AnyBoard::Chess(board) = position.board() else { return None };
     let remark = "one of the hits, as an example".into();
     Some((TargetBoard::Chess(PartialChessBoard::of_board(board)), Some(remark)))
 }

@@ -7,7 +7,7 @@ use moveweave_openings::TreeStatistics;
 
 use crate::Figure;
 use crate::lines::heading;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{estimate, number, percent};
 
 pub const ZIPF_EXPONENT: f64 = 2.0;
@@ -34,8 +34,8 @@ fn widths(levels: &[DepthLaws], unit: &str) -> Figure {
     let openings = by_depth(levels, |level| Some(level.popularity.total() as f64));
     let games = by_depth(levels, |level| Some(level.popularity.sum() as f64));
     let plot = Plot::new(depth_axis(), Axis::log("Count")).with([
-        Series::points("Distinct openings", 0, openings),
-        Series::line(format!("{} that get this far", heading(unit)), 1, games),
+        PlotSeries::points("Distinct openings", 0, openings),
+        PlotSeries::line(format!("{} that get this far", heading(unit)), 1, games),
     ]);
 
     let caption =
@@ -50,7 +50,8 @@ fn uniqueness(shape: &BranchingStatistics, unit: &str) -> Figure {
         .iter()
         .filter(|&(depth, _)| depth <= deepest_drawn)
         .map(|(depth, games)| (depth as f64, games as f64));
-    let series = Series::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
+    let series =
+        PlotSeries::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
     let plot = Plot::new(depth_axis(), Axis::whole(heading(unit)).starting_at(0.0)).with([series]);
 
     let never_alone = number(shape.never_alone);
@@ -74,8 +75,8 @@ fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
             name += &format!(": {:.2} from {}", fit.exponent, fit.x_min);
         }
         plot = plot
-            .with([Series::density(name, style, &level.popularity)])
-            .with(level.law.map(law_guide).map(Series::without_legend));
+            .with([PlotSeries::density(name, style, &level.popularity)])
+            .with(level.law.map(law_guide).map(PlotSeries::without_legend));
     }
 
     let caption = "Deeper levels fall more steeply. Dashed lines are the fits, whose exponent and \
@@ -86,7 +87,7 @@ fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
 fn pooled_popularity(laws: &PopularityLaws, unit: &str) -> Figure {
     let name = format!("Plies 1 to {}", laws.depths.len());
     let plot = popularity_axes(unit)
-        .with([Series::density(name, 0, &laws.pooled)])
+        .with([PlotSeries::density(name, 0, &laws.pooled)])
         .with(laws.pooled_law().map(law_guide));
 
     let caption = "A straight line with exponent 2 is Zipf's law. (Chess and Weiqi papers.)";
@@ -98,9 +99,9 @@ fn exponents(levels: &[DepthLaws]) -> Figure {
     let pooled = by_depth(levels, |level| Some(level.pooled?.fit.exponent));
     let beyond_the_edge = 2.0 * levels.len() as f64;
     let plot = Plot::new(depth_axis(), Axis::linear("Exponent of P(n)")).with([
-        Series::points("At this depth", 0, single),
-        Series::points("Pooled down to this depth", 1, pooled),
-        Series::guide("Zipf's law", [(0.0, ZIPF_EXPONENT), (beyond_the_edge, ZIPF_EXPONENT)]),
+        PlotSeries::points("At this depth", 0, single),
+        PlotSeries::points("Pooled down to this depth", 1, pooled),
+        PlotSeries::guide("Zipf's law", [(0.0, ZIPF_EXPONENT), (beyond_the_edge, ZIPF_EXPONENT)]),
     ]);
 
     let caption = "The papers find that the exponent rises with depth, while the pooled one nears \
@@ -112,7 +113,7 @@ fn out_degrees(stats: &TreeStatistics) -> Figure {
     let x = Axis::log("Different moves tried in an opening");
     let y = Axis::log("Density of openings");
     let plot = Plot::new(x, y)
-        .with([Series::density("Openings that go on", 0, &stats.shape.out_degree)])
+        .with([PlotSeries::density("Openings that go on", 0, &stats.shape.out_degree)])
         .with(stats.out_degree_law.map(law_guide));
 
     let caption =
@@ -138,17 +139,17 @@ fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
 }
 
 /// Returns points for the density of some ratios, or no points if there are too few ratios.
-pub fn ratio_points(name: &str, style: usize, ratios: &RatioHistogram) -> Series {
+pub fn ratio_points(name: &str, style: usize, ratios: &RatioHistogram) -> PlotSeries {
     let bins = if ratios.split() >= FEWEST_RATIOS { RatioHistogram::BINS } else { 0 };
     let points = (0..bins).map(|bin| (RatioHistogram::middle(bin), ratios.density(bin)));
-    Series::points(name, style, points)
+    PlotSeries::points(name, style, points)
 }
 
-pub fn arcsine_guide() -> Series {
+pub fn arcsine_guide() -> PlotSeries {
     // The density is infinite at 1, so the curve stops a step short.
     let ratios = (0..200).map(|step| f64::from(step) / 200.0);
     let curve = ratios.map(|ratio| (ratio, arcsine_density(ratio)));
-    Series::guide("Arcsine law, 2 / (π √(1 − r²))", curve)
+    PlotSeries::guide("Arcsine law, 2 / (π √(1 − r²))", curve)
 }
 
 fn depth_axis() -> Axis {
@@ -167,11 +168,11 @@ fn by_depth(levels: &[DepthLaws], value: fn(&DepthLaws) -> Option<f64>) -> Vec<(
     levels.iter().filter_map(|level| Some((level.depth as f64, value(level)?))).collect()
 }
 
-fn law_guide(law: TestedPowerLaw) -> Series {
+fn law_guide(law: TestedPowerLaw) -> PlotSeries {
     let fit = law.fit;
     let exponent = estimate(fit.exponent, law.error);
     let name = format!("Exponent {exponent}, from {} to {}", number(fit.x_min), number(fit.x_max));
 
     let ends = [fit.x_min as f64, fit.x_max as f64];
-    Series::guide(name, ends.map(|x| (x, fit.density(x))))
+    PlotSeries::guide(name, ends.map(|x| (x, fit.density(x))))
 }

@@ -153,7 +153,7 @@ fn openings_gallery(stats: &TreeStatistics, kind: LineKind) -> Figure {
 }
 
 pub(crate) fn has_gain(opening: &PopularLine) -> bool {
-    gains::if_telling(opening.gain, opening.results.finished()).is_some()
+    gains::if_representative(opening.gain, opening.results.finished()).is_some()
 }
 
 pub(crate) fn opening_card(opening: &PopularLine, kind: LineKind) -> BoardCard {

@@ -1,9 +1,9 @@
 //! The part of the trends page on each period's players and events.
 
-use moveweave_analysis::trends::{Composition, Trends};
+use moveweave_analysis::trends::{PeriodComposition, Trends};
 
 use super::periods::{noun, time_axis, with_gaps_and_levels};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, decimal, number, percent, shortened};
 use crate::{Figure, PageSection, TextTable};
 
@@ -26,16 +26,16 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
 
 /// Returns the indexes of the measured periods, or of all periods if under two were measured.
 fn shown_periods(trends: &Trends) -> Vec<usize> {
-    match &trends.main_course().measures[..] {
+    match &trends.main_series().measures[..] {
         [] | [_] => (0..trends.calendar.periods.len()).collect(),
         measures => measures.iter().map(|measures| measures.period).collect(),
     }
 }
 
-fn series(trends: &Trends, name: &str, style: usize, value: impl Fn(usize) -> f64) -> Series {
+fn series(trends: &Trends, name: &str, style: usize, value: impl Fn(usize) -> f64) -> PlotSeries {
     let indexes = shown_periods(trends).into_iter();
     let points = indexes.map(|index| (trends.calendar.periods[index].middle(), value(index)));
-    Series::points(name, style, points)
+    PlotSeries::points(name, style, points)
 }
 
 fn sizes_figure(trends: &Trends) -> Figure {
@@ -53,7 +53,7 @@ fn sizes_figure(trends: &Trends) -> Figure {
 fn sources_figure(trends: &Trends) -> Figure {
     let composition = &trends.make_up;
     let main_event =
-        |period: &Composition| period.main_event.as_ref().map(|(_, share)| share.value());
+        |period: &PeriodComposition| period.main_event.as_ref().map(|(_, share)| share.value());
     let handicap = composition.iter().any(|period| period.handicap.count > 0).then(|| {
         series(trends, "With a handicap", 2, |index| 100.0 * composition[index].handicap.value())
     });
@@ -77,7 +77,7 @@ fn sources_figure(trends: &Trends) -> Figure {
 fn text_table(trends: &Trends, indexes: &[usize]) -> TextTable {
     let compositions = indexes.iter().map(|&index| &trends.make_up[index]);
     let rows = indexes.iter().zip(compositions.clone()).map(|(&index, composition)| {
-        let change = trends.main_course().in_period(index).and_then(|main| main.change.as_ref());
+        let change = trends.main_series().in_period(index).and_then(|main| main.change.as_ref());
         [
             trends.calendar.periods[index].to_string(),
             number(trends.calendar.games[index].len()),

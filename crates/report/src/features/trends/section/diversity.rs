@@ -39,7 +39,7 @@ fn periods_without_openings(trends: &Trends) -> Option<String> {
 
 fn sparse_periods(trends: &Trends) -> Option<String> {
     let calendar = &trends.calendar;
-    let series = trends.main_course();
+    let series = trends.main_series();
     let indexes = (0..calendar.periods.len()).filter(|&index| series.in_period(index).is_none());
     let sizes: Vec<_> = indexes.clone().map(|index| calendar.games[index].len()).collect();
     let names: Vec<_> = indexes.map(|index| calendar.periods[index].to_string()).collect();
@@ -121,7 +121,7 @@ fn departure_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
 
 /// Returns a table of the last `most` measured periods, with their measures and players.
 pub fn periods_text_table(trends: &Trends, most: usize) -> TextTable {
-    let measures = &trends.main_course().measures;
+    let measures = &trends.main_series().measures;
     let measures = &measures[measures.len().saturating_sub(most)..];
     let rows = measures.iter().map(|main| {
         let openings = trends.openings().in_period(main.period);

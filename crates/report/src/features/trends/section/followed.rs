@@ -11,7 +11,7 @@ use super::leaders::{self, share_of_games};
 use super::periods::{INTERVALS, estimates, noun, time_axis};
 use crate::captions::FEWEST_GAMES;
 use crate::features::search::section::card_of;
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{color_title, count, list, percent, shortened};
 use crate::{Figure, PageSection, ReportFinding, gains};
 
@@ -155,7 +155,7 @@ fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend)
     let curve = &subject.curve;
     let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
         let name = format!("Logistic fit, halfway at {:.1}", fit.midpoint);
-        Series::guide(name, fitted_points(calendar, curve, fit))
+        PlotSeries::guide(name, fitted_points(calendar, curve, fit))
     });
     let plot =
         Plot::new(time_axis(calendar), Axis::linear("Share of the games, %").starting_at(0.0))
@@ -196,11 +196,11 @@ fn levels_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend
         let shares = drawn_shares(curve);
         let shares = shares.map(|(index, share)| (calendar.periods[index].middle(), share.value));
         let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
-            Series::line(format!("{level}, fitted"), style, fitted_points(calendar, curve, fit))
+            PlotSeries::line(format!("{level}, fitted"), style, fitted_points(calendar, curve, fit))
         });
         plot = plot
-            .with([Series::points(level.to_string(), style, shares)])
-            .with(fit.map(Series::without_legend));
+            .with([PlotSeries::points(level.to_string(), style, shares)])
+            .with(fit.map(PlotSeries::without_legend));
     }
 
     let caption = "For the levels that played it most, with a logistic fit where one holds. A \

@@ -4,7 +4,7 @@ use moveweave_analysis::trends::{GamesByPeriod, Period, PeriodLength, PeriodSeri
 use moveweave_numerics::Estimate;
 
 use crate::TextTable;
-use crate::plot::{Axis, Series};
+use crate::plot::{Axis, PlotSeries};
 
 pub const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
     player's games being alike, and there is none if one player has most of them.";
@@ -27,7 +27,7 @@ pub fn gap_before(calendar: &GamesByPeriod, series: &PeriodSeries, index: usize)
 
 /// Adds the columns `Change since`, for changes across a gap, and `Median level`.
 pub fn with_gaps_and_levels(table: TextTable, trends: &Trends, periods: &[usize]) -> TextTable {
-    let gap = |&period: &usize| gap_before(&trends.calendar, trends.main_course(), period);
+    let gap = |&period: &usize| gap_before(&trends.calendar, trends.main_series(), period);
     let level = |&period: &usize| trends.make_up[period].median_level;
     table
         .with_column("Change since", periods.iter().map(|period| Some(gap(period)?.to_string())))
@@ -44,8 +44,8 @@ pub fn estimates(
     style: usize,
     calendar: &GamesByPeriod,
     by_period: impl IntoIterator<Item = (usize, Estimate)>,
-) -> Series {
+) -> PlotSeries {
     let by_time =
         by_period.into_iter().map(|(index, figure)| (calendar.periods[index].middle(), figure));
-    Series::estimates(name, style, by_time)
+    PlotSeries::estimates(name, style, by_time)
 }

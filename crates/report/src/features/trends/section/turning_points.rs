@@ -1,13 +1,14 @@
 //! The part of the trends page on how much each period changed, and on the turning points.
 
 use moveweave_analysis::trends::{
-    FEWEST_PERIODS, PeriodSeries, TIMES_THE_USUAL, Trends, TurningPoint, USUAL_REACH,
+    DetectedTurningPoint, FEWEST_PERIODS, PeriodSeries, TURNING_POINT_FACTOR, Trends,
+    USUAL_CHANGE_WINDOW,
 };
 use moveweave_openings::LineKind;
 
 use super::periods::{INTERVALS, estimates, gap_before, noun, time_axis};
 use crate::lines::{kind_name, plural};
-use crate::plot::{Axis, Plot, Series};
+use crate::plot::{Axis, Plot, PlotSeries};
 use crate::words::{count, decimal, number};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -25,7 +26,7 @@ pub fn findings(trends: &Trends) -> Vec<ReportFinding> {
     findings.collect()
 }
 
-fn headline(trends: &Trends, point: &TurningPoint) -> String {
+fn headline(trends: &Trends, point: &DetectedTurningPoint) -> String {
     let cause = match point.holds() {
         Some(true) => ", also among the same players",
         Some(false) => ", but mostly because other players came",
@@ -36,7 +37,7 @@ fn headline(trends: &Trends, point: &TurningPoint) -> String {
     format!("The clearest change in the {lines} came {}{cause}.{margin}", when(trends, point))
 }
 
-fn when(trends: &Trends, point: &TurningPoint) -> String {
+fn when(trends: &Trends, point: &DetectedTurningPoint) -> String {
     let since = trends.calendar.periods[point.since];
     let period = trends.calendar.periods[point.period];
     match period.since(since) {
@@ -50,13 +51,13 @@ fn figure_id(kind: LineKind) -> String {
 }
 
 fn no_turning_point(trends: &Trends) -> String {
-    let series = trends.main_course();
+    let series = trends.main_series();
     let noun = noun(&trends.calendar);
     let measured = series.measures.len();
     match series.median_change(&trends.calendar) {
         Some(usual) if measured >= FEWEST_PERIODS => format!(
             "No turning point stands out in {}: the {} change by about {:.3} bits a {noun}, and \
-             no {noun} is both beyond chance and {TIMES_THE_USUAL} times the usual.",
+             no {noun} is both beyond chance and {TURNING_POINT_FACTOR} times the usual.",
             count(measured, noun),
             plural(series.kind),
             usual,
@@ -70,7 +71,7 @@ fn no_turning_point(trends: &Trends) -> String {
     }
 }
 
-fn turning_point(trends: &Trends, point: &TurningPoint) -> String {
+fn turning_point(trends: &Trends, point: &DetectedTurningPoint) -> String {
     let when = when(trends, point);
     let size = format!(
         "the {} changed by {:.3} bits{}, where {:.3} is usual (p ≤ {:.3})",
@@ -138,7 +139,7 @@ fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
     let threshold = series.usual_changes(calendar).into_iter();
     let threshold = threshold.filter(|&(period, _)| is_single_step(period) || is_turn(period));
     let threshold = threshold
-        .map(|(period, usual)| (calendar.periods[period].middle(), TIMES_THE_USUAL * usual));
+        .map(|(period, usual)| (calendar.periods[period].middle(), TURNING_POINT_FACTOR * usual));
 
     let name = match points[..] {
         [only] => format!("Turning point, {}", calendar.periods[only.period]),
@@ -147,8 +148,8 @@ fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
     let plot = Plot::new(time_axis(calendar), Axis::linear("Change, bits")).with([
         estimates("Change", 0, calendar, others),
         estimates(name, 1, calendar, points.iter().map(|at| (at.period, at.change))).marker(4),
-        Series::points("Its steady players", 2, steady),
-        Series::guide(format!("{TIMES_THE_USUAL} times the usual"), threshold),
+        PlotSeries::points("Its steady players", 2, steady),
+        PlotSeries::guide(format!("{TURNING_POINT_FACTOR} times the usual"), threshold),
     ]);
     let measured_part = match series.kind.corner {
         Some(_) => "first three moves in each corner",
@@ -157,7 +158,7 @@ fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
     let caption = format!(
         "The Jensen-Shannon divergence of each {noun}'s {} from those of the {noun} before, less \
          its mean with their games shuffled. After a gap it is drawn only for a turning point. The \
-         usual change is the median of all, or of the {USUAL_REACH} on each side if that is more. \
+         usual change is the median of all, or of the {USUAL_CHANGE_WINDOW} on each side if that is more. \
          {INTERVALS}",
         measured_part,
     );
